@@ -1,0 +1,1 @@
+"""Cited column lineage, read from source."""

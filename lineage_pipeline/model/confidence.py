@@ -1,0 +1,34 @@
+"""How far an edge can be trusted, and why."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class Confidence(StrEnum):
+    GROUNDED = "grounded"
+    INFERRED = "inferred"
+    SPECULATIVE = "speculative"
+
+
+_DOUBT = {Confidence.GROUNDED: 0, Confidence.INFERRED: 1, Confidence.SPECULATIVE: 2}
+
+
+class Basis(Struct, frozen=True, order=True, array_like=True, gc=False):
+    """A tier with its reason. `interpolated` says that the text behind it went through a template."""
+
+    confidence: Confidence
+    reason: str
+    interpolated: bool = False
+
+    def weakest(self, other: "Basis") -> "Basis":
+        """A chain of facts is as strong as its weakest one."""
+        if other is self or other is LITERAL:
+            return self
+        weaker = other if _DOUBT[other.confidence] > _DOUBT[self.confidence] else self
+        if not weaker.interpolated and (self.interpolated or other.interpolated):
+            return Basis(weaker.confidence, weaker.reason, interpolated=True)
+        return weaker
+
+
+LITERAL = Basis(Confidence.GROUNDED, "a literal name in code")

@@ -1,0 +1,74 @@
+"""Edges between datasets, jobs and columns. Each cites its line and states its basis."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from lineage_pipeline.model.confidence import Basis
+from lineage_pipeline.model.nodes import Evidence, NodeId
+
+
+class EdgeKind(StrEnum):
+    READS = "reads"
+    WRITES = "writes"
+    EXECUTES = "executes"
+    ASSOCIATION = "association"
+
+
+class Edge(Struct, frozen=True, array_like=True, gc=False):
+    """`job` reads, writes or executes `node`, or may be associated with it.
+
+    `feeds` lists what the job writes from a dataset that it reads, so that a script of many
+    statements does not seem to send every input to every output.
+    """
+
+    job: NodeId
+    kind: EdgeKind
+    node: NodeId
+    basis: Basis
+    evidence: Evidence
+    feeds: tuple[NodeId, ...] = ()
+
+
+class Role(StrEnum):
+    """What a column does in a statement: OpenLineage's transformation subtypes, and REFERENCE."""
+
+    IDENTITY = "IDENTITY"
+    TRANSFORMATION = "TRANSFORMATION"
+    AGGREGATION = "AGGREGATION"
+    CONDITIONAL = "CONDITIONAL"
+    WINDOW = "WINDOW"
+    JOIN = "JOIN"
+    FILTER = "FILTER"
+    GROUP_BY = "GROUP_BY"
+    SORT = "SORT"
+    REFERENCE = "REFERENCE"
+
+
+DIRECT_ROLES = frozenset({Role.IDENTITY, Role.TRANSFORMATION, Role.AGGREGATION})
+ROW_ROLES = frozenset({Role.JOIN, Role.FILTER, Role.GROUP_BY, Role.SORT})
+
+
+class ColumnEdge(Struct, frozen=True, array_like=True, gc=False):
+    """One source column's part in one target column, or in the target's rows.
+
+    A constant has no `src`. A bare SELECT has no `dst`. Row roles and references have no `dst_column`.
+    `named` is false where the column only came through a star.
+    """
+
+    job: NodeId
+    src: NodeId | None
+    src_column: str
+    dst: NodeId | None
+    dst_column: str
+    role: Role
+    expression: str
+    named: bool
+    basis: Basis
+    evidence: Evidence
+
+    @property
+    def kind(self) -> str:
+        if self.role in DIRECT_ROLES:
+            return "direct"
+        return "reference" if self.role is Role.REFERENCE else "indirect"

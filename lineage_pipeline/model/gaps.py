@@ -1,0 +1,72 @@
+"""What could not be read, and what would fix it."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from lineage_pipeline.model.nodes import NodeId
+
+
+class GapCode(StrEnum):
+    LANGUAGE_UNSUPPORTED = "language_unsupported"
+    FILE_UNREADABLE = "file_unreadable"
+    FILE_TOO_LARGE = "file_too_large"
+    TIME_LIMIT = "time_limit"
+    WORKER_FAILED = "worker_failed"
+    SCHEMA_FILE_UNREADABLE = "schema_file_unreadable"
+    TEMPLATE_UNREADABLE = "template_unreadable"
+    TEMPLATE_HOLE = "template_hole"
+    STATEMENT_UNREADABLE = "statement_unreadable"
+    STATEMENT_UNSUPPORTED = "statement_unsupported"
+    DYNAMIC_SQL = "dynamic_sql"
+    INCLUDE_NOT_FOUND = "include_not_found"
+    ROUTINE_NOT_FOUND = "routine_not_found"
+    STAR_UNRESOLVED = "star_unresolved"
+    COLUMN_OWNER_UNKNOWN = "column_owner_unknown"
+    COLUMN_NOT_FOUND = "column_not_found"
+    TARGET_COLUMNS_UNKNOWN = "target_columns_unknown"
+    CONFLICTING_DEFINITIONS = "conflicting_definitions"
+    SCHEMAS_UNSETTLED = "schemas_unsettled"
+
+
+# These depend on the machine or on a cap, not on the code: they make a scan PARTIAL and are never cached.
+PARTIAL_CODES = frozenset({GapCode.FILE_TOO_LARGE, GapCode.TIME_LIMIT, GapCode.WORKER_FAILED})
+
+_ADD_DDL = "Add the table's DDL or a schema file to a scanned source."
+_FIXES = {
+    GapCode.LANGUAGE_UNSUPPORTED: "If the file is SQL, set its `format` in .lineage/config.yaml; else check it by eye.",
+    GapCode.FILE_UNREADABLE: "Make the file readable, as UTF-8, UTF-16 or Windows-1252 text.",
+    GapCode.FILE_TOO_LARGE: "Raise LINEAGE_HARD_FILE_LIMIT_MB, or split the file.",
+    GapCode.TIME_LIMIT: "Run again to go on from the cache, or raise LINEAGE_MAX_DURATION_S.",
+    GapCode.WORKER_FAILED: "Run again; if it fails again, report the file as a bug.",
+    GapCode.SCHEMA_FILE_UNREADABLE: "Correct the file, or list its columns in full.",
+    GapCode.TEMPLATE_UNREADABLE: "Correct the template, or simplify it.",
+    GapCode.TEMPLATE_HOLE: "Give the placeholder a value under `variables` in .lineage/config.yaml.",
+    GapCode.STATEMENT_UNREADABLE: "Check the statement and the file's dialect (--dialect, or .lineage/config.yaml).",
+    GapCode.STATEMENT_UNSUPPORTED: "Check this statement by eye, and report its kind as missing.",
+    GapCode.DYNAMIC_SQL: "Build the statement from constants, or check it by eye.",
+    GapCode.INCLUDE_NOT_FOUND: "Scan a folder that holds the included file too.",
+    GapCode.ROUTINE_NOT_FOUND: "Add the routine's definition to a scanned source.",
+    GapCode.STAR_UNRESOLVED: _ADD_DDL,
+    GapCode.COLUMN_OWNER_UNKNOWN: "Qualify the column, or add the tables' DDL or schema files to a scanned source.",
+    GapCode.COLUMN_NOT_FOUND: "Correct the column's name, or bring the table's definition up to date.",
+    GapCode.TARGET_COLUMNS_UNKNOWN: "List the columns in the statement, or add the table's DDL to a scanned source.",
+    GapCode.CONFLICTING_DEFINITIONS: "Remove the outdated definition, or set its `format` to `skip`.",
+    GapCode.SCHEMAS_UNSETTLED: "Break the cycle of stars by naming the columns in one of its definitions.",
+}
+
+
+class Gap(Struct, frozen=True, omit_defaults=True):
+    """`line` is 0 where the gap is the whole file's. `job` and `dataset` are the nodes that it touches."""
+
+    code: GapCode
+    source: str
+    file: str
+    line: int
+    reason: str
+    job: NodeId | None = None
+    dataset: NodeId | None = None
+
+    @property
+    def fix(self) -> str:
+        return _FIXES[self.code]

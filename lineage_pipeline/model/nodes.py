@@ -1,0 +1,73 @@
+"""Datasets and jobs."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class NodeId(Struct, frozen=True, order=True, array_like=True, gc=False, cache_hash=True):
+    """The OpenLineage name of a dataset or a job."""
+
+    namespace: str
+    name: str
+
+
+class Evidence(Struct, frozen=True, order=True, array_like=True, gc=False):
+    """A line of a file in a source. The snippet is that line, masked."""
+
+    source: str
+    file: str
+    line: int
+    snippet: str = ""
+
+
+class Column(Struct, frozen=True, omit_defaults=True):
+    """`fields` are those of a struct, or of the structs in an array."""
+
+    name: str
+    type: str | None = None
+    description: str | None = None
+    fields: tuple["Column", ...] = ()
+
+
+class Schema(Struct, frozen=True):
+    """Columns in order. An incomplete schema may have further columns, at any position."""
+
+    columns: tuple[Column, ...]
+    complete: bool
+
+
+UNKNOWN_SCHEMA = Schema((), complete=False)
+
+
+class DatasetKind(StrEnum):
+    TABLE = "table"
+    VIEW = "view"
+    FILE = "file"
+
+
+class Dataset(Struct, frozen=True, omit_defaults=True):
+    """`schema` holds only what a source states or a known star inherits."""
+
+    id: NodeId
+    kind: DatasetKind
+    schema: Schema = UNKNOWN_SCHEMA
+    description: str | None = None
+    declared_at: Evidence | None = None
+    symlinks: tuple[NodeId, ...] = ()
+    possible_aliases: tuple[NodeId, ...] = ()
+
+
+class Job(Struct, frozen=True, omit_defaults=True):
+    """A script or a routine. Its id is the source's name, and `path` or `path#symbol`."""
+
+    id: NodeId
+    kind: str
+    source: str
+    file: str
+    line: int
+    extractor_id: str
+    content_sha256: str
+    dialect: str | None = None
+    sql: str | None = None
+    description: str | None = None

@@ -1,0 +1,29 @@
+"""What extraction hands to resolution."""
+
+from msgspec import Struct
+
+from lineage_pipeline.model.gaps import Gap
+from lineage_pipeline.model.graph import FileRecord, Source
+from lineage_pipeline.model.settings import LinkOptions
+from lineage_pipeline.plan.facts import FileFacts
+
+
+class ExtractedFile(Struct, frozen=True):
+    """A file that a reader took. `key` is the cache key of its facts, so equal keys mean equal facts."""
+
+    path: str
+    sha256: str
+    format: str
+    dialect: str | None
+    key: str
+    facts: FileFacts
+    options: LinkOptions
+
+
+class ExtractedSource(Struct, frozen=True):
+    """`records` accounts for every file. `gaps` are those of whole files; the readers' own are in the facts."""
+
+    source: Source
+    files: tuple[ExtractedFile, ...]
+    records: tuple[FileRecord, ...]
+    gaps: tuple[Gap, ...]
