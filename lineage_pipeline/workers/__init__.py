@@ -1,0 +1,1 @@
+"""Runs tasks over bytes, in killable processes or in this one."""
