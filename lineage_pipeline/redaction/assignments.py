@@ -1,0 +1,103 @@
+"""Values given to a name that announces a secret, in SQL, JSON, YAML, shell or a connection string."""
+
+import re
+from collections.abc import Iterator
+
+from lineage_pipeline.redaction.bare_values import read_bare_value
+from lineage_pipeline.redaction.literals import end_of, is_placeholder, line_before, read_literal
+from lineage_pipeline.redaction.names import TRIGGERS, Naming, classify, looks_generated
+from lineage_pipeline.redaction.secret import Rule, Secret, SecretKind
+
+_LONGEST_NAME = 120
+_NAME_PART = re.compile(rf"[\w.-]{{0,{_LONGEST_NAME}}}+")
+_TYPE = r"""
+    (?: (?:constant|as) \s+ )?
+    (?: n?(?:var)?char(?:acter)?2? (?:\s+varying)? | n?text | string | sysname | varbinary | bytea | raw | str
+      | [\w.]{1,80}%type )
+    (?: \s*\([\w\s]{1,20}\) )? (?: \s+not\s+null )?
+"""
+# What may stand between a name and its value. Whichever group closes last names the form.
+_LINK = re.compile(
+    rf"""
+      (?: \\?['"]{{1,2}} | [\]`] | ['"]\] )? \s{{0,80}}+ (?P<operator> := | => | ==? | :(?!:) | <> | != ) \s{{0,80}}+
+    | ["\]`]? :? \s{{1,80}}+ {_TYPE} \s{{0,80}}+ (?P<declaration> :?= | default\b ) \s{{0,80}}+
+    | \s+ for \s+ \S{{1,120}} \s* (?P<account> = ) \s{{0,80}}+
+    | ['"] \s{{0,80}}+ (?P<pair> , ) \s{{0,80}}+
+    | (?P<element> > )
+    | (?P<clause> \s{{1,80}}+ (?: (?:is|to) \s+ )? | (?=') )
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_SETTER = re.compile(
+    r"(?:option|set|config|conf|property|put|setdefault|setenv|env|header|object|construct)\s*\(\s*['\"]$", re.I
+)
+_SCRIPT_VARIABLE = re.compile(r"(?:\\set|:setvar|^\s*def(?:ine)?|^\s*ENV|(?<![\w-])-)(?:\s+|-)$", re.I)
+_IN_SELECT_LIST = re.compile(r"(?:\bselect|,)\s*$", re.I)
+_WORD = re.compile(r"[^\s'\";]+")
+_ELEMENT_TEXT = re.compile(r"[^<\r\n]{1,500}(?=</)")
+
+
+def _read_assignment(text: str, at: int) -> Iterator[Secret]:
+    name_end = end_of(_NAME_PART, text, at)
+    link = _LINK.match(text, name_end)
+    if link is None:
+        return
+    reversed_head = text[max(0, at - _LONGEST_NAME) : at][::-1]
+    name = text[at - end_of(_NAME_PART, reversed_head, 0) : name_end].lstrip("-")
+    naming = classify(name)
+    if naming is Naming.PLAIN:
+        return
+    secret = _read_value(text, name_end - len(name), name, link)
+    if secret is None:
+        return
+    value = text[secret.start : secret.end]
+    if naming is Naming.SECRET or looks_generated(value) or _is_key_clause(name, secret):
+        yield secret
+
+
+def _read_value(text: str, name_start: int, name: str, link: re.Match[str]) -> Secret | None:
+    form, at = link.lastgroup, link.end()
+    if form == "element":
+        return Secret(at, end_of(_ELEMENT_TEXT, text, at), SecretKind.ASSIGNMENT)
+    before = line_before(text, name_start)
+    if form == "pair" and not _SETTER.search(before):
+        return None
+    is_variable = form == "clause" and _SCRIPT_VARIABLE.search(before) is not None and "\n" not in link[0]
+    if literal := read_literal(text, at):
+        double_quoted = text[literal.start - 1] == '"'
+        if double_quoted and text.startswith(".", literal.after):
+            return None
+        is_clause = form in ("clause", "account") and not is_variable
+        if is_clause and _is_alias_or_prose(name, before, link[0], double_quoted):
+            return None
+        if is_placeholder(text[literal.start : literal.end]):
+            return None
+        return Secret(literal.start, literal.end, SecretKind.SQL_CREDENTIAL if is_clause else SecretKind.ASSIGNMENT)
+    if is_variable:
+        end = end_of(_WORD, text, at)
+        is_reference = text.startswith(("`", ":", "-", "$"), at) or is_placeholder(text[at:end])
+        return None if is_reference else Secret(at, end, SecretKind.ASSIGNMENT)
+    if link["operator"] in ("=", ":"):
+        return read_bare_value(text, name_start, name, link)
+    return None
+
+
+def _is_alias_or_prose(name: str, before: str, link: str, double_quoted: bool) -> bool:
+    """`SELECT token "Token"` names a column, and `'forgot password'` or `the token's life` gives no value."""
+    if not link:
+        return name.lower() != "password" or before.count("'") % 2 == 1
+    if link.strip():
+        return False
+    return double_quoted and (name.lower() != "password" or _IN_SELECT_LIST.search(before) is not None)
+
+
+def _is_key_clause(name: str, secret: Secret) -> bool:
+    """DuckDB's `KEY_ID 'x'`, and Azure's `AccountKey=x` in a connection string."""
+    return (name.lower(), secret.kind) in (
+        ("key_id", SecretKind.SQL_CREDENTIAL),
+        ("accountkey", SecretKind.CONNECTION_STRING),
+        ("key", SecretKind.URL_PARAMETER),
+    )
+
+
+RULES = (Rule(TRIGGERS, _read_assignment),)

@@ -1,0 +1,84 @@
+"""One pass over a text finds trigger words; only there do the rules look closer."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from lineage_pipeline.redaction import assignments, calls, logins, private_keys, tokens, urls
+from lineage_pipeline.redaction.secret import MASK, Rule, Secret
+
+_RULES = (*assignments.RULES, *calls.RULES, *logins.RULES, *private_keys.RULES, *tokens.RULES, *urls.RULES)
+_RULES_BY_TRIGGER = {
+    trigger: [rule for rule in _RULES if trigger.startswith(rule.triggers)]
+    for owner in _RULES
+    for trigger in owner.triggers
+}
+_LINE_BREAK = re.compile(r"[\r\n]")
+
+
+def _any_of(words: Iterable[str]) -> re.Pattern[str]:
+    """Prefers the longest word. Grouping by first letter spares the engine most of the alternatives."""
+    ordered = sorted(words, key=lambda word: (word[0], -len(word), word))
+    branches = (
+        f"{re.escape(first)}(?:{'|'.join(re.escape(word[1:]) for word in group)})"
+        for first, group in groupby(ordered, key=lambda word: word[0])
+    )
+    return re.compile("|".join(branches))
+
+
+_TRIGGER = _any_of(_RULES_BY_TRIGGER)
+
+
+def find_secrets(text: str) -> list[Secret]:
+    """The secrets in `text`, in order and not overlapping. What is already masked is not one."""
+    # The dotted capital I is the one letter that grows in lower case, which would shift every position after it.
+    lowered = text.replace("\u0130", "i").lower()
+    first = _TRIGGER.search(lowered)
+    if first is None:
+        return []
+    found: list[Secret] = []
+    last_found: dict[Rule, Secret] = {}
+    for trigger in _TRIGGER.finditer(lowered, first.start()):
+        at = trigger.start()
+        for rule in _RULES_BY_TRIGGER[trigger[0]]:
+            if (last := last_found.get(rule)) and last.start <= at < last.end:
+                continue
+            for secret in rule.read(text, at):
+                if text[secret.start : secret.end].strip("* \t\r\n"):
+                    found.append(secret)
+                    last_found[rule] = secret
+    return _merged(found)
+
+
+def mask(text: str, secrets: Sequence[Secret] | None = None) -> str:
+    """`PASSWORD 'x'` becomes `PASSWORD '***'`. Line breaks stay, so line numbers hold.
+
+    `secrets` saves a scan where the caller already has `find_secrets(text)`.
+    """
+    if secrets is None:
+        secrets = find_secrets(text)
+    while secrets:
+        text = _replaced(text, secrets)
+        # Taking a secret out can bring together the parts of another.
+        secrets = find_secrets(text)
+    return text
+
+
+def _merged(secrets: list[Secret]) -> list[Secret]:
+    merged: list[Secret] = []
+    for secret in sorted(secrets):
+        if merged and secret.start <= merged[-1].end:
+            merged[-1] = merged[-1]._replace(end=max(merged[-1].end, secret.end))
+        else:
+            merged.append(secret)
+    return merged
+
+
+def _replaced(text: str, secrets: Sequence[Secret]) -> str:
+    parts: list[str] = []
+    position = 0
+    for start, end, _ in secrets:
+        parts += text[position:start], MASK, *_LINE_BREAK.findall(text, start, end)
+        position = end
+    parts.append(text[position:])
+    return "".join(parts)
