@@ -1,0 +1,1 @@
+"""Writers. Each takes a redacted graph and gives the same bytes for the same graph."""

@@ -1,0 +1,89 @@
+"""The two edge lists, and the CSV writer that every table goes through."""
+
+import csv
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from lineage_pipeline.model.edges import EdgeKind
+from lineage_pipeline.model.graph import Graph
+from lineage_pipeline.model.nodes import NodeId
+from lineage_pipeline.redaction import RedactedGraph
+
+Row = Sequence[str]
+
+_EDGE_HEADER = (
+    *("src_dataset_namespace", "src_dataset_name", "src_kind"),
+    *("target_job_namespace", "target_job_name", "target_job_kind"),
+    *("edge_kind", "confidence", "evidence_file", "evidence_line", "extractor_id"),
+)
+_COLUMN_EDGE_HEADER = (
+    *("src_namespace", "src_dataset", "src_column", "dst_namespace", "dst_dataset", "dst_column"),
+    *("job_namespace", "job_name", "kind", "subtype", "expression", "confidence", "evidence_file", "evidence_line"),
+)
+_NO_DATASET = NodeId("", "")
+_FORMULA_STARTS = ("=", "+", "-", "@")
+_SUSPECT_FIRST_CHARACTERS = frozenset("=+-@ \t\r\n")
+
+
+def write_edges(redacted: RedactedGraph, path: Path) -> None:
+    write_table(path, _EDGE_HEADER, _edge_rows(redacted.graph))
+
+
+def write_column_edges(redacted: RedactedGraph, path: Path) -> None:
+    write_table(path, _COLUMN_EDGE_HEADER, _column_edge_rows(redacted.graph))
+
+
+def write_table(path: Path, header: Row, rows: Iterable[Row]) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(header)
+        writer.writerows(
+            [_inert(cell) if cell[:1] in _SUSPECT_FIRST_CHARACTERS else cell for cell in row] for row in rows
+        )
+
+
+def _inert(cell: str) -> str:
+    """A spreadsheet runs a cell that starts like a formula, and shows one that starts with an apostrophe."""
+    return f"'{cell}" if cell.startswith(("\t", "\r")) or cell.lstrip().startswith(_FORMULA_STARTS) else cell
+
+
+def _edge_rows(graph: Graph) -> Iterator[Row]:
+    dataset_kinds: dict[NodeId, str] = {dataset.id: dataset.kind for dataset in graph.datasets}
+    job_kinds = {job.id: job.kind for job in graph.jobs}
+    extractors = {job.id: job.extractor_id for job in graph.jobs}
+    for edge in graph.edges:
+        is_association = edge.kind is EdgeKind.ASSOCIATION
+        yield (
+            edge.node.namespace,
+            edge.node.name,
+            (job_kinds if edge.kind is EdgeKind.EXECUTES else dataset_kinds).get(edge.node, ""),
+            edge.job.namespace,
+            edge.job.name,
+            (dataset_kinds if is_association else job_kinds).get(edge.job, ""),
+            edge.kind,
+            edge.basis.confidence,
+            edge.evidence.file,
+            str(edge.evidence.line),
+            "merge_by_basename" if is_association else extractors.get(edge.job, ""),
+        )
+
+
+def _column_edge_rows(graph: Graph) -> Iterator[Row]:
+    for edge in graph.column_edges:
+        src, dst, kind = edge.src or _NO_DATASET, edge.dst or _NO_DATASET, edge.kind
+        yield (
+            src.namespace,
+            src.name,
+            edge.src_column,
+            dst.namespace,
+            dst.name,
+            edge.dst_column,
+            edge.job.namespace,
+            edge.job.name,
+            kind,
+            "" if kind == "reference" else edge.role,
+            edge.expression,
+            edge.basis.confidence,
+            edge.evidence.file,
+            str(edge.evidence.line),
+        )

@@ -1,0 +1,79 @@
+"""Reads the whole graph back from graph.sqlite."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from lineage_pipeline.model.confidence import Basis, Confidence
+from lineage_pipeline.model.edges import ColumnEdge, Edge, Role
+from lineage_pipeline.model.errors import LineageError
+from lineage_pipeline.model.gaps import Gap
+from lineage_pipeline.model.graph import FileRecord, Graph, Source
+from lineage_pipeline.model.nodes import Dataset, Evidence, Job, NodeId
+from lineage_pipeline.outputs.database.layout import APPLICATION_ID, FORMAT_VERSION
+from lineage_pipeline.redaction import RedactedGraph
+
+_T = TypeVar("_T")
+
+
+def read_database(path: Path) -> RedactedGraph:
+    try:
+        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as database:
+            _check_format(database, path)
+            (redaction_count,) = database.execute("SELECT value FROM meta WHERE key = 'redaction_count'").fetchone()
+            return RedactedGraph(_graph(database), redaction_count)
+    except (sqlite3.Error, msgspec.DecodeError) as error:
+        raise LineageError(f"Cannot read the graph in {path}: {error}.") from error
+
+
+def _check_format(database: sqlite3.Connection, path: Path) -> None:
+    if database.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
+        raise LineageError(f"{path} is not a lineage graph.")
+    (version,) = database.execute("PRAGMA user_version").fetchone()
+    if version != FORMAT_VERSION:
+        raise LineageError(f"{path} has format {version}, and this release reads format {FORMAT_VERSION}. Scan again.")
+
+
+def _graph(database: sqlite3.Connection) -> Graph:
+    def records(table: str, kind: type[_T]) -> tuple[_T, ...]:
+        decode = msgspec.json.Decoder(kind).decode
+        return tuple(decode(record) for (record,) in database.execute(f"SELECT record FROM {table} ORDER BY id"))
+
+    return Graph(
+        sources=records("sources", Source),
+        files=records("files", FileRecord),
+        datasets=records("datasets", Dataset),
+        jobs=records("jobs", Job),
+        edges=records("edges", Edge),
+        column_edges=_column_edges(database),
+        gaps=records("gaps", Gap),
+    )
+
+
+def _column_edges(database: sqlite3.Connection) -> tuple[ColumnEdge, ...]:
+    nodes = {n: NodeId(*name) for n, *name in database.execute("SELECT id, namespace, name FROM nodes")}
+    expressions = dict(database.execute("SELECT * FROM expressions"))
+    evidence = {n: Evidence(*fields) for n, *fields in database.execute("SELECT * FROM evidence")}
+    bases = {
+        n: Basis(Confidence(confidence), reason, bool(interpolated))
+        for n, confidence, reason, interpolated in database.execute("SELECT * FROM bases")
+    }
+    rows = database.execute("SELECT * FROM column_edges ORDER BY id")
+    return tuple(
+        ColumnEdge(
+            job=nodes[job],
+            src=nodes.get(src),
+            src_column=src_column,
+            dst=nodes.get(dst),
+            dst_column=dst_column,
+            role=Role(role),
+            expression=expressions[expression],
+            named=bool(named),
+            basis=bases[basis],
+            evidence=evidence[cited],
+        )
+        for _, job, src, src_column, dst, dst_column, role, expression, named, basis, cited in rows
+    )

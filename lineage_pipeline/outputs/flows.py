@@ -1,0 +1,43 @@
+"""Which of a job's inputs reach which of its outputs."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from lineage_pipeline.model.edges import Edge, EdgeKind
+from lineage_pipeline.model.nodes import NodeId
+
+
+class Flow(Struct, frozen=True):
+    """Every input feeds every output, so a flow can be drawn as one node without implying a false edge.
+
+    The reads of a job that feed nothing, as in a bare SELECT, form a flow with no outputs.
+    """
+
+    job: NodeId
+    inputs: tuple[NodeId, ...]
+    outputs: tuple[NodeId, ...]
+
+
+def flows_by_job(edges: Iterable[Edge]) -> dict[NodeId, list[Flow]]:
+    by_job: defaultdict[NodeId, list[Edge]] = defaultdict(list)
+    for edge in edges:
+        if edge.kind in (EdgeKind.READS, EdgeKind.WRITES):
+            by_job[edge.job].append(edge)
+    return {job: _flows(job, by_job[job]) for job in sorted(by_job)}
+
+
+def _flows(job: NodeId, edges: list[Edge]) -> list[Flow]:
+    reads = [edge for edge in edges if edge.kind is EdgeKind.READS]
+    inputs_of: dict[NodeId, set[NodeId]] = {edge.node: set() for edge in edges if edge.kind is EdgeKind.WRITES}
+    for read in reads:
+        for output in read.feeds:
+            inputs_of.setdefault(output, set()).add(read.node)
+    outputs_of: defaultdict[tuple[NodeId, ...], list[NodeId]] = defaultdict(list)
+    for output in sorted(inputs_of):
+        outputs_of[tuple(sorted(inputs_of[output]))].append(output)
+    flows = [Flow(job, inputs, tuple(outputs)) for inputs, outputs in outputs_of.items()]
+    if only_read := {read.node for read in reads}.difference(*inputs_of.values()):
+        flows.append(Flow(job, tuple(sorted(only_read)), ()))
+    return flows

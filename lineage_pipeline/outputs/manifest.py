@@ -1,0 +1,54 @@
+"""manifest.json: what a run did. manifest.schema.json, beside this module, describes it."""
+
+import hashlib
+from collections.abc import Iterable
+from pathlib import Path
+
+import msgspec
+
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.model.run import Run
+from lineage_pipeline.outputs.openlineage.events import timestamp
+from lineage_pipeline.outputs.source_links import repository_url
+from lineage_pipeline.outputs.summary import summarise
+from lineage_pipeline.redaction import RedactedGraph
+from lineage_pipeline.version import VERSION
+
+FORMAT_VERSION = 1
+
+_CAPS = {GapCode.FILE_TOO_LARGE: "LINEAGE_HARD_FILE_LIMIT_MB", GapCode.TIME_LIMIT: "LINEAGE_MAX_DURATION_S"}
+
+
+def write_manifest(redacted: RedactedGraph, run: Run, events: int, outputs: Iterable[Path], path: Path) -> None:
+    graph, summary = redacted.graph, summarise(redacted)
+    manifest = {
+        "format_version": FORMAT_VERSION,
+        "version": VERSION,
+        "run_id": run.id,
+        "status": summary.status,
+        "started_at": timestamp(run.started_at),
+        "event_time": timestamp(run.event_time),
+        "counters": msgspec.structs.asdict(summary.counters) | {"events": events},
+        "confidence": summary.confidence,
+        "costs": {"seconds": {stage: round(seconds, 3) for stage, seconds in run.seconds.items()}},
+        "rework": {"hashed": run.hashed, "extracted": run.extracted, "linked": run.linked},
+        "redaction_count": redacted.redaction_count,
+        "caps_hit": [
+            {"cap": _CAPS[gap.code], "code": gap.code, "count": gap.count} for gap in summary.gaps if gap.code in _CAPS
+        ],
+        "errors": summary.gaps,
+        "dialects": summary.dialects,
+        "sources": [
+            {"name": source.name, "repo_url": repository_url(source), "commit": source.commit}
+            for source in graph.sources
+        ],
+        "outputs": {output.name: _fingerprint(output) for output in sorted(outputs)},
+        "files": graph.files,
+    }
+    path.write_bytes(msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
+
+
+def _fingerprint(path: Path) -> dict[str, object]:
+    """Lets a reader tell whether a file is from the manifest's run."""
+    with path.open("rb") as file:
+        return {"bytes": path.stat().st_size, "sha256": hashlib.file_digest(file, "sha256").hexdigest()}

@@ -1,0 +1,44 @@
+"""The versions of the specification that events follow."""
+
+from typing import Any
+
+from lineage_pipeline.version import VERSION
+
+Json = dict[str, Any]
+
+PRODUCER = f"urn:lineage-pipeline:{VERSION}"
+
+
+def _event_url(name: str) -> str:
+    return f"https://openlineage.io/spec/2-0-2/OpenLineage.json#/$defs/{name}"
+
+
+def _facet_url(version: str, name: str, file: str | None = None) -> str:
+    return f"https://openlineage.io/spec/facets/{version}/{file or name}.json#/$defs/{name}"
+
+
+DATASET_EVENT = _event_url("DatasetEvent")
+JOB_EVENT = _event_url("JobEvent")
+RUN_EVENT = _event_url("RunEvent")
+
+COLUMN_LINEAGE = _facet_url("1-2-0", "ColumnLineageDatasetFacet")
+DATASET_DOCUMENTATION = _facet_url("1-1-0", "DocumentationDatasetFacet")
+DATASET_LINEAGE = _facet_url("1-0-0", "LineageDatasetFacet", file="LineageFacet")
+DATASET_TYPE = _facet_url("1-0-1", "DatasetTypeDatasetFacet")
+SCHEMA = _facet_url("1-2-0", "SchemaDatasetFacet")
+SYMLINKS = _facet_url("1-0-1", "SymlinksDatasetFacet")
+
+JOB_DOCUMENTATION = _facet_url("1-1-0", "DocumentationJobFacet")
+JOB_LINEAGE = _facet_url("1-0-0", "LineageJobFacet", file="LineageFacet")
+JOB_TYPE = _facet_url("2-0-4", "JobTypeJobFacet")
+SOURCE_CODE_LOCATION = _facet_url("1-1-0", "SourceCodeLocationJobFacet")
+SQL = _facet_url("1-1-0", "SQLJobFacet")
+
+# Our own facet. Its schema is the JSON file beside this module.
+POSSIBLE_ALIAS = "urn:lineage-pipeline:facets:1-0-0:PossibleAliasDatasetFacet#/$defs/PossibleAliasDatasetFacet"
+
+
+def facet(schema_url: str, **body: Any) -> Json:
+    """Leaves out what is None: the schemas allow no nulls."""
+    known = {key: value for key, value in body.items() if value is not None}
+    return {"_producer": PRODUCER, "_schemaURL": schema_url, **known}

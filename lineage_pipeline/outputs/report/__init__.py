@@ -1,0 +1,1 @@
+"""The report for people: its data, its Markdown and its page."""

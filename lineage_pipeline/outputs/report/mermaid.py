@@ -1,0 +1,77 @@
+"""A flowchart small enough for any Markdown viewer."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from lineage_pipeline.model.graph import Graph
+from lineage_pipeline.model.nodes import NodeId
+from lineage_pipeline.outputs.flows import Flow, flows_by_job
+from lineage_pipeline.outputs.numbering import Numbering
+
+MOST_NODES = 50
+_LONGEST_LABEL = 60
+_NEEDS_ESCAPE = re.compile(r"[^\w ./-]")
+
+
+class Diagram(Struct, frozen=True):
+    text: str
+    nodes_shown: int
+    nodes_in_all: int
+
+
+def draw(graph: Graph) -> Diagram:
+    """A job is drawn once per flow, so that no path in the picture is one that no statement made."""
+    flows = [flow for flows in flows_by_job(graph.edges).values() for flow in flows]
+    chosen = _busiest_part(flows)
+    datasets = Numbering[NodeId]()
+    arrows = []
+    for n, flow in enumerate(chosen):
+        arrows += [f"  d{datasets[node]} --> j{n}" for node in flow.inputs]
+        arrows += [f"  j{n} --> d{datasets[node]}" for node in flow.outputs]
+    lines = [
+        "flowchart LR",
+        *(f'  d{n}[("{_label(node.name)}")]' for node, n in datasets.items()),
+        *(f'  j{n}(["{_label(flow.job.name)}"])' for n, flow in enumerate(chosen)),
+        *arrows,
+    ]
+    in_all = len(flows) + len({node for flow in flows for node in _ends(flow)})
+    return Diagram("\n".join(lines), len(chosen) + len(datasets), in_all)
+
+
+def _busiest_part(flows: Sequence[Flow]) -> list[Flow]:
+    """Grows from the most connected datasets, taking whole flows while they fit."""
+    touching: defaultdict[NodeId, list[int]] = defaultdict(list)
+    for n, flow in enumerate(flows):
+        for node in _ends(flow):
+            touching[node].append(n)
+    chosen: set[int] = set()
+    shown: set[NodeId] = set()
+    for start in sorted(touching, key=lambda node: (-len(touching[node]), node)):
+        frontier = [] if start in shown else [start]
+        while frontier and len(chosen) + len(shown) < MOST_NODES:
+            for n in touching[frontier.pop(0)]:
+                added = [node for node in _ends(flows[n]) if node not in shown]
+                if len(chosen | {n}) + len(shown) + len(added) <= MOST_NODES:
+                    chosen.add(n)
+                    shown.update(added)
+                    frontier += added
+    if flows and not chosen:
+        return [_trimmed(flows[0])]
+    return [flows[n] for n in sorted(chosen)]
+
+
+def _trimmed(flow: Flow) -> Flow:
+    outputs = flow.outputs[: MOST_NODES // 2]
+    return Flow(flow.job, flow.inputs[: MOST_NODES - 1 - len(outputs)], outputs)
+
+
+def _ends(flow: Flow) -> list[NodeId]:
+    return list(dict.fromkeys((*flow.inputs, *flow.outputs)))
+
+
+def _label(name: str) -> str:
+    short = name if len(name) <= _LONGEST_LABEL else "..." + name[3 - _LONGEST_LABEL :]
+    return _NEEDS_ESCAPE.sub(lambda match: f"#{ord(match[0])};", " ".join(short.split())) or " "

@@ -1,0 +1,63 @@
+"""Joins data, styles and scripts into a page that may load nothing else."""
+
+import re
+from base64 import b64encode
+from graphlib import TopologicalSorter
+from hashlib import sha256
+from html import escape
+from importlib.resources import files
+from string import Template
+
+from lineage_pipeline.outputs.vendor import Libraries
+
+_STYLES = ("theme.css", "layout.css", "components.css")
+_ENTRY_SCRIPT = "main.js"
+_IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w.]+)";\n', re.MULTILINE)
+_EXPORT = re.compile(r"^export ", re.MULTILINE)
+_SOURCE_MAP = re.compile(r"^//# sourceMappingURL=.*$", re.MULTILINE)
+
+
+def render_page(views_json: str, libraries: Libraries | None) -> str:
+    style = "\n".join(map(_source, _STYLES))
+    borrowed = [_SOURCE_MAP.sub("", script) for script in libraries.scripts] if libraries else []
+    scripts = [*borrowed, _bundle(_ENTRY_SCRIPT)]
+    policy = (
+        f"default-src 'none'; script-src {' '.join(map(_allowance, scripts))}; style-src {_allowance(style)}; "
+        "img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
+    )
+    return Template(_source("template.html")).substitute(
+        policy=policy,
+        style=style,
+        notices=_notices(libraries),
+        # Without a `<`, no text can close the script element or open a comment in it.
+        data=views_json.replace("<", r"\u003c").replace(">", r"\u003e").replace("&", r"\u0026"),
+        scripts="\n".join(f"<script>{script}</script>" for script in scripts),
+    )
+
+
+def _bundle(entry: str) -> str:
+    """The modules in one scope, each after those it imports. So their top-level names must all differ."""
+    sources: dict[str, str] = {}
+    pending = [entry]
+    while pending:
+        if (name := pending.pop()) not in sources:
+            sources[name] = _source(name)
+            pending += _IMPORT.findall(sources[name])
+    order = TopologicalSorter({name: _IMPORT.findall(source) for name, source in sources.items()}).static_order()
+    body = "\n".join(_EXPORT.sub("", _IMPORT.sub("", sources[name])) for name in order)
+    return f'(() => {{\n"use strict";\n{body}}})();'
+
+
+def _notices(libraries: Libraries | None) -> str:
+    if libraries is None:
+        return ""
+    notices = "".join(f"<pre>{escape(notice)}</pre>" for notice in libraries.notices)
+    return f"<details><summary>Licences of the libraries in this page</summary>{notices}</details>"
+
+
+def _allowance(inline: str) -> str:
+    return f"'sha256-{b64encode(sha256(inline.encode()).digest()).decode()}'"
+
+
+def _source(name: str) -> str:
+    return files(__package__).joinpath(name).read_text(encoding="utf-8")

@@ -1,0 +1,196 @@
+"""views.json: the graph in the compact form that the page reads.
+
+A table has `fields` and `rows`. Each field names what its cells refer to by position: a string, or a row of
+another table. Plain `value` cells stand for themselves, and null stands for nothing.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from lineage_pipeline.model.confidence import Basis
+from lineage_pipeline.model.edges import EdgeKind
+from lineage_pipeline.model.graph import Graph
+from lineage_pipeline.model.nodes import Column, Evidence, NodeId
+from lineage_pipeline.outputs.flows import flows_by_job
+from lineage_pipeline.outputs.numbering import Numbering
+from lineage_pipeline.outputs.source_links import hosted_root
+from lineage_pipeline.outputs.summary import Summary
+from lineage_pipeline.redaction import RedactedGraph
+
+FORMAT_VERSION = 1
+
+_Table = dict[str, Any]
+
+
+def build_views(redacted: RedactedGraph, summary: Summary) -> dict[str, Any]:
+    builder = _TableBuilder(redacted.graph)
+    tables = builder.tables()
+    return {"format_version": FORMAT_VERSION, "summary": summary, "tables": tables, "strings": list(builder.strings)}
+
+
+class _TableBuilder:
+    def __init__(self, graph: Graph) -> None:
+        self.strings = Numbering[str]()
+        self._graph = graph
+        self._datasets: dict[NodeId | None, int] = {dataset.id: n for n, dataset in enumerate(graph.datasets)}
+        self._jobs: dict[NodeId | None, int] = {job.id: n for n, job in enumerate(graph.jobs)}
+        self._bases = Numbering[Basis]()
+        self._evidence = Numbering[Evidence]()
+
+    def tables(self) -> dict[str, _Table]:
+        # Bases and evidence come last, since the tables before them hand out their numbers.
+        return {
+            "sources": self._source_table(),
+            "datasets": self._dataset_table(),
+            "columns": self._column_table(),
+            "jobs": self._job_table(),
+            "flows": self._flow_table(),
+            "edges": self._edge_table(),
+            "calls": self._call_table(),
+            "column_edges": self._column_edge_table(),
+            "gaps": self._gap_table(),
+            "bases": self._basis_table(),
+            "evidence": self._evidence_table(),
+        }
+
+    def _source_table(self) -> _Table:
+        rows = (self._texts(source.name, source.commit, hosted_root(source)) for source in self._graph.sources)
+        return _table(rows, name="strings", commit="strings", hosted_root="strings")
+
+    def _dataset_table(self) -> _Table:
+        rows = (
+            (
+                *self._texts(dataset.id.namespace, dataset.id.name, dataset.kind, dataset.description),
+                dataset.schema.complete,
+                dataset.declared_at and self._evidence[dataset.declared_at],
+                self._texts(*(f"{link.namespace}/{link.name.lstrip('/')}" for link in dataset.symlinks)),
+                self._dataset_list(dataset.possible_aliases),
+            )
+            for dataset in self._graph.datasets
+        )
+        texts = _text_fields("namespace", "name", "kind", "description")
+        return _table(
+            rows, **texts, complete="value", declared_at="evidence", symlinks="strings", possible_aliases="datasets"
+        )
+
+    def _column_table(self) -> _Table:
+        rows = (
+            (n, *self._texts(path, column.type, column.description))
+            for n, dataset in enumerate(self._graph.datasets)
+            for path, column in _with_paths(dataset.schema.columns)
+        )
+        return _table(rows, dataset="datasets", **_text_fields("name", "type", "description"))
+
+    def _job_table(self) -> _Table:
+        rows = (
+            (
+                *self._texts(job.id.namespace, job.id.name, job.kind, job.dialect, job.description),
+                self._evidence[Evidence(job.source, job.file, job.line)],
+            )
+            for job in self._graph.jobs
+        )
+        texts = _text_fields("namespace", "name", "kind", "dialect", "description")
+        return _table(rows, **texts, declared_at="evidence")
+
+    def _flow_table(self) -> _Table:
+        rows = (
+            (self._jobs[job], self._dataset_list(flow.inputs), self._dataset_list(flow.outputs))
+            for job, flows in flows_by_job(self._graph.edges).items()
+            if job in self._jobs
+            for flow in flows
+        )
+        return _table(rows, job="jobs", inputs="datasets", outputs="datasets")
+
+    def _edge_table(self) -> _Table:
+        rows = (
+            (
+                self._jobs.get(edge.job),
+                self.strings[edge.kind],
+                self._datasets.get(edge.node),
+                self._bases[edge.basis],
+                self._evidence[edge.evidence],
+            )
+            for edge in self._graph.edges
+            if edge.kind in (EdgeKind.READS, EdgeKind.WRITES)
+        )
+        return _table(rows, job="jobs", kind="strings", dataset="datasets", basis="bases", evidence="evidence")
+
+    def _call_table(self) -> _Table:
+        rows = (
+            (
+                self._jobs.get(edge.job),
+                self._jobs.get(edge.node),
+                self._bases[edge.basis],
+                self._evidence[edge.evidence],
+            )
+            for edge in self._graph.edges
+            if edge.kind is EdgeKind.EXECUTES
+        )
+        return _table(rows, caller="jobs", callee="jobs", basis="bases", evidence="evidence")
+
+    def _column_edge_table(self) -> _Table:
+        strings, datasets = self.strings, self._datasets
+        rows = (
+            (
+                self._jobs.get(edge.job),
+                datasets.get(edge.src),
+                strings[edge.src_column],
+                datasets.get(edge.dst),
+                strings[edge.dst_column],
+                strings[edge.role],
+                strings[edge.expression],
+                int(edge.named),
+                self._bases[edge.basis],
+                self._evidence[edge.evidence],
+            )
+            for edge in self._graph.column_edges
+        )
+        ends = {"src": "datasets", "src_column": "strings", "dst": "datasets", "dst_column": "strings"}
+        texts = _text_fields("role", "expression")
+        return _table(rows, job="jobs", **ends, **texts, named="value", basis="bases", evidence="evidence")
+
+    def _gap_table(self) -> _Table:
+        rows = (
+            (
+                *self._texts(gap.code, gap.reason, gap.fix),
+                self._evidence[Evidence(gap.source, gap.file, gap.line)],
+                self._jobs.get(gap.job),
+                self._datasets.get(gap.dataset),
+            )
+            for gap in self._graph.gaps
+        )
+        return _table(
+            rows, **_text_fields("code", "reason", "fix"), evidence="evidence", job="jobs", dataset="datasets"
+        )
+
+    def _basis_table(self) -> _Table:
+        rows = (self._texts(basis.confidence, basis.reason) for basis in self._bases)
+        return _table(rows, confidence="strings", reason="strings")
+
+    def _evidence_table(self) -> _Table:
+        sources = {source.name: n for n, source in enumerate(self._graph.sources)}
+        rows = (
+            (sources.get(cited.source), self.strings[cited.file], cited.line, self.strings[cited.snippet])
+            for cited in self._evidence
+        )
+        return _table(rows, source="sources", file="strings", line="value", snippet="strings")
+
+    def _texts(self, *texts: str | None) -> list[int | None]:
+        return [None if text is None else self.strings[text] for text in texts]
+
+    def _dataset_list(self, nodes: Iterable[NodeId]) -> list[int]:
+        return [self._datasets[node] for node in nodes if node in self._datasets]
+
+
+def _table(rows: Iterable[Sequence[object]], /, **fields: str) -> _Table:
+    return {"fields": fields, "rows": list(rows)}
+
+
+def _text_fields(*names: str) -> dict[str, str]:
+    return dict.fromkeys(names, "strings")
+
+
+def _with_paths(columns: Sequence[Column], parent: str = "") -> Iterator[tuple[str, Column]]:
+    for column in columns:
+        yield parent + column.name, column
+        yield from _with_paths(column.fields, f"{parent}{column.name}.")
