@@ -1,0 +1,84 @@
+"""`.lineage/config.yaml`: how a tree's own files are read. It can name no sink, credential, endpoint or code."""
+
+from pathlib import Path
+from typing import Annotated, Self
+
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    ValidationInfo,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    model_validator,
+)
+
+from lineage_pipeline.config.globs import BUILT_IN_CAPTURES, Glob, placeholders
+from lineage_pipeline.config.rules import SKIP, FileSettings, Rule
+from lineage_pipeline.config.validation import (
+    Dialect,
+    Document,
+    Section,
+    Vocabulary,
+    validate,
+    vocabulary_of,
+    wrong_key,
+)
+from lineage_pipeline.config.yaml_tree import YamlTree
+
+
+def _format(name: str, info: ValidationInfo) -> str:
+    known = [*vocabulary_of(info).formats, SKIP]
+    if name.lower() not in known:
+        raise ValueError(f"unknown format {name!r}; use one of {', '.join(known)}")
+    return name.lower()
+
+
+def _unless_captured(given: object, check: ValidatorFunctionWrapHandler) -> object:
+    return given if isinstance(given, str) and placeholders(given) else check(given)
+
+
+_GlobText = Annotated[str, Field(min_length=1), AfterValidator(lambda text: Glob(text).text)]
+_Globs = Annotated[list[_GlobText], BeforeValidator(lambda given: given if isinstance(given, list) else [given])]
+
+
+class _Defaults(Section):
+    database: str | None = None
+    schema_: str | None = Field(None, alias="schema")
+    variables: dict[str, Annotated[str, BeforeValidator(lambda value: value or "")]] = Field(default_factory=dict)
+
+    def settings(self) -> FileSettings:
+        return FileSettings(**self.model_dump(by_alias=True, exclude={"files", "rules", "version"}))
+
+
+class _Rule(_Defaults):
+    files: _Globs = Field(min_length=1)
+    format: Annotated[str, AfterValidator(_format)] | None = None
+    dialect: Annotated[Dialect, WrapValidator(_unless_captured)] | None = None
+    target: str | None = None
+    schema_file: str | None = None
+
+    @model_validator(mode="after")
+    def _placeholders_are_captured(self) -> Self:
+        captured = BUILT_IN_CAPTURES | set.intersection(*(Glob(text).names for text in self.files))
+        for key, value in self.model_dump(by_alias=True, exclude={"files"}, exclude_none=True).items():
+            for text in value.values() if isinstance(value, dict) else [value]:
+                if unknown := placeholders(text) - captured:
+                    raise wrong_key(key, f"{{{min(unknown)}}} must be captured by every glob in `files`")
+        return self
+
+
+class _TreeFile(_Defaults, Document):
+    dialect: Dialect | None = None
+    rules: list[_Rule] = Field(default_factory=list)
+
+
+def read_tree_file(path: Path, vocabulary: Vocabulary) -> tuple[FileSettings, tuple[Rule, ...]]:
+    """The defaults and the rules."""
+    tree = YamlTree(path)
+    file = validate(tree, _TreeFile, vocabulary)
+    rules = (
+        Rule(tuple(map(Glob, rule.files)), rule.settings(), tree.place(("rules", index)))
+        for index, rule in enumerate(file.rules)
+    )
+    return file.settings(), tuple(rules)

@@ -1,0 +1,46 @@
+import random
+import zlib
+
+import pytest
+
+from lineage_pipeline.config.decoding import decode, is_binary
+
+TEXT = "-- Größe in €\nSELECT café\nFROM menü;\n"
+WIDE = ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]
+FORMS = [("", "cp1252"), *((mark, encoding) for mark in ("", "\ufeff") for encoding in ["utf-8", *WIDE])]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(("mark", "encoding"), FORMS)
+def test_every_encoding_and_line_end_reads_alike(mark, encoding, line_end):
+    data = (mark + TEXT.replace("\n", line_end)).encode(encoding)
+    assert (decode(data), is_binary(data)) == (TEXT, False)
+
+
+def test_utf16_with_no_mark_may_be_mostly_not_latin():
+    text = "-- 顧客ごとの一日の売上を集計する一時的な表\nSELECT 売上 FROM 注文;\n"
+    assert decode(text.encode("utf-16-le")) == text
+
+
+def test_padding_and_inner_marks_are_dropped():
+    assert decode(b"a;\n\xef\xbb\xbfb;\n\x1a\0\0") == "a;\nb;\n"
+
+
+def test_a_stray_control_character_is_still_text():
+    assert not is_binary(TEXT.encode() * 3 + b"\0" + TEXT.encode())
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"\0" * 100,
+        b"\x7fELF\x02\x01\x01" + b"\0" * 9 + b"\x03\0>\0",
+        random.Random(1).randbytes(4000),
+        zlib.compress(random.Random(2).randbytes(400)),
+        bytes(range(256)),
+        b"\x01\0\x02\0\x03\0\x04\0" * 20,
+    ],
+    ids=range(6),
+)
+def test_binary_content(data):
+    assert is_binary(data)
