@@ -1,0 +1,1 @@
+"""One package for each format, and the choice among them. `registry` lists them."""

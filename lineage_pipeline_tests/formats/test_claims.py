@@ -1,0 +1,46 @@
+import pytest
+
+from lineage_pipeline.formats.claims import claim_by_content, claim_by_name
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.model.unread import Unread
+
+SQL = "-- Daily load\nINSERT INTO sales (id)\nSELECT id FROM orders;\n"
+
+
+def _unsupported(language):
+    return Unread(f"no reader for {language} files", GapCode.LANGUAGE_UNSUPPORTED)
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "claim"),
+    [
+        ("etl/LOAD.SQL", "", "sql"),
+        ("pkg.Pkb", "", "sql"),
+        ("license.sql", SQL, "sql"),
+        ("load.sql.j2", "", "sql"),
+        ("seeds/rates.TSV", "a\tb", "csv"),
+        ("load", SQL, "sql"),
+        ("load.txt", SQL, "sql"),
+        ("load.inhouse", SQL, "sql"),
+        ("notes.md", SQL, Unread("documentation")),
+        ("README", SQL, Unread("documentation")),
+        ("load.sql.bak", SQL, Unread("backup or patch")),
+        ("._load.sql", "", Unread("an editor's or the system's side file")),
+        ("notes.txt", "Select a table from the menu.", Unread("plain text")),
+        ("poetry.lock", "", Unread("lock file")),
+        ("schema.yaml", "fields:\n- name: id", Unread("settings or data")),
+        ("blob", "\0\1\2\3", Unread("binary")),
+        ("load.py", SQL, _unsupported("Python")),
+        ("load", f"#!/usr/bin/env -S python3 -u\n{SQL}", _unsupported("Python")),
+        ("load", f"#!/bin/bash\n{SQL}", _unsupported("shell")),
+        ("PAY.CBL", "", _unsupported("COBOL")),
+        ("dbt/dbt_project.yml", "", _unsupported("dbt project")),
+        ("models/schema.yml", "version: 2\nmodels:\n\n  - name: a", _unsupported("dbt properties")),
+        (".github/workflows/ci.yml", "on: push\njobs:\n", _unsupported("CI workflow")),
+        ("pipeline/copy.json", '{"properties": {"activities": []}}', _unsupported("Azure Data Factory")),
+        ("wf.XML", "<POWERMART>", _unsupported("Informatica")),
+        ("job.rexx", "say 'hi'", Unread("text in a language that is not recognised", GapCode.LANGUAGE_UNSUPPORTED)),
+    ],
+)
+def test_what_becomes_of_a_file(path, text, claim):
+    assert (claim_by_name(path) or claim_by_content(path, text.encode())) == claim
