@@ -5,7 +5,7 @@ from msgspec import Struct
 from lineage_pipeline.model.gaps import GapCode
 
 
-class Unread(Struct, frozen=True, omit_defaults=True):
+class Unread(Struct, frozen=True, omit_defaults=True, tag=True):
     """With a code it is a gap. Without one the file is skipped, since it can hold no lineage or is not wanted."""
 
     reason: str

@@ -1,0 +1,48 @@
+"""The public Python surface."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from lineage_pipeline.config.environment import Limits
+from lineage_pipeline.config.folder import Folder
+from lineage_pipeline.model.gaps import Gap
+from lineage_pipeline.model.graph import Graph
+from lineage_pipeline.outputs.openlineage import build_events
+from lineage_pipeline.stages.progress import SilentProgress
+from lineage_pipeline.stages.scan import Scan, scan_folder
+from lineage_pipeline.stages.workbench import Workbench
+from lineage_pipeline.store.cache import MemoryCache
+from lineage_pipeline.store.queue import ForgetfulQueue
+from lineage_pipeline.workers.inline import InlinePool
+
+
+class Lineage:
+    """What a scan found, with secrets masked."""
+
+    def __init__(self, scan: Scan) -> None:
+        self._scan = scan
+
+    @property
+    def graph(self) -> Graph:
+        """Datasets, jobs and edges with their evidence, and an account of every file."""
+        return self._scan.redacted.graph
+
+    @property
+    def gaps(self) -> tuple[Gap, ...]:
+        """What could not be read. Each gap has a reason and a fix."""
+        return self.graph.gaps
+
+    def events(self) -> list[dict[str, Any]]:
+        """OpenLineage JobEvents and DatasetEvents, ready for `json.dumps`."""
+        return build_events(self._scan.redacted, self._scan.run.event_time)
+
+
+def analyze(root: str | PathLike[str], dialect: str | None = None) -> Lineage:
+    """Scan a folder in this process. It writes nothing and keeps no state.
+
+    With no `dialect`, each project folder's is worked out. A bad argument or settings file raises `LineageError`.
+    """
+    limits = Limits.from_environment()
+    bench = Workbench(ForgetfulQueue(), MemoryCache(), InlinePool(limits.scan_seconds), SilentProgress(), limits)
+    return Lineage(scan_folder(Folder(Path(root), dialect=dialect), bench))

@@ -1,0 +1,72 @@
+"""`lineage analyze`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, BadParameter, Option
+
+from lineage_pipeline.cli.flags import Refresh, Strict
+from lineage_pipeline.cli.terminal import showing_progress
+
+
+class OutputFormat(StrEnum):
+    OPENLINEAGE = "openlineage"
+    RELATIONAL = "ol-relational"
+
+
+def analyze(
+    path: Annotated[Path, Argument(metavar="PATH", help="The folder to scan.")],
+    output_dir: Annotated[Path, Option(metavar="DIR", help="Where the events, CSVs and report go.")] = Path(
+        "lineage-out"
+    ),
+    cache_dir: Annotated[
+        Path | None, Option(metavar="DIR", help="Where the queue and cache are kept. Default: your cache folder.")
+    ] = None,
+    dialect: Annotated[
+        str | None, Option(metavar="NAME", help="The SQL dialect. Default: worked out for each project folder.")
+    ] = None,
+    source_name: Annotated[
+        str | None, Option(metavar="NAME", help="The source's name. Default: that of its Git remote, else its folder.")
+    ] = None,
+    config: Annotated[
+        Path | None, Option(metavar="FILE", help="Settings to use in place of PATH/.lineage/config.yaml.")
+    ] = None,
+    aliases: Annotated[
+        Path | None, Option(metavar="FILE", help="Aliases to use in place of PATH/.lineage/aliases.yaml.")
+    ] = None,
+    merge_by_basename: Annotated[
+        bool, Option("--merge-by-basename", help="Add speculative links between datasets that share a base name.")
+    ] = False,
+    with_static_run: Annotated[
+        bool, Option("--with-static-run", help="Write RunEvents, for catalogs that do not take JobEvents.")
+    ] = False,
+    output_format: Annotated[
+        OutputFormat, Option(help="ol-relational adds datasets.csv, jobs.csv and edges.csv.")
+    ] = OutputFormat.OPENLINEAGE,
+    no_vendor: Annotated[bool, Option("--no-vendor", help="Leave Cytoscape out of the report: Mermaid only.")] = False,
+    parallel: Annotated[
+        int | None, Option(metavar="N", min=1, help="The number of worker processes. Default: one for each core.")
+    ] = None,
+    refresh: Refresh = False,
+    strict: Strict = False,
+) -> int:
+    """Scan one folder, with no set-up."""
+    from lineage_pipeline.cli.summary import conclude
+    from lineage_pipeline.config.environment import default_cache_dir
+    from lineage_pipeline.config.folder import Folder
+    from lineage_pipeline.outputs.options import OutputOptions
+    from lineage_pipeline.stages.durable import durable_workbench
+    from lineage_pipeline.stages.publish import publish_scan
+    from lineage_pipeline.stages.scan import scan_folder
+    from lineage_pipeline.store.database import Database
+
+    if source_name is not None and not (source_name.strip() and source_name.isprintable()):
+        raise BadParameter("it must be printable, and not blank.", param_hint="--source-name")
+    folder = Folder(path, source_name, dialect, config, aliases)
+    options = OutputOptions(with_static_run, output_format is OutputFormat.RELATIONAL, vendor=not no_vendor)
+    with Database(cache_dir or default_cache_dir()) as database, showing_progress() as progress:
+        with durable_workbench(database, progress, parallel=parallel, refresh=refresh) as bench:
+            scan = scan_folder(folder, bench, merge_by_basename=merge_by_basename)
+        reported = publish_scan(scan, output_dir, options, progress)
+    return conclude(scan, reported, options, strict=strict)

@@ -1,0 +1,56 @@
+"""The list of commands, and how their errors become messages and exit codes."""
+
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from lineage_pipeline.cli.analyze import analyze
+from lineage_pipeline.cli.exit_codes import ExitCode
+from lineage_pipeline.cli.installation import doctor, vendor
+from lineage_pipeline.cli.terminal import complain
+from lineage_pipeline.cli.workspace import sweep, ui
+from lineage_pipeline.model.errors import LineageError, SettingsError
+from lineage_pipeline.version import VERSION
+
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
+)
+for command in analyze, sweep, ui, doctor, vendor:
+    app.command()(command)
+
+
+@app.callback(invoke_without_command=True)
+def _lineage(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the release and exit.")] = False,
+) -> None:
+    """Cited column lineage, read from source and emitted as OpenLineage."""
+    if version:
+        typer.echo(f"lineage {VERSION}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        typer.echo(context.get_help(), err=True)
+        raise typer.Exit(ExitCode.USAGE)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    try:
+        return int(app(arguments, prog_name="lineage", standalone_mode=False) or ExitCode.DONE)
+    except typer.TyperException as error:
+        complain(f"{error.format_message()}\nSee `lineage --help`, or `lineage COMMAND --help`.")
+        return ExitCode.USAGE
+    except LineageError as error:
+        complain(str(error))
+        return ExitCode.USAGE if isinstance(error, SettingsError) else ExitCode.ERROR
+    except Exception as error:
+        from lineage_pipeline.workers.pool import describe_exception
+
+        if sys.flags.dev_mode:
+            raise
+        complain(f"{describe_exception(error)}. This is a bug; PYTHONDEVMODE=1 shows its traceback.")
+        return ExitCode.ERROR

@@ -1,0 +1,85 @@
+"""The closing summary of a scan."""
+
+from collections.abc import Sequence
+
+from lineage_pipeline.cli.exit_codes import ExitCode
+from lineage_pipeline.cli.terminal import say
+from lineage_pipeline.model.gaps import PARTIAL_CODES, Gap
+from lineage_pipeline.model.run import Run
+from lineage_pipeline.outputs.options import OutputOptions
+from lineage_pipeline.outputs.summary import DialectCount, GapCount, Summary, summarise
+from lineage_pipeline.redaction import mask
+from lineage_pipeline.stages.report import Reported
+from lineage_pipeline.stages.scan import Scan
+
+_GAP_KINDS_SHOWN = 5
+_EXAMPLE_LENGTH = 160
+
+
+def conclude(scan: Scan, reported: Reported, options: OutputOptions, *, strict: bool) -> ExitCode:
+    graph, summary = scan.redacted.graph, summarise(scan.redacted)
+    _findings(summary)
+    _dialects(summary.dialects)
+    _rework(scan.run)
+    _gaps(summary.gaps, graph.gaps)
+    say()
+    for notice in scan.notices:
+        say(f"Note: {mask(notice)}", colour="yellow")
+    if options.vendor and not reported.cytoscape_inlined:
+        say(
+            "Note: Cytoscape is missing, so the report has no interactive graph. Run `lineage vendor`.", colour="yellow"
+        )
+    say(f"Report: {reported.path}", colour="green")
+    if not graph.partial:
+        return ExitCode.DONE
+    causes = ", ".join(f"{kind.count:,} {kind.code}" for kind in summary.gaps if kind.code in PARTIAL_CODES)
+    say(f"PARTIAL: some lineage is missing ({causes}).", colour="red")
+    return ExitCode.PARTIAL if strict else ExitCode.DONE
+
+
+def _findings(summary: Summary) -> None:
+    counts = summary.counters
+    _row("Files", f"{counts.files_read:,} read, {counts.files_skipped:,} skipped, {counts.files_with_gap:,} not read")
+    found = (
+        _counted(counts.datasets, "dataset"),
+        _counted(counts.jobs, "job"),
+        _counted(counts.edges, "table edge"),
+        _counted(counts.column_edges, "column edge"),
+    )
+    _row("Found", ", ".join(found))
+    _row("Edges", ", ".join(f"{count:,} {tier}" for tier, count in summary.confidence.items()))
+    if summary.redaction_count:
+        _row("Masked", _counted(summary.redaction_count, "secret"))
+
+
+def _dialects(dialects: Sequence[DialectCount]) -> None:
+    for index, each in enumerate(dialects):
+        how = "worked out" if each.detected else "as set"
+        _row("" if index else "Dialects", f"{each.dialect} ({how}) for {_counted(each.files, 'file')} in {each.source}")
+
+
+def _rework(run: Run) -> None:
+    _row(
+        "Reworked",
+        f"hashed {run.hashed.reworked:,} of {_counted(run.hashed.total, 'file')}, "
+        f"parsed {run.extracted.reworked:,} of {run.extracted.total:,}, "
+        f"linked {run.linked.reworked:,} of {_counted(run.linked.total, 'unit')}",
+    )
+
+
+def _gaps(kinds: Sequence[GapCount], gaps: Sequence[Gap]) -> None:
+    _row("Gaps", f"{len(gaps):,}, listed in errors.jsonl" if gaps else "none")
+    for rank, kind in enumerate(kinds):
+        if rank < _GAP_KINDS_SHOWN or kind.code in PARTIAL_CODES:
+            example = next(gap for gap in gaps if gap.code is kind.code)
+            place = f"{example.file}:{example.line}" if example.line else example.file
+            say(f"{kind.count:>8,}  {kind.code}, such as {place}: {example.reason[:_EXAMPLE_LENGTH]}")
+            _row("", f"Fix: {kind.fix}")
+
+
+def _row(heading: str, text: str) -> None:
+    say(f"{heading:<10}{text}")
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,26 @@
+"""The workbench of a command or a Dagster run: killable workers, and a queue and a cache that last."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from lineage_pipeline.config.environment import Limits, usable_cores
+from lineage_pipeline.stages.progress import Progress
+from lineage_pipeline.stages.workbench import Workbench
+from lineage_pipeline.store.cache import RefreshingCache
+from lineage_pipeline.store.database import Database
+from lineage_pipeline.store.stored_cache import LIFE_S, StoredCache
+from lineage_pipeline.store.stored_queue import StoredQueue
+from lineage_pipeline.workers.killable import KillablePool
+
+
+@contextmanager
+def durable_workbench(
+    database: Database, progress: Progress, *, parallel: int | None = None, refresh: bool = False
+) -> Iterator[Workbench]:
+    limits = Limits.from_environment()
+    queue, cache = StoredQueue(database, refresh=refresh), StoredCache(database)
+    queue.forget_older_than(LIFE_S)
+    workers = parallel or usable_cores()
+    with KillablePool(workers, task_seconds=limits.file_seconds, max_seconds=limits.scan_seconds) as pool:
+        yield Workbench(queue, RefreshingCache(cache) if refresh else cache, pool, progress, limits)
+    cache.evict(limits.cache_bytes)

@@ -1,0 +1,103 @@
+"""Turns each swept file into facts, reading only what the cache does not hold."""
+
+from collections.abc import Mapping, Sequence
+
+import msgspec
+
+from lineage_pipeline.config.folder import Folder
+from lineage_pipeline.config.rules import FileSettings
+from lineage_pipeline.formats.registry import FORMATS
+from lineage_pipeline.model.gaps import Gap, GapCode
+from lineage_pipeline.model.graph import FileRecord, FileStatus
+from lineage_pipeline.model.run import Rework
+from lineage_pipeline.model.settings import ReadOptions
+from lineage_pipeline.model.unread import Unread
+from lineage_pipeline.plan.facts import FileFacts
+from lineage_pipeline.sql.detection import choose_dialects
+from lineage_pipeline.stages.extracted import ExtractedFile, ExtractedSource
+from lineage_pipeline.stages.read import CHANGED, ReadRequest, read
+from lineage_pipeline.stages.settings import load_settings
+from lineage_pipeline.stages.sweep import Swept, SweptFile
+from lineage_pipeline.stages.workbench import Workbench
+from lineage_pipeline.store.batches import Batches
+from lineage_pipeline.workers.pool import Failure
+
+_CHANGED = Unread("the file changed after it was listed", GapCode.WORKER_FAILED)
+_decode_facts = msgspec.json.Decoder(FileFacts).decode
+
+
+def extract_facts(folder: Folder, swept: Swept, bench: Workbench) -> tuple[ExtractedSource, Rework]:
+    source = swept.source.name
+    settings = load_settings(folder)
+    stated = settings.by_path(swept.regular_files)
+    options = _read_options(swept.files, stated)
+    requests = {file.path: ReadRequest(file.location, file.content, options[file.path]) for file in swept.files}
+    keys = {path: request.key for path, request in requests.items()}
+    cached = bench.cache.get_many(sorted(set(keys.values())))
+    fresh = _read(
+        source, {keys[path]: request for path, request in requests.items() if keys[path] not in cached}, bench
+    )
+
+    files, records, unread = [], [], dict(swept.unread)
+    for path, request in requests.items():
+        result = cached.get(keys[path]) or fresh[keys[path]]
+        if isinstance(result, Unread):
+            unread[path] = result
+            continue
+        facts, content, dialect = _decode_facts(result), request.content, request.options.dialect
+        link_options = settings.link_options(stated[path])
+        files.append(ExtractedFile(path, content.sha256, content.format, dialect, keys[path], facts, link_options))
+        records.append(_record_of_read(source, path, request, facts))
+    records += (_record_of_unread(source, path, why) for path, why in unread.items())
+    records.sort(key=lambda record: record.path)
+    gaps = tuple(Gap(why.code, source, path, 0, why.reason) for path, why in sorted(unread.items()) if why.code)
+    reworked = sum(key in fresh for key in keys.values())
+    return ExtractedSource(swept.source, tuple(files), tuple(records), gaps), Rework(len(keys), reworked)
+
+
+def _read_options(files: Sequence[SweptFile], stated: Mapping[str, FileSettings]) -> dict[str, ReadOptions]:
+    in_a_dialect = {file.path: file.content.dialect_hints for file in files if FORMATS[file.content.format].has_dialect}
+    detected = choose_dialects({path: hints for path, hints in in_a_dialect.items() if stated[path].dialect is None})
+
+    def options(path: str) -> ReadOptions:
+        settings = stated[path]
+        if path not in in_a_dialect:
+            return ReadOptions(target=settings.target)
+        dialect = settings.dialect or detected.get(path)
+        return ReadOptions(dialect, settings.dialect is None, settings.target, settings.variables)
+
+    return {file.path: options(file.path) for file in files}
+
+
+def _read(source: str, requests: Mapping[str, ReadRequest], bench: Workbench) -> dict[str, bytes | Unread]:
+    # The largest go first, so that no worker is left alone with one at the end.
+    keys = sorted(requests, key=lambda key: -requests[key].content.size)
+    bench.progress.start(f"Reading {source}", len(keys))
+    results: dict[str, bytes | Unread] = {}
+    with Batches(bench.cache.put_many) as finished:
+        for index, result in bench.pool.run(read, (msgspec.json.encode(requests[key]) for key in keys)):
+            if isinstance(result, Failure):
+                results[keys[index]] = Unread(result.reason, result.code)
+            elif result == CHANGED:
+                results[keys[index]] = _CHANGED
+            else:
+                results[keys[index]] = result
+                finished.add(keys[index], result)
+            bench.progress.advance()
+    return results
+
+
+def _record_of_read(source: str, path: str, request: ReadRequest, facts: FileFacts) -> FileRecord:
+    return FileRecord(
+        source,
+        path,
+        FileStatus.READ,
+        format=request.content.format,
+        dialect=request.options.dialect,
+        dialect_detected=request.options.dialect_detected,
+        secrets_masked=facts.secrets_masked,
+    )
+
+
+def _record_of_unread(source: str, path: str, why: Unread) -> FileRecord:
+    return FileRecord(source, path, FileStatus.GAP if why.code else FileStatus.SKIPPED, why.reason)

@@ -1,0 +1,62 @@
+"""The sweep's task in a worker: opens one file, settles its format and hashes it."""
+
+import hashlib
+import os
+from typing import BinaryIO
+
+import msgspec
+from msgspec import Struct
+
+from lineage_pipeline.config.decoding import decode
+from lineage_pipeline.config.environment import MEGABYTE
+from lineage_pipeline.formats.claims import HEAD_BYTES, claim_by_content, impostor
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.model.unread import Unread
+from lineage_pipeline.sources.folder.files import open_regular, unreadable
+from lineage_pipeline.sources.folder.origin import blob_id
+from lineage_pipeline.sql.detection import dialect_hints
+from lineage_pipeline.workers.pool import Ask
+
+
+class ProbeRequest(Struct, frozen=True, array_like=True):
+    path: str
+    location: bytes
+    format: str | None
+    max_bytes: int
+
+
+class Content(Struct, frozen=True, tag=True):
+    """What is kept of a file that a format takes."""
+
+    format: str
+    size: int
+    sha256: str
+    git_blob: str
+    dialect_hints: dict[str, int]
+
+
+def probe(request: bytes, _: Ask) -> bytes:
+    asked = msgspec.json.decode(request, type=ProbeRequest)
+    try:
+        with open_regular(asked.location) as file:
+            return msgspec.json.encode(_examine(file, asked))
+    except OSError as error:
+        return msgspec.json.encode(unreadable(error))
+
+
+decode_finding = msgspec.json.Decoder[Content | Unread](Content | Unread).decode
+
+
+def _examine(file: BinaryIO, asked: ProbeRequest) -> Content | Unread:
+    head = file.read(HEAD_BYTES)
+    claim = (impostor(head) or asked.format) if asked.format else claim_by_content(asked.path, head)
+    if isinstance(claim, Unread):
+        return claim
+    size = file.seek(0, os.SEEK_END)
+    if size > asked.max_bytes:
+        reason = f"{size / MEGABYTE:.3g} MB is over the limit of {asked.max_bytes / MEGABYTE:.3g} MB"
+        return Unread(reason, GapCode.FILE_TOO_LARGE)
+    file.seek(0)
+    data = file.read(size)
+    hints = dialect_hints(decode(data)) if claim == "sql" else {}
+    return Content(claim, len(data), hashlib.sha256(data).hexdigest(), blob_id(data), hints)

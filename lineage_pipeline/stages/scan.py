@@ -1,0 +1,39 @@
+"""The stages in a row, for one folder and with no orchestrator."""
+
+from typing import NamedTuple
+from uuid import uuid4
+
+from lineage_pipeline.config.folder import Folder
+from lineage_pipeline.model.run import Run
+from lineage_pipeline.redaction import RedactedGraph
+from lineage_pipeline.stages.effort import Stage, measuring, run_of
+from lineage_pipeline.stages.extract import extract_facts
+from lineage_pipeline.stages.inventory import take_inventory
+from lineage_pipeline.stages.redact import redact_graph
+from lineage_pipeline.stages.resolve import resolve_graph
+from lineage_pipeline.stages.sweep import sweep_objects
+from lineage_pipeline.stages.workbench import Workbench
+
+
+class Scan(NamedTuple):
+    """`notices` are for the operator, and are no part of the lineage."""
+
+    redacted: RedactedGraph
+    run: Run
+    notices: tuple[str, ...]
+
+
+def scan_folder(folder: Folder, bench: Workbench, *, merge_by_basename: bool = False) -> Scan:
+    with measuring(Stage.INVENTORY) as listing:
+        inventory, listing.rework = take_inventory(folder, bench.queue, bench.progress)
+    with measuring(Stage.SWEEP) as hashing:
+        swept, hashing.rework = sweep_objects(inventory, bench)
+    with measuring(Stage.EXTRACT) as reading:
+        source, reading.rework = extract_facts(folder, swept, bench)
+    with measuring(Stage.RESOLVE) as linking:
+        resolved = resolve_graph([source], bench.cache, bench.pool, bench.progress, merge_by_basename=merge_by_basename)
+        linking.rework = resolved.linked
+    with measuring(Stage.REDACT) as checking:
+        bench.progress.start("Checking for secrets", 0)
+        redacted = redact_graph(resolved.graph)
+    return Scan(redacted, run_of(str(uuid4()), [listing, hashing, reading, linking, checking]), inventory.notices)

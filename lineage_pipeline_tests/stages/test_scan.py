@@ -1,0 +1,224 @@
+"""Inventory, sweep and extraction, over a real store."""
+
+import hashlib
+import os
+import subprocess
+import sys
+
+import pytest
+
+from lineage_pipeline.config.environment import Limits
+from lineage_pipeline.config.folder import Folder
+from lineage_pipeline.model.errors import SettingsError
+from lineage_pipeline.model.run import Rework
+from lineage_pipeline.model.settings import Alias, LinkOptions
+from lineage_pipeline.stages.extract import extract_facts
+from lineage_pipeline.stages.inventory import take_inventory
+from lineage_pipeline.stages.progress import SilentProgress
+from lineage_pipeline.stages.scan import scan_folder
+from lineage_pipeline.stages.settings import load_settings
+from lineage_pipeline.stages.sweep import sweep_objects
+from lineage_pipeline.stages.workbench import Workbench
+from lineage_pipeline.store.database import Database
+from lineage_pipeline.store.stored_cache import StoredCache
+from lineage_pipeline.store.stored_queue import StoredQueue
+from lineage_pipeline.workers.inline import InlinePool
+from lineage_pipeline_tests.trees import let_files_rest, write_tree
+
+VIEWS = {f"{name}.sql": f"CREATE VIEW {name} AS SELECT id FROM orders;" for name in "abcd"}
+CONFIG = ".lineage/config.yaml"
+
+
+@pytest.fixture
+def root(tmp_path):
+    return write_tree(tmp_path / "etl", {})
+
+
+@pytest.fixture
+def bench(tmp_path):
+    with Database(tmp_path / "store") as database:
+        yield Workbench(
+            StoredQueue(database), StoredCache(database), InlinePool(), SilentProgress(), Limits.from_environment()
+        )
+
+
+def _swept(folder, bench):
+    inventory, _ = take_inventory(folder, bench.queue, bench.progress)
+    return sweep_objects(inventory, bench)[0]
+
+
+def _extracted(folder, bench):
+    return extract_facts(folder, _swept(folder, bench), bench)[0]
+
+
+def _reworked(root, bench):
+    let_files_rest(root)
+    run = scan_folder(Folder(root, dialect="postgres"), bench).run
+    return run.hashed.reworked, run.extracted.reworked
+
+
+def _gaps(source):
+    return {(gap.file, gap.code) for gap in source.gaps}
+
+
+def test_every_file_is_read_skipped_or_a_gap(root, bench):
+    files = {
+        "a.SQL": "SELECT 1",
+        "empty.sql": "",
+        "load": "INSERT INTO a (id) SELECT id FROM b;".encode("utf-16-le"),
+        "rates.csv": "day,rate\n",
+        "big.csv": "version https://git-lfs.github.com/spec/v1\n",
+        "dump.sql": bytes(range(256)),
+        "pkg/__init__.py": "",
+        "pkg/job.py": "print()",
+        "README.md": "# etl",
+        os.fsdecode(b"caf\xe9.sql"): "SELECT 2",
+    }
+    source = _extracted(Folder(write_tree(root, files)), bench)
+    assert [(record.path, record.status, record.format or record.reason) for record in source.records] == [
+        ("README.md", "skipped", "documentation"),
+        ("a.SQL", "read", "sql"),
+        ("big.csv", "gap", "a Git LFS pointer, whose content has not been fetched"),
+        ("caf\\xe9.sql", "read", "sql"),
+        ("dump.sql", "gap", "binary, where text was expected"),
+        ("empty.sql", "read", "sql"),
+        ("load", "read", "sql"),
+        ("pkg/__init__.py", "skipped", "empty"),
+        ("pkg/job.py", "gap", "no reader for Python files"),
+        ("rates.csv", "read", "csv"),
+    ]
+    unreadable = {("big.csv", "file_unreadable"), ("dump.sql", "file_unreadable")}
+    assert _gaps(source) == unreadable | {("pkg/job.py", "language_unsupported")}
+    assert {file.path: file.sha256 for file in source.files}["load"] == hashlib.sha256(files["load"]).hexdigest()
+
+
+def test_what_may_not_be_opened_is_a_gap(root):
+    write_tree(root, VIEWS | {"locked/e.sql": "SELECT 1"})
+    for name in "a.sql", "locked":
+        (root / name).chmod(0)
+    program = "import sys, lineage_pipeline as lp; print(*(f'{g.file}:{g.code}' for g in lp.analyze(sys.argv[1]).gaps))"
+    # Root opens anything, unless it gives that right up.
+    as_a_user = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
+    printed = subprocess.check_output([*as_a_user, sys.executable, "-c", program, root], text=True)
+    (root / "locked").chmod(0o700)
+    assert printed.split() == ["a.sql:file_unreadable", "locked/:file_unreadable"]
+
+
+def test_only_changed_content_is_read_again(root, bench):
+    write_tree(root, VIEWS)
+    assert _reworked(root, bench) == (4, 4)
+    assert _reworked(root, bench) == (0, 0)
+    (root / "a.sql").touch()
+    (root / "b.sql").rename(root / "renamed.sql")
+    (root / "d.sql").unlink()
+    assert _reworked(root, bench) == (2, 0)
+    times = (root / "c.sql").stat()
+    write_tree(root, {"c.sql": VIEWS["c.sql"].replace("id", "no")})
+    os.utime(root / "c.sql", ns=(times.st_atime_ns, times.st_mtime_ns))
+    assert _reworked(root, bench) == (1, 1)
+    write_tree(root, {CONFIG: "rules: [{files: c.sql, dialect: mysql}, {files: a.sql, schema: other}]"})
+    assert _reworked(root, bench) == (1, 1)
+
+
+def test_an_interrupted_sweep_resumes(root, bench):
+    class InterruptAtTheThird(SilentProgress):
+        done = 0
+
+        def advance(self, count=1):
+            self.done += count
+            if self.done == 3:
+                raise KeyboardInterrupt
+
+    let_files_rest(write_tree(root, VIEWS))
+    with pytest.raises(KeyboardInterrupt):
+        _swept(Folder(root), bench._replace(progress=InterruptAtTheThird()))
+    assert _reworked(root, bench) == (1, 4)
+
+
+def test_a_file_that_changes_during_the_scan_is_a_gap_and_is_not_cached(root, bench):
+    folder = Folder(write_tree(root, VIEWS))
+    swept = _swept(folder, bench)
+    write_tree(root, {"a.sql": "SELECT 1"})
+    (root / "b.sql").unlink()
+    assert _gaps(extract_facts(folder, swept, bench)[0]) == {("a.sql", "worker_failed"), ("b.sql", "worker_failed")}
+    write_tree(root, VIEWS)
+    source, rework = extract_facts(folder, swept, bench)
+    assert (source.gaps, rework) == ((), Rework(4, 2))
+
+
+def test_the_size_cap_is_for_files_that_would_be_read_whatever_the_queue_holds(root, bench, monkeypatch):
+    files = {"big.sql": "SELECT 1;" * 200, "small.sql": "SELECT 1", "blob": bytes(5000), "big.json": " " * 5000}
+    let_files_rest(write_tree(root, files))
+    monkeypatch.setenv("LINEAGE_HARD_FILE_LIMIT_MB", "0.001")
+    capped = bench._replace(limits=Limits.from_environment())
+    too_large = {("big.sql", "file_too_large")}
+    assert [_gaps(_extracted(Folder(root), each)) for each in (capped, bench, capped)] == [too_large, set(), too_large]
+
+
+def test_a_scan_out_of_time_is_partial_and_the_next_is_whole(root, bench):
+    folder = Folder(write_tree(root, VIEWS))
+    late = scan_folder(folder, bench._replace(pool=InlinePool(max_seconds=0))).redacted.graph
+    assert (late.partial, _gaps(late)) == (True, {(path, "time_limit") for path in VIEWS})
+    assert scan_folder(folder, bench).redacted.graph.gaps == ()
+
+
+def test_which_dialect_wins(root, bench):
+    def dialects(flag=None):
+        records = _extracted(Folder(root, dialect=flag), bench).records
+        return [(record.dialect, record.dialect_detected) for record in records if record.format]
+
+    write_tree(root, {"a.sql": "SELECT TOP 1 [id] FROM [dbo].[t] WITH (NOLOCK)\nGO\n", "b.sql": "SELECT 1"})
+    assert dialects() == [("tsql", True), ("tsql", True)]
+    write_tree(root, {CONFIG: "dialect: mysql\nrules: [{files: a.sql, dialect: oracle}]"})
+    assert dialects() == [("oracle", False), ("mysql", False)]
+    assert dialects("PostgreSQL") == [("oracle", False), ("postgres", False)]
+
+
+def test_rules_apply_in_order_with_their_captures(root):
+    rules = """
+        database: dw
+        variables: {env: prod, region: eu}
+        rules:
+        - files: "{dialect}/{dataset}/{table}/query.sql"
+          dialect: "{dialect}"
+          target: "{dataset}.{table}"
+          schema_file: schema.yaml
+          variables: {env: "{folder}_{stem}"}
+        - {files: [old/, "*.tmp"], format: skip}
+        - {files: orders/query.sql, database: never}
+        - {files: "**/orders/query.sql", database: shop}
+    """
+    paths = [f"MSSQL/sales/{table}/{name}" for table in ("old", "orders") for name in ("query.sql", "schema.yaml")]
+    settings = load_settings(Folder(write_tree(root, {CONFIG: rules}))).by_path([*paths, "schema.yaml"])
+    assert [(each.format, each.dialect, each.database, each.target) for each in settings.values()] == [
+        ("skip", "MSSQL", "dw", "sales.old"),
+        ("skip", None, "dw", None),
+        (None, "tsql", "shop", "sales.orders"),
+        ("schema", "tsql", "shop", "sales.orders"),
+        (None, None, "dw", None),
+    ]
+    assert settings["MSSQL/sales/orders/query.sql"].variables == {"env": "orders_query", "region": "eu"}
+
+
+def test_a_rule_that_matches_nothing_is_noticed(root, bench):
+    write_tree(root, VIEWS | {CONFIG: "rules:\n- {files: a.sql, schema: s}\n- {files: z.sql, schema: s}"})
+    assert scan_folder(Folder(root), bench).notices == (f"{root / CONFIG}:3: this rule matches no file in etl",)
+
+
+def test_a_connection_and_aliases_become_link_options(root, bench, monkeypatch):
+    monkeypatch.setenv("DW_URL", "mysql://etl:hunter2@db/shop")
+    aliases = "aliases: [{from: {name: a}, to: {name: b}}]"
+    write_tree(root, {"a.sql": "SELECT 1", CONFIG: "database: other\nschema: s", ".lineage/aliases.yml": aliases})
+    [file] = _extracted(Folder(root, url_env="DW_URL"), bench).files
+    assert (file.dialect, file.options) == (
+        "mysql",
+        LinkOptions("db:3306", "shop", "s", (Alias(None, "a", None, "b"),)),
+    )
+
+
+def test_a_trees_settings_cannot_be_a_link_out_of_it(root, tmp_path):
+    write_tree(tmp_path, {"elsewhere/config.yaml": "schema: s"})
+    (root / ".lineage").symlink_to(tmp_path / "elsewhere")
+    with pytest.raises(SettingsError, match="a link out of the scanned folder"):
+        load_settings(Folder(root))
+    assert load_settings(Folder(root, config=tmp_path / "elsewhere/config.yaml")).defaults.schema == "s"
