@@ -1,0 +1,27 @@
+"""Which workspace a Dagster process serves."""
+
+import os
+from pathlib import Path
+
+from lineage_pipeline.config.workspace import WORKSPACE_FILE, Workspace, read_workspace
+from lineage_pipeline.stages.settings import vocabulary
+
+WORKSPACE_VARIABLE = "LINEAGE_WORKSPACE"
+
+
+def workspace_folder() -> Path:
+    """The one named, else the current one. In the project's own checkout, that of the examples."""
+    if named := os.environ.get(WORKSPACE_VARIABLE):
+        return Path(named).absolute()
+    candidates = (Path.cwd(), Path.cwd() / "examples")
+    return next((folder for folder in candidates if (folder / WORKSPACE_FILE).exists()), Path.cwd())
+
+
+def load_workspace() -> Workspace:
+    return read_workspace(workspace_folder() / WORKSPACE_FILE, vocabulary())
+
+
+def source_names() -> list[str]:
+    """There are none without a workspace, and the definitions still load."""
+    expected = os.environ.get(WORKSPACE_VARIABLE) or (workspace_folder() / WORKSPACE_FILE).exists()
+    return list(load_workspace().sources) if expected else []

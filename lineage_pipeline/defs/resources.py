@@ -1,0 +1,22 @@
+"""The resource through which assets reach the stages."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import dagster as dg
+from pydantic import Field
+
+from lineage_pipeline.defs.location import load_workspace
+from lineage_pipeline.stages.estate import Estate, open_estate
+from lineage_pipeline.stages.progress import SilentProgress
+
+
+class EstateResource(dg.ConfigurableResource[Estate]):
+    """The workspace's store and workers, for the length of a run."""
+
+    refresh: bool = Field(default=False, description="Rework everything, whatever the cache holds.")
+
+    @contextmanager
+    def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Estate]:
+        with open_estate(load_workspace(), SilentProgress(), refresh=self.refresh) as estate:
+            yield estate

@@ -1,0 +1,57 @@
+"""Lets one dagster.yaml serve a laptop and a deployment."""
+
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+# Dagster has no public name for these. Its minor version is pinned, and tests open both kinds of storage.
+from dagster._core.storage.base_storage import DagsterStorage
+from dagster._core.storage.sqlite_storage import DagsterSqliteStorage
+from dagster._serdes import ConfigurableClass, ConfigurableClassData
+
+from lineage_pipeline.config.workspace import STATE_DIR
+from lineage_pipeline.defs.location import workspace_folder
+from lineage_pipeline.model.errors import LineageError, SettingsError
+from lineage_pipeline.store.layout import make_private_folder
+
+_URL_VARIABLE = "LINEAGE_DATABASE_URL"
+_SCHEME = re.compile(r"postgres(?:ql)?(?:\+\w+)?://")
+
+
+class WorkspaceStorage(DagsterStorage, ConfigurableClass):
+    """PostgreSQL where LINEAGE_DATABASE_URL is set, else SQLite. It only chooses, so it is never instantiated."""
+
+    @classmethod
+    def config_type(cls) -> dict[str, Any]:
+        return {}
+
+    @classmethod
+    def from_config_value(cls, inst_data: ConfigurableClassData, config_value: Mapping[str, Any]) -> Any:
+        if url := os.environ.get(_URL_VARIABLE):
+            return _postgres(url, inst_data)
+        home = os.environ.get("DAGSTER_HOME") or dagster_home(workspace_folder())
+        return DagsterSqliteStorage.from_local(str(home), inst_data)
+
+
+def dagster_home(workspace: Path) -> Path:
+    home = workspace / STATE_DIR / "dagster"
+    make_private_folder(home.parent)
+    home.mkdir(exist_ok=True)
+    return home
+
+
+def _postgres(url: str, inst_data: ConfigurableClassData) -> DagsterStorage:
+    import psycopg2
+    from dagster_postgres import DagsterPostgresStorage
+
+    if not _SCHEME.match(url):
+        raise SettingsError(f"{_URL_VARIABLE} must be a URL such as postgresql://user:password@host:5432/database")
+    try:
+        # Dagster would retry for a while and log the driver's words, which may quote the URL.
+        psycopg2.connect(_SCHEME.sub("postgresql://", url, count=1), connect_timeout=10).close()
+    except psycopg2.Error:
+        raise LineageError(f"Cannot connect to {_URL_VARIABLE}: check its host, port, login and database.") from None
+    # SQLAlchemy's default driver is not the one that Dagster is written for.
+    return DagsterPostgresStorage(_SCHEME.sub("postgresql+psycopg2://", url, count=1), inst_data=inst_data)

@@ -1,0 +1,79 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import dagster as dg
+import pytest
+import yaml
+
+from lineage_pipeline.defs.wiring import build_definitions
+from lineage_pipeline.model.errors import LineageError
+from lineage_pipeline.stages.effort import Stage
+
+CHECKOUT = Path(__file__).parents[2]
+
+
+@pytest.fixture
+def run(workspace):
+    definitions = build_definitions(["shop", "marts"])
+
+    def run(job, source=None, **options):
+        """What each asset showed."""
+        result = definitions.resolve_job_def(job).execute_in_process(partition_key=source, **options)
+        return {
+            event.asset_key.to_user_string(): {
+                key: entry.value for key, entry in event.materialization.metadata.items()
+            }
+            for event in result.get_asset_materialization_events()
+        }
+
+    return run
+
+
+def test_seven_assets_of_which_three_are_by_source():
+    specs = build_definitions(["shop"]).resolve_all_asset_specs()
+    by_source = {Stage.INVENTORY, Stage.SWEEP, Stage.EXTRACT}
+    assert {spec.key.to_user_string(): spec.partitions_def for spec in specs} == {
+        stage: dg.StaticPartitionsDefinition(["shop"]) if stage in by_source else None for stage in Stage
+    }
+
+
+def test_materialisations_show_counts_gaps_and_the_report(run, workspace):
+    assert run("scan_and_publish", "marts")["resolved_graph"]["sources_never_swept"] == "shop"
+    shown = run("scan_and_publish", "shop")
+    assert shown["source_inventory"] == {"files": 2, "to_open": 2, "queued": 2}
+    assert shown["extracted_facts"] == {"units": 2, "files": 2, "files_reworked": 2, "status": "COMPLETE", "gaps": 0}
+    graph = shown["resolved_graph"]
+    assert (graph["sources"], graph["datasets"], graph["column_edges"], graph["gaps"]) == (2, 3, 3, 1)
+    assert "| `language_unsupported` | 1 |" in graph["gaps_by_kind"]
+    assert Path(shown["lineage_report"]["path"]).samefile(workspace / "lineage-out" / "report.html")
+
+
+def test_refresh_is_run_configuration(run):
+    refresh = {"resources": {"estate": {"config": {"refresh": True}}}}
+    shown = [run("scan", "shop", run_config=config) for config in (None, None, refresh)]
+    assert [each["extracted_facts"]["files_reworked"] for each in shown] == [2, 0, 2]
+
+
+def test_publishing_before_any_scan_says_what_to_do(run):
+    with pytest.raises(LineageError, match="materialise extracted_facts first"):
+        run("publish")
+
+
+@pytest.mark.parametrize("in_checkout", [False, True])
+def test_the_code_location_loads_with_an_empty_environment(tmp_path, in_checkout):
+    [location] = yaml.safe_load((CHECKOUT / "workspace.yaml").read_text())["load_from"]
+    program = (
+        f"from {location['python_module']['module_name']} import defs\n"
+        "defs.validate_loadable(defs)\n"
+        "print(*defs.resolve_assets_def('source_inventory').partitions_def.get_partition_keys())"
+    )
+    sources = subprocess.check_output(
+        [sys.executable, "-c", program], cwd=CHECKOUT if in_checkout else tmp_path, env={}
+    )
+    examples = yaml.safe_load((CHECKOUT / "examples" / "lineage.yaml").read_text())["sources"] if in_checkout else {}
+    assert sources.decode().split() == sorted(examples)
+
+
+def test_the_package_carries_the_checkouts_dagster_yaml():
+    assert (CHECKOUT / "lineage_pipeline/defs/dagster.yaml").read_text() == (CHECKOUT / "dagster.yaml").read_text()
