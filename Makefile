@@ -1,0 +1,37 @@
+PYTHON ?= python3
+INSTALL := .venv/bin/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+PACKAGING := pyproject.toml setup.cfg constraints.txt
+
+.PHONY: demo test lint constraints
+
+# Sweep examples/ through Dagster. The last line says where the report is.
+demo: .venv/installed
+	cd examples && ../.venv/bin/lineage sweep
+
+test: .venv/installed-dev
+	.venv/bin/python -m pytest
+
+lint: .venv/installed-dev
+	.venv/bin/ruff check
+	.venv/bin/ruff format --check
+	.venv/bin/mypy
+	.venv/bin/lint-imports
+
+# Pin the versions that .venv holds now.
+constraints:
+	{ head -n 1 constraints.txt; .venv/bin/python -m pip freeze --exclude-editable; } > .venv/constraints.txt
+	mv .venv/constraints.txt constraints.txt
+
+.venv/bin/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: set PYTHON.")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: $(PACKAGING) | .venv/bin/python
+	@echo "Installing into .venv; the first time takes a minute or two."
+	$(INSTALL) --editable .
+	@touch $@
+
+.venv/installed-dev: $(PACKAGING) | .venv/bin/python
+	@echo "Installing into .venv; the first time takes a minute or two."
+	$(INSTALL) --editable '.[dev]'
+	@touch $@ .venv/installed
