@@ -19,7 +19,8 @@ _TYPE = r"""
 # What may stand between a name and its value. Whichever group closes last names the form.
 _LINK = re.compile(
     rf"""
-      (?: \\?['"]{{1,2}} | [\]`] | ['"]\] )? \s{{0,80}}+ (?P<operator> := | => | ==? | :(?!:) | <> | != ) \s{{0,80}}+
+      (?: \\?['"]{{1,2}} | [\]`] | ['"]\] )? \s{{0,80}}+
+      (?P<operator> := | => | ==? | (?<!\s):(?!:) | :(?![:']) | <> | != ) \s{{0,80}}+
     | ["\]`]? :? \s{{1,80}}+ {_TYPE} \s{{0,80}}+ (?P<declaration> :?= | default\b ) \s{{0,80}}+
     | \s+ for \s+ \S{{1,120}} \s* (?P<account> = ) \s{{0,80}}+
     | ['"] \s{{0,80}}+ (?P<pair> , ) \s{{0,80}}+

@@ -13,7 +13,7 @@ _CONNECTION_KEY = r"""
 _FLAGS = re.IGNORECASE | re.VERBOSE
 _AFTER_SEMICOLON_PAIR = re.compile(rf"{_CONNECTION_KEY} [^'\"\n]* ;[ ]? (?:\w+[ ])? \Z | ['\"}}]; \Z", _FLAGS)
 _BEFORE_SEMICOLON_PAIR = re.compile(rf"[^;'\"\n]{{0,200}}+ ;[ ]? {_CONNECTION_KEY}", _FLAGS)
-_AFTER_SPACED_PAIR = re.compile(rf"{_CONNECTION_KEY} [ ]? [^\s,]++ (?: \s+ \w+=[^\s,]++ )*+ \s+ \Z", _FLAGS)
+_AFTER_SPACED_PAIR = re.compile(rf"{_CONNECTION_KEY} [ ]? [^\s,;]++ (?: \s+ \w+=[^\s,;]++ )*+ \s+ \Z", _FLAGS)
 _BEFORE_SPACED_PAIR = re.compile(rf"[^\s,]{{1,200}}+ [ ]+ {_CONNECTION_KEY}", _FLAGS)
 
 _BRACED = re.compile(r"\{(?:[^}\r\n]|\}\}){1,500}+\}")
@@ -32,6 +32,8 @@ _SQL_GOES_ON = re.compile(
 _COMMENT = re.compile(r"--|/\*|//|#|^\s*\*")
 _LINE_END = re.compile(r"[ \t]*(?:[\r\n#]|\*/|\Z)")
 _CODE = re.compile(r"[A-Za-z_][\w.]*[(\[].*|[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+[,;)]*|[@:(\[{]\S*|\w+[,;]")
+_MEMBER_OR_CALL = re.compile(r"[A-Za-z_]{1,100}(?:\.[A-Za-z_]|[(\[])")
+_TYPE_HINT = re.compile(r"[A-Za-z]+\[[A-Za-z]")
 _NOT_A_VALUE = re.compile(
     r"(?:null|none|nil|true|false|yes|no|on|off|default|str|string|text|int|integer|bool|boolean|varchar|bytes"
     r"|required|optional|case|~|-+|\d)[,;.]?",
@@ -60,10 +62,13 @@ def _in_connection_string(text: str, name_start: int, link: re.Match[str]) -> Se
     at, before = link.end(), text_before(text, name_start)
     if link[0] == "=" and before.endswith(("?", "&", "&amp;")):
         return Secret(at, end_of(_UP_TO_AMPERSAND, text, at), SecretKind.URL_PARAMETER)
-    opens_string = before.endswith(("'", '"')) and link[0][0] in "= "
-    if _BEFORE_SPACED_PAIR.match(text, at) or (before[-1:].isspace() and _AFTER_SPACED_PAIR.search(before)):
+    if link[0] != "=" and _MEMBER_OR_CALL.match(text, at):
+        return None
+    if _BEFORE_SEMICOLON_PAIR.match(text, at):
+        value = _UP_TO_SEMICOLON
+    elif _BEFORE_SPACED_PAIR.match(text, at) or (before[-1:].isspace() and _AFTER_SPACED_PAIR.search(before)):
         value = _WORD
-    elif opens_string or _BEFORE_SEMICOLON_PAIR.match(text, at) or _AFTER_SEMICOLON_PAIR.search(before):
+    elif (before.endswith(("'", '"')) and link[0][0] in "= ") or _AFTER_SEMICOLON_PAIR.search(before):
         value = _UP_TO_SEMICOLON
     elif _BRACED.match(text, at) or (link[0] == "=" and before.endswith(";")):
         value = _SQL_WORD
@@ -100,7 +105,7 @@ def _after_colon(text: str, name_start: int, link: re.Match[str]) -> Secret | No
         return None
     secret = _word_at(text, at)
     value = text[at : secret.end]
-    if value.startswith(("(", "[", "{", "&", "*")) or "://" in value:
+    if value.startswith(("(", "[", "{", "&", "*")) or "://" in value or _TYPE_HINT.match(value):
         return None
     is_whole_entry = _LINE_END.match(text, secret.end) and (not line.strip(" \t-") or _COMMENT.search(line))
     if is_whole_entry or (len(value) >= 6 and _HAS_DIGIT_OR_SYMBOL.search(value) and "(" not in value):

@@ -17,6 +17,7 @@ _ACCOUNT_STATEMENT = re.compile(r"\b(?:create|alter|grant|connect|set\s+role|adm
 _CLAUSE_GOES_ON = re.compile(r"[ \t]*(?:[;'\"]|\Z)|\s+(?:using|default|account|replace|quota|temporary)\b", re.I)
 _NAMES_ACCOUNT = re.compile(r"\b(?:user|role|to|exists|keystore\s+\w+)\s+\S+\s+\Z", re.I)
 _SQL_WORD = re.compile(r"[^\s;,'\"()]+")
+_VARIABLE = re.compile(r"\{\{|\$\{|\$[A-Za-z_]+\Z")
 _ARTICLE = re.compile(r"(?:an?|the|its|their|random)\Z", re.I)
 
 # Each pattern ends where the password starts.
@@ -36,7 +37,11 @@ _LOGIN_WORD = re.compile(r"[^\s;,'\"]+")
 _ORACLE_WORD = re.compile(r"[^\s;'\"]{1,200}(?=@)|[^\s;'\"]+")
 
 _EASY_CONNECT = re.compile(r"(?<![^\s'\"=(])[A-Za-z][\w$#]*/(\"[^\"]+\"|[^\s/'\"]+)\Z")
-_SERVICE = re.compile(r"@(?!v\d|(?:main|master|latest|sha256|[0-9a-f]{7,40})\b)(?:[a-z(]|//|\d+\.\d+\.\d+\.\d)", re.I)
+_SERVICE = re.compile(
+    r"""@ (?! v\d | (?:main|master|latest|sha256|[0-9a-f]{7,40})\b | [\w.-]{0,80}\.(?:sql|csv|json|ya?ml|py|png)\b )
+    (?: [a-z(] | // | \d+\.\d+\.\d+\.\d )""",
+    _FLAGS,
+)
 
 
 def _read_identified(text: str, at: int) -> Iterator[Secret]:
@@ -71,7 +76,7 @@ def _value_at(text: str, at: int, bare: re.Pattern[str]) -> Iterator[Secret]:
         start, end = word.span()
     else:
         return
-    if not is_placeholder(text[start:end]) and not text.startswith(("{{", "${"), start):
+    if not is_placeholder(text[start:end]) and not _VARIABLE.match(text, start, end):
         yield Secret(start, end, SecretKind.SQL_CREDENTIAL)
 
 
@@ -86,7 +91,7 @@ def _client_rule(triggers: tuple[str, ...], pattern: str) -> Rule:
 
 
 def _read_easy_connect(text: str, at: int) -> Iterator[Secret]:
-    """Oracle's `user/password@service`, but not `actions/checkout@v4`."""
+    """Oracle's `user/password@service`, but neither `actions/checkout@v4` nor the file `etl/load@prod.sql`."""
     nearest = max(0, at - 80)
     if text.find("/", nearest, at) < 0 or not _SERVICE.match(text, at):
         return

@@ -6,7 +6,7 @@ from enum import Enum, auto
 TRIGGERS = ("pass", "pwd", "_pw", "secret", "token", "key", "credentials", "fs.azure.")
 
 _WORD_BREAK = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|[-.]")
-_VARIANT = r"(?:_?(?:\d+|prod|production|dev|test|qa|uat|live|new|old|value|val|str|string|text|plain|b64|base64))*$"
+_VARIANT = r"(?:_?(?:\d++|prod(?:uction)?|dev|test|qa|uat|live|new|old|val(?:ue)?|str(?:ing)?|text|plain|base64)){0,3}$"
 _SECRET = re.compile(
     rf"""
     (?: pass_?(?:word|phrase|code) | passwd | pwd | _pw | secret | token | credentials
