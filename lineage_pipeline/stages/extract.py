@@ -72,10 +72,9 @@ def _read_options(files: Sequence[SweptFile], stated: Mapping[str, FileSettings]
 def _read(source: str, requests: Mapping[str, ReadRequest], bench: Workbench) -> dict[str, bytes | Unread]:
     # The largest go first, so that no worker is left alone with one at the end.
     keys = sorted(requests, key=lambda key: -requests[key].content.size)
-    bench.progress.start(f"Reading {source}", len(keys))
     results: dict[str, bytes | Unread] = {}
     with Batches(bench.cache.put_many) as finished:
-        for index, result in bench.pool.run(read, (msgspec.json.encode(requests[key]) for key in keys)):
+        for index, result in bench.work_on_files(f"Reading {source}", read, [requests[key] for key in keys]):
             if isinstance(result, Failure):
                 results[keys[index]] = Unread(result.reason, result.code)
             elif result == CHANGED:
@@ -83,7 +82,6 @@ def _read(source: str, requests: Mapping[str, ReadRequest], bench: Workbench) ->
             else:
                 results[keys[index]] = result
                 finished.add(keys[index], result)
-            bench.progress.advance()
     return results
 
 

@@ -68,16 +68,13 @@ def _earlier_findings(inventory: Inventory, bench: Workbench) -> Iterator[tuple[
 def _new_findings(
     inventory: Inventory, waiting: Sequence[Candidate], bench: Workbench
 ) -> Iterator[tuple[str, Content | Unread]]:
-    bench.progress.start(f"Hashing {inventory.source}", len(waiting))
-    requests = (
-        ProbeRequest(each.file.path, each.file.location, each.format, bench.limits.file_bytes) for each in waiting
-    )
+    max_bytes = bench.limits.file_bytes
+    requests = [ProbeRequest(each.file.path, each.file.location, each.format, max_bytes) for each in waiting]
     with Batches(partial(bench.queue.complete, inventory.queue_name)) as finished:
-        for index, result in bench.pool.run(probe, map(msgspec.json.encode, requests)):
+        for index, result in bench.work_on_files(f"Hashing {inventory.source}", probe, requests):
             finding = Unread(result.reason, result.code) if isinstance(result, Failure) else decode_finding(result)
             if isinstance(finding, Content) or finding.code not in _PASSING:
                 finished.add(waiting[index].queued, msgspec.json.encode(finding))
-            bench.progress.advance()
             yield waiting[index].file.path, finding
 
 

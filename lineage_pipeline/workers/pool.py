@@ -23,7 +23,7 @@ class Failure(Struct, frozen=True):
     reason: str
 
 
-OUT_OF_TIME = Failure(GapCode.TIME_LIMIT, "the scan reached LINEAGE_MAX_DURATION_S first")
+OUT_OF_TIME = Failure(GapCode.TIME_LIMIT, "the scan ran out of time (LINEAGE_MAX_DURATION_S)")
 
 
 class Pool(Protocol):

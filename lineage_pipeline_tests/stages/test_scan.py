@@ -4,6 +4,7 @@ import hashlib
 import os
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -131,7 +132,7 @@ def test_an_interrupted_sweep_resumes(root, bench):
 
     let_files_rest(write_tree(root, VIEWS))
     with pytest.raises(KeyboardInterrupt):
-        _swept(Folder(root), bench._replace(progress=InterruptAtTheThird()))
+        _swept(Folder(root), replace(bench, progress=InterruptAtTheThird()))
     assert _reworked(root, bench) == (1, 4)
 
 
@@ -150,16 +151,26 @@ def test_the_size_cap_is_for_files_that_would_be_read_whatever_the_queue_holds(r
     files = {"big.sql": "SELECT 1;" * 200, "small.sql": "SELECT 1", "blob": bytes(5000), "big.json": " " * 5000}
     let_files_rest(write_tree(root, files))
     monkeypatch.setenv("LINEAGE_HARD_FILE_LIMIT_MB", "0.001")
-    capped = bench._replace(limits=Limits.from_environment())
+    capped = replace(bench, limits=Limits.from_environment())
     too_large = {("big.sql", "file_too_large")}
     assert [_gaps(_extracted(Folder(root), each)) for each in (capped, bench, capped)] == [too_large, set(), too_large]
 
 
 def test_a_scan_out_of_time_is_partial_and_the_next_is_whole(root, bench):
     folder = Folder(write_tree(root, VIEWS))
-    late = scan_folder(folder, bench._replace(pool=InlinePool(max_seconds=0))).redacted.graph
+    late = scan_folder(folder, replace(bench, pool=InlinePool(max_seconds=0))).redacted.graph
     assert (late.partial, _gaps(late)) == (True, {(path, "time_limit") for path in VIEWS})
     assert scan_folder(folder, bench).redacted.graph.gaps == ()
+
+
+def test_time_is_kept_for_linking_what_was_read(root, bench):
+    folder = Folder(write_tree(root, {"a.sql": VIEWS["a.sql"]}), dialect="postgres")
+    let_files_rest(root)
+    _extracted(folder, bench)
+    write_tree(root, {"b.sql": VIEWS["b.sql"]})
+    late = replace(bench, opened_at=bench.opened_at - 0.8 * bench.limits.scan_seconds)
+    graph = scan_folder(folder, late).redacted.graph
+    assert ([job.file for job in graph.jobs], _gaps(graph)) == (["a.sql"], {("b.sql", "time_limit")})
 
 
 def test_which_dialect_wins(root, bench):
