@@ -12,6 +12,10 @@ compute_logs:
   module: dagster._core.storage.noop_compute_log_manager
   class: NoOpComputeLogManager
 
+# The UI shows every event; the terminal needs only the failures.
+python_logs:
+  python_log_level: WARNING
+
 telemetry:
   enabled: false
 

@@ -4,25 +4,31 @@ import os
 from importlib.resources import files
 from pathlib import Path
 
+import dagster as dg
+from filelock import FileLock
+
 from lineage_pipeline.config.workspace import Workspace
 from lineage_pipeline.defs.location import WORKSPACE_VARIABLE
 from lineage_pipeline.defs.storage import dagster_home
 from lineage_pipeline.model.errors import LineageError
 
 
-def instance_environment(workspace: Workspace) -> dict[str, str]:
-    """Lays out the instance, and returns the variables that lead Dagster to it."""
+def open_instance(workspace: Workspace) -> dg.DagsterInstance:
+    """Also sets the variables that lead this process, and those that it starts, to the instance."""
     folder = workspace.file.parent
     try:
         home = dagster_home(folder)
-        _install_settings(home)
+        os.environ.update({"DAGSTER_HOME": str(home), WORKSPACE_VARIABLE: str(folder)})
+        # Dagster cannot create its tables from two processes at once.
+        with FileLock(home / "setup.lock"):
+            _install_settings(home)
+            return dg.DagsterInstance.get()
     except OSError as error:
         raise LineageError(f"{workspace.state_dir}: cannot keep state here: {error.strerror}") from error
-    return {"DAGSTER_HOME": str(home), WORKSPACE_VARIABLE: str(folder), "DAGSTER_DISABLE_TELEMETRY": "1"}
 
 
 def _install_settings(home: Path) -> None:
     # Through a rename, since a running UI may be reading the file.
-    draft = home / f"dagster.yaml.{os.getpid()}"
+    draft = home / "dagster.yaml.new"
     draft.write_bytes(files("lineage_pipeline.defs").joinpath("dagster.yaml").read_bytes())
     draft.replace(home / "dagster.yaml")

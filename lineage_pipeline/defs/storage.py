@@ -39,6 +39,7 @@ def dagster_home(workspace: Path) -> Path:
     home = workspace / STATE_DIR / "dagster"
     make_private_folder(home.parent)
     home.mkdir(exist_ok=True)
+    (home.parent / ".gitignore").write_text("*\n")
     return home
 
 

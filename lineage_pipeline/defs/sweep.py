@@ -1,12 +1,11 @@
 """Materialises a workspace's assets in this process, on its own instance."""
 
-import os
 from collections.abc import Sequence
 
 import dagster as dg
 
 from lineage_pipeline.config.workspace import Workspace
-from lineage_pipeline.defs.instance import instance_environment
+from lineage_pipeline.defs.instance import open_instance
 from lineage_pipeline.defs.wiring import build_definitions, publish_job, scan_job
 from lineage_pipeline.outputs.options import OutputOptions
 from lineage_pipeline.stages.estate import open_estate
@@ -25,9 +24,8 @@ def sweep_workspace(
     sources = named or list(workspace.sources)
     for source in sources:  # A mistake in any source's settings shows before the work starts.
         load_settings(workspace.source(source))
-    os.environ.update(instance_environment(workspace))
     definitions = build_definitions(list(workspace.sources))
-    with dg.DagsterInstance.get() as instance, open_estate(workspace, progress, refresh=refresh) as estate:
+    with open_instance(workspace) as instance, open_estate(workspace, progress, refresh=refresh) as estate:
 
         def run(job: str, source: str | None = None) -> None:
             try:

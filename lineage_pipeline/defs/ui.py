@@ -1,15 +1,14 @@
 """Starts Dagster's web server and daemon for a workspace."""
 
 import os
+import signal
 import socket
 import sys
 from collections.abc import Callable
 from typing import NoReturn
 
-import dagster as dg
-
 from lineage_pipeline.config.workspace import Workspace
-from lineage_pipeline.defs.instance import instance_environment
+from lineage_pipeline.defs.instance import open_instance
 from lineage_pipeline.model.errors import SettingsError
 
 _LOOPBACK = "127.0.0.1"
@@ -24,10 +23,11 @@ def serve_ui(workspace: Workspace, port: int, announce: Callable[[str], None]) -
         raise SettingsError(
             f"Cannot listen on port {port} ({os.strerror(error.errno or 0)}): give another --port."
         ) from None
-    os.environ.update(instance_environment(workspace))
-    dg.DagsterInstance.get().dispose()  # Storage that cannot be reached is reported here, in one line.
+    open_instance(workspace).dispose()  # Storage that cannot be reached is reported here, in one line.
     # Dagster imports from its working folder and reads a .env there, so that must not be a scanned one.
     os.chdir(os.environ["DAGSTER_HOME"])
+    # A script's background job ignores SIGINT, and Dagster would then ignore SIGTERM too.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     announce(f"http://{_LOOPBACK}:{port}")
     arguments = ["--module-name", "lineage_pipeline.definitions", "--host", _LOOPBACK, "--port", str(port)]
     os.execv(
