@@ -1,7 +1,6 @@
 """Decides what becomes of a file: by its name where that says enough, else by its first bytes."""
 
 import re
-from pathlib import PurePosixPath
 
 from lineage_pipeline.config.decoding import decode, is_binary
 from lineage_pipeline.formats import unclaimed
@@ -28,7 +27,7 @@ def claim_by_name(path: str) -> str | Unread | None:
             return _unsupported(unclaimed.LANGUAGES[key])
         if key in unclaimed.WITHOUT_LINEAGE:
             return Unread(unclaimed.WITHOUT_LINEAGE[key])
-    return None
+    return Unread("settings") if unclaimed.TOOL_SETTINGS.fullmatch(name) else None
 
 
 def claim_by_content(path: str, head: bytes) -> str | Unread:
@@ -62,6 +61,8 @@ def _unsupported(language: str) -> Unread:
 
 
 def _name_and_suffix(path: str) -> tuple[str, str]:
-    file = PurePosixPath(path.lower())
-    name = file.stem if file.suffix in unclaimed.TEMPLATE_SUFFIXES else file.name
+    name = path.rpartition("/")[2].lower()
+    stem, dot, extension = name.rpartition(".")
+    if dot + extension in unclaimed.TEMPLATE_SUFFIXES:
+        name = stem
     return name, name[name.rfind(".") :] if "." in name else ""

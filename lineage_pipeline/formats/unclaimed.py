@@ -19,14 +19,16 @@ WITHOUT_LINEAGE = _by_name(
         ".eot .mp3 .mp4 .mov .wav",
         "archive or compiled file": ".zip .gz .tgz .bz2 .xz .zst .7z .rar .tar .jar .whl .pyc .class .o .so .dll .exe",
         "lock file": ".lock package-lock.json pnpm-lock.yaml go.sum",
-        "settings": ".toml .ini .cfg .conf .properties .env .in .editorconfig .gitignore .gitattributes .gitmodules "
-        ".gitkeep .dockerignore .airflowignore .sqlfluff .sqlfluffignore .pylintrc .flake8 .npmrc .python-version "
+        "settings": ".toml .ini .cfg .conf .properties .env .in .editorconfig .gitattributes .gitmodules "
+        ".gitkeep .sqlfluff .flake8 .python-version "
         ".sln .csproj .sqlproj .rproj pipfile go.mod",
         "key or certificate": ".pem .key .crt .cer .pub .p12 .pfx",
         "data": ".jsonl .ndjson .geojson .parquet .avro .orc .xls .xlsx .ods .sqlite .duckdb .pkl .log",
         "backup or patch": ".bak .orig .rej .swp .patch .diff",
     }
 )
+
+TOOL_SETTINGS = re.compile(r"\.\w+(?:rc|ignore)|\.env\..*")
 
 LANGUAGES = _by_name(
     {
@@ -92,7 +94,7 @@ INTERPRETERS = _by_name(
 )
 
 # A template is whatever the rest of its name says.
-TEMPLATE_SUFFIXES = frozenset({".j2", ".jinja", ".jinja2", ".tmpl", ".tpl", ".template"})
+TEMPLATE_SUFFIXES = frozenset({".j2", ".jinja", ".jinja2", ".tmpl", ".tpl", ".template", ".example", ".sample"})
 
 
 def _marks(patterns: dict[str, str]) -> dict[str, re.Pattern[str]]:

@@ -29,6 +29,8 @@ def _unsupported(language):
         ("notes.txt", "Select a table from the menu.", Unread("plain text")),
         ("poetry.lock", "", Unread("lock file")),
         ("schema.yaml", "fields:\n- name: id", Unread("settings or data")),
+        (".gitignore", "", Unread("settings")),
+        (".env.local.example", "", Unread("settings")),
         ("blob", "\0\1\2\3", Unread("binary")),
         ("load.py", SQL, _unsupported("Python")),
         ("load", f"#!/usr/bin/env -S python3 -u\n{SQL}", _unsupported("Python")),
