@@ -35,6 +35,7 @@ _SETTER = re.compile(
 _SCRIPT_VARIABLE = re.compile(r"(?:\\set|:setvar|^\s*def(?:ine)?|^\s*ENV|(?<![\w-])-)(?:\s+|-)$", re.I)
 _IN_SELECT_LIST = re.compile(r"(?:\bselect|,)\s*$", re.I)
 _WORD = re.compile(r"[^\s'\";]+")
+_LONG_RUN = re.compile(r"[A-Za-z0-9+/]{14}")
 _ELEMENT_TEXT = re.compile(r"[^<\r\n]{1,500}(?=</)")
 
 
@@ -46,9 +47,10 @@ def _read_assignment(text: str, at: int) -> Iterator[Secret]:
     reversed_head = text[max(0, at - _LONGEST_NAME) : at][::-1]
     name = text[at - end_of(_NAME_PART, reversed_head, 0) : name_end].lstrip("-")
     naming = classify(name)
-    if naming is Naming.PLAIN:
+    name_start = name_end - len(name)
+    if naming is Naming.PLAIN or (naming is Naming.KEY and _is_join_key(text, name_start, name, link.end())):
         return
-    secret = _read_value(text, name_end - len(name), name, link)
+    secret = _read_value(text, name_start, name, link)
     if secret is None:
         return
     value = text[secret.start : secret.end]
@@ -90,6 +92,13 @@ def _is_alias_or_prose(name: str, before: str, link: str, double_quoted: bool) -
     if link.strip():
         return False
     return double_quoted and (name.lower() != "password" or _IN_SELECT_LIST.search(before) is not None)
+
+
+def _is_join_key(text: str, name_start: int, name: str, value_start: int) -> bool:
+    """Join keys are everywhere, so they leave before the costlier look at their surroundings."""
+    if name.lower() in ("key_id", "accountkey") or text.endswith(("?", "&"), 0, name_start):
+        return False
+    return _LONG_RUN.search(text, value_start, value_start + 60) is None
 
 
 def _is_key_clause(name: str, secret: Secret) -> bool:

@@ -17,9 +17,9 @@ _AFTER_SPACED_PAIR = re.compile(rf"{_CONNECTION_KEY} [ ]? [^\s,;]++ (?: \s+ \w+=
 _BEFORE_SPACED_PAIR = re.compile(rf"[^\s,]{{1,200}}+ [ ]+ {_CONNECTION_KEY}", _FLAGS)
 
 _BRACED = re.compile(r"\{(?:[^}\r\n]|\}\}){1,500}+\}")
-_UP_TO_SEMICOLON = re.compile(r"(?:[^;'\"\r\n]|''(?=\w)|\"(?=\w))+")
+_UP_TO_SEMICOLON = re.compile(r"(?:[^;'\"\r\n]++|''(?=\w)|\"(?=\w))++")
 _UP_TO_AMPERSAND = re.compile(r"[^\s&'\"<>]+")
-_WORD = re.compile(r"(?:\\.|[^\s'\"`])+")
+_WORD = re.compile(r"(?:[^\s'\"`\\]++|\\.?)++")
 _SQL_WORD = re.compile(r"[^\s'\",;()]+")
 _TEMPLATE = re.compile(r"\{\{|\{%|\$[{(]|\$[A-Za-z_]+\b|%\(|![A-Za-z]+\s|[|>][-+]?\s")
 
@@ -114,5 +114,4 @@ def _after_colon(text: str, name_start: int, link: re.Match[str]) -> Secret | No
 
 
 def _word_at(text: str, at: int) -> Secret:
-    word = _WORD.match(text, at, at + 4096)
-    return Secret(at, word.end() if word else at, SecretKind.ASSIGNMENT)
+    return Secret(at, end_of(_WORD, text, at), SecretKind.ASSIGNMENT)

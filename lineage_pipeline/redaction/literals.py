@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-_LONGEST_LITERAL = 16_384
+_LONGEST_VALUE = 16_384
 _LONGEST_LOOK_BACK = 300
 
 _OPENING = re.compile(
@@ -44,7 +44,7 @@ def read_literal(text: str, at: int) -> Literal | None:
     opening = _OPENING.match(text, at)
     if opening is None:
         return None
-    start, limit = opening.end(), opening.end() + _LONGEST_LITERAL
+    start, limit = opening.end(), opening.end() + _LONGEST_VALUE
     quotes = opening["quotes"]
     if quotes is None:
         closing = opening["dollar"] or _CLOSING_BRACKET.get(opening["bracket"], opening["bracket"]) + "'"
@@ -77,8 +77,8 @@ def text_before(text: str, at: int) -> str:
 
 
 def end_of(pattern: re.Pattern[str], text: str, at: int) -> int:
-    """Where a match that starts at `at` ends, or `at` if there is none."""
-    match = pattern.match(text, at)
+    """Where a match that starts at `at` ends, or `at` if there is none. It looks only so far."""
+    match = pattern.match(text, at, at + _LONGEST_VALUE)
     return match.end() if match else at
 
 

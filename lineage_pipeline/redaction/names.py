@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from functools import lru_cache
 
 TRIGGERS = ("pass", "pwd", "_pw", "secret", "token", "key", "credentials", "fs.azure.")
 
@@ -33,6 +34,7 @@ class Naming(Enum):
     PLAIN = auto()
 
 
+@lru_cache(maxsize=4096)
 def classify(name: str) -> Naming:
     """The last word decides: `db_password` and `apiKey` are secrets, `password_hash` and `token_type` are not."""
     words = _WORD_BREAK.sub("_", name).lower().strip("_")

@@ -7,7 +7,7 @@ from lineage_pipeline.redaction.literals import end_of
 from lineage_pipeline.redaction.secret import Rule, Secret, SecretKind
 
 _HEADER = re.compile(r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----")
-_THROUGH_FOOTER = re.compile(r"(?:[^-]|-(?!----(?:BEGIN|END) )){1,20000}+-----END [A-Z0-9 ]{1,50}-----")
+_THROUGH_FOOTER = re.compile(r"(?:[^-]|-(?!----(?:BEGIN|END) ))++-----END [A-Z0-9 ]{1,50}-----")
 _BREAK = r"(?:\\{1,2}[rn]|[\s'\"|#*-]){0,80}+"
 _CUT_OFF_BODY = re.compile(
     rf"""

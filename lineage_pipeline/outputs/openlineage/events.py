@@ -1,5 +1,6 @@
 """A DatasetEvent for each dataset, then a JobEvent for each job."""
 
+import gc
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -18,7 +19,14 @@ from lineage_pipeline.redaction import RedactedGraph
 
 def build_events(redacted: RedactedGraph, event_time: datetime, static_run: bool = False) -> list[Json]:
     """No two events share a dict or a list, so a caller may change any of them."""
-    return list(iter_events(redacted, event_time, static_run))
+    # Events hold no cycles, and searching their millions of new dicts for some would take most of the time.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return list(iter_events(redacted, event_time, static_run))
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 def iter_events(redacted: RedactedGraph, event_time: datetime, static_run: bool = False) -> Iterator[Json]:

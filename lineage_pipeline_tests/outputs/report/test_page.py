@@ -91,6 +91,8 @@ def test_a_neighbourhood_runs_left_to_right_with_only_the_edges_that_statements_
     expect(page.locator("h1")).to_have_text("raw.orders")
     page.go_back()
     expect(page.locator("h1")).to_have_text("mart.revenue")
+    page.locator(".canvas").click(position=page.evaluate(place))
+    expect(page.locator("h1")).to_have_text("raw.orders")
 
 
 @needs_cytoscape

@@ -14,7 +14,7 @@ export function datasetPage(dataset, columnName) {
   const gaps = new Set([dataset, ...flowsInto(dataset).map((flow) => flow.job)].flatMap(gapsOf));
   return [
     datasetHeading(dataset),
-    diagramPanel(dataset, datasetNeighbourhood(dataset), path && nodesOnPath(dataset, path)),
+    diagramPanel(dataset, (levels) => datasetNeighbourhood(dataset, levels), path && nodesOnPath(dataset, path)),
     element(
       "div",
       { class: "master-detail" },

@@ -8,7 +8,8 @@ const LONGEST_LINE = 34;
 const FONT_SIZE = 12;
 const FONT = "system-ui, sans-serif";
 const MARGIN = 16;
-const TALLEST = 640;
+const SMALLEST_LEGIBLE_ZOOM = 0.8;
+const TALLEST = 720;
 const LAYOUT = { name: "dagre", rankDir: "LR", nodeSep: 10, rankSep: 44, fit: false };
 
 export const canDraw = typeof window.cytoscape === "function";
@@ -17,20 +18,26 @@ const canvas = element("div", {
   role: "img",
   "aria-label": "Neighbourhood; the tables below list it",
 });
+// Cytoscape destroys itself when its container leaves its parent, so it is the parent that moves between pages.
+const frame = element("div", {}, canvas);
 const ruler = document.createElement("canvas").getContext("2d");
 let instance;
 let drawnFor;
 
 // `picked` is a dataset or a job. `lit`, if given, holds the datasets and jobs on a column's path.
-export function diagramPanel(picked, { arrows, cut }, lit) {
+export function diagramPanel(picked, neighbourhood, lit) {
+  const { arrows, cut } = neighbourhood(1);
   if (!canDraw || !arrows.length) return null;
   // Drawing needs the canvas to be in the page, which it is once the caller has returned.
   queueMicrotask(() => {
-    if (drawnFor !== picked) draw(picked, arrows);
+    if (drawnFor !== picked) {
+      draw(picked, neighbourhood(2).arrows);
+      if (instance.zoom() < SMALLEST_LEGIBLE_ZOOM) draw(picked, arrows);
+    }
     light(lit);
   });
   const legend = "Boxes are datasets and pills are jobs; \u26a0 marks a gap. Click one to go there.";
-  return panel(null, canvas, note(cut && "Some neighbours are left out here: the tables below list them. ", legend));
+  return panel(null, frame, note(cut && "Some neighbours are left out here: the tables below list them. ", legend));
 }
 
 function draw(picked, arrows) {
@@ -110,10 +117,9 @@ function nodeOf(end, id, picked) {
   };
 }
 
-// The last part of a name, under what qualifies it.
+// The last two parts of a name: a table under its schema, a file under its folder, a routine under its file.
 function labelLines(name, hasGap) {
-  const split = name.includes("/") || name.includes("#") ? /^(.*[/#])(.+)$/s : /^(.*\.)(?!sql$)(.+)$/s;
-  const lines = split.exec(name)?.slice(1) ?? [name];
+  const lines = name.split(/[/#]|\.sql$/.test(name) ? /(?<=[/#])/ : /(?<=\.)/).slice(-2);
   const short = lines.map((line) =>
     line.length > LONGEST_LINE ? `${line.slice(0, 12)}\u2026${line.slice(13 - LONGEST_LINE)}` : line,
   );

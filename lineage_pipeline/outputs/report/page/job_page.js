@@ -18,7 +18,7 @@ export function jobPage(job) {
       note(job.dialect && `${job.dialect} `, `${job.kind} in ${job.namespace}, at `, placeLink(job.declared_at)),
       job.description && element("p", {}, job.description),
     ),
-    diagramPanel(job, jobNeighbourhood(job)),
+    diagramPanel(job, () => jobNeighbourhood(job)),
     panel("Datasets", tableEdges(edgesOf(job), "dataset")),
     calls.length > 0 && panel("Calls", callEdges(calls)),
     gapPanel(gapsOf(job)),

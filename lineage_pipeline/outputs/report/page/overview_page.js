@@ -84,7 +84,7 @@ function coverage() {
     share("Files read", files_read, files_read + files_with_gap),
     share("Jobs without a gap", jobs - jobsWithGaps, jobs),
     share("Datasets with a full schema", datasets_with_schema, datasets),
-    note(`${formatted(files_skipped)} more skipped: manifest.json gives the reason for each.`),
+    note(`Skipped files and folders: ${formatted(files_skipped)}. manifest.json says why.`),
   );
 }
 

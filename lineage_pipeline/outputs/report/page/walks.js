@@ -3,7 +3,6 @@
 import { columnEdgesFrom, columnEdgesInto, flowsFrom, flowsInto, flowsOfJob } from "./graph.js";
 
 const MOST_PER_LEVEL = 14;
-const MOST_LEVELS = 2;
 
 const UP = {
   flows: flowsInto,
@@ -21,8 +20,8 @@ const DOWN = {
 };
 
 // A neighbourhood is arrows between datasets and flows. `cut` says that nearest neighbours were left out.
-export function datasetNeighbourhood(dataset) {
-  const sides = [UP, DOWN].map((direction) => oneSide(dataset, direction));
+export function datasetNeighbourhood(dataset, levels) {
+  const sides = [UP, DOWN].map((direction) => oneSide(dataset, direction, levels));
   return { arrows: sides.flatMap((side) => side.arrows), cut: sides.some((side) => side.cut) };
 }
 
@@ -37,11 +36,11 @@ export function jobNeighbourhood(job) {
 }
 
 // A further level is drawn whole or not at all.
-function oneSide(start, direction) {
+function oneSide(start, direction, levels) {
   const seen = new Set([start]);
   let level = nextLevel([start], direction, seen);
   const side = { arrows: level.arrows, cut: level.cut };
-  for (let depth = 2; depth <= MOST_LEVELS && !level.cut; depth++) {
+  for (let depth = 2; depth <= levels && !level.cut; depth++) {
     level = nextLevel(level.datasets, direction, seen);
     if (!level.cut) side.arrows.push(...level.arrows);
   }
