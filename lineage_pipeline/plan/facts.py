@@ -24,6 +24,7 @@ class Unit(Struct, frozen=True, omit_defaults=True):
     body: Raw
     symbol: str = ""
     line: int = 1
+    last_line: int = 0
     sql: str | None = None
     description: str | None = None
     provides: tuple[tuple[str, ...], ...] = ()

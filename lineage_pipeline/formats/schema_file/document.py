@@ -1,0 +1,46 @@
+"""YAML or JSON as a tree of nodes. No tag builds an object, and aliases are not expanded."""
+
+import json
+import re
+
+import yaml
+
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+# The C parser recurses, and too deep a document would end the process.
+_DEEPEST = 200
+_NESTING = re.compile(r"[\[\]{}]|^(?:[ ]*[-?][ ]){200}|^[ ]{2000}", re.MULTILINE)
+
+
+class Unparsable(Exception):
+    def __init__(self, line: int, reason: str) -> None:
+        super().__init__(reason)
+        self.line = line
+
+
+def compose(text: str) -> yaml.Node:
+    _check_depth(text)
+    try:
+        root: yaml.Node | None = yaml.compose(_without_tabs(text), _LOADER)
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        raise Unparsable(mark.line + 1 if mark else 1, "it is neither valid YAML nor valid JSON") from None
+    if root is None:
+        raise Unparsable(1, "it is empty")
+    return root
+
+
+def _without_tabs(text: str) -> str:
+    """JSON may be indented with tabs, which YAML forbids."""
+    try:
+        json.loads(text)
+    except ValueError:
+        return text
+    return text.replace("\t", " ")
+
+
+def _check_depth(text: str) -> None:
+    depth = 0
+    for mark in _NESTING.findall(text):
+        depth = max(0, depth + (-1 if mark in "]}" else 1 if mark in "[{" else _DEEPEST + 1))
+        if depth > _DEEPEST:
+            raise Unparsable(1, "it is nested too deeply")

@@ -1,0 +1,61 @@
+"""How each engine names its tables."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+def _as_written(name: str) -> str:
+    return name
+
+
+@dataclass(frozen=True)
+class Engine:
+    """`fold` is the case of an unquoted name. With `two_levels`, what the engine calls a database is a schema to us."""
+
+    scheme: str
+    default_schema: str = ""
+    two_levels: bool = False
+    fold: Callable[[str], str] = str.lower
+    quotes_keep_case: bool = False
+    tables_keep_case: bool = False
+    has_server: bool = True
+    default_needs_database: bool = False
+
+    def namespace(self, server: str | None) -> str:
+        return f"{self.scheme}://{server or 'default'}" if self.has_server else self.scheme
+
+    def fold_column(self, name: str, quoted: bool = False) -> str:
+        return name if quoted and self.quotes_keep_case else self.fold(name)
+
+    def fold_table(self, name: str, quoted: bool = False) -> str:
+        return name if self.tables_keep_case else self.fold_column(name, quoted)
+
+
+GENERIC = "generic"
+
+_ENGINES = {
+    GENERIC: Engine("sql"),
+    "athena": Engine("awsathena"),
+    "bigquery": Engine("bigquery", tables_keep_case=True, has_server=False),
+    "clickhouse": Engine("clickhouse", "default", two_levels=True, fold=_as_written),
+    "databricks": Engine("unitycatalog", "default"),
+    "doris": Engine("doris", two_levels=True),
+    "duckdb": Engine("duckdb", "main"),
+    "fabric": Engine("mssql", "dbo"),
+    "hive": Engine("hive", "default", two_levels=True),
+    "materialize": Engine("materialize", "public", quotes_keep_case=True),
+    "mysql": Engine("mysql", two_levels=True),
+    "oracle": Engine("oracle", fold=str.upper, quotes_keep_case=True),
+    "postgres": Engine("postgres", "public", quotes_keep_case=True),
+    "redshift": Engine("redshift", "public"),
+    "snowflake": Engine("snowflake", "PUBLIC", fold=str.upper, quotes_keep_case=True, default_needs_database=True),
+    "spark": Engine("hive", "default", two_levels=True),
+    "sqlite": Engine("sqlite", two_levels=True),
+    "starrocks": Engine("starrocks", two_levels=True),
+    "teradata": Engine("teradata", two_levels=True),
+    "tsql": Engine("mssql", "dbo"),
+}
+
+
+def engine_named(name: str) -> Engine:
+    return _ENGINES.get(name) or Engine(name)

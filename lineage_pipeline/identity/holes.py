@@ -1,0 +1,23 @@
+"""Parts of a name that are only known at run time, written `{region}`."""
+
+import re
+from collections.abc import Mapping
+
+_HOLE = re.compile(r"\{([^{}]*)\}")
+
+
+def hole(label: str) -> str:
+    return "{" + re.sub(r"[{}]", "", " ".join(label.split()))[:80] + "}"
+
+
+def has_hole(text: str) -> bool:
+    return "{" in text and _HOLE.search(text) is not None
+
+
+def is_hole(text: str) -> bool:
+    return text.startswith("{") and _HOLE.fullmatch(text) is not None
+
+
+def fill_holes(text: str, values: Mapping[str, str]) -> str:
+    """`values` has lower-case keys."""
+    return _HOLE.sub(lambda found: values.get(found[1].lower(), found[0]), text)

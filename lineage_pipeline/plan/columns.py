@@ -1,0 +1,33 @@
+"""Changes to a table's list of columns."""
+
+from lineage_pipeline.model.nodes import Column
+from lineage_pipeline.plan.query import Node
+
+
+class AddColumn(Node, frozen=True):
+    """`after` is the column that it follows: None for the last place, and empty for the first."""
+
+    column: Column
+    after: str | None = None
+
+
+class DropColumn(Node, frozen=True):
+    name: str
+
+
+class EditColumn(Node, frozen=True):
+    """What is None stays as it was."""
+
+    name: str
+    new_name: str | None = None
+    type: str | None = None
+    description: str | None = None
+
+
+class Describe(Node, frozen=True):
+    """Sets the description of the table itself."""
+
+    description: str
+
+
+Alteration = AddColumn | DropColumn | EditColumn | Describe

@@ -1,0 +1,269 @@
+"""Expressions and relations. They nest in each other, so they share a module.
+
+Names are as the code gives them, folded by its language's case rules. Nothing here is resolved.
+Chains of joins, unions and operators are flat, so their length never costs recursion.
+"""
+
+from __future__ import annotations
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from lineage_pipeline.model.edges import Role
+
+
+class Node(Struct, frozen=True, tag=True, tag_field="node", array_like=True, gc=False):
+    """Stored as a JSON array that starts with the class's name."""
+
+
+class Name(Node, frozen=True):
+    """A table or a routine. A part that is only known at run time is a hole: `sales_{region}`."""
+
+    parts: tuple[str, ...]
+    line: int
+
+
+class Location(Node, frozen=True):
+    """A path or a URL; or, with `stage`, a path below that named location."""
+
+    path: str
+    line: int
+    stage: Name | None = None
+
+
+class Ref(Node, frozen=True):
+    """A column, a variable or a whole row, perhaps with qualifiers before it and fields after it."""
+
+    parts: tuple[str, ...]
+    line: int
+
+
+class Variable(Node, frozen=True):
+    """A name that can only be a variable, perhaps with fields after it. One that was never set has no source."""
+
+    parts: tuple[str, ...]
+    line: int
+
+
+class Compute(Node, frozen=True):
+    """A value made from its operands; with none, a constant. `keeps_shape` hands their fields on, as COALESCE does."""
+
+    operands: tuple[tuple[Role, Expr], ...] = ()
+    keeps_shape: bool = False
+
+
+class Unknown(Node, frozen=True):
+    """A value whose sources the reader could not see. The reader has noted the gap."""
+
+
+class Record(Node, frozen=True):
+    """A struct built from named fields."""
+
+    items: tuple[Item | Star, ...]
+
+
+class Field(Node, frozen=True):
+    record: Expr
+    name: str
+
+
+class Subquery(Node, frozen=True):
+    """A relation used as a value: its one column, or a record of them. EXISTS uses `rows_only`."""
+
+    plan: Plan
+    rows_only: bool = False
+    as_record: bool = False
+
+
+class Argument(Node, frozen=True):
+    value: Expr
+    name: str = ""
+
+
+class Call(Node, frozen=True):
+    """A function that the language does not build in. The estate may define it."""
+
+    name: Name
+    arguments: tuple[Argument, ...]
+
+
+Expr = Ref | Variable | Compute | Unknown | Record | Field | Subquery | Call
+
+
+class Item(Node, frozen=True):
+    """One output column. `text` is the expression to show, and is empty for a bare column."""
+
+    name: str
+    value: Expr
+    text: str
+    line: int
+
+
+class Star(Node, frozen=True):
+    """All columns of the input, or all fields of `of`; or those that match `pattern`."""
+
+    line: int
+    of: Expr | None = None
+    exclude: tuple[Ref, ...] = ()
+    replace: tuple[Item, ...] = ()
+    rename: tuple[tuple[Ref, str], ...] = ()
+    pattern: str | None = None
+    computed_as: str = ""
+
+
+class Clause(Node, frozen=True):
+    """Something that decides the rows. `position` picks an output column, counted from 1, in place of `value`."""
+
+    role: Role
+    value: Expr
+    text: str
+    position: int = 0
+    sees_outputs: bool = False
+
+
+class Read(Node, frozen=True):
+    """A table, a file, or something local: a CTE, a temporary table, a cursor.
+
+    The table that an UPDATE changes `is_target`: it counts as read only if its values flow somewhere.
+    A name that `is_cursor` can be nothing else.
+    """
+
+    source: Name | Location
+    is_target: bool = False
+    is_cursor: bool = False
+
+
+class Select(Node, frozen=True):
+    """Project, filter, aggregate and window in one, because SQL lets its clauses see both inputs and outputs."""
+
+    input: Plan | None
+    items: tuple[Item | Star, ...]
+    clauses: tuple[Clause, ...] = ()
+
+
+class Side(StrEnum):
+    INNER = "inner"
+    LEFT = "left"
+    RIGHT = "right"
+    FULL = "full"
+    SEMI = "semi"
+
+
+class Joined(Node, frozen=True):
+    """One more input of a join. If `lateral`, it sees the columns to its left."""
+
+    input: Plan
+    line: int
+    side: Side = Side.INNER
+    on: tuple[Clause, ...] = ()
+    using: tuple[Ref, ...] = ()
+    natural: bool = False
+    lateral: bool = False
+
+
+class Join(Node, frozen=True):
+    first: Plan
+    rest: tuple[Joined, ...]
+
+
+class Branch(Node, frozen=True):
+    """One input of a set operation. That of an EXCEPT only `removes` rows."""
+
+    input: Plan
+    by_name: bool = False
+    removes: bool = False
+
+
+class Union(Node, frozen=True):
+    branches: tuple[Branch, ...]
+
+
+class Alias(Node, frozen=True):
+    """Names a relation, and its first columns by position. With `qualified_only`, bare names pass it by."""
+
+    input: Plan
+    name: str
+    columns: tuple[str, ...] = ()
+    qualified_only: bool = False
+
+
+class Cte(Node, frozen=True):
+    name: str
+    plan: Plan
+    columns: tuple[str, ...] = ()
+    recursive: bool = False
+
+
+class With(Node, frozen=True):
+    """`values` are named scalars that the body can use as columns."""
+
+    ctes: tuple[Cte, ...]
+    body: Plan
+    values: tuple[Item, ...] = ()
+
+
+class Expand(Node, frozen=True):
+    """The elements of a collection as rows: `name` is the element, and its fields are columns too.
+
+    Where the fields are unknown, a bare name is taken for one only as a last resort, unless `claims_names`.
+    """
+
+    element: Item
+    extras: tuple[Item, ...] = ()
+    claims_names: bool = False
+
+
+class CallRows(Node, frozen=True):
+    """The rows that a table function or a procedure returns. `columns` are those that the caller lists."""
+
+    call: Call
+    text: str
+    columns: tuple[str, ...] = ()
+
+
+class Pivot(Node, frozen=True):
+    """PIVOT and UNPIVOT: the input's columns, less those that `items` and `consumed` use, and then `items`.
+
+    `unnamed` feeds further columns, whose names depend on the data.
+    """
+
+    input: Plan
+    items: tuple[Item, ...]
+    consumed: tuple[Ref, ...]
+    unnamed: Item | None = None
+
+
+class WriteMode(StrEnum):
+    INSERT = "insert"
+    OVERWRITE = "overwrite"
+    UPDATE = "update"
+    DELETE = "delete"
+
+
+class Write(Node, frozen=True):
+    """Sends rows to a target: to `columns` by position, else by name, else to all its columns but `skipped`.
+
+    `on_conflict` is an update that can read the rows on offer as `excluded`.
+    """
+
+    target: Name | Location
+    mode: WriteMode
+    rows: Plan | None = None
+    columns: tuple[str, ...] = ()
+    by_name: bool = False
+    skipped: tuple[str, ...] = ()
+    on_conflict: Plan | None = None
+
+
+class Change(Node, frozen=True):
+    """The writes of one statement, and the rows that it returns."""
+
+    writes: tuple[Write, ...]
+    returning: Plan | None = None
+
+
+Plan = Read | Select | Join | Union | Alias | With | Expand | CallRows | Pivot | Change
+
+CONSTANT = Compute()
+EXCLUDED = "excluded"

@@ -1,0 +1,226 @@
+"""The steps of a unit, in the order in which they run."""
+
+from __future__ import annotations
+
+import msgspec
+from msgspec import Raw, Struct
+
+from lineage_pipeline.model.confidence import LITERAL, Basis
+from lineage_pipeline.model.nodes import Column, DatasetKind
+from lineage_pipeline.plan.columns import Alteration
+from lineage_pipeline.plan.query import Call, Item, Location, Name, Node, Plan
+
+
+class Statement(Node, frozen=True):
+    line: int
+
+
+class Use(Statement, frozen=True):
+    """Sets where names without a database or a schema are looked for. What is None stays as it was."""
+
+    database: str | None = None
+    search_path: tuple[str, ...] | None = None
+
+
+class Fill(Statement, frozen=True):
+    """Gives a client's placeholder its value, as psql's `\\set` does."""
+
+    placeholder: str
+    value: str
+
+
+class Include(Statement, frozen=True):
+    """Runs another file in this session."""
+
+    path: str
+
+
+class Define(Statement, frozen=True):
+    """Creates a table or a view, from `like` and `columns`, or from `rows`.
+
+    With `rows`, `columns` rename the first outputs. A `documented` schema comes from a file that
+    describes the table rather than creates it. Without a `name`, the scanned file itself is meant.
+    """
+
+    name: Name | None
+    kind: DatasetKind = DatasetKind.TABLE
+    columns: tuple[Column, ...] = ()
+    complete: bool = True
+    like: tuple[Name, ...] = ()
+    rows: Plan | None = None
+    without_data: bool = False
+    temporary: bool = False
+    if_missing: bool = False
+    documented: bool = False
+    generated: tuple[str, ...] = ()
+    partitions: tuple[str, ...] = ()
+    description: str | None = None
+    locations: tuple[Location, ...] = ()
+
+
+class Redirect(Statement, frozen=True):
+    """Makes a name stand for a table (a synonym) or for a location (a stage)."""
+
+    name: Name
+    target: Name | Location
+
+
+class Alter(Statement, frozen=True):
+    name: Name
+    alterations: tuple[Alteration, ...]
+
+
+class Rename(Statement, frozen=True):
+    """With `swap`, the two tables trade places."""
+
+    name: Name
+    new_name: Name
+    swap: bool = False
+
+
+class Drop(Statement, frozen=True):
+    name: Name
+
+
+class Run(Statement, frozen=True):
+    """Runs a plan for its writes and reads. With `returns`, its rows are the unit's result."""
+
+    plan: Plan
+    returns: bool = False
+
+
+class Assign(Statement, frozen=True):
+    """Fills variables from the columns of `rows` by position; or one variable with the whole row.
+
+    A target with several parts is a field of a record. With `adds`, the old sources stay.
+    """
+
+    targets: tuple[tuple[str, ...], ...]
+    rows: Plan
+    as_record: bool = False
+    adds: bool = False
+
+
+class Declare(Statement, frozen=True):
+    """Makes a name a variable. A `row_of` a table or a cursor has its columns as fields."""
+
+    name: str
+    initial: Item | None = None
+    row_of: Name | None = None
+    fields: tuple[str, ...] = ()
+
+
+class Cursor(Statement, frozen=True):
+    """Names a query, which runs whenever a `Read` names it. If `checked`, its names must exist even if none does."""
+
+    name: str
+    plan: Plan
+    checked: bool = True
+
+
+class Invoke(Statement, frozen=True):
+    """Calls a procedure, which may fill the variables among its arguments."""
+
+    call: Call
+
+
+class Attach(Statement, frozen=True):
+    """Makes a trigger function fire on a table's rows, which it sees as `rows` too."""
+
+    routine: Name
+    table: Name
+    rows: tuple[str, ...] = ()
+
+
+class Choose(Statement, frozen=True):
+    """Runs one of the arms. Afterwards a variable has the sources that any arm gives it."""
+
+    arms: tuple[tuple[Step, ...], ...]
+
+
+class Repeat(Statement, frozen=True):
+    """Runs its steps any number of times."""
+
+    steps: tuple[Step, ...]
+
+
+class Doubt(Statement, frozen=True):
+    """Steps whose text was built at run time or only partly read, so that their edges are no better than `basis`."""
+
+    basis: Basis
+    steps: tuple[Step, ...]
+
+
+Step = (
+    Use
+    | Fill
+    | Include
+    | Define
+    | Redirect
+    | Alter
+    | Rename
+    | Drop
+    | Run
+    | Assign
+    | Declare
+    | Cursor
+    | Invoke
+    | Attach
+    | Choose
+    | Repeat
+    | Doubt
+)
+
+
+class Scoping(Struct, frozen=True, omit_defaults=True):
+    """What a name can mean in a language, beside a column of an input."""
+
+    earlier_outputs: bool = False
+    outputs_first: bool = False
+    struct_paths: bool = False
+    whole_rows: bool = False
+    rows_first: bool = False
+    variables_first: bool = False
+    keys_first: bool = True
+
+
+class Signature(Struct, frozen=True, omit_defaults=True):
+    """How a routine is called. `results` name the columns that it returns, where its header does.
+
+    A trigger names its `table`; a trigger function learns its tables from `Attach` steps elsewhere.
+    `new_rows` and `old_rows` are what either calls the rows that changed. An `opaque` body was not read.
+    A `temporary` routine is known to its own file alone.
+    """
+
+    name: Name
+    parameters: tuple[str, ...] = ()
+    outputs: tuple[str, ...] = ()
+    results: tuple[str, ...] = ()
+    results_like: Name | None = None
+    table: Name | None = None
+    new_rows: tuple[str, ...] = ()
+    old_rows: tuple[str, ...] = ()
+    opaque: bool = False
+    temporary: bool = False
+
+
+class Body(Struct, frozen=True, omit_defaults=True):
+    """All that linking needs. `prelude` restores the script's context for a routine; `snippets` are masked lines."""
+
+    engine: str
+    steps: tuple[Step, ...]
+    snippets: dict[int, str] = {}
+    scoping: Scoping = Scoping()
+    basis: Basis = LITERAL
+    signature: Signature | None = None
+    prelude: tuple[Step, ...] = ()
+
+    def encode(self) -> Raw:
+        return Raw(msgspec.json.encode(self))
+
+    @staticmethod
+    def decode(body: Raw) -> Body:
+        return _DECODER.decode(body)
+
+
+_DECODER = msgspec.json.Decoder(Body)

@@ -1,0 +1,95 @@
+"""Calls of the estate's own routines: values go in through parameters and come out as results."""
+
+from collections.abc import Iterable
+
+from lineage_pipeline.model.confidence import Basis, Confidence
+from lineage_pipeline.model.edges import EdgeKind, Role
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.plan.query import Name
+from lineage_pipeline.resolver.environment import Output, Routine, Term
+from lineage_pipeline.resolver.findings import Destination
+from lineage_pipeline.resolver.records import dissolved, record_of
+from lineage_pipeline.resolver.session import Session
+from lineage_pipeline.resolver.values import PARAMETERS, Origin, Relation, Row, Slot, Value, distinct
+
+THROUGH_ROUTINE = Basis(Confidence.INFERRED, "the value passes through a routine")
+
+Arguments = list[tuple[str, Value]]
+
+
+class Calls:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._findings = session.findings
+
+    def value(self, name: Name, arguments: Arguments, text: str) -> Value:
+        """A function that the estate does not define makes its value from all its arguments."""
+        routine = self.enter(name, arguments)
+        if routine is None or routine.results is None:
+            return _from_all(arguments, text)
+        result = self._result(routine, routine.results, arguments, name.line)
+        slots = result.row.slots
+        value = slots[0].value if len(slots) == 1 and not slots[0].open else record_of(result.row)
+        return value.through(Role.TRANSFORMATION, text).plus(result.effects)
+
+    def rows(self, name: Name, arguments: Arguments, text: str) -> Relation:
+        routine = self.enter(name, arguments)
+        if routine is not None and routine.results is not None:
+            return self._result(routine, routine.results, arguments, name.line)
+        if routine is not None or len(name.parts) > 1:
+            self.not_found(name, "so its rows are traced to its arguments alone")
+        return Relation(Row([Slot("", _from_all(arguments, text), open=True)]))
+
+    def not_found(self, name: Name, consequence: str) -> None:
+        reason = f"the body of {'.'.join(name.parts)} is not known, {consequence}"
+        self._findings.gap(GapCode.ROUTINE_NOT_FOUND, name.line, reason)
+
+    def enter(self, name: Name, arguments: Arguments) -> Routine | None:
+        """State that the routine runs, and that its arguments reach the columns that it stores them in."""
+        routine = self._session.routine(name, len(arguments))
+        if routine is None:
+            return None
+        if routine.job != self._findings.script.job:
+            self._findings.edge(EdgeKind.EXECUTES, routine.job, self._session.basis, name.line)
+        bound = bind(routine, arguments)
+        for sink in routine.sinks:
+            origins = bound.get(sink.parameter, Value()).origins
+            stored = [o.through(sink.role) for o in origins if o.table.namespace or o.table is PARAMETERS]
+            to = Destination(sink.table, sink.basis.weakest(THROUGH_ROUTINE))
+            if any(origin.table.namespace for origin in stored):
+                self._findings.edge(EdgeKind.WRITES, sink.table, to.basis, name.line)
+            self._findings.deliver(Row([Slot(sink.column, Value(tuple(stored)))]), (), to)
+        return routine
+
+    def output(self, output: Output, bound: dict[str, Value], line: int) -> Value:
+        return Value(self._origins(output.terms, bound, line))
+
+    def _result(self, routine: Routine, results: Iterable[Output], arguments: Arguments, line: int) -> Relation:
+        bound = bind(routine, arguments)
+        slots = [Slot(output.name, self.output(output, bound, line), open=output.open) for output in results]
+        return Relation(Row(slots), self._origins(routine.effects, bound, line))
+
+    def _origins(self, terms: Iterable[Term], bound: dict[str, Value], line: int) -> tuple[Origin, ...]:
+        origins: list[Origin] = []
+        for term in terms:
+            if term.table == PARAMETERS:
+                origins += dissolved(bound.get(term.column, Value()).origins, term.role)
+            else:
+                basis = term.basis.weakest(self._session.basis).weakest(THROUGH_ROUTINE)
+                origins.append(Origin(term.table, term.column, term.role, self._findings.site, line, basis))
+        return distinct(origins)
+
+
+def parameter_names(routine: Routine, names: Iterable[str]) -> list[str]:
+    """The parameter that each argument fills, by its name or else by its place."""
+    return [name or "".join(routine.parameters[index : index + 1]) for index, name in enumerate(names)]
+
+
+def bind(routine: Routine, arguments: Arguments) -> dict[str, Value]:
+    names = parameter_names(routine, (name for name, _ in arguments))
+    return dict(zip(names, (value for _, value in arguments), strict=True))
+
+
+def _from_all(arguments: Arguments, text: str) -> Value:
+    origins = (origin for _, value in arguments for origin in value.origins)
+    return Value(distinct(dissolved(origins, Role.TRANSFORMATION, text)))

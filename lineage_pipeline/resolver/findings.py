@@ -1,0 +1,183 @@
+"""Collects a unit's edges and gaps, and cites a line for each."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from lineage_pipeline.identity.holes import has_hole
+from lineage_pipeline.model.confidence import LITERAL, Basis, Confidence
+from lineage_pipeline.model.edges import DIRECT_ROLES, ROW_ROLES, ColumnEdge, Edge, EdgeKind, Role
+from lineage_pipeline.model.gaps import Gap, GapCode
+from lineage_pipeline.model.nodes import Evidence, NodeId
+from lineage_pipeline.resolver.environment import Export, Script, Sink
+from lineage_pipeline.resolver.values import ALL, ANY, CONSTANT, PARAMETERS, ROWS, Origin, Row, Site, Slot
+
+HOLE = Basis(Confidence.SPECULATIVE, "part of the name is only known at run time", interpolated=True)
+
+
+class OpenStar(Struct, frozen=True, array_like=True):
+    """A star that copies the unknown columns of `src`, other than `lacks`, to `dst` under their own names."""
+
+    job: NodeId
+    src: NodeId
+    dst: NodeId
+    lacks: tuple[str, ...]
+    basis: Basis
+    evidence: Evidence
+
+
+class Linked(Struct, frozen=True, omit_defaults=True):
+    """The result of linking a unit. `files` are those of its datasets that are not tables."""
+
+    edges: tuple[Edge, ...] = ()
+    column_edges: tuple[ColumnEdge, ...] = ()
+    open_stars: tuple[OpenStar, ...] = ()
+    gaps: tuple[Gap, ...] = ()
+    files: tuple[NodeId, ...] = ()
+
+
+class Destination(Struct, frozen=True):
+    """Where rows go. A result set goes to no table."""
+
+    table: NodeId | None
+    basis: Basis
+
+
+class Findings:
+    def __init__(self) -> None:
+        self.site = Site(0, 0)
+        self.exports: list[Export] = []
+        self.sinks: dict[Sink, None] = {}
+        self.files: set[NodeId] = set()
+        self._scripts: list[tuple[Script, dict[int, str]]] = []
+        self._edges: dict[tuple[NodeId, EdgeKind, NodeId], tuple[Basis, Evidence]] = {}
+        self._feeds: dict[tuple[NodeId, NodeId], set[NodeId]] = defaultdict(set)
+        self._column_edges: dict[object, ColumnEdge] = {}
+        self._open_stars: dict[OpenStar, None] = {}
+        self._gaps: dict[Gap, None] = {}
+        self._mentions: dict[tuple[Site, NodeId, str], Origin] = {}
+        self._used: set[tuple[Site, NodeId, str]] = set()
+        self._targets: dict[Site, NodeId] = {}
+        self._citations: dict[tuple[int, int], Evidence] = {}
+
+    def enter(self, script: Script, snippets: dict[int, str]) -> None:
+        """What follows happens in this file, until `site` is set back."""
+        self._scripts.append((script, snippets))
+        self.site = Site(len(self._scripts) - 1, 0)
+
+    @property
+    def script(self) -> Script:
+        return self._scripts[self.site.file][0]
+
+    def cite(self, line: int, site: Site | None = None) -> Evidence:
+        site = site or self.site
+        place = (site.file, line or site.line)
+        if (evidence := self._citations.get(place)) is None:
+            script, snippets = self._scripts[site.file]
+            evidence = Evidence(script.source, script.path, place[1], snippets.get(place[1], ""))
+            self._citations[place] = evidence
+        return evidence
+
+    def gap(
+        self, code: GapCode, line: int, reason: str, dataset: NodeId | None = None, site: Site | None = None
+    ) -> None:
+        at = self.cite(line, site)
+        self._gaps[Gap(code, at.source, at.file, at.line, reason, self.script.job, dataset)] = None
+
+    def edge(self, kind: EdgeKind, node: NodeId, basis: Basis, line: int, site: Site | None = None) -> None:
+        """A job has one edge of a kind to a node, which cites its first grounded use, else its first."""
+        key = (self.script.job, kind, node)
+        known = self._edges.get(key)
+        if known is None or (basis == LITERAL and known[0] != LITERAL):
+            self._edges[key] = (basis, self.cite(line, site))
+        if kind is EdgeKind.WRITES:
+            self._targets.setdefault(self.site, node)
+
+    def mention(self, origin: Origin) -> None:
+        """The code names this column. If it ends up feeding nothing, that is a reference edge."""
+        self._mentions.setdefault((origin.site, origin.table, origin.column), origin)
+
+    def deliver(self, row: Row, effects: Iterable[Origin], to: Destination, *, by_name: bool = False) -> None:
+        """State the edges into a table's columns and rows."""
+        for slot in row.slots:
+            if slot.open:
+                self.unresolved_star(slot)
+                if by_name and len(row.open) == 1:
+                    self._open_star(slot, row, to)
+            else:
+                for origin in slot.value.origins:
+                    self._flow(origin, to, slot.name)
+        for origin in effects:
+            self._flow(origin, to, "")
+
+    def unresolved_star(self, slot: Slot) -> None:
+        for origin in slot.value.origins:
+            if origin.column in (ANY, ALL):
+                self._unknown_columns(origin)
+            elif origin.table.namespace and origin.column != ROWS and origin.role in DIRECT_ROLES:
+                reason = f"the fields of {origin.table.name}.{origin.column} are unknown, so a star is not expanded"
+                self.gap(GapCode.STAR_UNRESOLVED, origin.line, reason, origin.table, origin.site)
+
+    def _unknown_columns(self, origin: Origin) -> None:
+        reason = f"the columns of {origin.table.name} are not all known, so a star over it is not expanded"
+        self.gap(GapCode.STAR_UNRESOLVED, origin.line, reason, origin.table, origin.site)
+
+    def _open_star(self, slot: Slot, row: Row, to: Destination) -> None:
+        lacks = tuple(sorted(slot.lacks.union(other.name.lower() for other in row.slots if not other.open)))
+        for origin in slot.value.origins:
+            if to.table and origin.column == ANY and origin.role is Role.IDENTITY:
+                basis, evidence = origin.basis.weakest(to.basis), self.cite(origin.line, origin.site)
+                self._open_stars[OpenStar(self.script.job, origin.table, to.table, lacks, basis, evidence)] = None
+
+    def _flow(self, origin: Origin, to: Destination, column: str) -> None:
+        if origin.role in ROW_ROLES or origin.role is Role.REFERENCE:
+            column = ""
+        if not origin.table.namespace:
+            self._flow_from_no_table(origin, to, column)
+            return
+        if column or origin.table != to.table:
+            self.edge(EdgeKind.READS, origin.table, origin.basis, origin.line, origin.site)
+            if to.table:
+                self._feeds[self.script.job, origin.table].add(to.table)
+        if origin.column in (ANY, ALL):
+            self._unknown_columns(origin)
+        elif origin.column != ROWS:
+            self._used.add((origin.site, origin.table, origin.column))
+            self._column_edge(self.script.job, origin, to, column)
+
+    def _flow_from_no_table(self, origin: Origin, to: Destination, column: str) -> None:
+        if to.table and origin.table == PARAMETERS:
+            self.sinks[Sink(origin.column, to.table, column, origin.role, origin.basis.weakest(to.basis))] = None
+        elif to.table and column and origin.table == CONSTANT:
+            self._column_edge(self.script.job, origin, to, column)
+
+    def _column_edge(self, job: NodeId, origin: Origin, to: Destination, column: str) -> None:
+        evidence = self.cite(origin.line, origin.site)
+        src = origin.table if origin.table.namespace else None
+        key = (job, src, origin.column, to.table, column, origin.role, evidence)
+        if (known := self._column_edges.get(key)) and (known.named or not origin.named):
+            return
+        basis = origin.basis.weakest(to.basis)
+        if has_hole(origin.column) or has_hole(column):
+            basis = basis.weakest(HOLE)
+        expression = " → ".join(origin.trail) or (origin.column if origin.named else "*")
+        self._column_edges[key] = ColumnEdge(
+            job, src, origin.column, to.table, column, origin.role, expression, origin.named, basis, evidence
+        )
+
+    def close(self) -> Linked:
+        for key, origin in self._mentions.items():
+            if key not in self._used:
+                reference = origin.through(Role.REFERENCE)
+                to = Destination(self._targets.get(origin.site), LITERAL)
+                self._column_edge(self._scripts[origin.site.file][0].job, reference, to, "")
+        edges = tuple(
+            Edge(job, kind, node, basis, evidence, self._fed_by(job, node) if kind is EdgeKind.READS else ())
+            for (job, kind, node), (basis, evidence) in self._edges.items()
+        )
+        columns, stars = tuple(self._column_edges.values()), tuple(self._open_stars)
+        return Linked(edges, columns, stars, tuple(self._gaps), tuple(sorted(self.files)))
+
+    def _fed_by(self, job: NodeId, node: NodeId) -> tuple[NodeId, ...]:
+        return tuple(sorted(self._feeds.get((job, node), ())))

@@ -1,0 +1,50 @@
+"""The row that a join yields."""
+
+from msgspec.structs import replace
+
+from lineage_pipeline.model.edges import Role
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.plan.query import Joined, Ref, Side
+from lineage_pipeline.resolver.scope import Names, Scope
+from lineage_pipeline.resolver.session import Session
+from lineage_pipeline.resolver.unions import unite_values
+from lineage_pipeline.resolver.values import Origin, Relation, Row, Slot, Value
+
+
+def side_by_side(left: Relation, right: Relation) -> Relation:
+    row = Row([*left.row.slots, *right.row.slots])
+    return Relation(row, left.effects + right.effects, left.ranges + right.ranges)
+
+
+def join_on_keys(left: Relation, right: Relation, joined: Joined, names: Names, session: Session) -> Relation:
+    """USING and NATURAL keep one column of each key: the outer side's, or both in a full join."""
+    keys = joined.using or _common_columns(left.row, right.row, joined.line, session)
+    merged: dict[str, Slot] = {}
+    effects: list[Origin] = [*left.effects, *right.effects]
+    text = f"USING ({', '.join(key.parts[0] for key in keys)})" if joined.using else "NATURAL JOIN"
+    for key in keys:
+        name = key.parts[0]
+        sides = [names.column(key, Scope(side)) for side in (left, right)]
+        for value in sides:
+            seen = names.named(value, name, key.line) if joined.using else _at(value, key.line)
+            effects += [origin.through(Role.JOIN, text) for origin in seen.origins]
+        if joined.side is Side.FULL:
+            merged[name.lower()] = Slot(name, unite_values(sides))
+        else:
+            merged[name.lower()] = Slot(name, sides[joined.side is Side.RIGHT])
+    if session.scoping.keys_first or left.row.open:
+        slots = [*merged.values(), *left.row.without(merged).slots]
+    else:
+        slots = [merged.get(slot.name.lower(), slot) for slot in left.row.slots]
+    return Relation(Row([*slots, *right.row.without(merged).slots]), tuple(effects), left.ranges + right.ranges)
+
+
+def _common_columns(left: Row, right: Row, line: int, session: Session) -> tuple[Ref, ...]:
+    if left.open or right.open:
+        reason = "the keys of a NATURAL JOIN are not all known, as the columns of an input are not"
+        session.findings.gap(GapCode.STAR_UNRESOLVED, line, reason)
+    return tuple(Ref((slot.name,), line) for slot in left.visible() if not slot.open and right.named(slot.name))
+
+
+def _at(value: Value, line: int) -> Value:
+    return Value(tuple(origin if origin.line else replace(origin, line=line) for origin in value.origins))

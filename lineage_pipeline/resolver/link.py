@@ -1,0 +1,35 @@
+"""Links one unit."""
+
+from dataclasses import replace
+
+from lineage_pipeline.identity.files import scanned_file
+from lineage_pipeline.model.settings import LinkOptions
+from lineage_pipeline.plan.steps import Body
+from lineage_pipeline.resolver.environment import Environment, Export, Script
+from lineage_pipeline.resolver.findings import Findings, Linked
+from lineage_pipeline.resolver.interpreter import Interpreter
+from lineage_pipeline.resolver.routines import link_routine
+from lineage_pipeline.resolver.session import Session
+
+
+def link(script: Script, options: LinkOptions, environment: Environment) -> tuple[Linked, list[Export]]:
+    """The unit's edges and gaps, and what other units may learn from it."""
+    body = Body.decode(script.body)
+    findings = Findings()
+    findings.enter(script, body.snippets)
+    session = Session(body, options, environment, findings)
+    interpreter = Interpreter(session)
+    if body.signature is None:
+        interpreter.run(body.steps)
+    else:
+        _inherit_context(script, session)
+        interpreter.run(body.prelude)
+        link_routine(body.signature, body.steps, session, interpreter)
+    return findings.close(), findings.exports
+
+
+def _inherit_context(script: Script, session: Session) -> None:
+    """A routine is created in the context of the script that includes its file."""
+    for inclusion in session.environment.inclusions(scanned_file(script.source, script.path))[:1]:
+        session.context = replace(session.context, database=inclusion.database, search_path=inclusion.search_path)
+        session.fills.update(inclusion.fills)

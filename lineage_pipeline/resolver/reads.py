@@ -1,0 +1,29 @@
+"""The relation that a dataset yields when it is read."""
+
+from lineage_pipeline.model.edges import EdgeKind, Role
+from lineage_pipeline.plan.query import Location, Name
+from lineage_pipeline.resolver.environment import Table
+from lineage_pipeline.resolver.session import Session
+from lineage_pipeline.resolver.values import ANY, ROWS, Origin, Relation, Row, Site, Slot, Value
+
+
+def read_dataset(session: Session, source: Name | Location, is_target: bool = False) -> Relation:
+    table = session.dataset(source)
+    if not is_target:
+        session.findings.edge(EdgeKind.READS, table.key.id, table.basis, source.line)
+    return rows_of(table, session.findings.site, source.line)
+
+
+def rows_of(table: Table, site: Site, line: int) -> Relation:
+    """The columns have no line until the code names them or a star takes them."""
+    node, schema = table.key.id, table.definition.schema
+    basis = table.basis.weakest(table.columns_basis)
+    slots = [
+        Slot(column.name, Value((Origin(node, column.name, Role.IDENTITY, site, 0, basis),), None, column))
+        for column in schema.columns
+    ]
+    if not schema.complete:
+        rest = Value((Origin(node, ANY, Role.IDENTITY, site, 0, table.basis),))
+        slots = [Slot("", rest, open=True), *(Slot(slot.name, slot.value, adrift=True) for slot in slots)]
+    rows = Origin(node, ROWS, Role.FILTER, site, line, table.basis)
+    return Relation(Row(slots, rows), (rows,))

@@ -1,0 +1,220 @@
+"""From plans to relations."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from lineage_pipeline.model.edges import Role
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.plan import query
+from lineage_pipeline.plan.query import Clause, Name, Plan, Ref, Side
+from lineage_pipeline.resolver.expressions import Expressions
+from lineage_pipeline.resolver.joins import join_on_keys, side_by_side
+from lineage_pipeline.resolver.reads import read_dataset
+from lineage_pipeline.resolver.records import dissolved, fields_of
+from lineage_pipeline.resolver.scope import Scope
+from lineage_pipeline.resolver.session import Session
+from lineage_pipeline.resolver.unions import unite_by_name, unite_by_position, weight
+from lineage_pipeline.resolver.values import NOTHING, Origin, Range, Relation, Row, Slot, distinct
+from lineage_pipeline.resolver.writes import Writes
+
+# Each round carries a value one column further, so only a CTE that rotates more columns than this could need more.
+_MOST_ROUNDS = 32
+
+
+class Relations:
+    def __init__(self, session: Session) -> None:
+        self.expressions = Expressions(session, self.rows)
+        self.writes = Writes(session, self.rows)
+        self._session = session
+        self._findings = session.findings
+
+    def rows(self, plan: Plan, outer: Scope) -> Relation:
+        match plan:
+            case query.Read():
+                return self._read(plan, outer)
+            case query.Select():
+                return self._select(plan, outer)
+            case query.Alias():
+                return self._alias(plan, outer)
+            case query.Join():
+                return self._join(plan, outer)
+            case query.Union():
+                return self._union(plan.branches, outer)
+            case query.With():
+                return self._with(plan, outer)
+            case query.Expand():
+                return self._expand(plan, outer)
+            case query.CallRows():
+                return self._call(plan, outer)
+            case query.Pivot():
+                return self._pivot(plan, outer)
+            case query.Change():
+                for write in plan.writes:
+                    self.writes.write(write, outer)
+                return self.rows(plan.returning, outer) if plan.returning else NOTHING
+
+    def _read(self, read: query.Read, outer: Scope) -> Relation:
+        source = read.source
+        if not isinstance(source, Name):
+            relation = read_dataset(self._session, source)
+            return replace(relation, ranges=(Range(("",), relation.row),))
+        relation = self._local(source, read, outer) or read_dataset(self._session, source, read.is_target)
+        return Relation(relation.row, relation.effects, (Range(tuple(map(str.lower, source.parts)), relation.row),))
+
+    def _local(self, name: Name, read: query.Read, outer: Scope) -> Relation | None:
+        session = self._session
+        if len(name.parts) == 1 and not read.is_target and (cte := outer.cte(name.parts[0].lower())):
+            return cte
+        if read.is_cursor and (cursor := session.cursors.pop(name.parts[0], None)):
+            relation = self.rows(cursor, Scope())  # while it is popped, so that it cannot read itself
+            session.cursors[name.parts[0]] = cursor
+            return relation
+        if (local := name.parts if read.is_cursor else session.local(name)) is None:
+            return None
+        if local not in session.memory.tables:
+            self._findings.gap(GapCode.COLUMN_OWNER_UNKNOWN, name.line, f"{local[-1]} is filled outside this code")
+            return Relation(Row([Slot("", self.expressions.names.unknown(name.line), open=True)]))
+        return session.memory.tables[local]
+
+    def _select(self, select: query.Select, outer: Scope) -> Relation:
+        inputs = self.rows(select.input, outer) if select.input else NOTHING
+        scope = Scope(inputs, outer)
+        effects = list(inputs.effects)
+        for clause in select.clauses:
+            if not clause.sees_outputs:
+                effects += self._clause(clause, scope)
+        slots = self.expressions.select_list(select.items, scope, names_outputs=self._session.scoping.earlier_outputs)
+        row = Row(slots)
+        if late := [clause for clause in select.clauses if clause.sees_outputs]:
+            scope.outputs = {slot.name: slot.value for slot in reversed(slots) if not slot.open}
+            for clause in late:
+                effects += self._clause(clause, scope, row)
+        return Relation(row, distinct(effects))
+
+    def _clause(self, clause: Clause, scope: Scope, outputs: Row | None = None) -> list[Origin]:
+        expr = clause.value
+        if outputs is not None and clause.position:
+            leading = outputs.slots[: clause.position]
+            if len(leading) < clause.position or any(slot.open for slot in leading):
+                return []
+            return dissolved(leading[-1].value.origins, clause.role)
+        if (
+            clause.role is Role.SORT
+            and isinstance(expr, Ref)
+            and len(expr.parts) == 1
+            and expr.parts[0] in scope.outputs
+        ):
+            value = self.expressions.names.named(scope.outputs[expr.parts[0]], expr.parts[0], expr.line)
+        else:
+            value = self.expressions.value(expr, scope)
+        return dissolved(value.origins, clause.role, clause.text)
+
+    def _alias(self, alias: query.Alias, outer: Scope) -> Relation:
+        relation = self.rows(alias.input, outer)
+        row = self.renamed(relation.row, alias.columns)
+        owner = Range((alias.name.lower(),), row, aliased=True)
+        return Relation(Row() if alias.qualified_only else row, relation.effects, (owner,))
+
+    def renamed(self, row: Row, names: Sequence[str]) -> Row:
+        """The first columns under new names. A name that falls among a table's unknown columns has no known source."""
+        if not names:
+            return row
+        slots = row.visible()
+        known = next((index for index, slot in enumerate(slots) if slot.open), len(slots))
+        renamed = [Slot(name, slot.value) for name, slot in zip(names, slots[:known], strict=False)]
+        if len(names) <= known or known == len(slots):
+            return Row([*renamed, *slots[len(renamed) :]])
+        value = slots[known].value
+        if slots[known].is_table or len(slots) > known + 1:
+            self._findings.unresolved_star(slots[known])
+            value = self.expressions.names.unknown(0)
+        return Row([*renamed, *(Slot(name, value) for name in names[known:])])
+
+    def _join(self, join: query.Join, outer: Scope) -> Relation:
+        left = self.rows(join.first, outer)
+        for joined in join.rest:
+            right = self.rows(joined.input, Scope(left, outer) if joined.lateral else outer)
+            if joined.using or joined.natural:
+                both = join_on_keys(left, right, joined, self.expressions.names, self._session)
+            else:
+                both = side_by_side(left, right)
+            scope = Scope(both, outer)
+            effects = (*both.effects, *(origin for clause in joined.on for origin in self._clause(clause, scope)))
+            kept = left if joined.side is Side.SEMI else both
+            left = Relation(kept.row, effects, kept.ranges)
+        return left
+
+    def _union(self, branches: Sequence[query.Branch], outer: Scope) -> Relation:
+        rows: list[Row] = []
+        effects: list[Origin] = []
+        for branch in branches:
+            relation = self.rows(branch.input, outer)
+            effects += relation.effects
+            if branch.removes:
+                effects += dissolved((o for slot in relation.row.slots for o in slot.value.origins), Role.FILTER)
+            elif branch.by_name:
+                rows = [unite_by_name([self._by_position(rows), relation.row])]
+            else:
+                rows.append(relation.row)
+        return Relation(self._by_position(rows), distinct(effects))
+
+    def _by_position(self, rows: list[Row]) -> Row:
+        if len(rows) == 1:
+            return rows[0]
+        for row in rows:
+            for slot in row.open:
+                self._findings.unresolved_star(slot)
+        return unite_by_position(rows)
+
+    def _with(self, plan: query.With, outer: Scope) -> Relation:
+        scope = Scope(NOTHING, outer)
+        for cte in plan.ctes:
+            name = cte.name.lower()
+            if cte.recursive and isinstance(cte.plan, query.Union):
+                scope.ctes[name] = self._named_rows(self._union(cte.plan.branches[:1], scope), cte.columns)
+            for _ in range(_MOST_ROUNDS if cte.recursive else 1):
+                before = scope.ctes.get(name, NOTHING)
+                scope.ctes[name] = self._named_rows(self.rows(cte.plan, scope), cte.columns)
+                if cte.recursive and weight(scope.ctes[name]) <= weight(before):
+                    break
+        for item in plan.values:
+            scope.outputs[item.name] = self.expressions.item(item, scope)
+        return self.rows(plan.body, scope)
+
+    def _named_rows(self, relation: Relation, columns: Sequence[str]) -> Relation:
+        return Relation(self.renamed(relation.row, columns), relation.effects)
+
+    def _expand(self, expand: query.Expand, outer: Scope) -> Relation:
+        item = expand.element
+        element = self.expressions.item(item, outer).through(Role.TRANSFORMATION, item.text)
+        stated = element.stated
+        if element.fields is not None or (stated and stated.fields):
+            slots = list(fields_of(element).slots)
+        elif (stated and stated.type) or not isinstance(item.value, Ref | query.Field | query.Call):
+            slots = [Slot(item.name, element), *(_reluctant(slot, hidden=True) for slot in fields_of(element).slots)]
+        else:
+            slots = [slot if expand.claims_names else _reluctant(slot) for slot in fields_of(element).slots]
+        row = Row([*slots, *self.expressions.select_list(expand.extras, outer)])
+        effects = tuple(dissolved(element.origins, Role.JOIN))
+        return Relation(row, effects, (Range((item.name.lower(),), row, element, aliased=True),))
+
+    def _call(self, plan: query.CallRows, outer: Scope) -> Relation:
+        arguments = self.expressions.arguments(plan.call, outer)
+        relation = self.expressions.calls.rows(plan.call.name, arguments, plan.text)
+        row = self.renamed(relation.row, plan.columns)
+        return Relation(row, relation.effects, (Range((plan.call.name.parts[-1].lower(),), row),))
+
+    def _pivot(self, pivot: query.Pivot, outer: Scope) -> Relation:
+        inputs = self.rows(pivot.input, outer)
+        scope = Scope(inputs, outer)
+        kept = inputs.row.without(ref.parts[-1] for ref in pivot.consumed)
+        slots = [*kept.slots, *self.expressions.select_list(pivot.items, scope)]
+        if pivot.unnamed:
+            slots.append(Slot("", self.expressions.item(pivot.unnamed, scope), open=True))
+        row = Row(slots)
+        return Relation(row, inputs.effects, tuple(replace(owner, row=row) for owner in inputs.ranges[:1]))
+
+
+def _reluctant(slot: Slot, *, hidden: bool = False) -> Slot:
+    return replace(slot, reluctant=True, hidden=hidden)

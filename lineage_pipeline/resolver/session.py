@@ -1,0 +1,163 @@
+"""What a unit has set up so far, and so which dataset or routine a name means."""
+
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from lineage_pipeline.identity.aliases import apply_aliases
+from lineage_pipeline.identity.engines import engine_named
+from lineage_pipeline.identity.files import located_file
+from lineage_pipeline.identity.holes import fill_holes, has_hole
+from lineage_pipeline.identity.tables import Context, TableKey
+from lineage_pipeline.model.confidence import LITERAL, Basis, Confidence
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.model.nodes import DatasetKind, NodeId
+from lineage_pipeline.model.settings import LinkOptions
+from lineage_pipeline.plan.query import Location, Name, Plan
+from lineage_pipeline.plan.steps import Body
+from lineage_pipeline.resolver.definitions import Definition
+from lineage_pipeline.resolver.environment import Environment, Routine, Table
+from lineage_pipeline.resolver.findings import HOLE, Findings
+from lineage_pipeline.resolver.values import Relation, Value
+
+ALIASED = Basis(Confidence.INFERRED, "the name is rewritten by an alias")
+FILLED = Basis(Confidence.INFERRED, "a placeholder is filled by the script", interpolated=True)
+REDIRECTED = Basis(Confidence.INFERRED, "the name is a synonym or a stage")
+
+_TEMPORARY_SCHEMAS = {"pg_temp", "_session", "session"}
+_UNDECLARED = Definition()
+_FILE = Definition(DatasetKind.FILE)
+_MOST_REDIRECTS = 8
+
+LocalName = tuple[str, ...]
+
+
+@dataclass
+class Memory:
+    """The values that a branch of the code can change."""
+
+    variables: dict[str, Value] = field(default_factory=dict)
+    tables: dict[LocalName, Relation] = field(default_factory=dict)
+
+    def copy(self) -> "Memory":
+        return Memory(dict(self.variables), dict(self.tables))
+
+
+class Session:
+    def __init__(self, body: Body, options: LinkOptions, environment: Environment, findings: Findings) -> None:
+        self.environment = environment
+        self.findings = findings
+        self.scoping = body.scoping
+        self.basis = body.basis
+        self.context = _starting_context(body.engine, options)
+        self.fills: dict[str, str] = {}
+        self.memory = Memory()
+        self.cursors: dict[str, Plan] = {}
+        self.local_definitions: dict[LocalName, Definition] = {}
+        self.defined: dict[TableKey, Definition] = {}
+        self.columns_seen: set[tuple[NodeId, str]] = set()
+        self._aliases = options.aliases
+
+    def local_name(self, name: Name) -> LocalName:
+        return name.parts[-1:] if len(name.parts) > 1 and name.parts[-2].lower() in _TEMPORARY_SCHEMAS else name.parts
+
+    def local(self, name: Name) -> LocalName | None:
+        """The temporary table that a name means, if any."""
+        parts = self.local_name(name)
+        if parts in self.memory.tables or parts[-1].startswith(("#", "@")):
+            return parts
+        return next((local for local in self.memory.tables if local[-1:] == parts), None)
+
+    def place(self, name: Name) -> tuple[TableKey, Basis]:
+        """Where a new table of this name goes."""
+        candidates, basis = self.candidates(name)
+        self._check_holes(candidates[0], name.line)
+        return candidates[0], basis
+
+    def dataset(self, source: Name | Location) -> Table:
+        table = self.table(source) if isinstance(source, Name) else self.file(source)
+        if table.key.is_file:
+            self.findings.files.add(table.key.id)
+        self._check_holes(table.key, source.line)
+        return table
+
+    def table(self, name: Name, *, follow: bool = True) -> Table:
+        candidates, basis = self.candidates(name)
+        table = self._find(candidates)
+        for _ in range(_MOST_REDIRECTS if follow else 0):
+            if table.definition.stands_for is None:
+                break
+            table, basis = self._find((table.definition.stands_for,)), basis.weakest(REDIRECTED)
+        return replace(table, basis=basis.weakest(table.basis))
+
+    def file(self, location: Location) -> Table:
+        path, basis = self._filled(location.path)
+        if location.stage is None:
+            key = located_file(self.findings.script.source, path)
+        else:
+            stage = self.table(location.stage)
+            root = stage.key.name if stage.key.is_file else f"@{stage.key.id.name}"
+            key = TableKey(stage.key.namespace, "", "", f"{root}/{path}".strip("/") or "/", is_file=True)
+            basis = basis.weakest(stage.basis)
+        aliased = self.aliased(key)
+        table = self._find((aliased,))
+        return replace(table, basis=basis if aliased == key else basis.weakest(ALIASED))
+
+    def aliased(self, key: TableKey) -> TableKey:
+        return apply_aliases(key, self._aliases)
+
+    def routine(self, name: Name, argument_count: int) -> Routine | None:
+        """Of several overloads, the one that takes that many arguments, else the next larger."""
+        candidates = (self.temporary_routine(name), *self.candidates(name)[0])
+        overloads = self.environment.routines(candidates)
+        fitting = [routine for routine in overloads if len(routine.parameters) >= argument_count]
+        return min(fitting or overloads, key=lambda routine: len(routine.parameters), default=None)
+
+    def temporary_routine(self, name: Name) -> TableKey:
+        script = self.findings.script
+        return TableKey(f"script://{script.source}", script.path, "", ".".join(name.parts))
+
+    def _find(self, candidates: tuple[TableKey, ...]) -> Table:
+        own = next((index for index, key in enumerate(candidates) if key in self.defined), len(candidates))
+        found = self.environment.table(candidates[:own]) if own else None
+        key = found.key if found else candidates[own if own < len(candidates) else 0]
+        if key in self.defined:
+            return Table(key, self.defined[key], found.basis if found else LITERAL)
+        return found or Table(key, _FILE if key.is_file else _UNDECLARED)
+
+    def candidates(self, name: Name) -> tuple[tuple[TableKey, ...], Basis]:
+        parts, basis = name.parts, self.basis
+        if any(map(has_hole, parts)):
+            filled = [self._filled(part) for part in parts]
+            fold = self.context.engine.fold_table
+            parts = tuple(
+                piece
+                for part, (text, _) in zip(parts, filled, strict=True)
+                for piece in ([text] if text == part or has_hole(text) else fold(text).split("."))
+            )
+            for _, part_basis in filled:
+                basis = basis.weakest(part_basis)
+        written = self.context.candidates(parts)
+        if has_hole(written[0].database) or has_hole(written[0].schema):
+            basis = basis.weakest(HOLE)
+        candidates = tuple(map(self.aliased, written))
+        return candidates, basis if candidates[0] == written[0] else basis.weakest(ALIASED)
+
+    def _filled(self, text: str) -> tuple[str, Basis]:
+        if not has_hole(text):
+            return text, self.basis
+        filled = fill_holes(text, self.fills)
+        return filled, self.basis.weakest(HOLE if has_hole(filled) else FILLED)
+
+    def _check_holes(self, key: TableKey, line: int) -> None:
+        if has_hole(key.name) or has_hole(key.schema) or has_hole(key.database):
+            node = key.id
+            self.findings.gap(GapCode.TEMPLATE_HOLE, line, f"part of the name {node.name} is not known", node)
+
+
+def _starting_context(engine_name: str, options: LinkOptions) -> Context:
+    engine = engine_named(engine_name)
+    database, schema = (engine.fold_table(part or "") for part in (options.database, options.schema))
+    if engine.two_levels and not schema:
+        database, schema = "", database
+    return Context(engine, options.server, database, (schema,) if schema else ())

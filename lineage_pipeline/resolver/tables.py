@@ -1,0 +1,149 @@
+"""Steps that create, change and remove tables."""
+
+from msgspec.structs import replace
+
+from lineage_pipeline.identity.files import scanned_file
+from lineage_pipeline.identity.tables import TableKey
+from lineage_pipeline.model.confidence import LITERAL
+from lineage_pipeline.model.edges import EdgeKind
+from lineage_pipeline.model.nodes import Column, Schema
+from lineage_pipeline.plan import steps
+from lineage_pipeline.plan.columns import AddColumn, DropColumn, EditColumn
+from lineage_pipeline.plan.query import Name, Read
+from lineage_pipeline.resolver.definitions import Definition
+from lineage_pipeline.resolver.environment import Altered, Authority, Created, Dropped
+from lineage_pipeline.resolver.findings import Destination
+from lineage_pipeline.resolver.relations import Relations
+from lineage_pipeline.resolver.scope import Scope
+from lineage_pipeline.resolver.session import Session
+from lineage_pipeline.resolver.values import Relation, Row, Slot, Value
+from lineage_pipeline.resolver.writes import schema_of, with_every_name
+
+
+class Tables:
+    def __init__(self, session: Session, relations: Relations) -> None:
+        self._session = session
+        self._findings = session.findings
+        self._relations = relations
+
+    def define(self, step: steps.Define) -> None:
+        relation = self._query(step)
+        schema = self._stated_schema(step) if relation is None else _described(schema_of(relation.row), step.columns)
+        if relation is None or step.without_data:
+            relation = None
+        definition = Definition(step.kind, schema, step.description, step.generated, step.partitions)
+        if step.temporary and step.name:
+            self._define_local(step.name, definition, relation, step.if_missing)
+            return
+        script = self._findings.script
+        if step.name is None:
+            key, basis = self._session.aliased(scanned_file(script.source, script.path)), LITERAL
+        else:
+            key, basis = self._session.place(step.name)
+        if relation is not None and step.name:
+            self._findings.edge(EdgeKind.WRITES, key.id, basis, step.name.line)
+            self._findings.deliver(relation.row, relation.effects, Destination(key.id, basis), by_name=True)
+        definition = replace(definition, symlinks=tuple(self._session.file(each).key for each in step.locations))
+        authority = Authority.DOCUMENT if step.documented else Authority.QUERY if step.rows else Authority.DDL
+        unplaced = step.name is not None and self._session.context.places_by_default(step.name.parts)
+        self._create(Created(key, definition, authority, self._findings.cite(step.line), unplaced, step.if_missing))
+
+    def _create(self, created: Created) -> None:
+        # Other files may know more of a table that this one only describes, or creates in case it is missing.
+        if not created.if_missing or created.key not in self._session.defined:
+            self._session.defined[created.key] = created.definition
+        self._findings.exports.append(created)
+
+    def _query(self, step: steps.Define) -> Relation | None:
+        if step.rows is None:
+            return None
+        relation = self._relations.rows(step.rows, Scope())
+        row = self._relations.renamed(Row(relation.row.visible()), [column.name for column in step.columns])
+        return Relation(with_every_name(row), relation.effects)
+
+    def _stated_schema(self, step: steps.Define) -> Schema:
+        models = [self._schema_of(name) for name in step.like]
+        columns = {column.name: column for schema in models for column in schema.columns}
+        columns.update((column.name, column) for column in step.columns)
+        return Schema(tuple(columns.values()), step.complete and all(schema.complete for schema in models))
+
+    def _schema_of(self, name: Name) -> Schema:
+        local = self._session.local(name)
+        if local in self._session.memory.tables:
+            return schema_of(self._session.memory.tables[local].row)
+        return self._session.table(name).definition.schema
+
+    def _define_local(self, name: Name, definition: Definition, relation: Relation | None, if_missing: bool) -> None:
+        local = self._session.local_name(name)
+        if not (if_missing and local in self._session.memory.tables):
+            self._session.local_definitions[local] = definition
+            self._session.memory.tables[local] = relation or Relation(empty_row(definition.schema))
+
+    def redirect(self, step: steps.Redirect) -> None:
+        key, _ = self._session.place(step.name)
+        definition = Definition(stands_for=self._session.dataset(step.target).key)
+        self._create(Created(key, definition, Authority.DDL, self._findings.cite(step.line)))
+
+    def alter(self, step: steps.Alter) -> None:
+        tables = self._session.memory.tables
+        if (local := self._session.local(step.name)) is not None:
+            if local in tables:
+                tables[local] = Relation(_altered(tables[local].row, step), tables[local].effects)
+            return
+        table = self._session.table(step.name)
+        self._session.defined[table.key] = table.definition.altered(step.alterations)
+        self._findings.exports.append(Altered(table.key, step.alterations))
+
+    def drop(self, step: steps.Drop) -> None:
+        if (local := self._session.local(step.name)) is not None:
+            self._session.memory.tables.pop(local, None)
+        else:
+            key = self._session.candidates(step.name)[0][0]
+            self._session.defined.pop(key, None)
+            self._findings.exports.append(Dropped(key))
+
+    def rename(self, step: steps.Rename) -> None:
+        """The rows of one table are now found under another name."""
+        tables = self._session.memory.tables
+        if (local := self._session.local(step.name)) in tables and not step.swap:
+            tables[self._session.local_name(step.new_name)] = tables.pop(local)
+            return
+        if step.swap:
+            self._move(step.name, self._session.table(step.new_name).key, step.line)
+            self._move(step.new_name, self._session.table(step.name).key, step.line)
+            return
+        old = self._session.table(step.name, follow=False)
+        beside = len(step.new_name.parts) == 1
+        key = replace(old.key, name=step.new_name.parts[0]) if beside else self._session.place(step.new_name)[0]
+        self._move(step.name, key, step.line)
+        self.drop(steps.Drop(step.line, step.name))
+        self._create(Created(key, old.definition, Authority.QUERY, self._findings.cite(step.line)))
+
+    def _move(self, name: Name, to: TableKey, line: int) -> None:
+        relation = self._relations.rows(Read(name), Scope())
+        destination = Destination(to.id, self._session.basis)
+        self._findings.edge(EdgeKind.WRITES, to.id, destination.basis, line)
+        self._findings.deliver(relation.row.seen_at(line), relation.effects, destination, by_name=True)
+
+
+def empty_row(schema: Schema) -> Row:
+    slots = [Slot(column.name, Value(stated=column)) for column in schema.columns]
+    return Row(slots if schema.complete else [*slots, Slot("", Value(), open=True)])
+
+
+def _described(schema: Schema, stated: tuple[Column, ...]) -> Schema:
+    """A view's column list may give types and descriptions too."""
+    by_name = {column.name: column for column in stated if column.type or column.description}
+    return Schema(tuple(by_name.get(column.name, column) for column in schema.columns), schema.complete)
+
+
+def _altered(row: Row, step: steps.Alter) -> Row:
+    for alteration in step.alterations:
+        match alteration:
+            case AddColumn(column) if not row.named(column.name):
+                row = Row([*row.slots, Slot(column.name, Value(stated=column))])
+            case DropColumn(name):
+                row = row.without([name])
+            case EditColumn(name, new_name) if new_name:
+                row = Row([replace(slot, name=new_name) if slot.name == name else slot for slot in row.slots])
+    return row

@@ -1,0 +1,153 @@
+"""Sends rows to a table, a file or a temporary table, column by column."""
+
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+
+from lineage_pipeline.model.confidence import Basis, Confidence
+from lineage_pipeline.model.edges import EdgeKind, Role
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.model.nodes import Column, NodeId, Schema
+from lineage_pipeline.plan.query import EXCLUDED, Name, Plan, Write, WriteMode
+from lineage_pipeline.resolver.definitions import Definition
+from lineage_pipeline.resolver.findings import Destination
+from lineage_pipeline.resolver.scope import Scope
+from lineage_pipeline.resolver.session import LocalName, Session
+from lineage_pipeline.resolver.unions import line_up, unite_relations
+from lineage_pipeline.resolver.values import NOTHING, Relation, Row, Slot, Value
+
+TARGET_UNKNOWN = Basis(Confidence.SPECULATIVE, "the target's columns are unknown, so the query's names stand in")
+DECLARED_BY_TARGET = Basis(Confidence.INFERRED, "a star is matched by name with the target's columns")
+
+
+class Writes:
+    def __init__(self, session: Session, rows: Callable[[Plan, Scope], Relation]) -> None:
+        self._session = session
+        self._findings = session.findings
+        self._rows = rows
+
+    def write(self, write: Write, scope: Scope) -> None:
+        relation = self._rows(write.rows, scope) if write.rows else NOTHING
+        if isinstance(write.target, Name) and (local := self._session.local(write.target)):
+            row = self._write_local(local, write, relation)
+        else:
+            row = self._write_dataset(write, relation)
+        if write.on_conflict:
+            offered = Relation(Row([*row.slots, Slot("", Value(), open=True)]))
+            update = Write(write.target, WriteMode.UPDATE, write.on_conflict, by_name=True)
+            self.write(update, Scope(parent=scope, ctes={EXCLUDED: offered}))
+
+    def _write_dataset(self, write: Write, relation: Relation) -> Row:
+        table = self._session.dataset(write.target)
+        node = table.key.id
+        self._findings.edge(EdgeKind.WRITES, node, table.basis, write.target.line)
+        by_name = write.by_name or table.key.is_file
+        row = self._assigned(relation.row, replace(write, by_name=by_name), table.definition, node)
+        basis = table.basis if by_name or write.columns else table.basis.weakest(table.columns_basis)
+        self._findings.deliver(row, relation.effects, Destination(node, basis), by_name=by_name)
+        return row
+
+    def _write_local(self, local: LocalName, write: Write, relation: Relation) -> Row:
+        tables = self._session.memory.tables
+        if local not in tables:
+            reason = f"{local[-1]} is created outside this code, so its readers there are not linked"
+            self._findings.gap(GapCode.TARGET_COLUMNS_UNKNOWN, write.target.line, reason)
+        before = tables.get(local, NOTHING)
+        definition = self._session.local_definitions.get(local, Definition())
+        if local in tables:
+            definition = replace(definition, schema=schema_of(before.row))
+        row = self._assigned(relation.row, write, definition, None)
+        if write.mode is WriteMode.OVERWRITE or (write.mode is WriteMode.DELETE and write.rows is None):
+            before = Relation(Row([replace(slot, value=Value(stated=slot.value.stated)) for slot in before.row.slots]))
+        tables[local] = unite_relations([before, Relation(row, relation.effects)])
+        return row
+
+    def _assigned(self, row: Row, write: Write, target: Definition, node: NodeId | None) -> Row:
+        """The row under the names of the target's columns."""
+        row = Row(row.visible())
+        if write.mode is WriteMode.DELETE or not row.slots:
+            return Row()
+        if write.columns:
+            return self._by_position(row, _as_declared(write.columns, target.schema))
+        if write.by_name:
+            return _by_name(row, target.schema, keep_extras=write.mode is WriteMode.OVERWRITE)
+        if target.schema.complete:
+            return self._by_position(row, _insertable(target, write.skipped))
+        if any(origin.table.namespace for slot in row.slots for origin in slot.value.origins):
+            name = node.name if node else "the target"
+            reason = f"the columns of {name} are not all known, so the query's own names stand in for them"
+            self._findings.gap(GapCode.TARGET_COLUMNS_UNKNOWN, write.target.line, reason, node)
+        return Row([slot for slot in row.slots if slot.open or slot.name]).through(Role.IDENTITY, basis=TARGET_UNKNOWN)
+
+    def _by_position(self, row: Row, names: Sequence[str]) -> Row:
+        if len(row.slots) == 1 and row.open and not row.open[0].is_table:
+            return Row([Slot(name, row.open[0].value) for name in names])  # each field comes from the same value
+        for slot in row.open:
+            self._findings.unresolved_star(slot)
+        values = line_up(row, [Slot(name, Value()) for name in names])
+        return Row([Slot(name, value) for name, value in zip(names, values, strict=True) if value is not None])
+
+
+def _as_declared(names: Sequence[str], schema: Schema) -> list[str]:
+    declared = {column.name.lower(): column.name for column in schema.columns}
+    exact = {column.name for column in schema.columns}
+    return [name if name in exact else declared.get(name.lower(), name) for name in names]
+
+
+def _insertable(target: Definition, skipped: Sequence[str]) -> list[str]:
+    names = [column.name for column in target.schema.columns if column.name not in target.partitions]
+    return [name for name in (*names, *target.partitions) if name not in target.generated and name not in skipped]
+
+
+def _by_name(row: Row, schema: Schema, *, keep_extras: bool) -> Row:
+    """A star fills only the columns that a declared target has."""
+    row = with_every_name(row)
+    names = _as_declared([slot.name for slot in row.slots], schema)
+    row = Row([replace(slot, name=name) for slot, name in zip(row.slots, names, strict=True)])
+    if not schema.complete:
+        return row
+    declared = [column.name for column in schema.columns]
+    slots = [slot for slot in row.slots if keep_extras or slot.open or slot.name in declared or not _is_starred(slot)]
+    if len(row.open) != 1:
+        return Row(slots)
+    (rest,) = row.open
+    unfilled = [name for name in declared if not row.named(name) and name.lower() not in rest.lacks]
+    filled = [Slot(name, rest.take(name).through(Role.IDENTITY, basis=DECLARED_BY_TARGET)) for name in unfilled]
+    return Row([slot for slot in slots if not slot.open] + filled)
+
+
+def _is_starred(slot: Slot) -> bool:
+    origins = slot.value.origins
+    return bool(origins) and all(not origin.named and origin.role is Role.IDENTITY for origin in origins)
+
+
+def with_every_name(row: Row) -> Row:
+    """An output that the code leaves unnamed is called after its position."""
+    return Row(
+        [slot if slot.name or slot.open else replace(slot, name=f"_col{at}") for at, slot in enumerate(row.slots, 1)]
+    )
+
+
+def schema_of(row: Row) -> Schema:
+    """Names are the query's own. Types and descriptions are inherited only through a star."""
+    columns = {slot.name: _column(slot) for slot in reversed(row.slots) if not slot.open}
+    order = dict.fromkeys(slot.name for slot in row.slots if not slot.open)
+    return Schema(tuple(columns[name] for name in order), complete=not row.open)
+
+
+def _column(slot: Slot) -> Column:
+    value = slot.value
+    if value.fields is not None:
+        nested = schema_of(value.fields)
+        return Column(
+            slot.name, fields=nested.columns if nested.complete and all(c.name for c in nested.columns) else ()
+        )
+    if value.stated is None:
+        return Column(slot.name)
+    if _is_starred(slot) or not value.origins:
+        return replace(value.stated, name=slot.name)
+    return Column(slot.name, fields=_names_only(value.stated.fields))
+
+
+def _names_only(fields: Sequence[Column]) -> tuple[Column, ...]:
+    return tuple(Column(field.name, fields=_names_only(field.fields)) for field in fields)

@@ -1,0 +1,1 @@
+"""SQL text to plans. All that imports sqlglot is here."""

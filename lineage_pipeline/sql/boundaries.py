@@ -1,0 +1,143 @@
+"""Finds where a statement ends, with a semicolon or without."""
+
+from lineage_pipeline.sql.dialects import Dialect
+from lineage_pipeline.sql.tokens import Cursor, Kind, Tokens, keywords
+
+_STARTERS = frozenset({"SELECT", "WITH", "INSERT", "UPDATE", "DELETE", "MERGE", "CREATE", "ALTER", "DROP", "TRUNCATE"})
+_TSQL_STARTERS = _STARTERS | keywords(
+    "BEGIN END ELSE IF WHILE DECLARE SET EXEC EXECUTE PRINT RETURN RAISERROR THROW COMMIT ROLLBACK SAVE OPEN CLOSE "
+    "FETCH DEALLOCATE USE GRANT REVOKE DENY BULK GOTO BREAK CONTINUE WAITFOR DBCC CHECKPOINT BACKUP RESTORE"
+)
+# After one of these a keyword goes on with the statement: UNION SELECT, FOR UPDATE, ON DELETE.
+_JOINERS = keywords(
+    "AS UNION EXCEPT INTERSECT MINUS DISTINCT THEN DO FOR OF OR KEY BEFORE AFTER INSTEAD ALSO , . EXPLAIN"
+)
+_SET_OPERATORS = frozenset({"UNION", "EXCEPT", "INTERSECT", "MINUS", "BY"})
+_OBJECTS = keywords("TABLE VIEW PROC PROCEDURE FUNCTION TRIGGER INDEX SCHEMA DATABASE SEQUENCE TYPE USER")
+_NEVER_SPLIT = frozenset(
+    {"FROM", "EXPLAIN", "DESCRIBE", "DESC", "PREPARE", "LOCKING", "LOCK", "SHOW", "AUDIT", "CACHE"}
+)
+_ROUTINE_WORDS = frozenset({"TRIGGER", "POLICY", "RULE", "PUBLICATION"})
+_CTE = ("AS", "MATERIALIZED")
+_QUERIES = frozenset({"SELECT", "WITH"})
+
+
+def take_statement(cursor: Cursor, dialect: Dialect, *, head: str = "") -> Tokens:
+    """The tokens from here to the end of the statement. `head` is its first word, if that is already taken.
+
+    T-SQL needs no semicolons. Elsewhere a forgotten one is mended only before a keyword that starts a line.
+    """
+    tokens, start = cursor.tokens, cursor.at
+    anywhere = dialect.family == "tsql"
+    starters = _TSQL_STARTERS if anywhere else _STARTERS | {"END"}
+    progress = _Progress(head or cursor.key, anywhere, dialect.family in ("mysql", "spark"))
+    depth = cases = 0
+    end = len(tokens)
+    for at in range(start, end):
+        token = tokens[at]
+        key = token.key
+        if key == "(":
+            if depth == 0 and at + 1 < end and tokens[at + 1].key in _QUERIES and tokens[at - 1].key not in _CTE:
+                progress.has_source = progress.has_source or progress.head == "INSERT"
+            depth += 1
+        elif key == ")":
+            depth -= 1
+        elif key == ";" or token.kind is Kind.BATCH or token.kind is Kind.COMMAND:
+            end = at
+            break
+        elif depth > 0 or token.kind is not Kind.WORD or (at == start and not head):
+            continue
+        elif key == "CASE":
+            cases += 1
+        elif cases:
+            cases -= key == "END"
+        elif (key in starters and (anywhere or token.starts_line) and not progress.goes_on(tokens, at)) or (
+            anywhere and token.starts_line and at + 1 < end and tokens[at + 1].key == ":"
+        ):
+            end = at
+            break
+        else:
+            progress.passes(key)
+    cursor.at = end
+    return tokens[start:end]
+
+
+def take_condition(cursor: Cursor, dialect: Dialect) -> Tokens:
+    """What follows the word here, up to the next statement: the test of T-SQL's IF, for one."""
+    return take_statement(cursor, dialect, head=cursor.take().key)
+
+
+class _Progress:
+    """What a statement still waits for."""
+
+    def __init__(self, head: str, is_tsql: bool, as_is_optional: bool) -> None:
+        self.head = head
+        self.has_source = False
+        self._is_tsql = is_tsql
+        self._as_is_optional = as_is_optional
+        self._seen: set[str] = set()
+
+    def passes(self, key: str) -> None:
+        self._seen.add(key)
+        if self.head == "WITH" and key in _STARTERS:
+            self.head, self._seen = key, set()
+        elif key in ("SELECT", "VALUES", "EXEC", "EXECUTE") and not self._seen & {"ALL", "FIRST"}:
+            self.has_source = True
+
+    def goes_on(self, tokens: Tokens, at: int) -> bool:
+        """Whether the keyword here, which could start a statement, is part of this one."""
+        key, head = tokens[at].key, self.head
+        before = tokens[at - 1].key
+        after = [token.key for token in tokens[at + 1 : at + 4]] + [""] * 3
+        if before in _JOINERS or (before in ("ALL", "NAME") and tokens[at - 2].key in _SET_OPERATORS):
+            return True
+        if key == "END":
+            return not self._is_tsql and after[0] in (",", "FROM", "AS", "=", ")")
+        if key == "WITH" and not _opens_cte(tokens, at):
+            return True
+        if (
+            head in _NEVER_SPLIT
+            or (head == "WITH" and key != "WITH")
+            or (head == "CREATE" and self._seen & _ROUTINE_WORDS)
+        ):
+            return True
+        if head in ("GRANT", "REVOKE", "DENY"):
+            return not self._seen & {"TO", "FROM"} or before == "WITH"
+        if before == "ON" and head != "SET":
+            return True
+        if key == "IF":
+            return before in _OBJECTS | {"COLUMN", "CONSTRAINT", "SYNONYM"}
+        if key == "FETCH":
+            return before in ("ROW", "ROWS")
+        if key == "MERGE":
+            return after[0] == "JOIN" or head == "ALTER"
+        return self._is_awaited(key, before, after[0])
+
+    def _is_awaited(self, key: str, before: str, after: str) -> bool:
+        head = self.head
+        if key == "SET" and (before in ("UPDATE", "DELETE") or (head == "UPDATE" and "SET" not in self._seen)):
+            return True
+        if head == "INSERT":
+            return not self.has_source and key in ("SELECT", "WITH", "EXEC", "EXECUTE", "ELSE")
+        if head == "MERGE":
+            return key in ("INSERT", "UPDATE", "DELETE") and not self._is_tsql
+        if head == "ALTER":
+            parts = ("ALTER", "DROP", "SET") if self._is_tsql else ("ALTER", "DROP", "UPDATE", "DELETE", "TRUNCATE")
+            return key in parts and after not in _OBJECTS - {"INDEX"} and not after.startswith("@")
+        if head == "CREATE" and key in _QUERIES and not self.has_source:
+            return self._as_is_optional or "AS" in self._seen
+        if head == "CREATE" and "AS" in self._seen and not self.has_source:
+            return key in ("INSERT", "UPDATE", "DELETE")
+        return (head == "BULK" and key == "INSERT") or (head == "REPLACE" and key in _QUERIES and not self.has_source)
+
+
+def _opens_cte(tokens: Tokens, at: int) -> bool:
+    cursor = Cursor(tokens, at + 1)
+    cursor.accept("RECURSIVE")
+    if not cursor.take().is_name:
+        return False
+    if cursor.accept("("):
+        while cursor.token.is_name or cursor.key == ",":
+            cursor.take()
+        cursor.accept(")")
+    return cursor.key == "AS" and cursor.peek().key in ("(", "MATERIALIZED", "NOT")

@@ -1,0 +1,63 @@
+"""A unit while it is being read."""
+
+from dataclasses import dataclass, field, replace
+
+from msgspec.structs import replace as replace_fields
+
+from lineage_pipeline.model.confidence import LITERAL, Basis
+from lineage_pipeline.plan.query import Name
+from lineage_pipeline.plan.steps import Cursor, Declare, Signature, Step
+
+
+@dataclass(frozen=True)
+class Text:
+    """A string that the code builds, with the line in the file of each of its own lines."""
+
+    text: str
+    lines: tuple[int, ...]
+    basis: Basis = LITERAL
+
+    def __add__(self, other: "Text") -> "Text":
+        begun = bool(self.text.rpartition("\n")[2].strip())
+        lines = self.lines + other.lines[1:] if begun else self.lines[:-1] + other.lines
+        return Text(self.text + other.text, lines, self.basis.weakest(other.basis))
+
+
+@dataclass
+class Draft:
+    """`texts` holds the strings that each variable may hold, and `positional` the names behind `$1`, `$2`."""
+
+    kind: str = "script"
+    symbol: str = ""
+    line: int = 1
+    signature: Signature | None = None
+    steps: list[Step] = field(default_factory=list)
+    prelude: list[Step] = field(default_factory=list)
+    spans: list[tuple[int, int]] = field(default_factory=list)
+    cited: set[int] = field(default_factory=set)
+    needs: dict[tuple[str, ...], None] = field(default_factory=dict)
+    provides: dict[tuple[str, ...], None] = field(default_factory=dict)
+    includes: dict[str, None] = field(default_factory=dict)
+    variables: set[str] = field(default_factory=set)
+    record_types: dict[str, tuple[Name | None, tuple[str, ...]]] = field(default_factory=dict)
+    records: set[str] = field(default_factory=set)
+    texts: dict[str, tuple[Text, ...]] = field(default_factory=dict)
+    positional: tuple[str, ...] = ()
+    in_block: bool = False
+
+    def shared_with_routines(self, declarations: list[Step]) -> "Draft":
+        """What a routine inside this package or routine starts from."""
+        declared = [step for step in self.steps if isinstance(step, Declare | Cursor)]
+        return replace(self, steps=[*declared, *declarations])
+
+    def inherit(self, outer: "Draft") -> None:
+        """A cursor of the outer scope counts for this routine only if it uses it."""
+        self.prelude += [
+            replace_fields(step, checked=False) if isinstance(step, Cursor) else step for step in outer.steps
+        ]
+        self.cited |= outer.cited
+        self.needs |= outer.needs
+        self.variables |= outer.variables
+        self.records |= outer.records
+        self.record_types |= outer.record_types
+        self.texts |= outer.texts

@@ -1,0 +1,74 @@
+"""From the text of a SQL file to its units."""
+
+import re
+from collections.abc import Sequence
+
+from lineage_pipeline.model.confidence import LITERAL, Basis, Confidence
+from lineage_pipeline.model.settings import ReadOptions
+from lineage_pipeline.plan.facts import FileFacts, Unit
+from lineage_pipeline.plan.query import Change, Name, With
+from lineage_pipeline.plan.steps import Body, Choose, Define, Run, Step
+from lineage_pipeline.redaction import find_secrets, mask
+from lineage_pipeline.sql.dialects import dialect_named
+from lineage_pipeline.sql.draft import Draft
+from lineage_pipeline.sql.lowering.parsing import quiet_sqlglot
+from lineage_pipeline.sql.quoting import Quoter
+from lineage_pipeline.sql.reading import FileState, Reading
+from lineage_pipeline.sql.script import ScriptReading
+from lineage_pipeline.templating.holes import Holes
+from lineage_pipeline.templating.template import expand
+
+TEMPLATED = Basis(Confidence.INFERRED, "a literal name in a templated file", interpolated=True)
+
+# What undoes a migration, in the files of goose, sql-migrate, dbmate, Play and MyBatis.
+_UNDO = re.compile(
+    r"^(?:--|#)[ \t]*(?:\+goose down|\+migrate down|migrate:down|(?:--- )?!downs|//@undo)\b.*", re.I | re.M | re.S
+)
+
+
+def extract_sql(text: str, options: ReadOptions) -> FileFacts:
+    dialect, holes, secrets = dialect_named(options.dialect), Holes(), find_secrets(text)
+    expansion = expand(_UNDO.sub("", text), options.variables, holes, dialect.family)
+    values = sorted({text[secret.start : secret.end] for secret in secrets})
+    file, script = FileState(dialect, holes, values, set(expansion.notes)), Draft()
+    arms = []
+    with quiet_sqlglot():
+        for rendering in expansion.renderings:
+            reading = ScriptReading(file, script, rendering.lines)
+            arms.append(tuple(_with_target(reading.script(rendering.text), options.target, reading)))
+    script.steps = list(arms[0]) if len(arms) == 1 else [Choose(1, tuple(arms))]
+    quoter = Quoter(mask(text, secrets), file.data_lines)
+    basis = TEMPLATED if expansion.is_template else LITERAL
+    units = tuple(_unit(draft, file, basis, quoter) for draft in (script, *file.routines.values()))
+    return FileFacts(units, tuple(sorted(file.notes)), len(secrets))
+
+
+def _with_target(steps: list[Step], target: str | None, reading: Reading) -> Sequence[Step]:
+    """The last bare SELECT fills the table that the settings name."""
+    for at, step in reversed(list(enumerate(steps if target else ()))):
+        if target and isinstance(step, Run) and step.returns:
+            if isinstance(step.plan.body if isinstance(step.plan, With) else step.plan, Change):
+                break
+            name = reading.provided(Name(reading.dotted(target), step.line))
+            return [*steps[:at], Define(step.line, name, rows=step.plan), *steps[at + 1 :]]
+    return steps
+
+
+def _unit(draft: Draft, file: FileState, basis: Basis, quoter: Quoter) -> Unit:
+    snippets = {line: quoter.snippet(line) for line in sorted(draft.cited)}
+    dialect = file.dialect
+    body = Body(
+        dialect.name, tuple(draft.steps), snippets, dialect.scoping, basis, draft.signature, tuple(draft.prelude)
+    )
+    return Unit(
+        draft.kind,
+        body.encode(),
+        draft.symbol,
+        draft.line,
+        max((last for _, last in draft.spans), default=0),
+        quoter.statements(draft.spans),
+        quoter.comment_above(draft.line) if draft.symbol else quoter.opening_comment(),
+        tuple(draft.provides),
+        tuple(draft.needs),
+        tuple(draft.includes),
+    )

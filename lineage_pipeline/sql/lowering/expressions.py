@@ -1,0 +1,258 @@
+"""Expressions and select lists."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from sqlglot import exp
+
+from lineage_pipeline.identity.holes import is_hole
+from lineage_pipeline.model.edges import DIRECT_ROLES, Role
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.plan import query
+from lineage_pipeline.plan.query import CONSTANT, Argument, Call, Compute, Expr, Item, Plan, Ref, Star
+from lineage_pipeline.sql.lowering.operands import KEEP_SHAPE, aggregates, is_date_part, operands_of
+from lineage_pipeline.sql.lowering.output_names import naming_node, postgres_name
+from lineage_pipeline.sql.lowering.parsing import Syntax
+
+_LEAVES = frozenset({exp.Literal, exp.Identifier, exp.Var, exp.Null, exp.Boolean, exp.DataType, exp.JSONPath, exp.Star})
+_SEQUENCE_VALUES = ("NEXTVAL", "CURRVAL")
+_ROUTINE_STATUS = re.compile(r"SQLERRM|SQLCODE|SQLSTATE|SQLROWCOUNT|FOUND|TG_\w+|INSERTING|UPDATING|DELETING")
+
+
+class Expressions:
+    """`windows` are the named windows of the query at hand."""
+
+    def __init__(self, syntax: Syntax, plan: Callable[[exp.Expr], Plan]) -> None:
+        self.windows: dict[str, exp.Window] = {}
+        self._syntax = syntax
+        self._reading = syntax.reading
+        self._plan = plan
+        self._bound: set[str] = set()
+        scoping = self._reading.dialect.scoping
+        self._has_records = scoping.struct_paths or scoping.whole_rows
+
+    def name(self, node: exp.Expr) -> str:
+        """A column's name, from an identifier or from what wraps one."""
+        while isinstance(node, exp.Column | exp.ColumnDef | exp.Ordered) and isinstance(node.this, exp.Expr):
+            node = node.this
+        if isinstance(node, exp.Identifier):
+            return self._reading.column(node.this, bool(node.args.get("quoted")))
+        return f"${node.name}" if isinstance(node, exp.Parameter) else self._reading.column(node.name)
+
+    def expression(self, node: exp.Expr) -> Expr:
+        while isinstance(node, exp.Paren | exp.Alias | exp.Ordered):
+            node = node.this
+        return self._whole(node) or self._compute(node)
+
+    def _whole(self, node: exp.Expr) -> Expr | None:
+        """A node that is more than the sum of its operands."""
+        if isinstance(node, exp.Column):
+            return self._column(node)
+        if isinstance(node, exp.Query | exp.Table):
+            as_record = node.unnest().args.get("kind") == "STRUCT" or isinstance(node, exp.Table)
+            return query.Subquery(self._plan(node), as_record=as_record)
+        if isinstance(node, exp.Exists) and isinstance(node.this, exp.Query):
+            return query.Subquery(self._plan(node.this), rows_only=True)
+        if isinstance(node, exp.Anonymous):
+            return self.call(node, [])
+        if isinstance(node, exp.Dot):
+            return self._dot(node)
+        if isinstance(node, exp.Struct):
+            return query.Record(self.items(node.expressions))
+        if isinstance(node, exp.Parameter | exp.Placeholder):
+            return self._variable(node, ())
+        return None
+
+    def _compute(self, root: exp.Expr) -> Expr:
+        operands: list[tuple[Role, Expr]] = []
+        keeps_shape = self._has_records
+        pending = [(root, Role.TRANSFORMATION)]
+        while pending:
+            node, role = pending.pop()
+            if type(node) in _LEAVES:
+                continue
+            if isinstance(node, exp.Count) and isinstance(node.this, exp.Column) and node.this.is_star:
+                continue
+            if whole := self._whole(node):
+                if whole is not CONSTANT:
+                    operands.append((role, whole))
+                continue
+            if role in DIRECT_ROLES:
+                keeps_shape = keeps_shape and isinstance(node, KEEP_SHAPE)
+                role = Role.AGGREGATION if aggregates(node) else role
+            if isinstance(node, exp.Comprehension):
+                self._bound.add(self.name(node.expression))
+            inner = [(child, own if own and role in DIRECT_ROLES else role) for child, own in operands_of(node)]
+            if isinstance(node, exp.Window) and (named := self.windows.get(node.alias.lower())) and named is not node:
+                inner.append((named, Role.WINDOW))
+            pending += reversed(inner)
+        return Compute(tuple(operands), keeps_shape) if operands else CONSTANT
+
+    def _column(self, node: exp.Column) -> Expr:
+        if isinstance(node.this, exp.Star):
+            return query.Record((self._star(node),))
+        written = [part for key in ("catalog", "db", "table", "this") if (part := node.args.get(key))]
+        parts, line = tuple([self.name(part) for part in written]), self._syntax.line(written[-1])
+        if is_hole(parts[-1]):
+            self._reading.note(GapCode.TEMPLATE_HOLE, line, f"{parts[-1]} stands for a value that is not known")
+            return query.Unknown()
+        if parts[0] in self._bound or (not written[-1].args.get("quoted") and self._is_built_in(parts)):
+            return CONSTANT
+        if parts[0][:1] == "$" and parts[0][1:].isdigit() and self._reading.draft.positional:
+            return self._positional(parts[0][1:], parts[1:], line)
+        return Ref(parts, line)
+
+    def _is_built_in(self, parts: tuple[str, ...]) -> bool:
+        word = parts[-1].upper()
+        if word in self._reading.dialect.pseudo_columns:
+            return len(parts) == 1 or word not in ("USER", "DATE", "TIME", "SESSION", "LEVEL", "UID")
+        if len(parts) > 1:
+            return word in _SEQUENCE_VALUES
+        return word == "DEFAULT" or (self._reading.draft.in_block and _ROUTINE_STATUS.fullmatch(word) is not None)
+
+    def _variable(self, node: exp.Parameter | exp.Placeholder, fields: tuple[str, ...]) -> Expr:
+        line, name = self._syntax.line(node), node.name
+        if name.isdigit() and self._reading.family == "snowflake" and isinstance(node, exp.Parameter):
+            return Ref((f"${name}", *fields), line)
+        if name.isdigit() and isinstance(node, exp.Parameter):
+            return self._positional(name, fields, line)
+        prefix = "@" if isinstance(node, exp.Parameter) else ""
+        return query.Variable((prefix + self._reading.column(name), *fields), line)
+
+    def _positional(self, number: str, fields: tuple[str, ...], line: int) -> Expr:
+        names = self._reading.draft.positional[int(number) - 1 : int(number)]
+        return query.Variable((*names, *fields), line) if names else CONSTANT
+
+    def _dot(self, node: exp.Dot) -> Expr:
+        left, right = node.this, node.expression
+        if isinstance(right, exp.Star):
+            return query.Record((self._star(node),))
+        if isinstance(right, exp.Func):
+            qualifier = _plain_path(left)
+            if qualifier and isinstance(right, exp.Anonymous) and not self._is_method(qualifier, right):
+                return self.call(right, qualifier)
+            parts = [self.expression(right)]
+            if not qualifier:
+                parts.append(self.expression(left))
+            elif self._is_method(qualifier, right):
+                parts.append(Ref(tuple(map(self.name, qualifier)), self._syntax.line(left)))
+            return Compute(tuple((Role.TRANSFORMATION, part) for part in parts))
+        if isinstance(left, exp.Parameter | exp.Placeholder):
+            return self._variable(left, (self.name(right),))
+        record, field = self.expression(left), self.name(right)
+        if isinstance(record, Ref) and isinstance(left, exp.Column | exp.Dot):
+            return Ref((*record.parts, field), record.line)
+        return query.Field(record, field)
+
+    def _is_method(self, qualifier: list[exp.Identifier], function: exp.Func) -> bool:
+        """`column.value(...)` on T-SQL's XML, and DuckDB's `column.upper()`."""
+        if self._reading.family == "tsql":
+            return function.name.lower() in ("value", "query", "exist", "nodes", "tostring", "stastext")
+        return self._reading.family == "duckdb" and not isinstance(function, exp.Anonymous)
+
+    def call(self, node: exp.Anonymous, qualifier: list[exp.Identifier]) -> Expr:
+        reading, line = self._reading, self._syntax.line(node)
+        function = node.name.lower()
+        if function == "values" and reading.family == "mysql" and node.expressions:
+            return Ref((query.EXCLUDED, self.name(node.expressions[0])), line)
+        if not qualifier and (collection := reading.column(node.name)) in reading.draft.variables:
+            return query.Variable((collection,), line)
+        written = [(part.name, bool(part.args.get("quoted"))) for part in qualifier]
+        quoted = isinstance(node.this, exp.Identifier) and node.this.quoted
+        name = reading.needed(reading.table_parts([*written, (node.name, quoted)]), line)
+        return Call(name, tuple(self._argument(each) for each in node.expressions if not is_date_part(each, function)))
+
+    def _argument(self, node: exp.Expr) -> Argument:
+        if isinstance(node, exp.Kwarg | exp.PropertyEQ):
+            return Argument(self.expression(node.expression), self.name(node.this))
+        return Argument(self.expression(node))
+
+    def item(self, name: str, node: exp.Expr, line: int = 0) -> Item:
+        value = self.expression(node)
+        if isinstance(value, Ref) and len(value.parts) <= 2:
+            return Item(name, value, "", line or value.line)
+        return Item(name, value, line=line or self._syntax.line(node), text=self._syntax.text(node))
+
+    def items(self, nodes: Iterable[exp.Expr]) -> tuple[Item | Star, ...]:
+        items: list[Item | Star] = []
+        for node in nodes:
+            if isinstance(node, exp.Alias):
+                items.append(self.item(self.name(node.args["alias"]), node.this))
+            elif isinstance(node, exp.PropertyEQ):
+                items.append(self.item(self.name(node.this), node.expression))
+            elif isinstance(node, exp.Aliases):
+                shared = self.item("", node.this)
+                items += [Item(self.name(name), shared.value, shared.text, shared.line) for name in node.expressions]
+            elif star := self._any_star(node):
+                items.append(star)
+            else:
+                items.append(self.item(self._output_name(node), node))
+        return tuple(items)
+
+    def _output_name(self, node: exp.Expr) -> str:
+        if identifier := naming_node(node):
+            return self.name(identifier)
+        return postgres_name(node, self._syntax.source) if self._reading.family == "postgres" else ""
+
+    def _any_star(self, node: exp.Expr) -> Star | None:
+        if _star_of(node):
+            return self._star(node)
+        if isinstance(node, exp.ILike) and _star_of(node.this):
+            pattern = re.escape(node.expression.name).replace("%", ".*").replace("_", ".")
+            return self._star(node.this, pattern=f"^{pattern}$")
+        if isinstance(node, exp.Apply) and _star_of(node.this):
+            return self._star(node.this, computed_as=f"APPLY({node.expression.name})")
+        if isinstance(node, exp.Columns) and _star_of(node.this):
+            return self._star(node.this)
+        if isinstance(node, exp.Columns) and node.this.is_string and _is_plain_pattern(node.name):
+            return Star(self._syntax.line(node), pattern=node.name)
+        return None
+
+    def _star(self, node: exp.Expr, pattern: str | None = None, computed_as: str = "") -> Star:
+        star = _star_of(node)
+        assert star is not None
+        line = self._syntax.line(star)
+        of: Expr | None = None
+        if isinstance(node, exp.Column):
+            of = Ref(tuple(map(self.name, node.parts[:-1])), line)
+        elif isinstance(node, exp.Dot):
+            of = self.expression(node.this)
+        return Star(
+            line,
+            of,
+            exclude=tuple(map(self.ref, star.args.get("except_") or ())),
+            replace=tuple(self.item(self.name(each.args["alias"]), each.this) for each in _aliases(star, "replace")),
+            rename=tuple((self.ref(each.this), self.name(each.args["alias"])) for each in _aliases(star, "rename")),
+            pattern=pattern,
+            computed_as=computed_as,
+        )
+
+    def ref(self, node: exp.Expr) -> Ref:
+        return Ref((self.name(node),), self._syntax.line(node))
+
+
+def _star_of(node: exp.Expr) -> exp.Star | None:
+    inner = node.this if isinstance(node, exp.Column) else node.expression if isinstance(node, exp.Dot) else node
+    return inner if isinstance(inner, exp.Star) else None
+
+
+def _aliases(star: exp.Star, modifier: str) -> list[exp.Alias]:
+    return [each for each in star.args.get(modifier) or () if isinstance(each, exp.Alias)]
+
+
+def _plain_path(node: exp.Expr) -> list[exp.Identifier]:
+    """The names of `a.b.c`; nothing for anything else."""
+    parts = (
+        list(node.flatten()) if isinstance(node, exp.Dot) else node.parts if isinstance(node, exp.Column) else [node]
+    )
+    identifiers = [part for part in parts if isinstance(part, exp.Identifier)]
+    return identifiers if len(identifiers) == len(parts) else []
+
+
+def _is_plain_pattern(pattern: str) -> bool:
+    """A scanned pattern is run only if it cannot take long: no repeated groups, and few repeats."""
+    try:
+        re.compile(pattern)
+    except re.error:
+        return False
+    return not re.search(r"\)[*+{?]", pattern) and len(re.findall(r"[*+{]", pattern)) <= 4

@@ -1,0 +1,45 @@
+"""The name of an output column that the query does not name."""
+
+from sqlglot import exp
+
+# PostgreSQL calls a column after its function. These have no token of that name in the tree.
+_POSTGRES_NAMES: dict[type[exp.Expr], str] = {
+    exp.Case: "case",
+    exp.Array: "array",
+    exp.Exists: "exists",
+    exp.Extract: "extract",
+    exp.Tuple: "row",
+    exp.AtTimeZone: "timezone",
+    exp.Trim: "btrim",
+    exp.GroupConcat: "string_agg",
+    exp.CurrentDate: "current_date",
+}
+_WRAPPERS = (exp.Paren, exp.Cast, exp.Bracket, exp.Collate, exp.Window, exp.Filter, exp.WithinGroup)
+
+
+def naming_node(node: exp.Expr) -> exp.Identifier | None:
+    """The column or field that lends the output its name."""
+    while isinstance(node, exp.Paren | exp.Cast):
+        node = node.this
+    name = node.this if isinstance(node, exp.Column) else node.expression if isinstance(node, exp.Dot) else None
+    return name if isinstance(name, exp.Identifier) else None
+
+
+def postgres_name(node: exp.Expr, source: str) -> str:
+    """`source` is the text that was parsed."""
+    while isinstance(node, _WRAPPERS):
+        node = node.this
+    if isinstance(node, exp.Subquery | exp.Column) and (inner := node.unnest()):
+        first = inner.selects[0] if isinstance(inner, exp.Query) and inner.selects else inner
+        if isinstance(first, exp.Alias | exp.Column):
+            identifier = first.args.get("alias") or first.this
+            return first.alias_or_name if identifier.args.get("quoted") else first.alias_or_name.lower()
+        return postgres_name(first, source)
+    if isinstance(node, exp.Dot):
+        node = node.expression
+    start, end = node.meta_get("start"), node.meta_get("end")
+    if isinstance(node, exp.Func) and start is not None and (word := source[start : end + 1]).isidentifier():
+        return word.lower()
+    if isinstance(node, exp.Func) and not isinstance(node, exp.Binary):
+        return _POSTGRES_NAMES.get(type(node)) or node.sql_name().lower()
+    return _POSTGRES_NAMES.get(type(node), "?column?")

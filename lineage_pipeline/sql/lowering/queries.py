@@ -1,0 +1,152 @@
+"""SELECT, set operations, VALUES and WITH."""
+
+from collections.abc import Iterator
+
+from sqlglot import exp
+
+from lineage_pipeline.model.edges import Role
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.plan import query
+from lineage_pipeline.plan.query import CONSTANT, Branch, Clause, Item, Plan, Select, Star
+from lineage_pipeline.sql.lowering.expressions import Expressions
+from lineage_pipeline.sql.lowering.parsing import Syntax
+from lineage_pipeline.sql.lowering.pivots import lower_pivot
+from lineage_pipeline.sql.lowering.sources import Sources
+from lineage_pipeline.sql.lowering.writes import WRITES, Writes
+from lineage_pipeline.sql.tokens import Unreadable
+
+_GROUPINGS = (exp.Rollup, exp.Cube, exp.GroupingSets, exp.Tuple)
+_ALWAYS_RECURSIVE = ("tsql", "oracle", "snowflake", "sqlite", "generic")
+
+
+class Queries:
+    def __init__(self, syntax: Syntax) -> None:
+        self.expressions = Expressions(syntax, self.plan)
+        self.sources = Sources(syntax, self.expressions, self.plan)
+        self.writes = Writes(syntax, self.expressions, self.sources, self.plan)
+        self._syntax = syntax
+        self._reading = syntax.reading
+
+    def plan(self, node: exp.Expr) -> Plan:
+        with_ = node.args.get("with_")
+        if not with_:
+            return self._body(node)
+        recursive = bool(with_.args.get("recursive")) or self._reading.family in _ALWAYS_RECURSIVE
+        ctes = tuple(self._cte(cte, recursive) for cte in with_.expressions if not cte.args.get("scalar"))
+        scalars = (cte for cte in with_.expressions if cte.args.get("scalar"))
+        values = tuple(self.expressions.item(self.sources.alias(cte)[0], cte.this) for cte in scalars)
+        return query.With(ctes, self._body(node), values)
+
+    def _cte(self, cte: exp.CTE, may_recur: bool) -> query.Cte:
+        name, columns = self.sources.alias(cte)
+        body = cte.this.unnest()
+        recurs = (
+            may_recur
+            and isinstance(body, exp.Union)
+            and any(not table.db and table.name.lower() == cte.alias.lower() for table in body.find_all(exp.Table))
+        )
+        return query.Cte(name, self.plan(body if recurs else cte.this), columns, recurs)
+
+    def _body(self, node: exp.Expr) -> Plan:
+        depth, windows = len(self.sources.visible), self.expressions.windows
+        try:
+            if isinstance(node, exp.Select):
+                return self._select(node)
+            if isinstance(node, exp.SetOperation):
+                return self._sorted(node, self._union(node))
+            if isinstance(node, exp.Subquery | exp.Paren):
+                return self._sorted(node, self.plan(node.this))
+            if isinstance(node, exp.Values):
+                return self._values(node)
+            if isinstance(node, exp.Table):
+                return Select(self.sources.joined(node), (Star(self._syntax.line(node)),))
+            if isinstance(node, exp.Pivot):
+                return lower_pivot(node, self.sources.joined(node.this), self.expressions)
+            if isinstance(node, WRITES):
+                return self.writes.change(node)
+            raise Unreadable("a query is missing", self._syntax.tokens[0].line)
+        finally:
+            del self.sources.visible[depth:]
+            self.expressions.windows = windows
+
+    def _select(self, node: exp.Select) -> Plan:
+        args, source = node.args, None
+        if from_ := args.get("from_"):
+            source = self.sources.joined(from_.this, [*(args.get("laterals") or ()), *(args.get("joins") or ())])
+        for pivot in args.get("pivots") or ():
+            source = lower_pivot(pivot, source or Select(None, ()), self.expressions)
+        if args.get("match"):
+            reason = "MATCH_RECOGNIZE is not read, so its measures have no sources"
+            self._reading.note(GapCode.STATEMENT_UNSUPPORTED, self._syntax.line(args["match"]), reason)
+            source = Select(source, (Star(self._syntax.line(node), query.Unknown()),))
+        self.expressions.windows = {window.name.lower(): window for window in args.get("windows") or ()}
+        group = args.get("group")
+        groups_all = bool(group and group.args.get("all"))
+        is_key = [groups_all and not each.find(exp.AggFunc) for each in node.expressions]
+        items = self.expressions.items(node.expressions)
+        keys = (item for item, key in zip(items, is_key, strict=False) if key and isinstance(item, Item))
+        clauses = [*self._clauses(node), *(Clause(Role.GROUP_BY, item.value, item.text) for item in keys)]
+        return Select(source, items, tuple(clauses))
+
+    def _clauses(self, node: exp.Select) -> Iterator[Clause]:
+        args, clauses = node.args, self.sources.clauses
+        sees_outputs = self._reading.dialect.scoping.earlier_outputs or self._reading.family == "sqlite"
+        for key, late in (("prewhere", sees_outputs), ("where", sees_outputs), ("having", True), ("qualify", True)):
+            if holder := args.get(key):
+                yield from clauses(Role.FILTER, holder.this, late)
+        if connect := args.get("connect"):
+            yield from clauses(Role.FILTER, connect.args.get("start"))
+            yield from clauses(Role.JOIN, connect.args.get("connect"))
+        if group := args.get("group"):
+            yield from self._keys(Role.GROUP_BY, list(group.iter_expressions()))
+        if (distinct := args.get("distinct")) and distinct.args.get("on"):
+            yield from self._keys(Role.GROUP_BY, [distinct.args["on"]])
+        for key in ("order", "sort", "cluster", "distribute"):
+            if holder := args.get(key):
+                yield from self._keys(Role.SORT, holder.expressions)
+        if (limit := args.get("limit")) and limit.find(exp.Query):
+            yield from clauses(Role.FILTER, limit.expression)
+
+    def _keys(self, role: Role, nodes: list[exp.Expr]) -> Iterator[Clause]:
+        for node in nodes:
+            node = node.this if isinstance(node, exp.Ordered) else node
+            if isinstance(node, _GROUPINGS):
+                yield from self._keys(role, node.expressions)
+            elif node.is_int:
+                yield Clause(role, CONSTANT, "", int(node.to_py()), sees_outputs=True)
+            elif (item := self.expressions.item("", node)).value is not CONSTANT:
+                yield Clause(role, item.value, item.text, sees_outputs=True)
+
+    def _sorted(self, node: exp.Expr, plan: Plan) -> Plan:
+        if not (order := node.args.get("order")):
+            return plan
+        return Select(plan, (Star(self._syntax.line(order)),), tuple(self._keys(Role.SORT, order.expressions)))
+
+    def _union(self, root: exp.SetOperation) -> Plan:
+        chain = [root]
+        while isinstance(left := chain[-1].this, exp.SetOperation) and not left.args.get("with_"):
+            chain.append(left)
+        branches = [Branch(self.plan(chain[-1].this))]
+        for link in reversed(chain):
+            by_name, removes = bool(link.args.get("by_name")), isinstance(link, exp.Except)
+            branches.append(Branch(self.plan(link.expression), by_name, removes))
+        return query.Union(tuple(branches))
+
+    def _values(self, node: exp.Values) -> Plan:
+        """After the first, a row of constants adds nothing."""
+        rows = [row.expressions if isinstance(row, exp.Tuple | exp.Anonymous) else [row] for row in node.expressions]
+        rows[1:] = [
+            row
+            for row in rows[1:]
+            if any(cell.find(exp.Column, exp.Query, exp.Parameter, exp.Placeholder) for cell in row)
+        ]
+        selects = [
+            Select(
+                None,
+                tuple(
+                    self.expressions.item(self._reading.column(f"column{at}"), cell) for at, cell in enumerate(row, 1)
+                ),
+            )
+            for row in rows
+        ]
+        return selects[0] if len(selects) == 1 else query.Union(tuple(map(Branch, selects)))

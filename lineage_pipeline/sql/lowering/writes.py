@@ -1,0 +1,211 @@
+"""INSERT, UPDATE, DELETE and MERGE."""
+
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+from sqlglot import exp
+
+from lineage_pipeline.model.edges import Role
+from lineage_pipeline.plan import query
+from lineage_pipeline.plan.query import (
+    EXCLUDED,
+    Alias,
+    Change,
+    Item,
+    Joined,
+    Plan,
+    Read,
+    Select,
+    Star,
+    Write,
+    WriteMode,
+)
+from lineage_pipeline.sql.lowering.assignments import assignments
+from lineage_pipeline.sql.lowering.expressions import Expressions
+from lineage_pipeline.sql.lowering.parsing import Syntax
+from lineage_pipeline.sql.lowering.sources import Sources
+from lineage_pipeline.sql.tokens import Unreadable
+
+WRITES = (exp.Insert, exp.MultitableInserts, exp.Update, exp.Delete, exp.Merge)
+
+
+class Writes:
+    """`changed` is the rows of the latest statement: those of its target, joined with its other inputs."""
+
+    def __init__(
+        self, syntax: Syntax, expressions: Expressions, sources: Sources, plan: Callable[[exp.Expr], Plan]
+    ) -> None:
+        self.changed: Plan | None = None
+        self._syntax = syntax
+        self._expressions = expressions
+        self._sources = sources
+        self._plan = plan
+
+    def change(self, node: exp.Expr) -> Change:
+        if isinstance(node, exp.Insert):
+            writes = [self._insert(node)]
+        elif isinstance(node, exp.MultitableInserts):
+            writes = self._inserts(node)
+        elif isinstance(node, exp.Merge):
+            writes = self._merge(node)
+        else:
+            writes = self._update(node) if isinstance(node, exp.Update) else self._delete(node)
+        returning = node.args.get("returning")
+        if not returning:
+            return Change(tuple(writes))
+        deciding = self._where(node) if not isinstance(node, exp.Insert | exp.Merge) else ()
+        return Change(tuple(writes), Select(self.changed, self._expressions.items(returning.expressions), deciding))
+
+    def _insert(self, node: exp.Insert, rows: Plan | None = None) -> Write:
+        holder = node.this
+        table = holder.this if isinstance(holder, exp.Schema) else holder
+        listed = holder.expressions if isinstance(holder, exp.Schema) else ()
+        alias, alias_columns = self._sources.alias(table)
+        columns = tuple(map(self._expressions.name, listed)) or alias_columns
+        partition = table.args.get("partition") or node.args.get("partition")
+        keys = partition.expressions if partition else []
+        fixed = tuple(self._expressions.name(key.this) for key in keys if isinstance(key, exp.EQ))
+        if columns:
+            dynamic = (self._expressions.name(key) for key in keys if isinstance(key, exp.Column))
+            columns = (*columns, *(name for name in dynamic if name not in columns and self._is_hive))
+        source = node.expression or node.args.get("source")
+        rows = rows or (self._plan(source) if source else None)
+        target = self._sources.dataset(table)
+        self.changed = Alias(Read(target, is_target=True), alias) if alias else Read(target, is_target=True)
+        mode = WriteMode.OVERWRITE if node.args.get("overwrite") and not keys else WriteMode.INSERT
+        by_name = bool(node.args.get("by_name"))
+        return Write(target, mode, rows, columns, by_name, fixed, self._on_conflict(node, rows))
+
+    @property
+    def _is_hive(self) -> bool:
+        return self._syntax.reading.family in ("spark", "generic")
+
+    def _on_conflict(self, node: exp.Insert, rows: Plan | None) -> Plan | None:
+        conflict, target = node.args.get("conflict"), self.changed
+        if not conflict or target is None:
+            return None
+        line = self._syntax.line(conflict)
+        offered = Read(query.Name((EXCLUDED,), line))
+        names = {EXCLUDED, (node.expression.alias if node.expression else "").lower()} - {""}
+        others = [Alias(offered, name, qualified_only=True) for name in sorted(names)]
+        # MySQL's update also sees the tables of the query, and takes a bare name from the target first.
+        if conflict.args.get("duplicate") and isinstance(rows, Select) and rows.input:
+            inputs: list[Plan] = [*others, rows.input]
+        else:
+            inputs = list(others)
+        scope = query.Join(target, tuple(Joined(each, line) for each in inputs))
+        items = tuple(item for _, item in assignments(conflict.expressions, self._expressions))
+        keys = [
+            c for key in conflict.args.get("conflict_keys") or () for c in self._sources.clauses(Role.REFERENCE, key)
+        ]
+        return Select(scope, items, (*keys, *self._where(conflict)))
+
+    def _inserts(self, node: exp.MultitableInserts) -> list[Write]:
+        source = node.args["source"]
+        rows = self._plan(source) if node.args.get("kind") else self._sources.joined(source)
+        writes = []
+        for branch in node.expressions:
+            insert = branch.this if isinstance(branch, exp.ConditionalInsert) else branch
+            condition = branch.expression if isinstance(branch, exp.ConditionalInsert) else None
+            own = (
+                self._plan(insert.expression) if insert.expression else Select(None, (Star(self._syntax.line(insert)),))
+            )
+            if not isinstance(own, Select):
+                raise Unreadable("a branch of a multi-table INSERT is more than a select list")
+            clauses = (*own.clauses, *self._sources.clauses(Role.FILTER, condition))
+            writes.append(self._insert(insert, replace(own, input=rows, clauses=clauses)))
+        return writes
+
+    def _update(self, node: exp.Update) -> list[Write]:
+        from_ = node.args.get("from_")
+        tables, rows = self._inputs(node.this, [from_.this] if from_ else [])
+        assigned = assignments(node.expressions, self._expressions)
+        # MySQL sets columns of any of the joined tables.
+        joined = _tables_in(node.this) if self._syntax.reading.family == "mysql" else []
+        by_table: dict[int, tuple[exp.Expr, list[Item]]] = {}
+        for qualifier, item in assigned:
+            table = next((each for each in joined if each.alias_or_name.lower() == qualifier.lower()), tables[0])
+            by_table.setdefault(id(table), (table, []))[1].append(item)
+        clauses = self._where(node)
+        return [
+            Write(self._target(table), WriteMode.UPDATE, Select(rows, tuple(items), clauses), by_name=True)
+            for table, items in by_table.values()
+        ]
+
+    def _delete(self, node: exp.Expr) -> list[Write]:
+        named, using = node.args.get("tables") or [], node.args.get("using") or []
+        inputs = [each for each in (node.this, *using) if each]
+        tables, rows = self._inputs((named or inputs)[0], inputs if named else inputs[1:], named[1:])
+        clauses = self._where(node)
+        deciding = Select(rows, (), clauses) if clauses or not isinstance(rows, Read) else None
+        return [Write(self._target(table), WriteMode.DELETE, deciding) for table in tables]
+
+    def _inputs(
+        self, target: exp.Expr, others: Sequence[exp.Expr], more: Sequence[exp.Expr] = ()
+    ) -> tuple[list[exp.Expr], Plan]:
+        """The tables that a statement changes, and all its inputs. A target may only be the alias of an input."""
+        listed = [table for other in others for table in _tables_in(other)]
+        tables = [self._meant_by(each, listed) for each in (target, *more)]
+        self._sources.targets = tables
+        inputs = [target, *others] if tables[0] is target else others
+        self.changed = self._sources.joined(inputs[0], inputs[1:])
+        return tables, self.changed
+
+    def _meant_by(self, target: exp.Expr, listed: Sequence[exp.Expr]) -> exp.Expr:
+        if target.alias or self._syntax.reading.family in ("postgres", "snowflake", "bigquery", "duckdb", "sqlite"):
+            return target
+        name = target.name.lower()
+        by_alias = [table for table in listed if table.alias.lower() == name and not target.args.get("db")]
+        by_name = [
+            t for t in listed if t.name.lower() == name and target.text("db").lower() in ("", t.text("db").lower())
+        ]
+        return (by_alias or [table for table in by_name if not table.alias] or by_name or [target])[0]
+
+    def _target(self, table: exp.Expr) -> query.Name | query.Location:
+        if not isinstance(table, exp.Table):
+            raise Unreadable("it changes rows through a subquery")
+        return self._sources.dataset(table)
+
+    def _merge(self, node: exp.Merge) -> list[Write]:
+        self._sources.targets = [node.this]
+        target, line = self._target(node.this), self._syntax.line(node.this)
+        existing, source = self._sources.joined(node.this), self._sources.joined(node.args["using"])
+        on = tuple(self._sources.clauses(Role.JOIN, node.args.get("on")))
+        keys = tuple(map(self._expressions.ref, node.args.get("using_cond") or ()))
+        self.changed = both = query.Join(existing, (Joined(source, line, on=on, using=keys),))
+        # A row that matches nothing has no target columns to tell a bare name from.
+        only_source = query.Join(source, (Joined(existing, line, query.Side.SEMI, on, keys),))
+        writes = []
+        for when in node.args["whens"].expressions:
+            then = when.args["then"]
+            clauses = (*self._sources.clauses(Role.FILTER, when.args.get("condition")), *self._where(then))
+            if isinstance(then, exp.Insert):
+                writes.append(self._merge_insert(then, target, Select(only_source, (Star(line),), clauses)))
+            elif isinstance(then, exp.Update) and (not then.expressions or then.expressions[0].is_star):
+                writes.append(
+                    Write(target, WriteMode.UPDATE, Select(only_source, (Star(line),), clauses), by_name=True)
+                )
+            elif isinstance(then, exp.Update):
+                items = tuple(item for _, item in assignments(then.expressions, self._expressions))
+                writes.append(Write(target, WriteMode.UPDATE, Select(both, items, clauses), by_name=True))
+            else:
+                writes.append(Write(target, WriteMode.DELETE, Select(both, (), clauses)))
+        return writes
+
+    def _merge_insert(self, node: exp.Insert, target: query.Name | query.Location, rows: Select) -> Write:
+        listed, values = node.this, node.expression
+        columns = tuple(map(self._expressions.name, listed.expressions)) if isinstance(listed, exp.Tuple) else ()
+        if not isinstance(values, exp.Tuple):
+            return Write(target, WriteMode.INSERT, rows, columns, by_name=isinstance(listed, exp.Star) or not listed)
+        return Write(
+            target, WriteMode.INSERT, replace(rows, items=self._expressions.items(values.expressions)), columns
+        )
+
+    def _where(self, node: exp.Expr) -> tuple[query.Clause, ...]:
+        where = node.args.get("where")
+        return tuple(self._sources.clauses(Role.FILTER, where.this if where else None))
+
+
+def _tables_in(source: exp.Expr) -> list[exp.Expr]:
+    """A source and those joined to it."""
+    return [source, *(table for join in source.args.get("joins") or () for table in _tables_in(join.this))]

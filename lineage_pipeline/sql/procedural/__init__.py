@@ -1,0 +1,1 @@
+"""Routines, blocks, variables and dynamic SQL."""

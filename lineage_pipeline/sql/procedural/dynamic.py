@@ -1,0 +1,93 @@
+"""SQL that a routine builds as a string and then runs."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.plan.query import Change, Plan
+from lineage_pipeline.plan.steps import Choose, Declare, Doubt, Run, Step
+from lineage_pipeline.sql.draft import Text
+from lineage_pipeline.sql.procedural.folding import fold
+from lineage_pipeline.sql.reading import Reading
+from lineage_pipeline.sql.statements.queries import item_of, stored_in, take_targets
+from lineage_pipeline.sql.tokens import Cursor, Kind, Tokens, find, split
+
+# Makes the step that receives the rows of a query.
+Receiver = Callable[[int, Plan], Step]
+
+_DEEPEST_STRINGS = 4
+
+
+def returned(line: int, rows: Plan) -> Step:
+    return Run(line, rows, returns=True)
+
+
+def execute(cursor: Cursor, reading: Reading, receiver: Receiver = returned) -> list[Step]:
+    """What follows EXECUTE [IMMEDIATE]: the string, and its INTO and USING in either order."""
+    sql = cursor.until("INTO", "USING", "BULK", "RETURNING")
+    bound: list[tuple[str, Tokens]] = []
+    while not cursor.done:
+        if cursor.accept("USING"):
+            values = cursor.group() if reading.family == "snowflake" else cursor.until("INTO", "BULK", "RETURNING")
+            bound = [_binding(value, reading) for value in split(values)]
+        elif cursor.take().key == "INTO":
+            cursor.accept("STRICT")
+            receiver = storing(take_targets(cursor, reading), reading)
+    return run_texts(fold(sql, reading), reading, reading.line(cursor.tokens[0].line), bound, receiver)
+
+
+def storing(targets: tuple[tuple[str, ...], ...], reading: Reading) -> Receiver:
+    return lambda line, rows: stored_in(targets, rows, reading, line)
+
+
+def _binding(tokens: Tokens, reading: Reading) -> tuple[str, Tokens]:
+    while len(tokens) > 1 and tokens[0].key in ("IN", "OUT"):
+        tokens = tokens[1:]
+    named = find(tokens, "AS")
+    return ("", tokens) if named is None else (f"@{reading.column_of(tokens[-1])}", tokens[:named])
+
+
+def run_texts(
+    texts: Sequence[Text], reading: Reading, line: int, bound: Sequence[tuple[str, Tokens]], receiver: Receiver
+) -> list[Step]:
+    """`bound` gives values to the placeholders in the string, by name or in order."""
+    if not texts or reading.depth >= _DEEPEST_STRINGS:
+        reading.note(GapCode.DYNAMIC_SQL, line, "the statement is built at run time")
+        return []
+    arms = [_run_text(text, reading, line, bound, receiver) for text in texts]
+    return list(arms[0]) if len(arms) == 1 else [Choose(line, tuple(arms))]
+
+
+def _run_text(
+    text: Text, reading: Reading, line: int, bound: Sequence[tuple[str, Tokens]], receiver: Receiver
+) -> tuple[Step, ...]:
+    inner, cursor = reading.inside(text)
+    draft, holes = reading.draft, reading.file.holes
+    if any(token.kind is not Kind.STRING and holes.occurs_in(token.text) for token in cursor.tokens):
+        reading.note(GapCode.DYNAMIC_SQL, line, "parts of the statement are only known at run time")
+        if holes.is_whole(cursor.token.text):
+            return ()
+    in_order = [reading.column(name) for name in re.findall(r"(?<![:\w]):(\w+)(?!=)", text.text)]
+    names = [name or _placeholder(at, in_order, reading) for at, (name, _) in enumerate(bound)]
+    declarations = [Declare(line, name, item_of(value, reading)) for name, (_, value) in zip(names, bound, strict=True)]
+    outside = draft.positional, draft.in_block
+    draft.positional, draft.in_block = tuple(names), False
+    try:
+        steps = [_received(step, receiver) for step in inner.statements(cursor)]
+    finally:
+        draft.positional, draft.in_block = outside
+    return (*declarations, Doubt(line, text.basis, tuple(steps)))
+
+
+def _placeholder(at: int, in_order: list[str], reading: Reading) -> str:
+    return in_order[at] if reading.family != "postgres" and at < len(in_order) else f"${at + 1}"
+
+
+def _received(step: Step, receiver: Receiver) -> Step:
+    if isinstance(step, Doubt):
+        return replace(step, steps=tuple(_received(inner, receiver) for inner in step.steps))
+    if not isinstance(step, Run) or not step.returns or (isinstance(step.plan, Change) and not step.plan.returning):
+        return step
+    return receiver(step.line, step.plan)

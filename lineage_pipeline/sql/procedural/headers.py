@@ -1,0 +1,73 @@
+"""The parameters and result columns of a routine, and the table of a trigger."""
+
+from msgspec.structs import replace
+
+from lineage_pipeline.plan.query import Name
+from lineage_pipeline.plan.steps import Signature
+from lineage_pipeline.sql.reading import Reading
+from lineage_pipeline.sql.statements.columns import split_columns
+from lineage_pipeline.sql.tokens import Cursor, Tokens, find
+
+_MODES = ("IN", "OUT", "INOUT", "VARIADIC")
+_TWO_WORD_TYPES = {("DOUBLE", "PRECISION"), ("CHARACTER", "VARYING"), ("BIT", "VARYING")}
+
+
+def signature_of(name: Name, listed: Tokens, options: Tokens, reading: Reading, is_function: bool) -> Signature:
+    parameters: list[str] = []
+    outputs: list[str] = []
+    for at, part in enumerate(split_columns(listed), 1):
+        cursor = Cursor(part)
+        modes = {cursor.accept_any(*_MODES), cursor.accept_any(*_MODES)}
+        parameter = f"${at}" if reading.family == "postgres" and _is_type(cursor) else reading.column_of(cursor.take())
+        modes.update(token.key for token in cursor.rest() if token.key in ("OUT", "OUTPUT"))
+        if modes & {"OUT", "INOUT", "OUTPUT"}:
+            outputs.append(parameter)
+        if not (is_function and reading.family == "postgres" and "OUT" in modes):
+            parameters.append(parameter)
+    signature = Signature(name, tuple(parameters), tuple(outputs))
+    if is_function and reading.family == "postgres":
+        signature = replace(signature, results=signature.outputs)
+    return _with_results(signature, options, reading)
+
+
+def _is_type(cursor: Cursor) -> bool:
+    """Whether a parameter is given by its type alone."""
+    second = cursor.peek()
+    is_timed = cursor.key in ("TIMESTAMP", "TIME") and second.key in ("WITH", "WITHOUT")
+    return not second.is_name or second.key == "DEFAULT" or is_timed or (cursor.key, second.key) in _TWO_WORD_TYPES
+
+
+def _with_results(signature: Signature, options: Tokens, reading: Reading) -> Signature:
+    if (at := find(options, "RETURNS")) is None:
+        return signature
+    cursor = Cursor(options, at + 1)
+    if cursor.accept("TRIGGER"):
+        return replace(signature, new_rows=("new",), old_rows=("old",))
+    if cursor.accept("SETOF") and cursor.key != "RECORD":
+        return replace(signature, results_like=reading.name(cursor))
+    if cursor.accept("TABLE") and cursor.key == "(":
+        return replace(signature, results=reading.columns_of(cursor.group()))
+    return signature
+
+
+def trigger_signature(name: Name, options: Tokens, reading: Reading) -> Signature | None:
+    """None for a trigger on a database or a schema."""
+    at = find(options, "ON")
+    if at is None or Cursor(options, at + 1).key in ("DATABASE", "SCHEMA", "ALL"):
+        return None
+    table = reading.name(Cursor(options, at + 1))
+    if reading.family == "tsql":
+        return Signature(name, table=table, old_rows=("inserted", "deleted"))
+    new, old = ((reading.column(word), *renamed_rows(options, word, reading)) for word in ("NEW", "OLD"))
+    return Signature(name, table=table, new_rows=new, old_rows=old)
+
+
+def renamed_rows(options: Tokens, word: str, reading: Reading) -> tuple[str, ...]:
+    """The name in `REFERENCING NEW TABLE AS name`."""
+    start = find(options, "REFERENCING")
+    if start is None or (at := find(options, word, start=start)) is None:
+        return ()
+    cursor = Cursor(options, at + 1)
+    cursor.accept_any("TABLE", "ROW")
+    cursor.accept("AS")
+    return (reading.column_of(cursor.take()),)

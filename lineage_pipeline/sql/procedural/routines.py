@@ -1,0 +1,271 @@
+"""Functions, procedures, packages, triggers and tasks. Each becomes a unit of its own."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from msgspec.structs import replace
+
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.plan.query import Name, Read, Select, Star
+from lineage_pipeline.plan.steps import Attach, Declare, Run, Signature, Step, Use
+from lineage_pipeline.sql.boundaries import take_statement
+from lineage_pipeline.sql.draft import Draft
+from lineage_pipeline.sql.procedural.blocks import begin, end
+from lineage_pipeline.sql.procedural.headers import renamed_rows, signature_of, trigger_signature
+from lineage_pipeline.sql.procedural.variables import declaration, table_variable
+from lineage_pipeline.sql.reading import Reading
+from lineage_pipeline.sql.statements.arguments import pass_existence
+from lineage_pipeline.sql.statements.context import search_path
+from lineage_pipeline.sql.statements.queries import is_whole_query, plan_of, select_of
+from lineage_pipeline.sql.tokens import Cursor, Kind, Token, Tokens, ends_statement, find, find_any
+
+_SQL_LANGUAGES = ("", "SQL", "PLPGSQL")
+_BODY_STARTS = ("BEGIN", "DECLARE", "RETURN", "SELECT", "INSERT", "UPDATE", "DELETE", "CALL", "WITH", "IF", "SET")
+_AFTER_SEARCH_PATH = ("AS", "LANGUAGE", "SECURITY", "SET", "STABLE", "VOLATILE", "IMMUTABLE", "STRICT", "COST")
+
+
+def routine(cursor: Cursor, reading: Reading, kind: str, modifiers: frozenset[str]) -> list[Step]:
+    """The cursor stands after the word that says what is created."""
+    first = cursor.peek(-1)
+    if kind == "PACKAGE":
+        return _package(cursor, reading)
+    pass_existence(cursor)
+    name = Name(reading.name_parts(cursor), reading.line(first.line))
+    if kind in ("TRIGGER", "RULE"):
+        return _trigger(name, cursor, reading, kind)
+    if kind in ("TASK", "PIPE", "EVENT"):
+        cursor.until("AS", "DO")
+        if cursor.accept_any("AS", "DO"):
+            with _unit(kind.lower(), Signature(name), cursor, reading) as draft:
+                draft.steps += reading.statement(cursor)
+        return []
+    _callable(name, cursor, reading, kind, temporary=bool(modifiers & {"TEMP", "TEMPORARY"}))
+    return []
+
+
+@contextmanager
+def _unit(
+    kind: str, signature: Signature, cursor: Cursor, reading: Reading, shared: Draft | None = None
+) -> Iterator[Draft]:
+    """`shared` holds the declarations of the package or the routine around this one."""
+    outer, line, routines = reading.draft, signature.name.line, reading.file.routines
+    symbol = ".".join(filter(None, signature.name.parts))
+    symbol += f"({', '.join(signature.parameters)})" if _is_overload(routines.get(symbol), signature) else ""
+    draft = Draft(kind, symbol, line, signature, prelude=list(reading.file.context), in_block=True, cited={line})
+    draft.variables = {*signature.parameters, *signature.outputs, *signature.results, *signature.new_rows}
+    draft.positional, draft.provides = signature.parameters, {signature.name.parts: None}
+    draft.needs = dict.fromkeys(each.parts for each in (signature.table, signature.results_like) if each)
+    draft.steps += [
+        Declare(line, each) for each in (*signature.outputs, *signature.results) if each not in signature.parameters
+    ]
+    if signature.new_rows:
+        draft.needs[signature.name.parts] = None
+    if shared:
+        draft.inherit(shared)
+    reading.draft = routines[symbol] = draft
+    try:
+        yield draft
+    finally:
+        draft.spans.append((line, reading.last_line(cursor.peek(-1))))
+        reading.draft = outer
+
+
+def _is_overload(other: Draft | None, signature: Signature) -> bool:
+    return other is not None and other.signature is not None and other.signature.parameters != signature.parameters
+
+
+def _callable(
+    name: Name, cursor: Cursor, reading: Reading, kind: str, *, temporary: bool = False, shared: Draft | None = None
+) -> None:
+    is_function = kind == "FUNCTION" or (kind == "MACRO" and reading.family == "duckdb")
+    listed = cursor.group() if cursor.key == "(" else _bare_parameters(cursor, reading)
+    options = _options(cursor, reading)
+    if ends_statement(cursor.token):  # only declared, or written in another language
+        return
+    cursor.accept_any("AS", "IS")
+    string = cursor.take() if cursor.token.kind is Kind.STRING else None
+    options = [*options, *(take_statement(cursor, reading.dialect, head="CREATE") if string else ())]
+    signature = replace(signature_of(name, listed, options, reading, is_function), temporary=temporary)
+    with _unit("function" if is_function else "procedure", signature, cursor, reading, shared) as draft:
+        if (at := find(options, "SEARCH_PATH")) is not None:
+            path = options[at + 2 : find_any(options, _AFTER_SEARCH_PATH, at + 2)]
+            draft.steps.append(Use(name.line, None, search_path(path, reading)))
+        if (
+            _language(options) not in _SQL_LANGUAGES
+            or cursor.key in ("LANGUAGE", "EXTERNAL")
+            or (string and reading.family == "spark")
+        ):
+            cursor.until()
+            draft.signature = replace(signature, opaque=True)
+            if not is_function or _language(options).startswith("PL"):
+                reading.note(GapCode.LANGUAGE_UNSUPPORTED, name.line, f"{draft.symbol} is not written in SQL")
+        elif string:
+            draft.steps += _string_body(string, reading, is_function)
+        else:
+            draft.steps += _body(cursor, reading, options, is_function)
+
+
+def _bare_parameters(cursor: Cursor, reading: Reading) -> Tokens:
+    """T-SQL needs no brackets, and may put AS before a parameter's type."""
+    start = cursor.at
+    while reading.family in ("tsql", "generic") and cursor.key.startswith("@"):
+        cursor.take()
+        cursor.accept("AS")
+        cursor.until(",", "AS", "WITH")
+        cursor.accept(",")
+    return cursor.tokens[start : cursor.at]
+
+
+def _options(cursor: Cursor, reading: Reading) -> Tokens:
+    """All between the parameters and the body."""
+    start = cursor.at
+    starts = ("AS", "IS") if reading.family == "oracle" else ("AS", "IS", *_BODY_STARTS)
+    while cursor.until(*starts) is not None:
+        is_option = cursor.peek(-1).key in ("EXECUTE", "EXEC") or (cursor.key == "SET" and reading.family != "mysql")
+        is_option = (
+            is_option or (cursor.key == "WITH" and reading.family != "mysql") or cursor.peek(-1).key == "CHARACTER"
+        )
+        if not is_option or ends_statement(cursor.token):
+            break
+        cursor.take()
+    if cursor.peek(-1).key == ":":  # the body's label
+        cursor.at -= 2
+    return cursor.tokens[start : cursor.at]
+
+
+def _language(options: Tokens) -> str:
+    at = find(options, "LANGUAGE")
+    return "" if at is None else Cursor(options, at + 1).token.text.strip("'\"").upper()
+
+
+def _string_body(string: Token, reading: Reading, is_function: bool) -> list[Step]:
+    inner, cursor = reading.inside(reading.text_of(string))
+    if is_function and reading.family == "snowflake" and cursor.key not in ("BEGIN", "DECLARE"):
+        return _expression_body(cursor.until(), inner)
+    steps = inner.statements(cursor)
+    if cursor.tokens and cursor.tokens[0].key not in ("BEGIN", "DECLARE", "<", "#"):
+        # A function in plain SQL returns its last statement's rows.
+        steps[:-1] = [replace(step, returns=False) if isinstance(step, Run) else step for step in steps[:-1]]
+    return steps
+
+
+def _expression_body(tokens: Tokens, reading: Reading) -> list[Step]:
+    def read() -> list[Step]:
+        inner = Cursor(tokens)
+        is_query = inner.accept("TABLE") or is_whole_query(inner)
+        rows = plan_of(inner.rest(), reading) if is_query else select_of(inner.rest(), reading)
+        return [Run(reading.line(tokens[0].line), rows, returns=True)]
+
+    return reading.guarded(tokens, read) if tokens else []
+
+
+def _body(cursor: Cursor, reading: Reading, options: Tokens, is_function: bool) -> list[Step]:
+    if reading.family == "oracle":
+        return declared_block(cursor, reading)
+    if reading.family == "tsql":
+        return _tsql_body(cursor, reading, options)
+    if reading.family == "teradata" and cursor.key == "(":  # a macro
+        return reading.statements(Cursor(cursor.group()))
+    if is_function and cursor.key not in ("BEGIN", "DECLARE", "RETURN") and cursor.peek().key != ":":
+        tokens = take_statement(cursor, reading.dialect)
+        return _expression_body(tokens[: find_any(tokens, ("OPTIONS",))], reading)
+    return reading.statement(cursor)
+
+
+def _tsql_body(cursor: Cursor, reading: Reading, options: Tokens) -> list[Step]:
+    """It runs to the end of its batch."""
+    at = find(options, "RETURNS")
+    if at is None or not Cursor(options, at + 1).key.startswith("@"):
+        return reading.statements(cursor, ("ROUTINE",))
+    name, line = reading.column_of(options[at + 1]), reading.draft.line
+    declared = table_variable(name, Cursor(options, at + 3).group(), reading, line)
+    result = Run(line, Select(Read(Name((name,), line)), (Star(line),)), returns=True)
+    return [declared, *reading.statements(cursor, ("ROUTINE",)), result]
+
+
+def declared_block(cursor: Cursor, reading: Reading) -> list[Step]:
+    """Declarations, and the block that they are for."""
+    outside, reading.draft.in_block = reading.draft.in_block, True
+    steps = _declarations(cursor, reading, lambda name: name)
+    steps += begin(cursor, reading) if cursor.key == "BEGIN" else []
+    reading.draft.in_block = outside
+    return steps
+
+
+def _declarations(
+    cursor: Cursor, reading: Reading, qualified: Callable[[tuple[str, ...]], tuple[str, ...]]
+) -> list[Step]:
+    steps: list[Step] = []
+    while cursor.key not in ("BEGIN", "END") and cursor.token.kind is not Kind.BATCH:
+        if cursor.accept_any(";", "DECLARE"):
+            continue
+        if reading.family == "oracle" and (kind := cursor.accept_any("PROCEDURE", "FUNCTION")):
+            name = Name(qualified(reading.name_parts(cursor)), reading.line(cursor.peek(-1).line))
+            shared = reading.draft.shared_with_routines(steps)
+            _callable(name, cursor, reading, kind, shared=shared, temporary=len(name.parts) == 1)
+        elif tokens := cursor.until():
+            steps += reading.guarded(tokens, lambda tokens=tokens: declaration(tokens, reading))  # type: ignore[misc]
+        else:
+            break
+    return steps
+
+
+def _package(cursor: Cursor, reading: Reading) -> list[Step]:
+    """The declarations of a package's specification and of its body are known to all its routines."""
+    cursor.accept("BODY")
+    package, outer = reading.name_parts(cursor), reading.draft
+    cursor.until("AS", "IS")
+    cursor.take()
+    reading.draft = shared = reading.file.packages.setdefault(package, Draft(in_block=True))
+    try:
+        shared.steps += _declarations(cursor, reading, lambda name: (*package, *name))
+    finally:
+        reading.draft = outer
+    if cursor.key != "BEGIN":
+        end(cursor, reading)
+        return []
+    signature = Signature(Name(package, reading.line(cursor.token.line)))
+    with _unit("package", signature, cursor, reading, shared.shared_with_routines([])) as draft:
+        draft.steps += begin(cursor, reading)
+    return []
+
+
+def _trigger(name: Name, cursor: Cursor, reading: Reading, kind: str) -> list[Step]:
+    if kind == "RULE":
+        return _rule(name, cursor, reading)
+    starts = {"postgres": ("EXECUTE",), "tsql": ("AS",), "mysql": ("ROW",)}.get(
+        reading.family, ("DECLARE", "BEGIN", "CALL", "COMPOUND")
+    )
+    options = cursor.until(*starts)
+    signature = trigger_signature(name, options, reading)
+    if reading.family == "postgres":
+        cursor.at += 2
+        function = reading.provided(reading.name(cursor))
+        cursor.until()
+        rows = (*renamed_rows(options, "NEW", reading), *renamed_rows(options, "OLD", reading))
+        return [Attach(name.line, function, signature.table, rows)] if signature and signature.table else []
+    cursor.accept_any("AS", "ROW")
+    if cursor.accept_any("FOLLOWS", "PRECEDES"):
+        cursor.take()
+    with _unit("trigger", signature or Signature(name), cursor, reading) as draft:
+        draft.steps += (
+            reading.statements(cursor, ("ROUTINE",)) if reading.family == "tsql" else reading.statement(cursor)
+        )
+    return []
+
+
+def _rule(name: Name, cursor: Cursor, reading: Reading) -> list[Step]:
+    """PostgreSQL's `CREATE RULE r AS ON INSERT TO t DO INSTEAD ...` is a trigger in all but name."""
+    cursor.until("TO")
+    if not cursor.accept("TO"):
+        return []
+    signature = Signature(name, table=reading.name(cursor), new_rows=("new",), old_rows=("old",))
+    cursor.until("DO")
+    cursor.take()
+    cursor.accept_any("INSTEAD", "ALSO")
+    if not cursor.accept("NOTHING"):
+        with _unit("trigger", signature, cursor, reading) as draft:
+            draft.steps += (
+                reading.statements(Cursor(cursor.group())) if cursor.key == "(" else reading.statement(cursor)
+            )
+    return []

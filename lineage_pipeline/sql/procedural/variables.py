@@ -1,0 +1,218 @@
+"""Declarations, assignments and cursors."""
+
+from lineage_pipeline.model.nodes import Column
+from lineage_pipeline.plan import steps
+from lineage_pipeline.plan.query import Name, Read, Select, Star
+from lineage_pipeline.plan.steps import Assign, Declare, Define, Fill, Step
+from lineage_pipeline.sql.procedural.dynamic import execute, returned
+from lineage_pipeline.sql.procedural.folding import fold
+from lineage_pipeline.sql.reading import Reading
+from lineage_pipeline.sql.statements.arguments import target_path
+from lineage_pipeline.sql.statements.columns import is_constraint, is_generated, read_column, split_columns
+from lineage_pipeline.sql.statements.context import set_context
+from lineage_pipeline.sql.statements.queries import (
+    is_whole_query,
+    item_of,
+    plan_of,
+    select_of,
+    starts_query,
+    stored_in,
+    take_targets,
+)
+from lineage_pipeline.sql.tokens import Cursor, Kind, Tokens, find, find_any, spelled, split
+
+_INITIALISERS = (":=", "DEFAULT", "=")
+
+
+def declaration(tokens: Tokens, reading: Reading) -> list[Step]:
+    """One declaration, without its DECLARE or LET."""
+    cursor, line = Cursor(tokens), reading.line(tokens[0].line)
+    if cursor.accept("TYPE") and cursor.peek().key == "IS":
+        return _record_type(cursor, reading)
+    if cursor.key in ("PRAGMA", "SUBTYPE") or cursor.peek().key in ("EXCEPTION", "CONDITION"):
+        return []
+    cursor.at = 0
+    if cursor.key == "CURSOR" or find(tokens[:5], "CURSOR") is not None or cursor.peek().key == "RESULTSET":
+        return _cursor(cursor, reading, line)
+    if reading.family == "tsql":
+        return [step for part in split(tokens) for step in _variables(Cursor(part), reading, line)]
+    return _variables(cursor, reading, line)
+
+
+def _variables(cursor: Cursor, reading: Reading, line: int) -> list[Step]:
+    draft, names = reading.draft, [reading.column_of(cursor.take())]
+    while cursor.accept(","):
+        names.append(reading.column_of(cursor.take()))
+    cursor.accept_any("AS", "CONSTANT")
+    if cursor.accept("TABLE"):
+        return [table_variable(names[0], cursor.group(), reading, line)]
+    draft.variables.update(names)
+    if cursor.accept("ALIAS", "FOR"):
+        return [Declare(line, names[0], item_of(cursor.rest(), reading))]
+    type_tokens = cursor.until(*_INITIALISERS)
+    value = cursor.rest()[1:]
+    for name in names:
+        _remember(name, value, reading)
+    row_of, fields = _row_type(type_tokens, reading)
+    if row_of or fields or spelled(type_tokens).upper() == "RECORD":
+        draft.records.update(names)
+    initial = item_of(value, reading) if value else None
+    return [Declare(line, name, initial, row_of, fields) for name in names]
+
+
+def table_variable(name: str, listed: Tokens, reading: Reading, line: int) -> Define:
+    parts = [part for part in split_columns(listed) if not is_constraint(part)]
+    columns: list[Column] = [read_column(part, reading) for part in parts]
+    generated = tuple(c.name for c, part in zip(columns, parts, strict=True) if is_generated(part, reading.family))
+    return Define(line, Name((name,), line), columns=tuple(columns), generated=generated, temporary=True)
+
+
+def _row_type(tokens: Tokens, reading: Reading) -> tuple[Name | None, tuple[str, ...]]:
+    if len(tokens) > 2 and (at := find(tokens, "%", "ROWTYPE")):
+        return reading.name(Cursor(tokens[:at])), ()
+    known = reading.draft.record_types.get(reading.column_of(tokens[0])) if tokens and tokens[0].is_name else None
+    return known or (None, ())
+
+
+def _record_type(cursor: Cursor, reading: Reading) -> list[Step]:
+    """PL/SQL's `TYPE r IS RECORD (...)`; and `TYPE t IS TABLE OF r`, whose elements have the same fields."""
+    name = reading.column_of(cursor.take())
+    if cursor.accept("IS", "RECORD"):
+        reading.draft.record_types[name] = (None, reading.columns_of(cursor.group()))
+    elif cursor.until("OF") and cursor.accept("OF"):
+        reading.draft.record_types[name] = _row_type(cursor.until("INDEX"), reading)
+    return []
+
+
+def _cursor(cursor: Cursor, reading: Reading, line: int) -> list[Step]:
+    cursor.accept("CURSOR")
+    name = reading.column_of(cursor.take())
+    header = Cursor(cursor.until("FOR", "IS", "DEFAULT", ":="))
+    header.until("(")
+    parameters = reading.columns_of(header.group())
+    reading.draft.variables.update(parameters)
+    cursor.take()
+    return [*(Declare(line, parameter) for parameter in parameters), *_opened(name, cursor, reading, line)]
+
+
+def _opened(name: str, cursor: Cursor, reading: Reading, line: int) -> list[Step]:
+    """Bind a cursor to what follows: a query, a string that holds one, or another result."""
+    if cursor.done:
+        return []
+    if starts_query(cursor):
+        tokens = cursor.rest()
+        ends = [at for tail in ("UPDATE", "READ") if (at := find(tokens, "FOR", tail)) is not None]
+        return [steps.Cursor(line, name, plan_of(tokens[: min(ends, default=len(tokens))], reading))]
+    if reading.family == "snowflake" and len(cursor.tokens) == cursor.at + 1:
+        return [steps.Cursor(line, name, rows_of_cursor(reading.column_of(cursor.take()), line))]
+    cursor = Cursor(cursor.group()) if cursor.sees("(", "EXECUTE") else cursor
+    cursor.accept("EXECUTE")
+    cursor.accept("IMMEDIATE")
+    return execute(cursor, reading, lambda at, rows: steps.Cursor(at, name, rows))
+
+
+def open_cursor(cursor: Cursor, reading: Reading) -> list[Step]:
+    """A cursor that is opened for a query may be handed to the caller, so its rows are a result too."""
+    line = reading.line(cursor.take().line)
+    name = reading.column_of(cursor.take())
+    cursor.until("FOR")
+    opened = _opened(name, cursor, reading, line) if cursor.accept("FOR") else []
+    signature = reading.draft.signature
+    is_returned = opened and signature and name in signature.parameters
+    return [*opened, returned(line, rows_of_cursor(name, line))] if is_returned else opened
+
+
+def rows_of_cursor(name: str, line: int) -> Select:
+    return Select(Read(Name((name,), line), is_cursor=True), (Star(line),))
+
+
+def fetch(cursor: Cursor, reading: Reading) -> list[Step]:
+    line = reading.line(cursor.token.line)
+    head = cursor.until("INTO", "BULK")
+    cursor.accept("BULK", "COLLECT")
+    if not cursor.accept("INTO"):
+        return []
+    return [stored_in(take_targets(cursor, reading), rows_of_cursor(reading.column_of(head[-1]), line), reading, line)]
+
+
+def assignment(cursor: Cursor, reading: Reading) -> list[Step]:
+    """`a := b`, `a.field = b`, `a[1] := b` and `(a, b) = (SELECT ...)`."""
+    line, start = reading.line(cursor.token.line), cursor.at
+    targets = take_targets(Cursor(cursor.group()), reading) if cursor.key == "(" else (target_path(cursor, reading),)
+    is_element = any(token.key in ("(", "[") for token in cursor.tokens[start + 1 : cursor.at])
+    if cursor.key in ("+", "-", "*", "/"):
+        value: Tokens = [*cursor.tokens[start : cursor.at], cursor.take(), *cursor.rest()[1:]]
+    else:
+        value = cursor.rest()[1:]
+    if value and value[0].key == "CURSOR":
+        return _cursor(Cursor([cursor.tokens[start], *value]), reading, line)
+    if len(targets) > 1:
+        inside = Cursor(value).group()
+        return [
+            Assign(
+                line, targets, plan_of(inside, reading) if starts_query(Cursor(inside)) else select_of(inside, reading)
+            )
+        ]
+    if len(value) > 2 and value[0].key == "(" and value[1].key == "EXECUTE":
+        return _opened(targets[0][0], Cursor(value), reading, line)
+    if len(targets[0]) == 1:
+        _remember(targets[0][0], value, reading)
+    return [Assign(line, targets, select_of(value, reading), adds=is_element)]
+
+
+def _remember(name: str, value: Tokens, reading: Reading) -> None:
+    """Keep the strings that a variable may now hold, in case it is run."""
+    texts = reading.draft.texts
+    is_text = any(token.kind is Kind.STRING or (token.is_name and reading.column_of(token) in texts) for token in value)
+    if is_text and (folded := fold(value, reading)):
+        texts[name] = folded
+    else:
+        texts.pop(name, None)
+
+
+def set_statement(cursor: Cursor, reading: Reading) -> list[Step]:
+    """SET fills a variable, a client's placeholder, or a setting of the session."""
+    tokens, draft = cursor.tokens, reading.draft
+    target = Cursor(tokens, 2 if cursor.peek().key in ("VAR", "VARIABLE") else 1)
+    if target.key in ("HIVEVAR", "HIVECONF") and len(tokens) > 5:
+        return [Fill(reading.line(tokens[0].line), tokens[3].text, reading.prose(spelled(tokens[5:]).strip("'\"")))]
+    is_variable = target.key.startswith("@") and not target.key.startswith("@@")
+    is_declared = target.token.is_name and reading.column_of(target.token) in draft.variables
+    if reading.family == "snowflake" and target.peek().key == "=" and not is_declared:
+        name, value = f"@{reading.column_of(target.take())}", target.rest()[1:]
+        _remember(name, value, reading)
+        return [Declare(reading.line(tokens[0].line), name, item_of(value, reading))]
+    if not (is_variable or is_declared or target.key == "(") or find_any(tokens, ("=", ":=")) == len(tokens):
+        return set_context(cursor, reading)
+    return [step for part in split(target.rest()) for step in assignment(Cursor(part), reading)]
+
+
+def prepare(cursor: Cursor, reading: Reading) -> list[Step]:
+    """MySQL prepares a string, to run later; PostgreSQL a statement, which counts as run."""
+    cursor.take()
+    name = reading.column_of(cursor.take())
+    cursor.group()
+    if cursor.take().key == "FROM":
+        _remember(name, cursor.rest(), reading)
+        return []
+    return reading.statement(cursor)
+
+
+def return_statement(cursor: Cursor, reading: Reading) -> list[Step]:
+    line = reading.line(cursor.take().line)
+    signature = reading.draft.signature
+    cursor.accept("ROW") if cursor.peek(-1).key == "PIPE" else cursor.accept("NEXT")
+    if cursor.accept("QUERY", "EXECUTE"):
+        return execute(cursor, reading)
+    if cursor.done or (signature and signature.new_rows):
+        return []
+    if cursor.accept("TABLE"):
+        inside = cursor.group()
+        is_name = len(inside) == 1
+        return [
+            returned(line, rows_of_cursor(reading.column_of(inside[0]), line) if is_name else plan_of(inside, reading))
+        ]
+    is_query = cursor.accept("QUERY") or is_whole_query(cursor)
+    rows = plan_of(cursor.rest(), reading) if is_query else select_of(cursor.rest(), reading)
+    # What a procedure returns is a status, not a result.
+    return [steps.Run(line, rows, returns=reading.draft.kind == "function")]

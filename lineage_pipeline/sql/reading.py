@@ -1,0 +1,176 @@
+"""The state of reading one piece of SQL text: its dialect, its lines in the file, and the unit it belongs to."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Container, Sequence
+from dataclasses import dataclass, field
+
+from lineage_pipeline.identity.holes import has_hole, hole
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.plan.facts import Note
+from lineage_pipeline.plan.query import Location, Name
+from lineage_pipeline.plan.steps import Step
+from lineage_pipeline.redaction import MASK, mask
+from lineage_pipeline.sql.dialects import Dialect
+from lineage_pipeline.sql.draft import Draft, Text
+from lineage_pipeline.sql.strings import unquoted
+from lineage_pipeline.sql.tokens import Cursor, Kind, Token, Tokens, Unreadable, split
+from lineage_pipeline.templating.holes import Holes
+
+_LONGEST_EXPRESSION = 400
+
+
+@dataclass
+class FileState:
+    """What all the pieces of one file share. `context` holds the steps that set the script's context so far."""
+
+    dialect: Dialect
+    holes: Holes
+    secrets: Sequence[str]
+    notes: set[Note] = field(default_factory=set)
+    routines: dict[str, Draft] = field(default_factory=dict)
+    packages: dict[tuple[str, ...], Draft] = field(default_factory=dict)
+    context: list[Step] = field(default_factory=list)
+    data_lines: list[tuple[int, int]] = field(default_factory=list)
+
+
+class Reading(ABC):
+    def __init__(self, file: FileState, draft: Draft, lines: Sequence[int], depth: int = 0) -> None:
+        self.file = file
+        self.draft = draft
+        self.dialect = file.dialect
+        self.family = file.dialect.family
+        self.engine = file.dialect.engine
+        self.lines = lines
+        self.depth = depth
+
+    @abstractmethod
+    def statements(self, cursor: Cursor, until: Container[str] = ()) -> list[Step]:
+        """Read on to the end of the batch, or to a statement that starts with one of the keys."""
+
+    @abstractmethod
+    def statement(self, cursor: Cursor) -> list[Step]:
+        """Read one statement or block. What cannot be read is noted, and costs nothing else."""
+
+    @abstractmethod
+    def inside(self, text: Text) -> tuple[Reading, Cursor]:
+        """Begin to read SQL that stands in a string."""
+
+    @abstractmethod
+    def guarded(self, tokens: Tokens, read: Callable[[], list[Step]]) -> list[Step]:
+        """If reading the tokens fails, note that, and keep the table edges that they plainly show."""
+
+    def file_line(self, own_line: int) -> int:
+        return self.lines[min(own_line, len(self.lines)) - 1]
+
+    def last_line(self, token: Token) -> int:
+        return self.file_line(token.line + token.text.count("\n"))
+
+    def line(self, own_line: int) -> int:
+        """The line in the file, which the unit may now cite."""
+        line = self.file_line(own_line)
+        self.draft.cited.add(line)
+        return line
+
+    def note(self, code: GapCode, line: int, reason: str) -> None:
+        self.file.notes.add(Note(line, code, mask(reason)))
+
+    def shown(self, text: str) -> str:
+        """An expression as it may be stored: on one line, masked, and of a length to read."""
+        text = self.file.holes.restore(text)
+        if "'" in text or '"' in text:
+            for secret in self.file.secrets:
+                text = text.replace(f"'{secret}'", f"'{MASK}'").replace(f'"{secret}"', f'"{MASK}"')
+            text = " ".join(mask(text).split())
+        return text if len(text) <= _LONGEST_EXPRESSION else mask(text[: _LONGEST_EXPRESSION - 1] + "…")
+
+    def prose(self, text: str) -> str:
+        """A description as it may be stored."""
+        return mask(text.strip())
+
+    def text_of(self, token: Token) -> Text:
+        text = unquoted(token, self.dialect)
+        return Text(text, tuple(self.file_line(token.line + at) for at in range(text.count("\n") + 1)))
+
+    def string(self, token: Token) -> str:
+        return self.file.holes.restore(unquoted(token, self.dialect))
+
+    def location(self, path: str, line: int) -> Location:
+        """A path, a URL, or `@stage/path`."""
+        path = mask(self.file.holes.restore(path))
+        if not path.startswith("@"):
+            return Location(path, line)
+        stage, _, below = path[1:].partition("/")
+        return Location(below, line, self.needed(self.dotted(stage), line))
+
+    def column(self, name: str, quoted: bool = False) -> str:
+        return self.file.holes.restore(self.engine.fold_column(name, quoted))
+
+    def column_of(self, token: Token) -> str:
+        if token.kind in (Kind.SYMBOL, Kind.BATCH):
+            raise Unreadable("a name is missing", token.line)
+        return self.column(unquoted(token, self.dialect), token.kind is not Kind.WORD)
+
+    def columns_of(self, tokens: Tokens) -> tuple[str, ...]:
+        return tuple(self.column_of(part[0]) for part in split(tokens))
+
+    def table_parts(self, written: Sequence[tuple[str, bool]]) -> tuple[str, ...]:
+        """Fold the parts of a table's name, each given with whether it was quoted."""
+        if self.family == "bigquery":
+            written = [(piece, quoted) for part, quoted in written for piece in part.replace(":", ".").split(".")]
+        if self.family == "oracle" and "@" in written[-1][0][1:]:
+            name, _, link = written[-1][0].partition("@")
+            return (link.lower(), "", *("", *self.table_parts([*written[:-1], (name, False)]))[-2:])
+        parts = [self.file.holes.restore(self.engine.fold_table(part, quoted)) for part, quoted in written]
+        if len(parts) == 1 and self.family == "postgres" and parts[0].startswith("pg_"):
+            return ("pg_catalog", parts[0])
+        if parts[-1].startswith("#"):
+            return (parts[-1],)
+        # `@schema.t` is a placeholder, while `@t` alone is a table variable.
+        return tuple(hole(part[1:]) if part[:1] == "@" and len(parts) > 1 else part for part in parts)
+
+    def dotted(self, text: str) -> tuple[str, ...]:
+        """A table's name that was given as a string."""
+        if has_hole(text):
+            text = self.file.holes.hide(text)
+        return self.table_parts([(part.strip('"`[]'), part[:1] == '"') for part in text.strip().split(".")])
+
+    def needed(self, parts: tuple[str, ...], line: int) -> Name:
+        self.draft.needs[parts] = None
+        return Name(parts, line)
+
+    def provided(self, name: Name) -> Name:
+        self.draft.provides[name.parts] = None
+        return name
+
+    def new_name(self, cursor: Cursor) -> Name:
+        """Read the name of what a statement creates."""
+        line = self.line(cursor.token.line)
+        return self.provided(Name(self.name_parts(cursor), line))
+
+    def name(self, cursor: Cursor) -> Name:
+        line = self.line(cursor.token.line)
+        return self.needed(self.name_parts(cursor), line)
+
+    def name_parts(self, cursor: Cursor) -> tuple[str, ...]:
+        if cursor.sees("IDENTIFIER", "(") and cursor.take():
+            (argument, *_) = cursor.group() or [cursor.token]
+            return self.dotted(self.string(argument) if argument.kind is Kind.STRING else hole(argument.text))
+        written = [self._name_part(cursor)]
+        while cursor.key in (".", "..") and (cursor.peek().is_name or cursor.peek().kind is Kind.NUMBER):
+            if cursor.take().key == "..":
+                written.append(("", False))
+            written.append(self._name_part(cursor))
+        return self.table_parts(written)
+
+    def _name_part(self, cursor: Cursor) -> tuple[str, bool]:
+        token = cursor.take()
+        if token.key in (":", "%") and cursor.token.is_name:
+            return self.file.holes.add(cursor.take().text), False
+        if token.kind in (Kind.SYMBOL, Kind.BATCH):
+            raise Unreadable("a name is missing", token.line)
+        text = unquoted(token, self.dialect)
+        while self.family == "bigquery" and cursor.key in ("-", ":") and not cursor.token.spaced:
+            text += cursor.take().text + cursor.take().text
+        return text, token.kind is not Kind.WORD

@@ -1,0 +1,266 @@
+"""Reads a script statement by statement, and hands each to the reader of its kind."""
+
+from collections.abc import Callable, Container
+
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.model.nodes import DatasetKind
+from lineage_pipeline.plan.steps import Choose, Fill, Run, Step, Use
+from lineage_pipeline.sql.boundaries import take_statement
+from lineage_pipeline.sql.draft import Text
+from lineage_pipeline.sql.lexer import lex
+from lineage_pipeline.sql.procedural import blocks, calls, variables
+from lineage_pipeline.sql.procedural.routines import declared_block, routine
+from lineage_pipeline.sql.reading import Reading
+from lineage_pipeline.sql.statements import alteration, context, transfers
+from lineage_pipeline.sql.statements.commands import client_command
+from lineage_pipeline.sql.statements.creation import ROUTINES, create, created_object
+from lineage_pipeline.sql.statements.queries import query_statement, select_of, starts_query
+from lineage_pipeline.sql.statements.salvage import salvage
+from lineage_pipeline.sql.statements.tables import create_table
+from lineage_pipeline.sql.tokens import Cursor, Kind, Tokens, Unreadable, find_any, keywords
+
+Reader = Callable[[Cursor, Reading], list[Step]]
+
+_WITHOUT_LINEAGE = keywords(
+    "GRANT REVOKE DENY COMMIT ROLLBACK START SAVEPOINT SAVE RELEASE ABORT END BT ET ANALYZE ANALYSE VACUUM CLUSTER "
+    "REINDEX OPTIMIZE COLLECT COMPUTE MSCK REFRESH UNCACHE CLEAR INVALIDATE CHECKPOINT DBCC FLUSH UNLOCK DISCARD "
+    "SHOW DESCRIBE DESC EXPLAIN HELP LIST LS PRAGMA ADD INSTALL ATTACH DETACH LISTEN NOTIFY UNLISTEN REASSIGN "
+    "SECURITY UNSET RAISE RAISERROR THROW SIGNAL RESIGNAL PRINT GET NULL EXIT QUIT CONTINUE BREAK LEAVE ITERATE "
+    "GOTO CLOSE DEALLOCATE MOVE WAITFOR REVERT ENABLE DISABLE RECONFIGURE BACKUP PURGE KILL REMOVE RM CONNECT "
+    "DISCONNECT UNDROP REPAIR CHECK SYSTEM NOTHING #"
+)
+_QUERIES = keywords("SELECT SEL WITH VALUES TABLE FROM ( INSERT INS UPDATE UPD DELETE DEL MERGE UPSERT PIVOT UNPIVOT")
+_READERS: dict[str, Reader] = {
+    **dict.fromkeys(_QUERIES, query_statement),
+    **dict.fromkeys(("USE", "DATABASE"), context.use),
+    **dict.fromkeys(("RENAME", "EXCHANGE"), alteration.rename),
+    **dict.fromkeys(("EXEC", "EXECUTE"), calls.execute_statement),
+    **dict.fromkeys(("RETURN", "PIPE"), variables.return_statement),
+    **dict.fromkeys(("IMPORT", "RESTORE", "PUT", "APPLY", "FLASHBACK", "COMPOUND"), alteration.unsupported),
+    "CREATE": create,
+    "ALTER": alteration.alter,
+    "DROP": alteration.drop,
+    "TRUNCATE": alteration.truncate,
+    "COMMENT": alteration.comment,
+    "COPY": transfers.copy,
+    "UNLOAD": transfers.unload,
+    "EXPORT": transfers.export,
+    "LOAD": transfers.load,
+    "BULK": transfers.bulk_insert,
+    "SET": variables.set_statement,
+    "RESET": context.set_context,
+    "OPEN": variables.open_cursor,
+    "FETCH": variables.fetch,
+    "PREPARE": variables.prepare,
+    "CALL": calls.call,
+}
+_BLOCKS: dict[str, Reader] = {
+    "BEGIN": blocks.begin,
+    **dict.fromkeys(("IF", "CASE"), blocks.branch),
+    **dict.fromkeys(("LOOP", "WHILE", "REPEAT", "FOR", "FOREACH", "FORALL"), blocks.loop),
+}
+_DEEPEST_BLOCKS = 60
+
+
+class ScriptReading(Reading):
+    _nesting = 0
+
+    def open(self, text: str, *, commands: bool) -> Cursor:
+        lexed = lex(text, self.dialect, commands=commands)
+        self.file.data_lines += [(self.file_line(first), self.file_line(last)) for first, last in lexed.data_lines]
+        if lexed.open_comment:
+            reason = "a comment is never closed, so nothing after it is read"
+            self.note(GapCode.STATEMENT_UNREADABLE, self.line(lexed.open_comment), reason)
+        return Cursor(lexed.tokens)
+
+    def inside(self, text: Text) -> tuple[Reading, Cursor]:
+        inner = ScriptReading(self.file, self.draft, text.lines, self.depth + 1)
+        return inner, inner.open(text.text, commands=False)
+
+    def script(self, text: str) -> list[Step]:
+        cursor, steps = self.open(text, commands=True), list[Step]()
+        while not cursor.done:
+            first = cursor.token
+            found = self.statement(cursor)
+            steps += found
+            self.file.context += [step for step in found if isinstance(step, Use | Fill)]
+            if found:
+                self.draft.spans.append((self.file_line(first.line), self.last_line(cursor.peek(-1))))
+            if cursor.token.kind is Kind.BATCH:
+                cursor.take()
+        return steps
+
+    def statements(self, cursor: Cursor, until: Container[str] = ()) -> list[Step]:
+        steps: list[Step] = []
+        while cursor.token.kind is not Kind.BATCH and cursor.key not in until:
+            if "ROUTINE" in until and _routine_kind(Cursor(cursor.tokens, cursor.at), views=True)[0]:
+                break
+            steps += self.statement(cursor)
+        return steps
+
+    def statement(self, cursor: Cursor) -> list[Step]:
+        token, start = cursor.token, cursor.at
+        if token.kind is Kind.BATCH or cursor.accept(";"):
+            return []
+        if token.kind is Kind.COMMAND:
+            return self.guarded([token], lambda: client_command(cursor.take(), self))
+        self._nesting += 1
+        try:
+            steps = self._compound(cursor) if self._nesting <= _DEEPEST_BLOCKS else None
+        except Unreadable as error:
+            self._unreadable([token], error)
+            cursor.at = max(cursor.at, start + 1)
+            cursor.until()
+            return []
+        finally:
+            self._nesting -= 1
+        if steps is not None:
+            return steps
+        tokens = take_statement(cursor, self.dialect)
+        return self.guarded(tokens, lambda: self._simple(Cursor(tokens)))
+
+    def guarded(self, tokens: Tokens, read: Callable[[], list[Step]]) -> list[Step]:
+        try:
+            return read()
+        except Unreadable as error:
+            self._unreadable(tokens, error)
+        except RecursionError:
+            self._unreadable(tokens, Unreadable("it is nested too deeply"))
+        except (
+            AttributeError,
+            IndexError,
+            KeyError,
+            TypeError,
+            ValueError,
+        ):  # a tree of a shape that we did not foresee
+            self._unreadable(tokens, Unreadable("it has a form that is not understood"))
+        return salvage(tokens, self)
+
+    def _unreadable(self, tokens: Tokens, error: Unreadable) -> None:
+        line = self.line(tokens[0].line if tokens else 1)
+        where = self.file_line(error.line) if error.line else line
+        reason = f"the statement is not read: {error}" + (f" (near line {where})" if where != line else "")
+        self.note(GapCode.STATEMENT_UNREADABLE, line, reason)
+
+    def _compound(self, cursor: Cursor) -> list[Step] | None:
+        """What holds other statements, and so does not end at its first semicolon."""
+        token = cursor.token
+        if cursor.peek().key in (":=", "=") and token.key not in ("IF", "WHILE"):
+            return None
+        if blocks.pass_label(cursor):
+            return self.statement(cursor)
+        if token.kind is Kind.WORD and self.file.holes.is_whole(token.text):
+            reason = f"{self.file.holes.restore(cursor.take().text)} stands for statements that are not known"
+            self.note(GapCode.TEMPLATE_HOLE, self.line(token.line), reason)
+            return []
+        if token.key in _BLOCKS:
+            return _BLOCKS[token.key](cursor, self)
+        if token.key == "DECLARE":
+            return self._declare(cursor)
+        start = cursor.at
+        kind, modifiers = _routine_kind(cursor)
+        if kind:
+            return routine(cursor, self, kind, modifiers)
+        cursor.at = start
+        return None
+
+    def _declare(self, cursor: Cursor) -> list[Step] | None:
+        if self.family in ("oracle", "snowflake") or (self.family == "postgres" and self.draft.in_block):
+            return declared_block(cursor, self)
+        if cursor.peek(2).key != "HANDLER":
+            return None
+        line = self.line(cursor.token.line)
+        cursor.until("BEGIN", "SET", "INSERT", "UPDATE", "DELETE", "SELECT", "CALL", "ROLLBACK", "RESIGNAL", "GET")
+        return [Choose(line, ((), tuple(self.statement(cursor))))]
+
+    def _simple(self, cursor: Cursor) -> list[Step]:
+        tokens, key = cursor.tokens, cursor.key
+        if self._is_assignment(cursor):
+            return variables.assignment(cursor, self)
+        if steps := self._special(cursor):
+            return steps
+        cursor.at = 0
+        if key in _READERS:
+            return _READERS[key](cursor, self)
+        if key in ("DECLARE", "LET"):
+            return variables.declaration(tokens[3 if cursor.sees(key, "OR") else 1 :], self)
+        if key in _WITHOUT_LINEAGE or key in ("LOCK", "DO", "CACHE", "ASSERT", "PERFORM"):
+            return []
+        if self.family == "oracle" and self.draft.in_block and cursor.token.is_name:
+            return calls.call(cursor, self)
+        raise Unreadable("it starts with a word that starts no statement")
+
+    def _is_assignment(self, cursor: Cursor) -> bool:
+        if not self.draft.in_block or cursor.key in ("SET", "LET", "DECLARE", "SELECT", "UPDATE", "CALL", "EXEC"):
+            return False
+        at = find_any(cursor.tokens, (":=", "="))
+        target = cursor.tokens[:at]
+        return (
+            0 < at < len(cursor.tokens)
+            and (at == 1 or target[1].key in (".", "[", "(", "NEW"))
+            and cursor.key not in _READERS
+        )
+
+    def _special(self, cursor: Cursor) -> list[Step]:
+        """Statements that their first word does not tell apart."""
+        tokens, line = cursor.tokens, self.line(cursor.token.line)
+        key = cursor.take().key
+        if key == "SELECT":
+            return context.set_config(tokens, self)
+        if key == "INSERT" and self.family == "tsql" and find_any(tokens, ("EXEC", "EXECUTE")) < len(tokens):
+            return calls.insert_exec(Cursor(tokens), self)
+        if key == "REPLACE":
+            return (
+                create(Cursor(tokens), self)
+                if cursor.key in ("VIEW", "TABLE")
+                else query_statement(Cursor(tokens), self)
+            )
+        if key == "ALTER" and cursor.key == "SESSION":
+            return context.set_context(Cursor(tokens), self)
+        if key in ("PERFORM", "ASSERT"):
+            return [Run(line, select_of(cursor.until("AS") if key == "ASSERT" else cursor.rest(), self))]
+        if key == "DO":
+            return self._anonymous_block(tokens)
+        if (
+            key == "CACHE"
+            and cursor.until("TABLE") is not None
+            and cursor.take()
+            and find_any(tokens, ("SELECT", "AS")) < len(tokens)
+        ):
+            return create_table(cursor, self, DatasetKind.VIEW, frozenset({"TEMPORARY"}))
+        if key in ("LOCKING", "LOCK") and (
+            at := find_any(tokens, ("SELECT", "SEL", "INSERT", "UPDATE", "DELETE", "WITH"))
+        ) < len(tokens):
+            return (
+                query_statement(Cursor(tokens[at:]), self)
+                if starts_query(Cursor(tokens, at)) or key == "LOCKING"
+                else []
+            )
+        return []
+
+    def _anonymous_block(self, tokens: Tokens) -> list[Step]:
+        bodies = [token for token in tokens if token.kind is Kind.STRING and len(token.text) > 12]
+        if not bodies:
+            return []
+        inner, cursor = self.inside(self.text_of(bodies[0]))
+        outside, self.draft.in_block = self.draft.in_block, True
+        steps = inner.statements(cursor)
+        self.draft.in_block = outside
+        return steps
+
+
+def _routine_kind(cursor: Cursor, *, views: bool = False) -> tuple[str, frozenset[str]]:
+    """Pass the words that begin a routine's definition, if that is what stands here."""
+    if cursor.key not in ("CREATE", "REPLACE", "ALTER"):
+        return "", frozenset()
+    kind, modifiers = created_object(cursor)
+    if "ALTER" in modifiers and "CREATE" not in modifiers and not _has_body(cursor):
+        return "", frozenset()
+    return (kind, modifiers) if kind in ROUTINES or (views and kind == "VIEW") else ("", frozenset())
+
+
+def _has_body(cursor: Cursor) -> bool:
+    """T-SQL's ALTER PROCEDURE gives a new body, while that of other dialects changes an owner or a setting."""
+    probe = Cursor(cursor.tokens, cursor.at)
+    probe.until("AS", "OWNER", "RENAME", "SET", "RESUME", "SUSPEND", "COMPILE", "ENABLE", "DISABLE", "MODIFY")
+    return probe.key == "AS"

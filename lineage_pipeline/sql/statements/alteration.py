@@ -1,0 +1,167 @@
+"""ALTER, RENAME, COMMENT, DROP and TRUNCATE."""
+
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.model.nodes import DatasetKind
+from lineage_pipeline.plan.columns import AddColumn, Alteration, Describe, DropColumn, EditColumn
+from lineage_pipeline.plan.query import Change, Name, Write, WriteMode
+from lineage_pipeline.plan.steps import Alter, Drop, Rename, Run, Step
+from lineage_pipeline.sql.reading import Reading
+from lineage_pipeline.sql.statements.arguments import description, pass_existence
+from lineage_pipeline.sql.statements.columns import is_constraint, read_column, split_columns
+from lineage_pipeline.sql.statements.creation import created_object
+from lineage_pipeline.sql.statements.queries import query_statement, starts_query
+from lineage_pipeline.sql.statements.tables import create_table, everything_in
+from lineage_pipeline.sql.tokens import Cursor, Kind, Tokens, find, keywords, outermost, split, words
+
+_NOT_COLUMNS = keywords(
+    "CONSTRAINT PRIMARY FOREIGN UNIQUE CHECK INDEX KEY PARTITION SUBPARTITION DEFAULT PERIOD ROW SEARCH CLUSTERING "
+    "PROJECTION FULLTEXT SPATIAL SUPPLEMENTAL UNUSED"
+)
+_VERBS = frozenset({"ADD", "DROP", "RENAME", "ALTER", "MODIFY", "CHANGE", "SET", "COMMENT"})
+
+
+def alter(cursor: Cursor, reading: Reading) -> list[Step]:
+    line = reading.line(cursor.token.line)
+    kind, modifiers = created_object(cursor)
+    if kind not in ("TABLE", "VIEW"):
+        return []
+    tokens = cursor.tokens
+    if kind == "VIEW" and any(
+        tokens[at - 1].key == "AS" and starts_query(Cursor(tokens, at)) for at in outermost(tokens)
+    ):
+        return create_table(cursor, reading, DatasetKind.VIEW, modifiers)
+    pass_existence(cursor)
+    cursor.accept("ONLY")
+    start = cursor.at
+    name = Name(reading.name_parts(cursor), line)
+    written = tokens[start : cursor.at]
+    if cursor.accept("ON", "CLUSTER"):
+        cursor.take()
+    if cursor.key in ("UPDATE", "DELETE"):  # ClickHouse's mutations
+        head, tail = ("UPDATE", "SET") if cursor.take().key == "UPDATE" else ("DELETE FROM", "")
+        return query_statement(
+            Cursor([*words(head, tokens[0].line), *written, *words(tail, tokens[0].line), *cursor.rest()]), reading
+        )
+    steps = _moved(name, cursor, reading) or _altered(name, cursor.rest(), reading)
+    if steps:
+        reading.provided(reading.needed(name.parts, line))
+    return steps
+
+
+def _moved(name: Name, cursor: Cursor, reading: Reading) -> list[Step]:
+    line, start = name.line, cursor.at
+    if cursor.accept("SWAP", "WITH"):
+        return [Rename(line, name, reading.name(cursor), swap=True)]
+    if cursor.accept("RENAME", "TO") or (cursor.sees("RENAME") and len(cursor.tokens) == start + 2 and cursor.take()):
+        return [Rename(line, name, reading.new_name(cursor))]
+    if cursor.accept("SET", "SCHEMA"):
+        moved = Name((*reading.name_parts(cursor), name.parts[-1]), line)
+        return [Rename(line, name, reading.provided(moved))]
+    if cursor.key in ("EXCHANGE", "APPEND", "SWITCH") and cursor.until("TABLE", "FROM", "TO"):
+        other = reading.name(cursor) if (word := cursor.take().key) else name
+        source, target = (name, other) if word == "TO" else (other, name)
+        return [Run(line, Change((Write(target, WriteMode.INSERT, everything_in(source), by_name=True),)))]
+    cursor.at = start
+    return []
+
+
+def _altered(name: Name, tokens: Tokens, reading: Reading) -> list[Step]:
+    alterations: list[Alteration] = []
+    verb = ""
+    for part in split_columns(tokens):
+        action = Cursor(part)
+        # `ADD a int, b int` says its verb once.
+        if action.key in _VERBS or verb not in ("ADD", "DROP"):
+            verb = action.take().key
+        if action.key in _NOT_COLUMNS and (
+            verb != "ADD"
+            or action.key == "PARTITION"
+            or is_constraint(part[action.at :])
+            or action.key in ("DEFAULT", "ROW", "SEARCH")
+        ):
+            verb = ""
+            continue
+        action.accept_any("COLUMN", "COLUMNS")
+        pass_existence(action)
+        for each in split_columns(action.group()) if action.key == "(" else [action.rest()]:
+            alterations += _action(verb, each, reading) if each else []
+    return [Alter(name.line, name, tuple(alterations))] if alterations else []
+
+
+def _action(verb: str, tokens: Tokens, reading: Reading) -> list[Alteration]:
+    if verb in ("SET", "COMMENT"):
+        text = description([*words(verb, 1), *tokens], reading)
+        return [Describe(text)] if text else []
+    if verb not in _VERBS or not tokens[0].is_name or is_constraint(tokens):
+        return []
+    name = reading.column_of(tokens[0])
+    if verb == "ADD":
+        after = find(tokens, "AFTER", start=1)
+        place = "" if tokens[-1].key == "FIRST" else reading.column_of(tokens[-1]) if after else None
+        return [AddColumn(read_column(tokens, reading), place)]
+    if verb == "DROP":
+        return [DropColumn(name)]
+    if verb == "RENAME":
+        return [EditColumn(name, reading.column_of(tokens[-1]))] if len(tokens) > 2 else []
+    if verb == "CHANGE" and len(tokens) > 2:
+        column = read_column(tokens[1:], reading)
+        return [EditColumn(name, column.name, column.type, column.description)]
+    rest = Cursor(tokens, 1)
+    is_typed = (
+        rest.accept("SET", "DATA", "TYPE") or rest.accept("TYPE") or rest.key not in (*_VERBS, "RESET", "RESTART")
+    )
+    column = read_column([tokens[0], *rest.rest()], reading)
+    new_type = column.type if is_typed else None
+    return [EditColumn(name, None, new_type, column.description)] if new_type or column.description else []
+
+
+def rename(cursor: Cursor, reading: Reading) -> list[Step]:
+    """RENAME TABLE a TO b, c TO d; and ClickHouse's EXCHANGE TABLES a AND b."""
+    swap = cursor.take().key == "EXCHANGE"
+    if cursor.accept_any("USER", "DATABASE", "COLUMN"):
+        return []
+    cursor.accept_any("TABLE", "TABLES", "VIEW", "OBJECT")
+    steps: list[Step] = []
+    for part in map(Cursor, split(cursor.rest())):
+        name = reading.provided(reading.name(part))
+        part.accept_any("TO", "AS", "AND")
+        steps.append(Rename(name.line, name, reading.new_name(part), swap))
+    return steps
+
+
+def comment(cursor: Cursor, reading: Reading) -> list[Step]:
+    line = reading.line(cursor.token.line)
+    cursor.until("TABLE", "VIEW", "COLUMN", "IS")
+    kind = cursor.take().key
+    if kind not in ("TABLE", "VIEW", "COLUMN") or cursor.peek(-2).key not in ("ON", "MATERIALIZED", "FOREIGN"):
+        return []
+    written = cursor.until("IS", "AS") or cursor.tokens
+    text = reading.prose("".join(reading.string(token) for token in cursor.rest() if token.kind is Kind.STRING))
+    if not text or (kind == "COLUMN" and len(written) < 3):
+        return []
+    name = reading.provided(reading.name(Cursor(written[:-2] if kind == "COLUMN" else written)))
+    alteration = EditColumn(reading.column_of(written[-1]), description=text) if kind == "COLUMN" else Describe(text)
+    return [Alter(line, name, (alteration,))]
+
+
+def drop(cursor: Cursor, reading: Reading) -> list[Step]:
+    kind, _ = created_object(cursor)
+    if kind not in ("TABLE", "VIEW"):
+        return []
+    pass_existence(cursor)
+    names = [reading.new_name(Cursor(part)) for part in split(cursor.rest())]
+    return [Drop(name.line, name) for name in names]
+
+
+def truncate(cursor: Cursor, reading: Reading) -> list[Step]:
+    line = reading.line(cursor.take().line)
+    cursor.accept("TABLE")
+    pass_existence(cursor)
+    parts = [Cursor(part, part[0].key == "ONLY") for part in split(cursor.rest())]
+    return [Run(line, Change(tuple(Write(reading.name(part), WriteMode.DELETE) for part in parts)))]
+
+
+def unsupported(cursor: Cursor, reading: Reading) -> list[Step]:
+    reason = f"{cursor.key} may move data, and is not followed"
+    reading.note(GapCode.STATEMENT_UNSUPPORTED, reading.line(cursor.token.line), reason)
+    return []

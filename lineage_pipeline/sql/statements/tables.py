@@ -1,0 +1,131 @@
+"""CREATE TABLE and CREATE VIEW."""
+
+from msgspec.structs import replace
+
+from lineage_pipeline.model.nodes import Column, DatasetKind
+from lineage_pipeline.plan.query import Change, Name, Plan, Read, Select, Star, Write, WriteMode
+from lineage_pipeline.plan.steps import Define, Run, Step
+from lineage_pipeline.sql.reading import Reading
+from lineage_pipeline.sql.statements.arguments import description, option, pass_existence
+from lineage_pipeline.sql.statements.columns import is_constraint, is_generated, read_column, split_columns
+from lineage_pipeline.sql.statements.queries import plan_of, starts_query
+from lineage_pipeline.sql.tokens import Cursor, Tokens, find, outermost
+
+_TEMPORARY = frozenset({"TEMP", "TEMPORARY", "VOLATILE"})
+_AFTER_QUERY = frozenset({"DATA", "NO", "CHECK", "READ", "CASCADED", "LOCAL", "SCHEMA"})
+_TAILS = (("DISTRIBUTED", "BY"), ("DISTRIBUTED", "RANDOMLY"), ("ON", "COMMIT"), ("PRIMARY", "INDEX"))
+
+
+def create_table(cursor: Cursor, reading: Reading, kind: DatasetKind, modifiers: frozenset[str]) -> list[Step]:
+    line, if_missing = reading.line(cursor.tokens[0].line), pass_existence(cursor)
+    name = reading.new_name(cursor)
+    rest = cursor.rest()
+    start = _start_of_query(rest)
+    options = Cursor(rest[:start])
+    if options.accept("ON", "CLUSTER"):
+        options.take()
+    if options.accept(","):  # Teradata's FALLBACK and JOURNAL options
+        options.until("(")
+    receiver = reading.name(options) if reading.family == "clickhouse" and options.accept("TO") else None
+    step = _listed(Define(line, name, kind, if_missing=if_missing), options.group(), reading)
+    step = _with_options(step, options.rest(), reading)
+    # Oracle's and Teradata's global temporary tables last; only their rows do not.
+    temporary = bool(modifiers & _TEMPORARY) and not (
+        "GLOBAL" in modifiers and reading.family in ("oracle", "teradata")
+    )
+    step = replace(
+        step, temporary=temporary or name.parts[-1].startswith("#") or name.parts[0] in ("pg_temp", "_SESSION")
+    )
+    if start == len(rest):
+        return [_copied(step, rest, reading)]
+    query, without_data = _without_tail(rest[start:])
+    rows = plan_of(query, reading)
+    if receiver:
+        return [Run(line, Change((Write(receiver, WriteMode.INSERT, rows, by_name=True),)))]
+    if reading.family == "mysql" and kind is DatasetKind.TABLE and step.columns:
+        fill = Change((Write(name, WriteMode.OVERWRITE, rows, by_name=True),))
+        return [replace(step, complete=False), Run(line, fill)]
+    listed = tuple(column for column in step.columns if column.name not in step.partitions or column.type)
+    return [replace(step, rows=rows, columns=listed, without_data=without_data and "MATERIALIZED" not in modifiers)]
+
+
+def _start_of_query(tokens: Tokens) -> int:
+    for at in outermost(tokens):
+        after_as = at > 0 and tokens[at - 1].key == "AS"
+        if after_as and tokens[at].key in ("LOCKING", "LOCK"):
+            return next(
+                (i for i in outermost(tokens, at) if starts_query(Cursor(tokens, i)) and tokens[i].key != "TABLE"), at
+            )
+        if (after_as or tokens[at].key in ("SELECT", "(")) and starts_query(Cursor(tokens, at)):
+            return at
+    return len(tokens)
+
+
+def _without_tail(tokens: Tokens) -> tuple[Tokens, bool]:
+    """The query, and whether WITH NO DATA follows it."""
+    ends = [find(tokens, *tail) for tail in _TAILS if any(token.key == tail[0] for token in tokens[-40:])]
+    for at in outermost(tokens) if any(token.key == "WITH" for token in tokens[-40:]) else ():
+        if at and tokens[at].key == "WITH" and at + 1 < len(tokens) and tokens[at + 1].key in _AFTER_QUERY:
+            ends.append(at)
+    end = min((at for at in ends if at is not None), default=len(tokens))
+    return tokens[:end], find(tokens[end:], "NO", "DATA") is not None
+
+
+def _listed(step: Define, tokens: Tokens, reading: Reading) -> Define:
+    """What stands in the brackets after the name."""
+    columns: list[Column] = []
+    like, generated, complete = [], [], bool(tokens)
+    for part in split_columns(tokens):
+        if part[0].key == "LIKE":
+            like.append(reading.name(Cursor(part, 1)))
+        elif reading.file.holes.is_whole(part[0].text):
+            complete = False
+        elif not is_constraint(part):
+            columns.append(read_column(part, reading))
+            if is_generated(part, reading.family):
+                generated.append(columns[-1].name)
+    return replace(step, columns=tuple(columns), like=tuple(like), generated=tuple(generated), complete=complete)
+
+
+def _with_options(step: Define, tokens: Tokens, reading: Reading) -> Define:
+    if (at := find(tokens, "PARTITIONED", "BY")) is not None:
+        parts = split_columns(Cursor(tokens, at + 2).group())
+        keys = [read_column(part, reading) for part in parts if len(part) == 1 or part[1].key != "("]
+        added = tuple(key for key in keys if key.type)
+        is_moved_last = (
+            reading.dialect.name != "databricks"
+            and find(tokens, "USING", "DELTA") is None
+            and find(tokens, "USING", "ICEBERG") is None
+        )
+        partitions = tuple(key.name for key in keys if key.type or is_moved_last)
+        step = replace(step, columns=(*step.columns, *added), partitions=partitions)
+        tokens = [*tokens[:at], *tokens[at + 2 + sum(map(len, parts)) :]]
+    paths = option(tokens, reading, "LOCATION", "EXTERNAL_LOCATION", "URIS", "PATH")
+    locations = tuple(reading.location(path, step.line) for path in paths)
+    return replace(step, description=description(tokens, reading), locations=locations)
+
+
+def _copied(step: Define, tokens: Tokens, reading: Reading) -> Define:
+    """A table that takes the columns of another; or, as a clone does, its rows too."""
+    for at in outermost(tokens):
+        cursor = Cursor(tokens, at)
+        if cursor.accept("INHERITS"):
+            parents = tuple(reading.name(Cursor(part)) for part in split_columns(cursor.group()))
+            return replace(step, like=(*parents, *step.like), complete=True)
+        if cursor.accept("PARTITION", "OF") or cursor.accept("LIKE"):
+            return replace(step, like=(reading.name(cursor),), columns=(), complete=True)
+        if cursor.accept("CLONE") or (
+            at == 0 and cursor.key == "COPY" and cursor.peek().key != "GRANTS" and cursor.take()
+        ):
+            return replace(step, rows=everything_in(reading.name(cursor)))
+        if at == 0 and cursor.accept("AS") and cursor.token.is_name:
+            source = reading.name(cursor)
+            with_rows = cursor.accept("WITH", "DATA")
+            return (
+                replace(step, rows=everything_in(source)) if with_rows else replace(step, like=(source,), complete=True)
+            )
+    return step
+
+
+def everything_in(name: Name) -> Plan:
+    return Select(Read(name), (Star(name.line),))

@@ -1,0 +1,122 @@
+"""Loads from files and exports to them: COPY, UNLOAD, EXPORT, LOAD and BULK INSERT."""
+
+from lineage_pipeline.plan.query import Change, Location, Plan, Read, Select, Star, Write, WriteMode
+from lineage_pipeline.plan.steps import Run, Step
+from lineage_pipeline.sql.reading import Reading
+from lineage_pipeline.sql.statements.alteration import unsupported
+from lineage_pipeline.sql.statements.arguments import option
+from lineage_pipeline.sql.statements.queries import plan_of, starts_query
+from lineage_pipeline.sql.tokens import Cursor, Kind, Tokens, Unreadable, words
+
+_STREAMS = ("STDIN", "STDOUT", "PSTDIN", "PSTDOUT")
+
+
+def copy(cursor: Cursor, reading: Reading) -> list[Step]:
+    line = reading.line(cursor.take().line)
+    if cursor.accept("INTO") and (location := _location(cursor, reading)):
+        cursor.until("FROM")
+        cursor.expect("FROM")
+        return _export(line, _rows(cursor, reading), location)
+    source = Cursor(cursor.until("FROM", "TO"))
+    direction = cursor.take().key
+    if cursor.key == "PROGRAM" or not direction:
+        return unsupported(Cursor(cursor.tokens), reading)
+    if direction == "TO":
+        rows = _rows(source, reading)
+        return (
+            [Run(line, rows, returns=True)] if cursor.key in _STREAMS else _export(line, rows, _path(cursor, reading))
+        )
+    table, columns = reading.name(source), reading.columns_of(source.group())
+    if cursor.key in _STREAMS:
+        return [Run(line, Change((Write(table, WriteMode.INSERT),)))]
+    if starts_query(cursor):
+        return [Run(line, Change((Write(table, WriteMode.INSERT, plan_of(cursor.group(), reading), columns),)))]
+    files = _all_of(_path(cursor, reading))
+    by_name = any(token.key == "MATCH_BY_COLUMN_NAME" for token in cursor.rest())
+    return [Run(line, Change((Write(table, WriteMode.INSERT, files, columns, by_name),)))]
+
+
+def unload(cursor: Cursor, reading: Reading) -> list[Step]:
+    line, query = reading.line(cursor.take().line), cursor.group()
+    cursor.expect("TO")
+    if len(query) == 1:
+        inner, inside = reading.inside(reading.text_of(query[0]))
+        return _export(line, plan_of(inside.until(), inner), _path(cursor, reading))
+    return _export(line, plan_of(query, reading), _path(cursor, reading))
+
+
+def export(cursor: Cursor, reading: Reading) -> list[Step]:
+    line = reading.line(cursor.token.line)
+    paths = option(cursor.until("AS"), reading, "URI")
+    if not paths or not cursor.accept("AS"):
+        return unsupported(Cursor(cursor.tokens), reading)
+    return _export(line, plan_of(cursor.rest(), reading), reading.location(paths[0], line))
+
+
+def load(cursor: Cursor, reading: Reading) -> list[Step]:
+    """Hive's and MySQL's LOAD DATA name the file first, and BigQuery's the table."""
+    line = reading.line(cursor.take().line)
+    if not cursor.accept_any("DATA", "XML"):
+        return []
+    paths = option(cursor.tokens, reading, "INPATH", "INFILE", "URIS")
+    cursor.until("INTO", "OVERWRITE")
+    cursor.accept("OVERWRITE")
+    cursor.accept("INTO")
+    cursor.accept("TABLE")
+    table = reading.name(cursor)
+    columns = _trailing_columns(cursor.until("SET"), reading) if reading.family == "mysql" else ()
+    writes = (Write(table, WriteMode.INSERT, _all_of(reading.location(path, line)), columns) for path in paths)
+    return [Run(line, Change(tuple(writes) or (Write(table, WriteMode.INSERT),)))]
+
+
+def _trailing_columns(tokens: Tokens, reading: Reading) -> tuple[str, ...]:
+    start = next(
+        (at for at, token in enumerate(tokens) if token.key == "(" and tokens[at - 1].key != "PARTITION"), None
+    )
+    listed = () if start is None else reading.columns_of(Cursor(tokens, start).group())
+    return tuple("" if name.startswith("@") else name for name in listed)
+
+
+def bulk_insert(cursor: Cursor, reading: Reading) -> list[Step]:
+    line = reading.line(cursor.token.line)
+    cursor.expect("BULK", "INSERT")
+    table = reading.name(cursor)
+    cursor.expect("FROM")
+    return [Run(line, Change((Write(table, WriteMode.INSERT, _all_of(_path(cursor, reading))),)))]
+
+
+def _rows(cursor: Cursor, reading: Reading) -> Plan:
+    """A query in brackets, or a table with or without a list of columns."""
+    if cursor.key == "(":
+        return plan_of(cursor.group(), reading)
+    start, line = cursor.at, cursor.token.line
+    reading.name_parts(cursor)
+    table = cursor.tokens[start : cursor.at]
+    columns = cursor.group() or words("*", line)
+    return plan_of([*words("SELECT", line), *columns, *words("FROM", line), *table], reading)
+
+
+def _location(cursor: Cursor, reading: Reading) -> Location | None:
+    is_path = cursor.token.kind is Kind.STRING or cursor.key.startswith("@")
+    return _path(cursor, reading) if is_path else None
+
+
+def _path(cursor: Cursor, reading: Reading) -> Location:
+    """A path in quotes; or one without, as psql allows; or a variable, which is a hole."""
+    line, holes = reading.line(cursor.token.line), reading.file.holes
+    if cursor.accept(":") or cursor.accept("%"):
+        return reading.location(holes.add(reading.string(cursor.take())), line)
+    if cursor.done:
+        raise Unreadable("a file's name is missing")
+    path = reading.string(cursor.take())
+    while not cursor.done and not cursor.token.spaced and cursor.key not in ("(", ","):
+        path += reading.string(cursor.take())
+    return reading.location(path, line)
+
+
+def _all_of(location: Location) -> Plan:
+    return Select(Read(location), (Star(location.line),))
+
+
+def _export(line: int, rows: Plan, location: Location) -> list[Step]:
+    return [Run(line, Change((Write(location, WriteMode.OVERWRITE, rows),)))]

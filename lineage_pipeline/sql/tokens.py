@@ -1,0 +1,168 @@
+"""Tokens, and a cursor for reading statements from them."""
+
+from collections.abc import Container, Iterator, Sequence
+from enum import Enum, auto
+
+from msgspec import Struct
+
+
+class Kind(Enum):
+    WORD = auto()
+    QUOTED = auto()
+    STRING = auto()
+    NUMBER = auto()
+    SYMBOL = auto()
+    COMMAND = auto()  # a line for the client, such as psql's `\i`
+    BATCH = auto()  # GO, `/`, a custom delimiter; and the end of the text
+
+
+class Token(Struct, gc=False):
+    """`key` is a word in upper case, a symbol as it is, and empty for the rest."""
+
+    kind: Kind
+    text: str
+    key: str
+    line: int
+    spaced: bool = True
+    starts_line: bool = False
+
+    @property
+    def is_name(self) -> bool:
+        return self.kind is Kind.WORD or self.kind is Kind.QUOTED
+
+
+Tokens = Sequence[Token]
+
+_OPENERS = {"(", "["}
+_CLOSERS = {")", "]"}
+
+
+class Unreadable(Exception):
+    """A statement is not what its first words promise. The message quotes no text of it."""
+
+    def __init__(self, reason: str, line: int = 0) -> None:
+        super().__init__(reason)
+        self.line = line
+
+
+def keywords(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def words(text: str, line: int) -> list[Token]:
+    """Tokens of our own making, to splice into a statement."""
+    return [Token(Kind.WORD if word[0].isalpha() else Kind.SYMBOL, word, word.upper(), line) for word in text.split()]
+
+
+def outermost(tokens: Tokens, start: int = 0) -> Iterator[int]:
+    """The positions that lie outside all brackets and CASE expressions, the opening brackets included."""
+    depth = cases = 0
+    for at in range(start, len(tokens)):
+        key = tokens[at].key
+        if depth == 0 and cases == 0:
+            yield at
+        if key in _OPENERS:
+            depth += 1
+        elif key in _CLOSERS:
+            depth -= 1
+        elif key == "CASE" and depth == 0:
+            cases += 1
+        elif key == "END" and depth == 0 and cases:
+            cases -= 1
+
+
+def find(tokens: Tokens, *keys: str, start: int = 0) -> int | None:
+    """The first outermost position at which the keys stand in a row."""
+    for at in outermost(tokens, start):
+        if tokens[at].key == keys[0] and tuple(token.key for token in tokens[at : at + len(keys)]) == keys:
+            return at
+    return None
+
+
+def find_any(tokens: Tokens, keys: Container[str], start: int = 0) -> int:
+    """The first outermost position of one of the keys, or the end."""
+    return next((at for at in outermost(tokens, start) if tokens[at].key in keys), len(tokens))
+
+
+def split(tokens: Tokens, *separators: str) -> list[Tokens]:
+    cuts = [at for at in outermost(tokens) if tokens[at].key in (separators or (",",))]
+    parts = (tokens[start + 1 : end] for start, end in zip([-1, *cuts], [*cuts, len(tokens)], strict=True))
+    return [part for part in parts if part]
+
+
+def spelled(tokens: Tokens) -> str:
+    """The tokens on one line."""
+    return "".join(" " + token.text if token.spaced else token.text for token in tokens).lstrip()
+
+
+class Cursor:
+    def __init__(self, tokens: Tokens, at: int = 0) -> None:
+        self.tokens = tokens
+        self.at = at
+        self._end = Token(Kind.BATCH, "", "", tokens[-1].line if tokens else 1)
+
+    @property
+    def done(self) -> bool:
+        return self.at >= len(self.tokens)
+
+    @property
+    def token(self) -> Token:
+        return self.peek(0)
+
+    @property
+    def key(self) -> str:
+        return self.peek(0).key
+
+    def peek(self, ahead: int = 1) -> Token:
+        at = self.at + ahead
+        return self.tokens[at] if 0 <= at < len(self.tokens) else self._end
+
+    def take(self) -> Token:
+        token = self.token
+        self.at += 1
+        return token
+
+    def sees(self, *keys: str) -> bool:
+        return all(self.peek(ahead).key == key for ahead, key in enumerate(keys))
+
+    def accept(self, *keys: str) -> bool:
+        """Pass the keys if they all stand here, in this order."""
+        if seen := self.sees(*keys):
+            self.at += len(keys)
+        return seen
+
+    def accept_any(self, *keys: str) -> str:
+        return self.take().key if self.key in keys else ""
+
+    def expect(self, *keys: str) -> None:
+        if not self.accept(*keys):
+            raise Unreadable(f"{' '.join(keys)} is missing", self.token.line)
+
+    def group(self) -> Tokens:
+        """What stands in the brackets that open here; nothing if none do."""
+        if self.key not in _OPENERS:
+            return []
+        start, depth = self.at + 1, 0
+        for at in range(self.at, len(self.tokens)):
+            key = self.tokens[at].key
+            depth += (key in _OPENERS) - (key in _CLOSERS)
+            if depth == 0:
+                self.at = at + 1
+                return self.tokens[start:at]
+        raise Unreadable("a bracket is never closed", self.token.line)
+
+    def until(self, *keys: str) -> Tokens:
+        """All before the first outermost of the keys; never past a semicolon or the end of a batch."""
+        start, tokens = self.at, self.tokens
+        self.at = next(
+            (at for at in outermost(tokens, start) if tokens[at].key in keys or ends_statement(tokens[at])), len(tokens)
+        )
+        return tokens[start : self.at]
+
+    def rest(self) -> Tokens:
+        start, self.at = self.at, len(self.tokens)
+        return self.tokens[start:]
+
+
+def ends_statement(token: Token) -> bool:
+    return token.key == ";" or token.kind is Kind.BATCH

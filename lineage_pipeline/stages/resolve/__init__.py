@@ -1,0 +1,34 @@
+"""Links the facts of all files and sources into one graph."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from lineage_pipeline.model.graph import Graph
+from lineage_pipeline.model.run import Rework
+from lineage_pipeline.stages.extracted import ExtractedSource
+from lineage_pipeline.stages.progress import Progress
+from lineage_pipeline.stages.resolve.assembly import assemble
+from lineage_pipeline.stages.resolve.basenames import with_possible_aliases
+from lineage_pipeline.stages.resolve.catalog import Catalog
+from lineage_pipeline.stages.resolve.index import Index
+from lineage_pipeline.stages.resolve.linker import Linker
+from lineage_pipeline.stages.resolve.order import waves
+from lineage_pipeline.store.cache import Cache
+from lineage_pipeline.workers.pool import Pool
+
+
+class Resolved(NamedTuple):
+    graph: Graph
+    linked: Rework
+
+
+def resolve_graph(
+    sources: Sequence[ExtractedSource], cache: Cache, pool: Pool, progress: Progress, *, merge_by_basename: bool = False
+) -> Resolved:
+    """The index and the catalog start empty on every scan, so nothing that was deleted can linger in them."""
+    index = Index(sources)
+    catalog = Catalog(index)
+    linker = Linker(catalog, cache, pool, progress)
+    results = linker.link(waves(index))
+    graph = assemble(index, catalog, results)
+    return Resolved(with_possible_aliases(graph) if merge_by_basename else graph, linker.rework)

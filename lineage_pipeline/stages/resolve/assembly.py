@@ -1,0 +1,140 @@
+"""Builds the graph whole from the linked units, and sorts every part of it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from msgspec.structs import replace
+
+from lineage_pipeline.model.edges import ColumnEdge, Edge, EdgeKind
+from lineage_pipeline.model.gaps import Gap, GapCode
+from lineage_pipeline.model.graph import FileRecord, FileStatus, Graph
+from lineage_pipeline.model.nodes import Dataset, DatasetKind, Job, NodeId
+from lineage_pipeline.resolver.findings import Linked
+from lineage_pipeline.stages.resolve.catalog import Catalog
+from lineage_pipeline.stages.resolve.folding import Folded, fold
+from lineage_pipeline.stages.resolve.index import Entry, Index
+from lineage_pipeline.stages.resolve.open_stars import edges_through
+from lineage_pipeline.stages.resolve.superseded import superseded_views, without_views
+from lineage_pipeline.workers.pool import Failure
+
+_NO_NODE = NodeId("", "")
+
+
+def assemble(index: Index, catalog: Catalog, results: Mapping[Entry, tuple[Linked, Failure | None]]) -> Graph:
+    superseded = superseded_views(catalog)
+    units = [without_views(linked, superseded[e]) if e in superseded else linked for e, (linked, _) in results.items()]
+    edges = _merged(edge for unit in units for edge in unit.edges)
+    column_edges = {edge: None for unit in units for edge in unit.column_edges}
+    tables = {key.id: fold(history) for key, history in catalog.histories()}
+    datasets = _datasets(tables, edges, column_edges, {node for unit in units for node in unit.files})
+    stars = (star for unit in units for star in unit.open_stars)
+    column_edges.update(dict.fromkeys(edges_through(stars, column_edges, datasets)))
+
+    active = {edge.job for edge in edges} | {edge.node for edge in edges if edge.kind is EdgeKind.EXECUTES}
+    active.update(edge.job for edge in column_edges)
+    jobs = {entry.job: _job(entry) for entry in index.entries if entry.job in active}
+    failures = (_failed(entry, failure) for entry, (_, failure) in results.items() if failure)
+    gaps = [*_reading_gaps(index), *(gap for unit in units for gap in unit.gaps), *failures, *_conflicts(tables)]
+    return Graph(
+        tuple(source.source for source in index.sources),
+        tuple(_record(record, index) for source in index.sources for record in source.records),
+        tuple(datasets[node] for node in sorted(datasets)),
+        tuple(jobs[node] for node in sorted(jobs)),
+        edges,
+        tuple(sorted(column_edges, key=_column_edge_order)),
+        _tidied(gaps, jobs, datasets),
+    )
+
+
+def _merged(edges: Iterable[Edge]) -> tuple[Edge, ...]:
+    """A file that two scripts include is linked twice."""
+    merged: dict[tuple[NodeId, EdgeKind, NodeId], Edge] = {}
+    for edge in edges:
+        key = (edge.job, edge.kind, edge.node)
+        if known := merged.get(key):
+            edge = replace(known, feeds=tuple(sorted({*known.feeds, *edge.feeds})))
+        merged[key] = edge
+    return tuple(merged[key] for key in sorted(merged))
+
+
+def _column_edge_order(edge: ColumnEdge) -> tuple[object, ...]:
+    target, source = (edge.dst or _NO_NODE, edge.dst_column), (edge.src or _NO_NODE, edge.src_column)
+    return (edge.job, *target, *source, edge.role, edge.evidence, edge.expression, edge.named, edge.basis)
+
+
+def _datasets(
+    tables: Mapping[NodeId, Folded], edges: Iterable[Edge], column_edges: Iterable[ColumnEdge], files: set[NodeId]
+) -> dict[NodeId, Dataset]:
+    """Those that code uses, and those that are declared and still stand."""
+    used = {edge.node for edge in edges if edge.kind is not EdgeKind.EXECUTES}
+    used.update(node for edge in column_edges for node in (edge.src, edge.dst) if node)
+    datasets = {node: Dataset(node, DatasetKind.FILE if node in files else DatasetKind.TABLE) for node in used}
+    for node, table in tables.items():
+        definition = table.definition
+        if node in used or (table.created and not table.dropped and not definition.stands_for):
+            symlinks = tuple(key.id for key in definition.symlinks)
+            declared_at = table.created.evidence if table.created else None
+            datasets[node] = Dataset(
+                node, definition.kind, definition.schema, definition.description, declared_at, symlinks
+            )
+    return datasets
+
+
+def _job(entry: Entry) -> Job:
+    file, unit = entry.file, entry.unit
+    return Job(
+        entry.job,
+        unit.kind,
+        entry.source,
+        file.path,
+        unit.line,
+        file.format,
+        file.sha256,
+        file.dialect,
+        unit.sql,
+        unit.description,
+    )
+
+
+def _record(record: FileRecord, index: Index) -> FileRecord:
+    if (record.source, record.path) in index.undoing:
+        return FileRecord(record.source, record.path, FileStatus.SKIPPED, "it undoes a migration")
+    return record
+
+
+def _reading_gaps(index: Index) -> Iterator[Gap]:
+    for source in index.sources:
+        name = source.source.name
+        yield from source.gaps
+        for file in source.files:
+            for note in () if (name, file.path) in index.undoing else file.facts.notes:
+                within = (unit for unit in reversed(file.facts.units) if unit.line <= note.line <= unit.last_line)
+                symbol = next((f"#{unit.symbol}" for unit in within if unit.symbol), "")
+                yield Gap(note.code, name, file.path, note.line, note.reason, NodeId(name, file.path + symbol))
+
+
+def _failed(entry: Entry, failure: Failure) -> Gap:
+    line = entry.unit.line if entry.unit.symbol else 0
+    return Gap(failure.code, entry.source, entry.file.path, line, failure.reason, entry.job)
+
+
+def _conflicts(tables: Mapping[NodeId, Folded]) -> Iterator[Gap]:
+    for node, table in tables.items():
+        for created in table.conflicts[1:]:
+            here, there = created.evidence, table.conflicts[0].evidence
+            reason = (
+                f"{node.name} has other columns here than at {there.file}:{there.line}, so only those in both count"
+            )
+            yield Gap(GapCode.CONFLICTING_DEFINITIONS, here.source, here.file, here.line, reason, dataset=node)
+
+
+def _tidied(gaps: Iterable[Gap], jobs: Mapping[NodeId, Job], datasets: Mapping[NodeId, Dataset]) -> tuple[Gap, ...]:
+    """Each gap once, and touching only nodes that are in the graph."""
+    kept = {
+        replace(gap, job=gap.job if gap.job in jobs else None, dataset=gap.dataset if gap.dataset in datasets else None)
+        for gap in gaps
+    }
+    return tuple(
+        sorted(
+            kept, key=lambda g: (g.source, g.file, g.line, g.code, g.reason, g.job or _NO_NODE, g.dataset or _NO_NODE)
+        )
+    )

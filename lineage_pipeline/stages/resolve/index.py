@@ -1,0 +1,110 @@
+"""The units of all sources, in a fixed order, and the files that include each other."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from lineage_pipeline.model.nodes import NodeId
+from lineage_pipeline.plan.facts import Unit
+from lineage_pipeline.resolver.environment import Script
+from lineage_pipeline.stages.extracted import ExtractedFile, ExtractedSource
+from lineage_pipeline.stages.resolve.migrations import migration_at
+
+_BEFORE_LAST_HOLE = re.compile(r".*\}/?|^\w:|^/")
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """A unit in its place. `rank` orders all entries, and the migrations of one `series` as their tool does."""
+
+    source: str
+    file: ExtractedFile
+    unit: Unit
+    rank: int
+    series: tuple[str, str] | None
+
+    @property
+    def job(self) -> NodeId:
+        return NodeId(self.source, f"{self.file.path}#{self.unit.symbol}" if self.unit.symbol else self.file.path)
+
+    @property
+    def script(self) -> Script:
+        return Script(self.job, self.source, self.file.path, self.unit.body)
+
+
+class Index:
+    """`roots` are linked. An included script is linked only as part of its includers, in their context."""
+
+    def __init__(self, sources: Sequence[ExtractedSource]) -> None:
+        self.sources = sorted(sources, key=lambda source: source.source.name)
+        self.entries: list[Entry] = []
+        self.undoing: set[tuple[str, str]] = set()
+        for source in self.sources:
+            self._add(source.source.name, source.files)
+        self.entries = _without_superseded(self.entries)
+        self._scripts: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+        for entry in self.entries:
+            if entry.unit.kind == "script":
+                self._scripts[entry.source, posixpath.basename(entry.file.path).lower()].append(entry)
+        self.roots = self._roots()
+
+    def _add(self, source: str, files: Sequence[ExtractedFile]) -> None:
+        placed = [(migration_at(file.path) if file.format == "sql" else None, file) for file in files]
+        placed.sort(
+            key=lambda pair: (*(pair[0][:2] if pair[0] else (posixpath.dirname(pair[1].path), ())), pair[1].path)
+        )
+        for migration, file in placed:
+            if migration and migration.undoes:
+                self.undoing.add((source, file.path))
+                continue
+            series = (source, migration.series) if migration else None
+            for unit in file.facts.units:
+                self.entries.append(Entry(source, file, unit, len(self.entries), series))
+
+    def included(self, source: str, written: str, from_path: str) -> Entry | None:
+        """Beside the includer; else from a folder above it, where it may be run; else the one file that ends so."""
+        name = posixpath.basename(written).lower()
+        suffix = "" if (source, name) in self._scripts else ".sql"  # SQL*Plus adds it
+        candidates = {entry.file.path.lower(): entry for entry in self._scripts.get((source, name + suffix), ())}
+        path, folders = written.lower() + suffix, from_path.lower().split("/")[:-1]
+        for depth in range(len(folders), -1, -1):
+            if found := candidates.get(posixpath.normpath("/".join([*folders[:depth], path]))):
+                return found
+        if (tail := _BEFORE_LAST_HOLE.sub("", path)) == path:
+            return None
+        fitting = [
+            entry
+            for known, entry in candidates.items()
+            if f"/{known}".endswith(f"/{tail}") or f"/{tail}".endswith(f"/{known}")
+        ]
+        return fitting[0] if len(fitting) == 1 else None
+
+    def run_by(self, root: Entry) -> Iterator[Entry]:
+        """The root, and all that it includes at any depth."""
+        seen, pending = {root}, [root]
+        while pending:
+            entry = pending.pop()
+            yield entry
+            found = {self.included(entry.source, path, entry.file.path) for path in entry.unit.includes}
+            fresh = [each for each in found if each and each not in seen]
+            seen.update(fresh)
+            pending += sorted(fresh, key=lambda each: each.rank)
+
+    def _roots(self) -> list[Entry]:
+        includers = [entry for entry in self.entries if entry.unit.includes]
+        reach = {entry: set(self.run_by(entry)) - {entry} for entry in includers}
+        included = set[Entry]().union(*reach.values())
+        covered = set[Entry]().union(*(reach[entry] for entry in includers if entry not in included))
+        for entry in includers:  # files that only include each other start at the first
+            if entry in included and entry not in covered:
+                included.discard(entry)
+                covered |= reach[entry]
+        return [entry for entry in self.entries if entry not in included]
+
+
+def _without_superseded(entries: list[Entry]) -> list[Entry]:
+    """A routine that a later migration defines anew is no longer there."""
+    latest = {(entry.series, entry.unit.symbol): entry for entry in entries if entry.series and entry.unit.symbol}
+    return [entry for entry in entries if latest.get((entry.series or ("", ""), entry.unit.symbol), entry) is entry]

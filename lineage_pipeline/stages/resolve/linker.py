@@ -1,0 +1,138 @@
+"""Links units until every one has seen the answers that the catalog now gives.
+
+A stored result is reused only if the questions that led to it get the same answers again.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import msgspec
+from msgspec import Struct
+
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.model.run import Rework
+from lineage_pipeline.resolver.findings import Linked
+from lineage_pipeline.stages.progress import Progress
+from lineage_pipeline.stages.resolve.catalog import Catalog
+from lineage_pipeline.stages.resolve.index import Entry
+from lineage_pipeline.stages.resolve.task import LinkRequest, LinkResult, link_unit
+from lineage_pipeline.store.batches import Batches
+from lineage_pipeline.store.cache import Cache
+from lineage_pipeline.store.keys import cache_key, digest
+from lineage_pipeline.workers.pool import Failure, Pool
+
+# A unit in a cycle is linked again as the schemas around it fill in.
+MOST_LINKS = 64
+_UNSETTLED = Failure(GapCode.SCHEMAS_UNSETTLED, "its columns keep changing with those of the tables that it reads")
+
+
+class Trace(Struct, frozen=True, array_like=True):
+    """The questions of one link, and the key of its result, which is a digest of the unit and the answers."""
+
+    questions: tuple[str, ...]
+    result_key: str
+
+
+_decode_traces = msgspec.json.Decoder(list[Trace]).decode
+_decode_result = msgspec.json.Decoder(LinkResult).decode
+_decode_linked = msgspec.json.Decoder(Linked).decode
+
+
+@dataclass(eq=False)
+class _Unit:
+    entry: Entry
+    key: str
+    stored: list[Trace] = field(default_factory=list)
+    current: Trace | None = None
+    result: LinkResult | None = None
+    failure: Failure | None = None
+    links: int = 0
+    reworked: bool = False
+
+
+class Linker:
+    def __init__(self, catalog: Catalog, cache: Cache, pool: Pool, progress: Progress) -> None:
+        self.rework = Rework()
+        self._catalog = catalog
+        self._cache = cache
+        self._pool = pool
+        self._progress = progress
+
+    def link(self, waves: Sequence[Sequence[Entry]]) -> dict[Entry, tuple[Linked, Failure | None]]:
+        planned = [[_Unit(entry, cache_key("link", _request(entry))) for entry in wave] for wave in waves]
+        units = [unit for wave in planned for unit in wave]
+        stored = self._cache.get_many([unit.key for unit in units])
+        for unit in units:
+            unit.stored = _decode_traces(stored.get(unit.key, b"[]"))
+        self._progress.start("Linking", len(units))
+        while sum(self._settle(wave) for wave in planned):
+            pass
+        self.rework = Rework(len(units), sum(unit.reworked for unit in units))
+        return {u.entry: (_decode_linked(u.result.linked) if u.result else Linked(), u.failure) for u in units}
+
+    def _settle(self, wave: Sequence[_Unit]) -> bool:
+        """Results are published between rounds, so that they do not depend on which worker ends first."""
+        changed = False
+        while stale := [unit for unit in wave if self._is_stale(unit)]:
+            changed = True
+            self._run(self._without_stored(stale))
+            for unit in stale:
+                unit.links += 1
+                self._catalog.publish(unit.entry, unit.result.exports if unit.result else ())
+        return changed
+
+    def _is_stale(self, unit: _Unit) -> bool:
+        if unit.failure or (unit.current and self._holds(unit, unit.current)):
+            return False
+        if unit.links == MOST_LINKS:
+            unit.failure = _UNSETTLED
+        return unit.failure is None
+
+    def _holds(self, unit: _Unit, trace: Trace) -> bool:
+        return self._result_key(unit, trace.questions) == trace.result_key
+
+    def _result_key(self, unit: _Unit, questions: Sequence[str]) -> str:
+        return digest(unit.key, *questions, *(self._catalog.answer(unit.entry, each.encode()) for each in questions))
+
+    def _without_stored(self, units: Sequence[_Unit]) -> list[_Unit]:
+        """Take what the cache has; give the units that it has nothing for."""
+        for unit in units:
+            unit.current = next((trace for trace in unit.stored if self._holds(unit, trace)), None)
+        results = self._cache.get_many([unit.current.result_key for unit in units if unit.current])
+        missing = []
+        for unit in units:
+            if unit.current and unit.current.result_key in results:
+                unit.result = _decode_result(results[unit.current.result_key])
+                self._progress.advance(unit.links == 0)
+            else:
+                missing.append(unit)
+        return missing
+
+    def _run(self, units: Sequence[_Unit]) -> None:
+        if not units:
+            return
+        asked: list[list[str]] = [[] for _ in units]
+
+        def answer(index: int, question: bytes) -> bytes:
+            asked[index].append(question.decode())
+            return self._catalog.answer(units[index].entry, question)
+
+        with Batches(self._cache.put_many) as finished:
+            for index, result in self._pool.run(link_unit, (_request(unit.entry) for unit in units), answer):
+                unit = units[index]
+                unit.reworked = True
+                self._progress.advance(unit.links == 0)
+                if isinstance(result, Failure):
+                    unit.failure, unit.result = result, None
+                    continue
+                unit.current = Trace(tuple(asked[index]), self._result_key(unit, asked[index]))
+                unit.result = _decode_result(result)
+                unit.stored = [unit.current, *(trace for trace in unit.stored if trace != unit.current)][
+                    : 2 * MOST_LINKS
+                ]
+                finished.add(unit.current.result_key, result)
+                finished.add(unit.key, msgspec.json.encode(unit.stored))
+
+
+def _request(entry: Entry) -> bytes:
+    return msgspec.json.encode(LinkRequest(entry.script, entry.file.options))

@@ -1,0 +1,45 @@
+"""Which files are migrations, and in what order their tool runs them."""
+
+import re
+from typing import NamedTuple
+
+_FLYWAY = re.compile(r"(?P<kind>[VBUR])(?P<version>[\d._]*?)__.*", re.IGNORECASE)
+_NUMBERED = re.compile(r"(?P<version>\d+(?:[._-]\d+)*).*")
+_OWN_FOLDER = ("up.sql", "migration.sql", "down.sql")
+_DOWN = re.compile(r"(?:.*[._-])?(?:down|undo|rollback)\.\w+", re.IGNORECASE)
+_REPEATABLE = (10**30,)
+
+
+class Migration(NamedTuple):
+    """`series` is the folder whose migrations run in the order of their `version`."""
+
+    series: str
+    version: tuple[int, ...]
+    undoes: bool
+
+
+def migration_at(path: str) -> Migration | None:
+    *folders, name = path.split("/")
+    undoes = _DOWN.fullmatch(name) is not None
+    if name.lower() in _OWN_FOLDER and folders:
+        name = folders.pop()
+    if flyway := _FLYWAY.fullmatch(name):
+        kind, version = flyway["kind"].upper(), _numbers(flyway["version"])
+        if version or kind == "R":
+            return Migration(_flyway_root(folders), version or _REPEATABLE, kind == "U")
+    if numbered := _NUMBERED.fullmatch(name):
+        # `03_scale_down.sql` may well be a step forward, unless it stands among migrations.
+        is_marked = ".down." in name.lower() or "migrat" in path.lower() or path.lower().endswith("/down.sql")
+        return Migration("/".join(folders), _numbers(numbered["version"]), undoes and is_marked)
+    return None
+
+
+def _flyway_root(folders: list[str]) -> str:
+    """Flyway looks through the folders below its location too."""
+    last = max((at for at, folder in enumerate(folders) if "migrat" in folder.lower()), default=len(folders))
+    below = folders[last + 1 :]
+    return "/".join(folders[: last + 1] if all(re.search(r"\d", folder) for folder in below) else folders)
+
+
+def _numbers(version: str) -> tuple[int, ...]:
+    return tuple(int(number[:24]) for number in re.findall(r"\d+", version))

@@ -1,0 +1,1 @@
+"""Fills what it can of a template, and leaves holes for the rest."""

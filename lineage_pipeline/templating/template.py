@@ -1,0 +1,56 @@
+"""From a file that may be a template to the texts that a parser can read."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.plan.facts import Note
+from lineage_pipeline.templating.holes import Holes
+from lineage_pipeline.templating.placeholders import fill_placeholders
+from lineage_pipeline.templating.rendering import Rendering, TemplateFailure
+
+# Not `{{1,2},{3,4}}`, which is an array, nor `{%a%}`, which is one of LIKE patterns.
+_JINJA = re.compile(r"\{\{-?\s*[A-Za-z_(](?![^\s{}()]*,)|\{\{-?\s+['\"]|\{%[-+]?\s*[a-z]+\s|\{#.*?#\}", re.DOTALL)
+_TAG = re.compile(r"\{#.*?#\}|\{%.*?%\}|\{\{-?(?P<printed>.*?)-?\}\}", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Expansion:
+    renderings: list[Rendering]
+    is_template: bool
+    notes: list[Note]
+
+
+def expand(text: str, variables: Mapping[str, str], holes: Holes, family: str) -> Expansion:
+    renderings = [Rendering(text, range(1, text.count("\n") + 2))]
+    notes: list[Note] = []
+    if "{" in text and _JINJA.search(text):
+        renderings, notes = _render(renderings[0], variables, holes)
+    filled = [Rendering(fill_placeholders(each.text, variables, holes, family), each.lines) for each in renderings]
+    return Expansion(filled, [each.text for each in filled] != [text], notes)
+
+
+def _render(source: Rendering, variables: Mapping[str, str], holes: Holes) -> tuple[list[Rendering], list[Note]]:
+    from lineage_pipeline.templating.jinja import render_jinja  # Most estates never need Jinja loaded.
+
+    try:
+        renderings, all_branches = render_jinja(source.text, variables, holes)
+    except TemplateFailure as failure:
+        note = Note(failure.line, GapCode.TEMPLATE_UNREADABLE, f"{failure}, so it is read with its tags left out")
+        return [Rendering(_without_tags(source.text, variables, holes), source.lines)], [note]
+    note = Note(
+        1, GapCode.TEMPLATE_UNREADABLE, "the template has too many unknown tests for all its branches to be read"
+    )
+    return renderings, [] if all_branches else [note]
+
+
+def _without_tags(text: str, variables: Mapping[str, str], holes: Holes) -> str:
+    def replace(tag: re.Match[str]) -> str:
+        label = (tag["printed"] or "").strip()
+        printed = (
+            "" if not label else " ".join(variables[label].splitlines()) if label in variables else holes.add(label)
+        )
+        return printed + "\n" * tag[0].count("\n")
+
+    return _TAG.sub(replace, text)
