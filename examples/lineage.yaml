@@ -1,0 +1,4 @@
+output_dir: lineage-out
+sources:
+  warehouse: {type: folder, path: warehouse, dialect: postgres}
+  analytics: {type: folder, path: analytics, dialect: postgres}
