@@ -212,6 +212,7 @@ class Expand(Node, frozen=True):
     element: Item
     extras: tuple[Item, ...] = ()
     claims_names: bool = False
+    is_scalar: bool = False
 
 
 class CallRows(Node, frozen=True):
@@ -232,6 +233,15 @@ class Pivot(Node, frozen=True):
     items: tuple[Item, ...]
     consumed: tuple[Ref, ...]
     unnamed: Item | None = None
+
+
+class Elsewhere(Node, frozen=True):
+    """A query that runs on another server, or in another database of this one if `server` is empty."""
+
+    plan: Plan
+    engine: str
+    server: str
+    database: str
 
 
 class WriteMode(StrEnum):
@@ -263,7 +273,7 @@ class Change(Node, frozen=True):
     returning: Plan | None = None
 
 
-Plan = Read | Select | Join | Union | Alias | With | Expand | CallRows | Pivot | Change
+Plan = Read | Select | Join | Union | Alias | With | Expand | CallRows | Pivot | Elsewhere | Change
 
 CONSTANT = Compute()
 EXCLUDED = "excluded"

@@ -1,9 +1,12 @@
 """From plans to relations."""
 
+import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from lineage_pipeline.identity.engines import engine_named
+from lineage_pipeline.identity.tables import Context
 from lineage_pipeline.model.edges import Role
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.plan import query
@@ -20,6 +23,7 @@ from lineage_pipeline.resolver.writes import Writes
 
 # Each round carries a value one column further, so only a CTE that rotates more columns than this could need more.
 _MOST_ROUNDS = 32
+_RECORD_TYPE = re.compile("record|struct|super|json|variant", re.IGNORECASE)
 
 
 class Relations:
@@ -49,6 +53,8 @@ class Relations:
                 return self._call(plan, outer)
             case query.Pivot():
                 return self._pivot(plan, outer)
+            case query.Elsewhere():
+                return self._elsewhere(plan)
             case query.Change():
                 for write in plan.writes:
                     self.writes.write(write, outer)
@@ -191,7 +197,7 @@ class Relations:
         stated = element.stated
         if element.fields is not None or (stated and stated.fields):
             slots = list(fields_of(element).slots)
-        elif (stated and stated.type) or not isinstance(item.value, Ref | query.Field | query.Call):
+        elif expand.is_scalar or (stated and stated.type and not _RECORD_TYPE.search(stated.type)):
             slots = [Slot(item.name, element), *(_reluctant(slot, hidden=True) for slot in fields_of(element).slots)]
         else:
             slots = [slot if expand.claims_names else _reluctant(slot) for slot in fields_of(element).slots]
@@ -204,6 +210,13 @@ class Relations:
         relation = self.expressions.calls.rows(plan.call.name, arguments, plan.text)
         row = self.renamed(relation.row, plan.columns)
         return Relation(row, relation.effects, (Range((plan.call.name.parts[-1].lower(),), row),))
+
+    def _elsewhere(self, plan: query.Elsewhere) -> Relation:
+        here = self._session.context
+        self._session.context = Context(engine_named(plan.engine), plan.server or here.server, plan.database)
+        relation = self.rows(plan.plan, Scope())
+        self._session.context = here
+        return relation
 
     def _pivot(self, pivot: query.Pivot, outer: Scope) -> Relation:
         inputs = self.rows(pivot.input, outer)

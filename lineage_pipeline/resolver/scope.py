@@ -17,6 +17,7 @@ ONLY_OWNER = Basis(Confidence.INFERRED, "the only table that can own the column"
 INNERMOST_OWNER = Basis(Confidence.INFERRED, "the innermost table that can own the column")
 NAMED_ELSEWHERE = Basis(Confidence.INFERRED, "the code names this column of this table elsewhere")
 EARLIER_OUTPUT = Basis(Confidence.INFERRED, "the name is that of an output of the same SELECT")
+UNDECLARED = Basis(Confidence.SPECULATIVE, "the table is declared without this column")
 NOT_A_FIELD = Basis(Confidence.SPECULATIVE, "the name could also be a field of an unnested array")
 
 
@@ -109,7 +110,11 @@ class Names:
             return found[0].value
         if owners := owner.row.could_have(name):
             return self._from_unknown_columns(owners, name, line, LITERAL if len(owner.row.slots) == 1 else ONLY_OWNER)
-        return self._missing([owner.row], name, line)
+        unknown = self._missing([owner.row], name, line)
+        if (rows := owner.row.table) is None:
+            return unknown
+        # The code says whose column it is, and it is the declaration that is more often out of date.
+        return Value((Origin(rows.table, name, Role.IDENTITY, rows.site, 0, rows.basis.weakest(UNDECLARED)),))
 
     def column(self, ref: Ref, scope: Scope) -> Value:
         """What the first part of a name means, when it is no qualifier."""
@@ -146,7 +151,7 @@ class Names:
         if (not found or scoping.rows_first) and (whole := self._whole_row(level, name, line)) is not None:
             return whole
         if len(found) > 1 and any(slot.value.origins != found[0].value.origins for slot in found):
-            return self._unresolved(GapCode.COLUMN_OWNER_UNKNOWN, line, f"several inputs have a column {name}")
+            return output or self._unresolved(GapCode.COLUMN_OWNER_UNKNOWN, line, f"several inputs have a column {name}")
         if found:
             return found[0].value
         if output is None or any(self._was_seen(slot, name) for slot in row.open):
@@ -185,7 +190,8 @@ class Names:
             seen = [slot for slot in owners if self._was_seen(slot, name)]
             if len(seen) != 1:
                 sources = sorted({o.table.name for slot in owners for o in slot.value.origins if o.table.namespace})
-                reason = f"{name} could belong to any of several inputs ({', '.join(sources)})"
+                reason = f"{name} could belong to several inputs whose columns are unknown"
+                reason += f" ({', '.join(sources)})" if sources else ""
                 return self._unresolved(GapCode.COLUMN_OWNER_UNKNOWN, line, reason)
             owners, basis = seen, NAMED_ELSEWHERE
         if basis is LITERAL:

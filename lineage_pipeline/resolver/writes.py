@@ -68,24 +68,34 @@ class Writes:
         if write.mode is WriteMode.DELETE or not row.slots:
             return Row()
         if write.columns:
-            return self._by_position(row, _as_declared(write.columns, target.schema))
+            return self._by_position(row, _as_declared(write.columns, target.schema), write, node)
         if write.by_name:
             return _by_name(row, target.schema, keep_extras=write.mode is WriteMode.OVERWRITE)
         if target.schema.complete:
-            return self._by_position(row, _insertable(target, write.skipped))
-        if any(origin.table.namespace for slot in row.slots for origin in slot.value.origins):
+            return self._by_position(row, _insertable(target, write.skipped), write, node)
+        if _has_sources(row):
             name = node.name if node else "the target"
             reason = f"the columns of {name} are not all known, so the query's own names stand in for them"
             self._findings.gap(GapCode.TARGET_COLUMNS_UNKNOWN, write.target.line, reason, node)
         return Row([slot for slot in row.slots if slot.open or slot.name]).through(Role.IDENTITY, basis=TARGET_UNKNOWN)
 
-    def _by_position(self, row: Row, names: Sequence[str]) -> Row:
+    def _by_position(self, row: Row, names: Sequence[str], write: Write, node: NodeId | None) -> Row:
         if len(row.slots) == 1 and row.open and not row.open[0].is_table:
             return Row([Slot(name, row.open[0].value) for name in names])  # each field comes from the same value
         for slot in row.open:
             self._findings.unresolved_star(slot)
+        # Without a list, some engines fill the first columns and leave the rest to their defaults.
+        if not row.open and (len(row.slots) > len(names) or (write.columns and len(row.slots) < len(names))):
+            if _has_sources(row):
+                reason = f"{len(row.slots)} values meet {len(names)} columns, so it is unknown which goes where"
+                self._findings.gap(GapCode.TARGET_COLUMNS_UNKNOWN, write.target.line, reason, node)
+            return Row()
         values = line_up(row, [Slot(name, Value()) for name in names])
-        return Row([Slot(name, value) for name, value in zip(names, values, strict=True) if value is not None])
+        return Row([Slot(name, value) for name, value in zip(names, values, strict=True) if name and value])
+
+
+def _has_sources(row: Row) -> bool:
+    return any(origin.table.namespace for slot in row.slots for origin in slot.value.origins)
 
 
 def _as_declared(names: Sequence[str], schema: Schema) -> list[str]:

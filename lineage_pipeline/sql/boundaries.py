@@ -6,7 +6,7 @@ from lineage_pipeline.sql.tokens import Cursor, Kind, Tokens, keywords
 _STARTERS = frozenset({"SELECT", "WITH", "INSERT", "UPDATE", "DELETE", "MERGE", "CREATE", "ALTER", "DROP", "TRUNCATE"})
 _TSQL_STARTERS = _STARTERS | keywords(
     "BEGIN END ELSE IF WHILE DECLARE SET EXEC EXECUTE PRINT RETURN RAISERROR THROW COMMIT ROLLBACK SAVE OPEN CLOSE "
-    "FETCH DEALLOCATE USE GRANT REVOKE DENY BULK GOTO BREAK CONTINUE WAITFOR DBCC CHECKPOINT BACKUP RESTORE"
+    "FETCH DEALLOCATE USE GRANT REVOKE DENY BULK GOTO BREAK CONTINUE WAITFOR DBCC CHECKPOINT BACKUP RESTORE RENAME"
 )
 # After one of these a keyword goes on with the statement: UNION SELECT, FOR UPDATE, ON DELETE.
 _JOINERS = keywords(
@@ -91,6 +91,10 @@ class _Progress:
         after = [token.key for token in tokens[at + 1 : at + 4]] + [""] * 3
         if before in _JOINERS or (before in ("ALL", "NAME") and tokens[at - 2].key in _SET_OPERATORS):
             return True
+        if head == "RETURN" and before in ("RETURN", "QUERY", "NEXT") and not self._is_tsql:
+            return key != "END"
+        if key == "RENAME":
+            return after[0] != "OBJECT"
         if key == "END":
             return not self._is_tsql and after[0] in (",", "FROM", "AS", "=", ")")
         if key == "WITH" and not _opens_cte(tokens, at):

@@ -34,7 +34,7 @@ _MARKS = (
     (r"iff\(|object_construct|copy into|(?:from|into) @\w+/|swap with|variant\b", "snowflake databricks", _WEAK),
     (r"qualify ", "snowflake bigquery databricks duckdb teradata redshift", _WEAK),
     (
-        r"`[\w-]+\.[\w-]+[\w.*-]*`|int64|float64|safe_(?:cast|divide|offset)|_table_suffix|countif\(",
+        r"`[\w-]+\.[\w*-]+\.?[\w*-]*`|int64|float64|safe_(?:cast|divide|offset)|_table_suffix|countif\(",
         "bigquery",
         _STRONG,
     ),
@@ -58,6 +58,7 @@ _MARKS = (
     (r"varchar2|\n/ ?\n|dbms_\w|package body|bulk collect|rownum|editionable|pls_integer|\(\+\)", "oracle", _STRONG),
     (r"from dual|sysdate|number ?\(|nvl\(|execute immediate|connect by", "oracle snowflake", _WEAK),
     (r"lateral view|stored as |row format|tblproperties|insert overwrite|partitioned by", _SPARKS, _STRONG),
+    (r"collect_(?:set|list)\(|explode\(|array_intersect\(|unix_timestamp\(|size\(|`/\w", _SPARKS, _WEAK),
     (r"using (?:parquet|csv|orc|json)|cache table|spark\.sql", "spark databricks", _STRONG),
     (r"using delta|zorder|streaming table|live table|use catalog|read_files\(", "databricks", _STRONG),
     (r"hive\.exec|hivevar|hiveconf|msck repair", "hive", _STRONG),

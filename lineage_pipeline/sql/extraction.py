@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from lineage_pipeline.identity.engines import GENERIC
 from lineage_pipeline.model.confidence import LITERAL, Basis, Confidence
 from lineage_pipeline.model.settings import ReadOptions
 from lineage_pipeline.plan.facts import FileFacts, Unit
@@ -31,6 +32,7 @@ def extract_sql(text: str, options: ReadOptions) -> FileFacts:
     expansion = expand(_UNDO.sub("", text), options.variables, holes, dialect.family)
     values = sorted({text[secret.start : secret.end] for secret in secrets})
     file, script = FileState(dialect, holes, values, set(expansion.notes)), Draft()
+    file.other_parsers = dialect_named(GENERIC).parsers if options.dialect_detected else ()
     arms = []
     with quiet_sqlglot():
         for rendering in expansion.renderings:

@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from lineage_pipeline.identity.holes import has_hole, hole
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.plan.facts import Note
-from lineage_pipeline.plan.query import Location, Name
+from lineage_pipeline.plan.query import Location, Name, Plan
 from lineage_pipeline.plan.steps import Step
 from lineage_pipeline.redaction import MASK, mask
-from lineage_pipeline.sql.dialects import Dialect
+from lineage_pipeline.sql.dialects import Dialect, dialect_named
 from lineage_pipeline.sql.draft import Draft, Text
 from lineage_pipeline.sql.strings import unquoted
 from lineage_pipeline.sql.tokens import Cursor, Kind, Token, Tokens, Unreadable, split
@@ -23,25 +23,40 @@ _LONGEST_EXPRESSION = 400
 
 @dataclass
 class FileState:
-    """What all the pieces of one file share. `context` holds the steps that set the script's context so far."""
+    """What all the pieces of one file share. `context` holds the steps that set the script's context so far.
+
+    Where the dialect was only worked out, a statement that it cannot parse is tried with `other_parsers`.
+    """
 
     dialect: Dialect
     holes: Holes
     secrets: Sequence[str]
     notes: set[Note] = field(default_factory=set)
+    other_parsers: Sequence[str] = ()
     routines: dict[str, Draft] = field(default_factory=dict)
     packages: dict[tuple[str, ...], Draft] = field(default_factory=dict)
     context: list[Step] = field(default_factory=list)
     data_lines: list[tuple[int, int]] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class Remote:
+    """Another server, on which a query that stands in a string is run."""
+
+    dialect: str
+    server: str
+    database: str = ""
+
+
 class Reading(ABC):
-    def __init__(self, file: FileState, draft: Draft, lines: Sequence[int], depth: int = 0) -> None:
+    def __init__(
+        self, file: FileState, draft: Draft, lines: Sequence[int], depth: int = 0, remote: Remote | None = None
+    ) -> None:
         self.file = file
         self.draft = draft
-        self.dialect = file.dialect
-        self.family = file.dialect.family
-        self.engine = file.dialect.engine
+        self.dialect = dialect_named(remote.dialect) if remote else file.dialect
+        self.family = self.dialect.family
+        self.engine = self.dialect.engine
         self.lines = lines
         self.depth = depth
 
@@ -56,6 +71,10 @@ class Reading(ABC):
     @abstractmethod
     def inside(self, text: Text) -> tuple[Reading, Cursor]:
         """Begin to read SQL that stands in a string."""
+
+    @abstractmethod
+    def query_in(self, text: Text, remote: Remote | None = None) -> Plan:
+        """The query that stands in a string."""
 
     @abstractmethod
     def guarded(self, tokens: Tokens, read: Callable[[], list[Step]]) -> list[Step]:

@@ -1,20 +1,22 @@
 """Reads a script statement by statement, and hands each to the reader of its kind."""
 
 from collections.abc import Callable, Container
+from itertools import pairwise
 
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.nodes import DatasetKind
+from lineage_pipeline.plan.query import Elsewhere, Plan
 from lineage_pipeline.plan.steps import Choose, Fill, Run, Step, Use
 from lineage_pipeline.sql.boundaries import take_statement
 from lineage_pipeline.sql.draft import Text
 from lineage_pipeline.sql.lexer import lex
 from lineage_pipeline.sql.procedural import blocks, calls, variables
 from lineage_pipeline.sql.procedural.routines import declared_block, routine
-from lineage_pipeline.sql.reading import Reading
+from lineage_pipeline.sql.reading import Reading, Remote
 from lineage_pipeline.sql.statements import alteration, context, transfers
 from lineage_pipeline.sql.statements.commands import client_command
 from lineage_pipeline.sql.statements.creation import ROUTINES, create, created_object
-from lineage_pipeline.sql.statements.queries import query_statement, select_of, starts_query
+from lineage_pipeline.sql.statements.queries import plan_of, query_statement, select_of, starts_query
 from lineage_pipeline.sql.statements.salvage import salvage
 from lineage_pipeline.sql.statements.tables import create_table
 from lineage_pipeline.sql.tokens import Cursor, Kind, Tokens, Unreadable, find_any, keywords
@@ -76,6 +78,11 @@ class ScriptReading(Reading):
     def inside(self, text: Text) -> tuple[Reading, Cursor]:
         inner = ScriptReading(self.file, self.draft, text.lines, self.depth + 1)
         return inner, inner.open(text.text, commands=False)
+
+    def query_in(self, text: Text, remote: Remote | None = None) -> Plan:
+        inner = ScriptReading(self.file, self.draft, text.lines, self.depth + 1, remote)
+        plan = plan_of(inner.open(text.text, commands=False).until(), inner)
+        return Elsewhere(plan, inner.dialect.name, remote.server, remote.database) if remote else plan
 
     def script(self, text: str) -> list[Step]:
         cursor, steps = self.open(text, commands=True), list[Step]()
@@ -239,7 +246,7 @@ class ScriptReading(Reading):
         return []
 
     def _anonymous_block(self, tokens: Tokens) -> list[Step]:
-        bodies = [token for token in tokens if token.kind is Kind.STRING and len(token.text) > 12]
+        bodies = [token for before, token in pairwise(tokens) if token.kind is Kind.STRING and before.key != "LANGUAGE"]
         if not bodies:
             return []
         inner, cursor = self.inside(self.text_of(bodies[0]))

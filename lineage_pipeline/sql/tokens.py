@@ -51,7 +51,7 @@ def keywords(text: str) -> frozenset[str]:
 
 def words(text: str, line: int) -> list[Token]:
     """Tokens of our own making, to splice into a statement."""
-    return [Token(Kind.WORD if word[0].isalpha() else Kind.SYMBOL, word, word.upper(), line) for word in text.split()]
+    return [Token(Kind.WORD if word.isalpha() else Kind.SYMBOL, f"{word} ", word, line) for word in text.split()]
 
 
 def outermost(tokens: Tokens, start: int = 0) -> Iterator[int]:

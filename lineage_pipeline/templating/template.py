@@ -9,6 +9,7 @@ from lineage_pipeline.plan.facts import Note
 from lineage_pipeline.templating.holes import Holes
 from lineage_pipeline.templating.placeholders import fill_placeholders
 from lineage_pipeline.templating.rendering import Rendering, TemplateFailure
+from lineage_pipeline.templating.sqlrender import CONDITION, render_sqlrender
 
 # Not `{{1,2},{3,4}}`, which is an array, nor `{%a%}`, which is one of LIKE patterns.
 _JINJA = re.compile(r"\{\{-?\s*[A-Za-z_(](?![^\s{}()]*,)|\{\{-?\s+['\"]|\{%[-+]?\s*[a-z]+\s|\{#.*?#\}", re.DOTALL)
@@ -27,6 +28,8 @@ def expand(text: str, variables: Mapping[str, str], holes: Holes, family: str) -
     notes: list[Note] = []
     if "{" in text and _JINJA.search(text):
         renderings, notes = _render(renderings[0], variables, holes)
+    elif "@" in text and CONDITION.search(text):
+        renderings = [Rendering(each, renderings[0].lines) for each in render_sqlrender(text, variables)]
     filled = [Rendering(fill_placeholders(each.text, variables, holes, family), each.lines) for each in renderings]
     return Expansion(filled, [each.text for each in filled] != [text], notes)
 

@@ -66,9 +66,9 @@ class Expressions:
     def _compute(self, root: exp.Expr) -> Expr:
         operands: list[tuple[Role, Expr]] = []
         keeps_shape = self._has_records
-        pending = [(root, Role.TRANSFORMATION)]
+        pending = [(root, Role.TRANSFORMATION, keeps_shape)]
         while pending:
-            node, role = pending.pop()
+            node, role, is_intact = pending.pop()
             if type(node) in _LEAVES:
                 continue
             if isinstance(node, exp.Count) and isinstance(node.this, exp.Column) and node.this.is_star:
@@ -76,16 +76,17 @@ class Expressions:
             if whole := self._whole(node):
                 if whole is not CONSTANT:
                     operands.append((role, whole))
+                    keeps_shape = keeps_shape and (is_intact or role not in DIRECT_ROLES)
                 continue
             if role in DIRECT_ROLES:
-                keeps_shape = keeps_shape and isinstance(node, KEEP_SHAPE)
+                is_intact = is_intact and isinstance(node, KEEP_SHAPE)
                 role = Role.AGGREGATION if aggregates(node) else role
             if isinstance(node, exp.Comprehension):
                 self._bound.add(self.name(node.expression))
             inner = [(child, own if own and role in DIRECT_ROLES else role) for child, own in operands_of(node)]
             if isinstance(node, exp.Window) and (named := self.windows.get(node.alias.lower())) and named is not node:
                 inner.append((named, Role.WINDOW))
-            pending += reversed(inner)
+            pending += [(child, own, is_intact) for child, own in reversed(inner)]
         return Compute(tuple(operands), keeps_shape) if operands else CONSTANT
 
     def _column(self, node: exp.Column) -> Expr:
@@ -125,6 +126,7 @@ class Expressions:
 
     def _dot(self, node: exp.Dot) -> Expr:
         left, right = node.this, node.expression
+        right = right.this if isinstance(right, exp.IgnoreNulls | exp.RespectNulls) else right
         if isinstance(right, exp.Star):
             return query.Record((self._star(node),))
         if isinstance(right, exp.Func):
@@ -155,12 +157,22 @@ class Expressions:
         function = node.name.lower()
         if function == "values" and reading.family == "mysql" and node.expressions:
             return Ref((query.EXCLUDED, self.name(node.expressions[0])), line)
+        if function.startswith("dictget") and len(node.expressions) > 2 and node.expressions[1].is_string:
+            return self._dictionary_value(node, line)
         if not qualifier and (collection := reading.column(node.name)) in reading.draft.variables:
             return query.Variable((collection,), line)
         written = [(part.name, bool(part.args.get("quoted"))) for part in qualifier]
         quoted = isinstance(node.this, exp.Identifier) and node.this.quoted
         name = reading.needed(reading.table_parts([*written, (node.name, quoted)]), line)
         return Call(name, tuple(self._argument(each) for each in node.expressions if not is_date_part(each, function)))
+
+    def _dictionary_value(self, node: exp.Anonymous, line: int) -> Expr:
+        """ClickHouse's `dictGet(dictionary, 'attribute', key)` looks a value up."""
+        dictionary, attribute, *keys = node.expressions
+        parts = self._reading.dotted(dictionary.name if dictionary.is_string else dictionary.sql())
+        value = Item("", Ref((attribute.name,), line), "", line)
+        looked_up = query.Subquery(query.Select(query.Read(self._reading.needed(parts, line)), (value,)))
+        return Compute(((Role.TRANSFORMATION, looked_up), *((Role.CONDITIONAL, self.expression(key)) for key in keys)))
 
     def _argument(self, node: exp.Expr) -> Argument:
         if isinstance(node, exp.Kwarg | exp.PropertyEQ):

@@ -9,7 +9,7 @@ from sqlglot import Dialect, ErrorLevel, exp
 from sqlglot.errors import ParseError
 
 from lineage_pipeline.model.gaps import GapCode
-from lineage_pipeline.sql.lowering.repairs import repaired, with_plain_operators
+from lineage_pipeline.sql.lowering.repairs import repaired, with_closed_join, with_plain_operators
 from lineage_pipeline.sql.reading import Reading
 from lineage_pipeline.sql.tokens import Kind, Token, Tokens, Unreadable
 
@@ -57,7 +57,9 @@ def parse(tokens: Tokens, reading: Reading) -> Syntax:
     try:
         return _parse_around_holes(tokens, first, reading)
     except Unreadable:
-        attempts = [(tokens, parser) for parser in others]
+        attempts = [(tokens, parser) for parser in (*others, *reading.file.other_parsers) if parser != first]
+        if (closed := with_closed_join(tokens)) is not tokens:
+            attempts.insert(0, (closed, first))
         if reading.family == "postgres":
             attempts.append((with_plain_operators(tokens), first))
         for attempt, parser in attempts:

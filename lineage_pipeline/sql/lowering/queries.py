@@ -86,6 +86,8 @@ class Queries:
         items = self.expressions.items(node.expressions)
         keys = (item for item, key in zip(items, is_key, strict=False) if key and isinstance(item, Item))
         clauses = [*self._clauses(node), *(Clause(Role.GROUP_BY, item.value, item.text) for item in keys)]
+        if args.get("kind") == "VALUE" and isinstance(value := items[0], Item):  # its fields are the columns
+            items = (Star(value.line, value.value),)
         return Select(source, items, tuple(clauses))
 
     def _clauses(self, node: exp.Select) -> Iterator[Clause]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from lineage_pipeline.sql.tokens import Cursor, Kind, Token, Tokens, words
+from lineage_pipeline.sql.tokens import Cursor, Kind, Token, Tokens, find, words
 
 _WRITES = ("INSERT", "UPDATE", "DELETE", "MERGE")
 _CURSOR_ATTRIBUTES = {"FOUND", "NOTFOUND", "ROWCOUNT", "ISOPEN", "BULK_ROWCOUNT"}
@@ -73,6 +73,18 @@ def _trigger_row(cursor: Cursor) -> Tokens | None:
     return [replace(cursor.take(), spaced=colon.spaced)]
 
 
+def _psql_string(cursor: Cursor) -> Tokens | None:
+    """`:'name'` is a constant, whatever its value."""
+    if cursor.peek().kind is not Kind.STRING or cursor.peek().spaced:
+        return None
+    colon = cursor.take()
+    return [replace(cursor.take(), spaced=colon.spaced)]
+
+
+def _portion(cursor: Cursor) -> Tokens | None:
+    return cursor.until("SET", "WHERE", "RETURNING")[:0] if cursor.sees("FOR", "PORTION", "OF") else None
+
+
 def _replace_into(cursor: Cursor) -> Tokens | None:
     return words("INSERT", cursor.take().line) if cursor.at == 0 else None
 
@@ -93,6 +105,7 @@ _BY_FAMILY: dict[str, dict[str, tuple[Repair, ...]]] = {
         "OPTION": (_dropping("OPTION", and_group=True),),
         **dict.fromkeys("+-*/", (_compound_assignment,)),
     },
+    "postgres": {":": (_psql_string,), "FOR": (_portion,)},
     "oracle": {":": (_trigger_row,), "LOG": (_to_the_end("LOG", "ERRORS"),)},
     "mysql": dict.fromkeys(("LOW_PRIORITY", "HIGH_PRIORITY", "DELAYED", "QUICK", "IGNORE"), (_modifier,)),
     "teradata": {
@@ -118,6 +131,12 @@ def repaired(tokens: Tokens, family: str) -> Tokens:
                 copied = cursor.at
                 break
     return [*result, *tokens[copied:]] if copied else tokens
+
+
+def with_closed_join(tokens: Tokens) -> Tokens:
+    """After a join that needs no condition, sqlglot takes the ON of an upsert for one."""
+    at = find(tokens, "ON", "CONFLICT") or find(tokens, "ON", "DUPLICATE")
+    return tokens if at is None else [*tokens[:at], *words("LIMIT 1", tokens[at].line), *tokens[at:]]
 
 
 def with_plain_operators(tokens: Tokens) -> Tokens:

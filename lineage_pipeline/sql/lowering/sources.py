@@ -12,6 +12,7 @@ from lineage_pipeline.plan import query
 from lineage_pipeline.plan.query import CONSTANT, Clause, Item, Joined, Location, Name, Plan, Read, Ref, Select, Side
 from lineage_pipeline.sql.lowering import table_functions as functions
 from lineage_pipeline.sql.lowering.expressions import Expressions
+from lineage_pipeline.sql.lowering.foreign_queries import FOREIGN_QUERIES, foreign_rows
 from lineage_pipeline.sql.lowering.parsing import Syntax
 from lineage_pipeline.sql.lowering.pivots import lower_pivot
 from lineage_pipeline.sql.tokens import keywords
@@ -70,7 +71,7 @@ class Sources:
 
     def _array_join(self, node: exp.Expr) -> Plan:
         item = self._expressions.item(self._expressions.name(node.args.get("alias") or node), node.unalias())
-        return query.Expand(item) if node.alias else NO_COLUMNS
+        return query.Expand(item, is_scalar=True) if node.alias else NO_COLUMNS
 
     def _source(self, node: exp.Expr) -> Plan:
         alias, columns = self.alias(node)
@@ -108,9 +109,7 @@ class Sources:
                 return self.joined(inner) if not (alias or columns) else self._unaliased(inner, alias, columns)
             return Read(self._named_by(inner)) if inner.is_string else self._function(inner, [], alias, columns)
         if isinstance(node, exp.Subquery):
-            inner = node.this
-            is_source = isinstance(inner, exp.Table | exp.Unnest) or inner.args.get("joins") or inner.args.get("alias")
-            return self.joined(inner) if is_source and not isinstance(inner, exp.Select) else self._plan(inner)
+            return self.joined(node.this) if _is_source(node.this) else self._plan(node.this)
         return self._plan(node)
 
     def _table(self, node: exp.Table, alias: str, columns: tuple[str, ...]) -> Plan:
@@ -120,6 +119,8 @@ class Sources:
         if isinstance(this, exp.Func) and not isinstance(this, exp.DynamicIdentifier):
             qualifier = [part for key in ("catalog", "db") if isinstance(part := node.args.get(key), exp.Identifier)]
             return self._function(this, qualifier, alias, columns)
+        if isinstance(this, exp.SemanticView):
+            return Select(self.joined(this.this), (query.Star(self._syntax.line(this), query.Unknown()),))
         if isinstance(this, exp.Query | exp.Values):
             return self._plan(this)
         parts = node.parts
@@ -182,21 +183,22 @@ class Sources:
         return reading.needed(reading.dotted(text), line)
 
     def _unnest(self, node: exp.Unnest, alias: str, columns: tuple[str, ...]) -> Plan:
+        is_scalar = not self._reading.dialect.scoping.struct_paths or functions.makes_scalars(node.expressions[0])
         arrays = [self._unpacking(each, "UNNEST") for each in node.expressions]
         offset = node.args.get("offset")
         counter_name = self._expressions.name(offset) if isinstance(offset, exp.Expr) else "ordinality"
         extras = (Item(counter_name, CONSTANT, "WITH OFFSET", arrays[0].line),) if offset else ()
         if len(arrays) == 1 and not (alias and columns):
             name = alias or "".join(columns[:1]) or ("" if self._reading.family == "bigquery" else "unnest")
-            return self._expand(Item(name, arrays[0].value, arrays[0].text, arrays[0].line), extras)
+            return self._expand(Item(name, arrays[0].value, arrays[0].text, arrays[0].line), extras, is_scalar)
         # One array of rows, or one map, can fill several columns.
         filling = arrays * len(columns) if len(arrays) == 1 else arrays
         return Select(None, (*filling, *extras))
 
-    def _expand(self, element: Item, extras: tuple[Item, ...]) -> Plan:
+    def _expand(self, element: Item, extras: tuple[Item, ...], is_scalar: bool = False) -> Plan:
         """If the statement never uses the element's name, its bare names must be how it gets at the fields."""
         uses = sum(token.text.strip('`"').lower() == element.name.lower() for token in self._syntax.tokens)
-        return query.Expand(element, extras, claims_names=uses <= 1 and self._reading.dialect.scoping.struct_paths)
+        return query.Expand(element, extras, uses <= 1, is_scalar)
 
     def _unpacking(self, node: exp.Expr, function: str) -> Item:
         value, line = self._expressions.expression(node), self._syntax.line(node)
@@ -210,10 +212,8 @@ class Sources:
             reads = [Read(self._reading.location(path.name, line)) for path in paths]
             stars = (query.Branch(Select(read, (query.Star(line),)), by_name=at > 0) for at, read in enumerate(reads))
             return query.Union(tuple(stars)) if len(reads) > 1 else reads[0]
-        if name in functions.FOREIGN_QUERIES:
-            reason = f"the query that {name.upper()} is given as a string is not read"
-            self._reading.note(GapCode.STATEMENT_UNSUPPORTED, line, reason)
-            return Select(None, (query.Star(line, query.Unknown()),))
+        if name in FOREIGN_QUERIES:
+            return foreign_rows(name, node, columns, self._syntax)
         outputs = functions.output_names(node, self._reading.family)
         value = (
             self._expressions.call(node, qualifier)
@@ -227,3 +227,10 @@ class Sources:
             return Select(None, (query.Star(line, value),))
         names = [self._reading.column(each) or alias or name for each in outputs or ()]
         return Select(None, functions.unpacked(Item("", value, text, line), [*columns, *names[len(columns) :]], node))
+
+
+def _is_source(node: exp.Expr) -> bool:
+    """Whether brackets in FROM hold inputs and their joins, and not a query."""
+    if isinstance(node, exp.Subquery):
+        return bool(node.args.get("joins") or node.args.get("alias")) or _is_source(node.this)
+    return isinstance(node, exp.Table | exp.Unnest)

@@ -23,13 +23,20 @@ _OUTPUTS = {
 }
 _FLATTEN = ("seq", "key", "path", "index", "value", "this")
 _FILE_READER = re.compile(r"read_\w+|parquet_scan|delta_scan|iceberg_scan|cloud_files|s3|gcs|file|url|hdfs|openrowset")
-FOREIGN_QUERIES = frozenset({"dblink", "openquery", "openrowset", "opendatasource", "external_query", "crosstab"})
+_SCALAR_ARRAYS = re.compile("split|generate_|regexp_|json_|sequence|range|to_code_points|string_to_array")
 
 
 def function_name(node: exp.Expr) -> str:
     if isinstance(node, exp.Anonymous):
         return node.name.lower()
     return node.sql_name().lower() if isinstance(node, exp.Func) else ""
+
+
+def makes_scalars(node: exp.Expr) -> bool:
+    """Whether the elements of an array are sure to have no fields."""
+    if isinstance(node, exp.Array):
+        return not node.find(exp.Struct, exp.Tuple, exp.Query, exp.Column)
+    return not isinstance(node, exp.Anonymous) and _SCALAR_ARRAYS.match(function_name(node)) is not None
 
 
 def files_read(node: exp.Expr) -> list[exp.Expr]:

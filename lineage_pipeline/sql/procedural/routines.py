@@ -175,6 +175,8 @@ def _body(cursor: Cursor, reading: Reading, options: Tokens, is_function: bool) 
 def _tsql_body(cursor: Cursor, reading: Reading, options: Tokens) -> list[Step]:
     """It runs to the end of its batch."""
     at = find(options, "RETURNS")
+    if at is not None and cursor.accept("RETURN"):
+        return _expression_body(take_statement(cursor, reading.dialect), reading)
     if at is None or not Cursor(options, at + 1).key.startswith("@"):
         return reading.statements(cursor, ("ROUTINE",))
     name, line = reading.column_of(options[at + 1]), reading.draft.line

@@ -39,9 +39,10 @@ def _steps(tokens: Tokens, reading: Reading, line: int) -> list[Step]:
         temporary = bool(modifiers & {"TEMP", "TEMPORARY", "VOLATILE"}) or target.parts[-1].startswith("#")
         steps.append(Define(line, target, DatasetKind(kind.lower()), complete=False, temporary=temporary))
     elif verb != "SELECT" and cursor.take().key:
+        is_plain = verb != "INSERT" or cursor.key in ("INTO", "OVERWRITE") or reading.family in ("tsql", "bigquery")
         while cursor.accept_any("INTO", "OVERWRITE", "TABLE", "FROM", "ONLY"):
             pass
-        target = reading.name(cursor) if _is_table(cursor) else None
+        target = reading.name(cursor) if is_plain and _is_table(cursor) else None
     sources = _tables_read(tokens, reading, skip_before=cursor.at if tokens[0].key != "WITH" else 0)
     aliases = {token.text.lower() for at, token in enumerate(tokens) if at > cursor.at and tokens[at - 1].key != "."}
     if target and verb in ("UPDATE", "DELETE") and len(target.parts) == 1 and target.parts[0] in aliases:

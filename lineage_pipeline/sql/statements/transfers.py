@@ -40,8 +40,7 @@ def unload(cursor: Cursor, reading: Reading) -> list[Step]:
     line, query = reading.line(cursor.take().line), cursor.group()
     cursor.expect("TO")
     if len(query) == 1:
-        inner, inside = reading.inside(reading.text_of(query[0]))
-        return _export(line, plan_of(inside.until(), inner), _path(cursor, reading))
+        return _export(line, reading.query_in(reading.text_of(query[0])), _path(cursor, reading))
     return _export(line, plan_of(query, reading), _path(cursor, reading))
 
 
