@@ -1,0 +1,1 @@
+"""Acceptance cases: tiny projects with the lineage that their SQL means."""

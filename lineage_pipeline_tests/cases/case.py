@@ -1,0 +1,51 @@
+"""The format of a case, and the files that hold cases."""
+
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+import yaml
+
+DATA = Path(__file__).parent / "data"
+
+WholeSet = Literal["reads", "writes", "indirect", "references", "executes", "gaps"]
+
+
+class Case(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """Lists are whole sets, and one that is left out is not compared. Names match by their tail, in any case.
+
+    An edge, as a key, is `raw.t.a -> mart.x.c`, `reads raw.t` or `writes mart.x`. Its value lists, with commas, what
+    all such edges have. A bare SELECT's target is `result`. A dataset that is written may also be read.
+    """
+
+    id: str
+    kind: str
+    why: str
+    dialect: str | None = None
+    files: dict[str, str]
+    reads: list[str]
+    writes: list[str]
+    columns: list[str] | None = None  # raw.t.a -> mart.x.c
+    optional: list[str] = []  # direct edges that count neither way
+    allowed: dict[WholeSet, list[str]] = {}  # the same for the other sets
+    results: list[str] | None = None  # raw.t.a -> result.c
+    indirect: list[str] | None = None  # raw.t.a -> mart.x FILTER, raw.t.a -> mart.x.c CONDITIONAL
+    references: list[str] | None = None  # raw.t.a
+    executes: list[str] | None = None  # run.sql -> procs.sql#etl.load
+    jobs: list[str] | None = None  # procs.sql#etl.load writes mart.x
+    symlinks: list[str] | None = None  # raw.t -> bucket/key
+    gaps: list[str] | None = None  # code file:line; left out, only those for want of DDL may occur
+    subtypes: dict[str, str] = {}  # edge: IDENTITY
+    lines: dict[str, str] = {}  # edge: file:line
+    confidence: dict[str, str] = {}  # edge: tier
+    schemas: dict[str, list[str]] = {}  # dataset: its columns in order
+    dialects: dict[str, str] = {}  # file: dialect
+    names: list[str] | None = None  # the exact `namespace name` of all that is read or written
+    absent: list[str] = []  # in no event and nowhere in the graph
+
+
+def load_cases(path: Path) -> list[Case]:
+    text = path.read_text(encoding="utf-8")
+    if path.suffix == ".jsonl":
+        return msgspec.json.Decoder(Case).decode_lines(text)
+    return msgspec.convert(yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)) or [], list[Case])
