@@ -151,7 +151,9 @@ class Names:
         if (not found or scoping.rows_first) and (whole := self._whole_row(level, name, line)) is not None:
             return whole
         if len(found) > 1 and any(slot.value.origins != found[0].value.origins for slot in found):
-            return output or self._unresolved(GapCode.COLUMN_OWNER_UNKNOWN, line, f"several inputs have a column {name}")
+            return output or self._unresolved(
+                GapCode.COLUMN_OWNER_UNKNOWN, line, f"several inputs have a column {name}"
+            )
         if found:
             return found[0].value
         if output is None or any(self._was_seen(slot, name) for slot in row.open):

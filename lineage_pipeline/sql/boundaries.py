@@ -76,34 +76,37 @@ class _Progress:
         self._is_tsql = is_tsql
         self._as_is_optional = as_is_optional
         self._seen: set[str] = set()
+        self._in_with = head == "WITH"
 
     def passes(self, key: str) -> None:
         self._seen.add(key)
-        if self.head == "WITH" and key in _STARTERS:
-            self.head, self._seen = key, set()
-        elif key in ("SELECT", "VALUES", "EXEC", "EXECUTE") and not self._seen & {"ALL", "FIRST"}:
+        if self._in_with and key in _STARTERS - {"WITH"}:
+            self._in_with = False
+            if self.head == "WITH" or key != "SELECT":
+                self.head, self._seen = key, set()
+        if key in ("SELECT", "VALUES", "EXEC", "EXECUTE") and not self._seen & {"ALL", "FIRST"}:
             self.has_source = True
 
     def goes_on(self, tokens: Tokens, at: int) -> bool:
         """Whether the keyword here, which could start a statement, is part of this one."""
-        key, head = tokens[at].key, self.head
-        before = tokens[at - 1].key
-        after = [token.key for token in tokens[at + 1 : at + 4]] + [""] * 3
+        key = tokens[at].key
+        if key == "WITH" and _opens_cte(tokens, at):
+            self._in_with = self._awaits(tokens, at)
+            return self._in_with
+        return key == "WITH" or self._in_with or self._awaits(tokens, at)
+
+    def _awaits(self, tokens: Tokens, at: int) -> bool:
+        key, head, before = tokens[at].key, self.head, tokens[at - 1].key
+        after = tokens[at + 1].key if at + 1 < len(tokens) else ""
         if before in _JOINERS or (before in ("ALL", "NAME") and tokens[at - 2].key in _SET_OPERATORS):
             return True
         if head == "RETURN" and before in ("RETURN", "QUERY", "NEXT") and not self._is_tsql:
             return key != "END"
         if key == "RENAME":
-            return after[0] != "OBJECT"
+            return after != "OBJECT"
         if key == "END":
-            return not self._is_tsql and after[0] in (",", "FROM", "AS", "=", ")")
-        if key == "WITH" and not _opens_cte(tokens, at):
-            return True
-        if (
-            head in _NEVER_SPLIT
-            or (head == "WITH" and key != "WITH")
-            or (head == "CREATE" and self._seen & _ROUTINE_WORDS)
-        ):
+            return not self._is_tsql and after in (",", "FROM", "AS", "=", ")")
+        if head in _NEVER_SPLIT or (head == "CREATE" and self._seen & _ROUTINE_WORDS):
             return True
         if head in ("GRANT", "REVOKE", "DENY"):
             return not self._seen & {"TO", "FROM"} or before == "WITH"
@@ -114,8 +117,8 @@ class _Progress:
         if key == "FETCH":
             return before in ("ROW", "ROWS")
         if key == "MERGE":
-            return after[0] == "JOIN" or head == "ALTER"
-        return self._is_awaited(key, before, after[0])
+            return after == "JOIN" or head == "ALTER"
+        return self._is_awaited(key, before, after)
 
     def _is_awaited(self, key: str, before: str, after: str) -> bool:
         head = self.head

@@ -9,6 +9,7 @@ from msgspec import structs
 
 from lineage_pipeline.config.connections import Connection, connection_from_environment
 from lineage_pipeline.config.folder import Folder
+from lineage_pipeline.config.projects import project_settings, within_project
 from lineage_pipeline.config.rules import SKIP, FileSettings, Rule, settings_by_path
 from lineage_pipeline.formats.registry import FORMATS
 from lineage_pipeline.model.errors import SettingsError
@@ -30,7 +31,11 @@ class FolderSettings(NamedTuple):
 
     def by_path(self, paths: Sequence[str]) -> dict[str, FileSettings]:
         stated = settings_by_path(paths, self.defaults, self.rules)
-        return {path: _with_canonical_dialect(path, settings) for path, settings in stated.items()}
+        projects = project_settings(paths)
+        return {
+            path: _with_canonical_dialect(path, within_project(path, projects, settings))
+            for path, settings in stated.items()
+        }
 
     def link_options(self, settings: FileSettings) -> LinkOptions:
         return LinkOptions(self.server, settings.database, settings.schema, self.aliases)

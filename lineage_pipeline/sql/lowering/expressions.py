@@ -93,6 +93,12 @@ class Expressions:
         if isinstance(node.this, exp.Star):
             return query.Record((self._star(node),))
         written = [part for key in ("catalog", "db", "table", "this") if (part := node.args.get(key))]
+        if isinstance(node.this, exp.Func):  # a qualified call, as sqlglot gives it inside some aggregates
+            return (
+                self.call(node.this, written[:-1])
+                if isinstance(node.this, exp.Anonymous)
+                else self.expression(node.this)
+            )
         parts, line = tuple([self.name(part) for part in written]), self._syntax.line(written[-1])
         if is_hole(parts[-1]):
             self._reading.note(GapCode.TEMPLATE_HOLE, line, f"{parts[-1]} stands for a value that is not known")

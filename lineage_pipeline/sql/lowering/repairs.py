@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from lineage_pipeline.sql.tokens import Cursor, Kind, Token, Tokens, find, words
+from lineage_pipeline.sql.tokens import Cursor, Kind, Token, Tokens, words
 
 _WRITES = ("INSERT", "UPDATE", "DELETE", "MERGE")
 _CURSOR_ATTRIBUTES = {"FOUND", "NOTFOUND", "ROWCOUNT", "ISOPEN", "BULK_ROWCOUNT"}
@@ -135,8 +135,10 @@ def repaired(tokens: Tokens, family: str) -> Tokens:
 
 def with_closed_join(tokens: Tokens) -> Tokens:
     """After a join that needs no condition, sqlglot takes the ON of an upsert for one."""
-    at = find(tokens, "ON", "CONFLICT") or find(tokens, "ON", "DUPLICATE")
-    return tokens if at is None else [*tokens[:at], *words("LIMIT 1", tokens[at].line), *tokens[at:]]
+    for at in range(len(tokens) - 2, 0, -1):
+        if tokens[at].key == "ON" and tokens[at + 1].key in ("CONFLICT", "DUPLICATE") and tokens[at - 1].key != ")":
+            tokens = [*tokens[:at], *words("LIMIT 1", tokens[at].line), *tokens[at:]]
+    return tokens
 
 
 def with_plain_operators(tokens: Tokens) -> Tokens:
