@@ -1,0 +1,202 @@
+# The expected values in this file are model-labelled. Names and secrets are made up.
+
+- id: tsql-insert-exec-result-set
+  kind: procedure
+  dialect: tsql
+  why: A result set passes through to the caller that stores it.
+  files:
+    get.sql: |
+      CREATE PROC rpt.GetLate @Days int AS
+      SELECT l.LoanId, l.Due FROM lib.Loan l WHERE l.Days > @Days
+    run.sql: |
+      CREATE TABLE #r (Id int, Due date)
+      INSERT #r EXEC rpt.GetLate @Days = 3
+      INSERT INTO rpt.Late (Loan, DueOn) SELECT Id, Due FROM #r
+  reads: [lib.loan]
+  writes: [rpt.late]
+  columns: [loan.loanid -> late.loan, loan.due -> late.dueon]
+  executes: ["run.sql -> get.sql#rpt.getlate"]
+
+- id: tsql-output-parameter
+  kind: procedure
+  dialect: tsql
+  why: An OUTPUT parameter carries the callee's value back.
+  files:
+    p.sql: |
+      CREATE PROC ctl.GetMark @Name sysname, @Mark datetime OUTPUT AS
+      SELECT @Mark = m.LastRun FROM ctl.Mark m WHERE m.Name = @Name
+      GO
+      CREATE PROC etl.Run AS
+      DECLARE @m datetime, @rc int
+      EXECUTE @rc = [ctl].[GetMark] @Mark = @m OUT, @Name = N'x'
+      INSERT ctl.Run (Since) VALUES (@m)
+  reads: [ctl.mark]
+  writes: [ctl.run]
+  columns: [mark.lastrun -> run.since]
+  executes: ["p.sql#etl.run -> p.sql#ctl.getmark"]
+
+- id: tsql-inline-and-multi-statement-functions
+  kind: procedure
+  dialect: tsql
+  why: Table functions are no datasets; their results lead to the tables that they read.
+  files:
+    f.sql: |
+      CREATE FUNCTION dbo.Kids (@p int) RETURNS TABLE WITH SCHEMABINDING AS
+      RETURN (SELECT c.Name AS Kid FROM dbo.Child c WHERE c.Parent = @p)
+      GO
+      CREATE FUNCTION dbo.Pets () RETURNS @r TABLE (Pet varchar(20)) AS
+      BEGIN
+        INSERT @r SELECT a.Nick FROM dbo.Animal a
+        RETURN
+      END
+    v.sql: |
+      CREATE VIEW dbo.Home AS
+      SELECT k.Kid, x.Pet FROM dbo.Adult p CROSS APPLY dbo.Kids(p.Id) k CROSS JOIN dbo.Pets() x
+  reads: [dbo.child, dbo.animal, dbo.adult]
+  writes: [dbo.home]
+  columns: [child.name -> home.kid, animal.nick -> home.pet]
+
+- id: tsql-scalar-function-result
+  kind: procedure
+  dialect: tsql
+  why: A scalar function's result comes from its argument and from the table that it reads.
+  files:
+    f.sql: |
+      CREATE FUNCTION dbo.ToEur (@amt money) RETURNS money AS
+      BEGIN
+        DECLARE @r float
+        SELECT @r = x.Rate FROM dbo.Fx x
+        RETURN @amt * @r
+      END
+    l.sql: INSERT dbo.Eur (Amt) SELECT dbo.ToEur(s.Usd) FROM dbo.Sale s
+  reads: [dbo.fx, dbo.sale]
+  writes: [dbo.eur]
+  columns: [sale.usd -> eur.amt, fx.rate -> eur.amt]
+  executes: ["l.sql -> f.sql#dbo.toeur"]
+
+- id: tsql-unknown-and-system-procedures
+  kind: procedure
+  dialect: tsql
+  why: A call of a missing procedure is a gap, and one of a system procedure is not.
+  files:
+    r.sql: |
+      EXEC etl.Missing 1
+      EXEC sys.sp_addextendedproperty N'MS_Description', N'Tills', 'SCHEMA', 'dbo', 'TABLE', 'Till'
+      EXEC msdb.dbo.sp_send_dbmail @subject = 'done'
+      DELETE dbo.Till
+  reads: []
+  writes: [dbo.till]
+  gaps: ["routine_not_found r.sql:1"]
+
+- id: plpgsql-return-query-to-caller
+  kind: procedure
+  dialect: postgres
+  why: RETURNS TABLE names the columns of RETURN QUERY by position.
+  files:
+    f.sql: |
+      CREATE FUNCTION gym.best(n int) RETURNS TABLE (who text, kg numeric) LANGUAGE plpgsql STABLE AS $$
+      BEGIN
+        RETURN QUERY SELECT l.lifter, max(l.weight) FROM gym.lifts l GROUP BY 1 LIMIT n;
+        RETURN QUERY SELECT r.holder, r.mark FROM gym.records r;
+      END $$;
+    a.sql: CREATE TABLE gym.board AS SELECT * FROM gym.best(10);
+  reads: [gym.lifts, gym.records]
+  writes: [gym.board]
+  columns: [lifts.lifter -> board.who, lifts.weight -> board.kg, records.holder -> board.who, records.mark -> board.kg]
+  executes: ["a.sql -> f.sql#gym.best"]
+
+- id: plpgsql-out-parameters-and-return-next
+  kind: procedure
+  dialect: postgres
+  why: OUT parameters are the columns of a function's result.
+  files:
+    f.sql: |
+      CREATE FUNCTION wx.span(OUT lo int, OUT hi int) RETURNS SETOF record AS $$
+      BEGIN
+        FOR lo, hi IN SELECT d.tmin, d.tmax FROM wx.days d LOOP RETURN NEXT; END LOOP;
+      END $$ LANGUAGE plpgsql;
+      INSERT INTO wx.spans (high, low) SELECT s.hi, s.lo FROM wx.span() s;
+  reads: [wx.days]
+  writes: [wx.spans]
+  columns: [days.tmin -> spans.low, days.tmax -> spans.high]
+
+- id: postgres-sql-function-and-perform
+  kind: procedure
+  dialect: postgres
+  why: PERFORM, CALL and SELECT all run routines, and each routine owns its own edges.
+  files:
+    f.sql: |
+      CREATE FUNCTION m.wipe() RETURNS void AS 'DELETE FROM m.cache' LANGUAGE sql;
+      CREATE PROCEDURE m.fill() LANGUAGE plpgsql AS $$ BEGIN
+        PERFORM m.wipe();
+        PERFORM pg_sleep(1);
+        INSERT INTO m.cache (k) SELECT s.k FROM m.src s;
+      END $$;
+    run.sql: |
+      SELECT m.wipe();
+      CALL m.fill();
+  reads: [m.src]
+  writes: [m.cache]
+  columns: [src.k -> cache.k]
+  executes: ["run.sql -> f.sql#m.wipe", "run.sql -> f.sql#m.fill", "f.sql#m.fill -> f.sql#m.wipe"]
+  jobs: [f.sql#m.wipe writes m.cache, f.sql#m.fill writes m.cache, f.sql#m.fill reads m.src]
+
+- id: plsql-in-parameter-reaches-callees-insert
+  kind: procedure
+  dialect: oracle
+  why: A column passed as an argument reaches the table that the callee fills.
+  files:
+    p.sql: |
+      CREATE PROCEDURE crm.add_note (p_text IN VARCHAR2) IS
+      BEGIN INSERT INTO crm.notes (body) VALUES (p_text); END;
+      /
+      BEGIN
+        FOR r IN (SELECT c.remark FROM crm.calls c) LOOP crm.add_note(r.remark); END LOOP;
+      END;
+      /
+  reads: [crm.calls]
+  writes: [crm.notes]
+  columns: [calls.remark -> notes.body]
+  executes: ["p.sql -> p.sql#crm.add_note"]
+
+- id: mysql-call-with-out-parameter
+  kind: procedure
+  dialect: mysql
+  why: An OUT parameter fills the caller's user variable, from a body with no BEGIN.
+  files:
+    p.sql: |
+      CREATE PROCEDURE top_bid (OUT best INT) SELECT MAX(amount) INTO best FROM bids;
+      CALL top_bid(@b);
+      INSERT INTO winners (amount) VALUES (@b);
+  reads: [bids]
+  writes: [winners]
+  columns: [bids.amount -> winners.amount]
+  executes: ["p.sql -> p.sql#top_bid"]
+
+- id: bigquery-table-function-and-temp-function
+  kind: procedure
+  dialect: bigquery
+  why: A table function leads to its query's columns, and a SQL function to its arguments.
+  files:
+    f.sql: |
+      CREATE OR REPLACE TABLE FUNCTION ds.by_year(y INT64) AS (SELECT name, y AS yr FROM ds.births WHERE year = y);
+    q.sql: |
+      CREATE TEMP FUNCTION tidy(s STRING) AS (TRIM(s));
+      CREATE TEMP FUNCTION rev(s STRING) RETURNS STRING LANGUAGE js AS r"""var a = s.split(''); return a.reverse().join('');""";
+      CREATE TABLE ds.names AS SELECT tidy(name) AS name, rev(name) AS back, yr FROM ds.by_year(1990);
+  reads: [ds.births]
+  writes: [ds.names]
+  columns: [births.name -> names.name, births.name -> names.back]
+
+- id: recursive-routines-end
+  kind: procedure
+  dialect: postgres
+  why: Routines that call each other keep their own edges.
+  files:
+    p.sql: |
+      CREATE PROCEDURE m.ping() LANGUAGE plpgsql AS $$ BEGIN INSERT INTO m.b (y) SELECT x FROM m.a; CALL m.pong(); END $$;
+      CREATE PROCEDURE m.pong() LANGUAGE plpgsql AS $$ BEGIN INSERT INTO m.a (x) SELECT y FROM m.b; CALL m.ping(); END $$;
+  reads: [m.a, m.b]
+  writes: [m.a, m.b]
+  columns: [a.x -> b.y, b.y -> a.x]
+  executes: ["p.sql#m.ping -> p.sql#m.pong", "p.sql#m.pong -> p.sql#m.ping"]
