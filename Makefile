@@ -9,7 +9,7 @@ demo: .venv/installed
 	cd examples && ../.venv/bin/lineage sweep
 
 test: .venv/installed-dev
-	.venv/bin/python -m pytest
+	.venv/bin/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
 
 lint: .venv/installed-dev
 	.venv/bin/ruff check

@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
+from lineage_pipeline.cli import queries, statement, trace, workspace
 from lineage_pipeline.cli.analyze import analyze
 from lineage_pipeline.cli.exit_codes import ExitCode
 from lineage_pipeline.cli.installation import doctor, vendor
 from lineage_pipeline.cli.terminal import complain
-from lineage_pipeline.cli.workspace import sweep, ui
 from lineage_pipeline.model.errors import LineageError, SettingsError
 from lineage_pipeline.version import VERSION
 
@@ -20,8 +20,10 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
-for command in analyze, sweep, ui, doctor, vendor:
+for command in analyze, doctor, vendor:
     app.command()(command)
+for group in workspace, queries, statement, trace:
+    group.register(app)
 
 
 @app.callback(invoke_without_command=True)

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+import typer
 from typer import Argument, Option
 
 from lineage_pipeline.cli.flags import Refresh, Strict
@@ -49,3 +50,8 @@ def _workspace_here() -> "Workspace":
             "The smallest one is:  sources: {etl: {type: folder, path: ../etl}}"
         )
     return read_workspace(Path(WORKSPACE_FILE), vocabulary())
+
+
+def register(app: typer.Typer) -> None:
+    for command in sweep, ui:
+        app.command()(command)

@@ -1,6 +1,8 @@
-"""Decides what becomes of a file: by its name where that says enough, else by its first bytes."""
+"""Decides what becomes of a file: by its place and name where they say enough, else by its first bytes."""
 
+import posixpath
 import re
+from collections.abc import Collection
 
 from lineage_pipeline.config.decoding import decode, is_binary
 from lineage_pipeline.formats import unclaimed
@@ -10,40 +12,59 @@ from lineage_pipeline.model.unread import Unread
 
 HEAD_BYTES = 32 * 1024
 
-_FORMAT_BY_SUFFIX = {suffix: name for name, format in FORMATS.items() for suffix in format.suffixes.split()}
+_ANYWHERE = {name: format for name, format in FORMATS.items() if not format.project_file}
+_FORMAT_BY_SUFFIX = {suffix: name for name, format in _ANYWHERE.items() for suffix in format.suffixes.split()}
+_FORMAT_BY_PATH = {re.compile(format.paths): name for name, format in _ANYWHERE.items() if format.paths}
+_FORMAT_BY_INTERPRETER = {word: name for name, format in _ANYWHERE.items() for word in format.interpreters.split()}
+_SNIFFED = {suffix for format in _ANYWHERE.values() if format.sniff for suffix in format.sniffed.split()}
 _SHEBANG = re.compile(r"#![ \t]*(?:\S*/)?(?:env[ \t]+(?:-\S+[ \t]+)*)?([A-Za-z]+)")
 _LFS_POINTER = b"version https://git-lfs."
+
+
+def claims_by_project(paths: Collection[str]) -> dict[str, str]:
+    """The files that belong to a format because its project file lies in a folder above them."""
+    claims = {}
+    for name, format in FORMATS.items():
+        marks = (path for path in paths if format.project_file and path.endswith(format.project_file))
+        roots = tuple(
+            f"/{mark}".removesuffix(format.project_file) for mark in marks if _name(mark) == format.project_file
+        )
+        suffixes = tuple(format.suffixes.split())
+        for path in paths if roots else ():
+            if f"/{path}".startswith(roots) and path.lower().endswith(suffixes) and not _is_side_file(_name(path)):
+                claims[path] = name
+    return claims
 
 
 def claim_by_name(path: str) -> str | Unread | None:
     """A format's name, the reason why none applies, or None where only the content can tell."""
     name, suffix = _name_and_suffix(path)
-    if name.startswith(("._", "~$", ".#")) or name.endswith("~"):
+    if _is_side_file(name):
         return Unread("an editor's or the system's side file")
-    for key in name, suffix:
-        if key in _FORMAT_BY_SUFFIX:
-            return _FORMAT_BY_SUFFIX[key]
-        if key in unclaimed.LANGUAGES:
-            return _unsupported(unclaimed.LANGUAGES[key])
-        if key in unclaimed.WITHOUT_LINEAGE:
-            return Unread(unclaimed.WITHOUT_LINEAGE[key])
-    return Unread("settings") if unclaimed.TOOL_SETTINGS.fullmatch(name) else None
+    for pattern, format in _FORMAT_BY_PATH.items():
+        if pattern.search(path.lower()):
+            return format
+    return _FORMAT_BY_SUFFIX.get(name) or (None if suffix in _SNIFFED else _known_by_name(name, suffix))
 
 
 def claim_by_content(path: str, head: bytes) -> str | Unread:
     if is_binary(head):
         return Unread("binary")
     text = decode(head)
-    _, suffix = _name_and_suffix(path)
+    name, suffix = _name_and_suffix(path)
+    if claim := _sniffed(text, suffix) or _known_by_name(name, suffix):
+        return claim
     if marks := unclaimed.PIPELINE_MARKS.get(suffix):
         language = next((language for language, mark in marks.items() if mark.search(text)), None)
         return _unsupported(language) if language else Unread("settings or data")
     shebang = _SHEBANG.match(text)
-    if shebang and (language := unclaimed.INTERPRETERS.get(shebang[1].lower())):
+    interpreter = shebang[1].lower() if shebang else ""
+    if interpreter in _FORMAT_BY_INTERPRETER:
+        return _FORMAT_BY_INTERPRETER[interpreter]
+    if language := unclaimed.INTERPRETERS.get(interpreter):
         return _unsupported(language)
-    for name, format in FORMATS.items():
-        if format.sniff and format.sniff(text):
-            return name
+    if claim := _sniffed(text, "*"):
+        return claim
     if suffix == ".txt" or not text.strip():
         return Unread("plain text")
     return Unread("text in a language that is not recognised", GapCode.LANGUAGE_UNSUPPORTED)
@@ -56,12 +77,39 @@ def impostor(head: bytes) -> Unread | None:
     return Unread("binary, where text was expected", GapCode.FILE_UNREADABLE) if is_binary(head) else None
 
 
+def _known_by_name(name: str, suffix: str) -> str | Unread | None:
+    for key in name, suffix:
+        if key in _FORMAT_BY_SUFFIX:
+            return _FORMAT_BY_SUFFIX[key]
+        if key in unclaimed.LANGUAGES:
+            return _unsupported(unclaimed.LANGUAGES[key])
+        if key in unclaimed.WITHOUT_LINEAGE:
+            return Unread(unclaimed.WITHOUT_LINEAGE[key])
+    return Unread("settings") if unclaimed.TOOL_SETTINGS.fullmatch(name) else None
+
+
+def _sniffed(text: str, suffix: str) -> str | None:
+    # SQL goes last, since other languages hold it.
+    for name, format in reversed(_ANYWHERE.items()):
+        if format.sniff and suffix in format.sniffed.split() and format.sniff(text):
+            return name
+    return None
+
+
 def _unsupported(language: str) -> Unread:
     return Unread(f"no reader for {language} files", GapCode.LANGUAGE_UNSUPPORTED)
 
 
+def _is_side_file(name: str) -> bool:
+    return name.startswith(("._", "~$", ".#")) or name.endswith("~")
+
+
+def _name(path: str) -> str:
+    return posixpath.basename(path).lower()
+
+
 def _name_and_suffix(path: str) -> tuple[str, str]:
-    name = path.rpartition("/")[2].lower()
+    name = _name(path)
     stem, dot, extension = name.rpartition(".")
     if dot + extension in unclaimed.TEMPLATE_SUFFIXES:
         name = stem

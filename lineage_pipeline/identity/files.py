@@ -4,12 +4,22 @@ import posixpath
 import re
 
 from lineage_pipeline.identity.tables import TableKey
+from lineage_pipeline.model.nodes import DatasetKind, NodeId
 
 _URL = re.compile(r"([A-Za-z][A-Za-z0-9+.-]+)://([^/]*)(.*)", re.DOTALL)
 _DRIVE = re.compile(r"[A-Za-z]:/")
 _SCHEMES = {"s3a": "s3", "s3n": "s3", "gcs": "gs"}
 # In these the part before `@` is a container, not a user.
 _CONTAINER_SCHEMES = {"abfs", "abfss", "wasb", "wasbs"}
+_BROKERS = {
+    **dict.fromkeys(("kafka", "pubsub", "kinesis", "sns", "pulsar", "eventhub"), DatasetKind.TOPIC),
+    **dict.fromkeys(("sqs", "amqp", "mq", "jms", "servicebus", "tdq"), DatasetKind.QUEUE),
+}
+
+
+def kind_of_file(node: NodeId) -> DatasetKind:
+    """What is named by a URL is a file, unless its scheme is that of a broker."""
+    return _BROKERS.get(node.namespace.partition(":")[0], DatasetKind.FILE)
 
 
 def scanned_file(source: str, path: str) -> TableKey:

@@ -12,11 +12,21 @@ class EdgeKind(StrEnum):
     READS = "reads"
     WRITES = "writes"
     EXECUTES = "executes"
+    DEPENDS_ON = "depends_on"
+    SCHEDULES = "schedules"
+    RUNS_ON = "runs_on"
+    RUNS_AS = "runs_as"
+    DEPLOYED_IN = "deployed_in"
     ASSOCIATION = "association"
+    NAVIGATION = "navigation"
+
+
+# The `node` of these is a job too.
+JOB_EDGES = frozenset({EdgeKind.EXECUTES, EdgeKind.DEPENDS_ON, EdgeKind.SCHEDULES})
 
 
 class Edge(Struct, frozen=True, array_like=True, gc=False):
-    """`job` reads, writes or executes `node`, or may be associated with it.
+    """Reads as a sentence: `job` reads, executes or depends on `node`. In an association, `job` may be a dataset.
 
     `feeds` lists what the job writes from a dataset that it reads, so that a script of many
     statements does not seem to send every input to every output.

@@ -21,6 +21,21 @@ class Evidence(Struct, frozen=True, order=True, array_like=True, gc=False):
     snippet: str = ""
 
 
+class Annotations(Struct, frozen=True, omit_defaults=True):
+    """What a source declares beside a description. `meta` holds such keys as `tier`, `sla`, `pii` and `schedule`."""
+
+    owners: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    meta: tuple[tuple[str, str], ...] = ()
+
+    def __or__(self, other: "Annotations") -> "Annotations":
+        owners, tags = sorted({*self.owners, *other.owners}), sorted({*self.tags, *other.tags})
+        return Annotations(tuple(owners), tuple(tags), tuple(sorted(dict(self.meta + other.meta).items())))
+
+
+NO_ANNOTATIONS = Annotations()
+
+
 class Column(Struct, frozen=True, omit_defaults=True):
     """`fields` are those of a struct, or of the structs in an array."""
 
@@ -28,6 +43,7 @@ class Column(Struct, frozen=True, omit_defaults=True):
     type: str | None = None
     description: str | None = None
     fields: tuple["Column", ...] = ()
+    annotations: Annotations = NO_ANNOTATIONS
 
 
 class Schema(Struct, frozen=True):
@@ -44,6 +60,19 @@ class DatasetKind(StrEnum):
     TABLE = "table"
     VIEW = "view"
     FILE = "file"
+    TOPIC = "topic"
+    QUEUE = "queue"
+    SEMANTIC_TABLE = "semantic_table"
+    VISUAL = "visual"
+    DASHBOARD = "dashboard"
+    COMPUTE = "compute"
+    PRINCIPAL = "principal"
+    ENVIRONMENT = "environment"
+    PAGE = "page"
+
+
+# Jobs relate to these, but no data flows through them, so they are in no event.
+WITHOUT_DATA = frozenset({DatasetKind.COMPUTE, DatasetKind.PRINCIPAL, DatasetKind.ENVIRONMENT, DatasetKind.PAGE})
 
 
 class Dataset(Struct, frozen=True, omit_defaults=True):
@@ -56,10 +85,11 @@ class Dataset(Struct, frozen=True, omit_defaults=True):
     declared_at: Evidence | None = None
     symlinks: tuple[NodeId, ...] = ()
     possible_aliases: tuple[NodeId, ...] = ()
+    annotations: Annotations = NO_ANNOTATIONS
 
 
 class Job(Struct, frozen=True, omit_defaults=True):
-    """A script or a routine. Its id is the source's name, and `path` or `path#symbol`."""
+    """A script, a routine, a model or a task. Its id is the source's name, and `path` or `path#symbol`."""
 
     id: NodeId
     kind: str
@@ -71,3 +101,4 @@ class Job(Struct, frozen=True, omit_defaults=True):
     dialect: str | None = None
     sql: str | None = None
     description: str | None = None
+    annotations: Annotations = NO_ANNOTATIONS

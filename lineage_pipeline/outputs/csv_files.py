@@ -4,7 +4,7 @@ import csv
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from lineage_pipeline.model.edges import EdgeKind
+from lineage_pipeline.model.edges import JOB_EDGES, EdgeKind
 from lineage_pipeline.model.graph import Graph
 from lineage_pipeline.model.nodes import NodeId
 from lineage_pipeline.redaction import RedactedGraph
@@ -52,11 +52,11 @@ def _edge_rows(graph: Graph) -> Iterator[Row]:
     job_kinds = {job.id: job.kind for job in graph.jobs}
     extractors = {job.id: job.extractor_id for job in graph.jobs}
     for edge in graph.edges:
-        is_association = edge.kind is EdgeKind.ASSOCIATION
+        is_association = edge.kind is EdgeKind.ASSOCIATION and edge.job not in job_kinds
         yield (
             edge.node.namespace,
             edge.node.name,
-            (job_kinds if edge.kind is EdgeKind.EXECUTES else dataset_kinds).get(edge.node, ""),
+            (job_kinds if edge.kind in JOB_EDGES else dataset_kinds).get(edge.node, ""),
             edge.job.namespace,
             edge.job.name,
             (dataset_kinds if is_association else job_kinds).get(edge.job, ""),

@@ -1,6 +1,6 @@
 """Changes to a table's list of columns."""
 
-from lineage_pipeline.model.nodes import Column
+from lineage_pipeline.model.nodes import NO_ANNOTATIONS, Annotations, Column
 from lineage_pipeline.plan.query import Node
 
 
@@ -22,12 +22,14 @@ class EditColumn(Node, frozen=True):
     new_name: str | None = None
     type: str | None = None
     description: str | None = None
+    annotations: Annotations = NO_ANNOTATIONS
 
 
 class Describe(Node, frozen=True):
-    """Sets the description of the table itself."""
+    """Says something of the table itself."""
 
-    description: str
+    description: str | None
+    annotations: Annotations = NO_ANNOTATIONS
 
 
 Alteration = AddColumn | DropColumn | EditColumn | Describe

@@ -6,7 +6,8 @@ import msgspec
 from msgspec import Raw, Struct
 
 from lineage_pipeline.model.confidence import LITERAL, Basis
-from lineage_pipeline.model.nodes import Column, DatasetKind
+from lineage_pipeline.model.edges import EdgeKind
+from lineage_pipeline.model.nodes import NO_ANNOTATIONS, Annotations, Column, DatasetKind, NodeId
 from lineage_pipeline.plan.columns import Alteration
 from lineage_pipeline.plan.query import Call, Item, Location, Name, Node, Plan
 
@@ -42,7 +43,7 @@ class Define(Statement, frozen=True):
     describes the table rather than creates it. Without a `name`, the scanned file itself is meant.
     """
 
-    name: Name | None
+    name: Name | Location | None
     kind: DatasetKind = DatasetKind.TABLE
     columns: tuple[Column, ...] = ()
     complete: bool = True
@@ -56,6 +57,7 @@ class Define(Statement, frozen=True):
     partitions: tuple[str, ...] = ()
     description: str | None = None
     locations: tuple[Location, ...] = ()
+    annotations: Annotations = NO_ANNOTATIONS
 
 
 class Redirect(Statement, frozen=True):
@@ -151,6 +153,44 @@ class Doubt(Statement, frozen=True):
     steps: tuple[Step, ...]
 
 
+class Within(Statement, frozen=True):
+    """Steps of this job whose lines are those of another file."""
+
+    path: str
+    steps: tuple[Step, ...]
+
+
+class On(Statement, frozen=True):
+    """Steps that run over a connection. What is empty is taken from the settings, if those are for this engine."""
+
+    steps: tuple[Step, ...]
+    engine: str
+    scoping: Scoping
+    server: str = ""
+    database: str = ""
+    schema: str = ""
+
+
+class Relate(Statement, frozen=True):
+    """This job executes, schedules or depends on others: the job `path` or `path#symbol`, or all with that label.
+
+    Where none is found, `if_missing` is the reason of a gap.
+    """
+
+    kind: EdgeKind
+    target: str
+    if_missing: str = ""
+
+
+class Situate(Statement, frozen=True):
+    """This job runs on, runs as or is deployed in something, or is associated with it."""
+
+    kind: EdgeKind
+    place: NodeId
+    place_kind: DatasetKind
+    display_name: str | None = None
+
+
 Step = (
     Use
     | Fill
@@ -169,6 +209,10 @@ Step = (
     | Choose
     | Repeat
     | Doubt
+    | Within
+    | On
+    | Relate
+    | Situate
 )
 
 
@@ -214,6 +258,7 @@ class Body(Struct, frozen=True, omit_defaults=True):
     basis: Basis = LITERAL
     signature: Signature | None = None
     prelude: tuple[Step, ...] = ()
+    other_snippets: dict[str, dict[int, str]] = {}
 
     def encode(self) -> Raw:
         return Raw(msgspec.json.encode(self))

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from lineage_pipeline.identity.tables import TableKey
-from lineage_pipeline.model.nodes import UNKNOWN_SCHEMA, Column, DatasetKind, Schema
+from lineage_pipeline.model.nodes import NO_ANNOTATIONS, UNKNOWN_SCHEMA, Annotations, Column, DatasetKind, Schema
 from lineage_pipeline.plan.columns import AddColumn, Alteration, Describe, DropColumn, EditColumn
 
 
@@ -24,9 +24,10 @@ class Definition(Struct, frozen=True, omit_defaults=True):
     partitions: tuple[str, ...] = ()
     symlinks: tuple[TableKey, ...] = ()
     stands_for: TableKey | None = None
+    annotations: Annotations = NO_ANNOTATIONS
 
     def altered(self, alterations: Iterable[Alteration]) -> "Definition":
-        columns, description = list(self.schema.columns), self.description
+        columns, description, annotations = list(self.schema.columns), self.description, self.annotations
         for alteration in alterations:
             match alteration:
                 case AddColumn():
@@ -36,8 +37,10 @@ class Definition(Struct, frozen=True, omit_defaults=True):
                 case EditColumn():
                     _edit(columns, alteration, self.schema.complete)
                 case Describe():
-                    description = alteration.description
-        return replace(self, schema=Schema(tuple(columns), self.schema.complete), description=description)
+                    description = description if alteration.description is None else alteration.description
+                    annotations |= alteration.annotations
+        schema = Schema(tuple(columns), self.schema.complete)
+        return replace(self, schema=schema, description=description, annotations=annotations)
 
 
 def _add(columns: list[Column], addition: AddColumn) -> None:
@@ -58,7 +61,7 @@ def _edit(columns: list[Column], edit: EditColumn, complete: bool) -> None:
         return
     if edit.name in names:
         old = columns[names.index(edit.name)]
-        new = Column(edit.new_name or old.name, edit.type or old.type, edit.description or old.description, old.fields)
-        columns[names.index(edit.name)] = new
+        stated = (edit.new_name or old.name, edit.type or old.type, edit.description or old.description)
+        columns[names.index(edit.name)] = Column(*stated, old.fields, old.annotations | edit.annotations)
     elif not complete:
-        columns.append(Column(edit.new_name or edit.name, edit.type, edit.description))
+        columns.append(Column(edit.new_name or edit.name, edit.type, edit.description, (), edit.annotations))

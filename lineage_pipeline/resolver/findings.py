@@ -9,7 +9,7 @@ from lineage_pipeline.identity.holes import has_hole
 from lineage_pipeline.model.confidence import LITERAL, Basis, Confidence
 from lineage_pipeline.model.edges import DIRECT_ROLES, ROW_ROLES, ColumnEdge, Edge, EdgeKind, Role
 from lineage_pipeline.model.gaps import Gap, GapCode
-from lineage_pipeline.model.nodes import Evidence, NodeId
+from lineage_pipeline.model.nodes import Dataset, Evidence, NodeId
 from lineage_pipeline.resolver.environment import Export, Script, Sink
 from lineage_pipeline.resolver.values import ALL, ANY, CONSTANT, PARAMETERS, ROWS, Origin, Row, Site, Slot
 
@@ -27,14 +27,27 @@ class OpenStar(Struct, frozen=True, array_like=True):
     evidence: Evidence
 
 
+class JobLink(Struct, frozen=True, array_like=True):
+    """An edge to jobs that are looked for only when the graph is assembled."""
+
+    job: NodeId
+    kind: EdgeKind
+    target: str
+    if_missing: str
+    basis: Basis
+    evidence: Evidence
+
+
 class Linked(Struct, frozen=True, omit_defaults=True):
-    """The result of linking a unit. `files` are those of its datasets that are not tables."""
+    """The result of linking a unit. `files` are those of its datasets that are not tables; `places` hold no data."""
 
     edges: tuple[Edge, ...] = ()
     column_edges: tuple[ColumnEdge, ...] = ()
     open_stars: tuple[OpenStar, ...] = ()
     gaps: tuple[Gap, ...] = ()
     files: tuple[NodeId, ...] = ()
+    job_links: tuple[JobLink, ...] = ()
+    places: tuple[Dataset, ...] = ()
 
 
 class Destination(Struct, frozen=True):
@@ -50,6 +63,8 @@ class Findings:
         self.exports: list[Export] = []
         self.sinks: dict[Sink, None] = {}
         self.files: set[NodeId] = set()
+        self.job_links: dict[JobLink, None] = {}
+        self.places: dict[Dataset, None] = {}
         self._scripts: list[tuple[Script, dict[int, str]]] = []
         self._edges: dict[tuple[NodeId, EdgeKind, NodeId], tuple[Basis, Evidence]] = {}
         self._feeds: dict[tuple[NodeId, NodeId], set[NodeId]] = defaultdict(set)
@@ -177,7 +192,8 @@ class Findings:
             for (job, kind, node), (basis, evidence) in self._edges.items()
         )
         columns, stars = tuple(self._column_edges.values()), tuple(self._open_stars)
-        return Linked(edges, columns, stars, tuple(self._gaps), tuple(sorted(self.files)))
+        files, links = tuple(sorted(self.files)), tuple(self.job_links)
+        return Linked(edges, columns, stars, tuple(self._gaps), files, links, tuple(self.places))
 
     def _fed_by(self, job: NodeId, node: NodeId) -> tuple[NodeId, ...]:
         return tuple(sorted(self._feeds.get((job, node), ())))

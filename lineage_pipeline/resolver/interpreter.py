@@ -3,16 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from msgspec import structs
+
 from lineage_pipeline.identity.files import scanned_file
 from lineage_pipeline.identity.holes import fill_holes
+from lineage_pipeline.identity.tables import Context
 from lineage_pipeline.model.edges import EdgeKind
 from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.model.nodes import Dataset
 from lineage_pipeline.plan import steps
 from lineage_pipeline.plan.query import Ref, Variable
 from lineage_pipeline.plan.steps import Body, Step
 from lineage_pipeline.resolver.calls import bind, parameter_names
 from lineage_pipeline.resolver.environment import Attached, Included
-from lineage_pipeline.resolver.findings import Destination
+from lineage_pipeline.resolver.findings import Destination, JobLink
 from lineage_pipeline.resolver.relations import Relations
 from lineage_pipeline.resolver.scope import Scope
 from lineage_pipeline.resolver.session import Memory, Session
@@ -37,6 +41,7 @@ class Interpreter:
         self._running = [session.findings.script.path]
         self._includes = 0
         self._loop_depth = 0
+        self._connections: dict[Context, Context] = {}
 
     def run(self, program: Sequence[Step]) -> None:
         for step in program:
@@ -84,6 +89,33 @@ class Interpreter:
                 before, session.basis = session.basis, session.basis.weakest(step.basis)
                 self.run(step.steps)
                 session.basis = before
+            case steps.Within():
+                self._within(step)
+            case steps.On():
+                self._on(step)
+            case steps.Relate():
+                job, evidence = self._findings.script.job, self._findings.cite(step.line)
+                link = JobLink(job, step.kind, step.target, step.if_missing, session.basis, evidence)
+                self._findings.job_links[link] = None
+            case steps.Situate():
+                self._findings.places[Dataset(step.place, step.place_kind, description=step.display_name)] = None
+                self._findings.edge(step.kind, step.place, session.basis, step.line)
+
+    def _within(self, step: steps.Within) -> None:
+        findings, site = self._findings, self._findings.site
+        elsewhere = structs.replace(findings.script, path=step.path)
+        findings.enter(elsewhere, self._session.other_snippets.get(step.path, {}))
+        self.run(step.steps)
+        findings.site = site
+
+    def _on(self, step: steps.On) -> None:
+        """A connection stays where an earlier statement on it has moved it."""
+        session = self._session
+        before, start = (session.context, session.scoping), session.connection(step)
+        session.context, session.scoping = self._connections.get(start, start), step.scoping
+        self.run(step.steps)
+        self._connections[start] = session.context
+        session.context, session.scoping = before
 
     def _run(self, step: steps.Run) -> None:
         relation = self._relations.rows(step.plan, Scope())

@@ -14,7 +14,7 @@ from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.nodes import DatasetKind, NodeId
 from lineage_pipeline.model.settings import LinkOptions
 from lineage_pipeline.plan.query import Location, Name, Plan
-from lineage_pipeline.plan.steps import Body
+from lineage_pipeline.plan.steps import Body, On
 from lineage_pipeline.resolver.definitions import Definition
 from lineage_pipeline.resolver.environment import Environment, Routine, Table
 from lineage_pipeline.resolver.findings import HOLE, Findings
@@ -56,7 +56,19 @@ class Session:
         self.local_definitions: dict[LocalName, Definition] = {}
         self.defined: dict[TableKey, Definition] = {}
         self.columns_seen: set[tuple[NodeId, str]] = set()
+        self.other_snippets = body.other_snippets
         self._aliases = options.aliases
+        self._home = self.context
+
+    def connection(self, step: On) -> Context:
+        """Where a connection starts."""
+        home = self._home
+        if engine_named(step.engine).scheme != home.engine.scheme or step.server not in ("", home.server):
+            home = Context(home.engine)
+        schema = step.schema or ("" if step.database else "".join(home.search_path[:1]))
+        return _starting_context(
+            step.engine, LinkOptions(step.server or home.server, step.database or home.database, schema)
+        )
 
     def local_name(self, name: Name) -> LocalName:
         return name.parts[-1:] if len(name.parts) > 1 and name.parts[-2].lower() in _TEMPORARY_SCHEMAS else name.parts

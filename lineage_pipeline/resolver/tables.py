@@ -31,21 +31,26 @@ class Tables:
         schema = self._stated_schema(step) if relation is None else _described(schema_of(relation.row), step.columns)
         if relation is None or step.without_data:
             relation = None
-        definition = Definition(step.kind, schema, step.description, step.generated, step.partitions)
-        if step.temporary and step.name:
+        definition = Definition(
+            step.kind, schema, step.description, step.generated, step.partitions, annotations=step.annotations
+        )
+        if step.temporary and isinstance(step.name, Name):
             self._define_local(step.name, definition, relation, step.if_missing)
             return
         script = self._findings.script
         if step.name is None:
             key, basis = self._session.aliased(scanned_file(script.source, script.path)), LITERAL
-        else:
+        elif isinstance(step.name, Name):
             key, basis = self._session.place(step.name)
+        else:
+            file = self._session.dataset(step.name)
+            key, basis = file.key, file.basis
         if relation is not None and step.name:
             self._findings.edge(EdgeKind.WRITES, key.id, basis, step.name.line)
             self._findings.deliver(relation.row, relation.effects, Destination(key.id, basis), by_name=True)
         definition = replace(definition, symlinks=tuple(self._session.file(each).key for each in step.locations))
         authority = Authority.DOCUMENT if step.documented else Authority.QUERY if step.rows else Authority.DDL
-        unplaced = step.name is not None and self._session.context.places_by_default(step.name.parts)
+        unplaced = isinstance(step.name, Name) and self._session.context.places_by_default(step.name.parts)
         self._create(Created(key, definition, authority, self._findings.cite(step.line), unplaced, step.if_missing))
 
     def _create(self, created: Created) -> None:
@@ -133,7 +138,7 @@ def empty_row(schema: Schema) -> Row:
 
 def _described(schema: Schema, stated: tuple[Column, ...]) -> Schema:
     """A view's column list may give types and descriptions too."""
-    by_name = {column.name: column for column in stated if column.type or column.description}
+    by_name = {column.name: column for column in stated if column != Column(column.name)}
     return Schema(tuple(by_name.get(column.name, column) for column in schema.columns), schema.complete)
 
 

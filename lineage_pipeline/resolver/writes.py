@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from lineage_pipeline.model.confidence import Basis, Confidence
 from lineage_pipeline.model.edges import EdgeKind, Role
 from lineage_pipeline.model.gaps import GapCode
-from lineage_pipeline.model.nodes import Column, NodeId, Schema
+from lineage_pipeline.model.nodes import NO_ANNOTATIONS, Column, NodeId, Schema
 from lineage_pipeline.plan.query import EXCLUDED, Name, Plan, Write, WriteMode
 from lineage_pipeline.resolver.definitions import Definition
 from lineage_pipeline.resolver.findings import Destination
@@ -155,7 +155,7 @@ def _column(slot: Slot) -> Column:
     if value.stated is None:
         return Column(slot.name)
     if _is_starred(slot) or not value.origins:
-        return replace(value.stated, name=slot.name)
+        return replace(value.stated, name=slot.name, annotations=NO_ANNOTATIONS)
     return Column(slot.name, fields=_names_only(value.stated.fields))
 
 

@@ -41,7 +41,7 @@ def extract_sql(text: str, options: ReadOptions) -> FileFacts:
     script.steps = list(arms[0]) if len(arms) == 1 else [Choose(1, tuple(arms))]
     quoter = Quoter(mask(text, secrets), file.data_lines)
     basis = TEMPLATED if expansion.is_template else LITERAL
-    units = tuple(_unit(draft, file, basis, quoter) for draft in (script, *file.routines.values()))
+    units = tuple(unit_of(draft, file, basis, quoter) for draft in (script, *file.routines.values()))
     return FileFacts(units, tuple(sorted(file.notes)), len(secrets))
 
 
@@ -56,7 +56,7 @@ def _with_target(steps: list[Step], target: str | None, reading: Reading) -> Seq
     return steps
 
 
-def _unit(draft: Draft, file: FileState, basis: Basis, quoter: Quoter) -> Unit:
+def unit_of(draft: Draft, file: FileState, basis: Basis, quoter: Quoter) -> Unit:
     snippets = {line: quoter.snippet(line) for line in sorted(draft.cited)}
     dialect = file.dialect
     body = Body(

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 import msgspec
+from msgspec import Raw, Struct
 
 from lineage_pipeline.config.folder import Folder
 from lineage_pipeline.config.rules import FileSettings
@@ -15,39 +16,58 @@ from lineage_pipeline.model.unread import Unread
 from lineage_pipeline.plan.facts import FileFacts
 from lineage_pipeline.sql.detection import choose_dialects
 from lineage_pipeline.stages.extracted import ExtractedFile, ExtractedSource
+from lineage_pipeline.stages.neighbours import Neighbours
 from lineage_pipeline.stages.read import CHANGED, ReadRequest, read
 from lineage_pipeline.stages.settings import load_settings
 from lineage_pipeline.stages.sweep import Swept, SweptFile
 from lineage_pipeline.stages.workbench import Workbench
 from lineage_pipeline.store.batches import Batches
+from lineage_pipeline.store.keys import digest
 from lineage_pipeline.workers.pool import Failure
 
 _CHANGED = Unread("the file changed after it was listed", GapCode.WORKER_FAILED)
+
+
+class Reading(Struct, frozen=True, array_like=True):
+    """A file's encoded facts, the questions that its reader asked of other files, and a digest of the answers."""
+
+    facts: Raw
+    questions: tuple[str, ...]
+    answers: str
+
+
+_decode_reading = msgspec.json.Decoder(Reading).decode
 _decode_facts = msgspec.json.Decoder(FileFacts).decode
 
 
 def extract_facts(folder: Folder, swept: Swept, bench: Workbench) -> tuple[ExtractedSource, Rework]:
     source = swept.source.name
     settings = load_settings(folder)
-    stated = settings.by_path(swept.regular_files)
+    stated = settings.by_path(list(swept.regular_files))
     options = _read_options(swept.files, stated)
-    requests = {file.path: ReadRequest(file.location, file.content, options[file.path]) for file in swept.files}
+    requests = {
+        file.path: ReadRequest(source, file.path, file.location, file.content, options[file.path])
+        for file in swept.files
+    }
     keys = {path: request.key for path, request in requests.items()}
-    cached = bench.cache.get_many(sorted(set(keys.values())))
-    fresh = _read(
-        source, {keys[path]: request for path, request in requests.items() if keys[path] not in cached}, bench
-    )
+    hashed = {path: request.located for path, request in requests.items()}
+    neighbours = Neighbours(swept.regular_files, hashed, bench.limits.file_bytes)
+    cached = _still_valid(bench.cache.get_many(sorted(set(keys.values()))), neighbours)
+    waiting = {keys[path]: request for path, request in requests.items() if keys[path] not in cached}
+    fresh = _read(source, waiting, neighbours, bench)
 
     files, records, unread = [], [], dict(swept.unread)
     for path, request in requests.items():
         result = cached.get(keys[path]) or fresh[keys[path]]
         if isinstance(result, Unread):
             unread[path] = result
-            continue
-        facts, content, dialect = _decode_facts(result), request.content, request.options.dialect
-        link_options = settings.link_options(stated[path])
-        files.append(ExtractedFile(path, content.sha256, content.format, dialect, keys[path], facts, link_options))
-        records.append(_record_of_read(source, path, request, facts))
+        elif (facts := _decode_facts(result.facts)).skipped:
+            unread[path] = Unread(facts.skipped)
+        else:
+            record = _record_of_read(request, facts)
+            link_options, format = settings.link_options(stated[path]), facts.read_as or request.content.format
+            files.append(ExtractedFile(path, request.content.sha256, format, record.dialect, facts, link_options))
+            records.append(record)
     records += (_record_of_unread(source, path, why) for path, why in unread.items())
     records.sort(key=lambda record: record.path)
     gaps = tuple(Gap(why.code, source, path, 0, why.reason) for path, why in sorted(unread.items()) if why.code)
@@ -69,28 +89,45 @@ def _read_options(files: Sequence[SweptFile], stated: Mapping[str, FileSettings]
     return {file.path: options(file.path) for file in files}
 
 
-def _read(source: str, requests: Mapping[str, ReadRequest], bench: Workbench) -> dict[str, bytes | Unread]:
+def _still_valid(stored: Mapping[str, bytes], neighbours: Neighbours) -> dict[str, Reading]:
+    readings = {key: _decode_reading(payload) for key, payload in stored.items()}
+    return {key: each for key, each in readings.items() if each.answers == _answers(each.questions, neighbours)}
+
+
+def _answers(questions: Sequence[str], neighbours: Neighbours) -> str:
+    return digest(*(neighbours.essence(question.encode()) for question in questions)) if questions else ""
+
+
+def _read(
+    source: str, requests: Mapping[str, ReadRequest], neighbours: Neighbours, bench: Workbench
+) -> dict[str, Reading | Unread]:
     # The largest go first, so that no worker is left alone with one at the end.
     keys = sorted(requests, key=lambda key: -requests[key].content.size)
-    results: dict[str, bytes | Unread] = {}
+    asked: list[list[str]] = [[] for _ in keys]
+    results: dict[str, Reading | Unread] = {}
+
+    def answer(index: int, question: bytes) -> bytes:
+        asked[index].append(question.decode())
+        return neighbours.answer(question)
+
     with Batches(bench.cache.put_many) as finished:
-        for index, result in bench.work_on_files(f"Reading {source}", read, [requests[key] for key in keys]):
+        for index, result in bench.work_on_files(f"Reading {source}", read, [requests[key] for key in keys], answer):
             if isinstance(result, Failure):
                 results[keys[index]] = Unread(result.reason, result.code)
             elif result == CHANGED:
                 results[keys[index]] = _CHANGED
             else:
-                results[keys[index]] = result
-                finished.add(keys[index], result)
+                results[keys[index]] = Reading(Raw(result), tuple(asked[index]), _answers(asked[index], neighbours))
+                finished.add(keys[index], msgspec.json.encode(results[keys[index]]))
     return results
 
 
-def _record_of_read(source: str, path: str, request: ReadRequest, facts: FileFacts) -> FileRecord:
+def _record_of_read(request: ReadRequest, facts: FileFacts) -> FileRecord:
     return FileRecord(
-        source,
-        path,
+        request.source,
+        request.path,
         FileStatus.READ,
-        format=request.content.format,
+        format=facts.read_as or request.content.format,
         dialect=request.options.dialect,
         dialect_detected=request.options.dialect_detected,
         secrets_masked=facts.secrets_masked,

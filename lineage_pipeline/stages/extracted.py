@@ -9,13 +9,12 @@ from lineage_pipeline.plan.facts import FileFacts
 
 
 class ExtractedFile(Struct, frozen=True):
-    """A file that a reader took. `key` is the cache key of its facts, so equal keys mean equal facts."""
+    """A file that a reader took."""
 
     path: str
     sha256: str
     format: str
     dialect: str | None
-    key: str
     facts: FileFacts
     options: LinkOptions
 

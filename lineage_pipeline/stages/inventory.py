@@ -6,7 +6,7 @@ from msgspec import Struct, structs
 
 from lineage_pipeline.config.folder import Folder
 from lineage_pipeline.config.rules import SKIP, FileSettings
-from lineage_pipeline.formats.claims import claim_by_name
+from lineage_pipeline.formats.claims import claim_by_name, claims_by_project
 from lineage_pipeline.model.run import Rework
 from lineage_pipeline.model.unread import Unread
 from lineage_pipeline.sources.folder.gitignore import Ignores
@@ -36,7 +36,7 @@ class Inventory(Struct, frozen=True):
     source: str
     queue_name: str
     root: bytes
-    regular_files: tuple[str, ...]
+    regular_files: dict[str, bytes]
     candidates: tuple[Candidate, ...]
     unread: dict[str, Unread]
     notices: tuple[str, ...]
@@ -51,9 +51,9 @@ def take_inventory(folder: Folder, queue: Queue, progress: Progress) -> tuple[In
     files = {path: file for path, file in listing.items() if isinstance(file, ListedFile)}
     unread = {path: reason for path, reason in listing.items() if isinstance(reason, Unread)}
 
-    candidates = []
+    candidates, in_projects = [], claims_by_project(files)
     for path, file_settings in settings.by_path(list(files)).items():
-        claim = _claim(files[path], file_settings)
+        claim = _claim(files[path], file_settings, in_projects.get(path))
         if isinstance(claim, Unread):
             unread[path] = claim
         else:
@@ -66,12 +66,13 @@ def take_inventory(folder: Folder, queue: Queue, progress: Progress) -> tuple[In
     queued = queue.sync(queue_name, dict(candidate.queued for candidate in candidates))
     idle_rules = (rule for rule in settings.rules if not any(map(rule.captures, files)))
     notices = tuple(f"{rule.place}: this rule matches no file in {source}" for rule in idle_rules)
-    inventory = Inventory(source, queue_name, root, tuple(files), tuple(candidates), unread, notices)
+    locations = {path: file.location for path, file in files.items()}
+    inventory = Inventory(source, queue_name, root, locations, tuple(candidates), unread, notices)
     return inventory, Rework(len(candidates), queued)
 
 
-def _claim(file: ListedFile, settings: FileSettings) -> str | Unread | None:
+def _claim(file: ListedFile, settings: FileSettings, in_project: str | None) -> str | Unread | None:
     if settings.format == SKIP:
         return Unread("skipped by a rule")
-    claim = settings.format or claim_by_name(file.path)
+    claim = settings.format or in_project or claim_by_name(file.path)
     return Unread("empty") if file.size == 0 and not isinstance(claim, str) else claim

@@ -1,14 +1,12 @@
 """Extraction's task in a worker: one file in, its facts out."""
 
-import hashlib
-
 import msgspec
 from msgspec import Struct
 
 from lineage_pipeline.config.decoding import decode
 from lineage_pipeline.formats.registry import FORMATS
 from lineage_pipeline.model.settings import ReadOptions
-from lineage_pipeline.sources.folder.files import open_regular
+from lineage_pipeline.stages.neighbours import AskingTree, FileChanged, Located, read_checked
 from lineage_pipeline.stages.probe import Content
 from lineage_pipeline.store.keys import cache_key
 from lineage_pipeline.workers.pool import Ask
@@ -18,24 +16,29 @@ CHANGED = b""
 
 
 class ReadRequest(Struct, frozen=True, array_like=True):
+    source: str
+    path: str
     location: bytes
     content: Content
     options: ReadOptions
 
     @property
+    def located(self) -> Located:
+        return Located(self.location, self.content.size, self.content.sha256)
+
+    @property
     def key(self) -> str:
-        """It holds no path, so a renamed or copied file is not read again."""
+        """A file that is read by itself is not read again when it is renamed or copied."""
         options = msgspec.json.encode(self.options, order="sorted")
-        return cache_key("facts", self.content.sha256, self.content.format, options)
+        place = (self.source, self.path) if FORMATS[self.content.format].uses_tree else ()
+        return cache_key("facts", self.content.sha256, self.content.format, options, *place)
 
 
-def read(request: bytes, _: Ask) -> bytes:
+def read(request: bytes, ask: Ask) -> bytes:
     asked = msgspec.json.decode(request, type=ReadRequest)
+    tree = AskingTree(asked.source, asked.path, ask)
     try:
-        with open_regular(asked.location) as file:
-            data = file.read(asked.content.size + 1)
-    except OSError:
+        text = decode(read_checked(asked.located))
+        return msgspec.json.encode(FORMATS[asked.content.format].extract(text, asked.options, tree))
+    except FileChanged:
         return CHANGED
-    if hashlib.sha256(data).hexdigest() != asked.content.sha256:
-        return CHANGED
-    return msgspec.json.encode(FORMATS[asked.content.format].extract(decode(data), asked.options))

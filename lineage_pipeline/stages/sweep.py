@@ -31,10 +31,10 @@ class SweptFile(Struct, frozen=True, array_like=True):
 
 
 class Swept(Struct, frozen=True):
-    """`regular_files` are all that rules apply to; `files` are those that a format takes."""
+    """`regular_files` are all that rules apply to, with their locations; `files` are those that a format takes."""
 
     source: Source
-    regular_files: tuple[str, ...]
+    regular_files: dict[str, bytes]
     files: tuple[SweptFile, ...]
     unread: dict[str, Unread]
 

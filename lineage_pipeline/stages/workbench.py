@@ -11,7 +11,7 @@ from lineage_pipeline.config.environment import Limits
 from lineage_pipeline.stages.progress import Progress
 from lineage_pipeline.store.cache import Cache
 from lineage_pipeline.store.queue import Queue
-from lineage_pipeline.workers.pool import OUT_OF_TIME, Failure, Pool, Task
+from lineage_pipeline.workers.pool import OUT_OF_TIME, Answer, Failure, Pool, Task
 
 # Files give no lineage until they are linked, so a scan that runs out of time must have some left for that.
 _SHARE_OF_TIME_FOR_FILES = 0.75
@@ -27,14 +27,14 @@ class Workbench:
     opened_at: float = field(default_factory=time.monotonic)
 
     def work_on_files(
-        self, label: str, task: Task, requests: Sequence[msgspec.Struct]
+        self, label: str, task: Task, requests: Sequence[msgspec.Struct], answer: Answer | None = None
     ) -> Iterator[tuple[int, bytes | Failure]]:
         """As `Pool.run`, but it shows progress and stops in time for linking."""
         self.progress.start(label, len(requests))
         last_call = self.opened_at + self.limits.scan_seconds * _SHARE_OF_TIME_FOR_FILES
         in_time = takewhile(lambda _: time.monotonic() < last_call, requests)
         done = 0
-        for result in self.pool.run(task, map(msgspec.json.encode, in_time)):
+        for result in self.pool.run(task, map(msgspec.json.encode, in_time), answer):
             yield result
             done += 1
             self.progress.advance()

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
-from lineage_pipeline.model.edges import ColumnEdge, Edge, EdgeKind
+from lineage_pipeline.identity.files import kind_of_file
+from lineage_pipeline.model.edges import JOB_EDGES, ColumnEdge, Edge, EdgeKind
 from lineage_pipeline.model.gaps import Gap, GapCode
 from lineage_pipeline.model.graph import FileRecord, FileStatus, Graph
 from lineage_pipeline.model.nodes import Dataset, DatasetKind, Job, NodeId
@@ -13,6 +14,7 @@ from lineage_pipeline.stages.resolve.catalog import Catalog
 from lineage_pipeline.stages.resolve.folding import Folded, fold
 from lineage_pipeline.stages.resolve.index import Entry, Index
 from lineage_pipeline.stages.resolve.open_stars import edges_through
+from lineage_pipeline.stages.resolve.relations import job_edges
 from lineage_pipeline.stages.resolve.superseded import superseded_views, without_views
 from lineage_pipeline.workers.pool import Failure
 
@@ -22,18 +24,21 @@ _NO_NODE = NodeId("", "")
 def assemble(index: Index, catalog: Catalog, results: Mapping[Entry, tuple[Linked, Failure | None]]) -> Graph:
     superseded = superseded_views(catalog)
     units = [without_views(linked, superseded[e]) if e in superseded else linked for e, (linked, _) in results.items()]
-    edges = _merged(edge for unit in units for edge in unit.edges)
+    related = list(job_edges((link for unit in units for link in unit.job_links), index))
+    edges = _merged([*(edge for unit in units for edge in unit.edges), *(e for e in related if isinstance(e, Edge))])
     column_edges = {edge: None for unit in units for edge in unit.column_edges}
     tables = {key.id: fold(history) for key, history in catalog.histories()}
     datasets = _datasets(tables, edges, column_edges, {node for unit in units for node in unit.files})
+    datasets.update((place.id, place) for unit in units for place in unit.places)
     stars = (star for unit in units for star in unit.open_stars)
     column_edges.update(dict.fromkeys(edges_through(stars, column_edges, datasets)))
 
-    active = {edge.job for edge in edges} | {edge.node for edge in edges if edge.kind is EdgeKind.EXECUTES}
+    active = {edge.job for edge in edges} | {edge.node for edge in edges if edge.kind in JOB_EDGES}
     active.update(edge.job for edge in column_edges)
     jobs = {entry.job: _job(entry) for entry in index.entries if entry.job in active}
     failures = (_failed(entry, failure) for entry, (_, failure) in results.items() if failure)
     gaps = [*_reading_gaps(index), *(gap for unit in units for gap in unit.gaps), *failures, *_conflicts(tables)]
+    gaps += (gap for gap in related if isinstance(gap, Gap))
     return Graph(
         tuple(source.source for source in index.sources),
         tuple(_record(record, index) for source in index.sources for record in source.records),
@@ -65,17 +70,16 @@ def _datasets(
     tables: Mapping[NodeId, Folded], edges: Iterable[Edge], column_edges: Iterable[ColumnEdge], files: set[NodeId]
 ) -> dict[NodeId, Dataset]:
     """Those that code uses, and those that are declared and still stand."""
-    used = {edge.node for edge in edges if edge.kind is not EdgeKind.EXECUTES}
+    used = {edge.node for edge in edges if edge.kind not in JOB_EDGES}
     used.update(node for edge in column_edges for node in (edge.src, edge.dst) if node)
-    datasets = {node: Dataset(node, DatasetKind.FILE if node in files else DatasetKind.TABLE) for node in used}
+    datasets = {node: Dataset(node, kind_of_file(node) if node in files else DatasetKind.TABLE) for node in used}
     for node, table in tables.items():
         definition = table.definition
         if node in used or (table.created and not table.dropped and not definition.stands_for):
             symlinks = tuple(key.id for key in definition.symlinks)
             declared_at = table.created.evidence if table.created else None
-            datasets[node] = Dataset(
-                node, definition.kind, definition.schema, definition.description, declared_at, symlinks
-            )
+            described = (definition.kind, definition.schema, definition.description)
+            datasets[node] = Dataset(node, *described, declared_at, symlinks, annotations=definition.annotations)
     return datasets
 
 
@@ -92,6 +96,7 @@ def _job(entry: Entry) -> Job:
         file.dialect,
         unit.sql,
         unit.description,
+        unit.annotations,
     )
 
 
@@ -109,7 +114,9 @@ def _reading_gaps(index: Index) -> Iterator[Gap]:
             for note in () if (name, file.path) in index.undoing else file.facts.notes:
                 within = (unit for unit in reversed(file.facts.units) if unit.line <= note.line <= unit.last_line)
                 symbol = next((f"#{unit.symbol}" for unit in within if unit.symbol), "")
-                yield Gap(note.code, name, file.path, note.line, note.reason, NodeId(name, file.path + symbol))
+                job = NodeId(name, file.path + ("" if note.file else symbol))
+                if job not in index.absorbed:
+                    yield Gap(note.code, name, note.file or file.path, note.line, note.reason, job)
 
 
 def _failed(entry: Entry, failure: Failure) -> Gap:

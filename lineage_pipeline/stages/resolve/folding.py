@@ -80,13 +80,13 @@ def _documented(code: Definition, document: Definition, authority: Authority) ->
     code_decides = code.schema.complete and (authority is Authority.DDL or code.kind is DatasetKind.VIEW)
     columns = own if code_decides else stated | own
     schema = Schema(tuple(columns.values()), code.schema.complete or document.schema.complete)
-    return replace(code, schema=schema, description=code.description or document.description)
+    description = code.description or document.description
+    return replace(code, schema=schema, description=description, annotations=code.annotations | document.annotations)
 
 
 def _enriched(column: Column, stated: Column | None, authority: Authority) -> Column:
     if stated is None:
         return column
     first, second = (column, stated) if authority is Authority.DDL else (stated, column)
-    return Column(
-        column.name, first.type or second.type, first.description or second.description, first.fields or second.fields
-    )
+    known = (first.type or second.type, first.description or second.description, first.fields or second.fields)
+    return Column(column.name, *known, second.annotations | first.annotations)

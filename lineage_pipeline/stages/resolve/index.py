@@ -41,9 +41,12 @@ class Index:
         self.sources = sorted(sources, key=lambda source: source.source.name)
         self.entries: list[Entry] = []
         self.undoing: set[tuple[str, str]] = set()
+        self.absorbed = {
+            NodeId(each.source.name, job) for each in sources for file in each.files for job in file.facts.absorbs
+        }
         for source in self.sources:
             self._add(source.source.name, source.files)
-        self.entries = _without_superseded(self.entries)
+        self.entries = [entry for entry in _without_superseded(self.entries) if entry.job not in self.absorbed]
         self._scripts: dict[tuple[str, str], list[Entry]] = defaultdict(list)
         for entry in self.entries:
             if entry.unit.kind == "script":

@@ -1,0 +1,7 @@
+"""Commands that ask a published graph."""
+
+import typer
+
+
+def register(app: typer.Typer) -> None:
+    pass

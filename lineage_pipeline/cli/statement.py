@@ -1,0 +1,7 @@
+"""`lineage sql`."""
+
+import typer
+
+
+def register(app: typer.Typer) -> None:
+    pass

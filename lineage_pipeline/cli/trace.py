@@ -1,0 +1,7 @@
+"""`lineage trace`."""
+
+import typer
+
+
+def register(app: typer.Typer) -> None:
+    pass

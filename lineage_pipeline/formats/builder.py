@@ -1,0 +1,152 @@
+"""Gathers a file's facts for a reader: it masks and quotes the cited lines, and reads embedded SQL."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from lineage_pipeline.formats.tree import Tree
+from lineage_pipeline.identity.engines import GENERIC
+from lineage_pipeline.model.confidence import LITERAL, Basis
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.model.nodes import NO_ANNOTATIONS, Annotations
+from lineage_pipeline.model.settings import ReadOptions
+from lineage_pipeline.plan.facts import FileFacts, Note, Unit
+from lineage_pipeline.plan.steps import Body, On, Scoping, Step
+from lineage_pipeline.plan.survey import survey
+from lineage_pipeline.redaction import MASK, Secret, find_secrets, mask
+from lineage_pipeline.sql.dialects import dialect_named
+from lineage_pipeline.sql.embedded import EmbeddedSql
+from lineage_pipeline.sql.extraction import unit_of
+from lineage_pipeline.sql.quoting import Quoter
+from lineage_pipeline.templating.holes import Holes
+
+_LONGEST_EXPRESSION = 400
+
+
+class Quoted:
+    """One file's text, searched for secrets only if something of it is kept."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    @cached_property
+    def secrets(self) -> list[str]:
+        return [self._text[secret.start : secret.end] for secret in self._found]
+
+    @cached_property
+    def quoter(self) -> Quoter:
+        return Quoter(mask(self._text, self._found), ())
+
+    @cached_property
+    def _found(self) -> Sequence[Secret]:
+        return find_secrets(self._text)
+
+
+class FactsBuilder:
+    """Wherever a method takes `file`, it is the path of another file, or empty for the one being read."""
+
+    def __init__(self, text: str, options: ReadOptions, tree: Tree | None = None) -> None:
+        self.holes = Holes()
+        self._options = options
+        self._tree = tree
+        self._files = {"": Quoted(text)}
+        self._sql: dict[tuple[str | None, str], EmbeddedSql] = {}
+        self._units: list[Unit] = []
+        self._notes: set[Note] = set()
+        self._absorbed: set[str] = set()
+
+    def sql(self, dialect: str | None = None, file: str = "") -> EmbeddedSql:
+        """With no `dialect`, that of the settings or of the file's neighbours."""
+        if (dialect, file) not in self._sql:
+            detected = dialect is None and self._options.dialect_detected
+            secrets = self._quoted(file).secrets
+            self._sql[dialect, file] = EmbeddedSql(dialect or self._options.dialect, detected, self.holes, secrets)
+        return self._sql[dialect, file]
+
+    def on(
+        self,
+        line: int,
+        steps: Iterable[Step],
+        dialect: str | None,
+        server: str = "",
+        database: str = "",
+        schema: str = "",
+    ) -> On:
+        """The steps, as run over a connection."""
+        known = dialect_named(dialect or self._options.dialect)
+        return On(line, tuple(steps), known.name, known.scoping, server, database, schema)
+
+    def note(self, code: GapCode, line: int, reason: str, file: str = "") -> None:
+        self._notes.add(Note(line, code, self.shown(reason), file))
+
+    def absorb(self, job: str) -> None:
+        """The unit `path` or `path#symbol` is a template that this file fills, so it yields nothing by itself."""
+        self._absorbed.add(job)
+
+    def shown(self, text: str) -> str:
+        """An expression or a reason as it may be stored: masked, on one line, and of a length to read."""
+        text = self.holes.restore(text)
+        for quoted in self._files.values() if "'" in text or '"' in text else ():
+            for secret in quoted.secrets:
+                text = text.replace(f"'{secret}'", f"'{MASK}'").replace(f'"{secret}"', f'"{MASK}"')
+        text = " ".join(mask(text).split())
+        return text if len(text) <= _LONGEST_EXPRESSION else mask(text[: _LONGEST_EXPRESSION - 1] + "…")
+
+    def unit(
+        self,
+        kind: str,
+        steps: Sequence[Step],
+        *,
+        symbol: str = "",
+        line: int = 1,
+        last_line: int = 0,
+        dialect: str | None = None,
+        scoping: Scoping | None = None,
+        basis: Basis = LITERAL,
+        description: str | None = None,
+        sql: str | None = None,
+        annotations: Annotations = NO_ANNOTATIONS,
+        labels: Iterable[str] = (),
+        snippets: dict[int, str] | None = None,
+    ) -> None:
+        """Adds a job. `snippets` stand in for the file's own lines, where those would say little."""
+        known, found = dialect_named(dialect or self._options.dialect or GENERIC), survey(steps)
+        found.lines[""].add(line)
+        quoted = {
+            file: {at: self._quoted(file).quoter.snippet(at) for at in sorted(lines)}
+            for file, lines in sorted(found.lines.items())
+        }
+        own = quoted.pop("")
+        own.update((at, self.shown(text)) for at, text in (snippets or {}).items() if at in own)
+        body = Body(known.name, tuple(steps), own, scoping or known.scoping, basis, other_snippets=quoted)
+        self._units.append(
+            Unit(
+                kind,
+                body.encode(),
+                mask(symbol),
+                line,
+                last_line,
+                sql and mask(self.holes.restore(sql)),
+                description and mask(description),
+                tuple(found.provides),
+                tuple(found.needs),
+                tuple(found.includes),
+                annotations,
+                tuple(labels),
+            )
+        )
+
+    def facts(self) -> FileFacts:
+        units, notes = list(self._units), set(self._notes)
+        for (_, file), sql in self._sql.items():
+            notes.update(replace(note, file=file) for note in sql.notes)
+            for draft in () if file else sql.state.routines.values():
+                units.append(unit_of(draft, sql.state, LITERAL, self._files[""].quoter))
+        masked = len(self._files[""].secrets) if units else 0
+        return FileFacts(tuple(units), tuple(sorted(notes)), masked, tuple(sorted(self._absorbed)))
+
+    def _quoted(self, file: str) -> Quoted:
+        if file not in self._files:
+            self._files[file] = Quoted((self._tree and self._tree.text(file)) or "")
+        return self._files[file]

@@ -1,0 +1,43 @@
+"""How a format claims its files, and where its reader is."""
+
+import pkgutil
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from lineage_pipeline.formats.tree import Tree
+from lineage_pipeline.model.settings import ReadOptions
+from lineage_pipeline.plan.facts import FileFacts
+
+
+class Format(NamedTuple):
+    """`package` has `extract(text, options)`, or with `uses_tree`, `extract(text, options, tree)`.
+
+    Lists are words in lower case. `suffixes` may hold whole names too; `paths` is searched in the lower-case path.
+    `sniff` is shown the start of files whose suffix is among `sniffed`, and, if that holds `*`, of those whose name
+    says nothing. `interpreters` are what a `#!` line runs. A format with a `project_file` takes its suffixes only
+    below a folder that holds that file. With none of these, only a setting chooses the format.
+    """
+
+    package: str
+    suffixes: str = ""
+    paths: str = ""
+    sniff: Callable[[str], object] | None = None
+    sniffed: str = "*"
+    interpreters: str = ""
+    project_file: str = ""
+    has_dialect: bool = False
+    uses_tree: bool = False
+    precision_floor: float | None = None
+
+    def extract(self, text: str, options: ReadOptions, tree: Tree) -> FileFacts:
+        # Imported on first use, so that a scan loads only the parsers that it needs.
+        module = self.package if ":" in self.package else f"lineage_pipeline.formats.{self.package}:extract"
+        reader = pkgutil.resolve_name(module)
+        facts: FileFacts = reader(text, options, tree) if self.uses_tree else reader(text, options)
+        return facts
+
+
+def marked(pattern: str) -> Callable[[str], object]:
+    """A sniff for text in which the pattern is found. `^` is the start of any line."""
+    return lambda text: re.search(pattern, text, re.MULTILINE)

@@ -1,0 +1,26 @@
+"""What a reader may learn of the other files of its source.
+
+Each question is recorded with its answer, so the file is read again only when one of them changes.
+"""
+
+from typing import Protocol
+
+
+class Tree(Protocol):
+    """Paths are relative to the source's root, with forward slashes."""
+
+    @property
+    def source(self) -> str: ...
+
+    @property
+    def path(self) -> str:
+        """Of the file that is being read."""
+
+    def text(self, path: str) -> str | None:
+        """None for what is missing, binary or over the size limit."""
+
+    def find(self, tail: str) -> tuple[str, ...]:
+        """The files whose path ends in these whole parts, in any letter case. `a/b.*` takes any suffix, or none."""
+
+    def below(self, folder: str, suffix: str = "") -> tuple[str, ...]:
+        """The files at any depth of a folder whose names end so, in any letter case. The root is the empty string."""

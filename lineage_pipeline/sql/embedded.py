@@ -1,0 +1,86 @@
+"""SQL that stands inside another language."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeVar
+
+from lineage_pipeline.identity.engines import GENERIC
+from lineage_pipeline.plan.facts import Note
+from lineage_pipeline.plan.query import Item, Plan, Select, Star
+from lineage_pipeline.plan.steps import Choose, Step
+from lineage_pipeline.sql.dialects import dialect_named
+from lineage_pipeline.sql.draft import Draft
+from lineage_pipeline.sql.lowering.parsing import quiet_sqlglot
+from lineage_pipeline.sql.reading import FileState
+from lineage_pipeline.sql.script import ScriptReading
+from lineage_pipeline.sql.statements.queries import plan_of, select_of
+from lineage_pipeline.sql.tokens import Tokens
+from lineage_pipeline.templating.holes import Holes
+from lineage_pipeline.templating.template import expand
+
+T = TypeVar("T")
+
+# The line of the host file for each line of the SQL; or that of the first, where the others follow it.
+Lines = Sequence[int] | int
+
+
+class EmbeddedSql:
+    """Reads the pieces of SQL in one host file. What cannot be read is added to `notes`, and costs nothing else.
+
+    A part that is only known at run time is written as `holes.add(label)` gives it, or as `{label}`.
+    """
+
+    def __init__(self, dialect: str | None, detected: bool, holes: Holes, secrets: Sequence[str] = ()) -> None:
+        self.dialect = dialect_named(dialect)
+        self.state = FileState(self.dialect, holes, secrets)
+        self.state.other_parsers = dialect_named(GENERIC).parsers if detected else ()
+
+    @property
+    def notes(self) -> set[Note]:
+        return self.state.notes
+
+    def script(self, text: str, lines: Lines, variables: Mapping[str, str] | None = None) -> list[Step]:
+        """Any statements, as a client would run them. Placeholders and Jinja are filled from `variables`."""
+        known = _each_line(text, lines)
+        expansion = expand(text, variables or {}, self.state.holes, self.dialect.family)
+        self.notes.update(Note(known[min(n.line, len(known)) - 1], n.code, n.reason) for n in expansion.notes)
+        with quiet_sqlglot():
+            arms = [
+                ScriptReading(self.state, Draft(), [known[line - 1] for line in each.lines]).script(each.text)
+                for each in expansion.renderings
+            ]
+        return arms[0] if len(arms) == 1 else [Choose(known[0], tuple(map(tuple, arms)))]
+
+    def query(self, text: str, lines: Lines) -> Plan | None:
+        """One statement that returns rows."""
+        return self._lowered(text, lines, plan_of)
+
+    def items(self, text: str, lines: Lines) -> tuple[Item | Star, ...] | None:
+        """An expression or a select list, over columns that the caller supplies."""
+        plan = self._lowered(text, lines, select_of)
+        return plan.items if isinstance(plan, Select) else None
+
+    def name_parts(self, text: str) -> tuple[str, ...]:
+        """A table's name, split and folded by the dialect's rules."""
+        return ScriptReading(self.state, Draft(), (1,)).dotted(text)
+
+    def _lowered(self, text: str, lines: Lines, lower: Callable[[Tokens, ScriptReading], T]) -> T | None:
+        expansion = expand(text, {}, self.state.holes, self.dialect.family).renderings[0]
+        known = _each_line(text, lines)
+        reading = ScriptReading(self.state, Draft(), [known[line - 1] for line in expansion.lines])
+        tokens = reading.open(expansion.text, commands=False).until()
+        results: list[T] = []
+
+        def read() -> list[Step]:
+            results.append(lower(tokens, reading))
+            return []
+
+        with quiet_sqlglot():
+            reading.guarded(tokens, read)
+        return results[0] if results else None
+
+
+def _each_line(text: str, lines: Lines) -> Sequence[int]:
+    count = text.count("\n") + 1
+    if isinstance(lines, int):
+        return range(lines, lines + count)
+    return [*lines, *[lines[-1]] * (count - len(lines))]
