@@ -4,7 +4,6 @@ import csv
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from lineage_pipeline.model.edges import JOB_EDGES, EdgeKind
 from lineage_pipeline.model.graph import Graph
 from lineage_pipeline.model.nodes import NodeId
 from lineage_pipeline.redaction import RedactedGraph
@@ -51,20 +50,20 @@ def _edge_rows(graph: Graph) -> Iterator[Row]:
     dataset_kinds: dict[NodeId, str] = {dataset.id: dataset.kind for dataset in graph.datasets}
     job_kinds = {job.id: job.kind for job in graph.jobs}
     extractors = {job.id: job.extractor_id for job in graph.jobs}
+    namesakes = {(dataset.id, alias) for dataset in graph.datasets for alias in dataset.possible_aliases}
     for edge in graph.edges:
-        is_association = edge.kind is EdgeKind.ASSOCIATION and edge.job not in job_kinds
         yield (
             edge.node.namespace,
             edge.node.name,
-            (job_kinds if edge.kind in JOB_EDGES else dataset_kinds).get(edge.node, ""),
+            job_kinds.get(edge.node) or dataset_kinds.get(edge.node, ""),
             edge.job.namespace,
             edge.job.name,
-            (dataset_kinds if is_association else job_kinds).get(edge.job, ""),
+            job_kinds.get(edge.job) or dataset_kinds.get(edge.job, ""),
             edge.kind,
             edge.basis.confidence,
             edge.evidence.file,
             str(edge.evidence.line),
-            "merge_by_basename" if is_association else extractors.get(edge.job, ""),
+            "merge_by_basename" if (edge.job, edge.node) in namesakes else extractors.get(edge.job, ""),
         )
 
 

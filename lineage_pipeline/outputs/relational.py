@@ -10,6 +10,7 @@ from lineage_pipeline.outputs.openlineage.spec import Json
 from lineage_pipeline.redaction import RedactedGraph
 
 _DIRECTIONS = {EdgeKind.READS: "input", EdgeKind.WRITES: "output"}
+_ANNOTATIONS = ("owners_json", "tags_json")
 
 
 class RelationalTables:
@@ -34,11 +35,12 @@ class RelationalTables:
             yield event
 
     def write_datasets(self, path: Path) -> None:
-        write_table(path, ("namespace", "name", "dataset_type", "description", "schema_json"), self._datasets)
+        header = ("namespace", "name", "dataset_type", "description", "schema_json")
+        write_table(path, header + _ANNOTATIONS, self._datasets)
 
     def write_jobs(self, path: Path) -> None:
         header = ("namespace", "name", "job_type", "integration", "description", "path", "url", "content_sha256")
-        write_table(path, header, self._jobs)
+        write_table(path, header + _ANNOTATIONS, self._jobs)
 
     def write_runs(self, path: Path) -> None:
         write_table(path, ("run_id", "job_namespace", "job_name", "event_type", "event_time"), self._runs)
@@ -55,8 +57,10 @@ def write_inputs_and_outputs(redacted: RedactedGraph, path: Path) -> None:
 
 def _dataset_row(dataset: Json) -> Row:
     facets = dataset["facets"]
-    schema = one_line(facets["schema"]["fields"]).decode() if "schema" in facets else ""
-    return dataset["namespace"], dataset["name"], facets["datasetType"]["datasetType"], _description(facets), schema
+    return (
+        *(dataset["namespace"], dataset["name"], facets["datasetType"]["datasetType"], _description(facets)),
+        *(_listed(facets, "schema", "fields"), *_annotations(facets)),
+    )
 
 
 def _job_row(job: Json) -> Row:
@@ -64,9 +68,17 @@ def _job_row(job: Json) -> Row:
     kind, location = facets["jobType"], facets["sourceCodeLocation"]
     return (
         *(job["namespace"], job["name"], kind["jobType"], kind["integration"], _description(facets)),
-        *(location["path"], location["url"], location["contentSha256"]),
+        *(location["path"], location["url"], location["contentSha256"], *_annotations(facets)),
     )
 
 
 def _description(facets: Json) -> str:
     return str(facets["documentation"]["description"]) if "documentation" in facets else ""
+
+
+def _annotations(facets: Json) -> Row:
+    return _listed(facets, "ownership", "owners"), _listed(facets, "tags", "tags")
+
+
+def _listed(facets: Json, facet: str, key: str) -> str:
+    return one_line(facets[facet][key]).decode() if facet in facets else ""

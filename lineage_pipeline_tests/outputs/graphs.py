@@ -6,7 +6,7 @@ from lineage_pipeline.model.confidence import LITERAL, Basis, Confidence
 from lineage_pipeline.model.edges import ColumnEdge, Edge, EdgeKind, Role
 from lineage_pipeline.model.gaps import Gap, GapCode
 from lineage_pipeline.model.graph import FileRecord, FileStatus, Graph, Source
-from lineage_pipeline.model.nodes import Column, Dataset, DatasetKind, Evidence, Job, NodeId, Schema
+from lineage_pipeline.model.nodes import Annotations, Column, Dataset, DatasetKind, Evidence, Job, NodeId, Schema
 from lineage_pipeline.model.run import Rework, Run
 from lineage_pipeline.outputs.options import OutputOptions
 from lineage_pipeline.outputs.publication import Publication
@@ -128,6 +128,31 @@ def shop():
                 REFUNDS,
             ),
             Gap(GapCode.LANGUAGE_UNSUPPORTED, "shop", "old.cbl", 0, "COBOL is not read."),
+        ],
+    )
+
+
+def annotated():
+    """A scheduled consumer of a topic, with owners and tags at every level, and nodes that hold no data."""
+    topic, cluster = NodeId("kafka://broker:9092", "clicks"), NodeId("databricks://default", "etl")
+    page, dag = NodeId("confluence://wiki", "Runbook"), script("dags/night.py#night")
+    city = Column("city", annotations=Annotations(owners=("geo",), tags=("coarse",)))
+    columns = (Column("total", annotations=Annotations(meta=(("tier", "1"),))), Column("place", fields=(city,)))
+    notes = Annotations(("finance", "jo@example.com"), ("gold",), (("sla", "06:00"),))
+    return graph_of(
+        datasets=[
+            Dataset(page, DatasetKind.PAGE),
+            Dataset(cluster, DatasetKind.COMPUTE),
+            Dataset(topic, DatasetKind.TOPIC),
+            Dataset(REVENUE, DatasetKind.TABLE, Schema(columns, complete=True), annotations=notes),
+        ],
+        jobs=[job(dag, annotations=Annotations(("platform",), meta=(("schedule", "@daily"),))), job(LOAD)],
+        edges=[
+            Edge(page, EdgeKind.ASSOCIATION, REVENUE, LITERAL, cited(page, 1)),
+            Edge(dag, EdgeKind.SCHEDULES, LOAD, LITERAL, cited(dag, 2)),
+            reads(LOAD, topic, REVENUE),
+            Edge(LOAD, EdgeKind.RUNS_ON, cluster, LITERAL, cited(LOAD, 1)),
+            writes(LOAD, REVENUE),
         ],
     )
 

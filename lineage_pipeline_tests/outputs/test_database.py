@@ -6,7 +6,7 @@ import pytest
 from lineage_pipeline.model.errors import LineageError
 from lineage_pipeline.outputs.database import read_database, write_database
 from lineage_pipeline.redaction import RedactedGraph
-from lineage_pipeline_tests.outputs.graphs import graph_of, named_after, shop
+from lineage_pipeline_tests.outputs.graphs import annotated, graph_of, named_after, shop
 
 UPSTREAM = """
 WITH RECURSIVE walk (node, name) AS (
@@ -24,7 +24,9 @@ def path(tmp_path):
     return tmp_path / "graph.sqlite"
 
 
-@pytest.mark.parametrize("graph", [shop(), graph_of(), named_after("\0é'\n")], ids=["shop", "empty", "odd names"])
+@pytest.mark.parametrize(
+    "graph", [shop(), annotated(), graph_of(), named_after("\0é'\n")], ids=["shop", "tags", "empty", "odd names"]
+)
 def test_the_graph_comes_back_whole(tmp_path, graph):
     write_database(RedactedGraph(graph, 3), tmp_path / "a ?#.sqlite")
     assert read_database(tmp_path / "a ?#.sqlite") == RedactedGraph(graph, 3)

@@ -1,4 +1,4 @@
-"""A DatasetEvent for each dataset, then a JobEvent for each job."""
+"""A DatasetEvent for each dataset that holds data, then a JobEvent for each job."""
 
 import gc
 from collections import defaultdict
@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 from lineage_pipeline.model.edges import ColumnEdge
 from lineage_pipeline.model.graph import Graph, Source
-from lineage_pipeline.model.nodes import UNKNOWN_SCHEMA, Dataset, DatasetKind, Job, NodeId
+from lineage_pipeline.model.nodes import UNKNOWN_SCHEMA, WITHOUT_DATA, Dataset, DatasetKind, Job, NodeId
 from lineage_pipeline.outputs.flows import flows_by_job
 from lineage_pipeline.outputs.openlineage import spec
 from lineage_pipeline.outputs.openlineage.column_lineage import ColumnLineage
@@ -15,6 +15,8 @@ from lineage_pipeline.outputs.openlineage.facets import dataset_facets, job_face
 from lineage_pipeline.outputs.openlineage.spec import Json
 from lineage_pipeline.outputs.openlineage.static_run import as_run_event
 from lineage_pipeline.redaction import RedactedGraph
+
+_STREAMS = (DatasetKind.TOPIC, DatasetKind.QUEUE)
 
 
 def build_events(redacted: RedactedGraph, event_time: datetime, static_run: bool = False) -> list[Json]:
@@ -32,7 +34,7 @@ def build_events(redacted: RedactedGraph, event_time: datetime, static_run: bool
 def iter_events(redacted: RedactedGraph, event_time: datetime, static_run: bool = False) -> Iterator[Json]:
     graph = redacted.graph
     builder = _EventBuilder(graph, event_time)
-    yield from map(builder.dataset_event, graph.datasets)
+    yield from (builder.dataset_event(dataset) for dataset in graph.datasets if dataset.kind not in WITHOUT_DATA)
     job_events = map(builder.job_event, graph.jobs)
     yield from map(as_run_event, job_events) if static_run else job_events
 
@@ -47,6 +49,7 @@ class _EventBuilder:
         self._time = timestamp(event_time)
         self._sources = {source.name: source for source in graph.sources}
         self._schemas = {dataset.id: dataset.schema for dataset in graph.datasets}
+        self._streams = {dataset.id for dataset in graph.datasets if dataset.kind in _STREAMS}
         self._flows = flows_by_job(graph.edges)
         self._inputs_of: defaultdict[NodeId, set[NodeId]] = defaultdict(set)
         for flows in self._flows.values():
@@ -80,7 +83,8 @@ class _EventBuilder:
             outputs.append(output)
             target = {"namespace": node.namespace, "name": node.name, "type": "DATASET"}
             entries.append(target | lineage.explicit(inputs_of[node]))
-        facets = job_facets(job, self._sources.get(job.source) or Source(job.source))
+        streaming = any(not self._streams.isdisjoint(flow.inputs) for flow in flows)
+        facets = job_facets(job, self._sources.get(job.source) or Source(job.source), streaming=streaming)
         if entries:
             facets["lineage"] = spec.facet(spec.JOB_LINEAGE, entries=entries)
         return self._event(spec.JOB_EVENT, job=_named(job.id, facets), inputs=inputs, outputs=outputs)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from lineage_pipeline.model.graph import Source
 from lineage_pipeline.model.nodes import Column, Dataset, Job, Schema
 from lineage_pipeline.outputs.openlineage import spec
+from lineage_pipeline.outputs.openlineage.annotations import dataset_annotations, job_annotations
 from lineage_pipeline.outputs.openlineage.spec import Json, facet
 from lineage_pipeline.outputs.source_links import file_url, repository_path, repository_url
 
@@ -15,7 +16,7 @@ def schema_facets(schema: Schema) -> Json:
 
 def dataset_facets(dataset: Dataset) -> Json:
     facets = {"datasetType": facet(spec.DATASET_TYPE, datasetType=dataset.kind.upper())}
-    facets |= schema_facets(dataset.schema)
+    facets |= schema_facets(dataset.schema) | dataset_annotations(dataset)
     if dataset.description:
         facets["documentation"] = facet(spec.DATASET_DOCUMENTATION, description=dataset.description)
     if dataset.symlinks:
@@ -30,10 +31,10 @@ def dataset_facets(dataset: Dataset) -> Json:
     return facets
 
 
-def job_facets(job: Job, source: Source) -> Json:
-    integration = job.extractor_id.upper()
+def job_facets(job: Job, source: Source, *, streaming: bool) -> Json:
+    processing, integration = "STREAMING" if streaming else "BATCH", job.extractor_id.upper()
     facets = {
-        "jobType": facet(spec.JOB_TYPE, processingType="BATCH", integration=integration, jobType=job.kind.upper()),
+        "jobType": facet(spec.JOB_TYPE, processingType=processing, integration=integration, jobType=job.kind.upper()),
         "sourceCodeLocation": facet(
             spec.SOURCE_CODE_LOCATION,
             type="git" if source.commit else "file",
@@ -48,7 +49,7 @@ def job_facets(job: Job, source: Source) -> Json:
         facets["sql"] = facet(spec.SQL, query=job.sql, dialect=job.dialect)
     if job.description:
         facets["documentation"] = facet(spec.JOB_DOCUMENTATION, description=job.description)
-    return facets
+    return facets | job_annotations(job)
 
 
 def _fields(columns: Sequence[Column], positions_known: bool) -> list[Json]:
