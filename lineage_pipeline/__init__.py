@@ -6,9 +6,9 @@ from lineage_pipeline.model.errors import LineageError
 from lineage_pipeline.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from lineage_pipeline.api import Lineage, analyze
+    from lineage_pipeline.api import Lineage, SqlLineage, analyze, analyze_sql
 
-__all__ = ["Lineage", "LineageError", "__version__", "analyze"]
+__all__ = ["Lineage", "LineageError", "SqlLineage", "__version__", "analyze", "analyze_sql"]
 
 
 def __getattr__(name: str) -> object:

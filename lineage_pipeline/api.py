@@ -11,10 +11,13 @@ from lineage_pipeline.model.graph import Graph
 from lineage_pipeline.outputs.openlineage import build_events
 from lineage_pipeline.stages.progress import SilentProgress
 from lineage_pipeline.stages.scan import Scan, scan_folder
+from lineage_pipeline.stages.statement import SqlLineage, analyze_sql
 from lineage_pipeline.stages.workbench import Workbench
 from lineage_pipeline.store.cache import MemoryCache
 from lineage_pipeline.store.queue import ForgetfulQueue
 from lineage_pipeline.workers.inline import InlinePool
+
+__all__ = ["Lineage", "SqlLineage", "analyze", "analyze_sql"]
 
 
 class Lineage:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from lineage_pipeline.cli import queries, statement, trace, workspace
+from lineage_pipeline.cli import statement, workspace
 from lineage_pipeline.cli.analyze import analyze
 from lineage_pipeline.cli.exit_codes import ExitCode
 from lineage_pipeline.cli.installation import doctor, vendor
@@ -20,10 +20,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
-for command in analyze, doctor, vendor:
+for command in analyze, statement.sql, workspace.sweep, workspace.ui, doctor, vendor:
     app.command()(command)
-for group in workspace, queries, statement, trace:
-    group.register(app)
 
 
 @app.callback(invoke_without_command=True)

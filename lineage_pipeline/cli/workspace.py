@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-import typer
 from typer import Argument, Option
 
 from lineage_pipeline.cli.flags import Refresh, Strict
@@ -50,8 +49,3 @@ def _workspace_here() -> "Workspace":
             "The smallest one is:  sources: {etl: {type: folder, path: ../etl}}"
         )
     return read_workspace(Path(WORKSPACE_FILE), vocabulary())
-
-
-def register(app: typer.Typer) -> None:
-    for command in sweep, ui:
-        app.command()(command)

@@ -1,6 +1,5 @@
 """The formats that we read. A new one is a package with an `extract` function, and a line here."""
 
-from lineage_pipeline.formats.families import bi, etl, mainframe, programs, python
 from lineage_pipeline.formats.format import Format
 from lineage_pipeline.sql.detection import looks_like_sql
 
@@ -13,9 +12,4 @@ FORMATS = {
     "sql": Format("sql", _SQL_SUFFIXES, sniff=looks_like_sql, has_dialect=True),
     "csv": Format("csv_file", ".csv .tsv"),
     "schema": Format("schema_file", has_dialect=True),
-    **python.FORMATS,
-    **programs.FORMATS,
-    **bi.FORMATS,
-    **mainframe.FORMATS,
-    **etl.FORMATS,
 }

@@ -59,6 +59,14 @@ DIRECT_ROLES = frozenset({Role.IDENTITY, Role.TRANSFORMATION, Role.AGGREGATION})
 ROW_ROLES = frozenset({Role.JOIN, Role.FILTER, Role.GROUP_BY, Role.SORT})
 
 
+class Position(StrEnum):
+    """What a statement makes of the place of a column that it does not name."""
+
+    IGNORED = "ignored"
+    COUNTS = "counts"  # in the first branch of a UNION: the name travels on, and the branches must line up
+    DECIDES = "decides"  # in other branches, and under a list of columns: the name is lost
+
+
 class ColumnEdge(Struct, frozen=True, array_like=True, gc=False):
     """One source column's part in one target column, or in the target's rows.
 
@@ -76,6 +84,7 @@ class ColumnEdge(Struct, frozen=True, array_like=True, gc=False):
     named: bool
     basis: Basis
     evidence: Evidence
+    position: Position = Position.IGNORED
 
     @property
     def kind(self) -> str:

@@ -113,13 +113,17 @@ class Star(Node, frozen=True):
 
 
 class Clause(Node, frozen=True):
-    """Something that decides the rows. `position` picks an output column, counted from 1, in place of `value`."""
+    """Something that decides the rows. `position` picks an output column, counted from 1, in place of `value`.
+
+    Where a bare name is both an input and an output, it means the output if `outputs_first`.
+    """
 
     role: Role
     value: Expr
     text: str
     position: int = 0
     sees_outputs: bool = False
+    outputs_first: bool = False
 
 
 class Read(Node, frozen=True):

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from lineage_pipeline.identity.holes import has_hole
 from lineage_pipeline.model.confidence import LITERAL, Basis, Confidence
-from lineage_pipeline.model.edges import DIRECT_ROLES, ROW_ROLES, ColumnEdge, Edge, EdgeKind, Role
+from lineage_pipeline.model.edges import DIRECT_ROLES, ROW_ROLES, ColumnEdge, Edge, EdgeKind, Position, Role
 from lineage_pipeline.model.gaps import Gap, GapCode
 from lineage_pipeline.model.nodes import Dataset, Evidence, NodeId
 from lineage_pipeline.resolver.environment import Export, Script, Sink
@@ -72,6 +72,7 @@ class Findings:
         self._open_stars: dict[OpenStar, None] = {}
         self._gaps: dict[Gap, None] = {}
         self._mentions: dict[tuple[Site, NodeId, str], Origin] = {}
+        self._placings: dict[tuple[Site, NodeId, str], Origin] = {}
         self._used: set[tuple[Site, NodeId, str]] = set()
         self._targets: dict[Site, NodeId] = {}
         self._citations: dict[tuple[int, int], Evidence] = {}
@@ -112,6 +113,12 @@ class Findings:
     def mention(self, origin: Origin) -> None:
         """The code names this column. If it ends up feeding nothing, that is a reference edge."""
         self._mentions.setdefault((origin.site, origin.table, origin.column), origin)
+
+    def rely_on_places(self, origins: Iterable[Origin]) -> None:
+        """As `mention`, for the columns that the code takes by their position."""
+        for origin in origins:
+            if origin.position is not Position.IGNORED:
+                self._placings.setdefault((origin.site, origin.table, origin.column), origin)
 
     def deliver(self, row: Row, effects: Iterable[Origin], to: Destination, *, by_name: bool = False) -> None:
         """State the edges into a table's columns and rows."""
@@ -177,12 +184,13 @@ class Findings:
         if has_hole(origin.column) or has_hole(column):
             basis = basis.weakest(HOLE)
         expression = " → ".join(origin.trail) or (origin.column if origin.named else "*")
+        ends = (src, origin.column, to.table, column)
         self._column_edges[key] = ColumnEdge(
-            job, src, origin.column, to.table, column, origin.role, expression, origin.named, basis, evidence
+            job, *ends, origin.role, expression, origin.named, basis, evidence, origin.position
         )
 
     def close(self) -> Linked:
-        for key, origin in self._mentions.items():
+        for key, origin in (self._placings | self._mentions).items():
             if key not in self._used:
                 reference = origin.through(Role.REFERENCE)
                 to = Destination(self._targets.get(origin.site), LITERAL)

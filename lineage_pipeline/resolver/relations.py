@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from lineage_pipeline.identity.engines import engine_named
 from lineage_pipeline.identity.tables import Context
-from lineage_pipeline.model.edges import Role
+from lineage_pipeline.model.edges import Position, Role
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.plan import query
 from lineage_pipeline.plan.query import Clause, Name, Plan, Ref, Side
@@ -105,12 +105,7 @@ class Relations:
             if len(leading) < clause.position or any(slot.open for slot in leading):
                 return []
             return dissolved(leading[-1].value.origins, clause.role)
-        if (
-            clause.role is Role.SORT
-            and isinstance(expr, Ref)
-            and len(expr.parts) == 1
-            and expr.parts[0] in scope.outputs
-        ):
+        if clause.outputs_first and isinstance(expr, Ref) and len(expr.parts) == 1 and expr.parts[0] in scope.outputs:
             value = self.expressions.names.named(scope.outputs[expr.parts[0]], expr.parts[0], expr.line)
         else:
             value = self.expressions.value(expr, scope)
@@ -128,7 +123,8 @@ class Relations:
             return row
         slots = row.visible()
         known = next((index for index, slot in enumerate(slots) if slot.open), len(slots))
-        renamed = [Slot(name, slot.value) for name, slot in zip(names, slots[:known], strict=False)]
+        leading = Row(slots[: min(known, len(names))]).by_position().slots
+        renamed = [Slot(name, slot.value) for name, slot in zip(names, leading, strict=False)]
         if len(names) <= known or known == len(slots):
             return Row([*renamed, *slots[len(renamed) :]])
         value = slots[known].value
@@ -168,7 +164,9 @@ class Relations:
     def _by_position(self, rows: list[Row]) -> Row:
         if len(rows) == 1:
             return rows[0]
+        rows = [rows[0].by_position(Position.COUNTS), *(row.by_position() for row in rows[1:])]
         for row in rows:
+            self._findings.rely_on_places(origin for slot in row.slots for origin in slot.value.origins)
             for slot in row.open:
                 self._findings.unresolved_star(slot)
         return unite_by_position(rows)

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from lineage_pipeline.model.confidence import LITERAL, Basis, Confidence
 from lineage_pipeline.model.edges import Role
 from lineage_pipeline.model.gaps import GapCode
@@ -71,13 +73,12 @@ class Names:
     def named(self, value: Value, name: str, line: int) -> Value:
         """A column that came this far through stars alone is now named by the code, on this line."""
         origins = None
+        self._findings.rely_on_places(value.origins)
         for index, origin in enumerate(value.origins):
-            if origin.named or origin.role is not Role.IDENTITY or not origin.table.namespace:
-                continue
-            if origin.column == name or origin.column.lower() == name.lower():
+            if origin.awaits_name and (origin.column == name or origin.column.lower() == name.lower()):
                 origins = origins or list(value.origins)
                 site = self._findings.site
-                origins[index] = Origin(origin.table, origin.column, origin.role, site, line, origin.basis, True)
+                origins[index] = replace(origin, site=site, line=line, named=True, trail=())
                 self._findings.mention(origins[index])
         return Value(tuple(origins), value.fields, value.stated) if origins else value
 
@@ -148,6 +149,8 @@ class Names:
         if output is not None and scoping.outputs_first:
             return output
         found = row.named(name)
+        if found and found[0].name != name and _spelled_so_outside(level, name):
+            found = []
         if (not found or scoping.rows_first) and (whole := self._whole_row(level, name, line)) is not None:
             return whole
         if len(found) > 1 and any(slot.value.origins != found[0].value.origins for slot in found):
@@ -225,3 +228,8 @@ class Names:
     def unknown(self, line: int) -> Value:
         """A value that is no constant, though we cannot say where it comes from."""
         return Value((Origin(UNRESOLVED, "", Role.IDENTITY, self._findings.site, line),))
+
+
+def _spelled_so_outside(level: Scope, name: str) -> bool:
+    """A column in another letter case does not hide the very name in a query around this one."""
+    return any(slot.name == name for scope in level.outwards() for slot in scope.inputs.row.named(name))

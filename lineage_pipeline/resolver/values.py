@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from lineage_pipeline.model.confidence import LITERAL, Basis
-from lineage_pipeline.model.edges import DIRECT_ROLES, ROW_ROLES, Role
+from lineage_pipeline.model.edges import DIRECT_ROLES, ROW_ROLES, Position, Role
 from lineage_pipeline.model.nodes import Column, NodeId
 
 # In place of a column's name an origin can stand for:
@@ -44,6 +44,13 @@ class Origin(Struct, frozen=True, gc=False):
     basis: Basis = LITERAL
     named: bool = False
     trail: tuple[str, ...] = ()
+    position: Position = Position.IGNORED
+
+    @property
+    def awaits_name(self) -> bool:
+        """Whether this is a table's column as it came through stars, still under its own name."""
+        untouched = self.role is Role.IDENTITY and self.position is not Position.DECIDES
+        return untouched and not self.named and bool(self.table.namespace)
 
     def through(self, role: Role, text: str = "", basis: Basis = LITERAL) -> Origin:
         """This origin after its value has been used in `role`. What already decides rows only ever does that."""
@@ -55,7 +62,7 @@ class Origin(Struct, frozen=True, gc=False):
         if text and text not in trail:
             trail = (*trail, text) if len(trail) < 2 else (trail[0], "…", text)
         basis = self.basis.weakest(basis)
-        return Origin(self.table, self.column, role, self.site, self.line, basis, self.named, trail)
+        return Origin(self.table, self.column, role, self.site, self.line, basis, self.named, trail, self.position)
 
 
 def distinct(origins: Iterable[Origin]) -> tuple[Origin, ...]:
@@ -154,10 +161,21 @@ class Row:
         """A column that nothing names is cited at the first star that takes it."""
         return Row([_seen_at(slot, line) for slot in self.slots])
 
+    def by_position(self, position: Position = Position.DECIDES) -> Row:
+        """Marks the columns that only a star has taken so far."""
+        return Row([slot if slot.open else _placed(slot, position) for slot in self.slots])
+
     def without(self, names: Iterable[str]) -> Row:
         gone = frozenset(name.lower() for name in names)
         kept = (slot for slot in self.slots if slot.open or slot.name.lower() not in gone)
         return Row([replace(slot, lacks=slot.lacks | gone) if slot.open else slot for slot in kept])
+
+
+def _placed(slot: Slot, position: Position) -> Slot:
+    origins = [
+        replace(origin, position=position) if origin.awaits_name else origin for origin in slot.value.origins
+    ]
+    return replace(slot, value=replace(slot.value, origins=tuple(origins)))
 
 
 def _seen_at(slot: Slot, line: int) -> Slot:

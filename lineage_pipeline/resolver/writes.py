@@ -90,7 +90,7 @@ class Writes:
                 reason = f"{len(row.slots)} values meet {len(names)} columns, so it is unknown which goes where"
                 self._findings.gap(GapCode.TARGET_COLUMNS_UNKNOWN, write.target.line, reason, node)
             return Row()
-        values = line_up(row, [Slot(name, Value()) for name in names])
+        values = line_up(row.by_position(), [Slot(name, Value()) for name in names])
         return Row([Slot(name, value) for name, value in zip(names, values, strict=True) if name and value])
 
 

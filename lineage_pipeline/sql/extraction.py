@@ -1,10 +1,11 @@
 """From the text of a SQL file to its units."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from lineage_pipeline.identity.engines import GENERIC
 from lineage_pipeline.model.confidence import LITERAL, Basis, Confidence
+from lineage_pipeline.model.nodes import Column
 from lineage_pipeline.model.settings import ReadOptions
 from lineage_pipeline.plan.facts import FileFacts, Unit
 from lineage_pipeline.plan.query import Change, Name, With
@@ -14,7 +15,7 @@ from lineage_pipeline.sql.dialects import dialect_named
 from lineage_pipeline.sql.draft import Draft
 from lineage_pipeline.sql.lowering.parsing import quiet_sqlglot
 from lineage_pipeline.sql.quoting import Quoter
-from lineage_pipeline.sql.reading import FileState, Reading
+from lineage_pipeline.sql.reading import FileState, Reading, Statement
 from lineage_pipeline.sql.script import ScriptReading
 from lineage_pipeline.templating.holes import Holes
 from lineage_pipeline.templating.template import expand
@@ -28,6 +29,11 @@ _UNDO = re.compile(
 
 
 def extract_sql(text: str, options: ReadOptions) -> FileFacts:
+    return read_sql(text, options)[0]
+
+
+def read_sql(text: str, options: ReadOptions) -> tuple[FileFacts, list[Statement]]:
+    """Also gives the statements that were met: those of a template, once for each way to render it."""
     dialect, holes, secrets = dialect_named(options.dialect), Holes(), find_secrets(text)
     expansion = expand(_UNDO.sub("", text), options.variables, holes, dialect.family)
     values = sorted({text[secret.start : secret.end] for secret in secrets})
@@ -42,7 +48,19 @@ def extract_sql(text: str, options: ReadOptions) -> FileFacts:
     quoter = Quoter(mask(text, secrets), file.data_lines)
     basis = TEMPLATED if expansion.is_template else LITERAL
     units = tuple(unit_of(draft, file, basis, quoter) for draft in (script, *file.routines.values()))
-    return FileFacts(units, tuple(sorted(file.notes)), len(secrets))
+    return FileFacts(units, tuple(sorted(file.notes)), len(secrets)), file.statements
+
+
+def declare_tables(tables: Mapping[str, Mapping[str, str | None]], dialect_name: str) -> FileFacts:
+    """Declarations for tables that are given with their columns' names and types."""
+    dialect, steps = dialect_named(dialect_name), list[Step]()
+    reading = ScriptReading(FileState(dialect, Holes(), ()), Draft(), (1,))
+    for table, types in tables.items():
+        columns = (Column(reading.column(name.strip('"'), name[:1] == '"'), type) for name, type in types.items())
+        name = reading.provided(Name(reading.dotted(table), 1))
+        steps.append(Define(1, name, columns=tuple(columns), documented=True))
+    body = Body(dialect.name, tuple(steps)).encode()
+    return FileFacts((Unit("declaration", body, provides=tuple(reading.draft.provides)),))
 
 
 def _with_target(steps: list[Step], target: str | None, reading: Reading) -> Sequence[Step]:

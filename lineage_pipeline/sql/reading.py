@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from lineage_pipeline.identity.holes import has_hole, hole
 from lineage_pipeline.model.gaps import GapCode
@@ -19,6 +20,15 @@ from lineage_pipeline.sql.tokens import Cursor, Kind, Token, Tokens, Unreadable,
 from lineage_pipeline.templating.holes import Holes
 
 _LONGEST_EXPRESSION = 400
+
+
+class Statement(NamedTuple):
+    """A statement that was met: its lines in the file, and the word that says what it does."""
+
+    line: int
+    last_line: int
+    verb: str
+    parsed: bool
 
 
 @dataclass
@@ -37,6 +47,8 @@ class FileState:
     packages: dict[tuple[str, ...], Draft] = field(default_factory=dict)
     context: list[Step] = field(default_factory=list)
     data_lines: list[tuple[int, int]] = field(default_factory=list)
+    statements: list[Statement] = field(default_factory=list)
+    failures: int = 0
 
 
 @dataclass(frozen=True)

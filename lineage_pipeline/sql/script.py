@@ -12,7 +12,7 @@ from lineage_pipeline.sql.draft import Text
 from lineage_pipeline.sql.lexer import lex
 from lineage_pipeline.sql.procedural import blocks, calls, variables
 from lineage_pipeline.sql.procedural.routines import declared_block, routine
-from lineage_pipeline.sql.reading import Reading, Remote
+from lineage_pipeline.sql.reading import Reading, Remote, Statement
 from lineage_pipeline.sql.statements import alteration, context, transfers
 from lineage_pipeline.sql.statements.commands import client_command
 from lineage_pipeline.sql.statements.creation import ROUTINES, create, created_object
@@ -124,7 +124,11 @@ class ScriptReading(Reading):
         if steps is not None:
             return steps
         tokens = take_statement(cursor, self.dialect)
-        return self.guarded(tokens, lambda: self._simple(Cursor(tokens)))
+        failures = self.file.failures
+        steps = self.guarded(tokens, lambda: self._simple(Cursor(tokens)))
+        lines = self.file_line(token.line), self.last_line(cursor.peek(-1))
+        self.file.statements.append(Statement(*lines, token.key, parsed=self.file.failures == failures))
+        return steps
 
     def guarded(self, tokens: Tokens, read: Callable[[], list[Step]]) -> list[Step]:
         try:
@@ -148,6 +152,7 @@ class ScriptReading(Reading):
         where = self.file_line(error.line) if error.line else line
         reason = f"the statement is not read: {error}" + (f" (near line {where})" if where != line else "")
         self.note(GapCode.STATEMENT_UNREADABLE, line, reason)
+        self.file.failures += 1
 
     def _compound(self, cursor: Cursor) -> list[Step] | None:
         """What holds other statements, and so does not end at its first semicolon."""

@@ -45,6 +45,13 @@ def columns_by_relation(cursor):
     return dict(cursor.fetchall())
 
 
+def columns_of(cursor, relation):
+    cursor.execute(
+        "SELECT attname FROM pg_attribute WHERE attrelid = %s::regclass AND attnum > 0 ORDER BY attnum", [relation]
+    )
+    return tuple(name for (name,) in cursor.fetchall())
+
+
 def dependencies_by_view(cursor):
     """Pairs of a relation and a column. The column is None where a view needs only the relation itself."""
     cursor.execute(_DEPENDENCIES)

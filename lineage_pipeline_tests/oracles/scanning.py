@@ -1,34 +1,32 @@
 """What the scanner says of generated views, in the engines' terms."""
 
+from collections import defaultdict
+
 import lineage_pipeline
+from lineage_pipeline_tests.oracles.generator.names import create_tables
 from lineage_pipeline_tests.trees import write_tree
 
 
 class Scanned:
-    """Scans statements that are spread over files in a random order."""
+    """Scans the tables and the views, given by name. Each view has a file of its own, in a random order."""
 
-    def __init__(self, root, statements, dialect, dice):
-        files = {}
-        for statement in dice.sample(statements, len(statements)):
-            path = f"{dice.choice(['core', 'marts'])}/part_{dice.randrange(len(statements) // 4 + 1)}.sql"
-            files[path] = files.get(path, "") + f"{statement};\n\n"
-        self._graph = lineage_pipeline.analyze(write_tree(root, files), dialect).graph
-        self.gaps = [(gap.code, gap.reason) for gap in self._graph.gaps]
-
-    def columns(self, view):
-        datasets = [dataset for dataset in self._graph.datasets if _bare(dataset.id) == view]
-        return [column.name for dataset in datasets for column in dataset.schema.columns]
-
-    def reads(self, view):
-        return {_bare(edge.node) for edge in self._graph.edges if view in map(_bare, edge.feeds)}
+    def __init__(self, root, views, dialect, dice):
+        names = {f"part_{number}.sql": name for number, name in enumerate(dice.sample(list(views), len(views)))}
+        files = {path: views[name] for path, name in names.items()} | {"tables.sql": ";\n".join(create_tables())}
+        graph = lineage_pipeline.analyze(write_tree(root, files), dialect).graph
+        self.gaps = [(gap.code, gap.reason, files[gap.file]) for gap in graph.gaps]
+        self.columns = {_bare(each.id): [column.name for column in each.schema.columns] for each in graph.datasets}
+        self.reads, self._edges = defaultdict(set), defaultdict(list)
+        for edge in graph.edges:
+            if edge.kind == "reads":
+                self.reads[names[edge.job.name]].add(_bare(edge.node))
+        for edge in graph.column_edges:
+            if edge.src:
+                self._edges[names[edge.job.name]].append(edge)
 
     def edges(self, view, *kinds):
         """Each is (relation, column), then the view's column, which is empty if the edge has none."""
-        return {
-            ((_bare(edge.src), edge.src_column), edge.dst_column)
-            for edge in self._graph.column_edges
-            if edge.src and edge.dst and _bare(edge.dst) == view and edge.kind in kinds
-        }
+        return {((_bare(e.src), e.src_column), e.dst_column) for e in self._edges[view] if e.kind in kinds}
 
     def sources(self, view, *kinds):
         return {source for source, _ in self.edges(view, *kinds)}

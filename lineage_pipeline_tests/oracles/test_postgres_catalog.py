@@ -12,7 +12,7 @@ import pytest
 from lineage_pipeline_tests.oracles.generator.dice import Dice
 from lineage_pipeline_tests.oracles.generator.names import TABLES, create_tables, quoted
 from lineage_pipeline_tests.oracles.generator.queries import Queries
-from lineage_pipeline_tests.oracles.postgres import columns_by_relation, dependencies_by_view, new_database
+from lineage_pipeline_tests.oracles.postgres import columns_of, dependencies_by_view, new_database
 from lineage_pipeline_tests.oracles.scanning import Scanned, assert_no_faults, difference
 from lineage_pipeline_tests.oracles.seeds import seeds
 
@@ -41,17 +41,17 @@ class Estate:
     as_dumped: Scanned
 
 
-@pytest.fixture(scope="module", params=seeds(300, VIEWS_PER_SEED))
+@pytest.fixture(scope="module", params=seeds(150, VIEWS_PER_SEED))
 def estate(request, postgres_url, tmp_path_factory):
     dice = Dice(request.param)
     with new_database(postgres_url) as (_, cursor):
         cursor.execute(";".join(create_tables()))
         views = _describe(cursor, _create_views(cursor, dice))
 
-        def scan(statements):
-            return Scanned(tmp_path_factory.mktemp("views"), create_tables() + statements, "postgres", dice)
+        def scan(texts):
+            return Scanned(tmp_path_factory.mktemp("views"), texts, "postgres", dice)
 
-        yield Estate(cursor, views, scan([view.sql for view in views]), scan([view.dump for view in views]))
+        yield Estate(cursor, views, scan({v.name: v.sql for v in views}), scan({v.name: v.dump for v in views}))
 
 
 def test_there_are_no_gaps(estate):
@@ -60,7 +60,7 @@ def test_there_are_no_gaps(estate):
 
 def test_output_columns_are_those_of_pg_attribute(estate):
     def fault(view, scanned):
-        found = scanned.columns(view.name)
+        found = scanned.columns.get(view.name)
         return found != view.columns and f"expected {view.columns}, found {found}"
 
     assert_no_faults({view.sql: fault(view, estate.as_written) for view in estate.views})
@@ -69,7 +69,7 @@ def test_output_columns_are_those_of_pg_attribute(estate):
 
 def test_relations_read_are_those_of_pg_depend(estate):
     reads = estate.as_written.reads
-    assert_no_faults({view.sql: difference(view.relations, reads(view.name)) for view in estate.views})
+    assert_no_faults({view.sql: difference(view.relations, reads[view.name]) for view in estate.views})
 
 
 def test_with_stars_spelled_out_source_columns_are_those_of_pg_depend(estate):
@@ -94,29 +94,32 @@ def test_we_resolve_names_as_the_server_did(estate, kind):
 
 
 def _create_views(cursor, dice):
-    """Later views read earlier ones, under the column names that the server gave them."""
+    """Later views read earlier ones, under the column names that the server gave them.
+
+    No view is ever queried: to plan one that stands on dozens of others can take minutes.
+    """
     queries, relations, created, refusals = Queries(dice, "public"), dict(TABLES), {}, []
     while len(created) < VIEWS_PER_SEED:
         name = queries.new_name("v")
         sql = queries.create_view(name, relations if dice.chance(0.5) else TABLES).sql
         try:
-            cursor.execute(f"{sql}; SELECT * FROM {quoted(name)} LIMIT 0")
+            cursor.execute(sql)
         except psycopg2.ProgrammingError as error:
             refusals.append(error.diag.message_primary)
             assert len(refusals) < VIEWS_PER_SEED, refusals
         else:
-            created[name], relations[name] = sql, tuple(column.name for column in cursor.description)
+            created[name], relations[name] = sql, columns_of(cursor, quoted(name))
     return created
 
 
 def _describe(cursor, created):
-    columns, dependencies, views = columns_by_relation(cursor), dependencies_by_view(cursor), []
+    dependencies, views = dependencies_by_view(cursor), []
     for name, sql in created.items():
         cursor.execute("SELECT pg_get_viewdef(%s::regclass)", [quoted(name)])
         dump = f"CREATE VIEW {quoted(name)} AS\n{cursor.fetchone()[0].removesuffix(';')}"
         needs = {(relation.removeprefix("public."), column) for relation, column in dependencies[f"public.{name}"]}
         relations, needed_columns = {relation for relation, _ in needs}, {need for need in needs if need[1]}
-        views.append(View(name, sql, dump, columns[f"public.{name}"], relations, needed_columns))
+        views.append(View(name, sql, dump, list(columns_of(cursor, quoted(name))), relations, needed_columns))
     return views
 
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 import msgspec
 
 from lineage_pipeline.model.confidence import Basis, Confidence
-from lineage_pipeline.model.edges import ColumnEdge, Edge, Role
+from lineage_pipeline.model.edges import ColumnEdge, Edge, Position, Role
 from lineage_pipeline.model.errors import LineageError
 from lineage_pipeline.model.gaps import Gap
 from lineage_pipeline.model.graph import FileRecord, Graph, Source
@@ -74,6 +74,7 @@ def _column_edges(database: sqlite3.Connection) -> tuple[ColumnEdge, ...]:
             named=bool(named),
             basis=bases[basis],
             evidence=evidence[cited],
+            position=Position(position),
         )
-        for _, job, src, src_column, dst, dst_column, role, expression, named, basis, cited in rows
+        for _, job, src, src_column, dst, dst_column, role, expression, named, basis, cited, position in rows
     )

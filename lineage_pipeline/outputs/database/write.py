@@ -97,6 +97,7 @@ def _column_edge_tables(graph: Graph, nodes: Numbering[NodeId]) -> Iterator[_Tab
             int(edge.named),
             bases[edge.basis],
             evidence[edge.evidence],
+            str(edge.position),
         )
         for n, edge in enumerate(graph.column_edges)
     )

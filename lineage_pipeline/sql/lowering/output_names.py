@@ -14,6 +14,18 @@ _POSTGRES_NAMES: dict[type[exp.Expr], str] = {
     exp.GroupConcat: "string_agg",
     exp.CurrentDate: "current_date",
 }
+# A cast or a CASE around one of these names the column itself.
+_WEAK_NAMES = ("?column?", "case")
+_POSTGRES_TYPES = {
+    "smallint": "int2",
+    "int": "int4",
+    "bigint": "int8",
+    "real": "float4",
+    "double precision": "float8",
+    "decimal": "numeric",
+    "boolean": "bool",
+    "char": "bpchar",
+}
 _WRAPPERS = (exp.Paren, exp.Cast, exp.Bracket, exp.Collate, exp.Window, exp.Filter, exp.WithinGroup)
 
 
@@ -27,8 +39,25 @@ def naming_node(node: exp.Expr) -> exp.Identifier | None:
 
 def postgres_name(node: exp.Expr, source: str) -> str:
     """`source` is the text that was parsed."""
+    cast = None
     while isinstance(node, _WRAPPERS):
+        cast = cast or (node if isinstance(node, exp.Cast) else None)
         node = node.this
+    name = _postgres_name(node, source)
+    return _type_name(cast) if cast and name in _WEAK_NAMES else name
+
+
+def _type_name(cast: exp.Cast) -> str:
+    name = cast.to.sql("postgres").lower().partition("(")[0].removesuffix("[]").rpartition(".")[2]
+    return _POSTGRES_TYPES.get(name, name)
+
+
+def _postgres_name(node: exp.Expr, source: str) -> str:
+    if isinstance(node, exp.Case) and (otherwise := node.args.get("default")):
+        while isinstance(otherwise, _WRAPPERS):
+            otherwise = otherwise.this
+        name = _postgres_name(otherwise, source)
+        return "case" if name in _WEAK_NAMES else name
     if isinstance(node, exp.Subquery | exp.Column) and (inner := node.unnest()):
         first = inner.selects[0] if isinstance(inner, exp.Query) and inner.selects else inner
         if isinstance(first, exp.Alias | exp.Column):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
 from sqlglot import exp
 
 from lineage_pipeline.model.edges import Role
@@ -102,7 +103,7 @@ class Queries:
         if group := args.get("group"):
             yield from self._keys(Role.GROUP_BY, list(group.iter_expressions()))
         if (distinct := args.get("distinct")) and distinct.args.get("on"):
-            yield from self._keys(Role.GROUP_BY, [distinct.args["on"]])
+            yield from (replace(key, outputs_first=True) for key in self._keys(Role.GROUP_BY, [distinct.args["on"]]))
         for key in ("order", "sort", "cluster", "distribute"):
             if holder := args.get(key):
                 yield from self._keys(Role.SORT, holder.expressions)
@@ -117,7 +118,7 @@ class Queries:
             elif node.is_int:
                 yield Clause(role, CONSTANT, "", int(node.to_py()), sees_outputs=True)
             elif (item := self.expressions.item("", node)).value is not CONSTANT:
-                yield Clause(role, item.value, item.text, sees_outputs=True)
+                yield Clause(role, item.value, item.text, sees_outputs=True, outputs_first=role is Role.SORT)
 
     def _sorted(self, node: exp.Expr, plan: Plan) -> Plan:
         if not (order := node.args.get("order")):

@@ -21,9 +21,13 @@ class Queries:
         self._without = without
         self._numbers = count(1)
 
-    def create_view(self, name, relations):
+    def create_view(self, name, relations, name_all=False):
         query = self.query(Scope(relations), depth=self.dice.weighted({0: 1, 1: 4, 2: 2}))
-        names, columns = self.column_list(query.columns, wanted=self.dice.chance(0.1), distinct=True)
+        if name_all:
+            columns = tuple(f"out{at}" for at in range(len(query.columns)))
+            names = f" ({listed(columns)})"
+        else:
+            names, columns = self.column_list(query.columns, wanted=self.dice.chance(0.1), distinct=True)
         return Query(f"CREATE VIEW {quoted(name)}{names} AS\n{query.sql}", columns)
 
     def query(self, scope, depth, width=None):

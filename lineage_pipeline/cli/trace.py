@@ -1,7 +1,0 @@
-"""`lineage trace`."""
-
-import typer
-
-
-def register(app: typer.Typer) -> None:
-    pass
