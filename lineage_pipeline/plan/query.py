@@ -144,6 +144,7 @@ class Select(Node, frozen=True):
     input: Plan | None
     items: tuple[Item | Star, ...]
     clauses: tuple[Clause, ...] = ()
+    distinct: bool = False
 
 
 class Side(StrEnum):
@@ -172,11 +173,16 @@ class Join(Node, frozen=True):
 
 
 class Branch(Node, frozen=True):
-    """One input of a set operation. That of an EXCEPT only `removes` rows."""
+    """One input of a set operation. That of an EXCEPT only `removes` rows.
+
+    All but UNION ALL `compares` whole rows. A union by name `keeps` the columns of either side, the left, or both.
+    """
 
     input: Plan
     by_name: bool = False
     removes: bool = False
+    keeps: Side = Side.FULL
+    compares: bool = False
 
 
 class Union(Node, frozen=True):
@@ -200,11 +206,8 @@ class Cte(Node, frozen=True):
 
 
 class With(Node, frozen=True):
-    """`values` are named scalars that the body can use as columns."""
-
     ctes: tuple[Cte, ...]
     body: Plan
-    values: tuple[Item, ...] = ()
 
 
 class Expand(Node, frozen=True):

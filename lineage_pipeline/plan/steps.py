@@ -41,6 +41,7 @@ class Define(Statement, frozen=True):
 
     With `rows`, `columns` rename the first outputs. A `documented` schema comes from a file that
     describes the table rather than creates it. Without a `name`, the scanned file itself is meant.
+    A table with `session_rows` lasts, while each session sees only the rows that it put there.
     """
 
     name: Name | Location | None
@@ -58,6 +59,7 @@ class Define(Statement, frozen=True):
     description: str | None = None
     locations: tuple[Location, ...] = ()
     annotations: Annotations = NO_ANNOTATIONS
+    session_rows: bool = False
 
 
 class Redirect(Statement, frozen=True):
@@ -233,7 +235,8 @@ class Signature(Struct, frozen=True, omit_defaults=True):
 
     A trigger names its `table`; a trigger function learns its tables from `Attach` steps elsewhere.
     `new_rows` and `old_rows` are what either calls the rows that changed. An `opaque` body was not read.
-    A `temporary` routine is known to its own file alone.
+    A `temporary` routine is known to its own file alone. One in a `package` calls its siblings by their bare names.
+    A function that `names_its_value` calls a lone result column after itself.
     """
 
     name: Name
@@ -246,6 +249,12 @@ class Signature(Struct, frozen=True, omit_defaults=True):
     old_rows: tuple[str, ...] = ()
     opaque: bool = False
     temporary: bool = False
+    package: tuple[str, ...] = ()
+    names_its_value: bool = False
+
+
+# A package's variables are told to its body as the parameters of a routine of this name.
+SPECIFICATION = "(specification)"
 
 
 class Body(Struct, frozen=True, omit_defaults=True):

@@ -25,6 +25,7 @@ class Definition(Struct, frozen=True, omit_defaults=True):
     symlinks: tuple[TableKey, ...] = ()
     stands_for: TableKey | None = None
     annotations: Annotations = NO_ANNOTATIONS
+    session_rows: bool = False
 
     def altered(self, alterations: Iterable[Alteration]) -> "Definition":
         columns, description, annotations = list(self.schema.columns), self.description, self.annotations

@@ -73,6 +73,7 @@ class Findings:
         self._gaps: dict[Gap, None] = {}
         self._mentions: dict[tuple[Site, NodeId, str], Origin] = {}
         self._placings: dict[tuple[Site, NodeId, str], Origin] = {}
+        self._implied: list[tuple[NodeId, Origin, Destination]] = []
         self._used: set[tuple[Site, NodeId, str]] = set()
         self._targets: dict[Site, NodeId] = {}
         self._citations: dict[tuple[int, int], Evidence] = {}
@@ -164,6 +165,8 @@ class Findings:
                 self._feeds[self.script.job, origin.table].add(to.table)
         if origin.column in (ANY, ALL):
             self._unknown_columns(origin)
+        elif origin.implied:
+            self._implied.append((self.script.job, origin, to))
         elif origin.column != ROWS:
             self._used.add((origin.site, origin.table, origin.column))
             self._column_edge(self.script.job, origin, to, column)
@@ -190,6 +193,11 @@ class Findings:
         )
 
     def close(self) -> Linked:
+        stated = {(e.job, e.src, e.src_column, e.dst) for e in self._column_edges.values()} if self._implied else set()
+        for job, origin, to in self._implied:
+            if (job, origin.table, origin.column, to.table) not in stated:
+                self._used.add((origin.site, origin.table, origin.column))
+                self._column_edge(job, origin, to, "")
         for key, origin in (self._placings | self._mentions).items():
             if key not in self._used:
                 reference = origin.through(Role.REFERENCE)

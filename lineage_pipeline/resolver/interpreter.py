@@ -48,6 +48,9 @@ class Interpreter:
             self._findings.site = Site(self._findings.site.file, step.line)
             self._step(step)
 
+    def finish(self) -> None:
+        self._relations.writes.hand_on_unread_rows()
+
     def _step(self, step: Step) -> None:
         session = self._session
         match step:

@@ -25,6 +25,7 @@ def link(script: Script, options: LinkOptions, environment: Environment) -> tupl
         _inherit_context(script, session)
         interpreter.run(body.prelude)
         link_routine(body.signature, body.steps, session, interpreter)
+    interpreter.finish()
     return findings.close(), findings.exports
 
 

@@ -1,6 +1,7 @@
 """The relation that a dataset yields when it is read."""
 
 from lineage_pipeline.model.edges import EdgeKind, Role
+from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.plan.query import Location, Name
 from lineage_pipeline.resolver.environment import Table
 from lineage_pipeline.resolver.session import Session
@@ -11,6 +12,9 @@ def read_dataset(session: Session, source: Name | Location, is_target: bool = Fa
     table = session.dataset(source)
     if not is_target:
         session.findings.edge(EdgeKind.READS, table.key.id, table.basis, source.line)
+    if table.definition.session_rows:
+        reason = f"{table.key.id.name} holds the rows of one session, which other code fills"
+        session.findings.gap(GapCode.COLUMN_OWNER_UNKNOWN, source.line, reason, table.key.id)
     return rows_of(table, session.findings.site, source.line)
 
 

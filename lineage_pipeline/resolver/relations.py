@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from lineage_pipeline.identity.engines import engine_named
 from lineage_pipeline.identity.tables import Context
-from lineage_pipeline.model.edges import Position, Role
+from lineage_pipeline.model.edges import ROW_ROLES, Position, Role
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.plan import query
 from lineage_pipeline.plan.query import Clause, Name, Plan, Ref, Side
@@ -78,6 +78,7 @@ class Relations:
             return relation
         if (local := name.parts if read.is_cursor else session.local(name)) is None:
             return None
+        session.unread_rows.pop(local, None)
         if local not in session.memory.tables:
             self._findings.gap(GapCode.COLUMN_OWNER_UNKNOWN, name.line, f"{local[-1]} is filled outside this code")
             return Relation(Row([Slot("", self.expressions.names.unknown(name.line), open=True)]))
@@ -92,6 +93,7 @@ class Relations:
                 effects += self._clause(clause, scope)
         slots = self.expressions.select_list(select.items, scope, names_outputs=self._session.scoping.earlier_outputs)
         row = Row(slots)
+        effects += _compared(row) if select.distinct else ()
         if late := [clause for clause in select.clauses if clause.sees_outputs]:
             scope.outputs = {slot.name: slot.value for slot in reversed(slots) if not slot.open}
             for clause in late:
@@ -156,10 +158,11 @@ class Relations:
             if branch.removes:
                 effects += dissolved((o for slot in relation.row.slots for o in slot.value.origins), Role.FILTER)
             elif branch.by_name:
-                rows = [unite_by_name([self._by_position(rows), relation.row])]
+                rows = [_by_name(self._by_position(rows), relation.row, branch.keeps)]
             else:
                 rows.append(relation.row)
-        return Relation(self._by_position(rows), distinct(effects))
+        row = self._by_position(rows)
+        return Relation(row, distinct([*effects, *(_compared(row) if any(b.compares for b in branches) else ())]))
 
     def _by_position(self, rows: list[Row]) -> Row:
         if len(rows) == 1:
@@ -182,8 +185,6 @@ class Relations:
                 scope.ctes[name] = self._named_rows(self.rows(cte.plan, scope), cte.columns)
                 if cte.recursive and weight(scope.ctes[name]) <= weight(before):
                     break
-        for item in plan.values:
-            scope.outputs[item.name] = self.expressions.item(item, scope)
         return self.rows(plan.body, scope)
 
     def _named_rows(self, relation: Relation, columns: Sequence[str]) -> Relation:
@@ -225,6 +226,18 @@ class Relations:
             slots.append(Slot("", self.expressions.item(pivot.unnamed, scope), open=True))
         row = Row(slots)
         return Relation(row, inputs.effects, tuple(replace(owner, row=row) for owner in inputs.ranges[:1]))
+
+
+def _by_name(left: Row, right: Row, keeps: Side) -> Row:
+    united = unite_by_name([left, right])
+    needed = {Side.LEFT: [left], Side.INNER: [left, right]}.get(keeps, [])
+    return Row([s for s in united.slots if all(s.open or row.named(s.name) or row.open for row in needed)])
+
+
+def _compared(row: Row) -> list[Origin]:
+    """Where whole rows are compared, each column has a say in which rows stay."""
+    origins = (origin for slot in row.slots if not slot.open for origin in slot.value.origins if origin.table.namespace)
+    return [replace(o.through(Role.GROUP_BY, "DISTINCT"), implied=True) for o in origins if o.role not in ROW_ROLES]
 
 
 def _reluctant(slot: Slot, *, hidden: bool = False) -> Slot:

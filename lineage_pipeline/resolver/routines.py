@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from lineage_pipeline.identity.tables import TableKey
 from lineage_pipeline.model.edges import EdgeKind, Role
 from lineage_pipeline.model.gaps import GapCode
-from lineage_pipeline.plan.steps import Signature, Step
+from lineage_pipeline.plan.query import Name
+from lineage_pipeline.plan.steps import SPECIFICATION, Signature, Step
 from lineage_pipeline.resolver.definitions import Definition
 from lineage_pipeline.resolver.environment import Output, Routine, Table, Term
 from lineage_pipeline.resolver.interpreter import Interpreter
@@ -23,6 +24,9 @@ def link_routine(signature: Signature, program: Sequence[Step], session: Session
     for parameter in signature.parameters:
         origin = Origin(PARAMETERS, parameter, Role.IDENTITY, findings.site, name.line)
         session.memory.variables[parameter] = Value((origin,))
+    session.package = signature.package
+    if specification := signature.package and session.routine(Name((*signature.package, SPECIFICATION), name.line), 0):
+        session.memory.variables = dict.fromkeys(specification.parameters, Value()) | session.memory.variables
     if signature.new_rows or signature.old_rows:
         _link_trigger(signature, key, program, session, interpreter)
         findings.exports.append(Routine(key, findings.script.job, ()))
@@ -49,6 +53,7 @@ def _result(signature: Signature, interpreter: Interpreter, variables: dict[str,
     if not rows:
         return None
     row = unite_by_position([row for row in rows if len(row.slots) == len(rows[0].slots)])
+    names = names or (signature.name.parts[-1:] if signature.names_its_value else ())
     if names and not row.open and len(names) == len(row.slots):
         return Row([Slot(name, slot.value) for name, slot in zip(names, row.slots, strict=True)])
     return row
@@ -61,7 +66,7 @@ def _unpacked(row: Row) -> Row:
 
 
 def _terms(origins: Iterable[Origin]) -> tuple[Term, ...]:
-    sourced = (origin for origin in origins if origin.table not in (CONSTANT, UNRESOLVED))
+    sourced = (origin for origin in origins if origin.table not in (CONSTANT, UNRESOLVED) and not origin.implied)
     return tuple(dict.fromkeys(Term(o.table, o.column, o.role, o.basis) for o in sourced))
 
 

@@ -109,6 +109,8 @@ class Names:
     def _column_of(self, owner: Range, name: str, line: int) -> Value:
         if found := owner.row.named(name):
             return found[0].value
+        if (numbered := self._numbered(owner.row, name, line)) is not None:
+            return numbered
         if owners := owner.row.could_have(name):
             return self._from_unknown_columns(owners, name, line, LITERAL if len(owner.row.slots) == 1 else ONLY_OWNER)
         unknown = self._missing([owner.row], name, line)
@@ -123,6 +125,8 @@ class Names:
         variable = self._session.memory.variables.get(name)
         if variable is not None and scoping.variables_first:
             return variable
+        if (numbered := self._numbered(scope.inputs.row, name, ref.line)) is not None:
+            return numbered
         last_resort: list[Slot] = []
         for level in scope.outwards():
             if (known := self._known(level, name, ref.line)) is not None:
@@ -141,6 +145,17 @@ class Names:
         if last_resort:
             return self._from_unknown_columns(last_resort, name, ref.line, ONLY_OWNER)
         return self._missing([owner.row for level in scope.outwards() for owner in level.inputs.ranges], name, ref.line)
+
+    def _numbered(self, row: Row, name: str, line: int) -> Value | None:
+        """`$2` is the second column. Those of a file whose header is unknown have no other name."""
+        if name[:1] != "$" or not name[1:].isdecimal() or not row.slots:
+            return None
+        leading = Row(row.slots[: int(name[1:])])
+        if len(leading.slots) == int(name[1:]) and not leading.open:
+            return leading.by_position().seen_at(line).slots[-1].value
+        if any(origin.table in self._findings.files for slot in leading.open for origin in slot.value.origins):
+            return None
+        return self._unresolved(GapCode.COLUMN_OWNER_UNKNOWN, line, f"it is unknown which column {name} is")
 
     def _known(self, level: Scope, name: str, line: int) -> Value | None:
         """A column that an input is known to have, a whole row, or an output of this query."""

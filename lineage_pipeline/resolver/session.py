@@ -18,13 +18,13 @@ from lineage_pipeline.plan.steps import Body, On
 from lineage_pipeline.resolver.definitions import Definition
 from lineage_pipeline.resolver.environment import Environment, Routine, Table
 from lineage_pipeline.resolver.findings import HOLE, Findings
-from lineage_pipeline.resolver.values import Relation, Value
+from lineage_pipeline.resolver.values import Relation, Site, Value
 
 ALIASED = Basis(Confidence.INFERRED, "the name is rewritten by an alias")
 FILLED = Basis(Confidence.INFERRED, "a placeholder is filled by the script", interpolated=True)
 REDIRECTED = Basis(Confidence.INFERRED, "the name is a synonym or a stage")
 
-_TEMPORARY_SCHEMAS = {"pg_temp", "_session", "session"}
+_TEMPORARY_SCHEMAS = {"pg_temp", "_session", "session", "global_temp"}
 _UNDECLARED = Definition()
 _FILE = Definition(DatasetKind.FILE)
 _MOST_REDIRECTS = 8
@@ -56,6 +56,8 @@ class Session:
         self.local_definitions: dict[LocalName, Definition] = {}
         self.defined: dict[TableKey, Definition] = {}
         self.columns_seen: set[tuple[NodeId, str]] = set()
+        self.unread_rows: dict[LocalName, tuple[Table, Site, int]] = {}
+        self.package: tuple[str, ...] = ()
         self.other_snippets = body.other_snippets
         self._aliases = options.aliases
         self._home = self.context
@@ -120,8 +122,9 @@ class Session:
 
     def routine(self, name: Name, argument_count: int) -> Routine | None:
         """Of several overloads, the one that takes that many arguments, else the next larger."""
-        candidates = (self.temporary_routine(name), *self.candidates(name)[0])
-        overloads = self.environment.routines(candidates)
+        sibling = Name((*self.package, *name.parts), name.line) if len(name.parts) == 1 else name
+        keys = (self.temporary_routine(name), *self.candidates(sibling)[0], *self.candidates(name)[0])
+        overloads = self.environment.routines(tuple(dict.fromkeys(keys)))
         fitting = [routine for routine in overloads if len(routine.parameters) >= argument_count]
         return min(fitting or overloads, key=lambda routine: len(routine.parameters), default=None)
 

@@ -17,7 +17,7 @@ from lineage_pipeline.resolver.relations import Relations
 from lineage_pipeline.resolver.scope import Scope
 from lineage_pipeline.resolver.session import Session
 from lineage_pipeline.resolver.values import Relation, Row, Slot, Value
-from lineage_pipeline.resolver.writes import schema_of, with_every_name
+from lineage_pipeline.resolver.writes import empty_row, schema_of, with_every_name
 
 
 class Tables:
@@ -31,9 +31,8 @@ class Tables:
         schema = self._stated_schema(step) if relation is None else _described(schema_of(relation.row), step.columns)
         if relation is None or step.without_data:
             relation = None
-        definition = Definition(
-            step.kind, schema, step.description, step.generated, step.partitions, annotations=step.annotations
-        )
+        definition = Definition(step.kind, schema, step.description, step.generated, step.partitions)
+        definition = replace(definition, annotations=step.annotations, session_rows=step.session_rows)
         if step.temporary and isinstance(step.name, Name):
             self._define_local(step.name, definition, relation, step.if_missing)
             return
@@ -129,11 +128,6 @@ class Tables:
         destination = Destination(to.id, self._session.basis)
         self._findings.edge(EdgeKind.WRITES, to.id, destination.basis, line)
         self._findings.deliver(relation.row.seen_at(line), relation.effects, destination, by_name=True)
-
-
-def empty_row(schema: Schema) -> Row:
-    slots = [Slot(column.name, Value(stated=column)) for column in schema.columns]
-    return Row(slots if schema.complete else [*slots, Slot("", Value(), open=True)])
 
 
 def _described(schema: Schema, stated: tuple[Column, ...]) -> Schema:

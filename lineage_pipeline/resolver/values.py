@@ -34,7 +34,10 @@ class Site(Struct, frozen=True, order=True, gc=False, cache_hash=True):
 
 
 class Origin(Struct, frozen=True, gc=False):
-    """One source column's part in a value. `trail` holds the first and the last expression on its way."""
+    """One source column's part in a value. `trail` holds the first and the last expression on its way.
+
+    An `implied` part is stated only where the column has no other.
+    """
 
     table: NodeId
     column: str
@@ -45,6 +48,7 @@ class Origin(Struct, frozen=True, gc=False):
     named: bool = False
     trail: tuple[str, ...] = ()
     position: Position = Position.IGNORED
+    implied: bool = False
 
     @property
     def awaits_name(self) -> bool:
@@ -69,7 +73,7 @@ def distinct(origins: Iterable[Origin]) -> tuple[Origin, ...]:
     """Keep the first of a statement's uses of one column in one role."""
     first: dict[object, Origin] = {}
     for origin in origins:
-        first.setdefault((origin.table, origin.column, origin.role, origin.site, origin.named), origin)
+        first.setdefault((origin.table, origin.column, origin.role, origin.site, origin.named, origin.implied), origin)
     return tuple(first.values())
 
 
@@ -172,9 +176,7 @@ class Row:
 
 
 def _placed(slot: Slot, position: Position) -> Slot:
-    origins = [
-        replace(origin, position=position) if origin.awaits_name else origin for origin in slot.value.origins
-    ]
+    origins = [replace(origin, position=position) if origin.awaits_name else origin for origin in slot.value.origins]
     return replace(slot, value=replace(slot.value, origins=tuple(origins)))
 
 

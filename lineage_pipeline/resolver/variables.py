@@ -12,10 +12,9 @@ from lineage_pipeline.resolver.records import record_of
 from lineage_pipeline.resolver.relations import Relations
 from lineage_pipeline.resolver.scope import Scope
 from lineage_pipeline.resolver.session import Session
-from lineage_pipeline.resolver.tables import empty_row
 from lineage_pipeline.resolver.unions import line_up, unite_values
 from lineage_pipeline.resolver.values import Row, Slot, Value
-from lineage_pipeline.resolver.writes import schema_of
+from lineage_pipeline.resolver.writes import empty_row, schema_of
 
 
 class Variables:

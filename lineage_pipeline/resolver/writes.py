@@ -28,7 +28,7 @@ class Writes:
 
     def write(self, write: Write, scope: Scope) -> None:
         relation = self._rows(write.rows, scope) if write.rows else NOTHING
-        if isinstance(write.target, Name) and (local := self._session.local(write.target)):
+        if isinstance(write.target, Name) and (local := self._local(write.target, write.mode)):
             row = self._write_local(local, write, relation)
         else:
             row = self._write_dataset(write, relation)
@@ -36,6 +36,27 @@ class Writes:
             offered = Relation(Row([*row.slots, Slot("", Value(), open=True)]))
             update = Write(write.target, WriteMode.UPDATE, write.on_conflict, by_name=True)
             self.write(update, Scope(parent=scope, ctes={EXCLUDED: offered}))
+
+    def _local(self, name: Name, mode: WriteMode) -> LocalName | None:
+        """Once this code fills or empties a table whose rows last for a session, it is a temporary table here."""
+        session = self._session
+        if (local := session.local(name)) or mode is WriteMode.UPDATE:
+            return local
+        if not (table := session.table(name)).definition.session_rows:
+            return None
+        session.local_definitions[name.parts] = table.definition
+        session.memory.tables[name.parts] = Relation(empty_row(table.definition.schema))
+        session.unread_rows[name.parts] = (table, self._findings.site, name.line)
+        return name.parts
+
+    def hand_on_unread_rows(self) -> None:
+        """Rows that this code leaves in such a table unread are for other code, so the table stands in the graph."""
+        for local, (table, site, line) in self._session.unread_rows.items():
+            relation = self._session.memory.tables.get(local, NOTHING)
+            if any(slot.value.origins for slot in relation.row.slots):
+                self._findings.site = site
+                self._findings.edge(EdgeKind.WRITES, table.key.id, table.basis, line)
+                self._findings.deliver(relation.row, relation.effects, Destination(table.key.id, table.basis))
 
     def _write_dataset(self, write: Write, relation: Relation) -> Row:
         table = self._session.dataset(write.target)
@@ -136,6 +157,11 @@ def with_every_name(row: Row) -> Row:
     return Row(
         [slot if slot.name or slot.open else replace(slot, name=f"_col{at}") for at, slot in enumerate(row.slots, 1)]
     )
+
+
+def empty_row(schema: Schema) -> Row:
+    slots = [Slot(column.name, Value(stated=column)) for column in schema.columns]
+    return Row(slots if schema.complete else [*slots, Slot("", Value(), open=True)])
 
 
 def schema_of(row: Row) -> Schema:

@@ -90,7 +90,7 @@ class _Progress:
     def goes_on(self, tokens: Tokens, at: int) -> bool:
         """Whether the keyword here, which could start a statement, is part of this one."""
         key = tokens[at].key
-        if key == "WITH" and _opens_cte(tokens, at):
+        if key == "WITH" and (_opens_cte(tokens, at) or Cursor(tokens, at + 1).key == "XMLNAMESPACES"):
             self._in_with = self._awaits(tokens, at)
             return self._in_with
         return key == "WITH" or self._in_with or self._awaits(tokens, at)
@@ -135,7 +135,7 @@ class _Progress:
             return self._as_is_optional or "AS" in self._seen
         if head == "CREATE" and "AS" in self._seen and not self.has_source:
             return key in ("INSERT", "UPDATE", "DELETE")
-        return (head == "BULK" and key == "INSERT") or (head == "REPLACE" and key in _QUERIES and not self.has_source)
+        return (before == "BULK" and key == "INSERT") or (head == "REPLACE" and key in _QUERIES and not self.has_source)
 
 
 def _opens_cte(tokens: Tokens, at: int) -> bool:

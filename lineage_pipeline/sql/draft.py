@@ -6,7 +6,7 @@ from msgspec.structs import replace as replace_fields
 
 from lineage_pipeline.model.confidence import LITERAL, Basis
 from lineage_pipeline.plan.query import Name
-from lineage_pipeline.plan.steps import Cursor, Declare, Signature, Step
+from lineage_pipeline.plan.steps import Choose, Cursor, Declare, Signature, Step
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,10 @@ class Text:
 
 @dataclass
 class Draft:
-    """`texts` holds the strings that each variable may hold, and `positional` the names behind `$1`, `$2`."""
+    """`texts` holds the strings that each variable may hold, and `positional` the names behind `$1`, `$2`.
+
+    `functions` are those in scope that take no arguments, and so are called without brackets.
+    """
 
     kind: str = "script"
     symbol: str = ""
@@ -42,6 +45,8 @@ class Draft:
     record_types: dict[str, tuple[Name | None, tuple[str, ...]]] = field(default_factory=dict)
     records: set[str] = field(default_factory=set)
     texts: dict[str, tuple[Text, ...]] = field(default_factory=dict)
+    cursor_parameters: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    functions: set[str] = field(default_factory=set)
     positional: tuple[str, ...] = ()
     in_block: bool = False
 
@@ -61,3 +66,13 @@ class Draft:
         self.records |= outer.records
         self.record_types |= outer.record_types
         self.texts |= outer.texts
+        self.cursor_parameters |= outer.cursor_parameters
+        self.functions |= outer.functions
+
+    def unite(self, other: "Draft") -> None:
+        """Take in the same routine as another rendering of the file has it."""
+        self.steps = [Choose(self.line, (tuple(other.steps), tuple(self.steps)))]
+        self.spans += other.spans
+        self.cited |= other.cited
+        self.needs |= other.needs
+        self.provides |= other.provides

@@ -36,6 +36,7 @@ class FileState:
     """What all the pieces of one file share. `context` holds the steps that set the script's context so far.
 
     Where the dialect was only worked out, a statement that it cannot parse is tried with `other_parsers`.
+    In a file that `is_pipeline`, Databricks' `LIVE.t` is the pipeline's own table `t`.
     """
 
     dialect: Dialect
@@ -49,6 +50,7 @@ class FileState:
     data_lines: list[tuple[int, int]] = field(default_factory=list)
     statements: list[Statement] = field(default_factory=list)
     failures: int = 0
+    is_pipeline: bool = False
 
 
 @dataclass(frozen=True)
@@ -156,7 +158,7 @@ class Reading(ABC):
         parts = [self.file.holes.restore(self.engine.fold_table(part, quoted)) for part, quoted in written]
         if len(parts) == 1 and self.family == "postgres" and parts[0].startswith("pg_"):
             return ("pg_catalog", parts[0])
-        if parts[-1].startswith("#"):
+        if parts[-1].startswith("#") or (self.file.is_pipeline and parts[:-1] == ["live"]):
             return (parts[-1],)
         # `@schema.t` is a placeholder, while `@t` alone is a table variable.
         return tuple(hole(part[1:]) if part[:1] == "@" and len(parts) > 1 else part for part in parts)

@@ -32,13 +32,18 @@ _WITHOUT_LINEAGE = keywords(
     "DISCONNECT UNDROP REPAIR CHECK SYSTEM NOTHING #"
 )
 _QUERIES = keywords("SELECT SEL WITH VALUES TABLE FROM ( INSERT INS UPDATE UPD DELETE DEL MERGE UPSERT PIVOT UNPIVOT")
+_PLSQL = keywords(
+    "SELECT WITH INSERT UPDATE DELETE MERGE EXECUTE OPEN FETCH CLOSE RETURN PIPE RAISE NULL EXIT CONTINUE GOTO COMMIT "
+    "ROLLBACK SAVEPOINT SET LOCK CALL END DECLARE CREATE ALTER DROP TRUNCATE GRANT"
+)
 _READERS: dict[str, Reader] = {
     **dict.fromkeys(_QUERIES, query_statement),
     **dict.fromkeys(("USE", "DATABASE"), context.use),
     **dict.fromkeys(("RENAME", "EXCHANGE"), alteration.rename),
     **dict.fromkeys(("EXEC", "EXECUTE"), calls.execute_statement),
     **dict.fromkeys(("RETURN", "PIPE"), variables.return_statement),
-    **dict.fromkeys(("IMPORT", "RESTORE", "PUT", "APPLY", "FLASHBACK", "COMPOUND"), alteration.unsupported),
+    **dict.fromkeys(("IMPORT", "RESTORE", "PUT", "FLASHBACK"), alteration.unsupported),
+    "APPLY": transfers.apply_changes,
     "CREATE": create,
     "ALTER": alteration.alter,
     "DROP": alteration.drop,
@@ -189,6 +194,10 @@ class ScriptReading(Reading):
         tokens, key = cursor.tokens, cursor.key
         if self._is_assignment(cursor):
             return variables.assignment(cursor, self)
+        if cursor.sees("UPDATE", "STATISTICS") and self.family == "tsql":
+            return []
+        if self._is_bare_call(cursor):
+            return calls.call(cursor, self)
         if steps := self._special(cursor):
             return steps
         cursor.at = 0
@@ -198,8 +207,6 @@ class ScriptReading(Reading):
             return variables.declaration(tokens[3 if cursor.sees(key, "OR") else 1 :], self)
         if key in _WITHOUT_LINEAGE or key in ("LOCK", "DO", "CACHE", "ASSERT", "PERFORM"):
             return []
-        if self.family == "oracle" and self.draft.in_block and cursor.token.is_name:
-            return calls.call(cursor, self)
         raise Unreadable("it starts with a word that starts no statement")
 
     def _is_assignment(self, cursor: Cursor) -> bool:
@@ -212,6 +219,10 @@ class ScriptReading(Reading):
             and (at == 1 or target[1].key in (".", "[", "(", "NEW"))
             and cursor.key not in _READERS
         )
+
+    def _is_bare_call(self, cursor: Cursor) -> bool:
+        """In PL/SQL a procedure may be called `load` or `print`."""
+        return self.family == "oracle" and self.draft.in_block and cursor.token.is_name and cursor.key not in _PLSQL
 
     def _special(self, cursor: Cursor) -> list[Step]:
         """Statements that their first word does not tell apart."""

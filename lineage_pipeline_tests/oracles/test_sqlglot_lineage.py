@@ -43,10 +43,14 @@ def test_edges_into_columns_are_those_of_sqlglot(seed, tmp_path):
 
 def _applies(query):
     root = sqlglot.parse_one(query.sql, "postgres")
-    in_expressions = any(item.find(exp.Query) for select in root.find_all(exp.Select) for item in select.expressions)
+    beyond_it = any(item.find(exp.Query) for select in root.find_all(exp.Select) for item in select.expressions)
     named = [column for column in query.columns if column]
     distinct_names = len(set(named)) == len(query.columns)
-    return distinct_names and not (in_expressions or root.find(exp.Except) or _LOSES_TABLE.search(query.sql))
+    # Nor does it cope with a star beside other columns, whose names may then repeat.
+    beyond_it = beyond_it or any(
+        len(select.expressions) > 1 and select.is_star and select is not root for select in root.find_all(exp.Select)
+    )
+    return distinct_names and not (beyond_it or root.find(exp.Except) or _LOSES_TABLE.search(query.sql))
 
 
 def _sources(sql, column):

@@ -55,7 +55,9 @@ class Estate:
         """Gives the family that it touched, and how many texts are new."""
         path = self._random.choice(sorted(self.files))
         family = path.partition("/")[0]
-        action = self._random.choice(["change", "change", "add", "rename", "delete"] if len(self.files) > 6 else ["add"])
+        action = self._random.choice(
+            ["change", "change", "add", "rename", "delete"] if len(self.files) > 6 else ["add"]
+        )
         if action in ("change", "add"):
             self._write(path if action == "change" else self._path(family))
             return family, 1
@@ -110,7 +112,9 @@ def test_a_rescan_equals_a_cold_scan_and_reworks_only_what_is_affected(seed, tmp
 
         def rescan():
             pool = RecordingPool()
-            return *_scan(estate.root, StoredQueue(database), StoredCache(database), pool, tmp_path / "warm"), pool.linked
+            return *_scan(
+                estate.root, StoredQueue(database), StoredCache(database), pool, tmp_path / "warm"
+            ), pool.linked
 
         assert {path.partition("/")[0] for path in rescan()[2]} == set(FAMILIES)
         for _ in range(EDITS_PER_SEED):

@@ -9,9 +9,9 @@ from lineage_pipeline.sql.lowering.expressions import Expressions
 from lineage_pipeline.sql.tokens import Unreadable
 
 
-def assignments(nodes: Iterable[exp.Expr], expressions: Expressions) -> list[tuple[str, Item]]:
-    """Each column that is set, with the qualifier that it was given."""
-    assigned: list[tuple[str, Item]] = []
+def assignments(nodes: Iterable[exp.Expr], expressions: Expressions) -> list[tuple[exp.Expr, Item]]:
+    """Each column that is set, as it is written, with its value."""
+    assigned: list[tuple[exp.Expr, Item]] = []
     for node in nodes:
         if not isinstance(node, exp.EQ):
             raise Unreadable("its SET list holds something that is no assignment")
@@ -21,7 +21,7 @@ def assignments(nodes: Iterable[exp.Expr], expressions: Expressions) -> list[tup
         columns = [next(target.find_all(exp.Column), target) for target in targets]
         names = [expressions.name(column) for column in columns]
         items = _values(names, node.expression, expressions)
-        assigned += [(column.text("table"), item) for column, item in zip(columns, items, strict=True)]
+        assigned += zip(columns, items, strict=True)
     return assigned
 
 

@@ -1,7 +1,7 @@
 """Expressions and select lists."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from sqlglot import exp
 
@@ -20,10 +20,11 @@ _ROUTINE_STATUS = re.compile(r"SQLERRM|SQLCODE|SQLSTATE|SQLROWCOUNT|FOUND|TG_\w+
 
 
 class Expressions:
-    """`windows` are the named windows of the query at hand."""
+    """`windows` are the named windows of the query at hand, and `scalars` the expressions that a WITH has named."""
 
     def __init__(self, syntax: Syntax, plan: Callable[[exp.Expr], Plan]) -> None:
         self.windows: dict[str, exp.Window] = {}
+        self.scalars: dict[str, exp.Expr] = {}
         self._syntax = syntax
         self._reading = syntax.reading
         self._plan = plan
@@ -103,6 +104,12 @@ class Expressions:
         if is_hole(parts[-1]):
             self._reading.note(GapCode.TEMPLATE_HOLE, line, f"{parts[-1]} stands for a value that is not known")
             return query.Unknown()
+        if len(parts) == 1 and (scalar := self.scalars.pop(parts[0], None)):
+            value = self.expression(scalar)  # while it is popped, since it may use a column of its own name
+            self.scalars[parts[0]] = scalar
+            return value
+        if len(parts) == 1 and parts[0] in self._reading.draft.functions:
+            return Call(self._reading.needed(parts, line), ())
         if parts[0] in self._bound or (not written[-1].args.get("quoted") and self._is_built_in(parts)):
             return CONSTANT
         if parts[0][:1] == "$" and parts[0][1:].isdigit() and self._reading.draft.positional:
@@ -196,8 +203,12 @@ class Expressions:
         for node in nodes:
             if isinstance(node, exp.Alias):
                 items.append(self.item(self.name(node.args["alias"]), node.this))
-            elif isinstance(node, exp.PropertyEQ):
+            elif isinstance(node, exp.PropertyEQ) or (
+                isinstance(node, exp.EQ) and node.this.is_string and self._reading.family == "tsql"
+            ):
                 items.append(self.item(self.name(node.this), node.expression))
+            elif isinstance(node, exp.Aliases) and isinstance(node.this, exp.Stack):
+                items += self.stacked(node.this, [self.name(name) for name in node.expressions])
             elif isinstance(node, exp.Aliases):
                 shared = self.item("", node.this)
                 items += [Item(self.name(name), shared.value, shared.text, shared.line) for name in node.expressions]
@@ -206,6 +217,12 @@ class Expressions:
             else:
                 items.append(self.item(self._output_name(node), node))
         return tuple(items)
+
+    def stacked(self, node: exp.Stack, names: Sequence[str]) -> list[Item]:
+        """`stack(2, a, b, c, d)` deals its values out to the columns in turn."""
+        values = [(Role.TRANSFORMATION, self.expression(each)) for each in node.expressions]
+        line, text = self._syntax.line(node), self._syntax.text(node)
+        return [Item(name, Compute(tuple(values[at :: len(names)])), text, line) for at, name in enumerate(names)]
 
     def _output_name(self, node: exp.Expr) -> str:
         if identifier := naming_node(node):

@@ -120,7 +120,7 @@ def _text(tokens: Tokens) -> str:
         if token.line > line:
             pieces.append("\n" * (token.line - line))
             line = token.line
-        elif token.spaced:
+        elif token.spaced or (token.kind is Kind.WORD and pieces and pieces[-1][-1].isalnum()):
             pieces.append(" ")
         pieces.append(token.text)
         if token.kind is Kind.STRING:

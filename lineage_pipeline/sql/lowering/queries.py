@@ -6,7 +6,6 @@ from msgspec.structs import replace
 from sqlglot import exp
 
 from lineage_pipeline.model.edges import Role
-from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.plan import query
 from lineage_pipeline.plan.query import CONSTANT, Branch, Clause, Item, Plan, Select, Star
 from lineage_pipeline.sql.lowering.expressions import Expressions
@@ -33,10 +32,10 @@ class Queries:
         if not with_:
             return self._body(node)
         recursive = bool(with_.args.get("recursive")) or self._reading.family in _ALWAYS_RECURSIVE
-        ctes = tuple(self._cte(cte, recursive) for cte in with_.expressions if not cte.args.get("scalar"))
         scalars = (cte for cte in with_.expressions if cte.args.get("scalar"))
-        values = tuple(self.expressions.item(self.sources.alias(cte)[0], cte.this) for cte in scalars)
-        return query.With(ctes, self._body(node), values)
+        self.expressions.scalars.update((self.sources.alias(cte)[0], cte.this) for cte in scalars)
+        ctes = tuple(self._cte(cte, recursive) for cte in with_.expressions if not cte.args.get("scalar"))
+        return query.With(ctes, self._body(node))
 
     def _cte(self, cte: exp.CTE, may_recur: bool) -> query.Cte:
         name, columns = self.sources.alias(cte)
@@ -76,10 +75,8 @@ class Queries:
             source = self.sources.joined(from_.this, [*(args.get("laterals") or ()), *(args.get("joins") or ())])
         for pivot in args.get("pivots") or ():
             source = lower_pivot(pivot, source or Select(None, ()), self.expressions)
-        if args.get("match"):
-            reason = "MATCH_RECOGNIZE is not read, so its measures have no sources"
-            self._reading.note(GapCode.STATEMENT_UNSUPPORTED, self._syntax.line(args["match"]), reason)
-            source = Select(source, (Star(self._syntax.line(node), query.Unknown()),))
+        if match := args.get("match"):
+            source = self._matched(match, source)
         self.expressions.windows = {window.name.lower(): window for window in args.get("windows") or ()}
         group = args.get("group")
         groups_all = bool(group and group.args.get("all"))
@@ -89,7 +86,20 @@ class Queries:
         clauses = [*self._clauses(node), *(Clause(Role.GROUP_BY, item.value, item.text) for item in keys)]
         if args.get("kind") == "VALUE" and isinstance(value := items[0], Item):  # its fields are the columns
             items = (Star(value.line, value.value),)
-        return Select(source, items, tuple(clauses))
+        is_distinct = bool(args.get("distinct")) and not args["distinct"].args.get("on")
+        return Select(source, items, tuple(clauses), is_distinct)
+
+    def _matched(self, node: exp.MatchRecognize, source: Plan | None) -> Plan:
+        """MATCH_RECOGNIZE. A pattern's variable qualifies the columns of the one input."""
+        for column in node.find_all(exp.Column):
+            column.set("table", None)
+        keys, order = node.args.get("partition_by") or [], node.args.get("order")
+        clauses = [*self._keys(Role.GROUP_BY, keys), *self._keys(Role.SORT, order.expressions if order else [])]
+        clauses += (c for each in node.args.get("define") or () for c in self.sources.clauses(Role.FILTER, each.this))
+        measures = self.expressions.items(each.this for each in node.args.get("measures") or ())
+        all_rows = node.text("rows").upper().startswith("ALL")
+        kept = (Star(self._syntax.line(node)),) if all_rows else self.expressions.items(keys)
+        return query.Alias(Select(source, (*kept, *measures), tuple(clauses)), *self.sources.alias(node))
 
     def _clauses(self, node: exp.Select) -> Iterator[Clause]:
         args, clauses = node.args, self.sources.clauses
@@ -132,7 +142,8 @@ class Queries:
         branches = [Branch(self.plan(chain[-1].this))]
         for link in reversed(chain):
             by_name, removes = bool(link.args.get("by_name")), isinstance(link, exp.Except)
-            branches.append(Branch(self.plan(link.expression), by_name, removes))
+            keeps = query.Side((link.side or link.kind or "full").lower().replace("outer", "full"))
+            branches.append(Branch(self.plan(link.expression), by_name, removes, keeps, compares=_compares(link)))
         return query.Union(tuple(branches))
 
     def _values(self, node: exp.Values) -> Plan:
@@ -153,3 +164,7 @@ class Queries:
             for row in rows
         ]
         return selects[0] if len(selects) == 1 else query.Union(tuple(map(Branch, selects)))
+
+
+def _compares(link: exp.SetOperation) -> bool:
+    return bool(link.args.get("distinct")) or not isinstance(link, exp.Union)

@@ -4,10 +4,15 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from lineage_pipeline.sql.tokens import Cursor, Kind, Token, Tokens, words
+from lineage_pipeline.sql.tokens import Cursor, Kind, Token, Tokens, find, keywords, words
 
 _WRITES = ("INSERT", "UPDATE", "DELETE", "MERGE")
 _CURSOR_ATTRIBUTES = {"FOUND", "NOTFOUND", "ROWCOUNT", "ISOPEN", "BULK_ROWCOUNT"}
+_TERADATA_TYPES = keywords(
+    "BYTEINT SMALLINT INT INTEGER BIGINT DECIMAL DEC FLOAT CHAR VARCHAR DATE TIME TIMESTAMP CASESPECIFIC CS UPPERCASE"
+)
+_TABLE_HINTS = keywords("NOLOCK TABLOCK TABLOCKX HOLDLOCK ROWLOCK UPDLOCK PAGLOCK SERIALIZABLE KEEPIDENTITY")
+_BEFORE_BRACKETS = keywords("SELECT SEL VALUES IN AND OR WHERE ON WHEN THEN ELSE BY AS BETWEEN INDEX")
 _OPERATOR_SYMBOLS = frozenset("<>@#&|~^?!=-*/%+")
 _PLAIN_OPERATORS = frozenset({"=", "<", ">", "<=", ">=", "<>", "!=", "-", "+", "*", "/", "%", "=-", "*-", ">>", ">>>"})
 
@@ -93,6 +98,100 @@ def _modifier(cursor: Cursor) -> Tokens | None:
     return [cursor.take()][:0] if cursor.peek(-1).key in (*_WRITES, "REPLACE", "LOW_PRIORITY") else None
 
 
+def _method_of_subquery(cursor: Cursor) -> Tokens | None:
+    """Below `(...).value('.')` sqlglot no longer tells columns from other names."""
+    if cursor.peek(-1).key != ")" or not cursor.peek().is_name or cursor.peek(2).key != "(":
+        return None
+    cursor.at += 2
+    return cursor.group()[:0]
+
+
+def _xml_namespaces(cursor: Cursor) -> Tokens | None:
+    if not cursor.sees("WITH", "XMLNAMESPACES"):
+        return None
+    opener = cursor.take()
+    cursor.take()
+    cursor.group()
+    return [opener] if cursor.accept(",") else []
+
+
+def _table_hints(cursor: Cursor) -> Tokens | None:
+    if cursor.peek().key != "(" or cursor.peek(2).key not in _TABLE_HINTS:
+        return None
+    cursor.take()
+    return cursor.group()[:0]
+
+
+def _old_system_function(cursor: Cursor) -> Tokens | None:
+    return [cursor.take()][:0] if cursor.peek(-1).key == "FROM" else None
+
+
+def _first_from_of_delete(cursor: Cursor) -> Tokens | None:
+    """`DELETE FROM a FROM t a`."""
+    is_doubled = cursor.peek(-1).key == "DELETE" and find(cursor.tokens, "FROM", start=cursor.at + 1) is not None
+    return [cursor.take()][:0] if is_doubled else None
+
+
+def _bulk_rowset(cursor: Cursor) -> Tokens | None:
+    """`OPENROWSET(BULK 'path', ...) WITH (...)` reads a file."""
+    if not cursor.sees("OPENROWSET", "(", "BULK"):
+        return None
+    name, path = cursor.take(), next((token for token in cursor.group() if token.kind is Kind.STRING), None)
+    if cursor.accept("WITH"):
+        cursor.group()
+    return [replace(name, text="read_bulk"), *words("(", name.line), path, *words(")", path.line)] if path else None
+
+
+def _delete_of_merge(cursor: Cursor) -> Tokens | None:
+    """Oracle's `UPDATE SET ... DELETE WHERE c` is a branch of its own."""
+    if cursor.tokens[0].key != "MERGE" or not cursor.accept("DELETE", "WHERE"):
+        return None
+    condition = cursor.until("WHEN", "LOG")
+    return [*words("WHEN MATCHED AND", condition[0].line), *condition, *words("THEN DELETE", condition[-1].line)]
+
+
+def _set_after_subquery(cursor: Cursor) -> Tokens | None:
+    """sqlglot would take this SET for the subquery's alias."""
+    is_bare = cursor.peek(-1).key == ")" and [token.key for token in cursor.tokens[:2]] == ["UPDATE", "("]
+    return [*words("changed", cursor.token.line), cursor.take()] if is_bare else None
+
+
+def _whole_record(cursor: Cursor) -> Tokens | None:
+    """PL/SQL's `VALUES r` inserts the fields of a record."""
+    if not cursor.peek().is_name:
+        return None
+    line, record = cursor.take().line, cursor.take()
+    cursor.group()
+    return [*words("SELECT", line), record, *words(". *", record.line)]
+
+
+def _remove_duplicates(cursor: Cursor) -> Tokens | None:
+    line = cursor.token.line
+    return words("WHEN NOT MATCHED THEN INSERT ROW", line) if cursor.accept("REMOVE", "DUPLICATES") else None
+
+
+def _stream(cursor: Cursor) -> Tokens | None:
+    is_wrapper = cursor.peek(-1).key in ("FROM", "JOIN") and (cursor.peek().is_name or cursor.peek().key == "(")
+    return [cursor.take()][:0] if is_wrapper and cursor.peek().key not in ("WHERE", "AS", "JOIN") else None
+
+
+def _attributes(cursor: Cursor) -> Tokens | None:
+    """Teradata's `a (FORMAT '9(4)')` and `a (INTEGER)` convert a value, and `a (NAMED b)` names it."""
+    before, first, second = cursor.peek(-1), cursor.peek().key, cursor.peek(2)
+    is_value = before.key not in _BEFORE_BRACKETS and (before.key == ")" or before.kind is not Kind.SYMBOL)
+    if first in ("FORMAT", "TITLE"):
+        is_attribute = second.kind is Kind.STRING
+    else:
+        is_attribute = first == "NAMED" or (
+            first in _TERADATA_TYPES and cursor.token.spaced and second.key in ("(", ")", ",")
+        )
+    if not (is_value and is_attribute and second.kind is not Kind.BATCH):
+        return None
+    inside = cursor.group()
+    named = find(inside, "NAMED")
+    return [] if named is None else [*words("AS", inside[named].line), *inside[named + 1 : named + 2]]
+
+
 _EVERYWHERE: dict[str, tuple[Repair, ...]] = {
     "OVERRIDING": (_dropping("OVERRIDING", "SYSTEM", "VALUE"), _dropping("OVERRIDING", "USER", "VALUE")),
     "WHERE": (_dropping("WHERE", "CURRENT", "OF", and_tokens=1),),
@@ -102,13 +201,26 @@ _EVERYWHERE: dict[str, tuple[Repair, ...]] = {
 _BY_FAMILY: dict[str, dict[str, tuple[Repair, ...]]] = {
     "tsql": {
         "TOP": (_top_of_write,),
+        ".": (_method_of_subquery,),
+        "::": (_old_system_function,),
+        "WITH": (_xml_namespaces, _table_hints),
+        "FROM": (_first_from_of_delete,),
+        "OPENROWSET": (_bulk_rowset,),
         "OPTION": (_dropping("OPTION", and_group=True),),
         **dict.fromkeys("+-*/", (_compound_assignment,)),
     },
-    "postgres": {":": (_psql_string,), "FOR": (_portion,)},
-    "oracle": {":": (_trigger_row,), "LOG": (_to_the_end("LOG", "ERRORS"),)},
+    "postgres": {":": (_psql_string,), "FOR": (_portion,), "REMOVE": (_remove_duplicates,)},
+    "spark": {"WITH": (_dropping("WITH", "SCHEMA", "EVOLUTION"),), "STREAM": (_stream,)},
+    "oracle": {
+        ":": (_trigger_row,),
+        "LOG": (_to_the_end("LOG", "ERRORS"),),
+        "DELETE": (_delete_of_merge,),
+        "VALUES": (_whole_record,),
+        "SET": (_set_after_subquery,),
+    },
     "mysql": dict.fromkeys(("LOW_PRIORITY", "HIGH_PRIORITY", "DELAYED", "QUICK", "IGNORE"), (_modifier,)),
     "teradata": {
+        "(": (_attributes,),
         "SEL": (_spelled_out("SELECT"),),
         "INS": (_spelled_out("INSERT"),),
         "UPD": (_spelled_out("UPDATE"),),

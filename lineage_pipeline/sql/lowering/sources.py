@@ -15,12 +15,12 @@ from lineage_pipeline.sql.lowering.expressions import Expressions
 from lineage_pipeline.sql.lowering.foreign_queries import FOREIGN_QUERIES, foreign_rows
 from lineage_pipeline.sql.lowering.parsing import Syntax
 from lineage_pipeline.sql.lowering.pivots import lower_pivot
-from lineage_pipeline.sql.tokens import keywords
+from lineage_pipeline.sql.tokens import Unreadable, keywords
 
 NO_COLUMNS = Select(None, ())
 _FILE_FORMATS = keywords("parquet csv json orc avro text delta binaryfile xml")
 _PATH = re.compile(r"/|\.(?:csv|tsv|parquet|json|jsonl|ndjson|xlsx|gz)$", re.IGNORECASE)
-_LATERAL = (exp.Lateral, exp.Unnest, exp.TableFromRows)
+_LATERAL = (exp.Lateral, exp.Unnest, exp.TableFromRows, exp.AtIndex)
 
 
 class Sources:
@@ -74,6 +74,12 @@ class Sources:
         return query.Expand(item, is_scalar=True) if node.alias else NO_COLUMNS
 
     def _source(self, node: exp.Expr) -> Plan:
+        if isinstance(node, exp.Final):
+            return self.joined(node.this)
+        if isinstance(node, exp.AtIndex):  # Redshift's `c.orders AS o AT i`
+            name = self._expressions.name
+            element = self._expressions.item(name(node.this.args["alias"]), node.this.this)
+            return self._expand(element, (Item(name(node.expression), CONSTANT, "AT", element.line),))
         alias, columns = self.alias(node)
         plan = self._unaliased(node, alias, columns)
         if (alias or columns) and not isinstance(plan, query.Expand):
@@ -142,6 +148,10 @@ class Sources:
         """The table or the file that a node names."""
         reading, this = self._reading, node.this
         line = self._syntax.line(this if isinstance(this, exp.Expr) else node)
+        if isinstance(node, exp.Func):
+            if not (paths := functions.files_read(node)):
+                raise Unreadable("it writes through a function")
+            return reading.location(paths[0].name, line)
         if isinstance(this, exp.DynamicIdentifier):
             return self._named_by(this.this)
         if isinstance(this, exp.Var | exp.Literal) or self._is_file(node):
@@ -214,6 +224,8 @@ class Sources:
             return query.Union(tuple(stars)) if len(reads) > 1 else reads[0]
         if name in FOREIGN_QUERIES:
             return foreign_rows(name, node, columns, self._syntax)
+        if isinstance(node, exp.Stack) and columns:
+            return Select(None, tuple(self._expressions.stacked(node, columns)))
         outputs = functions.output_names(node, self._reading.family)
         value = (
             self._expressions.call(node, qualifier)

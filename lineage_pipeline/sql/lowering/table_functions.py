@@ -22,7 +22,7 @@ _OUTPUTS = {
     "generator": (),
 }
 _FLATTEN = ("seq", "key", "path", "index", "value", "this")
-_FILE_READER = re.compile(r"read_\w+|parquet_scan|delta_scan|iceberg_scan|cloud_files|s3|gcs|file|url|hdfs|openrowset")
+_FILE_READER = re.compile(r"read_\w+|parquet_scan|delta_scan|iceberg_scan|cloud_files|s3|gcs|file|url|hdfs")
 _SCALAR_ARRAYS = re.compile("split|generate_|regexp_|json_|sequence|range|to_code_points|string_to_array")
 
 

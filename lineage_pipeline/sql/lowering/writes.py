@@ -24,6 +24,7 @@ from lineage_pipeline.sql.lowering.assignments import assignments
 from lineage_pipeline.sql.lowering.expressions import Expressions
 from lineage_pipeline.sql.lowering.parsing import Syntax
 from lineage_pipeline.sql.lowering.sources import Sources
+from lineage_pipeline.sql.lowering.targets import stored_at, tables_in
 from lineage_pipeline.sql.tokens import Unreadable
 
 WRITES = (exp.Insert, exp.MultitableInserts, exp.Update, exp.Delete, exp.Merge)
@@ -40,6 +41,9 @@ class Writes:
         self._expressions = expressions
         self._sources = sources
         self._plan = plan
+        # Only T-SQL lets a statement change rows through a CTE.
+        ctes = syntax.root.find_all(exp.CTE) if syntax.reading.family == "tsql" else ()
+        self._ctes: dict[str, exp.Expr] = {cte.alias.lower(): cte for cte in ctes}
 
     def change(self, node: exp.Expr) -> Change:
         if isinstance(node, exp.Insert):
@@ -121,12 +125,17 @@ class Writes:
         tables, rows = self._inputs(node.this, [from_.this] if from_ else [])
         assigned = assignments(node.expressions, self._expressions)
         # MySQL sets columns of any of the joined tables.
-        joined = _tables_in(node.this) if self._syntax.reading.family == "mysql" else []
+        joined = tables_in(node.this) if self._syntax.reading.family == "mysql" else []
         by_table: dict[int, tuple[exp.Expr, list[Item]]] = {}
-        for qualifier, item in assigned:
-            table = next((each for each in joined if each.alias_or_name.lower() == qualifier.lower()), tables[0])
+        for column, item in assigned:
+            qualifier = column.text("table").lower()
+            table = next((each for each in joined if each.alias_or_name.lower() == qualifier), tables[0])
+            table, item = self._stored(table, column, item)
             by_table.setdefault(id(table), (table, []))[1].append(item)
         clauses = self._where(node)
+        if self._syntax.reading.family == "oracle" and assigned[0][1].name == "ROW":  # SET ROW = record
+            fields = Star(assigned[0][1].line, assigned[0][1].value)
+            return [Write(self._target(tables[0]), WriteMode.UPDATE, Select(rows, (fields,), clauses))]
         return [
             Write(self._target(table), WriteMode.UPDATE, Select(rows, tuple(items), clauses), by_name=True)
             for table, items in by_table.values()
@@ -144,9 +153,9 @@ class Writes:
         self, target: exp.Expr, others: Sequence[exp.Expr], more: Sequence[exp.Expr] = ()
     ) -> tuple[list[exp.Expr], Plan]:
         """The tables that a statement changes, and all its inputs. A target may only be the alias of an input."""
-        listed = [table for other in others for table in _tables_in(other)]
+        listed = [table for other in others for table in tables_in(other)]
         tables = [self._meant_by(each, listed) for each in (target, *more)]
-        self._sources.targets = tables
+        self._sources.targets = [table for table in tables if table.name.lower() not in self._ctes]
         inputs = [target, *others] if tables[0] is target else others
         self.changed = self._sources.joined(inputs[0], inputs[1:])
         return tables, self.changed
@@ -162,12 +171,17 @@ class Writes:
         return (by_alias or [table for table in by_name if not table.alias] or by_name or [target])[0]
 
     def _target(self, table: exp.Expr) -> query.Name | query.Location:
+        table, _ = stored_at(table, None, self._ctes)
         if not isinstance(table, exp.Table):
-            raise Unreadable("it changes rows through a subquery")
+            raise Unreadable("it changes something that is no table")
         return self._sources.dataset(table)
 
+    def _stored(self, target: exp.Expr, column: exp.Expr, item: Item) -> tuple[exp.Expr, Item]:
+        table, stored = stored_at(target, column, self._ctes)
+        return table, replace(item, name=self._expressions.name(stored or column))
+
     def _merge(self, node: exp.Merge) -> list[Write]:
-        self._sources.targets = [node.this]
+        self._sources.targets = [] if node.this.name.lower() in self._ctes else [node.this]
         target, line = self._target(node.this), self._syntax.line(node.this)
         existing, source = self._sources.joined(node.this), self._sources.joined(node.args["using"])
         on = tuple(self._sources.clauses(Role.JOIN, node.args.get("on")))
@@ -180,21 +194,23 @@ class Writes:
             then = when.args["then"]
             clauses = (*self._sources.clauses(Role.FILTER, when.args.get("condition")), *self._where(then))
             if isinstance(then, exp.Insert):
-                writes.append(self._merge_insert(then, target, Select(only_source, (Star(line),), clauses)))
+                writes.append(self._merge_insert(then, node.this, Select(only_source, (Star(line),), clauses)))
             elif isinstance(then, exp.Update) and (not then.expressions or then.expressions[0].is_star):
                 writes.append(
                     Write(target, WriteMode.UPDATE, Select(only_source, (Star(line),), clauses), by_name=True)
                 )
             elif isinstance(then, exp.Update):
-                items = tuple(item for _, item in assignments(then.expressions, self._expressions))
+                assigned = assignments(then.expressions, self._expressions)
+                items = tuple(self._stored(node.this, column, item)[1] for column, item in assigned)
                 writes.append(Write(target, WriteMode.UPDATE, Select(both, items, clauses), by_name=True))
             else:
                 writes.append(Write(target, WriteMode.DELETE, Select(both, (), clauses)))
         return writes
 
-    def _merge_insert(self, node: exp.Insert, target: query.Name | query.Location, rows: Select) -> Write:
-        listed, values = node.this, node.expression
-        columns = tuple(map(self._expressions.name, listed.expressions)) if isinstance(listed, exp.Tuple) else ()
+    def _merge_insert(self, node: exp.Insert, table: exp.Expr, rows: Select) -> Write:
+        listed, values, target = node.this, node.expression, self._target(table)
+        written = listed.expressions if isinstance(listed, exp.Tuple) else ()
+        columns = tuple(self._expressions.name(stored_at(table, each, self._ctes)[1] or each) for each in written)
         if not isinstance(values, exp.Tuple):
             return Write(target, WriteMode.INSERT, rows, columns, by_name=isinstance(listed, exp.Star) or not listed)
         return Write(
@@ -204,8 +220,3 @@ class Writes:
     def _where(self, node: exp.Expr) -> tuple[query.Clause, ...]:
         where = node.args.get("where")
         return tuple(self._sources.clauses(Role.FILTER, where.this if where else None))
-
-
-def _tables_in(source: exp.Expr) -> list[exp.Expr]:
-    """A source and those joined to it."""
-    return [source, *(table for join in source.args.get("joins") or () for table in _tables_in(join.this))]

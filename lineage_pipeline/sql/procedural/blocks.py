@@ -7,12 +7,13 @@ from lineage_pipeline.sql.boundaries import take_condition
 from lineage_pipeline.sql.draft import Text
 from lineage_pipeline.sql.procedural.dynamic import execute, storing
 from lineage_pipeline.sql.procedural.folding import MOST_ALTERNATIVES
-from lineage_pipeline.sql.procedural.variables import rows_of_cursor
+from lineage_pipeline.sql.procedural.variables import cursor_arguments, rows_of_cursor
 from lineage_pipeline.sql.reading import Reading
 from lineage_pipeline.sql.statements.queries import plan_of, select_of, starts_query, stored_in, take_targets
 from lineage_pipeline.sql.tokens import Cursor, Kind, Tokens, ends_statement, keywords
 
 _TRANSACTION = keywords("TRAN TRANSACTION WORK ISOLATION READ DEFERRED IMMEDIATE EXCLUSIVE DISTRIBUTED NAME")
+TIMINGS = ("BEFORE", "AFTER", "INSTEAD")
 _ELSE_IF = ("ELSIF", "ELSEIF")
 _LOOP_ENDS = ("IF", "LOOP", "WHILE", "REPEAT", "FOR", "CASE")
 
@@ -77,6 +78,8 @@ def end(cursor: Cursor, reading: Reading) -> None:
     if reading.family == "tsql":
         cursor.accept_any("TRY", "CATCH")
         return
+    if cursor.key in TIMINGS:
+        cursor.until()
     if not cursor.token.starts_line:
         cursor.accept_any(*_LOOP_ENDS)
     if cursor.token.is_name and ends_statement(cursor.peek()):
@@ -167,8 +170,9 @@ def _for(header: Tokens, reading: Reading, line: int) -> list[Step]:
         return [Declare(line, targets[0][0])]
     if starts_query(cursor) or cursor.key in ("UPDATE", "DELETE", "INSERT"):
         return [stored_in(targets, plan_of(cursor.rest(), reading), reading, line)]
-    rows = rows_of_cursor(reading.column_of(cursor.take()), line)
-    return [stored_in(targets, rows, reading, line)]
+    name = reading.column_of(cursor.take())
+    arguments = cursor_arguments(name, cursor.group(), reading, line)
+    return [*arguments, stored_in(targets, rows_of_cursor(name, line), reading, line)]
 
 
 def pass_label(cursor: Cursor) -> bool:

@@ -10,6 +10,8 @@ from lineage_pipeline.sql.statements.queries import item_of
 from lineage_pipeline.sql.tokens import Cursor, Kind, Tokens, split
 
 _SYSTEM_PREFIXES = ("dbms_", "utl_", "raise_application_error", "system$", "htp", "apex_")
+# Procedures that run a string, and which argument that is.
+_RUNS_TEXT = {"dbc.sysexecsql": 0, "dbms_utility.exec_ddl_statement": 0, "dbms_sql.parse": 1}
 _TSQL_SYSTEM = (
     *("sp_add", "sp_drop", "sp_update", "sp_configure", "sp_refresh", "sp_help", "sp_send_", "sp_getapplock"),
     *("sp_releaseapplock", "sp_recompile", "sp_set", "sp_change", "sp_xml_", "sp_fulltext", "sp_bind", "sp_db"),
@@ -21,6 +23,9 @@ def call(cursor: Cursor, reading: Reading) -> list[Step]:
     line = reading.line(cursor.token.line)
     cursor.accept_any("CALL", "EXEC", "EXECUTE")
     name = reading.name(cursor)
+    if (at := _RUNS_TEXT.get(".".join(name.parts[-2:]).lower())) is not None:
+        listed = _arguments(cursor.group(), reading)[at : at + 1]
+        return run_texts(fold(listed[0][1], reading) if listed else (), reading, line, (), returned)
     is_method = len(name.parts) > 1 and name.parts[0] in reading.draft.variables
     if is_method or any(part.lower().startswith(_SYSTEM_PREFIXES) for part in name.parts):
         return []

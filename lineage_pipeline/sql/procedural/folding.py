@@ -26,6 +26,16 @@ def fold(tokens: Tokens, reading: Reading) -> tuple[Text, ...]:
     return tuple(_doubted(text, _FOLDED) for text in texts if len(text.text) <= _LONGEST_TEXT)
 
 
+def remember(name: str, value: Tokens, reading: Reading) -> None:
+    """Keep the strings that a variable may now hold, in case it is run."""
+    texts = reading.draft.texts
+    is_text = any(token.kind is Kind.STRING or (token.is_name and reading.column_of(token) in texts) for token in value)
+    if is_text and (folded := fold(value, reading)):
+        texts[name] = folded
+    else:
+        texts.pop(name, None)
+
+
 def _combinations(alternatives: Sequence[tuple[Text, ...]]) -> list[tuple[Text, ...]]:
     return list(islice(product(*alternatives), MOST_ALTERNATIVES))
 

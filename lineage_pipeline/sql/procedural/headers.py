@@ -26,7 +26,7 @@ def signature_of(name: Name, listed: Tokens, options: Tokens, reading: Reading, 
             parameters.append(parameter)
     signature = Signature(name, tuple(parameters), tuple(outputs))
     if is_function and reading.family == "postgres":
-        signature = replace(signature, results=signature.outputs)
+        signature = replace(signature, results=signature.outputs, names_its_value=True)
     return _with_results(signature, options, reading)
 
 

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.plan.query import Name, Read, Select, Star
-from lineage_pipeline.plan.steps import Attach, Declare, Run, Signature, Step, Use
+from lineage_pipeline.plan.steps import SPECIFICATION, Attach, Declare, Repeat, Run, Signature, Step, Use
 from lineage_pipeline.sql.boundaries import take_statement
 from lineage_pipeline.sql.draft import Draft
-from lineage_pipeline.sql.procedural.blocks import begin, end
+from lineage_pipeline.sql.procedural.blocks import TIMINGS, begin, end
 from lineage_pipeline.sql.procedural.headers import renamed_rows, signature_of, trigger_signature
 from lineage_pipeline.sql.procedural.variables import declaration, table_variable
 from lineage_pipeline.sql.reading import Reading
@@ -62,11 +62,16 @@ def _unit(
         draft.needs[signature.name.parts] = None
     if shared:
         draft.inherit(shared)
+    if signature.package:
+        draft.needs[*signature.package, SPECIFICATION] = None
+    earlier = routines.get(symbol)
     reading.draft = routines[symbol] = draft
     try:
         yield draft
     finally:
         draft.spans.append((line, reading.last_line(cursor.peek(-1))))
+        if earlier and earlier.line == line and earlier.steps != draft.steps:
+            draft.unite(earlier)
         reading.draft = outer
 
 
@@ -80,12 +85,15 @@ def _callable(
     is_function = kind == "FUNCTION" or (kind == "MACRO" and reading.family == "duckdb")
     listed = cursor.group() if cursor.key == "(" else _bare_parameters(cursor, reading)
     options = _options(cursor, reading)
+    if shared and is_function and not listed:
+        shared.functions.add(name.parts[-1])
     if ends_statement(cursor.token):  # only declared, or written in another language
         return
     cursor.accept_any("AS", "IS")
     string = cursor.take() if cursor.token.kind is Kind.STRING else None
     options = [*options, *(take_statement(cursor, reading.dialect, head="CREATE") if string else ())]
     signature = replace(signature_of(name, listed, options, reading, is_function), temporary=temporary)
+    signature = replace(signature, package=name.parts[:-1] if shared else ())
     with _unit("function" if is_function else "procedure", signature, cursor, reading, shared) as draft:
         if (at := find(options, "SEARCH_PATH")) is not None:
             path = options[at + 2 : find_any(options, _AFTER_SEARCH_PATH, at + 2)]
@@ -198,7 +206,7 @@ def _declarations(
     cursor: Cursor, reading: Reading, qualified: Callable[[tuple[str, ...]], tuple[str, ...]]
 ) -> list[Step]:
     steps: list[Step] = []
-    while cursor.key not in ("BEGIN", "END") and cursor.token.kind is not Kind.BATCH:
+    while cursor.key not in ("BEGIN", "END", *TIMINGS) and cursor.token.kind is not Kind.BATCH:
         if cursor.accept_any(";", "DECLARE"):
             continue
         if reading.family == "oracle" and (kind := cursor.accept_any("PROCEDURE", "FUNCTION")):
@@ -214,7 +222,7 @@ def _declarations(
 
 def _package(cursor: Cursor, reading: Reading) -> list[Step]:
     """The declarations of a package's specification and of its body are known to all its routines."""
-    cursor.accept("BODY")
+    is_body, line = cursor.accept("BODY"), reading.line(cursor.token.line)
     package, outer = reading.name_parts(cursor), reading.draft
     cursor.until("AS", "IS")
     cursor.take()
@@ -223,6 +231,11 @@ def _package(cursor: Cursor, reading: Reading) -> list[Step]:
         shared.steps += _declarations(cursor, reading, lambda name: (*package, *name))
     finally:
         reading.draft = outer
+    if not is_body:
+        specification = Signature(Name((*package, SPECIFICATION), line), tuple(sorted(shared.variables)))
+        with _unit("declaration", specification, cursor, reading):
+            end(cursor, reading)
+        return []
     if cursor.key != "BEGIN":
         end(cursor, reading)
         return []
@@ -250,10 +263,25 @@ def _trigger(name: Name, cursor: Cursor, reading: Reading, kind: str) -> list[St
     if cursor.accept_any("FOLLOWS", "PRECEDES"):
         cursor.take()
     with _unit("trigger", signature or Signature(name), cursor, reading) as draft:
-        draft.steps += (
-            reading.statements(cursor, ("ROUTINE",)) if reading.family == "tsql" else reading.statement(cursor)
-        )
+        if cursor.accept("COMPOUND", "TRIGGER"):
+            draft.steps += _sections(cursor, reading)
+        elif reading.family == "tsql":
+            draft.steps += reading.statements(cursor, ("ROUTINE",))
+        else:
+            draft.steps += reading.statement(cursor)
     return []
+
+
+def _sections(cursor: Cursor, reading: Reading) -> list[Step]:
+    """The sections of a compound trigger share its variables, and need not stand in the order in which they fire."""
+    declarations, sections = _declarations(cursor, reading, lambda name: name), list[Step]()
+    while cursor.key in TIMINGS:
+        cursor.until("IS")
+        cursor.take()
+        sections += declared_block(cursor, reading)
+        cursor.accept(";")
+    end(cursor, reading)
+    return [*declarations, Repeat(reading.draft.line, tuple(sections))]
 
 
 def _rule(name: Name, cursor: Cursor, reading: Reading) -> list[Step]:

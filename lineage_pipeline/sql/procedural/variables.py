@@ -5,7 +5,7 @@ from lineage_pipeline.plan import steps
 from lineage_pipeline.plan.query import Name, Read, Select, Star
 from lineage_pipeline.plan.steps import Assign, Declare, Define, Fill, Step
 from lineage_pipeline.sql.procedural.dynamic import execute, returned
-from lineage_pipeline.sql.procedural.folding import fold
+from lineage_pipeline.sql.procedural.folding import remember
 from lineage_pipeline.sql.reading import Reading
 from lineage_pipeline.sql.statements.arguments import target_path
 from lineage_pipeline.sql.statements.columns import is_constraint, is_generated, read_column, split_columns
@@ -19,7 +19,7 @@ from lineage_pipeline.sql.statements.queries import (
     stored_in,
     take_targets,
 )
-from lineage_pipeline.sql.tokens import Cursor, Kind, Tokens, find, find_any, spelled, split
+from lineage_pipeline.sql.tokens import Cursor, Tokens, find, find_any, spelled, split
 
 _INITIALISERS = (":=", "DEFAULT", "=")
 
@@ -31,7 +31,7 @@ def declaration(tokens: Tokens, reading: Reading) -> list[Step]:
         return _record_type(cursor, reading)
     if cursor.key in ("PRAGMA", "SUBTYPE") or cursor.peek().key in ("EXCEPTION", "CONDITION"):
         return []
-    cursor.at = 0
+    cursor.at = int(reading.family == "spark" and tokens[0].key in ("VARIABLE", "VAR"))
     if cursor.key == "CURSOR" or find(tokens[:5], "CURSOR") is not None or cursor.peek().key == "RESULTSET":
         return _cursor(cursor, reading, line)
     if reading.family == "tsql":
@@ -52,7 +52,7 @@ def _variables(cursor: Cursor, reading: Reading, line: int) -> list[Step]:
     type_tokens = cursor.until(*_INITIALISERS)
     value = cursor.rest()[1:]
     for name in names:
-        _remember(name, value, reading)
+        remember(name, value, reading)
     row_of, fields = _row_type(type_tokens, reading)
     if row_of or fields or spelled(type_tokens).upper() == "RECORD":
         draft.records.update(names)
@@ -91,6 +91,7 @@ def _cursor(cursor: Cursor, reading: Reading, line: int) -> list[Step]:
     header.until("(")
     parameters = reading.columns_of(header.group())
     reading.draft.variables.update(parameters)
+    reading.draft.cursor_parameters[name] = parameters
     cursor.take()
     return [*(Declare(line, parameter) for parameter in parameters), *_opened(name, cursor, reading, line)]
 
@@ -115,11 +116,21 @@ def open_cursor(cursor: Cursor, reading: Reading) -> list[Step]:
     """A cursor that is opened for a query may be handed to the caller, so its rows are a result too."""
     line = reading.line(cursor.take().line)
     name = reading.column_of(cursor.take())
+    arguments = cursor_arguments(name, cursor.group(), reading, line)
     cursor.until("FOR")
     opened = _opened(name, cursor, reading, line) if cursor.accept("FOR") else []
     signature = reading.draft.signature
     is_returned = opened and signature and name in signature.parameters
-    return [*opened, returned(line, rows_of_cursor(name, line))] if is_returned else opened
+    return [*opened, returned(line, rows_of_cursor(name, line))] if is_returned else [*arguments, *opened]
+
+
+def cursor_arguments(name: str, listed: Tokens, reading: Reading, line: int) -> list[Step]:
+    assigned: list[Step] = []
+    for parameter, value in zip(reading.draft.cursor_parameters.get(name, ()), split(listed), strict=False):
+        if len(value) > 2 and value[1].key in ("=>", ":="):
+            parameter, value = reading.column_of(value[0]), value[2:]
+        assigned.append(Assign(line, ((parameter,),), select_of(value, reading)))
+    return assigned
 
 
 def rows_of_cursor(name: str, line: int) -> Select:
@@ -156,18 +167,8 @@ def assignment(cursor: Cursor, reading: Reading) -> list[Step]:
     if len(value) > 2 and value[0].key == "(" and value[1].key == "EXECUTE":
         return _opened(targets[0][0], Cursor(value), reading, line)
     if len(targets[0]) == 1:
-        _remember(targets[0][0], value, reading)
+        remember(targets[0][0], value, reading)
     return [Assign(line, targets, select_of(value, reading), adds=is_element)]
-
-
-def _remember(name: str, value: Tokens, reading: Reading) -> None:
-    """Keep the strings that a variable may now hold, in case it is run."""
-    texts = reading.draft.texts
-    is_text = any(token.kind is Kind.STRING or (token.is_name and reading.column_of(token) in texts) for token in value)
-    if is_text and (folded := fold(value, reading)):
-        texts[name] = folded
-    else:
-        texts.pop(name, None)
 
 
 def set_statement(cursor: Cursor, reading: Reading) -> list[Step]:
@@ -180,7 +181,7 @@ def set_statement(cursor: Cursor, reading: Reading) -> list[Step]:
     is_declared = target.token.is_name and reading.column_of(target.token) in draft.variables
     if reading.family == "snowflake" and target.peek().key == "=" and not is_declared:
         name, value = f"@{reading.column_of(target.take())}", target.rest()[1:]
-        _remember(name, value, reading)
+        remember(name, value, reading)
         return [Declare(reading.line(tokens[0].line), name, item_of(value, reading))]
     if not (is_variable or is_declared or target.key == "(") or find_any(tokens, ("=", ":=")) == len(tokens):
         return set_context(cursor, reading)
@@ -193,7 +194,7 @@ def prepare(cursor: Cursor, reading: Reading) -> list[Step]:
     name = reading.column_of(cursor.take())
     cursor.group()
     if cursor.take().key == "FROM":
-        _remember(name, cursor.rest(), reading)
+        remember(name, cursor.rest(), reading)
         return []
     return reading.statement(cursor)
 

@@ -7,6 +7,7 @@ from lineage_pipeline.plan.query import Change, Item, Plan, Select, Star, Write,
 from lineage_pipeline.plan.steps import Assign, Define, Run, Step
 from lineage_pipeline.sql.lowering.parsing import parse
 from lineage_pipeline.sql.lowering.queries import Queries
+from lineage_pipeline.sql.procedural.folding import remember
 from lineage_pipeline.sql.reading import Reading
 from lineage_pipeline.sql.statements.arguments import target_path
 from lineage_pipeline.sql.tokens import Cursor, Kind, Tokens, Unreadable, find, find_any, keywords, split, words
@@ -43,6 +44,10 @@ def query_statement(cursor: Cursor, reading: Reading) -> list[Step]:
     tokens, line = cursor.rest(), reading.line(cursor.tokens[0].line)
     verb = find_any(tokens, (*_WRITE_WORDS, "SELECT", "SEL"))
     writes = verb < len(tokens) and tokens[verb].key in _WRITE_WORDS
+    if writes and reading.family == "teradata" and (upsert := find(tokens, "ELSE")):
+        return [
+            step for part in (tokens[:upsert], tokens[upsert + 1 :]) for step in query_statement(Cursor(part), reading)
+        ]
     if writes and reading.family == "tsql" and find(tokens, "OUTPUT") is not None:
         return [_with_output(tokens, reading, line)]
     start = find_any(tokens, ("RETURNING", "RETURN")) if writes else verb
@@ -110,9 +115,8 @@ def _assigning(tokens: Tokens, select: int, reading: Reading, line: int) -> Step
             return None
         targets.append((reading.column_of(part[name]),))
         value = [*part[name : name + 2], *part[name + 3 :]] if adds else part[name + 2 :]
+        remember(targets[-1][0], value if end == len(tokens) else (), reading)
         kept += [*(words(",", part[0].line) if at else part[:name]), *value]
-    for target in targets:
-        reading.draft.texts.pop(target[0], None)
     return Assign(line, tuple(targets), plan_of([*kept, *tokens[end:]], reading)) if targets else None
 
 
@@ -150,7 +154,16 @@ def starts_query(cursor: Cursor) -> bool:
     while cursor.peek(ahead).key == "(":
         ahead += 1
     token = cursor.peek(ahead)
-    return token.kind is Kind.WORD and token.key in ("SELECT", "SEL", "WITH", "VALUES", "FROM", "TABLE")
+    return token.kind is Kind.WORD and token.key in (
+        "SELECT",
+        "SEL",
+        "WITH",
+        "VALUES",
+        "FROM",
+        "TABLE",
+        "PIVOT",
+        "UNPIVOT",
+    )
 
 
 def is_whole_query(cursor: Cursor) -> bool:

@@ -9,7 +9,7 @@ from lineage_pipeline.sql.reading import Reading
 from lineage_pipeline.sql.statements.arguments import description, option, pass_existence
 from lineage_pipeline.sql.statements.columns import is_constraint, is_generated, read_column, split_columns
 from lineage_pipeline.sql.statements.queries import plan_of, starts_query
-from lineage_pipeline.sql.tokens import Cursor, Tokens, find, outermost
+from lineage_pipeline.sql.tokens import Cursor, Tokens, Unreadable, find, outermost
 
 _TEMPORARY = frozenset({"TEMP", "TEMPORARY", "VOLATILE"})
 _AFTER_QUERY = frozenset({"DATA", "NO", "CHECK", "READ", "CASCADED", "LOCAL", "SCHEMA"})
@@ -30,12 +30,10 @@ def create_table(cursor: Cursor, reading: Reading, kind: DatasetKind, modifiers:
     step = _listed(Define(line, name, kind, if_missing=if_missing), options.group(), reading)
     step = _with_options(step, options.rest(), reading)
     # Oracle's and Teradata's global temporary tables last; only their rows do not.
-    temporary = bool(modifiers & _TEMPORARY) and not (
-        "GLOBAL" in modifiers and reading.family in ("oracle", "teradata")
-    )
-    step = replace(
-        step, temporary=temporary or name.parts[-1].startswith("#") or name.parts[0] in ("pg_temp", "_SESSION")
-    )
+    lasts = "GLOBAL" in modifiers and reading.family in ("oracle", "teradata") and start == len(rest)
+    is_named_so = name.parts[-1].startswith("#") or name.parts[0] in ("pg_temp", "_SESSION")
+    step = replace(step, temporary=is_named_so or (bool(modifiers & _TEMPORARY) and not lasts), session_rows=lasts)
+    reading.file.is_pipeline |= bool(modifiers & {"LIVE", "STREAMING"})
     if start == len(rest):
         return [_copied(step, rest, reading)]
     query, without_data = _without_tail(rest[start:])
@@ -119,6 +117,8 @@ def _copied(step: Define, tokens: Tokens, reading: Reading) -> Define:
         ):
             return replace(step, rows=everything_in(reading.name(cursor)))
         if at == 0 and cursor.accept("AS") and cursor.token.is_name:
+            if cursor.key == "EXECUTE" or cursor.peek().key == "(":
+                raise Unreadable("its rows come from something that is no query")
             source = reading.name(cursor)
             with_rows = cursor.accept("WITH", "DATA")
             return (

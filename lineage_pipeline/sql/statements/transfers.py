@@ -84,6 +84,18 @@ def bulk_insert(cursor: Cursor, reading: Reading) -> list[Step]:
     return [Run(line, Change((Write(table, WriteMode.INSERT, _all_of(_path(cursor, reading))),)))]
 
 
+def apply_changes(cursor: Cursor, reading: Reading) -> list[Step]:
+    """Databricks' `APPLY CHANGES INTO t FROM s KEYS (k) ... COLUMNS * EXCEPT (op)`."""
+    first, reading.file.is_pipeline = cursor.token.line, True
+    cursor.expect("APPLY", "CHANGES", "INTO")
+    table, source = reading.name(cursor), cursor.until("KEYS")
+    cursor.until("COLUMNS")
+    columns = cursor.until("STORED", "TRACK") if cursor.accept("COLUMNS") else words("*", first)
+    columns = Cursor(columns).group() or columns
+    rows = plan_of([*words("FROM", first), *source[1:], *words("SELECT", source[-1].line), *columns], reading)
+    return [Run(table.line, Change((Write(table, WriteMode.INSERT, rows, by_name=True),)))]
+
+
 def _rows(cursor: Cursor, reading: Reading) -> Plan:
     """A query in brackets, or a table with or without a list of columns."""
     if cursor.key == "(":

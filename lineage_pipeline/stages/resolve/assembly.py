@@ -63,7 +63,17 @@ def _merged(edges: Iterable[Edge]) -> tuple[Edge, ...]:
 
 def _column_edge_order(edge: ColumnEdge) -> tuple[object, ...]:
     target, source = (edge.dst or _NO_NODE, edge.dst_column), (edge.src or _NO_NODE, edge.src_column)
-    return (edge.job, *target, *source, edge.role, edge.evidence, edge.expression, edge.named, edge.basis, edge.position)
+    return (
+        edge.job,
+        *target,
+        *source,
+        edge.role,
+        edge.evidence,
+        edge.expression,
+        edge.named,
+        edge.basis,
+        edge.position,
+    )
 
 
 def _datasets(

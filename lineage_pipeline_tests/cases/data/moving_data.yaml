@@ -252,3 +252,15 @@
 - {id: iceberg-dialect-name, kind: sql, dialect: spark_iceberg, why: The name maps to its engine.,
   files: {a.sql: "CREATE OR REPLACE TABLE c.m.x USING iceberg PARTITIONED BY (days(at)) AS SELECT at FROM c.r.t;"},
   reads: [c.r.t], writes: [c.m.x], columns: [t.at -> x.at]}
+
+- {id: global-temporary-table-between-routines, kind: sql, dialect: teradata, why: Rows that their writer never reads are for other code.,
+  files: {d.sql: "CREATE GLOBAL TEMPORARY TABLE w (v INT);", a.sql: "INSERT INTO w SELECT a FROM t;", b.sql: "INSERT INTO y (p) SELECT v FROM w;"},
+  reads: [t], writes: [w, y], columns: [t.a -> w.v, w.v -> y.p], gaps: ["column_owner_unknown b.sql:1"]}
+
+- {id: databricks-apply-changes, kind: sql, dialect: databricks, why: The listed columns are copied by name.,
+  files: {a.sql: "CREATE TABLE r.t (k int, a int, op string);\nAPPLY CHANGES INTO live.x FROM stream(r.t) KEYS (k) APPLY AS DELETE WHEN op = 'D' SEQUENCE BY a\nCOLUMNS * EXCEPT (op) STORED AS SCD TYPE 1;"},
+  reads: [r.t], writes: [default.x], columns: [t.k -> x.k, t.a -> x.a]}
+
+- {id: distinct-compares-unused-columns, kind: sql, dialect: postgres, why: A column that is dropped later still decides the rows.,
+  files: {a.sql: "CREATE VIEW v AS SELECT a FROM (SELECT DISTINCT a, b FROM t) s;"},
+  reads: [t], writes: [v], columns: [t.a -> v.a], indirect: [t.b -> v GROUP_BY], references: []}

@@ -203,7 +203,7 @@
 
 - {id: snowflake-quotes-keep-case, kind: sql, dialect: snowflake, why: Two tables that differ in case alone.,
   files: {a.sql: "CREATE VIEW d.s.v AS SELECT a.x, b.\"y\" FROM d.s.t a, d.s.\"t\" b;"},
-  reads: [s.t], writes: [s.v], names: ["snowflake://default D.S.T", "snowflake://default D.S.t", "snowflake://default D.S.V"]}
+  reads: [s.t], allowed: {reads: [s.t]}, writes: [s.v], names: ["snowflake://default D.S.T", "snowflake://default D.S.t", "snowflake://default D.S.V"]}
 
 - {id: teradata-named-and-cast-shorthand, kind: sql, dialect: teradata, why: Attributes in brackets after a value.,
   files: {a.sql: "CREATE MULTISET TABLE m.x AS (SEL a (FORMAT 'YYYY-MM-DD') AS d, b (DECIMAL(9,2)) AS e, c (NAMED f) FROM r.t QUALIFY ROW_NUMBER() OVER (ORDER BY a) = 1) WITH DATA PRIMARY INDEX (d);"},

@@ -3,7 +3,7 @@
 - id: plsql-specification-in-another-file
   kind: procedure
   dialect: oracle
-  why: The body uses a cursor and a variable that only the specification declares, and calls its sibling by a bare name.
+  why: The body uses a variable that only the specification declares, and calls its sibling by a bare name.
   files:
     p.pks: |
       CREATE OR REPLACE PACKAGE etl.p AS
@@ -13,19 +13,19 @@
       /
     p.pkb: |
       CREATE OR REPLACE PACKAGE BODY etl.p AS
-        FUNCTION top RETURN NUMBER IS v NUMBER; BEGIN SELECT MAX(b) INTO v FROM u; RETURN v; END;
+        FUNCTION most RETURN NUMBER IS v NUMBER; BEGIN SELECT MAX(b) INTO v FROM u; RETURN v; END;
         PROCEDURE put (p_v IN NUMBER) IS BEGIN INSERT INTO y (q) VALUES (p_v); END put;
         PROCEDURE run IS
         BEGIN
-          INSERT INTO x (p, r) SELECT t.a * g_rate, top() FROM t;
-          put(top);
+          INSERT INTO x (p, r) SELECT t.a * g_rate, most() FROM t;
+          put(most);
         END run;
       END p;
       /
   reads: [t, u]
   writes: [x, y]
   columns: [t.a -> x.p, u.b -> x.r, u.b -> y.q]
-  executes: ["p.pkb#ETL.P.RUN -> p.pkb#ETL.P.TOP", "p.pkb#ETL.P.RUN -> p.pkb#ETL.P.PUT"]
+  executes: ["p.pkb#ETL.P.RUN -> p.pkb#ETL.P.MOST", "p.pkb#ETL.P.RUN -> p.pkb#ETL.P.PUT"]
 
 - id: plsql-compound-trigger
   kind: procedure
@@ -377,3 +377,19 @@
   reads: [t, u]
   writes: [x]
   columns: [t.a -> x.p, u.b -> x.p]
+
+- id: tsql-tight-spelling-hints-and-namespaces
+  kind: procedure
+  dialect: tsql
+  why: No blanks around an assignment, hints on a target, and a WITH that opens no CTE.
+  files:
+    p.sql: |
+      CREATE PROC dbo.P AS
+      declare @n int
+      select @n=max(B) from dbo.U
+      UPDATE STATISTICS dbo.U
+      ;WITH XMLNAMESPACES ('urn:a' AS a)
+      INSERT dbo.X WITH(TABLOCKX) (P, Q) SELECT t.Doc.value('(/a:p)[1]', 'int'), @n FROM dbo.T t
+  reads: [dbo.t, dbo.u]
+  writes: [dbo.x]
+  columns: [t.doc -> x.p, u.b -> x.q]
