@@ -45,9 +45,6 @@ def analyze(
         OutputFormat, Option(help="ol-relational adds datasets.csv, jobs.csv and edges.csv.")
     ] = OutputFormat.OPENLINEAGE,
     no_vendor: Annotated[bool, Option("--no-vendor", help="Leave Cytoscape out of the report: Mermaid only.")] = False,
-    views: Annotated[
-        str, Option(metavar="LIST", help="The report's tabs: l1 for files, l2 for tables. Empty turns them off.")
-    ] = "l1,l2",
     parallel: Annotated[
         int | None, Option(metavar="N", min=1, help="The number of worker processes. Default: one for each core.")
     ] = None,
@@ -67,18 +64,9 @@ def analyze(
     if source_name is not None and not (source_name.strip() and source_name.isprintable()):
         raise BadParameter("it must be printable, and not blank.", param_hint="--source-name")
     folder = Folder(path, source_name, dialect, config, aliases)
-    options = OutputOptions(with_static_run, output_format is OutputFormat.RELATIONAL, not no_vendor, _views(views))
+    options = OutputOptions(with_static_run, output_format is OutputFormat.RELATIONAL, not no_vendor)
     with Database(cache_dir or default_cache_dir()) as database, showing_progress() as progress:
         with durable_workbench(database, progress, parallel=parallel, refresh=refresh) as bench:
             scan = scan_folder(folder, bench, merge_by_basename=merge_by_basename)
         reported = publish_scan(scan, output_dir, options, progress)
     return conclude(scan, reported, options, strict=strict)
-
-
-def _views(listed: str) -> tuple[str, ...]:
-    from lineage_pipeline.outputs.options import VIEWS
-
-    named = tuple(listed.lower().replace(",", " ").split())
-    if unknown := [name for name in named if name not in VIEWS]:
-        raise BadParameter(f"there is no view {unknown[0]!r}; choose from {', '.join(VIEWS)}.", param_hint="--views")
-    return named

@@ -87,7 +87,9 @@ class Relations:
     def _select(self, select: query.Select, outer: Scope) -> Relation:
         inputs = self.rows(select.input, outer) if select.input else NOTHING
         scope = Scope(inputs, outer)
-        effects = list(inputs.effects)
+        # An array that is unpacked on its own is joined to nothing.
+        alone = isinstance(select.input, query.Expand)
+        effects = [replace(origin, implied=True) for origin in inputs.effects] if alone else list(inputs.effects)
         for clause in select.clauses:
             if not clause.sees_outputs:
                 effects += self._clause(clause, scope)
