@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from lineage_pipeline.config.environment import Limits
-from lineage_pipeline.config.folder import Folder
+from lineage_pipeline.config.sources import Folder
 from lineage_pipeline.model.gaps import Gap
 from lineage_pipeline.model.graph import Graph
 from lineage_pipeline.outputs.openlineage import build_events
@@ -14,7 +14,7 @@ from lineage_pipeline.stages.scan import Scan, scan_folder
 from lineage_pipeline.stages.statement import SqlLineage, analyze_sql
 from lineage_pipeline.stages.workbench import Workbench
 from lineage_pipeline.store.cache import MemoryCache
-from lineage_pipeline.store.queue import ForgetfulQueue
+from lineage_pipeline.store.queue import MemoryQueue
 from lineage_pipeline.workers.inline import InlinePool
 
 __all__ = ["Lineage", "SqlLineage", "analyze", "analyze_sql"]
@@ -47,5 +47,5 @@ def analyze(root: str | PathLike[str], dialect: str | None = None) -> Lineage:
     With no `dialect`, each project folder's is worked out. A bad argument or settings file raises `LineageError`.
     """
     limits = Limits.from_environment()
-    bench = Workbench(ForgetfulQueue(), MemoryCache(), InlinePool(limits.scan_seconds), SilentProgress(), limits)
+    bench = Workbench(MemoryQueue(), MemoryCache(), InlinePool(limits.scan_seconds), SilentProgress(), limits)
     return Lineage(scan_folder(Folder(Path(root), dialect=dialect), bench))

@@ -54,18 +54,18 @@ def analyze(
     """Scan one folder, with no set-up."""
     from lineage_pipeline.cli.summary import conclude
     from lineage_pipeline.config.environment import default_cache_dir
-    from lineage_pipeline.config.folder import Folder
+    from lineage_pipeline.config.sources import Folder
     from lineage_pipeline.outputs.options import OutputOptions
     from lineage_pipeline.stages.durable import durable_workbench
     from lineage_pipeline.stages.publish import publish_scan
     from lineage_pipeline.stages.scan import scan_folder
-    from lineage_pipeline.store.database import Database
+    from lineage_pipeline.store.sqlite import SqliteDatabase
 
     if source_name is not None and not (source_name.strip() and source_name.isprintable()):
         raise BadParameter("it must be printable, and not blank.", param_hint="--source-name")
-    folder = Folder(path, source_name, dialect, config, aliases)
+    folder = Folder(path, name=source_name, dialect=dialect, config=config, aliases=aliases)
     options = OutputOptions(with_static_run, output_format is OutputFormat.RELATIONAL, not no_vendor)
-    with Database(cache_dir or default_cache_dir()) as database, showing_progress() as progress:
+    with SqliteDatabase(cache_dir or default_cache_dir()) as database, showing_progress() as progress:
         with durable_workbench(database, progress, parallel=parallel, refresh=refresh) as bench:
             scan = scan_folder(folder, bench, merge_by_basename=merge_by_basename)
         reported = publish_scan(scan, output_dir, options, progress)

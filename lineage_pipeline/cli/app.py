@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from lineage_pipeline.cli import statement, workspace
+from lineage_pipeline.cli import sources, statement, sweeps, workspace
 from lineage_pipeline.cli.analyze import analyze
 from lineage_pipeline.cli.exit_codes import ExitCode
 from lineage_pipeline.cli.installation import doctor, vendor
@@ -20,8 +20,13 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
-for command in analyze, statement.sql, workspace.sweep, workspace.ui, doctor, vendor:
+for command in (
+    *(analyze, statement.sql, workspace.init, workspace.sweep, workspace.ui, sources.scope),
+    *(sweeps.status, sweeps.history, sweeps.queue, sweeps.cancel, sweeps.usage, doctor, vendor),
+):
     app.command()(command)
+app.add_typer(sources.source, name="source")
+app.add_typer(sweeps.budget, name="budget")
 
 
 @app.callback(invoke_without_command=True)

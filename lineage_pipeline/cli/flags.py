@@ -8,3 +8,6 @@ Refresh = Annotated[bool, typer.Option("--refresh", help="Rework everything, wha
 Strict = Annotated[
     bool, typer.Option("--strict", help="Exit with 3 if a cap or a failed worker left the scan PARTIAL.")
 ]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Limit = Annotated[int, typer.Option(metavar="N", min=1, help="The most rows to show.")]
+SourceName = Annotated[str, typer.Argument(metavar="SOURCE", help="A source of lineage.yaml.")]

@@ -6,6 +6,7 @@ from lineage_pipeline.cli.exit_codes import ExitCode
 from lineage_pipeline.cli.terminal import say
 from lineage_pipeline.model.gaps import PARTIAL_CODES, Gap
 from lineage_pipeline.model.run import Run
+from lineage_pipeline.model.sweeps import Outcome, SweepStatus
 from lineage_pipeline.outputs.options import OutputOptions
 from lineage_pipeline.outputs.summary import DialectCount, GapCount, Summary, summarise
 from lineage_pipeline.redaction import mask
@@ -16,7 +17,9 @@ _GAP_KINDS_SHOWN = 5
 _EXAMPLE_LENGTH = 160
 
 
-def conclude(scan: Scan, reported: Reported, options: OutputOptions, *, strict: bool) -> ExitCode:
+def conclude(
+    scan: Scan, reported: Reported, options: OutputOptions, outcomes: Sequence[Outcome] = (), *, strict: bool
+) -> ExitCode:
     graph, summary = scan.redacted.graph, summarise(scan.redacted)
     _findings(summary)
     _dialects(summary.dialects)
@@ -25,6 +28,9 @@ def conclude(scan: Scan, reported: Reported, options: OutputOptions, *, strict: 
     say()
     for notice in scan.notices:
         say(f"Note: {mask(notice)}", colour="yellow")
+    for outcome in outcomes:
+        if outcome.status is not SweepStatus.COMPLETE:
+            say(f"{outcome.status.upper()}: {outcome.source}: {_why(outcome)}", colour="red")
     if options.vendor and not reported.cytoscape_inlined:
         say(
             "Note: Cytoscape is missing, so the report has no interactive graph. Run `lineage vendor`.", colour="yellow"
@@ -35,6 +41,14 @@ def conclude(scan: Scan, reported: Reported, options: OutputOptions, *, strict: 
     causes = ", ".join(f"{kind.count:,} {kind.code}" for kind in summary.gaps if kind.code in PARTIAL_CODES)
     say(f"PARTIAL: some lineage is missing ({causes}).", colour="red")
     return ExitCode.PARTIAL if strict else ExitCode.DONE
+
+
+def _why(outcome: Outcome) -> str:
+    waiting = f"{_counted(outcome.queue_remaining, 'object')} still queued"
+    if outcome.status is SweepStatus.HALTED:
+        units = " and ".join(outcome.budget_exhausted_units)
+        return f"its budget of {units} is spent, with {waiting}. Raise it with `lineage budget set`, and sweep again."
+    return outcome.detail or f"{waiting}; the next sweep goes on from there."
 
 
 def _findings(summary: Summary) -> None:
@@ -72,7 +86,7 @@ def _gaps(kinds: Sequence[GapCount], gaps: Sequence[Gap]) -> None:
     for rank, kind in enumerate(kinds):
         if rank < _GAP_KINDS_SHOWN or kind.code in PARTIAL_CODES:
             example = next(gap for gap in gaps if gap.code is kind.code)
-            place = f"{example.file}:{example.line}" if example.line else example.file
+            place = f"{example.file}:{example.line}" if example.line else example.file or example.source
             say(f"{kind.count:>8,}  {kind.code}, such as {place}: {example.reason[:_EXAMPLE_LENGTH]}")
             _row("", f"Fix: {kind.fix}")
 

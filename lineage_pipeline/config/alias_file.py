@@ -46,6 +46,6 @@ class _AliasFile(Document):
     aliases: list[_Alias] = Field(default_factory=list)
 
 
-def read_alias_file(path: Path) -> tuple[Alias, ...]:
-    aliases = validate(YamlTree(path), _AliasFile).aliases
+def read_alias_file(path: Path, data: bytes | None = None) -> tuple[Alias, ...]:
+    aliases = validate(YamlTree(path, data), _AliasFile).aliases
     return tuple(Alias(each.from_.namespace, each.from_.name, each.to.namespace, each.to.name) for each in aliases)

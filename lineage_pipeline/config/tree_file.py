@@ -73,9 +73,11 @@ class _TreeFile(_Defaults, Document):
     rules: list[_Rule] = Field(default_factory=list)
 
 
-def read_tree_file(path: Path, vocabulary: Vocabulary) -> tuple[FileSettings, tuple[Rule, ...]]:
+def read_tree_file(
+    path: Path, vocabulary: Vocabulary, data: bytes | None = None
+) -> tuple[FileSettings, tuple[Rule, ...]]:
     """The defaults and the rules."""
-    tree = YamlTree(path)
+    tree = YamlTree(path, data)
     file = validate(tree, _TreeFile, vocabulary)
     rules = (
         Rule(tuple(map(Glob, rule.files)), rule.settings(), tree.place(("rules", index)))

@@ -17,6 +17,8 @@ _CAUSES = {
     "model_type": _NEEDS_KEYS,
     "dict_type": _NEEDS_KEYS,
     "list_type": "must be a list",
+    "int_parsing": "must be a whole number",
+    "float_parsing": "must be a number",
     "string_type": "must be text; put quotes around a value that starts with { or [",
 }
 

@@ -1,130 +1,142 @@
-"""`lineage.yaml`: the operator's file."""
+"""`lineage.yaml`, the operator's file, with its references followed."""
 
-import re
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any
 
 from msgspec import Struct
-from pydantic import AfterValidator, Field, PositiveInt, model_validator
 
-from lineage_pipeline.config.folder import Folder
-from lineage_pipeline.config.validation import Dialect, Document, Section, Vocabulary, validate, wrong_key
+from lineage_pipeline.config.git_names import is_remote, same_repository
+from lineage_pipeline.config.scope import Admission, split_pattern
+from lineage_pipeline.config.sources import Folder, GitLogin, GitRemote, LiveDatabase
+from lineage_pipeline.config.validation import Vocabulary, validate
+from lineage_pipeline.config.workspace_file import ConnectionSection, SourceSection, WorkspaceFile
 from lineage_pipeline.config.yaml_tree import YamlTree
 from lineage_pipeline.model.errors import SettingsError
+from lineage_pipeline.model.sweeps import Budget, Scope, ScopeMode, TokenBudget
 
 WORKSPACE_FILE = "lineage.yaml"
 STATE_DIR = Path(".lineage", "state")
 
 
-def _matching(pattern: str, cause: str) -> AfterValidator:
-    def check(text: str) -> str:
-        if not re.fullmatch(pattern, text):
-            raise ValueError(cause)
-        return text
+class Registered(Struct, frozen=True):
+    """A source, and the terms on which it is swept."""
 
-    return AfterValidator(check)
+    type: str
+    settings: Folder | GitRemote | LiveDatabase
+    budget: Budget
+    scope: Scope
+    connections: tuple[str, ...]
 
-
-_SourceName = Annotated[str, _matching(r"\w(?:[\w/-]|\.(?!\.))*", "a source's name takes letters, digits and _ - . /")]
-_VariableName = Annotated[str, _matching(r"[A-Za-z_]\w*", "must be the name of an environment variable, not its value")]
-
-
-class _Schedule(Section):
-    cron: str
-    timezone: str = "UTC"
+    @property
+    def admission(self) -> Admission:
+        return Admission(self.scope, self.connections)
 
 
-class _Connection(Section):
-    url_env: _VariableName
-
-
-class _Source(Section):
-    type: Literal["folder"]
-    path: Path
-    dialect: Dialect | None = None
-    connection: str | None = None
-    config: Path | None = None
-    aliases: Path | None = None
-    budget: dict[str, str | None] | None = None
-
-    @model_validator(mode="before")
-    @classmethod
-    def _supported_type(cls, given: Any) -> Any:
-        # Ahead of the other checks, which would only complain of that type's keys.
-        if isinstance(given, dict) and given.get("type") not in ("folder", None):
-            raise wrong_key("type", f"this release reads only sources of type folder, not {given['type']}")
-        return given
-
-
-class _WorkspaceFile(Document):
-    output_dir: Path = Path("lineage-out")
-    output_format: Literal["openlineage", "ol-relational"] = "openlineage"
-    with_static_run: bool = False
-    vendor: bool = True
-    merge_by_basename: bool = False
-    parallel: PositiveInt | None = None
-    schedule: _Schedule | None = None
-    budget: dict[str, str | None] | None = None
-    connections: dict[str, _Connection] = Field(default_factory=dict)
-    sources: dict[_SourceName, _Source]
-
-
-class Workspace(Struct, frozen=True):
-    """`notices` tell of keys that are accepted but do nothing."""
+class Workspace(Struct, frozen=True, kw_only=True):
+    """`notices` tell of settings that are accepted but do nothing."""
 
     file: Path
-    sources: dict[str, Folder]
+    sources: dict[str, Registered]
     output_dir: Path
     relational: bool
     static_run: bool
     vendor: bool
     merge_by_basename: bool
     parallel: int | None
+    cron: str
+    timezone: str
+    slice_seconds: float
+    budget: TokenBudget
     notices: tuple[str, ...]
 
     @property
     def state_dir(self) -> Path:
         return self.file.parent / STATE_DIR
 
-    def source(self, name: str) -> Folder:
+    def source(self, name: str) -> Registered:
         if name not in self.sources:
-            raise SettingsError(f"{self.file} has no source {name!r}; it has {', '.join(self.sources)}")
+            raise SettingsError(f"{self.file} has no source {name!r}; it has {', '.join(self.sources) or 'none'}")
         return self.sources[name]
 
 
-def read_workspace(path: Path, vocabulary: Vocabulary) -> Workspace:
-    tree = YamlTree(path)
-    file = validate(tree, _WorkspaceFile, vocabulary)
-    if not file.sources:
-        raise SettingsError(f"{tree.place(['sources'])}: `sources`: must name at least one source")
-    home = path.parent.absolute()
-
-    def locate(given: Path) -> Path:
-        return home / given.expanduser()
-
-    sources = {}
-    for name, source in file.sources.items():
-        if source.connection and source.connection not in file.connections:
-            place = tree.place(("sources", name, "connection"))
-            raise SettingsError(f"{place}: `connection`: there is no `{source.connection}` under `connections`")
-        sources[name] = Folder(
-            path=locate(source.path),
-            name=name,
-            dialect=source.dialect,
-            config=source.config and locate(source.config),
-            aliases=source.aliases and locate(source.aliases),
-            url_env=source.connection and file.connections[source.connection].url_env,
-        )
-    idle_keys: list[tuple[str, ...]] = [(key,) for key in ("schedule", "budget") if getattr(file, key)]
-    idle_keys += [("sources", name, "budget") for name, source in file.sources.items() if source.budget]
+def read_workspace(path: Path, vocabulary: Vocabulary, data: bytes | None = None) -> Workspace:
+    """With `data`, that is read in the file's place."""
+    tree = YamlTree(path, data)
+    file = validate(tree, WorkspaceFile, vocabulary)
+    reader = _SourceReader(tree, file, path.parent.absolute())
     return Workspace(
-        file=home / path.name,
-        sources=sources,
-        output_dir=locate(file.output_dir),
+        file=path.absolute(),
+        sources={name: reader.source(name, source) for name, source in file.sources.items()},
+        output_dir=path.parent.absolute() / file.output_dir.expanduser(),
         relational=file.output_format == "ol-relational",
         static_run=file.with_static_run,
         vendor=file.vendor,
         merge_by_basename=file.merge_by_basename,
         parallel=file.parallel,
-        notices=tuple(f"{tree.place(key)}: `{key[-1]}` has no effect in this release" for key in idle_keys),
+        cron=file.schedule.cron,
+        timezone=file.schedule.timezone,
+        slice_seconds=file.time_slice_minutes * 60,
+        budget=TokenBudget(**file.budget.model_dump()),
+        notices=tuple(reader.notices),
     )
+
+
+class _SourceReader:
+    def __init__(self, tree: YamlTree, file: WorkspaceFile, home: Path) -> None:
+        self.notices: list[str] = []
+        self._tree = tree
+        self._file = file
+        self._home = home
+        self._repositories: dict[str, str] = {}
+
+    def source(self, name: str, source: SourceSection) -> Registered:
+        connections = list(self._connections(name, source))
+        database = next((each for each in connections if each.url_env), None)
+        common: dict[str, Any] = {"name": name, "dialect": source.dialect, "url_env": database and database.url_env}
+        common |= {"config": self._located(source.config), "aliases": self._located(source.aliases)}
+        settings: Folder | GitRemote | LiveDatabase
+        if source.path:
+            settings = Folder(self._home / source.path.expanduser(), **common)
+        elif source.url:
+            settings = GitRemote(self._url(name, source.url), source.branch, self._login(connections), **common)
+        elif database:
+            engine = source.type.replace("mariadb", "mysql")
+            settings = LiveDatabase(engine, database.ssl_mode, self._located(database.ssl_ca_file), **common)
+        else:
+            raise self._error(name, "connection", "needs one that has `url_env`")
+        budget = Budget(**source.budget.model_dump())
+        return Registered(source.type, settings, budget, self._scope(name, source), tuple(source.connection))
+
+    def _connections(self, name: str, source: SourceSection) -> Iterator[ConnectionSection]:
+        for wanted in source.connection:
+            if (connection := self._file.connections.get(wanted)) is None:
+                raise self._error(name, "connection", f"there is no `{wanted}` under `connections`")
+            if (owner := connection.owner) not in (None, source.owner):
+                raise self._error(name, "connection", f"`{wanted}` is only for sources with `owner: {owner}`")
+            yield connection
+
+    def _login(self, connections: list[ConnectionSection]) -> GitLogin:
+        logins = (GitLogin(each.token_env, each.username, self._located(each.ssh_key_file)) for each in connections)
+        return next((login for login in logins if login.token_env or login.ssh_key_file), GitLogin())
+
+    def _url(self, name: str, url: str) -> str:
+        url = url if is_remote(url) else str((self._home / Path(url).expanduser()).resolve())
+        if (first := self._repositories.setdefault(same_repository(url), name)) != name:
+            raise self._error(name, "url", f"the source `{first}` reads this repository already")
+        return url
+
+    def _scope(self, name: str, source: SourceSection) -> Scope:
+        for connection, _ in map(split_pattern, source.scope.patterns):
+            if connection is not None and connection not in self._file.connections:
+                error = self._error(name, "scope", f"there is no `{connection}` under `connections`")
+                if source.scope.mode is ScopeMode.INCLUDE:
+                    raise error
+                self.notices.append(f"{error}, so its pattern excludes nothing")
+        return Scope(source.scope.mode, tuple(source.scope.patterns))
+
+    def _located(self, given: Path | None) -> Path | None:
+        return given and self._home / given.expanduser()
+
+    def _error(self, name: str, key: str, cause: str) -> SettingsError:
+        return SettingsError(f"{self._tree.place(('sources', name, key))}: `{key}`: {cause}")

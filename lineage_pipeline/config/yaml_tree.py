@@ -20,8 +20,10 @@ Location = tuple[str | int, ...]
 class YamlTree:
     """Scalars stay as written, so that `schema: no` or `version: 1.10` mean what they say. No tag builds an object."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, data: bytes | None = None) -> None:
+        """With `data`, the path only names it."""
         self._path = path
+        self._data = data
         self._lines: dict[Location, int] = {}
         self._values_seen = 0
         root = self._compose()
@@ -34,11 +36,12 @@ class YamlTree:
 
     def _compose(self) -> yaml.Node | None:
         try:
-            if not self._path.is_file():
+            if self._data is None and not self._path.is_file():
                 raise SettingsError(f"{self._path}: {'not a regular file' if self._path.exists() else 'no such file'}")
-            if self._path.stat().st_size > _MAX_BYTES:
+            if (self._path.stat().st_size if self._data is None else len(self._data)) > _MAX_BYTES:
                 raise SettingsError(f"{self._path}: a settings file may be 1 MB at most")
-            root: yaml.Node | None = yaml.compose(decode(self._path.read_bytes()), yaml.SafeLoader)
+            data = self._path.read_bytes() if self._data is None else self._data
+            root: yaml.Node | None = yaml.compose(decode(data), yaml.SafeLoader)
         except OSError as error:
             raise SettingsError(f"{self._path}: {error.strerror}") from None
         except yaml.MarkedYAMLError as error:

@@ -1,17 +1,34 @@
 """The seven assets. Each calls one stage; its result stays in the store, and Dagster gets a digest and counts."""
 
-import dagster as dg
+from collections.abc import Iterator
+from typing import Any
 
-from lineage_pipeline.defs.metadata import gap_metadata, materialized, rework_metadata
+import dagster as dg
+from pydantic import Field
+
+from lineage_pipeline.defs import checks
+from lineage_pipeline.defs.execution import OUTPUT_TAGS, RETRIES, drain_width
+from lineage_pipeline.defs.metadata import SOURCE_FAILED, gap_metadata, materialized, rework_metadata
+from lineage_pipeline.model.errors import UnsafeGraphError
 from lineage_pipeline.stages.estate import Estate
 
+ORIGIN_TAG = "lineage/origin"
+SOURCES = dg.DynamicPartitionsDefinition(name="sources")
+
 EstateParam = dg.ResourceParam[Estate]
+Result = dg.MaterializeResult[None]
 
 
-@dg.asset
-def source_inventory(context: dg.AssetExecutionContext, estate: EstateParam) -> dg.MaterializeResult[None]:
-    """A source's files with their fingerprints. New and changed ones are queued."""
-    stored = estate.take_inventory(context.partition_key)
+class Retirement(dg.Config):
+    confirm_deletion: bool = Field(default=False, description="Retire what has vanished, however much that is.")
+
+
+@dg.asset(partitions_def=SOURCES, retry_policy=RETRIES)
+def source_inventory(context: dg.AssetExecutionContext, estate: EstateParam) -> Result:
+    """A source's objects with their fingerprints. New and changed ones are queued."""
+    stored = estate.sweeper.take_inventory(context.partition_key, context.run.tags.get(ORIGIN_TAG, "manual"))
+    if stored is None:
+        return dg.MaterializeResult(metadata=SOURCE_FAILED)
     inventory = stored.value
     return materialized(
         stored,
@@ -22,26 +39,48 @@ def source_inventory(context: dg.AssetExecutionContext, estate: EstateParam) -> 
     )
 
 
-@dg.asset(deps=[source_inventory])
-def swept_objects(context: dg.AssetExecutionContext, estate: EstateParam) -> dg.MaterializeResult[None]:
-    """The format and content hash of each queued file."""
-    stored = estate.sweep(context.partition_key)
+@dg.op(ins={"inventory": dg.In(dg.Nothing)}, out=dg.DynamicOut())
+def plan() -> list[dg.DynamicOutput[Any]]:
+    return [dg.DynamicOutput(None, str(number)) for number in range(drain_width())]
+
+
+@dg.op(retry_policy=RETRIES)
+def drain(context: dg.OpExecutionContext, estate: EstateParam, turn: Any) -> Any:
+    estate.sweeper.drain(context.partition_key)
+
+
+@dg.op(retry_policy=RETRIES)
+def collect(context: dg.OpExecutionContext, estate: EstateParam, drained: list[Any]) -> dg.Output[Any]:
+    stored = estate.sweeper.gather(context.partition_key)
+    if stored is None:
+        return dg.Output(None, metadata=SOURCE_FAILED)
     swept = stored.value
-    return materialized(
+    shown = materialized(
         stored, to_read=len(swept.files), commit=swept.source.commit, **rework_metadata(stored, "files")
     )
+    return dg.Output(None, metadata=shown.metadata, data_version=shown.data_version)
 
 
-@dg.asset(deps=[swept_objects])
-def extracted_facts(context: dg.AssetExecutionContext, estate: EstateParam) -> dg.MaterializeResult[None]:
-    """What each file declares and does, with names still as written."""
-    stored = estate.extract(context.partition_key)
+@dg.graph_asset(partitions_def=SOURCES, ins={"source_inventory": dg.AssetIn(dagster_type=dg.Nothing)})
+def swept_objects(source_inventory: Any) -> Any:
+    """The format and content hash of each queued object, as far as the budget goes."""
+    return collect(plan(source_inventory).map(drain).collect())
+
+
+@dg.asset(partitions_def=SOURCES, deps=[swept_objects], check_specs=checks.OF_SOURCE, retry_policy=RETRIES)
+def extracted_facts(context: dg.AssetExecutionContext, estate: EstateParam, config: Retirement) -> Result:
+    """What each object declares and does, with names still as written."""
+    stored, outcome = estate.sweeper.extract(context.partition_key, confirm_deletion=config.confirm_deletion)
+    results = checks.of_source(outcome, stored and stored.value)
+    if stored is None:
+        return dg.MaterializeResult(metadata=SOURCE_FAILED, check_results=results)
     units = sum(len(file.facts.units) for file in stored.value.files)
-    return materialized(stored, units=units, **rework_metadata(stored, "files"), **gap_metadata(stored.value.gaps))
+    counts = {"units": units, **rework_metadata(stored, "files"), **gap_metadata(stored.value.gaps)}
+    return materialized(stored, results, sweep=outcome.status.value, **counts)
 
 
-@dg.asset(deps=[extracted_facts])
-def resolved_graph(estate: EstateParam) -> dg.MaterializeResult[None]:
+@dg.asset(deps=[extracted_facts], retry_policy=RETRIES)
+def resolved_graph(estate: EstateParam) -> Result:
     """Datasets, jobs and column edges, linked across every source's last facts."""
     stored = estate.resolve()
     graph = stored.value
@@ -53,20 +92,25 @@ def resolved_graph(estate: EstateParam) -> dg.MaterializeResult[None]:
         column_edges=len(graph.column_edges),
         sources=len(graph.sources),
         sources_never_swept=", ".join(estate.unswept_sources()) or None,
+        sources_stale=", ".join(source.name for source in graph.sources if source.stale) or None,
         **rework_metadata(stored, "units"),
         **gap_metadata(graph.gaps),
     )
 
 
-@dg.asset(deps=[resolved_graph])
-def redacted_graph(estate: EstateParam) -> dg.MaterializeResult[None]:
+@dg.asset(deps=[resolved_graph], check_specs=[checks.REDACTION])
+def redacted_graph(estate: EstateParam) -> Iterator[Result | dg.AssetCheckResult]:
     """The graph with every secret masked. If that cannot be verified, nothing is published."""
-    stored = estate.redact()
-    return materialized(stored, secrets_masked=stored.value.redaction_count)
+    try:
+        stored = estate.redact()
+    except UnsafeGraphError as error:
+        yield dg.AssetCheckResult(passed=False, description=str(error))
+        raise
+    yield materialized(stored, [dg.AssetCheckResult(passed=True)], secrets_masked=stored.value.redaction_count)
 
 
-@dg.asset(deps=[redacted_graph])
-def openlineage_events(context: dg.AssetExecutionContext, estate: EstateParam) -> dg.MaterializeResult[None]:
+@dg.asset(deps=[redacted_graph], op_tags=OUTPUT_TAGS, retry_policy=RETRIES)
+def openlineage_events(context: dg.AssetExecutionContext, estate: EstateParam) -> Result:
     """OpenLineage events, edge lists, the gaps and the manifest."""
     stored = estate.emit(context.run.run_id)
     _, emitted = stored.value
@@ -74,8 +118,8 @@ def openlineage_events(context: dg.AssetExecutionContext, estate: EstateParam) -
     return materialized(stored, events=emitted.events, folder=folder, files=", ".join(emitted.files))
 
 
-@dg.asset(deps=[redacted_graph])
-def lineage_report(estate: EstateParam) -> dg.MaterializeResult[None]:
+@dg.asset(deps=[redacted_graph], op_tags=OUTPUT_TAGS, retry_policy=RETRIES)
+def lineage_report(estate: EstateParam) -> Result:
     """The report, as a page that works offline and as Markdown."""
     stored = estate.report()
     reported = stored.value

@@ -16,6 +16,19 @@ compute_logs:
 python_logs:
   python_log_level: WARNING
 
+# One run for each source at a time.
+concurrency:
+  runs:
+    max_concurrent_runs: 4
+    tag_concurrency_limits:
+      - key: dagster/partition
+        value: {applyLimitPerUniqueValue: true}
+        limit: 1
+
+# Enforces the jobs' dagster/max_runtime.
+run_monitoring:
+  enabled: true
+
 telemetry:
   enabled: false
 

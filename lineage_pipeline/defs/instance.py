@@ -8,6 +8,7 @@ import dagster as dg
 from filelock import FileLock
 
 from lineage_pipeline.config.workspace import Workspace
+from lineage_pipeline.defs.assets import SOURCES
 from lineage_pipeline.defs.location import WORKSPACE_VARIABLE
 from lineage_pipeline.defs.storage import dagster_home
 from lineage_pipeline.model.errors import LineageError
@@ -22,9 +23,22 @@ def open_instance(workspace: Workspace) -> dg.DagsterInstance:
         # Dagster cannot create its tables from two processes at once.
         with FileLock(home / "setup.lock"):
             _install_settings(home)
-            return dg.DagsterInstance.get()
+            instance = dg.DagsterInstance.get()
+            follow_sources(instance, workspace, removing=False)
+            return instance
     except OSError as error:
         raise LineageError(f"{workspace.state_dir}: cannot keep state here: {error.strerror}") from error
+
+
+def follow_sources(instance: dg.DagsterInstance, workspace: Workspace, *, removing: bool = True) -> list[str]:
+    """Gives each source a partition. Returns those whose source has gone."""
+    name = SOURCES.name or ""
+    known = instance.get_dynamic_partitions(name)
+    instance.add_dynamic_partitions(name, [source for source in workspace.sources if source not in known])
+    gone = [source for source in known if source not in workspace.sources] if removing else []
+    for source in gone:
+        instance.delete_dynamic_partition(name, source)
+    return gone
 
 
 def _install_settings(home: Path) -> None:

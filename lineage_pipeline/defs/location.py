@@ -21,7 +21,7 @@ def load_workspace() -> Workspace:
     return read_workspace(workspace_folder() / WORKSPACE_FILE, vocabulary())
 
 
-def source_names() -> list[str]:
-    """There are none without a workspace, and the definitions still load."""
+def optional_workspace() -> Workspace | None:
+    """The definitions load without one too."""
     expected = os.environ.get(WORKSPACE_VARIABLE) or (workspace_folder() / WORKSPACE_FILE).exists()
-    return list(load_workspace().sources) if expected else []
+    return load_workspace() if expected else None

@@ -8,15 +8,19 @@ import dagster as dg
 
 from lineage_pipeline.model.gaps import PARTIAL_CODES, Gap
 from lineage_pipeline.redaction import mask
-from lineage_pipeline.stages.estate import Stored
+from lineage_pipeline.stages.stored import Stored
+
+SOURCE_FAILED = {"status": "STALE", "see": "the check not_stale of extracted_facts"}
 
 
-def materialized(stored: Stored[Any], **metadata: Any) -> dg.MaterializeResult[None]:
+def materialized(
+    stored: Stored[Any], checks: Sequence[dg.AssetCheckResult] = (), /, **metadata: Any
+) -> dg.MaterializeResult[None]:
     """The digest is the data version, by which Dagster knows what is stale. Entries that are None are left out."""
     shown = {
         key: mask(value) if isinstance(value, str) else value for key, value in metadata.items() if value is not None
     }
-    return dg.MaterializeResult(data_version=dg.DataVersion(stored.digest), metadata=shown)
+    return dg.MaterializeResult(data_version=dg.DataVersion(stored.digest), metadata=shown, check_results=checks)
 
 
 def rework_metadata(stored: Stored[Any], items: str) -> dict[str, int]:

@@ -1,7 +1,6 @@
 """Lets one dagster.yaml serve a laptop and a deployment."""
 
 import os
-import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -11,13 +10,11 @@ from dagster._core.storage.base_storage import DagsterStorage
 from dagster._core.storage.sqlite_storage import DagsterSqliteStorage
 from dagster._serdes import ConfigurableClass, ConfigurableClassData
 
+from lineage_pipeline.config.environment import DATABASE_VARIABLE, database_url
 from lineage_pipeline.config.workspace import STATE_DIR
 from lineage_pipeline.defs.location import workspace_folder
-from lineage_pipeline.model.errors import LineageError, SettingsError
+from lineage_pipeline.model.errors import LineageError
 from lineage_pipeline.store.layout import make_private_folder
-
-_URL_VARIABLE = "LINEAGE_DATABASE_URL"
-_SCHEME = re.compile(r"postgres(?:ql)?(?:\+\w+)?://")
 
 
 class WorkspaceStorage(DagsterStorage, ConfigurableClass):
@@ -29,7 +26,7 @@ class WorkspaceStorage(DagsterStorage, ConfigurableClass):
 
     @classmethod
     def from_config_value(cls, inst_data: ConfigurableClassData, config_value: Mapping[str, Any]) -> Any:
-        if url := os.environ.get(_URL_VARIABLE):
+        if url := database_url():
             return _postgres(url, inst_data)
         home = os.environ.get("DAGSTER_HOME") or dagster_home(workspace_folder())
         return DagsterSqliteStorage.from_local(str(home), inst_data)
@@ -47,12 +44,11 @@ def _postgres(url: str, inst_data: ConfigurableClassData) -> DagsterStorage:
     import psycopg2
     from dagster_postgres import DagsterPostgresStorage
 
-    if not _SCHEME.match(url):
-        raise SettingsError(f"{_URL_VARIABLE} must be a URL such as postgresql://user:password@host:5432/database")
     try:
         # Dagster would retry for a while and log the driver's words, which may quote the URL.
-        psycopg2.connect(_SCHEME.sub("postgresql://", url, count=1), connect_timeout=10).close()
+        psycopg2.connect(url.replace("+psycopg2", "", 1), connect_timeout=10).close()
     except psycopg2.Error:
-        raise LineageError(f"Cannot connect to {_URL_VARIABLE}: check its host, port, login and database.") from None
-    # SQLAlchemy's default driver is not the one that Dagster is written for.
-    return DagsterPostgresStorage(_SCHEME.sub("postgresql+psycopg2://", url, count=1), inst_data=inst_data)
+        raise LineageError(
+            f"Cannot connect to {DATABASE_VARIABLE}: check its host, port, login and database."
+        ) from None
+    return DagsterPostgresStorage(url, inst_data=inst_data)

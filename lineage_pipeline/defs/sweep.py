@@ -1,41 +1,87 @@
-"""Materialises a workspace's assets in this process, on its own instance."""
+"""Materialises a workspace's assets from this process, on its own instance."""
 
 from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import dagster as dg
 
 from lineage_pipeline.config.workspace import Workspace
+from lineage_pipeline.defs.execution import has_broker
 from lineage_pipeline.defs.instance import open_instance
-from lineage_pipeline.defs.wiring import build_definitions, publish_job, scan_job
+from lineage_pipeline.defs.jobs import publish_job, scan_job
+from lineage_pipeline.defs.location import load_workspace
+from lineage_pipeline.defs.wiring import build_definitions
+from lineage_pipeline.model.errors import LineageError, SettingsError
+from lineage_pipeline.model.sweeps import Outcome, StopReason
+from lineage_pipeline.operations.sweeps import sweep_control
 from lineage_pipeline.outputs.options import OutputOptions
 from lineage_pipeline.stages.estate import open_estate
 from lineage_pipeline.stages.progress import Progress
 from lineage_pipeline.stages.report import Reported
 from lineage_pipeline.stages.scan import Scan
-from lineage_pipeline.stages.settings import load_settings
 
-_QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+_QUIET: dict[str, Any] = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+
+
+class Swept(NamedTuple):
+    scan: Scan
+    reported: Reported
+    options: OutputOptions
+    outcomes: list[Outcome]
 
 
 def sweep_workspace(
-    workspace: Workspace, named: Sequence[str], progress: Progress, *, refresh: bool
-) -> tuple[Scan, Reported, OutputOptions]:
-    """One run for each source, and one to publish. They share their workers and their time limit."""
-    sources = named or list(workspace.sources)
-    for source in sources:  # A mistake in any source's settings shows before the work starts.
-        load_settings(workspace.source(source))
-    definitions = build_definitions(list(workspace.sources))
-    with open_instance(workspace) as instance, open_estate(workspace, progress, refresh=refresh) as estate:
+    workspace: Workspace, named: Sequence[str], progress: Progress, *, refresh: bool, confirm_deletion: bool
+) -> Swept:
+    """One run for each cycle of each source, and one to publish. It raises only if no source could be read."""
+    sources = [name for name in named if workspace.source(name)] or list(workspace.sources)
+    if not sources:
+        raise SettingsError(f"{workspace.file} has no sources yet: add one with `lineage source add PATH_OR_URL`.")
+    definitions = build_definitions(workspace)
+    scanning = _QUIET | {"ops": {"extracted_facts": {"config": {"confirm_deletion": confirm_deletion}}}}
+    with (
+        open_instance(workspace) as instance,
+        open_estate(workspace, progress, refresh=refresh) as estate,
+        sweep_control(workspace) as control,
+    ):
 
-        def run(job: str, source: str | None = None) -> None:
+        def run(job: str, config: dict[str, Any], source: str | None = None) -> None:
             try:
                 definitions.resolve_job_def(job).execute_in_process(
-                    _QUIET, instance, partition_key=source, resources={"estate": estate}
+                    config, instance, partition_key=source, resources={"estate": estate}
                 )
             except dg.DagsterExecutionInterruptedError:
                 raise KeyboardInterrupt from None
+            except dg.DagsterMaxRetriesExceededError as error:
+                raise error.user_exception from None
 
-        for source in dict.fromkeys([*sources, *estate.outdated_sources()]):
-            run(scan_job.name, source)
-        run(publish_job.name)
-        return estate.last_scan(), estate.last_report(), estate.options
+        def sweep(source: str) -> Outcome:
+            is_first = True
+            while is_first or control.history(source, 1)[0].stop_reason is StopReason.TIME_SLICE:
+                if has_broker():
+                    _run_on_workers(instance, source, scanning, refresh=refresh and is_first)
+                else:
+                    run(scan_job.name, scanning, source)
+                is_first = False
+            return control.history(source, 1)[0]
+
+        outcomes = [sweep(source) for source in dict.fromkeys([*sources, *estate.outdated_sources()])]
+        all_failed = all(outcome.stop_reason is StopReason.ERROR for outcome in outcomes)
+        if not all_failed or len(estate.unswept_sources()) < len(workspace.sources):
+            run(publish_job.name, _QUIET)
+        if all_failed:
+            raise estate.sweeper.errors.get(sources[0]) or LineageError(f"{sources[0]}: {outcomes[0].detail}")
+        return Swept(estate.last_scan(), estate.last_report(), estate.options, outcomes)
+
+
+def scan_definition() -> dg.JobDefinition:
+    """What a worker loads to run a step of `lineage sweep`."""
+    return build_definitions(load_workspace()).resolve_job_def(scan_job.name)
+
+
+def _run_on_workers(instance: dg.DagsterInstance, source: str, config: dict[str, Any], *, refresh: bool) -> None:
+    config = config | {"resources": {"estate": {"config": {"refresh": refresh}}}}
+    job = dg.build_reconstructable_job(__name__, scan_definition.__name__)
+    with dg.execute_job(job, instance, run_config=config, tags={"dagster/partition": source}) as result:
+        if not result.success:
+            raise LineageError(f"The scan of {source} failed on a worker: see run {result.run_id} in `lineage ui`.")

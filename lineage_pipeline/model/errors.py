@@ -11,3 +11,15 @@ class SettingsError(LineageError):
 
 class UnsafeGraphError(LineageError):
     """The last check refused the graph, so nothing is published."""
+
+
+class SourceError(LineageError):
+    """A source cannot be reached or read now."""
+
+
+class Throttled(SourceError):
+    """A source asks us to come back later."""
+
+    def __init__(self, message: str, seconds: float = 60) -> None:
+        super().__init__(message)
+        self.seconds = seconds

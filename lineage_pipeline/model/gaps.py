@@ -35,6 +35,7 @@ class GapCode(StrEnum):
     EVALUATION_LIMIT = "evaluation_limit"
     DEFINITION_HIDDEN = "definition_hidden"
     SOURCE_STALE = "source_stale"
+    NOT_SWEPT = "not_swept"
     ARTIFACT_STALE = "artifact_stale"
     DECLARATION_CONTRADICTED = "declaration_contradicted"
     LOW_PRECISION = "low_precision"
@@ -42,7 +43,9 @@ class GapCode(StrEnum):
 
 
 # These depend on the machine or on a cap, not on the code: they make a scan PARTIAL and are never cached.
-PARTIAL_CODES = frozenset({GapCode.FILE_TOO_LARGE, GapCode.TIME_LIMIT, GapCode.WORKER_FAILED})
+PARTIAL_CODES = frozenset(
+    {GapCode.FILE_TOO_LARGE, GapCode.TIME_LIMIT, GapCode.WORKER_FAILED, GapCode.SOURCE_STALE, GapCode.NOT_SWEPT}
+)
 
 _ADD_DDL = "Add the table's DDL or a schema file to a scanned source."
 _FIXES = {
@@ -73,6 +76,7 @@ _FIXES = {
     GapCode.EVALUATION_LIMIT: "Simplify or split the file, or check the rest of it by eye.",
     GapCode.DEFINITION_HIDDEN: "Grant the scanning account the right to see the definition.",
     GapCode.SOURCE_STALE: "See `lineage status` for the cause, and sweep the source again.",
+    GapCode.NOT_SWEPT: "See `lineage status` for why the sweep stopped, and let it go on.",
     GapCode.ARTIFACT_STALE: "Build the artifact again, or remove it.",
     GapCode.DECLARATION_CONTRADICTED: "Correct the declaration or the code, whichever is wrong.",
     GapCode.LOW_PRECISION: "Pass --include-low-precision to read it anyway.",

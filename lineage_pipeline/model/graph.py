@@ -10,12 +10,16 @@ from lineage_pipeline.model.nodes import Dataset, Job
 
 
 class Source(Struct, frozen=True, omit_defaults=True):
-    """Where a source is under Git: its remote without credentials, its commit, and its folder in the repository."""
+    """Where a source is under Git: its remote without credentials, its commit, and its folder in the repository.
+
+    A `stale` source could not be read, so its facts are the last good ones.
+    """
 
     name: str
     repo_url: str | None = None
     commit: str | None = None
     prefix: str = ""
+    stale: bool = False
 
 
 class FileStatus(StrEnum):

@@ -39,7 +39,7 @@ def write_manifest(redacted: RedactedGraph, run: Run, events: int, outputs: Iter
         "errors": summary.gaps,
         "dialects": summary.dialects,
         "sources": [
-            {"name": source.name, "repo_url": repository_url(source), "commit": source.commit}
+            {"name": source.name, "repo_url": repository_url(source), "commit": source.commit, "stale": source.stale}
             for source in graph.sources
         ],
         "outputs": {output.name: _fingerprint(output) for output in sorted(outputs)},

@@ -8,6 +8,7 @@ from lineage_pipeline.stages.progress import Progress
 from lineage_pipeline.stages.workbench import Workbench
 from lineage_pipeline.store.cache import RefreshingCache
 from lineage_pipeline.store.database import Database
+from lineage_pipeline.store.holders import Holder
 from lineage_pipeline.store.stored_cache import LIFE_S, StoredCache
 from lineage_pipeline.store.stored_queue import StoredQueue
 from lineage_pipeline.workers.killable import KillablePool
@@ -18,9 +19,12 @@ def durable_workbench(
     database: Database, progress: Progress, *, parallel: int | None = None, refresh: bool = False
 ) -> Iterator[Workbench]:
     limits = Limits.from_environment()
-    queue, cache = StoredQueue(database, refresh=refresh), StoredCache(database)
-    queue.forget_older_than(LIFE_S)
-    workers = parallel or usable_cores()
-    with KillablePool(workers, task_seconds=limits.file_seconds, max_seconds=limits.scan_seconds) as pool:
+    cache, workers = StoredCache(database), parallel or usable_cores()
+    with (
+        Holder(database) as holder,
+        KillablePool(workers, task_seconds=limits.file_seconds, max_seconds=limits.scan_seconds) as pool,
+    ):
+        queue = StoredQueue(database, holder.id, refresh=refresh)
+        queue.forget_older_than(LIFE_S)
         yield Workbench(queue, RefreshingCache(cache) if refresh else cache, pool, progress, limits)
     cache.evict(limits.cache_bytes)

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 import msgspec
 from msgspec import Raw, Struct
 
-from lineage_pipeline.config.folder import Folder
 from lineage_pipeline.config.rules import FileSettings
 from lineage_pipeline.formats.registry import FORMATS
 from lineage_pipeline.model.gaps import Gap, GapCode
@@ -14,6 +13,8 @@ from lineage_pipeline.model.run import Rework
 from lineage_pipeline.model.settings import ReadOptions
 from lineage_pipeline.model.unread import Unread
 from lineage_pipeline.plan.facts import FileFacts
+from lineage_pipeline.sources.locations import text_location
+from lineage_pipeline.sources.source import CatalogSource, OpenSource
 from lineage_pipeline.sql.detection import choose_dialects
 from lineage_pipeline.stages.extracted import ExtractedFile, ExtractedSource
 from lineage_pipeline.stages.neighbours import Neighbours
@@ -40,18 +41,18 @@ _decode_reading = msgspec.json.Decoder(Reading).decode
 _decode_facts = msgspec.json.Decoder(FileFacts).decode
 
 
-def extract_facts(folder: Folder, swept: Swept, bench: Workbench) -> tuple[ExtractedSource, Rework]:
-    source = swept.source.name
-    settings = load_settings(folder)
+def extract_facts(opened: OpenSource, swept: Swept, bench: Workbench) -> tuple[ExtractedSource, Rework]:
+    source, settings = opened.name, load_settings(opened)
     stated = settings.by_path(list(swept.regular_files))
     options = _read_options(swept.files, stated)
     requests = {
-        file.path: ReadRequest(source, file.path, file.location, file.content, options[file.path])
+        file.path: ReadRequest(source, file.path, _location(file, opened), file.content, options[file.path])
         for file in swept.files
     }
     keys = {path: request.key for path, request in requests.items()}
     hashed = {path: request.located for path, request in requests.items()}
-    neighbours = Neighbours(swept.regular_files, hashed, bench.limits.file_bytes)
+    locations = {path: opened.locate(location) for path, location in swept.regular_files.items()}
+    neighbours = Neighbours(locations, hashed, bench.limits.file_bytes)
     cached = _still_valid(bench.cache.get_many(sorted(set(keys.values()))), neighbours)
     waiting = {keys[path]: request for path, request in requests.items() if keys[path] not in cached}
     fresh = _read(source, waiting, neighbours, bench)
@@ -72,7 +73,12 @@ def extract_facts(folder: Folder, swept: Swept, bench: Workbench) -> tuple[Extra
     records.sort(key=lambda record: record.path)
     gaps = tuple(Gap(why.code, source, path, 0, why.reason) for path, why in sorted(unread.items()) if why.code)
     reworked = sum(key in fresh for key in keys.values())
-    return ExtractedSource(swept.source, tuple(files), tuple(records), gaps), Rework(len(keys), reworked)
+    extracted = ExtractedSource(swept.source, tuple(files), tuple(records), gaps, isinstance(opened, CatalogSource))
+    return extracted, Rework(len(keys), reworked)
+
+
+def _location(file: SweptFile, opened: OpenSource) -> bytes:
+    return opened.locate(file.location) if file.content.text is None else text_location(file.content.text)
 
 
 def _read_options(files: Sequence[SweptFile], stated: Mapping[str, FileSettings]) -> dict[str, ReadOptions]:
@@ -111,7 +117,9 @@ def _read(
         return neighbours.answer(question)
 
     with Batches(bench.cache.put_many) as finished:
-        for index, result in bench.work_on_files(f"Reading {source}", read, [requests[key] for key in keys], answer):
+        bench.progress.start(f"Reading {source}", len(keys))
+        for index, result in bench.work_on_files(read, [requests[key] for key in keys], answer):
+            bench.progress.advance()
             if isinstance(result, Failure):
                 results[keys[index]] = Unread(result.reason, result.code)
             elif result == CHANGED:

@@ -26,3 +26,4 @@ class ExtractedSource(Struct, frozen=True):
     files: tuple[ExtractedFile, ...]
     records: tuple[FileRecord, ...]
     gaps: tuple[Gap, ...]
+    is_catalog: bool = False

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from lineage_pipeline.config.decoding import decode, is_binary
 from lineage_pipeline.formats.claims import HEAD_BYTES
-from lineage_pipeline.sources.folder.files import open_regular
+from lineage_pipeline.sources.locations import open_object
 from lineage_pipeline.workers.pool import Ask
 
 
@@ -40,7 +40,7 @@ class FileChanged(BaseException):
 
 def read_checked(file: Located) -> bytes:
     try:
-        with open_regular(file.location) as opened:
+        with open_object(file.location) as opened:
             data = opened.read(file.size + 1)
     except OSError:
         raise FileChanged from None
@@ -107,7 +107,7 @@ class Neighbours:
         if (location := self._locations.get(path)) is None:
             return None
         try:
-            with open_regular(location) as file:
+            with open_object(location) as file:
                 data = file.read(self._max_bytes + 1)
         except OSError:
             return None

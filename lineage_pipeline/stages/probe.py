@@ -12,8 +12,9 @@ from lineage_pipeline.config.environment import MEGABYTE
 from lineage_pipeline.formats.claims import HEAD_BYTES, claim_by_content, impostor
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.unread import Unread
-from lineage_pipeline.sources.folder.files import open_regular, unreadable
+from lineage_pipeline.sources.folder.files import unreadable
 from lineage_pipeline.sources.folder.origin import blob_id
+from lineage_pipeline.sources.locations import open_object
 from lineage_pipeline.sql.detection import dialect_hints
 from lineage_pipeline.workers.pool import Ask
 
@@ -26,25 +27,31 @@ class ProbeRequest(Struct, frozen=True, array_like=True):
 
 
 class Content(Struct, frozen=True, tag=True):
-    """What is kept of a file that a format takes."""
+    """What is kept of a file that a format takes. Only a fetched definition keeps its `text`, masked."""
 
     format: str
     size: int
     sha256: str
-    git_blob: str
-    dialect_hints: dict[str, int]
+    git_blob: str = ""
+    dialect_hints: dict[str, int] = {}
+    text: str | None = None
 
 
 def probe(request: bytes, _: Ask) -> bytes:
     asked = msgspec.json.decode(request, type=ProbeRequest)
     try:
-        with open_regular(asked.location) as file:
+        with open_object(asked.location) as file:
             return msgspec.json.encode(_examine(file, asked))
     except OSError as error:
         return msgspec.json.encode(unreadable(error))
 
 
 decode_finding = msgspec.json.Decoder[Content | Unread](Content | Unread).decode
+
+
+def too_large(size: int, max_bytes: int) -> Unread:
+    reason = f"{size / MEGABYTE:.3g} MB is over the limit of {max_bytes / MEGABYTE:.3g} MB"
+    return Unread(reason, GapCode.FILE_TOO_LARGE)
 
 
 def _examine(file: BinaryIO, asked: ProbeRequest) -> Content | Unread:
@@ -54,8 +61,7 @@ def _examine(file: BinaryIO, asked: ProbeRequest) -> Content | Unread:
         return claim
     size = file.seek(0, os.SEEK_END)
     if size > asked.max_bytes:
-        reason = f"{size / MEGABYTE:.3g} MB is over the limit of {asked.max_bytes / MEGABYTE:.3g} MB"
-        return Unread(reason, GapCode.FILE_TOO_LARGE)
+        return too_large(size, asked.max_bytes)
     file.seek(0)
     data = file.read(size)
     hints = dialect_hints(decode(data)) if claim == "sql" else {}

@@ -3,15 +3,16 @@
 from typing import NamedTuple
 from uuid import uuid4
 
-from lineage_pipeline.config.folder import Folder
+from lineage_pipeline.config.sources import Folder
 from lineage_pipeline.model.run import Run
 from lineage_pipeline.redaction import RedactedGraph
+from lineage_pipeline.sources.folder.source import FolderSource
 from lineage_pipeline.stages.effort import Stage, measuring, run_of
 from lineage_pipeline.stages.extract import extract_facts
 from lineage_pipeline.stages.inventory import take_inventory
 from lineage_pipeline.stages.redact import redact_graph
 from lineage_pipeline.stages.resolve import resolve_graph
-from lineage_pipeline.stages.sweep import sweep_objects
+from lineage_pipeline.stages.sweep import Terms, drain, gather
 from lineage_pipeline.stages.workbench import Workbench
 
 
@@ -24,12 +25,15 @@ class Scan(NamedTuple):
 
 
 def scan_folder(folder: Folder, bench: Workbench, *, merge_by_basename: bool = False) -> Scan:
-    with measuring(Stage.INVENTORY) as listing:
-        inventory, listing.rework = take_inventory(folder, bench.queue, bench.progress)
-    with measuring(Stage.SWEEP) as hashing:
-        swept, hashing.rework = sweep_objects(inventory, bench)
+    opened = FolderSource(folder)
+    with bench.queue.alone(opened.queue_name):
+        with measuring(Stage.INVENTORY) as listing:
+            inventory, listing.rework = take_inventory(opened, bench)
+        with measuring(Stage.SWEEP) as hashing:
+            drain(opened, inventory, bench, Terms(), listing.rework.reworked)
+            swept, hashing.rework = gather(opened, inventory, bench), listing.rework
     with measuring(Stage.EXTRACT) as reading:
-        source, reading.rework = extract_facts(folder, swept, bench)
+        source, reading.rework = extract_facts(opened, swept, bench)
     with measuring(Stage.RESOLVE) as linking:
         resolved = resolve_graph([source], bench.cache, bench.pool, bench.progress, merge_by_basename=merge_by_basename)
         linking.rework = resolved.linked

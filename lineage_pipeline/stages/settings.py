@@ -1,29 +1,26 @@
-"""Weighs a folder's flags, connection and settings files."""
+"""Weighs a source's flags, connection and settings files."""
 
-import os
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import structs
 
 from lineage_pipeline.config.connections import Connection, connection_from_environment
-from lineage_pipeline.config.folder import Folder
 from lineage_pipeline.config.projects import project_settings, within_project
 from lineage_pipeline.config.rules import SKIP, FileSettings, Rule, settings_by_path
 from lineage_pipeline.formats.registry import FORMATS
 from lineage_pipeline.model.errors import SettingsError
 from lineage_pipeline.model.settings import Alias, LinkOptions
+from lineage_pipeline.sources.source import CatalogSource, OpenSource, OwnFile
 from lineage_pipeline.sql.dialects import canonical_dialect
 
 if TYPE_CHECKING:
     from lineage_pipeline.config.validation import Vocabulary
 
 
-class FolderSettings(NamedTuple):
+class TreeSettings(NamedTuple):
     """Never stored, since a variable may hold a secret. Each stage that needs them reads them anew."""
 
-    root: Path
     defaults: FileSettings
     rules: tuple[Rule, ...]
     server: str | None
@@ -41,47 +38,31 @@ class FolderSettings(NamedTuple):
         return LinkOptions(self.server, settings.database, settings.schema, self.aliases)
 
 
-def load_settings(folder: Folder) -> FolderSettings:
-    root = _real_folder(folder.path)
-    defaults = FileSettings()
+def load_settings(source: OpenSource) -> TreeSettings:
+    given, defaults = source.settings, FileSettings()
     rules: tuple[Rule, ...] = ()
     aliases: tuple[Alias, ...] = ()
     # These readers load pydantic, which takes longer than a small scan, so only a file that exists calls for them.
-    if config_file := folder.config or _own_file(root, "config"):
+    if file := OwnFile(given.config) if given.config else source.own_file("config"):
         from lineage_pipeline.config.tree_file import read_tree_file
 
-        defaults, rules = read_tree_file(config_file, vocabulary())
-    if alias_file := folder.aliases or _own_file(root, "aliases"):
+        defaults, rules = read_tree_file(file.path, vocabulary(), file.data)
+    if file := OwnFile(given.aliases) if given.aliases else source.own_file("aliases"):
         from lineage_pipeline.config.alias_file import read_alias_file
 
-        aliases = read_alias_file(alias_file)
-    connection = connection_from_environment(folder.url_env) if folder.url_env else Connection()
-    dialect = folder.dialect or connection.dialect
+        aliases = read_alias_file(file.path, file.data)
+    connection = connection_from_environment(given.url_env) if given.url_env else Connection()
+    dialect = given.dialect or connection.dialect
     operators = FileSettings(dialect=canonical_dialect(dialect) if dialect else None, database=connection.database)
-    return FolderSettings(root, defaults.overridden(operators), rules, connection.server, aliases)
+    if isinstance(source, CatalogSource):
+        operators = structs.replace(operators, format="sql")
+    return TreeSettings(defaults.overridden(operators), rules, connection.server, aliases)
 
 
 def vocabulary() -> "Vocabulary":
     from lineage_pipeline.config.validation import Vocabulary
 
     return Vocabulary(canonical_dialect, FORMATS.keys())
-
-
-def _real_folder(path: Path) -> Path:
-    """A root that cannot be listed is an error, not an empty source."""
-    try:
-        os.scandir(path).close()
-    except OSError as error:
-        raise SettingsError(f"{path}: cannot scan this folder: {error.strerror}") from None
-    return path.resolve()
-
-
-def _own_file(root: Path, stem: str) -> Path | None:
-    candidates = (root / ".lineage" / f"{stem}{suffix}" for suffix in (".yaml", ".yml"))
-    file = next(filter(os.path.lexists, candidates), None)
-    if file and not Path(os.path.realpath(file)).is_relative_to(root):
-        raise SettingsError(f"{file}: a link out of the scanned folder; to use its target, name it with --{stem}")
-    return file
 
 
 def _with_canonical_dialect(path: str, settings: FileSettings) -> FileSettings:

@@ -1,27 +1,33 @@
-"""Drains a source's queue: opens and hashes each waiting file, and commits the results as it goes."""
+"""Drains a source's queue: opens or fetches each waiting object, and commits the results as it goes."""
 
-import os
-from collections.abc import Iterator, Mapping, Sequence
+import hashlib
+import time
+from collections.abc import Iterator, Sequence
 from functools import partial
-from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
+from lineage_pipeline.model.errors import SourceError, Throttled
 from lineage_pipeline.model.gaps import PARTIAL_CODES, GapCode
 from lineage_pipeline.model.graph import Source
-from lineage_pipeline.model.run import Rework
 from lineage_pipeline.model.unread import Unread
-from lineage_pipeline.sources.folder.origin import commit_holding, remote_url
-from lineage_pipeline.sources.folder.repository import enclosing_repository
+from lineage_pipeline.redaction import mask
+from lineage_pipeline.sources.source import CatalogSource, OpenSource
 from lineage_pipeline.stages.inventory import Candidate, Inventory
 from lineage_pipeline.stages.probe import Content, ProbeRequest, decode_finding, probe
 from lineage_pipeline.stages.workbench import Workbench
 from lineage_pipeline.store.batches import Batches
+from lineage_pipeline.store.queue import Allowance, Lease, Result
 from lineage_pipeline.workers.pool import Failure
 
-# These say more about the machine or the caps than about the file, so it stays in the queue.
+MOST_ATTEMPTS = 3
+# These say more about the machine or the caps than about the object, so the next listing queues it again.
 _PASSING = PARTIAL_CODES | {GapCode.FILE_UNREADABLE}
+_NOT_SWEPT = Unread("the sweep stopped before it", GapCode.NOT_SWEPT)
+# A batch grows while it stays quick, so that a stop is noticed within seconds.
+_SMALLEST_BATCH, _LARGEST_BATCH, _QUICK_S = 4, 512, 1.0
+_BACK_OFF_S, _POLL_S = 0.5, 0.1
 
 
 class SweptFile(Struct, frozen=True, array_like=True):
@@ -39,47 +45,90 @@ class Swept(Struct, frozen=True):
     unread: dict[str, Unread]
 
 
-def sweep_objects(inventory: Inventory, bench: Workbench) -> tuple[Swept, Rework]:
-    findings = dict(_earlier_findings(inventory, bench))
-    waiting = [candidate for candidate in inventory.candidates if candidate.file.path not in findings]
-    findings.update(_new_findings(inventory, waiting, bench))
+class Terms:
+    """When to stop draining. These are the terms of a scan that has no budget."""
 
+    allowance: Allowance | None = None
+
+    def must_stop(self) -> bool:
+        return False
+
+    def spend(self, seconds: float) -> None:
+        pass
+
+
+def drain(source: OpenSource, inventory: Inventory, bench: Workbench, terms: Terms, waiting: int = 0) -> None:
+    """Any number of processes may drain one queue. Each stays until all is done, to take over from one that dies."""
+    queue, name, size = bench.queue, source.queue_name, _SMALLEST_BATCH
+    listed = {(each.file.path, each.file.fingerprint): each for each in inventory.candidates}
+    bench.progress.start(f"{'Fetching' if isinstance(source, CatalogSource) else 'Hashing'} {source.name}", waiting)
+    while not terms.must_stop():
+        started, leases = time.monotonic(), queue.claim(name, size, terms.allowance)
+        if not leases and not queue.awaits(name, terms.allowance):
+            return
+        if not leases:
+            time.sleep(_POLL_S)
+            continue
+        if any(lease[:2] not in listed for lease in leases):  # Another run has listed the source since.
+            queue.release(name, leases)
+            return
+        try:
+            _work_off(source, leases, [listed[lease[:2]] for lease in leases], bench)
+        finally:
+            terms.spend(seconds := time.monotonic() - started)
+        size = min(2 * size, _LARGEST_BATCH) if seconds < _QUICK_S else max(size // 2, _SMALLEST_BATCH)
+
+
+def gather(source: OpenSource, inventory: Inventory, bench: Workbench) -> Swept:
+    """What the queue holds for each object of the inventory."""
+    results = bench.queue.results(source.queue_name)
     files, unread = [], dict(inventory.unread)
-    for candidate in inventory.candidates:
-        finding = findings[candidate.file.path]
+    for file in (candidate.file for candidate in inventory.candidates):
+        result = results.get((file.path, file.fingerprint))
+        finding = decode_finding(result) if result else _NOT_SWEPT
         if isinstance(finding, Content):
-            files.append(SweptFile(candidate.file.path, candidate.file.location, finding))
+            files.append(SweptFile(file.path, file.location, finding))
         else:
-            unread[candidate.file.path] = finding
-    source = _cited_source(inventory, {file.path: file.content.git_blob for file in files})
-    return Swept(source, inventory.regular_files, tuple(files), unread), Rework(len(inventory.candidates), len(waiting))
+            unread[file.path] = finding
+    cited = source.cited({file.path: file.content.git_blob for file in files})
+    return Swept(cited, inventory.regular_files, tuple(files), unread)
 
 
-def _earlier_findings(inventory: Inventory, bench: Workbench) -> Iterator[tuple[str, Content | Unread]]:
-    results = bench.queue.results(inventory.queue_name)
-    for candidate in inventory.candidates:
-        if result := results.get(candidate.queued):
-            finding = decode_finding(result)
-            # The cap may have been lowered since.
-            if isinstance(finding, Unread) or finding.size <= bench.limits.file_bytes:
-                yield candidate.file.path, finding
+def _work_off(source: OpenSource, leases: Sequence[Lease], candidates: Sequence[Candidate], bench: Workbench) -> None:
+    queue, name = bench.queue, source.queue_name
+    found = _fetched(source, candidates) if isinstance(source, CatalogSource) else _probed(source, candidates, bench)
+    try:
+        with Batches(partial(queue.complete, name)) as finished:
+            for index, finding in found:
+                lease, code = leases[index], finding.code if isinstance(finding, Unread) else None
+                if code is GapCode.WORKER_FAILED and lease.attempts + 1 < MOST_ATTEMPTS:
+                    queue.release(name, [lease], _BACK_OFF_S * 2**lease.attempts)
+                else:
+                    finished.add(lease, Result(msgspec.json.encode(finding), lasting=code not in _PASSING))
+                    bench.progress.advance()
+    except Throttled:
+        queue.release(name, leases)
+        raise
 
 
-def _new_findings(
-    inventory: Inventory, waiting: Sequence[Candidate], bench: Workbench
-) -> Iterator[tuple[str, Content | Unread]]:
-    max_bytes = bench.limits.file_bytes
-    requests = [ProbeRequest(each.file.path, each.file.location, each.format, max_bytes) for each in waiting]
-    with Batches(partial(bench.queue.complete, inventory.queue_name)) as finished:
-        for index, result in bench.work_on_files(f"Hashing {inventory.source}", probe, requests):
-            finding = Unread(result.reason, result.code) if isinstance(result, Failure) else decode_finding(result)
-            if isinstance(finding, Content) or finding.code not in _PASSING:
-                finished.add(waiting[index].queued, msgspec.json.encode(finding))
-            yield waiting[index].file.path, finding
+def _probed(source: OpenSource, batch: Sequence[Candidate], bench: Workbench) -> Iterator[tuple[int, Content | Unread]]:
+    cap = bench.limits.file_bytes
+    requests = [ProbeRequest(each.file.path, source.locate(each.file.location), each.format, cap) for each in batch]
+    for index, result in bench.work_on_files(probe, requests):
+        yield index, Unread(result.reason, result.code) if isinstance(result, Failure) else decode_finding(result)
 
 
-def _cited_source(inventory: Inventory, blob_ids: Mapping[str, str]) -> Source:
-    repository = enclosing_repository(Path(os.fsdecode(inventory.root)))
-    if repository is None:
-        return Source(inventory.source)
-    return Source(inventory.source, remote_url(repository), commit_holding(repository, blob_ids), repository.prefix)
+def _fetched(source: CatalogSource, batch: Sequence[Candidate]) -> Iterator[tuple[int, Content | Unread]]:
+    """A definition is masked before it is stored."""
+    try:
+        texts = source.fetch([each.file for each in batch])
+    except Throttled:
+        raise
+    except SourceError as error:
+        texts = {each.file.path: Unread(str(error), GapCode.WORKER_FAILED) for each in batch}
+    for index, each in enumerate(batch):
+        if isinstance(text := texts[each.file.path], Unread):
+            yield index, text
+        else:
+            data = mask(text).encode()
+            yield index, Content(each.format or "", len(data), hashlib.sha256(data).hexdigest(), text=data.decode())

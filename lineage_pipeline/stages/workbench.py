@@ -27,15 +27,13 @@ class Workbench:
     opened_at: float = field(default_factory=time.monotonic)
 
     def work_on_files(
-        self, label: str, task: Task, requests: Sequence[msgspec.Struct], answer: Answer | None = None
+        self, task: Task, requests: Sequence[msgspec.Struct], answer: Answer | None = None
     ) -> Iterator[tuple[int, bytes | Failure]]:
-        """As `Pool.run`, but it shows progress and stops in time for linking."""
-        self.progress.start(label, len(requests))
+        """As `Pool.run`, but it stops in time for linking."""
         last_call = self.opened_at + self.limits.scan_seconds * _SHARE_OF_TIME_FOR_FILES
         in_time = takewhile(lambda _: time.monotonic() < last_call, requests)
         done = 0
         for result in self.pool.run(task, map(msgspec.json.encode, in_time), answer):
             yield result
             done += 1
-            self.progress.advance()
         yield from ((index, OUT_OF_TIME) for index in range(done, len(requests)))

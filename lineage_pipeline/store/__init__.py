@@ -1,1 +1,1 @@
-"""What outlives a process: the queue, the cache and the stages' results. It never holds a file's text."""
+"""What outlives a process: the queue, the cache and the stages' results. It never holds unmasked text."""

@@ -7,12 +7,13 @@ from typing import Generic, Self, TypeVar
 _SECONDS_PER_BATCH = 0.5
 
 Key = TypeVar("Key")
+Value = TypeVar("Value")
 
 
-class Batches(Generic[Key]):
-    def __init__(self, save: Callable[[Mapping[Key, bytes]], None]) -> None:
+class Batches(Generic[Key, Value]):
+    def __init__(self, save: Callable[[Mapping[Key, Value]], None]) -> None:
         self._save = save
-        self._unsaved: dict[Key, bytes] = {}
+        self._unsaved: dict[Key, Value] = {}
         self._saved_at = time.monotonic()
 
     def __enter__(self) -> Self:
@@ -21,7 +22,7 @@ class Batches(Generic[Key]):
     def __exit__(self, *_: object) -> None:
         self._flush()
 
-    def add(self, key: Key, value: bytes) -> None:
+    def add(self, key: Key, value: Value) -> None:
         self._unsaved[key] = value
         if time.monotonic() - self._saved_at >= _SECONDS_PER_BATCH:
             self._flush()

@@ -1,34 +1,26 @@
-"""The store's database: opened privately, migrated, and started afresh if it is damaged."""
+"""The store's database, whichever engine holds it: transactions, upserts and migrations."""
 
-import sqlite3
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from pathlib import Path
+from contextlib import AbstractContextManager
 from typing import Any, Self, TypeVar
 
 import sqlalchemy as sa
-from filelock import FileLock
-from sqlalchemy.dialects.sqlite import insert
 
 from lineage_pipeline.model.errors import LineageError
-from lineage_pipeline.store.layout import FILE_PREFIX, make_private_folder
 from lineage_pipeline.store.tables import REVISION
 
-_BUSY_TIMEOUT_S = 300
 _VALUES_PER_STATEMENT = 900
 
 T = TypeVar("T")
 Rows = Sequence[Mapping[str, Any]]
 
 
-class Database:
+class Database(ABC):
     """Each call is one short transaction, so that runs which share the store only ever wait for each other."""
 
-    def __init__(self, folder: Path) -> None:
-        self._file = folder.absolute() / f"{FILE_PREFIX}sqlite"
-        url = sa.URL.create("sqlite", database=str(self._file))
-        self._engine = sa.create_engine(url, connect_args={"timeout": _BUSY_TIMEOUT_S}, hide_parameters=True)
-        # With a write-ahead log, a power cut may lose the last commits but damages nothing.
-        sa.event.listen(self._engine, "connect", lambda connection, _: connection.execute("PRAGMA synchronous=NORMAL"))
+    def __init__(self, engine: sa.Engine) -> None:
+        self._engine = engine
         self._guarded(self._prepare)
 
     def __enter__(self) -> Self:
@@ -37,9 +29,9 @@ class Database:
     def __exit__(self, *_: object) -> None:
         self._engine.dispose()
 
-    def lock(self, name: str) -> FileLock:
+    @abstractmethod
+    def lock(self, name: str) -> AbstractContextManager[object]:
         """Shared by all processes that use this store, and freed when its holder dies."""
-        return FileLock(self._file.with_name(f"{FILE_PREFIX}{name}.lock"), mode=0o600)
 
     def fetch(self, statement: sa.Executable) -> list[Any]:
         def read() -> list[Any]:
@@ -49,54 +41,55 @@ class Database:
         return self._guarded(read)
 
     def execute(self, statement: sa.Executable, rows: Rows | None = None) -> None:
-        def write() -> None:
-            with self._engine.begin() as connection:
-                connection.execute(statement, rows)
-
         if rows is None or rows:
-            self._guarded(write)
+            self.transact(lambda connection: connection.execute(statement, rows))
 
-    def upsert(self, table: sa.Table, rows: Rows) -> None:
-        statement = insert(table)
-        changes = {column.name: statement.excluded[column.name] for column in table.c if not column.primary_key}
-        self.execute(statement.on_conflict_do_update(index_elements=list(table.primary_key), set_=changes), rows)
+    def transact(self, work: Callable[[sa.Connection], T], *, alone: str = "") -> T:
+        """`work` may be run again after a failure. Transactions that give the same name as `alone` take turns."""
 
+        def write() -> T:
+            with self._engine.begin() as connection:
+                self._begin(connection, alone)
+                return work(connection)
+
+        return self._guarded(write)
+
+    def upsert(self, table: sa.Table, rows: Rows, keeping: Sequence[str] = ()) -> None:
+        """A row that is already there keeps the columns in `keeping`."""
+        self.execute(self.upserting(table, keeping), rows)
+
+    def upserting(self, table: sa.Table, keeping: Sequence[str] = ()) -> sa.Executable:
+        statement = self._insert(table)
+        changed = (column.name for column in table.c if not column.primary_key and column.name not in keeping)
+        changes = {name: statement.excluded[name] for name in changed}
+        upsert: sa.Executable = statement.on_conflict_do_update(index_elements=list(table.primary_key), set_=changes)
+        return upsert
+
+    @abstractmethod
+    def _insert(self, table: sa.Table) -> Any: ...
+
+    @abstractmethod
+    def _begin(self, connection: sa.Connection, alone: str) -> None: ...
+
+    @abstractmethod
     def _guarded(self, action: Callable[[], T]) -> T:
-        try:
-            try:
-                return action()
-            except sa.exc.DatabaseError as error:
-                if not _is_damage(error):
-                    raise
-                self._start_afresh()
-                return action()
-        except sa.exc.DBAPIError as error:
-            raise LineageError(f"{self._file}: cannot use the store: {error.orig}") from error
-        except OSError as error:
-            raise LineageError(f"{self._file.parent}: cannot keep the store here: {error.strerror}") from error
+        """Recovers from what it can, and turns the driver's errors into ours."""
 
-    def _start_afresh(self) -> None:
-        """All that the store holds can be worked out again."""
-        self._engine.dispose()
-        with self.lock("setup"):
-            for suffix in "", "-wal", "-shm":
-                Path(f"{self._file}{suffix}").unlink(missing_ok=True)
-        self._prepare()
+    @abstractmethod
+    def _prepare(self) -> None: ...
 
-    def _prepare(self) -> None:
-        make_private_folder(self._file.parent)
-        with self.lock("setup"):
-            if not self._file.exists():
-                self._file.touch(mode=0o600)
-            with self._engine.connect() as connection:
-                revision = _revision(connection)
-                if revision is None:
-                    connection.exec_driver_sql("PRAGMA auto_vacuum=FULL")
-                    connection.exec_driver_sql("PRAGMA journal_mode=WAL")
-                elif revision > REVISION:
-                    raise LineageError(f"{self._file} was written by a newer release: upgrade, or delete that file")
-                if revision != REVISION:
-                    _migrate(connection)
+    def _migrate(self, place: str) -> None:
+        with self._engine.begin() as connection:
+            revision = revision_of(connection)
+            if revision and revision > REVISION:
+                raise LineageError(f"{place} was written by a newer release: upgrade, or start a new store")
+            if revision != REVISION:
+                from alembic import command, config  # Slow to import, and most runs find the store up to date.
+
+                self._begin(connection, "setup")
+                settings = config.Config(attributes={"connection": connection})
+                settings.set_main_option("script_location", "lineage_pipeline.store:migrations")
+                command.upgrade(settings, REVISION)
 
 
 def in_chunks(values: Sequence[T]) -> Iterator[Sequence[T]]:
@@ -104,24 +97,8 @@ def in_chunks(values: Sequence[T]) -> Iterator[Sequence[T]]:
     return (values[start : start + _VALUES_PER_STATEMENT] for start in range(0, len(values), _VALUES_PER_STATEMENT))
 
 
-def _revision(connection: sa.Connection) -> str | None:
+def revision_of(connection: sa.Connection) -> str | None:
     if not sa.inspect(connection).has_table("alembic_version"):
         return None
     revision: str | None = connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
     return revision
-
-
-def _migrate(connection: sa.Connection) -> None:
-    # Alembic is slow to import, and most runs find the store up to date.
-    from alembic import command, config
-
-    settings = config.Config(attributes={"connection": connection})
-    settings.set_main_option("script_location", "lineage_pipeline.store:migrations")
-    connection.exec_driver_sql("BEGIN")  # The driver begins none for DDL, so a kill would leave half the tables.
-    command.upgrade(settings, REVISION)
-    connection.commit()
-
-
-def _is_damage(error: sa.exc.DBAPIError) -> bool:
-    primary_code = getattr(error.orig, "sqlite_errorcode", 0) & 0xFF
-    return primary_code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)

@@ -1,32 +1,80 @@
 """The queue as stages see it: each object of a source either waits, or has a result for its fingerprint."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from itertools import islice
 from typing import NamedTuple, Protocol
 
 
-class QueuedObject(NamedTuple):
+class Lease(NamedTuple):
+    """The right to finish an object. It is void once anyone leases the object again."""
+
     path: str
     fingerprint: str
+    fence: int = 0
+    attempts: int = 0
+
+
+class Result(NamedTuple):
+    """One that is not `lasting` says more about the machine than the object, so the next listing queues it again."""
+
+    payload: bytes
+    lasting: bool = True
+
+
+class Allowance(NamedTuple):
+    """The sweep that pays for each object once, however often it is leased; and for how many at most."""
+
+    sweep_id: str
+    objects: int | None
 
 
 class Queue(Protocol):
+    def alone(self, source: str) -> AbstractContextManager[object]:
+        """Keeps other scans that ask the same off this source."""
+
     def sync(self, source: str, fingerprints: Mapping[str, str]) -> int:
         """Queue the new and changed objects, and drop the vanished. Return how many wait."""
 
-    def results(self, source: str) -> dict[QueuedObject, bytes]: ...
+    def claim(self, source: str, most: int, allowance: Allowance | None = None) -> list[Lease]: ...
 
-    def complete(self, source: str, results: Mapping[QueuedObject, bytes]) -> None:
-        """A result is passed over if its object has been queued again with another fingerprint."""
+    def awaits(self, source: str, allowance: Allowance | None = None) -> bool:
+        """Whether objects that are paid for still wait: leased by others, or backing off."""
+
+    def complete(self, source: str, results: Mapping[Lease, Result]) -> None: ...
+
+    def release(self, source: str, leases: Sequence[Lease], back_off_s: float | None = None) -> None:
+        """With a back-off, it counts as a failed attempt."""
+
+    def results(self, source: str) -> dict[tuple[str, str], bytes]:
+        """By path and fingerprint."""
 
 
-class ForgetfulQueue:
-    """For a scan that keeps no state: every object always waits."""
+class MemoryQueue:
+    """For one scan of one source that keeps no state."""
+
+    def __init__(self) -> None:
+        self._waiting: dict[str, Lease] = {}
+        self._results: dict[tuple[str, str], bytes] = {}
+
+    def alone(self, source: str) -> AbstractContextManager[object]:
+        return nullcontext()
 
     def sync(self, source: str, fingerprints: Mapping[str, str]) -> int:
+        self._waiting = {path: Lease(path, fingerprint) for path, fingerprint in fingerprints.items()}
         return len(fingerprints)
 
-    def results(self, source: str) -> dict[QueuedObject, bytes]:
-        return {}
+    def claim(self, source: str, most: int, allowance: Allowance | None = None) -> list[Lease]:
+        return [self._waiting.pop(path) for path in list(islice(self._waiting, most))]
 
-    def complete(self, source: str, results: Mapping[QueuedObject, bytes]) -> None:
-        pass
+    def awaits(self, source: str, allowance: Allowance | None = None) -> bool:
+        return bool(self._waiting)
+
+    def complete(self, source: str, results: Mapping[Lease, Result]) -> None:
+        self._results |= {(lease.path, lease.fingerprint): result.payload for lease, result in results.items()}
+
+    def release(self, source: str, leases: Sequence[Lease], back_off_s: float | None = None) -> None:
+        self._waiting |= {lease.path: lease._replace(attempts=lease.attempts + 1) for lease in leases}
+
+    def results(self, source: str) -> dict[tuple[str, str], bytes]:
+        return self._results

@@ -1,9 +1,9 @@
 """The last result of each asset, which the next asset starts from."""
 
 import time
+from contextlib import AbstractContextManager
 
 import sqlalchemy as sa
-from filelock import FileLock
 
 from lineage_pipeline.store.checksum import sealed, unsealed
 from lineage_pipeline.store.database import Database
@@ -19,7 +19,7 @@ class Results:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def lock(self, asset: str, source: str) -> FileLock:
+    def lock(self, asset: str, source: str) -> AbstractContextManager[object]:
         return self._database.lock(digest(asset, source)[:16])
 
     def save(self, asset: str, source: str, payload: bytes, effort: bytes) -> None:

@@ -35,7 +35,8 @@ class StoredCache:
     def put_many(self, entries: Mapping[str, bytes]) -> None:
         now = self._clock()
         rows = [
-            {"key": key, "used_at": now, "size": len(value), "value": sealed(value)} for key, value in entries.items()
+            {"key": key, "used_at": now, "size": len(value), "value": sealed(value)}
+            for key, value in sorted(entries.items())
         ]
         self._database.upsert(cache_entries, rows)
 

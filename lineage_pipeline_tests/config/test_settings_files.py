@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from lineage_pipeline.config.alias_file import read_alias_file
-from lineage_pipeline.config.folder import Folder
 from lineage_pipeline.config.rules import FileSettings
+from lineage_pipeline.config.sources import Folder
 from lineage_pipeline.config.tree_file import read_tree_file
 from lineage_pipeline.config.workspace import read_workspace
 from lineage_pipeline.model.errors import SettingsError
@@ -66,13 +66,11 @@ def test_a_workspace_locates_paths_beside_its_file(read, tmp_path):
         f"connections: {{dw: {{url_env: DW_URL}}}}\n{SOURCE}    connection: dw\n    dialect: mssql\n    config: c.yaml"
     )
     workspace = read("lineage.yaml", text)
-    assert workspace.sources == {"etl": Folder(tmp_path / "etl", "etl", "tsql", tmp_path / "c.yaml", None, "DW_URL")}
+    folder = Folder(tmp_path / "etl", name="etl", dialect="tsql", config=tmp_path / "c.yaml", url_env="DW_URL")
+    assert {name: source.settings for name, source in workspace.sources.items()} == {"etl": folder}
     assert (workspace.output_dir, workspace.parallel) == (tmp_path / "out", 3)
     assert (workspace.vendor, workspace.relational, workspace.static_run) == (False, True, False)
-    assert workspace.notices == (
-        "lineage.yaml:5: `schedule` has no effect in this release",
-        "lineage.yaml:6: `budget` has no effect in this release",
-    )
+    assert (workspace.cron, workspace.budget.tokens, workspace.notices) == ("0 2 * * *", 2_000_000, ())
 
 
 @pytest.mark.parametrize(
@@ -101,11 +99,19 @@ def test_a_workspace_locates_paths_beside_its_file(read, tmp_path):
         ("aliases:\n- from: {name: '*.*'}\n  to: {name: b}", "aliases.yaml:2: `name`: may hold one * at most"),
         ("aliases:\n- from: {name: a}\n  to: {name: b*}", "aliases.yaml:3: `to`: the * in its name needs a *"),
         ("aliases:\n- from: {}\n  to: {name: b}", "aliases.yaml:2: `from`: needs a `namespace`, a `name` or both"),
-        ("output_dir: out", "lineage.yaml:1: `sources`: is missing"),
-        ("sources: {}", "lineage.yaml:1: `sources`: must name at least one source"),
+        ("sources:\n  a: {type: svn, url: u}", "lineage.yaml:2: `type`: must be 'folder', 'git'"),
+        ("sources:\n  a: {type: git}", "lineage.yaml:2: `url`: is missing"),
+        ("sources:\n  a: {type: git, url: --upload-pack=x}", "lineage.yaml:2: `url`: must be an https"),
+        ("sources:\n  a: {type: git, url: 'ext::sh -c x'}", "lineage.yaml:2: `url`: must be an https"),
+        ("sources:\n  a: {type: git, url: 'ssh://-oProxyCommand/x'}", "lineage.yaml:2: `url`: must be an https"),
+        ("sources:\n  a: {type: git, url: 'https://u:hunter2@h/x'}", "lineage.yaml:2: `url`: must hold no login"),
+        ("sources:\n  a: {type: git, url: u, branch: --all}", "lineage.yaml:2: `branch`: is not a branch's name"),
+        (f"{SOURCE}    budget: {{objects: -1}}", "lineage.yaml:5: `objects`: must be greater than or equal to 0"),
+        (f"{SOURCE}schedule: {{cron: nightly}}", "lineage.yaml:5: `cron`: must be five cron fields"),
+        (f"{SOURCE}schedule: {{timezone: Mars}}", "lineage.yaml:5: `timezone`: must be a time zone"),
         (
-            "sources:\n  a: {type: git, url: u}",
-            "lineage.yaml:2: `type`: this release reads only sources of type folder",
+            f"{SOURCE}    connection: dw\nconnections: {{dw: {{url_env: U, owner: finance}}}}",
+            "lineage.yaml:5: `connection`: `dw` is only for sources with `owner: finance`",
         ),
         ("sources:\n  a b: {type: folder, path: p}", "lineage.yaml:2: `a b`: a source's name takes letters"),
         (f"{SOURCE}    connection: dw", "lineage.yaml:5: `connection`: there is no `dw` under `connections`"),

@@ -6,20 +6,23 @@ import dagster as dg
 import pytest
 import yaml
 
+from lineage_pipeline.defs.assets import SOURCES
 from lineage_pipeline.defs.wiring import build_definitions
-from lineage_pipeline.model.errors import LineageError
 from lineage_pipeline.stages.effort import Stage
+from lineage_pipeline_tests.trees import write_tree
 
 CHECKOUT = Path(__file__).parents[2]
 
 
 @pytest.fixture
 def run(workspace):
-    definitions = build_definitions(["shop", "marts"])
+    definitions, instance = build_definitions(None), dg.DagsterInstance.ephemeral()
+    instance.add_dynamic_partitions(SOURCES.name, ["shop", "marts"])
 
     def run(job, source=None, **options):
         """What each asset showed."""
-        result = definitions.resolve_job_def(job).execute_in_process(partition_key=source, **options)
+        result = definitions.resolve_job_def(job).execute_in_process(instance=instance, partition_key=source, **options)
+        run.failed_checks = {each.check_name for each in result.get_asset_check_evaluations() if not each.passed}
         return {
             event.asset_key.to_user_string(): {
                 key: entry.value for key, entry in event.materialization.metadata.items()
@@ -31,10 +34,10 @@ def run(workspace):
 
 
 def test_seven_assets_of_which_three_are_by_source():
-    specs = build_definitions(["shop"]).resolve_all_asset_specs()
+    specs = build_definitions(None).resolve_all_asset_specs()
     by_source = {Stage.INVENTORY, Stage.SWEEP, Stage.EXTRACT}
     assert {spec.key.to_user_string(): spec.partitions_def for spec in specs} == {
-        stage: dg.StaticPartitionsDefinition(["shop"]) if stage in by_source else None for stage in Stage
+        stage: SOURCES if stage in by_source else None for stage in Stage
     }
 
 
@@ -42,7 +45,14 @@ def test_materialisations_show_counts_gaps_and_the_report(run, workspace):
     assert run("scan_and_publish", "marts")["resolved_graph"]["sources_never_swept"] == "shop"
     shown = run("scan_and_publish", "shop")
     assert shown["source_inventory"] == {"files": 2, "to_open": 2, "queued": 2}
-    assert shown["extracted_facts"] == {"units": 2, "files": 2, "files_reworked": 2, "status": "COMPLETE", "gaps": 0}
+    assert shown["extracted_facts"] == {
+        "units": 2,
+        "files": 2,
+        "files_reworked": 2,
+        "status": "COMPLETE",
+        "gaps": 0,
+        "sweep": "complete",
+    }
     graph = shown["resolved_graph"]
     assert (graph["sources"], graph["datasets"], graph["column_edges"], graph["gaps"]) == (2, 3, 3, 1)
     assert "| `language_unsupported` | 1 |" in graph["gaps_by_kind"]
@@ -56,8 +66,24 @@ def test_refresh_is_run_configuration(run):
 
 
 def test_publishing_before_any_scan_says_what_to_do(run):
-    with pytest.raises(LineageError, match="materialise extracted_facts first"):
+    with pytest.raises(dg.DagsterMaxRetriesExceededError) as raised:
         run("publish")
+    assert "materialise extracted_facts first" in str(raised.value.user_exception)
+
+
+@pytest.mark.parametrize(
+    ("files", "failed"),
+    [
+        ({}, set()),
+        ({"lineage.yaml": "sources: {shop: {type: folder, path: shop, budget: {objects: 1}}}"}, {"not_halted"}),
+        ({"lineage.yaml": "sources: {shop: {type: folder, path: gone}}"}, {"not_stale"}),
+        ({f"shop/{name}.R": "x" for name in "abc"}, {"few_gaps"}),
+    ],
+)
+def test_checks_tell_what_a_green_run_hides(run, workspace, files, failed):
+    write_tree(workspace, files)
+    run("scan_and_publish", "shop")
+    assert run.failed_checks == failed
 
 
 @pytest.mark.parametrize("in_checkout", [False, True])
@@ -66,13 +92,10 @@ def test_the_code_location_loads_with_an_empty_environment(tmp_path, in_checkout
     program = (
         f"from {location['python_module']['module_name']} import defs\n"
         "defs.validate_loadable(defs)\n"
-        "print(*defs.resolve_assets_def('source_inventory').partitions_def.get_partition_keys())"
+        "print(*(each.name for each in [*defs.schedules, *defs.sensors]))"
     )
-    sources = subprocess.check_output(
-        [sys.executable, "-c", program], cwd=CHECKOUT if in_checkout else tmp_path, env={}
-    )
-    examples = yaml.safe_load((CHECKOUT / "examples" / "lineage.yaml").read_text())["sources"] if in_checkout else {}
-    assert sources.decode().split() == sorted(examples)
+    names = subprocess.check_output([sys.executable, "-c", program], cwd=CHECKOUT if in_checkout else tmp_path, env={})
+    assert names.decode().split() == (["nightly", "on_push", "continuation"] if in_checkout else [])
 
 
 def test_the_package_carries_the_checkouts_dagster_yaml():

@@ -8,7 +8,7 @@ import dagster as dg
 import psycopg2
 import pytest
 
-from lineage_pipeline.store.database import Database
+from lineage_pipeline.store.sqlite import SqliteDatabase
 from lineage_pipeline.store.tables import results
 from lineage_pipeline_tests.trees import write_tree
 
@@ -60,7 +60,7 @@ def test_other_sources_keep_their_last_facts_until_they_are_removed(lineage, wor
 
 def test_facts_of_another_release_are_read_again(lineage, workspace):
     lineage("sweep")
-    with Database(workspace / ".lineage" / "state") as database:
+    with SqliteDatabase(workspace / ".lineage" / "state") as database:
         database.execute(results.update().values(code_version="older"))
     assert (lineage("sweep", "shop").code, _columns()) == (0, ALL_COLUMNS)
 
@@ -84,7 +84,7 @@ def test_partial_under_strict(lineage, monkeypatch):
     [
         ({}, ["shopp"], 64, "has no source 'shopp'; it has shop, marts"),
         ({"lineage.yaml": "sources: {a: {type: folder, path: gone}}"}, [], 64, "gone: cannot scan this folder"),
-        ({"marts/.lineage/config.yaml": "\nshema: a"}, [], 64, "config.yaml:2: `shema`: unknown key"),
+        ({"marts/.lineage/config.yaml": "\nshema: a"}, ["marts"], 64, "config.yaml:2: `shema`: unknown key"),
         ({"lineage-out": "a file"}, [], 70, "Cannot write to the output folder"),
         ({".lineage": "a file"}, [], 70, "cannot keep state here"),
     ],

@@ -7,15 +7,15 @@ from random import Random
 import pytest
 
 from lineage_pipeline.config.environment import Limits
-from lineage_pipeline.config.folder import Folder
+from lineage_pipeline.config.sources import Folder
 from lineage_pipeline.outputs.options import OutputOptions
 from lineage_pipeline.stages.progress import SilentProgress
 from lineage_pipeline.stages.publish import publish_scan
 from lineage_pipeline.stages.scan import scan_folder
 from lineage_pipeline.stages.workbench import Workbench
 from lineage_pipeline.store.cache import MemoryCache
-from lineage_pipeline.store.database import Database
-from lineage_pipeline.store.queue import ForgetfulQueue
+from lineage_pipeline.store.queue import MemoryQueue
+from lineage_pipeline.store.sqlite import SqliteDatabase
 from lineage_pipeline.store.stored_cache import StoredCache
 from lineage_pipeline.store.stored_queue import StoredQueue
 from lineage_pipeline.workers.inline import InlinePool
@@ -98,7 +98,7 @@ class RecordingPool(InlinePool):
 
 def _scan(root, queue, cache, pool, output):
     bench = Workbench(queue, cache, pool, SilentProgress(), Limits.from_environment())
-    scan = scan_folder(Folder(root, "estate", "postgres"), bench)
+    scan = scan_folder(Folder(root, name="estate", dialect="postgres"), bench)
     shutil.rmtree(output, ignore_errors=True)
     publish_scan(scan, output, OutputOptions(vendor=False), SilentProgress())
     return scan.run, {path.name: path.read_bytes() for path in output.iterdir() if path.name != "manifest.json"}
@@ -108,7 +108,7 @@ def _scan(root, queue, cache, pool, output):
 def test_a_rescan_equals_a_cold_scan_and_reworks_only_what_is_affected(seed, tmp_path, monkeypatch):
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "1700000000")
     estate = Estate(tmp_path / "estate", seed)
-    with Database(tmp_path / "store") as database:
+    with SqliteDatabase(tmp_path / "store") as database:
 
         def rescan():
             pool = RecordingPool()
@@ -120,7 +120,7 @@ def test_a_rescan_equals_a_cold_scan_and_reworks_only_what_is_affected(seed, tmp
         for _ in range(EDITS_PER_SEED):
             family, new_texts = estate.edit()
             run, warm, linked = rescan()
-            _, cold = _scan(estate.root, ForgetfulQueue(), MemoryCache(), InlinePool(), tmp_path / "cold")
+            _, cold = _scan(estate.root, MemoryQueue(), MemoryCache(), InlinePool(), tmp_path / "cold")
             assert [name for name in cold if warm[name] != cold[name]] == [], estate.files
             assert run.extracted.reworked <= new_texts
             assert {path.partition("/")[0] for path in linked} <= {family}
@@ -139,7 +139,7 @@ def test_only_a_changed_schema_relinks_its_readers(tmp_path):
 
     def relinked(changes):
         pool = RecordingPool()
-        _scan(write_tree(tmp_path / "estate", files | changes), ForgetfulQueue(), cache, pool, tmp_path / "out")
+        _scan(write_tree(tmp_path / "estate", files | changes), MemoryQueue(), cache, pool, tmp_path / "out")
         return pool.linked
 
     assert relinked({}) == set(files)

@@ -9,18 +9,19 @@ from dataclasses import replace
 import pytest
 
 from lineage_pipeline.config.environment import Limits
-from lineage_pipeline.config.folder import Folder
+from lineage_pipeline.config.sources import Folder
 from lineage_pipeline.model.errors import SettingsError
 from lineage_pipeline.model.run import Rework
 from lineage_pipeline.model.settings import Alias, LinkOptions
+from lineage_pipeline.sources.folder.source import FolderSource
 from lineage_pipeline.stages.extract import extract_facts
 from lineage_pipeline.stages.inventory import take_inventory
 from lineage_pipeline.stages.progress import SilentProgress
 from lineage_pipeline.stages.scan import scan_folder
 from lineage_pipeline.stages.settings import load_settings
-from lineage_pipeline.stages.sweep import sweep_objects
+from lineage_pipeline.stages.sweep import Terms, drain, gather
 from lineage_pipeline.stages.workbench import Workbench
-from lineage_pipeline.store.database import Database
+from lineage_pipeline.store.sqlite import SqliteDatabase
 from lineage_pipeline.store.stored_cache import StoredCache
 from lineage_pipeline.store.stored_queue import StoredQueue
 from lineage_pipeline.workers.inline import InlinePool
@@ -37,19 +38,21 @@ def root(tmp_path):
 
 @pytest.fixture
 def bench(tmp_path):
-    with Database(tmp_path / "store") as database:
+    with SqliteDatabase(tmp_path / "store") as database:
         yield Workbench(
             StoredQueue(database), StoredCache(database), InlinePool(), SilentProgress(), Limits.from_environment()
         )
 
 
 def _swept(folder, bench):
-    inventory, _ = take_inventory(folder, bench.queue, bench.progress)
-    return sweep_objects(inventory, bench)[0]
+    source = FolderSource(folder)
+    inventory, _ = take_inventory(source, bench)
+    drain(source, inventory, bench, Terms())
+    return gather(source, inventory, bench)
 
 
 def _extracted(folder, bench):
-    return extract_facts(folder, _swept(folder, bench), bench)[0]
+    return extract_facts(FolderSource(folder), _swept(folder, bench), bench)[0]
 
 
 def _reworked(root, bench):
@@ -141,9 +144,12 @@ def test_a_file_that_changes_during_the_scan_is_a_gap_and_is_not_cached(root, be
     swept = _swept(folder, bench)
     write_tree(root, {"a.sql": "SELECT 1"})
     (root / "b.sql").unlink()
-    assert _gaps(extract_facts(folder, swept, bench)[0]) == {("a.sql", "worker_failed"), ("b.sql", "worker_failed")}
+    assert _gaps(extract_facts(FolderSource(folder), swept, bench)[0]) == {
+        ("a.sql", "worker_failed"),
+        ("b.sql", "worker_failed"),
+    }
     write_tree(root, VIEWS)
-    source, rework = extract_facts(folder, swept, bench)
+    source, rework = extract_facts(FolderSource(folder), swept, bench)
     assert (source.gaps, rework) == ((), Rework(4, 2))
 
 
@@ -200,7 +206,7 @@ def test_rules_apply_in_order_with_their_captures(root):
         - {files: "**/orders/query.sql", database: shop}
     """
     paths = [f"MSSQL/sales/{table}/{name}" for table in ("old", "orders") for name in ("query.sql", "schema.yaml")]
-    settings = load_settings(Folder(write_tree(root, {CONFIG: rules}))).by_path([*paths, "schema.yaml"])
+    settings = load_settings(FolderSource(Folder(write_tree(root, {CONFIG: rules})))).by_path([*paths, "schema.yaml"])
     assert [(each.format, each.dialect, each.database, each.target) for each in settings.values()] == [
         ("skip", "MSSQL", "dw", "sales.old"),
         ("skip", None, "dw", None),
@@ -231,5 +237,5 @@ def test_a_trees_settings_cannot_be_a_link_out_of_it(root, tmp_path):
     write_tree(tmp_path, {"elsewhere/config.yaml": "schema: s"})
     (root / ".lineage").symlink_to(tmp_path / "elsewhere")
     with pytest.raises(SettingsError, match="a link out of the scanned folder"):
-        load_settings(Folder(root))
-    assert load_settings(Folder(root, config=tmp_path / "elsewhere/config.yaml")).defaults.schema == "s"
+        load_settings(FolderSource(Folder(root)))
+    assert load_settings(FolderSource(Folder(root, config=tmp_path / "elsewhere/config.yaml"))).defaults.schema == "s"

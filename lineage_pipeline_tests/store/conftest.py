@@ -1,9 +1,14 @@
 import pytest
 
-from lineage_pipeline.store.database import Database
+from lineage_pipeline.store.postgres import PostgresDatabase
+from lineage_pipeline.store.sqlite import SqliteDatabase
 
 
-@pytest.fixture
-def database(tmp_path):
-    with Database(tmp_path / "store") as database:
-        yield database
+@pytest.fixture(params=["sqlite", "postgres"])
+def database(request, tmp_path):
+    if request.param == "sqlite":
+        opened = SqliteDatabase(tmp_path / "store")
+    else:
+        opened = PostgresDatabase(request.getfixturevalue("postgres").new_database().replace(":", "+psycopg2:", 1))
+    with opened:
+        yield opened

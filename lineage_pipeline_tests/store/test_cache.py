@@ -3,8 +3,8 @@ from types import SimpleNamespace
 import pytest
 
 from lineage_pipeline.store.cache import MemoryCache, RefreshingCache
-from lineage_pipeline.store.database import Database
 from lineage_pipeline.store.keys import cache_key, digest
+from lineage_pipeline.store.sqlite import SqliteDatabase
 from lineage_pipeline.store.stored_cache import StoredCache
 from lineage_pipeline.store.tables import cache_entries
 
@@ -70,7 +70,7 @@ def test_the_least_recently_used_go_first(stored, clock):
 
 
 def test_eviction_gives_the_space_back(tmp_path):
-    with Database(tmp_path) as database:
+    with SqliteDatabase(tmp_path) as database:
         StoredCache(database).put_many({str(number): bytes(100_000) for number in range(50)})
         StoredCache(database).evict(max_bytes=0)
     assert sum(file.stat().st_size for file in tmp_path.iterdir()) < 100_000

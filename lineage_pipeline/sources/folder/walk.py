@@ -5,15 +5,14 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from msgspec import Struct
-
 from lineage_pipeline.config.decoding import printable_name
 from lineage_pipeline.model.unread import Unread
 from lineage_pipeline.sources.folder.files import unreadable
 from lineage_pipeline.sources.folder.gitignore import Ignores
 from lineage_pipeline.sources.folder.own_files import Entries, without_own_files
+from lineage_pipeline.sources.source import Listed
 
-_NOT_SOURCE = {
+NOT_SOURCE = {
     name: reason
     for reason, names in {
         "version control": ".git .hg .svn",
@@ -26,16 +25,7 @@ _ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
 _SECOND_NS = 1_000_000_000
 
 
-class ListedFile(Struct, frozen=True, array_like=True):
-    """`path` is printable and relative to the root. `location` is what the system calls the file."""
-
-    path: str
-    location: bytes
-    size: int
-    fingerprint: str
-
-
-def walk(root: Path, ignores: Ignores) -> Iterator[tuple[str, ListedFile | Unread]]:
+def walk(root: Path, ignores: Ignores) -> Iterator[tuple[str, Listed | Unread]]:
     """A folder that is left out whole comes once, with a closing slash."""
     folders = [("", os.fsencode(root), ignores)]
     while folders:
@@ -53,8 +43,8 @@ def walk(root: Path, ignores: Ignores) -> Iterator[tuple[str, ListedFile | Unrea
         for name, entry in entries.items():
             is_folder = entry.is_dir(follow_symlinks=False)
             label = f"{name}/" if is_folder else name
-            if name in _NOT_SOURCE:
-                yield folder + label, Unread(_NOT_SOURCE[name])
+            if name in NOT_SOURCE:
+                yield folder + label, Unread(NOT_SOURCE[name])
             elif ignores.cover(name, is_folder=is_folder):
                 if not (is_folder and _is_bare(folder + label, entry.path)):
                     yield folder + label, Unread("ignored by .gitignore")
@@ -76,7 +66,7 @@ def _is_bare(folder: str, location: bytes) -> bool:
         return False
 
 
-def _examine(root: Path, path: str, entry: os.DirEntry[bytes]) -> ListedFile | Unread:
+def _examine(root: Path, path: str, entry: os.DirEntry[bytes]) -> Listed | Unread:
     try:
         if entry.is_symlink():
             return _link(root, entry.path)
@@ -85,7 +75,7 @@ def _examine(root: Path, path: str, entry: os.DirEntry[bytes]) -> ListedFile | U
         status = entry.stat(follow_symlinks=False)
     except OSError as error:
         return unreadable(error)
-    return ListedFile(path, entry.path, status.st_size, fingerprint(status, time.time_ns()))
+    return Listed(path, entry.path, status.st_size, fingerprint(status, time.time_ns()))
 
 
 def _link(root: Path, location: bytes) -> Unread:

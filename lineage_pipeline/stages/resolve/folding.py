@@ -47,7 +47,7 @@ class _History:
 def fold(changes: Iterable[tuple[Entry, TableChange]]) -> Folded:
     """`changes` are in the order of their entries. A script that only drops a table is taken for a clean-up."""
     histories: dict[object, _History] = {}
-    for entry, change in changes:
+    for entry, change in _outranking(list(changes)):
         histories.setdefault(entry.series or entry, _History()).add(change)
     made = [history for history in histories.values() if history.created]
     standing = [history.created for history in made if not history.dropped and history.created]
@@ -59,6 +59,15 @@ def fold(changes: Iterable[tuple[Entry, TableChange]]) -> Folded:
         definition = _documented(definition, document.definition, in_code[0].authority)
     definition = definition.altered(each for history in histories.values() for each in history.loose)
     return Folded(definition, next(iter(in_code or documents), None), bool(made) and not standing, conflicts)
+
+
+def _outranking(changes: list[tuple[Entry, TableChange]]) -> list[tuple[Entry, TableChange]]:
+    """A live catalog knows the table as it is. Beside it, only documents have something to add."""
+    live = [pair for pair in changes if pair[0].is_catalog and not pair[0].unit.symbol]
+    if not any(isinstance(change, Created) for _, change in live):
+        return changes
+    documents = (pair for pair in changes if isinstance(pair[1], Created) and pair[1].authority is Authority.DOCUMENT)
+    return [*live, *documents]
 
 
 def _agreed(creations: Sequence[Created]) -> tuple[Definition, tuple[Created, ...]]:

@@ -24,6 +24,7 @@ class Entry:
     unit: Unit
     rank: int
     series: tuple[str, str] | None
+    is_catalog: bool = False
 
     @property
     def job(self) -> NodeId:
@@ -45,7 +46,7 @@ class Index:
             NodeId(each.source.name, job) for each in sources for file in each.files for job in file.facts.absorbs
         }
         for source in self.sources:
-            self._add(source.source.name, source.files)
+            self._add(source.source.name, source.files, source.is_catalog)
         self.entries = [entry for entry in _without_superseded(self.entries) if entry.job not in self.absorbed]
         self._scripts: dict[tuple[str, str], list[Entry]] = defaultdict(list)
         for entry in self.entries:
@@ -53,8 +54,10 @@ class Index:
                 self._scripts[entry.source, posixpath.basename(entry.file.path).lower()].append(entry)
         self.roots = self._roots()
 
-    def _add(self, source: str, files: Sequence[ExtractedFile]) -> None:
-        placed = [(migration_at(file.path) if file.format == "sql" else None, file) for file in files]
+    def _add(self, source: str, files: Sequence[ExtractedFile], is_catalog: bool) -> None:
+        placed = [
+            (migration_at(file.path) if file.format == "sql" and not is_catalog else None, file) for file in files
+        ]
         placed.sort(
             key=lambda pair: (*(pair[0][:2] if pair[0] else (posixpath.dirname(pair[1].path), ())), pair[1].path)
         )
@@ -64,7 +67,7 @@ class Index:
                 continue
             series = (source, migration.series) if migration else None
             for unit in file.facts.units:
-                self.entries.append(Entry(source, file, unit, len(self.entries), series))
+                self.entries.append(Entry(source, file, unit, len(self.entries), series, is_catalog))
 
     def included(self, source: str, written: str, from_path: str) -> Entry | None:
         """Beside the includer; else from a folder above it, where it may be run; else the one file that ends so."""

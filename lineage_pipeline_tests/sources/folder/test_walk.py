@@ -9,7 +9,7 @@ from lineage_pipeline.outputs.publication import Publication
 from lineage_pipeline.sources.folder.files import open_regular
 from lineage_pipeline.sources.folder.gitignore import Ignores
 from lineage_pipeline.sources.folder.walk import fingerprint, walk
-from lineage_pipeline.store.database import Database
+from lineage_pipeline.store.sqlite import SqliteDatabase
 from lineage_pipeline_tests.trees import git, write_tree
 
 LISTED = None
@@ -66,7 +66,7 @@ def test_our_own_output_and_state_change_nothing(tmp_path, ignored):
     for folder in "out", "sql", ".":
         with Publication(tmp_path / folder) as publication:
             publication.stage("column_edges.csv").write_text("x")
-    with Database(tmp_path / "cache"):
+    with SqliteDatabase(tmp_path / "cache"):
         assert _outcomes(tmp_path) == before
 
 

@@ -1,0 +1,58 @@
+"""Prints an answer as JSON, or as lines and tables to read."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import msgspec
+import typer
+
+from lineage_pipeline.cli.terminal import printable, say
+
+
+def show(answer: object, *, as_json: bool, columns: Sequence[str] = ()) -> None:
+    """`columns` are those of its tables that a reader needs; JSON has them all."""
+    plain = msgspec.to_builtins(answer)
+    if as_json:
+        typer.echo(_json(plain))
+    elif isinstance(plain, Mapping):
+        _record(plain, columns)
+    else:
+        table(plain, columns)
+
+
+def table(rows: Sequence[Mapping[str, Any]], columns: Sequence[str] = (), indent: str = "") -> None:
+    if not rows:
+        say(f"{indent}(none)")
+        return
+    columns = [column for column in columns if column in rows[0]] or list(rows[0])
+    lines = [columns, *([printable(_cell(row[column])) for column in columns] for row in rows)]
+    widths = [max(map(len, cells)) for cells in zip(*lines, strict=True)]
+    for line in lines:
+        say(indent + "  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())
+
+
+def _json(plain: object) -> str:
+    import json  # Unlike msgspec, it can escape all that a terminal would act on.
+
+    return json.dumps(plain, indent=2)
+
+
+def _record(record: Mapping[str, Any], columns: Sequence[str], indent: str = "") -> None:
+    width = max(map(len, record), default=0)
+    for key, value in record.items():
+        if isinstance(value, list | tuple) and value and isinstance(value[0], Mapping):
+            say(f"{indent}{key}")
+            table(value, columns, indent + "  ")
+        elif isinstance(value, Mapping) and len(value) > 4:
+            say(f"{indent}{key}")
+            _record(value, columns, indent + "  ")
+        else:
+            say(f"{indent}{key:<{width}}  {_cell(value)}")
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, Mapping):
+        return ", ".join(f"{key} {_cell(each)}" for key, each in value.items() if each not in (None, (), [])) or "-"
+    if isinstance(value, list | tuple):
+        return ", ".join(map(_cell, value)) or "-"
+    return "-" if value is None else ("no", "yes")[value] if isinstance(value, bool) else str(value)

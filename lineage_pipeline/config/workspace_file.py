@@ -1,0 +1,124 @@
+"""The keys of `lineage.yaml`, and the checks of each."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Literal, Self
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    model_validator,
+)
+
+from lineage_pipeline.config.git_names import checked_branch, checked_url
+from lineage_pipeline.config.scope import checked_pattern
+from lineage_pipeline.config.validation import Dialect, Document, Section, wrong_key
+from lineage_pipeline.model.sweeps import ScopeMode
+
+# By type: the key that it needs, and then the others that only it takes.
+_OWN_KEYS = {"folder": ("path",), "git": ("url", "branch")}
+_CRON_VALUE = r"(?:\*|[\dA-Za-z#]+(?:-\w+)?)(?:/\d+)?"
+_CRON = rf"(?:{_CRON_VALUE}(?:,{_CRON_VALUE})*(?: +|$)){{5}}"
+
+
+def _matching(pattern: str, cause: str) -> AfterValidator:
+    def check(text: str) -> str:
+        if not re.fullmatch(pattern, text):
+            raise ValueError(cause)
+        return text
+
+    return AfterValidator(check)
+
+
+def _time_zone(name: str) -> str:
+    try:
+        ZoneInfo(name)
+    except (ZoneInfoNotFoundError, ValueError):
+        raise ValueError("must be a time zone such as UTC or Europe/Lisbon") from None
+    return name
+
+
+_Name = Annotated[str, _matching(r"\w(?:[\w/-]|\.(?!\.))*", "a source's name takes letters, digits and _ - . /")]
+_Variable = Annotated[str, _matching(r"[A-Za-z_]\w*", "must be the name of an environment variable, not its value")]
+_AsList = BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
+
+
+class ScheduleSection(Section):
+    cron: Annotated[str, _matching(_CRON, 'must be five cron fields, such as "0 2 * * *"')] = "0 2 * * *"
+    timezone: Annotated[str, AfterValidator(_time_zone)] = "UTC"
+
+
+class ConnectionSection(Section):
+    url_env: _Variable | None = None
+    ssl_mode: Literal["disable", "prefer", "require", "verify-ca", "verify-full"] | None = None
+    ssl_ca_file: Path | None = None
+    token_env: _Variable | None = None
+    username: str | None = None
+    ssh_key_file: Path | None = None
+    owner: str | None = None
+
+    @model_validator(mode="after")
+    def _leads_somewhere(self) -> Self:
+        if not (self.url_env or self.token_env or self.ssh_key_file):
+            raise ValueError("needs `url_env` for a database, or `token_env` or `ssh_key_file` for Git")
+        return self
+
+
+class BudgetSection(Section):
+    objects: NonNegativeInt | None = None
+    seconds: NonNegativeFloat | None = None
+    tokens: NonNegativeInt | None = None
+
+
+class TokenBudgetSection(Section):
+    tokens: NonNegativeInt | None = None
+    window_hours: PositiveFloat = 720
+
+
+class ScopeSection(Section):
+    mode: ScopeMode
+    patterns: Annotated[list[Annotated[str, AfterValidator(checked_pattern)]], _AsList] = Field(default_factory=list)
+
+
+class SourceSection(Section):
+    type: Literal["folder", "git", "postgres", "mysql", "mariadb"]
+    path: Path | None = None
+    url: Annotated[str, AfterValidator(checked_url)] | None = None
+    branch: Annotated[str, AfterValidator(checked_branch)] | None = None
+    dialect: Dialect | None = None
+    connection: Annotated[list[str], _AsList] = Field(default_factory=list)
+    config: Path | None = None
+    aliases: Path | None = None
+    owner: str | None = None
+    budget: BudgetSection = BudgetSection()
+    scope: ScopeSection = ScopeSection(mode=ScopeMode.EXCLUDE)
+
+    @model_validator(mode="after")
+    def _keys_fit_the_type(self) -> Self:
+        needed = _OWN_KEYS.get(self.type, ("connection",))[0]
+        if not getattr(self, needed):
+            raise wrong_key(needed, f"is missing, and a source of type {self.type} needs it")
+        for owner, keys in _OWN_KEYS.items():
+            if owner != self.type and (key := next((key for key in keys if getattr(self, key)), None)):
+                raise wrong_key(key, f"is for sources of type {owner}")
+        return self
+
+
+class WorkspaceFile(Document):
+    output_dir: Path = Path("lineage-out")
+    output_format: Literal["openlineage", "ol-relational"] = "openlineage"
+    with_static_run: bool = False
+    vendor: bool = True
+    merge_by_basename: bool = False
+    parallel: PositiveInt | None = None
+    schedule: ScheduleSection = ScheduleSection()
+    time_slice_minutes: PositiveFloat = 30
+    budget: TokenBudgetSection = TokenBudgetSection()
+    connections: dict[str, ConnectionSection] = Field(default_factory=dict)
+    sources: dict[_Name, SourceSection] = Field(default_factory=dict)

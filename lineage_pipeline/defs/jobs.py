@@ -1,0 +1,20 @@
+"""The jobs over the assets."""
+
+import dagster as dg
+
+from lineage_pipeline.defs.assets import ESTATE_ASSETS, SOURCE_ASSETS
+
+_LIMITS = {"dagster/max_runtime": str(3 * 3600)}
+
+scan_job = dg.define_asset_job(
+    "scan", SOURCE_ASSETS, description="Read one source, and publish nothing.", run_tags=_LIMITS
+)
+publish_job = dg.define_asset_job(
+    "publish", ESTATE_ASSETS, description="Publish every source's last facts.", run_tags=_LIMITS
+)
+scan_and_publish_job = dg.define_asset_job(
+    "scan_and_publish",
+    SOURCE_ASSETS + ESTATE_ASSETS,
+    description="Read one source, and publish it with the last facts of the others.",
+    run_tags=_LIMITS,
+)

@@ -1,0 +1,130 @@
+"""A sweep reads one source through. It takes one cycle or several, and each ends with an outcome."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class Budget(Struct, frozen=True):
+    """What one sweep may spend. None is no cap."""
+
+    objects: int | None = None
+    seconds: float | None = None
+    tokens: int | None = None
+
+
+class TokenBudget(Struct, frozen=True):
+    """What all sources together may spend in a rolling window."""
+
+    tokens: int | None = None
+    window_hours: float = 720
+
+
+class Spend(Struct, frozen=True):
+    objects: int = 0
+    seconds: float = 0.0
+    tokens: int = 0
+
+
+class ScopeMode(StrEnum):
+    INCLUDE = "include"
+    EXCLUDE = "exclude"
+
+
+class Scope(Struct, frozen=True):
+    """Globs over paths or qualified names. One that starts `name|` holds only on that connection."""
+
+    mode: ScopeMode = ScopeMode.EXCLUDE
+    patterns: tuple[str, ...] = ()
+
+
+class ScopeChange(Struct, frozen=True):
+    source: str
+    who: str
+    when: datetime
+    before: Scope
+    after: Scope
+
+
+class SweepStatus(StrEnum):
+    RUNNING = "running"
+    COMPLETE = "complete"
+    PAUSED = "paused"
+    HALTED = "halted"
+    CANCELLED = "cancelled"
+    FAILED = "failed"
+    AWAITING_CONFIRMATION = "awaiting_confirmation"
+
+
+class StopReason(StrEnum):
+    DRAINED = "drained"
+    TIME_SLICE = "time_slice"
+    THROTTLED = "throttled"
+    BUDGET = "budget"
+    CANCELLED = "cancelled"
+    ERROR = "error"
+    MASS_DELETION = "mass_deletion"
+
+    @property
+    def status(self) -> SweepStatus:
+        return _STATUS[self]
+
+
+_STATUS = {
+    StopReason.DRAINED: SweepStatus.COMPLETE,
+    StopReason.TIME_SLICE: SweepStatus.PAUSED,
+    StopReason.THROTTLED: SweepStatus.PAUSED,
+    StopReason.BUDGET: SweepStatus.HALTED,
+    StopReason.CANCELLED: SweepStatus.CANCELLED,
+    StopReason.ERROR: SweepStatus.FAILED,
+    StopReason.MASS_DELETION: SweepStatus.AWAITING_CONFIRMATION,
+}
+
+
+class Outcome(Struct, frozen=True, kw_only=True):
+    """`spend` counts over the whole sweep. With `reschedule_allowed`, a sensor goes on without being asked."""
+
+    source: str
+    sweep_id: str
+    status: SweepStatus
+    stop_reason: StopReason
+    detail: str | None
+    origin: str
+    started_at: datetime
+    ended_at: datetime
+    commit: str | None
+    scope: Scope
+    spend: Spend
+    budget_at_outcome: Budget
+    budget_exhausted_units: tuple[str, ...]
+    queue_remaining: int
+    queue_drained: bool
+    objects_dropped: int
+    objects_retired: int
+    reschedule_allowed: bool
+
+
+class SourceState(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A source's latest sweep. `stop` is why its cycle must end, and `failure` why the source cannot be read.
+
+    `branch` is the default that `remote` had at its first scan, and `head` the last commit that a scan was asked for.
+    """
+
+    sweep_id: str = ""
+    status: SweepStatus | None = None
+    origin: str = "manual"
+    cycle_started_at: float = 0.0
+    stop: StopReason | None = None
+    failure: str | None = None
+    not_before: float = 0.0
+    requested_by: str | None = None
+    remote: str | None = None
+    branch: str | None = None
+    commit: str | None = None
+    head: str | None = None
+
+
+def exhausted_units(budget: Budget, spend: Spend) -> tuple[str, ...]:
+    caps = ((unit, getattr(budget, unit)) for unit in Budget.__struct_fields__)
+    return tuple(unit for unit, cap in caps if cap is not None and getattr(spend, unit) >= cap)

@@ -1,0 +1,82 @@
+"""What all live databases share: one query lists the objects, and the same one fetches them."""
+
+import os
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from importlib.resources import files
+from typing import Any, ClassVar
+
+import sqlalchemy as sa
+
+from lineage_pipeline.config.connections import connection_from_environment
+from lineage_pipeline.config.sources import LiveDatabase
+from lineage_pipeline.model.errors import SettingsError, SourceError, Throttled
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.model.unread import Unread
+from lineage_pipeline.redaction import mask
+from lineage_pipeline.sources.source import CatalogSource, Listed, Listing
+
+_HIDDEN = Unread("the scanning account may not see its definition", GapCode.DEFINITION_HIDDEN)
+_GONE = Unread("it was dropped after it was listed", GapCode.WORKER_FAILED)
+
+
+class DatabaseSource(CatalogSource):
+    """The engine's `.sql` file selects a `path`, as `schema/kind/name`, and a `ddl` that is null where it is hidden."""
+
+    DRIVER: ClassVar[str]
+    READ_ONLY_SESSION: ClassVar[tuple[str, ...]]
+
+    def __init__(self, settings: LiveDatabase) -> None:
+        super().__init__(settings.name or "", settings)
+        variable, engine = settings.url_env or "", settings.engine
+        connection = connection_from_environment(variable)
+        if connection.dialect != engine:
+            raise SettingsError(f"{variable} is a URL for {connection.dialect}, and {self.name} is of type {engine}")
+        self._database = connection.database
+        self._objects = files(__package__).joinpath(f"{engine}.sql").read_text(encoding="utf-8")
+        self._url = sa.make_url(os.environ[variable].strip().removeprefix("jdbc:")).set(drivername=self.DRIVER)
+        try:
+            options = self._connect_options(settings)
+            self._engine = sa.create_engine(self._url, connect_args=options, poolclass=sa.NullPool)
+        except ImportError:
+            raise SourceError(f"its driver is missing: install lineage-pipeline[{engine}]") from None
+
+    def list(self) -> Listing:
+        with self._session() as session:
+            rows = session.execute(sa.text(f"SELECT path, md5(ddl), length(ddl) FROM ({self._objects}) AS o"))
+            return {path: Listed(path, b"", size, md5) if md5 else _HIDDEN for path, md5, size in rows}
+
+    def fetch(self, objects: Sequence[Listed]) -> Mapping[str, str | Unread]:
+        query = sa.text(f"SELECT path, ddl FROM ({self._objects}) AS o WHERE path IN :paths")
+        with self._session() as session:
+            paths: sa.BindParameter[Any] = sa.bindparam("paths", [each.path for each in objects], expanding=True)
+            found = {path: ddl or _HIDDEN for path, ddl in session.execute(query.bindparams(paths))}
+        return {each.path: found.get(each.path, _GONE) for each in objects}
+
+    def names_of(self, path: str) -> tuple[str, ...]:
+        schema, _, name = path.split("/", 2)
+        qualified = f"{schema}.{name.partition('(')[0]}"
+        return path, qualified, f"{self._database}.{qualified}"
+
+    def container_of(self, path: str) -> str:
+        return path.partition("/")[0]
+
+    @abstractmethod
+    def _connect_options(self, settings: LiveDatabase) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def _is_busy(self, error: BaseException | None) -> bool:
+        """Whether the server has no connection to spare."""
+
+    @contextmanager
+    def _session(self) -> Iterator[sa.Connection]:
+        try:
+            with self._engine.connect() as session:
+                for statement in self.READ_ONLY_SESSION:
+                    session.exec_driver_sql(statement)
+                yield session
+        except sa.exc.DBAPIError as error:
+            cause = " ".join(str(error.orig).split())
+            cause = mask(cause.replace(self._url.password, "***") if self._url.password else cause)
+            raise (Throttled if self._is_busy(error.orig) else SourceError)(cause) from None

@@ -1,0 +1,45 @@
+"""A folder as a source."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from lineage_pipeline.config.sources import Folder
+from lineage_pipeline.model.errors import SettingsError
+from lineage_pipeline.model.graph import Source
+from lineage_pipeline.sources.folder.gitignore import Ignores
+from lineage_pipeline.sources.folder.origin import commit_holding, folder_name, remote_url
+from lineage_pipeline.sources.folder.repository import enclosing_repository
+from lineage_pipeline.sources.folder.walk import walk
+from lineage_pipeline.sources.source import Listing, OpenSource, OwnFile
+from lineage_pipeline.store.keys import digest
+
+
+class FolderSource(OpenSource):
+    """Unless it is `registered` in a workspace, other folders of its name may share its store."""
+
+    def __init__(self, folder: Folder, *, registered: bool = False) -> None:
+        try:
+            os.scandir(folder.path).close()  # A root that cannot be listed is an error, not an empty source.
+        except OSError as error:
+            raise SettingsError(f"{folder.path}: cannot scan this folder: {error.strerror}") from None
+        self._root = folder.path.resolve()
+        self._repository = enclosing_repository(self._root)
+        super().__init__(folder.name or folder_name(self._root, self._repository), folder)
+        if not registered:
+            self.queue_name = digest(self.name, os.fsencode(self._root))
+
+    def list(self) -> Listing:
+        return dict(walk(self._root, self._repository.ignores if self._repository else Ignores()))
+
+    def own_file(self, stem: str) -> OwnFile | None:
+        candidates = (self._root / ".lineage" / f"{stem}{suffix}" for suffix in (".yaml", ".yml"))
+        file = next(filter(os.path.lexists, candidates), None)
+        if file and not Path(os.path.realpath(file)).is_relative_to(self._root):
+            raise SettingsError(f"{file}: a link out of the scanned folder; to use its target, name it with --{stem}")
+        return OwnFile(file) if file else None
+
+    def cited(self, blob_ids: Mapping[str, str]) -> Source:
+        if (repository := self._repository) is None:
+            return Source(self.name)
+        return Source(self.name, remote_url(repository), commit_holding(repository, blob_ids), repository.prefix)

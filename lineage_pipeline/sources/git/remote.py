@@ -1,0 +1,80 @@
+"""Talks to a remote. Credentials travel in the environment, never in an argument."""
+
+import base64
+import os
+import shlex
+from pathlib import Path
+from typing import NamedTuple
+
+from lineage_pipeline.config.sources import GitRemote
+from lineage_pipeline.model.errors import SettingsError, SourceError, Throttled
+from lineage_pipeline.redaction import mask
+
+_TIMEOUT_S = 1800
+_UNATTENDED = {
+    "GIT_ALLOW_PROTOCOL": "https:http:ssh:git:file",
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_HTTP_LOW_SPEED_LIMIT": "1",
+    "GIT_HTTP_LOW_SPEED_TIME": "60",
+    "LC_ALL": "C",
+}
+
+
+class Branches(NamedTuple):
+    """`heads` gives each branch's commit."""
+
+    default: str | None
+    heads: dict[str, str]
+
+
+def list_branches(remote: GitRemote) -> Branches:
+    default, heads = None, {}
+    for line in run_git(remote, None, "ls-remote", "--symref", "--", remote.url, "HEAD", "refs/heads/*").splitlines():
+        target, _, name = line.decode(errors="replace").partition("\t")
+        if name == "HEAD" and target.startswith("ref: "):
+            default = target.removeprefix("ref: refs/heads/")
+        elif name.startswith("refs/heads/"):
+            heads[name.removeprefix("refs/heads/")] = target
+    return Branches(default if default in heads else None, heads)
+
+
+def run_git(remote: GitRemote, mirror: Path | None, *arguments: str) -> bytes:
+    os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")  # Else the import fails where Git is not installed.
+    import git
+
+    # With no mirror, no repository around the working folder may lend its settings.
+    environment = _UNATTENDED | _login(remote) | {"GIT_DIR": str(mirror or os.devnull)}
+    try:
+        status, output, complaint = git.Git().execute(
+            ["git", *arguments],
+            env=environment,
+            stdout_as_string=False,
+            with_extended_output=True,
+            with_exceptions=False,
+            kill_after_timeout=_TIMEOUT_S if os.name == "posix" else None,
+        )
+    except git.GitCommandNotFound:
+        raise SourceError("Git is not installed, and a source of type git needs it") from None
+    if status:
+        lines = [line for line in complaint.splitlines() if line.strip()] or ["it failed"]
+        cause = mask(next((line for line in lines if line.startswith(("fatal:", "ssh:"))), lines[0]))
+        kind = Throttled if "error: 429" in cause else SourceError
+        raise kind(f"git {arguments[0]}: {cause.removeprefix('fatal: ')}")
+    return bytes(output)
+
+
+def _login(remote: GitRemote) -> dict[str, str]:
+    login = remote.login
+    key = f" -o IdentitiesOnly=yes -i {shlex.quote(str(login.ssh_key_file))}" if login.ssh_key_file else ""
+    environment = {"GIT_SSH_COMMAND": f"{os.environ.get('GIT_SSH_COMMAND', 'ssh')} -o BatchMode=yes{key}"}
+    if not login.token_env:
+        return environment
+    if not (token := os.environ.get(login.token_env, "").strip()):
+        raise SettingsError(f"{login.token_env} is not set, and lineage.yaml names it as a connection's `token_env`")
+    secret = base64.b64encode(f"{login.username or 'x-access-token'}:{token}".encode()).decode()
+    # A redirect would take the header to another host.
+    settings = {"http.extraHeader": f"Authorization: Basic {secret}", "http.followRedirects": "false"}
+    given = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
+    for at, (name, value) in enumerate(settings.items(), given):
+        environment |= {f"GIT_CONFIG_KEY_{at}": name, f"GIT_CONFIG_VALUE_{at}": value}
+    return environment | {"GIT_CONFIG_COUNT": str(given + len(settings))}

@@ -1,0 +1,51 @@
+"""Opens an object in a worker: a file, a blob of a Git mirror, or a definition that was fetched before."""
+
+import io
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import TYPE_CHECKING, BinaryIO
+
+from lineage_pipeline.sources.folder.files import open_regular
+
+if TYPE_CHECKING:
+    from git import Git
+
+# No path holds a NUL.
+_BLOB, _TEXT = b"\0blob\0", b"\0text\0"
+
+
+def blob_location(mirror: os.PathLike[str], blob: bytes) -> bytes:
+    return _BLOB + os.fsencode(mirror) + b"\0" + blob
+
+
+def text_location(text: str) -> bytes:
+    return _TEXT + text.encode()
+
+
+@contextmanager
+def open_object(location: bytes) -> Iterator[BinaryIO]:
+    if location.startswith(_TEXT):
+        yield io.BytesIO(location.removeprefix(_TEXT))
+    elif location.startswith(_BLOB):
+        mirror, _, blob = location.removeprefix(_BLOB).partition(b"\0")
+        try:
+            data = _reader(os.fsdecode(mirror)).get_object_data(blob.decode())[3]
+        except ValueError:
+            _reader.cache_clear()
+            raise OSError(0, "it is missing from the Git mirror") from None
+        yield io.BytesIO(data)
+    else:
+        with open_regular(location) as file:
+            yield file
+
+
+@lru_cache(maxsize=1)
+def _reader(mirror: str) -> "Git":
+    """It keeps one `git cat-file` running."""
+    from git import Git
+
+    reader = Git(mirror)
+    reader.update_environment(GIT_DIR=mirror)
+    return reader

@@ -1,0 +1,70 @@
+"""What the stages ask of a source, whatever its kind."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from lineage_pipeline.config.sources import SourceSettings
+from lineage_pipeline.model.graph import Source
+from lineage_pipeline.model.unread import Unread
+
+
+class Listed(Struct, frozen=True, array_like=True):
+    """`path` is printable and relative to the root. `location` is what the source itself calls the object."""
+
+    path: str
+    location: bytes
+    size: int
+    fingerprint: str
+
+
+Listing = dict[str, Listed | Unread]
+
+
+class OwnFile(NamedTuple):
+    """A settings file of the scanned tree. With no `data`, it is read from its path."""
+
+    path: Path
+    data: bytes | None = None
+
+
+class OpenSource(ABC):
+    """Its methods raise `SourceError` rather than give a part for the whole."""
+
+    def __init__(self, name: str, settings: SourceSettings) -> None:
+        self.name = name
+        self.settings = settings
+        self.queue_name = name
+
+    @abstractmethod
+    def list(self) -> Listing:
+        """A path that ends in `/` stands for all below it."""
+
+    def own_file(self, stem: str) -> OwnFile | None:
+        return None
+
+    def names_of(self, path: str) -> tuple[str, ...]:
+        """What a scope may call an object."""
+        return (path,)
+
+    def container_of(self, path: str) -> str:
+        return path.rpartition("/")[0]
+
+    def locate(self, location: bytes) -> bytes:
+        """Where a worker on this machine opens an object."""
+        return location
+
+    def cited(self, blob_ids: Mapping[str, str]) -> Source:
+        """Where the files with these Git blob ids can be seen."""
+        return Source(self.name)
+
+
+class CatalogSource(OpenSource):
+    """A live system. Its objects are fetched once, and what it says of a table outranks any code."""
+
+    @abstractmethod
+    def fetch(self, objects: Sequence[Listed]) -> Mapping[str, str | Unread]:
+        """The text of each, by path."""

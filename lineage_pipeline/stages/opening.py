@@ -1,0 +1,28 @@
+"""Opens a workspace's store and its sources."""
+
+from lineage_pipeline.config.environment import database_url
+from lineage_pipeline.config.sources import Folder, GitRemote
+from lineage_pipeline.config.workspace import Workspace
+from lineage_pipeline.sources.databases.engines import ENGINES
+from lineage_pipeline.sources.folder.source import FolderSource
+from lineage_pipeline.sources.git.source import GitSource
+from lineage_pipeline.sources.source import OpenSource
+from lineage_pipeline.store.database import Database
+from lineage_pipeline.store.layout import make_private_folder
+from lineage_pipeline.store.postgres import PostgresDatabase
+from lineage_pipeline.store.sqlite import SqliteDatabase
+
+
+def open_database(workspace: Workspace) -> Database:
+    url = database_url()
+    return PostgresDatabase(url) if url else SqliteDatabase(workspace.state_dir)
+
+
+def open_source(workspace: Workspace, name: str, branch: str | None = None, commit: str | None = None) -> OpenSource:
+    settings = workspace.source(name).settings
+    if isinstance(settings, Folder):
+        return FolderSource(settings, registered=True)
+    if isinstance(settings, GitRemote):
+        make_private_folder(workspace.state_dir)
+        return GitSource(settings, workspace.state_dir / "mirrors", branch, commit)
+    return ENGINES[settings.engine](settings)

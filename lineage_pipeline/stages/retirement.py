@@ -1,0 +1,54 @@
+"""Decides which of a source's earlier facts still stand. Only a complete sweep retires what it did not see."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.stages.extracted import ExtractedSource
+from lineage_pipeline.stages.inventory import OUT_OF_SCOPE
+
+# An object with one of these is still there, as far as we know.
+_UNSEEN = {
+    GapCode.NOT_SWEPT,
+    GapCode.TIME_LIMIT,
+    GapCode.WORKER_FAILED,
+    GapCode.DEFINITION_HIDDEN,
+    GapCode.FILE_UNREADABLE,
+}
+_FEWEST_IN_A_MASS = 10
+
+
+class Merged(NamedTuple):
+    """`held_back` objects are gone from the source in such numbers that someone has to confirm it."""
+
+    facts: ExtractedSource
+    retired: int = 0
+    held_back: int = 0
+
+
+def merge_with_earlier(
+    new: ExtractedSource, earlier: ExtractedSource | None, *, complete: bool, confirmed: bool
+) -> Merged:
+    if earlier is None:
+        return Merged(new)
+    listed = {record.path for record in new.records}
+    unseen = {gap.file for gap in new.gaps if gap.code in _UNSEEN}
+    unseen.update(record.path for record in new.records if record.reason == OUT_OF_SCOPE.reason)
+    unseen_folders = tuple(path.removeprefix("./") for path in unseen if path.endswith("/"))
+    read = {file.path for file in new.files}
+    lacking = [file for file in earlier.files if file.path not in read]
+    kept = {file.path: file for file in lacking if file.path in unseen or file.path.startswith(unseen_folders)}
+    vanished = [file for file in lacking if file.path not in kept and file.path not in listed]
+    contents = {file.sha256 for file in new.files}
+    deleted = sum(file.sha256 not in contents for file in vanished)  # The others were only moved.
+    is_mass = deleted >= _FEWEST_IN_A_MASS and 2 * deleted > len(earlier.files)
+    held_back = deleted if complete and not confirmed and (is_mass or (deleted > 1 and not listed)) else 0
+    retires = complete and not held_back
+    kept.update((file.path, file) for file in (() if retires else vanished))
+    # The lines of a file that was read earlier may not be those of this commit.
+    source = replace(new.source, commit=None) if kept and new.source != earlier.source else new.source
+    files = tuple(sorted([*new.files, *kept.values()], key=lambda file: file.path))
+    records = [*new.records, *(each for each in earlier.records if each.path in kept and each.path not in listed)]
+    facts = replace(new, source=source, files=files, records=tuple(sorted(records, key=lambda each: each.path)))
+    return Merged(facts, len(vanished) if retires else 0, held_back)
