@@ -1,29 +1,32 @@
 """The seven assets. Each calls one stage; its result stays in the store, and Dagster gets a digest and counts."""
 
-from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import dagster as dg
 from pydantic import Field
 
 from lineage_pipeline.defs import checks
-from lineage_pipeline.defs.execution import OUTPUT_TAGS, RETRIES, drain_width
+from lineage_pipeline.defs.execution import OUTPUT_TAGS, drain_width
 from lineage_pipeline.defs.metadata import SOURCE_FAILED, gap_metadata, materialized, rework_metadata
 from lineage_pipeline.model.errors import UnsafeGraphError
+from lineage_pipeline.stages.effort import Stage
 from lineage_pipeline.stages.estate import Estate
 
 ORIGIN_TAG = "lineage/origin"
 SOURCES = dg.DynamicPartitionsDefinition(name="sources")
 
 EstateParam = dg.ResourceParam[Estate]
-Result = dg.MaterializeResult[None]
+if TYPE_CHECKING:
+    Result = dg.MaterializeResult[None]
+else:  # On an asset that has checks, Dagster knows only the bare class.
+    Result = dg.MaterializeResult
 
 
 class Retirement(dg.Config):
     confirm_deletion: bool = Field(default=False, description="Retire what has vanished, however much that is.")
 
 
-@dg.asset(partitions_def=SOURCES, retry_policy=RETRIES)
+@dg.asset(partitions_def=SOURCES)
 def source_inventory(context: dg.AssetExecutionContext, estate: EstateParam) -> Result:
     """A source's objects with their fingerprints. New and changed ones are queued."""
     stored = estate.sweeper.take_inventory(context.partition_key, context.run.tags.get(ORIGIN_TAG, "manual"))
@@ -44,12 +47,12 @@ def plan() -> list[dg.DynamicOutput[Any]]:
     return [dg.DynamicOutput(None, str(number)) for number in range(drain_width())]
 
 
-@dg.op(retry_policy=RETRIES)
+@dg.op
 def drain(context: dg.OpExecutionContext, estate: EstateParam, turn: Any) -> Any:
     estate.sweeper.drain(context.partition_key)
 
 
-@dg.op(retry_policy=RETRIES)
+@dg.op
 def collect(context: dg.OpExecutionContext, estate: EstateParam, drained: list[Any]) -> dg.Output[Any]:
     stored = estate.sweeper.gather(context.partition_key)
     if stored is None:
@@ -58,7 +61,8 @@ def collect(context: dg.OpExecutionContext, estate: EstateParam, drained: list[A
     shown = materialized(
         stored, to_read=len(swept.files), commit=swept.source.commit, **rework_metadata(stored, "files")
     )
-    return dg.Output(None, metadata=shown.metadata, data_version=shown.data_version)
+    context.set_data_version(dg.AssetKey(Stage.SWEEP.value), dg.DataVersion(stored.digest))
+    return dg.Output(None, metadata=shown.metadata)
 
 
 @dg.graph_asset(partitions_def=SOURCES, ins={"source_inventory": dg.AssetIn(dagster_type=dg.Nothing)})
@@ -67,7 +71,7 @@ def swept_objects(source_inventory: Any) -> Any:
     return collect(plan(source_inventory).map(drain).collect())
 
 
-@dg.asset(partitions_def=SOURCES, deps=[swept_objects], check_specs=checks.OF_SOURCE, retry_policy=RETRIES)
+@dg.asset(partitions_def=SOURCES, deps=[swept_objects], check_specs=checks.OF_SOURCE)
 def extracted_facts(context: dg.AssetExecutionContext, estate: EstateParam, config: Retirement) -> Result:
     """What each object declares and does, with names still as written."""
     stored, outcome = estate.sweeper.extract(context.partition_key, confirm_deletion=config.confirm_deletion)
@@ -79,7 +83,7 @@ def extracted_facts(context: dg.AssetExecutionContext, estate: EstateParam, conf
     return materialized(stored, results, sweep=outcome.status.value, **counts)
 
 
-@dg.asset(deps=[extracted_facts], retry_policy=RETRIES)
+@dg.asset(deps=[extracted_facts])
 def resolved_graph(estate: EstateParam) -> Result:
     """Datasets, jobs and column edges, linked across every source's last facts."""
     stored = estate.resolve()
@@ -99,7 +103,7 @@ def resolved_graph(estate: EstateParam) -> Result:
 
 
 @dg.asset(deps=[resolved_graph], check_specs=[checks.REDACTION])
-def redacted_graph(estate: EstateParam) -> Iterator[Result | dg.AssetCheckResult]:
+def redacted_graph(estate: EstateParam) -> Result:  # type: ignore[misc]
     """The graph with every secret masked. If that cannot be verified, nothing is published."""
     try:
         stored = estate.redact()
@@ -109,7 +113,7 @@ def redacted_graph(estate: EstateParam) -> Iterator[Result | dg.AssetCheckResult
     yield materialized(stored, [dg.AssetCheckResult(passed=True)], secrets_masked=stored.value.redaction_count)
 
 
-@dg.asset(deps=[redacted_graph], op_tags=OUTPUT_TAGS, retry_policy=RETRIES)
+@dg.asset(deps=[redacted_graph], op_tags=OUTPUT_TAGS)
 def openlineage_events(context: dg.AssetExecutionContext, estate: EstateParam) -> Result:
     """OpenLineage events, edge lists, the gaps and the manifest."""
     stored = estate.emit(context.run.run_id)
@@ -118,7 +122,7 @@ def openlineage_events(context: dg.AssetExecutionContext, estate: EstateParam) -
     return materialized(stored, events=emitted.events, folder=folder, files=", ".join(emitted.files))
 
 
-@dg.asset(deps=[redacted_graph], op_tags=OUTPUT_TAGS, retry_policy=RETRIES)
+@dg.asset(deps=[redacted_graph], op_tags=OUTPUT_TAGS)
 def lineage_report(estate: EstateParam) -> Result:
     """The report, as a page that works offline and as Markdown."""
     stored = estate.report()

@@ -9,7 +9,6 @@ from lineage_pipeline.config.environment import DATABASE_VARIABLE, amount, datab
 from lineage_pipeline.model.errors import SettingsError
 
 BROKER_VARIABLE = "LINEAGE_BROKER_URL"
-RETRIES = dg.RetryPolicy(max_retries=2, delay=1, backoff=dg.Backoff.EXPONENTIAL)
 OUTPUT_TAGS = {"dagster-celery/queue": queue} if (queue := os.environ.get("LINEAGE_OUTPUT_QUEUE")) else {}
 
 

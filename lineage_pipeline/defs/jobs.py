@@ -16,5 +16,7 @@ scan_and_publish_job = dg.define_asset_job(
     "scan_and_publish",
     SOURCE_ASSETS + ESTATE_ASSETS,
     description="Read one source, and publish it with the last facts of the others.",
+    # This is the job that runs with nobody watching.
+    op_retry_policy=dg.RetryPolicy(max_retries=2, delay=5, backoff=dg.Backoff.EXPONENTIAL),
     run_tags=_LIMITS,
 )

@@ -52,8 +52,6 @@ def sweep_workspace(
                 )
             except dg.DagsterExecutionInterruptedError:
                 raise KeyboardInterrupt from None
-            except dg.DagsterMaxRetriesExceededError as error:
-                raise error.user_exception from None
 
         def sweep(source: str) -> Outcome:
             is_first = True

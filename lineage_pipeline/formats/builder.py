@@ -1,6 +1,6 @@
 """Gathers a file's facts for a reader: it masks and quotes the cited lines, and reads embedded SQL."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -56,12 +56,14 @@ class FactsBuilder:
         self._notes: set[Note] = set()
         self._absorbed: set[str] = set()
 
-    def sql(self, dialect: str | None = None, file: str = "") -> EmbeddedSql:
+    def sql(self, dialect: str | None = None, file: str = "", *, filled: bool = False) -> EmbeddedSql:
         """With no `dialect`, that of the settings or of the file's neighbours."""
         if (dialect, file) not in self._sql:
-            detected = dialect is None and self._options.dialect_detected
+            detected = (filled or dialect is None) and self._options.dialect_detected
             secrets = self._quoted(file).secrets
-            self._sql[dialect, file] = EmbeddedSql(dialect or self._options.dialect, detected, self.holes, secrets)
+            self._sql[dialect, file] = EmbeddedSql(
+                dialect or self._options.dialect, detected, self.holes, secrets, filled=filled
+            )
         return self._sql[dialect, file]
 
     def on(
@@ -79,6 +81,12 @@ class FactsBuilder:
 
     def note(self, code: GapCode, line: int, reason: str, file: str = "") -> None:
         self._notes.add(Note(line, code, self.shown(reason), file))
+
+    def forget_notes(self) -> None:
+        self._notes.clear()
+
+    def snippets(self, lines: Iterable[int], file: str = "") -> dict[int, str]:
+        return {at: self._quoted(file).quoter.snippet(at) for at in sorted(lines)}
 
     def absorb(self, job: str) -> None:
         """The unit `path` or `path#symbol` is a template that this file fills, so it yields nothing by itself."""
@@ -109,17 +117,19 @@ class FactsBuilder:
         annotations: Annotations = NO_ANNOTATIONS,
         labels: Iterable[str] = (),
         snippets: dict[int, str] | None = None,
+        other_snippets: dict[str, dict[int, str]] | None = None,
+        bases: Mapping[tuple[str, ...], Basis] | None = None,
     ) -> None:
         """Adds a job. `snippets` stand in for the file's own lines, where those would say little."""
         known, found = dialect_named(dialect or self._options.dialect or GENERIC), survey(steps)
         found.lines[""].add(line)
-        quoted = {
-            file: {at: self._quoted(file).quoter.snippet(at) for at in sorted(lines)}
-            for file, lines in sorted(found.lines.items())
-        }
+        quoted = {file: self.snippets(lines, file) for file, lines in sorted(found.lines.items())} | (
+            other_snippets or {}
+        )
         own = quoted.pop("")
         own.update((at, self.shown(text)) for at, text in (snippets or {}).items() if at in own)
-        body = Body(known.name, tuple(steps), own, scoping or known.scoping, basis, other_snippets=quoted)
+        body = Body(known.name, tuple(steps), own, scoping or known.scoping, basis)
+        body = replace(body, other_snippets=quoted, bases=tuple((bases or {}).items()))
         self._units.append(
             Unit(
                 kind,

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from lineage_pipeline.formats.tree import Tree
+from lineage_pipeline.formats.waiting import Lowered, Surroundings
 from lineage_pipeline.model.settings import ReadOptions
 from lineage_pipeline.plan.facts import FileFacts
 
@@ -28,7 +29,6 @@ class Format(NamedTuple):
     project_file: str = ""
     has_dialect: bool = False
     uses_tree: bool = False
-    precision_floor: float | None = None
 
     def extract(self, text: str, options: ReadOptions, tree: Tree) -> FileFacts:
         # Imported on first use, so that a scan loads only the parsers that it needs.
@@ -36,6 +36,13 @@ class Format(NamedTuple):
         reader = pkgutil.resolve_name(module)
         facts: FileFacts = reader(text, options, tree) if self.uses_tree else reader(text, options)
         return facts
+
+    def lower(self, body: bytes, surroundings: Surroundings) -> Lowered:
+        """A format whose units wait has `lowering.lower` too."""
+        lowered: Lowered = pkgutil.resolve_name(f"lineage_pipeline.formats.{self.package}.lowering:lower")(
+            body, surroundings
+        )
+        return lowered
 
 
 def marked(pattern: str) -> Callable[[str], object]:

@@ -11,5 +11,12 @@ _SQL_SUFFIXES = (
 FORMATS = {
     "sql": Format("sql", _SQL_SUFFIXES, sniff=looks_like_sql, has_dialect=True),
     "csv": Format("csv_file", ".csv .tsv"),
+    "dbt": Format(
+        "dbt",
+        ".sql .py .csv .yml .yaml .md manifest.json catalog.json",
+        project_file="dbt_project.yml",
+        has_dialect=True,
+        uses_tree=True,
+    ),
     "schema": Format("schema_file", has_dialect=True),
 }

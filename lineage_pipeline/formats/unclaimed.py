@@ -69,7 +69,6 @@ LANGUAGES = _by_name(
         "Tableau": ".twb .twbx .tds",
         "LookML": ".lkml",
         "Terraform": ".tf .hcl",
-        "dbt project": "dbt_project.yml",
         "Databricks bundle": "databricks.yml",
         "Docker": "dockerfile .dockerfile docker-compose.yml docker-compose.yaml compose.yml compose.yaml",
         "Make": "makefile .mk",

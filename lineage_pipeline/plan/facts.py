@@ -4,6 +4,7 @@ from msgspec import Raw, Struct
 
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.nodes import NO_ANNOTATIONS, Annotations
+from lineage_pipeline.model.unread import Unread
 
 
 class Note(Struct, frozen=True, order=True, array_like=True):
@@ -15,12 +16,20 @@ class Note(Struct, frozen=True, order=True, array_like=True):
     file: str = ""
 
 
+class Declaration(Struct, frozen=True, array_like=True):
+    """Something that waiting units of any file can look up by its key. Only their format knows the value's shape."""
+
+    key: str
+    value: Raw
+
+
 class Unit(Struct, frozen=True, omit_defaults=True):
     """A script, a routine or a declaration: what links as one.
 
     `body` is an encoded `steps.Body`, which only the worker that links the unit decodes.
     `provides` and `needs` are names as written. They order the linking and never decide its result.
     `labels` are further names by which a `Relate` step in any file finds this job.
+    The body of a unit that `waits` is its format's own, which lowers it when it links.
     """
 
     kind: str
@@ -35,17 +44,19 @@ class Unit(Struct, frozen=True, omit_defaults=True):
     includes: tuple[str, ...] = ()
     annotations: Annotations = NO_ANNOTATIONS
     labels: tuple[str, ...] = ()
+    waits: bool = False
 
 
 class FileFacts(Struct, frozen=True, omit_defaults=True):
     """`absorbs` names units of other files, as `path` or `path#symbol`, that are templates which this file fills.
 
-    A reader may find that the file is to be `skipped`, for that reason, or was to be `read_as` another format.
+    A reader may find that the file is to stay `unread`, or was to be `read_as` another format.
     """
 
     units: tuple[Unit, ...] = ()
     notes: tuple[Note, ...] = ()
     secrets_masked: int = 0
     absorbs: tuple[str, ...] = ()
-    skipped: str | None = None
+    unread: Unread | None = None
+    declarations: tuple[Declaration, ...] = ()
     read_as: str | None = None

@@ -258,7 +258,10 @@ SPECIFICATION = "(specification)"
 
 
 class Body(Struct, frozen=True, omit_defaults=True):
-    """All that linking needs. `prelude` restores the script's context for a routine; `snippets` are masked lines."""
+    """All that linking needs. `prelude` restores the script's context for a routine; `snippets` are masked lines.
+
+    `bases` are those of single names and paths, where they differ from `basis`.
+    """
 
     engine: str
     steps: tuple[Step, ...]
@@ -268,6 +271,7 @@ class Body(Struct, frozen=True, omit_defaults=True):
     signature: Signature | None = None
     prelude: tuple[Step, ...] = ()
     other_snippets: dict[str, dict[int, str]] = {}
+    bases: tuple[tuple[tuple[str, ...], Basis], ...] = ()
 
     def encode(self) -> Raw:
         return Raw(msgspec.json.encode(self))

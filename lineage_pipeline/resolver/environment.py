@@ -105,7 +105,14 @@ class Included(Message, frozen=True):
     fills: tuple[tuple[str, str], ...]
 
 
-Export = Created | Altered | Dropped | Routine | Attached | Included
+class Declared(Message, frozen=True):
+    """A declaration that a waiting unit made when it was lowered. Only the name of its key counts."""
+
+    key: TableKey
+    value: Raw
+
+
+Export = Created | Altered | Dropped | Routine | Attached | Included | Declared
 
 
 class Table(Struct, frozen=True, array_like=True):

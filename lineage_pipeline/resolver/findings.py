@@ -9,7 +9,7 @@ from lineage_pipeline.identity.holes import has_hole
 from lineage_pipeline.model.confidence import LITERAL, Basis, Confidence
 from lineage_pipeline.model.edges import DIRECT_ROLES, ROW_ROLES, ColumnEdge, Edge, EdgeKind, Position, Role
 from lineage_pipeline.model.gaps import Gap, GapCode
-from lineage_pipeline.model.nodes import Dataset, Evidence, NodeId
+from lineage_pipeline.model.nodes import NO_ANNOTATIONS, Annotations, Dataset, Evidence, NodeId
 from lineage_pipeline.resolver.environment import Export, Script, Sink
 from lineage_pipeline.resolver.values import ALL, ANY, CONSTANT, PARAMETERS, ROWS, Origin, Row, Site, Slot
 
@@ -38,6 +38,16 @@ class JobLink(Struct, frozen=True, array_like=True):
     evidence: Evidence
 
 
+class Details(Struct, frozen=True):
+    """What is known of a waiting unit's job only once it is lowered. It is `skipped` if it turns out never to run."""
+
+    dialect: str | None
+    sql: str | None = None
+    description: str | None = None
+    annotations: Annotations = NO_ANNOTATIONS
+    skipped: str | None = None
+
+
 class Linked(Struct, frozen=True, omit_defaults=True):
     """The result of linking a unit. `files` are those of its datasets that are not tables; `places` hold no data."""
 
@@ -48,6 +58,7 @@ class Linked(Struct, frozen=True, omit_defaults=True):
     files: tuple[NodeId, ...] = ()
     job_links: tuple[JobLink, ...] = ()
     places: tuple[Dataset, ...] = ()
+    details: Details | None = None
 
 
 class Destination(Struct, frozen=True):

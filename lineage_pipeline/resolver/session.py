@@ -49,7 +49,7 @@ class Session:
         self.findings = findings
         self.scoping = body.scoping
         self.basis = body.basis
-        self.context = _starting_context(body.engine, options)
+        self.context = starting_context(body.engine, options)
         self.fills: dict[str, str] = {}
         self.memory = Memory()
         self.cursors: dict[str, Plan] = {}
@@ -59,6 +59,8 @@ class Session:
         self.unread_rows: dict[LocalName, tuple[Table, Site, int]] = {}
         self.package: tuple[str, ...] = ()
         self.other_snippets = body.other_snippets
+        self._bases = dict(body.bases)
+        self._own_basis = body.basis
         self._aliases = options.aliases
         self._home = self.context
 
@@ -68,7 +70,7 @@ class Session:
         if engine_named(step.engine).scheme != home.engine.scheme or step.server not in ("", home.server):
             home = Context(home.engine)
         schema = step.schema or ("" if step.database else "".join(home.search_path[:1]))
-        return _starting_context(
+        return starting_context(
             step.engine, LinkOptions(step.server or home.server, step.database or home.database, schema)
         )
 
@@ -141,7 +143,7 @@ class Session:
         return found or Table(key, _FILE if key.is_file else _UNDECLARED)
 
     def candidates(self, name: Name) -> tuple[tuple[TableKey, ...], Basis]:
-        parts, basis = name.parts, self.basis
+        parts, basis = name.parts, self._basis_of(name.parts)
         if any(map(has_hole, parts)):
             filled = [self._filled(part) for part in parts]
             fold = self.context.engine.fold_table
@@ -158,9 +160,13 @@ class Session:
         candidates = tuple(map(self.aliased, written))
         return candidates, basis if candidates[0] == written[0] else basis.weakest(ALIASED)
 
+    def _basis_of(self, parts: tuple[str, ...]) -> Basis:
+        """A doubt about the steps at hand outweighs what is known of the name."""
+        return self._bases.get(parts, self.basis) if self.basis is self._own_basis else self.basis
+
     def _filled(self, text: str) -> tuple[str, Basis]:
         if not has_hole(text):
-            return text, self.basis
+            return text, self._basis_of((text,))
         filled = fill_holes(text, self.fills)
         return filled, self.basis.weakest(HOLE if has_hole(filled) else FILLED)
 
@@ -170,7 +176,7 @@ class Session:
             self.findings.gap(GapCode.TEMPLATE_HOLE, line, f"part of the name {node.name} is not known", node)
 
 
-def _starting_context(engine_name: str, options: LinkOptions) -> Context:
+def starting_context(engine_name: str, options: LinkOptions) -> Context:
     engine = engine_named(engine_name)
     database, schema = (engine.fold_table(part or "") for part in (options.database, options.schema))
     if engine.two_levels and not schema:

@@ -15,7 +15,8 @@ from lineage_pipeline.sql.script import ScriptReading
 from lineage_pipeline.sql.statements.queries import plan_of, select_of
 from lineage_pipeline.sql.tokens import Tokens
 from lineage_pipeline.templating.holes import Holes
-from lineage_pipeline.templating.template import expand
+from lineage_pipeline.templating.rendering import Rendering
+from lineage_pipeline.templating.template import Expansion, expand
 
 T = TypeVar("T")
 
@@ -27,11 +28,15 @@ class EmbeddedSql:
     """Reads the pieces of SQL in one host file. What cannot be read is added to `notes`, and costs nothing else.
 
     A part that is only known at run time is written as `holes.add(label)` gives it, or as `{label}`.
+    SQL that is `filled` has been rendered by its host, and a hole in it may stand for any number of columns.
     """
 
-    def __init__(self, dialect: str | None, detected: bool, holes: Holes, secrets: Sequence[str] = ()) -> None:
+    def __init__(
+        self, dialect: str | None, detected: bool, holes: Holes, secrets: Sequence[str] = (), *, filled: bool = False
+    ) -> None:
         self.dialect = dialect_named(dialect)
-        self.state = FileState(self.dialect, holes, secrets)
+        self.state = FileState(self.dialect, holes, secrets, holes_are_lists=filled)
+        self._filled = filled
         self.state.other_parsers = dialect_named(GENERIC).parsers if detected else ()
 
     @property
@@ -41,7 +46,7 @@ class EmbeddedSql:
     def script(self, text: str, lines: Lines, variables: Mapping[str, str] | None = None) -> list[Step]:
         """Any statements, as a client would run them. Placeholders and Jinja are filled from `variables`."""
         known = _each_line(text, lines)
-        expansion = expand(text, variables or {}, self.state.holes, self.dialect.family)
+        expansion = self._expanded(text, variables or {})
         self.notes.update(Note(known[min(n.line, len(known)) - 1], n.code, n.reason) for n in expansion.notes)
         with quiet_sqlglot():
             arms = [
@@ -63,8 +68,13 @@ class EmbeddedSql:
         """A table's name, split and folded by the dialect's rules."""
         return ScriptReading(self.state, Draft(), (1,)).dotted(text)
 
+    def _expanded(self, text: str, variables: Mapping[str, str]) -> Expansion:
+        if self._filled:
+            return Expansion([Rendering(text, range(1, text.count("\n") + 2))], False, [])
+        return expand(text, variables, self.state.holes, self.dialect.family)
+
     def _lowered(self, text: str, lines: Lines, lower: Callable[[Tokens, ScriptReading], T]) -> T | None:
-        expansion = expand(text, {}, self.state.holes, self.dialect.family).renderings[0]
+        expansion = self._expanded(text, {}).renderings[0]
         known = _each_line(text, lines)
         reading = ScriptReading(self.state, Draft(), [known[line - 1] for line in expansion.lines])
         tokens = reading.open(expansion.text, commands=False).until()

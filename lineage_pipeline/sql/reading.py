@@ -51,6 +51,7 @@ class FileState:
     statements: list[Statement] = field(default_factory=list)
     failures: int = 0
     is_pipeline: bool = False
+    holes_are_lists: bool = False
 
 
 @dataclass(frozen=True)

@@ -62,8 +62,8 @@ def extract_facts(opened: OpenSource, swept: Swept, bench: Workbench) -> tuple[E
         result = cached.get(keys[path]) or fresh[keys[path]]
         if isinstance(result, Unread):
             unread[path] = result
-        elif (facts := _decode_facts(result.facts)).skipped:
-            unread[path] = Unread(facts.skipped)
+        elif (facts := _decode_facts(result.facts)).unread:
+            unread[path] = facts.unread
         else:
             record = _record_of_read(request, facts)
             link_options, format = settings.link_options(stated[path]), facts.read_as or request.content.format

@@ -64,5 +64,5 @@ def _examine(file: BinaryIO, asked: ProbeRequest) -> Content | Unread:
         return too_large(size, asked.max_bytes)
     file.seek(0)
     data = file.read(size)
-    hints = dialect_hints(decode(data)) if claim == "sql" else {}
+    hints = dialect_hints(decode(data)) if claim == "sql" or asked.path.lower().endswith(".sql") else {}
     return Content(claim, len(data), hashlib.sha256(data).hexdigest(), blob_id(data), hints)

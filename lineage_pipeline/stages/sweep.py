@@ -106,7 +106,7 @@ def _work_off(source: OpenSource, leases: Sequence[Lease], candidates: Sequence[
                 else:
                     finished.add(lease, Result(msgspec.json.encode(finding), lasting=code not in _PASSING))
                     bench.progress.advance()
-    except Throttled:
+    except BaseException:
         queue.release(name, leases)
         raise
 

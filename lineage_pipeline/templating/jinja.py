@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from typing import Any
 
 from jinja2 import Template, TemplateSyntaxError, meta, nodes
 from jinja2.visitor import NodeTransformer
@@ -19,34 +20,42 @@ _FIRST_MARK = re.compile("\0(\\d+)\1[ \t]*[^\\s\0]")
 def render_jinja(text: str, variables: Mapping[str, str], holes: Holes) -> tuple[list[Rendering], bool]:
     """Each unknown test holds in one rendering at least. Also says whether there was room for them all."""
     sandbox = Sandbox(Assumptions(holes, variables))
-    try:
-        tree = _Instrument().visit(sandbox.parse(text))
-        tree.set_environment(sandbox)
-        unknown = sorted(meta.find_undeclared_variables(tree))
-        template = sandbox.from_string(tree)
-    except TemplateSyntaxError as error:
-        raise TemplateFailure(error.lineno, "the template is not plain Jinja") from error
-    except (RecursionError, SyntaxError) as error:
-        raise TemplateFailure(1, "the template is nested too deeply") from error
+    template, tree = compile_template(sandbox, text, marked=True)
+    unknown = sorted(meta.find_undeclared_variables(tree))
     ways: list[frozenset[str]] = [frozenset()]
     tried: set[str] = set()
     renderings: dict[Rendering, None] = {}
     for way in ways:
         sandbox.assumptions = assumptions = Assumptions(holes, variables, way)
-        renderings[_with_lines(_render(template, {name: assumptions.value(name) for name in unknown}))] = None
+        names = sandbox.globals | {name: assumptions.value(name) for name in unknown}
+        renderings[with_lines(run_template(template, names))] = None
         fresh = [test for test in assumptions.asked if test not in tried]
         tried.update(fresh)
         ways += [way | {test} for test in fresh][: MOST_RENDERINGS - len(ways)]
     return list(renderings), len(ways) > len(tried)
 
 
-def _render(template: Template, context: dict[str, object]) -> str:
+def compile_template(sandbox: Sandbox, text: str, *, marked: bool) -> tuple[Template, nodes.Template]:
+    """What a `marked` template prints carries its line numbers, for `with_lines`."""
+    try:
+        tree = _Instrument(marked).visit(sandbox.parse(text))
+        tree.set_environment(sandbox)
+        return sandbox.from_string(tree), tree
+    except TemplateSyntaxError as error:
+        raise TemplateFailure(error.lineno if marked else 1, "the template is not plain Jinja") from error
+    except (RecursionError, SyntaxError) as error:
+        raise TemplateFailure(1, "the template is nested too deeply") from error
+
+
+def run_template(template: Template, names: dict[str, Any]) -> str:
     pieces, length = [], 0
     try:
-        for piece in template.generate(context):
+        for piece in template.root_render_func(template.new_context(names, shared=True)):
             pieces.append(piece)
             if (length := length + len(piece)) > LONGEST_TEXT:
                 raise TooMuchWork
+    except TemplateFailure:
+        raise
     except (TooMuchWork, RecursionError, MemoryError, OverflowError) as error:
         raise TemplateFailure(1, "the template does too much work") from error
     except Exception as error:  # A template can raise anything, and its message may quote a secret.
@@ -54,7 +63,7 @@ def _render(template: Template, context: dict[str, object]) -> str:
     return "".join(pieces)
 
 
-def _with_lines(marked: str) -> Rendering:
+def with_lines(marked: str) -> Rendering:
     lines, current = [], 1
     for line in marked.split("\n"):
         first, marks = _FIRST_MARK.search(line), _MARK.findall(line)
@@ -66,8 +75,8 @@ def _with_lines(marked: str) -> Rendering:
 class _Instrument(NodeTransformer):
     """Marks each printed line with its number, counts loops, and makes what other files hold unknown."""
 
-    def __init__(self) -> None:
-        self._captured = 0
+    def __init__(self, marked: bool) -> None:
+        self._captured = int(not marked)
 
     def visit_Output(self, node: nodes.Output) -> nodes.Node:
         self.generic_visit(node)

@@ -23,15 +23,19 @@ class TooMuchWork(Exception):
 class Sandbox(SandboxedEnvironment):
     intercepted_binops = frozenset({"+", "*", "**", "%"})
 
-    def __init__(self, assumptions: Assumptions) -> None:
+    def __init__(self, assumptions: Assumptions, most_steps: int = MOST_STEPS) -> None:
         extensions = ["jinja2.ext.do", "jinja2.ext.loopcontrols"]
         super().__init__(extensions=extensions, keep_trailing_newline=True, optimized=False)
         self.assumptions = assumptions
         self._steps = 0
+        self._most_steps = most_steps
         # Random text would make one scan differ from the next.
         del self.globals["lipsum"], self.filters["random"]
         self.filters = {name: self._guarded(name, function) for name, function in self.filters.items()}
         self.filters.update(counted=self._counted, bounded=self._bounded)
+
+    def restart(self, assumptions: Assumptions) -> None:
+        self.assumptions, self._steps = assumptions, 0
 
     def getattr(self, obj: Any, attribute: str) -> Any:
         return obj[attribute] if isinstance(obj, Unknown) else super().getattr(obj, attribute)
@@ -87,7 +91,7 @@ class Sandbox(SandboxedEnvironment):
 
     def _step(self) -> None:
         self._steps += 1
-        if self._steps > MOST_STEPS:
+        if self._steps > self._most_steps:
             raise TooMuchWork
 
 

@@ -8,6 +8,7 @@ import yaml
 
 from lineage_pipeline.defs.assets import SOURCES
 from lineage_pipeline.defs.wiring import build_definitions
+from lineage_pipeline.model.errors import LineageError
 from lineage_pipeline.stages.effort import Stage
 from lineage_pipeline_tests.trees import write_tree
 
@@ -66,9 +67,8 @@ def test_refresh_is_run_configuration(run):
 
 
 def test_publishing_before_any_scan_says_what_to_do(run):
-    with pytest.raises(dg.DagsterMaxRetriesExceededError) as raised:
+    with pytest.raises(LineageError, match="materialise extracted_facts first"):
         run("publish")
-    assert "materialise extracted_facts first" in str(raised.value.user_exception)
 
 
 @pytest.mark.parametrize(
@@ -100,3 +100,9 @@ def test_the_code_location_loads_with_an_empty_environment(tmp_path, in_checkout
 
 def test_the_package_carries_the_checkouts_dagster_yaml():
     assert (CHECKOUT / "lineage_pipeline/defs/dagster.yaml").read_text() == (CHECKOUT / "dagster.yaml").read_text()
+
+
+def test_a_failed_redaction_fails_its_check_and_publishes_nothing(run, workspace, monkeypatch):
+    monkeypatch.setattr("lineage_pipeline.stages.redact.find_secrets", lambda text: 1 / 0)
+    run("scan_and_publish", "shop", raise_on_error=False)
+    assert (run.failed_checks, (workspace / "lineage-out").exists()) == ({"no_secret_left"}, False)

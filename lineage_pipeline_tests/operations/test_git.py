@@ -139,4 +139,4 @@ def test_a_push_makes_the_sensor_update_the_graph(operator, remote):
         assert (requests(on_push), scheduled, requests(continuation)) == ([], [], [])
         instance.report_run_canceled(queued)
         assert (fire(continuation), fire(continuation), fire(on_push), operator.targets()) == (1, 0, 0, set("abcde"))
-    assert [each["origin"] for each in operator.ask("history")] == ["schedule", "push", "push"]
+    assert [each["origin"] for each in operator.ask("history")] == ["push"] * 3

@@ -19,15 +19,15 @@ _DATA = re.compile(r"[-+$€£]?[\d.,:/ TZ+-]+%?|\S+@\S+\.\S+|\w+://.*|true|fals
 
 
 def extract(text: str, options: ReadOptions) -> FileFacts:
-    line, names = _header(text[:_SAMPLE])
+    line, names = header(text)
     columns = tuple(Column(mask(name)) for name in names)
     step = Define(line, None, DatasetKind.FILE, columns, complete=bool(columns))
     return FileFacts((Unit("declaration", Body(GENERIC, (step,)).encode()),))
 
 
-def _header(text: str) -> tuple[int, list[str]]:
+def header(text: str) -> tuple[int, list[str]]:
     """The first row that is as wide as the rows after it, unless it looks like data. Titles may stand above it."""
-    rows = max((_rows(text, delimiter) for delimiter in _DELIMITERS), key=_width)
+    rows = max((_rows(text[:_SAMPLE], delimiter) for delimiter in _DELIMITERS), key=_width)
     width = _width(rows)
     for line, row in rows[:_MOST_TITLE_LINES]:
         cells = [" ".join(cell.split()) for cell in row]

@@ -38,11 +38,14 @@ class Ignores(NamedTuple):
     def with_file_in(self, folder: bytes) -> "Ignores":
         try:
             with open_regular(os.path.join(folder, b".gitignore")) as file:
-                lines = decode(file.read(MEGABYTE)).split("\n")
+                return Ignores((*Ignores.of(decode(file.read(MEGABYTE))).patterns, *self.patterns))
         except OSError:
             return self
-        own = [_parse(line) for line in reversed(lines) if line.strip() and not line.startswith("#")]
-        return Ignores((*_with_shortcuts(own), *self.patterns))
+
+    @staticmethod
+    def of(text: str) -> "Ignores":
+        lines = reversed(text.split("\n"))
+        return Ignores(_with_shortcuts([_parse(line) for line in lines if line.strip() and not line.startswith("#")]))
 
     def below(self, folder_name: str) -> "Ignores":
         remaining = []

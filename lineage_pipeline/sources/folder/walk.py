@@ -21,6 +21,8 @@ NOT_SOURCE = {
     }.items()
     for name in names.split()
 }
+# Git ignores these in a dbt project, yet they hold its packages and artifacts. Each has ignore patterns of its own.
+_DBT_FOLDERS = {"dbt_packages": "", "dbt_modules": "", "target": "*\n!manifest.json\n!catalog.json"}
 _ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
 _SECOND_NS = 1_000_000_000
 
@@ -45,6 +47,8 @@ def walk(root: Path, ignores: Ignores) -> Iterator[tuple[str, Listed | Unread]]:
             label = f"{name}/" if is_folder else name
             if name in NOT_SOURCE:
                 yield folder + label, Unread(NOT_SOURCE[name])
+            elif is_folder and name in _DBT_FOLDERS and "dbt_project.yml" in entries:
+                folders.append((folder + label, entry.path, Ignores.of(_DBT_FOLDERS[name])))
             elif ignores.cover(name, is_folder=is_folder):
                 if not (is_folder and _is_bare(folder + label, entry.path)):
                     yield folder + label, Unread("ignored by .gitignore")

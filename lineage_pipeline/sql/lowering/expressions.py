@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from sqlglot import exp
 
-from lineage_pipeline.identity.holes import is_hole
+from lineage_pipeline.identity.holes import has_hole, is_hole
 from lineage_pipeline.model.edges import DIRECT_ROLES, Role
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.plan import query
@@ -216,7 +216,17 @@ class Expressions:
                 items.append(star)
             else:
                 items.append(self.item(self._output_name(node), node))
-        return tuple(items)
+        return tuple(map(self._open_if_unnamed, items)) if self._reading.file.holes_are_lists else tuple(items)
+
+    def _open_if_unnamed(self, item: Item | Star) -> Item | Star:
+        """An output with a hole in its name stands for columns whose names are unknown."""
+        if isinstance(item, Star) or not has_hole(item.name):
+            return item
+        self._reading.note(GapCode.TEMPLATE_HOLE, item.line, f"{item.name} stands for a value that is not known")
+        return Star(
+            item.line,
+            query.Unknown() if isinstance(item.value, query.Unknown) else Compute(((Role.TRANSFORMATION, item.value),)),
+        )
 
     def stacked(self, node: exp.Stack, names: Sequence[str]) -> list[Item]:
         """`stack(2, a, b, c, d)` deals its values out to the columns in turn."""

@@ -9,8 +9,9 @@ from lineage_pipeline.model.edges import JOB_EDGES, ColumnEdge, Edge, EdgeKind
 from lineage_pipeline.model.gaps import Gap, GapCode
 from lineage_pipeline.model.graph import FileRecord, FileStatus, Graph
 from lineage_pipeline.model.nodes import Dataset, DatasetKind, Job, NodeId
-from lineage_pipeline.resolver.findings import Linked
+from lineage_pipeline.resolver.findings import Details, Linked
 from lineage_pipeline.stages.resolve.catalog import Catalog
+from lineage_pipeline.stages.resolve.contradictions import contradictions
 from lineage_pipeline.stages.resolve.folding import Folded, fold
 from lineage_pipeline.stages.resolve.index import Entry, Index
 from lineage_pipeline.stages.resolve.open_stars import edges_through
@@ -35,13 +36,20 @@ def assemble(index: Index, catalog: Catalog, results: Mapping[Entry, tuple[Linke
 
     active = {edge.job for edge in edges} | {edge.node for edge in edges if edge.kind in JOB_EDGES}
     active.update(edge.job for edge in column_edges)
-    jobs = {entry.job: _job(entry) for entry in index.entries if entry.job in active}
+    details = {entry: linked.details for entry, (linked, _) in results.items() if linked.details}
+    jobs = {entry.job: _job(entry, details.get(entry)) for entry in index.entries if entry.job in active}
     failures = (_failed(entry, failure) for entry, (_, failure) in results.items() if failure)
     gaps = [*_reading_gaps(index), *(gap for unit in units for gap in unit.gaps), *failures, *_conflicts(tables)]
     gaps += (gap for gap in related if isinstance(gap, Gap))
+    gaps += contradictions(datasets.values(), column_edges)
+    of_files = {(entry.source, entry.file.path): each for entry, each in details.items() if not entry.unit.symbol}
     return Graph(
         tuple(source.source for source in index.sources),
-        tuple(_record(record, index) for source in index.sources for record in source.records),
+        tuple(
+            _record(record, index, of_files.get((record.source, record.path)))
+            for source in index.sources
+            for record in source.records
+        ),
         tuple(datasets[node] for node in sorted(datasets)),
         tuple(jobs[node] for node in sorted(jobs)),
         edges,
@@ -93,8 +101,9 @@ def _datasets(
     return datasets
 
 
-def _job(entry: Entry) -> Job:
+def _job(entry: Entry, details: Details | None) -> Job:
     file, unit = entry.file, entry.unit
+    details = details or Details(file.dialect, unit.sql, unit.description, unit.annotations)
     return Job(
         entry.job,
         unit.kind,
@@ -103,17 +112,18 @@ def _job(entry: Entry) -> Job:
         unit.line,
         file.format,
         file.sha256,
-        file.dialect,
-        unit.sql,
-        unit.description,
-        unit.annotations,
+        details.dialect,
+        details.sql,
+        details.description,
+        details.annotations,
     )
 
 
-def _record(record: FileRecord, index: Index) -> FileRecord:
-    if (record.source, record.path) in index.undoing:
-        return FileRecord(record.source, record.path, FileStatus.SKIPPED, "it undoes a migration")
-    return record
+def _record(record: FileRecord, index: Index, details: Details | None) -> FileRecord:
+    undoes = (record.source, record.path) in index.undoing
+    if skipped := "it undoes a migration" if undoes else details and details.skipped:
+        return FileRecord(record.source, record.path, FileStatus.SKIPPED, skipped)
+    return replace(record, dialect=details.dialect) if details else record
 
 
 def _reading_gaps(index: Index) -> Iterator[Gap]:

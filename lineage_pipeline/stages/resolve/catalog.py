@@ -5,12 +5,30 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
 
+from lineage_pipeline.formats.waiting import Found
 from lineage_pipeline.identity.tables import TableKey
 from lineage_pipeline.model.confidence import LITERAL, Basis, Confidence
-from lineage_pipeline.resolver.environment import Altered, Attached, Created, Dropped, Export, Included, Routine, Table
+from lineage_pipeline.resolver.environment import (
+    Altered,
+    Attached,
+    Created,
+    Declared,
+    Dropped,
+    Export,
+    Included,
+    Routine,
+    Table,
+)
 from lineage_pipeline.stages.resolve.folding import TableChange, fold
 from lineage_pipeline.stages.resolve.index import Entry, Index
-from lineage_pipeline.stages.resolve.task import FindInclusions, FindRoutines, FindScript, FindTable, Question
+from lineage_pipeline.stages.resolve.task import (
+    FindDeclared,
+    FindInclusions,
+    FindRoutines,
+    FindScript,
+    FindTable,
+    Question,
+)
 
 DATABASE_FILLED = Basis(Confidence.INFERRED, "the database is that of the one declared table with this schema and name")
 LENT = Basis(
@@ -30,6 +48,11 @@ class Catalog:
         self._exports: dict[str, dict[Entry, list[Export]]] = defaultdict(dict)
         self._answers: dict[str, dict[tuple[bytes, Entry | None], bytes]] = defaultdict(dict)
         self._questions: dict[bytes, Question] = {}
+        self._declared: dict[str, list[Found]] = defaultdict(list)
+        for source in index.sources:
+            for file in source.files:
+                for each in file.facts.declarations:
+                    self._declared[each.key].append(Found(source.source.name, file.path, each.value))
 
     def publish(self, entry: Entry, exports: Sequence[Export]) -> None:
         if exports == (before := self._published.get(entry, ())):
@@ -66,6 +89,12 @@ class Catalog:
             return self._table(keys, asker)
         if isinstance(question, FindRoutines):
             return self._routines(keys)
+        if isinstance(question, FindDeclared):
+            said = self._said_of(question.key)
+            later = (
+                Found(entry.source, entry.file.path, each.value) for entry, each in said if isinstance(each, Declared)
+            )
+            return [*self._declared.get(question.key, ()), *later]
         kind = Included if isinstance(question, FindInclusions) else Attached
         return list(
             dict.fromkeys(
@@ -113,6 +142,8 @@ class Catalog:
 def _subjects(question: Question) -> tuple[TableKey, ...]:
     if isinstance(question, FindTable | FindRoutines):
         return question.candidates
+    if isinstance(question, FindDeclared):
+        return (TableKey("", "", "", question.key),)
     assert not isinstance(question, FindScript)
     return (question.file if isinstance(question, FindInclusions) else question.routine,)
 

@@ -135,4 +135,6 @@ class Linker:
 
 
 def _request(entry: Entry) -> bytes:
-    return msgspec.json.encode(LinkRequest(entry.script, entry.file.options))
+    return msgspec.json.encode(
+        LinkRequest(entry.script, entry.file.options, entry.file.format if entry.unit.waits else None)
+    )

@@ -4,11 +4,29 @@ from typing import TypeVar
 
 import msgspec
 from msgspec import Raw, Struct
+from msgspec.structs import replace
 
+from lineage_pipeline.formats.registry import FORMATS
+from lineage_pipeline.formats.waiting import Found, Lowered
+from lineage_pipeline.identity.aliases import apply_aliases
 from lineage_pipeline.identity.tables import TableKey
+from lineage_pipeline.model.gaps import Gap
+from lineage_pipeline.model.nodes import UNKNOWN_SCHEMA, Schema
 from lineage_pipeline.model.settings import LinkOptions
-from lineage_pipeline.resolver.environment import Attached, Export, Included, Message, Routine, Script, Table
+from lineage_pipeline.resolver.environment import (
+    Attached,
+    Declared,
+    Environment,
+    Export,
+    Included,
+    Message,
+    Routine,
+    Script,
+    Table,
+)
+from lineage_pipeline.resolver.findings import Details, Linked
 from lineage_pipeline.resolver.link import link
+from lineage_pipeline.resolver.session import starting_context
 from lineage_pipeline.workers.pool import Ask
 
 Answer = TypeVar("Answer")
@@ -35,12 +53,19 @@ class FindScript(Message, frozen=True):
     included_from: str
 
 
-Question = FindTable | FindRoutines | FindTriggers | FindInclusions | FindScript
+class FindDeclared(Message, frozen=True):
+    key: str
+
+
+Question = FindTable | FindRoutines | FindTriggers | FindInclusions | FindScript | FindDeclared
 
 
 class LinkRequest(Struct, frozen=True, array_like=True):
+    """`waits_for` is the format that has yet to lower the script's body."""
+
     script: Script
     options: LinkOptions
+    waits_for: str | None = None
 
 
 class LinkResult(Struct, frozen=True, array_like=True):
@@ -52,19 +77,39 @@ class LinkResult(Struct, frozen=True, array_like=True):
 
 def link_unit(request: bytes, ask: Ask) -> bytes:
     asked = msgspec.json.decode(request, type=LinkRequest)
-    linked, exports = link(asked.script, asked.options, _AskingEnvironment(ask))
-    return msgspec.json.encode(LinkResult(tuple(dict.fromkeys(exports[::-1]))[::-1], Raw(msgspec.json.encode(linked))))
+    environment, declared = _AskingEnvironment(ask, asked), list[Export]()
+    if asked.waits_for:
+        lowered = FORMATS[asked.waits_for].lower(bytes(asked.script.body), environment)
+        declared += (Declared(TableKey("", "", "", each.key), each.value) for each in lowered.declarations)
+        linked, exports = _link_lowered(lowered, asked, environment)
+    else:
+        linked, exports = link(asked.script, asked.options, environment)
+    distinct = tuple(dict.fromkeys(exports[::-1]))[::-1]
+    return msgspec.json.encode(LinkResult((*distinct, *declared), Raw(msgspec.json.encode(linked))))
+
+
+def _link_lowered(lowered: Lowered, asked: LinkRequest, environment: Environment) -> tuple[Linked, list[Export]]:
+    facts, script = lowered.facts, asked.script
+    if facts.unread:
+        return Linked(details=Details(lowered.dialect, skipped=facts.unread.reason)), []
+    unit = facts.units[0]
+    linked, exports = link(replace(script, body=unit.body), asked.options, environment)
+    gaps = (Gap(note.code, script.source, script.path, note.line, note.reason, script.job) for note in facts.notes)
+    details = Details(lowered.dialect, unit.sql, unit.description, unit.annotations)
+    return replace(linked, gaps=(*linked.gaps, *gaps), details=details), exports
 
 
 _TABLE = msgspec.json.Decoder(Table | None)
 _ROUTINES = msgspec.json.Decoder(tuple[Routine, ...])
 _TRIGGERS = msgspec.json.Decoder(tuple[Attached, ...])
 _INCLUSIONS = msgspec.json.Decoder(tuple[Included, ...])
+_FOUND = msgspec.json.Decoder(tuple[Found, ...])
 _SCRIPT = msgspec.json.Decoder(Script | None)
 
 
 class _AskingEnvironment:
-    def __init__(self, ask: Ask) -> None:
+    def __init__(self, ask: Ask, request: LinkRequest) -> None:
+        self.source, self.path, self.options = request.script.source, request.script.path, request.options
         self._ask = ask
         self._answers: dict[Question, object] = {}
 
@@ -82,6 +127,14 @@ class _AskingEnvironment:
 
     def script(self, path: str, included_from: str) -> Script | None:
         return self._answer(FindScript(path, included_from), _SCRIPT)
+
+    def declared(self, key: str) -> tuple[Found, ...]:
+        return self._answer(FindDeclared(key), _FOUND)
+
+    def schema(self, dialect: str, parts: tuple[str, ...]) -> Schema:
+        keys = starting_context(dialect, self.options).candidates(parts)
+        table = self.table(tuple(apply_aliases(key, self.options.aliases) for key in keys))
+        return table.definition.schema if table else UNKNOWN_SCHEMA
 
     def _answer(self, question: Question, decoder: "msgspec.json.Decoder[Answer]") -> Answer:
         if question not in self._answers:

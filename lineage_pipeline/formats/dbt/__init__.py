@@ -1,0 +1,98 @@
+"""dbt projects, from their source files alone.
+
+Reading a file only yields declarations, and units that wait. Jinja is rendered when a unit links, in dependency order,
+so that macros which inspect the warehouse can be answered from the schemas known by then.
+"""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from lineage_pipeline.formats.claims import HEAD_BYTES, claim_by_content, claim_by_name
+from lineage_pipeline.formats.csv_file import header
+from lineage_pipeline.formats.dbt import artifacts, properties
+from lineage_pipeline.formats.dbt.declarations import Key, Macro, Task, declare, waiting_unit
+from lineage_pipeline.formats.dbt.layout import PROJECT_FILE, Place, locate, read_profiles, read_project
+from lineage_pipeline.formats.registry import FORMATS
+from lineage_pipeline.formats.schema_file.document import Unparsable
+from lineage_pipeline.formats.tree import Tree
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.model.settings import ReadOptions
+from lineage_pipeline.model.unread import Unread
+from lineage_pipeline.plan.facts import FileFacts, Note
+from lineage_pipeline.redaction import find_secrets, mask
+
+_WITHOUT_LINEAGE = {
+    "test": "a dbt test",
+    "analysis": "a dbt analysis, which is never run",
+    "target": "dbt's build output",
+    "package": "a part of an installed dbt package that is not built",
+}
+
+
+def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
+    try:
+        return _extract(text, options, tree, locate(tree))
+    except Unparsable as error:
+        return FileFacts(notes=(Note(error.line, GapCode.SYNTAX_ERROR, str(error)),))
+
+
+def _extract(text: str, options: ReadOptions, tree: Tree, place: Place) -> FileFacts:
+    name = posixpath.basename(tree.path).lower()
+    stem, suffix = posixpath.splitext(posixpath.basename(tree.path))
+    suffix = suffix.lower()
+    if suffix == ".json":
+        return artifacts.read(text, options, tree, place)
+    if place.kind in _WITHOUT_LINEAGE:
+        return FileFacts(unread=Unread(_WITHOUT_LINEAGE[place.kind]))
+    if name == PROJECT_FILE:
+        return read_project(text, options, tree)
+    if name == "profiles.yml":
+        return read_profiles(text)
+    if place.kind and suffix in (".yml", ".yaml"):
+        return properties.read(text, place)
+    if place.kind and suffix == ".md":
+        docs = tuple(declare(Key.doc(name), mask(body.strip())) for name, body, _ in _blocks("docs", text))
+        return FileFacts(declarations=docs) if docs else FileFacts(unread=Unread("documentation"))
+    if (place.kind, suffix) == ("seed", ".csv"):
+        line, columns = header(text)
+        return FileFacts((waiting_unit(Task("seed", stem, place.folders, line, columns=tuple(map(mask, columns)))),))
+    if (place.kind and suffix == ".sql") or (place.kind, suffix) == ("model", ".py"):
+        secrets = find_secrets(text)
+        return replace(_code(mask(text, secrets), stem, suffix, place), secrets_masked=len(secrets))
+    return _as_usual(text, options, tree)
+
+
+def _code(text: str, stem: str, suffix: str, place: Place) -> FileFacts:
+    if place.kind == "macro":
+        found = _blocks("macro", text, whole=True)
+        return FileFacts(declarations=tuple(declare(Key.macro(name), Macro(body)) for name, body, _ in found))
+    if place.kind == "snapshot":
+        tasks = (
+            Task("snapshot", name, (*place.folders, stem), line, "\n" * (line - 1) + body)
+            for name, body, line in _blocks("snapshot", text)
+        )
+        return FileFacts(tuple(waiting_unit(task, task.name) for task in tasks))
+    return FileFacts((waiting_unit(Task("python" if suffix == ".py" else "model", stem, place.folders, 1, text)),))
+
+
+def _blocks(tag: str, text: str, *, whole: bool = False) -> Iterator[tuple[str, str, int]]:
+    """The name, text and first line of each block. Those in comments do not count."""
+    marks = rf"\{{#.*?#\}}|\{{%[-+]?\s*(?:{tag}\s+(?P<name>\w+)(?:\s*-?%\}})?|(?P<end>end{tag})\s*[-+]?%\}})"
+    opened: list[re.Match[str]] = []
+    for mark in re.finditer(marks, text, re.DOTALL):
+        if mark["name"]:
+            opened.append(mark)
+        elif mark["end"] and opened and (first := opened.pop()) and not opened:
+            start, end = (first.start(), mark.end()) if whole else (first.end(), mark.start())
+            yield first["name"], text[start:end], text.count("\n", 0, start) + 1
+
+
+def _as_usual(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
+    """A file that only happens to lie below a project's folder."""
+    claim = claim_by_name(tree.path) or claim_by_content(tree.path, text[:HEAD_BYTES].encode())
+    if isinstance(claim, Unread):
+        return FileFacts(unread=claim)
+    return replace(FORMATS[claim].extract(text, options, tree), read_as=claim)

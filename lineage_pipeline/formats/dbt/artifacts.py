@@ -1,0 +1,159 @@
+"""`manifest.json` and `catalog.json`. Where the source is there and has changed since, the source wins."""
+
+import hashlib
+import posixpath
+from collections.abc import Iterator
+
+import msgspec
+
+from lineage_pipeline.formats.builder import FactsBuilder
+from lineage_pipeline.formats.dbt.declarations import Built, Key, Macro, Node, Settings, declare
+from lineage_pipeline.formats.dbt.documents import listed, mapping
+from lineage_pipeline.formats.dbt.layout import Place
+from lineage_pipeline.formats.dbt.relations import Naming, dialect_of_adapter
+from lineage_pipeline.formats.tree import Tree
+from lineage_pipeline.model.confidence import Basis, Confidence
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.model.nodes import Column, DatasetKind
+from lineage_pipeline.model.settings import ReadOptions
+from lineage_pipeline.model.unread import Unread
+from lineage_pipeline.plan.facts import Declaration, FileFacts
+from lineage_pipeline.plan.query import Change, Join, Joined, Name, Read, Select, Write, WriteMode
+from lineage_pipeline.plan.steps import Define, Run, Step
+from lineage_pipeline.redaction import mask
+
+COMPILED = Basis(Confidence.INFERRED, "as dbt compiled it for its manifest")
+_BUILT_KINDS = ("model", "seed", "snapshot")
+
+
+def read(text: str, options: ReadOptions, tree: Tree, place: Place) -> FileFacts:
+    try:
+        document = mapping(msgspec.json.decode(text))
+    except (msgspec.DecodeError, RecursionError):
+        return FileFacts(unread=Unread("it is not valid JSON", GapCode.SYNTAX_ERROR))
+    metadata = mapping(document.get("metadata"))
+    version = str(metadata.get("dbt_schema_version"))
+    if "/manifest/" in version and place.kind != "package":
+        return _Manifest(document, options, tree, place).facts()
+    if "/catalog/" in version and place.kind != "package":
+        return _catalog(document, options, tree)
+    return FileFacts(unread=Unread("settings or data"))
+
+
+def _dialect(metadata: Settings, options: ReadOptions) -> str | None:
+    stated = None if options.dialect_detected else options.dialect
+    return stated or dialect_of_adapter(metadata.get("adapter_type")) or options.dialect
+
+
+def _catalog(document: Settings, options: ReadOptions, tree: Tree) -> FileFacts:
+    """Only sources are taken from it: the columns of a model are those of its SQL as it is now."""
+    try:
+        manifest = msgspec.json.decode(tree.text(posixpath.join(posixpath.dirname(tree.path), "manifest.json")) or "{}")
+    except (msgspec.DecodeError, RecursionError):
+        manifest = {}
+    dialect = _dialect(mapping(mapping(manifest).get("metadata")), options)
+    builder, naming, steps = FactsBuilder("", options), Naming(dialect), list[Step]()
+    for source in map(mapping, mapping(document.get("sources")).values()):
+        table, listing = mapping(source.get("metadata")), map(mapping, mapping(source.get("columns")).values())
+        columns = tuple(
+            Column(
+                naming.column(mask(str(each.get("name")))), mask(str(each.get("type")).lower()), _text(each, "comment")
+            )
+            for each in sorted(listing, key=lambda each: each.get("index") or 0)
+        )
+        name = Name(naming.parts(*(_text(table, key) for key in ("database", "schema", "name"))), 1)
+        steps.append(Define(1, name, columns=columns, documented=True, description=_text(table, "comment")))
+    builder.unit("declaration", steps, dialect=dialect)
+    return builder.facts()
+
+
+class _Manifest:
+    def __init__(self, document: Settings, options: ReadOptions, tree: Tree, place: Place) -> None:
+        self._document, self._tree, self._folder = document, tree, place.project
+        self._metadata = mapping(document.get("metadata"))
+        self._dialect = _dialect(self._metadata, options)
+        self._naming = Naming(self._dialect)
+        self._builder = FactsBuilder("", options)
+        self._everything = {**mapping(document.get("nodes")), **mapping(document.get("sources"))}
+
+    def facts(self) -> FileFacts:
+        declarations, changed = list(self._macros()), list[str]()
+        for node in map(mapping, mapping(self._document.get("nodes")).values()):
+            if node.get("resource_type") not in _BUILT_KINDS:
+                continue
+            text = self._source_of(node)
+            if text is None and not self._is_own(node):
+                declarations += self._stand_in(node)
+            elif text is not None and _is_unchanged(node, text):
+                built = Built(*self._names(node), _text(node, "compiled_code"))
+                declarations.append(declare(Key.built(node.get("package_name"), node.get("name")), built))
+            else:
+                changed.append(str(node.get("original_file_path")))
+        if changed:
+            reason = f"it is older than the source: {len(changed):,} of its files have changed, such as {min(changed)}"
+            self._builder.note(GapCode.ARTIFACT_STALE, 0, f"{reason}. A catalog.json beside it may be as old")
+        return msgspec.structs.replace(self._builder.facts(), declarations=tuple(declarations))
+
+    def _is_own(self, node: Settings) -> bool:
+        return self._folder is not None and self._metadata.get("project_name") in (None, node.get("package_name"))
+
+    def _source_of(self, node: Settings) -> str | None:
+        if self._folder is None:
+            return None
+        package = "" if self._is_own(node) else f"dbt_packages/{node.get('package_name')}"
+        return self._tree.text(
+            posixpath.join(self._folder, package, str(node.get("original_file_path")).replace("\\", "/"))
+        )
+
+    def _macros(self) -> Iterator[Declaration]:
+        """Those of packages, which need not be installed then."""
+        for macro in map(mapping, mapping(self._document.get("macros")).values()):
+            package, text = str(macro.get("package_name")), _text(macro, "macro_sql") or ""
+            is_dbts_own = package in ("dbt", f"dbt_{self._metadata.get('adapter_type')}")
+            if self._folder is not None and not (is_dbts_own or self._is_own(macro)) and "macro" in text[:12]:
+                yield declare(Key.macro(macro.get("name")), Macro(text, package))
+
+    def _names(self, node: Settings) -> tuple[str | None, str | None, str]:
+        identifier = _text(node, "alias") or _text(node, "identifier") or _text(node, "name") or ""
+        return _text(node, "database"), _text(node, "schema"), identifier
+
+    def _stand_in(self, node: Settings) -> Iterator[Declaration]:
+        """A node whose file is not here has the lineage of its compiled SQL, or else of its parents."""
+        materialized, symbol = mapping(node.get("config")).get("materialized"), str(node.get("unique_id"))
+        if materialized == "ephemeral":
+            return
+        name, code = Name(self._naming.parts(*self._names(node)), 1), _text(node, "compiled_code")
+        rows = self._builder.sql(self._dialect).query(code, [1]) if code and node.get("language") != "python" else None
+        kind = DatasetKind.VIEW if materialized == "view" else DatasetKind.TABLE
+        steps: list[Step] = [Define(1, name, kind, complete=False, rows=rows, description=_text(node, "description"))]
+        if rows is None and (parents := [Read(Name(each, 1)) for each in dict.fromkeys(self._parents(node, set()))]):
+            joined = Select(Join(parents[0], tuple(Joined(each, 1) for each in parents[1:])), ())
+            steps.append(Run(1, Change((Write(name, WriteMode.INSERT, joined),))))
+            self._builder.note(GapCode.TEMPLATE_HOLE, 0, f"{symbol} has no compiled SQL, so only its parents are known")
+        self._builder.unit(
+            "model", steps, symbol=symbol, dialect=self._dialect, basis=COMPILED, sql=code, snippets={1: symbol}
+        )
+        found = Node(str(node.get("package_name")), f"{self._tree.path}#{symbol}", *self._names(node))
+        yield declare(Key.node(node.get("name")), found)
+
+    def _parents(self, node: Settings, seen: set[str]) -> Iterator[tuple[str, ...]]:
+        for name in map(str, listed(mapping(node.get("depends_on")).get("nodes"))):
+            parent = mapping(self._everything.get(name))
+            if parent and mapping(parent.get("config")).get("materialized") != "ephemeral":
+                yield self._naming.parts(*self._names(parent))
+            elif name not in seen:
+                seen.add(name)
+                yield from self._parents(parent, seen)
+
+
+def _is_unchanged(node: Settings, text: str) -> bool:
+    """dbt hashes a file without the blanks around it. That of a large seed, or of YAML, says nothing of the text."""
+    checksum = mapping(node.get("checksum"))
+    if checksum.get("name") != "sha256" or str(node.get("original_file_path")).endswith((".yml", ".yaml")):
+        return True
+    spellings = (each for lines in (text, text.replace("\n", "\r\n")) for each in (lines, lines.strip()))
+    return checksum.get("checksum") in {hashlib.sha256(each.encode()).hexdigest() for each in spellings}
+
+
+def _text(values: Settings, key: str) -> str | None:
+    return mask(value) or None if isinstance(value := values.get(key), str) else None

@@ -1,0 +1,119 @@
+"""A node's config, from its four places, and the relation that it gives."""
+
+from typing import Any
+
+from lineage_pipeline.formats.dbt.declarations import Built, Key, Settings
+from lineage_pipeline.formats.dbt.descriptions import config_of
+from lineage_pipeline.formats.dbt.documents import mapping
+from lineage_pipeline.formats.dbt.projects import merged
+from lineage_pipeline.formats.dbt.relations import Relation
+from lineage_pipeline.formats.dbt.workshop import Workshop
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.templating.unknown import Unknown
+
+_SECTIONS = {"seed": "seeds", "snapshot": "snapshots"}
+_SYNONYMS = {"database": ("database", "project", "catalog"), "schema": ("schema", "dataset")}
+
+
+class Disabled(BaseException):
+    """Ends the rendering of a node that will never be built."""
+
+
+class Config:
+    """It is what templates know as `config` too."""
+
+    def __init__(self, shop: Workshop) -> None:
+        task, projects = shop.task, shop.projects
+        found = (
+            each
+            for package, each in projects.declared(Key.properties(task.name), Settings)
+            if package == projects.own.name
+        )
+        self.properties = next(found, {})
+        self.version: str | None = self.properties.get("v")
+        self.name = str(self.properties["name"]) if self.version else task.name
+        self._shop = shop
+        self._path = (projects.own.name, *task.folders, self.name)
+        own, self._of_root = projects.configs(_SECTIONS.get(task.kind, "models"), self._path)
+        self._before = merged(own, config_of(self.properties))
+        self._in_file: Settings = {}
+        self.built = projects.first(Key.built(projects.own.name, self.name), Built)
+
+    def __call__(self, *given: Settings, **named: Any) -> str:
+        self._in_file = merged(self._in_file, *given, named)
+        if not self.enabled:
+            raise Disabled
+        return ""
+
+    def __getitem__(self, key: str) -> Any:
+        return self.get(key)
+
+    def forget_file(self) -> None:
+        self._in_file = {}
+
+    @property
+    def all(self) -> Settings:
+        return merged(self._before, self._in_file, self._of_root)
+
+    @property
+    def enabled(self) -> bool:
+        value = self.get("enabled", True)
+        return isinstance(value, Unknown) or str(value).strip().lower() not in ("false", "0")
+
+    @property
+    def materialized(self) -> str:
+        return str(self.get("materialized", "view" if self._shop.task.kind == "model" else "table"))
+
+    def get(self, name: str, default: Any = None, **_: object) -> Any:
+        value = self._shop.context.value(self.all.get(name))
+        return default if value is None else value
+
+    require = get
+
+    def meta_get(self, name: str, default: Any = None) -> Any:
+        return mapping(self.get("meta")).get(name, default)
+
+    def node(self) -> Settings:
+        """What macros know as `node` and `model`."""
+        shop, path = self._shop, self._shop.projects.surroundings.path
+        kind = "model" if shop.task.kind == "python" else shop.task.kind
+        return {
+            "name": self.name,
+            "version": self.version,
+            "resource_type": kind,
+            "package_name": self._path[0],
+            "fqn": list(self._path),
+            "unique_id": f"{kind}.{self._path[0]}.{self.name}",
+            "config": self,
+            "path": "/".join([*shop.task.folders, path.rpartition("/")[2]]),
+            "original_file_path": path.removeprefix(shop.projects.own.folder).lstrip("/"),
+            "unrendered_config": self.all,
+            "tags": self.get("tags", []),
+            "meta": self.get("meta", {}),
+            "description": self.properties.get("description", ""),
+            "columns": {each["name"]: each for each in self.properties.get("columns") or () if "name" in mapping(each)},
+        }
+
+    def relation(self) -> Relation:
+        shop = self._shop
+        if self.materialized == "ephemeral":
+            return Relation(shop.naming, None, None, f"__dbt__cte__{shop.task.name}", is_cte=True)
+        if self.built and not shop.target["schema"]:
+            return Relation(shop.naming, self.built.database, self.built.schema, self.built.alias)
+        parts = {part: self.get(f"target_{part}") or self._generated(part) for part in ("database", "schema", "alias")}
+        # With no known target, the schema `staging` is all that is known of `<target>_staging`.
+        if not shop.target["schema"] and not str(self.get("schema", "")).startswith("_"):
+            parts["schema"] = str(parts["schema"]).lstrip("_")
+        parts["identifier"] = parts.pop("alias") or self.name
+        return shop.relation(parts, mapping(shop.projects.root.settings.get("quoting")) | mapping(self.get("quoting")))
+
+    def _generated(self, part: str) -> str:
+        shop, name = self._shop, f"generate_{part}_name"
+        custom = next((value for key in _SYNONYMS.get(part, (part,)) if (value := self.get(key)) is not None), None)
+        own = shop.context.macro(shop.projects.own.name, name) or shop.overridden(name)
+        for macro in filter(None, (own, shop.context.macro("dbt", name))):
+            try:
+                return str(macro(custom, self.node())).strip()
+            except Exception:  # A template can raise anything.
+                shop.context.problems[GapCode.TEMPLATE_UNREADABLE, f"{name} fails, so dbt's own is used"] = part
+        return ""

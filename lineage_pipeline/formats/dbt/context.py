@@ -1,0 +1,246 @@
+"""What a name means in dbt's Jinja, while one node is rendered."""
+
+import copy
+import json
+import re
+import textwrap
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from lineage_pipeline.formats.dbt.documents import load
+from lineage_pipeline.formats.dbt.engine import shared_engine
+from lineage_pipeline.formats.dbt.packages import BUILT_IN
+from lineage_pipeline.formats.dbt.projects import MISSING, Projects
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.templating.holes import Holes
+from lineage_pipeline.templating.jinja import run_template, with_lines
+from lineage_pipeline.templating.rendering import Rendering, TemplateFailure
+from lineage_pipeline.templating.unknown import Assumptions, Unknown
+
+_ADAPTER_PARENTS = {"redshift": "postgres", "databricks": "spark", "sqlserver": "fabric", "materialize": "postgres"}
+# With these a template would depend on the clock or on the run, so they are unknown.
+_OF_THE_RUN = ("run_started_at", "invocation_id", "thread_id", "graph", "results", "schemas", "selected_resources")
+_SILENT = ("log", "print", "debug", "store_result", "store_raw_result", "set_sql_header", "write")
+
+
+class Return(BaseException):
+    def __init__(self, value: object) -> None:
+        self.value = value
+
+
+class Refusal(Exception):
+    """A macro has raised a compiler error."""
+
+
+class Namespace:
+    """A package, whose macros are its attributes."""
+
+    def __init__(self, find: Callable[[str], object], otherwise: Callable[[str], object]) -> None:
+        self._find, self._otherwise = find, otherwise
+
+    def __getitem__(self, name: str) -> object:
+        return self._find(name) or self._otherwise(name)
+
+    def get(self, name: str, default: object = None) -> object:
+        return self._find(name) or default
+
+
+class Names(dict[str, Any]):
+    """Looks a macro or a package up only when a template asks for it, so that a model depends on no other."""
+
+    def __init__(self, find: Callable[[str], object]) -> None:
+        self._find = find
+
+    def __contains__(self, name: object) -> bool:
+        if not super().__contains__(name) and (found := self._find(str(name))) is not None:
+            self[str(name)] = found
+        return super().__contains__(name)
+
+
+class Context:
+    """`problems` are gaps that have no line yet, each with the word that leads to it in the node's text."""
+
+    def __init__(self, projects: Projects, holes: Holes) -> None:
+        self.projects = projects
+        self.adapter = "default"
+        self.problems: dict[tuple[GapCode, str], str] = {}
+        self.from_environment: set[str] = set()
+        self.assumptions = Assumptions(holes, {})
+        self.names = Names(self._global)
+        self._engine = shared_engine()
+        self._engine.on_unknown_macro = self._unknown_macro
+        self._engine.restart(self.assumptions)
+        self._macros: dict[str, Any] = {}
+        self.names.update(self._engine.globals, **self._functions())
+        self.names.update({name: self.unknown(name) for name in _OF_THE_RUN}, execute=True, context=self.names)
+
+    def render(self, text: str, true: frozenset[str] = frozenset()) -> Rendering:
+        """`true` are the unknown tests that hold this time. Raises `TemplateFailure`."""
+        self.assumptions.true = true
+        try:
+            return with_lines(run_template(self._engine.compiled(text, True), self.names))
+        except Return:
+            raise TemplateFailure(1, "it returns from outside a macro") from None
+
+    def value(self, given: Any, *, keep_problems: bool = False) -> Any:
+        """A setting with its Jinja rendered, at any depth. One that fails, or holds a hole, is None."""
+        if isinstance(given, list):
+            return [self.value(each) for each in given]
+        if isinstance(given, dict):
+            return {key: self.value(each) for key, each in given.items()}
+        if not isinstance(given, str) or ("{{" not in given and "{%" not in given):
+            return given
+        problems = self.problems if keep_problems else dict(self.problems)
+        try:
+            text = self._rendered(given).strip()
+        except (TemplateFailure, Return):
+            return None
+        finally:
+            self.problems = problems
+        return None if self.assumptions.holes.occurs_in(text) or text == "None" else text
+
+    def unknown(self, label: str) -> Unknown:
+        return Unknown(label, self.assumptions)
+
+    def macro(self, package: str, name: str) -> Callable[..., Any] | None:
+        """Ours come first, since they need no warehouse and can work with columns that are not all known."""
+        if built_in := BUILT_IN.get(package, {}).get(name):
+            return partial(built_in, self)
+        text = self.projects.macros(name).get(package)
+        return None if text is None else partial(self._call, name, text)
+
+    def dispatch(self, macro_name: str, macro_namespace: str | None = None, **_: object) -> Callable[..., Any]:
+        projects = self.projects
+        packages = projects.search_order(macro_namespace) if macro_namespace else [*self._own_packages()]
+        for prefix in filter(None, (self.adapter, _ADAPTER_PARENTS.get(self.adapter), "default")) if packages else ():
+            name = f"{prefix}__{macro_name}"
+            found = projects.macros(name)
+            owners = [package for package in packages if package in found] or ([] if macro_namespace else list(found))
+            if owners:
+                return partial(self._call, name, found[owners[0]])
+        fallback = self.macro(macro_namespace or "dbt", macro_name) if (macro_namespace or "dbt") in BUILT_IN else None
+        return fallback or self._missing(macro_name)
+
+    def variable(self, name: str, default: Any = MISSING) -> Any:
+        value = self.projects.variable(str(name))
+        if value is MISSING and default is MISSING:
+            self.problems[GapCode.TEMPLATE_HOLE, f"the variable {name} has no value"] = str(name)
+            return self.unknown(f"var('{name}')")
+        if isinstance(value, str):
+            return self._rendered(value) if "{" in value else value
+        return default if value is MISSING else copy.deepcopy(value)  # Macros append to them.
+
+    def _rendered(self, text: str) -> str:
+        return run_template(self._engine.compiled(text, False), self.names)
+
+    def _own_packages(self) -> tuple[str, ...]:
+        return self.projects.own.name, self.projects.root.name
+
+    def _global(self, name: str) -> object:
+        found = self.projects.macros(name)
+        # A package's macros call each other by their bare names too.
+        owner = next((package for package in self._own_packages() if package in found), None)
+        if built_in := None if owner else self.macro("dbt", name):
+            return built_in
+        if owner or (found and name not in self.projects.visible):
+            return self.macro(owner or next(iter(found)), name)
+        return self._package(name) if name in self.projects.visible or name in BUILT_IN else None
+
+    def _package(self, package: str) -> Namespace:
+        return Namespace(partial(self.macro, package), lambda name: self._engine.undefined(name=f"{package}.{name}"))
+
+    def _missing(self, name: str) -> Callable[..., Any]:
+        def call(*_: object, **__: object) -> Unknown:
+            self._unknown_macro(name)
+            return self.unknown(f"{name}()")
+
+        return call
+
+    def _unknown_macro(self, name: str) -> None:
+        self.problems[GapCode.TEMPLATE_HOLE, f"the macro {name} is not known"] = name.rpartition(".")[2]
+
+    def _call(self, name: str, text: str, /, *arguments: object, **named: object) -> Any:
+        if text not in self._macros:
+            self._macros[text] = getattr(self._engine.compiled(text, False).make_module(self.names, shared=True), name)
+        try:
+            return self._macros[text](*arguments, **named)
+        except Return as returned:
+            return returned.value
+
+    def _environment_variable(self, name: str, default: Any = MISSING) -> Any:
+        """Never from our own environment."""
+        value = self.projects.root.variables.get(name, default)
+        if value is MISSING:
+            return self.unknown(name)
+        self.from_environment.add(str(value))
+        return value
+
+    def _functions(self) -> dict[str, object]:
+        def stop(value: object = None) -> None:
+            raise Return(value)
+
+        def refuse(*_: object, **__: object) -> None:
+            raise Refusal
+
+        def silent(*_: object, **__: object) -> str:
+            return ""
+
+        modules = {
+            "re": _REGULAR_EXPRESSIONS,
+            **{name: self.unknown(name) for name in ("datetime", "pytz", "itertools")},
+        }
+        return dict.fromkeys(_SILENT, silent) | {
+            "return": stop,
+            "var": _Variables(self),
+            "env_var": self._environment_variable,
+            "exceptions": {"raise_compiler_error": refuse, "raise_not_implemented": refuse, "warn": silent},
+            "modules": modules,
+            "flags": {"FULL_REFRESH": False, "WHICH": "run", "STORE_FAILURES": False},
+            "invocation_args_dict": {},
+            "dbt_version": "1.10.0",
+            "project_name": self.projects.root.name,
+            "tojson": lambda value, *_, **__: json.dumps(value, default=str),
+            "fromjson": lambda text, *_: text if isinstance(text, Unknown) else json.loads(text),
+            "fromyaml": _from_yaml,
+            "set": lambda values: list(dict.fromkeys(values)),  # A real one would come in another order each time.
+            "zip": lambda *lists: list(zip(*lists, strict=False)),
+            "render": lambda text: self._rendered(str(text)),
+        }
+
+
+class _Variables:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+
+    def __call__(self, name: str, default: Any = MISSING) -> Any:
+        return self._context.variable(name, default)
+
+    def has_var(self, name: str) -> bool:
+        return self._context.projects.variable(name) is not MISSING
+
+
+def _from_yaml(text: object, *_: object) -> object:
+    return text if isinstance(text, Unknown) else load("value:\n" + textwrap.indent(str(text), "  ")).get("value")
+
+
+def _bounded(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A pattern with a repeated group could run for years."""
+
+    def call(pattern: str, *arguments: Any, **named: Any) -> Any:
+        if re.search(r"[*+}]\)[*+{]", pattern):
+            raise Refusal
+        unknown = next((each for each in arguments if isinstance(each, Unknown)), None)
+        return function(pattern, *arguments, **named) if unknown is None else unknown
+
+    return call
+
+
+_REGULAR_EXPRESSIONS = {
+    **{each.__name__: _bounded(each) for each in (re.sub, re.match, re.search, re.fullmatch, re.findall, re.split)},
+    "escape": re.escape,
+    "IGNORECASE": int(re.I),
+    "I": int(re.I),
+    "DOTALL": int(re.S),
+    "MULTILINE": int(re.M),
+}

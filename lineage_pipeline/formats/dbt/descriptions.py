@@ -1,0 +1,47 @@
+"""Descriptions, owners, tags and `meta`, from YAML and configs."""
+
+import json
+from collections.abc import Iterator
+
+from lineage_pipeline.formats.dbt.declarations import Key, Settings
+from lineage_pipeline.formats.dbt.documents import listed, mapping, named
+from lineage_pipeline.formats.dbt.projects import merged
+from lineage_pipeline.formats.dbt.workshop import Workshop
+from lineage_pipeline.model.nodes import Annotations, Column
+from lineage_pipeline.redaction import mask
+
+
+def config_of(entry: Settings) -> Settings:
+    """Older projects state these beside `config`, and newer ones inside it."""
+    return merged(
+        {key: entry[key] for key in ("meta", "tags", "group", "owner") if key in entry}, mapping(entry.get("config"))
+    )
+
+
+def description(entry: Settings, shop: Workshop) -> str | None:
+    text = entry.get("description")
+    return mask(str(shop.context.value(text) or "")).strip() or None if text else None
+
+
+def annotations(config: Settings, shop: Workshop) -> Annotations:
+    meta = dict(mapping(shop.context.value(config.get("meta"))))
+    group = shop.projects.first(Key.group(config["group"]), object) if isinstance(config.get("group"), str) else None
+    stated = [*listed(meta.pop("owner", None)), *listed(meta.pop("owners", None)), *listed(config.get("owner"))]
+    owners = (mapping(each).get("name") or mapping(each).get("email") or each for each in stated or listed(group))
+    tags = filter(None, shop.context.value(listed(config.get("tags"))))
+    pairs = ((mask(str(key)), _text(value)) for key, value in meta.items() if value is not None)
+    return Annotations() | Annotations(tuple(map(_text, owners)), tuple(map(_text, tags)), tuple(pairs))
+
+
+def columns(entry: Settings, shop: Workshop) -> Iterator[Column]:
+    for column in named(entry.get("columns")):
+        if "." not in (written := str(column["name"])):  # A field counts as its column.
+            name, stated = shop.naming.column(written, quoted=column.get("quote") is True), column.get("data_type")
+            stated = stated and shop.context.value(str(stated))
+            yield Column(name, stated, description(column, shop), annotations=annotations(config_of(column), shop))
+
+
+def _text(value: object) -> str:
+    if isinstance(value, list) and all(isinstance(each, str) for each in value):
+        return mask(", ".join(value))
+    return mask(value if isinstance(value, str) else json.dumps(value, sort_keys=True, default=str))

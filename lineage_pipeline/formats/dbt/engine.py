@@ -1,0 +1,50 @@
+"""The Jinja sandbox as dbt sets it up."""
+
+import threading
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from jinja2 import Template, Undefined
+from jinja2.runtime import Context
+
+from lineage_pipeline.templating.holes import Holes
+from lineage_pipeline.templating.jinja import compile_template
+from lineage_pipeline.templating.sandbox import Sandbox
+from lineage_pipeline.templating.unknown import Assumptions, Unknown
+
+MOST_STEPS = 2_000_000
+
+_threads = threading.local()
+
+
+class Engine(Sandbox):
+    """One serves all models of a thread, so that each macro is compiled once. What nothing defines is unknown."""
+
+    def __init__(self) -> None:
+        super().__init__(Assumptions(Holes(), {}), MOST_STEPS)
+        self.on_unknown_macro: Callable[[str], None] = lambda name: None
+        self.filters.update(dict.fromkeys(("as_bool", "as_number", "as_text", "as_native"), lambda value: value))
+        self.filters["is_list"] = lambda value: isinstance(value, list)
+        self.compiled = lru_cache(maxsize=4096)(self._template)
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        if isinstance(obj, Undefined):
+            return self.undefined(name=f"{obj._undefined_name}.{attribute}")
+        return super().getattr(obj, attribute)
+
+    def call(__self, __context: Context, __obj: Any, *args: Any, **kwargs: Any) -> Any:
+        if not isinstance(__obj, Undefined):
+            return super().call(__context, __obj, *args, **kwargs)
+        __self.on_unknown_macro(str(__obj._undefined_name))
+        return Unknown(f"{__obj._undefined_name}()", __self.assumptions)
+
+    def _template(self, text: str, marked: bool) -> Template:
+        return compile_template(self, text, marked=marked)[0]
+
+
+def shared_engine() -> Engine:
+    if not hasattr(_threads, "engine"):
+        _threads.engine = Engine()
+    engine: Engine = _threads.engine
+    return engine

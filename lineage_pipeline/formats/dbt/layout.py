@@ -1,0 +1,128 @@
+"""Which project a file belongs to and what it is there; the project file and the profiles."""
+
+import posixpath
+from functools import lru_cache
+from typing import NamedTuple
+
+from lineage_pipeline.formats.dbt.declarations import Key, Project, Task, declare, waiting_unit
+from lineage_pipeline.formats.dbt.documents import Mapping, listed, load, mapping
+from lineage_pipeline.formats.schema_file.document import Unparsable
+from lineage_pipeline.formats.tree import Tree
+from lineage_pipeline.model.settings import ReadOptions
+from lineage_pipeline.plan.facts import FileFacts
+from lineage_pipeline.redaction import mask
+
+PROJECT_FILE = "dbt_project.yml"
+PACKAGE_FOLDERS = ("dbt_packages", "dbt_modules")
+_FOLDERS = {
+    "model": (("model-paths", "source-paths"), "models"),
+    "seed": (("seed-paths", "data-paths"), "seeds"),
+    "snapshot": (("snapshot-paths",), "snapshots"),
+    "macro": (("macro-paths",), "macros"),
+    "test": (("test-paths",), "tests"),
+    "analysis": (("analysis-paths",), "analyses"),
+    "docs": (("docs-paths",), "models"),
+    "target": (("target-path",), "target"),
+}
+_KEPT = ("profile", "vars", "models", "seeds", "snapshots", "sources", "dispatch", "quoting")
+_DATABASE_KEYS = ("database", "dbname", "project", "catalog")
+
+
+class Place(NamedTuple):
+    """`project` is its folder, or None outside any. `folders` lie between the folder of its `kind` and the file."""
+
+    project: str | None
+    kind: str = ""
+    folders: tuple[str, ...] = ()
+
+
+def locate(tree: Tree) -> Place:
+    files = [path for path in tree.find(PROJECT_FILE) if is_within(tree.path, posixpath.dirname(path))]
+    if not files:
+        return Place(None)
+    project = posixpath.dirname(files[-1] if len(files) == 1 else max(files, key=len))
+    if _is_unused_project(project):
+        return Place(project, "package")
+    try:
+        settings = _settings(tree.text(max(files, key=len)) or "")
+    except Unparsable:  # The project file's own gap says so.
+        settings = Mapping()
+    for kind, (keys, default) in _FOLDERS.items():
+        for given in listed(next((settings[key] for key in keys if key in settings), default)):
+            folder = _joined(project, str(given))
+            if is_within(tree.path, folder) and tree.path not in files:
+                return Place(project, kind, tuple(tree.path[len(folder) :].strip("/").split("/")[:-1]))
+    is_installed = not set(PACKAGE_FOLDERS).isdisjoint(project.split("/")) and tree.path not in files
+    return Place(project, "package" if is_installed else "")
+
+
+def is_within(path: str, folder: str) -> bool:
+    return not folder or path.startswith(f"{folder}/")
+
+
+def read_project(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
+    settings, folder = _settings(text), posixpath.dirname(tree.path)
+    listings = (_packages(tree.text(_joined(folder, name)) or "") for name in ("packages.yml", "dependencies.yml"))
+    local = [_joined(folder, str(each["local"])) for listing in listings for each in listing if "local" in each]
+    project = Project(
+        str(settings.get("name") or posixpath.basename(folder)),
+        folder,
+        {key: settings[key] for key in _KEPT if key in settings},
+        tuple(local),
+        options.dialect,
+        options.dialect_detected,
+        {name: mask(f"{name}={value}").partition("=")[2] for name, value in options.variables.items()},
+    )
+    lines = text.split("\n")
+    hooks = (
+        Task("hook", key, line=number, settings={"hooks": settings[key]})
+        for key in ("on-run-start", "on-run-end")
+        for number, line in enumerate(lines, 1)
+        if settings.get(key) and line.startswith(key)
+    )
+    return FileFacts(
+        tuple(waiting_unit(each, each.name) for each in hooks), declarations=(declare(Key.PROJECTS, project),)
+    )
+
+
+def read_profiles(text: str) -> FileFacts:
+    """Of each target only the adapter, the database and the schema are kept."""
+
+    def target(given: dict[str, object]) -> dict[str, object]:
+        database = next((given[key] for key in _DATABASE_KEYS if key in given), None)
+        if given.get("type") == "duckdb" and not database and "{" not in (file := str(given.get("path", ""))):
+            database = posixpath.splitext(posixpath.basename(file))[0].strip(":")
+        return {"type": given.get("type"), "database": database, "schema": given.get("schema", given.get("dataset"))}
+
+    profiles = {
+        name: {
+            "target": profile.get("target", "default"),
+            "outputs": {key: target(mapping(each)) for key, each in mapping(profile.get("outputs")).items()},
+        }
+        for name, profile in load(text).items()
+        if isinstance(profile, dict)
+    }
+    return FileFacts(declarations=(declare(Key.PROFILES, profiles),))
+
+
+@lru_cache(maxsize=16)
+def _settings(text: str) -> Mapping:
+    return load(text)
+
+
+def _packages(text: str) -> list[dict[str, object]]:
+    try:
+        return [mapping(each) for each in listed(load(text).get("packages"))]
+    except Unparsable:
+        return []
+
+
+def _joined(folder: str, path: str) -> str:
+    joined = posixpath.normpath(posixpath.join(folder, path.replace("\\", "/")))
+    return "" if joined == "." else joined
+
+
+def _is_unused_project(folder: str) -> bool:
+    """An installed package may bring a project of its own tests."""
+    parts = folder.split("/")
+    return any(part in PACKAGE_FOLDERS for part in parts[:-2])

@@ -1,0 +1,116 @@
+"""Lowers a dbt task when it links."""
+
+from collections.abc import Callable
+from urllib.parse import quote
+
+import msgspec
+
+from lineage_pipeline.formats.dbt import descriptions
+from lineage_pipeline.formats.dbt.declarations import Key, Task
+from lineage_pipeline.formats.dbt.documents import listed, mapping, named
+from lineage_pipeline.formats.dbt.nodes import lower_node
+from lineage_pipeline.formats.dbt.projects import merged
+from lineage_pipeline.formats.dbt.workshop import Workshop
+from lineage_pipeline.formats.waiting import Lowered, Surroundings
+from lineage_pipeline.model.confidence import LITERAL
+from lineage_pipeline.model.edges import Role
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.model.nodes import DatasetKind
+from lineage_pipeline.plan import query
+from lineage_pipeline.plan.query import Item, Location, Plan, Read, Ref, Select
+from lineage_pipeline.plan.steps import Define, Step
+
+
+def lower(body: bytes, surroundings: Surroundings) -> Lowered:
+    shop = Workshop(msgspec.json.decode(body, type=Task), surroundings)
+    return _LOWERINGS.get(shop.task.kind, lower_node)(shop)
+
+
+def _hook(shop: Workshop) -> Lowered:
+    return shop.finish(shop.hooks(shop.task.settings["hooks"], shop.task.line))
+
+
+def _source(shop: Workshop) -> Lowered:
+    """YAML lists the columns that someone has described, which need not be all."""
+    task = shop.task
+    source, table = task.settings["source"], task.settings["table"]
+    inherited = shop.projects.configs("sources", (shop.projects.own.name, *task.folders, source["name"], table["name"]))
+    config = merged(inherited[0], descriptions.config_of(source), descriptions.config_of(table), inherited[1])
+    if str(shop.context.value(config.get("enabled"))).lower() == "false":
+        return shop.finish([])
+    definition = Define(
+        task.line,
+        shop.literally(shop.source_relation(task.settings), task.line),
+        columns=tuple(descriptions.columns(table, shop)),
+        complete=False,
+        documented=True,
+        description=descriptions.description(table, shop),
+        annotations=descriptions.annotations(config, shop),
+    )
+    return shop.finish([definition], snippets={task.line: f"- name: {table['name']}"})
+
+
+def _exposure(shop: Workshop) -> Lowered:
+    for call in listed(shop.task.settings.get("depends_on")):
+        _evaluate(shop, call)
+    place = _place(shop, "exposures", shop.task.name)
+    return _consumer(shop, place, DatasetKind.DASHBOARD, None, shop.feeding(place, shop.parents))
+
+
+def _semantic_model(shop: Workshop) -> Lowered:
+    settings, line = shop.task.settings, shop.task.line
+    parts = [part for key in ("entities", "dimensions", "measures") for part in named(settings.get(key))]
+    values = (f"{'sum' if 'agg' in part else ''}({part.get('expr', part['name'])}) as {part['name']}" for part in parts)
+    rows = shop.sql.query(f"select {', '.join(values) or '*'} from {_evaluate(shop, settings.get('model'))}", [line])
+    return _consumer(shop, _place(shop, "semantic_models", shop.task.name), DatasetKind.SEMANTIC_TABLE, rows)
+
+
+def _metric(shop: Workshop) -> Lowered:
+    """A metric is a table of one column, made from measures and from other metrics."""
+    line, parameters = shop.task.line, mapping(shop.task.settings.get("type_params"))
+    parameters |= mapping(parameters.get("conversion_type_params"))
+    values = []
+    for key in "measure", "base_measure", "conversion_measure", "numerator", "denominator", "metrics":
+        for name in (str(mapping(each).get("name", each)) for each in listed(parameters.get(key))):
+            model = shop.projects.first(Key.measure(name), str) if key.endswith("measure") else None
+            if key.endswith("measure") and model is None:
+                shop.builder.note(GapCode.REFERENCE_NOT_FOUND, line, f"no semantic model has a measure {name}")
+                continue
+            read = Read(_place(shop, "semantic_models", model) if model else _place(shop, "metrics", name))
+            column = Item("", Ref((shop.naming.column(name),), line), "", line)
+            values.append((Role.AGGREGATION, query.Subquery(Select(read, (column,)))))
+    text = shop.builder.shown(str(parameters.get("expr") or shop.task.settings.get("type", "")))
+    rows = Select(None, (Item(shop.naming.column(shop.task.name), query.Compute(tuple(values)), text, line),))
+    return _consumer(shop, _place(shop, "metrics", shop.task.name), DatasetKind.SEMANTIC_TABLE, rows)
+
+
+def _evaluate(shop: Workshop, call: object) -> str:
+    """These are calls of `ref` or `source`, written without braces."""
+    text = shop.context.value(f"{{{{ {call} }}}}", keep_problems=True) if not str(call).startswith("metric") else ""
+    return str(text or "")
+
+
+def _place(shop: Workshop, folder: str, name: str) -> Location:
+    path = f"dbt://{quote(shop.projects.own.name)}/{folder}/{name}"
+    shop.bases[path,] = LITERAL
+    return Location(path, shop.task.line)
+
+
+def _consumer(
+    shop: Workshop, place: Location, kind: DatasetKind, rows: Plan | None, more: list[Step] | None = None
+) -> Lowered:
+    task = shop.task
+    description = descriptions.description(task.settings, shop)
+    annotations = descriptions.annotations(descriptions.config_of(task.settings), shop)
+    step = Define(task.line, place, kind, complete=False, rows=rows, description=description, annotations=annotations)
+    snippets = {task.line: f"- name: {task.name}"}
+    return shop.finish([step, *(more or ())], description=description, annotations=annotations, snippets=snippets)
+
+
+_LOWERINGS: dict[str, Callable[[Workshop], Lowered]] = {
+    "hook": _hook,
+    "source": _source,
+    "exposure": _exposure,
+    "semantic_model": _semantic_model,
+    "metric": _metric,
+}

@@ -1,0 +1,222 @@
+"""Lowers what dbt builds: models, snapshots and seeds."""
+
+import ast
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from lineage_pipeline.formats.dbt import descriptions
+from lineage_pipeline.formats.dbt.artifacts import COMPILED
+from lineage_pipeline.formats.dbt.configs import Config, Disabled
+from lineage_pipeline.formats.dbt.declarations import Inlined, Key, Node, declare, literal_calls
+from lineage_pipeline.formats.dbt.documents import listed, mapping
+from lineage_pipeline.formats.dbt.workshop import Workshop
+from lineage_pipeline.formats.waiting import Lowered
+from lineage_pipeline.model.edges import EdgeKind, Role
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.model.nodes import Column, DatasetKind
+from lineage_pipeline.model.unread import Unread
+from lineage_pipeline.plan import query
+from lineage_pipeline.plan.columns import EditColumn
+from lineage_pipeline.plan.facts import FileFacts
+from lineage_pipeline.plan.query import Change, Item, Location, Name, Plan, Read, Ref, Select, Star, Write, WriteMode
+from lineage_pipeline.plan.steps import Alter, Define, Doubt, Relate, Run, Step
+from lineage_pipeline.plan.survey import survey
+from lineage_pipeline.templating.rendering import Rendering, TemplateFailure
+
+_MOST_RENDERINGS = 4
+_VIEWS = ("view", "materialized_view", "materializedview")
+
+
+def lower_node(shop: Workshop) -> Lowered:
+    try:
+        return _Node(shop).lowered()
+    except Disabled:
+        return Lowered(FileFacts(unread=Unread("disabled in dbt")))
+
+
+class _This:
+    """`this`, which is worked out only when it is used, since the file's own config may rename it."""
+
+    def __init__(self, config: Config) -> None:
+        self._config = config
+
+    def __str__(self) -> str:
+        return str(self._config.relation())
+
+    def __getitem__(self, name: str) -> object:
+        return getattr(self._config.relation(), name, None) if not name.startswith("_") else None
+
+
+class _Node:
+    def __init__(self, shop: Workshop) -> None:
+        self._shop, self._task, self._line = shop, shop.task, shop.task.line
+        self._config = Config(shop)
+        self._is_incremental = self._asks_incremental = False
+        names = {"config": self._config, "this": _This(self._config), "is_incremental": self._incremental}
+        shop.context.names.update(names, model=self._config.node())
+        shop.context.names["builtins"]["config"] = self._config
+
+    def lowered(self) -> Lowered:
+        shop, config = self._shop, self._config
+        if not config.enabled and "enabled" not in self._task.text:
+            raise Disabled
+        lower = {"seed": self._seed, "python": self._python}.get(self._task.kind, self._query)
+        steps = lower()
+        if not config.enabled:
+            raise Disabled
+        relation, job = config.relation(), shop.projects.surroundings.path
+        job += f"#{self._task.name}" if self._task.kind == "snapshot" else ""
+        names = (relation.database, relation.schema, relation.identifier or "")
+        node = Node(shop.projects.own.name, job, *names, config.version, config.properties.get("is_latest", True))
+        if relation.is_cte:
+            shop.settle_bases(steps)
+            snippets = shop.builder.snippets(survey(steps).lines[""])
+            own = Inlined(job, tuple(steps), snippets, tuple(shop.bases.items()))
+            return shop.finish(
+                [], [declare(Key.node(config.name), replace(node, inlined=(*shop.inlined.values(), own)))]
+            )
+        edits = (
+            EditColumn(each.name, None, each.type, each.description, each.annotations)
+            for each in descriptions.columns(config.properties, shop)
+        )
+        steps = [
+            *shop.hooks(config.all.get("pre_hook"), shop.line_of("pre_hook")),
+            *steps,
+            Alter(self._line, self._name(), tuple(edits)),
+            *shop.hooks(config.all.get("post_hook"), shop.line_of("post_hook")),
+        ]
+        described = self._definition(None)
+        return shop.finish(
+            steps,
+            [declare(Key.node(config.name), node)],
+            sql=self._task.text.strip() or None,
+            description=described.description,
+            annotations=described.annotations,
+        )
+
+    def _incremental(self) -> bool:
+        self._asks_incremental = True
+        return self._is_incremental
+
+    def _name(self) -> Name:
+        return self._shop.literally(self._config.relation(), self._line)
+
+    def _definition(self, rows: Plan | None) -> Define:
+        shop, config = self._shop, self._config
+        return Define(
+            self._line,
+            self._name(),
+            DatasetKind.VIEW if config.materialized in _VIEWS else DatasetKind.TABLE,
+            complete=False,
+            rows=rows,
+            temporary=config.materialized == "ephemeral",
+            description=descriptions.description(config.properties, shop),
+            annotations=descriptions.annotations(config.all, shop),
+        )
+
+    def _query(self) -> list[Step]:
+        shop, config = self._shop, self._config
+        rows = self._rows()
+        later = None
+        if self._asks_incremental and config.materialized == "incremental":
+            self._is_incremental = True
+            later = self._rows()
+        is_whole = rows is not None and not (shop.sql.notes or shop.context.problems)
+        if (
+            not is_whole
+            and config.built
+            and config.built.compiled
+            and (compiled := self._compiled(config.built.compiled))
+        ):
+            return compiled
+        steps: list[Step] = [self._definition(self._snapshot(rows) if rows and self._task.kind == "snapshot" else rows)]
+        if later:
+            steps.append(Run(self._line, Change((Write(self._name(), WriteMode.INSERT, later, by_name=True),))))
+        if rows is None:
+            self._call_literals()
+        unread = [parts for parts in shop.parents if parts not in survey(steps).needs] if shop.parents else []
+        if not is_whole:  # What a hole hides may well read them.
+            return [*steps, *shop.feeding(self._name(), unread)]
+        waited_for = (shop.parents[parts] for parts in unread)
+        return [*steps, *(Relate(line, EdgeKind.DEPENDS_ON, job) for line, job in waited_for if job)]
+
+    def _rows(self) -> Plan | None:
+        """A test that is not known holds in one rendering, and the renderings are united by name."""
+        shop, asked = self._shop, self._shop.context.assumptions.asked
+        ways, renderings, failure = [frozenset[str]()], dict[Rendering, None](), None
+        for way in ways:
+            self._config.forget_file()
+            try:
+                renderings[shop.context.render(self._task.text, way)] = None
+            except TemplateFailure as error:
+                failure = failure or error
+            ways += [way | {test} for test in asked if all(test not in each for each in ways)][
+                : _MOST_RENDERINGS - len(ways)
+            ]
+        if failure and not renderings:
+            shop.builder.note(GapCode.TEMPLATE_UNREADABLE, max(failure.line, self._line), str(failure))
+        plans = [plan for each in renderings if (plan := self._parsed(each))]
+        branches = tuple(query.Branch(plan, by_name=at > 0) for at, plan in enumerate(plans))
+        return query.Union(branches) if len(plans) > 1 else next(iter(plans), None)
+
+    def _parsed(self, rendering: Rendering) -> Plan | None:
+        return self._shop.sql.query(rendering.text, rendering.lines)
+
+    def _compiled(self, code: str) -> list[Step]:
+        """dbt had the warehouse to ask, so its SQL has none of our holes."""
+        sql = self._shop.sql
+        earlier = set(sql.notes)
+        sql.notes.clear()
+        if (rows := sql.query(code, [self._line])) is None:
+            sql.notes.update(earlier)
+            return []
+        self._shop.context.problems.clear()
+        self._shop.builder.forget_notes()
+        rows = self._snapshot(rows) if self._task.kind == "snapshot" else rows
+        return [Doubt(self._line, COMPILED, (self._definition(rows),))]
+
+    def _snapshot(self, rows: Plan) -> Plan:
+        """dbt adds four columns, made from the key and from the time of a change."""
+        config, line, column = self._config, self._line, self._shop.naming.column
+
+        def made_from(*keys: str) -> query.Expr:
+            texts = [str(each) for key in keys for each in listed(config.get(key))]
+            items = self._shop.sql.items(", ".join(texts), [self._shop.line_of(keys[0])]) if texts else None
+            return query.Compute(
+                tuple((Role.TRANSFORMATION, each.value) for each in items or () if isinstance(each, Item))
+            )
+
+        values = {"dbt_scd_id": made_from("unique_key", "updated_at")}
+        values |= dict.fromkeys(("dbt_updated_at", "dbt_valid_from", "dbt_valid_to"), made_from("updated_at"))
+        values |= {"dbt_is_deleted": query.CONSTANT} if config.get("hard_deletes") == "new_record" else {}
+        renamed = mapping(config.get("snapshot_meta_column_names"))
+        added = (Item(column(str(renamed.get(name, name))), value, "snapshot", line) for name, value in values.items())
+        return Select(rows, (Star(line), *added))
+
+    def _seed(self) -> list[Step]:
+        shop, line, names = self._shop, self._line, self._task.columns
+        path, quoted = shop.projects.surroundings.path, self._config.get("quote_columns", shop.naming.quotes_by_default)
+        items = tuple(
+            Item(shop.naming.column(name, quoted=bool(quoted)), Ref((name,), line), "", line) for name in names
+        )
+        file = Define(line, None, DatasetKind.FILE, tuple(map(Column, names)), complete=bool(names))
+        shop.bases[path,] = shop.bases[self._name().parts]
+        return [file, self._definition(Select(Read(Location(path, line)), items or (Star(line),)))]
+
+    def _python(self) -> list[Step]:
+        with suppress(SyntaxError, ValueError, RecursionError):
+            calls = (each for each in ast.walk(ast.parse(self._task.text)) if isinstance(each, ast.Call))
+            for call in (each for each in calls if ast.unparse(each.func) == "dbt.config"):
+                self._config(**{each.arg: ast.literal_eval(each.value) for each in call.keywords if each.arg})
+        self._call_literals()
+        reason = "of a Python model the parents are read, and not the columns"
+        self._shop.builder.note(GapCode.OPERATION_UNSUPPORTED, self._shop.line_of("def model"), reason)
+        return [self._definition(None), *self._shop.feeding(self._name(), self._shop.parents)]
+
+    def _call_literals(self) -> None:
+        for function, names, _ in literal_calls(self._task.text):
+            if function == "ref":
+                self._shop.ref(*names)
+            elif len(names) == 2:
+                self._shop.source(*names)

@@ -1,0 +1,13 @@
+"""Macros that need not be installed. Each gives SQL with the real one's lineage, which need not run anywhere."""
+
+from collections.abc import Callable
+from typing import Any
+
+from lineage_pipeline.formats.dbt.packages import core, fivetran, utils
+
+BUILT_IN: dict[str, dict[str, Callable[..., Any]]] = {
+    "dbt": core.MACROS,
+    # Its early releases had the cross-database macros too.
+    "dbt_utils": core.MACROS | utils.MACROS,
+    "fivetran_utils": fivetran.MACROS,
+}

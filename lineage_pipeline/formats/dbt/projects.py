@@ -1,0 +1,134 @@
+"""The projects around a file when it links: its own, the root that runs it, and the packages that the root sees."""
+
+import posixpath
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from typing import Any, TypeVar
+
+import msgspec
+
+from lineage_pipeline.formats.dbt.declarations import Key, Macro, Project, Settings
+from lineage_pipeline.formats.dbt.documents import listed, load, mapping
+from lineage_pipeline.formats.dbt.layout import PACKAGE_FOLDERS, is_within
+from lineage_pipeline.formats.schema_file.document import Unparsable
+from lineage_pipeline.formats.waiting import Found, Surroundings
+
+T = TypeVar("T")
+
+MISSING = object()
+_APPENDED = ("tags", "pre_hook", "post_hook")
+_MAPPINGS = ("meta", "quoting", "labels", "docs", "grants", "contract", "partition_by", "snapshot_meta_column_names")
+
+
+class Projects:
+    def __init__(self, surroundings: Surroundings) -> None:
+        self.surroundings = surroundings
+        found = surroundings.declared(Key.PROJECTS)
+        self._all = [decoded(each, Project) for each in found if each.source == surroundings.source]
+        folder = posixpath.dirname(surroundings.path)
+        self.own = self._owner(surroundings.path) or Project("", folder, {}, (), None, True, {})
+        self.root = self._root_of(self.own)
+        self.visible = {each.name: each for each in self._all if self._uses(self.root, each)}
+        self.visible |= {self.root.name: self.root, self.own.name: self.own}
+
+    def declared(self, key: str, kind: type[T]) -> list[tuple[str, T]]:
+        """What the visible projects declare, by project: the file's own first, then the root, then the others."""
+        found = [
+            (owner.name, decoded(each, kind))
+            for each in self.surroundings.declared(key)
+            if each.source == self.surroundings.source
+            and (owner := self._owner(each.path))
+            and self.visible.get(owner.name) is owner
+        ]
+        return sorted(found, key=lambda pair: (pair[0] != self.own.name, pair[0] != self.root.name))
+
+    def first(self, key: str, kind: type[T]) -> T | None:
+        return next((value for _, value in self.declared(key, kind)), None)
+
+    def macros(self, name: str) -> dict[str, str]:
+        """By package. A manifest's copy counts only for a package that is not here."""
+        found = self.declared(Key.macro(name), Macro)
+        copies = {each.package: each.text for _, each in found if each.package and each.package not in self.visible}
+        return copies | {package: each.text for package, each in found if not each.package}
+
+    def search_order(self, namespace: str) -> list[str]:
+        rules = map(mapping, listed(self.root.settings.get("dispatch")))
+        rule = next((each for each in rules if each.get("macro_namespace") == namespace), {})
+        return [*map(str, listed(rule.get("search_order")))] or [self.root.name, namespace]
+
+    def variable(self, name: str) -> Any:
+        if name in self.root.variables:
+            try:
+                return load(f"value: {self.root.variables[name]}").get("value")
+            except Unparsable:
+                return self.root.variables[name]
+        return self._variables.get(name, MISSING)
+
+    def configs(self, section: str, path: Sequence[str]) -> tuple[Settings, Settings]:
+        """What the node's own project says of it, and what the root says over that."""
+        own, root = (merged(*_levels(each.settings.get(section), path)) for each in (self.own, self.root))
+        return own, {} if self.root is self.own else root
+
+    def profile(self) -> Settings:
+        """That in the profiles.yml nearest to the root project."""
+        name, source = self.root.settings.get("profile"), self.surroundings.source
+        files = [each for each in self.surroundings.declared(Key.PROFILES) if each.source == source]
+        files.sort(key=lambda each: (not is_within(each.path, self.root.folder), each.path.count("/")))
+        return next((mapping(found[name]) for each in files if name in (found := decoded(each, Settings))), {})
+
+    @cached_property
+    def _variables(self) -> Settings:
+        values: Settings = {}
+        for project in self.own, self.root:
+            given = mapping(project.settings.get("vars"))
+            values |= {name: value for name, value in given.items() if name not in self.visible}
+            values |= mapping(given.get(self.own.name))
+        return values
+
+    def _owner(self, path: str) -> Project | None:
+        around = (each for each in self._all if is_within(path, each.folder))
+        return max(around, key=lambda each: len(each.folder), default=None)
+
+    def _root_of(self, project: Project) -> Project:
+        """A package that just one project uses is built by that one, with its variables."""
+        for _ in self._all:
+            users = [each for each in self._all if each is not project and self._uses(each, project)]
+            if len(users) != 1:
+                break
+            project = users[0]
+        return project
+
+    def _uses(self, user: Project, package: Project) -> bool:
+        parent, holder = posixpath.split(posixpath.dirname(package.folder))
+        return package.folder in user.local_packages or (holder in PACKAGE_FOLDERS and parent == user.folder)
+
+
+def decoded(found: Found, kind: type[T]) -> T:
+    value: T = _decoded(bytes(found.value), kind)  # type: ignore[arg-type]
+    return value
+
+
+def merged(*configs: Settings) -> Settings:
+    """Later ones win, but tags and hooks add up, and mappings merge."""
+    result: Settings = {}
+    for config in configs:
+        for written, value in config.items():
+            key = written.lstrip("+").strip().replace("-", "_")
+            if key in _APPENDED:
+                value = [*result.get(key, ()), *listed(value)]
+            elif key in _MAPPINGS and isinstance(value, dict):
+                value = mapping(result.get(key)) | value
+            result[key] = value
+    return result
+
+
+@lru_cache(maxsize=512)
+def _decoded(value: bytes, kind: type[object]) -> Any:
+    return msgspec.json.decode(value, type=kind)
+
+
+def _levels(tree: object, path: Sequence[str]) -> Iterator[Settings]:
+    for name in (*path, None):
+        level = mapping(tree)
+        yield {k: v for k, v in level.items() if k.startswith("+") or k in _MAPPINGS or not isinstance(v, dict | None)}
+        tree = level.get(name or "")

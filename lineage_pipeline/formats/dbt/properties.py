@@ -1,0 +1,74 @@
+"""The YAML files beside models: their properties, sources, snapshots, exposures and the semantic layer."""
+
+from collections.abc import Iterator
+
+from lineage_pipeline.formats.dbt.declarations import Key, Settings, Task, declare, waiting_unit
+from lineage_pipeline.formats.dbt.documents import Mapping, listed, load, mapping, named
+from lineage_pipeline.formats.dbt.layout import Place
+from lineage_pipeline.plan.facts import Declaration, FileFacts, Unit
+
+_CONSUMERS = {"exposures": "exposure", "semantic_models": "semantic_model", "metrics": "metric"}
+
+
+def read(text: str, place: Place) -> FileFacts:
+    document, declarations, units = load(text), list[Declaration](), list[Unit]()
+    for section in "models", "seeds", "snapshots":
+        for node in named(document.get(section)):
+            declarations += _properties(node)
+            if section == "snapshots" and node.get("relation"):
+                query = "\n" * (node.line - 1) + f"select * from {{{{ {node['relation']} }}}}"
+                units.append(
+                    waiting_unit(Task("snapshot", node["name"], place.folders, node.line, query), node["name"])
+                )
+    for source in named(document.get("sources")):
+        shared = {key: value for key, value in source.items() if key not in ("tables", "description")}
+        for table in named(source.get("tables")):
+            name, settings = f"{source['name']}.{table['name']}", {"source": shared, "table": table}
+            naming = {
+                "source": shared,
+                "table": {k: v for k, v in table.items() if k not in ("columns", "description")},
+            }
+            declarations.append(declare(Key.source(source["name"], table["name"]), naming))
+            units.append(waiting_unit(Task("source", name, place.folders, table.line, settings=settings), name))
+    for section, kind in _CONSUMERS.items():
+        for each in named(document.get(section)):
+            task = Task(kind, str(each["name"]), place.folders, each.line, settings=each)
+            units.append(waiting_unit(task, f"{kind}.{task.name}"))
+            declarations += (
+                declare(Key.measure(measure["name"]), task.name) for measure in named(each.get("measures"))
+            )
+    declarations += (declare(Key.group(group["name"]), group.get("owner")) for group in named(document.get("groups")))
+    return FileFacts(tuple(units), declarations=tuple(declarations))
+
+
+def _properties(node: Mapping) -> Iterator[Declaration]:
+    """They are found by a file's name, which for a version differs from the model's."""
+    versions = [each for each in map(mapping, listed(node.get("versions"))) if "v" in each]
+    if not versions:
+        yield declare(Key.properties(node["name"]), node)
+        return
+    numbers = [each["v"] for each in versions]
+    latest = node.get("latest_version", max(numbers, key=lambda v: (float(v), "") if _is_number(v) else (0, str(v))))
+    for version in versions:
+        is_latest = str(version["v"]) == str(latest)
+        merged = _of_version(node, version) | {"v": str(version["v"]), "is_latest": is_latest}
+        stems = [version.get("defined_in") or f"{node['name']}_v{version['v']}", *([node["name"]] if is_latest else [])]
+        yield from (declare(Key.properties(stem), merged) for stem in dict.fromkeys(stems))
+
+
+def _of_version(node: Settings, version: Settings) -> Settings:
+    shared = {key: value for key, value in node.items() if key != "versions"}
+    rule = next((each for each in map(mapping, listed(version.get("columns"))) if "include" in each), {})
+    included = rule.get("include", "all")
+    inherited = [
+        column
+        for column in named(node.get("columns"))
+        if (included in ("all", "*") or column["name"] in listed(included))
+        and column["name"] not in listed(rule.get("exclude"))
+    ]
+    config = mapping(node.get("config")) | mapping(version.get("config"))
+    return shared | version | {"config": config, "columns": [*inherited, *named(version.get("columns"))]}
+
+
+def _is_number(version: object) -> bool:
+    return str(version).replace(".", "", 1).isdecimal()

@@ -1,0 +1,140 @@
+"""Relations and columns, as macros see them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from lineage_pipeline.model.errors import SettingsError
+from lineage_pipeline.sql.dialects import canonical_dialect, dialect_named
+
+_ADAPTERS = {"tsql": "sqlserver", "generic": "default"}
+_TYPES = {"STRING": "text", "TIMESTAMP": "timestamp", "FLOAT": "float", "INTEGER": "int", "BOOLEAN": "boolean"}
+
+
+def dialect_of_adapter(adapter: object) -> str | None:
+    try:
+        return canonical_dialect(adapter) if isinstance(adapter, str) else None
+    except SettingsError:
+        return None
+
+
+class Naming:
+    """A project's dialect, as far as names go."""
+
+    def __init__(self, dialect: str | None) -> None:
+        self._dialect = dialect_named(dialect)
+        self._quote = "`" if self._dialect.double_quoted_strings else '"'
+        self.dialect = self._dialect.name
+        self.adapter = _ADAPTERS.get(self.dialect, self.dialect)
+        # Only Snowflake's adapter leaves names unquoted.
+        self.quotes_by_default = self._dialect.family != "snowflake"
+
+    def parts(self, database: str | None, schema: str | None, identifier: str | None) -> tuple[str, ...]:
+        """As the engine keeps them, for names that are written as dbt would write them."""
+        engine = self._dialect.engine
+        database = None if engine.two_levels or not schema else database
+        given = filter(None, (database, schema, identifier))
+        return tuple(engine.fold_table(part.strip('"`'), self.quotes_by_default or part[0] == '"') for part in given)
+
+    def column(self, name: str, *, quoted: bool = False) -> str:
+        return self._dialect.engine.fold_column(name.strip('"`'), quoted or name[:1] == '"')
+
+    def quote(self, name: object) -> str:
+        return f"{self._quote}{name}{self._quote}"
+
+
+@dataclass(frozen=True)
+class Relation:
+    _naming: Naming
+    database: str | None
+    schema: str | None
+    identifier: str | None
+    is_cte: bool = False
+
+    type = "table"
+    is_table, is_view = True, False
+    metadata = {"type": "Relation"}  # noqa: RUF012 - macros only read it
+
+    def __str__(self) -> str:
+        return ".".join(map(self._naming.quote, self.parts))
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        names = (self.database, self.schema, self.identifier)
+        return self._naming.parts(*(None if name is None else str(name) for name in names))
+
+    @property
+    def name(self) -> str | None:
+        return self.identifier
+
+    table = name
+
+    @property
+    def project(self) -> str | None:
+        return self.database
+
+    @property
+    def dataset(self) -> str | None:
+        return self.schema
+
+    def render(self) -> str:
+        return str(self)
+
+    def get(self, key: str, default: object = None) -> object:
+        return self.metadata if key == "metadata" else default
+
+    def include(self, database: bool = True, schema: bool = True, identifier: bool = True) -> Relation:
+        kept = {"database": database, "schema": schema, "identifier": identifier}
+        return self.replace_path(**{part: None for part, keep in kept.items() if not keep})
+
+    def without_identifier(self) -> Relation:
+        return self.include(identifier=False)
+
+    def replace_path(self, **path: Any) -> Relation:
+        return replace(self, **path)
+
+    def incorporate(self, path: dict[str, Any] | None = None, **_: object) -> Relation:
+        return self.replace_path(**(path or {}))
+
+    def quote(self, **_: object) -> Relation:
+        return self
+
+
+@dataclass(frozen=True)
+class RelationColumn:
+    """One that `is_rest` stands for the columns that nobody declares, and its name is a hole."""
+
+    _naming: Naming
+    name: str
+    dtype: str = "text"
+    is_rest: bool = False
+
+    char_size = numeric_precision = numeric_scale = None
+
+    @property
+    def column(self) -> str:
+        return self.name
+
+    @property
+    def quoted(self) -> str:
+        return self.name if self.is_rest else self._naming.quote(self.name)
+
+    @property
+    def data_type(self) -> str:
+        return self.dtype
+
+    def is_string(self) -> bool:
+        return any(word in self.dtype.lower() for word in ("char", "text", "string"))
+
+    def is_number(self) -> bool:
+        return any(word in self.dtype.lower() for word in ("int", "num", "dec", "float", "double", "real"))
+
+    is_numeric = is_integer = is_float = is_number
+
+    def string_size(self) -> int:
+        return 256
+
+
+def translate_type(name: object) -> str:
+    return _TYPES.get(str(name).upper(), str(name))

@@ -1,0 +1,69 @@
+"""Stands in for dbt's adapter. It answers from the schemas that we know, and never makes up an empty answer."""
+
+from collections.abc import Callable
+from typing import Any
+
+from lineage_pipeline.formats.dbt.context import Context
+from lineage_pipeline.formats.dbt.relations import Naming, Relation, RelationColumn, translate_type
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.templating.unknown import Unknown
+
+
+class Adapter:
+    def __init__(self, context: Context, naming: Naming) -> None:
+        self._context = context
+        self._naming = naming
+        self.dispatch = context.dispatch
+        self.quote = naming.quote
+
+    def __getitem__(self, name: str) -> Callable[..., Unknown]:
+        """Any other method."""
+        return lambda *_, **__: self._ask(f"adapter.{name}")
+
+    def type(self) -> str:
+        return self._context.adapter
+
+    def get_relation(self, database: Any = None, schema: Any = None, identifier: Any = None, **_: object) -> Relation:
+        """Code that looks for a table is read as if it were there."""
+        return Relation(self._naming, database or None, schema or None, identifier)
+
+    def get_columns_in_relation(self, relation: object) -> list[RelationColumn]:
+        parts = relation.parts if isinstance(relation, Relation) else self._written(str(relation))
+        schema = self._context.projects.surroundings.schema(self._naming.dialect, parts)
+        columns = [RelationColumn(self._naming, each.name, each.type or "text") for each in schema.columns]
+        rest = RelationColumn(self._naming, str(self._context.unknown(f"columns of {parts[-1]}")), is_rest=True)
+        return columns if schema.complete else [*columns, rest]
+
+    def _written(self, text: str) -> tuple[str, ...]:
+        database, schema, identifier = (None, None, *text.strip().split("."))[-3:]
+        return self._naming.parts(database, schema, identifier) or ("",)
+
+    def _ask(self, function: str) -> Unknown:
+        reason = f"{function} asks the warehouse, and its answer is not known"
+        self._context.problems[GapCode.DYNAMIC_SQL, reason] = function.rpartition(".")[2]
+        return self._context.unknown(function)
+
+
+def warehouse_names(context: Context, naming: Naming) -> dict[str, object]:
+    adapter = Adapter(context, naming)
+
+    def statement(*_: object, caller: Callable[[], str] = str, **__: object) -> str:
+        caller()
+        adapter._ask("statement")
+        return ""
+
+    def column(name: str, dtype: str = "text", *_: object, **__: object) -> RelationColumn:
+        return RelationColumn(naming, name, dtype)
+
+    return {
+        "adapter": adapter,
+        "api": {
+            "Relation": {"create": adapter.get_relation},
+            "Column": {"create": column, "translate_type": translate_type, "string_type": lambda *_: "text"},
+        },
+        "run_query": lambda *_, **__: adapter._ask("run_query"),
+        "load_result": lambda *_: context.unknown("load_result"),
+        "statement": statement,
+        "get_columns_in_relation": adapter.get_columns_in_relation,
+        **dict.fromkeys(("load_relation", "load_cached_relation"), lambda relation: relation),
+    }

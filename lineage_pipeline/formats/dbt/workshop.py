@@ -1,0 +1,194 @@
+"""What every kind of dbt task works with: the target, the context, `ref` and `source`, and the facts so far."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from lineage_pipeline.formats.builder import FactsBuilder
+from lineage_pipeline.formats.dbt.context import Context
+from lineage_pipeline.formats.dbt.declarations import Inlined, Key, Node, Settings, Task, literal_calls
+from lineage_pipeline.formats.dbt.documents import listed, mapping
+from lineage_pipeline.formats.dbt.projects import Projects, decoded
+from lineage_pipeline.formats.dbt.relations import Naming, Relation, dialect_of_adapter
+from lineage_pipeline.formats.dbt.warehouse import warehouse_names
+from lineage_pipeline.formats.waiting import Lowered, Surroundings
+from lineage_pipeline.model.confidence import LITERAL, Basis, Confidence
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.model.settings import ReadOptions
+from lineage_pipeline.plan.facts import Declaration
+from lineage_pipeline.plan.query import Change, Join, Joined, Location, Name, Read, Select, Write, WriteMode
+from lineage_pipeline.plan.steps import Run, Step, Within
+from lineage_pipeline.plan.survey import survey
+from lineage_pipeline.sql.extraction import TEMPLATED
+from lineage_pipeline.templating.rendering import TemplateFailure
+
+FROM_ENVIRONMENT = Basis(Confidence.SPECULATIVE, "the name comes from an environment variable", interpolated=True)
+NOT_FOUND = Basis(Confidence.SPECULATIVE, "no file defines what this names, so its name stands in")
+ELSEWHERE = Basis(Confidence.INFERRED, "the one model of this name is in a project that is not a package of this one")
+
+
+class Parent(NamedTuple):
+    """`job` builds it, if it is a node of this source."""
+
+    line: int
+    job: str | None
+
+
+class Workshop:
+    def __init__(self, task: Task, surroundings: Surroundings) -> None:
+        self.task = task
+        self.projects = Projects(surroundings)
+        self.builder = FactsBuilder(task.text, ReadOptions(dialect_detected=self.projects.root.dialect_detected))
+        self.context = Context(self.projects, self.builder.holes)
+        self.parents: dict[tuple[str, ...], Parent] = {}
+        self.bases: dict[tuple[str, ...], Basis] = {}
+        self.inlined: dict[str, Inlined] = {}
+        self._literal = {names: line for _, names, line in reversed(literal_calls(task.text or str(task.settings)))}
+        self._set_target(surroundings)
+        own = {"ref": self.ref, "source": self.source}
+        self.context.names.update(warehouse_names(self.context, self.naming), builtins=own, doc=self._doc)
+        self.context.names.update({name: self.overridden(name) or function for name, function in own.items()})
+        self.sql = self.builder.sql(self.naming.dialect, filled=True)
+
+    def overridden(self, name: str) -> Any:
+        """The root project's own version of one of dbt's macros."""
+        return self.context.macro(self.projects.root.name, name)
+
+    def ref(self, *names: Any, version: Any = None, v: Any = None, **named: Any) -> Relation:
+        *package, name = map(str, names or (named["name"],))
+        wanted = v if version is None else version
+        node, basis = self._node(name, "".join(package), None if wanted is None else str(wanted))
+        if node is None:
+            self.context.problems[
+                GapCode.REFERENCE_NOT_FOUND, f"no enabled model, seed or snapshot is named {name}"
+            ] = name
+            return self._parent(self.in_target(name), (*package, name), basis, None)
+        self.inlined.update((each.path, each) for each in node.inlined)
+        relation = Relation(self.naming, node.database, node.schema, node.identifier, bool(node.inlined))
+        return self._parent(relation, (*package, name), basis, None if node.inlined else node.job)
+
+    def source(self, source_name: Any, table_name: Any) -> Relation:
+        names = str(source_name), str(table_name)
+        found = self.projects.first(Key.source(*names), Settings)
+        if found is None:
+            self.context.problems[GapCode.REFERENCE_NOT_FOUND, f"no source {'.'.join(names)} is declared"] = names[1]
+        relation = self.source_relation(found or {"source": {"name": names[0]}, "table": {"name": names[1]}})
+        return self._parent(relation, names, LITERAL if found else NOT_FOUND, None)
+
+    def source_relation(self, declared: Settings) -> Relation:
+        source, table, value = declared["source"], declared["table"], self.context.value
+        quoting = mapping(source.get("quoting")) | mapping(table.get("quoting"))
+        parts = {
+            "database": value(
+                source.get("database") or source.get("project") or source.get("catalog") or self.target["database"]
+            ),
+            "schema": value(source.get("schema") or source.get("dataset") or source["name"]),
+            "identifier": value(table.get("identifier") or table["name"]) or table["name"],
+        }
+        return self.relation(parts, quoting)
+
+    def relation(self, parts: Settings, quoting: Settings) -> Relation:
+        """Quotes matter only where dbt would otherwise leave them out."""
+        written = (
+            f'"{name}"'
+            if name and quoting.get(part) is True and not self.naming.quotes_by_default
+            else str(name or "") or None
+            for part, name in parts.items()
+        )
+        database, schema, identifier = written
+        return Relation(self.naming, database, schema, identifier)
+
+    def in_target(self, name: str) -> Relation:
+        return Relation(self.naming, self.target["database"] or None, self.target["schema"] or None, name)
+
+    def literally(self, relation: Relation, line: int) -> Name:
+        self.bases[relation.parts] = LITERAL
+        return Name(relation.parts, line)
+
+    def hooks(self, hooks: object, line: int) -> list[Step]:
+        steps: list[Step] = []
+        for hook in listed(hooks):
+            text = str(hook.get("sql", "") if isinstance(hook, dict) else hook)
+            try:
+                steps += self.sql.script(self.context.render(text).text, [line])
+            except TemplateFailure as failure:
+                self.builder.note(GapCode.TEMPLATE_UNREADABLE, line, f"a hook is not read: {failure}")
+        return steps
+
+    def feeding(self, target: Name | Location, parents: Iterable[tuple[str, ...]]) -> list[Step]:
+        """Table edges alone."""
+        reads = [Read(Name(parts, self.parents[parts].line)) for parts in parents]
+        rows = (
+            Select(Join(reads[0], tuple(Joined(each, each.source.line) for each in reads[1:])), ()) if reads else None
+        )
+        return [Run(target.line, Change((Write(target, WriteMode.INSERT, rows),)))]
+
+    def finish(self, steps: Sequence[Step], declarations: Iterable[Declaration] = (), **details: Any) -> Lowered:
+        for (code, reason), word in self.context.problems.items():
+            self.builder.note(code, self.line_of(word), reason)
+        self.settle_bases(steps)
+        inlined = [Within(self.task.line, each.path, each.steps) for each in self.inlined.values()] if steps else []
+        bases = {parts: basis for each in self.inlined.values() for parts, basis in each.bases} | self.bases
+        self.builder.unit(
+            self.task.kind,
+            [*inlined, *steps],
+            line=self.task.line,
+            dialect=self.naming.dialect,
+            basis=TEMPLATED,
+            bases=bases,
+            other_snippets={each.path: each.snippets for each in self.inlined.values()},
+            **details,
+        )
+        return Lowered(self.builder.facts(), self.naming.dialect, tuple(declarations))
+
+    def settle_bases(self, steps: Sequence[Step]) -> None:
+        values = {value.lower() for value in self.context.from_environment if len(value) > 1}
+        for parts in survey(steps).needs if values else ():
+            if any(value in ".".join(parts).lower() for value in values):
+                self.bases.setdefault(parts, FROM_ENVIRONMENT)
+
+    def line_of(self, word: str) -> int:
+        """Where the task's own text first has the word."""
+        at = self.task.text.find(word)
+        return self.task.line if at < 0 else self.task.text.count("\n", 0, at) + 1
+
+    def _parent(self, relation: Relation, names: tuple[str, ...], basis: Basis, job: str | None) -> Relation:
+        line = self._literal.get(names) if self.task.text else None
+        self.parents.setdefault(relation.parts, Parent(line or self.line_of(names[-1]), job))
+        self.bases.setdefault(relation.parts, basis if names in self._literal else basis.weakest(TEMPLATED))
+        return relation
+
+    def _node(self, name: str, package: str, version: str | None) -> tuple[Node | None, Basis]:
+        def fits(node: Node) -> bool:
+            return package in ("", node.package) and (node.is_latest if version is None else node.version == version)
+
+        if near := [node for _, node in self.projects.declared(Key.node(name), Node) if fits(node)]:
+            return near[0], LITERAL
+        anywhere = (decoded(each, Node) for each in self.projects.surroundings.declared(Key.node(name)))
+        far = [node for node in anywhere if fits(node) and not node.inlined]
+        return (far[0], LITERAL if package else ELSEWHERE) if len(far) == 1 else (None, NOT_FOUND)
+
+    def _doc(self, *names: str) -> str:
+        return self.projects.first(Key.doc(names[-1]), str) or ""
+
+    def _set_target(self, surroundings: Surroundings) -> None:
+        """What our own settings state wins over the profile. What nothing states is empty."""
+        root, profile, options = self.projects.root, self.projects.profile(), surroundings.options
+        name = root.variables.get("DBT_TARGET") or self.context.value(profile.get("target")) or "default"
+        output = self.context.value(mapping(mapping(profile.get("outputs")).get(name)))
+        stated = None if root.dialect_detected else root.dialect
+        self.naming = Naming(stated or dialect_of_adapter(output.get("type")) or root.dialect)
+        fits = dialect_of_adapter(output.get("type")) in (None, self.naming.dialect)
+        self.context.adapter = (output.get("type") if fits else None) or self.naming.adapter
+        database, schema = (
+            options.database or output.get("database") or "",
+            options.schema or output.get("schema") or "",
+        )
+        self.target: Settings = {
+            "name": name,
+            "type": self.context.adapter,
+            "threads": 1,
+            "profile_name": root.settings.get("profile"),
+        }
+        self.target |= dict.fromkeys(("database", "dbname", "project", "catalog"), database)
+        self.target |= dict.fromkeys(("schema", "dataset"), schema)
+        self.context.names["target"] = self.target
