@@ -8,7 +8,7 @@ PACKAGING := pyproject.toml setup.cfg constraints.txt
 demo: .venv/installed
 	cd examples && ../.venv/bin/lineage sweep
 
-test: .venv/installed-dev
+test: .venv/installed-dev .venv/dbt/installed
 	.venv/bin/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
 
 lint: .venv/installed-dev
@@ -25,6 +25,12 @@ constraints:
 .venv/bin/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: set PYTHON.")'
 	$(PYTHON) -m venv .venv
+
+# An oracle test builds a project with real dbt, whose pins are not ours.
+.venv/dbt/installed: | .venv/bin/python
+	$(PYTHON) -m venv .venv/dbt
+	.venv/dbt/bin/python -m pip install --quiet --disable-pip-version-check 'dbt-core~=1.10.0' 'dbt-duckdb~=1.10'
+	@touch $@
 
 .venv/installed: $(PACKAGING) | .venv/bin/python
 	@echo "Installing into .venv; the first time takes a minute or two."

@@ -54,6 +54,8 @@ def claim_by_content(path: str, head: bytes) -> str | Unread:
     name, suffix = _name_and_suffix(path)
     if claim := _sniffed(text, suffix) or _known_by_name(name, suffix):
         return claim
+    if suffix == ".json" and name in ("manifest.json", "catalog.json") and '"dbt_schema_version"' in text:
+        return "dbt"
     if marks := unclaimed.PIPELINE_MARKS.get(suffix):
         language = next((language for language, mark in marks.items() if mark.search(text)), None)
         return _unsupported(language) if language else Unread("settings or data")

@@ -115,7 +115,6 @@ _JSON_MARKS = _marks(
         "Step Functions": r'"StartAt"\s*:',
         "Power BI": r'"visualContainers"\s*:|"visualType"\s*:',
         "Kafka Connect": r'"connector\.class"\s*:',
-        "dbt artifact": r'"dbt_schema_version"\s*:',
     }
 )
 _XML_MARKS = _marks(

@@ -18,6 +18,11 @@ def is_hole(text: str) -> bool:
     return text.startswith("{") and _HOLE.fullmatch(text) is not None
 
 
+def is_of_the_run(text: str) -> bool:
+    """Whether a hole is for the time or the id of a run, which comes from no column."""
+    return text.startswith(("{run_started_at", "{invocation_id", "{datetime."))
+
+
 def fill_holes(text: str, values: Mapping[str, str]) -> str:
     """`values` has lower-case keys."""
     return _HOLE.sub(lambda found: values.get(found[1].lower(), found[0]), text)

@@ -36,7 +36,6 @@ def _unsupported(language):
         ("load", f"#!/usr/bin/env -S python3 -u\n{SQL}", _unsupported("Python")),
         ("load", f"#!/bin/bash\n{SQL}", _unsupported("shell")),
         ("PAY.CBL", "", _unsupported("COBOL")),
-        ("dbt/dbt_project.yml", "", _unsupported("dbt project")),
         ("models/schema.yml", "version: 2\nmodels:\n\n  - name: a", _unsupported("dbt properties")),
         (".github/workflows/ci.yml", "on: push\njobs:\n", _unsupported("CI workflow")),
         ("pipeline/copy.json", '{"properties": {"activities": []}}', _unsupported("Azure Data Factory")),

@@ -9,7 +9,7 @@ import msgspec
 from lineage_pipeline.formats.builder import FactsBuilder
 from lineage_pipeline.formats.dbt.declarations import Built, Key, Macro, Node, Settings, declare
 from lineage_pipeline.formats.dbt.documents import listed, mapping
-from lineage_pipeline.formats.dbt.layout import Place
+from lineage_pipeline.formats.dbt.layout import Place, local_packages, project_name
 from lineage_pipeline.formats.dbt.relations import Naming, dialect_of_adapter
 from lineage_pipeline.formats.tree import Tree
 from lineage_pipeline.model.confidence import Basis, Confidence
@@ -74,6 +74,8 @@ class _Manifest:
         self._dialect = _dialect(self._metadata, options)
         self._naming = Naming(self._dialect)
         self._builder = FactsBuilder("", options)
+        folders = () if self._folder is None else local_packages(tree, self._folder)
+        self._local_packages = {project_name(tree, folder): folder for folder in folders}
         self._everything = {**mapping(document.get("nodes")), **mapping(document.get("sources"))}
 
     def facts(self) -> FileFacts:
@@ -86,7 +88,8 @@ class _Manifest:
                 declarations += self._stand_in(node)
             elif text is not None and _is_unchanged(node, text):
                 built = Built(*self._names(node), _text(node, "compiled_code"))
-                declarations.append(declare(Key.built(node.get("package_name"), node.get("name")), built))
+                key = Key.built(node.get("package_name"), node.get("name"), node.get("version"))
+                declarations.append(declare(key, built))
             else:
                 changed.append(str(node.get("original_file_path")))
         if changed:
@@ -100,10 +103,10 @@ class _Manifest:
     def _source_of(self, node: Settings) -> str | None:
         if self._folder is None:
             return None
-        package = "" if self._is_own(node) else f"dbt_packages/{node.get('package_name')}"
-        return self._tree.text(
-            posixpath.join(self._folder, package, str(node.get("original_file_path")).replace("\\", "/"))
-        )
+        package = str(node.get("package_name"))
+        installed = posixpath.join(self._folder, "dbt_packages", package)
+        folder = self._folder if self._is_own(node) else self._local_packages.get(package, installed)
+        return self._tree.text(posixpath.join(folder, str(node.get("original_file_path")).replace("\\", "/")))
 
     def _macros(self) -> Iterator[Declaration]:
         """Those of packages, which need not be installed then."""

@@ -37,7 +37,7 @@ class Config:
         own, self._of_root = projects.configs(_SECTIONS.get(task.kind, "models"), self._path)
         self._before = merged(own, config_of(self.properties))
         self._in_file: Settings = {}
-        self.built = projects.first(Key.built(projects.own.name, self.name), Built)
+        self.built = projects.first(Key.built(projects.own.name, self.name, self.version), Built)
 
     def __call__(self, *given: Settings, **named: Any) -> str:
         self._in_file = merged(self._in_file, *given, named)

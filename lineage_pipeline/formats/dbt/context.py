@@ -113,10 +113,12 @@ class Context:
     def dispatch(self, macro_name: str, macro_namespace: str | None = None, **_: object) -> Callable[..., Any]:
         projects = self.projects
         packages = projects.search_order(macro_namespace) if macro_namespace else [*self._own_packages()]
+        # dbt takes a namespace that is no package as none at all.
+        is_package = macro_namespace in projects.visible or macro_namespace in BUILT_IN
         for prefix in filter(None, (self.adapter, _ADAPTER_PARENTS.get(self.adapter), "default")) if packages else ():
             name = f"{prefix}__{macro_name}"
             found = projects.macros(name)
-            owners = [package for package in packages if package in found] or ([] if macro_namespace else list(found))
+            owners = [package for package in packages if package in found] or ([] if is_package else list(found))
             if owners:
                 return partial(self._call, name, found[owners[0]])
         fallback = self.macro(macro_namespace or "dbt", macro_name) if (macro_namespace or "dbt") in BUILT_IN else None

@@ -26,7 +26,7 @@ class Key:
     properties = "dbt properties {}".format
     source = "dbt source {}.{}".format
     node = "dbt node {}".format
-    built = "dbt built {}.{}".format
+    built = "dbt built {}.{} v{}".format
     measure = "dbt measure {}".format
     group = "dbt group {}".format
 

@@ -60,15 +60,25 @@ def is_within(path: str, folder: str) -> bool:
     return not folder or path.startswith(f"{folder}/")
 
 
+def local_packages(tree: Tree, folder: str) -> tuple[str, ...]:
+    listings = (_packages(tree.text(_joined(folder, name)) or "") for name in ("packages.yml", "dependencies.yml"))
+    return tuple(_joined(folder, str(each["local"])) for listing in listings for each in listing if "local" in each)
+
+
+def project_name(tree: Tree, folder: str) -> str | None:
+    try:
+        return str(_settings(tree.text(_joined(folder, "dbt_project.yml")) or "").get("name"))
+    except Unparsable:
+        return None
+
+
 def read_project(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
     settings, folder = _settings(text), posixpath.dirname(tree.path)
-    listings = (_packages(tree.text(_joined(folder, name)) or "") for name in ("packages.yml", "dependencies.yml"))
-    local = [_joined(folder, str(each["local"])) for listing in listings for each in listing if "local" in each]
     project = Project(
         str(settings.get("name") or posixpath.basename(folder)),
         folder,
         {key: settings[key] for key in _KEPT if key in settings},
-        tuple(local),
+        local_packages(tree, folder),
         options.dialect,
         options.dialect_detected,
         {name: mask(f"{name}={value}").partition("=")[2] for name, value in options.variables.items()},

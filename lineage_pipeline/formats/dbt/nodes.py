@@ -135,7 +135,8 @@ class _Node:
             steps.append(Run(self._line, Change((Write(self._name(), WriteMode.INSERT, later, by_name=True),))))
         if rows is None:
             self._call_literals()
-        unread = [parts for parts in shop.parents if parts not in survey(steps).needs] if shop.parents else []
+        needs = survey(steps).needs
+        unread = [parts for parts in shop.parents if parts not in needs]
         if not is_whole:  # What a hole hides may well read them.
             return [*steps, *shop.feeding(self._name(), unread)]
         waited_for = (shop.parents[parts] for parts in unread)

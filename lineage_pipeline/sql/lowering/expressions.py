@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from sqlglot import exp
 
-from lineage_pipeline.identity.holes import has_hole, is_hole
+from lineage_pipeline.identity.holes import has_hole, is_hole, is_of_the_run
 from lineage_pipeline.model.edges import DIRECT_ROLES, Role
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.plan import query
@@ -101,6 +101,8 @@ class Expressions:
                 else self.expression(node.this)
             )
         parts, line = tuple([self.name(part) for part in written]), self._syntax.line(written[-1])
+        if is_of_the_run(parts[-1]):
+            return CONSTANT
         if is_hole(parts[-1]):
             self._reading.note(GapCode.TEMPLATE_HOLE, line, f"{parts[-1]} stands for a value that is not known")
             return query.Unknown()

@@ -1,0 +1,182 @@
+# The expected values in this file are model-labelled. Names are made up.
+
+- id: dbt-unknown-macro-costs-one-column
+  kind: dbt
+  dialect: postgres
+  why: The other columns and the refs stay, and evidence is in the model's own file.
+  files:
+    dbt_project.yml: "name: p"
+    macros/m.sql: "{% macro two(c) %}\n\n\n{{ c }}\n* 2{% endmacro %}"
+    models/a.sql: select k, v from raw.t
+    models/b.sql: |
+      {% set names = ['k'] %}
+      select {{ names[0] }},
+        {{ vendor.score('v') }} as score,
+        {{ two('v') }} as twice,
+        {{ vendor.more_columns() }}
+      from {{ ref('a') }}
+    models/c.sql: select twice, extra from {{ ref('b') }}
+  reads: [raw.t]
+  writes: [a, b, c]
+  columns: [t.k -> a.k, t.v -> a.v, a.k -> b.k, a.v -> b.twice, b.twice -> c.twice, b.extra -> c.extra]
+  lines: {a.v -> b.twice: "models/b.sql:4", a.k -> b.k: "models/b.sql:2"}
+  confidence: {a.k -> b.k: grounded, t.k -> a.k: inferred}
+  gaps: ["template_hole models/b.sql:3", "template_hole models/b.sql:5"]
+
+- id: dbt-whole-model-is-an-unknown-macro
+  kind: dbt
+  dialect: snowflake
+  why: Its parents are still known, as are those of a template that fails.
+  files:
+    dbt_project.yml: "name: p"
+    models/a.sql: select 1 as k
+    models/b.sql: "{{ vault.hub(source=ref('a')) }}"
+    models/c.sql: "{% for i in range(99999) %}{% for j in range(99999) %}{% endfor %}{% endfor %} select * from {{ ref('b') }}"
+  reads: []
+  writes: [a, b, c]
+  jobs: [models/a.sql writes a, models/b.sql reads a, models/b.sql writes b, models/c.sql reads b, models/c.sql writes c]
+  allowed: {gaps: ["template_hole models/b.sql:1", "statement_unreadable models/b.sql:1", "template_unreadable models/c.sql:1"]}
+
+- id: dbt-run-query-drives-a-pivot
+  kind: dbt
+  dialect: bigquery
+  why: The names of the pivoted columns are in the warehouse.
+  files:
+    dbt_project.yml: "name: p"
+    models/s.yml: "sources: [{name: r, tables: [{name: t}]}]"
+    models/a.sql: |
+      {% set found = run_query('select distinct kind from ' ~ source('r', 't')) %}
+      select id, {% for kind in found.columns[0].values() %} sum(if(kind = '{{ kind }}', v, 0)) as {{ kind }}_v, {% endfor %}
+        max(at_time) as latest
+      from {{ source('r', 't') }} group by 1
+  reads: [r.t]
+  writes: [a]
+  columns: [t.id -> a.id, t.at_time -> a.latest]
+  allowed: {gaps: ["dynamic_sql models/a.sql:1", "template_hole models/a.sql:2"]}
+
+- id: dbt-both-sides-of-incremental-and-hooks
+  kind: dbt
+  dialect: postgres
+  why: Later runs read another table, and hooks write two more.
+  files:
+    dbt_project.yml: "name: p\non-run-end: ['insert into audit.runs (n) select max(k) from raw.full']"
+    models/a.sql: |
+      {{ config(materialized='incremental', post_hook="insert into audit.log (k) select k from {{ this }}") }}
+      {% if is_incremental() %} select d as k from raw.delta {% else %} select k from raw.full {% endif %}
+  reads: [raw.delta, raw.full]
+  writes: [a, audit.log, audit.runs]
+  columns: [delta.d -> a.k, full.k -> a.k, a.k -> log.k, full.k -> runs.n]
+
+- id: dbt-installed-package-and-second-project
+  kind: dbt
+  dialect: postgres
+  why: Git ignores the package, the root's variable reaches it, and another project reads across.
+  files:
+    .gitignore: dbt_packages/
+    core/dbt_project.yml: "name: core\nvars: {crm: {table: people}}"
+    core/dbt_packages/crm/dbt_project.yml: "name: crm\nvars: {table: contacts}"
+    core/dbt_packages/crm/models/stg.sql: "select id from raw.{{ var('table') }}"
+    core/dbt_packages/crm/integration_tests/dbt_project.yml: "name: crm_tests"
+    core/dbt_packages/crm/integration_tests/models/no.sql: "select id from raw.never"
+    core/models/dim.sql: "select * from {{ ref('stg') }}"
+    core/tests/t.sql: "select * from {{ ref('dim') }} join raw.never using (id)"
+    core/scripts/load.sql: "insert into raw.people (id) select id from raw.inbox;"
+    sales/dbt_project.yml: "name: sales\nmodel-paths: [sql]"
+    sales/sql/dim.sql: "{{ config(alias='sales_dim') }} select id from {{ ref('core', 'dim') }}"
+  reads: [raw.inbox]
+  writes: [stg, dim, sales_dim, raw.people]
+  columns: [inbox.id -> people.id, people.id -> stg.id, stg.id -> dim.id, dim.id -> sales_dim.id]
+
+- id: dbt-utils-over-undeclared-sources
+  kind: dbt
+  dialect: snowflake
+  why: What a later model names is traced back through the star and the union.
+  files:
+    dbt_project.yml: "name: p"
+    models/s.yml: "sources: [{name: r, tables: [{name: t}, {name: u}]}]"
+    models/a.sql: "select {{ dbt_utils.star(source('r', 't'), except=['secret']) }} from {{ source('r', 't') }}"
+    models/b.sql: "with all_rows as ({{ dbt_utils.union_relations([ref('a'), source('r', 'u')]) }}) select id from all_rows"
+  reads: [r.t, r.u]
+  writes: [a, b]
+  columns: [a.id -> b.id, u.id -> b.id]
+  optional: [t.id -> a.id]
+
+- id: dbt-utils-pivot-unpivot-deduplicate
+  kind: dbt
+  dialect: postgres
+  why: Each has the real macro's lineage.
+  files:
+    dbt_project.yml: "name: p"
+    models/a.sql: select k, x, y, z from raw.t
+    models/b.sql: "{{ dbt_utils.unpivot(ref('a'), exclude=['k'], remove=['z'], value_name='v') }}"
+    models/c.sql: "select k, {{ dbt_utils.pivot('x', ['p', 'q'], then_value='y') }} from {{ ref('a') }} {{ dbt_utils.group_by(1) }}"
+    models/d.sql: "{{ dbt_utils.deduplicate(ref('c'), 'k', 'p desc') }}"
+  reads: [raw.t]
+  writes: [a, b, c, d]
+  columns: [t.k -> a.k, t.x -> a.x, t.y -> a.y, t.z -> a.z, a.k -> b.k, a.x -> b.v, a.y -> b.v, a.k -> c.k, a.y -> c.p,
+    a.y -> c.q, c.k -> d.k, c.p -> d.p, c.q -> d.q]
+
+- id: dbt-staging-columns-of-a-connector-package
+  kind: dbt
+  dialect: postgres
+  why: A variable holds the source, and a macro lists the expected columns.
+  files:
+    dbt_project.yml: "name: p\nvars: {p: {order: \"{{ source('r', 'order') }}\"}}"
+    macros/c.sql: "{% macro wanted() %}{{ return([{'name': 'id', 'datatype': dbt.type_int()}, {'name': 'total', 'alias': 'net'}]) }}{% endmacro %}"
+    models/s.yml: "sources: [{name: r, tables: [{name: order}]}]"
+    models/tmp.sql: "select * from {{ var('order') }}"
+    models/stg.sql: |
+      select {{ fivetran_utils.fill_staging_columns(source_columns=adapter.get_columns_in_relation(ref('tmp')), staging_columns=wanted()) }}
+      {{ fivetran_utils.source_relation() }} from {{ ref('tmp') }}
+  reads: [r.order]
+  writes: [tmp, stg]
+  columns: [tmp.id -> stg.id, tmp.total -> stg.net, order.id -> tmp.id, order.total -> tmp.total]
+
+- id: dbt-python-model-exposure-and-metrics
+  kind: dbt
+  dialect: snowflake
+  why: All of them stand downstream of a model.
+  files:
+    dbt_project.yml: "name: p"
+    models/a.sql: select k, v from raw.t
+    models/py.py: "def model(dbt, session):\n    dbt.config(alias='scored')\n    return dbt.ref('a')"
+    models/uses.yml: |
+      exposures: [{name: board, type: dashboard, depends_on: ["ref('py')"], owner: {name: Sales}}]
+      semantic_models:
+        - name: sales
+          model: ref('a')
+          entities: [{name: k, type: primary}]
+          measures: [{name: total, agg: sum, expr: v}]
+      metrics: [{name: revenue, type: simple, type_params: {measure: total}}]
+  reads: [raw.t]
+  writes: [a, scored, exposures/board, semantic_models/sales, metrics/revenue]
+  columns: [t.k -> a.k, t.v -> a.v, a.k -> sales.k, a.v -> sales.total, sales.total -> revenue.revenue]
+  gaps: ["operation_unsupported models/py.py:1"]
+
+- id: dbt-yaml-snapshot-and-contradicted-meta
+  kind: dbt
+  dialect: postgres
+  why: One declared source is right two steps up, and the other is wrong.
+  files:
+    dbt_project.yml: "name: p"
+    models/a.sql: select k, v from raw.t
+    models/b.sql: "select k,\n v from {{ ref('past') }}"
+    models/b.yml: "models: [{name: b, columns: [{name: k, meta: {source_columns: [t.k]}}, {name: v, meta: {source_columns: [t.k]}}]}]"
+    snapshots/s.yml: "snapshots: [{name: past, relation: ref('a'), config: {strategy: check, unique_key: k}}]"
+  reads: [raw.t]
+  writes: [a, past, b]
+  columns: [t.k -> a.k, t.v -> a.v, a.k -> past.k, a.v -> past.v, a.k -> past.dbt_scd_id, past.k -> b.k, past.v -> b.v]
+  gaps: ["declaration_contradicted models/b.sql:2"]
+
+- id: dbt-broken-yaml-and-missing-ref
+  kind: dbt
+  dialect: postgres
+  why: Each is a gap, and the model is still read.
+  files:
+    dbt_project.yml: "name: p"
+    models/s.yml: "sources: [\n  oops"
+    models/a.sql: "select k from {{ ref('gone') }}"
+  reads: [gone]
+  writes: [a]
+  confidence: {reads gone: speculative}
+  gaps: ["syntax_error models/s.yml:3", "reference_not_found models/a.sql:1"]
