@@ -1,0 +1,5 @@
+name: board
+profile: board
+models:
+  board:
+    +materialized: table
