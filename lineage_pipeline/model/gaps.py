@@ -29,17 +29,13 @@ class GapCode(StrEnum):
     SCHEMAS_UNSETTLED = "schemas_unsettled"
     SYNTAX_ERROR = "syntax_error"
     OPERATION_UNSUPPORTED = "operation_unsupported"
-    NAME_UNKNOWN = "name_unknown"
     REFERENCE_NOT_FOUND = "reference_not_found"
     JOB_NOT_FOUND = "job_not_found"
-    EVALUATION_LIMIT = "evaluation_limit"
     DEFINITION_HIDDEN = "definition_hidden"
     SOURCE_STALE = "source_stale"
     NOT_SWEPT = "not_swept"
     ARTIFACT_STALE = "artifact_stale"
     DECLARATION_CONTRADICTED = "declaration_contradicted"
-    LOW_PRECISION = "low_precision"
-    MODEL_FAILED = "model_failed"
 
 
 # These depend on the machine or on a cap, not on the code: they make a scan PARTIAL and are never cached.
@@ -70,17 +66,13 @@ _FIXES = {
     GapCode.SCHEMAS_UNSETTLED: "Break the cycle of stars by naming the columns in one of its definitions.",
     GapCode.SYNTAX_ERROR: "Correct the file, or set its `format` to `skip` in .lineage/config.yaml.",
     GapCode.OPERATION_UNSUPPORTED: "Check this step by eye, and report its kind as missing.",
-    GapCode.NAME_UNKNOWN: "Name it by a constant, or give the value under `variables` in .lineage/config.yaml.",
     GapCode.REFERENCE_NOT_FOUND: "Correct the reference, or add what it names to a scanned source.",
     GapCode.JOB_NOT_FOUND: "Add the script or the job to a scanned source.",
-    GapCode.EVALUATION_LIMIT: "Simplify or split the file, or check the rest of it by eye.",
     GapCode.DEFINITION_HIDDEN: "Grant the scanning account the right to see the definition.",
     GapCode.SOURCE_STALE: "See `lineage status` for the cause, and sweep the source again.",
     GapCode.NOT_SWEPT: "See `lineage status` for why the sweep stopped, and let it go on.",
     GapCode.ARTIFACT_STALE: "Build the artifact again, or remove it.",
     GapCode.DECLARATION_CONTRADICTED: "Correct the declaration or the code, whichever is wrong.",
-    GapCode.LOW_PRECISION: "Pass --include-low-precision to read it anyway.",
-    GapCode.MODEL_FAILED: "Check the model's endpoint and budget, and sweep again.",
 }
 
 
