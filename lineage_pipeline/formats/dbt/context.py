@@ -20,7 +20,7 @@ from lineage_pipeline.templating.unknown import Assumptions, Unknown
 
 _ADAPTER_PARENTS = {"redshift": "postgres", "databricks": "spark", "sqlserver": "fabric", "materialize": "postgres"}
 # With these a template would depend on the clock or on the run, so they are unknown.
-_OF_THE_RUN = ("run_started_at", "invocation_id", "thread_id", "graph", "results", "schemas", "selected_resources")
+_OF_THE_RUN = ("run_started_at", "invocation_id", "thread_id", "results", "schemas", "selected_resources")
 _SILENT = ("log", "print", "debug", "store_result", "store_raw_result", "set_sql_header", "write")
 
 

@@ -21,6 +21,7 @@ _VERSION = re.compile(r"_v\d+$")
 class Key:
     PROJECTS = "dbt projects"
     PROFILES = "dbt profiles"
+    GRAPH = "dbt graph"
     macro = "dbt macro {}".format
     doc = "dbt doc {}".format
     properties = "dbt properties {}".format

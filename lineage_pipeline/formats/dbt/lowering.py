@@ -8,6 +8,7 @@ import msgspec
 from lineage_pipeline.formats.dbt import descriptions
 from lineage_pipeline.formats.dbt.declarations import Key, Task
 from lineage_pipeline.formats.dbt.documents import listed, mapping, named
+from lineage_pipeline.formats.dbt.graph import Graph
 from lineage_pipeline.formats.dbt.nodes import lower_node
 from lineage_pipeline.formats.dbt.projects import merged
 from lineage_pipeline.formats.dbt.workshop import Workshop
@@ -23,6 +24,7 @@ from lineage_pipeline.plan.steps import Define, Step
 
 def lower(body: bytes, surroundings: Surroundings) -> Lowered:
     shop = Workshop(msgspec.json.decode(body, type=Task), surroundings)
+    shop.context.names["graph"] = Graph(shop)
     return _LOWERINGS.get(shop.task.kind, lower_node)(shop)
 
 

@@ -10,6 +10,7 @@ from lineage_pipeline.formats.dbt.artifacts import COMPILED
 from lineage_pipeline.formats.dbt.configs import Config, Disabled
 from lineage_pipeline.formats.dbt.declarations import Inlined, Key, Node, declare, literal_calls
 from lineage_pipeline.formats.dbt.documents import listed, mapping
+from lineage_pipeline.formats.dbt.graph import listing
 from lineage_pipeline.formats.dbt.workshop import Workshop
 from lineage_pipeline.formats.waiting import Lowered
 from lineage_pipeline.model.edges import EdgeKind, Role
@@ -69,13 +70,13 @@ class _Node:
         job += f"#{self._task.name}" if self._task.kind == "snapshot" else ""
         names = (relation.database, relation.schema, relation.identifier or "")
         node = Node(shop.projects.own.name, job, *names, config.version, config.properties.get("is_latest", True))
+        listed_as = listing(self._task.name, config, relation)
         if relation.is_cte:
             shop.settle_bases(steps)
             snippets = shop.builder.snippets(survey(steps).lines[""])
             own = Inlined(job, tuple(steps), snippets, tuple(shop.bases.items()))
-            return shop.finish(
-                [], [declare(Key.node(config.name), replace(node, inlined=(*shop.inlined.values(), own)))]
-            )
+            node = replace(node, inlined=(*shop.inlined.values(), own))
+            return shop.finish([], [declare(Key.node(config.name), node), listed_as])
         edits = (
             EditColumn(each.name, None, each.type, each.description, each.annotations)
             for each in descriptions.columns(config.properties, shop)
@@ -89,7 +90,7 @@ class _Node:
         described = self._definition(None)
         return shop.finish(
             steps,
-            [declare(Key.node(config.name), node)],
+            [declare(Key.node(config.name), node), listed_as],
             sql=self._task.text.strip() or None,
             description=described.description,
             annotations=described.annotations,

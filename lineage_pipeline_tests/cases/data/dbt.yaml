@@ -180,3 +180,26 @@
   writes: [a]
   confidence: {reads gone: speculative}
   gaps: ["syntax_error models/s.yml:3", "reference_not_found models/a.sql:1"]
+
+- id: dbt-macro-walks-the-graph
+  kind: dbt
+  dialect: postgres
+  why: A disabled model is no node, and a node's alias and described columns are known.
+  files:
+    dbt_project.yml: "name: p"
+    models/keys.sql: |
+      {% for node in graph.nodes.values() | sort(attribute='name') if 'feed' in node.tags %}
+      select {{ node.columns.values() | selectattr('meta.is_key') | map(attribute='name') | first }} as key
+      from {{ adapter.get_relation(node.database, node.schema, node.alias) }}
+      {{ 'union all' if not loop.last }}
+      {% endfor %}
+    models/east.sql: "{{ config(tags='feed', alias='e') }} select a, b from raw.t"
+    models/west.sql: "{{ config(tags='feed') }} select c from raw.t"
+    models/north.sql: "{{ config(tags='feed', enabled=false) }} select d from raw.t"
+    models/feeds.yml: |
+      models:
+        - {name: east, columns: [{name: a}, {name: b, config: {meta: {is_key: true}}}]}
+        - {name: west, columns: [{name: c, meta: {is_key: true}}]}
+  reads: [raw.t]
+  writes: [e, west, keys]
+  columns: [t.a -> e.a, t.b -> e.b, t.c -> west.c, e.b -> keys.key, west.c -> keys.key]
