@@ -31,7 +31,9 @@ def nightly(cron: str, timezone: str) -> dg.ScheduleDefinition:
         with sweep_control(load_workspace()) as control:
             for name in control.workspace.sources:
                 control.request(name, "schedule")
-            return _runs(control, control.workspace.sources, context.instance)
+            runs = _runs(control, control.workspace.sources, context.instance)
+        # Dagster refuses a tick of several runs unless each has a key.
+        return [run.with_replaced_attrs(run_key=run.partition_key) for run in runs]
 
     return every_source
 

@@ -140,3 +140,13 @@ def test_a_push_makes_the_sensor_update_the_graph(operator, remote):
         instance.report_run_canceled(queued)
         assert (fire(continuation), fire(continuation), fire(on_push), operator.targets()) == (1, 0, 0, set("abcde"))
     assert [each["origin"] for each in operator.ask("history")] == ["push"] * 3
+
+
+def test_the_schedule_starts_a_run_for_each_source(operator, tmp_path):
+    operator.configure("sources: {models: {type: folder, path: .}, more: {type: folder, path: .}}")
+    workspace = workspace_in(tmp_path)
+    with open_instance(workspace) as instance:
+        repository = build_definitions(workspace).get_repository_def()
+        context = dg.build_schedule_context(instance=instance, repository_def=repository)
+        tick = repository.get_schedule_def("nightly").evaluate_tick(context)
+    assert {run.partition_key for run in tick.run_requests} == {"models", "more"}

@@ -212,7 +212,7 @@
   writes: [shop.product, audit.price]
   columns: [newprice.price -> product.price, product.price -> audit.price.was, product.id -> audit.price.item]
 
-- id: tsql-insert-from-merge-output
+- id: tsql-insert-from-merge-output-in-a-routine
   kind: procedure
   dialect: tsql
   why: The slowly changing dimension idiom selects from a MERGE.
