@@ -1,20 +1,42 @@
 """Cited column lineage, read from source."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
-from lineage_pipeline.model.errors import LineageError
+from lineage_pipeline.model.errors import LineageError, UnknownName
 from lineage_pipeline.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from lineage_pipeline.api import Lineage, SqlLineage, analyze, analyze_sql
+    from lineage_pipeline.query.changes.comparing import diff
+    from lineage_pipeline.query.queries import Queries, open_graph
+    from lineage_pipeline.stages.transfer import export_graph, import_graph
 
-__all__ = ["Lineage", "LineageError", "SqlLineage", "__version__", "analyze", "analyze_sql"]
+__all__ = [
+    "Lineage",
+    "LineageError",
+    "Queries",
+    "SqlLineage",
+    "UnknownName",
+    "__version__",
+    "analyze",
+    "analyze_sql",
+    "diff",
+    "export_graph",
+    "import_graph",
+    "open_graph",
+]
+
+_HOMES = {
+    **dict.fromkeys(("Lineage", "SqlLineage", "analyze", "analyze_sql"), "api"),
+    **dict.fromkeys(("Queries", "open_graph"), "query.queries"),
+    **dict.fromkeys(("export_graph", "import_graph"), "stages.transfer"),
+    "diff": "query.changes.comparing",
+}
 
 
 def __getattr__(name: str) -> object:
-    """Loads the scanner on first use, since workers and `lineage --help` import this package too."""
-    if name not in __all__:
+    """Loads each part on first use, since workers, queries and `lineage --help` import this package too."""
+    if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from lineage_pipeline import api
-
-    return getattr(api, name)
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

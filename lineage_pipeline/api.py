@@ -1,5 +1,6 @@
 """The public Python surface."""
 
+import sqlite3
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,8 @@ from lineage_pipeline.config.sources import Folder
 from lineage_pipeline.model.gaps import Gap
 from lineage_pipeline.model.graph import Graph
 from lineage_pipeline.outputs.openlineage import build_events
+from lineage_pipeline.query.database.write import fill_database
+from lineage_pipeline.query.queries import Queries
 from lineage_pipeline.stages.progress import SilentProgress
 from lineage_pipeline.stages.scan import Scan, scan_folder
 from lineage_pipeline.stages.statement import SqlLineage, analyze_sql
@@ -35,6 +38,11 @@ class Lineage:
     def gaps(self) -> tuple[Gap, ...]:
         """What could not be read. Each gap has a reason and a fix."""
         return self.graph.gaps
+
+    def queries(self) -> Queries:
+        """Impact, upstream and the other questions, on a copy of the graph in memory."""
+        fill_database(self._scan.redacted, database := sqlite3.connect(":memory:"))
+        return Queries(database)
 
     def events(self) -> list[dict[str, Any]]:
         """OpenLineage JobEvents and DatasetEvents, ready for `json.dumps`."""

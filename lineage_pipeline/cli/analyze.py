@@ -1,5 +1,7 @@
 """`lineage analyze`."""
 
+import sys
+from contextlib import redirect_stdout
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -7,7 +9,8 @@ from typing import Annotated
 from typer import Argument, BadParameter, Option
 
 from lineage_pipeline.cli.flags import Refresh, Strict
-from lineage_pipeline.cli.terminal import showing_progress
+from lineage_pipeline.cli.graphs import AllowPartial, ChangeForm, Form, print_changes
+from lineage_pipeline.cli.terminal import say, showing_progress
 
 
 class OutputFormat(StrEnum):
@@ -48,6 +51,11 @@ def analyze(
     parallel: Annotated[
         int | None, Option(metavar="N", min=1, help="The number of worker processes. Default: one for each core.")
     ] = None,
+    since: Annotated[
+        str | None, Option(metavar="GIT_REF", help="Report what has changed since that commit, and exit as diff does.")
+    ] = None,
+    form: ChangeForm = Form.TEXT,
+    allow_partial: AllowPartial = False,
     refresh: Refresh = False,
     strict: Strict = False,
 ) -> int:
@@ -59,6 +67,7 @@ def analyze(
     from lineage_pipeline.stages.durable import durable_workbench
     from lineage_pipeline.stages.publish import publish_scan
     from lineage_pipeline.stages.scan import scan_folder
+    from lineage_pipeline.stages.since import publish_changes, scan_as_of
     from lineage_pipeline.store.sqlite import SqliteDatabase
 
     if source_name is not None and not (source_name.strip() and source_name.isprintable()):
@@ -68,5 +77,13 @@ def analyze(
     with SqliteDatabase(cache_dir or default_cache_dir()) as database, showing_progress() as progress:
         with durable_workbench(database, progress, parallel=parallel, refresh=refresh) as bench:
             scan = scan_folder(folder, bench, merge_by_basename=merge_by_basename)
+            base = None if since is None else scan_as_of(since, folder, scan.redacted.graph, bench, merge_by_basename)
         reported = publish_scan(scan, output_dir, options, progress)
-    return conclude(scan, reported, options, strict=strict)
+    if base is None:
+        return conclude(scan, reported, options, strict=strict)
+    with redirect_stdout(sys.stdout if form is Form.TEXT else sys.stderr):  # The other forms are for a pipe.
+        code = conclude(scan, reported, options, strict=strict)
+        say()
+    changes = publish_changes(base, scan.redacted.graph, output_dir, allow_partial=allow_partial)
+    print_changes(changes, form)
+    return int(changes["exit_code"] or code)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from lineage_pipeline.cli import sources, statement, sweeps, workspace
+from lineage_pipeline.cli import graphs, questions, sources, statement, sweeps, workspace
 from lineage_pipeline.cli.analyze import analyze
 from lineage_pipeline.cli.exit_codes import ExitCode
 from lineage_pipeline.cli.installation import doctor, vendor
@@ -22,9 +22,12 @@ app = typer.Typer(
 )
 for command in (
     *(analyze, statement.sql, workspace.init, workspace.sweep, workspace.ui, sources.scope),
+    *(questions.impact, questions.upstream, questions.downstream, questions.show, questions.stats, questions.producers),
+    *(questions.pii, questions.check, questions.search, questions.mcp, graphs.diff, graphs.export),
     *(sweeps.status, sweeps.history, sweeps.queue, sweeps.cancel, sweeps.usage, doctor, vendor),
 ):
     app.command()(command)
+app.command("import")(graphs.import_)
 app.add_typer(sources.source, name="source")
 app.add_typer(sweeps.budget, name="budget")
 

@@ -82,6 +82,13 @@ def read_workspace(path: Path, vocabulary: Vocabulary, data: bytes | None = None
     )
 
 
+def read_output_dir(path: Path) -> Path:
+    """Without checking the rest, which would load the scanner."""
+    settings = YamlTree(path).value
+    given = settings.get("output_dir") if isinstance(settings, dict) else None
+    return path.parent / Path(str(given or WorkspaceFile.model_fields["output_dir"].default)).expanduser()
+
+
 class _SourceReader:
     def __init__(self, tree: YamlTree, file: WorkspaceFile, home: Path) -> None:
         self.notices: list[str] = []

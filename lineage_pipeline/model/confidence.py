@@ -10,6 +10,9 @@ class Confidence(StrEnum):
     INFERRED = "inferred"
     SPECULATIVE = "speculative"
 
+    def is_at_least(self, other: "Confidence") -> bool:
+        return _DOUBT[self] <= _DOUBT[other]
+
 
 _DOUBT = {Confidence.GROUNDED: 0, Confidence.INFERRED: 1, Confidence.SPECULATIVE: 2}
 

@@ -29,7 +29,8 @@ class Edge(Struct, frozen=True, array_like=True, gc=False):
     """Reads as a sentence: `job` reads, executes or depends on `node`. In an association, `job` may be a dataset.
 
     `feeds` lists what the job writes from a dataset that it reads, so that a script of many
-    statements does not seem to send every input to every output.
+    statements does not seem to send every input to every output. A write `names` the columns that
+    its lists and assignments spell out, and is `by_position` if it fills the table's columns with no such list.
     """
 
     job: NodeId
@@ -38,6 +39,8 @@ class Edge(Struct, frozen=True, array_like=True, gc=False):
     basis: Basis
     evidence: Evidence
     feeds: tuple[NodeId, ...] = ()
+    names: tuple[str, ...] = ()
+    by_position: bool = False
 
 
 class Role(StrEnum):

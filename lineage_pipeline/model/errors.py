@@ -9,6 +9,14 @@ class SettingsError(LineageError):
     """A settings file, a flag or an environment variable is wrong."""
 
 
+class UnknownName(SettingsError):
+    """A query's name fits nothing in the graph, or several things. `candidates` are what it may mean."""
+
+    def __init__(self, message: str, candidates: list[str]) -> None:
+        super().__init__("\n  ".join([message, *candidates]))
+        self.candidates = candidates
+
+
 class UnsafeGraphError(LineageError):
     """The last check refused the graph, so nothing is published."""
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from lineage_pipeline.identity.holes import has_hole
 from lineage_pipeline.model.confidence import LITERAL, Basis, Confidence
@@ -79,13 +80,15 @@ class Findings:
         self._scripts: list[tuple[Script, dict[int, str]]] = []
         self._edges: dict[tuple[NodeId, EdgeKind, NodeId], tuple[Basis, Evidence]] = {}
         self._feeds: dict[tuple[NodeId, NodeId], set[NodeId]] = defaultdict(set)
+        self._named_targets: dict[tuple[NodeId, NodeId], set[str]] = defaultdict(set)
+        self._placed_targets: set[tuple[NodeId, NodeId]] = set()
         self._column_edges: dict[object, ColumnEdge] = {}
         self._open_stars: dict[OpenStar, None] = {}
         self._gaps: dict[Gap, None] = {}
         self._mentions: dict[tuple[Site, NodeId, str], Origin] = {}
         self._placings: dict[tuple[Site, NodeId, str], Origin] = {}
         self._implied: list[tuple[NodeId, Origin, Destination]] = []
-        self._used: set[tuple[Site, NodeId, str]] = set()
+        self._used: dict[tuple[Site, NodeId, str], bool] = {}
         self._targets: dict[Site, NodeId] = {}
         self._citations: dict[tuple[int, int], Evidence] = {}
 
@@ -121,6 +124,13 @@ class Findings:
             self._edges[key] = (basis, self.cite(line, site))
         if kind is EdgeKind.WRITES:
             self._targets.setdefault(self.site, node)
+
+    def fill(self, table: NodeId, names: Iterable[str] | None) -> None:
+        """The code names these columns of a table that it writes, or with None relies on their order."""
+        if names is None:
+            self._placed_targets.add((self.script.job, table))
+        else:
+            self._named_targets[self.script.job, table].update(names)
 
     def mention(self, origin: Origin) -> None:
         """The code names this column. If it ends up feeding nothing, that is a reference edge."""
@@ -179,8 +189,13 @@ class Findings:
         elif origin.implied:
             self._implied.append((self.script.job, origin, to))
         elif origin.column != ROWS:
-            self._used.add((origin.site, origin.table, origin.column))
+            self._use(origin)
             self._column_edge(self.script.job, origin, to, column)
+
+    def _use(self, origin: Origin) -> None:
+        """Notes whether any use is by name: a star's edge does not say that a rename breaks the code."""
+        key = (origin.site, origin.table, origin.column)
+        self._used[key] = origin.named or self._used.get(key, False)
 
     def _flow_from_no_table(self, origin: Origin, to: Destination, column: str) -> None:
         if to.table and origin.table == PARAMETERS:
@@ -207,20 +222,21 @@ class Findings:
         stated = {(e.job, e.src, e.src_column, e.dst) for e in self._column_edges.values()} if self._implied else set()
         for job, origin, to in self._implied:
             if (job, origin.table, origin.column, to.table) not in stated:
-                self._used.add((origin.site, origin.table, origin.column))
+                self._use(origin)
                 self._column_edge(job, origin, to, "")
         for key, origin in (self._placings | self._mentions).items():
-            if key not in self._used:
+            if key not in self._used or (origin.named and not self._used[key]):
                 reference = origin.through(Role.REFERENCE)
                 to = Destination(self._targets.get(origin.site), LITERAL)
                 self._column_edge(self._scripts[origin.site.file][0].job, reference, to, "")
-        edges = tuple(
-            Edge(job, kind, node, basis, evidence, self._fed_by(job, node) if kind is EdgeKind.READS else ())
-            for (job, kind, node), (basis, evidence) in self._edges.items()
-        )
+        edges = tuple(self._detailed(Edge(*key, *cited)) for key, cited in self._edges.items())
         columns, stars = tuple(self._column_edges.values()), tuple(self._open_stars)
         files, links = tuple(sorted(self.files)), tuple(self.job_links)
         return Linked(edges, columns, stars, tuple(self._gaps), files, links, tuple(self.places))
 
-    def _fed_by(self, job: NodeId, node: NodeId) -> tuple[NodeId, ...]:
-        return tuple(sorted(self._feeds.get((job, node), ())))
+    def _detailed(self, edge: Edge) -> Edge:
+        ends = edge.job, edge.node
+        if edge.kind is EdgeKind.WRITES:
+            names = tuple(sorted(self._named_targets.get(ends, ())))
+            return replace(edge, names=names, by_position=ends in self._placed_targets)
+        return replace(edge, feeds=tuple(sorted(self._feeds.get(ends, ())))) if edge.kind is EdgeKind.READS else edge

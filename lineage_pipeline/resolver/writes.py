@@ -66,6 +66,12 @@ class Writes:
         row = self._assigned(relation.row, replace(write, by_name=by_name), table.definition, node)
         basis = table.basis if by_name or write.columns else table.basis.weakest(table.columns_basis)
         self._findings.deliver(row, relation.effects, Destination(node, basis), by_name=by_name)
+        if write.columns:
+            self._findings.fill(node, _as_declared(write.columns, table.definition.schema))
+        elif write.mode is WriteMode.UPDATE:
+            self._findings.fill(node, (slot.name for slot in row.slots if slot.name and not _is_starred(slot)))
+        elif row.slots and not by_name:
+            self._findings.fill(node, None)
         return row
 
     def _write_local(self, local: LocalName, write: Write, relation: Relation) -> Row:

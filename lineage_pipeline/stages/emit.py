@@ -6,16 +6,16 @@ from msgspec import Struct
 
 from lineage_pipeline.model.run import Run
 from lineage_pipeline.outputs.csv_files import write_column_edges, write_edges
-from lineage_pipeline.outputs.database import write_database
 from lineage_pipeline.outputs.json_files import write_events, write_gaps
 from lineage_pipeline.outputs.manifest import write_manifest
 from lineage_pipeline.outputs.openlineage import iter_events
 from lineage_pipeline.outputs.options import OutputOptions
 from lineage_pipeline.outputs.publication import MANIFEST, Publication
 from lineage_pipeline.outputs.relational import RelationalTables, write_inputs_and_outputs
+from lineage_pipeline.query.database import write_database
 from lineage_pipeline.redaction import RedactedGraph
 
-_OPTIONAL_FILES = ("datasets.csv", "jobs.csv", "edges.csv", "runs.csv")
+_OPTIONAL_FILES = ("datasets.csv", "jobs.csv", "edges.csv", "runs.csv", "changes.json", "changes.md")
 
 
 class Emitted(Struct, frozen=True):

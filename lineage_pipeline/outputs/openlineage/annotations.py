@@ -5,17 +5,25 @@ from collections.abc import Iterator, Sequence
 from lineage_pipeline.model.nodes import NO_ANNOTATIONS, Annotations, Column, Dataset, Job
 from lineage_pipeline.outputs.openlineage import spec
 from lineage_pipeline.outputs.openlineage.spec import Json, facet
+from lineage_pipeline.query.personal.spread import Tag
 
 _DECLARED = "DECLARED"
 
 
-def dataset_annotations(dataset: Dataset) -> Json:
+def dataset_annotations(dataset: Dataset, personal: Sequence[Tag]) -> Json:
     tags = [*_tags(dataset.annotations), *_field_tags(dataset.schema.columns, "")]
+    stated = {tag.get("field") for tag in tags if tag["key"] == "pii"}
+    tags += (_personal(tag) for tag in personal if tag.trail.place.column not in stated)
     return _facets(dataset.annotations.owners, spec.DATASET_OWNERSHIP, tags, spec.DATASET_TAGS)
 
 
 def job_annotations(job: Job) -> Json:
     return _facets(job.annotations.owners, spec.JOB_OWNERSHIP, _tags(job.annotations), spec.JOB_TAGS)
+
+
+def _personal(tag: Tag) -> Json:
+    value, source = "true" if tag.category == "pii" else tag.category, "LINEAGE" if tag.edge else _DECLARED
+    return {"key": "pii", "value": value, "source": source, "field": tag.trail.place.column}
 
 
 def _facets(owners: Sequence[str], ownership_url: str, tags: list[Json], tags_url: str) -> Json:

@@ -14,6 +14,7 @@ from lineage_pipeline.outputs.openlineage.column_lineage import ColumnLineage
 from lineage_pipeline.outputs.openlineage.facets import dataset_facets, job_facets, schema_facets
 from lineage_pipeline.outputs.openlineage.spec import Json
 from lineage_pipeline.outputs.openlineage.static_run import as_run_event
+from lineage_pipeline.query.personal.spread import facts_by_dataset
 from lineage_pipeline.redaction import RedactedGraph
 
 _STREAMS = (DatasetKind.TOPIC, DatasetKind.QUEUE)
@@ -50,6 +51,7 @@ class _EventBuilder:
         self._sources = {source.name: source for source in graph.sources}
         self._schemas = {dataset.id: dataset.schema for dataset in graph.datasets}
         self._streams = {dataset.id for dataset in graph.datasets if dataset.kind in _STREAMS}
+        self._personal = facts_by_dataset(graph)
         self._flows = flows_by_job(graph.edges)
         self._inputs_of: defaultdict[NodeId, set[NodeId]] = defaultdict(set)
         for flows in self._flows.values():
@@ -61,7 +63,7 @@ class _EventBuilder:
             self._edges_into[edge.dst].setdefault(edge.job, []).append(edge)
 
     def dataset_event(self, dataset: Dataset) -> Json:
-        facets = dataset_facets(dataset)
+        facets = dataset_facets(dataset, self._personal.get(dataset.id, ()))
         # A facet replaces the earlier one whole, so this one has to speak for every writer.
         lineage = ColumnLineage(edge for edges in self._edges_into[dataset.id].values() for edge in edges)
         if lineage:

@@ -8,15 +8,16 @@ from lineage_pipeline.outputs.openlineage import spec
 from lineage_pipeline.outputs.openlineage.annotations import dataset_annotations, job_annotations
 from lineage_pipeline.outputs.openlineage.spec import Json, facet
 from lineage_pipeline.outputs.source_links import file_url, repository_path, repository_url
+from lineage_pipeline.query.personal.spread import Tag
 
 
 def schema_facets(schema: Schema) -> Json:
     return {"schema": facet(spec.SCHEMA, fields=_fields(schema.columns, schema.complete))} if schema.columns else {}
 
 
-def dataset_facets(dataset: Dataset) -> Json:
+def dataset_facets(dataset: Dataset, personal: Sequence[Tag]) -> Json:
     facets = {"datasetType": facet(spec.DATASET_TYPE, datasetType=dataset.kind.upper())}
-    facets |= schema_facets(dataset.schema) | dataset_annotations(dataset)
+    facets |= schema_facets(dataset.schema) | dataset_annotations(dataset, personal)
     if dataset.description:
         facets["documentation"] = facet(spec.DATASET_DOCUMENTATION, description=dataset.description)
     if dataset.symlinks:

@@ -20,7 +20,7 @@ def short_summary(summary: Summary) -> str:
 
 def full_report(redacted: RedactedGraph, summary: Summary) -> str:
     graph = redacted.graph
-    sources = ", ".join(_escaped(source.name) for source in graph.sources)
+    sources = ", ".join(escaped(source.name) for source in graph.sources)
     return _paragraphs(
         f"# Lineage of {sources}" if sources else "# Lineage",
         *_overview(summary),
@@ -82,7 +82,7 @@ def _table(header: Sequence[str], rows: Sequence[Sequence[str | int]]) -> str:
     if not rows:
         return ""
     rule = ["---:" if isinstance(cell, int) else "---" for cell in rows[0]]
-    body = ([f"{cell:,}" if isinstance(cell, int) else _escaped(cell) for cell in row] for row in rows)
+    body = ([f"{cell:,}" if isinstance(cell, int) else escaped(cell) for cell in row] for row in rows)
     return "\n".join(map(_line, (header, rule, *body)))
 
 
@@ -90,7 +90,7 @@ def _line(cells: Iterable[str]) -> str:
     return f"| {' | '.join(cells)} |"
 
 
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
     """Character references, unlike backslashes, mean the same to every renderer."""
     return _MARKUP.sub(lambda match: f"&#{ord(match[0])};", " ".join(text.split()))
 

@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from lineage_pipeline.model.graph import Graph
 from lineage_pipeline.model.nodes import NodeId
+from lineage_pipeline.model.numbering import Numbering
 from lineage_pipeline.outputs.flows import Flow, flows_by_job
-from lineage_pipeline.outputs.numbering import Numbering
 
 MOST_NODES = 50
 _LONGEST_LABEL = 60

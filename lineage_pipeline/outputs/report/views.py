@@ -11,8 +11,8 @@ from lineage_pipeline.model.confidence import Basis
 from lineage_pipeline.model.edges import EdgeKind
 from lineage_pipeline.model.graph import Graph
 from lineage_pipeline.model.nodes import Column, Evidence, NodeId
+from lineage_pipeline.model.numbering import Numbering
 from lineage_pipeline.outputs.flows import flows_by_job
-from lineage_pipeline.outputs.numbering import Numbering
 from lineage_pipeline.outputs.source_links import hosted_root
 from lineage_pipeline.outputs.summary import Summary
 from lineage_pipeline.redaction import RedactedGraph

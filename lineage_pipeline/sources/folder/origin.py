@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from git import Repo
 
 # A partial clone would fetch a missing object, through whatever command its settings name.
-_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_LITERAL_PATHSPECS": "1"}
+OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_LITERAL_PATHSPECS": "1"}
 _URL = re.compile(r"(?P<scheme>https?|ssh|git)://(?:.*@)?(?P<host>[^/?#@]+)/(?P<path>[^?#]*).*", re.IGNORECASE)
 _SCP_ADDRESS = re.compile(r"(?:.*@)?(?P<host>[\w.-]{2,}):(?!//|:)/?(?P<path>[^?#]*)")
 
@@ -55,7 +55,7 @@ def commit_holding(repository: Repository, blob_ids: Mapping[str, str]) -> str |
     prefix = f"{repository.prefix}/" if repository.prefix else ""
 
     def check(repo: "Repo") -> str | None:
-        repo.git.update_environment(**_OFFLINE)
+        repo.git.update_environment(**OFFLINE)
         repo.git.set_persistent_git_options(c="core.fsmonitor=false")
         commit: str = repo.git.rev_parse("--verify", "HEAD")
         listing: bytes = repo.git.ls_tree("-r", "-z", commit, "--", prefix or ".", stdout_as_string=False)

@@ -64,7 +64,10 @@ def _merged(edges: Iterable[Edge]) -> tuple[Edge, ...]:
     for edge in edges:
         key = (edge.job, edge.kind, edge.node)
         if known := merged.get(key):
-            edge = replace(known, feeds=tuple(sorted({*known.feeds, *edge.feeds})))
+            feeds, names = sorted({*known.feeds, *edge.feeds}), sorted({*known.names, *edge.names})
+            edge = replace(
+                known, feeds=tuple(feeds), names=tuple(names), by_position=known.by_position or edge.by_position
+            )
         merged[key] = edge
     return tuple(merged[key] for key in sorted(merged))
 

@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from lineage_pipeline.model.errors import LineageError
-from lineage_pipeline.outputs.database import read_database, write_database
+from lineage_pipeline.query.database import read_database, write_database
 from lineage_pipeline.redaction import RedactedGraph
 from lineage_pipeline_tests.outputs.graphs import annotated, graph_of, named_after, shop
 

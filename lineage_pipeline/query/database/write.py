@@ -11,8 +11,8 @@ from lineage_pipeline.model.confidence import Basis
 from lineage_pipeline.model.errors import LineageError
 from lineage_pipeline.model.graph import Graph
 from lineage_pipeline.model.nodes import Evidence, NodeId
-from lineage_pipeline.outputs.database.layout import APPLICATION_ID, FORMAT_VERSION, INDEXES, TABLES
-from lineage_pipeline.outputs.numbering import Numbering
+from lineage_pipeline.model.numbering import Numbering
+from lineage_pipeline.query.database.layout import APPLICATION_ID, FORMAT_VERSION, INDEXES, TABLES
 from lineage_pipeline.redaction import RedactedGraph
 
 _Table = tuple[str, Iterable[tuple[object, ...]]]
@@ -30,14 +30,18 @@ PRAGMA user_version = {FORMAT_VERSION};
 def write_database(redacted: RedactedGraph, path: Path) -> None:
     try:
         with closing(sqlite3.connect(path)) as database:
-            database.executescript(_SETTINGS + TABLES)
-            for table, rows in _tables(redacted):
-                width = len(database.execute(f"PRAGMA table_info({table})").fetchall())
-                database.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * width)})", rows)
-            database.commit()
-            database.executescript(INDEXES)
+            fill_database(redacted, database)
     except sqlite3.OperationalError as error:
         raise LineageError(f"Cannot write {path}: {error}.") from error
+
+
+def fill_database(redacted: RedactedGraph, database: sqlite3.Connection) -> None:
+    database.executescript(_SETTINGS + TABLES)
+    for table, rows in _tables(redacted):
+        width = len(database.execute(f"PRAGMA table_info({table})").fetchall())
+        database.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * width)})", rows)
+    database.commit()
+    database.executescript(INDEXES)
 
 
 def _tables(redacted: RedactedGraph) -> Iterator[_Table]:

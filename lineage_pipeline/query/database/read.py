@@ -1,7 +1,8 @@
 """Reads the whole graph back from graph.sqlite."""
 
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,18 +14,37 @@ from lineage_pipeline.model.errors import LineageError
 from lineage_pipeline.model.gaps import Gap
 from lineage_pipeline.model.graph import FileRecord, Graph, Source
 from lineage_pipeline.model.nodes import Dataset, Evidence, Job, NodeId
-from lineage_pipeline.outputs.database.layout import APPLICATION_ID, FORMAT_VERSION
+from lineage_pipeline.query.database.layout import APPLICATION_ID, FORMAT_VERSION
 from lineage_pipeline.redaction import RedactedGraph
 
 _T = TypeVar("_T")
 
 
 def read_database(path: Path) -> RedactedGraph:
-    try:
-        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as database:
+    with reading(path), closing(open_database(path)) as database:
+        return whole_graph(database)
+
+
+def open_database(path: Path) -> sqlite3.Connection:
+    with reading(path):
+        database = sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)
+        try:
             _check_format(database, path)
-            (redaction_count,) = database.execute("SELECT value FROM meta WHERE key = 'redaction_count'").fetchone()
-            return RedactedGraph(_graph(database), redaction_count)
+        except BaseException:
+            database.close()
+            raise
+    return database
+
+
+def whole_graph(database: sqlite3.Connection) -> RedactedGraph:
+    (redaction_count,) = database.execute("SELECT value FROM meta WHERE key = 'redaction_count'").fetchone()
+    return RedactedGraph(_graph(database), redaction_count)
+
+
+@contextmanager
+def reading(path: Path | None) -> Iterator[None]:
+    try:
+        yield
     except (sqlite3.Error, msgspec.DecodeError) as error:
         raise LineageError(f"Cannot read the graph in {path}: {error}.") from error
 

@@ -1,0 +1,152 @@
+"""The answers of queries, as people read them."""
+
+from collections import Counter
+from itertools import groupby
+from typing import Any
+
+from lineage_pipeline.cli.answers import show, table
+from lineage_pipeline.cli.terminal import say
+
+Answer = dict[str, Any]
+
+_COLOURS = {"fails": "red", "passes": "yellow", "changes": "cyan"}
+_GAPS_SHOWN = 10
+
+
+def impact(answer: Answer) -> None:
+    jobs = Counter(effect for effect, _ in {(row["effect"], row["job"]) for row in answer["results"]})
+    counts = ", ".join(f"{effect} {jobs[effect]:,}" for effect in _COLOURS)
+    say(f"{_name(answer)} ({answer['change']}). Jobs: {counts}")
+    for effect, rows in groupby(answer["results"], key=lambda row: str(row["effect"])):
+        say()
+        say(effect, colour=_COLOURS[effect])
+        lines = [
+            {
+                "depth": row["depth"],
+                "what": _name(row),
+                "why": row["reason"],
+                "where": _at(row),
+                "confidence": row["confidence"],
+                "owners": row["owners"],
+                "via": row["path"][-2] if row["dataset"] and row["depth"] > 1 else None,
+            }
+            for row in rows
+        ]
+        table(lines, [key for key in lines[0] if key == "depth" or any(line[key] for line in lines)], "  ")
+
+
+def tree(answer: Answer) -> None:
+    """A node's own neighbours are listed once, under its first appearance."""
+    below: dict[str, list[Answer]] = {}
+    for row in answer["results"]:
+        below.setdefault(row["via"], []).append(row)
+    while below:
+        root = next(iter(below))
+        say(root)
+        pending = [(row, 1) for row in reversed(below.pop(root))]
+        while pending:
+            row, indent = pending.pop()
+            how = (
+                ""
+                if row["kind"] == "table"
+                else f"  {row['subtype'].lower()}" + f": {row['expression']}" * (row["subtype"] != "IDENTITY")
+            )
+            doubt = f", {row['confidence']}" * (row["confidence"] != "grounded")
+            say(f"{'  ' * indent}{_name(row)}{how}  ({_at(row)}{doubt})")
+            pending += ((each, indent + 1) for each in reversed(below.pop(_name(row), ())))
+    if not answer["results"]:
+        say(f"{_name(answer)}: nothing")
+    if answer["deeper"]:
+        say("There is more beyond this depth.", colour="yellow")
+
+
+def node(answer: Answer) -> None:
+    def brief(value: Any) -> Any:
+        if not (isinstance(value, list) and value and isinstance(value[0], dict)):
+            return value
+        rows = [row | {"evidence": _at(row)} if "evidence" in row else row for row in value]
+        return [
+            {key: cell for key, cell in row.items() if key != "fix" and any(each[key] for each in rows)} for row in rows
+        ]
+
+    shown = answer | {"declared_at": answer.get("declared_at") and _at({"evidence": answer["declared_at"]})}
+    show(
+        {key: brief(value) for key, value in shown.items() if key != "code" and value not in (None, [], {})},
+        as_json=False,
+    )
+    for job, code in answer.get("code", {}).items():
+        say()
+        say(job, colour="cyan")
+        for line in code.expandtabs(4).splitlines():
+            say(f"  {line}")
+
+
+def producers(answer: Answer) -> None:
+    for job in answer["producers"]:
+        say(job["name"], colour="cyan")
+        for write in job["writes"]:
+            say(f"  writes {write}" if isinstance(write, str) else f"  writes {write['dataset']}  ({_at(write)})")
+        for key in "reads", "writes_elsewhere":
+            if job.get(key):
+                say(f"  {key.replace('_', ' ')} {', '.join(job[key])}")
+    for job in answer["orchestrators"]:
+        say(f"{job['name']}{' (topmost)' * job['topmost']} runs {', '.join(job['runs'])}")
+    if answer["unwritten"]:
+        say(f"Nothing writes {answer['unwritten_count']:,} of {answer['tables']:,}: {', '.join(answer['unwritten'])}")
+
+
+def pii(answer: Answer) -> None:
+    rows = [
+        row | {"column": _name(row), "from": " <- ".join(row["path"][-2::-1]) or None, "where": _at(row)}
+        for row in answer["results"]
+    ]
+    table(rows, ("column", "kind", "category", "basis", "masked", "where", "from"))
+
+
+def check(answer: Answer) -> None:
+    for failure in answer["failures"]:
+        say(f"{failure['check']}: {failure['message']}" + f"  ({_at(failure)})" * bool(failure["evidence"]))
+    say(
+        "Passed." if answer["passed"] else f"Failures: {len(answer['failures']):,}",
+        colour="green" if answer["passed"] else "red",
+    )
+
+
+def search(answer: Answer) -> None:
+    table(
+        [row | {"description": (row["description"] or "")[:80] or None} for row in answer["results"]],
+        ("kind", "name", "column", "description"),
+    )
+    index = answer["index"]
+    if index["status"] != "ok":
+        say(f"Semantic index: {index['status']} ({index['reason']}).", err=True)
+
+
+def caveats(answer: Answer) -> None:
+    if answer.get("truncated"):
+        advice = (
+            f"--offset {answer['next_offset']} gives the next page"
+            if answer["next_offset"]
+            else "raise --max-nodes for the rest"
+        )
+        say(f"This answer is cut: {advice}.", colour="yellow")
+    if near := answer.get("gaps_near"):
+        say()
+        say(f"Gaps here that could hide more: {near:,}", colour="yellow")
+        for gap in answer["gaps"][: min(near, _GAPS_SHOWN)]:
+            say(f"  {gap['file']}:{gap['line']}: {gap['reason']}")
+    if elsewhere := answer.get("gaps_elsewhere"):
+        say(
+            f"Code elsewhere that was not read, and could use any table: {elsewhere:,} (see errors.jsonl).",
+            colour="yellow",
+        )
+    if answer.get("partial"):
+        say("PARTIAL: the scan behind this answer was cut short.", colour="red")
+
+
+def _name(row: Answer) -> str:
+    return ".".join(filter(None, (row["dataset"], row["column"]))) or "(no table)"
+
+
+def _at(row: Answer) -> str | None:
+    return row["evidence"] and f"{row['evidence']['file']}:{row['evidence']['line']}"

@@ -1,0 +1,1 @@
+"""Serves the queries to agents, over the Model Context Protocol. It needs the extra `mcp`."""

@@ -1,0 +1,74 @@
+"""The tools that look after a workspace. None of them can name a credential."""
+
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from lineage_pipeline.config.workspace import Workspace
+from lineage_pipeline.model.sweeps import ScopeMode
+from lineage_pipeline.operations import budgets, registry, scopes
+from lineage_pipeline.operations.sweeps import sweep_control
+from lineage_pipeline.query.answers import Answer
+
+
+class Actions:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def tools(self) -> list[Callable[..., Answer]]:
+        return [self.sources, self.add_source, self.remove_source, self.scan, self.cancel_scan, self.scope, self.budget]
+
+    @property
+    def _workspace(self) -> Workspace:
+        return registry.workspace_in(self._folder)
+
+    def sources(self) -> Answer:
+        """The sources, each with where its sweep stands."""
+        with sweep_control(self._workspace) as control:
+            return {
+                "sources": [each | control.status(each["name"]) for each in registry.list_sources(control.workspace)]
+            }
+
+    def add_source(
+        self, location: str, name: str | None = None, branch: str | None = None, dialect: str | None = None
+    ) -> Answer:
+        """Add a folder or a Git URL as a source, if it can be read."""
+        return registry.add_sources(self._workspace, [location], {"name": name, "branch": branch, "dialect": dialect})[
+            0
+        ]
+
+    def remove_source(self, name: str) -> Answer:
+        """Remove a source. Its lineage goes at the next scan."""
+        registry.remove_source(self._workspace, name)
+        return {"removed": name}
+
+    def scan(self, source: str | None = None) -> Answer:
+        """Sweep one source or all of them, publish the graph, and give the summary."""
+        # In a process of its own, since Dagster wants the main thread and our standard output is the protocol's.
+        command = [sys.executable, "-P", "-m", "lineage_pipeline", "sweep", "--", *filter(None, [source])]
+        done = subprocess.run(command, cwd=self._folder, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+        return {"exit_code": done.returncode, "summary": done.stdout, "errors": done.stderr if done.returncode else ""}
+
+    def cancel_scan(self, source: str) -> Answer:
+        """Stop a source's sweep. The next one goes on from there."""
+        with sweep_control(self._workspace) as control:
+            return {"cancelled": control.cancel(source)}
+
+    def scope(
+        self,
+        source: str,
+        mode: ScopeMode | None = None,
+        add: tuple[str, ...] = (),
+        remove: tuple[str, ...] = (),
+        preview: bool = False,
+    ) -> Answer:
+        """Show, preview or change the globs that say which of a source's objects are read."""
+        return scopes.change_scope(
+            self._workspace, source, mode=mode, add=add, remove=remove, preview=preview, who="mcp"
+        )
+
+    def budget(self, source: str | None = None, caps: dict[str, int | None] | None = None) -> Answer:
+        """Show budgets, after setting `caps`: a source's objects, seconds or tokens, or else tokens or window_hours."""
+        workspace = budgets.set_budget(self._workspace, source, dict(caps)) if caps else self._workspace
+        return {"global": budgets.token_budget(workspace), "source": source and workspace.source(source).budget}

@@ -1,0 +1,36 @@
+"""The gaps that could hide more of an answer."""
+
+from collections.abc import Iterable
+
+from lineage_pipeline.model.edges import EdgeKind
+from lineage_pipeline.model.gaps import PARTIAL_CODES, Gap, GapCode
+from lineage_pipeline.model.nodes import NodeId
+from lineage_pipeline.query.answers import Answer, stated
+from lineage_pipeline.query.store import Store
+
+_MOST_GAPS = 200
+# Behind one of these may be code that uses any table at all.
+HIDE_TABLES = PARTIAL_CODES | {
+    GapCode.LANGUAGE_UNSUPPORTED,
+    GapCode.FILE_UNREADABLE,
+    GapCode.TEMPLATE_UNREADABLE,
+    GapCode.TEMPLATE_HOLE,
+    GapCode.STATEMENT_UNREADABLE,
+    GapCode.STATEMENT_UNSUPPORTED,
+    GapCode.DYNAMIC_SQL,
+    GapCode.INCLUDE_NOT_FOUND,
+    GapCode.SYNTAX_ERROR,
+    GapCode.DEFINITION_HIDDEN,
+}
+
+
+def blind_spots(store: Store, datasets: Iterable[NodeId], kind: EdgeKind) -> Answer:
+    """A gap is `near` if it is about one of the datasets, or in a job that has an edge of that kind to one."""
+    numbers = str([store.number(node) for node in set(datasets)])
+    touched = "(SELECT value FROM json_each(?1))"
+    is_near = f"(dataset IN {touched} OR job IN (SELECT job FROM edges WHERE node IN {touched} AND kind = ?2)) IS TRUE"
+    near = store.records(Gap, "gaps", f"{is_near} AND code <> ?3", numbers, kind, GapCode.DECLARATION_CONTRADICTED)
+    codes = ", ".join(f"'{code}'" for code in sorted(HIDE_TABLES))
+    far = store.records(Gap, "gaps", f"code IN ({codes}) AND NOT ({is_near})", numbers, kind)
+    gaps = [stated(gap) | {"near": at < len(near)} for at, gap in enumerate([*near, *far][:_MOST_GAPS])]
+    return {"gaps": gaps, "gaps_near": len(near), "gaps_elsewhere": len(far), "partial": store.partial}

@@ -1,0 +1,1 @@
+"""What differs between two scans, and whether that breaks anything."""

@@ -1,0 +1,69 @@
+"""Rules that a graph must keep, for CI."""
+
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
+
+from lineage_pipeline.model.errors import UnknownName
+from lineage_pipeline.model.gaps import Gap
+from lineage_pipeline.model.graph import FileRecord, FileStatus
+from lineage_pipeline.model.nodes import WITHOUT_DATA, Dataset, Evidence, Job, NodeId
+from lineage_pipeline.query.answers import Answer, cited
+from lineage_pipeline.query.blind_spots import HIDE_TABLES
+from lineage_pipeline.query.personal.signs import Rules
+from lineage_pipeline.query.personal.survey import personal_columns
+from lineage_pipeline.query.store import Store
+
+
+def jobs_without_lineage(store: Store) -> Iterator[Answer]:
+    for job in store.records(Job, "jobs", "node NOT IN (SELECT job FROM edges)"):
+        yield _failure(
+            "lineage", f"{job.id.name} reads, writes and runs nothing", cited(Evidence(job.source, job.file, job.line))
+        )
+    # Code that gave no edge at all is no job of the graph, and only its gap tells of it.
+    read = {(file.source, file.path) for file in store.records(FileRecord, "files") if file.status is FileStatus.READ}
+    for gap in store.records(Gap, "gaps", "job IS NULL"):
+        if gap.code in HIDE_TABLES and (gap.source, gap.file) in read:
+            message = f"code in {gap.file} gives no lineage: {gap.reason}"
+            yield _failure("lineage", message, cited(Evidence(gap.source, gap.file, gap.line)))
+
+
+def too_many_gaps(store: Store, most: int) -> Iterator[Answer]:
+    if (count := store.values("SELECT count(*) FROM gaps")[0]) > most:
+        yield _failure("gaps", f"there are {count:,} gaps, and {most:,} are allowed", None)
+
+
+def datasets_without_owner(store: Store, globs: Sequence[str]) -> Iterator[Answer]:
+    for dataset in _matching(store, globs).values():
+        if not dataset.annotations.owners:
+            yield _failure(
+                "owner", f"{dataset.id.name} has no owner", cited(dataset.declared_at) if dataset.declared_at else None
+            )
+
+
+def forbidden_pii(store: Store, globs: Sequence[str], rules: Rules, *, suggestions: bool) -> Iterator[Answer]:
+    forbidden = _matching(store, globs)
+    for each in personal_columns(store, rules, suggestions=suggestions):
+        if not each["masked"] and NodeId(each["namespace"], each["dataset"]) in forbidden:
+            yield _failure("pii", f"{each['basis']} {each['category']}: {' -> '.join(each['path'])}", each["evidence"])
+
+
+def _matching(store: Store, globs: Sequence[str]) -> dict[NodeId, Dataset]:
+    """A glob that matches nothing is an error, or a typo would make a check that cannot fail."""
+    datasets = [each for each in store.records(Dataset, "datasets") if each.kind not in WITHOUT_DATA]
+    matched: set[NodeId] = set()
+    for glob in map(str.casefold, globs):
+        tails = glob, f"*[./]{glob}"
+        found = {
+            each.id
+            for each in datasets
+            for tail in tails
+            if fnmatchcase(f"{each.id.namespace}/{each.id.name}".casefold(), tail)
+        }
+        if not found:
+            raise UnknownName(f"No dataset matches {glob}.", [])
+        matched |= found
+    return {each.id: each for each in datasets if each.id in matched}
+
+
+def _failure(check: str, message: str, evidence: Answer | None) -> Answer:
+    return {"check": check, "message": message, "evidence": evidence}

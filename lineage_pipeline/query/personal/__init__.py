@@ -1,0 +1,1 @@
+"""Personal data: where it is declared or likely, and where it flows."""

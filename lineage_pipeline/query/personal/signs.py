@@ -1,0 +1,91 @@
+"""What says that a column holds personal data, and what says that it no longer does."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+
+from msgspec import Struct, field
+
+from lineage_pipeline.model.nodes import Column
+
+# Each must match the end of a column's name, written in snake case, from the start of a word.
+NAMES = {
+    "email": r"e_?mail(_?addr(ess)?)?",
+    "phone": r"(tele|cell_?|mobile_?)?phone(_?(number|num|no))?|mobile_(number|num|no)|fax(_number)?",
+    "name": r"(first|last|middle|given|family|full|maiden|sur|fore|customer|patient|employee|contact|person)_?name",
+    "address": r"(home|street|billing|shipping|mailing|postal)_?addr(ess)?|^address(_?line)?|(zip|post(al)?)_?code",
+    "birth_date": r"birth_?(date|day)|date_of_birth|dob",
+    "national_id": r"ssn|social_security(_number)?|passport(_?(number|no))?|(national|tax)_id|drivers?_licen[cs]e",
+    "payment": r"iban|(credit_?)?card_?(number|num|no)|bank_account(_number)?",
+    "ip_address": r"ip_?addr(ess)?|(client|remote|user)_ip",
+}
+MASKING = frozenset({
+    "md5", "md5_hex", "md5_digest", "sha", "sha1", "sha2", "sha224", "sha256", "sha384", "sha512",
+    "sha1_digest", "sha2_digest", "hash", "hashbytes", "digest", "hmac",
+    "crypt", "standard_hash", "farm_fingerprint", "xxhash64", "mask", "encrypt", "aes_encrypt", "pgp_sym_encrypt",
+    "count", "count_if", "countif", "approx_distinct", "approx_count_distinct", "length", "len",
+})  # fmt: skip
+
+_IN_DESCRIPTION = re.compile(r"(?:[@#\[]|^(?=pii:))pii\b(?:\s*[:=]\s*(\w+))?", re.IGNORECASE)
+_IN_TAG = re.compile(r"(?:contains_)?pii(?:[:=._-](.+))?", re.IGNORECASE)
+_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[\W_]+")
+_NO_VALUE_OF_ITS_OWN = re.compile(r"^(is|has|num|n|count)_")
+_TOKEN = re.compile(r"""'(?:[^']|'')*'|\bAS\s+\w+|(?P<call>\w+)\s*\(|[()]|(?P<name>[^\W\d][\w.]*|"[^"]*"|`[^`]*`|…)""")
+_NO = ("false", "no", "0", "none")
+
+
+class Rules(Struct, frozen=True):
+    """`declared` and `masked` name columns as a query does."""
+
+    names: Mapping[str, str] = field(default_factory=NAMES.copy)
+    masking: frozenset[str] = MASKING
+    declared: Mapping[str, str] = {}
+    masked: tuple[str, ...] = ()
+
+    def suggestion(self, column: str) -> str | None:
+        name = _WORD_BREAK.sub("_", column).lower().strip("_")
+        found = (kind for kind, pattern in self.names.items() if _ending(pattern).search(name))
+        return None if _NO_VALUE_OF_ITS_OWN.match(name) else next(found, None)
+
+    def masks(self, expression: str) -> bool:
+        """Some step hides all its inputs, and no later one brings in a second value, which might be the plain one."""
+        for step in reversed(expression.split(" → ")):
+            plain, hides = self._plain_names(step)
+            if hides and not plain:
+                return True
+            if len(plain) > 1:
+                return False
+        return False
+
+    def _plain_names(self, step: str) -> tuple[set[str], bool]:
+        inside, plain, hides = list[bool](), set[str](), False
+        for token in _TOKEN.finditer(step):
+            if token[0].endswith("("):
+                inside.append((token["call"] or "").lower() in self.masking)
+                hides |= inside[-1]
+            elif token[0] == ")":
+                del inside[-1:]
+            elif token["name"] == "…" or (token["name"] and not any(inside)):
+                plain.add(token["name"])
+        return plain, hides
+
+
+def declared_category(column: Column) -> str | None:
+    meta = {key.lower(): value for key, value in column.annotations.meta}
+    if (value := meta.get("pii", meta.get("contains_pii"))) is not None:
+        return None if value.lower() in _NO else "pii" if value.lower() in ("true", "yes", "1") else value
+    signs = (*map(_IN_TAG.fullmatch, column.annotations.tags), _IN_DESCRIPTION.search(column.description or ""))
+    return next((sign[1] or "pii" for sign in signs if sign and (sign[1] or "").lower() not in _NO), None)
+
+
+def is_declared_safe(column: Column) -> bool:
+    meta = {key.lower(): value.lower() for key, value in column.annotations.meta}
+    is_masked = meta.get("masked", "no") not in _NO or "masked" in map(str.lower, column.annotations.tags)
+    return (
+        is_masked or meta.get("pii", meta.get("contains_pii")) in _NO or "@masked" in (column.description or "").lower()
+    )
+
+
+@lru_cache(maxsize=256)
+def _ending(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"(?:^|_)(?:{pattern})(?:_?\d)?$", re.IGNORECASE)

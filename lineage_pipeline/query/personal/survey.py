@@ -1,0 +1,76 @@
+"""Every column with personal data, and every copy of a subject's key."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from lineage_pipeline.model.edges import EdgeKind, Role
+from lineage_pipeline.model.errors import SettingsError
+from lineage_pipeline.model.nodes import Dataset, NodeId
+from lineage_pipeline.query.answers import Answer, Page, cited, placed
+from lineage_pipeline.query.blind_spots import blind_spots
+from lineage_pipeline.query.names import find
+from lineage_pipeline.query.personal.signs import Rules
+from lineage_pipeline.query.personal.spread import Tag, declarations, spread
+from lineage_pipeline.query.store import Place, Store
+
+_ALL_COLUMNS = """
+    SELECT dataset, name FROM columns UNION SELECT src, src_column FROM column_edges WHERE src IS NOT NULL
+    UNION SELECT dst, dst_column FROM column_edges WHERE dst IS NOT NULL
+"""
+_ANNOTATED = """record LIKE '%pii%' OR record LIKE '%masked%'"""
+# A hash of a key still tells one subject from another. A count of keys does not.
+_KEY_RULES = Rules(masking=frozenset(name for name in Rules().masking if "count" in name or "distinct" in name))
+
+
+def personal_columns(store: Store, rules: Rules, *, suggestions: bool) -> list[Answer]:
+    declared, safe = declarations(store.records(Dataset, "datasets", _ANNOTATED))
+    declared |= {find(store, name): category for name, category in rules.declared.items()}
+    safe |= {find(store, name) for name in rules.masked}
+    facts = list(spread(declared, store.out_of, safe, rules))
+    results = [_result(store, tag, "declared") for tag in facts]
+    if suggestions:
+        results += (_result(store, tag, "suggested") for tag in _suggested(store, rules, safe, facts))
+    return sorted(
+        results, key=lambda each: (each["basis"], each["dataset"], each["column"], each["category"], each["namespace"])
+    )
+
+
+def pii(store: Store, rules: Rules, page: Page, *, suggestions: bool) -> Answer:
+    results = personal_columns(store, rules, suggestions=suggestions)
+    nodes = {NodeId(each["namespace"], each["dataset"]) for each in results if not each["masked"]}
+    return {"results": page.of(results)} | page.cut(results) | blind_spots(store, nodes, EdgeKind.READS)
+
+
+def copies(store: Store, key: Place, page: Page) -> Answer:
+    """The key is first traced back to where it enters the estate, since copies branch off there too."""
+    if not key.column:
+        raise SettingsError(f"{key} is a dataset; name its key column")
+    origins, pending = {key}, [key]
+    while pending:
+        edges = store.into(pending.pop())
+        pending += {Place(e.src, e.src_column) for e in edges if e.src and e.role is Role.IDENTITY} - origins
+        origins.update(pending)
+    tags = [tag for tag in spread(dict.fromkeys(origins, "key"), store.out_of, (), _KEY_RULES) if not tag.masked]
+    tags.sort(key=lambda tag: (tag.trail.place.node.name, tag.trail.place))
+    results = [_found(store, tag) | {"kind": store.dataset(tag.trail.place.node).kind.value} for tag in page.of(tags)]
+    nodes = [tag.trail.place.node for tag in tags]
+    return placed(key) | {"results": results} | page.cut(tags) | blind_spots(store, nodes, EdgeKind.READS)
+
+
+def _suggested(store: Store, rules: Rules, safe: set[Place], facts: list[Tag]) -> Iterator[Tag]:
+    suggestion, known = cache(rules.suggestion), safe | {tag.trail.place for tag in facts}
+    rows = store.database.execute(_ALL_COLUMNS)
+    likely = {Place(store.node(node), name): kind for node, name in rows if (kind := suggestion(name))}
+    origins = {place: kind for place, kind in likely.items() if place not in known}
+    tags = spread(origins, store.out_of, safe, rules)
+    return (tag for tag in tags if tag.trail.place not in known)
+
+
+def _result(store: Store, tag: Tag, basis: str) -> Answer:
+    return _found(store, tag) | {"category": tag.category, "basis": basis, "masked": tag.masked}
+
+
+def _found(store: Store, tag: Tag) -> Answer:
+    place = tag.trail.place
+    evidence = tag.edge.evidence if tag.edge else store.dataset(place.node).declared_at
+    return placed(place) | {"path": tag.trail.path(), "evidence": evidence and cited(evidence)}

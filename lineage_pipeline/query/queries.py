@@ -1,0 +1,162 @@
+"""The questions that a graph answers. The commands and the MCP server are thin layers over these."""
+
+import sqlite3
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Self
+
+from lineage_pipeline.model.errors import SettingsError
+from lineage_pipeline.query import checks, details, impact, producers, walks
+from lineage_pipeline.query.answers import LIMIT, Answer, Page, chosen
+from lineage_pipeline.query.database.read import open_database, reading
+from lineage_pipeline.query.names import find
+from lineage_pipeline.query.personal import survey
+from lineage_pipeline.query.personal.signs import Rules
+from lineage_pipeline.query.store import Store
+
+AnyPath = str | PathLike[str]
+
+
+class Queries:
+    """Get one from `open_graph` or `Lineage.queries`. Each answer is a dict, ready for `json.dumps`.
+
+    A name may have any letter case, and be any tail that is not ambiguous; otherwise `UnknownName` lists candidates.
+    """
+
+    def __init__(self, database: sqlite3.Connection, file: Path | None = None) -> None:
+        self._store, self._file = Store(database), file
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        self.close()
+        if isinstance(error, sqlite3.Error):
+            with reading(self._file):
+                raise error
+
+    def close(self) -> None:
+        self._store.database.close()
+
+    def impact(self, name: str, change: str = "rename", limit: int = LIMIT, offset: int = 0) -> Answer:
+        """What fails, passes the change on, or changes, if a column or table has a `rename`, `drop` or new `values`."""
+        return impact.impact(
+            self._store, find(self._store, name), chosen(change, impact.CHANGES, "change"), Page(limit, offset)
+        )
+
+    def upstream(
+        self,
+        name: str,
+        depth: int | None = None,
+        edge_types: Sequence[str] = (),
+        min_confidence: str = "speculative",
+        direct_only: bool = False,
+        limit: int = LIMIT,
+        offset: int = 0,
+    ) -> Answer:
+        """Where a column or table comes from, level by level, with each job and expression."""
+        terms = walks.Walk.of(False, depth, edge_types, min_confidence, direct_only)
+        return walks.walk(self._store, find(self._store, name), terms, Page(limit, offset))
+
+    def downstream(
+        self,
+        name: str,
+        depth: int | None = None,
+        edge_types: Sequence[str] = (),
+        min_confidence: str = "speculative",
+        direct_only: bool = False,
+        limit: int = LIMIT,
+        offset: int = 0,
+    ) -> Answer:
+        """Where a column or table goes, level by level, with each job and expression."""
+        terms = walks.Walk.of(True, depth, edge_types, min_confidence, direct_only)
+        return walks.walk(self._store, find(self._store, name), terms, Page(limit, offset))
+
+    def show(self, name: str) -> Answer:
+        """One dataset, column or job, with its columns, neighbours and redacted code."""
+        return details.show(self._store, find(self._store, name, jobs=True))
+
+    def stats(self) -> Answer:
+        """Counts of files, datasets, jobs, edges and gaps."""
+        return details.stats(self._store)
+
+    def producers(
+        self,
+        names: Sequence[str] = (),
+        prefix: str | None = None,
+        max_nodes: int = producers.MOST_NODES,
+        compact: bool = False,
+        orchestrators: bool = True,
+        offset: int = 0,
+    ) -> Answer:
+        """The jobs that write these tables, what runs those jobs, and the tables that nothing writes."""
+        page = Page(max_nodes, offset)
+        return producers.producers(self._store, names, prefix, page, compact=compact, orchestrators=orchestrators)
+
+    def pii(
+        self,
+        subject: str | None = None,
+        suggestions: bool = True,
+        limit: int = LIMIT,
+        offset: int = 0,
+        *,
+        rules: AnyPath | None = None,
+    ) -> Answer:
+        """The columns with personal data, each with its path. With a `subject` key column, every copy of that key."""
+        if subject:
+            return survey.copies(self._store, find(self._store, subject), Page(limit, offset))
+        return survey.pii(self._store, _rules(rules), Page(limit, offset), suggestions=suggestions)
+
+    def check(
+        self,
+        require_lineage: bool = False,
+        max_gaps: int | None = None,
+        require_owner: Sequence[str] = (),
+        forbid_pii: Sequence[str] = (),
+        suggestions: bool = False,
+        *,
+        rules: AnyPath | None = None,
+    ) -> Answer:
+        """Whether the graph keeps these rules, or with none `require_lineage`. The lists hold globs of datasets."""
+        store, failures = self._store, list[Answer]()
+        if require_lineage or (max_gaps is None and not require_owner and not forbid_pii):
+            failures += checks.jobs_without_lineage(store)
+        if max_gaps is not None:
+            failures += checks.too_many_gaps(store, max_gaps)
+        if require_owner:
+            failures += checks.datasets_without_owner(store, require_owner)
+        if forbid_pii:
+            failures += checks.forbidden_pii(store, forbid_pii, _rules(rules), suggestions=suggestions)
+        return {"passed": not failures, "failures": failures, "partial": store.partial}
+
+    def search(
+        self, text: str, kind: str | None = None, limit: int = 20, offset: int = 0, *, repair: bool = False
+    ) -> Answer:
+        """Search names, columns, descriptions and code. `kind` is `dataset`, `column`, `job` or `page`."""
+        from lineage_pipeline.query.search.searching import KINDS, search
+
+        return search(
+            self._store, self._file, text, kind and chosen(kind, KINDS, "kind"), Page(limit, offset), repair=repair
+        )
+
+
+def open_graph(output_dir: AnyPath = "lineage-out") -> Queries:
+    """The graph that a scan wrote to this folder. It stays as it is now, even if another scan replaces it."""
+    file = graph_file(output_dir)
+    return Queries(open_database(file), file)
+
+
+def graph_file(output_dir: AnyPath) -> Path:
+    file = Path(output_dir) if Path(output_dir).is_file() else Path(output_dir, "graph.sqlite")
+    if not file.is_file():
+        raise SettingsError(f"There is no graph in {output_dir}. Scan first, or name the output folder with --graph.")
+    return file
+
+
+def _rules(file: AnyPath | None) -> Rules:
+    if file is None:
+        return Rules()
+    from lineage_pipeline.query.personal.rules_file import read_rules  # pydantic is slow to import
+
+    return read_rules(Path(file))

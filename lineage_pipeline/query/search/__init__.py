@@ -1,0 +1,1 @@
+"""Search by words, and by meaning where a model is set."""
