@@ -33,17 +33,24 @@ def join_on_keys(left: Relation, right: Relation, joined: Joined, names: Names, 
         else:
             merged[name.lower()] = Slot(name, sides[joined.side is Side.RIGHT])
     if session.scoping.keys_first or left.row.open:
-        slots = [*merged.values(), *left.row.without(merged).slots]
+        slots = [*merged.values(), *_besides(left.row, merged)]
     else:
         slots = [merged.get(slot.name.lower(), slot) for slot in left.row.slots]
-    return Relation(Row([*slots, *right.row.without(merged).slots]), tuple(effects), left.ranges + right.ranges)
+    return Relation(Row([*slots, *_besides(right.row, merged)]), tuple(effects), left.ranges + right.ranges)
 
 
 def _common_columns(left: Row, right: Row, line: int, session: Session) -> tuple[Ref, ...]:
     if left.open or right.open:
         reason = "the keys of a NATURAL JOIN are not all known, as the columns of an input are not"
         session.findings.gap(GapCode.STAR_UNRESOLVED, line, reason)
-    return tuple(Ref((slot.name,), line) for slot in left.visible() if not slot.open and right.named(slot.name))
+    pairs = ((slot, other) for slot in left.visible() if not slot.open for other in right.named(slot.name)[:1])
+    return tuple(Ref((slot.name,), line) for slot, other in pairs if slot in left.named(other.name))
+
+
+def _besides(row: Row, keys: dict[str, Slot]) -> list[Slot]:
+    """A column whose name differs from a key's only in letter case is not that key."""
+    twins = (slot for slot in row.slots if (key := keys.get(slot.name.lower())) and slot not in row.named(key.name))
+    return [*row.without(keys).slots, *twins]
 
 
 def _at(value: Value, line: int) -> Value:

@@ -3,7 +3,9 @@
 import os
 from pathlib import Path
 
+from lineage_pipeline.formats.claims import claim_by_name
 from lineage_pipeline.model.errors import SettingsError
+from lineage_pipeline.model.unread import Unread
 from lineage_pipeline.sources.folder.origin import OFFLINE
 from lineage_pipeline.sources.folder.repository import enclosing_repository
 
@@ -27,8 +29,12 @@ def copy_as_of(folder: Path, ref: str, to: Path) -> None:
                 parts = name.removeprefix(prefix).split("/")
                 if mode.startswith("100") and {"", "..", ".git"}.isdisjoint(map(str.lower, parts)):
                     (file := to.joinpath(*parts)).parent.mkdir(parents=True, exist_ok=True)
-                    file.write_bytes(repo.git.get_object_data(blob)[3])
+                    try:
+                        file.write_bytes(repo.git.get_object_data(blob)[3])
+                    except ValueError:  # A partial clone lacks large files, and most of those are never read.
+                        if not isinstance(claim_by_name(name), Unread):
+                            raise
     except (git.GitError, ValueError):
         raise SettingsError(
-            f"Git cannot read {ref} in {repository.top}. A shallow clone may have to fetch it first."
+            f"Git cannot read {ref} in {repository.top}. A shallow or partial clone may have to fetch it first."
         ) from None

@@ -264,3 +264,8 @@
 - {id: distinct-compares-unused-columns, kind: sql, dialect: postgres, why: A column that is dropped later still decides the rows.,
   files: {a.sql: "CREATE VIEW v AS SELECT a FROM (SELECT DISTINCT a, b FROM t) s;"},
   reads: [t], writes: [v], columns: [t.a -> v.a], indirect: [t.b -> v GROUP_BY], references: []}
+
+- {id: natural-join-keeps-a-twin-in-another-case, kind: sql, dialect: postgres, why: Only the very same name is a key.,
+   files: {a.sql: 'CREATE TABLE a (k int); CREATE TABLE b ("K" int); CREATE TABLE c (k int);
+     CREATE VIEW v AS SELECT "K" AS x FROM a CROSS JOIN b NATURAL JOIN c'},
+   reads: [a, b, c], writes: [v], columns: [b.K -> v.x]}
