@@ -93,3 +93,16 @@ def test_exports_for_other_tools(scan, lineage):
         3,
     ]
     assert r'name: "public.x\"\\" + "u0022"' in cypher
+
+
+def test_installed_dbt_packages_are_no_change(lineage, tmp_path):
+    project = {"dbt_project.yml": "name: p", "models/a.sql": "select {{ kit.key() }} from {{ ref('b') }}"}
+    commit_tree(root := tmp_path / "repository", project | {".gitignore": "dbt_packages/"})
+    package = {
+        "dbt_project.yml": "name: kit",
+        "macros/key.sql": "{% macro key() %}k{% endmacro %}",
+        "models/b.sql": "select k from t",
+    }
+    write_tree(root / "dbt_packages/kit", package)
+    result = lineage("analyze", root, "--since=HEAD", "--no-vendor", "--parallel=1")
+    assert (result.code, result.out.splitlines()[-1], "2 jobs" in result.out) == (0, "No change.", True)
