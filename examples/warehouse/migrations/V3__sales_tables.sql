@@ -18,5 +18,6 @@ CREATE TABLE sales.invoices (
 );
 
 COMMENT ON TABLE sales.customers IS 'The shops that buy from us.';
+COMMENT ON COLUMN sales.customers.company IS 'For a sole trader, this is a person. @pii:name';
 COMMENT ON TABLE sales.exchange_rates IS 'The budget rates of the current year.';
 COMMENT ON TABLE sales.invoices IS 'Invoices and credit notes.';
