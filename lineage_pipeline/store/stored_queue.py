@@ -12,7 +12,7 @@ from lineage_pipeline.store.database import Database, in_chunks
 from lineage_pipeline.store.holders import living_holders
 from lineage_pipeline.store.keys import digest
 from lineage_pipeline.store.queue import Allowance, Lease, Result
-from lineage_pipeline.store.tables import objects, sweeps
+from lineage_pipeline.store.tables import holders, objects, sweeps
 
 _WAITS = objects.c.result.is_(None)
 _FRESH = {"result": None, "lasting": True, "holder": None, "fence": 0, "attempts": 0, "not_before": 0}
@@ -55,8 +55,10 @@ class StoredQueue:
         return len(fingerprints) - len(finished)
 
     def claim(self, source: str, most: int, allowance: Allowance | None = None) -> list[Lease]:
-        ours, living = objects.c.source == source, [self._holder, *living_holders(self._database)]
-        unheld = objects.c.holder.is_(None) | objects.c.holder.not_in(living)
+        living_holders(self._database)
+        # Who lives is asked again within the claim, or a holder that has only just started would look dead.
+        abandoned = objects.c.holder.not_in(sa.select(holders.c.id)) & (objects.c.holder != self._holder)
+        ours, unheld = objects.c.source == source, objects.c.holder.is_(None) | abandoned
         free = sa.select(objects.c.path).where(ours, _WAITS, unheld, objects.c.not_before <= time.time())
         free = free.order_by(objects.c.path).with_for_update(skip_locked=True)
         taking = objects.update().values(

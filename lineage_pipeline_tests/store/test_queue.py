@@ -1,5 +1,6 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import pytest
 
@@ -115,3 +116,23 @@ def test_holders_of_a_lock_take_turns(database):
     with ThreadPoolExecutor(3) as pool:
         list(pool.map(hold, range(3)))
     assert inside[::2] == inside[1::2]
+
+
+def test_a_holder_that_starts_during_a_claim_is_not_taken_for_dead(database, monkeypatch):
+    StoredQueue(database).sync("etl", {"a": "1", "b": "1"})
+    transact, early = database.transact, []
+
+    with Holder(database) as first, ExitStack() as stack:
+
+        def after_a_newcomer(work, **options):
+            monkeypatch.setattr(database, "transact", transact)
+            early.extend(StoredQueue(database, stack.enter_context(Holder(database)).id).claim("etl", 1))
+            return transact(work, **options)
+
+        monkeypatch.setattr(
+            database,
+            "transact",
+            lambda work, **options: (after_a_newcomer if "alone" in options else transact)(work, **options),
+        )
+        late = StoredQueue(database, first.id).claim("etl", 2)
+    assert ([lease.path for lease in early], [lease.path for lease in late]) == (["a"], ["b"])
