@@ -60,7 +60,7 @@ def assert_output_is_readable():
 @contextmanager
 def full_disk(folder):
     """Where no small file system can be mounted, no file may grow. Gives the options for a process."""
-    saved = {path.name: path.read_bytes() for path in folder.iterdir()}
+    saved = {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
     size = f"size={sum(map(len, saved.values())) + 100_000}"
     if subprocess.run(["mount", "-t", "tmpfs", "-o", size, "tmpfs", folder], capture_output=True).returncode:
         yield {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))}
@@ -94,6 +94,7 @@ def test_faults_end_equal_to_a_clean_scan(operator, etl, monkeypatch, store):
             assert_output_is_readable()
             if operator.ask("status", "etl")["status"] == "halted":
                 operator.run("budget", "set", "etl", "--objects", str(BUDGET * (number + 2)))
+        staging = write_tree(operator.folder / "lineage-out/.lineage-staging", {"half.json": "{"})  # As a kill may.
         with full_disk(operator.folder / "lineage-out") as options, started("lineage", "sweep", **options) as sweep:
             assert sweep.wait() == 70
             assert_output_is_readable()
@@ -101,6 +102,7 @@ def test_faults_end_equal_to_a_clean_scan(operator, etl, monkeypatch, store):
         assert [each for each in outcomes if each["spend"]["objects"] > each["budget_at_outcome"]["objects"]] == []
         operator.run("budget", "set", "etl", "--objects", "null")
         assert operator.sweep("etl")["status"] == "complete"
+    assert not staging.exists()
     assert_equals_a_clean_scan(operator)
 
 
