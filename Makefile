@@ -16,6 +16,7 @@ lint: .venv/installed-dev
 	.venv/bin/ruff format --check
 	.venv/bin/mypy
 	.venv/bin/lint-imports
+	npx --yes @biomejs/biome@2.3.8 ci --error-on-warnings
 
 # Pin the versions that .venv holds now.
 constraints:

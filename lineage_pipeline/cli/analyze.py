@@ -48,6 +48,9 @@ def analyze(
         OutputFormat, Option(help="ol-relational adds datasets.csv, jobs.csv and edges.csv.")
     ] = OutputFormat.OPENLINEAGE,
     no_vendor: Annotated[bool, Option("--no-vendor", help="Leave Cytoscape out of the report: Mermaid only.")] = False,
+    views: Annotated[
+        str, Option(metavar="LIST", help="The report's tabs: l1 files, l2 tables. Empty for none.")
+    ] = "l1,l2",
     parallel: Annotated[
         int | None, Option(metavar="N", min=1, help="The number of worker processes. Default: one for each core.")
     ] = None,
@@ -63,6 +66,7 @@ def analyze(
     from lineage_pipeline.cli.summary import conclude
     from lineage_pipeline.config.environment import default_cache_dir
     from lineage_pipeline.config.sources import Folder
+    from lineage_pipeline.config.views import parse_views
     from lineage_pipeline.outputs.options import OutputOptions
     from lineage_pipeline.stages.durable import durable_workbench
     from lineage_pipeline.stages.publish import publish_scan
@@ -72,8 +76,12 @@ def analyze(
 
     if source_name is not None and not (source_name.strip() and source_name.isprintable()):
         raise BadParameter("it must be printable, and not blank.", param_hint="--source-name")
+    try:
+        tabs = parse_views(views)
+    except ValueError as error:
+        raise BadParameter(f"it {error}.", param_hint="--views") from None
     folder = Folder(path, name=source_name, dialect=dialect, config=config, aliases=aliases)
-    options = OutputOptions(with_static_run, output_format is OutputFormat.RELATIONAL, not no_vendor)
+    options = OutputOptions(with_static_run, output_format is OutputFormat.RELATIONAL, not no_vendor, tabs)
     with SqliteDatabase(cache_dir or default_cache_dir()) as database, showing_progress() as progress:
         with durable_workbench(database, progress, parallel=parallel, refresh=refresh) as bench:
             scan = scan_folder(folder, bench, merge_by_basename=merge_by_basename)

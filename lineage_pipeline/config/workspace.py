@@ -42,6 +42,8 @@ class Workspace(Struct, frozen=True, kw_only=True):
     relational: bool
     static_run: bool
     vendor: bool
+    views: tuple[str, ...]
+    external_assets: bool
     merge_by_basename: bool
     parallel: int | None
     cron: str
@@ -72,6 +74,8 @@ def read_workspace(path: Path, vocabulary: Vocabulary, data: bytes | None = None
         relational=file.output_format == "ol-relational",
         static_run=file.with_static_run,
         vendor=file.vendor,
+        views=file.views,
+        external_assets=file.external_assets,
         merge_by_basename=file.merge_by_basename,
         parallel=file.parallel,
         cron=file.schedule.cron,

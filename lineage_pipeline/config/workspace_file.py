@@ -19,6 +19,7 @@ from pydantic import (
 from lineage_pipeline.config.git_names import checked_branch, checked_url
 from lineage_pipeline.config.scope import checked_pattern
 from lineage_pipeline.config.validation import Dialect, Document, Section, wrong_key
+from lineage_pipeline.config.views import DEFAULT_VIEWS, parse_views
 from lineage_pipeline.model.sweeps import ScopeMode
 
 # By type: the key that it needs, and then the others that only it takes.
@@ -115,6 +116,8 @@ class WorkspaceFile(Document):
     output_format: Literal["openlineage", "ol-relational"] = "openlineage"
     with_static_run: bool = False
     vendor: bool = True
+    views: Annotated[tuple[str, ...], BeforeValidator(parse_views)] = DEFAULT_VIEWS
+    external_assets: bool = False
     merge_by_basename: bool = False
     parallel: PositiveInt | None = None
     schedule: ScheduleSection = ScheduleSection()

@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+from lineage_pipeline.config.views import DEFAULT_VIEWS
+
 
 class OutputOptions(Struct, frozen=True):
     """`static_run` turns JobEvents into RunEvents, `relational` adds CSV tables, and `vendor` inlines Cytoscape."""
@@ -9,3 +11,4 @@ class OutputOptions(Struct, frozen=True):
     static_run: bool = False
     relational: bool = False
     vendor: bool = True
+    views: tuple[str, ...] = DEFAULT_VIEWS

@@ -35,7 +35,7 @@ class Estate:
     def __init__(self, workspace: Workspace, database: Database, bench: Workbench) -> None:
         self.workspace = workspace
         self.sweeper = Sweeper(workspace, database, bench)
-        self.options = OutputOptions(workspace.static_run, workspace.relational, workspace.vendor)
+        self.options = OutputOptions(workspace.static_run, workspace.relational, workspace.vendor, workspace.views)
         self._results = StageResults(database)
         self._sweeps = Sweeps(database)
         self._bench = bench

@@ -27,9 +27,9 @@ class Reported(Struct, frozen=True):
 
 def write_report(redacted: RedactedGraph, options: OutputOptions, publication: Publication) -> Reported:
     summary = summarise(redacted)
-    views = one_line(build_views(redacted, summary))
+    views = one_line(build_views(redacted, summary, options.views))
     libraries = vendor.load() if options.vendor else None
     publication.stage("views.json").write_bytes(views + b"\n")
     publication.stage("report.md").write_bytes(full_report(redacted, summary).encode())
-    publication.stage(_PAGE).write_bytes(render_page(views.decode(), libraries).encode())
+    publication.stage(_PAGE).write_bytes(render_page(views, libraries).encode())
     return Reported(publication.output_dir / _PAGE, short_summary(summary), cytoscape_inlined=libraries is not None)

@@ -94,6 +94,7 @@ def test_views_name_what_their_cells_refer_to(tmp_path):
         "role": "AGGREGATION",
         "expression": "SUM(amount)",
         "named": 1,
+        "position": "ignored",
         "basis": {"confidence": "inferred", "reason": "the only table with that column"},
     }
 

@@ -14,7 +14,8 @@ from lineage_pipeline.redaction import mask
 def config_of(entry: Settings) -> Settings:
     """Older projects state these beside `config`, and newer ones inside it."""
     return merged(
-        {key: entry[key] for key in ("meta", "tags", "group", "owner") if key in entry}, mapping(entry.get("config"))
+        {key: entry[key] for key in ("meta", "tags", "group", "owner", "freshness") if key in entry},
+        mapping(entry.get("config")),
     )
 
 
@@ -28,6 +29,7 @@ def annotations(config: Settings, shop: Workshop) -> Annotations:
     group = shop.projects.first(Key.group(config["group"]), object) if isinstance(config.get("group"), str) else None
     stated = [*listed(meta.pop("owner", None)), *listed(meta.pop("owners", None)), *listed(config.get("owner"))]
     owners = (mapping(each).get("name") or mapping(each).get("email") or each for each in stated or listed(group))
+    meta.setdefault("freshness", _freshness(mapping(config.get("freshness"))))
     tags = filter(None, shop.context.value(listed(config.get("tags"))))
     pairs = ((mask(str(key)), _text(value)) for key, value in meta.items() if value is not None)
     return Annotations() | Annotations(tuple(map(_text, owners)), tuple(map(_text, tags)), tuple(pairs))
@@ -39,6 +41,15 @@ def columns(entry: Settings, shop: Workshop) -> Iterator[Column]:
             name, stated = shop.naming.column(written, quoted=column.get("quote") is True), column.get("data_type")
             stated = stated and shop.context.value(str(stated))
             yield Column(name, stated, description(column, shop), annotations=annotations(config_of(column), shop))
+
+
+def _freshness(limits: Settings) -> str | None:
+    """`warn after 12 hour, error after 2 day`."""
+    stated = ((key.replace("_", " "), mapping(limit)) for key, limit in limits.items() if key.endswith("_after"))
+    return (
+        ", ".join(f"{key} {limit['count']} {limit.get('period', '')}" for key, limit in stated if limit.get("count"))
+        or None
+    )
 
 
 def _text(value: object) -> str:

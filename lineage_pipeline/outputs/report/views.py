@@ -10,22 +10,43 @@ from typing import Any
 from lineage_pipeline.model.confidence import Basis
 from lineage_pipeline.model.edges import EdgeKind
 from lineage_pipeline.model.graph import Graph
-from lineage_pipeline.model.nodes import Column, Evidence, NodeId
+from lineage_pipeline.model.nodes import Annotations, Column, Evidence, NodeId
 from lineage_pipeline.model.numbering import Numbering
 from lineage_pipeline.outputs.flows import flows_by_job
+from lineage_pipeline.outputs.report.levels import KINDS, RESERVED, TITLES, tabs
 from lineage_pipeline.outputs.source_links import hosted_root
 from lineage_pipeline.outputs.summary import Summary
+from lineage_pipeline.query.personal.spread import facts_by_dataset
 from lineage_pipeline.redaction import RedactedGraph
 
 FORMAT_VERSION = 1
 
 _Table = dict[str, Any]
+_ANNOTATION_FIELDS = {"owners": "strings", "tags": "strings", "meta": "strings"}
 
 
-def build_views(redacted: RedactedGraph, summary: Summary) -> dict[str, Any]:
+def build_views(redacted: RedactedGraph, summary: Summary, levels: Iterable[str]) -> dict[str, Any]:
     builder = _TableBuilder(redacted.graph)
     tables = builder.tables()
-    return {"format_version": FORMAT_VERSION, "summary": summary, "tables": tables, "strings": list(builder.strings)}
+    views = [_view(level, redacted.graph) for level in tabs(levels)]
+    return {
+        "format_version": FORMAT_VERSION,
+        "summary": summary,
+        "views": views,
+        "tables": tables,
+        "strings": list(builder.strings),
+    }
+
+
+def _view(level: str, graph: Graph) -> dict[str, Any]:
+    members = [n for n, dataset in enumerate(graph.datasets) if dataset.kind in KINDS[level]]
+    return {
+        "id": level,
+        "title": TITLES[level],
+        "hidden": level == RESERVED,
+        "kinds": KINDS[level],
+        "datasets": members,
+    }
 
 
 class _TableBuilder:
@@ -47,6 +68,8 @@ class _TableBuilder:
             "flows": self._flow_table(),
             "edges": self._edge_table(),
             "calls": self._call_table(),
+            "relations": self._relation_table(),
+            "personal": self._personal_table(),
             "column_edges": self._column_edge_table(),
             "gaps": self._gap_table(),
             "bases": self._basis_table(),
@@ -65,12 +88,19 @@ class _TableBuilder:
                 dataset.declared_at and self._evidence[dataset.declared_at],
                 self._texts(*(f"{link.namespace}/{link.name.lstrip('/')}" for link in dataset.symlinks)),
                 self._dataset_list(dataset.possible_aliases),
+                *self._annotations(dataset.annotations),
             )
             for dataset in self._graph.datasets
         )
         texts = _text_fields("namespace", "name", "kind", "description")
         return _table(
-            rows, **texts, complete="value", declared_at="evidence", symlinks="strings", possible_aliases="datasets"
+            rows,
+            **texts,
+            complete="value",
+            declared_at="evidence",
+            symlinks="strings",
+            possible_aliases="datasets",
+            **_ANNOTATION_FIELDS,
         )
 
     def _column_table(self) -> _Table:
@@ -86,11 +116,12 @@ class _TableBuilder:
             (
                 *self._texts(job.id.namespace, job.id.name, job.kind, job.dialect, job.description),
                 self._evidence[Evidence(job.source, job.file, job.line)],
+                *self._annotations(job.annotations),
             )
             for job in self._graph.jobs
         )
         texts = _text_fields("namespace", "name", "kind", "dialect", "description")
-        return _table(rows, **texts, declared_at="evidence")
+        return _table(rows, **texts, declared_at="evidence", **_ANNOTATION_FIELDS)
 
     def _flow_table(self) -> _Table:
         rows = (
@@ -109,11 +140,22 @@ class _TableBuilder:
                 self._datasets.get(edge.node),
                 self._bases[edge.basis],
                 self._evidence[edge.evidence],
+                self._texts(*edge.names),
+                int(edge.by_position),
             )
             for edge in self._graph.edges
             if edge.kind in (EdgeKind.READS, EdgeKind.WRITES)
         )
-        return _table(rows, job="jobs", kind="strings", dataset="datasets", basis="bases", evidence="evidence")
+        return _table(
+            rows,
+            job="jobs",
+            kind="strings",
+            dataset="datasets",
+            basis="bases",
+            evidence="evidence",
+            names="strings",
+            by_position="value",
+        )
 
     def _call_table(self) -> _Table:
         rows = (
@@ -127,6 +169,38 @@ class _TableBuilder:
             if edge.kind is EdgeKind.EXECUTES
         )
         return _table(rows, caller="jobs", callee="jobs", basis="bases", evidence="evidence")
+
+    def _relation_table(self) -> _Table:
+        """Each end is a job or a dataset."""
+        rows = (
+            (
+                self._jobs.get(edge.job),
+                self._datasets.get(edge.job),
+                self.strings[edge.kind],
+                self._jobs.get(edge.node),
+                self._datasets.get(edge.node),
+                self._bases[edge.basis],
+                self._evidence[edge.evidence],
+            )
+            for edge in self._graph.edges
+            if edge.kind not in (EdgeKind.READS, EdgeKind.WRITES, EdgeKind.EXECUTES)
+        )
+        ends = {
+            "job": "jobs",
+            "dataset": "datasets",
+            "kind": "strings",
+            "other_job": "jobs",
+            "other_dataset": "datasets",
+        }
+        return _table(rows, **ends, basis="bases", evidence="evidence")
+
+    def _personal_table(self) -> _Table:
+        rows = (
+            (self._datasets.get(node), *self._texts(tag.trail.place.column, tag.category))
+            for node, tags in facts_by_dataset(self._graph).items()
+            for tag in tags
+        )
+        return _table(rows, dataset="datasets", **_text_fields("column", "category"))
 
     def _column_edge_table(self) -> _Table:
         strings, datasets = self.strings, self._datasets
@@ -142,12 +216,15 @@ class _TableBuilder:
                 int(edge.named),
                 self._bases[edge.basis],
                 self._evidence[edge.evidence],
+                strings[edge.position],
             )
             for edge in self._graph.column_edges
         )
         ends = {"src": "datasets", "src_column": "strings", "dst": "datasets", "dst_column": "strings"}
         texts = _text_fields("role", "expression")
-        return _table(rows, job="jobs", **ends, **texts, named="value", basis="bases", evidence="evidence")
+        return _table(
+            rows, job="jobs", **ends, **texts, named="value", basis="bases", evidence="evidence", position="strings"
+        )
 
     def _gap_table(self) -> _Table:
         rows = (
@@ -174,6 +251,13 @@ class _TableBuilder:
             for cited in self._evidence
         )
         return _table(rows, source="sources", file="strings", line="value", snippet="strings")
+
+    def _annotations(self, declared: Annotations) -> tuple[object, ...]:
+        return (
+            self._texts(*declared.owners),
+            self._texts(*declared.tags),
+            [self._texts(*pair) for pair in declared.meta],
+        )
 
     def _texts(self, *texts: str | None) -> list[int | None]:
         return [None if text is None else self.strings[text] for text in texts]

@@ -1,17 +1,32 @@
 """report.html in a real browser."""
 
+import csv
+import json
 import re
 import shutil
+from urllib.parse import parse_qsl, urlencode
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from lineage_pipeline import analyze
 from lineage_pipeline.outputs import vendor
+from lineage_pipeline.outputs.report.page import assemble
 from lineage_pipeline_tests.outputs.graphs import fan_out, graph_of, named_after, publish, shop
+from lineage_pipeline_tests.trees import write_tree
 
 HOSTILE = "</script><img src=x onerror=\"document.title='owned'\"><!--\u2028&amp; $data #?="
-CYTOSCAPE = "document.querySelector('.canvas')._cyreg.cy"
-NAME = "const name = (node) => node.scratch('subject').name"
+CYTOSCAPE = "document.querySelector('.canvas')?._cyreg.cy"
+NAME = "const name = (node) => node.scratch('subject')?.name"
+SUBJECTS = {"dataset", "job", "group", "list", "column", "view", "edge"}
+STARS_AND_UNIONS = (
+    "CREATE TABLE a (id int, x int, y int); CREATE TABLE b (id int, x int, y int)",
+    "INSERT INTO a (id, x) SELECT id, sum(x) FROM b WHERE y > 0 GROUP BY id",
+    "CREATE VIEW starred AS SELECT * FROM a",
+    "CREATE VIEW stacked AS SELECT * FROM starred UNION SELECT * FROM b",
+    "CREATE VIEW named AS SELECT CASE WHEN y = 1 THEN x END AS z FROM stacked ORDER BY id",
+    "INSERT INTO b SELECT 1, 2, 3; SELECT z FROM named",
+)
 
 needs_cytoscape = pytest.mark.skipif(not vendor.status().present, reason="needs Cytoscape: run `lineage vendor`")
 
@@ -42,6 +57,11 @@ def open_report(browser, tmp_path):
     assert problems == []
 
 
+def scanned(folder, files):
+    write_tree(folder / "tree", files)
+    return analyze(folder / "tree", dialect="postgres")
+
+
 def search(page, text, heading):
     page.get_by_label("Search", exact=True).fill(text)
     page.keyboard.press("Enter")
@@ -55,16 +75,34 @@ def rows_under(page, title):
 
 
 def arrows(page):
-    pairs = page.evaluate(
-        f"() => {{ {NAME}; return {CYTOSCAPE}.edges().map(e => [name(e.source()), name(e.target())]) }}"
+    ends = "e => [name(e.source()), name(e.target())]"
+    return set(map(tuple, page.evaluate(f"() => {{ {NAME}; return {CYTOSCAPE}.edges('.flow').map({ends}) }}")))
+
+
+def click_in_diagram(page, selector, point="renderedPosition"):
+    page.locator(".canvas").click(
+        position=page.evaluate(f"() => {{ {NAME}; return {CYTOSCAPE}.{selector}.{point}() }}")
     )
-    return set(map(tuple, pairs))
 
 
-def test_it_opens_on_an_overview_and_not_on_a_graph(open_report):
+def downloaded(page, button):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=button).first.click()
+    return started.value.path().read_bytes()
+
+
+@needs_cytoscape
+def test_it_opens_on_groups_and_not_on_every_dataset(open_report):
     page = open_report(shop())
     expect(page.locator(".figure")).to_have_text(["7Datasets", "4Jobs", "11Table edges", "10Column edges", "2Gaps"])
-    expect(page.locator("canvas")).to_have_count(0)
+    assert arrows(page) == {("raw", "mart")}
+    assert rows_under(page, "Schemas and folders") == [
+        "mart postgres://default 3 1",
+        "raw postgres://default 3 1",
+        "data file://shop 1 0",
+    ]
+    page.get_by_role("link", name="raw", exact=True).click()
+    expect(page.locator("tbody").first.locator("a")).to_have_text(["raw.customers", "raw.orders", "raw.refunds"])
 
 
 def test_an_empty_scan_has_a_page_too(open_report):
@@ -86,21 +124,130 @@ def test_a_neighbourhood_runs_left_to_right_with_only_the_edges_that_statements_
     }
     assert page.evaluate(f"{CYTOSCAPE}.edges().every(e => e.source().position('x') < e.target().position('x'))")
 
-    place = f"() => {{ {NAME}; return {CYTOSCAPE}.nodes().filter(n => name(n) == 'raw.orders').renderedPosition() }}"
-    page.locator(".canvas").click(position=page.evaluate(place))
-    expect(page.locator("h1")).to_have_text("raw.orders")
-    page.go_back()
-    expect(page.locator("h1")).to_have_text("mart.revenue")
-    page.locator(".canvas").click(position=page.evaluate(place))
-    expect(page.locator("h1")).to_have_text("raw.orders")
+    for _ in range(2):
+        click_in_diagram(page, "nodes().filter(n => name(n) == 'raw.orders')")
+        expect(page.locator("h1")).to_have_text("raw.orders")
+        page.go_back()
+        expect(page.locator("h1")).to_have_text("mart.revenue")
 
 
 @needs_cytoscape
-def test_a_hub_is_cut_short_and_says_so(open_report):
+def test_a_neighbourhood_grows_a_hop_at_a_time(open_report):
+    page = open_report(shop())
+    search(page, "top_days", "mart.top_days")
+    page.get_by_label("One hop fewer upstream").click()
+    expect(page.get_by_text("1 up")).to_be_visible()
+    near = arrows(page)
+    assert near == {("mart.revenue", "views/top.sql"), ("views/top.sql", "mart.top_days")}
+    click_in_diagram(page, "nodes('.more')")
+    page.wait_for_url(re.compile("open="))
+    page.reload()
+    page.locator(".canvas").wait_for()
+    assert {start for start, _ in arrows(page) - near} == {
+        "raw.orders",
+        "raw.refunds",
+        "etl/load marts.sql",
+        "etl/refunds.sql",
+    }
+
+
+@needs_cytoscape
+def test_a_hub_is_cut_short_and_says_by_how_much(open_report):
     page = open_report(fan_out(300))
     search(page, "raw.orders", "raw.orders")
-    assert len(arrows(page)) == 28
-    expect(page.get_by_text("Some neighbours are left out")).to_be_visible()
+    assert len(arrows(page)) == 20
+    assert "+290" in page.evaluate(f"{CYTOSCAPE}.nodes().map(node => node.data('label'))")
+
+
+@needs_cytoscape
+def test_tabs_narrow_the_diagram_and_keep_the_job(open_report, tmp_path):
+    page = open_report(scanned(tmp_path, {"load.sql": "COPY a FROM 'in.csv'; INSERT INTO a SELECT x FROM b;"}).graph)
+    search(page, "load.sql", "load.sql")
+    expect(page.get_by_role("tab")).to_have_text(["All", "L1 Files", "L2 Tables"])
+    expect(page.locator("[role=tab][hidden]")).to_have_text("L3 Functional")
+    drawn = {}
+    for tab in "L1 Files", "L2 Tables":
+        page.get_by_role("tab", name=tab).click()
+        expect(page.get_by_role("tab", selected=True)).to_have_text(tab)
+        drawn[tab] = arrows(page)
+    assert drawn == {
+        "L1 Files": {("in.csv", "load.sql")},
+        "L2 Tables": {("public.b", "load.sql"), ("load.sql", "public.a")},
+    }
+
+
+def test_without_views_there_are_no_tabs(open_report):
+    page = open_report(shop(), views=())
+    search(page, "revenue", "mart.revenue")
+    expect(page.locator("[role=tab]")).to_have_count(0)
+
+
+@needs_cytoscape
+def test_an_arrow_opens_its_evidence_and_its_column_edges_fold_out(open_report):
+    page = open_report(shop())
+    search(page, "revenue", "mart.revenue")
+    click_in_diagram(page, "edges().filter(e => name(e.source()) == 'raw.orders')", "renderedMidpoint")
+    evidence = page.locator("aside")
+    expect(evidence).to_contain_text("grounded: a literal name in code")
+    expect(evidence.locator("blockquote")).to_have_text("FROM raw.ordersetl/load marts.sql:5")
+    evidence.get_by_text("5 column edges").click()
+    expect(evidence.locator("li code")).to_have_text(["SUM(amount)", "FILTER (WHERE paid)", "day", "day", "note"])
+
+
+@needs_cytoscape
+def test_a_columns_path_tells_direct_from_indirect(open_report):
+    page = open_report(shop())
+    search(page, "top_days.total", "mart.top_days.total")
+    sources = f"{CYTOSCAPE}.edges().filter(e => e.target().hasClass('of-job'))"
+    strokes = f"{sources}.map(e => [e.source().data('tip'), e.style('line-style')])"
+    direct = {"mart.revenue.total": "solid", "raw.orders.amount": "solid", "raw.refunds.amount": "solid"}
+    assert dict(page.evaluate(strokes)) == direct | {"raw.orders.paid": "dashed"}
+    for choice, further in ("Direct", {}), ("+ Upstream filters and joins", {"raw.orders.paid", "raw.orders.day"}):
+        page.get_by_role("link", name=choice, exact=True).click()
+        expect(page.locator(".diagram [aria-current]")).to_have_text(choice)
+        assert dict(page.evaluate(strokes)) == direct | dict.fromkeys(further, "dashed")
+    click_in_diagram(page, "nodes('[tip = \"raw.orders.amount\"]')")
+    expect(page.locator("h1")).to_have_text("raw.orders.amount")
+
+
+@pytest.mark.parametrize("change", ["rename", "drop", "values"])
+def test_the_impact_list_agrees_with_the_command(open_report, tmp_path, change):
+    lineage = scanned(tmp_path, {f"{number}.sql": text for number, text in enumerate(STARS_AND_UNIONS)})
+    page, compared = open_report(lineage.graph), 0
+    for dataset, column in ((each, column) for each in lineage.graph.datasets for column in each.schema.columns):
+        name = f"{dataset.id.name}.{column.name}"
+        choices = {"dataset": dataset.id.name, "in": dataset.id.namespace, "column": column.name, "change": change}
+        page.goto(f"{page.url.split('#')[0]}#{urlencode(choices)}")
+        expect(page.locator("h1")).to_have_text(name)
+        with lineage.queries() as queries:
+            results = queries.impact(name, change)["results"]
+        fields = "effect", "depth", "dataset", "column", "job"
+        rows = csv.reader(downloaded(page, "Download all").decode().splitlines()[1:]) if results else ()
+        assert len(results) == page.locator(".hits li").count()
+        assert {tuple(row[:5]) for row in rows} == {
+            tuple("" if result[field] is None else str(result[field]) for field in fields) for result in results
+        }
+        compared += len(results)
+    assert compared > 25
+
+
+def test_a_dataset_shows_what_is_declared_about_it(open_report, tmp_path):
+    table = {
+        "name": "people",
+        "freshness": {"warn_after": {"count": 12, "period": "hour"}},
+        "meta": {"owner": "crm"},
+        "columns": [{"name": "email", "tags": ["pii"]}],
+    }
+    files = {
+        "dbt_project.yml": "name: shop",
+        "models/sources.yml": json.dumps({"sources": [{"name": "raw", "tables": [table]}]}),
+        "models/contacts.sql": "select email as address from {{ source('raw', 'people') }}",
+    }
+    page = open_report(scanned(tmp_path, files).graph)
+    search(page, "people", "raw.people")
+    expect(page.locator(".facts div")).to_have_text(["ownercrm", "PIIemail", "freshnesswarn after 12 hour"])
+    search(page, "contacts", re.compile("contacts$"))
+    expect(page.locator(".columns a")).to_have_text(["addressPII"])
 
 
 @pytest.mark.parametrize("inlined", [True, False])
@@ -109,7 +256,8 @@ def test_a_column_shows_its_cited_edges_up_and_down(open_report, inlined):
     search(page, "revenue", "mart.revenue")
     page.locator(".columns").get_by_text("total").click()
     assert rows_under(page, "Where total comes from") == [
-        "amount raw.orders total mart.revenue aggregate direct inferred SUM(amount) etl/load marts.sql:3",
+        "amount raw.orders total mart.revenue aggregate direct inferred the only table with that column "
+        "SUM(amount) etl/load marts.sql:3",
         "paid raw.orders total mart.revenue conditional indirect grounded FILTER (WHERE paid) etl/load marts.sql:3",
         "amount raw.refunds total mart.revenue transform direct grounded -amount etl/refunds.sql:2",
     ]
@@ -123,7 +271,7 @@ def test_a_column_shows_its_cited_edges_up_and_down(open_report, inlined):
 
 def test_a_column_is_followed_through_several_steps(open_report):
     page = open_report(shop())
-    search(page, "top_days.total", "mart.top_days")
+    search(page, "top_days.total", "mart.top_days.total")
     assert [row.split()[:3] for row in rows_under(page, "Where total comes from")] == [
         ["1", "total", "mart.revenue"],
         ["2", "amount", "raw.orders"],
@@ -150,24 +298,71 @@ def test_tables_sort_filter_and_page(open_report):
     expect(page.locator("tbody a")).to_have_text(["copy_149"])
 
 
+def test_a_filtered_table_has_an_address_and_downloads_as_it_is_shown(open_report):
+    page = open_report(shop())
+    page.locator("nav").get_by_text("Column edges").click()
+    page.get_by_label("Kind").select_option("direct")
+    page.get_by_label("Confidence").select_option("grounded")
+    page.get_by_label("Filter rows").fill("revenue.total")
+    page.get_by_role("button", name="Expression").click()
+    page.reload()
+    rows = csv.DictReader(downloaded(page, "Download CSV").decode("utf-8-sig").splitlines())
+    assert [(row["From"], row["Expression"], row["Line"]) for row in rows] == [
+        ("raw.refunds.amount", "'-amount", "etl/refunds.sql:2"),
+        ("mart.revenue.total", "total", "check.sql:1"),
+        ("mart.revenue.total", "total", "views/top.sql:1"),
+    ]
+
+
+@needs_cytoscape
+def test_large_data_is_compressed_and_comes_back_whole(open_report, monkeypatch, tmp_path):
+    monkeypatch.setattr(assemble, "COMPRESS_FROM_BYTES", 0)
+    page = open_report(shop())
+    assert "mart.revenue" not in (tmp_path / "report.html").read_text(encoding="utf-8")
+    search(page, "revenue", "mart.revenue")
+    assert json.loads(downloaded(page, "Download views.json")) == json.loads((tmp_path / "views.json").read_bytes())
+    assert downloaded(page, "Download the diagram").startswith(b"\x89PNG")
+
+
+def test_the_keyboard_alone_searches_and_switches_the_theme(open_report):
+    page = open_report(shop())
+    expect(page.get_by_label("Search", exact=True)).to_be_enabled()
+    background = "getComputedStyle(document.body).backgroundColor"
+    page.keyboard.type("/orders")
+    for key in "ArrowDown", "Enter":
+        page.keyboard.press(key)
+    expect(page.locator("h1")).to_have_text("raw.orders")
+    light = page.evaluate(background)
+    for key in "/", "Tab", "Enter":
+        page.keyboard.press(key)
+    assert (light, page.evaluate(background)) == ("rgb(246, 247, 249)", "rgb(18, 22, 29)")
+
+
 def test_without_cytoscape_the_page_says_how_to_get_it(open_report):
     expect(open_report(shop(), vendor=False).locator(".notice")).to_contain_text("run lineage vendor")
 
 
-def test_hostile_names_stay_text_on_every_page(open_report):
+@needs_cytoscape
+def test_html_escape_hostile_filenames_inert_across_tabs(open_report):
+    """File, table and column names and snippets are all hostile. Every page is visited under every tab."""
     page = open_report(named_after(HOSTILE))
     pending, seen = [""], set()
     while pending:
-        if (address := pending.pop()) not in seen:
-            seen.add(address)
+        address = pending.pop()
+        if (keys := tuple(each for each in parse_qsl(address[1:]) if each[0] in SUBJECTS)) not in seen:
+            seen.add(keys)
             page.goto(page.url.split("#")[0] + address)
             page.reload()
+            page.locator("h1").wait_for()
+            for fold in page.locator("main summary").all():
+                fold.click()
             assert HOSTILE in page.locator("main").text_content()
             assert "nothing of that name" not in page.locator("main").text_content()
             assert (page.locator("img").count(), page.title() == "owned") == (0, False)
-            pending += page.locator("a[href^='#']").evaluate_all("links => links.map(link => link.hash)")
-    # The overview, three lists, one kind of gap, a job, two datasets and their two columns.
-    assert len(seen) == 10
+            pending += page.locator("a[href^='#']:not([hidden])").evaluate_all("links => links.map(link => link.hash)")
+            pending += page.evaluate(f"{CYTOSCAPE}.edges('[?address]').map(e => e.data('address'))") or []
+    assert {key for keys in seen for key, _ in keys} == SUBJECTS
+    assert {dict(keys).get("view") for keys in seen if "dataset" in dict(keys)} == {None, "l1", "l2"}
 
 
 def test_no_script_can_turn_text_into_markup(tmp_path):

@@ -1,5 +1,6 @@
 """Joins data, styles and scripts into a page that may load nothing else."""
 
+import gzip
 import re
 from base64 import b64encode
 from graphlib import TopologicalSorter
@@ -12,13 +13,16 @@ from lineage_pipeline.outputs.vendor import Libraries
 
 _STYLES = ("theme.css", "layout.css", "components.css")
 _ENTRY_SCRIPT = "main.js"
+# Smaller data stays readable, and can be searched with grep.
+COMPRESS_FROM_BYTES = 2_000_000
+_UNSAFE_IN_SCRIPT = str.maketrans({each: f"\\u{ord(each):04x}" for each in "<>&\u2028\u2029"})
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w.]+)";\n', re.MULTILINE)
 _EXPORT = re.compile(r"^export ", re.MULTILINE)
 _SOURCE_MAP = re.compile(r"^//# sourceMappingURL=.*$", re.MULTILINE)
 
 
-def render_page(views_json: str, libraries: Libraries | None) -> str:
-    style = "\n".join(map(_source, _STYLES))
+def render_page(views_json: bytes, libraries: Libraries | None) -> str:
+    style = "\n".join(_source(f"styles/{name}") for name in _STYLES)
     borrowed = [_SOURCE_MAP.sub("", script) for script in libraries.scripts] if libraries else []
     scripts = [*borrowed, _bundle(_ENTRY_SCRIPT)]
     policy = (
@@ -29,10 +33,16 @@ def render_page(views_json: str, libraries: Libraries | None) -> str:
         policy=policy,
         style=style,
         notices=_notices(libraries),
-        # Without a `<`, no text can close the script element or open a comment in it.
-        data=views_json.replace("<", r"\u003c").replace(">", r"\u003e").replace("&", r"\u0026"),
+        **_embedded(views_json),
         scripts="\n".join(f"<script>{script}</script>" for script in scripts),
     )
+
+
+def _embedded(views_json: bytes) -> dict[str, str]:
+    """Without a `<`, no text can close the script element or open a comment in it."""
+    if len(views_json) < COMPRESS_FROM_BYTES:
+        return {"data_type": "application/json", "data": views_json.decode().translate(_UNSAFE_IN_SCRIPT)}
+    return {"data_type": "application/gzip", "data": b64encode(gzip.compress(views_json, 4, mtime=0)).decode()}
 
 
 def _bundle(entry: str) -> str:
@@ -41,11 +51,11 @@ def _bundle(entry: str) -> str:
     pending = [entry]
     while pending:
         if (name := pending.pop()) not in sources:
-            sources[name] = _source(name)
+            sources[name] = _source(f"scripts/{name}")
             pending += _IMPORT.findall(sources[name])
     order = TopologicalSorter({name: _IMPORT.findall(source) for name, source in sources.items()}).static_order()
     body = "\n".join(_EXPORT.sub("", _IMPORT.sub("", sources[name])) for name in order)
-    return f'(() => {{\n"use strict";\n{body}}})();'
+    return f'(async () => {{\n"use strict";\n{body}}})();'
 
 
 def _notices(libraries: Libraries | None) -> str:

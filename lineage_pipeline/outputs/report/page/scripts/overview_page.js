@@ -1,31 +1,67 @@
 // What was found, how far it can be trusted, and where to start.
 
-import { canDraw } from "./diagram.js";
+import { graph, summary } from "./data.js";
+import { canDraw, diagramPanel } from "./diagram.js";
 import { code, counted, element, formatted, note, panel, small } from "./dom.js";
-import { gapName, tier } from "./edge_tables.js";
-import { flowsFrom, flowsInto, graph, summary } from "./graph.js";
-import { address } from "./links.js";
+import { inWords, tier } from "./evidence.js";
+import { flowsFrom, flowsInto, grouped } from "./graph.js";
+import { groupMap, groupsInView } from "./groups.js";
+import { breakable } from "./links.js";
 import { datasetTable } from "./list_pages.js";
+import { address, groupAddress } from "./route.js";
 import { table } from "./table.js";
+import { viewTabs } from "./tabs.js";
 
 const MOST_CONNECTED = 10;
 
 export function overviewPage() {
   const sources = graph.sources.map((source) => source.name).join(", ");
-  const dialects = summary.dialects.map(
-    ({ dialect, detected, files }) => `${dialect} (${counted(files, "file")}${detected ? ", detected" : ""})`,
+  const dialects = [...grouped(summary.dialects, (row) => row.dialect)].map(
+    ([dialect, rows]) =>
+      `${dialect} (${counted(
+        rows.reduce((sum, row) => sum + row.files, 0),
+        "file",
+      )})`,
   );
   const facts = [
     dialects.length && `Read as ${dialects.join(", ")}`,
     `${counted(summary.redaction_count, "secret")} masked`,
   ];
+  const groups = groupsInView();
   return [
     element("div", {}, element("h1", {}, sources || "Lineage"), note(`${facts.filter(Boolean).join(". ")}.`)),
     notices(),
     figures(),
-    element("div", { class: "halves" }, coverage(), confidence()),
-    element("div", { class: "halves" }, panel("Most connected datasets", datasetTable(mostConnected())), gapCounts()),
+    map(groups),
+    element(
+      "div",
+      { class: "halves" },
+      element(
+        "div",
+        { class: "stack" },
+        groupTable(groups),
+        panel("Most connected datasets", datasetTable(mostConnected(), { brief: true })),
+      ),
+      element("div", { class: "stack" }, coverage(), confidence(), gapCounts()),
+    ),
   ];
+}
+
+function map(groups) {
+  const { picture, left } = groupMap(groups);
+  const extent = left ? `These are the busiest transfers, and ${formatted(left)} more are not drawn. ` : "";
+  const legend = `Each box is a schema or a folder: click one to open it. A thicker arrow stands for more jobs. ${extent}\u26a0 marks gaps.`;
+  return diagramPanel(picture, { controls: [element("h2", {}, "How data moves"), viewTabs()], legend });
+}
+
+function groupTable(groups) {
+  const link = (group) => element("a", { href: groupAddress(group) }, breakable(group.name));
+  const columns = [
+    { title: "Group", value: (group) => group.name, cell: (group) => [link(group), small(group.namespace)] },
+    { title: "Datasets", style: "number", value: (group) => group.datasets.length },
+    { title: "Gaps", style: "number", value: (group) => group.gaps.length },
+  ];
+  return panel("Schemas and folders", table(columns, groups, { pageSize: 8 }));
 }
 
 function notices() {
@@ -46,19 +82,14 @@ function notices() {
 function figures() {
   const { datasets, jobs, edges, column_edges, gaps } = summary.counters;
   const figure = (count, label, list) =>
-    element(
-      list ? "a" : "div",
-      { class: "figure", href: list && address({ list }) },
-      element("strong", {}, formatted(count)),
-      label,
-    );
+    element("a", { class: "figure", href: address({ list }) }, element("strong", {}, formatted(count)), label);
   return element(
     "div",
     { class: "figures" },
     figure(datasets, "Datasets", "datasets"),
     figure(jobs, "Jobs", "jobs"),
-    figure(edges, "Table edges"),
-    figure(column_edges, "Column edges"),
+    figure(edges, "Table edges", "edges"),
+    figure(column_edges, "Column edges", "column_edges"),
     figure(gaps, "Gaps", "gaps"),
   );
 }
@@ -103,7 +134,7 @@ function mostConnected() {
 }
 
 function gapCounts() {
-  const link = (gap) => element("a", { href: address({ list: "gaps", code: gap.code }) }, gapName(gap.code));
+  const link = (gap) => element("a", { href: address({ list: "gaps", kind: inWords(gap.code) }) }, inWords(gap.code));
   const columns = [
     { title: "Gap and fix", value: (gap) => gap.code, cell: (gap) => [link(gap), small(gap.fix)] },
     { title: "Count", style: "number", value: (gap) => gap.count },

@@ -24,3 +24,11 @@ export const panel = (title, ...content) =>
 
 export const formatted = (number) => number.toLocaleString("en-US");
 export const counted = (number, noun) => `${formatted(number)} ${noun}${number === 1 ? "" : "s"}`;
+
+// Links of which one is the current choice. Each is [text, address, is current].
+export const switcher = (choices) =>
+  element(
+    "div",
+    { class: "switcher" },
+    choices.map(([text, href, isCurrent]) => element("a", { href, "aria-current": isCurrent && "true" }, text)),
+  );

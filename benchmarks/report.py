@@ -1,0 +1,87 @@
+"""The size and speed of a report of 10,000 datasets and 250,000 column edges: `python benchmarks/report.py`."""
+
+import random
+import shutil
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from playwright.sync_api import Page, sync_playwright
+
+from lineage_pipeline.model.confidence import LITERAL
+from lineage_pipeline.model.edges import ColumnEdge, Edge, EdgeKind, Role
+from lineage_pipeline.model.graph import Graph, Source
+from lineage_pipeline.model.nodes import Column, Dataset, DatasetKind, Evidence, Job, NodeId, Schema
+from lineage_pipeline.outputs.options import OutputOptions
+from lineage_pipeline.outputs.publication import Publication
+from lineage_pipeline.redaction import RedactedGraph
+from lineage_pipeline.stages.report import write_report
+
+LAYERS, WIDTH, COLUMNS = 10, 1000, [f"column_{number}" for number in range(28)]
+AFTER_PAINT = "() => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
+
+
+def made_up_graph() -> Graph:
+    """Each column comes from one of two tables of the layer before, by a line and an expression of its own."""
+    dice, schema = random.Random(0), Schema(tuple(map(Column, COLUMNS)), complete=True)
+    layers = [[NodeId("db://x", f"l{layer}.t{n}") for n in range(WIDTH)] for layer in range(LAYERS)]
+    jobs, edges, column_edges = [], [], []
+    for before, table in ((layers[at], table) for at, layer in enumerate(layers[1:]) for table in layer):
+        job, parents = NodeId("made-up", f"models/{table.name}.sql"), dice.sample(before, 2)
+        jobs.append(Job(job, "script", job.namespace, job.name, 1, "sql", ""))
+        cited = Evidence(job.namespace, job.name, 1, f"create table {table.name} as")
+        edges.append(Edge(job, EdgeKind.WRITES, table, LITERAL, cited))
+        edges += (Edge(job, EdgeKind.READS, parent, LITERAL, cited, (table,)) for parent in parents)
+        for line, name in enumerate(COLUMNS, 2):
+            parent, source = dice.choice(parents), dice.choice(COLUMNS)
+            text = f"coalesce({parent.name}.{source}, {dice.randrange(10**6)})"
+            cited = Evidence(job.namespace, job.name, line, f"{text} as {name},")
+            role = Role.TRANSFORMATION
+            column_edges.append(ColumnEdge(job, parent, source, table, name, role, text, True, LITERAL, cited))
+    datasets = tuple(Dataset(table, DatasetKind.TABLE, schema) for layer in layers for table in layer)
+    return Graph((Source("made-up"),), (), datasets, tuple(jobs), tuple(edges), tuple(column_edges), ())
+
+
+def timed(page: Page, label: str, action: Callable[[], object], sign: str) -> None:
+    """From the action until what it brings is painted, with the driver's own delays."""
+    started = time.monotonic()
+    action()
+    page.locator(sign).first.wait_for()
+    page.evaluate(AFTER_PAINT)
+    print(f"{1000 * (time.monotonic() - started):6.0f} ms  {label}")
+
+
+def main() -> None:
+    graph = made_up_graph()
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        with Publication(Path(folder)) as publication:
+            path = write_report(RedactedGraph(graph, 0), OutputOptions(), publication).path
+        counts = f"{len(graph.datasets):,} datasets, {len(graph.column_edges):,} column edges"
+        print(f"{path.stat().st_size / 1e6:6.1f} MB  {counts}")
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(offline=True)
+
+        def click(selector: str) -> Callable[[], object]:
+            return lambda: page.locator(selector).first.dispatch_event("click")
+
+        def open_and_search() -> None:
+            page.goto(path.as_uri())
+            page.fill("#search", "l4.t17")
+
+        timed(page, "open, and get the first search's results", open_and_search, "#results a")
+        timed(page, "pick a dataset", click("#results a"), ".columns")
+        timed(page, "grow a hop", click("[aria-label='One hop more downstream']"), "text=2 down")
+        timed(page, "pick a column", click(".columns a"), "h2:text('Impact')")
+        timed(
+            page,
+            "pick another column",
+            lambda: page.get_by_label("Column", exact=True).select_option("column_5"),
+            "h1:has-text('column_5')",
+        )
+        for name, title in ("datasets", "Datasets"), ("column_edges", "Column edges"):
+            timed(page, f"list {name}", click(f"nav a[href='#list={name}']"), f"h1:text('{title}')")
+        timed(page, "sort all column edges", click("th button"), "[aria-sort]")
+
+
+if __name__ == "__main__":
+    main()

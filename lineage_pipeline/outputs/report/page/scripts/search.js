@@ -1,0 +1,78 @@
+// The search box: every word must occur in the name, and the closest names come first.
+
+import { graph } from "./data.js";
+import { element, fill, formatted, muted, note } from "./dom.js";
+import { columnsOf } from "./graph.js";
+import { nodeAddress } from "./links.js";
+import { datasetAddress } from "./route.js";
+
+const MOST_RESULTS = 30;
+let searchable;
+
+export function prepareSearch() {
+  const entry = (node, name, weight, column) => ({ node, name, weight, column, folded: name.toLowerCase() });
+  searchable ??= [
+    ...graph.datasets.map((dataset) => entry(dataset, dataset.name, 0)),
+    ...graph.jobs.map((job) => entry(job, job.name, 0.5)),
+    ...graph.datasets.flatMap((dataset) =>
+      columnsOf(dataset).map(({ name }) => entry(dataset, `${dataset.name}.${name}`, 1, name)),
+    ),
+  ];
+}
+
+function matching(query) {
+  prepareSearch();
+  const words = query.split(/\s+/);
+  const last = words.at(-1);
+  const found = searchable.filter(({ folded }) => words.every((word) => folded.includes(word)));
+  for (const each of found) each.distance = each.weight + (`.${each.folded}`.endsWith(`.${last}`) ? 0 : 2);
+  return found.sort((a, b) => a.distance - b.distance || a.name.length - b.name.length);
+}
+
+export function startSearch() {
+  const input = document.getElementById("search");
+  const results = document.getElementById("results");
+  const close = () => results.toggleAttribute("hidden", true);
+  const result = ({ node, name, column }) =>
+    element(
+      "a",
+      { href: column ? datasetAddress(node, column) : nodeAddress(node), click: close },
+      element("span", {}, name),
+      muted(column ? "column" : node.kind),
+    );
+
+  function show() {
+    const query = input.value.trim().toLowerCase();
+    const found = query ? matching(query) : [];
+    const more = found.length - MOST_RESULTS;
+    fill(results, [
+      found.slice(0, MOST_RESULTS).map(result),
+      more > 0 && note(`and ${formatted(more)} more`),
+      !found.length && note("Nothing has that name."),
+    ]);
+    results.hidden = !query;
+  }
+
+  function onKey(event) {
+    const stops = [input, ...(results.hidden ? [] : results.querySelectorAll("a"))];
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (step) {
+      event.preventDefault();
+      stops[stops.indexOf(document.activeElement) + step]?.focus();
+    } else if (event.key === "Enter" && event.target === input) stops[1]?.click();
+    else if (event.key === "Escape") close();
+  }
+
+  function focusOnSlash(event) {
+    if (event.key !== "/" || event.target.matches("input, select")) return;
+    event.preventDefault();
+    input.select();
+  }
+
+  input.addEventListener("input", show);
+  input.addEventListener("click", show);
+  input.parentElement.addEventListener("keydown", onKey);
+  document.addEventListener("keydown", focusOnSlash);
+  document.addEventListener("click", (event) => input.parentElement.contains(event.target) || close());
+  input.disabled = false;
+}

@@ -1,0 +1,116 @@
+// A table that sorts, filters, downloads and shows its rows a page at a time.
+// A column has a `title`, a `value` to sort and filter by, and may have a `cell` to show and a `style`.
+// One that is a `facet` gets a menu of its values, and one that is `hidden` is only in menus and downloads.
+
+import { element, fill, formatted, note } from "./dom.js";
+import { downloadCsv } from "./download.js";
+import { amended, route } from "./route.js";
+
+const CONTROLS_FROM_ROWS = 12;
+const MOST_ROWS_COLLATED = 20_000;
+const collator = new Intl.Collator("en", { numeric: true });
+const keyOf = (column) => column.title.toLowerCase();
+
+// The choices of a table that has a `name` are kept in the address.
+export function table(allColumns, records, { pageSize = 25, empty = "None.", name } = {}) {
+  if (!records.length) return note(empty);
+  const columns = allColumns.filter(Boolean);
+  const visible = columns.filter((column) => !column.hidden);
+  const choices = name ? Object.fromEntries(route()) : {};
+  const body = element("tbody", {});
+  const footer = element("div", {});
+  const headings = visible.map((column) =>
+    element("th", { class: column.style }, element("button", { click: () => sortBy(column) }, column.title)),
+  );
+  let rows;
+
+  function sortBy(column) {
+    const descending = choices.sort === keyOf(column) ? !choices.descending : column.style === "number";
+    choose({ sort: keyOf(column), descending: descending && "yes" });
+  }
+
+  function choose(changes) {
+    Object.assign(choices, changes);
+    if (name && Object.keys(changes).length) history.replaceState(null, "", amended(changes));
+    rows = arranged(columns, records, choices);
+    visible.forEach((column, at) => {
+      headings[at].ariaSort = keyOf(column) !== choices.sort ? null : choices.descending ? "descending" : "ascending";
+    });
+    show(pageSize);
+  }
+
+  function show(count) {
+    fill(body, [rows.slice(0, count).map((record) => tableRow(visible, record))]);
+    const left = rows.length - count;
+    const more = element(
+      "button",
+      { class: "more", click: () => show(count + pageSize * 4) },
+      `Show more (${formatted(left)} left)`,
+    );
+    fill(footer, [left > 0 && more, !rows.length && note("No row matches.")]);
+  }
+
+  const save = () =>
+    downloadCsv(
+      name ?? "lineage",
+      columns.map(({ title, value }) => [title, value]),
+      rows,
+    );
+  const controls = () =>
+    element(
+      "div",
+      { class: "toolbar" },
+      filterBox(records.length, choices, choose),
+      columns.filter((column) => column.facet).map((column) => facetMenu(column, records, choices, choose)),
+      element("button", { class: "save", click: save }, "Download CSV"),
+    );
+  choose({});
+  const grid = element("table", {}, element("thead", {}, element("tr", {}, headings)), body);
+  return [(name || records.length >= CONTROLS_FROM_ROWS) && controls(), grid, footer];
+}
+
+const filterBox = (count, choices, choose) =>
+  element("input", {
+    class: "filter",
+    type: "search",
+    value: choices.filter,
+    placeholder: `Filter ${formatted(count)} rows`,
+    "aria-label": "Filter rows",
+    input: ({ target }) => choose({ filter: target.value.trim() }),
+  });
+
+function facetMenu(column, records, choices, choose) {
+  const values = [...new Set(records.flatMap(column.value))].sort(collator.compare);
+  const option = (value) =>
+    element("option", { value, selected: value === choices[keyOf(column)] && "selected" }, value);
+  const change = ({ target }) => choose({ [keyOf(column)]: target.selectedIndex > 0 && target.value });
+  const any = element("option", {}, `Any ${keyOf(column)}`);
+  return element("select", { "aria-label": column.title, change }, any, values.map(option));
+}
+
+function arranged(columns, records, choices) {
+  let rows = records;
+  for (const column of columns.filter((each) => each.facet && choices[keyOf(each)])) {
+    rows = rows.filter((record) => [column.value(record)].flat().includes(choices[keyOf(column)]));
+  }
+  const wanted = choices.filter?.toLowerCase();
+  if (wanted)
+    rows = rows.filter((record) =>
+      columns.some(({ value }) => `${value(record) ?? ""}`.toLowerCase().includes(wanted)),
+    );
+  const sorted = columns.find((column) => keyOf(column) === choices.sort);
+  if (!sorted) return rows;
+  const sign = choices.descending ? -1 : 1;
+  const compare =
+    sorted.style === "number" || rows.length > MOST_ROWS_COLLATED ? (a, b) => (a < b ? -1 : 1) : collator.compare;
+  const keyed = rows.map((record) => [sorted.value(record) ?? "", record]);
+  return keyed.sort(([a], [b]) => (a === b ? 0 : sign * compare(a, b))).map(([, record]) => record);
+}
+
+function tableRow(columns, record) {
+  const cells = columns.map(({ value, cell = value, style }) => {
+    const content = cell(record);
+    return element("td", { class: style }, typeof content === "number" ? formatted(content) : content);
+  });
+  return element("tr", {}, cells);
+}
