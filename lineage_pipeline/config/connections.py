@@ -9,7 +9,7 @@ from msgspec import Struct
 from lineage_pipeline.model.errors import SettingsError
 
 # By URL scheme: the dialect and the default port.
-_ENGINES: dict[str, tuple[str, int | None]] = {
+ENGINES: dict[str, tuple[str, int | None]] = {
     "bigquery": ("bigquery", None),
     "clickhouse": ("clickhouse", 9000),
     "databricks": ("databricks", None),
@@ -55,16 +55,16 @@ def connection_from_environment(variable: str) -> Connection:
     split_wrongly = "@" in url.path + url.query + url.fragment
     if "://" not in text or split_wrongly or not _HOST.fullmatch(host) or _SIGNS_OF_A_CREDENTIAL.search(database):
         raise malformed
-    engine = _ENGINES.get(url.scheme.partition("+")[0])
+    engine = ENGINES.get(url.scheme.partition("+")[0])
     if engine is None:
-        raise SettingsError(f"{variable} names an unknown engine; its URL must start with one of {', '.join(_ENGINES)}")
+        raise SettingsError(f"{variable} names an unknown engine; its URL must start with one of {', '.join(ENGINES)}")
     dialect, default_port = engine
     if dialect == "bigquery":
         return Connection(dialect, database=host or None)
-    return Connection(dialect, _server(host, port or default_port), unquote(database) or None)
+    return Connection(dialect, server_name(host, port or default_port), unquote(database) or None)
 
 
-def _server(host: str, port: int | None) -> str | None:
+def server_name(host: str, port: int | None) -> str | None:
     if not host:
         return None
     host = f"[{host}]" if ":" in host else host.removesuffix(".snowflakecomputing.com")

@@ -25,10 +25,18 @@ _LONGEST_EXPRESSION = 400
 
 
 class Quoted:
-    """One file's text, searched for secrets only if something of it is kept."""
+    """One file's text, searched for secrets only if something of it is kept.
 
-    def __init__(self, text: str) -> None:
+    Where the text is only the code in a file, `captions` give each cited line its line in the text, and a prefix.
+    """
+
+    def __init__(self, text: str, captions: Mapping[int, tuple[int, str]] | None = None) -> None:
         self._text = text
+        self._captions = captions
+
+    def snippet(self, line: int) -> str:
+        at, caption = (line, "") if self._captions is None else self._captions.get(line, (0, ""))
+        return caption + self.quoter.snippet(at)
 
     @cached_property
     def secrets(self) -> list[str]:
@@ -86,7 +94,10 @@ class FactsBuilder:
         self._notes.clear()
 
     def snippets(self, lines: Iterable[int], file: str = "") -> dict[int, str]:
-        return {at: self._quoted(file).quoter.snippet(at) for at in sorted(lines)}
+        return {at: self._quoted(file).snippet(at) for at in sorted(lines)}
+
+    def quote(self, file: str, quoted: Quoted) -> None:
+        self._files[file] = quoted
 
     def absorb(self, job: str) -> None:
         """The unit `path` or `path#symbol` is a template that this file fills, so it yields nothing by itself."""

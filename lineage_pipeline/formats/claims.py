@@ -72,6 +72,12 @@ def claim_by_content(path: str, head: bytes) -> str | Unread:
     return Unread("text in a language that is not recognised", GapCode.LANGUAGE_UNSUPPORTED)
 
 
+def refined(claim: str, head: bytes) -> str:
+    """A notebook can be saved as a script."""
+    narrower = (name for name, format in FORMATS.items() if claim in format.refines.split() and format.sniff)
+    return next((name for name in narrower if (sniff := FORMATS[name].sniff) and sniff(decode(head[:512]))), claim)
+
+
 def impostor(head: bytes) -> Unread | None:
     """Why a file that was claimed by its name or by a setting is not what it seems, if it is not."""
     if head.startswith(_LFS_POINTER):

@@ -17,7 +17,8 @@ class Format(NamedTuple):
     Lists are words in lower case. `suffixes` may hold whole names too; `paths` is searched in the lower-case path.
     `sniff` is shown the start of files whose suffix is among `sniffed`, and, if that holds `*`, of those whose name
     says nothing. `interpreters` are what a `#!` line runs. A format with a `project_file` takes its suffixes only
-    below a folder that holds that file. With none of these, only a setting chooses the format.
+    below a folder that holds that file. One that `refines` others takes those of their files that it sniffs.
+    With none of these, only a setting chooses the format.
     """
 
     package: str
@@ -27,6 +28,7 @@ class Format(NamedTuple):
     sniffed: str = "*"
     interpreters: str = ""
     project_file: str = ""
+    refines: str = ""
     has_dialect: bool = False
     uses_tree: bool = False
 

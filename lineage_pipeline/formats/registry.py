@@ -1,12 +1,20 @@
 """The formats that we read. A new one is a package with an `extract` function, and a line here."""
 
-from lineage_pipeline.formats.format import Format
+from typing import Any
+
+from lineage_pipeline.formats.format import Format, marked
 from lineage_pipeline.sql.detection import looks_like_sql
 
 _SQL_SUFFIXES = (
     ".sql .ddl .dml .psql .pgsql .plpgsql .mysql .tsql .bqsql .snowsql .sparksql .hql .bteq .btq .db2 "
     ".plsql .pls .pks .pkb .pck .prc .fnc .trg .tpb .vw .viw .udf"
 )
+
+
+def _program(package: str, suffixes: str = "", **claims: Any) -> Format:
+    """Code that holds SQL, and that uses other files."""
+    return Format(package, suffixes, has_dialect=True, uses_tree=True, **claims)
+
 
 FORMATS = {
     "sql": Format("sql", _SQL_SUFFIXES, sniff=looks_like_sql, has_dialect=True),
@@ -19,4 +27,17 @@ FORMATS = {
         uses_tree=True,
     ),
     "schema": Format("schema_file", has_dialect=True),
+    "python": _program("python", ".py .pyw", interpreters="python"),
+    "notebook": _program(
+        "notebook",
+        ".ipynb",
+        sniff=marked(r"\A(?:#|--|//) (?:Databricks|Fabric|Synapse Analytics) notebook source"),
+        sniffed="",
+        refines="python sql jvm",
+    ),
+    "shell": _program("shell", ".sh .bash .ksh .zsh", interpreters="sh bash dash ksh zsh"),
+    "crontab": _program("crontab", "crontab .cron .crontab", paths=r"(?:^|/)(?:cron\.d/[^/.]+|crontab\.txt)$"),
+    "github_actions": _program("github_actions", paths=r"(?:^|/)\.github/workflows/[^/]+\.ya?ml$"),
+    "jvm": _program("jvm", ".java .scala .sc"),
+    "mybatis": _program("mybatis", sniff=marked(r"<(?:mapper|sqlMap)\s+namespace\s*="), sniffed=".xml"),
 }

@@ -32,15 +32,11 @@ TOOL_SETTINGS = re.compile(r"\.\w+(?:rc|ignore)|\.env\..*")
 
 LANGUAGES = _by_name(
     {
-        "Python": ".py .pyw",
-        "Jupyter notebook": ".ipynb",
-        "shell": ".sh .bash .ksh .zsh .csh",
+        "C shell": ".csh",
         "PowerShell": ".ps1 .psm1",
         "Windows batch": ".bat .cmd",
         "R": ".r .rmd .qmd",
         "SAS": ".sas",
-        "Scala": ".scala",
-        "Java": ".java",
         "Kotlin": ".kt .kts",
         "Groovy": ".groovy",
         "C#": ".cs",
@@ -75,15 +71,13 @@ LANGUAGES = _by_name(
         "Jenkins": "jenkinsfile",
         "GitLab CI": ".gitlab-ci.yml",
         "Azure Pipelines": "azure-pipelines.yml",
-        "crontab": "crontab .cron",
     }
 )
 
 # By what the `#!` line runs.
 INTERPRETERS = _by_name(
     {
-        "shell": "sh bash dash ksh zsh csh",
-        "Python": "python",
+        "C shell": "csh tcsh",
         "Perl": "perl",
         "Ruby": "ruby",
         "R": "rscript",
@@ -121,7 +115,6 @@ _XML_MARKS = _marks(
     {
         "Informatica": r"<POWERMART\b",
         "Liquibase": r"<databaseChangeLog\b",
-        "MyBatis": r"<mapper\s+namespace=",
         "Oozie": r"<workflow-app\b",
         "Control-M": r"<DEFTABLE\b",
     }

@@ -36,6 +36,8 @@ class GapCode(StrEnum):
     NOT_SWEPT = "not_swept"
     ARTIFACT_STALE = "artifact_stale"
     DECLARATION_CONTRADICTED = "declaration_contradicted"
+    NAME_UNKNOWN = "name_unknown"
+    EVALUATION_LIMIT = "evaluation_limit"
 
 
 # These depend on the machine or on a cap, not on the code: they make a scan PARTIAL and are never cached.
@@ -73,6 +75,8 @@ _FIXES = {
     GapCode.NOT_SWEPT: "See `lineage status` for why the sweep stopped, and let it go on.",
     GapCode.ARTIFACT_STALE: "Build the artifact again, or remove it.",
     GapCode.DECLARATION_CONTRADICTED: "Correct the declaration or the code, whichever is wrong.",
+    GapCode.NAME_UNKNOWN: "Scan the code that supplies the name, or set it under `variables` in .lineage/config.yaml.",
+    GapCode.EVALUATION_LIMIT: "Check this code by eye, or split it into smaller functions.",
 }
 
 

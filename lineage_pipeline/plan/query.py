@@ -101,7 +101,11 @@ class Item(Node, frozen=True):
 
 
 class Star(Node, frozen=True):
-    """All columns of the input, or all fields of `of`; or those that match `pattern`."""
+    """All columns of the input, or all fields of `of`; or those that match `pattern`.
+
+    What it `sets` replaces a column or is added, so the input need not have it. If `lenient`, so it is with
+    what it renames or excludes. With `computed_as`, every column is used in `role`.
+    """
 
     line: int
     of: Expr | None = None
@@ -110,6 +114,9 @@ class Star(Node, frozen=True):
     rename: tuple[tuple[Ref, str], ...] = ()
     pattern: str | None = None
     computed_as: str = ""
+    role: Role = Role.TRANSFORMATION
+    sets: tuple[Item, ...] = ()
+    lenient: bool = False
 
 
 class Clause(Node, frozen=True):
@@ -156,7 +163,10 @@ class Side(StrEnum):
 
 
 class Joined(Node, frozen=True):
-    """One more input of a join. If `lateral`, it sees the columns to its left."""
+    """One more input of a join. If `lateral`, it sees the columns to its left.
+
+    The left and the right of `suffixes` are added to the names that both sides have.
+    """
 
     input: Plan
     line: int
@@ -165,6 +175,7 @@ class Joined(Node, frozen=True):
     using: tuple[Ref, ...] = ()
     natural: bool = False
     lateral: bool = False
+    suffixes: tuple[str, ...] = ()
 
 
 class Join(Node, frozen=True):
@@ -176,6 +187,7 @@ class Branch(Node, frozen=True):
     """One input of a set operation. That of an EXCEPT only `removes` rows.
 
     All but UNION ALL `compares` whole rows. A union by name `keeps` the columns of either side, the left, or both.
+    It `guesses` that an input whose columns are unknown has those of the other.
     """
 
     input: Plan
@@ -183,6 +195,7 @@ class Branch(Node, frozen=True):
     removes: bool = False
     keeps: Side = Side.FULL
     compares: bool = False
+    guesses: bool = True
 
 
 class Union(Node, frozen=True):

@@ -7,6 +7,7 @@ from msgspec import Raw, Struct
 
 from lineage_pipeline.model.confidence import LITERAL, Basis
 from lineage_pipeline.model.edges import EdgeKind
+from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.nodes import NO_ANNOTATIONS, Annotations, Column, DatasetKind, NodeId
 from lineage_pipeline.plan.columns import Alteration
 from lineage_pipeline.plan.query import Call, Item, Location, Name, Node, Plan
@@ -193,6 +194,13 @@ class Situate(Statement, frozen=True):
     display_name: str | None = None
 
 
+class Report(Statement, frozen=True):
+    """A gap that the reader found in this job."""
+
+    code: GapCode
+    reason: str
+
+
 Step = (
     Use
     | Fill
@@ -215,6 +223,7 @@ Step = (
     | On
     | Relate
     | Situate
+    | Report
 )
 
 
@@ -274,7 +283,7 @@ class Body(Struct, frozen=True, omit_defaults=True):
     bases: tuple[tuple[tuple[str, ...], Basis], ...] = ()
 
     def encode(self) -> Raw:
-        return Raw(msgspec.json.encode(self))
+        return Raw(msgspec.json.encode(self, enc_hook=str))  # A reader's strings may be of a subclass.
 
     @staticmethod
     def decode(body: Raw) -> Body:

@@ -108,11 +108,12 @@ class Expressions:
     def _star(self, star: Star, scope: Scope) -> list[Slot]:
         row = Row(self._starred(star, scope).visible()).seen_at(star.line)
         inside = Scope(Relation(row))
-        renamed = {old.parts[-1].lower(): new for old, new in star.rename}
-        replaced = {item.name.lower(): Slot(item.name, self.item(item, scope)) for item in star.replace}
-        for ref in (*star.exclude, *(Ref((item.name,), item.line) for item in star.replace)):
+        renames = [(old, new) for old, new in star.rename if not star.lenient or _may_have(row, old.parts[-1])]
+        renamed = {old.parts[-1].lower(): new for old, new in renames}
+        replaced = {item.name.lower(): Slot(item.name, self.item(item, scope)) for item in (*star.replace, *star.sets)}
+        for ref in (*(() if star.lenient else star.exclude), *(Ref((item.name,), item.line) for item in star.replace)):
             self._mention(ref, row)
-        for old, new in star.rename:
+        for old, new in renames:
             kept = replaced.get(old.parts[-1].lower())
             value = kept.value if kept else self.names.resolve(Ref(old.parts[-1:], old.line), inside)
             replaced[old.parts[-1].lower()] = Slot(new, value)
@@ -120,7 +121,7 @@ class Expressions:
         if star.pattern is not None:
             slots = [slot for slot in slots if slot.open or re.search(star.pattern, slot.name, re.IGNORECASE)]
         if star.computed_as:
-            slots = list(Row(slots).through(Role.TRANSFORMATION, star.computed_as).slots)
+            slots = list(Row(slots).through(star.role, star.computed_as).slots)
         return slots
 
     def _starred(self, star: Star, scope: Scope) -> Row:
@@ -139,6 +140,10 @@ class Expressions:
         values = [slot.value for slot in row.named(name)] or ([owners[0].take(name)] if len(owners) == 1 else [])
         for value in values:
             self.names.named(value, name, ref.line)
+
+
+def _may_have(row: Row, name: str) -> bool:
+    return bool(row.named(name) or row.could_have(name))
 
 
 def _replacing(row: Row, replacements: dict[str, Slot], renamed: dict[str, str]) -> list[Slot]:

@@ -11,6 +11,7 @@ from lineage_pipeline.model.confidence import LITERAL, Basis, Confidence
 from lineage_pipeline.model.edges import DIRECT_ROLES, ROW_ROLES, ColumnEdge, Edge, EdgeKind, Position, Role
 from lineage_pipeline.model.gaps import Gap, GapCode
 from lineage_pipeline.model.nodes import NO_ANNOTATIONS, Annotations, Dataset, Evidence, NodeId
+from lineage_pipeline.plan.lines import file_line
 from lineage_pipeline.resolver.environment import Export, Script, Sink
 from lineage_pipeline.resolver.values import ALL, ANY, CONSTANT, PARAMETERS, ROWS, Origin, Row, Site, Slot
 
@@ -106,7 +107,7 @@ class Findings:
         place = (site.file, line or site.line)
         if (evidence := self._citations.get(place)) is None:
             script, snippets = self._scripts[site.file]
-            evidence = Evidence(script.source, script.path, place[1], snippets.get(place[1], ""))
+            evidence = Evidence(script.source, script.path, file_line(place[1]), snippets.get(place[1], ""))
             self._citations[place] = evidence
         return evidence
 
@@ -149,7 +150,7 @@ class Findings:
                 self.unresolved_star(slot)
                 if by_name and len(row.open) == 1:
                     self._open_star(slot, row, to)
-            else:
+            elif not slot.latent:
                 for origin in slot.value.origins:
                     self._flow(origin, to, slot.name)
         for origin in effects:

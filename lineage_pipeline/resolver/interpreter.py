@@ -100,6 +100,8 @@ class Interpreter:
                 job, evidence = self._findings.script.job, self._findings.cite(step.line)
                 link = JobLink(job, step.kind, step.target, step.if_missing, session.basis, evidence)
                 self._findings.job_links[link] = None
+            case steps.Report():
+                self._findings.gap(step.code, step.line, step.reason)
             case steps.Situate():
                 self._findings.places[Dataset(step.place, step.place_kind, description=step.display_name)] = None
                 self._findings.edge(step.kind, step.place, session.basis, step.line)

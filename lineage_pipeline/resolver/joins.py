@@ -39,6 +39,30 @@ def join_on_keys(left: Relation, right: Relation, joined: Joined, names: Names, 
     return Relation(Row([*slots, *_besides(right.row, merged)]), tuple(effects), left.ranges + right.ranges)
 
 
+def with_suffixes(left: Relation, right: Relation, joined: Joined) -> tuple[Relation, Relation]:
+    """Where one side's columns are unknown, a suffixed name that the code uses shows that both have the column."""
+    keys = {key.parts[0] for key in joined.using}
+
+    def suffixed(own: Relation, other: Row, suffix: str) -> Relation:
+        slots: list[Slot] = []
+        for slot in own.row.slots:
+            is_shared = not slot.open and slot.name not in keys and other.named(slot.name)
+            slots.append(replace(slot, name=slot.name + suffix) if is_shared else slot)
+            if not (slot.open or slot.latent or is_shared or slot.name in keys) and other.could_have(slot.name):
+                slots.append(replace(slot, name=slot.name + suffix, latent=True))
+        for slot in other.slots:
+            if (
+                not (slot.open or slot.latent or slot.name in keys)
+                and not own.row.named(slot.name)
+                and len(owners := own.row.could_have(slot.name)) == 1
+            ):
+                slots.append(Slot(slot.name + suffix, owners[0].take(slot.name), latent=True))
+        kept = [slot for slot in slots if suffix or not slot.latent]
+        return Relation(Row(kept), own.effects, own.ranges)
+
+    return suffixed(left, right.row, joined.suffixes[0]), suffixed(right, left.row, joined.suffixes[-1])
+
+
 def _common_columns(left: Row, right: Row, line: int, session: Session) -> tuple[Ref, ...]:
     if left.open or right.open:
         reason = "the keys of a NATURAL JOIN are not all known, as the columns of an input are not"

@@ -12,7 +12,7 @@ from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.plan import query
 from lineage_pipeline.plan.query import Clause, Name, Plan, Ref, Side
 from lineage_pipeline.resolver.expressions import Expressions
-from lineage_pipeline.resolver.joins import join_on_keys, side_by_side
+from lineage_pipeline.resolver.joins import join_on_keys, side_by_side, with_suffixes
 from lineage_pipeline.resolver.reads import read_dataset
 from lineage_pipeline.resolver.records import dissolved, fields_of
 from lineage_pipeline.resolver.scope import Scope
@@ -141,6 +141,8 @@ class Relations:
         left = self.rows(join.first, outer)
         for joined in join.rest:
             right = self.rows(joined.input, Scope(left, outer) if joined.lateral else outer)
+            if joined.suffixes:
+                left, right = with_suffixes(left, right, joined)
             if joined.using or joined.natural:
                 both = join_on_keys(left, right, joined, self.expressions.names, self._session)
             else:
@@ -160,7 +162,7 @@ class Relations:
             if branch.removes:
                 effects += dissolved((o for slot in relation.row.slots for o in slot.value.origins), Role.FILTER)
             elif branch.by_name:
-                rows = [_by_name(self._by_position(rows), relation.row, branch.keeps)]
+                rows = [_by_name(self._by_position(rows), relation.row, branch)]
             else:
                 rows.append(relation.row)
         row = self._by_position(rows)
@@ -230,9 +232,9 @@ class Relations:
         return Relation(row, inputs.effects, tuple(replace(owner, row=row) for owner in inputs.ranges[:1]))
 
 
-def _by_name(left: Row, right: Row, keeps: Side) -> Row:
-    united = unite_by_name([left, right])
-    needed = {Side.LEFT: [left], Side.INNER: [left, right]}.get(keeps, [])
+def _by_name(left: Row, right: Row, branch: query.Branch) -> Row:
+    united = unite_by_name([left, right], guesses=branch.guesses)
+    needed = {Side.LEFT: [left], Side.INNER: [left, right]}.get(branch.keeps, [])
     return Row([s for s in united.slots if all(s.open or row.named(s.name) or row.open for row in needed)])
 
 

@@ -32,23 +32,28 @@ def _unite_fields(rows: Sequence[Row]) -> Row:
     return unite_by_position(rows) if same_width and not same_names else unite_by_name(rows)
 
 
-def unite_by_name(rows: Sequence[Row]) -> Row:
+def unite_by_name(rows: Sequence[Row], *, guesses: bool = True) -> Row:
     names = {slot.name.lower(): slot.name for row in reversed(rows) for slot in row.slots if not slot.open}
     order = dict.fromkeys(slot.name.lower() for row in rows for slot in row.slots if not slot.open)
-    slots = [Slot(names[key], unite_values(_values_named(rows, names[key]))) for key in order]
+    real = {slot.name.lower() for row in rows for slot in row.slots if not slot.latent}
+    slots = [
+        Slot(names[key], unite_values(_values_named(rows, names[key], guesses)), latent=key not in real)
+        for key in order
+    ]
     sole = [row.open[0] for row in rows if len(row.open) == 1]
     if sole:
         lacks = frozenset.intersection(*(slot.lacks for slot in sole))
         slots.append(Slot("", unite_values([slot.value for slot in sole]), open=True, lacks=lacks))
-    return Row(slots + [slot for row in rows if len(row.open) > 1 for slot in row.open])
+    several = {slot.value.origins: slot for row in rows if len(row.open) > 1 for slot in row.open}
+    return Row([*slots, *several.values()])
 
 
-def _values_named(rows: Sequence[Row], name: str) -> list[Value]:
+def _values_named(rows: Sequence[Row], name: str, guesses: bool) -> list[Value]:
     values = []
     for row in rows:
         if found := row.named(name):
             values.append(found[0].value)
-        elif len(owners := row.could_have(name)) == 1:
+        elif guesses and len(owners := row.could_have(name)) == 1:
             values.append(owners[0].take(name).through(Role.IDENTITY, basis=SAME_NAME))
     return values
 

@@ -105,7 +105,7 @@ class Slot(Struct, frozen=True, gc=False):
     """A column; or, if `open`, a run of columns of unknown number and names, none of them in `lacks`.
 
     A `hidden` slot is not part of a star. A `reluctant` one takes a bare name only when nothing else can.
-    One that is `adrift` stands somewhere among unknown columns.
+    One that is `adrift` stands somewhere among unknown columns. A `latent` one exists only if code names it.
     """
 
     name: str
@@ -115,6 +115,7 @@ class Slot(Struct, frozen=True, gc=False):
     hidden: bool = False
     reluctant: bool = False
     adrift: bool = False
+    latent: bool = False
 
     def take(self, name: str) -> Value:
         """The value of the column `name` of an open slot."""

@@ -172,8 +172,9 @@ def empty_row(schema: Schema) -> Row:
 
 def schema_of(row: Row) -> Schema:
     """Names are the query's own. Types and descriptions are inherited only through a star."""
-    columns = {slot.name: _column(slot) for slot in reversed(row.slots) if not slot.open}
-    order = dict.fromkeys(slot.name for slot in row.slots if not slot.open)
+    slots = [slot for slot in row.slots if not slot.open and not slot.latent]
+    columns = {slot.name: _column(slot) for slot in reversed(slots)}
+    order = dict.fromkeys(slot.name for slot in slots)
     return Schema(tuple(columns[name] for name in order), complete=not row.open)
 
 

@@ -29,7 +29,7 @@ class Quoter:
         return text if len(text) <= _LONGEST_SNIPPET else _cut(text, _LONGEST_SNIPPET) + " …"
 
     def statements(self, spans: Iterable[Span]) -> str | None:
-        numbers = sorted({number for first, last in spans for number in range(first, last + 1)})
+        numbers = sorted({number for first, last in spans for number in range(first, min(last, len(self._lines)) + 1)})
         text = "\n".join(filter(None, (self._lines[number - 1].rstrip() for number in numbers)))
         return (text if len(text) <= _LONGEST_SQL else _cut(text, _LONGEST_SQL) + _CUT) or None
 
@@ -38,7 +38,7 @@ class Quoter:
         return _prose((found["lines"] or found["block"]).split("\n")) if found else None
 
     def comment_above(self, line: int) -> str | None:
-        first = line - 1
+        first = min(line - 1, len(self._lines))
         while first > 0 and self._lines[first - 1].lstrip().startswith("--"):
             first -= 1
         return _prose(self._lines[first : line - 1])

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from lineage_pipeline.config.decoding import decode
 from lineage_pipeline.config.environment import MEGABYTE
-from lineage_pipeline.formats.claims import HEAD_BYTES, claim_by_content, impostor
+from lineage_pipeline.formats.claims import HEAD_BYTES, claim_by_content, impostor, refined
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.unread import Unread
 from lineage_pipeline.sources.folder.files import unreadable
@@ -59,6 +59,7 @@ def _examine(file: BinaryIO, asked: ProbeRequest) -> Content | Unread:
     claim = (impostor(head) or asked.format) if asked.format else claim_by_content(asked.path, head)
     if isinstance(claim, Unread):
         return claim
+    claim = refined(claim, head)
     size = file.seek(0, os.SEEK_END)
     if size > asked.max_bytes:
         return too_large(size, asked.max_bytes)

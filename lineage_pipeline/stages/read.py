@@ -39,6 +39,6 @@ def read(request: bytes, ask: Ask) -> bytes:
     tree = AskingTree(asked.source, asked.path, ask)
     try:
         text = decode(read_checked(asked.located))
-        return msgspec.json.encode(FORMATS[asked.content.format].extract(text, asked.options, tree))
+        return msgspec.json.encode(FORMATS[asked.content.format].extract(text, asked.options, tree), enc_hook=str)
     except FileChanged:
         return CHANGED

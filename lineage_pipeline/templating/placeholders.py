@@ -24,7 +24,7 @@ def fill_placeholders(text: str, variables: Mapping[str, str], holes: Holes, fam
     """Each placeholder becomes its value, or a hole. Lines keep their numbers."""
     if not variables and not _ANY_MARK.search(text):
         return text
-    values = {name.lower(): " ".join(value.splitlines()) for name, value in variables.items()}
+    values = {name.lower(): " ".join(value.splitlines()) for name, value in variables.items() if isinstance(value, str)}
 
     def fill(found: re.Match[str], in_string: bool = False) -> str:
         kind = found.lastgroup

@@ -32,6 +32,7 @@ class Case(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
     indirect: list[str] | None = None  # raw.t.a -> mart.x FILTER, raw.t.a -> mart.x.c CONDITIONAL
     references: list[str] | None = None  # raw.t.a
     executes: list[str] | None = None  # run.sql -> procs.sql#etl.load
+    relations: list[str] | None = None  # dag.py#d.b depends_on dag.py#d.a
     jobs: list[str] | None = None  # procs.sql#etl.load writes mart.x
     symlinks: list[str] | None = None  # raw.t -> bucket/key
     gaps: list[str] | None = None  # code file:line; left out, only those for want of DDL may occur

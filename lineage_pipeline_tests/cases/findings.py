@@ -7,6 +7,7 @@ from lineage_pipeline.model.graph import Graph
 from lineage_pipeline.model.nodes import NodeId
 
 _DATA_EDGES = (EdgeKind.READS, EdgeKind.WRITES)
+_OWN_SETS = (*_DATA_EDGES, EdgeKind.EXECUTES)
 
 
 def name_of(node: NodeId | None) -> str:
@@ -48,6 +49,7 @@ def graph_sets(graph: Graph) -> dict[str, set[str]]:
         "indirect": {_arrow(edge) for edge in sourced if edge.kind == "indirect"},
         "references": {f"{name_of(edge.src)}.{edge.src_column}" for edge in sourced if edge.kind == "reference"},
         "executes": {f"{e.job.name} -> {e.node.name}" for e in graph.edges if e.kind is EdgeKind.EXECUTES},
+        "relations": {f"{e.job.name} {e.kind} {e.node.name}" for e in graph.edges if e.kind not in _OWN_SETS},
         "jobs": {f"{e.job.name} {e.kind} {name_of(e.node)}" for e in graph.edges if e.kind in _DATA_EDGES},
         "symlinks": {f"{name_of(d.id)} -> {name_of(link)}" for d in graph.datasets for link in d.symlinks},
         "gaps": {f"{gap.code} {gap.file}:{gap.line}" for gap in graph.gaps},

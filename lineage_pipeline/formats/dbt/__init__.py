@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from lineage_pipeline.formats.claims import HEAD_BYTES, claim_by_content, claim_by_name
+from lineage_pipeline.formats.claims import HEAD_BYTES, claim_by_content, claim_by_name, refined
 from lineage_pipeline.formats.csv_file import header
 from lineage_pipeline.formats.dbt import artifacts, properties
 from lineage_pipeline.formats.dbt.declarations import Key, Macro, Task, declare, waiting_unit
@@ -21,7 +21,7 @@ from lineage_pipeline.formats.tree import Tree
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.settings import ReadOptions
 from lineage_pipeline.model.unread import Unread
-from lineage_pipeline.plan.facts import FileFacts, Note
+from lineage_pipeline.plan.facts import FileFacts, Note, Unit
 from lineage_pipeline.redaction import find_secrets, mask
 
 _WITHOUT_LINEAGE = {
@@ -34,9 +34,26 @@ _WITHOUT_LINEAGE = {
 
 def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
     try:
-        return _extract(text, options, tree, locate(tree))
+        place = locate(tree)
+        facts = _extract(text, options, tree, place)
+        return replace(
+            facts,
+            units=tuple(
+                _labelled(unit, tree.path, place) if unit.waits and place.kind else unit for unit in facts.units
+            ),
+        )
     except Unparsable as error:
         return FileFacts(notes=(Note(error.line, GapCode.SYNTAX_ERROR, str(error)),))
+
+
+def _labelled(unit: Unit, path: str, place: Place) -> Unit:
+    """With the names by which a `dbt run` selects it: in this project, or in any."""
+    names = (f"every {place.kind}", unit.symbol or posixpath.splitext(posixpath.basename(path))[0], *place.folders)
+    return (
+        replace(unit, labels=tuple(f"dbt:{root}:{name}" for root in (place.project, "*") for name in names))
+        if unit.kind in ("model", "seed", "snapshot")
+        else unit
+    )
 
 
 def _extract(text: str, options: ReadOptions, tree: Tree, place: Place) -> FileFacts:
@@ -95,4 +112,5 @@ def _as_usual(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
     claim = claim_by_name(tree.path) or claim_by_content(tree.path, text[:HEAD_BYTES].encode())
     if isinstance(claim, Unread):
         return FileFacts(unread=claim)
+    claim = refined(claim, text[:HEAD_BYTES].encode())
     return replace(FORMATS[claim].extract(text, options, tree), read_as=claim)

@@ -9,6 +9,7 @@ from lineage_pipeline.model.edges import JOB_EDGES, ColumnEdge, Edge, EdgeKind
 from lineage_pipeline.model.gaps import Gap, GapCode
 from lineage_pipeline.model.graph import FileRecord, FileStatus, Graph
 from lineage_pipeline.model.nodes import Dataset, DatasetKind, Job, NodeId
+from lineage_pipeline.plan.lines import file_line
 from lineage_pipeline.resolver.findings import Details, Linked
 from lineage_pipeline.stages.resolve.catalog import Catalog
 from lineage_pipeline.stages.resolve.contradictions import contradictions
@@ -112,7 +113,7 @@ def _job(entry: Entry, details: Details | None) -> Job:
         unit.kind,
         entry.source,
         file.path,
-        unit.line,
+        file_line(unit.line),
         file.format,
         file.sha256,
         details.dialect,
@@ -139,11 +140,11 @@ def _reading_gaps(index: Index) -> Iterator[Gap]:
                 symbol = next((f"#{unit.symbol}" for unit in within if unit.symbol), "")
                 job = NodeId(name, file.path + ("" if note.file else symbol))
                 if job not in index.absorbed:
-                    yield Gap(note.code, name, note.file or file.path, note.line, note.reason, job)
+                    yield Gap(note.code, name, note.file or file.path, file_line(note.line), note.reason, job)
 
 
 def _failed(entry: Entry, failure: Failure) -> Gap:
-    line = entry.unit.line if entry.unit.symbol else 0
+    line = file_line(entry.unit.line) if entry.unit.symbol else 0
     return Gap(failure.code, entry.source, entry.file.path, line, failure.reason, entry.job)
 
 

@@ -7,8 +7,8 @@ import { lineLink, nodeLink } from "./links.js";
 
 const listed = (items) => items.map((item, position) => [position > 0 && ", ", item]);
 
-function declaredFacts(node) {
-  const personal = distinct(personalIn(node).map((tag) => tag.column));
+function declaredFacts(node, column) {
+  const personal = distinct(personalIn(node).map((tag) => tag.column)).filter((name) => !column || name === column.name);
   const facts = [
     ["owner", listed(node.owners)],
     ["PII", listed(personal)],
@@ -33,7 +33,7 @@ export function nodeHeading(node, column) {
       node.declared_at && [", declared at ", lineLink(node.declared_at)],
     ),
     (column ?? node).description && element("p", { class: "description" }, (column ?? node).description),
-    declaredFacts(node),
+    declaredFacts(node, column),
   );
 }
 

@@ -1,0 +1,164 @@
+"""Jupyter, Databricks and Fabric notebooks. The cells share one state, in the order in which they stand."""
+
+import re
+
+from lineage_pipeline.config.connections import Connection
+from lineage_pipeline.formats.jvm.sources import scala_source
+from lineage_pipeline.formats.notebook.cells import Cell, Notebook, read_notebook
+from lineage_pipeline.formats.program.connections import parse_connection
+from lineage_pipeline.formats.program.queries import Queries
+from lineage_pipeline.formats.program.recorder import Recorder
+from lineage_pipeline.formats.program.text import FORMATTED, Place, Text, on_lines
+from lineage_pipeline.formats.program.transfers import Transfers
+from lineage_pipeline.formats.python.frames.columns import Platform
+from lineage_pipeline.formats.python.frames.pandas_frame import Pandas
+from lineage_pipeline.formats.python.functions import loaded
+from lineage_pipeline.formats.python.program import Program
+from lineage_pipeline.formats.python.source import python_source
+from lineage_pipeline.formats.schema_file.document import Unparsable
+from lineage_pipeline.formats.shell.commands import find_job
+from lineage_pipeline.formats.shell.script import run_script
+from lineage_pipeline.formats.tree import Tree
+from lineage_pipeline.model.edges import EdgeKind
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.model.settings import ReadOptions
+from lineage_pipeline.plan.facts import FileFacts, Note
+from lineage_pipeline.plan.query import WriteMode
+
+_LINE_MAGIC = re.compile(r"(?P<indent>\s*)(?:(?P<target>\w+)\s*=\s*)?(?P<sign>!(?!=)|%(?=[a-z]))(?P<rest>.*)")
+_INTERPOLATION = re.compile(r"\{\{\s*(\w+)\s*\}\}|\$?\{(\w+)\}|\$(\w+)")
+_WITHOUT_CODE = {
+    "md",
+    "markdown",
+    "html",
+    "pip",
+    "conda",
+    "fs",
+    "configure",
+    "latex",
+    "javascript",
+    "js",
+    "svg",
+    "writefile",
+}
+_SHELLS = {"sh", "bash", "shell", "script"}
+
+
+def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
+    try:
+        notebook = read_notebook(text, tree.path)
+    except Unparsable as error:
+        return FileFacts(notes=(Note(error.line, GapCode.SYNTAX_ERROR, str(error)),))
+    reader = _Reader(Recorder("", options, tree), notebook)
+    reader.run(notebook)
+    return reader.program.facts()
+
+
+class _Reader:
+    def __init__(self, recorder: Recorder, notebook: Notebook) -> None:
+        recorder.job.kind = "notebook"
+        self.program = Program(recorder)
+        self._recorder = recorder
+        self._seen = {notebook.path}
+        is_databricks = notebook.platform == "databricks" or recorder.options.dialect == "databricks"
+        self.program.machine.state(Platform).is_databricks = is_databricks
+        self._connection = Connection("databricks" if is_databricks else "spark" if notebook.platform else None)
+
+    def run(self, notebook: Notebook) -> None:
+        self._recorder.builder.quote(
+            "" if notebook.path == self._recorder.tree.path else notebook.path, notebook.quoted()
+        )
+        for cell in notebook.cells:
+            place = Place(notebook.path, cell.numbers[0])
+            with self.program.bounded(place.line if notebook.path == self._recorder.tree.path else 1):
+                self._cell(cell, place)
+
+    def _cell(self, cell: Cell, place: Place) -> None:
+        text = on_lines("\n".join(cell.lines), place.file, cell.numbers)
+        if cell.language in ("python", "pyspark", "time", "timeit", "capture"):
+            self._python(cell, place.file)
+        elif cell.language in ("scala", "spark"):
+            self.program.run(scala_source(text, place.file, cell.numbers))
+        elif cell.language in ("sql", "sparksql", "bigquery", "tsql"):
+            self._sql(text, cell.language, cell.arguments, place)
+        elif cell.language in _SHELLS:
+            run_script(self._recorder, text)
+        elif cell.language == "run":
+            self._include(Text(cell.arguments or text.strip(), place))
+        elif cell.language not in _WITHOUT_CODE:
+            self._recorder.report(place, GapCode.LANGUAGE_UNSUPPORTED, f"no reader for {cell.language} cells")
+
+    def _python(self, cell: Cell, path: str) -> None:
+        """A magic at the margin runs between the code before it and after it. One in a block runs after the block."""
+        start, lines, waiting = 0, list(cell.lines), list[tuple[re.Match[str], Place]]()
+        for at, line in enumerate([*cell.lines, "!"]):
+            magic = _LINE_MAGIC.fullmatch(line)
+            if magic is None or "\n".join(lines[start:at]).count('"""') % 2:
+                continue
+            waiting.append((magic, Place(path, cell.numbers[min(at, len(lines) - 1)])))
+            if magic["rest"].startswith(("time ", "timeit ")):
+                lines[at] = magic["indent"] + magic["rest"].partition(" ")[2]
+            elif magic["indent"]:
+                lines[at] = f"{magic['indent']}pass"
+            else:
+                self.program.run(python_source("\n".join(lines[start:at]), path, cell.numbers[start:at]))
+                for each in waiting:
+                    self._line_magic(*each)
+                start, waiting = at + 1, []
+
+    def _line_magic(self, magic: re.Match[str], place: Place) -> None:
+        name, _, rest = magic["rest"].partition(" ")
+        if magic["sign"] == "!":
+            run_script(self._recorder, self._interpolated(Text(magic["rest"], place)))
+        elif name == "run":
+            self._include(Text(rest, place))
+        elif name == "sql" and "://" in name + rest.partition(" ")[0]:
+            self._connection = parse_connection(rest.strip())
+        elif name == "sql" and " " in rest.strip():
+            self._sql(Text(rest, place), name, f"{magic['target']} <<" if magic["target"] else "", place)
+
+    def _sql(self, text: Text, language: str, arguments: str, place: Place) -> None:
+        connection = Connection(language) if language in ("bigquery", "tsql") else self._connection
+        stored = re.search(r"(\w+)\s*<<", arguments) or (
+            re.match(r"([A-Za-z_]\w*)", arguments) if language == "bigquery" else None
+        )
+        destination = re.search(r"--destination_table[= ](\S+)", arguments)
+        queries = Queries(self._recorder, place, connection)
+        rows = queries.run(self._interpolated(text), keeps_rows=bool(stored or destination)).rows
+        if rows and destination:
+            transfers = Transfers(self._recorder, place)
+            transfers.write(
+                transfers.table(Text(destination[1], place), connection=connection), rows, WriteMode.OVERWRITE
+            )
+        if rows and stored:
+            self.program.scope.variables[stored[1]] = Pandas(rows)
+
+    def _interpolated(self, text: Text) -> Text:
+        """Magics take Python's variables."""
+        variables = self.program.scope.variables
+        marks = (
+            (found, loaded(variables.get(found[1] or found[2] or found[3]))) for found in _INTERPOLATION.finditer(text)
+        )
+        return text.substituted(
+            ((*found.span(), value) for found, value in marks if isinstance(value, Text)), FORMATTED
+        )
+
+    def _include(self, argument: Text) -> None:
+        """`%run` lends its definitions. What the other notebook reads and writes stays its own."""
+        recorder = self._recorder
+        written = next(
+            (word.strip("\"'") for word in re.findall(r'"[^"]*"|\S+', argument) if not word.startswith("-")), ""
+        )
+        path = find_job(recorder, argument.place, written, is_notebook=True) if written else None
+        if path is None:
+            recorder.report(argument.place, GapCode.INCLUDE_NOT_FOUND, f"{written} is not among the files")
+            return
+        recorder.relate(argument.place, EdgeKind.EXECUTES, path)
+        if path not in self._seen:
+            self._seen.add(path)
+            try:
+                other = read_notebook(recorder.tree.text(path) or "", path)
+            except Unparsable:
+                return
+            with recorder.recording(None):
+                self.run(other)

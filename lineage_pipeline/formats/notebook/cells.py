@@ -1,0 +1,105 @@
+"""A notebook's cells, from any of the forms in which it is saved."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+from lineage_pipeline.formats.builder import Quoted
+from lineage_pipeline.formats.program.documents import dig, entries, load_json, text_at, texts
+from lineage_pipeline.plan.lines import sub_line
+
+_HEADER = re.compile(r"(#|--|//) (Databricks|Fabric|Synapse Analytics) notebook source")
+_SEPARATOR = re.compile(r"(?:#|--|//) (?:COMMAND -+|(?P<kind>PARAMETERS CELL|CELL|MARKDOWN|METADATA) \*+)\s*")
+_MAGIC_PREFIX = re.compile(r"^(?:#|--|//) MAGIC ?")
+_CELL_MAGIC = re.compile(r"%%(\w+)[ \t]*(.*)")
+_PLATFORM_MAGIC = re.compile(
+    r"%%?(sql|python|pyspark|scala|spark|sparksql|sparkr|r|sh|md|fs|run|pip|configure|tsql)\b[ \t]*(.*)"
+)
+_LANGUAGES = {"#": "python", "--": "sql", "//": "scala"}
+
+
+@dataclass
+class Cell:
+    """`numbers` are the lines of the file. `arguments` follow the cell's magic, which was its line `skipped`."""
+
+    position: int
+    language: str
+    lines: list[str] = field(default_factory=list)
+    numbers: list[int] = field(default_factory=list)
+    arguments: str = ""
+
+
+@dataclass
+class Notebook:
+    path: str
+    platform: str | None
+    cells: list[Cell]
+
+    def quoted(self) -> Quoted:
+        """Saved output is left out, and a snippet starts with its cell and line."""
+        rows = [(cell, at) for cell in self.cells for at in range(len(cell.lines))]
+        captions = {
+            cell.numbers[at]: (n, f"cell {cell.position}, line {at + 1}: ") for n, (cell, at) in enumerate(rows, 1)
+        }
+        return Quoted("\n".join(cell.lines[at] for cell, at in rows), captions)
+
+
+def read_notebook(text: str, path: str) -> Notebook:
+    """Raises `Unparsable`."""
+    notebook = _from_json(text, path) if path.lower().endswith(".ipynb") else _from_script(text, path)
+    notebook.cells = [
+        _with_magic(cell, notebook.platform) for cell in notebook.cells if any(map(str.strip, cell.lines))
+    ]
+    return notebook
+
+
+def _from_json(text: str, path: str) -> Notebook:
+    document = load_json(text, path)
+    metadata = dig(document, "metadata") or {}
+    databricks = dig(metadata, "application/vnd.databricks.v1+notebook")
+    stated = (
+        text_at(databricks, "language")
+        or text_at(metadata, "language_info", "name")
+        or text_at(metadata, "kernelspec", "language")
+    )
+    is_spark = "spark" in text_at(metadata, "kernelspec", "name").lower() + text_at(metadata, "kernel_info", "name")
+    sheets = entries(document, "worksheets") or [document]
+    cells, sharing = [], Counter[int]()
+    for position, entry in enumerate((each for sheet in sheets for each in entries(sheet, "cells")), 1):
+        cell = Cell(position, stated.lower() or "python")
+        pieces = texts(entry, "source") or texts(entry, "input") if entry.get("cell_type") == "code" else []
+        for piece in pieces:
+            for line in piece.replace("\r\n", "\n").removesuffix("\n").split("\n"):
+                cell.lines.append(line)
+                cell.numbers.append(sub_line(piece.place.line, sharing[piece.place.line]))
+                sharing[piece.place.line] += 1
+        cells.append(cell)
+    return Notebook(path, "databricks" if databricks else "spark" if is_spark else None, cells)
+
+
+def _from_script(text: str, path: str) -> Notebook:
+    header = _HEADER.match(text)
+    language = _LANGUAGES[header[1]] if header else "python"
+    cells = [Cell(1, language)]
+    for number, line in enumerate(text.split("\n"), 1):
+        if separator := _SEPARATOR.fullmatch(line):
+            is_metadata = separator["kind"] == "METADATA"
+            position = cells[-1].position + (not is_metadata and (separator["kind"] is None or len(cells) > 2))
+            cells.append(Cell(position, "md" if is_metadata or separator["kind"] == "MARKDOWN" else language))
+        elif (cells[-1].lines or line.strip()) and not (header and number == 1) and " DBTITLE " not in line[:12]:
+            cells[-1].lines.append(_MAGIC_PREFIX.sub("", line))
+            cells[-1].numbers.append(number)
+    return Notebook(path, header and ("databricks" if header[2] == "Databricks" else "spark"), cells)
+
+
+def _with_magic(cell: Cell, platform: str | None) -> Cell:
+    """The magic's own line is blanked, but for the code that may follow it there."""
+    at = next(at for at, line in enumerate(cell.lines) if line.strip())
+    first = cell.lines[at].strip()
+    if cell.language != "md" and (
+        magic := _CELL_MAGIC.fullmatch(first) or (platform and _PLATFORM_MAGIC.fullmatch(first))
+    ):
+        is_code = magic[1] == "sql" and platform == "databricks"
+        cell.language, cell.arguments = magic[1].lower(), "" if is_code else magic[2]
+        cell.lines[at] = magic[2] if is_code else cell.lines[at] if magic[1] == "run" else ""
+    return cell

@@ -1,0 +1,114 @@
+"""YAML and JSON as plain values whose strings and mappings know their lines."""
+
+import json
+import re
+from typing import Any
+
+from yaml import MappingNode, Node, ScalarNode
+
+from lineage_pipeline.formats.program.text import Place, Text, running_from
+from lineage_pipeline.formats.schema_file.document import Unparsable, compose
+
+_MOST_VALUES = 2_000_000
+_JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}]|[^\s\[\]{},:"]+')
+_NO_PLACE = Place("", 1)
+_YAML_WORDS = {"true": True, "false": False}
+
+
+class Mapping(dict[str, Any]):
+    place = _NO_PLACE
+
+
+def load_json(text: str, file: str) -> Any:
+    """Raises `Unparsable`."""
+    try:
+        json.loads(text, strict=False)
+    except (ValueError, RecursionError) as error:
+        raise Unparsable(getattr(error, "lineno", 1), "it is not valid JSON") from None
+    line, position = 1, 0
+    open_values: list[tuple[list[Any], Place]] = [([], _NO_PLACE)]
+    for found in _JSON_TOKEN.finditer(text):
+        line, position, token = line + text.count("\n", position, found.start()), found.start(), found[0]
+        if token in ("[", "{"):
+            open_values.append(([], Place(file, line)))
+            continue
+        value: Any
+        if token in ("]", "}"):
+            value, place = open_values.pop()
+            if token == "}":
+                value = Mapping(zip(value[::2], value[1::2], strict=True))
+                value.place = place
+        else:
+            value = token[1:-1] if token[0] == '"' and "\\" not in token else json.loads(token, strict=False)
+            value = Text(_encodable(value), Place(file, line)) if isinstance(value, str) else value
+        open_values[-1][0].append(value)
+    return open_values[0][0][0]
+
+
+def load_yaml(text: str, file: str) -> Any:
+    """Raises `Unparsable`. Numbers and dates stay as they are written."""
+    try:
+        return _YamlConverter(file).convert(compose(str(text)))
+    except RecursionError:
+        raise Unparsable(1, "its YAML aliases refer to themselves") from None
+
+
+def dig(value: object, *keys: str) -> Any:
+    """None where a key is missing, or a value on the way is no mapping."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def section(value: object, *keys: str) -> Mapping:
+    return found if isinstance(found := dig(value, *keys), Mapping) else Mapping()
+
+
+def entries(value: object, *keys: str) -> list[Mapping]:
+    """The mappings in the list at those keys."""
+    return [each for each in listed(dig(value, *keys)) if isinstance(each, Mapping)]
+
+
+def texts(value: object, *keys: str) -> list[Text]:
+    return [each for each in listed(dig(value, *keys)) if isinstance(each, Text)]
+
+
+def text_at(value: object, *keys: str) -> Text:
+    """Empty where there is none."""
+    return found if isinstance(found := dig(value, *keys), Text) else Text("", getattr(value, "place", _NO_PLACE))
+
+
+def listed(value: object) -> list[Any]:
+    return list(value) if isinstance(value, list) else [] if value is None else [value]
+
+
+def _encodable(value: str) -> str:
+    return value if value.isascii() else value.encode("utf-8", "replace").decode()
+
+
+class _YamlConverter:
+    def __init__(self, file: str) -> None:
+        self._file = file
+        self._count = 0
+
+    def convert(self, node: Node) -> Any:
+        self._count += 1
+        if self._count > _MOST_VALUES:
+            raise Unparsable(1, "it is too large once its YAML aliases are expanded")
+        place = Place(self._file, node.start_mark.line + 1)
+        if isinstance(node, ScalarNode):
+            if node.tag.endswith(":null") or (node.tag.endswith(":bool") and node.value.lower() in _YAML_WORDS):
+                return _YAML_WORDS.get(node.value.lower())
+            is_block = node.style in ("|", ">")
+            return running_from(node.value, Place(self._file, place.line + 1)) if is_block else Text(node.value, place)
+        if not isinstance(node, MappingNode):
+            return [self.convert(each) for each in node.value]
+        result = Mapping()
+        result.place = place
+        for key, child in node.value:
+            if key.tag.endswith(":merge"):
+                for defaults in entries(self.convert(child)):
+                    result.update(defaults | result)
+            elif isinstance(key, ScalarNode):
+                result[Text(key.value, Place(self._file, key.start_mark.line + 1))] = self.convert(child)
+        return result

@@ -1,0 +1,79 @@
+"""Paths in code, and the files of the scanned tree that they mean."""
+
+import posixpath
+import re
+from collections.abc import Iterable
+
+from lineage_pipeline.formats.program.recorder import Recorder
+from lineage_pipeline.formats.program.text import Place, Text, joined
+
+# The first part of a path that starts from the file itself, and so is known relative to the source's root.
+ROOT = "\ue000"
+_ABSOLUTE = re.compile(rf"[/\\~{ROOT}]|[A-Za-z][\w+.-]*:")
+_UP_TO_LAST_HOLE = re.compile(rf".*(?:zqhole\d+x|{ROOT})/?", re.IGNORECASE)
+
+
+def own_path(place: Place) -> Text:
+    return Text(f"{ROOT}/{place.file}", place)
+
+
+def parent_of(path: Text) -> Text:
+    head, slash, last = path.rstrip("/").rpartition("/")
+    if last in (ROOT, "..", ".") or (not slash and "zqhole" in last):
+        return joined([path, Text("/..", path.place)])
+    return path.part(0, len(head)) if slash else path.changed(".")
+
+
+def below(*parts: Text) -> Text:
+    """As `os.path.join`."""
+    pieces: list[Text] = []
+    for part in filter(None, parts):
+        if _ABSOLUTE.match(part):
+            pieces = []
+        pieces += [Text("/", part.place), part] if pieces and not pieces[-1].endswith("/") else [part]
+    return joined(pieces) if pieces else parts[0]
+
+
+def exists(recorder: Recorder, path: str) -> bool:
+    return path in recorder.tree.find(path)
+
+
+def data_path(recorder: Recorder, written: str, *, runs_beside: bool = False) -> str:
+    """A relative path starts at the root, unless the file is found nearer, or the code must run in its own folder."""
+    written = written.strip().replace("\\", "/")
+    if ROOT in written:
+        return posixpath.normpath(written.rpartition(ROOT)[2].lstrip("/") or ".")
+    if _ABSOLUTE.match(written) or written.lower().startswith("zqhole"):
+        return written
+    candidates = list(_from_each_folder(recorder.tree.path, written))
+    found = next((path for path in candidates if exists(recorder, path)), None)
+    return found or candidates[0 if runs_beside or written.startswith("../") else -1]
+
+
+def code_file(recorder: Recorder, written: str, near: Place, folders: Iterable[str] = ()) -> str | None:
+    """Beside the code or above it; else the one file whose path ends in the longest known end of this one."""
+    written = written.strip().replace("\\", "/")
+    tries = [data_path(recorder, f"{folder}/{written}") for folder in folders]
+    if ROOT in written:
+        tries.append(data_path(recorder, written))
+    else:
+        tries += (*_from_each_folder(near.file, written), *_from_each_folder(recorder.tree.path, written))
+    if found := next((path for path in tries if exists(recorder, path)), None):
+        return found
+    parts = [part for part in _UP_TO_LAST_HOLE.sub("", written).split("/") if part not in ("", ".", "..")]
+    for start in range(len(parts)):
+        if fitting := recorder.tree.find("/".join(parts[start:])):
+            return nearest(fitting, near.file)
+    return None
+
+
+def nearest(paths: Iterable[str], to: str) -> str | None:
+    """None if several are equally near."""
+    closeness = {path: len(posixpath.commonpath([f"/{path}", f"/{to}"])) for path in paths}
+    best = [path for path, each in closeness.items() if each == max(closeness.values())]
+    return best[0] if len(best) == 1 else None
+
+
+def _from_each_folder(file: str, written: str) -> Iterable[str]:
+    folders = file.split("/")[:-1]
+    return (posixpath.normpath("/".join([*folders[:depth], written])) for depth in range(len(folders), -1, -1))

@@ -1,0 +1,168 @@
+"""SQL that a program sends to a database."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from lineage_pipeline.config.connections import Connection
+from lineage_pipeline.formats.program.connections import UNKNOWN_CONNECTION
+from lineage_pipeline.formats.program.formulas import Everything, Formula, Use
+from lineage_pipeline.formats.program.paths import code_file
+from lineage_pipeline.formats.program.recorder import Frame, Recorder
+from lineage_pipeline.formats.program.text import TEMPLATED, Place, Text, as_lines, running_from
+from lineage_pipeline.formats.program.transfers import End
+from lineage_pipeline.model.confidence import LITERAL
+from lineage_pipeline.model.edges import EdgeKind, Role
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.plan import query
+from lineage_pipeline.plan.query import Change, Item, With, Write
+from lineage_pipeline.plan.steps import Fill, Include, Report, Run, Step
+from lineage_pipeline.sql.embedded import EmbeddedSql
+
+_BEFORE_CODE = r"(?:\s+|--[^\n]*|/\*.*?\*/|\{#.*?#\}|\{%.*?%\}|[({;])*+"
+_STARTS_AS_SQL = re.compile(
+    rf"{_BEFORE_CODE}(?:select\b|with\s|(?:insert|replace)\s+(?:or\s+\w+\s+|ignore\s+)?(?:into|overwrite)\s|"
+    r"insert\s+\S+\s*(?:\(|select\b|values\b)|(?:update|merge)\s+(?:into\s|\S+\s+(?:\w+\s+){0,2}(?:set|using)\s)|"
+    r"delete\s+(?:from\s|\S+\s+(?:from|where)\s)|truncate\s|(?:create|alter|drop|refresh)\s+(?:\w+\s+){0,4}"
+    r"(?:table|view|function|procedure|schema|stage)\s|copy\s+(?:into\s|\(|\S+\s*(?:\(|from\s|to\s))|unload\s*\(|"
+    r"(?:call|exec|execute)\s+[\w.\[\]\"@]+\s*(?:[(@;':?%]|$)|load\s+data\s|bulk\s+insert\s|export\s+data\s|"
+    r"(?:begin|declare|do|set|use|lock|put|cache|from)\s.*\b(?:select|insert|update|delete|merge|truncate|create|call)\b|"
+    r"begin\s+[\w.]+\s*[(;]|use\s+(?:\w+\s+)?\S+\s*$|set\s+search_path)",
+    re.IGNORECASE | re.DOTALL,
+)
+_BIND = re.compile(
+    r"'(?:[^'\n]++|'')*+'|(?P<before>\b(?:values|in)\s*|\b(?:from|join|into|update|table|truncate)\s+|\.)?"
+    r"(?P<bind>%(?:\((?P<name>\w+)\))?s\b|#\{(?P<mybatis>\w*)[^{}]*\}|"
+    r"(?<![\w\]] )(?<![\w\]])\?(?![|&])\d*|\?(?=\s*(?:[,);]|$)))",
+    re.IGNORECASE,
+)
+_PLACEHOLDER = re.compile(r"\{\{\s*[A-Za-z_]|\{%\s|\$\{\w|\$\(\w")
+_SQL_FILE = re.compile(r"\S+\.(?:sql|hql|bql|ddl)", re.IGNORECASE)
+
+
+class Ran(NamedTuple):
+    """The `rows` that the last statement returns, and the `writes` of them all."""
+
+    rows: Frame | None = None
+    writes: tuple[tuple[End, Write], ...] = ()
+
+
+def is_sql(text: str) -> bool:
+    return _STARTS_AS_SQL.match(text[:20_000]) is not None
+
+
+def names_sql_file(text: str) -> bool:
+    return _SQL_FILE.fullmatch(text.strip()) is not None
+
+
+def file_text(recorder: Recorder, path: str) -> Text | None:
+    if (content := recorder.tree.text(path)) is None:
+        return None
+    text = running_from(content, Place(path, 1))
+    text.whole_file = path
+    return text
+
+
+class Queries:
+    """Those that are sent from one place, over one connection."""
+
+    def __init__(self, recorder: Recorder, place: Place, connection: Connection = UNKNOWN_CONNECTION) -> None:
+        self.recorder = recorder
+        self.place = place
+        self.connection = connection
+
+    def run(self, text: Text, *, keeps_rows: bool = False) -> Ran:
+        """With `keeps_rows`, the caller goes on to use them, so they are not the job's result."""
+        recorder = self.recorder
+        recorder.settings_used |= text.settings
+        if recorder.holes.is_whole(text.strip().rstrip(";")):
+            recorder.report(self.place, GapCode.DYNAMIC_SQL, "the SQL that is run here is only known at run time")
+            return Ran()
+        if text.whole_file and names_sql_file(text.whole_file) and not keeps_rows and not self._is_template(text):
+            self._execute_file(text.whole_file)
+            return Ran()
+        file, code, lines = as_lines(_with_named_binds(text, recorder))
+        place, sql = Place(file, lines[0]), self._reader(file)
+        basis = text.basis.weakest(TEMPLATED if self._is_template(text) else LITERAL)
+        steps = sql.script(code, lines, recorder.options.variables | recorder.job.variables)
+        recorder.add(place, _drained(sql))
+        if names_sql_file(file) and not recorder.muted:
+            recorder.builder.absorb(file)
+        rows = None
+        if steps and isinstance(last := steps[-1], Run) and last.returns and not any(_writes([last])):
+            rows = recorder.frame(Place(file, last.line), last.plan, basis=basis, connection=self.connection)
+        recorder.add(place, steps[:-1] if rows and keeps_rows else steps, basis, self.connection)
+        writes = tuple((End(write.target, basis, self.connection), write) for write in _writes(steps))
+        return Ran(recorder.needs(rows) if rows and keeps_rows else rows, writes)
+
+    def run_file(self, path: Text, fills: Mapping[str, str] | None = None, *, keeps_rows: bool = False) -> Ran:
+        """`fills` are the values of the client's own variables."""
+        found = code_file(self.recorder, path, self.place, self.recorder.job.folders)
+        text = found and file_text(self.recorder, found)
+        if found and fills and names_sql_file(found) and not keeps_rows:
+            self._execute_file(found, fills)
+        elif isinstance(text, Text):
+            return self.run(text, keeps_rows=keeps_rows)
+        else:
+            self.recorder.report(self.place, GapCode.INCLUDE_NOT_FOUND, f"{path.split('/')[-1]} is not among the files")
+        return Ran()
+
+    def formulas(self, text: Text) -> list[Formula | Everything]:
+        """An expression or a select list over the frame at hand."""
+        sql = self._reader(self.place.file)
+        items = sql.items(str(text), [self.place.line])
+        self.recorder.add(self.place, _drained(sql))
+        if items is None:
+            return [Formula((Use(Role.IDENTITY, query.Unknown(), self.place),))]
+        return [self._formula(item) if isinstance(item, Item) else Everything() for item in items]
+
+    def _formula(self, item: Item) -> Formula:
+        target = item.value.parts if isinstance(item.value, query.Ref) else item.value
+        return Formula((Use(Role.IDENTITY, target, self.place),), item.name, item.text)
+
+    def _is_template(self, text: str) -> bool:
+        return _PLACEHOLDER.search(text) is not None
+
+    def _execute_file(self, path: str, fills: Mapping[str, str] | None = None) -> None:
+        """The file stays a job of its own. It runs in this session only where that adds to what is known of it."""
+        recorder, line = self.recorder, self.place.line
+        if fills or self.connection.server or self.connection.database:
+            known = ((name, value) for name, value in (fills or {}).items() if not recorder.holes.is_whole(value))
+            steps = [Fill(line, str(name), recorder.builder.shown(value)) for name, value in known]
+            relative = "../" * self.place.file.count("/") + path
+            recorder.add(self.place, [*steps, Include(line, relative)], connection=self.connection)
+        else:
+            recorder.relate(self.place, EdgeKind.EXECUTES, path)
+
+    def _reader(self, file: str) -> EmbeddedSql:
+        return self.recorder.builder.sql(self.connection.dialect, "" if file == self.recorder.tree.path else file)
+
+
+def _drained(sql: EmbeddedSql) -> list[Step]:
+    """What could not be read, as gaps of the job at hand."""
+    reports: list[Step] = [Report(note.line, note.code, note.reason) for note in sorted(sql.notes)]
+    sql.notes.clear()
+    return reports
+
+
+def _writes(steps: Sequence[Step]) -> Iterator[Write]:
+    for step in steps:
+        plan = step.plan if isinstance(step, Run) else None
+        plan = plan.body if isinstance(plan, With) else plan
+        yield from plan.writes if isinstance(plan, Change) else ()
+
+
+def _with_named_binds(text: Text, recorder: Recorder) -> Text:
+    """Every driver's placeholders as `:name`, which all dialects take for a value. One in a name's place is a hole."""
+
+    def replacement(found: re.Match[str]) -> str:
+        name, before = found["name"] or found["mybatis"] or "value", (found["before"] or "").strip().lower()
+        if before in ("values", "in"):
+            return f" (:{name})"
+        is_name = before and not re.search(r"(?:distinct|extract\s*\(\s*\w+)\s+$", text[: found.start()][-40:], re.I)
+        return recorder.hole(name, text.place) if is_name or text.startswith(".", found.end()) else f":{name}"
+
+    binds = (found for found in _BIND.finditer(text) if found["bind"])
+    return text.substituted((*found.span("bind"), replacement(found)) for found in binds)

@@ -1,0 +1,188 @@
+"""Gathers the jobs of one file, and the steps of each, while a reader follows its code."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from lineage_pipeline.config.connections import Connection
+from lineage_pipeline.formats.builder import FactsBuilder
+from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, UNRESOLVED, Place, Text
+from lineage_pipeline.formats.tree import Tree
+from lineage_pipeline.model.confidence import LITERAL, Basis
+from lineage_pipeline.model.edges import EdgeKind
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.model.nodes import NO_ANNOTATIONS, Annotations
+from lineage_pipeline.model.settings import ReadOptions
+from lineage_pipeline.plan.facts import FileFacts
+from lineage_pipeline.plan.query import Name, Plan, Read
+from lineage_pipeline.plan.steps import Define, Doubt, Relate, Report, Scoping, Step, Within
+from lineage_pipeline.redaction import mask
+
+_FRAME_SCOPING = Scoping(struct_paths=True, keys_first=False)
+
+
+@dataclass(eq=False)
+class Frame:
+    """Rows in a program's memory: a temporary table that is defined in each job that uses it.
+
+    `caveats` are gaps that count only if the rows are written somewhere. Its columns' edges are no better than
+    `basis`. `aliases` are the names by which its ancestors can be told apart.
+    """
+
+    name: str
+    step: Step
+    inputs: tuple[Frame, ...]
+    caveats: tuple[Step, ...] = ()
+    basis: Basis = LITERAL
+    aliases: dict[str, Frame] = field(default_factory=dict)
+    may_have_no_columns: bool = False
+
+    def read(self, line: int) -> Read:
+        return Read(Name((self.name,), line))
+
+
+@dataclass(eq=False)
+class Job:
+    """`variables` fill the templates that it runs, which are looked for in its `folders` too.
+
+    `read` holds the datasets that it has read so far.
+    """
+
+    symbol: str = ""
+    kind: str = "script"
+    line: int = 1
+    description: str | None = None
+    annotations: Annotations = NO_ANNOTATIONS
+    labels: list[str] = field(default_factory=list)
+    variables: dict[str, Any] = field(default_factory=dict)
+    folders: list[str] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
+    frames: set[Frame] = field(default_factory=set)
+    read: set[str] = field(default_factory=set)
+
+
+class Recorder:
+    """While it is `muted`, as for an import, code is followed for its values alone."""
+
+    def __init__(self, text: str, options: ReadOptions, tree: Tree) -> None:
+        self.builder = FactsBuilder(text, options, tree)
+        self.holes = self.builder.holes
+        self.options = options
+        self.tree = tree
+        self.job = Job()
+        self.jobs = {"": self.job}
+        self.muted = False
+        self.settings_used: set[str] = set()
+        self._frames = 0
+
+    def here(self, line: int) -> Place:
+        return Place(self.tree.path, line)
+
+    def named_job(self, symbol: str, kind: str, line: int) -> Job:
+        symbol = mask(self.holes.restore(symbol))
+        return self.jobs.setdefault(symbol, Job(symbol, kind, line))
+
+    def job_name(self, job: Job) -> str:
+        return f"{self.tree.path}#{job.symbol}" if job.symbol else self.tree.path
+
+    @contextmanager
+    def recording(self, job: Job | None) -> Iterator[None]:
+        """With no job, nothing is recorded."""
+        before = self.job, self.muted
+        self.job, self.muted = job or self.job, job is None
+        try:
+            yield
+        finally:
+            self.job, self.muted = before
+
+    def hole(self, label: str, place: Place) -> Text:
+        if label in self.options.variables:
+            return Text(self.options.variables[label], place, CONSTANT_ELSEWHERE)
+        return Text(self.holes.add(mask(self.holes.restore(label))), place, UNRESOLVED)
+
+    def placed(
+        self, place: Place, steps: Iterable[Step], basis: Basis = LITERAL, connection: Connection | None = None
+    ) -> Step:
+        """One step that runs these, with the lines of `place`'s file."""
+        inner = tuple(steps)
+        if connection is not None:
+            inner = (self.builder.on(0, inner, connection.dialect, connection.server or "", connection.database or ""),)
+        if basis is not LITERAL or len(inner) != 1:
+            inner = (Doubt(0, basis, inner),)
+        return inner[0] if place.file == self.tree.path else Within(0, place.file, inner)
+
+    def add(
+        self, place: Place, steps: Iterable[Step], basis: Basis = LITERAL, connection: Connection | None = None
+    ) -> None:
+        if not self.muted:
+            self.job.steps.append(self.placed(place, steps, basis, connection))
+
+    def gap(self, place: Place, code: GapCode, reason: str) -> Step:
+        return self.placed(place, [Report(place.line, code, self.builder.shown(reason))])
+
+    def report(self, place: Place, code: GapCode, reason: str) -> None:
+        if not self.muted:
+            self.job.steps.append(self.gap(place, code, reason))
+
+    def relate(self, place: Place, kind: EdgeKind, target: str, missing: str = "", basis: Basis = LITERAL) -> None:
+        step = Relate(place.line, kind, mask(self.holes.restore(target)), self.builder.shown(missing))
+        self.add(place, [step], basis)
+
+    def frame(
+        self,
+        place: Place,
+        plan: Plan,
+        inputs: Sequence[Frame] = (),
+        *,
+        basis: Basis = LITERAL,
+        connection: Connection | None = None,
+        caveat: Step | None = None,
+    ) -> Frame:
+        """`basis` is that of the names in the plan. Nothing is recorded until a job `needs` the frame."""
+        self._frames += 1
+        name = f"#frame{self._frames}"
+        step = Define(place.line, Name((name,), place.line), rows=plan, temporary=True)
+        frame = Frame(name, self.placed(place, [step], basis, connection), tuple(inputs))
+        inherited = [step for each in inputs for step in each.caveats]
+        frame.caveats = tuple({id(step): step for step in (*inherited, caveat) if step}.values())
+        for each in inputs:
+            frame.basis = frame.basis.weakest(each.basis)
+            frame.aliases |= each.aliases
+        return frame
+
+    def needs(self, frame: Frame) -> Frame:
+        pending = [] if self.muted else [frame]
+        while pending:
+            if missing := [each for each in pending[-1].inputs if each not in self.job.frames]:
+                pending += missing
+            elif (ready := pending.pop()) not in self.job.frames:
+                self.job.frames.add(ready)
+                self.job.steps.append(ready.step)
+        return frame
+
+    def facts(self) -> FileFacts:
+        for job in self.jobs.values():
+            if job.steps or job.labels or job.kind != "function":
+                self.builder.unit(
+                    job.kind,
+                    job.steps,
+                    symbol=job.symbol,
+                    line=job.line,
+                    scoping=_FRAME_SCOPING,
+                    description=job.description and self.holes.restore(job.description),
+                    annotations=job.annotations,
+                    labels=[mask(self.holes.restore(label)) for label in job.labels],
+                )
+        return self.builder.facts()
+
+    def annotations(self, owners: Iterable[str] = (), tags: Iterable[str] = (), **meta: str | None) -> Annotations:
+        """Without what is only known at run time."""
+
+        def known(values: Iterable[str | None]) -> tuple[str, ...]:
+            return tuple(mask(str(each).strip()) for each in values if each and not self.holes.occurs_in(each))
+
+        pairs = tuple((key, value) for key, given in meta.items() for value in known([given]))
+        return NO_ANNOTATIONS | Annotations(known(owners), known(tags), pairs)

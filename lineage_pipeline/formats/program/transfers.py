@@ -1,0 +1,160 @@
+"""Reads and writes of tables, files and topics."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from lineage_pipeline.config.connections import Connection
+from lineage_pipeline.formats.program.connections import UNKNOWN_CONNECTION
+from lineage_pipeline.formats.program.paths import data_path
+from lineage_pipeline.formats.program.recorder import Frame, Recorder
+from lineage_pipeline.formats.program.relational import Relational
+from lineage_pipeline.formats.program.text import Place, Text, joined
+from lineage_pipeline.model.confidence import Basis
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.model.nodes import DatasetKind
+from lineage_pipeline.plan.query import Change, Location, Name, Plan, Read, Select, Star, Write, WriteMode
+from lineage_pipeline.plan.steps import Define, Run, Step
+from lineage_pipeline.redaction import mask
+
+_HOLE_OR_SCHEME = re.compile(r"zqhole\d+x|^[\w+]+:(?://)?|\.\w{1,8}$", re.IGNORECASE)
+_TABULAR = re.compile(r"\.(?:csv|tsv|parquet|avro|orc)(?:\.gz)?$", re.IGNORECASE)
+_RUNS_BESIDE = (".ipynb",)
+
+
+class End(NamedTuple):
+    """A dataset as code names it. One whose name is unknown has no `name`."""
+
+    name: Name | Location | None
+    basis: Basis
+    connection: Connection | None = None
+
+    @property
+    def key(self) -> str:
+        return self.name.path if isinstance(self.name, Location) else self.name.parts[-1] if self.name else ""
+
+
+class Transfers:
+    """Those that are written at one place."""
+
+    def __init__(self, recorder: Recorder, place: Place) -> None:
+        self.recorder = recorder
+        self.place = place
+        self._relational = Relational(recorder, place)
+
+    def file(self, path: Text) -> End:
+        """A path or a URL. A name that is nothing but holes would join unrelated jobs, so it is none."""
+        self.recorder.settings_used |= path.settings
+        if not re.search(r"[^\W_]", _HOLE_OR_SCHEME.sub("", path)) or "\n" in path.strip():
+            return End(None, path.basis)
+        found = data_path(self.recorder, path, runs_beside=self.recorder.tree.path.lower().endswith(_RUNS_BESIDE))
+        found = re.sub(r"(?<=://)[^/@]*:[^/]*@|(?<=\w)\?\w+=.*", "", found)
+        return End(Location(mask(str(self.recorder.holes.restore(found))), self.place.line), path.basis)
+
+    def in_bucket(self, scheme: str, bucket: Text | None, key: Text | None) -> End:
+        if key is not None and "://" in key:
+            return self.file(key)
+        bucket = bucket if bucket is not None else self.recorder.hole("bucket", self.place)
+        prefix = [] if "://" in bucket else [Text(f"{scheme}://", self.place)]
+        return self.file(joined([*prefix, bucket, *([Text("/", self.place), key] if key else [])]))
+
+    def channel(self, scheme: str, broker: str | None, name: Text) -> End:
+        """A topic or a queue. A broker that nothing names is `default`."""
+        known = broker and not self.recorder.holes.occurs_in(broker)
+        server = (broker or "").split(",")[0].strip().rpartition("/")[2].rpartition("@")[2] if known else "default"
+        if self.recorder.holes.is_whole(name) or not name:
+            return End(None, name.basis)
+        return End(
+            Location(mask(self.recorder.holes.restore(f"{scheme}://{server}/{name}")), self.place.line), name.basis
+        )
+
+    def table(self, *parts: Text | None, connection: Connection = UNKNOWN_CONNECTION) -> End:
+        """From the outermost part to the table's own name. Any may have dots of its own."""
+        given = [part for part in parts if part]
+        if not given:
+            return End(None, self.recorder.hole("table", self.place).basis)
+        text = joined([piece for part in given for piece in (Text(".", self.place), part)][1:])
+        self.recorder.settings_used |= text.settings
+        if self.recorder.holes.is_whole(given[-1]) and all(map(self.recorder.holes.is_whole, given)):
+            return End(None, text.basis)
+        written = text.replace(":", ".").partition("$")[0] if connection.dialect == "bigquery" else str(text)
+        names = self.recorder.builder.sql(connection.dialect).name_parts(written)
+        return End(
+            Name(tuple(mask(str(name)) for name in names), self.place.line) if names else None, text.basis, connection
+        )
+
+    def frame(self, source: End) -> Frame:
+        """The rows of a dataset. The read is recorded once a job needs them."""
+        if source.name is None:
+            gap = self.recorder.gap(self.place, GapCode.NAME_UNKNOWN, "what is read here is named at run time")
+            frame = self._relational.opaque([], "")
+            frame.step, frame.caveats = self.recorder.placed(self.recorder.here(0), [frame.step, gap]), ()
+            return frame
+        self.recorder.job.read.add(source.key)
+        frame = self.recorder.frame(self.place, Read(source.name), basis=source.basis, connection=source.connection)
+        frame.may_have_no_columns = isinstance(source.name, Location) and not _TABULAR.search(source.key)
+        return frame
+
+    def read(self, source: End) -> Frame:
+        return self.recorder.needs(self.frame(source))
+
+    def write(
+        self, target: End, frame: Frame, mode: WriteMode = WriteMode.INSERT, columns: Sequence[str] | None = None
+    ) -> None:
+        """By name; or by position, to `columns` or, if those are empty, to all."""
+        self.recorder.needs(frame)
+        if not self._is_named(target) or target.name is None:
+            return
+        target = self._here(target)
+        assert target.name is not None
+        line, rows = self.place.line, Select(frame.read(self.place.line), (Star(self.place.line),))
+        step: Step
+        # What a job has read itself, or cannot name in full, it does not get to define.
+        is_whole = mode is WriteMode.OVERWRITE and columns is None
+        if is_whole and target.key not in self.recorder.job.read and "{" not in target.key:
+            kind = DatasetKind.FILE if isinstance(target.name, Location) else DatasetKind.TABLE
+            step = Define(line, target.name, kind, rows=rows)
+        else:
+            step = _writing(line, Write(target.name, mode, rows, tuple(map(str, columns or ())), columns is None))
+        self.touch(target)
+        self.recorder.add(self.place, [step], target.basis.weakest(frame.basis), target.connection)
+        self.recorder.add(self.recorder.here(0), frame.caveats)
+
+    def touch(self, target: End, rows: Plan | None = None) -> None:
+        """A write of which no column is known."""
+        if self._is_named(target) and (name := self._here(target).name):
+            step = _writing(self.place.line, Write(name, WriteMode.INSERT, rows, by_name=True))
+            self.recorder.add(self.place, [step], target.basis, target.connection)
+
+    def pour(self, target: End, frames: Sequence[Frame], reason: str = "") -> None:
+        """A write of data that comes from these frames, in a way that is not followed."""
+        self.touch(target, self._relational.rows_of([self.recorder.needs(frame) for frame in frames]))
+        if frames and reason and target.name:
+            self.recorder.report(self.place, GapCode.OPERATION_UNSUPPORTED, reason)
+
+    def copy(self, source: End, target: End) -> None:
+        self.deliver(target, self.frame(source))
+
+    def deliver(self, target: End, frame: Frame) -> None:
+        """Rows as they are. A file that need not be a table at all has no columns to follow."""
+        if frame.may_have_no_columns and not isinstance(target.name, Name):
+            self.pour(target, [frame])
+        else:
+            self.write(target, frame)
+
+    def _here(self, target: End) -> End:
+        """A dataset that was named in one place may be written in another file."""
+        return target._replace(name=target.name and replace(target.name, line=self.place.line))
+
+    def _is_named(self, target: End) -> bool:
+        if target.name is None:
+            self.recorder.report(self.place, GapCode.NAME_UNKNOWN, "what is written here is named at run time")
+        return target.name is not None
+
+
+def _writing(line: int, write: Write) -> Step:
+    return Run(line, Change((write,)))

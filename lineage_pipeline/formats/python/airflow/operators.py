@@ -1,0 +1,271 @@
+"""What classic operators do. One that is not known keeps its place in the order, and is a gap."""
+
+from __future__ import annotations
+
+import re
+from functools import partial
+from itertools import islice, product
+
+from lineage_pipeline.config.connections import Connection
+from lineage_pipeline.formats.program.connections import dialect_of
+from lineage_pipeline.formats.program.documents import dig
+from lineage_pipeline.formats.program.paths import code_file
+from lineage_pipeline.formats.program.queries import Queries, file_text, is_sql, names_sql_file
+from lineage_pipeline.formats.program.text import TEMPLATED, Text
+from lineage_pipeline.formats.python.airflow.tasks import Task
+from lineage_pipeline.formats.python.airflow.transfers import TRANSFERS
+from lineage_pipeline.formats.python.functions import Function, Instance
+from lineage_pipeline.formats.python.values import MISSING, Call, Unknown, Value, flattened, merged, options_of
+from lineage_pipeline.formats.shell.commands import run_job
+from lineage_pipeline.formats.shell.script import run_script, run_words
+from lineage_pipeline.model.edges import EdgeKind
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.plan.query import WriteMode
+
+_IS_OPERATOR = re.compile(r"\w*(?:Operator|Sensor|SensorAsync|Transfer)|DbtTaskGroup")
+_MOVES_NO_DATA = re.compile(
+    r"Empty|Dummy|Email|Slack|Sensor|Branch|LatestOnly|Marker|Cluster|JobFlow|Teams|Discord|Telegram|CreateBucket|"
+    r"CreateEmpty|Delete|^BaseOperator$"
+)
+_TAG = re.compile(r"\{\{-?\s*(.*?)\s*-?\}\}", re.DOTALL)
+_SCRIPT_ARGUMENTS = ("application", "main", "input_nb", "py_file", "script_location", "notebook_path")
+_MOST_MAPPED = 100
+
+
+def rule(callee: Unknown, call: Call) -> Value:
+    """An operator's class, or `Operator.partial(...).expand(...)`."""
+    if callee.name == "execute" and callee.parent and _IS_OPERATOR.fullmatch(callee.parent.name):
+        instance = call.get(None, "__self__")
+        return (
+            perform(callee.parent.name, call.given(**instance.attributes))
+            if isinstance(instance, Instance)
+            else MISSING
+        )
+    if (
+        callee.name in ("expand", "expand_kwargs")
+        and (fixed := callee.link("partial"))
+        and fixed.called
+        and fixed.parent
+    ):
+        name, options = fixed.parent.name, fixed.called
+        runs = [options.given(**{**options.kwargs, **each.kwargs}) for each in mapped(call, callee.name)]
+        return Task(
+            options.as_text(options.get(None, "task_id")),
+            options.given(*call.values, **options.kwargs),
+            lambda _: [perform(name, each) for each in runs],
+        )
+    if (
+        callee.called
+        or not _IS_OPERATOR.fullmatch(callee.name)
+        or not {"task_id", "group_id", "**"} & call.kwargs.keys()
+    ):
+        return MISSING
+    return Task(
+        call.as_text(call.get(None, "task_id", "group_id") or Unknown("task")), call, partial(perform, callee.name)
+    )
+
+
+def from_subclass(instance: Instance, call: Call) -> Value:
+    """An operator that the tree defines runs its own `execute`, or else that of the class it extends."""
+    base = instance.of.foreign_base
+    if (
+        base is None
+        or not _IS_OPERATOR.fullmatch(base.name)
+        or "task_id" not in instance.attributes | dict(call.kwargs)
+    ):
+        return instance
+
+    def work(options: Call) -> Value:
+        if instance.of.member("execute", instance, call) is MISSING:
+            return perform(base.name, options)
+        for name, value in list(instance.attributes.items()):
+            instance.attributes[name] = _template(value, call) if names_sql_file(str(value)) else rendered(value, call)
+        for each in flattened([options.get(None, "sql")]) if "SQL" in base.name.upper() else ():
+            _run_sql(base.name, each, options)
+        return instance.method("execute", call.given(Unknown("context")))
+
+    options = call.given(**{**call.kwargs, **instance.attributes})
+    return Task(call.as_text(options.get(None, "task_id")), options, work)
+
+
+def mapped(call: Call, how: str) -> list[Call]:
+    """One call for each instance of a mapped task."""
+    if how == "expand_kwargs":
+        return [
+            call.given(**each) if isinstance(each, dict) else call.given()
+            for each in call.machine.some_elements(call.get(0), call)
+        ]
+    choices = product(*(call.machine.some_elements(each, call) for each in call.kwargs.values()))
+    return [call.given(**dict(zip(call.kwargs, each, strict=True))) for each in islice(choices, _MOST_MAPPED)]
+
+
+def perform(operator: str, options: Call) -> Value:
+    recorder, get = options.recorder, partial(options.get, None)
+    if transfer := next(
+        (each for pattern, each in TRANSFERS if re.search(pattern, operator) and each.sign in ("", *options.kwargs)),
+        None,
+    ):
+        given = {key: rendered(value, options) for key, value in options.kwargs.items()}
+        return transfer.make(Unknown(operator), options.given(**given))
+    if (function := get("python_callable")) is not None:
+        return _run_python(function, options)
+    if (configuration := get("configuration")) is not None and "BigQuery" in operator:
+        return _run_bigquery_job(configuration, options)
+    statements = [
+        each for key, value in options.kwargs.items() for each in flattened([value]) if _is_sql_argument(key, each)
+    ]
+    for each in statements:
+        _run_sql(operator, each, options)
+    if (command := get("bash_command", "command")) is not None:
+        for each in options_of(command):
+            run_command(options.as_text(each), options)
+    elif words := flattened([get("cmds"), get("arguments")]):
+        run_words(recorder, options.place, [options.as_text(rendered(each, options)) for each in words])
+    elif operator.startswith("Dbt") and "Cloud" not in operator:
+        verb = next((each for each in ("seed", "snapshot", "test", "build") if each in operator.lower()), "run")
+        selected = flattened([get("select", "models")])
+        run_words(
+            recorder,
+            options.place,
+            [options.as_text(each) for each in ("dbt", verb, *(["-s", *selected] if selected else []))],
+        )
+    elif (script := get(*_SCRIPT_ARGUMENTS) or dig(get("notebook_task"), "notebook_path")) is not None:
+        run_job(
+            recorder,
+            options.place,
+            options.as_text(rendered(script, options)),
+            is_notebook=get("notebook_task", "notebook_path") is not None,
+        )
+    elif (dag := options.text(None, "trigger_dag_id")) is not None:
+        recorder.relate(options.place, EdgeKind.EXECUTES, f"airflow:{dag}", f"no scanned file defines the DAG {dag}")
+    elif (dag := options.text(None, "external_dag_id")) is not None:
+        for task in flattened([get("external_task_id", "external_task_ids")]) or [None]:
+            name = f"{dag}.{task}" if isinstance(task, Text) else dag
+            recorder.relate(options.place, EdgeKind.DEPENDS_ON, f"airflow:{name}", f"no scanned file defines {name}")
+    elif isinstance(table := get("table"), Text) and "Check" in operator:
+        options.transfers.read(
+            options.transfers.table(rendered(table, options), connection=Connection(dialect_of(operator)))
+        )
+    elif not statements and not _MOVES_NO_DATA.search(operator):
+        recorder.report(options.place, GapCode.OPERATION_UNSUPPORTED, f"what {operator} reads and writes is not known")
+    return Unknown("xcom")
+
+
+def rendered(value: Value, call: Call) -> Value:
+    """A templated field, with the task's params filled in and holes for the rest."""
+    if isinstance(value, list):
+        return [rendered(each, call) for each in value]
+    if isinstance(value, dict):
+        return {key: rendered(each, call) if not isinstance(each, dict) else each for key, each in value.items()}
+    return _filled(value, call) if isinstance(value, Text) and not is_sql(value) else value
+
+
+def _filled(value: Text, call: Call) -> Text:
+    variables = call.recorder.job.variables
+
+    def filled(expression: str) -> str:
+        key = re.sub(r"""\[['"](\w+)['"]\]""", r".\1", expression)
+        return str(variables[key]) if key in variables else call.recorder.hole(re.split(r"[\s(|]", key)[0], call.place)
+
+    return value.substituted(((*tag.span(), filled(tag[1])) for tag in _TAG.finditer(value)), TEMPLATED)
+
+
+def run_command(command: Text, options: Call) -> None:
+    environment = options.get(None, "env", "environment")
+    known = rendered(environment, options) if isinstance(environment, dict) else {}
+    command = command if not command.endswith((".sh", ".bash")) or " " in command else _template(command, options)
+    run_script(
+        options.recorder,
+        _filled(command, options),
+        {str(key): value for key, value in known.items() if isinstance(value, Text)},
+    )
+
+
+def _template(path: Text, call: Call) -> Text:
+    """A field that names a file stands for the file's text."""
+    found = code_file(call.recorder, path, call.place, call.recorder.job.folders)
+    return (file_text(call.recorder, found) if found else None) or path
+
+
+def _is_sql_argument(key: str, value: Value) -> bool:
+    is_text = any(isinstance(each, Text) and (is_sql(each) or names_sql_file(each)) for each in options_of(value))
+    return key in ("sql", "hql", "bql") or (is_text and re.search("sql|query|statement", key) is not None)
+
+
+def _run_sql(operator: str, statement: Value, options: Call) -> None:
+    connection = Connection(
+        dialect_of(operator), database=options.text(None, "database") if "Athena" not in operator else None
+    )
+    queries = Queries(
+        options.recorder,
+        options.place,
+        connection
+        if not options.recorder.holes.occurs_in(connection.database or "")
+        else Connection(connection.dialect),
+    )
+    destination = options.get(None, "destination_dataset_table")
+    for text in map(options.as_text, options_of(statement)):
+        rows = (queries.run_file if names_sql_file(text) else queries.run)(
+            text, keeps_rows=destination is not None
+        ).rows
+        if rows and destination is not None:
+            target = options.transfers.table(options.as_text(rendered(destination, options)), connection=connection)
+            options.transfers.write(target, rows, WriteMode.INSERT)
+
+
+def _run_bigquery_job(configuration: Value, options: Call) -> None:
+    def table(*keys: str) -> Text | None:
+        parts = [dig(configuration, *keys, part) for part in ("projectId", "datasetId", "tableId")]
+        known = [options.as_text(rendered(each, options)) for each in parts if each is not None]
+        name: Text | None = (
+            options.machine.method(Text(".", options.place), "join", options.given(known)) if known else None
+        )
+        return name
+
+    if (text := dig(configuration, "query", "query")) is not None:
+        included = (
+            re.fullmatch(r"""\s*\{%-?\s*include\s+['"](.*?)['"]\s*-?%\}\s*""", text) if isinstance(text, Text) else None
+        )
+        given = options.given(destination_dataset_table=table("query", "destinationTable"))
+        _run_sql("BigQuery", text.part(*included.span(1)) if included else text, given)
+    elif (uris := dig(configuration, "load", "sourceUris")) is not None:
+        perform(
+            "GCSToBigQueryOperator",
+            options.given(source_objects=uris, destination_project_dataset_table=table("load", "destinationTable")),
+        )
+    elif (uris := dig(configuration, "extract", "destinationUris")) is not None:
+        perform(
+            "BigQueryToGCSOperator",
+            options.given(
+                source_project_dataset_table=table("extract", "sourceTable"), destination_cloud_storage_uris=uris
+            ),
+        )
+    elif source := table("copy", "sourceTable"):
+        perform(
+            "BigQueryToBigQueryOperator",
+            options.given(
+                source_project_dataset_tables=source,
+                destination_project_dataset_table=table("copy", "destinationTable"),
+            ),
+        )
+    else:
+        options.recorder.report(
+            options.place, GapCode.OPERATION_UNSUPPORTED, "this BigQuery job's configuration is not known"
+        )
+
+
+def _run_python(function: Value, options: Call) -> Value:
+    named = rendered(options.get(None, "op_kwargs"), options)
+    named = {str(key): value for key, value in named.items()} if isinstance(named, dict) else {}
+    if not any(
+        isinstance(each, Function) or hasattr(each, "callee") or hasattr(each, "function")
+        for each in options_of(function)
+    ):
+        options.recorder.report(
+            options.place, GapCode.JOB_NOT_FOUND, "the function that this task calls is not among the files"
+        )
+    context = {"params": options.get(None, "params") or Unknown("params"), "**": None}
+    given = options.given(*flattened([rendered(options.get(None, "op_args"), options)]), **context | named)
+    return merged(
+        [options.machine.invoke(getattr(each, "function", each), given) for each in options_of(function)], options
+    )

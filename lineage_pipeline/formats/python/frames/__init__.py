@@ -1,0 +1,1 @@
+"""DataFrames and their columns: pandas, polars, Spark and Snowpark."""

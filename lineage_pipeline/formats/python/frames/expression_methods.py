@@ -1,0 +1,303 @@
+"""What each method of a Spark, Snowpark or polars DataFrame does to its columns."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from lineage_pipeline.formats.program.formulas import Everything, Formula, computed
+from lineage_pipeline.formats.program.recorder import Frame
+from lineage_pipeline.formats.program.text import Text
+from lineage_pipeline.formats.python.frames.columns import (
+    Column,
+    Flavour,
+    formula_of,
+    plain,
+    sql_formulas,
+    with_remarks,
+)
+from lineage_pipeline.formats.python.frames.expression_frame import GroupedRows, Rows, as_rows
+from lineage_pipeline.formats.python.frames.pandas_frame import Pandas
+from lineage_pipeline.formats.python.frames.storage import write_to
+from lineage_pipeline.formats.python.libraries.connections import connection_of
+from lineage_pipeline.formats.python.values import Call, Unknown, Value, flattened, strings
+from lineage_pipeline.model.edges import Role
+from lineage_pipeline.plan.query import Name, Select, Side, Star, WriteMode
+from lineage_pipeline.plan.steps import Define
+
+Method = Callable[[Rows, Call], Value]
+METHODS = Rows.methods
+_SIDES = {
+    "left": Side.LEFT,
+    "right": Side.RIGHT,
+    "outer": Side.FULL,
+    "full": Side.FULL,
+    "semi": Side.SEMI,
+    "anti": Side.SEMI,
+}
+
+
+def method(words: str) -> Callable[[Method], Method]:
+    def register(function: Method) -> Method:
+        METHODS.update(dict.fromkeys(map(plain, words.split()), function))
+        return function
+
+    return register
+
+
+@method(
+    "cache persist unpersist repartition repartitionByRange coalesce limit sample checkpoint localCheckpoint hint "
+    "lazy clone head tail slice rechunk withWatermark na fill fillna fill_null fill_nan replace cast reverse "
+    "cache_result set_sorted shrink_to_fit"
+)
+def _unchanged(self: Rows, call: Call) -> Value:
+    return self
+
+
+@method("collect")
+def _collect(self: Rows, call: Call) -> Value:
+    return self if self.flavour is Flavour.POLARS else Unknown("rows", frames=self.frames, is_exact=True)
+
+
+@method(
+    "show display printSchema explain count first take isEmpty describe summary schema dtypes stat rdd foreach height"
+)
+def _about_it(self: Rows, call: Call) -> Value:
+    return Unknown("summary", frames=self.frames)
+
+
+@method("toPandas pandas_api")
+def _to_pandas(self: Rows, call: Call) -> Value:
+    return Pandas(self.frame)
+
+
+@method("col apply get_column")
+def _column(self: Rows, call: Call) -> Value:
+    return self.item(call.get(0), call)
+
+
+@method("alias as")
+def _alias(self: Rows, call: Call) -> Value:
+    return self.like(call.relational.aliased(self.frame, call.get(0))) if isinstance(call.get(0), Text) else self
+
+
+@method("transform pipe")
+def _pipe(self: Rows, call: Call) -> Value:
+    return as_rows(
+        call.machine.invoke(call.get(0), call.given(self, *call.args[1:], **call.kwargs)), call, self.flavour
+    )
+
+
+@method("select")
+def _select(self: Rows, call: Call) -> Value:
+    return self.selected(self.keyword_outputs(call), call)
+
+
+@method("selectExpr")
+def _select_sql(self: Rows, call: Call) -> Value:
+    return self.selected(
+        [each for text in flattened(call.args) for each in sql_formulas(call.as_text(text), call)], call
+    )
+
+
+@method("withColumn withColumns")
+def _with_columns(self: Rows, call: Call) -> Value:
+    first = call.get(0, "colName", "col_name")
+    if self.flavour is Flavour.POLARS:
+        outputs = self.keyword_outputs(call)
+    else:
+        pairs = first.items() if isinstance(first, dict) else [(first, call.get(1, "col"))]
+        outputs = [formula_of(value, call).named(call.as_text(name)) for name, value in pairs]
+    formulas = [each for each in outputs if isinstance(each, Formula)]
+    frame = with_remarks(call.relational.with_columns(self.frame, formulas), formulas, call)
+    return replace(self, frame=frame)
+
+
+@method("withColumnRenamed withColumnsRenamed rename")
+def _rename(self: Rows, call: Call) -> Value:
+    first = call.get(0, "existing", "mapping", "colsMap")
+    if not isinstance(first, dict) and call.get(1, "new") is None:
+        return self.opaque("renaming by a rule", call)
+    pairs = first if isinstance(first, dict) else {first: call.get(1, "new")}
+    renames: dict[str, str] = {
+        old.formula.name if isinstance(old, Column) else call.as_text(old): call.as_text(new)
+        for old, new in pairs.items()
+    }
+    return self.like(call.relational.rename(self.frame, renames))
+
+
+@method("toDF")
+def _to_named(self: Rows, call: Call) -> Value:
+    wanted = strings(list(call.args))
+    if wanted is None:
+        return self.opaque("toDF", call)
+    return self.like(call.relational.renamed_in_order(self.frame, wanted)) if wanted else self
+
+
+@method("drop")
+def _drop(self: Rows, call: Call) -> Value:
+    if call.code.rpartition("(")[0].rstrip().endswith(("na.drop", "na().drop")):
+        return _without_nulls(self, call)
+    formulas = self.formulas(call.args, call)
+    if any(call.recorder.holes.occurs_in(each.name) or not each.name for each in formulas):
+        return self.like(call.relational.uncertain(self.frame, "which columns are dropped is not known"))
+    kept = [_twin(self, each, call) for each in formulas if each.name in self.shared and _owner(self, each)]
+    dropped = Everything(without=tuple(each.name for each in formulas), mentions=self.flavour is Flavour.POLARS)
+    return replace(self, frame=call.relational.select(self.frame, [dropped, *kept]))
+
+
+def _owner(self: Rows, formula: Formula) -> Frame | None:
+    use = formula.uses[0]
+    return use.frame or (
+        self.frame.aliases.get(use.target[0]) if isinstance(use.target, tuple) and len(use.target) > 1 else None
+    )
+
+
+def _twin(self: Rows, dropped: Formula, call: Call) -> Formula:
+    """Dropping one side's key leaves the other's."""
+    left, right = self.sides
+    return call.relational.columns([dropped.name], right if _descends(left, _owner(self, dropped)) else left)[0]
+
+
+def _descends(frame: Frame, ancestor: Frame | None) -> bool:
+    while frame is not ancestor and frame.inputs:
+        frame = frame.inputs[0]
+    return frame is ancestor
+
+
+@method("filter where")
+def _filter(self: Rows, call: Call) -> Value:
+    named = call.relational.columns(name for name in call.kwargs if name != "condition")
+    conditions = self.conditions([*call.args, call.get(None, "condition")], call)
+    return replace(self, frame=call.relational.where(self.frame, Role.FILTER, [*conditions, *named]))
+
+
+@method("dropna drop_nulls drop_nans")
+def _without_nulls(self: Rows, call: Call) -> Value:
+    subset = call.get(0 if self.flavour is Flavour.POLARS or isinstance(call.get(0), list) else None, "subset")
+    return self.like(call.relational.where(self.frame, Role.FILTER, self.formulas([subset], call)))
+
+
+@method("sort orderBy sortWithinPartitions top_k bottom_k")
+def _sort(self: Rows, call: Call) -> Value:
+    keys = self.formulas([each for each in (*call.args, call.get(None, "by")) if not isinstance(each, int)], call)
+    return self.like(call.relational.where(self.frame, Role.SORT, keys))
+
+
+@method("distinct dropDuplicates dropDuplicatesWithinWatermark unique")
+def _distinct(self: Rows, call: Call) -> Value:
+    keys = [(Role.GROUP_BY, each) for each in self.formulas([*call.args, call.get(None, "subset")], call)]
+    return self.like(call.relational.select(self.frame, [Everything()], keys, distinct=not keys))
+
+
+@method("explode")
+def _explode(self: Rows, call: Call) -> Value:
+    changed = [
+        computed("explode", (Role.TRANSFORMATION, [each]), name=each.name) for each in self.formulas(call.args, call)
+    ]
+    return self.like(call.relational.with_columns(self.frame, changed))
+
+
+@method("with_row_index with_row_count")
+def _numbered(self: Rows, call: Call) -> Value:
+    return self.like(
+        call.relational.with_columns(self.frame, [Formula(name=call.text(0, "name") or "index", text="row number")])
+    )
+
+
+@method("groupBy rollup cube group_by_dynamic")
+def _group(self: Rows, call: Call) -> Value:
+    return GroupedRows(self, self.formulas([*call.args, call.get(None, "by", "group_by")], call))
+
+
+@method("agg")
+def _aggregate(self: Rows, call: Call) -> Value:
+    return GroupedRows(self, []).method("agg", call)
+
+
+@method("join crossJoin join_asof")
+def _join(self: Rows, call: Call) -> Value:
+    is_polars, relational = self.flavour is Flavour.POLARS, call.relational
+    right, on = as_rows(call.get(0, "other", "right"), call, self.flavour).frame, call.get(1, "on")
+    how = str(call.get(2, "how", "join_type") or "").replace("_", "").lower()
+    side = next(
+        (_SIDES[word] for word in ("semi", "anti", "left", "right", "full", "outer") if word in how), Side.INNER
+    )
+    keys, conditions = (
+        [each for each in flattened([on]) if isinstance(each, Text)],
+        self.formulas([each for each in flattened([on]) if not isinstance(each, Text)], call),
+    )
+    pairs = zip(strings(call.get(None, "left_on")) or (), strings(call.get(None, "right_on")) or (), strict=False)
+    kept = right
+    for own, other in pairs:
+        sides = [*relational.columns([own], self.frame), *relational.columns([other], right)]
+        conditions.append(computed(f"{own} = {other}", (Role.TRANSFORMATION, sides)))
+        kept = relational.drop(kept, [other], mentions=False) if side is not Side.FULL else kept
+    suffixes = ("", call.text(None, "suffix") or "_right") if is_polars else ()
+    frame = relational.join(self.frame, kept, side, keys=keys, on=conditions, suffixes=suffixes)
+    used = [use.target[-1] for each in conditions for use in each.uses if isinstance(use.target, tuple)]
+    return Rows(frame, self.flavour, (self.frame, right), frozenset(name for name in used if used.count(name) > 1))
+
+
+def _combining(*, by_name: bool = False, removes: bool = False) -> Method:
+    def combine(self: Rows, call: Call) -> Value:
+        other = as_rows(call.get(0, "other"), call, self.flavour).frame
+        return self.like(call.relational.union([self.frame, other], by_name=by_name, removes=removes))
+
+    return combine
+
+
+method("union unionAll intersect intersectAll")(_combining())
+method("unionByName union_all_by_name vstack extend")(_combining(by_name=True))
+method("subtract except exceptAll minus")(_combining(removes=True))
+
+
+@method("unpivot melt")
+def _unpivot(self: Rows, call: Call) -> Value:
+    first, second = (1, 0) if self.flavour is Flavour.POLARS else (0, 1)
+    kept, values = (
+        self.formulas([call.get(first, "ids", "index")], call),
+        self.formulas([call.get(second, "values", "on")], call),
+    )
+    if not values:
+        return self.opaque("unpivot", call)
+    label = Formula(name=call.text(2, "variableColumnName", "variable_name") or "variable", text="unpivot")
+    value = computed(
+        "unpivot", (Role.TRANSFORMATION, values), name=call.text(3, "valueColumnName", "value_name") or "value"
+    )
+    return self.selected([*kept, label, value], call)
+
+
+@method("createOrReplaceTempView createTempView createGlobalTempView createOrReplaceGlobalTempView registerTempTable")
+def register_view(self: Rows, call: Call) -> None:
+    line, name = call.place.line, call.recorder.holes.restore(call.as_text(call.get(0, "name")))
+    rows = Select(call.recorder.needs(self.frame).read(line), (Star(line),))
+    call.recorder.add(call.place, [Define(line, Name((name.lower(),), line), rows=rows, temporary=True)])
+    call.recorder.add(call.recorder.here(0), self.frame.caveats)
+
+
+@method("write writeStream")
+def _writer(self: Rows, call: Call) -> Value:
+    return Unknown("write", frames=self.frames, is_exact=True)
+
+
+@method("writeTo")
+def _table_writer(self: Rows, call: Call) -> Value:
+    return Unknown("writeTo", called=call, frames=self.frames, is_exact=True)
+
+
+@method(
+    "write_csv write_parquet write_json write_ndjson write_ipc write_avro write_excel write_delta sink_csv "
+    "sink_parquet sink_ndjson sink_ipc"
+)
+def _to_file(self: Rows, call: Call) -> Value:
+    mode = WriteMode.INSERT if call.get(None, "mode") == "append" else WriteMode.OVERWRITE
+    return write_to(call.get(0, "file", "path", "target", "workbook"), self.frame, call, mode)
+
+
+@method("write_database")
+def _to_table(self: Rows, call: Call) -> None:
+    target = call.transfers.table(call.text(0, "table_name"), connection=connection_of(call.get(1, "connection")))
+    call.transfers.write(
+        target, self.frame, WriteMode.OVERWRITE if call.get(None, "if_table_exists") == "replace" else WriteMode.INSERT
+    )

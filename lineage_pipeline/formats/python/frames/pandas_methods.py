@@ -1,0 +1,411 @@
+"""What each method of a pandas DataFrame does to its columns."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Callable
+
+from lineage_pipeline.config.connections import Connection
+from lineage_pipeline.formats.program.formulas import Everything, Formula, column, computed
+from lineage_pipeline.formats.program.recorder import Frame
+from lineage_pipeline.formats.program.text import Text
+from lineage_pipeline.formats.python.frames.columns import Column, ColumnNames, Flavour, formula_of, formulas_of
+from lineage_pipeline.formats.python.frames.pandas_frame import Pandas
+from lineage_pipeline.formats.python.frames.pandas_groups import Groups, grouped
+from lineage_pipeline.formats.python.frames.storage import frame_of, write_to
+from lineage_pipeline.formats.python.functions import Function
+from lineage_pipeline.formats.python.libraries.connections import connection_of
+from lineage_pipeline.formats.python.values import Call, Thing, Unknown, Value, listed, strings
+from lineage_pipeline.model.edges import Role
+from lineage_pipeline.plan.query import Side, WriteMode
+
+Method = Callable[[Pandas, Call], Value]
+METHODS = Pandas.methods
+_SIDES = {"left": Side.LEFT, "right": Side.RIGHT, "outer": Side.FULL, "left_anti": Side.SEMI}
+_QUERY_NOISE = re.compile(r"`([^`]*)`|@[\w.]+")
+
+
+def method(words: str) -> Callable[[Method], Method]:
+    def register(function: Method) -> Method:
+        METHODS.update(dict.fromkeys(words.split(), function))
+        return function
+
+    return register
+
+
+def as_pandas(value: Value, call: Call) -> Pandas:
+    if isinstance(value, Pandas):
+        return value
+    if isinstance(value, Column):
+        return Pandas(call.relational.select(None, [value.formula]), series=value.formula.name)
+    return Pandas(frame_of(value, call))
+
+
+@method(
+    "copy head tail sample sort_index compute persist repartition convert_dtypes infer_objects to_crs set_crs "
+    "set_geometry rename_axis ffill bfill interpolate abs truncate take clip to_pandas tz_localize tz_convert cx"
+)
+def _unchanged(self: Pandas, call: Call) -> Value:
+    return self.like(self.frame)
+
+
+@method(
+    "info describe plot hist explore to_string to_html to_markdown memory_usage equals keys isna isnull notna notnull"
+)
+def _about_it(self: Pandas, call: Call) -> Value:
+    return Unknown("summary", frames=self.frames)
+
+
+@method("to_dict to_records to_numpy itertuples")
+def _as_values(self: Pandas, call: Call) -> Value:
+    return Unknown("rows", frames=self.frames, is_exact=True)
+
+
+@method("iterrows")
+def _rows(self: Pandas, call: Call) -> Value:
+    return [[Unknown("index"), Row(self)]]
+
+
+@method("fillna astype round replace")
+def _by_column(self: Pandas, call: Call) -> Value:
+    """On the whole frame, these count as leaving it as it is."""
+    given = call.get(0, "value", "dtype", "decimals", "to_replace")
+    if not isinstance(given, dict) or not (wanted := strings(list(given))):
+        return self.like(self.frame)
+    if (name := call.name) == "replace" and not all(isinstance(each, dict) for each in given.values()):
+        return self.like(self.frame)
+    changes = ((each, [self.column(each, call).formula, formula_of(given[each], call)]) for each in wanted)
+    return self.assigned(
+        [computed(f"{name}({each})", (Role.TRANSFORMATION, parts), name=each) for each, parts in changes], call
+    )
+
+
+@method("explode")
+def _explode(self: Pandas, call: Call) -> Value:
+    wanted = call.relational.columns(strings(call.get(0, "column")) or ())
+    return self.assigned([computed("explode", (Role.TRANSFORMATION, [each]), name=each.name) for each in wanted], call)
+
+
+def _deciding(role: Role, position: int, *keywords: str) -> Method:
+    def decide(self: Pandas, call: Call) -> Value:
+        wanted = strings(call.get(position, *keywords)) or ()
+        if not wanted and role is Role.GROUP_BY:
+            return self.like(call.relational.select(self.frame, [Everything()], distinct=True))
+        return self.where(role, call.relational.columns(wanted), call)
+
+    return decide
+
+
+method("sort_values")(_deciding(Role.SORT, 0, "by"))
+method("drop_duplicates")(_deciding(Role.GROUP_BY, 0, "subset"))
+method("dropna")(_deciding(Role.FILTER, 9, "subset"))
+method("nlargest nsmallest")(_deciding(Role.FILTER, 1, "columns"))
+method("groupby")(grouped)
+
+
+@method("duplicated")
+def _duplicated(self: Pandas, call: Call) -> Value:
+    keys = call.relational.columns(strings(call.get(0, "subset")) or (), self.frame)
+    return Column(computed(call.code, (Role.TRANSFORMATION, keys)), Flavour.PANDAS)
+
+
+@method("query eval")
+def _query(self: Pandas, call: Call) -> Value:
+    text, quoted = call.as_text(call.get(0, "expr")), list[str]()
+
+    def plain_name(found: re.Match[str]) -> str:
+        quoted.append(found[1] or "")
+        return f"_quoted_{len(quoted) - 1}" if found[1] else "0"
+
+    try:
+        statement = ast.parse(_QUERY_NOISE.sub(plain_name, " ".join(text.split()))).body[0]
+    except (SyntaxError, IndexError, ValueError):
+        return self.like(call.relational.remarked(self.frame, "this expression is not understood"))
+    called = {id(node.func) for node in ast.walk(statement) if isinstance(node, ast.Call)}
+    found = [node for node in ast.walk(statement) if isinstance(node, ast.Name) and id(node) not in called]
+    named = [(quoted[int(each.id[8:])] if each.id.startswith("_quoted_") else each.id, each.ctx) for each in found]
+    used = [
+        name for name, context in named if isinstance(context, ast.Load) and name != "index" and "zqhole" not in name
+    ]
+    formula = computed(str(text), (Role.TRANSFORMATION, call.relational.columns(used, self.frame)))
+    if targets := [name for name, context in named if isinstance(context, ast.Store)]:
+        return self.assigned([formula.named(targets[0])], call)
+    return Column(formula, Flavour.PANDAS) if call.name == "eval" else self.where(Role.FILTER, [formula], call)
+
+
+def _on_columns(call: Call, position: int, keyword: str) -> Value:
+    """What is given for the columns, by its keyword or with `axis`."""
+    is_across = call.get(None, "axis") in (1, "columns")
+    return call.get(None, "columns") if "columns" in call.kwargs or not is_across else call.get(position, keyword)
+
+
+@method("rename")
+def _rename(self: Pandas, call: Call) -> Value:
+    given = _on_columns(call, 0, "mapper")
+    if given is None or (isinstance(given, Unknown) and given.name in ("lower", "upper", "strip")):
+        return self.like(self.frame)
+    if not isinstance(given, dict) or "**" in given:
+        return self.opaque("renaming by a rule", call)
+    pairs = {call.as_text(old): call.as_text(new) for old, new in given.items()}
+    return self.like(call.relational.rename(self.frame, pairs))  # type: ignore[arg-type]
+
+
+@method("drop")
+def _drop(self: Pandas, call: Call) -> Value:
+    given = _on_columns(call, 0, "labels")
+    if given is None:
+        return self.where(
+            Role.FILTER, formulas_of([each for each in call.values if isinstance(each, Column)], call), call
+        )
+    if (wanted := strings(given)) is None:
+        return self.like(call.relational.uncertain(self.frame, "which columns are dropped is not known"))
+    return self.like(call.relational.drop(self.frame, wanted, mentions=call.get(None, "errors") != "ignore"))
+
+
+@method("pop")
+def _pop(self: Pandas, call: Call) -> Value:
+    popped = self.column(call.as_text(call.get(0)), call)
+    self.become(self.like(call.relational.drop(self.frame, [popped.formula.name])), call)
+    return popped
+
+
+@method("get")
+def _get(self: Pandas, call: Call) -> Value:
+    return self.item(call.get(0), call)
+
+
+@method("filter reindex")
+def _pick(self: Pandas, call: Call) -> Value:
+    given = call.get(0 if call.name == "filter" else None, "items", "columns")
+    if given is None and not {"like", "regex"} & call.kwargs.keys():
+        return self.like(self.frame)
+    return self.item(given if isinstance(given, list | ColumnNames) else [Unknown("columns")], call)
+
+
+@method("select_dtypes")
+def _some(self: Pandas, call: Call) -> Value:
+    return self.like(call.relational.uncertain(self.frame, "columns are picked by their type"))
+
+
+@method("assign")
+def _assign(self: Pandas, call: Call) -> Value:
+    result = self
+    for name, value in call.kwargs.items():
+        formula = formula_of(call.invoke(value, result) if isinstance(value, Function) else value, call)
+        result = result.assigned([formula.named(call.as_text(value) if name == "**" else name)], call)
+    return result.like(result.frame)
+
+
+@method("insert")
+def _insert(self: Pandas, call: Call) -> None:
+    self.set_item(call.get(1, "column"), call.get(2, "value"), call)
+
+
+@method("pipe map_partitions")
+def _pipe(self: Pandas, call: Call) -> Value:
+    return call.machine.invoke(call.get(0), call.given(self, *call.args[1:], **call.kwargs))
+
+
+class Row(Thing):
+    """One row, which notes the columns that code takes from it."""
+
+    def __init__(self, owner: Pandas) -> None:
+        self.frames = owner.frames
+        self.taken: list[Formula] = []
+        self.tests: list[Formula] = []
+
+    def item(self, key: Value, at: Call) -> Value:
+        self.taken.append(column(at.as_text(key), at.place, self.frames[0]))
+        return Column(self.taken[-1], Flavour.PANDAS, self.tests)
+
+    def attribute(self, name: str, at: Call) -> Value:
+        return self.item(Text(name, at.place), at)
+
+    def method(self, name: str, call: Call) -> Value:
+        return self.item(call.get(0), call) if name == "get" else Unknown(name, frames=self.frames)
+
+
+@method("apply progress_apply")
+def _apply(self: Pandas, call: Call) -> Value:
+    function = call.get(0, "func")
+    if call.get(1, "axis") not in (1, "columns") or not isinstance(function, Function):
+        return self.opaque("apply", call)
+    row = Row(self)
+    result = formula_of(call.invoke(function, row, *listed(call.get(None, "args"))), call)
+    tested = {use.target for formula in row.tests for use in formula.uses}
+    flowing = [result, *(each for each in row.taken if each.uses[0].target not in tested)]
+    return Column(computed(call.code, (Role.TRANSFORMATION, flowing), (Role.CONDITIONAL, row.tests)), Flavour.PANDAS)
+
+
+@method("sum mean min max median std prod count any all")
+def _across(self: Pandas, call: Call) -> Value:
+    if call.get(0, "axis") in (1, "columns") and self.picked:
+        parts = call.relational.columns(self.picked, self.frame)
+        return Column(computed(call.code, (Role.TRANSFORMATION, parts)), Flavour.PANDAS)
+    return Unknown("total", frames=self.frames)
+
+
+@method("set_index")
+def _set_index(self: Pandas, call: Call) -> Value:
+    keys = strings(call.get(0, "keys")) or []
+    frame = call.relational.drop(self.frame, [name for name in self.index if name not in keys], mentions=False)
+    return Pandas(frame, keys if call.get(None, "drop") is not False else ())
+
+
+@method("reset_index to_frame")
+def _reset_index(self: Pandas, call: Call) -> Value:
+    stays = call.name == "to_frame"
+    frame, name = self.frame, call.get(0 if stays else None, "name")
+    if self.series is not None and isinstance(name, Text):
+        frame = call.relational.rename(frame, {self.series: name})
+    if call.get(None, "drop") is True:
+        return Pandas(_without_index(self, call), series=self.series)
+    return Pandas(frame, self.index if stays else ())
+
+
+@method("value_counts")
+def _value_counts(self: Pandas, call: Call) -> Value:
+    keys = call.relational.columns([self.series] if self.series else strings(call.get(0, "subset")) or self.picked)
+    counts = computed(call.code, name="count")
+    return (
+        Groups(self, keys, as_index=True).result([counts], call, is_series=True)
+        if keys
+        else self.opaque("value_counts", call)
+    )
+
+
+@method("merge")
+def merge(self: Pandas, call: Call) -> Value:
+    right, how = as_pandas(call.get(0, "right"), call), call.get(1, "how")
+    keys = strings(call.get(2, "on"))
+    sides = [
+        each.index if call.get(None, f"{side}_index") is True else strings(call.get(None, f"{side}_on"))
+        for side, each in (("left", self), ("right", right))
+    ]
+    pairs = list(zip(sides[0] or (), sides[1] or (), strict=False))
+    suffixes = call.get(None, "suffixes")
+    joined = _joined(
+        self, right, how, [*(keys or ()), *(a for a, b in pairs if a == b)], pairs, suffixes or ["_x", "_y"], call
+    )
+    if keys is None or None in sides:
+        joined = call.relational.remarked(joined, "the keys of this merge are not known")
+    return Pandas(joined)
+
+
+@method("join")
+def _join(self: Pandas, call: Call) -> Value:
+    right = as_pandas(call.get(0, "other"), call)
+    pairs = list(zip(strings(call.get(1, "on")) or self.index, right.index, strict=False))
+    suffixes = [call.get(None, "lsuffix"), call.get(None, "rsuffix")]
+    keys = [a for a, b in pairs if a == b]
+    return Pandas(_joined(self, right, call.get(2, "how") or "left", keys, pairs, suffixes, call), self.index)
+
+
+@method("sjoin sjoin_nearest")
+def spatial_join(self: Pandas, call: Call) -> Value:
+    right = as_pandas(call.get(0, "df", "right_df", "right"), call)
+    shapes = [column("geometry", call.place, each.frame) for each in (self, right)]
+    others = call.relational.drop(right.frame, ["geometry"], mentions=False)
+    on = [computed("the geometries meet", (Role.TRANSFORMATION, shapes))]
+    return Pandas(call.relational.join(self.frame, others, on=on, suffixes=("_left", "_right")))
+
+
+def _joined(
+    left: Pandas, right: Pandas, how: Value, keys: list[str], pairs: list[tuple[str, str]], suffixes: Value, call: Call
+) -> Frame:
+    relational = call.relational
+    on = [
+        computed(
+            f"{a} = {b}",
+            (Role.TRANSFORMATION, [*relational.columns([a], left.frame), *relational.columns([b], right.frame)]),
+        )
+        for a, b in pairs
+        if a != b
+    ]
+    ends = [each if isinstance(each, Text) else "" for each in listed(suffixes)]
+    is_natural = (
+        not keys
+        and not pairs
+        and how != "cross"
+        and not {"on", "left_on", "left_index"} & call.kwargs.keys()
+        and call.name == "merge"
+    )
+    side = _SIDES.get(how, Side.INNER) if isinstance(how, str) else Side.INNER
+    return relational.join(
+        left.frame, right.frame, side, keys=keys, on=on, natural=is_natural, suffixes=() if is_natural else ends
+    )
+
+
+@method("append _append combine_first")
+def _append(self: Pandas, call: Call) -> Value:
+    return self.like(
+        call.relational.union([self.frame, *(as_pandas(each, call).frame for each in listed(call.get(0, "other")))])
+    )
+
+
+@method("melt")
+def melt(self: Pandas, call: Call) -> Value:
+    kept, values = strings(call.get(0, "id_vars")), strings(call.get(1, "value_vars"))
+    if kept is None or not values:
+        return self.opaque("melt", call)
+    name, value = (
+        call.text(None, f"{word}_name") or default for word, default in (("var", "variable"), ("value", "value"))
+    )
+    melted = computed("melt", (Role.TRANSFORMATION, call.relational.columns(values)), name=value)
+    return Pandas(
+        call.relational.select(self.frame, [*call.relational.columns(kept), Formula(name=name, text="melt"), melted])
+    )
+
+
+@method("pivot pivot_table")
+def pivot(self: Pandas, call: Call) -> Value:
+    keys, values = strings(call.get(None, "index")), strings(call.get(None, "values"))
+    across = strings(call.get(None, "columns"))
+    if not keys or not values or across is None:
+        return self.opaque("pivot", call)
+    groups = Groups(self, call.relational.columns(keys), as_index=True)
+    if not across:
+        return groups.result([groups.aggregate(each, each, f"pivot({each})", call) for each in values], call)
+    spread = computed(
+        "pivot",
+        (Role.AGGREGATION, call.relational.columns(values)),
+        (Role.CONDITIONAL, call.relational.columns(across)),
+    )
+    return Pandas(groups.result([Everything(each_from=spread)], call).frame, keys)
+
+
+@method("dissolve")
+def _dissolve(self: Pandas, call: Call) -> Value:
+    keys = call.relational.columns(strings(call.get(0, "by")) or ())
+    return Groups(self, keys, call.get(None, "as_index") is not False).method("first", call)
+
+
+def _without_index(self: Pandas, call: Call) -> Frame:
+    return call.relational.drop(self.frame, self.index, mentions=False)
+
+
+def _to_write(self: Pandas, call: Call, *, has_index: bool = True) -> Frame:
+    if wanted := strings(call.get(None, "columns")):
+        self = self.only(wanted, call)
+    return self.frame if call.get(None, "index") is not False and has_index else _without_index(self, call)
+
+
+@method("to_csv to_parquet to_json to_excel to_feather to_pickle to_orc to_hdf to_stata to_xml to_file to_delta")
+def _to_file(self: Pandas, call: Call) -> Value:
+    path = call.get(0, "path", "path_or_buf", "excel_writer", "filename", "path_or_buffer", "fname")
+    mode = WriteMode.INSERT if call.get(None, "mode") == "a" or call.name == "to_excel" else WriteMode.OVERWRITE
+    return write_to(path, _to_write(self, call), call, mode)
+
+
+@method("to_sql to_postgis to_gbq")
+def to_table(self: Pandas, call: Call) -> None:
+    is_bigquery = call.name == "to_gbq"
+    connection = Connection("bigquery") if is_bigquery else connection_of(call.get(1, "con", "uri"))
+    container = call.text(1, "project_id") if is_bigquery else call.text(2, "schema")
+    name = call.text(0, "name", "destination_table")
+    target = call.transfers.table(
+        None if is_bigquery and name and name.count(".") > 1 else container, name, connection=connection
+    )
+    mode = WriteMode.OVERWRITE if call.get(None, "if_exists") == "replace" else WriteMode.INSERT
+    call.transfers.write(target, _to_write(self, call, has_index=not is_bigquery), mode)

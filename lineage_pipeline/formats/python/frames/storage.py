@@ -1,0 +1,63 @@
+"""Where a value in code reads from or writes to: a path, an open file or a buffer."""
+
+from lineage_pipeline.formats.program.recorder import Frame
+from lineage_pipeline.formats.program.transfers import End
+from lineage_pipeline.formats.python.values import Call, Unknown, Value, frames_in, listed, options_of
+from lineage_pipeline.plan.query import WriteMode
+
+_BUFFERS = ("StringIO", "BytesIO", "NamedTemporaryFile", "TemporaryFile", "SpooledTemporaryFile", "mkstemp")
+THROUGH_VALUES = "the data passes through code whose columns are not followed"
+
+
+def buffer_of(value: Value) -> Unknown | None:
+    return value.link(*_BUFFERS) if isinstance(value, Unknown) else None
+
+
+def exact_frame(value: Value) -> Frame | None:
+    """The frame whose rows a value holds as they are."""
+    holder = buffer if (buffer := buffer_of(value)) and buffer.frames else value
+    is_exact = getattr(holder, "is_exact", False) and len(holder.frames) == 1
+    return holder.frames[0] if is_exact else None
+
+
+def frame_of(value: Value, call: Call, reason: str = THROUGH_VALUES) -> Frame:
+    """Any value as rows."""
+    return exact_frame(value) or call.relational.opaque(frames_in([buffer_of(value), value]), reason)
+
+
+def holds_data(value: Value) -> bool:
+    return buffer_of(value) is not None or (isinstance(value, Unknown) and value.is_exact)
+
+
+def read_from(value: Value, call: Call) -> Frame:
+    """One path or several, or data that is in memory already."""
+    frames = [
+        call.recorder.needs(frame_of(each, call)) if holds_data(each) else call.transfers.read(end_of(each, call))
+        for option in options_of(value)
+        for each in listed(option) or [Unknown("path")]
+    ]
+    return call.relational.union(frames)
+
+
+def end_of(value: Value, call: Call) -> End:
+    return value.sink if isinstance(value, Unknown) and value.sink else call.transfers.file(call.as_text(value))
+
+
+def write_to(value: Value, frame: Frame, call: Call, mode: WriteMode = WriteMode.OVERWRITE) -> Value:
+    """With no path, the rows come back as text."""
+    if value is None:
+        return Unknown("data", frames=(frame,), is_exact=True)
+    for option in options_of(value):
+        if buffer := buffer_of(option):
+            buffer.frames, buffer.is_exact = (frame,), True
+        elif option is not None and not (isinstance(option, Unknown) and option.name in ("stdout", "stderr")):
+            call.transfers.write(end_of(option, call), frame, mode)
+    return None
+
+
+def send(value: Value, target: End, call: Call) -> None:
+    """Data of any shape."""
+    if frame := exact_frame(value):
+        call.transfers.deliver(target, frame)
+    else:
+        call.transfers.pour(target, frames_in([buffer_of(value), value]), THROUGH_VALUES)

@@ -1,0 +1,123 @@
+"""Clients of buckets, warehouses and brokers, as a table. To add a method, add a row."""
+
+import re
+
+from lineage_pipeline.formats.python.libraries.endpoints import Bucket, Channel, CopySource, Data, File, Table, Transfer
+from lineage_pipeline.formats.python.values import MISSING, Call, Unknown, Value
+
+_S3_NAMED = Bucket("s3", "Bucket", "Key")
+_S3_OBJECT, _GCS_OBJECT, _AZURE_OBJECT = Bucket("s3"), Bucket("gs"), Bucket("wasbs", key="name")
+_HOOK_KEY = Bucket("s3", "2 bucket_name", "1 key")
+_BIGQUERY_TARGET = Table("1 destination", "bigquery")
+
+# By the names of the methods. Of several rows for one name, the first whose sign is found applies.
+_ROWS = (
+    ("get_object select_object_content", Transfer(_S3_NAMED, sign="Bucket=")),
+    ("put_object", Transfer(Data("Body"), _S3_NAMED, "Key=")),
+    ("getObject", Transfer(Bucket("s3", "0", "1"))),
+    ("putObject", Transfer(Data("2"), Bucket("s3", "0", "1"))),
+    ("get", Transfer(_S3_OBJECT, sign=r"\.Object\.get")),
+    ("put", Transfer(Data("Body"), _S3_OBJECT, r"\.Object\.")),
+    ("upload_file upload_fileobj", Transfer(File("0 Filename Fileobj"), _S3_OBJECT, r"\.Object\.")),
+    ("upload_file upload_fileobj", Transfer(File("0 Filename Fileobj"), Bucket("s3", key="1 Key"), r"\.Bucket\.")),
+    (
+        "upload_file upload_fileobj",
+        Transfer(File("0 Filename Fileobj"), Bucket("s3", "1 Bucket", "2 Key"), r"boto|s3|client|Bucket="),
+    ),
+    ("download_file download_fileobj", Transfer(_S3_OBJECT, File("0 Filename Fileobj"), r"\.Object\.")),
+    ("download_file download_fileobj", Transfer(Bucket("s3", key="0 Key"), File("1 Filename Fileobj"), r"\.Bucket\.")),
+    ("download_file read_key get_key", Transfer(Bucket("s3", "1 bucket_name", "0 key"), sign="S3Hook|bucket_name=")),
+    (
+        "download_file download_fileobj",
+        Transfer(Bucket("s3", "0 Bucket", "1 Key"), File("2 Filename Fileobj"), r"boto|s3|client|Bucket="),
+    ),
+    ("copy_object", Transfer(CopySource("CopySource"), _S3_NAMED, "CopySource=")),
+    ("copy_from", Transfer(CopySource("CopySource"), _S3_OBJECT, "CopySource=")),
+    ("copy", Transfer(CopySource("0 CopySource"), Bucket("s3", "1 Bucket", "2 Key"), r"boto3.*client\.copy")),
+    ("load_file", Transfer(File("0 filename"), _HOOK_KEY, "S3Hook|key=")),
+    (
+        "load_string load_bytes load_file_obj",
+        Transfer(Data("0 string_data bytes_data file_obj"), _HOOK_KEY, "S3Hook|key="),
+    ),
+    ("upload_from_filename upload_from_file", Transfer(File("0 filename file_obj"), _GCS_OBJECT)),
+    ("upload_from_string", Transfer(Data("0 data"), _GCS_OBJECT)),
+    ("download_to_filename download_to_file", Transfer(_GCS_OBJECT, File("0 filename file_obj"))),
+    ("download_as_string download_as_bytes download_as_text", Transfer(_GCS_OBJECT)),
+    (
+        "upload",
+        Transfer(
+            File("2 filename"),
+            Bucket("gs", "0 bucket_name bucket", "1 object_name object"),
+            "G(CS|oogleCloudStorage)Hook(?!.*data=)",
+        ),
+    ),
+    ("upload", Transfer(Data("data"), Bucket("gs", "0 bucket_name", "1 object_name"), "GCSHook")),
+    (
+        "download",
+        Transfer(
+            Bucket("gs", "0 bucket_name bucket", "1 object_name object"),
+            File("2 filename"),
+            "G(CS|oogleCloudStorage)Hook",
+        ),
+    ),
+    ("upload_blob", Transfer(Data("0 data"), _AZURE_OBJECT)),
+    ("download_blob", Transfer(_AZURE_OBJECT)),
+    ("put upload put_file", Transfer(File("0 lpath"), File("1 rpath"), r"FileSystem|fsspec|\bfs\b")),
+    (
+        "get download get_file cp copy mv",
+        Transfer(File("0 rpath"), File("1 lpath"), r"FileSystem|fsspec|dbutils\.fs|utils\.fs"),
+    ),
+    ("urlretrieve", Transfer(File("0 url"), File("1 filename"))),
+    ("load_table_from_uri load_table_from_file", Transfer(File("0 source_uris file_obj"), _BIGQUERY_TARGET)),
+    ("load_table_from_dataframe load_table_from_json", Transfer(Data("0 dataframe json_rows"), _BIGQUERY_TARGET)),
+    (
+        "insert_rows_json insert_rows_from_dataframe",
+        Transfer(Data("1 json_rows dataframe"), Table("0 table", "bigquery")),
+    ),
+    ("extract_table", Transfer(Table("0 source", "bigquery"), File("1 destination_uris"))),
+    ("copy_table", Transfer(Table("0 sources", "bigquery"), _BIGQUERY_TARGET, "bigquery")),
+    ("list_rows", Transfer(Table("0 table", "bigquery"), sign="bigquery")),
+    ("to_gbq", Transfer(Data("0 dataframe"), Table("1 destination_table", "bigquery"), "pandas_gbq")),
+    (
+        "write_pandas",
+        Transfer(Data("1 df"), Table("3 database,4 schema,2 table_name", "snowflake", "0 conn"), "pandas_tools"),
+    ),
+    ("insert_rows", Transfer(Data("1 rows"), Table("0 table"))),
+    ("bulk_load", Transfer(File("1 tmp_file"), Table("0 table"))),
+    ("bulk_dump", Transfer(Table("0 table"), File("1 tmp_file"))),
+    ("copy_from", Transfer(File("0 file"), Table("1 table"), "cur")),
+    ("copy_to", Transfer(Table("1 table"), File("0 file"), "cur")),
+    ("copy_records_to_table", Transfer(Data("records"), Table("schema_name,0 table_name", "postgres"))),
+    ("inserttable", Transfer(Data("1 values"), Table("0 table", "postgres"))),
+    ("write_table write_to_dataset", Transfer(Data("0 table"), File("1 where root_path"), r"pyarrow|^pq\b")),
+    ("write_deltalake", Transfer(Data("1 data"), File("0 table_or_uri"))),
+    ("to_parquet to_csv to_json", Transfer(Data("0 df"), File("1 path"), r"awswrangler\.s3")),
+    ("to_sql", Transfer(Data("0 df"), Table("3 schema,2 table", connection="1 con"), "awswrangler")),
+    ("KafkaConsumer AIOKafkaConsumer", Transfer(Channel("kafka", "*"))),
+    ("subscribe", Transfer(Channel("kafka", "0 topics"), sign="kafka|consumer")),
+    ("send send_and_wait produce", Transfer(Data("1 value"), Channel("kafka", "0 topic"), "kafka|producer")),
+    ("send_message send_message_batch", Transfer(Data("MessageBody Entries"), Channel("sqs", "QueueUrl"), "QueueUrl=")),
+    ("receive_message", Transfer(Channel("sqs", "QueueUrl"), sign="QueueUrl=")),
+    ("publish", Transfer(Data("Message"), Channel("sns", "TopicArn"), "TopicArn=")),
+    ("publish", Transfer(Data("1 data"), Channel("pubsub", "0 topic"), "pubsub|PublisherClient")),
+    ("put_record put_records", Transfer(Data("Data Records"), Channel("kinesis", "StreamName"), "StreamName=")),
+    ("basic_publish", Transfer(Data("2 body"), Channel("amqp", "1 routing_key"))),
+    ("basic_consume basic_get", Transfer(Channel("amqp", "0 queue"))),
+)
+_BY_NAME: dict[str, list[Transfer]] = {}
+for _names, _transfer in _ROWS:
+    for _name in _names.split():
+        _BY_NAME.setdefault(_name, []).append(_transfer)
+
+
+def rule(callee: Unknown, call: Call) -> Value:
+    if callee.name not in _BY_NAME or callee.called:
+        return MISSING
+    signs = " ".join([callee.path, *(link.label for link in callee.chain()), *(f"{key}=" for key in call.kwargs)])
+    transfer = next((each for each in _BY_NAME[callee.name] if re.search(each.sign, signs, re.IGNORECASE)), None)
+    if transfer is None:
+        return MISSING
+    result = transfer.make(callee, call)
+    if callee.name == "subscribe" and callee.parent:
+        callee.parent.frames = result.frames
+    return result

@@ -1,0 +1,85 @@
+"""SQLAlchemy's tables and models. Which tables are read and written is followed, and which columns is not."""
+
+from collections.abc import Iterator
+
+from lineage_pipeline.formats.program.recorder import Frame
+from lineage_pipeline.formats.program.text import Text
+from lineage_pipeline.formats.python.functions import Class, Instance
+from lineage_pipeline.formats.python.libraries.connections import connection_of
+from lineage_pipeline.formats.python.values import MISSING, Call, Unknown, Value, frames_in
+
+_RUNNING = {
+    "execute",
+    "query",
+    "scalars",
+    "scalar",
+    "exec",
+    "add",
+    "add_all",
+    "merge",
+    "delete",
+    "bulk_save_objects",
+    "bulk_insert_mappings",
+    "get",
+}
+_STORING = {"add", "add_all", "merge", "delete", "bulk_save_objects", "bulk_insert_mappings"}
+_REASON = "the columns of a SQLAlchemy expression are not followed"
+
+Table = tuple[Text | None, Text]
+
+
+def rule(callee: Unknown, call: Call) -> Value:
+    if (
+        callee.name in ("join", "outerjoin", "update", "delete")
+        and (query := callee.call_of("query"))
+        and _tables(query.values)
+    ):
+        changes = callee.name in ("update", "delete")
+        return _run(callee, call, _tables(query.values if changes else call.values), changes)
+    if callee.name not in _RUNNING or not call.args or not (tables := _tables(call.values)):
+        return MISSING
+    statement = call.get(0)
+    changes = isinstance(statement, Unknown) and statement.link("insert", "update", "delete") is not None
+    return _run(callee, call, tables, changes or callee.name in _STORING)
+
+
+def rows_of(statement: Value, call: Call, connection: Value) -> Frame | None:
+    tables = _tables([statement])
+    return call.relational.opaque(_read(tables, call, connection), _REASON) if tables else None
+
+
+def _run(callee: Unknown, call: Call, tables: list[Table], writes_first: bool) -> Value:
+    frames = _read(tables[writes_first:], call, callee)
+    if writes_first:
+        target = call.transfers.table(*tables[0], connection=connection_of(callee))
+        attributes = [list(each.attributes.values()) for each in call.values if isinstance(each, Instance)]
+        call.transfers.pour(target, [*frames, *frames_in([*call.values, *attributes])], _REASON)
+    return callee.after(call, frames=(*callee.frames, *frames))
+
+
+def _read(tables: list[Table], call: Call, connection: Value) -> list[Frame]:
+    return [call.transfers.read(call.transfers.table(*each, connection=connection_of(connection))) for each in tables]
+
+
+def _tables(values: list[Value]) -> list[Table]:
+    return list(dict.fromkeys(table for value in values for table in _named_in(value, 6)))
+
+
+def _named_in(value: Value, depth: int) -> Iterator[Table]:
+    model = value.of if isinstance(value, Instance) else value
+    if isinstance(model, Class):
+        members = {name: each for owner in reversed(model.lineage()) for name, each in owner.members.items()}
+        arguments = members.get("__table_args__")
+        options = arguments[-1] if isinstance(arguments, list) and arguments else arguments
+        schema = options.get("schema") if isinstance(options, dict) else None
+        if isinstance(name := members.get("__tablename__"), Text):
+            yield schema if isinstance(schema, Text) else None, name
+    elif isinstance(value, list) and depth:
+        for each in value[:50]:
+            yield from _named_in(each, depth - 1)
+    elif isinstance(value, Unknown) and depth:
+        for link in reversed(list(value.chain())):
+            if link.called and link.name in ("Table", "table") and link.path.startswith("sqlalchemy"):
+                yield link.called.text(None, "schema"), link.called.as_text(link.called.get(0))
+            elif link.called and link.name not in _RUNNING:
+                yield from _named_in(link.called.values, depth - 1)

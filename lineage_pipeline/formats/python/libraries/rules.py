@@ -1,0 +1,84 @@
+"""The rules, in the order in which they are tried."""
+
+from lineage_pipeline.formats.python.airflow import dags, operators
+from lineage_pipeline.formats.python.frames import functions
+from lineage_pipeline.formats.python.frames.storage import THROUGH_VALUES
+from lineage_pipeline.formats.python.functions import Function, Instance
+from lineage_pipeline.formats.python.libraries import (
+    Rule,
+    builtins,
+    clients,
+    dagster,
+    databases,
+    dataframes,
+    files,
+    orm,
+    processes,
+    settings,
+    spark,
+)
+from lineage_pipeline.formats.python.values import MISSING, Call, Unknown, Value, dotted, frames_in
+
+# These take a value that branches left open as it is. Those that follow see each of its options.
+_FOR_ANY_VALUE: tuple[Rule, ...] = (builtins.rule, dags.rule, operators.rule, functions.column_function)
+_FOR_EACH_OPTION: tuple[Rule, ...] = (
+    settings.rule,
+    files.rule,
+    processes.rule,
+    spark.rule,
+    dataframes.rule,
+    clients.rule,
+    orm.rule,
+    databases.rule,
+    dataframes.unknown_helper,
+    functions.over_columns,
+)
+# These hand data on as it is.
+_CARRIERS = frozenset({
+    "read", "getvalue", "decode", "encode", "BytesIO", "StringIO", "result", "fetchall", "fetchmany", "to_arrow",
+    "readall", "all", "open", "TextIOWrapper", "GzipFile", "compress", "decompress", "list", "tuple", "mappings",
+})  # fmt: skip
+
+
+class KnownLibraries:
+    def call(self, callee: Unknown, call: Call) -> Value:
+        if (result := _first(_FOR_ANY_VALUE, callee, call)) is MISSING:
+            result = call.machine.each_way(call, lambda way: _first(_FOR_EACH_OPTION, callee, way))
+        return _unknown_call(callee, call) if result is MISSING else result
+
+    def attribute(self, value: Unknown, at: Call) -> Value:
+        """For a bare name, the arguments of `at` are the libraries that were imported with a star."""
+        for module in at.args if value.parent is None else ():
+            if functions.is_spark_module(module) and functions.could_be_spark_function(value.name):
+                return dotted(f"{module.path}.{value.name}")
+        return settings.attribute(value, at)
+
+    def decorate(self, decorator: Value, function: Function, at: Call) -> Value:
+        if not isinstance(decorator, Unknown):
+            return function
+        if functions.is_spark_module(decorator):
+            return decorator if decorator.called else decorator.after(at)
+        decorators = (dags.decorate, dagster.decorate, spark.decorate)
+        return next(
+            (result for each in decorators if (result := each(decorator, function, at)) is not MISSING), function
+        )
+
+    def instantiated(self, instance: Instance, call: Call) -> Value:
+        return operators.from_subclass(instance, call)
+
+
+def _first(rules: tuple[Rule, ...], callee: Unknown, call: Call) -> Value:
+    return next((result for rule in rules if (result := rule(callee, call)) is not MISSING), MISSING)
+
+
+def _unknown_call(callee: Unknown, call: Call) -> Value:
+    """Its result is made from all that it was given, and so is any file among that which is open for writing."""
+    result = callee.after(call)
+    result.sink = next((each.sink for each in (callee, *call.values) if isinstance(each, Unknown) and each.sink), None)
+    if result.sink and (frames := frames_in(call.values)):
+        call.transfers.pour(result.sink, frames, THROUGH_VALUES)
+    if callee.name in _CARRIERS or (callee.name == "__getitem__" and call.get(0) == "Body"):
+        result.is_exact = len(result.frames) == 1 and any(
+            getattr(each, "is_exact", False) for each in (callee, *call.values)
+        )
+    return result

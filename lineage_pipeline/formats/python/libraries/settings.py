@@ -1,0 +1,185 @@
+"""Settings: files of the tree that are read as values, the environment, and a command's own arguments."""
+
+import configparser
+import re
+from dataclasses import dataclass, field
+
+from lineage_pipeline.formats.program.documents import load_json, load_yaml
+from lineage_pipeline.formats.program.paths import code_file
+from lineage_pipeline.formats.program.queries import file_text
+from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, FROM_ENVIRONMENT, Place, Text, joined
+from lineage_pipeline.formats.python.libraries.files import content_of
+from lineage_pipeline.formats.python.values import MISSING, Call, Thing, Unknown, Value
+from lineage_pipeline.formats.schema_file.document import Unparsable
+from lineage_pipeline.templating.template import expand
+
+_MOST_VALUES = 50_000
+_LOADERS = {"load", "safe_load", "full_load", "loads", "unsafe_load"}
+_ENVIRONMENT = (
+    "environ.get",
+    "os.getenv",
+    "environ.__getitem__",
+    "Variable.get",
+    "System.getenv",
+    "System.getProperty",
+    "env.getOrElse",
+)
+_REFERENCE = r"\$\{\.*([\w.]+)\}"
+
+
+@dataclass
+class Defaults:
+    """Of command-line options and notebook widgets, by name."""
+
+    values: dict[str, Value] = field(default_factory=dict)
+
+
+def rule(callee: Unknown, call: Call) -> Value:
+    name, path = callee.name, callee.path
+    if path.endswith(_ENVIRONMENT):
+        return _overridable(call.as_text(call.get(0, "key")), call.get(1, "default", "default_var"), call)
+    if path.endswith(("widgets.text", "widgets.dropdown", "widgets.combobox")):
+        call.machine.state(Defaults).values[call.as_text(call.get(0, "name"))] = call.get(1, "defaultValue")
+    elif path.endswith("widgets.get"):
+        key = call.as_text(call.get(0))
+        return _overridable(key, call.machine.state(Defaults).values.get(key), call)
+    elif name == "add_argument" and call.args:
+        key = call.text(None, "dest") or max(map(call.as_text, call.args), key=len)
+        call.machine.state(Defaults).values[key.lstrip("-").replace("-", "_")] = call.get(None, "default")
+    elif name.endswith("ConfigParser"):
+        return IniFile()
+    elif name in _LOADERS and path.startswith(("yaml.", "json.", "ruamel.", "omegaconf.", "simplejson.")):
+        given = call.get(0, "stream", "fp")
+        text = _file_at(given, call) if path.startswith("omegaconf.") else content_of(given, call)
+        return _document(text, "json." in path, call) if text is not None else MISSING
+    elif name == "render" and (template := _template(callee, call)) is not None:
+        return _rendered(template, call)
+    return MISSING
+
+
+def attribute(value: Unknown, at: Call) -> Value:
+    if value.parent and value.parent.name in ("parse_args", "parse_known_args"):
+        return _overridable(value.name, at.machine.state(Defaults).values.get(value.name), at)
+    if value.parent and value.parent.name in ("os", "path") and value.name in ("pardir", "sep", "curdir"):
+        return Text({"pardir": "..", "sep": "/", "curdir": "."}[value.name], at.place)
+    return value
+
+
+def _overridable(name: str, default: Value, call: Call) -> Value:
+    if name in call.recorder.options.variables:
+        return call.recorder.hole(name, call.place)
+    holder: dict[str, Value] = {}
+    call.machine.store(holder, name, default)
+    is_known = isinstance(default := holder[name], Text) and default
+    return default.doubted(FROM_ENVIRONMENT) if is_known else Unknown(str(name), label=str(name))
+
+
+def _file_at(path: Value, call: Call) -> Text | None:
+    found = code_file(call.recorder, call.as_text(path), call.place)
+    return file_text(call.recorder, found) if found else None
+
+
+def _document(text: Text, is_json: bool, call: Call) -> Value:
+    try:
+        root = (load_json if is_json else load_yaml)(text, text.place.file)
+    except Unparsable:
+        return MISSING
+    room = iter(range(_MOST_VALUES))
+
+    def as_setting(value: Value) -> Value:
+        if next(room, None) is None:
+            return Unknown("setting")
+        if isinstance(value, dict):
+            settings: dict[Value, Value] = {}
+            for key, each in value.items():
+                call.machine.store(settings, as_setting(key), as_setting(each))
+            return settings
+        if isinstance(value, Text):
+            value = _with_references(value, root, call).doubted(CONSTANT_ELSEWHERE)
+            value = value if text.whole_file else value.at(text.place)
+            value.settings = frozenset({text.whole_file or ""})
+        return list(map(as_setting, value)) if isinstance(value, list) else value
+
+    return as_setting(root)
+
+
+def _with_references(value: Text, root: Value, call: Call, depth: int = 3) -> Text:
+    """`${a.b}` is another setting of the file, as OmegaConf has it; else a hole."""
+
+    def referred(name: str) -> Text:
+        found = root
+        for key in name.split("."):
+            found = found.get(key) if isinstance(found, dict) else None
+        is_known = isinstance(found, Text) and depth
+        return _with_references(found, root, call, depth - 1) if is_known else call.recorder.hole(name, value.place)
+
+    return value.substituted((*found.span(), referred(found[1])) for found in re.finditer(_REFERENCE, value))
+
+
+def _template(callee: Unknown, call: Call) -> Text | None:
+    if made := callee.call_of("Template", "from_string"):
+        return content_of(made.get(0), call)
+    named = callee.call_of("get_template")
+    return _file_at(named.get(0), call) if named else None
+
+
+def _rendered(template: Text, call: Call) -> Text:
+    given = {**call.get(0), **call.kwargs} if isinstance(call.get(0), dict) else call.kwargs
+    expansion = expand(template, template_variables(given, call), call.recorder.holes, "")
+    file, first = template.place
+    texts = [
+        joined(
+            [
+                Text(f"{line}\n", Place(file, first + number - 1))
+                for line, number in zip(each.text.split("\n"), each.lines, strict=False)
+            ]
+        )
+        for each in expansion.renderings
+    ]
+    return texts[0].doubted(CONSTANT_ELSEWHERE)
+
+
+def template_variables(values: Value, call: Call, prefix: str = "") -> dict[str, Value]:
+    """What is known of them, by dotted name."""
+    found: dict[str, Value] = {}
+    for key, value in values.items() if isinstance(values, dict) else ():
+        if isinstance(value, Unknown) and value.name == "Param" and value.called:
+            value = value.called.get(0, "default")
+        if isinstance(value, dict):
+            found |= template_variables(value, call, f"{prefix}{key}.") if prefix.count(".") < 4 else {}
+        elif isinstance(value, list) and all(isinstance(each, str | int) for each in value):
+            found[f"{prefix}{key}"] = [str(each) for each in value]
+        elif isinstance(value, str | int | float):
+            found[f"{prefix}{key}"] = value if isinstance(value, bool) else str(value)
+    return found
+
+
+class IniFile(Thing):
+    def __init__(self) -> None:
+        self._sections: dict[str, dict[str, Value]] = {}
+
+    def method(self, name: str, call: Call) -> Value:
+        if name in ("read", "read_file", "readfp"):
+            text = _file_at(call.get(0), call) if name == "read" else content_of(call.get(0), call)
+            return self._load(text, call) if text else Unknown(name)
+        if name == "get" and len(call.args) > 1:
+            key = call.as_text(call.get(1))
+            return self._sections.get(call.as_text(call.get(0)), {}).get(key.lower(), Unknown(str(key), label=str(key)))
+        return Unknown(name)
+
+    def item(self, key: Value, at: Call) -> Value:
+        section = self._sections.get(at.as_text(key))
+        return (
+            {**section, **{name.upper(): value for name, value in section.items()}} if section else Unknown("section")
+        )
+
+    def _load(self, text: Text, call: Call) -> None:
+        parser = configparser.RawConfigParser(strict=False)
+        try:
+            parser.read_string(text)
+        except configparser.Error:
+            return
+        for section in parser.sections():
+            for key, value in parser.items(section):
+                setting = Text(value, call.place, CONSTANT_ELSEWHERE) if value.strip("'\"") else Unknown(key, label=key)
+                call.machine.store(self._sections.setdefault(section, {}), key, setting)

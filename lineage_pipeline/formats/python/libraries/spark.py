@@ -1,0 +1,241 @@
+"""Spark's readers and writers, its SQL, Delta merges and declared pipelines. Snowpark and Glue are read alike."""
+
+import re
+from functools import partial
+
+from lineage_pipeline.config.connections import Connection
+from lineage_pipeline.formats.program.connections import parse_connection
+from lineage_pipeline.formats.program.formulas import Everything, Formula
+from lineage_pipeline.formats.program.queries import Queries, is_sql
+from lineage_pipeline.formats.program.recorder import Frame
+from lineage_pipeline.formats.program.text import Text, joined
+from lineage_pipeline.formats.program.transfers import End
+from lineage_pipeline.formats.python.containers import as_dict
+from lineage_pipeline.formats.python.frames.columns import Flavour, plain, spark_dialect
+from lineage_pipeline.formats.python.frames.expression_frame import Rows, as_rows
+from lineage_pipeline.formats.python.frames.storage import read_from
+from lineage_pipeline.formats.python.functions import Function
+from lineage_pipeline.formats.python.libraries.connections import connection_of
+from lineage_pipeline.formats.python.libraries.files import content_of
+from lineage_pipeline.formats.python.values import MISSING, Call, Unknown, Value, flattened, strings
+from lineage_pipeline.plan.query import WriteMode
+
+_SESSION = re.compile(
+    r"spark|snowpark|sql_?context|hive_?context|glue_?context|getOrCreate|\bdlt\b|pipelines", re.IGNORECASE
+)
+_FORMATS = {"csv", "parquet", "json", "orc", "text", "avro", "xml", "textfile", "delta"}
+_TO_TABLE = {"saveastable", "insertinto", "totable", "table"}
+_TABLE_WRITER = {
+    "append": WriteMode.INSERT,
+    "create": WriteMode.OVERWRITE,
+    "createorreplace": WriteMode.OVERWRITE,
+    "replace": WriteMode.OVERWRITE,
+    "overwritepartitions": WriteMode.INSERT,
+    "overwrite": WriteMode.INSERT,
+}
+
+Options = dict[str, Value]
+
+
+def rule(callee: Unknown, call: Call) -> Value:
+    word = plain(callee.name)
+    if (writer := callee.link("write", "writeStream", "writeTo")) and writer is not callee:
+        return _write(word, callee, call, writer)
+    if (
+        (reader := callee.link("read", "readStream"))
+        and reader is not callee
+        and (reader.called is None or call.source.is_jvm)
+    ):
+        frame = _read(word, callee, call)
+        return Rows(frame, Flavour.SPARK) if frame else MISSING
+    if word == "execute" and callee.call_of("merge") and callee.call_of("forName", "forPath"):
+        return _merge(callee, call)
+    if (
+        word in ("todf", "delete", "update", "updateexpr")
+        and (target := _delta_table(callee, call))
+        and not callee.link("merge")
+    ):
+        return Rows(call.transfers.read(target), Flavour.SPARK) if word == "todf" else call.transfers.touch(target)
+    if not callee.parent or not _SESSION.search(
+        " ".join(f"{link.name} {link.label}" for link in callee.parent.chain())
+    ):
+        return MISSING
+    if word == "sql":
+        text = content_of(call.get(0, "sqlQuery", "query"), call) or call.as_text(call.get(0))
+        rows = Queries(call.recorder, call.place, _home(callee, call)).run(text, keeps_rows=True).rows
+        return Rows(rows or call.relational.opaque([], ""), Flavour.SPARK)
+    if (
+        word in ("table", "read", "readstream")
+        and isinstance(call.get(0, "tableName", "name"), Text | Unknown)
+        and call.args
+    ):
+        return Rows(call.transfers.read(_table(call.text(0), callee, call)), Flavour.SPARK)
+    if word == "fromcatalog":
+        table = call.transfers.table(
+            call.text(0, "database"), call.text(1, "table_name"), connection=_home(callee, call)
+        )
+        return (
+            Rows(call.transfers.read(table), Flavour.SPARK)
+            if "create_" in callee.path
+            else call.transfers.write(table, as_rows(call.get(None, "frame"), call, Flavour.SPARK).frame)
+        )
+    if word == "fromoptions":
+        options = as_dict(call.get(None, "connection_options"))
+        if "create_" in callee.path:
+            return Rows(read_from(options.get("paths") or options.get("path"), call), Flavour.SPARK)
+        return call.transfers.write(
+            call.transfers.file(call.as_text(options.get("path") or Unknown("path"))),
+            as_rows(call.get(None, "frame"), call, Flavour.SPARK).frame,
+        )
+    if word == "createdataframe":
+        data, named = as_rows(call.get(0, "data"), call, Flavour.SPARK), call.get(1, "schema")
+        wanted = strings(named) if isinstance(named, list) else None
+        return data.like(call.relational.renamed_in_order(data.frame, wanted)) if wanted else data
+    return Rows(read_from(call.get(0), call), Flavour.SPARK).opaque("an RDD", call) if word == "textfile" else MISSING
+
+
+def decorate(decorator: Unknown, function: Function, at: Call) -> Value:
+    """A declared pipeline stores what the function returns, under its name."""
+    if not re.fullmatch(r"(?:dlt|pyspark\.pipelines)\.(?:table|view|materialized_view|temporary_view)", decorator.path):
+        return MISSING
+    name = (decorator.called and decorator.called.text(0, "name")) or Text(function.name, at.place)
+    at.machine.deferred.append(partial(_run_declared, function, name, decorator, at))
+    return function
+
+
+def _run_declared(function: Function, name: Text, decorator: Unknown, at: Call) -> None:
+    with at.recorder.recording(at.recorder.named_job(function.symbol, "model", at.place.line)):
+        rows = as_rows(at.invoke(function), at, Flavour.SPARK)
+        at.transfers.write(_table(name, decorator, at), rows.frame, WriteMode.OVERWRITE)
+
+
+def _home(callee: Unknown, call: Call) -> Connection:
+    is_snowpark = "snowpark" in callee.path or (
+        call.recorder.options.dialect == "snowflake" and "spark" not in callee.path
+    )
+    return (
+        connection_of(callee)
+        if "snowpark" in callee.path
+        else Connection("snowflake" if is_snowpark else spark_dialect(call))
+    )
+
+
+def _table(name: Text | None, callee: Unknown, call: Call) -> End:
+    return call.transfers.table(name, connection=_home(callee, call))
+
+
+def _options(callee: Unknown, call: Call) -> Options:
+    """Those of the whole chain, by their names in lower case."""
+    options: Options = {}
+    for link in reversed(list(callee.chain())):
+        if link.called and link.name in ("option", "options", "format", "mode", "outputMode"):
+            first = link.called.get(0)
+            pairs = (
+                {first: link.called.get(1)}
+                if link.name == "option"
+                else {link.name: first}
+                if link.name != "options"
+                else as_dict(first)
+            )
+            options |= {str(key).lower(): value for key, value in (*pairs.items(), *link.called.kwargs.items())}
+    return options | {key.lower(): value for key, value in call.kwargs.items()}
+
+
+def _external(word: str, options: Options, call: Call) -> list[End] | None:
+    """A table of another system, or topics, where the options name such."""
+    if word == "jdbc":
+        options = {"url": call.get(0, "url"), "dbtable": call.get(1, "table")}
+    kind = str(options.get("format", "")).lower()
+    if topics := options.get("subscribe") or options.get("topic"):
+        broker = options.get("kafka.bootstrap.servers")
+        names = flattened([call.machine.method(call.as_text(topics), "split", call.given(Text(",", call.place)))])
+        return [
+            call.transfers.channel("kafka", broker if isinstance(broker, Text) else None, call.as_text(each))
+            for each in names
+        ]
+    name = options.get("dbtable") or options.get("table") or (call.get(0) if kind == "bigquery" else None)
+    return None if name is None else [call.transfers.table(call.as_text(name), connection=_remote(options))]
+
+
+def _remote(options: Options) -> Connection:
+    url, kind = options.get("url"), str(options.get("format", "")).lower()
+    dialect = next((each for each in ("snowflake", "bigquery", "redshift") if each in kind), None)
+    return parse_connection(url, dialect) if isinstance(url, Text) else Connection(dialect)
+
+
+def _read(word: str, callee: Unknown, call: Call) -> Frame | None:
+    options = _options(callee, call)
+    if word == "table":
+        return call.transfers.read(_table(call.text(0, "tableName"), callee, call))
+    if word not in _FORMATS and word not in ("load", "jdbc"):
+        return None
+    if word == "jdbc":
+        options |= {"url": call.get(0, "url"), "dbtable": call.get(1, "table")}
+    if isinstance(query := options.get("query") or options.get("dbtable"), Text) and is_sql(query):
+        whole = joined([Text("SELECT * FROM ", query.place), query]) if query.lstrip().startswith("(") else query
+        return Queries(call.recorder, call.place, _remote(options)).run(
+            whole, keeps_rows=True
+        ).rows or call.relational.opaque([], "")
+    if ends := _external(word, options, call):
+        return call.relational.union([call.transfers.read(each) for each in ends])
+    paths = list(call.args) if word == "parquet" or call.source.is_jvm else call.get(0)
+    return read_from(flattened([paths]) or options.get("path") or options.get("paths"), call)
+
+
+def _write(word: str, callee: Unknown, call: Call, writer: Unknown) -> Value:
+    options = _options(callee, call)
+    is_whole = (
+        "overwrite" in str(getattr(options.get("mode"), "name", options.get("mode"))).lower() or "mode" not in options
+    )
+    mode = (
+        WriteMode.OVERWRITE
+        if is_whole and "replacewhere" not in options and writer.name == "write" and "outputmode" not in options
+        else WriteMode.INSERT
+    )
+    if word == "foreachbatch":
+        call.invoke(call.get(0), as_rows(writer, call, Flavour.SPARK), Unknown("batch"))
+        return Unknown("query")
+    if writer.name == "writeTo" and writer.called and word in _TABLE_WRITER:
+        targets, mode = [_table(writer.called.text(0), callee, call)], _TABLE_WRITER[word]
+    elif word in _TO_TABLE:
+        parts = [call.as_text(each) for each in flattened([call.get(0, "name", "tableName", "table_name")])]
+        targets = [call.transfers.table(*parts, connection=_home(callee, call))]
+    elif word in _FORMATS or word in ("save", "start", "jdbc"):
+        if options.get("format") in ("console", "memory", "noop"):
+            return Unknown("query")
+        path = call.get(0) or options.get("path") or Unknown("path")
+        targets = _external(word, options, call) or [call.transfers.file(call.as_text(path))]
+        mode = mode if options.get("format") != "kafka" else WriteMode.INSERT
+    else:
+        return MISSING
+    for target in targets:
+        frame = as_rows(writer, call, Flavour.SPARK).frame
+        call.transfers.write(target, frame, mode, () if word == "insertinto" else None)
+    return Unknown("query")
+
+
+def _delta_table(callee: Unknown, call: Call) -> End | None:
+    if named := callee.call_of("forName"):
+        return _table(named.text(1, "tableOrViewName") or named.text(0), callee, call)
+    located = callee.call_of("forPath")
+    return call.transfers.file(located.as_text(located.get(len(located.args) - 1, "path"))) if located else None
+
+
+def _merge(callee: Unknown, call: Call) -> None:
+    target, merge, alias = _delta_table(callee, call), callee.call_of("merge"), callee.call_of("alias", "as")
+    assert target and merge
+    source, existing = as_rows(merge.get(0, "source"), call, Flavour.SPARK), call.transfers.frame(target)
+    existing = merge.relational.aliased(existing, alias.as_text(alias.get(0))) if alias else existing
+    condition = source.conditions([merge.get(1, "condition")], merge)
+    both = source.like(merge.relational.join(source.frame, existing, on=condition))
+    for link in reversed(list(callee.chain())):
+        action, word = link.called, plain(link.name)
+        if action and re.search("update|insert|delete", word) and link.call_of("merge"):
+            given = next((as_dict(each) for each in action.values if isinstance(each, dict)), {})
+            outputs: list[Formula | Everything] = [
+                formula.named(action.as_text(name).rpartition(".")[2])
+                for name, value in given.items()
+                for formula in both.conditions([value], action)[:1]
+            ]
+            rows = action.relational.select(both.frame, [Everything(source.frame)] if word.endswith("all") else outputs)
+            action.transfers.write(target, rows, WriteMode.UPDATE if given else WriteMode.INSERT)

@@ -1,0 +1,141 @@
+"""Follows one file: its top level, then its tasks, then each function that nothing has called."""
+
+from __future__ import annotations
+
+import ast
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from lineage_pipeline.formats.program.paths import nearest
+from lineage_pipeline.formats.program.recorder import Recorder
+from lineage_pipeline.formats.program.text import TooMuchWork
+from lineage_pipeline.formats.python.functions import Function, Instance, Scope
+from lineage_pipeline.formats.python.libraries.rules import KnownLibraries
+from lineage_pipeline.formats.python.machine import MOST_STEPS, Machine
+from lineage_pipeline.formats.python.modules import Modules
+from lineage_pipeline.formats.python.source import Source, python_source
+from lineage_pipeline.formats.python.statements import Statements
+from lineage_pipeline.formats.python.values import MISSING, Call, Value
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.plan.facts import FileFacts
+
+_STACK_FRAMES = 4_000
+_MOST_STEPS_IN_ALL = 5 * MOST_STEPS
+
+
+class Program:
+    """`parse` reads the other files that the code refers to."""
+
+    def __init__(self, recorder: Recorder, parse: Callable[[str, str], Source] = python_source) -> None:
+        self.recorder = recorder
+        self.machine = Machine(
+            recorder, KnownLibraries(), lambda function, scope: self.statements.function_body(function, scope)
+        )
+        self.statements: Statements = Statements(self.machine, Modules(recorder, self._loaded), self._class_named)
+        self._parse = parse
+        self._scopes: dict[str, Scope | None] = {}
+        self._spent = 0
+
+    @property
+    def scope(self) -> Scope:
+        """The file's own, which the cells of a notebook share."""
+        path = self.recorder.tree.path
+        scope = self._scopes[path] = self._scopes.get(path) or Scope(Source(path, [], []))
+        return scope
+
+    def run(self, source: Source) -> None:
+        self.scope.source = source
+        for line in source.errors:
+            self.recorder.report(source.place(line), GapCode.SYNTAX_ERROR, "the statement on this line does not parse")
+        for statement in source.body:
+            with self.bounded(source.place(statement.lineno).line if source.path == self.recorder.tree.path else 1):
+                self.statements.run([statement], self.scope)
+
+    def facts(self) -> FileFacts:
+        machine, own = self.machine, self.recorder.tree.path
+        self._run_deferred()
+        machine.guesses_arguments = True
+        tried: set[ast.AST] = set()
+        while uncalled := [each for each in machine.defined if each.node not in tried and _is_idle(each, machine)]:
+            for function in _callers_first(uncalled):
+                if function.node not in tried and _is_idle(function, machine):
+                    tried.add(function.node)
+                    self._run_uncalled(function)
+        for finish in machine.closing:
+            finish()
+        for path, symbol in machine.followed:
+            if path != own:
+                self.recorder.builder.absorb(f"{path}#{symbol}")
+        return self.recorder.facts()
+
+    @contextmanager
+    def bounded(self, line: int) -> Iterator[None]:
+        """What is cut short keeps the edges that it has given."""
+        limit = sys.getrecursionlimit()
+        self._spent += self.machine.steps
+        self.machine.steps = 0 if self._spent < _MOST_STEPS_IN_ALL else MOST_STEPS - 100
+        sys.setrecursionlimit(max(limit, _STACK_FRAMES))
+        try:
+            yield
+        except (TooMuchWork, RecursionError):
+            reason = "following this code takes too much work, so the rest of it is not read"
+            self.recorder.report(self.recorder.here(line), GapCode.EVALUATION_LIMIT, reason)
+        finally:
+            sys.setrecursionlimit(limit)
+
+    def _run_deferred(self) -> None:
+        while self.machine.deferred:
+            with self.bounded(self.machine.own_line):
+                self.machine.deferred.pop(0)()
+
+    def _run_uncalled(self, function: Function) -> None:
+        place, owner = function.source.place(function.node.lineno), function.owner
+        call = Call(self.machine, function.source, function.node, place)
+        job = self.recorder.named_job(function.symbol, "function", place.line)
+        if isinstance(function.node, ast.FunctionDef):
+            job.description = (ast.get_docstring(function.node) or "").partition("\n\n")[0] or None
+        with self.recorder.recording(job), self.bounded(place.line):
+            if owner and "staticmethod" not in function.marks:
+                if not owner.instances and function.name != "__init__":
+                    with self.recorder.recording(None):
+                        owner.call(call)
+                receiver = owner if "classmethod" in function.marks else (owner.instances or [Instance(owner)])[0]
+                function = replace(function, receiver=receiver)
+            replace(function, overload=None).call(call)
+            self._run_deferred()
+
+    def _loaded(self, path: str) -> Scope | None:
+        if path not in self._scopes:
+            text = self.recorder.tree.text(path)
+            scope = self._scopes[path] = Scope(self._parse(text or "", path))
+            running, self.machine.running = self.machine.running, []
+            try:
+                with self.recorder.recording(None), self.machine.outside_branches():
+                    for statement in scope.source.body:
+                        self.statements.run([statement], scope)
+            finally:
+                self.machine.running = running
+        return self._scopes[path]
+
+    def _class_named(self, name: str, at: Call) -> Value:
+        files = [path for suffix in (".java", ".scala") for path in self.recorder.tree.find(name + suffix)]
+        path = nearest([each for each in files if each != at.source.path], at.source.path)
+        scope = self._loaded(path) if path else None
+        return scope.variables.get(name, MISSING) if scope else MISSING
+
+
+def _is_idle(function: Function, machine: Machine) -> bool:
+    """Of overloads, which share a symbol, each is followed."""
+    return function.key not in machine.followed or function.overload is not None
+
+
+def _callers_first(functions: list[Function]) -> list[Function]:
+    def names_in(function: Function) -> set[str]:
+        return {getattr(node, "id", None) or getattr(node, "attr", "") for node in ast.walk(function.node)} - {
+            function.name
+        }
+
+    named = set[str]().union(*map(names_in, functions))
+    return [each for each in functions if each.name not in named and each.name != "__init__"] or functions

@@ -1,0 +1,278 @@
+"""What commands do: copies between files and buckets, filters in a pipe, and the jobs that they start."""
+
+import posixpath
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from lineage_pipeline.formats.program.paths import code_file, nearest
+from lineage_pipeline.formats.program.recorder import Recorder
+from lineage_pipeline.formats.program.text import Place, Text, joined
+from lineage_pipeline.formats.shell import clients
+from lineage_pipeline.formats.shell.invocation import Invocation, Stream
+from lineage_pipeline.model.edges import EdgeKind
+from lineage_pipeline.model.gaps import GapCode
+
+Command = Callable[[Invocation], Stream]
+
+DATA_FILE = re.compile(
+    r"\.(?:csv|tsv|psv|dat|json|jsonl|ndjson|parquet|avro|orc|xlsx?|xml|txt|geojson)(?:\.(?:gz|bz2|zip))?$", re.I
+)
+_SCRIPT = re.compile(r"\.(?:sh|bash|ksh|py|ipynb|r|pl|rb|js|scala|sql|jcl)$", re.IGNORECASE)
+_COPY_VALUED = (
+    "--sse --acl --profile --region --exclude --include --storage-class --content-type --endpoint-url --sse-kms-key-id "
+    "--metadata --cache-control -h -o -x -z -i -P -e"
+)
+_FILTERS = {
+    "sed",
+    "awk",
+    "grep",
+    "egrep",
+    "cut",
+    "tr",
+    "sort",
+    "uniq",
+    "head",
+    "tail",
+    "jq",
+    "iconv",
+    "paste",
+    "join",
+    "perl",
+    "tar",
+}
+_UNREAD = {
+    "sqlldr",
+    "sqoop",
+    "ogr2ogr",
+    "mysqlimport",
+    "mysqldump",
+    "pg_restore",
+    "mongoimport",
+    "mongoexport",
+    "shp2pgsql",
+    "isql",
+    "db2",
+}
+_DBT_KINDS = {"run": ("model",), "seed": ("seed",), "snapshot": ("snapshot",), "build": ("model", "seed", "snapshot")}
+_NOTEBOOK_SUFFIXES = ("", ".py", ".ipynb", ".sql", ".scala", ".Notebook/notebook-content.py")
+
+
+def run_command(command: Invocation) -> Stream:
+    name = command.name
+    if name in clients.CLIENTS:
+        return clients.run_client(command)
+    if known := _COMMANDS.get(re.sub(r"(?<=python)[\d.]+$", "", name)):
+        return known(command)
+    if name in _UNREAD:
+        command.recorder.report(
+            command.place, GapCode.OPERATION_UNSUPPORTED, f"what {name} reads and writes is not known"
+        )
+    elif _SCRIPT.search(name):
+        run_job(command.recorder, command.place, command.located(command.words[0]))
+    elif name in _FILTERS:
+        files = [
+            each
+            for word in command.words[1:]
+            if DATA_FILE.search(word) or word.endswith(".sql")
+            for each in [command.content(word)]
+        ]
+        streams = [command.stdin, *files]
+        return Stream(
+            next((each.text for each in streams if each.text), None),
+            tuple(frame for each in streams for frame in each.frames),
+        )
+    return Stream(frames=command.stdin.frames)
+
+
+def find_job(recorder: Recorder, place: Place, path: str, *, is_notebook: bool = False) -> str | None:
+    suffixes = _NOTEBOOK_SUFFIXES if is_notebook else ("",)
+    return next(filter(None, (code_file(recorder, path + suffix, place) for suffix in suffixes)), None)
+
+
+def run_job(recorder: Recorder, place: Place, path: Text, *, is_notebook: bool = False) -> None:
+    name = path.rpartition("/")[2]
+    if found := find_job(recorder, place, path, is_notebook=is_notebook):
+        recorder.relate(place, EdgeKind.EXECUTES, found, f"{name} is run, and was not read", path.basis)
+    else:
+        recorder.report(place, GapCode.JOB_NOT_FOUND, f"{name} is run, and is not among the files")
+
+
+def _interpreter(command: Invocation) -> Stream:
+    options = command.options(
+        "-m -c -W -X --class --master --conf --py-files --jars --files --packages --deploy-mode -p -k"
+    )
+    if (module := options.get("-m")) and command.name.startswith("python"):
+        stem = module.replace(".", "/")
+        found = (code_file(command.recorder, stem + end, command.place) for end in (".py", "/__main__.py"))
+        if path := next(filter(None, found), None):
+            command.recorder.relate(command.place, EdgeKind.EXECUTES, path)
+    elif main := options.get("--class"):
+        found = (
+            code_file(command.recorder, main.replace(".", "/") + end, command.place) for end in (".scala", ".java")
+        )
+        target = f"{next(filter(None, found), '')}#{main.rpartition('.')[2]}.main"
+        command.recorder.relate(command.place, EdgeKind.EXECUTES, target, f"the class {main} is not among the files")
+    elif script := next((word for word in options.plain if _SCRIPT.search(word)), None):
+        run_job(command.recorder, command.place, command.located(script))
+    return Stream(frames=command.stdin.frames)
+
+
+def _dbt(command: Invocation) -> Stream:
+    """A selector's graph operators and methods are not followed."""
+    recorder, words = command.recorder, list(command.words[1:])
+    kinds = next((_DBT_KINDS[word] for word in words if word in _DBT_KINDS), ())
+    projects = recorder.tree.find("dbt_project.yml")
+    folder = command.options("--project-dir").get("--project-dir") or command.folder
+    project = (folder and code_file(recorder, f"{folder}/dbt_project.yml", command.place)) or nearest(
+        projects, command.place.file
+    )
+    prefix = f"dbt:{posixpath.dirname(project)}:" if project else "dbt:*:"
+    selectors, is_selecting = [], False
+    for word in words:
+        is_selecting = word in ("-s", "--select", "-m", "--models") if word.startswith("-") else is_selecting
+        selectors += word.split() if is_selecting and not word.startswith("-") else []
+    for selector in selectors if kinds else ():
+        name = re.split(r"[./]", selector.strip("+@*./").removesuffix(".sql").removeprefix("path:"))[-1]
+        recorder.relate(command.place, EdgeKind.EXECUTES, prefix + name, f"the dbt selector {selector} is not followed")
+        if "+" in selector:
+            recorder.report(
+                command.place, GapCode.OPERATION_UNSUPPORTED, f"the relatives that {selector} selects are not listed"
+            )
+    for kind in () if selectors else kinds:
+        missing = "dbt is run, and its project is not among the files" if kind == "model" else ""
+        recorder.relate(command.place, EdgeKind.EXECUTES, f"{prefix}every {kind}", missing)
+    return Stream()
+
+
+def _copy(command: Invocation, paths: list[Text]) -> Stream:
+    if len(paths) < 2:
+        return Stream()
+    *sources, target = paths
+    for source in sources:
+        stream = (
+            command.stdin
+            if source == "-"
+            else Stream(frames=(command.transfers.frame(command.file(source)),), is_exact=True)
+        )
+        if target == "-":
+            return stream
+        name = source.part(source.rfind("/") + 1)
+        is_folder = (target.endswith("/") or target == ".") and "." in name
+        command.store(
+            stream,
+            command.file(joined([target, Text("/" * (target == "."), target.place), name]) if is_folder else target),
+        )
+    return Stream()
+
+
+def _bucket_tool(*verbs: str) -> Command:
+    def run(command: Invocation) -> Stream:
+        plain = command.options(_COPY_VALUED).plain
+        at = next((at for at, word in enumerate(plain[:3]) if word in verbs or word == "cat"), None)
+        paths = [] if at is None else plain[at + 1 :]
+        return _copy(command, [*paths, Text("-", command.place)] if at is not None and plain[at] == "cat" else paths)
+
+    return run
+
+
+def _hadoop(command: Invocation) -> Stream:
+    verb = next(
+        (
+            word
+            for word in command.words
+            if word in ("-put", "-get", "-cp", "-mv", "-copyFromLocal", "-copyToLocal", "-getmerge")
+        ),
+        None,
+    )
+    return (
+        _copy(command, [word for word in command.words[command.words.index(verb) + 1 :] if not word.startswith("-")])
+        if verb
+        else Stream()
+    )
+
+
+def _local_copy(command: Invocation) -> Stream:
+    paths = command.options(_COPY_VALUED).plain
+    return _copy(command, paths) if any(map(DATA_FILE.search, paths)) else Stream()
+
+
+def _download(command: Invocation) -> Stream:
+    options = command.options(
+        "-o --output --output-document -H --header -u --user -d --data -X -P" + " -O" * (command.name == "wget")
+    )
+    url, path = (
+        next((word for word in options.plain if "://" in word), None),
+        options.get("-o --output -O --output-document"),
+    )
+    if url is None or not any(DATA_FILE.search(each.partition("?")[0]) for each in (url, path or "")):
+        return Stream()
+    saves = command.name == "wget" or options.has("-O")
+    return _copy(command, [url, path or Text("./" if saves else "-", command.place)])
+
+
+def _cat(command: Invocation) -> Stream:
+    streams = [command.content(path) for path in command.options("").plain if path != "-"] or [command.stdin]
+    if len(streams) == 1:
+        return streams[0]
+    texts = [piece for each in streams if each.text for piece in (each.text, Text(";\n", each.text.place))]
+    return Stream(joined(texts) if texts else None, tuple(frame for each in streams for frame in each.frames))
+
+
+def _echo(command: Invocation) -> Stream:
+    words = [word for word in command.words[1:] if not re.fullmatch("-[neE]+", word)]
+    return (
+        Stream(joined([piece for word in words for piece in (Text(" ", word.place), word)][1:])) if words else Stream()
+    )
+
+
+def _tee(command: Invocation) -> Stream:
+    for path in command.options("").plain if command.stdin.frames else ():
+        if DATA_FILE.search(path):
+            command.store(command.stdin, command.file(path))
+    return command.stdin
+
+
+def _compressor(command: Invocation) -> Stream:
+    return _cat(command) if command.name == "zcat" or command.is_captured else Stream()
+
+
+def _snow(command: Invocation) -> Stream:
+    return clients.run_client(replace(command, words=[Text("snowsql", command.place), *command.words[2:]]))
+
+
+_COMMANDS: dict[str, Command] = {
+    **dict.fromkeys(
+        (
+            "python",
+            "bash",
+            "sh",
+            "ksh",
+            "zsh",
+            "rscript",
+            "node",
+            "spark-submit",
+            "papermill",
+            "jupyter",
+            "source",
+            ".",
+        ),
+        _interpreter,
+    ),
+    **dict.fromkeys(
+        ("aws", "gsutil", "gcloud", "azcopy", "s3cmd", "rclone"),
+        _bucket_tool("cp", "mv", "sync", "rsync", "copy", "put", "get"),
+    ),
+    **dict.fromkeys(("hdfs", "hadoop"), _hadoop),
+    **dict.fromkeys(("cp", "mv", "scp", "rsync"), _local_copy),
+    **dict.fromkeys(("curl", "wget"), _download),
+    **dict.fromkeys(("zcat", "gzip", "gunzip", "bzip2"), _compressor),
+    **dict.fromkeys(("echo", "printf"), _echo),
+    "cat": _cat,
+    "tee": _tee,
+    "dbt": _dbt,
+    "snow": _snow,
+    "bq": clients.run_bq,
+    "bcp": clients.run_bcp,
+    "pg_dump": clients.run_pg_dump,
+}

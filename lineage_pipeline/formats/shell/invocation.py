@@ -1,0 +1,100 @@
+"""One command with its words, and what flows between commands."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from lineage_pipeline.formats.program.paths import below, code_file
+from lineage_pipeline.formats.program.queries import file_text
+from lineage_pipeline.formats.program.recorder import Frame, Recorder
+from lineage_pipeline.formats.program.text import Place, Text
+from lineage_pipeline.formats.program.transfers import End, Transfers
+
+_CODE = re.compile(r"\.(?:sql|hql|ddl|bteq|tmpl|tpl)$", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Stream:
+    """Text that the script spells out, or data. Data `is_exact` while it has the frame's columns."""
+
+    text: Text | None = None
+    frames: tuple[Frame, ...] = ()
+    is_exact: bool = False
+
+
+@dataclass(frozen=True)
+class Invocation:
+    """`is_captured` says that its output goes to a file or to another command."""
+
+    recorder: Recorder
+    place: Place
+    words: Sequence[Text]
+    stdin: Stream = Stream()
+    variables: Mapping[str, Sequence[Text]] = field(default_factory=dict)
+    folder: Text | None = None
+    is_captured: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.words[0].rpartition("/")[2].lower().removesuffix(".exe")
+
+    @property
+    def transfers(self) -> Transfers:
+        return Transfers(self.recorder, self.place)
+
+    def located(self, path: Text) -> Text:
+        return below(self.folder, path) if self.folder and not path.startswith("zqhole") else path
+
+    def file(self, path: Text) -> End:
+        return self.transfers.file(self.located(path))
+
+    def content(self, path: Text) -> Stream:
+        """A file of code gives its text, and any other its data."""
+        found = code_file(self.recorder, self.located(path), self.place) if _CODE.search(path) else None
+        if found or _CODE.search(path):
+            return Stream(file_text(self.recorder, found) if found else path)
+        return Stream(frames=(self.transfers.frame(self.file(path)),), is_exact=True)
+
+    def store(self, stream: Stream, target: End) -> None:
+        if stream.is_exact and len(stream.frames) == 1:
+            self.transfers.deliver(target, stream.frames[0])
+        else:
+            self.transfers.pour(
+                target, stream.frames, "the data passes through commands whose columns are not followed"
+            )
+
+    def options(self, valued: str, start: int = 1) -> Options:
+        return Options(self.words[start:], valued)
+
+
+class Options:
+    """`valued` lists the options that take a value."""
+
+    def __init__(self, words: Sequence[Text], valued: str) -> None:
+        self.given: list[tuple[str, Text | None]] = []
+        self.plain: list[Text] = []
+        takes_value, pending = set(valued.split()), iter(words)
+        for word in pending:
+            name, equals, _ = word.partition("=")
+            if not word.startswith("-") or word == "-":
+                self.plain.append(word)
+            elif equals and (word.startswith("--") or name in takes_value):
+                self.given.append((name, word.part(len(name) + 1)))
+            elif word in takes_value or word.startswith("--"):
+                self.given.append((word, next(pending, None) if word in takes_value else None))
+            else:  # Single letters may stand together, and the last may have its value attached.
+                at = next((at for at, letter in enumerate(word[1:], 2) if f"-{letter}" in takes_value), None)
+                self.given.append(
+                    (word, None) if at is None else (f"-{word[at - 1]}", word.part(at) or next(pending, None))
+                )
+
+    def all(self, names: str) -> list[Text]:
+        return [value for name, value in self.given if name in names.split() and value is not None]
+
+    def get(self, names: str) -> Text | None:
+        return next(iter(self.all(names)), None)
+
+    def has(self, names: str) -> bool:
+        return any(name in names.split() for name, _ in self.given)

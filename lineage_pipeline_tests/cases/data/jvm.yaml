@@ -1,0 +1,96 @@
+# The expected values in this file are model-labelled. Every project, name and credential here is made up.
+
+- id: jvm-builder-format-and-another-class
+  kind: jvm
+  dialect: postgres
+  why: SQL is built by a StringBuilder, by String.format and from another class's constant; a log line is none.
+  files:
+    src/main/java/a/Tables.java: 'package a; public final class Tables { public static final String POTS = "farm.pots"; }'
+    src/main/java/a/Job.java: |
+      package a;
+      import java.util.List;
+
+      class Job {
+          private final String target;
+          private JdbcTemplate jdbc;
+
+          Job(String target) { this.target = target; }
+
+          void copy() {
+              StringBuilder sql = new StringBuilder("INSERT INTO ").append(target);
+              sql.append(" (id) SELECT id FROM ").append(Tables.POTS);
+              log.info("DELETE FROM farm.old WHERE 1 = 1");
+              jdbc.update(sql.toString());
+          }
+
+          public static void main(String[] args) throws Exception {
+              new Job("farm.kept").copy();
+              var conn = DriverManager.getConnection(args[0]);
+              for (String name : List.of("beans", "peas")) {
+                  conn.createStatement().execute(String.format("TRUNCATE farm.%s", name));
+              }
+          }
+      }
+    src/main/java/a/Seeds.java: |
+      interface Seeds { @Select({"SELECT id FROM farm.seeds", "WHERE kind = #{kind}"}) int find(String kind); }
+  reads: [farm.pots, farm.seeds]
+  writes: [farm.kept, farm.beans, farm.peas]
+  columns: [farm.pots.id -> farm.kept.id]
+
+- id: jvm-spark-in-scala-and-java
+  kind: jvm
+  dialect: spark
+  why: Dollar columns, infix calls, a function over a frame, a margin and a loop are followed, and so is Java's Dataset.
+  files:
+    Ferries.scala: |
+      import org.apache.spark.sql.functions._
+
+      object Ferries extends App {
+        val spark = SparkSession.builder.getOrCreate
+        def busy(least: Int)(df: DataFrame): DataFrame = df.filter($"cars" > least).distinct
+
+        Seq("north", "south").foreach { pier =>
+          spark.read.option("header", true).csv(s"/in/$pier.csv")
+            .transform(busy(3))
+            .groupBy($"boat").agg(sum("cars") as "cars")
+            .write.insertInto(s"sea.$pier")
+        }
+        spark.sql("""CREATE TABLE sea.top AS
+                    |SELECT boat FROM sea.north""".stripMargin)
+      }
+    sea.sql: CREATE TABLE sea.north (boat STRING, n INT); CREATE TABLE sea.south (boat STRING, n INT);
+    Buoys.java: |
+      import static org.apache.spark.sql.functions.col;
+      class Buoys { void run(SparkSession spark) {
+          Dataset<Row> rows = spark.read().parquet("/in/buoys");
+          rows.select(col("depth").multiply(2).as("chain")).write().mode("overwrite").parquet("/out/chains");
+      } }
+  reads: [in/north.csv, in/south.csv, sea.north, in/buoys]
+  writes: [sea.north, sea.south, sea.top, out/chains]
+  columns:
+    - north.csv.boat -> sea.north.boat
+    - north.csv.cars -> sea.north.n
+    - south.csv.boat -> sea.south.boat
+    - south.csv.cars -> sea.south.n
+    - sea.north.boat -> sea.top.boat
+    - buoys.depth -> chains.chain
+
+- id: jvm-mybatis-set-choose-and-foreach
+  kind: jvm
+  dialect: mysql
+  why: Each arm of a choice is read, and set, trim and foreach give valid SQL.
+  files:
+    Mapper.xml: |
+      <mapper namespace="a.Mapper">
+        <update id="mend">
+          UPDATE nets <set><if test="a">holes = #{a},</if><if test="b">mesh = gauge,</if></set>
+          WHERE id IN <foreach collection="ids" open="(" separator="," close=")">#{id}</foreach>
+        </update>
+        <select id="list">
+          SELECT id FROM <choose><when test="old">old_boats</when><otherwise>boats</otherwise></choose>
+          <trim prefix="WHERE" prefixOverrides="AND |OR "><if test="x">AND id = #{x}</if></trim>
+        </select>
+      </mapper>
+  reads: [old_boats, boats]
+  writes: [nets]
+  columns: [nets.gauge -> nets.mesh]

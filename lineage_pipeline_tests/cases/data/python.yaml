@@ -1,0 +1,374 @@
+# The expected values in this file are model-labelled. Every project, name and credential here is made up.
+
+- id: python-tiers-follow-how-the-text-was-made
+  kind: python
+  dialect: postgres
+  why: A literal is grounded, a constant inferred, and what is formatted or overridable speculative. Each cites its own line.
+  files:
+    names.py: 'KILNS = "plant.kilns"'
+    job.py: |
+      import os
+      from names import KILNS
+
+      def run(cur):
+          cur.execute("SELECT 1 "
+                      "FROM plant.ovens")
+          cur.execute("SELECT 1 FROM " + KILNS)
+          cur.execute("SELECT 1 FROM %s" % "plant.trays")
+          cur.execute("SELECT 1 FROM " + os.environ.get("RACKS", "plant.racks"))
+          cur.execute("SELECT 1 FROM plant.belts WHERE id IN %s AND note LIKE '%s'", (1, 2))
+  reads: [plant.ovens, plant.kilns, plant.trays, plant.racks, plant.belts]
+  writes: []
+  confidence:
+    reads plant.ovens: grounded
+    reads plant.kilns: inferred
+    reads plant.trays: speculative
+    reads plant.racks: speculative
+    reads plant.belts: grounded
+  lines: {reads plant.ovens: 'job.py:6', reads plant.kilns: 'job.py:7'}
+
+- id: python-settings-class-and-branches
+  kind: python
+  dialect: postgres
+  why: Names come from YAML and JSON in the tree, through attributes; both arms of an unknown test count, and settings are no data.
+  files:
+    conf/feeds.yaml: |
+      password: fake-pass-1111
+      feeds:
+        - {source: raw.buses, target: mart.buses}
+        - {source: raw.trams, target: mart.trams}
+    conf/tables.json: '{"audit": "ops.audit"}'
+    load.py: |
+      import json, sys, yaml
+      from pathlib import Path
+
+      settings = yaml.safe_load((Path(__file__).parent / "conf" / "feeds.yaml").read_text())
+      with open("conf/tables.json") as file:
+          tables = json.load(file)
+
+      class Loader:
+          key = "id"
+
+          def __init__(self, conn, source, target):
+              self.conn, self.source, self.target = conn, source, target
+
+          def load(self):
+              self.conn.execute(f"INSERT INTO {self.target} (id, seal) SELECT {self.key}, '{settings['password']}' FROM {self.source}")
+
+      for feed in settings["feeds"]:
+          Loader(connect(), **feed).load()
+      if sys.argv[1:]:
+          log = tables["audit"]
+      else:
+          log = "ops.dry_runs"
+      connect().execute("TRUNCATE {}".format(log))
+  reads: [raw.buses, raw.trams]
+  writes: [mart.buses, mart.trams, ops.audit, ops.dry_runs]
+  columns: [raw.buses.id -> mart.buses.id, raw.trams.id -> mart.trams.id]
+  absent: [fake-pass-1111]
+
+- id: python-library-function-yields-only-its-callers
+  kind: python
+  dialect: postgres
+  why: A function that another file fills gives that caller's edges; one that nothing calls keeps its holes.
+  files:
+    lib/moves.py: |
+      def archive(cur, table):
+          cur.execute(f"INSERT INTO old.{table} (id) SELECT id FROM live.{table}")
+
+      def purge(cur, region):
+          cur.execute(f"DELETE FROM sales_{region}")
+    main.py: |
+      from lib import moves
+      moves.archive(cursor, "fees")
+  reads: [live.fees]
+  writes: [old.fees, 'sales_{region}']
+  jobs: [main.py reads live.fees, main.py writes old.fees, 'lib/moves.py#purge writes sales_{region}']
+  lines: {writes old.fees: 'lib/moves.py:2'}
+  gaps: ['template_hole lib/moves.py:5']
+
+- id: python-connections-name-the-server
+  kind: python
+  why: A connection string or its keywords give the dialect, the server and the database, and nothing else of it is kept.
+  files:
+    sync.py: |
+      import pyodbc, snowflake.connector, sqlite3
+      from psycopg2 import connect, sql
+
+      pg = connect(host="pg.example.com", dbname="shop", password="fake-pass-2222")
+      pg.cursor().execute(sql.SQL("SELECT a FROM {}").format(sql.Identifier("web", "carts")))
+      ms = pyodbc.connect("DRIVER={ODBC Driver 18 for SQL Server};SERVER=ms.example.com,1444;DATABASE=erp;PWD=fake-pass-3333")
+      ms.execute("SELECT TOP 1 a FROM [Parts] WHERE b = ?", 1)
+      snowflake.connector.connect(account="org-acct", database="dw").cursor().execute("SELECT a FROM fin.ledger")
+      sqlite3.connect("local.db").executescript("DELETE FROM cache;")
+  reads: [web.carts, parts, fin.ledger]
+  writes: [cache]
+  names:
+    - postgres://pg.example.com:5432 shop.web.carts
+    - mssql://ms.example.com:1444 erp.dbo.parts
+    - snowflake://org-acct DW.FIN.LEDGER
+    - sqlite://default cache
+  absent: [fake-pass-2222, fake-pass-3333]
+
+- id: python-unknown-things-are-gaps
+  kind: python
+  dialect: postgres
+  why: Unknown SQL, an unknown path, an unknown operation and a line that does not parse each give a gap, and the rest stands.
+  files:
+    odd.py: |
+      import pandas as pd
+
+      def run(cur, statement, path):
+          cur.execute(statement)
+          pd.read_csv(path).to_csv("out/copy.csv")
+
+      x = = 1
+      print "old style"
+      pd.read_csv("in/wide.csv").stack().to_frame().to_csv("out/long.csv")
+  reads: [in/wide.csv]
+  writes: [out/copy.csv, out/long.csv]
+  columns: []
+  gaps: ['dynamic_sql odd.py:4', 'name_unknown odd.py:5', 'syntax_error odd.py:7', 'operation_unsupported odd.py:9']
+
+- id: python-endless-code-is-cut-short
+  kind: python
+  dialect: postgres
+  why: Recursion ends, a string that doubles meets a limit, and the statements after it are still read.
+  files:
+    spin.py: |
+      def spin(n):
+          return spin(n + 1)
+
+      def double(s):
+          for _ in "abcdefghijklmnopqrstuvwxyz".replace("", " ").split() or [1] * 9:
+              s = s + s
+          for _ in [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25]:
+              s = s + s
+
+      spin(0)
+      double("x")
+      cur.execute("TRUNCATE ops.done")
+  reads: []
+  writes: [ops.done]
+  gaps: ['evaluation_limit spin.py:11']
+
+- id: python-buckets-warehouses-and-queues
+  kind: python
+  why: Each client's method names its two ends, and a frame keeps its columns through a buffer.
+  files:
+    ship.py: |
+      import io, boto3, duckdb, pandas as pd
+      from google.cloud import bigquery, storage
+
+      body = boto3.client("s3").get_object(Bucket="drop", Key="in/tolls.csv")["Body"]
+      tolls = pd.read_csv(io.BytesIO(body.read()))[["lane", "fee"]]
+      buffer = io.StringIO()
+      tolls.to_csv(buffer, index=False)
+      storage.Client().bucket("lake").blob("tolls.csv").upload_from_string(buffer.getvalue())
+      client = bigquery.Client()
+      client.load_table_from_dataframe(duckdb.sql("SELECT lane, sum(fee) AS due FROM tolls GROUP BY 1").df(), "p.road.dues")
+      config = bigquery.QueryJobConfig(destination="p.road.top")
+      client.query("SELECT lane FROM `p.road.dues`", job_config=config).result()
+      boto3.client("sqs").send_message(QueueUrl="https://sqs.example.com/1/done", MessageBody="ok")
+  reads: [drop/in/tolls.csv, p.road.dues]
+  writes: [lake/tolls.csv, p.road.dues, p.road.top, done]
+  columns:
+    - in/tolls.csv.lane -> lake/tolls.csv.lane
+    - in/tolls.csv.fee -> lake/tolls.csv.fee
+    - in/tolls.csv.lane -> road.dues.lane
+    - in/tolls.csv.fee -> road.dues.due
+    - road.dues.lane -> road.top.lane
+
+- id: python-orm-open-and-sql-file
+  kind: python
+  dialect: postgres
+  why: Models name their tables, open() reads and writes data, and a SQL file that is run as it is stays its own job.
+  files:
+    sql/rebuild.sql: INSERT INTO mart.totals (n) SELECT count(*) FROM shop.users;
+    app.py: |
+      import csv
+      from sqlalchemy import select
+
+      class User(Base):
+          __tablename__ = "users"
+          __table_args__ = {"schema": "shop"}
+          name = Column(String)
+
+      rows = session.execute(select(User.name).where(User.name != "")).all()
+      with open("out/users.csv", "w") as file:
+          csv.writer(file).writerows(rows)
+      with open("sql/rebuild.sql") as file:
+          cur.execute(file.read())
+  reads: [shop.users]
+  writes: [out/users.csv, mart.totals]
+  jobs: [app.py reads shop.users, app.py writes out/users.csv, sql/rebuild.sql reads shop.users, sql/rebuild.sql writes mart.totals]
+  executes: [app.py -> sql/rebuild.sql]
+  gaps: ['operation_unsupported app.py:11']
+
+- id: pandas-changes-in-place-and-suffixes
+  kind: python
+  why: In-place changes, masks, row functions, suffixes and an index that is not written are all followed.
+  files:
+    data/now.csv: "id,qty,price,kind,note\n1,2,3,a,x\n"
+    data/then.csv: "id,qty\n1,2\n"
+    stock.py: |
+      import numpy as np, pandas as pd
+
+      def band(row):
+          if row["kind"] == "a":
+              return row.price * 2
+          return 0
+
+      now = pd.read_csv("data/now.csv")
+      now.drop(columns=["note"], inplace=True)
+      now["band"] = now.apply(band, axis=1)
+      now["big"] = np.where(now.qty > 5, now.price, 0)
+      now.loc[now.kind == "b", "price"] = now["qty"]
+      both = pd.merge(now, pd.read_csv("data/then.csv"), on="id", suffixes=("", "_old"))
+      both["delta"] = both.qty - both["qty_old"]
+      both.query("delta > 0").set_index("id")[["band", "big", "price", "delta"]].to_csv("out.csv", index=False)
+  reads: [data/now.csv, data/then.csv]
+  writes: [out.csv]
+  columns:
+    - now.csv.price -> out.csv.band
+    - now.csv.price -> out.csv.big
+    - now.csv.price -> out.csv.price
+    - now.csv.qty -> out.csv.price
+    - now.csv.qty -> out.csv.delta
+    - then.csv.qty -> out.csv.delta
+  indirect:
+    - now.csv.kind -> out.csv.band CONDITIONAL
+    - now.csv.qty -> out.csv.big CONDITIONAL
+    - now.csv.kind -> out.csv.price CONDITIONAL
+    - now.csv.id -> out.csv JOIN
+    - then.csv.id -> out.csv JOIN
+    - now.csv.qty -> out.csv FILTER
+    - then.csv.qty -> out.csv FILTER
+  references: [now.csv.note]
+
+- id: pandas-concat-series-and-the-next-script
+  kind: python
+  why: A loop's frames are stacked, a grouped Series becomes a frame, and the file's columns reach the script that reads it.
+  files:
+    a.py: |
+      import pandas as pd
+      parts = []
+      for year in (2024, 2025):
+          parts.append(pd.read_parquet(f"rain/{year}.parquet", columns=["gauge", "mm"]))
+      pd.concat(parts).groupby("gauge")["mm"].sum().reset_index(name="total").to_parquet("rain/all.parquet")
+    b.py: |
+      import pandas as pd
+      pd.read_parquet("rain/all.parquet").dropna().to_csv("rain/all.csv")
+  reads: [rain/2024.parquet, rain/2025.parquet, rain/all.parquet]
+  writes: [rain/all.parquet, rain/all.csv]
+  columns:
+    - 2024.parquet.gauge -> all.parquet.gauge
+    - 2025.parquet.gauge -> all.parquet.gauge
+    - 2024.parquet.mm -> all.parquet.total
+    - 2025.parquet.mm -> all.parquet.total
+    - all.parquet.gauge -> all.csv.gauge
+    - all.parquet.total -> all.csv.total
+
+- id: pyspark-aliases-windows-and-udfs
+  kind: python
+  dialect: spark
+  why: Aliases and bound columns tell the sides of a join apart; a window and a condition are indirect.
+  files:
+    rank.py: |
+      from pyspark.sql import Window
+      from pyspark.sql.functions import *
+
+      tidy = udf(lambda text: text.strip())
+      runs, runners = spark.table("race.runs").alias("r"), spark.read.table("race.runners")
+      (
+          runs.join(runners, col("r.runner") == runners.id)
+          .select(
+              tidy(runners["name"]).alias("who"),
+              row_number().over(Window.partitionBy("r.heat").orderBy(col("r.secs").desc())).alias("place"),
+              when(runs.fouls > 0, lit(None)).otherwise(round("r.secs", 1)).alias("secs"),
+              expr("r.lane + 1 AS lane"),
+          )
+          .withColumnRenamed("who", "runner")
+          .write.format("delta").mode("append").save("s3://meet/ranks")
+      )
+  reads: [race.runs, race.runners]
+  writes: [meet/ranks]
+  columns:
+    - race.runners.name -> ranks.runner
+    - race.runs.secs -> ranks.secs
+    - race.runs.lane -> ranks.lane
+  indirect:
+    - race.runs.runner -> ranks JOIN
+    - race.runners.id -> ranks JOIN
+    - race.runs.heat -> ranks.place WINDOW
+    - race.runs.secs -> ranks.place WINDOW
+    - race.runs.fouls -> ranks.secs CONDITIONAL
+
+- id: pyspark-delta-merge-jdbc-and-kafka
+  kind: python
+  dialect: spark
+  why: A merge writes the columns that its clauses set, and options name a JDBC table and a topic.
+  files:
+    upsert.py: |
+      from delta.tables import DeltaTable
+
+      fresh = spark.read.format("jdbc").option("url", "jdbc:postgresql://db.example.com/crm").option("dbtable", "app.people").load()
+      fresh = fresh.select("id", "mail")
+      (
+          DeltaTable.forName(spark, "silver.people").alias("t")
+          .merge(fresh.alias("s"), "t.id = s.id")
+          .whenMatchedUpdate(set={"email": "lower(s.mail)"})
+          .whenNotMatchedInsertAll()
+          .execute()
+      )
+      fresh.selectExpr("mail AS value").writeStream.format("kafka").option("topic", "mails").start()
+  reads: [crm.app.people]
+  writes: [silver.people, mails]
+  columns:
+    - app.people.mail -> silver.people.email
+    - app.people.id -> silver.people.id
+    - app.people.mail -> silver.people.mail
+    - app.people.mail -> mails.value
+
+- id: notebook-run-magics-and-one-line-json
+  kind: python
+  dialect: postgres
+  why: '%run lends names, a SQL magic takes Python variables, and a notebook on one line still parses.'
+  files:
+    setup.ipynb: '{"cells": [{"cell_type": "code", "source": "TABLE = ''lab.samples''"}], "metadata": {}}'
+    study.ipynb: '{"cells": [{"cell_type": "code", "source": "%run ./setup.ipynb"}, {"cell_type": "code", "source": "%%sql found <<\nSELECT ph FROM {{TABLE}}"}, {"cell_type": "code", "source": "found.to_csv(''ph.csv'')\n!gsutil cp ph.csv gs://lab/ph.csv"}], "metadata": {}}'
+  reads: [lab.samples, ph.csv]
+  writes: [project/ph.csv, lab/ph.csv]
+  columns: [lab.samples.ph -> project/ph.csv.ph, project/ph.csv.ph -> lab/ph.csv.ph]
+  executes: [study.ipynb -> setup.ipynb]
+
+- id: notebook-fabric-and-databricks-sql
+  kind: python
+  why: A Fabric notebook's cells and a Databricks SQL notebook's commands are read in order, without their comments.
+  files:
+    Load.Notebook/notebook-content.py: |
+      # Fabric notebook source
+
+      # METADATA ********************
+
+      # META {"kernel_info": {"name": "synapse_pyspark"}}
+
+      # CELL ********************
+
+      spark.read.csv("Files/bins.csv").select("bin").createOrReplaceTempView("bins")
+
+      # CELL ********************
+
+      # MAGIC %%sql
+      # MAGIC CREATE TABLE lake.bins AS SELECT bin FROM bins
+    tidy.sql: |
+      -- Databricks notebook source
+      CREATE TABLE a.b.one AS SELECT x FROM a.b.zero
+
+      -- COMMAND ----------
+
+      -- MAGIC %python
+      -- MAGIC spark.table("a.b.one").write.saveAsTable("a.b.two")
+  reads: [files/bins.csv, a.b.zero, a.b.one]
+  writes: [lake.bins, a.b.one, a.b.two]
+  columns: [bins.csv.bin -> lake.bins.bin, b.zero.x -> b.one.x, b.one.x -> b.two.x]
