@@ -228,7 +228,10 @@ Step = (
 
 
 class Scoping(Struct, frozen=True, omit_defaults=True):
-    """What a name can mean in a language, beside a column of an input."""
+    """What a name can mean in a language, beside a column of an input.
+
+    Where one query is spread over `many_steps`, a column that any of them uses is no mere reference.
+    """
 
     earlier_outputs: bool = False
     outputs_first: bool = False
@@ -237,6 +240,7 @@ class Scoping(Struct, frozen=True, omit_defaults=True):
     rows_first: bool = False
     variables_first: bool = False
     keys_first: bool = True
+    many_steps: bool = False
 
 
 class Signature(Struct, frozen=True, omit_defaults=True):

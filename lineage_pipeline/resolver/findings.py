@@ -219,13 +219,16 @@ class Findings:
             job, *ends, origin.role, expression, origin.named, basis, evidence, origin.position
         )
 
-    def close(self) -> Linked:
+    def close(self, *, many_steps: bool = False) -> Linked:
         stated = {(e.job, e.src, e.src_column, e.dst) for e in self._column_edges.values()} if self._implied else set()
         for job, origin, to in self._implied:
             if (job, origin.table, origin.column, to.table) not in stated:
                 self._use(origin)
                 self._column_edge(job, origin, to, "")
+        named = {key[1:] for key, is_named in self._used.items() if is_named} if many_steps else set()
         for key, origin in (self._placings | self._mentions).items():
+            if key[1:] in named:
+                continue
             if key not in self._used or (origin.named and not self._used[key]):
                 reference = origin.through(Role.REFERENCE)
                 to = Destination(self._targets.get(origin.site), LITERAL)

@@ -26,7 +26,7 @@ def link(script: Script, options: LinkOptions, environment: Environment) -> tupl
         interpreter.run(body.prelude)
         link_routine(body.signature, body.steps, session, interpreter)
     interpreter.finish()
-    return findings.close(), findings.exports
+    return findings.close(many_steps=body.scoping.many_steps), findings.exports
 
 
 def _inherit_context(script: Script, session: Session) -> None:

@@ -52,7 +52,11 @@ def _without_tags(text: str, variables: Mapping[str, str], holes: Holes) -> str:
     def replace(tag: re.Match[str]) -> str:
         label = (tag["printed"] or "").strip()
         printed = (
-            "" if not label else " ".join(str(variables[label]).splitlines()) if label in variables else holes.add(label)
+            ""
+            if not label
+            else " ".join(str(variables[label]).splitlines())
+            if label in variables
+            else holes.add(label)
         )
         return printed + "\n" * tag[0].count("\n")
 

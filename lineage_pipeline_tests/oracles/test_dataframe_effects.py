@@ -10,7 +10,7 @@ from lineage_pipeline import analyze
 from lineage_pipeline.model.edges import ROW_ROLES, Role
 from lineage_pipeline_tests.trees import write_tree
 
-PIPELINES, STEPS, ROWS = 60, 6, 40
+PIPELINES, STEPS, ROWS, MOST_DRAWS = 60, 6, 40, 20
 INPUTS = {"left": ("k", "g", "a", "b", "c"), "right": ("k", "d", "e"), "more": ("k", "g", "a", "b", "c")}
 # Each step takes the columns x and y and a new name n, as pandas and as polars spell it.
 COLUMN_STEPS = [
@@ -21,8 +21,8 @@ COLUMN_STEPS = [
     ("df = df.drop(columns='{x}')", "df = df.drop('{x}')"),
     ("df = df[df['{x}'] > df['{x}'].min()].copy()", "df = df.filter(pl.col('{x}') > pl.col('{x}').min())"),
     (
-        "df['{n}'] = df['{x}'].where(df['{y}'] > df['{y}'].median(), 0)",
-        "df = df.with_columns(pl.when(pl.col('{y}') > pl.col('{y}').median()).then('{x}').otherwise(0).alias('{n}'))",
+        "df['{n}'] = df['{x}'].where(df['{y}'] % 7 > 2, 1)",
+        "df = df.with_columns(pl.when(pl.col('{y}') % 7 > 2).then('{x}').otherwise(1).alias('{n}'))",
     ),
     (
         "df['{n}'] = df.groupby('g')['{x}'].transform('sum')",
@@ -62,9 +62,9 @@ def pipeline(dice, library):
     return FRAME[library].format("\n".join(lines))
 
 
-def values(dice, table, column):
+def values(dice, column):
     if column == "k":
-        return dice.sample(range(ROWS), ROWS)
+        return dice.sample(range(ROWS + 2), ROWS)
     return [dice.randrange(4) if column == "g" else dice.randrange(1, 10**9) for _ in range(ROWS)]
 
 
@@ -73,7 +73,20 @@ def outcome(code, tables, folder):
     write_tree(folder, {f"{name}.csv": pd.DataFrame(table).to_csv(index=False) for name, table in tables.items()})
     exec(code, {})  # The code is this test's own.
     result = pd.read_csv(io.BytesIO((folder / "out.csv").read_bytes()))
-    return {column: sorted(result[column].round(3)) for column in result}
+    return {column: sorted(result[column].fillna(-1).round(3)) for column in result}
+
+
+def effects(code, table, column, dice, folder, expected):
+    """The outputs that change with one input column. On some data a true edge shows no effect, so more is drawn."""
+    found = set()
+    for _ in range(MOST_DRAWS):
+        tables = {name: {each: values(dice, each) for each in columns} for name, columns in INPUTS.items()}
+        before = outcome(code, tables, folder)
+        after = outcome(code, tables | {table: tables[table] | {column: values(dice, column)}}, folder)
+        found |= {each for each in before if before[each] != after[each]}
+        if found >= expected:
+            break
+    return found
 
 
 @pytest.mark.parametrize("library", [0, 1], ids=["pandas", "polars"])
@@ -86,15 +99,12 @@ def test_a_changed_input_changes_what_our_edges_say(library, tmp_path, monkeypat
     assert graph.gaps == ()
     monkeypatch.chdir(write_tree(tmp_path / "run", headers))
     for number, code in enumerate(scripts):
-        tables = {name: {each: values(dice, name, each) for each in columns} for name, columns in INPUTS.items()}
-        before = outcome(code, tables, tmp_path / "run")
-        edges = [edge for edge in graph.column_edges if edge.job.name == f"{number}.py" and edge.src]
-        for name, column in ((name, each) for name in INPUTS for each in INPUTS[name] if f"'{name}'" in code):
-            changed = tables | {name: tables[name] | {column: values(dice, name, column)}}
-            after = outcome(code, changed, tmp_path / "run")
-            own = [e for e in edges if (e.src.name, e.src_column) == (f"{name}.csv", column) and e.role != Role.REFERENCE]
-            # What decides the rows can change any column, and a key's values are the same set in another order.
-            if column != "k" and not any(edge.role in ROW_ROLES for edge in own):
-                assert {each for each in before if before[each] != after[each]} == {e.dst_column for e in own}, code
+        edges = [e for e in graph.column_edges if e.job.name == f"{number}.py" and e.src and e.role != Role.REFERENCE]
+        for table, column in [(name, each) for name in INPUTS for each in INPUTS[name] if f"'{name}'" in code]:
+            own = [edge for edge in edges if (edge.src.name, edge.src_column) == (f"{table}.csv", column)]
+            # What decides the rows can change any column.
+            if not any(edge.role in ROW_ROLES for edge in own):
+                ours = {edge.dst_column for edge in own}
+                assert effects(code, table, column, dice, tmp_path / "run", ours) == ours, code
                 compared += 1
     assert compared > 3 * PIPELINES

@@ -26,6 +26,7 @@ from lineage_pipeline.plan.facts import FileFacts, Note
 from lineage_pipeline.plan.query import WriteMode
 
 _LINE_MAGIC = re.compile(r"(?P<indent>\s*)(?:(?P<target>\w+)\s*=\s*)?(?P<sign>!(?!=)|%(?=[a-z]))(?P<rest>.*)")
+_FOR_IPYTHON = re.compile(r"(?:pip|conda) install .*|;|[\w.]+\?\??|\?\??[\w.]+")
 _INTERPOLATION = re.compile(r"\{\{\s*(\w+)\s*\}\}|\$?\{(\w+)\}|\$(\w+)")
 _WITHOUT_CODE = {
     "md",
@@ -90,8 +91,9 @@ class _Reader:
 
     def _python(self, cell: Cell, path: str) -> None:
         """A magic at the margin runs between the code before it and after it. One in a block runs after the block."""
-        start, lines, waiting = 0, list(cell.lines), list[tuple[re.Match[str], Place]]()
-        for at, line in enumerate([*cell.lines, "!"]):
+        lines = ["" if _FOR_IPYTHON.fullmatch(line) else line for line in cell.lines]
+        start, waiting = 0, list[tuple[re.Match[str], Place]]()
+        for at, line in enumerate([*lines, "!"]):
             magic = _LINE_MAGIC.fullmatch(line)
             if magic is None or "\n".join(lines[start:at]).count('"""') % 2:
                 continue

@@ -88,7 +88,7 @@ class Queries:
         basis = text.basis.weakest(TEMPLATED if self._is_template(text) else LITERAL)
         steps = sql.script(code, lines, recorder.options.variables | recorder.job.variables)
         recorder.add(place, _drained(sql))
-        if names_sql_file(file) and not recorder.muted:
+        if names_sql_file(file) and file != recorder.tree.path and not recorder.muted:
             recorder.builder.absorb(file)
         rows = None
         if steps and isinstance(last := steps[-1], Run) and last.returns and not any(_writes([last])):

@@ -21,7 +21,7 @@ from lineage_pipeline.plan.query import Name, Plan, Read
 from lineage_pipeline.plan.steps import Define, Doubt, Relate, Report, Scoping, Step, Within
 from lineage_pipeline.redaction import mask
 
-_FRAME_SCOPING = Scoping(struct_paths=True, keys_first=False)
+_FRAME_SCOPING = Scoping(struct_paths=True, keys_first=False, many_steps=True)
 
 
 @dataclass(eq=False)

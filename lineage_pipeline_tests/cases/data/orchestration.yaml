@@ -157,7 +157,7 @@
   reads: [depot.vans, depot.bikes, in/fuel.csv]
   writes: [out/vans.csv, out/bikes.csv, depot.fuel, depot.top]
   columns: [depot.vans.id -> vans.csv.id, depot.bikes.id -> bikes.csv.id, depot.vans.id -> depot.top.id]
-  executes: [bin/run.sh -> sql/top.sql]
+  executes: [bin/run.sh -> sql/top.sql, bin/run.sh -> etc/env.sh]
   absent: [fake-pass-4444]
   gaps: ['job_not_found bin/run.sh:8', 'star_unresolved bin/run.sh:6', 'target_columns_unknown bin/run.sh:6']
 
@@ -207,9 +207,9 @@
   writes: [ops.locks]
   executes: ['crontab#sweep -> bin/sweep.sh', '.github/workflows/night.yml#load -> bin/sweep.sh']
   relations:
-    - night.yml schedules night.yml#load
-    - night.yml schedules night.yml#notify
-    - night.yml#notify depends_on night.yml#load
+    - night.yml schedules .github/workflows/night.yml#load
+    - night.yml schedules .github/workflows/night.yml#notify
+    - night.yml#notify depends_on .github/workflows/night.yml#load
     - night.yml#load runs_on Big%20Disk+self-hosted
     - night.yml#load runs_as loader
     - night.yml#load deployed_in eu%2Fprod

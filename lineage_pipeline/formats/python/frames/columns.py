@@ -206,4 +206,14 @@ def _window(call: Call) -> list[Formula]:
         links = value.chain() if isinstance(value, Unknown) else None
         ordering = (link.called for link in links or () if plain(link.name) in ("partitionby", "orderby"))
         keys += [value] if links is None else [key for each in ordering if each for key in each.args]
-    return formulas_of(keys, call, as_names=True)
+    return [_dotted(formula) for formula in formulas_of(keys, call, as_names=True)]
+
+
+def _dotted(formula: Formula) -> Formula:
+    uses = (
+        use._replace(target=tuple(use.target[0].split(".")))
+        if isinstance(use.target, tuple) and len(use.target) == 1 and not use.frame
+        else use
+        for use in formula.uses
+    )
+    return replace(formula, uses=tuple(uses))

@@ -288,6 +288,9 @@ def merge(self: Pandas, call: Call) -> Value:
     joined = _joined(
         self, right, how, [*(keys or ()), *(a for a, b in pairs if a == b)], pairs, suffixes or ["_x", "_y"], call
     )
+    if indicator := call.get(None, "indicator"):
+        flag = Formula(name=indicator if isinstance(indicator, Text) else "_merge", text="which sides have the row")
+        joined = call.relational.with_columns(joined, [flag])
     if keys is None or None in sides:
         joined = call.relational.remarked(joined, "the keys of this merge are not known")
     return Pandas(joined)

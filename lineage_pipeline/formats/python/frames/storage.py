@@ -1,6 +1,9 @@
 """Where a value in code reads from or writes to: a path, an open file or a buffer."""
 
+from dataclasses import replace
+
 from lineage_pipeline.formats.program.recorder import Frame
+from lineage_pipeline.formats.program.text import Text
 from lineage_pipeline.formats.program.transfers import End
 from lineage_pipeline.formats.python.values import Call, Unknown, Value, frames_in, listed, options_of
 from lineage_pipeline.plan.query import WriteMode
@@ -31,12 +34,21 @@ def holds_data(value: Value) -> bool:
 
 def read_from(value: Value, call: Call) -> Frame:
     """One path or several, or data that is in memory already."""
+    call = _where_named(value, call)
     frames = [
         call.recorder.needs(frame_of(each, call)) if holds_data(each) else call.transfers.read(end_of(each, call))
         for option in options_of(value)
         for each in listed(option) or [Unknown("path")]
     ]
     return call.relational.union(frames)
+
+
+def _where_named(path: Value, call: Call) -> Call:
+    """A helper in another file is cited at the call that gives it the path."""
+    own = call.recorder.tree.path
+    text = path.path_text if isinstance(path, Unknown) else path
+    is_ours = call.place.file != own and isinstance(text, Text) and any(place.file == own for _, place in text.marks)
+    return replace(call, place=call.recorder.here(call.machine.own_line)) if is_ours else call
 
 
 def end_of(value: Value, call: Call) -> End:
@@ -47,6 +59,7 @@ def write_to(value: Value, frame: Frame, call: Call, mode: WriteMode = WriteMode
     """With no path, the rows come back as text."""
     if value is None:
         return Unknown("data", frames=(frame,), is_exact=True)
+    call = _where_named(value, call)
     for option in options_of(value):
         if buffer := buffer_of(option):
             buffer.frames, buffer.is_exact = (frame,), True

@@ -7,7 +7,7 @@ from lineage_pipeline.formats.program.formulas import Formula
 from lineage_pipeline.formats.program.queries import Queries, is_sql
 from lineage_pipeline.formats.program.recorder import Frame
 from lineage_pipeline.formats.program.text import Text
-from lineage_pipeline.formats.python.frames.columns import Column, Flavour, formula_of, plain, with_remarks
+from lineage_pipeline.formats.python.frames.columns import Flavour, formula_of, plain, with_remarks
 from lineage_pipeline.formats.python.frames.expression_frame import Rows, as_rows
 from lineage_pipeline.formats.python.frames.pandas_frame import Pandas
 from lineage_pipeline.formats.python.frames.pandas_methods import as_pandas
@@ -186,8 +186,8 @@ def _constructed(call: Call, is_polars: bool) -> Value:
         frame = call.relational.select(None, [Formula(name=name, text="values in code") for name in named or ()])
     else:
         frame = as_pandas(data, call).frame
-    if isinstance(shape := call.get(None, "geometry"), Column):
-        frame = call.relational.with_columns(frame, [shape.formula.named("geometry")])
+    if (shape := call.get(None, "geometry")) is not None and not isinstance(shape, Text):
+        frame = call.relational.with_columns(frame, [formula_of(shape, call).named("geometry")])
     return Rows(frame, Flavour.POLARS) if is_polars else Pandas(frame)
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from lineage_pipeline.formats.program.recorder import Frame
 from lineage_pipeline.formats.program.text import Text
-from lineage_pipeline.formats.python.functions import Class, Instance
+from lineage_pipeline.formats.python.functions import Class, Function, Instance
 from lineage_pipeline.formats.python.libraries.connections import connection_of
-from lineage_pipeline.formats.python.values import MISSING, Call, Unknown, Value, frames_in
+from lineage_pipeline.formats.python.values import MISSING, Call, Unknown, Value, frames_in, options_of
 
 _RUNNING = {
     "execute",
@@ -32,11 +32,11 @@ def rule(callee: Unknown, call: Call) -> Value:
     if (
         callee.name in ("join", "outerjoin", "update", "delete")
         and (query := callee.call_of("query"))
-        and _tables(query.values)
+        and _tables(query.values, call)
     ):
         changes = callee.name in ("update", "delete")
-        return _run(callee, call, _tables(query.values if changes else call.values), changes)
-    if callee.name not in _RUNNING or not call.args or not (tables := _tables(call.values)):
+        return _run(callee, call, _tables(query.values if changes else call.values, call), changes)
+    if callee.name not in _RUNNING or not call.args or not (tables := _tables(call.values, call)):
         return MISSING
     statement = call.get(0)
     changes = isinstance(statement, Unknown) and statement.link("insert", "update", "delete") is not None
@@ -44,7 +44,7 @@ def rule(callee: Unknown, call: Call) -> Value:
 
 
 def rows_of(statement: Value, call: Call, connection: Value) -> Frame | None:
-    tables = _tables([statement])
+    tables = _tables([statement], call)
     return call.relational.opaque(_read(tables, call, connection), _REASON) if tables else None
 
 
@@ -61,25 +61,27 @@ def _read(tables: list[Table], call: Call, connection: Value) -> list[Frame]:
     return [call.transfers.read(call.transfers.table(*each, connection=connection_of(connection))) for each in tables]
 
 
-def _tables(values: list[Value]) -> list[Table]:
-    return list(dict.fromkeys(table for value in values for table in _named_in(value, 6)))
+def _tables(values: list[Value], call: Call) -> list[Table]:
+    return list(dict.fromkeys(table for value in values for table in _named_in(value, call, 6)))
 
 
-def _named_in(value: Value, depth: int) -> Iterator[Table]:
+def _named_in(value: Value, call: Call, depth: int) -> Iterator[Table]:
     model = value.of if isinstance(value, Instance) else value
     if isinstance(model, Class):
         members = {name: each for owner in reversed(model.lineage()) for name, each in owner.members.items()}
         arguments = members.get("__table_args__")
         options = arguments[-1] if isinstance(arguments, list) and arguments else arguments
         schema = options.get("schema") if isinstance(options, dict) else None
-        if isinstance(name := members.get("__tablename__"), Text):
+        stated = members.get("__tablename__")
+        name = options_of(call.invoke(stated, model) if isinstance(stated, Function) else stated)[-1]
+        if isinstance(name, Text):
             yield schema if isinstance(schema, Text) else None, name
     elif isinstance(value, list) and depth:
         for each in value[:50]:
-            yield from _named_in(each, depth - 1)
+            yield from _named_in(each, call, depth - 1)
     elif isinstance(value, Unknown) and depth:
         for link in reversed(list(value.chain())):
             if link.called and link.name in ("Table", "table") and link.path.startswith("sqlalchemy"):
                 yield link.called.text(None, "schema"), link.called.as_text(link.called.get(0))
             elif link.called and link.name not in _RUNNING:
-                yield from _named_in(link.called.values, depth - 1)
+                yield from _named_in(link.called.values, call, depth - 1)

@@ -4,13 +4,16 @@ import configparser
 import re
 from dataclasses import dataclass, field
 
-from lineage_pipeline.formats.program.documents import load_json, load_yaml
+from lineage_pipeline.formats.program.documents import dig, load_json, load_yaml
 from lineage_pipeline.formats.program.paths import code_file
 from lineage_pipeline.formats.program.queries import file_text
 from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, FROM_ENVIRONMENT, Place, Text, joined
+from lineage_pipeline.formats.python.frames.pandas_frame import Pandas
+from lineage_pipeline.formats.python.frames.storage import read_from
 from lineage_pipeline.formats.python.libraries.files import content_of
 from lineage_pipeline.formats.python.values import MISSING, Call, Thing, Unknown, Value
 from lineage_pipeline.formats.schema_file.document import Unparsable
+from lineage_pipeline.redaction.names import Naming, classify
 from lineage_pipeline.templating.template import expand
 
 _MOST_VALUES = 50_000
@@ -24,7 +27,7 @@ _ENVIRONMENT = (
     "System.getProperty",
     "env.getOrElse",
 )
-_REFERENCE = r"\$\{\.*([\w.]+)\}"
+_REFERENCE = r"\$\{([\w.]+)\}"
 
 
 @dataclass
@@ -52,6 +55,8 @@ def rule(callee: Unknown, call: Call) -> Value:
         given = call.get(0, "stream", "fp")
         text = _file_at(given, call) if path.startswith("omegaconf.") else content_of(given, call)
         return _document(text, "json." in path, call) if text is not None else MISSING
+    elif name == "read" and (entry := _catalog_entry(callee.parent, call)) is not None:
+        return Pandas(read_from(entry, call))
     elif name == "render" and (template := _template(callee, call)) is not None:
         return _rendered(template, call)
     return MISSING
@@ -60,9 +65,21 @@ def rule(callee: Unknown, call: Call) -> Value:
 def attribute(value: Unknown, at: Call) -> Value:
     if value.parent and value.parent.name in ("parse_args", "parse_known_args"):
         return _overridable(value.name, at.machine.state(Defaults).values.get(value.name), at)
+    if value.name == "urlpath" and (entry := _catalog_entry(value.parent, at)) is not None:
+        return entry
     if value.parent and value.parent.name in ("os", "path") and value.name in ("pardir", "sep", "curdir"):
         return Text({"pardir": "..", "sep": "/", "curdir": "."}[value.name], at.place)
     return value
+
+
+def _catalog_entry(entry: Unknown | None, call: Call) -> Value:
+    """The path that an Intake catalog gives for a source."""
+    opened = entry.call_of("open_catalog") if entry else None
+    text = _file_at(opened.get(0), opened) if opened and opened.args else None
+    if entry is None or text is None:
+        return None
+    name = entry.called.get(0) if entry.name == "__getitem__" and entry.called else entry.name
+    return dig(_document(text, False, call), "sources", str(name), "args", "urlpath")
 
 
 def _overridable(name: str, default: Value, call: Call) -> Value:
@@ -86,16 +103,16 @@ def _document(text: Text, is_json: bool, call: Call) -> Value:
         return MISSING
     room = iter(range(_MOST_VALUES))
 
-    def as_setting(value: Value) -> Value:
+    def as_setting(value: Value, parent: Value = None) -> Value:
         if next(room, None) is None:
             return Unknown("setting")
         if isinstance(value, dict):
             settings: dict[Value, Value] = {}
             for key, each in value.items():
-                call.machine.store(settings, as_setting(key), as_setting(each))
+                call.machine.store(settings, as_setting(key), as_setting(each, value))
             return settings
         if isinstance(value, Text):
-            value = _with_references(value, root, call).doubted(CONSTANT_ELSEWHERE)
+            value = _with_references(value, root, parent, call).doubted(CONSTANT_ELSEWHERE)
             value = value if text.whole_file else value.at(text.place)
             value.settings = frozenset({text.whole_file or ""})
         return list(map(as_setting, value)) if isinstance(value, list) else value
@@ -103,15 +120,15 @@ def _document(text: Text, is_json: bool, call: Call) -> Value:
     return as_setting(root)
 
 
-def _with_references(value: Text, root: Value, call: Call, depth: int = 3) -> Text:
-    """`${a.b}` is another setting of the file, as OmegaConf has it; else a hole."""
+def _with_references(value: Text, root: Value, parent: Value, call: Call, depth: int = 3) -> Text:
+    """`${a.b}` is another setting of the file, and `${.b}` one beside it, as OmegaConf has it; else a hole."""
 
     def referred(name: str) -> Text:
-        found = root
-        for key in name.split("."):
-            found = found.get(key) if isinstance(found, dict) else None
-        is_known = isinstance(found, Text) and depth
-        return _with_references(found, root, call, depth - 1) if is_known else call.recorder.hole(name, value.place)
+        *outer, last = name.lstrip(".").split(".")
+        holder = dig(parent if name.startswith(".") else root, *outer)
+        if isinstance(found := dig(holder, last), Text) and depth and classify(last) is not Naming.SECRET:
+            return _with_references(found, root, holder, call, depth - 1)
+        return call.recorder.hole(name, value.place)
 
     return value.substituted((*found.span(), referred(found[1])) for found in re.finditer(_REFERENCE, value))
 
@@ -163,8 +180,8 @@ class IniFile(Thing):
             text = _file_at(call.get(0), call) if name == "read" else content_of(call.get(0), call)
             return self._load(text, call) if text else Unknown(name)
         if name == "get" and len(call.args) > 1:
-            key = call.as_text(call.get(1))
-            return self._sections.get(call.as_text(call.get(0)), {}).get(key.lower(), Unknown(str(key), label=str(key)))
+            section, key = (str(call.as_text(each)) for each in call.args[:2])
+            return self._sections.get(section, {}).get(key.lower(), Unknown(key, label=f"{section}_{key}"))
         return Unknown(name)
 
     def item(self, key: Value, at: Call) -> Value:
