@@ -19,7 +19,7 @@ def own_path(place: Place) -> Text:
 
 def parent_of(path: Text) -> Text:
     head, slash, last = path.rstrip("/").rpartition("/")
-    if last in (ROOT, "..", ".") or (not slash and "zqhole" in last):
+    if last in (ROOT, "..", "."):
         return joined([path, Text("/..", path.place)])
     return path.part(0, len(head)) if slash else path.changed(".")
 

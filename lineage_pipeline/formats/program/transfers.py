@@ -53,6 +53,7 @@ class Transfers:
             return End(None, path.basis)
         found = data_path(self.recorder, path, runs_beside=self.recorder.tree.path.lower().endswith(_RUNS_BESIDE))
         found = re.sub(r"(?<=://)[^/@]*:[^/]*@|(?<=\w)\?\w+=.*", "", found)
+        found = found if found.startswith("file:") else re.sub(r"(?<=[^:/])//+|(?<=:/)/+(?=/)", _one_slash, found)
         return End(Location(mask(str(self.recorder.holes.restore(found))), self.place.line), path.basis)
 
     def in_bucket(self, scheme: str, bucket: Text | None, key: Text | None) -> End:
@@ -154,6 +155,11 @@ class Transfers:
         if target.name is None:
             self.recorder.report(self.place, GapCode.NAME_UNKNOWN, "what is written here is named at run time")
         return target.name is not None
+
+
+def _one_slash(found: re.Match[str]) -> str:
+    """Paths that are joined piece by piece often double a slash."""
+    return "" if found.string[found.start() - 1] == "/" else "/"
 
 
 def _writing(line: int, write: Write) -> Step:

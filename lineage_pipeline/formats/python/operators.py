@@ -3,7 +3,7 @@
 import ast
 
 from lineage_pipeline.formats.program.paths import below
-from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, Text, joined
+from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, FORMATTED, Text, joined
 from lineage_pipeline.formats.python.containers import MOST_ELEMENTS
 from lineage_pipeline.formats.python.string_methods import with_percent
 from lineage_pipeline.formats.python.values import MISSING, Call, Thing, Unknown, Value, frames_in
@@ -43,7 +43,9 @@ def _known_outcome(operator: str, left: Value, right: Value) -> bool | None:
 
 def _is_settled(value: Value) -> bool:
     if isinstance(value, Text):
-        return value.basis.confidence is not Confidence.SPECULATIVE
+        return value.basis.confidence is not Confidence.SPECULATIVE or (
+            value.basis == FORMATTED and "zqhole" not in value
+        )
     return value is None or isinstance(value, int | float)
 
 

@@ -6,9 +6,11 @@ from collections.abc import Callable
 from lineage_pipeline.formats.program.paths import below, parent_of
 from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, Text, joined
 from lineage_pipeline.formats.python.containers import as_dict
+from lineage_pipeline.formats.python.frames.columns import Platform
+from lineage_pipeline.formats.python.frames.pandas_frame import Pandas
 from lineage_pipeline.formats.python.functions import Function, Partial
 from lineage_pipeline.formats.python.string_methods import attribute, with_percent
-from lineage_pipeline.formats.python.values import MISSING, Call, Thing, Unknown, Value, flattened, merged
+from lineage_pipeline.formats.python.values import MISSING, Call, Either, Thing, Unknown, Value, flattened, merged
 
 _LONGEST_RANGE = 50
 Helper = Callable[[Call], Value]
@@ -53,7 +55,7 @@ def _first_argument(call: Call) -> Value:
 
 @_named("str")
 def _str(call: Call) -> Value:
-    return call.get(0) if isinstance(call.get(0), Text) or type(call.get(0)) is Unknown else MISSING
+    return call.get(0) if isinstance(call.get(0), Text | Unknown | Either) else MISSING
 
 
 _on_text("path.dirname", lambda text, call: parent_of(text))
@@ -162,7 +164,16 @@ def _getattr(call: Call) -> Value:
     return merged([call.machine.attribute(call.get(0), str(name), call), *call.args[2:]], call)
 
 
-@_named("print println len isinstance hasattr repr type display")
+@_named("isinstance")
+def _isinstance(call: Call) -> Value:
+    """Helpers often take either of a pandas and a Dask frame."""
+    is_dask = [isinstance(each, Unknown) and each.path.startswith("dask") for each in flattened([call.get(1)])]
+    if isinstance(call.get(0), Pandas) and all(is_dask) and not call.machine.state(Platform).uses_dask:
+        return False
+    return Unknown("test")
+
+
+@_named("print println len hasattr repr type display")
 def _nothing(call: Call) -> Value:
     return MISSING if "file" in call.kwargs else Unknown("value")
 
