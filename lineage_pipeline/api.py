@@ -12,13 +12,9 @@ from lineage_pipeline.model.graph import Graph
 from lineage_pipeline.outputs.openlineage import build_events
 from lineage_pipeline.query.database.write import fill_database
 from lineage_pipeline.query.queries import Queries
-from lineage_pipeline.stages.progress import SilentProgress
 from lineage_pipeline.stages.scan import Scan, scan_folder
 from lineage_pipeline.stages.statement import SqlLineage, analyze_sql
-from lineage_pipeline.stages.workbench import Workbench
-from lineage_pipeline.store.cache import MemoryCache
-from lineage_pipeline.store.queue import MemoryQueue
-from lineage_pipeline.workers.inline import InlinePool
+from lineage_pipeline.stages.workbench import workbench_in_memory
 
 __all__ = ["Lineage", "SqlLineage", "analyze", "analyze_sql"]
 
@@ -54,6 +50,5 @@ def analyze(root: str | PathLike[str], dialect: str | None = None) -> Lineage:
 
     With no `dialect`, each project folder's is worked out. A bad argument or settings file raises `LineageError`.
     """
-    limits = Limits.from_environment()
-    bench = Workbench(MemoryQueue(), MemoryCache(), InlinePool(limits.scan_seconds), SilentProgress(), limits)
+    bench = workbench_in_memory(Limits.from_environment())
     return Lineage(scan_folder(Folder(Path(root), dialect=dialect), bench))

@@ -11,6 +11,7 @@ from lineage_pipeline.cli.analyze import analyze
 from lineage_pipeline.cli.exit_codes import ExitCode
 from lineage_pipeline.cli.installation import doctor, vendor
 from lineage_pipeline.cli.terminal import complain
+from lineage_pipeline.cli.trace import trace
 from lineage_pipeline.model.errors import LineageError, SettingsError
 from lineage_pipeline.version import VERSION
 
@@ -23,7 +24,7 @@ app = typer.Typer(
 for command in (
     *(analyze, statement.sql, workspace.init, workspace.sweep, workspace.ui, sources.scope),
     *(questions.impact, questions.upstream, questions.downstream, questions.show, questions.stats, questions.producers),
-    *(questions.pii, questions.check, questions.search, questions.mcp, graphs.diff, graphs.export),
+    *(trace, questions.pii, questions.check, questions.search, questions.mcp, graphs.diff, graphs.export),
     *(sweeps.status, sweeps.history, sweeps.queue, sweeps.cancel, sweeps.usage, doctor, vendor),
 ):
     app.command()(command)

@@ -48,7 +48,7 @@ class _Defaults(Section):
     variables: dict[str, Annotated[str, BeforeValidator(lambda value: value or "")]] = Field(default_factory=dict)
 
     def settings(self) -> FileSettings:
-        return FileSettings(**self.model_dump(by_alias=True, exclude={"files", "rules", "version"}))
+        return FileSettings(**self.model_dump(by_alias=True, exclude={"files", "rules", "version", "trace"}))
 
 
 class _Rule(_Defaults):
@@ -68,9 +68,41 @@ class _Rule(_Defaults):
         return self
 
 
+def _inside_the_tree(pattern: str) -> str:
+    if (
+        not pattern
+        or pattern.startswith(("/", "\\"))
+        or ":" in pattern
+        or ".." in pattern.replace("\\", "/").split("/")
+    ):
+        raise ValueError("must be a path inside the tree")
+    return pattern
+
+
+_TracePath = Annotated[str, AfterValidator(_inside_the_tree)]
+
+
+class TracePaths(Section):
+    """Where `lineage trace` finds the declared mappings."""
+
+    folder: _TracePath = "mappings/<table>"
+    source_map: _TracePath = "mappings/<table>/source-map.yaml"
+    migrations: _TracePath = "warehouse/migrations/*.sql"
+    metrics: _TracePath = "mappings/<table>/metrics/*.yaml"
+    semantic_models: _TracePath = "powerbi/*.SemanticModel"
+    reports: _TracePath = "powerbi/*.Report"
+    binding_maps: _TracePath = "mappings/<table>/**/visual-contract-binding-map.md"
+    reference: _TracePath | None = None
+
+
 class _TreeFile(_Defaults, Document):
     dialect: Dialect | None = None
     rules: list[_Rule] = Field(default_factory=list)
+    trace: TracePaths = TracePaths()
+
+
+def read_trace_paths(path: Path, vocabulary: Vocabulary) -> TracePaths:
+    return validate(YamlTree(path), _TreeFile, vocabulary).trace
 
 
 def read_tree_file(

@@ -39,5 +39,11 @@ FORMATS = {
     "crontab": _program("crontab", "crontab .cron .crontab", paths=r"(?:^|/)(?:cron\.d/[^/.]+|crontab\.txt)$"),
     "github_actions": _program("github_actions", paths=r"(?:^|/)\.github/workflows/[^/]+\.ya?ml$"),
     "jvm": _program("jvm", ".java .scala .sc"),
+    "powerbi": Format(
+        "powerbi",
+        ".tmdl .bim .pbir",
+        paths=r"\.report/(?:definition/(?:.*/)?)?(?:report|reportextensions|page|visual)\.json$",
+        uses_tree=True,
+    ),
     "mybatis": _program("mybatis", sniff=marked(r"<(?:mapper|sqlMap)\s+namespace\s*="), sniffed=".xml"),
 }

@@ -21,7 +21,7 @@ WITHOUT_LINEAGE = _by_name(
         "lock file": ".lock package-lock.json pnpm-lock.yaml go.sum",
         "settings": ".toml .ini .cfg .conf .properties .env .in .editorconfig .gitattributes .gitmodules "
         ".gitkeep .sqlfluff .flake8 .python-version "
-        ".sln .csproj .sqlproj .rproj pipfile go.mod",
+        ".pbip .pbism .platform .sln .csproj .sqlproj .rproj pipfile go.mod",
         "key or certificate": ".pem .key .crt .cer .pub .p12 .pfx",
         "data": ".jsonl .ndjson .geojson .parquet .avro .orc .xls .xlsx .ods .sqlite .duckdb .pkl .log",
         "backup or patch": ".bak .orig .rej .swp .patch .diff",
@@ -61,7 +61,7 @@ LANGUAGES = _by_name(
         "Pentaho": ".ktr .kjb",
         "DataStage": ".dsx",
         "Alteryx": ".yxmd",
-        "Power BI": ".pbix .pbit .pbip .pbir .pbism .bim .tmdl .dax .pq",
+        "Power BI": ".pbix .pbit .dax .pq",
         "Tableau": ".twb .twbx .tds",
         "LookML": ".lkml",
         "Terraform": ".tf .hcl",

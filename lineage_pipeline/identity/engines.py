@@ -32,6 +32,7 @@ class Engine:
 
 
 GENERIC = "generic"
+POWER_BI = "powerbi"
 
 _ENGINES = {
     GENERIC: Engine("sql"),
@@ -46,6 +47,7 @@ _ENGINES = {
     "materialize": Engine("materialize", "public", quotes_keep_case=True),
     "mysql": Engine("mysql", two_levels=True),
     "oracle": Engine("oracle", fold=str.upper, quotes_keep_case=True),
+    POWER_BI: Engine(POWER_BI, fold=_as_written),
     "postgres": Engine("postgres", "public", quotes_keep_case=True),
     "redshift": Engine("redshift", "public"),
     "snowflake": Engine("snowflake", "PUBLIC", fold=str.upper, quotes_keep_case=True, default_needs_database=True),

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from msgspec import Struct
 
-from lineage_pipeline.identity.engines import Engine
+from lineage_pipeline.identity.engines import GENERIC, Engine, engine_named
 from lineage_pipeline.model.nodes import NodeId
 
 
@@ -33,12 +33,16 @@ def _kept_apart(part: str) -> str:
 
 @dataclass(frozen=True)
 class Context:
-    """Where a script stands: its server, its database, and the schemas in which it looks for a bare name."""
+    """Where a script stands: its server, its database, and the schemas in which it looks for a bare name.
+
+    One that `finds_unplaced` also takes a table that is declared on no server in particular.
+    """
 
     engine: Engine
     server: str | None = None
     database: str = ""
     search_path: tuple[str, ...] = ()
+    finds_unplaced: bool = False
 
     def candidates(self, parts: tuple[str, ...]) -> list[TableKey]:
         """The tables that a name can mean, in the order of the search. A new table is the first."""
@@ -48,7 +52,11 @@ class Context:
         if not server:
             database = database or self.database
         schemas = (schema,) if schema else (not elsewhere and self.search_path) or (self._default_schema(database),)
-        return [TableKey(namespace, database, each, name) for each in schemas]
+        keys = [TableKey(namespace, database, each, name) for each in schemas]
+        if self.finds_unplaced:
+            unplaced = (self.engine.namespace(None), engine_named(GENERIC).namespace(None))
+            keys += (TableKey(home, within, schemas[0], name) for home in unplaced for within in (database, ""))
+        return list(dict.fromkeys(keys))
 
     def places_by_default(self, parts: tuple[str, ...]) -> bool:
         """Whether neither the name nor the script says which schema is meant."""

@@ -172,6 +172,7 @@ class On(Statement, frozen=True):
     server: str = ""
     database: str = ""
     schema: str = ""
+    finds_unplaced: bool = False
 
 
 class Relate(Statement, frozen=True):

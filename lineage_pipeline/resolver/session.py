@@ -1,5 +1,6 @@
 """What a unit has set up so far, and so which dataset or routine a name means."""
 
+import dataclasses
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -22,6 +23,7 @@ from lineage_pipeline.resolver.values import Relation, Site, Value
 
 ALIASED = Basis(Confidence.INFERRED, "the name is rewritten by an alias")
 FILLED = Basis(Confidence.INFERRED, "a placeholder is filled by the script", interpolated=True)
+UNPLACED = Basis(Confidence.INFERRED, "the table of this schema and name is declared without a server or a database")
 REDIRECTED = Basis(Confidence.INFERRED, "the name is a synonym or a stage")
 
 _TEMPORARY_SCHEMAS = {"pg_temp", "_session", "session", "global_temp"}
@@ -70,9 +72,8 @@ class Session:
         if engine_named(step.engine).scheme != home.engine.scheme or step.server not in ("", home.server):
             home = Context(home.engine)
         schema = step.schema or ("" if step.database else "".join(home.search_path[:1]))
-        return starting_context(
-            step.engine, LinkOptions(step.server or home.server, step.database or home.database, schema)
-        )
+        options = LinkOptions(step.server or home.server, step.database or home.database, schema)
+        return dataclasses.replace(starting_context(step.engine, options), finds_unplaced=step.finds_unplaced)
 
     def local_name(self, name: Name) -> LocalName:
         return name.parts[-1:] if len(name.parts) > 1 and name.parts[-2].lower() in _TEMPORARY_SCHEMAS else name.parts
@@ -100,6 +101,11 @@ class Session:
     def table(self, name: Name, *, follow: bool = True) -> Table:
         candidates, basis = self.candidates(name)
         table = self._find(candidates)
+        if self.context.finds_unplaced and (table.key.namespace, table.key.database) != (
+            candidates[0].namespace,
+            candidates[0].database,
+        ):
+            basis = basis.weakest(UNPLACED)
         for _ in range(_MOST_REDIRECTS if follow else 0):
             if table.definition.stands_for is None:
                 break

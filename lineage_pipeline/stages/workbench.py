@@ -8,9 +8,10 @@ from itertools import takewhile
 import msgspec
 
 from lineage_pipeline.config.environment import Limits
-from lineage_pipeline.stages.progress import Progress
-from lineage_pipeline.store.cache import Cache
-from lineage_pipeline.store.queue import Queue
+from lineage_pipeline.stages.progress import Progress, SilentProgress
+from lineage_pipeline.store.cache import Cache, MemoryCache
+from lineage_pipeline.store.queue import MemoryQueue, Queue
+from lineage_pipeline.workers.inline import InlinePool
 from lineage_pipeline.workers.pool import OUT_OF_TIME, Answer, Failure, Pool, Task
 
 # Files give no lineage until they are linked, so a scan that runs out of time must have some left for that.
@@ -37,3 +38,8 @@ class Workbench:
             yield result
             done += 1
         yield from ((index, OUT_OF_TIME) for index in range(done, len(requests)))
+
+
+def workbench_in_memory(limits: Limits) -> Workbench:
+    """It works in this process, and keeps nothing."""
+    return Workbench(MemoryQueue(), MemoryCache(), InlinePool(limits.scan_seconds), SilentProgress(), limits)

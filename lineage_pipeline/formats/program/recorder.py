@@ -7,10 +7,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
+from msgspec.structs import replace
+
 from lineage_pipeline.config.connections import Connection
 from lineage_pipeline.formats.builder import FactsBuilder
 from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, UNRESOLVED, Place, Text
 from lineage_pipeline.formats.tree import Tree
+from lineage_pipeline.identity.engines import POWER_BI
 from lineage_pipeline.model.confidence import LITERAL, Basis
 from lineage_pipeline.model.edges import EdgeKind
 from lineage_pipeline.model.gaps import GapCode
@@ -67,7 +70,7 @@ class Job:
 class Recorder:
     """While it is `muted`, as for an import, code is followed for its values alone."""
 
-    def __init__(self, text: str, options: ReadOptions, tree: Tree) -> None:
+    def __init__(self, text: str, options: ReadOptions, tree: Tree, *, finds_unplaced: bool = False) -> None:
         self.builder = FactsBuilder(text, options, tree)
         self.holes = self.builder.holes
         self.options = options
@@ -77,6 +80,7 @@ class Recorder:
         self.muted = False
         self.settings_used: set[str] = set()
         self._frames = 0
+        self._finds_unplaced = finds_unplaced
 
     def here(self, line: int) -> Place:
         return Place(self.tree.path, line)
@@ -109,7 +113,8 @@ class Recorder:
         """One step that runs these, with the lines of `place`'s file."""
         inner = tuple(steps)
         if connection is not None:
-            inner = (self.builder.on(0, inner, connection.dialect, connection.server or "", connection.database or ""),)
+            on = self.builder.on(0, inner, connection.dialect, connection.server or "", connection.database or "")
+            inner = (replace(on, finds_unplaced=self._finds_unplaced and on.engine != POWER_BI),)
         if basis is not LITERAL or len(inner) != 1:
             inner = (Doubt(0, basis, inner),)
         return inner[0] if place.file == self.tree.path else Within(0, place.file, inner)

@@ -12,7 +12,7 @@ from lineage_pipeline.model.edges import Role
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.plan import query
 from lineage_pipeline.plan.query import Alias, Branch, Clause, Expr, Item, Joined, Plan, Ref, Select, Side, Star
-from lineage_pipeline.plan.steps import Step
+from lineage_pipeline.plan.steps import Run, Step
 
 MAY_BE_DROPPED = Basis(Confidence.SPECULATIVE, "a step that was only partly read may drop or change this column")
 
@@ -34,16 +34,32 @@ class Relational:
         conditions: Sequence[Condition] = (),
         *,
         distinct: bool = False,
+        beside: Sequence[Frame] = (),
     ) -> Frame:
+        """With no `frame`, the inputs are those that the formulas name, and those `beside` them."""
         items = [
             self._star(each, frame) if isinstance(each, Everything) else self._item(each, frame) for each in outputs
         ]
-        return self._over(frame, items, [*outputs, *(formula for _, formula in conditions)], conditions, distinct)
+        return self._over(
+            frame,
+            items,
+            [*outputs, *(formula for _, formula in conditions), *map(Everything, beside)],
+            conditions,
+            distinct,
+        )
 
     def with_columns(self, frame: Frame, formulas: Sequence[Formula]) -> Frame:
         """Each replaces the column of its name, or is added."""
         star = Star(self._line, sets=tuple(self._item(formula, frame) for formula in formulas))
         return self._over(frame, [star], formulas)
+
+    def constants(self) -> Frame:
+        """Rows that the code spells out, whatever their columns are called."""
+        return self.recorder.frame(self.place, Select(None, (Star(self._line, of=query.CONSTANT),)))
+
+    def deliver(self, frame: Frame) -> None:
+        """The rows are the job's result, and are stored nowhere."""
+        self.recorder.add(self.place, [Run(self._line, self.recorder.needs(frame).read(self._line), returns=True)])
 
     def where(self, frame: Frame, role: Role, formulas: Iterable[Formula]) -> Frame:
         return self.select(frame, [Everything()], [(role, formula) for formula in formulas])

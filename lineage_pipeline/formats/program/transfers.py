@@ -14,6 +14,7 @@ from lineage_pipeline.formats.program.paths import data_path
 from lineage_pipeline.formats.program.recorder import Frame, Recorder
 from lineage_pipeline.formats.program.relational import Relational
 from lineage_pipeline.formats.program.text import Place, Text, joined
+from lineage_pipeline.identity.engines import engine_named
 from lineage_pipeline.model.confidence import Basis
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.nodes import DatasetKind
@@ -87,6 +88,12 @@ class Transfers:
         return End(
             Name(tuple(mask(str(name)) for name in names), self.place.line) if names else None, text.basis, connection
         )
+
+    def table_in_parts(self, parts: Sequence[Text], connection: Connection) -> End:
+        """Each part is a name as the catalog has it, and so needs no quotes."""
+        engine = engine_named(self.recorder.builder.sql(connection.dialect).dialect.name)
+        names = tuple(mask(self.recorder.holes.restore(engine.fold_table(part, quoted=True))) for part in parts)
+        return End(Name(tuple(map(str, names)), self.place.line), joined(parts).basis, connection)
 
     def frame(self, source: End) -> Frame:
         """The rows of a dataset. The read is recorded once a job needs them."""

@@ -1,0 +1,195 @@
+"""What Power Query's `Table` functions do to columns."""
+
+from collections.abc import Callable
+
+from lineage_pipeline.formats.powerbi.m_values import Closure, Opaque, Row, Value, formulas_in, frames_in, names_in
+from lineage_pipeline.formats.program.formulas import Everything, Formula, column, computed, unknown_value
+from lineage_pipeline.formats.program.recorder import Frame
+from lineage_pipeline.formats.program.relational import Relational
+from lineage_pipeline.formats.program.text import Text
+from lineage_pipeline.model.edges import Role
+from lineage_pipeline.plan.query import Side
+
+_UNCHANGED = {
+    "PromoteHeaders",
+    "Buffer",
+    "FirstN",
+    "LastN",
+    "Skip",
+    "RemoveFirstN",
+    "RemoveLastN",
+    "Range",
+    "AddKey",
+    "ReplaceKeys",
+    "RemoveRowsWithErrors",
+    "ReverseRows",
+    "StopFolding",
+    "ReplaceErrorValues",
+    "ReorderColumns",
+}
+_SIDES = {"JoinKind.LeftOuter": Side.LEFT, "JoinKind.RightOuter": Side.RIGHT, "JoinKind.FullOuter": Side.FULL}
+
+
+class TableFunctions:
+    """Each method is named after a function, and gives None where its arguments are not known well enough."""
+
+    def __init__(self, relational: Relational, rows: Callable[[Value], Frame], code: str) -> None:
+        self._relational = relational
+        self._rows = rows
+        self._code = code
+
+    def apply(self, name: str, arguments: list[Value]) -> Value:
+        first, *rest = arguments
+        if name == "Combine" and isinstance(first, list) and first:
+            return self._relational.union([self._rows(each) for each in first])
+        if name in ("RowCount", "HasColumns", "ColumnNames", "IsEmpty", "Schema"):
+            return Opaque()
+        frame = self._rows(first)
+        if name in _UNCHANGED:
+            return frame
+        method = getattr(self, f"on_{name}", None)
+        result = method(frame, *(*rest, *[None] * 5)[:5]) if method else None
+        return result or self._relational.opaque(
+            [frame, *frames_in(rest)], f"the columns that Table.{name} gives are not followed"
+        )
+
+    def _over_rows(self, function: Value, frame: Frame, role: Role = Role.TRANSFORMATION) -> Formula:
+        result = function.apply([Row(frame)]) if isinstance(function, Closure) else function
+        text = result.text if isinstance(result, Formula) and result.text else self._code
+        is_lost = not formulas_in([result]) and frames_in([result])
+        return unknown_value(self._relational.place) if is_lost else computed(text, (role, formulas_in([result])))
+
+    def _changed(self, frame: Frame, names: list[Text] | None, text: str, *others: Formula) -> Frame | None:
+        if names is None:
+            return self._relational.remarked(frame, f"which columns {text} changes is not known")
+        own = self._relational.columns(name for name in names if name not in frame.aliases)
+        return self._relational.with_columns(
+            frame, [computed(text, (Role.TRANSFORMATION, [each, *others]), name=each.name) for each in own]
+        )
+
+    def on_SelectColumns(self, frame: Frame, names: Value, *_: Value) -> Frame | None:
+        if (wanted := names_in(names)) is None:
+            return self._relational.uncertain(frame, "which columns are selected is not known")
+        return self._relational.select(
+            frame, self._relational.columns(name for name in wanted if name not in frame.aliases)
+        )
+
+    def on_RemoveColumns(self, frame: Frame, names: Value, *_: Value) -> Frame | None:
+        if (wanted := names_in(names)) is None:
+            return self._relational.uncertain(frame, "which columns are removed is not known")
+        return self._relational.drop(frame, [name for name in wanted if name not in frame.aliases])
+
+    def on_RenameColumns(self, frame: Frame, pairs: Value, *_: Value) -> Frame | None:
+        known = [names_in(pair) for pair in _nested(pairs)]
+        renames: dict[str, str] = {pair[0]: pair[-1] for pair in known if pair}
+        return self._relational.rename(frame, renames) if known and all(known) else None
+
+    def on_TransformColumnTypes(self, frame: Frame, pairs: Value, *_: Value) -> Frame | None:
+        return self._changed(frame, names_in([pair[0] for pair in _nested(pairs)] or None), "change of type")
+
+    def on_TransformColumns(self, frame: Frame, pairs: Value, *_: Value) -> Frame | None:
+        return self._changed(frame, names_in([pair[0] for pair in _nested(pairs)] or None), "Table.TransformColumns")
+
+    def on_ReplaceValue(self, frame: Frame, old: Value, new: Value, _: Value, names: Value, *__: Value) -> Frame | None:
+        return self._changed(frame, names_in(names), "Table.ReplaceValue", self._over_rows(new, frame))
+
+    def on_FillDown(self, frame: Frame, names: Value, *_: Value) -> Frame | None:
+        return self._changed(frame, names_in(names), self._code)
+
+    on_FillUp = on_ExpandListColumn = on_FillDown
+
+    def on_AddColumn(self, frame: Frame, name: Value, function: Value, *_: Value) -> Frame | None:
+        if not isinstance(name, Text):
+            return self._relational.remarked(frame, "a column is added whose name is not known")
+        formula = self._over_rows(function, frame).named(name)
+        added = self._relational.with_columns(frame, [formula])
+        is_lost = any(not isinstance(use.target, tuple) for use in formula.uses)
+        return self._relational.remarked(added, f"where {name} comes from is not followed") if is_lost else added
+
+    on_AddIndexColumn = on_AddColumn
+
+    def on_DuplicateColumn(self, frame: Frame, name: Value, copy: Value, *_: Value) -> Frame | None:
+        return (
+            names_in([name, copy]) and self._relational.with_columns(frame, [column(name, name.place).named(copy)])
+        ) or None
+
+    def on_SelectRows(self, frame: Frame, function: Value, *_: Value) -> Frame | None:
+        return self._relational.where(frame, Role.FILTER, [self._over_rows(function, frame)])
+
+    def on_Sort(self, frame: Frame, keys: Value, *_: Value) -> Frame | None:
+        names = [pair[0] for pair in _nested(keys) if isinstance(pair[0], Text)]
+        return self._relational.where(frame, Role.SORT, self._relational.columns(names))
+
+    def on_Distinct(self, frame: Frame, names: Value, *_: Value) -> Frame | None:
+        keys = [(Role.GROUP_BY, each) for each in self._relational.columns(names_in(names) or ())]
+        return self._relational.select(frame, [Everything()], keys, distinct=not keys)
+
+    def on_Group(self, frame: Frame, keys: Value, aggregates: Value, *_: Value) -> Frame | None:
+        if (names := names_in(keys)) is None or not all(
+            isinstance(each[0], Text) and each[1:] for each in _nested(aggregates)
+        ):
+            return None
+        outputs = [self._over_rows(each[1], frame, Role.AGGREGATION).named(each[0]) for each in _nested(aggregates)]
+        grouping = self._relational.columns(names)
+        return self._relational.select(frame, [*grouping, *outputs], [(Role.GROUP_BY, each) for each in grouping])
+
+    def on_Join(
+        self, frame: Frame, keys: Value, other: Value, other_keys: Value, kind: Value, *_: Value
+    ) -> Frame | None:
+        right = self._rows(other)
+        return self._relational.join(
+            frame, right, _SIDES.get(str(kind), Side.INNER), on=self._keys(frame, keys, right, other_keys)
+        )
+
+    def on_NestedJoin(
+        self, frame: Frame, keys: Value, other: Value, other_keys: Value, name: Value, *_: Value
+    ) -> Frame | None:
+        """The other table waits, under the new column's name, until it is expanded."""
+        right = self._rows(other)
+        joined = self._relational.join(frame, right, Side.SEMI, on=self._keys(frame, keys, right, other_keys))
+        joined.aliases[str(name)] = right
+        return joined
+
+    def _keys(self, left: Frame, keys: Value, right: Frame, other_keys: Value) -> list[Formula]:
+        pairs = zip(names_in(keys) or (), names_in(other_keys) or (), strict=False)
+        return [
+            computed(f"{a} = {b}", (Role.TRANSFORMATION, [column(a, a.place, left), column(b, b.place, right)]))
+            for a, b in pairs
+        ]
+
+    def on_ExpandTableColumn(
+        self, frame: Frame, name: Value, fields: Value, new_names: Value, *_: Value
+    ) -> Frame | None:
+        old, new = names_in(fields), names_in(new_names or fields)
+        if not isinstance(name, Text) or old is None or new is None:
+            return None
+        if name in frame.aliases:
+            taken = self._relational.columns(old, frame.aliases[name])
+            return self._relational.with_columns(frame, [each.named(to) for each, to in zip(taken, new, strict=False)])
+        return self._replaced(frame, [name], new)
+
+    on_ExpandRecordColumn = on_ExpandTableColumn
+
+    def on_SplitColumn(self, frame: Frame, name: Value, _: Value, names: Value, *__: Value) -> Frame | None:
+        return self._replaced(frame, names_in(name), names_in(names))
+
+    def on_CombineColumns(self, frame: Frame, names: Value, _: Value, name: Value, *__: Value) -> Frame | None:
+        return self._replaced(frame, names_in(names), names_in(name))
+
+    def on_Unpivot(self, frame: Frame, names: Value, attribute: Value, value: Value, *_: Value) -> Frame | None:
+        result = self._replaced(frame, names_in(names), names_in(value))
+        return result and self._relational.with_columns(result, [Formula(name=str(attribute), text="Table.Unpivot")])
+
+    def _replaced(self, frame: Frame, old: list[Text] | None, new: list[Text] | None) -> Frame | None:
+        if old is None or new is None:
+            return None
+        formula = computed(self._code, (Role.TRANSFORMATION, self._relational.columns(old)))
+        added = self._relational.with_columns(frame, [formula.named(name) for name in new])
+        return self._relational.drop(added, [name for name in old if name not in new], mentions=False)
+
+
+def _nested(value: Value) -> list[list[Value]]:
+    """M takes `{"a", x}` for `{{"a", x}}`."""
+    if not isinstance(value, list) or not value:
+        return []
+    return [each for each in value if isinstance(each, list) and each] if isinstance(value[0], list) else [value]

@@ -1,0 +1,221 @@
+"""Evaluates a model's Power Query, lazily as M does, as far as it builds names and tables."""
+
+from __future__ import annotations
+
+from collections import ChainMap
+from collections.abc import Callable, Mapping, MutableMapping
+from functools import cache, partial
+
+from lineage_pipeline.formats.powerbi.m_sources import Sources
+from lineage_pipeline.formats.powerbi.m_syntax import Expression, parse
+from lineage_pipeline.formats.powerbi.m_tables import TableFunctions
+from lineage_pipeline.formats.powerbi.m_values import (
+    Closure,
+    Content,
+    Database,
+    Opaque,
+    Row,
+    Value,
+    formulas_in,
+    frames_in,
+)
+from lineage_pipeline.formats.powerbi.model import Model
+from lineage_pipeline.formats.program.formulas import Formula, column, computed
+from lineage_pipeline.formats.program.recorder import Frame, Recorder
+from lineage_pipeline.formats.program.relational import Relational
+from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, Text, TooMuchWork, joined
+from lineage_pipeline.formats.schema_file.document import Unparsable
+from lineage_pipeline.model.edges import Role
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.redaction.names import Naming, classify
+
+MOST_STEPS = 300_000
+_LITERAL_TABLES = ("#table", "Table.FromRows", "Table.FromList", "Table.FromRecords", "Table.FromColumns")
+
+Names = ChainMap[str, Callable[[], Value]]
+
+
+class PowerQuery:
+    def __init__(self, model: Model, recorder: Recorder) -> None:
+        self._recorder = recorder
+        self._steps = 0
+        self._calling: set[int] = set()
+        queries = {name: entry.value for name, entry in model.expressions.items()}
+        for table in model.tables.values():
+            partitions = (each for entry in table.entries for each in entry.all("partition") if each.value == "m")
+            queries.update((table.name, each.get("source")) for each in partitions)
+        self._shared: Names = ChainMap(
+            {name: self._lazily(name, partial(self.query, text)) for name, text in queries.items() if text}
+        )
+
+    def query(self, text: Text) -> Value:
+        try:
+            return self._value(parse(text), self._shared)
+        except Unparsable as error:
+            self._recorder.report(text.place._replace(line=error.line), GapCode.SYNTAX_ERROR, str(error))
+        except (TooMuchWork, RecursionError):
+            self._recorder.report(text.place, GapCode.EVALUATION_LIMIT, "following this query takes too much work")
+        return Opaque()
+
+    def shared(self, name: str) -> Value:
+        return self._shared[name]() if name in self._shared else Opaque()
+
+    def _lazily(self, name: str, evaluate: Callable[[], Value]) -> Callable[[], Value]:
+        """Once. A step that refers to itself, or that holds a secret, is not followed."""
+        started = False
+
+        @cache
+        def value() -> Value:
+            nonlocal started
+            if started or classify(name) is Naming.SECRET:
+                return Opaque()
+            started = True
+            return evaluate()
+
+        return value
+
+    def _bound(self, bindings: Mapping[str, Expression], outer: Names) -> Names:
+        own: MutableMapping[str, Callable[[], Value]] = {}
+        names = outer.new_child(own)
+        for name, expression in bindings.items():
+            # Inside its own definition, a name means what it means outside.
+            scope = names.new_child({name: outer[name]}) if name in outer else names
+            own[name] = self._lazily(name, partial(self._value, expression, scope))
+        return names
+
+    def _value(self, node: Expression, names: Names) -> Value:
+        self._steps += 1
+        if self._steps > MOST_STEPS:
+            raise TooMuchWork
+        parts, sources = node.parts, Sources(self._recorder, node.code.place)
+        match node.kind:
+            case "text":
+                return parts[0]
+            case "name":
+                value = names[parts[0]]() if parts[0] in names else str(parts[0])
+                return (
+                    value.doubted(CONSTANT_ELSEWHERE) if isinstance(value, Text) and parts[0] in self._shared else value
+                )
+            case "let":
+                scope = self._bound(parts[0], names)
+                for name in parts[0]:  # In order, so that a long query needs no deep recursion.
+                    with self._recorder.recording(None if _is_unused(name, node) else self._recorder.job):
+                        scope[name]()
+                return self._value(parts[1], scope)
+            case "list":
+                return [self._value(each, names) for each in parts[0]]
+            case "record":
+                scope = self._bound(parts[0], names)
+                return {name: scope[name]() for name in parts[0]}
+            case "function":
+                return Closure(lambda arguments: self._applied(node, arguments, names))
+            case "call":
+                return self._call(node, names)
+            case "item":
+                owner = self._value(parts[0], names)
+                return (
+                    sources.navigate(owner, self._value(parts[1], names))
+                    if parts[1:] and not isinstance(owner, list)
+                    else self._mixed(node, [owner])
+                )
+            case "field":
+                return self._field(self._value(parts[0], names), parts[1])
+            case "projection":
+                return self._tables(node).apply("SelectColumns", [self._value(parts[0], names), parts[1]])
+            case "operation":
+                operands = [self._value(each, names) for each in parts[0]]
+                return self._joined(node, operands) if set(parts[1]) == {"&"} else self._mixed(node, operands)
+            case "if" | "either":
+                return self._choice(node, [self._value(each, names) for each in parts])
+        return Opaque()
+
+    def _applied(self, function: Expression, arguments: list[Value], names: Names) -> Value:
+        if id(function) in self._calling:
+            return self._mixed(function, arguments)
+        given = zip(function.parts[0], (*arguments, *[Opaque()] * len(function.parts[0])), strict=False)
+        self._calling.add(id(function))
+        try:
+            return self._value(
+                function.parts[1], names.new_child({name: partial(_itself, value) for name, value in given})
+            )
+        finally:
+            self._calling.discard(id(function))
+
+    def _field(self, owner: Value, name: Text) -> Value:
+        if isinstance(owner, dict):
+            return owner.get(name, Opaque())
+        if isinstance(owner, Row) or (isinstance(owner, Frame) and name not in ("Data", "Content")):
+            return column(name, name.place, owner if isinstance(owner, Frame) else owner.frame)
+        return owner
+
+    def _tables(self, node: Expression) -> TableFunctions:
+        place = node.code.place
+        return TableFunctions(Relational(self._recorder, place), Sources(self._recorder, place).rows, node.code)
+
+    def _call(self, node: Expression, names: Names) -> Value:
+        function, arguments = self._value(node.parts[0], names), [self._value(each, names) for each in node.parts[1]]
+        if isinstance(function, Closure):
+            return function.apply(arguments)
+        name = function if type(function) is str else ""
+        if (source := Sources(self._recorder, node.code.place).connect(name, arguments)) is not None:
+            return source
+        if name in _LITERAL_TABLES and not frames_in(arguments) and not _connector_in(arguments):
+            return Relational(self._recorder, node.code.place).constants()
+        if name.startswith("Table.") and arguments and not formulas_in(arguments[:1]):
+            return self._tables(node).apply(name.removeprefix("Table."), arguments)
+        if name in ("Record.Field", "Table.Column") and len(arguments) == 2 and isinstance(arguments[1], Text):
+            return self._field(*arguments)
+        if name in ("Text.From", "Text.Trim", "List.Buffer") and arguments and isinstance(arguments[0], Text | list):
+            return arguments[0]
+        inner = [each.apply([Opaque()] * 2) if isinstance(each, Closure) else each for each in arguments]
+        return self._mixed(node, inner)
+
+    def _mixed(self, node: Expression, operands: list[Value]) -> Value:
+        """A value that is made from all of these."""
+        if formulas := formulas_in(operands):
+            return computed(node.code, (Role.TRANSFORMATION, formulas))
+        read = [Sources(self._recorder, node.code.place).rows(each) for each in operands if isinstance(each, Content)]
+        return Opaque(frames_in([*operands, *read]), _connector_in(operands))
+
+    def _joined(self, node: Expression, operands: list[Value]) -> Value:
+        if all(isinstance(each, list) for each in operands):
+            return [element for each in operands for element in each]
+        if any(isinstance(each, Frame) for each in operands):
+            return self._tables(node).apply("Combine", [operands])
+        if formulas_in(operands) or not any(isinstance(each, Text) for each in operands):
+            return self._mixed(node, operands)
+        holes = (
+            self._recorder.hole(str(part.parts[0]) if part.kind == "name" else "value", node.code.place)
+            for part in node.parts[0]
+        )
+        return joined(
+            [each if isinstance(each, Text) else hole for each, hole in zip(operands, holes, strict=True)],
+            CONSTANT_ELSEWHERE,
+        )
+
+    def _choice(self, node: Expression, parts: list[Value]) -> Value:
+        tests, arms = parts[:-2], parts[-2:]
+        if any(isinstance(each, Frame | Content | Database) for each in arms):
+            rows = Sources(self._recorder, node.code.place).rows
+            tables = [
+                rows(each)
+                for each in arms
+                if not isinstance(each, Opaque | str) or _connector_in([each]) or frames_in([each])
+            ]
+            return Relational(self._recorder, node.code.place).either(list(dict.fromkeys(tables)))
+        if formulas_in(parts):
+            return computed(node.code, (Role.TRANSFORMATION, formulas_in(arms)), (Role.CONDITIONAL, formulas_in(tests)))
+        return arms[0] if arms[0] == arms[1] and not isinstance(arms[0], Formula) else self._mixed(node, arms)
+
+
+def _itself(value: Value) -> Value:
+    return value
+
+
+def _connector_in(values: list[Value]) -> str:
+    return next((each.source for each in values if isinstance(each, Opaque) and each.source), "")
+
+
+def _is_unused(name: str, let: Expression) -> bool:
+    """A step that nothing else names is never run."""
+    return let.code.count(name) < 2

@@ -1,0 +1,53 @@
+"""What a trace holds."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+State = Literal["proven", "unresolved", "gap"]
+HOPS = ("source_map", "migration_sql", "metric_contract", "tmdl_measure", "dashboard_visual")
+
+
+class Citation(Struct, frozen=True, order=True):
+    """`anchor` names the place within the file, `quote` is the text there, and `note` says how it links."""
+
+    path: str
+    line: int
+    anchor: str
+    quote: str
+    note: str
+    state: State = "proven"
+
+
+class Hop(Struct):
+    hop: str
+    state: State
+    note: str
+    matches: list[Citation]
+
+
+class Reference(Struct):
+    path: str
+    outcome: Literal["consistent", "contradicted", "not_applicable", "gap"]
+    notes: list[str]
+
+
+class Trace(Struct, kw_only=True):
+    """With a `blocker` there is no chain. `file` is where `--write` puts it."""
+
+    format_version: int = 1
+    start: str
+    kind: Literal["column", "metric"]
+    blocker: str | None = None
+    file: str | None = None
+    hops: list[Hop] = []
+    reference: Reference | None = None
+    downstream: list[str] = []
+
+
+def hop_of(name: str, matches: list[Citation], *, missing: str = "", unlinked: str) -> Hop:
+    """`missing` names the artifact, if it is not there to be linked."""
+    matches = sorted(set(matches))
+    if any(each.state == "proven" for each in matches):
+        return Hop(name, "proven", "", matches)
+    return Hop(name, "gap", missing, matches) if missing else Hop(name, "unresolved", unlinked, matches)
