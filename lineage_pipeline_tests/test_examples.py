@@ -16,6 +16,8 @@ from lineage_pipeline_tests.outputs.openlineage.validation import assert_valid_e
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 POST_INVOICES = "routines/post_invoices.sql#sales.post_invoices"
+MONTHLY = "Revenue.SemanticModel/definition/tables/Monthly.tmdl"
+CHART = "Revenue.Overview.by_region"
 TABLE_EDGES = {
     ("warehouse", "load/customers.sql"): {"reads landing/customers.csv", "writes dw.sales.customers"},
     ("warehouse", "load/exchange_rates.sql"): {"reads landing/exchange_rates.csv", "writes dw.sales.exchange_rates"},
@@ -61,6 +63,9 @@ TABLE_EDGES = {
         "reads dw.finance.monthly_revenue",
         "writes dw.board.quarterly_revenue",
     },
+    ("dashboards", f"{MONTHLY}#Monthly"): {"reads dw.finance.monthly_revenue", "writes Revenue.Monthly"},
+    ("dashboards", f"{MONTHLY}#Monthly[Revenue]"): {"reads Revenue.Monthly", "writes Revenue.Monthly"},
+    ("dashboards", "Revenue.Report/definition.pbir#Overview.by_region"): {"reads Revenue.Monthly", f"writes {CHART}"},
 }
 
 
@@ -105,7 +110,13 @@ def test_the_net_amount_runs_from_the_legacy_file_to_every_report(graph):
         (*in_euros, "dw.finance.customer_ranking:revenue_eur"),
         (*in_euros, "dw.finance.monthly_revenue:revenue_eur", "dw.finance.campaign_revenue:revenue_eur"),
         (*in_euros, "dw.finance.monthly_revenue:revenue_eur", "dw.board.quarterly_revenue:revenue_eur"),
+        (*in_euros, "dw.finance.monthly_revenue:revenue_eur", "Revenue.Monthly:Euros", "Revenue.Monthly:Revenue", f"{CHART}:Revenue"),
     }
+
+
+def test_impact_from_the_first_source_names_the_visual(output, lineage):
+    found = lineage("impact", "billing_invoices.csv.NET_AMT", "--change", "values", "--graph", output, "--json")
+    assert CHART in {each["dataset"] for each in json.loads(found.out)["results"]}
 
 
 def test_the_gaps(graph):
@@ -151,5 +162,5 @@ def test_the_sql_runs_in_postgresql_and_leaves_the_columns_that_we_found(graph, 
     assert catalog == {
         dataset.id.name.removeprefix("dw."): [column.name for column in dataset.schema.columns]
         for dataset in graph.datasets
-        if dataset.kind != "file" and dataset.schema.complete and "board" not in dataset.id.name
+        if dataset.id.name.startswith("dw.") and dataset.schema.complete and "board" not in dataset.id.name
     }

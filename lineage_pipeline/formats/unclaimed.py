@@ -61,7 +61,7 @@ LANGUAGES = _by_name(
         "Pentaho": ".ktr .kjb",
         "DataStage": ".dsx",
         "Alteryx": ".yxmd",
-        "Power BI": ".pbix .pbit .dax .pq",
+        "Power BI binary or query": ".pbix .pbit .dax .pq",
         "Tableau": ".twb .twbx .tds",
         "LookML": ".lkml",
         "Terraform": ".tf .hcl",
@@ -107,7 +107,7 @@ _JSON_MARKS = _marks(
     {
         "Azure Data Factory": r'"activities"\s*:|"Microsoft\.DataFactory/',
         "Step Functions": r'"StartAt"\s*:',
-        "Power BI": r'"visualContainers"\s*:|"visualType"\s*:',
+        "Power BI bookmark or mobile layout": r'"visualContainers"\s*:|"visualType"\s*:',
         "Kafka Connect": r'"connector\.class"\s*:',
     }
 )

@@ -42,6 +42,7 @@ class Frame:
     basis: Basis = LITERAL
     aliases: dict[str, Frame] = field(default_factory=dict)
     may_have_no_columns: bool = False
+    is_dask: bool = False
 
     def read(self, line: int) -> Read:
         return Read(Name((self.name,), line))
@@ -156,6 +157,7 @@ class Recorder:
         for each in inputs:
             frame.basis = frame.basis.weakest(each.basis)
             frame.aliases |= each.aliases
+            frame.is_dask |= each.is_dask
         return frame
 
     def needs(self, frame: Frame) -> Frame:

@@ -186,7 +186,6 @@ def spark_dialect(at: Call) -> str:
 @dataclass
 class Platform:
     is_databricks: bool = False
-    uses_dask: bool = False
 
 
 def with_remarks(frame: Frame, formulas: Iterable[Formula | Everything], at: Call) -> Frame:

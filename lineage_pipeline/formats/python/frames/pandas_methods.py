@@ -43,7 +43,7 @@ def as_pandas(value: Value, call: Call) -> Pandas:
 
 
 @method(
-    "copy head tail sample sort_index compute persist repartition convert_dtypes infer_objects to_crs set_crs "
+    "copy head tail sample sort_index persist repartition convert_dtypes infer_objects to_crs set_crs "
     "set_geometry rename_axis ffill bfill interpolate abs truncate take clip to_pandas tz_localize tz_convert cx"
 )
 def _unchanged(self: Pandas, call: Call) -> Value:
@@ -55,6 +55,13 @@ def _unchanged(self: Pandas, call: Call) -> Value:
 )
 def _about_it(self: Pandas, call: Call) -> Value:
     return Unknown("summary", frames=self.frames)
+
+
+@method("compute")
+def _compute(self: Pandas, call: Call) -> Value:
+    frame = call.relational.select(self.frame, [Everything()])
+    frame.is_dask = False
+    return self.like(frame)
 
 
 @method("to_dict to_records to_numpy itertuples")

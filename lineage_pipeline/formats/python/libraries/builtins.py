@@ -6,11 +6,9 @@ from collections.abc import Callable
 from lineage_pipeline.formats.program.paths import below, parent_of
 from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, Text, joined
 from lineage_pipeline.formats.python.containers import as_dict
-from lineage_pipeline.formats.python.frames.columns import Platform
-from lineage_pipeline.formats.python.frames.pandas_frame import Pandas
 from lineage_pipeline.formats.python.functions import Function, Partial
 from lineage_pipeline.formats.python.string_methods import attribute, with_percent
-from lineage_pipeline.formats.python.values import MISSING, Call, Either, Thing, Unknown, Value, flattened, merged
+from lineage_pipeline.formats.python.values import MISSING, Call, Either, Thing, Unknown, Value, flattened, frames_in, merged
 
 _LONGEST_RANGE = 50
 Helper = Callable[[Call], Value]
@@ -44,7 +42,7 @@ def _on_text(words: str, change: Callable[[Text, Call], Value]) -> None:
 
 
 @_named(
-    "*.tqdm copy.copy copy.deepcopy contextlib.closing dask.delayed delayed.delayed *.compute os.fspath "
+    "*.tqdm copy.copy copy.deepcopy contextlib.closing dask.delayed delayed.delayed dask.compute os.fspath "
     "sqlalchemy.text sql.text expression.text db.text sql.SQL string.Template extensions.AsIs "
     "path.abspath path.realpath path.normpath path.expanduser Some Option "
     " Collections.unmodifiableList String.valueOf"
@@ -168,7 +166,7 @@ def _getattr(call: Call) -> Value:
 def _isinstance(call: Call) -> Value:
     """Helpers often take either of a pandas and a Dask frame."""
     is_dask = [isinstance(each, Unknown) and each.path.startswith("dask") for each in flattened([call.get(1)])]
-    if isinstance(call.get(0), Pandas) and all(is_dask) and not call.machine.state(Platform).uses_dask:
+    if all(is_dask) and not any(frame.is_dask for frame in frames_in([call.get(0)])) and frames_in([call.get(0)]):
         return False
     return Unknown("test")
 

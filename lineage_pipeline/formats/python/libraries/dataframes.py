@@ -7,7 +7,7 @@ from lineage_pipeline.formats.program.formulas import Formula
 from lineage_pipeline.formats.program.queries import Queries, is_sql
 from lineage_pipeline.formats.program.recorder import Frame
 from lineage_pipeline.formats.program.text import Text
-from lineage_pipeline.formats.python.frames.columns import Flavour, Platform, formula_of, plain, with_remarks
+from lineage_pipeline.formats.python.frames.columns import Flavour, formula_of, plain, with_remarks
 from lineage_pipeline.formats.python.frames.expression_frame import Rows, as_rows
 from lineage_pipeline.formats.python.frames.pandas_frame import Pandas
 from lineage_pipeline.formats.python.frames.pandas_methods import as_pandas
@@ -91,7 +91,6 @@ BY_ITS_NAME = Basis(
 def rule(callee: Unknown, call: Call) -> Value:
     name, path = callee.name, callee.path
     is_polars, is_library = path.startswith("polars."), path.startswith(_LIBRARIES) and not callee.frames
-    call.machine.state(Platform).uses_dask |= path.startswith("dask")
     frame: Frame
     if _READS_FILE.fullmatch(name) and call.values:
         frame = _narrowed(read_from(call.get(0, *_PATH_KEYWORDS), call), call)
@@ -123,6 +122,7 @@ def rule(callee: Unknown, call: Call) -> Value:
         return as_rows(callee.parent, call, Flavour.POLARS if name in _OF_POLARS else Flavour.SPARK).method(name, call)
     else:
         return MISSING
+    frame.is_dask = path.startswith("dask")
     return Rows(frame, Flavour.POLARS) if is_polars else Pandas(frame, strings(call.get(None, "index_col")) or ())
 
 

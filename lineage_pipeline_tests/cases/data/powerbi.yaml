@@ -1,0 +1,109 @@
+- id: powerbi-merge-group-and-measures
+  kind: powerbi
+  why: Columns pass through a merge, a grouping and a rename; a measure on a measure names it, and a filter argument only decides.
+  files:
+    Shop.SemanticModel/definition/model.tmdl: |
+      model Model
+    Shop.SemanticModel/definition/expressions.tmdl: |
+      expression Server = "db1" meta [IsParameterQuery=true, Type="Text"]
+
+      expression Customers =
+      		let
+      			Source = Sql.Database(Server, "shop")
+      		in
+      			Source{[Schema="dbo", Item="customers"]}[Data]
+    Shop.SemanticModel/definition/tables/Sales.tmdl: |
+      table Sales
+      	measure Total = SUM(Sales[Net])
+      	measure 'Total North' =
+      			VAR base = CALCULATE([Total], Sales[Region] = "North") // not Sales[Doubled]
+      			RETURN base
+      	column Region
+      		sourceColumn: region
+      	column Net
+      		sourceColumn: Net
+      	column Doubled = [Net] * 2
+      	partition Sales = m
+      		mode: import
+      		source =
+      			let
+      				Orders = Sql.Database(Server, "shop"){[Schema="dbo", Item="orders"]}[Data],
+      				Slim = Table.SelectColumns(Orders, {"customer_id", "amount"}),
+      				Merged = Table.NestedJoin(Slim, {"customer_id"}, Customers, {"id"}, "c", JoinKind.LeftOuter),
+      				Wide = Table.ExpandTableColumn(Merged, "c", {"region"}),
+      				Grouped = Table.Group(Wide, {"region"}, {{"sum", each List.Sum([amount]), type number}})
+      			in
+      				Table.RenameColumns(Grouped, {{"sum", "Net"}})
+  reads: [dbo.orders, dbo.customers]
+  writes: [Shop.Sales]
+  columns:
+    - dbo.customers.region -> Shop.Sales.Region
+    - dbo.orders.amount -> Shop.Sales.Net
+    - Shop.Sales.Net -> Shop.Sales.Doubled
+    - Shop.Sales.Net -> Shop.Sales.Total
+    - Shop.Sales.Total -> Shop.Sales.Total North
+  subtypes:
+    dbo.orders.amount -> Shop.Sales.Net: AGGREGATION
+
+- id: powerbi-bim-native-sql-append-and-legacy-layout
+  kind: powerbi
+  why: The older files hold the same things, with JSON inside strings.
+  files:
+    Old.Dataset/model.bim: |
+      {"compatibilityLevel": 1550, "model": {"tables": [{
+        "name": "Fees",
+        "columns": [{"name": "Fee", "sourceColumn": "fee"}],
+        "measures": [{"name": "Fees paid", "expression": ["", "SUM(Fees[Fee])"]}],
+        "partitions": [{"name": "p", "source": {"type": "m", "expression": [
+          "let",
+          "  Now = Sql.Database(\"db1\", \"pay\", [Query=\"SELECT gross - net AS fee FROM dbo.payments\"]),",
+          "  Past = Table.SelectColumns(Sql.Database(\"db1\", \"pay\"){[Schema=\"old\", Item=\"fees\"]}[Data], {\"fee\"})",
+          "in Table.Combine({Now, Past})"]}}]}]}}
+    Old.Report/definition.pbir: |
+      {"datasetReference": {"byPath": {"path": "../Old.Dataset"}}}
+    Old.Report/report.json: |
+      {"sections": [{"name": "s1", "displayName": "Costs", "visualContainers": [{"config":
+        "{\"name\":\"card1\",\"singleVisual\":{\"visualType\":\"card\",\"prototypeQuery\":{\"From\":[{\"Name\":\"f\",\"Entity\":\"Fees\"}],\"Select\":[{\"Measure\":{\"Expression\":{\"SourceRef\":{\"Source\":\"f\"}},\"Property\":\"Fees paid\"},\"Name\":\"Fees.Fees paid\"}]}}}"
+      }]}]}
+  reads: [dbo.payments, old.fees]
+  writes: [Old.Fees, Old.Costs.card1]
+  columns:
+    - dbo.payments.gross -> Old.Fees.Fee
+    - dbo.payments.net -> Old.Fees.Fee
+    - old.fees.fee -> Old.Fees.Fee
+    - Old.Fees.Fee -> Old.Fees.Fees paid
+    - Old.Fees.Fees paid -> Old.Costs.card1.Fees paid
+
+- id: powerbi-direct-lake-and-a-report-bound-by-connection
+  kind: powerbi
+  why: A report that names its model in a connection string joins it, and a field that the model lacks is a gap.
+  files:
+    Lake.SemanticModel/definition/model.tmdl: |
+      model Model
+    Lake.SemanticModel/definition/expressions.tmdl: |
+      expression DatabaseQuery = Sql.Database("lake.example.com", "gold")
+    Lake.SemanticModel/definition/tables/Stock.tmdl: |
+      table Stock
+      	column Units
+      		sourceColumn: units
+      	partition Stock = entity
+      		mode: directLake
+      		source
+      			entityName: stock_levels
+      			schemaName: dbo
+      			expressionSource: DatabaseQuery
+    Depot.Report/definition.pbir: |
+      {"datasetReference": {"byConnection": {"connectionString": "Data Source=powerbi://api.example.com/v1.0/myorg/Ops;Initial Catalog=Lake"}}}
+    Depot.Report/definition/pages/p/page.json: |
+      {"name": "p", "displayName": "Today"}
+    Depot.Report/definition/pages/p/visuals/v/visual.json: |
+      {"name": "v", "visual": {"visualType": "tableEx", "query": {"queryState": {"Values": {"projections": [
+        {"field": {"Column": {"Expression": {"SourceRef": {"Entity": "Stock"}}, "Property": "Units"}}},
+        {"field": {"Column": {"Expression": {"SourceRef": {"Entity": "Stock"}}, "Property": "Gone"}}}
+      ]}}}}}
+  reads: [dbo.stock_levels]
+  writes: [Lake.Stock, Depot.Today.v]
+  columns:
+    - dbo.stock_levels.units -> Lake.Stock.Units
+    - Lake.Stock.Units -> Depot.Today.v.Units
+  gaps: ["column_not_found Depot.Report/definition/pages/p/visuals/v/visual.json:3"]
