@@ -10,10 +10,10 @@ VIEW = "-- Größe\nCREATE VIEW größen AS\nSELECT id\nFROM orders;\n"
 
 
 def test_a_folder_becomes_events_and_gaps(tmp_path):
-    lineage = lineage_pipeline.analyze(str(write_tree(tmp_path, {"a.sql": VIEW, "b.py": "x"})), dialect="postgres")
+    lineage = lineage_pipeline.analyze(str(write_tree(tmp_path, {"a.sql": VIEW, "b.sas": "x"})), dialect="postgres")
     [event] = [event for event in lineage.events() if "job" in event]
     assert [dataset["name"] for dataset in event["inputs"] + event["outputs"]] == ["public.orders", "public.größen"]
-    assert [(gap.file, gap.code) for gap in lineage.gaps] == [("b.py", "language_unsupported")]
+    assert [(gap.file, gap.code) for gap in lineage.gaps] == [("b.sas", "language_unsupported")]
 
 
 def test_an_empty_folder_has_no_events(tmp_path):

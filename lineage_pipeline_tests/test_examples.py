@@ -110,7 +110,13 @@ def test_the_net_amount_runs_from_the_legacy_file_to_every_report(graph):
         (*in_euros, "dw.finance.customer_ranking:revenue_eur"),
         (*in_euros, "dw.finance.monthly_revenue:revenue_eur", "dw.finance.campaign_revenue:revenue_eur"),
         (*in_euros, "dw.finance.monthly_revenue:revenue_eur", "dw.board.quarterly_revenue:revenue_eur"),
-        (*in_euros, "dw.finance.monthly_revenue:revenue_eur", "Revenue.Monthly:Euros", "Revenue.Monthly:Revenue", f"{CHART}:Revenue"),
+        (
+            *in_euros,
+            "dw.finance.monthly_revenue:revenue_eur",
+            "Revenue.Monthly:Euros",
+            "Revenue.Monthly:Revenue",
+            f"{CHART}:Revenue",
+        ),
     }
 
 

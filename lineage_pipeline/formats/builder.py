@@ -6,7 +6,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from lineage_pipeline.formats.tree import Tree
-from lineage_pipeline.identity.engines import GENERIC, POWER_BI
+from lineage_pipeline.identity.engines import CICS, GENERIC, POWER_BI
 from lineage_pipeline.model.confidence import LITERAL, Basis
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.nodes import NO_ANNOTATIONS, Annotations
@@ -84,7 +84,7 @@ class FactsBuilder:
         schema: str = "",
     ) -> On:
         """The steps, as run over a connection."""
-        if dialect == POWER_BI:
+        if dialect in (POWER_BI, CICS):
             return On(line, tuple(steps), dialect, Scoping(), server)
         known = dialect_named(dialect or self._options.dialect)
         return On(line, tuple(steps), known.name, known.scoping, server, database, schema)

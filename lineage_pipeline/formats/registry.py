@@ -45,5 +45,14 @@ FORMATS = {
         paths=r"\.report/(?:definition/(?:.*/)?)?(?:report|reportextensions|page|visual)\.json$",
         uses_tree=True,
     ),
+    "cobol": _program(
+        "cobol",
+        ".cbl .cob .cobol .sqb .pco .cpy .copy .cpb .dcl",
+        sniff=marked(r"(?i)^.{0,6}\s*(?:ID(?:ENTIFICATION)?\s+DIVISION\s*\.|(?:0[1-5]|10)\s+[\w-]+\s+PIC\s+[SX9])"),
+    ),
+    "jcl": _program(
+        "jcl", ".jcl .proc", sniff=marked(r"\A(?://\*.*\n)*//[\w#$@<>&.]*\s+(?:JOB|PROC|EXEC|DD|SET)\b"), refines="sql"
+    ),
+    "cics": _program("lineage_pipeline.formats.jcl.definitions:extract", ".csd"),
     "mybatis": _program("mybatis", sniff=marked(r"<(?:mapper|sqlMap)\s+namespace\s*="), sniffed=".xml"),
 }

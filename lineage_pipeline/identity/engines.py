@@ -33,6 +33,7 @@ class Engine:
 
 GENERIC = "generic"
 POWER_BI = "powerbi"
+CICS = "cics"
 
 _ENGINES = {
     GENERIC: Engine("sql"),

@@ -13,7 +13,7 @@ _SCHEMES = {"s3a": "s3", "s3n": "s3", "gcs": "gs"}
 _CONTAINER_SCHEMES = {"abfs", "abfss", "wasb", "wasbs"}
 _BROKERS = {
     **dict.fromkeys(("kafka", "pubsub", "kinesis", "sns", "pulsar", "eventhub"), DatasetKind.TOPIC),
-    **dict.fromkeys(("sqs", "amqp", "mq", "jms", "servicebus", "tdq"), DatasetKind.QUEUE),
+    **dict.fromkeys(("sqs", "amqp", "mq", "jms", "servicebus", "tdq", "tsq"), DatasetKind.QUEUE),
 }
 
 

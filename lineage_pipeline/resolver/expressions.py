@@ -106,7 +106,7 @@ class Expressions:
         return record_of(relation.row, text).plus(relation.effects)
 
     def _star(self, star: Star, scope: Scope) -> list[Slot]:
-        row = Row(self._starred(star, scope).visible()).seen_at(star.line)
+        row = Row(self._starred(star, scope).visible()).seen_at(star.line, self._session.findings.site)
         inside = Scope(Relation(row))
         renames = [(old, new) for old, new in star.rename if not star.lenient or _may_have(row, old.parts[-1])]
         renamed = {old.parts[-1].lower(): new for old, new in renames}

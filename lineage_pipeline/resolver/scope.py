@@ -152,7 +152,7 @@ class Names:
             return None
         leading = Row(row.slots[: int(name[1:])])
         if len(leading.slots) == int(name[1:]) and not leading.open:
-            return leading.by_position().seen_at(line).slots[-1].value
+            return leading.by_position().seen_at(line, self._findings.site).slots[-1].value
         if any(origin.table in self._findings.files for slot in leading.open for origin in slot.value.origins):
             return None
         return self._unresolved(GapCode.COLUMN_OWNER_UNKNOWN, line, f"it is unknown which column {name} is")
@@ -187,7 +187,7 @@ class Names:
             return None
         if owner.row.open and not owner.aliased and not scoping.rows_first:
             return None
-        return record_of(owner.row.seen_at(line))
+        return record_of(owner.row.seen_at(line, self._findings.site))
 
     def _known_outside(self, level: Scope, name: str) -> bool:
         outer = list(level.outwards())[1:]

@@ -127,7 +127,9 @@ class Tables:
         relation = self._relations.rows(Read(name), Scope())
         destination = Destination(to.id, self._session.basis)
         self._findings.edge(EdgeKind.WRITES, to.id, destination.basis, line)
-        self._findings.deliver(relation.row.seen_at(line), relation.effects, destination, by_name=True)
+        self._findings.deliver(
+            relation.row.seen_at(line, self._findings.site), relation.effects, destination, by_name=True
+        )
 
 
 def _described(schema: Schema, stated: tuple[Column, ...]) -> Schema:

@@ -162,9 +162,9 @@ class Row:
     def through(self, role: Role, text: str = "", basis: Basis = LITERAL) -> Row:
         return Row([replace(slot, value=slot.value.through(role, text, basis)) for slot in self.slots])
 
-    def seen_at(self, line: int) -> Row:
-        """A column that nothing names is cited at the first star that takes it."""
-        return Row([_seen_at(slot, line) for slot in self.slots])
+    def seen_at(self, line: int, site: Site) -> Row:
+        """A column that nothing names is cited at the first star that takes it, or where another file reads it."""
+        return Row([_seen_at(slot, line, site.file) for slot in self.slots])
 
     def by_position(self, position: Position = Position.DECIDES) -> Row:
         """Marks the columns that only a star has taken so far."""
@@ -181,11 +181,13 @@ def _placed(slot: Slot, position: Position) -> Slot:
     return replace(slot, value=replace(slot.value, origins=tuple(origins)))
 
 
-def _seen_at(slot: Slot, line: int) -> Slot:
+def _seen_at(slot: Slot, line: int, file: int) -> Slot:
     value = slot.value
     if not value.origins or value.origins[0].line:
         return slot
-    origins = tuple([origin if origin.line else replace(origin, line=line) for origin in value.origins])
+    origins = tuple(
+        [o if o.line else replace(o, line=line if o.site.file == file else o.site.line) for o in value.origins]
+    )
     return replace(slot, value=Value(origins, value.fields, value.stated))
 
 

@@ -11,7 +11,7 @@ from lineage_pipeline_tests.trees import let_files_rest, write_tree
 FILES = {
     "orders.sql": "CREATE TABLE orders (id int, total numeric);",
     "big_orders.sql": "CREATE VIEW big_orders AS SELECT id FROM orders WHERE total > 100;",
-    "export.py": "print()",
+    "export.sas": "run;",
     "README.md": "# etl",
 }
 
@@ -41,7 +41,7 @@ def test_the_summary_says_what_was_found_and_what_was_not(lineage, etl, tmp_path
         "Dialects  postgres (as set) for 2 files in etl",
         "Reworked  hashed 2 of 2 files, parsed 2 of 2, linked 2 of 2 units",
         "Gaps      1, listed in errors.jsonl",
-        "       1  language_unsupported, such as export.py: no reader for Python files",
+        "       1  language_unsupported, such as export.sas: no reader for SAS files",
         f"          Fix: {lineage_pipeline.analyze(etl).gaps[0].fix}",
         "",
         f"Report: {tmp_path / 'lineage-out' / 'report.html'}",
@@ -103,8 +103,8 @@ def test_a_secret_reaches_no_output_and_no_store(lineage, etl, tmp_path):
 
 
 def test_a_name_cannot_drive_the_terminal(lineage, tmp_path):
-    write_tree(tmp_path / "odd", {"\x1b]0;title\x07[bold red]\nReport: x\u202e.py": "x"})
-    assert "such as \\x1b]0;title\\x07[bold red]\\nReport: x\\u202e.py: " in lineage("analyze", "odd").out
+    write_tree(tmp_path / "odd", {"\x1b]0;title\x07[bold red]\nReport: x\u202e.sas": "x"})
+    assert "such as \\x1b]0;title\\x07[bold red]\\nReport: x\\u202e.sas: " in lineage("analyze", "odd").out
 
 
 @pytest.mark.parametrize(

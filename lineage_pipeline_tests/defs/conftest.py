@@ -12,7 +12,7 @@ FILES = {
     "shop/orders.sql": "CREATE TABLE orders (id int, total numeric);",
     "shop/ids.sql": "CREATE VIEW ids AS SELECT id FROM orders;",
     "marts/sales.sql": "CREATE VIEW sales AS SELECT * FROM orders;",
-    "marts/export.py": "print()",
+    "marts/export.sas": "run;",
 }
 
 

@@ -73,8 +73,8 @@ def test_every_file_is_read_skipped_or_a_gap(root, bench):
         "rates.csv": "day,rate\n",
         "big.csv": "version https://git-lfs.github.com/spec/v1\n",
         "dump.sql": bytes(range(256)),
-        "pkg/__init__.py": "",
-        "pkg/job.py": "print()",
+        "pkg/empty": "",
+        "pkg/job.sas": "run;",
         "README.md": "# etl",
         os.fsdecode(b"caf\xe9.sql"): "SELECT 2",
     }
@@ -87,12 +87,12 @@ def test_every_file_is_read_skipped_or_a_gap(root, bench):
         ("dump.sql", "gap", "binary, where text was expected"),
         ("empty.sql", "read", "sql"),
         ("load", "read", "sql"),
-        ("pkg/__init__.py", "skipped", "empty"),
-        ("pkg/job.py", "gap", "no reader for Python files"),
+        ("pkg/empty", "skipped", "empty"),
+        ("pkg/job.sas", "gap", "no reader for SAS files"),
         ("rates.csv", "read", "csv"),
     ]
     unreadable = {("big.csv", "file_unreadable"), ("dump.sql", "file_unreadable")}
-    assert _gaps(source) == unreadable | {("pkg/job.py", "language_unsupported")}
+    assert _gaps(source) == unreadable | {("pkg/job.sas", "language_unsupported")}
     assert {file.path: file.sha256 for file in source.files}["load"] == hashlib.sha256(files["load"]).hexdigest()
 
 

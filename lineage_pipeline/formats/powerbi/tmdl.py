@@ -68,7 +68,7 @@ def _indent(line: str) -> int:
 
 def _from_tmdl(text: str, path: str) -> Entry:
     lines, at = text.split("\n"), 0
-    unit = min((depth for line in lines if line.strip() and (depth := _indent(line))), default=4)
+    unit = min((4, *(depth for line in lines if line.strip() and (depth := _indent(line)))))
     open_entries, comments = [(-1, Entry("file", "", Place(path, 1)))], list[str]()
     while at < len(lines):
         line, depth, place = lines[at].strip(), _indent(lines[at]), Place(path, at + 1)

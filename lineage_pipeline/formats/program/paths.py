@@ -2,10 +2,11 @@
 
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from lineage_pipeline.formats.program.recorder import Recorder
 from lineage_pipeline.formats.program.text import Place, Text, joined
+from lineage_pipeline.formats.tree import Tree
 
 # The first part of a path that starts from the file itself, and so is known relative to the source's root.
 ROOT = "\ue000"
@@ -77,3 +78,15 @@ def nearest(paths: Iterable[str], to: str) -> str | None:
 def _from_each_folder(file: str, written: str) -> Iterable[str]:
     folders = file.split("/")[:-1]
     return (posixpath.normpath("/".join([*folders[:depth], written])) for depth in range(len(folders), -1, -1))
+
+
+def members(tree: Tree, name: str, suffixes: Sequence[str], near: str) -> list[str]:
+    """The files that a library's member of this name may have become: the nearest first, then by their suffixes."""
+
+    def suffix(path: str) -> str:
+        return "" if posixpath.basename(path).lower() == name.lower() else posixpath.splitext(path)[1].lower()
+
+    def rank(path: str) -> tuple[int, int]:
+        return -len(posixpath.commonpath([f"/{path}", f"/{near}"])), suffixes.index(suffix(path))
+
+    return sorted((path for path in tree.find(f"{name}.*") if suffix(path) in suffixes), key=rank) if name else []

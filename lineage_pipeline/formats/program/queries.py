@@ -11,6 +11,7 @@ from lineage_pipeline.formats.program.connections import UNKNOWN_CONNECTION
 from lineage_pipeline.formats.program.formulas import Everything, Formula, Use
 from lineage_pipeline.formats.program.paths import code_file
 from lineage_pipeline.formats.program.recorder import Frame, Recorder
+from lineage_pipeline.formats.program.relational import Relational
 from lineage_pipeline.formats.program.text import TEMPLATED, Place, Text, as_lines, running_from
 from lineage_pipeline.formats.program.transfers import End
 from lineage_pipeline.model.confidence import LITERAL
@@ -18,7 +19,7 @@ from lineage_pipeline.model.edges import EdgeKind, Role
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.plan import query
 from lineage_pipeline.plan.query import Change, Item, With, Write
-from lineage_pipeline.plan.steps import Fill, Include, Report, Run, Step
+from lineage_pipeline.plan.steps import Assign, Fill, Include, Report, Run, Step
 from lineage_pipeline.sql.embedded import EmbeddedSql
 
 _BEFORE_CODE = r"(?:\s+|--[^\n]*|/\*.*?\*/|\{#.*?#\}|\{%.*?%\}|[({;])*+"
@@ -73,8 +74,11 @@ class Queries:
         self.place = place
         self.connection = connection
 
-    def run(self, text: Text, *, keeps_rows: bool = False) -> Ran:
-        """With `keeps_rows`, the caller goes on to use them, so they are not the job's result."""
+    def run(self, text: Text, *, keeps_rows: bool = False, binds: Sequence[Formula] = ()) -> Ran:
+        """With `keeps_rows`, the caller goes on to use them, so they are not the job's result.
+
+        `binds` give each `:name` in the text its value.
+        """
         recorder = self.recorder
         recorder.settings_used |= text.settings
         if recorder.holes.is_whole(text.strip().rstrip(";")):
@@ -90,6 +94,9 @@ class Queries:
         recorder.add(place, _drained(sql))
         if names_sql_file(file) and file != recorder.tree.path and not recorder.muted:
             recorder.builder.absorb(file)
+        for bind in binds:
+            value = Relational(recorder, self.place).select(None, [bind]).read(self.place.line)
+            recorder.add(self.place, [Assign(self.place.line, ((sql.name_parts(bind.name)[0],),), value)])
         rows = None
         if steps and isinstance(last := steps[-1], Run) and last.returns and not any(_writes([last])):
             rows = recorder.frame(Place(file, last.line), last.plan, basis=basis, connection=self.connection)

@@ -106,4 +106,4 @@
   columns:
     - dbo.stock_levels.units -> Lake.Stock.Units
     - Lake.Stock.Units -> Depot.Today.v.Units
-  gaps: ["column_not_found Depot.Report/definition/pages/p/visuals/v/visual.json:3"]
+  gaps: ["reference_not_found Depot.Report/definition/pages/p/visuals/v/visual.json:3"]

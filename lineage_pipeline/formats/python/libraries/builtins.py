@@ -8,7 +8,17 @@ from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, Text, join
 from lineage_pipeline.formats.python.containers import as_dict
 from lineage_pipeline.formats.python.functions import Function, Partial
 from lineage_pipeline.formats.python.string_methods import attribute, with_percent
-from lineage_pipeline.formats.python.values import MISSING, Call, Either, Thing, Unknown, Value, flattened, frames_in, merged
+from lineage_pipeline.formats.python.values import (
+    MISSING,
+    Call,
+    Either,
+    Thing,
+    Unknown,
+    Value,
+    flattened,
+    frames_in,
+    merged,
+)
 
 _LONGEST_RANGE = 50
 Helper = Callable[[Call], Value]

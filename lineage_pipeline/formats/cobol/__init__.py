@@ -1,0 +1,45 @@
+"""COBOL programs. A program owns what it does through SQL and CICS; a JCL step that runs it owns its files."""
+
+from lineage_pipeline.formats.cobol.flow import Medium, Port
+from lineage_pipeline.formats.cobol.machine import follow
+from lineage_pipeline.formats.cobol.programs import Library
+from lineage_pipeline.formats.cobol.recording import Allocation, Recording
+from lineage_pipeline.formats.program.recorder import Recorder
+from lineage_pipeline.formats.program.text import Text, joined
+from lineage_pipeline.formats.program.transfers import Transfers
+from lineage_pipeline.formats.tree import Tree
+from lineage_pipeline.model.edges import EdgeKind
+from lineage_pipeline.model.settings import ReadOptions
+from lineage_pipeline.plan.facts import FileFacts
+
+# The job that stands in for a step, where no JCL runs the program.
+FILES = "files"
+
+
+def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
+    recorder, library = Recorder(text, options, tree), Library(tree)
+    programs = library.programs(tree.path, text)
+    for number, program in enumerate(programs):
+        job = recorder.named_job(program.name if number else "", "program", program.place.line)
+        job.kind, job.line, job.labels = "program", program.place.line, [f"program:{program.name}"]
+        flow = follow(program, library)
+        with recorder.recording(job):
+            for problem in (*program.problems, *flow.problems.get(program.name, ())):
+                recorder.report(*problem)
+            for called in flow.calls.get(program.name, {}).values():
+                missing = f"the program {called} is not among the files"
+                recorder.relate(called.place, EdgeKind.EXECUTES, f"program:{called}", missing, called.basis)
+            Recording(recorder, flow).of_program(program.name)
+        if not number and any(port.medium is Medium.FILE for port in flow.ports):
+            with recorder.recording(recorder.named_job(FILES, "step", program.place.line)):
+                recorder.relate(program.place, EdgeKind.EXECUTES, tree.path)
+                Recording(recorder, flow, lambda port: _unallocated(recorder, port)).of_step()
+    return recorder.facts() if programs else FileFacts()
+
+
+def _unallocated(recorder: Recorder, port: Port) -> Allocation:
+    transfers = Transfers(recorder, port.place)
+    if port.is_path:
+        return [transfers.file(port.name)]
+    hole = recorder.hole(f"{port.program}.{port.name}", port.place)
+    return [transfers.file(joined([Text("mvs://default/", port.place), hole]))]

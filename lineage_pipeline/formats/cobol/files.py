@@ -1,0 +1,87 @@
+"""The verbs that read and write files."""
+
+from collections.abc import Callable, Sequence
+
+from lineage_pipeline.formats.cobol.assignments import move
+from lineage_pipeline.formats.cobol.context import Context, clauses
+from lineage_pipeline.formats.cobol.data import File
+from lineage_pipeline.formats.cobol.flow import Medium, Port
+from lineage_pipeline.formats.cobol.procedure import Statement
+from lineage_pipeline.formats.cobol.source import Token
+from lineage_pipeline.formats.cobol.storage import Area, Record, Span
+from lineage_pipeline.formats.program.text import Place
+
+_WHOLE = 1 << 30
+
+
+def files_in(context: Context, words: Sequence[Token]) -> list[File]:
+    return [context.program.data.files[token.word] for token in words if token.word in context.program.data.files]
+
+
+def read(context: Context, file: File, place: Place, into: Sequence[Area] = ()) -> None:
+    if file.is_scratch:
+        spans = list(context.storage.get((file, "released"), ()))
+    else:
+        port = _port(context, file, place)
+        port.layout = port.layout if port.layout.fields else file.layout
+        spans = [Span(0, file.layout.size or _WHOLE, Record(port, file.layout))]
+    context.storage[file] = frozenset(spans)
+    for area in into:
+        context.storage.copy_bytes(spans, area)
+
+
+def write(context: Context, file: File, place: Place, given: Area | None = None) -> None:
+    """The file's record is written as it stands, or as it was filled from `given`."""
+    if file.is_scratch:
+        held = context.storage.get(file, frozenset())
+        context.storage[file, "released"] = held.union(context.storage.get((file, "released"), ()))
+        return
+    port = _port(context, file, place, is_write=True)
+    if file.records:
+        record = Area(file.records[0], 0, file.layout.size, place)
+        is_described = file.layout.is_blank and given is not None and not given.layout.is_blank
+        context.send(port, record, given.layout if given and is_described else file.layout)
+
+
+def _port(context: Context, file: File, place: Place, *, is_write: bool = False) -> Port:
+    port = context.port(Medium.FILE, file.assigned, place, is_write=is_write)
+    port.is_path = file.is_path
+    return port
+
+
+def _open(context: Context, statement: Statement) -> None:
+    """For I-O, the other verbs give the direction."""
+    for mode, words in clauses(statement.words, ("INPUT", "OUTPUT", "EXTEND", "I-O")).items():
+        for file in files_in(context, words) if mode != "I-O" else ():
+            _port(context, file, statement.place, is_write=mode != "INPUT")
+
+
+def _read(context: Context, statement: Statement) -> None:
+    into = context.areas(clauses(statement.words, ("INTO", "KEY")).get("INTO", []))
+    for file in files_in(context, statement.words[:1]):
+        read(context, file, statement.place, into)
+
+
+def _write(context: Context, statement: Statement) -> None:
+    parts = clauses(statement.words, ("FROM", "AFTER", "BEFORE"))
+    given = next(iter(context.areas(parts.get("FROM", []))), None)
+    for record in context.areas(parts[""])[:1]:
+        if given:
+            move(context, given, record)
+        elif "FROM" in parts:
+            context.storage.fill(record, ())
+        if isinstance(record.item.storage, File):
+            write(context, record.item.storage, statement.place, given)
+
+
+def _delete(context: Context, statement: Statement) -> None:
+    for file in files_in(context, statement.words):
+        _port(context, file, statement.place, is_write=True).filters |= context.guards
+
+
+FILE_VERBS: dict[str, Callable[[Context, Statement], None]] = {
+    "OPEN": _open,
+    **dict.fromkeys(("READ", "RETURN"), _read),
+    **dict.fromkeys(("WRITE", "REWRITE", "RELEASE"), _write),
+    "DELETE": _delete,
+}
