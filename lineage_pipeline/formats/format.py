@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from lineage_pipeline.formats.tree import Tree
 from lineage_pipeline.formats.waiting import Lowered, Surroundings
+from lineage_pipeline.model.errors import Unparsable
+from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.settings import ReadOptions
-from lineage_pipeline.plan.facts import FileFacts
+from lineage_pipeline.plan.facts import FileFacts, Note
 
 
 class Format(NamedTuple):
@@ -36,7 +38,10 @@ class Format(NamedTuple):
         # Imported on first use, so that a scan loads only the parsers that it needs.
         module = self.package if ":" in self.package else f"lineage_pipeline.formats.{self.package}:extract"
         reader = pkgutil.resolve_name(module)
-        facts: FileFacts = reader(text, options, tree) if self.uses_tree else reader(text, options)
+        try:
+            facts: FileFacts = reader(text, options, tree) if self.uses_tree else reader(text, options)
+        except Unparsable as error:
+            return FileFacts(notes=(Note(error.line, GapCode.SYNTAX_ERROR, str(error)),))
         return facts
 
     def lower(self, body: bytes, surroundings: Surroundings) -> Lowered:

@@ -12,19 +12,12 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from lineage_pipeline.model.errors import Unparsable
+
 _DECLARATION = re.compile(r"\s*(?:<\?xml\s[^>]*>)?")
 _QUOTED = r"""(?:[^"'<>]++|"[^"]*+"|'[^']*+')*+"""
 # Only run on text that the parser accepted, where every other `<` opens a tag.
 _MARKUP = re.compile(rf"<!--.*?-->|<!\[CDATA\[.*?\]\]>|<\?.*?\?>|<!{_QUOTED}|<{_QUOTED}>", re.DOTALL)
-
-
-class MarkupError(Exception):
-    """The text is not XML that we read. `reason` quotes nothing of it, so it can go into a gap."""
-
-    def __init__(self, line: int, reason: str) -> None:
-        super().__init__(f"line {line}: {reason}")
-        self.line = line
-        self.reason = reason
 
 
 class Text(NamedTuple):
@@ -82,13 +75,13 @@ class Element:
 
 
 def parse(text: str) -> Element:
-    """The root of a document that is already decoded, whatever encoding it declares. Raises `MarkupError`."""
+    """The root of a document that is already decoded, whatever encoding it declares. Raises `Unparsable`."""
     text = _DECLARATION.sub(lambda found: "\n" * found[0].count("\n"), text, count=1)
     parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False, remove_pis=True)
     try:
         root = etree.fromstring(text.encode("utf-8", "replace"), parser)
     except etree.XMLSyntaxError as error:
-        raise MarkupError(error.lineno or 1, f"the XML is not well formed ({_kind_of(error)})") from None
+        raise Unparsable(error.lineno or 1, f"the XML is not well formed ({_kind_of(error)})") from None
     return _converted(root, None, _tag_lines(text))
 
 
@@ -124,7 +117,7 @@ def _tag_lines(text: str) -> Iterator[tuple[int, int]]:
         first = line + text.count("\n", position, found.start())
         line, position = first + found[0].count("\n"), found.end()
         if found[0].startswith("<!ENTITY"):
-            raise MarkupError(first, "the XML declares entities, which are never expanded")
+            raise Unparsable(first, "the XML declares entities, which are never expanded")
         if found[0][1] not in "!?":
             yield from [(first, line)] * (2 if found[0].endswith("/>") else 1)
 

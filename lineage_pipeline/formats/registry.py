@@ -54,5 +54,29 @@ FORMATS = {
         "jcl", ".jcl .proc", sniff=marked(r"\A(?://\*.*\n)*//[\w#$@<>&.]*\s+(?:JOB|PROC|EXEC|DD|SET)\b"), refines="sql"
     ),
     "cics": _program("lineage_pipeline.formats.jcl.definitions:extract", ".csd"),
+    "talend": _program("talend", ".item"),
+    "ssis": _program("ssis", ".dtsx"),
+    "datastage": _program("datastage", ".dsx"),
+    "matillion": _program(
+        "matillion",
+        sniff=marked(
+            r'^type: "?(?:orchestration|transformation)"?\s+version:|"(?:jobsTree|jobObject|implementationID)"\s*:'
+        ),
+        sniffed=".yaml .yml .json .orchestration .transformation",
+    ),
+    "control_m": _program(
+        "control_m",
+        sniff=marked(r'<DEFTABLE\b|(?<!ApplyOn")\s*:\s*\{\s*"Type"\s*:\s*"(?:Simple)?Folder"|^\s*"Type"\s*:\s*"Job:'),
+        sniffed=".xml .json",
+    ),
+    "pick": _program(
+        "pick",
+        sniff=marked(
+            r"""(?i)^[ \t]*(?:OPEN(?:SEQ)?\s.*\sTO\s+[\w.$]+\s+(?:ELSE|THEN)\b|"""
+            r"""(?:MAT)?READ[VU]?\s+[\w.]+\s+FROM\s+[\w.]+\s*,.*\s(?:ELSE|THEN)\b|(?-i:SUBROUTINE\s+\w+\.[\w.]+\s*(?:\(|$)))"""
+        ),
+        sniffed="* .bas",
+    ),
+    "log": _program("log", ".log", paths=r"\.log\.[\d-]+$"),
     "mybatis": _program("mybatis", sniff=marked(r"<(?:mapper|sqlMap)\s+namespace\s*="), sniffed=".xml"),
 }

@@ -21,9 +21,9 @@ WITHOUT_LINEAGE = _by_name(
         "lock file": ".lock package-lock.json pnpm-lock.yaml go.sum",
         "settings": ".toml .ini .cfg .conf .properties .env .in .editorconfig .gitattributes .gitmodules "
         ".gitkeep .sqlfluff .flake8 .python-version "
-        ".pbip .pbism .platform .sln .csproj .sqlproj .rproj pipfile go.mod",
+        ".conmgr .params .dtproj .pbip .pbism .platform .sln .csproj .sqlproj .rproj pipfile go.mod",
         "key or certificate": ".pem .key .crt .cer .pub .p12 .pfx",
-        "data": ".jsonl .ndjson .geojson .parquet .avro .orc .xls .xlsx .ods .sqlite .duckdb .pkl .log",
+        "data": ".jsonl .ndjson .geojson .parquet .avro .orc .xls .xlsx .ods .sqlite .duckdb .pkl",
         "backup or patch": ".bak .orig .rej .swp .patch .diff",
     }
 )
@@ -56,11 +56,8 @@ LANGUAGES = _by_name(
         "Pig": ".pig",
         "SQL*Loader": ".ctl",
         "Dataform": ".sqlx",
-        "SSIS": ".dtsx .conmgr",
         "SSRS": ".rdl",
-        "Talend": ".item",
         "Pentaho": ".ktr .kjb",
-        "DataStage": ".dsx",
         "Alteryx": ".yxmd",
         "Power BI binary or query": ".pbix .pbit .dax .pq",
         "Tableau": ".twb .twbx .tds",
@@ -117,7 +114,6 @@ _XML_MARKS = _marks(
         "Informatica": r"<POWERMART\b",
         "Liquibase": r"<databaseChangeLog\b",
         "Oozie": r"<workflow-app\b",
-        "Control-M": r"<DEFTABLE\b",
     }
 )
 

@@ -31,6 +31,8 @@ def located_file(source: str, written: str) -> TableKey:
     path = written.strip().replace("\\", "/")
     if url := _URL.fullmatch(path):
         return _remote_file(url[1].lower(), url[2], url[3])
+    if path.startswith("//'"):  # How z/OS UNIX names a dataset.
+        return _remote_file("mvs", "default", path.strip("/'"))
     if path.startswith("//"):
         host, _, rest = path[2:].partition("/")
         return _remote_file("file", host.lower(), f"/{rest}")

@@ -31,3 +31,11 @@ class Throttled(SourceError):
     def __init__(self, message: str, seconds: float = 60) -> None:
         super().__init__(message)
         self.seconds = seconds
+
+
+class Unparsable(Exception):
+    """A file is not in its format. The message quotes nothing of it, so it can go into a gap."""
+
+    def __init__(self, line: int, reason: str) -> None:
+        super().__init__(reason)
+        self.line = line

@@ -1,6 +1,7 @@
 import pytest
 
-from lineage_pipeline.formats.markup import Element, MarkupError, Text, parse
+from lineage_pipeline.formats.markup import Element, Text, parse
+from lineage_pipeline.model.errors import Unparsable
 
 
 def test_names_lose_their_namespaces():
@@ -33,7 +34,7 @@ def test_a_document_type_is_not_loaded(tmp_path):
 
 def test_declared_entities_are_refused(tmp_path):
     (tmp_path / "other.txt").write_text("other")
-    with pytest.raises(MarkupError, match="line 2: the XML declares entities"):
+    with pytest.raises(Unparsable, match="line 2: the XML declares entities"):
         parse(f'<!DOCTYPE a [\n<!ENTITY e SYSTEM "{tmp_path / "other.txt"}">]><a>&e;</a>')
 
 
@@ -41,7 +42,7 @@ def test_declared_entities_are_refused(tmp_path):
     ("text", "line"), [("", 1), ("<a>\n<hunter2></a>", 2), ("<a>\n\n<b p=hunter2/></a>", 3), ("<a>" * 5000, 1)]
 )
 def test_an_error_has_a_line_and_quotes_nothing(text, line):
-    with pytest.raises(MarkupError, match="not well formed") as raised:
+    with pytest.raises(Unparsable, match="not well formed") as raised:
         parse(text)
     assert raised.value.line == line
     assert "hunter2" not in str(raised.value)

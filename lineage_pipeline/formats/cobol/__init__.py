@@ -1,16 +1,20 @@
 """COBOL programs. A program owns what it does through SQL and CICS; a JCL step that runs it owns its files."""
 
+from msgspec.structs import replace
+
+from lineage_pipeline.formats.cobol.embedded_sql import declared_table
 from lineage_pipeline.formats.cobol.flow import Medium, Port
 from lineage_pipeline.formats.cobol.machine import follow
 from lineage_pipeline.formats.cobol.programs import Library
 from lineage_pipeline.formats.cobol.recording import Allocation, Recording
 from lineage_pipeline.formats.program.recorder import Recorder
-from lineage_pipeline.formats.program.text import Text, joined
+from lineage_pipeline.formats.program.text import Text, as_lines, joined
 from lineage_pipeline.formats.program.transfers import Transfers
 from lineage_pipeline.formats.tree import Tree
 from lineage_pipeline.model.edges import EdgeKind
 from lineage_pipeline.model.settings import ReadOptions
 from lineage_pipeline.plan.facts import FileFacts
+from lineage_pipeline.plan.steps import Define
 
 # The job that stands in for a step, where no JCL runs the program.
 FILES = "files"
@@ -29,12 +33,21 @@ def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
             for called in flow.calls.get(program.name, {}).values():
                 missing = f"the program {called} is not among the files"
                 recorder.relate(called.place, EdgeKind.EXECUTES, f"program:{called}", missing, called.basis)
+            for ddl in filter(None, (declared_table(token.body) for token in program.declarations if token.body)):
+                _describe(recorder, ddl)
             Recording(recorder, flow).of_program(program.name)
         if not number and any(port.medium is Medium.FILE for port in flow.ports):
             with recorder.recording(recorder.named_job(FILES, "step", program.place.line)):
                 recorder.relate(program.place, EdgeKind.EXECUTES, tree.path)
                 Recording(recorder, flow, lambda port: _unallocated(recorder, port)).of_step()
     return recorder.facts() if programs else FileFacts()
+
+
+def _describe(recorder: Recorder, ddl: Text) -> None:
+    file, code, lines = as_lines(ddl)
+    steps = recorder.builder.sql(None, "" if file == recorder.tree.path else file).script(code, lines)
+    described = [replace(step, documented=True, if_missing=True) for step in steps if isinstance(step, Define)]
+    recorder.add(ddl.place, described)
 
 
 def _unallocated(recorder: Recorder, port: Port) -> Allocation:

@@ -18,12 +18,15 @@ _USES_CURSOR = re.compile(rf"\s*(?:OPEN\s+({_NAME})|FETCH\b[^:]*?({_NAME})\s+(?:
 _SET = re.compile(r"\s*SET\s*(?=\(?\s*:)(?P<targets>[^=]*)=", re.IGNORECASE)
 _MOVES_DATA = re.compile(r"\s*\(*\s*(?:SELECT|WITH|INSERT|UPDATE|DELETE|MERGE|TRUNCATE|CALL|CREATE|DROP)\b", re.I)
 _DYNAMIC = re.compile(r"\s*(?:PREPARE|EXECUTE\s+IMMEDIATE)\b", re.IGNORECASE)
+_NATIONAL = re.compile(r"""'[^']*'|"[^"]*"|(?<![\w:])([A-Za-z]\w*[#@][\w#$@]*)""")
+_TABLE = re.compile(r"SQL\s+DECLARE\s+(\S+)\s+TABLE\b", re.IGNORECASE)
 _REGISTER = re.compile(r"\bCURRENT\s+(DATE|TIMESTAMP|TIME)\b", re.IGNORECASE)
 # Locking, isolation and hints, which move no data and which no parser of ours takes.
 _DB2_ONLY = re.compile(
     rf"--[^\n]*|\bWITH\s+(?:UR|CS|RS|RR)\b(?:\s+USE\s+AND\s+KEEP\s+\w+\s+LOCKS)?|\bFOR\s+(?:FETCH|READ)\s+ONLY\b|"
     rf"\bFOR\s+UPDATE\b(?:\s+OF\s+\w+(?:\s*,\s*\w+)*)?|\bOPTIMIZE\s+FOR\s+\d+\s+ROWS?\b|\bQUERYNO\s+\d+|"
     rf"\bWHERE\s+CURRENT\s+OF\s+{_NAME}|\bSKIP\s+LOCKED\s+DATA\b|\bFROM\s+SYSIBM\.SYSDUMMY1\b|"
+    r"\bWITH\s+DEFAULT(?=\s*[,)])|"
     r"(?<=[\d)])\s+(?:YEAR|MONTH|DAY|HOUR|MINUTE|SECOND)S\b",
     re.IGNORECASE,
 )
@@ -32,7 +35,15 @@ _DB2_ONLY = re.compile(
 def portable(sql: Text) -> Text:
     """DB2's SQL as other engines would have it."""
     sql = sql.substituted((*found.span(), " ") for found in _DB2_ONLY.finditer(sql))
+    national = (found for found in _NATIONAL.finditer(sql) if found[1])
+    sql = sql.substituted((*found.span(), f'"{found[1].lower()}"') for found in national)
     return sql.substituted((*found.span(), f"CURRENT_{found[1].upper()}") for found in _REGISTER.finditer(sql))
+
+
+def declared_table(block: Text) -> Text | None:
+    """`DECLARE t TABLE`, as DCLGEN writes it, turned into DDL."""
+    found = _TABLE.match(block)
+    return found and portable(block.substituted([(*found.span(), f"CREATE TABLE {found[1]}")]))
 
 
 class EmbeddedSql:

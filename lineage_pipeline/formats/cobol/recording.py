@@ -99,7 +99,8 @@ class Recording:
             key=lambda each: (each.port.place, each.port.name, each.column, each.role, each.place or place, each.text),
         )
         uses: dict[object, Use] = {}
-        for source in ordered:
+        flowing = {source[:2] for source in ordered if source.role is not Role.CONDITIONAL}
+        for source in (each for each in ordered if each.role is not Role.CONDITIONAL or each[:2] not in flowing):
             if frame := self._frame(source.port):
                 use = Use(source.role, (source.column,), source.place or place, frame)
                 uses.setdefault((source.role, source.column, frame), use)

@@ -16,8 +16,8 @@ from lineage_pipeline.formats.dbt import artifacts, properties
 from lineage_pipeline.formats.dbt.declarations import Key, Macro, Task, declare, waiting_unit
 from lineage_pipeline.formats.dbt.layout import PROJECT_FILE, Place, locate, read_profiles, read_project
 from lineage_pipeline.formats.registry import FORMATS
-from lineage_pipeline.formats.schema_file.document import Unparsable
 from lineage_pipeline.formats.tree import Tree
+from lineage_pipeline.model.errors import Unparsable
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.settings import ReadOptions
 from lineage_pipeline.model.unread import Unread

@@ -4,7 +4,8 @@ from typing import Any
 
 from yaml import MappingNode, Node, ScalarNode
 
-from lineage_pipeline.formats.schema_file.document import Unparsable, compose
+from lineage_pipeline.formats.schema_file.document import compose
+from lineage_pipeline.model.errors import Unparsable
 from lineage_pipeline.redaction import MASK, mask
 
 _MOST_VALUES = 2_000_000

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from lineage_pipeline.formats.dbt.declarations import Key, Project, Task, declare, waiting_unit
 from lineage_pipeline.formats.dbt.documents import Mapping, listed, load, mapping
-from lineage_pipeline.formats.schema_file.document import Unparsable
 from lineage_pipeline.formats.tree import Tree
+from lineage_pipeline.model.errors import Unparsable
 from lineage_pipeline.model.settings import ReadOptions
 from lineage_pipeline.plan.facts import FileFacts
 from lineage_pipeline.redaction import mask

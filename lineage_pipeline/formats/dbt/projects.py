@@ -10,8 +10,8 @@ import msgspec
 from lineage_pipeline.formats.dbt.declarations import Key, Macro, Project, Settings
 from lineage_pipeline.formats.dbt.documents import listed, load, mapping
 from lineage_pipeline.formats.dbt.layout import PACKAGE_FOLDERS, is_within
-from lineage_pipeline.formats.schema_file.document import Unparsable
 from lineage_pipeline.formats.waiting import Found, Surroundings
+from lineage_pipeline.model.errors import Unparsable
 
 T = TypeVar("T")
 

@@ -6,14 +6,13 @@ from urllib.parse import quote
 from lineage_pipeline.formats.program.documents import Mapping, dig, entries, load_yaml, section, text_at, texts
 from lineage_pipeline.formats.program.recorder import Recorder
 from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, Text
-from lineage_pipeline.formats.schema_file.document import Unparsable
 from lineage_pipeline.formats.shell.script import run_script
 from lineage_pipeline.formats.tree import Tree
 from lineage_pipeline.model.edges import EdgeKind
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.nodes import DatasetKind, NodeId
 from lineage_pipeline.model.settings import ReadOptions
-from lineage_pipeline.plan.facts import FileFacts, Note
+from lineage_pipeline.plan.facts import FileFacts
 from lineage_pipeline.plan.steps import Situate
 from lineage_pipeline.redaction import mask
 
@@ -32,10 +31,7 @@ _PLACES = {
 
 
 def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
-    try:
-        workflow = section(load_yaml(text, tree.path))
-    except Unparsable as error:
-        return FileFacts(notes=(Note(error.line, GapCode.SYNTAX_ERROR, str(error)),))
+    workflow = section(load_yaml(text, tree.path))
     recorder = Recorder(text, options, tree)
     recorder.job.kind, recorder.job.description = "workflow", text_at(workflow, "name") or None
     recorder.job.labels.append(f"workflow:{text_at(workflow, 'name')}")

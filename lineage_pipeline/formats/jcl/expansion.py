@@ -71,6 +71,10 @@ class Expansion:
             if job.name or any(card.operation == "EXEC" for card in own):
                 self.jobs.append(job)
                 job.steps = self._steps(list(self._without_procedures(own)) if job.name else own, {}, 0)
+                for step in (step for step in job.steps if step.program.startswith("*.")):
+                    library = _referred(step.program, job.steps)
+                    member = library and re.search(r"\((.+)\)", library)
+                    step.program = step.program.changed(member[1].upper()) if member else step.program
 
     def _without_procedures(self, own: Sequence[Card]) -> Iterator[Card]:
         body = None
@@ -142,10 +146,7 @@ class Expansion:
         name = named.get("DSN") or named.get("DSNAME") or named.get("PATH")
         data = card.data and self._filled(card.data, symbols, only_known="SYMBOLS" not in named)
         if name and name.startswith("*."):
-            *owner, dd = name[2:].upper().split(".")
-            earlier = (step for step in reversed(steps) if f".{step.name}".endswith(f".{'.'.join(owner)}") or not owner)
-            found = next((step.dds[dd][0].name for step in earlier if step.dds.get(dd)), None)
-            name = found or self._recorder.hole(name, card.place)
+            name = _referred(name, steps) or self._recorder.hole(name, card.place)
         is_dummy = "DUMMY" in (each.upper() for each in positional) or "SYSOUT" in named or name == "NULLFILE"
         is_inherited = not (name or is_dummy or card.data is not None or "DDNAME" in named)
         return Dd(card.place, None if is_dummy else name, data, "*" if is_inherited else named.get("DDNAME", ""))
@@ -160,6 +161,13 @@ class Expansion:
                     yield *found.span(), self._recorder.hole(name, text.place)
 
         return text.substituted(replacements())
+
+
+def _referred(reference: str, steps: Sequence[Step]) -> Text | None:
+    """The dataset that `*.STEP.DD` means."""
+    *owner, dd = reference[2:].upper().split(".")
+    earlier = (step for step in reversed(steps) if f".{step.name}".endswith(f".{'.'.join(owner)}") or not owner)
+    return next((step.dds[dd][0].name for step in earlier if step.dds.get(dd)), None)
 
 
 def _placed(

@@ -3,14 +3,14 @@
 import re
 
 from lineage_pipeline.formats import markup
-from lineage_pipeline.formats.markup import Element, MarkupError
+from lineage_pipeline.formats.markup import Element
 from lineage_pipeline.formats.program.queries import Queries
 from lineage_pipeline.formats.program.recorder import Recorder
 from lineage_pipeline.formats.program.text import Text, joined, running_from
 from lineage_pipeline.formats.tree import Tree
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.settings import ReadOptions
-from lineage_pipeline.plan.facts import FileFacts, Note
+from lineage_pipeline.plan.facts import FileFacts
 
 _STATEMENTS = ("select", "insert", "update", "delete", "statement", "procedure")
 _MOST_INCLUDES = 2_000
@@ -19,10 +19,7 @@ _TRIMS = {"where": ("WHERE", "AND|OR", ""), "set": ("SET", ",", ","), "dynamic":
 
 
 def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
-    try:
-        root = markup.parse(text)
-    except MarkupError as error:
-        return FileFacts(notes=(Note(error.line, GapCode.SYNTAX_ERROR, error.reason),))
+    root = markup.parse(text)
     recorder = Recorder(text, options, tree)
     for statement in root.children(*_STATEMENTS):
         with recorder.recording(recorder.named_job(statement.get("id"), "statement", statement.line)):

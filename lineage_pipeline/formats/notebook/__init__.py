@@ -15,11 +15,11 @@ from lineage_pipeline.formats.python.frames.pandas_frame import Pandas
 from lineage_pipeline.formats.python.functions import loaded
 from lineage_pipeline.formats.python.program import Program
 from lineage_pipeline.formats.python.source import python_source
-from lineage_pipeline.formats.schema_file.document import Unparsable
 from lineage_pipeline.formats.shell.commands import find_job
 from lineage_pipeline.formats.shell.script import run_script
 from lineage_pipeline.formats.tree import Tree
 from lineage_pipeline.model.edges import EdgeKind
+from lineage_pipeline.model.errors import Unparsable
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.settings import ReadOptions
 from lineage_pipeline.plan.facts import FileFacts, Note

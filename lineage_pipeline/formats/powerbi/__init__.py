@@ -3,8 +3,8 @@
 from lineage_pipeline.formats.powerbi.model_jobs import read_model_file
 from lineage_pipeline.formats.powerbi.reports import read_report
 from lineage_pipeline.formats.program.recorder import Recorder
-from lineage_pipeline.formats.schema_file.document import Unparsable
 from lineage_pipeline.formats.tree import Tree
+from lineage_pipeline.model.errors import Unparsable
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.settings import ReadOptions
 from lineage_pipeline.plan.facts import FileFacts, Note

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from lineage_pipeline.formats.program.documents import Mapping, dig, entries, load_json, section, text_at
 from lineage_pipeline.formats.program.recorder import Recorder
 from lineage_pipeline.formats.program.text import Place, Text
-from lineage_pipeline.formats.schema_file.document import Unparsable
+from lineage_pipeline.model.errors import Unparsable
 from lineage_pipeline.model.gaps import GapCode
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 from lineage_pipeline.formats.program.text import Text
-from lineage_pipeline.formats.schema_file.document import Unparsable
+from lineage_pipeline.model.errors import Unparsable
 
 T = TypeVar("T")
 

@@ -13,10 +13,10 @@ from lineage_pipeline.formats.program.formulas import Formula, column
 from lineage_pipeline.formats.program.recorder import Frame, Recorder
 from lineage_pipeline.formats.program.text import Place
 from lineage_pipeline.formats.program.transfers import End, Transfers
-from lineage_pipeline.formats.schema_file.document import Unparsable
 from lineage_pipeline.formats.tree import Tree
 from lineage_pipeline.identity.engines import POWER_BI
 from lineage_pipeline.model.confidence import LITERAL
+from lineage_pipeline.model.errors import Unparsable
 from lineage_pipeline.plan.query import Name
 
 _ITEM_FOLDER = re.compile(r"(?:.*/)?[^/]+\.(?:semanticmodel|dataset|report)(?=/)", re.IGNORECASE)

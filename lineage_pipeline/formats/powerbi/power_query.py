@@ -24,8 +24,8 @@ from lineage_pipeline.formats.program.formulas import Formula, column, computed
 from lineage_pipeline.formats.program.recorder import Frame, Recorder
 from lineage_pipeline.formats.program.relational import Relational
 from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, Text, TooMuchWork, joined
-from lineage_pipeline.formats.schema_file.document import Unparsable
 from lineage_pipeline.model.edges import Role
+from lineage_pipeline.model.errors import Unparsable
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.redaction.names import Naming, classify
 

@@ -7,7 +7,8 @@ from typing import Any
 from yaml import MappingNode, Node, ScalarNode
 
 from lineage_pipeline.formats.program.text import Place, Text, running_from
-from lineage_pipeline.formats.schema_file.document import Unparsable, compose
+from lineage_pipeline.formats.schema_file.document import compose
+from lineage_pipeline.model.errors import Unparsable
 
 _MOST_VALUES = 2_000_000
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}]|[^\s\[\]{},:"]+')

@@ -19,7 +19,7 @@ from lineage_pipeline.model.edges import EdgeKind, Role
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.plan import query
 from lineage_pipeline.plan.query import Change, Item, With, Write
-from lineage_pipeline.plan.steps import Assign, Fill, Include, Report, Run, Step
+from lineage_pipeline.plan.steps import Assign, Fill, Include, Invoke, Report, Run, Step
 from lineage_pipeline.sql.embedded import EmbeddedSql
 
 _BEFORE_CODE = r"(?:\s+|--[^\n]*|/\*.*?\*/|\{#.*?#\}|\{%.*?%\}|[({;])*+"
@@ -44,10 +44,11 @@ _SQL_FILE = re.compile(r"\S+\.(?:sql|hql|bql|ddl)", re.IGNORECASE)
 
 
 class Ran(NamedTuple):
-    """The `rows` that the last statement returns, and the `writes` of them all."""
+    """The `rows` that the last statement returns, which `is_call` if it calls a routine, and the `writes` of all."""
 
     rows: Frame | None = None
     writes: tuple[tuple[End, Write], ...] = ()
+    is_call: bool = False
 
 
 def is_sql(text: str) -> bool:
@@ -100,9 +101,14 @@ class Queries:
         rows = None
         if steps and isinstance(last := steps[-1], Run) and last.returns and not any(_writes([last])):
             rows = recorder.frame(Place(file, last.line), last.plan, basis=basis, connection=self.connection)
+        is_call = keeps_rows and bool(steps) and isinstance(steps[-1], Invoke)
+        if is_call and isinstance(last := steps[-1], Invoke):
+            rows = recorder.frame(
+                Place(file, last.line), query.CallRows(last.call, ""), basis=basis, connection=self.connection
+            )
         recorder.add(place, steps[:-1] if rows and keeps_rows else steps, basis, self.connection)
         writes = tuple((End(write.target, basis, self.connection), write) for write in _writes(steps))
-        return Ran(recorder.needs(rows) if rows and keeps_rows else rows, writes)
+        return Ran(recorder.needs(rows) if rows and keeps_rows else rows, writes, is_call)
 
     def run_file(self, path: Text, fills: Mapping[str, str] | None = None, *, keeps_rows: bool = False) -> Ran:
         """`fills` are the values of the client's own variables."""

@@ -117,7 +117,7 @@ class Transfers:
         self.recorder.needs(frame)
         if not self._is_named(target) or target.name is None:
             return
-        target = self._here(target)
+        target = self.here(target)
         assert target.name is not None
         line, rows = self.place.line, Select(frame.read(self.place.line), (Star(self.place.line),))
         step: Step
@@ -134,7 +134,7 @@ class Transfers:
 
     def touch(self, target: End, rows: Plan | None = None) -> None:
         """A write of which no column is known."""
-        if self._is_named(target) and (name := self._here(target).name):
+        if self._is_named(target) and (name := self.here(target).name):
             step = _writing(self.place.line, Write(name, WriteMode.INSERT, rows, by_name=True))
             self.recorder.add(self.place, [step], target.basis, target.connection)
 
@@ -154,7 +154,7 @@ class Transfers:
         else:
             self.write(target, frame)
 
-    def _here(self, target: End) -> End:
+    def here(self, target: End) -> End:
         """A dataset that was named in one place may be written in another file."""
         return target._replace(name=target.name and replace(target.name, line=self.place.line))
 

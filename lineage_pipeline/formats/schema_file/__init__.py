@@ -1,7 +1,8 @@
 """A YAML or JSON file that lists the columns of the table that the settings name."""
 
 from lineage_pipeline.formats.schema_file.columns import SchemaReader
-from lineage_pipeline.formats.schema_file.document import Unparsable, compose
+from lineage_pipeline.formats.schema_file.document import compose
+from lineage_pipeline.model.errors import Unparsable
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.settings import ReadOptions
 from lineage_pipeline.plan.facts import FileFacts, Note, Unit

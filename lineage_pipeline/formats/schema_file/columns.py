@@ -2,8 +2,8 @@
 
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
-from lineage_pipeline.formats.schema_file.document import Unparsable
 from lineage_pipeline.identity.engines import Engine
+from lineage_pipeline.model.errors import Unparsable
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.nodes import Column
 from lineage_pipeline.plan.facts import Note

@@ -5,16 +5,12 @@ import re
 
 import yaml
 
+from lineage_pipeline.model.errors import Unparsable
+
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 # The C parser recurses, and too deep a document would end the process.
 _DEEPEST = 200
 _NESTING = re.compile(r"[\[\]{}]|^(?:[ ]*[-?][ ]){200}|^[ ]{2000}", re.MULTILINE)
-
-
-class Unparsable(Exception):
-    def __init__(self, line: int, reason: str) -> None:
-        super().__init__(reason)
-        self.line = line
 
 
 def compose(text: str) -> yaml.Node:

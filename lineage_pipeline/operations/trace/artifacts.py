@@ -13,8 +13,7 @@ from lineage_pipeline.config.sources import Folder
 from lineage_pipeline.config.tree_file import TracePaths, read_trace_paths
 from lineage_pipeline.formats.program.documents import Mapping, load_yaml, section, text_at, texts
 from lineage_pipeline.formats.program.text import Place, Text
-from lineage_pipeline.formats.schema_file.document import Unparsable
-from lineage_pipeline.model.errors import SettingsError
+from lineage_pipeline.model.errors import SettingsError, Unparsable
 from lineage_pipeline.model.graph import Graph
 from lineage_pipeline.operations.trace.chain import Citation, State
 from lineage_pipeline.redaction import mask

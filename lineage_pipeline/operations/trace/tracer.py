@@ -6,8 +6,8 @@ from pathlib import Path
 
 from lineage_pipeline.formats.program.documents import entries, text_at
 from lineage_pipeline.formats.program.text import Place
-from lineage_pipeline.formats.schema_file.document import Unparsable
 from lineage_pipeline.model.edges import ColumnEdge
+from lineage_pipeline.model.errors import Unparsable
 from lineage_pipeline.model.nodes import DatasetKind, Job, NodeId
 from lineage_pipeline.operations.trace.artifacts import Artifacts, Contract, is_blank
 from lineage_pipeline.operations.trace.chain import Citation, Hop, Trace, hop_of

@@ -233,7 +233,7 @@
     - NIGHT.jcl#NIGHT.MERGE.KEEP depends_on NIGHT.jcl#NIGHT.MERGE.SORT
     - NIGHT.jcl#NIGHT.LOAD depends_on NIGHT.jcl#NIGHT.MERGE.KEEP
     - NIGHT.jcl#NIGHT.OTHER depends_on NIGHT.jcl#NIGHT.LOAD
-  gaps: ["job_not_found NIGHT.jcl:12", "star_unresolved proc/MERGER.prc:9", "star_unresolved NIGHT.jcl:5"]
+  gaps: ["job_not_found NIGHT.jcl:12", "star_unresolved proc/MERGER.prc:9", "star_unresolved NIGHT.jcl:5", "star_unresolved proc/MERGER.prc:3"]
   absent: [Zq7wXk2p, TEST.EAST]
 
 - id: cobol-that-no-jcl-runs

@@ -12,7 +12,7 @@ from lineage_pipeline.formats.python.frames.pandas_frame import Pandas
 from lineage_pipeline.formats.python.frames.storage import read_from
 from lineage_pipeline.formats.python.libraries.files import content_of
 from lineage_pipeline.formats.python.values import MISSING, Call, Thing, Unknown, Value
-from lineage_pipeline.formats.schema_file.document import Unparsable
+from lineage_pipeline.model.errors import Unparsable
 from lineage_pipeline.redaction.names import Naming, classify
 from lineage_pipeline.templating.template import expand
 

@@ -1,0 +1,53 @@
+"""DataStage exports. Each job is a job, and so is each activity of a sequence."""
+
+from lineage_pipeline.formats.datastage.design import Design
+from lineage_pipeline.formats.datastage.export import Record, parse
+from lineage_pipeline.formats.datastage.stages import run_stage
+from lineage_pipeline.formats.program.components import in_order
+from lineage_pipeline.formats.program.recorder import Recorder
+from lineage_pipeline.formats.program.text import Text, joined
+from lineage_pipeline.formats.shell.script import run_script
+from lineage_pipeline.formats.tree import Tree
+from lineage_pipeline.model.edges import EdgeKind
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.model.settings import ReadOptions
+from lineage_pipeline.plan.facts import FileFacts
+
+
+def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
+    recorder, export = Recorder(text, options, tree, finds_unplaced=True), parse(text, tree.path)
+    recorder.job.kind = "function"
+    if not export.parts:
+        recorder.report(export.place, GapCode.SYNTAX_ERROR, "it is no DSX export")
+    for container in export.all("DSSHAREDCONTAINER"):
+        recorder.report(container.place, GapCode.OPERATION_UNSUPPORTED, "a shared container is not read")
+    for record in export.all("DSJOB"):
+        design = Design(record, recorder)
+        job = recorder.named_job(record.get("Identifier"), "job", record.place.line)
+        job.labels, job.description = [f"datastage:{job.symbol}"], design.root.get("Description") or None
+        with recorder.recording(job):
+            for stage in in_order({stage: design.parents(stage) for stage in design.stages}):
+                if stage.get("OLEType").startswith("CJS"):
+                    _run_activity(stage, design)
+                else:
+                    run_stage(stage, design)
+    return recorder.facts()
+
+
+def _run_activity(activity: Record, design: Design) -> None:
+    recorder, place = design.recorder, activity.place
+    sequence = recorder.job_name(recorder.job)
+    job = recorder.named_job(f"{recorder.job.symbol}.{activity.get('Name')}", "task", place.line)
+    recorder.relate(place, EdgeKind.SCHEDULES, recorder.job_name(job))
+    with recorder.recording(job):
+        for earlier in design.parents(activity):
+            recorder.relate(place, EdgeKind.DEPENDS_ON, f"{sequence}.{earlier.get('Name')}")
+        if name := activity.get("Jobname", "JobName"):
+            recorder.relate(
+                name.place, EdgeKind.EXECUTES, f"datastage:{name}", f"the job {name} is not among the files"
+            )
+        elif command := activity.get("Command", "CommandName"):
+            line = joined([command, Text(" ", place), activity.get("CommandParameters", "Parameters")])
+            run_script(recorder, design.filled(line))
+        elif "Routine" in activity.get("OLEType"):
+            recorder.report(place, GapCode.OPERATION_UNSUPPORTED, "what a routine does is not read")

@@ -1,0 +1,55 @@
+"""One job's stages, the links between them, and its parameters."""
+
+import re
+
+from lineage_pipeline.formats.datastage.export import Record
+from lineage_pipeline.formats.program.recorder import Frame, Recorder
+from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, Text
+from lineage_pipeline.redaction.names import Naming, classify
+
+_PARAMETER = re.compile(r"#(\$?[\w.$]+)#")
+_ENCRYPTED = "1"
+
+
+class Design:
+    """A link has a pin at each end. `rows` are by the pin that they leave."""
+
+    def __init__(self, job: Record, recorder: Recorder) -> None:
+        self.recorder = recorder
+        self.rows: dict[Record, Frame] = {}
+        self._records = {each.get("Identifier"): each for each in job.all("DSRECORD")}
+        self.root = self._records.get(Text("ROOT", job.place), job)
+        self.stages = [each for each in job.all("DSRECORD") if each.get("InputPins", "OutputPins", "Jobname")]
+        self._defaults = {
+            str(each.get("Name")): each.get("Default")
+            for each in self.root.all("Parameters")
+            if each.get("ParamType") != _ENCRYPTED and classify(each.get("Name")) is not Naming.SECRET
+        }
+
+    def pins(self, stage: Record, side: str) -> list[Record]:
+        return self._named(stage.get(f"{side}Pins"))
+
+    def partner(self, pin: Record) -> Record:
+        """The pin at the link's other end."""
+        return next(iter(self._named(pin.get("Partner"))[1:]), pin)
+
+    def parents(self, stage: Record) -> list[Record]:
+        feeding = (each for each in self.stages for pin in self.pins(each, "Output"))
+        targets = (self._named(pin.get("Partner"))[:1] for each in self.stages for pin in self.pins(each, "Output"))
+        return [each for each, target in zip(feeding, targets, strict=True) if target == [stage]]
+
+    def filled(self, text: Text) -> Text:
+        def value(name: str) -> Text:
+            default = self._defaults.get(name)
+            is_known = default and not default.startswith("$") and name not in self.recorder.options.variables
+            return (
+                default.doubted(CONSTANT_ELSEWHERE)
+                if default and is_known
+                else self.recorder.hole(name.lstrip("$"), text.place)
+            )
+
+        return text.substituted((*found.span(), value(found[1])) for found in _PARAMETER.finditer(text))
+
+    def _named(self, identifiers: Text) -> list[Record]:
+        found = (self._records.get(identifiers.changed(each)) for each in identifiers.split("|"))
+        return [each for each in found if each]

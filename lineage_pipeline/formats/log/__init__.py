@@ -1,0 +1,127 @@
+"""SQL in server and application logs. All statements of one shape are one job, and no literal is kept."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+
+from lineage_pipeline.config.connections import Connection
+from lineage_pipeline.formats.builder import Quoted
+from lineage_pipeline.formats.program.queries import Queries, is_sql
+from lineage_pipeline.formats.program.recorder import Recorder
+from lineage_pipeline.formats.program.text import Place, Text
+from lineage_pipeline.formats.tree import Tree
+from lineage_pipeline.model.confidence import LITERAL, Basis, Confidence
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.model.settings import ReadOptions
+from lineage_pipeline.model.unread import Unread
+from lineage_pipeline.plan.facts import FileFacts
+
+MOST_SHAPES = 5_000
+_IN_A_MESSAGE = Basis(Confidence.INFERRED, "a statement that an application logged")
+_POSTGRES = re.compile(r"\bLOG:\s+(?:duration: \S+ ms\s+)?(?:statement|execute [^:]*): ")
+_MYSQL = re.compile(r"^[^\t]*\t+ *(\d+) (Query|Execute|Init DB|Connect)\t")
+_SLOW = re.compile(r"^# (?:Query_time|User@Host):", re.MULTILINE)
+_MESSAGE = re.compile(
+    r"(?:^|(?<=[:\]>=|-])|(?<=Engine))\s*(?=(?:SELECT|INSERT|UPDATE|DELETE|MERGE|WITH|CREATE)\s)", re.I
+)
+_CLAUSE = re.compile(r"\s|\)|(?:FROM|WHERE|JOIN|LEFT|INNER|GROUP|ORDER|HAVING|LIMIT|VALUES|SET|UNION|AND|ON)\s", re.I)
+_COMMENT = r"(?P<comment>--[^\n]*|/\*.*?(?:\*/|\Z))"
+_ESCAPED = r"'(?:[^'\\]|''|\\.)*+'?"
+_NUMBER = r"(?<![\w$.])\$?\d[\w.]*"
+_MYSQL_LITERALS = re.compile(
+    rf"""{_COMMENT}|(?P<name>`[^`]*`)|(?:\b[NnXxBb])?{_ESCAPED}|"(?:[^"\\]|\\.)*+"?|{_NUMBER}""", re.DOTALL
+)
+_LITERALS = re.compile(
+    rf"""{_COMMENT}|(?P<name>`[^`]*`|"[^"]*")|\b[Ee]{_ESCAPED}|(?:\b[NnXxBb])?'(?:[^']|'')*+'?|"""
+    rf"(?P<tag>\$(?!\d)\w*\$).*?(?:(?P=tag)|\Z)|{_NUMBER}",
+    re.DOTALL,
+)
+_LISTS = re.compile(r"\?(?:\s*,\s*\?)++(?=\s*\))")
+_ROWS = re.compile(r"(?i)(?<=values)\s*(\([^()]*\))(?:\s*,\s*\([^()]*\))+")
+_HAS_DATA = re.compile(r"(?i)\b(?:into|update|table|view|from|call|copy)\s+(?:if not exists\s+)?(?!\()([\w.\"`\[\]]+)")
+_OF_THE_CATALOG = re.compile(r"(?i)\b(?:pg_catalog|information_schema|performance_schema)\.|\bfrom pg_\w")
+
+
+def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
+    recorder, shapes = (
+        Recorder(text, options, tree, finds_unplaced=True),
+        dict[tuple[str, Connection], tuple[int, str, Basis]](),
+    )
+    for line, statement, connection, basis in _statements(text):
+        shape = _shape(statement, is_mysql=connection.dialect == "mysql")
+        if is_sql(shape) and _HAS_DATA.search(shape) and not _OF_THE_CATALOG.search(shape):
+            shapes.setdefault((_LISTS.sub("?", shape).lower(), connection), (line, shape, basis))
+    if not shapes:
+        return FileFacts(unread=Unread("a log with no SQL"))
+    kept, counts = list(shapes.items())[:MOST_SHAPES], Counter[str]()
+    # Evidence quotes the shape, since the log's own line holds users' values.
+    captions = {line: (number, "") for number, (_, (line, _, _)) in enumerate(kept, 1)}
+    recorder.builder.quote("", Quoted("\n".join(shape for _, (_, shape, _) in kept), captions))
+    recorder.job.kind = "function"
+    if len(shapes) > MOST_SHAPES:
+        recorder.report(recorder.here(1), GapCode.EVALUATION_LIMIT, f"only the first {MOST_SHAPES} shapes are read")
+    for (_, connection), (line, shape, basis) in kept:
+        table = next(iter(_HAS_DATA.findall(shape)))
+        name = re.sub(r"[^\w. ]", "", f"{shape.split()[0]} {table}").lower()
+        counts[name] += 1
+        with recorder.recording(
+            recorder.named_job(name + (f"~{counts[name]}" if counts[name] > 1 else ""), "query", line)
+        ):
+            place = Place(tree.path, line)
+            use = f"USE {connection.database}; " if connection.dialect == "mysql" and connection.database else ""
+            sql = Text(use + shape.replace("?", ":value"), place, basis)
+            Queries(recorder, place, Connection("mysql") if connection.dialect == "mysql" else connection).run(sql)
+    return recorder.facts()
+
+
+def _statements(text: str) -> Iterator[tuple[int, str, Connection, Basis]]:
+    lines, is_slow_log = text.split("\n"), _SLOW.search(text) is not None
+    is_server = is_slow_log or any(_POSTGRES.search(line) or _MYSQL.match(line) for line in lines)
+    databases: dict[str, str] = {}
+    at = 0
+
+    def rest(first: str, goes_on: Callable[[str], object]) -> str:
+        nonlocal at
+        start = at
+        while at < len(lines) and goes_on(lines[at]):
+            at += 1
+        return "\n".join([first, *lines[start:at]])
+
+    while at < len(lines):
+        line, at = lines[at], at + 1
+        number = at
+        if found := _POSTGRES.search(line):
+            database = re.search(r"\bdb=(\w+)|\w@(\w+) ", line[: found.start()])
+            connection = Connection("postgres", None, database and (database[1] or database[2]))
+            yield number, rest(line[found.end() :], lambda each: each.startswith("\t")), connection, LITERAL
+        elif found := _MYSQL.match(line):
+            statement = rest(
+                line[found.end() :], lambda each: not re.match(r"[^\t]*\t+ *\d+ [A-Z]|\S+, Version: ", each)
+            )
+            chosen = re.match(
+                r"(?i)use\s+`?(\w+)|\S+ on (\w+) using" if found[2] != "Init DB" else r"(\w+)()", statement
+            )
+            databases[found[1]] = chosen[1] or chosen[2] if chosen else databases.get(found[1], "")
+            yield number, statement, Connection("mysql", None, databases[found[1]] or None), LITERAL
+        elif is_slow_log and (found := re.match(r"(?i)use\s+`?(\w+)", line)):
+            databases[""] = found[1]
+        elif is_slow_log and is_sql(line):
+            yield (
+                number,
+                rest(line, lambda each: not each.startswith("# ")),
+                Connection("mysql", None, databases.get("")),
+                LITERAL,
+            )
+        elif not is_server and (found := _MESSAGE.search(line)):
+            statement = re.split(r"; args=|\s+\[\[", rest(line[found.end() :], _CLAUSE.match))[0]
+            if re.search(
+                r"(?is)^(?:select|with|delete)\b.*\bfrom\s+\S|\b(?:values|set|select)\b.*[(=,*]", statement
+            ) and re.search(r"[=(*,?]", statement):
+                yield number, statement, Connection(), _IN_A_MESSAGE
+
+
+def _shape(statement: str, *, is_mysql: bool) -> str:
+    bare = (_MYSQL_LITERALS if is_mysql else _LITERALS).sub(
+        lambda found: " " if found["comment"] else found["name"] or "?", statement
+    )
+    return _ROWS.sub(r" \1", " ".join(bare.split())).rstrip("; ")

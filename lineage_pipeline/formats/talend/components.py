@@ -1,0 +1,185 @@
+"""What each kind of component does. A handler returns the rows of all its outgoing flows, or of each by name."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from lineage_pipeline.formats.program.formulas import Formula, column, computed
+from lineage_pipeline.formats.program.paths import below
+from lineage_pipeline.formats.program.recorder import Frame
+from lineage_pipeline.formats.program.text import Text
+from lineage_pipeline.formats.program.transfers import End
+from lineage_pipeline.formats.shell.script import run_script
+from lineage_pipeline.formats.talend.mapping import java, run_java_row, run_map
+from lineage_pipeline.formats.talend.nodes import Node
+from lineage_pipeline.model.edges import EdgeKind, Role
+from lineage_pipeline.model.gaps import GapCode
+
+Result = Frame | dict[str, Frame] | None
+
+_ERROR_COLUMNS = ("errorCode", "errorMessage")
+_OPENS_DATA = re.compile(r"\b(?:File(?:Reader|Writer|InputStream|OutputStream)|execute(?:Query|Update))\b")
+
+
+def run_node(node: Node) -> dict[str, Frame]:
+    handler = next((each for pattern, each in _HANDLERS.items() if re.fullmatch(pattern, node.kind)), _unknown)
+    result = handler(node)
+    if isinstance(result, dict):
+        return result
+    frames = {link.get("label"): result or _passed(node) for link in node.outgoing}
+    rejects = {link.get("label") for link in node.outgoing if link.get("connectorName") == "REJECT"}
+    errors = [Formula(name=name) for name in _ERROR_COLUMNS]
+    return {
+        label: node.component.relational.with_columns(frame, errors) if label in rejects else frame
+        for label, frame in frames.items()
+    }
+
+
+def _passed(node: Node) -> Frame:
+    relational = node.component.relational
+    return relational.union(list(node.inputs.values())) if node.inputs else relational.constants()
+
+
+def _unknown(node: Node) -> Result:
+    return node.component.unknown(node.kind, list(node.inputs.values()))
+
+
+def _columns(names: Iterable[Text | None]) -> list[Formula]:
+    return [column(name, name.place) for name in names if name]
+
+
+def _file(node: Node) -> End:
+    return node.component.transfers.file(node.value("FILENAME", "FILE_NAME"))
+
+
+def _table(node: Node) -> End:
+    schema = node.database.value("SCHEMA_DB", "DB_SCHEMA")
+    return node.component.transfers.table(schema, node.value("TABLE"), connection=node.component.connection)
+
+
+def _channel(node: Node) -> End:
+    broker = node.database.value("BROKER_LIST", "SERVERADDRESS")
+    name = node.value("KAFKA_TOPIC", "TO", "FROM", "QUEUE")
+    return node.component.transfers.channel("kafka" if "Kafka" in node.kind else "jms", broker, name)
+
+
+def _query(node: Node) -> Result:
+    """The flow's columns take the query's by position."""
+    return node.component.query(node.value("QUERY"), node.names())
+
+
+def _statement(node: Node) -> None:
+    node.component.queries.run(node.value("QUERY"))
+
+
+def _procedure(node: Node) -> None:
+    name = node.value("SP_NAME")
+    node.component.queries.run(name.substituted([(0, 0, "CALL "), (len(name), len(name), "()")]))
+
+
+def _writer(target: Callable[[Node], End]) -> Callable[[Node], Result]:
+    def write(node: Node) -> None:
+        end = target(node)
+        if node.setting("DATA_ACTION") == "DELETE":
+            node.component.transfers.pour(end, list(node.inputs.values()))
+            return
+        stored = [node.text(each, "originalDbColumnName") if end.connection else None for each in node.columns()]
+        pairs = [(column(name, name.place), kept or name) for name, kept in zip(node.names(), stored, strict=True)]
+        node.component.write(end, _passed(node), pairs)
+
+    return write
+
+
+def _filter(node: Node) -> Result:
+    tests = _columns(row.get("INPUT_COLUMN") for row in node.table("CONDITIONS"))
+    if node.setting("USE_ADVANCED") == "true":
+        tests.append(java(node.setting("ADVANCED_COND"), {"input_row": (frame := _passed(node))}, {}))
+        return node.component.relational.where(frame, Role.FILTER, tests)
+    return node.component.relational.where(_passed(node), Role.FILTER, tests)
+
+
+def _decided_by(role: Role, table: str, cell: str) -> Callable[[Node], Result]:
+    def decide(node: Node) -> Result:
+        used = (row.get(cell) for row in node.table(table) if row.get("KEY_ATTRIBUTE", "true") == "true")
+        return node.component.relational.where(_passed(node), role, _columns(used))
+
+    return decide
+
+
+def _aggregate(node: Node) -> Result:
+    def outputs(table: str, role: Role) -> list[Formula]:
+        rows = [row for row in node.table(table) if {"INPUT_COLUMN", "OUTPUT_COLUMN"} <= row.keys()]
+        shown = (f"{row['FUNCTION']}({row['INPUT_COLUMN']})" if "FUNCTION" in row else "" for row in rows)
+        return [
+            computed(text, (role, _columns([row["INPUT_COLUMN"]])), name=row["OUTPUT_COLUMN"])
+            for row, text in zip(rows, shown, strict=True)
+        ]
+
+    keys = outputs("GROUPBYS", Role.IDENTITY)
+    grouping = [(Role.GROUP_BY, key) for key in keys]
+    return node.component.relational.select(_passed(node), [*keys, *outputs("OPERATIONS", Role.AGGREGATION)], grouping)
+
+
+def _extract_fields(node: Node) -> Result:
+    """Columns that the input lacks are cut from one of its fields."""
+    field = node.setting("FIELD", "XMLFIELD", "JSONFIELD")
+    given = {name for link in node.incoming for name in node.job.nodes[link.get("source")].names(link)}
+    cut = computed(f"{node.kind}({field})", (Role.TRANSFORMATION, _columns([field])))
+    outputs = [column(name, name.place) if name in given else cut.named(name) for name in node.names()]
+    return node.component.relational.select(_passed(node), outputs)
+
+
+def _copy_file(node: Node) -> None:
+    source, transfers = node.value("FILENAME"), node.component.transfers
+    renamed = node.value("DESTINATION_RENAME") if node.setting("RENAME") == "true" else None
+    name = renamed or source.part(max(source.rfind("/"), source.rfind("\\")) + 1)
+    transfers.copy(transfers.file(source), transfers.file(below(node.value("DESTINATION"), name)))
+
+
+def _store(node: Node) -> None:
+    node.job.buffers.setdefault(node.buffer, []).append(_passed(node))
+
+
+def _recall(node: Node) -> Result:
+    frames = node.job.buffers.get(node.buffer)
+    return node.component.relational.union(frames) if frames else _unknown(node)
+
+
+def _run_job(node: Node) -> Result:
+    name = node.setting("PROCESS")
+    node.job.recorder.relate(name.place, EdgeKind.EXECUTES, f"talend:{name}", f"the job {name} is not among the files")
+    return _unknown(node) if node.outgoing else None
+
+
+def _java(node: Node) -> None:
+    if _OPENS_DATA.search(node.setting("CODE")):
+        node.job.recorder.report(node.place, GapCode.OPERATION_UNSUPPORTED, "what this Java code opens is not read")
+
+
+_HANDLERS: dict[str, Callable[[Node], Result]] = {
+    "tMap": run_map,
+    "tJavaRow|tJavaFlex": run_java_row,
+    "tJava": _java,
+    "tHashOutput": _store,
+    "tHashInput": _recall,
+    "tRunJob": _run_job,
+    "tSystem": lambda node: run_script(node.job.recorder, node.value("COMMAND")),
+    "tFileCopy": _copy_file,
+    "tFilterRow": _filter,
+    "tSortRow": _decided_by(Role.SORT, "CRITERIA", "COLNAME"),
+    "tUniqRow": _decided_by(Role.GROUP_BY, "UNIQUE_KEY", "SCHEMA_COLUMN"),
+    "tAggregate(Sorted)?Row": _aggregate,
+    r"tExtract\w+Fields?": _extract_fields,
+    r"tFileInput\w+": lambda node: node.component.read(_file(node), node.names()),
+    r"t(Advanced)?FileOutput\w+": _writer(_file),
+    "t(Mom|JMS|Kafka)Input": lambda node: node.component.read(_channel(node), node.names()),
+    "t(Mom|JMS|Kafka)Output": _writer(_channel),
+    # Rows pass these as they are, or start there from no dataset.
+    "t(LogRow|Unite|Replicate|FilterColumns|ConvertType|SampleRow|SchemaComplianceCheck|FlowMeter|FlowToIterate|"
+    r"FixedFlowInput|RowGenerator|Die|Warn|Sleep|Loop|Foreach|Prejob|Postjob|SetGlobalVar|Context(Load|Dump)|"
+    r"LibraryLoad|SendMail|\w+Catcher|File(List|Exist|Delete|Touch|Properties|RowCount)|CreateTemporaryFile|"
+    r"\w+(Connection|Commit|Rollback|Close))": lambda _: None,
+    r"t\w+Input": lambda node: _query(node) if node.setting("QUERY") else _unknown(node),
+    r"t\w+Output(BulkExec)?": lambda node: (_writer(_table) if node.setting("TABLE") else _unknown)(node),
+    r"t\w+Row": lambda node: (_statement if node.setting("QUERY") else _unknown)(node),
+    r"t\w+SP": _procedure,
+}
