@@ -8,6 +8,7 @@ from lineage_pipeline.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from lineage_pipeline.api import Lineage, SqlLineage, analyze, analyze_sql
+    from lineage_pipeline.formats.findings import NotRead, Reads, Sql, Writes
     from lineage_pipeline.query.changes.comparing import diff
     from lineage_pipeline.query.queries import Queries, open_graph
     from lineage_pipeline.stages.transfer import export_graph, import_graph
@@ -15,9 +16,13 @@ if TYPE_CHECKING:
 __all__ = [
     "Lineage",
     "LineageError",
+    "NotRead",
     "Queries",
+    "Reads",
+    "Sql",
     "SqlLineage",
     "UnknownName",
+    "Writes",
     "__version__",
     "analyze",
     "analyze_sql",
@@ -31,6 +36,7 @@ _HOMES = {
     **dict.fromkeys(("Lineage", "SqlLineage", "analyze", "analyze_sql"), "api"),
     **dict.fromkeys(("Queries", "open_graph"), "query.queries"),
     **dict.fromkeys(("export_graph", "import_graph"), "stages.transfer"),
+    **dict.fromkeys(("NotRead", "Reads", "Sql", "Writes"), "formats.findings"),
     "diff": "query.changes.comparing",
 }
 

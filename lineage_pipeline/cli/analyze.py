@@ -41,6 +41,9 @@ def analyze(
     merge_by_basename: Annotated[
         bool, Option("--merge-by-basename", help="Add speculative links between datasets that share a base name.")
     ] = False,
+    include_low_precision: Annotated[
+        bool, Option("--include-low-precision", help="Also use the readers whose precision is under 0.85.")
+    ] = False,
     with_static_run: Annotated[
         bool, Option("--with-static-run", help="Write RunEvents, for catalogs that do not take JobEvents.")
     ] = False,
@@ -80,7 +83,14 @@ def analyze(
         tabs = parse_views(views)
     except ValueError as error:
         raise BadParameter(f"it {error}.", param_hint="--views") from None
-    folder = Folder(path, name=source_name, dialect=dialect, config=config, aliases=aliases)
+    folder = Folder(
+        path,
+        name=source_name,
+        dialect=dialect,
+        config=config,
+        aliases=aliases,
+        include_low_precision=include_low_precision,
+    )
     options = OutputOptions(with_static_run, output_format is OutputFormat.RELATIONAL, not no_vendor, tabs)
     with SqliteDatabase(cache_dir or default_cache_dir()) as database, showing_progress() as progress:
         with durable_workbench(database, progress, parallel=parallel, refresh=refresh) as bench:

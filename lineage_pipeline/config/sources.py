@@ -13,12 +13,15 @@ class SourceSettings(Struct, frozen=True, kw_only=True):
     config: Path | None = None
     aliases: Path | None = None
     url_env: str | None = None
+    include_low_precision: bool = False
 
 
 class Folder(SourceSettings, frozen=True):
-    """With no `name`, it is named after its Git remote or itself."""
+    """With no `name`, it is named after its Git remote or itself. Evidence links to `link`, if given, at `link_ref`."""
 
     path: Path
+    link: str | None = None
+    link_ref: str = "HEAD"
 
 
 class GitLogin(Struct, frozen=True):

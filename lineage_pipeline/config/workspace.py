@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from lineage_pipeline.config.git_names import is_remote, same_repository
+from lineage_pipeline.config.model import ModelEndpoint
 from lineage_pipeline.config.scope import Admission, split_pattern
 from lineage_pipeline.config.sources import Folder, GitLogin, GitRemote, LiveDatabase
 from lineage_pipeline.config.validation import Vocabulary, validate
@@ -51,6 +52,7 @@ class Workspace(Struct, frozen=True, kw_only=True):
     slice_seconds: float
     budget: TokenBudget
     notices: tuple[str, ...]
+    model: ModelEndpoint | None = None
 
     @property
     def state_dir(self) -> Path:
@@ -83,6 +85,7 @@ def read_workspace(path: Path, vocabulary: Vocabulary, data: bytes | None = None
         slice_seconds=file.time_slice_minutes * 60,
         budget=TokenBudget(**file.budget.model_dump()),
         notices=tuple(reader.notices),
+        model=ModelEndpoint(**file.model.model_dump()) if file.model else None,
     )
 
 
@@ -106,9 +109,10 @@ class _SourceReader:
         database = next((each for each in connections if each.url_env), None)
         common: dict[str, Any] = {"name": name, "dialect": source.dialect, "url_env": database and database.url_env}
         common |= {"config": self._located(source.config), "aliases": self._located(source.aliases)}
+        common["include_low_precision"] = self._file.include_low_precision
         settings: Folder | GitRemote | LiveDatabase
         if source.path:
-            settings = Folder(self._home / source.path.expanduser(), **common)
+            settings = Folder(self._home / source.path.expanduser(), source.url, source.branch or "HEAD", **common)
         elif source.url:
             settings = GitRemote(self._url(name, source.url), source.branch, self._login(connections), **common)
         elif database:

@@ -23,7 +23,7 @@ from lineage_pipeline.config.views import DEFAULT_VIEWS, parse_views
 from lineage_pipeline.model.sweeps import ScopeMode
 
 # By type: the key that it needs, and then the others that only it takes.
-_OWN_KEYS = {"folder": ("path",), "git": ("url", "branch")}
+_OWN_KEYS = {"folder": ("path",), "git": ("url", "branch"), "talend": ("path", "url", "branch")}
 _CRON_VALUE = r"(?:\*|[\dA-Za-z#]+(?:-\w+)?)(?:/\d+)?"
 _CRON = rf"(?:{_CRON_VALUE}(?:,{_CRON_VALUE})*(?: +|$)){{5}}"
 
@@ -47,6 +47,13 @@ def _time_zone(name: str) -> str:
 
 _Name = Annotated[str, _matching(r"\w(?:[\w/-]|\.(?!\.))*", "a source's name takes letters, digits and _ - . /")]
 _Variable = Annotated[str, _matching(r"[A-Za-z_]\w*", "must be the name of an environment variable, not its value")]
+_ServiceUrl = Annotated[
+    str,
+    _matching(
+        r"https?://(?:[\w.-]+|\[[\d:a-f]+\])(?::\d{1,5})?(?:/[\w./~%-]*)?",
+        "must be an http or https URL with no user, password or query",
+    ),
+]
 _AsList = BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
 
 
@@ -71,6 +78,13 @@ class ConnectionSection(Section):
         return self
 
 
+class ModelSection(Section):
+    url: _ServiceUrl
+    name: Annotated[str, Field(min_length=1)]
+    token_env: _Variable | None = None
+    context_tokens: Annotated[int, Field(ge=1024)] = 8192
+
+
 class BudgetSection(Section):
     objects: NonNegativeInt | None = None
     seconds: NonNegativeFloat | None = None
@@ -88,7 +102,7 @@ class ScopeSection(Section):
 
 
 class SourceSection(Section):
-    type: Literal["folder", "git", "postgres", "mysql", "mariadb"]
+    type: Literal["folder", "git", "talend", "postgres", "mysql", "mariadb"]
     path: Path | None = None
     url: Annotated[str, AfterValidator(checked_url)] | None = None
     branch: Annotated[str, AfterValidator(checked_branch)] | None = None
@@ -106,7 +120,8 @@ class SourceSection(Section):
         if not getattr(self, needed):
             raise wrong_key(needed, f"is missing, and a source of type {self.type} needs it")
         for owner, keys in _OWN_KEYS.items():
-            if owner != self.type and (key := next((key for key in keys if getattr(self, key)), None)):
+            foreign = (key for key in keys if getattr(self, key) and key not in _OWN_KEYS.get(self.type, ()))
+            if key := next(foreign, None):
                 raise wrong_key(key, f"is for sources of type {owner}")
         return self
 
@@ -119,6 +134,8 @@ class WorkspaceFile(Document):
     views: Annotated[tuple[str, ...], BeforeValidator(parse_views)] = DEFAULT_VIEWS
     external_assets: bool = False
     merge_by_basename: bool = False
+    include_low_precision: bool = False
+    model: ModelSection | None = None
     parallel: PositiveInt | None = None
     schedule: ScheduleSection = ScheduleSection()
     time_slice_minutes: PositiveFloat = 30

@@ -6,6 +6,7 @@ from collections.abc import Collection
 
 from lineage_pipeline.config.decoding import decode, is_binary
 from lineage_pipeline.formats import unclaimed
+from lineage_pipeline.formats.plugins import plugin_formats
 from lineage_pipeline.formats.registry import FORMATS
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.unread import Unread
@@ -44,7 +45,10 @@ def claim_by_name(path: str) -> str | Unread | None:
     for pattern, format in _FORMAT_BY_PATH.items():
         if pattern.search(path.lower()):
             return format
-    return _FORMAT_BY_SUFFIX.get(name) or (None if suffix in _SNIFFED else _known_by_name(name, suffix))
+    claim = _FORMAT_BY_SUFFIX.get(name) or (None if suffix in _SNIFFED else _known_by_name(name, suffix))
+    if suffix and not isinstance(claim, str) and (claim is None or claim.code):
+        return next((key for key, plugin in plugin_formats().items() if suffix in plugin.suffixes.split()), claim)
+    return claim
 
 
 def claim_by_content(path: str, head: bytes) -> str | Unread:

@@ -21,6 +21,8 @@ class Format(NamedTuple):
     says nothing. `interpreters` are what a `#!` line runs. A format with a `project_file` takes its suffixes only
     below a folder that holds that file. One that `refines` others takes those of their files that it sniffs.
     With none of these, only a setting chooses the format.
+
+    `precision` is the share of its edges that were right in the samples of docs/accuracy.md.
     """
 
     package: str
@@ -33,6 +35,8 @@ class Format(NamedTuple):
     refines: str = ""
     has_dialect: bool = False
     uses_tree: bool = False
+    precision: float | None = None
+    version: str = ""
 
     def extract(self, text: str, options: ReadOptions, tree: Tree) -> FileFacts:
         # Imported on first use, so that a scan loads only the parsers that it needs.

@@ -3,12 +3,25 @@
 from typing import Any
 
 from lineage_pipeline.formats.format import Format, marked
+from lineage_pipeline.formats.plugins import plugin_formats
 from lineage_pipeline.sql.detection import looks_like_sql
 
 _SQL_SUFFIXES = (
     ".sql .ddl .dml .psql .pgsql .plpgsql .mysql .tsql .bqsql .snowsql .sparksql .hql .bteq .btq .db2 "
     ".plsql .pls .pks .pkb .pck .prc .fnc .trg .tpb .vw .viw .udf"
 )
+_PICK = (
+    r"(?i)^[ \t]*(?:OPEN(?:SEQ)?\s.{1,200}\sTO\s+[\w.$]+|(?:MAT)?READ[VU]?\s+[\w.]+\s+FROM\s+[\w.]+\s*,.{1,200})"
+    r"\s(?:ELSE|THEN)\b|(?-i:\A(?=(?s:.*?)^[ \t]*(?:SUBROUTINE|PROGRAM) )(?s:.*?)(?:@[AFV]M\b|^[ \t]*CRT |\w<\d+[,>]))"
+)
+LEAST_PRECISION = 0.85
+# What the sweep makes of a file that a model has read.
+BY_MODEL = "model"
+
+
+class _Formats(dict[str, Format]):
+    def __missing__(self, name: str) -> Format:
+        return _program("model_answers") if name == BY_MODEL else plugin_formats()[name]
 
 
 def _program(package: str, suffixes: str = "", **claims: Any) -> Format:
@@ -16,67 +29,67 @@ def _program(package: str, suffixes: str = "", **claims: Any) -> Format:
     return Format(package, suffixes, has_dialect=True, uses_tree=True, **claims)
 
 
-FORMATS = {
-    "sql": Format("sql", _SQL_SUFFIXES, sniff=looks_like_sql, has_dialect=True),
-    "csv": Format("csv_file", ".csv .tsv"),
-    "dbt": Format(
-        "dbt",
-        ".sql .py .csv .yml .yaml .md manifest.json catalog.json",
-        project_file="dbt_project.yml",
-        has_dialect=True,
-        uses_tree=True,
-    ),
-    "schema": Format("schema_file", has_dialect=True),
-    "python": _program("python", ".py .pyw", interpreters="python"),
-    "notebook": _program(
-        "notebook",
-        ".ipynb",
-        sniff=marked(r"\A(?:#|--|//) (?:Databricks|Fabric|Synapse Analytics) notebook source"),
-        sniffed="",
-        refines="python sql jvm",
-    ),
-    "shell": _program("shell", ".sh .bash .ksh .zsh", interpreters="sh bash dash ksh zsh"),
-    "crontab": _program("crontab", "crontab .cron .crontab", paths=r"(?:^|/)(?:cron\.d/[^/.]+|crontab\.txt)$"),
-    "github_actions": _program("github_actions", paths=r"(?:^|/)\.github/workflows/[^/]+\.ya?ml$"),
-    "jvm": _program("jvm", ".java .scala .sc"),
-    "powerbi": Format(
-        "powerbi",
-        ".tmdl .bim .pbir",
-        paths=r"\.report/(?:definition/(?:.*/)?)?(?:report|reportextensions|page|visual)\.json$",
-        uses_tree=True,
-    ),
-    "cobol": _program(
-        "cobol",
-        ".cbl .cob .cobol .sqb .pco .cpy .copy .cpb .dcl",
-        sniff=marked(r"(?i)^.{0,6}\s*(?:ID(?:ENTIFICATION)?\s+DIVISION\s*\.|(?:0[1-5]|10)\s+[\w-]+\s+PIC\s+[SX9])"),
-    ),
-    "jcl": _program(
-        "jcl", ".jcl .proc", sniff=marked(r"\A(?://\*.*\n)*//[\w#$@<>&.]*\s+(?:JOB|PROC|EXEC|DD|SET)\b"), refines="sql"
-    ),
-    "cics": _program("lineage_pipeline.formats.jcl.definitions:extract", ".csd"),
-    "talend": _program("talend", ".item"),
-    "ssis": _program("ssis", ".dtsx"),
-    "datastage": _program("datastage", ".dsx"),
-    "matillion": _program(
-        "matillion",
-        sniff=marked(
-            r'^type: "?(?:orchestration|transformation)"?\s+version:|"(?:jobsTree|jobObject|implementationID)"\s*:'
+FORMATS = _Formats(
+    {
+        "sql": Format("sql", _SQL_SUFFIXES, sniff=looks_like_sql, has_dialect=True),
+        "csv": Format("csv_file", ".csv .tsv"),
+        "dbt": Format(
+            "dbt",
+            ".sql .py .csv .yml .yaml .md manifest.json catalog.json",
+            project_file="dbt_project.yml",
+            has_dialect=True,
+            uses_tree=True,
         ),
-        sniffed=".yaml .yml .json .orchestration .transformation",
-    ),
-    "control_m": _program(
-        "control_m",
-        sniff=marked(r'<DEFTABLE\b|(?<!ApplyOn")\s*:\s*\{\s*"Type"\s*:\s*"(?:Simple)?Folder"|^\s*"Type"\s*:\s*"Job:'),
-        sniffed=".xml .json",
-    ),
-    "pick": _program(
-        "pick",
-        sniff=marked(
-            r"""(?i)^[ \t]*(?:OPEN(?:SEQ)?\s.*\sTO\s+[\w.$]+\s+(?:ELSE|THEN)\b|"""
-            r"""(?:MAT)?READ[VU]?\s+[\w.]+\s+FROM\s+[\w.]+\s*,.*\s(?:ELSE|THEN)\b|(?-i:SUBROUTINE\s+\w+\.[\w.]+\s*(?:\(|$)))"""
+        "schema": Format("schema_file", has_dialect=True),
+        "python": _program("python", ".py .pyw", interpreters="python"),
+        "notebook": _program(
+            "notebook",
+            ".ipynb",
+            sniff=marked(r"\A(?:#|--|//) (?:Databricks|Fabric|Synapse Analytics) notebook source"),
+            sniffed="",
+            refines="python sql jvm",
         ),
-        sniffed="* .bas",
-    ),
-    "log": _program("log", ".log", paths=r"\.log\.[\d-]+$"),
-    "mybatis": _program("mybatis", sniff=marked(r"<(?:mapper|sqlMap)\s+namespace\s*="), sniffed=".xml"),
-}
+        "shell": _program("shell", ".sh .bash .ksh .zsh", interpreters="sh bash dash ksh zsh"),
+        "crontab": _program("crontab", "crontab .cron .crontab", paths=r"(?:^|/)(?:cron\.d/[^/.]+|crontab\.txt)$"),
+        "github_actions": _program("github_actions", paths=r"(?:^|/)\.github/workflows/[^/]+\.ya?ml$"),
+        "jvm": _program("jvm", ".java .scala .sc"),
+        "powerbi": Format(
+            "powerbi",
+            ".tmdl .bim .pbir",
+            paths=r"\.report/(?:definition/(?:.*/)?)?(?:report|reportextensions|page|visual)\.json$",
+            uses_tree=True,
+        ),
+        "cobol": _program(
+            "cobol",
+            ".cbl .cob .cobol .sqb .pco .cpy .copy .cpb .dcl",
+            sniff=marked(r"(?i)^.{0,6}\s*(?:ID(?:ENTIFICATION)?\s+DIVISION\s*\.|(?:0[1-5]|10)\s+[\w-]+\s+PIC\s+[SX9])"),
+        ),
+        "jcl": _program(
+            "jcl",
+            ".jcl .proc",
+            sniff=marked(r"\A(?://\*.*\n)*//[\w#$@<>&.]*\s+(?:JOB|PROC|EXEC|DD|SET)\b"),
+            refines="sql",
+        ),
+        "cics": _program("lineage_pipeline.formats.jcl.definitions:extract", ".csd"),
+        "talend": _program("talend", ".item"),
+        "ssis": _program("ssis", ".dtsx"),
+        "datastage": _program("datastage", ".dsx"),
+        "matillion": _program(
+            "matillion",
+            sniff=marked(
+                r'^type: "?(?:orchestration|transformation)"?\s+version:|"(?:jobsTree|jobObject|implementationID)"\s*:'
+            ),
+            sniffed=".yaml .yml .json .orchestration .transformation",
+        ),
+        "control_m": _program(
+            "control_m",
+            sniff=marked(
+                r'<DEFTABLE\b|(?<!ApplyOn")\s*:\s*\{\s*"Type"\s*:\s*"(?:Simple)?Folder"|^\s*"Type"\s*:\s*"Job:'
+            ),
+            sniffed=".xml .json",
+        ),
+        "pick": _program("pick", sniff=marked(_PICK), sniffed="* .bas"),
+        "log": _program("log", ".log", paths=r"\.log\.[\d-]+$"),
+        "mybatis": _program("mybatis", sniff=marked(r"<(?:mapper|sqlMap)\s+namespace\s*="), sniffed=".xml"),
+    }
+)

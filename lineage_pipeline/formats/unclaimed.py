@@ -15,8 +15,8 @@ WITHOUT_LINEAGE = _by_name(
         "documentation": ".md .markdown .mdx .rst .adoc .rd .tex .rtf .pdf .doc .docx .odt .ppt .pptx .vsdx .drawio "
         ".mmd .puml readme license licence copying notice authors contributors changelog codeowners",
         "web page or style sheet": ".html .htm .css .scss .sass .less .map",
-        "image, font or media": ".png .jpg .jpeg .gif .bmp .ico .svg .webp .tif .tiff .eps .psd .ttf .otf .woff .woff2 "
-        ".eot .mp3 .mp4 .mov .wav",
+        "image, font or media": ".png .jpg .jpeg .gif .bmp .ico .svg .webp .tif .tiff .screenshot .eps .psd .ttf "
+        ".otf .woff .woff2 .eot .mp3 .mp4 .mov .wav",
         "archive or compiled file": ".zip .gz .tgz .bz2 .xz .zst .7z .rar .tar .jar .whl .pyc .class .o .so .dll .exe",
         "lock file": ".lock package-lock.json pnpm-lock.yaml go.sum",
         "settings": ".toml .ini .cfg .conf .properties .env .in .editorconfig .gitattributes .gitmodules "

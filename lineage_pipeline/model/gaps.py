@@ -38,6 +38,8 @@ class GapCode(StrEnum):
     DECLARATION_CONTRADICTED = "declaration_contradicted"
     NAME_UNKNOWN = "name_unknown"
     EVALUATION_LIMIT = "evaluation_limit"
+    LOW_PRECISION = "low_precision"
+    MODEL_FAILED = "model_failed"
 
 
 # These depend on the machine or on a cap, not on the code: they make a scan PARTIAL and are never cached.
@@ -77,6 +79,8 @@ _FIXES = {
     GapCode.DECLARATION_CONTRADICTED: "Correct the declaration or the code, whichever is wrong.",
     GapCode.NAME_UNKNOWN: "Scan the code that supplies the name, or set it under `variables` in .lineage/config.yaml.",
     GapCode.EVALUATION_LIMIT: "Check this code by eye, or split it into smaller functions.",
+    GapCode.LOW_PRECISION: "Pass --include-low-precision, or set `include_low_precision` in lineage.yaml.",
+    GapCode.MODEL_FAILED: "Check `model` in lineage.yaml, and sweep again; with --refresh if an answer was unusable.",
 }
 
 

@@ -98,7 +98,7 @@ def _add(workspace: Workspace, location: str, keys: Document, url_env: str | Non
     name = keys.pop("name", None) or _name_of(
         location if is_git else os.path.normpath(workspace.file.parent / location)
     )
-    place = {"git": {"url": location}, "folder": {"path": location}}.get(kind, {})
+    place = {"git": {"url": location}, "folder": {"path": location}, "talend": {"path": location}}.get(kind, {})
     if url_env:
         keys["connection"] = keys.get("connection") or name
 

@@ -4,10 +4,18 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from lineage_pipeline.redaction import assignments, calls, logins, private_keys, tokens, urls
+from lineage_pipeline.redaction import assignments, calls, labelled, logins, private_keys, tokens, urls
 from lineage_pipeline.redaction.secret import MASK, Rule, Secret
 
-_RULES = (*assignments.RULES, *calls.RULES, *logins.RULES, *private_keys.RULES, *tokens.RULES, *urls.RULES)
+_RULES = (
+    *assignments.RULES,
+    *calls.RULES,
+    *labelled.RULES,
+    *logins.RULES,
+    *private_keys.RULES,
+    *tokens.RULES,
+    *urls.RULES,
+)
 _RULES_BY_TRIGGER = {
     trigger: [rule for rule in _RULES if trigger.startswith(rule.triggers)]
     for owner in _RULES

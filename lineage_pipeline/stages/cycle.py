@@ -8,11 +8,17 @@ from msgspec.structs import replace
 
 from lineage_pipeline.config.sources import GitRemote
 from lineage_pipeline.config.workspace import Workspace
+from lineage_pipeline.formats.registry import BY_MODEL
 from lineage_pipeline.model.errors import LineageError, Throttled
+from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.sweeps import Outcome, SourceState, StopReason, SweepStatus, exhausted_units
+from lineage_pipeline.model.unread import Unread
 from lineage_pipeline.redaction import mask
+from lineage_pipeline.stages.probe import Content
 from lineage_pipeline.stages.sweep import Terms
+from lineage_pipeline.stages.workbench import Workbench
 from lineage_pipeline.store.database import Database
+from lineage_pipeline.store.ledger import Call, Ledger
 from lineage_pipeline.store.queue import Allowance
 from lineage_pipeline.store.stored_queue import StoredQueue
 from lineage_pipeline.store.sweeps import Sweeps
@@ -24,7 +30,10 @@ _NOT_PINNED = (None, SweepStatus.COMPLETE, SweepStatus.FAILED, SweepStatus.AWAIT
 class Cycle(Terms):
     """All its state is in the store, so its stages may run in different processes."""
 
-    def __init__(self, workspace: Workspace, source: str, database: Database) -> None:
+    def __init__(self, workspace: Workspace, source: str, database: Database, bench: Workbench) -> None:
+        self._workspace = workspace
+        self._database = database
+        self._bench = bench
         self._source = source
         self._registered = workspace.source(source)
         self._slice_seconds = workspace.slice_seconds
@@ -83,6 +92,27 @@ class Cycle(Terms):
         self._has_worked = True
         self._sweeps.add_seconds(self._source, seconds)
 
+    def settled(self, location: bytes, found: Content | Unread) -> Content | Unread | None:
+        is_unclaimed = (
+            found.format == BY_MODEL if isinstance(found, Content) else found.code is GapCode.LANGUAGE_UNSUPPORTED
+        )
+        if not (is_unclaimed and (endpoint := self._workspace.model)):
+            return found
+        # Only a workspace with a model loads the HTTP client.
+        from lineage_pipeline.llm.fallback import Fallback, OutOfTokens
+        from lineage_pipeline.stages.asking import ask_about
+
+        call = Call(self._source, "chat", "find_datasets", self.state.origin, self.state.sweep_id, endpoint.name)
+        ledger = Ledger(self._database, self._workspace.budget)
+        fallback = Fallback(endpoint, self._bench.cache, ledger, call, self._registered.budget.tokens)
+        try:
+            return ask_about(location, self._bench.limits.file_bytes, fallback)
+        except OutOfTokens:
+            return None
+
+    def halt_for_tokens(self) -> None:
+        self.state = self._sweeps.update(self._source, stop=StopReason.BUDGET)
+
     def close(self, *, drained: bool, retired: int = 0, held_back: int = 0) -> Outcome:
         state, budget, spend = (
             self._sweeps.state(self._source),
@@ -91,6 +121,8 @@ class Cycle(Terms):
         )
         exhausted, unfinished = exhausted_units(budget, spend), self._queue.unfinished(self._source)
         detail = state.failure
+        if state.stop is StopReason.BUDGET:  # What is left may be too little for one call.
+            exhausted = tuple(dict.fromkeys((*exhausted, "tokens")))
         if drained and held_back:
             reason = StopReason.MASS_DELETION
             detail = f"{held_back:,} objects have vanished; `lineage sweep --confirm-deletion` retires them"

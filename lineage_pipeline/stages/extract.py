@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from lineage_pipeline.config.rules import FileSettings
-from lineage_pipeline.formats.registry import FORMATS
+from lineage_pipeline.formats.registry import BY_MODEL, FORMATS, LEAST_PRECISION
 from lineage_pipeline.model.gaps import Gap, GapCode
 from lineage_pipeline.model.graph import FileRecord, FileStatus
 from lineage_pipeline.model.run import Rework
@@ -43,14 +43,14 @@ _decode_facts = msgspec.json.Decoder(FileFacts).decode
 
 def extract_facts(opened: OpenSource, swept: Swept, bench: Workbench) -> tuple[ExtractedSource, Rework]:
     source, settings = opened.name, load_settings(opened)
-    stated = settings.by_path(list(swept.regular_files))
+    stated, swept = settings.by_path(list(swept.regular_files)), _precise_enough(swept, opened)
     options = _read_options(swept.files, stated)
     requests = {
         file.path: ReadRequest(source, file.path, _location(file, opened), file.content, options[file.path])
         for file in swept.files
     }
     keys = {path: request.key for path, request in requests.items()}
-    hashed = {path: request.located for path, request in requests.items()}
+    hashed = {path: request.located for path, request in requests.items() if request.content.format != BY_MODEL}
     locations = {path: opened.locate(location) for path, location in swept.regular_files.items()}
     neighbours = Neighbours(locations, hashed, bench.limits.file_bytes)
     cached = _still_valid(bench.cache.get_many(sorted(set(keys.values()))), neighbours)
@@ -75,6 +75,16 @@ def extract_facts(opened: OpenSource, swept: Swept, bench: Workbench) -> tuple[E
     reworked = sum(key in fresh for key in keys.values())
     extracted = ExtractedSource(swept.source, tuple(files), tuple(records), gaps, isinstance(opened, CatalogSource))
     return extracted, Rework(len(keys), reworked)
+
+
+def _precise_enough(swept: Swept, opened: OpenSource) -> Swept:
+    left_out = {
+        file.path: Unread(f"the {file.content.format} reader's precision is only {precision}", GapCode.LOW_PRECISION)
+        for file in (() if opened.settings.include_low_precision else swept.files)
+        if (precision := FORMATS[file.content.format].precision) is not None and precision < LEAST_PRECISION
+    }
+    files = tuple(file for file in swept.files if file.path not in left_out)
+    return msgspec.structs.replace(swept, files=files, unread=swept.unread | left_out)
 
 
 def _location(file: SweptFile, opened: OpenSource) -> bytes:

@@ -5,6 +5,8 @@ from msgspec import Struct, structs
 from lineage_pipeline.config.rules import SKIP, FileSettings
 from lineage_pipeline.config.scope import Admission
 from lineage_pipeline.formats.claims import claim_by_name, claims_by_project
+from lineage_pipeline.formats.registry import BY_MODEL
+from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.run import Rework
 from lineage_pipeline.model.unread import Unread
 from lineage_pipeline.sources.folder.source import FolderSource
@@ -33,7 +35,10 @@ class Inventory(Struct, frozen=True):
     notices: tuple[str, ...]
 
 
-def take_inventory(source: OpenSource, bench: Workbench, scope: Admission | None = None) -> tuple[Inventory, Rework]:
+def take_inventory(
+    source: OpenSource, bench: Workbench, scope: Admission | None = None, model: str = ""
+) -> tuple[Inventory, Rework]:
+    """With the name of a `model`, files in a language that has no reader are queued for it."""
     settings, max_bytes = load_settings(source), bench.limits.file_bytes
     bench.progress.start(f"Listing {source.name}", 0)
     listing = {
@@ -45,13 +50,16 @@ def take_inventory(source: OpenSource, bench: Workbench, scope: Admission | None
     candidates, in_projects = [], claims_by_project(files)
     for path, file_settings in settings.by_path(list(files)).items():
         claim = _claim(files[path], file_settings, in_projects.get(path))
+        if model and isinstance(claim, Unread) and claim.code is GapCode.LANGUAGE_UNSUPPORTED:
+            claim = BY_MODEL
         if isinstance(claim, Unread):
             unread[path] = claim
         elif files[path].size > max_bytes and not isinstance(source, FolderSource):  # Only a file can be read in part.
             unread[path] = too_large(files[path].size, max_bytes)
         else:
             # What the sweep finds depends on the format, the cap and our code, as well as on the file.
-            fingerprint = cache_key(files[path].fingerprint, claim or "", str(files[path].size > max_bytes))
+            reader = model if model and claim in (None, BY_MODEL) else claim or ""
+            fingerprint = cache_key(files[path].fingerprint, reader, str(files[path].size > max_bytes))
             candidates.append(Candidate(structs.replace(files[path], fingerprint=fingerprint), claim))
     queued = bench.queue.sync(source.queue_name, {each.file.path: each.file.fingerprint for each in candidates})
     idle_rules = (rule for rule in settings.rules if not any(map(rule.captures, files)))

@@ -30,7 +30,8 @@ class ReadRequest(Struct, frozen=True, array_like=True):
     def key(self) -> str:
         """A file that is read by itself is not read again when it is renamed or copied."""
         options = msgspec.json.encode(self.options, order="sorted")
-        place = (self.source, self.path) if FORMATS[self.content.format].uses_tree else ()
+        format = FORMATS[self.content.format]
+        place = (self.source, self.path, format.version) if format.uses_tree else ()
         return cache_key("facts", self.content.sha256, self.content.format, options, *place)
 
 

@@ -15,6 +15,7 @@ _UNSEEN = {
     GapCode.WORKER_FAILED,
     GapCode.DEFINITION_HIDDEN,
     GapCode.FILE_UNREADABLE,
+    GapCode.MODEL_FAILED,
 }
 _FEWEST_IN_A_MASS = 10
 

@@ -23,7 +23,7 @@ from lineage_pipeline.workers.pool import Failure
 
 MOST_ATTEMPTS = 3
 # These say more about the machine or the caps than about the object, so the next listing queues it again.
-_PASSING = PARTIAL_CODES | {GapCode.FILE_UNREADABLE}
+_PASSING = PARTIAL_CODES | {GapCode.FILE_UNREADABLE, GapCode.MODEL_FAILED}
 _NOT_SWEPT = Unread("the sweep stopped before it", GapCode.NOT_SWEPT)
 # A batch grows while it stays quick, so that a stop is noticed within seconds.
 _SMALLEST_BATCH, _LARGEST_BATCH, _QUICK_S = 4, 512, 1.0
@@ -56,27 +56,42 @@ class Terms:
     def spend(self, seconds: float) -> None:
         pass
 
+    def settled(self, location: bytes, found: Content | Unread) -> Content | Unread | None:
+        """What becomes of a file once it was opened. None where it has to wait for tokens."""
+        return found
+
+    def halt_for_tokens(self) -> None:
+        pass
+
 
 def drain(source: OpenSource, inventory: Inventory, bench: Workbench, terms: Terms, waiting: int = 0) -> None:
     """Any number of processes may drain one queue. Each stays until all is done, to take over from one that dies."""
     queue, name, size = bench.queue, source.queue_name, _SMALLEST_BATCH
     listed = {(each.file.path, each.file.fingerprint): each for each in inventory.candidates}
     bench.progress.start(f"{'Fetching' if isinstance(source, CatalogSource) else 'Hashing'} {source.name}", waiting)
+    unpaid: list[Lease] = []  # Held until the end, so that the files which cost nothing are all read.
     while not terms.must_stop():
         started, leases = time.monotonic(), queue.claim(name, size, terms.allowance)
+        if not leases and unpaid:
+            terms.halt_for_tokens()
+            break
         if not leases and not queue.awaits(name, terms.allowance):
-            return
+            break
         if not leases:
             time.sleep(_POLL_S)
             continue
         if any(lease[:2] not in listed for lease in leases):  # Another run has listed the source since.
             queue.release(name, leases)
-            return
+            break
         try:
-            _work_off(source, leases, [listed[lease[:2]] for lease in leases], bench)
+            unpaid += _work_off(source, leases, [listed[lease[:2]] for lease in leases], bench, terms)
+        except BaseException:
+            queue.release(name, unpaid)
+            raise
         finally:
             terms.spend(seconds := time.monotonic() - started)
         size = min(2 * size, _LARGEST_BATCH) if seconds < _QUICK_S else max(size // 2, _SMALLEST_BATCH)
+    queue.release(name, unpaid)
 
 
 def gather(source: OpenSource, inventory: Inventory, bench: Workbench) -> Swept:
@@ -94,12 +109,18 @@ def gather(source: OpenSource, inventory: Inventory, bench: Workbench) -> Swept:
     return Swept(cited, inventory.regular_files, tuple(files), unread)
 
 
-def _work_off(source: OpenSource, leases: Sequence[Lease], candidates: Sequence[Candidate], bench: Workbench) -> None:
-    queue, name = bench.queue, source.queue_name
+def _work_off(
+    source: OpenSource, leases: Sequence[Lease], candidates: Sequence[Candidate], bench: Workbench, terms: Terms
+) -> list[Lease]:
+    """Returns the leases of the files that wait for tokens."""
+    queue, name, unpaid = bench.queue, source.queue_name, []
     found = _fetched(source, candidates) if isinstance(source, CatalogSource) else _probed(source, candidates, bench)
     try:
         with Batches(partial(queue.complete, name)) as finished:
-            for index, finding in found:
+            for index, opened in found:
+                if (finding := terms.settled(source.locate(candidates[index].file.location), opened)) is None:
+                    unpaid.append(leases[index])
+                    continue
                 lease, code = leases[index], finding.code if isinstance(finding, Unread) else None
                 if code is GapCode.WORKER_FAILED and lease.attempts + 1 < MOST_ATTEMPTS:
                     queue.release(name, [lease], _BACK_OFF_S * 2**lease.attempts)
@@ -109,6 +130,7 @@ def _work_off(source: OpenSource, leases: Sequence[Lease], candidates: Sequence[
     except BaseException:
         queue.release(name, leases)
         raise
+    return unpaid
 
 
 def _probed(source: OpenSource, batch: Sequence[Candidate], bench: Workbench) -> Iterator[tuple[int, Content | Unread]]:

@@ -37,8 +37,11 @@ class Sweeper:
         cycle = self._cycle(name)
         with self._results.turn(Stage.INVENTORY, name) as turn, self._failing(name, cycle):
             cycle.begin(origin)
-            scope = self._workspace.source(name).admission
-            inventory, turn.effort.rework = take_inventory(self._open(name, cycle), self._bench, scope)
+            scope, model = (
+                self._workspace.source(name).admission,
+                self._workspace.model.name if self._workspace.model else "",
+            )
+            inventory, turn.effort.rework = take_inventory(self._open(name, cycle), self._bench, scope, model)
             stored = turn.store((inventory, turn.effort.rework))
             cycle.spend(stored.effort.seconds)
             cycle.listed()
@@ -80,7 +83,7 @@ class Sweeper:
         return listed[0].notices if listed else ()
 
     def _cycle(self, name: str) -> Cycle:
-        return Cycle(self._workspace, name, self._database)
+        return Cycle(self._workspace, name, self._database, self._bench)
 
     def _inventory(self, name: str) -> tuple[Inventory, Rework]:
         return self._results.needed(Stage.INVENTORY, tuple[Inventory, Rework], name)

@@ -34,7 +34,7 @@ def test_a_document_type_is_not_loaded(tmp_path):
 
 def test_declared_entities_are_refused(tmp_path):
     (tmp_path / "other.txt").write_text("other")
-    with pytest.raises(Unparsable, match="line 2: the XML declares entities"):
+    with pytest.raises(Unparsable, match="the XML declares entities"):
         parse(f'<!DOCTYPE a [\n<!ENTITY e SYSTEM "{tmp_path / "other.txt"}">]><a>&e;</a>')
 
 

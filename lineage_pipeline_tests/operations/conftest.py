@@ -31,6 +31,10 @@ class Operator:
             rows = [row for row in csv.DictReader(file) if row["kind"] == "direct" and row["src_column"]]
         return {f"{r['src_dataset']}.{r['src_column']} -> {r['dst_dataset']}.{r['dst_column']}" for r in rows}
 
+    def edges(self):
+        with (self.folder / "lineage-out/lineage_edges.csv").open(encoding="utf-8-sig") as file:
+            return {(row["target_job_name"], row["edge_kind"], row["src_dataset_name"]) for row in csv.DictReader(file)}
+
     def targets(self):
         return {edge.partition(" -> ")[2].split(".")[-2] for edge in self.columns()}
 

@@ -105,7 +105,7 @@ class _Stage:
         if self._inputs and not self._kind.startswith("C"):  # A parallel target's only output is its rejects.
             return next(iter(self._inputs.values()))
         dataset = self._dataset(pin)
-        return self._component.read(dataset, names) if dataset else self._component.unknown(self._kind, [])
+        return self._component.read(dataset, names) if dataset else self._relational.constants()
 
     def _write(self, pin: Record, link: Record) -> None:
         frame, names = (

@@ -17,10 +17,11 @@ from lineage_pipeline.formats.shell.commands import run_job
 from lineage_pipeline.formats.shell.script import run_script
 from lineage_pipeline.model.edges import EdgeKind, Role
 from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.model.nodes import Column
 from lineage_pipeline.plan.steps import Define
 
 _WITHOUT_DATA = re.compile(
-    r"start|and|or|if|end-\w+|retry|(\w+-)?iterator|begin|commit|rollback|delete-tables|create-table|alter-warehouse|"
+    r"start|and|or|if|end-\w+|retry|(\w+-)?iterator|begin|commit|rollback|delete-tables|alter-warehouse|"
     r"send-email|print-variables|update-scalar|append-to-grid|remove-from-grid|sns-message|webhook-post"
 )
 
@@ -74,16 +75,15 @@ class Step:
         return [column(self._spelled(name), name.place) for name in names]
 
     def _computed(self, outputs: Iterable[tuple[Text, Text]]) -> None:
-        formulas = [
-            formula.named(self._spelled(name))
-            for code, name in outputs
-            for formula in generic.Component(self._recorder, code.place, self._do.connection).queries.formulas(code)[:1]
-            if isinstance(formula, Formula)
-        ]
-        keeps, frame = self._given.get("includeInputColumns") != "No", self._input()
-        self._keep(
-            self._do.relational.with_columns(frame, formulas) if keeps else self._do.relational.select(frame, formulas)
-        )
+        """An expression may use those before it."""
+        frame, names = self._input(), []
+        for code, name in outputs:
+            found = generic.Component(self._recorder, code.place, self._do.connection).queries.formulas(code)[0]
+            if isinstance(found, Formula):
+                frame = self._do.relational.with_columns(frame, [found.named(self._spelled(name))])
+                names.append(name)
+        keeps = self._given.get("includeInputColumns") != "No"
+        self._keep(frame if keeps else self._do.relational.select(frame, self._columns(names)))
 
     def calculate(self) -> None:
         self._computed((row[0], row[1]) for row in self._given.rows("calculations"))
@@ -168,6 +168,15 @@ class Step:
     def unload(self) -> None:
         self._do.transfers.copy(self._named("tableName", "targetTable"), self._bucket())
 
+    def create(self) -> None:
+        table = self._named("table", "newTableName")
+        columns = tuple(
+            Column(self._spelled(row[0]), str(row[1])) for row in self._given.rows("columns", "tableMetadata")
+        )
+        if table.name and columns:
+            step = Define(self._given.place.line, table.name, columns=columns)
+            self._recorder.add(self._given.place, [step], table.basis, table.connection)
+
     def truncate(self) -> None:
         for name in self._given.column("tablesToTruncate"):
             self._do.transfers.touch(self._table(self._sql.table(name)))
@@ -202,6 +211,7 @@ _HANDLERS: dict[str, Callable[[Step], None]] = {
     "export": Step.export,
     **dict.fromkeys(("load", "s3-load"), Step.load),
     **dict.fromkeys(("unload", "s3-unload"), Step.unload),
+    "create-table": Step.create,
     "truncate-table": Step.truncate,
     "schema-copy": Step.copy_schema,
     **dict.fromkeys(("run-orchestration", "run-transformation"), Step.run_pipeline),

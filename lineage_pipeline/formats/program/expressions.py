@@ -8,7 +8,7 @@ from lineage_pipeline.formats.program.text import Text, joined
 from lineage_pipeline.model.edges import Role
 
 STRING = r'"(?:[^"\\]|\\.)*+"'
-_LITERALS = re.compile(rf"{STRING}|'[^'\n]*'|/\*.*?\*/|//[^\n]*", re.DOTALL)
+_LITERALS = re.compile(rf"(#\{{[^{{}}]*\}})|{STRING}|'[^'\n]*'|/\*.*?\*/|//[^\n]*", re.DOTALL)
 _IF = re.compile(r"\bif\b.*?\bthen\b", re.IGNORECASE | re.DOTALL)
 _TERM_END = re.compile(rf"{STRING}|[()+]", re.DOTALL)
 _CAST = re.compile(r"\(\s*(?:String|Integer|DT_\w+[\s,\d]*)\s*\)")
@@ -16,8 +16,8 @@ _ESCAPES = {"n": "\n", "r": "", "t": " "}
 
 
 def without_literals(code: str) -> str:
-    """Strings and comments as blanks of the same length."""
-    return _LITERALS.sub(lambda found: " " * len(found[0]), code)
+    """Strings and comments as blanks of the same length. An SSIS column's `#{id}` may hold quotes."""
+    return _LITERALS.sub(lambda found: found[1] or " " * len(found[0]), code)
 
 
 def mentioned(

@@ -23,7 +23,7 @@ class FolderSource(OpenSource):
             os.scandir(folder.path).close()  # A root that cannot be listed is an error, not an empty source.
         except OSError as error:
             raise SettingsError(f"{folder.path}: cannot scan this folder: {error.strerror}") from None
-        self._root = folder.path.resolve()
+        self._folder, self._root = folder, folder.path.resolve()
         self._repository = enclosing_repository(self._root)
         super().__init__(folder.name or folder_name(self._root, self._repository), folder)
         if not registered:
@@ -40,6 +40,9 @@ class FolderSource(OpenSource):
         return OwnFile(file) if file else None
 
     def cited(self, blob_ids: Mapping[str, str]) -> Source:
+        if self._folder.link:
+            prefix = self._repository.prefix if self._repository else ""
+            return Source(self.name, self._folder.link, self._folder.link_ref, prefix)
         if (repository := self._repository) is None:
             return Source(self.name)
         return Source(self.name, remote_url(repository), commit_holding(repository, blob_ids), repository.prefix)

@@ -1,0 +1,409 @@
+- id: talend-map-lookup-context-and-child
+  kind: talend
+  why: >-
+    A query's columns meet the schema by position, a variable and a lookup pass through tMap, the default context names
+    the file, and a deactivated output writes nothing.
+  files:
+    process/load_0.1.item: '<ProcessType><node componentName="tOld"/></ProcessType>'
+    process/load_0.2.item: |
+      <?xml version="1.0" encoding="UTF-8"?>
+      <talendfile:ProcessType xmlns:talendfile="t" defaultContext="Prod">
+        <context name="Dev"><contextParameter name="dir" value="/dev/data"/></context>
+        <context name="Prod"><contextParameter name="dir" value="/srv/data"/><contextParameter name="db_password" value="Zq7wXk2pLm"/></context>
+        <node componentName="tMysqlConnection">
+          <elementParameter name="UNIQUE_NAME" value="db"/><elementParameter name="HOST" value="&quot;db1&quot;"/>
+          <elementParameter name="DBNAME" value="&quot;shop&quot;"/><elementParameter name="PASS" value="&quot;Zq7wXk2pLm&quot;"/>
+        </node>
+        <node componentName="tMysqlInput">
+          <elementParameter name="UNIQUE_NAME" value="in"/><elementParameter name="TABLE" value="&quot;stale&quot;"/>
+          <elementParameter name="USE_EXISTING_CONNECTION" value="true"/><elementParameter name="CONNECTION" value="db"/>
+          <elementParameter name="QUERY" value="&quot;SELECT o.cur, o.net &quot; + &quot;FROM orders o&quot;"/>
+          <metadata connector="FLOW" name="in"><column name="currency"/><column name="amount"/></metadata>
+        </node>
+        <node componentName="tFileInputDelimited">
+          <elementParameter name="UNIQUE_NAME" value="rates"/><elementParameter name="FILENAME" value="context.dir + &quot;/rates.csv&quot;"/>
+          <metadata connector="FLOW" name="rates"><column name="code"/><column name="rate"/></metadata>
+        </node>
+        <node componentName="tMap">
+          <elementParameter name="UNIQUE_NAME" value="map"/>
+          <nodeData>
+            <varTables name="Var"><mapperTableEntries name="euros" expression="o.amount * r.rate"/></varTables>
+            <outputTables name="out" activateExpressionFilter="true" expressionFilter="o.amount > 0">
+              <mapperTableEntries name="euros" expression="Var.euros"/>
+              <mapperTableEntries name="kind" expression="o.currency.equals(&quot;r.code&quot;) ? &quot;home&quot; : &quot;abroad&quot;"/>
+            </outputTables>
+            <inputTables name="o"/>
+            <inputTables name="r"><mapperTableEntries name="code" expression="o.currency"/></inputTables>
+          </nodeData>
+        </node>
+        <node componentName="tMysqlOutput">
+          <elementParameter name="UNIQUE_NAME" value="write"/><elementParameter name="TABLE" value="&quot;sales&quot;"/>
+          <elementParameter name="USE_EXISTING_CONNECTION" value="true"/><elementParameter name="CONNECTION" value="db"/>
+          <metadata connector="FLOW" name="write"><column name="euros" originalDbColumnName="AMOUNT_EUR"/><column name="kind"/></metadata>
+        </node>
+        <node componentName="tFileOutputDelimited">
+          <elementParameter name="UNIQUE_NAME" value="off"/><elementParameter name="ACTIVATE" value="false"/>
+          <elementParameter name="FILENAME" value="&quot;/tmp/off.csv&quot;"/>
+        </node>
+        <node componentName="tRunJob"><elementParameter name="UNIQUE_NAME" value="run"/><elementParameter name="PROCESS" value="tidy"/></node>
+        <connection connectorName="FLOW" label="o" metaname="in" source="in" target="map"/>
+        <connection connectorName="FLOW" label="r" metaname="rates" source="rates" target="map"/>
+        <connection connectorName="FLOW" label="out" metaname="out" source="map" target="write"/>
+        <connection connectorName="SUBJOB_OK" label="OnSubjobOk" source="in" target="run"/>
+      </talendfile:ProcessType>
+    process/tidy_0.1.item: |
+      <ProcessType>
+        <node componentName="tFileInputExcel"><elementParameter name="UNIQUE_NAME" value="a"/><elementParameter name="FILENAME" value="&quot;/in/a.xlsx&quot;"/>
+          <metadata connector="FLOW" name="a"><column name="x"/></metadata></node>
+        <node componentName="tInHouse"><elementParameter name="UNIQUE_NAME" value="b"/></node>
+        <node componentName="tFileOutputDelimited"><elementParameter name="UNIQUE_NAME" value="c"/><elementParameter name="FILENAME" value="&quot;/out/c.csv&quot;"/>
+          <metadata connector="FLOW" name="c"><column name="x"/></metadata></node>
+        <connection connectorName="FLOW" label="row1" source="a" target="b"/>
+        <connection connectorName="FLOW" label="row2" source="b" target="c"/>
+      </ProcessType>
+  reads: [shop.orders, /srv/data/rates.csv, /in/a.xlsx]
+  writes: [shop.sales, /out/c.csv]
+  columns: [shop.orders.net -> shop.sales.amount_eur, /srv/data/rates.csv.rate -> shop.sales.amount_eur]
+  indirect:
+    - shop.orders.cur -> shop.sales.kind CONDITIONAL
+    - shop.orders.cur -> shop.sales JOIN
+    - /srv/data/rates.csv.code -> shop.sales JOIN
+    - shop.orders.net -> shop.sales FILTER
+  executes: [process/load_0.2.item -> process/tidy_0.1.item]
+  gaps: ["operation_unsupported process/tidy_0.1.item:4"]
+  absent: [Zq7wXk2pLm, stale]
+
+- id: ssis-procedure-lookup-derived-column-and-order
+  kind: ssis
+  why: >-
+    A procedure's result meets the source's columns by position, lineage ids carry columns past a rename, a project's
+    connection manager names the server, and a disabled task does nothing.
+  files:
+    db/get_people.sql: |
+      CREATE PROCEDURE dbo.get_people AS SELECT p.full_name, p.city_code FROM dbo.people p;
+      GO
+    etl/dw.conmgr: |
+      <DTS:ConnectionManager xmlns:DTS="d" DTS:ObjectName="dw" DTS:DTSID="{1}" DTS:CreationName="OLEDB"><DTS:ObjectData>
+        <DTS:ConnectionManager DTS:ConnectionString="Data Source=sql1;Initial Catalog=dw;Provider=SQLNCLI11.1;Password=Zq7wXk2pLm;"/>
+      </DTS:ObjectData></DTS:ConnectionManager>
+    etl/obj/Development/Load.dtsx: <Executable/>
+    etl/Load.dtsx: |
+      <DTS:Executable xmlns:DTS="d" xmlns:SQLTask="s" DTS:refId="Package">
+        <DTS:Variables><DTS:Variable DTS:ObjectName="target"><DTS:VariableValue>dbo.person</DTS:VariableValue></DTS:Variable></DTS:Variables>
+        <DTS:Executables>
+          <DTS:Executable DTS:refId="Package\Clear" DTS:ObjectName="Clear">
+            <DTS:PropertyExpression DTS:Name="SqlStatementSource">"TRUNCATE TABLE " + @[User::target]</DTS:PropertyExpression>
+            <DTS:ObjectData><SQLTask:SqlTaskData SQLTask:Connection="{1}" SQLTask:SqlStatementSource="TRUNCATE TABLE stale"/></DTS:ObjectData>
+          </DTS:Executable>
+          <DTS:Executable DTS:refId="Package\Off" DTS:ObjectName="Off" DTS:Disabled="True">
+            <DTS:ObjectData><SQLTask:SqlTaskData SQLTask:Connection="{1}" SQLTask:SqlStatementSource="DELETE FROM stale"/></DTS:ObjectData>
+          </DTS:Executable>
+          <DTS:Executable DTS:refId="Package\Flow" DTS:ObjectName="Flow"><DTS:ObjectData><pipeline><components>
+            <component refId="D" name="Destination">
+              <properties><property name="AccessMode">4</property><property name="OpenRowsetVariable">User::target</property></properties>
+              <connections><connection connectionManagerID="{1}:external"/></connections>
+              <inputs><input refId="D.in"><inputColumns>
+                <inputColumn refId="D.1" lineageId="X.loud" externalMetadataColumnId="D.e1"/>
+                <inputColumn refId="D.2" lineageId="L.key" externalMetadataColumnId="D.e2"/>
+              </inputColumns><externalMetadataColumns>
+                <externalMetadataColumn refId="D.e1" name="Name"/><externalMetadataColumn refId="D.e2" name="CityKey"/>
+              </externalMetadataColumns></input></inputs>
+            </component>
+            <component refId="S" name="Source">
+              <properties><property name="AccessMode">2</property>
+                <property name="SqlCommand">EXEC dbo.get_people WITH RESULT SETS (([Who] nvarchar(50), Town decimal(5, 0)))</property></properties>
+              <connections><connection connectionManagerID="{1}:external"/></connections>
+              <outputs><output refId="S.out"><outputColumns>
+                <outputColumn refId="S.2" lineageId="S.town" name="Town" externalMetadataColumnId="S.e2"/>
+                <outputColumn refId="S.1" lineageId="S.who" name="Renamed" externalMetadataColumnId="S.e1"/>
+              </outputColumns><externalMetadataColumns>
+                <externalMetadataColumn refId="S.e2" name="Town"/><externalMetadataColumn refId="S.e1" name="Who"/>
+              </externalMetadataColumns></output></outputs>
+            </component>
+            <component refId="X" name="Derive"><inputs><input refId="X.in"/></inputs>
+              <outputs><output refId="X.out" synchronousInputId="X.in"><outputColumns><outputColumn lineageId="X.loud" name="Loud">
+                <properties><property name="Expression">UPPER(#{S.who})</property></properties>
+              </outputColumn></outputColumns></output></outputs>
+            </component>
+            <component refId="L" name="Lookup">
+              <properties><property name="SqlCommand">SELECT * FROM dbo.city</property></properties>
+              <connections><connection connectionManagerID="{1}:external"/></connections>
+              <inputs><input refId="L.in"><inputColumns><inputColumn refId="L.1" lineageId="S.town">
+                <properties><property name="JoinToReferenceColumn">Code</property></properties>
+              </inputColumn></inputColumns></input></inputs>
+              <outputs><output refId="L.out" synchronousInputId="L.in"><outputColumns><outputColumn lineageId="L.key" name="Key">
+                <properties><property name="CopyFromReferenceColumn">Id</property></properties>
+              </outputColumn></outputColumns></output></outputs>
+            </component>
+          </components><paths>
+            <path startId="S.out" endId="X.in"/><path startId="X.out" endId="L.in"/><path startId="L.out" endId="D.in"/>
+          </paths></pipeline></DTS:ObjectData></DTS:Executable>
+        </DTS:Executables>
+        <DTS:PrecedenceConstraints><DTS:PrecedenceConstraint DTS:From="Package\Clear" DTS:To="Package\Flow"/></DTS:PrecedenceConstraints>
+      </DTS:Executable>
+  reads: [dbo.people, dw.dbo.city]
+  writes: [dw.dbo.person]
+  columns: [dbo.people.full_name -> dw.dbo.person.name, dw.dbo.city.id -> dw.dbo.person.citykey]
+  indirect: [dbo.people.city_code -> dw.dbo.person JOIN, dw.dbo.city.code -> dw.dbo.person JOIN]
+  relations:
+    - etl/Load.dtsx schedules etl/Load.dtsx#Clear
+    - etl/Load.dtsx schedules etl/Load.dtsx#Flow
+    - etl/Load.dtsx#Flow depends_on etl/Load.dtsx#Clear
+  gaps: []
+  absent: [Zq7wXk2pLm, stale]
+
+- id: datastage-transformer-connector-and-sequence
+  kind: datastage
+  why: A parameter's default names the file, a stage variable is followed, and a sequence runs the job.
+  files:
+    export.dsx: |
+      BEGIN DSJOB
+         Identifier "Load"
+         BEGIN DSRECORD
+            Identifier "ROOT"
+            Parameters "CParameters"
+            BEGIN DSSUBRECORD
+               Name "Dir"
+               Default "/in"
+            END DSSUBRECORD
+         END DSRECORD
+         BEGIN DSRECORD
+            Identifier "S1"
+            StageType "PxSequentialFile"
+            OutputPins "S1P1"
+         END DSRECORD
+         BEGIN DSRECORD
+            Identifier "S1P1"
+            Name "raw"
+            Partner "S2|S2P1"
+            Properties "CCustomProperty"
+            BEGIN DSSUBRECORD
+               Name "file "
+               Value "\(2)\(2)0\(1)\(3)file \(2)#Dir#/pay.txt\(2)0"
+            END DSSUBRECORD
+            Columns "COutputColumn"
+            BEGIN DSSUBRECORD
+               Name "GROSS"
+            END DSSUBRECORD
+            BEGIN DSSUBRECORD
+               Name "KIND"
+            END DSSUBRECORD
+         END DSRECORD
+         BEGIN DSRECORD
+            Identifier "S2"
+            StageType "CTransformerStage"
+            InputPins "S2P1"
+            OutputPins "S2P2"
+            StageVars "CStageVar"
+            BEGIN DSSUBRECORD
+               Name "Net"
+               Expression =+=+=+=
+      If raw.KIND = "raw.GROSS" Then 0
+      Else raw.GROSS * 0.8
+      =+=+=+=
+            END DSSUBRECORD
+         END DSRECORD
+         BEGIN DSRECORD
+            Identifier "S2P1"
+            Partner "S1|S1P1"
+         END DSRECORD
+         BEGIN DSRECORD
+            Identifier "S2P2"
+            Name "clean"
+            Partner "S3|S3P1"
+            Constraint "raw.GROSS > 0"
+            Columns "COutputColumn"
+            BEGIN DSSUBRECORD
+               Name "NET"
+               Derivation "Net"
+            END DSSUBRECORD
+         END DSRECORD
+         BEGIN DSRECORD
+            Identifier "S3"
+            StageType "OracleConnectorPX"
+            InputPins "S3P1"
+            Properties "CCustomProperty"
+            BEGIN DSSUBRECORD
+               Name "XMLProperties"
+               Value "<Password><![CDATA[Zq7wXk2pLm]]></Password><GenerateSQL><![CDATA[0]]></GenerateSQL><InsertStatement><![CDATA[INSERT INTO hr.pay (amount) VALUES (ORCHESTRATE.NET)]]></InsertStatement>"
+            END DSSUBRECORD
+         END DSRECORD
+         BEGIN DSRECORD
+            Identifier "S3P1"
+            Partner "S2|S2P2"
+         END DSRECORD
+      END DSJOB
+      BEGIN DSJOB
+         Identifier "Night"
+         BEGIN DSRECORD
+            Identifier "A1"
+            OLEType "CJSJobActivity"
+            Name "first"
+            Jobname "Load"
+         END DSRECORD
+      END DSJOB
+  reads: [/in/pay.txt]
+  writes: [hr.pay]
+  columns: [/in/pay.txt.gross -> hr.pay.amount]
+  indirect: [/in/pay.txt.kind -> hr.pay.amount CONDITIONAL, /in/pay.txt.gross -> hr.pay FILTER]
+  executes: [export.dsx#Night.first -> export.dsx#Load]
+  gaps: []
+  absent: [Zq7wXk2pLm]
+
+- id: matillion-yaml-pipelines
+  kind: matillion
+  why: Columns pass a join, two calculations of which one uses the other, and a mapping; a default fills the schema.
+  files:
+    night.orch.yaml: |
+      type: "orchestration"
+      version: "1.0"
+      pipeline:
+        components:
+          Run:
+            type: "run-transformation"
+            parameters: {transformationJob: "sales.tran.yaml"}
+          Tidy:
+            type: "sql-executor"
+            parameters: {sqlScript: "DELETE FROM gold.scratch"}
+    sales.tran.yaml: |
+      type: "transformation"
+      version: "1.0"
+      pipeline:
+        components:
+          Write:
+            type: "table-output"
+            sources: [Calc]
+            parameters: {database: "[Environment Default]", schema: "${layer}", targetTable: SALES, columnMapping: [[GROSS, TOTAL]]}
+          Orders:
+            type: "table-input"
+            parameters: {schema: RAW, targetTable: ORDERS, columnNames: [ITEM, QTY]}
+          Prices:
+            type: "sql"
+            parameters: {query: "SELECT id, price FROM raw.prices"}
+          Both:
+            type: "join"
+            sources: [Orders, Prices]
+            parameters:
+              mainTable: Orders
+              mainTableAlias: o
+              joins: [[Prices, p, Left]]
+              joinExpressions: [['"o"."ITEM" = "p"."ID"', o_Left_p]]
+              columnMappings: [[o.QTY, QTY], [p.PRICE, EACH]]
+          Calc:
+            type: "calculator"
+            sources: [Both]
+            parameters: {includeInputColumns: "No", calculations: [['"QTY" * "EACH"', NET], ['"NET" * 1.2', GROSS]]}
+        variables:
+          layer: {defaultValue: GOLD}
+  reads: [raw.orders, raw.prices]
+  writes: [gold.sales, gold.scratch]
+  columns: [raw.orders.qty -> gold.sales.total, raw.prices.price -> gold.sales.total]
+  indirect: [raw.orders.item -> gold.sales JOIN, raw.prices.id -> gold.sales JOIN]
+  executes: [night.orch.yaml -> sales.tran.yaml]
+  gaps: []
+
+- id: matillion-json-export
+  kind: matillion
+  why: An export names no types, so components are known by their parameters.
+  files:
+    export.json: |
+      {"dbEnvironment": "redshift", "jobsTree": {"children": [{"jobs": [{"id": 1, "name": "Latest"}]}]},
+       "transformationJobs": [{"id": 1, "connectors": {"8": {"sourceID": 2, "targetID": 3}, "9": {"sourceID": 3, "targetID": 4}}, "components": {
+        "2": {"parameters": {"1": {"name": "Name", "elements": {"1": {"values": {"1": {"value": "In"}}}}},
+                             "2": {"name": "Table Name", "elements": {"1": {"values": {"1": {"value": "visits"}}}}},
+                             "3": {"name": "Column Names", "elements": {"1": {"values": {"1": {"value": "day"}}}}}}},
+        "3": {"parameters": {"1": {"name": "Name", "elements": {"1": {"values": {"1": {"value": "Max"}}}}},
+                             "2": {"name": "Aggregations", "elements": {"1": {"values": {"1": {"value": "day"}, "2": {"value": "Max"}}}}}}},
+        "4": {"parameters": {"1": {"name": "Name", "elements": {"1": {"values": {"1": {"value": "Out"}}}}},
+                             "2": {"name": "Target Table Name", "elements": {"1": {"values": {"1": {"value": "latest"}}}}}}}}}]}
+  reads: [visits]
+  writes: [latest]
+  columns: [visits.day -> latest.max_day]
+  subtypes: {visits.day -> latest.max_day: AGGREGATION}
+  jobs: [export.json#Latest reads visits, export.json#Latest writes latest]
+
+- id: control-m-conditions-across-xml-and-json
+  kind: control-m
+  why: A job waits for those that add its condition, in any file, and not for one that removes it.
+  files:
+    host.xml: |
+      <DEFTABLE><SMART_FOLDER FOLDER_NAME="PAY">
+        <JOB JOBNAME="CALC" MEMNAME="PAYRUN" MEMLIB="PROD.JCL" TASKTYPE="Job"><OUTCOND NAME="CALC-OK" SIGN="+"/></JOB>
+        <JOB JOBNAME="RESET" TASKTYPE="Dummy"><OUTCOND NAME="CALC-OK" SIGN="-"/></JOB>
+      </SMART_FOLDER></DEFTABLE>
+    PAYRUN.jcl: |
+      //PAYJOB JOB (1)
+      //NOOP   EXEC PGM=IEFBR14
+    load.sql: INSERT INTO mart.pay (id) SELECT id FROM raw.pay;
+    open.json: |
+      {"Db": {"Type": "ConnectionProfile:Database:PostgreSQL", "Password": "Zq7wXk2pLm"},
+       "Ship": {"Type": "Folder", "Variables": [{"Day": "monday"}],
+        "Get": {"Type": "Job:FileTransfer", "FileTransfers": [{"Src": "/out/%%Day.csv", "Dest": "/in/pay.csv"}],
+                "Wait": {"Type": "WaitForEvents", "Events": [{"Event": "CALC-OK"}, "OR", {"Event": "BY-HAND"}]}},
+        "Load": {"Type": "Job:Database:SQLScript", "SQLScript": "/opt/load.sql", "ConnectionProfile": "Db"},
+        "Flow": {"Type": "Flow", "Sequence": ["Get", "Load"]}}}
+  reads: [raw.pay, /out/monday.csv]
+  writes: [mart.pay, /in/pay.csv]
+  executes: [host.xml#PAY/CALC -> PAYRUN.jcl#PAYJOB, open.json#Ship/Load -> load.sql]
+  relations:
+    - PAYRUN.jcl#PAYJOB schedules PAYRUN.jcl#PAYJOB.NOOP
+    - host.xml#PAY schedules host.xml#PAY/CALC
+    - host.xml#PAY schedules host.xml#PAY/RESET
+    - open.json#Ship schedules open.json#Ship/Get
+    - open.json#Ship schedules open.json#Ship/Load
+    - open.json#Ship/Get depends_on host.xml#PAY/CALC
+    - open.json#Ship/Load depends_on open.json#Ship/Get
+  gaps: ["job_not_found open.json:4"]
+  absent: [Zq7wXk2pLm]
+
+- id: pick-files-by-their-variables
+  kind: pick
+  why: The verbs give the direction, a subroutine at the end opens a file, and a comment or a mere OPEN is no edge.
+  files:
+    BP/POST.ORDERS: |
+      * READ X FROM F.AUDIT, 1 ELSE STOP
+      OPEN "","ORDERS" TO F.ORD ELSE STOP
+      OPEN "AUDIT" TO F.AUDIT ELSE STOP ;* WRITE X ON F.AUDIT, 1
+      GOSUB 100
+      EXECUTE "SELECT CUSTOMERS WITH CITY = ":TOWN CAPTURING OUT
+      READ REC FROM F.ORD, ID THEN WRITE REC<2> ON F.LEDGER, ID
+      CALL TIDY.UP(ID)
+      STOP
+      100 NAME = "LEDGER"
+      OPEN NAME TO F.LEDGER ELSE STOP
+      RETURN
+    BP/TIDY.UP: |
+      SUBROUTINE TIDY.UP(ID)
+      CRT ID
+      DELETE F.SHARED, ID
+  reads: [ORDERS, CUSTOMERS]
+  writes: [LEDGER]
+  names: [pick://default CUSTOMERS, pick://default LEDGER, pick://default ORDERS]
+  executes: [BP/POST.ORDERS -> BP/TIDY.UP]
+  gaps: ["name_unknown BP/TIDY.UP:3"]
+
+- id: logs-fold-by-shape-and-keep-no-literal
+  kind: log
+  why: Statements that differ in their literals are one job; a failed statement, the catalog and prose give no edge.
+  files:
+    postgresql.log: |
+      2026-01-05 02:00:01 UTC [71] etl@shop LOG:  statement: INSERT INTO mart.vip (id)
+      	SELECT id FROM raw.people WHERE email = 'ana@example.org' AND tier IN (1, 2, 3)
+      2026-01-05 02:00:02 UTC [71] etl@shop LOG:  execute s1: insert into mart.vip (id) select id from raw.people where email = $1 and tier in (4)
+      2026-01-05 02:00:02 UTC [71] etl@shop DETAIL:  parameters: $1 = 'ana@example.org'
+      2026-01-05 02:00:03 UTC [71] etl@shop STATEMENT:  SELECT x FROM failed
+      2026-01-05 02:00:04 UTC [71] etl@shop LOG:  statement: SELECT relname FROM pg_catalog.pg_class
+    general.log: "260105  2:00:01\t     9 Init DB\tcrm\n\t\t     9 Query\tUPDATE leads SET note = \"it\\'s ana@example.org\" WHERE id = 7\n"
+    app.log: |
+      10:00:00 INFO  menu: Select a plan from the list
+      10:00:01 DEBUG Hibernate: select u.name from users u where u.id=?
+  reads: [shop.raw.people, users]
+  writes: [shop.mart.vip, crm.leads]
+  jobs:
+    - postgresql.log#insert mart.vip reads raw.people
+    - postgresql.log#insert mart.vip writes mart.vip
+    - general.log#update leads writes crm.leads
+    - app.log#select users reads users
+  columns: [shop.raw.people.id -> shop.mart.vip.id]
+  gaps: []
+  absent: [ana@example.org]
