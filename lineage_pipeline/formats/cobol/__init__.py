@@ -53,6 +53,6 @@ def _describe(recorder: Recorder, ddl: Text) -> None:
 def _unallocated(recorder: Recorder, port: Port) -> Allocation:
     transfers = Transfers(recorder, port.place)
     if port.is_path:
-        return [transfers.file(port.name)]
+        return [(port.place, transfers.file(port.name))]
     hole = recorder.hole(f"{port.program}.{port.name}", port.place)
-    return [transfers.file(joined([Text("mvs://default/", port.place), hole]))]
+    return [(port.place, transfers.file(joined([Text("mvs://default/", port.place), hole])))]

@@ -39,8 +39,10 @@ def write(context: Context, file: File, place: Place, given: Area | None = None)
     port = _port(context, file, place, is_write=True)
     if file.records:
         record = Area(file.records[0], 0, file.layout.size, place)
-        is_described = file.layout.is_blank and given is not None and not given.layout.is_blank
-        context.send(port, record, given.layout if given and is_described else file.layout)
+        # A heading or a total has fields of its own, which the record's names would misdescribe.
+        own = {each[1:3] for each in given.layout.fields} if given and not given.layout.is_blank else set()
+        is_described = own <= {each[1:3] for each in file.layout.fields}
+        context.send(port, record, file.layout if is_described or not given else given.layout)
 
 
 def _port(context: Context, file: File, place: Place, *, is_write: bool = False) -> Port:

@@ -28,8 +28,8 @@ class Scratch:
     layout: Layout | None = None
 
 
-# The datasets behind a DD name. A report, a dummy and in-stream data have none.
-Allocation = Sequence[End | Scratch]
+# The datasets behind a DD name, each with the place that names it. A report, a dummy and in-stream data have none.
+Allocation = Sequence[tuple[Place, End | Scratch]]
 
 
 class Recording:
@@ -58,8 +58,10 @@ class Recording:
             if (port in own and not is_mere_opening) or any(taken.values()):
                 self._write(port, taken)
         for port in (port for port in ports if port in own and not port.is_write and port not in self._frames):
-            if (frame := self._frame(port)) and port.medium is Medium.SQL:
-                Relational(self._recorder, port.place).deliver(frame)
+            if port.medium is Medium.SQL:
+                self._write(port, port.taken)  # Its rows go nowhere that we see, so they are the job's result.
+            else:
+                self._frame(port)
 
     def _write(self, port: Port, taken: dict[str, set[Source]]) -> None:
         formulas = [self._formula(name, sources, port.place) for name, sources in sorted(taken.items())]
@@ -75,8 +77,8 @@ class Recording:
         ]
         deciding = self._formula("", port.filters, port.place)
         filters = [(Role.FILTER, Formula(tuple(use._replace(role=Role.IDENTITY) for use in deciding.uses)))]
-        transfers = Transfers(self._recorder, port.place)
-        for end in self._ends(port)[:1]:
+        for place, end in self._ends(port)[:1]:
+            transfers = Transfers(self._recorder, place)
             outputs = [*formulas, *unfilled] if isinstance(end, Scratch) else formulas
             frame = (
                 Relational(self._recorder, port.place).select(None, outputs, filters)
@@ -122,12 +124,12 @@ class Recording:
 
     def _read(self, port: Port) -> Frame | None:
         frames = []
-        for end in self._ends(port):
+        for place, end in self._ends(port):
             if isinstance(end, Scratch):
                 frames += self._reread(end, port)
             else:
                 self._describe(end, port)
-                frames.append(Transfers(self._recorder, port.place).read(end))
+                frames.append(Transfers(self._recorder, place).read(end))
         return Relational(self._recorder, port.place).either(frames) if len(frames) > 1 else next(iter(frames), None)
 
     def _reread(self, scratch: Scratch, port: Port) -> list[Frame]:
@@ -147,12 +149,12 @@ class Recording:
             frames.append(relational.select(frame, formulas))
         return frames
 
-    def _ends(self, port: Port) -> Sequence[End | Scratch]:
+    def _ends(self, port: Port) -> Allocation:
         if port.medium is Medium.FILE:
             return self._allocate(port) if self._allocate else ()
         if port.medium is Medium.CICS_FILE:
-            return [End(Name((str(port.name),), port.place.line), port.name.basis, Connection(CICS))]
-        return [Transfers(self._recorder, port.place).file(port.name)]
+            return [(port.place, End(Name((str(port.name),), port.place.line), port.name.basis, Connection(CICS)))]
+        return [(port.place, Transfers(self._recorder, port.place).file(port.name))]
 
     def _describe(self, end: End, port: Port) -> None:
         """Another program may lay the same dataset out in its own way, so no layout is complete."""

@@ -74,11 +74,11 @@ class Steps:
 
         def allocate(port: Port) -> Allocation:
             if port.is_path:
-                return [Transfers(recorder, port.place).file(port.name)]
+                return [(port.place, Transfers(recorder, port.place).file(port.name))]
             if port.name not in datasets.step.dds:
                 reason = f"{port.program} uses the DD {port.name}, which the step does not have"
                 recorder.report(name.place, GapCode.REFERENCE_NOT_FOUND, reason)
-            return [end for _, end in datasets.of(port.name)]
+            return datasets.of(port.name)
 
         if program not in self._flows:
             self._flows[program] = follow(program, self._library)

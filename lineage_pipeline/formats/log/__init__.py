@@ -25,9 +25,10 @@ _MESSAGE = re.compile(
     r"(?:^|(?<=[:\]>=|-])|(?<=Engine))\s*(?=(?:SELECT|INSERT|UPDATE|DELETE|MERGE|WITH|CREATE)\s)", re.I
 )
 _CLAUSE = re.compile(r"\s|\)|(?:FROM|WHERE|JOIN|LEFT|INNER|GROUP|ORDER|HAVING|LIMIT|VALUES|SET|UNION|AND|ON)\s", re.I)
+_AFTER_PREFIX = re.compile(rf"{_CLAUSE.pattern}|SELECT\s", re.IGNORECASE)
 _COMMENT = r"(?P<comment>--[^\n]*|/\*.*?(?:\*/|\Z))"
 _ESCAPED = r"'(?:[^'\\]|''|\\.)*+'?"
-_NUMBER = r"(?<![\w$.])\$?\d[\w.]*"
+_NUMBER = r"(?<![\w$.])[-$]?\d[\w.]*"
 _MYSQL_LITERALS = re.compile(
     rf"""{_COMMENT}|(?P<name>`[^`]*`)|(?:\b[NnXxBb])?{_ESCAPED}|"(?:[^"\\]|\\.)*+"?|{_NUMBER}""", re.DOTALL
 )
@@ -113,7 +114,10 @@ def _statements(text: str) -> Iterator[tuple[int, str, Connection, Basis]]:
                 LITERAL,
             )
         elif not is_server and (found := _MESSAGE.search(line)):
-            statement = re.split(r"; args=|\s+\[\[", rest(line[found.end() :], _CLAUSE.match))[0]
+            statement = re.split(
+                r"; args=|\s+\[\[", rest(line[found.end() :], (_AFTER_PREFIX if found.start() else _CLAUSE).match)
+            )[0]
+            statement = re.sub(r'"[^"]*"', lambda each: each[0] if each[0][1:-1].isidentifier() else "?", statement)
             if re.search(
                 r"(?is)^(?:select|with|delete)\b.*\bfrom\s+\S|\b(?:values|set|select)\b.*[(=,*]", statement
             ) and re.search(r"[=(*,?]", statement):
