@@ -4,6 +4,7 @@ import re
 
 from lineage_pipeline.formats.cobol.context import Context
 from lineage_pipeline.formats.cobol.flow import Medium, Port, Source
+from lineage_pipeline.formats.cobol.procedure import Statement
 from lineage_pipeline.formats.cobol.storage import Area, used
 from lineage_pipeline.formats.program.text import Text
 from lineage_pipeline.model.edges import Role
@@ -20,6 +21,11 @@ _MOVES_DATA = re.compile(r"\s*\(*\s*(?:SELECT|WITH|INSERT|UPDATE|DELETE|MERGE|TR
 _DYNAMIC = re.compile(r"\s*(?:PREPARE|EXECUTE\s+IMMEDIATE)\b", re.IGNORECASE)
 _NATIONAL = re.compile(r"""'[^']*'|"[^"]*"|(?<![\w:])([A-Za-z]\w*[#@][\w#$@]*)""")
 _TABLE = re.compile(r"SQL\s+DECLARE\s+(\S+)\s+TABLE\b", re.IGNORECASE)
+_ZERO = r"(?:\+?0+|ZERO\w*)(?: THEN)?"
+_SUCCEEDED = re.compile(rf"SQLCODE (?:IS )?(?:=|EQUAL(?: TO)?) {_ZERO}")
+_FAILED = re.compile(
+    rf"SQLCODE (?:IS )?(?:NOT =|NOT EQUAL(?: TO)?|<|LESS(?: THAN)?) {_ZERO}|SQLCODE {_ZERO}(?: [+-]?\d+)* (?:OTHER|-\d+)"
+)
 _REGISTER = re.compile(r"\bCURRENT\s+(DATE|TIMESTAMP|TIME)\b", re.IGNORECASE)
 # Locking, isolation and hints, which move no data and which no parser of ours takes.
 _DB2_ONLY = re.compile(
@@ -51,6 +57,7 @@ class EmbeddedSql:
         self._context = context
         self._cursors: dict[tuple[str, str], Text] = {}
         self._queries: dict[tuple[str, str], Port] = {}
+        self._filled: list[Area] = []
 
     def declare(self, sql: Text) -> None:
         if cursor := _CURSOR.match(sql):
@@ -59,6 +66,7 @@ class EmbeddedSql:
     def run(self, sql: Text) -> None:
         context, into = self._context, _INTO.search(sql)
         targets = self._areas(sql.part(*into.span())) if into else []
+        self._filled = [area for area in targets if area]
         if use := _USES_CURSOR.match(sql):
             key = context.program.name, (use[1] or use[2]).upper()
             if _MOVES_DATA.match(self._cursors.get(key, "")) and (use[1] or key not in self._queries):
@@ -77,6 +85,13 @@ class EmbeddedSql:
             self._receive(self._port(sql.substituted([(*into.span(), " ")]) if into else sql), targets)
         elif _DYNAMIC.match(sql):
             context.report(sql.place, GapCode.DYNAMIC_SQL, "the SQL that is run here is only known at run time")
+
+    def enter_arm(self, statement: Statement, number: int) -> None:
+        """Where the last statement has failed, it has filled nothing."""
+        condition = " ".join(token.word for token in statement.arms[number].condition)
+        if (_SUCCEEDED if statement.head.word == "IF" and number else _FAILED).fullmatch(condition):
+            for area in self._filled:
+                self._context.storage.fill(area, ())
 
     def _port(self, sql: Text) -> Port:
         context, replacements, taken = self._context, [], dict[str, set[Source]]()

@@ -132,8 +132,9 @@ class _Machine:
         context = self.context
         before, guards = context.storage, context.guards
         result = None if statement.exhaustive else before
-        for arm in statement.arms:
+        for number, arm in enumerate(statement.arms):
             context.storage = before.branch()
+            self._sql.enter_arm(statement, number)
             deciding = used(context.sources(arm.condition), Role.CONDITIONAL)
             context.guards = guards | {source._replace(role=Role.CONDITIONAL, text="") for source in deciding}
             if self._block(arm.body):
