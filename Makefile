@@ -8,7 +8,7 @@ PACKAGING := pyproject.toml setup.cfg constraints.txt
 demo: .venv/installed
 	cd examples && ../.venv/bin/lineage sweep
 
-test: .venv/installed-dev .venv/dbt/installed
+test: .venv/installed-dev .venv/dbt/installed .venv/airflow/installed
 	.venv/bin/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
 
 lint: .venv/installed-dev
@@ -31,6 +31,12 @@ constraints:
 .venv/dbt/installed: | .venv/bin/python
 	$(PYTHON) -m venv .venv/dbt
 	.venv/dbt/bin/python -m pip install --quiet --disable-pip-version-check 'dbt-core~=1.10.0' 'dbt-duckdb~=1.10'
+	@touch $@
+
+# The Airflow connector is tested against a real server.
+.venv/airflow/installed: | .venv/bin/python
+	$(PYTHON) -m venv .venv/airflow
+	.venv/airflow/bin/python -m pip install --quiet --disable-pip-version-check 'apache-airflow~=3.3.0'
 	@touch $@
 
 .venv/installed: $(PACKAGING) | .venv/bin/python

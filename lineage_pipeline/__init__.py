@@ -9,6 +9,7 @@ from lineage_pipeline.version import VERSION as __version__
 if TYPE_CHECKING:
     from lineage_pipeline.api import Lineage, SqlLineage, analyze, analyze_sql
     from lineage_pipeline.formats.findings import NotRead, Reads, Sql, Writes
+    from lineage_pipeline.operations.scanners import open_scanner
     from lineage_pipeline.query.changes.comparing import diff
     from lineage_pipeline.query.queries import Queries, open_graph
     from lineage_pipeline.stages.transfer import export_graph, import_graph
@@ -30,6 +31,7 @@ __all__ = [
     "export_graph",
     "import_graph",
     "open_graph",
+    "open_scanner",
 ]
 
 _HOMES = {
@@ -37,6 +39,7 @@ _HOMES = {
     **dict.fromkeys(("Queries", "open_graph"), "query.queries"),
     **dict.fromkeys(("export_graph", "import_graph"), "stages.transfer"),
     **dict.fromkeys(("NotRead", "Reads", "Sql", "Writes"), "formats.findings"),
+    "open_scanner": "operations.scanners",
     "diff": "query.changes.comparing",
 }
 

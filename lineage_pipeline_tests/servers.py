@@ -91,14 +91,14 @@ def running_mariadb(folder):
     common = ["--no-defaults", f"--datadir={folder}/data", *(["--user=root"] if os.geteuid() == 0 else [])]
     install = [_program("mariadb-install-db"), *common, "--auth-root-authentication-method=normal", "--skip-test-db"]
     subprocess.run(install, check=True, capture_output=True)
-    with _serving([server, *common, f"--port={port}", "--bind-address=127.0.0.1", f"--socket={folder}/socket"], port):
+    with serving_on([server, *common, f"--port={port}", "--bind-address=127.0.0.1", f"--socket={folder}/socket"], port):
         yield port
 
 
 @contextmanager
 def running_redis():
     port = free_port()
-    with _serving([_program("redis-server"), "--port", str(port), "--bind", "127.0.0.1", "--save", ""], port):
+    with serving_on([_program("redis-server"), "--port", str(port), "--bind", "127.0.0.1", "--save", ""], port):
         yield f"redis://127.0.0.1:{port}/0"
 
 
@@ -107,13 +107,13 @@ def _program(name):
 
 
 @contextmanager
-def _serving(command, port):
+def serving_on(command, port, environment=None):
     def listens():
         assert process.poll() is None, f"{command[0]} has ended"
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", port)) == 0
 
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+    with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         try:
             eventually(listens, 60)
             yield

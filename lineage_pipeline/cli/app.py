@@ -12,6 +12,7 @@ from lineage_pipeline.cli.exit_codes import ExitCode
 from lineage_pipeline.cli.installation import doctor, vendor
 from lineage_pipeline.cli.terminal import complain
 from lineage_pipeline.cli.trace import trace
+from lineage_pipeline.cli.validate import validate
 from lineage_pipeline.model.errors import LineageError, SettingsError
 from lineage_pipeline.version import VERSION
 
@@ -25,7 +26,7 @@ for command in (
     *(analyze, statement.sql, workspace.init, workspace.sweep, workspace.ui, sources.scope),
     *(questions.impact, questions.upstream, questions.downstream, questions.show, questions.stats, questions.producers),
     *(trace, questions.pii, questions.check, questions.search, questions.mcp, graphs.diff, graphs.export),
-    *(sweeps.status, sweeps.history, sweeps.queue, sweeps.cancel, sweeps.usage, doctor, vendor),
+    *(sweeps.status, sweeps.history, sweeps.queue, sweeps.cancel, sweeps.usage, validate, doctor, vendor),
 ):
     app.command()(command)
 app.command("import")(graphs.import_)

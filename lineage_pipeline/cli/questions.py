@@ -131,6 +131,9 @@ def check(
     with_suggestions: Annotated[
         bool, Option("--with-suggestions", help="Count what column names suggest, too.")
     ] = False,
+    runtime: Annotated[
+        bool, Option("--runtime", help="Runs show no edge that we missed, and every pipeline emits some.")
+    ] = False,
     rules: RulesFile = None,
     graph: GraphDir = None,
     as_json: AsJson = False,
@@ -138,7 +141,7 @@ def check(
     """Check the graph against your rules, and exit with 3 if it breaks one."""
     with _opened(graph) as queries:
         answer = queries.check(
-            require_lineage, max_gaps, require_owner or (), forbid_pii or (), with_suggestions, rules=rules
+            require_lineage, max_gaps, require_owner or (), forbid_pii or (), with_suggestions, runtime, rules=rules
         )
     _print(answer, readable.check, as_json)
     return ExitCode.DONE if answer["passed"] else ExitCode.CHECK_FAILED

@@ -123,6 +123,8 @@ def search(answer: Answer) -> None:
 
 
 def caveats(answer: Answer) -> None:
+    for each in answer.get("runtime", ()):
+        say(f"{each['dataset']}: {each['problem']}", colour="yellow")
     if answer.get("truncated"):
         advice = (
             f"--offset {answer['next_offset']} gives the next page"

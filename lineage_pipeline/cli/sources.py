@@ -24,7 +24,9 @@ Owner = Annotated[str | None, Option(metavar="NAME", help="Who owns the source."
 def add(
     locations: Annotated[list[str], Argument(metavar="LOCATION...", help="Folders, Git URLs, or a database's name.")],
     name: Annotated[str | None, Option("--name", metavar="NAME", help="Default: the location's last part.")] = None,
-    kind: Annotated[str | None, Option("--type", metavar="TYPE", help="folder, git, postgres or mysql.")] = None,
+    kind: Annotated[
+        str | None, Option("--type", metavar="TYPE", help="folder, git, postgres, or another type.")
+    ] = None,
     branch: Branch = None,
     dialect: Dialect = None,
     connection: Connection = None,
@@ -74,6 +76,23 @@ def remove(name: SourceName) -> None:
 
     remove_source(workspace_here(), name)
     say(f"Removed {name}")
+
+
+@source.command("test")
+def test_(
+    names: Annotated[list[str] | None, Argument(metavar="SOURCE...", help="Default: all.")] = None,
+    as_json: AsJson = False,
+) -> int:
+    """Check that sources can be read, and name the grant that is missing."""
+    from lineage_pipeline.operations.registry import check_access
+
+    workspace = workspace_here()
+    results = [check_access(workspace, name) for name in names or workspace.sources]
+    if as_json:
+        show(results, as_json=True)
+    for result in () if as_json else results:
+        say(f"{result['source']}: {result['error'] or format(result['objects'], ',') + ' objects can be read'}")
+    return ExitCode.CHECK_FAILED if any(result["error"] for result in results) else ExitCode.DONE
 
 
 @source.command("list")

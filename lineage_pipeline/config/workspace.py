@@ -9,9 +9,11 @@ from msgspec import Struct
 from lineage_pipeline.config.git_names import is_remote, same_repository
 from lineage_pipeline.config.model import ModelEndpoint
 from lineage_pipeline.config.scope import Admission, split_pattern
+from lineage_pipeline.config.services import DRIVER_TYPES, WEB_TYPES, Login, Service
+from lineage_pipeline.config.sinks import Sink
 from lineage_pipeline.config.sources import Folder, GitLogin, GitRemote, LiveDatabase
 from lineage_pipeline.config.validation import Vocabulary, validate
-from lineage_pipeline.config.workspace_file import ConnectionSection, SourceSection, WorkspaceFile
+from lineage_pipeline.config.workspace_file import ConnectionSection, SinkSection, SourceSection, WorkspaceFile
 from lineage_pipeline.config.yaml_tree import YamlTree
 from lineage_pipeline.model.errors import SettingsError
 from lineage_pipeline.model.sweeps import Budget, Scope, ScopeMode, TokenBudget
@@ -24,10 +26,11 @@ class Registered(Struct, frozen=True):
     """A source, and the terms on which it is swept."""
 
     type: str
-    settings: Folder | GitRemote | LiveDatabase
+    settings: Folder | GitRemote | LiveDatabase | Service
     budget: Budget
     scope: Scope
     connections: tuple[str, ...]
+    deployed_in: str | None = None
 
     @property
     def admission(self) -> Admission:
@@ -53,6 +56,7 @@ class Workspace(Struct, frozen=True, kw_only=True):
     budget: TokenBudget
     notices: tuple[str, ...]
     model: ModelEndpoint | None = None
+    sinks: dict[str, Sink] = {}
 
     @property
     def state_dir(self) -> Path:
@@ -85,6 +89,7 @@ def read_workspace(path: Path, vocabulary: Vocabulary, data: bytes | None = None
         slice_seconds=file.time_slice_minutes * 60,
         budget=TokenBudget(**file.budget.model_dump()),
         notices=tuple(reader.notices),
+        sinks={name: reader.sink(sink) for name, sink in file.deliver.items()},
         model=ModelEndpoint(**file.model.model_dump()) if file.model else None,
     )
 
@@ -110,8 +115,14 @@ class _SourceReader:
         common: dict[str, Any] = {"name": name, "dialect": source.dialect, "url_env": database and database.url_env}
         common |= {"config": self._located(source.config), "aliases": self._located(source.aliases)}
         common["include_low_precision"] = self._file.include_low_precision
-        settings: Folder | GitRemote | LiveDatabase
-        if source.path:
+        settings: Folder | GitRemote | LiveDatabase | Service
+        if source.type in (*WEB_TYPES, "sqlite", "custom") or (source.type in DRIVER_TYPES and database):
+            own = source.model_dump(include={"type", "scanner", "warehouse", "history_days", "schemas"})
+            login = self._service_login(name, connections) if source.type in WEB_TYPES else Login()
+            settings = Service(
+                login=login, select=tuple(source.select), path=self._located(source.path), **own, **common
+            )
+        elif source.path:
             settings = Folder(self._home / source.path.expanduser(), source.url, source.branch or "HEAD", **common)
         elif source.url:
             settings = GitRemote(self._url(name, source.url), source.branch, self._login(connections), **common)
@@ -121,7 +132,26 @@ class _SourceReader:
         else:
             raise self._error(name, "connection", "needs one that has `url_env`")
         budget = Budget(**source.budget.model_dump())
-        return Registered(source.type, settings, budget, self._scope(name, source), tuple(source.connection))
+        return Registered(
+            source.type,
+            settings,
+            budget,
+            self._scope(name, source),
+            tuple(source.connection),
+            next((each.deployed_in for each in connections if each.deployed_in), None),
+        )
+
+    def sink(self, sink: SinkSection) -> Sink:
+        return Sink(path=self._located(sink.path), **sink.model_dump(exclude={"path"}))
+
+    def _service_login(self, name: str, connections: list[ConnectionSection]) -> Login:
+        if (service := next((each for each in connections if each.url), None)) is None:
+            raise self._error(name, "connection", "needs one that has `url`")
+        files: dict[str, Any] = {
+            "key_file": self._located(service.key_file),
+            "ssl_ca_file": self._located(service.ssl_ca_file),
+        }
+        return Login(**service.model_dump(include=set(Login.__struct_fields__)) | files)
 
     def _connections(self, name: str, source: SourceSection) -> Iterator[ConnectionSection]:
         for wanted in source.connection:
@@ -132,7 +162,11 @@ class _SourceReader:
             yield connection
 
     def _login(self, connections: list[ConnectionSection]) -> GitLogin:
-        logins = (GitLogin(each.token_env, each.username, self._located(each.ssh_key_file)) for each in connections)
+        logins = (
+            GitLogin(each.token_env, each.username, self._located(each.ssh_key_file))
+            for each in connections
+            if not each.url
+        )
         return next((login for login in logins if login.token_env or login.ssh_key_file), GitLogin())
 
     def _url(self, name: str, url: str) -> str:

@@ -119,7 +119,10 @@ def openlineage_events(context: dg.AssetExecutionContext, estate: EstateParam) -
     stored = estate.emit(context.run.run_id)
     _, emitted = stored.value
     folder = dg.MetadataValue.path(estate.workspace.output_dir)
-    return materialized(stored, events=emitted.events, folder=folder, files=", ".join(emitted.files))
+    delivered = {
+        f"{name}_{key}": getattr(each, key) for name, each in emitted.deliveries.items() for key in ("sent", "waiting")
+    }
+    return materialized(stored, events=emitted.events, folder=folder, files=", ".join(emitted.files), **delivered)
 
 
 @dg.asset(deps=[redacted_graph], op_tags=OUTPUT_TAGS)

@@ -89,6 +89,12 @@ FORMATS = _Formats(
             sniffed=".xml .json",
         ),
         "pick": _program("pick", sniff=marked(_PICK), sniffed="* .bas"),
+        "records": _program("records"),
+        "run_events": Format(
+            "run_events",
+            sniff=marked(r'(?s)\A(?=.*?"eventTime"\s*:)(?=.*?"eventType"\s*:)'),
+            sniffed=".ndjson .jsonl .json",
+        ),
         "log": _program("log", ".log", paths=r"\.log\.[\d-]+$"),
         "mybatis": _program("mybatis", sniff=marked(r"<(?:mapper|sqlMap)\s+namespace\s*="), sniffed=".xml"),
     }

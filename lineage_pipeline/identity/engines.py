@@ -62,3 +62,9 @@ _ENGINES = {
 
 def engine_named(name: str) -> Engine:
     return _ENGINES.get(name) or Engine(name)
+
+
+def engine_of_scheme(scheme: str) -> str | None:
+    """The first engine whose tables are named so."""
+    names = (name for name, engine in _ENGINES.items() if engine.scheme == scheme and name != "fabric")
+    return next(names, scheme if scheme == "trino" else None)

@@ -6,13 +6,13 @@ from importlib.resources import files
 from lineage_pipeline.config.model import ModelEndpoint
 from lineage_pipeline.llm.answers import Reading, checked
 from lineage_pipeline.llm.chunks import chunks, tokens_in
-from lineage_pipeline.model.errors import SourceError, Throttled
+from lineage_pipeline.model.errors import Refused, SourceError, Throttled
 from lineage_pipeline.redaction import mask
 from lineage_pipeline.store.cache import Cache
 from lineage_pipeline.store.keys import digest
 from lineage_pipeline.store.ledger import Call, Ledger
 from lineage_pipeline.web.auth import Bearer, secret
-from lineage_pipeline.web.client import Client, Refused
+from lineage_pipeline.web.client import Client
 
 _PROMPT = files(__package__).joinpath("prompt.txt").read_text(encoding="utf-8")
 _SCHEMA = json.loads(files(__package__).joinpath("findings.schema.json").read_text(encoding="utf-8"))

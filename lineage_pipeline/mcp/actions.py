@@ -1,13 +1,17 @@
 """The tools that look after a workspace. None of them can name a credential."""
 
+import inspect
 import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any, Literal
 
 from lineage_pipeline.config.workspace import Workspace
+from lineage_pipeline.model.errors import SettingsError
 from lineage_pipeline.model.sweeps import ScopeMode
 from lineage_pipeline.operations import budgets, registry, scopes
+from lineage_pipeline.operations.scanners import open_scanner
 from lineage_pipeline.operations.sweeps import sweep_control
 from lineage_pipeline.query.answers import Answer
 
@@ -17,7 +21,16 @@ class Actions:
         self._folder = folder
 
     def tools(self) -> list[Callable[..., Answer]]:
-        return [self.sources, self.add_source, self.remove_source, self.scan, self.cancel_scan, self.scope, self.budget]
+        return [
+            self.sources,
+            self.add_source,
+            self.remove_source,
+            self.scan,
+            self.cancel_scan,
+            self.scope,
+            self.budget,
+            self.scanner,
+        ]
 
     @property
     def _workspace(self) -> Workspace:
@@ -67,6 +80,22 @@ class Actions:
         return scopes.change_scope(
             self._workspace, source, mode=mode, add=add, remove=remove, preview=preview, who="mcp"
         )
+
+    def scanner(
+        self,
+        source: str,
+        call: Literal["register", "open", "add", "touch", "remove", "end", "abort"],
+        arguments: dict[str, Any] | None = None,
+    ) -> Answer:
+        """Make a custom source's call: register(scheme, levels, own), open(scheme), add, touch or remove(items),
+        end(complete, bookmark) or abort(). An item has a `type`: node, page, link, job, edge, flow or sql."""
+        with open_scanner(source, self._folder) as scanner:
+            method = getattr(scanner, call)
+            try:
+                inspect.signature(method).bind(**arguments or {})
+            except TypeError as error:
+                raise SettingsError(f"{call}: {error}") from None
+            return {"result": method(**arguments or {})}
 
     def budget(self, source: str | None = None, caps: dict[str, int | None] | None = None) -> Answer:
         """Show budgets, after setting `caps`: a source's objects, seconds or tokens, or else tokens or window_hours."""

@@ -25,6 +25,15 @@ class SourceError(LineageError):
     """A source cannot be reached or read now."""
 
 
+class Refused(SourceError):
+    """A service answered with an error of its own."""
+
+    def __init__(self, message: str, status: int) -> None:
+        super().__init__(message)
+        self.status = status
+        self.is_denial = status in (401, 403)
+
+
 class Throttled(SourceError):
     """A source asks us to come back later."""
 

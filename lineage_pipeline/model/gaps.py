@@ -40,6 +40,7 @@ class GapCode(StrEnum):
     EVALUATION_LIMIT = "evaluation_limit"
     LOW_PRECISION = "low_precision"
     MODEL_FAILED = "model_failed"
+    EDGE_MISSED = "edge_missed"
 
 
 # These depend on the machine or on a cap, not on the code: they make a scan PARTIAL and are never cached.
@@ -79,6 +80,7 @@ _FIXES = {
     GapCode.DECLARATION_CONTRADICTED: "Correct the declaration or the code, whichever is wrong.",
     GapCode.NAME_UNKNOWN: "Scan the code that supplies the name, or set it under `variables` in .lineage/config.yaml.",
     GapCode.EVALUATION_LIMIT: "Check this code by eye, or split it into smaller functions.",
+    GapCode.EDGE_MISSED: "Add the job's code to a scanned source, or an alias if it names these datasets otherwise.",
     GapCode.LOW_PRECISION: "Pass --include-low-precision, or set `include_low_precision` in lineage.yaml.",
     GapCode.MODEL_FAILED: "Check `model` in lineage.yaml, and sweep again; with --refresh if an answer was unusable.",
 }

@@ -25,3 +25,11 @@ class Run(Struct, frozen=True):
     extracted: Rework
     linked: Rework
     seconds: dict[str, float]
+
+
+class Delivered(Struct, frozen=True):
+    """What a sink took in this run, and why others wait."""
+
+    sent: int
+    waiting: int
+    error: str | None

@@ -11,10 +11,14 @@ from lineage_pipeline.config.git_names import checked_url, is_remote
 from lineage_pipeline.config.sources import Folder, GitRemote
 from lineage_pipeline.config.workspace import WORKSPACE_FILE, Workspace, read_workspace
 from lineage_pipeline.model.errors import LineageError, SettingsError
+from lineage_pipeline.model.unread import Unread
 from lineage_pipeline.redaction import mask
 from lineage_pipeline.sources.git.remote import list_branches
+from lineage_pipeline.sources.source import CatalogSource, Listed
 from lineage_pipeline.stages.opening import open_source
 from lineage_pipeline.stages.settings import vocabulary
+
+_OBJECTS_TRIED = 3
 
 
 def workspace_in(folder: Path) -> Workspace:
@@ -78,6 +82,27 @@ def list_sources(workspace: Workspace) -> list[dict[str, Any]]:
     ]
 
 
+def check_access(workspace: Workspace, name: str) -> dict[str, Any]:
+    """Lists the source, and reads a few of its objects. Nothing of that is stored."""
+    workspace.source(name)
+    try:
+        source = open_source(workspace, name)
+        listing = source.list()
+        problems = {path: each.reason for path, each in listing.items() if isinstance(each, Unread) and each.code}
+        if isinstance(source, CatalogSource):
+            tried = source.fetch([each for each in listing.values() if isinstance(each, Listed)][:_OBJECTS_TRIED])
+            problems |= {path: each.reason for path, each in tried.items() if isinstance(each, Unread)}
+        first = next(
+            (f"{len(problems):,} objects cannot be read, such as {path}: {why}" for path, why in problems.items()), None
+        )
+        error = first or (None if listing else "it shows no object")
+        if error and isinstance(source, CatalogSource):
+            error += f". The account needs {source.needs}"
+    except LineageError as failure:
+        listing, error = {}, str(failure)
+    return {"source": name, "objects": len(listing), "error": error and mask(error)}
+
+
 def branches_of(workspace: Workspace, name_or_url: str) -> list[dict[str, Any]]:
     if name_or_url in workspace.sources:
         remote = workspace.source(name_or_url).settings
@@ -98,7 +123,7 @@ def _add(workspace: Workspace, location: str, keys: Document, url_env: str | Non
     name = keys.pop("name", None) or _name_of(
         location if is_git else os.path.normpath(workspace.file.parent / location)
     )
-    place = {"git": {"url": location}, "folder": {"path": location}, "talend": {"path": location}}.get(kind, {})
+    place = {"url": location} if kind == "git" else {"path": location} if kind in ("folder", "talend", "sqlite") else {}
     if url_env:
         keys["connection"] = keys.get("connection") or name
 

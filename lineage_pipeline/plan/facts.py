@@ -6,6 +6,9 @@ from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.nodes import NO_ANNOTATIONS, Annotations
 from lineage_pipeline.model.unread import Unread
 
+# The key under which a file declares a link between two nodes.
+STATED_LINK = "stated link"
+
 
 class Note(Struct, frozen=True, order=True, array_like=True):
     """A gap in the file being read, or in the other `file` that it uses."""

@@ -195,6 +195,15 @@ class Situate(Statement, frozen=True):
     display_name: str | None = None
 
 
+PLACE_KINDS = {
+    EdgeKind.RUNS_ON: DatasetKind.COMPUTE,
+    EdgeKind.RUNS_AS: DatasetKind.PRINCIPAL,
+    EdgeKind.DEPLOYED_IN: DatasetKind.ENVIRONMENT,
+    EdgeKind.ASSOCIATION: DatasetKind.PAGE,
+    EdgeKind.NAVIGATION: DatasetKind.PAGE,
+}
+
+
 class Report(Statement, frozen=True):
     """A gap that the reader found in this job."""
 

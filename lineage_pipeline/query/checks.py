@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
+from lineage_pipeline.model.edges import EdgeKind
 from lineage_pipeline.model.errors import UnknownName
-from lineage_pipeline.model.gaps import Gap
+from lineage_pipeline.model.gaps import Gap, GapCode
 from lineage_pipeline.model.graph import FileRecord, FileStatus
 from lineage_pipeline.model.nodes import WITHOUT_DATA, Dataset, Evidence, Job, NodeId
 from lineage_pipeline.query.answers import Answer, cited
@@ -25,6 +26,29 @@ def jobs_without_lineage(store: Store) -> Iterator[Answer]:
         if gap.code in HIDE_TABLES and (gap.source, gap.file) in read:
             message = f"code in {gap.file} gives no lineage: {gap.reason}"
             yield _failure("lineage", message, cited(Evidence(gap.source, gap.file, gap.line)))
+
+
+def against_runs(store: Store, *, needed: bool) -> Iterator[Answer]:
+    """A pipeline is silent if no run was seen to write anything that it or its tasks write."""
+    observed = {each.id for each in store.records(Dataset, "datasets", "instr(record, ?)", '"runtime.last_run"')}
+    if not observed:
+        yield from [_failure("runtime", "no source holds run events", None)] * needed
+        return
+    for gap in store.records(Gap, "gaps", "code = ?", GapCode.EDGE_MISSED):
+        yield _failure("runtime", f"{gap.reason}, which no code says", cited(Evidence(gap.source, gap.file, gap.line)))
+    scheduling = "node IN (SELECT job FROM {0} EXCEPT SELECT node FROM {0})".format("edges WHERE kind = 'schedules'")
+    for job in store.records(Job, "jobs", scheduling):
+        pending, members = [job.id], {job.id}
+        while pending:
+            fresh = {
+                edge.node for edge in store.edges_of(pending.pop(), EdgeKind.SCHEDULES, EdgeKind.EXECUTES)
+            } - members
+            pending, members = [*pending, *fresh], members | fresh
+        written = {edge.node for member in members for edge in store.edges_of(member, EdgeKind.WRITES)}
+        if written and not written & observed:
+            yield _failure(
+                "runtime", f"{job.id.name} emits no run events", cited(Evidence(job.source, job.file, job.line))
+            )
 
 
 def too_many_gaps(store: Store, most: int) -> Iterator[Answer]:

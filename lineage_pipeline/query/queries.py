@@ -115,13 +115,17 @@ class Queries:
         require_owner: Sequence[str] = (),
         forbid_pii: Sequence[str] = (),
         suggestions: bool = False,
+        runtime: bool = False,
         *,
         rules: AnyPath | None = None,
     ) -> Answer:
         """Whether the graph keeps these rules, or with none `require_lineage`. The lists hold globs of datasets."""
         store, failures = self._store, list[Answer]()
-        if require_lineage or (max_gaps is None and not require_owner and not forbid_pii):
+        by_default = max_gaps is None and not require_owner and not forbid_pii and not runtime
+        if require_lineage or by_default:
             failures += checks.jobs_without_lineage(store)
+        if runtime or by_default:
+            failures += checks.against_runs(store, needed=runtime)
         if max_gaps is not None:
             failures += checks.too_many_gaps(store, max_gaps)
         if require_owner:

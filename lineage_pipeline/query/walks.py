@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from lineage_pipeline.model.confidence import Confidence
 from lineage_pipeline.model.edges import ColumnEdge, EdgeKind, Role
+from lineage_pipeline.model.nodes import Dataset, NodeId
 from lineage_pipeline.query.answers import Answer, Page, chosen, cited, placed
 from lineage_pipeline.query.blind_spots import blind_spots
 from lineage_pipeline.query.hops import Hop, back, onward
@@ -41,7 +42,24 @@ def walk(store: Store, start: Place, terms: Walk, page: Page) -> Answer:
     deeper = level == terms.depth and any(_hops(store, place, terms) for place in frontier)
     answer = placed(start) | {"results": [_result(*row) for row in page.of(rows)], "deeper": deeper} | page.cut(rows)
     kind = EdgeKind.READS if terms.downstream else EdgeKind.WRITES
+    if not terms.downstream and (troubles := _troubles(store, {place.node for place in seen})):
+        answer["runtime"] = troubles
     return answer | blind_spots(store, (place.node for place in seen), kind)
+
+
+def _troubles(store: Store, nodes: set[NodeId]) -> list[Answer]:
+    """The datasets that are stale, or whose last run or quality check failed."""
+    where = "node IN (SELECT value FROM json_each(?)) AND instr(record, '\"runtime.')"
+    found = []
+    for dataset in store.records(Dataset, "datasets", where, str([store.number(node) for node in nodes])):
+        meta = dict(dataset.annotations.meta)
+        problems = {
+            f"its last run ended as {meta.get('runtime.state')}": meta.get("runtime.state") in ("FAIL", "ABORT"),
+            f"stale, last written {meta.get('runtime.last_written')}": meta.get("runtime.freshness") == "stale",
+            f"quality {meta.get('runtime.quality')}": meta.get("runtime.quality", "passed") != "passed",
+        }
+        found += [{"dataset": dataset.id.name, "problem": problem} for problem, holds in problems.items() if holds]
+    return found
 
 
 def _hops(store: Store, place: Place, terms: Walk) -> list[Hop]:

@@ -3,10 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from msgspec import Struct
 
+from lineage_pipeline.config.connections import Connection, connection_from_environment
 from lineage_pipeline.config.sources import SourceSettings
 from lineage_pipeline.model.graph import Source
 from lineage_pipeline.model.unread import Unread
@@ -38,10 +39,15 @@ class OpenSource(ABC):
         self.name = name
         self.settings = settings
         self.queue_name = name
+        self.sweep_id = ""
 
     @abstractmethod
     def list(self) -> Listing:
         """A path that ends in `/` stands for all below it."""
+
+    def connection(self) -> Connection:
+        """The database that it is, or on which its code runs."""
+        return connection_from_environment(self.settings.url_env) if self.settings.url_env else Connection()
 
     def own_file(self, stem: str) -> OwnFile | None:
         return None
@@ -63,7 +69,14 @@ class OpenSource(ABC):
 
 
 class CatalogSource(OpenSource):
-    """A live system. Its objects are fetched once, and what it says of a table outranks any code."""
+    """A live system. Its objects are fetched once, and what a database says of a table `outranks_code`."""
+
+    outranks_code: ClassVar[bool] = True
+    # What the account must be granted.
+    needs: ClassVar[str]
+
+    def format_of(self, path: str) -> str:
+        return "sql"
 
     @abstractmethod
     def fetch(self, objects: Sequence[Listed]) -> Mapping[str, str | Unread]:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from lineage_pipeline.model.run import Run
+from lineage_pipeline.model.run import Delivered, Run
 from lineage_pipeline.outputs.csv_files import write_column_edges, write_edges
 from lineage_pipeline.outputs.json_files import write_events, write_gaps
 from lineage_pipeline.outputs.manifest import write_manifest
@@ -28,6 +28,7 @@ class Emitted(Struct, frozen=True):
     column_edges: int
     gaps: int
     files: tuple[str, ...]
+    deliveries: dict[str, Delivered] = {}
 
 
 def emit_events(redacted: RedactedGraph, run: Run, options: OutputOptions, publication: Publication) -> Emitted:

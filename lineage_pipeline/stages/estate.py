@@ -10,7 +10,9 @@ from lineage_pipeline.config.workspace import Workspace
 from lineage_pipeline.model.errors import LineageError
 from lineage_pipeline.model.gaps import Gap, GapCode
 from lineage_pipeline.model.graph import Graph, Source
-from lineage_pipeline.model.run import Run
+from lineage_pipeline.model.run import Delivered, Run
+from lineage_pipeline.outputs.delivery.outbox import Outbox
+from lineage_pipeline.outputs.openlineage.events import iter_events, timestamp
 from lineage_pipeline.outputs.options import OutputOptions
 from lineage_pipeline.outputs.publication import Publication
 from lineage_pipeline.redaction import RedactedGraph
@@ -23,11 +25,13 @@ from lineage_pipeline.stages.progress import Progress
 from lineage_pipeline.stages.redact import redact_graph
 from lineage_pipeline.stages.report import Reported, write_report
 from lineage_pipeline.stages.resolve import resolve_graph
+from lineage_pipeline.stages.resolve.associations import with_deployments
 from lineage_pipeline.stages.scan import Scan
 from lineage_pipeline.stages.stored import StageResults, Stored
 from lineage_pipeline.stages.sweeper import Sweeper
 from lineage_pipeline.stages.workbench import Workbench
 from lineage_pipeline.store.database import Database
+from lineage_pipeline.store.documents import Documents
 from lineage_pipeline.store.sweeps import Sweeps
 
 
@@ -38,6 +42,7 @@ class Estate:
         self.options = OutputOptions(workspace.static_run, workspace.relational, workspace.vendor, workspace.views)
         self._results = StageResults(database)
         self._sweeps = Sweeps(database)
+        self._documents = Documents(database)
         self._bench = bench
 
     def resolve(self) -> Stored[Graph]:
@@ -51,7 +56,8 @@ class Estate:
             bench, merge = self._bench, self.workspace.merge_by_basename
             resolved = resolve_graph(sources, bench.cache, bench.pool, bench.progress, merge_by_basename=merge)
             turn.effort.rework = resolved.linked
-            return turn.store(resolved.graph)
+            places = {name: each.deployed_in for name, each in self.workspace.sources.items() if each.deployed_in}
+            return turn.store(with_deployments(resolved.graph, places))
 
     def redact(self) -> Stored[RedactedGraph]:
         with self._results.turn(Stage.REDACT) as turn:
@@ -69,7 +75,7 @@ class Estate:
             run = run_of(run_id, [effort for effort in efforts if effort.stage is not Stage.REPORT])
             with Publication(self.workspace.output_dir) as publication:
                 emitted = emit_events(self.redacted(), run, self.options, publication)
-            return turn.store((run, emitted))
+            return turn.store((run, replace(emitted, deliveries=self._deliver(run))))
 
     def report(self) -> Stored[Reported]:
         with self._results.turn(Stage.REPORT) as turn:
@@ -79,12 +85,17 @@ class Estate:
             return turn.store(reported)
 
     def last_scan(self) -> Scan:
-        run, _ = self._results.needed(Stage.EMIT, tuple[Run, Emitted])
+        run, emitted = self._results.needed(Stage.EMIT, tuple[Run, Emitted])
         notices = [
             *self.workspace.notices,
             *(each for name in self.workspace.sources for each in self.sweeper.notices(name)),
         ]
         notices += (f"{source} has never been swept, so the graph lacks it" for source in self.unswept_sources())
+        notices += (
+            f"{each.waiting:,} events wait for the next sweep, since {name} did not take them: {each.error}"
+            for name, each in emitted.deliveries.items()
+            if each.waiting
+        )
         return Scan(self.redacted(), run, tuple(notices))
 
     def last_report(self) -> Reported:
@@ -97,6 +108,15 @@ class Estate:
         """Those whose last facts another release stored, or that are damaged."""
         swept = sorted(self.workspace.sources.keys() & self._results.sources(Stage.EXTRACT))
         return [source for source in swept if self._results.load(Stage.EXTRACT, source) is None]
+
+    def _deliver(self, run: Run) -> dict[str, Delivered]:
+        """A sink that fails costs nothing but a notice: the files are published, and its outbox keeps the events."""
+        return {
+            name: Outbox(sink, self._documents).deliver(
+                iter_events(self.redacted(), run.event_time), timestamp(run.event_time)
+            )
+            for name, sink in self.workspace.sinks.items()
+        }
 
     def _last_facts(self, name: str) -> ExtractedSource | None:
         facts, failure = self._results.last(Stage.EXTRACT, ExtractedSource, name), self._sweeps.state(name).failure

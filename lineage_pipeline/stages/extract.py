@@ -73,7 +73,9 @@ def extract_facts(opened: OpenSource, swept: Swept, bench: Workbench) -> tuple[E
     records.sort(key=lambda record: record.path)
     gaps = tuple(Gap(why.code, source, path, 0, why.reason) for path, why in sorted(unread.items()) if why.code)
     reworked = sum(key in fresh for key in keys.values())
-    extracted = ExtractedSource(swept.source, tuple(files), tuple(records), gaps, isinstance(opened, CatalogSource))
+    extracted = ExtractedSource(
+        swept.source, tuple(files), tuple(records), gaps, isinstance(opened, CatalogSource) and opened.outranks_code
+    )
     return extracted, Rework(len(keys), reworked)
 
 

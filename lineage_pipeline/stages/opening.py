@@ -1,6 +1,7 @@
 """Opens a workspace's store and its sources."""
 
 from lineage_pipeline.config.environment import database_url
+from lineage_pipeline.config.services import Service
 from lineage_pipeline.config.sources import Folder, GitRemote
 from lineage_pipeline.config.workspace import Workspace
 from lineage_pipeline.sources.databases.engines import ENGINES
@@ -25,4 +26,13 @@ def open_source(workspace: Workspace, name: str, branch: str | None = None, comm
     if isinstance(settings, GitRemote):
         make_private_folder(workspace.state_dir)
         return GitSource(settings, workspace.state_dir / "mirrors", branch, commit)
+    if isinstance(settings, Service):
+        from lineage_pipeline.sources.custom.source import CustomSource
+        from lineage_pipeline.sources.services.registry import connector_for
+
+        return (
+            CustomSource(settings, lambda: open_database(workspace))
+            if settings.type == "custom"
+            else connector_for(settings)
+        )
     return ENGINES[settings.engine](settings)

@@ -1,11 +1,10 @@
 """Weighs a source's flags, connection and settings files."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import structs
 
-from lineage_pipeline.config.connections import Connection, connection_from_environment
 from lineage_pipeline.config.projects import project_settings, within_project
 from lineage_pipeline.config.rules import SKIP, FileSettings, Rule, settings_by_path
 from lineage_pipeline.formats.registry import FORMATS
@@ -25,9 +24,14 @@ class TreeSettings(NamedTuple):
     rules: tuple[Rule, ...]
     server: str | None
     aliases: tuple[Alias, ...]
+    format_of: Callable[[str], str] | None = None
 
     def by_path(self, paths: Sequence[str]) -> dict[str, FileSettings]:
         stated = settings_by_path(paths, self.defaults, self.rules)
+        if self.format_of:
+            stated = {
+                path: structs.replace(each, format=each.format or self.format_of(path)) for path, each in stated.items()
+            }
         projects = project_settings(paths)
         return {
             path: _with_canonical_dialect(path, within_project(path, projects, settings))
@@ -51,12 +55,11 @@ def load_settings(source: OpenSource) -> TreeSettings:
         from lineage_pipeline.config.alias_file import read_alias_file
 
         aliases = read_alias_file(file.path, file.data)
-    connection = connection_from_environment(given.url_env) if given.url_env else Connection()
+    connection = source.connection()
     dialect = given.dialect or connection.dialect
     operators = FileSettings(dialect=canonical_dialect(dialect) if dialect else None, database=connection.database)
-    if isinstance(source, CatalogSource):
-        operators = structs.replace(operators, format="sql")
-    return TreeSettings(defaults.overridden(operators), rules, connection.server, aliases)
+    format_of = source.format_of if isinstance(source, CatalogSource) else None
+    return TreeSettings(defaults.overridden(operators), rules, connection.server, aliases, format_of)
 
 
 def vocabulary() -> "Vocabulary":

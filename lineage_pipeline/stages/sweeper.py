@@ -90,6 +90,7 @@ class Sweeper:
 
     def _open(self, name: str, cycle: Cycle) -> OpenSource:
         source = open_source(self._workspace, name, cycle.state.branch, cycle.state.commit)
+        source.sweep_id = cycle.state.sweep_id
         if isinstance(source, GitSource) and source.commit != cycle.state.commit:
             cycle.pin(source.branch, source.commit)
         return source

@@ -2,7 +2,7 @@
 
 from sqlalchemy import BigInteger, Boolean, Column, Float, Index, Integer, LargeBinary, MetaData, Table, Text
 
-REVISION = "0001"
+REVISION = "0002"
 
 metadata = MetaData()
 
@@ -91,4 +91,12 @@ ledger = Table(
     Column("reserved", BigInteger, nullable=False),
     Column("used", BigInteger),
     Index("ledger_by_time", "at"),
+)
+
+documents = Table(
+    "documents",
+    metadata,
+    Column("space", Text, primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("value", Text, nullable=False),
 )

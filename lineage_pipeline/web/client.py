@@ -10,7 +10,7 @@ from typing import Any
 
 import httpx
 
-from lineage_pipeline.model.errors import SourceError, Throttled
+from lineage_pipeline.model.errors import Refused, SourceError, Throttled
 from lineage_pipeline.redaction import mask
 from lineage_pipeline.version import VERSION
 
@@ -19,14 +19,6 @@ LONGEST_WAIT_S = 30
 _ATTEMPTS = 4
 _FIRST_PAUSE_S = 0.25
 _PASSING = (429, 502, 503, 504)
-
-
-class Refused(SourceError):
-    """The service answered with an error of its own."""
-
-    def __init__(self, message: str, status: int) -> None:
-        super().__init__(message)
-        self.status = status
 
 
 class Client:

@@ -24,7 +24,8 @@ _TABLE = re.compile(r"SQL\s+DECLARE\s+(\S+)\s+TABLE\b", re.IGNORECASE)
 _ZERO = r"(?:\+?0+|ZERO\w*)(?: THEN)?"
 _SUCCEEDED = re.compile(rf"SQLCODE (?:IS )?(?:=|EQUAL(?: TO)?) {_ZERO}")
 _FAILED = re.compile(
-    rf"SQLCODE (?:IS )?(?:NOT =|NOT EQUAL(?: TO)?|<|LESS(?: THAN)?) {_ZERO}|SQLCODE {_ZERO}(?: [+-]?\d+)* (?:OTHER|-\d+)"
+    rf"SQLCODE (?:IS )?(?:NOT =|NOT EQUAL(?: TO)?|<|LESS(?: THAN)?) {_ZERO}|"
+    rf"SQLCODE {_ZERO}(?: [+-]?\d+)* (?:OTHER|-\d+)"
 )
 _REGISTER = re.compile(r"\bCURRENT\s+(DATE|TIMESTAMP|TIME)\b", re.IGNORECASE)
 # Locking, isolation and hints, which move no data and which no parser of ours takes.

@@ -10,10 +10,10 @@ from lineage_pipeline.formats.shell.script import run_script
 from lineage_pipeline.formats.tree import Tree
 from lineage_pipeline.model.edges import EdgeKind
 from lineage_pipeline.model.gaps import GapCode
-from lineage_pipeline.model.nodes import DatasetKind, NodeId
+from lineage_pipeline.model.nodes import NodeId
 from lineage_pipeline.model.settings import ReadOptions
 from lineage_pipeline.plan.facts import FileFacts
-from lineage_pipeline.plan.steps import Situate
+from lineage_pipeline.plan.steps import PLACE_KINDS, Situate
 from lineage_pipeline.redaction import mask
 
 _EXPRESSION = re.compile(r"\$\{\{\s*(.*?)\s*\}\}", re.DOTALL)
@@ -22,11 +22,6 @@ _SIGN_INS = {
     "aws-actions/configure-aws-credentials": ("aws", "role-to-assume"),
     "google-github-actions/auth": ("gcp", "service_account"),
     "azure/login": ("azure", "client-id"),
-}
-_PLACES = {
-    EdgeKind.RUNS_ON: DatasetKind.COMPUTE,
-    EdgeKind.RUNS_AS: DatasetKind.PRINCIPAL,
-    EdgeKind.DEPLOYED_IN: DatasetKind.ENVIRONMENT,
 }
 
 
@@ -73,7 +68,7 @@ def _situate(recorder: Recorder, kind: EdgeKind, namespace: str, parts: list[Tex
         )
     elif parts:
         node = NodeId(namespace, prefix + "+".join(quote(mask(part), safe="") for part in parts))
-        step = Situate(parts[0].place.line, kind, node, _PLACES[kind], prefix + mask(", ".join(parts)))
+        step = Situate(parts[0].place.line, kind, node, PLACE_KINDS[kind], prefix + mask(", ".join(parts)))
         recorder.add(parts[0].place, [step])
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 
 from lineage_pipeline.config.connections import Connection
 from lineage_pipeline.formats.builder import Quoted
+from lineage_pipeline.formats.log.shapes import key_of, name_of, shape_of
 from lineage_pipeline.formats.program.queries import Queries, is_sql
 from lineage_pipeline.formats.program.recorder import Recorder
 from lineage_pipeline.formats.program.text import Place, Text
@@ -26,20 +27,6 @@ _MESSAGE = re.compile(
 )
 _CLAUSE = re.compile(r"\s|\)|(?:FROM|WHERE|JOIN|LEFT|INNER|GROUP|ORDER|HAVING|LIMIT|VALUES|SET|UNION|AND|ON)\s", re.I)
 _AFTER_PREFIX = re.compile(rf"{_CLAUSE.pattern}|SELECT\s", re.IGNORECASE)
-_COMMENT = r"(?P<comment>--[^\n]*|/\*.*?(?:\*/|\Z))"
-_ESCAPED = r"'(?:[^'\\]|''|\\.)*+'?"
-_NUMBER = r"(?<![\w$.])[-$]?\d[\w.]*"
-_MYSQL_LITERALS = re.compile(
-    rf"""{_COMMENT}|(?P<name>`[^`]*`)|(?:\b[NnXxBb])?{_ESCAPED}|"(?:[^"\\]|\\.)*+"?|{_NUMBER}""", re.DOTALL
-)
-_LITERALS = re.compile(
-    rf"""{_COMMENT}|(?P<name>`[^`]*`|"[^"]*")|\b[Ee]{_ESCAPED}|(?:\b[NnXxBb])?'(?:[^']|'')*+'?|"""
-    rf"(?P<tag>\$(?!\d)\w*\$).*?(?:(?P=tag)|\Z)|{_NUMBER}",
-    re.DOTALL,
-)
-_LISTS = re.compile(r"\?(?:\s*,\s*\?)++(?=\s*\))")
-_ROWS = re.compile(r"(?i)(?<=values)\s*(\([^()]*\))(?:\s*,\s*\([^()]*\))+")
-_HAS_DATA = re.compile(r"(?i)\b(?:into|update|table|view|from|call|copy)\s+(?:if not exists\s+)?(?!\()([\w.\"`\[\]]+)")
 _OF_THE_CATALOG = re.compile(r"(?i)\b(?:pg_catalog|information_schema|performance_schema)\.|\bfrom pg_\w")
 
 
@@ -49,9 +36,9 @@ def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
         dict[tuple[str, Connection], tuple[int, str, Basis]](),
     )
     for line, statement, connection, basis in _statements(text):
-        shape = _shape(statement, is_mysql=connection.dialect == "mysql")
-        if is_sql(shape) and _HAS_DATA.search(shape) and not _OF_THE_CATALOG.search(shape):
-            shapes.setdefault((_LISTS.sub("?", shape).lower(), connection), (line, shape, basis))
+        shape = shape_of(statement, is_mysql=connection.dialect == "mysql")
+        if is_sql(shape) and name_of(shape) and not _OF_THE_CATALOG.search(shape):
+            shapes.setdefault((key_of(shape), connection), (line, shape, basis))
     if not shapes:
         return FileFacts(unread=Unread("a log with no SQL"))
     kept, counts = list(shapes.items())[:MOST_SHAPES], Counter[str]()
@@ -62,8 +49,7 @@ def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
     if len(shapes) > MOST_SHAPES:
         recorder.report(recorder.here(1), GapCode.EVALUATION_LIMIT, f"only the first {MOST_SHAPES} shapes are read")
     for (_, connection), (line, shape, basis) in kept:
-        table = next(iter(_HAS_DATA.findall(shape)))
-        name = re.sub(r"[^\w. ]", "", f"{shape.split()[0]} {table}").lower()
+        name = name_of(shape)
         counts[name] += 1
         with recorder.recording(
             recorder.named_job(name + (f"~{counts[name]}" if counts[name] > 1 else ""), "query", line)
@@ -122,10 +108,3 @@ def _statements(text: str) -> Iterator[tuple[int, str, Connection, Basis]]:
                 r"(?is)^(?:select|with|delete)\b.*\bfrom\s+\S|\b(?:values|set|select)\b.*[(=,*]", statement
             ) and re.search(r"[=(*,?]", statement):
                 yield number, statement, Connection(), _IN_A_MESSAGE
-
-
-def _shape(statement: str, *, is_mysql: bool) -> str:
-    bare = (_MYSQL_LITERALS if is_mysql else _LITERALS).sub(
-        lambda found: " " if found["comment"] else found["name"] or "?", statement
-    )
-    return _ROWS.sub(r" \1", " ".join(bare.split())).rstrip("; ")

@@ -37,7 +37,10 @@ def _facets(owners: Sequence[str], ownership_url: str, tags: list[Json], tags_ur
 
 def _tags(annotations: Annotations) -> list[Json]:
     pairs = dict.fromkeys((*((tag, "true") for tag in annotations.tags), *annotations.meta))
-    return [{"key": key, "value": value, "source": _DECLARED} for key, value in pairs]
+    return [
+        {"key": key, "value": value, "source": "RUNTIME" if key.startswith("runtime.") else _DECLARED}
+        for key, value in pairs
+    ]
 
 
 def _field_tags(columns: Sequence[Column], parent: str) -> Iterator[Json]:

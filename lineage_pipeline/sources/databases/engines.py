@@ -11,6 +11,7 @@ _MYSQL_IS_FULL = (1040, 1203, 1226)
 
 
 class PostgresSource(DatabaseSource):
+    needs = "CONNECT on the database"
     DRIVER = "postgresql+psycopg2"
     # With this search path the server qualifies every name in what it prints.
     READ_ONLY_SESSION = ("SET TRANSACTION READ ONLY", "SET search_path = pg_catalog", "SET lock_timeout = '30s'")
@@ -25,6 +26,7 @@ class PostgresSource(DatabaseSource):
 
 
 class MysqlSource(DatabaseSource):
+    needs = "SELECT, SHOW VIEW, TRIGGER and EXECUTE on the database, and the right to see routines' bodies"
     DRIVER = "mysql+pymysql"
     READ_ONLY_SESSION = ("SET SESSION group_concat_max_len = 1048576, sql_mode = ''", "START TRANSACTION READ ONLY")
 

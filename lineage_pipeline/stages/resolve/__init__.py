@@ -8,11 +8,13 @@ from lineage_pipeline.model.run import Rework
 from lineage_pipeline.stages.extracted import ExtractedSource
 from lineage_pipeline.stages.progress import Progress
 from lineage_pipeline.stages.resolve.assembly import assemble
+from lineage_pipeline.stages.resolve.associations import with_associations
 from lineage_pipeline.stages.resolve.basenames import with_possible_aliases
 from lineage_pipeline.stages.resolve.catalog import Catalog
 from lineage_pipeline.stages.resolve.index import Index
 from lineage_pipeline.stages.resolve.linker import Linker
 from lineage_pipeline.stages.resolve.order import waves
+from lineage_pipeline.stages.resolve.runtime import with_runtime
 from lineage_pipeline.store.cache import Cache
 from lineage_pipeline.workers.pool import Pool
 
@@ -30,5 +32,5 @@ def resolve_graph(
     catalog = Catalog(index)
     linker = Linker(catalog, cache, pool, progress)
     results = linker.link(waves(index))
-    graph = assemble(index, catalog, results)
+    graph = with_runtime(with_associations(assemble(index, catalog, results), sources), sources)
     return Resolved(with_possible_aliases(graph) if merge_by_basename else graph, linker.rework)

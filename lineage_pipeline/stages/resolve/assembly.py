@@ -31,7 +31,7 @@ def assemble(index: Index, catalog: Catalog, results: Mapping[Entry, tuple[Linke
     column_edges = {edge: None for unit in units for edge in unit.column_edges}
     tables = {key.id: fold(history) for key, history in catalog.histories()}
     datasets = _datasets(tables, edges, column_edges, {node for unit in units for node in unit.files})
-    datasets.update((place.id, place) for unit in units for place in unit.places)
+    datasets.update((place.id, place) for unit in units for place in unit.places if place.id not in tables)
     stars = (star for unit in units for star in unit.open_stars)
     column_edges.update(dict.fromkeys(edges_through(stars, column_edges, datasets)))
 

@@ -22,7 +22,7 @@ from lineage_pipeline.model.edges import EdgeKind
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.plan.query import WriteMode
 
-_IS_OPERATOR = re.compile(r"\w*(?:Operator|Sensor|SensorAsync|Transfer|Marker)|DbtTaskGroup")
+_IS_OPERATOR = re.compile(r"\w*(?:(?:Operator|Sensor)(?:[A-Z]\w*|\d)?|Transfer|Marker)|DbtTaskGroup")
 _MOVES_NO_DATA = re.compile(
     r"Empty|Dummy|Email|Slack|Sensor|Branch|LatestOnly|Marker|Cluster|JobFlow|Teams|Discord|Telegram|CreateBucket|"
     r"CreateEmpty|Delete|^BaseOperator$"

@@ -1,0 +1,1 @@
+"""Scanners that the operator writes."""

@@ -1,0 +1,51 @@
+"""Checks what a custom scanner hands in."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import msgspec
+
+from lineage_pipeline.model import records
+from lineage_pipeline.model.edges import JOB_EDGES, EdgeKind
+from lineage_pipeline.model.errors import SettingsError
+from lineage_pipeline.sources.services.connector import masked
+from lineage_pipeline.sql.dialects import canonical_dialect
+from lineage_pipeline.store.keys import digest
+
+
+class Item(NamedTuple):
+    key: str
+    record: records.Record
+
+
+def checked(given: Any, scheme: str, levels: list[str]) -> Item:
+    """Raises `ValueError`, with a message that quotes no secret."""
+    try:
+        record = msgspec.convert(masked(given) if isinstance(given, Mapping) else None, records.Record)
+        if isinstance(record, records.Sql) and record.dialect:
+            record = msgspec.structs.replace(record, dialect=canonical_dialect(record.dialect))
+    except (msgspec.ValidationError, SettingsError, RecursionError, TypeError) as error:
+        raise ValueError(str(error)) from None
+    if isinstance(record, records.Node | records.Page):
+        if record.namespace.partition("://")[0] != scheme:
+            raise ValueError(f"its namespace must start with {scheme}://")
+        parts = record.name.split("/")
+        if len(parts) != len(levels) or not all(parts):
+            raise ValueError(f"its name must be {'/'.join(levels)}")
+    if isinstance(record, records.Edge) and isinstance(record.target, str) != (record.kind in JOB_EDGES):
+        raise ValueError(f"the target of {record.kind} must be a {'job' if record.kind in JOB_EDGES else 'node'}")
+    if isinstance(record, records.Link) and record.kind not in (EdgeKind.ASSOCIATION, EdgeKind.NAVIGATION):
+        raise ValueError("a link is an association or a navigation")
+    return Item(_key(record), record)
+
+
+def _key(record: records.Record) -> str:
+    """From the fields that say which thing it is, and not from those that describe it."""
+    match record:
+        case records.Node() | records.Page():
+            return "node " + digest(record.namespace, record.name)
+        case records.Job():
+            return "job " + digest(record.job)
+        case records.Flow():
+            return "flow " + digest(msgspec.json.encode((record.job, record.source, record.target)))
+    return "other " + digest(msgspec.json.encode(record))

@@ -1,0 +1,93 @@
+"""A custom scanner as a source: it is run, and then all that it has ever added and not retired is listed."""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from importlib.metadata import entry_points
+from pathlib import Path
+
+from lineage_pipeline.config.decoding import decode
+from lineage_pipeline.config.services import Service
+from lineage_pipeline.model import records
+from lineage_pipeline.model.errors import LineageError, SourceError
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.model.unread import Unread
+from lineage_pipeline.redaction import mask
+from lineage_pipeline.sources.custom.scanner import Scanner
+from lineage_pipeline.sources.services.connector import Connector, Objects
+from lineage_pipeline.store.database import Database
+from lineage_pipeline.store.documents import Documents
+
+GROUP = "lineage_pipeline.scanners"
+_CALLS = ("register", "open", "add", "touch", "remove", "end", "abort")
+
+
+class CustomSource(Connector):
+    """With neither an entry point nor a file, it is filled through the Python API or MCP."""
+
+    needs = "whatever its scanner needs"
+
+    def __init__(self, settings: Service, open_store: Callable[[], AbstractContextManager[Database]]) -> None:
+        super().__init__(settings)
+        self._open_store = open_store
+
+    def format_of(self, path: str) -> str:
+        return "records"
+
+    def objects(self) -> Objects:
+        with self._open_store() as database:
+            scanner = Scanner(self.name, Documents(database))
+            if self.service.path or self.service.scanner:
+                self._run(scanner)
+            stored = scanner.items()
+        objects: dict[str, list[records.Record]] = defaultdict(list)
+        for record in stored:
+            if isinstance(record, records.Node | records.Page | records.Link):
+                node = record.source if isinstance(record, records.Link) else record
+                objects[f"{node.namespace.replace('://', '/')}/{node.name}"].append(record)
+            else:
+                objects[f"jobs/{record.job}"].append(record)
+        for each in objects.values():
+            jobs = {record.job for record in each if hasattr(record, "job")}
+            each += map(records.Job, jobs - {record.job for record in each if isinstance(record, records.Job)})
+        yield from objects.items()
+        for number, failure in enumerate(scanner.failures, 1):
+            yield (
+                f"refused/{number}",
+                Unread(f"item {failure['index']} of a batch was refused: {failure['error']}", GapCode.SYNTAX_ERROR),
+            )
+
+    def _run(self, scanner: Scanner) -> None:
+        try:
+            if self.service.path:
+                _replay(self.service.path, scanner)
+            elif points := entry_points(group=GROUP, name=self.service.scanner or ""):
+                next(iter(points)).load()(scanner)
+            else:
+                raise SourceError(f"no installed package has the entry point {self.service.scanner} in {GROUP}")
+        except Exception as error:
+            scanner.abort()
+            raise SourceError(
+                mask(str(error) if isinstance(error, LineageError) else f"its scanner raised {error!r}")
+            ) from None
+        if scanner.abort():
+            raise SourceError("its scanner left a scan open, so that scan does not count")
+
+
+def _replay(path: Path, scanner: Scanner) -> None:
+    try:
+        lines = decode(path.read_bytes()).split("\n")
+    except OSError as error:
+        raise SourceError(f"{path}: {error.strerror}") from None
+    for number, line in enumerate(lines, 1):
+        try:
+            arguments = json.loads(line) if line.strip() else None
+            if arguments is not None:
+                getattr(scanner, _CALLS[_CALLS.index(arguments.pop("call"))])(**arguments)
+        except (ValueError, LookupError, TypeError, AttributeError):
+            raise SourceError(
+                f"{path}:{number}: a line must be a JSON object with a `call` ({', '.join(_CALLS)}) and its arguments"
+            ) from None
+        except LineageError as error:
+            raise SourceError(f"{path}:{number}: {error}") from None

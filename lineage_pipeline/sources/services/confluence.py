@@ -1,0 +1,42 @@
+"""Confluence Cloud, by space. A personal space is read only if it is selected."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from lineage_pipeline.model.errors import SourceError
+from lineage_pipeline.sources.services.connector import Objects
+from lineage_pipeline.sources.services.pages import page
+from lineage_pipeline.sources.services.web import WebConnector, segment
+
+
+class Confluence(WebConnector):
+    needs = "the permission to view each space"
+
+    def objects(self) -> Objects:
+        for space in self._all("spaces", status="current"):
+            if not self.selects(space["key"], space["name"]) or (
+                space["type"] == "personal" and not self.service.select
+            ):
+                continue
+            for each in self._all(
+                f"spaces/{segment(space['id'])}/pages", **{"body-format": "storage", "status": "current"}
+            ):
+                name, url = (
+                    f"{space['key']}/{each['id']}",
+                    f"{self.service.login.url.rstrip('/')}/wiki{each['_links']['webui']}",
+                )
+                yield (
+                    name,
+                    page(f"confluence://{self.server}", name, each["title"], each["body"]["storage"]["value"], url),
+                )
+
+    def _all(self, path: str, **query: object) -> Iterator[Any]:
+        found, followed = self.client.get(f"wiki/api/v2/{path}", limit=250, **query), set()
+        while True:
+            yield from found["results"]
+            if not (link := found.get("_links", {}).get("next")):
+                return
+            if link in followed:
+                raise SourceError(f"{path} gave the same page twice")
+            followed.add(link)
+            found = self.client.get(link.lstrip("/"))

@@ -1,0 +1,164 @@
+"""What all connectors share."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple
+
+import msgspec
+
+from lineage_pipeline.config.connections import Connection
+from lineage_pipeline.config.services import Service
+from lineage_pipeline.identity.engines import engine_named
+from lineage_pipeline.identity.tables import TableKey
+from lineage_pipeline.model import records
+from lineage_pipeline.model.errors import Refused, SourceError, Throttled
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.model.nodes import DatasetKind
+from lineage_pipeline.model.unread import Unread
+from lineage_pipeline.redaction import MASK, mask
+from lineage_pipeline.redaction.names import Naming, classify
+from lineage_pipeline.sources.source import CatalogSource, Listed, Listing
+from lineage_pipeline.store.keys import digest
+
+HIDDEN = Unread("the scanning account may not see its definition", GapCode.DEFINITION_HIDDEN)
+_FORMATS = {".sql": "sql", ".py": "python", ".bim": "powerbi", "/manifest.json": "dbt", "/catalog.json": "dbt"}
+_KINDS = ("tables", "views", "routines", "triggers", "synonyms", "tasks", "pipes")
+_READY, _LATER = b"=", b">"
+# What an answer of another shape than the vendor documents makes a connector raise.
+_MISSHAPEN = (LookupError, TypeError, AttributeError, ValueError)
+
+
+class Later(NamedTuple):
+    """An object that costs further calls. With no `version`, every sweep reads it again."""
+
+    reference: Any
+    version: object = None
+
+
+Content = str | Sequence[records.Record] | Unread
+Objects = Iterable[tuple[str, Content | Later]]
+
+
+class Connector(CatalogSource):
+    """An object is read by the format that its path's ending says, and else holds records."""
+
+    outranks_code: ClassVar[bool] = False
+
+    def __init__(self, settings: Service) -> None:
+        super().__init__(settings.name or "", settings)
+        self.service = settings
+
+    @abstractmethod
+    def objects(self) -> Objects: ...
+
+    def read(self, reference: Any) -> Content:
+        """For a connector that lists objects as `Later`."""
+        raise NotImplementedError
+
+    def selects(self, *names: object) -> bool:
+        chosen = {each.casefold() for each in self.service.select}
+        return not chosen or any(str(name).casefold() in chosen for name in names)
+
+    def list(self) -> Listing:
+        try:
+            return {(clean := mask(_printable(path))): self._listed(clean, each) for path, each in self.objects()}
+        except Refused as error:
+            raise SourceError(f"{error}. The account needs {self.needs}" if error.is_denial else str(error)) from None
+        except _MISSHAPEN as error:
+            raise SourceError(f"its answer is not as documented ({type(error).__name__})") from None
+
+    def fetch(self, objects: Sequence[Listed]) -> Mapping[str, str | Unread]:
+        return dict(self._fetched(objects))
+
+    def format_of(self, path: str) -> str:
+        return next((name for ending, name in _FORMATS.items() if path.endswith(ending)), "records")
+
+    def locate(self, location: bytes) -> bytes:
+        """What a service says is never a path on this machine."""
+        return b""
+
+    def names_of(self, path: str) -> tuple[str, ...]:
+        parts = [part for part in path.removesuffix(".sql").split("/") if part not in _KINDS]
+        return path, ".".join(parts), ".".join(parts[-2:])
+
+    def _listed(self, path: str, content: Content | Later) -> Listed | Unread:
+        if isinstance(content, Later):
+            version = self.sweep_id if content.version is None else str(content.version)
+            reference = msgspec.json.encode(content.reference)
+            return Listed(path, _LATER + reference, 0, digest(reference, version, self.service.login.url))
+        text = _as_text(content)
+        return text if isinstance(text, Unread) else Listed(path, _READY + text.encode(), len(text), digest(text))
+
+    def _fetched(self, objects: Sequence[Listed]) -> Iterator[tuple[str, str | Unread]]:
+        """One object's failure is that object's gap."""
+        for each in objects:
+            stored = each.location[1:].decode()
+            try:
+                yield (
+                    each.path,
+                    stored if each.location[:1] == _READY else _as_text(self.read(msgspec.json.decode(stored))),
+                )
+            except Throttled:
+                raise
+            except SourceError as error:
+                is_hidden = isinstance(error, Refused) and error.status == 403
+                yield each.path, HIDDEN if is_hidden else Unread(str(error), GapCode.WORKER_FAILED)
+            except _MISSHAPEN as error:
+                yield (
+                    each.path,
+                    Unread(f"the answer is not as documented ({type(error).__name__})", GapCode.WORKER_FAILED),
+                )
+
+
+def table_at(connection: Connection, *parts: str | None, exact: bool = True) -> records.Ref:
+    """From the database to the table. Names that are not `exact` are folded as unquoted ones are."""
+    engine = engine_named(connection.dialect or "generic")
+    database, schema, name = ("", "", *(engine.fold_table(part, quoted=exact) for part in parts if part))[-3:]
+    node = TableKey(engine.namespace(connection.server), "" if engine.two_levels else database, schema, name).id
+    return records.Ref(node.namespace, node.name)
+
+
+def table_node(
+    connection: Connection, parts: Sequence[str], columns: Iterable[records.Field], **described: Any
+) -> records.Node:
+    at, fold = table_at(connection, *parts), engine_named(connection.dialect or "generic").fold_column
+
+    def folded(field: records.Field) -> records.Field:
+        return msgspec.structs.replace(field, name=fold(field.name, True), fields=tuple(map(folded, field.fields)))
+
+    return records.Node(at.namespace, at.name, DatasetKind.TABLE, tuple(map(folded, columns)), **described)
+
+
+def stated(**values: object) -> dict[str, str]:
+    return {key: str(value) for key, value in values.items() if value not in (None, "", "null")}
+
+
+def quoted(*parts: str, mark: str = '"') -> str:
+    return ".".join(mark + part.replace(mark, mark * 2) + mark for part in parts)
+
+
+def _as_text(content: Content) -> str | Unread:
+    """Listings are stored, so this is where text is masked."""
+    if isinstance(content, Unread):
+        return content
+    if isinstance(content, str):
+        return mask(content.encode(errors="replace").decode().replace("\r\n", "\n"))
+    return "\n".join(msgspec.json.encode(masked(msgspec.to_builtins(each))).decode() for each in content)
+
+
+def masked(value: Any) -> Any:
+    """Each string by itself, so that JSON's escapes hide no secret."""
+    if isinstance(value, dict):
+        return {
+            key: MASK if isinstance(each, str) and classify(key) is Naming.SECRET else masked(each)
+            for key, each in value.items()
+        }
+    if isinstance(value, list | tuple):
+        return [masked(each) for each in value]
+    return mask(value.encode(errors="replace").decode()) if isinstance(value, str) else value
+
+
+def _printable(path: str) -> str:
+    return "".join(each if each.isprintable() else "_" for each in path)

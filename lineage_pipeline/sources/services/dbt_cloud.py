@@ -1,0 +1,35 @@
+"""dbt Cloud: the artifacts of each environment's last good run."""
+
+from typing import Any
+
+import msgspec
+
+from lineage_pipeline.sources.services.connector import Content, Later, Objects, masked
+from lineage_pipeline.sources.services.web import WebConnector
+
+_SUCCEEDED = 10
+# The rest of a manifest is large, and says nothing of lineage.
+_UNUSED = ("macros", "docs", "disabled", "selectors")
+
+
+class DbtCloud(WebConnector):
+    needs = "a service token with the Read-only permission set"
+
+    def objects(self) -> Objects:
+        for account in (f"api/v2/accounts/{each['id']}" for each in self.client.get("api/v2/accounts/")["data"]):
+            latest: dict[str, Any] = {}
+            for job in self.by_offset(f"{account}/jobs/", "data", order_by="id"):
+                if job.get("job_type") != "ci" and self.selects(job["project_id"]):
+                    runs = self.client.get(
+                        f"{account}/runs/", job_definition_id=job["id"], status=_SUCCEEDED, order_by="-id", limit=1
+                    )
+                    home = f"project-{job['project_id']}/environment-{job['environment_id']}"
+                    for run in runs["data"]:
+                        for name in ("manifest.json", "catalog.json")[: 1 + bool(run.get("has_docs_generated"))]:
+                            latest[f"{home}/{name}"] = max(run["id"], latest.get(f"{home}/{name}", 0))
+            for path, run in latest.items():
+                yield path, Later(f"{account}/runs/{run}/artifacts/{path.rpartition('/')[2]}", run)
+
+    def read(self, reference: Any) -> Content:
+        artifact = {key: value for key, value in self.client.get(reference).items() if key not in _UNUSED}
+        return msgspec.json.format(msgspec.json.encode(masked(artifact)), indent=1).decode()

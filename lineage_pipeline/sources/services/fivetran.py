@@ -1,0 +1,56 @@
+"""Fivetran. `schemas` lists only the columns that someone overrode, so each table's are asked for."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from lineage_pipeline.model import records
+from lineage_pipeline.model.errors import Refused
+from lineage_pipeline.sources.services.connector import Content, Later, Objects, stated
+from lineage_pipeline.sources.services.replication import Side
+from lineage_pipeline.sources.services.web import WebConnector, segment
+
+
+class Fivetran(WebConnector):
+    needs = "an API key that may read connections and destinations"
+
+    def objects(self) -> Objects:
+        for each in self.by_token("v1/connections", "data.items", "data.next_cursor", "cursor", limit=1000):
+            if self.selects(each["group_id"], each["id"], each["schema"]):
+                yield f"{each['group_id']}/{each['schema']}", Later(each["id"])
+
+    def read(self, reference: Any) -> Content:
+        return list(self._records(f"v1/connections/{segment(reference)}"))
+
+    def _records(self, path: str) -> Iterator[records.Record]:
+        given = self.client.get(path)["data"]
+        home, job = self.client.get(f"v1/destinations/{segment(given['group_id'])}")["data"], given["id"]
+        source = Side("fivetran", given["service"], given["schema"], given.get("config") or {}, exact=True)
+        target = Side("fivetran", home["service"], home["id"], home.get("config") or {}, exact=False)
+        yield records.Job(job, "sync", meta=stated(paused=given.get("paused"), minutes=given.get("sync_frequency")))
+        for schema_name, schema in _enabled(self.client.get(f"{path}/schemas")["data"].get("schemas")):
+            for table_name, table in _enabled(schema.get("tables")):
+                try:
+                    listed = self.client.get(
+                        f"{path}/schemas/{segment(schema_name)}/tables/{segment(table_name)}/columns"
+                    )["data"]
+                except Refused as error:
+                    if error.status not in (400, 404):  # Not every kind of source can list its columns.
+                        raise
+                    listed = table
+                    yield records.NotRead(job, f"Fivetran does not list all columns of {table_name}")
+                pairs = {
+                    (source.column(name), target.column(each["name_in_destination"])): each.get("hashed")
+                    for name, each in _enabled(listed.get("columns"))
+                }
+                copied, derived = (
+                    tuple(pair for pair, hashed in pairs.items() if bool(hashed) is wanted) for wanted in (False, True)
+                )
+                ends = (
+                    source.table(schema_name, table_name),
+                    target.table(schema["name_in_destination"], table["name_in_destination"]),
+                )
+                yield records.Flow(job, *ends, copied, derived)
+
+
+def _enabled(named: Any) -> list[tuple[str, Any]]:
+    return [(name, each) for name, each in sorted((named or {}).items()) if each.get("enabled")]

@@ -1,0 +1,72 @@
+"""Oracle. The `ALL_` views list only what the account was granted."""
+
+import re
+from typing import Any
+from urllib.parse import SplitResult
+
+from lineage_pipeline.model.records import Field
+from lineage_pipeline.sources.services.connector import HIDDEN, Objects, quoted, table_node
+from lineage_pipeline.sources.services.drivers import Ask, DriverConnector, grouped
+
+_OWN = "o.owner IN (SELECT username FROM all_users WHERE oracle_maintained = 'N')"
+_COLUMNS = f"""
+SELECT o.owner, o.table_name, o.column_name, o.data_type, c.comments
+FROM all_tab_columns o
+LEFT JOIN all_col_comments c ON c.owner = o.owner AND c.table_name = o.table_name AND c.column_name = o.column_name
+WHERE {_OWN} AND o.table_name NOT LIKE 'BIN$%' ORDER BY o.owner, o.table_name, o.column_id"""
+# TEXT is whole, where TEXT_VC stops at 4,000 characters. LONG columns cannot be united, so there are two queries.
+_VIEWS = f"SELECT o.owner, o.view_name, o.text FROM all_views o WHERE {_OWN}"
+_SNAPSHOTS = f"SELECT o.owner, o.mview_name, o.query FROM all_mviews o WHERE {_OWN}"
+_SOURCE = f"""
+SELECT o.owner, o.name, o.type, o.text FROM all_source o
+WHERE {_OWN} AND o.type IN ('PROCEDURE', 'FUNCTION', 'PACKAGE', 'PACKAGE BODY', 'TRIGGER')
+ORDER BY o.owner, o.name, o.type, o.line"""
+_SYNONYMS = f"""
+SELECT o.owner, o.synonym_name, o.table_owner, o.table_name FROM all_synonyms o
+WHERE {_OWN} AND o.db_link IS NULL"""
+_WRAPPED = re.compile(r"[^\n]*\bwrapped\s*\n", re.IGNORECASE)
+
+
+class Oracle(DriverConnector):
+    needs = (
+        "CREATE SESSION, and SELECT on the tables and DEBUG on the code (or SELECT ANY TABLE and DEBUG ANY PROCEDURE)"
+    )
+    driver, dialect = "oracledb", "oracle"
+
+    def connect(self, driver: Any, url: SplitResult, user: str, password: str) -> Any:
+        return driver.connect(
+            user=user,
+            password=password,
+            host=url.hostname,
+            port=url.port or 1521,
+            service_name=self.connection().database,
+        )
+
+    def catalog(self, ask: Ask) -> Objects:
+        connection, columns = self.connection(), dict(grouped(ask(_COLUMNS), 2))
+        for owner, name, text in (*ask(_VIEWS), *ask(_SNAPSHOTS)):
+            listed = ", ".join(quoted(each[0]) for each in columns.pop((owner, name), ()))
+            header = f"CREATE VIEW {quoted(owner, name)} {listed and f'({listed}) '}AS"
+            yield f"{owner}/views/{name}.sql", f"{_within(owner)}{header}\n{text};" if text else HIDDEN
+        for (owner, name), fields in columns.items():
+            yield (
+                f"{owner}/tables/{name}",
+                [table_node(connection, (connection.database or "", owner, name), (Field(*each) for each in fields))],
+            )
+        for (owner, name), lines in grouped(ask(_SOURCE), 2):
+            parts = {kind: "".join(text or "" for (text,) in each) for (kind,), each in grouped(lines, 1)}
+            is_hidden = parts.keys() == {"PACKAGE"} and "PROCEDURE" in parts["PACKAGE"].upper()
+            code = _within(owner) + "".join(f"CREATE {part}\n/\n" for part in parts.values())
+            yield (
+                f"{owner}/routines/{name}.sql",
+                HIDDEN if is_hidden or any(map(_WRAPPED.match, parts.values())) else code,
+            )
+        for owner, name, *target in ask(_SYNONYMS):
+            yield (
+                f"{owner}/synonyms/{name}.sql",
+                f"CREATE SYNONYM {quoted(owner, name)} FOR {quoted(*filter(None, target))};",
+            )
+
+
+def _within(owner: str) -> str:
+    return f"ALTER SESSION SET CURRENT_SCHEMA = {quoted(owner)};\n"

@@ -1,0 +1,56 @@
+"""SAP S/4HANA's OData services: entities, their fields and how they navigate. OData tells of no lineage."""
+
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import urlsplit
+
+from lineage_pipeline.formats import markup
+from lineage_pipeline.formats.markup import Element
+from lineage_pipeline.model import records
+from lineage_pipeline.model.edges import EdgeKind
+from lineage_pipeline.model.errors import Unparsable
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.model.unread import Unread
+from lineage_pipeline.sources.services.connector import Content, Later, Objects
+from lineage_pipeline.sources.services.web import WebConnector
+
+_CATALOG = "sap/opu/odata/IWFND/CATALOGSERVICE;v=2/ServiceCollection"
+
+
+class Sap(WebConnector):
+    needs = "S_SERVICE authorisation for the catalog service and for each service"
+
+    def objects(self) -> Objects:
+        for each in self.by_offset(_CATALOG, "d.results", ("$skip", "$top"), **{"$format": "json"}):
+            if self.selects(each["ID"], each["TechnicalServiceName"]):
+                # The catalog names the host as the system knows it from inside.
+                yield each["ID"], Later([each["ID"], urlsplit(each["MetadataUrl"]).path], each.get("UpdatedDate"))
+
+    def read(self, reference: Any) -> Content:
+        service, path = reference
+        try:
+            return list(
+                self._records(service, markup.parse(self.client.send("GET", path, accept="application/xml").text))
+            )
+        except Unparsable as error:
+            return Unread(str(error), GapCode.FILE_UNREADABLE)
+
+    def _records(self, service: str, root: Element) -> Iterator[records.Record]:
+        namespace, types = f"sap://{self.server}", {each.get("Name"): each for each in root.descendants("EntityType")}
+        for entities in root.descendants("EntitySet"):
+            kind = types[entities.get("EntityType").rpartition(".")[2]]
+            fields = (
+                records.Field(each.get("Name"), each.get("Type"), each.get("label") or None)
+                for each in kind.children("Property")
+            )
+            yield records.Node(
+                namespace,
+                f"{service}/{entities.get('Name')}",
+                columns=tuple(fields),
+                description=kind.get("label") or None,
+            )
+        for association in root.descendants("AssociationSet"):
+            first, second = (
+                records.Ref(namespace, f"{service}/{end.get('EntitySet')}") for end in association.children("End")
+            )
+            yield records.Link(EdgeKind.NAVIGATION, first, second)

@@ -1,0 +1,71 @@
+import pytest
+
+from lineage_pipeline.config.environment import Limits
+from lineage_pipeline.operations.registry import workspace_in
+from lineage_pipeline.stages.estate import Estate
+from lineage_pipeline.stages.opening import open_database
+from lineage_pipeline.stages.progress import SilentProgress
+from lineage_pipeline.stages.workbench import Workbench
+from lineage_pipeline.store.holders import Holder
+from lineage_pipeline.store.stored_cache import StoredCache
+from lineage_pipeline.store.stored_queue import StoredQueue
+from lineage_pipeline.workers.inline import InlinePool
+
+
+class Swept:
+    """Runs the stages of the lineage.yaml in a folder in this process, which is quicker than through Dagster."""
+
+    def __init__(self, folder):
+        self.folder = folder
+
+    def sweep(self, settings=None):
+        """Gives the last source's outcome."""
+        if settings is not None:
+            (self.folder / "lineage.yaml").write_text(settings)
+        workspace = workspace_in(self.folder)
+        with open_database(workspace) as database, Holder(database) as holder:
+            limits = Limits.from_environment()
+            bench = Workbench(
+                StoredQueue(database, holder.id), StoredCache(database), InlinePool(600), SilentProgress(), limits
+            )
+            estate = Estate(workspace, database, bench)
+            for name in workspace.sources:
+                estate.sweeper.take_inventory(name, "manual")
+                estate.sweeper.drain(name)
+                estate.sweeper.gather(name)
+                _, outcome = estate.sweeper.extract(name, confirm_deletion=False)
+            estate.resolve()
+            self.graph = estate.redact().value.graph
+            self.deliveries = estate.emit("run").value[1].deliveries
+        return outcome
+
+    @property
+    def facts(self):
+        """Every edge, and every dataset that has none."""
+        graph = self.graph
+        linked = {node for edge in graph.edges for node in (edge.job, edge.node)}
+        return {
+            *(f"{edge.job.name} {edge.kind} {edge.node.name}" for edge in graph.edges),
+            *(
+                f"{e.src.name}.{e.src_column} -> {e.dst.name}.{e.dst_column}"
+                for e in graph.column_edges
+                if e.kind == "direct" and e.src and e.dst
+            ),
+            *(f"{each.kind} {each.id.name}" for each in graph.datasets if each.id not in linked),
+        }
+
+    @property
+    def gaps(self):
+        return {(gap.code.value, gap.file) for gap in self.graph.gaps}
+
+    def node(self, name):
+        (found,) = (each for each in (*self.graph.datasets, *self.graph.jobs) if each.id.name == name)
+        return found
+
+    def holds(self, text):
+        return [path.name for path in self.folder.rglob("*") if path.is_file() and text.encode() in path.read_bytes()]
+
+
+@pytest.fixture
+def estate(tmp_path):
+    return Swept(tmp_path)
