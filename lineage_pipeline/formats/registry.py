@@ -29,6 +29,15 @@ def _program(package: str, suffixes: str = "", **claims: Any) -> Format:
     return Format(package, suffixes, has_dialect=True, uses_tree=True, **claims)
 
 
+# The share of right edges in each one's sample, as docs/accuracy.md has it.
+_PRECISION = {
+    **dict.fromkeys(
+        ("python", "notebook", "powerbi", "jcl", "talend", "ssis", "datastage", "matillion", "control_m", "pick"), 1.0
+    ),
+    "cobol": 0.95,
+    "sql": 0.92,
+    "log": 0.9,
+}
 FORMATS = _Formats(
     {
         "sql": Format("sql", _SQL_SUFFIXES, sniff=looks_like_sql, has_dialect=True),
@@ -99,3 +108,4 @@ FORMATS = _Formats(
         "mybatis": _program("mybatis", sniff=marked(r"<(?:mapper|sqlMap)\s+namespace\s*="), sniffed=".xml"),
     }
 )
+FORMATS.update((name, FORMATS[name]._replace(precision=share)) for name, share in _PRECISION.items())

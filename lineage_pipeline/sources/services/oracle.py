@@ -51,7 +51,13 @@ class Oracle(DriverConnector):
         for (owner, name), fields in columns.items():
             yield (
                 f"{owner}/tables/{name}",
-                [table_node(connection, (connection.database or "", owner, name), (Field(*each) for each in fields))],
+                [
+                    table_node(
+                        connection,
+                        ((connection.database or "").upper(), owner, name),
+                        (Field(*each) for each in fields),
+                    )
+                ],
             )
         for (owner, name), lines in grouped(ask(_SOURCE), 2):
             parts = {kind: "".join(text or "" for (text,) in each) for (kind,), each in grouped(lines, 1)}

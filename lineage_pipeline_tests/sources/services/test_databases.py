@@ -11,18 +11,21 @@ PASSWORD = "Zq7wXk2pLm"
 SQL_SERVER = f"""
 CREATE TABLE schemas AS SELECT 1 schema_id, 'dbo' name;
 CREATE TABLE objects (object_id, schema_id, name, type, is_ms_shipped);
-INSERT INTO objects VALUES (1, 1, 'Orders', 'U', 0), (2, 1, 'big', 'V', 0), (3, 1, 'locked', 'P', 0), (4, 1, 'ms', 'P', 1);
+INSERT INTO objects VALUES (1, 1, 'Orders', 'U', 0), (2, 1, 'big', 'V', 0),
+  (3, 1, 'locked', 'P', 0), (4, 1, 'ms', 'P', 1);
 CREATE TABLE columns AS SELECT 1 object_id, 1 column_id, 'Id' name, 56 user_type_id;
 CREATE TABLE types AS SELECT 56 user_type_id, 'int' name;
 CREATE TABLE extended_properties (class, major_id, minor_id, name, value);
 CREATE TABLE sql_modules (object_id, definition);
-INSERT INTO sql_modules VALUES (2, 'CREATE VIEW dbo.big AS SELECT * FROM dbo.o -- password = ''{PASSWORD}'''), (3, NULL);
+INSERT INTO sql_modules VALUES (2, 'CREATE VIEW dbo.big AS SELECT * FROM dbo.o -- password = ''{PASSWORD}'''),
+  (3, NULL);
 CREATE TABLE synonyms AS SELECT 1 schema_id, 'o' name, '[dbo].[Orders]' base_object_name, 0 is_ms_shipped;
 """
 ORACLE = f"""
 CREATE TABLE all_users AS SELECT 'HR' username, 'N' oracle_maintained;
 CREATE TABLE all_tab_columns (owner, table_name, column_name, data_type, column_id);
-INSERT INTO all_tab_columns VALUES ('HR', 'PAY', 'ID', 'NUMBER', 1), ('HR', 'BIG', 'KEY', 'NUMBER', 1), ('SYS', 'X', 'Y', 'DATE', 1);
+INSERT INTO all_tab_columns VALUES ('HR', 'PAY', 'ID', 'NUMBER', 1), ('HR', 'BIG', 'KEY', 'NUMBER', 1),
+  ('SYS', 'X', 'Y', 'DATE', 1);
 CREATE TABLE all_col_comments (owner, table_name, column_name, comments);
 CREATE TABLE all_views AS SELECT 'HR' owner, 'BIG' view_name, 'select id from pay' text;
 CREATE TABLE all_mviews (owner, mview_name, query);

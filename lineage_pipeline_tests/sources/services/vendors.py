@@ -194,7 +194,8 @@ SNOWFLAKE = Vendor(
         "history/delete big_days runs_as user/BOT",
         "history/delete big_days runs_on warehouse/ETL",
     },
-    settings="history_days: 7",
+    {("star_unresolved", "SHOP/RAW/pipes/IN")},
+    "history_days: 7",
 )
 
 DAG = f"""from airflow import DAG
@@ -220,7 +221,8 @@ AIRFLOW_2 = Vendor(
 
 def _manifest(_, run):
     model = {
-        "resource_type": "model", "package_name": "shop", "name": f"m{run}", "alias": f"m{run}", "database": "dw", "schema": "mart",
+        "unique_id": f"model.shop.m{run}", "resource_type": "model", "package_name": "shop", "name": f"m{run}",
+        "alias": f"m{run}", "database": "dw", "schema": "mart",
         "original_file_path": f"models/m{run}.sql", "config": {"materialized": "view"}, "description": ADDRESS,
         "compiled_code": "select id from dw.raw.orders",
     }  # fmt: skip
@@ -250,7 +252,7 @@ DBT_CLOUD = Vendor(
     {
         fact
         for environment, run in ((1, 2), (2, 3))
-        for job in [f"project-5/environment-{environment}/manifest.json#m{run}"]
+        for job in [f"project-5/environment-{environment}/manifest.json#model.shop.m{run}"]
         for fact in (
             f"{job} reads dw.raw.orders",
             f"{job} writes dw.mart.m{run}",
