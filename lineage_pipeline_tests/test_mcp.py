@@ -10,7 +10,7 @@ from lineage_pipeline_tests.query.conftest import SHOP
 from lineage_pipeline_tests.trees import write_tree
 
 ACTIONS = [
-    ("add_source", {"location": "shop", "dialect": "postgres"}, lambda answer: answer["name"], "shop"),
+    ("scanner", "add_source", {"location": "shop", "dialect": "postgres"}, lambda answer: answer["name"], "shop"),
     ("scope", {"source": "shop", "add": ["adhoc.sql"]}, lambda answer: answer["patterns"], ["adhoc.sql"]),
     ("budget", {"caps": {"tokens": 5}}, lambda answer: answer["global"]["remaining"], 5),
     ("scan", {}, lambda answer: answer["exit_code"], 0),

@@ -99,7 +99,7 @@ def test_a_workspace_locates_paths_beside_its_file(read, tmp_path):
         ("aliases:\n- from: {name: '*.*'}\n  to: {name: b}", "aliases.yaml:2: `name`: may hold one * at most"),
         ("aliases:\n- from: {name: a}\n  to: {name: b*}", "aliases.yaml:3: `to`: the * in its name needs a *"),
         ("aliases:\n- from: {}\n  to: {name: b}", "aliases.yaml:2: `from`: needs a `namespace`, a `name` or both"),
-        ("sources:\n  a: {type: svn, url: u}", "lineage.yaml:2: `type`: must be 'folder', 'git'"),
+        ("sources:\n  a: {type: svn, url: u}", "lineage.yaml:2: `type`: must be one of folder, git"),
         ("sources:\n  a: {type: git}", "lineage.yaml:2: `url`: is missing"),
         ("sources:\n  a: {type: git, url: --upload-pack=x}", "lineage.yaml:2: `url`: must be an https"),
         ("sources:\n  a: {type: git, url: 'ext::sh -c x'}", "lineage.yaml:2: `url`: must be an https"),

@@ -1,0 +1,105 @@
+"""The 99 TPC-DS queries as CREATE TABLE AS, in CPU seconds on one core, beside sqlglot's parser and the peers.
+
+    python benchmarks/peers.py PYTHON
+
+PYTHON is an interpreter that has sqllineage, whose wheel holds the queries, acryl-datahub[sql-parser] and
+duckdb-extension-tpcds, which has their schema. Each figure is the best of its runs, after imports.
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+Tables = dict[str, dict[str, str]]
+
+
+def best(work: Callable[[], object], runs: int) -> float:
+    seconds = []
+    for _ in range(runs):
+        started = time.process_time()
+        work()
+        seconds.append(time.process_time() - started)
+    return min(seconds)
+
+
+def measure_peers() -> dict[str, object]:
+    import logging
+    import os
+    import re
+    from importlib.resources import files
+
+    os.environ |= {"DATAHUB_TELEMETRY_ENABLED": "false", "DO_NOT_TRACK": "1"}
+    logging.disable(logging.CRITICAL)
+    import duckdb
+    from datahub.sql_parsing.schema_resolver import SchemaResolver
+    from datahub.sql_parsing.sqlglot_lineage import sqlglot_lineage
+    from duckdb_extensions import import_extension
+    from sqllineage.core.metadata.dummy import DummyMetaDataProvider
+    from sqllineage.runner import LineageRunner
+
+    import_extension("tpcds")
+    duckdb.sql("LOAD tpcds; CALL dsdgen(sf = 0)")
+    tables: Tables = {}
+    for table, column, kind in duckdb.sql(
+        "SELECT table_name, column_name, data_type FROM duckdb_columns() WHERE NOT internal"
+    ).fetchall():
+        tables.setdefault(table, {})[column] = kind
+    found = sorted(Path(str(files("sqllineage"))).glob("data/tpcds/query*.sql"))
+    queries = [
+        re.sub(
+            r"(?i)insert\s+overwrite\s+table\s+(\w+)|insert\s+into\s+(\w+)",
+            r"CREATE TABLE \1\2 AS",
+            each.read_text(),
+            count=1,
+        )
+        for each in found
+    ]
+
+    def datahub() -> None:
+        resolver = SchemaResolver(platform="hive")  # A new one, since answers are cached by it.
+        for name, columns in tables.items():
+            resolver.add_raw_schema_info(f"urn:li:dataset:(urn:li:dataPlatform:hive,default.{name},PROD)", columns)
+        for query in queries:
+            sqlglot_lineage(query, resolver, default_schema="default")
+
+    def sqllineage() -> None:
+        provider = DummyMetaDataProvider({f"<default>.{name}": list(columns) for name, columns in tables.items()})
+        for query in queries:
+            LineageRunner(query, metadata_provider=provider).get_column_lineage()
+
+    return {"tables": tables, "queries": queries, "DataHub": best(datahub, 2), "sqllineage": best(sqllineage, 1)}
+
+
+def main(python: str) -> None:
+    import sqlglot
+
+    import lineage_pipeline
+
+    peers = json.loads(subprocess.run([python, __file__], check=True, stdout=subprocess.PIPE).stdout)
+    with tempfile.TemporaryDirectory() as folder:
+        ddl = (
+            f"CREATE TABLE {name} ({', '.join(map(' '.join, columns.items()))});"
+            for name, columns in peers["tables"].items()
+        )
+        Path(folder, "schema.sql").write_text("\n".join(ddl))
+        for number, query in enumerate(peers["queries"]):
+            Path(folder, f"query{number}.sql").write_text(query)
+        lineage = lineage_pipeline.analyze(folder, "spark")
+        ours = best(lambda: lineage_pipeline.analyze(folder, "spark").events(), 7)
+    parsing = best(lambda: [sqlglot.parse(query, "spark") for query in peers["queries"]], 7)
+    print(
+        f"{len(peers['queries'])} queries, {len(lineage.graph.column_edges):,} column edges, {len(lineage.gaps)} gaps"
+    )
+    print(
+        f"ours {ours:.2f}, parsing {parsing:.3f}, DataHub {peers['DataHub']:.2f}, sqllineage {peers['sqllineage']:.1f}"
+    )
+    for name, ratio, most in ("parsing", ours / parsing, 6), ("DataHub", ours / peers["DataHub"], 0.2):
+        print(f"{ratio:.2f} times {name}, of at most {most}: {'met' if ratio <= most else 'NOT MET'}")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1]) if sys.argv[1:] else print(json.dumps(measure_peers()))

@@ -1,0 +1,96 @@
+"""Whole `lineage` processes on a made-up estate in which each model joins two earlier ones.
+
+python benchmarks/scale.py          the ratios, at 1,000 and 10,000 files
+python benchmarks/scale.py FILES    one cold scan of that many
+"""
+
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+MODEL = """CREATE TABLE mart.t{0} AS
+WITH recent AS (SELECT * FROM mart.t{1} WHERE day > DATE '2026-01-01')
+SELECT a.id, a.day, COALESCE(b.name, a.name) AS name, SUM(a.amount + b.amount) AS amount
+FROM recent a
+JOIN mart.t{2} b ON b.id = a.id
+GROUP BY a.id, a.day, b.name, a.name;
+"""
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def generate(root: Path, count: int) -> Path:
+    dice, roots = random.Random(count), count // 20
+    for number in range(count):
+        path = root / f"{count}/area{number // 200}/t{number}.sql"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        table = f"CREATE TABLE mart.t{number} (id int, day date, name text, amount numeric);"
+        path.write_text(table if number < roots else MODEL.format(number, *dice.sample(range(number), 2)))
+    time.sleep(3)  # A file that was written just now is hashed again.
+    return root / str(count)
+
+
+def run(*arguments: object) -> Cost:
+    """The memory is that of the largest process, workers included."""
+    started = time.perf_counter()
+    process = subprocess.Popen(
+        [sys.executable, "-m", "lineage_pipeline", *map(str, arguments)], stdout=subprocess.DEVNULL
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"lineage {arguments[0]} failed")
+    return Cost(time.perf_counter() - started, usage.ru_maxrss / 1024)
+
+
+def scan(estate: Path, cache: str, workers: int = 2) -> Cost:
+    home = estate.parent
+    return run(
+        "analyze",
+        estate,
+        "--dialect=postgres",
+        f"--parallel={workers}",
+        "--cache-dir",
+        home / cache,
+        "--output-dir",
+        home / "out",
+    )
+
+
+def verdict(what: str, value: float, least: float = 0, most: float = float("inf")) -> None:
+    goal = f"at least {least:.3g}" if least else f"at most {most:.4g}"
+    print(f"{what}: {value:.2f}, of {goal}: {'met' if least <= value <= most else 'NOT MET'}", flush=True)
+
+
+def ratios(root: Path) -> None:
+    small, large = generate(root, 1_000), generate(root, 10_000)
+    few, alone, cold = scan(small, "few"), scan(large, "alone", workers=1), scan(large, "cache")
+    print(
+        f"Cold, in seconds: 1,000 files {few.seconds:.1f}; 10,000 {cold.seconds:.1f}, with one worker {alone.seconds:.1f}"
+    )
+    verdict("Two workers against one", alone.seconds / cold.seconds, least=1.6)
+    verdict("Ten times the files", cold.seconds / few.seconds, most=12)
+    verdict("Largest process, MB", cold.megabytes, most=1500)
+    verdict("Nothing changed, seconds", scan(large, "cache").seconds, most=max(cold.seconds / 10, 2))
+    edited = large / "area25/t5000.sql"
+    edited.write_text(edited.read_text().replace("SUM(", "MAX("))
+    verdict("One edit, seconds", scan(large, "cache").seconds, most=max(cold.seconds / 4, 10))
+    verdict("--help, seconds", min(run("--help").seconds for _ in range(3)), most=0.5)
+    verdict(
+        "A query, seconds", min(run("show", "mart.t7", "--graph", root / "out").seconds for _ in range(3)), most=0.5
+    )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        if sys.argv[1:]:
+            print("{:.0f} seconds, {:.0f} MB".format(*scan(generate(Path(folder), int(sys.argv[1])), "cache")))
+        else:
+            ratios(Path(folder))
