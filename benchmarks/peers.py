@@ -50,13 +50,7 @@ def measure_peers() -> dict[str, object]:
         tables.setdefault(table, {})[column] = kind
     found = sorted(Path(str(files("sqllineage"))).glob("data/tpcds/query*.sql"))
     queries = [
-        re.sub(
-            r"(?i)insert\s+overwrite\s+table\s+(\w+)|insert\s+into\s+(\w+)",
-            r"CREATE TABLE \1\2 AS",
-            each.read_text(),
-            count=1,
-        )
-        for each in found
+        f"CREATE TABLE {each.stem} AS\n" + re.sub(r"(?i)insert\s+into\s+\w+", "", each.read_text()) for each in found
     ]
 
     def datahub() -> None:
@@ -69,7 +63,7 @@ def measure_peers() -> dict[str, object]:
     def sqllineage() -> None:
         provider = DummyMetaDataProvider({f"<default>.{name}": list(columns) for name, columns in tables.items()})
         for query in queries:
-            LineageRunner(query, metadata_provider=provider).get_column_lineage()
+            LineageRunner(query, "sparksql", provider).get_column_lineage()
 
     return {"tables": tables, "queries": queries, "DataHub": best(datahub, 2), "sqllineage": best(sqllineage, 1)}
 

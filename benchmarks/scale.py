@@ -72,9 +72,7 @@ def verdict(what: str, value: float, least: float = 0, most: float = float("inf"
 def ratios(root: Path) -> None:
     small, large = generate(root, 1_000), generate(root, 10_000)
     few, alone, cold = scan(small, "few"), scan(large, "alone", workers=1), scan(large, "cache")
-    print(
-        f"Cold, in seconds: 1,000 files {few.seconds:.1f}; 10,000 {cold.seconds:.1f}, with one worker {alone.seconds:.1f}"
-    )
+    print(f"Cold: 1,000 files {few.seconds:.1f} s; 10,000 {cold.seconds:.1f} s, with one worker {alone.seconds:.1f} s")
     verdict("Two workers against one", alone.seconds / cold.seconds, least=1.6)
     verdict("Ten times the files", cold.seconds / few.seconds, most=12)
     verdict("Largest process, MB", cold.megabytes, most=1500)

@@ -15,6 +15,7 @@ from lineage_pipeline.query.queries import Queries
 from lineage_pipeline.stages.scan import Scan, scan_folder
 from lineage_pipeline.stages.statement import SqlLineage, analyze_sql
 from lineage_pipeline.stages.workbench import workbench_in_memory
+from lineage_pipeline.workers.collector import collecting_seldom
 
 __all__ = ["Lineage", "SqlLineage", "analyze", "analyze_sql"]
 
@@ -51,4 +52,5 @@ def analyze(root: str | PathLike[str], dialect: str | None = None) -> Lineage:
     With no `dialect`, each project folder's is worked out. A bad argument or settings file raises `LineageError`.
     """
     bench = workbench_in_memory(Limits.from_environment())
-    return Lineage(scan_folder(Folder(Path(root), dialect=dialect), bench))
+    with collecting_seldom():
+        return Lineage(scan_folder(Folder(Path(root), dialect=dialect), bench))

@@ -72,9 +72,10 @@ def analyze(
     from lineage_pipeline.config.views import parse_views
     from lineage_pipeline.outputs.options import OutputOptions
     from lineage_pipeline.stages.durable import durable_workbench
-    from lineage_pipeline.stages.publish import publish_scan
-    from lineage_pipeline.stages.scan import scan_folder
+    from lineage_pipeline.stages.publish import Conclusion, publish_scan
+    from lineage_pipeline.stages.scan import link_folder, read_folder
     from lineage_pipeline.stages.since import publish_changes, scan_as_of
+    from lineage_pipeline.stages.unchanged import LastPublication
     from lineage_pipeline.store.sqlite import SqliteDatabase
 
     if source_name is not None and not (source_name.strip() and source_name.isprintable()):
@@ -94,13 +95,17 @@ def analyze(
     options = OutputOptions(with_static_run, output_format is OutputFormat.RELATIONAL, not no_vendor, tabs)
     with SqliteDatabase(cache_dir or default_cache_dir()) as database, showing_progress() as progress:
         with durable_workbench(database, progress, parallel=parallel, refresh=refresh) as bench:
-            scan = scan_folder(folder, bench, merge_by_basename=merge_by_basename)
+            reading = read_folder(folder, bench)
+            last = LastPublication(bench.cache, reading.facts, output_dir, options, merge_by_basename)
+            if since is None and (standing := last.renewed(reading.run, reading.notices)):
+                return conclude(standing, options, strict=strict)
+            scan = link_folder(reading, bench, merge_by_basename=merge_by_basename)
             base = None if since is None else scan_as_of(since, folder, scan.redacted.graph, bench, merge_by_basename)
-        reported = publish_scan(scan, output_dir, options, progress)
+        conclusion = last.remember(Conclusion.of(scan, publish_scan(scan, output_dir, options, progress)))
     if base is None:
-        return conclude(scan, reported, options, strict=strict)
+        return conclude(conclusion, options, strict=strict)
     with redirect_stdout(sys.stdout if form is Form.TEXT else sys.stderr):  # The other forms are for a pipe.
-        code = conclude(scan, reported, options, strict=strict)
+        code = conclude(conclusion, options, strict=strict)
         say()
     changes = publish_changes(base, scan.redacted.graph, output_dir, allow_partial=allow_partial)
     print_changes(changes, form)

@@ -15,6 +15,7 @@ from lineage_pipeline.cli.trace import trace
 from lineage_pipeline.cli.validate import validate
 from lineage_pipeline.model.errors import LineageError, SettingsError
 from lineage_pipeline.version import VERSION
+from lineage_pipeline.workers.collector import collecting_seldom
 
 app = typer.Typer(
     add_completion=False,
@@ -50,7 +51,8 @@ def _lineage(
 
 def main(arguments: Sequence[str] | None = None) -> int:
     try:
-        return int(app(arguments, prog_name="lineage", standalone_mode=False) or ExitCode.DONE)
+        with collecting_seldom():
+            return int(app(arguments, prog_name="lineage", standalone_mode=False) or ExitCode.DONE)
     except typer.TyperException as error:
         complain(f"{error.format_message()}\nSee `lineage --help`, or `lineage COMMAND --help`.")
         return ExitCode.USAGE

@@ -1,30 +1,27 @@
 """The closing summary of a scan."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from lineage_pipeline.cli.exit_codes import ExitCode
 from lineage_pipeline.cli.terminal import say
-from lineage_pipeline.model.gaps import PARTIAL_CODES, Gap
+from lineage_pipeline.model.gaps import PARTIAL_CODES, Gap, GapCode
 from lineage_pipeline.model.run import Run
 from lineage_pipeline.model.sweeps import Outcome, SweepStatus
 from lineage_pipeline.outputs.options import OutputOptions
-from lineage_pipeline.outputs.summary import DialectCount, GapCount, Summary, summarise
+from lineage_pipeline.outputs.summary import DialectCount, GapCount, Summary
 from lineage_pipeline.redaction import mask
-from lineage_pipeline.stages.report import Reported
-from lineage_pipeline.stages.scan import Scan
+from lineage_pipeline.stages.publish import Conclusion
 
 _GAP_KINDS_SHOWN = 5
 _EXAMPLE_LENGTH = 160
 
 
-def conclude(
-    scan: Scan, reported: Reported, options: OutputOptions, outcomes: Sequence[Outcome] = (), *, strict: bool
-) -> ExitCode:
-    graph, summary = scan.redacted.graph, summarise(scan.redacted)
+def conclude(scan: Conclusion, options: OutputOptions, outcomes: Sequence[Outcome] = (), *, strict: bool) -> ExitCode:
+    summary, reported = scan.summary, scan.reported
     _findings(summary)
     _dialects(summary.dialects)
     _rework(scan.run)
-    _gaps(summary.gaps, graph.gaps)
+    _gaps(summary.gaps, scan.examples)
     say()
     for notice in scan.notices:
         say(f"Note: {mask(notice)}", colour="yellow")
@@ -36,7 +33,7 @@ def conclude(
             "Note: Cytoscape is missing, so the report has no interactive graph. Run `lineage vendor`.", colour="yellow"
         )
     say(f"Report: {reported.path}", colour="green")
-    if not graph.partial:
+    if not scan.partial:
         return ExitCode.DONE
     causes = ", ".join(f"{kind.count:,} {kind.code}" for kind in summary.gaps if kind.code in PARTIAL_CODES)
     say(f"PARTIAL: some lineage is missing ({causes}).", colour="red")
@@ -81,11 +78,11 @@ def _rework(run: Run) -> None:
     )
 
 
-def _gaps(kinds: Sequence[GapCount], gaps: Sequence[Gap]) -> None:
-    _row("Gaps", f"{len(gaps):,}, listed in errors.jsonl" if gaps else "none")
+def _gaps(kinds: Sequence[GapCount], examples: Mapping[GapCode, Gap]) -> None:
+    _row("Gaps", f"{sum(kind.count for kind in kinds):,}, listed in errors.jsonl" if kinds else "none")
     for rank, kind in enumerate(kinds):
         if rank < _GAP_KINDS_SHOWN or kind.code in PARTIAL_CODES:
-            example = next(gap for gap in gaps if gap.code is kind.code)
+            example = examples[kind.code]
             place = f"{example.file}:{example.line}" if example.line else example.file or example.source
             say(f"{kind.count:>8,}  {kind.code}, such as {place}: {example.reason[:_EXAMPLE_LENGTH]}")
             _row("", f"Fix: {kind.fix}")

@@ -35,9 +35,12 @@ def sweep(
     with showing_progress() as progress:
         from lineage_pipeline.cli.summary import conclude
         from lineage_pipeline.defs.sweep import sweep_workspace
+        from lineage_pipeline.stages.publish import Conclusion
 
-        swept = sweep_workspace(workspace, sources or [], progress, refresh=refresh, confirm_deletion=confirm_deletion)
-    return conclude(*swept, strict=strict)
+        scan, reported, options, outcomes = sweep_workspace(
+            workspace, sources or [], progress, refresh=refresh, confirm_deletion=confirm_deletion
+        )
+    return conclude(Conclusion.of(scan, reported), options, outcomes, strict=strict)
 
 
 def ui(port: Annotated[int, Option(metavar="N", min=1, max=65535, help="The port on 127.0.0.1.")] = 3000) -> None:

@@ -24,14 +24,10 @@ def write_manifest(redacted: RedactedGraph, run: Run, events: int, outputs: Iter
     manifest = {
         "format_version": FORMAT_VERSION,
         "version": VERSION,
-        "run_id": run.id,
         "status": summary.status,
-        "started_at": timestamp(run.started_at),
-        "event_time": timestamp(run.event_time),
+        **_of_the_run(run),
         "counters": msgspec.structs.asdict(summary.counters) | {"events": events},
         "confidence": summary.confidence,
-        "costs": {"seconds": {stage: round(seconds, 3) for stage, seconds in run.seconds.items()}},
-        "rework": {"hashed": run.hashed, "extracted": run.extracted, "linked": run.linked},
         "redaction_count": redacted.redaction_count,
         "caps_hit": [
             {"cap": _CAPS[gap.code], "code": gap.code, "count": gap.count} for gap in summary.gaps if gap.code in _CAPS
@@ -45,6 +41,25 @@ def write_manifest(redacted: RedactedGraph, run: Run, events: int, outputs: Iter
         "outputs": {output.name: _fingerprint(output) for output in sorted(outputs)},
         "files": graph.files,
     }
+    _write(manifest, path)
+
+
+def renew_manifest(earlier: Path, run: Run, path: Path) -> None:
+    """For a run that found what the earlier one found."""
+    _write(msgspec.json.decode(earlier.read_bytes()) | _of_the_run(run), path)
+
+
+def _of_the_run(run: Run) -> dict[str, object]:
+    return {
+        "run_id": run.id,
+        "started_at": timestamp(run.started_at),
+        "event_time": timestamp(run.event_time),
+        "costs": {"seconds": {stage: round(seconds, 3) for stage, seconds in run.seconds.items()}},
+        "rework": {"hashed": run.hashed, "extracted": run.extracted, "linked": run.linked},
+    }
+
+
+def _write(manifest: object, path: Path) -> None:
     path.write_bytes(msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
 
 

@@ -2,12 +2,34 @@
 
 from pathlib import Path
 
+from msgspec import Struct
+
+from lineage_pipeline.model.gaps import Gap, GapCode
+from lineage_pipeline.model.run import Run
 from lineage_pipeline.outputs.options import OutputOptions
 from lineage_pipeline.outputs.publication import Publication
+from lineage_pipeline.outputs.summary import Summary, summarise
 from lineage_pipeline.stages.emit import emit_events
 from lineage_pipeline.stages.progress import Progress
 from lineage_pipeline.stages.report import Reported, write_report
 from lineage_pipeline.stages.scan import Scan
+
+
+class Conclusion(Struct, frozen=True):
+    """All that the closing summary tells of a scan. `examples` has the first gap of each kind."""
+
+    summary: Summary
+    examples: dict[GapCode, Gap]
+    partial: bool
+    reported: Reported
+    run: Run
+    notices: tuple[str, ...]
+
+    @staticmethod
+    def of(scan: Scan, reported: Reported) -> "Conclusion":
+        graph = scan.redacted.graph
+        examples = {gap.code: gap for gap in reversed(graph.gaps)}
+        return Conclusion(summarise(scan.redacted), examples, graph.partial, reported, scan.run, scan.notices)
 
 
 def publish_scan(scan: Scan, output_dir: Path, options: OutputOptions, progress: Progress) -> Reported:

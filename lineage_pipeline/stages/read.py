@@ -6,6 +6,7 @@ from msgspec import Struct
 from lineage_pipeline.config.decoding import decode
 from lineage_pipeline.formats.registry import FORMATS
 from lineage_pipeline.model.settings import ReadOptions
+from lineage_pipeline.redaction.echoes import without_echoes
 from lineage_pipeline.stages.neighbours import AskingTree, FileChanged, Located, read_checked
 from lineage_pipeline.stages.probe import Content
 from lineage_pipeline.store.keys import cache_key
@@ -40,6 +41,7 @@ def read(request: bytes, ask: Ask) -> bytes:
     tree = AskingTree(asked.source, asked.path, ask)
     try:
         text = decode(read_checked(asked.located))
-        return msgspec.json.encode(FORMATS[asked.content.format].extract(text, asked.options, tree), enc_hook=str)
+        facts = FORMATS[asked.content.format].extract(text, asked.options, tree)
+        return without_echoes(msgspec.json.encode(facts, enc_hook=str), text)
     except FileChanged:
         return CHANGED

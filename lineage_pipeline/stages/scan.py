@@ -7,8 +7,9 @@ from lineage_pipeline.config.sources import Folder
 from lineage_pipeline.model.run import Run
 from lineage_pipeline.redaction import RedactedGraph
 from lineage_pipeline.sources.folder.source import FolderSource
-from lineage_pipeline.stages.effort import Stage, measuring, run_of
+from lineage_pipeline.stages.effort import Effort, Stage, measuring, run_of
 from lineage_pipeline.stages.extract import extract_facts
+from lineage_pipeline.stages.extracted import ExtractedSource
 from lineage_pipeline.stages.inventory import take_inventory
 from lineage_pipeline.stages.redact import redact_graph
 from lineage_pipeline.stages.resolve import resolve_graph
@@ -24,7 +25,23 @@ class Scan(NamedTuple):
     notices: tuple[str, ...]
 
 
+class Reading(NamedTuple):
+    """A folder before it is linked."""
+
+    facts: ExtractedSource
+    efforts: list[Effort]
+    notices: tuple[str, ...]
+
+    @property
+    def run(self) -> Run:
+        return run_of(str(uuid4()), self.efforts)
+
+
 def scan_folder(folder: Folder, bench: Workbench, *, merge_by_basename: bool = False) -> Scan:
+    return link_folder(read_folder(folder, bench), bench, merge_by_basename=merge_by_basename)
+
+
+def read_folder(folder: Folder, bench: Workbench) -> Reading:
     opened = FolderSource(folder)
     with bench.queue.alone(opened.queue_name):
         with measuring(Stage.INVENTORY) as listing:
@@ -34,10 +51,16 @@ def scan_folder(folder: Folder, bench: Workbench, *, merge_by_basename: bool = F
             swept, hashing.rework = gather(opened, inventory, bench), listing.rework
     with measuring(Stage.EXTRACT) as reading:
         source, reading.rework = extract_facts(opened, swept, bench)
+    return Reading(source, [listing, hashing, reading], inventory.notices)
+
+
+def link_folder(reading: Reading, bench: Workbench, *, merge_by_basename: bool) -> Scan:
     with measuring(Stage.RESOLVE) as linking:
-        resolved = resolve_graph([source], bench.cache, bench.pool, bench.progress, merge_by_basename=merge_by_basename)
+        resolved = resolve_graph(
+            [reading.facts], bench.cache, bench.pool, bench.progress, merge_by_basename=merge_by_basename
+        )
         linking.rework = resolved.linked
     with measuring(Stage.REDACT) as checking:
         bench.progress.start("Checking for secrets", 0)
         redacted = redact_graph(resolved.graph)
-    return Scan(redacted, run_of(str(uuid4()), [listing, hashing, reading, linking, checking]), inventory.notices)
+    return Scan(redacted, run_of(str(uuid4()), [*reading.efforts, linking, checking]), reading.notices)

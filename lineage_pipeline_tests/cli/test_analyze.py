@@ -128,3 +128,26 @@ def test_a_mistake_is_explained_and_publishes_nothing(lineage, etl, arguments, c
     result = lineage("analyze", *arguments)
     assert (result.code, result.out, Path("lineage-out").exists()) == (code, "", False)
     assert message in result.err
+
+
+def test_outputs_stand_only_while_the_facts_the_options_and_the_files_do(lineage, etl, tmp_path):
+    events, manifest = tmp_path / "lineage-out/openlineage.ndjson", tmp_path / "lineage-out/manifest.json"
+
+    def rewrites(*flags):
+        before = events.stat().st_mtime_ns, json.loads(manifest.read_text())["run_id"]
+        assert lineage("analyze", etl, *flags).code == 0
+        assert json.loads(manifest.read_text())["run_id"] != before[1]
+        return events.stat().st_mtime_ns != before[0]
+
+    lineage("analyze", etl)
+    assert [rewrites(), rewrites(), rewrites("--refresh"), rewrites("--with-static-run"), rewrites()] == [
+        False,
+        False,
+        True,
+        True,
+        True,
+    ]
+    (tmp_path / "lineage-out/report.md").unlink()
+    assert [rewrites(), rewrites()] == [True, False]
+    write_tree(etl, {"new.sql": "DELETE FROM t"})
+    assert rewrites()

@@ -186,7 +186,9 @@ class _Machine:
         return False
 
     def _exec(self, head: Token) -> bool:
-        assert head.body is not None
+        if not head.body:
+            self.context.report(head.place, GapCode.STATEMENT_UNREADABLE, "this EXEC is for no system that we know")
+            return True
         system = head.body.split()[0].upper()
         if system == "SQL":
             self._sql.run(head.body.part(len(system)))

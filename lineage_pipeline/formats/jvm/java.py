@@ -51,7 +51,7 @@ class Java(Translation):
 
     def on_method_declaration(self, node: Node) -> list[ast.stmt]:
         names = [
-            text_of(field(each, "name") or field(each.named_children[-1], "name"))
+            text_of(field(each, "name") or field(each.named_children[-1] if each.named_children else each, "name"))
             for each in code_children(field(node, "parameters"))
         ]
         name = "__init__" if node.type == "constructor_declaration" else text_of(field(node, "name"))

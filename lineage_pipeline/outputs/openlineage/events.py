@@ -1,6 +1,5 @@
 """A DatasetEvent for each dataset that holds data, then a JobEvent for each job."""
 
-import gc
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -16,20 +15,15 @@ from lineage_pipeline.outputs.openlineage.spec import Json
 from lineage_pipeline.outputs.openlineage.static_run import as_run_event
 from lineage_pipeline.query.personal.spread import facts_by_dataset
 from lineage_pipeline.redaction import RedactedGraph
+from lineage_pipeline.workers.collector import collecting_seldom
 
 _STREAMS = (DatasetKind.TOPIC, DatasetKind.QUEUE)
 
 
 def build_events(redacted: RedactedGraph, event_time: datetime, static_run: bool = False) -> list[Json]:
     """No two events share a dict or a list, so a caller may change any of them."""
-    # Events hold no cycles, and searching their millions of new dicts for some would take most of the time.
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
+    with collecting_seldom():
         return list(iter_events(redacted, event_time, static_run))
-    finally:
-        if was_collecting:
-            gc.enable()
 
 
 def iter_events(redacted: RedactedGraph, event_time: datetime, static_run: bool = False) -> Iterator[Json]:

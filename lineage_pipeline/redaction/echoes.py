@@ -1,0 +1,21 @@
+"""A file's secrets where they turn up again without what marked them: in a name, folded to another case, or cut."""
+
+import re
+
+from lineage_pipeline.redaction.scan import find_secrets
+from lineage_pipeline.redaction.secret import MASK
+
+_RUN = re.compile(r"[A-Za-z0-9]{8,}")
+_CLASSES = (re.compile("[a-z]"), re.compile("[A-Z]"), re.compile("[0-9]"))
+_MOST_RUNS = 500
+
+
+def without_echoes(found: bytes, text: str) -> bytes:
+    """`found` is JSON that was made from `text`. A password that is a plain word may be a name too, and stays."""
+    runs = {run for secret in find_secrets(text) for run in _RUN.findall(text, secret.start, secret.end)}
+    telling = sorted(
+        (run for run in runs if all(each.search(run) for each in _CLASSES)), key=lambda run: (-len(run), run)
+    )
+    # Right after a backslash, a replacement would spoil the JSON.
+    pattern = rf"(?<!\\)(?:{'|'.join(telling[:_MOST_RUNS])})".encode()
+    return re.sub(pattern, MASK.encode(), found, flags=re.IGNORECASE) if telling else found

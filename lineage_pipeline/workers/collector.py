@@ -1,0 +1,18 @@
+"""The garbage collector, for work that makes millions of objects and few cycles."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_NEW_OBJECTS = 100_000
+
+
+@contextmanager
+def collecting_seldom() -> Iterator[None]:
+    """At Python's own threshold, looking for cycles takes up to a third of a scan."""
+    before = gc.get_threshold()
+    gc.set_threshold(max(before[0], _NEW_OBJECTS), *before[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)

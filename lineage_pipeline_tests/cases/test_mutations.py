@@ -1,0 +1,83 @@
+"""Every case's files, saved otherwise or damaged. `FUZZ_EXAMPLES=20000` tries more damage."""
+
+import os
+import random
+import re
+import tempfile
+from pathlib import Path
+
+import msgspec
+import pytest
+
+import lineage_pipeline
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline_tests.cases.case import DATA, load_cases
+from lineage_pipeline_tests.trees import write_tree
+
+CASES = [case for path in sorted(DATA.glob("*.yaml")) for case in load_cases(path)]
+# Those of each kind that have the most files.
+BY_KIND = {
+    kind: sorted((c for c in CASES if c.kind == kind), key=lambda c: -len(c.files))[:8]
+    for kind in sorted({c.kind for c in CASES})
+}
+SECRET = "Zq7wXk2pLm"
+PLANTED = (f" postgres://etl:{SECRET}@db/shop ", f" password='{SECRET}' ", f" ghp_{SECRET * 4} ")
+NOISE = (*"()[]{}<>'\"`,;.:=#&%$*\\/-\n\t", "\u2028", "é", "9" * 30, "END", "-1", "null")
+SAVED_AS = {
+    "a byte order mark": lambda text: text.encode("utf-8-sig"),
+    "UTF-16 and CRLF": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+}
+
+
+def scanned(case, files):
+    with tempfile.TemporaryDirectory() as folder:
+        return lineage_pipeline.analyze(write_tree(Path(folder, "estate"), files), case.dialect).graph
+
+
+def damaged(text, dice):
+    tokens = re.findall(r"\w+|\s+|.", text) or [""]
+    for _ in range(dice.randint(1, 4)):
+        at, other = dice.randrange(len(tokens) + 1), dice.randrange(len(tokens) + 1)
+        replacements = (
+            [],
+            [dice.choice(NOISE)],
+            tokens[other : other + dice.randint(1, 8)],
+            [dice.choice(NOISE), *tokens[at : at + 1]],
+        )
+        tokens[at : at + dice.choice((1, 1, 1, 2, 9))] = dice.choice(replacements)
+    return "".join(tokens)
+
+
+@pytest.mark.parametrize("kind", BY_KIND)
+def test_damage_never_crashes_a_reader(kind):
+    for seed in range(int(os.environ.get("FUZZ_EXAMPLES", 600)) // len(BY_KIND)):
+        dice = random.Random(f"{kind} {seed}")
+        case = dice.choice(BY_KIND[kind])
+        path = dice.choice(sorted(case.files))
+        text = damaged(case.files[path], dice)
+        crashes = [
+            gap.reason for gap in scanned(case, case.files | {path: text}).gaps if gap.code is GapCode.WORKER_FAILED
+        ]
+        assert not crashes, f"seed {seed}, {path}:\n{text}"
+
+
+@pytest.mark.parametrize("kind", BY_KIND)
+def test_a_secret_at_any_blank_reaches_no_graph(kind):
+    dice = random.Random(kind)
+    for case in BY_KIND[kind] * 2:
+        for path, text in case.files.items():
+            at = dice.choice([0, *(found.start() for found in re.finditer(r"(?<=\S) (?=\S)", text))])
+            graph = scanned(case, case.files | {path: text[:at] + dice.choice(PLANTED) + text[at:]})
+            assert SECRET.lower() not in msgspec.json.encode(graph).decode().lower(), (
+                f"{case.id}, {path}: {text[max(at - 40, 0) : at]}"
+            )
+
+
+@pytest.mark.parametrize("kind", BY_KIND)
+def test_another_encoding_or_line_ending_gives_the_same_graph(kind):
+    for case in BY_KIND[kind][:3]:
+        clean = scanned(case, case.files)
+        for how, save in SAVED_AS.items():
+            graph = scanned(case, {path: save(text.replace("\r\n", "\n")) for path, text in case.files.items()})
+            for part in "datasets", "edges", "column_edges", "gaps":
+                assert getattr(graph, part) == getattr(clean, part), f"{case.id} with {how}"
