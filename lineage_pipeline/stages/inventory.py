@@ -57,9 +57,10 @@ def take_inventory(
         elif files[path].size > max_bytes and not isinstance(source, FolderSource):  # Only a file can be read in part.
             unread[path] = too_large(files[path].size, max_bytes)
         else:
-            # What the sweep finds depends on the format, the cap and our code, as well as on the file.
+            # What the sweep finds depends on the format, the cap, the dialect and our code, as well as on the file.
             reader = model if model and claim in (None, BY_MODEL) else claim or ""
-            fingerprint = cache_key(files[path].fingerprint, reader, str(files[path].size > max_bytes))
+            terms = files[path].size > max_bytes, source.settings.dialect is None
+            fingerprint = cache_key(files[path].fingerprint, reader, str(terms))
             candidates.append(Candidate(structs.replace(files[path], fingerprint=fingerprint), claim))
     queued = bench.queue.sync(source.queue_name, {each.file.path: each.file.fingerprint for each in candidates})
     idle_rules = (rule for rule in settings.rules if not any(map(rule.captures, files)))

@@ -24,6 +24,7 @@ class ProbeRequest(Struct, frozen=True, array_like=True):
     location: bytes
     format: str | None
     max_bytes: int
+    has_dialect: bool = False
 
 
 class Content(Struct, frozen=True, tag=True):
@@ -65,5 +66,6 @@ def _examine(file: BinaryIO, asked: ProbeRequest) -> Content | Unread:
         return too_large(size, asked.max_bytes)
     file.seek(0)
     data = file.read(size)
-    hints = dialect_hints(decode(data)) if claim == "sql" or asked.path.lower().endswith(".sql") else {}
+    is_sql = claim == "sql" or asked.path.lower().endswith(".sql")
+    hints = dialect_hints(decode(data)) if is_sql and not asked.has_dialect else {}
     return Content(claim, len(data), hashlib.sha256(data).hexdigest(), blob_id(data), hints)

@@ -42,6 +42,7 @@ def read(request: bytes, ask: Ask) -> bytes:
     try:
         text = decode(read_checked(asked.located))
         facts = FORMATS[asked.content.format].extract(text, asked.options, tree)
-        return without_echoes(msgspec.json.encode(facts, enc_hook=str), text)
+        encoded = msgspec.json.encode(facts, enc_hook=str)
+        return encoded if facts.units and not facts.secrets_masked else without_echoes(encoded, text)
     except FileChanged:
         return CHANGED

@@ -134,8 +134,8 @@ def _work_off(
 
 
 def _probed(source: OpenSource, batch: Sequence[Candidate], bench: Workbench) -> Iterator[tuple[int, Content | Unread]]:
-    cap = bench.limits.file_bytes
-    requests = [ProbeRequest(each.file.path, source.locate(each.file.location), each.format, cap) for each in batch]
+    terms = bench.limits.file_bytes, source.settings.dialect is not None
+    requests = [ProbeRequest(each.file.path, source.locate(each.file.location), each.format, *terms) for each in batch]
     for index, result in bench.work_on_files(probe, requests):
         yield index, Unread(result.reason, result.code) if isinstance(result, Failure) else decode_finding(result)
 

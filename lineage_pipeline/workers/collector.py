@@ -4,7 +4,7 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_NEW_OBJECTS = 100_000
+_NEW_OBJECTS = 50_000
 
 
 @contextmanager
