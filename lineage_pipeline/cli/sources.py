@@ -91,7 +91,8 @@ def test_(
     if as_json:
         show(results, as_json=True)
     for result in () if as_json else results:
-        say(f"{result['source']}: {result['error'] or format(result['objects'], ',') + ' objects can be read'}")
+        found = f"readable, with {result['objects']:,} object{'s' * (result['objects'] != 1)}"
+        say(f"{result['source']}: {result['error'] or found}")
     return ExitCode.CHECK_FAILED if any(result["error"] for result in results) else ExitCode.DONE
 
 

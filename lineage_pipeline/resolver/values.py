@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from lineage_pipeline.model.confidence import LITERAL, Basis
-from lineage_pipeline.model.edges import DIRECT_ROLES, ROW_ROLES, Position, Role
+from lineage_pipeline.model.edges import ROW_ROLES, Position, Role
 from lineage_pipeline.model.nodes import Column, NodeId
 
 # In place of a column's name an origin can stand for:
@@ -83,10 +83,6 @@ class Value(Struct, frozen=True, gc=False):
     origins: tuple[Origin, ...] = ()
     fields: Row | None = None
     stated: Column | None = None
-
-    @property
-    def has_direct_source(self) -> bool:
-        return any(origin.role in DIRECT_ROLES for origin in self.origins)
 
     def through(self, role: Role, text: str = "", basis: Basis = LITERAL) -> Value:
         """The same shape, with every origin, those of the fields too, used in `role`."""

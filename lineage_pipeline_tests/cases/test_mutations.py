@@ -81,3 +81,17 @@ def test_another_encoding_or_line_ending_gives_the_same_graph(kind):
             graph = scanned(case, {path: save(text.replace("\r\n", "\n")) for path, text in case.files.items()})
             for part in "datasets", "edges", "column_edges", "gaps":
                 assert getattr(graph, part) == getattr(clean, part), f"{case.id} with {how}"
+
+
+def test_a_secret_in_every_format_reaches_no_output_store_or_dagster_event(lineage, tmp_path, tmp_path_factory):
+    dice, files = random.Random(0), {}
+    for case in (case for cases in BY_KIND.values() for case in cases[:3]):
+        for path, text in case.files.items():
+            at = dice.choice([0, *(found.start() for found in re.finditer(r"(?<=\S) (?=\S)", text))])
+            files[f"{case.id}/{path}"] = text[:at] + dice.choice(PLANTED) + text[at:]
+    estate = write_tree(tmp_path_factory.mktemp("estate"), files)
+    write_tree(tmp_path, {"lineage.yaml": f"sources: {{all: {{type: folder, path: '{estate}'}}}}"})
+    result = lineage("sweep")
+    assert (result.code, SECRET in result.out + result.err) == (0, False)
+    stored = (path for path in tmp_path.rglob("*") if path.is_file())
+    assert [path.name for path in stored if SECRET.lower().encode() in path.read_bytes().lower()] == []

@@ -17,11 +17,9 @@ from lineage_pipeline.formats.dbt.declarations import Key, Macro, Task, declare,
 from lineage_pipeline.formats.dbt.layout import PROJECT_FILE, Place, locate, read_profiles, read_project
 from lineage_pipeline.formats.registry import FORMATS
 from lineage_pipeline.formats.tree import Tree
-from lineage_pipeline.model.errors import Unparsable
-from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.settings import ReadOptions
 from lineage_pipeline.model.unread import Unread
-from lineage_pipeline.plan.facts import FileFacts, Note, Unit
+from lineage_pipeline.plan.facts import FileFacts, Unit
 from lineage_pipeline.redaction import find_secrets, mask
 
 _WITHOUT_LINEAGE = {
@@ -33,17 +31,10 @@ _WITHOUT_LINEAGE = {
 
 
 def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
-    try:
-        place = locate(tree)
-        facts = _extract(text, options, tree, place)
-        return replace(
-            facts,
-            units=tuple(
-                _labelled(unit, tree.path, place) if unit.waits and place.kind else unit for unit in facts.units
-            ),
-        )
-    except Unparsable as error:
-        return FileFacts(notes=(Note(error.line, GapCode.SYNTAX_ERROR, str(error)),))
+    place = locate(tree)
+    facts = _extract(text, options, tree, place)
+    units = (_labelled(unit, tree.path, place) if unit.waits and place.kind else unit for unit in facts.units)
+    return replace(facts, units=tuple(units))
 
 
 def _labelled(unit: Unit, path: str, place: Place) -> Unit:

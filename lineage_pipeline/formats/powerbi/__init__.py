@@ -4,19 +4,14 @@ from lineage_pipeline.formats.powerbi.model_jobs import read_model_file
 from lineage_pipeline.formats.powerbi.reports import read_report
 from lineage_pipeline.formats.program.recorder import Recorder
 from lineage_pipeline.formats.tree import Tree
-from lineage_pipeline.model.errors import Unparsable
-from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.settings import ReadOptions
-from lineage_pipeline.plan.facts import FileFacts, Note
+from lineage_pipeline.plan.facts import FileFacts
 
 
 def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
     recorder = Recorder(text, options, tree, finds_unplaced=True)
-    try:
-        if tree.path.lower().endswith((".tmdl", ".bim")):
-            read_model_file(text, recorder)
-        else:
-            read_report(recorder)
-    except Unparsable as error:
-        return FileFacts(notes=(Note(error.line, GapCode.SYNTAX_ERROR, str(error)),))
+    if tree.path.lower().endswith((".tmdl", ".bim")):
+        read_model_file(text, recorder)
+    else:
+        read_report(recorder)
     return recorder.facts()

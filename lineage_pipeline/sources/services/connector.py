@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
@@ -129,6 +130,14 @@ def table_node(
         return msgspec.structs.replace(field, name=fold(field.name, True), fields=tuple(map(folded, field.fields)))
 
     return records.Node(at.namespace, at.name, DatasetKind.TABLE, tuple(map(folded, columns)), **described)
+
+
+def grouped(rows: Iterable[Sequence[Any]], width: int) -> Iterator[tuple[tuple[Any, ...], list[tuple[Any, ...]]]]:
+    """By their first columns."""
+    groups: dict[tuple[Any, ...], list[tuple[Any, ...]]] = defaultdict(list)
+    for row in map(tuple, rows):
+        groups[row[:width]].append(row[width:])
+    yield from groups.items()
 
 
 def stated(**values: object) -> dict[str, str]:

@@ -2,8 +2,7 @@
 
 import os
 from abc import abstractmethod
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable
 from contextlib import closing
 from importlib import import_module
 from typing import Any, ClassVar
@@ -50,11 +49,3 @@ class DriverConnector(Connector):
             raise SourceError(
                 f"{mask(cause.replace(password, MASK) if password else cause)}. The account needs {self.needs}"
             ) from None
-
-
-def grouped(rows: Iterable[Sequence[Any]], width: int) -> Iterator[tuple[tuple[Any, ...], list[tuple[Any, ...]]]]:
-    """By their first columns."""
-    groups: dict[tuple[Any, ...], list[tuple[Any, ...]]] = defaultdict(list)
-    for row in map(tuple, rows):
-        groups[row[:width]].append(row[width:])
-    yield from groups.items()

@@ -8,8 +8,7 @@ from typing import Any
 from lineage_pipeline.formats.program.documents import dig
 from lineage_pipeline.model import records
 from lineage_pipeline.model.edges import EdgeKind
-from lineage_pipeline.sources.services.connector import Objects
-from lineage_pipeline.sources.services.drivers import grouped
+from lineage_pipeline.sources.services.connector import Objects, grouped
 from lineage_pipeline.sources.services.web import PAGE_SIZE, WebConnector
 
 _WIDEST_WINDOW_DAYS = 30

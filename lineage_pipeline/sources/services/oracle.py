@@ -5,8 +5,8 @@ from typing import Any
 from urllib.parse import SplitResult
 
 from lineage_pipeline.model.records import Field
-from lineage_pipeline.sources.services.connector import HIDDEN, Objects, quoted, table_node
-from lineage_pipeline.sources.services.drivers import Ask, DriverConnector, grouped
+from lineage_pipeline.sources.services.connector import HIDDEN, Objects, grouped, quoted, table_node
+from lineage_pipeline.sources.services.drivers import Ask, DriverConnector
 
 _OWN = "o.owner IN (SELECT username FROM all_users WHERE oracle_maintained = 'N')"
 _COLUMNS = f"""

@@ -12,8 +12,7 @@ from lineage_pipeline.model import records
 from lineage_pipeline.model.edges import EdgeKind
 from lineage_pipeline.model.errors import Refused, SourceError
 from lineage_pipeline.model.nodes import DatasetKind
-from lineage_pipeline.sources.services.connector import HIDDEN, Objects, quoted, stated, table_node
-from lineage_pipeline.sources.services.drivers import grouped
+from lineage_pipeline.sources.services.connector import HIDDEN, Objects, grouped, quoted, stated, table_node
 from lineage_pipeline.sources.services.web import WebConnector, awaited
 
 _MOST_SHOWN, _LONGEST_QUERY = 10_000, 100_000

@@ -101,4 +101,4 @@ def test_a_sqlite_file_is_followed_and_never_created(estate, lineage):
     }
     run(path, "DROP TRIGGER keep")
     assert (estate.sweep().objects_retired, estate.facts) == (1, of_the_view | {"table log"})
-    assert lineage("source", "test").out == "app: 3 objects can be read\n"
+    assert lineage("source", "test").out == "app: readable, with 3 objects\n"

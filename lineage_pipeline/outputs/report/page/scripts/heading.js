@@ -8,7 +8,9 @@ import { lineLink, nodeLink } from "./links.js";
 const listed = (items) => items.map((item, position) => [position > 0 && ", ", item]);
 
 function declaredFacts(node, column) {
-  const personal = distinct(personalIn(node).map((tag) => tag.column)).filter((name) => !column || name === column.name);
+  const personal = distinct(personalIn(node).map((tag) => tag.column)).filter(
+    (name) => !column || name === column.name,
+  );
   const facts = [
     ["owner", listed(node.owners)],
     ["PII", listed(personal)],

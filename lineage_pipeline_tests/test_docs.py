@@ -1,0 +1,82 @@
+"""The manual's commands run, its settings are accepted, and its links lead somewhere."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from lineage_pipeline.config.workspace import read_workspace
+from lineage_pipeline.stages.settings import vocabulary
+from lineage_pipeline_tests.trees import commit_tree, write_tree
+
+ROOT = Path(__file__).parents[1]
+PAGES = {
+    path: path.read_text(encoding="utf-8")
+    for path in (ROOT / "README.md", ROOT / "examples/README.md", *sorted(ROOT.glob("docs/*.md")))
+}
+
+
+def commands(page):
+    return [
+        shlex.split(line, comments=True)
+        for line in re.findall(r"(?m)^(?:\.venv/bin/)?lineage ([a-z].*)", PAGES[ROOT / page])
+    ]
+
+
+def test_the_readme_and_the_queries(lineage, tmp_path):
+    write_tree(tmp_path / "path/to/repository", {"a.sql": "CREATE VIEW big AS SELECT amount FROM orders"})
+    assert [lineage(*each).code for each in commands("README.md")] == [0, 0]
+    shutil.copytree(
+        ROOT / "examples", tmp_path, dirs_exist_ok=True, ignore=shutil.ignore_patterns("lineage-out", "state")
+    )
+    inline = [shlex.split(each) for each in re.findall(r"`lineage ([^`]+)`", PAGES[ROOT / "examples/README.md"])]
+    asked = [*inline, *commands("docs/queries.md")]
+    assert [(each, lineage(*each).code) for each in asked] == [(each, 0) for each in asked]
+
+
+def test_the_first_steps_of_a_workspace(lineage, tmp_path, monkeypatch, postgres):
+    """`lineage ui` does not end, and has a test of its own."""
+    commit_tree(tmp_path / "models.git", {"a.sql": "CREATE VIEW a AS SELECT x FROM t"})
+    write_tree(tmp_path, {"etl/b.sql": "DELETE FROM t", "workspace/.keep": ""})
+    monkeypatch.chdir(tmp_path / "workspace")
+    monkeypatch.setenv("WAREHOUSE_URL", postgres.new_database())
+    steps = [
+        [word.replace("https://example.com/data", str(tmp_path)) for word in each]
+        for each in commands("docs/sweeps.md")
+    ]
+    assert [lineage(*each).code for each in steps if each != ["ui"]] == [0, 0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        block
+        for text in PAGES.values()
+        for block in re.findall(r"(?s)```yaml\n(.*?)```", text)
+        if re.search(r"(?m)^(sources|deliver|model):", block)
+    ],
+)
+def test_settings_are_accepted(settings, tmp_path):
+    workspace = read_workspace(tmp_path / "lineage.yaml", vocabulary(), settings.encode())
+    assert workspace.sources or workspace.sinks or workspace.model
+
+
+def test_links():
+    def anchors(path):
+        return {
+            re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-")
+            for heading in re.findall(r"(?m)^#+ (.*)", PAGES.get(path, ""))
+        }
+
+    links = [
+        (page, *found) for page, text in PAGES.items() for found in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text)
+    ]
+    targets = [((page.parent / file).resolve() if file else page, anchor) for page, file, anchor in links]
+    assert [
+        (path.name, anchor) for path, anchor in targets if not path.exists() or (anchor and anchor not in anchors(path))
+    ] == []
+    assert {path for path in PAGES if path.parent.name == "docs"} <= {
+        ROOT / file for page, file, _ in links if page == ROOT / "README.md"
+    }
