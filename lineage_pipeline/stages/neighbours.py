@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from lineage_pipeline.config.decoding import decode, is_binary
 from lineage_pipeline.formats.claims import HEAD_BYTES
+from lineage_pipeline.redaction import find_secrets
 from lineage_pipeline.sources.locations import open_object
 from lineage_pipeline.workers.pool import Ask
 
@@ -50,6 +51,8 @@ def read_checked(file: Located) -> bytes:
 
 
 class AskingTree:
+    """Questions are stored, so a path that holds a secret is not asked for."""
+
     def __init__(self, source: str, path: str, ask: Ask) -> None:
         self.source = source
         self.path = path
@@ -59,16 +62,17 @@ class AskingTree:
 
     def text(self, path: str) -> str | None:
         if path not in self._texts:
-            file = _decode_located(self._ask(msgspec.json.encode(Locate(posixpath.normpath(path)))))
+            question = msgspec.json.encode(Locate(posixpath.normpath(path)))
+            file = None if find_secrets(path) else _decode_located(self._ask(question))
             data = read_checked(file) if file else None
             self._texts[path] = None if data is None or is_binary(data[:HEAD_BYTES]) else decode(data)
         return self._texts[path]
 
     def find(self, tail: str) -> tuple[str, ...]:
-        return self._listed(Find(tail.lower()))
+        return () if find_secrets(tail) else self._listed(Find(tail.lower()))
 
     def below(self, folder: str, suffix: str = "") -> tuple[str, ...]:
-        return self._listed(Below(folder, suffix.lower()))
+        return () if find_secrets(folder) else self._listed(Below(folder, suffix.lower()))
 
     def _listed(self, question: Find | Below) -> tuple[str, ...]:
         if question not in self._paths:
