@@ -101,7 +101,8 @@ def analyze(
                 return conclude(standing, options, strict=strict)
             scan = link_folder(reading, bench, merge_by_basename=merge_by_basename)
             base = None if since is None else scan_as_of(since, folder, scan.redacted.graph, bench, merge_by_basename)
-        conclusion = last.remember(Conclusion.of(scan, publish_scan(scan, output_dir, options, progress)))
+        reported = publish_scan(scan, output_dir, options, progress, spare_core=parallel != 1)
+        conclusion = last.remember(Conclusion.of(scan, reported))
     if base is None:
         return conclude(conclusion, options, strict=strict)
     with redirect_stdout(sys.stdout if form is Form.TEXT else sys.stderr):  # The other forms are for a pipe.

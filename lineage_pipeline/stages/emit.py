@@ -1,5 +1,6 @@
 """Writes the events, the edge lists, the database and the manifest."""
 
+from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
@@ -14,7 +15,9 @@ from lineage_pipeline.outputs.publication import MANIFEST, Publication
 from lineage_pipeline.outputs.relational import RelationalTables, write_inputs_and_outputs
 from lineage_pipeline.query.database import write_database
 from lineage_pipeline.redaction import RedactedGraph
+from lineage_pipeline.workers.aside import aside
 
+_EDGES_WORTH_A_CORE = 10_000
 _OPTIONAL_FILES = ("datasets.csv", "jobs.csv", "edges.csv", "runs.csv", "changes.json", "changes.md")
 
 
@@ -31,7 +34,9 @@ class Emitted(Struct, frozen=True):
     deliveries: dict[str, Delivered] = {}
 
 
-def emit_events(redacted: RedactedGraph, run: Run, options: OutputOptions, publication: Publication) -> Emitted:
+def emit_events(
+    redacted: RedactedGraph, run: Run, options: OutputOptions, publication: Publication, *, spare_core: bool = False
+) -> Emitted:
     written: list[Path] = []
 
     def stage(name: str) -> Path:
@@ -42,11 +47,14 @@ def emit_events(redacted: RedactedGraph, run: Run, options: OutputOptions, publi
     events = iter_events(redacted, run.event_time, options.static_run)
     if options.relational:
         events = tables.recording(events)
-    event_count = write_events(events, stage("openlineage.ndjson"), stage("openlineage.json"))
-    write_edges(redacted, stage("lineage_edges.csv"))
-    write_column_edges(redacted, stage("column_edges.csv"))
-    write_gaps(redacted, stage("errors.jsonl"))
-    write_database(redacted, stage("graph.sqlite"))
+    writing = partial(write_events, events, stage("openlineage.ndjson"), stage("openlineage.json"))
+    is_large = len(redacted.graph.column_edges) >= _EDGES_WORTH_A_CORE
+    with aside(writing, wanted=spare_core and is_large and not options.relational) as events_written:
+        write_edges(redacted, stage("lineage_edges.csv"))
+        write_column_edges(redacted, stage("column_edges.csv"))
+        write_gaps(redacted, stage("errors.jsonl"))
+        write_database(redacted, stage("graph.sqlite"))
+        event_count = events_written()
     if options.relational:
         tables.write_datasets(stage("datasets.csv"))
         tables.write_jobs(stage("jobs.csv"))

@@ -32,9 +32,11 @@ class Conclusion(Struct, frozen=True):
         return Conclusion(summarise(scan.redacted), examples, graph.partial, reported, scan.run, scan.notices)
 
 
-def publish_scan(scan: Scan, output_dir: Path, options: OutputOptions, progress: Progress) -> Reported:
+def publish_scan(
+    scan: Scan, output_dir: Path, options: OutputOptions, progress: Progress, *, spare_core: bool = False
+) -> Reported:
     with Publication(output_dir) as publication:
         progress.start("Writing events", 0)
-        emit_events(scan.redacted, scan.run, options, publication)
+        emit_events(scan.redacted, scan.run, options, publication, spare_core=spare_core)
         progress.start("Writing the report", 0)
         return write_report(scan.redacted, options, publication)
