@@ -15,6 +15,7 @@ _MARKS = (
     (codecs.BOM_UTF8, "utf-8"),
 )
 _CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_XML_DECLARATION = re.compile(rb"""\s*<\?xml[^>]{0,60}encoding=["']([\w.-]{1,30})""")
 # NUL padding, and the Ctrl-Z with which DOS tools end a file.
 _PADDING = "\0\x1a"
 
@@ -25,9 +26,20 @@ def decode(data: bytes) -> str:
     try:
         text = data.decode(encoding, "replace") if encoding else data.decode("utf-8")
     except UnicodeDecodeError:
-        text = data.decode("cp1252", "replace")
+        text = data.decode(_declared_encoding(data) or "cp1252", "replace")
     # Marks stand in mid-file too, where files were joined together.
     return text.replace("\ufeff", "").rstrip(_PADDING).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _declared_encoding(data: bytes) -> str | None:
+    """An XML file's. One that says UTF-8 or Latin-1 and is not UTF-8 is nearly always Windows-1252."""
+    found = _XML_DECLARATION.match(data)
+    try:
+        name = codecs.lookup(found[1].decode()).name if found else ""
+        is_usable = name and not name.startswith(("utf", "ascii")) and name != "iso8859-1"
+        return name if is_usable and b"<?xml".decode(name, "replace") == "<?xml" else None
+    except (LookupError, ValueError):
+        return None
 
 
 def is_binary(data: bytes) -> bool:

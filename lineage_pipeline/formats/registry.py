@@ -31,9 +31,8 @@ def _program(package: str, suffixes: str = "", **claims: Any) -> Format:
 
 # The share of right edges in each one's sample, as docs/accuracy.md has it.
 _PRECISION = {
-    **dict.fromkeys(
-        ("python", "notebook", "powerbi", "jcl", "talend", "ssis", "datastage", "matillion", "control_m", "pick"), 1.0
-    ),
+    **dict.fromkeys(("powerbi", "jcl", "talend", "ssis", "datastage", "matillion", "control_m", "pick"), 1.0),
+    **dict.fromkeys(("python", "notebook"), 0.98),
     "cobol": 0.95,
     "sql": 0.92,
     "log": 0.9,
@@ -70,12 +69,12 @@ FORMATS = _Formats(
         ),
         "cobol": _program(
             "cobol",
-            ".cbl .cob .cobol .sqb .pco .cpy .copy .cpb .dcl",
+            ".cbl .cob .cobol .sqb .pco .cpy .cpb",
             sniff=marked(r"(?i)^.{0,6}\s*(?:ID(?:ENTIFICATION)?\s+DIVISION\s*\.|(?:0[1-5]|10)\s+[\w-]+\s+PIC\s+[SX9])"),
         ),
         "jcl": _program(
             "jcl",
-            ".jcl .proc",
+            ".jcl",
             sniff=marked(r"\A(?://\*.*\n)*//[\w#$@<>&.]*\s+(?:JOB|PROC|EXEC|DD|SET)\b"),
             refines="sql",
         ),

@@ -83,7 +83,7 @@ def list_sources(workspace: Workspace) -> list[dict[str, Any]]:
 
 
 def check_access(workspace: Workspace, name: str) -> dict[str, Any]:
-    """Lists the source, and reads a few of its objects. Nothing of that is stored."""
+    """Lists the source, and reads a few of its objects. A custom source's scanner is run."""
     workspace.source(name)
     try:
         source = open_source(workspace, name)
