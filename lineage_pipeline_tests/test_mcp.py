@@ -10,11 +10,12 @@ from lineage_pipeline_tests.query.conftest import SHOP
 from lineage_pipeline_tests.trees import write_tree
 
 ACTIONS = [
-    ("scanner", "add_source", {"location": "shop", "dialect": "postgres"}, lambda answer: answer["name"], "shop"),
+    ("add_source", {"location": "shop", "dialect": "postgres"}, lambda answer: answer["name"], "shop"),
     ("scope", {"source": "shop", "add": ["adhoc.sql"]}, lambda answer: answer["patterns"], ["adhoc.sql"]),
     ("budget", {"caps": {"tokens": 5}}, lambda answer: answer["global"]["remaining"], 5),
     ("scan", {}, lambda answer: answer["exit_code"], 0),
-    ("sources", {}, lambda answer: [each["status"] for each in answer["sources"]], ["complete"]),
+    ("sources", {}, lambda answer: [each["status"] for each in answer["sources"]], ["complete"] * 2),
+    ("scanner", {"source": "erp", "call": "abort"}, lambda answer: answer["result"], False),
     ("cancel_scan", {"source": "shop"}, lambda answer: answer["cancelled"], False),
     ("remove_source", {"name": "shop"}, lambda answer: answer["removed"], "shop"),
 ]
@@ -29,7 +30,7 @@ QUERIES = [
     ("upstream", {"name": "gold", "depth": 1}, datasets, ["everything"]),
     ("downstream", {"name": "gold", "edge_types": ["direct"]}, datasets, ["counts"]),
     ("show", {"name": "gold"}, lambda answer: answer["kind"], "view"),
-    ("stats", {}, lambda answer: answer["sources"], ["shop"]),
+    ("stats", {}, lambda answer: sorted(answer["sources"]), ["erp", "shop"]),
     ("producers", {"names": ["users"]}, lambda answer: [job["name"] for job in answer["producers"]], ["load.sql"]),
     ("pii", {"suggestions": False}, datasets, ["archive", "everything", "gold", "users"]),
     ("check", {"forbid_pii": ["gold"]}, lambda answer: answer["passed"], False),
@@ -44,7 +45,7 @@ QUERIES = [
 
 
 def test_each_tool_answers_and_actions_need_the_flag(tmp_path):
-    write_tree(tmp_path, {"lineage.yaml": "output_dir: out\nvendor: false\n"})
+    write_tree(tmp_path, {"lineage.yaml": "output_dir: out\nvendor: false\nsources:\n  erp: {type: custom}\n"})
     write_tree(tmp_path / "shop", SHOP)
 
     async def session(calls, *flags):

@@ -135,7 +135,7 @@ def test_an_interrupted_sweep_resumes(root, bench):
 
     let_files_rest(write_tree(root, VIEWS))
     with pytest.raises(KeyboardInterrupt):
-        _swept(Folder(root), replace(bench, progress=InterruptAtTheThird()))
+        _swept(Folder(root, dialect="postgres"), replace(bench, progress=InterruptAtTheThird()))
     assert _reworked(root, bench) == (1, 4)
 
 
