@@ -19,10 +19,16 @@ DATA_FILE = re.compile(
     r"\.(?:csv|tsv|psv|dat|json|jsonl|ndjson|parquet|avro|orc|xlsx?|xml|txt|geojson)(?:\.(?:gz|bz2|zip))?$", re.I
 )
 _SCRIPT = re.compile(r"\.(?:sh|bash|ksh|py|ipynb|r|pl|rb|js|scala|sql|jcl)$", re.IGNORECASE)
-_COPY_VALUED = (
+_BUCKET_VALUED = (
     "--sse --acl --profile --region --exclude --include --storage-class --content-type --endpoint-url --sse-kms-key-id "
-    "--metadata --cache-control -h -o -x -z -i -P -e"
+    "--metadata --cache-control -h -o -x -z -i"
 )
+# The options that take a value. z/OS gives cp and mv -F, -O and -W.
+_COPY_VALUED = {
+    **dict.fromkeys(("cp", "mv"), "-t --target-directory -S --suffix -F -O -W"),
+    "scp": "-c -F -i -J -l -o -P -S",
+    "rsync": "-e -f -B -T --rsh --filter --exclude --include --exclude-from --include-from --files-from --log-file",
+}
 _FILTERS = {
     "sed",
     "awk",
@@ -168,7 +174,7 @@ def _copy(command: Invocation, paths: list[Text]) -> Stream:
 
 def _bucket_tool(*verbs: str) -> Command:
     def run(command: Invocation) -> Stream:
-        plain = command.options(_COPY_VALUED).plain
+        plain = command.options(_BUCKET_VALUED).plain
         at = next((at for at, word in enumerate(plain[:3]) if word in verbs or word == "cat"), None)
         paths = [] if at is None else plain[at + 1 :]
         return _copy(command, [*paths, Text("-", command.place)] if at is not None and plain[at] == "cat" else paths)
@@ -193,7 +199,10 @@ def _hadoop(command: Invocation) -> Stream:
 
 
 def _local_copy(command: Invocation) -> Stream:
-    paths = command.options(_COPY_VALUED).plain
+    options = command.options(_COPY_VALUED[command.name])
+    paths = options.plain
+    if folder := options.get("-t --target-directory"):
+        paths.append(folder if folder.endswith("/") else joined([folder, Text("/", folder.place)]))
     return _copy(command, paths) if any(map(DATA_FILE.search, paths)) else Stream()
 
 
@@ -264,7 +273,7 @@ _COMMANDS: dict[str, Command] = {
         _bucket_tool("cp", "mv", "sync", "rsync", "copy", "put", "get"),
     ),
     **dict.fromkeys(("hdfs", "hadoop"), _hadoop),
-    **dict.fromkeys(("cp", "mv", "scp", "rsync"), _local_copy),
+    **dict.fromkeys(_COPY_VALUED, _local_copy),
     **dict.fromkeys(("curl", "wget"), _download),
     **dict.fromkeys(("zcat", "gzip", "gunzip", "bzip2"), _compressor),
     **dict.fromkeys(("echo", "printf"), _echo),

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from tree_sitter import Node
 
@@ -36,6 +37,8 @@ _WRAPPERS = {
 }
 _RUNNERS = {("poetry", "run"): 0, ("uv", "run"): 0, ("pipenv", "run"): 0, ("docker", "exec"): 1, ("kubectl", "exec"): 1}
 _NO_DATA = re.compile(r"^/dev/|^\d$|\.(?:log|out|err)$|^zqhole\d+x$")
+# `<bucket>` is for a person to fill in, though it parses as two redirections.
+_PLACEHOLDER = re.compile(r"<\w[\w -]*(?<=\w)>")
 _NOTHING = Stream()
 
 
@@ -183,6 +186,9 @@ class _Script:
     def _redirected(self, node: Node, stdin: Stream, is_captured: bool) -> Stream:
         redirects, onward, extra = list(node.children_by_field_name("redirect")), None, list[Node]()
         here, target = self._invocation(node, []), None
+        if placeholder := _placeholder_in(redirects):
+            self._recorder.report(here.place, GapCode.NAME_UNKNOWN, f"{placeholder} is not filled in")
+            return _NOTHING
         for redirect in redirects:
             parts = code_children(redirect)
             if redirect.type == "heredoc_redirect":
@@ -295,6 +301,11 @@ class _Script:
         output = owner.run(body, command.stdin, command.is_captured)
         variables.update(before)
         return output
+
+
+def _placeholder_in(redirects: Sequence[Node]) -> str | None:
+    touching = (text_of(one) + text_of(other) for one, other in pairwise(redirects) if one.end_byte == other.start_byte)
+    return next((found[0] for text in touching if (found := _PLACEHOLDER.match(text))), None)
 
 
 def _unwrapped(words: Sequence[Text]) -> Sequence[Text]:

@@ -178,6 +178,31 @@
   writes: [vet.pets, dbo.b, hr.seen, zoo/owls.csv]
   absent: [fake-pass-5555]
 
+- id: shell-each-copier-has-its-own-options
+  kind: shell
+  why: A letter that takes a value for one tool is a switch for another.
+  files:
+    copy.sh: |
+      cp -i in/a.csv out/a.csv
+      cp -O u -W "seqparms='RECFM=FB'" in/b.csv out/b.csv
+      mv -t out in/c.csv
+      rsync -a -z -P in/d.csv out/d.csv
+      scp -O -P 2222 in/e.csv out/e.csv
+  reads: [in/a.csv, in/b.csv, in/c.csv, in/d.csv, in/e.csv]
+  writes: [out/a.csv, out/b.csv, out/c.csv, out/d.csv, out/e.csv]
+  gaps: ['star_unresolved copy.sh:1', 'star_unresolved copy.sh:2', 'star_unresolved copy.sh:3', 'star_unresolved copy.sh:4', 'star_unresolved copy.sh:5']
+
+- id: shell-placeholder-is-no-redirection
+  kind: shell
+  why: Angle brackets around a word wait to be filled in, while those around a file name redirect.
+  files:
+    sample.sh: |
+      cp in/a.csv /mnt/<share>/a.csv
+      cat <in/b.csv>out/b.csv
+  reads: [in/b.csv]
+  writes: [out/b.csv]
+  gaps: ['name_unknown sample.sh:1', 'star_unresolved sample.sh:2']
+
 - id: crontab-and-workflow
   kind: shell
   dialect: postgres
