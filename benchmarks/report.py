@@ -80,7 +80,8 @@ def main() -> None:
         )
         for name, title in ("datasets", "Datasets"), ("column_edges", "Column edges"):
             timed(page, f"list {name}", click(f"nav a[href='#list={name}']"), f"h1:text('{title}')")
-        timed(page, "sort all column edges", click("th button"), "[aria-sort]")
+        for order in "ascending", "descending":
+            timed(page, f"sort all column edges, {order}", click("th button"), f"[aria-sort={order}]")
 
 
 if __name__ == "__main__":

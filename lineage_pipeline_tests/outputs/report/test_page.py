@@ -298,6 +298,17 @@ def test_tables_sort_filter_and_page(open_report):
     expect(page.locator("tbody a")).to_have_text(["copy_149"])
 
 
+def test_a_long_sorted_table_shows_the_start_of_its_download(open_report):
+    page = open_report(fan_out(450))
+    page.locator("nav").get_by_text("Datasets").click()
+    names = [f"copy_{number:03}" for number in range(450)] + ["raw.orders"]
+    for expected in names, names[::-1]:
+        page.locator("th button").first.click()
+        expect(page.locator("tbody a")).to_have_text(expected[:100])
+        rows = list(csv.reader(downloaded(page, "Download CSV").decode("utf-8-sig").splitlines()))
+        assert [row[0] for row in rows[1:]] == expected
+
+
 def test_a_filtered_table_has_an_address_and_downloads_as_it_is_shown(open_report):
     page = open_report(shop())
     page.locator("nav").get_by_text("Column edges").click()

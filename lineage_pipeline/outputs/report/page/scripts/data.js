@@ -3,10 +3,14 @@
 async function embeddedViews() {
   const { type, textContent } = document.getElementById("views");
   if (type === "application/json") return JSON.parse(textContent);
-  const binary = atob(textContent);
+  const bytes = Uint8Array.fromBase64?.(textContent) ?? bytesOf(atob(textContent));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
+function bytesOf(binary) {
   const bytes = new Uint8Array(binary.length);
   for (let at = 0; at < binary.length; at++) bytes[at] = binary.charCodeAt(at);
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+  return bytes;
 }
 
 function decodeTables({ tables, strings }) {
@@ -18,9 +22,12 @@ function decodeTables({ tables, strings }) {
       }
     }
     Object.entries(fields).forEach(([field, refersTo], position) => {
+      const isPlain = refersTo === "value";
+      let targets;
       const resolve = (cell) => {
-        if (cell === null || refersTo === "value") return cell;
-        return typeof cell === "number" ? decoded[refersTo][cell] : cell.map(resolve);
+        if (cell === null || isPlain) return cell;
+        targets ??= decoded[refersTo];
+        return typeof cell === "number" ? targets[cell] : cell.map(resolve);
       };
       Object.defineProperty(Row.prototype, field, {
         get() {

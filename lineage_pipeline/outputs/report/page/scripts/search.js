@@ -7,24 +7,36 @@ import { nodeAddress } from "./links.js";
 import { datasetAddress } from "./route.js";
 
 const MOST_RESULTS = 30;
+const searchEntry = (node, name, weight, column) => ({ node, name, weight, column, folded: name.toLowerCase() });
 let searchable;
 
+// All of a dataset's column names are one text, and become entries only once a search finds something in it.
+function columnEntries(dataset) {
+  const names = columnsOf(dataset).map(({ name }) => name);
+  let entries;
+  return {
+    folded: ["", ...names].join(`\n${dataset.name}.`).toLowerCase(),
+    entries: () => (entries ??= names.map((name) => searchEntry(dataset, `${dataset.name}.${name}`, 1, name))),
+  };
+}
+
 export function prepareSearch() {
-  const entry = (node, name, weight, column) => ({ node, name, weight, column, folded: name.toLowerCase() });
-  searchable ??= [
-    ...graph.datasets.map((dataset) => entry(dataset, dataset.name, 0)),
-    ...graph.jobs.map((job) => entry(job, job.name, 0.5)),
-    ...graph.datasets.flatMap((dataset) =>
-      columnsOf(dataset).map(({ name }) => entry(dataset, `${dataset.name}.${name}`, 1, name)),
-    ),
-  ];
+  searchable ??= {
+    nodes: [
+      ...graph.datasets.map((dataset) => searchEntry(dataset, dataset.name, 0)),
+      ...graph.jobs.map((job) => searchEntry(job, job.name, 0.5)),
+    ],
+    columns: graph.datasets.map(columnEntries),
+  };
 }
 
 function matching(query) {
   prepareSearch();
   const words = query.split(/\s+/);
   const last = words.at(-1);
-  const found = searchable.filter(({ folded }) => words.every((word) => folded.includes(word)));
+  const holdsAll = ({ folded }) => words.every((word) => folded.includes(word));
+  const columns = searchable.columns.filter(holdsAll).flatMap(({ entries }) => entries());
+  const found = searchable.nodes.concat(columns).filter(holdsAll);
   for (const each of found) each.distance = each.weight + (`.${each.folded}`.endsWith(`.${last}`) ? 0 : 2);
   return found.sort((a, b) => a.distance - b.distance || a.name.length - b.name.length);
 }

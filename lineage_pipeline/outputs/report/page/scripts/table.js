@@ -32,7 +32,7 @@ export function table(allColumns, records, { pageSize = 25, empty = "None.", nam
   function choose(changes) {
     Object.assign(choices, changes);
     if (name && Object.keys(changes).length) history.replaceState(null, "", amended(changes));
-    rows = arranged(columns, records, choices);
+    rows = filteredRows(columns, records, choices);
     visible.forEach((column, at) => {
       headings[at].ariaSort = keyOf(column) !== choices.sort ? null : choices.descending ? "descending" : "ascending";
     });
@@ -40,7 +40,7 @@ export function table(allColumns, records, { pageSize = 25, empty = "None.", nam
   }
 
   function show(count) {
-    fill(body, [rows.slice(0, count).map((record) => tableRow(visible, record))]);
+    fill(body, [firstInOrder(columns, rows, choices, count).map((record) => tableRow(visible, record))]);
     const left = rows.length - count;
     const more = element(
       "button",
@@ -54,7 +54,7 @@ export function table(allColumns, records, { pageSize = 25, empty = "None.", nam
     downloadCsv(
       name ?? "lineage",
       columns.map(({ title, value }) => [title, value]),
-      rows,
+      firstInOrder(columns, rows, choices, rows.length),
     );
   const controls = () =>
     element(
@@ -80,7 +80,9 @@ const filterBox = (count, choices, choose) =>
   });
 
 function facetMenu(column, records, choices, choose) {
-  const values = [...new Set(records.flatMap(column.value))].sort(collator.compare);
+  const found = new Set();
+  for (const record of records) found.add(column.value(record));
+  const values = [...new Set([...found].flat())].sort(collator.compare);
   const option = (value) =>
     element("option", { value, selected: value === choices[keyOf(column)] && "selected" }, value);
   const change = ({ target }) => choose({ [keyOf(column)]: target.selectedIndex > 0 && target.value });
@@ -88,7 +90,7 @@ function facetMenu(column, records, choices, choose) {
   return element("select", { "aria-label": column.title, change }, any, values.map(option));
 }
 
-function arranged(columns, records, choices) {
+function filteredRows(columns, records, choices) {
   let rows = records;
   for (const column of columns.filter((each) => each.facet && choices[keyOf(each)])) {
     rows = rows.filter((record) => [column.value(record)].flat().includes(choices[keyOf(column)]));
@@ -98,13 +100,28 @@ function arranged(columns, records, choices) {
     rows = rows.filter((record) =>
       columns.some(({ value }) => `${value(record) ?? ""}`.toLowerCase().includes(wanted)),
     );
+  return rows;
+}
+
+// Sorting a whole estate's edges is slow, so only the rows that may still be among the first are kept.
+function firstInOrder(columns, rows, choices, count) {
   const sorted = columns.find((column) => keyOf(column) === choices.sort);
-  if (!sorted) return rows;
+  if (!sorted) return rows.slice(0, count);
   const sign = choices.descending ? -1 : 1;
   const compare =
     sorted.style === "number" || rows.length > MOST_ROWS_COLLATED ? (a, b) => (a < b ? -1 : 1) : collator.compare;
-  const keyed = rows.map((record) => [sorted.value(record) ?? "", record]);
-  return keyed.sort(([a], [b]) => (a === b ? 0 : sign * compare(a, b))).map(([, record]) => record);
+  const order = (a, b) => (a === b ? 0 : sign * compare(a, b));
+  const best = (entries) => entries.sort((a, b) => order(a.key, b.key)).slice(0, count);
+  let kept = [];
+  let last;
+  for (const record of rows) {
+    const key = sorted.value(record) ?? "";
+    if (last && order(key, last.key) >= 0) continue;
+    if (kept.push({ key, record }) < 2 * count) continue;
+    kept = best(kept);
+    last = kept.at(-1);
+  }
+  return best(kept).map(({ record }) => record);
 }
 
 function tableRow(columns, record) {
