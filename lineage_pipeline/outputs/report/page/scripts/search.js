@@ -16,7 +16,10 @@ function columnEntries(dataset) {
   let entries;
   return {
     folded: ["", ...names].join(`\n${dataset.name}.`).toLowerCase(),
-    entries: () => (entries ??= names.map((name) => searchEntry(dataset, `${dataset.name}.${name}`, 1, name))),
+    entries() {
+      entries ??= names.map((name) => searchEntry(dataset, `${dataset.name}.${name}`, 1, name));
+      return entries;
+    },
   };
 }
 
@@ -35,7 +38,7 @@ function matching(query) {
   const words = query.split(/\s+/);
   const last = words.at(-1);
   const holdsAll = ({ folded }) => words.every((word) => folded.includes(word));
-  const columns = searchable.columns.filter(holdsAll).flatMap(({ entries }) => entries());
+  const columns = searchable.columns.filter(holdsAll).flatMap((each) => each.entries());
   const found = searchable.nodes.concat(columns).filter(holdsAll);
   for (const each of found) each.distance = each.weight + (`.${each.folded}`.endsWith(`.${last}`) ? 0 : 2);
   return found.sort((a, b) => a.distance - b.distance || a.name.length - b.name.length);
