@@ -26,6 +26,8 @@ def _unsupported(language):
         ("README", SQL, Unread("documentation")),
         ("load.sql.bak", SQL, Unread("backup or patch")),
         ("._load.sql", "", Unread("an editor's or the system's side file")),
+        ("logs/server.log.1", SQL, "log"),
+        ("logs/dbt.log.1", SQL, Unread("dbt's log, which repeats its models under temporary names")),
         ("notes.txt", "Select a table from the menu.", Unread("plain text")),
         ("poetry.lock", "", Unread("lock file")),
         ("schema.yaml", "fields:\n- name: id", Unread("settings or data")),

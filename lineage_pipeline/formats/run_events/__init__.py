@@ -51,7 +51,11 @@ def _observation(event: Any, line: int) -> Observation:
     time = datetime.fromisoformat(event["eventTime"])
     time = time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
     datasets = tuple(
-        _seen(each, side == "outputs") for side in ("inputs", "outputs") for each in listed(event.get(side))
+        _seen(each, side == "outputs")
+        for side in ("inputs", "outputs")
+        for each in listed(event.get(side))
+        # dbt lists an ephemeral model as an input, though there is no such table.
+        if dig(each, "facets", "dbt_model", "config", "materialized") != "ephemeral"
     )
     return Observation(
         str(event["run"]["runId"]), mask(str(event["job"]["name"])), str(event.get("eventType")), time, line, datasets

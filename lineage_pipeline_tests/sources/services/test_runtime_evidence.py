@@ -28,6 +28,7 @@ def event(run, state, day, inputs=(), outputs=()):
 
 def test_runs_annotate_the_graph_and_show_what_it_missed(estate, lineage):
     failed = {"assertions": [{"assertion": "not_null", "column": "id", "success": False}]}
+    ephemeral = dataset("mart.step", dbt_model={"config": {"materialized": "ephemeral"}})
     events = [
         event(
             "load", "COMPLETE", 1, outputs=[dataset("raw.orders", schema={"fields": [{"name": "id"}, {"name": "new"}]})]
@@ -35,7 +36,7 @@ def test_runs_annotate_the_graph_and_show_what_it_missed(estate, lineage):
         event("reload", "FAIL", 5, outputs=[dataset("raw.orders")]),
         event("build", "START", 5, [dataset("raw.orders", dataQualityAssertions=failed), dataset("raw.rates")]),
         "{",
-        event("build", "COMPLETE", 5, outputs=[dataset("mart.big")]),
+        event("build", "COMPLETE", 5, [ephemeral], [dataset("mart.big")]),
     ]
     code = "CREATE TABLE raw.orders (id int); CREATE TABLE mart.big AS SELECT id FROM raw.orders;"
     write_tree(estate.folder, {"etl/a.sql": code, "etl/dag.py": DAG, "runs/day.ndjson": ""})
