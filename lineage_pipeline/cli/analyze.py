@@ -74,7 +74,6 @@ def analyze(
     from lineage_pipeline.stages.durable import durable_workbench
     from lineage_pipeline.stages.publish import Conclusion, publish_scan
     from lineage_pipeline.stages.scan import link_folder, read_folder
-    from lineage_pipeline.stages.since import publish_changes, scan_as_of
     from lineage_pipeline.stages.unchanged import LastPublication
     from lineage_pipeline.store.sqlite import SqliteDatabase
 
@@ -100,7 +99,11 @@ def analyze(
             if since is None and (standing := last.renewed(reading.run, reading.notices)):
                 return conclude(standing, options, strict=strict)
             scan = link_folder(reading, bench, merge_by_basename=merge_by_basename)
-            base = None if since is None else scan_as_of(since, folder, scan.redacted.graph, bench, merge_by_basename)
+            base = None
+            if since is not None:
+                from lineage_pipeline.stages.since import publish_changes, scan_as_of  # It loads the SQL parser.
+
+                base = scan_as_of(since, folder, scan.redacted.graph, bench, merge_by_basename)
         reported = publish_scan(scan, output_dir, options, progress, spare_core=parallel != 1)
         conclusion = last.remember(Conclusion.of(scan, reported))
     if base is None:

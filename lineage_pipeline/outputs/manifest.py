@@ -1,7 +1,7 @@
 """manifest.json: what a run did. manifest.schema.json, beside this module, describes it."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Mapping
 from pathlib import Path
 
 import msgspec
@@ -19,7 +19,21 @@ FORMAT_VERSION = 1
 _CAPS = {GapCode.FILE_TOO_LARGE: "LINEAGE_HARD_FILE_LIMIT_MB", GapCode.TIME_LIMIT: "LINEAGE_MAX_DURATION_S"}
 
 
-def write_manifest(redacted: RedactedGraph, run: Run, events: int, outputs: Iterable[Path], path: Path) -> None:
+class Fingerprint(msgspec.Struct, frozen=True):
+    """Lets a reader tell whether a file is from the manifest's run."""
+
+    bytes: int
+    sha256: str
+
+
+def fingerprint(path: Path) -> Fingerprint:
+    with path.open("rb") as file:
+        return Fingerprint(path.stat().st_size, hashlib.file_digest(file, "sha256").hexdigest())
+
+
+def write_manifest(
+    redacted: RedactedGraph, run: Run, events: int, outputs: Mapping[str, Fingerprint], path: Path
+) -> None:
     graph, summary = redacted.graph, summarise(redacted)
     manifest = {
         "format_version": FORMAT_VERSION,
@@ -38,7 +52,7 @@ def write_manifest(redacted: RedactedGraph, run: Run, events: int, outputs: Iter
             {"name": source.name, "repo_url": repository_url(source), "commit": source.commit, "stale": source.stale}
             for source in graph.sources
         ],
-        "outputs": {output.name: _fingerprint(output) for output in sorted(outputs)},
+        "outputs": {name: outputs[name] for name in sorted(outputs)},
         "files": graph.files,
     }
     _write(manifest, path)
@@ -61,9 +75,3 @@ def _of_the_run(run: Run) -> dict[str, object]:
 
 def _write(manifest: object, path: Path) -> None:
     path.write_bytes(msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
-
-
-def _fingerprint(path: Path) -> dict[str, object]:
-    """Lets a reader tell whether a file is from the manifest's run."""
-    with path.open("rb") as file:
-        return {"bytes": path.stat().st_size, "sha256": hashlib.file_digest(file, "sha256").hexdigest()}

@@ -67,6 +67,13 @@ class StringRewriter:
         return [self._changes.get(text, text) for text in values]
 
     def _structs(self, kind: type[Struct], values: list[Struct]) -> list[Struct]:
+        shared = dict(zip(map(id, values), values, strict=True))
+        if len(shared) < len(values):
+            distinct = list(shared.values())
+            if (rewritten := self._structs(kind, distinct)) is distinct:
+                return values
+            shared = dict(zip(shared, rewritten, strict=True))
+            return [shared[id(value)] for value in values]
         result = values
         for field in kind.__struct_fields__:
             before = list(map(attrgetter(field), values))

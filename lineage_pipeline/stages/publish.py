@@ -9,7 +9,7 @@ from lineage_pipeline.model.run import Run
 from lineage_pipeline.outputs.options import OutputOptions
 from lineage_pipeline.outputs.publication import Publication
 from lineage_pipeline.outputs.summary import Summary, summarise
-from lineage_pipeline.stages.emit import emit_events
+from lineage_pipeline.stages.emit import emitting
 from lineage_pipeline.stages.progress import Progress
 from lineage_pipeline.stages.report import Reported, write_report
 from lineage_pipeline.stages.scan import Scan
@@ -35,8 +35,12 @@ class Conclusion(Struct, frozen=True):
 def publish_scan(
     scan: Scan, output_dir: Path, options: OutputOptions, progress: Progress, *, spare_core: bool = False
 ) -> Reported:
-    with Publication(output_dir) as publication:
-        progress.start("Writing events", 0)
-        emit_events(scan.redacted, scan.run, options, publication, spare_core=spare_core)
+    with (
+        Publication(output_dir) as publication,
+        emitting(scan.redacted, scan.run, options, publication, spare_core=spare_core) as finish,
+    ):
         progress.start("Writing the report", 0)
-        return write_report(scan.redacted, options, publication)
+        reported = write_report(scan.redacted, options, publication)
+        progress.start("Writing events", 0)
+        finish()
+        return reported

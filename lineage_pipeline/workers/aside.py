@@ -4,10 +4,15 @@ import os
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
+
+import msgspec
+
+_T = TypeVar("_T")
 
 
 @contextmanager
-def aside(work: Callable[[], int], *, wanted: bool) -> Iterator[Callable[[], int]]:
+def aside(work: Callable[[], _T], result: type[_T], *, wanted: bool) -> Iterator[Callable[[], _T]]:
     """Yields what waits for the result. Where the copy fails or there can be none, that does the work itself."""
     if not (wanted and hasattr(os, "fork")):
         yield work
@@ -15,13 +20,14 @@ def aside(work: Callable[[], int], *, wanted: bool) -> Iterator[Callable[[], int
     reading, writing = os.pipe()
     if not (child := os.fork()):
         try:
-            os.write(writing, b"%d" % work())
+            with os.fdopen(writing, "wb") as answer:
+                answer.write(msgspec.json.encode(work()))
         finally:
             os._exit(0)
     os.close(writing)
     try:
-        yield lambda: int(answer) if (answer := os.read(reading, 32)) else work()
+        with os.fdopen(reading, "rb") as answer:
+            yield lambda: msgspec.json.decode(encoded, type=result) if (encoded := answer.read()) else work()
     finally:
-        os.close(reading)
         os.kill(child, signal.SIGKILL)
         os.waitpid(child, 0)

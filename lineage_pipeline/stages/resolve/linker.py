@@ -15,6 +15,7 @@ from lineage_pipeline.resolver.findings import Linked
 from lineage_pipeline.stages.progress import Progress
 from lineage_pipeline.stages.resolve.catalog import Catalog
 from lineage_pipeline.stages.resolve.index import Entry
+from lineage_pipeline.stages.resolve.packing import Unpacker
 from lineage_pipeline.stages.resolve.task import LinkRequest, LinkResult, link_unit
 from lineage_pipeline.store.batches import Batches
 from lineage_pipeline.store.cache import Cache
@@ -35,7 +36,6 @@ class Trace(Struct, frozen=True, array_like=True):
 
 _decode_traces = msgspec.json.Decoder(list[Trace]).decode
 _decode_result = msgspec.json.Decoder(LinkResult).decode
-_decode_linked = msgspec.json.Decoder(Linked).decode
 
 
 @dataclass(eq=False)
@@ -44,6 +44,8 @@ class _Unit:
     key: str
     stored: list[Trace] = field(default_factory=list)
     current: Trace | None = None
+    last_heard: tuple[tuple[str, ...], list[bytes]] | None = None
+    last_key: str = ""
     result: LinkResult | None = None
     failure: Failure | None = None
     links: int = 0
@@ -68,7 +70,8 @@ class Linker:
         while sum(self._settle(wave) for wave in planned):
             pass
         self.rework = Rework(len(units), sum(unit.reworked for unit in units))
-        return {u.entry: (_decode_linked(u.result.linked) if u.result else Linked(), u.failure) for u in units}
+        unpack = Unpacker().unpack
+        return {u.entry: (unpack(u.result.linked) if u.result else Linked(), u.failure) for u in units}
 
     def _settle(self, wave: Sequence[_Unit]) -> bool:
         """Results are published between rounds, so that they do not depend on which worker ends first."""
@@ -91,8 +94,12 @@ class Linker:
     def _holds(self, unit: _Unit, trace: Trace) -> bool:
         return self._result_key(unit, trace.questions) == trace.result_key
 
-    def _result_key(self, unit: _Unit, questions: Sequence[str]) -> str:
-        return digest(unit.key, *questions, *(self._catalog.answer(unit.entry, each.encode()) for each in questions))
+    def _result_key(self, unit: _Unit, questions: tuple[str, ...]) -> str:
+        """A unit is checked several times, and mostly hears the same, which is quicker to see than to digest."""
+        answers = [self._catalog.answer(unit.entry, each.encode()) for each in questions]
+        if unit.last_heard != (questions, answers):
+            unit.last_heard, unit.last_key = (questions, answers), digest(unit.key, *questions, *answers)
+        return unit.last_key
 
     def _without_stored(self, units: Sequence[_Unit]) -> list[_Unit]:
         """Take what the cache has; give the units that it has nothing for."""
@@ -125,7 +132,8 @@ class Linker:
                 if isinstance(result, Failure):
                     unit.failure, unit.result = result, None
                     continue
-                unit.current = Trace(tuple(asked[index]), self._result_key(unit, asked[index]))
+                questions = tuple(asked[index])
+                unit.current = Trace(questions, self._result_key(unit, questions))
                 unit.result = _decode_result(result)
                 unit.stored = [unit.current, *(trace for trace in unit.stored if trace != unit.current)][
                     : 2 * MOST_LINKS

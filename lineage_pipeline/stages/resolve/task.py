@@ -27,6 +27,7 @@ from lineage_pipeline.resolver.environment import (
 from lineage_pipeline.resolver.findings import Details, Linked
 from lineage_pipeline.resolver.link import link
 from lineage_pipeline.resolver.session import starting_context
+from lineage_pipeline.stages.resolve.packing import pack
 from lineage_pipeline.workers.pool import Ask
 
 Answer = TypeVar("Answer")
@@ -69,7 +70,7 @@ class LinkRequest(Struct, frozen=True, array_like=True):
 
 
 class LinkResult(Struct, frozen=True, array_like=True):
-    """`linked` stays encoded until the unit is known to need no relinking."""
+    """`linked` stays packed until the unit is known to need no relinking."""
 
     exports: tuple[Export, ...]
     linked: Raw
@@ -85,7 +86,7 @@ def link_unit(request: bytes, ask: Ask) -> bytes:
     else:
         linked, exports = link(asked.script, asked.options, environment)
     distinct = tuple(dict.fromkeys(exports[::-1]))[::-1]
-    return msgspec.json.encode(LinkResult((*distinct, *declared), Raw(msgspec.json.encode(linked))))
+    return msgspec.json.encode(LinkResult((*distinct, *declared), pack(linked)))
 
 
 def _link_lowered(lowered: Lowered, asked: LinkRequest, environment: Environment) -> tuple[Linked, list[Export]]:
