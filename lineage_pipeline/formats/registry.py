@@ -32,6 +32,7 @@ def _program(package: str, suffixes: str = "", **claims: Any) -> Format:
 # The share of right edges in each one's sample, as docs/accuracy.md has it.
 _PRECISION = {
     **dict.fromkeys(("powerbi", "jcl", "talend", "ssis", "datastage", "matillion", "control_m", "pick"), 1.0),
+    **dict.fromkeys(("shell", "jvm", "mybatis", "dbt", "github_actions"), 1.0),
     **dict.fromkeys(("python", "notebook"), 0.98),
     "cobol": 0.95,
     "sql": 0.92,

@@ -19,7 +19,7 @@ from lineage_pipeline.stages.extracted import ExtractedSource
 _NAMED_IN_FULL = Basis(Confidence.INFERRED, "the page names the dataset in full")
 _STATED = Basis(Confidence.GROUNDED, "the system's own catalog")
 _DECLARED = Basis(Confidence.GROUNDED, "the source's connection says where it is deployed")
-_QUALIFIED = re.compile(r"[\w$-]+(?:(?:\.|:?/+)[\w$-]+)+")
+_QUALIFIED = re.compile(r"(?<![\w$-])[\w$-]+(?:(?:\.|:?/+)[\w$-]+)+")
 
 
 def with_associations(graph: Graph, sources: Sequence[ExtractedSource]) -> Graph:
