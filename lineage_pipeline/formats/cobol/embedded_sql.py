@@ -16,35 +16,70 @@ _HOST = re.compile(rf"'[^']*'|{_VARIABLE}", re.IGNORECASE)
 _INTO = re.compile(r"\bINTO\s*:[^()]*?(?=\bFROM\b|\Z)", re.IGNORECASE)
 _CURSOR = re.compile(rf"\s*DECLARE\s+({_NAME})\s+(?:[\w-]+\s+)*?CURSOR\b.*?\bFOR\s", re.IGNORECASE | re.DOTALL)
 _USES_CURSOR = re.compile(rf"\s*(?:OPEN\s+({_NAME})|FETCH\b[^:]*?({_NAME})\s+(?:INTO|FOR\s+\S+\s+ROWS|USING)\b)", re.I)
-_SET = re.compile(r"\s*SET\s*(?=\(?\s*:)(?P<targets>[^=]*)=", re.IGNORECASE)
+_ASSIGNMENTS = (
+    re.compile(r"\s*SET\s*(?=\(?\s*:)(?P<targets>[^=]*)=(?P<value>.*)", re.IGNORECASE | re.DOTALL),
+    re.compile(r"\s*VALUES\b(?P<value>.*)\bINTO\s*(?P<targets>:.*)", re.IGNORECASE | re.DOTALL),
+)
+_COMMENT = re.compile(r"'[^']*'|((?<![\w-])--[^\n]*|/\*.*?\*/)", re.DOTALL)
+# Oracle's precompiler takes a connection and a count of rows before the statement.
+_PREFIX = re.compile(rf"\s*(?:(?:AT|FOR)\s+:?{_NAME}\s+)+", re.IGNORECASE)
 _MOVES_DATA = re.compile(r"\s*\(*\s*(?:SELECT|WITH|INSERT|UPDATE|DELETE|MERGE|TRUNCATE|CALL|CREATE|DROP)\b", re.I)
 _DYNAMIC = re.compile(r"\s*(?:PREPARE|EXECUTE\s+IMMEDIATE)\b", re.IGNORECASE)
+_IDLE = re.compile(
+    r"\s*(?:(?:CLOSE|COMMIT|ROLLBACK|SAVEPOINT|RELEASE|WHENEVER|DECLARE|BEGIN|END|SET|CONNECT|DISCONNECT|LOCK|GET|"
+    r"DESCRIBE|FREE|GRANT|REVOKE|START|OPEN|FETCH|VAR)\b|EXECUTE\s+(?!BEGIN\b|DECLARE\b))",
+    re.IGNORECASE,
+)
 _NATIONAL = re.compile(r"""'[^']*'|"[^"]*"|(?<![\w:])([A-Za-z]\w*[#@][\w#$@]*)""")
 _TABLE = re.compile(r"SQL\s+DECLARE\s+(\S+)\s+TABLE\b", re.IGNORECASE)
+_UNIT = "(?:YEAR|MONTH|DAY|HOUR|MINUTE|(?:MICRO)?SECOND)"
 _ZERO = r"(?:\+?0+|ZERO\w*)(?: THEN)?"
 _SUCCEEDED = re.compile(rf"SQLCODE (?:IS )?(?:=|EQUAL(?: TO)?) {_ZERO}")
 _FAILED = re.compile(
     rf"SQLCODE (?:IS )?(?:NOT =|NOT EQUAL(?: TO)?|<|LESS(?: THAN)?) {_ZERO}|"
     rf"SQLCODE {_ZERO}(?: [+-]?\d+)* (?:OTHER|-\d+)"
 )
-_REGISTER = re.compile(r"\bCURRENT\s+(DATE|TIMESTAMP|TIME)\b", re.IGNORECASE)
-# Locking, isolation and hints, which move no data and which no parser of ours takes.
-_DB2_ONLY = re.compile(
-    rf"--[^\n]*|\bWITH\s+(?:UR|CS|RS|RR)\b(?:\s+USE\s+AND\s+KEEP\s+\w+\s+LOCKS)?|\bFOR\s+(?:FETCH|READ)\s+ONLY\b|"
+# Locking, isolation, hints and units, which move no data and which no parser of ours takes.
+_DB2_ONLY = (
+    rf"\bWITH\s+(?:UR|CS|RS|RR)\b(?:\s+USE\s+AND\s+KEEP\s+\w+\s+LOCKS)?|\bFOR\s+(?:FETCH|READ)\s+ONLY\b|"
     rf"\bFOR\s+UPDATE\b(?:\s+OF\s+\w+(?:\s*,\s*\w+)*)?|\bOPTIMIZE\s+FOR\s+\d+\s+ROWS?\b|\bQUERYNO\s+\d+|"
     rf"\bWHERE\s+CURRENT\s+OF\s+{_NAME}|\bSKIP\s+LOCKED\s+DATA\b|\bFROM\s+SYSIBM\.SYSDUMMY1\b|"
-    r"\bWITH\s+DEFAULT(?=\s*[,)])|"
-    r"(?<=[\d)])\s+(?:YEAR|MONTH|DAY|HOUR|MINUTE|SECOND)S\b",
-    re.IGNORECASE,
+    r"\bWITH\s+DEFAULT(?=\s*[,)])|(?<=\))\s*FOR\s+:?\w+\s+ROWS\b|"
+    r"\b(?:NOT\s+)?ATOMIC(?:\s+CONTINUE\s+ON\s+SQLEXCEPTION|\s*\Z)|"
+    rf"(?<=[\d)])\s+{_UNIT}S\b"
 )
+# Each pattern with what stands in its place.
+_REWRITES = [
+    (re.compile(rf"(?P<string>'[^']*')|{pattern}", re.IGNORECASE), template)
+    for pattern, template in (
+        (_DB2_ONLY, " "),
+        (rf"(?P<amount>[+-]\s*:?\w+)\s+{_UNIT}S?\b", r"\g<amount>"),
+        (r"\bCURRENT\s+(?P<register>DATE|TIMESTAMP|TIME)\b", r"CURRENT_\g<register>"),
+        (r"\bCURRENT\s+(?:SQLID|SERVER|SCHEMA|TIMEZONE)\b", "CURRENT_USER"),
+        (r"\b(?:(?:NEXT|PREVIOUS)\s+VALUE|NEXTVAL|PREVVAL)\s+FOR\s+[\w.#$@]+", "NEXT_VALUE()"),
+        (r"(?<=[\s')])CONCAT\b(?!\s*\()", "||"),
+    )
+]
 
 
 def portable(sql: Text) -> Text:
     """DB2's SQL as other engines would have it."""
-    sql = sql.substituted((*found.span(), " ") for found in _DB2_ONLY.finditer(sql))
+    sql = _uncommented(sql)
+    for pattern, template in _REWRITES:
+        sql = sql.substituted(
+            (*each.span(), each.expand(template)) for each in pattern.finditer(sql) if not each["string"]
+        )
     national = (found for found in _NATIONAL.finditer(sql) if found[1])
-    sql = sql.substituted((*found.span(), f'"{found[1].lower()}"') for found in national)
-    return sql.substituted((*found.span(), f"CURRENT_{found[1].upper()}") for found in _REGISTER.finditer(sql))
+    return sql.substituted((*found.span(), f'"{found[1].lower()}"') for found in national)
+
+
+def _uncommented(sql: Text) -> Text:
+    return sql.substituted((*found.span(), " ") for found in _COMMENT.finditer(sql) if found[1])
+
+
+def _bare(sql: Text) -> Text:
+    sql = _uncommented(sql)
+    return sql.part(prefix.end()) if (prefix := _PREFIX.match(sql)) else sql
 
 
 def declared_table(block: Text) -> Text | None:
@@ -61,11 +96,12 @@ class EmbeddedSql:
         self._filled: list[Area] = []
 
     def declare(self, sql: Text) -> None:
-        if cursor := _CURSOR.match(sql):
+        if cursor := _CURSOR.match(sql := _bare(sql)):
             self._cursors[self._context.program.name, cursor[1].upper()] = sql.part(cursor.end())
 
     def run(self, sql: Text) -> None:
-        context, into = self._context, _INTO.search(sql)
+        context, sql = self._context, _bare(sql)
+        into = _INTO.search(sql)
         targets = self._areas(sql.part(*into.span())) if into else []
         self._filled = [area for area in targets if area]
         if use := _USES_CURSOR.match(sql):
@@ -73,19 +109,14 @@ class EmbeddedSql:
             if _MOVES_DATA.match(self._cursors.get(key, "")) and (use[1] or key not in self._queries):
                 self._queries[key] = self._port(self._cursors[key])
             self._receive(self._queries.get(key), targets)
-        elif assignment := _SET.match(sql):
-            given = {
-                each
-                for area in self._areas(sql.part(assignment.end()))
-                if area
-                for each in context.storage.sources(area)
-            }
-            for area in filter(None, self._areas(sql.part(*assignment.span("targets")))):
-                context.assign(area, used(given, Role.TRANSFORMATION))
+        elif assignment := next(filter(None, (pattern.match(sql) for pattern in _ASSIGNMENTS)), None):
+            self._assign(self._areas(sql.part(*assignment.span("targets"))), sql.part(*assignment.span("value")))
         elif _MOVES_DATA.match(sql):
             self._receive(self._port(sql.substituted([(*into.span(), " ")]) if into else sql), targets)
         elif _DYNAMIC.match(sql):
             context.report(sql.place, GapCode.DYNAMIC_SQL, "the SQL that is run here is only known at run time")
+        elif not _IDLE.match(sql):
+            context.report(sql.place, GapCode.STATEMENT_UNSUPPORTED, "this kind of embedded SQL is not read")
 
     def enter_arm(self, statement: Statement, number: int) -> None:
         """Where the last statement has failed, it has filled nothing."""
@@ -93,6 +124,16 @@ class EmbeddedSql:
         if (_SUCCEEDED if statement.head.word == "IF" and number else _FAILED).fullmatch(condition):
             for area in self._filled:
                 self._context.storage.fill(area, ())
+
+    def _assign(self, targets: list[Area | None], value: Text) -> None:
+        context = self._context
+        if re.search(r"\bSELECT\b", value, re.IGNORECASE):
+            query = value if len(targets) > 1 else value.substituted([(0, 0, "SELECT ")])
+            self._receive(self._port(query), targets)
+            return
+        given = {each for area in self._areas(value) if area for each in context.storage.sources(area)}
+        for area in filter(None, targets):
+            context.assign(area, used(given, Role.TRANSFORMATION))
 
     def _port(self, sql: Text) -> Port:
         context, replacements, taken = self._context, [], dict[str, set[Source]]()

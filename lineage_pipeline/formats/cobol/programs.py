@@ -6,19 +6,21 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 
 from lineage_pipeline.formats.cobol.data import Data, Item
 from lineage_pipeline.formats.cobol.procedure import Paragraph, paragraphs
 from lineage_pipeline.formats.cobol.source import Copier, Problem, Token, code_of
-from lineage_pipeline.formats.program.paths import members
+from lineage_pipeline.formats.program.paths import members, nearest
 from lineage_pipeline.formats.program.text import Place, Text, TooMuchWork
 from lineage_pipeline.formats.tree import Tree
 from lineage_pipeline.model.gaps import GapCode
 
 _PROGRAM_SUFFIXES = (".cbl", ".cob", ".cobol", ".sqb", ".pco", ".txt", "")
 _COPYBOOK_SUFFIXES = (".cpy", ".copy", ".cpb", ".dcl", ".inc", *_PROGRAM_SUFFIXES)
-_HEADER = re.compile(r"\bPROGRAM-ID\b", re.IGNORECASE)
+_HEADER = re.compile(r"\bPROGRAM-ID\b[\s.'\"]*([\w#$@-]*)", re.IGNORECASE)
+_MEMBER_FILE = re.compile(r"[A-Za-z0-9#$@]{1,8}\.\w+")
 
 
 @dataclass(eq=False)
@@ -45,12 +47,26 @@ class Library:
         return self._programs[path]
 
     def find(self, name: str, near: str) -> Program | None:
-        """One in the same file, else the first in the nearest file of that name."""
+        """One in the same file, else the first in the nearest file of that name, else by its PROGRAM-ID."""
         beside = (program for program in self._programs.get(near, ()) if program.name == name)
         elsewhere = (
             each for path in members(self._tree, name, _PROGRAM_SUFFIXES, near) for each in self.programs(path)
         )
-        return next(beside, None) or next(elsewhere, None)
+        return next(beside, None) or next(elsewhere, None) or self._by_id(name, near)
+
+    def _by_id(self, name: str, near: str) -> Program | None:
+        path = nearest(self._paths_by_id.get(name, ()), near)
+        return next((program for program in self.programs(path) if program.name == name), None) if path else None
+
+    @cached_property
+    def _paths_by_id(self) -> dict[str, list[str]]:
+        """Only of files whose names no library's member could have, so that a mainframe's export is not all read."""
+        found: dict[str, list[str]] = {}
+        for path in (each for suffix in (".cbl", ".cob") for each in self._tree.below("", suffix)):
+            if not _MEMBER_FILE.fullmatch(posixpath.basename(path)):
+                for header in _HEADER.finditer(self._tree.text(path) or ""):
+                    found.setdefault(header[1].upper(), []).append(path)
+        return found
 
     def _parsed(self, code: Text) -> list[Program]:
         copier = Copier(self._copybook)
@@ -69,7 +85,8 @@ class Library:
         return found
 
     def _copybook(self, name: str, near: str) -> Text | None:
-        for path in members(self._tree, name, _COPYBOOK_SUFFIXES, near):
+        member = posixpath.basename(name.replace("\\", "/"))
+        for path in members(self._tree, member, _COPYBOOK_SUFFIXES, near):
             if not _HEADER.search(code := code_of(self._tree.text(path) or "", path)):
                 return code
         return None

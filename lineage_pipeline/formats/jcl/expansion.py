@@ -18,6 +18,8 @@ _DEEPEST = 15
 _SUFFIXES = (".prc", ".proc", ".jcl", ".inc", ".txt", "")
 # JCL's own symbols, an installer's marks, and the variables of Control-M and of IBM's scheduler.
 _SYMBOL = re.compile(r"&&\w+|&([A-Za-z#$@][\w#$@]{0,7})\.?|<([A-Za-z]\w*)>|%%\$?(\w+)\.?")
+# The DD that gives a missing procedure's compiler its program, which may have a SYSIN of its own.
+SOURCE = "COBOL.SYSIN"
 
 Symbols = Mapping[str, Text]
 
@@ -97,7 +99,9 @@ class Expansion:
             if self._cards > _MOST_CARDS:
                 raise TooMuchWork
             positional, named = parameters(self._filled(card.operands, symbols))
-            if card.operation in ("PROC", "SET"):
+            if card.operation == "PROC" and not depth:  # An empty default waits for a caller's value.
+                symbols |= {name: value for name, value in named.items() if value}
+            elif card.operation in ("PROC", "SET"):
                 symbols |= {**named, **given}
             elif card.operation == "INCLUDE" and "MEMBER" in named:
                 if (included := self._member(named["MEMBER"])) is None:
@@ -178,7 +182,8 @@ def _placed(
     if name:
         owner, _, own = name.rpartition(".")
         step = next((step for step in called if owner and step.name.endswith(f".{owner}")), called[0])
-        concatenation, at = step.dds.setdefault(own, []), 0
+        is_compilers = step.is_missing_procedure and own == "SYSIN" and owner.startswith("COB")
+        concatenation, at = step.dds.setdefault(SOURCE if is_compilers else own, []), 0
     if at >= len(concatenation):
         concatenation.append(dd)
     elif dd.stands_for != "*" and not is_blank:

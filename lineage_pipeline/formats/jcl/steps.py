@@ -10,7 +10,7 @@ from lineage_pipeline.formats.cobol.programs import Library, Program
 from lineage_pipeline.formats.cobol.recording import Allocation, Recording, Scratch
 from lineage_pipeline.formats.jcl import db2
 from lineage_pipeline.formats.jcl.datasets import Datasets
-from lineage_pipeline.formats.jcl.expansion import Step
+from lineage_pipeline.formats.jcl.expansion import SOURCE, Step
 from lineage_pipeline.formats.jcl.utilities import UTILITIES, without_comments
 from lineage_pipeline.formats.program.recorder import Recorder
 from lineage_pipeline.formats.program.text import Text
@@ -26,6 +26,8 @@ _PROGRAMS: dict[str, Callable[[Datasets], None]] = {
 }
 # Compilers, binders and allocators, which move no data of the business.
 _WITHOUT_DATA = re.compile(r"IEFBR14|IGY\w+|IEW\w+|HEWL\w*|ASMA90|IBMZPLI|DSNHPC|DFHE[ACDP]P1\$|DFHMAPS|DFHLS2\w+")
+# IBM's procedures that go on to run what they compile.
+_COMPILES_AND_RUNS = re.compile(r"IGYW\w*G|COB\w*CL?G")
 _TSO = ("IKJEFT01", "IKJEFT1A", "IKJEFT1B")
 _TSO_RUNS = re.compile(r"\bRUN\s[\s-]*PROG(?:RAM)?\s*\(\s*([\w#$@]+)|\bCALL\s+'?[^\s(]*\(([\w#$@]+)\)", re.IGNORECASE)
 _TSO_IDLE = re.compile(r"\bDSN\s+SYS|\b(?:BIND|FREE)\s", re.IGNORECASE)
@@ -51,6 +53,9 @@ class Steps:
                 self._recorder.report(step.program.place, GapCode.OPERATION_UNSUPPORTED, "TSO commands are not read")
         elif step.program == "DFSRRC00" and len(parts := step.parm.strip("()'").split(",")) > 1:
             names = [step.program.changed(parts[1])]
+        elif step.is_missing_procedure and _COMPILES_AND_RUNS.fullmatch(step.program):
+            sources = (dd.name for dd in step.dds.get(SOURCE, ()) if dd.name)
+            names = [name.part(name.rfind("(") + 1, -1) for name in sources if name.endswith(")")] or [step.program]
         else:
             names = [step.program]
         for name in names:
@@ -58,14 +63,15 @@ class Steps:
 
     def _run(self, name: Text, datasets: Datasets) -> None:
         recorder, step = self._recorder, datasets.step
+        is_procedure = step.is_missing_procedure and name == step.program
         if name in _PROGRAMS:
             _PROGRAMS[name](datasets)
-        elif not step.is_missing_procedure and (program := self._library.find(name, recorder.tree.path)):
+        elif not is_procedure and (program := self._library.find(name, recorder.tree.path)):
             self._run_program(program, name, datasets)
-        elif not _WITHOUT_DATA.fullmatch(name):
+        elif _COMPILES_AND_RUNS.fullmatch(name) or not _WITHOUT_DATA.fullmatch(name):
             used = (dd.name for key, dds in step.dds.items() if not _SYSTEM_DD.fullmatch(key) for dd in dds)
             listed = ", ".join(dict.fromkeys(filter(None, used)))
-            reason = f"the {'procedure' if step.is_missing_procedure else 'program'} {name} is not among the files"
+            reason = f"the {'procedure' if is_procedure else 'program'} {name} is not among the files"
             reason += f", so it is unknown which of these it reads or writes: {listed}" if listed else ""
             recorder.report(name.place, GapCode.JOB_NOT_FOUND, reason)
 

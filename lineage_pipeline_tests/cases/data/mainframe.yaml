@@ -270,3 +270,146 @@
   writes: [out/ranks.dat]
   columns: ["{TOP.SCORES}.s-name -> out/ranks.dat.r-name", "{TOP.SCORES}.s-points -> out/ranks.dat.r-points"]
   gaps: ["include_not_found TOP.cbl:17", "template_hole TOP.cbl:23"]
+
+- id: cobol-sql-that-starts-otherwise
+  kind: mainframe
+  why: A query may stand in SET, in VALUES, or behind a comment or Oracle's AT; a statement that we do not know is a gap.
+  files:
+    A.cbl: |2
+             PROGRAM-ID. A.
+             DATA DIVISION.
+             WORKING-STORAGE SECTION.
+             01  WS-A PIC 9(9).
+             01  WS-B PIC 9(9).
+             01  WS-C PIC 9(9).
+             01  WS-D PIC 9(9).
+                 EXEC SQL BEGIN DECLARE SECTION END-EXEC.
+             PROCEDURE DIVISION.
+                 EXEC SQL WHENEVER SQLERROR CONTINUE END-EXEC
+                 EXEC SQL SET :WS-A = (SELECT MAX(ID) FROM S.ONE) END-EXEC
+                 EXEC SQL VALUES (SELECT MAX(ID) FROM S.TWO) INTO :WS-B
+                 END-EXEC
+                 EXEC SQL -- don't select into :WS-A from here
+                      SELECT ID INTO :WS-C FROM S.THREE END-EXEC
+                 EXEC SQL SET :WS-D = :WS-C + 1 END-EXEC
+                 EXEC SQL AT REMOTE-DB INSERT INTO S.OUT (A, B, C)
+                      VALUES (:WS-A, :WS-B, :WS-D) END-EXEC
+                 EXEC SQL SET :WS-D = CURRENT TIMESTAMP END-EXEC
+                 EXEC SQL EXCHANGE DATA BETWEEN TABLE S.X AND S.Y END-EXEC
+                 EXEC SQL COMMIT WORK END-EXEC
+                 GOBACK.
+  reads: [s.one, s.two, s.three]
+  writes: [s.out]
+  columns: [s.one.id -> s.out.a, s.two.id -> s.out.b, s.three.id -> s.out.c]
+  gaps: ["statement_unsupported A.cbl:20"]
+
+- id: cobol-db2-durations-and-operators
+  kind: mainframe
+  why: DB2 has durations in the singular and after a variable, CONCAT as an operator, and rows in sets.
+  files:
+    A.cbl: |2
+             PROGRAM-ID. A.
+             DATA DIVISION.
+             WORKING-STORAGE SECTION.
+             01  WS-N PIC 9(9).
+             01  WS-T PIC X(9).
+             PROCEDURE DIVISION.
+                 EXEC SQL DELETE FROM S.OLD
+                   WHERE SEEN < CURRENT DATE - 1 YEAR
+                      OR MADE < CURRENT DATE - :WS-N DAYS END-EXEC
+                 EXEC SQL SELECT FIRST CONCAT ' ' CONCAT LAST INTO :WS-T
+                   FROM S.PERSON FETCH FIRST ROW ONLY END-EXEC
+                 EXEC SQL INSERT INTO S.LOG (ID, WHO, DUE, BY_WHOM)
+                   VALUES (NEXT VALUE FOR S.SEQ, :WS-T,
+                           CURRENT DATE + 1 MONTH, CURRENT SQLID)
+                   FOR :WS-N ROWS NOT ATOMIC CONTINUE ON SQLEXCEPTION
+                 END-EXEC
+                 GOBACK.
+  reads: [s.person]
+  writes: [s.old, s.log]
+  columns: [s.person.first -> s.log.who, s.person.last -> s.log.who]
+  gaps: []
+
+- id: cobol-copy-by-path
+  kind: mainframe
+  why: A copybook may be named by its path.
+  files:
+    copy/rec.cpy: |2
+             01  :P:-REC.
+                 05  :P:-ID PIC X(3).
+    src/a.cbl: |2
+             PROGRAM-ID. A.
+             FILE-CONTROL.
+                 SELECT I ASSIGN TO "in.dat".
+                 SELECT O ASSIGN TO "out.dat".
+             DATA DIVISION.
+             FILE SECTION.
+             FD  I.
+                 COPY "../copy/rec.cpy" REPLACING ==:P:== BY ==I==.
+             FD  O.
+                 COPY "copy/rec.cpy" REPLACING ==:P:== BY ==O==.
+             PROCEDURE DIVISION.
+                 READ I MOVE I-ID TO O-ID WRITE O-REC.
+  reads: [in.dat]
+  writes: [out.dat]
+  columns: [in.dat.i-id -> out.dat.o-id]
+  gaps: []
+
+- id: jcl-compile-link-and-go
+  kind: mainframe
+  why: IBM's procedure is not among the files, but it runs the program that it compiles. One that only compiles runs none.
+  files:
+    RUN.jcl: |
+      //RUN      JOB (1)
+      //BUILD    EXEC IGYWCL
+      //COBOL.SYSIN DD DSN=MY.CBL(COPIER),DISP=SHR
+      //ALL      EXEC IGYWCLG
+      //COBOL.SYSIN DD DSN=MY.CBL(COPIER),DISP=SHR
+      //GO.IN    DD DSN=MY.IN,DISP=SHR
+      //GO.OUT   DD DSN=MY.OUT,DISP=OLD
+      //GO.SYSIN DD DUMMY
+      //LOST     EXEC IGYWCLG,SRC=OTHER
+      //GO.IN    DD DSN=MY.MORE,DISP=SHR
+    COPIER.cbl: |2
+             PROGRAM-ID. COPIER.
+             FILE-CONTROL.
+                 SELECT I ASSIGN TO IN.
+                 SELECT O ASSIGN TO OUT.
+             PROCEDURE DIVISION.
+                 OPEN INPUT I OUTPUT O.
+  reads: [my.in]
+  writes: [my.out]
+  executes: [RUN.jcl#RUN.ALL -> COPIER.cbl]
+  gaps: ["job_not_found RUN.jcl:9"]
+
+- id: jcl-procedure-with-a-required-symbol
+  kind: mainframe
+  why: An empty default waits for a caller, so it is a hole where nothing calls the procedure.
+  files:
+    COPY.jcl: |
+      //COPY     PROC HLQ=
+      //GEN      EXEC PGM=IEBGENER
+      //SYSUT1   DD DSN=&HLQ..IN,DISP=SHR
+      //SYSUT2   DD DSN=ALL.OUT,DISP=OLD
+  reads: ["{HLQ}.IN"]
+  writes: [all.out]
+  allowed: {gaps: ["template_hole COPY.jcl:3", "star_unresolved COPY.jcl:4"]}
+
+- id: jcl-program-whose-file-has-another-name
+  kind: mainframe
+  why: A step names the PROGRAM-ID, which outside a mainframe need not be the file's name.
+  files:
+    RUN.jcl: |
+      //RUN      JOB (1)
+      //ONE      EXEC PGM=CUSTRPT
+      //IN       DD DSN=MY.IN,DISP=SHR
+    src/customer-report.cbl: |2
+             PROGRAM-ID. CUSTRPT.
+             FILE-CONTROL.
+                 SELECT I ASSIGN TO IN.
+             PROCEDURE DIVISION.
+                 OPEN INPUT I.
+  reads: [my.in]
+  writes: []
+  executes: [RUN.jcl#RUN.ONE -> src/customer-report.cbl]
+  gaps: []
