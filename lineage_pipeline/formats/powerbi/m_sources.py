@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from lineage_pipeline.config.connections import Connection
 from lineage_pipeline.formats.powerbi.m_values import Content, Database, Opaque, Value, frames_in
+from lineage_pipeline.formats.powerbi.tmdl import Entry
 from lineage_pipeline.formats.program.connections import dialect_of, from_settings, parse_connection
 from lineage_pipeline.formats.program.paths import below
 from lineage_pipeline.formats.program.queries import Queries
@@ -32,6 +33,7 @@ _DATABASES = {
 _FILES = {
     "File.Contents",
     "Web.Contents",
+    "Web.BrowserContents",
     "Folder.Files",
     "Folder.Contents",
     "OData.Feed",
@@ -42,10 +44,29 @@ _FILES = {
     "AzureStorage.Blobs",
     "AzureStorage.DataLakeContents",
 }
-_DECODERS = {"Csv.Document", "Excel.Workbook", "Parquet.Document", "Json.Document", "Xml.Tables", "Binary.Buffer"}
+_DECODERS = {
+    "Csv.Document",
+    "Excel.Workbook",
+    "Parquet.Document",
+    "Json.Document",
+    "Xml.Tables",
+    "Binary.Buffer",
+    "Html.Table",
+    "Web.Page",
+    "Pdf.Tables",
+}
 _OTHER_CONNECTOR = re.compile(
     r"(?!Table\.|List\.|Record\.|Value\.)\w+\.(?:Databases?|Contents|Feed|Query|Tables|Data|Dataflows|Cubes?|Catalogs)"
 )
+_PROTOCOLS = {"tds": "tsql"}
+
+
+def data_source(entry: Entry) -> Value:
+    """One that an Analysis Services model declares, and that its queries name."""
+    protocol = entry.get("protocol")
+    if dialect := _PROTOCOLS.get(protocol) or dialect_of(protocol):
+        return Database(from_settings({key: entry.get(key) for key in ("server", "database")}, dialect))
+    return Content(path) if (path := entry.get("path") or entry.get("url")) else Opaque(source=entry.name)
 
 
 class Sources:

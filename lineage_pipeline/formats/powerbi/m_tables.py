@@ -180,6 +180,15 @@ class TableFunctions:
         result = self._replaced(frame, names_in(names), names_in(value))
         return result and self._relational.with_columns(result, [Formula(name=str(attribute), text="Table.Unpivot")])
 
+    def on_UnpivotOtherColumns(
+        self, frame: Frame, names: Value, attribute: Value, value: Value, *_: Value
+    ) -> Frame | None:
+        if (kept := names_in(names)) is None or names_in([attribute, value]) is None:
+            return None
+        made = Formula(name=attribute, text="Table.UnpivotOtherColumns"), unknown_value(self._relational.place, value)
+        result = self._relational.select(frame, [*self._relational.columns(kept), *made])
+        return self._relational.remarked(result, f"which columns are unpivoted into {value} is not known")
+
     def _replaced(self, frame: Frame, old: list[Text] | None, new: list[Text] | None) -> Frame | None:
         if old is None or new is None:
             return None

@@ -11,7 +11,7 @@ from lineage_pipeline.config.connections import Connection
 from lineage_pipeline.formats.powerbi.tmdl import Entry, parse_model
 from lineage_pipeline.formats.program.formulas import Formula, column
 from lineage_pipeline.formats.program.recorder import Frame, Recorder
-from lineage_pipeline.formats.program.text import Place
+from lineage_pipeline.formats.program.text import Place, Text
 from lineage_pipeline.formats.program.transfers import End, Transfers
 from lineage_pipeline.formats.tree import Tree
 from lineage_pipeline.identity.engines import POWER_BI
@@ -60,6 +60,13 @@ class Table:
     entries: list[Entry] = field(default_factory=list)
     fields: dict[str, Entry] = field(default_factory=dict)
 
+    @property
+    def policy_query(self) -> Text | None:
+        """What fills the partitions of an incremental refresh."""
+        return next(
+            (each.get("sourceExpression") for entry in self.entries for each in entry.all("refreshPolicy")), None
+        )
+
 
 class Model:
     """With no `files`, nothing is known of it but its name."""
@@ -74,7 +81,9 @@ class Model:
         for entry in (each for file in files for each in file.all("table")):
             table = self.tables.setdefault(entry.name.lower(), Table(entry.name))
             table.entries.append(entry)
-            table.fields |= {each.name.lower(): each for each in entry.all("column", "measure")}
+            table.fields |= {
+                each.name.lower(): each for each in entry.all("column", "measure") if each.get("type") != "rowNumber"
+            }
             self.measures |= dict.fromkeys((each.name.lower() for each in entry.all("measure")), table)
 
     def has(self, table: str, name: str) -> bool:

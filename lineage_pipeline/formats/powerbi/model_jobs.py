@@ -41,8 +41,16 @@ class _ModelJobs:
         for table in file.all("table"):
             with self._job(table, table.name, "load"):
                 self._define(table)
-                for partition in table.all("partition"):
-                    self._load(table, partition)
+                partitions = list(table.all("partition"))
+                for partition in (each for each in partitions if each.value != "policyRange"):
+                    self._load(
+                        table,
+                        partition,
+                        (partition.value or "").strip(),
+                        partition.get("source") or partition.get("query"),
+                    )
+                for policy in table.all("refreshPolicy") if all(each.value != "m" for each in partitions) else ():
+                    self._load(table, policy, "m", policy.get("sourceExpression"))
             for field in table.all("measure", "column", "calculationItem"):
                 if field.value and field.value.strip():
                     with self._job(
@@ -98,8 +106,7 @@ class _ModelJobs:
             )
             self._recorder.add(entry.place, [step], connection=end.connection)
 
-    def _load(self, table: Entry, partition: Entry) -> None:
-        kind, code = (partition.value or "").strip(), partition.get("source") or partition.get("query")
+    def _load(self, table: Entry, partition: Entry, kind: str, code: Text) -> None:
         stored = [
             each
             for each in self._model.tables[table.name.lower()].fields.values()
@@ -110,20 +117,9 @@ class _ModelJobs:
         if kind == "calculated":
             dax = Dax(code, table.name, model, self._recorder)
             outputs = [self._calculated_column(dax, origin).named(name) for name, origin in origins.items()]
-            rows = relational.select(
-                None,
-                outputs,
-                [
-                    (
-                        Role.FILTER,
-                        Formula(
-                            tuple(use for use in dax.formula.uses if use.role is Role.CONDITIONAL),
-                            text=dax.formula.text,
-                        ),
-                    )
-                ],
-                beside=list(dax.tables.values()),
-            )
+            deciding = tuple(use for use in dax.formula.uses if use.role is Role.CONDITIONAL)
+            filters = [(Role.FILTER, Formula(deciding, text=dax.formula.text))]
+            rows = relational.select(None, outputs, filters, beside=list(dax.tables.values()))
         elif source := self._source(kind, code, partition):
             rows = relational.select(
                 source, [column(unquoted(origin), origin.place).named(name) for name, origin in origins.items()]
@@ -146,7 +142,7 @@ class _ModelJobs:
             stated = self._model.expressions.get(unquoted(partition.get("dataSource")))
             connection = parse_connection(stated.get("connectionString") if stated else "", "tsql")
             return Queries(self._recorder, code.place, connection).run(code, keeps_rows=True).rows
-        if kind not in ("calculationGroup", "policyRange"):
+        if kind != "calculationGroup":
             self._recorder.report(
                 partition.place, GapCode.OPERATION_UNSUPPORTED, f"a partition of the kind {kind} is not read"
             )

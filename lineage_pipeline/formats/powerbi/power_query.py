@@ -6,7 +6,7 @@ from collections import ChainMap
 from collections.abc import Callable, Mapping, MutableMapping
 from functools import cache, partial
 
-from lineage_pipeline.formats.powerbi.m_sources import Sources
+from lineage_pipeline.formats.powerbi.m_sources import Sources, data_source
 from lineage_pipeline.formats.powerbi.m_syntax import Expression, parse
 from lineage_pipeline.formats.powerbi.m_tables import TableFunctions
 from lineage_pipeline.formats.powerbi.m_values import (
@@ -43,10 +43,15 @@ class PowerQuery:
         queries = {name: entry.value for name, entry in model.expressions.items()}
         for table in model.tables.values():
             partitions = (each for entry in table.entries for each in entry.all("partition") if each.value == "m")
-            queries.update((table.name, each.get("source")) for each in partitions)
+            queries[table.name] = next((each.get("source") for each in partitions), table.policy_query) or queries.get(
+                table.name
+            )
         self._shared: Names = ChainMap(
             {name: self._lazily(name, partial(self.query, text)) for name, text in queries.items() if text}
         )
+        for name, entry in model.expressions.items():
+            if entry.kind == "dataSource":
+                self._shared[name] = partial(data_source, entry)
 
     def query(self, text: Text) -> Value:
         try:
@@ -67,10 +72,11 @@ class PowerQuery:
         @cache
         def value() -> Value:
             nonlocal started
-            if started or classify(name) is Naming.SECRET:
+            if started:
                 return Opaque()
             started = True
-            return evaluate()
+            result = evaluate()
+            return Opaque() if isinstance(result, Text | dict | list) and classify(name) is Naming.SECRET else result
 
         return value
 
@@ -213,7 +219,12 @@ def _itself(value: Value) -> Value:
 
 
 def _connector_in(values: list[Value]) -> str:
-    return next((each.source for each in values if isinstance(each, Opaque) and each.source), "")
+    found = (
+        _connector_in(each) if isinstance(each, list) else each.source
+        for each in values
+        if isinstance(each, list | Opaque)
+    )
+    return next(filter(None, found), "")
 
 
 def _is_unused(name: str, let: Expression) -> bool:

@@ -37,7 +37,15 @@ class Entry:
         for child in self.children:
             if child.kind in kinds:
                 yield child
-            elif child.kind in ("model", "database", "createOrReplace", "calculationGroup", "source"):
+            elif child.kind in (
+                "model",
+                "database",
+                "createOrReplace",
+                "calculationGroup",
+                "source",
+                "connectionDetails",
+                "address",
+            ):
                 yield from child.all(*kinds)
 
     def get(self, kind: str) -> Text:
@@ -117,7 +125,12 @@ def _from_json(kind: str, mapping: Mapping, path: str) -> Entry:
             table, column = text_at(mapping, f"{end}Table"), text_at(mapping, f"{end}Column")
             quoted = ".".join("'" + each.replace("'", "''") + "'" for each in (table, column))
             entry.children.append(Entry(f"{end}Column", "", column.place, Text(quoted, column.place)))
-    for key, value in (*mapping.items(), *source.items(), *section(mapping, "calculationGroup").items()):
+    if policy := section(mapping, "refreshPolicy"):
+        query = Entry("sourceExpression", "", policy.place, _code(policy, "sourceExpression"))
+        entry.children.append(Entry("refreshPolicy", "", policy.place, children=[query]))
+    details = section(mapping, "connectionDetails")
+    parts = mapping, source, section(mapping, "calculationGroup"), details, section(details, "address")
+    for key, value in (pair for part in parts for pair in part.items()):
         if key in _COLLECTIONS:
             entry.children += (_from_json(_COLLECTIONS[key], each, path) for each in entries(value))
         elif isinstance(value, Text):

@@ -107,3 +107,69 @@
     - dbo.stock_levels.units -> Lake.Stock.Units
     - Lake.Stock.Units -> Depot.Today.v.Units
   gaps: ["reference_not_found Depot.Report/definition/pages/p/visuals/v/visual.json:3"]
+
+- id: powerbi-incremental-refresh-and-unpivot
+  kind: powerbi
+  why: A policy's partitions share its query, a step may have a secret's name, and an unpivot keeps the columns that it names.
+  files:
+    M.SemanticModel/definition/model.tmdl: "model Model\n"
+    M.SemanticModel/definition/tables/T.tmdl: |
+      table T
+      	refreshPolicy
+      		policyType: basic
+      		sourceExpression =
+      				let
+      					Source = Sql.Database("h", "d"){[Schema="dbo", Item="o"]}[Data],
+      					#"Removed Password" = Table.RemoveColumns(Source, {"password"}),
+      					Long = Table.UnpivotOtherColumns(#"Removed Password", {"id"}, "Month", "Value")
+      				in
+      					Table.AddColumn(Long, "Big", each [id] * 1E3)
+      	column Id
+      		sourceColumn: id
+      	column Big
+      		sourceColumn: Big
+      	column Value
+      		sourceColumn: Value
+      	partition 2025 = policyRange
+      		mode: import
+      	partition 2026 = policyRange
+      		mode: import
+  reads: [d.dbo.o]
+  writes: [M.T]
+  columns: [o.id -> T.Id, o.id -> T.Big]
+  gaps: ["operation_unsupported M.SemanticModel/definition/tables/T.tmdl:8"]
+
+- id: powerbi-analysis-services-data-source-and-row-number
+  kind: powerbi
+  why: A query starts from a data source of the model, a policy is JSON too, and the engine's row number has no source.
+  files:
+    Cube.bim: |
+      {"model": {
+       "dataSources": [{"type": "structured", "name": "SQL/h;dw",
+         "connectionDetails": {"protocol": "tds", "address": {"server": "h", "database": "dw"}}}],
+       "tables": [
+        {"name": "Day", "columns": [{"name": "RowNumber-1", "type": "rowNumber"}, {"name": "Key", "sourceColumn": "k"}],
+         "partitions": [{"name": "p", "source": {"type": "m",
+           "expression": "let Source = #\"SQL/h;dw\" in Source{[Schema=\"dbo\",Item=\"days\"]}[Data]"}}]},
+        {"name": "Sale", "columns": [{"name": "Net", "sourceColumn": "net"}],
+         "refreshPolicy": {"sourceExpression": ["Value.NativeQuery(#\"SQL/h;dw\",", "\"select net from dbo.sales\")"]},
+         "partitions": [{"name": "2026", "source": {"type": "policyRange"}}]}]}}
+  reads: [dw.dbo.days, dw.dbo.sales]
+  writes: [Cube.Day, Cube.Sale]
+  columns: [days.k -> Day.Key, sales.net -> Sale.Net]
+  gaps: []
+
+- id: powerbi-web-pages-and-a-service-behind-a-list
+  kind: powerbi
+  why: A page's table is read from its address, and rows that an unknown function of a connector gives are no constants.
+  files:
+    Web.bim: |
+      {"model": {"tables": [
+        {"name": "Rates", "columns": [{"name": "Rate", "sourceColumn": "rate"}], "partitions": [{"name": "p", "source": {"type": "m",
+          "expression": "Html.Table(Web.BrowserContents(\"https://example.com/rates\"), {{\"rate\", \"td\"}})"}}]},
+        {"name": "Deals", "columns": [{"name": "Deal", "sourceColumn": "deal"}], "partitions": [{"name": "p", "source": {"type": "m",
+          "expression": "Table.FromRecords({Vendor.Contents(\"deals\")})"}}]}]}}
+  reads: [example.com/rates]
+  writes: [Web.Rates, Web.Deals]
+  columns: [rates.rate -> Rates.Rate]
+  gaps: ["operation_unsupported Web.bim:5"]
