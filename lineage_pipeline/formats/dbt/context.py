@@ -1,6 +1,7 @@
 """What a name means in dbt's Jinja, while one node is rendered."""
 
 import copy
+import hashlib
 import json
 import re
 import textwrap
@@ -204,6 +205,7 @@ class Context:
             "project_name": self.projects.root.name,
             "tojson": lambda value, *_, **__: json.dumps(value, default=str),
             "fromjson": lambda text, *_: text if isinstance(text, Unknown) else json.loads(text),
+            "local_md5": lambda text: hashlib.md5(str(text).encode(), usedforsecurity=False).hexdigest(),
             "fromyaml": _from_yaml,
             "set": lambda values: list(dict.fromkeys(values)),  # A real one would come in another order each time.
             "zip": lambda *lists: list(zip(*lists, strict=False)),

@@ -203,3 +203,20 @@
   reads: [raw.t]
   writes: [e, west, keys]
   columns: [t.a -> e.a, t.b -> e.b, t.c -> west.c, e.b -> keys.key, west.c -> keys.key]
+
+- id: dbt-built-in-macros-take-all-their-arguments
+  kind: dbt
+  dialect: snowflake
+  why: An argument that changes no lineage, or that an older release had, does not cost the model its columns.
+  files:
+    dbt_project.yml: "name: p"
+    models/a.sql: select k, v from raw.t
+    models/b.sql: "select {{ dbt.listagg('v', \"','\", 'order by k', 5) }} as v, '{{ local_md5('a') }}' as h from {{ ref('a') }}"
+    models/c.sql: "{{ dbt_utils.deduplicate(relation=ref('a'), group_by='k') }}"
+    models/d.sql: |
+      select {{ dbt_date.date_part('year', 'k') }} as k, {{ dbt_date.day_name('v', short=false) }} as v,
+        {{ dbt_date.now() }} as seen, {{ dbt_date.n_days_ago(7, date='v') }} as earlier from {{ ref('a') }}
+  reads: [raw.t]
+  writes: [a, b, c, d]
+  columns: [t.k -> a.k, t.v -> a.v, a.v -> b.v, a.k -> c.k, a.v -> c.v, a.k -> d.k, a.v -> d.v, a.v -> d.earlier]
+  gaps: []

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
-from lineage_pipeline.formats.dbt.packages import core, fivetran, utils
+from lineage_pipeline.formats.dbt.packages import core, dates, fivetran, utils
 
 BUILT_IN: dict[str, dict[str, Callable[..., Any]]] = {
     "dbt": core.MACROS,
     # Its early releases had the cross-database macros too.
     "dbt_utils": core.MACROS | utils.MACROS,
+    "dbt_date": dates.MACROS,
     "fivetran_utils": fivetran.MACROS,
 }

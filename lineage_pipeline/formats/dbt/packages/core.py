@@ -26,7 +26,7 @@ def _cast(_: object, field: object, type: object) -> str:
 
 
 def _listagg(
-    _: object, measure: object, delimiter_text: object = "','", order_by_clause: object = None, **__: object
+    _: object, measure: object, delimiter_text: object = "','", order_by_clause: object = None, limit_num: object = None
 ) -> str:
     return f"string_agg({measure}, ',' {order_by_clause or ''})"
 

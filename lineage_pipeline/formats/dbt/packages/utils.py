@@ -115,8 +115,12 @@ def _slug(_: object, string: object) -> object:
     return f"_{slug}" if slug[:1].isdigit() else slug
 
 
-def _deduplicate(_: object, relation: object, partition_by: object, order_by: object) -> str:
-    return f"select * from {relation} qualify row_number() over (partition by {partition_by} order by {order_by}) = 1"
+def _deduplicate(
+    _: object, relation: object, partition_by: object = None, order_by: object = None, **older: object
+) -> str:
+    """Early releases took `group_by`, and the name of a CTE as `relation_alias`."""
+    keys, rows = partition_by or older["group_by"], older.get("relation_alias") or relation
+    return f"select * from {rows} qualify row_number() over (partition by {keys} order by {order_by or keys}) = 1"
 
 
 def _asking(name: str) -> Callable[..., Unknown]:
