@@ -60,7 +60,7 @@ class _Reader:
                     missing = f"no job among the files adds the event {event}"
                     recorder.relate(event.place, EdgeKind.DEPENDS_ON, f"control-m event:{event}", missing)
                 self.members(each, variables | each.variables)
-                if kind == "task":
+                if kind == "task" and each.type != "Job:Dummy":
                     self._run(each, variables | each.variables)
         for earlier, later in (pair for order in folder.orders for pair in pairwise(order)):
             first, second = (
@@ -85,6 +85,8 @@ class _Reader:
         profile = section(self._profiles, setting("ConnectionProfile"))
         stated = {key.lower(): text_at(profile, key) for key in ("Host", "Port", "DatabaseName")}
         do = Component(recorder, job.name.place, from_settings(stated, dialect_of(text_at(profile, "Type"))))
+        if before := setting("PreCommand"):
+            run_script(recorder, before)
         if job.type.endswith("Command"):
             run_script(recorder, setting("Command"))
         elif script := setting("Script"):
@@ -108,8 +110,10 @@ class _Reader:
                 source, target = ends[::-1] if setting("TransferOption", each) == "DestToSrc" else ends
                 move = Component(recorder, each.place).transfers
                 move.pour(move.file(target), [move.read(move.file(source))])
-        elif not job.type.startswith(("Job:Dummy", "Job:FileWatcher", "Job:SLA")):
+        elif not job.type.startswith(("Job:FileWatcher", "Job:SLA")):
             recorder.report(job.name.place, GapCode.OPERATION_UNSUPPORTED, f"what a {job.type} does is not read")
+        if after := setting("PostCommand"):
+            run_script(recorder, after)
 
     def _located(self, path: Text, profile: Text) -> Text:
         """A remote file is on its profile's host, or under the profile's name where that is defined elsewhere."""

@@ -29,6 +29,7 @@ _ATTRIBUTES = {
     "OWNER": "RunAs",
     "NODEID": "Host",
 }
+_VARIABLES = {"PRECMD": "PreCommand", "POSTCMD": "PostCommand"}
 
 
 @dataclass
@@ -51,16 +52,15 @@ def from_xml(element: Element, file: str) -> Definition:
 
     settings = Mapping((new, text(element, old)) for old, new in _ATTRIBUTES.items() if element.get(old))
     settings.place = Place(file, element.line)
-    kind = element.get("APPL_TYPE", "OS").replace("OS", "") or ("Dummy" if element.get("TASKTYPE") == "Dummy" else "")
-    kind = kind or ("Command" if element.get("TASKTYPE") == "Command" else "Script")
+    variables = {
+        each.get("NAME").removeprefix("%%"): text(each, "VALUE") for each in element.children("VARIABLE", "AUTOEDIT2")
+    }
+    settings.update((new, variables[old]) for old, new in _VARIABLES.items() if old in variables)
     return Definition(
         text(element, "JOBNAME", "FOLDER_NAME", "TABLE_NAME", "MEMNAME"),
-        f"Job:{kind}" if element.name == "JOB" else "Folder",
+        f"Job:{_kind(element)}" if element.name == "JOB" else "Folder",
         settings,
-        {
-            each.get("NAME").removeprefix("%%"): text(each, "VALUE")
-            for each in element.children("VARIABLE", "AUTOEDIT2")
-        },
+        variables,
         [text(each, "NAME") for each in element.children("INCOND")],
         [
             text(each, "NAME")
@@ -72,12 +72,21 @@ def from_xml(element: Element, file: str) -> Definition:
     )
 
 
+def _kind(job: Element) -> str:
+    task, application = job.get("TASKTYPE"), job.get("APPL_TYPE")
+    if task != "Dummy" and application not in ("", "OS"):
+        return application
+    return task if task in ("Dummy", "Command") else "Script"
+
+
 def from_json(name: Text, given: Mapping, defaults: Mapping) -> Definition:
     own = section(given, "Defaults")
     defaults = Mapping({**defaults, **own, **section(own, "Job")})
     settings = Mapping({**defaults, **given})
     settings.place = given.place
-    found = Definition(name, text_at(given, "Type"), settings)
+    kind = text_at(given, "Type")
+    is_dummy = kind.startswith("Job") and settings.get("RunAsDummy") in (True, "true")
+    found = Definition(name, "Job:Dummy" if is_dummy else kind, settings)
     for owner in defaults, given:
         found.variables |= {key: text_at(pair, key) for pair in entries(owner, "Variables") for key in pair}
     for key, value in given.items():

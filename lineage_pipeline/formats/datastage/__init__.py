@@ -26,12 +26,30 @@ def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
         job = recorder.named_job(record.get("Identifier"), "job", record.place.line)
         job.labels, job.description = [f"datastage:{job.symbol}"], design.root.get("Description") or None
         with recorder.recording(job):
+            _run_subroutine(design.root.get("BeforeSubr"), design)
             for stage in in_order({stage: design.parents(stage) for stage in design.stages}):
-                if stage.get("OLEType").startswith("CJS"):
+                if _is_activity(stage):
                     _run_activity(stage, design)
                 else:
                     run_stage(stage, design)
+            _run_subroutine(design.root.get("AfterSubr"), design)
+            # That of a sequence is generated from its activities.
+            if (code := design.root.get("JobControlCode")).strip() and not any(map(_is_activity, design.stages)):
+                recorder.report(code.place, GapCode.OPERATION_UNSUPPORTED, "a job's control code is not read")
     return recorder.facts()
+
+
+def _is_activity(stage: Record) -> bool:
+    return stage.get("OLEType").startswith("CJS")
+
+
+def _run_subroutine(call: Text, design: Design) -> None:
+    """A backslash parts the routine from its argument."""
+    routine = call.partition("\\")[0]
+    if routine.startswith("DSU.ExecSH"):
+        run_script(design.recorder, design.filled(call.part(len(routine) + 1)))
+    elif routine:
+        design.recorder.report(call.place, GapCode.OPERATION_UNSUPPORTED, "what a routine does is not read")
 
 
 def _run_activity(activity: Record, design: Design) -> None:

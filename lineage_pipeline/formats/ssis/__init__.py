@@ -62,7 +62,7 @@ def _read_container(container: Element, package: Package) -> None:
 
 
 def _run_task(task: Element, data: Element, package: Package) -> None:
-    recorder = package.recorder
+    recorder, package.task = package.recorder, task
     place = recorder.here(data.line)
     plain = Component(recorder, place)
 

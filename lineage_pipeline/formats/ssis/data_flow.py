@@ -83,7 +83,7 @@ class _Part:
             yield from self._source(outputs)
             return
         is_script = "Script" in self._element.get("contactInfo") + _property(self._element, "UserComponentTypeName")
-        if self._manager and self._inputs:
+        if self._inputs:
             self._store()
         yield from ((_id(output), self._output(output)) for output in outputs if self._inputs)
         if is_script or not self._is_followed:
@@ -110,7 +110,7 @@ class _Part:
     def _dataset(self) -> End | None:
         """None where a query is run."""
         mode, transfers = _property(self._element, "AccessMode"), self._component.transfers
-        if path := self._setting("FileName", "XMLData") or (
+        if path := self._setting(*["FileNameVariable"] * (mode == "1"), "FileName", "XMLData") or (
             self._manager and self._package.file(self._manager, self._place)
         ):
             return transfers.file(path)
@@ -150,7 +150,7 @@ class _Part:
 
     def _store(self) -> None:
         """A destination writes its input, and a command takes it as parameters."""
-        mapped = ((each, self._external.get(each.get("externalMetadataColumnId"))) for each in self._taken)
+        mapped = ((each, self._stored_as(each)) for each in self._taken)
         columns = [(self._value(_id(each)), name) for each, name in mapped if name]
         frame, sql = next(iter(self._inputs.values())), self._setting("SqlCommand")
         has_effects = any(each.get("hasSideEffects") == "true" for each in self._inputs)
@@ -170,6 +170,12 @@ class _Part:
                 if name in order
             ]
             self._component.queries.run(sql, binds=binds)
+
+    def _stored_as(self, each: Element) -> Text | None:
+        """A raw file has no columns of its own, and takes its input's names."""
+        if self._external:
+            return self._external.get(each.get("externalMetadataColumnId"))
+        return self._name(each).changed(each.get("cachedName") or each.get("name"))
 
     def _value(self, key: str) -> Formula:
         each = self._by_id.get(key)

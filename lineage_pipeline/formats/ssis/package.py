@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 
@@ -10,6 +11,7 @@ from lineage_pipeline.formats import markup
 from lineage_pipeline.formats.markup import Element
 from lineage_pipeline.formats.program.connections import dialect_of, parse_connection
 from lineage_pipeline.formats.program.expressions import concatenated
+from lineage_pipeline.formats.program.paths import below
 from lineage_pipeline.formats.program.recorder import Recorder
 from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, Place, Text
 from lineage_pipeline.model.errors import Unparsable
@@ -28,37 +30,31 @@ def stated(element: Element, name: str) -> str:
     )
 
 
+def _filled_variable(mapping: Element) -> str:
+    return (stated(mapping, "VariableName") or mapping.get("DtsVariableName")).split("::")[-1]
+
+
 class Package:
+    """`task` is the one that is being read, and decides which variables are in scope."""
+
     def __init__(self, root: Element, recorder: Recorder) -> None:
         self.recorder = recorder
-        self._root = root
-        self._variables = {
-            stated(each, "ObjectName"): each for each in root.descendants("Variable", "PackageParameter")
-        }
+        self.task = self._root = root
         filled = (*root.descendants("ForEachVariableMapping"), *root.descendants("ResultBinding"))
-        self._changing = {
-            (stated(each, "VariableName") or each.get("DtsVariableName")).split("::")[-1] for each in filled
-        }
+        self._changing = set(map(_filled_variable, filled))
         self._open: list[str] = []
         self._lookups = 0
 
     def variable(self, written: str, place: Place) -> Text:
-        """Its value at design time, unless a loop or a query fills it."""
+        """Its value at design time, unless a loop or a query fills it. A loop over files gives their pattern."""
         name, self._lookups = written.split("::")[-1], self._lookups + 1
-        element = None if "Project::" in written else self._variables.get(name)
-        is_unknown = name in self._changing or name in self._open or name in self.recorder.options.variables
+        is_unknown = written in self._open or name in self.recorder.options.variables
         if is_unknown or self._lookups > _MOST_LOOKUPS or classify(name) is Naming.SECRET:
             return self.recorder.hole(name, place)
-        if element and stated(element, "EvaluateAsExpression") in ("True", "-1"):
-            self._open.append(name)
-            value = self._evaluated(Text(stated(element, "Expression"), self.recorder.here(element.line)))
-            self._open.pop()
-            return value.doubted(CONSTANT_ELSEWHERE)
-        given = element and (
-            stated(element, "ParameterValue") or "".join(e.text for e in element.children("VariableValue"))
-        )
-        given = given or self._project_parameters.get(name)
-        return Text(given, place, CONSTANT_ELSEWHERE) if given else self.recorder.hole(name, place)
+        self._open.append(written)
+        value = self._listed_files(name, place) if name in self._changing else self._designed(written, name, place)
+        self._open.pop()
+        return value.doubted(CONSTANT_ELSEWHERE) if value else self.recorder.hole(name, place)
 
     def expression(self, owner: Element, name: str) -> Text | None:
         """What replaces a property at run time."""
@@ -86,6 +82,39 @@ class Package:
     def path(self, reference: str, place: Place) -> Text:
         return self.file(reference, place) or self.recorder.hole("path", place)
 
+    def _scopes(self) -> Iterator[Element]:
+        scope: Element | None = self.task
+        while scope:
+            yield scope
+            scope = scope.parent
+
+    def _designed(self, written: str, name: str, place: Place) -> Text:
+        paths = (
+            ("PackageParameters/*",) if "Package::" in written else ("Variables/*", "Variable", "PackageParameters/*")
+        )
+        declared = (each for scope in self._scopes() for path in paths for each in scope.find_all(path))
+        element = next((each for each in declared if stated(each, "ObjectName") == name), None)
+        if element is None or "Project::" in written:
+            return Text(self._project_parameters.get(name, ""), place)
+        if stated(element, "EvaluateAsExpression") in ("True", "-1"):
+            return self._evaluated(Text(stated(element, "Expression"), self.recorder.here(element.line)))
+        given = "".join(each.text for each in element.children("VariableValue"))
+        return Text(stated(element, "ParameterValue") or given, place)
+
+    def _listed_files(self, name: str, place: Place) -> Text | None:
+        """The pattern of the files that a loop around the task gives the variable."""
+        for loop in self._scopes():
+            mappings = (*loop.find_all("ForEachVariableMappings/*"), *loop.children("ForEachVariableMapping"))
+            if (files := loop.find("ForEachEnumerator")) and name in map(_filled_variable, mappings):
+                given = {
+                    key: value for each in files.descendants("FEFEProperty") for key, value in each.attributes.items()
+                }
+                mask = self.expression(files, "FileSpec") or Text(given.get("FileSpec", ""), place)
+                folder = self.expression(files, "Directory") or Text(given.get("Folder", ""), place)
+                # The other kinds of retrieval leave the folder out.
+                return below(folder, mask) if given.get("FileNameRetrievalType") == "0" else mask
+        return None
+
     def _string(self, manager: Element, place: Place) -> Text:
         given = (stated(each, "ConnectionString") for each in manager.find_all("ObjectData/*"))
         return (self.expression(manager, "ConnectionString") or Text(next(given, ""), place)).at(place)
@@ -100,21 +129,14 @@ class Package:
         return concatenated(code, value_of)
 
     def _manager(self, reference: str) -> Element | None:
-        key = reference.removesuffix(":external").removesuffix(":invalid")
-        managers = (
-            each
-            for root in (self._root, *self._beside(".conmgr"))
-            for each in (root, *root.descendants("ConnectionManager"))
-        )
+        return self._managers.get(reference.removesuffix(":external").removesuffix(":invalid"))
+
+    @cached_property
+    def _managers(self) -> dict[str, Element]:
+        """By each of their names. The package's own win over the project's."""
+        managers = (*self._beside(".conmgr"), *self._root.descendants("ConnectionManager"))
         names = ("refId", "DTSID", "ObjectName")
-        return next(
-            (
-                each
-                for each in managers
-                if each.name == "ConnectionManager" and key and key in (stated(each, name) for name in names)
-            ),
-            None,
-        )
+        return {key: each for each in managers for name in names if (key := stated(each, name))}
 
     @cached_property
     def _project_parameters(self) -> dict[str, str]:

@@ -76,7 +76,9 @@ def _procedure(node: Node) -> None:
     node.component.queries.run(name.substituted([(0, 0, "CALL "), (len(name), len(name), "()")]))
 
 
-def _writer(target: Callable[[Node], End]) -> Callable[[Node], Result]:
+def _writer(target: Callable[[Node], End], *, adds_columns: bool = False) -> Callable[[Node], Result]:
+    """One that `adds_columns` fills those that its input lacks by itself."""
+
     def write(node: Node) -> None:
         end = target(node)
         if node.setting("DATA_ACTION") == "DELETE":
@@ -84,9 +86,61 @@ def _writer(target: Callable[[Node], End]) -> Callable[[Node], Result]:
             return
         stored = [node.text(each, "originalDbColumnName") if end.connection else None for each in node.columns()]
         pairs = [(column(name, name.place), kept or name) for name, kept in zip(node.names(), stored, strict=True)]
+        if adds_columns:
+            given = node.input_names()
+            pairs = [(value if value.name in given else Formula(), name) for value, name in pairs]
         node.component.write(end, _passed(node), pairs)
 
     return write
+
+
+def _load(node: Node) -> None:
+    names = node.names()
+    node.component.write(
+        _table(node), node.component.read(_file(node), names), list(zip(_columns(names), names, strict=True))
+    )
+
+
+def _join(node: Node) -> Result:
+    """A column of the lookup is written `flow.column`."""
+    keys, taken = node.table("JOIN_KEY"), node.table("LOOKUP_COLS") if node.setting("USE_LOOKUP_COLS") == "true" else []
+    lookups = {row.get("LOOKUP_COLUMN", "").partition(".")[0] for row in keys}
+    main = next((label for label in node.inputs if label not in lookups), None)
+    if main is None or not keys:
+        return _unknown(node)
+
+    def looked_up(row: dict[str, Text]) -> Formula:
+        return java(row["LOOKUP_COLUMN"], node.inputs, {}) if "LOOKUP_COLUMN" in row else Formula()
+
+    def own(name: Text) -> Formula:
+        return column(name, name.place, node.inputs[main])
+
+    values = {name: own(name) for name in node.input_names(main)}
+    values |= {row["OUTPUT_COLUMN"]: looked_up(row) for row in taken if "OUTPUT_COLUMN" in row}
+    tests = [
+        (Role.JOIN, computed(" = ".join(row.values()), (Role.IDENTITY, [own(row["INPUT_COLUMN"]), looked_up(row)])))
+        for row in keys
+        if "INPUT_COLUMN" in row
+    ]
+    select, beside = node.component.relational.select, list(node.inputs.values())
+    return {
+        link.get("label"): select(
+            None, [values.get(name, Formula()).named(name) for name in node.names(link)], tests, beside=beside
+        )
+        for link in node.outgoing
+    }
+
+
+def _changing(role: Role, *settings: str) -> Callable[[Node], Result]:
+    """Each setting names a column, or lists columns, whose values are made from themselves."""
+
+    def change(node: Node) -> Result:
+        listed = (row.get("INPUT_COLUMN") for name in settings for row in node.table(name))
+        changed = {each.name: each for each in _columns([node.setting(*settings), *listed])}
+        formulas = [computed(f"{node.kind}({name})", (role, [each]), name=name) for name, each in changed.items()]
+        return node.component.relational.with_columns(_passed(node), formulas)
+
+    return change
 
 
 def _filter(node: Node) -> Result:
@@ -122,7 +176,7 @@ def _aggregate(node: Node) -> Result:
 def _extract_fields(node: Node) -> Result:
     """Columns that the input lacks are cut from one of its fields."""
     field = node.setting("FIELD", "XMLFIELD", "JSONFIELD")
-    given = {name for link in node.incoming for name in node.job.nodes[link.get("source")].names(link)}
+    given = node.input_names()
     cut = computed(f"{node.kind}({field})", (Role.TRANSFORMATION, _columns([field])))
     outputs = [column(name, name.place) if name in given else cut.named(name) for name in node.names()]
     return node.component.relational.select(_passed(node), outputs)
@@ -156,7 +210,11 @@ def _java(node: Node) -> None:
 
 
 _HANDLERS: dict[str, Callable[[Node], Result]] = {
-    "tMap": run_map,
+    "t(XML)?Map": run_map,
+    "tJoin": _join,
+    "tReplace": _changing(Role.TRANSFORMATION, "SUBSTITUTIONS", "ADVANCED_SUBST"),
+    "tNormalize": _changing(Role.TRANSFORMATION, "NORMALIZE_COLUMN"),
+    "tDenormalize": _changing(Role.AGGREGATION, "DENORMALIZE_COLUMNS"),
     "tJavaRow|tJavaFlex": run_java_row,
     "tJava": _java,
     "tHashOutput": _store,
@@ -180,6 +238,9 @@ _HANDLERS: dict[str, Callable[[Node], Result]] = {
     r"\w+(Connection|Commit|Rollback|Close))": lambda _: None,
     r"t\w+Input": lambda node: _query(node) if node.setting("QUERY") else _unknown(node),
     r"t\w+Output(BulkExec)?": lambda node: (_writer(_table) if node.setting("TABLE") else _unknown)(node),
+    r"t\w+OutputBulk": lambda node: (_writer(_file) if node.setting("FILENAME") else _unknown)(node),
+    r"t\w+BulkExec": lambda node: (_load if node.setting("TABLE") and node.setting("FILENAME") else _unknown)(node),
+    r"t\w+SCD": lambda node: (_writer(_table, adds_columns=True) if node.setting("TABLE") else _unknown)(node),
     r"t\w+Row": lambda node: (_statement if node.setting("QUERY") else _unknown)(node),
     r"t\w+SP": _procedure,
 }

@@ -1,4 +1,4 @@
-"""Components that compute columns in Java: tMap and tJavaRow."""
+"""Components that compute columns in Java: tMap, tXMLMap and tJavaRow."""
 
 import re
 from collections.abc import Mapping
@@ -13,6 +13,7 @@ from lineage_pipeline.formats.talend.nodes import Node
 from lineage_pipeline.model.edges import Role
 
 _REFERENCE = re.compile(r"(?<![\w.])([A-Za-z_]\w*)(?:\.(\w+))?")
+_XML_PATH = re.compile(r"\[(\w+\.\w+):/[^\]]*\]")
 _ASSIGNMENT = re.compile(r"(?<![\w.])((?:\w+\.)?\w+)\s*(\+?)=(?!=)([^;]*)")
 
 
@@ -32,25 +33,37 @@ def run_map(node: Node) -> dict[str, Frame]:
     conditions: list[Condition] = []
 
     def formula(element: Element, attribute: str = "expression") -> Formula:
-        return java(node.text(element, attribute), node.inputs, variables, element.get("name"))
+        code = node.text(element, attribute)
+        return java(code.changed(_XML_PATH.sub(r"xpath(\1)", code)), node.inputs, variables, element.get("name"))
+
+    def document(entry: Element) -> Formula:
+        """An XML column holds all that is mapped into its tree."""
+        parts = [formula(each) for each in entry.descendants("children")]
+        return computed("XML document", (Role.TRANSFORMATION, parts), name=entry.get("name"))
+
+    def tables_of(side: str) -> list[Element]:
+        return [*node.element.find_all(f"nodeData/{side}Tables"), *node.element.find_all(f"nodeData/{side}Trees")]
 
     def filters(table: Element) -> list[Condition]:
         is_active = table.get("activateExpressionFilter") == "true"
         return [(Role.FILTER, formula(table, "expressionFilter"))] if is_active else []
 
-    for table in node.element.find_all("nodeData/inputTables"):
+    for table in tables_of("input"):
         conditions += filters(table)
         for key in (entry for entry in table.children() if entry.get("expression").strip()):
             own = java(node.text(key, "name").changed(f"{table.get('name')}.{key.get('name')}"), node.inputs, {})
             text = f"{table.get('name')}.{key.get('name')} = {key.get('expression')}"
             conditions.append((Role.JOIN, computed(text, (Role.IDENTITY, [own, formula(key)]))))
-    for table in node.element.find_all("nodeData/varTables"):
+    for table in tables_of("var"):
         for entry in table.children():
             variables[f"{table.get('name')}.{entry.get('name')}"] = formula(entry)
-    tables, outputs = node.element.find_all("nodeData/outputTables"), dict[str, list[Frame]]()
+    tables, outputs = tables_of("output"), dict[str, list[Frame]]()
     for table in tables:
         others = (each for other in tables if table.get("reject") == "true" for each in filters(other))
-        formulas = [formula(entry) for entry in table.children("mapperTableEntries")]
+        formulas = [
+            document(entry) if entry.children("children") else formula(entry)
+            for entry in table.children("mapperTableEntries", "nodes")
+        ]
         frame = node.component.relational.select(
             None, formulas, [*conditions, *filters(table), *others], beside=list(node.inputs.values())
         )

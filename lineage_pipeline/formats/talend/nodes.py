@@ -10,6 +10,7 @@ from lineage_pipeline.formats.markup import Element
 from lineage_pipeline.formats.program.components import Component
 from lineage_pipeline.formats.program.connections import dialect_of, from_settings, parse_connection
 from lineage_pipeline.formats.program.expressions import concatenated
+from lineage_pipeline.formats.program.paths import below
 from lineage_pipeline.formats.program.recorder import Frame, Recorder
 from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, Text
 from lineage_pipeline.redaction.names import Naming, classify
@@ -40,10 +41,24 @@ class Job:
     def value_of(self, term: Text) -> Text:
         found = _CONTEXT.fullmatch(term)
         name = found[1] if found else next(iter(re.findall(r'"([\w.]+)"', term)), None) or term[:40]
+        owner, _, variable = name.partition("_CURRENT_")
+        if owner in self.nodes and self.nodes[owner].kind == "tFileList" and variable in ("FILEPATH", "FILE"):
+            return self._listed(self.nodes[owner], with_folder=variable == "FILEPATH").doubted(CONSTANT_ELSEWHERE)
         value = self._context.get(name, "").strip('"') if found and classify(name) is not Naming.SECRET else ""
         if value in ("", "null") or name in self.recorder.options.variables:
             return self.recorder.hole(name, term.place)
         return Text(value, term.place, CONSTANT_ELSEWHERE)
+
+    def _listed(self, listing: Node, *, with_folder: bool) -> Text:
+        """The files that a tFileList goes through, as a pattern."""
+
+        def value(code: Text) -> Text:
+            is_circular = "_CURRENT_" in code
+            return self.recorder.hole("folder", code.place) if is_circular else concatenated(code, self.value_of)
+
+        masks = [row["FILEMASK"] for row in listing.table("FILES") if "FILEMASK" in row]
+        mask = value(masks[0]) if len(masks) == 1 else Text("*", listing.place)
+        return below(value(listing.setting("DIRECTORY")), mask) if with_folder else mask
 
 
 class Node:
@@ -94,14 +109,18 @@ class Node:
             rows[-1][cell.get("elementRef")] = self.text(cell, "value")
         return rows
 
+    def input_names(self, *labels: str) -> set[Text]:
+        """The columns of these incoming flows, or of all."""
+        links = (link for link in self.incoming if not labels or link.get("label") in labels)
+        return {name for link in links for name in self.job.nodes[link.get("source")].names(link)}
+
     def columns(self, link: Element | None = None) -> list[Element]:
         """Those of an outgoing flow, or the component's own."""
 
         def rank(schema: Element) -> tuple[bool, bool]:
-            connector = link.get("connectorName") if link else "FLOW"
-            return bool(link) and schema.get("name") != (link and link.get("metaname")), schema.get(
-                "connector"
-            ) != connector
+            if link is None:
+                return False, schema.get("connector") != "FLOW"
+            return schema.get("name") != link.get("metaname"), schema.get("connector") != link.get("connectorName")
 
         return next((schema.children("column") for schema in sorted(self.element.children("metadata"), key=rank)), [])
 

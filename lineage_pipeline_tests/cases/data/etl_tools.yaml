@@ -407,3 +407,151 @@
   columns: [shop.raw.people.id -> shop.mart.vip.id]
   gaps: []
   absent: [ana@example.org]
+
+- id: talend-file-list-join-and-reshaping
+  kind: talend
+  why: A list's folder and mask name the files, and columns pass tJoin, tReplace, tNormalize and tXMLMap into a dimension.
+  files:
+    load_0.1.item: |
+      <ProcessType>
+        <node componentName="tFileList"><elementParameter name="UNIQUE_NAME" value="tFileList_1"/>
+          <elementParameter name="DIRECTORY" value='"/in"'/>
+          <elementParameter name="FILES"><elementValue elementRef="FILEMASK" value='"*.csv"'/></elementParameter></node>
+        <node componentName="tFileInputDelimited"><elementParameter name="UNIQUE_NAME" value="a"/>
+          <elementParameter name="FILENAME" value='((String)globalMap.get("tFileList_1_CURRENT_FILEPATH"))'/>
+          <metadata connector="FLOW" name="a"><column name="code"/><column name="tags"/></metadata></node>
+        <node componentName="tFileInputDelimited"><elementParameter name="UNIQUE_NAME" value="b"/>
+          <elementParameter name="FILENAME" value='"/ref/cities.csv"'/>
+          <metadata connector="FLOW" name="b"><column name="code"/><column name="doc"/></metadata></node>
+        <node componentName="tJoin"><elementParameter name="UNIQUE_NAME" value="join"/>
+          <elementParameter name="USE_LOOKUP_COLS" value="true"/>
+          <elementParameter name="LOOKUP_COLS"><elementValue elementRef="OUTPUT_COLUMN" value="about"/><elementValue elementRef="LOOKUP_COLUMN" value="row2.doc"/></elementParameter>
+          <elementParameter name="JOIN_KEY"><elementValue elementRef="INPUT_COLUMN" value="code"/><elementValue elementRef="LOOKUP_COLUMN" value="row2.code"/></elementParameter>
+          <metadata connector="FLOW" name="join"><column name="code"/><column name="tags"/><column name="about"/><column name="unset"/></metadata></node>
+        <node componentName="tReplace"><elementParameter name="UNIQUE_NAME" value="tidy"/>
+          <elementParameter name="SUBSTITUTIONS"><elementValue elementRef="INPUT_COLUMN" value="code"/></elementParameter></node>
+        <node componentName="tNormalize"><elementParameter name="UNIQUE_NAME" value="split"/><elementParameter name="NORMALIZE_COLUMN" value="tags"/></node>
+        <node componentName="tXMLMap"><elementParameter name="UNIQUE_NAME" value="map"/>
+          <metadata connector="FLOW" name="out"><column name="code"/><column name="city"/><column name="body"/><column name="unset"/></metadata>
+          <nodeData><inputTrees name="row5"><nodes name="code"/></inputTrees>
+          <outputTrees name="out"><nodes name="code" expression="row5.code"/><nodes name="city" expression="[row5.about:/city/name]"/>
+            <nodes name="body" expression=""><children name="root"><children name="tag" expression="row5.tags"/></children></nodes>
+            <nodes name="unset" expression="row5.unset"/></outputTrees></nodeData></node>
+        <node componentName="tMysqlSCD"><elementParameter name="UNIQUE_NAME" value="dim"/><elementParameter name="TABLE" value='"dim_city"'/>
+          <metadata connector="FLOW" name="dim"><column name="code"/><column name="city"/><column name="body"/><column name="unset"/><column name="scd_start"/></metadata></node>
+        <connection connectorName="ITERATE" label="Iterate" source="tFileList_1" target="a"/>
+        <connection connectorName="FLOW" label="row2" source="b" target="join"/>
+        <connection connectorName="FLOW" label="row1" source="a" target="join"/>
+        <connection connectorName="FLOW" label="row3" source="join" target="tidy"/>
+        <connection connectorName="FLOW" label="row4" source="tidy" target="split"/>
+        <connection connectorName="FLOW" label="row5" source="split" target="map"/>
+        <connection connectorName="FLOW" label="out" metaname="out" source="map" target="dim"/>
+      </ProcessType>
+  reads: [/in/*.csv, /ref/cities.csv]
+  writes: [dim_city]
+  columns: [/in/*.csv.code -> dim_city.code, /in/*.csv.tags -> dim_city.body, /ref/cities.csv.doc -> dim_city.city]
+  indirect: [/in/*.csv.code -> dim_city JOIN, /ref/cities.csv.code -> dim_city JOIN]
+  subtypes: {/in/*.csv.code -> dim_city.code: TRANSFORMATION}
+  gaps: []
+
+- id: talend-bulk-file-and-load
+  kind: talend
+  why: One component writes the file that another loads.
+  files:
+    bulk_0.1.item: |
+      <ProcessType>
+        <node componentName="tMysqlInput"><elementParameter name="UNIQUE_NAME" value="a"/><elementParameter name="QUERY" value='"select x from raw.t"'/>
+          <metadata connector="FLOW" name="a"><column name="x"/></metadata></node>
+        <node componentName="tMysqlOutputBulk"><elementParameter name="UNIQUE_NAME" value="b"/><elementParameter name="FILENAME" value='"/out/t.csv"'/>
+          <metadata connector="FLOW" name="b"><column name="x"/></metadata></node>
+        <node componentName="tMysqlBulkExec"><elementParameter name="UNIQUE_NAME" value="c"/><elementParameter name="FILENAME" value='"/out/t.csv"'/>
+          <elementParameter name="TABLE" value='"loaded"'/><metadata connector="FLOW" name="c"><column name="x"/></metadata></node>
+        <connection connectorName="FLOW" label="row1" source="a" target="b"/>
+      </ProcessType>
+  reads: [raw.t]
+  writes: [/out/t.csv, loaded]
+  columns: [raw.t.x -> /out/t.csv.x, /out/t.csv.x -> loaded.x]
+  gaps: []
+
+- id: ssis-file-loop-scopes-and-sinks-without-a-connection
+  kind: ssis
+  why: >-
+    A loop's folder and mask name the files, a variable is the one of the nearest container, a raw file is written, and a
+    destination that we do not know is a gap.
+  files:
+    Load.dtsx: |
+      <Executable refId="Package">
+        <ConnectionManagers><ConnectionManager refId="csv" CreationName="FLATFILE">
+          <PropertyExpression Name="ConnectionString">@[User::file]</PropertyExpression>
+          <ObjectData><ConnectionManager ConnectionString="/stale.csv"/></ObjectData></ConnectionManager></ConnectionManagers>
+        <Variables><Variable ObjectName="file"><VariableValue>/stale.csv</VariableValue></Variable></Variables>
+        <Executables>
+          <Executable ObjectName="Each">
+            <ForEachEnumerator><ObjectData><ForEachFileEnumeratorProperties>
+              <FEFEProperty Folder="/in"/><FEFEProperty FileSpec="*.csv"/><FEFEProperty FileNameRetrievalType="0"/>
+            </ForEachFileEnumeratorProperties></ObjectData></ForEachEnumerator>
+            <Executables><Executable ObjectName="Flow"><ObjectData><pipeline><components>
+              <component refId="S" name="Source"><connections><connection connectionManagerID="csv"/></connections>
+                <outputs><output refId="S.out"><outputColumns><outputColumn lineageId="S.a" name="a" externalMetadataColumnId="S.e"/></outputColumns>
+                <externalMetadataColumns><externalMetadataColumn refId="S.e" name="a"/></externalMetadataColumns></output></outputs></component>
+              <component refId="M" name="Multicast"><inputs><input refId="M.in"/></inputs>
+                <outputs><output refId="M.1" synchronousInputId="M.in"/><output refId="M.2" synchronousInputId="M.in"/></outputs></component>
+              <component refId="R" name="Raw"><properties><property name="AccessMode">0</property><property name="FileName">/out/a.raw</property></properties>
+                <inputs><input refId="R.in"><inputColumns><inputColumn refId="R.1" lineageId="S.a" cachedName="a"/></inputColumns></input></inputs></component>
+              <component refId="V" name="Vendor"><inputs><input refId="V.in"/></inputs></component>
+            </components><paths>
+              <path startId="S.out" endId="M.in"/><path startId="M.1" endId="R.in"/><path startId="M.2" endId="V.in"/>
+            </paths></pipeline></ObjectData></Executable></Executables>
+            <ForEachVariableMappings><ForEachVariableMapping VariableName="User::file"/></ForEachVariableMappings>
+          </Executable>
+          <Executable ObjectName="One"><Variables><Variable ObjectName="sql"><VariableValue>DELETE FROM one</VariableValue></Variable></Variables>
+            <ObjectData><SqlTaskData SqlStmtSourceType="Variable" SqlStatementSource="User::sql"/></ObjectData></Executable>
+          <Executable ObjectName="Two"><Variables><Variable ObjectName="sql"><VariableValue>DELETE FROM two</VariableValue></Variable></Variables>
+            <ObjectData><SqlTaskData SqlStmtSourceType="Variable" SqlStatementSource="User::sql"/></ObjectData></Executable>
+        </Executables>
+      </Executable>
+  reads: [/in/*.csv]
+  writes: [/out/a.raw, one, two]
+  columns: [/in/*.csv.a -> /out/a.raw.a]
+  gaps: ["operation_unsupported Load.dtsx:19"]
+
+- id: datastage-code-around-a-job
+  kind: datastage
+  why: A job runs a command before its stages and a routine after them, and may have BASIC of its own.
+  files:
+    prepare.sh: "cp /in/a.dat /work/a.dat\n"
+    export.dsx: |
+      BEGIN DSJOB
+         Identifier "Load"
+         BEGIN DSRECORD
+            Identifier "ROOT"
+            BeforeSubr "DSU.ExecSH\\sh prepare.sh"
+            AfterSubr "DSU.Publish\\now"
+            JobControlCode "Call Other()"
+         END DSRECORD
+      END DSJOB
+  reads: [/in/a.dat]
+  writes: [/work/a.dat]
+  executes: [export.dsx#Load -> prepare.sh]
+  gaps: ["operation_unsupported export.dsx:6", "operation_unsupported export.dsx:7"]
+
+- id: control-m-dummies-and-commands-around-a-job
+  kind: control-m
+  why: A dummy keeps its script's name but runs nothing, and a command may run before or after a job.
+  files:
+    host.xml: |
+      <DEFTABLE><FOLDER FOLDER_NAME="PAY">
+        <JOB JOBNAME="OFF" MEMNAME="main.sh" TASKTYPE="Dummy"/>
+        <JOB JOBNAME="ON" MEMNAME="main.sh" TASKTYPE="Job"><VARIABLE NAME="%%POSTCMD" VALUE="sh after.sh"/></JOB>
+      </FOLDER></DEFTABLE>
+    open.json: |
+      {"Ship": {"Type": "Folder",
+        "Off": {"Type": "Job:Script", "FileName": "main.sh", "RunAsDummy": true},
+        "On": {"Type": "Job:Script", "FileName": "main.sh", "PreCommand": "sh before.sh"}}}
+    before.sh: "cp /a.dat /b.dat\n"
+    main.sh: "cp /b.dat /c.dat\n"
+    after.sh: "cp /c.dat /d.dat\n"
+  reads: [/a.dat]
+  writes: [/b.dat, /c.dat, /d.dat]
+  executes: [host.xml#PAY/ON -> main.sh, host.xml#PAY/ON -> after.sh, open.json#Ship/On -> main.sh, open.json#Ship/On -> before.sh]
+  gaps: []
