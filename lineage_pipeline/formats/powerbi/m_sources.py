@@ -7,6 +7,7 @@ from lineage_pipeline.config.connections import Connection
 from lineage_pipeline.formats.powerbi.m_values import Content, Database, Opaque, Value, frames_in
 from lineage_pipeline.formats.powerbi.tmdl import Entry
 from lineage_pipeline.formats.program.connections import dialect_of, from_settings, parse_connection
+from lineage_pipeline.formats.program.formulas import Formula
 from lineage_pipeline.formats.program.paths import below
 from lineage_pipeline.formats.program.queries import Queries
 from lineage_pipeline.formats.program.recorder import Frame, Recorder
@@ -30,20 +31,23 @@ _DATABASES = {
     "DatabricksMultiCloud.Catalogs": ("databricks", False),
     "AmazonAthena.Databases": ("athena", False),
 }
+_FOLDERS = {
+    "Folder.Files",
+    "Folder.Contents",
+    "SharePoint.Files",
+    "SharePoint.Contents",
+    "AzureStorage.DataLake",
+    "AzureStorage.Blobs",
+}
 _FILES = {
     "File.Contents",
     "Web.Contents",
     "Web.BrowserContents",
-    "Folder.Files",
-    "Folder.Contents",
     "OData.Feed",
-    "SharePoint.Files",
-    "SharePoint.Contents",
     "SharePoint.Tables",
-    "AzureStorage.DataLake",
-    "AzureStorage.Blobs",
     "AzureStorage.DataLakeContents",
 }
+_OF_A_LISTING = ("Name", "Extension", "Date accessed", "Date modified", "Date created", "Attributes", "Folder Path")
 _DECODERS = {
     "Csv.Document",
     "Excel.Workbook",
@@ -92,8 +96,9 @@ class Sources:
         if function == "Value.NativeQuery" and isinstance(first, Database):
             named = first.path[0] if first.path and not first.connection.database else first.connection.database
             return self._native(Database(Connection(first.connection.dialect, first.connection.server, named)), second)
-        if function in _FILES:
-            return Content(below(*(self._text(each) for each in (first, *filter(None, [options.get("RelativePath")])))))
+        if function in _FILES | _FOLDERS:
+            parts = first, *filter(None, [options.get("RelativePath")])
+            return Content(below(*map(self._text, parts)), function in _FOLDERS)
         if function in _DECODERS and isinstance(first, Content | Frame):
             return self.rows(first)
         return Opaque(frames_in(arguments), function) if _OTHER_CONNECTOR.fullmatch(function) else None
@@ -107,18 +112,28 @@ class Sources:
         )
         if isinstance(source, Database):
             return replace(source, path=(*source.path, *named))
-        return Content(below(source.path, *named[-1:])) if isinstance(source, Content) else source
+        if not isinstance(source, Content):
+            return source
+        folder = key.get("Folder Path") if isinstance(key, dict) else None
+        return Content(below(folder if isinstance(folder, Text) else source.path, *named[-1:]))
 
     def rows(self, value: Value) -> Frame:
         if isinstance(value, Frame):
             return value
         if isinstance(value, Content):
-            return self._transfers.frame(self._transfers.file(value.path))
+            rows = self._transfers.frame(self._transfers.file(value.path))
+            return self._listing(rows) if value.is_folder else rows
         if isinstance(value, Database) and value.path:
             return self._transfers.frame(self._transfers.table_in_parts(value.path[-3:], value.connection))
         source = value.source if isinstance(value, Opaque) else "a database" if isinstance(value, Database) else ""
         reason = f"what {source} reads is not known" if source else "these rows are made by code that is not followed"
         return Relational(self._recorder, self._place).opaque(frames_in([value]), reason)
+
+    def _listing(self, files: Frame) -> Frame:
+        """A row for each file, with the file's own rows nested in it."""
+        listing = Relational(self._recorder, self._place).select(files, [Formula(name=name) for name in _OF_A_LISTING])
+        listing.aliases["Content"] = files
+        return listing
 
     def _native(self, database: Database, query: Value) -> Value:
         return (

@@ -1,6 +1,6 @@
 """What Power Query's `Table` functions do to columns."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from lineage_pipeline.formats.powerbi.m_values import Closure, Opaque, Row, Value, formulas_in, frames_in, names_in
 from lineage_pipeline.formats.program.formulas import Everything, Formula, column, computed, unknown_value
@@ -31,7 +31,10 @@ _SIDES = {"JoinKind.LeftOuter": Side.LEFT, "JoinKind.RightOuter": Side.RIGHT, "J
 
 
 class TableFunctions:
-    """Each method is named after a function, and gives None where its arguments are not known well enough."""
+    """Each method is named after a function, and gives None where its arguments are not known well enough.
+
+    A table that is nested in a column waits among the frame's `aliases`, under the column's name, until it is expanded.
+    """
 
     def __init__(self, relational: Relational, rows: Callable[[Value], Frame], code: str) -> None:
         self._relational = relational
@@ -53,8 +56,10 @@ class TableFunctions:
             [frame, *frames_in(rest)], f"the columns that Table.{name} gives are not followed"
         )
 
-    def _over_rows(self, function: Value, frame: Frame, role: Role = Role.TRANSFORMATION) -> Formula:
-        result = function.apply([Row(frame)]) if isinstance(function, Closure) else function
+    def _over_rows(self, function: Value, frame: Frame) -> Formula:
+        return self._formula(_for_a_row(function, frame))
+
+    def _formula(self, result: Value, role: Role = Role.TRANSFORMATION) -> Formula:
         text = result.text if isinstance(result, Formula) and result.text else self._code
         is_lost = not formulas_in([result]) and frames_in([result])
         return unknown_value(self._relational.place) if is_lost else computed(text, (role, formulas_in([result])))
@@ -70,25 +75,30 @@ class TableFunctions:
     def on_SelectColumns(self, frame: Frame, names: Value, *_: Value) -> Frame | None:
         if (wanted := names_in(names)) is None:
             return self._relational.uncertain(frame, "which columns are selected is not known")
-        return self._relational.select(
+        kept = self._relational.select(
             frame, self._relational.columns(name for name in wanted if name not in frame.aliases)
         )
+        return self._nesting(kept, {name: rows for name, rows in frame.aliases.items() if name in wanted})
 
     def on_RemoveColumns(self, frame: Frame, names: Value, *_: Value) -> Frame | None:
         if (wanted := names_in(names)) is None:
             return self._relational.uncertain(frame, "which columns are removed is not known")
-        return self._relational.drop(frame, [name for name in wanted if name not in frame.aliases])
+        kept = self._relational.drop(frame, [name for name in wanted if name not in frame.aliases])
+        return self._nesting(kept, {name: rows for name, rows in frame.aliases.items() if name not in wanted})
 
     def on_RenameColumns(self, frame: Frame, pairs: Value, *_: Value) -> Frame | None:
-        known = [names_in(pair) for pair in _nested(pairs)]
+        known = [names_in(pair) for pair in _listed(pairs)]
         renames: dict[str, str] = {pair[0]: pair[-1] for pair in known if pair}
-        return self._relational.rename(frame, renames) if known and all(known) else None
+        if not (known and all(known)):
+            return None
+        renamed = self._relational.rename(frame, {old: new for old, new in renames.items() if old not in frame.aliases})
+        return self._nesting(renamed, {renames.get(name, name): rows for name, rows in frame.aliases.items()})
 
     def on_TransformColumnTypes(self, frame: Frame, pairs: Value, *_: Value) -> Frame | None:
-        return self._changed(frame, names_in([pair[0] for pair in _nested(pairs)] or None), "change of type")
+        return self._changed(frame, names_in([pair[0] for pair in _listed(pairs)] or None), "change of type")
 
     def on_TransformColumns(self, frame: Frame, pairs: Value, *_: Value) -> Frame | None:
-        return self._changed(frame, names_in([pair[0] for pair in _nested(pairs)] or None), "Table.TransformColumns")
+        return self._changed(frame, names_in([pair[0] for pair in _listed(pairs)] or None), "Table.TransformColumns")
 
     def on_ReplaceValue(self, frame: Frame, old: Value, new: Value, _: Value, names: Value, *__: Value) -> Frame | None:
         return self._changed(frame, names_in(names), "Table.ReplaceValue", self._over_rows(new, frame))
@@ -101,10 +111,12 @@ class TableFunctions:
     def on_AddColumn(self, frame: Frame, name: Value, function: Value, *_: Value) -> Frame | None:
         if not isinstance(name, Text):
             return self._relational.remarked(frame, "a column is added whose name is not known")
-        formula = self._over_rows(function, frame).named(name)
-        added = self._relational.with_columns(frame, [formula])
-        is_lost = any(not isinstance(use.target, tuple) for use in formula.uses)
-        return self._relational.remarked(added, f"where {name} comes from is not followed") if is_lost else added
+        if isinstance(value := _for_a_row(function, frame), Frame):
+            return self._nesting(frame, frame.aliases | {name: value})
+        formula = self._formula(value).named(name)
+        return self._noting_losses(
+            self._nesting(self._relational.with_columns(frame, [formula]), frame.aliases), [formula]
+        )
 
     on_AddIndexColumn = on_AddColumn
 
@@ -117,7 +129,7 @@ class TableFunctions:
         return self._relational.where(frame, Role.FILTER, [self._over_rows(function, frame)])
 
     def on_Sort(self, frame: Frame, keys: Value, *_: Value) -> Frame | None:
-        names = [pair[0] for pair in _nested(keys) if isinstance(pair[0], Text)]
+        names = [pair[0] for pair in _listed(keys) if isinstance(pair[0], Text)]
         return self._relational.where(frame, Role.SORT, self._relational.columns(names))
 
     def on_Distinct(self, frame: Frame, names: Value, *_: Value) -> Frame | None:
@@ -126,12 +138,17 @@ class TableFunctions:
 
     def on_Group(self, frame: Frame, keys: Value, aggregates: Value, *_: Value) -> Frame | None:
         if (names := names_in(keys)) is None or not all(
-            isinstance(each[0], Text) and each[1:] for each in _nested(aggregates)
+            isinstance(each[0], Text) and each[1:] for each in _listed(aggregates)
         ):
             return None
-        outputs = [self._over_rows(each[1], frame, Role.AGGREGATION).named(each[0]) for each in _nested(aggregates)]
+        values = {each[0]: _for_a_row(each[1], frame) for each in _listed(aggregates)}
+        tables = {name: frames_in([value])[0] for name, value in values.items() if isinstance(value, Row | Frame)}
+        outputs = [
+            self._formula(value, Role.AGGREGATION).named(name) for name, value in values.items() if name not in tables
+        ]
         grouping = self._relational.columns(names)
-        return self._relational.select(frame, [*grouping, *outputs], [(Role.GROUP_BY, each) for each in grouping])
+        groups = self._relational.select(frame, [*grouping, *outputs], [(Role.GROUP_BY, each) for each in grouping])
+        return self._noting_losses(self._nesting(groups, tables), outputs)
 
     def on_Join(
         self, frame: Frame, keys: Value, other: Value, other_keys: Value, kind: Value, *_: Value
@@ -144,11 +161,9 @@ class TableFunctions:
     def on_NestedJoin(
         self, frame: Frame, keys: Value, other: Value, other_keys: Value, name: Value, *_: Value
     ) -> Frame | None:
-        """The other table waits, under the new column's name, until it is expanded."""
         right = self._rows(other)
         joined = self._relational.join(frame, right, Side.SEMI, on=self._keys(frame, keys, right, other_keys))
-        joined.aliases[str(name)] = right
-        return joined
+        return self._nesting(joined, frame.aliases | {str(name): right})
 
     def _keys(self, left: Frame, keys: Value, right: Frame, other_keys: Value) -> list[Formula]:
         pairs = zip(names_in(keys) or (), names_in(other_keys) or (), strict=False)
@@ -161,14 +176,41 @@ class TableFunctions:
         self, frame: Frame, name: Value, fields: Value, new_names: Value, *_: Value
     ) -> Frame | None:
         old, new = names_in(fields), names_in(new_names or fields)
-        if not isinstance(name, Text) or old is None or new is None:
+        if not isinstance(name, Text):
             return None
-        if name in frame.aliases:
-            taken = self._relational.columns(old, frame.aliases[name])
-            return self._relational.with_columns(frame, [each.named(to) for each, to in zip(taken, new, strict=False)])
-        return self._replaced(frame, [name], new)
+        nested = dict(frame.aliases)
+        if (inner := nested.pop(name, None)) is None:
+            return self._replaced(frame, [name], new)
+        if old is None or new is None:  # The names are those of a sample, and so all of them.
+            return (
+                None
+                if new_names
+                else self._nesting(self._relational.select(frame, [Everything(), Everything(inner)]), nested)
+            )
+        taken = []
+        for field, to in zip(old, new, strict=False):
+            if field in inner.aliases or (field == "Data" and inner.may_have_no_columns):  # A workbook's sheets.
+                nested[to] = inner.aliases.get(field, inner)
+            else:
+                taken.append(column(field, self._relational.place_of(field), inner).named(to))
+        return self._nesting(self._relational.with_columns(frame, taken), nested)
 
     on_ExpandRecordColumn = on_ExpandTableColumn
+
+    def on_AggregateTableColumn(self, frame: Frame, name: Value, aggregates: Value, *_: Value) -> Frame | None:
+        pairs = [pair for each in _listed(aggregates) if (pair := names_in([each[0], each[-1]]))]
+        nested = dict(frame.aliases)
+        if (
+            not isinstance(name, Text)
+            or (inner := nested.pop(name, None)) is None
+            or len(pairs) < len(_listed(aggregates))
+        ):
+            return None
+        made = [
+            computed(self._code, (Role.AGGREGATION, self._relational.columns([old], inner)), name=new)
+            for old, new in pairs
+        ]
+        return self._nesting(self._relational.with_columns(frame, made), nested)
 
     def on_SplitColumn(self, frame: Frame, name: Value, _: Value, names: Value, *__: Value) -> Frame | None:
         return self._replaced(frame, names_in(name), names_in(names))
@@ -189,6 +231,18 @@ class TableFunctions:
         result = self._relational.select(frame, [*self._relational.columns(kept), *made])
         return self._relational.remarked(result, f"which columns are unpivoted into {value} is not known")
 
+    def _nesting(self, frame: Frame, tables: Mapping[str, Frame]) -> Frame:
+        """The same rows, with just these tables nested in them."""
+        if frame.aliases == tables:
+            return frame
+        result = self._relational.select(frame, [Everything()])
+        result.aliases = dict(tables)
+        return result
+
+    def _noting_losses(self, frame: Frame, formulas: list[Formula]) -> Frame:
+        lost = ", ".join(each.name for each in formulas if any(not isinstance(use.target, tuple) for use in each.uses))
+        return self._relational.remarked(frame, f"where {lost} comes from is not followed") if lost else frame
+
     def _replaced(self, frame: Frame, old: list[Text] | None, new: list[Text] | None) -> Frame | None:
         if old is None or new is None:
             return None
@@ -197,7 +251,11 @@ class TableFunctions:
         return self._relational.drop(added, [name for name in old if name not in new], mentions=False)
 
 
-def _nested(value: Value) -> list[list[Value]]:
+def _for_a_row(function: Value, frame: Frame) -> Value:
+    return function.apply([Row(frame)]) if isinstance(function, Closure) else function
+
+
+def _listed(value: Value) -> list[list[Value]]:
     """M takes `{"a", x}` for `{{"a", x}}`."""
     if not isinstance(value, list) or not value:
         return []

@@ -27,6 +27,7 @@ class Content:
     """A file, or a folder or a feed whose entries navigation picks."""
 
     path: Text
+    is_folder: bool = False
 
 
 @dataclass(frozen=True)

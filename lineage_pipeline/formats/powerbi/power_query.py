@@ -150,9 +150,12 @@ class PowerQuery:
     def _field(self, owner: Value, name: Text) -> Value:
         if isinstance(owner, dict):
             return owner.get(name, Opaque())
-        if isinstance(owner, Row) or (isinstance(owner, Frame) and name not in ("Data", "Content")):
-            return column(name, name.place, owner if isinstance(owner, Frame) else owner.frame)
-        return owner
+        frame = owner.frame if isinstance(owner, Row) else owner
+        if not isinstance(frame, Frame):
+            return owner
+        if name in frame.aliases:
+            return frame.aliases[name]
+        return owner if owner is frame and name in ("Data", "Content") else column(name, name.place, frame)
 
     def _tables(self, node: Expression) -> TableFunctions:
         place = node.code.place

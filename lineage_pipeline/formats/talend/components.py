@@ -234,6 +234,7 @@ _HANDLERS: dict[str, Callable[[Node], Result]] = {
     # Rows pass these as they are, or start there from no dataset.
     "t(LogRow|Unite|Replicate|FilterColumns|ConvertType|SampleRow|SchemaComplianceCheck|FlowMeter|FlowToIterate|"
     r"FixedFlowInput|RowGenerator|Die|Warn|Sleep|Loop|Foreach|Prejob|Postjob|SetGlobalVar|Context(Load|Dump)|"
+    r"Parallelize|Chronometer(Start|Stop)|MsgBox|WaitForFile|"
     r"LibraryLoad|SendMail|\w+Catcher|File(List|Exist|Delete|Touch|Properties|RowCount)|CreateTemporaryFile|"
     r"\w+(Connection|Commit|Rollback|Close))": lambda _: None,
     r"t\w+Input": lambda node: _query(node) if node.setting("QUERY") else _unknown(node),

@@ -173,3 +173,77 @@
   writes: [Web.Rates, Web.Deals]
   columns: [rates.rate -> Rates.Rate]
   gaps: ["operation_unsupported Web.bim:5"]
+
+- id: powerbi-files-of-a-folder-combined
+  kind: powerbi
+  why: The columns are those of the files, and a file's name or attributes are no column of theirs.
+  files:
+    M.SemanticModel/definition/model.tmdl: "model Model\n"
+    M.SemanticModel/definition/expressions.tmdl: |
+      expression 'Sample File' = Folder.Files("/in/sales"){0}[Content]
+      expression 'Transform File' = (file as binary) => Table.PromoteHeaders(Csv.Document(file))
+    M.SemanticModel/definition/tables/T.tmdl: |
+      table Sales
+      	column File
+      		sourceColumn: Source.Name
+      	column Net
+      		sourceColumn: net
+      	partition Sales = m
+      		source =
+      			let
+      				Shown = Table.SelectRows(Folder.Files("/in/sales"), each [Attributes]?[Hidden]? <> true),
+      				Read = Table.AddColumn(Shown, "Transform File", each #"Transform File"([Content])),
+      				Named = Table.RenameColumns(Read, {"Name", "Source.Name"}),
+      				Slim = Table.SelectColumns(Named, {"Source.Name", "Transform File"})
+      			in
+      				Table.ExpandTableColumn(Slim, "Transform File", Table.ColumnNames(#"Transform File"(#"Sample File")))
+      table Plans
+      	column Goal
+      		sourceColumn: goal
+      	partition Plans = m
+      		source =
+      			let
+      				Books = Table.AddColumn(Folder.Files("/in/plans"), "Book", each Excel.Workbook([Content], true)),
+      				Sheets = Table.ExpandTableColumn(Books, "Book", {"Data", "Item"}, {"Book.Data", "Book.Item"})
+      			in
+      				Table.ExpandTableColumn(Sheets, "Book.Data", {"goal"})
+      table Rates
+      	column Rate
+      		sourceColumn: rate
+      	partition Rates = m
+      		source = Csv.Document(Folder.Files("/in"){[Name="rates.csv", #"Folder Path"="/in/ref/"]}[Content])
+  reads: [/in/sales, /in/plans, /in/ref/rates.csv]
+  writes: [M.Sales, M.Plans, M.Rates]
+  columns: [/in/sales.net -> Sales.Net, /in/plans.goal -> Plans.Goal, rates.csv.rate -> Rates.Rate]
+  indirect: []
+  gaps: []
+
+- id: powerbi-tables-nested-in-a-column
+  kind: powerbi
+  why: A nested table may be renamed, summed or made by a grouping, and once it is expanded its name is free again.
+  files:
+    M.SemanticModel/definition/model.tmdl: "model Model\n"
+    M.SemanticModel/definition/tables/T.tmdl: |
+      table T
+      	column Customer
+      		sourceColumn: Customer
+      	column Paid
+      		sourceColumn: Paid
+      	column Fees
+      		sourceColumn: Fees
+      	partition T = m
+      		source =
+      			let
+      				Db = Sql.Database("h", "d"),
+      				One = Table.NestedJoin(Db{[Schema="s", Item="o"]}[Data], {"c"}, Db{[Schema="s", Item="c"]}[Data], {"id"}, "New"),
+      				Two = Table.ExpandTableColumn(Table.RenameColumns(One, {"New", "Customer"}), "Customer", {"name"}, {"Customer"}),
+      				Three = Table.NestedJoin(Two, {"id"}, Db{[Schema="s", Item="p"]}[Data], {"o"}, "p"),
+      				Four = Table.AddColumn(Three, "Paid", each List.Sum([p][amount])),
+      				Five = Table.AggregateTableColumn(Four, "p", {{"fee", List.Sum, "Fees"}}),
+      				Six = Table.Group(Table.SelectColumns(Five, {"Customer", "Paid", "Fees"}), {"Customer"}, {{"All", each _}})
+      			in
+      				Table.ExpandTableColumn(Six, "All", {"Paid", "Fees"})
+  reads: [s.o, s.c, s.p]
+  writes: [M.T]
+  columns: [c.name -> T.Customer, p.amount -> T.Paid, p.fee -> T.Fees]
+  gaps: []
