@@ -11,7 +11,7 @@ from lineage_pipeline.formats.cobol.storage import Area, Record, used
 from lineage_pipeline.model.edges import Role
 from lineage_pipeline.model.gaps import GapCode
 
-_NAME = re.compile(r"[\w#$@.-]{1,44}")
+_NAME = re.compile(r"[\w#$@./\\:-]{1,200}")
 
 
 def move(context: Context, source: Area, target: Area) -> None:

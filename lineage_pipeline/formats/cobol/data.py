@@ -68,12 +68,13 @@ class Item:
 
 @dataclass(eq=False)
 class File:
-    """`assigned` is a DD name, unless it `is_path`. A sort file is `is_scratch`."""
+    """`assigned` is a DD name, unless it `is_path` or its `variable` is given one. A sort file is `is_scratch`."""
 
     name: str
     assigned: Text
     is_path: bool = False
     is_scratch: bool = False
+    variable: Item | None = None
     records: list[Item] = field(default_factory=list)
 
     @cached_property
@@ -123,7 +124,7 @@ class Data:
             assert each.parent
             each.storage, each.start, each.size = each.parent.storage, each.parent.start, each.parent.size
         for file in self.files.values():
-            named = self.find(file.assigned)
+            named = file.variable = self.find(file.assigned)
             if named and named.value and (path := named.value.literal):
                 file.assigned, file.is_path = Text(path, file.assigned.place), True
             elif not file.is_path:  # In `UT-S-INPUT`, only the last part names the DD.

@@ -9,7 +9,7 @@ from lineage_pipeline.formats.cobol.flow import Medium, Port
 from lineage_pipeline.formats.cobol.procedure import Statement
 from lineage_pipeline.formats.cobol.source import Token
 from lineage_pipeline.formats.cobol.storage import Area, Record, Span
-from lineage_pipeline.formats.program.text import Place
+from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, Place, Text
 
 _WHOLE = 1 << 30
 
@@ -46,8 +46,11 @@ def write(context: Context, file: File, place: Place, given: Area | None = None)
 
 
 def _port(context: Context, file: File, place: Place, *, is_write: bool = False) -> Port:
-    port = context.port(Medium.FILE, file.assigned, place, is_write=is_write)
-    port.is_path = file.is_path
+    name, is_path = file.assigned, file.is_path
+    if file.variable and len(moved := context.storage.constants(Area.of(file.variable, place))) == 1:
+        name, is_path = Text(moved.pop(), place, CONSTANT_ELSEWHERE), True
+    port = context.port(Medium.FILE, name, place, is_write=is_write)
+    port.is_path = is_path
     return port
 
 

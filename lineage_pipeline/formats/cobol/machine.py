@@ -42,7 +42,7 @@ class _Machine:
         self._steps = self._loops = 0
         self._running: list[tuple[Program, int, int]] = []
         self._entered: set[Program] = set()
-        self._reached: set[tuple[Program, int]] = set()
+        self._reached: set[Statement] = set()
         self._jumps: dict[int, Storage] = {}
         self._returned: Storage | None = None
 
@@ -52,10 +52,11 @@ class _Machine:
         self._enter()
         if self._steps > MOST_STEPS:
             context.report(program.place, GapCode.EVALUATION_LIMIT, "fields were followed through a part of it only")
-        for number, paragraph in enumerate(program.paragraphs):
-            if (program, number) not in self._reached:
-                context.storage, self._steps = Storage(), MOST_STEPS
-                self._block(paragraph.body)
+        for paragraph in program.paragraphs:
+            context.storage, self._steps = Storage(), MOST_STEPS
+            for statement in _flattened(paragraph.body):
+                if statement not in self._reached:
+                    self._statement(statement)
 
     def _enter(self) -> None:
         context, program = self.context, self.context.program
@@ -91,7 +92,6 @@ class _Machine:
                 continue
             earlier.append(storage)
             context.storage = storage.branch()
-            self._reached.add((program, number))
             if not self._block(program.paragraphs[number].body):
                 continue
             if number == last:
@@ -108,6 +108,7 @@ class _Machine:
 
     def _statement(self, statement: Statement) -> bool:
         self._steps += 1
+        self._reached.add(statement)
         verb, words = statement.head.word, [token.word for token in statement.words]
         if verb in _VERBS:
             _VERBS[verb](self.context, statement)

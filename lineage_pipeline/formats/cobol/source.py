@@ -49,13 +49,14 @@ class Problem(NamedTuple):
 
 def code_of(text: str, file: str) -> Text:
     """Without sequence numbers and comments, and with continued lines made whole."""
-    lines = text.expandtabs(8).split("\n")
+    written, lines = text.split("\n"), text.expandtabs(8).split("\n")
     is_free = _FREE.search(text) is not None
     # Text past column 80 shows that the compiler's margin is not at 72.
     margin = None if any(len(line.rstrip()) > 80 and line[6] == " " and "*>" not in line for line in lines) else 72
     pieces, in_remark = [Text("", Place(file, 1))], False
     for number, line in enumerate(lines, 1):
-        indicator, code = (" ", line) if is_free else (line[6:7] or " ", line[7:margin])
+        end = None if "\t" in written[number - 1][:72] else margin  # How wide its author's tabs were is not known.
+        indicator, code = (" ", line) if is_free else (line[6:7] or " ", line[7:end])
         if indicator not in " -" or _DIRECTIVE.match(code) or (is_free and code.startswith("*")):
             continue
         in_remark = bool(_REMARK.match(code)) or (in_remark and not _DIVISION.match(code))

@@ -10,6 +10,7 @@ from lineage_pipeline.formats.program.text import Text
 from lineage_pipeline.formats.program.transfers import Transfers
 
 _SELECT = re.compile(r"\s*([^;]*[^;\s])")
+_IDLE = re.compile(r"(?:LOCK|SET|COMMIT)\b", re.IGNORECASE)
 _UTILITY = re.compile(r"\b(LOAD|UNLOAD)\s(?:(?!\b(?:UN)?LOAD\s).)*", re.IGNORECASE | re.DOTALL)
 _TABLE = re.compile(r"\b(?:INTO|FROM)\s+TABLE\s+([^\s(]+)", re.IGNORECASE)
 _DD = re.compile(r"\b(?:INDDN|UNLDDN)[\s(]+(\w+)", re.IGNORECASE)
@@ -32,7 +33,7 @@ def unload_queries(datasets: Datasets) -> None:
     text = portable(datasets.cards("SYSIN"))
     is_sql = re.search(r"\bSELECT\b", text, re.IGNORECASE)
     pieces = (text.part(*found.span(1)) for found in (_SELECT if is_sql else re.compile(r"(\S.*)")).finditer(text))
-    for number, piece in enumerate(pieces):
+    for number, piece in enumerate(each for each in pieces if not _IDLE.match(each)):
         sql = piece if is_sql else piece.substituted([(0, 0, "SELECT * FROM ")])
         rows = Queries(datasets.recorder, piece.place).run(sql, keeps_rows=True).rows
         if rows:

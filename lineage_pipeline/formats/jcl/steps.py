@@ -11,7 +11,7 @@ from lineage_pipeline.formats.cobol.recording import Allocation, Recording, Scra
 from lineage_pipeline.formats.jcl import db2
 from lineage_pipeline.formats.jcl.datasets import Datasets
 from lineage_pipeline.formats.jcl.expansion import SOURCE, Step
-from lineage_pipeline.formats.jcl.utilities import UTILITIES, without_comments
+from lineage_pipeline.formats.jcl.utilities import UTILITIES, commands
 from lineage_pipeline.formats.program.recorder import Recorder
 from lineage_pipeline.formats.program.text import Text
 from lineage_pipeline.formats.program.transfers import Transfers
@@ -30,7 +30,9 @@ _WITHOUT_DATA = re.compile(r"IEFBR14|IGY\w+|IEW\w+|HEWL\w*|ASMA90|IBMZPLI|DSNHPC
 _COMPILES_AND_RUNS = re.compile(r"IGYW\w*G|COB\w*CL?G")
 _TSO = ("IKJEFT01", "IKJEFT1A", "IKJEFT1B")
 _TSO_RUNS = re.compile(r"\bRUN\s[\s-]*PROG(?:RAM)?\s*\(\s*([\w#$@]+)|\bCALL\s+'?[^\s(]*\(([\w#$@]+)\)", re.IGNORECASE)
-_TSO_IDLE = re.compile(r"\bDSN\s+SYS|\b(?:BIND|FREE)\s", re.IGNORECASE)
+_TSO_IDLE = re.compile(
+    r"\s*(?:-|(?:DSN|END|(?:RE)?BIND|DCLGEN|FREE|ALLOC(?:ATE)?|DEL(?:ETE)?|PROF(?:ILE)?)\b)", re.IGNORECASE
+)
 _SYSTEM_DD = re.compile(r"STEPLIB|JOBLIB|SYS(?:PRINT|OUT|UDUMP|ABEND|TSPRT|EXEC|PROC)|CEE\w+|SORTWK\w+")
 
 
@@ -47,10 +49,7 @@ class Steps:
     def record(self, step: Step) -> None:
         datasets = Datasets(self._recorder, step, self._scratch)
         if step.program in _TSO:
-            commands = without_comments(datasets.cards("SYSTSIN"))
-            names = [commands.part(*found.span(found.lastindex or 0)) for found in _TSO_RUNS.finditer(commands)]
-            if not names and not _TSO_IDLE.search(commands):
-                self._recorder.report(step.program.place, GapCode.OPERATION_UNSUPPORTED, "TSO commands are not read")
+            names = self._programs_under_tso(datasets)
         elif step.program == "DFSRRC00" and len(parts := step.parm.strip("()'").split(",")) > 1:
             names = [step.program.changed(parts[1])]
         elif step.is_missing_procedure and _COMPILES_AND_RUNS.fullmatch(step.program):
@@ -60,6 +59,16 @@ class Steps:
             names = [step.program]
         for name in names:
             self._run(name.changed(name.upper()), datasets)
+
+    def _programs_under_tso(self, datasets: Datasets) -> list[Text]:
+        """The programs that its commands run. With no commands, its PARM is one."""
+        names, given = [], commands(datasets.cards("SYSTSIN"))
+        for command in given or [datasets.step.program.changed(datasets.step.parm)]:
+            if found := _TSO_RUNS.search(command):
+                names.append(command.part(*found.span(found.lastindex or 0)))
+            elif not _TSO_IDLE.match(command):
+                self._recorder.report(command.place, GapCode.OPERATION_UNSUPPORTED, "this TSO command is not read")
+        return names
 
     def _run(self, name: Text, datasets: Datasets) -> None:
         recorder, step = self._recorder, datasets.step

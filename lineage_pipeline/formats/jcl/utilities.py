@@ -15,7 +15,8 @@ from lineage_pipeline.plan.steps import Redirect
 _REBUILDS = re.compile(r"\b(?:INREC|OUTREC|BUILD|OVERLAY|REFORMAT|JOINKEYS|FINDREP|IFTHEN)\b", re.IGNORECASE)
 _REBUILT = "the sort builds new records, so their fields are not followed"
 _COMMENT = re.compile(r"/\*.*?\*/|^\*[^\n]*", re.DOTALL | re.MULTILINE)
-_AMS_COMMAND = re.compile(r"(?:[^\n]*[-+][ \t]*\n)*[^\n]+")
+_COMMAND = re.compile(r"(?:[^\n]*[-+][ \t]*\n)*[^\n]+")
+_ALTER = re.compile(r"\bALTER\s[\s+-]*(\S+)", re.IGNORECASE)
 _TOOL_COPIES = ("COPY", "SORT", "MERGE", "SELECT", "SUBSET", "DATASORT")
 _CICS_FILE = re.compile(
     r"\bDEFINE\s+FILE\s*\(\s*([\w#$@]+)\s*\)(?:(?!\bDEFINE\s).)*?\bDSNAME\s*\(\s*([^\s)]+)", re.I | re.S
@@ -24,6 +25,12 @@ _CICS_FILE = re.compile(
 
 def without_comments(text: Text) -> Text:
     return text.changed(_COMMENT.sub(lambda found: re.sub(r"[^\n]", " ", found[0]), text))
+
+
+def commands(cards: Text) -> list[Text]:
+    """Each is a line, with those that a hyphen or a plus continues it on."""
+    text = without_comments(cards)
+    return [text.part(*found.span()) for found in _COMMAND.finditer(text) if found[0].strip()]
 
 
 def define_cics_files(datasets: Datasets, text: Text) -> None:
@@ -51,8 +58,7 @@ def _sort(datasets: Datasets) -> None:
 
 
 def _sort_tool(datasets: Datasets) -> None:
-    text = without_comments(datasets.cards("TOOLIN"))
-    for command in (text.part(*found.span()) for found in _AMS_COMMAND.finditer(text) if found[0].strip()):
+    for command in commands(datasets.cards("TOOLIN")):
         cards = without_comments(datasets.cards(f"{next(_values('USING', command), '')}CNTL"))
         keeps = command.split()[0].upper() in _TOOL_COPIES and not _REBUILDS.search(cards)
         sources = datasets.of(*_values("FROM", command), *_values("F1|F2", cards))
@@ -77,12 +83,11 @@ def _copy_library(datasets: Datasets) -> None:
 
 
 def _access_methods(datasets: Datasets) -> None:
-    text = without_comments(datasets.cards("SYSIN"))
-    for command in (text.part(*found.span()) for found in _AMS_COMMAND.finditer(text)):
+    for command in commands(datasets.cards("SYSIN")):
 
         def ends(by_dd: str, by_name: str, command: Text = command) -> list[tuple[Place, Dataset]]:
             named = [(name.place, datasets.named(name)) for name in _values(by_name, command)]
-            return [*datasets.of(*_values(by_dd, command)), *named]
+            return [*datasets.of(*_values(by_dd, command)), *named] if by_dd else named
 
         if verb := re.search(r"\b(REPRO|PRINT|BLDINDEX|BIX|EXPORT|IMPORT)\s", command, re.IGNORECASE):
             sources, targets = ends("INFILE|IFILE", "INDATASET|IDS"), ends("OUTFILE|OFILE", "OUTDATASET|ODS")
@@ -91,6 +96,10 @@ def _access_methods(datasets: Datasets) -> None:
             )
             if verb[1].upper() == "EXPORT":
                 datasets.recorder.report(command.place, GapCode.OPERATION_UNSUPPORTED, "what is exported is not read")
+        elif (altered := _ALTER.search(command)) and (renamed := ends("", "NEWNAME|NEWNM")):
+            name = command.part(*altered.span(1))
+            if not name.upper().endswith((".DATA", ".INDEX")):  # A cluster's parts are no datasets of their own.
+                datasets.copy([(name.place, datasets.named(name))], renamed)
 
 
 UTILITIES: dict[str, Callable[[Datasets], None]] = {

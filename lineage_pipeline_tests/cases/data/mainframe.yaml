@@ -413,3 +413,66 @@
   writes: []
   executes: [RUN.jcl#RUN.ONE -> src/customer-report.cbl]
   gaps: []
+
+- id: cobol-paths-in-variables-tabs-and-code-after-a-return
+  kind: mainframe
+  why: >-
+    A path may be moved to the variable that ASSIGN names, a line with tabs has no margin, and a second entry or an
+    error handler follows a statement that leaves.
+  files:
+    A.cbl: |2
+             PROGRAM-ID. A.
+             FILE-CONTROL.
+                 SELECT I ASSIGN TO "in.dat".
+                 SELECT O ASSIGN TO WS-PATH.
+             DATA DIVISION.
+             FILE SECTION.
+             FD  I.
+             01  I-REC.  05 I-ID PIC X(3).
+             FD  O.
+             01  O-REC.  05 O-ID PIC X(3).
+             WORKING-STORAGE SECTION.
+             01  WS-PATH PIC X(80) VALUE SPACES.
+             PROCEDURE DIVISION.
+                 MOVE "data/out.dat" TO WS-PATH
+                 READ I MOVE I-ID TO O-ID
+             								WRITE O-REC
+                 GOBACK.
+                 ENTRY 'OTHER'.
+                 EXEC CICS XCTL PROGRAM('A') NOHANDLE END-EXEC
+                 EXEC SQL DELETE FROM S.T END-EXEC.
+  reads: [in.dat]
+  writes: [data/out.dat, s.t]
+  columns: [in.dat.i-id -> out.dat.o-id]
+  gaps: []
+
+- id: jcl-rename-locked-unload-and-tso-script
+  kind: mainframe
+  why: A rename moves the data, only a query takes the next SYSREC, and a script among idle commands is still a gap.
+  files:
+    J.jcl: |
+      //J        JOB (1)
+      //UNLOAD   EXEC PGM=IKJEFT01
+      //SYSREC00 DD DSN=X.NEW,DISP=OLD
+      //SYSTSIN  DD *
+        DSN SYSTEM(D)
+        RUN PROGRAM(DSNTIAUL) PLAN(X) -
+           PARMS('SQL')
+        END
+      //SYSIN    DD *
+        LOCK TABLE S.U IN SHARE MODE;
+        SELECT A FROM S.U;
+      //RENAME   EXEC PGM=IDCAMS
+      //SYSIN    DD *
+        ALTER X.NEW -
+          NEWNAME(X.LIVE)
+      //SCRIPT   EXEC PGM=IKJEFT01
+      //SYSTSIN  DD *
+        FREE FI(X)
+        %LOADER
+  reads: [s.u]
+  writes: [x.new, x.live]
+  columns: [s.u.a -> x.new.a]
+  optional: [x.new.a -> x.live.a]
+  gaps: ["operation_unsupported J.jcl:19"]
+  allowed: {gaps: ["star_unresolved J.jcl:15"]}
