@@ -115,7 +115,7 @@ class _ModelJobs:
         origins = {each.name: each.get("sourceColumn") or Text(each.name, each.place) for each in stored}
         relational, model = Relational(self._recorder, partition.place), self._model
         if kind == "calculated":
-            dax = Dax(code, table.name, model, self._recorder)
+            dax = Dax(code, "", model, self._recorder)  # It cannot name its own columns.
             outputs = [self._calculated_column(dax, origin).named(name) for name, origin in origins.items()]
             deciding = tuple(use for use in dax.formula.uses if use.role is Role.CONDITIONAL)
             filters = [(Role.FILTER, Formula(deciding, text=dax.formula.text))]

@@ -247,3 +247,23 @@
   writes: [M.T]
   columns: [c.name -> T.Customer, p.amount -> T.Paid, p.fee -> T.Fees]
   gaps: []
+
+- id: powerbi-calendar-does-not-read-itself
+  kind: powerbi
+  why: In a calculated table, a bare [Date] is the column that CALENDAR makes.
+  files:
+    M.SemanticModel/definition/model.tmdl: |
+      table Sales
+      	column Sold
+      table Days
+      	column Date
+      		sourceColumn: [Date]
+      	column Year
+      		sourceColumn: [Year]
+      	partition Days = calculated
+      		source = ADDCOLUMNS(CALENDAR(MIN(Sales[Sold]), TODAY()), "Year", YEAR([Date]))
+  reads: [M.Sales]
+  writes: [M.Days]
+  columns: [Sales.Sold -> Days.Date]
+  optional: [Sales.Sold -> Days.Year]
+  gaps: []
