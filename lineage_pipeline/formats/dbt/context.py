@@ -60,12 +60,16 @@ class Names(dict[str, Any]):
 
 
 class Context:
-    """`problems` are gaps that have no line yet, each with the word that leads to it in the node's text."""
+    """`problems` are gaps that have no line yet, each with the word that leads to it in the node's text.
+
+    `sent` are the statements by which macros have changed the warehouse.
+    """
 
     def __init__(self, projects: Projects, holes: Holes) -> None:
         self.projects = projects
         self.adapter = "default"
         self.problems: dict[tuple[GapCode, str], str] = {}
+        self.sent: dict[str, None] = {}
         self.from_environment: set[str] = set()
         self.assumptions = Assumptions(holes, {})
         self.names = Names(self._global)

@@ -1,12 +1,14 @@
 """Lowers a dbt task when it links."""
 
+import posixpath
+import re
 from collections.abc import Callable
 from urllib.parse import quote
 
 import msgspec
 
 from lineage_pipeline.formats.dbt import descriptions
-from lineage_pipeline.formats.dbt.declarations import Key, Task
+from lineage_pipeline.formats.dbt.declarations import Key, Settings, Task
 from lineage_pipeline.formats.dbt.documents import listed, mapping, named
 from lineage_pipeline.formats.dbt.graph import Graph
 from lineage_pipeline.formats.dbt.nodes import lower_node
@@ -20,6 +22,9 @@ from lineage_pipeline.model.nodes import DatasetKind
 from lineage_pipeline.plan import query
 from lineage_pipeline.plan.query import Item, Location, Plan, Read, Ref, Select
 from lineage_pipeline.plan.steps import Define, Step
+
+# A path, alone or as the first argument of a function that reads it. A stage is none.
+_EXTERNAL_PATH = re.compile(r"(?:\w+\(\s*)?'([^'@]+)'.*|([^'@(]+)", re.DOTALL)
 
 
 def lower(body: bytes, surroundings: Surroundings) -> Lowered:
@@ -47,9 +52,23 @@ def _source(shop: Workshop) -> Lowered:
         complete=False,
         documented=True,
         description=descriptions.description(table, shop),
+        locations=_files_of(table, config, shop),
         annotations=descriptions.annotations(config, shop),
     )
     return shop.finish([definition], snippets={task.line: f"- name: {table['name']}"})
+
+
+def _files_of(table: Settings, config: Settings, shop: Workshop) -> tuple[Location, ...]:
+    """Where an external source lies, as dbt-external-tables or dbt-duckdb has it."""
+    duckdb = (mapping(config.get("meta")) | config).get("external_location")
+    text = str(shop.context.value(mapping(table.get("external")).get("location") or duckdb) or "")
+    name = str(table["name"])
+    text = text.replace("{name}", name).replace("{identifier}", str(table.get("identifier", name)))
+    if not (found := _EXTERNAL_PATH.fullmatch(text)):
+        return ()
+    path = found[1] or found[2]
+    path = path if "://" in path else posixpath.normpath(posixpath.join(shop.projects.root.folder, path))
+    return (Location(path, shop.task.line),)
 
 
 def _exposure(shop: Workshop) -> Lowered:

@@ -82,6 +82,7 @@ class _Node:
             for each in descriptions.columns(config.properties, shop)
         )
         steps = [
+            *shop.sent(self._line),
             *shop.hooks(config.all.get("pre_hook"), shop.line_of("pre_hook")),
             *steps,
             Alter(self._line, self._name(), tuple(edits)),

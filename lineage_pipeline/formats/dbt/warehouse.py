@@ -1,5 +1,6 @@
 """Stands in for dbt's adapter. It answers from the schemas that we know, and never makes up an empty answer."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -7,6 +8,8 @@ from lineage_pipeline.formats.dbt.context import Context
 from lineage_pipeline.formats.dbt.relations import Naming, Relation, RelationColumn, translate_type
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.templating.unknown import Unknown
+
+_CHANGES = re.compile(r"(?:\s|--.*)*+(?:begin|insert|update|delete|merge|truncate|create|copy|call)\b", re.IGNORECASE)
 
 
 class Adapter:
@@ -47,9 +50,14 @@ class Adapter:
 def warehouse_names(context: Context, naming: Naming) -> dict[str, object]:
     adapter = Adapter(context, naming)
 
+    def send(function: str, sql: object) -> Unknown:
+        if not _CHANGES.match(str(sql)):
+            return adapter._ask(function)
+        context.sent[str(sql)] = None
+        return context.unknown(function)
+
     def statement(*_: object, caller: Callable[[], str] = str, **__: object) -> str:
-        caller()
-        adapter._ask("statement")
+        send("statement", caller())
         return ""
 
     def column(name: str, dtype: str = "text", *_: object, **__: object) -> RelationColumn:
@@ -61,7 +69,7 @@ def warehouse_names(context: Context, naming: Naming) -> dict[str, object]:
             "Relation": {"create": adapter.get_relation},
             "Column": {"create": column, "translate_type": translate_type, "string_type": lambda *_: "text"},
         },
-        "run_query": lambda *_, **__: adapter._ask("run_query"),
+        "run_query": lambda sql: send("run_query", sql),
         "load_result": lambda *_: context.unknown("load_result"),
         "statement": statement,
         "get_columns_in_relation": adapter.get_columns_in_relation,

@@ -112,7 +112,13 @@ class Workshop:
                 steps += self.sql.script(self.context.render(text).text, [line])
             except TemplateFailure as failure:
                 self.builder.note(GapCode.TEMPLATE_UNREADABLE, line, f"a hook is not read: {failure}")
+            steps += self.sent(line)
         return steps
+
+    def sent(self, line: int) -> list[Step]:
+        """What macros have sent to the warehouse since this was last asked."""
+        statements, self.context.sent = self.context.sent, {}
+        return [step for text in statements for step in self.sql.script(text, [line])]
 
     def feeding(self, target: Name | Location, parents: Iterable[tuple[str, ...]]) -> list[Step]:
         """Table edges alone."""

@@ -220,3 +220,37 @@
   writes: [a, b, c, d]
   columns: [t.k -> a.k, t.v -> a.v, a.v -> b.v, a.k -> c.k, a.v -> c.v, a.k -> d.k, a.v -> d.v, a.v -> d.earlier]
   gaps: []
+
+- id: dbt-macros-that-send-their-own-writes
+  kind: dbt
+  dialect: postgres
+  why: A hook's macro may print nothing, and hand its statement to run_query or to a statement block.
+  files:
+    dbt_project.yml: "name: p\non-run-start: '{{ load() }}'"
+    macros/m.sql: |
+      {% macro load() %}{% set sql %} insert into raw.t (k) select k from raw.inbox {% endset %}{% do run_query(sql) %}{% endmacro %}
+      {% macro keep(rows) %}{% call statement('keep') %} insert into old.a (k) select k from {{ rows }} {% endcall %}{% endmacro %}
+    models/a.sql: "{{ config(post_hook='{{ keep(this) }}') }} select k from raw.t"
+  reads: [raw.inbox]
+  writes: [raw.t, a, old.a]
+  columns: [inbox.k -> t.k, t.k -> public.a.k, public.a.k -> old.a.k]
+  gaps: []
+
+- id: dbt-external-sources-have-their-files
+  kind: dbt
+  dialect: duckdb
+  why: dbt-external-tables and dbt-duckdb each say where a source's files lie, the latter from the project's folder.
+  files:
+    p/dbt_project.yml: "name: p"
+    p/models/s.yml: |
+      sources:
+        - name: r
+          meta: {external_location: "read_csv('data/{name}.csv', header=true)"}
+          tables: [{name: t}]
+        - name: lake
+          tables: [{name: u, external: {location: "s3://bucket/u"}}, {name: staged, external: {location: "@raw.stage"}}]
+    p/models/a.sql: "select k from {{ source('r', 't') }} union all select k from {{ source('lake', 'u') }}"
+  reads: [r.t, lake.u]
+  writes: [a]
+  symlinks: [r.t -> p/data/t.csv, lake.u -> bucket/u]
+  gaps: []
