@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from lineage_pipeline.formats.cobol.embedded_sql import declared_table
+from lineage_pipeline.formats.cobol.db2_sql import declared_table
 from lineage_pipeline.formats.cobol.flow import Medium, Port
 from lineage_pipeline.formats.cobol.machine import follow
 from lineage_pipeline.formats.cobol.programs import Library

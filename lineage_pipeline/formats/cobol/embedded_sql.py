@@ -3,6 +3,7 @@
 import re
 
 from lineage_pipeline.formats.cobol.context import Context
+from lineage_pipeline.formats.cobol.db2_sql import portable, uncommented
 from lineage_pipeline.formats.cobol.flow import Medium, Port, Source
 from lineage_pipeline.formats.cobol.procedure import Statement
 from lineage_pipeline.formats.cobol.storage import Area, used
@@ -20,7 +21,6 @@ _ASSIGNMENTS = (
     re.compile(r"\s*SET\s*(?=\(?\s*:)(?P<targets>[^=]*)=(?P<value>.*)", re.IGNORECASE | re.DOTALL),
     re.compile(r"\s*VALUES\b(?P<value>.*)\bINTO\s*(?P<targets>:.*)", re.IGNORECASE | re.DOTALL),
 )
-_COMMENT = re.compile(r"'[^']*'|((?<![\w-])--[^\n]*|/\*.*?\*/)", re.DOTALL)
 # Oracle's precompiler takes a connection and a count of rows before the statement.
 _PREFIX = re.compile(rf"\s*(?:(?:AT|FOR)\s+:?{_NAME}\s+)+", re.IGNORECASE)
 _MOVES_DATA = re.compile(r"\s*\(*\s*(?:SELECT|WITH|INSERT|UPDATE|DELETE|MERGE|TRUNCATE|CALL|CREATE|DROP)\b", re.I)
@@ -30,62 +30,17 @@ _IDLE = re.compile(
     r"DESCRIBE|FREE|GRANT|REVOKE|START|OPEN|FETCH|VAR)\b|EXECUTE\s+(?!BEGIN\b|DECLARE\b))",
     re.IGNORECASE,
 )
-_NATIONAL = re.compile(r"""'[^']*'|"[^"]*"|(?<![\w:])([A-Za-z]\w*[#@][\w#$@]*)""")
-_TABLE = re.compile(r"SQL\s+DECLARE\s+(\S+)\s+TABLE\b", re.IGNORECASE)
-_UNIT = "(?:YEAR|MONTH|DAY|HOUR|MINUTE|(?:MICRO)?SECOND)"
 _ZERO = r"(?:\+?0+|ZERO\w*)(?: THEN)?"
 _SUCCEEDED = re.compile(rf"SQLCODE (?:IS )?(?:=|EQUAL(?: TO)?) {_ZERO}")
 _FAILED = re.compile(
     rf"SQLCODE (?:IS )?(?:NOT =|NOT EQUAL(?: TO)?|<|LESS(?: THAN)?) {_ZERO}|"
     rf"SQLCODE {_ZERO}(?: [+-]?\d+)* (?:OTHER|-\d+)"
 )
-# Locking, isolation, hints and units, which move no data and which no parser of ours takes.
-_DB2_ONLY = (
-    rf"\bWITH\s+(?:UR|CS|RS|RR)\b(?:\s+USE\s+AND\s+KEEP\s+\w+\s+LOCKS)?|\bFOR\s+(?:FETCH|READ)\s+ONLY\b|"
-    rf"\bFOR\s+UPDATE\b(?:\s+OF\s+\w+(?:\s*,\s*\w+)*)?|\bOPTIMIZE\s+FOR\s+\d+\s+ROWS?\b|\bQUERYNO\s+\d+|"
-    rf"\bWHERE\s+CURRENT\s+OF\s+{_NAME}|\bSKIP\s+LOCKED\s+DATA\b|\bFROM\s+SYSIBM\.SYSDUMMY1\b|"
-    r"\bWITH\s+DEFAULT(?=\s*[,)])|(?<=\))\s*FOR\s+:?\w+\s+ROWS\b|"
-    r"\b(?:NOT\s+)?ATOMIC(?:\s+CONTINUE\s+ON\s+SQLEXCEPTION|\s*\Z)|"
-    rf"(?<=[\d)])\s+{_UNIT}S\b"
-)
-# Each pattern with what stands in its place.
-_REWRITES = [
-    (re.compile(rf"(?P<string>'[^']*')|{pattern}", re.IGNORECASE), template)
-    for pattern, template in (
-        (_DB2_ONLY, " "),
-        (rf"(?P<amount>[+-]\s*:?\w+)\s+{_UNIT}S?\b", r"\g<amount>"),
-        (r"\bCURRENT\s+(?P<register>DATE|TIMESTAMP|TIME)\b", r"CURRENT_\g<register>"),
-        (r"\bCURRENT\s+(?:SQLID|SERVER|SCHEMA|TIMEZONE)\b", "CURRENT_USER"),
-        (r"\b(?:(?:NEXT|PREVIOUS)\s+VALUE|NEXTVAL|PREVVAL)\s+FOR\s+[\w.#$@]+", "NEXT_VALUE()"),
-        (r"(?<=[\s')])CONCAT\b(?!\s*\()", "||"),
-    )
-]
-
-
-def portable(sql: Text) -> Text:
-    """DB2's SQL as other engines would have it."""
-    sql = _uncommented(sql)
-    for pattern, template in _REWRITES:
-        sql = sql.substituted(
-            (*each.span(), each.expand(template)) for each in pattern.finditer(sql) if not each["string"]
-        )
-    national = (found for found in _NATIONAL.finditer(sql) if found[1])
-    return sql.substituted((*found.span(), f'"{found[1].lower()}"') for found in national)
-
-
-def _uncommented(sql: Text) -> Text:
-    return sql.substituted((*found.span(), " ") for found in _COMMENT.finditer(sql) if found[1])
 
 
 def _bare(sql: Text) -> Text:
-    sql = _uncommented(sql)
+    sql = uncommented(sql)
     return sql.part(prefix.end()) if (prefix := _PREFIX.match(sql)) else sql
-
-
-def declared_table(block: Text) -> Text | None:
-    """`DECLARE t TABLE`, as DCLGEN writes it, turned into DDL."""
-    found = _TABLE.match(block)
-    return found and portable(block.substituted([(*found.span(), f"CREATE TABLE {found[1]}")]))
 
 
 class EmbeddedSql:

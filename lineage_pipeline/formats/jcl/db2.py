@@ -2,7 +2,7 @@
 
 import re
 
-from lineage_pipeline.formats.cobol.embedded_sql import portable
+from lineage_pipeline.formats.cobol.db2_sql import portable
 from lineage_pipeline.formats.cobol.recording import Scratch
 from lineage_pipeline.formats.jcl.datasets import Datasets
 from lineage_pipeline.formats.program.queries import Queries
