@@ -1,6 +1,7 @@
 """What a name means in dbt's Jinja, while one node is rendered."""
 
 import copy
+import hashlib
 import json
 import re
 import textwrap
@@ -59,12 +60,16 @@ class Names(dict[str, Any]):
 
 
 class Context:
-    """`problems` are gaps that have no line yet, each with the word that leads to it in the node's text."""
+    """`problems` are gaps that have no line yet, each with the word that leads to it in the node's text.
+
+    `sent` are the statements by which macros have changed the warehouse.
+    """
 
     def __init__(self, projects: Projects, holes: Holes) -> None:
         self.projects = projects
         self.adapter = "default"
         self.problems: dict[tuple[GapCode, str], str] = {}
+        self.sent: dict[str, None] = {}
         self.from_environment: set[str] = set()
         self.assumptions = Assumptions(holes, {})
         self.names = Names(self._global)
@@ -204,6 +209,7 @@ class Context:
             "project_name": self.projects.root.name,
             "tojson": lambda value, *_, **__: json.dumps(value, default=str),
             "fromjson": lambda text, *_: text if isinstance(text, Unknown) else json.loads(text),
+            "local_md5": lambda text: hashlib.md5(str(text).encode(), usedforsecurity=False).hexdigest(),
             "fromyaml": _from_yaml,
             "set": lambda values: list(dict.fromkeys(values)),  # A real one would come in another order each time.
             "zip": lambda *lists: list(zip(*lists, strict=False)),

@@ -107,3 +107,163 @@
     - dbo.stock_levels.units -> Lake.Stock.Units
     - Lake.Stock.Units -> Depot.Today.v.Units
   gaps: ["reference_not_found Depot.Report/definition/pages/p/visuals/v/visual.json:3"]
+
+- id: powerbi-incremental-refresh-and-unpivot
+  kind: powerbi
+  why: A policy's partitions share its query, a step may have a secret's name, and an unpivot keeps the columns that it names.
+  files:
+    M.SemanticModel/definition/model.tmdl: "model Model\n"
+    M.SemanticModel/definition/tables/T.tmdl: |
+      table T
+      	refreshPolicy
+      		policyType: basic
+      		sourceExpression =
+      				let
+      					Source = Sql.Database("h", "d"){[Schema="dbo", Item="o"]}[Data],
+      					#"Removed Password" = Table.RemoveColumns(Source, {"password"}),
+      					Long = Table.UnpivotOtherColumns(#"Removed Password", {"id"}, "Month", "Value")
+      				in
+      					Table.AddColumn(Long, "Big", each [id] * 1E3)
+      	column Id
+      		sourceColumn: id
+      	column Big
+      		sourceColumn: Big
+      	column Value
+      		sourceColumn: Value
+      	partition 2025 = policyRange
+      		mode: import
+      	partition 2026 = policyRange
+      		mode: import
+  reads: [d.dbo.o]
+  writes: [M.T]
+  columns: [o.id -> T.Id, o.id -> T.Big]
+  gaps: ["operation_unsupported M.SemanticModel/definition/tables/T.tmdl:8"]
+
+- id: powerbi-analysis-services-data-source-and-row-number
+  kind: powerbi
+  why: A query starts from a data source of the model, a policy is JSON too, and the engine's row number has no source.
+  files:
+    Cube.bim: |
+      {"model": {
+       "dataSources": [{"type": "structured", "name": "SQL/h;dw",
+         "connectionDetails": {"protocol": "tds", "address": {"server": "h", "database": "dw"}}}],
+       "tables": [
+        {"name": "Day", "columns": [{"name": "RowNumber-1", "type": "rowNumber"}, {"name": "Key", "sourceColumn": "k"}],
+         "partitions": [{"name": "p", "source": {"type": "m",
+           "expression": "let Source = #\"SQL/h;dw\" in Source{[Schema=\"dbo\",Item=\"days\"]}[Data]"}}]},
+        {"name": "Sale", "columns": [{"name": "Net", "sourceColumn": "net"}],
+         "refreshPolicy": {"sourceExpression": ["Value.NativeQuery(#\"SQL/h;dw\",", "\"select net from dbo.sales\")"]},
+         "partitions": [{"name": "2026", "source": {"type": "policyRange"}}]}]}}
+  reads: [dw.dbo.days, dw.dbo.sales]
+  writes: [Cube.Day, Cube.Sale]
+  columns: [days.k -> Day.Key, sales.net -> Sale.Net]
+  gaps: []
+
+- id: powerbi-web-pages-and-a-service-behind-a-list
+  kind: powerbi
+  why: A page's table is read from its address, and rows that an unknown function of a connector gives are no constants.
+  files:
+    Web.bim: |
+      {"model": {"tables": [
+        {"name": "Rates", "columns": [{"name": "Rate", "sourceColumn": "rate"}], "partitions": [{"name": "p", "source": {"type": "m",
+          "expression": "Html.Table(Web.BrowserContents(\"https://example.com/rates\"), {{\"rate\", \"td\"}})"}}]},
+        {"name": "Deals", "columns": [{"name": "Deal", "sourceColumn": "deal"}], "partitions": [{"name": "p", "source": {"type": "m",
+          "expression": "Table.FromRecords({Vendor.Contents(\"deals\")})"}}]}]}}
+  reads: [example.com/rates]
+  writes: [Web.Rates, Web.Deals]
+  columns: [rates.rate -> Rates.Rate]
+  gaps: ["operation_unsupported Web.bim:5"]
+
+- id: powerbi-files-of-a-folder-combined
+  kind: powerbi
+  why: The columns are those of the files, and a file's name or attributes are no column of theirs.
+  files:
+    M.SemanticModel/definition/model.tmdl: "model Model\n"
+    M.SemanticModel/definition/expressions.tmdl: |
+      expression 'Sample File' = Folder.Files("/in/sales"){0}[Content]
+      expression 'Transform File' = (file as binary) => Table.PromoteHeaders(Csv.Document(file))
+    M.SemanticModel/definition/tables/T.tmdl: |
+      table Sales
+      	column File
+      		sourceColumn: Source.Name
+      	column Net
+      		sourceColumn: net
+      	partition Sales = m
+      		source =
+      			let
+      				Shown = Table.SelectRows(Folder.Files("/in/sales"), each [Attributes]?[Hidden]? <> true),
+      				Read = Table.AddColumn(Shown, "Transform File", each #"Transform File"([Content])),
+      				Named = Table.RenameColumns(Read, {"Name", "Source.Name"}),
+      				Slim = Table.SelectColumns(Named, {"Source.Name", "Transform File"})
+      			in
+      				Table.ExpandTableColumn(Slim, "Transform File", Table.ColumnNames(#"Transform File"(#"Sample File")))
+      table Plans
+      	column Goal
+      		sourceColumn: goal
+      	partition Plans = m
+      		source =
+      			let
+      				Books = Table.AddColumn(Folder.Files("/in/plans"), "Book", each Excel.Workbook([Content], true)),
+      				Sheets = Table.ExpandTableColumn(Books, "Book", {"Data", "Item"}, {"Book.Data", "Book.Item"})
+      			in
+      				Table.ExpandTableColumn(Sheets, "Book.Data", {"goal"})
+      table Rates
+      	column Rate
+      		sourceColumn: rate
+      	partition Rates = m
+      		source = Csv.Document(Folder.Files("/in"){[Name="rates.csv", #"Folder Path"="/in/ref/"]}[Content])
+  reads: [/in/sales, /in/plans, /in/ref/rates.csv]
+  writes: [M.Sales, M.Plans, M.Rates]
+  columns: [/in/sales.net -> Sales.Net, /in/plans.goal -> Plans.Goal, rates.csv.rate -> Rates.Rate]
+  indirect: []
+  gaps: []
+
+- id: powerbi-tables-nested-in-a-column
+  kind: powerbi
+  why: A nested table may be renamed, summed or made by a grouping, and once it is expanded its name is free again.
+  files:
+    M.SemanticModel/definition/model.tmdl: "model Model\n"
+    M.SemanticModel/definition/tables/T.tmdl: |
+      table T
+      	column Customer
+      		sourceColumn: Customer
+      	column Paid
+      		sourceColumn: Paid
+      	column Fees
+      		sourceColumn: Fees
+      	partition T = m
+      		source =
+      			let
+      				Db = Sql.Database("h", "d"),
+      				One = Table.NestedJoin(Db{[Schema="s", Item="o"]}[Data], {"c"}, Db{[Schema="s", Item="c"]}[Data], {"id"}, "New"),
+      				Two = Table.ExpandTableColumn(Table.RenameColumns(One, {"New", "Customer"}), "Customer", {"name"}, {"Customer"}),
+      				Three = Table.NestedJoin(Two, {"id"}, Db{[Schema="s", Item="p"]}[Data], {"o"}, "p"),
+      				Four = Table.AddColumn(Three, "Paid", each List.Sum([p][amount])),
+      				Five = Table.AggregateTableColumn(Four, "p", {{"fee", List.Sum, "Fees"}}),
+      				Six = Table.Group(Table.SelectColumns(Five, {"Customer", "Paid", "Fees"}), {"Customer"}, {{"All", each _}})
+      			in
+      				Table.ExpandTableColumn(Six, "All", {"Paid", "Fees"})
+  reads: [s.o, s.c, s.p]
+  writes: [M.T]
+  columns: [c.name -> T.Customer, p.amount -> T.Paid, p.fee -> T.Fees]
+  gaps: []
+
+- id: powerbi-calendar-does-not-read-itself
+  kind: powerbi
+  why: In a calculated table, a bare [Date] is the column that CALENDAR makes.
+  files:
+    M.SemanticModel/definition/model.tmdl: |
+      table Sales
+      	column Sold
+      table Days
+      	column Date
+      		sourceColumn: [Date]
+      	column Year
+      		sourceColumn: [Year]
+      	partition Days = calculated
+      		source = ADDCOLUMNS(CALENDAR(MIN(Sales[Sold]), TODAY()), "Year", YEAR([Date]))
+  reads: [M.Sales]
+  writes: [M.Days]
+  columns: [Sales.Sold -> Days.Date]
+  optional: [Sales.Sold -> Days.Year]
+  gaps: []
