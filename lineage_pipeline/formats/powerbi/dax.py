@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from lineage_pipeline.formats.powerbi.dax_shapes import Shape, shape_of
 from lineage_pipeline.formats.powerbi.model import Model
 from lineage_pipeline.formats.powerbi.tmdl import unquoted
 from lineage_pipeline.formats.program.formulas import Formula, computed, unknown_value
@@ -49,11 +50,19 @@ def tokens(text: Text) -> Iterator[Token]:
 
 
 class Dax:
-    """`formula` is the whole. `tables` are those that it names, and `made` the columns that it makes, by name."""
+    """`formula` is the whole. `tables` are those that it names, and `made` the columns that it makes, by name.
+
+    `united` are the columns of its unions, and `is_union_lost` says that one's branches could not be lined up.
+    """
 
     def __init__(self, text: Text, home: str, model: Model, recorder: Recorder) -> None:
         self.tables: dict[str, Frame] = {}
         self.made: dict[str, Formula] = {}
+        self.united: dict[str, Formula] = {}
+        self.is_union_lost = False
+        self._shape: Shape = None  # Of what was read last.
+        self._shapes: dict[str, Shape] = {}
+        self._has_union = "UNION" in text.upper()
         self._tokens, self._at, self._depth = list(tokens(text)), 0, 0
         self._home, self._model, self._recorder = home, model, recorder
         self._variables: dict[str, Formula] = {}
@@ -77,6 +86,7 @@ class Dax:
     def _expression(self, *, in_variable: bool = False) -> list[Formula]:
         """Up to the comma or the bracket that ends it."""
         parts: list[Formula] = []
+        self._shape = None
         while (token := self._peek()).text not in (",", ";", ")", "}"):
             word = token.text.upper() if token.kind == "word" else ""
             if in_variable and word in ("VAR", "RETURN"):
@@ -106,6 +116,7 @@ class Dax:
             self._depth -= 1
         parts = self._expression(in_variable=True)
         self._variables[name] = computed("", (Role.IDENTITY, parts))
+        self._shapes[name] = self._shape
 
     def _call(self, function: str, opening: Token) -> list[Formula]:
         if self._depth >= _DEEPEST:
@@ -114,17 +125,25 @@ class Dax:
             return []
         self._depth += 1
         arguments, label = list[list[Formula]](), ""
+        shapes, made = list[Shape](), list[tuple[str, Formula]]()
         while True:
             first, start = self._peek(), self._at
             arguments.append(self._expression())
+            shapes.append(self._shape)
             if label:
                 self.made[label] = computed("", (Role.IDENTITY, arguments[-1]))
+                made.append((label, self.made[label]))
             is_label = function in _MAKE_COLUMNS and first.kind == "string" and self._at == start + 1 and not label
             label = unquoted(first.text).lower() if is_label else ""
             self._at += 1
             if self._peek(-1).text not in (",", ";"):
                 break
         self._depth -= 1
+        self._shape = shape_of(function, shapes, made)
+        if function == "UNION":
+            self.united.update(self._shape or ())
+            self.made.update((name, value) for name, value in self._shape or () if name in self.made)
+            self.is_union_lost |= self._shape is None
         role, deciding = Role.AGGREGATION if _AGGREGATES.fullmatch(function) else Role.IDENTITY, _DECIDING.get(function)
         roles = (
             Role.CONDITIONAL if deciding and deciding(at, len(arguments)) else role for at in range(len(arguments))
@@ -144,17 +163,23 @@ class Dax:
         ):
             if token.kind == "table" and not is_table:
                 return self._unresolved(f"the model has no table {name}", token.place)
+            self._shape = self._columns_of(name, token.place) if is_table else self._shapes.get(name.upper())
             return [self._variables[name.upper()]] if name.upper() in self._variables else []
         field = self._peek().text[1:-1].replace("]]", "]")
         # `.[Year]` picks a level of the date's own hierarchy.
         self._at += 3 if self._peek(1).text == "." and self._peek(2).kind == "field" else 1
         if model.has(name, field):
-            return [model.field(name, field, token.place)]
+            self._shape = [(field.lower(), model.field(name, field, token.place))]
+            return [self._shape[0][1]]
         return (
             self._bare(field, token.place)
             if field.lower() in model.measures or name.upper() in self._variables
             else self._unresolved(f"the model has no {name}[{field}]", token.place)
         )
+
+    def _columns_of(self, table: str, place: Place) -> Shape:
+        fields = self._model.tables[table.lower()].fields if self._has_union else {}
+        return [(key, self._model.field(table, key, place)) for key, each in fields.items() if each.kind == "column"]
 
     def _bare(self, name: str, place: Place) -> list[Formula]:
         """A column that the expression makes, a measure, or a column of a table that it iterates or of its own."""

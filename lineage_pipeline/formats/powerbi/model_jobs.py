@@ -117,6 +117,9 @@ class _ModelJobs:
         if kind == "calculated":
             dax = Dax(code, "", model, self._recorder)  # It cannot name its own columns.
             outputs = [self._calculated_column(dax, origin).named(name) for name, origin in origins.items()]
+            if dax.is_union_lost:
+                reason = "the branches of a UNION are not lined up, so its columns may have more sources"
+                self._recorder.report(code.place, GapCode.OPERATION_UNSUPPORTED, reason)
             deciding = tuple(use for use in dax.formula.uses if use.role is Role.CONDITIONAL)
             filters = [(Role.FILTER, Formula(deciding, text=dax.formula.text))]
             rows = relational.select(None, outputs, filters, beside=list(dax.tables.values()))
@@ -152,6 +155,8 @@ class _ModelJobs:
         """`Sales[Key]` keeps its lineage; `[Name]` is made by the expression."""
         table, _, name = origin.rstrip("]").partition("[")
         owners = [unquoted(table)] if table else [each for each in dax.tables if self._model.has(each, name)]
+        if name.lower() in dax.united:
+            return computed(dax.formula.text, (Role.TRANSFORMATION, [dax.united[name.lower()]]))
         if not table and name.lower() in dax.made:
             return computed(dax.formula.text, (Role.TRANSFORMATION, [dax.made[name.lower()]]))
         if len(owners) == 1 and self._model.has(owners[0], name):

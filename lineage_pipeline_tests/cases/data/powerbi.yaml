@@ -267,3 +267,43 @@
   columns: [Sales.Sold -> Days.Date]
   optional: [Sales.Sold -> Days.Year]
   gaps: []
+
+- id: powerbi-union-lines-its-branches-up
+  kind: powerbi
+  why: A union's columns have the first branch's names and every branch's values. Branches of unknown columns are a gap.
+  files:
+    M.SemanticModel/definition/model.tmdl: |
+      table Cats
+      	column Name
+      	column Age
+      table Dogs
+      	column Called
+      	column Years
+      table Names
+      	column Name
+      		sourceColumn: Cats[Name]
+      	partition Names = calculated
+      		source = DISTINCT(UNION(VALUES(Cats[Name]), VALUES(Dogs[Called])))
+      table Pets
+      	column Who
+      		sourceColumn: [Who]
+      	column Old
+      		sourceColumn: [Old]
+      	partition Pets = calculated
+      		source = VAR c = SELECTCOLUMNS(Cats, "Who", Cats[Name], "Old", Cats[Age]) RETURN UNION(c, Dogs)
+      table Some
+      	column Name
+      		sourceColumn: Cats[Name]
+      	partition Some = calculated
+      		source = UNION(VALUES(Cats[Name]), SAMPLE(3, VALUES(Dogs[Called]), 1))
+  reads: [M.Cats, M.Dogs]
+  writes: [M.Names, M.Pets, M.Some]
+  columns:
+    - Cats.Name -> Names.Name
+    - Dogs.Called -> Names.Name
+    - Cats.Name -> Pets.Who
+    - Dogs.Called -> Pets.Who
+    - Cats.Age -> Pets.Old
+    - Dogs.Years -> Pets.Old
+    - Cats.Name -> Some.Name
+  gaps: ['operation_unsupported M.SemanticModel/definition/model.tmdl:23']
