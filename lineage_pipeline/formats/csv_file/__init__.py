@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from itertools import pairwise
 
 from lineage_pipeline.identity.engines import GENERIC
 from lineage_pipeline.model.nodes import Column, DatasetKind
@@ -29,10 +30,10 @@ def header(text: str) -> tuple[int, list[str]]:
     """The first row that is as wide as the rows after it, unless it looks like data. Titles may stand above it."""
     rows = max((_rows(text[:_SAMPLE], delimiter) for delimiter in _DELIMITERS), key=_width)
     width = _width(rows)
-    for line, row in rows[:_MOST_TITLE_LINES]:
+    for (line, row), (_, below) in zip(rows[:_MOST_TITLE_LINES], [*rows[1:], (0, [])], strict=False):
         cells = [" ".join(cell.split()) for cell in row]
         is_title = width > 2 and sum(map(bool, cells)) == 1
-        if len(cells) < width or is_title or cells[0].lower().startswith("sep="):
+        if len(cells) < width or is_title or _groups(cells, below) or cells[0].lower().startswith("sep="):
             continue
         while cells and not cells[-1]:
             cells.pop()
@@ -40,6 +41,12 @@ def header(text: str) -> tuple[int, list[str]]:
         is_data = any(_DATA.fullmatch(name) or len(name) > _LONGEST_NAME for name in names)
         return line, [] if is_data or len(set(names)) < len(names) else names
     return 1, []
+
+
+def _groups(cells: list[str], below: list[str]) -> bool:
+    """Merged cells over the real header leave blanks between their labels."""
+    has_blanks = any(left and not cell and any(cells[at + 1 :]) for at, (left, cell) in enumerate(pairwise(cells), 1))
+    return has_blanks and len(below) == len(cells) and all(cell.strip() and not _DATA.fullmatch(cell) for cell in below)
 
 
 def _rows(text: str, delimiter: str) -> list[tuple[int, list[str]]]:

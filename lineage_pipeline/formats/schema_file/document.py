@@ -18,8 +18,9 @@ def compose(text: str) -> yaml.Node:
     try:
         root: yaml.Node | None = yaml.compose(_without_tabs(text), _LOADER)
     except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        raise Unparsable(mark.line + 1 if mark else 1, "it is neither valid YAML nor valid JSON") from None
+        mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None)
+        cause = f": {problem}" if problem and "'" not in problem else ""  # What it quotes of the text may be a secret.
+        raise Unparsable(mark.line + 1 if mark else 1, f"it is neither valid YAML nor valid JSON{cause}") from None
     if root is None:
         raise Unparsable(1, "it is empty")
     return root
