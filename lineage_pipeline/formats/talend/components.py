@@ -87,11 +87,21 @@ def _writer(target: Callable[[Node], End], *, adds_columns: bool = False) -> Cal
         stored = [node.text(each, "originalDbColumnName") if end.connection else None for each in node.columns()]
         pairs = [(column(name, name.place), kept or name) for name, kept in zip(node.names(), stored, strict=True)]
         if adds_columns:
-            given = node.input_names()
-            pairs = [(value if value.name in given else Formula(), name) for value, name in pairs]
+            given = {name: name for name in node.input_names()} | _previous_values(node)
+            sources = (given.get(name) for name in node.names())
+            pairs = [
+                (column(source, source.place) if source else Formula(), name)
+                for source, (_, name) in zip(sources, pairs, strict=True)
+            ]
         node.component.write(end, _passed(node), pairs)
 
     return write
+
+
+def _previous_values(node: Node) -> dict[Text, Text]:
+    """A dimension's columns that keep another's earlier value, each with that other."""
+    rows = node.table("L3_FIELDS") if node.setting("USE_L3") == "true" else []
+    return {row["PREV_VALUE"]: row["CURRENT_VALUE"] for row in rows if row.keys() >= {"PREV_VALUE", "CURRENT_VALUE"}}
 
 
 def _load(node: Node) -> None:

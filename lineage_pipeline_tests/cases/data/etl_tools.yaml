@@ -438,7 +438,9 @@
             <nodes name="body" expression=""><children name="root"><children name="tag" expression="row5.tags"/></children></nodes>
             <nodes name="unset" expression="row5.unset"/></outputTrees></nodeData></node>
         <node componentName="tMysqlSCD"><elementParameter name="UNIQUE_NAME" value="dim"/><elementParameter name="TABLE" value='"dim_city"'/>
-          <metadata connector="FLOW" name="dim"><column name="code"/><column name="city"/><column name="body"/><column name="unset"/><column name="scd_start"/></metadata></node>
+          <elementParameter name="USE_L3" value="true"/><elementParameter name="L3_FIELDS">
+            <elementValue elementRef="CURRENT_VALUE" value="city"/><elementValue elementRef="PREV_VALUE" value="was"/></elementParameter>
+          <metadata connector="FLOW" name="dim"><column name="code"/><column name="city"/><column name="body"/><column name="unset"/><column name="scd_start"/><column name="was"/></metadata></node>
         <connection connectorName="ITERATE" label="Iterate" source="tFileList_1" target="a"/>
         <connection connectorName="FLOW" label="row2" source="b" target="join"/>
         <connection connectorName="FLOW" label="row1" source="a" target="join"/>
@@ -449,7 +451,7 @@
       </ProcessType>
   reads: [/in/*.csv, /ref/cities.csv]
   writes: [dim_city]
-  columns: [/in/*.csv.code -> dim_city.code, /in/*.csv.tags -> dim_city.body, /ref/cities.csv.doc -> dim_city.city]
+  columns: [/in/*.csv.code -> dim_city.code, /in/*.csv.tags -> dim_city.body, /ref/cities.csv.doc -> dim_city.city, /ref/cities.csv.doc -> dim_city.was]
   indirect: [/in/*.csv.code -> dim_city JOIN, /ref/cities.csv.code -> dim_city JOIN]
   subtypes: {/in/*.csv.code -> dim_city.code: TRANSFORMATION}
   gaps: []
