@@ -4,10 +4,11 @@ import re
 from typing import NamedTuple
 
 from lineage_pipeline.config.connections import Connection
-from lineage_pipeline.formats.program.connections import from_settings, parse_connection
+from lineage_pipeline.formats.program.connections import dialect_of, from_settings, parse_connection
 from lineage_pipeline.formats.program.queries import Queries, Ran, is_sql, names_sql_file
 from lineage_pipeline.formats.program.text import Text
 from lineage_pipeline.formats.shell.invocation import Invocation, Options, Stream
+from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.plan.query import WriteMode
 
 
@@ -94,8 +95,12 @@ def run_client(command: Invocation) -> Stream:
     keeps_rows = command.is_captured or output is not None
     scripts = [*options.all(client.file), *(word.part(1) for word in options.plain if word.startswith("@"))]
     statements = options.all(client.sql) or [word for word in options.plain if is_sql(word)]
+    statements += filter(None, map(command.written_to, scripts))
+    scripts = [path for path in scripts if path != "-" and not command.written_to(path)]
     if not statements and not scripts and command.stdin.text is not None:
         statements = [command.stdin.text]
+    elif not statements and not scripts and command.stdin.frames:
+        command.recorder.report(command.place, GapCode.DYNAMIC_SQL, f"{command.name} runs a text that is not known")
     ran = Ran()
     for path in scripts:
         ran = queries.run_file(command.located(path), fills, keeps_rows=keeps_rows and output is not None)
@@ -156,6 +161,22 @@ def run_bq(command: Invocation) -> Stream:
     return Stream()
 
 
+def run_aws_query(command: Invocation) -> Stream:
+    options = command.options("--query-string --sql")
+    for text in options.all("--query-string --sql"):
+        queries = Queries(command.recorder, command.place, Connection(dialect_of(" ".join(options.plain))))
+        if text.startswith("file://"):
+            queries.run_file(command.located(text.part(len("file://"))))
+        else:
+            queries.run(text)
+    return Stream()
+
+
+def is_handed_sql(command: Invocation) -> bool:
+    given = (*command.words[1:], *filter(None, [command.stdin.text]))
+    return any(names_sql_file(each) or (is_sql(each) and len(each.split()) > 2) for each in given)
+
+
 def run_bcp(command: Invocation) -> Stream:
     options = command.options("-S -U -P -d -t -r -F -f -b -e")
     if len(options.plain) > 2:
@@ -179,6 +200,8 @@ def run_pg_dump(command: Invocation) -> Stream:
         command.transfers.frame(command.transfers.table(each, connection=connection))
         for each in options.all("-t --table")
     )
+    if not frames:
+        command.recorder.report(command.place, GapCode.NAME_UNKNOWN, "which tables pg_dump reads is not known")
     if (path := options.get("-f --file")) and frames:
         command.store(Stream(frames=frames), command.file(path))
     return Stream(frames=frames)

@@ -9,7 +9,7 @@ from lineage_pipeline.formats.program.paths import code_file, nearest
 from lineage_pipeline.formats.program.recorder import Recorder
 from lineage_pipeline.formats.program.text import Place, Text, joined
 from lineage_pipeline.formats.shell import clients
-from lineage_pipeline.formats.shell.invocation import Invocation, Stream
+from lineage_pipeline.formats.shell.invocation import Invocation, Stream, concatenated
 from lineage_pipeline.model.edges import EdgeKind
 from lineage_pipeline.model.gaps import GapCode
 
@@ -60,11 +60,14 @@ _UNREAD = {
     "isql",
     "db2",
 }
+_RUNS_NOTHING = re.compile(r"rm|ls|test|touch|chmod|chown|wc|diff|ln|git|sqlfluff|mktemp|find|stat|mailx?|log\w*|die")
+_MOVES_DATA = re.compile(r"\.(?:read_\w+|to_\w+|execute\w*|sql)\(")
 _DBT_KINDS = {"run": ("model",), "seed": ("seed",), "snapshot": ("snapshot",), "build": ("model", "seed", "snapshot")}
 _NOTEBOOK_SUFFIXES = ("", ".py", ".ipynb", ".sql", ".scala", ".Notebook/notebook-content.py")
 
 
 def run_command(command: Invocation) -> Stream:
+    command = _named_after_variable(command)
     name = command.name
     if name in clients.CLIENTS:
         return clients.run_client(command)
@@ -88,6 +91,28 @@ def run_command(command: Invocation) -> Stream:
             next((each.text for each in streams if each.text), None),
             tuple(frame for each in streams for frame in each.frames),
         )
+    elif not _RUNS_NOTHING.fullmatch(name):
+        return _unknown(command)
+    return Stream(frames=command.stdin.frames)
+
+
+def _named_after_variable(command: Invocation) -> Invocation:
+    """`$PSQL` and `$PYTHON_BIN` are the commands that they are named after."""
+    first = command.words[0]
+    if not command.recorder.holes.is_whole(first):
+        return command
+    parts = re.findall("[a-z]+", command.recorder.holes.restore(first).lower().replace("spark_submit", "python"))
+    known = next((each for each in parts if each in clients.CLIENTS or each in ("python", "bq", "dbt")), None)
+    return replace(command, words=[Text(known, first.place), *command.words[1:]]) if known else command
+
+
+def _unknown(command: Invocation) -> Stream:
+    """One that is followed by a database's client, as in `retry 3 psql`, runs it."""
+    if clients.is_handed_sql(command):
+        if at := next((at for at, word in enumerate(command.words) if word in clients.CLIENTS), None):
+            return run_command(replace(command, words=command.words[at:]))
+        reason = f"SQL is handed to {command.name}, which may run it"
+        command.recorder.report(command.place, GapCode.DYNAMIC_SQL, reason)
     return Stream(frames=command.stdin.frames)
 
 
@@ -121,6 +146,8 @@ def _interpreter(command: Invocation) -> Stream:
         command.recorder.relate(command.place, EdgeKind.EXECUTES, target, f"the class {main} is not among the files")
     elif script := next((word for word in options.plain if _SCRIPT.search(word)), None):
         run_job(command.recorder, command.place, command.located(script))
+    elif command.name.startswith("python") and _MOVES_DATA.search(options.get("-c") or command.stdin.text or ""):
+        command.recorder.report(command.place, GapCode.LANGUAGE_UNSUPPORTED, "Python inside a shell script is not read")
     return Stream(frames=command.stdin.frames)
 
 
@@ -175,6 +202,8 @@ def _copy(command: Invocation, paths: list[Text]) -> Stream:
 def _bucket_tool(*verbs: str) -> Command:
     def run(command: Invocation) -> Stream:
         plain = command.options(_BUCKET_VALUED).plain
+        if {"start-query-execution", "execute-statement"} & {*plain[:3]}:
+            return clients.run_aws_query(command)
         at = next((at for at, word in enumerate(plain[:3]) if word in verbs or word == "cat"), None)
         paths = [] if at is None else plain[at + 1 :]
         return _copy(command, [*paths, Text("-", command.place)] if at is not None and plain[at] == "cat" else paths)
@@ -222,10 +251,7 @@ def _download(command: Invocation) -> Stream:
 
 def _cat(command: Invocation) -> Stream:
     streams = [command.content(path) for path in command.options("").plain if path != "-"] or [command.stdin]
-    if len(streams) == 1:
-        return streams[0]
-    texts = [piece for each in streams if each.text for piece in (each.text, Text(";\n", each.text.place))]
-    return Stream(joined(texts) if texts else None, tuple(frame for each in streams for frame in each.frames))
+    return concatenated(streams, ";\n")
 
 
 def _echo(command: Invocation) -> Stream:
@@ -233,6 +259,14 @@ def _echo(command: Invocation) -> Stream:
     return (
         Stream(joined([piece for word in words for piece in (Text(" ", word.place), word)][1:])) if words else Stream()
     )
+
+
+def _printf(command: Invocation) -> Stream:
+    if len(command.words) < 2 or command.words[1] == "-v":
+        return Stream()
+    pattern, values = command.words[1], iter(command.words[2:])
+    marks = re.finditer(r"%[sd]|\\n", pattern)
+    return Stream(pattern.substituted((*at.span(), " " if at[0] == "\\n" else next(values, "")) for at in marks))
 
 
 def _tee(command: Invocation) -> Stream:
@@ -276,7 +310,8 @@ _COMMANDS: dict[str, Command] = {
     **dict.fromkeys(_COPY_VALUED, _local_copy),
     **dict.fromkeys(("curl", "wget"), _download),
     **dict.fromkeys(("zcat", "gzip", "gunzip", "bzip2"), _compressor),
-    **dict.fromkeys(("echo", "printf"), _echo),
+    "echo": _echo,
+    "printf": _printf,
     "cat": _cat,
     "tee": _tee,
     "dbt": _dbt,

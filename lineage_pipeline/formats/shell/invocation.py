@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from lineage_pipeline.formats.program.paths import below, code_file
-from lineage_pipeline.formats.program.queries import file_text
+from lineage_pipeline.formats.program.queries import file_text, is_sql
 from lineage_pipeline.formats.program.recorder import Frame, Recorder
-from lineage_pipeline.formats.program.text import Place, Text
+from lineage_pipeline.formats.program.text import Place, Text, joined
 from lineage_pipeline.formats.program.transfers import End, Transfers
 
 _CODE = re.compile(r"\.(?:sql|hql|ddl|bteq|tmpl|tpl)$", re.IGNORECASE)
@@ -24,9 +24,19 @@ class Stream:
     is_exact: bool = False
 
 
+def concatenated(streams: Sequence[Stream], separator: str) -> Stream:
+    if len(streams) == 1:
+        return streams[0]
+    texts = [piece for each in streams if each.text for piece in (Text(separator, each.text.place), each.text)]
+    return Stream(joined(texts[1:]) if texts else None, tuple(frame for each in streams for frame in each.frames))
+
+
 @dataclass(frozen=True)
 class Invocation:
-    """`is_captured` says that its output goes to a file or to another command."""
+    """`is_captured` says that its output goes to a file or to another command.
+
+    `written` are the texts that the script has put in files so far.
+    """
 
     recorder: Recorder
     place: Place
@@ -35,6 +45,7 @@ class Invocation:
     variables: Mapping[str, Sequence[Text]] = field(default_factory=dict)
     folder: Text | None = None
     is_captured: bool = False
+    written: Mapping[str, Text] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
@@ -50,8 +61,16 @@ class Invocation:
     def file(self, path: Text) -> End:
         return self.transfers.file(self.located(path))
 
+    def key_of(self, path: Text) -> str:
+        return str(self.recorder.holes.restore(self.located(path)))
+
+    def written_to(self, path: Text) -> Text | None:
+        return self.written.get(self.key_of(path))
+
     def content(self, path: Text) -> Stream:
         """A file of code gives its text, and any other its data."""
+        if (text := self.written_to(path)) and is_sql(text):
+            return Stream(text)
         found = code_file(self.recorder, self.located(path), self.place) if _CODE.search(path) else None
         if found or _CODE.search(path):
             return Stream(file_text(self.recorder, found) if found else path)

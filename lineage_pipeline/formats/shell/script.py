@@ -12,31 +12,24 @@ from tree_sitter import Node
 from lineage_pipeline.formats.program.paths import ROOT, below, code_file, data_path, parent_of
 from lineage_pipeline.formats.program.queries import file_text
 from lineage_pipeline.formats.program.recorder import Recorder
-from lineage_pipeline.formats.program.text import Place, Text, TooMuchWork
+from lineage_pipeline.formats.program.text import Place, Text, TooMuchWork, joined
+from lineage_pipeline.formats.shell.branches import Undecided, united, ways_of
 from lineage_pipeline.formats.shell.commands import run_command
-from lineage_pipeline.formats.shell.invocation import Invocation, Stream
+from lineage_pipeline.formats.shell.invocation import Invocation, Stream, concatenated
 from lineage_pipeline.formats.shell.words import Variables, Words
+from lineage_pipeline.formats.shell.wrappers import unwrapped
 from lineage_pipeline.formats.syntax_trees import code_children, errors_in, parse, text_of
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.redaction.names import Naming, classify
 
 MOST_COMMANDS = 50_000
 _DEEPEST = 12
-# Commands that run the rest of their line, and how many words after their options are their own.
-_WRAPPERS = {
-    "sudo": 0,
-    "time": 0,
-    "nohup": 0,
-    "env": 0,
-    "exec": 0,
-    "command": 0,
-    "nice": 0,
-    "timeout": 1,
-    "flock": 1,
-    "ssh": 1,
-}
-_RUNNERS = {("poetry", "run"): 0, ("uv", "run"): 0, ("pipenv", "run"): 0, ("docker", "exec"): 1, ("kubectl", "exec"): 1}
-_NO_DATA = re.compile(r"^/dev/|^\d$|\.(?:log|out|err)$|^zqhole\d+x$")
+_MOST_WAYS = 16
+_SHELLS = ("bash", "sh", "ksh", "zsh", "su")
+_SIMPLE = ("command", "redirected_statement", "pipeline", "variable_assignment")
+_VARIABLE = re.compile(r"\$\{?(\w+)|^(\w+)\+=")
+_LEAVES = re.compile(r"(?:exit|return)\b")
+_NO_DATA = re.compile(r"^/dev/|^\d$|\.(?:log|out|err)$")
 # `<bucket>` is for a person to fill in, though it parses as two redirections.
 _PLACEHOLDER = re.compile(r"<\w[\w -]*(?<=\w)>")
 _NOTHING = Stream()
@@ -44,12 +37,17 @@ _NOTHING = Stream()
 
 @dataclass
 class _Shell:
-    """What the statements so far have set up. A function keeps the reader of the script that defines it."""
+    """What the statements so far have set up. A function keeps the reader of the script that defines it.
+
+    `written` are the texts that the script has put in files. `ways` counts how often the statement at hand is read.
+    """
 
     variables: Variables = field(default_factory=dict)
     functions: dict[str, tuple[_Script, Node]] = field(default_factory=dict)
     called: set[str] = field(default_factory=set)
+    written: dict[str, Text] = field(default_factory=dict)
     folder: Text | None = None
+    ways: int = 1
     commands: int = 0
     depth: int = 0
 
@@ -96,6 +94,8 @@ class _Script:
 
     def run(self, node: Node, stdin: Stream = _NOTHING, is_captured: bool = False) -> Stream:
         shell = self._shell
+        if node.type in _SIMPLE and (ways := self._ways(node)):
+            return self._each_way(node, ways, stdin, is_captured)
         match node.type:
             case "command" | "redirected_statement":
                 return self._redirected(node, stdin, is_captured)
@@ -122,23 +122,53 @@ class _Script:
 
     def _in_order(self, node: Node, stdin: Stream, is_captured: bool) -> Stream:
         outputs = [self.run(child, stdin, is_captured) for child in code_children(node)]
-        return next((each for each in reversed(outputs) if each != _NOTHING), _NOTHING)
+        printed = [each for each in outputs if each != _NOTHING]
+        return concatenated(printed if is_captured and node.type != "list" else printed[-1:], "\n")
 
     def _branches(self, node: Node) -> None:
-        """A variable that the arms set to different values is unknown afterwards."""
-        variables = self._shell.variables
-        before, outcomes = dict(variables), list[Variables]()
-        arms = [child for child in code_children(node) if child.type in ("elif_clause", "else_clause", "case_item")]
-        for arm in [[child for child in code_children(node) if child not in arms], *([each] for each in arms)]:
+        variables, parts = self._shell.variables, code_children(node)
+        clauses = [each for each in parts if each.type in ("elif_clause", "else_clause", "case_item")]
+        arms = [code_children(each) for each in clauses]
+        first = [each for each in parts if each not in clauses]
+        if node.type == "if_statement":
+            arms.insert(0, first)
+        else:
+            for each in first:
+                self.run(each)
+        is_complete = clauses and (clauses[-1].type == "else_clause" or text_of(clauses[-1]).startswith("*"))
+        before = dict(variables)
+        outcomes = [] if is_complete else [before]
+        for arm in arms:
             for statement in arm:
                 self.run(statement)
-            outcomes.append(dict(variables))
-            variables.clear()
-            variables.update(before)
-        for name in {name for outcome in outcomes for name in outcome}:
-            values = {tuple(each[name]): each[name] for each in outcomes if each.get(name, []) != before.get(name, [])}
-            if values:
-                variables[name] = next(iter(values.values())) if len(values) == 1 else []
+            if not (arm and _LEAVES.match(text_of(arm[-1]))):
+                outcomes.append(dict(variables))
+            self._set_variables(before)
+        self._set_variables(united(before, outcomes))
+
+    def _ways(self, node: Node) -> list[Variables]:
+        """Those in which a statement is read, if it uses a variable that branches left open."""
+        variables = self._shell.variables
+        used = (variables.get(found[1] or found[2]) for found in _VARIABLE.finditer(text_of(node)))
+        undecided = next((each for each in used if isinstance(each, Undecided)), None)
+        ways = [] if undecided is None else ways_of(undecided, variables)
+        return ways if len(ways) * self._shell.ways <= _MOST_WAYS else []
+
+    def _each_way(self, node: Node, ways: Sequence[Variables], stdin: Stream, is_captured: bool) -> Stream:
+        shell, outcomes, outputs = self._shell, [], []
+        before, outer = dict(shell.variables), shell.ways
+        shell.ways *= max(len(ways), 2)
+        for way in ways:
+            self._set_variables(way)
+            outputs.append(self.run(node, stdin, is_captured))
+            outcomes.append(dict(shell.variables))
+        shell.ways = outer
+        self._set_variables(united(before, outcomes))
+        return outputs[0] if len(set(outputs)) == 1 else Stream(frames=concatenated(outputs, "").frames)
+
+    def _set_variables(self, variables: Variables) -> None:
+        self._shell.variables.clear()
+        self._shell.variables.update(variables)
 
     def _loop(self, node: Node) -> None:
         name, body = text_of(node.child_by_field_name("variable")), node.named_children[-1]
@@ -168,6 +198,10 @@ class _Script:
             if value.type == "array"
             else [self._words.one(value, name)]
         )
+        if any(each.type == "+=" for each in node.children):
+            earlier = self._shell.variables.get(name, [])
+            is_list = value is None or value.type == "array"
+            words = [*earlier, *words] if is_list else [joined([*earlier, *words])]
         is_unknown = classify(name) is Naming.SECRET or (len(words) == 1 and self._recorder.holes.is_whole(words[0]))
         self._shell.variables[name] = [] if is_unknown else words
 
@@ -180,12 +214,15 @@ class _Script:
     def _invocation(
         self, node: Node, words: Sequence[Text], stdin: Stream = _NOTHING, is_captured: bool = False
     ) -> Invocation:
-        place = self._words.written(node).place
-        return Invocation(self._recorder, place, words, stdin, self._shell.variables, self._shell.folder, is_captured)
+        place, shell = self._words.written(node).place, self._shell
+        return Invocation(
+            self._recorder, place, words, stdin, shell.variables, shell.folder, is_captured, shell.written
+        )
 
     def _redirected(self, node: Node, stdin: Stream, is_captured: bool) -> Stream:
         redirects, onward, extra = list(node.children_by_field_name("redirect")), None, list[Node]()
-        here, target = self._invocation(node, []), None
+        here, target, appends = self._invocation(node, []), None, False
+        later, is_diverted = list[Node](), False
         if placeholder := _placeholder_in(redirects):
             self._recorder.report(here.place, GapCode.NAME_UNKNOWN, f"{placeholder} is not filled in")
             return _NOTHING
@@ -193,6 +230,7 @@ class _Script:
             parts = code_children(redirect)
             if redirect.type == "heredoc_redirect":
                 redirects += [each for each in parts if each.type == "file_redirect"]
+                later += redirect.children_by_field_name("right")
                 onward = next((each for each in parts if each.type == "pipeline"), None)
                 extra += redirect.children_by_field_name("argument")
                 stdin = self._here_document(parts)
@@ -204,13 +242,21 @@ class _Script:
                 if operator.startswith("<"):
                     stdin = here.content(path)
                 elif operator.startswith(">") and not operator.startswith(">&") and not _NO_DATA.search(path):
-                    target = path
-        is_captured = is_captured or target is not None or onward is not None
+                    target, appends = path, operator.startswith(">>")
+                is_diverted |= operator.startswith(">")
+        is_named = target is not None and not self._recorder.holes.is_whole(target)
+        is_captured = is_captured or is_named or onward is not None
         body = node if node.type == "command" else node.child_by_field_name("body")
         output = self._body(body, extra, stdin, is_captured) if body else _NOTHING
-        if target is not None and output.frames:
+        if target is not None and is_named and output.frames:
             here.store(output, here.file(target))
-        return self.run(onward, output) if onward else _NOTHING if target is not None else output
+        elif target is not None and output.text:
+            earlier = here.written_to(target) if appends else None
+            text = joined([earlier, Text("\n", earlier.place), output.text]) if earlier else output.text
+            self._shell.written[here.key_of(target)] = text
+        for each in later:
+            self.run(each)
+        return self.run(onward, output) if onward else _NOTHING if is_diverted else output
 
     def _here_document(self, parts: Sequence[Node]) -> Stream:
         body = next((each for each in parts if each.type == "heredoc_body"), None)
@@ -246,7 +292,7 @@ class _Script:
         shell.commands += 1
         if shell.commands > MOST_COMMANDS:
             raise TooMuchWork
-        command = replace(command, words=_unwrapped(command.words))
+        command = replace(command, words=unwrapped(command.words))
         if not command.words or shell.depth > _DEEPEST:
             return _NOTHING
         shell.depth += 1
@@ -273,11 +319,19 @@ class _Script:
         elif name == "read":
             for each in command.options("-d -p -n -t").plain:
                 shell.variables[each] = [command.stdin.text] if command.stdin.text and "-d" in arguments else []
+        elif name == "shift":
+            _set_arguments(shell.variables, shell.variables.get("@", [])[int(last) if last.isdecimal() else 1 :])
+        elif name == "find" and "-exec" in arguments:
+            words = [word for word in arguments[arguments.index("-exec") + 1 :] if word not in (";", "\\;", "+")]
+            found_file = self._recorder.hole("file", command.place)
+            return self.dispatch(replace(command, words=[found_file if word == "{}" else word for word in words]))
+        elif name in _SHELLS and all(word.startswith("-") for word in arguments) and command.stdin.text:
+            return _Script(self._recorder, command.stdin.text, shell).run_all()
         elif name == "envsubst" and command.stdin.text:
             return Stream(self._words.expanded(command.stdin.text))
         elif (
             name == "eval"
-            or (name in ("bash", "sh", "su") and "-c" in arguments)
+            or (name in _SHELLS and any(re.fullmatch("-[a-z]*c", word) for word in arguments))
             or (" " in command.words[0] and len(command.words) == 1)
         ):
             return _Script(self._recorder, last or command.words[0], shell).run_all(command.stdin)
@@ -295,28 +349,17 @@ class _Script:
         variables, name = self._shell.variables, command.words[0]
         (owner, body), arguments = self._shell.functions[name], list(command.words[1:])
         self._shell.called.add(name)
-        given = {"@": arguments} | {str(number): arguments[number - 1 : number] for number in range(1, 10)}
-        before = {key: variables.get(key, []) for key in given}
-        variables.update(given)
+        before = variables.get("@", [])
+        _set_arguments(variables, arguments)
         output = owner.run(body, command.stdin, command.is_captured)
-        variables.update(before)
+        _set_arguments(variables, before)
         return output
+
+
+def _set_arguments(variables: Variables, arguments: list[Text]) -> None:
+    variables |= {"@": arguments} | {str(number): arguments[number - 1 : number] for number in range(1, 10)}
 
 
 def _placeholder_in(redirects: Sequence[Node]) -> str | None:
     touching = (text_of(one) + text_of(other) for one, other in pairwise(redirects) if one.end_byte == other.start_byte)
     return next((found[0] for text in touching if (found := _PLACEHOLDER.match(text))), None)
-
-
-def _unwrapped(words: Sequence[Text]) -> Sequence[Text]:
-    while words:
-        own = _RUNNERS.get((str(words[0]), str(words[1]))) if len(words) > 1 else None
-        rest = list(words[1 if own is None else 2 :])
-        if own is None and (own := _WRAPPERS.get(words[0].rpartition("/")[2])) is None:
-            break
-        while rest and (rest[0].startswith("-") or re.match(r"\w+=", rest[0]) or own):
-            word = rest.pop(0)
-            own -= not word.startswith("-") and "=" not in word
-            del rest[: word in ("-u", "-e")]
-        words = rest
-    return words

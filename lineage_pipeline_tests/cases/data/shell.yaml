@@ -1,0 +1,90 @@
+# The expected values in this file are model-labelled. Every project, name and credential here is made up.
+
+- id: shell-variables-grow-shift-and-branch
+  kind: shell
+  dialect: postgres
+  why: Each arm's values are read together, never across arms, and an arm that exits leaves none.
+  files:
+    run.sh: |
+      SQL="INSERT INTO mart.hives (id) "
+      SQL+="SELECT id FROM raw.hives"
+      psql -c "$SQL"
+      SRC=raw.none
+      case $1 in
+        bees) SRC=raw.bees; DST=mart.bees;;
+        wasps) SRC=raw.wasps; DST=mart.wasps;;
+        *) exit 1;;
+      esac
+      COPY="INSERT INTO $DST (id) SELECT id FROM $SRC"
+      echo "$COPY" | psql
+      LOG=ops.runs
+      if [ -n "$DRY" ]; then LOG=ops.dry_runs; fi
+      if [ -z "$SCHEMA" ]; then SCHEMA=ops; fi
+      step() { echo "$1"; shift; psql -c "$1"; }
+      step clearing "DELETE FROM $LOG; DELETE FROM $SCHEMA.locks"
+  reads: [raw.hives, raw.bees, raw.wasps]
+  writes: [mart.hives, mart.bees, mart.wasps, ops.runs, ops.dry_runs, ops.locks]
+  columns: [raw.hives.id -> mart.hives.id, raw.bees.id -> mart.bees.id, raw.wasps.id -> mart.wasps.id]
+
+- id: shell-clients-behind-other-commands
+  kind: shell
+  dialect: postgres
+  why: A client is found behind wrappers and their options, in a variable named after it, and in a remote shell.
+  files:
+    load.py: print("loading")
+    run.sh: |
+      ssh -i key -p 22 db.example psql -c "DELETE FROM ops.a"
+      docker compose exec -T db psql -c "DELETE FROM ops.b"
+      docker run --rm -v /a:/b postgres:15 psql -c "DELETE FROM ops.c"
+      kubectl exec -n data pod -- psql -c "DELETE FROM ops.d"
+      ssh db.example <<EOF
+      psql -c "DELETE FROM ops.e"
+      EOF
+      bash -lc 'psql -c "DELETE FROM ops.f"'
+      retry 3 psql -c "DELETE FROM ops.g"
+      $PSQL_BIN -c "DELETE FROM ops.h"
+      psql <<EOF && psql -c "DELETE FROM ops.j"
+      DELETE FROM ops.i;
+      EOF
+      aws athena start-query-execution --query-string "DELETE FROM ops.k"
+      conda install duckdb -c conda-forge
+      $PYTHON load.py
+  reads: []
+  writes: [ops.a, ops.b, ops.c, ops.d, ops.e, ops.f, ops.g, ops.h, ops.i, ops.j, ops.k]
+  executes: [run.sh -> load.py]
+
+- id: shell-sql-that-the-script-prints
+  kind: shell
+  dialect: postgres
+  why: SQL reaches a client through a file that the script writes, a group of commands, or printf.
+  files:
+    run.sh: |
+      cat > /tmp/load.sql <<EOF
+      INSERT INTO mart.hives (id) SELECT id FROM raw.hives;
+      EOF
+      psql -f /tmp/load.sql
+      WORK=$(mktemp)
+      echo "DELETE FROM ops.a;" > $WORK
+      echo "DELETE FROM ops.b;" >> $WORK
+      psql < $WORK
+      { echo "DELETE FROM ops.c;"; echo "nearly done" >&2; echo "DELETE FROM ops.d;"; } | psql
+      printf "DELETE FROM %s;\n" ops.e | psql
+  reads: [raw.hives]
+  writes: [mart.hives, ops.a, ops.b, ops.c, ops.d, ops.e]
+  columns: [raw.hives.id -> mart.hives.id]
+  lines: {reads raw.hives: 'run.sh:2'}
+
+- id: shell-what-is-not-followed-is-a-gap
+  kind: shell
+  dialect: postgres
+  why: SQL for an unknown command, inline Python and a dump of everything move data that is not seen.
+  files:
+    run.sh: |
+      run_sql "DELETE FROM ops.a"
+      python3 -c "import pandas; pandas.read_csv('a.csv')"
+      pg_dump shop > shop.dump
+      python3 -c "print(1)"
+      rm old.sql
+  reads: []
+  writes: []
+  gaps: ['dynamic_sql run.sh:1', 'language_unsupported run.sh:2', 'name_unknown run.sh:3']
