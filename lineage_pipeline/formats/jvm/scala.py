@@ -170,7 +170,11 @@ class Scala(Translation):
         ]
 
     def on_try_expression(self, node: Node) -> ast.expr:
-        return self.expression(field(node, "body"), node)
+        """Its value is that of its body. The other clauses are followed later, as lambdas that nothing calls."""
+        clauses = (each for each in node.named_children if each.type in ("catch_clause", "finally_clause"))
+        others = [self.closure([], made(Block, each, body=self.statements(each)), each) for each in clauses]
+        parts = [*others, self.expression(field(node, "body"), node)]
+        return made(Block, node, body=[made(ast.Expr, node, value=each) for each in parts])
 
     def on_string(self, node: Node) -> ast.expr:
         text = text_of(node)

@@ -96,7 +96,7 @@ class Translation:
     def assignment(self, target: ast.expr, operator: str, value: ast.expr, at: Node) -> list[ast.stmt]:
         """A bare name may be a field, or a variable around a lambda."""
         outer: list[ast.stmt] = [made(ast.Nonlocal, at, names=[target.id])] if isinstance(target, ast.Name) else []
-        if isinstance(target, ast.Name):
+        if isinstance(target, ast.Name | ast.Attribute):
             target.ctx = ast.Store()
         if operator == "=":
             return [*outer, made(ast.Assign, at, targets=[target], value=value)]

@@ -65,7 +65,10 @@ class Expressions:
             case ast.BinOp():
                 return self._binary(node, scope)
             case ast.Lambda():
-                return self.function(node, scope, "lambda")
+                function = self.function(node, scope, "lambda")
+                if not machine.recorder.muted:
+                    machine.lambdas[function] = machine.recorder.job
+                return function
             case Block():
                 return self._run_block(node.body, scope)
         return self._rarer(node, scope)
@@ -78,6 +81,11 @@ class Expressions:
             *zip(signature.kwonlyargs, signature.kw_defaults, strict=True),
         )
         defaults = {each.arg: self.value(default, scope) for each, default in pairs if default}
+        for each in signature.args:  # A session's type tells whose tables it reads.
+            stated = each.annotation
+            is_session = stated and scope.source.code(stated).endswith("Session")
+            if is_session and isinstance(kind := self.value(stated, scope), Unknown):
+                defaults[each.arg] = Unknown(each.arg, kind, label=each.arg)
         closure = scope.parent if scope.is_class and scope.parent and not scope.source.is_jvm else scope
         return Function(node, closure, scope.source, scope.prefix + name, defaults)
 
@@ -269,7 +277,7 @@ class Expressions:
         if not generators:
             yield scope
             return
-        first, at = generators[0], self.at(generators[0].iter, scope)
+        first, at = generators[0], replace(self.at(generators[0].iter, scope), node=generators[0])
         for element in self._machine.some_elements(self.value(first.iter, scope), at):
             inner = Scope(scope.source, scope, scope.prefix, function=scope.function)
             self.assign(first.target, element, inner)

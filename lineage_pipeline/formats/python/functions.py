@@ -62,7 +62,10 @@ def loaded(value: Value) -> Value:
 
 @dataclass(eq=False)
 class Function(Thing):
-    """`marks` are the last names of its decorators. `overload` is an earlier method of the same name."""
+    """`marks` are the last names of its decorators. `overload` is an earlier method of the same name.
+
+    Its decorators pass the first `supplied` arguments.
+    """
 
     node: FunctionNode
     scope: Scope
@@ -74,6 +77,7 @@ class Function(Thing):
     receiver: Value = MISSING
     overload: Function | None = None
     declared_name: str = ""
+    supplied: int = 0
 
     @property
     def name(self) -> str:
@@ -95,7 +99,9 @@ class Function(Thing):
 
     def call(self, call: Call) -> Value:
         machine = call.machine
-        args = call.args if self.receiver is MISSING else (self.receiver, *call.args)
+        own = () if self.receiver is MISSING else (self.receiver,)
+        supplied = (Unknown(name, label=name) for name in self.parameters[len(own) :][: self.supplied])
+        args = (*own, *supplied, *call.args)
         if self.overload and len(args) != len(self.parameters):
             return replace(self.overload, scope=self.scope).call(call)
         if any(each.node is self.node for each in machine.running):
@@ -106,6 +112,7 @@ class Function(Thing):
         scope = Scope(self.source, self.scope, f"{self.symbol}.", self._bound(args, call), function=self)
         if not call.recorder.muted:
             machine.followed.add(self.key)
+        machine.lambdas.pop(self, None)
         machine.running.append(self)
         try:
             machine.run_body(self, scope)
@@ -134,6 +141,17 @@ class Function(Thing):
         return variables
 
 
+def arguments_supplied_by(decorator: Function) -> int:
+    """As the one in `def wrapper(*args): return function(connect(), *args)`."""
+    definitions = [node for node in ast.walk(decorator.node) if isinstance(node, FunctionNode)]
+    parameters = {each.arg for node in definitions for each in node.args.args}
+    for wrapper in (each for each in definitions if each.args.vararg):
+        for call in (node for node in ast.walk(wrapper) if isinstance(node, ast.Call)):
+            if getattr(call.func, "id", None) in parameters and call.args and isinstance(call.args[-1], ast.Starred):
+                return max(len(call.args) - 1 - len(wrapper.args.args), 0)
+    return 0
+
+
 @dataclass(eq=False)
 class Class(Thing):
     name: str
@@ -141,6 +159,7 @@ class Class(Thing):
     members: dict[str, Value]
     fields: list[str] = field(default_factory=list)
     instances: list[Instance] = field(default_factory=list)
+    heirs: list[Class] = field(default_factory=list)
 
     def lineage(self) -> list[Class]:
         return [self, *(each for base in self.bases if isinstance(base, Class) for each in base.lineage())][:30]

@@ -8,7 +8,7 @@ from itertools import islice, product
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from lineage_pipeline.formats.program.queries import is_sql
-from lineage_pipeline.formats.program.recorder import Recorder
+from lineage_pipeline.formats.program.recorder import Job, Recorder
 from lineage_pipeline.formats.program.text import Text, TooMuchWork
 from lineage_pipeline.formats.python import containers, string_methods
 from lineage_pipeline.formats.python.values import (
@@ -48,7 +48,10 @@ class Libraries(Protocol):
 
 
 class Machine:
-    """`deferred` is work for after the file's top level, such as the bodies of tasks."""
+    """`deferred` is work for after the file's top level, such as the bodies of tasks.
+
+    `lambdas` are those that nothing has called so far, with the job that made each.
+    """
 
     def __init__(self, recorder: Recorder, libraries: Libraries, body_of: Callable[[Function, Scope], None]) -> None:
         self.recorder = recorder
@@ -57,6 +60,7 @@ class Machine:
         self.running: list[Function] = []
         self.defined: list[Function] = []
         self.followed: set[tuple[str, str]] = set()
+        self.lambdas: dict[Function, Job] = {}
         self.deferred: list[Callable[[], None]] = []
         self.closing: list[Callable[[], None]] = []
         self.own_line = 1
@@ -145,6 +149,8 @@ class Machine:
             return owner.method(name, call)
         if isinstance(owner, Text):
             return self.each_way(call, lambda way: string_methods.method(owner, name, way))
+        if owner is None:  # The call would fail, so code that was not followed has set it.
+            return Unknown("value").method(name, call)
         return containers.method(owner, name, call)
 
     def attribute(self, owner: Value, name: str, at: Call) -> Value:
@@ -177,9 +183,7 @@ class Machine:
         """One unknown element stands for those of an unknown collection, or of one that other code may fill."""
         if found := self.elements(value, at):
             return found
-        if isinstance(value, Unknown):
-            return [Unknown("element", value, frames=value.frames)]
-        return [Unknown("element", frames=frames_in([value]))]
+        return [value.any_element(at) if isinstance(value, Thing) else Unknown("element")]
 
 
 def truth(value: Value) -> bool | None:

@@ -11,12 +11,13 @@ from dataclasses import replace
 from lineage_pipeline.formats.program.paths import nearest
 from lineage_pipeline.formats.program.recorder import Recorder
 from lineage_pipeline.formats.program.text import TooMuchWork
-from lineage_pipeline.formats.python.functions import Function, Instance, Scope
+from lineage_pipeline.formats.python.functions import Function, Scope
 from lineage_pipeline.formats.python.libraries.rules import KnownLibraries
 from lineage_pipeline.formats.python.machine import MOST_STEPS, Machine
 from lineage_pipeline.formats.python.modules import Modules
 from lineage_pipeline.formats.python.source import Source, python_source
 from lineage_pipeline.formats.python.statements import Statements
+from lineage_pipeline.formats.python.uncalled import callers_first, is_idle, names_changed_by, receivers, unsettle
 from lineage_pipeline.formats.python.values import MISSING, Call, Value
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.plan.facts import FileFacts
@@ -56,13 +57,7 @@ class Program:
     def facts(self) -> FileFacts:
         machine, own = self.machine, self.recorder.tree.path
         self._run_deferred()
-        machine.guesses_arguments = True
-        tried: set[ast.AST] = set()
-        while uncalled := [each for each in machine.defined if each.node not in tried and _is_idle(each, machine)]:
-            for function in _callers_first(uncalled):
-                if function.node not in tried and _is_idle(function, machine):
-                    tried.add(function.node)
-                    self._run_uncalled(function)
+        self._run_all_uncalled()
         for finish in machine.closing:
             finish()
         for path, symbol in machine.followed:
@@ -90,21 +85,44 @@ class Program:
             with self.bounded(self.machine.own_line):
                 self.machine.deferred.pop(0)()
 
-    def _run_uncalled(self, function: Function) -> None:
-        place, owner = function.source.place(function.node.lineno), function.owner
-        call = Call(self.machine, function.source, function.node, place)
-        job = self.recorder.named_job(function.symbol, "function", place.line)
+    def _run_all_uncalled(self) -> None:
+        machine, tried = self.machine, set[ast.AST]()
+        machine.guesses_arguments = True
+
+        def waits(function: Function) -> bool:
+            return function.node not in tried and is_idle(function, machine)
+
+        while uncalled := [*filter(waits, machine.defined), *machine.lambdas]:
+            changeable = names_changed_by(uncalled)
+            for function in callers_first(uncalled):
+                if function in machine.lambdas:
+                    self._run_lambda(function)
+                elif not isinstance(function.node, ast.Lambda) and waits(function):
+                    self._run_uncalled(function, changeable)
+                tried.add(function.node)
+            # A lambda may lead to the code that makes it, again and again.
+            for function in [each for each in machine.lambdas if each.node in tried and each not in uncalled]:
+                del machine.lambdas[function]
+
+    def _run_uncalled(self, function: Function, changeable: set[str]) -> None:
+        call = self._call_of(function)
+        job = self.recorder.named_job(function.symbol, "function", call.place.line)
         if isinstance(function.node, ast.FunctionDef):
             job.description = (ast.get_docstring(function.node) or "").partition("\n\n")[0] or None
-        with self.recorder.recording(job), self.bounded(place.line):
-            if owner and "staticmethod" not in function.marks:
-                if not owner.instances and function.name != "__init__":
-                    with self.recorder.recording(None):
-                        owner.call(call)
-                receiver = owner if "classmethod" in function.marks else (owner.instances or [Instance(owner)])[0]
-                function = replace(function, receiver=receiver)
-            replace(function, overload=None).call(call)
+        with self.recorder.recording(job), self.bounded(call.place.line):
+            for receiver in receivers(function, call):
+                unsettle(function, receiver, changeable)
+                replace(function, receiver=receiver, overload=None).call(call)
             self._run_deferred()
+
+    def _run_lambda(self, function: Function) -> None:
+        """A library that is handed one will call it."""
+        call, job = self._call_of(function), self.machine.lambdas.pop(function)
+        with self.recorder.recording(job), self.bounded(self.machine.line_of(call)):
+            function.call(call)
+
+    def _call_of(self, function: Function) -> Call:
+        return Call(self.machine, function.source, function.node, function.source.place(function.node.lineno))
 
     def _loaded(self, path: str) -> Scope | None:
         if path not in self._scopes:
@@ -124,18 +142,3 @@ class Program:
         path = nearest([each for each in files if each != at.source.path], at.source.path)
         scope = self._loaded(path) if path else None
         return scope.variables.get(name, MISSING) if scope else MISSING
-
-
-def _is_idle(function: Function, machine: Machine) -> bool:
-    """Of overloads, which share a symbol, each is followed."""
-    return function.key not in machine.followed or function.overload is not None
-
-
-def _callers_first(functions: list[Function]) -> list[Function]:
-    def names_in(function: Function) -> set[str]:
-        return {getattr(node, "id", None) or getattr(node, "attr", "") for node in ast.walk(function.node)} - {
-            function.name
-        }
-
-    named = set[str]().union(*map(names_in, functions))
-    return [each for each in functions if each.name not in named and each.name != "__init__"] or functions

@@ -12,7 +12,17 @@ from lineage_pipeline.formats.python.functions import Class, Function, JvmObject
 from lineage_pipeline.formats.python.machine import Machine, truth
 from lineage_pipeline.formats.python.modules import Module, Modules
 from lineage_pipeline.formats.python.operators import name_of, operate
-from lineage_pipeline.formats.python.values import MISSING, Call, Either, Thing, Unknown, Value, dotted, merged
+from lineage_pipeline.formats.python.values import (
+    MISSING,
+    Call,
+    Either,
+    Thing,
+    Unknown,
+    Value,
+    dotted,
+    frames_in,
+    merged,
+)
 from lineage_pipeline.model.gaps import GapCode
 
 MOST_ROUNDS = 500
@@ -92,7 +102,9 @@ class Statements:
         return True
 
     def _any_of(self, bodies: Sequence[Sequence[ast.stmt]], scope: Scope, at: Call) -> bool:
-        return self._machine.branches((partial(self.run, body, scope) for body in bodies), at)
+        """What an arm has set before a `break` holds after the loop."""
+        arms = (body[:-1] if body and isinstance(body[-1], ast.Break) else body for body in bodies)
+        return self._machine.branches((partial(self.run, arm, scope) for arm in arms), at)
 
     def _loop(self, node: ast.For | ast.AsyncFor | ast.While, scope: Scope, at: Call) -> None:
         """Once for each known element. One round stands for all those of any other loop."""
@@ -134,14 +146,15 @@ class Statements:
                 each.leave(at)
 
     def _try(self, node: ast.Try | ast.TryStar, scope: Scope, at: Call) -> bool:
-        """A handler's fallback does not replace what the body has set."""
+        """A handler's fallback does not replace what the body has set. Rows may come from either."""
         goes_on = self.run(node.body, scope) and self.run(node.orelse, scope)
         for handler in node.handlers:
             inner = Scope(scope.source, scope, scope.prefix, returns=scope.returns, function=scope.function)
             goes_on |= self.run(handler.body, inner)
             for name, value in inner.variables.items():
                 known = scope.variables.get(name, MISSING)
-                if known is MISSING or (isinstance(known, Unknown) and isinstance(value, Text)):
+                are_rows = type(known) is type(value) and bool(frames_in([value]))
+                if known is MISSING or are_rows or (isinstance(known, Unknown) and isinstance(value, Text)):
                     self._machine.store(scope.variables, name, merged([known, value], at))
         return self.run(node.finalbody, scope) and goes_on
 
@@ -164,9 +177,9 @@ class Statements:
         self._machine.store(scope.variables, node.name, value)
 
     def _decorator(self, node: ast.expr, scope: Scope) -> Value:
-        """One that the tree defines is taken to leave the function as it is."""
-        named = node.func if isinstance(node, ast.Call) else node
-        return self._value(node, scope) if not isinstance(self._value(named, scope), Function | Class) else None
+        """One that the tree defines is not run."""
+        named = self._value(node.func if isinstance(node, ast.Call) else node, scope)
+        return named if isinstance(named, Function | Class) else self._value(node, scope)
 
     def _define_class(self, node: ast.ClassDef, scope: Scope) -> None:
         inner = Scope(scope.source, scope, f"{scope.prefix}{node.name}.", is_class=True)
@@ -181,6 +194,8 @@ class Statements:
             stated = (each.target for each in node.body if isinstance(each, ast.AnnAssign))
             fields = [each.id for each in stated if isinstance(each, ast.Name)]
             made = inner.variables["__class__"] = Class(node.name, bases, inner.variables, fields)
+            for ancestor in made.lineage()[1:]:
+                ancestor.heirs.append(made)
         self._machine.store(scope.variables, node.name, made)
         self.run(node.body, inner)
 

@@ -121,6 +121,10 @@ class Thing:
     def elements(self, at: Call) -> list[Value] | None:
         return None
 
+    def any_element(self, at: Call) -> Value:
+        """What stands for all of them, where they cannot be listed."""
+        return Unknown("element", frames=self.frames)
+
     def enter(self, at: Call) -> Value:
         return self
 
@@ -201,6 +205,9 @@ class Unknown(Thing):
 
     def set_item(self, key: Value, value: Value, at: Call) -> None:
         self.method("__setitem__", at.given(key, value))
+
+    def any_element(self, at: Call) -> Value:
+        return Unknown("element", self, frames=self.frames)
 
     def as_text(self, at: Call, label: str) -> Text:
         return at.recorder.hole(self.label or label or self.name, at.place)

@@ -94,3 +94,35 @@
   reads: [old_boats, boats]
   writes: [nets]
   columns: [nets.gauge -> nets.mesh]
+
+- id: jvm-fields-closures-and-handlers
+  kind: jvm
+  dialect: postgres
+  why: A field that starts as null, a closure that a library calls, and catch and finally all run their SQL.
+  files:
+    Sweeper.java: |
+      class Sweeper {
+        private Connection conn = null;
+        private boolean isOpen = false;
+
+        void sweep() throws Exception {
+          if (!isOpen) { return; }
+          conn.prepareStatement("DELETE FROM ops.a").execute();
+        }
+
+        void open() { this.isOpen = true; }
+      }
+    Nightly.scala: |
+      object Nightly {
+        def main(args: Array[String]): Unit = {
+          try {
+            Using(conn.createStatement()) { statement => statement.execute("DELETE FROM ops.b") }
+          } catch {
+            case e: Exception => cursor.execute("DELETE FROM ops.c")
+          } finally {
+            cursor.execute("DELETE FROM ops.d")
+          }
+        }
+      }
+  reads: []
+  writes: [ops.a, ops.b, ops.c, ops.d]

@@ -372,3 +372,166 @@
   reads: [files/bins.csv, a.b.zero, a.b.one]
   writes: [lake.bins, a.b.one, a.b.two]
   columns: [bins.csv.bin -> lake.bins.bin, b.zero.x -> b.one.x, b.one.x -> b.two.x]
+
+- id: python-state-that-another-function-sets
+  kind: python
+  dialect: postgres
+  why: A None or a flag that another function changes hides nothing, and a base class runs for each of its heirs.
+  files:
+    job.py: |
+      conn = None
+
+      def sweep():
+          if conn:
+              conn.execute("DELETE FROM ops.locks")
+
+      def connect():
+          global conn
+          conn = open_connection()
+
+      class Loader:
+          table = None
+
+          def __init__(self):
+              self.cursor, self.is_ready = None, False
+
+          def load(self):
+              if not self.is_ready:
+                  raise ValueError
+              self.cursor.execute(f"INSERT INTO {self.table} (id) SELECT id FROM raw.boats")
+
+          def start(self):
+              self.is_ready = True
+
+      class Ferries(Loader):
+          table = "mart.ferries"
+
+      class Tugs(Loader):
+          table = "mart.tugs"
+  reads: [raw.boats]
+  writes: [ops.locks, mart.ferries, mart.tugs]
+  columns: [raw.boats.id -> mart.ferries.id, raw.boats.id -> mart.tugs.id]
+
+- id: python-code-that-libraries-call
+  kind: python
+  dialect: postgres
+  why: Lambdas, threads and commands run with their arguments, after those that a decorator supplies. A break keeps what it set.
+  files:
+    job.py: |
+      import click, sys, threading
+
+      def connected(function):
+          def wrapper(*args):
+              return function(connect(), *args)
+          return wrapper
+
+      @connected
+      def clear(conn, table):
+          conn.execute("DELETE FROM " + table)
+
+      def again():
+          later(lambda: again())
+
+      retry(lambda: clear("ops.a"))
+      threading.Thread(target=clear, args=("ops.b",)).start()
+
+      @click.command()
+      @click.option("--log-table", default="ops.c")
+      def main(log_table):
+          for word in sys.argv:
+              if word == "--dry":
+                  log_table = "ops.d"
+                  break
+          clear(log_table)
+  reads: []
+  writes: [ops.a, ops.b, ops.c, ops.d]
+
+- id: pandas-series-chunks-and-fallbacks
+  kind: pandas
+  why: A computed Series is written with its index, and chunks, elements, fallbacks and changes in place keep their columns.
+  files:
+    job.py: |
+      import pandas as pd
+
+      try:
+          trips = pd.read_csv("trips.csv")
+      except OSError:
+          trips = pd.ExcelFile("trips.xlsx").parse("all")
+      trips.groupby("line")["fare"].sum().round(2).rename("total").to_csv("totals.csv")
+
+      stops = pd.read_csv("stops.csv", usecols=["id", "name", "code"])
+      stops.columns = [name.lower() for name in stops.columns]
+      stops["name"].fillna(stops["code"], inplace=True)
+      stops["tag"] = [f for f in stops["id"]]
+      stops[[name for name in stops.columns if name not in ("id", "code")]].to_csv("named.csv", index=False)
+
+      for chunk in pd.read_csv("taps.csv", chunksize=1000):
+          (chunk["cents"] / 100).to_csv("euros.csv")
+  reads: [trips.csv, trips.xlsx, stops.csv, taps.csv]
+  writes: [totals.csv, named.csv, euros.csv]
+  columns:
+    - trips.csv.line -> totals.csv.line
+    - trips.csv.fare -> totals.csv.total
+    - trips.xlsx.line -> totals.csv.line
+    - trips.xlsx.fare -> totals.csv.total
+    - stops.csv.name -> named.csv.name
+    - stops.csv.code -> named.csv.name
+    - stops.csv.id -> named.csv.tag
+    - taps.csv.cents -> euros.csv.cents
+
+- id: pandas-through-a-pushed-value
+  kind: pandas
+  why: What a task pushes under a key is what another pulls.
+  files:
+    dag.py: |
+      import pandas as pd
+      from airflow import DAG
+      from airflow.operators.python import PythonOperator
+
+      def fetch(ti):
+          ti.xcom_push(key="rows", value=pd.read_csv("buoys.csv", usecols=["id"]).to_json())
+
+      def store(ti):
+          pd.read_json(ti.xcom_pull(task_ids="fetch", key="rows")).to_csv("copy.csv", index=False)
+
+      with DAG("buoys"):
+          PythonOperator(task_id="fetch", python_callable=fetch) >> PythonOperator(task_id="store", python_callable=store)
+  reads: [buoys.csv]
+  writes: [copy.csv]
+  columns: [buoys.csv.id -> copy.csv.id]
+
+- id: pyspark-typed-session-and-frames-in-sql
+  kind: pyspark
+  why: A parameter's type shows a session, a frame may be a keyword of the SQL, and names are listed by a comprehension.
+  files:
+    job.py: |
+      from pyspark.sql import SparkSession
+
+      def run(ss: SparkSession):
+          owls = ss.table("raw.owls").select("id", "ring", "note")
+          kept = owls.select([name for name in owls.columns if name != "note"])
+          train, _ = kept.randomSplit([0.8, 0.2])
+          ss.sql("SELECT * FROM {rows}", rows=train).write.saveAsTable("mart.owls")
+  reads: [raw.owls]
+  writes: [mart.owls]
+  columns: [raw.owls.id -> mart.owls.id, raw.owls.ring -> mart.owls.ring]
+
+- id: pyspark-glue-transforms-and-sinks
+  kind: pyspark
+  why: Dynamic frames keep their columns through mappings and conversions, to each kind of sink.
+  files:
+    job.py: |
+      from awsglue.context import GlueContext
+      from awsglue.dynamicframe import DynamicFrame
+      from awsglue.transforms import *
+
+      context = GlueContext(sc)
+      owls = context.create_dynamic_frame.from_catalog(database="raw", table_name="owls")
+      mapped = ApplyMapping.apply(frame=owls, mappings=[("ring", "string", "tag", "long")])
+      context.write_dynamic_frame.from_options(frame=mapped, connection_type="s3", connection_options={"path": "s3://lake/tags"})
+      context.getSink(connection_type="s3", path="s3://lake/ids").writeFrame(SelectFields.apply(owls, ["id"]))
+      nests = context.create_dynamic_frame_from_options("s3", {"paths": ["s3://lake/nests"]}).toDF().select("tree")
+      context.write_dynamic_frame.from_jdbc_conf(DynamicFrame.fromDF(nests, context, "n"), "db", {"dbtable": "mart.nests"})
+  reads: [raw.owls, lake/nests]
+  writes: [lake/tags, lake/ids, mart.nests]
+  columns: [raw.owls.ring -> lake/tags.tag, raw.owls.id -> lake/ids.id, lake/nests.tree -> mart.nests.tree]

@@ -14,7 +14,13 @@ from lineage_pipeline.formats.python.values import MISSING, Call, Thing, Unknown
 
 def rule(callee: Unknown, call: Call) -> Value:
     name = callee.name
+    if name == "xcom_push":
+        call.machine.state(Open).pushed.setdefault(call.as_text(call.get(0, "key")), []).append(call.get(1, "value"))
+        return None
     if name == "xcom_pull":
+        # Where several tasks push under one key, which of them is meant is not followed.
+        if len(pushed := call.machine.state(Open).pushed.get(call.as_text(call.get(None, "key")), [])) == 1:
+            return pushed[0]
         wanted = [call.as_text(each) for each in flattened([call.get(0, "task_ids")])]
         found = [task.result for task in call.machine.state(Open).tasks.values() if task.name in wanted]
         return merged(found, call) if found and call.get(None, "key") in (None, "return_value") else MISSING

@@ -16,11 +16,12 @@ from lineage_pipeline.model.edges import EdgeKind
 
 @dataclass
 class Open:
-    """The DAGs and groups whose `with` blocks the code is in, and every task so far."""
+    """The DAGs and groups whose `with` blocks the code is in, every task so far, and what they have pushed."""
 
     dags: list[Dag] = field(default_factory=list)
     groups: list[Group] = field(default_factory=list)
     tasks: dict[str, Task] = field(default_factory=dict)
+    pushed: dict[str, list[Value]] = field(default_factory=dict)
     last_dag: Dag | None = None
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -13,7 +14,7 @@ from lineage_pipeline.formats.program.queries import Queries
 from lineage_pipeline.formats.program.recorder import Frame
 from lineage_pipeline.formats.program.text import Text
 from lineage_pipeline.formats.python.functions import Function
-from lineage_pipeline.formats.python.values import MISSING, Call, Either, Thing, Unknown, Value, frames_in
+from lineage_pipeline.formats.python.values import MISSING, Call, Either, Thing, Unknown, Value, frames_in, strings
 from lineage_pipeline.model.edges import Role
 from lineage_pipeline.plan import query
 
@@ -144,6 +145,44 @@ class ColumnNames(Thing):
     def method(self, name: str, call: Call) -> Value:
         return self if name in ("lower", "upper", "strip", "tolist", "to_list", "copy") else Unknown(name)
 
+    def any_element(self, at: Call) -> Value:
+        """Only a comprehension whose tests are all `name != ...` or `name not in ...` is followed."""
+        tests = at.node.ifs if isinstance(at.node, ast.comprehension) else [at.node]
+        only_leaves_out = all(
+            isinstance(test, ast.Compare)
+            and isinstance(test.left, ast.Name)
+            and isinstance(test.ops[0], ast.NotEq | ast.NotIn)
+            for test in tests
+        )
+        return EachName(self.of, len(tests)) if only_leaves_out else Unknown("element")
+
+
+@dataclass(eq=False)
+class EachName(Thing):
+    """Any name of a frame's columns but those `without`, once no tests on it are `pending`."""
+
+    of: Frame
+    pending: int
+    without: tuple[str, ...] = ()
+
+    @property
+    def is_followed(self) -> bool:
+        return self.pending == 0
+
+    def method(self, name: str, call: Call) -> Value:
+        return self if name in ("lower", "upper", "strip") and not call.args else Unknown(name)
+
+    def operate(self, operator: str, left: Value, right: Value, at: Call) -> Value:
+        if self.pending and left is self and (left_out := strings(right)):
+            self.without, self.pending = (*self.without, *left_out), self.pending - 1
+        return MISSING
+
+
+def names_all_columns(value: Value) -> bool:
+    """As `df.columns` and `[c.lower() for c in df.columns]` do."""
+    only = value[0] if isinstance(value, list) and len(value) == 1 else value
+    return isinstance(only, ColumnNames) or (isinstance(only, EachName) and only.is_followed and not only.without)
+
 
 def formula_of(value: Value, at: Call, as_name: bool = False) -> Formula:
     """With `as_name`, a string is the name of a column; else it is a constant."""
@@ -162,7 +201,7 @@ def formula_of(value: Value, at: Call, as_name: bool = False) -> Formula:
         return formula_of(found, at)
     if frames := frames_in([value]):
         return Formula(tuple(Use(Role.TRANSFORMATION, query.Unknown(), at.place, frame) for frame in frames))
-    if isinstance(value, Columns) or (as_name and isinstance(value, Unknown)):
+    if isinstance(value, Columns) or (as_name and isinstance(value, Unknown | EachName)):
         return unknown_value(at.place, at.as_text(value))
     return Formula(
         text=repr(str(value)) if isinstance(value, Text) else str(value) if not isinstance(value, Thing) else at.code

@@ -14,6 +14,7 @@ from lineage_pipeline.formats.python.frames.columns import (
     Column,
     ColumnNames,
     Columns,
+    EachName,
     Flavour,
     formula_of,
     plain,
@@ -69,6 +70,8 @@ class Rows(Thing):
                 )
             elif isinstance(value, ColumnNames):
                 found.append(Everything(None if value.of is self.frame else value.of))
+            elif isinstance(value, EachName) and value.is_followed:
+                found.append(Everything(None if value.of is self.frame else value.of, value.without, mentions=False))
             elif isinstance(value, Column) and value.formula.name == "*":
                 found.append(Everything(self.frame.aliases.get(str(value.formula.uses[0].target[0]))))  # type: ignore[index]
             else:
@@ -172,9 +175,4 @@ def as_rows(value: Value, call: Call, flavour: Flavour) -> Rows:
     if getattr(value, "is_exact", False) and len(frames) == 1:
         return Rows(frames[0], flavour)
     reason = "these rows come from code whose columns are not followed"
-    return Rows(
-        call.relational.opaque(frames, reason)
-        if frames or isinstance(value, Unknown)
-        else call.relational.opaque([], ""),
-        flavour,
-    )
+    return Rows(call.relational.opaque(frames, reason if frames or isinstance(value, Unknown) else ""), flavour)

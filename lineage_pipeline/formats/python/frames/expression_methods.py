@@ -12,6 +12,7 @@ from lineage_pipeline.formats.python.frames.columns import (
     Column,
     Flavour,
     formula_of,
+    names_all_columns,
     plain,
     sql_formulas,
     with_remarks,
@@ -20,7 +21,7 @@ from lineage_pipeline.formats.python.frames.expression_frame import GroupedRows,
 from lineage_pipeline.formats.python.frames.pandas_frame import Pandas
 from lineage_pipeline.formats.python.frames.storage import write_to
 from lineage_pipeline.formats.python.libraries.connections import connection_of
-from lineage_pipeline.formats.python.values import Call, Unknown, Value, flattened, strings
+from lineage_pipeline.formats.python.values import Call, Unknown, Value, flattened, listed, strings
 from lineage_pipeline.model.edges import Role
 from lineage_pipeline.plan.query import Name, Select, Side, Star, WriteMode
 from lineage_pipeline.plan.steps import Define
@@ -48,10 +49,15 @@ def method(words: str) -> Callable[[Method], Method]:
 @method(
     "cache persist unpersist repartition repartitionByRange coalesce limit sample checkpoint localCheckpoint hint "
     "lazy clone head tail slice rechunk withWatermark na fill fillna fill_null fill_nan replace cast reverse "
-    "cache_result set_sorted shrink_to_fit"
+    "cache_result set_sorted shrink_to_fit resolveChoice drop_null_fields"
 )
 def _unchanged(self: Rows, call: Call) -> Value:
     return self
+
+
+@method("randomSplit")
+def _split(self: Rows, call: Call) -> Value:
+    return [self for _ in call.machine.some_elements(call.get(0, "weights"), call)]
 
 
 @method("collect")
@@ -88,7 +94,7 @@ def _pipe(self: Rows, call: Call) -> Value:
     )
 
 
-@method("select")
+@method("select select_fields")
 def _select(self: Rows, call: Call) -> Value:
     return self.selected(self.keyword_outputs(call), call)
 
@@ -126,15 +132,28 @@ def _rename(self: Rows, call: Call) -> Value:
     return self.like(call.relational.rename(self.frame, renames))
 
 
+@method("apply_mapping")
+def _mapped(self: Rows, call: Call) -> Value:
+    """Glue's mappings are an old name and type, then a new name and type."""
+    mappings = [strings(each) or [] for each in listed(call.get(0, "mappings"))]
+    if not mappings or any(len(each) != 4 for each in mappings):
+        return self.opaque("apply_mapping", call)
+    outputs = []
+    for old, old_type, new, new_type in mappings:
+        role = Role.IDENTITY if old_type == new_type else Role.TRANSFORMATION
+        outputs.append(computed(f"{old} as {new_type}", (role, self.formulas([old], call)), name=new))
+    return self.selected(outputs, call)
+
+
 @method("toDF")
 def _to_named(self: Rows, call: Call) -> Value:
-    wanted = strings(list(call.args))
+    wanted = [] if names_all_columns(list(call.args)) else strings(list(call.args))
     if wanted is None:
         return self.opaque("toDF", call)
     return self.like(call.relational.renamed_in_order(self.frame, wanted)) if wanted else self
 
 
-@method("drop")
+@method("drop drop_fields")
 def _drop(self: Rows, call: Call) -> Value:
     if call.code.rpartition("(")[0].rstrip().endswith(("na.drop", "na().drop")):
         return _without_nulls(self, call)
@@ -274,6 +293,11 @@ def register_view(self: Rows, call: Call) -> None:
     rows = Select(call.recorder.needs(self.frame).read(line), (Star(line),))
     call.recorder.add(call.place, [Define(line, Name((name.lower(),), line), rows=rows, temporary=True)])
     call.recorder.add(call.recorder.here(0), self.frame.caveats)
+
+
+@method("saveAsTextFile")
+def _to_text(self: Rows, call: Call) -> None:
+    write_to(call.get(0, "path"), self.frame, call)
 
 
 @method("write writeStream")

@@ -2,23 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
 from lineage_pipeline.formats.program.formulas import Everything, Formula, column, computed
 from lineage_pipeline.formats.program.recorder import Frame
 from lineage_pipeline.formats.program.text import Text
-from lineage_pipeline.formats.python.frames.columns import Column, ColumnNames, Flavour, formula_of, with_remarks
+from lineage_pipeline.formats.python.frames.columns import (
+    Column,
+    ColumnNames,
+    EachName,
+    Flavour,
+    formula_of,
+    names_all_columns,
+    with_remarks,
+)
 from lineage_pipeline.formats.python.functions import Function
 from lineage_pipeline.formats.python.values import Call, Either, Thing, Unknown, Value, merged, options_of, strings
 from lineage_pipeline.model.edges import Role
 
 # Attributes that are no column.
 _FACTS = frozenset({"shape", "size", "empty", "dtypes", "ndim", "crs", "attrs", "style", "plot", "total_bounds"})
-_SERIES_AS_FRAME = frozenset(
-    {"to_frame", "reset_index", "value_counts", "to_csv", "to_parquet", "to_sql", "to_excel", "to_json"}
-)
+TO_FILE = "to_csv to_parquet to_json to_excel to_feather to_pickle to_orc to_hdf to_stata to_xml to_file to_delta"
+TO_TABLE = "to_sql to_postgis to_gbq"
+_SERIES_AS_FRAME = frozenset(f"to_frame reset_index value_counts unstack {TO_FILE} {TO_TABLE}".split())
 _SERIES_ROWS = frozenset(
     {"sort_values", "sort_index", "head", "tail", "dropna", "nlargest", "nsmallest", "copy", "compute"}
 )
@@ -27,10 +35,11 @@ _SERIES_ROWS = frozenset(
 class Pandas(Thing):
     """`index` names the columns that serve as its index. A Series with an index of its own has its `series` name.
 
-    `picked` are its columns, where the code has just listed them.
+    `picked` are its columns, where the code has just listed them. One that is read `in_chunks` is a loop's to take.
     """
 
     is_exact = True
+    in_chunks = False
     methods: ClassVar[dict[str, Callable[[Pandas, Call], Value]]] = {}
 
     def __init__(self, frame: Frame, index: Sequence[str] = (), series: str | None = None) -> None:
@@ -63,9 +72,11 @@ class Pandas(Thing):
         at.machine.store(self._state, "index", other.index)
 
     def column(self, name: str, at: Call) -> Series:
-        return Series(
-            column(name, at.relational.place_of(name), self.frame), Flavour.PANDAS, owner=self.like(self.frame)
-        )
+        formula = column(name, at.relational.place_of(name), self.frame)
+        return Series(formula, Flavour.PANDAS, owner=self.like(self.frame), home=self)
+
+    def derived(self, formula: Formula) -> Series:
+        return Series(formula, Flavour.PANDAS, owner=self.like(self.frame))
 
     def as_column(self, at: Call) -> Series | None:
         return None if self.series is None else self.column(self.series, at)
@@ -84,6 +95,9 @@ class Pandas(Thing):
 
     def opaque(self, what: str, at: Call, *others: Frame) -> Pandas:
         return Pandas(at.relational.opaque([self.frame, *others], f"the columns that {what} gives are not followed"))
+
+    def any_element(self, at: Call) -> Value:
+        return self.like(self.frame) if self.in_chunks else super().any_element(at)
 
     def united(self, others: list[Pandas], at: Call) -> Value:
         return self.like(merged([each.frame for each in (self, *others)], at))
@@ -104,7 +118,7 @@ class Pandas(Thing):
         return series.attribute(name, at) if (series := self.as_column(at)) else self.column(name, at)
 
     def set_attribute(self, name: str, value: Value, at: Call) -> None:
-        if name == "columns" and not isinstance(value, ColumnNames):
+        if name == "columns" and not names_all_columns(value):
             wanted = strings(value)
             known = wanted and Pandas(at.relational.renamed_in_order(self.frame, [*self.index, *wanted]), self.index)
             self.become(known or self.opaque("setting their names", at), at)
@@ -122,6 +136,8 @@ class Pandas(Thing):
             return self.where(Role.FILTER, [key.formula], at)
         if isinstance(key, slice | ColumnNames):
             return self.like(self.frame)
+        if isinstance(key, list) and len(key) == 1 and isinstance(key[0], EachName) and key[0].is_followed:
+            return self.like(at.relational.drop(self.frame, key[0].without, mentions=False))
         if isinstance(key, list) and (wanted := strings(key)):
             return self.only(wanted, at)
         if isinstance(key, Unknown) and not key.frames and not key.called:
@@ -167,18 +183,31 @@ class Pandas(Thing):
         return result
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, kw_only=True)
 class Series(Column):
-    """A column that still knows its frame."""
+    """A column that still knows its frame as it was. One that was just picked can change its `home` in place."""
 
-    owner: Pandas | None = None
+    owner: Pandas
+    home: Pandas | None = None
+
+    def made(self, at: Call, *operands: tuple[Role, Iterable[Formula]], keeps_name: bool = False) -> Column:
+        return self.owner.derived(super().made(at, *operands).formula)
+
+    def any_element(self, at: Call) -> Value:
+        return Column(self.formula, self.flavour)
 
     def method(self, name: str, call: Call) -> Value:
-        if name in _SERIES_AS_FRAME and self.owner:
-            return Pandas(self.owner.only([self.formula.name], call).frame, self.owner.index, self.formula.name).method(
-                name, call
-            )
-        return super().method(name, call)
+        if name in _SERIES_AS_FRAME:
+            return self._alone(call).method(name, call)
+        result = super().method(name, call)
+        if self.home and call.get(None, "inplace") is True:
+            self.home.set_item(Text(self.formula.name, call.place), result, call)
+        return self.owner.derived(result.formula) if type(result) is Column else result
+
+    def _alone(self, at: Call) -> Pandas:
+        name = self.formula.name or "0"
+        whole = self.owner if self.home else self.owner.assigned([self.formula.named(name)], at)
+        return Pandas(whole.only([name], at).frame, whole.index, name)
 
 
 @dataclass(eq=False)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from lineage_pipeline.formats.program.formulas import Everything, Formula, computed
 from lineage_pipeline.formats.program.text import Text
-from lineage_pipeline.formats.python.frames.columns import AGGREGATES, Column, Flavour, formula_of, plain
+from lineage_pipeline.formats.python.frames.columns import AGGREGATES, formula_of, plain
 from lineage_pipeline.formats.python.frames.pandas_frame import Pandas
 from lineage_pipeline.formats.python.functions import Function
 from lineage_pipeline.formats.python.values import Call, Thing, Unknown, Value, listed, strings
@@ -56,8 +56,8 @@ class Groups(Thing):
         if name in _OVER_GROUPS and (is_one or name in ("cumcount", "ngroup")):
             values = [self.owner.column(self.picked, call).formula] if is_one else []
             role = Role.AGGREGATION if name == "transform" or name.startswith("cum") else Role.TRANSFORMATION
-            return Column(
-                computed(call.code, (role, values), (Role.WINDOW, self.keys), name=self.picked or ""), Flavour.PANDAS
+            return self.owner.derived(
+                computed(call.code, (role, values), (Role.WINDOW, self.keys), name=self.picked or "")
             )
         if name in ("head", "tail", "nth", "filter", "sample", "get_group"):
             return self.owner.where(Role.FILTER, self.keys, call)

@@ -6,23 +6,18 @@ import ast
 import re
 from collections.abc import Callable
 
-from lineage_pipeline.config.connections import Connection
 from lineage_pipeline.formats.program.formulas import Everything, Formula, column, computed
-from lineage_pipeline.formats.program.recorder import Frame
 from lineage_pipeline.formats.program.text import Text
+from lineage_pipeline.formats.python.frames import pandas_joins, pandas_shapes, pandas_writes
 from lineage_pipeline.formats.python.frames.columns import Column, ColumnNames, Flavour, formula_of, formulas_of
-from lineage_pipeline.formats.python.frames.pandas_frame import Pandas
-from lineage_pipeline.formats.python.frames.pandas_groups import Groups, grouped
-from lineage_pipeline.formats.python.frames.storage import frame_of, write_to
+from lineage_pipeline.formats.python.frames.pandas_frame import TO_FILE, TO_TABLE, Pandas
+from lineage_pipeline.formats.python.frames.pandas_groups import grouped
 from lineage_pipeline.formats.python.functions import Function
-from lineage_pipeline.formats.python.libraries.connections import connection_of
 from lineage_pipeline.formats.python.values import Call, Thing, Unknown, Value, listed, strings
 from lineage_pipeline.model.edges import Role
-from lineage_pipeline.plan.query import Side, WriteMode
 
 Method = Callable[[Pandas, Call], Value]
 METHODS = Pandas.methods
-_SIDES = {"left": Side.LEFT, "right": Side.RIGHT, "outer": Side.FULL, "left_anti": Side.SEMI}
 _QUERY_NOISE = re.compile(r"`([^`]*)`|@[\w.]+")
 
 
@@ -32,14 +27,6 @@ def method(words: str) -> Callable[[Method], Method]:
         return function
 
     return register
-
-
-def as_pandas(value: Value, call: Call) -> Pandas:
-    if isinstance(value, Pandas):
-        return value
-    if isinstance(value, Column):
-        return Pandas(call.relational.select(None, [value.formula]), series=value.formula.name)
-    return Pandas(frame_of(value, call))
 
 
 @method(
@@ -109,12 +96,23 @@ method("drop_duplicates")(_deciding(Role.GROUP_BY, 0, "subset"))
 method("dropna")(_deciding(Role.FILTER, 9, "subset"))
 method("nlargest nsmallest")(_deciding(Role.FILTER, 1, "columns"))
 method("groupby")(grouped)
+method("merge")(pandas_joins.merge)
+method("join")(pandas_joins.join)
+method("sjoin sjoin_nearest")(pandas_joins.spatial_join)
+method("append _append combine_first")(pandas_joins.append)
+method("update")(pandas_joins.update)
+method("value_counts")(pandas_shapes.value_counts)
+method("melt")(pandas_shapes.melt)
+method("pivot pivot_table")(pandas_shapes.pivot)
+method("dissolve")(pandas_shapes.dissolve)
+method(TO_FILE)(pandas_writes.to_file)
+method(TO_TABLE)(pandas_writes.to_table)
 
 
 @method("duplicated")
 def _duplicated(self: Pandas, call: Call) -> Value:
     keys = call.relational.columns(strings(call.get(0, "subset")) or (), self.frame)
-    return Column(computed(call.code, (Role.TRANSFORMATION, keys)), Flavour.PANDAS)
+    return self.derived(computed(call.code, (Role.TRANSFORMATION, keys)))
 
 
 @method("query eval")
@@ -138,7 +136,7 @@ def _query(self: Pandas, call: Call) -> Value:
     formula = computed(str(text), (Role.TRANSFORMATION, call.relational.columns(used, self.frame)))
     if targets := [name for name, context in named if isinstance(context, ast.Store)]:
         return self.assigned([formula.named(targets[0])], call)
-    return Column(formula, Flavour.PANDAS) if call.name == "eval" else self.where(Role.FILTER, [formula], call)
+    return self.derived(formula) if call.name == "eval" else self.where(Role.FILTER, [formula], call)
 
 
 def _on_columns(call: Call, position: int, keyword: str) -> Value:
@@ -242,14 +240,14 @@ def _apply(self: Pandas, call: Call) -> Value:
     result = formula_of(call.invoke(function, row, *listed(call.get(None, "args"))), call)
     tested = {use.target for formula in row.tests for use in formula.uses}
     flowing = [result, *(each for each in row.taken if each.uses[0].target not in tested)]
-    return Column(computed(call.code, (Role.TRANSFORMATION, flowing), (Role.CONDITIONAL, row.tests)), Flavour.PANDAS)
+    return self.derived(computed(call.code, (Role.TRANSFORMATION, flowing), (Role.CONDITIONAL, row.tests)))
 
 
 @method("sum mean min max median std prod count any all")
 def _across(self: Pandas, call: Call) -> Value:
     if call.get(0, "axis") in (1, "columns") and self.picked:
         parts = call.relational.columns(self.picked, self.frame)
-        return Column(computed(call.code, (Role.TRANSFORMATION, parts)), Flavour.PANDAS)
+        return self.derived(computed(call.code, (Role.TRANSFORMATION, parts)))
     return Unknown("total", frames=self.frames)
 
 
@@ -267,155 +265,5 @@ def _reset_index(self: Pandas, call: Call) -> Value:
     if self.series is not None and isinstance(name, Text):
         frame = call.relational.rename(frame, {self.series: name})
     if call.get(None, "drop") is True:
-        return Pandas(_without_index(self, call), series=self.series)
+        return Pandas(pandas_writes.without_index(self, call), series=self.series)
     return Pandas(frame, self.index if stays else ())
-
-
-@method("value_counts")
-def _value_counts(self: Pandas, call: Call) -> Value:
-    keys = call.relational.columns([self.series] if self.series else strings(call.get(0, "subset")) or self.picked)
-    counts = computed(call.code, name="count")
-    return (
-        Groups(self, keys, as_index=True).result([counts], call, is_series=True)
-        if keys
-        else self.opaque("value_counts", call)
-    )
-
-
-@method("merge")
-def merge(self: Pandas, call: Call) -> Value:
-    right, how = as_pandas(call.get(0, "right"), call), call.get(1, "how")
-    keys = strings(call.get(2, "on"))
-    sides = [
-        each.index if call.get(None, f"{side}_index") is True else strings(call.get(None, f"{side}_on"))
-        for side, each in (("left", self), ("right", right))
-    ]
-    pairs = list(zip(sides[0] or (), sides[1] or (), strict=False))
-    suffixes = call.get(None, "suffixes")
-    joined = _joined(
-        self, right, how, [*(keys or ()), *(a for a, b in pairs if a == b)], pairs, suffixes or ["_x", "_y"], call
-    )
-    if indicator := call.get(None, "indicator"):
-        flag = Formula(name=indicator if isinstance(indicator, Text) else "_merge", text="which sides have the row")
-        joined = call.relational.with_columns(joined, [flag])
-    if keys is None or None in sides:
-        joined = call.relational.remarked(joined, "the keys of this merge are not known")
-    return Pandas(joined)
-
-
-@method("join")
-def _join(self: Pandas, call: Call) -> Value:
-    right = as_pandas(call.get(0, "other"), call)
-    pairs = list(zip(strings(call.get(1, "on")) or self.index, right.index, strict=False))
-    suffixes = [call.get(None, "lsuffix"), call.get(None, "rsuffix")]
-    keys = [a for a, b in pairs if a == b]
-    return Pandas(_joined(self, right, call.get(2, "how") or "left", keys, pairs, suffixes, call), self.index)
-
-
-@method("sjoin sjoin_nearest")
-def spatial_join(self: Pandas, call: Call) -> Value:
-    right = as_pandas(call.get(0, "df", "right_df", "right"), call)
-    shapes = [column("geometry", call.place, each.frame) for each in (self, right)]
-    others = call.relational.drop(right.frame, ["geometry"], mentions=False)
-    on = [computed("the geometries meet", (Role.TRANSFORMATION, shapes))]
-    return Pandas(call.relational.join(self.frame, others, on=on, suffixes=("_left", "_right")))
-
-
-def _joined(
-    left: Pandas, right: Pandas, how: Value, keys: list[str], pairs: list[tuple[str, str]], suffixes: Value, call: Call
-) -> Frame:
-    relational = call.relational
-    on = [
-        computed(
-            f"{a} = {b}",
-            (Role.TRANSFORMATION, [*relational.columns([a], left.frame), *relational.columns([b], right.frame)]),
-        )
-        for a, b in pairs
-        if a != b
-    ]
-    ends = [each if isinstance(each, Text) else "" for each in listed(suffixes)]
-    is_natural = (
-        not keys
-        and not pairs
-        and how != "cross"
-        and not {"on", "left_on", "left_index"} & call.kwargs.keys()
-        and call.name == "merge"
-    )
-    side = _SIDES.get(how, Side.INNER) if isinstance(how, str) else Side.INNER
-    return relational.join(
-        left.frame, right.frame, side, keys=keys, on=on, natural=is_natural, suffixes=() if is_natural else ends
-    )
-
-
-@method("append _append combine_first")
-def _append(self: Pandas, call: Call) -> Value:
-    return self.like(
-        call.relational.union([self.frame, *(as_pandas(each, call).frame for each in listed(call.get(0, "other")))])
-    )
-
-
-@method("melt")
-def melt(self: Pandas, call: Call) -> Value:
-    kept, values = strings(call.get(0, "id_vars")), strings(call.get(1, "value_vars"))
-    if kept is None or not values:
-        return self.opaque("melt", call)
-    name, value = (
-        call.text(None, f"{word}_name") or default for word, default in (("var", "variable"), ("value", "value"))
-    )
-    melted = computed("melt", (Role.TRANSFORMATION, call.relational.columns(values)), name=value)
-    return Pandas(
-        call.relational.select(self.frame, [*call.relational.columns(kept), Formula(name=name, text="melt"), melted])
-    )
-
-
-@method("pivot pivot_table")
-def pivot(self: Pandas, call: Call) -> Value:
-    keys, values = strings(call.get(None, "index")), strings(call.get(None, "values"))
-    across = strings(call.get(None, "columns"))
-    if not keys or not values or across is None:
-        return self.opaque("pivot", call)
-    groups = Groups(self, call.relational.columns(keys), as_index=True)
-    if not across:
-        return groups.result([groups.aggregate(each, each, f"pivot({each})", call) for each in values], call)
-    spread = computed(
-        "pivot",
-        (Role.AGGREGATION, call.relational.columns(values)),
-        (Role.CONDITIONAL, call.relational.columns(across)),
-    )
-    return Pandas(groups.result([Everything(each_from=spread)], call).frame, keys)
-
-
-@method("dissolve")
-def _dissolve(self: Pandas, call: Call) -> Value:
-    keys = call.relational.columns(strings(call.get(0, "by")) or ())
-    return Groups(self, keys, call.get(None, "as_index") is not False).method("first", call)
-
-
-def _without_index(self: Pandas, call: Call) -> Frame:
-    return call.relational.drop(self.frame, self.index, mentions=False)
-
-
-def _to_write(self: Pandas, call: Call, *, has_index: bool = True) -> Frame:
-    if wanted := strings(call.get(None, "columns")):
-        self = self.only(wanted, call)
-    return self.frame if call.get(None, "index") is not False and has_index else _without_index(self, call)
-
-
-@method("to_csv to_parquet to_json to_excel to_feather to_pickle to_orc to_hdf to_stata to_xml to_file to_delta")
-def _to_file(self: Pandas, call: Call) -> Value:
-    path = call.get(0, "path", "path_or_buf", "excel_writer", "filename", "path_or_buffer", "fname")
-    mode = WriteMode.INSERT if call.get(None, "mode") == "a" or call.name == "to_excel" else WriteMode.OVERWRITE
-    return write_to(path, _to_write(self, call), call, mode)
-
-
-@method("to_sql to_postgis to_gbq")
-def to_table(self: Pandas, call: Call) -> None:
-    is_bigquery = call.name == "to_gbq"
-    connection = Connection("bigquery") if is_bigquery else connection_of(call.get(1, "con", "uri"))
-    container = call.text(1, "project_id") if is_bigquery else call.text(2, "schema")
-    name = call.text(0, "name", "destination_table")
-    target = call.transfers.table(
-        None if is_bigquery and name and name.count(".") > 1 else container, name, connection=connection
-    )
-    mode = WriteMode.OVERWRITE if call.get(None, "if_exists") == "replace" else WriteMode.INSERT
-    call.transfers.write(target, _to_write(self, call, has_index=not is_bigquery), mode)

@@ -17,6 +17,7 @@ from lineage_pipeline.formats.python.values import (
     Value,
     flattened,
     frames_in,
+    listed,
     merged,
 )
 
@@ -55,7 +56,7 @@ def _on_text(words: str, change: Callable[[Text, Call], Value]) -> None:
     "*.tqdm copy.copy copy.deepcopy contextlib.closing dask.delayed delayed.delayed dask.compute os.fspath "
     "sqlalchemy.text sql.text expression.text db.text sql.SQL string.Template extensions.AsIs "
     "path.abspath path.realpath path.normpath path.expanduser Some Option "
-    " Collections.unmodifiableList String.valueOf"
+    "Collections.unmodifiableList String.valueOf"
 )
 def _first_argument(call: Call) -> Value:
     return call.args[0] if len(call.args) == 1 else MISSING
@@ -140,6 +141,13 @@ def _map(call: Call) -> Value:
     if call.name == "submit":
         return call.machine.invoke(function, call.given(*call.args[1:], **call.kwargs))
     return [call.invoke(function, each) for each in call.machine.some_elements(call.get(1), call)]
+
+
+@_named("threading.Thread multiprocessing.Process")
+def _thread(call: Call) -> Value:
+    named = {str(key): value for key, value in as_dict(call.get(None, "kwargs")).items()}
+    call.machine.invoke(call.get(None, "target"), call.given(*listed(call.get(None, "args")), **named))
+    return Unknown("thread")
 
 
 @_named("functools.reduce")

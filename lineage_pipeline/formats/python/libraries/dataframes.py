@@ -9,8 +9,9 @@ from lineage_pipeline.formats.program.recorder import Frame
 from lineage_pipeline.formats.program.text import Text
 from lineage_pipeline.formats.python.frames.columns import Flavour, formula_of, plain, with_remarks
 from lineage_pipeline.formats.python.frames.expression_frame import Rows, as_rows
-from lineage_pipeline.formats.python.frames.pandas_frame import Pandas
-from lineage_pipeline.formats.python.frames.pandas_methods import as_pandas
+from lineage_pipeline.formats.python.frames.pandas_frame import TO_FILE, TO_TABLE, Pandas
+from lineage_pipeline.formats.python.frames.pandas_joins import as_pandas
+from lineage_pipeline.formats.python.frames.pandas_methods import METHODS
 from lineage_pipeline.formats.python.frames.storage import exact_frame, frame_of, read_from
 from lineage_pipeline.formats.python.libraries import orm
 from lineage_pipeline.formats.python.libraries.connections import connection_of
@@ -21,7 +22,7 @@ from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.plan.query import WriteMode
 
 _READS_FILE = re.compile(
-    r"(?:read|scan)_(?:csv|parquet|excel|json|ndjson|feather|table|fwf|pickle|orc|hdf|xml|stata|sas|file|ipc|avro|delta)"
+    r"(?:read|scan)_(?:csv|parquet|excel|json|ndjson|feather|table|fwf|pickle|orc|hdf|xml|stata|sas|spss|file|ipc|avro|delta)"
 )
 _READS_SQL = {
     "read_sql",
@@ -54,22 +55,7 @@ _AS_METHODS = {
     "pivot_table": "pivot",
 }
 # Only a frame has these, so an unknown value on which one is called is a frame.
-_OF_PANDAS = {
-    "to_csv",
-    "to_parquet",
-    "to_sql",
-    "to_excel",
-    "to_feather",
-    "to_pickle",
-    "to_gbq",
-    "to_file",
-    "to_postgis",
-    "assign",
-    "groupby",
-    "drop_duplicates",
-    "reset_index",
-    "sort_values",
-}
+_OF_PANDAS = frozenset(f"assign groupby drop_duplicates reset_index sort_values {TO_FILE} {TO_TABLE}".split())
 _OF_POLARS = {
     "write_csv",
     "write_parquet",
@@ -80,7 +66,15 @@ _OF_POLARS = {
     "with_columns",
     "group_by",
 }
-_OF_SPARK = {"withColumn", "withColumnRenamed", "groupBy", "selectExpr", "createOrReplaceTempView", "dropDuplicates"}
+_OF_SPARK = {
+    "withColumn",
+    "withColumnRenamed",
+    "groupBy",
+    "selectExpr",
+    "createOrReplaceTempView",
+    "dropDuplicates",
+    "saveAsTextFile",
+}
 _WRITING_HELPER = re.compile(r"(?:^|_)(?:to|write|save|export|upload|dump)(?:_|$)")
 _PATH = re.compile(r"://|\.(?:csv|parquet|json|geojson|xlsx|feather|pkl|avro|orc)$")
 BY_ITS_NAME = Basis(
@@ -94,6 +88,8 @@ def rule(callee: Unknown, call: Call) -> Value:
     frame: Frame
     if _READS_FILE.fullmatch(name) and call.values:
         frame = _narrowed(read_from(call.get(0, *_PATH_KEYWORDS), call), call)
+    elif name == "parse" and callee.call_of("ExcelFile"):
+        frame = _narrowed(read_from(callee.parent, call), call)
     elif name in _READS_SQL:
         frame = _from_database(callee, call)
     elif is_library and name in (
@@ -111,19 +107,30 @@ def rule(callee: Unknown, call: Call) -> Value:
         return _concatenated(call, is_polars)
     elif is_library and name in _AS_METHODS and call.values:
         named = {"right" if key == "right_df" else key: value for key, value in call.kwargs.items()}
-        return Pandas.methods[_AS_METHODS[name]](
+        return METHODS[_AS_METHODS[name]](
             as_pandas(call.get(0, "left", "left_df", "frame", "data"), call), call.given(*call.args[1:], **named)
         )
     elif callee.parent is None or path.startswith("awswrangler"):
         return MISSING
-    elif name in _OF_PANDAS or (name == "merge" and "on" in call.kwargs):
+    elif _is_of_pandas(name, call):
         return as_pandas(callee.parent, call).method(name, call) if not is_library or callee.parent.called else MISSING
     elif name in _OF_POLARS or name in _OF_SPARK:
         return as_rows(callee.parent, call, Flavour.POLARS if name in _OF_POLARS else Flavour.SPARK).method(name, call)
     else:
         return MISSING
     frame.is_dask = path.startswith("dask")
-    return Rows(frame, Flavour.POLARS) if is_polars else Pandas(frame, strings(call.get(None, "index_col")) or ())
+    if is_polars:
+        return Rows(frame, Flavour.POLARS)
+    result = Pandas(frame, strings(call.get(None, "index_col")) or ())
+    result.in_chunks = bool(call.get(None, "chunksize", "iterator"))
+    return result
+
+
+def _is_of_pandas(name: str, call: Call) -> bool:
+    """Many objects have a `to_json` or a `merge`, but not with these arguments."""
+    if name in ("to_json", "to_xml"):
+        return isinstance(call.get(0, "path_or_buf"), Text)
+    return name in _OF_PANDAS or (name == "merge" and "on" in call.kwargs)
 
 
 def unknown_helper(callee: Unknown, call: Call) -> Value:

@@ -3,7 +3,7 @@
 from lineage_pipeline.formats.python.airflow import dags, operators
 from lineage_pipeline.formats.python.frames import functions
 from lineage_pipeline.formats.python.frames.storage import THROUGH_VALUES
-from lineage_pipeline.formats.python.functions import Function, Instance
+from lineage_pipeline.formats.python.functions import Function, Instance, arguments_supplied_by
 from lineage_pipeline.formats.python.libraries import (
     Rule,
     builtins,
@@ -12,6 +12,7 @@ from lineage_pipeline.formats.python.libraries import (
     databases,
     dataframes,
     files,
+    glue,
     orm,
     processes,
     settings,
@@ -25,6 +26,7 @@ _FOR_EACH_OPTION: tuple[Rule, ...] = (
     settings.rule,
     files.rule,
     processes.rule,
+    glue.rule,
     spark.rule,
     dataframes.rule,
     clients.rule,
@@ -54,11 +56,13 @@ class KnownLibraries:
         return settings.attribute(value, at)
 
     def decorate(self, decorator: Value, function: Function, at: Call) -> Value:
+        if isinstance(decorator, Function):
+            function.supplied += arguments_supplied_by(decorator)
         if not isinstance(decorator, Unknown):
             return function
         if functions.is_spark_module(decorator):
             return decorator if decorator.called else decorator.after(at)
-        decorators = (dags.decorate, dagster.decorate, spark.decorate)
+        decorators = (dags.decorate, dagster.decorate, spark.decorate, settings.decorate)
         return next(
             (result for each in decorators if (result := each(decorator, function, at)) is not MISSING), function
         )

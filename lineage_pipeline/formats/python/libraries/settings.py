@@ -10,6 +10,7 @@ from lineage_pipeline.formats.program.queries import file_text
 from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, FROM_ENVIRONMENT, Place, Text, joined
 from lineage_pipeline.formats.python.frames.pandas_frame import Pandas
 from lineage_pipeline.formats.python.frames.storage import read_from
+from lineage_pipeline.formats.python.functions import Function
 from lineage_pipeline.formats.python.libraries.files import content_of
 from lineage_pipeline.formats.python.values import MISSING, Call, Thing, Unknown, Value
 from lineage_pipeline.model.errors import Unparsable
@@ -60,6 +61,17 @@ def rule(callee: Unknown, call: Call) -> Value:
     elif name == "render" and (template := _template(callee, call)) is not None:
         return _rendered(template, call)
     return MISSING
+
+
+def decorate(decorator: Unknown, function: Function, at: Call) -> Value:
+    """Click passes an option's default."""
+    option = decorator.called
+    if decorator.path != "click.option" or option is None or not option.args:
+        return MISSING
+    spellings = [option.as_text(each) for each in option.args]
+    name = max(spellings, key=lambda each: (not each.startswith("-"), len(each))).lstrip("-").replace("-", "_")
+    function.defaults[name] = _overridable(name, option.get(None, "default"), at)
+    return function
 
 
 def attribute(value: Unknown, at: Call) -> Value:

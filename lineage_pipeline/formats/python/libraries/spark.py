@@ -1,4 +1,4 @@
-"""Spark's readers and writers, its SQL, Delta merges and declared pipelines. Snowpark and Glue are read alike."""
+"""Spark's readers and writers, its SQL, Delta merges and declared pipelines. Snowpark is read alike."""
 
 import re
 from functools import partial
@@ -13,10 +13,12 @@ from lineage_pipeline.formats.program.transfers import End
 from lineage_pipeline.formats.python.containers import as_dict
 from lineage_pipeline.formats.python.frames.columns import Flavour, plain, spark_dialect
 from lineage_pipeline.formats.python.frames.expression_frame import Rows, as_rows
+from lineage_pipeline.formats.python.frames.expression_methods import register_view
 from lineage_pipeline.formats.python.frames.storage import read_from
 from lineage_pipeline.formats.python.functions import Function
 from lineage_pipeline.formats.python.libraries.connections import connection_of
 from lineage_pipeline.formats.python.libraries.files import content_of
+from lineage_pipeline.formats.python.string_methods import with_fields
 from lineage_pipeline.formats.python.values import MISSING, Call, Unknown, Value, flattened, strings
 from lineage_pipeline.plan.query import WriteMode
 
@@ -56,12 +58,12 @@ def rule(callee: Unknown, call: Call) -> Value:
         and not callee.link("merge")
     ):
         return Rows(call.transfers.read(target), Flavour.SPARK) if word == "todf" else call.transfers.touch(target)
-    if not callee.parent or not _SESSION.search(
-        " ".join(f"{link.name} {link.label}" for link in callee.parent.chain())
-    ):
+    owners = " ".join(f"{link.name} {link.label}" for link in list(callee.chain())[1:])
+    if not _SESSION.search(owners) and not (word == "table" and owners.startswith("session ")):
         return MISSING
     if word == "sql":
         text = content_of(call.get(0, "sqlQuery", "query"), call) or call.as_text(call.get(0))
+        text = _with_arguments(text, call) if call.kwargs.keys() - {"sqlQuery", "query", "args", "params"} else text
         rows = Queries(call.recorder, call.place, _home(callee, call)).run(text, keeps_rows=True).rows
         return Rows(rows or call.relational.opaque([], ""), Flavour.SPARK)
     if (
@@ -70,28 +72,21 @@ def rule(callee: Unknown, call: Call) -> Value:
         and call.args
     ):
         return Rows(call.transfers.read(_table(call.text(0), callee, call)), Flavour.SPARK)
-    if word == "fromcatalog":
-        table = call.transfers.table(
-            call.text(0, "database"), call.text(1, "table_name"), connection=_home(callee, call)
-        )
-        return (
-            Rows(call.transfers.read(table), Flavour.SPARK)
-            if "create_" in callee.path
-            else call.transfers.write(table, as_rows(call.get(None, "frame"), call, Flavour.SPARK).frame)
-        )
-    if word == "fromoptions":
-        options = as_dict(call.get(None, "connection_options"))
-        if "create_" in callee.path:
-            return Rows(read_from(options.get("paths") or options.get("path"), call), Flavour.SPARK)
-        return call.transfers.write(
-            call.transfers.file(call.as_text(options.get("path") or Unknown("path"))),
-            as_rows(call.get(None, "frame"), call, Flavour.SPARK).frame,
-        )
     if word == "createdataframe":
         data, named = as_rows(call.get(0, "data"), call, Flavour.SPARK), call.get(1, "schema")
         wanted = strings(named) if isinstance(named, list) else None
         return data.like(call.relational.renamed_in_order(data.frame, wanted)) if wanted else data
     return Rows(read_from(call.get(0), call), Flavour.SPARK).opaque("an RDD", call) if word == "textfile" else MISSING
+
+
+def _with_arguments(text: Text, call: Call) -> Text:
+    """A frame among the keywords of `spark.sql` is read as a view."""
+    named = dict(call.kwargs)
+    for name, value in call.kwargs.items():
+        if isinstance(value, Rows):
+            named[name] = Text(f"argument_{name}", call.place)
+            register_view(value, call.given(named[name]))
+    return with_fields(text, (), named, call)
 
 
 def decorate(decorator: Unknown, function: Function, at: Call) -> Value:
