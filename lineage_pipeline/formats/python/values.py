@@ -96,6 +96,13 @@ class Thing:
 
     frames: tuple[Frame, ...] = ()
 
+    def __init_subclass__(cls) -> None:
+        """A dataclass would print all that it can reach, which takes minutes and may hold secrets."""
+        cls.__repr__ = Thing.__repr__  # type: ignore[method-assign]
+
+    def __repr__(self) -> str:
+        return f"<{getattr(self, 'name', type(self).__name__)}>"
+
     def attribute(self, name: str, at: Call) -> Value:
         return Unknown(name, frames=self.frames)
 

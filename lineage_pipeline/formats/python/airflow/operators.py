@@ -79,7 +79,8 @@ def from_subclass(instance: Instance, call: Call) -> Value:
         if instance.of.member("execute", instance, call) is MISSING:
             return perform(base.name, options)
         for name, value in list(instance.attributes.items()):
-            instance.attributes[name] = _template(value, call) if names_sql_file(str(value)) else rendered(value, call)
+            is_file = isinstance(value, Text) and names_sql_file(value)
+            instance.attributes[name] = _template(value, call) if is_file else rendered(value, call)
         for each in flattened([options.get(None, "sql")]) if "SQL" in base.name.upper() else ():
             _run_sql(base.name, each, options)
         return instance.method("execute", call.given(Unknown("context")))

@@ -1,0 +1,7 @@
+from lineage_pipeline.formats.python.values import Either, Unknown
+
+
+def test_a_value_prints_nothing_that_it_refers_to():
+    # Values share their parts, so printing them whole takes exponential time.
+    value = Unknown("hook", assigned={"other": Either([Unknown("a"), "text"])})
+    assert str([value, value.assigned["other"]]) == "[<hook>, <Either>]"
