@@ -1,6 +1,7 @@
 """MyBatis and iBATIS mappers. Each statement is a job, read with all of its optional parts."""
 
 import re
+from itertools import product
 
 from lineage_pipeline.formats import markup
 from lineage_pipeline.formats.markup import Element
@@ -24,9 +25,9 @@ def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
     for statement in root.children(*_STATEMENTS):
         with recorder.recording(recorder.named_job(statement.get("id"), "statement", statement.line)):
             choices = max((len(each.children()) for each in statement.descendants("choose")), default=1)
-            for choice in range(choices):
-                sql = _Assembly(recorder, root, choice).content(statement, {})
-                Queries(recorder, recorder.here(statement.line)).run(sql)
+            for part, choice in product([*statement.children("selectKey"), statement], range(choices)):
+                sql = _Assembly(recorder, root, choice).content(part, {})
+                Queries(recorder, recorder.here(part.line)).run(sql)
     return recorder.facts()
 
 

@@ -146,7 +146,7 @@ class Statements:
                 each.leave(at)
 
     def _try(self, node: ast.Try | ast.TryStar, scope: Scope, at: Call) -> bool:
-        """A handler's fallback does not replace what the body has set. Rows may come from either."""
+        """A handler's fallback does not replace what the body has set. Rows and flags may come from either."""
         goes_on = self.run(node.body, scope) and self.run(node.orelse, scope)
         for handler in node.handlers:
             inner = Scope(scope.source, scope, scope.prefix, returns=scope.returns, function=scope.function)
@@ -154,7 +154,8 @@ class Statements:
             for name, value in inner.variables.items():
                 known = scope.variables.get(name, MISSING)
                 are_rows = type(known) is type(value) and bool(frames_in([value]))
-                if known is MISSING or are_rows or (isinstance(known, Unknown) and isinstance(value, Text)):
+                is_flag = known is MISSING or known is None or isinstance(known, int)
+                if is_flag or are_rows or (isinstance(known, Unknown) and isinstance(value, Text)):
                     self._machine.store(scope.variables, name, merged([known, value], at))
         return self.run(node.finalbody, scope) and goes_on
 

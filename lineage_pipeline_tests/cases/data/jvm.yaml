@@ -126,3 +126,18 @@
       }
   reads: []
   writes: [ops.a, ops.b, ops.c, ops.d]
+
+- id: jvm-mybatis-select-key
+  kind: jvm
+  dialect: postgres
+  why: The query that makes a key is run too.
+  files:
+    OwlMapper.xml: |
+      <mapper namespace="owls">
+        <insert id="add">
+          <selectKey keyProperty="id">SELECT max(id) FROM raw.rings</selectKey>
+          INSERT INTO mart.owls (id) VALUES (#{id})
+        </insert>
+      </mapper>
+  reads: [raw.rings]
+  writes: [mart.owls]

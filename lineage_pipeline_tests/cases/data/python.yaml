@@ -535,3 +535,47 @@
   reads: [raw.owls, lake/nests]
   writes: [lake/tags, lake/ids, mart.nests]
   columns: [raw.owls.ring -> lake/tags.tag, raw.owls.id -> lake/ids.id, lake/nests.tree -> mart.nests.tree]
+
+- id: pyspark-a-readers-schema-names-the-columns
+  kind: pyspark
+  why: A schema says which columns a file has, as a StructType or as text.
+  files:
+    job.py: |
+      from pyspark.sql.types import StringType, StructField, StructType
+
+      schema = StructType([StructField("id", StringType())]).add("ring", "string")
+      spark.read.schema(schema).csv("s3://lake/owls").write.saveAsTable("mart.owls")
+      spark.read.json("s3://lake/nests", schema="tree STRING, eggs MAP<STRING, INT>").write.saveAsTable("mart.nests")
+  reads: [lake/owls, lake/nests]
+  writes: [mart.owls, mart.nests]
+  columns:
+    - lake/owls.id -> mart.owls.id
+    - lake/owls.ring -> mart.owls.ring
+    - lake/nests.tree -> mart.nests.tree
+    - lake/nests.eggs -> mart.nests.eggs
+
+- id: pandas-whole-frame-steps-and-a-handlers-flag
+  kind: pandas
+  why: Steps on every value keep each column's own source, and a flag that a handler sets leaves both outcomes open.
+  files:
+    job.py: |
+      import pandas as pd
+
+      try:
+          tides = pd.read_csv("tides.csv", usecols=["day", "low", "high"])
+          is_read = True
+      except OSError:
+          is_read = False
+      if not is_read:
+          pd.DataFrame({"note": ["no tides"]}).to_csv("failed.csv")
+      tides[["low", "high"]] = tides[["low", "high"]].apply(pd.to_numeric)
+      tides = tides.where(tides.notnull(), None)
+      tides["both"] = tides[["low", "high"]].agg("-".join, axis=1)
+      tides.set_index("day").resample("W")[["low", "both"]].max().to_csv("weeks.csv")
+  reads: [tides.csv]
+  writes: [failed.csv, weeks.csv]
+  columns:
+    - tides.csv.day -> weeks.csv.day
+    - tides.csv.low -> weeks.csv.low
+    - tides.csv.low -> weeks.csv.both
+    - tides.csv.high -> weeks.csv.both

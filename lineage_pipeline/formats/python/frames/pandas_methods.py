@@ -11,9 +11,9 @@ from lineage_pipeline.formats.program.text import Text
 from lineage_pipeline.formats.python.frames import pandas_joins, pandas_shapes, pandas_writes
 from lineage_pipeline.formats.python.frames.columns import Column, ColumnNames, Flavour, formula_of, formulas_of
 from lineage_pipeline.formats.python.frames.pandas_frame import TO_FILE, TO_TABLE, Pandas
-from lineage_pipeline.formats.python.frames.pandas_groups import grouped
+from lineage_pipeline.formats.python.frames.pandas_groups import Groups, grouped
 from lineage_pipeline.formats.python.functions import Function
-from lineage_pipeline.formats.python.values import Call, Thing, Unknown, Value, listed, strings
+from lineage_pipeline.formats.python.values import Call, Thing, Unknown, Value, frames_in, listed, strings
 from lineage_pipeline.model.edges import Role
 
 Method = Callable[[Pandas, Call], Value]
@@ -73,6 +73,25 @@ def _by_column(self: Pandas, call: Call) -> Value:
     return self.assigned(
         [computed(f"{name}({each})", (Role.TRANSFORMATION, parts), name=each) for each, parts in changes], call
     )
+
+
+@method("applymap map")
+def _each_value(self: Pandas, call: Call) -> Value:
+    result = self.like(call.relational.select(self.frame, [Everything(computed_as=call.code)]))
+    result.picked = self.picked
+    return result
+
+
+@method("where mask")
+def _masked(self: Pandas, call: Call) -> Value:
+    """With a constant for the other values, this is `fillna` or its reverse."""
+    return self.opaque(call.name, call) if frames_in([call.get(1, "other")]) else self.like(self.frame)
+
+
+@method("resample")
+def _resample(self: Pandas, call: Call) -> Value:
+    keys = call.relational.columns(strings(call.get(None, "on")) or self.index)
+    return Groups(self, keys, as_index=True) if keys else self.opaque("resample", call)
 
 
 @method("explode")
@@ -231,11 +250,18 @@ class Row(Thing):
         return self.item(call.get(0), call) if name == "get" else Unknown(name, frames=self.frames)
 
 
-@method("apply progress_apply")
+@method("apply progress_apply agg")
 def _apply(self: Pandas, call: Call) -> Value:
     function = call.get(0, "func")
-    if call.get(1, "axis") not in (1, "columns") or not isinstance(function, Function):
-        return self.opaque("apply", call)
+    is_across = call.get(1, "axis") in (1, "columns")
+    if is_across and self.picked and not isinstance(function, Function):
+        return self.derived(
+            computed(call.code, (Role.TRANSFORMATION, call.relational.columns(self.picked, self.frame)))
+        )
+    if not is_across and isinstance(function, Unknown) and function.name in ("to_numeric", "to_datetime"):
+        return _each_value(self, call)
+    if not is_across or not isinstance(function, Function):
+        return self.opaque(call.name, call)
     row = Row(self)
     result = formula_of(call.invoke(function, row, *listed(call.get(None, "args"))), call)
     tested = {use.target for formula in row.tests for use in formula.uses}

@@ -76,17 +76,14 @@ _on_text(
     "path.join posixpath.join pathlib.Path pathlib.PurePath pathlib.PosixPath Paths.get Path.of io.File File",
     lambda _, call: below(*map(call.as_text, call.args)),
 )
+_on_text(
+    "sql.Identifier", lambda _, call: call.machine.method(Text(".", call.place), "join", call.given(list(call.args)))
+)
 _named("os.getcwd Path.cwd")(lambda call: Text(".", call.place))
 _named("sql.Literal sql.Placeholder")(lambda call: Text(":value", call.place))
 _named("Seq List Array Vector Set Arrays.asList List.of Set.of Stream.of")(lambda call: list(call.args))
 _named("Map")(lambda call: as_dict(list(call.args)))
 _named("Map.of")(lambda call: as_dict([list(pair) for pair in zip(call.args[::2], call.args[1::2], strict=False)]))
-
-
-@_named("sql.Identifier")
-def _identifier(call: Call) -> Value:
-    parts = [call.as_text(each) for each in call.args]
-    return joined([piece for part in parts for piece in (Text(".", call.place), part)][1:]) if parts else MISSING
 
 
 @_named("list tuple set frozenset sorted reversed iter ArrayList util.ArrayList")

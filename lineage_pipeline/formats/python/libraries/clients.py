@@ -83,6 +83,7 @@ _ROWS = (
         Transfer(Data("1 df"), Table("3 database,4 schema,2 table_name", "snowflake", "0 conn"), "pandas_tools"),
     ),
     ("insert_rows", Transfer(Data("1 rows"), Table("0 table"))),
+    ("insert_df", Transfer(Data("1 df"), Table("database,0 table", "clickhouse"))),
     ("bulk_load", Transfer(File("1 tmp_file"), Table("0 table"))),
     ("bulk_dump", Transfer(Table("0 table"), File("1 tmp_file"))),
     ("copy_from", Transfer(File("0 file"), Table("1 table"), "cur")),

@@ -66,7 +66,7 @@ def rule(callee: Unknown, call: Call) -> Value:
 def decorate(decorator: Unknown, function: Function, at: Call) -> Value:
     """Click passes an option's default."""
     option = decorator.called
-    if decorator.path != "click.option" or option is None or not option.args:
+    if decorator.path != "click.option" or option is None or not option.args or option.get(None, "default") is None:
         return MISSING
     spellings = [option.as_text(each) for each in option.args]
     name = max(spellings, key=lambda each: (not each.startswith("-"), len(each))).lstrip("-").replace("-", "_")

@@ -19,12 +19,13 @@ from lineage_pipeline.formats.python.functions import Function
 from lineage_pipeline.formats.python.libraries.connections import connection_of
 from lineage_pipeline.formats.python.libraries.files import content_of
 from lineage_pipeline.formats.python.string_methods import with_fields
-from lineage_pipeline.formats.python.values import MISSING, Call, Unknown, Value, flattened, strings
+from lineage_pipeline.formats.python.values import MISSING, Call, Unknown, Value, flattened, listed, strings
 from lineage_pipeline.plan.query import WriteMode
 
 _SESSION = re.compile(
     r"spark|snowpark|sql_?context|hive_?context|glue_?context|getOrCreate|\bdlt\b|pipelines", re.IGNORECASE
 )
+_FIELD_NAME = re.compile(r"\s*(?:`([^`]+)`|(\w+))[\s:]")
 _FORMATS = {"csv", "parquet", "json", "orc", "text", "avro", "xml", "textfile", "delta"}
 _TO_TABLE = {"saveastable", "insertinto", "totable", "table"}
 _TABLE_WRITER = {
@@ -49,6 +50,9 @@ def rule(callee: Unknown, call: Call) -> Value:
         and (reader.called is None or call.source.is_jvm)
     ):
         frame = _read(word, callee, call)
+        stated = callee.call_of("schema")
+        if frame and (wanted := _field_names(stated.get(0) if stated else call.get(None, "schema"))):
+            frame = call.relational.select(frame, call.relational.columns(wanted))
         return Rows(frame, Flavour.SPARK) if frame else MISSING
     if word == "execute" and callee.call_of("merge") and callee.call_of("forName", "forPath"):
         return _merge(callee, call)
@@ -74,9 +78,33 @@ def rule(callee: Unknown, call: Call) -> Value:
         return Rows(call.transfers.read(_table(call.text(0), callee, call)), Flavour.SPARK)
     if word == "createdataframe":
         data, named = as_rows(call.get(0, "data"), call, Flavour.SPARK), call.get(1, "schema")
-        wanted = strings(named) if isinstance(named, list) else None
+        wanted = _field_names(named)
         return data.like(call.relational.renamed_in_order(data.frame, wanted)) if wanted else data
     return Rows(read_from(call.get(0), call), Flavour.SPARK).opaque("an RDD", call) if word == "textfile" else MISSING
+
+
+def _field_names(schema: Value) -> list[Text] | None:
+    """Of a `StructType`, a list of names, or a text such as `id INT, tags MAP<STRING, INT>`."""
+    if isinstance(schema, Text):
+        depth, starts = 0, [0]
+        for found in re.finditer("[(<>),]", schema):
+            depth += (found[0] in "(<") - (found[0] in ">)")
+            starts += [found.end()] * (found[0] == "," and not depth)
+        fields = (_FIELD_NAME.match(schema, start) for start in starts)
+        return strings([schema.part(*each.span(each.lastindex or 0)) if each else Unknown("field") for each in fields])
+    if not isinstance(schema, Unknown):
+        return strings(schema) if isinstance(schema, list) else None
+    links = [link for link in schema.chain() if link.called][::-1]
+    if not links or links[0].name != "StructType" or any(link.name != "add" for link in links[1:]):
+        return None
+    return strings(
+        [_field_name(each) for link in links if link.called for each in listed(link.called.get(0, "fields"))]
+    )
+
+
+def _field_name(field: Value) -> Value:
+    is_field = isinstance(field, Unknown) and field.name == "StructField" and field.called
+    return field.called.get(0, "name") or field if is_field else field
 
 
 def _with_arguments(text: Text, call: Call) -> Text:
