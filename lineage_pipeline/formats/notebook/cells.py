@@ -20,7 +20,7 @@ _LANGUAGES = {"#": "python", "--": "sql", "//": "scala"}
 
 @dataclass
 class Cell:
-    """`numbers` are the lines of the file. `arguments` follow the cell's magic, which was its line `skipped`."""
+    """`numbers` are the lines of the file. `arguments` follow the cell's magic."""
 
     position: int
     language: str

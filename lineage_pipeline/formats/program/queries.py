@@ -122,6 +122,9 @@ class Queries:
             self.recorder.report(self.place, GapCode.INCLUDE_NOT_FOUND, f"{path.split('/')[-1]} is not among the files")
         return Ran()
 
+    def run_text_or_file(self, text: Text, *, keeps_rows: bool = False) -> Ran:
+        return (self.run_file if names_sql_file(text) else self.run)(text, keeps_rows=keeps_rows)
+
     def formulas(self, text: Text) -> list[Formula | Everything]:
         """An expression or a select list over the frame at hand."""
         sql = self._reader(self.place.file)

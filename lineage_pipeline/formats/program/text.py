@@ -107,6 +107,11 @@ def joined(pieces: Sequence[Text], basis: Basis = LITERAL) -> Text:
     return text
 
 
+def separated(separator: str, parts: Sequence[Text], basis: Basis = LITERAL) -> Text:
+    """As `str.join`, of one part or more."""
+    return joined([piece for part in parts for piece in (Text(separator, part.place), part)][1:], basis)
+
+
 def running_from(value: str, place: Place, basis: Basis = LITERAL) -> Text:
     """A text whose lines are those of the file, from `place` on."""
     return on_lines(value, place.file, range(place.line, place.line + value.count("\n") + 1), basis)

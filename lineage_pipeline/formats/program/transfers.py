@@ -13,7 +13,7 @@ from lineage_pipeline.formats.program.connections import UNKNOWN_CONNECTION
 from lineage_pipeline.formats.program.paths import data_path
 from lineage_pipeline.formats.program.recorder import Frame, Recorder
 from lineage_pipeline.formats.program.relational import Relational
-from lineage_pipeline.formats.program.text import Place, Text, joined
+from lineage_pipeline.formats.program.text import Place, Text, joined, separated
 from lineage_pipeline.identity.engines import engine_named
 from lineage_pipeline.model.confidence import Basis
 from lineage_pipeline.model.gaps import GapCode
@@ -79,7 +79,7 @@ class Transfers:
         given = [part for part in parts if part]
         if not given:
             return End(None, self.recorder.hole("table", self.place).basis)
-        text = joined([piece for part in given for piece in (Text(".", self.place), part)][1:])
+        text = separated(".", given)
         self.recorder.settings_used |= text.settings
         if self.recorder.holes.is_whole(given[-1]) and all(map(self.recorder.holes.is_whole, given)):
             return End(None, text.basis)

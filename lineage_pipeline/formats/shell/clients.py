@@ -145,7 +145,7 @@ def run_bq(command: Invocation) -> Stream:
     destination = (arguments[-1] if arguments else None) if verb == "mk" else options.get("--destination_table")
     if verb in ("query", "mk") and text is not None:
         queries, keeps_rows = Queries(command.recorder, command.place, _BIGQUERY), destination is not None
-        rows = (queries.run_file if names_sql_file(text) else queries.run)(text, keeps_rows=keeps_rows).rows
+        rows = queries.run_text_or_file(text, keeps_rows=keeps_rows).rows
         if rows and destination is not None:
             mode = WriteMode.INSERT if options.has("--append_table") else WriteMode.OVERWRITE
             transfers.write(transfers.table(destination, connection=_BIGQUERY), rows, mode)

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from lineage_pipeline.formats.program.paths import code_file, nearest
 from lineage_pipeline.formats.program.recorder import Recorder
-from lineage_pipeline.formats.program.text import Place, Text, joined
+from lineage_pipeline.formats.program.text import Place, Text, joined, separated
 from lineage_pipeline.formats.shell import clients
 from lineage_pipeline.formats.shell.invocation import Invocation, Stream, concatenated
 from lineage_pipeline.model.edges import EdgeKind
@@ -256,9 +256,7 @@ def _cat(command: Invocation) -> Stream:
 
 def _echo(command: Invocation) -> Stream:
     words = [word for word in command.words[1:] if not re.fullmatch("-[neE]+", word)]
-    return (
-        Stream(joined([piece for word in words for piece in (Text(" ", word.place), word)][1:])) if words else Stream()
-    )
+    return Stream(separated(" ", words)) if words else Stream()
 
 
 def _printf(command: Invocation) -> Stream:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from lineage_pipeline.formats.program.paths import below, code_file
 from lineage_pipeline.formats.program.queries import file_text, is_sql
 from lineage_pipeline.formats.program.recorder import Frame, Recorder
-from lineage_pipeline.formats.program.text import Place, Text, joined
+from lineage_pipeline.formats.program.text import Place, Text, separated
 from lineage_pipeline.formats.program.transfers import End, Transfers
 
 _CODE = re.compile(r"\.(?:sql|hql|ddl|bteq|tmpl|tpl)$", re.IGNORECASE)
@@ -27,8 +27,10 @@ class Stream:
 def concatenated(streams: Sequence[Stream], separator: str) -> Stream:
     if len(streams) == 1:
         return streams[0]
-    texts = [piece for each in streams if each.text for piece in (Text(separator, each.text.place), each.text)]
-    return Stream(joined(texts[1:]) if texts else None, tuple(frame for each in streams for frame in each.frames))
+    texts = [each.text for each in streams if each.text]
+    return Stream(
+        separated(separator, texts) if texts else None, tuple(frame for each in streams for frame in each.frames)
+    )
 
 
 @dataclass(frozen=True)

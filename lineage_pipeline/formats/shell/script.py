@@ -12,7 +12,7 @@ from tree_sitter import Node
 from lineage_pipeline.formats.program.paths import ROOT, below, code_file, data_path, parent_of
 from lineage_pipeline.formats.program.queries import file_text
 from lineage_pipeline.formats.program.recorder import Recorder
-from lineage_pipeline.formats.program.text import Place, Text, TooMuchWork, joined
+from lineage_pipeline.formats.program.text import Place, Text, TooMuchWork, joined, separated
 from lineage_pipeline.formats.shell.branches import Undecided, united, ways_of
 from lineage_pipeline.formats.shell.commands import run_command
 from lineage_pipeline.formats.shell.invocation import Invocation, Stream, concatenated
@@ -252,7 +252,7 @@ class _Script:
             here.store(output, here.file(target))
         elif target is not None and output.text:
             earlier = here.written_to(target) if appends else None
-            text = joined([earlier, Text("\n", earlier.place), output.text]) if earlier else output.text
+            text = separated("\n", [earlier, output.text]) if earlier else output.text
             self._shell.written[here.key_of(target)] = text
         for each in later:
             self.run(each)

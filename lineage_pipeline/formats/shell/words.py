@@ -10,7 +10,7 @@ from tree_sitter import Node
 
 from lineage_pipeline.formats.program.paths import own_path
 from lineage_pipeline.formats.program.recorder import Recorder
-from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, FROM_ENVIRONMENT, Place, Text, joined
+from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, FROM_ENVIRONMENT, Place, Text, joined, separated
 from lineage_pipeline.formats.syntax_trees import text_of
 
 Variables = dict[str, list[Text]]
@@ -106,9 +106,7 @@ class Words:
         elif words := self._variables.get(name):
             chosen = words[int(index) : int(index) + 1] or words if index.isdecimal() else words
             value = (
-                joined([piece for word in chosen for piece in (Text(" ", place), word)][1:], CONSTANT_ELSEWHERE)
-                if len(chosen) > 1
-                else chosen[0].doubted(CONSTANT_ELSEWHERE)
+                separated(" ", chosen, CONSTANT_ELSEWHERE) if len(chosen) > 1 else chosen[0].doubted(CONSTANT_ELSEWHERE)
             )
         elif operator.endswith(("-", "=")) and parameter["operand"]:
             return self.expanded(Text(parameter["operand"].strip("'\""), place)).doubted(FROM_ENVIRONMENT)

@@ -11,7 +11,7 @@ from lineage_pipeline.formats.program.connections import dialect_of
 from lineage_pipeline.formats.program.documents import dig
 from lineage_pipeline.formats.program.paths import code_file
 from lineage_pipeline.formats.program.queries import Queries, file_text, is_sql, names_sql_file
-from lineage_pipeline.formats.program.text import TEMPLATED, Text
+from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, TEMPLATED, Text, separated
 from lineage_pipeline.formats.python.airflow.tasks import Task
 from lineage_pipeline.formats.python.airflow.transfers import TRANSFERS
 from lineage_pipeline.formats.python.functions import Function, Instance
@@ -206,9 +206,7 @@ def _run_sql(operator: str, statement: Value, options: Call) -> None:
     )
     destination = options.get(None, "destination_dataset_table")
     for text in map(options.as_text, options_of(statement)):
-        rows = (queries.run_file if names_sql_file(text) else queries.run)(
-            text, keeps_rows=destination is not None
-        ).rows
+        rows = queries.run_text_or_file(text, keeps_rows=destination is not None).rows
         if rows and destination is not None:
             target = options.transfers.table(options.as_text(rendered(destination, options)), connection=connection)
             options.transfers.write(target, rows, WriteMode.INSERT)
@@ -218,10 +216,7 @@ def _run_bigquery_job(configuration: Value, options: Call) -> None:
     def table(*keys: str) -> Text | None:
         parts = [dig(configuration, *keys, part) for part in ("projectId", "datasetId", "tableId")]
         known = [options.as_text(rendered(each, options)) for each in parts if each is not None]
-        name: Text | None = (
-            options.machine.method(Text(".", options.place), "join", options.given(known)) if known else None
-        )
-        return name
+        return separated(".", known, CONSTANT_ELSEWHERE) if known else None
 
     if (text := dig(configuration, "query", "query")) is not None:
         included = (

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Callable
 
 from lineage_pipeline.formats.program.paths import below, parent_of
-from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, Text, joined
+from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, Text, joined, separated
 from lineage_pipeline.formats.python.containers import as_dict
 from lineage_pipeline.formats.python.functions import Function, Partial
 from lineage_pipeline.formats.python.string_methods import attribute, with_percent
@@ -76,9 +76,7 @@ _on_text(
     "path.join posixpath.join pathlib.Path pathlib.PurePath pathlib.PosixPath Paths.get Path.of io.File File",
     lambda _, call: below(*map(call.as_text, call.args)),
 )
-_on_text(
-    "sql.Identifier", lambda _, call: call.machine.method(Text(".", call.place), "join", call.given(list(call.args)))
-)
+_on_text("sql.Identifier", lambda _, call: separated(".", [*map(call.as_text, call.args)]))
 _named("os.getcwd Path.cwd")(lambda call: Text(".", call.place))
 _named("sql.Literal sql.Placeholder")(lambda call: Text(":value", call.place))
 _named("Seq List Array Vector Set Arrays.asList List.of Set.of Stream.of")(lambda call: list(call.args))

@@ -3,8 +3,8 @@
 import re
 
 from lineage_pipeline.config.connections import Connection
-from lineage_pipeline.formats.program.queries import Queries, Ran, is_sql, names_sql_file
-from lineage_pipeline.formats.program.text import Text, joined
+from lineage_pipeline.formats.program.queries import Queries, Ran, is_sql
+from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, Text, joined, separated
 from lineage_pipeline.formats.python.frames.columns import Flavour
 from lineage_pipeline.formats.python.frames.expression_frame import Rows
 from lineage_pipeline.formats.python.frames.expression_methods import register_view
@@ -94,8 +94,7 @@ def _run(callee: Unknown, call: Call, texts: list[Text]) -> Value:
     keeps_rows = callee.name in _AS_PANDAS or destination is not None or callee.name in ("copy_expert", "sql")
     queries, ran = Queries(call.recorder, call.place, connection), Ran()
     for text in texts:
-        run = queries.run_file if names_sql_file(text) else queries.run
-        ran = run(text, keeps_rows=keeps_rows)
+        ran = queries.run_text_or_file(text, keeps_rows=keeps_rows)
         _with_parameters(ran, callee, call)
     if ran.rows and destination is not None:
         call.transfers.write(call.transfers.table(destination, connection=connection), ran.rows, WriteMode.INSERT)
@@ -150,8 +149,7 @@ def table_reference(value: Value, call: Call) -> Text:
         else []
     )
     texts = [table_reference(each, call) for each in reversed(parts)] or [call.as_text(value)]
-    result: Text = call.machine.method(Text(".", call.place), "join", call.given(texts)) if parts else texts[0]
-    return result
+    return separated(".", texts, CONSTANT_ELSEWHERE) if parts else texts[0]
 
 
 def _register_frames(texts: list[Text], call: Call) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from lineage_pipeline.config.connections import Connection
-from lineage_pipeline.formats.program.queries import Queries, names_sql_file
+from lineage_pipeline.formats.program.queries import Queries
 from lineage_pipeline.formats.program.text import Text
 from lineage_pipeline.formats.program.transfers import End
 from lineage_pipeline.formats.python.frames.storage import buffer_of, holds_data, send
@@ -118,7 +118,7 @@ class Query(Endpoint):
             Queries(call.recorder, call.place, Connection(self.dialect)),
             call.as_text(argument(call, self.name)),
         )
-        rows = (queries.run_file if names_sql_file(text) else queries.run)(text, keeps_rows=True).rows
+        rows = queries.run_text_or_file(text, keeps_rows=True).rows
         return [Unknown("rows", frames=(rows,) if rows else (), is_exact=bool(rows))]
 
 

@@ -161,13 +161,13 @@ def _options(callee: Unknown, call: Call) -> Options:
                 else as_dict(first)
             )
             options |= {str(key).lower(): value for key, value in (*pairs.items(), *link.called.kwargs.items())}
+    if callee.name == "jdbc":
+        options |= {"url": call.get(0, "url"), "dbtable": call.get(1, "table")}
     return options | {key.lower(): value for key, value in call.kwargs.items()}
 
 
-def _external(word: str, options: Options, call: Call) -> list[End] | None:
+def _external(options: Options, call: Call) -> list[End] | None:
     """A table of another system, or topics, where the options name such."""
-    if word == "jdbc":
-        options = {"url": call.get(0, "url"), "dbtable": call.get(1, "table")}
     kind = str(options.get("format", "")).lower()
     if topics := options.get("subscribe") or options.get("topic"):
         broker = options.get("kafka.bootstrap.servers")
@@ -192,14 +192,12 @@ def _read(word: str, callee: Unknown, call: Call) -> Frame | None:
         return call.transfers.read(_table(call.text(0, "tableName"), callee, call))
     if word not in _FORMATS and word not in ("load", "jdbc"):
         return None
-    if word == "jdbc":
-        options |= {"url": call.get(0, "url"), "dbtable": call.get(1, "table")}
     if isinstance(query := options.get("query") or options.get("dbtable"), Text) and is_sql(query):
         whole = joined([Text("SELECT * FROM ", query.place), query]) if query.lstrip().startswith("(") else query
         return Queries(call.recorder, call.place, _remote(options)).run(
             whole, keeps_rows=True
         ).rows or call.relational.opaque([], "")
-    if ends := _external(word, options, call):
+    if ends := _external(options, call):
         return call.relational.union([call.transfers.read(each) for each in ends])
     paths = list(call.args) if word == "parquet" or call.source.is_jvm else call.get(0)
     return read_from(flattened([paths]) or options.get("path") or options.get("paths"), call)
@@ -227,7 +225,7 @@ def _write(word: str, callee: Unknown, call: Call, writer: Unknown) -> Value:
         if options.get("format") in ("console", "memory", "noop"):
             return Unknown("query")
         path = call.get(0) or options.get("path") or Unknown("path")
-        targets = _external(word, options, call) or [call.transfers.file(call.as_text(path))]
+        targets = _external(options, call) or [call.transfers.file(call.as_text(path))]
         mode = mode if options.get("format") != "kafka" else WriteMode.INSERT
     else:
         return MISSING
