@@ -103,6 +103,8 @@ class Words:
         name, operator, index = parameter["name"], parameter["operator"] or "", parameter["index"] or ""
         if name in ("0", "BASH_SOURCE"):
             value = own_path(place)
+        elif index not in ("", "@", "*") and not index.isdecimal():
+            return self._recorder.hole(name, place)
         elif words := self._variables.get(name):
             chosen = words[int(index) : int(index) + 1] or words if index.isdecimal() else words
             value = (

@@ -88,3 +88,15 @@
   reads: []
   writes: []
   gaps: ['dynamic_sql run.sh:1', 'language_unsupported run.sh:2', 'name_unknown run.sh:3']
+
+- id: shell-element-at-an-unknown-index
+  kind: shell
+  dialect: postgres
+  why: One element of an array is a hole, and not all of them in a row.
+  files:
+    run.sh: |
+      YEARS=(2023 2024)
+      psql -c "DELETE FROM ops.log_${YEARS[$i]}"
+  reads: []
+  writes: ['ops.log_{years}']
+  gaps: ['template_hole run.sh:2']
