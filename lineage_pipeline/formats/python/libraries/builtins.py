@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Callable
 
 from lineage_pipeline.formats.program.paths import below, parent_of
-from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, Text, joined
+from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, Text, joined, separated
 from lineage_pipeline.formats.python.containers import as_dict
 from lineage_pipeline.formats.python.functions import Function, Partial
 from lineage_pipeline.formats.python.string_methods import attribute, with_percent
@@ -17,6 +17,7 @@ from lineage_pipeline.formats.python.values import (
     Value,
     flattened,
     frames_in,
+    listed,
     merged,
 )
 
@@ -55,7 +56,7 @@ def _on_text(words: str, change: Callable[[Text, Call], Value]) -> None:
     "*.tqdm copy.copy copy.deepcopy contextlib.closing dask.delayed delayed.delayed dask.compute os.fspath "
     "sqlalchemy.text sql.text expression.text db.text sql.SQL string.Template extensions.AsIs "
     "path.abspath path.realpath path.normpath path.expanduser Some Option "
-    " Collections.unmodifiableList String.valueOf"
+    "Collections.unmodifiableList String.valueOf"
 )
 def _first_argument(call: Call) -> Value:
     return call.args[0] if len(call.args) == 1 else MISSING
@@ -75,17 +76,12 @@ _on_text(
     "path.join posixpath.join pathlib.Path pathlib.PurePath pathlib.PosixPath Paths.get Path.of io.File File",
     lambda _, call: below(*map(call.as_text, call.args)),
 )
+_on_text("sql.Identifier", lambda _, call: separated(".", [*map(call.as_text, call.args)]))
 _named("os.getcwd Path.cwd")(lambda call: Text(".", call.place))
 _named("sql.Literal sql.Placeholder")(lambda call: Text(":value", call.place))
 _named("Seq List Array Vector Set Arrays.asList List.of Set.of Stream.of")(lambda call: list(call.args))
 _named("Map")(lambda call: as_dict(list(call.args)))
 _named("Map.of")(lambda call: as_dict([list(pair) for pair in zip(call.args[::2], call.args[1::2], strict=False)]))
-
-
-@_named("sql.Identifier")
-def _identifier(call: Call) -> Value:
-    parts = [call.as_text(each) for each in call.args]
-    return joined([piece for part in parts for piece in (Text(".", call.place), part)][1:]) if parts else MISSING
 
 
 @_named("list tuple set frozenset sorted reversed iter ArrayList util.ArrayList")
@@ -140,6 +136,13 @@ def _map(call: Call) -> Value:
     if call.name == "submit":
         return call.machine.invoke(function, call.given(*call.args[1:], **call.kwargs))
     return [call.invoke(function, each) for each in call.machine.some_elements(call.get(1), call)]
+
+
+@_named("threading.Thread multiprocessing.Process")
+def _thread(call: Call) -> Value:
+    named = {str(key): value for key, value in as_dict(call.get(None, "kwargs")).items()}
+    call.machine.invoke(call.get(None, "target"), call.given(*listed(call.get(None, "args")), **named))
+    return Unknown("thread")
 
 
 @_named("functools.reduce")

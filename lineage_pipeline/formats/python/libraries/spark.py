@@ -1,4 +1,4 @@
-"""Spark's readers and writers, its SQL, Delta merges and declared pipelines. Snowpark and Glue are read alike."""
+"""Spark's readers and writers, its SQL, Delta merges and declared pipelines. Snowpark is read alike."""
 
 import re
 from functools import partial
@@ -13,16 +13,19 @@ from lineage_pipeline.formats.program.transfers import End
 from lineage_pipeline.formats.python.containers import as_dict
 from lineage_pipeline.formats.python.frames.columns import Flavour, plain, spark_dialect
 from lineage_pipeline.formats.python.frames.expression_frame import Rows, as_rows
+from lineage_pipeline.formats.python.frames.expression_methods import register_view
 from lineage_pipeline.formats.python.frames.storage import read_from
 from lineage_pipeline.formats.python.functions import Function
 from lineage_pipeline.formats.python.libraries.connections import connection_of
 from lineage_pipeline.formats.python.libraries.files import content_of
-from lineage_pipeline.formats.python.values import MISSING, Call, Unknown, Value, flattened, strings
+from lineage_pipeline.formats.python.string_methods import with_fields
+from lineage_pipeline.formats.python.values import MISSING, Call, Unknown, Value, flattened, listed, strings
 from lineage_pipeline.plan.query import WriteMode
 
 _SESSION = re.compile(
     r"spark|snowpark|sql_?context|hive_?context|glue_?context|getOrCreate|\bdlt\b|pipelines", re.IGNORECASE
 )
+_FIELD_NAME = re.compile(r"\s*(?:`([^`]+)`|(\w+))[\s:]")
 _FORMATS = {"csv", "parquet", "json", "orc", "text", "avro", "xml", "textfile", "delta"}
 _TO_TABLE = {"saveastable", "insertinto", "totable", "table"}
 _TABLE_WRITER = {
@@ -47,6 +50,9 @@ def rule(callee: Unknown, call: Call) -> Value:
         and (reader.called is None or call.source.is_jvm)
     ):
         frame = _read(word, callee, call)
+        stated = callee.call_of("schema")
+        if frame and (wanted := _field_names(stated.get(0) if stated else call.get(None, "schema"))):
+            frame = call.relational.select(frame, call.relational.columns(wanted))
         return Rows(frame, Flavour.SPARK) if frame else MISSING
     if word == "execute" and callee.call_of("merge") and callee.call_of("forName", "forPath"):
         return _merge(callee, call)
@@ -56,12 +62,12 @@ def rule(callee: Unknown, call: Call) -> Value:
         and not callee.link("merge")
     ):
         return Rows(call.transfers.read(target), Flavour.SPARK) if word == "todf" else call.transfers.touch(target)
-    if not callee.parent or not _SESSION.search(
-        " ".join(f"{link.name} {link.label}" for link in callee.parent.chain())
-    ):
+    owners = " ".join(f"{link.name} {link.label}" for link in list(callee.chain())[1:])
+    if not _SESSION.search(owners) and not (word == "table" and owners.startswith("session ")):
         return MISSING
     if word == "sql":
         text = content_of(call.get(0, "sqlQuery", "query"), call) or call.as_text(call.get(0))
+        text = _with_arguments(text, call) if call.kwargs.keys() - {"sqlQuery", "query", "args", "params"} else text
         rows = Queries(call.recorder, call.place, _home(callee, call)).run(text, keeps_rows=True).rows
         return Rows(rows or call.relational.opaque([], ""), Flavour.SPARK)
     if (
@@ -70,28 +76,45 @@ def rule(callee: Unknown, call: Call) -> Value:
         and call.args
     ):
         return Rows(call.transfers.read(_table(call.text(0), callee, call)), Flavour.SPARK)
-    if word == "fromcatalog":
-        table = call.transfers.table(
-            call.text(0, "database"), call.text(1, "table_name"), connection=_home(callee, call)
-        )
-        return (
-            Rows(call.transfers.read(table), Flavour.SPARK)
-            if "create_" in callee.path
-            else call.transfers.write(table, as_rows(call.get(None, "frame"), call, Flavour.SPARK).frame)
-        )
-    if word == "fromoptions":
-        options = as_dict(call.get(None, "connection_options"))
-        if "create_" in callee.path:
-            return Rows(read_from(options.get("paths") or options.get("path"), call), Flavour.SPARK)
-        return call.transfers.write(
-            call.transfers.file(call.as_text(options.get("path") or Unknown("path"))),
-            as_rows(call.get(None, "frame"), call, Flavour.SPARK).frame,
-        )
     if word == "createdataframe":
         data, named = as_rows(call.get(0, "data"), call, Flavour.SPARK), call.get(1, "schema")
-        wanted = strings(named) if isinstance(named, list) else None
+        wanted = _field_names(named)
         return data.like(call.relational.renamed_in_order(data.frame, wanted)) if wanted else data
     return Rows(read_from(call.get(0), call), Flavour.SPARK).opaque("an RDD", call) if word == "textfile" else MISSING
+
+
+def _field_names(schema: Value) -> list[Text] | None:
+    """Of a `StructType`, a list of names, or a text such as `id INT, tags MAP<STRING, INT>`."""
+    if isinstance(schema, Text):
+        depth, starts = 0, [0]
+        for found in re.finditer("[(<>),]", schema):
+            depth += (found[0] in "(<") - (found[0] in ">)")
+            starts += [found.end()] * (found[0] == "," and not depth)
+        fields = (_FIELD_NAME.match(schema, start) for start in starts)
+        return strings([schema.part(*each.span(each.lastindex or 0)) if each else Unknown("field") for each in fields])
+    if not isinstance(schema, Unknown):
+        return strings(schema) if isinstance(schema, list) else None
+    links = [link for link in schema.chain() if link.called][::-1]
+    if not links or links[0].name != "StructType" or any(link.name != "add" for link in links[1:]):
+        return None
+    return strings(
+        [_field_name(each) for link in links if link.called for each in listed(link.called.get(0, "fields"))]
+    )
+
+
+def _field_name(field: Value) -> Value:
+    is_field = isinstance(field, Unknown) and field.name == "StructField" and field.called
+    return field.called.get(0, "name") or field if is_field else field
+
+
+def _with_arguments(text: Text, call: Call) -> Text:
+    """A frame among the keywords of `spark.sql` is read as a view."""
+    named = dict(call.kwargs)
+    for name, value in call.kwargs.items():
+        if isinstance(value, Rows):
+            named[name] = Text(f"argument_{name}", call.place)
+            register_view(value, call.given(named[name]))
+    return with_fields(text, (), named, call)
 
 
 def decorate(decorator: Unknown, function: Function, at: Call) -> Value:
@@ -138,13 +161,13 @@ def _options(callee: Unknown, call: Call) -> Options:
                 else as_dict(first)
             )
             options |= {str(key).lower(): value for key, value in (*pairs.items(), *link.called.kwargs.items())}
+    if callee.name == "jdbc":
+        options |= {"url": call.get(0, "url"), "dbtable": call.get(1, "table")}
     return options | {key.lower(): value for key, value in call.kwargs.items()}
 
 
-def _external(word: str, options: Options, call: Call) -> list[End] | None:
+def _external(options: Options, call: Call) -> list[End] | None:
     """A table of another system, or topics, where the options name such."""
-    if word == "jdbc":
-        options = {"url": call.get(0, "url"), "dbtable": call.get(1, "table")}
     kind = str(options.get("format", "")).lower()
     if topics := options.get("subscribe") or options.get("topic"):
         broker = options.get("kafka.bootstrap.servers")
@@ -169,14 +192,12 @@ def _read(word: str, callee: Unknown, call: Call) -> Frame | None:
         return call.transfers.read(_table(call.text(0, "tableName"), callee, call))
     if word not in _FORMATS and word not in ("load", "jdbc"):
         return None
-    if word == "jdbc":
-        options |= {"url": call.get(0, "url"), "dbtable": call.get(1, "table")}
     if isinstance(query := options.get("query") or options.get("dbtable"), Text) and is_sql(query):
         whole = joined([Text("SELECT * FROM ", query.place), query]) if query.lstrip().startswith("(") else query
         return Queries(call.recorder, call.place, _remote(options)).run(
             whole, keeps_rows=True
         ).rows or call.relational.opaque([], "")
-    if ends := _external(word, options, call):
+    if ends := _external(options, call):
         return call.relational.union([call.transfers.read(each) for each in ends])
     paths = list(call.args) if word == "parquet" or call.source.is_jvm else call.get(0)
     return read_from(flattened([paths]) or options.get("path") or options.get("paths"), call)
@@ -204,7 +225,7 @@ def _write(word: str, callee: Unknown, call: Call, writer: Unknown) -> Value:
         if options.get("format") in ("console", "memory", "noop"):
             return Unknown("query")
         path = call.get(0) or options.get("path") or Unknown("path")
-        targets = _external(word, options, call) or [call.transfers.file(call.as_text(path))]
+        targets = _external(options, call) or [call.transfers.file(call.as_text(path))]
         mode = mode if options.get("format") != "kafka" else WriteMode.INSERT
     else:
         return MISSING
