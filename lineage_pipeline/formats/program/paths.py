@@ -10,6 +10,9 @@ from lineage_pipeline.formats.tree import Tree
 
 # The first part of a path that starts from the file itself, and so is known relative to the source's root.
 ROOT = "\ue000"
+DATA_FILE = re.compile(
+    r"\.(?:csv|tsv|psv|dat|json|jsonl|ndjson|parquet|avro|orc|xlsx?|xml|txt|geojson)(?:\.(?:gz|bz2|zip))?$", re.I
+)
 _ABSOLUTE = re.compile(rf"[/\\~{ROOT}]|[A-Za-z][\w+.-]*:")
 _UP_TO_LAST_HOLE = re.compile(rf".*(?:zqhole\d+x|{ROOT})/?", re.IGNORECASE)
 

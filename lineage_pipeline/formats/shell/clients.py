@@ -94,7 +94,9 @@ def run_client(command: Invocation) -> Stream:
     output = options.get(client.output)
     keeps_rows = command.is_captured or output is not None
     scripts = [*options.all(client.file), *(word.part(1) for word in options.plain if word.startswith("@"))]
-    statements = options.all(client.sql) or [word for word in options.plain if is_sql(word)]
+    statements = options.all(client.sql) or [
+        word for word in options.plain if is_sql(word) or word.startswith((".import ", ".read "))
+    ]
     statements += filter(None, map(command.written_to, scripts))
     scripts = [path for path in scripts if path != "-" and not command.written_to(path)]
     if not statements and not scripts and command.stdin.text is not None:

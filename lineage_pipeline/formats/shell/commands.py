@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from lineage_pipeline.formats.program.paths import code_file, nearest
+from lineage_pipeline.formats.program.paths import DATA_FILE, code_file, nearest
 from lineage_pipeline.formats.program.recorder import Recorder
 from lineage_pipeline.formats.program.text import Place, Text, joined, separated
 from lineage_pipeline.formats.shell import clients
@@ -15,9 +15,6 @@ from lineage_pipeline.model.gaps import GapCode
 
 Command = Callable[[Invocation], Stream]
 
-DATA_FILE = re.compile(
-    r"\.(?:csv|tsv|psv|dat|json|jsonl|ndjson|parquet|avro|orc|xlsx?|xml|txt|geojson)(?:\.(?:gz|bz2|zip))?$", re.I
-)
 _SCRIPT = re.compile(r"\.(?:sh|bash|ksh|py|ipynb|r|pl|rb|js|scala|sql|jcl)$", re.IGNORECASE)
 _BUCKET_VALUED = (
     "--sse --acl --profile --region --exclude --include --storage-class --content-type --endpoint-url --sse-kms-key-id "
@@ -80,20 +77,25 @@ def run_command(command: Invocation) -> Stream:
     elif _SCRIPT.search(name):
         run_job(command.recorder, command.place, command.located(command.words[0]))
     elif name in _FILTERS:
-        files = [
-            each
-            for word in command.words[1:]
-            if DATA_FILE.search(word) or word.endswith(".sql")
-            for each in [command.content(word)]
-        ]
-        streams = [command.stdin, *files]
-        return Stream(
-            next((each.text for each in streams if each.text), None),
-            tuple(frame for each in streams for frame in each.frames),
-        )
+        return _filter(command)
     elif not _RUNS_NOTHING.fullmatch(name):
         return _unknown(command)
     return Stream(frames=command.stdin.frames)
+
+
+def _filter(command: Invocation) -> Stream:
+    output = command.options("-o --output").get("-o --output") if command.name in ("sort", "iconv") else None
+    paths = (word for word in command.words[1:] if DATA_FILE.search(word) or word.endswith(".sql"))
+    streams = [command.stdin, *(command.content(path) for path in paths if path != output and path[0] != "-")]
+    result = Stream(
+        next((each.text for each in streams if each.text), None),
+        tuple(frame for each in streams for frame in each.frames),
+    )
+    if output is None:
+        return result
+    if result.frames:
+        command.store(result, command.file(output))
+    return Stream()
 
 
 def _named_after_variable(command: Invocation) -> Invocation:

@@ -579,3 +579,22 @@
     - tides.csv.low -> weeks.csv.low
     - tides.csv.low -> weeks.csv.both
     - tides.csv.high -> weeks.csv.both
+
+- id: python-downloads-renames-and-stores-that-are-not-followed
+  kind: python
+  dialect: postgres
+  why: A downloaded file, a rename and a reflected table are edges. A store that is not followed is a gap.
+  files:
+    job.py: |
+      import os, pymongo, requests, sqlalchemy
+      requests.get("https://example.com/api/status")
+      requests.get("https://example.com/rates.csv?day=1")
+      os.rename("in/new.csv", "done/new.csv")
+      meta = sqlalchemy.MetaData()
+      connection.execute(meta.tables["ops.runs"].delete())
+      pymongo.MongoClient().shop.orders.insert_one({"id": 1})
+      "text".find("x")
+      spark.catalog.createTable("lake.events", path="s3://lake/events")
+  reads: [rates.csv, in/new.csv]
+  writes: [done/new.csv, ops.runs]
+  gaps: ['star_unresolved job.py:4', 'operation_unsupported job.py:7', 'operation_unsupported job.py:9']

@@ -89,6 +89,17 @@
   writes: []
   gaps: ['dynamic_sql run.sh:1', 'language_unsupported run.sh:2', 'name_unknown run.sh:3']
 
+- id: shell-outputs-and-imports-in-arguments
+  kind: shell
+  why: A filter may name its own output, and SQLite takes a dot command in place of SQL.
+  files:
+    run.sh: |
+      sort -u -o out/sorted.csv in/raw.csv
+      sqlite3 app.db ".import in/pets.csv pets"
+  reads: [in/raw.csv, in/pets.csv]
+  writes: [out/sorted.csv, pets]
+  gaps: ['operation_unsupported run.sh:1', 'star_unresolved run.sh:2', 'target_columns_unknown run.sh:2']
+
 - id: shell-element-at-an-unknown-index
   kind: shell
   dialect: postgres

@@ -22,7 +22,8 @@ from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.plan.query import WriteMode
 
 _READS_FILE = re.compile(
-    r"(?:read|scan)_(?:csv|parquet|excel|json|ndjson|feather|table|fwf|pickle|orc|hdf|xml|stata|sas|spss|file|ipc|avro|delta)"
+    r"(?:read|scan)_"
+    r"(?:csv|parquet|excel|json|ndjson|feather|table|fwf|pickle|orc|hdf|xml|html|stata|sas|spss|file|ipc|avro|delta)"
 )
 _READS_SQL = {
     "read_sql",

@@ -83,5 +83,7 @@ def _named_in(value: Value, call: Call, depth: int) -> Iterator[Table]:
         for link in reversed(list(value.chain())):
             if link.called and link.name in ("Table", "table") and link.path.startswith("sqlalchemy"):
                 yield link.called.text(None, "schema"), link.called.as_text(link.called.get(0))
+            elif link.called and link.path.startswith("sqlalchemy") and link.path.endswith(".tables.__getitem__"):
+                yield None, link.called.as_text(link.called.get(0))
             elif link.called and link.name not in _RUNNING:
                 yield from _named_in(link.called.values, call, depth - 1)

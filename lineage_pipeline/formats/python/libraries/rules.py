@@ -17,12 +17,14 @@ from lineage_pipeline.formats.python.libraries import (
     processes,
     settings,
     spark,
+    unread,
 )
 from lineage_pipeline.formats.python.values import MISSING, Call, Unknown, Value, dotted, frames_in
 
 # These take a value that branches left open as it is. Those that follow see each of its options.
 _FOR_ANY_VALUE: tuple[Rule, ...] = (builtins.rule, dags.rule, operators.rule, functions.column_function)
 _FOR_EACH_OPTION: tuple[Rule, ...] = (
+    unread.rule,
     settings.rule,
     files.rule,
     processes.rule,

@@ -1,0 +1,28 @@
+"""Stores whose clients are known but not followed. Their calls are gaps, so that the data does not move unseen."""
+
+import re
+
+from lineage_pipeline.formats.python.values import MISSING, Call, Unknown, Value
+from lineage_pipeline.model.gaps import GapCode
+
+# Each store, what gives its client away in a callee's path, and the methods that move data.
+_STORES = (
+    (
+        "MongoDB",
+        r"pymongo|MongoClient|MongoHook|^motor\.",
+        "find find_one aggregate insert_one insert_many replace_one update_one update_many bulk_write",
+    ),
+    ("DynamoDB", r"^boto3\.", "get_item put_item update_item batch_get_item batch_write_item batch_writer scan"),
+    ("Elasticsearch", r"^(?:elasticsearch|opensearchpy)\.", "search scan index bulk streaming_bulk parallel_bulk"),
+    ("Google Sheets", r"^gspread", "get_all_records get_all_values append_row append_rows update set_with_dataframe"),
+    ("Spark's catalog", r"\.catalog\.", "createTable createExternalTable"),
+)
+_METHODS = {method for _, _, methods in _STORES for method in methods.split()}
+
+
+def rule(callee: Unknown, call: Call) -> Value:
+    for store, sign, methods in _STORES if callee.name in _METHODS else ():
+        if callee.name in methods.split() and re.search(sign, callee.path):
+            reason = f"what {callee.name} reads or writes in {store} is not followed"
+            call.recorder.report(call.place, GapCode.OPERATION_UNSUPPORTED, reason)
+    return MISSING
