@@ -82,10 +82,11 @@ class Argument(Node, frozen=True):
 
 
 class Call(Node, frozen=True):
-    """A function that the language does not build in. The estate may define it."""
+    """A function that the language does not build in. The estate may define it, and must if it `acts` on data."""
 
     name: Name
     arguments: tuple[Argument, ...]
+    acts: bool = False
 
 
 Expr = Ref | Variable | Compute | Unknown | Record | Field | Subquery | Call
@@ -236,11 +237,15 @@ class Expand(Node, frozen=True):
 
 
 class CallRows(Node, frozen=True):
-    """The rows that a table function or a procedure returns. `columns` are those that the caller lists."""
+    """The rows that a table function or a procedure returns. `columns` are those that the caller lists.
+
+    An unknown function that `fetches` gets its rows from somewhere else than its arguments.
+    """
 
     call: Call
     text: str
     columns: tuple[str, ...] = ()
+    fetches: bool = False
 
 
 class Pivot(Node, frozen=True):

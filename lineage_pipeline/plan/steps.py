@@ -76,11 +76,12 @@ class Alter(Statement, frozen=True):
 
 
 class Rename(Statement, frozen=True):
-    """With `swap`, the two tables trade places."""
+    """With `swap`, the two tables trade places. A name that may be no table's counts only `if_declared`."""
 
     name: Name
     new_name: Name
     swap: bool = False
+    if_declared: bool = False
 
 
 class Drop(Statement, frozen=True):
@@ -150,10 +151,14 @@ class Repeat(Statement, frozen=True):
 
 
 class Doubt(Statement, frozen=True):
-    """Steps whose text was built at run time or only partly read, so that their edges are no better than `basis`."""
+    """Steps whose text was built at run time or only partly read, so that their edges are no better than `basis`.
+
+    With `own_context`, a `Use` among them ends with them.
+    """
 
     basis: Basis
     steps: tuple[Step, ...]
+    own_context: bool = False
 
 
 class Within(Statement, frozen=True):

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from lineage_pipeline.model.confidence import Basis, Confidence
 from lineage_pipeline.model.edges import EdgeKind, Role
 from lineage_pipeline.model.gaps import GapCode
-from lineage_pipeline.plan.query import Name
+from lineage_pipeline.plan.query import Call, CallRows, Name
 from lineage_pipeline.resolver.environment import Output, Routine, Term
 from lineage_pipeline.resolver.findings import Destination
 from lineage_pipeline.resolver.records import dissolved, record_of
@@ -22,9 +22,12 @@ class Calls:
         self._session = session
         self._findings = session.findings
 
-    def value(self, name: Name, arguments: Arguments, text: str) -> Value:
+    def value(self, call: Call, arguments: Arguments, text: str) -> Value:
         """A function that the estate does not define makes its value from all its arguments."""
+        name = call.name
         routine = self.enter(name, arguments)
+        if routine is None and call.acts:
+            self.not_found(name, "so what it reads and writes is missing")
         if routine is None or routine.results is None:
             return _from_all(arguments, text)
         result = self._result(routine, routine.results, arguments, name.line)
@@ -32,13 +35,14 @@ class Calls:
         value = slots[0].value if len(slots) == 1 and not slots[0].open else record_of(result.row)
         return value.through(Role.TRANSFORMATION, text).plus(result.effects)
 
-    def rows(self, name: Name, arguments: Arguments, text: str) -> Relation:
+    def rows(self, plan: CallRows, arguments: Arguments) -> Relation:
+        name = plan.call.name
         routine = self.enter(name, arguments)
         if routine is not None and routine.results is not None:
             return self._result(routine, routine.results, arguments, name.line)
-        if routine is not None or len(name.parts) > 1:
+        if routine is not None or len(name.parts) > 1 or plan.fetches:
             self.not_found(name, "so its rows are traced to its arguments alone")
-        return Relation(Row([Slot("", _from_all(arguments, text), open=True)]))
+        return Relation(Row([Slot("", _from_all(arguments, plan.text), open=True)]))
 
     def not_found(self, name: Name, consequence: str) -> None:
         reason = f"the body of {'.'.join(name.parts)} is not known, {consequence}"

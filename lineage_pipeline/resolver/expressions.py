@@ -50,7 +50,7 @@ class Expressions:
             case Subquery():
                 return self._subquery(expr, scope, text)
             case Call():
-                return self.calls.value(expr.name, self.arguments(expr, scope), text)
+                return self.calls.value(expr, self.arguments(expr, scope), text)
             case Unknown():
                 return self.names.unknown(0)
 

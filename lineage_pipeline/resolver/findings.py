@@ -187,9 +187,11 @@ class Findings:
                 self._feeds[self.script.job, origin.table].add(to.table)
         if origin.column in (ANY, ALL):
             self._unknown_columns(origin)
+        elif origin.column == ROWS:
+            return
         elif origin.implied:
             self._implied.append((self.script.job, origin, to))
-        elif origin.column != ROWS:
+        else:
             self._use(origin)
             self._column_edge(self.script.job, origin, to, column)
 

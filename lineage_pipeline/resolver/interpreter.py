@@ -89,9 +89,7 @@ class Interpreter:
             case steps.Repeat():
                 self._repeat(step)
             case steps.Doubt():
-                before, session.basis = session.basis, session.basis.weakest(step.basis)
-                self.run(step.steps)
-                session.basis = before
+                self._doubt(step)
             case steps.Within():
                 self._within(step)
             case steps.On():
@@ -105,6 +103,13 @@ class Interpreter:
             case steps.Situate():
                 self._findings.places[Dataset(step.place, step.place_kind, description=step.display_name)] = None
                 self._findings.edge(step.kind, step.place, session.basis, step.line)
+
+    def _doubt(self, step: steps.Doubt) -> None:
+        session = self._session
+        basis, context = session.basis, session.context
+        session.basis = basis.weakest(step.basis)
+        self.run(step.steps)
+        session.basis, session.context = basis, context if step.own_context else session.context
 
     def _within(self, step: steps.Within) -> None:
         findings, site = self._findings, self._findings.site

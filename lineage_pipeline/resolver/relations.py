@@ -210,7 +210,7 @@ class Relations:
 
     def _call(self, plan: query.CallRows, outer: Scope) -> Relation:
         arguments = self.expressions.arguments(plan.call, outer)
-        relation = self.expressions.calls.rows(plan.call.name, arguments, plan.text)
+        relation = self.expressions.calls.rows(plan, arguments)
         row = self.renamed(relation.row, plan.columns)
         return Relation(row, relation.effects, (Range((plan.call.name.parts[-1].lower(),), row),))
 

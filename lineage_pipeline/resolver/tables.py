@@ -117,6 +117,8 @@ class Tables:
             self._move(step.new_name, self._session.table(step.name).key, step.line)
             return
         old = self._session.table(step.name, follow=False)
+        if step.if_declared and not old.definition.schema.columns:
+            return
         beside = len(step.new_name.parts) == 1
         key = replace(old.key, name=step.new_name.parts[0]) if beside else self._session.place(step.new_name)[0]
         self._move(step.name, key, step.line)

@@ -11,22 +11,27 @@ from lineage_pipeline.plan.steps import Choose, Cursor, Declare, Signature, Step
 
 @dataclass(frozen=True)
 class Text:
-    """A string that the code builds, with the line in the file of each of its own lines."""
+    """A string that the code builds, with the line in the file of each of its own lines.
+
+    It `has_others` if it is one of more alternatives than are kept.
+    """
 
     text: str
     lines: tuple[int, ...]
     basis: Basis = LITERAL
+    has_others: bool = False
 
     def __add__(self, other: "Text") -> "Text":
         begun = bool(self.text.rpartition("\n")[2].strip())
         lines = self.lines + other.lines[1:] if begun else self.lines[:-1] + other.lines
-        return Text(self.text + other.text, lines, self.basis.weakest(other.basis))
+        return Text(self.text + other.text, lines, self.basis.weakest(other.basis), self.has_others or other.has_others)
 
 
 @dataclass
 class Draft:
     """`texts` holds the strings that each variable may hold, and `positional` the names behind `$1`, `$2`.
 
+    A variable with no strings holds one that is unknown, and one that is missing was never set.
     `functions` are those in scope that take no arguments, and so are called without brackets.
     """
 

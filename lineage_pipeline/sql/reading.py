@@ -110,6 +110,11 @@ class Reading(ABC):
     def note(self, code: GapCode, line: int, reason: str) -> None:
         self.file.notes.add(Note(line, code, mask(reason)))
 
+    def not_followed(self, own_line: int, what: str) -> list[Step]:
+        """Note something that may move data. It has no steps."""
+        self.note(GapCode.STATEMENT_UNSUPPORTED, self.line(own_line), f"{what} may move data, and is not followed")
+        return []
+
     def shown(self, text: str) -> str:
         """An expression as it may be stored: on one line, masked, and of a length to read."""
         text = self.file.holes.restore(text)

@@ -1,7 +1,6 @@
 """Reads a script statement by statement, and hands each to the reader of its kind."""
 
 from collections.abc import Callable, Container
-from itertools import pairwise
 
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.nodes import DatasetKind
@@ -11,12 +10,12 @@ from lineage_pipeline.sql.boundaries import take_statement
 from lineage_pipeline.sql.draft import Text
 from lineage_pipeline.sql.lexer import lex
 from lineage_pipeline.sql.procedural import blocks, calls, variables
-from lineage_pipeline.sql.procedural.routines import declared_block, routine
+from lineage_pipeline.sql.procedural.routines import anonymous_block, declared_block, routine
 from lineage_pipeline.sql.reading import Reading, Remote, Statement
 from lineage_pipeline.sql.statements import alteration, context, transfers
 from lineage_pipeline.sql.statements.commands import client_command
 from lineage_pipeline.sql.statements.creation import ROUTINES, create, created_object
-from lineage_pipeline.sql.statements.queries import plan_of, query_statement, select_of, starts_query
+from lineage_pipeline.sql.statements.queries import for_its_effects, plan_of, query_statement, select_of, starts_query
 from lineage_pipeline.sql.statements.salvage import salvage
 from lineage_pipeline.sql.statements.tables import create_table
 from lineage_pipeline.sql.tokens import Cursor, Kind, Tokens, Unreadable, find_any, keywords
@@ -66,6 +65,7 @@ _BLOCKS: dict[str, Reader] = {
     **dict.fromkeys(("IF", "CASE"), blocks.branch),
     **dict.fromkeys(("LOOP", "WHILE", "REPEAT", "FOR", "FOREACH", "FORALL"), blocks.loop),
 }
+_CHANGES = ("INSERT", "UPDATE", "DELETE")
 _DEEPEST_BLOCKS = 60
 
 
@@ -227,49 +227,40 @@ class ScriptReading(Reading):
     def _special(self, cursor: Cursor) -> list[Step]:
         """Statements that their first word does not tell apart."""
         tokens, line = cursor.tokens, self.line(cursor.token.line)
-        key = cursor.take().key
-        if key == "SELECT":
-            return context.set_config(tokens, self)
-        if key == "INSERT" and self.family == "tsql" and find_any(tokens, ("EXEC", "EXECUTE")) < len(tokens):
-            return calls.insert_exec(Cursor(tokens), self)
-        if key == "REPLACE":
-            return (
-                create(Cursor(tokens), self)
-                if cursor.key in ("VIEW", "TABLE")
-                else query_statement(Cursor(tokens), self)
-            )
-        if key == "ALTER" and cursor.key == "SESSION":
-            return context.set_context(Cursor(tokens), self)
-        if key in ("PERFORM", "ASSERT"):
-            return [Run(line, select_of(cursor.until("AS") if key == "ASSERT" else cursor.rest(), self))]
-        if key == "DO":
-            return self._anonymous_block(tokens)
-        if (
-            key == "CACHE"
-            and cursor.until("TABLE") is not None
-            and cursor.take()
-            and find_any(tokens, ("SELECT", "AS")) < len(tokens)
-        ):
-            return create_table(cursor, self, DatasetKind.VIEW, frozenset({"TEMPORARY"}))
-        if key in ("LOCKING", "LOCK") and (
-            at := find_any(tokens, ("SELECT", "SEL", "INSERT", "UPDATE", "DELETE", "WITH"))
-        ) < len(tokens):
-            return (
-                query_statement(Cursor(tokens[at:]), self)
-                if starts_query(Cursor(tokens, at)) or key == "LOCKING"
-                else []
-            )
+        match cursor.take().key:
+            case "SELECT":
+                return context.set_config(tokens, self)
+            case "INSERT" if self.family == "tsql" and _from_first(tokens, "EXEC", "EXECUTE"):
+                return calls.insert_exec(Cursor(tokens), self)
+            case "REPLACE":
+                return (create if cursor.key in ("VIEW", "TABLE") else query_statement)(Cursor(tokens), self)
+            case "ALTER" if cursor.key == "SESSION":
+                return context.set_context(Cursor(tokens), self)
+            case "PERFORM":
+                return [Run(line, for_its_effects(select_of(cursor.rest(), self), self))]
+            case "ASSERT":
+                return [Run(line, select_of(cursor.until("AS"), self))]
+            case "DO":
+                return anonymous_block(tokens, self)
+            case "EXPLAIN" if statement := _from_first(tokens, "SELECT", "WITH", "CREATE", "MERGE", *_CHANGES):
+                is_run = any(token.key in ("ANALYZE", "ANALYSE") for token in tokens[: -len(statement)])
+                return self._simple(Cursor(statement)) if is_run and statement[0].key != "SELECT" else []
+            case "GET" if self.family == "snowflake" and cursor.key.startswith("@"):
+                return alteration.unsupported(Cursor(tokens), self)
+            case "VACUUM" if _from_first(tokens, "INTO"):
+                return alteration.unsupported(Cursor(tokens), self)
+            case "CACHE" if _from_first(tokens, "SELECT", "AS"):
+                cursor.until("TABLE")
+                cursor.take()
+                return create_table(cursor, self, DatasetKind.VIEW, frozenset({"TEMPORARY"}))
+            case "LOCKING" | "LOCK" as key if statement := _from_first(tokens, "SELECT", "SEL", "WITH", *_CHANGES):
+                is_run = key == "LOCKING" or starts_query(Cursor(statement))
+                return query_statement(Cursor(statement), self) if is_run else []
         return []
 
-    def _anonymous_block(self, tokens: Tokens) -> list[Step]:
-        bodies = [token for before, token in pairwise(tokens) if token.kind is Kind.STRING and before.key != "LANGUAGE"]
-        if not bodies:
-            return []
-        inner, cursor = self.inside(self.text_of(bodies[0]))
-        outside, self.draft.in_block = self.draft.in_block, True
-        steps = inner.statements(cursor)
-        self.draft.in_block = outside
-        return steps
+
+def _from_first(tokens: Tokens, *keys: str) -> Tokens:
+    return tokens[find_any(tokens, keys) :]
 
 
 def _routine_kind(cursor: Cursor, *, views: bool = False) -> tuple[str, frozenset[str]]:
@@ -279,11 +270,13 @@ def _routine_kind(cursor: Cursor, *, views: bool = False) -> tuple[str, frozense
     kind, modifiers = created_object(cursor)
     if "ALTER" in modifiers and "CREATE" not in modifiers and not _has_body(cursor):
         return "", frozenset()
+    if kind == "TYPE" and cursor.key == "BODY" and cursor.peek().key not in ("AS", "IS"):
+        return "PACKAGE", modifiers
     return (kind, modifiers) if kind in ROUTINES or (views and kind == "VIEW") else ("", frozenset())
 
 
 def _has_body(cursor: Cursor) -> bool:
     """T-SQL's ALTER PROCEDURE gives a new body, while that of other dialects changes an owner or a setting."""
     probe = Cursor(cursor.tokens, cursor.at)
-    probe.until("AS", "OWNER", "RENAME", "SET", "RESUME", "SUSPEND", "COMPILE", "ENABLE", "DISABLE", "MODIFY")
-    return probe.key == "AS"
+    probe.until("AS", "OWNER", "RENAME", "SET", "RESUME", "SUSPEND", "COMPILE", "ENABLE", "DISABLE", "MODIFY", "DO")
+    return probe.key in ("AS", "DO") or probe.sees("MODIFY", "AS")

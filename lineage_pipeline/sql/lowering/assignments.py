@@ -15,7 +15,8 @@ def assignments(nodes: Iterable[exp.Expr], expressions: Expressions) -> list[tup
     for node in nodes:
         if not isinstance(node, exp.EQ):
             raise Unreadable("its SET list holds something that is no assignment")
-        if isinstance(node.this, exp.Parameter):  # T-SQL can set a variable on the way
+        if isinstance(node.this, exp.Parameter):  # T-SQL can set a variable on the way, as in `@v = a = b`
+            assigned += assignments([node.expression], expressions) if isinstance(node.expression, exp.EQ) else []
             continue
         targets = node.this.expressions if isinstance(node.this, exp.Tuple) else [node.this.unnest()]
         columns = [next(target.find_all(exp.Column), target) for target in targets]

@@ -212,13 +212,19 @@ class Expressions:
             elif isinstance(node, exp.Aliases) and isinstance(node.this, exp.Stack):
                 items += self.stacked(node.this, [self.name(name) for name in node.expressions])
             elif isinstance(node, exp.Aliases):
-                shared = self.item("", node.this)
-                items += [Item(self.name(name), shared.value, shared.text, shared.line) for name in node.expressions]
+                items += self._shared(node.this, node.expressions)
+            elif isinstance(node, exp.QueryTransform) and (schema := node.args.get("schema")):
+                items += self._shared(node, schema.expressions)
             elif star := self._any_star(node):
                 items.append(star)
             else:
                 items.append(self.item(self._output_name(node), node))
         return tuple(map(self._open_if_unnamed, items)) if self._reading.file.holes_are_lists else tuple(items)
+
+    def _shared(self, node: exp.Expr, columns: Iterable[exp.Expr]) -> list[Item]:
+        """Columns that all come from one expression."""
+        names, shared = list(map(self.name, columns)), self.item("", node)
+        return [Item(name, shared.value, shared.text, shared.line) for name in names]
 
     def _open_if_unnamed(self, item: Item | Star) -> Item | Star:
         """An output with a hole in its name stands for columns whose names are unknown."""

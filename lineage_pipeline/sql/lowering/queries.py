@@ -117,8 +117,12 @@ class Queries:
         for key in ("order", "sort", "cluster", "distribute"):
             if holder := args.get(key):
                 yield from self._keys(Role.SORT, holder.expressions)
-        if (limit := args.get("limit")) and limit.find(exp.Query):
-            yield from clauses(Role.FILTER, limit.expression)
+        yield from self._limits(node)
+
+    def _limits(self, node: exp.Expr) -> Iterator[Clause]:
+        for holder in filter(None, map(node.args.get, ("limit", "offset"))):
+            if holder.find(exp.Query):
+                yield from self.sources.clauses(Role.FILTER, holder.args.get("count") or holder.expression)
 
     def _keys(self, role: Role, nodes: list[exp.Expr]) -> Iterator[Clause]:
         for node in nodes:
@@ -131,9 +135,9 @@ class Queries:
                 yield Clause(role, item.value, item.text, sees_outputs=True, outputs_first=role is Role.SORT)
 
     def _sorted(self, node: exp.Expr, plan: Plan) -> Plan:
-        if not (order := node.args.get("order")):
-            return plan
-        return Select(plan, (Star(self._syntax.line(order)),), tuple(self._keys(Role.SORT, order.expressions)))
+        order = node.args.get("order")
+        clauses = (*self._keys(Role.SORT, order.expressions if order else []), *self._limits(node))
+        return Select(plan, (Star(self._syntax.line(order or node)),), clauses) if order or clauses else plan
 
     def _union(self, root: exp.SetOperation) -> Plan:
         chain = [root]

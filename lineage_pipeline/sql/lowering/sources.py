@@ -222,11 +222,15 @@ class Sources:
             reads = [Read(self._reading.location(path.name, line)) for path in paths]
             stars = (query.Branch(Select(read, (query.Star(line),)), by_name=at > 0) for at, read in enumerate(reads))
             return query.Union(tuple(stars)) if len(reads) > 1 else reads[0]
+        if name == "table" and len(node.expressions) == 1:
+            return self._function(node.expressions[0], [], alias, columns)
+        if name in functions.NAME_A_TABLE and node.expressions:
+            return Read(self._named_by(node.expressions[0]))
         if name in FOREIGN_QUERIES:
             return foreign_rows(name, node, columns, self._syntax)
         if isinstance(node, exp.Stack) and columns:
             return Select(None, tuple(self._expressions.stacked(node, columns)))
-        outputs = functions.output_names(node, self._reading.family)
+        outputs, fetches = functions.output_names(node, self._reading.family), functions.fetches(node)
         value = (
             self._expressions.call(node, qualifier)
             if isinstance(node, exp.Anonymous)
@@ -234,7 +238,10 @@ class Sources:
         )
         text = self._syntax.text(node)
         if outputs is None and isinstance(value, query.Call):
-            return query.CallRows(value, text)
+            return query.CallRows(value, text, fetches=fetches)
+        if outputs is None and fetches:
+            self._reading.note(GapCode.DYNAMIC_SQL, line, f"the file that {name} reads is only known at run time")
+            value = query.Unknown()
         if outputs is None and not columns:
             return Select(None, (query.Star(line, value),))
         names = [self._reading.column(each) or alias or name for each in outputs or ()]

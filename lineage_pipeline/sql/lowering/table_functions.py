@@ -22,7 +22,12 @@ _OUTPUTS = {
     "generator": (),
 }
 _FLATTEN = ("seq", "key", "path", "index", "value", "this")
-_FILE_READER = re.compile(r"read_\w+|parquet_scan|delta_scan|iceberg_scan|cloud_files|s3|gcs|file|url|hdfs")
+_FILE_READER = re.compile(r"read_\w+|st_read|parquet_scan|delta_scan|iceberg_scan|cloud_files|s3|gcs|file|url|hdfs")
+# These make their rows from their arguments, or from the server's own state.
+_GENERATOR = re.compile(
+    r"json|xml|regexp|str|split|generate|sequence|numbers|zeros|range|values|unnest|pg_|duckdb_|fn_"
+)
+NAME_A_TABLE = ("table_changes", "query_table")
 _SCALAR_ARRAYS = re.compile("split|generate_|regexp_|json_|sequence|range|to_code_points|string_to_array")
 
 
@@ -46,6 +51,14 @@ def files_read(node: exp.Expr) -> list[exp.Expr]:
     first = next(iter(node.expressions), None) if isinstance(node, exp.Anonymous | exp.ReadParquet) else node.this
     paths = first.expressions if isinstance(first, exp.Array) else [first]
     return [path for path in paths if isinstance(path, exp.Literal) and path.is_string]
+
+
+def fetches(node: exp.Expr) -> bool:
+    """Whether a function's rows must come from elsewhere: it reads files, or it is given no data to make them from."""
+    name = function_name(node)
+    if _FILE_READER.fullmatch(name) or name.endswith("_scan") or name.startswith("remote"):
+        return True
+    return isinstance(node, exp.Anonymous) and not _GENERATOR.match(name) and not node.find(exp.Column, exp.Query)
 
 
 def output_names(node: exp.Expr, family: str) -> tuple[str, ...] | None:

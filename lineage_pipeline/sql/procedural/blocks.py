@@ -6,7 +6,7 @@ from lineage_pipeline.plan.steps import Assign, Choose, Declare, Repeat, Run, St
 from lineage_pipeline.sql.boundaries import take_condition
 from lineage_pipeline.sql.draft import Text
 from lineage_pipeline.sql.procedural.dynamic import execute, storing
-from lineage_pipeline.sql.procedural.folding import MOST_ALTERNATIVES
+from lineage_pipeline.sql.procedural.folding import united
 from lineage_pipeline.sql.procedural.variables import cursor_arguments, rows_of_cursor
 from lineage_pipeline.sql.reading import Reading
 from lineage_pipeline.sql.statements.queries import plan_of, select_of, starts_query, stored_in, take_targets
@@ -24,6 +24,7 @@ class Branches:
     """Reads arms one after the other, each from the strings that variables held before the first."""
 
     def __init__(self, reading: Reading, line: int) -> None:
+        self._reading = reading
         self._draft = reading.draft
         self._line = line
         self._before = dict(reading.draft.texts)
@@ -37,8 +38,9 @@ class Branches:
 
     def close(self) -> Choose:
         names = dict.fromkeys(name for texts in self._after for name in texts)
-        united = {name: dict.fromkeys(text for texts in self._after for text in texts.get(name, ())) for name in names}
-        self._draft.texts = {name: tuple(texts)[:MOST_ALTERNATIVES] for name, texts in united.items()}
+        self._draft.texts = {
+            name: united(name, [texts.get(name) for texts in self._after], self._reading, self._line) for name in names
+        }
         return Choose(self._line, tuple(self._arms))
 
 

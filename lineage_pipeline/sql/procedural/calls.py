@@ -1,21 +1,37 @@
 """CALL, EXEC and EXECUTE."""
 
+import re
+from collections.abc import Callable
+
+from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.plan.columns import Describe, EditColumn
-from lineage_pipeline.plan.query import Argument, Call, CallRows, Change, Name, Plan, Write, WriteMode
-from lineage_pipeline.plan.steps import Alter, Invoke, Rename, Run, Step
+from lineage_pipeline.plan.query import Argument, Call, CallRows, Change, Elsewhere, Name, Plan, Write, WriteMode
+from lineage_pipeline.plan.steps import Alter, Invoke, On, Rename, Run, Step
 from lineage_pipeline.sql.procedural.dynamic import Receiver, execute, returned, run_texts
 from lineage_pipeline.sql.procedural.folding import fold
 from lineage_pipeline.sql.reading import Reading
 from lineage_pipeline.sql.statements.queries import item_of
 from lineage_pipeline.sql.tokens import Cursor, Kind, Tokens, split
 
-_SYSTEM_PREFIXES = ("dbms_", "utl_", "raise_application_error", "system$", "htp", "apex_")
+# The engines' own procedures. People name theirs alike, as `utl_log.write` or `sp_add_order`, so these are narrow.
+_SYSTEM = re.compile(
+    r"(?:sys\.)?(?:dbms_\w+\.|apex_\w+\.|htp\.|utl_(?:file|http|tcp|smtp|mail|recomp|compress)\.|"
+    r"raise_application_error$|system\$)"
+)
+_TSQL_SYSTEM = re.compile(
+    r"sp_(?:add|drop|update|change)(?:role|srvrole|user(?!_)|login|type$|message$|alias|server|linked|extended|stats$|"
+    r"dbowner|objectowner)|sp_(?:add|update|delete)_(?:job|schedule|category|alert|operator|notification)|"
+    r"sp_(?:configure|refreshview|refreshsqlmodule|help|send_dbmail|getapplock|releaseapplock|recompile|xml_|fulltext|"
+    r"bindefault|bindrule|dboption|dbcmptlevel|db_vardecimal|set_session_context|setapprole|settriggerorder|"
+    r"change_users_login)"
+)
+_MOVES_DATA = re.compile(
+    r"(?:dbms_scheduler\.create_(?:job|program)|dbms_job\.i?submit|dbms_parallel_execute\.run_task|dbms_aq\.enqueue|"
+    r"dbms_datapump\.start_job|dbms_cloud\.(?:copy|export)_data|dbms_redefinition\.start_redef_table|"
+    r"utl_file\.(?:put\w*|get_\w+|fcopy)|sp_add_jobstep)$"
+)
 # Procedures that run a string, and which argument that is.
 _RUNS_TEXT = {"dbc.sysexecsql": 0, "dbms_utility.exec_ddl_statement": 0, "dbms_sql.parse": 1}
-_TSQL_SYSTEM = (
-    *("sp_add", "sp_drop", "sp_update", "sp_configure", "sp_refresh", "sp_help", "sp_send_", "sp_getapplock"),
-    *("sp_releaseapplock", "sp_recompile", "sp_set", "sp_change", "sp_xml_", "sp_fulltext", "sp_bind", "sp_db"),
-)
 
 
 def call(cursor: Cursor, reading: Reading) -> list[Step]:
@@ -26,8 +42,11 @@ def call(cursor: Cursor, reading: Reading) -> list[Step]:
     if (at := _RUNS_TEXT.get(".".join(name.parts[-2:]).lower())) is not None:
         listed = _arguments(cursor.group(), reading)[at : at + 1]
         return run_texts(fold(listed[0][1], reading) if listed else (), reading, line, (), returned)
+    dotted = ".".join(name.parts).lower()
+    if _MOVES_DATA.search(dotted):
+        return reading.not_followed(cursor.tokens[0].line, dotted)
     is_method = len(name.parts) > 1 and name.parts[0] in reading.draft.variables
-    if is_method or any(part.lower().startswith(_SYSTEM_PREFIXES) for part in name.parts):
+    if is_method or _SYSTEM.match(dotted):
         return []
     return [Invoke(line, Call(name, _lowered(_arguments(cursor.group(), reading), reading)))]
 
@@ -35,6 +54,8 @@ def call(cursor: Cursor, reading: Reading) -> list[Step]:
 def execute_statement(cursor: Cursor, reading: Reading, receiver: Receiver = returned) -> list[Step]:
     if cursor.peek().key in ("AS", "TASK", "ALERT"):
         return []
+    if reading.family == "snowflake" and cursor.peek().key in ("NOTEBOOK", "DBT", "JOB"):
+        return reading.not_followed(cursor.token.line, f"EXECUTE {cursor.peek().key}")
     if cursor.peek().key == "IMMEDIATE" or (reading.family == "postgres" and reading.draft.in_block):
         cursor.take()
         cursor.accept("IMMEDIATE")
@@ -65,7 +86,9 @@ def insert_exec(cursor: Cursor, reading: Reading) -> list[Step]:
 def _tsql_exec(cursor: Cursor, reading: Reading, receiver: Receiver) -> list[Step]:
     line = reading.line(cursor.take().line)
     if cursor.key == "(":
-        return run_texts(fold(cursor.group(), reading), reading, line, (), receiver)
+        texts = fold(cursor.group(), reading)
+        server = reading.column_of(cursor.rest()[-1]) if cursor.accept("AT") else ""
+        return _run_on(server, "", lambda to: run_texts(texts, reading, line, (), to), receiver, reading, line)
     if cursor.peek().key == "=":  # the return code
         cursor.at += 2
     if cursor.key.startswith("@"):
@@ -76,13 +99,16 @@ def _tsql_exec(cursor: Cursor, reading: Reading, receiver: Receiver) -> list[Ste
         declared = [text.text for text in fold(arguments[1][1], reading)[:1]] if len(arguments) > 1 else []
         names = [word.lower() for text in declared for word in text.replace(",", " ").split() if word[0] == "@"]
         bound = [(own or "".join(names[at : at + 1]), value) for at, (own, value) in enumerate(arguments[2:])]
-        return run_texts(fold(arguments[0][1], reading), reading, line, bound, receiver)
+        texts, (server, database) = fold(arguments[0][1], reading), ("", "", "", *name.parts)[-4:-2]
+        return _run_on(server, database, lambda to: run_texts(texts, reading, line, bound, to), receiver, reading, line)
     strings = [reading.string(value[0]) if value[0].kind is Kind.STRING else "" for _, value in arguments]
     if procedure == "sp_rename" and len(strings) > 1:
         return _renamed(strings, reading, line)
     if procedure == "sp_addextendedproperty":
         return _described(strings, reading, line)
-    if procedure.startswith(_TSQL_SYSTEM):
+    if _MOVES_DATA.match(procedure):
+        return reading.not_followed(cursor.tokens[0].line, procedure)
+    if _TSQL_SYSTEM.match(procedure):
         return []
     invocation = Call(name, _lowered(arguments, reading))
     return [
@@ -90,13 +116,30 @@ def _tsql_exec(cursor: Cursor, reading: Reading, receiver: Receiver) -> list[Ste
     ]
 
 
+def _run_on(
+    server: str, database: str, run: Callable[[Receiver], list[Step]], receiver: Receiver, reading: Reading, line: int
+) -> list[Step]:
+    """A string may run on a linked server or in another database, while what receives its rows stays here."""
+    dialect = reading.dialect
+    if not (server or database):
+        return run(receiver)
+    if receiver is returned:
+        return [On(line, tuple(run(receiver)), dialect.name, dialect.scoping, server, database)]
+    return run(lambda at, rows: receiver(at, Elsewhere(rows, dialect.name, server, database)))
+
+
 def _renamed(strings: list[str], reading: Reading, line: int) -> list[Step]:
     old, new, kind = reading.dotted(strings[0]), reading.dotted(strings[1]), "".join(strings[2:3]).upper()
     if kind == "COLUMN" and len(old) > 1:
         return [Alter(line, reading.provided(reading.needed(old[:-1], line)), (EditColumn(old[-1], new[-1]),))]
-    if kind or len(old) > 2 or not all(strings[:2]):
+    if kind not in ("", "OBJECT"):
         return []
-    return [Rename(line, reading.provided(reading.needed(old, line)), reading.provided(Name(new[-1:], line)))]
+    if not all(strings[:2]):
+        reading.note(GapCode.DYNAMIC_SQL, line, "what is renamed is only known at run time")
+        return []
+    # An OBJECT may be a constraint too, and a name of three parts a column or an index.
+    names = reading.provided(reading.needed(old, line)), reading.provided(Name(new[-1:], line))
+    return [Rename(line, *names, if_declared=bool(kind) or len(old) > 2)]
 
 
 def _described(strings: list[str], reading: Reading, line: int) -> list[Step]:

@@ -56,6 +56,8 @@ def run_texts(
     if not texts or reading.depth >= _DEEPEST_STRINGS:
         reading.note(GapCode.DYNAMIC_SQL, line, "the statement is built at run time")
         return []
+    if any(text.has_others for text in texts):
+        reading.note(GapCode.DYNAMIC_SQL, line, "the statement has more variants than are read")
     arms = [_run_text(text, reading, line, bound, receiver) for text in texts]
     return list(arms[0]) if len(arms) == 1 else [Choose(line, tuple(arms))]
 
@@ -78,7 +80,7 @@ def _run_text(
         steps = [_received(step, receiver) for step in inner.statements(cursor)]
     finally:
         draft.positional, draft.in_block = outside
-    return (*declarations, Doubt(line, text.basis, tuple(steps)))
+    return (*declarations, Doubt(line, text.basis, tuple(steps), own_context=reading.family == "tsql"))
 
 
 def _placeholder(at: int, in_order: list[str], reading: Reading) -> str:

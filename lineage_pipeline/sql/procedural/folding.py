@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import reduce
 from itertools import islice, product
 from operator import add
@@ -11,7 +12,7 @@ from lineage_pipeline.sql.draft import Text
 from lineage_pipeline.sql.reading import Reading
 from lineage_pipeline.sql.tokens import Cursor, Kind, Tokens, find_any, spelled, split
 
-MOST_ALTERNATIVES = 8
+_MOST_ALTERNATIVES = 8
 _LONGEST_TEXT = 200_000
 _FOLDED = Basis(Confidence.INFERRED, "dynamic SQL, put together from constants")
 _FORMATTED = Basis(Confidence.SPECULATIVE, "dynamic SQL, put together by formatting", interpolated=True)
@@ -29,19 +30,34 @@ def fold(tokens: Tokens, reading: Reading) -> tuple[Text, ...]:
 def remember(name: str, value: Tokens, reading: Reading) -> None:
     """Keep the strings that a variable may now hold, in case it is run."""
     texts = reading.draft.texts
-    is_text = any(token.kind is Kind.STRING or (token.is_name and reading.column_of(token) in texts) for token in value)
-    if is_text and (folded := fold(value, reading)):
-        texts[name] = folded
-    else:
+    if any(token.kind is Kind.STRING or (token.is_name and texts.get(reading.column_of(token))) for token in value):
+        texts[name] = fold(value, reading)
+    elif all(token.kind is Kind.NUMBER or token.key == "NULL" for token in value):
         texts.pop(name, None)
+    else:
+        texts[name] = ()
+
+
+def united(name: str, arms: Sequence[tuple[Text, ...] | None], reading: Reading, line: int) -> tuple[Text, ...]:
+    """The strings of a variable after branches. Where one arm leaves it unknown, a hole is among them."""
+    texts = list(dict.fromkeys(text for each in arms for text in each or ()))
+    if texts and (() in arms or (None in arms and name in reading.draft.positional)):
+        texts.append(Text(reading.file.holes.add(name.lstrip("@")), (line,), _FORMATTED))
+    return _among_others(texts[:_MOST_ALTERNATIVES]) if len(texts) > _MOST_ALTERNATIVES else tuple(texts)
+
+
+def _among_others(texts: Sequence[Text]) -> tuple[Text, ...]:
+    return tuple(replace(text, has_others=True) for text in texts)
 
 
 def _combinations(alternatives: Sequence[tuple[Text, ...]]) -> list[tuple[Text, ...]]:
-    return list(islice(product(*alternatives), MOST_ALTERNATIVES))
+    found = list(islice(product(*alternatives), _MOST_ALTERNATIVES + 1))
+    is_cut = len(found) > _MOST_ALTERNATIVES or any(text.has_others for each in alternatives for text in each)
+    return list(map(_among_others, found[:_MOST_ALTERNATIVES])) if is_cut else found
 
 
 def _doubted(text: Text, basis: Basis) -> Text:
-    return Text(text.text, text.lines, text.basis.weakest(basis))
+    return replace(text, basis=text.basis.weakest(basis))
 
 
 def _term(tokens: Tokens, reading: Reading) -> tuple[Text, ...]:
@@ -71,7 +87,7 @@ def _term(tokens: Tokens, reading: Reading) -> tuple[Text, ...]:
 def _retold(text: Text, new: str, basis: Basis = _FOLDED) -> Text:
     """Other words in the place of a text. Lines that they add belong to its last."""
     breaks = new.count("\n")
-    return Text(new, (*text.lines, *text.lines[-1:] * breaks)[: breaks + 1], text.basis.weakest(basis))
+    return Text(new, (*text.lines, *text.lines[-1:] * breaks)[: breaks + 1], text.basis.weakest(basis), text.has_others)
 
 
 def _as_name(text: Text, reading: Reading) -> Text:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -21,6 +22,7 @@ from lineage_pipeline.sql.tokens import Cursor, Kind, Token, Tokens, ends_statem
 
 _SQL_LANGUAGES = ("", "SQL", "PLPGSQL")
 _BODY_STARTS = ("BEGIN", "DECLARE", "RETURN", "SELECT", "INSERT", "UPDATE", "DELETE", "CALL", "WITH", "IF", "SET")
+_OF_A_METHOD = ("MEMBER", "STATIC", "CONSTRUCTOR", "MAP", "ORDER", "OVERRIDING", "FINAL")
 _AFTER_SEARCH_PATH = ("AS", "LANGUAGE", "SECURITY", "SET", "STABLE", "VOLATILE", "IMMUTABLE", "STRICT", "COST")
 
 
@@ -88,6 +90,8 @@ def _callable(
     if shared and is_function and not listed:
         shared.functions.add(name.parts[-1])
     if ends_statement(cursor.token):  # only declared, or written in another language
+        if not is_function and _language(options) not in _SQL_LANGUAGES:
+            reading.note(GapCode.LANGUAGE_UNSUPPORTED, name.line, f"{'.'.join(name.parts)} is not written in SQL")
         return
     cursor.accept_any("AS", "IS")
     string = cursor.take() if cursor.token.kind is Kind.STRING else None
@@ -129,7 +133,11 @@ def _options(cursor: Cursor, reading: Reading) -> Tokens:
     start = cursor.at
     starts = ("AS", "IS") if reading.family == "oracle" else ("AS", "IS", *_BODY_STARTS)
     while cursor.until(*starts) is not None:
-        is_option = cursor.peek(-1).key in ("EXECUTE", "EXEC") or (cursor.key == "SET" and reading.family != "mysql")
+        is_option = (
+            cursor.peek(-1).key in ("EXECUTE", "EXEC")
+            or cursor.sees("AS", "RESULT", "IS")
+            or (cursor.key == "SET" and reading.family != "mysql")
+        )
         is_option = (
             is_option or (cursor.key == "WITH" and reading.family != "mysql") or cursor.peek(-1).key == "CHARACTER"
         )
@@ -144,6 +152,21 @@ def _options(cursor: Cursor, reading: Reading) -> Tokens:
 def _language(options: Tokens) -> str:
     at = find(options, "LANGUAGE")
     return "" if at is None else Cursor(options, at + 1).token.text.strip("'\"").upper()
+
+
+def anonymous_block(tokens: Tokens, reading: Reading) -> list[Step]:
+    """PostgreSQL's `DO $$ ... $$`."""
+    bodies = [token for before, token in pairwise(tokens) if token.kind is Kind.STRING and before.key != "LANGUAGE"]
+    if _language(tokens) not in _SQL_LANGUAGES:
+        reading.note(GapCode.LANGUAGE_UNSUPPORTED, reading.line(tokens[0].line), "the block is not written in SQL")
+        return []
+    if not bodies:
+        return []
+    inner, cursor = reading.inside(reading.text_of(bodies[0]))
+    outside, reading.draft.in_block = reading.draft.in_block, True
+    steps = inner.statements(cursor)
+    reading.draft.in_block = outside
+    return steps
 
 
 def _string_body(string: Token, reading: Reading, is_function: bool) -> list[Step]:
@@ -208,6 +231,9 @@ def _declarations(
     steps: list[Step] = []
     while cursor.key not in ("BEGIN", "END", *TIMINGS) and cursor.token.kind is not Kind.BATCH:
         if cursor.accept_any(";", "DECLARE"):
+            continue
+        if cursor.key in _OF_A_METHOD and cursor.peek().key in (*_OF_A_METHOD, "PROCEDURE", "FUNCTION"):
+            cursor.take()
             continue
         if reading.family == "oracle" and (kind := cursor.accept_any("PROCEDURE", "FUNCTION")):
             name = Name(qualified(reading.name_parts(cursor)), reading.line(cursor.peek(-1).line))

@@ -1,6 +1,5 @@
 """ALTER, RENAME, COMMENT, DROP and TRUNCATE."""
 
-from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.nodes import DatasetKind
 from lineage_pipeline.plan.columns import AddColumn, Alteration, Describe, DropColumn, EditColumn
 from lineage_pipeline.plan.query import Change, Name, Write, WriteMode
@@ -11,21 +10,26 @@ from lineage_pipeline.sql.statements.columns import is_constraint, read_column, 
 from lineage_pipeline.sql.statements.creation import created_object
 from lineage_pipeline.sql.statements.queries import query_statement, starts_query
 from lineage_pipeline.sql.statements.tables import create_table, everything_in
-from lineage_pipeline.sql.tokens import Cursor, Kind, Tokens, find, keywords, outermost, split, words
+from lineage_pipeline.sql.tokens import Cursor, Kind, Tokens, find, find_any, keywords, outermost, split, words
 
 _NOT_COLUMNS = keywords(
     "CONSTRAINT PRIMARY FOREIGN UNIQUE CHECK INDEX KEY PARTITION SUBPARTITION DEFAULT PERIOD ROW SEARCH CLUSTERING "
     "PROJECTION FULLTEXT SPATIAL SUPPLEMENTAL UNUSED"
 )
+_TRADES = keywords("EXCHANGE APPEND SWITCH REPLACE ATTACH MOVE")
 _VERBS = frozenset({"ADD", "DROP", "RENAME", "ALTER", "MODIFY", "CHANGE", "SET", "COMMENT"})
 
 
 def alter(cursor: Cursor, reading: Reading) -> list[Step]:
     line = reading.line(cursor.token.line)
     kind, modifiers = created_object(cursor)
+    tokens = cursor.tokens
+    if kind in ("SCHEMA", "DATABASE") and find_any(tokens, ("SWAP", "TRANSFER", "RENAME")) < len(tokens):
+        return reading.not_followed(tokens[0].line, f"this ALTER {kind}")
     if kind not in ("TABLE", "VIEW"):
         return []
-    tokens = cursor.tokens
+    if reading.family == "clickhouse" and (at := find(tokens, "MODIFY", "QUERY")):
+        return reading.not_followed(tokens[at].line, "the new query of a view")
     if kind == "VIEW" and any(
         tokens[at - 1].key == "AS" and starts_query(Cursor(tokens, at)) for at in outermost(tokens)
     ):
@@ -42,27 +46,41 @@ def alter(cursor: Cursor, reading: Reading) -> list[Step]:
         return query_statement(
             Cursor([*words(head, tokens[0].line), *written, *words(tail, tokens[0].line), *cursor.rest()]), reading
         )
-    steps = _moved(name, cursor, reading) or _altered(name, cursor.rest(), reading)
+    actions = cursor.rest()
+    steps = [step for action in split(actions) for step in _moved(name, Cursor(action), reading)]
+    if not steps or len(split(actions)) > 1:
+        steps[:0] = _altered(name, actions, reading)
     if steps:
         reading.provided(reading.needed(name.parts, line))
     return steps
 
 
 def _moved(name: Name, cursor: Cursor, reading: Reading) -> list[Step]:
-    line, start = name.line, cursor.at
+    line = name.line
     if cursor.accept("SWAP", "WITH"):
         return [Rename(line, name, reading.name(cursor), swap=True)]
-    if cursor.accept("RENAME", "TO") or (cursor.sees("RENAME") and len(cursor.tokens) == start + 2 and cursor.take()):
-        return [Rename(line, name, reading.new_name(cursor))]
+    if cursor.accept("RENAME"):
+        is_of_table = cursor.accept_any("TO", "AS") or len(cursor.tokens) == 2
+        return [Rename(line, name, reading.new_name(cursor))] if is_of_table else []
+    if cursor.accept("TRUNCATE"):
+        return [Run(line, Change((Write(name, WriteMode.DELETE),)))]
     if cursor.accept("SET", "SCHEMA"):
         moved = Name((*reading.name_parts(cursor), name.parts[-1]), line)
         return [Rename(line, name, reading.provided(moved))]
-    if cursor.key in ("EXCHANGE", "APPEND", "SWITCH") and cursor.until("TABLE", "FROM", "TO"):
-        other = reading.name(cursor) if (word := cursor.take().key) else name
-        source, target = (name, other) if word == "TO" else (other, name)
-        return [Run(line, Change((Write(target, WriteMode.INSERT, everything_in(source), by_name=True),)))]
-    cursor.at = start
-    return []
+    verb = cursor.key
+    cursor.until("TABLE", "FROM", "TO")
+    # Without these words it is PostgreSQL's ATTACH PARTITION, or a MOVE to other storage.
+    if (
+        verb not in _TRADES
+        or cursor.done
+        or cursor.peek().key == "("
+        or (verb == "MOVE" and not cursor.sees("TO", "TABLE"))
+    ):
+        return []
+    is_outward = cursor.take().key == "TO"
+    cursor.accept("TABLE")
+    source, target = (name, reading.name(cursor)) if is_outward else (reading.name(cursor), name)
+    return [Run(line, Change((Write(target, WriteMode.INSERT, everything_in(source), by_name=True),)))]
 
 
 def _altered(name: Name, tokens: Tokens, reading: Reading) -> list[Step]:
@@ -102,7 +120,8 @@ def _action(verb: str, tokens: Tokens, reading: Reading) -> list[Alteration]:
     if verb == "DROP":
         return [DropColumn(name)]
     if verb == "RENAME":
-        return [EditColumn(name, reading.column_of(tokens[-1]))] if len(tokens) > 2 else []
+        is_of_column = len(tokens) > 2 and tokens[0].key not in ("TO", "AS")
+        return [EditColumn(name, reading.column_of(tokens[-1]))] if is_of_column else []
     if verb == "CHANGE" and len(tokens) > 2:
         column = read_column(tokens[1:], reading)
         return [EditColumn(name, column.name, column.type, column.description)]
@@ -162,6 +181,4 @@ def truncate(cursor: Cursor, reading: Reading) -> list[Step]:
 
 
 def unsupported(cursor: Cursor, reading: Reading) -> list[Step]:
-    reason = f"{cursor.key} may move data, and is not followed"
-    reading.note(GapCode.STATEMENT_UNSUPPORTED, reading.line(cursor.token.line), reason)
-    return []
+    return reading.not_followed(cursor.token.line, cursor.key)

@@ -2,7 +2,6 @@
 
 import re
 
-from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.plan.query import Change, Read, Select, Star, Write, WriteMode
 from lineage_pipeline.plan.steps import Fill, Include, Run, Step, Use
 from lineage_pipeline.redaction import mask
@@ -26,6 +25,9 @@ _INCLUDES = {
     "!load",
 }
 _FILLS = {"\\set", ":setvar", "define", "def", "!define"}
+_ACTS = {"\\gexec", "\\!", ".import", ".export", ".os", ".shell", ".system", "!system", "host"}
+_REDIRECTS = {"\\o", "\\out", "\\g", ".once", ".output", "spool", "!spool", ":out"}
+_NO_EXPORT = re.compile(r"^(?:off|out|stdout|stderr|/dev/null)$|\.(?:log|lst)$", re.IGNORECASE)
 _PSQL_VARIABLE = re.compile(r"(?<![:\w]):(\w+)")
 
 
@@ -51,6 +53,5 @@ def client_command(token: Token, reading: Reading) -> list[Step]:
         rows = Select(Read(reading.location(arguments[-2], line)), (Star(line),))
         table = reading.needed(reading.dotted(arguments[-1]), line)
         return [Run(line, Change((Write(table, WriteMode.INSERT, rows),)))]
-    if name in ("\\gexec", "\\!", ".import", ".export", ".os", "host") and arguments != ["RESET"]:
-        reading.note(GapCode.STATEMENT_UNSUPPORTED, line, f"what {name} runs or moves is not followed")
-    return []
+    saves_rows = name in _REDIRECTS and arguments and not _NO_EXPORT.search(arguments[0])
+    return reading.not_followed(token.line, name) if saves_rows or (name in _ACTS and arguments != ["RESET"]) else []

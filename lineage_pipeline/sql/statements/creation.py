@@ -1,6 +1,5 @@
 """CREATE, for everything but routines."""
 
-from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.nodes import DatasetKind
 from lineage_pipeline.plan.steps import Define, Redirect, Step
 from lineage_pipeline.sql.reading import Reading
@@ -43,7 +42,7 @@ def create(cursor: Cursor, reading: Reading) -> list[Step]:
         return _stand_in(kind, cursor, reading, line)
     if kind in _UNSUPPORTED or (kind in ("SCHEMA", "DATABASE") and find(cursor.tokens, "CLONE") is not None):
         if kind != "SOURCE" or "DATA" not in modifiers:
-            reading.note(GapCode.STATEMENT_UNSUPPORTED, line, f"this CREATE {kind} moves data, and is not followed")
+            reading.not_followed(cursor.tokens[0].line, f"this CREATE {kind}")
     elif kind not in _WITHOUT_LINEAGE:
         raise Unreadable("it creates an object of an unknown kind")
     return []

@@ -50,13 +50,36 @@ def query_statement(cursor: Cursor, reading: Reading) -> list[Step]:
         ]
     if writes and reading.family == "tsql" and find(tokens, "OUTPUT") is not None:
         return [_with_output(tokens, reading, line)]
+    if writes and reading.family == "clickhouse" and (at := find(tokens, "FROM", "INFILE")):
+        tokens = [
+            *tokens[:at],
+            *words("SELECT * FROM file (", tokens[at].line),
+            tokens[at + 2],
+            *words(")", tokens[at + 2].line),
+        ]
     start = find_any(tokens, ("RETURNING", "RETURN")) if writes else verb
     into = find(tokens, "INTO", start=start) if start < len(tokens) else None
     if into is not None and tokens[into - 1].key != "INSERT":
         return _into(tokens, into, reading, line)
     if reading.family in ("tsql", "mysql") and not writes and (assign := _assigning(tokens, verb, reading, line)):
         return [assign]
-    return [Run(line, plan_of(tokens, reading), returns=True)]
+    return [Run(line, for_its_effects(plan_of(tokens, reading), reading), returns=True)]
+
+
+def for_its_effects(plan: Plan, reading: Reading) -> Plan:
+    """PostgreSQL runs a function as it would a procedure with `SELECT f()` or `PERFORM f()`."""
+    if reading.family != "postgres" or not isinstance(plan, Select) or plan.input:
+        return plan
+    return replace(plan, items=tuple(map(_acting, plan.items)))
+
+
+def _acting(item: Item | Star) -> Item | Star:
+    """A bare name may be that of a built-in function."""
+    if not isinstance(item, Item) or not isinstance(item.value, query.Call):
+        return item
+    *schema, function = item.value.name.parts
+    acts = schema not in ([], ["pg_catalog"]) or function in ("dblink_exec", "dblink_send_query")
+    return replace(item, value=replace(item.value, acts=acts))
 
 
 def _into(tokens: Tokens, into: int, reading: Reading, line: int) -> list[Step]:
@@ -64,6 +87,7 @@ def _into(tokens: Tokens, into: int, reading: Reading, line: int) -> list[Step]:
     first = into - 2 if [token.key for token in tokens[into - 2 : into]] == ["BULK", "COLLECT"] else into
     target = Cursor(tokens, into + 1)
     if target.accept_any("OUTFILE", "DUMPFILE") or target.accept("LOCAL", "OUTFILE"):
+        target.accept("S3")
         location = reading.location(reading.string(target.take()), line)
         rows = plan_of([*tokens[:into], *tokens[find_any(tokens, _AFTER_INTO, into) :]], reading)
         return [Run(line, Change((Write(location, WriteMode.OVERWRITE, rows),)))]
@@ -99,7 +123,7 @@ def take_targets(cursor: Cursor, reading: Reading) -> tuple[tuple[str, ...], ...
     while cursor.accept(","):
         targets.append(target_path(cursor, reading))
     for target in targets:
-        reading.draft.texts.pop(target[0], None)
+        reading.draft.texts[target[0]] = ()
     return tuple(targets)
 
 
@@ -115,7 +139,10 @@ def _assigning(tokens: Tokens, select: int, reading: Reading, line: int) -> Step
             return None
         targets.append((reading.column_of(part[name]),))
         value = [*part[name : name + 2], *part[name + 3 :]] if adds else part[name + 2 :]
-        remember(targets[-1][0], value if end == len(tokens) else (), reading)
+        if end == len(tokens):
+            remember(targets[-1][0], value, reading)
+        else:
+            reading.draft.texts[targets[-1][0]] = ()
         kept += [*(words(",", part[0].line) if at else part[:name]), *value]
     return Assign(line, tuple(targets), plan_of([*kept, *tokens[end:]], reading)) if targets else None
 

@@ -3,16 +3,17 @@
 from msgspec.structs import replace
 
 from lineage_pipeline.model.nodes import Column, DatasetKind
-from lineage_pipeline.plan.query import Change, Name, Plan, Read, Select, Star, Write, WriteMode
+from lineage_pipeline.plan.query import Change, Item, Name, Plan, Read, Ref, Select, Star, Write, WriteMode
 from lineage_pipeline.plan.steps import Define, Run, Step
 from lineage_pipeline.sql.reading import Reading
 from lineage_pipeline.sql.statements.arguments import description, option, pass_existence
 from lineage_pipeline.sql.statements.columns import is_constraint, is_generated, read_column, split_columns
 from lineage_pipeline.sql.statements.queries import plan_of, starts_query
-from lineage_pipeline.sql.tokens import Cursor, Tokens, Unreadable, find, outermost
+from lineage_pipeline.sql.tokens import Cursor, Tokens, Unreadable, find, keywords, outermost
 
 _TEMPORARY = frozenset({"TEMP", "TEMPORARY", "VOLATILE"})
 _AFTER_QUERY = frozenset({"DATA", "NO", "CHECK", "READ", "CASCADED", "LOCAL", "SCHEMA"})
+_PROXY_ENGINES = keywords("KAFKA RABBITMQ S3 S3QUEUE URL HDFS MYSQL POSTGRESQL MONGODB JDBC ODBC DISTRIBUTED FEDERATED")
 _TAILS = (("DISTRIBUTED", "BY"), ("DISTRIBUTED", "RANDOMLY"), ("ON", "COMMIT"), ("PRIMARY", "INDEX"))
 
 
@@ -26,6 +27,8 @@ def create_table(cursor: Cursor, reading: Reading, kind: DatasetKind, modifiers:
         options.take()
     if options.accept(","):  # Teradata's FALLBACK and JOURNAL options
         options.until("(")
+    if reading.family == "clickhouse" and options.key == "REFRESH":
+        options.until("TO", "(", "ENGINE")
     receiver = reading.name(options) if reading.family == "clickhouse" and options.accept("TO") else None
     step = _listed(Define(line, name, kind, if_missing=if_missing), options.group(), reading)
     step = _with_options(step, options.rest(), reading)
@@ -34,8 +37,10 @@ def create_table(cursor: Cursor, reading: Reading, kind: DatasetKind, modifiers:
     is_named_so = name.parts[-1].startswith("#") or name.parts[0] in ("pg_temp", "_SESSION")
     step = replace(step, temporary=is_named_so or (bool(modifiers & _TEMPORARY) and not lasts), session_rows=lasts)
     reading.file.is_pipeline |= bool(modifiers & {"LIVE", "STREAMING"})
+    if _is_proxy(rest[:start]) and not step.locations:
+        reading.not_followed(cursor.tokens[0].line, "a table that stands for one in another system")
     if start == len(rest):
-        return [_copied(step, rest, reading)]
+        return [_over_files(step) if step.temporary and step.locations else _copied(step, rest, reading)]
     query, without_data = _without_tail(rest[start:])
     rows = plan_of(query, reading)
     if receiver:
@@ -47,7 +52,22 @@ def create_table(cursor: Cursor, reading: Reading, kind: DatasetKind, modifiers:
     return [replace(step, rows=rows, columns=listed, without_data=without_data and "MATERIALIZED" not in modifiers)]
 
 
+def _is_proxy(options: Tokens) -> bool:
+    if find(options, "USING", "JDBC") is not None or find(options, "SERVER") is not None:
+        return True
+    at = find(options, "ENGINE", "=")
+    return at is not None and Cursor(options, at + 2).key in _PROXY_ENGINES
+
+
+def _over_files(step: Define) -> Define:
+    """A temporary table is no dataset, so it cannot have a symlink: its readers read the files."""
+    items = tuple(Item(column.name, Ref((column.name,), step.line), "", step.line) for column in step.columns)
+    return replace(step, rows=Select(Read(step.locations[0]), items or (Star(step.line),)))
+
+
 def _start_of_query(tokens: Tokens) -> int:
+    if find(tokens, "USING", "TEMPLATE") is not None:  # Its query describes the columns, and gives no rows.
+        return len(tokens)
     for at in outermost(tokens):
         after_as = at > 0 and tokens[at - 1].key == "AS"
         if after_as and tokens[at].key in ("LOCKING", "LOCK"):
@@ -98,7 +118,7 @@ def _with_options(step: Define, tokens: Tokens, reading: Reading) -> Define:
         partitions = tuple(key.name for key in keys if key.type or is_moved_last)
         step = replace(step, columns=(*step.columns, *added), partitions=partitions)
         tokens = [*tokens[:at], *tokens[at + 2 + sum(map(len, parts)) :]]
-    paths = option(tokens, reading, "LOCATION", "EXTERNAL_LOCATION", "URIS", "PATH")
+    paths = option(tokens, reading, "LOCATION", "EXTERNAL_LOCATION", "URIS", "PATH", "FILENAME")
     locations = tuple(reading.location(path, step.line) for path in paths)
     return replace(step, description=description(tokens, reading), locations=locations)
 
@@ -112,8 +132,10 @@ def _copied(step: Define, tokens: Tokens, reading: Reading) -> Define:
             return replace(step, like=(*parents, *step.like), complete=True)
         if cursor.accept("PARTITION", "OF") or cursor.accept("LIKE"):
             return replace(step, like=(reading.name(cursor),), columns=(), complete=True)
-        if cursor.accept("CLONE") or (
-            at == 0 and cursor.key == "COPY" and cursor.peek().key != "GRANTS" and cursor.take()
+        if (
+            cursor.accept("CLONE")
+            or cursor.accept("AS", "REPLICA", "OF")
+            or (at == 0 and cursor.key == "COPY" and cursor.peek().key != "GRANTS" and cursor.take())
         ):
             return replace(step, rows=everything_in(reading.name(cursor)))
         if at == 0 and cursor.accept("AS") and cursor.token.is_name:

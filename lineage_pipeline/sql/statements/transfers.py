@@ -56,8 +56,11 @@ def load(cursor: Cursor, reading: Reading) -> list[Step]:
     """Hive's and MySQL's LOAD DATA name the file first, and BigQuery's the table."""
     line = reading.line(cursor.take().line)
     if not cursor.accept_any("DATA", "XML"):
-        return []
-    paths = option(cursor.tokens, reading, "INPATH", "INFILE", "URIS")
+        is_of_a_library = len(cursor.tokens) <= 2
+        return [] if is_of_a_library else unsupported(Cursor(cursor.tokens), reading)
+    paths = option(cursor.tokens, reading, "INPATH", "INFILE", "URIS", "S3", "FILE", "PREFIX")
+    if not paths:
+        unsupported(Cursor(cursor.tokens), reading)
     cursor.until("INTO", "OVERWRITE")
     cursor.accept("OVERWRITE")
     cursor.accept("INTO")
