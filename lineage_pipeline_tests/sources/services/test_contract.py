@@ -7,7 +7,8 @@ import pytest
 
 from lineage_pipeline.config.services import WEB_TYPES
 from lineage_pipeline_tests.mock_server import Reply, serving
-from lineage_pipeline_tests.sources.services.vendors import PLANTED, VENDORS
+from lineage_pipeline_tests.sources.services.vendors import VENDORS
+from lineage_pipeline_tests.sources.services.vendors.vendor import PLANTED
 from lineage_pipeline_tests.trees import write_tree
 
 SECRET = "hG4kPz9vQw"

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from lineage_pipeline_tests.servers import free_port, serving_on
-from lineage_pipeline_tests.sources.services.vendors import DAG, PLANTED
+from lineage_pipeline_tests.sources.services.vendors.orchestrators import DAG
+from lineage_pipeline_tests.sources.services.vendors.vendor import PLANTED
 from lineage_pipeline_tests.trees import write_tree
 
 AIRFLOW = Path(sys.prefix, "airflow/bin/airflow")
