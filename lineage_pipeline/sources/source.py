@@ -9,8 +9,11 @@ from msgspec import Struct
 
 from lineage_pipeline.config.connections import Connection, connection_from_environment
 from lineage_pipeline.config.sources import SourceSettings
+from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.graph import Source
 from lineage_pipeline.model.unread import Unread
+
+HIDDEN = Unread("the scanning account may not see its definition", GapCode.DEFINITION_HIDDEN)
 
 
 class Listed(Struct, frozen=True, array_like=True):

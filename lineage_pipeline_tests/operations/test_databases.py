@@ -27,6 +27,8 @@ BEGIN
   RETURN NEW;
 END $$;
 CREATE TRIGGER k AFTER INSERT ON shop.orders FOR EACH ROW EXECUTE FUNCTION keep();
+CREATE TABLE lost (id int);
+CREATE RULE r AS ON DELETE TO log DO ALSO INSERT INTO lost VALUES (OLD.id);
 """
 MYSQL = (
     "CREATE DATABASE shop",
@@ -36,6 +38,7 @@ MYSQL = (
     "CREATE VIEW big AS SELECT id FROM orders WHERE total > 9",
     "CREATE PROCEDURE keep(IN n int) BEGIN INSERT INTO log (total) SELECT total + n FROM orders; END",
     "CREATE TRIGGER k AFTER INSERT ON orders FOR EACH ROW INSERT INTO log (id) VALUES (NEW.id)",
+    "CREATE EVENT e ON SCHEDULE EVERY 1 DAY DO INSERT INTO log (total) SELECT id FROM orders",
     "CREATE USER reader IDENTIFIED BY 'Tr0ub4dor'",
     "GRANT SELECT ON shop.* TO reader",
 )
@@ -82,6 +85,7 @@ def test_postgres_resolves_the_stars_of_a_repository_on_its_connection(operator,
         "orders.id -> big.id",
         "orders.Net Total -> sums.sum",
         "orders.id -> log.id",
+        "log.id -> lost.id",
         "orders.id -> copy.id",
         "orders.Net Total -> copy.Net Total",
     }
@@ -95,14 +99,14 @@ def test_a_dropped_view_is_retired_only_after_a_complete_sweep(operator, shop):
     operator.sweep("live")
     run_sql(shop, "DROP VIEW shop.big; CREATE VIEW a AS TABLE log; CREATE VIEW b AS TABLE log")
     operator.run("budget", "set", "live", "--objects", "1")
-    assert (operator.sweep("live")["status"], operator.targets()) == ("halted", {"big", "sums", "log", "a"})
+    assert (operator.sweep("live")["status"], operator.targets()) == ("halted", {"big", "sums", "log", "lost", "a"})
     operator.run("budget", "set", "live", "--objects", "2")
-    assert (operator.sweep("live")["status"], operator.targets()) == ("complete", {"sums", "log", "a", "b"})
+    assert (operator.sweep("live")["status"], operator.targets()) == ("complete", {"sums", "log", "lost", "a", "b"})
 
 
 def test_a_scope_takes_qualified_names(operator, shop):
     answer = operator.ask("scope", "live", "--mode", "include", "--add", "db|SHOP.b*", "--preview")
-    assert (answer["containers_admitted"], answer["objects_admitted"], answer["objects"]) == (1, 1, 6)
+    assert (answer["containers_admitted"], answer["objects_admitted"], answer["objects"]) == (1, 1, 8)
 
 
 def test_a_full_server_throttles_and_tls_can_be_required(operator, shop, monkeypatch):
@@ -134,14 +138,15 @@ def test_mariadb_and_what_it_hides(operator, tmp_path_factory, monkeypatch):
         monkeypatch.setenv("DB_URL", f"mysql://root@127.0.0.1:{port}/shop")
         configure(operator, "mysql")
         operator.sweep("live")
-        edges = {"orders.id -> big.id", "orders.total -> log.total", "orders.id -> log.id"}
+        edges = {"orders.id -> big.id", "orders.total -> log.total", "orders.id -> log.id", "orders.id -> log.total"}
         assert (short(operator.columns()), operator.gaps()) == (edges, set())
         assert schemas(operator)["orders"] == [("id", "int(11)", "It's the key"), ("total", "int(11)", None)]
 
         monkeypatch.setenv("DB_URL", f"mysql://reader:Tr0ub4dor@127.0.0.1:{port}/shop")
         operator.sweep("live")
         hidden = {
-            ("definition_hidden", f"shop/{path}") for path in ("views/big", "triggers/", "procedures/", "functions/")
+            ("definition_hidden", f"shop/{path}")
+            for path in ("views/big", "triggers/", "procedures/", "functions/", "events/")
         }
         assert (short(operator.columns()), operator.gaps()) == (edges, hidden)
 

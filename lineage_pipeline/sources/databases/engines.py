@@ -26,7 +26,7 @@ class PostgresSource(DatabaseSource):
 
 
 class MysqlSource(DatabaseSource):
-    needs = "SELECT, SHOW VIEW, TRIGGER and EXECUTE on the database, and the right to see routines' bodies"
+    needs = "SELECT, SHOW VIEW, TRIGGER, EVENT and EXECUTE on the database, and the right to see routines' bodies"
     DRIVER = "mysql+pymysql"
     READ_ONLY_SESSION = ("SET SESSION group_concat_max_len = 1048576, sql_mode = ''", "START TRANSACTION READ ONLY")
 

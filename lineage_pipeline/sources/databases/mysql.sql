@@ -56,8 +56,17 @@ FROM (
       NULLIF(action_statement, ''), ';'
     )
   FROM information_schema.triggers
+  UNION ALL
+  SELECT
+    event_schema,
+    CONCAT(event_schema, '/events/', event_name),
+    CONCAT(
+      'USE `', REPLACE(event_schema, '`', '``'), '`;\nCREATE EVENT `', REPLACE(event_name, '`', '``'), '` DO\n',
+      NULLIF(event_definition, ''), ';'
+    )
+  FROM information_schema.events
 
-  -- Without a right to them, triggers and routines are not even listed, so their whole folder counts as hidden.
+  -- Without a right to them, triggers, events and routines are not even listed, so their whole folder counts as hidden.
   UNION ALL
   SELECT s.schema_name, CONCAT(s.schema_name, '/', needs.folder, '/'), NULL
   FROM information_schema.schemata s
@@ -65,6 +74,7 @@ FROM (
     SELECT 'triggers' AS folder, 'TRIGGER' AS privilege
     UNION ALL SELECT 'procedures', 'EXECUTE'
     UNION ALL SELECT 'functions', 'EXECUTE'
+    UNION ALL SELECT 'events', 'EVENT'
   ) needs
   WHERE NOT EXISTS (
     SELECT 1

@@ -45,3 +45,9 @@ FROM pg_trigger t
 JOIN pg_class c ON c.oid = t.tgrelid
 JOIN schemas s ON s.oid = c.relnamespace
 WHERE NOT t.tgisinternal
+UNION ALL
+SELECT format('%s/rules/%s(%s)', s.nspname, c.relname, r.rulename), pg_get_ruledef(r.oid)
+FROM pg_rewrite r
+JOIN pg_class c ON c.oid = r.ev_class
+JOIN schemas s ON s.oid = c.relnamespace
+WHERE r.rulename <> '_RETURN' AND (c.tableoid, c.oid) NOT IN (TABLE of_extensions)

@@ -15,9 +15,8 @@ from lineage_pipeline.model.errors import SettingsError, SourceError, Throttled
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.unread import Unread
 from lineage_pipeline.redaction import mask
-from lineage_pipeline.sources.source import CatalogSource, Listed, Listing
+from lineage_pipeline.sources.source import HIDDEN, CatalogSource, Listed, Listing
 
-_HIDDEN = Unread("the scanning account may not see its definition", GapCode.DEFINITION_HIDDEN)
 _GONE = Unread("it was dropped after it was listed", GapCode.WORKER_FAILED)
 
 
@@ -45,13 +44,13 @@ class DatabaseSource(CatalogSource):
     def list(self) -> Listing:
         with self._session() as session:
             rows = session.execute(sa.text(f"SELECT path, md5(ddl), length(ddl) FROM ({self._objects}) AS o"))
-            return {path: Listed(path, b"", size, md5) if md5 else _HIDDEN for path, md5, size in rows}
+            return {path: Listed(path, b"", size, md5) if md5 else HIDDEN for path, md5, size in rows}
 
     def fetch(self, objects: Sequence[Listed]) -> Mapping[str, str | Unread]:
         query = sa.text(f"SELECT path, ddl FROM ({self._objects}) AS o WHERE path IN :paths")
         with self._session() as session:
             paths: sa.BindParameter[Any] = sa.bindparam("paths", [each.path for each in objects], expanding=True)
-            found = {path: ddl or _HIDDEN for path, ddl in session.execute(query.bindparams(paths))}
+            found = {path: ddl or HIDDEN for path, ddl in session.execute(query.bindparams(paths))}
         return {each.path: found.get(each.path, _GONE) for each in objects}
 
     def names_of(self, path: str) -> tuple[str, ...]:

@@ -6,8 +6,9 @@ from typing import Any
 import httpx
 
 from lineage_pipeline.model.errors import Refused
-from lineage_pipeline.sources.services.connector import HIDDEN, Content, Later, Objects
+from lineage_pipeline.sources.services.connector import Content, Later, Objects
 from lineage_pipeline.sources.services.web import WebConnector, segment
+from lineage_pipeline.sources.source import HIDDEN
 from lineage_pipeline.web.auth import Renewed, secret
 from lineage_pipeline.web.client import Client
 
@@ -32,13 +33,14 @@ class Airflow(WebConnector):
 
     def objects(self) -> Objects:
         root = "api/v2" if self._is_third else "api/v1"
+        files: dict[str, Later] = {}  # Several DAGs may share one.
         for dag in self.by_offset(f"{root}/dags", "dags", order_by="dag_id"):
             if self.selects(dag["dag_id"]):
-                path = "/".join(
-                    filter(None, (dag.get("bundle_name"), dag.get("relative_fileloc") or dag["fileloc"].lstrip("/")))
-                )
+                file = dag.get("relative_fileloc") or dag["fileloc"].lstrip("/")
+                path = "/".join(filter(None, (dag.get("bundle_name"), f"{file.removesuffix('.py')}.py")))
                 key = dag["dag_id"] if self._is_third else dag["file_token"]
-                yield path if path.endswith(".py") else f"{path}.py", Later(f"{root}/dagSources/{segment(key)}")
+                files[path] = Later(f"{root}/dagSources/{segment(key)}")
+        return files.items()
 
     def read(self, reference: Any) -> Content:
         return str(self.client.get(reference)["content"] or "") or HIDDEN

@@ -10,8 +10,9 @@ import httpx
 from lineage_pipeline.config.connections import Connection
 from lineage_pipeline.model.errors import SettingsError, SourceError
 from lineage_pipeline.model.records import Field
-from lineage_pipeline.sources.services.connector import HIDDEN, Content, Later, Objects, stated, table_node
+from lineage_pipeline.sources.services.connector import Content, Later, Objects, stated, table_node
 from lineage_pipeline.sources.services.web import WebConnector, segment
+from lineage_pipeline.sources.source import HIDDEN
 from lineage_pipeline.web.auth import Renewed
 
 _SCOPE = "https://www.googleapis.com/auth/bigquery.readonly"
@@ -100,5 +101,5 @@ def _routine(name: str, found: Any) -> str:
         f"{each.get('mode', '') * (kind == 'PROCEDURE')} {each['name']} STRING" for each in found.get("arguments", ())
     )
     if found.get("language", "SQL") != "SQL":
-        return f"CREATE FUNCTION {name}({arguments}) RETURNS STRING LANGUAGE js AS '';"
+        return f"CREATE {kind} {name}({arguments}) LANGUAGE {found['language']} AS '';"
     return f"CREATE {kind} {name}({arguments})\n" + (body if kind == "PROCEDURE" else f"AS (\n{body}\n)") + ";"

@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, count
 from typing import Any, ClassVar, NamedTuple
 
 import msgspec
@@ -20,12 +21,11 @@ from lineage_pipeline.model.nodes import DatasetKind
 from lineage_pipeline.model.unread import Unread
 from lineage_pipeline.redaction import MASK, mask
 from lineage_pipeline.redaction.names import Naming, classify
-from lineage_pipeline.sources.source import CatalogSource, Listed, Listing
+from lineage_pipeline.sources.source import HIDDEN, CatalogSource, Listed, Listing
 from lineage_pipeline.store.keys import digest
 
-HIDDEN = Unread("the scanning account may not see its definition", GapCode.DEFINITION_HIDDEN)
 _FORMATS = {".sql": "sql", ".py": "python", ".bim": "powerbi", "/manifest.json": "dbt", "/catalog.json": "dbt"}
-_KINDS = ("tables", "views", "routines", "triggers", "synonyms", "tasks", "pipes")
+_KINDS = ("tables", "views", "routines", "triggers", "synonyms", "tasks", "pipes", "streams")
 _READY, _LATER = b"=", b">"
 # What an answer of another shape than the vendor documents makes a connector raise.
 _MISSHAPEN = (LookupError, TypeError, AttributeError, ValueError)
@@ -63,12 +63,16 @@ class Connector(CatalogSource):
         return not chosen or any(str(name).casefold() in chosen for name in names)
 
     def list(self) -> Listing:
+        listing: Listing = {}
         try:
-            return {(clean := mask(_printable(path))): self._listed(clean, each) for path, each in self.objects()}
+            for path, content in self.objects():
+                free = _unused(mask(_printable(path)), listing)
+                listing[free] = self._listed(free, content)
         except Refused as error:
             raise SourceError(f"{error}. The account needs {self.needs}" if error.is_denial else str(error)) from None
         except _MISSHAPEN as error:
             raise SourceError(f"its answer is not as documented ({type(error).__name__})") from None
+        return listing
 
     def fetch(self, objects: Sequence[Listed]) -> Mapping[str, str | Unread]:
         return dict(self._fetched(objects))
@@ -167,6 +171,13 @@ def masked(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [masked(each) for each in value]
     return mask(value.encode(errors="replace").decode()) if isinstance(value, str) else value
+
+
+def _unused(path: str, listing: Listing) -> str:
+    """A service may let objects share a name, and one must not replace the other."""
+    ending = next(filter(path.endswith, _FORMATS), "")
+    numbered = (f"{path.removesuffix(ending)}~{number}{ending}" for number in count(2))
+    return next(each for each in chain([path], numbered) if each not in listing)
 
 
 def _printable(path: str) -> str:

@@ -8,8 +8,9 @@ from lineage_pipeline.config.connections import Connection
 from lineage_pipeline.model import records
 from lineage_pipeline.model.errors import SourceError
 from lineage_pipeline.model.nodes import DatasetKind
-from lineage_pipeline.sources.services.connector import HIDDEN, Objects, grouped, quoted, stated, table_at, table_node
+from lineage_pipeline.sources.services.connector import Objects, grouped, quoted, stated, table_at, table_node
 from lineage_pipeline.sources.services.web import WebConnector, awaited
+from lineage_pipeline.sources.source import HIDDEN
 
 _WRITES = "entity_type IS NOT NULL AND source_table_full_name IS NOT NULL AND target_table_full_name IS NOT NULL"
 _RECORDED = f"""

@@ -8,6 +8,7 @@ from typing import Any
 from lineage_pipeline.formats.program.documents import dig
 from lineage_pipeline.model import records
 from lineage_pipeline.model.edges import EdgeKind
+from lineage_pipeline.model.errors import SourceError
 from lineage_pipeline.sources.services.connector import Objects, grouped
 from lineage_pipeline.sources.services.web import PAGE_SIZE, WebConnector
 
@@ -32,13 +33,17 @@ class Matillion(WebConnector):
             since, before = (
                 f"{end - timedelta(each):%Y-%m-%dT%H:%M:%SZ}" for each in (min(ago + _WIDEST_WINDOW_DAYS, days), ago)
             )
+            last = None
             for page in count():
                 found = self.client.get(
                     "v1/lineage/events", generatedFrom=since, generatedBefore=before, page=page, size=PAGE_SIZE
                 )["results"]
                 if not found:
                     break
+                if found == last:
+                    raise SourceError("v1/lineage/events gave the same page twice")
                 yield from (each["event"] for each in found)
+                last = found
 
 
 def _records(job: str, event: Any) -> Iterator[records.Record]:

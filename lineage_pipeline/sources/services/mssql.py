@@ -4,8 +4,9 @@ from typing import Any
 from urllib.parse import SplitResult, parse_qsl
 
 from lineage_pipeline.model.records import Field
-from lineage_pipeline.sources.services.connector import HIDDEN, Objects, grouped, quoted, table_node
+from lineage_pipeline.sources.services.connector import Objects, grouped, quoted, table_node
 from lineage_pipeline.sources.services.drivers import Ask, DriverConnector
+from lineage_pipeline.sources.source import HIDDEN
 
 _OWN = "JOIN sys.schemas s ON s.schema_id = o.schema_id WHERE o.is_ms_shipped = 0"
 _COLUMNS = f"""

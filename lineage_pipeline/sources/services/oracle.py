@@ -5,8 +5,9 @@ from typing import Any
 from urllib.parse import SplitResult
 
 from lineage_pipeline.model.records import Field
-from lineage_pipeline.sources.services.connector import HIDDEN, Objects, grouped, quoted, table_node
+from lineage_pipeline.sources.services.connector import Objects, grouped, quoted, table_node
 from lineage_pipeline.sources.services.drivers import Ask, DriverConnector
+from lineage_pipeline.sources.source import HIDDEN
 
 _OWN = "o.owner IN (SELECT username FROM all_users WHERE oracle_maintained = 'N')"
 _COLUMNS = f"""
@@ -19,11 +20,11 @@ _VIEWS = f"SELECT o.owner, o.view_name, o.text FROM all_views o WHERE {_OWN}"
 _SNAPSHOTS = f"SELECT o.owner, o.mview_name, o.query FROM all_mviews o WHERE {_OWN}"
 _SOURCE = f"""
 SELECT o.owner, o.name, o.type, o.text FROM all_source o
-WHERE {_OWN} AND o.type IN ('PROCEDURE', 'FUNCTION', 'PACKAGE', 'PACKAGE BODY', 'TRIGGER')
+WHERE {_OWN} AND o.type IN ('PROCEDURE', 'FUNCTION', 'PACKAGE', 'PACKAGE BODY', 'TYPE BODY', 'TRIGGER')
 ORDER BY o.owner, o.name, o.type, o.line"""
 _SYNONYMS = f"""
-SELECT o.owner, o.synonym_name, o.table_owner, o.table_name FROM all_synonyms o
-WHERE {_OWN} AND o.db_link IS NULL"""
+SELECT o.owner, o.synonym_name, o.table_owner, o.table_name, o.db_link FROM all_synonyms o WHERE {_OWN}"""
+_ROUTINE = re.compile(r"\b(?:procedure|function)\b", re.IGNORECASE)
 _WRAPPED = re.compile(r"[^\n]*\bwrapped\s*\n", re.IGNORECASE)
 
 
@@ -61,16 +62,17 @@ class Oracle(DriverConnector):
             )
         for (owner, name), lines in grouped(ask(_SOURCE), 2):
             parts = {kind: "".join(text or "" for (text,) in each) for (kind,), each in grouped(lines, 1)}
-            is_hidden = parts.keys() == {"PACKAGE"} and "PROCEDURE" in parts["PACKAGE"].upper()
+            is_hidden = parts.keys() == {"PACKAGE"} and _ROUTINE.search(parts["PACKAGE"])
             code = _within(owner) + "".join(f"CREATE {part}\n/\n" for part in parts.values())
             yield (
                 f"{owner}/routines/{name}.sql",
                 HIDDEN if is_hidden or any(map(_WRAPPED.match, parts.values())) else code,
             )
-        for owner, name, *target in ask(_SYNONYMS):
+        for owner, name, *table, link in ask(_SYNONYMS):
+            target = f"{'.'.join(filter(None, table))}@{link}" if link else quoted(*filter(None, table))
             yield (
                 f"{owner}/synonyms/{name}.sql",
-                f"CREATE SYNONYM {quoted(owner, name)} FOR {quoted(*filter(None, target))};",
+                f"CREATE SYNONYM {quoted(owner, name)} FOR {target};",
             )
 
 

@@ -45,6 +45,10 @@ class PowerBi(WebConnector):
                 f"{folder}/workspace",
                 [records.Node("powerbi-workspace://default", workspace["name"], DatasetKind.ENVIRONMENT, meta=meta)],
             )
+            for kind in "dataflow", "datamart":
+                for name in (each["name"] for each in workspace.get(f"{kind}s", ())):
+                    reason = f"the scanner API does not give the queries of a {kind}"
+                    yield f"{folder}/{kind}s/{_part(name)}", [records.Job(name, kind), records.NotRead(name, reason)]
             for report in workspace.get("reports", ()):
                 home, model = models.get(report.get("datasetId"), (workspace, {"name": ""}))
                 server = _part(home["name"]) if namesakes[_part(model["name"]).lower()] > 1 else None

@@ -12,8 +12,9 @@ from lineage_pipeline.model import records
 from lineage_pipeline.model.edges import EdgeKind
 from lineage_pipeline.model.errors import Refused, SourceError
 from lineage_pipeline.model.nodes import DatasetKind
-from lineage_pipeline.sources.services.connector import HIDDEN, Objects, grouped, quoted, stated, table_node
+from lineage_pipeline.sources.services.connector import Objects, grouped, quoted, stated, table_node
 from lineage_pipeline.sources.services.web import WebConnector, awaited
+from lineage_pipeline.sources.source import HIDDEN
 
 _MOST_SHOWN, _LONGEST_QUERY = 10_000, 100_000
 _COLUMNS = """
@@ -33,13 +34,14 @@ WHERE execution_status = 'SUCCESS' AND start_time >= DATEADD(day, -{}, CURRENT_D
   ('INSERT', 'MULTI_TABLE_INSERT', 'MERGE', 'UPDATE', 'DELETE', 'COPY', 'UNLOAD', 'CREATE_TABLE_AS_SELECT')
 GROUP BY ALL"""
 _PART = r'"(?:[^"]|"")+"|[A-Za-z_][\w$]*'
+_NAME = re.compile(rf"(?:{_PART})(?:\.(?:{_PART})){{0,2}}")
 _CRON = re.compile(r"\s*USING\s+CRON\s+((?:\S+\s+){4}\S+)\s+(\S+)\s*", re.IGNORECASE)
 
 
 class Snowflake(WebConnector):
     needs = (
-        "USAGE on the warehouse, the databases and their schemas, REFERENCES on tables and views, MONITOR on tasks and "
-        "pipes; for history, the database role SNOWFLAKE.GOVERNANCE_VIEWER"
+        "USAGE on the warehouse, the databases and their schemas, REFERENCES on tables and views, MONITOR on tasks, "
+        "pipes and dynamic tables, SELECT on streams; for history, the database role SNOWFLAKE.GOVERNANCE_VIEWER"
     )
     outranks_code = True
 
@@ -73,8 +75,15 @@ class Snowflake(WebConnector):
                 )
                 yield (
                     f"{schema}/routines/{name}{arguments}.sql",
-                    f"{_use(database, schema)}{header} AS $${body}$$;" if body else HIDDEN,
+                    f"{_use(database, schema)}{header} AS {_string(body)};" if body else HIDDEN,
                 )
+        for each in self._shown(f"DYNAMIC TABLES IN DATABASE {within}"):
+            schema, text = each["schema_name"], each["text"]
+            yield f"{schema}/tables/{each['name']}.sql", _use(database, schema) + text if text else HIDDEN
+        for each in self._shown(f"STREAMS IN DATABASE {within}"):
+            schema, name, table = each["schema_name"], each["name"], each["table_name"] or ""
+            code = f"CREATE STREAM {quoted(database, schema, name)} ON TABLE {table};"
+            yield f"{schema}/streams/{name}.sql", code if _NAME.fullmatch(table) else HIDDEN
         for kind in "task", "pipe":
             for each in self._shown(f"{kind}S IN DATABASE {within}"):
                 yield f"{each['schema_name']}/{kind}s/{each['name']}", list(self._scheduled(kind, database, each))
@@ -161,10 +170,16 @@ def predecessors(text: str | None) -> Iterator[tuple[str, ...]]:
     except ValueError:
         names = [text]
     for name in names if isinstance(names, list) else [text]:
-        if isinstance(name, str) and re.fullmatch(rf"(?:{_PART})(?:\.(?:{_PART})){{0,2}}", name):
+        if isinstance(name, str) and _NAME.fullmatch(name):
             yield tuple(
                 part[1:-1].replace('""', '"') if part[0] == '"' else part.upper() for part in re.findall(_PART, name)
             )
+
+
+def _string(body: str) -> str:
+    if "$$" not in f"{body}$":
+        return f"$${body}$$"
+    return "'" + body.replace("\\", "\\\\").replace("'", "''") + "'"
 
 
 def _use(database: str, schema: str) -> str:

@@ -152,6 +152,12 @@ def test_a_link_to_another_host_is_not_followed(estate):
     assert (outcome.status, other.requests) == ("failed", [])
 
 
+def test_a_server_that_ignores_the_page_is_not_asked_forever(estate):
+    with account("matillion") as server:
+        server.fault = lambda request: request.query.update(page=0)
+        assert "same page twice" in estate.sweep(settings("matillion", server)).detail
+
+
 def test_a_service_account_key_is_traded_for_a_token(estate):
     import jwt
     from cryptography.hazmat.primitives import serialization as pem

@@ -33,7 +33,9 @@ CREATE TABLE all_source (owner, name, type, line, text);
 INSERT INTO all_source VALUES ('HR', 'TIDY', 'PROCEDURE', 2, 'BEGIN DELETE FROM pay; END;'),
   ('HR', 'TIDY', 'PROCEDURE', 1, 'PROCEDURE tidy IS -- password = ''{PASSWORD}''' || char(10)),
   ('HR', 'LOCKED', 'PROCEDURE', 1, 'PROCEDURE locked wrapped' || char(10));
-CREATE TABLE all_synonyms (owner, synonym_name, table_owner, table_name, db_link);
+INSERT INTO all_source VALUES ('HR', 'API', 'PACKAGE', 1, 'PACKAGE api IS FUNCTION f RETURN NUMBER; END;'),
+  ('HR', 'T', 'TYPE BODY', 1, 'TYPE BODY t AS MEMBER PROCEDURE go IS BEGIN DELETE FROM far; END; END;');
+CREATE TABLE all_synonyms AS SELECT 'HR' owner, 'FAR' synonym_name, 'GL' table_owner, 'X' table_name, 'ERP' db_link;
 """
 ENGINES = {
     "mssql": (
@@ -44,7 +46,7 @@ ENGINES = {
             "dbo/views/big.sql writes shop.dbo.big",
             "shop.dbo.orders.id -> shop.dbo.big.id",
         },
-        "dbo/routines/locked.sql",
+        {"dbo/routines/locked.sql"},
     ),
     "oracle": (
         "oracledb",
@@ -54,8 +56,9 @@ ENGINES = {
             "HR/views/BIG.sql writes SHOP.HR.BIG",
             "SHOP.HR.PAY.ID -> SHOP.HR.BIG.KEY",
             "HR/routines/TIDY.sql#TIDY writes SHOP.HR.PAY",
+            "HR/routines/T.sql#T.GO writes GL.X",
         },
-        "HR/routines/LOCKED.sql",
+        {"HR/routines/LOCKED.sql", "HR/routines/API.sql"},
     ),
 }
 
@@ -80,7 +83,7 @@ def test_a_catalog_is_read_and_resumed_and_a_failure_retires_nothing(kind, estat
     settings = f"connections: {{db: {{url_env: DB_URL}}}}\nsources: {{live: {{type: {kind}, connection: db, BUDGET}}}}"
     assert estate.sweep(settings.replace("BUDGET", "budget: {objects: 1}")).status == "halted"
     assert estate.sweep(settings.replace(", BUDGET", "")).status == "complete"
-    assert (estate.facts, estate.gaps) == (facts, {("definition_hidden", hidden)})
+    assert (estate.facts, estate.gaps) == (facts, {("definition_hidden", each) for each in hidden})
     run(path, f"DROP TABLE {'synonyms' if kind == 'mssql' else 'all_synonyms'}")
     outcome = estate.sweep()
     assert (outcome.status, "The account needs" in outcome.detail, estate.facts) == ("failed", True, facts)

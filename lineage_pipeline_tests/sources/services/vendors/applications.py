@@ -24,7 +24,8 @@ POWERBI = Vendor(
                         {"id": "d1", "name": "Shop", "tables": [_SALES]},
                         {"id": "d2", "name": "Old", "schemaRetrievalError": "Unsupported"},
                     ],
-                    "reports": [{"name": "Weekly", "datasetId": "d1"}],
+                    "reports": [{"name": "Weekly", "datasetId": "d1"}, {"name": "Weekly", "datasetId": "d2"}],
+                    "dataflows": [{"name": "Stage"}],
                 }
             ]
         },
@@ -40,7 +41,13 @@ POWERBI = Vendor(
         "Finance/reports/Weekly writes Finance.Weekly",
         "environment Finance",
     },
-    {("definition_hidden", "Finance/Old.SemanticModel/model.bim"), ("operation_unsupported", "Finance/reports/Weekly")},
+    {
+        ("definition_hidden", "Finance/Old.SemanticModel/model.bim"),
+        *(
+            ("operation_unsupported", f"Finance/{path}")
+            for path in ("reports/Weekly", "reports/Weekly~2", "dataflows/Stage")
+        ),
+    },
 )
 
 _EDMX = f"""<Edmx xmlns:sap="s"><Schema>

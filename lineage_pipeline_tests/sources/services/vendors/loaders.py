@@ -96,18 +96,25 @@ AIRBYTE = Vendor(
 )
 
 
-def _run_of(name):
+def _run_of(name, day):
     source = {"namespace": "snowflake://acct", "name": "DW.RAW.T"}
     facets = {
         "columnLineage": {"fields": {"B": {"inputFields": [source | {"field": "A"}]}}},
         "documentation": {"description": ADDRESS},
     }
     outputs = [{"namespace": "snowflake://acct", "name": f"DW.MART.{name}", "facets": facets}]
-    return {"event": {"job": {"namespace": "matillion://p", "name": name}, "inputs": [source], "outputs": outputs}}
+    return {
+        "event": {
+            "eventTime": f"2026-01-0{day}T00:00:00Z",
+            "job": {"namespace": "matillion://p", "name": name},
+            "inputs": [source],
+            "outputs": outputs,
+        }
+    }
 
 
 MATILLION = Vendor(
-    {"/v1/lineage/events": by_offset([_run_of("X"), _run_of("X"), _run_of("Y")], "results", "page")},
+    {"/v1/lineage/events": by_offset([_run_of("X", 1), _run_of("X", 2), _run_of("Y", 3)], "results", "page")},
     {
         fact
         for n in "XY"

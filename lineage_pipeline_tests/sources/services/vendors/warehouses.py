@@ -23,8 +23,9 @@ BIGQUERY = Vendor(
         },
         f"{_SHOP}/tables/big": {"type": "VIEW", "view": {"query": "SELECT * FROM shop.Orders"}},
         f"{_SHOP}/routines": _google(
-            [{"routineReference": {"routineId": "tidy"}, "lastModifiedTime": "1"}], "routines"
+            [{"routineReference": {"routineId": n}, "lastModifiedTime": "1"} for n in ("tidy", "spark")], "routines"
         ),
+        f"{_SHOP}/routines/spark": {"routineType": "PROCEDURE", "language": "PYTHON", "definitionBody": "load()"},
         f"{_SHOP}/routines/tidy": {
             "routineType": "PROCEDURE",
             "arguments": [{"name": "n"}],
@@ -37,6 +38,7 @@ BIGQUERY = Vendor(
         "acme.shop.Orders.id -> acme.shop.big.id",
         "acme/shop/routines/tidy.sql#acme.shop.tidy writes acme.shop.Orders",
     },
+    {("language_unsupported", "acme/shop/routines/spark.sql")},
 )
 
 
@@ -91,13 +93,29 @@ _SNOWFLAKE_ROWS = {
     "SHOW WAREHOUSES": [{"name": "ETL"}],
     "SHOW DATABASES": [{"name": "SNOWFLAKE"}, {"name": "SHOP"}],
     "information_schema.columns": [
-        dict(enumerate(["RAW", "ORDERS", ADDRESS, "LOADER", name, "NUMBER", None])) for name in ("ID", "Net")
+        dict(enumerate(["RAW", table, ADDRESS, "LOADER", name, "NUMBER", None]))
+        for table, name in (("ORDERS", "ID"), ("ORDERS", "Net"), ("SUMS", "ID"))
     ],
     "information_schema.views": [dict(enumerate(["RAW", "BIG", "create view BIG as select * from ORDERS;"]))],
     "information_schema.procedures": [
-        dict(enumerate(["RAW", "TIDY", "()", "VARCHAR", "SQL", "BEGIN DELETE FROM orders; END"]))
+        dict(
+            enumerate(
+                [
+                    "RAW",
+                    "TIDY",
+                    "()",
+                    "VARCHAR",
+                    "SQL",
+                    "BEGIN EXECUTE IMMEDIATE $$DELETE FROM orders$$; RETURN 'ok'; END",
+                ]
+            )
+        )
     ],
     "information_schema.functions": [],
+    "SHOW DYNAMIC": [
+        _SHOWN | {"name": "SUMS", "text": "create dynamic table SUMS lag = '1 hour' as select ID from NEW"}
+    ],
+    "SHOW STREAMS": [_SHOWN | {"name": "NEW", "table_name": "SHOP.RAW.ORDERS"}],
     "SHOW task": [
         _SHOWN
         | {
@@ -149,6 +167,13 @@ SNOWFLAKE = Vendor(
     {
         "SHOP/RAW/views/BIG.sql reads SHOP.RAW.ORDERS",
         "SHOP/RAW/views/BIG.sql writes SHOP.RAW.BIG",
+        "SHOP/RAW/streams/NEW.sql reads SHOP.RAW.ORDERS",
+        "SHOP/RAW/streams/NEW.sql writes SHOP.RAW.NEW",
+        "SHOP/RAW/tables/SUMS.sql reads SHOP.RAW.NEW",
+        "SHOP/RAW/tables/SUMS.sql writes SHOP.RAW.SUMS",
+        "SHOP.RAW.ORDERS.ID -> SHOP.RAW.NEW.ID",
+        "SHOP.RAW.ORDERS.Net -> SHOP.RAW.NEW.Net",
+        "SHOP.RAW.NEW.ID -> SHOP.RAW.SUMS.ID",
         "SHOP.RAW.ORDERS.ID -> SHOP.RAW.BIG.ID",
         "SHOP.RAW.ORDERS.Net -> SHOP.RAW.BIG.Net",
         "SHOP/RAW/routines/TIDY().sql#SHOP.RAW.TIDY writes SHOP.RAW.ORDERS",
