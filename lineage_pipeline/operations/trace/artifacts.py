@@ -42,7 +42,6 @@ class Contract:
     table: str = ""
     columns: list[Text] = field(default_factory=list)
     parents: list[Text] = field(default_factory=list)
-    intent: Text | None = None
 
 
 @dataclass(frozen=True)
@@ -122,13 +121,7 @@ class Artifacts:
         ]
         bound = section(document, "binds_to")
         return Contract(
-            path,
-            text_at(document, "name"),
-            "",
-            text_at(bound, "gold_table"),
-            texts(bound, "columns"),
-            parents,
-            text_at(document, "formula_intent"),
+            path, text_at(document, "name"), "", text_at(bound, "gold_table"), texts(bound, "columns"), parents
         )
 
     @cached_property

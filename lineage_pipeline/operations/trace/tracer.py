@@ -84,11 +84,10 @@ class Tracer:
     def _source_map(self, table: str, name: str, columns: set[Column], *, is_upstream: bool = False) -> tuple[str, Hop]:
         """The entry for the column itself, or for one that parsed edges lead to it from."""
         artifacts, above = self._artifacts, self._flow.upstream(columns)
-        wanted = [
-            *([] if is_upstream and not columns else [(table, name)]),
-            *((edge.src.name.rpartition(".")[2], edge.src_column) for edge in above if edge.src),
-        ]
-        wanted = wanted[is_upstream and bool(columns) and not any(is_tail(table, node.name) for node, _ in columns) :]
+        # A contract's column is the folder's own only if it stands in the folder's table.
+        is_own = not is_upstream or any(is_tail(table, node.name) for node, _ in columns)
+        wanted = [(table, name)] if is_own else []
+        wanted += ((edge.src.name.rpartition(".")[2], edge.src_column) for edge in above if edge.src)
         matches, faults, folders = list[Citation](), list[str](), list[str]()
         for owner, column in dict.fromkeys([*wanted, (table, "")]):
             for path in artifacts.files(self._paths.source_map, owner) if re.fullmatch(r"[\w -]+", owner) else ():

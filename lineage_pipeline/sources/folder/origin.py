@@ -14,13 +14,12 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from lineage_pipeline.config.decoding import printable_name
+from lineage_pipeline.sources.folder.commits import committed_files, open_offline, tolerate_missing_git
 from lineage_pipeline.sources.folder.repository import Repository
 
 if TYPE_CHECKING:
     from git import Repo
 
-# A partial clone would fetch a missing object, through whatever command its settings name.
-OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_LITERAL_PATHSPECS": "1"}
 _URL = re.compile(r"(?P<scheme>https?|ssh|git)://(?:.*@)?(?P<host>[^/?#@]+)/(?P<path>[^?#]*).*", re.IGNORECASE)
 _SCP_ADDRESS = re.compile(r"(?:.*@)?(?P<host>[\w.-]{2,}):(?!//|:)/?(?P<path>[^?#]*)")
 
@@ -52,15 +51,10 @@ def blob_id(content: bytes) -> str:
 
 def commit_holding(repository: Repository, blob_ids: Mapping[str, str]) -> str | None:
     """HEAD, if it has every one of these files just as it was read. Else its lines may not be the cited ones."""
-    prefix = f"{repository.prefix}/" if repository.prefix else ""
 
     def check(repo: "Repo") -> str | None:
-        repo.git.update_environment(**OFFLINE)
-        repo.git.set_persistent_git_options(c="core.fsmonitor=false")
         commit: str = repo.git.rev_parse("--verify", "HEAD")
-        listing: bytes = repo.git.ls_tree("-r", "-z", commit, "--", prefix or ".", stdout_as_string=False)
-        entries = (printable_name(entry).partition("\t") for entry in listing.split(b"\0"))
-        committed = {path.removeprefix(prefix): details.rpartition(" ")[2] for details, _, path in entries}
+        committed = {printable_name(each.path): each.blob for each in committed_files(repo, commit, repository.prefix)}
         return commit if blob_ids.items() <= committed.items() else None
 
     return _ask(repository, check)
@@ -75,10 +69,10 @@ def _remote(repo: "Repo") -> str | None:
 
 def _ask(repository: Repository, question: Callable[["Repo"], str | None]) -> str | None:
     """A missing Git or a broken repository costs the answer, not the scan."""
-    os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")  # Else the import fails where Git is not installed.
+    tolerate_missing_git()
     import git
 
     try:
-        return question(git.Repo(repository.top, expand_vars=False))
+        return question(open_offline(repository))
     except (git.GitError, configparser.Error, OSError, ValueError):
         return None

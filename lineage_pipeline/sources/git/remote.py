@@ -9,6 +9,7 @@ from typing import NamedTuple
 from lineage_pipeline.config.sources import GitRemote
 from lineage_pipeline.model.errors import SettingsError, SourceError, Throttled
 from lineage_pipeline.redaction import mask
+from lineage_pipeline.sources.folder.commits import tolerate_missing_git
 
 _TIMEOUT_S = 1800
 _UNATTENDED = {
@@ -39,7 +40,7 @@ def list_branches(remote: GitRemote) -> Branches:
 
 
 def run_git(remote: GitRemote, mirror: Path | None, *arguments: str) -> bytes:
-    os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")  # Else the import fails where Git is not installed.
+    tolerate_missing_git()
     import git
 
     # With no mirror, no repository around the working folder may lend its settings.
