@@ -86,7 +86,9 @@ def producers(
     prefix: Annotated[
         str | None, Option(metavar="TEXT", help="All tables with a name, or a tail, that starts so.")
     ] = None,
-    max_nodes: Annotated[int, Option(metavar="N", min=1, help="The most jobs to show.")] = 200,
+    max_nodes: Annotated[
+        int, Option("--max-nodes", "--limit", metavar="N", min=1, help="The most jobs to show.")
+    ] = 200,
     compact: Annotated[bool, Option("--compact", help="Give names only.")] = False,
     no_orchestrators: Annotated[bool, Option("--no-orchestrators", help="Leave out what runs the writers.")] = False,
     graph: GraphDir = None,

@@ -56,7 +56,7 @@ class Queries:
         offset: int = 0,
     ) -> Answer:
         """Where a column or table comes from, level by level, with each job and expression."""
-        terms = walks.Walk.of(False, depth, edge_types, min_confidence, direct_only)
+        terms = walks.Walk.of(False, depth, _listed(edge_types), min_confidence, direct_only)
         return walks.walk(self._store, find(self._store, name), terms, Page(limit, offset))
 
     def downstream(
@@ -70,7 +70,7 @@ class Queries:
         offset: int = 0,
     ) -> Answer:
         """Where a column or table goes, level by level, with each job and expression."""
-        terms = walks.Walk.of(True, depth, edge_types, min_confidence, direct_only)
+        terms = walks.Walk.of(True, depth, _listed(edge_types), min_confidence, direct_only)
         return walks.walk(self._store, find(self._store, name), terms, Page(limit, offset))
 
     def show(self, name: str) -> Answer:
@@ -91,7 +91,7 @@ class Queries:
         offset: int = 0,
     ) -> Answer:
         """The jobs that write these tables, what runs those jobs, and the tables that nothing writes."""
-        page = Page(max_nodes, offset)
+        page, names = Page(max_nodes, offset), _listed(names)
         return producers.producers(self._store, names, prefix, page, compact=compact, orchestrators=orchestrators)
 
     def pii(
@@ -129,9 +129,9 @@ class Queries:
         if max_gaps is not None:
             failures += checks.too_many_gaps(store, max_gaps)
         if require_owner:
-            failures += checks.datasets_without_owner(store, require_owner)
+            failures += checks.datasets_without_owner(store, _listed(require_owner))
         if forbid_pii:
-            failures += checks.forbidden_pii(store, forbid_pii, _rules(rules), suggestions=suggestions)
+            failures += checks.forbidden_pii(store, _listed(forbid_pii), _rules(rules), suggestions=suggestions)
         return {"passed": not failures, "failures": failures, "partial": store.partial}
 
     def search(
@@ -156,6 +156,11 @@ def graph_file(output_dir: AnyPath) -> Path:
     if not file.is_file():
         raise SettingsError(f"There is no graph in {output_dir}. Scan first, or name the output folder with --graph.")
     return file
+
+
+def _listed(given: Sequence[str]) -> Sequence[str]:
+    """One string is one item, and not its letters: `*` among those would match every dataset."""
+    return [given] if isinstance(given, str) and given else given
 
 
 def _rules(file: AnyPath | None) -> Rules:

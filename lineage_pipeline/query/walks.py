@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from lineage_pipeline.model.confidence import Confidence
 from lineage_pipeline.model.edges import ColumnEdge, EdgeKind, Role
+from lineage_pipeline.model.errors import SettingsError
 from lineage_pipeline.model.nodes import Dataset, NodeId
 from lineage_pipeline.query.answers import Answer, Page, chosen, cited, placed
 from lineage_pipeline.query.blind_spots import blind_spots
@@ -23,6 +24,8 @@ class Walk(Struct, frozen=True):
 
     @classmethod
     def of(cls, downstream: bool, depth: int | None, types: Sequence[str], least: str, direct_only: bool) -> "Walk":
+        if depth is not None and depth < 1:
+            raise SettingsError("the depth must be at least 1")
         wanted = {chosen(each, EDGE_TYPES, "edge type") for each in types} | ({"direct"} if direct_only else set())
         return cls(downstream, depth, frozenset(wanted), Confidence(chosen(least, list(Confidence), "confidence")))
 
@@ -80,6 +83,7 @@ def _hops(store: Store, place: Place, terms: Walk) -> list[Hop]:
 def _result(level: int, via: Place, hop: Hop) -> Answer:
     edge = hop.edge
     return placed(hop.to) | {
+        "depth": level,
         "level": level,
         "via": str(via),
         "job": hop.job.name,

@@ -58,12 +58,13 @@ def test_cycles_end_and_gaps_come_with_the_answer(tmp_path):
         "c.sql": "CREATE VIEW c AS SELECT * FROM b",
         "d.sql": "CREATE VIEW d AS SELECT * FROM unrelated",
         "e.R": "x <- 1",
+        "f.sql": "CALL missing()",
     }
     with queries_of(tmp_path, files) as queries:
         answer = queries.impact("a.x", "values")
-        assert rows(queries.upstream("a"), "level") == ["b 1", "a 2"]
+        assert rows(queries.upstream("a"), "level", "depth") == ["b 1 1", "a 2 2"]
     assert rows(answer, "depth") == ["b.x 1", "a.x 2"]
-    assert [(gap["file"], gap["near"]) for gap in answer["gaps"]] == [("c.sql", True), ("e.R", False)]
+    assert [(gap["file"], gap["near"]) for gap in answer["gaps"]] == [("c.sql", True), ("e.R", False), ("f.sql", False)]
 
 
 def test_walks(shop):
@@ -74,8 +75,10 @@ def test_walks(shop):
         "everything.tier FILTER",
     ]
     assert rows(shop.downstream("users.tier", edge_types=["reference"])) == ["idle"]
-    assert rows(shop.downstream("everything", edge_types=["filter"])) == ["gold"]
+    assert rows(shop.downstream("everything", edge_types="filter")) == ["gold"]
     assert [shop.upstream("counts", depth=depth)["deeper"] for depth in (3, 4)] == [True, False]
+    with pytest.raises(lineage_pipeline.LineageError, match="at least 1"):
+        shop.upstream("counts", depth=0)
 
 
 def test_least_confidence(tmp_path):
@@ -109,7 +112,7 @@ def test_producers(tmp_path):
         "all.sql": "\\i step.sql",
     }
     with queries_of(tmp_path, files) as queries:
-        answer, cut = queries.producers(prefix="M."), queries.producers(["m.a"], max_nodes=1, compact=True)
+        answer, cut = queries.producers(prefix="M."), queries.producers("m.a", max_nodes=1, compact=True)
     [job] = answer["producers"]
     assert ([each["dataset"] for each in job["writes"]], job["reads"], job["writes_elsewhere"]) == (
         ["m.a"],
@@ -134,7 +137,7 @@ def test_every_question_has_a_readable_form(scan, lineage, ask):
         "show gold.shout": "UPPER(note)",
         "show load.sql": "public.signups",
         "stats": "shop",
-        "producers users": "nightly.sql (topmost) runs load.sql",
+        "producers users --limit 9": "nightly.sql (topmost) runs load.sql",
         "pii": "public.everything.note <- public.users.note",
         "pii gold.id": "public.signups.id",
         "search support staff": "note",
