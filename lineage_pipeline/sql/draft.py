@@ -32,6 +32,7 @@ class Draft:
     """`texts` holds the strings that each variable may hold, and `positional` the names behind `$1`, `$2`.
 
     A variable with no strings holds one that is unknown, and one that is missing was never set.
+    Routines of one name are the same routine only if they have the same `distinction`.
     `functions` are those in scope that take no arguments, and so are called without brackets.
     """
 
@@ -39,6 +40,7 @@ class Draft:
     symbol: str = ""
     line: int = 1
     signature: Signature | None = None
+    distinction: object = None
     steps: list[Step] = field(default_factory=list)
     prelude: list[Step] = field(default_factory=list)
     spans: list[tuple[int, int]] = field(default_factory=list)

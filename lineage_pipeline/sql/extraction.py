@@ -24,7 +24,9 @@ TEMPLATED = Basis(Confidence.INFERRED, "a literal name in a templated file", int
 
 # What undoes a migration, in the files of goose, sql-migrate, dbmate, Play and MyBatis.
 _UNDO = re.compile(
-    r"^(?:--|#)[ \t]*(?:\+goose down|\+migrate down|migrate:down|(?:--- )?!downs|//@undo)\b.*", re.I | re.M | re.S
+    r"^(?:--|#)[ \t]*(?:\+goose down|\+migrate down|migrate:down|(?:--- )?!downs|//@undo)\b"
+    r".*?(?=^(?:--|#)[ \t]*(?:\+goose up|\+migrate up|migrate:up|(?:--- )?!ups)\b|\Z)",
+    re.I | re.M | re.S,
 )
 
 
@@ -35,7 +37,8 @@ def extract_sql(text: str, options: ReadOptions) -> FileFacts:
 def read_sql(text: str, options: ReadOptions) -> tuple[FileFacts, list[Statement]]:
     """Also gives the statements that were met: those of a template, once for each way to render it."""
     dialect, holes, secrets = dialect_named(options.dialect), Holes(), find_secrets(text)
-    expansion = expand(_UNDO.sub("", text), options.variables, holes, dialect.family)
+    forward = _UNDO.sub(lambda undo: "\n" * undo[0].count("\n"), text)
+    expansion = expand(forward, options.variables, holes, dialect.family)
     values = sorted({text[secret.start : secret.end] for secret in secrets})
     file, script = FileState(dialect, holes, values, set(expansion.notes)), Draft()
     file.other_parsers = dialect_named(GENERIC).parsers if options.dialect_detected else ()

@@ -1,6 +1,6 @@
 """Functions, procedures, packages, triggers and tasks. Each becomes a unit of its own."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import pairwise
 
@@ -22,6 +22,7 @@ from lineage_pipeline.sql.tokens import Cursor, Kind, Token, Tokens, ends_statem
 
 _SQL_LANGUAGES = ("", "SQL", "PLPGSQL")
 _BODY_STARTS = ("BEGIN", "DECLARE", "RETURN", "SELECT", "INSERT", "UPDATE", "DELETE", "CALL", "WITH", "IF", "SET")
+_WITH_OVERLOADS = ("postgres", "oracle", "snowflake")
 _OF_A_METHOD = ("MEMBER", "STATIC", "CONSTRUCTOR", "MAP", "ORDER", "OVERRIDING", "FINAL")
 _AFTER_SEARCH_PATH = ("AS", "LANGUAGE", "SECURITY", "SET", "STABLE", "VOLATILE", "IMMUTABLE", "STRICT", "COST")
 
@@ -47,13 +48,14 @@ def routine(cursor: Cursor, reading: Reading, kind: str, modifiers: frozenset[st
 
 @contextmanager
 def _unit(
-    kind: str, signature: Signature, cursor: Cursor, reading: Reading, shared: Draft | None = None
+    kind: str, signature: Signature, cursor: Cursor, reading: Reading, shared: Draft | None = None, listed: Tokens = ()
 ) -> Iterator[Draft]:
-    """`shared` holds the declarations of the package or the routine around this one."""
+    """`shared` holds the declarations of the package or the routine around this one. `listed` are its parameters."""
     outer, line, routines = reading.draft, signature.name.line, reading.file.routines
-    symbol = ".".join(filter(None, signature.name.parts))
-    symbol += f"({', '.join(signature.parameters)})" if _is_overload(routines.get(symbol), signature) else ""
-    draft = Draft(kind, symbol, line, signature, prelude=list(reading.file.context), in_block=True, cited={line})
+    distinction = _distinction(signature, listed, shared, reading)
+    symbol = _symbol(signature, distinction, routines)
+    draft = Draft(kind, symbol, line, signature, distinction, in_block=True, cited={line})
+    draft.prelude = list(reading.file.context)
     draft.variables = {*signature.parameters, *signature.outputs, *signature.results, *signature.new_rows}
     draft.positional, draft.provides = signature.parameters, {signature.name.parts: None}
     draft.needs = dict.fromkeys(each.parts for each in (signature.table, signature.results_like) if each)
@@ -77,8 +79,28 @@ def _unit(
         reading.draft = outer
 
 
-def _is_overload(other: Draft | None, signature: Signature) -> bool:
-    return other is not None and other.signature is not None and other.signature.parameters != signature.parameters
+def _distinction(signature: Signature, listed: Tokens, shared: Draft | None, reading: Reading) -> object:
+    """Its parameters' types where the engine has overloads, its table, the routine around it, and its schema."""
+    uses = [step for step in reversed(reading.file.context) if isinstance(step, Use)]
+    return (
+        [token.key for token in listed] if reading.family in _WITH_OVERLOADS else None,
+        signature.table and signature.table.parts,
+        shared and shared.symbol,
+        next((use.database for use in uses if use.database is not None), None),
+        next((use.search_path for use in uses if use.search_path is not None), None),
+    )
+
+
+def _symbol(signature: Signature, distinction: object, routines: Mapping[str, Draft]) -> str:
+    """A new definition of a routine takes its place, while a namesake gets a symbol of its own."""
+    name = ".".join(filter(None, signature.name.parts))
+    if (first := routines.get(name)) and first.signature and first.signature.parameters != signature.parameters:
+        name += f"({', '.join(signature.parameters)})"
+    symbol, number = name, 1
+    while (other := routines.get(symbol)) and other.distinction != distinction and other.line != signature.name.line:
+        number += 1
+        symbol = f"{name}~{number}"
+    return symbol
 
 
 def _callable(
@@ -98,7 +120,7 @@ def _callable(
     options = [*options, *(take_statement(cursor, reading.dialect, head="CREATE") if string else ())]
     signature = replace(signature_of(name, listed, options, reading, is_function), temporary=temporary)
     signature = replace(signature, package=name.parts[:-1] if shared else ())
-    with _unit("function" if is_function else "procedure", signature, cursor, reading, shared) as draft:
+    with _unit("function" if is_function else "procedure", signature, cursor, reading, shared, listed) as draft:
         if (at := find(options, "SEARCH_PATH")) is not None:
             path = options[at + 2 : find_any(options, _AFTER_SEARCH_PATH, at + 2)]
             draft.steps.append(Use(name.line, None, search_path(path, reading)))

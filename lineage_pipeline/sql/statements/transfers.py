@@ -1,7 +1,7 @@
 """Loads from files and exports to them: COPY, UNLOAD, EXPORT, LOAD and BULK INSERT."""
 
-from lineage_pipeline.plan.query import Change, Location, Plan, Read, Select, Star, Write, WriteMode
-from lineage_pipeline.plan.steps import Run, Step
+from lineage_pipeline.plan.query import Branch, Change, Location, Plan, Read, Select, Star, Union, Write, WriteMode
+from lineage_pipeline.plan.steps import Define, Run, Step
 from lineage_pipeline.sql.reading import Reading
 from lineage_pipeline.sql.statements.alteration import unsupported
 from lineage_pipeline.sql.statements.arguments import option
@@ -64,8 +64,12 @@ def load(cursor: Cursor, reading: Reading) -> list[Step]:
     cursor.until("INTO", "OVERWRITE")
     cursor.accept("OVERWRITE")
     cursor.accept("INTO")
+    is_temporary = cursor.peek().key == "TABLE" and cursor.accept_any("TEMP", "TEMPORARY")
     cursor.accept("TABLE")
     table = reading.name(cursor)
+    if is_temporary and paths:
+        files = tuple(Branch(_all_of(reading.location(path, line)), by_name=at > 0) for at, path in enumerate(paths))
+        return [Define(line, table, rows=Union(files), temporary=True)]
     columns = _trailing_columns(cursor.until("SET"), reading) if reading.family == "mysql" else ()
     writes = (Write(table, WriteMode.INSERT, _all_of(reading.location(path, line)), columns) for path in paths)
     return [Run(line, Change(tuple(writes) or (Write(table, WriteMode.INSERT),)))]

@@ -101,3 +101,23 @@
 - {id: bigquery-replica, kind: sql, dialect: bigquery, why: It holds the rows of its source.,
   files: {a.sql: "CREATE TABLE d.t (a INT64);\nCREATE MATERIALIZED VIEW d.x AS REPLICA OF d.t;"},
   reads: [d.t], writes: [d.x], columns: [t.a -> x.a]}
+
+- {id: overloads-by-type-alone, kind: procedure, dialect: oracle, why: Neither takes the other's place.,
+  files: {a.sql: "CREATE PACKAGE BODY k AS\nPROCEDURE p(v NUMBER) IS BEGIN DELETE FROM x; END;\nPROCEDURE p(v DATE) IS BEGIN DELETE FROM y; END;\nEND;\n/"},
+  reads: [], writes: [x, y], jobs: ["a.sql#K.P writes x", "a.sql#K.P~2 writes y"]}
+
+- {id: namesakes-in-two-databases, kind: procedure, dialect: tsql, why: Only a definition in the same database replaces one.,
+  files: {a.sql: "USE a\nGO\nCREATE PROC p AS DELETE FROM x\nGO\nUSE b\nGO\nCREATE PROC p AS DELETE FROM stub\nGO\nALTER PROC p AS DELETE FROM y"},
+  reads: [], writes: [a.dbo.x, b.dbo.y]}
+
+- {id: rules-of-one-name, kind: procedure, dialect: postgres, why: A rule's name belongs to its table.,
+  files: {a.sql: "CREATE RULE r AS ON INSERT TO a DO DELETE FROM x;\nCREATE RULE r AS ON INSERT TO b DO DELETE FROM y;"},
+  reads: [a, b], writes: [x, y]}
+
+- {id: down-section-comes-first, kind: sql, dialect: postgres, why: It ends where the up section starts.,
+  files: {a.sql: "-- migrate:down\nDELETE FROM y;\n-- migrate:up\nCREATE TABLE x AS SELECT a FROM t;"},
+  reads: [t], writes: [x], lines: {reads t: "a.sql:4"}}
+
+- {id: bigquery-load-into-a-temporary-table, kind: sql, dialect: bigquery, why: TEMP is not its name.,
+  files: {a.sql: "LOAD DATA INTO TEMP TABLE w FROM FILES (uris = ['gs://b/k']);\nCREATE TABLE d.x AS SELECT a FROM w;"},
+  reads: [b/k], writes: [d.x], columns: [k.a -> x.a]}
