@@ -1,7 +1,8 @@
 """Functions, procedures, packages, triggers and tasks. Each becomes a unit of its own."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -21,6 +22,8 @@ from lineage_pipeline.sql.tokens import Cursor, Kind, Token, Tokens, ends_statem
 
 _SQL_LANGUAGES = ("", "SQL", "PLPGSQL")
 _BODY_STARTS = ("BEGIN", "DECLARE", "RETURN", "SELECT", "INSERT", "UPDATE", "DELETE", "CALL", "WITH", "IF", "SET")
+_WITH_OVERLOADS = ("postgres", "oracle", "snowflake")
+_OF_A_METHOD = ("MEMBER", "STATIC", "CONSTRUCTOR", "MAP", "ORDER", "OVERRIDING", "FINAL")
 _AFTER_SEARCH_PATH = ("AS", "LANGUAGE", "SECURITY", "SET", "STABLE", "VOLATILE", "IMMUTABLE", "STRICT", "COST")
 
 
@@ -45,13 +48,14 @@ def routine(cursor: Cursor, reading: Reading, kind: str, modifiers: frozenset[st
 
 @contextmanager
 def _unit(
-    kind: str, signature: Signature, cursor: Cursor, reading: Reading, shared: Draft | None = None
+    kind: str, signature: Signature, cursor: Cursor, reading: Reading, shared: Draft | None = None, listed: Tokens = ()
 ) -> Iterator[Draft]:
-    """`shared` holds the declarations of the package or the routine around this one."""
+    """`shared` holds the declarations of the package or the routine around this one. `listed` are its parameters."""
     outer, line, routines = reading.draft, signature.name.line, reading.file.routines
-    symbol = ".".join(filter(None, signature.name.parts))
-    symbol += f"({', '.join(signature.parameters)})" if _is_overload(routines.get(symbol), signature) else ""
-    draft = Draft(kind, symbol, line, signature, prelude=list(reading.file.context), in_block=True, cited={line})
+    distinction = _distinction(signature, listed, shared, reading)
+    symbol = _symbol(signature, distinction, routines)
+    draft = Draft(kind, symbol, line, signature, distinction, in_block=True, cited={line})
+    draft.prelude = list(reading.file.context)
     draft.variables = {*signature.parameters, *signature.outputs, *signature.results, *signature.new_rows}
     draft.positional, draft.provides = signature.parameters, {signature.name.parts: None}
     draft.needs = dict.fromkeys(each.parts for each in (signature.table, signature.results_like) if each)
@@ -75,8 +79,28 @@ def _unit(
         reading.draft = outer
 
 
-def _is_overload(other: Draft | None, signature: Signature) -> bool:
-    return other is not None and other.signature is not None and other.signature.parameters != signature.parameters
+def _distinction(signature: Signature, listed: Tokens, shared: Draft | None, reading: Reading) -> object:
+    """Its parameters' types where the engine has overloads, its table, the routine around it, and its schema."""
+    uses = [step for step in reversed(reading.file.context) if isinstance(step, Use)]
+    return (
+        [token.key for token in listed] if reading.family in _WITH_OVERLOADS else None,
+        signature.table and signature.table.parts,
+        shared and shared.symbol,
+        next((use.database for use in uses if use.database is not None), None),
+        next((use.search_path for use in uses if use.search_path is not None), None),
+    )
+
+
+def _symbol(signature: Signature, distinction: object, routines: Mapping[str, Draft]) -> str:
+    """A new definition of a routine takes its place, while a namesake gets a symbol of its own."""
+    name = ".".join(filter(None, signature.name.parts))
+    if (first := routines.get(name)) and first.signature and first.signature.parameters != signature.parameters:
+        name += f"({', '.join(signature.parameters)})"
+    symbol, number = name, 1
+    while (other := routines.get(symbol)) and other.distinction != distinction and other.line != signature.name.line:
+        number += 1
+        symbol = f"{name}~{number}"
+    return symbol
 
 
 def _callable(
@@ -88,13 +112,15 @@ def _callable(
     if shared and is_function and not listed:
         shared.functions.add(name.parts[-1])
     if ends_statement(cursor.token):  # only declared, or written in another language
+        if not is_function and _language(options) not in _SQL_LANGUAGES:
+            reading.note(GapCode.LANGUAGE_UNSUPPORTED, name.line, f"{'.'.join(name.parts)} is not written in SQL")
         return
     cursor.accept_any("AS", "IS")
     string = cursor.take() if cursor.token.kind is Kind.STRING else None
     options = [*options, *(take_statement(cursor, reading.dialect, head="CREATE") if string else ())]
     signature = replace(signature_of(name, listed, options, reading, is_function), temporary=temporary)
     signature = replace(signature, package=name.parts[:-1] if shared else ())
-    with _unit("function" if is_function else "procedure", signature, cursor, reading, shared) as draft:
+    with _unit("function" if is_function else "procedure", signature, cursor, reading, shared, listed) as draft:
         if (at := find(options, "SEARCH_PATH")) is not None:
             path = options[at + 2 : find_any(options, _AFTER_SEARCH_PATH, at + 2)]
             draft.steps.append(Use(name.line, None, search_path(path, reading)))
@@ -129,7 +155,11 @@ def _options(cursor: Cursor, reading: Reading) -> Tokens:
     start = cursor.at
     starts = ("AS", "IS") if reading.family == "oracle" else ("AS", "IS", *_BODY_STARTS)
     while cursor.until(*starts) is not None:
-        is_option = cursor.peek(-1).key in ("EXECUTE", "EXEC") or (cursor.key == "SET" and reading.family != "mysql")
+        is_option = (
+            cursor.peek(-1).key in ("EXECUTE", "EXEC")
+            or cursor.sees("AS", "RESULT", "IS")
+            or (cursor.key == "SET" and reading.family != "mysql")
+        )
         is_option = (
             is_option or (cursor.key == "WITH" and reading.family != "mysql") or cursor.peek(-1).key == "CHARACTER"
         )
@@ -144,6 +174,21 @@ def _options(cursor: Cursor, reading: Reading) -> Tokens:
 def _language(options: Tokens) -> str:
     at = find(options, "LANGUAGE")
     return "" if at is None else Cursor(options, at + 1).token.text.strip("'\"").upper()
+
+
+def anonymous_block(tokens: Tokens, reading: Reading) -> list[Step]:
+    """PostgreSQL's `DO $$ ... $$`."""
+    bodies = [token for before, token in pairwise(tokens) if token.kind is Kind.STRING and before.key != "LANGUAGE"]
+    if _language(tokens) not in _SQL_LANGUAGES:
+        reading.note(GapCode.LANGUAGE_UNSUPPORTED, reading.line(tokens[0].line), "the block is not written in SQL")
+        return []
+    if not bodies:
+        return []
+    inner, cursor = reading.inside(reading.text_of(bodies[0]))
+    outside, reading.draft.in_block = reading.draft.in_block, True
+    steps = inner.statements(cursor)
+    reading.draft.in_block = outside
+    return steps
 
 
 def _string_body(string: Token, reading: Reading, is_function: bool) -> list[Step]:
@@ -208,6 +253,9 @@ def _declarations(
     steps: list[Step] = []
     while cursor.key not in ("BEGIN", "END", *TIMINGS) and cursor.token.kind is not Kind.BATCH:
         if cursor.accept_any(";", "DECLARE"):
+            continue
+        if cursor.key in _OF_A_METHOD and cursor.peek().key in (*_OF_A_METHOD, "PROCEDURE", "FUNCTION"):
+            cursor.take()
             continue
         if reading.family == "oracle" and (kind := cursor.accept_any("PROCEDURE", "FUNCTION")):
             name = Name(qualified(reading.name_parts(cursor)), reading.line(cursor.peek(-1).line))

@@ -7,7 +7,8 @@ import pytest
 
 from lineage_pipeline.config.services import WEB_TYPES
 from lineage_pipeline_tests.mock_server import Reply, serving
-from lineage_pipeline_tests.sources.services.vendors import PLANTED, VENDORS
+from lineage_pipeline_tests.sources.services.vendors import VENDORS
+from lineage_pipeline_tests.sources.services.vendors.vendor import PLANTED
 from lineage_pipeline_tests.trees import write_tree
 
 SECRET = "hG4kPz9vQw"
@@ -149,6 +150,12 @@ def test_a_link_to_another_host_is_not_followed(estate):
         server.fault = lambda _: Reply({"results": [], "_links": {"next": f"{other.url}/next"}})
         outcome = estate.sweep(settings("confluence", server))
     assert (outcome.status, other.requests) == ("failed", [])
+
+
+def test_a_server_that_ignores_the_page_is_not_asked_forever(estate):
+    with account("matillion") as server:
+        server.fault = lambda request: request.query.update(page=0)
+        assert "same page twice" in estate.sweep(settings("matillion", server)).detail
 
 
 def test_a_service_account_key_is_traded_for_a_token(estate):
