@@ -31,6 +31,14 @@ def test_folders_and_events_give_the_same_verdict(scan, lineage, edit):
     assert json.loads(of_folders.out)["changed"] == bool(kinds)
 
 
+def test_a_star_that_becomes_a_list_may_drop_a_column_in_use(scan, lineage):
+    files = {"t.sql": "CREATE TABLE t AS SELECT * FROM unknown", "v.sql": "CREATE VIEW v AS SELECT b FROM t"}
+    base = scan(files, "base")
+    heads = [scan(files | {"t.sql": f"CREATE TABLE t AS SELECT {name} FROM unknown"}, name) for name in "ab"]
+    breaks = [json.loads(lineage("diff", base, head, "--json").out)["breaking"] for head in heads]
+    assert breaks == [[{"message": "public.t.b is removed, and v.sql still uses it", "file": "v.sql", "line": 1}], []]
+
+
 def test_a_history_through_since(lineage, tmp_path):
     root = tmp_path / "repository"
     commit_tree(root, {f"sql/{path}": text for path, text in BASE.items()})

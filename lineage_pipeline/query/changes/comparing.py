@@ -27,6 +27,7 @@ def compare(base: Snapshot, head: Snapshot, *, allow_partial: bool) -> Answer:
     removed = (base.datasets.keys() - head.datasets.keys()) | (base.defined - head.defined)
     kept = [node for node in base.datasets if node not in removed]
     lost = {Place(node, name) for node in kept for name in _lost_columns(base, head, node)}
+    lost |= _no_longer_filled(base, head)
     gained = (Place(node, name) for node in kept for name in head.datasets[node] if name not in base.datasets[node])
     shared_jobs = sorted(base.jobs.keys() & head.jobs.keys())
     breaking = [*_removed_datasets(removed, head), *_still_used(lost, base, head)]
@@ -57,6 +58,19 @@ def compare(base: Snapshot, head: Snapshot, *, allow_partial: bool) -> Answer:
 def _lost_columns(base: Snapshot, head: Snapshot, node: NodeId) -> set[str]:
     """A list that may be incomplete proves no removal."""
     return set(base.datasets[node]) - set(head.datasets[node]) if node in head.complete else set()
+
+
+def _no_longer_filled(base: Snapshot, head: Snapshot) -> set[Place]:
+    """Of a table whose columns were not all known, one that was filled and named is known to have been there."""
+    named = {place for _, place in base.named}
+    filled = {flow.dst for flow in base.flows if flow.dst and flow.dst.column and flow.dst in named}
+    return {
+        place
+        for place in filled
+        if place.node in head.complete
+        and place.node not in base.complete
+        and place.column.lower() not in map(str.lower, head.datasets[place.node])
+    }
 
 
 def _removed_datasets(removed: Iterable[NodeId], head: Snapshot) -> Iterator[Answer]:
