@@ -29,6 +29,7 @@ from lineage_pipeline.stages.resolve.associations import with_deployments
 from lineage_pipeline.stages.scan import Scan
 from lineage_pipeline.stages.stored import StageResults, Stored
 from lineage_pipeline.stages.sweeper import Sweeper
+from lineage_pipeline.stages.unconnected import unconnected_notices
 from lineage_pipeline.stages.workbench import Workbench
 from lineage_pipeline.store.database import Database
 from lineage_pipeline.store.documents import Documents
@@ -96,7 +97,8 @@ class Estate:
             for name, each in emitted.deliveries.items()
             if each.waiting
         )
-        return Scan(self.redacted(), run, tuple(notices))
+        redacted = self.redacted()
+        return Scan(redacted, run, (*notices, *unconnected_notices(self.workspace, redacted.graph)))
 
     def last_report(self) -> Reported:
         return self._results.needed(Stage.REPORT, Reported)
