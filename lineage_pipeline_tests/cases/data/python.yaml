@@ -598,3 +598,18 @@
   reads: [rates.csv, in/new.csv]
   writes: [done/new.csv, ops.runs]
   gaps: ['star_unresolved job.py:4', 'operation_unsupported job.py:7', 'operation_unsupported job.py:9']
+
+- id: python-orm-statement-filtered-by-a-frames-column
+  kind: python
+  dialect: postgres
+  why: A statement that is compared with a column of a frame still reads its table.
+  files:
+    job.py: |
+      import pandas as pd
+      from sqlalchemy import select
+      class Trip(Base):
+          __tablename__ = "trips"
+      feeds = pd.read_csv("feeds.csv")["key"].tolist()
+      pd.read_sql(select(Trip).where(Trip.feed.in_(feeds)), engine)
+  reads: [feeds.csv, trips]
+  writes: []

@@ -36,6 +36,8 @@ def rule(callee: Unknown, call: Call) -> Value:
     ):
         changes = callee.name in ("update", "delete")
         return _run(callee, call, _tables(query.values if changes else call.values, call), changes)
+    if callee.name not in _RUNNING and callee.path.startswith("sqlalchemy") and _tables([callee], call):
+        return callee.after(call)  # It stays a statement, even if it is given a frame's column to compare with.
     if callee.name not in _RUNNING or not call.args or not (tables := _tables(call.values, call)):
         return MISSING
     statement = call.get(0)
