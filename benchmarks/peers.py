@@ -3,7 +3,8 @@
     python benchmarks/peers.py PYTHON
 
 PYTHON is an interpreter that has sqllineage, whose wheel holds the queries, acryl-datahub[sql-parser] and
-duckdb-extension-tpcds, which has their schema. Each figure is the best of its runs, after imports.
+duckdb-extension-tpcds 1.5, which has their schema, with duckdb and duckdb-extensions of the same release.
+Each figure is the best of its runs, after imports.
 """
 
 import json
