@@ -14,8 +14,8 @@ from lineage_pipeline.model.errors import LineageError
 from lineage_pipeline.model.gaps import Gap
 from lineage_pipeline.model.graph import FileRecord, Graph, Source
 from lineage_pipeline.model.nodes import Dataset, Evidence, Job, NodeId
+from lineage_pipeline.model.redacted_graph import RedactedGraph
 from lineage_pipeline.query.database.layout import APPLICATION_ID, FORMAT_VERSION
-from lineage_pipeline.redaction import RedactedGraph
 
 _T = TypeVar("_T")
 

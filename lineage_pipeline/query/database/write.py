@@ -12,8 +12,8 @@ from lineage_pipeline.model.errors import LineageError
 from lineage_pipeline.model.graph import Graph
 from lineage_pipeline.model.nodes import Evidence, NodeId
 from lineage_pipeline.model.numbering import Numbering
+from lineage_pipeline.model.redacted_graph import RedactedGraph
 from lineage_pipeline.query.database.layout import APPLICATION_ID, FORMAT_VERSION, INDEXES, TABLES
-from lineage_pipeline.redaction import RedactedGraph
 
 _Table = tuple[str, Iterable[tuple[object, ...]]]
 
