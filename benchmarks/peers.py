@@ -84,8 +84,13 @@ def main(python: str) -> None:
         for number, query in enumerate(peers["queries"]):
             Path(folder, f"query{number}.sql").write_text(query)
         lineage = lineage_pipeline.analyze(folder, "spark")
-        ours = best(lambda: lineage_pipeline.analyze(folder, "spark").events(), 7)
-    parsing = best(lambda: [sqlglot.parse(query, "spark") for query in peers["queries"]], 7)
+        works = (
+            lambda: lineage_pipeline.analyze(folder, "spark").events(),
+            lambda: [sqlglot.parse(query, "spark") for query in peers["queries"]],
+        )
+        # In turns, since a shared machine's speed drifts.
+        rounds = [[best(work, 1) for work in works] for _ in range(7)]
+    ours, parsing = map(min, zip(*rounds, strict=True))
     print(
         f"{len(peers['queries'])} queries, {len(lineage.graph.column_edges):,} column edges, {len(lineage.gaps)} gaps"
     )

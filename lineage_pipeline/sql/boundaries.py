@@ -42,7 +42,7 @@ def take_statement(cursor: Cursor, dialect: Dialect, *, head: str = "") -> Token
             depth += 1
         elif key == ")":
             depth -= 1
-        elif key == ";" or token.kind is Kind.BATCH or token.kind is Kind.COMMAND:
+        elif key == ";" or (not key and token.kind in (Kind.BATCH, Kind.COMMAND)):
             end = at
             break
         elif depth > 0 or token.kind is not Kind.WORD or (at == start and not head):

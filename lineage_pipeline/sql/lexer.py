@@ -72,6 +72,7 @@ class _Lexer:
         text, tokens, at = self._text, self.lexed.tokens, 0
         anywhere, between = _command_patterns(self._clients)
         starts_line, spaced = True, True
+        word, symbol = Kind.WORD, Kind.SYMBOL  # Looking a member up is slow, and this loop is hot.
         while (found := self._pattern.match(text, at)) and (group := found.lastgroup):
             start = found.start(group)
             if start > at:
@@ -91,11 +92,11 @@ class _Lexer:
             piece = found[group]
             if group == "word":
                 key = piece.upper()
-                tokens.append(Token(Kind.WORD, piece, key, self._line, spaced, starts_line))
+                tokens.append(Token(word, piece, key, self._line, spaced, starts_line))
                 if key == "VALUES":
                     at = self._drop_rows(at)
             elif group == "symbol" and piece not in ";\\'\"":
-                tokens.append(Token(Kind.SYMBOL, piece, piece, self._line, spaced, starts_line))
+                tokens.append(Token(symbol, piece, piece, self._line, spaced, starts_line))
             else:
                 at = self._other(group, piece, start, spaced, starts_line)
             starts_line = spaced = False

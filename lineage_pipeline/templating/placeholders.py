@@ -17,7 +17,8 @@ _BY_FAMILY = {
 _IF_GIVEN = rf"(?<![:@\w])[:@$](?P<given>{_NAME})|%\((?P<percent>{_NAME})\)s"
 _INERT = r"--[^\n]*|/\*.*?\*/"
 _STRING = r"'(?:[^'\n]++|'')*+'"
-_ANY_MARK = re.compile(r'[{&]|\$\(|<%|:"|\.:|(?<![:\w]):\w+\.')
+# Each branch starts with a literal, which lets the search skip ahead.
+_ANY_MARK = re.compile(r'\{|&|\$\(|<%|:"|\.:|:(?<![:\w]:)\w+\.')
 
 
 def fill_placeholders(text: str, variables: Mapping[str, str], holes: Holes, family: str) -> str:

@@ -120,10 +120,10 @@ def _text(tokens: Tokens) -> str:
         if token.line > line:
             pieces.append("\n" * (token.line - line))
             line = token.line
-        elif token.spaced or (token.kind is Kind.WORD and pieces and pieces[-1][-1].isalnum()):
+        elif token.spaced or (pieces and pieces[-1][-1].isalnum() and token.kind is Kind.WORD):
             pieces.append(" ")
         pieces.append(token.text)
-        if token.kind is Kind.STRING:
+        if not token.key and token.kind is Kind.STRING:
             line += token.text.count("\n")
     return "".join(pieces)
 

@@ -1,5 +1,6 @@
 """Linking's task in a worker: one unit in, its edges out. What it needs of other units it asks the catalog."""
 
+from functools import lru_cache
 from typing import TypeVar
 
 import msgspec
@@ -108,6 +109,12 @@ _FOUND = msgspec.json.Decoder(tuple[Found, ...])
 _SCRIPT = msgspec.json.Decoder(Script | None)
 
 
+@lru_cache(maxsize=64)
+def _decoded(decoder: "msgspec.json.Decoder[object]", answer: bytes) -> object:
+    """Many units ask about the same few tables, and answers are frozen."""
+    return decoder.decode(answer)
+
+
 class _AskingEnvironment:
     def __init__(self, ask: Ask, request: LinkRequest) -> None:
         self.source, self.path, self.options = request.script.source, request.script.path, request.options
@@ -139,5 +146,5 @@ class _AskingEnvironment:
 
     def _answer(self, question: Question, decoder: "msgspec.json.Decoder[Answer]") -> Answer:
         if question not in self._answers:
-            self._answers[question] = decoder.decode(self._ask(msgspec.json.encode(question)))
+            self._answers[question] = _decoded(decoder, self._ask(msgspec.json.encode(question)))
         return self._answers[question]  # type: ignore[return-value]
