@@ -1,6 +1,7 @@
 """A file's secrets where they turn up again without what marked them: in a name, folded to another case, or cut."""
 
 import re
+from collections.abc import Iterable
 
 from lineage_pipeline.redaction.scan import find_secrets
 from lineage_pipeline.redaction.secret import MASK
@@ -8,14 +9,23 @@ from lineage_pipeline.redaction.secret import MASK
 _RUN = re.compile(r"[A-Za-z0-9]{8,}")
 _CLASSES = (re.compile("[a-z]"), re.compile("[A-Z]"), re.compile("[0-9]"))
 _MOST_RUNS = 500
+# A name may hold only the start of a long secret.
+_TELLING_START = 20
 
 
-def without_echoes(found: bytes, text: str) -> bytes:
-    """`found` is JSON that was made from `text`. A password that is a plain word may be a name too, and stays."""
-    runs = {run for secret in find_secrets(text) for run in _RUN.findall(text, secret.start, secret.end)}
-    telling = sorted(
-        (run for run in runs if all(each.search(run) for each in _CLASSES)), key=lambda run: (-len(run), run)
-    )
+def without_echoes(found: bytes, texts: Iterable[str]) -> bytes:
+    """`found` is JSON that was made from `texts`."""
+    telling = sorted({run for text in texts for run in _telling_runs(text)}, key=lambda run: (-len(run), run))
     # Right after a backslash, a replacement would spoil the JSON.
-    pattern = rf"(?<!\\)(?:{'|'.join(telling[:_MOST_RUNS])})".encode()
+    pattern = rf"(?<!\\)(?:{'|'.join(map(_pattern, telling[:_MOST_RUNS]))})".encode()
     return re.sub(pattern, MASK.encode(), found, flags=re.IGNORECASE) if telling else found
+
+
+def _pattern(run: str) -> str:
+    return run if len(run) <= _TELLING_START else f"{run[:_TELLING_START]}[A-Za-z0-9]*"
+
+
+def _telling_runs(text: str) -> set[str]:
+    """A password that is a plain word may be a name too, and stays."""
+    runs = {run for secret in find_secrets(text) for run in _RUN.findall(text, secret.start, secret.end)}
+    return {run for run in runs if all(each.search(run) for each in _CLASSES)}

@@ -60,19 +60,23 @@ class AskingTree:
         self._texts: dict[str, str | None] = {}
         self._paths: dict[Find | Below, tuple[str, ...]] = {}
 
+    @property
+    def texts_read(self) -> list[str]:
+        return list(filter(None, self._texts.values()))
+
     def text(self, path: str) -> str | None:
         if path not in self._texts:
             question = msgspec.json.encode(Locate(posixpath.normpath(path)))
-            file = None if find_secrets(path) else _decode_located(self._ask(question))
+            file = None if _holds_secret(path) else _decode_located(self._ask(question))
             data = read_checked(file) if file else None
             self._texts[path] = None if data is None or is_binary(data[:HEAD_BYTES]) else decode(data)
         return self._texts[path]
 
     def find(self, tail: str) -> tuple[str, ...]:
-        return () if find_secrets(tail) else self._listed(Find(tail.lower()))
+        return () if _holds_secret(tail) else self._listed(Find(tail.lower()))
 
     def below(self, folder: str, suffix: str = "") -> tuple[str, ...]:
-        return () if find_secrets(folder) else self._listed(Below(folder, suffix.lower()))
+        return () if _holds_secret(folder) else self._listed(Below(folder, suffix.lower()))
 
     def _listed(self, question: Find | Below) -> tuple[str, ...]:
         if question not in self._paths:
@@ -134,6 +138,11 @@ class Neighbours:
         for path in self._locations:
             by_stem[_stem(path.lower())].append(path)
         return by_stem
+
+
+def _holds_secret(name: str) -> bool:
+    """A reader may have put a token in upper case, and some questions are stored in lower case."""
+    return bool(find_secrets(name) or find_secrets(name.lower()))
 
 
 def _stem(path: str) -> str:

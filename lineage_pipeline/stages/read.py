@@ -43,6 +43,7 @@ def read(request: bytes, ask: Ask) -> bytes:
         text = decode(read_checked(asked.located))
         facts = FORMATS[asked.content.format].extract(text, asked.options, tree)
         encoded = msgspec.json.encode(facts, enc_hook=str)
-        return encoded if facts.units and not facts.secrets_masked else without_echoes(encoded, text)
+        own = () if facts.units and not facts.secrets_masked else (text,)
+        return without_echoes(encoded, (*own, *tree.texts_read))
     except FileChanged:
         return CHANGED

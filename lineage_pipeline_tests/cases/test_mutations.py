@@ -83,9 +83,10 @@ def test_another_encoding_or_line_ending_gives_the_same_graph(kind):
                 assert getattr(graph, part) == getattr(clean, part), f"{case.id} with {how}"
 
 
-def test_a_secret_in_every_format_reaches_no_output_store_or_dagster_event(lineage, tmp_path, tmp_path_factory):
-    dice, files = random.Random(0), {}
-    for case in (case for cases in BY_KIND.values() for case in cases[:3]):
+@pytest.mark.parametrize("seed", range(4))
+def test_a_secret_in_every_format_reaches_no_output_store_or_dagster_event(seed, lineage, tmp_path, tmp_path_factory):
+    dice, files = random.Random(seed), {}
+    for case in (case for cases in BY_KIND.values() for case in cases):
         for path, text in case.files.items():
             at = dice.choice([0, *(found.start() for found in re.finditer(r"(?<=\S) (?=\S)", text))])
             files[f"{case.id}/{path}"] = text[:at] + dice.choice(PLANTED) + text[at:]
