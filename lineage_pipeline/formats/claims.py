@@ -19,7 +19,6 @@ _FORMAT_BY_PATH = {re.compile(format.paths): name for name, format in _ANYWHERE.
 _FORMAT_BY_INTERPRETER = {word: name for name, format in _ANYWHERE.items() for word in format.interpreters.split()}
 _SNIFFED = {suffix for format in _ANYWHERE.values() if format.sniff for suffix in format.sniffed.split()}
 _SHEBANG = re.compile(r"#![ \t]*(?:\S*/)?(?:env[ \t]+(?:-\S+[ \t]+)*)?([A-Za-z]+)")
-_DBT_LOG = re.compile(r"dbt\.log(?:\.\d+|\.legacy)?")
 _LFS_POINTER = b"version https://git-lfs."
 
 
@@ -43,7 +42,7 @@ def claim_by_name(path: str) -> str | Unread | None:
     name, suffix = _name_and_suffix(path)
     if _is_side_file(name):
         return Unread("an editor's or the system's side file")
-    if _DBT_LOG.fullmatch(name):
+    if unclaimed.DBT_LOG.fullmatch(name):
         return Unread("dbt's log, which repeats its models under temporary names")
     for pattern, format in _FORMAT_BY_PATH.items():
         if pattern.search(path.lower()):

@@ -28,6 +28,7 @@ WITHOUT_LINEAGE = _by_name(
     }
 )
 
+DBT_LOG = re.compile(r"dbt\.log(?:\.\d+|\.legacy)?")
 TOOL_SETTINGS = re.compile(r"\.\w+(?:rc|ignore)|\.env\..*")
 
 LANGUAGES = _by_name(
