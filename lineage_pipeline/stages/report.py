@@ -27,9 +27,10 @@ class Reported(Struct, frozen=True):
 
 def write_report(redacted: RedactedGraph, options: OutputOptions, publication: Publication) -> Reported:
     summary = summarise(redacted)
-    views = one_line(build_views(redacted, summary, options.views))
+    views = build_views(redacted, summary, options.views)
+    views_json = one_line(views)
     libraries = vendor.load() if options.vendor else None
-    publication.stage("views.json").write_bytes(views + b"\n")
+    publication.stage("views.json").write_bytes(views_json + b"\n")
     publication.stage("report.md").write_bytes(full_report(redacted, summary).encode())
-    publication.stage(_PAGE).write_bytes(render_page(views, libraries).encode())
+    publication.stage(_PAGE).write_bytes(render_page(views, views_json, libraries).encode())
     return Reported(publication.output_dir / _PAGE, short_summary(summary), cytoscape_inlined=libraries is not None)

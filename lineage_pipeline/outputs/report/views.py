@@ -49,6 +49,21 @@ def _view(level: str, graph: Graph) -> dict[str, Any]:
     }
 
 
+class _EvidenceRows(dict[Evidence, int]):
+    """A row is made at first use, so that a snippet stands beside the expression that it repeats, and compresses."""
+
+    def __init__(self, graph: Graph, strings: Numbering[str]) -> None:
+        self.rows: list[tuple[int | None, ...]] = []
+        self._sources = {source.name: n for n, source in enumerate(graph.sources)}
+        self._strings = strings
+
+    def __missing__(self, cited: Evidence) -> int:
+        strings = self._strings
+        self.rows.append((self._sources.get(cited.source), strings[cited.file], cited.line, strings[cited.snippet]))
+        number = self[cited] = len(self)
+        return number
+
+
 class _TableBuilder:
     def __init__(self, graph: Graph) -> None:
         self.strings = Numbering[str]()
@@ -56,7 +71,7 @@ class _TableBuilder:
         self._datasets: dict[NodeId | None, int] = {dataset.id: n for n, dataset in enumerate(graph.datasets)}
         self._jobs: dict[NodeId | None, int] = {job.id: n for n, job in enumerate(graph.jobs)}
         self._bases = Numbering[Basis]()
-        self._evidence = Numbering[Evidence]()
+        self._evidence = _EvidenceRows(graph, self.strings)
 
     def tables(self) -> dict[str, _Table]:
         # Bases and evidence come last, since the tables before them hand out their numbers.
@@ -245,12 +260,7 @@ class _TableBuilder:
         return _table(rows, confidence="strings", reason="strings")
 
     def _evidence_table(self) -> _Table:
-        sources = {source.name: n for n, source in enumerate(self._graph.sources)}
-        rows = (
-            (sources.get(cited.source), self.strings[cited.file], cited.line, self.strings[cited.snippet])
-            for cited in self._evidence
-        )
-        return _table(rows, source="sources", file="strings", line="value", snippet="strings")
+        return _table(self._evidence.rows, source="sources", file="strings", line="value", snippet="strings")
 
     def _annotations(self, declared: Annotations) -> tuple[object, ...]:
         return (

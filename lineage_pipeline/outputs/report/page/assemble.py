@@ -8,7 +8,10 @@ from hashlib import sha256
 from html import escape
 from importlib.resources import files
 from string import Template
+from typing import Any
 
+from lineage_pipeline.outputs.json_files import one_line
+from lineage_pipeline.outputs.report.page.packing import packed
 from lineage_pipeline.outputs.vendor import Libraries
 
 _STYLES = ("theme.css", "layout.css", "components.css")
@@ -21,7 +24,7 @@ _EXPORT = re.compile(r"^export ", re.MULTILINE)
 _SOURCE_MAP = re.compile(r"^//# sourceMappingURL=.*$", re.MULTILINE)
 
 
-def render_page(views_json: bytes, libraries: Libraries | None) -> str:
+def render_page(views: dict[str, Any], views_json: bytes, libraries: Libraries | None) -> str:
     style = "\n".join(_source(f"styles/{name}") for name in _STYLES)
     borrowed = [_SOURCE_MAP.sub("", script) for script in libraries.scripts] if libraries else []
     scripts = [*borrowed, _bundle(_ENTRY_SCRIPT)]
@@ -33,16 +36,17 @@ def render_page(views_json: bytes, libraries: Libraries | None) -> str:
         policy=policy,
         style=style,
         notices=_notices(libraries),
-        **_embedded(views_json),
+        **_embedded(views, views_json),
         scripts="\n".join(f"<script>{script}</script>" for script in scripts),
     )
 
 
-def _embedded(views_json: bytes) -> dict[str, str]:
+def _embedded(views: dict[str, Any], views_json: bytes) -> dict[str, str]:
     """Without a `<`, no text can close the script element or open a comment in it."""
     if len(views_json) < COMPRESS_FROM_BYTES:
         return {"data_type": "application/json", "data": views_json.decode().translate(_UNSAFE_IN_SCRIPT)}
-    return {"data_type": "application/gzip", "data": b64encode(gzip.compress(views_json, 4, mtime=0)).decode()}
+    compressed = gzip.compress(one_line(packed(views)), 3, mtime=0)
+    return {"data_type": "application/gzip", "data": b64encode(compressed).decode()}
 
 
 def _bundle(entry: str) -> str:

@@ -22,7 +22,7 @@ export const code = (text) => text && element("code", {}, text);
 export const panel = (title, ...content) =>
   element("section", { class: "panel" }, title && element("h2", {}, title), content);
 
-export const formatted = (number) => number.toLocaleString("en-US");
+export const formatted = new Intl.NumberFormat("en-US").format;
 export const counted = (number, noun) => `${formatted(number)} ${noun}${number === 1 ? "" : "s"}`;
 
 // Links of which one is the current choice. Each is [text, address, is current].

@@ -1,6 +1,6 @@
 // What touches what.
 
-import { graph } from "./data.js";
+import { graph, referringBy } from "./data.js";
 
 export function grouped(records, keysOf) {
   const groups = new Map();
@@ -30,10 +30,10 @@ export const flowsOfJob = lookUp(graph.flows, (flow) => flow.job);
 export const edgesOf = lookUp(graph.edges, (edge) => [edge.job, edge.dataset]);
 export const gapsOf = lookUp(graph.gaps, (gap) => [gap.job, gap.dataset]);
 export const personalIn = lookUp(graph.personal, (tag) => tag.dataset);
-export const columnEdgesInto = lookUp(graph.column_edges, (edge) => edge.dst);
-export const columnEdgesFrom = lookUp(graph.column_edges, (edge) => edge.src);
-export const columnEdgesOfJob = lookUp(graph.column_edges, (edge) => edge.job);
-const declaredColumns = lookUp(graph.columns, (column) => column.dataset);
+export const columnEdgesInto = referringBy("column_edges", "dst");
+export const columnEdgesFrom = referringBy("column_edges", "src");
+export const columnEdgesOfJob = referringBy("column_edges", "job");
+const declaredColumns = referringBy("columns", "dataset");
 const namesakes = lookUp([...graph.datasets, ...graph.jobs], (node) => node.name);
 
 // Each reads as a sentence: `subject` executes, depends on or runs as `object`.

@@ -6,7 +6,8 @@ import { datasetPage } from "./dataset_page.js";
 import { restyleDiagram } from "./diagram.js";
 import { element, fill, note } from "./dom.js";
 import { download } from "./download.js";
-import { columnEdgesFrom, columnEdgesInto, columnEdgesOfJob, columnsOf, findNode } from "./graph.js";
+import { asViewsJson } from "./embedded.js";
+import { columnsOf, findNode } from "./graph.js";
 import { groupsOf } from "./groups.js";
 import { jobPage } from "./job_page.js";
 import { groupPage, listPage } from "./list_pages.js";
@@ -52,12 +53,12 @@ function showPage() {
   for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === section ? "page" : null;
 }
 
-const saveViews = () => download("views.json", new Blob([JSON.stringify(views)], { type: "application/json" }));
+const saveViews = () => download("views.json", new Blob([asViewsJson(views)], { type: "application/json" }));
 
 addEventListener("hashchange", showPage);
 document.getElementById("save").addEventListener("click", saveViews);
 startTheme(restyleDiagram);
 startSearch();
 showPage();
-// The indexes are built while the reader looks at the first page, so that no click waits for them.
-for (const prepare of [columnEdgesFrom, columnEdgesInto, columnEdgesOfJob, prepareSearch]) setTimeout(prepare, 50);
+// The index is built while the reader looks at the first page, so that no search waits for it.
+setTimeout(prepareSearch, 50);
