@@ -21,16 +21,19 @@ class Flow(Struct, frozen=True):
 
 
 def flows_by_job(edges: Iterable[Edge]) -> dict[NodeId, list[Flow]]:
-    by_job: defaultdict[NodeId, list[Edge]] = defaultdict(list)
+    by_kind: defaultdict[EdgeKind, defaultdict[NodeId, list[Edge]]] = defaultdict(lambda: defaultdict(list))
     for edge in edges:
-        if edge.kind in (EdgeKind.READS, EdgeKind.WRITES):
-            by_job[edge.job].append(edge)
-    return {job: _flows(job, by_job[job]) for job in sorted(by_job)}
+        by_kind[edge.kind][edge.job].append(edge)
+    reads, writes = by_kind[EdgeKind.READS], by_kind[EdgeKind.WRITES]
+    return {job: _flows(job, reads[job], writes[job]) for job in sorted(reads | writes)}
 
 
-def _flows(job: NodeId, edges: list[Edge]) -> list[Flow]:
-    reads = [edge for edge in edges if edge.kind is EdgeKind.READS]
-    inputs_of: dict[NodeId, set[NodeId]] = {edge.node: set() for edge in edges if edge.kind is EdgeKind.WRITES}
+def all_flows(edges: Iterable[Edge]) -> list[Flow]:
+    return [flow for flows in flows_by_job(edges).values() for flow in flows]
+
+
+def _flows(job: NodeId, reads: list[Edge], writes: list[Edge]) -> list[Flow]:
+    inputs_of: dict[NodeId, set[NodeId]] = {write.node: set() for write in writes}
     for read in reads:
         for output in read.feeds:
             inputs_of.setdefault(output, set()).add(read.node)

@@ -12,12 +12,13 @@ from lineage_pipeline.redaction import RedactedGraph
 
 # Legal inside a JSON string, but some readers of lines take them for line breaks.
 _LINE_SEPARATORS = {character.encode(): rb"\u%04x" % ord(character) for character in "\x85\u2028\u2029"}
+_BUFFER_BYTES = 2**20
 
 
 def write_events(events: Iterable[Json], lines_path: Path, document_path: Path) -> int:
     """Encodes each event once for both files, holds only one at a time, and returns how many there were."""
     count = 0
-    with lines_path.open("wb") as lines, document_path.open("wb") as document:
+    with lines_path.open("wb", _BUFFER_BYTES) as lines, document_path.open("wb", _BUFFER_BYTES) as document:
         document.write(b'{"events": [')
         for event in events:
             encoded = one_line(event)

@@ -1,6 +1,8 @@
 """The counts that the manifest and the reports share."""
 
 from collections import Counter
+from itertools import chain
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -52,8 +54,7 @@ class Summary(Struct, frozen=True):
 def summarise(redacted: RedactedGraph) -> Summary:
     graph = redacted.graph
     files = Counter(file.status for file in graph.files)
-    tiers = Counter(edge.basis.confidence for edge in graph.edges)
-    tiers.update(edge.basis.confidence for edge in graph.column_edges)
+    tiers = Counter(map(attrgetter("basis.confidence"), chain(graph.edges, graph.column_edges)))
     gaps = Counter((gap.code, gap.fix) for gap in graph.gaps)
     dialects = Counter((file.source, file.dialect, file.dialect_detected) for file in graph.files if file.dialect)
     return Summary(

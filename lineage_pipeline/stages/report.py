@@ -5,6 +5,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from lineage_pipeline.outputs import vendor
+from lineage_pipeline.outputs.flows import all_flows
 from lineage_pipeline.outputs.json_files import one_line
 from lineage_pipeline.outputs.options import OutputOptions
 from lineage_pipeline.outputs.publication import Publication
@@ -26,11 +27,11 @@ class Reported(Struct, frozen=True):
 
 
 def write_report(redacted: RedactedGraph, options: OutputOptions, publication: Publication) -> Reported:
-    summary = summarise(redacted)
-    views = build_views(redacted, summary, options.views)
+    summary, flows = summarise(redacted), all_flows(redacted.graph.edges)
+    views = build_views(redacted, summary, flows, options.views)
     views_json = one_line(views)
     libraries = vendor.load() if options.vendor else None
     publication.stage("views.json").write_bytes(views_json + b"\n")
-    publication.stage("report.md").write_bytes(full_report(redacted, summary).encode())
+    publication.stage("report.md").write_bytes(full_report(redacted, summary, flows).encode())
     publication.stage(_PAGE).write_bytes(render_page(views, views_json, libraries).encode())
     return Reported(publication.output_dir / _PAGE, short_summary(summary), cytoscape_inlined=libraries is not None)

@@ -12,6 +12,7 @@ from lineage_pipeline.model.errors import SettingsError
 from lineage_pipeline.model.graph import Graph
 from lineage_pipeline.model.nodes import NodeId
 from lineage_pipeline.outputs.cypher import as_cypher
+from lineage_pipeline.outputs.flows import all_flows
 from lineage_pipeline.outputs.options import OutputOptions
 from lineage_pipeline.outputs.report.mermaid import draw
 from lineage_pipeline.query.answers import chosen
@@ -80,7 +81,7 @@ def _neighbourhood(graph: Graph, output_dir: AnyPath, name: str, depth: int) -> 
         if edge.node in nodes and edge.job.name in jobs and edge.kind in (EdgeKind.READS, EdgeKind.WRITES)
     ]
     edges = tuple(replace(edge, feeds=tuple(node for node in edge.feeds if node in nodes)) for edge in near)
-    diagram = draw(replace(graph, edges=edges))
+    diagram = draw(all_flows(edges))
     cut = f"  %% Cut: {diagram.nodes_shown} of {diagram.nodes_in_all} nodes\n" * (
         diagram.nodes_shown < diagram.nodes_in_all
     )

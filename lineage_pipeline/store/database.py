@@ -36,7 +36,7 @@ class Database(ABC):
     def fetch(self, statement: sa.Executable) -> list[Any]:
         def read() -> list[Any]:
             with self._engine.connect() as connection:
-                return list(connection.execute(statement))
+                return list(connection.execute(statement).all())
 
         return self._guarded(read)
 

@@ -7,7 +7,10 @@ from lineage_pipeline.model.nodes import NodeId
 from lineage_pipeline.outputs.openlineage import spec
 from lineage_pipeline.outputs.openlineage.spec import Json
 
-_TYPES = {role: ("DIRECT" if role in DIRECT_ROLES else "INDIRECT", role.value) for role in Role}
+_TRANSFORMATIONS = {
+    role: {"type": "DIRECT" if role in DIRECT_ROLES else "INDIRECT", "subtype": role.value} for role in Role
+}
+_REFERENCE, _IDENTITY = Role.REFERENCE, Role.IDENTITY  # An enum's attributes are slow to look up.
 
 # For each source column, the expressions through which it acts, by role.
 _Sources = dict[tuple[NodeId, str], dict[Role, list[str]]]
@@ -20,7 +23,7 @@ class ColumnLineage:
         self._columns: dict[str, _Sources] = {}
         self._rows: _Sources = {}
         for edge in edges:
-            if edge.src is None or edge.role is Role.REFERENCE:
+            if edge.src is None or edge.role is _REFERENCE:
                 continue
             if edge.dst_column and edge.role not in ROW_ROLES:
                 sources = self._columns.setdefault(edge.dst_column, {})
@@ -65,19 +68,16 @@ def _lineage_inputs(sources: _Sources) -> list[Json]:
             "name": node.name,
             "type": "DATASET",
             "field": column,
-            "transformations": [_transformation(role) for role in roles],
+            "transformations": [_TRANSFORMATIONS[role].copy() for role in roles],
         }
         for (node, column), roles in sources.items()
     ]
 
 
-def _transformation(role: Role) -> Json:
-    kind, subtype = _TYPES[role]
-    return {"type": kind, "subtype": subtype}
-
-
 def _described(role: Role, expressions: list[str]) -> Json:
-    transformation = _transformation(role)
-    if role is not Role.IDENTITY and (description := "; ".join(filter(None, dict.fromkeys(expressions)))):
-        transformation["description"] = description
+    transformation = _TRANSFORMATIONS[role].copy()
+    if role is not _IDENTITY:
+        description = "; ".join(filter(None, dict.fromkeys(expressions))) if len(expressions) > 1 else expressions[0]
+        if description:
+            transformation["description"] = description
     return transformation

@@ -44,5 +44,6 @@ POSSIBLE_ALIAS = "urn:lineage-pipeline:facets:1-0-0:PossibleAliasDatasetFacet#/$
 
 def facet(schema_url: str, **body: Any) -> Json:
     """Leaves out what is None: the schemas allow no nulls."""
-    known = {key: value for key, value in body.items() if value is not None}
-    return {"_producer": PRODUCER, "_schemaURL": schema_url, **known}
+    if None in body.values():
+        body = {key: value for key, value in body.items() if value is not None}
+    return {"_producer": PRODUCER, "_schemaURL": schema_url, **body}

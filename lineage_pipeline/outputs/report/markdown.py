@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from lineage_pipeline.model.graph import Graph
+from lineage_pipeline.outputs.flows import Flow
 from lineage_pipeline.outputs.report.mermaid import draw
 from lineage_pipeline.outputs.summary import Summary
 from lineage_pipeline.redaction import RedactedGraph
@@ -18,7 +19,7 @@ def short_summary(summary: Summary) -> str:
     return _paragraphs(*_overview(summary), _gap_counts(summary, _KINDS_OF_GAP_IN_SUMMARY))
 
 
-def full_report(redacted: RedactedGraph, summary: Summary) -> str:
+def full_report(redacted: RedactedGraph, summary: Summary, flows: Sequence[Flow]) -> str:
     graph = redacted.graph
     sources = ", ".join(escaped(source.name) for source in graph.sources)
     return _paragraphs(
@@ -26,7 +27,7 @@ def full_report(redacted: RedactedGraph, summary: Summary) -> str:
         *_overview(summary),
         _dialects(summary),
         "## Data flow",
-        *_data_flow(graph),
+        *_data_flow(flows),
         "## Gaps",
         _gap_counts(summary, len(summary.gaps)) or "There are none.",
         *_first_gaps(graph),
@@ -54,8 +55,8 @@ def _dialects(summary: Summary) -> str:
     return _table(("Source", "Dialect", "Chosen", "Files"), rows)
 
 
-def _data_flow(graph: Graph) -> list[str]:
-    diagram = draw(graph)
+def _data_flow(flows: Sequence[Flow]) -> list[str]:
+    diagram = draw(flows)
     if not diagram.nodes_in_all:
         return ["No job reads or writes a dataset."]
     extent = ""

@@ -6,10 +6,9 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from lineage_pipeline.model.graph import Graph
 from lineage_pipeline.model.nodes import NodeId
 from lineage_pipeline.model.numbering import Numbering
-from lineage_pipeline.outputs.flows import Flow, flows_by_job
+from lineage_pipeline.outputs.flows import Flow
 
 MOST_NODES = 50
 _LONGEST_LABEL = 60
@@ -22,9 +21,8 @@ class Diagram(Struct, frozen=True):
     nodes_in_all: int
 
 
-def draw(graph: Graph) -> Diagram:
+def draw(flows: Sequence[Flow]) -> Diagram:
     """A job is drawn once per flow, so that no path in the picture is one that no statement made."""
-    flows = [flow for flows in flows_by_job(graph.edges).values() for flow in flows]
     chosen = _busiest_part(flows)
     datasets = Numbering[NodeId]()
     arrows = []
@@ -37,7 +35,7 @@ def draw(graph: Graph) -> Diagram:
         *(f'  j{n}(["{_label(flow.job.name)}"])' for n, flow in enumerate(chosen)),
         *arrows,
     ]
-    in_all = len(flows) + len({node for flow in flows for node in _ends(flow)})
+    in_all = len(flows) + len({node for flow in flows for node in flow.inputs + flow.outputs})
     return Diagram("\n".join(lines), len(chosen) + len(datasets), in_all)
 
 
@@ -50,6 +48,8 @@ def _busiest_part(flows: Sequence[Flow]) -> list[Flow]:
     chosen: set[int] = set()
     shown: set[NodeId] = set()
     for start in sorted(touching, key=lambda node: (-len(touching[node]), node)):
+        if len(chosen) + len(shown) >= MOST_NODES:
+            break
         frontier = [] if start in shown else [start]
         while frontier and len(chosen) + len(shown) < MOST_NODES:
             for n in touching[frontier.pop(0)]:

@@ -12,7 +12,7 @@ from lineage_pipeline.model.edges import EdgeKind
 from lineage_pipeline.model.graph import Graph
 from lineage_pipeline.model.nodes import Annotations, Column, Evidence, NodeId
 from lineage_pipeline.model.numbering import Numbering
-from lineage_pipeline.outputs.flows import flows_by_job
+from lineage_pipeline.outputs.flows import Flow
 from lineage_pipeline.outputs.report.levels import KINDS, RESERVED, TITLES, tabs
 from lineage_pipeline.outputs.source_links import hosted_root
 from lineage_pipeline.outputs.summary import Summary
@@ -22,12 +22,15 @@ from lineage_pipeline.redaction import RedactedGraph
 FORMAT_VERSION = 1
 
 _Table = dict[str, Any]
+_ACCESSES = (EdgeKind.READS, EdgeKind.WRITES)
 _ANNOTATION_FIELDS = {"owners": "strings", "tags": "strings", "meta": "strings"}
 
 
-def build_views(redacted: RedactedGraph, summary: Summary, levels: Iterable[str]) -> dict[str, Any]:
+def build_views(
+    redacted: RedactedGraph, summary: Summary, flows: Sequence[Flow], levels: Iterable[str]
+) -> dict[str, Any]:
     builder = _TableBuilder(redacted.graph)
-    tables = builder.tables()
+    tables = builder.tables(flows)
     views = [_view(level, redacted.graph) for level in tabs(levels)]
     return {
         "format_version": FORMAT_VERSION,
@@ -73,14 +76,14 @@ class _TableBuilder:
         self._bases = Numbering[Basis]()
         self._evidence = _EvidenceRows(graph, self.strings)
 
-    def tables(self) -> dict[str, _Table]:
+    def tables(self, flows: Sequence[Flow]) -> dict[str, _Table]:
         # Bases and evidence come last, since the tables before them hand out their numbers.
         return {
             "sources": self._source_table(),
             "datasets": self._dataset_table(),
             "columns": self._column_table(),
             "jobs": self._job_table(),
-            "flows": self._flow_table(),
+            "flows": self._flow_table(flows),
             "edges": self._edge_table(),
             "calls": self._call_table(),
             "relations": self._relation_table(),
@@ -138,12 +141,11 @@ class _TableBuilder:
         texts = _text_fields("namespace", "name", "kind", "dialect", "description")
         return _table(rows, **texts, declared_at="evidence", **_ANNOTATION_FIELDS)
 
-    def _flow_table(self) -> _Table:
+    def _flow_table(self, flows: Sequence[Flow]) -> _Table:
         rows = (
-            (self._jobs[job], self._dataset_list(flow.inputs), self._dataset_list(flow.outputs))
-            for job, flows in flows_by_job(self._graph.edges).items()
-            if job in self._jobs
+            (self._jobs[flow.job], self._dataset_list(flow.inputs), self._dataset_list(flow.outputs))
             for flow in flows
+            if flow.job in self._jobs
         )
         return _table(rows, job="jobs", inputs="datasets", outputs="datasets")
 
@@ -159,7 +161,7 @@ class _TableBuilder:
                 int(edge.by_position),
             )
             for edge in self._graph.edges
-            if edge.kind in (EdgeKind.READS, EdgeKind.WRITES)
+            if edge.kind in _ACCESSES
         )
         return _table(
             rows,
@@ -198,7 +200,7 @@ class _TableBuilder:
                 self._evidence[edge.evidence],
             )
             for edge in self._graph.edges
-            if edge.kind not in (EdgeKind.READS, EdgeKind.WRITES, EdgeKind.EXECUTES)
+            if edge.kind not in _ACCESSES and edge.kind is not EdgeKind.EXECUTES
         )
         ends = {
             "job": "jobs",

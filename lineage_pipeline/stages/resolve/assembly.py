@@ -1,6 +1,7 @@
 """Builds the graph whole from the linked units, and sorts every part of it."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -28,7 +29,7 @@ def assemble(index: Index, catalog: Catalog, results: Mapping[Entry, tuple[Linke
     units = [without_views(linked, superseded[e]) if e in superseded else linked for e, (linked, _) in results.items()]
     related = list(job_edges((link for unit in units for link in unit.job_links), index))
     edges = _merged([*(edge for unit in units for edge in unit.edges), *(e for e in related if isinstance(e, Edge))])
-    column_edges = {edge: None for unit in units for edge in unit.column_edges}
+    column_edges = dict.fromkeys(chain.from_iterable(unit.column_edges for unit in units))
     tables = {key.id: fold(history) for key, history in catalog.histories()}
     datasets = _datasets(tables, edges, column_edges, {node for unit in units for node in unit.files})
     datasets.update((place.id, place) for unit in units for place in unit.places if place.id not in tables)
