@@ -1,9 +1,11 @@
 """Databases whose catalog is read through a driver that is an extra."""
 
 import os
+import re
 from abc import abstractmethod
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from typing import Any, ClassVar
 from urllib.parse import SplitResult, unquote, urlsplit
@@ -19,9 +21,17 @@ class DriverConnector(Connector):
     outranks_code = True
     driver: ClassVar[str]
     dialect: ClassVar[str]
+    # Finds the errors that are about the account.
+    denial: ClassVar[re.Pattern[str]]
+    login_timeout_s: ClassVar[int] = 15
+    query_timeout_s: ClassVar[int] = 600
 
     @abstractmethod
     def connect(self, driver: Any, url: SplitResult, user: str, password: str) -> Any: ...
+
+    @abstractmethod
+    def rows(self, session: Any, query: str) -> list[Any]:
+        """All of them, or an error."""
 
     @abstractmethod
     def catalog(self, ask: Ask) -> Objects: ...
@@ -29,23 +39,27 @@ class DriverConnector(Connector):
     def objects(self) -> Objects:
         if self.connection().dialect != self.dialect:
             raise SettingsError(f"{self.service.url_env} is not a URL for {self.service.type}")
-        try:
-            driver = import_module(self.driver)
-        except ImportError:
-            raise SourceError(f"its driver is missing: install lineage-pipeline[{self.service.type}]") from None
+        driver = self._loaded_driver()
         url = urlsplit(os.environ[self.service.url_env or ""].strip().removeprefix("jdbc:"))
         password = unquote(url.password or "")
+        # Both drivers let some failures of the network out as Python's own errors.
+        failures = (driver.Error, OSError, RuntimeError)
         try:
-            with closing(self.connect(driver, url, unquote(url.username or ""), password)) as session:
+            session = self.connect(driver, url, unquote(url.username or ""), password)
+            try:
+                return list(self.catalog(partial(self.rows, session)))
+            finally:
+                with suppress(*failures):
+                    session.close()
+        except failures as error:
+            cause = mask(" ".join((str(error).replace(password, MASK) if password else str(error)).split()))
+            advice = f". The account needs {self.needs}" if self.denial.search(str(error)) else ""
+            raise SourceError(cause.removesuffix(".") + advice) from None
 
-                def ask(query: str) -> list[Any]:
-                    cursor = session.cursor()
-                    cursor.execute(query)
-                    return list(cursor.fetchall())
-
-                return list(self.catalog(ask))
-        except driver.Error as error:
-            cause = " ".join(str(error).split())
-            raise SourceError(
-                f"{mask(cause.replace(password, MASK) if password else cause)}. The account needs {self.needs}"
-            ) from None
+    def _loaded_driver(self) -> Any:
+        try:
+            return import_module(self.driver)
+        except ImportError as error:
+            if error.name == self.driver:
+                raise SourceError(f"its driver is missing: install lineage-pipeline[{self.service.type}]") from None
+            raise SourceError(f"its driver is installed, but does not load: {error}") from None

@@ -1,8 +1,10 @@
 """SQL Server. `sys.sql_modules` has whole definitions, where `INFORMATION_SCHEMA` cuts them at 4,000 characters."""
 
+import re
 from typing import Any
 from urllib.parse import SplitResult, parse_qsl
 
+from lineage_pipeline.model.errors import SourceError
 from lineage_pipeline.model.records import Field
 from lineage_pipeline.sources.services.connector import Objects, grouped, quoted, table_node
 from lineage_pipeline.sources.services.drivers import Ask, DriverConnector
@@ -16,29 +18,59 @@ JOIN sys.columns c ON c.object_id = o.object_id
 LEFT JOIN sys.types t ON t.user_type_id = c.user_type_id
 LEFT JOIN sys.extended_properties p
   ON p.class = 1 AND p.major_id = c.object_id AND p.minor_id = c.column_id AND p.name = 'MS_Description'
-{_OWN} AND o.type = 'U' ORDER BY s.name, o.name, c.column_id"""
+{_OWN} AND o.type IN ('U', 'ET') ORDER BY s.name, o.name, c.column_id"""
+# The last four types are .NET code, which has no definition.
 _MODULES = f"""
 SELECT s.name, o.name, RTRIM(o.type), m.definition
 FROM sys.objects o LEFT JOIN sys.sql_modules m ON m.object_id = o.object_id
-{_OWN} AND o.type IN ('V', 'P', 'FN', 'IF', 'TF', 'TR')"""
+{_OWN} AND o.type IN ('V', 'P', 'FN', 'IF', 'TF', 'TR', 'PC', 'FS', 'FT', 'TA')"""
 _SYNONYMS = f"SELECT s.name, o.name, o.base_object_name FROM sys.synonyms o {_OWN}"
-_FOLDERS = {"V": "views", "TR": "triggers"}
+# The views leave out what the account may not see, with no error. Ids from 16384 are the fixed roles' schemas.
+_HIDDEN_SCHEMAS = """
+SELECT name FROM sys.schemas WHERE schema_id < 16384 AND name NOT IN ('guest', 'sys', 'INFORMATION_SCHEMA')
+AND HAS_PERMS_BY_NAME(QUOTENAME(name), 'SCHEMA', 'VIEW DEFINITION') = 0"""
+_FOLDERS = {"V": "views", "TR": "triggers", "TA": "triggers"}
+_SWITCHES = ("encrypt", "trustservercertificate", "multisubnetfailover", "trusted_connection")
+_POSITIONS = {"true": "yes", "false": "no"}
+_LIBRARIES = "libltdl7, libkrb5-3 and libgssapi-krb5-2 on Debian or Ubuntu, their like elsewhere, or OpenSSL on macOS"
 
 
 class SqlServer(DriverConnector):
     needs = "CONNECT and VIEW DEFINITION on the database"
     driver, dialect = "mssql_python", "tsql"
+    denial = re.compile("Login failed|Cannot open database|authorization specification|access violation")
 
     def connect(self, driver: Any, url: SplitResult, user: str, password: str) -> Any:
-        """The URL's query holds further keys, such as `TrustServerCertificate=yes`."""
         keys = {
-            "Server": f"{url.hostname},{url.port or 1433}",
-            "Database": self.connection().database,
-            "UID": user,
-            "PWD": password,
+            "server": f"{url.hostname},{url.port or 1433}",
+            "database": self.connection().database,
+            "uid": user,
+            "pwd": password,
         }
-        pairs = (keys | dict(parse_qsl(url.query))).items()
-        return driver.connect(";".join(f"{key}={{{value.replace('}', '}}')}}}" for key, value in pairs if value))
+        pairs = (keys | _further_keys(url)).items()
+        text = ";".join(f"{key}={{{value.replace('}', '}}')}}}" for key, value in pairs if value)
+        # Its pool would keep the session open between sweeps.
+        driver.pooling(enabled=False)
+        try:
+            session = driver.connect(text, autocommit=True, timeout=self.login_timeout_s)
+        except driver.exceptions.ConnectionStringParseError as error:
+            cause = "; ".join(error.errors)
+            raise SourceError(f"its driver refuses the query of {self.service.url_env}: {cause}") from None
+        except (driver.Error, RuntimeError) as error:
+            if "Failed to load the driver" in str(error):
+                raise SourceError(f"its driver cannot load its system libraries: install {_LIBRARIES}") from None
+            raise
+        session.timeout = self.query_timeout_s
+        return session
+
+    def rows(self, session: Any, query: str) -> list[Any]:
+        """The driver takes a connection that breaks between two rows for the answer's end, so each row counts all."""
+        cursor = session.cursor()
+        cursor.execute(query.replace("SELECT", "SELECT COUNT(*) OVER (),", 1))
+        rows = [tuple(row) for row in cursor.fetchall()]
+        if rows and len(rows) != rows[0][0]:
+            raise SourceError(f"its answer broke off after {len(rows):,} of {rows[0][0]:,} rows")
+        return [row[1:] for row in rows]
 
     def catalog(self, ask: Ask) -> Objects:
         connection = self.connection()
@@ -49,3 +81,11 @@ class SqlServer(DriverConnector):
             yield f"{schema}/{_FOLDERS.get(kind, 'routines')}/{name}.sql", definition or HIDDEN
         for schema, name, target in ask(_SYNONYMS):
             yield f"{schema}/synonyms/{name}.sql", f"CREATE SYNONYM {quoted(schema, name)} FOR {target};"
+        for (schema,) in ask(_HIDDEN_SCHEMAS):
+            yield f"{schema}/", HIDDEN
+
+
+def _further_keys(url: SplitResult) -> dict[str, str]:
+    """Those of the URL's query. One written for another client may name its driver, and say `true` for `yes`."""
+    given = {key.lower(): value for key, value in parse_qsl(url.query) if key.lower() != "driver"}
+    return given | {key: _POSITIONS.get(given[key].lower(), given[key]) for key in _SWITCHES if key in given}

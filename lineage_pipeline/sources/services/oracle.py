@@ -1,15 +1,20 @@
 """Oracle. The `ALL_` views list only what the account was granted."""
 
 import re
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from threading import Thread
 from typing import Any
-from urllib.parse import SplitResult
+from urllib.parse import SplitResult, parse_qsl
 
+from lineage_pipeline.model.errors import SourceError
 from lineage_pipeline.model.records import Field
 from lineage_pipeline.sources.services.connector import Objects, grouped, quoted, table_node
 from lineage_pipeline.sources.services.drivers import Ask, DriverConnector
 from lineage_pipeline.sources.source import HIDDEN
 
-_OWN = "o.owner IN (SELECT username FROM all_users WHERE oracle_maintained = 'N')"
+_USERS = "(SELECT username FROM all_users WHERE oracle_maintained = 'N')"
+_OWN = f"o.owner IN {_USERS}"
 _COLUMNS = f"""
 SELECT o.owner, o.table_name, o.column_name, o.data_type, c.comments
 FROM all_tab_columns o
@@ -22,8 +27,14 @@ _SOURCE = f"""
 SELECT o.owner, o.name, o.type, o.text FROM all_source o
 WHERE {_OWN} AND o.type IN ('PROCEDURE', 'FUNCTION', 'PACKAGE', 'PACKAGE BODY', 'TYPE BODY', 'TRIGGER')
 ORDER BY o.owner, o.name, o.type, o.line"""
+# A public synonym has no schema, so it is listed in each one whose code uses it.
 _SYNONYMS = f"""
-SELECT o.owner, o.synonym_name, o.table_owner, o.table_name, o.db_link FROM all_synonyms o WHERE {_OWN}"""
+SELECT o.owner, o.synonym_name, o.table_owner, o.table_name, o.db_link FROM all_synonyms o WHERE {_OWN}
+UNION
+SELECT o.owner, s.synonym_name, s.table_owner, s.table_name, s.db_link
+FROM all_dependencies o JOIN all_synonyms s ON s.owner = o.referenced_owner AND s.synonym_name = o.referenced_name
+WHERE {_OWN} AND s.owner = 'PUBLIC' AND (s.db_link IS NOT NULL OR s.table_owner IN {_USERS})"""
+_ROWS_PER_FETCH = 1000
 _ROUTINE = re.compile(r"\b(?:procedure|function)\b", re.IGNORECASE)
 _WRAPPED = re.compile(r"[^\n]*\bwrapped\s*\n", re.IGNORECASE)
 
@@ -33,15 +44,21 @@ class Oracle(DriverConnector):
         "CREATE SESSION, and SELECT on the tables and DEBUG on the code (or SELECT ANY TABLE and DEBUG ANY PROCEDURE)"
     )
     driver, dialect = "oracledb", "oracle"
+    denial = re.compile("ORA-(?:00942|01017|01031|01045)")
 
     def connect(self, driver: Any, url: SplitResult, user: str, password: str) -> Any:
-        return driver.connect(
-            user=user,
-            password=password,
-            host=url.hostname,
-            port=url.port or 1521,
-            service_name=self.connection().database,
-        )
+        address = {"host": url.hostname, "port": url.port or 1521, "service_name": self.connection().database}
+        address |= {key: value for key, value in parse_qsl(url.query) if key in ("service_name", "protocol")}
+        if not address["service_name"]:
+            raise SourceError(f"{self.service.url_env} must name a service, as in oracle://user:password@host/service")
+        session = _logged_in(lambda: driver.connect(user=user, password=password, **address), self.login_timeout_s)
+        session.call_timeout = self.query_timeout_s * 1000
+        return session
+
+    def rows(self, session: Any, query: str) -> list[Any]:
+        cursor = session.cursor()
+        cursor.arraysize = _ROWS_PER_FETCH
+        return list(cursor.execute(query))
 
     def catalog(self, ask: Ask) -> Objects:
         connection, columns = self.connection(), dict(grouped(ask(_COLUMNS), 2))
@@ -74,6 +91,22 @@ class Oracle(DriverConnector):
                 f"{owner}/synonyms/{name}.sql",
                 f"CREATE SYNONYM {quoted(owner, name)} FOR {target};",
             )
+
+
+def _logged_in(log_in: Callable[[], Any], seconds: int) -> Any:
+    """The driver limits only the opening of the socket, and would wait forever for a listener that says nothing."""
+    session: Future[Any] = Future()
+
+    def attempt() -> None:
+        try:
+            session.set_result(log_in())
+        except Exception as error:
+            session.set_exception(error)
+
+    Thread(target=attempt, daemon=True).start()
+    if not wait([session], seconds).done:
+        raise SourceError(f"its login timed out after {seconds} s")
+    return session.result()
 
 
 def _within(owner: str) -> str:

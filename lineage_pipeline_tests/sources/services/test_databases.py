@@ -1,107 +1,199 @@
-"""SQLite on real files. SQL Server's and Oracle's queries run on copies of their catalog views in SQLite."""
+"""The connectors' contract for SQL Server and Oracle, through their real drivers."""
 
-import sqlite3
+import ctypes
+import os
+import subprocess
 import sys
-from contextlib import closing
-from types import SimpleNamespace
+from contextlib import ExitStack
+from urllib.parse import quote
 
 import pytest
 
-PASSWORD = "Zq7wXk2pLm"
-SQL_SERVER = f"""
-CREATE TABLE schemas AS SELECT 1 schema_id, 'dbo' name;
-CREATE TABLE objects (object_id, schema_id, name, type, is_ms_shipped);
-INSERT INTO objects VALUES (1, 1, 'Orders', 'U', 0), (2, 1, 'big', 'V', 0),
-  (3, 1, 'locked', 'P', 0), (4, 1, 'ms', 'P', 1);
-CREATE TABLE columns AS SELECT 1 object_id, 1 column_id, 'Id' name, 56 user_type_id;
-CREATE TABLE types AS SELECT 56 user_type_id, 'int' name;
-CREATE TABLE extended_properties (class, major_id, minor_id, name, value);
-CREATE TABLE sql_modules (object_id, definition);
-INSERT INTO sql_modules VALUES (2, 'CREATE VIEW dbo.big AS SELECT * FROM dbo.o -- password = ''{PASSWORD}'''),
-  (3, NULL);
-CREATE TABLE synonyms AS SELECT 1 schema_id, 'o' name, '[dbo].[Orders]' base_object_name, 0 is_ms_shipped;
-"""
-ORACLE = f"""
-CREATE TABLE all_users AS SELECT 'HR' username, 'N' oracle_maintained;
-CREATE TABLE all_tab_columns (owner, table_name, column_name, data_type, column_id);
-INSERT INTO all_tab_columns VALUES ('HR', 'PAY', 'ID', 'NUMBER', 1), ('HR', 'BIG', 'KEY', 'NUMBER', 1),
-  ('SYS', 'X', 'Y', 'DATE', 1);
-CREATE TABLE all_col_comments (owner, table_name, column_name, comments);
-CREATE TABLE all_views AS SELECT 'HR' owner, 'BIG' view_name, 'select id from pay' text;
-CREATE TABLE all_mviews (owner, mview_name, query);
-CREATE TABLE all_source (owner, name, type, line, text);
-INSERT INTO all_source VALUES ('HR', 'TIDY', 'PROCEDURE', 2, 'BEGIN DELETE FROM pay; END;'),
-  ('HR', 'TIDY', 'PROCEDURE', 1, 'PROCEDURE tidy IS -- password = ''{PASSWORD}''' || char(10)),
-  ('HR', 'LOCKED', 'PROCEDURE', 1, 'PROCEDURE locked wrapped' || char(10));
-INSERT INTO all_source VALUES ('HR', 'API', 'PACKAGE', 1, 'PACKAGE api IS FUNCTION f RETURN NUMBER; END;'),
-  ('HR', 'T', 'TYPE BODY', 1, 'TYPE BODY t AS MEMBER PROCEDURE go IS BEGIN DELETE FROM far; END; END;');
-CREATE TABLE all_synonyms AS SELECT 'HR' owner, 'FAR' synonym_name, 'GL' table_owner, 'X' table_name, 'ERP' db_link;
-"""
-ENGINES = {
-    "mssql": (
-        "mssql_python",
-        SQL_SERVER,
-        {
-            "dbo/views/big.sql reads shop.dbo.orders",
-            "dbo/views/big.sql writes shop.dbo.big",
-            "shop.dbo.orders.id -> shop.dbo.big.id",
-        },
-        {"dbo/routines/locked.sql"},
-    ),
-    "oracle": (
-        "oracledb",
-        ORACLE,
-        {
-            "HR/views/BIG.sql reads SHOP.HR.PAY",
-            "HR/views/BIG.sql writes SHOP.HR.BIG",
-            "SHOP.HR.PAY.ID -> SHOP.HR.BIG.KEY",
-            "HR/routines/TIDY.sql#TIDY writes SHOP.HR.PAY",
-            "HR/routines/T.sql#T.GO writes GL.X",
-        },
-        {"HR/routines/LOCKED.sql", "HR/routines/API.sql"},
-    ),
-}
+from lineage_pipeline.config.services import DRIVER_TYPES
+from lineage_pipeline.sources.services.drivers import DriverConnector
+from lineage_pipeline_tests.sources.services.databases import oracle_net, tds
+from lineage_pipeline_tests.sources.services.databases.catalogs import CATALOGS
+from lineage_pipeline_tests.sources.services.databases.certificate import server_context
+from lineage_pipeline_tests.sources.services.databases.server import PASSWORD, Database, listening, stay_silent
+from lineage_pipeline_tests.sources.services.vendors.vendor import PLANTED
+
+DRIVERS = {"mssql": "mssql_python", "oracle": "oracledb"}
+PROTOCOLS = {"mssql": tds.converse, "oracle": oracle_net.converse}
+ENDINGS = {"mssql": "/shop?TrustServerCertificate=yes", "oracle": "/shop"}
+LIBRARIES = ("libltdl.so.7", "libkrb5.so.3", "libgssapi_krb5.so.2") if sys.platform == "linux" else ()
+# The part of the password that no encoding changes.
+SECRET = PASSWORD.split()[-1]
+every_engine = pytest.mark.parametrize("kind", DRIVER_TYPES)
 
 
-def run(path, script):
-    with closing(sqlite3.connect(path)) as database:
-        database.executescript(script)
+def settings(kind, more=""):
+    return f"connections: {{db: {{url_env: DB_URL}}}}\nsources: {{live: {{type: {kind}, connection: db, {more}}}}}"
 
 
-@pytest.mark.parametrize("kind", ENGINES)
-def test_a_catalog_is_read_and_resumed_and_a_failure_retires_nothing(kind, estate, monkeypatch, tmp_path_factory):
-    module, catalog, facts, hidden = ENGINES[kind]
-    run(path := tmp_path_factory.mktemp("catalog") / "catalog.db", catalog)
+@pytest.fixture(scope="module")
+def certificate(tmp_path_factory):
+    path = tmp_path_factory.mktemp("tls") / "server.pem"
+    return path, server_context(path)
 
-    def connect(*_, **__):
-        session = sqlite3.connect(":memory:")
-        session.execute("ATTACH ? AS sys", [str(path)])
-        return session
 
-    monkeypatch.setitem(sys.modules, module, SimpleNamespace(connect=connect, Error=sqlite3.Error))
-    monkeypatch.setenv("DB_URL", f"{kind}://scan:{PASSWORD}@db1/shop")
-    settings = f"connections: {{db: {{url_env: DB_URL}}}}\nsources: {{live: {{type: {kind}, connection: db, BUDGET}}}}"
-    assert estate.sweep(settings.replace("BUDGET", "budget: {objects: 1}")).status == "halted"
-    assert estate.sweep(settings.replace(", BUDGET", "")).status == "complete"
-    assert (estate.facts, estate.gaps) == (facts, {("definition_hidden", each) for each in hidden})
-    run(path, f"DROP TABLE {'synonyms' if kind == 'mssql' else 'all_synonyms'}")
+@pytest.fixture
+def start(tmp_path, monkeypatch, certificate):
+    """Starts a mock, and makes it the one source of the test's folder."""
+
+    def start(kind, ending=None, scheme=None, converse=None):
+        pytest.importorskip(DRIVERS[kind], reason=f"needs a server: {DRIVERS[kind]} is not installed")
+        database = Database(CATALOGS[kind].script)
+        if kind == "mssql":
+            try:
+                list(map(ctypes.CDLL, LIBRARIES))
+            except OSError as error:
+                pytest.skip(f"needs a server: {error}")
+            tds.add_functions(database)
+            _, database.tls = certificate
+        running.enter_context(listening(database, converse or PROTOCOLS[kind]))
+        address = f"{scheme or kind}://scan:{quote(PASSWORD, safe='')}@127.0.0.1:{database.port}"
+        monkeypatch.setenv("DB_URL", address + (ending or ENDINGS[kind]))
+        (tmp_path / "lineage.yaml").write_text(settings(kind))
+        return database
+
+    with ExitStack() as running:
+        yield start
+
+
+@every_engine
+def test_all_rows_are_read_and_no_secret_is_stored(kind, start, estate):
+    database, catalog = start(kind), CATALOGS[kind]
     outcome = estate.sweep()
-    assert (outcome.status, "The account needs" in outcome.detail, estate.facts) == ("failed", True, facts)
-    assert estate.holds(PASSWORD) == []
+    assert (outcome.status, outcome.detail) == ("complete", None)
+    assert (estate.facts, estate.gaps) == (catalog.facts, {("definition_hidden", each) for each in catalog.hidden})
+    table = estate.node("shop.dbo.orders" if kind == "mssql" else "SHOP.HR.PAY")
+    assert [column.description for column in table.schema.columns] == [None, "In m²"]
+    if kind == "mssql":
+        assert len(estate.node("shop.dbo.lake").schema.columns) == 400
+    else:
+        # Each of the five queries needs one at most, but for the code's 2,504 lines.
+        assert database.fetches > 5
+    assert estate.holds(PLANTED) + estate.holds(SECRET) == []
+    assert database.is_left()
 
 
-def test_a_sqlite_file_is_followed_and_never_created(estate, lineage):
-    path, settings = estate.folder / "a #1.db", "sources: {app: {type: sqlite, path: 'a #1.db'}}"
-    assert (estate.sweep(settings).status, path.exists(), lineage("source", "test", "app").code) == ("failed", False, 3)
-    run(path, "CREATE TABLE t (a); CREATE TABLE log (b); CREATE VIEW v AS SELECT * FROM t;")
-    run(path, "CREATE TRIGGER keep AFTER INSERT ON t BEGIN INSERT INTO log VALUES (new.a); END;")
+@every_engine
+def test_a_halted_sweep_resumes_and_a_complete_one_retires(kind, start, estate):
+    database, catalog = start(kind), CATALOGS[kind]
+    halted = estate.sweep(settings(kind, "budget: {objects: 1}"))
+    resumed = estate.sweep(settings(kind))
+    assert (halted.status, resumed.status, resumed.sweep_id) == ("halted", "complete", halted.sweep_id)
+    assert estate.facts == catalog.facts
+    database.catalog.executescript(catalog.dropping)
+    assert (estate.sweep().objects_retired, estate.facts) == (1, catalog.facts - catalog.dropped)
+
+
+@every_engine
+def test_a_partial_answer_retires_nothing(kind, start, estate):
+    database, catalog = start(kind), CATALOGS[kind]
     estate.sweep()
-    of_the_view = {"views/v.sql reads t", "views/v.sql writes v", "t.a -> v.a"}
-    assert estate.facts == of_the_view | {
-        "triggers/keep.sql#keep reads t",
-        "triggers/keep.sql#keep writes log",
-        "t.a -> log.b",
-    }
-    run(path, "DROP TRIGGER keep")
-    assert (estate.sweep().objects_retired, estate.facts) == (1, of_the_view | {"table log"})
-    assert lineage("source", "test").out == "app: readable, with 3 objects\n"
+    for view, fault in zip(catalog.views, ("error", "cut", "cut"), strict=True):
+        database.faults = {view: fault}
+        outcome = estate.sweep()
+        assert (view, outcome.status, estate.facts) == (view, "failed", catalog.facts)
+        assert ("source_stale", "") in estate.gaps
+        assert "The account needs" not in outcome.detail
+
+
+def test_a_cut_between_rows_is_not_taken_for_the_end(start, estate):
+    start("mssql").faults = {"sys.columns": "cut"}
+    assert "broke off after 201 of 402 rows" in estate.sweep().detail
+
+
+@pytest.mark.parametrize(
+    ("kind", "change", "cause", "names_grants"),
+    [
+        ("mssql", {"password": "another"}, "Login failed for user 'scan'", True),
+        ("mssql", {"state": "expired"}, "has expired", True),
+        ("mssql", {"state": "barred"}, "Login failed for user 'scan'", True),
+        ("oracle", {"password": "another"}, "ORA-01017", True),
+        ("oracle", {"state": "expired"}, "has expired", False),
+        ("oracle", {"state": "barred"}, "lacks CREATE SESSION", True),
+    ],
+)
+def test_a_refused_login_is_named(kind, change, cause, names_grants, start, estate):
+    vars(start(kind)).update(change)
+    outcome = estate.sweep()
+    assert (outcome.status, "The account needs" in outcome.detail) == ("failed", names_grants)
+    assert cause in outcome.detail
+    assert (SECRET in outcome.detail, estate.holds(SECRET)) == (False, [])
+
+
+def test_a_schema_that_sql_server_hides_is_a_gap_and_is_not_retired(start, estate, lineage):
+    database, catalog = start("mssql"), CATALOGS["mssql"]
+    estate.sweep()
+    database.denied = {"büro", "guest", "sys", "db_owner"}
+    assert (estate.sweep().objects_retired, estate.facts) == (0, catalog.facts)
+    assert estate.gaps == {("definition_hidden", each) for each in {*catalog.hidden, "büro/"}}
+    database.denied.add("dbo")
+    assert "The account needs CONNECT and VIEW DEFINITION" in lineage("source", "test").out
+
+
+def test_a_view_that_oracle_withholds_fails_the_sweep(start, estate):
+    database = start("oracle")
+    estate.sweep()
+    database.catalog.executescript("DROP TABLE all_source")
+    outcome = estate.sweep()
+    assert (outcome.status, estate.facts) == ("failed", CATALOGS["oracle"].facts)
+    assert "The account needs CREATE SESSION" in outcome.detail
+
+
+@every_engine
+@pytest.mark.parametrize("limit", ["login_timeout_s", "query_timeout_s"])
+def test_a_silent_server_is_given_up(kind, limit, start, lineage, monkeypatch):
+    monkeypatch.setattr(DriverConnector, limit, 1)
+    database = start(kind, converse=stay_silent if limit == "login_timeout_s" else None)
+    database.faults = {"columns": "stall"}
+    result = lineage("source", "test")
+    assert (result.code, "timed out" in result.out or "Timeout" in result.out) == (3, True), result.out
+
+
+@pytest.mark.parametrize(
+    ("kind", "scheme", "ending", "said"),
+    [
+        ("mssql", "mssql+pyodbc", "/shop?driver=ODBC+Driver+18&TrustServerCertificate=yes", "locked.sql"),
+        ("mssql", "jdbc:sqlserver", "/shop?encrypt=true&trustServerCertificate=true", "locked.sql"),
+        ("mssql", "mssql", "/shop", "certificate verify failed"),
+        ("mssql", "mssql", "/shop?colour=red", "query of DB_URL: Unknown keyword 'colour'"),
+        ("oracle", "oracle+oracledb", "/?service_name=shop", "BLANK.sql"),
+        ("oracle", "oracle", "/other", 'Service "other" is not registered'),
+        ("oracle", "oracle", "/", "DB_URL must name a service"),
+    ],
+)
+def test_the_forms_of_a_url(kind, scheme, ending, said, start, lineage):
+    """One that gets through is told of the first hidden definition."""
+    start(kind, ending, scheme)
+    assert said in lineage("source", "test").out
+
+
+def test_oracle_over_tls_needs_a_trusted_certificate(start, estate, certificate, monkeypatch):
+    path, start("oracle", "/shop?protocol=tcps").tls = certificate
+    assert "certificate verify failed" in estate.sweep().detail
+    monkeypatch.setenv("SSL_CERT_FILE", str(path))
+    assert (estate.sweep().status, estate.facts) == ("complete", CATALOGS["oracle"].facts)
+
+
+@every_engine
+def test_a_missing_driver_is_named(kind, start, lineage, monkeypatch):
+    start(kind)
+    monkeypatch.setitem(sys.modules, DRIVERS[kind], None)
+    assert lineage("source", "test").out == f"live: its driver is missing: install lineage-pipeline[{kind}]\n"
+
+
+@pytest.mark.skipif(not LIBRARIES, reason="only Linux's loader is misled in this way")
+@pytest.mark.parametrize(
+    ("library", "said"),
+    [("libltdl.so.7", "cannot load its system libraries: install libltdl7"), ("libstdc++.so.6", "does not load")],
+)
+def test_a_driver_that_cannot_load_a_library_says_so(library, said, start, tmp_path):
+    start("mssql")
+    (tmp_path / library).touch()
+    command = [sys.executable, "-m", "lineage_pipeline", "source", "test"]
+    environment = os.environ | {"LD_LIBRARY_PATH": str(tmp_path), "PYTHONPATH": os.pathsep.join(sys.path)}
+    result = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert (result.returncode, said in result.stdout, result.stderr) == (3, True, ""), result.stdout
