@@ -76,7 +76,7 @@ def log_in(channel, database):
         channel.reply(end_of_call(*refusal))
         return False
     proof = under_key.encryptor().update(os.urandom(16) + b"SERVER_TO_CLIENT" + b"\x10" * 16)
-    _tell(channel, SVR_RESPONSE=proof, SESSION_ID=1, SERIAL_NUM=1, VERSION_NO=19 << 24)
+    _tell(channel, SVR_RESPONSE=proof, SESSION_ID=1, SERIAL_NUM=1, MAX_OPEN_CURSORS=300, VERSION_NO=19 << 24)
     return True
 
 
