@@ -118,6 +118,7 @@ class _SourceReader:
         settings: Folder | GitRemote | LiveDatabase | Service
         if source.type in (*WEB_TYPES, "sqlite", "custom") or (source.type in DRIVER_TYPES and database):
             own = source.model_dump(include={"type", "scanner", "warehouse", "history_days", "schemas"})
+            own["needs_tls"] = bool(database and database.ssl_mode in ("require", "verify-ca", "verify-full"))
             login = self._service_login(name, connections) if source.type in WEB_TYPES else Login()
             settings = Service(
                 login=login, select=tuple(source.select), path=self._located(source.path), **own, **common

@@ -67,6 +67,8 @@ class StringRewriter:
         return [self._changes.get(text, text) for text in values]
 
     def _structs(self, kind: type[Struct], values: list[Struct]) -> list[Struct]:
+        if not kind.__struct_config__.gc and self._all_stay(kind, values):
+            return values
         shared = dict(zip(map(id, values), values, strict=True))
         if len(shared) < len(values):
             distinct = list(shared.values())
@@ -82,6 +84,11 @@ class StringRewriter:
                 for position in compress(range(len(values)), map(is_not, before, after)):
                     result[position] = replace(result[position], **{field: after[position]})
         return result
+
+    def _all_stay(self, kind: type[Struct], values: list[Struct]) -> bool:
+        """The structs that come in millions, those outside the collector, repeat few values in each field."""
+        distinct = ([*set(map(attrgetter(field), values))] for field in kind.__struct_fields__)
+        return all(self._values(each) is each for each in distinct)
 
     def _collections(self, kind: type, values: list[Any], members: list[Any]) -> list[Any]:
         if (rewritten := self._values(members)) is members:

@@ -21,12 +21,13 @@ class StoredCache:
 
     def get_many(self, keys: Sequence[str]) -> dict[str, bytes]:
         now = self._clock()
-        alive = sa.select(cache_entries).where(cache_entries.c.used_at > now - LIFE_S)
+        columns = (cache_entries.c.key, cache_entries.c.value, cache_entries.c.used_at)
+        alive = sa.select(*columns).where(cache_entries.c.used_at > now - LIFE_S)
         found: dict[str, bytes] = {}
         for chunk in in_chunks(keys):
             rows = self._database.fetch(alive.where(cache_entries.c.key.in_(chunk)))
-            found |= {row.key: value for row in rows if (value := unsealed(row.value)) is not None}
-            if resting := [row.key for row in rows if row.used_at < now - _USE_RESOLUTION_S]:
+            found |= {key: value for key, stored, _ in rows if (value := unsealed(stored)) is not None}
+            if resting := [key for key, _, used_at in rows if used_at < now - _USE_RESOLUTION_S]:
                 self._database.execute(
                     cache_entries.update().where(cache_entries.c.key.in_(resting)).values(used_at=now)
                 )

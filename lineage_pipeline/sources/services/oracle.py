@@ -49,6 +49,8 @@ class Oracle(DriverConnector):
     def connect(self, driver: Any, url: SplitResult, user: str, password: str) -> Any:
         address = {"host": url.hostname, "port": url.port or 1521, "service_name": self.connection().database}
         address |= {key: value for key, value in parse_qsl(url.query) if key in ("service_name", "protocol")}
+        if self.service.needs_tls:
+            address["protocol"] = "tcps"
         if not address["service_name"]:
             raise SourceError(f"{self.service.url_env} must name a service, as in oracle://user:password@host/service")
         session = _logged_in(lambda: driver.connect(user=user, password=password, **address), self.login_timeout_s)

@@ -1,7 +1,9 @@
 """Builds the graph whole from the linked units, and sorts every part of it."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -22,6 +24,7 @@ from lineage_pipeline.stages.resolve.superseded import superseded_views, without
 from lineage_pipeline.workers.pool import Failure
 
 _NO_NODE = NodeId("", "")
+_REST_OF_EDGE = attrgetter("expression", "named", "basis", "position")
 
 
 def assemble(index: Index, catalog: Catalog, results: Mapping[Entry, tuple[Linked, Failure | None]]) -> Graph:
@@ -55,7 +58,7 @@ def assemble(index: Index, catalog: Catalog, results: Mapping[Entry, tuple[Linke
         tuple(datasets[node] for node in sorted(datasets)),
         tuple(jobs[node] for node in sorted(jobs)),
         edges,
-        tuple(sorted(column_edges, key=_column_edge_order)),
+        _in_order(column_edges),
         _tidied(gaps, jobs, datasets),
     )
 
@@ -74,19 +77,17 @@ def _merged(edges: Iterable[Edge]) -> tuple[Edge, ...]:
     return tuple(merged[key] for key in sorted(merged))
 
 
-def _column_edge_order(edge: ColumnEdge) -> tuple[object, ...]:
-    target, source = (edge.dst or _NO_NODE, edge.dst_column), (edge.src or _NO_NODE, edge.src_column)
-    return (
-        edge.job,
-        *target,
-        *source,
-        edge.role,
-        edge.evidence,
-        edge.expression,
-        edge.named,
-        edge.basis,
-        edge.position,
-    )
+def _in_order(edges: Iterable[ColumnEdge]) -> tuple[ColumnEdge, ...]:
+    """Sorting each job's apart takes a fraction of the comparisons."""
+    by_job: defaultdict[NodeId, list[ColumnEdge]] = defaultdict(list)
+    for edge in edges:
+        by_job[edge.job].append(edge)
+    return tuple(chain.from_iterable(sorted(by_job[job], key=_order_in_job) for job in sorted(by_job)))
+
+
+def _order_in_job(edge: ColumnEdge) -> tuple[object, ...]:
+    dst, src = edge.dst or _NO_NODE, edge.src or _NO_NODE
+    return dst, edge.dst_column, src, edge.src_column, edge.role, edge.evidence, _REST_OF_EDGE(edge)
 
 
 def _datasets(

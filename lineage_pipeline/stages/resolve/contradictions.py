@@ -16,7 +16,7 @@ def contradictions(datasets: Iterable[Dataset], edges: Iterable[ColumnEdge]) -> 
         (dataset, column.name, listed)
         for dataset in datasets
         for column in dataset.schema.columns
-        if (listed := dict(column.annotations.meta).get("source_columns"))
+        if column.annotations.meta and (listed := dict(column.annotations.meta).get("source_columns"))
     ]
     into: dict[_Column, list[ColumnEdge]] = defaultdict(list)
     for edge in edges if declared else ():

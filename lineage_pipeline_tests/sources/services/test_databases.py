@@ -178,6 +178,12 @@ def test_oracle_over_tls_needs_a_trusted_certificate(start, estate, certificate,
     assert (estate.sweep().status, estate.facts) == ("complete", CATALOGS["oracle"].facts)
 
 
+def test_oracle_uses_tls_where_the_connection_requires_it(start, estate, certificate, monkeypatch):
+    path, start("oracle").tls = certificate
+    monkeypatch.setenv("SSL_CERT_FILE", str(path))
+    assert estate.sweep(settings("oracle").replace("DB_URL", "DB_URL, ssl_mode: require")).status == "complete"
+
+
 @every_engine
 def test_a_missing_driver_is_named(kind, start, lineage, monkeypatch):
     start(kind)
