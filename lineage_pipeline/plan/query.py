@@ -280,6 +280,7 @@ class Write(Node, frozen=True):
     """Sends rows to a target: to `columns` by position, else by name, else to all its columns but `skipped`.
 
     `on_conflict` is an update that can read the rows on offer as `excluded`.
+    An update with `other_targets` sets each column in the one of all its tables that owns it.
     """
 
     target: Name | Location
@@ -289,6 +290,7 @@ class Write(Node, frozen=True):
     by_name: bool = False
     skipped: tuple[str, ...] = ()
     on_conflict: Plan | None = None
+    other_targets: tuple[Name, ...] = ()
 
 
 class Change(Node, frozen=True):

@@ -174,7 +174,7 @@ class Names:
             )
         if found:
             return found[0].value
-        if output is None or any(self._was_seen(slot, name) for slot in row.open):
+        if output is None or any(self.was_seen(slot, name) for slot in row.open):
             return None
         return output.through(Role.IDENTITY, basis=EARLIER_OUTPUT) if row.open else output
 
@@ -195,7 +195,7 @@ class Names:
             scope.inputs.row.named(name)
             or name in scope.outputs
             or scope.range((name,))
-            or any(self._was_seen(slot, name) for slot in scope.inputs.row.open)
+            or any(self.was_seen(slot, name) for slot in scope.inputs.row.open)
             for scope in outer
         )
 
@@ -207,7 +207,7 @@ class Names:
 
     def _from_unknown_columns(self, owners: list[Slot], name: str, line: int, basis: Basis) -> Value:
         if len(owners) > 1:
-            seen = [slot for slot in owners if self._was_seen(slot, name)]
+            seen = [slot for slot in owners if self.was_seen(slot, name)]
             if len(seen) != 1:
                 sources = sorted({o.table.name for slot in owners for o in slot.value.origins if o.table.namespace})
                 reason = f"{name} could belong to several inputs whose columns are unknown"
@@ -219,7 +219,7 @@ class Names:
         value = owners[0].take(name)
         return value if basis is LITERAL else value.through(Role.IDENTITY, basis=basis)
 
-    def _was_seen(self, slot: Slot, name: str) -> bool:
+    def was_seen(self, slot: Slot, name: str) -> bool:
         seen = self._session.columns_seen
         return name.lower() not in slot.lacks and any(
             origin.column == ANY and (origin.table, name) in seen for origin in slot.value.origins

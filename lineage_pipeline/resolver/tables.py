@@ -108,25 +108,37 @@ class Tables:
 
     def rename(self, step: steps.Rename) -> None:
         """The rows of one table are now found under another name."""
-        tables = self._session.memory.tables
-        if (local := self._session.local(step.name)) in tables and not step.swap:
-            tables[self._session.local_name(step.new_name)] = tables.pop(local)
-            return
         if step.swap:
-            self._move(step.name, self._session.table(step.new_name).key, step.line)
-            self._move(step.new_name, self._session.table(step.name).key, step.line)
+            self._swap(step.name, step.new_name, step.line)
+            return
+        if (local := self._session.local(step.name)) is not None:
+            if local in (tables := self._session.memory.tables):
+                tables[self._session.local_name(step.new_name)] = tables.pop(local)
             return
         old = self._session.table(step.name, follow=False)
         if step.if_declared and not old.definition.schema.columns:
             return
         beside = len(step.new_name.parts) == 1
         key = replace(old.key, name=step.new_name.parts[0]) if beside else self._session.place(step.new_name)[0]
-        self._move(step.name, key, step.line)
+        self._move(self._relations.rows(Read(step.name), Scope()), key, step.line)
         self.drop(steps.Drop(step.line, step.name))
         self._create(Created(key, old.definition, Authority.QUERY, self._findings.cite(step.line)))
 
-    def _move(self, name: Name, to: TableKey, line: int) -> None:
-        relation = self._relations.rows(Read(name), Scope())
+    def _swap(self, one: Name, other: Name, line: int) -> None:
+        """The rows that a temporary table gets count as read only if they are used."""
+        session = self._session
+        moves = [
+            (self._relations.rows(Read(source, is_target=session.local(to) is not None), Scope()), to)
+            for source, to in ((one, other), (other, one))
+        ]
+        for relation, to in moves:
+            if (local := session.local(to)) is None:
+                self._move(relation, session.table(to).key, line)
+            else:
+                row = relation.row.seen_at(line, self._findings.site)
+                session.memory.tables[local] = Relation(row, relation.effects)
+
+    def _move(self, relation: Relation, to: TableKey, line: int) -> None:
         destination = Destination(to.id, self._session.basis)
         self._findings.edge(EdgeKind.WRITES, to.id, destination.basis, line)
         self._findings.deliver(

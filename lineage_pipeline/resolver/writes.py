@@ -4,13 +4,14 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from lineage_pipeline.model.confidence import Basis, Confidence
+from lineage_pipeline.model.confidence import LITERAL, Basis, Confidence
 from lineage_pipeline.model.edges import EdgeKind, Role
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.nodes import NO_ANNOTATIONS, Column, NodeId, Schema
-from lineage_pipeline.plan.query import EXCLUDED, Name, Plan, Write, WriteMode
+from lineage_pipeline.plan.query import EXCLUDED, Item, Name, Plan, Read, Select, Write, WriteMode
 from lineage_pipeline.resolver.definitions import Definition
 from lineage_pipeline.resolver.findings import Destination
+from lineage_pipeline.resolver.owners import owner_of
 from lineage_pipeline.resolver.scope import Scope
 from lineage_pipeline.resolver.session import LocalName, Session
 from lineage_pipeline.resolver.unions import line_up, unite_relations
@@ -28,10 +29,27 @@ class Writes:
 
     def write(self, write: Write, scope: Scope) -> None:
         relation = self._rows(write.rows, scope) if write.rows else NOTHING
-        if isinstance(write.target, Name) and (local := self._local(write.target, write.mode)):
-            row = self._write_local(local, write, relation)
+        if write.other_targets:
+            self._write_to_owners(write, relation, scope)
         else:
-            row = self._write_dataset(write, relation)
+            self._write_to_target(write, relation, scope)
+
+    def _write_to_owners(self, write: Write, relation: Relation, scope: Scope) -> None:
+        names = (name for name in (write.target, *write.other_targets) if isinstance(name, Name))
+        tables = {name: self._rows(Read(name, is_target=True), scope).row for name in names}
+        items = write.rows.items if isinstance(write.rows, Select) else ()
+        lines = {item.name: item.line for item in items if isinstance(item, Item)}
+        for slot in relation.row.slots:
+            owner, basis = owner_of(slot.name, lines[slot.name], tables, self._session)
+            share = Relation(Row([slot]), relation.effects)
+            self._write_to_target(replace(write, target=owner), share, scope, basis)
+
+    def _write_to_target(self, write: Write, relation: Relation, scope: Scope, doubt: Basis = LITERAL) -> None:
+        if isinstance(write.target, Name) and (local := self._local(write.target, write.mode)):
+            doubted = relation.row if doubt is LITERAL else relation.row.through(Role.IDENTITY, basis=doubt)
+            row = self._write_local(local, write, replace(relation, row=doubted))
+        else:
+            row = self._write_dataset(write, relation, doubt)
         if write.on_conflict:
             offered = Relation(Row([*row.slots, Slot("", Value(), open=True)]))
             update = Write(write.target, WriteMode.UPDATE, write.on_conflict, by_name=True)
@@ -58,8 +76,9 @@ class Writes:
                 self._findings.edge(EdgeKind.WRITES, table.key.id, table.basis, line)
                 self._findings.deliver(relation.row, relation.effects, Destination(table.key.id, table.basis))
 
-    def _write_dataset(self, write: Write, relation: Relation) -> Row:
+    def _write_dataset(self, write: Write, relation: Relation, doubt: Basis) -> Row:
         table = self._session.dataset(write.target)
+        table = replace(table, basis=table.basis.weakest(doubt))
         node = table.key.id
         self._findings.edge(EdgeKind.WRITES, node, table.basis, write.target.line)
         by_name = write.by_name or table.key.is_file

@@ -4,7 +4,7 @@ from lineage_pipeline.sql.dialects import Dialect
 from lineage_pipeline.sql.tokens import Cursor, Kind, Tokens, keywords
 
 _STARTERS = frozenset({"SELECT", "WITH", "INSERT", "UPDATE", "DELETE", "MERGE", "CREATE", "ALTER", "DROP", "TRUNCATE"})
-_TSQL_STARTERS = _STARTERS | keywords(
+TSQL_STARTERS = _STARTERS | keywords(
     "BEGIN END ELSE IF WHILE DECLARE SET EXEC EXECUTE PRINT RETURN RAISERROR THROW COMMIT ROLLBACK SAVE OPEN CLOSE "
     "FETCH DEALLOCATE USE GRANT REVOKE DENY BULK GOTO BREAK CONTINUE WAITFOR DBCC CHECKPOINT BACKUP RESTORE RENAME"
 )
@@ -29,7 +29,7 @@ def take_statement(cursor: Cursor, dialect: Dialect, *, head: str = "") -> Token
     """
     tokens, start = cursor.tokens, cursor.at
     anywhere = dialect.family == "tsql"
-    starters = _TSQL_STARTERS if anywhere else _STARTERS | {"END"}
+    starters = TSQL_STARTERS if anywhere else _STARTERS | {"END"}
     progress = _Progress(head or cursor.key, anywhere, dialect.family in ("mysql", "spark"))
     depth = cases = 0
     end = len(tokens)
@@ -38,7 +38,7 @@ def take_statement(cursor: Cursor, dialect: Dialect, *, head: str = "") -> Token
         key = token.key
         if key == "(":
             if depth == 0 and at + 1 < end and tokens[at + 1].key in _QUERIES and tokens[at - 1].key not in _CTE:
-                progress.has_source = progress.has_source or progress.head == "INSERT"
+                progress.has_source = progress.has_source or progress.takes_source
             depth += 1
         elif key == ")":
             depth -= 1
@@ -77,6 +77,11 @@ class _Progress:
         self._as_is_optional = as_is_optional
         self._seen: set[str] = set()
         self._in_with = head == "WITH"
+
+    @property
+    def takes_source(self) -> bool:
+        """Whether a query in brackets gives an INSERT its rows. After REPLACE WHERE it is part of the condition."""
+        return self.head == "INSERT" and not {"REPLACE", "WHERE"} <= self._seen
 
     def passes(self, key: str) -> None:
         self._seen.add(key)

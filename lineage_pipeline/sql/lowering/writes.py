@@ -13,6 +13,7 @@ from lineage_pipeline.plan.query import (
     Change,
     Item,
     Joined,
+    Name,
     Plan,
     Read,
     Select,
@@ -48,6 +49,8 @@ class Writes:
     def change(self, node: exp.Expr) -> Change:
         if isinstance(node, exp.Insert):
             writes = [self._insert(node)]
+            if replaced := tuple(self._sources.clauses(Role.FILTER, node.args.get("where"))):  # REPLACE WHERE
+                writes.insert(0, Write(writes[0].target, WriteMode.DELETE, Select(self.changed, (), replaced)))
         elif isinstance(node, exp.MultitableInserts):
             writes = self._inserts(node)
         elif isinstance(node, exp.Merge):
@@ -89,7 +92,7 @@ class Writes:
         if not conflict or target is None:
             return None
         line = self._syntax.line(conflict)
-        offered = Read(query.Name((EXCLUDED,), line))
+        offered = Read(Name((EXCLUDED,), line))
         names = {EXCLUDED, (node.expression.alias if node.expression else "").lower()} - {""}
         others = [Alias(offered, name, qualified_only=True) for name in sorted(names)]
         # MySQL's update also sees the tables of the query, and takes a bare name from the target first.
@@ -125,20 +128,39 @@ class Writes:
         tables, rows = self._inputs(node.this, [from_.this] if from_ else [])
         assigned = assignments(node.expressions, self._expressions)
         # MySQL sets columns of any of the joined tables.
-        joined = tables_in(node.this) if self._syntax.reading.family == "mysql" else []
+        joined = self._updatable(node) if self._syntax.reading.family == "mysql" else []
+        owners = list({name.parts: name for name in map(self._target, joined) if isinstance(name, Name)}.values())
         by_table: dict[int, tuple[exp.Expr, list[Item]]] = {}
+        unowned: list[Item] = []
         for column, item in assigned:
             qualifier = column.text("table").lower()
-            table = next((each for each in joined if each.alias_or_name.lower() == qualifier), tables[0])
+            if not qualifier and len(owners) > 1:
+                unowned.append(item)
+                continue
+            table = next((each for each in joined if qualifier in ("", each.alias_or_name.lower())), tables[0])
             table, item = self._stored(table, column, item)
             by_table.setdefault(id(table), (table, []))[1].append(item)
         clauses = self._where(node)
         if self._syntax.reading.family == "oracle" and assigned[0][1].name == "ROW":  # SET ROW = record
             fields = Star(assigned[0][1].line, assigned[0][1].value)
             return [Write(self._target(tables[0]), WriteMode.UPDATE, Select(rows, (fields,), clauses))]
-        return [
+        writes = [
             Write(self._target(table), WriteMode.UPDATE, Select(rows, tuple(items), clauses), by_name=True)
             for table, items in by_table.values()
+        ]
+        if unowned:
+            values = Select(rows, tuple(unowned), clauses)
+            writes.append(Write(owners[0], WriteMode.UPDATE, values, by_name=True, other_targets=tuple(owners[1:])))
+        return writes
+
+    def _updatable(self, node: exp.Update) -> list[exp.Table]:
+        """The joined inputs that are no query, CTE or table function."""
+        ctes = {cte.alias.lower() for cte in node.find_all(exp.CTE)}
+        tables = (each for each in tables_in(node.this) if isinstance(each, exp.Table))
+        return [
+            each
+            for each in tables
+            if not isinstance(each.this, exp.Func) and (each.db or each.name.lower() not in ctes)
         ]
 
     def _delete(self, node: exp.Expr) -> list[Write]:
@@ -170,7 +192,7 @@ class Writes:
         ]
         return (by_alias or [table for table in by_name if not table.alias] or by_name or [target])[0]
 
-    def _target(self, table: exp.Expr) -> query.Name | query.Location:
+    def _target(self, table: exp.Expr) -> Name | query.Location:
         table, _ = stored_at(table, None, self._ctes)
         if not isinstance(table, exp.Table):
             raise Unreadable("it changes something that is no table")

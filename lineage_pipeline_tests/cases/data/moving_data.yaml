@@ -269,3 +269,38 @@
    files: {a.sql: 'CREATE TABLE a (k int); CREATE TABLE b ("K" int); CREATE TABLE c (k int);
      CREATE VIEW v AS SELECT "K" AS x FROM a CROSS JOIN b NATURAL JOIN c'},
    reads: [a, b, c], writes: [v], columns: [b.K -> v.x]}
+
+- {id: mysql-bare-column-of-a-joined-table, kind: sql, dialect: mysql, why: The declarations say whose it is.,
+  files: {t.sql: "CREATE TABLE a (k int, n int, m int);\nCREATE TABLE b (k int, v int, w int);", a.sql: "UPDATE a JOIN b ON a.k = b.k SET v = n;", b.sql: "UPDATE a, b SET m = w, w = n WHERE a.k = b.k;"},
+  reads: [a, b], writes: [a, b], columns: [a.n -> b.v, b.w -> a.m, a.n -> b.w], confidence: {a.n -> b.v: grounded},
+  jobs: [a.sql reads a, a.sql reads b, a.sql writes b, b.sql reads a, b.sql reads b, b.sql writes a, b.sql writes b]}
+
+- {id: mysql-bare-column-with-one-possible-owner, kind: sql, dialect: mysql, why: A declared table lacks it or the code names it elsewhere.,
+  files: {t.sql: "CREATE TABLE a (k int, n int);", a.sql: "UPDATE a JOIN b ON a.k = b.k SET v = n;\nUPDATE c JOIN d ON c.k = d.k SET w = c.n WHERE d.w IS NULL;"},
+  reads: [a, c], writes: [b, d], columns: [a.n -> b.v, c.n -> d.w], confidence: {a.n -> b.v: inferred, c.n -> d.w: inferred, writes b: inferred}}
+
+- {id: mysql-bare-column-beside-what-cannot-be-updated, kind: sql, dialect: mysql, why: A query is no target and a table is one however often it is joined.,
+  files: {a.sql: "UPDATE (SELECT k, n FROM s) q JOIN a ON a.k = q.k SET v = q.n;\nWITH q AS (SELECT k, n FROM s) UPDATE b JOIN q ON b.k = q.k SET v = q.n;\nUPDATE c x JOIN c y ON x.k = y.up SET v = y.n;"},
+  reads: [s], writes: [a, b, c], columns: [s.n -> a.v, s.n -> b.v, c.n -> c.v], confidence: {s.n -> a.v: grounded, s.n -> b.v: grounded, c.n -> c.v: grounded}}
+
+- {id: mysql-bare-column-of-a-temporary-table, kind: sql, dialect: mysql, why: The first table is only read.,
+  files: {a.sql: "CREATE TEMPORARY TABLE w (k int, v int);\nUPDATE a JOIN w ON a.k = w.k SET v = a.n;\nINSERT INTO x (p) SELECT v FROM w;"},
+  reads: [a], writes: [x], columns: [a.n -> x.p]}
+
+- {id: mysql-bare-column-of-unknown-tables, kind: sql, dialect: mysql, why: The first table is a guess.,
+  files: {a.sql: "UPDATE a JOIN b ON a.k = b.k\nSET v = b.n;"},
+  reads: [b], writes: [a], columns: [b.n -> a.v], confidence: {b.n -> a.v: speculative, writes a: speculative}, gaps: ["column_owner_unknown a.sql:2"]}
+
+- {id: replace-where-with-a-subquery, kind: sql, dialect: databricks, why: It decides which rows go.,
+  files: {a.sql: "CREATE TABLE x (p int, d date);\nINSERT INTO x\nREPLACE WHERE d IN (SELECT day FROM late)\nSELECT a, day FROM t;", b.sql: "INSERT INTO x REPLACE WHERE d > (SELECT max(day) FROM done)\nWITH c AS (SELECT b, day FROM u)\nSELECT b, day FROM c;"},
+  reads: [t, late, u, done], writes: [x], columns: [t.a -> x.p, t.day -> x.d, u.b -> x.p, u.day -> x.d], results: [],
+  indirect: [x.d -> x FILTER, late.day -> x FILTER, done.day -> x FILTER]}
+
+- {id: swap-with-a-temporary-table, kind: sql, dialect: snowflake, why: Its rows reach the table and it is no dataset.,
+  files: {a.sql: "CREATE TABLE t (p int);\nCREATE TEMPORARY TABLE tmp AS SELECT a AS p FROM s;\nALTER TABLE t SWAP WITH tmp;\nINSERT INTO old (q) SELECT p FROM tmp;", b.sql: "CREATE TEMPORARY TABLE tmp AS SELECT b AS p FROM s;\nALTER TABLE tmp SWAP WITH u;"},
+  reads: [s, t], writes: [t, old, u], columns: [s.a -> t.p, t.p -> old.q, s.b -> u.p],
+  jobs: [a.sql reads s, a.sql reads t, a.sql writes t, a.sql writes old, b.sql reads s, b.sql writes u]}
+
+- {id: swap-of-two-temporary-tables, kind: sql, dialect: snowflake, why: Each now has the other's rows.,
+  files: {a.sql: "CREATE TEMP TABLE v AS SELECT a AS p FROM s;\nCREATE TEMP TABLE w AS SELECT b AS q FROM t;\nALTER TABLE v SWAP WITH w;\nINSERT INTO v SELECT c FROM u;\nINSERT INTO x (p) SELECT q FROM v;"},
+  reads: [s, t, u], writes: [x], columns: [t.b -> x.p, u.c -> x.p]}
