@@ -191,6 +191,14 @@ class Relate(Statement, frozen=True):
     if_missing: str = ""
 
 
+class Order(Statement, frozen=True):
+    """This job, or the one named `of`, executes or depends on another. Both are looked for as routines are."""
+
+    kind: EdgeKind
+    other: Name
+    of: Name | None = None
+
+
 class Situate(Statement, frozen=True):
     """This job runs on, runs as or is deployed in something, or is associated with it."""
 
@@ -237,6 +245,7 @@ Step = (
     | Within
     | On
     | Relate
+    | Order
     | Situate
     | Report
 )

@@ -8,11 +8,13 @@ from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.plan.query import Call, CallRows, Name
 from lineage_pipeline.resolver.environment import Output, Routine, Term
 from lineage_pipeline.resolver.findings import Destination
+from lineage_pipeline.resolver.overloads import agreed, parameter_names
 from lineage_pipeline.resolver.records import dissolved, record_of
 from lineage_pipeline.resolver.session import Session
 from lineage_pipeline.resolver.values import PARAMETERS, Origin, Relation, Row, Slot, Value, distinct
 
 THROUGH_ROUTINE = Basis(Confidence.INFERRED, "the value passes through a routine")
+ONE_OF_SEVERAL = Basis(Confidence.SPECULATIVE, "one of several definitions that fit the call")
 
 Arguments = list[tuple[str, Value]]
 
@@ -50,11 +52,20 @@ class Calls:
 
     def enter(self, name: Name, arguments: Arguments) -> Routine | None:
         """State that the routine runs, and that its arguments reach the columns that it stores them in."""
-        routine = self._session.routine(name, len(arguments))
-        if routine is None:
+        names = [each for each, _ in arguments]
+        if not (candidates := self._session.routines(name, names)):
             return None
-        if routine.job != self._findings.script.job:
-            self._findings.edge(EdgeKind.EXECUTES, routine.job, self._session.basis, name.line)
+        basis = self._session.basis
+        if len(candidates) > 1:
+            basis = basis.weakest(ONE_OF_SEVERAL)
+            reason = (
+                f"{len(candidates)} definitions of {'.'.join(name.parts)} fit the call, so only what they share counts"
+            )
+            self._findings.gap(GapCode.CALL_AMBIGUOUS, name.line, reason)
+        for candidate in candidates:
+            if candidate.job != self._findings.script.job:
+                self._findings.edge(EdgeKind.EXECUTES, candidate.job, basis, name.line)
+        routine = agreed(candidates, names)
         bound = bind(routine, arguments)
         for sink in routine.sinks:
             origins = bound.get(sink.parameter, Value()).origins
@@ -82,11 +93,6 @@ class Calls:
                 basis = term.basis.weakest(self._session.basis).weakest(THROUGH_ROUTINE)
                 origins.append(Origin(term.table, term.column, term.role, self._findings.site, line, basis))
         return distinct(origins)
-
-
-def parameter_names(routine: Routine, names: Iterable[str]) -> list[str]:
-    """The parameter that each argument fills, by its name or else by its place."""
-    return [name or "".join(routine.parameters[index : index + 1]) for index, name in enumerate(names)]
 
 
 def bind(routine: Routine, arguments: Arguments) -> dict[str, Value]:

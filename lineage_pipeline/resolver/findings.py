@@ -117,9 +117,18 @@ class Findings:
         at = self.cite(line, site)
         self._gaps[Gap(code, at.source, at.file, at.line, reason, self.script.job, dataset)] = None
 
-    def edge(self, kind: EdgeKind, node: NodeId, basis: Basis, line: int, site: Site | None = None) -> None:
+    def edge(
+        self,
+        kind: EdgeKind,
+        node: NodeId,
+        basis: Basis,
+        line: int,
+        site: Site | None = None,
+        *,
+        job: NodeId | None = None,
+    ) -> None:
         """A job has one edge of a kind to a node, which cites its first grounded use, else its first."""
-        key = (self.script.job, kind, node)
+        key = (job or self.script.job, kind, node)
         known = self._edges.get(key)
         if known is None or (basis == LITERAL and known[0] != LITERAL):
             self._edges[key] = (basis, self.cite(line, site))

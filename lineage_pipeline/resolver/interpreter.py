@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 
 from msgspec import structs
 
@@ -10,13 +11,14 @@ from lineage_pipeline.identity.holes import fill_holes
 from lineage_pipeline.identity.tables import Context
 from lineage_pipeline.model.edges import EdgeKind
 from lineage_pipeline.model.gaps import GapCode
-from lineage_pipeline.model.nodes import Dataset
+from lineage_pipeline.model.nodes import Dataset, NodeId
 from lineage_pipeline.plan import steps
-from lineage_pipeline.plan.query import Ref, Variable
+from lineage_pipeline.plan.query import Name, Ref, Variable
 from lineage_pipeline.plan.steps import Body, Step
-from lineage_pipeline.resolver.calls import bind, parameter_names
+from lineage_pipeline.resolver.calls import bind
 from lineage_pipeline.resolver.environment import Attached, Included
 from lineage_pipeline.resolver.findings import Destination, JobLink
+from lineage_pipeline.resolver.overloads import parameter_names
 from lineage_pipeline.resolver.relations import Relations
 from lineage_pipeline.resolver.scope import Scope
 from lineage_pipeline.resolver.session import Memory, Session
@@ -84,6 +86,8 @@ class Interpreter:
                 self._invoke(step)
             case steps.Attach():
                 self._attach(step)
+            case steps.Order():
+                self._order(step)
             case steps.Choose():
                 self._choose(step.arms)
             case steps.Repeat():
@@ -185,12 +189,25 @@ class Interpreter:
                 )
 
     def _attach(self, step: steps.Attach) -> None:
-        routine = self._session.routine(step.routine, 0)
+        routines = self._session.routines(step.routine)
         table = self._session.dataset(step.table)
-        if routine is None:
+        if not routines:
             self._relations.expressions.calls.not_found(step.routine, "so what the trigger writes is missing")
         else:
-            self._findings.exports.append(Attached(routine.key, table.key, step.rows))
+            self._findings.exports.append(Attached(routines[0].key, table.key, step.rows))
+
+    def _order(self, step: steps.Order) -> None:
+        findings = self._findings
+        jobs = self._jobs(step.of) if step.of else [findings.script.job]
+        for other, job in product(self._jobs(step.other), jobs):
+            findings.edge(step.kind, other, self._session.basis, step.line, job=job)
+
+    def _jobs(self, name: Name) -> list[NodeId]:
+        if not (found := self._session.routines(name)):
+            self._findings.gap(
+                GapCode.JOB_NOT_FOUND, name.line, f"{'.'.join(name.parts)} is not defined in the code read"
+            )
+        return [routine.job for routine in found]
 
     def _choose(self, arms: Sequence[Sequence[Step]]) -> None:
         before, after = self._session.memory, []

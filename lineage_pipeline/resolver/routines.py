@@ -25,7 +25,8 @@ def link_routine(signature: Signature, program: Sequence[Step], session: Session
         origin = Origin(PARAMETERS, parameter, Role.IDENTITY, findings.site, name.line)
         session.memory.variables[parameter] = Value((origin,))
     session.package = signature.package
-    if specification := signature.package and session.routine(Name((*signature.package, SPECIFICATION), name.line), 0):
+    specifications = session.routines(Name((*signature.package, SPECIFICATION), name.line)) if signature.package else []
+    for specification in specifications:
         session.memory.variables = dict.fromkeys(specification.parameters, Value()) | session.memory.variables
     if signature.new_rows or signature.old_rows:
         _link_trigger(signature, key, program, session, interpreter)

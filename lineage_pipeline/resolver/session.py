@@ -1,6 +1,7 @@
 """What a unit has set up so far, and so which dataset or routine a name means."""
 
 import dataclasses
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -19,6 +20,7 @@ from lineage_pipeline.plan.steps import Body, On
 from lineage_pipeline.resolver.definitions import Definition
 from lineage_pipeline.resolver.environment import Environment, Routine, Table
 from lineage_pipeline.resolver.findings import HOLE, Findings
+from lineage_pipeline.resolver.overloads import fitting
 from lineage_pipeline.resolver.values import Relation, Site, Value
 
 ALIASED = Basis(Confidence.INFERRED, "the name is rewritten by an alias")
@@ -128,13 +130,11 @@ class Session:
     def aliased(self, key: TableKey) -> TableKey:
         return apply_aliases(key, self._aliases)
 
-    def routine(self, name: Name, argument_count: int) -> Routine | None:
-        """Of several overloads, the one that takes that many arguments, else the next larger."""
+    def routines(self, name: Name, arguments: Sequence[str] = ()) -> list[Routine]:
+        """Those that a call may mean. It gives the names of its arguments, which are empty if they go by position."""
         sibling = Name((*self.package, *name.parts), name.line) if len(name.parts) == 1 else name
         keys = (self.temporary_routine(name), *self.candidates(sibling)[0], *self.candidates(name)[0])
-        overloads = self.environment.routines(tuple(dict.fromkeys(keys)))
-        fitting = [routine for routine in overloads if len(routine.parameters) >= argument_count]
-        return min(fitting or overloads, key=lambda routine: len(routine.parameters), default=None)
+        return fitting(self.environment.routines(tuple(dict.fromkeys(keys))), arguments, self.findings.script)
 
     def temporary_routine(self, name: Name) -> TableKey:
         script = self.findings.script

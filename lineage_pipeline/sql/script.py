@@ -18,7 +18,7 @@ from lineage_pipeline.sql.statements.creation import ROUTINES, create, created_o
 from lineage_pipeline.sql.statements.queries import for_its_effects, plan_of, query_statement, select_of, starts_query
 from lineage_pipeline.sql.statements.salvage import salvage
 from lineage_pipeline.sql.statements.tables import create_table
-from lineage_pipeline.sql.tokens import Cursor, Kind, Tokens, Unreadable, find_any, keywords
+from lineage_pipeline.sql.tokens import Cursor, Kind, Tokens, Unreadable, find_any, keywords, words
 
 Reader = Callable[[Cursor, Reading], list[Step]]
 
@@ -129,10 +129,13 @@ class ScriptReading(Reading):
         if steps is not None:
             return steps
         tokens = take_statement(cursor, self.dialect)
+        starts_batch = start == 0 or cursor.tokens[start - 1].kind in (Kind.BATCH, Kind.COMMAND)
+        if self.family == "tsql" and starts_batch and calls.lacks_exec(tokens):
+            tokens = [*words("EXEC", token.line), *tokens]
         failures = self.file.failures
         steps = self.guarded(tokens, lambda: self._simple(Cursor(tokens)))
         lines = self.file_line(token.line), self.last_line(cursor.peek(-1))
-        self.file.statements.append(Statement(*lines, token.key, parsed=self.file.failures == failures))
+        self.file.statements.append(Statement(*lines, Cursor(tokens).key, parsed=self.file.failures == failures))
         return steps
 
     def guarded(self, tokens: Tokens, read: Callable[[], list[Step]]) -> list[Step]:

@@ -7,11 +7,13 @@ from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.plan.columns import Describe, EditColumn
 from lineage_pipeline.plan.query import Argument, Call, CallRows, Change, Elsewhere, Name, Plan, Write, WriteMode
 from lineage_pipeline.plan.steps import Alter, Invoke, On, Rename, Run, Step
+from lineage_pipeline.sql.boundaries import TSQL_STARTERS
 from lineage_pipeline.sql.procedural.dynamic import Receiver, execute, returned, run_texts
 from lineage_pipeline.sql.procedural.folding import fold
+from lineage_pipeline.sql.procedural.tasks import execute_task
 from lineage_pipeline.sql.reading import Reading
 from lineage_pipeline.sql.statements.queries import item_of
-from lineage_pipeline.sql.tokens import Cursor, Kind, Tokens, split
+from lineage_pipeline.sql.tokens import Cursor, Kind, Tokens, keywords, split
 
 # The engines' own procedures. People name theirs alike, as `utl_log.write` or `sp_add_order`, so these are narrow.
 _SYSTEM = re.compile(
@@ -30,6 +32,7 @@ _MOVES_DATA = re.compile(
     r"dbms_datapump\.start_job|dbms_cloud\.(?:copy|export)_data|dbms_redefinition\.start_redef_table|"
     r"utl_file\.(?:put\w*|get_\w+|fcopy)|sp_add_jobstep)$"
 )
+_TSQL_STATEMENTS = TSQL_STARTERS | keywords("RECONFIGURE REVERT KILL SHUTDOWN SETUSER EXIT QUIT RESET")
 # Procedures that run a string, and which argument that is.
 _RUNS_TEXT = {"dbc.sysexecsql": 0, "dbms_utility.exec_ddl_statement": 0, "dbms_sql.parse": 1}
 
@@ -52,8 +55,10 @@ def call(cursor: Cursor, reading: Reading) -> list[Step]:
 
 
 def execute_statement(cursor: Cursor, reading: Reading, receiver: Receiver = returned) -> list[Step]:
-    if cursor.peek().key in ("AS", "TASK", "ALERT"):
+    if cursor.peek().key == "AS":
         return []
+    if cursor.peek().key in ("TASK", "ALERT") and reading.family in ("snowflake", "generic") and cursor.peek(2).is_name:
+        return execute_task(cursor, reading) if cursor.peek().key == "TASK" else []
     if reading.family == "snowflake" and cursor.peek().key in ("NOTEBOOK", "DBT", "JOB"):
         return reading.not_followed(cursor.token.line, f"EXECUTE {cursor.peek().key}")
     if cursor.peek().key == "IMMEDIATE" or (reading.family == "postgres" and reading.draft.in_block):
@@ -66,6 +71,26 @@ def execute_statement(cursor: Cursor, reading: Reading, receiver: Receiver = ret
         return call(cursor, reading)
     cursor.take()  # a prepared statement, whose text is kept under its name
     return execute(cursor, reading, receiver) if reading.family == "mysql" else []
+
+
+def lacks_exec(tokens: Tokens) -> bool:
+    """Whether the first statement of a T-SQL batch is a procedure's name and its arguments."""
+    cursor = Cursor(tokens)
+    if not cursor.token.is_name or cursor.key in _TSQL_STATEMENTS or cursor.key.startswith("@"):
+        return False
+    cursor.take()
+    while cursor.accept_any(".", ".."):
+        cursor.take()
+    return all(map(_is_plain_argument, split(cursor.until("WITH"))))
+
+
+def _is_plain_argument(tokens: Tokens) -> bool:
+    """EXEC takes no expressions, which tells a call from a misspelt statement."""
+    cursor = Cursor(tokens, 2 if len(tokens) > 2 and tokens[1].key == "=" else 0)
+    cursor.accept_any("-", "+")
+    value = cursor.take()
+    cursor.accept_any("OUT", "OUTPUT")
+    return value.kind is not Kind.SYMBOL and cursor.done
 
 
 def insert_exec(cursor: Cursor, reading: Reading) -> list[Step]:

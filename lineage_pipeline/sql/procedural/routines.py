@@ -6,13 +6,15 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
+from lineage_pipeline.model.edges import EdgeKind
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.plan.query import Name, Read, Select, Star
-from lineage_pipeline.plan.steps import SPECIFICATION, Attach, Declare, Repeat, Run, Signature, Step, Use
+from lineage_pipeline.plan.steps import SPECIFICATION, Attach, Declare, Order, Repeat, Run, Signature, Step, Use
 from lineage_pipeline.sql.boundaries import take_statement
 from lineage_pipeline.sql.draft import Draft
 from lineage_pipeline.sql.procedural.blocks import TIMINGS, begin, end
 from lineage_pipeline.sql.procedural.headers import renamed_rows, signature_of, trigger_signature
+from lineage_pipeline.sql.procedural.tasks import predecessors, scheduled_name
 from lineage_pipeline.sql.procedural.variables import declaration, table_variable
 from lineage_pipeline.sql.reading import Reading
 from lineage_pipeline.sql.statements.arguments import pass_existence
@@ -23,6 +25,7 @@ from lineage_pipeline.sql.tokens import Cursor, Kind, Token, Tokens, ends_statem
 _SQL_LANGUAGES = ("", "SQL", "PLPGSQL")
 _BODY_STARTS = ("BEGIN", "DECLARE", "RETURN", "SELECT", "INSERT", "UPDATE", "DELETE", "CALL", "WITH", "IF", "SET")
 _WITH_OVERLOADS = ("postgres", "oracle", "snowflake")
+_SCHEDULED = ("task", "pipe", "event")
 _OF_A_METHOD = ("MEMBER", "STATIC", "CONSTRUCTOR", "MAP", "ORDER", "OVERRIDING", "FINAL")
 _AFTER_SEARCH_PATH = ("AS", "LANGUAGE", "SECURITY", "SET", "STABLE", "VOLATILE", "IMMUTABLE", "STRICT", "COST")
 
@@ -36,14 +39,34 @@ def routine(cursor: Cursor, reading: Reading, kind: str, modifiers: frozenset[st
     name = Name(reading.name_parts(cursor), reading.line(first.line))
     if kind in ("TRIGGER", "RULE"):
         return _trigger(name, cursor, reading, kind)
-    if kind in ("TASK", "PIPE", "EVENT"):
-        cursor.until("AS", "DO")
-        if cursor.accept_any("AS", "DO"):
-            with _unit(kind.lower(), Signature(name), cursor, reading) as draft:
-                draft.steps += reading.statement(cursor)
-        return []
-    _callable(name, cursor, reading, kind, temporary=bool(modifiers & {"TEMP", "TEMPORARY"}))
+    if kind.lower() in _SCHEDULED:
+        _scheduled(name, cursor, reading, kind.lower())
+    else:
+        _callable(name, cursor, reading, kind, temporary=bool(modifiers & {"TEMP", "TEMPORARY"}))
     return []
+
+
+def _scheduled(name: Name, cursor: Cursor, reading: Reading, kind: str) -> None:
+    start = cursor.at
+    cursor.until("AS", "DO")
+    if cursor.peek(-1).key == "EXECUTE" and cursor.accept("AS"):
+        cursor.until("AS")
+    options = cursor.tokens[start : cursor.at]
+    if not cursor.accept_any("AS", "DO"):
+        return
+    before = dict(reading.file.routines) if options and options[0].key == "MODIFY" else {}
+    with _unit(kind, Signature(name), cursor, reading) as draft:
+        draft.signature = Signature(reading.provided(scheduled_name(name, kind)))
+        if earlier := before.get(draft.symbol):  # A new body leaves the task's place in the order as it was.
+            draft.steps += [
+                step
+                for step in earlier.steps
+                if isinstance(step, Order) and not step.of and step.kind is EdgeKind.DEPENDS_ON
+            ]
+            draft.cited |= earlier.cited
+            draft.needs |= earlier.needs
+        draft.steps += predecessors(name, options, reading)
+        draft.steps += reading.statement(cursor)
 
 
 @contextmanager
@@ -52,7 +75,7 @@ def _unit(
 ) -> Iterator[Draft]:
     """`shared` holds the declarations of the package or the routine around this one. `listed` are its parameters."""
     outer, line, routines = reading.draft, signature.name.line, reading.file.routines
-    distinction = _distinction(signature, listed, shared, reading)
+    distinction = (kind if kind in _SCHEDULED else "", _distinction(signature, listed, shared, reading))
     symbol = _symbol(signature, distinction, routines)
     draft = Draft(kind, symbol, line, signature, distinction, in_block=True, cited={line})
     draft.prelude = list(reading.file.context)

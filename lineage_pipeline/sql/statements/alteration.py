@@ -4,6 +4,7 @@ from lineage_pipeline.model.nodes import DatasetKind
 from lineage_pipeline.plan.columns import AddColumn, Alteration, Describe, DropColumn, EditColumn
 from lineage_pipeline.plan.query import Change, Name, Write, WriteMode
 from lineage_pipeline.plan.steps import Alter, Drop, Rename, Run, Step
+from lineage_pipeline.sql.procedural.tasks import alter_task
 from lineage_pipeline.sql.reading import Reading
 from lineage_pipeline.sql.statements.arguments import description, pass_existence
 from lineage_pipeline.sql.statements.columns import is_constraint, read_column, split_columns
@@ -26,6 +27,8 @@ def alter(cursor: Cursor, reading: Reading) -> list[Step]:
     tokens = cursor.tokens
     if kind in ("SCHEMA", "DATABASE") and find_any(tokens, ("SWAP", "TRANSFER", "RENAME")) < len(tokens):
         return reading.not_followed(tokens[0].line, f"this ALTER {kind}")
+    if kind == "TASK":
+        return alter_task(cursor, reading)
     if kind not in ("TABLE", "VIEW"):
         return []
     if reading.family == "clickhouse" and (at := find(tokens, "MODIFY", "QUERY")):

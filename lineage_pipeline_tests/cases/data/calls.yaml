@@ -200,3 +200,38 @@
   writes: [m.a, m.b]
   columns: [a.x -> b.y, b.y -> a.x]
   executes: ["p.sql#m.ping -> p.sql#m.pong", "p.sql#m.pong -> p.sql#m.ping"]
+
+- {id: overloads-told-apart-by-argument-names, kind: procedure, dialect: postgres, why: Only one has that parameter.,
+  files: {p.sql: "CREATE PROCEDURE put(id int) LANGUAGE sql AS $$ INSERT INTO x (p) VALUES (id) $$;\nCREATE PROCEDURE put(code text) LANGUAGE sql AS $$ INSERT INTO y (p) VALUES (code) $$;", a.sql: "DO $$ DECLARE v text; BEGIN SELECT a INTO v FROM t; CALL put(code => v); END $$;"},
+  reads: [t], writes: [x, y], columns: [t.a -> y.p], executes: ["a.sql -> p.sql#put(code)"]}
+
+- {id: overloads-with-as-many-parameters, kind: procedure, dialect: postgres, why: Only what both do is known.,
+  files: {p.sql: "CREATE FUNCTION f(id int) RETURNS int LANGUAGE sql AS $$ SELECT id + max(n) FROM u $$;", q.sql: "CREATE FUNCTION f(code text) RETURNS int LANGUAGE sql AS $$ SELECT length(code) + max(m) FROM v $$;\nCREATE FUNCTION f(a int, b int) RETURNS int LANGUAGE sql AS $$ SELECT b $$;", a.sql: "INSERT INTO x (p) SELECT f(a) FROM t;\nINSERT INTO y (p) SELECT f(a, b) FROM t;"},
+  reads: [t, u, v], writes: [x, y], columns: [t.a -> x.p, t.b -> y.p], gaps: ["call_ambiguous a.sql:1"],
+  executes: ["a.sql -> p.sql#f", "a.sql -> q.sql#f", "a.sql -> q.sql#f(a, b)"]}
+
+- {id: overloads-that-store-and-return, kind: procedure, dialect: oracle, why: One parameter is stored alike by both and one is not.,
+  files: {p.sql: "CREATE PACKAGE BODY k AS\nPROCEDURE put(a NUMBER, o OUT NUMBER) IS BEGIN INSERT INTO x (p, q) VALUES (a, a); o := a; END;\nPROCEDURE put(b DATE, r OUT NUMBER) IS BEGIN INSERT INTO x (p) VALUES (b); r := 1; END;\nEND;", a.sql: "DECLARE v t.a%TYPE; w NUMBER; BEGIN\nSELECT a INTO v FROM t;\nk.put(v, w);\nINSERT INTO y (p) VALUES (w);\nEND;"},
+  reads: [t], writes: [x, y], columns: [t.a -> x.p], gaps: ["call_ambiguous a.sql:3"]}
+
+- {id: a-procedure-that-two-files-define, kind: procedure, dialect: tsql, why: A file means its own and another may mean either.,
+  files: {p.sql: "CREATE PROC go_on AS DELETE FROM x", q.sql: "CREATE PROC go_on AS DELETE FROM y\nGO\nEXEC go_on", a.sql: "EXEC go_on"},
+  reads: [], writes: [x, y], gaps: ["call_ambiguous a.sql:1"],
+  executes: ["q.sql -> q.sql#go_on", "a.sql -> p.sql#go_on", "a.sql -> q.sql#go_on"]}
+
+- {id: tsql-call-without-exec, kind: procedure, dialect: tsql, why: The first statement of a batch needs no EXEC.,
+  files: {p.sql: "CREATE PROC dbo.load_x @a int, @b varchar(9) AS DELETE FROM x\nGO\nCREATE PROC refresh AS DELETE FROM y\nGO\nCREATE PROC export.run AS DELETE FROM z",
+    a.sql: "dbo.load_x -1, @b = N'a'\nDELETE FROM w\nGO\nrefresh;\nGO\nsp_help 'x'\nGO\nCHECKPOINT\nGO\n[missing] 1\nGO\nSELEC a FROM\nGO\nPRINT 1;\nexport_all", b.sql: "EXEC ('export.run')"},
+  reads: [], writes: [x, y, z, w], executes: ["a.sql -> p.sql#dbo.load_x", "a.sql -> p.sql#refresh", "b.sql -> p.sql#export.run"],
+  gaps: ["routine_not_found a.sql:10", "statement_unreadable a.sql:12", "statement_unreadable a.sql:15"]}
+
+- {id: snowflake-order-of-tasks, kind: procedure, dialect: snowflake, why: A predecessor is in the task's own schema.,
+  files: {a.sql: "CREATE TASK d.s.root SCHEDULE = '5 MINUTE' AS DELETE FROM x;\nCREATE TASK d.other.root AS DELETE FROM x;\nCREATE TASK d.s.first AFTER root AS DELETE FROM x;\nALTER TASK d.s.first MODIFY AS DELETE FROM y;",
+    b.sql: "USE SCHEMA d.s;\nCREATE TASK second AFTER d.s.root, first EXECUTE AS USER etl WHEN 1 = 1 AS DELETE FROM z;\nCREATE TASK last FINALIZE = root AS DELETE FROM z;\nCREATE TASK late AS DELETE FROM z;\nALTER TASK IF EXISTS late ADD AFTER second, gone;\nALTER TASK second REMOVE AFTER first;\nALTER TASK root RESUME;\nEXECUTE TASK root;\nEXECUTE TASK gone RETRY LAST;"},
+  reads: [], writes: [x, y, z], executes: ["b.sql -> a.sql#D.S.ROOT"],
+  relations: ["a.sql#D.S.FIRST depends_on a.sql#D.S.ROOT", "b.sql#SECOND depends_on a.sql#D.S.ROOT", "b.sql#SECOND depends_on a.sql#D.S.FIRST", "b.sql#LAST depends_on a.sql#D.S.ROOT", "b.sql#LATE depends_on b.sql#SECOND"],
+  gaps: ["job_not_found b.sql:5", "statement_unsupported b.sql:6", "job_not_found b.sql:9"]}
+
+- {id: snowflake-task-named-like-its-procedure, kind: procedure, dialect: snowflake, why: Neither takes the other's place.,
+  files: {a.sql: "CREATE PROCEDURE load() RETURNS int LANGUAGE SQL AS $$ BEGIN DELETE FROM x; END $$;\nCREATE TASK load AS CALL load();", b.sql: "CALL load();", c.sql: "EXECUTE TASK load;"},
+  reads: [], writes: [x], executes: ["a.sql#LOAD~2 -> a.sql#LOAD", "b.sql -> a.sql#LOAD", "c.sql -> a.sql#LOAD~2"]}

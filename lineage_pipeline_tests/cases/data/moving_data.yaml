@@ -199,7 +199,7 @@
 
 - {id: snowflake-stream-task-and-pipe, kind: sql, dialect: snowflake, why: Each is a hop.,
   files: {a.sql: "CREATE TABLE t (a int);\nCREATE PIPE p AUTO_INGEST = TRUE AS COPY INTO t FROM 's3://land/t';\nCREATE STREAM s ON TABLE t APPEND_ONLY = TRUE;\nCREATE TASK k WAREHOUSE = w AFTER root WHEN SYSTEM$STREAM_HAS_DATA('s') AS\nBEGIN\n  INSERT INTO x (p) SELECT a FROM s WHERE METADATA$ACTION = 'INSERT';\nEND;"},
-  reads: [land/t], writes: [t, s, x], columns: [t.a -> s.a, s.a -> x.p]}
+  reads: [land/t], writes: [t, s, x], columns: [t.a -> s.a, s.a -> x.p], gaps: ["job_not_found a.sql:4", "star_unresolved a.sql:2"]}
 
 - {id: mysql-event, kind: sql, dialect: mysql, why: An event's body holds lineage.,
   files: {a.sql: "CREATE DEFINER=`root`@`%` EVENT e ON SCHEDULE EVERY 1 DAY DO INSERT INTO x (p) SELECT a FROM t;"},
