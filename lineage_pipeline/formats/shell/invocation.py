@@ -24,6 +24,9 @@ class Stream:
     is_exact: bool = False
 
 
+SILENCE = Stream()
+
+
 def concatenated(streams: Sequence[Stream], separator: str) -> Stream:
     if len(streams) == 1:
         return streams[0]
@@ -43,7 +46,7 @@ class Invocation:
     recorder: Recorder
     place: Place
     words: Sequence[Text]
-    stdin: Stream = Stream()
+    stdin: Stream = SILENCE
     variables: Mapping[str, Sequence[Text]] = field(default_factory=dict)
     folder: Text | None = None
     is_captured: bool = False
