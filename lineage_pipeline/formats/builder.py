@@ -14,14 +14,13 @@ from lineage_pipeline.model.settings import ReadOptions
 from lineage_pipeline.plan.facts import FileFacts, Note, Unit
 from lineage_pipeline.plan.steps import Body, On, Scoping, Step
 from lineage_pipeline.plan.survey import survey
-from lineage_pipeline.redaction import MASK, Secret, find_secrets, mask
+from lineage_pipeline.redaction import Secret, find_secrets, mask
+from lineage_pipeline.redaction.excerpts import masked_line, shortened
 from lineage_pipeline.sql.dialects import dialect_named
 from lineage_pipeline.sql.embedded import EmbeddedSql
 from lineage_pipeline.sql.extraction import unit_of
 from lineage_pipeline.sql.quoting import Quoter
 from lineage_pipeline.templating.holes import Holes
-
-_LONGEST_EXPRESSION = 400
 
 
 class Quoted:
@@ -107,12 +106,8 @@ class FactsBuilder:
 
     def shown(self, text: str) -> str:
         """An expression or a reason as it may be stored: masked, on one line, and of a length to read."""
-        text = self.holes.restore(text)
-        for quoted in self._files.values() if "'" in text or '"' in text else ():
-            for secret in quoted.secrets:
-                text = text.replace(f"'{secret}'", f"'{MASK}'").replace(f'"{secret}"', f'"{MASK}"')
-        text = " ".join(mask(text).split())
-        return text if len(text) <= _LONGEST_EXPRESSION else mask(text[: _LONGEST_EXPRESSION - 1] + "…")
+        secrets = (secret for quoted in self._files.values() for secret in quoted.secrets)
+        return shortened(masked_line(self.holes.restore(text), secrets))
 
     def unit(
         self,

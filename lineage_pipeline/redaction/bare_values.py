@@ -36,7 +36,7 @@ _MEMBER_OR_CALL = re.compile(r"[A-Za-z_]{1,100}(?:\.[A-Za-z_]|[(\[])")
 _TYPE_HINT = re.compile(r"[A-Za-z]+\[[A-Za-z]")
 _NOT_A_VALUE = re.compile(
     r"(?:null|none|nil|true|false|yes|no|on|off|default|str|string|text|int|integer|bool|boolean|varchar|bytes"
-    r"|required|optional|case|~|-+|\d)[,;.]?",
+    r"|(?-i:SecretStr|SecretBytes|Token|Credentials|Any|write)|required|optional|case|~|-+|\d)[,;.]?",
     re.I,
 )
 _HAS_DIGIT_OR_SYMBOL = re.compile(r"[\d!@#$%^&]")
@@ -82,6 +82,8 @@ def _in_script(text: str, name_start: int, name: str, link: re.Match[str]) -> Se
     at, before, line = link.end(), text_before(text, name_start), line_before(text, name_start)
     if name.lower() == "password" and _ACCOUNT_STATEMENT.search(before):
         return Secret(at, end_of(_SQL_WORD, text, at), SecretKind.SQL_CREDENTIAL)
+    if name.startswith(("self.", "this.")):
+        return None
     if link[0] == "=" and (_SHELL.search(line) or _CLIENT_VARIABLE.fullmatch(name)):
         return _word_at(text, at)
     in_comment = _COMMENT.search(line) is not None

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from lineage_pipeline.redaction.literals import end_of, is_placeholder, read_literal, text_before
+from lineage_pipeline.redaction.literals import end_of, is_placeholder, read_literal, run_around, text_before
+from lineage_pipeline.redaction.names import Naming, classify
 from lineage_pipeline.redaction.secret import Rule, Secret, SecretKind
 
 _SECRET_POSITIONS = {
@@ -21,7 +22,17 @@ _SECRET_POSITIONS = {
     "sp_addlinkedsrvlogin": (4,),
     "sp_addlogin": (1,),
     "sp_password": (0, 1),
+    "login": (1,),
+    "basicauth": (1,),
+    "httpbasicauth": (1,),
+    "httpdigestauth": (1,),
+    "basicawscredentials": (1,),
+    "getconnection": (2,),
 }
+# The place of the password in each driver's `connect`.
+_DRIVERS = {"cx_oracle": 1, "oracledb": 1, "pymssql": 2, "pymysql": 2, "mysqldb": 2}
+_AUTH_PAIR = re.compile(r"\bauth ?= ?\(")
+_SETTER = re.compile(r"(?:set|with)_?(\w+)")
 _CIPHER = re.compile(r"(?:pgp_sym_|aes_|des_|try_|try_aes_)?(?:en|de)crypt(?:_bytea|_iv|_raw|_mysql)?")
 _OBJECT_STORES = {"s3": 1, "gcs": 1, "s3queue": 1, "deltalake": 1, "iceberg": 1, "hudi": 1, "s3cluster": 2}
 _DATABASES = ("mysql", "postgresql", "materializedmysql", "materializedpostgresql")
@@ -43,8 +54,7 @@ _Argument = tuple[int, int] | None
 
 
 def _read_call(text: str, at: int) -> Iterator[Secret]:
-    start = at - end_of(_WORD_PART, text[max(0, at - 40) : at][::-1], 0)
-    end = end_of(_WORD_PART, text, at)
+    start, end = run_around(_WORD_PART, text, at)
     name = text[start:end].lower()
     if name not in _SECRET_POSITIONS and name not in _OTHERS and not _CIPHER.fullmatch(name):
         return
@@ -56,8 +66,30 @@ def _read_call(text: str, at: int) -> Iterator[Secret]:
         return
     values = [text[slice(*span)] if span else "" for span in arguments]
     for position in _positions(name, values, text_before(text, start)):
-        if position < len(arguments) and (span := arguments[position]) and not is_placeholder(values[position]):
-            yield Secret(*span, SecretKind.FUNCTION_ARGUMENT)
+        yield from _literal_at(position, arguments, text)
+
+
+def _read_setter(text: str, at: int) -> Iterator[Secret]:
+    """`setPassword("x")`, and a builder's `withSecretKey("x")`."""
+    start, end = run_around(_WORD_PART, text, at)
+    if (setter := _SETTER.fullmatch(text, start, end)) and classify(setter[1]) is Naming.SECRET:
+        yield from _literal_at(0, [_leading_literal(text, end + 1)], text)
+
+
+def _read_connect(text: str, at: int) -> Iterator[Secret]:
+    start, _ = run_around(_WORD_PART, text, at)
+    if position := _DRIVERS.get(text[start:at].lower()):
+        yield from _literal_at(position, _arguments(text, at + len(".connect("), separators=","), text)
+
+
+def _read_auth_pair(text: str, at: int) -> Iterator[Secret]:
+    if pair := _AUTH_PAIR.match(text, at):
+        yield from _literal_at(1, _arguments(text, pair.end(), separators=","), text)
+
+
+def _literal_at(position: int, arguments: Sequence[_Argument], text: str) -> Iterator[Secret]:
+    if position < len(arguments) and (span := arguments[position]) and not is_placeholder(text[slice(*span)]):
+        yield Secret(*span, SecretKind.FUNCTION_ARGUMENT)
 
 
 def _positions(name: str, values: Sequence[str], before: str) -> Sequence[int]:
@@ -112,7 +144,11 @@ RULES = (
             "sp_password",
             "openrowset",
             *(f"{name}(" for name in ("hmac", "mongodb", "azureblobstorage", *_OBJECT_STORES, *_DATABASES, *_SERVERS)),
+            *(f"{name}(" for name in ("login", "auth", "credentials", "getconnection")),
         ),
         _read_call,
     ),
+    Rule(("passphrase(", "secret(", "token(", "key(", "password("), _read_setter),
+    Rule((".connect(",), _read_connect),
+    Rule(("auth=", "auth ="), _read_auth_pair),
 )

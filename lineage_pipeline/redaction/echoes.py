@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable
 
+from lineage_pipeline.redaction.names import is_mixed
 from lineage_pipeline.redaction.scan import find_secrets
 from lineage_pipeline.redaction.secret import MASK
 
 _RUN = re.compile(r"[A-Za-z0-9]{8,}")
-_CLASSES = (re.compile("[a-z]"), re.compile("[A-Z]"), re.compile("[0-9]"))
 _MOST_RUNS = 500
 # A name may hold only the start of a long secret.
 _TELLING_START = 20
@@ -28,4 +28,4 @@ def _pattern(run: str) -> str:
 def _telling_runs(text: str) -> set[str]:
     """A password that is a plain word may be a name too, and stays."""
     runs = {run for secret in find_secrets(text) for run in _RUN.findall(text, secret.start, secret.end)}
-    return {run for run in runs if all(each.search(run) for each in _CLASSES)}
+    return set(filter(is_mixed, runs))

@@ -11,7 +11,7 @@ _OPENING = re.compile(
     r"""
       (?P<dollar> \$(?:[a-z_]\w{0,30})?\$ )
     | q'(?P<bracket> [\[({<!|\#] )
-    | (?: [nerbx] | u& | _utf8\w{0,3} )? (?P<quotes> '{1,8}+ | "{1,3}+ | \\{1,3}['"] )
+    | (?: [nerbxuf@] | [bf]r | r[bf] | u& | _utf8\w{0,3} )? (?P<quotes> '{1,8}+ | "{1,3}+ | \\{1,3}['"] )
     """,
     re.IGNORECASE | re.VERBOSE,
 )
@@ -21,7 +21,8 @@ _CONCATENATION = re.compile(r"\s*(?:\|\||\+\s*@|\+\s)|\s+[+&]|\+[\w.()]{1,80}\+[
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
 _PLACEHOLDER = re.compile(
     r"""
-      \$?\{\{.*\}\} | \$\{[\w.:]+\} | \{[a-z_.]*\} | \{\d\} | \$\(.+\) | \$[A-Z_][A-Z_0-9]* | \$\d
+      \$?\{\{.*\}\} | \$\{[\w.:]+\} | \{[a-z_.]*\} | \{[A-Z_]+\} | \{\d\} | \{[\w.]+[(\[].*[)\]]\}
+    | \$\(.+\) | \$[A-Z_][A-Z_0-9]* | \$\d
     | %[sL] | %\(\w+\)s | %[A-Z_]+% | <[A-Za-z_ -]+> | &&?[a-z_]+\.? | \?
     """,
     re.VERBOSE,
@@ -65,6 +66,11 @@ def read_literal(text: str, at: int) -> Literal | None:
 def is_placeholder(value: str) -> bool:
     """Whether a value only names a secret that is kept elsewhere, as `${PASSWORD}` does."""
     return len(value) < 200 and _PLACEHOLDER.fullmatch(value) is not None
+
+
+def run_around(run: re.Pattern[str], text: str, at: int) -> tuple[int, int]:
+    """The span of the name in which a trigger stands. `run` matches its characters, and so matches backwards too."""
+    return at - end_of(run, text_before(text, at)[::-1], 0), end_of(run, text, at)
 
 
 def line_before(text: str, at: int) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from lineage_pipeline.redaction.literals import is_placeholder, read_literal, text_before
+from lineage_pipeline.redaction.literals import end_of, is_placeholder, read_literal, text_before
 from lineage_pipeline.redaction.secret import Rule, Secret, SecretKind
 
 _FLAGS = re.IGNORECASE | re.VERBOSE
@@ -20,6 +20,8 @@ _SQL_WORD = re.compile(r"[^\s;,'\"()]+")
 _VARIABLE = re.compile(r"\{\{|\$\{|\$[A-Za-z_]+\Z")
 _ARTICLE = re.compile(r"(?:an?|the|its|their|random)\Z", re.I)
 
+# The start of a command's line, which a backslash continues.
+_OPTIONS = r"(?=[ ]) (?: [^\r\n] | (?<=\\)\r?\n ){0,400}? [ ]"
 # Each pattern ends where the password starts.
 _CLIENT_LOGINS = {
     (".logon",): r"\.logon \s+ [^\s,;]{1,200} [ ]*,[ ]*",
@@ -29,14 +31,19 @@ _CLIENT_LOGINS = {
     ("sqlplus", "sqlldr", "expdp", "impdp", "userid="): r"""
         (?: (?:sqlplus|sqlldr|expdp|impdp) (?:[ ]+-\w+){0,5} [ ]+ | userid= ) ['"]? [\w$\#]{1,128} /""",
     ("thin:", "oci:"): r"(?<=oracle:) (?:thin|oci): [\w$\#]{1,128} /",
-    ("sqlcmd", "bcp ", "osql "): r"\b (?:sqlcmd|bcp|osql) \b [^\r\n]{0,400}? [ ](?-i:-P)[ ]?",
-    ("mysql ", "mysqldump "): r"\b mysql(?:dump)? (?=[ ]) [^\r\n]{0,400}? [ ](?-i:-p)(?=\S)",
-    ("curl ",): r"\b curl (?=[ ]) [^\r\n]{0,400}? [ ](?:-u|--user)[ ]+ ['\"]? [^\s:]{1,128} :",
+    ("sqlcmd", "bcp ", "osql "): rf"\b (?:sqlcmd|bcp|osql) (?:\.exe)? ['\"]? {_OPTIONS} (?-i:-P)[ ]?",
+    ("mysql", "mariadb"): rf"\b (?:mysql|mariadb) (?:-?(?:dump|import|admin))? {_OPTIONS} (?-i:-p)(?=\S)",
+    ("beeline ", "mongo", "docker login "): rf"""
+        \b (?: beeline | mongo(?:sh|export|import|dump|restore) | docker[ ]login ) {_OPTIONS} (?-i:-p)[ ]+(?!-)""",
+    ("sshpass ",): r"\b sshpass [ ]+ (?-i:-p)[ ]*",
+    ("redis-cli ",): rf"\b redis-cli {_OPTIONS} -a[ ]+",
+    ("curl ",): rf"\b curl {_OPTIONS} (?:-u[ ]*|--user[ ]+) ['\"]? [^\s:]{{1,128}} :",
+    ("lftp ",): rf"\b lftp {_OPTIONS} -u[ ]+ ['\"]? [^\s,]{{1,128}} ,",
 }
 _LOGIN_WORD = re.compile(r"[^\s;,'\"]+")
 _ORACLE_WORD = re.compile(r"[^\s;'\"]{1,200}(?=@)|[^\s;'\"]+")
 
-_EASY_CONNECT = re.compile(r"(?<![^\s'\"=(])[A-Za-z][\w$#]*/(\"[^\"]+\"|[^\s/'\"]+)\Z")
+_EASY_CONNECT = re.compile(r"(?<![^\s'\"=(])(?<!uses: )[A-Za-z][\w$#]*/(\"[^\"]+\"|[^\s/'\"]+)\Z")
 _SERVICE = re.compile(
     r"""@ (?! v\d | (?:main|master|latest|sha256|[0-9a-f]{7,40})\b | [\w.-]{0,80}\.(?:sql|csv|json|ya?ml|py|png)\b )
     (?: [a-z(] | // | \d+\.\d+\.\d+\.\d )""",
@@ -72,10 +79,10 @@ def _is_bare_password(text: str, clause: int, at: int) -> bool:
 def _value_at(text: str, at: int, bare: re.Pattern[str]) -> Iterator[Secret]:
     if literal := read_literal(text, at):
         start, end = literal.start, literal.end
-    elif word := bare.match(text, at):
-        start, end = word.span()
-    else:
+    elif text.startswith(("{{", "${"), at):
         return
+    else:
+        start, end = at, end_of(bare, text, at)
     if not is_placeholder(text[start:end]) and not _VARIABLE.match(text, start, end):
         yield Secret(start, end, SecretKind.SQL_CREDENTIAL)
 

@@ -4,14 +4,16 @@ import re
 from enum import Enum, auto
 from functools import lru_cache
 
-TRIGGERS = ("pass", "pwd", "_pw", "secret", "token", "key", "credentials", "fs.azure.")
+TRIGGERS = ("pass", "pw", "secret", "token", "key", "credential", "fs.azure.")
+NAME_RUN = re.compile(r"[\w.-]{0,120}+")
 
 _WORD_BREAK = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|[-.]")
 _VARIANT = r"(?:_?(?:\d++|prod(?:uction)?|dev|test|qa|uat|live|new|old|val(?:ue)?|str(?:ing)?|text|plain|base64)){0,3}$"
 _SECRET = re.compile(
     rf"""
-    (?: pass_?(?:word|phrase|code) | passwd | pwd | _pw | secret | token | credentials
-      | (?: ^ | ^[vp]_ | db_? | pg_? | sql_? | ftp_? | smtp_? | user_? | admin_? | root_? | proxy_? ) pass
+    (?: pass_?(?:word|phrase|code) | passwd | pwd | (?:^|_)pw | secret | token | credentials
+      | (?: ^ | ^[vp]_ | db_? | pg_? | sql_? | ftp_? | smtp_? | user_? | admin_? | root_? | proxy_?
+          | (?: postgres | oracle | snowflake | redshift | mongo | redis | mq | ldap | mail | ssh ) _? ) pass
       | (?: api | access | secret | private | priv | auth | encryption | encrypt | decryption | enc | signing | aes
           | symmetric | master | licen[sc]e | sas | hmac | crypto | ssh | apim_subscription ) _?key
       | (?: access | aws ) _?key_?id | secret_key_base
@@ -20,7 +22,7 @@ _SECRET = re.compile(
     """,
     re.VERBOSE,
 )
-_KEY = re.compile(rf"key(?:_id)?{_VARIANT}")
+_KEY = re.compile(rf"(?:key(?:_id)?|credential){_VARIANT}")
 _FLAG = re.compile(r"(?:is|has|use|needs|requires?|must_change|num|count|max|min)_")
 _HEX_ID = re.compile(r"[0-9a-fA-F-]+")
 _KEY_ALPHABET = re.compile(r"[\w+/=-]{16,}")
@@ -50,4 +52,9 @@ def looks_generated(value: str) -> bool:
     if not _KEY_ALPHABET.fullmatch(value) or _HEX_ID.fullmatch(value):
         return False
     longest_piece = max(re.split("[_-]", value), key=len)
-    return len(longest_piece) >= 16 and all(kind.search(longest_piece) for kind in _CLASSES)
+    return len(longest_piece) >= 16 and is_mixed(longest_piece)
+
+
+def is_mixed(run: str) -> bool:
+    """Whether it has both cases and a digit, as few words and names have."""
+    return all(kind.search(run) for kind in _CLASSES)

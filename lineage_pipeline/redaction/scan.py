@@ -22,6 +22,7 @@ _RULES_BY_TRIGGER = {
     for trigger in owner.triggers
 }
 _LINE_BREAK = re.compile(r"[\r\n]")
+_MOST_EXACT_PASSES = 3
 
 
 def _any_of(words: Iterable[str]) -> re.Pattern[str]:
@@ -65,11 +66,23 @@ def mask(text: str, secrets: Sequence[Secret] | None = None) -> str:
     """
     if secrets is None:
         secrets = find_secrets(text)
+    passes = 0
     while secrets:
-        text = _replaced(text, secrets)
+        # A rule reads only so much of a value, and a pass for each piece of a huge one would take quadratic time.
+        text = _replaced(text, secrets if passes < _MOST_EXACT_PASSES else _to_line_ends(text, secrets))
+        passes += 1
         # Taking a secret out can bring together the parts of another.
         secrets = find_secrets(text)
     return text
+
+
+def _to_line_ends(text: str, secrets: Sequence[Secret]) -> list[Secret]:
+    widened, end = [], 0
+    for secret in secrets:
+        if secret.end > end:
+            end = found.start() if (found := _LINE_BREAK.search(text, secret.end)) else len(text)
+            widened.append(secret._replace(end=end))
+    return _merged(widened)
 
 
 def _merged(secrets: list[Secret]) -> list[Secret]:

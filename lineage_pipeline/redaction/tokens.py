@@ -17,6 +17,8 @@ _SHAPES = {
     ("glpat-",): r"[\w.-]{20,}",  # GitLab
     ("xoxa-", "xoxb-", "xoxp-", "xoxr-", "xoxs-", "xapp-"): r"[\w-]{10,}",  # Slack
     ("hooks.slack.com/services/",): r"[\w/]{20,}",
+    ("discord.com/api/webhooks/", "webhook.office.com/webhookb2/"): r"[\w/@-]{40,}",
+    ("api.telegram.org/bot",): r"\d{6,12}:[\w-]{30,}",
     ("sk_live_", "sk_test_", "rk_live_", "whsec_"): r"[A-Za-z0-9]{16,}",  # Stripe
     ("sk-",): r"(?:(?:proj|ant|svcacct)-[\w-]{20,}|[A-Za-z0-9]{20,})",  # model providers
     ("dapi",): r"[0-9a-f]{32}(?:-\d)?\b",  # Databricks
@@ -28,7 +30,8 @@ _SHAPES = {
     ("eyJ",): r"[\w-]{8,2000}+\.[\w-]{8,}(?:\.[\w-]*)*",  # JSON Web Token
 }
 _HEADER = re.compile(
-    r"authorization[\\'\"]{0,3}\s{0,9}[:=,]>?\s{0,9}[\\'\"]{0,3}(?:bearer|basic|token|digest|negotiate|apikey)[ ]+"
+    r"authorization[\\'\"\]]{0,3}\s{0,9}[:=,]>?\s{0,9}[\\'\"]{0,3}"
+    r"(?:(?:bearer|basic|token|digest|negotiate|apikey)[ ]+|(?<=['\"])(?=[a-z_-]{0,40}\d)(?=[\w.+/=-]{16}))"
     r"([^\s'\"\\,;]+)",
     re.I,
 )

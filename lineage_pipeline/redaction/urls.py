@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from lineage_pipeline.redaction.literals import is_placeholder, text_before
+from lineage_pipeline.redaction.names import looks_generated
 from lineage_pipeline.redaction.secret import Rule, Secret, SecretKind
 
 _USER_AND_REST = re.compile(r"://[^\s:/'\"\[;?]{0,200}+:(?P<rest>(?:(?!://)[^\s'\"`]){1,1000}+)")
@@ -15,6 +16,7 @@ _BEFORE_HOST = re.compile(r"(?<!/)@")
 _SIGNATURE = re.compile(
     r"(?:(?<=[?&;'\"])sig|(?:(?<=[?&;])|(?<=x-amz-)|(?<=x-goog-))(?:signature|credential))=([^\s&'\"<>]+)", re.I
 )
+_FUNCTION_KEY = re.compile(r"(?<=[?&])code=([\w+/=-]{16,200})")
 _GO_LOGIN = re.compile(r"(?<![^\s'\"=])[\w.-]+:([^\s'\"]+)\Z")
 
 
@@ -44,6 +46,12 @@ def _read_signature(text: str, at: int) -> Iterator[Secret]:
         yield Secret(*signature.span(1), SecretKind.URL_PARAMETER)
 
 
+def _read_function_key(text: str, at: int) -> Iterator[Secret]:
+    """Azure Functions take their key as `code`, which is a common parameter otherwise."""
+    if (key := _FUNCTION_KEY.match(text, at)) and looks_generated(key[1]):
+        yield Secret(*key.span(1), SecretKind.URL_PARAMETER)
+
+
 def _read_go_dsn(text: str, at: int) -> Iterator[Secret]:
     """`user:password@tcp(host)/database`."""
     if (login := _GO_LOGIN.search(text_before(text, at))) and not is_placeholder(login[1]):
@@ -53,5 +61,6 @@ def _read_go_dsn(text: str, at: int) -> Iterator[Secret]:
 RULES = (
     Rule(("://",), _read_user_info),
     Rule(("sig=", "signature=", "credential="), _read_signature),
+    Rule(("code=",), _read_function_key),
     Rule(("@tcp(",), _read_go_dsn),
 )

@@ -12,14 +12,13 @@ from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.plan.facts import Note
 from lineage_pipeline.plan.query import Location, Name, Plan
 from lineage_pipeline.plan.steps import Step
-from lineage_pipeline.redaction import MASK, mask
+from lineage_pipeline.redaction import mask
+from lineage_pipeline.redaction.excerpts import masked_line, shortened
 from lineage_pipeline.sql.dialects import Dialect, dialect_named
 from lineage_pipeline.sql.draft import Draft, Text
 from lineage_pipeline.sql.strings import unquoted
 from lineage_pipeline.sql.tokens import Cursor, Kind, Token, Tokens, Unreadable, split
 from lineage_pipeline.templating.holes import Holes
-
-_LONGEST_EXPRESSION = 400
 
 
 class Statement(NamedTuple):
@@ -118,11 +117,7 @@ class Reading(ABC):
     def shown(self, text: str) -> str:
         """An expression as it may be stored: on one line, masked, and of a length to read."""
         text = self.file.holes.restore(text)
-        if "'" in text or '"' in text:
-            for secret in self.file.secrets:
-                text = text.replace(f"'{secret}'", f"'{MASK}'").replace(f'"{secret}"', f'"{MASK}"')
-            text = " ".join(mask(text).split())
-        return text if len(text) <= _LONGEST_EXPRESSION else mask(text[: _LONGEST_EXPRESSION - 1] + "…")
+        return shortened(masked_line(text, self.file.secrets) if "'" in text or '"' in text else text)
 
     def prose(self, text: str) -> str:
         """A description as it may be stored."""

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lineage_pipeline.redaction import find_secrets, mask
+from lineage_pipeline.redaction import find_secrets, mask, scan
 
 MARKED = re.compile("⟦(.*?)⟧", re.DOTALL)
 
@@ -89,6 +89,14 @@ def test_a_private_key_goes_whole_and_its_lines_stay(key):
     text = f"SELECT '{key}' AS pem\nFROM t"
     assert found(text) == [(key, "private_key")]
     assert mask(text) == "SELECT '***" + "".join(re.findall("[\r\n]", key)) + "' AS pem\nFROM t"
+
+
+@pytest.mark.parametrize("opening", ["password=", "password = '", "host=db;Pwd=", '<p name="password" value="'])
+def test_a_huge_value_goes_whole_in_a_few_passes(opening, monkeypatch):
+    passes = []
+    monkeypatch.setattr(scan, "find_secrets", lambda text: passes.append(text) or find_secrets(text))
+    assert mask(f"{opening}{'a' * 200_000}\nSELECT 1") == f"{opening}***\nSELECT 1"
+    assert len(passes) <= 5
 
 
 FRAGMENTS = sorted({part for _, case in CASES for part in re.split(r"(\W)", plain(case))})
