@@ -81,7 +81,7 @@ def claim_by_content(path: str, head: bytes) -> str | Unread:
 def refined(claim: str, head: bytes) -> str:
     """A notebook can be saved as a script."""
     narrower = (name for name, format in FORMATS.items() if claim in format.refines.split() and format.sniff)
-    return next((name for name in narrower if (sniff := FORMATS[name].sniff) and sniff(decode(head[:4096]))), claim)
+    return next((name for name in narrower if (sniff := FORMATS[name].sniff) and sniff(decode(head))), claim)
 
 
 def impostor(head: bytes) -> Unread | None:

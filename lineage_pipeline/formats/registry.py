@@ -35,12 +35,18 @@ _PRECISION = {
     **dict.fromkeys(("shell", "jvm", "mybatis", "dbt", "github_actions"), 1.0),
     **dict.fromkeys(("python", "notebook"), 0.98),
     "cobol": 0.95,
-    "sql": 0.92,
+    **dict.fromkeys(("sql", "sql_template"), 0.92),
     "log": 0.9,
 }
 FORMATS = _Formats(
     {
         "sql": Format("sql", _SQL_SUFFIXES, sniff=looks_like_sql, has_dialect=True),
+        "sql_template": _program(
+            "lineage_pipeline.formats.sql:extract_composed",
+            sniff=marked(r"""\{%[-+]?\s*(?:include|import|from)\s+['"]"""),
+            sniffed="",
+            refines="sql",
+        ),
         "csv": Format("csv_file", ".csv .tsv"),
         "dbt": Format(
             "dbt",

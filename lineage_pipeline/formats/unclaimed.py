@@ -20,7 +20,7 @@ WITHOUT_LINEAGE = _by_name(
         "archive or compiled file": ".zip .gz .tgz .bz2 .xz .zst .7z .rar .tar .jar .whl .pyc .class .o .so .dll .exe",
         "lock file": ".lock package-lock.json pnpm-lock.yaml go.sum",
         "settings": ".toml .ini .cfg .conf .properties .env .in .editorconfig .gitattributes .gitmodules "
-        ".gitkeep .sqlfluff .flake8 .python-version "
+        ".gitkeep .sqlfluff .flake8 .python-version .resx .config .props .targets "
         ".conmgr .params .dtproj .pbip .pbism .platform .sln .csproj .sqlproj .rproj pipfile go.mod",
         "key or certificate": ".pem .key .crt .cer .pub .p12 .pfx",
         "data": ".jsonl .ndjson .geojson .parquet .avro .orc .xls .xlsx .ods .sqlite .duckdb .pkl",

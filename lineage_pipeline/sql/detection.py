@@ -20,34 +20,42 @@ _STRONG, _WEAK = 3, 1
 # A pattern over lower-case code without comments and strings, the dialects that it fits, and its weight.
 _MARKS = (
     (r"plpgsql|\\(?:set|ir?|copy|echo|c|connect)\b|search_path|owner to |do \$|perform ", _PG, _STRONG),
-    (r"jsonb|(?:big)?serial\b|tablespace pg_|create extension|nextval\(|pg_catalog|st_transform", "postgres", _STRONG),
+    (
+        r"jsonb|(?:big)?serial\b|tablespace pg_\w+|create extension|nextval\(|pg_catalog|st_transform",
+        "postgres",
+        _STRONG,
+    ),
     (r"distinct on ?\(|generate_series|on conflict|filter \(where|timestamptz", "postgres duckdb", _WEAK),
     (r"(?:timestamp|time) without time zone|character varying|date_part\(", f"{_PG} duckdb snowflake", _WEAK),
-    (r"::\w", f"{_PG} snowflake duckdb databricks clickhouse", _WEAK),
+    (r"::\w+", f"{_PG} snowflake duckdb databricks clickhouse", _WEAK),
     (
-        r"diststyle|distkey|sortkey|iam_role|unload ?\(|encode (?:az64|zstd|lzo)|no schema binding",
+        r"diststyle |distkey ?\(|sortkey ?\(|iam_role|unload ?\(|encode (?:az64|zstd|lzo)|no schema binding",
         "redshift",
         2 * _STRONG,
     ),
     (r"flatten ?\( ?input|lateral flatten|timestamp_[nl]tz|warehouse ?=|use (?:warehouse|role)", "snowflake", _STRONG),
     (r"create (?:or replace )?(?:stage|pipe|task|stream|transient|dynamic|secure|file format)\b", "snowflake", _STRONG),
-    (r"iff\(|object_construct|copy into|(?:from|into) @\w+/|swap with|variant\b", "snowflake databricks", _WEAK),
+    (r"iff\(|object_construct\w*|copy into|(?:from|into) @\w+/|swap with|variant\b", "snowflake databricks", _WEAK),
     (r"qualify ", "snowflake bigquery databricks duckdb teradata redshift", _WEAK),
     (
-        r"`[\w-]+\.[\w*-]+\.?[\w*-]*`|int64|float64|safe_(?:cast|divide|offset)|_table_suffix|countif\(",
+        r"`[\w${}-]+\.[\w${}*-]+\.?[\w${}*-]*`|int64|float64|safe_(?:cast|divide|offset)|_table_suffix|countif\(",
         "bigquery",
         _STRONG,
     ),
     (r"select as (?:struct|value)|\[offset\(|timestamp_(?:sub|trunc)\(|generate_date_array", "bigquery", _STRONG),
     (r"\* except ?\(", "bigquery databricks spark clickhouse", _WEAK),
     (r"unnest ?\(", "bigquery postgres trino duckdb", _WEAK),
-    (r"`\w", f"mysql bigquery {_SPARKS} clickhouse sqlite", _WEAK),
+    (r"`\w+", f"mysql bigquery {_SPARKS} clickhouse sqlite", _WEAK),
     (
-        r"\ngo ?\n|\[\w+\]\.\[|dbo\.|nolock|set nocount|declare @|(?:cross|outer) apply|select top |@@\w",
+        r"\ngo ?\n|\[\w+\]\.\[|dbo\.|nolock|set nocount|declare @|(?:cross|outer) apply|select top |@@\w+",
         "tsql",
         _STRONG,
     ),
-    (r"nvarchar|(?:into|table|from) #\w|object_id\(|create or alter|identity ?\(\d|(?:from|join) \[", "tsql", _STRONG),
+    (
+        r"nvarchar|(?:into|table|from) #\w+|object_id\(|create or alter|identity ?\(\d+|(?:from|join) \[",
+        "tsql",
+        _STRONG,
+    ),
     (r"getdate\(|dateadd\(", "tsql redshift snowflake", _WEAK),
     (
         r"delimiter (?:\$|/|;)|engine ?= ?(?:innodb|myisam)|auto_increment|on duplicate key|definer ?=",
@@ -55,24 +63,29 @@ _MARKS = (
         2 * _STRONG,
     ),
     (r"group_concat|ifnull\(", "mysql sqlite bigquery snowflake spark databricks duckdb", _WEAK),
-    (r"varchar2|\n/ ?\n|dbms_\w|package body|bulk collect|rownum|editionable|pls_integer|\(\+\)", "oracle", _STRONG),
+    (r"varchar2|\n/ ?\n|dbms_\w+|package body|bulk collect|rownum|editionable|pls_integer|\(\+\)", "oracle", _STRONG),
     (r"from dual|sysdate|number ?\(|nvl\(|execute immediate|connect by", "oracle snowflake", _WEAK),
     (r"lateral view|stored as |row format|tblproperties|insert overwrite|partitioned by", _SPARKS, _STRONG),
-    (r"collect_(?:set|list)\(|explode\(|array_intersect\(|unix_timestamp\(|size\(|`/\w", _SPARKS, _WEAK),
+    (r"collect_(?:set|list)\(|explode\(|array_intersect\(|unix_timestamp\(|size\(|`/\w+", _SPARKS, _WEAK),
     (r"using (?:parquet|csv|orc|json)|cache table|spark\.sql", "spark databricks", _STRONG),
     (r"using delta|zorder|streaming table|live table|use catalog|read_files\(", "databricks", _STRONG),
-    (r"hive\.exec|hivevar|hiveconf|msck repair", "hive", _STRONG),
+    (r"hive\.exec\w*|hivevar|hiveconf|msck repair", "hive", _STRONG),
     (r"with \( ?format ?=|approx_distinct|date_parse\(|external_location|partitioned_by", "trino", _STRONG),
     (r"read_(?:csv|parquet|json)(?:_auto)?\(|create (?:or replace )?macro \w+\([^)]*\) as table", "duckdb", _STRONG),
     (
-        r"\n\.(?:logon|logoff|quit|if|set)\b|multiset|volatile table|primary index|collect stat|\nsel ",
+        r"\n\.(?:logon|logoff|quit|if|set)\b|multiset|volatile table|primary index|collect stat\w*|\nsel ",
         "teradata",
         _STRONG,
     ),
-    (r"mergetree|uint(?:8|16|32|64)\b|lowcardinality|array join|prewhere|tostartof", "clickhouse", 2 * _STRONG),
+    (
+        r"engine ?= ?\w*mergetree|uint(?:8|16|32|64)\b|lowcardinality|array join|prewhere|tostartof\w+",
+        "clickhouse",
+        2 * _STRONG,
+    ),
     (r"autoincrement|\npragma \w+ ?=|without rowid|insert or (?:replace|ignore)", "sqlite", _STRONG),
 )
-_NOT_CODE = re.compile(r"--[^\n]*|/\*.*?\*/|'[^'\n]*'|\{\{.*?\}\}|\{%.*?%\}|\{#.*?#\}", re.DOTALL)
+_NOT_CODE = re.compile(r"--[^\n]*|/\*.*?\*/|'[^'\n]*'|(?P<value>\{\{.*?\}\})|\{%.*?%\}|\{#.*?#\}", re.DOTALL)
+_JOINED = re.compile(r"\w\w")
 _BLANKS = re.compile(r"[ \t]+")
 _STATEMENT = re.compile(
     r"(?:\s+|--[^\n]*|/\*.*?\*/|(?:use|set|begin|\\\w+|delimiter)\b[^\n]*|go\b)*+(?:"
@@ -100,16 +113,18 @@ def looks_like_sql(text: str) -> bool:
 
 def dialect_hints(text: str) -> dict[str, int]:
     """The weight of the marks in the text that fit each dialect."""
-    code = _BLANKS.sub(" ", _NOT_CODE.sub(" ", f"\n{text[:_SAMPLE].lower()}\n")).replace("\n ", "\n")
+    code = _NOT_CODE.sub(lambda found: "{}" if found["value"] else " ", f"\n{text[:_SAMPLE].lower()}\n")
+    code = _BLANKS.sub(" ", code).replace("\n ", "\n")
     hints: Counter[str] = Counter()
     for pattern, dialects, weight in _compiled():
-        if any(_starts_word(code, found.start()) for found in pattern.finditer(code)):
+        if any(_is_whole(code, *found.span()) for found in pattern.finditer(code)):
             hints.update(dict.fromkeys(dialects, weight))
     return dict(hints)
 
 
-def _starts_word(code: str, at: int) -> bool:
-    return not code[at].isalpha() or not (code[at - 1].isalnum() or code[at - 1] == "_")
+def _is_whole(code: str, start: int, end: int) -> bool:
+    """Not a part of a longer name, such as `rownumber`."""
+    return not (_JOINED.match(code, start - 1) or _JOINED.match(code, end - 1))
 
 
 def choose_dialects(hints: Mapping[str, Mapping[str, int]]) -> dict[str, str]:

@@ -15,7 +15,7 @@ from lineage_pipeline.sql.script import ScriptReading
 from lineage_pipeline.sql.statements.queries import plan_of, select_of
 from lineage_pipeline.sql.tokens import Tokens
 from lineage_pipeline.templating.holes import Holes
-from lineage_pipeline.templating.rendering import Rendering
+from lineage_pipeline.templating.rendering import Load, Rendering, load_nothing
 from lineage_pipeline.templating.template import Expansion, expand
 
 T = TypeVar("T")
@@ -43,10 +43,12 @@ class EmbeddedSql:
     def notes(self) -> set[Note]:
         return self.state.notes
 
-    def script(self, text: str, lines: Lines, variables: Mapping[str, str] | None = None) -> list[Step]:
+    def script(
+        self, text: str, lines: Lines, variables: Mapping[str, str] | None = None, load: Load = load_nothing
+    ) -> list[Step]:
         """Any statements, as a client would run them. Placeholders and Jinja are filled from `variables`."""
         known = _each_line(text, lines)
-        expansion = self._expanded(text, variables or {})
+        expansion = self._expanded(text, variables or {}, load)
         self.notes.update(Note(known[min(n.line, len(known)) - 1], n.code, n.reason) for n in expansion.notes)
         with quiet_sqlglot():
             arms = [
@@ -68,10 +70,10 @@ class EmbeddedSql:
         """A table's name, split and folded by the dialect's rules."""
         return ScriptReading(self.state, Draft(), (1,)).dotted(text)
 
-    def _expanded(self, text: str, variables: Mapping[str, str]) -> Expansion:
+    def _expanded(self, text: str, variables: Mapping[str, str], load: Load = load_nothing) -> Expansion:
         if self._filled:
             return Expansion([Rendering(text, range(1, text.count("\n") + 2))], False, [])
-        return expand(text, variables, self.state.holes, self.dialect.family)
+        return expand(text, variables, self.state.holes, self.dialect.family, load)
 
     def _lowered(self, text: str, lines: Lines, lower: Callable[[Tokens, ScriptReading], T]) -> T | None:
         expansion = self._expanded(text, {}).renderings[0]

@@ -18,6 +18,7 @@ from lineage_pipeline.sql.quoting import Quoter
 from lineage_pipeline.sql.reading import FileState, Reading, Statement
 from lineage_pipeline.sql.script import ScriptReading
 from lineage_pipeline.templating.holes import Holes
+from lineage_pipeline.templating.rendering import Load, load_nothing
 from lineage_pipeline.templating.template import expand
 
 TEMPLATED = Basis(Confidence.INFERRED, "a literal name in a templated file", interpolated=True)
@@ -34,11 +35,11 @@ def extract_sql(text: str, options: ReadOptions) -> FileFacts:
     return read_sql(text, options)[0]
 
 
-def read_sql(text: str, options: ReadOptions) -> tuple[FileFacts, list[Statement]]:
+def read_sql(text: str, options: ReadOptions, load: Load = load_nothing) -> tuple[FileFacts, list[Statement]]:
     """Also gives the statements that were met: those of a template, once for each way to render it."""
     dialect, holes, secrets = dialect_named(options.dialect), Holes(), find_secrets(text)
     forward = _UNDO.sub(lambda undo: "\n" * undo[0].count("\n"), text)
-    expansion = expand(forward, options.variables, holes, dialect.family)
+    expansion = expand(forward, options.variables, holes, dialect.family, load)
     values = sorted({text[secret.start : secret.end] for secret in secrets})
     file, script = FileState(dialect, holes, values, set(expansion.notes)), Draft()
     file.other_parsers = dialect_named(GENERIC).parsers if options.dialect_detected else ()

@@ -232,7 +232,7 @@ class ScriptReading(Reading):
         tokens, line = cursor.tokens, self.line(cursor.token.line)
         match cursor.take().key:
             case "SELECT":
-                return context.set_config(tokens, self)
+                return context.set_config(tokens, self) or alteration.add_geometry_column(tokens, self)
             case "INSERT" if self.family == "tsql" and _from_first(tokens, "EXEC", "EXECUTE"):
                 return calls.insert_exec(Cursor(tokens), self)
             case "REPLACE":

@@ -66,6 +66,6 @@ def _examine(file: BinaryIO, asked: ProbeRequest) -> Content | Unread:
         return too_large(size, asked.max_bytes)
     file.seek(0)
     data = file.read(size)
-    is_sql = claim == "sql" or asked.path.lower().endswith(".sql")
+    is_sql = claim in ("sql", "sql_template") or asked.path.lower().endswith(".sql")
     hints = dialect_hints(decode(data)) if is_sql and not asked.has_dialect else {}
     return Content(claim, len(data), hashlib.sha256(data).hexdigest(), blob_id(data), hints)

@@ -1,14 +1,15 @@
 """Renders a Jinja template in each way that its unknown tests allow, and keeps track of its lines."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any
 
-from jinja2 import Template, TemplateSyntaxError, meta, nodes
+from jinja2 import Template, TemplateNotFound, TemplateSyntaxError, meta, nodes
 from jinja2.visitor import NodeTransformer
 
 from lineage_pipeline.templating.holes import Holes
-from lineage_pipeline.templating.rendering import Rendering, TemplateFailure
+from lineage_pipeline.templating.rendering import Load, Rendering, TemplateFailure
 from lineage_pipeline.templating.sandbox import LONGEST_TEXT, Sandbox, TooMuchWork
 from lineage_pipeline.templating.unknown import Assumptions
 
@@ -17,11 +18,41 @@ _MARK = re.compile("\0(\\d+)\1")
 _FIRST_MARK = re.compile("\0(\\d+)\1[ \t]*[^\\s\0]")
 
 
-def render_jinja(text: str, variables: Mapping[str, str], holes: Holes) -> tuple[list[Rendering], bool]:
+class _Composing(Sandbox):
+    """Knows the templates that the one at hand names. `unknown` gathers the variables that any of them asks for."""
+
+    def __init__(self, assumptions: Assumptions, load: Load) -> None:
+        super().__init__(assumptions)
+        self.unknown: set[str] = set()
+        self._load = load
+        self._others: dict[str, Template | None] = {}
+
+    def compiled(self, text: str, *, marked: bool) -> Template:
+        template, tree = compile_template(self, text, marked=marked, has=self._has)
+        self.unknown |= meta.find_undeclared_variables(tree)
+        return template
+
+    def get_template(self, name: str | Template, *_: Any, **__: Any) -> Template:
+        self._step()
+        if (template := self._others.get(str(name))) is None:
+            raise TemplateNotFound(str(name))
+        return template
+
+    def _has(self, name: str) -> bool:
+        """One that is still being compiled counts as missing, so a circle ends."""
+        if name not in self._others:
+            self._others[name] = None
+            if (text := self._load(name)) is not None:
+                with suppress(TemplateFailure):
+                    self._others[name] = self.compiled(text, marked=False)
+        return self._others[name] is not None
+
+
+def render_jinja(text: str, variables: Mapping[str, str], holes: Holes, load: Load) -> tuple[list[Rendering], bool]:
     """Each unknown test holds in one rendering at least. Also says whether there was room for them all."""
-    sandbox = Sandbox(Assumptions(holes, variables))
-    template, tree = compile_template(sandbox, text, marked=True)
-    unknown = sorted(meta.find_undeclared_variables(tree))
+    sandbox = _Composing(Assumptions(holes, variables), load)
+    template = sandbox.compiled(text, marked=True)
+    unknown = sorted(sandbox.unknown)
     ways: list[frozenset[str]] = [frozenset()]
     tried: set[str] = set()
     renderings: dict[Rendering, None] = {}
@@ -35,10 +66,12 @@ def render_jinja(text: str, variables: Mapping[str, str], holes: Holes) -> tuple
     return list(renderings), len(ways) > len(tried)
 
 
-def compile_template(sandbox: Sandbox, text: str, *, marked: bool) -> tuple[Template, nodes.Template]:
-    """What a `marked` template prints carries its line numbers, for `with_lines`."""
+def compile_template(
+    sandbox: Sandbox, text: str, *, marked: bool, has: Callable[[str], bool] = lambda _: False
+) -> tuple[Template, nodes.Template]:
+    """What a `marked` template prints carries its line numbers, for `with_lines`. `has` tells of other templates."""
     try:
-        tree = _Instrument(marked).visit(sandbox.parse(text))
+        tree = _Instrument(marked, has).visit(sandbox.parse(text))
         tree.set_environment(sandbox)
         return sandbox.from_string(tree), tree
     except TemplateSyntaxError as error:
@@ -73,10 +106,11 @@ def with_lines(marked: str) -> Rendering:
 
 
 class _Instrument(NodeTransformer):
-    """Marks each printed line with its number, counts loops, and makes what other files hold unknown."""
+    """Marks each printed line with its number, counts loops, and makes what missing files hold unknown."""
 
-    def __init__(self, marked: bool) -> None:
+    def __init__(self, marked: bool, has: Callable[[str], bool]) -> None:
         self._captured = int(not marked)
+        self._has = has
 
     def visit_Output(self, node: nodes.Output) -> nodes.Node:
         self.generic_visit(node)
@@ -103,14 +137,21 @@ class _Instrument(NodeTransformer):
         self.generic_visit(node)
         return _filtered(node, "bounded")
 
-    def visit_Include(self, node: nodes.Include) -> nodes.Node:
+    def visit_Include(self, node: nodes.Include) -> nodes.Node | list[nodes.Node]:
+        if self._is_at_hand(node.template):
+            node.with_context = True
+            return [self.visit_Output(nodes.Output([nodes.TemplateData("", lineno=node.lineno)])), node]
         call = nodes.Call(nodes.Name("include", "load"), [node.template], [], None, None)
         return self.visit_Output(nodes.Output([call.set_lineno(node.lineno)], lineno=node.lineno))
 
-    def _visit_import(self, node: nodes.Node) -> list[nodes.Node]:
-        return []
+    def _visit_import(self, node: nodes.Import | nodes.FromImport) -> list[nodes.Node]:
+        node.with_context = True  # Else a variable that nobody gave would print as nothing.
+        return [node] if self._is_at_hand(node.template) else []
 
     visit_Import = visit_FromImport = _visit_import
+
+    def _is_at_hand(self, name: nodes.Expr) -> bool:
+        return isinstance(name, nodes.Const) and self._has(str(name.value))
 
 
 def _filtered(node: nodes.Node, name: str, *arguments: nodes.Expr) -> nodes.Filter:

@@ -1,7 +1,14 @@
 """What rendering gives."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+
+# The text of a template that another includes or imports by this name, if it is among the files.
+Load = Callable[[str], str | None]
+
+
+def load_nothing(name: str) -> None:
+    return None
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.plan.facts import Note
 from lineage_pipeline.templating.holes import Holes
 from lineage_pipeline.templating.placeholders import fill_placeholders
-from lineage_pipeline.templating.rendering import Rendering, TemplateFailure
+from lineage_pipeline.templating.rendering import Load, Rendering, TemplateFailure, load_nothing
 from lineage_pipeline.templating.sqlrender import CONDITION, render_sqlrender
 
 # Not `{{1,2},{3,4}}`, which is an array, nor `{%a%}`, which is one of LIKE patterns.
@@ -23,22 +23,24 @@ class Expansion:
     notes: list[Note]
 
 
-def expand(text: str, variables: Mapping[str, str], holes: Holes, family: str) -> Expansion:
+def expand(text: str, variables: Mapping[str, str], holes: Holes, family: str, load: Load = load_nothing) -> Expansion:
     renderings = [Rendering(text, range(1, text.count("\n") + 2))]
     notes: list[Note] = []
     if "{" in text and _JINJA.search(text):
-        renderings, notes = _render(renderings[0], variables, holes)
+        renderings, notes = _render(renderings[0], variables, holes, load)
     elif "@" in text and CONDITION.search(text):
         renderings = [Rendering(each, renderings[0].lines) for each in render_sqlrender(text, variables)]
     filled = [Rendering(fill_placeholders(each.text, variables, holes, family), each.lines) for each in renderings]
     return Expansion(filled, [each.text for each in filled] != [text], notes)
 
 
-def _render(source: Rendering, variables: Mapping[str, str], holes: Holes) -> tuple[list[Rendering], list[Note]]:
+def _render(
+    source: Rendering, variables: Mapping[str, str], holes: Holes, load: Load
+) -> tuple[list[Rendering], list[Note]]:
     from lineage_pipeline.templating.jinja import render_jinja  # Most estates never need Jinja loaded.
 
     try:
-        renderings, all_branches = render_jinja(source.text, variables, holes)
+        renderings, all_branches = render_jinja(source.text, variables, holes, load)
     except TemplateFailure as failure:
         note = Note(failure.line, GapCode.TEMPLATE_UNREADABLE, f"{failure}, so it is read with its tags left out")
         return [Rendering(_without_tags(source.text, variables, holes), source.lines)], [note]

@@ -191,6 +191,19 @@ def test_which_dialect_wins(root, bench):
     assert dialects("PostgreSQL") == [("oracle", False), ("postgres", False)]
 
 
+@pytest.mark.parametrize(
+    ("sql", "dialect"),
+    [
+        ("SELECT a AS SortKeyOfItem, b AS sortkey FROM `{{ project }}.{{ dataset }}.t`", "bigquery"),
+        ("SELECT rownumber, int64_total FROM dbo.t", "tsql"),
+        ("CREATE TABLE t (a int) SORTKEY (a)", "redshift"),
+    ],
+)
+def test_a_mark_of_a_dialect_is_not_seen_within_a_name(sql, dialect, root, bench):
+    write_tree(root, {"a.sql": sql})
+    assert [record.dialect for record in _extracted(Folder(root), bench).records] == [dialect]
+
+
 def test_rules_apply_in_order_with_their_captures(root):
     rules = """
         database: dw

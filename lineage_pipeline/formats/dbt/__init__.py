@@ -28,6 +28,9 @@ _WITHOUT_LINEAGE = {
     "target": "dbt's build output",
     "package": "a part of an installed dbt package that is not built",
 }
+_STARTS_SCRIPT = re.compile(
+    r"(?:\s+|--[^\n]*|/\*.*?\*/)*+(?:create|drop|alter|truncate|insert|update|delete|merge|begin)\s", re.I | re.S
+)
 
 
 def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
@@ -67,10 +70,15 @@ def _extract(text: str, options: ReadOptions, tree: Tree, place: Place) -> FileF
     if (place.kind, suffix) == ("seed", ".csv"):
         line, columns = header(text)
         return FileFacts((waiting_unit(Task("seed", stem, place.folders, line, columns=tuple(map(mask, columns)))),))
-    if (place.kind and suffix == ".sql") or (place.kind, suffix) == ("model", ".py"):
+    if (place.kind and suffix == ".sql" and not _is_script(text)) or (place.kind, suffix) == ("model", ".py"):
         secrets = find_secrets(text)
         return replace(_code(mask(text, secrets), stem, suffix, place), secrets_masked=len(secrets))
     return _as_usual(text, options, tree)
+
+
+def _is_script(text: str) -> bool:
+    """Some projects keep plain scripts among their models, and never have dbt build those."""
+    return "{{" not in text and "{%" not in text and _STARTS_SCRIPT.match(text) is not None
 
 
 def _code(text: str, stem: str, suffix: str, place: Place) -> FileFacts:

@@ -14,6 +14,7 @@ from lineage_pipeline.formats.program.recorder import Frame, Recorder
 from lineage_pipeline.formats.program.relational import Relational
 from lineage_pipeline.formats.program.text import TEMPLATED, Place, Text, as_lines, running_from
 from lineage_pipeline.formats.program.transfers import End
+from lineage_pipeline.formats.sql import Templates
 from lineage_pipeline.model.confidence import LITERAL
 from lineage_pipeline.model.edges import EdgeKind, Role
 from lineage_pipeline.model.gaps import GapCode
@@ -91,10 +92,12 @@ class Queries:
         file, code, lines = as_lines(_with_named_binds(text, recorder))
         place, sql = Place(file, lines[0]), self._reader(file)
         basis = text.basis.weakest(TEMPLATED if self._is_template(text) else LITERAL)
-        steps = sql.script(code, lines, recorder.options.variables | recorder.job.variables)
+        templates = Templates(file, recorder.tree)
+        steps = sql.script(code, lines, recorder.options.variables | recorder.job.variables, templates.load)
         recorder.add(place, _drained(sql))
         if names_sql_file(file) and file != recorder.tree.path and not recorder.muted:
-            recorder.builder.absorb(file)
+            for path in (file, *templates.loaded):
+                recorder.builder.absorb(path)
         for bind in binds:
             value = Relational(recorder, self.place).select(None, [bind]).read(self.place.line)
             recorder.add(self.place, [Assign(self.place.line, ((sql.name_parts(bind.name)[0],),), value)])

@@ -94,7 +94,7 @@ def run_client(command: Invocation) -> Stream:
     output = options.get(client.output)
     keeps_rows = command.is_captured or output is not None
     scripts = [*options.all(client.file), *(word.part(1) for word in options.plain if word.startswith("@"))]
-    statements = options.all(client.sql) or [
+    statements = [*map(_whole_copy, options.all(client.sql))] or [
         word for word in options.plain if is_sql(word) or word.startswith((".import ", ".read "))
     ]
     statements += filter(None, map(command.written_to, scripts))
@@ -123,6 +123,12 @@ def run_client(command: Invocation) -> Stream:
     if output is not None and result.frames:
         command.store(result, command.file(output))
     return result
+
+
+def _whole_copy(text: Text) -> Text:
+    """As an argument, psql's `\\copy` does not end with its line. Without the backslash it is read like any COPY."""
+    found = re.match(r"(?i)\s*\\(?=copy\b)", text)
+    return text.part(found.end()) if found else text
 
 
 def _connection(client: Client, options: Options, command: Invocation) -> Connection:

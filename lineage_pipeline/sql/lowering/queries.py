@@ -18,6 +18,14 @@ from lineage_pipeline.sql.tokens import Unreadable
 _GROUPINGS = (exp.Rollup, exp.Cube, exp.GroupingSets, exp.Tuple)
 _ALWAYS_RECURSIVE = ("tsql", "oracle", "snowflake", "sqlite", "generic")
 
+# How a dialect names the columns of VALUES: their prefix and first number.
+_UNNAMED_VALUES = {
+    **dict.fromkeys(("spark", "databricks", "hive"), ("col", 1)),
+    "duckdb": ("col", 0),
+    "mysql": ("column_", 0),
+    "trino": ("_col", 0),
+}
+
 
 class Queries:
     def __init__(self, syntax: Syntax) -> None:
@@ -158,11 +166,13 @@ class Queries:
             for row in rows[1:]
             if any(cell.find(exp.Column, exp.Query, exp.Parameter, exp.Placeholder) for cell in row)
         ]
+        prefix, first = _UNNAMED_VALUES.get(self._reading.dialect.name, ("column", 1))
         selects = [
             Select(
                 None,
                 tuple(
-                    self.expressions.item(self._reading.column(f"column{at}"), cell) for at, cell in enumerate(row, 1)
+                    self.expressions.item(self._reading.column(f"{prefix}{at}"), cell)
+                    for at, cell in enumerate(row, first)
                 ),
             )
             for row in rows

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from lineage_pipeline.sql.tokens import Cursor, Kind, Token, Tokens, find, keywords, words
+from lineage_pipeline.sql.tokens import Cursor, Kind, Token, Tokens, find, keywords, split, words
 
 _WRITES = ("INSERT", "UPDATE", "DELETE", "MERGE")
 _CURSOR_ATTRIBUTES = {"FOUND", "NOTFOUND", "ROWCOUNT", "ISOPEN", "BULK_ROWCOUNT"}
@@ -175,6 +175,20 @@ def _stream(cursor: Cursor) -> Tokens | None:
     return [cursor.take()][:0] if is_wrapper and cursor.peek().key not in ("WHERE", "AS", "JOIN") else None
 
 
+def _format_of_directory(cursor: Cursor) -> Tokens | None:
+    """`DIRECTORY ['path'] USING csv [OPTIONS (...)]`, where the path may be among the options."""
+    if cursor.peek(-1).key not in ("OVERWRITE", "LOCAL"):
+        return None
+    word, path = cursor.take(), [cursor.take()] if cursor.token.kind is Kind.STRING else []
+    if not cursor.accept("USING"):
+        return None
+    cursor.take()
+    while cursor.accept("."):
+        cursor.take()
+    options = split(cursor.group()) if cursor.accept("OPTIONS") else []
+    return [word, *(path or (each[-1] for each in options if each and each[0].text.strip("'\"").lower() == "path"))]
+
+
 def _attributes(cursor: Cursor) -> Tokens | None:
     """Teradata's `a (FORMAT '9(4)')` and `a (INTEGER)` convert a value, and `a (NAMED b)` names it."""
     before, first, second = cursor.peek(-1), cursor.peek().key, cursor.peek(2)
@@ -210,7 +224,11 @@ _BY_FAMILY: dict[str, dict[str, tuple[Repair, ...]]] = {
         **dict.fromkeys("+-*/", (_compound_assignment,)),
     },
     "postgres": {":": (_psql_string,), "FOR": (_portion,), "REMOVE": (_remove_duplicates,)},
-    "spark": {"WITH": (_dropping("WITH", "SCHEMA", "EVOLUTION"),), "STREAM": (_stream,)},
+    "spark": {
+        "WITH": (_dropping("WITH", "SCHEMA", "EVOLUTION"),),
+        "STREAM": (_stream,),
+        "DIRECTORY": (_format_of_directory,),
+    },
     "oracle": {
         ":": (_trigger_row,),
         "LOG": (_to_the_end("LOG", "ERRORS"),),

@@ -1,6 +1,9 @@
 """ALTER, RENAME, COMMENT, DROP and TRUNCATE."""
 
-from lineage_pipeline.model.nodes import DatasetKind
+from itertools import takewhile
+
+from lineage_pipeline.identity.holes import hole
+from lineage_pipeline.model.nodes import Column, DatasetKind
 from lineage_pipeline.plan.columns import AddColumn, Alteration, Describe, DropColumn, EditColumn
 from lineage_pipeline.plan.query import Change, Name, Write, WriteMode
 from lineage_pipeline.plan.steps import Alter, Drop, Rename, Run, Step
@@ -135,6 +138,19 @@ def _action(verb: str, tokens: Tokens, reading: Reading) -> list[Alteration]:
     column = read_column([tokens[0], *rest.rest()], reading)
     new_type = column.type if is_typed else None
     return [EditColumn(name, None, new_type, column.description)] if new_type or column.description else []
+
+
+def add_geometry_column(tokens: Tokens, reading: Reading) -> list[Step]:
+    """PostGIS's `SELECT AddGeometryColumn([schema,] table, column, srid, type, dimensions)`."""
+    at = find(tokens[:5], "ADDGEOMETRYCOLUMN", "(")
+    arguments = split(Cursor(tokens, at + 1).group()) if at else []
+    given = takewhile(lambda each: each and each[-1].kind is Kind.STRING, arguments)
+    names = [hole(reading.string(each[-1])) if each[0].key == ":" else reading.string(each[-1]) for each in given]
+    if len(names) < 2:
+        return []
+    line = reading.line(tokens[0].line)
+    table = reading.provided(Name(reading.dotted(".".join(filter(None, names[:-1]))), line))
+    return [Alter(line, table, (AddColumn(Column(reading.column(names[-1], True), "geometry")),))]
 
 
 def rename(cursor: Cursor, reading: Reading) -> list[Step]:
