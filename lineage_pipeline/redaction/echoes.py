@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from lineage_pipeline.redaction.names import is_mixed
 from lineage_pipeline.redaction.scan import find_secrets
@@ -11,6 +12,7 @@ _RUN = re.compile(r"[A-Za-z0-9]{8,}")
 _MOST_RUNS = 500
 # A name may hold only the start of a long secret.
 _TELLING_START = 20
+_LONGEST_REMEMBERED = 100_000
 
 
 def without_echoes(found: bytes, texts: Iterable[str]) -> bytes:
@@ -25,7 +27,15 @@ def _pattern(run: str) -> str:
     return run if len(run) <= _TELLING_START else f"{run[:_TELLING_START]}[A-Za-z0-9]*"
 
 
-def _telling_runs(text: str) -> set[str]:
+def _telling_runs(text: str) -> frozenset[str]:
+    """A module is read again for each file that imports it, so those of short texts are remembered."""
+    return _remembered_runs(text) if len(text) <= _LONGEST_REMEMBERED else _mixed_runs(text)
+
+
+def _mixed_runs(text: str) -> frozenset[str]:
     """A password that is a plain word may be a name too, and stays."""
     runs = {run for secret in find_secrets(text) for run in _RUN.findall(text, secret.start, secret.end)}
-    return set(filter(is_mixed, runs))
+    return frozenset(filter(is_mixed, runs))
+
+
+_remembered_runs = lru_cache(maxsize=256)(_mixed_runs)

@@ -54,7 +54,7 @@ def read_notebook(text: str, path: str) -> Notebook:
 
 
 def _from_json(text: str, path: str) -> Notebook:
-    document = load_json(text, path)
+    document = load_json(text, path, skipped=("outputs", "attachments", "widgets"))
     metadata = dig(document, "metadata") or {}
     databricks = dig(metadata, "application/vnd.databricks.v1+notebook")
     stated = (

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Container
 from typing import Any
 
 from yaml import MappingNode, Node, ScalarNode
@@ -12,6 +13,8 @@ from lineage_pipeline.model.errors import Unparsable
 
 _MOST_VALUES = 2_000_000
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}]|[^\s\[\]{},:"]+')
+_COLON = re.compile(r"\s*:\s*")
+_DECODER = json.JSONDecoder(strict=False)
 _NO_PLACE = Place("", 1)
 _YAML_WORDS = {"true": True, "false": False}
 
@@ -20,16 +23,17 @@ class Mapping(dict[str, Any]):
     place = _NO_PLACE
 
 
-def load_json(text: str, file: str) -> Any:
-    """Raises `Unparsable`."""
+def load_json(text: str, file: str, skipped: Container[str] = ()) -> Any:
+    """Raises `Unparsable`. The values of the `skipped` keys are None."""
     try:
         json.loads(text, strict=False)
     except (ValueError, RecursionError) as error:
         raise Unparsable(getattr(error, "lineno", 1), "it is not valid JSON") from None
-    line, position = 1, 0
+    line, position, end = 1, 0, 0
     open_values: list[tuple[list[Any], Place]] = [([], _NO_PLACE)]
-    for found in _JSON_TOKEN.finditer(text):
-        line, position, token = line + text.count("\n", position, found.start()), found.start(), found[0]
+    while found := _JSON_TOKEN.search(text, end):
+        line += text.count("\n", position, found.start())
+        (position, end), token = found.span(), found[0]
         if token in ("[", "{"):
             open_values.append(([], Place(file, line)))
             continue
@@ -40,9 +44,12 @@ def load_json(text: str, file: str) -> Any:
                 value = Mapping(zip(value[::2], value[1::2], strict=True))
                 value.place = place
         else:
-            value = token[1:-1] if token[0] == '"' and "\\" not in token else json.loads(token, strict=False)
+            value = token[1:-1] if token[0] == '"' and "\\" not in token else _DECODER.decode(token)
             value = Text(_encodable(value), Place(file, line)) if isinstance(value, str) else value
         open_values[-1][0].append(value)
+        if isinstance(value, str) and value in skipped and (colon := _COLON.match(text, end)):
+            open_values[-1][0].append(None)
+            _, end = _DECODER.raw_decode(text, colon.end())
     return open_values[0][0][0]
 
 

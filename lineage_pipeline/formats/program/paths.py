@@ -38,10 +38,6 @@ def below(*parts: Text) -> Text:
     return joined(pieces) if pieces else parts[0]
 
 
-def exists(recorder: Recorder, path: str) -> bool:
-    return path in recorder.tree.find(path)
-
-
 def data_path(recorder: Recorder, written: str, *, runs_beside: bool = False) -> str:
     """A relative path starts at the root, unless the file is found nearer, or the code must run in its own folder."""
     written = written.strip().replace("\\", "/")
@@ -50,7 +46,7 @@ def data_path(recorder: Recorder, written: str, *, runs_beside: bool = False) ->
     if _ABSOLUTE.match(written) or written.lower().startswith("zqhole"):
         return written
     candidates = list(_from_each_folder(recorder.tree.path, written))
-    found = next((path for path in candidates if exists(recorder, path)), None)
+    found = next((path for path in candidates if recorder.has_file(path)), None)
     return found or candidates[0 if runs_beside or written.startswith("../") else -1]
 
 
@@ -62,7 +58,7 @@ def code_file(recorder: Recorder, written: str, near: Place, folders: Iterable[s
         tries.append(data_path(recorder, written))
     else:
         tries += (*_from_each_folder(near.file, written), *_from_each_folder(recorder.tree.path, written))
-    if found := next((path for path in tries if exists(recorder, path)), None):
+    if found := next((path for path in tries if recorder.has_file(path)), None):
         return found
     parts = [part for part in _UP_TO_LAST_HOLE.sub("", written).split("/") if part not in ("", ".", "..")]
     for start in range(len(parts)):

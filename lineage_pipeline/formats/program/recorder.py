@@ -81,6 +81,8 @@ class Recorder:
         self.muted = False
         self.settings_used: set[str] = set()
         self._frames = 0
+        self._hole_words: dict[str, str] = {}
+        self._has_file: dict[str, bool] = {}
         self._finds_unplaced = finds_unplaced
 
     def here(self, line: int) -> Place:
@@ -106,7 +108,15 @@ class Recorder:
     def hole(self, label: str, place: Place) -> Text:
         if label in self.options.variables:
             return Text(self.options.variables[label], place, CONSTANT_ELSEWHERE)
-        return Text(self.holes.add(mask(self.holes.restore(label))), place, UNRESOLVED)
+        if label not in self._hole_words:
+            self._hole_words[label] = self.holes.add(mask(self.holes.restore(label)))
+        return Text(self._hole_words[label], place, UNRESOLVED)
+
+    def has_file(self, path: str) -> bool:
+        """Each import and each path asks this of several candidates, again and again."""
+        if path not in self._has_file:
+            self._has_file[path] = path in self.tree.find(path)
+        return self._has_file[path]
 
     def placed(
         self, place: Place, steps: Iterable[Step], basis: Basis = LITERAL, connection: Connection | None = None

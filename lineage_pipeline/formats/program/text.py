@@ -16,6 +16,7 @@ FROM_ENVIRONMENT = Basis(Confidence.SPECULATIVE, "the name is a default that the
 UNRESOLVED = Basis(Confidence.SPECULATIVE, "part of the text is only known at run time", interpolated=True)
 
 LONGEST_TEXT = 2_000_000
+_NO_SETTINGS = frozenset[str]()
 _OPENING = re.compile(r"""[\s+(]*(?:[a-zA-Z]{0,2}["']{1,3})?[\s|]*([^"'\\{}$]{1,40})""")
 
 
@@ -37,14 +38,17 @@ class Text(str):
     `settings` are the files that lent it values. It is `whole_file` while it is a file's text, unchanged.
     """
 
+    __slots__ = ("basis", "marks", "settings", "whole_file")
+
     marks: Marks
     basis: Basis
-    settings: frozenset[str] = frozenset()
-    whole_file: str | None = None
+    settings: frozenset[str]
+    whole_file: str | None
 
     def __new__(cls, value: str, at: Place | Marks, basis: Basis = LITERAL) -> Text:
-        text = super().__new__(cls, value)
+        text = str.__new__(cls, value)
         text.marks, text.basis = ((0, at),) if isinstance(at, Place) else at, basis
+        text.settings, text.whole_file = _NO_SETTINGS, None
         return text
 
     @property
@@ -64,6 +68,8 @@ class Text(str):
         return self if len(self.marks) > 1 else self._like(self, ((0, place),))
 
     def part(self, start: int, end: int | None = None) -> Text:
+        if len(self.marks) == 1:
+            return self._like(self[start:end], ((0, self.place),))
         start, end, _ = slice(start, end).indices(len(self))
         inner = ((offset - start, place) for offset, place in self.marks if start < offset < end)
         return self._like(self[start:end], ((0, self.place_at(start)), *inner))
@@ -94,8 +100,9 @@ class Text(str):
 
 def joined(pieces: Sequence[Text], basis: Basis = LITERAL) -> Text:
     marks: list[tuple[int, Place]] = []
-    length = 0
+    length, settings = 0, _NO_SETTINGS
     for piece in pieces:
+        settings = settings | piece.settings if piece.settings else settings
         for offset, place in piece.marks if piece else ():
             if not marks or marks[-1][1] != place:
                 marks.append((length + offset, place))
@@ -103,7 +110,7 @@ def joined(pieces: Sequence[Text], basis: Basis = LITERAL) -> Text:
         if length > LONGEST_TEXT:
             raise TooMuchWork
     text = Text("".join(pieces), tuple(marks) or pieces[0].place, basis)
-    text.settings = frozenset().union(*(piece.settings for piece in pieces))
+    text.settings = settings
     return text
 
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from lineage_pipeline.formats.program.paths import own_path
 from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, FORMATTED, Text
@@ -33,27 +34,24 @@ class Expressions:
         self._find_class = find_class
 
     def at(self, node: ast.AST, scope: Scope) -> Call:
-        """A link of a chain that is written over many lines is cited at its own."""
-        named = node.func if isinstance(node, ast.Call) else node
-        line = (named.end_lineno if isinstance(named, ast.Attribute) else None) or getattr(node, "lineno", 1)
-        return Call(self._machine, scope.source, node, scope.source.place(line), scope=scope)
+        return Call(self._machine, scope.source, node, scope.source.place_of(node), scope=scope)
 
     def value(self, node: ast.expr | None, scope: Scope) -> Value:
         machine = self._machine
         machine.spend()
-        match node:
-            case None:
-                return None
-            case ast.Constant(value=str() as text):
-                return scope.source.literal(text, node)
-            case ast.Constant(value=constant):
-                return constant if constant is None or isinstance(constant, int | float) else Unknown("value")
+        match node:  # the commonest first
             case ast.Name():
                 return self._variable(node, scope)
-            case ast.Attribute():
-                return machine.attribute(self.value(node.value, scope), node.attr, self.at(node, scope))
             case ast.Call():
                 return self._call(node, scope)
+            case ast.Constant():
+                if isinstance(constant := node.value, str):
+                    return scope.source.literal(constant, node)
+                return constant if constant is None or isinstance(constant, int | float) else Unknown("value")
+            case ast.Attribute():
+                return machine.attribute(self.value(node.value, scope), node.attr, self.at(node, scope))
+            case None:
+                return None
             case ast.JoinedStr():
                 return self._formatted(node, scope)
             case ast.Subscript():
@@ -90,7 +88,6 @@ class Expressions:
         return Function(node, closure, scope.source, scope.prefix + name, defaults)
 
     def assign(self, target: ast.expr, value: Value, scope: Scope) -> None:
-        at = self.at(target, scope)
         name = target.id if isinstance(target, ast.Name) else getattr(target, "attr", "")
         if isinstance(value, Unknown) and not value.label:
             value.label = name
@@ -103,10 +100,12 @@ class Expressions:
                 )
                 self._machine.store((outer or scope).variables, name, value)
             case ast.Attribute() if isinstance(owner := self.value(target.value, scope), Thing):
-                owner.set_attribute(name, value, at)
+                owner.set_attribute(name, value, self.at(target, scope))
             case ast.Subscript():
-                self._machine.set_item(self.value(target.value, scope), self.value(target.slice, scope), value, at)
+                owner, key = self.value(target.value, scope), self.value(target.slice, scope)
+                self._machine.set_item(owner, key, value, self.at(target, scope))
             case ast.Tuple() | ast.List():
+                at = self.at(target, scope)
                 known = self._machine.elements(value, at) or []
                 for position, each in enumerate(target.elts):
                     fits = known and len(known) % len(target.elts) == 0
@@ -155,8 +154,8 @@ class Expressions:
                     if isinstance(value, dict)
                     else {"**": value}
                 )
-        call = replace(self.at(node, scope), args=tuple(args), kwargs=named)
-        if call.place.file == call.recorder.tree.path:
+        call = Call(machine, scope.source, node, scope.source.place_of(node), tuple(args), named, scope)
+        if call.place.file == machine.recorder.tree.path:
             machine.own_line = call.place.line
         if isinstance(function, ast.Attribute):
             return machine.method(owner, function.attr, call)

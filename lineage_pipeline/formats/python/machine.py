@@ -132,7 +132,7 @@ class Machine:
 
     def each_way(self, call: Call, work: Callable[[Call], Value]) -> Value:
         """Does the work for each choice among the arguments that branches left open."""
-        if not any(isinstance(each, Either) for each in call.values):
+        if Either not in map(type, call.values):
             return work(call)
         choices = [[each for each in options_of(value) if each is not None] or [None] for value in call.values]
         count = len(call.args)

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from lineage_pipeline.formats.program.paths import exists, nearest
+from lineage_pipeline.formats.program.paths import nearest
 from lineage_pipeline.formats.program.recorder import Recorder
 from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, Text
 from lineage_pipeline.formats.python.functions import JvmObject, Scope, loaded
@@ -77,7 +77,7 @@ class Modules:
 
     def at(self, path: str, name: str) -> Module | None:
         file = next(
-            (each for each in (f"{path}.py", f"{path}/__init__.py".lstrip("/")) if exists(self._recorder, each)), None
+            (each for each in (f"{path}.py", f"{path}/__init__.py".lstrip("/")) if self._recorder.has_file(each)), None
         )
         return Module(name, path, self._load(file), self) if file else None
 
@@ -91,7 +91,7 @@ class Modules:
         roots = {stem: stem.removesuffix(path) for stem in stems if stem.endswith(path)}
         above = [stem for stem, root in roots.items() if importer.startswith(root)]
         apart = [
-            stem for stem, root in roots.items() if not is_library and not exists(self._recorder, f"{root}__init__.py")
+            stem for stem, root in roots.items() if not is_library and not self._recorder.has_file(f"{root}__init__.py")
         ]
         chosen = max(above, key=len) if above else nearest(apart or ([] if is_library else roots), importer)
         return self.at(chosen, name) if chosen else None

@@ -16,6 +16,7 @@ from lineage_pipeline.formats.python.libraries.rules import KnownLibraries
 from lineage_pipeline.formats.python.machine import MOST_STEPS, Machine
 from lineage_pipeline.formats.python.modules import Modules
 from lineage_pipeline.formats.python.source import Source, python_source
+from lineage_pipeline.formats.python.stack import with_room
 from lineage_pipeline.formats.python.statements import Statements
 from lineage_pipeline.formats.python.uncalled import callers_first, is_idle, names_changed_by, receivers, unsettle
 from lineage_pipeline.formats.python.values import MISSING, Call, Value
@@ -50,14 +51,17 @@ class Program:
         self.scope.source = source
         for line in source.errors:
             self.recorder.report(source.place(line), GapCode.SYNTAX_ERROR, "the statement on this line does not parse")
+        with_room(lambda: self._run_top_level(source))
+
+    def _run_top_level(self, source: Source) -> None:
         for statement in source.body:
             with self.bounded(source.place(statement.lineno).line if source.path == self.recorder.tree.path else 1):
                 self.statements.run([statement], self.scope)
 
     def facts(self) -> FileFacts:
         machine, own = self.machine, self.recorder.tree.path
-        self._run_deferred()
-        self._run_all_uncalled()
+        with_room(self._run_deferred)
+        with_room(self._run_all_uncalled)
         for finish in machine.closing:
             finish()
         for path, symbol in machine.followed:

@@ -4,7 +4,7 @@ import ast
 import re
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import ClassVar
 
@@ -34,11 +34,27 @@ class Source:
     numbers: Sequence[int] | None = None
     errors: Sequence[int] = ()
     is_jvm: bool = False
+    _places: dict[ast.AST, Place] = field(default_factory=dict, init=False)
+    _literals: dict[ast.expr, Text] = field(default_factory=dict, init=False)
 
     def place(self, line: int) -> Place:
         return Place(self.path, self.numbers[min(line, len(self.numbers)) - 1] if self.numbers else line)
 
+    def place_of(self, node: ast.AST) -> Place:
+        """A link of a chain that is written over many lines is cited at its own."""
+        if (place := self._places.get(node)) is None:
+            named = node.func if isinstance(node, ast.Call) else node
+            line = (named.end_lineno if isinstance(named, ast.Attribute) else None) or getattr(node, "lineno", 1)
+            place = self._places[node] = self.place(line)
+        return place
+
     def literal(self, value: str, node: ast.expr) -> Text:
+        """`value` is the text of `node`, which is the same whenever the code comes by it."""
+        if (text := self._literals.get(node)) is None:
+            text = self._literals[node] = self._placed(value, node)
+        return text
+
+    def _placed(self, value: str, node: ast.expr) -> Text:
         first, last = node.lineno, min(node.end_lineno or node.lineno, len(self.lines))
         if last <= first:
             return Text(value, self.place(first))

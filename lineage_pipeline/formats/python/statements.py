@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 from lineage_pipeline.formats.program.text import Text
 from lineage_pipeline.formats.python.expressions import Expressions
@@ -122,13 +122,12 @@ class Statements:
 
     def _unsettle(self, loop: ast.stmt, scope: Scope) -> None:
         """A flag or a counter that the loop changes must not decide a test in it."""
-        for node in ast.walk(loop):
-            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-                value = scope.variables.get(node.id, MISSING)
-                if value is None or isinstance(value, int) or (isinstance(value, Text) and not value):
-                    self._machine.store(
-                        scope.variables, node.id, Either([value, Unknown(node.id)]) if value == "" else Unknown(node.id)
-                    )
+        for name in _names_set_in(loop):
+            value = scope.variables.get(name, MISSING)
+            if value is None or isinstance(value, int) or (isinstance(value, Text) and not value):
+                self._machine.store(
+                    scope.variables, name, Either([value, Unknown(name)]) if value == "" else Unknown(name)
+                )
 
     def _with(self, node: ast.With | ast.AsyncWith, scope: Scope, at: Call) -> bool:
         entered = []
@@ -248,3 +247,8 @@ class Statements:
             return dotted(top)
         folder = "/".join(found.folder.split("/")[: -len(inner)])
         return self._modules.at(folder, top) or Module(top, folder, None, self._modules)
+
+
+@lru_cache(maxsize=1024)
+def _names_set_in(loop: ast.stmt) -> tuple[str, ...]:
+    return tuple(node.id for node in ast.walk(loop) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))

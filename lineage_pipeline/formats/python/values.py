@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
 
 from lineage_pipeline.formats.program.recorder import Frame, Recorder
 from lineage_pipeline.formats.program.relational import Relational
@@ -23,18 +25,19 @@ MISSING: Value = object()
 MOST_ALTERNATIVES = 8
 _LONGEST_CHAIN = 40
 _MOST_FRAMES = 24
+_SCALARS = (str, int, float)
+_CONTAINERS = (list, dict)
 
 
-@dataclass(frozen=True)
-class Call:
-    """A call, or any other operation, at its place in the code."""
+class Call(Struct, frozen=True):
+    """A call, or any other operation, at its place in the code. Nearly every step makes one, so it is a `Struct`."""
 
     machine: Machine
     source: Source
     node: ast.AST
     place: Place
     args: tuple[Value, ...] = ()
-    kwargs: Mapping[str, Value] = field(default_factory=dict)
+    kwargs: Mapping[str, Value] = {}
     scope: Scope | None = None
 
     @property
@@ -85,7 +88,7 @@ class Call:
         return Text(str(value), self.place)
 
     def given(self, /, *args: Value, **kwargs: Value) -> Call:
-        return replace(self, args=args, kwargs=kwargs)
+        return Call(self.machine, self.source, self.node, self.place, args, kwargs, self.scope)
 
     def invoke(self, callee: Value, *args: Value) -> Value:
         return self.machine.invoke(callee, self.given(*args))
@@ -166,22 +169,28 @@ class Unknown(Thing):
     label: str = ""
     path_text: Text | None = None
     assigned: dict[str, Value] = field(default_factory=dict)
+    _path: str | None = field(default=None, init=False)
 
-    def chain(self) -> Iterator[Unknown]:
+    def chain(self) -> list[Unknown]:
         """From the last link to the first."""
-        link: Unknown | None = self
-        for _ in range(_LONGEST_CHAIN):
-            if link is None:
-                return
-            yield link
+        links, link = [self], self.parent
+        while link is not None and len(links) < _LONGEST_CHAIN:
+            links.append(link)
             link = link.parent
+        return links
 
     @property
     def path(self) -> str:
-        return ".".join(reversed([link.name for link in self.chain()]))
+        """It is kept, since most rules ask for it."""
+        if self._path is None:
+            self._path = ".".join([link.name for link in reversed(self.chain())])
+        return self._path
 
     def link(self, *names: str) -> Unknown | None:
-        return next((link for link in self.chain() if link.name in names), None)
+        for link in self.chain():
+            if link.name in names:
+                return link
+        return None
 
     def call_of(self, *names: str) -> Call | None:
         return next((link.called for link in self.chain() if link.name in names and link.called), None)
@@ -276,8 +285,10 @@ def options_of(value: Value) -> list[Value]:
 
 def merged(values: Iterable[Value], at: Call) -> Value:
     distinct: dict[object, Value] = {}
-    for each in (option for value in values for option in options_of(value) if option is not MISSING):
-        distinct.setdefault((type(each), each) if isinstance(each, str | int | float) else id(each), each)
+    for value in values:
+        for each in options_of(value):
+            if each is not MISSING:
+                distinct.setdefault((type(each), each) if isinstance(each, _SCALARS) else id(each), each)
     if len(distinct) == 1:
         return next(iter(distinct.values()))
     by_type: dict[type, list[Value]] = {}
@@ -299,13 +310,13 @@ def merged(values: Iterable[Value], at: Call) -> Value:
 
 def frames_in(values: Iterable[Value], depth: int = 3) -> tuple[Frame, ...]:
     """The frames that the values are made from."""
-    found: dict[Frame, None] = {}
+    found: list[Frame] = []
     for value in values:
         if isinstance(value, Thing):
-            found.update(dict.fromkeys(value.frames))
-        elif isinstance(value, list | dict) and depth:
-            found.update(dict.fromkeys(frames_in(value.values() if isinstance(value, dict) else value, depth - 1)))
-    return tuple(found)[-_MOST_FRAMES:]
+            found += value.frames
+        elif isinstance(value, _CONTAINERS) and depth:
+            found += frames_in(value.values() if isinstance(value, dict) else value, depth - 1)
+    return tuple(dict.fromkeys(found))[-_MOST_FRAMES:] if found else ()
 
 
 def listed(value: Value) -> list[Value]:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from msgspec import structs
+
 from lineage_pipeline.formats.program.text import Text
 from lineage_pipeline.formats.python.airflow.operators import mapped, run_command
 from lineage_pipeline.formats.python.airflow.tasks import Dag, Group, Open, Task, order
@@ -77,7 +79,7 @@ class Decorated(Thing):
         name = options.text(0, f"{self.kind.removeprefix('task_')}_id") or function.name
         if self.kind in ("dag", "task_group"):
             block = (
-                Dag(name, replace(options, place=call.place) if options.source is not call.source else options)
+                Dag(name, structs.replace(options, place=call.place) if options.source is not call.source else options)
                 if self.kind == "dag"
                 else Group(name, options)
             )

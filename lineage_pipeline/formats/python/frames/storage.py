@@ -1,6 +1,6 @@
 """Where a value in code reads from or writes to: a path, an open file or a buffer."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from lineage_pipeline.formats.program.recorder import Frame
 from lineage_pipeline.formats.program.text import Text

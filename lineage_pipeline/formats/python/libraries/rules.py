@@ -74,7 +74,10 @@ class KnownLibraries:
 
 
 def _first(rules: tuple[Rule, ...], callee: Unknown, call: Call) -> Value:
-    return next((result for rule in rules if (result := rule(callee, call)) is not MISSING), MISSING)
+    for rule in rules:
+        if (result := rule(callee, call)) is not MISSING:
+            return result
+    return MISSING
 
 
 def _unknown_call(callee: Unknown, call: Call) -> Value:
