@@ -42,6 +42,7 @@ class GapCode(StrEnum):
     MODEL_FAILED = "model_failed"
     EDGE_MISSED = "edge_missed"
     CALL_AMBIGUOUS = "call_ambiguous"
+    SOURCE_NOT_A_DATASET = "source_not_a_dataset"
 
 
 # These depend on the machine or on a cap, not on the code: they make a scan PARTIAL and are never cached.
@@ -65,6 +66,7 @@ _FIXES = {
     GapCode.INCLUDE_NOT_FOUND: "Scan a folder that holds the included file too.",
     GapCode.ROUTINE_NOT_FOUND: "Add the routine's definition to a scanned source.",
     GapCode.CALL_AMBIGUOUS: "Pass the arguments by name, or remove an outdated definition; else check the call by eye.",
+    GapCode.SOURCE_NOT_A_DATASET: "Check by eye what serves this address, or state the flow with a custom scanner.",
     GapCode.STAR_UNRESOLVED: _ADD_DDL,
     GapCode.COLUMN_OWNER_UNKNOWN: "Qualify the column, or add the tables' DDL or schema files to a scanned source.",
     GapCode.COLUMN_NOT_FOUND: "Correct the column's name, or bring the table's definition up to date.",

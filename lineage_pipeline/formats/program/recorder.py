@@ -32,7 +32,8 @@ class Frame:
     """Rows in a program's memory: a temporary table that is defined in each job that uses it.
 
     `caveats` are gaps that count only if the rows are written somewhere. Its columns' edges are no better than
-    `basis`. `aliases` are the names by which its ancestors can be told apart.
+    `basis`. `aliases` are the names by which its ancestors can be told apart. `unseen_sources` are the gaps
+    for rows that came from no dataset, which count wherever they are stored, even with no columns.
     """
 
     name: str
@@ -43,6 +44,11 @@ class Frame:
     aliases: dict[str, Frame] = field(default_factory=dict)
     may_have_no_columns: bool = False
     is_dask: bool = False
+    unseen_sources: tuple[Step, ...] = ()
+
+    @property
+    def gaps_if_stored(self) -> tuple[Step, ...]:
+        return self.caveats + self.unseen_sources
 
     def read(self, line: int) -> Read:
         return Read(Name((self.name,), line))
@@ -164,6 +170,7 @@ class Recorder:
         frame = Frame(name, self.placed(place, [step], basis, connection), tuple(inputs))
         inherited = [step for each in inputs for step in each.caveats]
         frame.caveats = tuple({id(step): step for step in (*inherited, caveat) if step}.values())
+        frame.unseen_sources = tuple(dict.fromkeys(step for each in inputs for step in each.unseen_sources))
         for each in inputs:
             frame.basis = frame.basis.weakest(each.basis)
             frame.aliases |= each.aliases

@@ -125,6 +125,13 @@ class Relational:
         plan = Select(self.rows_of(frames), (Star(self._line, of=query.Unknown()),))
         return self.recorder.frame(self.place, plan, frames, caveat=self._caveat(reason) if reason else None)
 
+    def from_outside(self, frames: Sequence[Frame], gap: Step) -> Frame:
+        """What something that is no dataset answers to these frames."""
+        result = self.opaque(frames, "")
+        result.unseen_sources += (gap,)
+        result.may_have_no_columns = True
+        return result
+
     def uncertain(self, frame: Frame, reason: str) -> Frame:
         """After a step that keeps some of the columns as they are, and it is unknown which."""
         result = self.remarked(frame, reason)

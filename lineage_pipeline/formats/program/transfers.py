@@ -130,7 +130,7 @@ class Transfers:
             step = _writing(line, Write(target.name, mode, rows, tuple(map(str, columns or ())), columns is None))
         self.touch(target)
         self.recorder.add(self.place, [step], target.basis.weakest(frame.basis), target.connection)
-        self.recorder.add(self.recorder.here(0), frame.caveats)
+        self.recorder.add(self.recorder.here(0), frame.gaps_if_stored)
 
     def touch(self, target: End, rows: Plan | None = None) -> None:
         """A write of which no column is known."""
@@ -141,6 +141,8 @@ class Transfers:
     def pour(self, target: End, frames: Sequence[Frame], reason: str = "") -> None:
         """A write of data that comes from these frames, in a way that is not followed."""
         self.touch(target, self._relational.rows_of([self.recorder.needs(frame) for frame in frames]))
+        if unseen := [gap for frame in frames for gap in frame.unseen_sources]:
+            self.recorder.add(self.recorder.here(0), unseen)
         if frames and reason and target.name:
             self.recorder.report(self.place, GapCode.OPERATION_UNSUPPORTED, reason)
 

@@ -613,3 +613,53 @@
       pd.read_sql(select(Trip).where(Trip.feed.in_(feeds)), engine)
   reads: [feeds.csv, trips]
   writes: []
+
+- id: python-web-responses-that-are-stored
+  kind: python
+  dialect: postgres
+  why: An API is no dataset, so each request whose data reaches one is a gap. A token or a status reaches none.
+  files:
+    to_frame.py: |
+      import io, httpx, pandas as pd, requests
+      token = requests.post("https://example.com/login").json()["token"]
+      reply = requests.Session().post("https://example.com/api/orders?account=A-17", headers={"X-Auth": token})
+      pd.read_csv(io.StringIO(reply.text)).to_sql("orders", engine)
+      seen = pd.read_json(httpx.get("https://example.com/api/status").text)
+      print(seen.dropna())
+    to_file.py: |
+      import shutil, urllib.request, requests
+      with open("out/rates.json", "wb") as file:
+          file.write(requests.request("GET", url).content)
+      with urllib.request.urlopen(urllib.request.Request("https://example.com/export")) as reply:
+          shutil.copyfileobj(reply, open("out/export.zip", "wb"))
+    to_table.py: |
+      import httpx
+      async def load(cursor):
+          async with httpx.AsyncClient() as client:
+              reply = await client.get("https://example.com/api/stops")
+          for stop in reply.json()["stops"]:
+              cursor.execute("INSERT INTO stops (id) VALUES (%s)", (stop["id"],))
+    to_bucket.py: |
+      import boto3, requests
+      body = requests.get("https://example.com/api/feed").content
+      boto3.client("s3").put_object(Bucket="lake", Key="feed.pb", Body=body)
+  reads: []
+  writes: [orders, out/rates.json, out/export.zip, stops, lake/feed.pb]
+  columns: []
+  gaps: ['source_not_a_dataset to_frame.py:3', 'source_not_a_dataset to_file.py:3', 'source_not_a_dataset to_file.py:4',
+    'source_not_a_dataset to_table.py:4', 'source_not_a_dataset to_bucket.py:2',
+    'operation_unsupported to_file.py:3', 'operation_unsupported to_file.py:5', 'operation_unsupported to_table.py:6']
+
+- id: python-web-requests-beside-datasets
+  kind: python
+  why: A data file is a dataset by any client, and what a request is given still feeds what is stored.
+  files:
+    job.py: |
+      import httpx, pandas as pd, requests, urllib.request
+      urllib.request.urlopen(urllib.request.Request("https://example.com/a.json"))
+      httpx.stream("GET", "https://example.com/b.json")
+      places = open("places.txt").read()
+      open("located.txt", "w").write(requests.post("https://example.com/geocode", data=places).text)
+  reads: [a.json, b.json, places.txt]
+  writes: [located.txt]
+  gaps: ['source_not_a_dataset job.py:5', 'operation_unsupported job.py:5']

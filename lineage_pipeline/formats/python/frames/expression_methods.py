@@ -292,7 +292,7 @@ def register_view(self: Rows, call: Call) -> None:
     line, name = call.place.line, call.recorder.holes.restore(call.as_text(call.get(0, "name")))
     rows = Select(call.recorder.needs(self.frame).read(line), (Star(line),))
     call.recorder.add(call.place, [Define(line, Name((name.lower(),), line), rows=rows, temporary=True)])
-    call.recorder.add(call.recorder.here(0), self.frame.caveats)
+    call.recorder.add(call.recorder.here(0), self.frame.gaps_if_stored)
 
 
 @method("saveAsTextFile")

@@ -3,7 +3,7 @@
 import re
 from functools import partial
 
-from lineage_pipeline.formats.program.paths import DATA_FILE, ROOT, below, code_file, data_path
+from lineage_pipeline.formats.program.paths import ROOT, below, code_file, data_path
 from lineage_pipeline.formats.program.queries import file_text
 from lineage_pipeline.formats.program.recorder import Frame, Job
 from lineage_pipeline.formats.program.text import Text
@@ -30,7 +30,6 @@ _NOT_DATA = re.compile(
     re.IGNORECASE,
 )
 _COPIES = {"shutil.copy", "shutil.copy2", "shutil.copyfile", "shutil.move", "os.rename", "os.replace"}
-_DOWNLOADS = {"requests.get", "requests.Session.get", "httpx.get", "httpx.Client.get", "urllib.request.urlopen"}
 _MOST_MATCHES = 300
 
 
@@ -38,8 +37,6 @@ def rule(callee: Unknown, call: Call) -> Value:
     name, given = callee.name, call.get(0, "file", "path", "filename", "uri", "urlpath")
     if name in ("read", "readlines", "mkString") and (text := content_of(callee.parent, call)) is not None:
         return call.machine.method(text, "splitlines", call.given()) if name == "readlines" else text
-    if callee.path in _DOWNLOADS:
-        return _downloaded(callee, call)
     if (
         given is None
         or holds_data(given)
@@ -98,14 +95,6 @@ def _opened(callee: Unknown, call: Call, path: Text, writes: bool) -> Unknown:
     else:
         call.recorder.needs(frame)
     return opened
-
-
-def _downloaded(callee: Unknown, call: Call) -> Value:
-    """Only an address that ends in a data file's name is a dataset, as in a shell script."""
-    url = call.text(0, "url")
-    if url is None or not DATA_FILE.search(address := url.part(0, len(url.partition("?")[0]))):
-        return MISSING
-    return callee.after(call, frames=(call.transfers.read(call.transfers.file(address)),), is_exact=True)
 
 
 def _read_unless_settings(call: Call, job: Job, frame: Frame, path: str) -> None:

@@ -18,6 +18,7 @@ from lineage_pipeline.formats.python.libraries import (
     settings,
     spark,
     unread,
+    web,
 )
 from lineage_pipeline.formats.python.values import MISSING, Call, Unknown, Value, dotted, frames_in
 
@@ -26,6 +27,7 @@ _FOR_ANY_VALUE: tuple[Rule, ...] = (builtins.rule, dags.rule, operators.rule, fu
 _FOR_EACH_OPTION: tuple[Rule, ...] = (
     unread.rule,
     settings.rule,
+    web.rule,
     files.rule,
     processes.rule,
     glue.rule,

@@ -1,0 +1,38 @@
+"""Web requests. Only an address that ends in a data file's name is a dataset, as in a shell script."""
+
+import re
+
+from lineage_pipeline.formats.program.paths import DATA_FILE
+from lineage_pipeline.formats.program.text import Text
+from lineage_pipeline.formats.python.values import MISSING, Call, Unknown, Value, frames_in
+from lineage_pipeline.model.gaps import GapCode
+
+_VERBS = frozenset({"get", "post", "request", "stream", "urlopen"})
+_CLIENT = re.compile(
+    r"requests(?:\.sessions)?(?:\.[Ss]ession)?|httpx(?:\.(?:Async)?Client)?|aiohttp(?:\.ClientSession)?"
+    r"|urllib(?:\.request|2)?|urllib3(?:\.PoolManager)?"
+)
+_CREDENTIALS = ("headers", "auth", "cookies")
+
+
+def rule(callee: Unknown, call: Call) -> Value:
+    if callee.name not in _VERBS or callee.parent is None or not _CLIENT.fullmatch(callee.parent.path):
+        return MISSING
+    names_verb = callee.name in ("request", "stream")
+    verb = str(call.get(0, "method")).lower() if names_verb else callee.name
+    address = _address(call.get(int(names_verb), "url"), call)
+    if verb in ("get", "urlopen") and DATA_FILE.search(address):
+        return callee.after(call, frames=(call.transfers.read(call.transfers.file(address)),), is_exact=True)
+    sent = [*call.args, *(value for name, value in call.kwargs.items() if name not in _CREDENTIALS)]
+    reason = f"data from a web request to {address} is stored, and that address names no dataset"
+    gap = call.recorder.gap(call.place, GapCode.SOURCE_NOT_A_DATASET, reason)
+    reply = call.relational.from_outside(frames_in(sent), gap)
+    return callee.after(call, frames=(reply,), is_exact=True)
+
+
+def _address(given: Value, call: Call) -> Text:
+    """Without its parameters."""
+    if isinstance(given, Unknown) and given.name == "Request" and given.called:
+        given = given.called.get(0, "url")
+    url = call.as_text(Unknown("url") if given is None else given)
+    return url.part(0, len(url.partition("?")[0]))
