@@ -8,7 +8,7 @@ from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.plan.query import Call, CallRows, Name
 from lineage_pipeline.resolver.environment import Output, Routine, Term
 from lineage_pipeline.resolver.findings import Destination
-from lineage_pipeline.resolver.overloads import agreed, parameter_names
+from lineage_pipeline.resolver.overloads import agreed, disagree, parameter_names
 from lineage_pipeline.resolver.records import dissolved, record_of
 from lineage_pipeline.resolver.session import Session
 from lineage_pipeline.resolver.values import PARAMETERS, Origin, Relation, Row, Slot, Value, distinct
@@ -58,6 +58,7 @@ class Calls:
         basis = self._session.basis
         if len(candidates) > 1:
             basis = basis.weakest(ONE_OF_SEVERAL)
+        if len(candidates) > 1 and disagree(candidates, names):
             reason = (
                 f"{len(candidates)} definitions of {'.'.join(name.parts)} fit the call, so only what they share counts"
             )

@@ -52,6 +52,12 @@ def agreed(routines: Sequence[Routine], arguments: Sequence[str]) -> Routine:
     return shared
 
 
+def disagree(routines: Sequence[Routine], arguments: Sequence[str]) -> bool:
+    """Overloads in one file that move their arguments alike leave nothing in doubt but which of them runs."""
+    files = {each.job.name.partition("#")[0] for each in routines}
+    return len(files) > 1 or any(agreed([each, *routines], arguments) != each for each in routines)
+
+
 def _shared_results(
     ours: Sequence[Output] | None, theirs: Sequence[Output] | None, renames: Mapping[str, str]
 ) -> tuple[Output, ...] | None:

@@ -95,7 +95,7 @@ class _Progress:
     def goes_on(self, tokens: Tokens, at: int) -> bool:
         """Whether the keyword here, which could start a statement, is part of this one."""
         key = tokens[at].key
-        if key == "WITH" and (_opens_cte(tokens, at) or Cursor(tokens, at + 1).key == "XMLNAMESPACES"):
+        if key == "WITH" and (opens_cte(tokens, at) or Cursor(tokens, at + 1).key == "XMLNAMESPACES"):
             self._in_with = self._awaits(tokens, at)
             return self._in_with
         return key == "WITH" or self._in_with or self._awaits(tokens, at)
@@ -143,8 +143,10 @@ class _Progress:
         return (before == "BULK" and key == "INSERT") or (head == "REPLACE" and key in _QUERIES and not self.has_source)
 
 
-def _opens_cte(tokens: Tokens, at: int) -> bool:
-    cursor = Cursor(tokens, at + 1)
+def opens_cte(tokens: Tokens, at: int) -> bool:
+    cursor = Cursor(tokens, at)
+    if not cursor.accept("WITH"):
+        return False
     cursor.accept("RECURSIVE")
     if not cursor.take().is_name:
         return False

@@ -59,7 +59,7 @@ class Draft:
 
     def shared_with_routines(self, declarations: list[Step]) -> "Draft":
         """What a routine inside this package or routine starts from."""
-        declared = [step for step in self.steps if isinstance(step, Declare | Cursor)]
+        declared = [step for step in (*self.prelude, *self.steps) if isinstance(step, Declare | Cursor)]
         return replace(self, steps=[*declared, *declarations])
 
     def inherit(self, outer: "Draft") -> None:

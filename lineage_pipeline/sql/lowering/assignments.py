@@ -13,6 +13,8 @@ def assignments(nodes: Iterable[exp.Expr], expressions: Expressions) -> list[tup
     """Each column that is set, as it is written, with its value."""
     assigned: list[tuple[exp.Expr, Item]] = []
     for node in nodes:
+        if expressions.is_unknown(node):
+            continue
         if not isinstance(node, exp.EQ):
             raise Unreadable("its SET list holds something that is no assignment")
         if isinstance(node.this, exp.Parameter):  # T-SQL can set a variable on the way, as in `@v = a = b`

@@ -13,6 +13,7 @@ from lineage_pipeline.plan.query import CONSTANT, Argument, Call, Compute, Expr,
 from lineage_pipeline.sql.lowering.operands import KEEP_SHAPE, aggregates, is_date_part, operands_of
 from lineage_pipeline.sql.lowering.output_names import naming_node, postgres_name
 from lineage_pipeline.sql.lowering.parsing import Syntax
+from lineage_pipeline.sql.lowering.user_variables import UserVariables, is_assignment
 
 _LEAVES = frozenset({exp.Literal, exp.Identifier, exp.Var, exp.Null, exp.Boolean, exp.DataType, exp.JSONPath, exp.Star})
 _SEQUENCE_VALUES = ("NEXTVAL", "CURRVAL")
@@ -25,6 +26,7 @@ class Expressions:
     def __init__(self, syntax: Syntax, plan: Callable[[exp.Expr], Plan]) -> None:
         self.windows: dict[str, exp.Window] = {}
         self.scalars: dict[str, exp.Expr] = {}
+        self.user_variables = UserVariables()
         self._syntax = syntax
         self._reading = syntax.reading
         self._plan = plan
@@ -62,7 +64,7 @@ class Expressions:
             return query.Record(self.items(node.expressions))
         if isinstance(node, exp.Parameter | exp.Placeholder):
             return self._variable(node, ())
-        return None
+        return self.expression(node.expression) if is_assignment(node) else None
 
     def _compute(self, root: exp.Expr) -> Expr:
         operands: list[tuple[Role, Expr]] = []
@@ -133,7 +135,7 @@ class Expressions:
         if name.isdigit() and isinstance(node, exp.Parameter):
             return self._positional(name, fields, line)
         prefix = "@" if isinstance(node, exp.Parameter) else ""
-        return query.Variable((prefix + self._reading.column(name), *fields), line)
+        return self.user_variables.read(query.Variable((prefix + self._reading.column(name), *fields), line))
 
     def _positional(self, number: str, fields: tuple[str, ...], line: int) -> Expr:
         names = self._reading.draft.positional[int(number) - 1 : int(number)]
@@ -235,6 +237,10 @@ class Expressions:
             item.line,
             query.Unknown() if isinstance(item.value, query.Unknown) else Compute(((Role.TRANSFORMATION, item.value),)),
         )
+
+    def is_unknown(self, node: exp.Expr) -> bool:
+        """Whether it is a hole and no more. If so, that is noted."""
+        return isinstance(node, exp.Column) and isinstance(self._column(node), query.Unknown)
 
     def stacked(self, node: exp.Stack, names: Sequence[str]) -> list[Item]:
         """`stack(2, a, b, c, d)` deals its values out to the columns in turn."""

@@ -9,7 +9,12 @@ from sqlglot import Dialect, ErrorLevel, exp
 from sqlglot.errors import ParseError
 
 from lineage_pipeline.model.gaps import GapCode
-from lineage_pipeline.sql.lowering.repairs import repaired, with_closed_join, with_plain_operators
+from lineage_pipeline.sql.lowering.repairs import (
+    repaired,
+    with_bracketed_assignments,
+    with_closed_join,
+    with_plain_operators,
+)
 from lineage_pipeline.sql.reading import Reading
 from lineage_pipeline.sql.tokens import Kind, Token, Tokens, Unreadable
 
@@ -52,6 +57,8 @@ class Syntax:
 
 def parse(tokens: Tokens, reading: Reading) -> Syntax:
     tokens = repaired(tokens, reading.family)
+    if reading.family == "mysql" and any(token.key == ":=" for token in tokens):
+        tokens = with_bracketed_assignments(tokens)
     _check_depth(tokens)
     first, *others = reading.dialect.parsers
     try:

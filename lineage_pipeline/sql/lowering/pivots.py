@@ -4,6 +4,7 @@ from itertools import product
 
 from sqlglot import exp
 
+from lineage_pipeline.identity.holes import has_hole
 from lineage_pipeline.model.edges import Role
 from lineage_pipeline.plan.query import CONSTANT, Compute, Item, Pivot, Plan, Ref
 from lineage_pipeline.sql.lowering.expressions import Expressions
@@ -26,7 +27,7 @@ def _pivot(node: exp.Pivot, source: Plan, expressions: Expressions) -> Pivot:
     names = [expressions.name(column) for column in node.args.get("columns") or ()] or _names(
         fields, measures, expressions
     )
-    if not names or not cells:
+    if not names or not cells or any(map(has_hole, names)):
         mixed = Compute(tuple((Role.AGGREGATION, cell.value) for cell in cells))
         return Pivot(source, (), consumed, Item("", mixed, "PIVOT", cells[0].line if cells else 0))
     cycled = (cells[at % len(cells)] for at in range(len(names)))

@@ -12,6 +12,7 @@ from lineage_pipeline.sql.lowering.expressions import Expressions
 from lineage_pipeline.sql.lowering.parsing import Syntax
 from lineage_pipeline.sql.lowering.pivots import lower_pivot
 from lineage_pipeline.sql.lowering.sources import Sources
+from lineage_pipeline.sql.lowering.user_variables import UserVariables
 from lineage_pipeline.sql.lowering.writes import WRITES, Writes
 from lineage_pipeline.sql.tokens import Unreadable
 
@@ -57,6 +58,7 @@ class Queries:
 
     def _body(self, node: exp.Expr) -> Plan:
         depth, windows = len(self.sources.visible), self.expressions.windows
+        user_variables = self.expressions.user_variables
         try:
             if isinstance(node, exp.Select):
                 return self._select(node)
@@ -75,7 +77,7 @@ class Queries:
             raise Unreadable("a query is missing", self._syntax.tokens[0].line)
         finally:
             del self.sources.visible[depth:]
-            self.expressions.windows = windows
+            self.expressions.windows, self.expressions.user_variables = windows, user_variables
 
     def _select(self, node: exp.Select) -> Plan:
         args, source = node.args, None
@@ -86,6 +88,9 @@ class Queries:
         if match := args.get("match"):
             source = self._matched(match, source)
         self.expressions.windows = {window.name.lower(): window for window in args.get("windows") or ()}
+        if self._reading.family == "mysql":
+            self.expressions.user_variables = UserVariables()
+            self.expressions.user_variables.learn(node, self.expressions.expression)
         group = args.get("group")
         groups_all = bool(group and group.args.get("all"))
         is_key = [groups_all and not each.find(exp.AggFunc) for each in node.expressions]

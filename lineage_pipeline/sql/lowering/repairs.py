@@ -78,6 +78,13 @@ def _trigger_row(cursor: Cursor) -> Tokens | None:
     return [replace(cursor.take(), spaced=colon.spaced)]
 
 
+def _member_of(cursor: Cursor) -> Tokens | None:
+    """To lineage, a test of a collection is any comparison."""
+    line = cursor.token.line
+    cursor.accept("NOT")
+    return words("=", line) if cursor.accept("MEMBER", "OF") or cursor.accept("SUBMULTISET", "OF") else None
+
+
 def _psql_string(cursor: Cursor) -> Tokens | None:
     """`:'name'` is a constant, whatever its value."""
     if cursor.peek().kind is not Kind.STRING or cursor.peek().spaced:
@@ -231,6 +238,7 @@ _BY_FAMILY: dict[str, dict[str, tuple[Repair, ...]]] = {
     },
     "oracle": {
         ":": (_trigger_row,),
+        **dict.fromkeys(("NOT", "MEMBER", "SUBMULTISET"), (_member_of,)),
         "LOG": (_to_the_end("LOG", "ERRORS"),),
         "DELETE": (_delete_of_merge,),
         "VALUES": (_whole_record,),
@@ -261,6 +269,25 @@ def repaired(tokens: Tokens, family: str) -> Tokens:
                 copied = cursor.at
                 break
     return [*result, *tokens[copied:]] if copied else tokens
+
+
+def with_bracketed_assignments(tokens: Tokens) -> Tokens:
+    """sqlglot reads MySQL's `@v := a` within a CASE only in brackets."""
+    result: list[Token] = []
+    openers: list[str] = []
+    for at, token in enumerate(tokens):
+        while token.key in ("WHEN", "THEN", "ELSE", "END") and openers[-1:] == [":="]:
+            openers.pop()
+            result += words(")", token.line)
+        if token.key in ("(", "CASE"):
+            openers.append(token.key)
+        elif (token.key, *openers[-1:]) in ((")", "("), ("END", "CASE")):
+            openers.pop()
+        elif token.key[:1] == "@" and Cursor(tokens, at + 1).key == ":=" and openers[-1:] in (["CASE"], [":="]):
+            openers.append(":=")
+            result += words("(", token.line)
+        result.append(token)
+    return result
 
 
 def with_closed_join(tokens: Tokens) -> Tokens:

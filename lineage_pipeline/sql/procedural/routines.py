@@ -180,7 +180,7 @@ def _options(cursor: Cursor, reading: Reading) -> Tokens:
     while cursor.until(*starts) is not None:
         is_option = (
             cursor.peek(-1).key in ("EXECUTE", "EXEC")
-            or cursor.sees("AS", "RESULT", "IS")
+            or (cursor.peek(-1).key == "SELF" and cursor.sees("AS", "RESULT"))
             or (cursor.key == "SET" and reading.family != "mysql")
         )
         is_option = (

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from lineage_pipeline.model.nodes import Column, DatasetKind
 from lineage_pipeline.plan.query import Change, Item, Name, Plan, Read, Ref, Select, Star, Write, WriteMode
 from lineage_pipeline.plan.steps import Define, Run, Step
+from lineage_pipeline.sql.boundaries import opens_cte
 from lineage_pipeline.sql.reading import Reading
 from lineage_pipeline.sql.statements.arguments import description, option, pass_existence
 from lineage_pipeline.sql.statements.columns import is_constraint, is_generated, read_column, split_columns
@@ -74,7 +75,9 @@ def _start_of_query(tokens: Tokens) -> int:
             return next(
                 (i for i in outermost(tokens, at) if starts_query(Cursor(tokens, i)) and tokens[i].key != "TABLE"), at
             )
-        if (after_as or tokens[at].key in ("SELECT", "(")) and starts_query(Cursor(tokens, at)):
+        if (after_as or tokens[at].key in ("SELECT", "(") or opens_cte(tokens, at)) and starts_query(
+            Cursor(tokens, at)
+        ):
             return at
     return len(tokens)
 

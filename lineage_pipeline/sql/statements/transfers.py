@@ -1,5 +1,9 @@
 """Loads from files and exports to them: COPY, UNLOAD, EXPORT, LOAD and BULK INSERT."""
 
+import re
+
+from msgspec.structs import replace
+
 from lineage_pipeline.plan.query import Branch, Change, Location, Plan, Read, Select, Star, Union, Write, WriteMode
 from lineage_pipeline.plan.steps import Define, Run, Step
 from lineage_pipeline.sql.reading import Reading
@@ -9,6 +13,11 @@ from lineage_pipeline.sql.statements.queries import plan_of, starts_query
 from lineage_pipeline.sql.tokens import Cursor, Kind, Tokens, Unreadable, words
 
 _STREAMS = ("STDIN", "STDOUT", "PSTDIN", "PSTDOUT")
+# A program that only packs or unpacks one file.
+_PACKING = re.compile(
+    r"(?:(?:g|bz|xz|z|zstd)?cat|(?:g|b|gun|bun)zip2?|pigz|xz|zstd|unzip)(?:\s+-[\w-]+)*"
+    r"\s*[\s<>]\s*\"?(?P<path>[^\s|;&<>'\"$]+)\"?"
+)
 
 
 def copy(cursor: Cursor, reading: Reading) -> list[Step]:
@@ -19,8 +28,13 @@ def copy(cursor: Cursor, reading: Reading) -> list[Step]:
         return _export(line, _rows(cursor, reading), location)
     source = Cursor(cursor.until("FROM", "TO"))
     direction = cursor.take().key
-    if cursor.key == "PROGRAM" or not direction:
-        return unsupported(Cursor(cursor.tokens), reading)
+    if cursor.key == "PROGRAM" and (found := _PACKING.fullmatch(reading.string(cursor.peek()).strip())):
+        cursor = Cursor([replace(cursor.peek(), text=f"'{found['path']}'")])
+    elif cursor.key == "PROGRAM" or not direction:
+        unsupported(Cursor(cursor.tokens), reading)
+        if not direction:
+            return []
+        cursor = Cursor(words("STDIN", cursor.token.line))
     if direction == "TO":
         rows = _rows(source, reading)
         return (

@@ -97,3 +97,68 @@
   writes: [x]
   columns: [t.a -> x.a]
   gaps: []
+
+- id: mysql-variables-carry-values-between-rows
+  kind: sql
+  dialect: mysql
+  why: A variable holds what the query assigns to it. One that is only compared decides, and does not flow.
+  files:
+    a.sql: |
+      CREATE TABLE x AS SELECT
+        @prev_id := @cur_id AS prev_id,
+        @cur_id := id AS cur_id,
+        CASE WHEN @prev_id = @cur_id THEN @prev_day := @cur_day ELSE @prev_day := NULL END AS prev_day,
+        CASE WHEN a THEN @cur_day := CASE WHEN b THEN @z := day END END AS cur_day,
+        @gap := IF(@prev_id = @cur_id, n, 0) AS gap,
+        @gap AS again
+      FROM t;
+  reads: [t]
+  writes: [x]
+  columns: [t.id -> x.prev_id, t.id -> x.cur_id, t.day -> x.prev_day, t.day -> x.cur_day, t.n -> x.gap, t.n -> x.again]
+
+- {id: spark-create-with-cte-and-no-as, kind: sql, dialect: spark, why: AS may be left out.,
+  files: {a.sql: "CREATE TABLE x\nWITH w AS (SELECT a FROM t)\nSELECT a FROM w;"},
+  reads: [t], writes: [x], columns: [t.a -> x.a]}
+
+- {id: hole-in-a-set-list, kind: sql, dialect: snowflake, why: The other assignments still count.,
+  files: {a.sql: "UPDATE x SET p = t.a, ${more} FROM t WHERE t.k = x.k;"},
+  reads: [t], writes: [x], columns: [t.a -> x.p], gaps: ['template_hole a.sql:1']}
+
+- {id: copy-through-a-program, kind: sql, dialect: postgres, why: Unpacking is followed. Another program is a gap.,
+  files: {a.sql: "COPY x FROM PROGRAM 'gzip -dc /in/x.csv.gz' CSV;\nCOPY (SELECT a FROM t) TO PROGRAM 'gzip > /out/t.gz';\nCOPY y FROM PROGRAM 'make_rows 9';"},
+  reads: [/in/x.csv.gz, t], writes: [x, y, /out/t.gz], columns: [t.a -> /out/t.gz.a],
+  gaps: ['star_unresolved a.sql:1', 'target_columns_unknown a.sql:1', 'statement_unsupported a.sql:3']}
+
+- id: plsql-types-and-nested-routines
+  kind: procedure
+  dialect: oracle
+  why: A constructor's header holds AS, and a nested function sees its package's constants.
+  files:
+    a.sql: |
+      CREATE TYPE BODY ty AS
+        CONSTRUCTOR FUNCTION ty (p IN VARCHAR2) RETURN SELF AS RESULT AS BEGIN RETURN; END;
+        MEMBER PROCEDURE save AS BEGIN INSERT INTO y (q) SELECT b FROM t; END;
+      END;
+      /
+      CREATE PACKAGE BODY k AS
+        g_prefix CONSTANT VARCHAR2(9) := 'x';
+        PROCEDURE p (kinds numbers) IS
+          PROCEDURE fill IS BEGIN INSERT INTO x (p) SELECT g_prefix || a FROM t WHERE kind MEMBER OF kinds; END;
+        BEGIN fill; END;
+      END;
+  reads: [t]
+  writes: [x, y]
+  columns: [t.a -> x.p, t.b -> y.q]
+
+- id: snowpark-calls-a-function-by-name
+  kind: python
+  why: The first argument is no column.
+  files:
+    a.py: |
+      import snowflake.snowpark.functions as F
+      def main(session):
+          rows = session.table("t").select(F.call_builtin("ZEROIFNULL", F.col("a")).alias("p"))
+          rows.write.save_as_table("x")
+  reads: [t]
+  writes: [x]
+  columns: [t.a -> x.p]

@@ -29,7 +29,7 @@ _ALL_ARE_NAMES = names(
     "concat_str concat_list sum_horizontal max_horizontal min_horizontal mean_horizontal all_horizontal any_horizontal "
     "add_months grouping_id make_date date datetime"
 )
-_FIRST_IS_TEXT = names("concat_ws format_string format date_trunc locate")
+_FIRST_IS_TEXT = names("concat_ws format_string format date_trunc locate call_builtin call_function call_udf")
 _NO_NAMES = names("lit typed_lit typedlit rand randn current_date current_timestamp uuid")
 _POLARS_FUNCTIONS = _ALL_ARE_NAMES | AGGREGATES | names("col lit when format exclude")
 _SHADOWED_BUILTINS = {"sum", "min", "max", "round", "abs", "pow", "hash", "filter", "slice", "ascii", "bin", "hex"}
