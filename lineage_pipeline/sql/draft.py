@@ -60,7 +60,8 @@ class Draft:
     def shared_with_routines(self, declarations: list[Step]) -> "Draft":
         """What a routine inside this package or routine starts from."""
         declared = [step for step in (*self.prelude, *self.steps) if isinstance(step, Declare | Cursor)]
-        return replace(self, steps=[*declared, *declarations])
+        parameters = [Declare(self.line, name) for name in self.signature.parameters] if self.signature else []
+        return replace(self, steps=[*parameters, *declared, *declarations])
 
     def inherit(self, outer: "Draft") -> None:
         """A cursor of the outer scope counts for this routine only if it uses it."""

@@ -197,6 +197,8 @@ def _token_pattern(dialect: Dialect, delimiter: str) -> re.Pattern[str]:
     elif family == "oracle":
         strings.insert(0, r"[nN]?[qQ]'(?:\[.*?\]|\(.*?\)|\{.*?\}|<.*?>|(?P<mark>\S).*?(?P=mark))'")
         names[0] = r"[^\W\d][\w$#]*(?:@[\w$#.]+)?"
+        # Every branch of a conditional compilation is read.
+        blanks.append(r"(?i:\$(?:(?:els)?if\b.{0,500}?\$then|error\b.{0,500}?\$end|else|end)\b)")
     elif family == "tsql":
         names[0] = r"(?:[^\W\d]|#)[\w$#@]*"
     elif family == "snowflake":

@@ -125,7 +125,8 @@ class Expressions:
         if word in self._reading.dialect.pseudo_columns:
             return len(parts) == 1 or word not in ("USER", "DATE", "TIME", "SESSION", "LEVEL", "UID")
         if len(parts) > 1:
-            return word in _SEQUENCE_VALUES
+            is_of_a_package = self._reading.family == "oracle" and parts[0].startswith(("DBMS_", "UTL_", "OWA_"))
+            return word in _SEQUENCE_VALUES or is_of_a_package
         return word == "DEFAULT" or (self._reading.draft.in_block and _ROUTINE_STATUS.fullmatch(word) is not None)
 
     def _variable(self, node: exp.Parameter | exp.Placeholder, fields: tuple[str, ...]) -> Expr:

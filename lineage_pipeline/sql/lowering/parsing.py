@@ -127,7 +127,7 @@ def _text(tokens: Tokens) -> str:
         if token.line > line:
             pieces.append("\n" * (token.line - line))
             line = token.line
-        elif token.spaced or (pieces and pieces[-1][-1].isalnum() and token.kind is Kind.WORD):
+        elif token.spaced or (pieces and pieces[-1][-1].isalnum() and token.kind in (Kind.WORD, Kind.NUMBER)):
             pieces.append(" ")
         pieces.append(token.text)
         if not token.key and token.kind is Kind.STRING:

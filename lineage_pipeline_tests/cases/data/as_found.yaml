@@ -162,3 +162,25 @@
   reads: [t]
   writes: [x]
   columns: [t.a -> x.p]
+
+- id: plsql-outer-parameters-and-compilation-directives
+  kind: procedure
+  dialect: oracle
+  why: The outer routine's parameter is no column, and both branches may be compiled.
+  files:
+    a.sql: |
+      CREATE PROCEDURE p (p_id NUMBER) IS
+        PROCEDURE fill IS BEGIN INSERT INTO x (k, q) SELECT p_id, b FROM t; END;
+      BEGIN
+      $IF DBMS_DB_VERSION.VER_LE_11 $THEN
+        fill;
+      $ELSE
+        INSERT INTO y (q) SELECT DBMS_XMLGEN.CONVERT(c, DBMS_XMLGEN.ENTITY_ENCODE) FROM t;
+      $END
+      END;
+  reads: [t]
+  writes: [x, y]
+  columns: [t.b -> x.q, t.c -> y.q]
+
+- {id: mysql-assigns-a-number-without-spaces, kind: sql, dialect: mysql, why: It is no query that is missing.,
+  files: {a.sql: "select @n:=0; INSERT INTO x (p) SELECT a FROM t;"}, reads: [t], writes: [x], columns: [t.a -> x.p]}
