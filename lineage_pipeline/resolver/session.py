@@ -85,6 +85,12 @@ class Session:
         parts = self.local_name(name)
         if parts in self.memory.tables or parts[-1].startswith(("#", "@")):
             return parts
+        # A frame's view is named in lower case, since its reader does not know the engine.
+        if (
+            self.context.engine is engine_named("snowflake")
+            and (lower := (".".join(parts).lower(),)) in self.memory.tables
+        ):
+            return lower
         return next((local for local in self.memory.tables if local[-1:] == parts), None)
 
     def place(self, name: Name) -> tuple[TableKey, Basis]:

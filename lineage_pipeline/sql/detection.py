@@ -52,10 +52,13 @@ _MARKS = (
         _STRONG,
     ),
     (
-        r"nvarchar|(?:into|table|from) #\w+|object_id\(|create or alter|identity ?\(\d+|(?:from|join) \[",
+        r"nvarchar|(?:into|table|from) #\w+|object_id\(|identity ?\(\d+|(?:from|join) \[",
         "tsql",
         _STRONG,
     ),
+    (r"create or alter", "tsql snowflake", _STRONG),
+    (r"create or alter (?:proc|procedure|view|function|trigger)", "tsql", _WEAK),
+    (r"as \$\$|create application", f"{_PG} snowflake", 2 * _WEAK),
     (r"getdate\(|dateadd\(", "tsql redshift snowflake", _WEAK),
     (
         r"delimiter (?:\$|/|;)|engine ?= ?(?:innodb|myisam)|auto_increment|on duplicate key|definer ?=",

@@ -1,4 +1,4 @@
-"""Jupyter, Databricks and Fabric notebooks. The cells share one state, in the order in which they stand."""
+"""Jupyter, Databricks, Fabric and Snowflake notebooks. The cells share one state, in the order in which they stand."""
 
 import re
 
@@ -10,7 +10,8 @@ from lineage_pipeline.formats.program.queries import Queries
 from lineage_pipeline.formats.program.recorder import Recorder
 from lineage_pipeline.formats.program.text import FORMATTED, Place, Text, on_lines
 from lineage_pipeline.formats.program.transfers import Transfers
-from lineage_pipeline.formats.python.frames.columns import Platform
+from lineage_pipeline.formats.python.frames.columns import Flavour, Platform
+from lineage_pipeline.formats.python.frames.expression_frame import Rows
 from lineage_pipeline.formats.python.frames.pandas_frame import Pandas
 from lineage_pipeline.formats.python.functions import loaded
 from lineage_pipeline.formats.python.program import Program
@@ -23,7 +24,8 @@ from lineage_pipeline.model.errors import Unparsable
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.settings import ReadOptions
 from lineage_pipeline.plan.facts import FileFacts, Note
-from lineage_pipeline.plan.query import WriteMode
+from lineage_pipeline.plan.query import Name, Select, Star, WriteMode
+from lineage_pipeline.plan.steps import Define
 
 _LINE_MAGIC = re.compile(r"(?P<indent>\s*)(?:(?P<target>\w+)\s*=\s*)?(?P<sign>!(?!=)|%(?=[a-z]))(?P<rest>.*)")
 _FOR_IPYTHON = re.compile(r"(?:pip|conda) install .*|;|[\w.]+\?\??|\?\??[\w.]+")
@@ -63,7 +65,8 @@ class _Reader:
         self._seen = {notebook.path}
         is_databricks = notebook.platform == "databricks" or recorder.options.dialect == "databricks"
         self.program.machine.state(Platform).is_databricks = is_databricks
-        self._connection = Connection("databricks" if is_databricks else "spark" if notebook.platform else None)
+        self._connection = Connection("databricks" if is_databricks else notebook.platform)
+        self._results: set[str] = set()
 
     def run(self, notebook: Notebook) -> None:
         self._recorder.builder.quote(
@@ -72,7 +75,10 @@ class _Reader:
         for cell in notebook.cells:
             place = Place(notebook.path, cell.numbers[0])
             with self.program.bounded(place.line if notebook.path == self._recorder.tree.path else 1):
-                self._cell(cell, place)
+                if cell.language == "sql" and notebook.uses_result_of(cell):
+                    self._keep_result(cell, place)
+                else:
+                    self._cell(cell, place)
 
     def _cell(self, cell: Cell, place: Place) -> None:
         text = on_lines("\n".join(cell.lines), place.file, cell.numbers)
@@ -88,6 +94,16 @@ class _Reader:
             self._include(Text(cell.arguments or text.strip(), place))
         elif cell.language not in _WITHOUT_CODE:
             self._recorder.report(place, GapCode.LANGUAGE_UNSUPPORTED, f"no reader for {cell.language} cells")
+
+    def _keep_result(self, cell: Cell, place: Place) -> None:
+        """Python has a Snowflake cell's rows as a variable, and SQL as `{{name}}`."""
+        text = self._interpolated(on_lines("\n".join(cell.lines), place.file, cell.numbers))
+        if rows := Queries(self._recorder, place, self._connection).run(text, keeps_rows=True).rows:
+            self._results.add(cell.result)
+            self.program.scope.variables[cell.result] = Rows(rows, Flavour.SPARK)
+            everything = Select(rows.read(place.line), (Star(place.line),))
+            view = Define(place.line, Name((cell.result.lower(),), place.line), rows=everything, temporary=True)
+            self._recorder.add(place, [view])
 
     def _python(self, cell: Cell, path: str) -> None:
         """A magic at the margin runs between the code before it and after it. One in a block runs after the block."""
@@ -137,7 +153,7 @@ class _Reader:
 
     def _interpolated(self, text: Text) -> Text:
         """Magics take Python's variables."""
-        variables = self.program.scope.variables
+        variables = self.program.scope.variables | {name: Text(name, text.place) for name in self._results}
         marks = (
             (found, loaded(variables.get(found[1] or found[2] or found[3]))) for found in _INTERPOLATION.finditer(text)
         )

@@ -20,13 +20,14 @@ _LANGUAGES = {"#": "python", "--": "sql", "//": "scala"}
 
 @dataclass
 class Cell:
-    """`numbers` are the lines of the file. `arguments` follow the cell's magic."""
+    """`numbers` are the lines of the file. `arguments` follow the cell's magic. Other cells use its `result`."""
 
     position: int
     language: str
     lines: list[str] = field(default_factory=list)
     numbers: list[int] = field(default_factory=list)
     arguments: str = ""
+    result: str = ""
 
 
 @dataclass
@@ -34,6 +35,11 @@ class Notebook:
     path: str
     platform: str | None
     cells: list[Cell]
+
+    def uses_result_of(self, cell: Cell) -> bool:
+        use = re.compile(rf"\b{re.escape(cell.result)}\b(?:\.\w|\[|\s*\}}\}})")
+        later = (line for each in self.cells if each.position > cell.position for line in each.lines)
+        return bool(cell.result) and any(map(use.search, later))
 
     def quoted(self) -> Quoted:
         """Saved output is left out, and a snippet starts with its cell and line."""
@@ -66,7 +72,9 @@ def _from_json(text: str, path: str) -> Notebook:
     sheets = entries(document, "worksheets") or [document]
     cells, sharing = [], Counter[int]()
     for position, entry in enumerate((each for sheet in sheets for each in entries(sheet, "cells")), 1):
-        cell = Cell(position, stated.lower() or "python")
+        own = dig(entry, "metadata")
+        cell = Cell(position, "sql" if _is_sql(own) else stated.lower() or "python")
+        cell.result = text_at(own, "resultVariableName") or text_at(own, "name")
         pieces = texts(entry, "source") or texts(entry, "input") if entry.get("cell_type") == "code" else []
         for piece in pieces:
             for line in piece.replace("\r\n", "\n").removesuffix("\n").split("\n"):
@@ -74,7 +82,17 @@ def _from_json(text: str, path: str) -> Notebook:
                 cell.numbers.append(sub_line(piece.place.line, sharing[piece.place.line]))
                 sharing[piece.place.line] += 1
         cells.append(cell)
-    return Notebook(path, "databricks" if databricks else "spark" if is_spark else None, cells)
+    is_snowflake = text_at(metadata, "kernelspec", "name") == "streamlit" or any(
+        cell.language == "sql" and cell.result for cell in cells
+    )
+    platform = "databricks" if databricks else "spark" if is_spark else "snowflake" if is_snowflake else None
+    return Notebook(path, platform, cells)
+
+
+def _is_sql(metadata: object) -> bool:
+    """Snowflake, VS Code and Azure Data Studio mark a cell's language beside it, with no magic."""
+    marks = (("language",), ("vscode", "languageId"), ("dotnet_interactive", "language"))
+    return any(text_at(metadata, *keys).lower() == "sql" for keys in marks)
 
 
 def _from_script(text: str, path: str) -> Notebook:

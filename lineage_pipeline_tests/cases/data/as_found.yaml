@@ -184,3 +184,19 @@
 
 - {id: mysql-assigns-a-number-without-spaces, kind: sql, dialect: mysql, why: It is no query that is missing.,
   files: {a.sql: "select @n:=0; INSERT INTO x (p) SELECT a FROM t;"}, reads: [t], writes: [x], columns: [t.a -> x.p]}
+
+- id: snowflake-notebook
+  kind: python
+  why: A cell's language stands in its metadata, and other cells use its result by its name.
+  files:
+    n.ipynb: |
+      {"metadata": {"kernelspec": {"name": "streamlit"}}, "cells": [
+       {"cell_type": "code", "metadata": {"language": "sql", "name": "base"}, "source": "select a, b from t"},
+       {"cell_type": "code", "metadata": {"language": "sql", "name": "c2"},
+        "source": "create compute pool p min_nodes = 1;\ncreate table x as select a from {{base}};"},
+       {"cell_type": "code", "metadata": {"language": "python", "name": "c3"},
+        "source": "base.to_df().select('b').write.save_as_table('y')\nbase.to_pandas()[['A']].to_csv('z.csv')"},
+       {"cell_type": "code", "metadata": {"language": "sql", "name": "c4"}, "source": "select k from u"}]}
+  reads: [t, u]
+  writes: [x, y, z.csv]
+  columns: [t.a -> x.a, t.b -> y.b, t.a -> z.csv.a]

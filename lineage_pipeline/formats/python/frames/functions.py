@@ -90,7 +90,7 @@ def _function(word: str, name: str, call: Call, flavour: Flavour) -> Value:
         return members[0] if len(members) == 1 else Columns([each for each in members if isinstance(each, Column)])
     if word == "exclude" or (word == "all" and not args):
         return Columns(Everything(without=tuple(map(call.as_text, args))))
-    if word == "expr":
+    if word in ("expr", "sql_expr"):
         found = sql_formulas(call.as_text(call.get(0)), call)[0]
         return Column(found, flavour) if isinstance(found, Formula) else Columns(found)
     if word == "when":

@@ -70,12 +70,18 @@ def rule(callee: Unknown, call: Call) -> Value:
     texts = [each for each in given if isinstance(each, Text)]
     if name in _ALWAYS or (name in _SOMETIMES and (any(map(is_sql, texts)) or _takes_sql(callee, given))):
         return _run(callee, call, [call.as_text(each) for each in given if each is not None])
-    found = [each for each in call.values if isinstance(each, Text) and is_sql(each) and len(each.split()) > 3]
+    found = [each for each in call.values if isinstance(each, Text) and is_sql(each) and not _is_prose(each)]
     if found and not _NEVER.search(callee.path) and not name[:1].isupper():
         if _HELPER_NAME.search(name):
             return _run(callee, call, [each.doubted(BY_ITS_NAME) for each in found])
         call.recorder.report(call.place, GapCode.DYNAMIC_SQL, f"SQL is handed to {name}, which may run it")
     return MISSING
+
+
+def _is_prose(text: str) -> bool:
+    """A label such as `Select a day` starts like a query."""
+    words = text.split()
+    return len(words) <= 3 or (words[0] == "Select" and not re.search(r"(?i)\bfrom\b|[*=]|\w\(", text))
 
 
 def _takes_sql(callee: Unknown, given: list[Value]) -> bool:
