@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
+from lineage_pipeline.identity.holes import has_hole
 from lineage_pipeline.model.confidence import LITERAL, Basis, Confidence
 from lineage_pipeline.model.edges import EdgeKind, Role
 from lineage_pipeline.model.gaps import GapCode
@@ -194,7 +195,8 @@ def schema_of(row: Row) -> Schema:
     slots = [slot for slot in row.slots if not slot.open and not slot.latent]
     columns = {slot.name: _column(slot) for slot in reversed(slots)}
     order = dict.fromkeys(slot.name for slot in slots)
-    return Schema(tuple(columns[name] for name in order), complete=not row.open)
+    # A name with a hole may have come from a loop, and stand for any number of columns.
+    return Schema(tuple(columns[name] for name in order), complete=not row.open and not any(map(has_hole, order)))
 
 
 def _column(slot: Slot) -> Column:

@@ -42,7 +42,7 @@ _READERS: dict[str, Reader] = {
     **dict.fromkeys(("EXEC", "EXECUTE"), calls.execute_statement),
     **dict.fromkeys(("RETURN", "PIPE"), variables.return_statement),
     **dict.fromkeys(("IMPORT", "RESTORE", "PUT", "FLASHBACK"), alteration.unsupported),
-    "APPLY": transfers.apply_changes,
+    **dict.fromkeys(("APPLY", "AUTO"), transfers.apply_changes),
     "CREATE": create,
     "ALTER": alteration.alter,
     "DROP": alteration.drop,
@@ -235,6 +235,8 @@ class ScriptReading(Reading):
                 return context.set_config(tokens, self) or alteration.add_geometry_column(tokens, self)
             case "INSERT" if self.family == "tsql" and _from_first(tokens, "EXEC", "EXECUTE"):
                 return calls.insert_exec(Cursor(tokens), self)
+            case "CREATE" if self.family == "spark" and cursor.accept("FLOW"):
+                return transfers.flow(cursor, self)
             case "REPLACE":
                 return (create if cursor.key in ("VIEW", "TABLE") else query_statement)(Cursor(tokens), self)
             case "ALTER" if cursor.key == "SESSION":

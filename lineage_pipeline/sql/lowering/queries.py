@@ -74,6 +74,8 @@ class Queries:
                 return lower_pivot(node, self.sources.joined(node.this), self.expressions)
             if isinstance(node, WRITES):
                 return self.writes.change(node)
+            if self.expressions.is_unknown(node):
+                return Select(None, (Star(self._syntax.line(node), query.Unknown()),))
             raise Unreadable("a query is missing", self._syntax.tokens[0].line)
         finally:
             del self.sources.visible[depth:]

@@ -106,15 +106,32 @@ def bulk_insert(cursor: Cursor, reading: Reading) -> list[Step]:
 
 
 def apply_changes(cursor: Cursor, reading: Reading) -> list[Step]:
-    """Databricks' `APPLY CHANGES INTO t FROM s KEYS (k) ... COLUMNS * EXCEPT (op)`."""
+    """Databricks' `APPLY CHANGES INTO t FROM s KEYS (k) ... COLUMNS * EXCEPT (op)`, also called AUTO CDC."""
     first, reading.file.is_pipeline = cursor.token.line, True
-    cursor.expect("APPLY", "CHANGES", "INTO")
+    if not cursor.accept("AUTO", "CDC"):
+        cursor.expect("APPLY", "CHANGES")
+    cursor.accept("ONCE")
+    cursor.expect("INTO")
     table, source = reading.name(cursor), cursor.until("KEYS")
     cursor.until("COLUMNS")
     columns = cursor.until("STORED", "TRACK") if cursor.accept("COLUMNS") else words("*", first)
     columns = Cursor(columns).group() or columns
     rows = plan_of([*words("FROM", first), *source[1:], *words("SELECT", source[-1].line), *columns], reading)
     return [Run(table.line, Change((Write(table, WriteMode.INSERT, rows, by_name=True),)))]
+
+
+def flow(cursor: Cursor, reading: Reading) -> list[Step]:
+    """What follows Databricks' `CREATE FLOW`: `name AS` and then AUTO CDC, or `INSERT INTO [ONCE] t BY NAME query`."""
+    cursor.until("AS")
+    cursor.expect("AS")
+    if not cursor.accept("INSERT"):
+        return apply_changes(cursor, reading)
+    reading.file.is_pipeline = True
+    while cursor.accept_any("ONCE", "INTO"):
+        pass
+    table = reading.name(cursor)
+    cursor.expect("BY", "NAME")
+    return [Run(table.line, Change((Write(table, WriteMode.INSERT, plan_of(cursor.rest(), reading), by_name=True),)))]
 
 
 def _rows(cursor: Cursor, reading: Reading) -> Plan:

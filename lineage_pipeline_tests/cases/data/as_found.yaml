@@ -200,3 +200,38 @@
   reads: [t, u]
   writes: [x, y, z.csv]
   columns: [t.a -> x.a, t.b -> y.b, t.a -> z.csv.a]
+
+- id: databricks-flows
+  kind: sql
+  dialect: databricks
+  why: A flow fills a streaming table.
+  files:
+    a.sql: |
+      CREATE FLOW f AS AUTO CDC INTO x FROM STREAM(t) KEYS (k) APPLY AS DELETE WHEN op = 'D' SEQUENCE BY at COLUMNS k, a;
+      CREATE FLOW g COMMENT 'once' AS
+      INSERT INTO ONCE y BY NAME
+      SELECT b FROM STREAM u;
+  reads: [t, u]
+  writes: [x, y]
+  columns: [t.k -> x.k, t.a -> x.a, u.b -> y.b]
+
+- id: declared-pipeline-flows
+  kind: python
+  why: Changes are applied from a source that is named, and a flow appends what it returns.
+  files:
+    t.sql: CREATE TABLE t (k INT, a INT, op STRING) USING DELTA;
+    p.py: |
+      import dlt
+      from pyspark import pipelines as dp
+      dlt.apply_changes(target="x", source="t", keys=["k"], sequence_by="a", except_column_list=["op"])
+      dp.create_auto_cdc_flow("y", "t", ["k"], column_list=["k"])
+      @dp.append_flow(target="z", name="more")
+      def more():
+          return spark.readStream.table("t").select("a")
+  reads: [t]
+  writes: [x, y, z]
+  columns: [t.k -> x.k, t.a -> x.a, t.k -> y.k, t.a -> z.a]
+
+- {id: hole-for-a-whole-query, kind: sql, dialect: postgres, why: The rest of the statement is read.,
+  files: {a.sql: "CREATE TABLE x AS WITH w AS ({{ inner }}) SELECT t.a, w.b FROM t JOIN w ON w.k = t.k;"},
+  reads: [t], writes: [x], columns: [t.a -> x.a], gaps: ['template_hole a.sql:1']}

@@ -25,6 +25,7 @@ from lineage_pipeline.plan.query import WriteMode
 _SESSION = re.compile(
     r"spark|snowpark|sql_?context|hive_?context|glue_?context|getOrCreate|\bdlt\b|pipelines", re.IGNORECASE
 )
+_DECLARES = re.compile(r"(?:dlt|pyspark\.pipelines)\.(?:table|view|materialized_view|temporary_view|append_flow)")
 _FIELD_NAME = re.compile(r"\s*(?:`([^`]+)`|(\w+))[\s:]")
 _FORMATS = {"csv", "parquet", "json", "orc", "text", "avro", "xml", "textfile", "delta"}
 _TO_TABLE = {"saveastable", "insertinto", "totable", "table"}
@@ -65,6 +66,8 @@ def rule(callee: Unknown, call: Call) -> Value:
     owners = " ".join(f"{link.name} {link.label}" for link in list(callee.chain())[1:])
     if not _SESSION.search(owners) and not (word == "table" and owners.startswith("session ")):
         return MISSING
+    if word.startswith(("applychanges", "createautocdc")):
+        return _apply_changes(callee, call)
     if word == "sql":
         text = content_of(call.get(0, "sqlQuery", "query"), call) or call.as_text(call.get(0))
         text = _with_arguments(text, call) if call.kwargs.keys() - {"sqlQuery", "query", "args", "params"} else text
@@ -119,9 +122,10 @@ def _with_arguments(text: Text, call: Call) -> Text:
 
 def decorate(decorator: Unknown, function: Function, at: Call) -> Value:
     """A declared pipeline stores what the function returns, under its name."""
-    if not re.fullmatch(r"(?:dlt|pyspark\.pipelines)\.(?:table|view|materialized_view|temporary_view)", decorator.path):
+    if not _DECLARES.fullmatch(decorator.path):
         return MISSING
-    name = (decorator.called and decorator.called.text(0, "name")) or Text(function.name, at.place)
+    key = "target" if decorator.name == "append_flow" else "name"
+    name = (decorator.called and decorator.called.text(0, key)) or Text(function.name, at.place)
     at.machine.deferred.append(partial(_run_declared, function, name, decorator, at))
     return function
 
@@ -129,7 +133,21 @@ def decorate(decorator: Unknown, function: Function, at: Call) -> Value:
 def _run_declared(function: Function, name: Text, decorator: Unknown, at: Call) -> None:
     with at.recorder.recording(at.recorder.named_job(function.symbol, "model", at.place.line)):
         rows = as_rows(at.invoke(function), at, Flavour.SPARK)
-        at.transfers.write(_table(name, decorator, at), rows.frame, WriteMode.OVERWRITE)
+        mode = WriteMode.INSERT if decorator.name == "append_flow" else WriteMode.OVERWRITE
+        at.transfers.write(_table(name, decorator, at), rows.frame, mode)
+
+
+def _apply_changes(callee: Unknown, call: Call) -> Value:
+    """A declared pipeline's `apply_changes(target, source, ...)` and `create_auto_cdc_flow`."""
+    frame = call.transfers.read(_table(call.text(1, "source"), callee, call))
+    if kept := strings(call.get(None, "column_list")):
+        frame = call.relational.select(frame, call.relational.columns(kept))
+    elif left_out := strings(call.get(None, "except_column_list")):
+        frame = call.relational.drop(frame, left_out)
+    elif call.get(None, "column_list", "except_column_list"):
+        frame = call.relational.opaque([frame], "which columns these changes keep is not known")
+    call.transfers.write(_table(call.text(0, "target"), callee, call), frame, WriteMode.INSERT)
+    return None
 
 
 def _home(callee: Unknown, call: Call) -> Connection:
