@@ -43,13 +43,14 @@ def made_up_graph() -> Graph:
     return Graph((Source("made-up"),), (), datasets, tuple(jobs), tuple(edges), tuple(column_edges), ())
 
 
-def timed(page: Page, label: str, action: Callable[[], object], sign: str) -> None:
+def timed(page: Page, label: str, action: Callable[[], object], sign: str, most_ms: int = 300) -> None:
     """From the action until what it brings is painted, with the driver's own delays."""
     started = time.monotonic()
     action()
     page.locator(sign).first.wait_for()
     page.evaluate(AFTER_PAINT)
-    print(f"{1000 * (time.monotonic() - started):6.0f} ms  {label}")
+    taken = 1000 * (time.monotonic() - started)
+    print(f"{taken:6.0f} ms  {label}{'' if taken <= most_ms else f': NOT MET, of at most {most_ms}'}")
 
 
 def main() -> None:
@@ -68,7 +69,7 @@ def main() -> None:
             page.goto(path.as_uri())
             page.fill("#search", "l4.t17")
 
-        timed(page, "open, and get the first search's results", open_and_search, "#results a")
+        timed(page, "open, and get the first search's results", open_and_search, "#results a", most_ms=3000)
         timed(page, "pick a dataset", click("#results a"), ".columns")
         timed(page, "grow a hop", click("[aria-label='One hop more downstream']"), "text=2 down")
         timed(page, "pick a column", click(".columns a"), "h2:text('Impact')")

@@ -7,12 +7,16 @@ import shutil
 from urllib.parse import parse_qsl, urlencode
 
 import pytest
+from msgspec.structs import replace
 from playwright.sync_api import expect, sync_playwright
 
 from lineage_pipeline import analyze
+from lineage_pipeline.model.edges import Role
+from lineage_pipeline.model.graph import Source
+from lineage_pipeline.model.nodes import Dataset, DatasetKind
 from lineage_pipeline.outputs import vendor
 from lineage_pipeline.outputs.report.page import assemble
-from lineage_pipeline_tests.outputs.graphs import fan_out, graph_of, named_after, publish, shop
+from lineage_pipeline_tests.outputs.graphs import column_edge, fan_out, graph_of, named_after, publish, shop, table
 from lineage_pipeline_tests.trees import write_tree
 
 HOSTILE = "</script><img src=x onerror=\"document.title='owned'\"><!--\u2028&amp; $data #?="
@@ -289,7 +293,7 @@ def test_gaps_are_listed_by_kind(open_report):
 def test_tables_sort_filter_and_page(open_report):
     page = open_report(fan_out(150))
     page.locator("nav").get_by_text("Datasets").click()
-    expect(page.locator("tbody tr")).to_have_count(100)
+    expect(page.locator("tbody tr")).to_have_count(50)
     page.get_by_role("button", name="Show more").click()
     expect(page.locator("tbody tr")).to_have_count(151)
     page.get_by_role("button", name="Readers").click()
@@ -304,9 +308,32 @@ def test_a_long_sorted_table_shows_the_start_of_its_download(open_report):
     names = [f"copy_{number:03}" for number in range(450)] + ["raw.orders"]
     for expected in names, names[::-1]:
         page.locator("th button").first.click()
-        expect(page.locator("tbody a")).to_have_text(expected[:100])
+        expect(page.locator("tbody a")).to_have_text(expected[:50])
         rows = list(csv.reader(downloaded(page, "Download CSV").decode("utf-8-sig").splitlines()))
         assert [row[0] for row in rows[1:]] == expected
+
+
+def test_a_large_report_finds_its_last_column_and_sorts_all_its_edges(open_report):
+    graph = fan_out(700)
+    names = [table(name) for number in range(70) for name in (f"t{number}", f"t{number}-a")]
+    graph = replace(
+        graph,
+        datasets=(*graph.datasets, *(Dataset(name, DatasetKind.TABLE) for name in names)),
+        column_edges=tuple(
+            column_edge(graph.jobs[0].id, name, f"c{n * 37 % 150}", names[-1], "\U0001f600last", Role.IDENTITY, "x")
+            for name in names
+            for n in range(150)
+        ),
+    )
+    page = open_report(graph)
+    page.get_by_label("Search", exact=True).fill("\U0001f600last")
+    expect(page.locator("#results a span:first-child")).to_have_text(["t69-a.\U0001f600last"])
+    page.goto(f"{page.url}#list=column_edges&kind=direct")
+    ends = sorted((f"{edge.src.name}.{edge.src_column}", edge.src_column) for edge in graph.column_edges)
+    for expected in ends, ends[::-1]:
+        page.locator("th button").first.click()
+        shown = [column + name.removesuffix(f".{column}") for name, column in expected[:50]]
+        expect(page.locator("tbody td:first-child")).to_have_text(shown)
 
 
 def test_a_filtered_table_has_an_address_and_downloads_as_it_is_shown(open_report):
@@ -328,7 +355,7 @@ def test_a_filtered_table_has_an_address_and_downloads_as_it_is_shown(open_repor
 @needs_cytoscape
 def test_large_data_is_compressed_and_comes_back_whole(open_report, monkeypatch, tmp_path):
     monkeypatch.setattr(assemble, "COMPRESS_FROM_BYTES", 0)
-    page = open_report(shop())
+    page = open_report(replace(graph := shop(), sources=(*graph.sources, Source("\U0001f600\u2028"))))
     assert "mart.revenue" not in (tmp_path / "report.html").read_text(encoding="utf-8")
     search(page, "revenue", "mart.revenue")
     assert json.loads(downloaded(page, "Download views.json")) == json.loads((tmp_path / "views.json").read_bytes())

@@ -1,5 +1,6 @@
 // The tables of cited edges and of gaps.
 
+import { graph } from "./data.js";
 import { code, element, panel, small } from "./dom.js";
 import { columnEdgeFold, inWords, roleName, sourceEnd, targetEnd, tier } from "./evidence.js";
 import { kindOf } from "./graph.js";
@@ -11,12 +12,14 @@ const sourceColumn = {
   hidden: true,
   facet: true,
   value: ({ evidence }) => evidence.source?.name ?? "",
+  possible: () => graph.sources.map(({ name }) => name),
 };
 const confidenceColumn = {
   title: "Confidence",
   style: "narrow",
   facet: true,
   value: ({ basis }) => basis.confidence,
+  possible: () => graph.bases.map(({ confidence }) => confidence),
   cell: ({ basis }) => [tier(basis.confidence), basis.confidence !== "grounded" && small(basis.reason)],
 };
 const nodeColumn = (title, nodeOf) => ({
@@ -56,16 +59,18 @@ export function columnEdgeTable(edges, { depths, ...options } = {}) {
       },
     {
       title: "From",
+      start: (edge) => edge.src?.name,
       value: (edge) => (edge.src ? `${edge.src.name}.${edge.src_column}` : ""),
       cell: (edge) => [sourceEnd(edge), edge.src && small(nodeLink(edge.src))],
     },
     {
       title: "To",
-      value: (edge) => [edge.dst?.name, edge.dst_column].filter(Boolean).join("."),
+      start: (edge) => edge.dst?.name,
+      value: ({ dst, dst_column }) => (dst && dst_column ? `${dst.name}.${dst_column}` : (dst?.name ?? dst_column)),
       cell: (edge) => [targetEnd(edge), small(nodeLink(edge.dst ?? edge.job))],
     },
     { title: "Role", style: "short", value: roleName, cell: (edge) => [roleName(edge), small(kindOf(edge))] },
-    { title: "Kind", hidden: true, facet: true, value: kindOf },
+    { title: "Kind", hidden: true, facet: true, value: kindOf, possible: () => ["direct", "indirect", "reference"] },
     confidenceColumn,
     {
       title: "Expression",

@@ -60,7 +60,7 @@ const LISTS = {
 export function listPage(name) {
   if (!Object.hasOwn(LISTS, name)) return null;
   const [title, content] = LISTS[name];
-  return [element("h1", {}, title), panel(null, content({ name, pageSize: 100 }))];
+  return [element("h1", {}, title), panel(null, content({ name, pageSize: 50 }))];
 }
 
 export function groupPage({ name, namespace, datasets, gaps }) {

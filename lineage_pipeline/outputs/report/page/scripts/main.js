@@ -7,13 +7,13 @@ import { restyleDiagram } from "./diagram.js";
 import { element, fill, note } from "./dom.js";
 import { download } from "./download.js";
 import { asViewsJson } from "./embedded.js";
-import { columnsOf, findNode } from "./graph.js";
+import { columnsOf, edgesOf, findNode, flowsOfJob } from "./graph.js";
 import { groupsOf } from "./groups.js";
 import { jobPage } from "./job_page.js";
 import { groupPage, listPage } from "./list_pages.js";
 import { overviewPage } from "./overview_page.js";
 import { route } from "./route.js";
-import { prepareSearch, startSearch } from "./search.js";
+import { startSearch } from "./search.js";
 import { startTheme } from "./theme.js";
 
 const SUBJECT_KEYS = ["dataset", "job", "group", "list"];
@@ -60,5 +60,5 @@ document.getElementById("save").addEventListener("click", saveViews);
 startTheme(restyleDiagram);
 startSearch();
 showPage();
-// The index is built while the reader looks at the first page, so that no search waits for it.
-setTimeout(prepareSearch, 50);
+// Indexes are built while the reader looks at the first page, so that no click waits for them.
+for (const prepare of [edgesOf, flowsOfJob, findNode]) setTimeout(prepare);

@@ -7,8 +7,16 @@ import { nodeAddress } from "./links.js";
 import { datasetAddress } from "./route.js";
 
 const MOST_RESULTS = 30;
+const DATASETS_AT_ONCE = 250;
 const searchEntry = (node, name, weight, column) => ({ node, name, weight, column, folded: name.toLowerCase() });
-let searchable;
+const searchable = {
+  nodes: [
+    ...graph.datasets.map((dataset) => searchEntry(dataset, dataset.name, 0)),
+    ...graph.jobs.map((job) => searchEntry(job, job.name, 0.5)),
+  ],
+  columns: [],
+};
+const isWhole = () => searchable.columns.length === graph.datasets.length;
 
 // All of a dataset's column names are one text, and become entries only once a search finds something in it.
 function columnEntries(dataset) {
@@ -23,18 +31,15 @@ function columnEntries(dataset) {
   };
 }
 
-export function prepareSearch() {
-  searchable ??= {
-    nodes: [
-      ...graph.datasets.map((dataset) => searchEntry(dataset, dataset.name, 0)),
-      ...graph.jobs.map((job) => searchEntry(job, job.name, 0.5)),
-    ],
-    columns: graph.datasets.map(columnEntries),
-  };
+// A large report's columns join in slices, so that typing and clicking never wait for them.
+function indexColumns(whenWhole) {
+  const done = searchable.columns.length;
+  searchable.columns.push(...graph.datasets.slice(done, done + DATASETS_AT_ONCE).map(columnEntries));
+  if (isWhole()) whenWhole();
+  else setTimeout(() => indexColumns(whenWhole));
 }
 
 function matching(query) {
-  prepareSearch();
   const words = query.split(/\s+/);
   const last = words.at(-1);
   const holdsAll = ({ folded }) => words.every((word) => folded.includes(word));
@@ -63,7 +68,7 @@ export function startSearch() {
     fill(results, [
       found.slice(0, MOST_RESULTS).map(result),
       more > 0 && note(`and ${formatted(more)} more`),
-      !found.length && note("Nothing has that name."),
+      isWhole() ? !found.length && note("Nothing has that name.") : note("Still looking among the columns\u2026"),
     ]);
     results.hidden = !query;
   }
@@ -90,4 +95,5 @@ export function startSearch() {
   document.addEventListener("keydown", focusOnSlash);
   document.addEventListener("click", (event) => input.parentElement.contains(event.target) || close());
   input.disabled = false;
+  indexColumns(() => !results.hidden && document.activeElement === input && show());
 }

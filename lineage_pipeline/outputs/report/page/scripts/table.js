@@ -1,6 +1,7 @@
 // A table that sorts, filters, downloads and shows its rows a page at a time.
 // A column has a `title`, a `value` to sort and filter by, and may have a `cell` to show and a `style`.
 // One that is a `facet` gets a menu of its values, and one that is `hidden` is only in menus and downloads.
+// For large tables, a facet may list its `possible` values, and a column give the `start` of its value more cheaply.
 
 import { element, fill, formatted, note } from "./dom.js";
 import { downloadCsv } from "./download.js";
@@ -80,8 +81,9 @@ const filterBox = (count, choices, choose) =>
   });
 
 function facetMenu(column, records, choices, choose) {
-  const found = new Set();
-  for (const record of records) found.add(column.value(record));
+  const isListed = column.possible && records.length > MOST_ROWS_COLLATED;
+  const found = new Set(isListed ? column.possible() : []);
+  if (!isListed) for (const record of records) found.add(column.value(record));
   const values = [...new Set([...found].flat())].sort(collator.compare);
   const option = (value) =>
     element("option", { value, selected: value === choices[keyOf(column)] && "selected" }, value);
@@ -108,13 +110,15 @@ function firstInOrder(columns, rows, choices, count) {
   const sorted = columns.find((column) => keyOf(column) === choices.sort);
   if (!sorted) return rows.slice(0, count);
   const sign = choices.descending ? -1 : 1;
-  const compare =
-    sorted.style === "number" || rows.length > MOST_ROWS_COLLATED ? (a, b) => (a < b ? -1 : 1) : collator.compare;
+  const isLarge = rows.length > MOST_ROWS_COLLATED;
+  const compare = sorted.style === "number" || isLarge ? (a, b) => (a < b ? -1 : 1) : collator.compare;
   const order = (a, b) => (a === b ? 0 : sign * compare(a, b));
   const best = (entries) => entries.sort((a, b) => order(a.key, b.key)).slice(0, count);
   let kept = [];
   let last;
   for (const record of rows) {
+    const start = last && isLarge && sorted.start?.(record);
+    if (start && order(start, last.key) > 0 && !last.key.startsWith(start)) continue;
     const key = sorted.value(record) ?? "";
     if (last && order(key, last.key) >= 0) continue;
     if (kept.push({ key, record }) < 2 * count) continue;
