@@ -167,6 +167,8 @@ class Sources:
         return reading.needed(reading.table_parts(parts), line)
 
     def _is_file(self, node: exp.Expr) -> bool:
+        if not node.args.get("db") and ("://" in node.name or node.name.startswith(("/", "dbfs:/"))):
+            return self._reading.family in ("spark", "duckdb", "generic")
         if self._reading.family == "duckdb":
             return not node.args.get("db") and _PATH.search(node.name) is not None
         in_format = self._reading.family in ("spark", "generic") and node.text("db").lower() in _FILE_FORMATS

@@ -235,3 +235,7 @@
 - {id: hole-for-a-whole-query, kind: sql, dialect: postgres, why: The rest of the statement is read.,
   files: {a.sql: "CREATE TABLE x AS WITH w AS ({{ inner }}) SELECT t.a, w.b FROM t JOIN w ON w.k = t.k;"},
   reads: [t], writes: [x], columns: [t.a -> x.a], gaps: ['template_hole a.sql:1']}
+
+- {id: databricks-copy-from-a-query-of-files, kind: sql, dialect: databricks, why: A path in quotes is no table.,
+  files: {a.sql: "CREATE TABLE x (a int);\nCOPY INTO x FROM (SELECT a FROM 's3://bucket/in') FILEFORMAT = CSV;"},
+  reads: [s3://bucket/in], writes: [x], columns: [in.a -> x.a]}
