@@ -13,6 +13,7 @@ _TERADATA_TYPES = keywords(
 )
 _TABLE_HINTS = keywords("NOLOCK TABLOCK TABLOCKX HOLDLOCK ROWLOCK UPDLOCK PAGLOCK SERIALIZABLE KEEPIDENTITY")
 _BEFORE_BRACKETS = keywords("SELECT SEL VALUES IN AND OR WHERE ON WHEN THEN ELSE BY AS BETWEEN INDEX")
+_BEFORE_A_NAME = keywords(", ( = SELECT FROM JOIN WHERE AND OR WHEN THEN ELSE")
 _OPERATOR_SYMBOLS = frozenset("<>@#&|~^?!=-*/%+")
 _PLAIN_OPERATORS = frozenset({"=", "<", ">", "<=", ">=", "<>", "!=", "-", "+", "*", "/", "%", "=-", "*-", ">>", ">>>"})
 
@@ -83,6 +84,15 @@ def _member_of(cursor: Cursor) -> Tokens | None:
     line = cursor.token.line
     cursor.accept("NOT")
     return words("=", line) if cursor.accept("MEMBER", "OF") or cursor.accept("SUBMULTISET", "OF") else None
+
+
+def _empty_database(cursor: Cursor) -> Tokens | None:
+    """`{{ target.database }}.schema.f()` starts with its dot where the database is not known."""
+    starts_name = cursor.peek(-1).key in _BEFORE_A_NAME and cursor.peek().is_name and cursor.peek(2).key == "."
+    if not starts_name:
+        return None
+    cursor.take()
+    return [replace(cursor.take(), spaced=True)]
 
 
 def _psql_string(cursor: Cursor) -> Tokens | None:
@@ -216,6 +226,7 @@ def _attributes(cursor: Cursor) -> Tokens | None:
 _EVERYWHERE: dict[str, tuple[Repair, ...]] = {
     "OVERRIDING": (_dropping("OVERRIDING", "SYSTEM", "VALUE"), _dropping("OVERRIDING", "USER", "VALUE")),
     "WHERE": (_dropping("WHERE", "CURRENT", "OF", and_tokens=1),),
+    ".": (_empty_database,),
     "REPLACE": (_replace_into,),
     "UPSERT": (_replace_into,),
 }

@@ -81,13 +81,22 @@ class Sources:
             element = self._expressions.item(name(node.this.args["alias"]), node.this.this)
             return self._expand(element, (Item(name(node.expression), CONSTANT, "AT", element.line),))
         alias, columns = self.alias(node)
-        plan = self._unaliased(node, alias, columns)
+        counts = node.args.get("ordinality") and not isinstance(node.this, exp.Unnest)
+        plan = (self._with_ordinality if counts else self._unaliased)(node, alias, columns)
         if (alias or columns) and not isinstance(plan, query.Expand):
             plan = query.Alias(plan, alias, columns)
         self.visible.append((alias or node.name).lower())
         for pivot in node.args.get("pivots") or ():
             plan = self._pivoted(pivot, plan)
         return plan
+
+    def _with_ordinality(self, node: exp.Expr, alias: str, columns: tuple[str, ...]) -> Plan:
+        """A last column counts the function's rows. The alias names it only if it lists more than the function has."""
+        own = (
+            len(functions.output_names(node.this, self._reading.family) or columns[:-1] or columns) if node.this else 0
+        )
+        rows, line = self._unaliased(node, alias, columns[:own]), self._syntax.line(node)
+        return Select(rows, (query.Star(line), Item("ordinality", CONSTANT, "WITH ORDINALITY", line)))
 
     def _pivoted(self, pivot: exp.Pivot, source: Plan) -> Plan:
         alias, columns = self.alias(pivot)

@@ -239,3 +239,27 @@
 - {id: databricks-copy-from-a-query-of-files, kind: sql, dialect: databricks, why: A path in quotes is no table.,
   files: {a.sql: "CREATE TABLE x (a int);\nCOPY INTO x FROM (SELECT a FROM 's3://bucket/in') FILEFORMAT = CSV;"},
   reads: [s3://bucket/in], writes: [x], columns: [in.a -> x.a]}
+
+- id: ordinality-of-a-function
+  kind: sql
+  dialect: postgres
+  why: The counter comes from no column, whether the alias names it or not.
+  files:
+    a.sql: |
+      CREATE TABLE x AS SELECT e.v, e.ordinality AS n, f.w, f.m, g.value, g.ordinality AS k
+      FROM t CROSS JOIN LATERAL jsonb_array_elements(t.a) WITH ORDINALITY AS e (v)
+      CROSS JOIN jsonb_array_elements_text(t.b) WITH ORDINALITY f (w, m), jsonb_each(t.c) WITH ORDINALITY g;
+  reads: [t]
+  writes: [x]
+  columns: [t.a -> x.v, t.b -> x.w, t.c -> x.value]
+
+- id: dbt-function-in-a-database-that-is-not-known
+  kind: dbt
+  dialect: snowflake
+  why: The name starts with a dot.
+  files:
+    dbt_project.yml: "name: p"
+    models/x.sql: "select k, {{ target.database }}.lib.f(a) as p from {{ target.database }}.raw.t"
+  reads: [raw.t]
+  writes: [x]
+  columns: [t.k -> x.k, t.a -> x.p]
