@@ -172,7 +172,11 @@ class ScriptReading(Reading):
         if token.kind is Kind.WORD and self.file.holes.is_whole(token.text):
             reason = f"{self.file.holes.restore(cursor.take().text)} stands for statements that are not known"
             self.note(GapCode.TEMPLATE_HOLE, self.line(token.line), reason)
-            return []
+            if not cursor.accept(","):
+                return []
+            # It held the start of a WITH.
+            tokens = [*words("WITH", token.line), *take_statement(cursor, self.dialect, head="WITH")]
+            return self.guarded(tokens, lambda: self._simple(Cursor(tokens)))
         if token.key in _BLOCKS:
             return _BLOCKS[token.key](cursor, self)
         if token.key == "DECLARE":

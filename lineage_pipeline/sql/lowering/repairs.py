@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from lineage_pipeline.sql.tokens import Cursor, Kind, Token, Tokens, find, keywords, split, words
+from lineage_pipeline.sql.tokens import Cursor, Kind, Token, Tokens, find, keywords, outermost, split, words
 
 _WRITES = ("INSERT", "UPDATE", "DELETE", "MERGE")
 _CURSOR_ATTRIBUTES = {"FOUND", "NOTFOUND", "ROWCOUNT", "ISOPEN", "BULK_ROWCOUNT"}
@@ -93,6 +93,13 @@ def _empty_database(cursor: Cursor) -> Tokens | None:
         return None
     cursor.take()
     return [replace(cursor.take(), spaced=True)]
+
+
+def _star_of_delete(cursor: Cursor) -> Tokens | None:
+    """`DELETE a.* FROM t a`."""
+    if cursor.tokens[0].key != "DELETE" or cursor.peek().key != "*":
+        return None
+    return [] if cursor.at in outermost(cursor.tokens) and cursor.accept(".", "*") else None
 
 
 def _psql_string(cursor: Cursor) -> Tokens | None:
@@ -255,7 +262,10 @@ _BY_FAMILY: dict[str, dict[str, tuple[Repair, ...]]] = {
         "VALUES": (_whole_record,),
         "SET": (_set_after_subquery,),
     },
-    "mysql": dict.fromkeys(("LOW_PRIORITY", "HIGH_PRIORITY", "DELAYED", "QUICK", "IGNORE"), (_modifier,)),
+    "mysql": {
+        ".": (_star_of_delete,),
+        **dict.fromkeys(("LOW_PRIORITY", "HIGH_PRIORITY", "DELAYED", "QUICK", "IGNORE"), (_modifier,)),
+    },
     "teradata": {
         "(": (_attributes,),
         "SEL": (_spelled_out("SELECT"),),

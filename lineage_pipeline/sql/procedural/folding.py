@@ -16,6 +16,7 @@ _MOST_ALTERNATIVES = 8
 _LONGEST_TEXT = 200_000
 _FOLDED = Basis(Confidence.INFERRED, "dynamic SQL, put together from constants")
 _FORMATTED = Basis(Confidence.SPECULATIVE, "dynamic SQL, put together by formatting", interpolated=True)
+_BEFORE_A_TABLE = re.compile(r"\b(?:from|join|into|update|table|exists)\s+\Z", re.IGNORECASE)
 _FORMAT_SLOT = re.compile(r"%(?:(\d+)\$)?-?\d*([sILdt%])")
 
 
@@ -51,9 +52,19 @@ def _among_others(texts: Sequence[Text]) -> tuple[Text, ...]:
 
 
 def _combinations(alternatives: Sequence[tuple[Text, ...]]) -> list[tuple[Text, ...]]:
+    alternatives = [_possible(alternatives, at) for at in range(len(alternatives))]
     found = list(islice(product(*alternatives), _MOST_ALTERNATIVES + 1))
     is_cut = len(found) > _MOST_ALTERNATIVES or any(text.has_others for each in alternatives for text in each)
     return list(map(_among_others, found[:_MOST_ALTERNATIVES])) if is_cut else found
+
+
+def _possible(alternatives: Sequence[tuple[Text, ...]], at: int) -> tuple[Text, ...]:
+    """A variable for a table's name often starts out empty. So run, it would make a table of the alias after it."""
+    if len(texts := alternatives[at]) < 2 or not at:
+        return texts
+    is_awaited = all(_BEFORE_A_TABLE.search(text.text[-40:]) for text in alternatives[at - 1])
+    is_whole = all(text.text[:1] in " \t\n;()" for each in alternatives[at + 1 : at + 2] for text in each)
+    return (tuple(text for text in texts if text.text.strip()) if is_awaited and is_whole else ()) or texts
 
 
 def _doubted(text: Text, basis: Basis) -> Text:

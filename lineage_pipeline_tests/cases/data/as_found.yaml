@@ -263,3 +263,23 @@
   reads: [raw.t]
   writes: [x]
   columns: [t.k -> x.k, t.a -> x.p]
+
+- id: mysql-name-that-starts-out-empty
+  kind: procedure
+  dialect: mysql
+  why: Neither an alias nor its star is a table.
+  files:
+    a.sql: |
+      CREATE PROCEDURE p(kind text) BEGIN
+        SET @queue = '';
+        IF kind = 'build' THEN SET @queue = 'q'; END IF;
+        SET @s = CONCAT('delete t1.* from x t1 join ', @queue, ' t2 using (id)');
+        PREPARE s FROM @s; EXECUTE s;
+      END
+  reads: [q]
+  writes: [x]
+  columns: []
+
+- {id: hole-for-the-start-of-a-with, kind: sql, dialect: postgres, why: The CTEs after it are no tables.,
+  files: {a.sql: "{base},\nw AS (SELECT a FROM t)\nINSERT INTO x (p)\nSELECT a FROM w;"},
+  reads: [t], writes: [x], columns: [t.a -> x.p], gaps: ['template_hole a.sql:1']}
