@@ -1,5 +1,7 @@
 PYTHON ?= python3
 INSTALL := .venv/bin/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+# pip compiles no editable package, and where PYTHONDONTWRITEBYTECODE is set, every process would do it anew.
+COMPILE := .venv/bin/python -m compileall -q lineage_pipeline
 PACKAGING := pyproject.toml setup.cfg constraints.txt
 
 .PHONY: demo test lint constraints
@@ -42,9 +44,11 @@ constraints:
 .venv/installed: $(PACKAGING) | .venv/bin/python
 	@echo "Installing into .venv; the first time takes a minute or two."
 	$(INSTALL) --editable .
+	$(COMPILE)
 	@touch $@
 
 .venv/installed-dev: $(PACKAGING) | .venv/bin/python
 	@echo "Installing into .venv; the first time takes a minute or two."
 	$(INSTALL) --editable '.[dev]'
+	$(COMPILE)
 	@touch $@ .venv/installed

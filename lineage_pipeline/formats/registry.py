@@ -41,12 +41,6 @@ _PRECISION = {
 FORMATS = _Formats(
     {
         "sql": Format("sql", _SQL_SUFFIXES, sniff=looks_like_sql, has_dialect=True),
-        "sql_template": _program(
-            "lineage_pipeline.formats.sql:extract_composed",
-            sniff=marked(r"""\{%[-+]?\s*(?:include|import|from)\s+['"]"""),
-            sniffed="",
-            refines="sql",
-        ),
         "csv": Format("csv_file", ".csv .tsv"),
         "dbt": Format(
             "dbt",
@@ -56,6 +50,12 @@ FORMATS = _Formats(
             uses_tree=True,
         ),
         "schema": Format("schema_file", has_dialect=True),
+        "sql_template": _program(
+            "lineage_pipeline.formats.sql:extract_composed",
+            sniff=marked(r"""\{%[-+]?\s*(?:include|import|from)\s+['"]"""),
+            sniffed="",
+            refines="sql",
+        ),
         "python": _program("python", ".py .pyw", interpreters="python"),
         "notebook": _program(
             "notebook",

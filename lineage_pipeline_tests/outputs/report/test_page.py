@@ -22,6 +22,10 @@ from lineage_pipeline_tests.trees import write_tree
 HOSTILE = "</script><img src=x onerror=\"document.title='owned'\"><!--\u2028&amp; $data #?="
 CYTOSCAPE = "document.querySelector('.canvas')?._cyreg.cy"
 NAME = "const name = (node) => node.scratch('subject')?.name"
+GO_TO = """hash => hash && new Promise((done) => {
+    addEventListener("hashchange", () => setTimeout(done), { once: true });
+    location.hash = hash;
+})"""
 SUBJECTS = {"dataset", "job", "group", "list", "column", "view", "edge"}
 STARS_AND_UNIONS = (
     "CREATE TABLE a (id int, x int, y int); CREATE TABLE b (id int, x int, y int)",
@@ -389,8 +393,7 @@ def test_html_escape_hostile_filenames_inert_across_tabs(open_report):
         address = pending.pop()
         if (keys := tuple(each for each in parse_qsl(address[1:]) if each[0] in SUBJECTS)) not in seen:
             seen.add(keys)
-            page.goto(page.url.split("#")[0] + address)
-            page.reload()
+            page.evaluate(GO_TO, address)
             page.locator("h1").wait_for()
             for fold in page.locator("main summary").all():
                 fold.click()
