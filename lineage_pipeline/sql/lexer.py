@@ -184,7 +184,7 @@ def _token_pattern(dialect: Dialect, delimiter: str) -> re.Pattern[str]:
     (strings if dialect.double_quoted_strings else quoted).append(
         _string_body('"', escapes and dialect.double_quoted_strings)
     )
-    blanks = [r"\s+", *(rf"{re.escape(mark)}[^\n]*" for mark in dialect.line_comments)]
+    blanks = [r"\s+", *(rf"{re.escape(mark)}[^\r\n]*" for mark in dialect.line_comments)]
     word = r"[^\W\d]\w*" if "$" in delimiter else r"[^\W\d][\w$]*"
     names = [word, r"@@?[\w$]+", r"\$\w+"]
     if dialect.dollar_quotes:

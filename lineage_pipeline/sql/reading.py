@@ -124,7 +124,7 @@ class Reading(ABC):
         return mask(text.strip())
 
     def text_of(self, token: Token) -> Text:
-        text = unquoted(token, self.dialect)
+        text = unquoted(token, self.dialect, line_break="\r")  # It ends a comment, and REPLACE tells it from a space.
         return Text(text, tuple(self.file_line(token.line + at) for at in range(text.count("\n") + 1)))
 
     def string(self, token: Token) -> str:

@@ -9,8 +9,8 @@ _PREFIX = re.compile(r"[A-Za-z]*")
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 
 
-def unquoted(token: Token, dialect: Dialect) -> str:
-    """A string's value or a quoted name. An escaped line break becomes a space, so that lines keep their numbers."""
+def unquoted(token: Token, dialect: Dialect, line_break: str = " ") -> str:
+    """A string's value or a quoted name. An escaped `line_break` is no newline, so that lines keep their numbers."""
     text = token.text
     if token.kind is Kind.QUOTED:
         return text[1:-1].replace(text[-1] * 2, text[-1])
@@ -27,5 +27,5 @@ def unquoted(token: Token, dialect: Dialect) -> str:
     is_triple = dialect.family == "bigquery" and text.startswith(quote * 3) and len(text) >= 6
     body = text[3:-3] if is_triple else text[1:-1].replace(quote * 2, quote)
     if "R" not in prefix and (dialect.backslash_escapes or prefix == "E"):
-        return _ESCAPE.sub(lambda found: " " if found[1] in "nrt" else found[1], body)
+        return _ESCAPE.sub(lambda found: {"n": line_break, "r": line_break, "t": " "}.get(found[1], found[1]), body)
     return body

@@ -14,6 +14,7 @@ _TERADATA_TYPES = keywords(
 _TABLE_HINTS = keywords("NOLOCK TABLOCK TABLOCKX HOLDLOCK ROWLOCK UPDLOCK PAGLOCK SERIALIZABLE KEEPIDENTITY")
 _BEFORE_BRACKETS = keywords("SELECT SEL VALUES IN AND OR WHERE ON WHEN THEN ELSE BY AS BETWEEN INDEX")
 _BEFORE_A_NAME = keywords(", ( = SELECT FROM JOIN WHERE AND OR WHEN THEN ELSE")
+_AFTER_A_COLUMN = keywords(", ) = < > ! :: IS IN AS FROM LIKE")
 _OPERATOR_SYMBOLS = frozenset("<>@#&|~^?!=-*/%+")
 _PLAIN_OPERATORS = frozenset({"=", "<", ">", "<=", ">=", "<>", "!=", "-", "+", "*", "/", "%", "=-", "*-", ">>", ">>>"})
 
@@ -108,6 +109,19 @@ def _psql_string(cursor: Cursor) -> Tokens | None:
         return None
     colon = cursor.take()
     return [replace(cursor.take(), spaced=colon.spaced)]
+
+
+def _from_of_trim(cursor: Cursor) -> Tokens | None:
+    """`TRIM(FROM a, 'x')`."""
+    return [cursor.take()][:0] if (cursor.peek(-2).key, cursor.peek(-1).key) == ("TRIM", "(") else None
+
+
+def _unreserved_word(cursor: Cursor) -> Tokens | None:
+    """PostgreSQL lets a column be called `drop`, and sqlglot does not."""
+    if not cursor.at or cursor.peek(-1).key not in _BEFORE_A_NAME or cursor.peek().key not in _AFTER_A_COLUMN:
+        return None
+    word = cursor.take()
+    return [replace(word, kind=Kind.QUOTED, text=f'"{word.text.lower()}"', key="")]
 
 
 def _portion(cursor: Cursor) -> Tokens | None:
@@ -248,7 +262,13 @@ _BY_FAMILY: dict[str, dict[str, tuple[Repair, ...]]] = {
         "OPTION": (_dropping("OPTION", and_group=True),),
         **dict.fromkeys("+-*/", (_compound_assignment,)),
     },
-    "postgres": {":": (_psql_string,), "FOR": (_portion,), "REMOVE": (_remove_duplicates,)},
+    "postgres": {
+        ":": (_psql_string,),
+        "FOR": (_portion,),
+        "REMOVE": (_remove_duplicates,),
+        "FROM": (_from_of_trim,),
+        **dict.fromkeys(("DROP", "ALTER", "INSERT", "ROLLBACK", "REVOKE"), (_unreserved_word,)),
+    },
     "spark": {
         "WITH": (_dropping("WITH", "SCHEMA", "EVOLUTION"),),
         "STREAM": (_stream,),

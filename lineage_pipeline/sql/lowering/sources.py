@@ -255,7 +255,7 @@ class Sources:
             value = query.Unknown()
         if outputs is None and not columns:
             return Select(None, (query.Star(line, value),))
-        names = [self._reading.column(each) or alias or name for each in outputs or ()]
+        names = [self._reading.column(each) or alias or name.removeprefix("exploding_") for each in outputs or ()]
         return Select(None, functions.unpacked(Item("", value, text, line), [*columns, *names[len(columns) :]], node))
 
 

@@ -283,3 +283,21 @@
 - {id: hole-for-the-start-of-a-with, kind: sql, dialect: postgres, why: The CTEs after it are no tables.,
   files: {a.sql: "{base},\nw AS (SELECT a FROM t)\nINSERT INTO x (p)\nSELECT a FROM w;"},
   reads: [t], writes: [x], columns: [t.a -> x.p], gaps: ['template_hole a.sql:1']}
+
+- {id: postgres-words-that-sqlglot-refuses, kind: sql, dialect: postgres, why: PostgreSQL takes them all.,
+  files: {a.sql: "CREATE TABLE x AS SELECT drop, TRIM(FROM a, '{}') AS p, generate_series AS n FROM t, generate_series(1, 2) WHERE drop = 'D';"},
+  reads: [t], writes: [x], columns: [t.drop -> x.drop, t.a -> x.p]}
+
+- id: escaped-line-breaks-in-dynamic-sql
+  kind: procedure
+  dialect: postgres
+  why: One ends a comment, and taking them out leaves the spaces.
+  files:
+    a.sql: |
+      DO $$ BEGIN
+        EXECUTE E'-- first\nINSERT INTO x (p) SELECT a FROM t';
+        EXECUTE replace('INSERT INTO y (q) SELECT b FROM t', E'\r', '');
+      END $$;
+  reads: [t]
+  writes: [x, y]
+  columns: [t.a -> x.p, t.b -> y.q]
