@@ -33,6 +33,7 @@ _END_OF_DATA = re.compile(r"^\\\.[ \t]*$|\Z", re.MULTILINE)
 _COMMENT_MARK = re.compile(r"/\*|\*/")
 _SWALLOWED_STATEMENT = re.compile(r";[ \t]*\n\s*(?:insert|create|select|with|update|delete|merge|alter|drop)\b", re.I)
 _MOST_STRAY_QUOTES = 8
+_BEFORE_KEYWORD = r"\d++(?=(?i:then|else|end|and|or|from|where)\b)"  # as in `a < 1THEN`
 
 
 @dataclass
@@ -196,7 +197,7 @@ def _token_pattern(dialect: Dialect, delimiter: str) -> re.Pattern[str]:
         strings.append(rf"[rRbB]{{1,2}}(?:{_string_body(chr(39), True)}|{_string_body(chr(34), True)})")
     elif family == "oracle":
         strings.insert(0, r"[nN]?[qQ]'(?:\[.*?\]|\(.*?\)|\{.*?\}|<.*?>|(?P<mark>\S).*?(?P=mark))'")
-        names[0] = r"[^\W\d][\w$#]*(?:@[\w$#.]+)?"
+        names[0] = r"(?:\$\$)?[^\W\d][\w$#]*(?:@[\w$#.]+)?"
         # Every branch of a conditional compilation is read.
         blanks.append(r"(?i:\$(?:(?:els)?if\b.{0,500}?\$then|error\b.{0,500}?\$end|else|end)\b)")
     elif family == "tsql":
@@ -212,7 +213,8 @@ def _token_pattern(dialect: Dialect, delimiter: str) -> re.Pattern[str]:
         rf"(?:{'|'.join(blanks)})*+(?:"
         + (rf"(?P<delimiter>{re.escape(delimiter)})|" if delimiter else "")
         + rf"(?P<comment>/\*)|(?P<string>{'|'.join(strings)})|(?P<word>{'|'.join(names)})|"
-        rf"(?P<quoted>{'|'.join(quoted)})|(?P<number>\d\w*(?:\.\d\w*)?)|(?P<symbol>:=|::|=>|\|\||\.\.|\S))",
+        rf"(?P<quoted>{'|'.join(quoted)})|(?P<number>{_BEFORE_KEYWORD}|\d\w*(?:\.\d\w*)?)|"
+        r"(?P<symbol>:=|::|=>|\|\||\.\.|\S))",
         re.DOTALL,
     )
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.plan.facts import Note
+from lineage_pipeline.templating import go_templates
 from lineage_pipeline.templating.holes import Holes
 from lineage_pipeline.templating.placeholders import fill_placeholders
 from lineage_pipeline.templating.rendering import Load, Rendering, TemplateFailure, load_nothing
@@ -26,7 +27,9 @@ class Expansion:
 def expand(text: str, variables: Mapping[str, str], holes: Holes, family: str, load: Load = load_nothing) -> Expansion:
     renderings = [Rendering(text, range(1, text.count("\n") + 2))]
     notes: list[Note] = []
-    if "{" in text and _JINJA.search(text):
+    if "{{" in text and "{%" not in text and go_templates.MARK.search(text):
+        renderings, notes = _render(Rendering(go_templates.as_jinja(text), renderings[0].lines), variables, holes, load)
+    elif "{" in text and _JINJA.search(text):
         renderings, notes = _render(renderings[0], variables, holes, load)
     elif "@" in text and CONDITION.search(text):
         renderings = [Rendering(each, renderings[0].lines) for each in render_sqlrender(text, variables)]

@@ -9,12 +9,9 @@ from sqlglot import Dialect, ErrorLevel, exp
 from sqlglot.errors import ParseError
 
 from lineage_pipeline.model.gaps import GapCode
-from lineage_pipeline.sql.lowering.repairs import (
-    repaired,
-    with_bracketed_assignments,
-    with_closed_join,
-    with_plain_operators,
-)
+from lineage_pipeline.sql.lowering.repairs import repaired
+from lineage_pipeline.sql.lowering.retries import with_closed_join, with_plain_operators, without_continuations
+from lineage_pipeline.sql.lowering.user_variables import with_bracketed_assignments
 from lineage_pipeline.sql.reading import Reading
 from lineage_pipeline.sql.tokens import Kind, Token, Tokens, Unreadable
 
@@ -67,6 +64,8 @@ def parse(tokens: Tokens, reading: Reading) -> Syntax:
         attempts = [(tokens, parser) for parser in (*others, *reading.file.other_parsers) if parser != first]
         if (closed := with_closed_join(tokens)) is not tokens:
             attempts.insert(0, (closed, first))
+        if reading.family == "oracle" and len(joined := without_continuations(tokens)) < len(tokens):
+            attempts.insert(0, (joined, first))
         if reading.family == "postgres":
             attempts.append((with_plain_operators(tokens), first))
         for attempt, parser in attempts:

@@ -15,8 +15,6 @@ _TABLE_HINTS = keywords("NOLOCK TABLOCK TABLOCKX HOLDLOCK ROWLOCK UPDLOCK PAGLOC
 _BEFORE_BRACKETS = keywords("SELECT SEL VALUES IN AND OR WHERE ON WHEN THEN ELSE BY AS BETWEEN INDEX")
 _BEFORE_A_NAME = keywords(", ( = SELECT FROM JOIN WHERE AND OR WHEN THEN ELSE")
 _AFTER_A_COLUMN = keywords(", ) = < > ! :: IS IN AS FROM LIKE")
-_OPERATOR_SYMBOLS = frozenset("<>@#&|~^?!=-*/%+")
-_PLAIN_OPERATORS = frozenset({"=", "<", ">", "<=", ">=", "<>", "!=", "-", "+", "*", "/", "%", "=-", "*-", ">>", ">>>"})
 
 # A repair stands on its first token. It passes what it replaces, and returns the replacement; or returns None.
 Repair = Callable[[Cursor], Tokens | None]
@@ -160,6 +158,17 @@ def _table_hints(cursor: Cursor) -> Tokens | None:
     return cursor.group()[:0]
 
 
+def _bare_table_hints(cursor: Cursor) -> Tokens | None:
+    is_hint = cursor.peek().key in _TABLE_HINTS and cursor.peek(2).key in (")", ",") and cursor.peek(-1).is_name
+    return cursor.group()[:0] if is_hint else None
+
+
+def _identity(cursor: Cursor) -> Tokens | None:
+    """`IDENTITY(INT, 1, 1)` numbers the rows of a SELECT INTO."""
+    line = cursor.take().line
+    return words("NULL", line) if cursor.key == "(" and cursor.group() else None
+
+
 def _old_system_function(cursor: Cursor) -> Tokens | None:
     return [cursor.take()][:0] if cursor.peek(-1).key == "FROM" else None
 
@@ -257,6 +266,8 @@ _BY_FAMILY: dict[str, dict[str, tuple[Repair, ...]]] = {
         ".": (_method_of_subquery,),
         "::": (_old_system_function,),
         "WITH": (_xml_namespaces, _table_hints),
+        "(": (_bare_table_hints,),
+        "IDENTITY": (_identity,),
         "FROM": (_first_from_of_delete,),
         "OPENROWSET": (_bulk_rowset,),
         "OPTION": (_dropping("OPTION", and_group=True),),
@@ -277,6 +288,9 @@ _BY_FAMILY: dict[str, dict[str, tuple[Repair, ...]]] = {
     "oracle": {
         ":": (_trigger_row,),
         **dict.fromkeys(("NOT", "MEMBER", "SUBMULTISET"), (_member_of,)),
+        **dict.fromkeys(
+            ("$$PLSQL_UNIT", "$$PLSQL_LINE", "$$PLSQL_UNIT_OWNER"), (lambda cursor: words("NULL", cursor.take().line),)
+        ),
         "LOG": (_to_the_end("LOG", "ERRORS"),),
         "DELETE": (_delete_of_merge,),
         "VALUES": (_whole_record,),
@@ -310,52 +324,3 @@ def repaired(tokens: Tokens, family: str) -> Tokens:
                 copied = cursor.at
                 break
     return [*result, *tokens[copied:]] if copied else tokens
-
-
-def with_bracketed_assignments(tokens: Tokens) -> Tokens:
-    """sqlglot reads MySQL's `@v := a` within a CASE only in brackets."""
-    result: list[Token] = []
-    openers: list[str] = []
-    for at, token in enumerate(tokens):
-        while token.key in ("WHEN", "THEN", "ELSE", "END") and openers[-1:] == [":="]:
-            openers.pop()
-            result += words(")", token.line)
-        if token.key in ("(", "CASE"):
-            openers.append(token.key)
-        elif (token.key, *openers[-1:]) in ((")", "("), ("END", "CASE")):
-            openers.pop()
-        elif token.key[:1] == "@" and Cursor(tokens, at + 1).key == ":=" and openers[-1:] in (["CASE"], [":="]):
-            openers.append(":=")
-            result += words("(", token.line)
-        result.append(token)
-    return result
-
-
-def with_closed_join(tokens: Tokens) -> Tokens:
-    """After a join that needs no condition, sqlglot takes the ON of an upsert for one."""
-    for at in range(len(tokens) - 2, 0, -1):
-        if tokens[at].key == "ON" and tokens[at + 1].key in ("CONFLICT", "DUPLICATE") and tokens[at - 1].key != ")":
-            tokens = [*tokens[:at], *words("LIMIT 1", tokens[at].line), *tokens[at:]]
-    return tokens
-
-
-def with_plain_operators(tokens: Tokens) -> Tokens:
-    """Extensions bring operators of their own. To lineage, one is as good as another."""
-    result: list[Token] = []
-    cursor = Cursor(tokens)
-    while not cursor.done:
-        run = [cursor.take()]
-        while _is_operator(run[-1]) and _is_operator(cursor.token) and not cursor.token.spaced:
-            run.append(cursor.take())
-        if run[0].key == "OPERATOR" and cursor.key == "(":
-            cursor.group()
-            result += words("+", run[0].line)
-        elif _is_operator(run[0]) and "".join(token.key for token in run) not in _PLAIN_OPERATORS:
-            result += words("+", run[0].line)
-        else:
-            result += run
-    return result
-
-
-def _is_operator(token: Token) -> bool:
-    return token.kind is Kind.SYMBOL and token.key in _OPERATOR_SYMBOLS

@@ -26,6 +26,8 @@ def stored_at(target: exp.Expr, column: exp.Expr | None, ctes: dict[str, exp.Exp
         inputs = [*tables_in(select.args["from_"].this), *(join.this for join in select.args.get("joins") or ())]
         qualifier, column = _selected(holder, select, column) if column else ("", None)
         owners = [each for each in inputs if qualifier in ("", each.alias_or_name.lower())]
+        if column is None and len(owners) > 1:  # Rows cannot be deleted from a joined subquery.
+            owners = [each for each in owners if isinstance(each, exp.Table)]
         if len(owners) != 1:
             break
         target = owners[0]

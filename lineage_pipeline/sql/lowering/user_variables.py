@@ -7,6 +7,26 @@ from sqlglot import exp
 
 from lineage_pipeline.model.edges import DIRECT_ROLES, Role
 from lineage_pipeline.plan.query import Call, Compute, Expr, Variable
+from lineage_pipeline.sql.tokens import Cursor, Token, Tokens, words
+
+
+def with_bracketed_assignments(tokens: Tokens) -> Tokens:
+    """sqlglot reads MySQL's `@v := a` within a CASE only in brackets."""
+    result: list[Token] = []
+    openers: list[str] = []
+    for at, token in enumerate(tokens):
+        while token.key in ("WHEN", "THEN", "ELSE", "END") and openers[-1:] == [":="]:
+            openers.pop()
+            result += words(")", token.line)
+        if token.key in ("(", "CASE"):
+            openers.append(token.key)
+        elif (token.key, *openers[-1:]) in ((")", "("), ("END", "CASE")):
+            openers.pop()
+        elif token.key[:1] == "@" and Cursor(tokens, at + 1).key == ":=" and openers[-1:] in (["CASE"], [":="]):
+            openers.append(":=")
+            result += words("(", token.line)
+        result.append(token)
+    return result
 
 
 def is_assignment(node: exp.Expr) -> bool:

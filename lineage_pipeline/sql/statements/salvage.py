@@ -47,6 +47,8 @@ def _steps(tokens: Tokens, reading: Reading, line: int) -> list[Step]:
     aliases = {token.text.lower() for at, token in enumerate(tokens) if at > cursor.at and tokens[at - 1].key != "."}
     if target and verb in ("UPDATE", "DELETE") and len(target.parts) == 1 and target.parts[0] in aliases:
         target = None  # perhaps only the alias of a table that comes later
+    if target and ".".join(target.parts).lower() in _cte_names(tokens, reading) and verb != "CREATE":
+        target = None
     reads = [Read(name) for name in sources if name.parts != (target.parts if target else ())]
     joined: Plan | None = Join(reads[0], tuple(Joined(read, line) for read in reads[1:])) if reads else None
     rows = Select(joined, ())

@@ -301,3 +301,44 @@
   reads: [t]
   writes: [x, y]
   columns: [t.a -> x.p, t.b -> y.q]
+
+- id: go-template
+  kind: sql
+  dialect: redshift
+  why: Both branches are read, and a field is filled like any variable.
+  files:
+    .lineage/config.yaml: "variables: {scratch: tmp}"
+    a.sql: |
+      {{/* a note */}}
+      CREATE TABLE {{.scratch}}.x AS
+      SELECT a {{if eq (or .wide false) true}}, b{{else}}, c{{end}}
+      FROM t_{{ .region | lower }}
+  reads: ['t_{region}']
+  writes: [tmp.x]
+  columns: ['t_{region}.a -> x.a', 't_{region}.b -> x.b', 't_{region}.c -> x.c']
+  gaps: ['template_hole a.sql:4']
+
+- id: tsql-identity-bare-hints-and-delete-through-a-join
+  kind: sql
+  dialect: tsql
+  why: INT is no column, and of a table and a subquery only the table can lose rows.
+  files:
+    a.sql: |
+      SELECT k = IDENTITY(INT, 1, 1), s.a INTO x FROM [db].[dbo].[t](NoLock) s JOIN [db].[dbo].[u](NoLock) p ON p.k = s.k;
+      WITH w AS (SELECT d.k FROM y d JOIN (SELECT k FROM t) m ON m.k = d.k) DELETE FROM w WHERE k > 1;
+  reads: [db.dbo.t, db.dbo.u, dbo.t]
+  writes: [x, y]
+  columns: [t.a -> x.a]
+
+- id: sqlplus-habits
+  kind: procedure
+  dialect: oracle
+  why: A hyphen continues a line, a number may touch a keyword, and the unit's name is no column.
+  files:
+    a.sql: |
+      INSERT INTO x (p, q) SELECT a-
+      , b FROM t;
+      BEGIN IF 2 < 1THEN INSERT INTO y (p, q) SELECT $$PLSQL_UNIT, c FROM t; END IF; END;
+  reads: [t]
+  writes: [x, y]
+  columns: [t.a -> x.p, t.b -> x.q, t.c -> y.q]
