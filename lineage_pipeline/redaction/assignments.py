@@ -33,7 +33,10 @@ _LINK = re.compile(
 _SETTER = re.compile(
     r"(?:option|set|config|conf|property|put|default|env|header|object|construct|get|orelse|var)\s*\(\s*['\"]$", re.I
 )
-_SCRIPT_VARIABLE = re.compile(r"(?:\\set|:setvar|^\s*def(?:ine)?|^\s*ENV|(?<![\w-])-)(?:\s+|-)$", re.I)
+_SCRIPT_VARIABLE = re.compile(
+    r"(?:\\set|:setvar|\bconfig(?:ure)?(?: +--profile[ =]\S+)? +set|^\s*def(?:ine)?|^\s*ENV|(?<![\w-])-)(?:\s+|-)$",
+    re.I,
+)
 _IN_SELECT_LIST = re.compile(r"(?:\bselect|,)\s*$", re.I)
 _OPENS_BLOCK = re.compile(r"\s*(?:class|if|elif|while|for|with|except)\s")
 _UP_TO_BRACE = re.compile(r"[^}]+")

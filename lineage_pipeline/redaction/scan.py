@@ -4,14 +4,26 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from lineage_pipeline.redaction import assignments, calls, labelled, logins, private_keys, tokens, urls
+from lineage_pipeline.redaction import (
+    assignments,
+    calls,
+    fallbacks,
+    labelled,
+    logins,
+    password_files,
+    private_keys,
+    tokens,
+    urls,
+)
 from lineage_pipeline.redaction.secret import MASK, Rule, Secret
 
 _RULES = (
     *assignments.RULES,
     *calls.RULES,
+    *fallbacks.RULES,
     *labelled.RULES,
     *logins.RULES,
+    *password_files.RULES,
     *private_keys.RULES,
     *tokens.RULES,
     *urls.RULES,

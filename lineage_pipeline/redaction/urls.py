@@ -7,7 +7,11 @@ from lineage_pipeline.redaction.literals import is_placeholder, text_before
 from lineage_pipeline.redaction.names import looks_generated
 from lineage_pipeline.redaction.secret import Rule, Secret, SecretKind
 
-_USER_AND_REST = re.compile(r"://[^\s:/'\"\[;?]{0,200}+:(?P<rest>(?:(?!://)[^\s'\"`]){1,1000}+)")
+# A `'` belongs to the password if a host follows, and nothing shows that it ends a string.
+_INNER_QUOTE = r"'(?=[^\s\"`,;()|+@:]{0,100}+@[\w${\[])"
+_USER_AND_REST = re.compile(
+    rf"://[^\s:/'\"\[;?]{{0,200}}+:(?P<rest>(?:(?!://)[^\s'\"`@]|{_INNER_QUOTE}){{0,1000}}+(?:(?!://)[^\s'\"`]){{0,1000}}+)"
+)
 _TOKEN_AS_USER = re.compile(r"://(?=[a-z_-]{0,200}\d)(\w{20,200}+)@", re.I)
 _PORT = re.compile(r"\d{2,5}[/?;,#]")
 _DATABASE_SCHEME = re.compile(r"(?:postgres|postgresql|mysql|mariadb|mssql|oracle|redshift)(?:\+\w+)?\Z", re.I)

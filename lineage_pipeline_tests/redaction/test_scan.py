@@ -61,6 +61,9 @@ TOKENS = {
     "model provider": "sk" + "-proj-" + "fake" * 8,
     "databricks": "da" + "pi" + "0f" * 16,
     "sendgrid": "S" + "G." + "f" * 22 + "." + "f" * 43,
+    "discord webhook": "disc" + "ord.com/api/webhooks/" + "0" * 18 + "/" + "fake" * 17,
+    "teams webhook": "webhook.off" + "ice.com/webhookb2/" + "0000-fake@0000-fake/IncomingWebhook/" + "0f" * 16,
+    "telegram bot": "api.tele" + "gram.org/bot" + "0" * 9 + ":" + "fake0" * 7,
     "web token": web_token(),
 }
 
