@@ -6,6 +6,7 @@ from lineage_pipeline.config.connections import Connection
 from lineage_pipeline.formats.jvm.sources import scala_source
 from lineage_pipeline.formats.notebook.cells import Cell, Notebook, read_notebook
 from lineage_pipeline.formats.program.connections import parse_connection
+from lineage_pipeline.formats.program.paths import code_file
 from lineage_pipeline.formats.program.queries import Queries
 from lineage_pipeline.formats.program.recorder import Recorder
 from lineage_pipeline.formats.program.text import FORMATTED, Place, Text, on_lines
@@ -42,7 +43,7 @@ _WITHOUT_CODE = {
     "javascript",
     "js",
     "svg",
-    "writefile",
+    "tags",
 }
 _SHELLS = {"sh", "bash", "shell", "script"}
 
@@ -92,8 +93,15 @@ class _Reader:
             run_script(self._recorder, text)
         elif cell.language == "run":
             self._include(Text(cell.arguments or text.strip(), place))
+        elif cell.language in ("writefile", "file"):
+            self._written_file(cell.arguments.rpartition(" ")[2], place)
         elif cell.language not in _WITHOUT_CODE:
             self._recorder.report(place, GapCode.LANGUAGE_UNSUPPORTED, f"no reader for {cell.language} cells")
+
+    def _written_file(self, path: str, place: Place) -> None:
+        if path.endswith((".py", ".sql", ".sh")) and not code_file(self._recorder, path, place):
+            reason = f"the code that this cell writes to {path} is not read, and that file is not among the files"
+            self._recorder.report(place, GapCode.INCLUDE_NOT_FOUND, reason)
 
     def _keep_result(self, cell: Cell, place: Place) -> None:
         """Python has a Snowflake cell's rows as a variable, and SQL as `{{name}}`."""
@@ -130,8 +138,8 @@ class _Reader:
             run_script(self._recorder, self._interpolated(Text(magic["rest"], place)))
         elif name == "run":
             self._include(Text(rest, place))
-        elif name == "sql" and "://" in name + rest.partition(" ")[0]:
-            self._connection = parse_connection(rest.strip())
+        elif name == "sql" and "://" in (url := self._interpolated(Text(rest.strip(), place))).partition(" ")[0]:
+            self._connection = parse_connection(url)
         elif name == "sql" and " " in rest.strip():
             self._sql(Text(rest, place), name, f"{magic['target']} <<" if magic["target"] else "", place)
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from lineage_pipeline.formats.builder import Quoted
 from lineage_pipeline.formats.program.documents import dig, entries, load_json, text_at, texts
@@ -12,6 +12,7 @@ _HEADER = re.compile(r"(#|--|//) (Databricks|Fabric|Synapse Analytics) notebook 
 _SEPARATOR = re.compile(r"(?:#|--|//) (?:COMMAND -+|(?P<kind>PARAMETERS CELL|CELL|MARKDOWN|METADATA) \*+)\s*")
 _MAGIC_PREFIX = re.compile(r"^(?:#|--|//) MAGIC ?")
 _CELL_MAGIC = re.compile(r"%%(\w+)[ \t]*(.*)")
+_WRAPPING_MAGIC = re.compile(r"%%(?:time|timeit|capture)\b")
 _PLATFORM_MAGIC = re.compile(
     r"%%?(sql|python|pyspark|scala|spark|sparksql|sparkr|r|sh|md|fs|run|pip|configure|tsql)\b[ \t]*(.*)"
 )
@@ -20,7 +21,10 @@ _LANGUAGES = {"#": "python", "--": "sql", "//": "scala"}
 
 @dataclass
 class Cell:
-    """`numbers` are the lines of the file. `arguments` follow the cell's magic. Other cells use its `result`."""
+    """`numbers` are the lines of the file. `arguments` follow the cell's magic. Other cells use its `result`.
+
+    The second part of a cell starts after `skipped` lines.
+    """
 
     position: int
     language: str
@@ -28,6 +32,7 @@ class Cell:
     numbers: list[int] = field(default_factory=list)
     arguments: str = ""
     result: str = ""
+    skipped: int = 0
 
 
 @dataclass
@@ -45,7 +50,8 @@ class Notebook:
         """Saved output is left out, and a snippet starts with its cell and line."""
         rows = [(cell, at) for cell in self.cells for at in range(len(cell.lines))]
         captions = {
-            cell.numbers[at]: (n, f"cell {cell.position}, line {at + 1}: ") for n, (cell, at) in enumerate(rows, 1)
+            cell.numbers[at]: (n, f"cell {cell.position}, line {cell.skipped + at + 1}: ")
+            for n, (cell, at) in enumerate(rows, 1)
         }
         return Quoted("\n".join(cell.lines[at] for cell, at in rows), captions)
 
@@ -53,9 +59,8 @@ class Notebook:
 def read_notebook(text: str, path: str) -> Notebook:
     """Raises `Unparsable`."""
     notebook = _from_json(text, path) if path.lower().endswith(".ipynb") else _from_script(text, path)
-    notebook.cells = [
-        _with_magic(cell, notebook.platform) for cell in notebook.cells if any(map(str.strip, cell.lines))
-    ]
+    parts = (part for cell in notebook.cells for part in _split_at_magic(cell))
+    notebook.cells = [_with_magic(cell, notebook.platform) for cell in parts if any(map(str.strip, cell.lines))]
     return notebook
 
 
@@ -108,6 +113,17 @@ def _from_script(text: str, path: str) -> Notebook:
             cells[-1].lines.append(_MAGIC_PREFIX.sub("", line))
             cells[-1].numbers.append(number)
     return Notebook(path, header and ("databricks" if header[2] == "Databricks" else "spark"), cells)
+
+
+def _split_at_magic(cell: Cell) -> list[Cell]:
+    """A cell's magic may follow Glue's line magics, or `%%time`."""
+    for at, line in enumerate(cell.lines if cell.language != "md" else ()):
+        if _CELL_MAGIC.fullmatch(line) and not _WRAPPING_MAGIC.match(line):
+            head = replace(cell, lines=cell.lines[:at], numbers=cell.numbers[:at])
+            return [head, replace(cell, lines=cell.lines[at:], numbers=cell.numbers[at:], skipped=at)]
+        if line.strip() and not line.startswith(("%", "#")):
+            break
+    return [cell]
 
 
 def _with_magic(cell: Cell, platform: str | None) -> Cell:

@@ -36,6 +36,18 @@ _PAIR = re.compile(r"([A-Za-z_][\w ]*?)\s*=\s*('[^']*'|\{[^}]*\}|[^;&\s]*)")
 _PLAIN_NAME = re.compile(r"[\w.\\-]+")
 
 
+class InSchema(Connection, frozen=True):
+    """One that also says where a name with no schema is looked for."""
+
+    schema: str = ""
+
+
+def in_schema(connection: Connection, schema: object) -> Connection:
+    if not isinstance(schema, str) or not _is_known(schema):
+        return connection
+    return InSchema(connection.dialect, connection.server, connection.database, str(schema))
+
+
 def dialect_of(name: str) -> str | None:
     return next((dialect for dialect, mark in _DIALECT_MARKS.items() if re.search(mark, name.lower())), None)
 

@@ -41,6 +41,9 @@ _BIND = re.compile(
     re.IGNORECASE,
 )
 _PLACEHOLDER = re.compile(r"\{\{\s*[A-Za-z_]|\{%\s|\$\{\w|\$\(\w")
+_ROWS_TO_COME = re.compile(
+    r"\s*insert\s+into\s+[^\s(]+\s*(?:\([^()]*\)\s*)?\b(?P<ending>values|format\s+\w+)[\s;]*", re.IGNORECASE
+)
 _SQL_FILE = re.compile(r"\S+\.(?:sql|hql|bql|ddl)", re.IGNORECASE)
 
 
@@ -58,6 +61,12 @@ def is_sql(text: str) -> bool:
 
 def names_sql_file(text: str) -> bool:
     return _SQL_FILE.fullmatch(text.strip()) is not None
+
+
+def with_rows_to_come(text: Text) -> Text:
+    """ClickHouse's clients send an INSERT's rows apart from it, so it ends at `VALUES` or `FORMAT CSV`."""
+    found = _ROWS_TO_COME.fullmatch(text)
+    return text.substituted([(found.start("ending"), len(text), "VALUES (:rows)")]) if found else text
 
 
 def file_text(recorder: Recorder, path: str) -> Text | None:

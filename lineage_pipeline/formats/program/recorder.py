@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from lineage_pipeline.config.connections import Connection
 from lineage_pipeline.formats.builder import FactsBuilder
+from lineage_pipeline.formats.program.connections import InSchema
 from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, UNRESOLVED, Place, Text
 from lineage_pipeline.formats.tree import Tree
 from lineage_pipeline.identity.engines import POWER_BI
@@ -130,7 +131,10 @@ class Recorder:
         """One step that runs these, with the lines of `place`'s file."""
         inner = tuple(steps)
         if connection is not None:
-            on = self.builder.on(0, inner, connection.dialect, connection.server or "", connection.database or "")
+            schema = connection.schema if isinstance(connection, InSchema) else ""
+            on = self.builder.on(
+                0, inner, connection.dialect, connection.server or "", connection.database or "", schema
+            )
             inner = (replace(on, finds_unplaced=self._finds_unplaced and on.engine != POWER_BI),)
         if basis is not LITERAL or len(inner) != 1:
             inner = (Doubt(0, basis, inner),)

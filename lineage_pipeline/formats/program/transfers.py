@@ -57,6 +57,18 @@ class Transfers:
         found = found if found.startswith("file:") else re.sub(r"(?<=[^:/])//+|(?<=:/)/+(?=/)", _one_slash, found)
         return End(Location(mask(str(self.recorder.holes.restore(found))), self.place.line), path.basis)
 
+    def staged(self, path: Text, connection: Connection) -> End:
+        """Snowflake's `@stage/path`, named as its SQL names it. Any other path is a file."""
+        if not path.startswith("@"):
+            return self.file(path)
+        name, _, below = path.part(1).partition("/")
+        stage = self.table(path.part(1, len(name) + 1), connection=connection)
+        if not isinstance(stage.name, Name):
+            return stage
+        return End(
+            Location(mask(self.recorder.holes.restore(below)), self.place.line, stage.name), path.basis, connection
+        )
+
     def in_bucket(self, scheme: str, bucket: Text | None, key: Text | None) -> End:
         if key is not None and "://" in key:
             return self.file(key)
@@ -123,7 +135,8 @@ class Transfers:
         step: Step
         # What a job has read itself, or cannot name in full, it does not get to define.
         is_whole = mode is WriteMode.OVERWRITE and columns is None
-        if is_whole and target.key not in self.recorder.job.read and "{" not in target.key:
+        is_staged = isinstance(target.name, Location) and target.name.stage is not None
+        if is_whole and not is_staged and target.key not in self.recorder.job.read and "{" not in target.key:
             kind = DatasetKind.FILE if isinstance(target.name, Location) else DatasetKind.TABLE
             step = Define(line, target.name, kind, rows=rows)
         else:
@@ -131,6 +144,20 @@ class Transfers:
         self.touch(target)
         self.recorder.add(self.place, [step], target.basis.weakest(frame.basis), target.connection)
         self.recorder.add(self.recorder.here(0), frame.gaps_if_stored)
+
+    def define_view(self, target: End, frame: Frame) -> None:
+        if self._is_named(target) and isinstance(name := self.here(target).name, Name):
+            line = self.place.line
+            rows = Select(self.recorder.needs(frame).read(line), (Star(line),))
+            step = Define(line, name, DatasetKind.VIEW, rows=rows)
+            self.recorder.add(self.place, [step], target.basis.weakest(frame.basis), target.connection)
+            self.recorder.add(self.recorder.here(0), frame.gaps_if_stored)
+
+    def define_external(self, target: End, files: Sequence[End]) -> None:
+        if self._is_named(target):
+            locations = tuple(each.name for each in files if isinstance(each.name, Location))
+            step = Define(self.place.line, target.name, complete=False, locations=locations)
+            self.recorder.add(self.place, [step], target.basis, target.connection)
 
     def touch(self, target: End, rows: Plan | None = None) -> None:
         """A write of which no column is known."""

@@ -1,5 +1,7 @@
 """Lists and dicts, under their Python, Java and Scala names. Tuples and sets are lists too."""
 
+from dataclasses import dataclass
+
 from lineage_pipeline.formats.program.text import Text, joined
 from lineage_pipeline.formats.python.values import (
     MOST_ALTERNATIVES,
@@ -129,7 +131,23 @@ def _list_method(owner: list[Value], name: str, call: Call) -> Value:
             for each in owner[1:]:
                 result = call.invoke(first, result, each)
             return result
+        case "foldLeft":
+            return _Fold(call.machine.some_elements(owner, call), first)
         case "mkString" if owner:
             separator = call.as_text(first or "")
             return joined([piece for each in owner for piece in (separator, call.as_text(each))][1:])
     return Unknown(name, frames=frames_in([owner]))
+
+
+@dataclass(eq=False)
+class _Fold(Thing):
+    """Scala's `foldLeft(start)`, which is given its function next."""
+
+    members: list[Value]
+    start: Value
+
+    def call(self, call: Call) -> Value:
+        result = self.start
+        for each in self.members:
+            result = call.invoke(call.get(0), result, each)
+        return result

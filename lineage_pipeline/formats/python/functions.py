@@ -12,6 +12,8 @@ from lineage_pipeline.formats.python.values import MISSING, Call, Thing, Unknown
 from lineage_pipeline.model.gaps import GapCode
 
 DEEPEST_CALL = 14
+# As Scala, Prefect, Celery and Ray have it.
+_CALLS_IT = ("apply", "fn", "submit", "delay", "remote")
 
 FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 
@@ -95,7 +97,28 @@ class Function(Thing):
         return True
 
     def attribute(self, name: str, at: Call) -> Value:
-        return Text(self.name, at.place) if name == "__name__" else self if name in ("apply", "fn") else Unknown(name)
+        return Text(self.name, at.place) if name == "__name__" else self if name in _CALLS_IT else Unknown(name)
+
+    def method(self, name: str, call: Call) -> Value:
+        if name in ("with_options", "options"):
+            return self
+        if name == "map" and "task" in self.marks:
+            return self._mapped(call)
+        return super().method(name, call)
+
+    def _mapped(self, call: Call) -> list[Value]:
+        """Prefect runs a task once for each position in its lists. Any other argument goes to every run."""
+        count = min((len(each) for each in call.values if isinstance(each, list) and each), default=1)
+
+        def at(value: Value, position: int) -> Value:
+            if isinstance(value, Unknown) and value.name == "unmapped" and value.called:
+                return value.called.get(0)
+            return call.machine.some_elements(value, call)[position * bool(value)] if isinstance(value, list) else value
+
+        return [
+            self.call(call.given(*(at(each, n) for each in call.args), **{k: at(v, n) for k, v in call.kwargs.items()}))
+            for n in range(count)
+        ]
 
     def call(self, call: Call) -> Value:
         machine = call.machine

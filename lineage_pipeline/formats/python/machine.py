@@ -51,6 +51,7 @@ class Machine:
     """`deferred` is work for after the file's top level, such as the bodies of tasks.
 
     `lambdas` are those that nothing has called so far, with the job that made each.
+    `imported` holds the first two parts of the name of each module that the code imports.
     """
 
     def __init__(self, recorder: Recorder, libraries: Libraries, body_of: Callable[[Function, Scope], None]) -> None:
@@ -59,6 +60,7 @@ class Machine:
         self.run_body = body_of
         self.running: list[Function] = []
         self.defined: list[Function] = []
+        self.imported: set[str] = set()
         self.followed: set[tuple[str, str]] = set()
         self.lambdas: dict[Function, Job] = {}
         self.deferred: list[Callable[[], None]] = []

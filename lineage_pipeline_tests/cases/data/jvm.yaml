@@ -141,3 +141,23 @@
       </mapper>
   reads: [raw.rings]
   writes: [mart.owls]
+
+- id: scala-folds-and-glue-sources
+  kind: scala
+  dialect: spark
+  why: A fold and a map over a frame's own columns are followed, between Glue's source and sink.
+  files:
+    ddl.sql: CREATE TABLE farm.goats (id INT, name STRING);
+    Job.scala: |
+      import org.apache.spark.sql.functions._
+      object Job {
+        def main(args: Array[String]): Unit = {
+          val goats = glue.getCatalogSource(database = "farm", tableName = "goats").getDynamicFrame().toDF()
+          val same = goats.select(goats.columns.map(c => col(c).as(c.toLowerCase)): _*)
+          val more = Seq("name").foldLeft(same)((frame, c) => frame.withColumn(c + "_size", length(col(c))))
+          glue.getCatalogSink(database = "farm", tableName = "herd").writeDynamicFrame(DynamicFrame(more, glue))
+        }
+      }
+  reads: [farm.goats]
+  writes: [farm.herd]
+  columns: [farm.goats.id -> farm.herd.id, farm.goats.name -> farm.herd.name, farm.goats.name -> farm.herd.name_size]

@@ -240,3 +240,71 @@
     - night.yml#load deployed_in eu%2Fprod
     - night.yml#notify runs_on group:small
   gaps: ['operation_unsupported .github/workflows/night.yml:14']
+
+- id: airflow-external-table-and-default-schemas
+  kind: airflow
+  why: An external table's files are a symlink, a listing moves no data, and Athena's database is a schema.
+  files:
+    dag.py: |
+      from airflow import DAG
+      from airflow.providers.amazon.aws.operators.athena import AthenaOperator
+      from airflow.providers.google.cloud.operators.bigquery import BigQueryCreateExternalTableOperator
+      from airflow.providers.google.cloud.operators.gcs import GCSListObjectsOperator
+
+      with DAG("ferries"):
+          GCSListObjectsOperator(task_id="look", bucket="dock")
+          BigQueryCreateExternalTableOperator(task_id="link", table_resource={
+              "tableReference": {"projectId": "port", "datasetId": "raw", "tableId": "ferries"},
+              "externalDataConfiguration": {"sourceUris": ["gs://dock/ferries"]},
+          })
+          AthenaOperator(task_id="fill", database="lake", query="INSERT INTO trips (id) SELECT id FROM crossings")
+  reads: [lake.crossings]
+  writes: [lake.trips]
+  symlinks: [port.raw.ferries -> ferries]
+
+- id: luigi-and-prefect-tasks
+  kind: python
+  dialect: postgres
+  why: A Luigi task reads what those that it requires write, and a mode is no file. Prefect's tasks run however they are started.
+  files:
+    steps.py: |
+      import luigi, pandas as pd
+
+      class Fetch(luigi.Task):
+          def output(self):
+              return luigi.LocalTarget("work/hives.csv")
+
+          def run(self):
+              with self.output().open("w") as file:
+                  file.write("id")
+
+      class Trim(luigi.Task):
+          def requires(self):
+              return {"hives": Fetch()}
+
+          def output(self):
+              return luigi.LocalTarget("work/ids.csv")
+
+          def run(self):
+              pd.read_csv(self.input()["hives"].path)[["id"]].to_csv(self.output().path)
+    flow.py: |
+      from prefect import flow, task, unmapped
+      from prefect_gcp.cloud_storage import GcsBucket
+
+      @task
+      def empty(table, cur):
+          cur.execute("DELETE FROM " + table)
+
+      @flow
+      def nightly(cur):
+          empty.submit("bees.a", cur)
+          empty.map(["bees.b", "bees.c"], unmapped(cur))
+          empty.with_options(retries=2)("bees.d", cur)
+          GcsBucket.load("store").upload_from_path("work/ids.csv", to_path="kept/ids.csv")
+    other.py: |
+      def save(target):
+          target.open("w").write("x")
+  reads: []
+  writes: [work/hives.csv, work/ids.csv, bees.a, bees.b, bees.c, bees.d, kept/ids.csv]
+  columns: [work/hives.csv.id -> work/ids.csv.id, work/ids.csv.id -> kept/ids.csv.id]
+  gaps: ['name_unknown other.py:2']

@@ -663,3 +663,166 @@
   reads: [a.json, b.json, places.txt]
   writes: [located.txt]
   gaps: ['source_not_a_dataset job.py:5', 'operation_unsupported job.py:5']
+
+- id: spark-each-column-of-a-frame
+  kind: python
+  dialect: spark
+  why: Code that goes through a frame's names takes all its columns. A frame that only lends its names lends no values.
+  files:
+    ddl.sql: CREATE TABLE yard.boats (id INT, name STRING, note STRING); CREATE TABLE yard.slips (id INT, size INT);
+    job.py: |
+      from pyspark.sql import functions as F
+
+      boats, slips = spark.table("yard.boats"), spark.table("yard.slips")
+      boats.select([F.trim(F.col(c)).alias(c) for c in boats.columns if c != "note"]).write.saveAsTable("out.a")
+      both = boats.alias("b").join(slips.alias("s"), F.col("b.id") == F.col("s.id"))
+      both.select(
+          *[F.col(f"b.{c}") for c in boats.columns if c not in ["note", "name"]],
+          *[F.col(f"s.{c}") for c in slips.columns if c != "id"],
+      ).write.saveAsTable("out.b")
+      spark.table("yard.spare").select(boats.columns).write.saveAsTable("out.c")
+      for c in slips.columns:
+          slips = slips.withColumn(c, F.abs(c))
+      slips.write.saveAsTable("out.d")
+  reads: [yard.boats, yard.slips, yard.spare]
+  writes: [out.a, out.b, out.c, out.d]
+  columns:
+    - yard.boats.id -> out.a.id
+    - yard.boats.name -> out.a.name
+    - yard.boats.id -> out.b.id
+    - yard.slips.size -> out.b.size
+    - yard.slips.id -> out.d.id
+    - yard.slips.size -> out.d.size
+  subtypes: {yard.boats.name -> out.a.name: TRANSFORMATION, yard.slips.size -> out.b.size: IDENTITY}
+  gaps: ['operation_unsupported job.py:10']
+
+- id: spark-unknown-frames-and-connectors
+  kind: python
+  dialect: spark
+  why: What is handed column expressions is a frame, so its write counts. A connector's argument need not be a path.
+  files:
+    job.py: |
+      from pyspark.sql import functions as F
+
+      notes = spark.read.format("iceberg").load("lake.raw.notes").select("id")
+      model.transform(notes).select(F.col("id"), F.size("words")).write.parquet("s3://desk/scored")
+      notes.write.format("org.elasticsearch.spark.sql").save("notes/doc")
+      notes.write.format("snowflake").options(sfDatabase="DW", sfSchema="DESK", dbtable="NOTES").save()
+  reads: [lake.raw.notes]
+  writes: [scored, dw.desk.notes]
+  columns: [lake.raw.notes.id -> dw.desk.notes.id]
+  gaps: ['operation_unsupported job.py:4', 'operation_unsupported job.py:5', 'name_unknown job.py:5']
+
+- id: snowpark-stages-merges-and-views
+  kind: python
+  why: Snowpark's own ways to store rows, with its quoted names, its units of time and its lists of new columns.
+  files:
+    job.py: |
+      import pandas as pd
+      import snowflake.snowpark.functions as F
+
+      def main(session):
+          session.use_schema("ORCHARD")
+          session.file.put("picks.csv", "@inbox")
+          session.write_pandas(pd.read_csv("crates.csv")[["ID"]], "CRATES")
+          picks = session.table("PICKS").select("ID", "KILOS", "PICKED", "SOLD")
+          aged = picks.with_columns(["AGE", "HALF"], [F.datediff("day", "PICKED", "SOLD"), F.col('"KILOS"') / 2])
+          aged.select("AGE", "HALF").create_or_replace_view("AGES")
+          picks.select("ID").write.copy_into_location("@outbox/ids")
+          stock = session.table(["STORE", "STOCK"])
+          stock.merge(picks, stock["ID"] == picks["ID"], [
+              F.when_matched().update({"WEIGHT": picks["KILOS"]}),
+              F.when_not_matched().insert({"ID": picks["ID"]}),
+          ])
+          session.table("OLD").delete(F.col("ID") < 0)
+  reads: [picks.csv, crates.csv, orchard.picks]
+  writes: ['@ORCHARD.INBOX/picks.csv', orchard.crates, orchard.ages, '@ORCHARD.OUTBOX/ids', store.stock, orchard.old]
+  columns:
+    - crates.csv.id -> orchard.crates.id
+    - orchard.picks.picked -> orchard.ages.age
+    - orchard.picks.sold -> orchard.ages.age
+    - orchard.picks.kilos -> orchard.ages.half
+    - orchard.picks.id -> @ORCHARD.OUTBOX/ids.id
+    - orchard.picks.kilos -> store.stock.weight
+    - orchard.picks.id -> store.stock.id
+
+- id: glue-joins-filters-and-actions
+  kind: python
+  why: A dynamic frame's join names its keys first, a sink may fill the catalog, and a load runs its actions.
+  files:
+    job.py: |
+      from awsglue.transforms import *
+
+      owls = glue.create_dynamic_frame.from_catalog(database="wood", table_name="owls").select_fields(paths=["nest", "age"])
+      nests = glue.create_dynamic_frame.from_catalog(database="wood", table_name="nests").select_fields(["id", "tree"])
+      both = Filter.apply(frame=Join.apply(owls, nests, "nest", "id"), f=lambda row: row["age"] > 1)
+      sink = glue.getSink(connection_type="s3", path="s3://wood/homes")
+      sink.setCatalogInfo(catalogDatabase="wood", catalogTableName="lodgings")
+      sink.writeFrame(both.rename_field("tree", "home").drop_fields(paths=["id", "nest", "age"]))
+      glue.write_dynamic_frame.from_jdbc_conf(
+          frame=owls.join(["nest"], ["id"], nests).select_fields(["tree"]),
+          catalog_connection="dw",
+          connection_options={"dbtable": "stage.trees", "postactions": "INSERT INTO mart.trees (tree) SELECT tree FROM stage.trees"},
+      )
+  reads: [wood.owls, wood.nests]
+  writes: [homes, wood.lodgings, stage.trees, mart.trees]
+  columns:
+    - wood.nests.tree -> homes.home
+    - wood.nests.tree -> wood.lodgings.home
+    - wood.nests.tree -> stage.trees.tree
+    - stage.trees.tree -> mart.trees.tree
+
+- id: python-rows-inserted-one-by-one
+  kind: python
+  dialect: postgres
+  why: Each placeholder takes one value, by position or by name. With other placeholders around, that is a gap.
+  files:
+    job.py: |
+      import pandas as pd
+
+      source = connection.cursor()
+      source.execute("SELECT id, colour, size FROM raw.kites")
+      for row in source.fetchall():
+          cur.execute("INSERT INTO mart.kites (size, id, kind) VALUES (%s, %s, %s)", (row[2], row[0], "kite"))
+          cur.execute("INSERT INTO mart.odd (a, b) VALUES (%s, coalesce(%s, %s))", (row[0], row[1], row[2]))
+      for _, row in next(pd.read_csv("lines.csv", chunksize=9)).iterrows():
+          cur.execute("INSERT INTO mart.lines (metres) VALUES (?)", [row["feet"] * 0.3])
+      client.execute("INSERT INTO mart.tails (id) VALUES", [(1,)])
+  reads: [raw.kites, lines.csv]
+  writes: [mart.kites, mart.odd, mart.lines, mart.tails]
+  columns: [raw.kites.size -> mart.kites.size, raw.kites.id -> mart.kites.id, lines.csv.feet -> mart.lines.metres]
+  gaps: ['operation_unsupported job.py:7']
+
+- id: python-more-clients
+  kind: python
+  why: MinIO, Arrow's datasets and the catalog of awswrangler give edges, and the clients that are not followed give gaps.
+  files:
+    job.py: |
+      import awswrangler as wr, dlt, ftplib, pyarrow.dataset as ds
+      from minio import Minio
+
+      Minio("store").fput_object("mill", "in/flour.json", "flour.json")
+      ds.write_dataset(ds.dataset("s3://mill/grain"), "s3://mill/sorted")
+      sacks = wr.athena.read_sql_query("SELECT id FROM sacks", database="mill")
+      wr.s3.to_parquet(sacks, "s3://mill/full", database="shop", table="stock")
+      ftplib.FTP("files").retrbinary("RETR a.csv", print)
+      dlt.pipeline(destination="duckdb").run([], table_name="bread")
+  reads: [flour.json, grain, mill.sacks]
+  writes: [in/flour.json, sorted, full, shop.stock]
+  columns: [mill.sacks.id -> full.id, mill.sacks.id -> shop.stock.id]
+  gaps: ['operation_unsupported job.py:8', 'operation_unsupported job.py:9']
+
+- id: notebook-magics-below-other-magics
+  kind: notebook
+  why: A cell's magic may follow line magics or a timer. Code that a cell writes to a file is a gap.
+  files:
+    a.ipynb: |
+      {"cells": [
+        {"cell_type": "code", "source": ["%glue_version 4.0\n", "%%configure\n", "{\n", "\"--flag\": true,\n", "no code"]},
+        {"cell_type": "code", "source": ["url = 'postgresql://db/dairy'\n", "%sql $url"]},
+        {"cell_type": "code", "source": ["%%time\n", "%%sql\n", "INSERT INTO cheese (id) SELECT id FROM milk"]},
+        {"cell_type": "code", "source": ["%%writefile app.py\n", "cur.execute('SELECT 1 FROM whey')"]}
+      ]}
+  reads: [dairy.public.milk]
+  writes: [dairy.public.cheese]
+  gaps: ['include_not_found a.ipynb:5']

@@ -7,11 +7,12 @@ from functools import partial
 from itertools import islice, product
 
 from lineage_pipeline.config.connections import Connection
-from lineage_pipeline.formats.program.connections import dialect_of
+from lineage_pipeline.formats.program.connections import dialect_of, in_schema
 from lineage_pipeline.formats.program.documents import dig
 from lineage_pipeline.formats.program.paths import code_file
 from lineage_pipeline.formats.program.queries import Queries, file_text, is_sql, names_sql_file
 from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, TEMPLATED, Text, separated
+from lineage_pipeline.formats.program.transfers import End
 from lineage_pipeline.formats.python.airflow.tasks import Task
 from lineage_pipeline.formats.python.airflow.transfers import TRANSFERS
 from lineage_pipeline.formats.python.functions import Function, Instance
@@ -25,10 +26,11 @@ from lineage_pipeline.plan.query import WriteMode
 _IS_OPERATOR = re.compile(r"\w*(?:(?:Operator|Sensor)(?:[A-Z]\w*|\d)?|Transfer|Marker)|DbtTaskGroup")
 _MOVES_NO_DATA = re.compile(
     r"Empty|Dummy|Email|Slack|Sensor|Branch|LatestOnly|Marker|Cluster|JobFlow|Teams|Discord|Telegram|CreateBucket|"
-    r"CreateEmpty|Delete|^BaseOperator$"
+    r"CreateEmpty|Delete|^(?:GCS|S3|GoogleCloudStorage)List|^BaseOperator$"
 )
 _TAG = re.compile(r"\{\{-?\s*(.*?)\s*-?\}\}", re.DOTALL)
 _SCRIPT_ARGUMENTS = ("application", "main", "input_nb", "py_file", "script_location", "notebook_path")
+_TABLE_PARTS = {"projectId": "project_id", "datasetId": "dataset_id", "tableId": "table_id"}
 _MOST_MAPPED = 100
 
 
@@ -108,6 +110,8 @@ def perform(operator: str, options: Call) -> Value:
     ):
         given = {key: rendered(value, options) for key, value in options.kwargs.items()}
         return transfer.make(Unknown(operator), options.given(**given))
+    if operator.startswith("BigQueryCreate") and (uris := _external_files(options)):
+        return _define_external_table(uris, options)
     if (function := get("python_callable")) is not None:
         return _run_python(function, options)
     if (configuration := get("configuration")) is not None and "BigQuery" in operator:
@@ -197,13 +201,12 @@ def _run_sql(operator: str, statement: Value, options: Call) -> None:
     connection = Connection(
         dialect_of(operator), database=options.text(None, "database") if "Athena" not in operator else None
     )
-    queries = Queries(
-        options.recorder,
-        options.place,
-        connection
-        if not options.recorder.holes.occurs_in(connection.database or "")
-        else Connection(connection.dialect),
-    )
+    if options.recorder.holes.occurs_in(connection.database or ""):
+        connection = Connection(connection.dialect)
+    if connection.dialect in ("athena", "snowflake"):
+        schema = options.get(None, "database" if connection.dialect == "athena" else "schema")
+        connection = in_schema(connection, rendered(schema, options))
+    queries = Queries(options.recorder, options.place, connection)
     destination = options.get(None, "destination_dataset_table")
     for text in map(options.as_text, options_of(statement)):
         rows = queries.run_text_or_file(text, keeps_rows=destination is not None).rows
@@ -248,6 +251,22 @@ def _run_bigquery_job(configuration: Value, options: Call) -> None:
         options.recorder.report(
             options.place, GapCode.OPERATION_UNSUPPORTED, "this BigQuery job's configuration is not known"
         )
+
+
+def _external_files(options: Call) -> list[End]:
+    given = rendered(dig(options.get(None, "table_resource"), "externalDataConfiguration", "sourceUris"), options)
+    paths = flattened([given or rendered(options.get(None, "source_objects"), options)])
+    return [options.transfers.in_bucket("gs", options.text(None, "bucket"), options.as_text(each)) for each in paths]
+
+
+def _define_external_table(files: list[End], options: Call) -> None:
+    """Its files are where its rows lie, as with a LOCATION in SQL."""
+    reference = dig(options.get(None, "table_resource"), "tableReference")
+    parts = [dig(reference, key) or options.get(None, name) for key, name in _TABLE_PARTS.items()]
+    given = [options.get(None, "destination_project_dataset_table")] if parts[-1] is None else parts
+    names = (options.as_text(rendered(each, options)) for each in given if each is not None)
+    table = options.transfers.table(*names, connection=Connection("bigquery"))
+    options.transfers.define_external(table, files)
 
 
 def _run_python(function: Value, options: Call) -> Value:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -13,8 +12,9 @@ from lineage_pipeline.formats.program.formulas import Everything, Formula, Use, 
 from lineage_pipeline.formats.program.queries import Queries
 from lineage_pipeline.formats.program.recorder import Frame
 from lineage_pipeline.formats.program.text import Text
+from lineage_pipeline.formats.python.frames.column_names import EachName
 from lineage_pipeline.formats.python.functions import Function
-from lineage_pipeline.formats.python.values import MISSING, Call, Either, Thing, Unknown, Value, frames_in, strings
+from lineage_pipeline.formats.python.values import MISSING, Call, Either, Thing, Unknown, Value, frames_in
 from lineage_pipeline.model.edges import Role
 from lineage_pipeline.plan import query
 
@@ -28,6 +28,11 @@ class Flavour(Enum):
 def plain(name: str) -> str:
     """`withColumn` and `with_column` are one name."""
     return name.replace("_", "").lower()
+
+
+def unquoted(name: Text) -> Text:
+    """Snowpark quotes a name that SQL would need quoted."""
+    return name.part(1, -1) if len(name) > 2 and name[0] == name[-1] == '"' else name
 
 
 def names(words: str) -> frozenset[str]:
@@ -70,6 +75,8 @@ class Column(Thing):
             self.tests.append(self.formula)
 
     def attribute(self, name: str, at: Call) -> Value:
+        if name in ("write", "writeStream"):  # A function that is not scanned took a column, and gave a frame.
+            return Unknown(name, frames=self.frames)
         return self if plain(name) in _UNCHANGED else self.made(at, (Role.TRANSFORMATION, [self.formula]))
 
     def item(self, key: Value, at: Call) -> Value:
@@ -88,8 +95,8 @@ class Column(Thing):
 
     def method(self, name: str, call: Call) -> Value:
         word, own = plain(name), [self.formula]
-        if word in _NAMING and isinstance(call.get(0), Text | Unknown | Either):
-            return Column(self.formula.named(call.as_text(call.get(0))), self.flavour)
+        if word in _NAMING and isinstance(call.get(0), Text | Unknown | Either | EachName):
+            return Column(self.formula.named(unquoted(call.as_text(call.get(0)))), self.flavour)
         if word in ("suffix", "prefix") and isinstance(part := call.get(0), Text):
             parts = (self.formula.name, part) if word == "suffix" else (part, self.formula.name)
             return Column(self.formula.named("".join(parts)), self.flavour)
@@ -120,6 +127,8 @@ class Columns(Thing):
             return Columns([each.method(name, call) for each in self.members])
         if name == "exclude":
             return Columns(replace(self.members, without=tuple(map(call.as_text, call.args))))
+        if name in ("prefix", "suffix", "alias"):
+            return Column(unknown_value(call.place), Flavour.POLARS)
         role = Role.AGGREGATION if plain(name) in AGGREGATES else Role.TRANSFORMATION
         return Columns(replace(self.members, computed_as=call.code, role=role))
 
@@ -133,63 +142,12 @@ class Columns(Thing):
         return Columns([each.operate(operator, each, other, at) for each in self.members])
 
 
-@dataclass(eq=False)
-class ColumnNames(Thing):
-    """The names of a frame's columns, which are not known until it links. A change of case leaves them as they are."""
-
-    of: Frame
-
-    def attribute(self, name: str, at: Call) -> Value:
-        return self if name in ("str", "values", "names") else Unknown(name)
-
-    def method(self, name: str, call: Call) -> Value:
-        return self if name in ("lower", "upper", "strip", "tolist", "to_list", "copy") else Unknown(name)
-
-    def any_element(self, at: Call) -> Value:
-        """Only a comprehension whose tests are all `name != ...` or `name not in ...` is followed."""
-        tests = at.node.ifs if isinstance(at.node, ast.comprehension) else [at.node]
-        only_leaves_out = all(
-            isinstance(test, ast.Compare)
-            and isinstance(test.left, ast.Name)
-            and isinstance(test.ops[0], ast.NotEq | ast.NotIn)
-            for test in tests
-        )
-        return EachName(self.of, len(tests)) if only_leaves_out else Unknown("element")
-
-
-@dataclass(eq=False)
-class EachName(Thing):
-    """Any name of a frame's columns but those `without`, once no tests on it are `pending`."""
-
-    of: Frame
-    pending: int
-    without: tuple[str, ...] = ()
-
-    @property
-    def is_followed(self) -> bool:
-        return self.pending == 0
-
-    def method(self, name: str, call: Call) -> Value:
-        return self if name in ("lower", "upper", "strip") and not call.args else Unknown(name)
-
-    def operate(self, operator: str, left: Value, right: Value, at: Call) -> Value:
-        if self.pending and left is self and (left_out := strings(right)):
-            self.without, self.pending = (*self.without, *left_out), self.pending - 1
-        return MISSING
-
-
-def names_all_columns(value: Value) -> bool:
-    """As `df.columns` and `[c.lower() for c in df.columns]` do."""
-    only = value[0] if isinstance(value, list) and len(value) == 1 else value
-    return isinstance(only, ColumnNames) or (isinstance(only, EachName) and only.is_followed and not only.without)
-
-
 def formula_of(value: Value, at: Call, as_name: bool = False) -> Formula:
     """With `as_name`, a string is the name of a column; else it is a constant."""
     if isinstance(value, Column):
         return value.formula
-    if isinstance(value, Text) and as_name:
-        return column(value, at.relational.place_of(value))
+    if isinstance(value, Text | EachName) and as_name:
+        return column(name := at.as_text(value), at.relational.place_of(name))
     if isinstance(value, Columns) and isinstance(value.members, list):
         value = value.members
     if isinstance(value, list | dict | Either):
@@ -201,7 +159,7 @@ def formula_of(value: Value, at: Call, as_name: bool = False) -> Formula:
         return formula_of(found, at)
     if frames := frames_in([value]):
         return Formula(tuple(Use(Role.TRANSFORMATION, query.Unknown(), at.place, frame) for frame in frames))
-    if isinstance(value, Columns) or (as_name and isinstance(value, Unknown | EachName)):
+    if isinstance(value, Columns) or (as_name and isinstance(value, Unknown)):
         return unknown_value(at.place, at.as_text(value))
     return Formula(
         text=repr(str(value)) if isinstance(value, Text) else str(value) if not isinstance(value, Thing) else at.code
@@ -222,6 +180,11 @@ def spark_dialect(at: Call) -> str:
     return "databricks" if is_databricks else "spark"
 
 
+def uses_snowpark(at: Call) -> bool:
+    """A handler is given its session, so only the imports tell whose frames these are."""
+    return "snowflake.snowpark" in at.machine.imported and "pyspark.sql" not in at.machine.imported
+
+
 @dataclass
 class Platform:
     is_databricks: bool = False
@@ -229,11 +192,17 @@ class Platform:
 
 def with_remarks(frame: Frame, formulas: Iterable[Formula | Everything], at: Call) -> Frame:
     """States a gap for each column whose sources could not be seen."""
+    holes = at.recorder.holes
+
+    def is_unseen(use: Use) -> bool:
+        return isinstance(use.target, query.Unknown) or (
+            isinstance(use.target, tuple) and holes.is_whole(use.target[-1])
+        )
+
     lost = [
         each.name or "a column"
-        for each in formulas
-        if isinstance(each, Formula)
-        and (at.recorder.holes.occurs_in(each.name) or any(isinstance(use.target, query.Unknown) for use in each.uses))
+        for each in (each if isinstance(each, Formula) else each.each_from for each in formulas)
+        if each and (holes.occurs_in(each.name) or any(map(is_unseen, each.uses)))
     ]
     return at.relational.remarked(frame, f"where {', '.join(lost)} comes from is not followed") if lost else frame
 

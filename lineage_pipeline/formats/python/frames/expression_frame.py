@@ -9,16 +9,16 @@ from typing import ClassVar
 from lineage_pipeline.formats.program.formulas import Everything, Formula, column, computed
 from lineage_pipeline.formats.program.recorder import Frame
 from lineage_pipeline.formats.program.text import Text
+from lineage_pipeline.formats.python.frames.column_names import ColumnNames, EachName, for_each_column, named_as_in
 from lineage_pipeline.formats.python.frames.columns import (
     AGGREGATES,
     Column,
-    ColumnNames,
     Columns,
-    EachName,
     Flavour,
     formula_of,
     plain,
     sql_formulas,
+    unquoted,
     with_remarks,
 )
 from lineage_pipeline.formats.python.frames.functions import named_column
@@ -69,9 +69,7 @@ class Rows(Thing):
                     [each.formula for each in value.members] if isinstance(value.members, list) else [value.members]
                 )
             elif isinstance(value, ColumnNames):
-                found.append(Everything(None if value.of is self.frame else value.of))
-            elif isinstance(value, EachName) and value.is_followed:
-                found.append(Everything(None if value.of is self.frame else value.of, value.without, mentions=False))
+                found.append(named_as_in(value.of, self.frame, at))
             elif isinstance(value, Column) and value.formula.name == "*":
                 found.append(Everything(self.frame.aliases.get(str(value.formula.uses[0].target[0]))))  # type: ignore[index]
             else:
@@ -92,7 +90,11 @@ class Rows(Thing):
 
     def keyword_outputs(self, call: Call) -> list[Output]:
         named = (formula_of(value, call, as_name=True).named(name) for name, value in call.kwargs.items())
-        return [*self.outputs(call.args, call), *named]
+        given = (
+            for_each_column(each, self.frame, call) or each if isinstance(each, Formula) else each
+            for each in self.outputs(call.args, call)
+        )
+        return [*given, *named]
 
     def selected(self, outputs: Sequence[Output], at: Call, conditions: Sequence[tuple[Role, Formula]] = ()) -> Rows:
         return self.like(with_remarks(at.relational.select(self.frame, outputs, conditions), outputs, at))
@@ -101,11 +103,12 @@ class Rows(Thing):
         return self.like(merged([each.frame for each in (self, *others)], at))
 
     def item(self, key: Value, at: Call) -> Value:
-        if isinstance(key, Text):
+        if isinstance(key, Text | EachName):
+            name = unquoted(at.as_text(key))
             return (
                 Columns(Everything(self.frame))
-                if key == "*"
-                else Column(column(key, at.place, self.frame), self.flavour)
+                if name == "*"
+                else Column(column(name, at.place, self.frame), self.flavour)
             )
         return self.method(
             "filter" if isinstance(key, Column) else "select" if isinstance(key, list) else "limit", at.given(key)

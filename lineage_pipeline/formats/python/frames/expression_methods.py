@@ -8,18 +8,21 @@ from dataclasses import replace
 from lineage_pipeline.formats.program.formulas import Everything, Formula, computed
 from lineage_pipeline.formats.program.recorder import Frame
 from lineage_pipeline.formats.program.text import Text
+from lineage_pipeline.formats.python.frames.column_names import for_each_column, names_all_columns
 from lineage_pipeline.formats.python.frames.columns import (
     Column,
     Flavour,
     formula_of,
-    names_all_columns,
     plain,
     sql_formulas,
+    unquoted,
     with_remarks,
 )
 from lineage_pipeline.formats.python.frames.expression_frame import GroupedRows, Rows, as_rows
 from lineage_pipeline.formats.python.frames.pandas_frame import Pandas
+from lineage_pipeline.formats.python.frames.pandas_methods import Row
 from lineage_pipeline.formats.python.frames.storage import write_to
+from lineage_pipeline.formats.python.functions import Function
 from lineage_pipeline.formats.python.libraries.connections import connection_of
 from lineage_pipeline.formats.python.values import Call, Unknown, Value, flattened, listed, strings
 from lineage_pipeline.model.edges import Role
@@ -94,7 +97,12 @@ def _pipe(self: Rows, call: Call) -> Value:
     )
 
 
-@method("select select_fields")
+@method("select_fields")
+def _select_fields(self: Rows, call: Call) -> Value:
+    return _select(self, call.given(call.get(0, "paths")))
+
+
+@method("select")
 def _select(self: Rows, call: Call) -> Value:
     return self.selected(self.keyword_outputs(call), call)
 
@@ -108,27 +116,37 @@ def _select_sql(self: Rows, call: Call) -> Value:
 
 @method("withColumn withColumns")
 def _with_columns(self: Rows, call: Call) -> Value:
-    first = call.get(0, "colName", "col_name")
+    first = call.get(0, "colName", "col_name", "col_names")
     if self.flavour is Flavour.POLARS:
         outputs = self.keyword_outputs(call)
     else:
-        pairs = first.items() if isinstance(first, dict) else [(first, call.get(1, "col"))]
-        outputs = [formula_of(value, call).named(call.as_text(name)) for name, value in pairs]
+        given = zip(listed(first), listed(call.get(1, "col", "values")), strict=False)
+        pairs = first.items() if isinstance(first, dict) else given
+        outputs = [formula_of(value, call).named(unquoted(call.as_text(name))) for name, value in pairs]
     formulas = [each for each in outputs if isinstance(each, Formula)]
+    if (
+        len(formulas) == 1
+        and (each := for_each_column(formulas[0], self.frame, call))
+        and not (each.of or each.without)
+    ):
+        return self.selected([each], call)
     frame = with_remarks(call.relational.with_columns(self.frame, formulas), formulas, call)
     return replace(self, frame=frame)
 
 
-@method("withColumnRenamed withColumnsRenamed rename")
+@method("withColumnRenamed withColumnsRenamed rename rename_field")
 def _rename(self: Rows, call: Call) -> Value:
-    first = call.get(0, "existing", "mapping", "colsMap")
-    if not isinstance(first, dict) and call.get(1, "new") is None:
+    first, second = call.get(0, "existing", "mapping", "colsMap", "oldName"), call.get(1, "new", "newName")
+    if not isinstance(first, dict) and second is None:
         return self.opaque("renaming by a rule", call)
-    pairs = first if isinstance(first, dict) else {first: call.get(1, "new")}
+    pairs = first if isinstance(first, dict) else {first: second}
     renames: dict[str, str] = {
-        old.formula.name if isinstance(old, Column) else call.as_text(old): call.as_text(new)
+        old.formula.name if isinstance(old, Column) else unquoted(call.as_text(old)): unquoted(call.as_text(new))
         for old, new in pairs.items()
+        if old is not new
     }
+    if any(map(call.recorder.holes.occurs_in, renames)):
+        return self.like(call.relational.uncertain(self.frame, "which columns are renamed is not known"))
     return self.like(call.relational.rename(self.frame, renames))
 
 
@@ -157,7 +175,7 @@ def _to_named(self: Rows, call: Call) -> Value:
 def _drop(self: Rows, call: Call) -> Value:
     if call.code.rpartition("(")[0].rstrip().endswith(("na.drop", "na().drop")):
         return _without_nulls(self, call)
-    formulas = self.formulas(call.args, call)
+    formulas = self.formulas([*call.args, call.get(None, "paths")], call)
     if any(call.recorder.holes.occurs_in(each.name) or not each.name for each in formulas):
         return self.like(call.relational.uncertain(self.frame, "which columns are dropped is not known"))
     kept = [_twin(self, each, call) for each in formulas if each.name in self.shared and _owner(self, each)]
@@ -186,8 +204,12 @@ def _descends(frame: Frame, ancestor: Frame | None) -> bool:
 
 @method("filter where")
 def _filter(self: Rows, call: Call) -> Value:
-    named = call.relational.columns(name for name in call.kwargs if name != "condition")
-    conditions = self.conditions([*call.args, call.get(None, "condition")], call)
+    if isinstance(test := call.get(0, "f"), Function):
+        row = Row(self)
+        call.invoke(test, row)
+        return replace(self, frame=call.relational.where(self.frame, Role.FILTER, row.taken))
+    named = call.relational.columns(name for name in call.kwargs if self.flavour is Flavour.POLARS)
+    conditions = self.conditions([*call.args, call.get(None, "condition", "expr")], call)
     return replace(self, frame=call.relational.where(self.frame, Role.FILTER, [*conditions, *named]))
 
 
@@ -234,14 +256,36 @@ def _aggregate(self: Rows, call: Call) -> Value:
     return GroupedRows(self, []).method("agg", call)
 
 
+def _join_by_paths(self: Rows, call: Call) -> Value:
+    """Glue names the keys of each side, and then the other frame."""
+    relational, right = call.relational, as_rows(call.get(2, "frame2"), call, self.flavour).frame
+    own, other = strings(call.get(0, "paths1")), strings(call.get(1, "paths2"))
+    if not own or not other:
+        return self.opaque("a join on unknown keys", call)
+    pairs = list(zip(own, other, strict=False))
+    sides = ([*relational.columns([a], self.frame), *relational.columns([b], right)] for a, b in pairs if a != b)
+    on = [computed(" = ".join(each.name for each in both), (Role.TRANSFORMATION, both)) for both in sides]
+    return self.like(relational.join(self.frame, right, keys=[a for a, b in pairs if a == b], on=on))
+
+
+@method("natural_join")
+def _natural_join(self: Rows, call: Call) -> Value:
+    right = as_rows(call.get(0, "right"), call, self.flavour).frame
+    return self.like(call.relational.join(self.frame, right, _side(call.get(1, "how")), natural=True))
+
+
+def _side(how: Value) -> Side:
+    words = ("semi", "anti", "left", "right", "full", "outer")
+    return next((_SIDES[word] for word in words if word in str(how).lower()), Side.INNER)
+
+
 @method("join crossJoin join_asof")
 def _join(self: Rows, call: Call) -> Value:
+    if isinstance(call.get(0, "paths1"), list | Text):
+        return _join_by_paths(self, call)
     is_polars, relational = self.flavour is Flavour.POLARS, call.relational
-    right, on = as_rows(call.get(0, "other", "right"), call, self.flavour).frame, call.get(1, "on")
-    how = str(call.get(2, "how", "join_type") or "").replace("_", "").lower()
-    side = next(
-        (_SIDES[word] for word in ("semi", "anti", "left", "right", "full", "outer") if word in how), Side.INNER
-    )
+    right, on = as_rows(call.get(0, "other", "right"), call, self.flavour).frame, call.get(1, "on", "using_columns")
+    side = _side(call.get(2, "how", "join_type"))
     keys, conditions = (
         [each for each in flattened([on]) if isinstance(each, Text)],
         self.formulas([each for each in flattened([on]) if not isinstance(each, Text)], call),
@@ -252,7 +296,9 @@ def _join(self: Rows, call: Call) -> Value:
         sides = [*relational.columns([own], self.frame), *relational.columns([other], right)]
         conditions.append(computed(f"{own} = {other}", (Role.TRANSFORMATION, sides)))
         kept = relational.drop(kept, [other], mentions=False) if side is not Side.FULL else kept
-    suffixes = ("", call.text(None, "suffix") or "_right") if is_polars else ()
+    suffixes: tuple[str, ...] = ("", call.text(None, "suffix") or "_right") if is_polars else ()
+    if {"lsuffix", "rsuffix"} & call.kwargs.keys():
+        suffixes = (call.text(None, "lsuffix") or "", call.text(None, "rsuffix") or "")
     frame = relational.join(self.frame, kept, side, keys=keys, on=conditions, suffixes=suffixes)
     used = [use.target[-1] for each in conditions for use in each.uses if isinstance(use.target, tuple)]
     return Rows(frame, self.flavour, (self.frame, right), frozenset(name for name in used if used.count(name) > 1))
@@ -273,6 +319,11 @@ method("subtract except exceptAll minus")(_combining(removes=True))
 
 @method("unpivot melt")
 def _unpivot(self: Rows, call: Call) -> Value:
+    if isinstance(call.get(2, "column_list"), list):  # Snowpark names the new columns first, and keeps all others.
+        melted = self.formulas([call.get(2, "column_list")], call)
+        value = computed("unpivot", (Role.TRANSFORMATION, melted), name=call.text(0, "value_column") or "value")
+        label = Formula(name=call.text(1, "name_column") or "name", text="unpivot")
+        return self.selected([Everything(without=tuple(each.name for each in melted)), label, value], call)
     first, second = (1, 0) if self.flavour is Flavour.POLARS else (0, 1)
     kept, values = (
         self.formulas([call.get(first, "ids", "index")], call),

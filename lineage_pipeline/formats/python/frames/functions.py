@@ -5,6 +5,7 @@ import re
 
 from lineage_pipeline.formats.program.formulas import Everything, Formula, Use, computed
 from lineage_pipeline.formats.program.text import Text
+from lineage_pipeline.formats.python.frames.column_names import EachName
 from lineage_pipeline.formats.python.frames.columns import (
     AGGREGATES,
     Column,
@@ -15,6 +16,8 @@ from lineage_pipeline.formats.python.frames.columns import (
     names,
     plain,
     sql_formulas,
+    unquoted,
+    uses_snowpark,
 )
 from lineage_pipeline.formats.python.values import MISSING, Call, Unknown, Value, flattened
 from lineage_pipeline.model.edges import Role
@@ -30,6 +33,8 @@ _ALL_ARE_NAMES = names(
     "add_months grouping_id make_date date datetime"
 )
 _FIRST_IS_TEXT = names("concat_ws format_string format date_trunc locate call_builtin call_function call_udf")
+# With more arguments than this, the first is a unit of time.
+_UNIT_FIRST = {"datediff": 2, "dateadd": 2, "timestampdiff": 2, "timestampadd": 2, "datepart": 1}
 _NO_NAMES = names("lit typed_lit typedlit rand randn current_date current_timestamp uuid")
 _POLARS_FUNCTIONS = _ALL_ARE_NAMES | AGGREGATES | names("col lit when format exclude")
 _SHADOWED_BUILTINS = {"sum", "min", "max", "round", "abs", "pow", "hash", "filter", "slice", "ascii", "bin", "hex"}
@@ -49,7 +54,11 @@ def could_be_spark_function(name: str) -> bool:
 def column_function(callee: Unknown, call: Call) -> Value:
     path, word = callee.path, plain(callee.name)
     if _SPARK.search(path):
-        if word in ("udf", "pandasudf") and not callee.called:
+        if callee.link("when_matched", "when_not_matched"):
+            return callee.after(call)
+        if callee.parent and callee.parent.name != "functions":  # A star import may not have brought its owner.
+            return MISSING
+        if word in ("udf", "pandasudf", "function", "builtin") and not callee.called:
             return callee.after(call)
         if word == "broadcast":
             return call.get(0)
@@ -63,6 +72,8 @@ def over_columns(callee: Unknown, call: Call) -> Value:
     """Any other function of columns makes its value from all of them."""
     given = [each for each in flattened(call.values) if isinstance(each, Column)]
     if not given or callee.link("Window") or callee.link("merge"):
+        return MISSING
+    if given[0].flavour is not Flavour.PANDAS and any(getattr(each, "is_exact", False) for each in call.values):
         return MISSING
     if callee.name in ("where", "select") and len(call.args) > 1:
         conditions, choices = formulas_of(call.args[:1], call), formulas_of(call.values[1:], call)
@@ -78,7 +89,8 @@ def named_column(name: Value, call: Call, flavour: Flavour) -> Column | Columns:
         return Columns(Everything())
     if flavour is Flavour.POLARS and name.startswith("^") and name.endswith("$"):
         return Columns(Everything(pattern=str(name))) if _is_pattern(name) else Columns(Everything())
-    parts = re.findall(r"`([^`]*)`|([^.`]+)", name) if flavour is Flavour.SPARK and name else [(name, "")]
+    has_parts = flavour is Flavour.SPARK and name and not uses_snowpark(call)
+    parts = re.findall(r"`([^`]*)`|([^.`]+)", name) if has_parts else [(unquoted(name), "")]
     target = tuple(str(quoted or bare) for quoted, bare in parts) or (str(name),)
     return Column(Formula((Use(Role.IDENTITY, target, call.relational.place_of(name)),), target[-1]), flavour)
 
@@ -103,9 +115,11 @@ def _function(word: str, name: str, call: Call, flavour: Flavour) -> Value:
         return named_column(args[0], call, flavour)
 
     def is_name(position: int, value: Value) -> bool:
-        if not isinstance(value, Text) or word in _NO_NAMES:
+        if word in _NO_NAMES or not isinstance(value, Text | EachName | Unknown):
             return False
-        return position > 0 if word in _FIRST_IS_TEXT else position == 0 or word in _ALL_ARE_NAMES
+        if word in _FIRST_IS_TEXT or (word in _UNIT_FIRST and len(args) > _UNIT_FIRST[word]):
+            return position > 0 and not isinstance(value, Unknown)
+        return position == 0 or (word in _ALL_ARE_NAMES and not isinstance(value, Unknown))
 
     operands = [named_column(each, call, flavour) if is_name(at, each) else each for at, each in enumerate(args)]
     counts_rows = word == "count" and any(isinstance(each, Columns) for each in operands)

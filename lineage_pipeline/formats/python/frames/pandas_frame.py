@@ -9,13 +9,17 @@ from typing import ClassVar
 from lineage_pipeline.formats.program.formulas import Everything, Formula, column, computed
 from lineage_pipeline.formats.program.recorder import Frame
 from lineage_pipeline.formats.program.text import Text
-from lineage_pipeline.formats.python.frames.columns import (
-    Column,
+from lineage_pipeline.formats.python.frames.column_names import (
     ColumnNames,
     EachName,
+    for_each_column,
+    named_as_in,
+    names_all_columns,
+)
+from lineage_pipeline.formats.python.frames.columns import (
+    Column,
     Flavour,
     formula_of,
-    names_all_columns,
     with_remarks,
 )
 from lineage_pipeline.formats.python.functions import Function
@@ -130,10 +134,13 @@ class Pandas(Thing):
             return merged([self.item(each, at) for each in key.options], at)
         if isinstance(key, Function):
             key = at.invoke(key, self)
-        if isinstance(key, Text):
-            return self.column(key, at)
+        if isinstance(key, Text | EachName):
+            return self.column(at.as_text(key), at)
         if isinstance(key, Column):
             return self.where(Role.FILTER, [key.formula], at)
+        names = key[0] if isinstance(key, list) and len(key) == 1 else key
+        if isinstance(names, ColumnNames | EachName) and named_as_in(names.of, self.frame, at).each_from:
+            return self.like(at.relational.uncertain(self.frame, "columns are picked by the names of another frame's"))
         if isinstance(key, slice | ColumnNames):
             return self.like(self.frame)
         if isinstance(key, list) and len(key) == 1 and isinstance(key[0], EachName) and key[0].is_followed:
@@ -159,6 +166,8 @@ class Pandas(Thing):
             self.become(
                 self.like(at.relational.remarked(self.frame, "values that are set by a mask are not followed")), at
             )
+        elif isinstance(key, EachName) and (each := for_each_column(formulas[0], self.frame, at)) and not each.of:
+            self.become(self.like(at.relational.select(self.frame, [each])), at)
         else:
             self.become(self.assigned(formulas, at), at)
 

@@ -9,7 +9,8 @@ from collections.abc import Callable
 from lineage_pipeline.formats.program.formulas import Everything, Formula, column, computed
 from lineage_pipeline.formats.program.text import Text
 from lineage_pipeline.formats.python.frames import pandas_joins, pandas_shapes, pandas_writes
-from lineage_pipeline.formats.python.frames.columns import Column, ColumnNames, Flavour, formula_of, formulas_of
+from lineage_pipeline.formats.python.frames.column_names import ColumnNames
+from lineage_pipeline.formats.python.frames.columns import Column, Flavour, formula_of, formulas_of
 from lineage_pipeline.formats.python.frames.pandas_frame import TO_FILE, TO_TABLE, Pandas
 from lineage_pipeline.formats.python.frames.pandas_groups import Groups, grouped
 from lineage_pipeline.formats.python.functions import Function
@@ -234,7 +235,7 @@ def _pipe(self: Pandas, call: Call) -> Value:
 class Row(Thing):
     """One row, which notes the columns that code takes from it."""
 
-    def __init__(self, owner: Pandas) -> None:
+    def __init__(self, owner: Thing) -> None:
         self.frames = owner.frames
         self.taken: list[Formula] = []
         self.tests: list[Formula] = []

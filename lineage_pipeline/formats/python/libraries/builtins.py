@@ -117,6 +117,12 @@ def _enumerate(call: Call) -> Value:
     return [list(pair) for pair in enumerate(known, start if type(start) is int else 0)]
 
 
+@_named("next")
+def _next(call: Call) -> Value:
+    """Of a file that is read in chunks, each has the file's columns."""
+    return call.get(0).any_element(call) if getattr(call.get(0), "in_chunks", False) else MISSING
+
+
 @_named("zip")
 def _zip(call: Call) -> Value:
     columns = [call.machine.elements(each, call) for each in call.args]

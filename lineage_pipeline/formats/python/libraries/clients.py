@@ -2,7 +2,16 @@
 
 import re
 
-from lineage_pipeline.formats.python.libraries.endpoints import Bucket, Channel, CopySource, Data, File, Table, Transfer
+from lineage_pipeline.formats.python.libraries.endpoints import (
+    Bucket,
+    Channel,
+    CopySource,
+    Data,
+    File,
+    Query,
+    Table,
+    Transfer,
+)
 from lineage_pipeline.formats.python.values import MISSING, Call, Unknown, Value
 
 _S3_NAMED = Bucket("s3", "Bucket", "Key")
@@ -10,10 +19,34 @@ _S3_OBJECT, _GCS_OBJECT, _AZURE_OBJECT = Bucket("s3"), Bucket("gs"), Bucket("was
 _HOOK_KEY = Bucket("s3", "2 bucket_name", "1 key")
 _BIGQUERY_TARGET = Table("1 destination", "bigquery")
 
+_CATALOGUED = Transfer(Data("0 df"), Table("database,table", "athena"))
+_MINIO = Bucket("s3", "0 bucket_name", "1 object_name")
+
+
+def _block_rows(block: str, scheme: str) -> tuple[tuple[str, Transfer], ...]:
+    """Prefect's blocks keep their bucket's name on its server."""
+    source, target = Bucket(scheme, key="0 from_path path"), Bucket(scheme, key="1 to_path")
+    return (
+        (
+            "upload_from_path upload_from_folder put_directory",
+            Transfer(File("0 from_path from_folder local_path"), target, block),
+        ),
+        ("upload_from_dataframe upload_from_file_object", Transfer(Data("0 df from_file_object"), target, block)),
+        ("download_object_to_path get_directory", Transfer(source, File("1 to_path local_path"), block)),
+        ("read_path", Transfer(source, sign=block)),
+        ("write_path", Transfer(Data("1 content"), source, block)),
+    )
+
+
 # By the names of the methods. Of several rows for one name, the first whose sign is found applies.
 _ROWS = (
     ("get_object select_object_content", Transfer(_S3_NAMED, sign="Bucket=")),
     ("put_object", Transfer(Data("Body"), _S3_NAMED, "Key=")),
+    ("get_object", Transfer(_MINIO, sign="minio|object_name=")),
+    ("put_object", Transfer(Data("2 data"), _MINIO, "minio|object_name=")),
+    ("fput_object", Transfer(File("2 file_path"), _MINIO)),
+    ("fget_object", Transfer(_MINIO, File("2 file_path"))),
+    *(row for block, scheme in (("Gcs", "gs"), ("S3", "s3")) for row in _block_rows(f"{block}Bucket", scheme)),
     ("getObject", Transfer(Bucket("s3", "0", "1"))),
     ("putObject", Transfer(Data("2"), Bucket("s3", "0", "1"))),
     ("get", Transfer(_S3_OBJECT, sign=r"\.Object\.get")),
@@ -91,6 +124,14 @@ _ROWS = (
     ("copy_records_to_table", Transfer(Data("records"), Table("schema_name,0 table_name", "postgres"))),
     ("inserttable", Transfer(Data("1 values"), Table("0 table", "postgres"))),
     ("write_table write_to_dataset", Transfer(Data("0 table"), File("1 where root_path"), r"pyarrow|^pq\b")),
+    ("write_dataset", Transfer(Data("0 data"), File("1 base_dir"), "pyarrow")),
+    ("dataset ParquetFile ParquetDataset", Transfer(File("0 source path_or_paths"), sign=r"^pyarrow\.")),
+    ("DeltaTable", Transfer(File("0 table_uri"), sign=r"^deltalake\.")),
+    ("ReadFromText ReadFromParquet ReadFromAvro", Transfer(File("0 file_pattern"), sign="beam")),
+    ("WriteToText WriteToParquet WriteToAvro", Transfer(None, File("0 file_path_prefix"), "beam")),
+    ("ReadFromBigQuery", Transfer(Query("query", "bigquery"), sign="query=")),
+    ("ReadFromBigQuery", Transfer(Table("project,dataset,table", "bigquery"))),
+    ("WriteToBigQuery", Transfer(None, Table("project,dataset,0 table", "bigquery"))),
     ("write_deltalake", Transfer(Data("1 data"), File("0 table_or_uri"))),
     ("to_parquet to_csv to_json", Transfer(Data("0 df"), File("1 path"), r"awswrangler\.s3")),
     ("to_sql", Transfer(Data("0 df"), Table("3 schema,2 table", connection="1 con"), "awswrangler")),
@@ -122,6 +163,8 @@ def rule(callee: Unknown, call: Call) -> Value:
     if transfer is None:
         return MISSING
     result = transfer.make(callee, call)
+    if callee.path.startswith("awswrangler.s3.to_") and call.get(None, "table") is not None:
+        _CATALOGUED.make(callee, call)
     if callee.name == "subscribe" and callee.parent:
         callee.parent.frames = result.frames
     return result

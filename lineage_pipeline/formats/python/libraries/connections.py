@@ -1,7 +1,13 @@
 """Which database a connection, a cursor or an engine leads to."""
 
 from lineage_pipeline.config.connections import Connection
-from lineage_pipeline.formats.program.connections import UNKNOWN_CONNECTION, dialect_of, from_settings, parse_connection
+from lineage_pipeline.formats.program.connections import (
+    UNKNOWN_CONNECTION,
+    dialect_of,
+    from_settings,
+    in_schema,
+    parse_connection,
+)
 from lineage_pipeline.formats.program.text import Text
 from lineage_pipeline.formats.python.values import Call, Unknown, Value, options_of
 
@@ -54,4 +60,4 @@ def _stated(call: Call, dialect: str | None) -> Connection:
         return _stated(first.called, dialect or dialect_of(first.path))
     given = first if isinstance(first, dict) else call.kwargs
     settings = {str(key).lower(): str(value) for key, value in given.items() if isinstance(value, Text | int)}
-    return from_settings(settings, dialect)
+    return in_schema(from_settings(settings, dialect), settings.get("schema") if dialect == "snowflake" else None)

@@ -3,13 +3,16 @@
 import re
 
 from lineage_pipeline.config.connections import Connection
-from lineage_pipeline.formats.program.queries import Queries, Ran, is_sql
+from lineage_pipeline.formats.program.connections import in_schema
+from lineage_pipeline.formats.program.documents import dig
+from lineage_pipeline.formats.program.queries import Queries, Ran, is_sql, with_rows_to_come
 from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, Text, joined, separated
 from lineage_pipeline.formats.python.frames.columns import Flavour
 from lineage_pipeline.formats.python.frames.expression_frame import Rows
 from lineage_pipeline.formats.python.frames.expression_methods import register_view
 from lineage_pipeline.formats.python.frames.pandas_frame import Pandas
 from lineage_pipeline.formats.python.frames.storage import THROUGH_VALUES, buffer_of, exact_frame, send, write_to
+from lineage_pipeline.formats.python.libraries.bindings import bound_row
 from lineage_pipeline.formats.python.libraries.connections import connection_of
 from lineage_pipeline.formats.python.libraries.files import content_of
 from lineage_pipeline.formats.python.values import MISSING, Call, Unknown, Value, flattened, frames_in, options_of
@@ -93,15 +96,18 @@ def _takes_sql(callee: Unknown, given: list[Value]) -> bool:
 
 def _run(callee: Unknown, call: Call, texts: list[Text]) -> Value:
     holder = call.get(0) if callee.name in ("execute_values", "execute_batch") else callee
-    connection = Connection("athena") if callee.name == "start_query_execution" else connection_of(holder)
+    connection = connection_of(holder)
+    if callee.name == "start_query_execution":
+        schema = dig(call.get(None, "QueryExecutionContext"), "Database") or call.get(None, "database")
+        connection = in_schema(Connection("athena"), schema)
     if connection.dialect == "duckdb":
         _register_frames(texts, call)
     destination = _destination(call)
     keeps_rows = callee.name in _AS_PANDAS or destination is not None or callee.name in ("copy_expert", "sql")
     queries, ran = Queries(call.recorder, call.place, connection), Ran()
     for text in texts:
-        ran = queries.run_text_or_file(text, keeps_rows=keeps_rows)
-        _with_parameters(ran, callee, call)
+        ran = queries.run_text_or_file(with_rows_to_come(text), keeps_rows=keeps_rows)
+        _with_parameters(ran, text, callee, call)
     if ran.rows and destination is not None:
         call.transfers.write(call.transfers.table(destination, connection=connection), ran.rows, WriteMode.INSERT)
     elif ran.rows and callee.name == "copy_expert":
@@ -114,7 +120,7 @@ def _run(callee: Unknown, call: Call, texts: list[Text]) -> Value:
     return callee.after(call, frames=frames, is_exact=bool(frames))
 
 
-def _with_parameters(ran: Ran, callee: Unknown, call: Call) -> None:
+def _with_parameters(ran: Ran, text: Text, callee: Unknown, call: Call) -> None:
     """The values that are bound to a statement feed what it writes."""
     rows = (
         call.get(2, "argslist")
@@ -127,6 +133,8 @@ def _with_parameters(ran: Ran, callee: Unknown, call: Call) -> None:
     for target, write in ran.writes if frames_in([buffer_of(rows), rows]) else ():
         if is_bulk and write.mode is WriteMode.INSERT and (frame := exact_frame(rows)):
             call.transfers.write(target, frame, WriteMode.INSERT, write.columns)
+        elif not is_bulk and write.mode is WriteMode.INSERT and (row := bound_row(text, rows, call)):
+            call.transfers.write(target, row, WriteMode.INSERT, write.columns)
         elif write.mode is WriteMode.DELETE:
             call.transfers.pour(target, frames_in([rows]))
         elif exact_frame(rows):

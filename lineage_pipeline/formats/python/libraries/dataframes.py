@@ -3,11 +3,12 @@
 import re
 
 from lineage_pipeline.config.connections import Connection
+from lineage_pipeline.formats.program.connections import in_schema
 from lineage_pipeline.formats.program.formulas import Formula
 from lineage_pipeline.formats.program.queries import Queries, is_sql
 from lineage_pipeline.formats.program.recorder import Frame
 from lineage_pipeline.formats.program.text import Text
-from lineage_pipeline.formats.python.frames.columns import Flavour, formula_of, plain, with_remarks
+from lineage_pipeline.formats.python.frames.columns import Column, Flavour, formula_of, plain, with_remarks
 from lineage_pipeline.formats.python.frames.expression_frame import Rows, as_rows
 from lineage_pipeline.formats.python.frames.pandas_frame import TO_FILE, TO_TABLE, Pandas
 from lineage_pipeline.formats.python.frames.pandas_joins import as_pandas
@@ -75,7 +76,10 @@ _OF_SPARK = {
     "createOrReplaceTempView",
     "dropDuplicates",
     "saveAsTextFile",
+    "with_column",
+    "with_column_renamed",
 }
+_TAKES_COLUMNS = {"select", "filter", "where", "join", "agg", "orderBy", "order_by", "sort", "drop", "withColumns"}
 _WRITING_HELPER = re.compile(r"(?:^|_)(?:to|write|save|export|upload|dump)(?:_|$)")
 _PATH = re.compile(r"://|\.(?:csv|parquet|json|geojson|xlsx|feather|pkl|avro|orc)$")
 BY_ITS_NAME = Basis(
@@ -117,6 +121,10 @@ def rule(callee: Unknown, call: Call) -> Value:
         return as_pandas(callee.parent, call).method(name, call) if not is_library or callee.parent.called else MISSING
     elif name in _OF_POLARS or name in _OF_SPARK:
         return as_rows(callee.parent, call, Flavour.POLARS if name in _OF_POLARS else Flavour.SPARK).method(name, call)
+    elif (
+        name in _TAKES_COLUMNS and not is_library and not callee.link("Window", "merge") and (flavour := _flavour(call))
+    ):
+        return as_rows(callee.parent, call, flavour).method(name, call)
     else:
         return MISSING
     frame.is_dask = path.startswith("dask")
@@ -125,6 +133,12 @@ def rule(callee: Unknown, call: Call) -> Value:
     result = Pandas(frame, strings(call.get(None, "index_col")) or ())
     result.in_chunks = bool(call.get(None, "chunksize", "iterator"))
     return result
+
+
+def _flavour(call: Call) -> Flavour | None:
+    """Only a frame is handed the column expressions of Spark or polars."""
+    given = (each for each in flattened(call.values) if isinstance(each, Column))
+    return next((each.flavour for each in given if each.flavour is not Flavour.PANDAS), None)
 
 
 def _is_of_pandas(name: str, call: Call) -> bool:
@@ -167,8 +181,13 @@ def _narrowed(frame: Frame, call: Call) -> Frame:
 
 
 def _from_database(callee: Unknown, call: Call) -> Frame:
-    given, link = call.get(0, "sql", "query", "table_name", "query_or_table"), call.get(1, "con", "connection", "uri")
+    given, link = (
+        call.get(0, "sql", "query", "table_name", "table", "query_or_table"),
+        call.get(1, "con", "connection", "uri"),
+    )
     connection = Connection("bigquery") if callee.name == "read_gbq" else connection_of(link)
+    if callee.path.startswith("awswrangler.athena."):
+        connection = in_schema(Connection("athena"), link or call.get(None, "database"))
     if found := orm.rows_of(given, call, link):
         return found
     text = content_of(given, call) or call.as_text(given)

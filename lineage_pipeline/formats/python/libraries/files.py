@@ -29,6 +29,7 @@ _NOT_DATA = re.compile(
     r"(?:config|settings?|credentials?|secrets?|schema|params|token)[\w.-]*\.json$|requirements[\w-]*\.txt$",
     re.IGNORECASE,
 )
+_MODE = re.compile(r"[rwax][bt+]{0,2}")
 _COPIES = {"shutil.copy", "shutil.copy2", "shutil.copyfile", "shutil.move", "os.rename", "os.replace"}
 _MOST_MATCHES = 300
 
@@ -43,6 +44,8 @@ def rule(callee: Unknown, call: Call) -> Value:
         or callee.link("webbrowser", "Image", "ZipFile", "blob") not in (None, callee)
     ):
         return MISSING
+    if name == "open" and callee.parent and isinstance(given, Text) and _MODE.fullmatch(given):  # A path's own method.
+        return _opened(callee, call, call.as_text(callee.parent), writes=not given.startswith("r"))
     if name in _OPENERS or name in _JVM_WRITERS:
         mode = call.get(1, "mode")
         writes = name in _JVM_WRITERS or name == "ExcelWriter" or (isinstance(mode, Text) and bool({*mode} & {*"wax"}))

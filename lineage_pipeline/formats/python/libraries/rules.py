@@ -13,9 +13,11 @@ from lineage_pipeline.formats.python.libraries import (
     dataframes,
     files,
     glue,
+    luigi,
     orm,
     processes,
     settings,
+    snowpark,
     spark,
     unread,
     web,
@@ -28,9 +30,11 @@ _FOR_EACH_OPTION: tuple[Rule, ...] = (
     unread.rule,
     settings.rule,
     web.rule,
+    luigi.rule,
     files.rule,
     processes.rule,
     glue.rule,
+    snowpark.rule,
     spark.rule,
     dataframes.rule,
     clients.rule,
@@ -57,7 +61,7 @@ class KnownLibraries:
         for module in at.args if value.parent is None else ():
             if functions.is_spark_module(module) and functions.could_be_spark_function(value.name):
                 return dotted(f"{module.path}.{value.name}")
-        return settings.attribute(value, at)
+        return luigi.path_of(value) or settings.attribute(value, at)
 
     def decorate(self, decorator: Value, function: Function, at: Call) -> Value:
         if isinstance(decorator, Function):
@@ -72,6 +76,7 @@ class KnownLibraries:
         )
 
     def instantiated(self, instance: Instance, call: Call) -> Value:
+        luigi.adopt(instance, call)
         return operators.from_subclass(instance, call)
 
 

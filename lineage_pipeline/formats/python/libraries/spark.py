@@ -4,22 +4,23 @@ import re
 from functools import partial
 
 from lineage_pipeline.config.connections import Connection
-from lineage_pipeline.formats.program.connections import parse_connection
+from lineage_pipeline.formats.program.connections import from_settings, in_schema, parse_connection
 from lineage_pipeline.formats.program.formulas import Everything, Formula
 from lineage_pipeline.formats.program.queries import Queries, is_sql
 from lineage_pipeline.formats.program.recorder import Frame
 from lineage_pipeline.formats.program.text import Text, joined
 from lineage_pipeline.formats.program.transfers import End
 from lineage_pipeline.formats.python.containers import as_dict
-from lineage_pipeline.formats.python.frames.columns import Flavour, plain, spark_dialect
+from lineage_pipeline.formats.python.frames.columns import Flavour, plain, spark_dialect, uses_snowpark
 from lineage_pipeline.formats.python.frames.expression_frame import Rows, as_rows
 from lineage_pipeline.formats.python.frames.expression_methods import register_view
 from lineage_pipeline.formats.python.frames.storage import read_from
 from lineage_pipeline.formats.python.functions import Function
-from lineage_pipeline.formats.python.libraries.connections import connection_of
+from lineage_pipeline.formats.python.libraries import snowpark
 from lineage_pipeline.formats.python.libraries.files import content_of
 from lineage_pipeline.formats.python.string_methods import with_fields
 from lineage_pipeline.formats.python.values import MISSING, Call, Unknown, Value, flattened, listed, strings
+from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.plan.query import WriteMode
 
 _SESSION = re.compile(
@@ -28,6 +29,11 @@ _SESSION = re.compile(
 _DECLARES = re.compile(r"(?:dlt|pyspark\.pipelines)\.(?:table|view|materialized_view|temporary_view|append_flow)")
 _FIELD_NAME = re.compile(r"\s*(?:`([^`]+)`|(\w+))[\s:]")
 _FORMATS = {"csv", "parquet", "json", "orc", "text", "avro", "xml", "textfile", "delta"}
+_RDD_FILES = {"textfile", "wholetextfiles", "sequencefile", "binaryfiles", "objectfile", "picklefile"}
+# What these connectors are given is no path.
+_OTHER_STORE = re.compile(
+    r"mongo|elasticsearch|opensearch|^es$|cosmos|hbase|redis$|neo4j|dynamodb|solr|kinesis|eventhubs"
+)
 _TO_TABLE = {"saveastable", "insertinto", "totable", "table"}
 _TABLE_WRITER = {
     "append": WriteMode.INSERT,
@@ -64,7 +70,8 @@ def rule(callee: Unknown, call: Call) -> Value:
     ):
         return Rows(call.transfers.read(target), Flavour.SPARK) if word == "todf" else call.transfers.touch(target)
     owners = " ".join(f"{link.name} {link.label}" for link in list(callee.chain())[1:])
-    if not _SESSION.search(owners) and not (word == "table" and owners.startswith("session ")):
+    is_session = "sess" in owners.lower() if uses_snowpark(call) else word == "table" and owners.startswith("session ")
+    if not _SESSION.search(owners) and not is_session:
         return MISSING
     if word.startswith(("applychanges", "createautocdc")):
         return _apply_changes(callee, call)
@@ -73,6 +80,9 @@ def rule(callee: Unknown, call: Call) -> Value:
         text = _with_arguments(text, call) if call.kwargs.keys() - {"sqlQuery", "query", "args", "params"} else text
         rows = Queries(call.recorder, call.place, _home(callee, call)).run(text, keeps_rows=True).rows
         return Rows(rows or call.relational.opaque([], ""), Flavour.SPARK)
+    if word == "table" and call.values and (home := _home(callee, call)).dialect == "snowflake":
+        end = snowpark.table(call.get(0, "name"), home, call)
+        return snowpark.Table(call.transfers.read(end), Flavour.SPARK, end=end)
     if (
         word in ("table", "read", "readstream")
         and isinstance(call.get(0, "tableName", "name"), Text | Unknown)
@@ -83,7 +93,7 @@ def rule(callee: Unknown, call: Call) -> Value:
         data, named = as_rows(call.get(0, "data"), call, Flavour.SPARK), call.get(1, "schema")
         wanted = _field_names(named)
         return data.like(call.relational.renamed_in_order(data.frame, wanted)) if wanted else data
-    return Rows(read_from(call.get(0), call), Flavour.SPARK).opaque("an RDD", call) if word == "textfile" else MISSING
+    return Rows(read_from(call.get(0), call), Flavour.SPARK).opaque("an RDD", call) if word in _RDD_FILES else MISSING
 
 
 def _field_names(schema: Value) -> list[Text] | None:
@@ -151,14 +161,9 @@ def _apply_changes(callee: Unknown, call: Call) -> Value:
 
 
 def _home(callee: Unknown, call: Call) -> Connection:
-    is_snowpark = "snowpark" in callee.path or (
-        call.recorder.options.dialect == "snowflake" and "spark" not in callee.path
-    )
-    return (
-        connection_of(callee)
-        if "snowpark" in callee.path
-        else Connection("snowflake" if is_snowpark else spark_dialect(call))
-    )
+    is_likely = call.recorder.options.dialect == "snowflake" or uses_snowpark(call)
+    is_snowpark = "snowpark" in callee.path or (is_likely and "spark" not in callee.path)
+    return snowpark.home(callee, call) if is_snowpark else Connection(spark_dialect(call))
 
 
 def _table(name: Text | None, callee: Unknown, call: Call) -> End:
@@ -194,13 +199,23 @@ def _external(options: Options, call: Call) -> list[End] | None:
             call.transfers.channel("kafka", broker if isinstance(broker, Text) else None, call.as_text(each))
             for each in names
         ]
+    if _OTHER_STORE.search(kind):
+        call.recorder.report(
+            call.place, GapCode.OPERATION_UNSUPPORTED, f"what Spark moves through {kind} is not followed"
+        )
+        return [call.transfers.table()]
+    if kind == "iceberg" and isinstance(given := call.get(0), Text) and "/" not in given:
+        return [call.transfers.table(given, connection=Connection(spark_dialect(call)))]
     name = options.get("dbtable") or options.get("table") or (call.get(0) if kind == "bigquery" else None)
-    return None if name is None else [call.transfers.table(call.as_text(name), connection=_remote(options))]
+    keyspace = call.as_text(options["keyspace"]) if "keyspace" in options else None
+    return None if name is None else [call.transfers.table(keyspace, call.as_text(name), connection=_remote(options))]
 
 
 def _remote(options: Options) -> Connection:
     url, kind = options.get("url"), str(options.get("format", "")).lower()
     dialect = next((each for each in ("snowflake", "bigquery", "redshift") if each in kind), None)
+    if dialect == "snowflake" and isinstance(database := options.get("sfdatabase"), Text):
+        return in_schema(from_settings({"database": database}, dialect), options.get("sfschema"))
     return parse_connection(url, dialect) if isinstance(url, Text) else Connection(dialect)
 
 
@@ -217,6 +232,8 @@ def _read(word: str, callee: Unknown, call: Call) -> Frame | None:
         ).rows or call.relational.opaque([], "")
     if ends := _external(options, call):
         return call.relational.union([call.transfers.read(each) for each in ends])
+    if isinstance(path := call.get(0), Text) and path.startswith("@"):
+        return call.transfers.read(call.transfers.staged(path, snowpark.home(callee, call)))
     paths = list(call.args) if word == "parquet" or call.source.is_jvm else call.get(0)
     return read_from(flattened([paths]) or options.get("path") or options.get("paths"), call)
 
@@ -243,7 +260,7 @@ def _write(word: str, callee: Unknown, call: Call, writer: Unknown) -> Value:
         if options.get("format") in ("console", "memory", "noop"):
             return Unknown("query")
         path = call.get(0) or options.get("path") or Unknown("path")
-        targets = _external(options, call) or [call.transfers.file(call.as_text(path))]
+        targets = _external(options, call) or [call.transfers.staged(call.as_text(path), snowpark.home(callee, call))]
         mode = mode if options.get("format") != "kafka" else WriteMode.INSERT
     else:
         return MISSING

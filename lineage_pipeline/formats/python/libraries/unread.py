@@ -15,6 +15,12 @@ _STORES = (
     ("DynamoDB", r"^boto3\.", "get_item put_item update_item batch_get_item batch_write_item batch_writer scan"),
     ("Elasticsearch", r"^(?:elasticsearch|opensearchpy)\.", "search scan index bulk streaming_bulk parallel_bulk"),
     ("Google Sheets", r"^gspread", "get_all_records get_all_values append_row append_rows update set_with_dataframe"),
+    ("an FTP server", r"^ftplib\.|FTPHook", "retrbinary retrlines storbinary storlines retrieve_file store_file"),
+    ("an SFTP server", r"^(?:paramiko|pysftp)\..*(?:[Ss]ftp|SFTP|Connection)", "get put getfo putfo"),
+    ("a dlt pipeline", r"^dlt\.pipeline\.|^dlt\.run$", "run"),
+    ("Sling", r"(?:^|\.)sling\.", "replicate run"),
+    ("Azure Data Lake", r"^azure\.storage\.filedatalake", "upload_data append_data download_file"),
+    ("Salesforce", r"^simple_salesforce", "query query_all insert upsert"),
     ("Spark's catalog", r"\.catalog\.", "createTable createExternalTable"),
 )
 _METHODS = {method for _, _, methods in _STORES for method in methods.split()}
