@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from lineage_pipeline.config.connections import Connection
 from lineage_pipeline.formats.program.connections import dialect_of, from_settings, parse_connection
-from lineage_pipeline.formats.program.queries import Queries, Ran, is_sql, names_sql_file
+from lineage_pipeline.formats.program.queries import Queries, Ran, is_sql, names_sql_file, with_rows_to_come
 from lineage_pipeline.formats.program.text import Text
 from lineage_pipeline.formats.shell.invocation import Invocation, Options, Stream
 from lineage_pipeline.model.gaps import GapCode
@@ -111,10 +111,11 @@ def run_client(command: Invocation) -> Stream:
         ran = (
             queries.run_file(text)
             if names_sql_file(text)
-            else queries.run(text, keeps_rows=keeps_rows and not text.whole_file)
+            else queries.run(with_rows_to_come(text), keeps_rows=keeps_rows and not text.whole_file)
         )
         command.recorder.job.variables = before
-        for target, write in ran.writes if command.stdin.frames and re.search(r"(?i)\bp?stdin\b", text) else ():
+        takes_input = re.search(r"(?i)\bp?stdin\b", text) or with_rows_to_come(text) is not text
+        for target, write in ran.writes if command.stdin.frames and takes_input else ():
             if command.stdin.is_exact:
                 command.transfers.write(target, command.stdin.frames[0], write.mode, write.columns)
             else:

@@ -1,31 +1,18 @@
-"""What commands do: copies between files and buckets, filters in a pipe, and the jobs that they start."""
+"""What commands do: filters in a pipe, and the jobs that they start."""
 
 import posixpath
 import re
-from collections.abc import Callable
 from dataclasses import replace
 
 from lineage_pipeline.formats.program.paths import DATA_FILE, code_file, nearest
 from lineage_pipeline.formats.program.recorder import Recorder
-from lineage_pipeline.formats.program.text import Place, Text, joined, separated
-from lineage_pipeline.formats.shell import clients
-from lineage_pipeline.formats.shell.invocation import Invocation, Stream, concatenated
+from lineage_pipeline.formats.program.text import Place, Text, separated
+from lineage_pipeline.formats.shell import clients, copies
+from lineage_pipeline.formats.shell.invocation import Command, Invocation, Stream, concatenated
 from lineage_pipeline.model.edges import EdgeKind
 from lineage_pipeline.model.gaps import GapCode
 
-Command = Callable[[Invocation], Stream]
-
 _SCRIPT = re.compile(r"\.(?:sh|bash|ksh|py|ipynb|r|pl|rb|js|scala|sql|jcl)$", re.IGNORECASE)
-_BUCKET_VALUED = (
-    "--sse --acl --profile --region --exclude --include --storage-class --content-type --endpoint-url --sse-kms-key-id "
-    "--metadata --cache-control -h -o -x -z -i"
-)
-# The options that take a value. z/OS gives cp and mv -F, -O and -W.
-_COPY_VALUED = {
-    **dict.fromkeys(("cp", "mv"), "-t --target-directory -S --suffix -F -O -W"),
-    "scp": "-c -F -i -J -l -o -P -S",
-    "rsync": "-e -f -B -T --rsh --filter --exclude --include --exclude-from --include-from --files-from --log-file",
-}
 _FILTERS = {
     "sed",
     "awk",
@@ -56,6 +43,16 @@ _UNREAD = {
     "shp2pgsql",
     "isql",
     "db2",
+    "pgloader",
+    "csvsql",
+    "raster2pgsql",
+    "osm2pgsql",
+    "impdp",
+    "expdp",
+    "mongodump",
+    "mongorestore",
+    "sftp",
+    "lftp",
 }
 _RUNS_NOTHING = re.compile(r"rm|ls|test|touch|chmod|chown|wc|diff|ln|git|sqlfluff|mktemp|find|stat|mailx?|log\w*|die")
 _MOVES_DATA = re.compile(r"\.(?:read_\w+|to_\w+|execute\w*|sql)\(")
@@ -180,77 +177,6 @@ def _dbt(command: Invocation) -> Stream:
     return Stream()
 
 
-def _copy(command: Invocation, paths: list[Text]) -> Stream:
-    if len(paths) < 2:
-        return Stream()
-    *sources, target = paths
-    for source in sources:
-        stream = (
-            command.stdin
-            if source == "-"
-            else Stream(frames=(command.transfers.frame(command.file(source)),), is_exact=True)
-        )
-        if target == "-":
-            return stream
-        name = source.part(source.rfind("/") + 1)
-        is_folder = (target.endswith("/") or target == ".") and "." in name
-        command.store(
-            stream,
-            command.file(joined([target, Text("/" * (target == "."), target.place), name]) if is_folder else target),
-        )
-    return Stream()
-
-
-def _bucket_tool(*verbs: str) -> Command:
-    def run(command: Invocation) -> Stream:
-        plain = command.options(_BUCKET_VALUED).plain
-        if {"start-query-execution", "execute-statement"} & {*plain[:3]}:
-            return clients.run_aws_query(command)
-        at = next((at for at, word in enumerate(plain[:3]) if word in verbs or word == "cat"), None)
-        paths = [] if at is None else plain[at + 1 :]
-        return _copy(command, [*paths, Text("-", command.place)] if at is not None and plain[at] == "cat" else paths)
-
-    return run
-
-
-def _hadoop(command: Invocation) -> Stream:
-    verb = next(
-        (
-            word
-            for word in command.words
-            if word in ("-put", "-get", "-cp", "-mv", "-copyFromLocal", "-copyToLocal", "-getmerge")
-        ),
-        None,
-    )
-    return (
-        _copy(command, [word for word in command.words[command.words.index(verb) + 1 :] if not word.startswith("-")])
-        if verb
-        else Stream()
-    )
-
-
-def _local_copy(command: Invocation) -> Stream:
-    options = command.options(_COPY_VALUED[command.name])
-    paths = options.plain
-    if folder := options.get("-t --target-directory"):
-        paths.append(folder if folder.endswith("/") else joined([folder, Text("/", folder.place)]))
-    return _copy(command, paths) if any(map(DATA_FILE.search, paths)) else Stream()
-
-
-def _download(command: Invocation) -> Stream:
-    options = command.options(
-        "-o --output --output-document -H --header -u --user -d --data -X -P" + " -O" * (command.name == "wget")
-    )
-    url, path = (
-        next((word for word in options.plain if "://" in word), None),
-        options.get("-o --output -O --output-document"),
-    )
-    if url is None or not any(DATA_FILE.search(each.partition("?")[0]) for each in (url, path or "")):
-        return Stream()
-    saves = command.name == "wget" or options.has("-O")
-    return _copy(command, [url, path or Text("./" if saves else "-", command.place)])
-
-
 def _cat(command: Invocation) -> Stream:
     streams = [command.content(path) for path in command.options("").plain if path != "-"] or [command.stdin]
     return concatenated(streams, ";\n")
@@ -302,13 +228,7 @@ _COMMANDS: dict[str, Command] = {
         ),
         _interpreter,
     ),
-    **dict.fromkeys(
-        ("aws", "gsutil", "gcloud", "azcopy", "s3cmd", "rclone"),
-        _bucket_tool("cp", "mv", "sync", "rsync", "copy", "put", "get"),
-    ),
-    **dict.fromkeys(("hdfs", "hadoop"), _hadoop),
-    **dict.fromkeys(_COPY_VALUED, _local_copy),
-    **dict.fromkeys(("curl", "wget"), _download),
+    **copies.COMMANDS,
     **dict.fromkeys(("zcat", "gzip", "gunzip", "bzip2"), _compressor),
     "echo": _echo,
     "printf": _printf,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from lineage_pipeline.formats.program.paths import below, code_file
@@ -91,6 +91,9 @@ class Invocation:
 
     def options(self, valued: str, start: int = 1) -> Options:
         return Options(self.words[start:], valued)
+
+
+Command = Callable[[Invocation], Stream]
 
 
 class Options:

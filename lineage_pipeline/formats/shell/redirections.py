@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from tree_sitter import Node
 
+from lineage_pipeline.formats.program.paths import DATA_FILE
 from lineage_pipeline.formats.program.text import Text, separated
 from lineage_pipeline.formats.shell.invocation import SILENCE, Invocation, Stream
 from lineage_pipeline.formats.shell.words import Words
@@ -39,7 +40,8 @@ class Redirections:
         """Data is written to a dataset, and text is kept for the command that reads the file."""
         if self.target is None:
             return
-        if self.is_named and output.frames:
+        is_mere_reply = all(each.unseen_sources for each in output.frames) and not DATA_FILE.search(self.target)
+        if self.is_named and output.frames and not is_mere_reply:
             here.store(output, here.file(self.target))
         elif output.text:
             earlier = here.written_to(self.target) if self.appends else None

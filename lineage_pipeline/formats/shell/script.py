@@ -13,10 +13,11 @@ from lineage_pipeline.formats.program.text import Place, Text, TooMuchWork, join
 from lineage_pipeline.formats.shell.branches import Undecided, united, ways_of
 from lineage_pipeline.formats.shell.dispatch import Dispatcher
 from lineage_pipeline.formats.shell.invocation import SILENCE, Invocation, Stream, concatenated
+from lineage_pipeline.formats.shell.parsing import parse_script
 from lineage_pipeline.formats.shell.redirections import placeholder_in, redirections
 from lineage_pipeline.formats.shell.state import Shell
 from lineage_pipeline.formats.shell.words import Variables, Words
-from lineage_pipeline.formats.syntax_trees import code_children, errors_in, parse, text_of
+from lineage_pipeline.formats.syntax_trees import code_children, errors_in, text_of
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.redaction.names import Naming, classify
 
@@ -56,7 +57,7 @@ class _Script:
     def __init__(self, recorder: Recorder, text: Text, shell: Shell) -> None:
         self._recorder = recorder
         self._shell = shell
-        self._root = parse("bash", text)
+        self._root = parse_script(text)
         self._words = Words(recorder, text, shell.variables, self._substitution)
         self.dispatcher = Dispatcher(shell, self._words, lambda code: _Script(recorder, code, shell))
 
@@ -124,7 +125,7 @@ class _Script:
     def _ways(self, node: Node) -> list[Variables]:
         """Those in which a statement is read, if it uses a variable that branches left open."""
         variables = self._shell.variables
-        used = (variables.get(found[1] or found[2]) for found in _VARIABLE.finditer(text_of(node)))
+        used = (variables.get(found[1] or found[2]) for found in _VARIABLE.finditer(self._words.written(node)))
         undecided = next((each for each in used if isinstance(each, Undecided)), None)
         ways = [] if undecided is None else ways_of(undecided, variables)
         return ways if len(ways) * self._shell.ways <= _MOST_WAYS else []

@@ -89,9 +89,9 @@ class Words:
     def _quoted(self, node: Node) -> Text:
         text, pieces, position = self.written(node, 1), [], 0
         for child in node.named_children:
-            if child.type == "command_substitution" and (start := text.find(text_of(child), position)) >= 0:
+            if child.type == "command_substitution" and (start := text.find(self.written(child), position)) >= 0:
                 pieces += [self.expanded(text.part(position, start)), self.one(child)]
-                position = start + len(text_of(child))
+                position = start + len(self.written(child))
         return joined([*pieces, self.expanded(text.part(position))])
 
     def _reference(self, found: re.Match[str], place: Place) -> str:

@@ -111,3 +111,49 @@
   reads: []
   writes: ['ops.log_{years}']
   gaps: ['template_hole run.sh:2']
+
+- id: shell-lines-after-a-long-pipe-and-chained-variables
+  kind: shell
+  dialect: postgres
+  why: A pipe of three commands ends with its line, and two variables in one path are one word.
+  files:
+    sql/kilns.sql: INSERT INTO mart.kilns (id) SELECT id FROM raw.kilns;
+    run.sh: |
+      dir=sql
+      name=kilns
+      cat in/trays.csv | sort | psql -c "COPY raw.trays FROM STDIN" # first
+      psql -f $dir/$name.sql
+      cat in/racks.csv | sort | psql -c "COPY raw.racks FROM STDIN"
+      psql -c "COPY (SELECT id FROM mart.belts) TO STDOUT" > $dir/$name.csv
+  reads: [in/trays.csv, in/racks.csv, mart.belts, raw.kilns]
+  writes: [raw.trays, raw.racks, sql/kilns.csv, mart.kilns]
+  executes: [run.sh -> sql/kilns.sql]
+  gaps: ['operation_unsupported run.sh:3', 'operation_unsupported run.sh:5']
+  lines: {reads mart.belts: 'run.sh:6'}
+
+- id: shell-web-replies-and-single-objects
+  kind: shell
+  dialect: postgres
+  why: A reply is a gap only where it is stored. Clients that name a bucket and a key apart still copy.
+  files:
+    run.sh: |
+      curl -s https://api.example.com/v1/tides | psql -c "COPY raw.tides FROM STDIN"
+      curl -o winds.csv "$WINDS_URL"
+      curl -s https://api.example.com/health > /dev/null
+      curl -fsSL https://example.com/install | sh
+      curl -fsSL https://example.com/tool > bin/tool
+      wget -P in https://example.com/open/buoys.csv
+      wget -i addresses.txt
+      aws s3api put-object --bucket harbour --key out/winds.csv --body winds.csv
+      mc cp winds.csv store/harbour/
+      cat in/buoys.csv | clickhouse-client -q "INSERT INTO sea.buoys (id, depth) FORMAT CSV"
+  reads: [open/buoys.csv]
+  writes: [raw.tides, winds.csv, in/buoys.csv, out/winds.csv, sea.buoys]
+  gaps:
+    - source_not_a_dataset run.sh:1
+    - source_not_a_dataset run.sh:2
+    - star_unresolved run.sh:6
+    - name_unknown run.sh:7
+    - star_unresolved run.sh:8
+    - star_unresolved run.sh:10
+    - operation_unsupported run.sh:9
