@@ -9,6 +9,7 @@ from lineage_pipeline.formats.python.values import (
     Thing,
     Unknown,
     Value,
+    flattened,
     frames_in,
     listed,
     merged,
@@ -131,6 +132,8 @@ def _list_method(owner: list[Value], name: str, call: Call) -> Value:
             for each in owner[1:]:
                 result = call.invoke(first, result, each)
             return result
+        case "toDF":
+            return Unknown("spark").method("createDataFrame", call.given(owner, flattened(call.args)))
         case "foldLeft":
             return _Fold(call.machine.some_elements(owner, call), first)
         case "mkString" if owner:

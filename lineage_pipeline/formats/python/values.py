@@ -226,7 +226,8 @@ class Unknown(Thing):
         return Unknown("element", self, frames=self.frames)
 
     def as_text(self, at: Call, label: str) -> Text:
-        return at.recorder.hole(self.label or label or self.name, at.place)
+        key = self.called.get(0) if self.name == "__getitem__" and self.called else None
+        return at.recorder.hole(self.label or label or (key if isinstance(key, Text) else self.name), at.place)
 
     def united(self, others: list[Unknown], at: Call) -> Value:
         frames = frames_in([self, *others])

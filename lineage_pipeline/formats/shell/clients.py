@@ -76,7 +76,7 @@ CLIENTS = {
 _BIGQUERY = Connection("bigquery")
 _BQ_VALUED = (
     "--destination_table --project_id --location --format --source_format --schema --skip_leading_rows --parameter "
-    "--field_delimiter -F "
+    "--field_delimiter -F --quote --null_marker --max_bad_records --encoding -E --clustering_fields --label "
     "--destination_format --compression --dataset_id --max_rows -n --time_partitioning_field --view"
 )
 

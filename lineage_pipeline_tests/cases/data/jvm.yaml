@@ -161,3 +161,20 @@
   reads: [farm.goats]
   writes: [farm.herd]
   columns: [farm.goats.id -> farm.herd.id, farm.goats.name -> farm.herd.name, farm.goats.name -> farm.herd.name_size]
+
+- id: java-download-to-a-file
+  kind: java
+  why: A URL that ends in a data file's name is read when its stream is opened.
+  files:
+    Fetch.java: |
+      import java.sql.Connection;
+      class Fetch {
+        void run() throws Exception {
+          URL site = new URL("https://example.com/open/fires.csv");
+          FileOutputStream file = new FileOutputStream("/data/fires.csv");
+          file.getChannel().transferFrom(Channels.newChannel(site.openStream()), 0, 99);
+        }
+      }
+  reads: [open/fires.csv]
+  writes: [/data/fires.csv]
+  gaps: ['operation_unsupported Fetch.java:6']

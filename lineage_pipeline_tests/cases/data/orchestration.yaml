@@ -308,3 +308,50 @@
   writes: [work/hives.csv, work/ids.csv, bees.a, bees.b, bees.c, bees.d, kept/ids.csv]
   columns: [work/hives.csv.id -> work/ids.csv.id, work/ids.csv.id -> kept/ids.csv.id]
   gaps: ['name_unknown other.py:2']
+
+- id: airflow-rows-pulled-from-a-query
+  kind: airflow
+  why: A query's rows reach the task that pulls them, though it stands earlier and another DAG has a task of that name.
+  files:
+    dag.py: |
+      from airflow import DAG
+      from airflow.operators.python import PythonOperator
+      from airflow.providers.postgres.operators.postgres import PostgresOperator
+
+      def store(ti):
+          for row in ti.xcom_pull(task_ids="pick"):
+              cur.execute("INSERT INTO mart.looms (width, id) VALUES (%s, %s)", (row[1], row[0]))
+
+      with DAG("looms"):
+          PythonOperator(task_id="store", python_callable=store)
+          PostgresOperator(task_id="pick", sql="SELECT id, inches FROM raw.looms")
+      with DAG("yarns"):
+          PostgresOperator(task_id="pick", sql="SELECT id, weight FROM raw.yarns")
+  dialect: postgres
+  reads: [raw.looms, raw.yarns]
+  writes: [mart.looms]
+  columns: [raw.looms.id -> mart.looms.id, raw.looms.inches -> mart.looms.width]
+
+- id: airflow-factory-over-a-folder
+  kind: airflow
+  dialect: postgres
+  why: A folder of settings is listed from the tree, and a pattern takes only the files that fit it.
+  files:
+    dags/feeds/tea.yaml: 'source: raw.tea'
+    dags/feeds/cocoa.yaml: 'source: raw.cocoa'
+    dags/more/daily_figs.yml: 'source: raw.figs'
+    dags/more/weekly_nuts.yml: 'source: raw.nuts'
+    dags/factory.py: |
+      import glob, os, yaml
+      from airflow import DAG
+      from airflow.providers.postgres.operators.postgres import PostgresOperator
+
+      HERE = os.path.dirname(__file__)
+      paths = [os.path.join(HERE, "feeds", name) for name in os.listdir(os.path.join(HERE, "feeds"))]
+      for path in paths + glob.glob(HERE + "/more/daily_*.yml"):
+          name, _ = os.path.splitext(os.path.basename(path))
+          feed = yaml.safe_load(open(path))
+          with DAG(name):
+              PostgresOperator(task_id="fill", sql=f"INSERT INTO mart.{name} (id) SELECT id FROM {feed['source']}")
+  reads: [raw.tea, raw.cocoa, raw.figs]
+  writes: [mart.tea, mart.cocoa, mart.daily_figs]

@@ -775,7 +775,7 @@
 - id: python-rows-inserted-one-by-one
   kind: python
   dialect: postgres
-  why: Each placeholder takes one value, by position or by name. With other placeholders around, that is a gap.
+  why: Each placeholder takes one value of a row, which is picked by position or by name.
   files:
     job.py: |
       import pandas as pd
@@ -784,14 +784,18 @@
       source.execute("SELECT id, colour, size FROM raw.kites")
       for row in source.fetchall():
           cur.execute("INSERT INTO mart.kites (size, id, kind) VALUES (%s, %s, %s)", (row[2], row[0], "kite"))
-          cur.execute("INSERT INTO mart.odd (a, b) VALUES (%s, coalesce(%s, %s))", (row[0], row[1], row[2]))
+          cur.execute("INSERT INTO mart.odd (a, b) VALUES ('a, (', coalesce(%s, %s))", (row[1], row[2]))
       for _, row in next(pd.read_csv("lines.csv", chunksize=9)).iterrows():
           cur.execute("INSERT INTO mart.lines (metres) VALUES (?)", [row["feet"] * 0.3])
       client.execute("INSERT INTO mart.tails (id) VALUES", [(1,)])
   reads: [raw.kites, lines.csv]
   writes: [mart.kites, mart.odd, mart.lines, mart.tails]
-  columns: [raw.kites.size -> mart.kites.size, raw.kites.id -> mart.kites.id, lines.csv.feet -> mart.lines.metres]
-  gaps: ['operation_unsupported job.py:7']
+  columns:
+    - raw.kites.size -> mart.kites.size
+    - raw.kites.id -> mart.kites.id
+    - raw.kites.colour -> mart.odd.b
+    - raw.kites.size -> mart.odd.b
+    - lines.csv.feet -> mart.lines.metres
 
 - id: python-more-clients
   kind: python

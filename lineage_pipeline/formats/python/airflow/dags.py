@@ -24,7 +24,9 @@ def rule(callee: Unknown, call: Call) -> Value:
         if len(pushed := call.machine.state(Open).pushed.get(call.as_text(call.get(None, "key")), [])) == 1:
             return pushed[0]
         wanted = [call.as_text(each) for each in flattened([call.get(0, "task_ids")])]
-        found = [task.result for task in call.machine.state(Open).tasks.values() if task.name in wanted]
+        named = [task for task in call.machine.state(Open).tasks.values() if task.name in wanted]
+        own = {task.dag for task in call.machine.state(Open).tasks.values() if task.job is call.recorder.job}
+        found = [task.result() for task in [task for task in named if task.dag in own] or named]
         return merged(found, call) if found and call.get(None, "key") in (None, "return_value") else MISSING
     if callee.called or not (name == "DAG" or callee.path.startswith("airflow")):
         return MISSING

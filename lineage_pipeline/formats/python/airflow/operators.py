@@ -11,6 +11,7 @@ from lineage_pipeline.formats.program.connections import dialect_of, in_schema
 from lineage_pipeline.formats.program.documents import dig
 from lineage_pipeline.formats.program.paths import code_file
 from lineage_pipeline.formats.program.queries import Queries, file_text, is_sql, names_sql_file
+from lineage_pipeline.formats.program.recorder import Frame
 from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, TEMPLATED, Text, separated
 from lineage_pipeline.formats.program.transfers import End
 from lineage_pipeline.formats.python.airflow.tasks import Task
@@ -29,6 +30,7 @@ _MOVES_NO_DATA = re.compile(
     r"CreateEmpty|Delete|^(?:GCS|S3|GoogleCloudStorage)List|^BaseOperator$"
 )
 _TAG = re.compile(r"\{\{-?\s*(.*?)\s*-?\}\}", re.DOTALL)
+_BLOCK_TAG = re.compile(r"\{%[^%\n]*%\}")
 _SCRIPT_ARGUMENTS = ("application", "main", "input_nb", "py_file", "script_location", "notebook_path")
 _TABLE_PARTS = {"projectId": "project_id", "datasetId": "dataset_id", "tableId": "table_id"}
 _MOST_MAPPED = 100
@@ -119,8 +121,7 @@ def perform(operator: str, options: Call) -> Value:
     statements = [
         each for key, value in options.kwargs.items() for each in flattened([value]) if _is_sql_argument(key, each)
     ]
-    for each in statements:
-        _run_sql(operator, each, options)
+    results = [_run_sql(operator, each, options) for each in statements]
     if (command := get("bash_command", "command")) is not None:
         for each in options_of(command):
             run_command(options.as_text(each), options)
@@ -153,7 +154,8 @@ def perform(operator: str, options: Call) -> Value:
         )
     elif not statements and not _MOVES_NO_DATA.search(operator):
         recorder.report(options.place, GapCode.OPERATION_UNSUPPORTED, f"what {operator} reads and writes is not known")
-    return Unknown("xcom")
+    rows = results[-1] if results and get("do_xcom_push") is not False else None
+    return Unknown("xcom", frames=(rows,), is_exact=True) if rows else Unknown("xcom")
 
 
 def rendered(value: Value, call: Call) -> Value:
@@ -179,6 +181,7 @@ def run_command(command: Text, options: Call) -> None:
     environment = options.get(None, "env", "environment")
     known = rendered(environment, options) if isinstance(environment, dict) else {}
     command = command if not command.endswith((".sh", ".bash")) or " " in command else _template(command, options)
+    command = command.substituted((*tag.span(), "") for tag in _BLOCK_TAG.finditer(command))
     run_script(
         options.recorder,
         _filled(command, options),
@@ -197,7 +200,8 @@ def _is_sql_argument(key: str, value: Value) -> bool:
     return key in ("sql", "hql", "bql") or (is_text and re.search("sql|query|statement", key) is not None)
 
 
-def _run_sql(operator: str, statement: Value, options: Call) -> None:
+def _run_sql(operator: str, statement: Value, options: Call) -> Frame | None:
+    """Gives the rows that the task pushes to those after it."""
     connection = Connection(
         dialect_of(operator), database=options.text(None, "database") if "Athena" not in operator else None
     )
@@ -208,11 +212,15 @@ def _run_sql(operator: str, statement: Value, options: Call) -> None:
         connection = in_schema(connection, rendered(schema, options))
     queries = Queries(options.recorder, options.place, connection)
     destination = options.get(None, "destination_dataset_table")
+    results = []
     for text in map(options.as_text, options_of(statement)):
         rows = queries.run_text_or_file(text, keeps_rows=destination is not None).rows
         if rows and destination is not None:
             target = options.transfers.table(options.as_text(rendered(destination, options)), connection=connection)
             options.transfers.write(target, rows, WriteMode.INSERT)
+        elif rows:
+            results.append(rows)
+    return options.relational.either(results) if results[1:] else next(iter(results), None)
 
 
 def _run_bigquery_job(configuration: Value, options: Call) -> None:

@@ -122,13 +122,24 @@ class Task(Ordered):
         for each in groups:
             each.tasks.append(self)
         self.upstream: dict[Task, None] = {}
-        self.result: Value = Unknown("xcom")
+        self._result: Value = Unknown("xcom")
+        self._waiting: list[tuple[Call, Callable[[Call], Value]]] = []
         self.job: Job | None = None if recorder.muted else recorder.job
         if self.dag and self.dag.job and not recorder.muted:
             self.job = self._own_job(dag_name + self.name, self.dag, options)
         order(_tasks_in(options.values), self, options)
         if self.job:
-            options.machine.deferred.append(lambda: self._run(options, work))
+            self._waiting.append((options, work))
+            options.machine.deferred.append(self._run_once)
+
+    def result(self) -> Value:
+        """A task that another pulls from runs first, wherever it stands in the file."""
+        self._run_once()
+        return self._result
+
+    def _run_once(self) -> None:
+        if self._waiting:
+            self._run(*self._waiting.pop())
 
     def ends(self, *, first: bool) -> list[Task]:
         return [self]
@@ -160,7 +171,7 @@ class Task(Ordered):
                 job.variables |= template_variables(owner.get(None, "user_defined_macros"), options)
                 job.folders += [options.as_text(each) for each in flattened([owner.get(None, "template_searchpath")])]
             inlets = [options.transfers.read(end) for end in assets_in(options.get(None, "inlets"), options)]
-            self.result = work(given)
+            self._result = work(given)
             for end in assets_in(options.get(None, "outlets"), options):
                 options.transfers.pour(end, inlets)
 
@@ -232,4 +243,4 @@ def _resolved(value: Value, depth: int = 2) -> Value:
         return {key: _resolved(each, depth - 1) for key, each in value.items()}
     if isinstance(value, list) and depth:
         return [_resolved(each, depth - 1) for each in value]
-    return value.result if isinstance(value, Task) else value
+    return value.result() if isinstance(value, Task) else value

@@ -1,25 +1,25 @@
 """Rows that a loop stores one by one, as `execute("INSERT INTO t (a, b) VALUES (%s, %s)", (row[0], row["b"]))`."""
 
 import re
+from itertools import islice
 
-from lineage_pipeline.formats.program.formulas import Formula, column
+from lineage_pipeline.formats.program.formulas import Formula, column, computed
 from lineage_pipeline.formats.program.recorder import Frame
 from lineage_pipeline.formats.program.text import Text
 from lineage_pipeline.formats.python.frames.columns import formula_of, with_remarks
 from lineage_pipeline.formats.python.frames.storage import exact_frame
 from lineage_pipeline.formats.python.values import Call, Unknown, Value
+from lineage_pipeline.model.edges import Role
 
-_ONLY_PLACEHOLDERS = re.compile(r"\bvalues\s*\(((?:\s*(?:%s|\?)\s*,?)++)\)", re.IGNORECASE)
-_PLACEHOLDER = re.compile(r"%s|\?")
-_ROWS = ("fetchall", "fetchmany", "get_records", "execute", "cursor", "collect", "rows")
+_VALUES = re.compile(r"\bvalues\s*\(", re.IGNORECASE)
+_TOKEN = re.compile(r"'[^']*'|--.*|%s|[?()\[\],]")
+_ROWS = ("fetchall", "fetchmany", "get_records", "execute", "cursor", "collect", "rows", "xcom")
 
 
 def bound_row(statement: Text, values: Value, call: Call) -> Frame | None:
-    """The row that the statement inserts, if each value has a placeholder of its own and no other is used."""
-    found = _ONLY_PLACEHOLDERS.search(statement)
-    if not found or not isinstance(values, list):
-        return None
-    if not len(values) == len(_PLACEHOLDER.findall(found[1])) == len(_PLACEHOLDER.findall(statement)):
+    """The row that the statement inserts, if its placeholders take these values in order."""
+    places = _places(statement)
+    if not places or not isinstance(values, list) or len(values) < sum(count for count, _ in places):
         return None
     fields = [_field(each) for each in values]
     widths: dict[Frame, int] = {}
@@ -41,8 +41,29 @@ def bound_row(statement: Text, values: Value, call: Call) -> Frame | None:
             else column(key, call.place, frame)
         )
 
-    formulas = [formula(*pair).named(f"value {n}") for n, pair in enumerate(zip(values, fields, strict=True), 1)]
+    given, formulas = iter(map(formula, values, fields)), []
+    for number, (count, code) in enumerate(places, 1):
+        parts = list(islice(given, count))
+        value = parts[0] if code in ("%s", "?") else computed(code, (Role.TRANSFORMATION, parts))
+        formulas.append(value.named(f"value {number}"))
     return with_remarks(call.relational.select(None, formulas), formulas, call)
+
+
+def _places(statement: str) -> list[tuple[int, str]]:
+    """For each item of its one row of VALUES, how many placeholders it has, and its code."""
+    opening = _VALUES.search(statement)
+    if opening is None or re.search(r"%s|\?", statement[: opening.start()]):
+        return []
+    places, start, count, depth = [], opening.end(), 0, 0
+    for token in _TOKEN.finditer(statement, start):
+        count += token[0] in ("%s", "?")
+        depth += (token[0] in ("(", "[")) - (token[0] in (")", "]"))
+        if depth < 0 or (depth == 0 and token[0] == ","):
+            places.append((count, statement[start : token.start()].strip()))
+            start, count = token.end(), 0
+        if depth < 0:
+            return [] if statement[start:].lstrip().startswith(",") else places
+    return []
 
 
 def _field(value: Value) -> tuple[Frame, int | Text] | None:

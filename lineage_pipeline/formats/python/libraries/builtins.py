@@ -1,5 +1,6 @@
 """Built-in functions, and the helpers that build strings, paths and collections."""
 
+import posixpath
 import textwrap
 from collections.abc import Callable
 
@@ -62,6 +63,11 @@ def _first_argument(call: Call) -> Value:
     return call.args[0] if len(call.args) == 1 else MISSING
 
 
+def _without_suffix(path: Text) -> Value:
+    at = len(posixpath.splitext(path)[0])
+    return [path.part(0, at), path.part(at)] if at < len(path) else Unknown("parts")
+
+
 @_named("str")
 def _str(call: Call) -> Value:
     return call.get(0) if isinstance(call.get(0), Text | Unknown | Either) else MISSING
@@ -69,6 +75,7 @@ def _str(call: Call) -> Value:
 
 _on_text("path.dirname", lambda text, call: parent_of(text))
 _on_text("path.basename", lambda text, call: attribute(text, "name", call))
+_on_text("path.splitext", lambda text, call: _without_suffix(text))
 _on_text("textwrap.dedent inspect.cleandoc", lambda text, call: text.changed(textwrap.dedent(text)))
 _on_text("String.format", lambda text, call: with_percent(text, list(call.args[1:]), call))
 _on_text("String.join", lambda text, call: call.machine.method(text, "join", call.given(flattened(call.args[1:]))))

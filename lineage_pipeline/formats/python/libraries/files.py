@@ -1,7 +1,10 @@
 """`open`, and the other ways to a file. Code and settings that are read so are no datasets."""
 
+import posixpath
 import re
+from fnmatch import fnmatchcase
 from functools import partial
+from itertools import islice
 
 from lineage_pipeline.formats.program.paths import ROOT, below, code_file, data_path
 from lineage_pipeline.formats.program.queries import file_text
@@ -31,6 +34,7 @@ _NOT_DATA = re.compile(
 )
 _MODE = re.compile(r"[rwax][bt+]{0,2}")
 _COPIES = {"shutil.copy", "shutil.copy2", "shutil.copyfile", "shutil.move", "os.rename", "os.replace"}
+_CODE_SUFFIXES = (".sql", ".yaml", ".yml")
 _MOST_MATCHES = 300
 
 
@@ -59,6 +63,8 @@ def rule(callee: Unknown, call: Call) -> Value:
         return None
     if callee.path in ("glob.glob", "glob.iglob", "pathlib.glob", "pathlib.rglob"):
         return _matches(below(*(call.as_text(each) for each in call.args if isinstance(each, Text | Unknown))), call)
+    if callee.path in ("os.listdir", "pathlib.iterdir") and (found := _code_in(call.as_text(given), call)):
+        return [each.part(each.rfind("/") + 1) for each in found] if name == "listdir" else found
     if callee.path in _COPIES:
         source, target = call.as_text(given), call.as_text(call.get(1, "dst"))
         if not _NOT_DATA.search(source):
@@ -108,15 +114,24 @@ def _read_unless_settings(call: Call, job: Job, frame: Frame, path: str) -> None
 
 
 def _matches(pattern: Text, call: Call) -> list[Value]:
-    """The tree's SQL files, one by one. Any other pattern stands for its files as it is."""
+    """The tree's SQL and YAML files, one by one. Any other pattern stands for its files as it is."""
     folder, star, rest = pattern.partition("*")
-    if star and rest.lower().endswith(".sql"):
-        start = data_path(call.recorder, folder.rpartition("/")[0] or ".")
-        found = [
-            each
-            for each in call.recorder.tree.below(start, ".sql")
-            if "*/" in rest or each.count("/") == start.count("/") + 1
-        ]
-        if found:
-            return [Text(f"{ROOT}/{path}", call.place) for path in found[:_MOST_MATCHES]]
-    return [pattern]
+    if not star or not rest.lower().endswith(_CODE_SUFFIXES):
+        return [pattern]
+    is_deep = "*/" in rest or call.name == "rglob"
+    found = _files_in(folder.rpartition("/")[0] or ".", rest[rest.rindex(".") :], call, is_deep=is_deep)
+    wanted = pattern.rpartition("/")[2]
+    return [each for each in found if fnmatchcase(each.rpartition("/")[2], wanted) or "zqhole" in wanted] or [pattern]
+
+
+def _code_in(folder: Text, call: Call) -> list[Text]:
+    """A folder that holds data too may get more of it at run time."""
+    if any(_files_in(folder, suffix, call) for suffix in (".csv", ".json", ".parquet", ".txt")):
+        return []
+    return [each for suffix in _CODE_SUFFIXES for each in _files_in(folder, suffix, call)]
+
+
+def _files_in(folder: str, suffix: str, call: Call, *, is_deep: bool = False) -> list[Text]:
+    start = data_path(call.recorder, folder)
+    found = (each for each in call.recorder.tree.below(start, suffix) if is_deep or posixpath.dirname(each) == start)
+    return [Text(f"{ROOT}/{path}", call.place) for path in islice(found, _MOST_MATCHES)]

@@ -16,11 +16,16 @@ _CREDENTIALS = ("headers", "auth", "cookies")
 
 
 def rule(callee: Unknown, call: Call) -> Value:
+    if callee.name in ("openStream", "getInputStream") and (made := callee.call_of("URL")):
+        return _reply("get", _address(made.get(0), call), callee, call)
     if callee.name not in _VERBS or callee.parent is None or not _CLIENT.fullmatch(callee.parent.path):
         return MISSING
     names_verb = callee.name in ("request", "stream")
     verb = str(call.get(0, "method")).lower() if names_verb else callee.name
-    address = _address(call.get(int(names_verb), "url"), call)
+    return _reply(verb, _address(call.get(int(names_verb), "url"), call), callee, call)
+
+
+def _reply(verb: str, address: Text, callee: Unknown, call: Call) -> Unknown:
     if verb in ("get", "urlopen") and DATA_FILE.search(address):
         return callee.after(call, frames=(call.transfers.read(call.transfers.file(address)),), is_exact=True)
     sent = [*call.args, *(value for name, value in call.kwargs.items() if name not in _CREDENTIALS)]
