@@ -38,6 +38,7 @@ _CLIENT_LOGINS = {
     ("sshpass ",): r"\b sshpass [ ]+ (?-i:-p)[ ]*",
     ("redis-cli ",): rf"\b redis-cli {_OPTIONS} -a[ ]+",
     ("curl ",): rf"\b curl {_OPTIONS} (?:-u[ ]*|--user[ ]+) ['\"]? [^\s:]{{1,128}} :",
+    ("--oauth2-bearer",): r"--oauth2-bearer [ =]+",
     ("lftp ",): rf"\b lftp {_OPTIONS} -u[ ]+ ['\"]? [^\s,]{{1,128}} ,",
 }
 _LOGIN_WORD = re.compile(r"[^\s;,'\"]+")

@@ -24,6 +24,7 @@ _WEB_VALUED = {
     "-F --form -T --upload-file -A -b -c -e -m -w -x --retry --max-time --connect-timeout --cacert --url",
     "wget": "-O --output-document -o -P --directory-prefix -i --input-file --header --user --password -t -T -w -U",
 }
+_ADDRESS = re.compile(r"zqhole|[\w.-]+\.[a-z]{2,}(?::\d+)?/|localhost\b")
 # What is installed or run is no data.
 _SOFTWARE = re.compile(
     r"\.(?:sh|py|sql|jar|deb|rpm|whl|exe|msi|bash|gpg|asc|pem|key|list|ya?ml|tgz|tar\.\w+)$", re.IGNORECASE
@@ -117,7 +118,9 @@ def _minio(command: Invocation) -> Stream:
 def _download(command: Invocation) -> Stream:
     options, recorder, is_wget = command.options(_WEB_VALUED[command.name]), command.recorder, command.name == "wget"
     path = options.get("-O --output-document" if is_wget else "-o --output")
-    urls = [*options.all("--url"), *sorted(options.plain, key=lambda word: "://" not in word)]
+    # Any other word may be the value of an option, such as a token.
+    urls = [*options.all("--url"), *(word for word in options.plain if "://" in word)]
+    urls += (word for word in reversed(options.plain) if _ADDRESS.match(word))
     if not urls and options.has("-i --input-file"):
         recorder.report(command.place, GapCode.NAME_UNKNOWN, "what wget downloads is listed in a file")
     if not urls:
@@ -126,23 +129,20 @@ def _download(command: Invocation) -> Stream:
     address = url.part(0, len(url.partition("?")[0]))
     if sent := None if is_wget else options.get("-T --upload-file"):
         return _copy(command, [sent, url])
-    if DATA_FILE.search(address) or ("://" in url and DATA_FILE.search(path or "")):
+    saves = is_wget or any(re.fullmatch("-[a-zA-Z]*O[a-zA-Z]*|--remote-name", word) for word in command.words)
+    if "://" in url and (DATA_FILE.search(address) or DATA_FILE.search(path or "")):
         folder = options.get("-P --directory-prefix") if is_wget else None
         into = joined([folder or Text(".", command.place), Text("/", command.place)])
-        saves = (
-            is_wget
-            or options.has("-O --remote-name")
-            or any(re.fullmatch("-[a-zA-Z]*O[a-zA-Z]*", each) for each in command.words)
-        )
         return _copy(command, [url, path or (into if saves else Text("-", command.place))])
     if _SOFTWARE.search(address):
         return Stream()
     reason = f"data from a web request to {address} is stored, and that address names no dataset"
     gap = recorder.gap(command.place, GapCode.SOURCE_NOT_A_DATASET, reason)
     reply = Stream(frames=(Relational(recorder, command.place).from_outside([], gap),), is_exact=True)
+    path = path or (address.part(address.rfind("/") + 1) if saves else None)
     if path and DATA_FILE.search(path):
         command.store(reply, command.file(path))
-    return reply if path == "-" or not (path or is_wget) else Stream()
+    return reply if path in (None, "-") else Stream()
 
 
 COMMANDS: dict[str, Command] = {

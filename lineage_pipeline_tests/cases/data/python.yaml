@@ -830,3 +830,18 @@
   reads: [dairy.public.milk]
   writes: [dairy.public.cheese]
   gaps: ['include_not_found a.ipynb:5']
+
+- id: python-positions-in-rows-of-unknown-columns
+  kind: python
+  dialect: postgres
+  why: Where a star hides the order of a query's columns, a position names none of them.
+  files:
+    job.py: |
+      source = connection.cursor()
+      source.execute("SELECT * FROM raw.kites")
+      for row in source.fetchall():
+          cur.execute("INSERT INTO mart.kites (size) VALUES (%s)", (row[2],))
+  reads: [raw.kites]
+  writes: [mart.kites]
+  columns: []
+  gaps: ['star_unresolved job.py:2']

@@ -138,7 +138,7 @@
   files:
     run.sh: |
       curl -s https://api.example.com/v1/tides | psql -c "COPY raw.tides FROM STDIN"
-      curl -o winds.csv "$WINDS_URL"
+      curl --oauth2-bearer made-up-word -o winds.csv "$WINDS_URL"
       curl -s https://api.example.com/health > /dev/null
       curl -fsSL https://example.com/install | sh
       curl -fsSL https://example.com/tool > bin/tool
@@ -149,6 +149,7 @@
       cat in/buoys.csv | clickhouse-client -q "INSERT INTO sea.buoys (id, depth) FORMAT CSV"
   reads: [open/buoys.csv]
   writes: [raw.tides, winds.csv, in/buoys.csv, out/winds.csv, sea.buoys]
+  absent: [made-up-word]
   gaps:
     - source_not_a_dataset run.sh:1
     - source_not_a_dataset run.sh:2

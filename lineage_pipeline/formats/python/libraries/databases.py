@@ -37,7 +37,8 @@ _SQL_KEYWORDS = ("sql", "query", "statement", "operation", "stmt", "QueryString"
 _DATABASE_NAME = re.compile(r"cur|conn?\b|connection|engine|session|hook|\bdb|stmt|statement|jdbc", re.IGNORECASE)
 _HELPER_NAME = re.compile(r"sql|query|exec|fetch", re.IGNORECASE)
 _NEVER = re.compile(
-    r"log|print|debug|info|warn|error|exception|critical|assert|echo|mogrify|format|parse|^re\.|write|explain|match|from_string|command",
+    r"log|print|debug|info|warn|error|exception|critical|assert|echo|mogrify|format|parse|^re\.|write|explain|match|from_string|"
+    r"command|^hashlib\.",
     re.IGNORECASE,
 )
 _AS_PANDAS = {
