@@ -35,6 +35,7 @@ class Frame:
     `caveats` are gaps that count only if the rows are written somewhere. Its columns' edges are no better than
     `basis`. `aliases` are the names by which its ancestors can be told apart. `unseen_sources` are the gaps
     for rows that came from no dataset, which count wherever they are stored, even with no columns.
+    It `sets` these columns anew, and has the others from its input.
     """
 
     name: str
@@ -46,6 +47,7 @@ class Frame:
     may_have_no_columns: bool = False
     is_dask: bool = False
     unseen_sources: tuple[Step, ...] = ()
+    sets: tuple[str, ...] = ()
 
     @property
     def gaps_if_stored(self) -> tuple[Step, ...]:

@@ -51,7 +51,9 @@ class Relational:
     def with_columns(self, frame: Frame, formulas: Sequence[Formula]) -> Frame:
         """Each replaces the column of its name, or is added."""
         star = Star(self._line, sets=tuple(self._item(formula, frame) for formula in formulas))
-        return self._over(frame, [star], formulas)
+        result = self._over(frame, [star], formulas)
+        result.sets = tuple(formula.name for formula in formulas)
+        return result
 
     def constants(self) -> Frame:
         """Rows that the code spells out, whatever their columns are called."""

@@ -845,3 +845,19 @@
   writes: [mart.kites]
   columns: []
   gaps: ['star_unresolved job.py:2']
+
+- id: spark-names-of-an-earlier-frame
+  kind: python
+  dialect: spark
+  why: A column that was set since the names were taken no longer has its old values.
+  files:
+    ddl.sql: CREATE TABLE yard.boats (id INT, name STRING, note STRING);
+    job.py: |
+      from pyspark.sql.functions import col
+
+      boats = spark.table("yard.boats")
+      boats.withColumn("name", col("note")).select(boats.columns).write.saveAsTable("out.a")
+  reads: [yard.boats]
+  writes: [out.a]
+  columns: [yard.boats.id -> out.a.id, yard.boats.note -> out.a.note]
+  gaps: ['operation_unsupported job.py:4']

@@ -88,21 +88,28 @@ def names_all_columns(value: Value) -> bool:
     return isinstance(only, ColumnNames) or (isinstance(only, EachName) and only.is_followed and not only.without)
 
 
-def named_as_in(other: Frame, frame: Frame, at: Call) -> Everything:
-    """A frame that only lends its names lends no values."""
-    if other is frame:
-        return Everything()
-    return Everything(other) if _is_among_inputs(other, frame) else Everything(each_from=unknown_value(at.place))
+def named_as_in(other: Frame, frame: Frame, at: Call, without: tuple[str, ...] = ()) -> list[Everything]:
+    """The frame's columns that have the other's names. Whether one that was set since is among them is not known."""
+    unknown = Everything(each_from=unknown_value(at.place))
+    if not is_made_from(other, frame):
+        return [unknown]
+    since = _ancestors(frame) - _ancestors(other)
+    changed = sorted({name for each in since for name in each.sets} - {*without})
+    kept = Everything(None if other is frame else other, (*without, *changed), mentions=False)
+    return [kept, unknown] if changed else [kept]
 
 
 def for_each_column(formula: Formula, frame: Frame, at: Call) -> Everything | None:
     """What a formula amounts to that makes each column from itself alone, as `trim(col(c)).alias(c)` does."""
     each = at.machine.state(_Words).names.get(formula.name)
-    if each is None or not each.is_followed or not _is_among_inputs(each.of, frame):
+    if each is None or not each.is_followed or not is_made_from(each.of, frame):
         return None
     owners = {_owner(use, each, frame) for use in formula.uses}
     roles = {use.role for use in formula.uses} & {Role.IDENTITY, Role.TRANSFORMATION, Role.AGGREGATION}
     if len(owners) != 1 or (owner := owners.pop()) is None or not roles:
+        return None
+    is_bare = any(use.frame is None and use.target == (each.word,) for use in formula.uses)
+    if is_bare and named_as_in(owner, frame, at, each.without)[-1].each_from:
         return None
     return Everything(
         None if owner is frame else owner,
@@ -122,10 +129,14 @@ def _owner(use: Use, each: EachName, frame: Frame) -> Frame | None:
     return aliased if aliased and each.of in (aliased, *aliased.inputs) else None
 
 
-def _is_among_inputs(other: Frame, frame: Frame) -> bool:
+def is_made_from(other: Frame, frame: Frame) -> bool:
+    return other is frame or other in _ancestors(frame)
+
+
+def _ancestors(frame: Frame) -> set[Frame]:
     seen, pending = {frame}, [frame]
-    while pending and other not in seen:
+    while pending:
         new = [each for each in pending.pop().inputs if each not in seen]
         seen.update(new)
         pending += new
-    return other in seen
+    return seen

@@ -69,7 +69,7 @@ class Rows(Thing):
                     [each.formula for each in value.members] if isinstance(value.members, list) else [value.members]
                 )
             elif isinstance(value, ColumnNames):
-                found.append(named_as_in(value.of, self.frame, at))
+                found += named_as_in(value.of, self.frame, at)
             elif isinstance(value, Column) and value.formula.name == "*":
                 found.append(Everything(self.frame.aliases.get(str(value.formula.uses[0].target[0]))))  # type: ignore[index]
             else:

@@ -13,7 +13,7 @@ from lineage_pipeline.formats.python.frames.column_names import (
     ColumnNames,
     EachName,
     for_each_column,
-    named_as_in,
+    is_made_from,
     names_all_columns,
 )
 from lineage_pipeline.formats.python.frames.columns import (
@@ -139,7 +139,7 @@ class Pandas(Thing):
         if isinstance(key, Column):
             return self.where(Role.FILTER, [key.formula], at)
         names = key[0] if isinstance(key, list) and len(key) == 1 else key
-        if isinstance(names, ColumnNames | EachName) and named_as_in(names.of, self.frame, at).each_from:
+        if isinstance(names, ColumnNames | EachName) and not is_made_from(names.of, self.frame):
             return self.like(at.relational.uncertain(self.frame, "columns are picked by the names of another frame's"))
         if isinstance(key, slice | ColumnNames):
             return self.like(self.frame)
