@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from lineage_pipeline.config.connections import Connection
 from lineage_pipeline.formats.builder import FactsBuilder
+from lineage_pipeline.formats.program.connections import InSchema
 from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, UNRESOLVED, Place, Text
 from lineage_pipeline.formats.tree import Tree
 from lineage_pipeline.identity.engines import POWER_BI
@@ -34,6 +35,7 @@ class Frame:
     `caveats` are gaps that count only if the rows are written somewhere. Its columns' edges are no better than
     `basis`. `aliases` are the names by which its ancestors can be told apart. `unseen_sources` are the gaps
     for rows that came from no dataset, which count wherever they are stored, even with no columns.
+    It `sets` these columns anew, and has the others from its input.
     """
 
     name: str
@@ -45,6 +47,7 @@ class Frame:
     may_have_no_columns: bool = False
     is_dask: bool = False
     unseen_sources: tuple[Step, ...] = ()
+    sets: tuple[str, ...] = ()
 
     @property
     def gaps_if_stored(self) -> tuple[Step, ...]:
@@ -130,7 +133,10 @@ class Recorder:
         """One step that runs these, with the lines of `place`'s file."""
         inner = tuple(steps)
         if connection is not None:
-            on = self.builder.on(0, inner, connection.dialect, connection.server or "", connection.database or "")
+            schema = connection.schema if isinstance(connection, InSchema) else ""
+            on = self.builder.on(
+                0, inner, connection.dialect, connection.server or "", connection.database or "", schema
+            )
             inner = (replace(on, finds_unplaced=self._finds_unplaced and on.engine != POWER_BI),)
         if basis is not LITERAL or len(inner) != 1:
             inner = (Doubt(0, basis, inner),)

@@ -141,3 +141,40 @@
       </mapper>
   reads: [raw.rings]
   writes: [mart.owls]
+
+- id: scala-folds-and-glue-sources
+  kind: scala
+  dialect: spark
+  why: A fold and a map over a frame's own columns are followed, between Glue's source and sink.
+  files:
+    ddl.sql: CREATE TABLE farm.goats (id INT, name STRING);
+    Job.scala: |
+      import org.apache.spark.sql.functions._
+      object Job {
+        def main(args: Array[String]): Unit = {
+          val goats = glue.getCatalogSource(database = "farm", tableName = "goats").getDynamicFrame().toDF()
+          val same = goats.select(goats.columns.map(c => col(c).as(c.toLowerCase)): _*)
+          val more = Seq("name").foldLeft(same)((frame, c) => frame.withColumn(c + "_size", length(col(c))))
+          glue.getCatalogSink(database = "farm", tableName = "herd").writeDynamicFrame(DynamicFrame(more, glue))
+        }
+      }
+  reads: [farm.goats]
+  writes: [farm.herd]
+  columns: [farm.goats.id -> farm.herd.id, farm.goats.name -> farm.herd.name, farm.goats.name -> farm.herd.name_size]
+
+- id: java-download-to-a-file
+  kind: java
+  why: A URL that ends in a data file's name is read when its stream is opened.
+  files:
+    Fetch.java: |
+      import java.sql.Connection;
+      class Fetch {
+        void run() throws Exception {
+          URL site = new URL("https://example.com/open/fires.csv");
+          FileOutputStream file = new FileOutputStream("/data/fires.csv");
+          file.getChannel().transferFrom(Channels.newChannel(site.openStream()), 0, 99);
+        }
+      }
+  reads: [open/fires.csv]
+  writes: [/data/fires.csv]
+  gaps: ['operation_unsupported Fetch.java:6']

@@ -240,3 +240,118 @@
     - night.yml#load deployed_in eu%2Fprod
     - night.yml#notify runs_on group:small
   gaps: ['operation_unsupported .github/workflows/night.yml:14']
+
+- id: airflow-external-table-and-default-schemas
+  kind: airflow
+  why: An external table's files are a symlink, a listing moves no data, and Athena's database is a schema.
+  files:
+    dag.py: |
+      from airflow import DAG
+      from airflow.providers.amazon.aws.operators.athena import AthenaOperator
+      from airflow.providers.google.cloud.operators.bigquery import BigQueryCreateExternalTableOperator
+      from airflow.providers.google.cloud.operators.gcs import GCSListObjectsOperator
+
+      with DAG("ferries"):
+          GCSListObjectsOperator(task_id="look", bucket="dock")
+          BigQueryCreateExternalTableOperator(task_id="link", table_resource={
+              "tableReference": {"projectId": "port", "datasetId": "raw", "tableId": "ferries"},
+              "externalDataConfiguration": {"sourceUris": ["gs://dock/ferries"]},
+          })
+          AthenaOperator(task_id="fill", database="lake", query="INSERT INTO trips (id) SELECT id FROM crossings")
+  reads: [lake.crossings]
+  writes: [lake.trips]
+  symlinks: [port.raw.ferries -> ferries]
+
+- id: luigi-and-prefect-tasks
+  kind: python
+  dialect: postgres
+  why: A Luigi task reads what those that it requires write, and a mode is no file. Prefect's tasks run however they are started.
+  files:
+    steps.py: |
+      import luigi, pandas as pd
+
+      class Fetch(luigi.Task):
+          def output(self):
+              return luigi.LocalTarget("work/hives.csv")
+
+          def run(self):
+              with self.output().open("w") as file:
+                  file.write("id")
+
+      class Trim(luigi.Task):
+          def requires(self):
+              return {"hives": Fetch()}
+
+          def output(self):
+              return luigi.LocalTarget("work/ids.csv")
+
+          def run(self):
+              pd.read_csv(self.input()["hives"].path)[["id"]].to_csv(self.output().path)
+    flow.py: |
+      from prefect import flow, task, unmapped
+      from prefect_gcp.cloud_storage import GcsBucket
+
+      @task
+      def empty(table, cur):
+          cur.execute("DELETE FROM " + table)
+
+      @flow
+      def nightly(cur):
+          empty.submit("bees.a", cur)
+          empty.map(["bees.b", "bees.c"], unmapped(cur))
+          empty.with_options(retries=2)("bees.d", cur)
+          GcsBucket.load("store").upload_from_path("work/ids.csv", to_path="kept/ids.csv")
+    other.py: |
+      def save(target):
+          target.open("w").write("x")
+  reads: []
+  writes: [work/hives.csv, work/ids.csv, bees.a, bees.b, bees.c, bees.d, kept/ids.csv]
+  columns: [work/hives.csv.id -> work/ids.csv.id, work/ids.csv.id -> kept/ids.csv.id]
+  gaps: ['name_unknown other.py:2']
+
+- id: airflow-rows-pulled-from-a-query
+  kind: airflow
+  why: A query's rows reach the task that pulls them, though it stands earlier and another DAG has a task of that name.
+  files:
+    dag.py: |
+      from airflow import DAG
+      from airflow.operators.python import PythonOperator
+      from airflow.providers.postgres.operators.postgres import PostgresOperator
+
+      def store(ti):
+          for row in ti.xcom_pull(task_ids="pick"):
+              cur.execute("INSERT INTO mart.looms (width, id) VALUES (%s, %s)", (row[1], row[0]))
+
+      with DAG("looms"):
+          PythonOperator(task_id="store", python_callable=store)
+          PostgresOperator(task_id="pick", sql="SELECT id, inches FROM raw.looms")
+      with DAG("yarns"):
+          PostgresOperator(task_id="pick", sql="SELECT id, weight FROM raw.yarns")
+  dialect: postgres
+  reads: [raw.looms, raw.yarns]
+  writes: [mart.looms]
+  columns: [raw.looms.id -> mart.looms.id, raw.looms.inches -> mart.looms.width]
+
+- id: airflow-factory-over-a-folder
+  kind: airflow
+  dialect: postgres
+  why: A folder of settings is listed from the tree, and a pattern takes only the files that fit it.
+  files:
+    dags/feeds/tea.yaml: 'source: raw.tea'
+    dags/feeds/cocoa.yaml: 'source: raw.cocoa'
+    dags/more/daily_figs.yml: 'source: raw.figs'
+    dags/more/weekly_nuts.yml: 'source: raw.nuts'
+    dags/factory.py: |
+      import glob, os, yaml
+      from airflow import DAG
+      from airflow.providers.postgres.operators.postgres import PostgresOperator
+
+      HERE = os.path.dirname(__file__)
+      paths = [os.path.join(HERE, "feeds", name) for name in os.listdir(os.path.join(HERE, "feeds"))]
+      for path in paths + glob.glob(HERE + "/more/daily_*.yml"):
+          name, _ = os.path.splitext(os.path.basename(path))
+          feed = yaml.safe_load(open(path))
+          with DAG(name):
+              PostgresOperator(task_id="fill", sql=f"INSERT INTO mart.{name} (id) SELECT id FROM {feed['source']}")
+  reads: [raw.tea, raw.cocoa, raw.figs]
+  writes: [mart.tea, mart.cocoa, mart.daily_figs]
