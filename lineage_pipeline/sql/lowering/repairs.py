@@ -122,6 +122,19 @@ def _unreserved_word(cursor: Cursor) -> Tokens | None:
     return [replace(word, kind=Kind.QUOTED, text=f'"{word.text.lower()}"', key="")]
 
 
+def _in_a_table(cursor: Cursor) -> Tokens | None:
+    """`a IN db.t` and `a IN cte`. Any other bare name may be that of an array or of a template's list."""
+    name, tokens = cursor.peek(), cursor.tokens
+    is_cte = name.is_name and any(
+        token.text == name.text and Cursor(tokens, at + 1).sees("AS", "(") for at, token in enumerate(tokens)
+    )
+    length = 3 if cursor.peek(2).key == "." else int(is_cte)
+    if not name.is_name or not length or cursor.peek(length + 1).key == "(":
+        return None
+    word, *table = (cursor.take() for _ in range(length + 1))
+    return [word, *words("( SELECT * FROM", word.line), *table, *words(")", table[-1].line)]
+
+
 def _portion(cursor: Cursor) -> Tokens | None:
     return cursor.until("SET", "WHERE", "RETURNING")[:0] if cursor.sees("FOR", "PORTION", "OF") else None
 
@@ -300,6 +313,8 @@ _BY_FAMILY: dict[str, dict[str, tuple[Repair, ...]]] = {
         ".": (_star_of_delete,),
         **dict.fromkeys(("LOW_PRIORITY", "HIGH_PRIORITY", "DELAYED", "QUICK", "IGNORE"), (_modifier,)),
     },
+    "clickhouse": {"IN": (_in_a_table,)},
+    "sqlite": {"IN": (_in_a_table,)},
     "teradata": {
         "(": (_attributes,),
         "SEL": (_spelled_out("SELECT"),),

@@ -50,7 +50,8 @@ def alter(cursor: Cursor, reading: Reading) -> list[Step]:
     if cursor.key in ("UPDATE", "DELETE"):  # ClickHouse's mutations
         head, tail = ("UPDATE", "SET") if cursor.take().key == "UPDATE" else ("DELETE FROM", "")
         return query_statement(
-            Cursor([*words(head, tokens[0].line), *written, *words(tail, tokens[0].line), *cursor.rest()]), reading
+            Cursor([*words(head, tokens[0].line), *written, *words(tail, tokens[0].line), *cursor.until("SETTINGS")]),
+            reading,
         )
     actions = cursor.rest()
     steps = [step for action in split(actions) for step in _moved(name, Cursor(action), reading)]

@@ -342,3 +342,16 @@
   reads: [t]
   writes: [x, y]
   columns: [t.a -> x.p, t.b -> x.q, t.c -> y.q]
+
+- id: clickhouse-in-a-table
+  kind: sql
+  dialect: clickhouse
+  why: A table's name may stand after IN, and settings after a mutation.
+  files:
+    a.sql: |
+      CREATE TABLE d.banned (w String) ENGINE = Memory;
+      INSERT INTO d.x (p) WITH few AS (SELECT k FROM d.u) SELECT w FROM d.t WHERE w NOT IN d.banned AND k IN few;
+      ALTER TABLE d.y DELETE WHERE id = 1 SETTINGS mutations_sync = 2;
+  reads: [d.t, d.u, d.banned]
+  writes: [d.x, d.y]
+  columns: [t.w -> x.p]
