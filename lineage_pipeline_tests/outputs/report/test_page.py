@@ -113,6 +113,15 @@ def test_it_opens_on_groups_and_not_on_every_dataset(open_report):
     expect(page.locator("tbody").first.locator("a")).to_have_text(["raw.customers", "raw.orders", "raw.refunds"])
 
 
+@needs_cytoscape
+def test_schemas_of_one_name_are_told_apart_on_the_map(open_report, tmp_path):
+    sql = "CREATE TABLE b.dbo.x AS SELECT k FROM a.dbo.t; CREATE TABLE b.mart.y AS SELECT k FROM b.dbo.x"
+    page = open_report(scanned(tmp_path, {"a.sql": sql}).graph)
+    page.locator(".canvas canvas").first.wait_for()
+    titles = page.evaluate(f"{CYTOSCAPE}.nodes('.title').map(node => node.data('label'))")
+    assert sorted(titles) == ["a.dbo", "b.dbo", "mart"]
+
+
 def test_an_empty_scan_has_a_page_too(open_report):
     expect(open_report(graph_of()).get_by_text("No dataset was found.")).to_be_visible()
 

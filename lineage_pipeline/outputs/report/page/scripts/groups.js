@@ -41,6 +41,14 @@ function transfers(groups) {
   });
 }
 
+// As few of the name's last parts as tell it from the others. Most SQL Server schemas are called dbo.
+function titleOf({ name }, groups) {
+  const parts = name.split(/(?=[./])/);
+  const tails = parts.map((_, at) => parts.slice(at).join("")).reverse();
+  const isShared = (tail) => groups.some((other) => other.name !== name && other.name.endsWith(tail));
+  return (tails.find((tail) => !isShared(tail)) ?? name).replace(/^[./]/, "") || name;
+}
+
 // The busiest transfers, so that it is never a hairball. `left` counts the others.
 export function groupMap(groups) {
   const picture = new Picture();
@@ -48,7 +56,7 @@ export function groupMap(groups) {
     picture.card(group, () => ({
       kind: "group",
       subject: group,
-      title: `${group.gaps.length ? "\u26a0 " : ""}${group.name.split(/[./]/).at(-1)}`,
+      title: `${group.gaps.length ? "\u26a0 " : ""}${titleOf(group, groups)}`,
       caption: counted(group.datasets.length, group.datasets[0].kind === "file" ? "file" : "dataset"),
       tip: `${group.name} in ${group.namespace}`,
       address: groupAddress(group),

@@ -19,7 +19,9 @@ export class Picture {
     return this.card(key, () => {
       const parts = subject.name.split(/[/#]|\.(sql|csv|py|json|parquet)$/.test(subject.name) ? /[/#]/ : ".");
       const kind = isJob(subject) ? "job" : "dataset";
-      const caption = [subject.kind.replace("_", " "), parts.at(-2)].filter(Boolean).join(" \u00b7 ");
+      const isTable = !isJob(subject) && !/[/#]/.test(subject.name);
+      const home = isTable ? parts.slice(0, -1).join(".") : parts.at(-2);
+      const caption = [subject.kind.replace("_", " "), home].filter(Boolean).join(" \u00b7 ");
       const last = subject.name.includes("#") ? parts.at(-1).split(".").at(-1) : parts.at(-1);
       const title = `${gapsOf(subject).length ? "\u26a0 " : ""}${last || subject.name}`;
       return { kind, subject, title, caption, tip: subject.name, address: nodeAddress(subject) };
