@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import chain
 from typing import Any
 
 from lineage_pipeline.formats.matillion.components import Step
@@ -16,13 +17,18 @@ from lineage_pipeline.plan.facts import FileFacts
 from lineage_pipeline.redaction.names import Naming, classify
 
 _VARIABLE = re.compile(r"\$\{([^{}]*)\}")
+_WAREHOUSE = re.compile(
+    r'"name"\s*:\s*"(?:(?P<snowflake>Warehouse)|(?P<bigquery>Dataset)|(?P<redshift>Sort Key Options))"'
+)
+_MOST_NEIGHBOURS = 10
 _SETTERS = ("variablesToIterate", "variableToIterate", "setVariables", "setScalarVariables", "scalarVariableMapping")
 
 
 def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
     recorder = Recorder(text, options, tree, finds_unplaced=True)
     if text.lstrip().startswith("{"):
-        pipelines, recorder.job.kind = list(from_export(section(load_json(text, tree.path)))), "function"
+        assumed = _warehouse(text, tree) if options.dialect_detected or not options.dialect else None
+        pipelines, recorder.job.kind = list(from_export(section(load_json(text, tree.path)), assumed)), "function"
     else:
         pipelines = [from_yaml(section(load_yaml(text, tree.path)))]
     changing = {name for pipeline in pipelines for name in _changed_variables(pipeline)} | options.variables.keys()
@@ -39,6 +45,13 @@ def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
                 }
                 Step(component, pipeline, recorder).run()
     return recorder.facts()
+
+
+def _warehouse(text: str, tree: Tree) -> str | None:
+    """A job that is kept in Git does not name it, but its parameters or its neighbours' give it away."""
+    others = (tree.text(path) or "" for path in tree.below("", ".transformation")[:_MOST_NEIGHBOURS])
+    found = next(filter(None, map(_WAREHOUSE.search, chain([text], others))), None)
+    return found.lastgroup if found else None
 
 
 def _changed_variables(pipeline: Pipeline) -> list[str]:

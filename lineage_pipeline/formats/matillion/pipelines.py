@@ -3,59 +3,33 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from lineage_pipeline.formats.matillion.kinds import kind_of
 from lineage_pipeline.formats.program.documents import Mapping, dig, entries, listed, section, text_at, texts
 from lineage_pipeline.formats.program.text import Place, Text
 
 ENVIRONMENT_DEFAULT = "[Environment Default]"
 
-# An export names no types, so a component is known by its parameters. The first that fits counts.
-_TYPES = {
-    "table-iterator": "Table Name, Break on Failure",
-    "iterator": "Break on Failure",
-    "table-input": "Table Name, Column Names",
-    "multi-table-input": "Pattern, Column Names",
-    "table-update": "Target Table Name, Update Strategy",
-    "load": "Target Table Name, S3 Object Prefix",
-    "unload": "Table Name, S3 Object Prefix",
-    "table-output": "Target Table Name",
-    "export": "Source Table, Target Table",
-    "extract": "Target Table",
-    "aggregate": "Aggregations",
-    "calculator": "Calculations",
-    "convert-type": "Conversions",
-    "fixed-flow": "Columns, Values",
-    "distinct": "Columns",
-    "filter": "Filter Conditions",
-    "join": "Main Table, Joins",
-    "rename": "Column Mapping",
-    "sql": "SQL Query",
-    "unite": "Method, Cast Types",
-    "window-calculation": "Functions",
-    "run-transformation": "Transformation Job",
-    "run-orchestration": "Orchestration Job",
-    "sql-executor": "SQL Script",
-    "python-script": "Script, Interpreter",
-    "bash-script": "Script",
-    "create-table": "New Table Name",
-    "truncate-table": "Tables to Truncate",
-    "delete-tables": "Tables, Ignore Missing",
-    "schema-copy": "Tables to copy",
-}
+_NESTED_CELLS = ("name", "datatype", "size", "decimalPlaces", "columnName", "aliasName", "isArray", "include")
+_OF_COLUMNS = re.compile(r"column|mapping|calculations|conversions|groupings|aggregations|functions|keys")
 
 
 @dataclass(eq=False)
 class Component:
-    """Parameters are under their names in lower case, with letters and digits alone."""
+    """Parameters are under their names in lower case, with letters and digits alone.
+
+    It `uses_grid` where a variable lists its columns.
+    """
 
     name: str
     type: str
     place: Place
     parameters: dict[str, Any]
     sources: list[str] = field(default_factory=list)
+    uses_grid: bool = False
 
     def rows(self, *names: str) -> list[list[Text]]:
         given = next(filter(None, (self.parameters.get(name.lower()) for name in names)), None)
@@ -90,9 +64,12 @@ def from_yaml(document: Mapping) -> Pipeline:
         names.add(str(text_at(each, "parameters", "outputId")).partition("-")[0])
         if isinstance(each, Mapping) and dig(each, "skipped") is not True:
             sources = [str(source) for source in texts(each, "sources")]
-            components.append(
-                Component(name, re.sub(r"-v\d+$", "", text_at(each, "type")), each.place, parameters, sources)
-            )
+            kind = re.sub(r"-(?:v\d+|sf|rs|dl)$", "", text_at(each, "type"))
+            grids = any(_OF_COLUMNS.search(key) and "fromGrid" in section(value) for key, value in parameters.items())
+            components.append(Component(name, kind, each.place, parameters, sources, grids))
+    running = {each.name for each in components}
+    for component in components:
+        component.sources = [name for name in component.sources if name in running]
     variables = section(document, "pipeline", "variables")
     dialect = next((name for name in ("databricks", "redshift") if name in names), "snowflake")
     return Pipeline(
@@ -104,7 +81,8 @@ def from_yaml(document: Mapping) -> Pipeline:
     )
 
 
-def from_export(document: Mapping) -> Iterator[Pipeline]:
+def from_export(document: Mapping, assumed: str | None) -> Iterator[Pipeline]:
+    """The dialect is `assumed` where the export states none."""
     names, folders = dict[str, Text](), [section(document, "jobsTree")]
     while folders:
         folder = folders.pop()
@@ -124,8 +102,9 @@ def from_export(document: Mapping) -> Iterator[Pipeline]:
         or text_at(document, "info", "dbEnvironment")
     )
     for job, name in jobs:
+        fed = {str(dig(link, "targetID")) for link in section(job, "connectors").values()}
         components = {
-            key: _component(each)
+            key: _component(each, takes_rows=key in fed)
             for key, each in section(job, "components").items()
             if dig(each, "activationStatus") != "DISABLED"
         }
@@ -134,21 +113,22 @@ def from_export(document: Mapping) -> Iterator[Pipeline]:
             if source and target:
                 target.sources.append(source.name)
         own = {name: text_at(each, "value") for name, each in section(job, "variables").items()}
-        known = str(dialect) if dialect in ("redshift", "snowflake", "bigquery") else None
+        known = str(dialect) if dialect in ("redshift", "snowflake", "bigquery") else assumed
         yield Pipeline(name or str(job.get("id")), job.place, known, list(components.values()), {**shared, **own})
 
 
-def _component(given: Any) -> Component:
-    parameters = {
-        str(text_at(each, "name")): [
-            [text_at(cell, "value") for cell in section(row, "values").values()]
-            for row in section(each, "elements").values()
-        ]
-        for each in section(given, "parameters").values()
-    }
-    fitting = (name for name, needed in _TYPES.items() if parameters.keys() >= set(needed.split(", ")))
-    place, kind = section(given).place, next(fitting, "start" if len(parameters) < 2 else "")
-    component = Component("", kind, place, {_key(name): rows for name, rows in parameters.items()})
+def _component(given: Any, *, takes_rows: bool) -> Component:
+    """A hidden parameter keeps its last value, which has no effect."""
+    stated = list(section(given, "parameters").values())
+    kind = kind_of({str(text_at(each, "name")) for each in stated}, takes_rows=takes_rows)
+    component = Component("", kind, section(given).place, {})
+    for each in (each for each in stated if dig(each, "visible") is not False):
+        key = _key(text_at(each, "name"))
+        rows = [list(section(row, "values").values()) for row in section(each, "elements").values()]
+        if any(text_at(cell, "type") == "GRID" for row in rows for cell in row):
+            component.uses_grid |= _OF_COLUMNS.search(key) is not None
+        else:
+            component.parameters[key] = [[text_at(cell, "value") for cell in row] for row in rows]
     component.name = str(component.get("name"))
     return component
 
@@ -158,8 +138,17 @@ def _flattened(parameters: Mapping) -> Iterator[tuple[str, Any]]:
     for name, value in parameters.items():
         if isinstance(value, Mapping) and ("-input-" in name or "-output-" in name):
             yield from ((("source" if "-input-" in name else "") + _key(key), inner) for key, inner in value.items())
+        elif name == "columns" and any("aliasName" in each for each in entries(parameters, name)):
+            yield name, list(_nested_fields(entries(parameters, name)))
         else:
             yield _key(name), value
+
+
+def _nested_fields(fields: Iterable[Mapping]) -> Iterator[list[Text]]:
+    """As the rows that an export has."""
+    for each in fields:
+        yield [text_at(each, key) for key in _NESTED_CELLS]
+        yield from (row for key in each for row in _nested_fields(entries(each, key)))
 
 
 def _key(name: str) -> str:

@@ -29,9 +29,9 @@ class Statements:
     def rows_of(self, name: str) -> Text:
         return self.quoted(self.sql("rows of " + re.sub(r"[^\w -]", "_", name)))
 
-    def table(self, name: Text, schema: str = "schema") -> Text:
-        component = self._component
-        parts = (component.get("database") if component.get(schema) else None, component.get(schema), name)
+    def table(self, name: Text, schema: str = "schema", database: str = "database") -> Text:
+        within = self._component.get(schema, "dataset")
+        parts = (self._component.get(database, "project") if within else None, within, name)
         return self.listed((self.quoted(part) for part in parts if part), ".")
 
     def query(self) -> Text | None:
@@ -47,16 +47,36 @@ class Statements:
     def insert(self, target: Text, mapping: list[list[Text]]) -> Text:
         columns = self.sql(" (", self.listed(self.quoted(row[1]) for row in mapping), ") ")
         query = self.select(self.quoted(row[0]) for row in mapping)
-        return (
-            self.sql("INSERT INTO ", target, columns, query)
-            if mapping
-            else self.sql("CREATE TABLE ", target, " AS ", query)
+        if mapping:
+            return self.sql("INSERT INTO ", target, columns, query)
+        return self.sql(
+            "CREATE ", "VIEW " if self._component.type == "create-view" else "TABLE ", target, " AS ", query
         )
+
+    def merge(self, target: Text) -> Text:
+        given = self._component
+        alias = given.get("sourceAlias") or self.sql("input")
+
+        def value(row: list[Text]) -> Text:
+            return self.sql(self.quoted(alias), ".", self.quoted(row[0]))
+
+        tests = self.listed((self.sql("(", test, ")") for test in given.column("joinExpression")), " AND ")
+        changes = self.listed(self.sql(self.quoted(row[1]), " = ", value(row)) for row in given.rows("updateMapping"))
+        pieces: list[Piece] = ["MERGE INTO ", self.aliased(target, given.get("targetAlias"))]
+        pieces += [" USING ", self.aliased(self.input, alias), " ON ", tests]
+        for test, action, *_ in given.rows("whenMatched") or [[self.sql()] * 2]:
+            if action == "Delete" or changes:
+                pieces += [" WHEN MATCHED", *([" AND ", test] if test else []), " THEN "]
+                pieces += ["DELETE"] if action == "Delete" else ["UPDATE SET ", changes]
+        if (rows := given.rows("insertMapping")) and given.get("includeNotMatched") != "No":
+            pieces += [" WHEN NOT MATCHED THEN INSERT (", self.listed(self.quoted(row[1]) for row in rows)]
+            pieces += [") VALUES (", self.listed(map(value, rows)), ")"]
+        return self.sql(*pieces)
 
 
 def _table_input(s: Statements, c: Component) -> Text:
     table = c.get("targetTable", "tableName") or c.get("pattern")
-    return s.select(map(s.quoted, c.column("columnNames")), s.table(table.changed(table.replace("%", "*"))))
+    return s.select(map(s.quoted, c.column("columnNames", "columns")), s.table(table.changed(table.replace("%", "*"))))
 
 
 def _aggregate(s: Statements, c: Component) -> Text:
@@ -73,7 +93,9 @@ def _aggregate(s: Statements, c: Component) -> Text:
     return s.select([*keys, *outputs], s.input, *([" GROUP BY ", s.listed(keys)] if keys else []))
 
 
-def _join(s: Statements, c: Component) -> Text:
+def _join(s: Statements, c: Component) -> Text | None:
+    if not {c.get("mainTable"), *c.column("joins")} <= set(c.sources):
+        return None
     pieces: list[Piece] = [s.aliased(s.rows_of(c.get("mainTable")), c.get("mainTableAlias"))]
     for (table, alias, *_), test in zip(c.rows("joins"), c.column("joinExpressions"), strict=False):
         pieces += [" JOIN ", s.aliased(s.rows_of(table), alias), " ON ", test]
@@ -89,12 +111,12 @@ def _sql(s: Statements, c: Component) -> Text:
     return text.substituted((*found.span(), s.rows_of(found[1])) for found in _EMBEDDED.finditer(text))
 
 
-_QUERIES: dict[str, Callable[[Statements, Component], Text]] = {
+_QUERIES: dict[str, Callable[[Statements, Component], Text | None]] = {
     **dict.fromkeys(("table-input", "multi-table-input"), _table_input),
     "aggregate": _aggregate,
     "join": _join,
     "sql": _sql,
     "distinct": lambda s, c: s.select(map(s.quoted, c.column("columns"))),
-    "rename": lambda s, c: s.select(s.aliased(s.quoted(row[0]), row[1]) for row in c.rows("columnMapping")),
+    "generate-sequence": lambda s, c: s.select([s.aliased("NULL", c.get("outputColumn"))]),
     "fixed-flow": lambda s, c: s.select(s.aliased("NULL", name) for name in c.column("columns")),
 }
