@@ -22,7 +22,7 @@ def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
     for container in export.all("DSSHAREDCONTAINER"):
         recorder.report(container.place, GapCode.OPERATION_UNSUPPORTED, "a shared container is not read")
     for record in export.all("DSJOB"):
-        design = Design(record, recorder)
+        design = Design(record, export, recorder)
         job = recorder.named_job(record.get("Identifier"), "job", record.place.line)
         job.labels, job.description = [f"datastage:{job.symbol}"], design.root.get("Description") or None
         with recorder.recording(job):

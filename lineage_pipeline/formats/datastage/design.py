@@ -1,30 +1,42 @@
 """One job's stages, the links between them, and its parameters."""
 
 import re
+from collections.abc import Iterator
+from itertools import chain
 
-from lineage_pipeline.formats.datastage.export import Record
+from lineage_pipeline.formats.datastage.export import Record, parse
 from lineage_pipeline.formats.program.recorder import Frame, Recorder
 from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, Text
 from lineage_pipeline.redaction.names import Naming, classify
 
 _PARAMETER = re.compile(r"#(\$?[\w.$]+)#")
-_ENCRYPTED = "1"
+_ENCRYPTED, _SET = "1", "13"
 
 
 class Design:
     """A link has a pin at each end. `rows` are by the pin that they leave."""
 
-    def __init__(self, job: Record, recorder: Recorder) -> None:
+    def __init__(self, job: Record, export: Record, recorder: Recorder) -> None:
         self.recorder = recorder
         self.rows: dict[Record, Frame] = {}
         self._records = {each.get("Identifier"): each for each in job.all("DSRECORD")}
         self.root = self._records.get(Text("ROOT", job.place), job)
         self.stages = [each for each in job.all("DSRECORD") if each.get("InputPins", "OutputPins", "Jobname")]
-        self._defaults = {
-            str(each.get("Name")): each.get("Default")
-            for each in self.root.all("Parameters")
-            if each.get("ParamType") != _ENCRYPTED and classify(each.get("Name")) is not Naming.SECRET
-        }
+        self._defaults = dict(_defaults(self.root))
+        for name in (each.get("Name") for each in self.root.all("Parameters") if each.get("ParamType") == _SET):
+            self._defaults |= {f"{name}.{key}": value for key, value in self._parameter_set(name, export)}
+
+    def _parameter_set(self, name: Text, export: Record) -> Iterator[tuple[str, Text]]:
+        """It is exported with the job, or in a file of its own name."""
+        tree = self.recorder.tree
+        others = (parse(tree.text(path) or "", path) for path in tree.find(f"{name}.dsx"))
+        sets = (
+            each
+            for one in chain([export], others)
+            for part in one.all("DSPARAMETERSETS")
+            for each in part.all("DSRECORD")
+        )
+        return _defaults(next((each for each in sets if each.get("Identifier") == name), Record(name.place)))
 
     def pins(self, stage: Record, side: str) -> list[Record]:
         return self._named(stage.get(f"{side}Pins"))
@@ -53,3 +65,9 @@ class Design:
     def _named(self, identifiers: Text) -> list[Record]:
         found = (self._records.get(identifiers.changed(each)) for each in identifiers.split("|"))
         return [each for each in found if each]
+
+
+def _defaults(owner: Record) -> Iterator[tuple[str, Text]]:
+    for each in owner.all("Parameters"):
+        if each.get("ParamType") != _ENCRYPTED and classify(each.get("Name")) is not Naming.SECRET:
+            yield str(each.get("Name")), each.get("Default")

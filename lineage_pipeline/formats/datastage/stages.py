@@ -17,13 +17,16 @@ from lineage_pipeline.model.edges import Role
 
 _REFERENCE = re.compile(r"(?<![\w.$@#])([A-Za-z_][\w$]*)(?:\.([\w$#]+))?")
 _DERIVING = re.compile(
-    r"Transformer|Aggregator|Lookup$|Join|Merge|Sort|RemDup|Copy|Funnel|Filter|Peek|Head|Tail|Sample", re.I
+    r"Transformer|Aggregator|Lookup$|Join|Merge|Sort|RemDup|Copy|Funnel|Filter|Peek|Head|Tail|Sample|"
+    r"SurrogateKey|ColumnGenerator|ChangeCapture",
+    re.I,
 )
 _KEY_ROLES = {
     "Aggregator": Role.GROUP_BY,
     "RemDup": Role.GROUP_BY,
     "Join": Role.JOIN,
     "Merge": Role.JOIN,
+    "ChangeCapture": Role.JOIN,
     "Sort": Role.SORT,
 }
 _STATEMENTS = ("InsertStatement", "UpdateStatement", "DeleteStatement", "UserDefinedSQL")
@@ -54,7 +57,7 @@ class _Stage:
             for each in (*self._stage.all("StageVars"), *self._stage.all("LoopVars")) * 2:  # One may use a later one.
                 self._variables[each.get("Name")] = self._derived(each.get("Expression"))
             self._design.rows.update((pin, self._derive(pin)) for pin in outputs)
-        elif any(map(self._dataset, (*outputs, *self._arriving))) or self._setting(
+        elif any(map(self._datasets, (*outputs, *self._arriving))) or self._setting(
             self._stage, "SelectStatement", *_STATEMENTS
         ):
             for pin, link in self._arriving.items():
@@ -85,17 +88,15 @@ class _Stage:
                 if len(found[1].strip()) > 1:
                     self._component.queries.run(self._design.filled(xml.part(*found.span(1))))
 
-    def _dataset(self, pin: Record) -> End | None:
-        paths = (
-            path
-            for owner in (pin, self._stage)
-            for key in ("file", "dataset", "FileName")
-            for path in owner.listed(key)
-        )
-        if path := next(paths, None):
-            return Transfers(self._design.recorder, path.place).file(self._design.filled(path))
+    def _datasets(self, pin: Record) -> list[End]:
+        """A link may list several files."""
+        for owner in pin, self._stage:
+            by_pattern = ["filepattern"] if owner.property("selection") == "filepattern" else []
+            keys = (*by_pattern, "file", "dataset", "FileName", "fileset", "filepattern")
+            if paths := next(filter(None, map(owner.listed, keys)), None):
+                return [Transfers(self._design.recorder, path.place).file(self._design.filled(path)) for path in paths]
         table = self._setting(pin, "TableName", "TableNames", "table")
-        return self._component.transfers.table(table, connection=self._component.connection) if table else None
+        return [self._component.transfers.table(table, connection=self._component.connection)] if table else []
 
     def _read(self, pin: Record) -> Frame:
         names = [each.get("Name") for each in pin.all("Columns")]
@@ -104,8 +105,8 @@ class _Stage:
             return self._component.query(_with_binds(sql), names, by_position=not self._kind.endswith("PX"))
         if self._inputs and not self._kind.startswith("C"):  # A parallel target's only output is its rejects.
             return next(iter(self._inputs.values()))
-        dataset = self._dataset(pin)
-        return self._component.read(dataset, names) if dataset else self._relational.constants()
+        frames = [self._component.read(each, names) for each in self._datasets(pin)]
+        return self._relational.union(frames) if frames else self._relational.constants()
 
     def _write(self, pin: Record, link: Record) -> None:
         frame, names = (
@@ -117,7 +118,8 @@ class _Stage:
             for sql in map(_with_binds, statements):
                 used = (name for name in names if f":{name}".lower() in sql.lower())
                 self._component.queries.run(sql, binds=[column(name, name.place, frame) for name in used])
-        elif dataset := self._dataset(pin):
+            return
+        for dataset in self._datasets(pin):
             self._component.write(dataset, frame, [(column(name, name.place), name) for name in names])
 
     def _derived(self, code: Text, name: str = "") -> Formula:
@@ -126,8 +128,18 @@ class _Stage:
                 return column(found[2], code.place, self._inputs[found[1]]) if found[1] in self._inputs else None
             return self._variables.get(found[1])
 
+        if code.strip().lower() == "changecode()":
+            return computed(code, (Role.CONDITIONAL, self._compared()), name=name)
         role = Role.AGGREGATION if "aggregator" in self._kind.lower() else Role.TRANSFORMATION
         return mentioned(code, _REFERENCE, resolve, name=name, role=role)
+
+    def _compared(self) -> Iterator[Formula]:
+        """What a change capture looks at: its keys and values, or all columns where it lists no values."""
+        values = self._stage.listed("value")
+        for link in self._arriving.values():
+            names = [*self._stage.listed("key"), *values] if values else [c.get("Name") for c in link.all("Columns")]
+            if frame := self._design.rows.get(link):
+                yield from (column(name, name.place, frame) for name in names)
 
     def _derive(self, pin: Record) -> Frame:
         """A link that lists no columns, or no derivations, takes its input's by name."""
@@ -135,10 +147,14 @@ class _Stage:
         if not frames:
             return self._relational.constants()
         conditions = list(self._conditions(pin))
-        if "Funnel" in self._kind or not any(each.get("Derivation") for each in columns):
-            return self._relational.select(
-                self._relational.union(frames) if "Funnel" in self._kind else frames[0], [Everything()], conditions
-            )
+        is_funnel = "Funnel" in self._kind
+        rows = self._relational.union(frames) if is_funnel else frames[0]
+        if not any(each.get("Derivation") for each in columns):
+            return self._relational.select(rows, [Everything()], conditions)
+        if is_funnel:  # Its derivations name a column of every input.
+            origins = ((each.get("Derivation", "Name"), each.get("Name")) for each in columns)
+            picks = [column(origin.rpartition(".")[2], origin.place).named(name) for origin, name in origins]
+            return self._relational.select(rows, picks, conditions)
         formulas = [self._derived(each.get("Derivation"), each.get("Name")) for each in columns]
         return self._relational.select(None, formulas, conditions, beside=frames)
 

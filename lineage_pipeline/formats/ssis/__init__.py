@@ -12,7 +12,7 @@ from lineage_pipeline.formats.program.text import Text
 from lineage_pipeline.formats.shell.commands import run_job
 from lineage_pipeline.formats.shell.script import run_script
 from lineage_pipeline.formats.ssis.data_flow import run_data_flow
-from lineage_pipeline.formats.ssis.package import Package, stated
+from lineage_pipeline.formats.ssis.package import Package, as_batch, stated
 from lineage_pipeline.formats.tree import Tree
 from lineage_pipeline.model.edges import EdgeKind
 from lineage_pipeline.model.gaps import GapCode
@@ -87,7 +87,8 @@ def _run_task(task: Element, data: Element, package: Package) -> None:
             queries.run_file(package.path(sql, place))
         else:
             sql = package.variable(sql, place) if kind == "Variable" else sql
-            queries.run(sql.substituted([(0, 0, "EXEC ")]) if data.get("IsStoredProc") == "True" else sql)
+            is_name = data.get("IsStoredProc") == "True"
+            queries.run(sql.substituted([(0, 0, "EXEC ")]) if is_name else as_batch(sql, queries.connection))
     elif data.name == "ExecutePackageTask":
         child = setting("PackageName") or package.path(setting("Connection"), place)
         run_job(recorder, place, child.changed(child.replace("\\", "/")))

@@ -14,7 +14,7 @@ from lineage_pipeline.formats.program.recorder import Frame
 from lineage_pipeline.formats.program.relational import Condition
 from lineage_pipeline.formats.program.text import Text, running_from
 from lineage_pipeline.formats.program.transfers import End
-from lineage_pipeline.formats.ssis.package import Package
+from lineage_pipeline.formats.ssis.package import Package, as_batch
 from lineage_pipeline.model.edges import Role
 
 _ID = re.compile(r"#\{([^{}]*)\}|#(\d+)")
@@ -123,7 +123,8 @@ class _Part:
 
     def _query(self) -> Text:
         by_variable = _property(self._element, "AccessMode") == "3"
-        return self._setting(*["SqlCommandVariable"] * by_variable, "SqlCommand")
+        sql = self._setting(*["SqlCommandVariable"] * by_variable, "SqlCommand")
+        return as_batch(sql, self._component.connection)
 
     def _source(self, outputs: list[Element]) -> Iterator[tuple[str, Frame]]:
         main = next(iter(self._element.find_all("outputs/output")), self._element)
@@ -152,7 +153,10 @@ class _Part:
         """A destination writes its input, and a command takes it as parameters."""
         mapped = ((each, self._stored_as(each)) for each in self._taken)
         columns = [(self._value(_id(each)), name) for each, name in mapped if name]
-        frame, sql = next(iter(self._inputs.values())), self._setting("SqlCommand")
+        frame, sql = (
+            next(iter(self._inputs.values())),
+            as_batch(self._setting("SqlCommand"), self._component.connection),
+        )
         has_effects = any(each.get("hasSideEffects") == "true" for each in self._inputs)
         if not any(each.get("isErrorOut") != "true" for each in self._element.find_all("outputs/output")):
             if target := self._dataset():

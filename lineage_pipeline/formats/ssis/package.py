@@ -20,6 +20,11 @@ from lineage_pipeline.redaction.names import Naming, classify
 
 _VARIABLE = re.compile(r"@\[?([^\]]+)\]?")
 _WORKBOOK = re.compile(r"Data Source=([^;]+\.(?:xls[xmb]?|mdb|accdb))\s*(?:;|$)", re.IGNORECASE)
+_BARE_CALL = re.compile(
+    r"\s*(?!(?:select|print|exec|execute|call|declare|set|return|if|while|throw|commit|rollback|begin|go|kill|"
+    r"checkpoint|reconfigure|raiserror|zqhole\d+x)\b)(?=(?:\[[^\]]+\]|[\w.])++\s*(?:[?@'\d;]|N'|$))",
+    re.IGNORECASE,
+)
 _MOST_LOOKUPS = 20_000
 
 
@@ -28,6 +33,12 @@ def stated(element: Element, name: str) -> str:
     return element.get(name) or next(
         (each.text for each in element.children("Property") if each.get("Name") == name), ""
     )
+
+
+def as_batch(sql: Text, connection: Connection) -> Text:
+    """SQL Server runs a procedure without EXEC where that starts the batch."""
+    found = _BARE_CALL.match(sql) if connection.dialect == "tsql" else None
+    return sql.substituted([(found.end(), found.end(), "EXEC ")]) if found else sql
 
 
 def _filled_variable(mapping: Element) -> str:

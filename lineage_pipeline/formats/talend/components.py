@@ -192,6 +192,20 @@ def _extract_fields(node: Node) -> Result:
     return node.component.relational.select(_passed(node), outputs)
 
 
+def _write_field(node: Node) -> Result:
+    """One field holds a document of the columns in its tree."""
+    field = node.setting("JSONFIELD", "XMLFIELD")
+    parts = _columns(row.get("COLUMN") for table in ("ROOT", "GROUP", "LOOP") for row in node.table(table))
+    keys = {row.get("OUTPUT_COLUMN"): row.get("INPUT_COLUMN") for row in node.table("GROUPBYS")}
+    document = computed(f"{node.kind}({field})", (Role.TRANSFORMATION, parts))
+    outputs = [
+        (document if name == field else next(iter(_columns([keys.get(name)])), Formula())).named(name)
+        for name in node.names()
+    ]
+    grouping = [(Role.GROUP_BY, each) for each in _columns(keys.values())]
+    return node.component.relational.select(_passed(node), outputs, grouping)
+
+
 def _copy_file(node: Node) -> None:
     source, transfers = node.value("FILENAME"), node.component.transfers
     renamed = node.value("DESTINATION_RENAME") if node.setting("RENAME") == "true" else None
@@ -211,7 +225,7 @@ def _recall(node: Node) -> Result:
 def _run_job(node: Node) -> Result:
     name = node.setting("PROCESS")
     node.job.recorder.relate(name.place, EdgeKind.EXECUTES, f"talend:{name}", f"the job {name} is not among the files")
-    return _unknown(node) if node.outgoing else None
+    return _unknown(node) if node.outgoing and node.names() else None
 
 
 def _java(node: Node) -> None:
@@ -237,6 +251,7 @@ _HANDLERS: dict[str, Callable[[Node], Result]] = {
     "tUniqRow": _decided_by(Role.GROUP_BY, "UNIQUE_KEY", "SCHEMA_COLUMN"),
     "tAggregate(Sorted)?Row": _aggregate,
     r"tExtract\w+Fields?": _extract_fields,
+    "tWrite(JSON|XML)Field": _write_field,
     r"tFileInput\w+": lambda node: node.component.read(_file(node), node.names()),
     r"t(Advanced)?FileOutput\w+": _writer(_file),
     "t(Mom|JMS|Kafka)Input": lambda node: node.component.read(_channel(node), node.names()),
@@ -244,7 +259,7 @@ _HANDLERS: dict[str, Callable[[Node], Result]] = {
     # Rows pass these as they are, or start there from no dataset.
     "t(LogRow|Unite|Replicate|FilterColumns|ConvertType|SampleRow|SchemaComplianceCheck|FlowMeter|FlowToIterate|"
     r"FixedFlowInput|RowGenerator|Die|Warn|Sleep|Loop|Foreach|Prejob|Postjob|SetGlobalVar|Context(Load|Dump)|"
-    r"Parallelize|Chronometer(Start|Stop)|MsgBox|WaitForFile|"
+    r"Parallelize|SetProxy|SetKeystore|Chronometer(Start|Stop)|MsgBox|WaitForFile|"
     r"LibraryLoad|SendMail|\w+Catcher|File(List|Exist|Delete|Touch|Properties|RowCount)|CreateTemporaryFile|"
     r"\w+(Connection|Commit|Rollback|Close))": lambda _: None,
     r"t\w+Input": lambda node: _query(node) if node.setting("QUERY") else _unknown(node),

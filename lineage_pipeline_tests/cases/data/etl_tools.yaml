@@ -557,3 +557,385 @@
   writes: [/b.dat, /c.dat, /d.dat]
   executes: [host.xml#PAY/ON -> main.sh, host.xml#PAY/ON -> after.sh, open.json#Ship/On -> main.sh, open.json#Ship/On -> before.sh]
   gaps: []
+
+- id: matillion-snowflake-jobs-kept-in-git
+  kind: matillion
+  why: Snowflake's components call every table the target. Hidden parameters have no effect, and a grid is a gap.
+  files:
+    Move.TRANSFORMATION: |
+      {"info": {"name": "Move"}, "job": {
+       "connectors": {"1": {"sourceID": 1, "targetID": 2}, "2": {"sourceID": 2, "targetID": 3}, "3": {"sourceID": 2, "targetID": 4}, "4": {"sourceID": 2, "targetID": 5}},
+       "components": {
+        "1": {"implementationID": 1, "parameters": {
+          "1": {"name": "Name", "elements": {"1": {"values": {"1": {"value": "In"}}}}},
+          "2": {"name": "Target Table", "elements": {"1": {"values": {"1": {"value": "VISITS"}}}}},
+          "3": {"name": "Column Names", "elements": {"1": {"values": {"1": {"value": "DAY"}}}}}}},
+        "2": {"parameters": {
+          "1": {"name": "Name", "elements": {"1": {"values": {"1": {"value": "Both"}}}}}}},
+        "3": {"parameters": {
+          "1": {"name": "Name", "elements": {"1": {"values": {"1": {"value": "Out"}}}}},
+          "2": {"name": "Target Table", "elements": {"1": {"values": {"1": {"value": "DAYS"}}}}},
+          "3": {"name": "Column Mapping", "elements": {"1": {"values": {"1": {"value": "DAY"}, "2": {"value": "SEEN"}}}}},
+          "4": {"name": "Warehouse"}}},
+        "4": {"parameters": {
+          "1": {"name": "Name", "elements": {"1": {"values": {"1": {"value": "Some"}}}}},
+          "2": {"name": "Target Table", "elements": {"1": {"values": {"1": {"value": "PICKED"}}}}},
+          "3": {"name": "Column Mapping", "elements": {"1": {"values": {"1": {"type": "GRID", "value": "chosen"}}}}}}},
+        "5": {"parameters": {
+          "1": {"name": "Name", "elements": {"1": {"values": {"1": {"value": "All"}}}}},
+          "2": {"name": "Target Table", "elements": {"1": {"values": {"1": {"value": "COPY"}}}}},
+          "3": {"name": "Order By"}}}}}}
+    Night.ORCHESTRATION: |
+      {"info": {"name": "Night"}, "job": {
+       "components": {
+        "1": {"implementationID": 1, "parameters": {
+          "1": {"name": "Start"}}},
+        "2": {"parameters": {
+          "1": {"name": "Name", "elements": {"1": {"values": {"1": {"value": "Count"}}}}},
+          "2": {"name": "Target Table", "visible": false, "elements": {"1": {"values": {"1": {"value": "STALE"}}}}},
+          "3": {"name": "SQL Query", "elements": {"1": {"values": {"1": {"value": "SELECT 1 FROM runs"}}}}},
+          "4": {"name": "Scalar Variable Mapping"}}},
+        "3": {"parameters": {
+          "1": {"name": "Name", "elements": {"1": {"values": {"1": {"value": "Empty"}}}}},
+          "2": {"name": "Target Table", "elements": {"1": {"values": {"1": {"value": "SCRATCH"}}}}}}},
+        "4": {"parameters": {
+          "1": {"name": "Name", "elements": {"1": {"values": {"1": {"value": "Alter"}}}}},
+          "2": {"name": "Target Table", "elements": {"1": {"values": {"1": {"value": "UNTOUCHED"}}}}},
+          "3": {"name": "Search Optimization Service"}}},
+        "5": {"parameters": {
+          "1": {"name": "Name", "elements": {"1": {"values": {"1": {"value": "Fetch"}}}}},
+          "2": {"name": "Source Type"},
+          "3": {"name": "Source URL", "elements": {"1": {"values": {"1": {"value": "sftp://files.example.com/v.csv"}}}}},
+          "4": {"name": "Source URL", "visible": false, "elements": {"1": {"values": {"1": {"value": "smb://old/v.csv"}}}}},
+          "5": {"name": "Target Type"},
+          "6": {"name": "Target URL", "elements": {"1": {"values": {"1": {"value": "s3://lake/in/"}}}}},
+          "7": {"name": "Target Object Name", "elements": {"1": {"values": {"1": {"value": "v.csv"}}}}}}},
+        "6": {"parameters": {
+          "1": {"name": "Name", "elements": {"1": {"values": {"1": {"value": "Send"}}}}},
+          "2": {"name": "Target Table", "elements": {"1": {"values": {"1": {"value": "DAYS"}}}}},
+          "3": {"name": "S3 Object Prefix", "elements": {"1": {"values": {"1": {"value": "s3://lake/out/"}}}}},
+          "4": {"name": "File Prefix", "elements": {"1": {"values": {"1": {"value": "days.csv"}}}}}}}}}}
+  reads: [visits, runs, "sftp://files.example.com/v.csv"]
+  writes: [days, picked, copy, scratch, "s3://lake/in/v.csv", "s3://lake/out/days.csv"]
+  columns: [visits.day -> days.seen, visits.day -> copy.day]
+  gaps: ["operation_unsupported Move.TRANSFORMATION:15", "operation_unsupported Night.ORCHESTRATION:13", "star_unresolved Night.ORCHESTRATION:25"]
+
+- id: matillion-reshaping-and-merge
+  kind: matillion
+  why: Columns pass nested data, a split, an offset and a comparison into a merge. A pipeline is named without its suffix.
+  files:
+    night.orch.yaml: |
+      type: "orchestration"
+      version: "1.0"
+      pipeline:
+        components:
+          Load: {type: s3-load, parameters: {s3ObjectPrefix: "s3://lake", pattern: 'in/.*\.json', targetTable: RAW}}
+          Tidy: {type: sql-script, parameters: {sqlScript: DELETE FROM scratch}}
+          Run: {type: run-transformation, parameters: {transformationJob: people/merge}}
+    people/merge.tran.yaml: |
+      type: "transformation"
+      version: "1.0"
+      pipeline:
+        components:
+          Raw: {type: table-input, parameters: {targetTable: RAW, columnNames: [ID, DOC, SEEN]}}
+          Old: {type: table-input, parameters: {targetTable: OLD, columnNames: [ID, TOWN]}}
+          Nested:
+            type: extract-nested-data-sf
+            sources: [Raw]
+            parameters: {columns: [{name: address, columnName: DOC, aliasName: ADDRESS, include: "true"}]}
+          Split: {type: split-field, sources: [Nested], parameters: {inputColumn: ADDRESS, outputColumns: [["2", CITY]]}}
+          Named: {type: rename, sources: [Split], parameters: {includeInputColumns: "Yes", columnMapping: [[CITY, TOWN]]}}
+          Next: {type: lead-lag, sources: [Named], parameters: {functions: [[Lead, SEEN, "1", UNTIL]]}}
+          Changes:
+            type: detect-changes
+            sources: [Next, Old]
+            parameters:
+              masterTable: Old
+              matchKeys: [ID]
+              compareColumns: [TOWN]
+              outputColumnMapping: [[compare_ID, ID], [compare_TOWN, TOWN], [master_TOWN, WAS], [compare_UNTIL, UNTIL]]
+              indicatorColumn: HOW
+          Merge:
+            type: table-update
+            sources: [Changes]
+            parameters:
+              targetTable: PEOPLE
+              targetAlias: t
+              sourceAlias: s
+              joinExpression: [['"s"."ID" = "t"."ID"', Case]]
+              whenMatched: [["true", Update]]
+              updateMapping: [[TOWN, TOWN], [WAS, FORMER], [UNTIL, UNTIL]]
+              includeNotMatched: "No"
+              insertMapping: [[ID, ID]]
+  reads: ["s3://lake/in/*.json", old]
+  writes: [raw, scratch, people]
+  columns: [raw.doc -> people.town, old.town -> people.former, raw.seen -> people.until]
+  indirect: [raw.id -> people JOIN, old.id -> people JOIN, people.id -> people JOIN]
+  executes: [night.orch.yaml -> people/merge.tran.yaml]
+  gaps: ["operation_unsupported night.orch.yaml:5"]
+
+- id: matillion-rows-to-values-and-back
+  kind: matillion
+  why: A flattened array, a transposition, the last of a group and a map of values each keep their columns' origins.
+  files:
+    a.tran.yaml: |
+      type: "transformation"
+      version: "1.0"
+      pipeline:
+        components:
+          In: {type: table-input, parameters: {targetTable: WIDE, columnNames: [SHOP, DOC, Q1]}}
+          Flat:
+            type: flatten-variant
+            sources: [In]
+            parameters: {columnFlattens: [[DOC, later, L]], columnMapping: [[L, q2, NUMBER, Q2]]}
+          Narrow:
+            type: transpose-columns
+            sources: [Flat]
+            parameters: {ordinaryColumns: [SHOP], rowLabelName: Q, outputColumns: [[SOLD, NUMBER]], columnToRowMapping: [[one, Q1], [two, Q2]]}
+          Last: {type: first-last, sources: [Narrow], parameters: {groupingColumns: [SHOP], firstLastColumns: [[SOLD, Last]]}}
+          Size: {type: map-values, sources: [Last], parameters: {valueMap: [[SHOP, Is, Equal to, "1", big]], columnName: SIZE}}
+          Out: {type: create-view, sources: [Size], parameters: {viewName: LATEST}}
+  reads: [wide]
+  writes: [latest]
+  columns: [wide.shop -> latest.shop, wide.q1 -> latest.sold, wide.doc -> latest.sold]
+  indirect: [wide.shop -> latest GROUP_BY, wide.shop -> latest.size CONDITIONAL]
+  gaps: []
+
+- id: datastage-changes-keys-and-parameter-sets
+  kind: datastage
+  why: A link reads two files, named by a parameter set. Columns pass a change capture, a key generator and a funnel's mapping.
+  files:
+    sets/Paths.dsx: |
+      BEGIN DSPARAMETERSETS
+         BEGIN DSRECORD
+            Identifier "Paths"
+            Parameters "C"
+            BEGIN DSSUBRECORD
+               Name "dir"
+               Default "/in"
+            END DSSUBRECORD
+         END DSRECORD
+      END DSPARAMETERSETS
+    load.dsx: |
+      BEGIN DSJOB
+         Identifier "Load"
+         BEGIN DSRECORD
+            Identifier "ROOT"
+            Parameters "C"
+            BEGIN DSSUBRECORD
+               Name "Paths"
+               ParamType "13"
+            END DSSUBRECORD
+         END DSRECORD
+         BEGIN DSRECORD
+            Identifier "A"
+            StageType "PxSequentialFile"
+            OutputPins "A1"
+         END DSRECORD
+         BEGIN DSRECORD
+            Identifier "A1"
+            Name "after"
+            Partner "C|C1"
+            Properties "C"
+            BEGIN DSSUBRECORD
+               Name "file"
+               Value "\(2)\(2)0\(1)\(3)file\(2)#Paths.dir#/north.txt\(2)0\(1)\(3)file\(2)#Paths.dir#/south.txt\(2)0"
+            END DSSUBRECORD
+            Columns "C"
+            BEGIN DSSUBRECORD
+               Name "ID"
+            END DSSUBRECORD
+            BEGIN DSSUBRECORD
+               Name "PAY"
+            END DSSUBRECORD
+         END DSRECORD
+         BEGIN DSRECORD
+            Identifier "B"
+            StageType "PxSequentialFile"
+            OutputPins "B1"
+         END DSRECORD
+         BEGIN DSRECORD
+            Identifier "B1"
+            Name "before"
+            Partner "C|C2"
+            Properties "C"
+            BEGIN DSSUBRECORD
+               Name "file"
+               Value "\(2)\(2)0\(1)\(3)file\(2)/old.txt\(2)0"
+            END DSSUBRECORD
+            Columns "C"
+            BEGIN DSSUBRECORD
+               Name "ID"
+            END DSSUBRECORD
+            BEGIN DSSUBRECORD
+               Name "PAY"
+            END DSSUBRECORD
+         END DSRECORD
+         BEGIN DSRECORD
+            Identifier "C"
+            StageType "PxChangeCapture"
+            InputPins "C1|C2"
+            OutputPins "C3"
+            Properties "C"
+            BEGIN DSSUBRECORD
+               Name "key"
+               Value "\(2)\(2)0\(1)\(3)key\(2)ID\(2)0"
+            END DSSUBRECORD
+            BEGIN DSSUBRECORD
+               Name "value"
+               Value "\(2)\(2)0\(1)\(3)value\(2)PAY\(2)0"
+            END DSSUBRECORD
+         END DSRECORD
+         BEGIN DSRECORD
+            Identifier "C1"
+            Partner "A|A1"
+         END DSRECORD
+         BEGIN DSRECORD
+            Identifier "C2"
+            Partner "B|B1"
+         END DSRECORD
+         BEGIN DSRECORD
+            Identifier "C3"
+            Name "changed"
+            Partner "K|K1"
+            Columns "C"
+            BEGIN DSSUBRECORD
+               Name "PAY"
+               Derivation "after.PAY"
+            END DSSUBRECORD
+            BEGIN DSSUBRECORD
+               Name "CODE"
+               Derivation "ChangeCode()"
+            END DSSUBRECORD
+         END DSRECORD
+         BEGIN DSRECORD
+            Identifier "K"
+            StageType "PxSurrogateKeyGenerator"
+            InputPins "K1"
+            OutputPins "K2"
+         END DSRECORD
+         BEGIN DSRECORD
+            Identifier "K1"
+            Partner "C|C3"
+         END DSRECORD
+         BEGIN DSRECORD
+            Identifier "K2"
+            Name "keyed"
+            Partner "F|F1"
+            Columns "C"
+            BEGIN DSSUBRECORD
+               Name "SK"
+            END DSSUBRECORD
+            BEGIN DSSUBRECORD
+               Name "PAY"
+               Derivation "changed.PAY"
+            END DSSUBRECORD
+            BEGIN DSSUBRECORD
+               Name "CODE"
+               Derivation "changed.CODE"
+            END DSSUBRECORD
+         END DSRECORD
+         BEGIN DSRECORD
+            Identifier "F"
+            StageType "PxFunnel"
+            InputPins "F1"
+            OutputPins "F2"
+         END DSRECORD
+         BEGIN DSRECORD
+            Identifier "F1"
+            Partner "K|K2"
+         END DSRECORD
+         BEGIN DSRECORD
+            Identifier "F2"
+            Name "all"
+            Partner "T|T1"
+            Columns "C"
+            BEGIN DSSUBRECORD
+               Name "SK"
+               Derivation "SK"
+            END DSSUBRECORD
+            BEGIN DSSUBRECORD
+               Name "WAGE"
+               Derivation "PAY"
+            END DSSUBRECORD
+            BEGIN DSSUBRECORD
+               Name "CODE"
+               Derivation "CODE"
+            END DSSUBRECORD
+         END DSRECORD
+         BEGIN DSRECORD
+            Identifier "T"
+            StageType "PxSequentialFile"
+            InputPins "T1"
+         END DSRECORD
+         BEGIN DSRECORD
+            Identifier "T1"
+            Partner "F|F2"
+            Properties "C"
+            BEGIN DSSUBRECORD
+               Name "file"
+               Value "\(2)\(2)0\(1)\(3)file\(2)/out.txt\(2)0"
+            END DSSUBRECORD
+         END DSRECORD
+      END DSJOB
+  reads: [/in/north.txt, /in/south.txt, /old.txt]
+  writes: [/out.txt]
+  columns: [/in/north.txt.PAY -> /out.txt.WAGE, /in/south.txt.PAY -> /out.txt.WAGE]
+  indirect:
+    - /in/north.txt.ID -> /out.txt JOIN
+    - /in/north.txt.ID -> /out.txt.CODE CONDITIONAL
+    - /in/north.txt.PAY -> /out.txt.CODE CONDITIONAL
+    - /in/south.txt.ID -> /out.txt JOIN
+    - /in/south.txt.ID -> /out.txt.CODE CONDITIONAL
+    - /in/south.txt.PAY -> /out.txt.CODE CONDITIONAL
+    - /old.txt.ID -> /out.txt JOIN
+    - /old.txt.ID -> /out.txt.CODE CONDITIONAL
+    - /old.txt.PAY -> /out.txt.CODE CONDITIONAL
+  gaps: []
+
+- id: ssis-procedure-without-exec
+  kind: ssis
+  why: A batch may start with a procedure's bare name.
+  files:
+    procedures.sql: |
+      CREATE PROCEDURE audit.begin_run @id int AS INSERT INTO audit.runs (id) VALUES (@id)
+      GO
+      CREATE PROCEDURE audit.tidy AS DELETE FROM audit.old
+    Load.dtsx: |
+      <Executable><Executables>
+        <Executable ObjectName="One"><ObjectData><SqlTaskData SqlStatementSource="audit.begin_run ?"/></ObjectData></Executable>
+        <Executable ObjectName="Two"><ObjectData><SqlTaskData SqlStatementSource=" [audit].[tidy]"/></ObjectData></Executable>
+        <Executable ObjectName="Three"><ObjectData><SqlTaskData SqlStatementSource="SELECT 1 FROM audit.state"/></ObjectData></Executable>
+      </Executables></Executable>
+  reads: [audit.state]
+  writes: [audit.runs, audit.old]
+  executes: [Load.dtsx#One -> procedures.sql#audit.begin_run, Load.dtsx#Two -> procedures.sql#audit.tidy]
+  gaps: []
+
+- id: talend-document-field-and-children-in-a-row
+  kind: talend
+  why: A JSON field holds the columns of its tree. A flow with no columns between child jobs only orders them.
+  files:
+    child_0.1.item: <ProcessType/>
+    send_0.1.item: |
+      <ProcessType>
+        <node componentName="tFileInputDelimited"><elementParameter name="UNIQUE_NAME" value="a"/><elementParameter name="FILENAME" value="&quot;/a.txt&quot;"/>
+          <metadata connector="FLOW" name="a"><column name="id"/><column name="net"/><column name="unused"/></metadata></node>
+        <node componentName="tWriteJSONField"><elementParameter name="UNIQUE_NAME" value="b"/><elementParameter name="JSONFIELD" value="body"/>
+          <elementParameter name="LOOP"><elementValue elementRef="COLUMN" value=""/><elementValue elementRef="COLUMN" value="net"/></elementParameter>
+          <elementParameter name="GROUPBYS"><elementValue elementRef="OUTPUT_COLUMN" value="key"/><elementValue elementRef="INPUT_COLUMN" value="id"/></elementParameter>
+          <metadata connector="FLOW" name="b"><column name="key"/><column name="body"/></metadata></node>
+        <node componentName="tFileOutputDelimited"><elementParameter name="UNIQUE_NAME" value="c"/><elementParameter name="FILENAME" value="&quot;/c.txt&quot;"/>
+          <metadata connector="FLOW" name="c"><column name="key"/><column name="body"/></metadata></node>
+        <node componentName="tRunJob"><elementParameter name="UNIQUE_NAME" value="d"/><elementParameter name="PROCESS" value="child"/></node>
+        <node componentName="tRunJob"><elementParameter name="UNIQUE_NAME" value="e"/><elementParameter name="PROCESS" value="child"/></node>
+        <connection connectorName="FLOW" label="row1" source="a" target="b"/>
+        <connection connectorName="FLOW" label="row2" source="b" target="c"/>
+        <connection connectorName="FLOW" label="row3" source="d" target="e"/>
+      </ProcessType>
+  reads: [/a.txt]
+  writes: [/c.txt]
+  columns: [/a.txt.id -> /c.txt.key, /a.txt.net -> /c.txt.body]
+  indirect: [/a.txt.id -> /c.txt GROUP_BY]
+  executes: [send_0.1.item -> child_0.1.item]
+  gaps: []
