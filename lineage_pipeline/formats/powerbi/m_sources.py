@@ -62,6 +62,7 @@ _DECODERS = {
 _OTHER_CONNECTOR = re.compile(
     r"(?!Table\.|List\.|Record\.|Value\.)\w+\.(?:Databases?|Contents|Feed|Query|Tables|Data|Dataflows|Cubes?|Catalogs)"
 )
+_WORKBOOK = re.compile(r"\.xls[xmb]?$", re.IGNORECASE)
 _PROTOCOLS = {"tds": "tsql"}
 
 
@@ -112,7 +113,7 @@ class Sources:
         )
         if isinstance(source, Database):
             return replace(source, path=(*source.path, *named))
-        if not isinstance(source, Content):
+        if not isinstance(source, Content) or _WORKBOOK.search(source.path):
             return source
         folder = key.get("Folder Path") if isinstance(key, dict) else None
         return Content(below(folder if isinstance(folder, Text) else source.path, *named[-1:]))

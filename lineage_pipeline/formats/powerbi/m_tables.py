@@ -1,5 +1,6 @@
 """What Power Query's `Table` functions do to columns."""
 
+import re
 from collections.abc import Callable, Mapping
 
 from lineage_pipeline.formats.powerbi.m_values import Closure, Opaque, Row, Value, formulas_in, frames_in, names_in
@@ -27,6 +28,9 @@ _UNCHANGED = {
     "ReplaceErrorValues",
     "ReorderColumns",
 }
+_BY_POSITION = re.compile(r'["[]Column\d+["\]]')
+_KEEP_VALUES = ("TransformColumnTypes", "RemoveColumns", "SelectColumns")
+_KEEP_COLUMNS = ("SelectRows", "Sort", "Distinct", "FillDown", "FillUp", "ReplaceValue", "TransformColumns")
 _SIDES = {"JoinKind.LeftOuter": Side.LEFT, "JoinKind.RightOuter": Side.RIGHT, "JoinKind.FullOuter": Side.FULL}
 
 
@@ -34,12 +38,16 @@ class TableFunctions:
     """Each method is named after a function, and gives None where its arguments are not known well enough.
 
     A table that is nested in a column waits among the frame's `aliases`, under the column's name, until it is expanded.
+    A step that comes `before_headers` knows a file's columns as `Column1` and so on, which are not their names.
     """
 
-    def __init__(self, relational: Relational, rows: Callable[[Value], Frame], code: str) -> None:
+    def __init__(
+        self, relational: Relational, rows: Callable[[Value], Frame], code: str, *, before_headers: bool
+    ) -> None:
         self._relational = relational
         self._rows = rows
         self._code = code
+        self._by_position = before_headers and _BY_POSITION.search(code) is not None
 
     def apply(self, name: str, arguments: list[Value]) -> Value:
         first, *rest = arguments
@@ -48,8 +56,10 @@ class TableFunctions:
         if name in ("RowCount", "HasColumns", "ColumnNames", "IsEmpty", "Schema"):
             return Opaque()
         frame = self._rows(first)
-        if name in _UNCHANGED:
+        if name in _UNCHANGED or (self._by_position and name in _KEEP_VALUES):
             return frame
+        if self._by_position and name in _KEEP_COLUMNS:
+            return self._relational.remarked(frame, f"Table.{name} uses columns that have no names yet")
         method = getattr(self, f"on_{name}", None)
         result = method(frame, *(*rest, *[None] * 5)[:5]) if method else None
         return result or self._relational.opaque(
@@ -181,6 +191,8 @@ class TableFunctions:
         nested = dict(frame.aliases)
         if (inner := nested.pop(name, None)) is None:
             return self._replaced(frame, [name], new)
+        if self._by_position:
+            return self._nesting(self._relational.select(frame, [Everything(), Everything(inner)]), nested)
         if old is None or new is None:  # The names are those of a sample, and so all of them.
             return (
                 None

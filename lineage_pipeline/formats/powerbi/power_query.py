@@ -18,6 +18,7 @@ from lineage_pipeline.formats.powerbi.m_values import (
     Value,
     formulas_in,
     frames_in,
+    names_in,
 )
 from lineage_pipeline.formats.powerbi.model import Model
 from lineage_pipeline.formats.program.formulas import Formula, column, computed
@@ -40,6 +41,7 @@ class PowerQuery:
         self._recorder = recorder
         self._steps = 0
         self._calling: set[int] = set()
+        self._before_headers: set[Text] = set()
         queries = {name: entry.value for name, entry in model.expressions.items()}
         for table in model.tables.values():
             partitions = (each for entry in table.entries for each in entry.all("partition") if each.value == "m")
@@ -103,7 +105,9 @@ class PowerQuery:
                     value.doubted(CONSTANT_ELSEWHERE) if isinstance(value, Text) and parts[0] in self._shared else value
                 )
             case "let":
-                scope = self._bound(parts[0], names)
+                scope, steps = self._bound(parts[0], names), [each.code for each in parts[0].values()]
+                last = max((at for at, code in enumerate(steps) if code.startswith("Table.PromoteHeaders")), default=0)
+                self._before_headers.update(steps[:last])
                 for name in parts[0]:  # In order, so that a long query needs no deep recursion.
                     with self._recorder.recording(None if _is_unused(name, node) else self._recorder.job):
                         scope[name]()
@@ -159,7 +163,8 @@ class PowerQuery:
 
     def _tables(self, node: Expression) -> TableFunctions:
         place = node.code.place
-        return TableFunctions(Relational(self._recorder, place), Sources(self._recorder, place).rows, node.code)
+        rows, is_early = Sources(self._recorder, place).rows, node.code in self._before_headers
+        return TableFunctions(Relational(self._recorder, place), rows, node.code, before_headers=is_early)
 
     def _call(self, node: Expression, names: Names) -> Value:
         function, arguments = self._value(node.parts[0], names), [self._value(each, names) for each in node.parts[1]]
@@ -170,6 +175,10 @@ class PowerQuery:
             return source
         if name in _LITERAL_TABLES and not frames_in(arguments) and not _connector_in(arguments):
             return Relational(self._recorder, node.code.place).constants()
+        if name == "Table.FromList" and arguments and isinstance(arguments[0], Formula):
+            listed = names_in(arguments[2]) if arguments[2:] else None
+            outputs = [arguments[0].named(each) for each in listed or ["Column1"]]
+            return Relational(self._recorder, node.code.place).select(None, outputs)
         if name.startswith("Table.") and arguments and not formulas_in(arguments[:1]):
             return self._tables(node).apply(name.removeprefix("Table."), arguments)
         if name in ("Record.Field", "Table.Column") and len(arguments) == 2 and isinstance(arguments[1], Text):

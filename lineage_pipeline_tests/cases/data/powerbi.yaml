@@ -307,3 +307,43 @@
     - Dogs.Years -> Pets.Old
     - Cats.Name -> Some.Name
   gaps: ['operation_unsupported M.SemanticModel/definition/model.tmdl:23']
+
+- id: powerbi-columns-before-their-headers
+  kind: powerbi
+  why: Until the headers are promoted, Column1 is a place and no name. A list of a column's values keeps its origin.
+  files:
+    M.SemanticModel/definition/model.tmdl: |
+      table Sales
+      	column Shop
+      	partition Sales = m
+      		source =
+      			let
+      				Files = Folder.Files("/in/sales"),
+      				Read = Table.AddColumn(Files, "Rows", each Csv.Document([Content])),
+      				Wide = Table.ExpandTableColumn(Read, "Rows", {"Column1", "Column2"}),
+      				Typed = Table.TransformColumnTypes(Wide, {{"Column1", type text}}),
+      				Named = Table.PromoteHeaders(Typed)
+      			in Named
+      table Shops
+      	column Name
+      	partition Shops = m
+      		source = Table.RenameColumns(Table.FromList(List.Distinct(Sales[Shop]), Splitter.SplitByNothing()), {"Column1", "Name"})
+  reads: [/in/sales]
+  writes: [M.Sales, M.Shops]
+  columns: [/in/sales.Shop -> Sales.Shop, /in/sales.Shop -> Shops.Name]
+  gaps: []
+  absent: [sales.Column1]
+
+- id: powerbi-sheets-of-a-declared-workbook
+  kind: powerbi
+  why: A sheet is part of its workbook, and no file below it.
+  files:
+    Model.bim: |
+      {"name": "M", "model": {
+        "dataSources": [{"type": "structured", "name": "Book", "connectionDetails": {"protocol": "file", "address": {"path": "/in/book.xlsx"}}}],
+        "tables": [{"name": "Units", "columns": [{"name": "Code"}],
+          "partitions": [{"name": "p", "source": {"type": "m", "expression": "Book{[Item=\"Units\",Kind=\"Sheet\"]}[Data]"}}]}]}}
+  reads: [/in/book.xlsx]
+  writes: [Units]
+  columns: [/in/book.xlsx.Code -> Units.Code]
+  gaps: []
