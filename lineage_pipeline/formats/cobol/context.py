@@ -13,6 +13,8 @@ from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, Place, Tex
 from lineage_pipeline.model.edges import Role
 from lineage_pipeline.model.gaps import GapCode
 
+_MOST_HELD = 32
+
 
 @dataclass
 class Context:
@@ -23,6 +25,7 @@ class Context:
     storage: Storage = field(default_factory=Storage)
     guards: frozenset[Source] = frozenset()
     ports: dict[object, Port] = field(default_factory=dict)
+    spans_searched: int = 0
 
     def areas(self, words: Sequence[Token]) -> list[Area]:
         """The items that the words name, without their subscripts and those that are only measured."""
@@ -48,7 +51,8 @@ class Context:
         return {source for area in self.areas(words) for source in self.storage.sources(area)}
 
     def assign(self, area: Area, held: Iterable[Source | str], *, adds: bool = False) -> None:
-        self.storage.fill(area, (*held, *used(self.guards, Role.CONDITIONAL)), adds=adds)
+        self.spans_searched += len(self.storage.get(area.item.storage, ()))
+        self.storage.fill(area, _thinned([*held, *used(self.guards, Role.CONDITIONAL)]), adds=adds)
 
     def names(self, words: Sequence[Token]) -> list[Text]:
         """The values that a literal or a variable may have, where it names a program, a file or a queue."""
@@ -88,6 +92,19 @@ def clauses(words: Sequence[Token], keywords: Collection[str]) -> dict[str, list
         else:
             current.append(token)
     return found
+
+
+def _thinned(held: list[Source | str]) -> list[Source | str]:
+    """Of very many tests of one field, only the first stays as evidence."""
+    if len(held) <= _MOST_HELD:
+        return held
+    kept: dict[object, Source | str] = {}
+    for each in held:
+        if isinstance(each, str) or each.role is not Role.CONDITIONAL or not each.place:
+            kept[each] = each
+        elif not isinstance(other := kept.get(each[:3]), Source) or each[3:] < other[3:]:
+            kept[each[:3]] = each
+    return list(kept.values())
 
 
 def _closing(words: Sequence[Token], opening: int) -> int:

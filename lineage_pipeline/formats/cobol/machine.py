@@ -19,6 +19,8 @@ from lineage_pipeline.model.edges import Role
 from lineage_pipeline.model.gaps import GapCode
 
 MOST_STEPS = 100_000
+# A move into a record of very many origins costs as much as many others.
+_SPANS_A_STEP = 250
 _DEEPEST = 40
 _ROUNDS_BY_DEPTH = (4, 2, 2)
 _VERBS = ASSIGNMENTS | files.FILE_VERBS
@@ -107,7 +109,8 @@ class _Machine:
         return all(self._statement(statement) for statement in body)
 
     def _statement(self, statement: Statement) -> bool:
-        self._steps += 1
+        extra, self.context.spans_searched = divmod(self.context.spans_searched, _SPANS_A_STEP)
+        self._steps += 1 + extra
         self._reached.add(statement)
         verb, words = statement.head.word, [token.word for token in statement.words]
         if verb in _VERBS:

@@ -19,7 +19,7 @@ from lineage_pipeline.model.gaps import GapCode
 
 _PROGRAM_SUFFIXES = (".cbl", ".cob", ".cobol", ".sqb", ".pco", ".txt", "")
 _COPYBOOK_SUFFIXES = (".cpy", ".copy", ".cpb", ".dcl", ".inc", *_PROGRAM_SUFFIXES)
-_HEADER = re.compile(r"\bPROGRAM-ID\b[\s.'\"]*([\w#$@-]*)", re.IGNORECASE)
+_HEADER = re.compile(r"(?<![\w-])PROGRAM-ID(?![\w-])[\s.'\"]*([\w#$@-]*)", re.IGNORECASE)
 _MEMBER_FILE = re.compile(r"[A-Za-z0-9#$@]{1,8}\.\w+")
 
 

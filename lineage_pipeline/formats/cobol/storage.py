@@ -11,6 +11,7 @@ from lineage_pipeline.formats.program.text import Place
 from lineage_pipeline.model.edges import Role
 
 _WEIGHT = {Role.IDENTITY: 0, Role.TRANSFORMATION: 1, Role.AGGREGATION: 2}
+_NOTHING: frozenset[Span] = frozenset()
 
 
 class Area(NamedTuple):
@@ -47,9 +48,10 @@ class Span(NamedTuple):
     held: Source | Record | str
     offset: int = 0
 
-    def within(self, start: int, end: int) -> Span:
+    def within(self, start: int, end: int, shift: int = 0) -> Span:
         first, last = max(start, self.start), min(end, self.end)
-        return Span(first, last, self.held, self.offset + first - self.start if isinstance(self.held, Record) else 0)
+        offset = self.offset + first - self.start if isinstance(self.held, Record) else 0
+        return Span(first + shift, last + shift, self.held, offset)
 
 
 def used(sources: Iterable[Source], role: Role, text: str = "") -> set[Source]:
@@ -74,22 +76,25 @@ class Storage(dict[object, frozenset[Span]]):
 
     def spans(self, area: Area) -> list[Span]:
         """Those in the area, counted from its start."""
-        inside = (s.within(area.start, area.end) for s in self._overlapping(area))
-        return [span._replace(start=span.start - area.start, end=span.end - area.start) for span in inside]
+        return [span.within(area.start, area.end, -area.start) for span in self._overlapping(area)]
 
     def put(self, area: Area, spans: Iterable[Span], *, adds: bool = False) -> None:
-        size, kept = area.end - area.start, set(self.get(area.item.storage, ()))
-        for old in () if adds or area.is_vague else self._overlapping(area):
-            kept.remove(old)
-            rests = old.within(old.start, area.start), old.within(area.end, old.end)
-            kept.update(rest for rest in rests if rest.start < rest.end and not isinstance(rest.held, str))
-        inside = (span.within(0, size) for span in spans if span.start < size)
-        kept.update(span._replace(start=span.start + area.start, end=span.end + area.start) for span in inside)
-        if kept or area.item.storage in self:
-            self[area.item.storage] = frozenset(kept)
+        size = area.end - area.start
+        self._store(area, (span.within(0, size, area.start) for span in spans if span.start < size), adds=adds)
 
     def fill(self, area: Area, held: Iterable[Source | str], *, adds: bool = False) -> None:
-        self.put(area, (Span(0, area.end - area.start, each) for each in held), adds=adds)
+        start, end = area.start, area.end
+        self._store(area, [Span(start, end, each) for each in held] if start < end else (), adds=adds)
+
+    def _store(self, area: Area, placed: Iterable[Span], *, adds: bool) -> None:
+        start, end, added = area.start, area.end, set(placed)
+        replaced = () if adds or area.is_vague else self._overlapping(area)
+        for old in replaced:
+            if (old.start < start or end < old.end) and not isinstance(old.held, str):
+                rests = old.within(old.start, start), old.within(end, old.end)
+                added.update(rest for rest in rests if rest.start < rest.end)
+        if added or replaced:
+            self[area.item.storage] = self.get(area.item.storage, _NOTHING).difference(replaced).union(added)
 
     def copy_bytes(self, spans: Iterable[Span], target: Area) -> None:
         """A record of which nothing was known takes the layout of the first group that it is moved to."""
@@ -127,7 +132,8 @@ class Storage(dict[object, frozenset[Span]]):
                     yield each.name, sources if is_same or is_whole else used(sources, Role.TRANSFORMATION)
 
     def _overlapping(self, area: Area) -> list[Span]:
-        return [span for span in self.get(area.item.storage, ()) if span.start < area.end and area.start < span.end]
+        start, end = area.start, area.end
+        return [span for span in self.get(area.item.storage, ()) if span.start < end and start < span.end]
 
 
 def _pieces(span: Span) -> Iterator[tuple[Span, str]]:

@@ -8,6 +8,7 @@ from lineage_pipeline.formats.jcl.datasets import Datasets
 from lineage_pipeline.formats.program.queries import Queries
 from lineage_pipeline.formats.program.text import Text
 from lineage_pipeline.formats.program.transfers import Transfers
+from lineage_pipeline.model.gaps import GapCode
 
 _SELECT = re.compile(r"\s*([^;]*[^;\s])")
 _IDLE = re.compile(r"(?:LOCK|SET|COMMIT)\b", re.IGNORECASE)
@@ -44,9 +45,13 @@ def run_utility(datasets: Datasets) -> None:
     text = datasets.cards("SYSIN")
     for found in _UTILITY.finditer(text):
         command: Text = text.part(*found.span())
-        files = datasets.of(dd[1] if (dd := _DD.search(command)) else "SYSREC")
+        dd_name = dd[1].upper() if (dd := _DD.search(command)) else "SYSREC"
+        files = datasets.of(dd_name)
         names = (command.part(*table.span(1)) for table in _TABLE.finditer(command))
         tables = [(name.place, Transfers(datasets.recorder, name.place).table(name)) for name in names]
+        if not tables or dd_name not in datasets.step.dds:
+            reason = f"a {found[1].upper()} by a template, a cursor or a table space is not followed"
+            datasets.recorder.report(command.place, GapCode.OPERATION_UNSUPPORTED, reason)
         if found[1].upper() == "LOAD":
             datasets.copy(files, tables, "LOAD takes its fields by position")
         else:

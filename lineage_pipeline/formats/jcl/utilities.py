@@ -96,6 +96,8 @@ def _access_methods(datasets: Datasets) -> None:
             )
             if verb[1].upper() == "EXPORT":
                 datasets.recorder.report(command.place, GapCode.OPERATION_UNSUPPORTED, "what is exported is not read")
+        elif entries := ends("", "PATHENTRY|PENT"):
+            datasets.copy(entries, ends("", "NAME"), "fields are not followed through a path")
         elif (altered := _ALTER.search(command)) and (renamed := ends("", "NEWNAME|NEWNM")):
             name = command.part(*altered.span(1))
             if not name.upper().endswith((".DATA", ".INDEX")):  # A cluster's parts are no datasets of their own.

@@ -476,3 +476,44 @@
   optional: [x.new.a -> x.live.a]
   gaps: ["operation_unsupported J.jcl:19"]
   allowed: {gaps: ["star_unresolved J.jcl:15"]}
+
+- id: jcl-path-and-load-by-template
+  kind: mainframe
+  why: A path leads to its entry's records, and a load whose input is no DD is a gap.
+  files:
+    J.jcl: |
+      //J        JOB (1)
+      //PATH     EXEC PGM=IDCAMS
+      //SYSIN    DD *
+        DEFINE PATH (NAME(X.PATH) -
+          PATHENTRY(X.AIX))
+      //LOAD     EXEC PGM=DSNUTILB
+      //SYSIN    DD *
+        TEMPLATE T1 DSN X.UNLOADED
+        LOAD DATA INDDN T1 INTO TABLE S.U
+  reads: [x.aix]
+  writes: [x.path, s.u]
+  gaps: ["operation_unsupported J.jcl:4", "operation_unsupported J.jcl:9"]
+
+- id: cobol-copybook-with-a-field-named-like-the-header
+  kind: mainframe
+  why: A field whose name ends in PROGRAM-ID does not make its copybook a program.
+  files:
+    LOGREC.cpy: |2
+             01  LOG-REC.
+                 05 LOG-PROGRAM-ID PIC X(8).
+    LOGGER.cbl: |2
+             IDENTIFICATION DIVISION.
+             PROGRAM-ID. LOGGER.
+             DATA DIVISION.
+             WORKING-STORAGE SECTION.
+             COPY LOGREC.
+             PROCEDURE DIVISION.
+                 EXEC SQL SELECT NAME INTO :LOG-PROGRAM-ID
+                   FROM S.JOBS END-EXEC
+                 EXEC SQL INSERT INTO S.LOG (PGM)
+                   VALUES (:LOG-PROGRAM-ID) END-EXEC.
+  reads: [s.jobs]
+  writes: [s.log]
+  columns: [s.jobs.name -> s.log.pgm]
+  gaps: []
