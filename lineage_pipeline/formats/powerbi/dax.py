@@ -66,6 +66,7 @@ class Dax:
         self._tokens, self._at, self._depth = list(tokens(text)), 0, 0
         self._home, self._model, self._recorder = home, model, recorder
         self._variables: dict[str, Formula] = {}
+        self._bodies: dict[str, list[Formula]] = {}
         parts: list[Formula] = []
         while self._at < len(self._tokens):
             parts += self._expression()
@@ -138,6 +139,7 @@ class Dax:
             self._at += 1
             if self._peek(-1).text not in (",", ";"):
                 break
+        body = self._body(function, opening.place)
         self._depth -= 1
         self._shape = shape_of(function, shapes, made)
         if function == "UNION":
@@ -148,7 +150,18 @@ class Dax:
         roles = (
             Role.CONDITIONAL if deciding and deciding(at, len(arguments)) else role for at in range(len(arguments))
         )
-        return [computed("", *zip(roles, arguments, strict=True))]
+        return [computed("", *zip(roles, arguments, strict=True)), *body]
+
+    def _body(self, function: str, place: Place) -> list[Formula]:
+        """What a function of the model's own uses beside its arguments. It is cited where it is called."""
+        code = self._model.functions.get(function)
+        if code and function not in self._bodies:
+            self._bodies[function] = []
+            outer = self._tokens, self._at, self._variables
+            self._tokens, self._at, self._variables = list(tokens(Text(code.partition("=>")[2], place))), 0, {}
+            self._bodies[function] = self._expression()
+            self._tokens, self._at, self._variables = outer
+        return self._bodies.get(function, [])
 
     def _reference(self, token: Token) -> list[Formula]:
         model = self._model

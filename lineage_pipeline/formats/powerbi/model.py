@@ -76,6 +76,7 @@ class Model:
         self.tables: dict[str, Table] = {}
         self.measures: dict[str, Table] = {}
         self.expressions = {each.name: each for file in files for each in file.all("expression", "dataSource")}
+        self.functions = {each.name.upper(): each.value for file in files for each in file.all("function")}
         self._recorder = recorder
         self._frames: dict[tuple[str, str], Frame] = {}
         for entry in (each for file in files for each in file.all("table")):

@@ -18,7 +18,12 @@ _COLLECTIONS = {
     "tables": "table", "columns": "column", "measures": "measure", "partitions": "partition", "levels": "level",
     "hierarchies": "hierarchy", "relationships": "relationship", "roles": "role", "expressions": "expression",
     "tablePermissions": "tablePermission", "calculationItems": "calculationItem", "dataSources": "dataSource",
+    "functions": "function",
 }  # fmt: skip
+# TMDL takes its keywords in any letter case.
+_SOURCE_TYPES = {
+    each.lower(): each for each in ("m", "query", "calculated", "entity", "policyRange", "calculationGroup")
+}
 
 
 @dataclass(eq=False)
@@ -90,6 +95,7 @@ def _from_tmdl(text: str, path: str) -> Entry:
             if declared[3]:
                 end = _end_of_expression(lines, at, declared[4], depth + (unit if declared[2] else 0))
                 written = "\n".join([declared[4], *lines[at:end]]).rstrip()
+                written = _SOURCE_TYPES.get(written.lower(), written) if entry.kind == "partition" else written
                 entry.value, at = running_from(written.replace(_FENCE, "   "), place), end
         else:
             continue

@@ -347,3 +347,21 @@
   writes: [Units]
   columns: [/in/book.xlsx.Code -> Units.Code]
   gaps: []
+
+- id: powerbi-functions-of-the-model
+  kind: powerbi
+  why: A measure uses what the functions that it calls use. TMDL's keywords may be capitalised.
+  files:
+    M.SemanticModel/definition/functions.tmdl: |
+      function Taxed = (amount : NUMERIC) => amount * MAX(Sales[Rate])
+    M.SemanticModel/definition/model.tmdl: |
+      table Sales
+      	measure Gross = Taxed(SUM(Sales[Net]))
+      	column Net
+      	column Rate
+      	partition Sales = Query
+      		query = SELECT net, rate FROM dbo.orders
+  reads: [dbo.orders]
+  writes: [M.Sales]
+  columns: [orders.net -> Sales.Net, orders.rate -> Sales.Rate, Sales.Net -> Sales.Gross, Sales.Rate -> Sales.Gross]
+  gaps: []
