@@ -93,7 +93,8 @@ class _Stage:
         for owner in pin, self._stage:
             by_pattern = ["filepattern"] if owner.property("selection") == "filepattern" else []
             keys = (*by_pattern, "file", "dataset", "FileName", "fileset", "filepattern")
-            if paths := next(filter(None, map(owner.listed, keys)), None):
+            listed = (list(filter(None, owner.listed(key))) for key in keys)
+            if paths := next(filter(None, listed), None):
                 return [Transfers(self._design.recorder, path.place).file(self._design.filled(path)) for path in paths]
         table = self._setting(pin, "TableName", "TableNames", "table")
         return [self._component.transfers.table(table, connection=self._component.connection)] if table else []

@@ -104,7 +104,12 @@ def _run_task(task: Element, data: Element, package: Package) -> None:
         operation, origin = data.get("TaskOperationType", "CopyFile"), path("Source")
         if operation.startswith(("Copy", "Move", "Rename")):
             name = origin.part(max(origin.rfind("/"), origin.rfind("\\")) + 1)
-            goal = below(path("Destination"), name) if operation == "MoveFile" else path("Destination")
+            goal = path("Destination")
+            is_file = goal.endswith(name) or re.search(r"\.[A-Za-z]\w{1,3}$", goal)
+            is_folder = (
+                goal.endswith(("/", "\\")) if operation == "CopyFile" else operation == "MoveFile" and not is_file
+            )
+            goal = below(goal, name) if is_folder else goal
             plain.transfers.pour(plain.transfers.file(goal), [plain.transfers.read(plain.transfers.file(origin))])
     elif data.name not in _WITHOUT_DATA:
         recorder.report(place, GapCode.OPERATION_UNSUPPORTED, f"the task {data.name} is not followed")

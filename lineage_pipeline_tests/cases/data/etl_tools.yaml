@@ -939,3 +939,23 @@
   indirect: [/a.txt.id -> /c.txt GROUP_BY]
   executes: [send_0.1.item -> child_0.1.item]
   gaps: []
+
+- id: ssis-file-moved-to-a-folder-or-a-name
+  kind: ssis
+  why: A file keeps its name in a folder, and a destination that is a file's name gets no second one.
+  files:
+    Move.dtsx: |
+      <Executable>
+        <ConnectionManager ObjectName="in" CreationName="FILE"><ObjectData><C ConnectionString="/in/a.dat"/></ObjectData></ConnectionManager>
+        <ConnectionManager ObjectName="done" CreationName="FILE"><ObjectData><C ConnectionString="/done/a.dat"/></ObjectData></ConnectionManager>
+        <ConnectionManager ObjectName="old" CreationName="FILE"><ObjectData><C ConnectionString="/old"/></ObjectData></ConnectionManager>
+        <ConnectionManager ObjectName="spare" CreationName="FILE"><ObjectData><C ConnectionString="/spare/"/></ObjectData></ConnectionManager>
+        <Executables>
+          <Executable ObjectName="A"><ObjectData><FileSystemData TaskOperationType="MoveFile" TaskSourcePath="in" TaskDestinationPath="done"/></ObjectData></Executable>
+          <Executable ObjectName="B"><ObjectData><FileSystemData TaskOperationType="MoveFile" TaskSourcePath="in" TaskDestinationPath="old"/></ObjectData></Executable>
+          <Executable ObjectName="C"><ObjectData><FileSystemData TaskSourcePath="in" TaskDestinationPath="spare"/></ObjectData></Executable>
+        </Executables>
+      </Executable>
+  reads: [/in/a.dat]
+  writes: [/done/a.dat, /old/a.dat, /spare/a.dat]
+  gaps: []
