@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import ChainMap
-from collections.abc import Callable, Mapping, MutableMapping
+from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from functools import cache, partial
 
 from lineage_pipeline.formats.powerbi.m_sources import Sources, data_source
@@ -176,7 +176,7 @@ class PowerQuery:
         if name in _LITERAL_TABLES and not frames_in(arguments) and not _connector_in(arguments):
             return Relational(self._recorder, node.code.place).constants()
         if name == "Table.FromList" and arguments and isinstance(arguments[0], Formula):
-            listed = names_in(arguments[2]) if arguments[2:] else None
+            listed: Sequence[str] | None = names_in(arguments[2]) if arguments[2:] else None
             outputs = [arguments[0].named(each) for each in listed or ["Column1"]]
             return Relational(self._recorder, node.code.place).select(None, outputs)
         if name.startswith("Table.") and arguments and not formulas_in(arguments[:1]):
