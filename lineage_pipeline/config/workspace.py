@@ -119,7 +119,11 @@ class _SourceReader:
         if source.type in (*WEB_TYPES, "sqlite", "custom") or (source.type in DRIVER_TYPES and database):
             own = source.model_dump(include={"type", "scanner", "warehouse", "history_days", "schemas"})
             own["needs_tls"] = bool(database and database.ssl_mode in ("require", "verify-ca", "verify-full"))
-            login = self._service_login(name, connections) if source.type in WEB_TYPES else Login()
+            login = Login(ssl_ca_file=self._located(database.ssl_ca_file if database else None))
+            if source.type in WEB_TYPES:
+                login = self._service_login(name, connections)
+            elif source.type == "mssql" and login.ssl_ca_file:
+                raise self._error(name, "connection", "SQL Server's driver takes no `ssl_ca_file`, only the system's")
             settings = Service(
                 login=login, select=tuple(source.select), path=self._located(source.path), **own, **common
             )

@@ -1,8 +1,10 @@
 """Oracle. The `ALL_` views list only what the account was granted."""
 
 import re
+import ssl
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from pathlib import Path
 from threading import Thread
 from typing import Any
 from urllib.parse import SplitResult, parse_qsl
@@ -47,9 +49,15 @@ class Oracle(DriverConnector):
     denial = re.compile("ORA-(?:00942|01017|01031|01045)")
 
     def connect(self, driver: Any, url: SplitResult, user: str, password: str) -> Any:
-        address = {"host": url.hostname, "port": url.port or 1521, "service_name": self.connection().database}
+        address: dict[str, Any] = {
+            "host": url.hostname,
+            "port": url.port or 1521,
+            "service_name": self.connection().database,
+        }
         address |= {key: value for key, value in parse_qsl(url.query) if key in ("service_name", "protocol")}
-        if self.service.needs_tls:
+        if ca_file := self.service.login.ssl_ca_file:
+            address["ssl_context"] = _trusting(ca_file)
+        if ca_file or self.service.needs_tls:
             address["protocol"] = "tcps"
         if not address["service_name"]:
             raise SourceError(f"{self.service.url_env} must name a service, as in oracle://user:password@host/service")
@@ -93,6 +101,13 @@ class Oracle(DriverConnector):
                 f"{owner}/synonyms/{name}.sql",
                 f"CREATE SYNONYM {quoted(owner, name)} FOR {target};",
             )
+
+
+def _trusting(ca_file: Path) -> ssl.SSLContext:
+    try:
+        return ssl.create_default_context(cafile=ca_file)
+    except OSError as error:
+        raise SourceError(f"{ca_file}: {error.strerror}") from None
 
 
 def _logged_in(log_in: Callable[[], Any], seconds: int) -> Any:

@@ -184,6 +184,18 @@ def test_oracle_uses_tls_where_the_connection_requires_it(start, estate, certifi
     assert estate.sweep(settings("oracle").replace("DB_URL", "DB_URL, ssl_mode: require")).status == "complete"
 
 
+def test_oracle_trusts_the_authority_that_the_connection_names(start, estate, certificate):
+    path, start("oracle").tls = certificate
+    missing = estate.sweep(settings("oracle").replace("DB_URL", "DB_URL, ssl_ca_file: none.pem"))
+    assert "none.pem: No such file" in missing.detail
+    assert estate.sweep(settings("oracle").replace("DB_URL", f"DB_URL, ssl_ca_file: {path}")).status == "complete"
+
+
+def test_an_authority_that_sql_server_would_not_use_is_refused(lineage, tmp_path):
+    (tmp_path / "lineage.yaml").write_text(settings("mssql").replace("DB_URL", "DB_URL, ssl_ca_file: ca.pem"))
+    assert "takes no `ssl_ca_file`" in lineage("source", "test").err
+
+
 @every_engine
 def test_a_missing_driver_is_named(kind, start, lineage, monkeypatch):
     start(kind)
