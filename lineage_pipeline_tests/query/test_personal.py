@@ -23,6 +23,13 @@ def test_declared_tags_are_facts_and_names_are_suggestions(shop):
     ]
 
 
+def test_a_copy_that_keeps_its_name_keeps_its_path(scan, ask):
+    sql = "CREATE TABLE a AS SELECT email FROM z; CREATE TABLE b AS SELECT MD5(email) AS email FROM a"
+    scan({"a.sql": sql})
+    found = {each["dataset"]: (len(each["path"]), each["masked"]) for each in ask("pii")["results"]}
+    assert found == {"public.z": (1, False), "public.a": (2, False), "public.b": (3, True)}
+
+
 def test_every_copy_of_a_key(shop):
     assert rows(shop.pii("gold.id")) == ["archive.a", "everything.id", "gold.id", "signups.id", "users.id"]
 

@@ -34,11 +34,21 @@ def declarations(datasets: Iterable[Dataset]) -> tuple[dict[Place, str], set[Pla
 
 
 def spread(
-    origins: Mapping[Place, str], out_of: Callable[[Place], Iterable[ColumnEdge]], safe: Collection[Place], rules: Rules
+    origins: Mapping[Place, str],
+    out_of: Callable[[Place], Iterable[ColumnEdge]],
+    safe: Collection[Place],
+    rules: Rules,
+    *,
+    by_name: bool = False,
 ) -> Iterator[Tag]:
     """Each place once for each category, by its shortest path. It is masked only if every path to it is."""
-    # A star copies names and descriptions too, so such a column is an origin only if nothing leads to it.
-    copied = {(Place(e.dst, e.dst_column), origins[at]) for at in origins for e in out_of(at) if e.dst and not e.named}
+    # A copy keeps the name, and a star the description too. Such a column is an origin only if nothing leads to it.
+    copied = {
+        (Place(edge.dst, edge.dst_column), category)
+        for place, category in origins.items()
+        for edge in out_of(place)
+        if edge.dst and edge.role in DIRECT_ROLES and (by_name or not edge.named)
+    }
     seen, stopped = origins.items() - copied, dict[tuple[Place, str], Tag]()
     pending = deque(Tag(category, Trail(place)) for place, category in sorted(seen))
     while pending or (left := origins.items() - seen - stopped.keys()):

@@ -62,7 +62,7 @@ def _suggested(store: Store, rules: Rules, safe: set[Place], facts: list[Tag]) -
     rows = store.database.execute(_ALL_COLUMNS)
     likely = {Place(store.node(node), name): kind for node, name in rows if (kind := suggestion(name))}
     origins = {place: kind for place, kind in likely.items() if place not in known}
-    tags = spread(origins, store.out_of, safe, rules)
+    tags = spread(origins, store.out_of, safe, rules, by_name=True)
     return (tag for tag in tags if tag.trail.place not in known)
 
 
