@@ -16,7 +16,7 @@ _GAPS_SHOWN = 10
 def impact(answer: Answer) -> None:
     jobs = Counter(effect for effect, _ in {(row["effect"], row["job"]) for row in answer["results"]})
     counts = ", ".join(f"{effect} {jobs[effect]:,}" for effect in _COLOURS)
-    say(f"{_name(answer)} ({answer['change']}). Jobs: {counts}")
+    say(f"{_name(answer)} ({answer['change']}). Jobs{' on this page' if answer['truncated'] else ''}: {counts}")
     for effect, rows in groupby(answer["results"], key=lambda row: str(row["effect"])):
         say()
         say(effect, colour=_COLOURS[effect])
@@ -132,6 +132,13 @@ def caveats(answer: Answer) -> None:
             else "raise --max-nodes for the rest"
         )
         say(f"This answer is cut: {advice}.", colour="yellow")
+    if namesakes := answer.get("namesakes"):
+        say()
+        say("Not followed, but perhaps the same table. If it is, give it an alias:", colour="yellow")
+        for each in namesakes[:_GAPS_SHOWN]:
+            say(f"  {each['namespace']}/{each['name']}, for {each['of']['name']}")
+        if len(namesakes) > _GAPS_SHOWN:
+            say("  --json lists more.")
     if near := answer.get("gaps_near"):
         say()
         say(f"Gaps here that could hide more: {near:,}", colour="yellow")

@@ -1,14 +1,16 @@
-"""The gaps that could hide more of an answer."""
+"""What could hide more of an answer."""
 
 from collections.abc import Iterable
+from itertools import islice
 
 from lineage_pipeline.model.edges import EdgeKind
 from lineage_pipeline.model.gaps import PARTIAL_CODES, Gap, GapCode
 from lineage_pipeline.model.nodes import NodeId
-from lineage_pipeline.query.answers import Answer, stated
+from lineage_pipeline.query.answers import Answer, named, stated
+from lineage_pipeline.query.namesakes import namesakes
 from lineage_pipeline.query.store import Store
 
-_MOST_GAPS = 200
+_MOST_LISTED = 200
 # Behind one of these may be code that uses any table at all.
 HIDE_TABLES = PARTIAL_CODES | {
     GapCode.LANGUAGE_UNSUPPORTED,
@@ -32,11 +34,26 @@ HIDE_TABLES = PARTIAL_CODES | {
 
 def blind_spots(store: Store, datasets: Iterable[NodeId], kind: EdgeKind) -> Answer:
     """A gap is `near` if it is about one of the datasets, or in a job that has an edge of that kind to one."""
-    numbers = str([store.number(node) for node in set(datasets)])
+    nodes = set(datasets)
+    numbers = str([store.number(node) for node in nodes])
     touched = "(SELECT value FROM json_each(?1))"
     is_near = f"(dataset IN {touched} OR job IN (SELECT job FROM edges WHERE node IN {touched} AND kind = ?2)) IS TRUE"
-    near = store.records(Gap, "gaps", f"{is_near} AND code <> ?3", numbers, kind, GapCode.DECLARATION_CONTRADICTED)
+    near = _distinct(
+        store.records(Gap, "gaps", f"{is_near} AND code <> ?3", numbers, kind, GapCode.DECLARATION_CONTRADICTED)
+    )
     codes = ", ".join(f"'{code}'" for code in sorted(HIDE_TABLES))
     far = store.records(Gap, "gaps", f"code IN ({codes}) AND NOT ({is_near})", numbers, kind)
-    gaps = [stated(gap) | {"near": at < len(near)} for at, gap in enumerate([*near, *far][:_MOST_GAPS])]
-    return {"gaps": gaps, "gaps_near": len(near), "gaps_elsewhere": len(far), "partial": store.partial}
+    gaps = [stated(gap) | {"near": at < len(near)} for at, gap in enumerate([*near, *far][:_MOST_LISTED])]
+    pairs = islice(namesakes(store, nodes, kind), _MOST_LISTED)
+    return {
+        "gaps": gaps,
+        "gaps_near": len(near),
+        "gaps_elsewhere": len(far),
+        "namesakes": [named(other) | {"of": named(node)} for node, other in pairs],
+        "partial": store.partial,
+    }
+
+
+def _distinct(gaps: Iterable[Gap]) -> list[Gap]:
+    """Several jobs may run one line."""
+    return list({(gap.source, gap.file, gap.line, gap.reason): gap for gap in gaps}.values())

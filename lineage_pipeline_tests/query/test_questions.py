@@ -67,6 +67,24 @@ def test_cycles_end_and_gaps_come_with_the_answer(tmp_path):
     assert [(gap["file"], gap["near"]) for gap in answer["gaps"]] == [("c.sql", True), ("e.R", False), ("f.sql", False)]
 
 
+def test_an_answer_names_the_tables_that_may_be_its_own(tmp_path):
+    files = {
+        "own.sql": "INSERT INTO sales.orders (k) SELECT k FROM raw.orders",
+        "fuller.sql": "CREATE VIEW a AS SELECT k FROM shop.sales.orders",
+        "hole.sql": "CREATE VIEW b AS SELECT k FROM {{ params.schema }}.orders",
+        "other_schema.sql": "CREATE VIEW c AS SELECT k FROM hr.orders",
+        "other_name.sql": "CREATE VIEW d AS SELECT k FROM sales.back_orders",
+        "only_written.sql": "INSERT INTO copy.sales.orders (k) VALUES (1)",
+    }
+    with queries_of(tmp_path, files) as queries:
+        onward, back = queries.impact("sales.orders"), queries.upstream("sales.orders")
+    assert [(each["name"], each["of"]["name"]) for each in onward["namesakes"]] == [
+        ("shop.sales.orders", "sales.orders"),
+        ("{params.schema}.orders", "sales.orders"),
+    ]
+    assert [each["name"] for each in back["namesakes"]] == ["copy.sales.orders"]
+
+
 def test_walks(shop):
     direct = ["everything.note 1 UPPER(note)", "users.note 2 *"]
     assert rows(shop.upstream("gold.shout", direct_only=True), "level", "expression") == direct
