@@ -116,10 +116,11 @@ def test_it_opens_on_groups_and_not_on_every_dataset(open_report):
 @needs_cytoscape
 def test_schemas_of_one_name_are_told_apart_on_the_map(open_report, tmp_path):
     sql = "CREATE TABLE b.dbo.x AS SELECT k FROM a.dbo.t; CREATE TABLE b.mart.y AS SELECT k FROM b.dbo.x"
+    sql += "; CREATE TABLE c.top.z AS SELECT k FROM mart.w"
     page = open_report(scanned(tmp_path, {"a.sql": sql}).graph)
     page.locator(".canvas canvas").first.wait_for()
     titles = page.evaluate(f"{CYTOSCAPE}.nodes('.title').map(node => node.data('label'))")
-    assert sorted(titles) == ["a.dbo", "b.dbo", "mart"]
+    assert sorted(titles) == ["a.dbo", "b.dbo", "b.mart", "mart", "top"]
 
 
 def test_an_empty_scan_has_a_page_too(open_report):

@@ -45,7 +45,7 @@ function transfers(groups) {
 function titleOf({ name }, groups) {
   const parts = name.split(/(?=[./])/);
   const tails = parts.map((_, at) => parts.slice(at).join("")).reverse();
-  const isShared = (tail) => groups.some((other) => other.name !== name && other.name.endsWith(tail));
+  const isShared = (tail) => groups.some((other) => other.name !== name && `${tail[0]}${other.name}`.endsWith(tail));
   return (tails.find((tail) => !isShared(tail)) ?? name).replace(/^[./]/, "") || name;
 }
 
