@@ -9,7 +9,7 @@ import msgspec
 from lineage_pipeline.formats.builder import FactsBuilder
 from lineage_pipeline.formats.dbt.declarations import Built, Key, Macro, Node, Settings, declare
 from lineage_pipeline.formats.dbt.documents import listed, mapping
-from lineage_pipeline.formats.dbt.layout import Place, local_packages, project_name
+from lineage_pipeline.formats.dbt.layout import PROJECT_FILE, Place, local_packages, project_name
 from lineage_pipeline.formats.dbt.relations import Naming, dialect_of_adapter
 from lineage_pipeline.formats.tree import Tree
 from lineage_pipeline.model.confidence import Basis, Confidence
@@ -74,8 +74,10 @@ class _Manifest:
         self._dialect = _dialect(self._metadata, options)
         self._naming = Naming(self._dialect)
         self._builder = FactsBuilder("", options)
-        folders = () if self._folder is None else local_packages(tree, self._folder)
-        self._local_packages = {project_name(tree, folder): folder for folder in folders}
+        # A package may keep the manifest of its test project, so any project of the tree can be the one that is named.
+        folders = [] if self._folder is None else [*map(posixpath.dirname, tree.find(PROJECT_FILE))]
+        folders += () if self._folder is None else (*local_packages(tree, self._folder), self._folder)
+        self._projects = {project_name(tree, folder): folder for folder in folders}
         self._everything = {**mapping(document.get("nodes")), **mapping(document.get("sources"))}
 
     def facts(self) -> FileFacts:
@@ -98,14 +100,16 @@ class _Manifest:
         return msgspec.structs.replace(self._builder.facts(), declarations=tuple(declarations))
 
     def _is_own(self, node: Settings) -> bool:
-        return self._folder is not None and self._metadata.get("project_name") in (None, node.get("package_name"))
+        package = node.get("package_name")
+        is_here = self._projects.get(package) == self._folder
+        return self._folder is not None and (is_here or self._metadata.get("project_name") in (None, package))
 
     def _source_of(self, node: Settings) -> str | None:
         if self._folder is None:
             return None
         package = str(node.get("package_name"))
         installed = posixpath.join(self._folder, "dbt_packages", package)
-        folder = self._folder if self._is_own(node) else self._local_packages.get(package, installed)
+        folder = self._projects.get(package, self._folder if self._is_own(node) else installed)
         return self._tree.text(posixpath.join(folder, str(node.get("original_file_path")).replace("\\", "/")))
 
     def _macros(self) -> Iterator[Declaration]:

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from lineage_pipeline.formats.dbt.documents import load
+from lineage_pipeline.formats.dbt.documents import listed, load, mapping
 from lineage_pipeline.formats.dbt.engine import shared_engine
 from lineage_pipeline.formats.dbt.packages import BUILT_IN
 from lineage_pipeline.formats.dbt.projects import MISSING, Projects
@@ -22,7 +22,8 @@ from lineage_pipeline.templating.unknown import Assumptions, Unknown
 _ADAPTER_PARENTS = {"redshift": "postgres", "databricks": "spark", "sqlserver": "fabric", "materialize": "postgres"}
 # With these a template would depend on the clock or on the run, so they are unknown.
 _OF_THE_RUN = ("run_started_at", "invocation_id", "thread_id", "results", "schemas", "selected_resources")
-_SILENT = ("log", "print", "debug", "store_result", "store_raw_result", "set_sql_header", "write")
+_SILENT = ("log", "print", "debug", "store_result", "store_raw_result", "write")
+_NAMES_MODELS = re.compile(r"model|satellite|table|relation")
 
 
 class Return(BaseException):
@@ -62,7 +63,8 @@ class Names(dict[str, Any]):
 class Context:
     """`problems` are gaps that have no line yet, each with the word that leads to it in the node's text.
 
-    `sent` are the statements by which macros have changed the warehouse.
+    `sent` are the statements by which macros have changed the warehouse. `handed` are the words that unknown macros
+    were given as the names of models.
     """
 
     def __init__(self, projects: Projects, holes: Holes) -> None:
@@ -70,11 +72,14 @@ class Context:
         self.adapter = "default"
         self.problems: dict[tuple[GapCode, str], str] = {}
         self.sent: dict[str, None] = {}
+        self.handed: dict[str, None] = {}
+        self._other_columns: dict[str, None] = {}
         self.from_environment: set[str] = set()
         self.assumptions = Assumptions(holes, {})
         self.names = Names(self._global)
         self._engine = shared_engine()
         self._engine.on_unknown_macro = self._unknown_macro
+        self._engine.on_other_columns = self._other_columns.setdefault
         self._engine.restart(self.assumptions)
         self._macros: dict[str, Any] = {}
         self.names.update(self._engine.globals, **self._functions())
@@ -83,10 +88,17 @@ class Context:
     def render(self, text: str, true: frozenset[str] = frozenset()) -> Rendering:
         """`true` are the unknown tests that hold this time. Raises `TemplateFailure`."""
         self.assumptions.true = true
+        self._other_columns.clear()
         try:
-            return with_lines(run_template(self._engine.compiled(text, True), self.names))
+            rendering = with_lines(run_template(self._engine.compiled(text, True), self.names))
         except Return:
             raise TemplateFailure(1, "it returns from outside a macro") from None
+        # The hole for a relation's other columns gives a gap where it is printed. A test may have dropped it.
+        for hole in (each for each in self._other_columns if each not in rendering.text.lower()):
+            what = self.assumptions.holes.restore(hole).strip("{}")
+            reason = f"the {what} are not all known, so the template picks only from those that are"
+            self.problems[GapCode.STAR_UNRESOLVED, reason] = "columns_in_relation"
+        return rendering
 
     def value(self, given: Any, *, keep_problems: bool = False) -> Any:
         """A setting with its Jinja rendered, at any depth. One that fails, or holds a hole, is None."""
@@ -158,14 +170,17 @@ class Context:
         return Namespace(partial(self.macro, package), lambda name: self._engine.undefined(name=f"{package}.{name}"))
 
     def _missing(self, name: str) -> Callable[..., Any]:
-        def call(*_: object, **__: object) -> Unknown:
-            self._unknown_macro(name)
+        def call(*_: object, **named: object) -> Unknown:
+            self._unknown_macro(name, named)
             return self.unknown(f"{name}()")
 
         return call
 
-    def _unknown_macro(self, name: str) -> None:
+    def _unknown_macro(self, name: str, named: dict[str, Any]) -> None:
         self.problems[GapCode.TEMPLATE_HOLE, f"the macro {name} is not known"] = name.rpartition(".")[2]
+        for value in (value for key, value in named.items() if _NAMES_MODELS.search(key)):
+            words = (mapping(each).get("name", each) for each in (value if isinstance(value, dict) else listed(value)))
+            self.handed |= {word: None for word in words if isinstance(word, str)}
 
     def _call(self, name: str, text: str, /, *arguments: object, **named: object) -> Any:
         if text not in self._macros:
@@ -205,6 +220,7 @@ class Context:
             "modules": modules,
             "flags": {"FULL_REFRESH": False, "WHICH": "run", "STORE_FAILURES": False},
             "invocation_args_dict": {},
+            "dbt_metadata_envs": {},
             "dbt_version": "1.10.0",
             "project_name": self.projects.root.name,
             "tojson": lambda value, *_, **__: json.dumps(value, default=str),

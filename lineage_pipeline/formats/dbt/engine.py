@@ -8,6 +8,7 @@ from typing import Any
 from jinja2 import Template, Undefined
 from jinja2.runtime import Context
 
+from lineage_pipeline.formats.dbt.relations import RelationColumn
 from lineage_pipeline.templating.holes import Holes
 from lineage_pipeline.templating.jinja import compile_template
 from lineage_pipeline.templating.sandbox import Sandbox
@@ -23,7 +24,8 @@ class Engine(Sandbox):
 
     def __init__(self) -> None:
         super().__init__(Assumptions(Holes(), {}), MOST_STEPS)
-        self.on_unknown_macro: Callable[[str], None] = lambda name: None
+        self.on_unknown_macro: Callable[[str, dict[str, Any]], None] = lambda name, named: None
+        self.on_other_columns: Callable[[str], None] = lambda hole: None
         self.filters.update(dict.fromkeys(("as_bool", "as_number", "as_text", "as_native"), lambda value: value))
         self.filters["is_list"] = lambda value: isinstance(value, list)
         self.compiled = lru_cache(maxsize=4096)(self._template)
@@ -31,13 +33,22 @@ class Engine(Sandbox):
     def getattr(self, obj: Any, attribute: str) -> Any:
         if isinstance(obj, Undefined):
             return self.undefined(name=f"{obj._undefined_name}.{attribute}")
+        self._notice(obj)
         return super().getattr(obj, attribute)
+
+    def getitem(self, obj: Any, argument: Any) -> Any:
+        self._notice(obj)
+        return super().getitem(obj, argument)
 
     def call(__self, __context: Context, __obj: Any, *args: Any, **kwargs: Any) -> Any:
         if not isinstance(__obj, Undefined):
             return super().call(__context, __obj, *args, **kwargs)
-        __self.on_unknown_macro(str(__obj._undefined_name))
+        __self.on_unknown_macro(str(__obj._undefined_name), kwargs)
         return Unknown(f"{__obj._undefined_name}()", __self.assumptions)
+
+    def _notice(self, obj: object) -> None:
+        if isinstance(obj, RelationColumn) and obj.is_rest:
+            self.on_other_columns(obj.name)
 
     def _template(self, text: str, marked: bool) -> Template:
         return compile_template(self, text, marked=marked)[0]

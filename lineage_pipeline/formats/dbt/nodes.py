@@ -1,6 +1,7 @@
 """Lowers what dbt builds: models, snapshots and seeds."""
 
 import ast
+from collections.abc import Callable
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -46,7 +47,8 @@ class _This:
         return str(self._config.relation())
 
     def __getitem__(self, name: str) -> object:
-        return getattr(self._config.relation(), name, None) if not name.startswith("_") else None
+        value = getattr(self._config.relation(), name, None) if not name.startswith("_") else None
+        return "" if value is None else value
 
 
 class _Node:
@@ -55,7 +57,7 @@ class _Node:
         self._config = Config(shop)
         self._is_incremental = self._asks_incremental = False
         names = {"config": self._config, "this": _This(self._config), "is_incremental": self._incremental}
-        shop.context.names.update(names, model=self._config.node())
+        shop.context.names.update(names, set_sql_header=self._header, model=self._config.node())
         shop.context.names["builtins"]["config"] = self._config
 
     def lowered(self) -> Lowered:
@@ -84,6 +86,7 @@ class _Node:
         steps = [
             *shop.sent(self._line),
             *shop.hooks(config.all.get("pre_hook"), shop.line_of("pre_hook")),
+            *shop.hooks(config.all.get("sql_header"), shop.line_of("sql_header")),
             *steps,
             Alter(self._line, self._name(), tuple(edits)),
             *shop.hooks(config.all.get("post_hook"), shop.line_of("post_hook")),
@@ -100,6 +103,9 @@ class _Node:
     def _incremental(self) -> bool:
         self._asks_incremental = True
         return self._is_incremental
+
+    def _header(self, *_: object, caller: Callable[[], str] = str) -> str:
+        return self._config(sql_header=str(caller()))
 
     def _name(self) -> Name:
         return self._shop.literally(self._config.relation(), self._line)
@@ -137,6 +143,7 @@ class _Node:
             steps.append(Run(self._line, Change((Write(self._name(), WriteMode.INSERT, later, by_name=True),))))
         if rows is None:
             self._call_literals()
+        shop.ref_handed()
         needs = survey(steps).needs
         unread = [parts for parts in shop.parents if parts not in needs]
         if not is_whole:  # What a hole hides may well read them.

@@ -23,6 +23,7 @@ from lineage_pipeline.templating.rendering import TemplateFailure
 
 FROM_ENVIRONMENT = Basis(Confidence.SPECULATIVE, "the name comes from an environment variable", interpolated=True)
 NOT_FOUND = Basis(Confidence.SPECULATIVE, "no file defines what this names, so its name stands in")
+HANDED = Basis(Confidence.SPECULATIVE, "a macro that is not known is given this model's name")
 ELSEWHERE = Basis(Confidence.INFERRED, "the one model of this name is in a project that is not a package of this one")
 
 
@@ -65,6 +66,14 @@ class Workshop:
         self.inlined.update((each.path, each) for each in node.inlined)
         relation = Relation(self.naming, node.database, node.schema, node.identifier, bool(node.inlined))
         return self._parent(relation, (*package, name), basis, None if node.inlined else node.job)
+
+    def ref_handed(self) -> None:
+        """A package's macro that is given a model's name calls `ref` on it."""
+        for name in self.context.handed:
+            if name != self.task.name and self.projects.declared(Key.node(name), Node):
+                known = set(self.parents)
+                if (parts := self.ref(name).parts) not in known:
+                    self.bases[parts] = HANDED
 
     def source(self, source_name: Any, table_name: Any) -> Relation:
         names = str(source_name), str(table_name)
@@ -159,8 +168,9 @@ class Workshop:
 
     def _parent(self, relation: Relation, names: tuple[str, ...], basis: Basis, job: str | None) -> Relation:
         line = self._literal.get(names) if self.task.text else None
-        self.parents.setdefault(relation.parts, Parent(line or self.line_of(names[-1]), job))
-        self.bases.setdefault(relation.parts, basis if names in self._literal else basis.weakest(TEMPLATED))
+        parts = tuple(map(self.builder.holes.restore, relation.parts))
+        self.parents.setdefault(parts, Parent(line or self.line_of(names[-1]), job))
+        self.bases.setdefault(parts, basis if names in self._literal else basis.weakest(TEMPLATED))
         return relation
 
     def _node(self, name: str, package: str, version: str | None) -> tuple[Node | None, Basis]:

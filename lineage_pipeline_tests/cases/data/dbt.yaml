@@ -254,3 +254,113 @@
   writes: [a]
   symlinks: [r.t -> p/data/t.csv, lake.u -> bucket/u]
   gaps: []
+
+- id: dbt-fivetran-unites-connections
+  kind: dbt
+  dialect: postgres
+  why: Variables choose between the declared source and the same table in several schemas.
+  files:
+    dbt_project.yml: |
+      name: p
+      vars:
+        desk_sources: [{schema: north}, {schema: south}]
+        till_union_schemas: [east, west]
+        extra: [{name: twice, transform_sql: n * 2}]
+    ddl.sql: |
+      create table north.calls (id int, n int); create table south.calls (id int);
+      create table east.sales (id int); create table west.sales (id int); create table yard.vans (id int, doc text);
+    models/s.yml: "sources: [{name: yard, tables: [{name: vans}]}]"
+    models/a.sql: "{{ fivetran_utils.union_connections('desk_sources', 'desk', 'calls') }}"
+    models/b.sql: "{{ fivetran_utils.union_connections('yard_sources', 'yard', 'vans') }}"
+    models/c.sql: "{{ fivetran_utils.union_data('sales', 'db', 'sch', none, 'till', 'sales', 'till_union_schemas') }}"
+    models/d.sql: |
+      select id {{ fivetran_utils.apply_source_relation('desk') }} {{ fivetran_utils.calculated_fields('extra') }}
+      from {{ ref('a') }}
+    models/e.sql: |
+      select max(twice) over (partition by id {{ fivetran_utils.partition_by_source_relation('desk') }}) as top
+      from {{ ref('d') }}
+    models/f.sql: "select {{ fivetran_utils.pivot_json_extract('doc', ['tyre size']) }} from {{ ref('b') }}"
+  reads: [north.calls, south.calls, east.sales, west.sales, yard.vans]
+  writes: [a, b, c, d, e, f]
+  columns: [north.calls.id -> a.id, south.calls.id -> a.id, north.calls.n -> a.n, vans.id -> b.id, vans.doc -> b.doc,
+    east.sales.id -> c.id, west.sales.id -> c.id, a.id -> d.id, a.n -> d.twice, d.twice -> e.top, b.doc -> f.tyre_size]
+  indirect: [d.id -> e.top WINDOW, d.source_relation -> e.top WINDOW]
+  gaps: []
+
+- id: dbt-data-vault-macros
+  kind: dbt
+  dialect: snowflake
+  why: AutomateDV is given names alone. Of a macro that is not built in, the models that it is given are the parents.
+  files:
+    dbt_project.yml: "name: p"
+    ddl.sql: create table raw.vans (plate text, colour text, seen date);
+    models/s.yml: "sources: [{name: raw, tables: [{name: vans}]}]"
+    models/stg.sql: |
+      {{ automate_dv.stage(source_model={'raw': 'vans'},
+        derived_columns={'origin': '!yard', 'loaded': 'seen', 'plate': 'upper(plate)'},
+        hashed_columns={'hk': 'plate', 'diff': {'is_hashdiff': true, 'exclude_columns': true, 'columns': ['plate', 'seen']}}) }}
+    models/hub.sql: "{{ automate_dv.hub(src_pk='hk', src_nk='plate', src_ldts='loaded', src_source='origin', source_model='stg') }}"
+    models/sat.sql: |
+      {{ dbtvault.sat(src_pk='hk', src_hashdiff={'source_column': 'diff', 'alias': 'hashdiff'}, src_payload=['colour'],
+        src_ldts='loaded', src_source='origin', source_model='stg') }}
+    models/pit.sql: "{{ automate_dv.pit(src_pk='stg', satellites={'sat': {}}, source_model='hub', as_of_dates_table='none') }}"
+  reads: [raw.vans]
+  writes: [stg, hub, sat, pit]
+  jobs: [models/stg.sql reads raw.vans, models/stg.sql writes stg, models/hub.sql reads stg, models/hub.sql writes hub,
+    models/sat.sql reads stg, models/sat.sql writes sat, models/pit.sql reads hub, models/pit.sql reads sat, models/pit.sql writes pit]
+  columns: [vans.plate -> stg.plate, vans.colour -> stg.colour, vans.seen -> stg.seen, vans.seen -> stg.loaded,
+    vans.plate -> stg.hk, vans.colour -> stg.diff, stg.hk -> hub.hk, stg.plate -> hub.plate, stg.loaded -> hub.loaded,
+    stg.origin -> hub.origin, stg.hk -> sat.hk, stg.diff -> sat.hashdiff, stg.colour -> sat.colour,
+    stg.loaded -> sat.loaded, stg.origin -> sat.origin]
+  confidence: {reads hub: speculative}
+  gaps: ["template_hole models/pit.sql:1"]
+
+- id: dbt-header-and-names-from-parts
+  kind: dbt
+  dialect: bigquery
+  why: A header runs before its model. A part of a name that nothing states is left out, or is a hole.
+  files:
+    dbt_project.yml: "name: p"
+    models/a.sql: |
+      {% call set_sql_header(config) %} create temp table kept as select id from raw.t; {% endcall %}
+      select id from kept
+    models/b.sql: select id from {{ this.database }}.{{ this.schema }}.beside
+    models/c.sql: select id from {{ source(var('where'), 'u') }}
+  reads: [raw.t, beside, "{var('where')}.u"]
+  writes: [a, b, c]
+  columns: [t.id -> a.id, beside.id -> b.id, u.id -> c.id]
+  absent: [zqhole, None.]
+  gaps: ["template_hole models/c.sql:1", "reference_not_found models/c.sql:1"]
+
+- id: dbt-picks-from-columns-that-are-not-known
+  kind: dbt
+  dialect: postgres
+  why: The test on each name leaves no hole behind, and yet columns may be missing.
+  files:
+    dbt_project.yml: "name: p"
+    models/s.yml: "sources: [{name: r, tables: [{name: t}]}]"
+    models/a.sql: |
+      select id
+      {% for c in adapter.get_columns_in_relation(source('r', 't')) if c.name.startswith('n_') %}, {{ c.name }}{% endfor %}
+      from {{ source('r', 't') }}
+  reads: [r.t]
+  writes: [a]
+  columns: [t.id -> a.id]
+  gaps: ["star_unresolved models/a.sql:2"]
+
+- id: dbt-package-keeps-the-manifest-of-its-tests
+  kind: dbt
+  dialect: postgres
+  why: The manifest is of another project, and its model is the one that is here.
+  files:
+    dbt_project.yml: "name: p"
+    models/a.sql: select id from raw.t
+    checks/dbt_project.yml: "name: p_checks"
+    checks/packages.yml: "packages: [{local: ../}]"
+    docs/manifest.json: |
+      {"metadata": {"dbt_schema_version": "https://example.com/dbt/manifest/v12.json", "project_name": "p_checks"},
+       "nodes": {"model.p.a": {"resource_type": "model", "package_name": "p", "name": "a", "schema": "dev",
+         "unique_id": "model.p.a", "original_file_path": "models/a.sql", "compiled_code": "select id from raw.t"}}}
+  reads: [raw.t]
+  writes: [dev.a]
+  jobs: [models/a.sql reads raw.t, models/a.sql writes dev.a]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from lineage_pipeline.formats.dbt.packages import core, dates, fivetran, utils
+from lineage_pipeline.formats.dbt.packages import core, dates, fivetran, snowplow, utils, vault
 
 BUILT_IN: dict[str, dict[str, Callable[..., Any]]] = {
     "dbt": core.MACROS,
@@ -11,4 +11,7 @@ BUILT_IN: dict[str, dict[str, Callable[..., Any]]] = {
     "dbt_utils": core.MACROS | utils.MACROS,
     "dbt_date": dates.MACROS,
     "fivetran_utils": fivetran.MACROS,
+    "snowplow_utils": snowplow.MACROS,
+    "automate_dv": vault.MACROS,
+    "dbtvault": vault.MACROS,
 }

@@ -11,7 +11,7 @@ from lineage_pipeline.templating.unknown import Unknown
 Names = Iterable[object] | None
 
 
-def _columns(context: Any, relation: object, without: Names = None) -> list[RelationColumn]:
+def columns_of(context: Any, relation: object, without: Names = None) -> list[RelationColumn]:
     gone = _lowered(without)
     return [
         each for each in context.names["adapter"].get_columns_in_relation(relation) if each.name.lower() not in gone
@@ -22,17 +22,17 @@ def _lowered(names: Names) -> set[str]:
     return {str(name).strip('"`').lower() for name in names or ()}
 
 
-def _all_but(names: Names) -> str:
+def all_but(names: Names) -> str:
     return f"* except ({', '.join(map(str, names))})" if names else "*"
 
 
 def _star(context: Any, *arguments: Any, **named: Any) -> str:
     given = dict(zip(("from", "relation_alias", "except", "prefix", "suffix"), arguments, strict=False)) | named
-    columns = _columns(context, given["from"], given.get("except"))
+    columns = columns_of(context, given["from"], given.get("except"))
     qualifier = f"{given['relation_alias']}." if given.get("relation_alias") else ""
     prefix, suffix = given.get("prefix") or "", given.get("suffix") or ""
     if columns and columns[-1].is_rest and not (prefix or suffix):
-        return qualifier + _all_but(given.get("except"))
+        return qualifier + all_but(given.get("except"))
     quote = context.names["adapter"].quote
     return ", ".join(
         each.name if each.is_rest else f"{qualifier}{each.quoted} as {quote(f'{prefix}{each.name}{suffix}')}"
@@ -42,10 +42,10 @@ def _star(context: Any, *arguments: Any, **named: Any) -> str:
 
 def _filtered_columns(context: Any, *arguments: Any, **named: Any) -> list[str]:
     given = dict(zip(("from", "except"), arguments, strict=False)) | named
-    return [each.name for each in _columns(context, given["from"], given.get("except"))]
+    return [each.name for each in columns_of(context, given["from"], given.get("except"))]
 
 
-def _union_relations(
+def union_relations(
     context: Any,
     relations: Iterable[object],
     column_override: object = None,
@@ -56,10 +56,10 @@ def _union_relations(
 ) -> str:
     selects, wanted = [], _lowered(include)
     for relation in relations:
-        columns = _columns(context, relation, exclude)
+        columns = columns_of(context, relation, exclude)
         items = [each.quoted for each in columns if not wanted or each.name.lower() in wanted]
         if columns and columns[-1].is_rest:
-            items = [*map(str, include)] if include else [_all_but(exclude)]
+            items = [*map(str, include)] if include else [all_but(exclude)]
         label = [f"'' as {source_column_name}"] if source_column_name else []
         selects.append(f"(select {', '.join(label + items)} from {relation}{f' where {where}' if where else ''})")
     return (
@@ -81,7 +81,7 @@ def _unpivot(
     **_: object,
 ) -> str:
     kept, relation = [*map(str, exclude or ())], table if relation is None else relation
-    values = ", ".join(each.quoted for each in _columns(context, relation, [*kept, *(remove or ())]))
+    values = ", ".join(each.quoted for each in columns_of(context, relation, [*kept, *(remove or ())]))
     items = [*kept, f"'' as {field_name}", f"dbt_unpivot({values}) as {value_name}"]
     return f"select {', '.join(items)} from {relation}"
 
@@ -148,7 +148,7 @@ MACROS: dict[str, Callable[..., Any]] = {
     "group_by": lambda _, n: "group by " + ", ".join(str(at + 1) for at in range(min(n, 10_000))),
     "star": _star,
     "get_filtered_columns_in_relation": _filtered_columns,
-    "union_relations": _union_relations,
+    "union_relations": union_relations,
     "unpivot": _unpivot,
     "pivot": _pivot,
     "slugify": _slug,

@@ -1,0 +1,113 @@
+"""AutomateDV, once named dbtvault. Its macros take the names of models and columns, and give a whole model."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from lineage_pipeline.formats.dbt.documents import listed, mapping
+from lineage_pipeline.formats.dbt.packages.core import function
+from lineage_pipeline.formats.dbt.packages.utils import all_but, columns_of
+
+
+def _relation(context: Any, model: Any) -> object:
+    """A model's name, or `{source: table}`."""
+    if isinstance(model, dict):
+        return context.names["source"](*next(iter(model.items())))
+    return context.names["ref"](model)
+
+
+def _flat(values: Iterable[Any]) -> list[Any]:
+    return [each for value in values if value for each in listed(value)]
+
+
+def _value(written: Any) -> str:
+    """A column, an expression, a `!constant`, or a list of these that are joined."""
+    if isinstance(written, dict):
+        quote = '"' if written.get("escape") else ""
+        names = listed(written["source_column"])
+        return _value([each if str(each).startswith("!") else f"{quote}{each}{quote}" for each in names])
+    values = ["''" if str(each).startswith("!") else str(each) for each in listed(written)]
+    return values[0] if len(values) == 1 else f"concat({', '.join(values)})"
+
+
+def _hash(context: Any, relation: object, written: Any) -> str:
+    columns = listed(written.get("columns") if isinstance(written, dict) else written)
+    if mapping(written).get("exclude_columns"):
+        columns = [each.quoted for each in columns_of(context, relation, columns)]
+    return f"dbt_hash({', '.join(map(_value, columns))})"
+
+
+def _rank(written: Any) -> str:
+    keys, order = listed(written["partition_by"]), listed(written["order_by"])
+    order = [next(iter(each)) if isinstance(each, dict) else each for each in order]
+    return f"rank() over (partition by {', '.join(keys)} order by {', '.join(order)})"
+
+
+def _filled(null_columns: Any) -> Iterator[tuple[str, str]]:
+    for name in _flat(mapping(null_columns).values()):
+        yield f"{name}_ORIGINAL", name
+        yield name, f"coalesce({name}, '')"
+
+
+def _stage(
+    context: Any,
+    include_source_columns: bool | None = None,
+    source_model: Any = None,
+    hashed_columns: Any = None,
+    derived_columns: Any = None,
+    null_columns: Any = None,
+    ranked_columns: Any = None,
+) -> str:
+    """Each layer sees the columns of those before it, and replaces any of the same name."""
+    relation = _relation(context, source_model)
+    layers = (
+        {name: _value(each) for name, each in mapping(derived_columns).items()},
+        dict(_filled(null_columns)),
+        {name: _hash(context, relation, each) for name, each in mapping(hashed_columns).items()},
+        {name: _rank(each) for name, each in mapping(ranked_columns).items()},
+    )
+    columns = columns_of(context, relation)
+    is_open, present = any(each.is_rest for each in columns), {each.name.lower() for each in columns}
+    sql, made = f"select * from {relation}", dict[str, None]()
+    for layer in filter(None, layers):
+        replaced = [name for name in layer if is_open or name.lower() in present]
+        items = ", ".join(f"{value} as {name}" for name, value in layer.items())
+        sql = f"select {all_but(replaced)}, {items} from ({sql}) as staged"
+        present |= {name.lower() for name in layer}
+        made |= dict.fromkeys(layer)
+    return f"select {', '.join(made)} from ({sql}) as staged" if include_source_columns is False else sql
+
+
+def _copy(parameters: str) -> Callable[..., str]:
+    """A table that takes the columns which its arguments name, in their order, from each of its models."""
+    names = [f"src_{each}" for each in parameters.split()]
+
+    def call(context: Any, *arguments: Any, **named: Any) -> str:
+        given = dict(zip((*names, "source_model"), arguments, strict=False)) | named
+        relations = [_relation(context, each) for each in listed(given["source_model"])]
+        if isinstance(payload := given.get("src_payload"), dict):  # It names the columns to leave out.
+            taken = _flat([payload.get("columns"), *(given.get(each) for each in names if each != "src_payload")])
+            taken = [mapping(each).get("source_column", each) for each in taken]
+            given["src_payload"] = [each.quoted for each in columns_of(context, relations[0], taken)]
+        items = dict.fromkeys(
+            f"{each['source_column']} as {each['alias']}" if isinstance(each, dict) else str(each)
+            for each in _flat(given.get(name) for name in names)
+        )
+        return " union all ".join(f"select {', '.join(items)} from {each}" for each in relations)
+
+    return call
+
+
+_TRANSACTIONS = _copy("pk fk payload extra_columns eff ldts source")
+
+MACROS: dict[str, Callable[..., Any]] = {
+    "stage": _stage,
+    "hub": _copy("pk nk extra_columns ldts source"),
+    "link": _copy("pk fk extra_columns ldts source"),
+    "t_link": _TRANSACTIONS,
+    "nh_link": _TRANSACTIONS,
+    "sat": _copy("pk hashdiff payload extra_columns eff ldts source"),
+    "ma_sat": _copy("pk cdk hashdiff payload extra_columns eff ldts source"),
+    "eff_sat": _copy("pk dfk sfk extra_columns start_date end_date eff ldts source"),
+    "ref_table": _copy("pk extra_columns ldts source"),
+    "hash": lambda context, columns, alias, *_, **__: f"{function('dbt_hash', 'columns')(context, columns)} as {alias}",
+}
