@@ -56,9 +56,18 @@ class Relations:
             case query.Elsewhere():
                 return self._elsewhere(plan)
             case query.Change():
-                for write in plan.writes:
-                    self.writes.write(write, outer)
-                return self.rows(plan.returning, outer) if plan.returning else NOTHING
+                return self._change(plan, outer)
+
+    def _change(self, change: query.Change, outer: Scope) -> Relation:
+        """A table is emptied last, since the statement may hand its rows on."""
+        emptying = [each for each in change.writes[:1] if each.mode is query.WriteMode.DELETE and each.rows is None]
+        is_deferred = emptying and (change.returning or change.writes[-1].mode is query.WriteMode.INSERT)
+        for write in change.writes[1:] if is_deferred else change.writes:
+            self.writes.write(write, outer)
+        returned = self.rows(change.returning, outer) if change.returning else NOTHING
+        if is_deferred:
+            self.writes.write(emptying[0], outer)
+        return returned
 
     def _read(self, read: query.Read, outer: Scope) -> Relation:
         source = read.source

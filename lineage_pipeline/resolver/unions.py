@@ -27,9 +27,14 @@ def unite_values(values: Sequence[Value]) -> Value:
 
 
 def _unite_fields(rows: Sequence[Row]) -> Row:
+    """A field whose place is unknown in one record stays so."""
     same_width = not any(row.open for row in rows) and len({len(row.slots) for row in rows}) == 1
     same_names = len({frozenset(slot.name for slot in row.slots) for row in rows}) == 1
-    return unite_by_position(rows) if same_width and not same_names else unite_by_name(rows)
+    if same_width and not same_names:
+        return unite_by_position(rows)
+    united, adrift = unite_by_name(rows), {slot.name for row in rows for slot in row.slots if slot.adrift}
+    loose = [replace(slot, adrift=True) for slot in united.slots if slot.name in adrift]
+    return Row([*(slot for slot in united.slots if slot.name not in adrift), *loose]) if loose else united
 
 
 def unite_by_name(rows: Sequence[Row], *, guesses: bool = True) -> Row:

@@ -8,7 +8,7 @@ from lineage_pipeline.plan import steps
 from lineage_pipeline.plan.query import Name, Read
 from lineage_pipeline.resolver.environment import Table
 from lineage_pipeline.resolver.findings import Destination
-from lineage_pipeline.resolver.records import record_of
+from lineage_pipeline.resolver.records import fields_of, record_of
 from lineage_pipeline.resolver.relations import Relations
 from lineage_pipeline.resolver.scope import Scope
 from lineage_pipeline.resolver.session import Session
@@ -43,6 +43,8 @@ class Variables:
         values: list[Value | None]
         if len(step.targets) == 1 and (step.as_record or len(row.slots) > 1 or row.open):
             values = [self._record(step.targets[0], row)]
+        elif len(step.targets) == 1 and row.slots and self._takes_by_position(step.targets[0], row.slots[0].value):
+            values = [self._record(step.targets[0], fields_of(row.slots[0].value))]
         else:
             for slot in row.open:
                 self._session.findings.unresolved_star(slot)
@@ -50,6 +52,13 @@ class Variables:
         for target, value in zip(step.targets, values, strict=True):
             known = self._relations.expressions.names.unknown(step.line) if value is None else value
             self.store(target, known.plus(relation.effects), adds=step.adds)
+
+    def _takes_by_position(self, target: tuple[str, ...], value: Value) -> bool:
+        """Whether a whole record is assigned to one whose fields have other names."""
+        declared = self._declared_fields.get(target[0]) if len(target) == 1 else None
+        if declared is None or value.fields is None or len(value.fields.slots) != len(declared.slots):
+            return False
+        return not all(declared.named(slot.name) for slot in value.fields.slots)
 
     def _record(self, target: tuple[str, ...], row: Row) -> Value:
         """A record with declared fields takes the columns by position."""
@@ -80,7 +89,7 @@ class Variables:
 def _with_field(record: Value, name: str, value: Value, *, adds: bool) -> Value:
     slots = record.fields.slots if record.fields else [Slot("", Value(record.origins), open=True)]
     if not any(slot.name == name for slot in slots):
-        return record_of(Row([*slots, Slot(name, value)]))
+        return record_of(Row([*slots, Slot(name, value, adrift=any(slot.open for slot in slots))]))
     return record_of(
         Row(
             [

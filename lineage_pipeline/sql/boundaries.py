@@ -105,6 +105,9 @@ class _Progress:
         after = tokens[at + 1].key if at + 1 < len(tokens) else ""
         if before in _JOINERS or (before in ("ALL", "NAME") and tokens[at - 2].key in _SET_OPERATORS):
             return True
+        if before == ">" and tokens[at - 2].key == ">" and tokens[at - 3].key == "-":  # Snowflake's pipe
+            self.head, self.has_source, self._seen = key, False, set()
+            return True
         if head == "RETURN" and before in ("RETURN", "QUERY", "NEXT") and not self._is_tsql:
             return key != "END"
         if key == "RENAME":

@@ -76,7 +76,10 @@ _TSQL = Dialect(
     bracket_names=True,
     nested_comments=True,
     use_sets_database=True,
-    pseudo_columns=keywords("USER SYSTEM_USER $ACTION"),
+    pseudo_columns=keywords(
+        "USER SYSTEM_USER $ACTION SYS_CHANGE_VERSION SYS_CHANGE_CREATION_VERSION SYS_CHANGE_OPERATION "
+        "SYS_CHANGE_COLUMNS"
+    ),
 )
 _SPARK = Dialect(
     "spark",
@@ -115,7 +118,9 @@ _DIALECTS = (
         backslash_escapes=True,
         double_quoted_strings=True,
         line_comments=("--", "#"),
-        pseudo_columns=keywords("_TABLE_SUFFIX _PARTITIONTIME _PARTITIONDATE _FILE_NAME"),
+        pseudo_columns=keywords(
+            "_TABLE_SUFFIX _PARTITIONTIME _PARTITIONDATE _FILE_NAME _CHANGE_TYPE _CHANGE_TIMESTAMP"
+        ),
     ),
     Dialect(
         "snowflake",
@@ -127,7 +132,6 @@ _DIALECTS = (
         dollar_quotes=True,
         line_comments=("--", "//"),
         use_sets_database=True,
-        pseudo_columns=keywords("METADATA$FILENAME METADATA$FILE_ROW_NUMBER METADATA$ACTION METADATA$ISUPDATE"),
     ),
     Dialect(
         "oracle",

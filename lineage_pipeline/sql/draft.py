@@ -34,6 +34,7 @@ class Draft:
     A variable with no strings holds one that is unknown, and one that is missing was never set.
     Routines of one name are the same routine only if they have the same `distinction`.
     `functions` are those in scope that take no arguments, and so are called without brackets.
+    `piped` names the results so far of a chain of statements.
     """
 
     kind: str = "script"
@@ -55,6 +56,7 @@ class Draft:
     cursor_parameters: dict[str, tuple[str, ...]] = field(default_factory=dict)
     functions: set[str] = field(default_factory=set)
     positional: tuple[str, ...] = ()
+    piped: list[tuple[str, ...]] = field(default_factory=list)
     in_block: bool = False
 
     def shared_with_routines(self, declarations: list[Step]) -> "Draft":

@@ -10,9 +10,10 @@ from lineage_pipeline.sql.boundaries import take_statement
 from lineage_pipeline.sql.draft import Text
 from lineage_pipeline.sql.lexer import lex
 from lineage_pipeline.sql.procedural import blocks, calls, variables
+from lineage_pipeline.sql.procedural.identifiers import with_known_identifiers
 from lineage_pipeline.sql.procedural.routines import anonymous_block, declared_block, routine
 from lineage_pipeline.sql.reading import Reading, Remote, Statement
-from lineage_pipeline.sql.statements import alteration, context, transfers
+from lineage_pipeline.sql.statements import alteration, context, piped, transfers
 from lineage_pipeline.sql.statements.commands import client_command
 from lineage_pipeline.sql.statements.creation import ROUTINES, create, created_object
 from lineage_pipeline.sql.statements.queries import for_its_effects, plan_of, query_statement, select_of, starts_query
@@ -28,7 +29,7 @@ _WITHOUT_LINEAGE = keywords(
     "SHOW DESCRIBE DESC EXPLAIN HELP LIST LS PRAGMA ADD INSTALL ATTACH DETACH LISTEN NOTIFY UNLISTEN REASSIGN "
     "SECURITY UNSET RAISE RAISERROR THROW SIGNAL RESIGNAL PRINT GET NULL EXIT QUIT CONTINUE BREAK LEAVE ITERATE "
     "GOTO CLOSE DEALLOCATE MOVE WAITFOR REVERT ENABLE DISABLE RECONFIGURE BACKUP PURGE KILL REMOVE RM CONNECT "
-    "DISCONNECT UNDROP REPAIR CHECK SYSTEM NOTHING #"
+    "DISCONNECT UNDROP REPAIR CHECK SYSTEM NOTHING AWAIT CANCEL #"
 )
 _QUERIES = keywords("SELECT SEL WITH VALUES TABLE FROM ( INSERT INS UPDATE UPD DELETE DEL MERGE UPSERT PIVOT UNPIVOT")
 _PLSQL = keywords(
@@ -66,6 +67,7 @@ _BLOCKS: dict[str, Reader] = {
     **dict.fromkeys(("LOOP", "WHILE", "REPEAT", "FOR", "FOREACH", "FORALL"), blocks.loop),
 }
 _CHANGES = ("INSERT", "UPDATE", "DELETE")
+_AFTER_LOCKS = (*_CHANGES, "SELECT", "SEL", "WITH", "MERGE", "INS", "UPD", "DEL", "CREATE")
 _DEEPEST_BLOCKS = 60
 
 
@@ -133,7 +135,7 @@ class ScriptReading(Reading):
         if self.family == "tsql" and starts_batch and calls.lacks_exec(tokens):
             tokens = [*words("EXEC", token.line), *tokens]
         failures = self.file.failures
-        steps = self.guarded(tokens, lambda: self._simple(Cursor(tokens)))
+        steps = self.guarded(tokens, lambda: self._whole(tokens))
         lines = self.file_line(token.line), self.last_line(cursor.peek(-1))
         self.file.statements.append(Statement(*lines, Cursor(tokens).key, parsed=self.file.failures == failures))
         return steps
@@ -197,6 +199,13 @@ class ScriptReading(Reading):
         cursor.until("BEGIN", "SET", "INSERT", "UPDATE", "DELETE", "SELECT", "CALL", "ROLLBACK", "RESIGNAL", "GET")
         return [Choose(line, ((), tuple(self.statement(cursor))))]
 
+    def _whole(self, tokens: Tokens) -> list[Step]:
+        if self.family in ("snowflake", "spark"):
+            tokens = with_known_identifiers(tokens, self)
+        if self.family == "snowflake" and len(stages := piped.stages(tokens)) > 1:
+            return piped.chain(stages, self, self._simple)
+        return self._simple(Cursor(tokens))
+
     def _simple(self, cursor: Cursor) -> list[Step]:
         tokens, key = cursor.tokens, cursor.key
         if self._is_assignment(cursor):
@@ -242,7 +251,10 @@ class ScriptReading(Reading):
             case "CREATE" if self.family == "spark" and cursor.accept("FLOW"):
                 return transfers.flow(cursor, self)
             case "REPLACE":
-                return (create if cursor.key in ("VIEW", "TABLE") else query_statement)(Cursor(tokens), self)
+                read = create if cursor.key in ("VIEW", "TABLE", "RECURSIVE") else query_statement
+                return read(Cursor(tokens), self)
+            case "REFRESH" if cursor.accept("MATERIALIZED", "VIEW"):
+                return alteration.refresh(cursor, self)
             case "ALTER" if cursor.key == "SESSION":
                 return context.set_context(Cursor(tokens), self)
             case "PERFORM":
@@ -262,9 +274,11 @@ class ScriptReading(Reading):
                 cursor.until("TABLE")
                 cursor.take()
                 return create_table(cursor, self, DatasetKind.VIEW, frozenset({"TEMPORARY"}))
-            case "LOCKING" | "LOCK" as key if statement := _from_first(tokens, "SELECT", "SEL", "WITH", *_CHANGES):
-                is_run = key == "LOCKING" or starts_query(Cursor(statement))
-                return query_statement(Cursor(statement), self) if is_run else []
+            case "LOCKING" | "LOCK" as key if statement := _from_first(tokens, *_AFTER_LOCKS):
+                is_run = key == "LOCKING" or self.family == "teradata" or starts_query(Cursor(statement))
+                return self._simple(Cursor(statement)) if is_run else []
+            case "ASYNC" if cursor.key == "(":
+                return self._simple(Cursor(cursor.group()))
         return []
 
 

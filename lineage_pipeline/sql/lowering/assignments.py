@@ -1,6 +1,7 @@
 """The SET list of an update."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 from sqlglot import exp
 
@@ -15,6 +16,11 @@ def assignments(nodes: Iterable[exp.Expr], expressions: Expressions) -> list[tup
     for node in nodes:
         if expressions.is_unknown(node):
             continue
+        if isinstance(node, exp.Dot) and isinstance(node.expression, exp.Anonymous):  # T-SQL's `a.WRITE(b, 0, 1)`
+            column = node.this.expression if isinstance(node.this, exp.Dot) else node.this
+            value = exp.Tuple(expressions=node.expression.expressions)
+            assigned.append((column, expressions.item(expressions.name(column), value)))
+            continue
         if not isinstance(node, exp.EQ):
             raise Unreadable("its SET list holds something that is no assignment")
         if isinstance(node.this, exp.Parameter):  # T-SQL can set a variable on the way, as in `@v = a = b`
@@ -22,10 +28,35 @@ def assignments(nodes: Iterable[exp.Expr], expressions: Expressions) -> list[tup
             continue
         targets = node.this.expressions if isinstance(node.this, exp.Tuple) else [node.this.unnest()]
         columns = [next(target.find_all(exp.Column), target) for target in targets]
+        columns = list(map(_whole_column, columns)) if expressions.has_records else columns
         names = [expressions.name(column) for column in columns]
         items = _values(names, node.expression, expressions)
         assigned += zip(columns, items, strict=True)
     return assigned
+
+
+def assigned_variables(nodes: Iterable[exp.Expr], expressions: Expressions) -> tuple[Item, ...]:
+    """What a SET list gives to T-SQL's variables, under their names."""
+    return tuple(
+        expressions.item(
+            f"@{node.this.name.lower()}",
+            (node.expression.expression if isinstance(node.expression, exp.EQ) else node.expression).copy(),
+        )
+        for node in nodes
+        if isinstance(node, exp.EQ) and isinstance(node.this, exp.Parameter)
+    )
+
+
+def _whole_column(path: exp.Expr) -> exp.Expr:
+    """`SET address.city = ...` changes the column `address`, unless that is what the table is called."""
+    if not isinstance(path, exp.Column) or not path.table:
+        return path
+    statement = path.find_ancestor(exp.Merge) or path.find_ancestor(exp.Update, exp.Insert)
+    table = statement.this.find(exp.Table) if statement and statement.this else None
+    if table is None:
+        return path
+    names, parts = (table.name.lower(), table.alias.lower()), path.parts
+    return next((after for part, after in pairwise(parts) if part.name.lower() in names), parts[0])
 
 
 def _values(names: list[str], value: exp.Expr, expressions: Expressions) -> list[Item]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 
+from msgspec.structs import replace
 from sqlglot import exp
 
 from lineage_pipeline.identity.holes import has_hole, is_hole, is_of_the_run
@@ -13,9 +14,28 @@ from lineage_pipeline.plan.query import CONSTANT, Argument, Call, Compute, Expr,
 from lineage_pipeline.sql.lowering.operands import KEEP_SHAPE, aggregates, is_date_part, operands_of
 from lineage_pipeline.sql.lowering.output_names import naming_node, postgres_name
 from lineage_pipeline.sql.lowering.parsing import Syntax
+from lineage_pipeline.sql.lowering.table_functions import unpacked
 from lineage_pipeline.sql.lowering.user_variables import UserVariables, is_assignment
+from lineage_pipeline.sql.tokens import keywords
 
-_LEAVES = frozenset({exp.Literal, exp.Identifier, exp.Var, exp.Null, exp.Boolean, exp.DataType, exp.JSONPath, exp.Star})
+_LEAVES = frozenset(
+    {
+        exp.Literal,
+        exp.Identifier,
+        exp.Var,
+        exp.Null,
+        exp.Boolean,
+        exp.DataType,
+        exp.JSONPath,
+        exp.Star,
+        exp.NextValueFor,
+    }
+)
+_TSQL_METHODS = keywords(
+    "value query exist nodes tostring getancestor getdescendant getlevel isdescendantof makevalid reduce stastext "
+    "stasbinary starea stbuffer stcentroid stcontains stdifference stdistance stenvelope stintersection stintersects "
+    "stisvalid stlength stnumpoints stpointn stunion stwithin"
+)
 _SEQUENCE_VALUES = ("NEXTVAL", "CURRVAL")
 _ROUTINE_STATUS = re.compile(r"SQLERRM|SQLCODE|SQLSTATE|SQLROWCOUNT|FOUND|TG_\w+|INSERTING|UPDATING|DELETING")
 
@@ -32,14 +52,15 @@ class Expressions:
         self._plan = plan
         self._bound: set[str] = set()
         scoping = self._reading.dialect.scoping
-        self._has_records = scoping.struct_paths or scoping.whole_rows
+        self.has_records = scoping.struct_paths or scoping.whole_rows
 
     def name(self, node: exp.Expr) -> str:
         """A column's name, from an identifier or from what wraps one."""
         while isinstance(node, exp.Column | exp.ColumnDef | exp.Ordered) and isinstance(node.this, exp.Expr):
             node = node.this
         if isinstance(node, exp.Identifier):
-            return self._reading.column(node.this, bool(node.args.get("quoted")))
+            prefix = "#" if node.args.get("temporary") else "##" if node.args.get("global_") else ""
+            return self._reading.column(prefix + node.this, bool(node.args.get("quoted")))
         return f"${node.name}" if isinstance(node, exp.Parameter) else self._reading.column(node.name)
 
     def expression(self, node: exp.Expr) -> Expr:
@@ -56,19 +77,28 @@ class Expressions:
             return query.Subquery(self._plan(node), as_record=as_record)
         if isinstance(node, exp.Exists) and isinstance(node.this, exp.Query):
             return query.Subquery(self._plan(node.this), rows_only=True)
+        if isinstance(node, exp.Anonymous) and self._reading.family == "postgres" and node.name.upper() == "ROW":
+            return self._row(node.expressions)
         if isinstance(node, exp.Anonymous):
             return self.call(node, [])
         if isinstance(node, exp.Dot):
             return self._dot(node)
         if isinstance(node, exp.Struct):
             return query.Record(self.items(node.expressions))
+        if self.has_records and isinstance(node, exp.Cast) and (fields := _fields_of_cast(node)):
+            return query.Record(tuple(self.item(self.name(name), value) for name, value in fields))
         if isinstance(node, exp.Parameter | exp.Placeholder):
             return self._variable(node, ())
         return self.expression(node.expression) if is_assignment(node) else None
 
+    def _row(self, values: list[exp.Expr]) -> Expr:
+        """PostgreSQL calls the fields of `ROW(a, b)` f1 and f2."""
+        fields = (self._any_star(each) or self.item(f"f{at}", each) for at, each in enumerate(values, 1))
+        return query.Record(tuple(fields))
+
     def _compute(self, root: exp.Expr) -> Expr:
         operands: list[tuple[Role, Expr]] = []
-        keeps_shape = self._has_records
+        keeps_shape = self.has_records
         pending = [(root, Role.TRANSFORMATION, keeps_shape)]
         while pending:
             node, role, is_intact = pending.pop()
@@ -122,7 +152,7 @@ class Expressions:
 
     def _is_built_in(self, parts: tuple[str, ...]) -> bool:
         word = parts[-1].upper()
-        if word in self._reading.dialect.pseudo_columns:
+        if word in self._reading.dialect.pseudo_columns or word.startswith("METADATA$"):
             return len(parts) == 1 or word not in ("USER", "DATE", "TIME", "SESSION", "LEVEL", "UID")
         if len(parts) > 1:
             is_of_a_package = self._reading.family == "oracle" and parts[0].startswith(("DBMS_", "UTL_", "OWA_"))
@@ -167,7 +197,7 @@ class Expressions:
     def _is_method(self, qualifier: list[exp.Identifier], function: exp.Func) -> bool:
         """`column.value(...)` on T-SQL's XML, and DuckDB's `column.upper()`."""
         if self._reading.family == "tsql":
-            return function.name.lower() in ("value", "query", "exist", "nodes", "tostring", "stastext")
+            return function.name.lower() in _TSQL_METHODS
         return self._reading.family == "duckdb" and not isinstance(function, exp.Anonymous)
 
     def call(self, node: exp.Anonymous, qualifier: list[exp.Identifier]) -> Expr:
@@ -175,6 +205,8 @@ class Expressions:
         function = node.name.lower()
         if function == "values" and reading.family == "mysql" and node.expressions:
             return Ref((query.EXCLUDED, self.name(node.expressions[0])), line)
+        if function == "getvariable" and node.expressions and node.expressions[0].is_string:
+            return query.Variable((f"@{reading.column(node.expressions[0].name)}",), line)
         if function.startswith("dictget") and len(node.expressions) > 2 and node.expressions[1].is_string:
             return self._dictionary_value(node, line)
         if not qualifier and (collection := reading.column(node.name)) in reading.draft.variables:
@@ -227,7 +259,7 @@ class Expressions:
     def _shared(self, node: exp.Expr, columns: Iterable[exp.Expr]) -> list[Item]:
         """Columns that all come from one expression."""
         names, shared = list(map(self.name, columns)), self.item("", node)
-        return [Item(name, shared.value, shared.text, shared.line) for name in names]
+        return list(unpacked(shared, names, node))
 
     def _open_if_unnamed(self, item: Item | Star) -> Item | Star:
         """An output with a hole in its name stands for columns whose names are unknown."""
@@ -266,7 +298,16 @@ class Expressions:
             return self._star(node.this)
         if isinstance(node, exp.Columns) and node.this.is_string and _is_plain_pattern(node.name):
             return Star(self._syntax.line(node), pattern=node.name)
-        return None
+        return self._over_columns(node) if self._reading.family == "duckdb" else None
+
+    def _over_columns(self, node: exp.Expr) -> Star | None:
+        """DuckDB's `max(COLUMNS(*))` is worked out for each of the columns."""
+        found = (each for each in node.walk(prune=lambda each: isinstance(each, exp.Query)) if each is not node)
+        columns = next((each for each in found if isinstance(each, exp.Columns) and not each.args.get("unpack")), None)
+        if columns is None or (star := self._any_star(columns)) is None:
+            return None
+        role = Role.AGGREGATION if node.find(exp.AggFunc) else Role.TRANSFORMATION
+        return replace(star, role=role, computed_as=self._syntax.text(node))
 
     def _star(self, node: exp.Expr, pattern: str | None = None, computed_as: str = "") -> Star:
         star = _star_of(node)
@@ -294,6 +335,16 @@ class Expressions:
 def _star_of(node: exp.Expr) -> exp.Star | None:
     inner = node.this if isinstance(node, exp.Column) else node.expression if isinstance(node, exp.Dot) else node
     return inner if isinstance(inner, exp.Star) else None
+
+
+def _fields_of_cast(node: exp.Cast) -> list[tuple[exp.Expr, exp.Expr]]:
+    """`CAST(ROW(a, b) AS ROW(m int, n int))` names the values by position."""
+    row, fields = node.this, node.to.expressions
+    is_row = isinstance(row, exp.Struct | exp.Tuple) or (isinstance(row, exp.Anonymous) and row.name.upper() == "ROW")
+    if not is_row or len(row.expressions) != len(fields) or not all(isinstance(f, exp.ColumnDef) for f in fields):
+        return []
+    values = (each.expression if isinstance(each, exp.PropertyEQ) else each for each in row.expressions)
+    return list(zip(fields, values, strict=True))
 
 
 def _aliases(star: exp.Star, modifier: str) -> list[exp.Alias]:

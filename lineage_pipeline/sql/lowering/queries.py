@@ -177,14 +177,17 @@ class Queries:
         selects = [
             Select(
                 None,
-                tuple(
-                    self.expressions.item(self._reading.column(f"{prefix}{at}"), cell)
-                    for at, cell in enumerate(row, first)
-                ),
+                tuple(self._cell(f"{prefix}{at}", cell) for at, cell in enumerate(row, first)),
             )
             for row in rows
         ]
         return selects[0] if len(selects) == 1 else query.Union(tuple(map(Branch, selects)))
+
+    def _cell(self, name: str, cell: exp.Expr) -> Item | Star:
+        """`VALUES (NEW.*)` gives a value for each field."""
+        if isinstance(cell, exp.Column | exp.Dot) and cell.is_star:
+            return self.expressions.items([cell])[0]
+        return self.expressions.item(self._reading.column(name), cell)
 
 
 def _compares(link: exp.SetOperation) -> bool:

@@ -1,6 +1,7 @@
 """Rewrites what sqlglot cannot parse, but means nothing to lineage, into what it can."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -11,6 +12,7 @@ _CURSOR_ATTRIBUTES = {"FOUND", "NOTFOUND", "ROWCOUNT", "ISOPEN", "BULK_ROWCOUNT"
 _TERADATA_TYPES = keywords(
     "BYTEINT SMALLINT INT INTEGER BIGINT DECIMAL DEC FLOAT CHAR VARCHAR DATE TIME TIMESTAMP CASESPECIFIC CS UPPERCASE"
 )
+_PIPED_STARS = {"DROP": "EXCEPT", "SET": "REPLACE", "RENAME": "RENAME"}
 _TABLE_HINTS = keywords("NOLOCK TABLOCK TABLOCKX HOLDLOCK ROWLOCK UPDLOCK PAGLOCK SERIALIZABLE KEEPIDENTITY")
 _BEFORE_BRACKETS = keywords("SELECT SEL VALUES IN AND OR WHERE ON WHEN THEN ELSE BY AS BETWEEN INDEX")
 _BEFORE_A_NAME = keywords(", ( = SELECT FROM JOIN WHERE AND OR WHEN THEN ELSE")
@@ -147,12 +149,80 @@ def _modifier(cursor: Cursor) -> Tokens | None:
     return [cursor.take()][:0] if cursor.peek(-1).key in (*_WRITES, "REPLACE", "LOW_PRIORITY") else None
 
 
-def _method_of_subquery(cursor: Cursor) -> Tokens | None:
+def _method_of_value(cursor: Cursor) -> Tokens | None:
     """Below `(...).value('.')` sqlglot no longer tells columns from other names."""
     if cursor.peek(-1).key != ")" or not cursor.peek().is_name or cursor.peek(2).key != "(":
         return None
     cursor.at += 2
-    return cursor.group()[:0]
+    line, arguments = cursor.token.line, cursor.group()
+    if not any(token.is_name for token in arguments):
+        return []
+    return [*words("|| CONCAT (", line), *arguments, *words(")", arguments[-1].line)]
+
+
+def _changes_of(cursor: Cursor) -> Tokens | None:
+    """`CHANGETABLE(CHANGES t, @since)` and `APPENDS(TABLE t, NULL, NULL)` give rows of the table."""
+    if cursor.peek().key != "(" or cursor.peek(2).key not in ("CHANGES", "TABLE"):
+        return None
+    cursor.take()
+    table = split(cursor.group())[0][1:]
+    return [replace(table[0], spaced=True), *table[1:]]
+
+
+def _qualified_targets(cursor: Cursor) -> Tokens | None:
+    """T-SQL passes over any qualifier in the column list of an INSERT."""
+    start = cursor.at
+    cursor.until("(", "SELECT", "VALUES")
+    head, listed = cursor.tokens[start : cursor.at], cursor.group()
+    if not any(token.key == "." for token in listed) or not all(t.is_name or t.key in (".", ",") for t in listed):
+        return None
+    if listed[0].key in ("SELECT", "WITH"):
+        return None
+    kept = [token for token, after in pairwise([*listed, cursor.peek(-1)]) if "." not in (token.key, after.key)]
+    return [*head, *words("(", head[-1].line), *kept, cursor.peek(-1)]
+
+
+def _on_empty(cursor: Cursor) -> Tokens | None:
+    """What a column of JSON_TABLE is where its path finds nothing."""
+    length = 2 if cursor.key == "DEFAULT" else 1
+    if cursor.peek(length).key != "ON" or cursor.peek(length + 1).key not in ("EMPTY", "ERROR"):
+        return None
+    cursor.at += length + 2
+    return []
+
+
+def _pipe_operator(cursor: Cursor) -> Tokens | None:
+    """`|> DROP`, `|> SET` and `|> RENAME` are stars with a modifier."""
+    modifier = _PIPED_STARS.get(cursor.key)
+    if not modifier or (cursor.peek(-2).key, cursor.peek(-1).key) != ("|", ">"):
+        return None
+    line, start = cursor.take().line, cursor.at
+    while not (cursor.done or cursor.key == ")" or cursor.sees("|", ">")):
+        cursor.group() if cursor.key in ("(", "[") else cursor.take()
+    listed: list[Token] = []
+    for part in split(cursor.tokens[start : cursor.at]):
+        listed += words(",", part[0].line) if listed else ()
+        listed += [*part[2:], *words("AS", line), part[0]] if modifier == "REPLACE" else part
+    return [*words(f"SELECT * {modifier} (", line), *listed, *words(")", line)]
+
+
+def _interval_fields(cursor: Cursor) -> Tokens | None:
+    """`(a - b) DAY(4) TO SECOND` says how to show the difference."""
+    if cursor.peek(-1).key != ")" or cursor.peek().key not in ("(", "TO"):
+        return None
+    cursor.take()
+    cursor.group()
+    if cursor.accept("TO"):
+        cursor.take()
+        cursor.group()
+    return []
+
+
+def _partitioned_join(cursor: Cursor) -> Tokens | None:
+    """`t PARTITION BY (a) RIGHT JOIN u` only adds rows."""
+    if not cursor.accept("PARTITION", "BY") or not cursor.group():
+        return None
+    return [] if cursor.key in ("LEFT", "RIGHT", "ON") else None
 
 
 def _xml_namespaces(cursor: Cursor) -> Tokens | None:
@@ -276,7 +346,9 @@ _EVERYWHERE: dict[str, tuple[Repair, ...]] = {
 _BY_FAMILY: dict[str, dict[str, tuple[Repair, ...]]] = {
     "tsql": {
         "TOP": (_top_of_write,),
-        ".": (_method_of_subquery,),
+        ".": (_method_of_value,),
+        "CHANGETABLE": (_changes_of,),
+        "INSERT": (_qualified_targets,),
         "::": (_old_system_function,),
         "WITH": (_xml_namespaces, _table_hints),
         "(": (_bare_table_hints,),
@@ -296,6 +368,7 @@ _BY_FAMILY: dict[str, dict[str, tuple[Repair, ...]]] = {
     "spark": {
         "WITH": (_dropping("WITH", "SCHEMA", "EVOLUTION"),),
         "STREAM": (_stream,),
+        **dict.fromkeys(_PIPED_STARS, (_pipe_operator,)),
         "DIRECTORY": (_format_of_directory,),
     },
     "oracle": {
@@ -304,6 +377,8 @@ _BY_FAMILY: dict[str, dict[str, tuple[Repair, ...]]] = {
         **dict.fromkeys(
             ("$$PLSQL_UNIT", "$$PLSQL_LINE", "$$PLSQL_UNIT_OWNER"), (lambda cursor: words("NULL", cursor.take().line),)
         ),
+        ".": (_method_of_value, _empty_database),
+        "PARTITION": (_partitioned_join,),
         "LOG": (_to_the_end("LOG", "ERRORS"),),
         "DELETE": (_delete_of_merge,),
         "VALUES": (_whole_record,),
@@ -311,12 +386,20 @@ _BY_FAMILY: dict[str, dict[str, tuple[Repair, ...]]] = {
     },
     "mysql": {
         ".": (_star_of_delete,),
+        **dict.fromkeys(("DEFAULT", "NULL", "ERROR"), (_on_empty,)),
         **dict.fromkeys(("LOW_PRIORITY", "HIGH_PRIORITY", "DELAYED", "QUICK", "IGNORE"), (_modifier,)),
     },
+    "bigquery": {
+        ".": (_method_of_value, _empty_database),
+        **dict.fromkeys(("APPENDS", "CHANGES"), (_changes_of,)),
+        **dict.fromkeys(_PIPED_STARS, (_pipe_operator,)),
+    },
+    "duckdb": {".": (_method_of_value, _empty_database)},
     "clickhouse": {"IN": (_in_a_table,)},
     "sqlite": {"IN": (_in_a_table,)},
     "teradata": {
         "(": (_attributes,),
+        **dict.fromkeys(("YEAR", "MONTH", "DAY", "HOUR", "MINUTE", "SECOND"), (_interval_fields,)),
         "SEL": (_spelled_out("SELECT"),),
         "INS": (_spelled_out("INSERT"),),
         "UPD": (_spelled_out("UPDATE"),),

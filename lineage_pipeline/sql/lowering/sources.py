@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
+from msgspec.structs import replace
 from sqlglot import exp
 
 from lineage_pipeline.identity.holes import is_hole
@@ -76,6 +77,8 @@ class Sources:
     def _source(self, node: exp.Expr) -> Plan:
         if isinstance(node, exp.Final):
             return self.joined(node.this)
+        if isinstance(node, exp.Pivot) and isinstance(node.this, exp.AtIndex | exp.Alias):
+            return self._attributes(node.this)
         if isinstance(node, exp.AtIndex):  # Redshift's `c.orders AS o AT i`
             name = self._expressions.name
             element = self._expressions.item(name(node.this.args["alias"]), node.this.this)
@@ -89,6 +92,12 @@ class Sources:
         for pivot in node.args.get("pivots") or ():
             plan = self._pivoted(pivot, plan)
         return plan
+
+    def _attributes(self, node: exp.Expr) -> Plan:
+        """Redshift's `UNPIVOT c.doc AS value AT name`."""
+        aliased, keys = (node.this, [node.expression]) if isinstance(node, exp.AtIndex) else (node, [])
+        names = [self._expressions.name(each) for each in (aliased.args["alias"], *keys)]
+        return Select(None, functions.unpacked(self._unpacking(aliased.this, "UNPIVOT"), names, node))
 
     def _with_ordinality(self, node: exp.Expr, alias: str, columns: tuple[str, ...]) -> Plan:
         """A last column counts the function's rows. The alias names it only if it lists more than the function has."""
@@ -136,6 +145,8 @@ class Sources:
             return self._function(this, qualifier, alias, columns)
         if isinstance(this, exp.SemanticView):
             return Select(self.joined(this.this), (query.Star(self._syntax.line(this), query.Unknown()),))
+        if isinstance(this, exp.Parameter) and this.name.isdigit() and (results := self._reading.draft.piped):
+            return Read(Name(results[-int(this.name)], self._syntax.line(this)))
         if isinstance(this, exp.Query | exp.Values):
             return self._plan(this)
         parts = node.parts
@@ -237,6 +248,8 @@ class Sources:
             return self._function(node.expressions[0], [], alias, columns)
         if name in functions.NAME_A_TABLE and node.expressions:
             return Read(self._named_by(node.expressions[0]))
+        if isinstance(node, exp.Inline) and not columns:
+            return self._expand(replace(self._unpacking(node.this, "INLINE"), name=alias), ())
         if name in FOREIGN_QUERIES:
             return foreign_rows(name, node, columns, self._syntax)
         if isinstance(node, exp.Stack) and columns:

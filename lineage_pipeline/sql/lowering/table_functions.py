@@ -27,7 +27,7 @@ _FILE_READER = re.compile(r"read_\w+|st_read|parquet_scan|delta_scan|iceberg_sca
 _GENERATOR = re.compile(
     r"json|xml|regexp|str|split|generate|sequence|numbers|zeros|range|values|unnest|pg_|duckdb_|fn_"
 )
-NAME_A_TABLE = ("table_changes", "query_table")
+NAME_A_TABLE = ("table_changes", "query_table", "identifier")
 _SCALAR_ARRAYS = re.compile("split|generate_|regexp_|json_|sequence|range|to_code_points|string_to_array")
 
 

@@ -21,7 +21,7 @@ from lineage_pipeline.plan.query import (
     Write,
     WriteMode,
 )
-from lineage_pipeline.sql.lowering.assignments import assignments
+from lineage_pipeline.sql.lowering.assignments import assigned_variables, assignments
 from lineage_pipeline.sql.lowering.expressions import Expressions
 from lineage_pipeline.sql.lowering.parsing import Syntax
 from lineage_pipeline.sql.lowering.sources import Sources
@@ -32,12 +32,16 @@ WRITES = (exp.Insert, exp.MultitableInserts, exp.Update, exp.Delete, exp.Merge)
 
 
 class Writes:
-    """`changed` is the rows of the latest statement: those of its target, joined with its other inputs."""
+    """`changed` is the rows of the latest statement: those of its target, joined with its other inputs.
+
+    `variables` is what T-SQL's UPDATE assigns to variables on the way.
+    """
 
     def __init__(
         self, syntax: Syntax, expressions: Expressions, sources: Sources, plan: Callable[[exp.Expr], Plan]
     ) -> None:
         self.changed: Plan | None = None
+        self.variables: Select | None = None
         self._syntax = syntax
         self._expressions = expressions
         self._sources = sources
@@ -94,7 +98,11 @@ class Writes:
         line = self._syntax.line(conflict)
         offered = Read(Name((EXCLUDED,), line))
         names = {EXCLUDED, (node.expression.alias if node.expression else "").lower()} - {""}
-        others = [Alias(offered, name, qualified_only=True) for name in sorted(names)]
+        _, renamed = self._sources.alias(node.expression) if isinstance(node.expression, exp.Values) else ("", ())
+        others = [
+            Alias(offered, name, renamed) if renamed and name != EXCLUDED else Alias(offered, name, qualified_only=True)
+            for name in sorted(names)
+        ]
         # MySQL's update also sees the tables of the query, and takes a bare name from the target first.
         if conflict.args.get("duplicate") and isinstance(rows, Select) and rows.input:
             inputs: list[Plan] = [*others, rows.input]
@@ -126,6 +134,10 @@ class Writes:
     def _update(self, node: exp.Update) -> list[Write]:
         from_ = node.args.get("from_")
         tables, rows = self._inputs(node.this, [from_.this] if from_ else [])
+        if self._syntax.reading.family == "tsql" and (
+            set_too := assigned_variables(node.expressions, self._expressions)
+        ):
+            self.variables = Select(rows, set_too, self._where(node.copy()))
         assigned = assignments(node.expressions, self._expressions)
         # MySQL sets columns of any of the joined tables.
         joined = self._updatable(node) if self._syntax.reading.family == "mysql" else []
@@ -211,23 +223,29 @@ class Writes:
         self.changed = both = query.Join(existing, (Joined(source, line, on=on, using=keys),))
         # A row that matches nothing has no target columns to tell a bare name from.
         only_source = query.Join(source, (Joined(existing, line, query.Side.SEMI, on, keys),))
+        only_target = query.Join(existing, (Joined(source, line, query.Side.SEMI, on, keys),))
         writes = []
         for when in node.args["whens"].expressions:
             then = when.args["then"]
             clauses = (*self._sources.clauses(Role.FILTER, when.args.get("condition")), *self._where(then))
+            rows = only_target if when.args.get("source") else both
             if isinstance(then, exp.Insert):
-                writes.append(self._merge_insert(then, node.this, Select(only_source, (Star(line),), clauses)))
+                star = self._all_but(then.this, line)
+                writes.append(self._merge_insert(then, node.this, Select(only_source, (star,), clauses)))
             elif isinstance(then, exp.Update) and (not then.expressions or then.expressions[0].is_star):
-                writes.append(
-                    Write(target, WriteMode.UPDATE, Select(only_source, (Star(line),), clauses), by_name=True)
-                )
+                star = self._all_but(next(iter(then.expressions), None), line)
+                writes.append(Write(target, WriteMode.UPDATE, Select(only_source, (star,), clauses), by_name=True))
             elif isinstance(then, exp.Update):
                 assigned = assignments(then.expressions, self._expressions)
                 items = tuple(self._stored(node.this, column, item)[1] for column, item in assigned)
-                writes.append(Write(target, WriteMode.UPDATE, Select(both, items, clauses), by_name=True))
+                writes.append(Write(target, WriteMode.UPDATE, Select(rows, items, clauses), by_name=True))
             else:
-                writes.append(Write(target, WriteMode.DELETE, Select(both, (), clauses)))
+                writes.append(Write(target, WriteMode.DELETE, Select(rows, (), clauses)))
         return writes
+
+    def _all_but(self, star: exp.Expr | None, line: int) -> Star:
+        left_out = star.args.get("except_") if isinstance(star, exp.Star) else None
+        return Star(line, exclude=tuple(map(self._expressions.ref, left_out or ())))
 
     def _merge_insert(self, node: exp.Insert, table: exp.Expr, rows: Select) -> Write:
         listed, values, target = node.this, node.expression, self._target(table)

@@ -6,7 +6,7 @@ from lineage_pipeline.plan.steps import Assign, Choose, Declare, Repeat, Run, St
 from lineage_pipeline.sql.boundaries import take_condition
 from lineage_pipeline.sql.draft import Text
 from lineage_pipeline.sql.procedural.dynamic import execute, storing
-from lineage_pipeline.sql.procedural.folding import united
+from lineage_pipeline.sql.procedural.folding import remember_each, united
 from lineage_pipeline.sql.procedural.variables import cursor_arguments, rows_of_cursor
 from lineage_pipeline.sql.reading import Reading
 from lineage_pipeline.sql.statements.queries import plan_of, select_of, starts_query, stored_in, take_targets
@@ -167,7 +167,9 @@ def _for(header: Tokens, reading: Reading, line: int) -> list[Step]:
     if cursor.accept("EXECUTE"):
         return execute(cursor, reading, storing(targets, reading))
     if cursor.accept("ARRAY"):
-        return [Assign(line, targets, select_of(cursor.rest(), reading))]
+        array = cursor.rest()
+        remember_each(targets[0][0], array, reading)
+        return [Assign(line, targets, select_of(array, reading))]
     if any(token.key in ("..", "TO") for token in header) and not starts_query(cursor):
         return [Declare(line, targets[0][0])]
     if starts_query(cursor) or cursor.key in ("UPDATE", "DELETE", "INSERT"):

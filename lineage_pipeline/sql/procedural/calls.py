@@ -5,9 +5,21 @@ from collections.abc import Callable
 
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.plan.columns import Describe, EditColumn
-from lineage_pipeline.plan.query import Argument, Call, CallRows, Change, Elsewhere, Name, Plan, Write, WriteMode
+from lineage_pipeline.plan.query import (
+    CONSTANT,
+    Argument,
+    Call,
+    CallRows,
+    Change,
+    Elsewhere,
+    Name,
+    Plan,
+    Write,
+    WriteMode,
+)
 from lineage_pipeline.plan.steps import Alter, Invoke, On, Rename, Run, Step
 from lineage_pipeline.sql.boundaries import TSQL_STARTERS
+from lineage_pipeline.sql.procedural.bindings import Binding
 from lineage_pipeline.sql.procedural.dynamic import Receiver, execute, returned, run_texts
 from lineage_pipeline.sql.procedural.folding import fold
 from lineage_pipeline.sql.procedural.tasks import execute_task
@@ -44,14 +56,17 @@ def call(cursor: Cursor, reading: Reading) -> list[Step]:
     name = reading.name(cursor)
     if (at := _RUNS_TEXT.get(".".join(name.parts[-2:]).lower())) is not None:
         listed = _arguments(cursor.group(), reading)[at : at + 1]
-        return run_texts(fold(listed[0][1], reading) if listed else (), reading, line, (), returned)
+        return run_texts(fold(listed[0].value, reading) if listed else (), reading, line, (), returned)
     dotted = ".".join(name.parts).lower()
     if _MOVES_DATA.search(dotted):
         return reading.not_followed(cursor.tokens[0].line, dotted)
     is_method = len(name.parts) > 1 and name.parts[0] in reading.draft.variables
     if is_method or _SYSTEM.match(dotted):
         return []
-    return [Invoke(line, Call(name, _lowered(_arguments(cursor.group(), reading), reading)))]
+    invocation = Invoke(line, Call(name, _lowered(_arguments(cursor.group(), reading), reading)))
+    if cursor.key == "INTO":
+        reading.not_followed(cursor.token.line, "the value that a procedure returns")
+    return [invocation]
 
 
 def execute_statement(cursor: Cursor, reading: Reading, receiver: Receiver = returned) -> list[Step]:
@@ -121,12 +136,12 @@ def _tsql_exec(cursor: Cursor, reading: Reading, receiver: Receiver) -> list[Ste
     name = reading.name(cursor)
     procedure, arguments = name.parts[-1].lower(), _arguments(cursor.until("WITH"), reading)
     if procedure == "sp_executesql" and arguments:
-        declared = [text.text for text in fold(arguments[1][1], reading)[:1]] if len(arguments) > 1 else []
+        declared = [text.text for text in fold(arguments[1].value, reading)[:1]] if len(arguments) > 1 else []
         names = [word.lower() for text in declared for word in text.replace(",", " ").split() if word[0] == "@"]
-        bound = [(own or "".join(names[at : at + 1]), value) for at, (own, value) in enumerate(arguments[2:])]
-        texts, (server, database) = fold(arguments[0][1], reading), ("", "", "", *name.parts)[-4:-2]
+        bound = [each._replace(name=each.name or "".join(names[at : at + 1])) for at, each in enumerate(arguments[2:])]
+        texts, (server, database) = fold(arguments[0].value, reading), ("", "", "", *name.parts)[-4:-2]
         return _run_on(server, database, lambda to: run_texts(texts, reading, line, bound, to), receiver, reading, line)
-    strings = [reading.string(value[0]) if value[0].kind is Kind.STRING else "" for _, value in arguments]
+    strings = [reading.string(value[0]) if value[0].kind is Kind.STRING else "" for _, value, _ in arguments]
     if procedure == "sp_rename" and len(strings) > 1:
         return _renamed(strings, reading, line)
     if procedure == "sp_addextendedproperty":
@@ -176,14 +191,24 @@ def _described(strings: list[str], reading: Reading, line: int) -> list[Step]:
     return [Alter(line, name, (EditColumn(reading.column(column), description=text) if part else Describe(text),))]
 
 
-def _arguments(tokens: Tokens, reading: Reading) -> list[tuple[str, Tokens]]:
-    arguments: list[tuple[str, Tokens]] = []
+def _arguments(tokens: Tokens, reading: Reading) -> list[Binding]:
+    arguments: list[Binding] = []
     for part in split(tokens):
-        part = part[:-1] if len(part) > 1 and part[-1].key in ("OUT", "OUTPUT") else part
+        is_output = len(part) > 1 and part[-1].key in ("OUT", "OUTPUT")
+        part = part[:-1] if is_output else part
         is_named = len(part) > 2 and (part[1].key in ("=>", ":=") or (part[1].key == "=" and reading.family == "tsql"))
-        arguments.append((reading.column_of(part[0]), part[2:]) if is_named else ("", part))
+        name, value = (reading.column_of(part[0]), part[2:]) if is_named else ("", part)
+        arguments.append(Binding(name, value, is_output))
     return arguments
 
 
-def _lowered(arguments: list[tuple[str, Tokens]], reading: Reading) -> tuple[Argument, ...]:
-    return tuple(Argument(item_of(value, reading).value, name) for name, value in arguments)
+def _lowered(arguments: list[Binding], reading: Reading) -> tuple[Argument, ...]:
+    return tuple(
+        Argument(CONSTANT if _is_bare_string(value, reading) else item_of(value, reading).value, name)
+        for name, value, _ in arguments
+    )
+
+
+def _is_bare_string(value: Tokens, reading: Reading) -> bool:
+    """T-SQL's EXEC takes a word without quotes for a string."""
+    return reading.family == "tsql" and len(value) == 1 and value[0].is_name and not value[0].key.startswith("@")

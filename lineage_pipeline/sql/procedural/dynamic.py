@@ -1,6 +1,5 @@
 """SQL that a routine builds as a string and then runs."""
 
-import re
 from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
@@ -9,10 +8,17 @@ from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.plan.query import Change, Plan
 from lineage_pipeline.plan.steps import Choose, Declare, Doubt, Run, Step
 from lineage_pipeline.sql.draft import Text
+from lineage_pipeline.sql.procedural.bindings import (
+    Binding,
+    binding,
+    handed_back,
+    named_placeholders,
+    unnamed_placeholder,
+)
 from lineage_pipeline.sql.procedural.folding import fold
 from lineage_pipeline.sql.reading import Reading
 from lineage_pipeline.sql.statements.queries import item_of, stored_in, take_targets
-from lineage_pipeline.sql.tokens import Cursor, Kind, Tokens, find, split
+from lineage_pipeline.sql.tokens import Cursor, Kind, Tokens, split
 
 # Makes the step that receives the rows of a query.
 Receiver = Callable[[int, Plan], Step]
@@ -27,11 +33,13 @@ def returned(line: int, rows: Plan) -> Step:
 def execute(cursor: Cursor, reading: Reading, receiver: Receiver = returned) -> list[Step]:
     """What follows EXECUTE [IMMEDIATE]: the string, and its INTO and USING in either order."""
     sql = cursor.until("INTO", "USING", "BULK", "RETURNING")
-    bound: list[tuple[str, Tokens]] = []
+    bound: list[Binding] = []
     while not cursor.done:
         if cursor.accept("USING"):
             values = cursor.group() if reading.family == "snowflake" else cursor.until("INTO", "BULK", "RETURNING")
-            bound = [_binding(value, reading) for value in split(values)]
+            bound = [binding(value, reading) for value in split(values)]
+        elif cursor.accept("RETURNING"):
+            bound += [Binding("", target, is_output=True) for target in split(_after_into(cursor))]
         elif cursor.take().key == "INTO":
             cursor.accept("STRICT")
             receiver = storing(take_targets(cursor, reading), reading)
@@ -42,15 +50,14 @@ def storing(targets: tuple[tuple[str, ...], ...], reading: Reading) -> Receiver:
     return lambda line, rows: stored_in(targets, rows, reading, line)
 
 
-def _binding(tokens: Tokens, reading: Reading) -> tuple[str, Tokens]:
-    while len(tokens) > 1 and tokens[0].key in ("IN", "OUT"):
-        tokens = tokens[1:]
-    named = find(tokens, "AS")
-    return ("", tokens) if named is None else (f"@{reading.column_of(tokens[-1])}", tokens[:named])
+def _after_into(cursor: Cursor) -> Tokens:
+    cursor.until("INTO")
+    cursor.take()
+    return cursor.rest()
 
 
 def run_texts(
-    texts: Sequence[Text], reading: Reading, line: int, bound: Sequence[tuple[str, Tokens]], receiver: Receiver
+    texts: Sequence[Text], reading: Reading, line: int, bound: Sequence[Binding], receiver: Receiver
 ) -> list[Step]:
     """`bound` gives values to the placeholders in the string, by name or in order."""
     if not texts or reading.depth >= _DEEPEST_STRINGS:
@@ -63,7 +70,7 @@ def run_texts(
 
 
 def _run_text(
-    text: Text, reading: Reading, line: int, bound: Sequence[tuple[str, Tokens]], receiver: Receiver
+    text: Text, reading: Reading, line: int, bound: Sequence[Binding], receiver: Receiver
 ) -> tuple[Step, ...]:
     inner, cursor = reading.inside(text)
     draft, holes = reading.draft, reading.file.holes
@@ -71,20 +78,18 @@ def _run_text(
         reading.note(GapCode.DYNAMIC_SQL, line, "parts of the statement are only known at run time")
         if holes.is_whole(cursor.token.text):
             return ()
-    in_order = [reading.column(name) for name in re.findall(r"(?<![:\w]):(\w+)(?!=)", text.text)]
-    names = [name or _placeholder(at, in_order, reading) for at, (name, _) in enumerate(bound)]
-    declarations = [Declare(line, name, item_of(value, reading)) for name, (_, value) in zip(names, bound, strict=True)]
+    tokens, in_order = named_placeholders(cursor.tokens, reading) if bound else (cursor.tokens, [])
+    in_order += (unnamed_placeholder(at + 1, reading) for at in range(len(in_order), len(bound)))
+    names = [each.name or name for each, name in zip(bound, in_order, strict=False)]
+    declarations = [Declare(line, name, item_of(each.value, reading)) for name, each in zip(names, bound, strict=True)]
     outside = draft.positional, draft.in_block
     draft.positional, draft.in_block = tuple(names), False
     try:
-        steps = [_received(step, receiver) for step in inner.statements(cursor)]
+        steps = [_received(step, receiver) for step in inner.statements(Cursor(tokens))]
     finally:
         draft.positional, draft.in_block = outside
-    return (*declarations, Doubt(line, text.basis, tuple(steps), own_context=reading.family == "tsql"))
-
-
-def _placeholder(at: int, in_order: list[str], reading: Reading) -> str:
-    return in_order[at] if reading.family != "postgres" and at < len(in_order) else f"${at + 1}"
+    run = Doubt(line, text.basis, tuple(steps), own_context=reading.family == "tsql")
+    return (*declarations, run, *handed_back(names, bound, reading, line))
 
 
 def _received(step: Step, receiver: Receiver) -> Step:

@@ -17,7 +17,7 @@ _LONGEST_TEXT = 200_000
 _FOLDED = Basis(Confidence.INFERRED, "dynamic SQL, put together from constants")
 _FORMATTED = Basis(Confidence.SPECULATIVE, "dynamic SQL, put together by formatting", interpolated=True)
 _BEFORE_A_TABLE = re.compile(r"\b(?:from|join|into|update|table|exists)\s+\Z", re.IGNORECASE)
-_FORMAT_SLOT = re.compile(r"%(?:(\d+)\$)?-?\d*([sILdt%])")
+_FORMAT_SLOT = re.compile(r"%(?:(\d+)\$)?-?\d*([sILditT%])")
 
 
 def fold(tokens: Tokens, reading: Reading) -> tuple[Text, ...]:
@@ -37,6 +37,14 @@ def remember(name: str, value: Tokens, reading: Reading) -> None:
         texts.pop(name, None)
     else:
         texts[name] = ()
+
+
+def remember_each(name: str, array: Tokens, reading: Reading) -> None:
+    """A loop over `ARRAY['a', 'b']` gives its variable each of the strings."""
+    cursor = Cursor(array, 1)
+    elements = split(cursor.group()) if cursor.peek(-1).key == "ARRAY" and cursor.key == "[" else []
+    if elements and cursor.key in ("", "::") and all(each[0].kind is Kind.STRING for each in elements):
+        reading.draft.texts[name] = united(name, [fold(each, reading) for each in elements], reading, array[0].line)
 
 
 def united(name: str, arms: Sequence[tuple[Text, ...] | None], reading: Reading, line: int) -> tuple[Text, ...]:

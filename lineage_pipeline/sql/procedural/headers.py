@@ -45,6 +45,9 @@ def _with_results(signature: Signature, options: Tokens, reading: Reading) -> Si
         return replace(signature, new_rows=("new",), old_rows=("old",))
     if cursor.accept("SETOF") and cursor.key != "RECORD":
         return replace(signature, results_like=reading.name(cursor))
+    if cursor.accept("TABLE", "<"):
+        columns = split_columns(cursor.until("OPTIONS"))
+        return replace(signature, results=tuple(reading.column_of(column[0]) for column in columns))
     if cursor.accept("TABLE") and cursor.key == "(":
         return replace(signature, results=reading.columns_of(cursor.group()))
     return signature

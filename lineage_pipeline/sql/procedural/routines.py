@@ -12,6 +12,7 @@ from lineage_pipeline.plan.query import Name, Read, Select, Star
 from lineage_pipeline.plan.steps import SPECIFICATION, Attach, Declare, Order, Repeat, Run, Signature, Step, Use
 from lineage_pipeline.sql.boundaries import take_statement
 from lineage_pipeline.sql.draft import Draft
+from lineage_pipeline.sql.procedural.bindings import copied
 from lineage_pipeline.sql.procedural.blocks import TIMINGS, begin, end
 from lineage_pipeline.sql.procedural.headers import renamed_rows, signature_of, trigger_signature
 from lineage_pipeline.sql.procedural.tasks import predecessors, scheduled_name
@@ -264,10 +265,15 @@ def _tsql_body(cursor: Cursor, reading: Reading, options: Tokens) -> list[Step]:
 def declared_block(cursor: Cursor, reading: Reading) -> list[Step]:
     """Declarations, and the block that they are for."""
     outside, reading.draft.in_block = reading.draft.in_block, True
+    outer = set(reading.draft.variables)
     steps = _declarations(cursor, reading, lambda name: name)
+    hiding = [step for step in steps if isinstance(step, Declare) and step.name in outer]
     steps += begin(cursor, reading) if cursor.key == "BEGIN" else []
     reading.draft.in_block = outside
-    return steps
+    # A variable hides one of the same name outside the block only until the block ends.
+    saved = [copied(each.name, (f"{each.name} before {each.line}",), each.line) for each in hiding]
+    restored = [copied(f"{each.name} before {each.line}", (each.name,), each.line) for each in hiding]
+    return [*saved, *steps, *restored]
 
 
 def _declarations(

@@ -19,9 +19,14 @@ from lineage_pipeline.sql.statements.queries import (
     stored_in,
     take_targets,
 )
-from lineage_pipeline.sql.tokens import Cursor, Tokens, find, find_any, spelled, split
+from lineage_pipeline.sql.tokens import Cursor, Tokens, find, find_any, keywords, spelled, split
 
 _INITIALISERS = (":=", "DEFAULT", "=")
+_POSTGRES_TYPES = keywords(
+    "BIGINT BOOL BOOLEAN BOX BYTEA CHAR DATE DECIMAL FLOAT FLOAT4 FLOAT8 GEOMETRY INT INT2 INT4 INT8 INTEGER INTERVAL "
+    "JSON JSONB LINE MONEY NAME NUMERIC OID PATH POINT REAL RECORD REFCURSOR REGCLASS SMALLINT TEXT TIME TIMESTAMP "
+    "TIMESTAMPTZ UUID VARCHAR XML"
+)
 
 
 def declaration(tokens: Tokens, reading: Reading) -> list[Step]:
@@ -57,7 +62,7 @@ def _variables(cursor: Cursor, reading: Reading, line: int) -> list[Step]:
     if row_of or fields or spelled(type_tokens).upper() == "RECORD":
         draft.records.update(names)
     initial = item_of(value, reading) if value else None
-    return [Declare(line, name, initial, row_of, fields) for name in names]
+    return [Declare(line, name, initial, row_of or _named_type(type_tokens, reading), fields) for name in names]
 
 
 def table_variable(name: str, listed: Tokens, reading: Reading, line: int) -> Define:
@@ -70,8 +75,17 @@ def table_variable(name: str, listed: Tokens, reading: Reading, line: int) -> De
 def _row_type(tokens: Tokens, reading: Reading) -> tuple[Name | None, tuple[str, ...]]:
     if len(tokens) > 2 and (at := find(tokens, "%", "ROWTYPE")):
         return reading.name(Cursor(tokens[:at])), ()
+    if Cursor(tokens).sees("STRUCT", "<") and all(len(field) > 1 for field in split_columns(tokens[2:-1])):
+        return None, tuple(reading.column_of(field[0]) for field in split_columns(tokens[2:-1]))
     known = reading.draft.record_types.get(reading.column_of(tokens[0])) if tokens and tokens[0].is_name else None
     return known or (None, ())
+
+
+def _named_type(tokens: Tokens, reading: Reading) -> Name | None:
+    """In PostgreSQL every table is a type too. One that names no table gives no fields."""
+    is_name = all(token.key == "." if at % 2 else token.is_name for at, token in enumerate(tokens)) and len(tokens) % 2
+    is_own = is_name and reading.family == "postgres" and tokens[-1].key not in _POSTGRES_TYPES
+    return reading.name(Cursor(tokens)) if is_own else None
 
 
 def _record_type(cursor: Cursor, reading: Reading) -> list[Step]:
@@ -179,7 +193,8 @@ def set_statement(cursor: Cursor, reading: Reading) -> list[Step]:
         return [Fill(reading.line(tokens[0].line), tokens[3].text, reading.prose(spelled(tokens[5:]).strip("'\"")))]
     is_variable = target.key.startswith("@") and not target.key.startswith("@@")
     is_declared = target.token.is_name and reading.column_of(target.token) in draft.variables
-    if reading.family == "snowflake" and target.peek().key == "=" and not is_declared:
+    is_of_the_session = reading.family == "snowflake" or (reading.family == "duckdb" and target.at == 2)
+    if is_of_the_session and target.peek().key == "=" and not is_declared:
         name, value = f"@{reading.column_of(target.take())}", target.rest()[1:]
         remember(name, value, reading)
         return [Declare(reading.line(tokens[0].line), name, item_of(value, reading))]

@@ -200,5 +200,12 @@ def truncate(cursor: Cursor, reading: Reading) -> list[Step]:
     return [Run(line, Change(tuple(Write(reading.name(part), WriteMode.DELETE) for part in parts)))]
 
 
+def refresh(cursor: Cursor, reading: Reading) -> list[Step]:
+    """What follows REFRESH MATERIALIZED VIEW. The view's columns keep the edges of its definition."""
+    line = reading.line(cursor.token.line)
+    cursor.accept("CONCURRENTLY")
+    return [Run(line, Change((Write(reading.name(cursor), WriteMode.INSERT),)))]
+
+
 def unsupported(cursor: Cursor, reading: Reading) -> list[Step]:
     return reading.not_followed(cursor.token.line, cursor.key)

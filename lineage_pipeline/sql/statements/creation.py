@@ -27,6 +27,8 @@ def created_object(cursor: Cursor) -> tuple[str, frozenset[str]]:
         before, key = cursor.peek(-1).key, cursor.take().key
         # In TABLE FUNCTION, EVENT TRIGGER and the like, the second word counts.
         is_modifier = (key, cursor.key) in (("TABLE", "FUNCTION"), ("EVENT", "TRIGGER"), ("AGGREGATE", "FUNCTION"))
+        if (key, cursor.key) == ("PARTITION", "FUNCTION"):
+            return "SCHEME", frozenset()
         if key in _OBJECTS and before != "=" and not is_modifier:
             kind = "LOG" if key == "VIEW" and cursor.sees("LOG", "ON") else key
             return kind, frozenset(token.key for token in cursor.tokens[start : cursor.at - 1])

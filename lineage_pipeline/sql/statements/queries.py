@@ -1,5 +1,7 @@
 """Statements that sqlglot parses: queries, and those that change rows."""
 
+import re
+
 from msgspec.structs import replace
 
 from lineage_pipeline.plan import query
@@ -10,10 +12,23 @@ from lineage_pipeline.sql.lowering.queries import Queries
 from lineage_pipeline.sql.procedural.folding import remember
 from lineage_pipeline.sql.reading import Reading
 from lineage_pipeline.sql.statements.arguments import target_path
-from lineage_pipeline.sql.tokens import Cursor, Kind, Tokens, Unreadable, find, find_any, keywords, split, words
+from lineage_pipeline.sql.tokens import (
+    Cursor,
+    Kind,
+    Tokens,
+    Unreadable,
+    find,
+    find_any,
+    keywords,
+    outermost,
+    split,
+    words,
+)
 
 _WRITE_WORDS = ("INSERT", "UPDATE", "DELETE", "MERGE", "REPLACE", "UPSERT", "INS", "UPD", "DEL")
+_NO_ROWS = re.compile(r"^SELECT TOP (?:\( )?0 |(?:LIMIT 0|WHERE (?:FALSE|0 = 1|1 = [02]|2 = 1|1 < > 1))$")
 _AFTER_INTO = keywords("FROM WHERE GROUP ORDER LIMIT UNION FOR USING HAVING WINDOW EXCEPT INTERSECT")
+_BEFORE_A_COLUMN = keywords("SELECT DISTINCT SET WHERE AND OR NOT ON BY AS LIKE , . = < > +")
 _AFTER_OUTPUT = frozenset(
     {"INTO", "SELECT", "VALUES", "FROM", "WHERE", "DEFAULT", "EXEC", "EXECUTE", "OUTPUT", "OPTION"}
 )
@@ -48,8 +63,8 @@ def query_statement(cursor: Cursor, reading: Reading) -> list[Step]:
         return [
             step for part in (tokens[:upsert], tokens[upsert + 1 :]) for step in query_statement(Cursor(part), reading)
         ]
-    if writes and reading.family == "tsql" and find(tokens, "OUTPUT") is not None:
-        return [_with_output(tokens, reading, line)]
+    if writes and reading.family == "tsql":
+        return [_with_output(tokens, reading, line)] if _output_at(tokens) else _tsql_write(tokens, reading, line)
     if writes and reading.family == "clickhouse" and (at := find(tokens, "FROM", "INFILE")):
         tokens = [
             *tokens[:at],
@@ -96,11 +111,20 @@ def _into(tokens: Tokens, into: int, reading: Reading, line: int) -> list[Step]:
     target.accept("STRICT")
     if is_table or not _names_variables(target, reading):
         name = reading.new_name(target)
-        rows = plan_of([*tokens[:first], *target.rest()], reading)
-        return [Define(line, name, rows=rows, temporary=temporary or name.parts[-1].startswith("#"))]
+        select, temporary = [*tokens[:first], *target.rest()], temporary or name.parts[-1].startswith("#")
+        is_empty = temporary and yields_no_rows(select)
+        return [Define(line, name, rows=plan_of(select, reading), without_data=is_empty, temporary=temporary)]
     targets = take_targets(target, reading)
     rows = plan_of([*tokens[:first], *target.rest()], reading)
     return [stored_in(targets, rows, reading, line)]
+
+
+def yields_no_rows(tokens: Tokens) -> bool:
+    """`WHERE 1 = 0`, `TOP 0` and `LIMIT 0`, with which a query only lends its columns to a new table."""
+    if find_any(tokens, ("UNION", "EXCEPT", "INTERSECT")) < len(tokens):
+        return False
+    head, tail = (" ".join(token.text.strip().upper() for token in part) for part in (tokens[:6], tokens[-5:]))
+    return _NO_ROWS.search(f"{head} ... {tail}") is not None
 
 
 def stored_in(targets: tuple[tuple[str, ...], ...], rows: Plan, reading: Reading, line: int) -> Assign:
@@ -124,6 +148,8 @@ def take_targets(cursor: Cursor, reading: Reading) -> tuple[tuple[str, ...], ...
         targets.append(target_path(cursor, reading))
     for target in targets:
         reading.draft.texts[target[0]] = ()
+    if reading.family == "oracle":  # They may be a package's, and `v(i)` is then no call.
+        reading.draft.variables.update(target[0] for target in targets if len(target) == 1)
     return tuple(targets)
 
 
@@ -147,10 +173,29 @@ def _assigning(tokens: Tokens, select: int, reading: Reading, line: int) -> Step
     return Assign(line, tuple(targets), plan_of([*kept, *tokens[end:]], reading)) if targets else None
 
 
+def _tsql_write(tokens: Tokens, reading: Reading, line: int) -> list[Step]:
+    """An UPDATE sets its variables before its columns, which can thus use them."""
+    syntax = parse(tokens, reading)
+    queries = Queries(syntax)
+    plan = queries.plan(syntax.root)
+    if (values := queries.writes.variables) is None:
+        return [Run(line, plan, returns=True)]
+    targets = tuple((item.name,) for item in values.items if isinstance(item, Item))
+    reading.draft.texts.update((name, ()) for (name,) in targets)
+    rows = replace(plan, body=values) if isinstance(plan, query.With) else values
+    return [Assign(line, targets, rows), Run(line, plan, returns=True)]
+
+
+def _output_at(tokens: Tokens) -> int | None:
+    """A column may be called `output` too. The clause follows a name or a value."""
+    places = (at for at in outermost(tokens) if at and tokens[at].key == "OUTPUT")
+    return next((at for at in places if tokens[at - 1].key not in _BEFORE_A_COLUMN), None)
+
+
 def _with_output(tokens: Tokens, reading: Reading, line: int) -> Step:
     """T-SQL's OUTPUT sees the target's rows as `inserted` and `deleted`, and may store them."""
     outputs = []
-    while (start := find(tokens, "OUTPUT")) is not None:
+    while start := _output_at(tokens):
         clause = Cursor(tokens, find_any(tokens, _AFTER_OUTPUT, start + 1))
         listed = select_of(tokens[start + 1 : clause.at], reading)
         stored = (reading.name(clause), reading.columns_of(clause.group())) if clause.accept("INTO") else None

@@ -3,13 +3,13 @@
 from msgspec.structs import replace
 
 from lineage_pipeline.model.nodes import Column, DatasetKind
-from lineage_pipeline.plan.query import Change, Item, Name, Plan, Read, Ref, Select, Star, Write, WriteMode
+from lineage_pipeline.plan.query import Change, Cte, Item, Name, Plan, Read, Ref, Select, Star, With, Write, WriteMode
 from lineage_pipeline.plan.steps import Define, Run, Step
 from lineage_pipeline.sql.boundaries import opens_cte
 from lineage_pipeline.sql.reading import Reading
 from lineage_pipeline.sql.statements.arguments import description, option, pass_existence
 from lineage_pipeline.sql.statements.columns import is_constraint, is_generated, read_column, split_columns
-from lineage_pipeline.sql.statements.queries import plan_of, starts_query
+from lineage_pipeline.sql.statements.queries import plan_of, starts_query, yields_no_rows
 from lineage_pipeline.sql.tokens import Cursor, Tokens, Unreadable, find, keywords, outermost
 
 _TEMPORARY = frozenset({"TEMP", "TEMPORARY", "VOLATILE"})
@@ -43,7 +43,10 @@ def create_table(cursor: Cursor, reading: Reading, kind: DatasetKind, modifiers:
     if start == len(rest):
         return [_over_files(step) if step.temporary and step.locations else _copied(step, rest, reading)]
     query, without_data = _without_tail(rest[start:])
+    without_data = without_data or (step.temporary and kind is DatasetKind.TABLE and yields_no_rows(query))
     rows = plan_of(query, reading)
+    if "RECURSIVE" in modifiers:
+        rows = _recursive(name, rows, step.columns)
     if receiver:
         return [Run(line, Change((Write(receiver, WriteMode.INSERT, rows, by_name=True),)))]
     if reading.family == "mysql" and kind is DatasetKind.TABLE and step.columns:
@@ -51,6 +54,11 @@ def create_table(cursor: Cursor, reading: Reading, kind: DatasetKind, modifiers:
         return [replace(step, complete=False), Run(line, fill)]
     listed = tuple(column for column in step.columns if column.name not in step.partitions or column.type)
     return [replace(step, rows=rows, columns=listed, without_data=without_data and "MATERIALIZED" not in modifiers)]
+
+
+def _recursive(view: Name, rows: Plan, columns: tuple[Column, ...]) -> Plan:
+    own = Cte(view.parts[-1], rows, tuple(column.name for column in columns), recursive=True)
+    return With((own,), everything_in(Name(view.parts[-1:], view.line)))
 
 
 def _is_proxy(options: Tokens) -> bool:

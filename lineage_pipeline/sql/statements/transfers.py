@@ -5,12 +5,12 @@ import re
 from msgspec.structs import replace
 
 from lineage_pipeline.plan.query import Branch, Change, Location, Plan, Read, Select, Star, Union, Write, WriteMode
-from lineage_pipeline.plan.steps import Define, Run, Step
+from lineage_pipeline.plan.steps import Assign, Define, Run, Step
 from lineage_pipeline.sql.reading import Reading
 from lineage_pipeline.sql.statements.alteration import unsupported
 from lineage_pipeline.sql.statements.arguments import option
 from lineage_pipeline.sql.statements.queries import plan_of, starts_query
-from lineage_pipeline.sql.tokens import Cursor, Kind, Tokens, Unreadable, words
+from lineage_pipeline.sql.tokens import Cursor, Kind, Unreadable, words
 
 _STREAMS = ("STDIN", "STDOUT", "PSTDIN", "PSTDOUT")
 # A program that only packs or unpacks one file.
@@ -80,21 +80,38 @@ def load(cursor: Cursor, reading: Reading) -> list[Step]:
     cursor.accept("INTO")
     is_temporary = cursor.peek().key == "TABLE" and cursor.accept_any("TEMP", "TEMPORARY")
     cursor.accept("TABLE")
+    start = cursor.at
     table = reading.name(cursor)
+    written = cursor.tokens[start : cursor.at]
     if is_temporary and paths:
         files = tuple(Branch(_all_of(reading.location(path, line)), by_name=at > 0) for at, path in enumerate(paths))
         return [Define(line, table, rows=Union(files), temporary=True)]
-    columns = _trailing_columns(cursor.until("SET"), reading) if reading.family == "mysql" else ()
+    fields = _trailing_fields(cursor, reading) if reading.family == "mysql" else ()
+    columns = tuple("" if name.startswith("@") else name for name in fields)
     writes = (Write(table, WriteMode.INSERT, _all_of(reading.location(path, line)), columns) for path in paths)
-    return [Run(line, Change(tuple(writes) or (Write(table, WriteMode.INSERT),)))]
+    steps: list[Step] = [Run(line, Change(tuple(writes) or (Write(table, WriteMode.INSERT),)))]
+    if reading.family == "mysql" and cursor.key == "SET":
+        if paths and len(fields) > 1:
+            steps.append(
+                Assign(
+                    line,
+                    tuple((name if name[0] == "@" else "",) for name in fields),
+                    _all_of(reading.location(paths[0], line)),
+                )
+            )
+        steps.append(Run(line, plan_of([*words("UPDATE", written[0].line), *written, *cursor.rest()], reading)))
+    return steps
 
 
-def _trailing_columns(tokens: Tokens, reading: Reading) -> tuple[str, ...]:
+def _trailing_fields(cursor: Cursor, reading: Reading) -> tuple[str, ...]:
+    """The columns and variables that a file's fields go to. The cursor stops at the SET list."""
+    tokens = cursor.until("SET")
+    if cursor.peek(-1).key == "CHARACTER" and cursor.accept("SET"):
+        tokens = cursor.until("SET")
     start = next(
         (at for at, token in enumerate(tokens) if token.key == "(" and tokens[at - 1].key != "PARTITION"), None
     )
-    listed = () if start is None else reading.columns_of(Cursor(tokens, start).group())
-    return tuple("" if name.startswith("@") else name for name in listed)
+    return () if start is None else reading.columns_of(Cursor(tokens, start).group())
 
 
 def bulk_insert(cursor: Cursor, reading: Reading) -> list[Step]:
