@@ -57,7 +57,8 @@ def parse(text: str, file: str) -> Record:
             open_records[-1].values[key] = running_from("\n".join(lines[at:end]), Place(file, at + 1))
             at = end + 1
         elif value:
-            open_records[-1].values[key], lists[-1] = Text(_ESCAPE.sub(_character, value[1:-1]), place), key
+            bare = value[1:].removesuffix('"') if value.startswith('"') else value
+            open_records[-1].values[key], lists[-1] = Text(_ESCAPE.sub(_character, bare), place), key
     return open_records[0]
 
 
