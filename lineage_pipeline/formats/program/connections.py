@@ -17,7 +17,7 @@ _DIALECT_MARKS = {
     "sqlite": "sqlite",
     "postgres": r"postgres|psycopg|pg8000|asyncpg|npgsql|^pgdb|^pg\b",
     "mysql": "mysql|mariadb",
-    "tsql": r"mssql|sql ?server|sqlncli|sqloledb|msoledbsql|sqlclient|jtds|synapse",
+    "tsql": r"mssql|sql ?server|sqlncli|sqloledb|msoledbsql|sqlclient|jtds(?!:sybase)|synapse",
     "oracle": "oracle|oraoledb|msdaora",
     "trino": "trino|presto",
     "athena": "athena",
@@ -30,7 +30,8 @@ _PORTS = dict(ENGINES.values())
 _SERVER_KEYS = ("account", "host", "hostname", "server", "server_hostname", "data source", "servername", "addr")
 _DATABASE_KEYS = ("dbname", "database", "db", "initial catalog", "databasename", "catalog", "project", "service_name")
 _URL = re.compile(
-    r"(?:jdbc:)?(?P<scheme>[\w+:]+?):@?//(?:.*@)?(?P<host>[^/;?@]*)(?:/(?P<path>[^;?]*))?(?P<rest>.*)", re.S
+    r"(?:jdbc:)?(?P<scheme>[\w+:-]+?):@?//(?:.*@)?(?P<host>[^/;?@]*)(?:/(?P<path>[^;?]*?(?=:\w+=)|[^;?]*))?(?P<rest>.*)",
+    re.S,
 )
 _PAIR = re.compile(r"([A-Za-z_][\w ]*?)\s*=\s*('[^']*'|\{[^}]*\}|[^;&\s]*)")
 _PLAIN_NAME = re.compile(r"[\w.\\-]+")
@@ -57,7 +58,7 @@ def parse_connection(text: str, dialect: str | None = None) -> Connection:
     url = _URL.fullmatch(text.strip())
     pairs = {key.lower(): value.strip("'{}") for key, value in _PAIR.findall(url["rest"] if url else text)}
     if url is None:
-        driver = text.partition("@")[0] if text.startswith("jdbc:") else pairs.get("driver") or pairs.get("provider")
+        driver = text.split(":")[1] if text.startswith("jdbc:") else pairs.get("driver") or pairs.get("provider")
         return from_settings(pairs, dialect or dialect_of(driver or ""))
     dialect = dialect_of(url["scheme"]) or dialect
     if dialect == "bigquery":

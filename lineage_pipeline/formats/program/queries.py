@@ -44,6 +44,13 @@ _PLACEHOLDER = re.compile(r"\{\{\s*[A-Za-z_]|\{%\s|\$\{\w|\$\(\w")
 _ROWS_TO_COME = re.compile(
     r"\s*insert\s+into\s+[^\s(]+\s*(?:\([^()]*\)\s*)?\b(?P<ending>values|format\s+\w+)[\s;]*", re.IGNORECASE
 )
+_QUOTED = re.compile(r"""--[^\n]*|/\*.*?\*/|(?<!\w)'[^']*'|"[^"]*"|\{#.*?#\}""", re.DOTALL)
+# Words and endings of sentences, and beginnings that lack what SQL would go on with.
+_PROSE = re.compile(
+    r"(?<![\w.])(?:the|your|you|please|these|our)\s+[a-z]|[a-z](?:[!:.]|\.\.\.|\w\w\?)\s*$|^\s*(?:"
+    r"select\b(?!.*(?:\bfrom\b|[*=]|\w\())|with\b(?!.*\bas\b[\w\s]*\()|(?:set|use|do|put|from|lock|cache)\s[\w ,]*$)",
+    re.IGNORECASE | re.DOTALL,
+)
 _SQL_FILE = re.compile(r"\S+\.(?:sql|hql|bql|ddl)", re.IGNORECASE)
 
 
@@ -57,6 +64,11 @@ class Ran(NamedTuple):
 
 def is_sql(text: str) -> bool:
     return _STARTS_AS_SQL.match(text[:20_000]) is not None
+
+
+def is_statement(text: str) -> bool:
+    """For text that need not be meant for a database: a message such as `Select a day` starts like a query."""
+    return is_sql(text) and not _PROSE.search(_QUOTED.sub(" 0 ", text[:20_000]))
 
 
 def names_sql_file(text: str) -> bool:

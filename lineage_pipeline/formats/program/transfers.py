@@ -17,7 +17,7 @@ from lineage_pipeline.formats.program.text import Place, Text, joined, separated
 from lineage_pipeline.identity.engines import engine_named
 from lineage_pipeline.model.confidence import Basis
 from lineage_pipeline.model.gaps import GapCode
-from lineage_pipeline.model.nodes import DatasetKind
+from lineage_pipeline.model.nodes import Column, DatasetKind
 from lineage_pipeline.plan.query import Change, Location, Name, Plan, Read, Select, Star, Write, WriteMode
 from lineage_pipeline.plan.steps import Define, Run, Step
 from lineage_pipeline.redaction import mask
@@ -157,6 +157,12 @@ class Transfers:
         if self._is_named(target):
             locations = tuple(each.name for each in files if isinstance(each.name, Location))
             step = Define(self.place.line, target.name, complete=False, locations=locations)
+            self.recorder.add(self.place, [step], target.basis, target.connection)
+
+    def describe(self, target: End, columns: tuple[Column, ...], *, complete: bool = True) -> None:
+        """A table's columns, as code states them. A name with a hole may stand for many tables."""
+        if columns and isinstance(name := self.here(target).name, Name) and "{" not in target.key:
+            step = Define(self.place.line, name, columns=columns, complete=complete, documented=True)
             self.recorder.add(self.place, [step], target.basis, target.connection)
 
     def touch(self, target: End, rows: Plan | None = None) -> None:

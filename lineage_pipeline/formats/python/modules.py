@@ -99,6 +99,8 @@ class Modules:
     def member(self, module: str, level: int, name: str, at: Call) -> Value:
         """As `from module import name`. The module may be a mere folder."""
         owner = self.named(module, level, at.source.path)
-        if isinstance(owner, Unknown) and module.partition(".")[0] not in _LIBRARIES:
+        # A folder with no `__init__.py` is not found, or a file of its name elsewhere is found instead.
+        is_folder = isinstance(owner, Unknown) or (not level and owner.find(name, at) is MISSING)
+        if is_folder and module.partition(".")[0] not in _LIBRARIES:
             return self.named(f"{module}.{name}", level, at.source.path)
         return owner.attribute(name, at)

@@ -12,6 +12,7 @@ from lineage_pipeline.formats.program.paths import nearest
 from lineage_pipeline.formats.program.recorder import Recorder
 from lineage_pipeline.formats.program.text import TooMuchWork
 from lineage_pipeline.formats.python.functions import Function, Scope
+from lineage_pipeline.formats.python.libraries import luigi
 from lineage_pipeline.formats.python.libraries.rules import KnownLibraries
 from lineage_pipeline.formats.python.machine import MOST_STEPS, Machine
 from lineage_pipeline.formats.python.modules import Modules
@@ -60,6 +61,7 @@ class Program:
 
     def facts(self) -> FileFacts:
         machine, own = self.machine, self.recorder.tree.path
+        machine.deferred.append(lambda: luigi.defer_tasks(machine))
         with_room(self._run_deferred)
         with_room(self._run_all_uncalled)
         for finish in machine.closing:

@@ -5,7 +5,14 @@ from typing import NamedTuple
 
 from lineage_pipeline.config.connections import Connection
 from lineage_pipeline.formats.program.connections import dialect_of, from_settings, parse_connection
-from lineage_pipeline.formats.program.queries import Queries, Ran, is_sql, names_sql_file, with_rows_to_come
+from lineage_pipeline.formats.program.queries import (
+    Queries,
+    Ran,
+    is_sql,
+    is_statement,
+    names_sql_file,
+    with_rows_to_come,
+)
 from lineage_pipeline.formats.program.text import Text
 from lineage_pipeline.formats.shell.invocation import Invocation, Options, Stream
 from lineage_pipeline.model.gaps import GapCode
@@ -183,7 +190,7 @@ def run_aws_query(command: Invocation) -> Stream:
 
 def is_handed_sql(command: Invocation) -> bool:
     given = (*command.words[1:], *filter(None, [command.stdin.text]))
-    return any(names_sql_file(each) or (is_sql(each) and len(each.split()) > 2) for each in given)
+    return any(names_sql_file(each) or (is_statement(each) and len(each.split()) > 2) for each in given)
 
 
 def run_bcp(command: Invocation) -> Stream:

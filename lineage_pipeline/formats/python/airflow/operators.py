@@ -9,14 +9,15 @@ from itertools import islice, product
 from lineage_pipeline.config.connections import Connection
 from lineage_pipeline.formats.program.connections import dialect_of, in_schema
 from lineage_pipeline.formats.program.documents import dig
-from lineage_pipeline.formats.program.paths import code_file
-from lineage_pipeline.formats.program.queries import Queries, file_text, is_sql, names_sql_file
+from lineage_pipeline.formats.program.queries import Queries, is_sql, names_sql_file
 from lineage_pipeline.formats.program.recorder import Frame
-from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, TEMPLATED, Text, separated
-from lineage_pipeline.formats.program.transfers import End
-from lineage_pipeline.formats.python.airflow.tasks import Task
+from lineage_pipeline.formats.program.text import Text
+from lineage_pipeline.formats.python.airflow.fields import BLOCK_TAG, filled, from_file, rendered
+from lineage_pipeline.formats.python.airflow.submissions import run_submitted
+from lineage_pipeline.formats.python.airflow.tasks import Dag, Task
 from lineage_pipeline.formats.python.airflow.transfers import TRANSFERS
 from lineage_pipeline.formats.python.functions import Function, Instance
+from lineage_pipeline.formats.python.libraries import bigquery
 from lineage_pipeline.formats.python.values import MISSING, Call, Unknown, Value, flattened, merged, options_of
 from lineage_pipeline.formats.shell.commands import run_job
 from lineage_pipeline.formats.shell.script import run_script, run_words
@@ -29,10 +30,7 @@ _MOVES_NO_DATA = re.compile(
     r"Empty|Dummy|Email|Slack|Sensor|Branch|LatestOnly|Marker|Cluster|JobFlow|Teams|Discord|Telegram|CreateBucket|"
     r"CreateEmpty|Delete|^(?:GCS|S3|GoogleCloudStorage)List|^BaseOperator$"
 )
-_TAG = re.compile(r"\{\{-?\s*(.*?)\s*-?\}\}", re.DOTALL)
-_BLOCK_TAG = re.compile(r"\{%[^%\n]*%\}")
 _SCRIPT_ARGUMENTS = ("application", "main", "input_nb", "py_file", "script_location", "notebook_path")
-_TABLE_PARTS = {"projectId": "project_id", "datasetId": "dataset_id", "tableId": "table_id"}
 _MOST_MAPPED = 100
 
 
@@ -84,7 +82,7 @@ def from_subclass(instance: Instance, call: Call) -> Value:
             return perform(base.name, options)
         for name, value in list(instance.attributes.items()):
             is_file = isinstance(value, Text) and names_sql_file(value)
-            instance.attributes[name] = _template(value, call) if is_file else rendered(value, call)
+            instance.attributes[name] = from_file(value, call) if is_file else rendered(value, call)
         for each in flattened([options.get(None, "sql")]) if "SQL" in base.name.upper() else ():
             _run_sql(base.name, each, options)
         return instance.method("execute", call.given(Unknown("context")))
@@ -106,18 +104,15 @@ def mapped(call: Call, how: str) -> list[Call]:
 
 def perform(operator: str, options: Call) -> Value:
     recorder, get = options.recorder, partial(options.get, None)
+    if _run_in_bigquery(operator, options):
+        return Unknown("xcom")
     if transfer := next(
         (each for pattern, each in TRANSFERS if re.search(pattern, operator) and each.sign in ("", *options.kwargs)),
         None,
     ):
-        given = {key: rendered(value, options) for key, value in options.kwargs.items()}
-        return transfer.make(Unknown(operator), options.given(**given))
-    if operator.startswith("BigQueryCreate") and (uris := _external_files(options)):
-        return _define_external_table(uris, options)
+        return options.machine.each_way(_all_rendered(options), partial(transfer.make, Unknown(operator)))
     if (function := get("python_callable")) is not None:
         return _run_python(function, options)
-    if (configuration := get("configuration")) is not None and "BigQuery" in operator:
-        return _run_bigquery_job(configuration, options)
     statements = [
         each for key, value in options.kwargs.items() for each in flattened([value]) if _is_sql_argument(key, each)
     ]
@@ -148,51 +143,47 @@ def perform(operator: str, options: Call) -> Value:
         for task in flattened([get("external_task_id", "external_task_ids")]) or [None]:
             name = f"{dag}.{task}" if isinstance(task, Text) else dag
             recorder.relate(options.place, EdgeKind.DEPENDS_ON, f"airflow:{name}", f"no scanned file defines {name}")
+    elif isinstance(inner := get("subdag"), Dag):
+        recorder.relate(options.place, EdgeKind.EXECUTES, f"airflow:{inner.name}")
     elif isinstance(table := get("table"), Text) and "Check" in operator:
         options.transfers.read(
             options.transfers.table(rendered(table, options), connection=Connection(dialect_of(operator)))
         )
-    elif not statements and not _MOVES_NO_DATA.search(operator):
+    elif not statements and not run_submitted(operator, options) and not _MOVES_NO_DATA.search(operator):
         recorder.report(options.place, GapCode.OPERATION_UNSUPPORTED, f"what {operator} reads and writes is not known")
     rows = results[-1] if results and get("do_xcom_push") is not False else None
     return Unknown("xcom", frames=(rows,), is_exact=True) if rows else Unknown("xcom")
 
 
-def rendered(value: Value, call: Call) -> Value:
-    """A templated field, with the task's params filled in and holes for the rest."""
-    if isinstance(value, list):
-        return [rendered(each, call) for each in value]
-    if isinstance(value, dict):
-        return {key: rendered(each, call) if not isinstance(each, dict) else each for key, each in value.items()}
-    return _filled(value, call) if isinstance(value, Text) and not is_sql(value) else value
+def _all_rendered(options: Call) -> Call:
+    return options.given(**{key: rendered(value, options) for key, value in options.kwargs.items()})
 
 
-def _filled(value: Text, call: Call) -> Text:
-    variables = call.recorder.job.variables
-
-    def filled(expression: str) -> str:
-        key = re.sub(r"""\[['"](\w+)['"]\]""", r".\1", expression)
-        return str(variables[key]) if key in variables else call.recorder.hole(re.split(r"[\s(|]", key)[0], call.place)
-
-    return value.substituted(((*tag.span(), filled(tag[1])) for tag in _TAG.finditer(value)), TEMPLATED)
+def _run_in_bigquery(operator: str, options: Call) -> bool:
+    """Whether it is one of those that spell out a job or a table."""
+    if re.match("(?:GCS|GoogleCloudStorage)ToBigQuery", operator):
+        options.machine.each_way(
+            _all_rendered(options), lambda way: bigquery.load(way, way.get(None, "source_objects"))
+        )
+    elif re.match("BigQuery(?:Create(?:Empty|External)?|Upsert)Table", operator):
+        bigquery.create_table(_all_rendered(options))
+    elif "BigQuery" in operator and (configuration := options.get(None, "configuration")) is not None:
+        bigquery.run_job(rendered(configuration, options), options)
+    else:
+        return False
+    return True
 
 
 def run_command(command: Text, options: Call) -> None:
     environment = options.get(None, "env", "environment")
     known = rendered(environment, options) if isinstance(environment, dict) else {}
-    command = command if not command.endswith((".sh", ".bash")) or " " in command else _template(command, options)
-    command = command.substituted((*tag.span(), "") for tag in _BLOCK_TAG.finditer(command))
+    command = command if not command.endswith((".sh", ".bash")) or " " in command else from_file(command, options)
+    command = command.substituted((*tag.span(), "") for tag in BLOCK_TAG.finditer(command))
     run_script(
         options.recorder,
-        _filled(command, options),
+        filled(command, options),
         {str(key): value for key, value in known.items() if isinstance(value, Text)},
     )
-
-
-def _template(path: Text, call: Call) -> Text:
-    """A field that names a file stands for the file's text."""
-    found = code_file(call.recorder, path, call.place, call.recorder.job.folders)
-    return (file_text(call.recorder, found) if found else None) or path
 
 
 def _is_sql_argument(key: str, value: Value) -> bool:
@@ -200,16 +191,23 @@ def _is_sql_argument(key: str, value: Value) -> bool:
     return key in ("sql", "hql", "bql") or (is_text and re.search("sql|query|statement", key) is not None)
 
 
+def _connection(operator: str, options: Call) -> Connection:
+    """Athena's database is a schema, and Databricks' catalog a database."""
+    dialect = dialect_of(operator)
+
+    def stated(*names: str) -> Text | None:
+        value = rendered(options.get(None, *names) or dig(options.get(None, "hook_params"), names[0]), options)
+        return value if isinstance(value, Text) and not options.recorder.holes.occurs_in(value) else None
+
+    if dialect == "athena":
+        return in_schema(Connection(dialect), stated("database"))
+    connection = Connection(dialect, database=stated("database", "catalog"))
+    return in_schema(connection, stated("schema")) if dialect in ("snowflake", "databricks") else connection
+
+
 def _run_sql(operator: str, statement: Value, options: Call) -> Frame | None:
     """Gives the rows that the task pushes to those after it."""
-    connection = Connection(
-        dialect_of(operator), database=options.text(None, "database") if "Athena" not in operator else None
-    )
-    if options.recorder.holes.occurs_in(connection.database or ""):
-        connection = Connection(connection.dialect)
-    if connection.dialect in ("athena", "snowflake"):
-        schema = options.get(None, "database" if connection.dialect == "athena" else "schema")
-        connection = in_schema(connection, rendered(schema, options))
+    connection = _connection(operator, options)
     queries = Queries(options.recorder, options.place, connection)
     destination = options.get(None, "destination_dataset_table")
     results = []
@@ -223,60 +221,6 @@ def _run_sql(operator: str, statement: Value, options: Call) -> Frame | None:
     return options.relational.either(results) if results[1:] else next(iter(results), None)
 
 
-def _run_bigquery_job(configuration: Value, options: Call) -> None:
-    def table(*keys: str) -> Text | None:
-        parts = [dig(configuration, *keys, part) for part in ("projectId", "datasetId", "tableId")]
-        known = [options.as_text(rendered(each, options)) for each in parts if each is not None]
-        return separated(".", known, CONSTANT_ELSEWHERE) if known else None
-
-    if (text := dig(configuration, "query", "query")) is not None:
-        included = (
-            re.fullmatch(r"""\s*\{%-?\s*include\s+['"](.*?)['"]\s*-?%\}\s*""", text) if isinstance(text, Text) else None
-        )
-        given = options.given(destination_dataset_table=table("query", "destinationTable"))
-        _run_sql("BigQuery", text.part(*included.span(1)) if included else text, given)
-    elif (uris := dig(configuration, "load", "sourceUris")) is not None:
-        perform(
-            "GCSToBigQueryOperator",
-            options.given(source_objects=uris, destination_project_dataset_table=table("load", "destinationTable")),
-        )
-    elif (uris := dig(configuration, "extract", "destinationUris")) is not None:
-        perform(
-            "BigQueryToGCSOperator",
-            options.given(
-                source_project_dataset_table=table("extract", "sourceTable"), destination_cloud_storage_uris=uris
-            ),
-        )
-    elif source := table("copy", "sourceTable"):
-        perform(
-            "BigQueryToBigQueryOperator",
-            options.given(
-                source_project_dataset_tables=source,
-                destination_project_dataset_table=table("copy", "destinationTable"),
-            ),
-        )
-    else:
-        options.recorder.report(
-            options.place, GapCode.OPERATION_UNSUPPORTED, "this BigQuery job's configuration is not known"
-        )
-
-
-def _external_files(options: Call) -> list[End]:
-    given = rendered(dig(options.get(None, "table_resource"), "externalDataConfiguration", "sourceUris"), options)
-    paths = flattened([given or rendered(options.get(None, "source_objects"), options)])
-    return [options.transfers.in_bucket("gs", options.text(None, "bucket"), options.as_text(each)) for each in paths]
-
-
-def _define_external_table(files: list[End], options: Call) -> None:
-    """Its files are where its rows lie, as with a LOCATION in SQL."""
-    reference = dig(options.get(None, "table_resource"), "tableReference")
-    parts = [dig(reference, key) or options.get(None, name) for key, name in _TABLE_PARTS.items()]
-    given = [options.get(None, "destination_project_dataset_table")] if parts[-1] is None else parts
-    names = (options.as_text(rendered(each, options)) for each in given if each is not None)
-    table = options.transfers.table(*names, connection=Connection("bigquery"))
-    options.transfers.define_external(table, files)
-
-
 def _run_python(function: Value, options: Call) -> Value:
     named = rendered(options.get(None, "op_kwargs"), options)
     named = {str(key): value for key, value in named.items()} if isinstance(named, dict) else {}
@@ -288,6 +232,12 @@ def _run_python(function: Value, options: Call) -> Value:
             options.place, GapCode.JOB_NOT_FOUND, "the function that this task calls is not among the files"
         )
     context = {"params": options.get(None, "params") or Unknown("params"), "**": None}
+    if isinstance(templates := options.get(None, "templates_dict"), dict):
+        context["templates_dict"] = rendered(templates, options) | {
+            key: from_file(each, options)
+            for key, each in templates.items()
+            if isinstance(each, Text) and names_sql_file(each) and options.get(None, "templates_exts")
+        }
     given = options.given(*flattened([rendered(options.get(None, "op_args"), options)]), **context | named)
     return merged(
         [options.machine.invoke(getattr(each, "function", each), given) for each in options_of(function)], options

@@ -111,6 +111,10 @@ class Task(Ordered):
         state, recorder = options.machine.state(Open), options.recorder
         given = options.get(None, "dag")
         self.dag = given if isinstance(given, Dag) else state.dags[-1] if state.dags else state.last_dag
+        if recorder.job.kind == "task":  # An operator that a running task makes is a part of that task.
+            self.dag = None
+        if isinstance(params := options.get(None, "params"), dict):  # Airflow copies them, so code may reuse its own.
+            options = options.given(*options.args, **{**options.kwargs, "params": dict(params)})
         group = options.get(None, "task_group")
         groups = [*state.groups, *([group] if isinstance(group, Group) else [])]
         self.name = full = (groups[-1].prefix if groups else "") + name

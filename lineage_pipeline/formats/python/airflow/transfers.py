@@ -43,7 +43,6 @@ TRANSFERS = (
     ("^S3ToS?FTP", Transfer(_S3, File("sftp_path ftp_path"))),
     (f"^S3To{_GCS}", Transfer(_S3, File("dest_gcs"))),
     (f"^{_GCS}ToS3", Transfer(Bucket("gs", "gcs_bucket bucket", "prefix"), File("dest_s3_key"))),
-    (f"^{_GCS}ToBigQuery", Transfer(Bucket("gs", "bucket", "source_objects"), _BIGQUERY_TARGET)),
     (
         "^BigQueryTo(?:GCS|CloudStorage)",
         Transfer(Table("source_project_dataset_table", "bigquery"), File("destination_cloud_storage_uris")),
@@ -73,6 +72,7 @@ TRANSFERS = (
         f"^{_GCS}(?:ToLocalFilesystem|Download)",
         Transfer(Bucket("gs", "bucket", "object_name object"), File("filename")),
     ),
+    ("^DatabricksCopyInto", Transfer(File("file_location"), Table("catalog,schema,table_name", "databricks"))),
     ("^GenericTransfer", Transfer(Query("sql"), Table("destination_table"))),
     ("^(?:MySql|MsSql|Vertica)ToHive", Transfer(Query("sql"), Table("hive_table", "hive"))),
     ("^(?:Hive|Presto|Trino|Vertica)ToMySql", Transfer(Query("sql"), Table("mysql_table", "mysql"))),

@@ -65,6 +65,14 @@ _ROWS = (
         Transfer(Bucket("s3", "0 Bucket", "1 Key"), File("2 Filename Fileobj"), r"boto|s3|client|Bucket="),
     ),
     ("copy_object", Transfer(CopySource("CopySource"), _S3_NAMED, "CopySource=")),
+    (
+        "copy_object",
+        Transfer(
+            Bucket("s3", "2 source_bucket_name", "0 source_bucket_key"),
+            Bucket("s3", "3 dest_bucket_name", "1 dest_bucket_key"),
+            "S3Hook|source_bucket_key=",
+        ),
+    ),
     ("copy_from", Transfer(CopySource("CopySource"), _S3_OBJECT, "CopySource=")),
     ("copy", Transfer(CopySource("0 CopySource"), Bucket("s3", "1 Bucket", "2 Key"), r"boto3.*client\.copy")),
     ("load_file", Transfer(File("0 filename"), _HOOK_KEY, "S3Hook|key=")),
@@ -93,6 +101,15 @@ _ROWS = (
             "G(CS|oogleCloudStorage)Hook",
         ),
     ),
+    ("download_as_byte_array", Transfer(Bucket("gs", "0 bucket_name", "1 object_name"))),
+    (
+        "copy rewrite",
+        Transfer(
+            Bucket("gs", "0 source_bucket", "1 source_object"),
+            Bucket("gs", "2 destination_bucket source_bucket", "3 destination_object source_object"),
+            "G(CS|oogleCloudStorage)Hook",
+        ),
+    ),
     ("upload_blob", Transfer(Data("0 data"), _AZURE_OBJECT)),
     ("download_blob", Transfer(_AZURE_OBJECT)),
     ("put upload put_file", Transfer(File("0 lpath"), File("1 rpath"), r"FileSystem|fsspec|\bfs\b")),
@@ -109,6 +126,18 @@ _ROWS = (
     ),
     ("extract_table", Transfer(Table("0 source", "bigquery"), File("1 destination_uris"))),
     ("copy_table", Transfer(Table("0 sources", "bigquery"), _BIGQUERY_TARGET, "bigquery")),
+    ("insert_all", Transfer(Data("3 rows"), Table("0 project_id,1 dataset_id,2 table_id", "bigquery"), "BigQueryHook")),
+    (
+        "run_copy",
+        Transfer(
+            Table("0 source_project_dataset_tables", "bigquery"),
+            Table("1 destination_project_dataset_table", "bigquery"),
+        ),
+    ),
+    (
+        "run_extract",
+        Transfer(Table("0 source_project_dataset_table", "bigquery"), File("1 destination_cloud_storage_uris")),
+    ),
     ("list_rows", Transfer(Table("0 table", "bigquery"), sign="bigquery")),
     ("to_gbq", Transfer(Data("0 dataframe"), Table("1 destination_table", "bigquery"), "pandas_gbq")),
     (

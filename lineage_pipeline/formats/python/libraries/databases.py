@@ -5,7 +5,7 @@ import re
 from lineage_pipeline.config.connections import Connection
 from lineage_pipeline.formats.program.connections import in_schema
 from lineage_pipeline.formats.program.documents import dig
-from lineage_pipeline.formats.program.queries import Queries, Ran, is_sql, with_rows_to_come
+from lineage_pipeline.formats.program.queries import Queries, Ran, is_sql, is_statement, with_rows_to_come
 from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, Text, joined, separated
 from lineage_pipeline.formats.python.frames.columns import Flavour
 from lineage_pipeline.formats.python.frames.expression_frame import Rows
@@ -54,6 +54,10 @@ _AS_PANDAS = {
     "get_df",
     "query_df",
 }
+# What names a BigQuery table, and by how many of its arguments.
+_REFERENCES = dict.fromkeys(("table", "dataset", "Table", "get_table", "from_string"), 1) | dict.fromkeys(
+    ("DatasetReference", "TableReference"), 2
+)
 BY_ITS_NAME = Basis(
     Confidence.SPECULATIVE, "the SQL goes to a function that is not scanned, whose name suggests that it runs it"
 )
@@ -74,18 +78,12 @@ def rule(callee: Unknown, call: Call) -> Value:
     texts = [each for each in given if isinstance(each, Text)]
     if name in _ALWAYS or (name in _SOMETIMES and (any(map(is_sql, texts)) or _takes_sql(callee, given))):
         return _run(callee, call, [call.as_text(each) for each in given if each is not None])
-    found = [each for each in call.values if isinstance(each, Text) and is_sql(each) and not _is_prose(each)]
+    found = [each for each in call.values if isinstance(each, Text) and is_statement(each) and len(each.split()) > 3]
     if found and not _NEVER.search(callee.path) and not name[:1].isupper():
         if _HELPER_NAME.search(name):
             return _run(callee, call, [each.doubted(BY_ITS_NAME) for each in found])
         call.recorder.report(call.place, GapCode.DYNAMIC_SQL, f"SQL is handed to {name}, which may run it")
     return MISSING
-
-
-def _is_prose(text: str) -> bool:
-    """A label such as `Select a day` starts like a query."""
-    words = text.split()
-    return len(words) <= 3 or (words[0] == "Select" and not re.search(r"(?i)\bfrom\b|[*=]|\w\(", text))
 
 
 def _takes_sql(callee: Unknown, given: list[Value]) -> bool:
@@ -154,16 +152,14 @@ def _destination(call: Call) -> Text | None:
 
 def table_reference(value: Value, call: Call) -> Text:
     """A name, or BigQuery's `client.dataset("a").table("b")`."""
-    parts = (
-        [
-            link.called.get(0)
-            for link in value.chain()
-            if link.called and link.name in ("table", "dataset", "Table", "get_table", "from_string")
-        ]
-        if isinstance(value, Unknown)
-        else []
-    )
-    texts = [table_reference(each, call) for each in reversed(parts)] or [call.as_text(value)]
+    links = reversed(value.chain()) if isinstance(value, Unknown) else ()
+    parts = [
+        part
+        for link in links
+        if link.called and link.name in _REFERENCES
+        for part in link.called.values[: _REFERENCES[link.name]]
+    ]
+    texts = [table_reference(each, call) for each in parts] or [call.as_text(value)]
     return separated(".", texts, CONSTANT_ELSEWHERE) if parts else texts[0]
 
 

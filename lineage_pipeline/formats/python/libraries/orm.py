@@ -1,9 +1,10 @@
-"""SQLAlchemy's tables and models. Which tables are read and written is followed, and which columns is not."""
+"""SQLAlchemy's tables and models. Tables are followed, and columns only where a frame's records are inserted."""
 
 from collections.abc import Iterator
 
 from lineage_pipeline.formats.program.recorder import Frame
 from lineage_pipeline.formats.program.text import Text
+from lineage_pipeline.formats.python.frames.storage import exact_frame
 from lineage_pipeline.formats.python.functions import Class, Function, Instance
 from lineage_pipeline.formats.python.libraries.connections import connection_of
 from lineage_pipeline.formats.python.values import MISSING, Call, Unknown, Value, frames_in, options_of
@@ -36,6 +37,12 @@ def rule(callee: Unknown, call: Call) -> Value:
     ):
         changes = callee.name in ("update", "delete")
         return _run(callee, call, _tables(query.values if changes else call.values, call), changes)
+    if (
+        callee.name == "delete"
+        and callee.path.startswith("sqlalchemy")
+        and not any(each.called for each in callee.chain())
+    ):
+        return callee.after(call)  # The function makes a statement. A session's method of that name runs one.
     if callee.name not in _RUNNING and callee.path.startswith("sqlalchemy") and _tables([callee], call):
         return callee.after(call)  # It stays a statement, even if it is given a frame's column to compare with.
     if callee.name not in _RUNNING or not call.args or not (tables := _tables(call.values, call)):
@@ -54,9 +61,28 @@ def _run(callee: Unknown, call: Call, tables: list[Table], writes_first: bool) -
     frames = _read(tables[writes_first:], call, callee)
     if writes_first:
         target = call.transfers.table(*tables[0], connection=connection_of(callee))
+        if records := _records(call):
+            call.transfers.write(target, call.relational.rename(records, _renamed(callee, call)))
+            return callee.after(call, frames=())
         attributes = [list(each.attributes.values()) for each in call.values if isinstance(each, Instance)]
         call.transfers.pour(target, [*frames, *frames_in([*call.values, *attributes])], _REASON)
     return callee.after(call, frames=(*callee.frames, *frames))
+
+
+def _records(call: Call) -> Frame | None:
+    """A frame whose rows an INSERT is given as they are, as by `to_dict("records")`."""
+    statement = call.get(0)
+    if isinstance(statement, Unknown) and statement.link("insert") and not statement.link("from_select"):
+        return exact_frame(values.get(0) if (values := statement.call_of("values")) else call.get(1))
+    return exact_frame(call.get(1, "mappings")) if call.name == "bulk_insert_mappings" else None
+
+
+def _renamed(callee: Unknown, call: Call) -> dict[str, str]:
+    """A model's attributes whose columns have other names."""
+    model = call.get(0) if callee.name == "bulk_insert_mappings" else None
+    members = (pair for owner in model.lineage() for pair in owner.members.items()) if isinstance(model, Class) else ()
+    made = ((name, each.call_of("Column", "mapped_column")) for name, each in members if isinstance(each, Unknown))
+    return {name: stated for name, each in made if each and isinstance(stated := each.get(0, "name"), Text)}
 
 
 def _read(tables: list[Table], call: Call, connection: Value) -> list[Frame]:

@@ -6,6 +6,7 @@ from lineage_pipeline.formats.python.frames.storage import THROUGH_VALUES
 from lineage_pipeline.formats.python.functions import Function, Instance, arguments_supplied_by
 from lineage_pipeline.formats.python.libraries import (
     Rule,
+    bigquery,
     builtins,
     clients,
     dagster,
@@ -37,6 +38,7 @@ _FOR_EACH_OPTION: tuple[Rule, ...] = (
     snowpark.rule,
     spark.rule,
     dataframes.rule,
+    bigquery.rule,
     clients.rule,
     orm.rule,
     databases.rule,

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 
 from lineage_pipeline.formats.program.documents import dig, load_json, load_yaml
 from lineage_pipeline.formats.program.paths import code_file
-from lineage_pipeline.formats.program.queries import file_text
+from lineage_pipeline.formats.program.queries import file_text, names_sql_file
 from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, FROM_ENVIRONMENT, Place, Text, joined
 from lineage_pipeline.formats.python.frames.pandas_frame import Pandas
 from lineage_pipeline.formats.python.frames.storage import read_from
 from lineage_pipeline.formats.python.functions import Function
 from lineage_pipeline.formats.python.libraries.files import content_of
-from lineage_pipeline.formats.python.values import MISSING, Call, Thing, Unknown, Value
+from lineage_pipeline.formats.python.values import MISSING, Call, Thing, Unknown, Value, merged
 from lineage_pipeline.model.errors import Unparsable
 from lineage_pipeline.redaction.names import Naming, classify
 from lineage_pipeline.templating.template import expand
@@ -59,7 +59,11 @@ def rule(callee: Unknown, call: Call) -> Value:
     elif name == "read" and (entry := _catalog_entry(callee.parent, call)) is not None:
         return Pandas(read_from(entry, call))
     elif name == "render" and (template := _template(callee, call)) is not None:
-        return _rendered(template, call)
+        return _rendered(template, call.get(0), call)
+    elif name == "render_template" and isinstance(template := call.get(0, "content"), Text) and callee.parent:
+        # As an Airflow task does it, which has its params and macros at hand.
+        template = _file_at(template, call) if names_sql_file(template) else template
+        return _rendered(template, call.get(1, "context"), call, call.recorder.job.variables) if template else MISSING
     return MISSING
 
 
@@ -152,9 +156,10 @@ def _template(callee: Unknown, call: Call) -> Text | None:
     return _file_at(named.get(0), call) if named else None
 
 
-def _rendered(template: Text, call: Call) -> Text:
-    given = {**call.get(0), **call.kwargs} if isinstance(call.get(0), dict) else call.kwargs
-    expansion = expand(template, template_variables(given, call), call.recorder.holes, "")
+def _rendered(template: Text, context: Value, call: Call, outer: dict[str, Value] | None = None) -> Value:
+    """A test that is not known gives a text for each of its sides."""
+    variables = (outer or {}) | template_variables(context, call) | template_variables(dict(call.kwargs), call)
+    expansion = expand(template, variables, call.recorder.holes, "")
     file, first = template.place
     texts = [
         joined(
@@ -165,7 +170,7 @@ def _rendered(template: Text, call: Call) -> Text:
         )
         for each in expansion.renderings
     ]
-    return texts[0].doubted(CONSTANT_ELSEWHERE)
+    return merged([each.doubted(CONSTANT_ELSEWHERE) for each in texts], call)
 
 
 def template_variables(values: Value, call: Call, prefix: str = "") -> dict[str, Value]:
