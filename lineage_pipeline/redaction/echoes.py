@@ -17,7 +17,7 @@ _LONGEST_REMEMBERED = 100_000
 
 def without_echoes(found: bytes, texts: Iterable[str]) -> bytes:
     """`found` is JSON that was made from `texts`."""
-    telling = sorted({run for text in texts for run in _telling_runs(text)}, key=lambda run: (-len(run), run))
+    telling = sorted({run for text in texts for run in telling_runs(text)}, key=lambda run: (-len(run), run))
     # Right after a backslash, a replacement would spoil the JSON.
     pattern = rf"(?<!\\)(?:{'|'.join(map(_pattern, telling[:_MOST_RUNS]))})".encode()
     return re.sub(pattern, MASK.encode(), found, flags=re.IGNORECASE) if telling else found
@@ -27,7 +27,7 @@ def _pattern(run: str) -> str:
     return run if len(run) <= _TELLING_START else f"{run[:_TELLING_START]}[A-Za-z0-9]*"
 
 
-def _telling_runs(text: str) -> frozenset[str]:
+def telling_runs(text: str) -> frozenset[str]:
     """A module is read again for each file that imports it, so those of short texts are remembered."""
     return _remembered_runs(text) if len(text) <= _LONGEST_REMEMBERED else _mixed_runs(text)
 

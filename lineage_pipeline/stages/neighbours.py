@@ -2,6 +2,7 @@
 
 import hashlib
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import cached_property
@@ -12,8 +13,12 @@ from msgspec import Struct
 from lineage_pipeline.config.decoding import decode, is_binary
 from lineage_pipeline.formats.claims import HEAD_BYTES
 from lineage_pipeline.redaction import find_secrets
+from lineage_pipeline.redaction.echoes import telling_runs
 from lineage_pipeline.sources.locations import open_object
 from lineage_pipeline.workers.pool import Ask
+
+# What is left of a URL's login once the URL has been tidied or cut like a path.
+_LOGIN = re.compile(r"[^/:]:[^/@\s]+@")
 
 
 class Locate(Struct, frozen=True, tag=True, array_like=True):
@@ -51,12 +56,14 @@ def read_checked(file: Located) -> bytes:
 
 
 class AskingTree:
-    """Questions are stored, so a path that holds a secret is not asked for."""
+    """Questions are stored, so a path that holds a secret, or a part of one from a text, is not asked for."""
 
-    def __init__(self, source: str, path: str, ask: Ask) -> None:
+    def __init__(self, source: str, path: str, text: str, ask: Ask) -> None:
         self.source = source
         self.path = path
         self._ask = ask
+        self._unchecked = [text]
+        self._secrets: set[str] = set()
         self._texts: dict[str, str | None] = {}
         self._paths: dict[Find | Below, tuple[str, ...]] = {}
 
@@ -67,16 +74,25 @@ class AskingTree:
     def text(self, path: str) -> str | None:
         if path not in self._texts:
             question = msgspec.json.encode(Locate(posixpath.normpath(path)))
-            file = None if _holds_secret(path) else _decode_located(self._ask(question))
+            file = None if self._holds_secret(path) else _decode_located(self._ask(question))
             data = read_checked(file) if file else None
             self._texts[path] = None if data is None or is_binary(data[:HEAD_BYTES]) else decode(data)
+            self._unchecked.append(self._texts[path] or "")
         return self._texts[path]
 
     def find(self, tail: str) -> tuple[str, ...]:
-        return () if _holds_secret(tail) else self._listed(Find(tail.lower()))
+        return () if self._holds_secret(tail) else self._listed(Find(tail.lower()))
 
     def below(self, folder: str, suffix: str = "") -> tuple[str, ...]:
-        return () if _holds_secret(folder) else self._listed(Below(folder, suffix.lower()))
+        return () if self._holds_secret(folder) else self._listed(Below(folder, suffix.lower()))
+
+    def _holds_secret(self, name: str) -> bool:
+        """A reader may have put a token in upper case, and some questions are stored in lower case."""
+        while self._unchecked:
+            self._secrets.update(map(str.lower, telling_runs(self._unchecked.pop())))
+        lowered = name.lower()
+        is_echo = any(secret in lowered for secret in self._secrets)
+        return is_echo or bool(_LOGIN.search(name) or find_secrets(name) or find_secrets(lowered))
 
     def _listed(self, question: Find | Below) -> tuple[str, ...]:
         if question not in self._paths:
@@ -138,11 +154,6 @@ class Neighbours:
         for path in self._locations:
             by_stem[_stem(path.lower())].append(path)
         return by_stem
-
-
-def _holds_secret(name: str) -> bool:
-    """A reader may have put a token in upper case, and some questions are stored in lower case."""
-    return bool(find_secrets(name) or find_secrets(name.lower()))
 
 
 def _stem(path: str) -> str:

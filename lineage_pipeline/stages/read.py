@@ -38,9 +38,9 @@ class ReadRequest(Struct, frozen=True, array_like=True):
 
 def read(request: bytes, ask: Ask) -> bytes:
     asked = msgspec.json.decode(request, type=ReadRequest)
-    tree = AskingTree(asked.source, asked.path, ask)
     try:
         text = decode(read_checked(asked.located))
+        tree = AskingTree(asked.source, asked.path, text, ask)
         facts = FORMATS[asked.content.format].extract(text, asked.options, tree)
         encoded = msgspec.json.encode(facts, enc_hook=str)
         own = () if facts.units and not facts.secrets_masked else (text,)

@@ -102,6 +102,18 @@ def test_a_secret_reaches_no_output_and_no_store(lineage, etl, tmp_path):
     assert (result.code, [file.name for file in written if b"hunter2" in file.read_bytes()]) == (0, [])
 
 
+@pytest.mark.parametrize(
+    ("given", "secret"), [("postgres://etl:plainword@db/shop", b"plainword"), ("password=in/Zq7wXk2pLm", b"zq7wxk2plm")]
+)
+def test_a_secret_that_is_looked_for_as_a_path_is_not_stored(given, secret, lineage, tmp_path):
+    write_tree(tmp_path / "jobs", {"job.py": f"cursor.execute(open('{given} /q.sql').read())"})
+    result = lineage("analyze", "jobs", "--cache-dir", "cache")
+    assert (result.code, [file.name for file in Path("cache").iterdir() if secret in file.read_bytes().lower()]) == (
+        0,
+        [],
+    )
+
+
 def test_a_name_cannot_drive_the_terminal(lineage, tmp_path):
     write_tree(tmp_path / "odd", {"\x1b]0;title\x07[bold red]\nReport: x\u202e.sas": "x"})
     assert "such as \\x1b]0;title\\x07[bold red]\\nReport: x\\u202e.sas: " in lineage("analyze", "odd").out
