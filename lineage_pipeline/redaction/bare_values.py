@@ -2,7 +2,8 @@
 
 import re
 
-from lineage_pipeline.redaction.literals import end_of, is_placeholder, line_before, text_before
+from lineage_pipeline.redaction.literals import end_of, is_placeholder, line_before, read_literal, text_before
+from lineage_pipeline.redaction.names import Naming, classify
 from lineage_pipeline.redaction.secret import Secret, SecretKind
 
 _CONNECTION_KEY = r"""
@@ -33,6 +34,7 @@ _COMMENT = re.compile(r"--|/\*|//|#|^\s*\*")
 _LINE_END = re.compile(r"[ \t]*(?:[\r\n#]|\*/|\Z)")
 _CODE = re.compile(r"[A-Za-z_][\w.]*[(\[].*|[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+[,;)]*|[@:(\[{]\S*|\w+[,;]")
 _MEMBER_OR_CALL = re.compile(r"[A-Za-z_]{1,100}(?:\.[A-Za-z_]|[(\[])")
+_NEXT_NAME = re.compile(r"[A-Za-z_]+=")
 _TYPE_HINT = re.compile(r"[A-Za-z]+\[[A-Za-z]")
 _NOT_A_VALUE = re.compile(
     r"(?:null|none|nil|true|false|yes|no|on|off|default|str|string|text|int|integer|bool|boolean|varchar|bytes"
@@ -54,6 +56,8 @@ def read_bare_value(text: str, name_start: int, name: str, link: re.Match[str]) 
     if secret is None:
         return None
     value = text[secret.start : secret.end]
+    if _NEXT_NAME.fullmatch(value) and classify(value[:-1]) is Naming.SECRET and read_literal(text, secret.end):
+        return None  # Masking this name would hide that a secret follows it.
     is_braced = secret.kind is SecretKind.CONNECTION_STRING and value.startswith("{")
     return None if _NOT_A_VALUE.fullmatch(value) or (is_placeholder(value) and not is_braced) else secret
 
