@@ -1,6 +1,7 @@
 """Rewrites what sqlglot cannot parse, but means nothing to lineage, into what it can."""
 
 from collections.abc import Callable
+from functools import cache
 from itertools import pairwise
 
 from msgspec.structs import replace
@@ -377,7 +378,7 @@ _BY_FAMILY: dict[str, dict[str, tuple[Repair, ...]]] = {
         **dict.fromkeys(
             ("$$PLSQL_UNIT", "$$PLSQL_LINE", "$$PLSQL_UNIT_OWNER"), (lambda cursor: words("NULL", cursor.take().line),)
         ),
-        ".": (_method_of_value, _empty_database),
+        ".": (_method_of_value,),
         "PARTITION": (_partitioned_join,),
         "LOG": (_to_the_end("LOG", "ERRORS"),),
         "DELETE": (_delete_of_merge,),
@@ -390,11 +391,11 @@ _BY_FAMILY: dict[str, dict[str, tuple[Repair, ...]]] = {
         **dict.fromkeys(("LOW_PRIORITY", "HIGH_PRIORITY", "DELAYED", "QUICK", "IGNORE"), (_modifier,)),
     },
     "bigquery": {
-        ".": (_method_of_value, _empty_database),
+        ".": (_method_of_value,),
         **dict.fromkeys(("APPENDS", "CHANGES"), (_changes_of,)),
         **dict.fromkeys(_PIPED_STARS, (_pipe_operator,)),
     },
-    "duckdb": {".": (_method_of_value, _empty_database)},
+    "duckdb": {".": (_method_of_value,)},
     "clickhouse": {"IN": (_in_a_table,)},
     "sqlite": {"IN": (_in_a_table,)},
     "teradata": {
@@ -408,8 +409,14 @@ _BY_FAMILY: dict[str, dict[str, tuple[Repair, ...]]] = {
 }
 
 
+@cache
+def _repairs_of(family: str) -> dict[str, tuple[Repair, ...]]:
+    own = _BY_FAMILY.get(family, {})
+    return {key: (*own.get(key, ()), *_EVERYWHERE.get(key, ())) for key in own | _EVERYWHERE}
+
+
 def repaired(tokens: Tokens, family: str) -> Tokens:
-    repairs = _EVERYWHERE | _BY_FAMILY.get(family, {})
+    repairs = _repairs_of(family)
     cursor, result, copied = Cursor(tokens), list[Token](), 0
     for at in [at for at, token in enumerate(tokens) if token.key in repairs or token.key == "%"]:
         is_attribute = tokens[at].key == "%"
