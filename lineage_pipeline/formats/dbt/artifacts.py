@@ -9,7 +9,7 @@ import msgspec
 from lineage_pipeline.formats.builder import FactsBuilder
 from lineage_pipeline.formats.dbt.declarations import Built, Key, Macro, Node, Settings, declare
 from lineage_pipeline.formats.dbt.documents import listed, mapping
-from lineage_pipeline.formats.dbt.layout import PROJECT_FILE, Place, local_packages, project_name
+from lineage_pipeline.formats.dbt.layout import Place, projects_by_name
 from lineage_pipeline.formats.dbt.relations import Naming, dialect_of_adapter
 from lineage_pipeline.formats.tree import Tree
 from lineage_pipeline.model.confidence import Basis, Confidence
@@ -74,10 +74,7 @@ class _Manifest:
         self._dialect = _dialect(self._metadata, options)
         self._naming = Naming(self._dialect)
         self._builder = FactsBuilder("", options)
-        # A package may keep the manifest of its test project, so any project of the tree can be the one that is named.
-        folders = [] if self._folder is None else [*map(posixpath.dirname, tree.find(PROJECT_FILE))]
-        folders += () if self._folder is None else (*local_packages(tree, self._folder), self._folder)
-        self._projects = {project_name(tree, folder): folder for folder in folders}
+        self._projects = {} if self._folder is None else projects_by_name(tree, self._folder)
         self._everything = {**mapping(document.get("nodes")), **mapping(document.get("sources"))}
 
     def facts(self) -> FileFacts:

@@ -72,6 +72,12 @@ def project_name(tree: Tree, folder: str) -> str | None:
         return None
 
 
+def projects_by_name(tree: Tree, own: str) -> dict[str | None, str]:
+    """The folders of all the tree's projects. Of two with one name, `own` and its local packages win."""
+    folders = (*map(posixpath.dirname, tree.find(PROJECT_FILE)), *local_packages(tree, own), own)
+    return {project_name(tree, folder): folder for folder in folders}
+
+
 def read_project(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
     settings, folder = _settings(text), posixpath.dirname(tree.path)
     project = Project(

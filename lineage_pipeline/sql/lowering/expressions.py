@@ -77,7 +77,7 @@ class Expressions:
             return query.Subquery(self._plan(node), as_record=as_record)
         if isinstance(node, exp.Exists) and isinstance(node.this, exp.Query):
             return query.Subquery(self._plan(node.this), rows_only=True)
-        if isinstance(node, exp.Anonymous) and self._reading.family == "postgres" and node.name.upper() == "ROW":
+        if self._reading.family == "postgres" and _is_row(node):
             return self._row(node.expressions)
         if isinstance(node, exp.Anonymous):
             return self.call(node, [])
@@ -337,10 +337,14 @@ def _star_of(node: exp.Expr) -> exp.Star | None:
     return inner if isinstance(inner, exp.Star) else None
 
 
+def _is_row(node: exp.Expr) -> bool:
+    return isinstance(node, exp.Anonymous) and node.name.upper() == "ROW"
+
+
 def _fields_of_cast(node: exp.Cast) -> list[tuple[exp.Expr, exp.Expr]]:
     """`CAST(ROW(a, b) AS ROW(m int, n int))` names the values by position."""
     row, fields = node.this, node.to.expressions
-    is_row = isinstance(row, exp.Struct | exp.Tuple) or (isinstance(row, exp.Anonymous) and row.name.upper() == "ROW")
+    is_row = isinstance(row, exp.Struct | exp.Tuple) or _is_row(row)
     if not is_row or len(row.expressions) != len(fields) or not all(isinstance(f, exp.ColumnDef) for f in fields):
         return []
     values = (each.expression if isinstance(each, exp.PropertyEQ) else each for each in row.expressions)

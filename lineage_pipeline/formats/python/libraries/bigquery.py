@@ -164,7 +164,7 @@ def _setting(owner: Value, name: str) -> Value:
 
 
 def _columns(fields: Value, call: Call, depth: int = 0) -> tuple[Column, ...]:
-    """None, unless every name is known."""
+    """Empty, unless every name is known."""
     columns = []
     for field in map(_as_resource, fields if isinstance(fields, list) and depth < _DEEPEST_FIELDS else ()):
         name, kind, description = (dig(field, key) for key in ("name", "type", "description"))
