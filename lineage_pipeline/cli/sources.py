@@ -22,7 +22,9 @@ Owner = Annotated[str | None, Option(metavar="NAME", help="Who owns the source."
 
 @source.command()
 def add(
-    locations: Annotated[list[str], Argument(metavar="LOCATION...", help="Folders, Git URLs, or a database's name.")],
+    locations: Annotated[
+        list[str], Argument(metavar="LOCATION...", help="Folders, Git URLs, SQLite files, or a database's name.")
+    ],
     name: Annotated[str | None, Option("--name", metavar="NAME", help="Default: the location's last part.")] = None,
     kind: Annotated[
         str | None, Option("--type", metavar="TYPE", help="folder, git, postgres, or another type.")

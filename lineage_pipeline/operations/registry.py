@@ -20,6 +20,8 @@ from lineage_pipeline.stages.settings import vocabulary
 
 _OBJECTS_TRIED = 3
 
+_SQLITE = (".db", ".sqlite", ".sqlite3")
+
 
 def workspace_in(folder: Path) -> Workspace:
     if not (folder / WORKSPACE_FILE).exists():
@@ -117,9 +119,13 @@ def branches_of(workspace: Workspace, name_or_url: str) -> list[dict[str, Any]]:
     return [{"branch": name, "commit": commit, "default": name == default} for name, commit in sorted(heads.items())]
 
 
+def _local_type(path: Path) -> str:
+    return "sqlite" if path.suffix.lower() in _SQLITE and not path.is_dir() else "folder"
+
+
 def _add(workspace: Workspace, location: str, keys: Document, url_env: str | None) -> str:
     is_git = is_remote(location) or location.rstrip("/").endswith(".git") or "://" in location
-    kind = keys.pop("type", None) or ("git" if is_git else "folder")
+    kind = keys.pop("type", None) or ("git" if is_git else _local_type(workspace.file.parent / location))
     name = keys.pop("name", None) or _name_of(
         location if is_git else os.path.normpath(workspace.file.parent / location)
     )

@@ -1,3 +1,6 @@
+import sqlite3
+from contextlib import closing
+
 from lineage_pipeline_tests.trees import commit_tree, write_tree
 
 COMMENTED = """\
@@ -34,6 +37,15 @@ def test_each_added_source_fails_on_its_own(operator):
     assert "reads this repository already" in operator.run("source", "add", "./models.git/", "--name", "twin").err
     commit_tree(operator.folder / "other.git", {"a.sql": ""})
     assert "it has no branch dev" in operator.run("source", "add", "other.git", "--branch", "dev").err
+
+
+def test_a_sqlite_file_needs_no_type(operator):
+    operator.run("init")
+    with closing(sqlite3.connect(operator.folder / "app.db")) as database:
+        database.execute("CREATE TABLE orders (id int)")
+    write_tree(operator.folder / "scripts.db", {"a.sql": ""})
+    assert operator.run("source", "add", "app.db", "scripts.db").code == 0
+    assert [each["type"] for each in operator.ask("source", "list")] == ["sqlite", "folder"]
 
 
 def test_edits_keep_comments(operator):
