@@ -108,7 +108,7 @@ class Outcome(Struct, frozen=True, kw_only=True):
 class SourceState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A source's latest sweep. `stop` is why its cycle must end, and `failure` why the source cannot be read.
 
-    `branch` is the default that `remote` had at its first scan, and `head` the last commit that a scan was asked for.
+    `branch` is the one that its latest sweep read from `remote`, and `head` the last commit that a scan was asked for.
     """
 
     sweep_id: str = ""

@@ -74,7 +74,7 @@ class SweepControl:
         if not isinstance(remote, GitRemote) or time.time() < state.not_before:
             return None
         default, heads = list_branches(remote)
-        head = heads.get(remote.branch or state.branch or default or "")
+        head = heads.get(remote.branch or default or state.branch or "")
         if head is None or head == state.head:
             return None
         self._sweeps.update(name, head=head, requested_by="push")

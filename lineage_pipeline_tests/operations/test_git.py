@@ -13,6 +13,7 @@ from lineage_pipeline.defs.automation import continuation, nightly, on_push
 from lineage_pipeline.defs.instance import open_instance
 from lineage_pipeline.defs.wiring import build_definitions
 from lineage_pipeline.operations.registry import workspace_in
+from lineage_pipeline.operations.sweeps import sweep_control
 from lineage_pipeline_tests.operations.conftest import views
 from lineage_pipeline_tests.trees import git, write_tree
 
@@ -72,23 +73,37 @@ def test_only_changed_blobs_are_read_and_a_force_push_is_survived(operator, remo
     assert (outcome["commit"], outcome["spend"]["objects"], operator.targets()) == (commit, 1, set("abcd"))
 
 
-def test_the_branch_is_the_default_at_the_first_scan(operator, remote):
+def test_a_source_follows_the_remotes_default_branch_unless_it_names_one(operator, remote):
     operator.sweep("models")
-    remote.push(views("d"), branch="next")
-    git(remote.bare, "symbolic-ref", "HEAD", "refs/heads/next")
+    commit = remote.push(views("d"), branch="next")
+    with sweep_control(workspace_in(operator.folder)) as control:
+        assert control.notice_push("models") is None
+        git(remote.bare, "symbolic-ref", "HEAD", "refs/heads/next")
+        assert control.notice_push("models") == commit
     operator.sweep("models")
-    assert (operator.ask("status", "models")["branch"], operator.targets()) == ("trunk", set("abc"))
+    assert (operator.ask("status", "models")["branch"], operator.targets()) == ("next", set("abcd"))
     branches = operator.ask("source", "branches", "models")
     assert [(each["branch"], each["default"]) for each in branches] == [("next", True), ("trunk", False)]
-    operator.run("source", "update", "models", "--branch", "next")
+    operator.run("source", "update", "models", "--branch", "trunk")
     operator.sweep("models")
-    assert operator.targets() == set("abcd")
+    assert operator.targets() == set("abc")
+
+
+def test_a_renamed_branch_is_followed_and_a_remote_without_a_default_keeps_the_last(operator, remote):
+    operator.sweep("models")
+    git(remote.bare, "branch", "--move", "trunk", "main")
+    assert operator.sweep("models")["status"] == "complete"
+    git(remote.bare, "symbolic-ref", "HEAD", "refs/heads/nowhere")
+    remote.push(views("d"), branch="main")
+    assert (operator.sweep("models")["status"], operator.targets()) == ("complete", set("abcd"))
 
 
 def test_a_sweep_keeps_to_its_commit(operator, remote):
     operator.run("budget", "set", "models", "--objects", "2")
     commit = operator.sweep("models")["commit"]
     remote.push(views("d"), "--amend")
+    remote.push(views("e"), branch="next")
+    git(remote.bare, "symbolic-ref", "HEAD", "refs/heads/next")
     operator.run("budget", "set", "models", "--objects", "null")
     assert (operator.sweep("models")["commit"], operator.targets()) == (commit, set("abc"))
 

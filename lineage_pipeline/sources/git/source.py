@@ -27,13 +27,13 @@ _NO_FILES = {b"120000": "a symbolic link", b"160000": "a submodule, which can be
 
 
 class GitSource(OpenSource):
-    """It keeps to `commit` if that can still be had, and else takes the branch's head."""
+    """It keeps to `commit` of `branch` if that can still be had. With no commit, it looks at the remote anew."""
 
     def __init__(self, remote: GitRemote, mirrors: Path, branch: str | None, commit: str | None) -> None:
         super().__init__(remote.name or "", remote)
         self._remote = remote
         self._mirror = mirrors / digest(remote.url)[:16]
-        self.branch = remote.branch or branch or self._default_branch()
+        self.branch = remote.branch or (commit and branch) or self._default_branch(branch)
         mirrors.mkdir(parents=True, exist_ok=True)
         with FileLock(self._mirror.with_suffix(".lock")):
             self.commit = self._pin(commit)
@@ -70,8 +70,8 @@ class GitSource(OpenSource):
                 listing[path] = Listed(path, blob, int(size), blob.decode())
         return listing
 
-    def _default_branch(self) -> str:
-        default = list_branches(self._remote).default
+    def _default_branch(self, last_followed: str | None) -> str:
+        default = list_branches(self._remote).default or last_followed
         try:
             return checked_branch(default or "")
         except ValueError:
