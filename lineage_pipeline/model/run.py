@@ -28,8 +28,9 @@ class Run(Struct, frozen=True):
 
 
 class Delivered(Struct, frozen=True):
-    """What a sink took in this run, and why others wait."""
+    """What a sink took in this run, and why others wait. `withheld` events would remove what a PARTIAL graph lacks."""
 
     sent: int
     waiting: int
     error: str | None
+    withheld: int = 0

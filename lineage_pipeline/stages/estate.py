@@ -51,9 +51,10 @@ class Estate:
         with self._results.turn(Stage.RESOLVE) as turn:
             self._results.drop_sources_except(list(self.workspace.sources))
             self._sweeps.forget_sources_except(list(self.workspace.sources))
-            sources = list(filter(None, map(self._last_facts, self.workspace.sources)))
-            if not sources:
+            facts = {name: self._last_facts(name) for name in self.workspace.sources}
+            if not any(facts.values()):
                 raise LineageError(f"No source has been swept yet: materialise {Stage.EXTRACT} first.")
+            sources = [last or _never_swept(name) for name, last in facts.items()]
             bench, merge = self._bench, self.workspace.merge_by_basename
             resolved = resolve_graph(sources, bench.cache, bench.pool, bench.progress, merge_by_basename=merge)
             turn.effort.rework = resolved.linked
@@ -74,9 +75,10 @@ class Estate:
             self._bench.progress.start("Writing events", 0)
             efforts = [msgspec.json.decode(effort, type=Effort) for effort in self._results.efforts_since(Stage.EMIT)]
             run = run_of(run_id, [effort for effort in efforts if effort.stage is not Stage.REPORT])
+            redacted = self.redacted()
             with Publication(self.workspace.output_dir) as publication:
-                emitted = emit_events(self.redacted(), run, self.options, publication)
-            return turn.store((run, replace(emitted, deliveries=self._deliver(run))))
+                emitted = emit_events(redacted, run, self.options, publication)
+            return turn.store((run, replace(emitted, deliveries=self._deliver(redacted, run))))
 
     def report(self) -> Stored[Reported]:
         with self._results.turn(Stage.REPORT) as turn:
@@ -97,6 +99,11 @@ class Estate:
             for name, each in emitted.deliveries.items()
             if each.waiting
         )
+        notices += (
+            f"{delivered.withheld:,} events would remove lineage from {name}, and wait for a graph that is not PARTIAL"
+            for name, delivered in emitted.deliveries.items()
+            if delivered.withheld
+        )
         redacted = self.redacted()
         return Scan(redacted, run, (*notices, *unconnected_notices(self.workspace, redacted.graph)))
 
@@ -111,11 +118,11 @@ class Estate:
         swept = sorted(self.workspace.sources.keys() & self._results.sources(Stage.EXTRACT))
         return [source for source in swept if self._results.load(Stage.EXTRACT, source) is None]
 
-    def _deliver(self, run: Run) -> dict[str, Delivered]:
+    def _deliver(self, redacted: RedactedGraph, run: Run) -> dict[str, Delivered]:
         """A sink that fails costs nothing but a notice: the files are published, and its outbox keeps the events."""
         return {
             name: Outbox(sink, self._documents).deliver(
-                iter_events(self.redacted(), run.event_time), timestamp(run.event_time)
+                iter_events(redacted, run.event_time), timestamp(run.event_time), partial=redacted.graph.partial
             )
             for name, sink in self.workspace.sinks.items()
         }
@@ -130,6 +137,10 @@ class Estate:
         facts = facts or ExtractedSource(Source(name), (), (), ())
         gaps = (Gap(GapCode.SOURCE_STALE, name, "", 0, reason), *facts.gaps)
         return replace(facts, source=replace(facts.source, stale=True), gaps=gaps)
+
+
+def _never_swept(name: str) -> ExtractedSource:
+    return ExtractedSource(Source(name), (), (), (Gap(GapCode.NOT_SWEPT, name, "", 0, f"{name} has never been swept"),))
 
 
 @contextmanager

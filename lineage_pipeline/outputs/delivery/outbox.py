@@ -1,12 +1,13 @@
 """Each sink gets only what changed, from an outbox that outlasts any failure."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import msgspec
 
 from lineage_pipeline.config.sinks import Sink
 from lineage_pipeline.model.errors import LineageError, Refused
 from lineage_pipeline.model.run import Delivered
+from lineage_pipeline.outputs.delivery.assertions import assertions
 from lineage_pipeline.outputs.delivery.profiles import PROFILES
 from lineage_pipeline.outputs.openlineage import spec
 from lineage_pipeline.outputs.openlineage.spec import Json
@@ -28,28 +29,49 @@ class Outbox:
             *map(str, (sink.type, sink.profile, sink.url, sink.endpoint, sink.path, sink.topic, sink.settings))
         )[:16]
         self._known, self._waiting = f"known 1 {self._name}", f"outbox 1 {self._name}"
+        self._asserted = f"asserted 1 {self._name}"
 
-    def deliver(self, events: Iterable[Json], time: str) -> Delivered:
+    def deliver(self, events: Iterable[Json], time: str, *, partial: bool) -> Delivered:
+        """What a `partial` graph lacks may only be unread, so an event that would take anything back is withheld."""
         with self._documents.lock(self._name):
-            self._queue(events, time)
-            return self._send()
+            withheld = self._queue(events, time, partial)
+            return msgspec.structs.replace(self._send(), withheld=withheld)
 
-    def _queue(self, events: Iterable[Json], time: str) -> None:
-        """`known` holds each event's digest, and the event that would take it back."""
+    def _queue(self, events: Iterable[Json], time: str, partial: bool) -> int:
+        """`known` holds each event's digest, and the event that would take it back. Gives the number withheld."""
         profile, known = PROFILES[self._sink.profile], self._documents.all(self._known)
+        asserted, withheld = self._documents.all(self._asserted), 0
         changed: dict[str, str | None] = {}
         queued: dict[str, str | None] = {}
-        for event in events:
-            subject = event.get("job") or event["dataset"]
-            for part, shaped in profile.shaped(event):
-                key = f"{'job' if 'job' in event else 'dataset'}:{digest(subject['namespace'], subject['name'], part)}"
-                essence, before = _essence(shaped), known.pop(key, "")
-                if not before.startswith(essence):
-                    changed[key], queued[key] = essence + _encoded(profile.removal(shaped)), _encoded(shaped)
+        now_asserted: dict[str, str | None] = {}
+        for key, event in self._keyed(events):
+            essence, before = _essence(event), known.pop(key, "")
+            is_unchanged = before.startswith(essence)
+            if is_unchanged and key in asserted:
+                continue
+            stated = assertions(event)
+            if not is_unchanged:
+                if partial and before and not _keeps_all(stated, asserted.get(key)):
+                    withheld += 1
+                    continue
+                changed[key], queued[key] = essence + _encoded(profile.removal(event)), _encoded(event)
+            now_asserted[key] = msgspec.json.encode(sorted(stated)).decode()
         for key, before in known.items():
             removal = msgspec.json.decode(before[len(digest("")) :])
-            changed[key], queued[key] = None, _encoded(removal | {"eventTime": time}) if removal else None
-        self._documents.change({self._known: changed, self._waiting: queued})
+            if partial:
+                withheld += removal is not None
+            else:
+                changed[key] = now_asserted[key] = None
+                queued[key] = _encoded(removal | {"eventTime": time}) if removal else None
+        self._documents.change({self._known: changed, self._asserted: now_asserted, self._waiting: queued})
+        return withheld
+
+    def _keyed(self, events: Iterable[Json]) -> Iterator[tuple[str, Json]]:
+        """The events in the profile's shape, each under a key that stays the same from sweep to sweep."""
+        for event in events:
+            side = "job" if "job" in event else "dataset"
+            for part, shaped in PROFILES[self._sink.profile].shaped(event):
+                yield f"{side}:{digest(event[side]['namespace'], event[side]['name'], part)}", shaped
 
     def _send(self) -> Delivered:
         waiting, done, error = self._documents.all(self._waiting), list[str](), None
@@ -75,6 +97,10 @@ class Outbox:
         finally:
             self._documents.change({self._waiting: dict.fromkeys(done[-_BATCH:])})
         return Delivered(len(done), len(waiting) - len(done), error)
+
+
+def _keeps_all(stated: set[int], earlier: str | None) -> bool:
+    return earlier is not None and stated.issuperset(msgspec.json.decode(earlier))
 
 
 def _essence(event: Json) -> str:
