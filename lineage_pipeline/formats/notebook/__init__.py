@@ -31,13 +31,13 @@ from lineage_pipeline.plan.steps import Define
 _LINE_MAGIC = re.compile(r"(?P<indent>\s*)(?:(?P<target>\w+)\s*=\s*)?(?P<sign>!(?!=)|%(?=[a-z]))(?P<rest>.*)")
 _FOR_IPYTHON = re.compile(r"(?:pip|conda) install .*|;|[\w.]+\?\??|\?\??[\w.]+")
 _INTERPOLATION = re.compile(r"\{\{\s*(\w+)\s*\}\}|\$?\{(\w+)\}|\$(\w+)")
+_WORD = re.compile(r'"[^"]*"|\S+')
 _WITHOUT_CODE = {
     "md",
     "markdown",
     "html",
     "pip",
     "conda",
-    "fs",
     "configure",
     "latex",
     "javascript",
@@ -85,7 +85,7 @@ class _Reader:
         text = on_lines("\n".join(cell.lines), place.file, cell.numbers)
         if cell.language in ("python", "pyspark", "time", "timeit", "capture"):
             self._python(cell, place.file)
-        elif cell.language in ("scala", "spark"):
+        elif cell.language in ("scala", "spark", "scalaspark"):
             self.program.run(scala_source(text, place.file, cell.numbers))
         elif cell.language in ("sql", "sparksql", "bigquery", "tsql"):
             self._sql(text, cell.language, cell.arguments, place)
@@ -93,10 +93,20 @@ class _Reader:
             run_script(self._recorder, text)
         elif cell.language == "run":
             self._include(Text(cell.arguments or text.strip(), place))
+        elif cell.language == "fs":
+            self._file_command(text, place)
         elif cell.language in ("writefile", "file"):
             self._written_file(cell.arguments.rpartition(" ")[2], place)
         elif cell.language not in _WITHOUT_CODE:
             self._recorder.report(place, GapCode.LANGUAGE_UNSUPPORTED, f"no reader for {cell.language} cells")
+
+    def _file_command(self, text: Text, place: Place) -> None:
+        """Of Databricks' `%fs` commands, only `cp` and `mv` move data."""
+        words = [word.strip("\"'") for word in _WORD.findall(text) if not word.startswith("-")]
+        if len(words) >= 3 and words[0] in ("cp", "mv"):
+            transfers = Transfers(self._recorder, place)
+            source, target = (transfers.file(Text(path, place)) for path in words[1:3])
+            transfers.pour(target, [transfers.read(source)])
 
     def _written_file(self, path: str, place: Place) -> None:
         if path.endswith((".py", ".sql", ".sh")) and not code_file(self._recorder, path, place):
@@ -136,6 +146,8 @@ class _Reader:
         name, _, rest = magic["rest"].partition(" ")
         if magic["sign"] == "!":
             run_script(self._recorder, self._interpolated(Text(magic["rest"], place)))
+        elif name in ("sx", "system"):
+            run_script(self._recorder, self._interpolated(Text(rest, place)))
         elif name == "run":
             self._include(Text(rest, place))
         elif name == "sql" and "://" in (url := self._interpolated(Text(rest.strip(), place))).partition(" ")[0]:
@@ -172,9 +184,7 @@ class _Reader:
     def _include(self, argument: Text) -> None:
         """`%run` lends its definitions. What the other notebook reads and writes stays its own."""
         recorder = self._recorder
-        written = next(
-            (word.strip("\"'") for word in re.findall(r'"[^"]*"|\S+', argument) if not word.startswith("-")), ""
-        )
+        written = next((word.strip("\"'") for word in _WORD.findall(argument) if not word.startswith("-")), "")
         path = find_job(recorder, argument.place, written, is_notebook=True) if written else None
         if path is None:
             recorder.report(argument.place, GapCode.INCLUDE_NOT_FOUND, f"{written} is not among the files")

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 
 from lineage_pipeline.formats.builder import Quoted
 from lineage_pipeline.formats.program.documents import dig, entries, load_json, text_at, texts
+from lineage_pipeline.formats.program.queries import is_sql
+from lineage_pipeline.formats.python.source import python_source
 from lineage_pipeline.plan.lines import sub_line
 
 _HEADER = re.compile(r"(#|--|//) (Databricks|Fabric|Synapse Analytics) notebook source")
@@ -13,9 +15,13 @@ _SEPARATOR = re.compile(r"(?:#|--|//) (?:COMMAND -+|(?P<kind>PARAMETERS CELL|CEL
 _MAGIC_PREFIX = re.compile(r"^(?:#|--|//) MAGIC ?")
 _CELL_MAGIC = re.compile(r"%%(\w+)[ \t]*(.*)")
 _WRAPPING_MAGIC = re.compile(r"%%(?:time|timeit|capture)\b")
+# Databricks and Zeppelin write a cell's magic with one sign, which to IPython marks a magic for that line alone.
 _PLATFORM_MAGIC = re.compile(
-    r"%%?(sql|python|pyspark|scala|spark|sparksql|sparkr|r|sh|md|fs|run|pip|configure|tsql)\b[ \t]*(.*)"
+    r"%(sql|python|pyspark|scala|spark|sparksql|sparkr|r|sh|md|fs|run|pip|configure|tsql)\b(?:-sandbox)?[ \t]*(.*)",
+    re.IGNORECASE,
 )
+_UNKNOWN_TO_IPYTHON = {"python", "pyspark", "scala", "r", "sh", "md", "fs"}
+_CODE_MAY_FOLLOW = {"python", "pyspark", "scala", "scalaspark", "sh", "fs"}
 _LANGUAGES = {"#": "python", "--": "sql", "//": "scala"}
 
 
@@ -60,7 +66,11 @@ def read_notebook(text: str, path: str) -> Notebook:
     """Raises `Unparsable`."""
     notebook = _from_json(text, path) if path.lower().endswith(".ipynb") else _from_script(text, path)
     parts = (part for cell in notebook.cells for part in _split_at_magic(cell))
-    notebook.cells = [_with_magic(cell, notebook.platform) for cell in parts if any(map(str.strip, cell.lines))]
+    cells = [cell for cell in parts if any(map(str.strip, cell.lines))]
+    platform = notebook.platform
+    if platform is None and any(map(_needs_databricks, cells)):
+        notebook.platform = "databricks"
+    notebook.cells = [_with_magic(cell, platform) for cell in cells]
     return notebook
 
 
@@ -78,7 +88,7 @@ def _from_json(text: str, path: str) -> Notebook:
     cells, sharing = [], Counter[int]()
     for position, entry in enumerate((each for sheet in sheets for each in entries(sheet, "cells")), 1):
         own = dig(entry, "metadata")
-        cell = Cell(position, "sql" if _is_sql(own) else stated.lower() or "python")
+        cell = Cell(position, "sql" if _is_marked_as_sql(own) else stated.lower() or "python")
         cell.result = text_at(own, "resultVariableName") or text_at(own, "name")
         pieces = texts(entry, "source") or texts(entry, "input") if entry.get("cell_type") == "code" else []
         for piece in pieces:
@@ -94,7 +104,7 @@ def _from_json(text: str, path: str) -> Notebook:
     return Notebook(path, platform, cells)
 
 
-def _is_sql(metadata: object) -> bool:
+def _is_marked_as_sql(metadata: object) -> bool:
     """Snowflake, VS Code and Azure Data Studio mark a cell's language beside it, with no magic."""
     marks = (("language",), ("vscode", "languageId"), ("dotnet_interactive", "language"))
     return any(text_at(metadata, *keys).lower() == "sql" for keys in marks)
@@ -126,14 +136,39 @@ def _split_at_magic(cell: Cell) -> list[Cell]:
     return [cell]
 
 
+def _needs_databricks(cell: Cell) -> bool:
+    """Whether the cell opens with a magic that IPython could not run. Tools often drop a notebook's own metadata."""
+    first, _, body = "\n".join(cell.lines).strip().partition("\n")
+    magic = _PLATFORM_MAGIC.fullmatch(first.strip())
+    if magic is None or cell.language == "md" or magic[1] == "R":  # `%R` is rpy2's.
+        return False
+    name = magic[1].lower()
+    if name == "sql" and body:  # To ipython-sql, the lines after `%sql` are Python again.
+        return not _is_python(body) or (not magic[2] and is_sql(body))
+    return name in _UNKNOWN_TO_IPYTHON or (name == "run" and not magic[2] and bool(body))
+
+
+def _is_python(code: str) -> bool:
+    return not python_source(re.sub(r"(?m)^([ \t]*)(?:\w+\s*=\s*)?[%!].*", r"\1pass", code), "").errors
+
+
 def _with_magic(cell: Cell, platform: str | None) -> Cell:
     """The magic's own line is blanked, but for the code that may follow it there."""
     at = next(at for at, line in enumerate(cell.lines) if line.strip())
     first = cell.lines[at].strip()
-    if cell.language != "md" and (
-        magic := _CELL_MAGIC.fullmatch(first) or (platform and _PLATFORM_MAGIC.fullmatch(first))
-    ):
-        is_code = magic[1] == "sql" and platform == "databricks"
-        cell.language, cell.arguments = magic[1].lower(), "" if is_code else magic[2]
-        cell.lines[at] = magic[2] if is_code else cell.lines[at] if magic[1] == "run" else ""
+    magic = _CELL_MAGIC.fullmatch(first)
+    if magic is None and (platform or _needs_databricks(cell)):
+        magic = _PLATFORM_MAGIC.fullmatch(first)
+    if magic is None or cell.language == "md":
+        return cell
+    name, rest = magic[1].lower(), magic[2]
+    if name == "pip":  # The lines after it are Python.
+        cell.language = "python"
+        return cell
+    if name == "sql":
+        is_code = platform == "databricks" or not first.startswith("%%") or is_sql(f"{rest}\n")
+    else:
+        is_code = name in _CODE_MAY_FOLLOW and not rest.startswith("-")
+    cell.language, cell.arguments = name, "" if is_code else rest
+    cell.lines[at] = rest if is_code else cell.lines[at] if name == "run" and rest else ""
     return cell
