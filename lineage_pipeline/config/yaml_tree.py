@@ -7,6 +7,7 @@ import yaml
 
 from lineage_pipeline.config.decoding import decode
 from lineage_pipeline.config.environment import MEGABYTE
+from lineage_pipeline.config.json_tree import compose_json
 from lineage_pipeline.model.errors import SettingsError
 
 _MAX_BYTES = MEGABYTE
@@ -41,7 +42,8 @@ class YamlTree:
             if (self._path.stat().st_size if self._data is None else len(self._data)) > _MAX_BYTES:
                 raise SettingsError(f"{self._path}: a settings file may be 1 MB at most")
             data = self._path.read_bytes() if self._data is None else self._data
-            root: yaml.Node | None = yaml.compose(decode(data), yaml.SafeLoader)
+            text = decode(data)
+            root: yaml.Node | None = compose_json(text) or yaml.compose(text, yaml.SafeLoader)
         except OSError as error:
             raise SettingsError(f"{self._path}: {error.strerror}") from None
         except yaml.MarkedYAMLError as error:

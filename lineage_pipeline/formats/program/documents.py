@@ -1,20 +1,16 @@
 """YAML and JSON as plain values whose strings and mappings know their lines."""
 
-import json
-import re
 from collections.abc import Container
 from typing import Any
 
 from yaml import MappingNode, Node, ScalarNode
 
+from lineage_pipeline.config.json_tree import parse_json
 from lineage_pipeline.formats.program.text import Place, Text, running_from
 from lineage_pipeline.formats.schema_file.document import compose
 from lineage_pipeline.model.errors import Unparsable
 
 _MOST_VALUES = 2_000_000
-_JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}]|[^\s\[\]{},:"]+')
-_COLON = re.compile(r"\s*:\s*")
-_DECODER = json.JSONDecoder(strict=False)
 _NO_PLACE = Place("", 1)
 _YAML_WORDS = {"true": True, "false": False}
 
@@ -25,32 +21,16 @@ class Mapping(dict[str, Any]):
 
 def load_json(text: str, file: str, skipped: Container[str] = ()) -> Any:
     """Raises `Unparsable`. The values of the `skipped` keys are None."""
-    try:
-        json.loads(text, strict=False)
-    except (ValueError, RecursionError) as error:
-        raise Unparsable(getattr(error, "lineno", 1), "it is not valid JSON") from None
-    line, position, end = 1, 0, 0
-    open_values: list[tuple[list[Any], Place]] = [([], _NO_PLACE)]
-    while found := _JSON_TOKEN.search(text, end):
-        line += text.count("\n", position, found.start())
-        (position, end), token = found.span(), found[0]
-        if token in ("[", "{"):
-            open_values.append(([], Place(file, line)))
-            continue
-        value: Any
-        if token in ("]", "}"):
-            value, place = open_values.pop()
-            if token == "}":
-                value = Mapping(zip(value[::2], value[1::2], strict=True))
-                value.place = place
-        else:
-            value = token[1:-1] if token[0] == '"' and "\\" not in token else _DECODER.decode(token)
-            value = Text(_encodable(value), Place(file, line)) if isinstance(value, str) else value
-        open_values[-1][0].append(value)
-        if isinstance(value, str) and value in skipped and (colon := _COLON.match(text, end)):
-            open_values[-1][0].append(None)
-            _, end = _DECODER.raw_decode(text, colon.end())
-    return open_values[0][0][0]
+
+    def scalar(value: object, _: str, line: int) -> object:
+        return Text(value, Place(file, line)) if isinstance(value, str) else value
+
+    def mapping(pairs: list[tuple[str, Any]], line: int) -> Mapping:
+        result = Mapping(pairs)
+        result.place = Place(file, line)
+        return result
+
+    return parse_json(text, scalar, lambda items, _: items, mapping, skipped)
 
 
 def load_yaml(text: str, file: str) -> Any:
@@ -88,10 +68,6 @@ def text_at(value: object, *keys: str) -> Text:
 
 def listed(value: object) -> list[Any]:
     return list(value) if isinstance(value, list) else [] if value is None else [value]
-
-
-def _encodable(value: str) -> str:
-    return value if value.isascii() else value.encode("utf-8", "replace").decode()
 
 
 class _YamlConverter:

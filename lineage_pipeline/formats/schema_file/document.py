@@ -1,10 +1,10 @@
 """YAML or JSON as a tree of nodes. No tag builds an object, and aliases are not expanded."""
 
-import json
 import re
 
 import yaml
 
+from lineage_pipeline.config.json_tree import compose_json
 from lineage_pipeline.model.errors import Unparsable
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -14,9 +14,11 @@ _NESTING = re.compile(r"[\[\]{}]|^(?:[ ]*[-?][ ]){200}|^[ ]{2000}", re.MULTILINE
 
 
 def compose(text: str) -> yaml.Node:
+    if from_json := compose_json(text):
+        return from_json
     _check_depth(text)
     try:
-        root: yaml.Node | None = yaml.compose(_without_tabs(text), _LOADER)
+        root: yaml.Node | None = yaml.compose(text, _LOADER)
     except yaml.YAMLError as error:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None)
         cause = f": {problem}" if problem and "'" not in problem else ""  # What it quotes of the text may be a secret.
@@ -24,15 +26,6 @@ def compose(text: str) -> yaml.Node:
     if root is None:
         raise Unparsable(1, "it is empty")
     return root
-
-
-def _without_tabs(text: str) -> str:
-    """JSON may be indented with tabs, which YAML forbids."""
-    try:
-        json.loads(text)
-    except ValueError:
-        return text
-    return text.replace("\t", " ")
 
 
 def _check_depth(text: str) -> None:
