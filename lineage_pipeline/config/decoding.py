@@ -1,51 +1,57 @@
-"""Bytes to text, for scanned files and settings files alike."""
+"""Bytes to text, for scanned files and settings files alike. charset_normalizer tells the encoding."""
 
 import codecs
 import re
+from itertools import islice
 
-# The first bytes of a file tell its encoding, and whether it is text at all.
+from lineage_pipeline.model.encoding import REPLACEMENT, UTF_8, Encoding
+
+_WIDE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+_EBCDIC = "cp037"
+# Handicaps, which are added to the library's "chaos": the share of unlikely characters in a reading.
+_CODE_PAGES = {"cp1252": 0.01, "cp1251": 0.1, "gb18030": 0.1, "cp932": 0.11}
+_CODE_PAGES |= dict.fromkeys(("cp1250", "cp949", "cp950", "cp866"), 0.16)
+_MOST_CHAOS = 1.2
+_SAMPLE_WORDS = 300
 _SAMPLE_BYTES = 8192
-
-# UTF-32's marks come first, since the little-endian one starts with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
+_ASCII = bytes(range(128))
+# As XML and Python declare it.
+_DECLARATION = re.compile(rb"""(?:\s*<\?xml[^>]{0,60}|(?:#.*\n)?#.*?)coding[:=][ "']*([\w.-]{1,30})""")
 _CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
-_XML_DECLARATION = re.compile(rb"""\s*<\?xml[^>]{0,60}encoding=["']([\w.-]{1,30})""")
 # NUL padding, and the Ctrl-Z with which DOS tools end a file.
 _PADDING = "\0\x1a"
+_CARD_COLUMNS = 80
 
 
-def decode(data: bytes) -> str:
-    """Read UTF-8, UTF-16 or UTF-32, with or without a byte order mark, else Windows-1252. Lines end in a newline."""
-    encoding = _evident_encoding(data[:_SAMPLE_BYTES])
-    try:
-        text = data.decode(encoding, "replace") if encoding else data.decode("utf-8")
-    except UnicodeDecodeError:
-        text = data.decode(_declared_encoding(data) or "cp1252", "replace")
+def decode(data: bytes, stated: str | None = None) -> str:
+    return decoded(data, stated)[0]
+
+
+def decoded(data: bytes, stated: str | None = None) -> tuple[str, Encoding]:
+    """The text, with lines that end in a newline. `stated` is the encoding to use unless the bytes are Unicode."""
+    encoding = UTF_8 if data.isascii() and b"\0" not in data else _detected(data, stated or _declared(data))
     # Marks stand in mid-file too, where files were joined together.
-    return text.replace("\ufeff", "").rstrip(_PADDING).replace("\r\n", "\n").replace("\r", "\n")
+    text = data.decode(encoding.name, "replace").replace("\ufeff", "").rstrip(_PADDING)
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if encoding is not UTF_8 and " ".encode(encoding.name) == b"@":
+        text = _mainframe_lines(text)
+    return text, Encoding(encoding.name, encoding.is_guessed, is_damaged=REPLACEMENT in text)
 
 
-def _declared_encoding(data: bytes) -> str | None:
-    """An XML file's. One that says UTF-8 or Latin-1 and is not UTF-8 is nearly always Windows-1252."""
-    found = _XML_DECLARATION.match(data)
+def codec_name(name: str) -> str:
+    """The one spelling of an encoding's name. Raises ValueError for what is not an encoding of files."""
     try:
-        name = codecs.lookup(found[1].decode()).name if found else ""
-        is_usable = name and not name.startswith(("utf", "ascii")) and name != "iso8859-1"
-        return name if is_usable and b"<?xml".decode(name, "replace") == "<?xml" else None
+        if "a\\u00e9".encode(name).decode(name, "replace") == "a\\u00e9" and "escape" not in name.lower():
+            return codecs.lookup(name).name
     except (LookupError, ValueError):
-        return None
+        pass
+    raise ValueError(f"unknown encoding {name!r}; use a name such as utf-8, cp1252, cp1251, gbk, cp932 or cp037")
 
 
-def is_binary(data: bytes) -> bool:
+def is_binary(data: bytes, stated: str | None = None) -> bool:
     """Text may hold a stray control character; binary formats are full of them."""
     sample = data[:_SAMPLE_BYTES]
-    text = decode(sample)
+    text = decode(sample, stated)
     if not text:
         return b"\0" in sample
     return len(_CONTROL_CHARACTERS.findall(text)) * 50 > len(text)
@@ -56,24 +62,46 @@ def printable_name(name: bytes) -> str:
     return name.decode("utf-8", "backslashreplace")
 
 
-def _evident_encoding(sample: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if sample.startswith(mark):
-            return encoding
-    if b"\0" not in sample:
+def _detected(data: bytes, stated: str | None) -> Encoding:
+    from charset_normalizer import from_bytes  # A scan of ASCII files never loads it.
+
+    # The library looks at a few pieces of what it is given, and in code those would be mostly ASCII.
+    has_nul, has_ebcdic_spaces = b"\0" in data, data.count(b"@") > data.count(b" ")
+    sample = data if has_nul or has_ebcdic_spaces else _words_outside_ascii(data)
+    legacy = [stated] if stated else [*([_EBCDIC] if has_ebcdic_spaces else ()), *_CODE_PAGES]
+    candidates = [UTF_8.name, *legacy, *(_WIDE if has_nul else ())]
+    matches = from_bytes(sample, cp_isolation=candidates, threshold=_MOST_CHAOS if has_nul else float("inf"))
+    chaos = {codecs.lookup(name).name: match.chaos for match in matches for name in match.could_be_from_charset}
+    if UTF_8.name in chaos and not has_nul:  # Other text is hardly ever valid UTF-8, whereas code often looks chaotic.
+        return UTF_8
+    scores = {name: chaos[name] + _CODE_PAGES.get(name, 0) for name in candidates if name in chaos}
+    best = min(scores, key=scores.__getitem__, default=stated or UTF_8.name)
+    return Encoding(best, is_guessed=best in legacy and not stated)
+
+
+def _words_outside_ascii(data: bytes) -> bytes:
+    """From the lines that have the most such bytes, so that a stray one in a comment does not decide."""
+    counts = {line: len(line.translate(None, _ASCII)) for line in data.splitlines() if not line.isascii()}
+    most = max(counts.values(), default=0)
+    words = (word for line, count in counts.items() if 2 * count > most for word in line.split() if not word.isascii())
+    return b" ".join(islice(words, _SAMPLE_WORDS))
+
+
+def _declared(data: bytes) -> str | None:
+    """Files say UTF-8 whatever they hold, and Latin-1 where they hold Windows-1252."""
+    found = _DECLARATION.match(data, endpos=256)
+    try:
+        name = codec_name(found[1].decode()) if found else None
+    except ValueError:
         return None
-    # Code is mostly ASCII, so in a wide encoding the high bytes of most characters are zero.
-    match [_mostly_zero(sample[offset::4]) for offset in range(4)]:
-        case [False, True, True, True]:
-            return "utf-32-le"
-        case [True, True, True, False]:
-            return "utf-32-be"
-        case [False, True, False, True]:
-            return "utf-16-le"
-        case [True, False, True, False]:
-            return "utf-16-be"
-    return None
+    if name is None or name.startswith(("utf", "ascii")) or b"coding".decode(name, "replace") != "coding":
+        return None
+    return "cp1252" if name == "iso8859-1" else name
 
 
-def _mostly_zero(data: bytes) -> bool:
-    return data.count(0) * 4 > len(data)
+def _mainframe_lines(text: str) -> str:
+    """EBCDIC text ends its lines in NEL, or is a row of fixed records with nothing between them."""
+    text = text.replace("\x85", "\n")
+    if "\n" in text.rstrip("\n"):
+        return text
+    return "".join(text[at : at + _CARD_COLUMNS].rstrip() + "\n" for at in range(0, len(text), _CARD_COLUMNS))

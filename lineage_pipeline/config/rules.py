@@ -21,6 +21,7 @@ class FileSettings(Struct, frozen=True):
     target: str | None = None
     schema_file: str | None = None
     variables: dict[str, str] = {}
+    encoding: str | None = None
 
     def overridden(self, later: "FileSettings", captures: Mapping[str, str] | None = None) -> "FileSettings":
         captures = captures or {}

@@ -13,6 +13,7 @@ from pydantic import (
     model_validator,
 )
 
+from lineage_pipeline.config.decoding import codec_name
 from lineage_pipeline.config.globs import BUILT_IN_CAPTURES, Glob, placeholders
 from lineage_pipeline.config.rules import SKIP, FileSettings, Rule
 from lineage_pipeline.config.validation import (
@@ -46,6 +47,7 @@ class _Defaults(Section):
     database: str | None = None
     schema_: str | None = Field(None, alias="schema")
     variables: dict[str, Annotated[str, BeforeValidator(lambda value: value or "")]] = Field(default_factory=dict)
+    encoding: Annotated[str, AfterValidator(codec_name)] | None = None
 
     def settings(self) -> FileSettings:
         return FileSettings(**self.model_dump(by_alias=True, exclude={"files", "rules", "version", "trace"}))

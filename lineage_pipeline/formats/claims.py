@@ -4,7 +4,6 @@ import posixpath
 import re
 from collections.abc import Collection
 
-from lineage_pipeline.config.decoding import decode, is_binary
 from lineage_pipeline.formats import unclaimed
 from lineage_pipeline.formats.plugins import plugin_formats
 from lineage_pipeline.formats.registry import FORMATS
@@ -19,7 +18,7 @@ _FORMAT_BY_PATH = {re.compile(format.paths): name for name, format in _ANYWHERE.
 _FORMAT_BY_INTERPRETER = {word: name for name, format in _ANYWHERE.items() for word in format.interpreters.split()}
 _SNIFFED = {suffix for format in _ANYWHERE.values() if format.sniff for suffix in format.sniffed.split()}
 _SHEBANG = re.compile(r"#![ \t]*(?:\S*/)?(?:env[ \t]+(?:-\S+[ \t]+)*)?([A-Za-z]+)")
-_LFS_POINTER = b"version https://git-lfs."
+_LFS_POINTER = "version https://git-lfs."
 
 
 def claims_by_project(paths: Collection[str]) -> dict[str, str]:
@@ -53,10 +52,10 @@ def claim_by_name(path: str) -> str | Unread | None:
     return claim
 
 
-def claim_by_content(path: str, head: bytes) -> str | Unread:
-    if is_binary(head):
+def claim_by_content(path: str, text: str | None) -> str | Unread:
+    """`text` is the start of the file, or None if that is binary."""
+    if text is None:
         return Unread("binary")
-    text = decode(head)
     name, suffix = _name_and_suffix(path)
     if claim := _sniffed(text, suffix) or _known_by_name(name, suffix):
         return claim
@@ -78,17 +77,19 @@ def claim_by_content(path: str, head: bytes) -> str | Unread:
     return Unread("text in a language that is not recognised", GapCode.LANGUAGE_UNSUPPORTED)
 
 
-def refined(claim: str, head: bytes) -> str:
+def refined(claim: str, head: str) -> str:
     """A notebook can be saved as a script."""
     narrower = (name for name, format in FORMATS.items() if claim in format.refines.split() and format.sniff)
-    return next((name for name in narrower if (sniff := FORMATS[name].sniff) and sniff(decode(head))), claim)
+    return next((name for name in narrower if (sniff := FORMATS[name].sniff) and sniff(head)), claim)
 
 
-def impostor(head: bytes) -> Unread | None:
+def impostor(head: str | None) -> Unread | None:
     """Why a file that was claimed by its name or by a setting is not what it seems, if it is not."""
+    if head is None:
+        return Unread("binary, where text was expected", GapCode.FILE_UNREADABLE)
     if head.startswith(_LFS_POINTER):
         return Unread("a Git LFS pointer, whose content has not been fetched", GapCode.FILE_UNREADABLE)
-    return Unread("binary, where text was expected", GapCode.FILE_UNREADABLE) if is_binary(head) else None
+    return None
 
 
 def _known_by_name(name: str, suffix: str) -> str | Unread | None:

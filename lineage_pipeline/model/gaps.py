@@ -43,6 +43,7 @@ class GapCode(StrEnum):
     EDGE_MISSED = "edge_missed"
     CALL_AMBIGUOUS = "call_ambiguous"
     SOURCE_NOT_A_DATASET = "source_not_a_dataset"
+    ENCODING_AMBIGUOUS = "encoding_ambiguous"
 
 
 # These depend on the machine or on a cap, not on the code: they make a scan PARTIAL and are never cached.
@@ -53,7 +54,8 @@ PARTIAL_CODES = frozenset(
 _ADD_DDL = "Add the table's DDL or a schema file to a scanned source."
 _FIXES = {
     GapCode.LANGUAGE_UNSUPPORTED: "If the file is SQL, set its `format` in .lineage/config.yaml; else check it by eye.",
-    GapCode.FILE_UNREADABLE: "Make the file readable, as UTF-8, UTF-16 or Windows-1252 text.",
+    GapCode.FILE_UNREADABLE: "Make the file readable; if it is text, set its `encoding` in .lineage/config.yaml.",
+    GapCode.ENCODING_AMBIGUOUS: "Set the file's `encoding` in .lineage/config.yaml, or save it as UTF-8.",
     GapCode.FILE_TOO_LARGE: "Raise LINEAGE_HARD_FILE_LIMIT_MB, or split the file.",
     GapCode.TIME_LIMIT: "Run again to go on from the cache, or raise LINEAGE_MAX_DURATION_S.",
     GapCode.WORKER_FAILED: "Run again; if it fails again, report the file as a bug.",
@@ -104,3 +106,9 @@ class Gap(Struct, frozen=True, omit_defaults=True):
     @property
     def fix(self) -> str:
         return _FIXES[self.code]
+
+
+def gap_order(gap: Gap) -> tuple[str, str, int, str, str, NodeId, NodeId]:
+    """The key by which a graph's gaps are sorted."""
+    nowhere = NodeId("", "")
+    return gap.source, gap.file, gap.line, gap.code, gap.reason, gap.job or nowhere, gap.dataset or nowhere

@@ -39,6 +39,7 @@ class FileRecord(Struct, frozen=True, omit_defaults=True):
     dialect: str | None = None
     dialect_detected: bool = False
     secrets_masked: int = 0
+    encoding: str | None = None
 
 
 class Graph(Struct, frozen=True):

@@ -2,6 +2,7 @@
 
 from msgspec import Raw, Struct
 
+from lineage_pipeline.model.encoding import UTF_8, Encoding
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.nodes import NO_ANNOTATIONS, Annotations
 from lineage_pipeline.model.unread import Unread
@@ -54,6 +55,7 @@ class FileFacts(Struct, frozen=True, omit_defaults=True):
     """`absorbs` names units of other files, as `path` or `path#symbol`, that are templates which this file fills.
 
     A reader may find that the file is to stay `unread`, or was to be `read_as` another format.
+    `other_encodings` are those of the files that it asked for, by path, where they are not plain UTF-8.
     """
 
     units: tuple[Unit, ...] = ()
@@ -63,3 +65,5 @@ class FileFacts(Struct, frozen=True, omit_defaults=True):
     unread: Unread | None = None
     declarations: tuple[Declaration, ...] = ()
     read_as: str | None = None
+    encoding: Encoding = UTF_8
+    other_encodings: dict[str, Encoding] = {}

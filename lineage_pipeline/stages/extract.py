@@ -45,14 +45,17 @@ def extract_facts(opened: OpenSource, swept: Swept, bench: Workbench) -> tuple[E
     source, settings = opened.name, load_settings(opened)
     stated, swept = settings.by_path(list(swept.regular_files)), _precise_enough(swept, opened)
     options = _read_options(swept.files, stated)
+    encodings = {path: file_settings.encoding for path, file_settings in stated.items() if file_settings.encoding}
     requests = {
-        file.path: ReadRequest(source, file.path, _location(file, opened), file.content, options[file.path])
+        file.path: ReadRequest(
+            source, file.path, _location(file, opened), file.content, options[file.path], encodings.get(file.path)
+        )
         for file in swept.files
     }
     keys = {path: request.key for path, request in requests.items()}
     hashed = {path: request.located for path, request in requests.items() if request.content.format != BY_MODEL}
     locations = {path: opened.locate(location) for path, location in swept.regular_files.items()}
-    neighbours = Neighbours(locations, hashed, bench.limits.file_bytes)
+    neighbours = Neighbours(locations, hashed, encodings, bench.limits.file_bytes)
     cached = _still_valid(bench.cache.get_many(sorted(set(keys.values()))), neighbours)
     waiting = {keys[path]: request for path, request in requests.items() if keys[path] not in cached}
     fresh = _read(source, waiting, neighbours, bench)
@@ -151,6 +154,7 @@ def _record_of_read(request: ReadRequest, facts: FileFacts) -> FileRecord:
         dialect=request.options.dialect,
         dialect_detected=request.options.dialect_detected,
         secrets_masked=facts.secrets_masked,
+        encoding=facts.encoding.name,
     )
 
 

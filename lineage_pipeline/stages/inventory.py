@@ -24,6 +24,7 @@ class Candidate(Struct, frozen=True, array_like=True):
 
     file: Listed
     format: str | None
+    encoding: str | None = None
 
 
 class Inventory(Struct, frozen=True):
@@ -57,11 +58,13 @@ def take_inventory(
         elif files[path].size > max_bytes and not isinstance(source, FolderSource):  # Only a file can be read in part.
             unread[path] = too_large(files[path].size, max_bytes)
         else:
-            # What the sweep finds depends on the format, the cap, the dialect and our code, as well as on the file.
+            # What the sweep finds depends on the format, the cap, the settings and our code, as well as on the file.
             reader = model if model and claim in (None, BY_MODEL) else claim or ""
-            terms = files[path].size > max_bytes, source.settings.dialect is None
+            terms = files[path].size > max_bytes, source.settings.dialect is None, file_settings.encoding
             fingerprint = cache_key(files[path].fingerprint, reader, str(terms))
-            candidates.append(Candidate(structs.replace(files[path], fingerprint=fingerprint), claim))
+            candidates.append(
+                Candidate(structs.replace(files[path], fingerprint=fingerprint), claim, file_settings.encoding)
+            )
     queued = bench.queue.sync(source.queue_name, {each.file.path: each.file.fingerprint for each in candidates})
     idle_rules = (rule for rule in settings.rules if not any(map(rule.captures, files)))
     notices = tuple(f"{rule.place}: this rule matches no file in {source.name}" for rule in idle_rules)

@@ -10,8 +10,8 @@ from functools import cached_property
 import msgspec
 from msgspec import Struct
 
-from lineage_pipeline.config.decoding import decode, is_binary
-from lineage_pipeline.formats.claims import HEAD_BYTES
+from lineage_pipeline.config.decoding import decoded, is_binary
+from lineage_pipeline.model.encoding import UTF_8, Encoding
 from lineage_pipeline.redaction import find_secrets
 from lineage_pipeline.redaction.echoes import telling_runs
 from lineage_pipeline.sources.locations import open_object
@@ -35,9 +35,12 @@ class Below(Struct, frozen=True, tag=True, array_like=True):
 
 
 class Located(Struct, frozen=True, array_like=True):
+    """`encoding` is the one that the settings state."""
+
     location: bytes
     size: int
     sha256: str
+    encoding: str | None = None
 
 
 class FileChanged(BaseException):
@@ -61,6 +64,7 @@ class AskingTree:
     def __init__(self, source: str, path: str, text: str, ask: Ask) -> None:
         self.source = source
         self.path = path
+        self.encodings: dict[str, Encoding] = {}
         self._ask = ask
         self._unchecked = [text]
         self._secrets: set[str] = set()
@@ -75,8 +79,7 @@ class AskingTree:
         if path not in self._texts:
             question = msgspec.json.encode(Locate(posixpath.normpath(path)))
             file = None if self._holds_secret(path) else _decode_located(self._ask(question))
-            data = read_checked(file) if file else None
-            self._texts[path] = None if data is None or is_binary(data[:HEAD_BYTES]) else decode(data)
+            self._texts[path] = self._read(posixpath.normpath(path), file) if file else None
             self._unchecked.append(self._texts[path] or "")
         return self._texts[path]
 
@@ -85,6 +88,15 @@ class AskingTree:
 
     def below(self, folder: str, suffix: str = "") -> tuple[str, ...]:
         return () if self._holds_secret(folder) else self._listed(Below(folder, suffix.lower()))
+
+    def _read(self, path: str, file: Located) -> str | None:
+        data = read_checked(file)
+        if is_binary(data, file.encoding):
+            return None
+        text, encoding = decoded(data, file.encoding)
+        if encoding != UTF_8:
+            self.encodings[path] = encoding
+        return text
 
     def _holds_secret(self, name: str) -> bool:
         """A reader may have put a token in upper case, and some questions are stored in lower case."""
@@ -103,7 +115,14 @@ class AskingTree:
 class Neighbours:
     """`hashed` are the files that the sweep opened. Any other is hashed when a reader first asks for it."""
 
-    def __init__(self, locations: Mapping[str, bytes], hashed: Mapping[str, Located], max_bytes: int) -> None:
+    def __init__(
+        self,
+        locations: Mapping[str, bytes],
+        hashed: Mapping[str, Located],
+        encodings: Mapping[str, str],
+        max_bytes: int,
+    ) -> None:
+        self._encodings = encodings
         self._locations = locations
         self._hashed = hashed
         self._max_bytes = max_bytes
@@ -121,7 +140,7 @@ class Neighbours:
             question = _decode_question(encoded)
             if isinstance(question, Locate):
                 file = self._hashed.get(question.path) or self._hash(question.path)
-                self._answers[encoded] = msgspec.json.encode(file), file.sha256 if file else ""
+                self._answers[encoded] = msgspec.json.encode(file), file.sha256 + (file.encoding or "") if file else ""
             else:
                 paths = self._find(question.tail) if isinstance(question, Find) else self._below(question)
                 self._answers[encoded] = (msgspec.json.encode(sorted(paths)),) * 2
@@ -135,7 +154,9 @@ class Neighbours:
                 data = file.read(self._max_bytes + 1)
         except OSError:
             return None
-        return Located(location, len(data), hashlib.sha256(data).hexdigest()) if len(data) <= self._max_bytes else None
+        if len(data) > self._max_bytes:
+            return None
+        return Located(location, len(data), hashlib.sha256(data).hexdigest(), self._encodings.get(path))
 
     def _find(self, tail: str) -> list[str]:
         def fits(path: str) -> bool:

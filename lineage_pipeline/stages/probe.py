@@ -7,7 +7,7 @@ from typing import BinaryIO
 import msgspec
 from msgspec import Struct
 
-from lineage_pipeline.config.decoding import decode
+from lineage_pipeline.config.decoding import decode, is_binary
 from lineage_pipeline.config.environment import MEGABYTE
 from lineage_pipeline.formats.claims import HEAD_BYTES, claim_by_content, impostor, refined
 from lineage_pipeline.model.gaps import GapCode
@@ -25,6 +25,7 @@ class ProbeRequest(Struct, frozen=True, array_like=True):
     format: str | None
     max_bytes: int
     has_dialect: bool = False
+    encoding: str | None = None
 
 
 class Content(Struct, frozen=True, tag=True):
@@ -56,16 +57,17 @@ def too_large(size: int, max_bytes: int) -> Unread:
 
 
 def _examine(file: BinaryIO, asked: ProbeRequest) -> Content | Unread:
-    head = file.read(HEAD_BYTES)
+    start = file.read(HEAD_BYTES)
+    head = None if is_binary(start, asked.encoding) else decode(start, asked.encoding)
     claim = (impostor(head) or asked.format) if asked.format else claim_by_content(asked.path, head)
     if isinstance(claim, Unread):
         return claim
-    claim = refined(claim, head)
+    claim = refined(claim, head or "")
     size = file.seek(0, os.SEEK_END)
     if size > asked.max_bytes:
         return too_large(size, asked.max_bytes)
     file.seek(0)
     data = file.read(size)
     is_sql = claim in ("sql", "sql_template") or asked.path.lower().endswith(".sql")
-    hints = dialect_hints(decode(data)) if is_sql and not asked.has_dialect else {}
+    hints = dialect_hints(decode(data, asked.encoding)) if is_sql and not asked.has_dialect else {}
     return Content(claim, len(data), hashlib.sha256(data).hexdigest(), blob_id(data), hints)

@@ -3,7 +3,7 @@
 import msgspec
 from msgspec import Struct
 
-from lineage_pipeline.config.decoding import decode
+from lineage_pipeline.config.decoding import decoded
 from lineage_pipeline.formats.registry import FORMATS
 from lineage_pipeline.model.settings import ReadOptions
 from lineage_pipeline.redaction.echoes import without_echoes
@@ -22,10 +22,11 @@ class ReadRequest(Struct, frozen=True, array_like=True):
     location: bytes
     content: Content
     options: ReadOptions
+    encoding: str | None = None
 
     @property
     def located(self) -> Located:
-        return Located(self.location, self.content.size, self.content.sha256)
+        return Located(self.location, self.content.size, self.content.sha256, self.encoding)
 
     @property
     def key(self) -> str:
@@ -33,15 +34,16 @@ class ReadRequest(Struct, frozen=True, array_like=True):
         options = msgspec.json.encode(self.options, order="sorted")
         format = FORMATS[self.content.format]
         place = (self.source, self.path, format.version) if format.uses_tree else ()
-        return cache_key("facts", self.content.sha256, self.content.format, options, *place)
+        return cache_key("facts", self.content.sha256, self.content.format, options, self.encoding or "", *place)
 
 
 def read(request: bytes, ask: Ask) -> bytes:
     asked = msgspec.json.decode(request, type=ReadRequest)
     try:
-        text = decode(read_checked(asked.located))
+        text, encoding = decoded(read_checked(asked.located), asked.encoding)
         tree = AskingTree(asked.source, asked.path, text, ask)
         facts = FORMATS[asked.content.format].extract(text, asked.options, tree)
+        facts = msgspec.structs.replace(facts, encoding=encoding, other_encodings=tree.encodings)
         encoded = msgspec.json.encode(facts, enc_hook=str)
         own = () if facts.units and not facts.secrets_masked else (text,)
         return without_echoes(encoded, (*own, *tree.texts_read))

@@ -135,7 +135,10 @@ def _work_off(
 
 def _probed(source: OpenSource, batch: Sequence[Candidate], bench: Workbench) -> Iterator[tuple[int, Content | Unread]]:
     terms = bench.limits.file_bytes, source.settings.dialect is not None
-    requests = [ProbeRequest(each.file.path, source.locate(each.file.location), each.format, *terms) for each in batch]
+    requests = [
+        ProbeRequest(each.file.path, source.locate(each.file.location), each.format, *terms, each.encoding)
+        for each in batch
+    ]
     for index, result in bench.work_on_files(probe, requests):
         yield index, Unread(result.reason, result.code) if isinstance(result, Failure) else decode_finding(result)
 

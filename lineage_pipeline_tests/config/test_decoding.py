@@ -3,7 +3,8 @@ import zlib
 
 import pytest
 
-from lineage_pipeline.config.decoding import decode, is_binary
+from lineage_pipeline.config.decoding import decode, decoded, is_binary
+from lineage_pipeline.model.encoding import Encoding
 
 TEXT = "-- Größe in €\nSELECT café\nFROM menü;\n"
 WIDE = ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]
@@ -44,3 +45,21 @@ def test_a_stray_control_character_is_still_text():
 )
 def test_binary_content(data):
     assert is_binary(data)
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ('<?xml version="1.0" encoding="windows-1253"?>\n<a>ποσό</a>', "cp1253"),
+        ('<?xml version="1.0" encoding="ISO-8859-1"?>\n<a>5 €</a>', "cp1252"),
+        ("#!/usr/bin/python\n# -*- coding: koi8-r -*-\ntable = 'заказы'", "koi8-r"),
+        ('<?xml version="1.0" encoding="windows-1251"?>\n<a>заказы</a>', "utf-8"),
+    ],
+)
+def test_a_declaration_holds_unless_the_bytes_are_unicode(text, encoding):
+    assert decoded(text.encode(encoding)) == (text, Encoding(encoding))
+
+
+@pytest.mark.parametrize("text", ["-- ╔═╦═╗ ✓✓ →→ 🙂", "§§ ¤¤ ±±", "ÀÉÎÕÜ àéîõü", "a@b,c@d,é"])
+def test_utf8_is_utf8_however_odd_it_looks(text):
+    assert decoded(text.encode()) == (text, Encoding())

@@ -33,7 +33,7 @@ def _unsupported(language):
         ("schema.yaml", "fields:\n- name: id", Unread("settings or data")),
         (".gitignore", "", Unread("settings")),
         (".env.local.example", "", Unread("settings")),
-        ("blob", "\0\1\2\3", Unread("binary")),
+        ("blob", None, Unread("binary")),
         ("load.py", SQL, "python"),
         ("load", f"#!/usr/bin/env -S python3 -u\n{SQL}", "python"),
         ("load", f"#!/bin/bash\n{SQL}", "shell"),
@@ -51,4 +51,4 @@ def _unsupported(language):
     ],
 )
 def test_what_becomes_of_a_file(path, text, claim):
-    assert (claim_by_name(path) or claim_by_content(path, text.encode())) == claim
+    assert (claim_by_name(path) or claim_by_content(path, text)) == claim

@@ -108,8 +108,8 @@ def _blocks(tag: str, text: str, *, whole: bool = False) -> Iterator[tuple[str, 
 
 def _as_usual(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
     """A file that only happens to lie below a project's folder."""
-    claim = claim_by_name(tree.path) or claim_by_content(tree.path, text[:HEAD_BYTES].encode())
+    claim = claim_by_name(tree.path) or claim_by_content(tree.path, text[:HEAD_BYTES])
     if isinstance(claim, Unread):
         return FileFacts(unread=claim)
-    claim = refined(claim, text[:HEAD_BYTES].encode())
+    claim = refined(claim, text[:HEAD_BYTES])
     return replace(FORMATS[claim].extract(text, options, tree), read_as=claim)

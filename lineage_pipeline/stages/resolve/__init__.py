@@ -11,6 +11,7 @@ from lineage_pipeline.stages.resolve.assembly import assemble
 from lineage_pipeline.stages.resolve.associations import with_associations
 from lineage_pipeline.stages.resolve.basenames import with_possible_aliases
 from lineage_pipeline.stages.resolve.catalog import Catalog
+from lineage_pipeline.stages.resolve.encodings import with_encoding_doubts
 from lineage_pipeline.stages.resolve.index import Index
 from lineage_pipeline.stages.resolve.linker import Linker
 from lineage_pipeline.stages.resolve.order import waves
@@ -33,4 +34,5 @@ def resolve_graph(
     linker = Linker(catalog, cache, pool, progress)
     results = linker.link(waves(index))
     graph = with_runtime(with_associations(assemble(index, catalog, results), sources), sources)
+    graph = with_encoding_doubts(graph, sources)
     return Resolved(with_possible_aliases(graph) if merge_by_basename else graph, linker.rework)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from lineage_pipeline.identity.files import kind_of_file
 from lineage_pipeline.model.edges import JOB_EDGES, ColumnEdge, Edge, EdgeKind
-from lineage_pipeline.model.gaps import Gap, GapCode
+from lineage_pipeline.model.gaps import Gap, GapCode, gap_order
 from lineage_pipeline.model.graph import FileRecord, FileStatus, Graph
 from lineage_pipeline.model.nodes import Dataset, DatasetKind, Job, NodeId
 from lineage_pipeline.plan.lines import file_line
@@ -166,8 +166,4 @@ def _tidied(gaps: Iterable[Gap], jobs: Mapping[NodeId, Job], datasets: Mapping[N
         replace(gap, job=gap.job if gap.job in jobs else None, dataset=gap.dataset if gap.dataset in datasets else None)
         for gap in gaps
     }
-    return tuple(
-        sorted(
-            kept, key=lambda g: (g.source, g.file, g.line, g.code, g.reason, g.job or _NO_NODE, g.dataset or _NO_NODE)
-        )
-    )
+    return tuple(sorted(kept, key=gap_order))
