@@ -73,9 +73,7 @@ class Expressions:
             if isinstance(item, Star):
                 slots += self._star(item, scope)
                 continue
-            # Nobody repeats an output as it is, so `a AS b, b AS a` swaps two of the input's columns.
-            repeats = scope.outputs and isinstance(item.value, Ref) and scope.inputs.row.open
-            value = self.item(item, Scope(scope.inputs, scope.parent) if repeats else scope)
+            value = self.item(item, Scope(scope.inputs, scope.parent) if _means_the_input(item, scope) else scope)
             slots.append(Slot(item.name, value))
             if names_outputs and item.name:
                 scope.outputs[item.name] = value
@@ -140,6 +138,17 @@ class Expressions:
         values = [slot.value for slot in row.named(name)] or ([owners[0].take(name)] if len(owners) == 1 else [])
         for value in values:
             self.names.named(value, name, ref.line)
+
+
+def _means_the_input(item: Item, scope: Scope) -> bool:
+    """Whether a bare name is an undeclared input column, though an earlier output has it too: `a AS b, b AS a`.
+
+    Only an aggregate is taken to be repeated, as its name is seldom that of an input.
+    """
+    if not isinstance(item.value, Ref) or not scope.inputs.row.open:
+        return False
+    output = scope.outputs.get(item.value.parts[0])
+    return output is not None and not any(origin.role is Role.AGGREGATION for origin in output.origins)
 
 
 def _may_have(row: Row, name: str) -> bool:

@@ -95,14 +95,25 @@ class Queries:
             self.expressions.user_variables.learn(node, self.expressions.expression)
         group = args.get("group")
         groups_all = bool(group and group.args.get("all"))
-        is_key = [groups_all and not each.find(exp.AggFunc) for each in node.expressions]
         items = self.expressions.items(node.expressions)
-        keys = (item for item, key in zip(items, is_key, strict=False) if key and isinstance(item, Item))
-        clauses = [*self._clauses(node), *(Clause(Role.GROUP_BY, item.value, item.text) for item in keys)]
+        clauses = [*self._clauses(node), *(self._all_keys(node, items) if groups_all else ())]
         if args.get("kind") == "VALUE" and isinstance(value := items[0], Item):  # its fields are the columns
             items = (Star(value.line, value.value),)
         is_distinct = bool(args.get("distinct")) and not args["distinct"].args.get("on")
         return Select(source, items, tuple(clauses), is_distinct)
+
+    def _all_keys(self, node: exp.Select, items: tuple[Item | Star, ...]) -> Iterator[Clause]:
+        """GROUP BY ALL groups by each output that uses no aggregate, be it through an earlier output's name."""
+        reuses_outputs = self._reading.dialect.scoping.earlier_outputs
+        is_aggregate: dict[str, bool] = {}
+        for written, item in zip(node.expressions, items, strict=False):
+            bare = (column.name.lower() for column in written.find_all(exp.Column) if not column.table)
+            reused = [is_aggregate[name] for name in bare if name in is_aggregate]
+            aggregates = bool(written.find(exp.AggFunc, exp.Window)) or any(reused)
+            if not aggregates and isinstance(item, Item):
+                yield Clause(Role.GROUP_BY, item.value, item.text, sees_outputs=bool(reused))
+            if reuses_outputs and written.alias:
+                is_aggregate[written.alias.lower()] = aggregates
 
     def _matched(self, node: exp.MatchRecognize, source: Plan | None) -> Plan:
         """MATCH_RECOGNIZE. A pattern's variable qualifies the columns of the one input."""
