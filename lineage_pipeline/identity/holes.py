@@ -18,6 +18,10 @@ def is_hole(text: str) -> bool:
     return text.startswith("{") and _HOLE.fullmatch(text) is not None
 
 
+def without_holes(text: str) -> str:
+    return _HOLE.sub("", text)
+
+
 def is_of_the_run(text: str) -> bool:
     """Whether a hole is for the time or the id of a run, which comes from no column."""
     return text.startswith(("{run_started_at", "{invocation_id", "{datetime."))

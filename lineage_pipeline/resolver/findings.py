@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from lineage_pipeline.identity.holes import has_hole
+from lineage_pipeline.identity.unknown import UNKNOWN_NAMESPACE
 from lineage_pipeline.model.confidence import LITERAL, Basis, Confidence
 from lineage_pipeline.model.edges import DIRECT_ROLES, ROW_ROLES, ColumnEdge, Edge, EdgeKind, Position, Role
 from lineage_pipeline.model.gaps import Gap, GapCode
@@ -91,6 +92,7 @@ class Findings:
         self._implied: list[tuple[NodeId, Origin, Destination]] = []
         self._used: dict[tuple[Site, NodeId, str], bool] = {}
         self._targets: dict[Site, NodeId] = {}
+        self._unknown_names: set[tuple[NodeId, NodeId]] = set()
         self._citations: dict[tuple[int, int], Evidence] = {}
 
     def enter(self, script: Script, snippets: dict[int, str]) -> None:
@@ -114,8 +116,15 @@ class Findings:
     def gap(
         self, code: GapCode, line: int, reason: str, dataset: NodeId | None = None, site: Site | None = None
     ) -> None:
+        if _is_unknown(dataset):  # That its columns are unknown too goes without saying.
+            return
         at = self.cite(line, site)
         self._gaps[Gap(code, at.source, at.file, at.line, reason, self.script.job, dataset)] = None
+
+    def unknown_name(self, node: NodeId, line: int, site: Site | None = None) -> None:
+        self._unknown_names.add((self.script.job, node))
+        reason = f"{node.name} is named at run time, so it is unknown which dataset it is"
+        self.gap(GapCode.NAME_UNKNOWN, line, reason, site=site)
 
     def edge(
         self,
@@ -128,6 +137,10 @@ class Findings:
         job: NodeId | None = None,
     ) -> None:
         """A job has one edge of a kind to a node, which cites its first grounded use, else its first."""
+        if _is_unknown(node):
+            if (self.script.job, node) not in self._unknown_names:  # It came through a routine or a synonym.
+                self.unknown_name(node, line, site)
+            return
         key = (job or self.script.job, kind, node)
         known = self._edges.get(key)
         if known is None or (basis == LITERAL and known[0] != LITERAL):
@@ -157,7 +170,7 @@ class Findings:
         for slot in row.slots:
             if slot.open:
                 self.unresolved_star(slot)
-                if by_name and len(row.open) == 1:
+                if by_name and len(row.open) == 1 and not _is_unknown(to.table):
                     self._open_star(slot, row, to)
             elif not slot.latent:
                 for origin in slot.value.origins:
@@ -180,7 +193,7 @@ class Findings:
     def _open_star(self, slot: Slot, row: Row, to: Destination) -> None:
         lacks = tuple(sorted(slot.lacks.union(other.name.lower() for other in row.slots if not other.open)))
         for origin in slot.value.origins:
-            if to.table and origin.column == ANY and origin.role is Role.IDENTITY:
+            if to.table and origin.column == ANY and origin.role is Role.IDENTITY and not _is_unknown(origin.table):
                 basis, evidence = origin.basis.weakest(to.basis), self.cite(origin.line, origin.site)
                 self._open_stars[OpenStar(self.script.job, origin.table, to.table, lacks, basis, evidence)] = None
 
@@ -190,6 +203,8 @@ class Findings:
         if not origin.table.namespace:
             self._flow_from_no_table(origin, to, column)
             return
+        if _is_unknown(to.table):  # The columns are used all the same, as in a bare SELECT.
+            to = Destination(None, to.basis)
         if column or origin.table != to.table:
             self.edge(EdgeKind.READS, origin.table, origin.basis, origin.line, origin.site)
             if to.table:
@@ -216,6 +231,8 @@ class Findings:
             self._column_edge(self.script.job, origin, to, column)
 
     def _column_edge(self, job: NodeId, origin: Origin, to: Destination, column: str) -> None:
+        if _is_unknown(origin.table) or _is_unknown(to.table):
+            return
         evidence = self.cite(origin.line, origin.site)
         src = origin.table if origin.table.namespace else None
         key = (job, src, origin.column, to.table, column, origin.role, evidence)
@@ -255,3 +272,7 @@ class Findings:
             names = tuple(sorted(self._named_targets.get(ends, ())))
             return replace(edge, names=names, by_position=ends in self._placed_targets)
         return replace(edge, feeds=tuple(sorted(self._feeds.get(ends, ())))) if edge.kind is EdgeKind.READS else edge
+
+
+def _is_unknown(node: NodeId | None) -> bool:
+    return node is not None and node.namespace == UNKNOWN_NAMESPACE

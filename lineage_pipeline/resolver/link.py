@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from lineage_pipeline.identity.files import scanned_file
+from lineage_pipeline.identity.unknown import UNKNOWN_NAMESPACE
 from lineage_pipeline.model.settings import LinkOptions
 from lineage_pipeline.plan.steps import Body
 from lineage_pipeline.resolver.environment import Environment, Export, Script
@@ -26,7 +27,8 @@ def link(script: Script, options: LinkOptions, environment: Environment) -> tupl
         interpreter.run(body.prelude)
         link_routine(body.signature, body.steps, session, interpreter)
     interpreter.finish()
-    return findings.close(many_steps=body.scoping.many_steps), findings.exports
+    exports = [export for export in findings.exports if export.key.namespace != UNKNOWN_NAMESPACE]
+    return findings.close(many_steps=body.scoping.many_steps), exports
 
 
 def _inherit_context(script: Script, session: Session) -> None:

@@ -11,6 +11,7 @@ from lineage_pipeline.identity.engines import engine_named
 from lineage_pipeline.identity.files import located_file
 from lineage_pipeline.identity.holes import fill_holes, has_hole
 from lineage_pipeline.identity.tables import Context, TableKey
+from lineage_pipeline.identity.unknown import UNKNOWN_NAMESPACE, is_wholly_unknown, unknown_key
 from lineage_pipeline.model.confidence import LITERAL, Basis, Confidence
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.nodes import DatasetKind, NodeId
@@ -99,6 +100,13 @@ class Session:
         self._check_holes(candidates[0], name.line)
         return candidates[0], basis
 
+    def renamed(self, old: Name, new: Name) -> TableKey:
+        """A table that is given a bare new name stays in its schema."""
+        home = self.table(old, follow=False).key
+        key, _ = self.place(Name((*old.parts[:-1], *new.parts), new.line) if len(new.parts) == 1 else new)
+        is_known = UNKNOWN_NAMESPACE not in (home.namespace, key.namespace)
+        return replace(home, name=key.name) if is_known and len(new.parts) == 1 else key
+
     def dataset(self, source: Name | Location) -> Table:
         table = self.table(source) if isinstance(source, Name) else self.file(source)
         if table.key.is_file:
@@ -134,7 +142,8 @@ class Session:
         return replace(table, basis=basis if aliased == key else basis.weakest(ALIASED))
 
     def aliased(self, key: TableKey) -> TableKey:
-        return apply_aliases(key, self._aliases)
+        key = apply_aliases(key, self._aliases)
+        return unknown_key(key) if is_wholly_unknown(key) else key
 
     def routines(self, name: Name, arguments: Sequence[str] = ()) -> list[Routine]:
         """Those that a call may mean. It gives the names of its arguments, which are empty if they go by position."""
@@ -147,6 +156,8 @@ class Session:
         return TableKey(f"script://{script.source}", script.path, "", ".".join(name.parts))
 
     def _find(self, candidates: tuple[TableKey, ...]) -> Table:
+        if candidates[0].namespace == UNKNOWN_NAMESPACE:
+            return Table(candidates[0], _UNDECLARED)
         own = next((index for index, key in enumerate(candidates) if key in self.defined), len(candidates))
         found = self.environment.table(candidates[:own]) if own else None
         key = found.key if found else candidates[own if own < len(candidates) else 0]
@@ -183,7 +194,9 @@ class Session:
         return filled, self.basis.weakest(HOLE if has_hole(filled) else FILLED)
 
     def _check_holes(self, key: TableKey, line: int) -> None:
-        if has_hole(key.name) or has_hole(key.schema) or has_hole(key.database):
+        if key.namespace == UNKNOWN_NAMESPACE:
+            self.findings.unknown_name(key.id, line)
+        elif has_hole(key.name) or has_hole(key.schema) or has_hole(key.database):
             node = key.id
             self.findings.gap(GapCode.TEMPLATE_HOLE, line, f"part of the name {node.name} is not known", node)
 

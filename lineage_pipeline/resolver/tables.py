@@ -118,8 +118,7 @@ class Tables:
         old = self._session.table(step.name, follow=False)
         if step.if_declared and not old.definition.schema.columns:
             return
-        beside = len(step.new_name.parts) == 1
-        key = replace(old.key, name=step.new_name.parts[0]) if beside else self._session.place(step.new_name)[0]
+        key = self._session.renamed(step.name, step.new_name)
         self._move(self._relations.rows(Read(step.name), Scope()), key, step.line)
         self.drop(steps.Drop(step.line, step.name))
         self._create(Created(key, old.definition, Authority.QUERY, self._findings.cite(step.line)))

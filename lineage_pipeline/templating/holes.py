@@ -19,7 +19,7 @@ class Holes:
     def add(self, label: str) -> str:
         if label not in self._numbers:
             self._numbers[label] = len(self._labels)
-            self._labels.append(hole(label))
+            self._labels.append(hole(self.restore(label)))
         return f"zqhole{self._numbers[label]}x"
 
     def hide(self, text: str) -> str:
