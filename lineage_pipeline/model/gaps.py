@@ -10,6 +10,9 @@ from lineage_pipeline.model.nodes import NodeId
 class GapCode(StrEnum):
     LANGUAGE_UNSUPPORTED = "language_unsupported"
     FILE_UNREADABLE = "file_unreadable"
+    FILE_IGNORED = "file_ignored"
+    SUBMODULE_NOT_READ = "submodule_not_read"
+    LINK_NOT_FOLLOWED = "link_not_followed"
     FILE_TOO_LARGE = "file_too_large"
     TIME_LIMIT = "time_limit"
     WORKER_FAILED = "worker_failed"
@@ -52,10 +55,14 @@ PARTIAL_CODES = frozenset(
 )
 
 _ADD_DDL = "Add the table's DDL or a schema file to a scanned source."
+_OR_SKIP = "If it is not wanted, set its `format` to `skip` in .lineage/config.yaml."
 _FIXES = {
     GapCode.LANGUAGE_UNSUPPORTED: "If the file is SQL, set its `format` in .lineage/config.yaml; else check it by eye.",
     GapCode.FILE_UNREADABLE: "Make the file readable; if it is text, set its `encoding` in .lineage/config.yaml.",
     GapCode.ENCODING_AMBIGUOUS: "Set the file's `encoding` in .lineage/config.yaml, or save it as UTF-8.",
+    GapCode.FILE_IGNORED: f"Scan a Git checkout, or remove the line from .gitignore. {_OR_SKIP}",
+    GapCode.SUBMODULE_NOT_READ: f"Run `git submodule update --init`, or add it as a source of its own. {_OR_SKIP}",
+    GapCode.LINK_NOT_FOLLOWED: f"Scan the link's target too, or put a copy in its place. {_OR_SKIP}",
     GapCode.FILE_TOO_LARGE: "Raise LINEAGE_HARD_FILE_LIMIT_MB, or split the file.",
     GapCode.TIME_LIMIT: "Run again to go on from the cache, or raise LINEAGE_MAX_DURATION_S.",
     GapCode.WORKER_FAILED: "Run again; if it fails again, report the file as a bug.",

@@ -1,8 +1,11 @@
 """Lists a source's objects, and queues the new and changed ones."""
 
+from collections.abc import Sequence
+from itertools import chain
+
 from msgspec import Struct, structs
 
-from lineage_pipeline.config.rules import SKIP, FileSettings
+from lineage_pipeline.config.rules import SKIP, FileSettings, Rule
 from lineage_pipeline.config.scope import Admission
 from lineage_pipeline.formats.claims import claim_by_name, claims_by_project
 from lineage_pipeline.formats.registry import BY_MODEL
@@ -17,6 +20,7 @@ from lineage_pipeline.stages.workbench import Workbench
 from lineage_pipeline.store.keys import cache_key
 
 OUT_OF_SCOPE = Unread("out of scope")
+_SKIPPED_BY_RULE = Unread("skipped by a rule")
 
 
 class Candidate(Struct, frozen=True, array_like=True):
@@ -48,6 +52,9 @@ def take_inventory(
     }
     files = {path: file for path, file in listing.items() if isinstance(file, Listed)}
     unread = {path: reason for path, reason in listing.items() if isinstance(reason, Unread)}
+    # A link may stand for a folder, so a rule may name it with a closing slash or without.
+    gaps = {path: (path.rstrip("/"), f"{path.rstrip('/')}/") for path, reason in unread.items() if reason.code}
+    unread |= {path: _SKIPPED_BY_RULE for path, names in gaps.items() if _is_skipped(names, settings.rules)}
     candidates, in_projects = [], claims_by_project(files)
     for path, file_settings in settings.by_path(list(files)).items():
         claim = _claim(files[path], file_settings, in_projects.get(path))
@@ -66,14 +73,19 @@ def take_inventory(
                 Candidate(structs.replace(files[path], fingerprint=fingerprint), claim, file_settings.encoding)
             )
     queued = bench.queue.sync(source.queue_name, {each.file.path: each.file.fingerprint for each in candidates})
-    idle_rules = (rule for rule in settings.rules if not any(map(rule.captures, files)))
+    idle_rules = (rule for rule in settings.rules if not any(map(rule.captures, chain(files, *gaps.values()))))
     notices = tuple(f"{rule.place}: this rule matches no file in {source.name}" for rule in idle_rules)
     locations = {path: file.location for path, file in files.items()}
     return Inventory(locations, tuple(candidates), unread, notices), Rework(len(candidates), queued)
 
 
+def _is_skipped(names: Sequence[str], rules: Sequence[Rule]) -> bool:
+    formats = [rule.settings.format for rule in rules if rule.settings.format and any(map(rule.captures, names))]
+    return formats[-1:] == [SKIP]
+
+
 def _claim(file: Listed, settings: FileSettings, in_project: str | None) -> str | Unread | None:
     if settings.format == SKIP:
-        return Unread("skipped by a rule")
+        return _SKIPPED_BY_RULE
     claim = settings.format or in_project or claim_by_name(file.path)
     return Unread("empty") if file.size == 0 and not isinstance(claim, str) else claim

@@ -1,6 +1,7 @@
 """Which project a file belongs to and what it is there; the project file and the profiles."""
 
 import posixpath
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -43,17 +44,27 @@ def locate(tree: Tree) -> Place:
     project = posixpath.dirname(files[-1] if len(files) == 1 else max(files, key=len))
     if _is_unused_project(project):
         return Place(project, "package")
+    for kind, folder in _folders_by_kind(project, tree.text(max(files, key=len)) or ""):
+        if is_within(tree.path, folder) and tree.path not in files:
+            return Place(project, kind, tuple(tree.path[len(folder) :].strip("/").split("/")[:-1]))
+    is_installed = not set(PACKAGE_FOLDERS).isdisjoint(project.split("/")) and tree.path not in files
+    return Place(project, "package" if is_installed else "")
+
+
+def built_folders(project_file: str, text: str) -> list[str]:
+    """Those that hold a project's models, seeds, snapshots and macros."""
+    folders = _folders_by_kind(posixpath.dirname(project_file), text)
+    return [folder for kind, folder in folders if kind in ("model", "seed", "snapshot", "macro")]
+
+
+def _folders_by_kind(project: str, text: str) -> Iterator[tuple[str, str]]:
     try:
-        settings = _settings(tree.text(max(files, key=len)) or "")
+        settings = _settings(text)
     except Unparsable:  # The project file's own gap says so.
         settings = Mapping()
     for kind, (keys, default) in _FOLDERS.items():
         for given in listed(next((settings[key] for key in keys if key in settings), default)):
-            folder = _joined(project, str(given))
-            if is_within(tree.path, folder) and tree.path not in files:
-                return Place(project, kind, tuple(tree.path[len(folder) :].strip("/").split("/")[:-1]))
-    is_installed = not set(PACKAGE_FOLDERS).isdisjoint(project.split("/")) and tree.path not in files
-    return Place(project, "package" if is_installed else "")
+            yield kind, _joined(project, str(given))
 
 
 def is_within(path: str, folder: str) -> bool:

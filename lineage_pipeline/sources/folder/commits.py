@@ -1,14 +1,18 @@
 """Reads the commits of a scanned repository. Git only reads objects, so no hook or filter of the repository runs."""
 
+import configparser
 import os
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from lineage_pipeline.sources.folder.repository import Repository
 
 if TYPE_CHECKING:
     from git import Repo
 
+T = TypeVar("T")
+
+LINK_MODE, SUBMODULE_MODE = "120000", "160000"
 # A partial clone would fetch a missing object, through whatever command its settings name.
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_LITERAL_PATHSPECS": "1"}
 
@@ -33,6 +37,18 @@ def open_offline(repository: Repository) -> "Repo":
     repo.git.update_environment(**_OFFLINE)
     repo.git.set_persistent_git_options(c="core.fsmonitor=false")
     return repo
+
+
+def ask_git(repository: Repository, question: Callable[["Repo"], T | None]) -> T | None:
+    """A missing Git or a broken repository costs the answer, not the scan."""
+    tolerate_missing_git()
+    import git
+
+    try:
+        with open_offline(repository) as repo:
+            return question(repo)
+    except (git.GitError, configparser.Error, OSError, ValueError):
+        return None
 
 
 def committed_files(repo: "Repo", commit: str, prefix: str) -> Iterator[Committed]:

@@ -6,11 +6,17 @@ from pathlib import Path
 from lineage_pipeline.formats.claims import claim_by_name
 from lineage_pipeline.model.errors import SettingsError
 from lineage_pipeline.model.unread import Unread
-from lineage_pipeline.sources.folder.commits import committed_files, open_offline, tolerate_missing_git
+from lineage_pipeline.sources.folder.commits import (
+    SUBMODULE_MODE,
+    committed_files,
+    open_offline,
+    tolerate_missing_git,
+)
 from lineage_pipeline.sources.folder.repository import enclosing_repository
 
 
 def copy_as_of(folder: Path, ref: str, to: Path) -> None:
+    """With its submodules, where they are checked out. No .gitignore is copied, since every file here is tracked."""
     tolerate_missing_git()
     import git
 
@@ -22,7 +28,11 @@ def copy_as_of(folder: Path, ref: str, to: Path) -> None:
             for path, mode, blob in committed_files(repo, commit, repository.prefix):
                 name = os.fsdecode(path)
                 parts = name.split("/")
-                if mode.startswith("100") and {"", "..", ".git"}.isdisjoint(map(str.lower, parts)):
+                if not {"", "..", ".git", ".gitignore"}.isdisjoint(map(str.lower, parts)):
+                    continue
+                if mode == SUBMODULE_MODE and (folder / name / ".git").exists():
+                    copy_as_of(folder / name, blob, to.joinpath(*parts))
+                elif mode.startswith("100"):
                     (file := to.joinpath(*parts)).parent.mkdir(parents=True, exist_ok=True)
                     try:
                         file.write_bytes(repo.git.get_object_data(blob)[3])

@@ -4,17 +4,16 @@ A scanned repository's own settings can name programs, which `git status` and `g
 So files are compared with the commit here, by their blob ids, and Git only reads objects.
 """
 
-import configparser
 import hashlib
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from lineage_pipeline.config.decoding import printable_name
-from lineage_pipeline.sources.folder.commits import committed_files, open_offline, tolerate_missing_git
+from lineage_pipeline.sources.folder.commits import ask_git, committed_files
 from lineage_pipeline.sources.folder.repository import Repository
 
 if TYPE_CHECKING:
@@ -25,7 +24,7 @@ _SCP_ADDRESS = re.compile(r"(?:.*@)?(?P<host>[\w.-]{2,}):(?!//|:)/?(?P<path>[^?#
 
 
 def folder_name(root: Path, repository: Repository | None) -> str:
-    remote = repository and _ask(repository, _remote)
+    remote = repository and ask_git(repository, _remote)
     if not repository or not remote:
         return printable_name(os.fsencode(root.name)) or "root"
     path = (public_url(remote) or remote.rpartition("@")[2]).rstrip("/").removesuffix(".git").rstrip("/")
@@ -34,7 +33,7 @@ def folder_name(root: Path, repository: Repository | None) -> str:
 
 
 def remote_url(repository: Repository) -> str | None:
-    return public_url(_ask(repository, _remote) or "")
+    return public_url(ask_git(repository, _remote) or "")
 
 
 def public_url(remote: str) -> str | None:
@@ -57,7 +56,7 @@ def commit_holding(repository: Repository, blob_ids: Mapping[str, str]) -> str |
         committed = {printable_name(each.path): each.blob for each in committed_files(repo, commit, repository.prefix)}
         return commit if blob_ids.items() <= committed.items() else None
 
-    return _ask(repository, check)
+    return ask_git(repository, check)
 
 
 def _remote(repo: "Repo") -> str | None:
@@ -65,14 +64,3 @@ def _remote(repo: "Repo") -> str | None:
     remotes = [section for section in settings.sections() if section.startswith("remote ")]
     remotes.sort(key=lambda section: section != 'remote "origin"')
     return next(filter(None, (str(settings.get_value(section, "url", "")) for section in remotes)), None)
-
-
-def _ask(repository: Repository, question: Callable[["Repo"], str | None]) -> str | None:
-    """A missing Git or a broken repository costs the answer, not the scan."""
-    tolerate_missing_git()
-    import git
-
-    try:
-        return question(open_offline(repository))
-    except (git.GitError, configparser.Error, OSError, ValueError):
-        return None

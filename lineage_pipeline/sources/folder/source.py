@@ -30,7 +30,8 @@ class FolderSource(OpenSource):
             self.queue_name = digest(self.name, os.fsencode(self._root))
 
     def list(self) -> Listing:
-        return dict(walk(self._root, self._repository.ignores if self._repository else Ignores()))
+        ignores = self._repository.ignores if self._repository else Ignores()
+        return dict(walk(self._root, ignores, self._repository))
 
     def own_file(self, stem: str) -> OwnFile | None:
         candidates = (self._root / ".lineage" / f"{stem}{suffix}" for suffix in (".yaml", ".yml"))

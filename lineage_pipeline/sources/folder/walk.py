@@ -1,61 +1,170 @@
 """Lists a folder's files, with a reason for each one that it leaves out."""
 
 import os
+import posixpath
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 from lineage_pipeline.config.decoding import printable_name
+from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.unread import Unread
 from lineage_pipeline.sources.folder.files import unreadable
 from lineage_pipeline.sources.folder.gitignore import Ignores
+from lineage_pipeline.sources.folder.ignored import IGNORED, dbt_folders, ignored_in_export, is_read_by_dbt
+from lineage_pipeline.sources.folder.installed import NOT_SOURCE, is_environment
 from lineage_pipeline.sources.folder.own_files import Entries, without_own_files
-from lineage_pipeline.sources.source import Listed
+from lineage_pipeline.sources.folder.repository import Repository
+from lineage_pipeline.sources.folder.tracked import Tracked, declared_submodules
+from lineage_pipeline.sources.links import link_out, link_within
+from lineage_pipeline.sources.source import Listed, Listing
 
-NOT_SOURCE = {
-    name: reason
-    for reason, names in {
-        "version control": ".git .hg .svn",
-        "installed packages": "node_modules site-packages __pypackages__ .terraform .tox .nox",
-        "a tool's cache": "__pycache__ .ipynb_checkpoints .mypy_cache .pytest_cache .ruff_cache __MACOSX",
-    }.items()
-    for name in names.split()
-}
+_DBT_PROJECT = "dbt_project.yml"
 # Git ignores these in a dbt project, yet they hold its packages and artifacts. Each has ignore patterns of its own.
 _DBT_FOLDERS = {"dbt_packages": "", "dbt_modules": "", "target": "*\n!manifest.json\n!catalog.json"}
-_ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
+_NOT_CHECKED_OUT = Unread("a submodule that is not checked out", GapCode.SUBMODULE_NOT_READ)
 _SECOND_NS = 1_000_000_000
 
 
-def walk(root: Path, ignores: Ignores) -> Iterator[tuple[str, Listed | Unread]]:
-    """A folder that is left out whole comes once, with a closing slash."""
-    folders = [("", os.fsencode(root), ignores)]
-    while folders:
-        folder, location, ignores = folders.pop()
+class _Folder(NamedTuple):
+    """`path` is empty or ends in a slash. What dbt generates has no `tracked`, since Git has no say there."""
+
+    path: str
+    location: bytes
+    ignores: Ignores
+    tracked: Tracked | None
+    is_ignored: bool = False
+
+
+class _Entry(NamedTuple):
+    """A folder's `path` ends in a slash."""
+
+    path: str
+    found: os.DirEntry[bytes]
+    parent: _Folder
+
+
+def walk(root: Path, ignores: Ignores, repository: Repository | None = None) -> Iterable[tuple[str, Listed | Unread]]:
+    """A folder that is left out whole comes once, with a closing slash. `repository` is the one around `root`."""
+    return _Walk(root).list(_Folder("", os.fsencode(root), ignores, Tracked(repository))).items()
+
+
+class _Walk:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._listing: Listing = {}
+        self._folders: list[_Folder] = []
+        self._ignored: list[_Entry] = []
+        self._links: list[_Entry] = []
+        self._dbt_projects: dict[str, bytes] = {}
+
+    def list(self, top: _Folder) -> Listing:
+        self._folders.append(top)
+        while self._folders:
+            while self._folders:
+                self._visit(self._folders.pop())
+            self._admit_what_dbt_reads()
+        self._record_ignored()
+        self._listing |= {link.path: self._link(link) for link in self._links}
+        return self._listing
+
+    def _visit(self, folder: _Folder) -> None:
         try:
-            entries = _entries(folder, location)
+            entries = _entries(folder.path, folder.location)
         except OSError as error:
-            yield folder or "./", unreadable(error)
-            continue
-        if folder and not _ENVIRONMENT_MARKS.isdisjoint(entries):
-            yield folder, Unread("a virtual environment")
-            continue
+            self._listing[folder.path or "./"] = unreadable(error)
+            return
+        if folder.path and is_environment(entries):
+            self._listing[folder.path] = Unread("a virtual environment")
+            return
+        if entries.keys() <= {".git"} and _is_submodule(folder.path, folder.tracked):
+            self._listing[folder.path] = _NOT_CHECKED_OUT
+            return
+        if ".git" in entries:  # The patterns of an outer repository end here.
+            repository = Repository(Path(os.fsdecode(folder.location)), "", Ignores())
+            folder = _Folder(folder.path, folder.location, Ignores(), Tracked(repository, folder.path))
         if ".gitignore" in entries:
-            ignores = ignores.with_file_in(location)
-        for name, entry in entries.items():
-            is_folder = entry.is_dir(follow_symlinks=False)
-            label = f"{name}/" if is_folder else name
+            folder = folder._replace(ignores=folder.ignores.with_file_in(folder.location))
+        if ".gitmodules" in entries:
+            self._record_missing_submodules(folder)
+        for name, found in entries.items():
+            is_folder = found.is_dir(follow_symlinks=False)
+            entry = _Entry(folder.path + name + ("/" if is_folder else ""), found, folder)
             if name in NOT_SOURCE:
-                yield folder + label, Unread(NOT_SOURCE[name])
-            elif is_folder and name in _DBT_FOLDERS and "dbt_project.yml" in entries:
-                folders.append((folder + label, entry.path, Ignores.of(_DBT_FOLDERS[name])))
-            elif ignores.cover(name, is_folder=is_folder):
-                if not (is_folder and _is_bare(folder + label, entry.path)):
-                    yield folder + label, Unread("ignored by .gitignore")
-            elif is_folder:
-                folders.append((folder + label, entry.path, ignores.below(name)))
+                self._listing[entry.path] = Unread(NOT_SOURCE[name])
+            elif is_folder and name in _DBT_FOLDERS and _DBT_PROJECT in entries:
+                self._folders.append(_Folder(entry.path, found.path, Ignores.of(_DBT_FOLDERS[name]), None))
+            elif not folder.is_ignored and not folder.ignores.cover(name, is_folder=is_folder):
+                self._admit(entry, is_ignored=False)
+            elif _is_tracked(entry):
+                self._admit(entry, is_ignored=True)
             else:
-                yield folder + name, _examine(root, folder + name, entry)
+                self._ignored.append(entry)
+
+    def _admit(self, entry: _Entry, *, is_ignored: bool) -> None:
+        path, found, parent = entry
+        name = printable_name(found.name)
+        if path.endswith("/"):
+            self._folders.append(_Folder(path, found.path, parent.ignores.below(name), parent.tracked, is_ignored))
+        elif found.is_symlink():
+            self._links.append(entry)
+        else:
+            self._listing[path] = _examine(path, found)
+            if name == _DBT_PROJECT:
+                self._dbt_projects[path] = found.path
+
+    def _admit_what_dbt_reads(self) -> None:
+        """After the other folders, since a project may build from a folder beside or above its own."""
+        if not self._ignored or not self._dbt_projects:
+            return
+        folders, ignored = dbt_folders(self._dbt_projects), self._ignored
+        self._ignored = []
+        for entry in ignored:
+            if entry.parent.tracked and is_read_by_dbt(entry.path, folders):
+                self._admit(entry, is_ignored=True)
+            else:
+                self._ignored.append(entry)
+
+    def _record_ignored(self) -> None:
+        files = (file for file in self._listing.values() if isinstance(file, Listed)) if self._ignored else ()
+        listed = {(posixpath.basename(file.path), file.size) for file in files}
+        for path, found, parent in self._ignored:
+            if path.endswith("/") and _is_bare(path, found.path):
+                continue
+            is_export = parent.tracked is not None and parent.tracked.known is None
+            self._listing[path] = ignored_in_export(path, found, listed) if is_export else IGNORED
+
+    def _record_missing_submodules(self, folder: _Folder) -> None:
+        """An export has no index to tell of them, and may lack their folders."""
+        known = folder.tracked and folder.tracked.known
+        for name in declared_submodules(folder.location):
+            path, location = f"{folder.path}{printable_name(name)}/", os.path.join(folder.location, name)
+            is_missing = not os.path.lexists(location) or _is_bare(path, location)
+            if is_missing and folder.tracked and (known is None or path in known.submodules):
+                self._listing[path] = _NOT_CHECKED_OUT
+
+    def _link(self, link: _Entry) -> Unread:
+        target = Path(os.fsdecode(os.path.realpath(link.found.path)))
+        is_folder = os.path.isdir(target)
+        if not target.is_relative_to(self._root):
+            if os.path.exists(target) and not is_folder and not os.path.isfile(target):
+                return Unread("not a regular file")
+            return link_out(link.path, printable_name(os.fsencode(target.name)), is_folder=is_folder)
+        if not os.path.exists(target):
+            return Unread("a broken link")
+        inner = printable_name(os.fsencode(target.relative_to(self._root).as_posix()))
+        return link_within(link.path, inner, self._listing, is_folder=is_folder)
+
+
+def _is_tracked(entry: _Entry) -> bool:
+    known = entry.parent.tracked and entry.parent.tracked.known
+    return known is not None and entry.path in known.paths
+
+
+def _is_submodule(path: str, tracked: Tracked | None) -> bool:
+    known = tracked.known if tracked and path else None
+    return known is not None and path in known.submodules
 
 
 def _entries(folder: str, location: bytes) -> Entries:
@@ -70,26 +179,14 @@ def _is_bare(folder: str, location: bytes) -> bool:
         return False
 
 
-def _examine(root: Path, path: str, entry: os.DirEntry[bytes]) -> Listed | Unread:
+def _examine(path: str, entry: os.DirEntry[bytes]) -> Listed | Unread:
     try:
-        if entry.is_symlink():
-            return _link(root, entry.path)
         if not entry.is_file(follow_symlinks=False):
             return Unread("not a regular file")
         status = entry.stat(follow_symlinks=False)
     except OSError as error:
         return unreadable(error)
     return Listed(path, entry.path, status.st_size, fingerprint(status, time.time_ns()))
-
-
-def _link(root: Path, location: bytes) -> Unread:
-    """No link is followed. What lies within the root is listed under its real path, and so only once."""
-    target = Path(os.fsdecode(os.path.realpath(location)))
-    if not target.is_relative_to(root):
-        return Unread("a link out of the scanned folder")
-    if not target.exists():
-        return Unread("a broken link")
-    return Unread(f"a link to {printable_name(os.fsencode(target.relative_to(root).as_posix()))}")
 
 
 def fingerprint(status: os.stat_result, now_ns: int) -> str:

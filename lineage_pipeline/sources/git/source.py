@@ -1,5 +1,6 @@
 """One commit of a remote. Nothing is checked out, so no filter or hook of the repository can run."""
 
+import posixpath
 import shutil
 from collections.abc import Mapping
 from contextlib import suppress
@@ -13,17 +14,21 @@ from lineage_pipeline.config.environment import MEGABYTE
 from lineage_pipeline.config.git_names import checked_branch
 from lineage_pipeline.config.sources import GitRemote
 from lineage_pipeline.model.errors import SettingsError, SourceError
+from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.graph import Source
 from lineage_pipeline.model.unread import Unread
+from lineage_pipeline.sources.folder.commits import LINK_MODE, SUBMODULE_MODE
+from lineage_pipeline.sources.folder.installed import NOT_SOURCE
 from lineage_pipeline.sources.folder.origin import public_url
-from lineage_pipeline.sources.folder.walk import NOT_SOURCE
 from lineage_pipeline.sources.git.remote import list_branches, run_git
+from lineage_pipeline.sources.links import link_out, link_within
 from lineage_pipeline.sources.locations import blob_location
 from lineage_pipeline.sources.source import Listed, Listing, OpenSource, OwnFile
 from lineage_pipeline.store.keys import digest
 
 _HEAD = "refs/lineage/head"
-_NO_FILES = {b"120000": "a symbolic link", b"160000": "a submodule, which can be a source of its own"}
+# The repository names a submodule's remote. Fetching it would take the operator's credentials to that host.
+_SUBMODULE = Unread("a submodule, which is not fetched", GapCode.SUBMODULE_NOT_READ)
 
 
 class GitSource(OpenSource):
@@ -58,17 +63,27 @@ class GitSource(OpenSource):
     @cached_property
     def _listing(self) -> Listing:
         listing: Listing = {}
+        links: dict[str, bytes] = {}
         for entry in filter(None, self._git("ls-tree", "-r", "-z", "--long", self.commit).split(b"\0")):
             details, _, name = entry.partition(b"\t")
             (mode, _, blob, size), path = details.split(), printable_name(name)
             folders = path.split("/")[:-1]
             if (depth := next((at for at, folder in enumerate(folders) if folder in NOT_SOURCE), None)) is not None:
                 listing["/".join(folders[: depth + 1]) + "/"] = Unread(NOT_SOURCE[folders[depth]])
-            elif mode in _NO_FILES:
-                listing[path] = Unread(_NO_FILES[mode])
+            elif mode.decode() == SUBMODULE_MODE:
+                listing[f"{path}/"] = _SUBMODULE
+            elif mode.decode() == LINK_MODE:
+                links[path] = blob
             else:
                 listing[path] = Listed(path, blob, int(size), blob.decode())
-        return listing
+        return listing | {path: self._link(path, blob, listing) for path, blob in links.items()}
+
+    def _link(self, path: str, blob: bytes, listing: Listing) -> Unread:
+        written = printable_name(self._git("cat-file", "blob", blob.decode()))
+        target = posixpath.normpath(posixpath.join(posixpath.dirname(path), written))
+        if f"{target}/".startswith(("/", "../")):
+            return link_out(path, posixpath.basename(target))
+        return link_within(path, target, listing)
 
     def _default_branch(self, last_followed: str | None) -> str:
         default = list_branches(self._remote).default or last_followed

@@ -46,8 +46,9 @@ def test_gitignore_agrees_with_git(tmp_path, outer, inner):
 
 
 def test_folders_that_hold_no_source_get_one_record(tmp_path):
-    names = ["any/pyvenv.cfg", "any/lib/a.sql", "web/node_modules/a/b.sql", ".git/HEAD", "gone/a.sql", "env/dev.sql"]
+    names = ["any/pyvenv.cfg", "any/lib/a.sql", "web/node_modules/a/b.sql", "gone/a.sql", "env/dev.sql"]
     write_tree(tmp_path, dict.fromkeys(names, "x") | {".gitignore": "gone/"})
+    git(tmp_path, "init")
     assert _outcomes(tmp_path) == {
         ".git/": "version control",
         ".gitignore": LISTED,
@@ -55,6 +56,15 @@ def test_folders_that_hold_no_source_get_one_record(tmp_path):
         "env/dev.sql": LISTED,
         "gone/": "ignored by .gitignore",
         "web/node_modules/": "installed packages",
+    }
+
+
+def test_an_environment_among_a_projects_files_hides_none_of_them(tmp_path):
+    write_tree(tmp_path, dict.fromkeys(["etl/pyvenv.cfg", "etl/lib/site-packages/a.py", "etl/load.sql"], "x"))
+    assert _outcomes(tmp_path) == {
+        "etl/pyvenv.cfg": LISTED,
+        "etl/lib/site-packages/": "installed packages",
+        "etl/load.sql": LISTED,
     }
 
 
