@@ -37,6 +37,7 @@ class GapCode(StrEnum):
     DEFINITION_HIDDEN = "definition_hidden"
     SOURCE_STALE = "source_stale"
     NOT_SWEPT = "not_swept"
+    NOT_PUSHED = "not_pushed"
     ARTIFACT_STALE = "artifact_stale"
     DECLARATION_CONTRADICTED = "declaration_contradicted"
     NAME_UNKNOWN = "name_unknown"
@@ -51,7 +52,14 @@ class GapCode(StrEnum):
 
 # These depend on the machine or on a cap, not on the code: they make a scan PARTIAL and are never cached.
 PARTIAL_CODES = frozenset(
-    {GapCode.FILE_TOO_LARGE, GapCode.TIME_LIMIT, GapCode.WORKER_FAILED, GapCode.SOURCE_STALE, GapCode.NOT_SWEPT}
+    {
+        GapCode.FILE_TOO_LARGE,
+        GapCode.TIME_LIMIT,
+        GapCode.WORKER_FAILED,
+        GapCode.SOURCE_STALE,
+        GapCode.NOT_SWEPT,
+        GapCode.NOT_PUSHED,
+    }
 )
 
 _ADD_DDL = "Add the table's DDL or a schema file to a scanned source."
@@ -89,6 +97,7 @@ _FIXES = {
     GapCode.DEFINITION_HIDDEN: "Grant the scanning account the right to see the definition.",
     GapCode.SOURCE_STALE: "See `lineage status` for the cause, and sweep the source again.",
     GapCode.NOT_SWEPT: "See `lineage status` for why the sweep stopped, and let it go on.",
+    GapCode.NOT_PUSHED: "Push all its items in one scan that ends with `complete=True`, and sweep again.",
     GapCode.ARTIFACT_STALE: "Build the artifact again, or remove it.",
     GapCode.DECLARATION_CONTRADICTED: "Correct the declaration or the code, whichever is wrong.",
     GapCode.NAME_UNKNOWN: "Scan the code that supplies the name, or set it under `variables` in .lineage/config.yaml.",

@@ -1,7 +1,7 @@
 """What the stages ask of a source, whatever its kind."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 
@@ -14,6 +14,8 @@ from lineage_pipeline.model.graph import Source
 from lineage_pipeline.model.unread import Unread
 
 HIDDEN = Unread("the scanning account may not see its definition", GapCode.DEFINITION_HIDDEN)
+# The path in a listing that stands for every object.
+WHOLE_SOURCE = "./"
 
 
 class Listed(Struct, frozen=True, array_like=True):
@@ -65,6 +67,17 @@ class OpenSource(ABC):
     def locate(self, location: bytes) -> bytes:
         """Where a worker on this machine opens an object."""
         return location
+
+    def withheld(self, vanished: Mapping[str, bytes], listed: Collection[str]) -> Collection[str]:
+        """Of the objects that have left the listing, by path and last `reference`, those that may still exist.
+
+        Most systems list only what the account was granted, so a narrowed grant looks like a drop.
+        """
+        return ()
+
+    def reference(self, location: bytes) -> bytes:
+        """What `withheld` needs to ask about an object, if its path is not enough."""
+        return b""
 
     def cited(self, blob_ids: Mapping[str, str]) -> Source:
         """Where the files with these Git blob ids can be seen."""

@@ -33,6 +33,7 @@ from lineage_pipeline.stages.unconnected import unconnected_notices
 from lineage_pipeline.stages.workbench import Workbench
 from lineage_pipeline.store.database import Database
 from lineage_pipeline.store.documents import Documents
+from lineage_pipeline.store.losses import loss_notices
 from lineage_pipeline.store.sweeps import Sweeps
 
 
@@ -91,6 +92,7 @@ class Estate:
         run, emitted = self._results.needed(Stage.EMIT, tuple[Run, Emitted])
         notices = [
             *self.workspace.notices,
+            *loss_notices(self._documents),
             *(each for name in self.workspace.sources for each in self.sweeper.notices(name)),
         ]
         notices += (f"{source} has never been swept, so the graph lacks it" for source in self.unswept_sources())

@@ -13,7 +13,7 @@ from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.run import Rework
 from lineage_pipeline.model.unread import Unread
 from lineage_pipeline.sources.folder.source import FolderSource
-from lineage_pipeline.sources.source import Listed, OpenSource
+from lineage_pipeline.sources.source import WHOLE_SOURCE, Listed, OpenSource
 from lineage_pipeline.stages.probe import too_large
 from lineage_pipeline.stages.settings import load_settings
 from lineage_pipeline.stages.workbench import Workbench
@@ -47,7 +47,7 @@ def take_inventory(
     settings, max_bytes = load_settings(source), bench.limits.file_bytes
     bench.progress.start(f"Listing {source.name}", 0)
     listing = {
-        path: OUT_OF_SCOPE if scope and not scope.admits(*source.names_of(path)) else found
+        path: OUT_OF_SCOPE if scope and path != WHOLE_SOURCE and not scope.admits(*source.names_of(path)) else found
         for path, found in sorted(source.list().items())
     }
     files = {path: file for path, file in listing.items() if isinstance(file, Listed)}

@@ -16,7 +16,7 @@ from lineage_pipeline.store.sqlite import SqliteDatabase
 
 def open_database(workspace: Workspace) -> Database:
     url = database_url()
-    return PostgresDatabase(url) if url else SqliteDatabase(workspace.state_dir)
+    return PostgresDatabase(url) if url else SqliteDatabase(workspace.state_dir, with_spare=True)
 
 
 def open_source(workspace: Workspace, name: str, branch: str | None = None, commit: str | None = None) -> OpenSource:

@@ -13,8 +13,11 @@ from lineage_pipeline.outputs.openlineage import spec
 from lineage_pipeline.outputs.openlineage.spec import Json
 from lineage_pipeline.store.documents import Documents
 from lineage_pipeline.store.keys import digest
+from lineage_pipeline.store.losses import last_loss_of_documents
 
 _BATCH = 100
+# Each sink, with the last loss of the store after which it has had a whole graph.
+_CAUGHT_UP = "caught up 1"
 # These say that the event is at fault, so the others may still be taken.
 _ABOUT_THE_EVENT = (400, 413, 422, 500)
 
@@ -41,17 +44,20 @@ class Outbox:
         """`known` holds each event's digest, and the event that would take it back. Gives the number withheld."""
         profile, known = PROFILES[self._sink.profile], self._documents.all(self._known)
         asserted, withheld = self._documents.all(self._asserted), 0
+        loss = last_loss_of_documents(self._documents)
+        # After a loss, the catalog may hold events that `known` has forgotten.
+        knows_all = self._documents.all(_CAUGHT_UP).get(self._name, "") == loss
         changed: dict[str, str | None] = {}
         queued: dict[str, str | None] = {}
         now_asserted: dict[str, str | None] = {}
         for key, event in self._keyed(events):
-            essence, before = _essence(event), known.pop(key, "")
+            essence, before = _essence(event, loss), known.pop(key, "")
             is_unchanged = before.startswith(essence)
             if is_unchanged and key in asserted:
                 continue
             stated = assertions(event)
             if not is_unchanged:
-                if partial and before and not _keeps_all(stated, asserted.get(key)):
+                if partial and (before or not knows_all) and not _keeps_all(stated, asserted.get(key)):
                     withheld += 1
                     continue
                 changed[key], queued[key] = essence + _encoded(profile.removal(event)), _encoded(event)
@@ -63,7 +69,10 @@ class Outbox:
             else:
                 changed[key] = now_asserted[key] = None
                 queued[key] = _encoded(removal | {"eventTime": time}) if removal else None
-        self._documents.change({self._known: changed, self._asserted: now_asserted, self._waiting: queued})
+        caught_up = {} if partial or knows_all else {self._name: loss}
+        self._documents.change(
+            {self._known: changed, self._asserted: now_asserted, self._waiting: queued, _CAUGHT_UP: caught_up}
+        )
         return withheld
 
     def _keyed(self, events: Iterable[Json]) -> Iterator[tuple[str, Json]]:
@@ -103,15 +112,15 @@ def _keeps_all(stated: set[int], earlier: str | None) -> bool:
     return earlier is not None and stated.issuperset(msgspec.json.decode(earlier))
 
 
-def _essence(event: Json) -> str:
-    """Without the time, the commit and our own release."""
+def _essence(event: Json, loss: str) -> str:
+    """Without the time, the commit and our own release. A `loss` may have taken waiting events, so it changes all."""
     event = event | {"eventTime": ""}
     if job := event.get("job"):
         location = {
             key: value for key, value in job["facets"]["sourceCodeLocation"].items() if key not in ("url", "version")
         }
         event["job"] = job | {"facets": job["facets"] | {"sourceCodeLocation": location}}
-    return digest(_encoded(event).replace(spec.PRODUCER, ""))
+    return digest(_encoded(event).replace(spec.PRODUCER, "") + loss)
 
 
 def _encoded(event: Json | None) -> str:

@@ -15,11 +15,14 @@ from lineage_pipeline.model.errors import SettingsError
 from lineage_pipeline.redaction import mask
 from lineage_pipeline.sources.custom.items import checked
 from lineage_pipeline.store.documents import Documents
+from lineage_pipeline.store.losses import last_loss_of_documents
 
 Failures = list[dict[str, Any]]
 
 _SCHEMES, _SCANS, _BOOKMARKS = "schemes 1", "scans 1", "bookmarks 1"
-_TOUCHED, _REMOVED, _FAILED = "touched", "removed", "failed"
+# Each scanner that has ended a scan, with the last loss of the store that it has made good.
+_PUSHED = "pushed 1"
+_TOUCHED, _REMOVED, _FAILED, _OPENED_AFTER = "touched", "removed", "failed", "opened after"
 
 
 class _Scheme(Struct, frozen=True):
@@ -28,12 +31,16 @@ class _Scheme(Struct, frozen=True):
 
 
 class Scanner:
-    """It has one scan open at most. `name` is that of its source."""
+    """It has one scan open at most. `name` is that of its source.
 
-    def __init__(self, name: str, documents: Documents) -> None:
+    One that `runs_in_sweep` gives all it has when it gets no bookmark, so any clean scan of it makes a loss good.
+    """
+
+    def __init__(self, name: str, documents: Documents, *, runs_in_sweep: bool = False) -> None:
         self.name = name
         self.failures: Failures = []
         self._documents = documents
+        self._runs_in_sweep = runs_in_sweep
         self._staged = f"staged 1 {name}"
 
     def register(
@@ -52,11 +59,15 @@ class Scanner:
             self._documents.change({_SCHEMES: {scheme: msgspec.json.encode(_Scheme(list(levels), owner)).decode()}})
 
     def open(self, scheme: str) -> str | None:
-        """Start a scan, in the place of any that was left open. Gives the bookmark of the last one that succeeded."""
+        """Start a scan, in the place of any that was left open. Gives the bookmark of the last one that succeeded.
+
+        While items are lost to a damaged store, there is no bookmark, so that the scanner starts from the beginning.
+        """
         if scheme not in self._schemes():
             raise SettingsError(f"the scheme {scheme} is not registered")
-        self._documents.change({_SCANS: {self.name: scheme}}, emptied=[self._staged])
-        return self._documents.all(_BOOKMARKS).get(f"{scheme} {self.name}")
+        opened = {_OPENED_AFTER: last_loss_of_documents(self._documents)}
+        self._documents.change({_SCANS: {self.name: scheme}, self._staged: opened}, emptied=[self._staged])
+        return None if self._has_lost_items() else self._documents.all(_BOOKMARKS).get(f"{scheme} {self.name}")
 
     def add(self, items: Iterable[Any]) -> Failures:
         """Add or replace nodes, pages, jobs and edges. Gives the `index` and `error` of each that was refused."""
@@ -74,6 +85,9 @@ class Scanner:
         """Apply the scan. If it is `complete`, the owner's, and nothing was refused, what it did not see is retired."""
         with self._documents.lock("scanners"):
             scheme, staged = self._open_scheme(), self._documents.all(self._staged)
+            loss = last_loss_of_documents(self._documents)
+            if staged.pop(_OPENED_AFTER, "") != loss:
+                raise SettingsError(f"the store was damaged during this scan of {self.name}: open it again")
             succeeded = staged.pop(_FAILED, None) is None
             changes = {
                 f"{self.name} {key}": None if value == _REMOVED else value
@@ -89,8 +103,14 @@ class Scanner:
                 if key not in staged and (who == self.name or key.startswith("node "))
             ]
             marks = {f"{scheme} {self.name}": mask(bookmark)} if succeeded and bookmark is not None else {}
+            is_whole = not self._has_lost_items() or (succeeded and (complete or self._runs_in_sweep))
             self._documents.change(
-                {_items(scheme): changes | dict.fromkeys(gone), _BOOKMARKS: marks, _SCANS: {self.name: None}},
+                {
+                    _items(scheme): changes | dict.fromkeys(gone),
+                    _BOOKMARKS: marks,
+                    _SCANS: {self.name: None},
+                    _PUSHED: {self.name: loss} if is_whole else {},
+                },
                 [self._staged],
             )
         return {"changed": len(changes), "retired": len(gone)}
@@ -110,6 +130,15 @@ class Scanner:
             for key, value in each
             if key.startswith(f"{self.name} ")
         ]
+
+    def why_incomplete(self, *, has_items: bool) -> str | None:
+        """Why its items cannot be taken for all that there is, if they cannot."""
+        if self._has_lost_items():
+            return "the store was damaged, and items that were pushed before may be lost"
+        return None if has_items or self.name in self._documents.all(_PUSHED) else "nothing has been pushed to it yet"
+
+    def _has_lost_items(self) -> bool:
+        return self._documents.all(_PUSHED).get(self.name, "") != last_loss_of_documents(self._documents)
 
     def _stage(self, items: Iterable[Any], mark: str | None) -> Failures:
         scheme, staged, failures = self._open_scheme(), dict[str, str | None](), Failures()

@@ -16,6 +16,7 @@ from lineage_pipeline.model.unread import Unread
 from lineage_pipeline.redaction import mask
 from lineage_pipeline.sources.custom.scanner import Scanner
 from lineage_pipeline.sources.services.connector import Connector, Objects
+from lineage_pipeline.sources.source import WHOLE_SOURCE
 from lineage_pipeline.store.database import Database
 from lineage_pipeline.store.documents import Documents
 
@@ -37,10 +38,11 @@ class CustomSource(Connector):
 
     def objects(self) -> Objects:
         with self._open_store() as database:
-            scanner = Scanner(self.name, Documents(database))
+            scanner = Scanner(self.name, Documents(database), runs_in_sweep=True)
             if self.service.path or self.service.scanner:
                 self._run(scanner)
             stored = scanner.items()
+            lacking = scanner.why_incomplete(has_items=bool(stored))
         objects: dict[str, list[records.Record]] = defaultdict(list)
         for record in stored:
             if isinstance(record, records.Node | records.Page | records.Link):
@@ -52,6 +54,8 @@ class CustomSource(Connector):
             jobs = {record.job for record in each if hasattr(record, "job")}
             each += map(records.Job, jobs - {record.job for record in each if isinstance(record, records.Job)})
         yield from objects.items()
+        if lacking:
+            yield WHOLE_SOURCE, Unread(lacking, GapCode.NOT_PUSHED)
         for number, failure in enumerate(scanner.failures, 1):
             yield (
                 f"refused/{number}",
