@@ -20,10 +20,14 @@ class ExtractedFile(Struct, frozen=True):
 
 
 class ExtractedSource(Struct, frozen=True):
-    """`records` accounts for every file. `gaps` are those of whole files; the readers' own are in the facts."""
+    """`records` accounts for every file. `gaps` are those of whole files; the readers' own are in the facts.
+
+    `references` let the source ask about an object again once it has left the listing.
+    """
 
     source: Source
     files: tuple[ExtractedFile, ...]
     records: tuple[FileRecord, ...]
     gaps: tuple[Gap, ...]
     is_catalog: bool = False
+    references: dict[str, bytes] = {}

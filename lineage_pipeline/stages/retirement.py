@@ -4,21 +4,19 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.model.gaps import PARTIAL_CODES, Gap, GapCode
+from lineage_pipeline.model.graph import FileRecord, FileStatus
+from lineage_pipeline.sources.source import OpenSource
 from lineage_pipeline.stages.extracted import ExtractedSource
 from lineage_pipeline.stages.inventory import OUT_OF_SCOPE
 
 # An object with one of these is still there, as far as we know.
-_UNSEEN = {
-    GapCode.NOT_SWEPT,
-    GapCode.TIME_LIMIT,
-    GapCode.WORKER_FAILED,
-    GapCode.DEFINITION_HIDDEN,
-    GapCode.FILE_UNREADABLE,
-    GapCode.FILE_TOO_LARGE,
-    GapCode.MODEL_FAILED,
-}
+_UNSEEN = PARTIAL_CODES | {GapCode.DEFINITION_HIDDEN, GapCode.FILE_UNREADABLE, GapCode.MODEL_FAILED}
 _FEWEST_IN_A_MASS = 10
+_WITHHELD = (
+    "it is no longer listed, but the scanning account may only have lost the right to see it, so it keeps its last "
+    "facts; if it was dropped, `lineage sweep --confirm-deletion` retires it"
+)
 
 
 class Merged(NamedTuple):
@@ -30,7 +28,7 @@ class Merged(NamedTuple):
 
 
 def merge_with_earlier(
-    new: ExtractedSource, earlier: ExtractedSource | None, *, complete: bool, confirmed: bool
+    opened: OpenSource, new: ExtractedSource, earlier: ExtractedSource | None, *, complete: bool, confirmed: bool
 ) -> Merged:
     if earlier is None:
         return Merged(new)
@@ -42,6 +40,13 @@ def merge_with_earlier(
     lacking = [file for file in earlier.files if file.path not in read]
     kept = {file.path: file for file in lacking if file.path in unseen or file.path.startswith(unseen_folders)}
     vanished = [file for file in lacking if file.path not in kept and file.path not in listed]
+    if vanished and complete and not confirmed:
+        withheld = set(
+            opened.withheld({file.path: earlier.references.get(file.path, b"") for file in vanished}, listed)
+        )
+        kept.update((file.path, file) for file in vanished if file.path in withheld)
+        vanished = [file for file in vanished if file.path not in withheld]
+        new, listed = _with_gaps(new, sorted(withheld)), listed | withheld
     contents = {file.sha256 for file in new.files}
     deleted = sum(file.sha256 not in contents for file in vanished)  # The others were only moved.
     is_mass = deleted >= _FEWEST_IN_A_MASS and 2 * deleted > len(earlier.files)
@@ -53,4 +58,12 @@ def merge_with_earlier(
     files = tuple(sorted([*new.files, *kept.values()], key=lambda file: file.path))
     records = [*new.records, *(each for each in earlier.records if each.path in kept and each.path not in listed)]
     facts = replace(new, source=source, files=files, records=tuple(sorted(records, key=lambda each: each.path)))
-    return Merged(facts, len(vanished) if retires else 0, held_back)
+    references = {path: reference for path, reference in earlier.references.items() if path in kept} | new.references
+    return Merged(replace(facts, references=references), len(vanished) if retires else 0, held_back)
+
+
+def _with_gaps(facts: ExtractedSource, withheld: list[str]) -> ExtractedSource:
+    name = facts.source.name
+    records = (FileRecord(name, path, FileStatus.GAP, _WITHHELD) for path in withheld)
+    gaps = (Gap(GapCode.DEFINITION_HIDDEN, name, path, 0, _WITHHELD) for path in withheld)
+    return replace(facts, records=(*facts.records, *records), gaps=(*facts.gaps, *gaps))

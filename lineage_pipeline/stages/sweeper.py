@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from msgspec.structs import replace
+
 from lineage_pipeline.config.workspace import Workspace
 from lineage_pipeline.model.errors import LineageError, SettingsError, SourceError
 from lineage_pipeline.model.gaps import GapCode
@@ -71,9 +73,11 @@ class Sweeper:
         if not cycle.state.failure:
             with self._results.turn(Stage.EXTRACT, name) as turn, self._failing(name, cycle):
                 swept = self._results.needed(Stage.SWEEP, Swept, name)
-                facts, turn.effort.rework = extract_facts(self._open(name, cycle), swept, self._bench)
+                source = self._open(name, cycle)
+                facts, turn.effort.rework = extract_facts(source, swept, self._bench)
+                facts = replace(facts, references=_references(source, swept))
                 earlier, drained = self._results.last(Stage.EXTRACT, ExtractedSource, name), not _waiting(swept)
-                merged = merge_with_earlier(facts, earlier, complete=drained, confirmed=confirm_deletion)
+                merged = merge_with_earlier(source, facts, earlier, complete=drained, confirmed=confirm_deletion)
                 stored = turn.store(merged.facts)
                 return stored, cycle.close(drained=drained, retired=merged.retired, held_back=merged.held_back)
         return None, cycle.close(drained=False)
@@ -102,6 +106,10 @@ class Sweeper:
         except (SourceError, SettingsError) as error:
             self.errors[name] = error
             cycle.fail(error)
+
+
+def _references(source: OpenSource, swept: Swept) -> dict[str, bytes]:
+    return {path: found for path, location in swept.regular_files.items() if (found := source.reference(location))}
 
 
 def _waiting(swept: Swept) -> int:

@@ -44,7 +44,8 @@ class DatabaseSource(CatalogSource):
     def list(self) -> Listing:
         with self._session() as session:
             rows = session.execute(sa.text(f"SELECT path, md5(ddl), length(ddl) FROM ({self._objects}) AS o"))
-            return {path: Listed(path, b"", size, md5) if md5 else HIDDEN for path, md5, size in rows}
+            listing: Listing = {path: Listed(path, b"", size, md5) if md5 else HIDDEN for path, md5, size in rows}
+            return listing | dict.fromkeys(self._shown_in_part(session, listing), HIDDEN)
 
     def fetch(self, objects: Sequence[Listed]) -> Mapping[str, str | Unread]:
         query = sa.text(f"SELECT path, ddl FROM ({self._objects}) AS o WHERE path IN :paths")
@@ -60,6 +61,10 @@ class DatabaseSource(CatalogSource):
 
     def container_of(self, path: str) -> str:
         return path.partition("/")[0]
+
+    def _shown_in_part(self, session: sa.Connection, listing: Listing) -> Sequence[str]:
+        """The tables of which the account sees only some columns."""
+        return ()
 
     @abstractmethod
     def _connect_options(self, settings: LiveDatabase) -> dict[str, Any]: ...

@@ -1,6 +1,6 @@
 """Confluence Cloud, by space. A personal space is read only if it is selected."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from lineage_pipeline.model.errors import SourceError
@@ -11,6 +11,9 @@ from lineage_pipeline.sources.services.web import WebConnector, segment
 
 class Confluence(WebConnector):
     needs = "the permission to view each space"
+
+    def withheld(self, vanished: Mapping[str, bytes], listed: Collection[str]) -> Collection[str]:
+        return self.in_unlisted_containers(vanished, listed)
 
     def objects(self) -> Objects:
         for space in self._all("spaces", status="current"):

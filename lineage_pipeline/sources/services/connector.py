@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import chain, count
 from typing import Any, ClassVar, NamedTuple
 
@@ -77,6 +78,24 @@ class Connector(CatalogSource):
     def fetch(self, objects: Sequence[Listed]) -> Mapping[str, str | Unread]:
         return dict(self._fetched(objects))
 
+    def reference(self, location: bytes) -> bytes:
+        return location[1:] if location[:1] == _LATER else b""
+
+    def withheld(self, vanished: Mapping[str, bytes], listed: Collection[str]) -> Collection[str]:
+        """Those that the service refuses when it is asked for each."""
+        return [
+            path
+            for path, reference in vanished.items()
+            if reference and is_refused(partial(self.read, msgspec.json.decode(reference)))
+        ]
+
+    def in_unlisted_containers(self, vanished: Iterable[str], listed: Collection[str]) -> Collection[str]:
+        """For a service that answers alike for a project that is gone and for one that the account may not see."""
+        containers = {path.partition("/")[0] for path in listed}
+        return [
+            path for path in vanished if (first := path.partition("/")[0]) not in containers and self.selects(first)
+        ]
+
     def format_of(self, path: str) -> str:
         return next((name for ending, name in _FORMATS.items() if path.endswith(ending)), "records")
 
@@ -115,6 +134,17 @@ class Connector(CatalogSource):
                     each.path,
                     Unread(f"the answer is not as documented ({type(error).__name__})", GapCode.WORKER_FAILED),
                 )
+
+
+def is_refused(ask: Callable[[], object]) -> bool:
+    """Whether asking for an object gives neither the object nor "not found"."""
+    try:
+        ask()
+    except Throttled:
+        raise
+    except (SourceError, *_MISSHAPEN) as error:
+        return not (isinstance(error, Refused) and error.status in (404, 410))
+    return False
 
 
 def table_at(connection: Connection, *parts: str | None, exact: bool = True) -> records.Ref:

@@ -1,15 +1,24 @@
 """Databricks: Unity Catalog, compute, and with a `warehouse` the lineage that Databricks recorded itself."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
+from functools import partial
 from typing import Any
 
 from lineage_pipeline.config.connections import Connection
 from lineage_pipeline.model import records
 from lineage_pipeline.model.errors import SourceError
 from lineage_pipeline.model.nodes import DatasetKind
-from lineage_pipeline.sources.services.connector import Objects, grouped, quoted, stated, table_at, table_node
-from lineage_pipeline.sources.services.web import WebConnector, awaited
+from lineage_pipeline.sources.services.connector import (
+    Objects,
+    grouped,
+    is_refused,
+    quoted,
+    stated,
+    table_at,
+    table_node,
+)
+from lineage_pipeline.sources.services.web import WebConnector, awaited, segment
 from lineage_pipeline.sources.source import HIDDEN
 
 _WRITES = "entity_type IS NOT NULL AND source_table_full_name IS NOT NULL AND target_table_full_name IS NOT NULL"
@@ -57,6 +66,17 @@ class Databricks(WebConnector):
                     ],
                 )
         yield from self._recorded() if self.service.history_days else ()
+
+    def withheld(self, vanished: Mapping[str, bytes], listed: Collection[str]) -> Collection[str]:
+        tables = {path: parts for path in vanished if len(parts := path.removesuffix(".sql").split("/")) == 4}
+        return [
+            path
+            for path, (catalog, schema, _, name) in tables.items()
+            if self.selects(catalog)
+            and is_refused(
+                partial(self.client.get, f"api/2.1/unity-catalog/tables/{segment(f'{catalog}.{schema}.{name}')}")
+            )
+        ]
 
     def _all(self, kind: str, **query: object) -> Iterator[Any]:
         return self.by_token(

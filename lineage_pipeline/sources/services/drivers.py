@@ -3,8 +3,8 @@
 import os
 import re
 from abc import abstractmethod
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from functools import partial
 from importlib import import_module
 from typing import Any, ClassVar
@@ -36,7 +36,20 @@ class DriverConnector(Connector):
     @abstractmethod
     def catalog(self, ask: Ask) -> Objects: ...
 
+    @abstractmethod
+    def may_exist(self, ask: Ask, paths: Collection[str]) -> Collection[str]:
+        """Those of these unlisted objects that the account's rights could hide."""
+
     def objects(self) -> Objects:
+        with self._session() as ask:
+            return list(self.catalog(ask))
+
+    def withheld(self, vanished: Mapping[str, bytes], listed: Collection[str]) -> Collection[str]:
+        with self._session() as ask:
+            return self.may_exist(ask, vanished)
+
+    @contextmanager
+    def _session(self) -> Iterator[Ask]:
         if self.connection().dialect != self.dialect:
             raise SettingsError(f"{self.service.url_env} is not a URL for {self.service.type}")
         driver = self._loaded_driver()
@@ -47,7 +60,7 @@ class DriverConnector(Connector):
         try:
             session = self.connect(driver, url, unquote(url.username or ""), password)
             try:
-                return list(self.catalog(partial(self.rows, session)))
+                yield partial(self.rows, session)
             finally:
                 with suppress(*failures):
                     session.close()

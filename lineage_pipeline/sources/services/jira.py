@@ -1,6 +1,7 @@
 """Jira Cloud, by project."""
 
 import json
+from collections.abc import Collection, Mapping
 
 from lineage_pipeline.sources.services.connector import Objects
 from lineage_pipeline.sources.services.pages import page
@@ -9,6 +10,9 @@ from lineage_pipeline.sources.services.web import PAGE_SIZE, WebConnector
 
 class Jira(WebConnector):
     needs = "the permission Browse projects"
+
+    def withheld(self, vanished: Mapping[str, bytes], listed: Collection[str]) -> Collection[str]:
+        return self.in_unlisted_containers(vanished, listed)
 
     def objects(self) -> Objects:
         # With a wrong token the other calls answer as to a visitor, who sees no project.

@@ -1,6 +1,7 @@
 """SQL Server. `sys.sql_modules` has whole definitions, where `INFORMATION_SCHEMA` cuts them at 4,000 characters."""
 
 import re
+from collections.abc import Collection
 from typing import Any
 from urllib.parse import SplitResult, parse_qsl
 
@@ -29,6 +30,10 @@ _SYNONYMS = f"SELECT s.name, o.name, o.base_object_name FROM sys.synonyms o {_OW
 _HIDDEN_SCHEMAS = """
 SELECT name FROM sys.schemas WHERE schema_id < 16384 AND name NOT IN ('guest', 'sys', 'INFORMATION_SCHEMA')
 AND HAS_PERMS_BY_NAME(QUOTENAME(name), 'SCHEMA', 'VIEW DEFINITION') = 0"""
+# A DENY of VIEW DEFINITION or CONTROL hides an object, its name included, within a schema that the account may see.
+_DENIED_OBJECTS = """
+SELECT type FROM sys.database_permissions WHERE class = 1 AND state = 'D' AND RTRIM(type) IN ('VW', 'CL')
+AND major_id NOT IN (SELECT object_id FROM sys.objects)"""
 _FOLDERS = {"V": "views", "TR": "triggers", "TA": "triggers"}
 _SWITCHES = ("encrypt", "trustservercertificate", "multisubnetfailover", "trusted_connection")
 _POSITIONS = {"true": "yes", "false": "no"}
@@ -83,6 +88,9 @@ class SqlServer(DriverConnector):
             yield f"{schema}/synonyms/{name}.sql", f"CREATE SYNONYM {quoted(schema, name)} FOR {target};"
         for (schema,) in ask(_HIDDEN_SCHEMAS):
             yield f"{schema}/", HIDDEN
+
+    def may_exist(self, ask: Ask, paths: Collection[str]) -> Collection[str]:
+        return paths if ask(_DENIED_OBJECTS) else ()
 
 
 def _further_keys(url: SplitResult) -> dict[str, str]:

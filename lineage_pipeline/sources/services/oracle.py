@@ -2,7 +2,7 @@
 
 import re
 import ssl
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from concurrent.futures import Future, wait
 from pathlib import Path
 from threading import Thread
@@ -36,6 +36,13 @@ UNION
 SELECT o.owner, s.synonym_name, s.table_owner, s.table_name, s.db_link
 FROM all_dependencies o JOIN all_synonyms s ON s.owner = o.referenced_owner AND s.synonym_name = o.referenced_name
 WHERE {_OWN} AND s.owner = 'PUBLIC' AND (s.db_link IS NOT NULL OR s.table_owner IN {_USERS})"""
+# ALL_USERS lists every user, whatever the grants.
+_OTHER_USERS = "SELECT username FROM all_users WHERE username NOT IN (SELECT username FROM user_users)"
+_PRIVILEGES = "SELECT privilege FROM session_privs"
+_READ_ANY_TABLE = {"SELECT ANY TABLE", "READ ANY TABLE"}
+# DBA_OBJECTS lists every object, for an account that may read the dictionary.
+_SEES_DICTIONARY = "SELECT view_name FROM all_views WHERE owner = 'SYS' AND view_name = 'DBA_OBJECTS'"
+_EXISTING = f"SELECT DISTINCT o.owner, o.object_name FROM dba_objects o WHERE {_OWN}"
 _ROWS_PER_FETCH = 1000
 _ROUTINE = re.compile(r"\b(?:procedure|function)\b", re.IGNORECASE)
 _WRAPPED = re.compile(r"[^\n]*\bwrapped\s*\n", re.IGNORECASE)
@@ -101,6 +108,21 @@ class Oracle(DriverConnector):
                 f"{owner}/synonyms/{name}.sql",
                 f"CREATE SYNONYM {quoted(owner, name)} FOR {target};",
             )
+
+    def may_exist(self, ask: Ask, paths: Collection[str]) -> Collection[str]:
+        """An account sees all of its own schema, and all of any other only through an ANY privilege."""
+        objects = {path: path.removesuffix(".sql").split("/", 2) for path in paths}
+        others, privileges = ({name for (name,) in ask(query)} for query in (_OTHER_USERS, _PRIVILEGES))
+        sees_tables, sees_code = bool(privileges & _READ_ANY_TABLE), "DEBUG ANY PROCEDURE" in privileges
+        sees_all = {"tables": sees_tables, "views": sees_tables, "routines": sees_code}
+        existing = set(map(tuple, ask(_EXISTING))) if ask(_SEES_DICTIONARY) else None
+        return [
+            path
+            for path, (owner, kind, name) in objects.items()
+            if owner in others
+            and not sees_all.get(kind, sees_tables and sees_code)
+            and (existing is None or (owner, name) in existing)
+        ]
 
 
 def _trusting(ca_file: Path) -> ssl.SSLContext:

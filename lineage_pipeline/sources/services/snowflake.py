@@ -3,7 +3,8 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
+from functools import cache
 from typing import Any
 
 from lineage_pipeline.config.connections import Connection
@@ -33,6 +34,9 @@ FROM snowflake.account_usage.query_history
 WHERE execution_status = 'SUCCESS' AND start_time >= DATEADD(day, -{}, CURRENT_DATE()) AND query_type IN
   ('INSERT', 'MULTI_TABLE_INSERT', 'MERGE', 'UPDATE', 'DELETE', 'COPY', 'UNLOAD', 'CREATE_TABLE_AS_SELECT')
 GROUP BY ALL"""
+# ACCOUNT_USAGE lists objects whatever the grants on them. It has no view of tasks or of streams.
+_EXISTING = "SELECT {0}_catalog, {0}_schema, {0}_name FROM snowflake.account_usage.{0}s WHERE deleted IS NULL"
+_USAGE_VIEWS = {"tables": ("table",), "views": ("table",), "routines": ("procedure", "function"), "pipes": ("pipe",)}
 _PART = r'"(?:[^"]|"")+"|[A-Za-z_][\w$]*'
 _NAME = re.compile(rf"(?:{_PART})(?:\.(?:{_PART})){{0,2}}")
 _CRON = re.compile(r"\s*USING\s+CRON\s+((?:\S+\s+){4}\S+)\s+(\S+)\s*", re.IGNORECASE)
@@ -41,7 +45,8 @@ _CRON = re.compile(r"\s*USING\s+CRON\s+((?:\S+\s+){4}\S+)\s+(\S+)\s*", re.IGNORE
 class Snowflake(WebConnector):
     needs = (
         "USAGE on the warehouse, the databases and their schemas, REFERENCES on tables and views, MONITOR on tasks, "
-        "pipes and dynamic tables, SELECT on streams; for history, the database role SNOWFLAKE.GOVERNANCE_VIEWER"
+        "pipes and dynamic tables, SELECT on streams; the database roles SNOWFLAKE.OBJECT_VIEWER, to see what was "
+        "dropped, and for history SNOWFLAKE.GOVERNANCE_VIEWER"
     )
     outranks_code = True
 
@@ -57,6 +62,28 @@ class Snowflake(WebConnector):
             if name not in ("SNOWFLAKE", "SNOWFLAKE_SAMPLE_DATA") and self.selects(name):
                 yield from ((f"{name}/{path}", content) for path, content in self._database(name))
         yield from self._history(set(warehouses)) if self.service.history_days else ()
+
+    def withheld(self, vanished: Mapping[str, bytes], listed: Collection[str]) -> Collection[str]:
+        """Snowflake answers "does not exist or not authorized", so only ACCOUNT_USAGE can show that one is gone."""
+
+        @cache
+        def existing(view: str) -> set[tuple[str, ...]] | None:
+            try:
+                return set(map(tuple, self._rows(_EXISTING.format(view))))
+            except Refused:
+                return None
+
+        def may_exist(database: str, schema: str, kind: str, name: str) -> bool:
+            name = name.partition("(")[0] if kind == "routines" else name.removesuffix(".sql")
+            views = [existing(view) for view in _USAGE_VIEWS.get(kind, ())]
+            return not views or any(names is None or (database, schema, name) in names for names in views)
+
+        objects = {path: parts for path in vanished if len(parts := path.split("/", 3)) == 4}
+        return [
+            path
+            for path, parts in objects.items()
+            if parts[0] != "history" and self.selects(parts[0]) and may_exist(*parts)
+        ]
 
     def _database(self, database: str) -> Objects:
         within = quoted(database)

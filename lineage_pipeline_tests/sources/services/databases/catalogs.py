@@ -35,10 +35,12 @@ INSERT INTO stored VALUES (1, 1, 'Orders', 'U ', 0), (2, 1, 'big', 'V ', 0), (3,
   (4, 1, 'ms', 'P ', 1), (5, 5, '注文', 'V ', 0), (6, 1, 'dotnet', 'PC', 0), (7, 1, 'lake', 'ET', 0),
   (8, 1, 'o', 'SN', 0), (9, 5, 'o', 'SN', 0);
 CREATE VIEW sys.objects AS SELECT o.* FROM stored o JOIN schemas s USING (schema_id)
-  WHERE HAS_PERMS_BY_NAME(QUOTENAME(s.name), 'SCHEMA', 'VIEW DEFINITION');
+  WHERE HAS_PERMS_BY_NAME(QUOTENAME(s.name), 'SCHEMA', 'VIEW DEFINITION')
+  AND object_id NOT IN (SELECT major_id FROM database_permissions WHERE state = 'D' AND type = 'VW  ');
 CREATE TABLE sys.columns (object_id, column_id, name, user_type_id);
 INSERT INTO columns VALUES (1, 2, 'Größe', 56), (1, 1, 'Id', 56), (7, 1, 'c1', 56);
 {_COUNTING} INSERT INTO columns SELECT 7, n, 'c' || n, 56 FROM counted WHERE n <= 400;
+CREATE TABLE sys.database_permissions (class, major_id, type, state);
 CREATE TABLE sys.types AS SELECT 56 user_type_id, 'int' name;
 CREATE TABLE sys.extended_properties AS SELECT 1 class, 1 major_id, 2 minor_id, 'MS_Description' name, 'In m²' value;
 CREATE TABLE sys.sql_modules (object_id, definition "nvarchar(max)");
@@ -69,6 +71,9 @@ ORACLE = Catalog(
     f"""
 CREATE TABLE all_users (username, oracle_maintained);
 INSERT INTO all_users VALUES ('HR', 'N'), ('BÜRO', 'N'), ('SYS', 'Y');
+CREATE TABLE user_users AS SELECT 'SCAN' username;
+CREATE TABLE session_privs (privilege);
+INSERT INTO session_privs VALUES ('CREATE SESSION'), ('SELECT ANY TABLE'), ('DEBUG ANY PROCEDURE');
 CREATE TABLE all_tab_columns (owner, table_name, column_name, data_type, column_id);
 INSERT INTO all_tab_columns VALUES ('HR', 'PAY', 'HÖHE', 'NUMBER', 2), ('HR', 'PAY', 'ID', 'NUMBER', 1),
   ('HR', 'BIG', 'KEY', 'NUMBER', 1), ('HR', 'KEPT', 'ID', 'NUMBER', 1), ('SYS', 'X', 'Y', 'DATE', 1);

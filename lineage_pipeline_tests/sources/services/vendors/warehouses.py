@@ -89,7 +89,7 @@ DATABRICKS = Vendor(
 )
 
 _SHOWN = {"schema_name": "RAW", "owner": "LOADER"}
-_SNOWFLAKE_ROWS = {
+SNOWFLAKE_ROWS = {
     "SHOW WAREHOUSES": [{"name": "ETL"}],
     "SHOW DATABASES": [{"name": "SNOWFLAKE"}, {"name": "SHOP"}],
     "information_schema.columns": [
@@ -151,8 +151,8 @@ _SNOWFLAKE_ROWS = {
 def _statement(request, handle=None):
     """The first answer is that it still runs; each row is a partition."""
     if handle is None:
-        return Reply({"statementHandle": next(key for key in _SNOWFLAKE_ROWS if key in request.body["statement"])}, 202)
-    rows, at = _SNOWFLAKE_ROWS[handle], int(request.query.get("partition", 0))
+        return Reply({"statementHandle": next(key for key in SNOWFLAKE_ROWS if key in request.body["statement"])}, 202)
+    rows, at = SNOWFLAKE_ROWS[handle], int(request.query.get("partition", 0))
     about = {
         "rowType": [{"name": str(name)} for row in rows[:1] for name in row],
         "partitionInfo": [{"rowCount": 1} for _ in rows],
