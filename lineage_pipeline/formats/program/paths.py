@@ -14,7 +14,13 @@ DATA_FILE = re.compile(
     r"\.(?:csv|tsv|psv|dat|json|jsonl|ndjson|parquet|avro|orc|xlsx?|xml|txt|geojson)(?:\.(?:gz|bz2|zip))?$", re.I
 )
 _ABSOLUTE = re.compile(rf"[/\\~{ROOT}]|[A-Za-z][\w+.-]*:")
+_PATH_SIGNS = re.compile(r"[/\\*]|\.\w{1,8}$|zqhole", re.IGNORECASE)
 _UP_TO_LAST_HOLE = re.compile(rf".*(?:zqhole\d+x|{ROOT})/?", re.IGNORECASE)
+
+
+def may_be_path(text: str) -> bool:
+    """`in/day` and `day.csv` may be, whereas `sales` could name anything."""
+    return _PATH_SIGNS.search(text) is not None
 
 
 def own_path(place: Place) -> Text:

@@ -1,7 +1,9 @@
 """Clients of buckets, warehouses and brokers, as a table. To add a method, add a row."""
 
 import re
+from math import inf
 
+from lineage_pipeline.formats.program.text import Text
 from lineage_pipeline.formats.python.libraries.endpoints import (
     Bucket,
     Channel,
@@ -13,6 +15,7 @@ from lineage_pipeline.formats.python.libraries.endpoints import (
     Transfer,
 )
 from lineage_pipeline.formats.python.values import MISSING, Call, Unknown, Value
+from lineage_pipeline.model.gaps import GapCode
 
 _S3_NAMED = Bucket("s3", "Bucket", "Key")
 _S3_OBJECT, _GCS_OBJECT, _AZURE_OBJECT = Bucket("s3"), Bucket("gs"), Bucket("wasbs", key="name")
@@ -21,6 +24,22 @@ _BIGQUERY_TARGET = Table("1 destination", "bigquery")
 
 _CATALOGUED = Transfer(Data("0 df"), Table("database,table", "athena"))
 _MINIO = Bucket("s3", "0 bucket_name", "1 object_name")
+
+# The signs of clients whose methods have common names. One with a semicolon is searched in
+# `path, variables and keywords;number of arguments;the file's imports`.
+_BOTO = r"Bucket=|^[^;]*(?:boto|s3)|client.*;.*\b(?:aio)?boto"
+_OF_AN_OBJECT = r"(?-i:\.Object\.)"
+_S3_HOOK = r"^[^;]*(?:s3|hook)|bucket_name="
+_HOOK = r"^[^;]*(?:hook|bigquery|\bbq|airflow)|;.*\b(?:airflow|google\.cloud)"
+_CURSOR = r"^[^;]*(?:cursor|cur(?![a-z])|curs\b|psycopg)"
+# In Java a parameter's type is not known, so the file's imports and the count of arguments may have to tell.
+_JAVA_S3 = r"^[^;]*(?:s3|amazon|minio)|^(?![^;]*(?:result|executeQuery|\brs\b|\brow))[^;]*;%s;.*(?:amazon|minio)"
+# Where no row fits, a method of these names that is given this many arguments, one of them a name, is a gap.
+_MAY_MOVE_DATA = {
+    **dict.fromkeys(("putObject", "put_object"), 3),
+    **dict.fromkeys(("upload_file", "upload_fileobj", "download_file", "download_fileobj", "insert_rows"), 2),
+    **dict.fromkeys(("bulk_load", "bulk_dump", "run_copy", "run_extract", "extract_table"), 2),
+}
 
 
 def _block_rows(block: str, scheme: str) -> tuple[tuple[str, Transfer], ...]:
@@ -47,22 +66,22 @@ _ROWS = (
     ("fput_object", Transfer(File("2 file_path"), _MINIO)),
     ("fget_object", Transfer(_MINIO, File("2 file_path"))),
     *(row for block, scheme in (("Gcs", "gs"), ("S3", "s3")) for row in _block_rows(f"{block}Bucket", scheme)),
-    ("getObject", Transfer(Bucket("s3", "0", "1"))),
-    ("putObject", Transfer(Data("2"), Bucket("s3", "0", "1"))),
-    ("get", Transfer(_S3_OBJECT, sign=r"\.Object\.get")),
-    ("put", Transfer(Data("Body"), _S3_OBJECT, r"\.Object\.")),
-    ("upload_file upload_fileobj", Transfer(File("0 Filename Fileobj"), _S3_OBJECT, r"\.Object\.")),
+    ("getObject", Transfer(Bucket("s3", "0", "1"), sign=_JAVA_S3 % "2")),
+    ("putObject", Transfer(Data("2"), Bucket("s3", "0", "1"), _JAVA_S3 % "[234]")),
+    ("get", Transfer(_S3_OBJECT, sign=_OF_AN_OBJECT)),
+    ("put", Transfer(Data("Body"), _S3_OBJECT, _OF_AN_OBJECT)),
+    ("upload_file upload_fileobj", Transfer(File("0 Filename Fileobj"), _S3_OBJECT, _OF_AN_OBJECT)),
     ("upload_file upload_fileobj", Transfer(File("0 Filename Fileobj"), Bucket("s3", key="1 Key"), r"\.Bucket\.")),
     (
         "upload_file upload_fileobj",
-        Transfer(File("0 Filename Fileobj"), Bucket("s3", "1 Bucket", "2 Key"), r"boto|s3|client|Bucket="),
+        Transfer(File("0 Filename Fileobj"), Bucket("s3", "1 Bucket", "2 Key"), _BOTO),
     ),
-    ("download_file download_fileobj", Transfer(_S3_OBJECT, File("0 Filename Fileobj"), r"\.Object\.")),
+    ("download_file download_fileobj", Transfer(_S3_OBJECT, File("0 Filename Fileobj"), _OF_AN_OBJECT)),
     ("download_file download_fileobj", Transfer(Bucket("s3", key="0 Key"), File("1 Filename Fileobj"), r"\.Bucket\.")),
     ("download_file read_key get_key", Transfer(Bucket("s3", "1 bucket_name", "0 key"), sign="S3Hook|bucket_name=")),
     (
         "download_file download_fileobj",
-        Transfer(Bucket("s3", "0 Bucket", "1 Key"), File("2 Filename Fileobj"), r"boto|s3|client|Bucket="),
+        Transfer(Bucket("s3", "0 Bucket", "1 Key"), File("2 Filename Fileobj"), _BOTO),
     ),
     ("copy_object", Transfer(CopySource("CopySource"), _S3_NAMED, "CopySource=")),
     (
@@ -75,10 +94,10 @@ _ROWS = (
     ),
     ("copy_from", Transfer(CopySource("CopySource"), _S3_OBJECT, "CopySource=")),
     ("copy", Transfer(CopySource("0 CopySource"), Bucket("s3", "1 Bucket", "2 Key"), r"boto3.*client\.copy")),
-    ("load_file", Transfer(File("0 filename"), _HOOK_KEY, "S3Hook|key=")),
+    ("load_file", Transfer(File("0 filename"), _HOOK_KEY, _S3_HOOK)),
     (
         "load_string load_bytes load_file_obj",
-        Transfer(Data("0 string_data bytes_data file_obj"), _HOOK_KEY, "S3Hook|key="),
+        Transfer(Data("0 string_data bytes_data file_obj"), _HOOK_KEY, _S3_HOOK),
     ),
     ("upload_from_filename upload_from_file", Transfer(File("0 filename file_obj"), _GCS_OBJECT)),
     ("upload_from_string", Transfer(Data("0 data"), _GCS_OBJECT)),
@@ -124,7 +143,14 @@ _ROWS = (
         "insert_rows_json insert_rows_from_dataframe",
         Transfer(Data("1 json_rows dataframe"), Table("0 table", "bigquery")),
     ),
-    ("extract_table", Transfer(Table("0 source", "bigquery"), File("1 destination_uris"))),
+    (
+        "extract_table",
+        Transfer(
+            Table("0 source", "bigquery"),
+            File("1 destination_uris"),
+            r"^[^;]*(?:bigquery|\bbq|client)|destination_uris=",
+        ),
+    ),
     ("copy_table", Transfer(Table("0 sources", "bigquery"), _BIGQUERY_TARGET, "bigquery")),
     ("insert_all", Transfer(Data("3 rows"), Table("0 project_id,1 dataset_id,2 table_id", "bigquery"), "BigQueryHook")),
     (
@@ -132,11 +158,16 @@ _ROWS = (
         Transfer(
             Table("0 source_project_dataset_tables", "bigquery"),
             Table("1 destination_project_dataset_table", "bigquery"),
+            rf"{_HOOK}|_dataset_table=",
         ),
     ),
     (
         "run_extract",
-        Transfer(Table("0 source_project_dataset_table", "bigquery"), File("1 destination_cloud_storage_uris")),
+        Transfer(
+            Table("0 source_project_dataset_table", "bigquery"),
+            File("1 destination_cloud_storage_uris"),
+            rf"{_HOOK}|_dataset_table=",
+        ),
     ),
     ("list_rows", Transfer(Table("0 table", "bigquery"), sign="bigquery")),
     ("to_gbq", Transfer(Data("0 dataframe"), Table("1 destination_table", "bigquery"), "pandas_gbq")),
@@ -144,12 +175,12 @@ _ROWS = (
         "write_pandas",
         Transfer(Data("1 df"), Table("3 database,4 schema,2 table_name", "snowflake", "0 conn"), "pandas_tools"),
     ),
-    ("insert_rows", Transfer(Data("1 rows"), Table("0 table"))),
+    ("insert_rows", Transfer(Data("1 rows"), Table("0 table"), rf"^(?!.*sheet)(?:{_HOOK}|.*table=)")),
     ("insert_df", Transfer(Data("1 df"), Table("database,0 table", "clickhouse"))),
-    ("bulk_load", Transfer(File("1 tmp_file"), Table("0 table"))),
-    ("bulk_dump", Transfer(Table("0 table"), File("1 tmp_file"))),
-    ("copy_from", Transfer(File("0 file"), Table("1 table"), "cur")),
-    ("copy_to", Transfer(Table("1 table"), File("0 file"), "cur")),
+    ("bulk_load", Transfer(File("1 tmp_file"), Table("0 table"), rf"{_HOOK}|tmp_file=")),
+    ("bulk_dump", Transfer(Table("0 table"), File("1 tmp_file"), rf"{_HOOK}|tmp_file=")),
+    ("copy_from", Transfer(File("0 file"), Table("1 table"), _CURSOR)),
+    ("copy_to", Transfer(Table("1 table"), File("0 file"), _CURSOR)),
     ("copy_records_to_table", Transfer(Data("records"), Table("schema_name,0 table_name", "postgres"))),
     ("inserttable", Transfer(Data("1 values"), Table("0 table", "postgres"))),
     ("write_table write_to_dataset", Transfer(Data("0 table"), File("1 where root_path"), r"pyarrow|^pq\b")),
@@ -188,8 +219,15 @@ def rule(callee: Unknown, call: Call) -> Value:
     if callee.name not in _BY_NAME or callee.called:
         return MISSING
     signs = " ".join([callee.path, *(link.label for link in callee.chain()), *(f"{key}=" for key in call.kwargs)])
-    transfer = next((each for each in _BY_NAME[callee.name] if re.search(each.sign, signs, re.IGNORECASE)), None)
+    details = f"{signs};{len(call.args)};{' '.join(sorted(call.machine.imported))}"
+    rows = _BY_NAME[callee.name]
+    transfer = next((row for row in rows if re.search(row.sign, details if ";" in row.sign else signs, re.I)), None)
     if transfer is None:
+        if len(call.values) >= _MAY_MOVE_DATA.get(callee.name, inf) and any(
+            isinstance(value, Text | Unknown) for value in call.values
+        ):
+            reason = f"{callee.name} may move data, and the client that it belongs to is not known"
+            call.recorder.report(call.place, GapCode.OPERATION_UNSUPPORTED, reason)
         return MISSING
     result = transfer.make(callee, call)
     if callee.path.startswith("awswrangler.s3.to_") and call.get(None, "table") is not None:

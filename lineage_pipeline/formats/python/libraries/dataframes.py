@@ -5,6 +5,7 @@ import re
 from lineage_pipeline.config.connections import Connection
 from lineage_pipeline.formats.program.connections import in_schema
 from lineage_pipeline.formats.program.formulas import Formula
+from lineage_pipeline.formats.program.paths import may_be_path
 from lineage_pipeline.formats.program.queries import Queries, is_sql
 from lineage_pipeline.formats.program.recorder import Frame
 from lineage_pipeline.formats.program.text import Text
@@ -48,6 +49,7 @@ _LIBRARIES = (
     "pd.",
     "gpd.",
 )
+_FILE_READERS = ("pyarrow.", "duckdb.", "ray.", "cudf.", "dask.", "pl.", "pq.")
 _AS_METHODS = {
     "merge": "merge",
     "merge_asof": "merge",
@@ -92,7 +94,12 @@ def rule(callee: Unknown, call: Call) -> Value:
     is_polars, is_library = path.startswith("polars."), path.startswith(_LIBRARIES) and not callee.frames
     frame: Frame
     if _READS_FILE.fullmatch(name) and call.values:
-        frame = _narrowed(read_from(call.get(0, *_PATH_KEYWORDS), call), call)
+        given = call.get(0, *_PATH_KEYWORDS)
+        if isinstance(given, Text) and not may_be_path(given) and not path.startswith((*_LIBRARIES, *_FILE_READERS)):
+            reason = f"{name} is given {given}, which may name a table or a file, and its library is not known"
+            call.recorder.report(call.place, GapCode.OPERATION_UNSUPPORTED, reason)
+            return MISSING
+        frame = _narrowed(read_from(given, call), call)
     elif name == "parse" and callee.call_of("ExcelFile"):
         frame = _narrowed(read_from(callee.parent, call), call)
     elif name in _READS_SQL:

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from functools import partial
 from itertools import islice
 
-from lineage_pipeline.formats.program.paths import ROOT, below, code_file, data_path
+from lineage_pipeline.formats.program.paths import DATA_FILE, ROOT, below, code_file, data_path, may_be_path
 from lineage_pipeline.formats.program.queries import file_text
 from lineage_pipeline.formats.program.recorder import Frame, Job
 from lineage_pipeline.formats.program.text import Text
@@ -32,6 +32,11 @@ _NOT_DATA = re.compile(
     r"(?:config|settings?|credentials?|secrets?|schema|params|token)[\w.-]*\.json$|requirements[\w-]*\.txt$",
     re.IGNORECASE,
 )
+_COMMON_NAMES = {"open", "get_data", "read_text", "read_bytes", "readString", "fromFile"}
+_FILE_LIBRARY = re.compile(
+    r"^(?:builtins|io|os|codecs|gzip|bz2|lzma|tarfile|shelve|pathlib|aiofiles|smart_open|fsspec|importlib|java|scala)\.|"
+    r"FileSystem|\b(?:Source|Files|\w*fs)\."
+)
 _MODE = re.compile(r"[rwax][bt+]{0,2}")
 _COPIES = {"shutil.copy", "shutil.copy2", "shutil.copyfile", "shutil.move", "os.rename", "os.replace"}
 _CODE_SUFFIXES = (".sql", ".yaml", ".yml")
@@ -50,6 +55,8 @@ def rule(callee: Unknown, call: Call) -> Value:
         return MISSING
     if name == "open" and callee.parent and isinstance(given, Text) and _MODE.fullmatch(given):  # A path's own method.
         return _opened(callee, call, call.as_text(callee.parent), writes=not given.startswith("r"))
+    if name in _COMMON_NAMES and not _is_about_a_file(callee, given):
+        return MISSING
     if name in _OPENERS or name in _JVM_WRITERS:
         mode = call.get(1, "mode")
         writes = name in _JVM_WRITERS or name == "ExcelWriter" or (isinstance(mode, Text) and bool({*mode} & {*"wax"}))
@@ -71,6 +78,15 @@ def rule(callee: Unknown, call: Call) -> Value:
             call.transfers.copy(call.transfers.file(source), call.transfers.file(target))
         return None
     return MISSING
+
+
+def _is_about_a_file(callee: Unknown, given: Value) -> bool:
+    """Browsers, dialogs and spreadsheets are opened too."""
+    if callee.name == "get_data":
+        return callee.path.startswith("pkgutil.")
+    if callee.parent is None or not isinstance(given, Text) or _FILE_LIBRARY.search(callee.path):
+        return True
+    return bool(DATA_FILE.search(given.partition("?")[0])) if given.startswith("http") else may_be_path(given)
 
 
 def content_of(value: Value, call: Call) -> Text | None:

@@ -21,6 +21,8 @@ _STORES = (
     ("Sling", r"(?:^|\.)sling\.", "replicate run"),
     ("Azure Data Lake", r"^azure\.storage\.filedatalake", "upload_data append_data download_file"),
     ("Salesforce", r"^simple_salesforce", "query query_all insert upsert"),
+    ("InfluxDB", r"^influxdb", "query query_data_frame write write_points"),
+    ("Cosmos DB", r"^azure\.cosmos", "query_items read_all_items read_item create_item upsert_item"),
     ("Spark's catalog", r"\.catalog\.", "createTable createExternalTable"),
 )
 _METHODS = {method for _, _, methods in _STORES for method in methods.split()}
@@ -31,4 +33,5 @@ def rule(callee: Unknown, call: Call) -> Value:
         if callee.name in methods.split() and re.search(sign, callee.path):
             reason = f"what {callee.name} reads or writes in {store} is not followed"
             call.recorder.report(call.place, GapCode.OPERATION_UNSUPPORTED, reason)
+            return callee.after(call)  # Its query may look like SQL, and names no table of a database.
     return MISSING
