@@ -31,15 +31,15 @@ def claims_by_project(paths: Collection[str]) -> dict[str, str]:
         )
         suffixes = tuple(format.suffixes.split())
         for path in paths if roots else ():
-            if f"/{path}".startswith(roots) and path.lower().endswith(suffixes) and not _is_side_file(_name(path)):
+            if f"/{path}".startswith(roots) and path.lower().endswith(suffixes) and not is_side_file(_name(path)):
                 claims[path] = name
     return claims
 
 
 def claim_by_name(path: str) -> str | Unread | None:
     """A format's name, the reason why none applies, or None where only the content can tell."""
-    name, suffix = _name_and_suffix(path)
-    if _is_side_file(name):
+    name, suffix = name_and_suffix(path)
+    if is_side_file(name):
         return Unread("an editor's or the system's side file")
     if unclaimed.DBT_LOG.fullmatch(name):
         return Unread("dbt's log, which repeats its models under temporary names")
@@ -52,11 +52,17 @@ def claim_by_name(path: str) -> str | Unread | None:
     return claim
 
 
+def is_code(path: str) -> bool:
+    """Whether the name alone says so, in a language that has a reader or not. What a run leaves behind is not."""
+    claim = claim_by_name(path)
+    return claim not in ("csv", "log") if isinstance(claim, str) else claim is not None and claim.code is not None
+
+
 def claim_by_content(path: str, text: str | None) -> str | Unread:
     """`text` is the start of the file, or None if that is binary."""
     if text is None:
         return Unread("binary")
-    name, suffix = _name_and_suffix(path)
+    name, suffix = name_and_suffix(path)
     if claim := _sniffed(text, suffix) or _known_by_name(name, suffix):
         return claim
     if suffix == ".json" and name in ("manifest.json", "catalog.json") and '"dbt_schema_version"' in text:
@@ -115,7 +121,7 @@ def _unsupported(language: str) -> Unread:
     return Unread(f"no reader for {language} files", GapCode.LANGUAGE_UNSUPPORTED)
 
 
-def _is_side_file(name: str) -> bool:
+def is_side_file(name: str) -> bool:
     return name.startswith(("._", "~$", ".#")) or name.endswith("~")
 
 
@@ -123,9 +129,12 @@ def _name(path: str) -> str:
     return posixpath.basename(path).lower()
 
 
-def _name_and_suffix(path: str) -> tuple[str, str]:
+def name_and_suffix(path: str) -> tuple[str, str]:
+    """In lower case, and without the suffix that marks a template."""
     name = _name(path)
     stem, dot, extension = name.rpartition(".")
-    if dot + extension in unclaimed.TEMPLATE_SUFFIXES:
+    # `views.sql.in` is a template, whereas `requirements.in` and `load.txt` have no other suffix.
+    is_second = dot + extension in unclaimed.SECOND_SUFFIXES and posixpath.splitext(stem)[1] in _FORMAT_BY_SUFFIX
+    if is_second or dot + extension in unclaimed.TEMPLATE_SUFFIXES:
         name = stem
     return name, name[name.rfind(".") :] if "." in name else ""

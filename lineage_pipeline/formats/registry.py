@@ -60,8 +60,11 @@ FORMATS = _Formats(
         "notebook": _program(
             "notebook",
             ".ipynb",
-            sniff=marked(r"\A(?:#|--|//) (?:Databricks|Fabric|Synapse Analytics) notebook source"),
-            sniffed="",
+            sniff=marked(
+                r"\A(?:#|--|//) (?:Databricks|Fabric|Synapse Analytics) notebook source|"
+                r'\A\s*\{(?=(?s:.*?)"nbformat"\s*:\s*\d)(?s:.*?)"cells"\s*:'
+            ),
+            sniffed=".json",
             refines="python sql jvm",
         ),
         "shell": _program("shell", ".sh .bash .ksh .zsh", interpreters="sh bash dash ksh zsh"),
@@ -111,6 +114,12 @@ FORMATS = _Formats(
             sniffed=".ndjson .jsonl .json",
         ),
         "log": _program("log", ".log", paths=r"\.log\.[\d-]+$"),
+        "liquibase": _program(
+            "liquibase",
+            sniff=marked(r'<databaseChangeLog\b|^[ \t{]*"?databaseChangeLog"?\s*:'),
+            sniffed=".xml .yaml .yml .json",
+        ),
+        "embedded_sql": _program("embedded_sql"),
         "mybatis": _program("mybatis", sniff=marked(r"<(?:mapper|sqlMap)\s+namespace\s*="), sniffed=".xml"),
     }
 )

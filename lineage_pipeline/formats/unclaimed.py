@@ -10,6 +10,8 @@ def _by_name(names_by_kind: dict[str, str]) -> dict[str, str]:
     return {name: kind for kind, names in names_by_kind.items() for name in names.split()}
 
 
+LOCK_FILES = ("package-lock.json", "npm-shrinkwrap.json", "packages.lock.json", "pnpm-lock.yaml", "go.sum")
+
 WITHOUT_LINEAGE = _by_name(
     {
         "documentation": ".md .markdown .mdx .rst .adoc .rd .tex .rtf .pdf .doc .docx .odt .ppt .pptx .vsdx .drawio "
@@ -18,7 +20,7 @@ WITHOUT_LINEAGE = _by_name(
         "image, font or media": ".png .jpg .jpeg .gif .bmp .ico .svg .webp .tif .tiff .screenshot .eps .psd .ttf "
         ".otf .woff .woff2 .eot .mp3 .mp4 .mov .wav",
         "archive or compiled file": ".zip .gz .tgz .bz2 .xz .zst .7z .rar .tar .jar .whl .pyc .class .o .so .dll .exe",
-        "lock file": ".lock package-lock.json pnpm-lock.yaml go.sum",
+        "lock file": " ".join((".lock", *LOCK_FILES)),
         "settings": ".toml .ini .cfg .conf .properties .env .in .editorconfig .gitattributes .gitmodules "
         ".gitkeep .sqlfluff .flake8 .python-version .resx .config .props .targets "
         ".conmgr .params .dtproj .pbip .pbism .platform .sln .csproj .sqlproj .rproj pipfile go.mod",
@@ -37,11 +39,11 @@ LANGUAGES = _by_name(
         "PowerShell": ".ps1 .psm1",
         "Windows batch": ".bat .cmd",
         "R": ".r .rmd .qmd",
-        "SAS": ".sas",
+        "SAS": ".sas .egp",
         "Kotlin": ".kt .kts",
         "Groovy": ".groovy",
         "C#": ".cs",
-        "Visual Basic": ".vb .vbs .bas .xlsm",
+        "Visual Basic": ".vb .vbs .bas .xlsm .xlsb",
         "C or C++": ".c .h .cc .cpp .hpp .pc",
         "Go": ".go",
         "Rust": ".rs",
@@ -59,9 +61,17 @@ LANGUAGES = _by_name(
         "Dataform": ".sqlx",
         "SSRS": ".rdl",
         "Pentaho": ".ktr .kjb",
-        "Alteryx": ".yxmd",
+        "Alteryx": ".yxmd .yxmc .yxwz .yxzp",
+        "SSIS deployment": ".ispac",
+        "SQL Server data-tier": ".dacpac .bacpac",
+        "Access": ".mdb .accdb",
+        "Databricks archive": ".dbc",
+        "DataStage archive": ".isx",
+        "KNIME": ".knwf",
+        "Qlik": ".qvf .qvw .qvs",
+        "Crystal Reports": ".rpt",
         "Power BI binary or query": ".pbix .pbit .dax .pq",
-        "Tableau": ".twb .twbx .tds",
+        "Tableau": ".twb .twbx .tds .tdsx .tfl .tflx",
         "LookML": ".lkml",
         "Terraform": ".tf .hcl",
         "Databricks bundle": "databricks.yml",
@@ -86,7 +96,11 @@ INTERPRETERS = _by_name(
 )
 
 # A template is whatever the rest of its name says.
-TEMPLATE_SUFFIXES = frozenset({".j2", ".jinja", ".jinja2", ".tmpl", ".tpl", ".template", ".example", ".sample"})
+TEMPLATE_SUFFIXES = frozenset(
+    ".j2 .jinja .jinja2 .tmpl .tpl .template .example .sample .tftpl .gotmpl .mustache".split()  # noqa: SIM905
+)
+# These are passed over only after the suffix of a format that is read.
+SECOND_SUFFIXES = frozenset({".in", ".txt", ".dist", ".erb", ".hbs", ".ftl", ".vm", ".m4", ".mako", ".liquid"})
 
 
 def _marks(patterns: dict[str, str]) -> dict[str, re.Pattern[str]]:
@@ -99,7 +113,11 @@ _YAML_MARKS = _marks(
         "Kubernetes": r"^kind:[ \t]*(?:CronJob|Job|Deployment|StatefulSet|Workflow|CronWorkflow|SparkApplication)\b",
         "dbt properties": r"^(?:models|sources|seeds|snapshots|exposures):[ \t]*\n(?:[ \t]*(?:#.*)?\n)*[ \t]*- name:",
         "CloudFormation": r"^AWSTemplateFormatVersion:",
-        "Airflow DAG": r"^[ \t]+(?:schedule_interval|default_args):",
+        "Airflow DAG": r"^[ \t]+(?:schedule_interval|default_args):|^operator:[ \t]*['\"]?\w+\.\w",
+        "Databricks job": r"^[ \t]+(?:- )?(?:notebook_task|spark_python_task|pipeline_task):",
+        "Kedro catalog": r"^[ \t]+type:[ \t]*[\w.]+Data[sS]et\b",
+        "Sling replication": r"\A(?=(?s:.*)^source:)(?=(?s:.*)^target:)(?s:.*)^streams:",
+        "Meltano": r"^[ \t]+(?:extractors|loaders):\s+- name:",
     }
 )
 _JSON_MARKS = _marks(
@@ -107,16 +125,26 @@ _JSON_MARKS = _marks(
         "Azure Data Factory": r'"activities"\s*:|"Microsoft\.DataFactory/',
         "Step Functions": r'"StartAt"\s*:',
         "Power BI bookmark or mobile layout": r'"visualContainers"\s*:|"visualType"\s*:',
+        "Azure data flow": r'"type"\s*:\s*"(?:Mapping|Wrangling)DataFlow"',
         "Kafka Connect": r'"connector\.class"\s*:',
+        "Databricks job": r'"(?:notebook_task|spark_python_task|spark_jar_task|pipeline_task)"\s*:',
+        "NiFi": r'"flowContents"\s*:|"org\.apache\.nifi\.processors\.',
+        "Zeppelin": r'"paragraphs"\s*:\s*\[\s*\{[^\[\]]*"text"\s*:\s*"%',
+        "DataX": r'"reader"\s*:\s*\{\s*"name"\s*:\s*"\w+reader"',
+        "AWS DMS": r'"rule-type"\s*:\s*"selection"',
     }
 )
 _XML_MARKS = _marks(
     {
         "Informatica": r"<POWERMART\b",
-        "Liquibase": r"<databaseChangeLog\b",
+        "NiFi": r"<(?:type|class)>org\.apache\.nifi\.processors\.",
+        "Oracle Data Integrator": r"<SunopsisExport\b",
         "Oozie": r"<workflow-app\b",
     }
 )
+
+# Such a file is often a plain list of steps. Its SQL is read, and the rest of it stays a gap.
+MAY_LIST_SQL = ("CI workflow", "Airflow DAG")
 
 # These hold settings or data, unless their content marks them as a pipeline's definition.
 PIPELINE_MARKS = {".yaml": _YAML_MARKS, ".yml": _YAML_MARKS, ".json": _JSON_MARKS, ".xml": _XML_MARKS}

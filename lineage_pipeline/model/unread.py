@@ -10,3 +10,7 @@ class Unread(Struct, frozen=True, omit_defaults=True, tag=True):
 
     reason: str
     code: GapCode | None = None
+
+
+# Its tables are not real. The folder around it may be a suite, with fixtures.
+A_TEST = Unread("a test")

@@ -99,6 +99,33 @@ _STATEMENT = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 
+# These search lower-case text that may be a JSON string, in which a line ends in a backslash and an `n`.
+_GAP = r"(?:\s|\\[nrt\n])++"
+_NAME = r"[\w.$@{}\[\]`\"\\%<>-]{1,200}+"
+_MENTION = re.compile(
+    rf"(?:insert|merge|replace){_GAP}(?:into|overwrite|ignore|or)|update{_GAP}{_NAME}{_GAP}(?:\w+{_GAP})?set|"
+    rf"(?:delete|select)(?:{_GAP}|\*)(?s:.){{0,4000}}?(?<![a-mo-z_])from(?![a-z_])|"
+    rf"(?:create|alter|drop|refresh){_GAP}(?:\w+{_GAP}){{0,4}}(?:table|view|function|proc)|truncate{_GAP}\w|"
+    rf"call{_GAP}[\w.]+ ?\(|exec(?:ute)?{_GAP}\[?\w+\]?\.|copy{_GAP}(?:into|{_NAME}{_GAP}(?:\(|from|to))|unload ?\(|"
+    rf"load{_GAP}data{_GAP}(?:local|in)|bulk{_GAP}insert"
+)
+_CLEAR_STATEMENT = re.compile(
+    rf"insert{_GAP}(?:into|overwrite){_GAP}(?:table{_GAP})?{_NAME}(?:{_GAP})?"
+    rf"(?:\([^()]{{1,4000}}\)(?:{_GAP})?)?\(?(?:select\b|values ?\(|with{_GAP}\w+{_GAP}as|partition ?\()|"
+    rf"merge{_GAP}into{_GAP}{_NAME}{_GAP}(?:\w+{_GAP}){{0,2}}using\b|"
+    rf"create{_GAP}(?:\w+{_GAP}){{0,3}}(?:table|view){_GAP}(?:if not exists )?{_NAME}(?:{_GAP})?"
+    rf"(?:as(?:{_GAP}|\()+(?:select|with)\b|"
+    rf"\((?:{_GAP})?{_NAME}{_GAP}(?:\w*int\w*|\w*char|text|string|date|num|\w*serial))|"
+    rf"update{_GAP}{_NAME}{_GAP}set{_GAP}{_NAME}(?:{_GAP})?=|"
+    rf"delete{_GAP}from{_GAP}{_NAME}{_GAP}where{_GAP}{_NAME}(?:{_GAP})?[=<>]|"
+    rf"select{_GAP}(?:distinct{_GAP})?(?:\*|[\w.]+\([\w.*]*\)|[\w.]++)(?:{_GAP}as{_GAP}\w+)?"
+    rf"(?:,[^;]{{1,2000}}?)?{_GAP}from{_GAP}"
+    rf"(?:[\w${{}}`\[\]]+[._][\w${{`\[]|"
+    rf"\w+{_GAP}(?:\w+{_GAP})?(?:where{_GAP}[\w.]+ ?[=<>]|group{_GAP}by|order{_GAP}by))|"
+    rf"select \* from \w"
+)
+_COMMENT_LINE = re.compile(r"^[ \t]*(?:#|//).*", re.MULTILINE)
+
 
 @cache
 def _compiled() -> list[tuple[re.Pattern[str], list[str], int]]:
@@ -112,6 +139,17 @@ def _compiled() -> list[tuple[re.Pattern[str], list[str], int]]:
 
 def looks_like_sql(text: str) -> bool:
     return _STATEMENT.match(text[:_SAMPLE]) is not None
+
+
+def mentions_sql(text: str) -> bool:
+    """A quick and loose test, which much prose passes too."""
+    return _MENTION.search(text.lower()) is not None
+
+
+def find_statement(text: str) -> int | None:
+    """Where a statement starts that no prose would resemble, outside lines that are comments."""
+    code = _COMMENT_LINE.sub(lambda comment: " " * len(comment[0]), text).lower()
+    return found.start() if (found := _CLEAR_STATEMENT.search(code)) else None
 
 
 def dialect_hints(text: str) -> dict[str, int]:

@@ -20,6 +20,7 @@ from lineage_pipeline.stages.extracted import ExtractedFile, ExtractedSource
 from lineage_pipeline.stages.neighbours import Neighbours
 from lineage_pipeline.stages.read import CHANGED, ReadRequest, read
 from lineage_pipeline.stages.settings import load_settings
+from lineage_pipeline.stages.suites import IN_A_SUITE, suite_files
 from lineage_pipeline.stages.sweep import Swept, SweptFile
 from lineage_pipeline.stages.workbench import Workbench
 from lineage_pipeline.store.batches import Batches
@@ -60,7 +61,7 @@ def extract_facts(opened: OpenSource, swept: Swept, bench: Workbench) -> tuple[E
     waiting = {keys[path]: request for path, request in requests.items() if keys[path] not in cached}
     fresh = _read(source, waiting, neighbours, bench)
 
-    files, records, unread = [], [], dict(swept.unread)
+    files, records, unread, questions = [], [], dict(swept.unread), {}
     for path, request in requests.items():
         result = cached.get(keys[path]) or fresh[keys[path]]
         if isinstance(result, Unread):
@@ -72,6 +73,12 @@ def extract_facts(opened: OpenSource, swept: Swept, bench: Workbench) -> tuple[E
             link_options, format = settings.link_options(stated[path]), facts.read_as or request.content.format
             files.append(ExtractedFile(path, request.content.sha256, format, record.dialect, facts, link_options))
             records.append(record)
+            questions[path] = result.questions
+    if not isinstance(opened, CatalogSource):
+        in_suites = suite_files(files, unread, lambda path: neighbours.paths_asked_for(questions[path]))
+        unread |= {path: IN_A_SUITE for path in in_suites if path not in stated or not stated[path].format}
+        files = [file for file in files if file.path not in unread]
+        records = [record for record in records if record.path not in unread]
     records += (_record_of_unread(source, path, why) for path, why in unread.items())
     records.sort(key=lambda record: record.path)
     gaps = tuple(Gap(why.code, source, path, 0, why.reason) for path, why in sorted(unread.items()) if why.code)

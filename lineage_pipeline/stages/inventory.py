@@ -9,6 +9,7 @@ from lineage_pipeline.config.rules import SKIP, FileSettings, Rule
 from lineage_pipeline.config.scope import Admission
 from lineage_pipeline.formats.claims import claim_by_name, claims_by_project
 from lineage_pipeline.formats.registry import BY_MODEL
+from lineage_pipeline.formats.second_look import is_searched
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.run import Rework
 from lineage_pipeline.model.unread import Unread
@@ -57,7 +58,7 @@ def take_inventory(
     unread |= {path: _SKIPPED_BY_RULE for path, names in gaps.items() if _is_skipped(names, settings.rules)}
     candidates, in_projects = [], claims_by_project(files)
     for path, file_settings in settings.by_path(list(files)).items():
-        claim = _claim(files[path], file_settings, in_projects.get(path))
+        claim = _claim(files[path], file_settings, in_projects.get(path), max_bytes)
         if model and isinstance(claim, Unread) and claim.code is GapCode.LANGUAGE_UNSUPPORTED:
             claim = BY_MODEL
         if isinstance(claim, Unread):
@@ -84,8 +85,10 @@ def _is_skipped(names: Sequence[str], rules: Sequence[Rule]) -> bool:
     return formats[-1:] == [SKIP]
 
 
-def _claim(file: Listed, settings: FileSettings, in_project: str | None) -> str | Unread | None:
+def _claim(file: Listed, settings: FileSettings, in_project: str | None, max_bytes: int) -> str | Unread | None:
     if settings.format == SKIP:
         return _SKIPPED_BY_RULE
     claim = settings.format or in_project or claim_by_name(file.path)
+    if isinstance(claim, Unread) and not claim.code and file.size <= max_bytes and is_searched(file.path):
+        claim = None
     return Unread("empty") if file.size == 0 and not isinstance(claim, str) else claim

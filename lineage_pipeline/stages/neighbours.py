@@ -4,7 +4,7 @@ import hashlib
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
 import msgspec
@@ -130,6 +130,14 @@ class Neighbours:
 
     def answer(self, question: bytes) -> bytes:
         return self._answered(question)[0]
+
+    def paths_asked_for(self, questions: Iterable[str]) -> Iterator[str]:
+        """The files that a reader opened, or looked up by their whole path."""
+        for question in map(_decode_question, questions):
+            if isinstance(question, Locate):
+                yield question.path
+            elif isinstance(question, Find):
+                yield from (path for path in self._find(question.tail) if path.lower() == question.tail)
 
     def essence(self, question: bytes) -> str | bytes:
         """The answer, less where the file happens to lie."""

@@ -9,7 +9,8 @@ from msgspec import Struct
 
 from lineage_pipeline.config.decoding import decode, is_binary
 from lineage_pipeline.config.environment import MEGABYTE
-from lineage_pipeline.formats.claims import HEAD_BYTES, claim_by_content, impostor, refined
+from lineage_pipeline.formats.claims import HEAD_BYTES, claim_by_content, claim_by_name, impostor, refined
+from lineage_pipeline.formats.second_look import claim_for_text, gap_for_container, is_container, is_searched
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.unread import Unread
 from lineage_pipeline.sources.folder.files import unreadable
@@ -60,10 +61,16 @@ def _examine(file: BinaryIO, asked: ProbeRequest) -> Content | Unread:
     start = file.read(HEAD_BYTES)
     head = None if is_binary(start, asked.encoding) else decode(start, asked.encoding)
     claim = (impostor(head) or asked.format) if asked.format else claim_by_content(asked.path, head)
+    size = file.seek(0, os.SEEK_END)
+    if isinstance(claim, Unread) and not asked.format and size <= asked.max_bytes and is_searched(asked.path):
+        file.seek(0)
+        if is_container(asked.path):
+            claim = gap_for_container(asked.path, file) or claim_by_name(asked.path) or claim
+        elif head is not None:
+            claim = claim_for_text(asked.path, decode(file.read(size), asked.encoding), claim)
     if isinstance(claim, Unread):
         return claim
     claim = refined(claim, head or "")
-    size = file.seek(0, os.SEEK_END)
     if size > asked.max_bytes:
         return too_large(size, asked.max_bytes)
     file.seek(0)

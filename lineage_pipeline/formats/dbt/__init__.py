@@ -16,6 +16,7 @@ from lineage_pipeline.formats.dbt import artifacts, properties
 from lineage_pipeline.formats.dbt.declarations import Key, Macro, Task, declare, waiting_unit
 from lineage_pipeline.formats.dbt.layout import PROJECT_FILE, Place, locate, read_profiles, read_project
 from lineage_pipeline.formats.registry import FORMATS
+from lineage_pipeline.formats.second_look import claim_for_text
 from lineage_pipeline.formats.tree import Tree
 from lineage_pipeline.model.settings import ReadOptions
 from lineage_pipeline.model.unread import Unread
@@ -109,6 +110,8 @@ def _blocks(tag: str, text: str, *, whole: bool = False) -> Iterator[tuple[str, 
 def _as_usual(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
     """A file that only happens to lie below a project's folder."""
     claim = claim_by_name(tree.path) or claim_by_content(tree.path, text[:HEAD_BYTES])
+    if isinstance(claim, Unread):
+        claim = claim_for_text(tree.path, text, claim)
     if isinstance(claim, Unread):
         return FileFacts(unread=claim)
     claim = refined(claim, text[:HEAD_BYTES])

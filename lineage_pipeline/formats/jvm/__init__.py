@@ -7,15 +7,18 @@ from lineage_pipeline.formats.program.recorder import Recorder
 from lineage_pipeline.formats.python.program import Program
 from lineage_pipeline.formats.tree import Tree
 from lineage_pipeline.model.settings import ReadOptions
-from lineage_pipeline.model.unread import Unread
+from lineage_pipeline.model.unread import A_TEST
 from lineage_pipeline.plan.facts import FileFacts
 
-_TEST = re.compile(r"(?:^|/)src/(?:test|it)/")
+# Maven's and sbt's layout. `src/it/acme` is no part of it: that is the package `it.acme`.
+_TEST_SOURCES = re.compile(r"(?:^|/)src/(?:test|it|integration-?[tT]est)/(?:java|scala)[\d.-]*/")
+_FRAMEWORK = re.compile(r"^\s*import (?:static )?(?:org\.(?:junit|testng|scalatest|specs2)|junit|munit)\.", re.M)
+_HAS_TESTS = re.compile(r"@(?:Parameterized)?Test\b|\bextends\s+[\w.]*(?:TestCase|Suite|Spec\w*)\b")
 
 
 def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
-    if _TEST.search(tree.path):
-        return FileFacts(unread=Unread("a test"))
+    if _TEST_SOURCES.search(tree.path) or (_FRAMEWORK.search(text) and _HAS_TESTS.search(text)):
+        return FileFacts(unread=A_TEST)
     program = Program(Recorder(text, options, tree), jvm_source)
     program.run(jvm_source(text, tree.path))
     return program.facts()

@@ -64,7 +64,7 @@ class Notebook:
 
 def read_notebook(text: str, path: str) -> Notebook:
     """Raises `Unparsable`."""
-    notebook = _from_json(text, path) if path.lower().endswith(".ipynb") else _from_script(text, path)
+    notebook = _from_json(text, path) if path.lower().endswith((".ipynb", ".json")) else _from_script(text, path)
     parts = (part for cell in notebook.cells for part in _split_at_magic(cell))
     cells = [cell for cell in parts if any(map(str.strip, cell.lines))]
     platform = notebook.platform
@@ -76,6 +76,8 @@ def read_notebook(text: str, path: str) -> Notebook:
 
 def _from_json(text: str, path: str) -> Notebook:
     document = load_json(text, path, skipped=("outputs", "attachments", "widgets"))
+    in_synapse = dig(document, "properties", "cells") is not None  # Its Git folder wraps each notebook.
+    document = dig(document, "properties") if in_synapse else document
     metadata = dig(document, "metadata") or {}
     databricks = dig(metadata, "application/vnd.databricks.v1+notebook")
     stated = (
@@ -83,7 +85,9 @@ def _from_json(text: str, path: str) -> Notebook:
         or text_at(metadata, "language_info", "name")
         or text_at(metadata, "kernelspec", "language")
     )
-    is_spark = "spark" in text_at(metadata, "kernelspec", "name").lower() + text_at(metadata, "kernel_info", "name")
+    is_spark = in_synapse or "spark" in text_at(metadata, "kernelspec", "name").lower() + text_at(
+        metadata, "kernel_info", "name"
+    )
     sheets = entries(document, "worksheets") or [document]
     cells, sharing = [], Counter[int]()
     for position, entry in enumerate((each for sheet in sheets for each in entries(sheet, "cells")), 1):

@@ -1,6 +1,6 @@
 """YAML and JSON as plain values whose strings and mappings know their lines."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from typing import Any
 
 from yaml import MappingNode, Node, ScalarNode
@@ -39,6 +39,11 @@ def load_yaml(text: str, file: str) -> Any:
         return _YamlConverter(file).convert(compose(str(text)))
     except RecursionError:
         raise Unparsable(1, "its YAML aliases refer to themselves") from None
+
+
+def key_path(keys: Iterable[object]) -> str:
+    """What a setting is called: `steps.0.sql`. It names the job of a setting that is SQL."""
+    return ".".join(str(key) for key in keys if key != "")
 
 
 def dig(value: object, *keys: str) -> Any:

@@ -104,6 +104,9 @@ class Queries:
         """
         recorder = self.recorder
         recorder.settings_used |= text.settings
+        for setting in () if recorder.muted else text.settings:
+            if "#" in setting:
+                recorder.builder.absorb(setting)
         if recorder.holes.is_whole(text.strip().rstrip(";")):
             recorder.report(self.place, GapCode.DYNAMIC_SQL, "the SQL that is run here is only known at run time")
             return Ran()

@@ -35,7 +35,8 @@ Marks = tuple[tuple[int, Place], ...]
 class Text(str):
     """`marks` give the place of the characters from each offset on. An unknown part is a word from `Holes`.
 
-    `settings` are the files that lent it values. It is `whole_file` while it is a file's text, unchanged.
+    `settings` are the files that lent it values, and those values as `file#key`. It is `whole_file` while it is a
+    file's text, unchanged.
     """
 
     __slots__ = ("basis", "marks", "settings", "whole_file")

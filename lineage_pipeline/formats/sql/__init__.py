@@ -1,16 +1,22 @@
 """SQL scripts and stored routines. The work is in `sql/`, which other formats use for the SQL that they hold."""
 
 import posixpath
+import re
 
 from msgspec.structs import replace
 
 from lineage_pipeline.formats.tree import Tree
 from lineage_pipeline.model.settings import ReadOptions
+from lineage_pipeline.model.unread import A_TEST
 from lineage_pipeline.plan.facts import FileFacts
-from lineage_pipeline.sql.extraction import extract_sql as extract
-from lineage_pipeline.sql.extraction import read_sql
+from lineage_pipeline.sql.extraction import extract_sql, read_sql
 
-__all__ = ["Templates", "extract", "extract_composed"]
+_PGTAP_PLAN = re.compile(r"^select (?:\* from no_plan\(\)|plan\( *\d+ *\));", re.IGNORECASE | re.MULTILINE)
+
+
+def extract(text: str, options: ReadOptions) -> FileFacts:
+    is_pgtap = "finish(" in text[-200:] and _PGTAP_PLAN.search(text)
+    return FileFacts(unread=A_TEST) if is_pgtap else extract_sql(text, options)
 
 
 def extract_composed(text: str, options: ReadOptions, tree: Tree) -> FileFacts:

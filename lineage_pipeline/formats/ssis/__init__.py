@@ -25,7 +25,8 @@ _WITHOUT_DATA = ("ExpressionTask", "SendMailTaskData")
 
 
 def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
-    if _BUILT.search(tree.path):
+    namesakes = tree.find(posixpath.basename(tree.path)) if _BUILT.search(tree.path) else ()
+    if not all(map(_BUILT.search, namesakes)):
         return FileFacts(unread=Unread("a copy that the build made"))
     recorder, root = Recorder(text, options, tree, finds_unplaced=True), markup.parse(text)
     recorder.job.kind, recorder.job.description = "package", stated(root, "Description") or None

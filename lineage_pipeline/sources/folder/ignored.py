@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from lineage_pipeline.config.decoding import decode, printable_name
 from lineage_pipeline.config.environment import MEGABYTE
-from lineage_pipeline.formats.claims import claim_by_name
+from lineage_pipeline.formats.claims import is_code
 from lineage_pipeline.formats.registry import FORMATS
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.unread import Unread
@@ -15,8 +15,6 @@ from lineage_pipeline.sources.folder.installed import NOT_SOURCE, is_environment
 
 IGNORED = Unread("ignored by .gitignore")
 _DBT_SUFFIXES = tuple(FORMATS["dbt"].suffixes.split())
-# What a run leaves behind.
-_NOT_CODE = ("csv", "log")
 
 
 def dbt_folders(project_files: Mapping[str, bytes]) -> tuple[str, ...]:
@@ -40,10 +38,8 @@ def is_read_by_dbt(path: str, folders: tuple[str, ...]) -> bool:
 def ignored_in_export(path: str, entry: os.DirEntry[bytes], listed: Container[tuple[str, int]]) -> Unread:
     """Without Git, ignored code may well be tracked code. A build's copy has the name and size of a `listed` file."""
     for file_path, file in _files(path, entry):
-        claim = claim_by_name(file_path)
-        is_code = claim not in _NOT_CODE if isinstance(claim, str) else claim is not None and claim.code is not None
         with suppress(OSError):
-            if is_code and (printable_name(file.name), file.stat().st_size) not in listed:
+            if is_code(file_path) and (printable_name(file.name), file.stat().st_size) not in listed:
                 what = "it is code" if file is entry else f"it holds code, such as {file_path}"
                 reason = f"ignored by .gitignore, but {what}, and Git cannot be asked whether that is tracked"
                 return Unread(reason, GapCode.FILE_IGNORED)

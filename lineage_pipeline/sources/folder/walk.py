@@ -137,7 +137,7 @@ class _Walk:
 
     def _record_missing_submodules(self, folder: _Folder) -> None:
         """An export has no index to tell of them, and may lack their folders."""
-        known = folder.tracked and folder.tracked.known
+        known = folder.tracked.known if folder.tracked else None
         for name in declared_submodules(folder.location):
             path, location = f"{folder.path}{printable_name(name)}/", os.path.join(folder.location, name)
             is_missing = not os.path.lexists(location) or _is_bare(path, location)
@@ -158,7 +158,7 @@ class _Walk:
 
 
 def _is_tracked(entry: _Entry) -> bool:
-    known = entry.parent.tracked and entry.parent.tracked.known
+    known = entry.parent.tracked.known if entry.parent.tracked else None
     return known is not None and entry.path in known.paths
 
 

@@ -11,6 +11,7 @@ from lineage_pipeline.plan.facts import Unit
 from lineage_pipeline.resolver.environment import Script
 from lineage_pipeline.stages.extracted import ExtractedFile, ExtractedSource
 from lineage_pipeline.stages.resolve.migrations import migration_at
+from lineage_pipeline.stages.resolve.undo_scripts import undo_scripts
 
 _BEFORE_LAST_HOLE = re.compile(r".*\}/?|^\w:|^/")
 
@@ -58,11 +59,10 @@ class Index:
         placed = [
             (migration_at(file.path) if file.format == "sql" and not is_catalog else None, file) for file in files
         ]
-        placed.sort(
-            key=lambda pair: (*(pair[0][:2] if pair[0] else (posixpath.dirname(pair[1].path), ())), pair[1].path)
-        )
+        placed.sort(key=lambda pair: (*(pair[0] or (posixpath.dirname(pair[1].path), ())), pair[1].path))
+        undoing = undo_scripts([file.path for file in files if file.format == "sql" and not is_catalog])
         for migration, file in placed:
-            if migration and migration.undoes:
+            if file.path in undoing:
                 self.undoing.add((source, file.path))
                 continue
             series = (source, migration.series) if migration else None

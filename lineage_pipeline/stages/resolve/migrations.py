@@ -6,7 +6,6 @@ from typing import NamedTuple
 _FLYWAY = re.compile(r"(?P<kind>[VBUR])(?P<version>[\d._]*?)__.*", re.IGNORECASE)
 _NUMBERED = re.compile(r"(?P<version>\d+(?:[._-]\d+)*).*")
 _OWN_FOLDER = ("up.sql", "migration.sql", "down.sql")
-_DOWN = re.compile(r"(?:.*[._-])?(?:down|undo|rollback)\.\w+", re.IGNORECASE)
 _REPEATABLE = (10**30,)
 
 
@@ -15,22 +14,18 @@ class Migration(NamedTuple):
 
     series: str
     version: tuple[int, ...]
-    undoes: bool
 
 
 def migration_at(path: str) -> Migration | None:
     *folders, name = path.split("/")
-    undoes = _DOWN.fullmatch(name) is not None
     if name.lower() in _OWN_FOLDER and folders:
         name = folders.pop()
     if flyway := _FLYWAY.fullmatch(name):
         kind, version = flyway["kind"].upper(), _numbers(flyway["version"])
         if version or kind == "R":
-            return Migration(_flyway_root(folders), version or _REPEATABLE, kind == "U")
+            return Migration(_flyway_root(folders), version or _REPEATABLE)
     if numbered := _NUMBERED.fullmatch(name):
-        # `03_scale_down.sql` may well be a step forward, unless it stands among migrations.
-        is_marked = ".down." in name.lower() or "migrat" in path.lower() or path.lower().endswith("/down.sql")
-        return Migration("/".join(folders), _numbers(numbered["version"]), undoes and is_marked)
+        return Migration("/".join(folders), _numbers(numbered["version"]))
     return None
 
 

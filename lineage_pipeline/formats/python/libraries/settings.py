@@ -4,7 +4,7 @@ import configparser
 import re
 from dataclasses import dataclass, field
 
-from lineage_pipeline.formats.program.documents import dig, load_json, load_yaml
+from lineage_pipeline.formats.program.documents import dig, key_path, load_json, load_yaml
 from lineage_pipeline.formats.program.paths import code_file
 from lineage_pipeline.formats.program.queries import file_text, names_sql_file
 from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, FROM_ENVIRONMENT, Place, Text, joined
@@ -119,21 +119,29 @@ def _document(text: Text, is_json: bool, call: Call) -> Value:
         return MISSING
     room = iter(range(_MOST_VALUES))
 
-    def as_setting(value: Value, parent: Value = None) -> Value:
+    def as_setting(value: Value, parent: Value = None, keys: tuple[object, ...] = ()) -> Value:
         if next(room, None) is None:
             return Unknown("setting")
         if isinstance(value, dict):
             settings: dict[Value, Value] = {}
             for key, each in value.items():
-                call.machine.store(settings, as_setting(key), as_setting(each, value))
+                call.machine.store(settings, as_setting(key), as_setting(each, value, (*keys, key)))
             return settings
         if isinstance(value, Text):
             value = _with_references(value, root, parent, call).doubted(CONSTANT_ELSEWHERE)
             value = value if text.whole_file else value.at(text.place)
-            value.settings = frozenset({text.whole_file or ""})
-        return list(map(as_setting, value)) if isinstance(value, list) else value
+            value.settings = _origin(text.whole_file, keys) if text.whole_file else frozenset()
+        if isinstance(value, list):
+            return [as_setting(item, None, (*keys, index)) for index, item in enumerate(value)]
+        return value
 
     return as_setting(root)
+
+
+def _origin(file: str, keys: tuple[object, ...]) -> frozenset[str]:
+    """The file, and the job that a value is if it is SQL. A statement may be written as a list of its lines."""
+    names = (keys, keys[:-1]) if keys[-1:] == (0,) else (keys,)
+    return frozenset({file, *(f"{file}#{key_path(name)}" for name in names if name)})
 
 
 def _with_references(value: Text, root: Value, parent: Value, call: Call, depth: int = 3) -> Text:
@@ -216,4 +224,6 @@ class IniFile(Thing):
         for section in parser.sections():
             for key, value in parser.items(section):
                 setting = Text(value, call.place, CONSTANT_ELSEWHERE) if value.strip("'\"") else Unknown(key, label=key)
+                if isinstance(setting, Text) and text.whole_file:
+                    setting.settings = _origin(text.whole_file, (section, key))
                 call.machine.store(self._sections.setdefault(section, {}), key, setting)

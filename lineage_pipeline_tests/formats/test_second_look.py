@@ -1,0 +1,84 @@
+"""Files whose names say that they hold no lineage, and that do."""
+
+import gzip
+import io
+import json
+import sqlite3
+import tarfile
+import zipfile
+from contextlib import closing
+
+import lineage_pipeline
+from lineage_pipeline.formats import embedded_sql
+from lineage_pipeline_tests.trees import write_tree
+
+SQL = "INSERT INTO mart.x (p) SELECT q FROM raw.t"
+
+
+def statuses(root):
+    return {file.path: str(file.status) for file in lineage_pipeline.analyze(root).graph.files}
+
+
+def zipped(*names):
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        for name in names:
+            archive.writestr(name, SQL)
+    return data.getvalue()
+
+
+def tarred(name):
+    with tarfile.open(fileobj=(data := io.BytesIO()), mode="w:gz") as archive:
+        archive.addfile(tarfile.TarInfo(name))
+    return data.getvalue()
+
+
+def test_an_archive_or_a_binary_file_with_code_is_a_gap(tmp_path):
+    with_code = {
+        "dump.sql.gz": gzip.compress(SQL.encode()),
+        "jobs.zip": zipped("a.csv", "etl/load.py"),
+        "jobs.tar.gz": tarred("load.sql"),
+        "sales.xlsx": zipped("xl/connections.xml"),
+        "project.ispac": zipped("a"),
+    }
+    without = {
+        "rows.csv.gz": gzip.compress(b"a,b"),
+        "feed.zip": zipped("stops.txt", "__MACOSX/._a.sql"),
+        "rows.tgz": tarred("a.csv"),
+        "plain.xlsx": zipped("xl/workbook.xml"),
+        "cut.zip": zipped("a.sql")[:40],
+        "cut.tgz": tarred("a.sql")[:30],
+    }
+    write_tree(tmp_path, with_code | without)
+    for name, statement in {"views.db": "CREATE VIEW v AS SELECT 1", "rows.sqlite": "CREATE TABLE t (a)"}.items():
+        with closing(sqlite3.connect(tmp_path / name)) as database:
+            database.execute(statement)
+    gaps, skipped = dict.fromkeys([*with_code, "views.db"], "gap"), dict.fromkeys([*without, "rows.sqlite"], "skipped")
+    assert statuses(tmp_path) == gaps | skipped
+
+
+def test_sql_is_found_anywhere_in_settings_and_the_others_stay_skipped(tmp_path):
+    files = {
+        "late.json": json.dumps({"padding": "x" * 100_000, "sql": SQL}),
+        "wide.toml": f'sql = "{SQL}"'.encode("utf-16"),
+        "huge.json": json.dumps({"padding": "x" * embedded_sql.MOST_CHARACTERS, "sql": SQL}),
+        "huge_prose.json": json.dumps({"padding": "x" * embedded_sql.MOST_CHARACTERS, "a": "select one from here"}),
+        "plain.toml": "a = 1",
+        "prose.yaml": "a: select one from the list",
+        "NOTICE": "Select any licence from the list.",
+    }
+    expected = {"late.json": "read", "wide.toml": "read", "huge.json": "gap"}
+    assert statuses(write_tree(tmp_path, files)) == dict.fromkeys(files, "skipped") | expected
+
+
+def test_settings_over_the_size_limit_do_not_make_a_scan_partial(tmp_path, monkeypatch):
+    monkeypatch.setenv("LINEAGE_HARD_FILE_LIMIT_MB", "0.001")
+    files = {"rows.json": json.dumps(["x"] * 1000), "rows.zip": zipped(*map(str, range(100)))}
+    assert statuses(write_tree(tmp_path, files)) == dict.fromkeys(files, "skipped")
+
+
+def test_a_built_copy_of_a_package_is_skipped_only_beside_its_original(tmp_path):
+    package = "<Executable/>"
+    files = dict.fromkeys(["Load.dtsx", "obj/Development/Load.dtsx", "bin/packages/Only.dtsx"], package)
+    assert statuses(write_tree(tmp_path, files)) == dict.fromkeys(files, "read") | {
+        "obj/Development/Load.dtsx": "skipped"
+    }
