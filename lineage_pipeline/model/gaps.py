@@ -62,6 +62,20 @@ PARTIAL_CODES = frozenset(
     }
 )
 
+# Behind one of these is text that we hold but did not understand, so its words tell what it could use.
+UNREAD_TEXT_CODES = frozenset(
+    {
+        GapCode.LANGUAGE_UNSUPPORTED,
+        GapCode.LOW_PRECISION,
+        GapCode.MODEL_FAILED,
+        GapCode.SCHEMA_FILE_UNREADABLE,
+        GapCode.STATEMENT_UNREADABLE,
+        GapCode.STATEMENT_UNSUPPORTED,
+        GapCode.SYNTAX_ERROR,
+        GapCode.TEMPLATE_UNREADABLE,
+    }
+)
+
 _ADD_DDL = "Add the table's DDL or a schema file to a scanned source."
 _OR_SKIP = "If it is not wanted, set its `format` to `skip` in .lineage/config.yaml."
 _FIXES = {
@@ -109,7 +123,10 @@ _FIXES = {
 
 
 class Gap(Struct, frozen=True, omit_defaults=True):
-    """`line` is 0 where the gap is the whole file's. `job` and `dataset` are the nodes that it touches."""
+    """`line` is 0 where the gap is the whole file's. `job` and `dataset` are the nodes that it touches.
+
+    `spells` lists the words of datasets' names that occur in the unread text, and is None where that is not known.
+    """
 
     code: GapCode
     source: str
@@ -118,6 +135,7 @@ class Gap(Struct, frozen=True, omit_defaults=True):
     reason: str
     job: NodeId | None = None
     dataset: NodeId | None = None
+    spells: tuple[str, ...] | None = None
 
     @property
     def fix(self) -> str:

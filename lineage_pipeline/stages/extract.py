@@ -22,6 +22,7 @@ from lineage_pipeline.stages.read import CHANGED, ReadRequest, read
 from lineage_pipeline.stages.settings import load_settings
 from lineage_pipeline.stages.suites import IN_A_SUITE, suite_files
 from lineage_pipeline.stages.sweep import Swept, SweptFile
+from lineage_pipeline.stages.unread_words import Text, unread_words
 from lineage_pipeline.stages.workbench import Workbench
 from lineage_pipeline.store.batches import Batches
 from lineage_pipeline.store.keys import digest
@@ -44,7 +45,7 @@ _decode_facts = msgspec.json.Decoder(FileFacts).decode
 
 def extract_facts(opened: OpenSource, swept: Swept, bench: Workbench) -> tuple[ExtractedSource, Rework]:
     source, settings = opened.name, load_settings(opened)
-    stated, swept = settings.by_path(list(swept.regular_files)), _precise_enough(swept, opened)
+    stated, taken, swept = settings.by_path(list(swept.regular_files)), swept.files, _precise_enough(swept, opened)
     options = _read_options(swept.files, stated)
     encodings = {path: file_settings.encoding for path, file_settings in stated.items() if file_settings.encoding}
     requests = {
@@ -86,7 +87,14 @@ def extract_facts(opened: OpenSource, swept: Swept, bench: Workbench) -> tuple[E
     extracted = ExtractedSource(
         swept.source, tuple(files), tuple(records), gaps, isinstance(opened, CatalogSource) and opened.outranks_code
     )
-    return extracted, Rework(len(keys), reworked)
+    with_gaps = {gap.file for gap in gaps} | {file.path for file in files if file.facts.notes}
+    texts = {path: Text(locations[path], version, encodings.get(path)) for path, version in swept.unsupported.items()}
+    texts |= {
+        file.path: Text(_location(file, opened), file.content.sha256, encodings.get(file.path))
+        for file in taken
+        if file.path in with_gaps and file.content.format != BY_MODEL
+    }
+    return msgspec.structs.replace(extracted, words=unread_words(extracted, texts, bench)), Rework(len(keys), reworked)
 
 
 def _precise_enough(swept: Swept, opened: OpenSource) -> Swept:

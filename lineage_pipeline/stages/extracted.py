@@ -7,6 +7,9 @@ from lineage_pipeline.model.graph import FileRecord, Source
 from lineage_pipeline.model.settings import LinkOptions
 from lineage_pipeline.plan.facts import FileFacts
 
+# Checksums of the words of unread code, by the line of its statement, or by 0 for the whole file.
+Words = dict[int, list[int]]
+
 
 class ExtractedFile(Struct, frozen=True):
     """A file that a reader took."""
@@ -31,3 +34,4 @@ class ExtractedSource(Struct, frozen=True):
     gaps: tuple[Gap, ...]
     is_catalog: bool = False
     references: dict[str, bytes] = {}
+    words: dict[str, Words] = {}

@@ -33,12 +33,16 @@ class Candidate(Struct, frozen=True, array_like=True):
 
 
 class Inventory(Struct, frozen=True):
-    """`regular_files` are all that rules apply to, with their locations. `notices` are for the operator."""
+    """`regular_files` are all that rules apply to, with their locations. `notices` are for the operator.
+
+    `unsupported` has the fingerprints of the files whose names say that no reader takes them.
+    """
 
     regular_files: dict[str, bytes]
     candidates: tuple[Candidate, ...]
     unread: dict[str, Unread]
     notices: tuple[str, ...]
+    unsupported: dict[str, str] = {}
 
 
 def take_inventory(
@@ -77,7 +81,12 @@ def take_inventory(
     idle_rules = (rule for rule in settings.rules if not any(map(rule.captures, chain(files, *gaps.values()))))
     notices = tuple(f"{rule.place}: this rule matches no file in {source.name}" for rule in idle_rules)
     locations = {path: file.location for path, file in files.items()}
-    return Inventory(locations, tuple(candidates), unread, notices), Rework(len(candidates), queued)
+    unsupported = {
+        path: files[path].fingerprint
+        for path, why in unread.items()
+        if why.code is GapCode.LANGUAGE_UNSUPPORTED and path in files
+    }
+    return Inventory(locations, tuple(candidates), unread, notices, unsupported), Rework(len(candidates), queued)
 
 
 def _is_skipped(names: Sequence[str], rules: Sequence[Rule]) -> bool:

@@ -23,7 +23,7 @@ from lineage_pipeline.workers.pool import Failure
 
 MOST_ATTEMPTS = 3
 # These say more about the machine or the caps than about the object, so the next listing queues it again.
-_PASSING = PARTIAL_CODES | {GapCode.FILE_UNREADABLE, GapCode.MODEL_FAILED}
+_PASSING = PARTIAL_CODES | {GapCode.FILE_UNREADABLE, GapCode.MODEL_FAILED, GapCode.DEFINITION_HIDDEN}
 _NOT_SWEPT = Unread("the sweep stopped before it", GapCode.NOT_SWEPT)
 # A batch grows while it stays quick, so that a stop is noticed within seconds.
 _SMALLEST_BATCH, _LARGEST_BATCH, _QUICK_S = 4, 512, 1.0
@@ -37,12 +37,16 @@ class SweptFile(Struct, frozen=True, array_like=True):
 
 
 class Swept(Struct, frozen=True):
-    """`regular_files` are all that rules apply to, with their locations; `files` are those that a format takes."""
+    """`regular_files` are all that rules apply to, with their locations; `files` are those that a format takes.
+
+    `unsupported` has the fingerprints of those that no reader takes.
+    """
 
     source: Source
     regular_files: dict[str, bytes]
     files: tuple[SweptFile, ...]
     unread: dict[str, Unread]
+    unsupported: dict[str, str] = {}
 
 
 class Terms:
@@ -97,7 +101,7 @@ def drain(source: OpenSource, inventory: Inventory, bench: Workbench, terms: Ter
 def gather(source: OpenSource, inventory: Inventory, bench: Workbench) -> Swept:
     """What the queue holds for each object of the inventory."""
     results = bench.queue.results(source.queue_name)
-    files, unread = [], dict(inventory.unread)
+    files, unread, unsupported = [], dict(inventory.unread), dict(inventory.unsupported)
     for file in (candidate.file for candidate in inventory.candidates):
         result = results.get((file.path, file.fingerprint))
         finding = decode_finding(result) if result else _NOT_SWEPT
@@ -105,8 +109,10 @@ def gather(source: OpenSource, inventory: Inventory, bench: Workbench) -> Swept:
             files.append(SweptFile(file.path, file.location, finding))
         else:
             unread[file.path] = finding
+            if finding.code is GapCode.LANGUAGE_UNSUPPORTED:
+                unsupported[file.path] = file.fingerprint
     cited = source.cited({file.path: file.content.git_blob for file in files})
-    return Swept(cited, inventory.regular_files, tuple(files), unread)
+    return Swept(cited, inventory.regular_files, tuple(files), unread, unsupported)
 
 
 def _work_off(

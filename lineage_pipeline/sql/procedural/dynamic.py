@@ -75,9 +75,10 @@ def _run_text(
     inner, cursor = reading.inside(text)
     draft, holes = reading.draft, reading.file.holes
     if any(token.kind is not Kind.STRING and holes.occurs_in(token.text) for token in cursor.tokens):
-        reading.note(GapCode.DYNAMIC_SQL, line, "parts of the statement are only known at run time")
         if holes.is_whole(cursor.token.text):
+            reading.note(GapCode.DYNAMIC_SQL, line, "the statement is built at run time")
             return ()
+        reading.note(GapCode.DYNAMIC_SQL, line, "parts of the statement are only known at run time")
     tokens, in_order = named_placeholders(cursor.tokens, reading) if bound else (cursor.tokens, [])
     in_order += (unnamed_placeholder(at + 1, reading) for at in range(len(in_order), len(bound)))
     names = [each.name or name for each, name in zip(bound, in_order, strict=False)]

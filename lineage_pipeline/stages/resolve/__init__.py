@@ -16,6 +16,7 @@ from lineage_pipeline.stages.resolve.index import Index
 from lineage_pipeline.stages.resolve.linker import Linker
 from lineage_pipeline.stages.resolve.order import waves
 from lineage_pipeline.stages.resolve.runtime import with_runtime
+from lineage_pipeline.stages.unread_words import with_spelled_words
 from lineage_pipeline.store.cache import Cache
 from lineage_pipeline.workers.pool import Pool
 
@@ -34,5 +35,5 @@ def resolve_graph(
     linker = Linker(catalog, cache, pool, progress)
     results = linker.link(waves(index))
     graph = with_runtime(with_associations(assemble(index, catalog, results), sources), sources)
-    graph = with_encoding_doubts(graph, sources)
+    graph = with_spelled_words(with_encoding_doubts(graph, sources), sources)
     return Resolved(with_possible_aliases(graph) if merge_by_basename else graph, linker.rework)
