@@ -22,6 +22,14 @@ class Holes:
             self._labels.append(hole(self.restore(label)))
         return f"zqhole{self._numbers[label]}x"
 
+    def add_distinct(self, label: str) -> str:
+        """A word of its own, though other holes have the same label."""
+        self._labels.append(hole(self.restore(label)))
+        return f"zqhole{len(self._labels) - 1}x"
+
+    def words_in(self, text: str) -> list[str]:
+        return [found[0].lower() for found in _WORD.finditer(text)]
+
     def hide(self, text: str) -> str:
         return _SHOWN.sub(lambda found: self.add(found[1]), text)
 

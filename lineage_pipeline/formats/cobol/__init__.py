@@ -21,7 +21,8 @@ FILES = "files"
 
 
 def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
-    recorder, library = Recorder(text, options, tree), Library(tree)
+    recorder = Recorder(text, options, tree)
+    library = Library(tree, recorder.ambiguity_at(recorder.here(1)))
     programs = library.programs(tree.path, text)
     for number, program in enumerate(programs):
         job = recorder.named_job(program.name if number else "", "program", program.place.line)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -37,7 +37,10 @@ class Program:
 
 
 class Library:
-    def __init__(self, tree: Tree) -> None:
+    """`on_tie` is told where several members fit a name."""
+
+    def __init__(self, tree: Tree, on_tie: Callable[[str], object]) -> None:
+        self._on_tie = on_tie
         self._tree = tree
         self._programs: dict[str, list[Program]] = {}
 
@@ -50,7 +53,9 @@ class Library:
         """One in the same file, else the first in the nearest file of that name, else by its PROGRAM-ID."""
         beside = (program for program in self._programs.get(near, ()) if program.name == name)
         elsewhere = (
-            each for path in members(self._tree, name, _PROGRAM_SUFFIXES, near) for each in self.programs(path)
+            each
+            for path in members(self._tree, name, _PROGRAM_SUFFIXES, near, self._on_tie)
+            for each in self.programs(path)
         )
         return next(beside, None) or next(elsewhere, None) or self._by_id(name, near)
 
@@ -86,7 +91,7 @@ class Library:
 
     def _copybook(self, name: str, near: str) -> Text | None:
         member = posixpath.basename(name.replace("\\", "/"))
-        for path in members(self._tree, member, _COPYBOOK_SUFFIXES, near):
+        for path in members(self._tree, member, _COPYBOOK_SUFFIXES, near, self._on_tie):
             if not _HEADER.search(code := code_of(self._tree.text(path) or "", path)):
                 return code
         return None

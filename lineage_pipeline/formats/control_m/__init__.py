@@ -69,6 +69,11 @@ class _Reader:
             if first and second:
                 with recorder.recording(second):
                     recorder.relate(later.place, EdgeKind.DEPENDS_ON, recorder.job_name(first))
+            else:
+                missing = later if first else earlier
+                recorder.report(
+                    missing.place, GapCode.JOB_NOT_FOUND, f"the flow names {missing}, which is not in its folder"
+                )
 
     def _run(self, job: Definition, variables: dict[str, Text]) -> None:
         recorder = self._recorder

@@ -26,8 +26,13 @@ from lineage_pipeline.plan.steps import Alter, Define, Doubt, Relate, Run, Step
 from lineage_pipeline.plan.survey import survey
 from lineage_pipeline.templating.rendering import Rendering, TemplateFailure
 
-_MOST_RENDERINGS = 4
+_MOST_RENDERINGS = 8
 _VIEWS = ("view", "materialized_view", "materializedview")
+_INCREMENTAL = ("incremental", "distributed_incremental")
+# Those of dbt and its adapters that put the model's rows in a relation of its name, and do no more.
+_MATERIALIZATIONS = frozenset({
+    *_VIEWS, *_INCREMENTAL, "table", "ephemeral", "snapshot", "dynamic_table", "streaming_table", "distributed_table",
+})  # fmt: skip
 
 
 def lower_node(shop: Workshop) -> Lowered:
@@ -127,16 +132,17 @@ class _Node:
         shop, config = self._shop, self._config
         rows = self._rows()
         later = None
-        if self._asks_incremental and config.materialized == "incremental":
+        is_custom = config.materialized not in _MATERIALIZATIONS
+        if self._asks_incremental and (is_custom or config.materialized in _INCREMENTAL):
             self._is_incremental = True
             later = self._rows()
         is_whole = rows is not None and not (shop.sql.notes or shop.context.problems)
-        if (
-            not is_whole
-            and config.built
-            and config.built.compiled
-            and (compiled := self._compiled(config.built.compiled))
-        ):
+        code = None if is_whole else config.built and config.built.compiled
+        compiled = self._compiled(code) if code else []
+        if is_custom:
+            reason = f"what the materialization {config.materialized} does is not read, so it is taken to build a table"
+            shop.builder.note(GapCode.OPERATION_UNSUPPORTED, shop.line_of("materialized"), reason)
+        if compiled:
             return compiled
         steps: list[Step] = [self._definition(self._snapshot(rows) if rows and self._task.kind == "snapshot" else rows)]
         if later:
@@ -161,9 +167,13 @@ class _Node:
                 renderings[shop.context.render(self._task.text, way)] = None
             except TemplateFailure as error:
                 failure = failure or error
-            ways += [way | {test} for test in asked if all(test not in each for each in ways)][
-                : _MOST_RENDERINGS - len(ways)
-            ]
+            untried = [way | {test} for test in asked if all(test not in known for known in ways)]
+            if len(ways) + len(untried) > _MOST_RENDERINGS:
+                reason = (
+                    f"over {_MOST_RENDERINGS - 1} of its tests are decided at run time, so some branches are not read"
+                )
+                shop.builder.note(GapCode.EVALUATION_LIMIT, self._line, reason)
+            ways += untried[: _MOST_RENDERINGS - len(ways)]
         if failure and not renderings:
             shop.builder.note(GapCode.TEMPLATE_UNREADABLE, max(failure.line, self._line), str(failure))
         plans = [plan for each in renderings if (plan := self._parsed(each))]

@@ -49,8 +49,9 @@ class Datasets:
         pieces = [Text("", self.step.program.place)]
         for dd in self._dds(name):
             member = dd.name and _MEMBER.search(dd.name)
-            paths = members(self.recorder.tree, member[1], _CARD_SUFFIXES, dd.place.file) if member else []
-            text = dd.data if dd.data is not None else file_text(self.recorder, paths[0]) if paths else None
+            on_tie = self.recorder.ambiguity_at(dd.place)
+            path = member and next(members(self.recorder.tree, member[1], _CARD_SUFFIXES, dd.place.file, on_tie), None)
+            text = dd.data if dd.data is not None else file_text(self.recorder, path) if path else None
             if text is not None:
                 pieces += [text, Text("\n", text.place_at(len(text)))]
             elif dd.name:

@@ -137,7 +137,7 @@ class Expansion:
 
     def _member(self, name: Text) -> list[Card] | None:
         recorder = self._recorder
-        for path in members(recorder.tree, name, _SUFFIXES, recorder.tree.path):
+        for path in members(recorder.tree, name, _SUFFIXES, recorder.tree.path, recorder.ambiguity_at(name.place)):
             found = list(cards(text)) if path != recorder.tree.path and (text := file_text(recorder, path)) else []
             if any(card.operands for card in found if card.data is None) and all(c.operation != "JOB" for c in found):
                 recorder.builder.absorb(path)

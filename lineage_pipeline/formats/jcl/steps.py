@@ -39,7 +39,7 @@ _SYSTEM_DD = re.compile(r"STEPLIB|JOBLIB|SYS(?:PRINT|OUT|UDUMP|ABEND|TSPRT|EXEC|
 class Steps:
     def __init__(self, recorder: Recorder) -> None:
         self._recorder = recorder
-        self._library = Library(recorder.tree)
+        self._library = Library(recorder.tree, recorder.ambiguity_at(recorder.here(1)))
         self._flows: dict[Program, Flow] = {}
         self._scratch: dict[str, Scratch] = {}
 

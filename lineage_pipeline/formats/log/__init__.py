@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 from lineage_pipeline.config.connections import Connection
 from lineage_pipeline.formats.builder import Quoted
-from lineage_pipeline.formats.log.shapes import key_of, name_of, shape_of
+from lineage_pipeline.formats.log.shapes import footprint_of, key_of, name_of, shape_of
 from lineage_pipeline.formats.program.queries import Queries, is_sql
 from lineage_pipeline.formats.program.recorder import Recorder
 from lineage_pipeline.formats.program.text import Place, Text
@@ -28,26 +28,28 @@ _MESSAGE = re.compile(
 _CLAUSE = re.compile(r"\s|\)|(?:FROM|WHERE|JOIN|LEFT|INNER|GROUP|ORDER|HAVING|LIMIT|VALUES|SET|UNION|AND|ON)\s", re.I)
 _AFTER_PREFIX = re.compile(rf"{_CLAUSE.pattern}|SELECT\s", re.IGNORECASE)
 _OF_THE_CATALOG = re.compile(r"(?i)\b(?:pg_catalog|information_schema|performance_schema)\.|\bfrom pg_\w")
+_CATALOG_CALL = re.compile(r"(?i)(?:::|\b(?=pg_catalog\.\w+\())pg_catalog\.")
+
+_Key = tuple[str, Connection]
+_Logged = tuple[int, str, Basis]  # The line where a shape first occurs, the shape, and its basis.
 
 
 def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
-    recorder, shapes = (
-        Recorder(text, options, tree, finds_unplaced=True),
-        dict[tuple[str, Connection], tuple[int, str, Basis]](),
-    )
+    recorder, shapes = Recorder(text, options, tree, finds_unplaced=True), dict[_Key, _Logged]()
     for line, statement, connection, basis in _statements(text):
         shape = shape_of(statement, is_mysql=connection.dialect == "mysql")
-        if is_sql(shape) and name_of(shape) and not _OF_THE_CATALOG.search(shape):
+        if is_sql(shape) and name_of(shape) and not _only_inspects_the_catalog(shape):
             shapes.setdefault((key_of(shape), connection), (line, shape, basis))
     if not shapes:
         return FileFacts(unread=Unread("a log with no SQL"))
-    kept, counts = list(shapes.items())[:MOST_SHAPES], Counter[str]()
+    kept, counts = _worth_reading(shapes), Counter[str]()
     # Evidence quotes the shape, since the log's own line holds users' values.
     captions = {line: (number, "") for number, (_, (line, _, _)) in enumerate(kept, 1)}
     recorder.builder.quote("", Quoted("\n".join(shape for _, (_, shape, _) in kept), captions))
     recorder.job.kind = "function"
     if len(shapes) > MOST_SHAPES:
-        recorder.report(recorder.here(1), GapCode.EVALUATION_LIMIT, f"only the first {MOST_SHAPES} shapes are read")
+        reason = f"only {MOST_SHAPES} of {len(shapes)} shapes of statement are read, first one for each set of tables"
+        recorder.report(recorder.here(1), GapCode.EVALUATION_LIMIT, reason)
     for (_, connection), (line, shape, basis) in kept:
         name = name_of(shape)
         counts[name] += 1
@@ -59,6 +61,25 @@ def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
             sql = Text(use + shape.replace("?", ":value"), place, basis)
             Queries(recorder, place, Connection("mysql") if connection.dialect == "mysql" else connection).run(sql)
     return recorder.facts()
+
+
+def _only_inspects_the_catalog(shape: str) -> bool:
+    """As tools do all day. A cast to `pg_catalog.text` or a call of `pg_catalog.now()` is no such thing."""
+    is_query = shape.lstrip("( ")[:4].lower() in ("sele", "with")
+    return is_query and _OF_THE_CATALOG.search(_CATALOG_CALL.sub("", shape)) is not None
+
+
+def _worth_reading(shapes: dict[_Key, _Logged]) -> list[tuple[_Key, _Logged]]:
+    """Past the limit, variants of one query must not crowd out the only statement that uses some table."""
+    if len(shapes) <= MOST_SHAPES:
+        return list(shapes.items())
+    seen, repeats = Counter[tuple[object, ...]](), {}
+    for key, (_, shape, _) in shapes.items():
+        footprint = (key[1], *footprint_of(shape))
+        repeats[key] = seen[footprint]
+        seen[footprint] += 1
+    kept = set(sorted(shapes, key=repeats.__getitem__)[:MOST_SHAPES])
+    return [(key, logged) for key, logged in shapes.items() if key in kept]
 
 
 def _statements(text: str) -> Iterator[tuple[int, str, Connection, Basis]]:

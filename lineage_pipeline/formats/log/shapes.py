@@ -15,7 +15,10 @@ _LITERALS = re.compile(
 )
 _LISTS = re.compile(r"\?(?:\s*,\s*\?)++(?=\s*\))")
 _ROWS = re.compile(r"(?i)(?<=values)\s*(\([^()]*\))(?:\s*,\s*\([^()]*\))+")
-_TABLE = re.compile(r"(?i)\b(?:into|update|table|view|from|call|copy)\s+(?:if not exists\s+)?(?!\()([\w.\"`\[\]]+)")
+_TABLE = re.compile(
+    r"(?i)\b(?:into|update|table|view|from|call|copy|truncate(?! table))\s+(?:if not exists\s+)?(?!\()([\w.\"`\[\]]+)"
+)
+_JOINED = re.compile(r"\b(?:join|using)\s+([\w.\"`\[\]]+)")
 
 
 def shape_of(statement: str, *, is_mysql: bool = False) -> str:
@@ -28,6 +31,12 @@ def shape_of(statement: str, *, is_mysql: bool = False) -> str:
 def key_of(shape: str) -> str:
     """The same for shapes that differ only in case, or in the length of a list."""
     return _LISTS.sub("?", shape).lower()
+
+
+def footprint_of(shape: str) -> tuple[str, ...]:
+    """Its verb and all its tables."""
+    lowered = shape.lower()
+    return lowered.split()[0], *sorted({*_TABLE.findall(lowered), *_JOINED.findall(lowered)})
 
 
 def name_of(shape: str) -> str:

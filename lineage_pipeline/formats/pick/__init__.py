@@ -36,6 +36,13 @@ _ASSIGN = _verb(r"(?:EQU(?:ATE)?\s+(NAME)\s+TO\s|(NAME)\s*(?:<.*?>|\(.*?\)|\[.*?
 _COMMAND = _verb(
     r"\s*(?:(S?SELECT|LIST|SORT|COUNT|SUM)|(CLEAR[.-]FILE(?:\s+DATA)?)|(RUN\s+\S+)|(COPY|DELETE|INSERT|UPDATE))\s+(\S+)"
 )
+_FIRST_WORD = _verb(r"\s*(?:PHANTOM\s+)?(\S+)")
+_OTHER_DATA_VERB = _verb(r"S?REFORMAT|QSELECT|T[.-](?:DUMP|LOAD)|CNAME|ED|AE|SH|DOS|!.*")
+# Those for lists, the terminal, the spooler and empty files.
+_IDLE_VERB = _verb(
+    r"(?:GET|SAVE|DELETE|FORM|MERGE|SORT)[.-]LIST|CLEARSELECT|(?:CREATE|DELETE)[.-](?:FILE|INDEX)|TERM|PTERM|SETPTR|"
+    r"SP[.-]\S+|HUSH|WHO|DATE|TIME|SLEEP|CLS|CS|OFF|LOGOUT|COMO|DISPLAY|MSG|BREAK\S*"
+)
 
 
 def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
@@ -150,11 +157,14 @@ class _Program:
     def _command(self, command: Text, transfers: Transfers) -> None:
         found = _COMMAND.match(command)
         name = command.part(*found.span(5)) if found else command
+        verb = _FIRST_WORD.match(command)
         if found and found[1] and name.upper() != "DICT" and " FROM " not in command.upper():
             transfers.read(self._named(name))
         elif found and found[2]:
             transfers.touch(self._named(name))
         elif found and found[3]:
             self._call(name)
-        elif found or self._recorder.holes.is_whole(command.strip()):
+        elif found or not verb or self._recorder.holes.occurs_in(verb[1]) or _OTHER_DATA_VERB.fullmatch(verb[1]):
             self._recorder.report(command.place, GapCode.OPERATION_UNSUPPORTED, "what this command does is not read")
+        elif not _IDLE_VERB.fullmatch(verb[1]):  # A catalogued program is run by its name.
+            self._call(command.part(*verb.span(1)))

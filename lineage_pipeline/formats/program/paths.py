@@ -2,7 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby
 
 from lineage_pipeline.formats.program.recorder import Recorder
 from lineage_pipeline.formats.program.text import Place, Text, joined
@@ -85,8 +86,13 @@ def _from_each_folder(file: str, written: str) -> Iterable[str]:
     return (posixpath.normpath("/".join([*folders[:depth], written])) for depth in range(len(folders), -1, -1))
 
 
-def members(tree: Tree, name: str, suffixes: Sequence[str], near: str) -> list[str]:
-    """The files that a library's member of this name may have become: the nearest first, then by their suffixes."""
+def members(
+    tree: Tree, name: str, suffixes: Sequence[str], near: str, on_tie: Callable[[str], object]
+) -> Iterator[str]:
+    """The files that a library's member of this name may have become: the nearest first, then by their suffixes.
+
+    It ends at files that rank alike and differ, and gives `on_tie` the reason for a gap.
+    """
 
     def suffix(path: str) -> str:
         return "" if posixpath.basename(path).lower() == name.lower() else posixpath.splitext(path)[1].lower()
@@ -94,4 +100,10 @@ def members(tree: Tree, name: str, suffixes: Sequence[str], near: str) -> list[s
     def rank(path: str) -> tuple[int, int]:
         return -len(posixpath.commonpath([f"/{path}", f"/{near}"])), suffixes.index(suffix(path))
 
-    return sorted((path for path in tree.find(f"{name}.*") if suffix(path) in suffixes), key=rank) if name else []
+    found = [path for path in tree.find(f"{name}.*") if suffix(path) in suffixes] if name else []
+    for _, group in groupby(sorted(found, key=rank), key=rank):
+        first, *others = group
+        if rival := next((path for path in others if tree.text(path) != tree.text(first)), None):
+            on_tie(f"{name} could be {first} or {rival}, which differ, so neither is used")
+            return
+        yield first

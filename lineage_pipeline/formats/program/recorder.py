@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -91,6 +92,8 @@ class Recorder:
         self.settings_used: set[str] = set()
         self._frames = 0
         self._hole_words: dict[str, str] = {}
+        self._data_words: dict[tuple[str, tuple[Frame, ...]], str] = {}
+        self._data_in_word: dict[str, tuple[Frame, ...]] = {}
         self._has_file: dict[str, bool] = {}
         self._finds_unplaced = finds_unplaced
 
@@ -114,12 +117,24 @@ class Recorder:
         finally:
             self.job, self.muted = before
 
-    def hole(self, label: str, place: Place) -> Text:
+    def hole(self, label: str, place: Place, frames: tuple[Frame, ...] = ()) -> Text:
+        """`frames` are those that the unknown value is made from."""
         if label in self.options.variables:
             return Text(self.options.variables[label], place, CONSTANT_ELSEWHERE)
+        if frames:
+            if (label, frames) not in self._data_words:
+                word = self._data_words[label, frames] = self.holes.add_distinct(mask(self.holes.restore(label)))
+                self._data_in_word[word] = frames
+            return Text(self._data_words[label, frames], place, UNRESOLVED)
         if label not in self._hole_words:
             self._hole_words[label] = self.holes.add(mask(self.holes.restore(label)))
         return Text(self._hole_words[label], place, UNRESOLVED)
+
+    def frames_in_text(self, *values: object) -> tuple[Frame, ...]:
+        """Those whose data was formatted into any of the values that are texts."""
+        texts = (value for value in values if isinstance(value, str)) if self._data_in_word else ()
+        words = (word for text in texts for word in self.holes.words_in(text))
+        return tuple(dict.fromkeys(frame for word in words for frame in self._data_in_word.get(word, ())))
 
     def has_file(self, path: str) -> bool:
         """Each import and each path asks this of several candidates, again and again."""
@@ -154,6 +169,10 @@ class Recorder:
     def report(self, place: Place, code: GapCode, reason: str) -> None:
         if not self.muted:
             self.job.steps.append(self.gap(place, code, reason))
+
+    def ambiguity_at(self, place: Place) -> Callable[[str], None]:
+        """Reports that several files or jobs fit a name."""
+        return partial(self.report, place, GapCode.CALL_AMBIGUOUS)
 
     def relate(self, place: Place, kind: EdgeKind, target: str, missing: str = "", basis: Basis = LITERAL) -> None:
         step = Relate(place.line, kind, mask(self.holes.restore(target)), self.builder.shown(missing))

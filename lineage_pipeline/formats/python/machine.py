@@ -85,10 +85,15 @@ class Machine:
         if self.steps > MOST_STEPS:
             raise TooMuchWork
 
-    def overflow(self, at: Call, options: Sequence[Value]) -> None:
+    def thinned(self, at: Call, options: Sequence[Value]) -> list[Value]:
+        """As many as a value may have. An unknown one stands for dropped names, so that their use gives a gap."""
+        kept = [*options[: MOST_ALTERNATIVES - 1], options[-1]]
         if any(isinstance(each, Text) and is_sql(each) for each in options):
             reason = f"branches build this SQL in more than {MOST_ALTERNATIVES} ways, and only some are read"
             self.recorder.report(at.place, GapCode.EVALUATION_LIMIT, reason)
+        elif any(isinstance(option, Text) for option in options[MOST_ALTERNATIVES - 1 : -1]):
+            kept.append(self.recorder.hole("further values", at.place))
+        return kept
 
     def store(self, variables: Store, key: object, value: Value) -> None:
         """What has a secret's name is unknown from here on, so it can reach no output."""
@@ -138,8 +143,12 @@ class Machine:
             return work(call)
         choices = [[each for each in options_of(value) if each is not None] or [None] for value in call.values]
         count = len(call.args)
-        ways = islice(product(*choices), 2 * MOST_ALTERNATIVES)
+        combinations, recorded = product(*choices), len(self.recorder.job.steps)
+        ways = islice(combinations, 2 * MOST_ALTERNATIVES)
         results = [work(call.given(*way[:count], **dict(zip(call.kwargs, way[count:], strict=True)))) for way in ways]
+        if len(self.recorder.job.steps) > recorded and next(combinations, None):
+            reason = f"branches make this call in more than {len(results)} ways, and only that many are read"
+            self.recorder.report(call.place, GapCode.EVALUATION_LIMIT, reason)
         return MISSING if all(each is MISSING for each in results) else merged(results, call)
 
     def invoke(self, callee: Value, call: Call) -> Value:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import ast
 import sys
+import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
 from lineage_pipeline.formats.program.paths import nearest
 from lineage_pipeline.formats.program.recorder import Recorder
-from lineage_pipeline.formats.program.text import TooMuchWork
+from lineage_pipeline.formats.program.text import Text, TooMuchWork
 from lineage_pipeline.formats.python.functions import Function, Scope
 from lineage_pipeline.formats.python.libraries import luigi
 from lineage_pipeline.formats.python.libraries.rules import KnownLibraries
@@ -26,6 +27,23 @@ from lineage_pipeline.plan.facts import FileFacts
 
 _STACK_FRAMES = 4_000
 _MOST_STEPS_IN_ALL = 5 * MOST_STEPS
+
+
+def run_embedded(recorder: Recorder, code: Text) -> None:
+    """Python that stands in other code, as after `python -c`. Its edges are as certain as its text."""
+    if recorder.holes.is_whole(code.strip()):
+        recorder.report(
+            code.place, GapCode.LANGUAGE_UNSUPPORTED, "the Python that is run here is only known at run time"
+        )
+        return
+    starts = (0, *(at + 1 for at, character in enumerate(code) if character == "\n"))
+    places = (code.place_at(start) for start in starts)
+    numbers = [place.line if place.file == code.place.file else code.place.line for place in places]
+    program, first = Program(recorder), len(recorder.job.steps)
+    program.run(python_source(textwrap.dedent(code), code.place.file, numbers))
+    program.finish()
+    if steps := recorder.job.steps[first:]:
+        recorder.job.steps[first:] = [recorder.placed(recorder.here(0), steps, code.basis)]
 
 
 class Program:
@@ -60,6 +78,10 @@ class Program:
                 self.statements.run([statement], self.scope)
 
     def facts(self) -> FileFacts:
+        self.finish()
+        return self.recorder.facts()
+
+    def finish(self) -> None:
         machine, own = self.machine, self.recorder.tree.path
         machine.deferred.append(lambda: luigi.defer_tasks(machine))
         with_room(self._run_deferred)
@@ -69,7 +91,6 @@ class Program:
         for path, symbol in machine.followed:
             if path != own:
                 self.recorder.builder.absorb(f"{path}#{symbol}")
-        return self.recorder.facts()
 
     @contextmanager
     def bounded(self, line: int) -> Iterator[None]:

@@ -145,7 +145,7 @@ class Thing:
         return None
 
     def as_text(self, at: Call, label: str) -> Text:
-        return at.recorder.hole(label or "value", at.place)
+        return at.recorder.hole(label or "value", at.place, self.frames)
 
     def united(self, others: list[Any], at: Call) -> Value:
         """One value for several of this type that branches leave; or MISSING to keep them apart."""
@@ -227,7 +227,8 @@ class Unknown(Thing):
 
     def as_text(self, at: Call, label: str) -> Text:
         key = self.called.get(0) if self.name == "__getitem__" and self.called else None
-        return at.recorder.hole(self.label or label or (key if isinstance(key, Text) else self.name), at.place)
+        name = self.label or label or (key if isinstance(key, Text) else self.name)
+        return at.recorder.hole(name, at.place, self.frames)
 
     def united(self, others: list[Unknown], at: Call) -> Value:
         frames = frames_in([self, *others])
@@ -304,8 +305,7 @@ def merged(values: Iterable[Value], at: Call) -> Value:
             united = first.united(others, at)
         options += [first, *others] if united is MISSING else [united]
     if len(options) > MOST_ALTERNATIVES:
-        at.machine.overflow(at, options)
-        options = options[: MOST_ALTERNATIVES - 1] + options[-1:]
+        options = at.machine.thinned(at, options)
     return Either(options) if len(options) > 1 else options[0] if options else None
 
 

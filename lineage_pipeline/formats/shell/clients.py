@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from lineage_pipeline.config.connections import Connection
 from lineage_pipeline.formats.program.connections import dialect_of, from_settings, parse_connection
+from lineage_pipeline.formats.program.formatted_values import store_formatted_values
 from lineage_pipeline.formats.program.queries import (
     Queries,
     Ran,
@@ -121,12 +122,14 @@ def run_client(command: Invocation) -> Stream:
             else queries.run(with_rows_to_come(text), keeps_rows=keeps_rows and not text.whole_file)
         )
         command.recorder.job.variables = before
+        store_formatted_values(command.transfers, text, ran)
+        piped = command.stdin.with_data_in_text(command.recorder)
         takes_input = re.search(r"(?i)\bp?stdin\b", text) or with_rows_to_come(text) is not text
-        for target, write in ran.writes if command.stdin.frames and takes_input else ():
-            if command.stdin.is_exact:
-                command.transfers.write(target, command.stdin.frames[0], write.mode, write.columns)
+        for target, write in ran.writes if piped.frames and takes_input else ():
+            if piped.is_exact:
+                command.transfers.write(target, piped.frames[0], write.mode, write.columns)
             else:
-                command.store(command.stdin, target)
+                command.store(piped, target)
     result = Stream(frames=(ran.rows,), is_exact=True) if ran.rows else Stream()
     if output is not None and result.frames:
         command.store(result, command.file(output))

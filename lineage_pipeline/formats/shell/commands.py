@@ -55,7 +55,7 @@ _UNREAD = {
     "lftp",
 }
 _RUNS_NOTHING = re.compile(r"rm|ls|test|touch|chmod|chown|wc|diff|ln|git|sqlfluff|mktemp|find|stat|mailx?|log\w*|die")
-_MOVES_DATA = re.compile(r"\.(?:read_\w+|to_\w+|execute\w*|sql)\(")
+_MOVES_DATA = re.compile(r"(?i)(?:read|write|query|execute)[\w.]*\(")
 _DBT_KINDS = {"run": ("model",), "seed": ("seed",), "snapshot": ("snapshot",), "build": ("model", "seed", "snapshot")}
 _NOTEBOOK_SUFFIXES = ("", ".py", ".ipynb", ".sql", ".scala", ".Notebook/notebook-content.py")
 
@@ -132,7 +132,9 @@ def _interpreter(command: Invocation) -> Stream:
     options = command.options(
         "-m -c -W -X --class --master --conf --py-files --jars --files --packages --deploy-mode -p -k"
     )
-    if (module := options.get("-m")) and command.name.startswith("python"):
+    if code := _inline_code(command):
+        _run_inline(command, code)
+    elif (module := options.get("-m")) and command.name.startswith("python"):
         stem = module.replace(".", "/")
         found = (code_file(command.recorder, stem + end, command.place) for end in (".py", "/__main__.py"))
         if path := next(filter(None, found), None):
@@ -145,9 +147,31 @@ def _interpreter(command: Invocation) -> Stream:
         command.recorder.relate(command.place, EdgeKind.EXECUTES, target, f"the class {main} is not among the files")
     elif script := next((word for word in options.plain if _SCRIPT.search(word)), None):
         run_job(command.recorder, command.place, command.located(script))
-    elif command.name.startswith("python") and _MOVES_DATA.search(options.get("-c") or command.stdin.text or ""):
-        command.recorder.report(command.place, GapCode.LANGUAGE_UNSUPPORTED, "Python inside a shell script is not read")
     return Stream(frames=command.stdin.frames)
+
+
+def _inline_code(command: Invocation) -> Text | None:
+    """What an interpreter is given to run in place of a file: after its option, or as a here-document."""
+    flag = "-c" if command.name.startswith("python") else "-e" if command.name in ("rscript", "node") else None
+    arguments = command.words[1:] if flag else ()
+    for at, word in enumerate(arguments):
+        if word == flag and arguments[at + 1 :]:
+            return arguments[at + 1]
+        if word == "-":
+            break
+        if word == "-m" or not word.startswith("-"):
+            return None
+    return command.stdin.text if flag else None
+
+
+def _run_inline(command: Invocation, code: Text) -> None:
+    if command.name.startswith("python"):
+        from lineage_pipeline.formats.python.program import run_embedded  # Python's reader imports this one.
+
+        run_embedded(command.recorder, code)
+    elif _MOVES_DATA.search(code):
+        reason = f"the code that {command.name} is given here is not read"
+        command.recorder.report(command.place, GapCode.LANGUAGE_UNSUPPORTED, reason)
 
 
 def _dbt(command: Invocation) -> Stream:

@@ -20,6 +20,14 @@ _DEEPEST = 12
 _SHELLS = ("bash", "sh", "ksh", "zsh", "su")
 
 
+def _value_read(command: Invocation, variable: str) -> list[Text]:
+    """What `read` puts in a variable: a whole here-document, a piece of data, or something unknown."""
+    if command.stdin.text and "-d" in command.words:
+        return [command.stdin.text]
+    frames = command.stdin.with_data_in_text(command.recorder).frames
+    return [command.recorder.hole(variable, command.place, frames)] if frames else []
+
+
 class Dispatcher:
     """`script_of` reads further code for the same shell."""
 
@@ -59,7 +67,7 @@ class Dispatcher:
             return Stream(shell.folder or Text(".", command.place) if name == "pwd" else path)
         elif name == "read":
             for each in command.options("-d -p -n -t").plain:
-                shell.variables[each] = [command.stdin.text] if command.stdin.text and "-d" in arguments else []
+                shell.variables[each] = _value_read(command, each)
         elif name == "shift":
             shell.set_arguments(shell.variables.get("@", [])[int(last) if last.isdecimal() else 1 :])
         elif name == "find" and "-exec" in arguments:

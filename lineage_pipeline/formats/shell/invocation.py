@@ -23,6 +23,11 @@ class Stream:
     frames: tuple[Frame, ...] = ()
     is_exact: bool = False
 
+    def with_data_in_text(self, recorder: Recorder) -> Stream:
+        """Text is data too where a variable in it holds a file's content or a web server's reply."""
+        frames = recorder.frames_in_text(self.text)
+        return Stream(self.text, (*self.frames, *frames)) if frames else self
+
 
 SILENCE = Stream()
 

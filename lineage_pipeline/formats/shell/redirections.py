@@ -40,6 +40,7 @@ class Redirections:
         """Data is written to a dataset, and text is kept for the command that reads the file."""
         if self.target is None:
             return
+        output = output.with_data_in_text(here.recorder) if DATA_FILE.search(self.target) else output
         is_mere_reply = all(each.unseen_sources for each in output.frames) and not DATA_FILE.search(self.target)
         if self.is_named and output.frames and not is_mere_reply:
             here.store(output, here.file(self.target))

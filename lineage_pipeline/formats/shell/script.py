@@ -151,7 +151,7 @@ class _Script:
             for match in self._matches(word)
         ]
         for word in words or [self._recorder.hole(name, self._words.written(node).place)]:
-            self._shell.variables[name] = [] if self._recorder.holes.is_whole(word) else [word]
+            self._shell.variables[name] = [] if self._says_nothing(word) else [word]
             self.run(body)
 
     def _matches(self, word: Text) -> list[Text]:
@@ -174,14 +174,17 @@ class _Script:
             earlier = self._shell.variables.get(name, [])
             is_list = value is None or value.type == "array"
             words = [*earlier, *words] if is_list else [joined([*earlier, *words])]
-        is_unknown = classify(name) is Naming.SECRET or (len(words) == 1 and self._recorder.holes.is_whole(words[0]))
+        is_unknown = classify(name) is Naming.SECRET or (len(words) == 1 and self._says_nothing(words[0]))
         self._shell.variables[name] = [] if is_unknown else words
 
-    def _substitution(self, node: Node) -> Text | None:
+    def _says_nothing(self, word: Text) -> bool:
+        return self._recorder.holes.is_whole(word) and not self._recorder.frames_in_text(word)
+
+    def _substitution(self, node: Node) -> Stream:
         inner = code_children(node)
         if len(inner) == 1 and inner[0].type == "file_redirect":  # $(< file)
-            return self._invocation(node, []).content(self._words.one(inner[0].named_children[-1])).text
-        return self.run(node).text
+            return self._invocation(node, []).content(self._words.one(inner[0].named_children[-1]))
+        return self.run(node)
 
     def _invocation(
         self, node: Node, words: Sequence[Text], stdin: Stream = SILENCE, is_captured: bool = False

@@ -11,6 +11,7 @@ from tree_sitter import Node
 from lineage_pipeline.formats.program.paths import own_path
 from lineage_pipeline.formats.program.recorder import Recorder
 from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, FROM_ENVIRONMENT, Place, Text, joined, separated
+from lineage_pipeline.formats.shell.invocation import Stream
 from lineage_pipeline.formats.syntax_trees import text_of
 
 Variables = dict[str, list[Text]]
@@ -26,10 +27,10 @@ _BRACES = re.compile(r"\{([\w.-]+(?:,[\w.-]+)+)\}")
 
 
 class Words:
-    """`substitute` gives what a command prints, if that is known."""
+    """`substitute` gives what a command prints, if that is known, or else the data that it prints."""
 
     def __init__(
-        self, recorder: Recorder, script: Text, variables: Variables, substitute: Callable[[Node], Text | None]
+        self, recorder: Recorder, script: Text, variables: Variables, substitute: Callable[[Node], Stream]
     ) -> None:
         self._recorder = recorder
         self._script = script
@@ -67,13 +68,10 @@ class Words:
                 return joined([self.one(child, label) for child in node.children])
             case "command_substitution":
                 printed = self._substitute(node)
-                return (
-                    self._recorder.hole(
-                        label or text_of(node).strip("$()` ").partition(" ")[0], self.written(node).place
-                    )
-                    if printed is None
-                    else printed
-                )
+                if printed.text is not None:
+                    return printed.text
+                label = label or text_of(node).strip("$()` ").partition(" ")[0]
+                return self._recorder.hole(label, self.written(node).place, printed.frames)
             case "string":
                 inner = node.named_children
                 is_one = len(inner) == 1 and inner[0].type == "command_substitution"

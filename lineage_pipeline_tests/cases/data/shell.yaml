@@ -77,7 +77,7 @@
 - id: shell-what-is-not-followed-is-a-gap
   kind: shell
   dialect: postgres
-  why: SQL for an unknown command, inline Python and a dump of everything move data that is not seen.
+  why: SQL for an unknown command and a dump of everything move data that is not seen.
   files:
     run.sh: |
       run_sql "DELETE FROM ops.a"
@@ -85,9 +85,9 @@
       pg_dump shop > shop.dump
       python3 -c "print(1)"
       rm old.sql
-  reads: []
+  reads: [a.csv]
   writes: []
-  gaps: ['dynamic_sql run.sh:1', 'language_unsupported run.sh:2', 'name_unknown run.sh:3']
+  gaps: ['dynamic_sql run.sh:1', 'name_unknown run.sh:3']
 
 - id: shell-outputs-and-imports-in-arguments
   kind: shell

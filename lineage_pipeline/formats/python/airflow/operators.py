@@ -31,7 +31,7 @@ _MOVES_NO_DATA = re.compile(
     r"CreateEmpty|Delete|^(?:GCS|S3|GoogleCloudStorage)List|^BaseOperator$"
 )
 _SCRIPT_ARGUMENTS = ("application", "main", "input_nb", "py_file", "script_location", "notebook_path")
-_MOST_MAPPED = 100
+_MOST_MAPPED = 500
 
 
 def rule(callee: Unknown, call: Call) -> Value:
@@ -99,7 +99,12 @@ def mapped(call: Call, how: str) -> list[Call]:
             for each in call.machine.some_elements(call.get(0), call)
         ]
     choices = product(*(call.machine.some_elements(each, call) for each in call.kwargs.values()))
-    return [call.given(**dict(zip(call.kwargs, each, strict=True))) for each in islice(choices, _MOST_MAPPED)]
+    instances = [call.given(**dict(zip(call.kwargs, each, strict=True))) for each in islice(choices, _MOST_MAPPED)]
+    if next(choices, None) is not None:
+        call.recorder.report(
+            call.place, GapCode.EVALUATION_LIMIT, f"only {_MOST_MAPPED} instances of this task are read"
+        )
+    return instances
 
 
 def perform(operator: str, options: Call) -> Value:

@@ -73,4 +73,5 @@ def send(value: Value, target: End, call: Call) -> None:
     if frame := exact_frame(value):
         call.transfers.deliver(target, frame)
     else:
-        call.transfers.pour(target, frames_in([buffer_of(value), value]), THROUGH_VALUES)
+        frames = frames_in([buffer_of(value), value]) + call.recorder.frames_in_text(value)
+        call.transfers.pour(target, frames, THROUGH_VALUES)

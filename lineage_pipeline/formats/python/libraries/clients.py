@@ -232,6 +232,9 @@ def rule(callee: Unknown, call: Call) -> Value:
     result = transfer.make(callee, call)
     if callee.path.startswith("awswrangler.s3.to_") and call.get(None, "table") is not None:
         _CATALOGUED.make(callee, call)
+    if transfer.source is None:
+        reason = "which of a Beam pipeline's inputs reach this output is not followed"
+        call.recorder.report(call.place, GapCode.OPERATION_UNSUPPORTED, reason)
     if callee.name == "subscribe" and callee.parent:
         callee.parent.frames = result.frames
     return result

@@ -5,6 +5,7 @@ import re
 from lineage_pipeline.config.connections import Connection
 from lineage_pipeline.formats.program.connections import in_schema
 from lineage_pipeline.formats.program.documents import dig
+from lineage_pipeline.formats.program.formatted_values import store_formatted_values
 from lineage_pipeline.formats.program.queries import Queries, Ran, is_sql, is_statement, with_rows_to_come
 from lineage_pipeline.formats.program.text import CONSTANT_ELSEWHERE, Text, joined, separated
 from lineage_pipeline.formats.python.frames.columns import Flavour
@@ -107,6 +108,7 @@ def _run(callee: Unknown, call: Call, texts: list[Text]) -> Value:
     for text in texts:
         ran = queries.run_text_or_file(with_rows_to_come(text), keeps_rows=keeps_rows)
         _with_parameters(ran, text, callee, call)
+        store_formatted_values(call.transfers, text, ran)
     if ran.rows and destination is not None:
         call.transfers.write(call.transfers.table(destination, connection=connection), ran.rows, WriteMode.INSERT)
     elif ran.rows and callee.name == "copy_expert":

@@ -4,7 +4,6 @@ import posixpath
 import re
 from fnmatch import fnmatchcase
 from functools import partial
-from itertools import islice
 
 from lineage_pipeline.formats.program.paths import DATA_FILE, ROOT, below, code_file, data_path, may_be_path
 from lineage_pipeline.formats.program.queries import file_text
@@ -40,7 +39,6 @@ _FILE_LIBRARY = re.compile(
 _MODE = re.compile(r"[rwax][bt+]{0,2}")
 _COPIES = {"shutil.copy", "shutil.copy2", "shutil.copyfile", "shutil.move", "os.rename", "os.replace"}
 _CODE_SUFFIXES = (".sql", ".yaml", ".yml")
-_MOST_MATCHES = 300
 
 
 def rule(callee: Unknown, call: Call) -> Value:
@@ -150,4 +148,4 @@ def _code_in(folder: Text, call: Call) -> list[Text]:
 def _files_in(folder: str, suffix: str, call: Call, *, is_deep: bool = False) -> list[Text]:
     start = data_path(call.recorder, folder)
     found = (each for each in call.recorder.tree.below(start, suffix) if is_deep or posixpath.dirname(each) == start)
-    return [Text(f"{ROOT}/{path}", call.place) for path in islice(found, _MOST_MATCHES)]
+    return [Text(f"{ROOT}/{path}", call.place) for path in found]

@@ -64,6 +64,8 @@ def defer_tasks(machine: Machine) -> None:
             found = {_identity(each): each for each in _required(waiting.pop(), at) if each.of in own}
             waiting += (each for key, each in found.items() if key not in tasks)
             tasks = found | tasks
+    if waiting:
+        machine.recorder.report(at.place, GapCode.EVALUATION_LIMIT, f"only {_MOST_TASKS} of these tasks are read")
     machine.deferred += (partial(_run, task, at) for task in tasks.values())
 
 

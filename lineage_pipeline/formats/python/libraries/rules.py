@@ -93,7 +93,7 @@ def _unknown_call(callee: Unknown, call: Call) -> Value:
     """Its result is made from all that it was given, and so is any file among that which is open for writing."""
     result = callee.after(call)
     result.sink = next((each.sink for each in (callee, *call.values) if isinstance(each, Unknown) and each.sink), None)
-    if result.sink and (frames := frames_in(call.values)):
+    if result.sink and (frames := frames_in(call.values) + call.recorder.frames_in_text(*call.values)):
         call.transfers.pour(result.sink, frames, THROUGH_VALUES)
     if callee.name in _CARRIERS or (callee.name == "__getitem__" and call.get(0) == "Body"):
         result.is_exact = len(result.frames) == 1 and any(

@@ -12,17 +12,22 @@ _CLIENT = re.compile(
     r"requests(?:\.sessions)?(?:\.[Ss]ession)?|httpx(?:\.(?:Async)?Client)?|aiohttp(?:\.ClientSession)?"
     r"|urllib(?:\.request|2)?|urllib3(?:\.PoolManager)?"
 )
+_WEB_ADDRESS = re.compile(r"https?://")
 _CREDENTIALS = ("headers", "auth", "cookies")
 
 
 def rule(callee: Unknown, call: Call) -> Value:
     if callee.name in ("openStream", "getInputStream") and (made := callee.call_of("URL")):
         return _reply("get", _address(made.get(0), call), callee, call)
-    if callee.name not in _VERBS or callee.parent is None or not _CLIENT.fullmatch(callee.parent.path):
+    if callee.name not in _VERBS or callee.parent is None:
         return MISSING
     names_verb = callee.name in ("request", "stream")
+    url = call.get(int(names_verb), "url")
+    # A client that the code is handed gives itself away by the address.
+    if not _CLIENT.fullmatch(callee.parent.path) and not (isinstance(url, Text) and _WEB_ADDRESS.match(url)):
+        return MISSING
     verb = str(call.get(0, "method")).lower() if names_verb else callee.name
-    return _reply(verb, _address(call.get(int(names_verb), "url"), call), callee, call)
+    return _reply(verb, _address(url, call), callee, call)
 
 
 def _reply(verb: str, address: Text, callee: Unknown, call: Call) -> Unknown:
