@@ -52,6 +52,9 @@ class Schema(Struct, frozen=True):
     columns: tuple[Column, ...]
     complete: bool
 
+    def may_have(self, name: str) -> bool:
+        return not self.complete or any(column.name == name for column in self.columns)
+
 
 UNKNOWN_SCHEMA = Schema((), complete=False)
 
@@ -75,6 +78,24 @@ class DatasetKind(StrEnum):
 WITHOUT_DATA = frozenset({DatasetKind.COMPUTE, DatasetKind.PRINCIPAL, DatasetKind.ENVIRONMENT, DatasetKind.PAGE})
 
 
+class Kinship(StrEnum):
+    """How a table shares rows with its parent."""
+
+    PARTITION = "partition"  # Each shows what is written to the other.
+    DETACHED = "detached"  # It was a partition, and has kept the rows that it got then.
+    INHERITS = "inherits"  # The parent shows its rows too.
+    FOREIGN = "foreign"  # It stands for the parent, a table of another server.
+    EXTERNAL = "external"  # It stands for the parent, a file or a folder.
+
+
+class Parent(Struct, frozen=True, omit_defaults=True):
+    """`renames` pairs the columns of a foreign table with their other names in the parent."""
+
+    id: NodeId
+    kinship: Kinship
+    renames: tuple[tuple[str, str], ...] = ()
+
+
 class Dataset(Struct, frozen=True, omit_defaults=True):
     """`schema` holds only what a source states or a known star inherits."""
 
@@ -86,6 +107,7 @@ class Dataset(Struct, frozen=True, omit_defaults=True):
     symlinks: tuple[NodeId, ...] = ()
     possible_aliases: tuple[NodeId, ...] = ()
     annotations: Annotations = NO_ANNOTATIONS
+    parents: tuple[Parent, ...] = ()
 
 
 class Job(Struct, frozen=True, omit_defaults=True):

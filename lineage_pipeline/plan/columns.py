@@ -1,14 +1,18 @@
 """Changes to a table's list of columns."""
 
 from lineage_pipeline.model.nodes import NO_ANNOTATIONS, Annotations, Column
-from lineage_pipeline.plan.query import Node
+from lineage_pipeline.plan.query import Item, Node
 
 
 class AddColumn(Node, frozen=True):
-    """`after` is the column that it follows: None for the last place, and empty for the first."""
+    """`after` is the column that it follows: None for the last place, and empty for the first.
+
+    An INSERT without a list passes a `generated` column by.
+    """
 
     column: Column
     after: str | None = None
+    generated: bool = False
 
 
 class DropColumn(Node, frozen=True):
@@ -30,6 +34,14 @@ class Describe(Node, frozen=True):
 
     description: str | None
     annotations: Annotations = NO_ANNOTATIONS
+
+
+class Generate(Node, frozen=True):
+    """The engine computes the column: on writing if it is `stored`, else on reading. With no `item`, no longer."""
+
+    column: str
+    item: Item | None
+    stored: bool = False
 
 
 Alteration = AddColumn | DropColumn | EditColumn | Describe

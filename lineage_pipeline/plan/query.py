@@ -18,10 +18,14 @@ class Node(Struct, frozen=True, tag=True, tag_field="node", array_like=True, gc=
 
 
 class Name(Node, frozen=True):
-    """A table or a routine. A part that is only known at run time is a hole: `sales_{region}`."""
+    """A table or a routine. A part that is only known at run time is a hole: `sales_{region}`.
+
+    PostgreSQL's `only` leaves out the tables that inherit from it.
+    """
 
     parts: tuple[str, ...]
     line: int
+    only: bool = False
 
 
 class Location(Node, frozen=True):

@@ -8,8 +8,8 @@ from msgspec import Raw, Struct
 from lineage_pipeline.model.confidence import LITERAL, Basis
 from lineage_pipeline.model.edges import EdgeKind
 from lineage_pipeline.model.gaps import GapCode
-from lineage_pipeline.model.nodes import NO_ANNOTATIONS, Annotations, Column, DatasetKind, NodeId
-from lineage_pipeline.plan.columns import Alteration
+from lineage_pipeline.model.nodes import NO_ANNOTATIONS, Annotations, Column, DatasetKind, Kinship, NodeId
+from lineage_pipeline.plan.columns import Alteration, Generate
 from lineage_pipeline.plan.query import Call, Item, Location, Name, Node, Plan
 
 
@@ -43,6 +43,7 @@ class Define(Statement, frozen=True):
     With `rows`, `columns` rename the first outputs. A `documented` schema comes from a file that
     describes the table rather than creates it. Without a `name`, the scanned file itself is meant.
     A table with `session_rows` lasts, while each session sees only the rows that it put there.
+    With `copies_formulas`, the generated columns of `like` are generated here too.
     """
 
     name: Name | Location | None
@@ -61,6 +62,7 @@ class Define(Statement, frozen=True):
     locations: tuple[Location, ...] = ()
     annotations: Annotations = NO_ANNOTATIONS
     session_rows: bool = False
+    copies_formulas: bool = False
 
 
 class Redirect(Statement, frozen=True):
@@ -72,7 +74,44 @@ class Redirect(Statement, frozen=True):
 
 class Alter(Statement, frozen=True):
     name: Name
-    alterations: tuple[Alteration, ...]
+    alterations: tuple[Alteration | Generate, ...]
+
+
+class Adopt(Statement, frozen=True):
+    """Makes a table a partition or an heir of another. With no `kinship`, it is one no longer."""
+
+    child: Name
+    parent: Name
+    kinship: Kinship | None
+
+
+class ForeignServer(Node, frozen=True):
+    """Where a foreign table's rows are. The `engine` is empty for a system that has no tables that we can name."""
+
+    engine: str
+    host: str = ""
+    port: int = 0
+    database: str = ""
+
+
+class DefineServer(Statement, frozen=True):
+    name: str
+    server: ForeignServer
+
+
+class StandIn(Statement, frozen=True):
+    """Says that a table stands for one on a `server`, which is given by its name, by its address, or not at all.
+
+    The remote `schema` and `table` default to the local ones, and `renames` pairs local columns with remote ones.
+    An `imported` table is created by this step. One named `*` is every table of the schema.
+    """
+
+    name: Name
+    server: str | ForeignServer | None = None
+    schema: str = ""
+    table: str = ""
+    renames: tuple[tuple[str, str], ...] = ()
+    imported: bool = False
 
 
 class Rename(Statement, frozen=True):
@@ -231,6 +270,9 @@ Step = (
     | Define
     | Redirect
     | Alter
+    | Adopt
+    | DefineServer
+    | StandIn
     | Rename
     | Drop
     | Run

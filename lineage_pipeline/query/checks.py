@@ -16,7 +16,9 @@ from lineage_pipeline.query.store import Store
 
 
 def jobs_without_lineage(store: Store) -> Iterator[Answer]:
-    for job in store.records(Job, "jobs", "node NOT IN (SELECT job FROM edges)"):
+    for job in store.records(
+        Job, "jobs", "node NOT IN (SELECT job FROM edges UNION SELECT job FROM column_edges WHERE dst IS NOT NULL)"
+    ):
         yield _failure(
             "lineage", f"{job.id.name} reads, writes and runs nothing", cited(Evidence(job.source, job.file, job.line))
         )

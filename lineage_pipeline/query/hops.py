@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from lineage_pipeline.model.confidence import LITERAL, Basis
 from lineage_pipeline.model.edges import ColumnEdge, Edge, EdgeKind
-from lineage_pipeline.model.nodes import Evidence, NodeId
+from lineage_pipeline.model.families import FROM_CHILD, FROM_PARENT, shared
+from lineage_pipeline.model.nodes import Evidence, Kinship, NodeId
 from lineage_pipeline.query.store import Place, Store, place_at
 
 
@@ -42,6 +43,24 @@ class Trail(NamedTuple):
 
 
 def onward(store: Store, place: Place) -> Iterator[Hop]:
+    yield from (stated := list(_stated_onward(store, place)))
+    # The readers of a table have edges only from those of its partitions that code writes.
+    if tables := store.families.ancestors(place.node, Kinship.PARTITION):
+        reached = {(hop.job, hop.to) for hop in stated}
+        for table in tables:
+            for hop in _stated_onward(store, Place(table, place.column)):
+                is_new = (hop.job, hop.to) not in reached and not (hop.to and hop.to.node in tables)
+                if is_new and reasons(store, table, hop) != {FROM_PARENT}:
+                    yield hop._replace(basis=shared(hop.basis, FROM_CHILD))
+
+
+def reasons(store: Store, node: NodeId, hop: Hop) -> set[str]:
+    """Why there is this hop from a dataset. A job has one edge to it for all its statements, so columns tell best."""
+    edges = [] if hop.edge else store.between(hop.job, node, hop.to and hop.to.node)
+    return {edge.basis.reason for edge in edges} or {hop.basis.reason}
+
+
+def _stated_onward(store: Store, place: Place) -> Iterator[Hop]:
     if place.column:
         for edge in store.out_of(place):
             yield Hop(edge.job, place_at(edge.dst, edge.dst_column), edge.basis, edge.evidence, edge)
@@ -52,6 +71,11 @@ def onward(store: Store, place: Place) -> Iterator[Hop]:
 
 def through(read: Edge) -> list[Hop]:
     return [Hop(read.job, place_at(node), read.basis, read.evidence) for node in read.feeds or (None,)]
+
+
+def sources_of(store: Store, place: Place) -> list[Place]:
+    """Where else code writes what is seen at a place. Its readers have edges from these, while the place has none."""
+    return [Place(source.node, source.column(place.column)) for source in store.families.sources(place.node)]
 
 
 def back(store: Store, place: Place) -> Iterator[Hop]:

@@ -10,14 +10,16 @@ from typing import NamedTuple
 
 from lineage_pipeline.model.confidence import Basis, Confidence
 from lineage_pipeline.model.edges import ColumnEdge, EdgeKind, Position, Role
-from lineage_pipeline.model.nodes import DatasetKind, NodeId
+from lineage_pipeline.model.families import FROM_CHILD, THROUGH_LOCATION
+from lineage_pipeline.model.nodes import DatasetKind, Kinship, NodeId
 from lineage_pipeline.query.answers import Answer, Page, cited, placed
 from lineage_pipeline.query.blind_spots import blind_spots
-from lineage_pipeline.query.hops import Hop, Trail, onward, through
+from lineage_pipeline.query.hops import Hop, Trail, onward, reasons, through
 from lineage_pipeline.query.store import Place, Store
 
 CHANGES = ("rename", "drop", "values")
 EFFECTS = ("fails", "passes", "changes")
+_SHOWN_ELSEWHERE = {FROM_CHILD, THROUGH_LOCATION}
 _FIELDS_UNKNOWN = Basis(Confidence.INFERRED, "the dashboard uses this table, and which columns is not known")
 
 
@@ -64,12 +66,19 @@ class _Search:
             if declared is None or (declared.source, declared.file) != (write.evidence.source, write.evidence.file):
                 self._note(_Hit("fails", 0, Hop(write.job, start, write.basis, write.evidence), trail, "writes it"))
         for hop in onward(self._store, start):
-            self._reach("fails", hop, trail, "reads it")
+            if start.node in self._store.families.members and reasons(self._store, start.node, hop) <= _SHOWN_ELSEWHERE:
+                self._reach("changes", hop, trail, "reads a table that shows its rows")
+            else:
+                self._reach("fails", hop, trail, "reads it")
 
     def lose_column(self, start: Place) -> None:
-        for hop, reason in self._writers_relying_on(start):
-            self._note(_Hit("fails", 0, hop, Trail(start), reason))
-        pending, seen = deque([Trail(start)]), {start}
+        """Partitions and inheriting tables lose it with their parent."""
+        children = self._store.families.descendants(start.node, Kinship.PARTITION, Kinship.INHERITS)
+        places = [start, *(Place(child, start.column) for child in children)]
+        for place in places:
+            for hop, reason in self._writers_relying_on(place):
+                self._note(_Hit("fails", 0, hop, Trail(place), reason))
+        pending, seen = deque(map(Trail, places)), set(places)
         while pending:
             trail = pending.popleft()
             uses = [(hop, hop.edge, *self._verdict(hop.edge)) for hop in onward(self._store, trail.place) if hop.edge]

@@ -2,13 +2,14 @@
 
 import sqlite3
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
 from lineage_pipeline.model.confidence import Basis, Confidence
 from lineage_pipeline.model.edges import ColumnEdge, Edge, EdgeKind, Position, Role
+from lineage_pipeline.model.families import Families
 from lineage_pipeline.model.gaps import Gap
 from lineage_pipeline.model.nodes import Dataset, DatasetKind, Evidence, Job, NodeId
 
@@ -47,6 +48,10 @@ class Store:
     @property
     def partial(self) -> bool:
         return bool(self.values("SELECT value FROM meta WHERE key = 'partial'")[0])
+
+    @cached_property
+    def families(self) -> Families:
+        return Families.of(self.records(Dataset, "datasets", "instr(record, ?)", '"parents"'))
 
     def values(self, query: str, *arguments: object) -> list[Any]:
         return [row[0] for row in self.database.execute(query, arguments)]

@@ -10,7 +10,7 @@ from lineage_pipeline.model.errors import SettingsError
 from lineage_pipeline.model.nodes import Dataset, NodeId
 from lineage_pipeline.query.answers import Answer, Page, chosen, cited, placed
 from lineage_pipeline.query.blind_spots import blind_spots
-from lineage_pipeline.query.hops import Hop, back, onward
+from lineage_pipeline.query.hops import Hop, back, onward, sources_of
 from lineage_pipeline.query.store import Place, Store
 
 EDGE_TYPES = ("direct", "indirect", *(role.lower() for role in Role))
@@ -32,7 +32,8 @@ class Walk(Struct, frozen=True):
 
 def walk(store: Store, start: Place, terms: Walk, page: Page) -> Answer:
     rows: list[tuple[int, Place, Hop]] = []
-    level, frontier, seen = 0, [start], {start}
+    frontier = [start] if terms.downstream else [start, *sources_of(store, start)]
+    level, seen = 0, set(frontier)
     while frontier and level != terms.depth and len(rows) <= page.end:
         level += 1
         steps = [(place, hop) for place in frontier for hop in _hops(store, place, terms)]

@@ -6,15 +6,63 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from lineage_pipeline.identity.tables import TableKey
-from lineage_pipeline.model.nodes import NO_ANNOTATIONS, UNKNOWN_SCHEMA, Annotations, Column, DatasetKind, Schema
+from lineage_pipeline.model.confidence import Basis
+from lineage_pipeline.model.edges import Role
+from lineage_pipeline.model.nodes import (
+    NO_ANNOTATIONS,
+    UNKNOWN_SCHEMA,
+    Annotations,
+    Column,
+    DatasetKind,
+    Evidence,
+    Kinship,
+    NodeId,
+    Schema,
+)
 from lineage_pipeline.plan.columns import AddColumn, Alteration, Describe, DropColumn, EditColumn
+from lineage_pipeline.plan.query import Node
+from lineage_pipeline.plan.steps import ForeignServer
+
+# What IMPORT FOREIGN SCHEMA creates when it lists no tables.
+ALL_TABLES = "*"
+
+
+class Operand(Struct, frozen=True, array_like=True):
+    """A column that a formula uses. It has no `table` if it is in the formula's own row."""
+
+    table: NodeId | None
+    column: str
+    role: Role
+    basis: Basis
+
+
+class Formula(Node, frozen=True):
+    """How the engine computes a column, and the job and the line that say so."""
+
+    column: str
+    operands: tuple[Operand, ...]
+    text: str
+    job: NodeId
+    evidence: Evidence
+    stored: bool = False
+
+
+class SetParent(Node, frozen=True):
+    """With no `kinship`, the table has this parent no longer."""
+
+    key: TableKey
+    kinship: Kinship | None
+    renames: tuple[tuple[str, str], ...] = ()
+
+
+LinkedAlteration = Alteration | Formula | SetParent
 
 
 class Definition(Struct, frozen=True, omit_defaults=True):
-    """It holds no position in a file, so moving a definition does not relink its readers.
+    """Only its `formulas` hold positions in a file, so moving a definition seldom relinks its readers.
 
     An INSERT without a list passes `generated` columns by, and puts `partitions` last.
-    A synonym or a stage `stands_for` another dataset.
+    A synonym or a stage `stands_for` another dataset. A renamed table has its `former_names`.
     """
 
     kind: DatasetKind = DatasetKind.TABLE
@@ -26,22 +74,64 @@ class Definition(Struct, frozen=True, omit_defaults=True):
     stands_for: TableKey | None = None
     annotations: Annotations = NO_ANNOTATIONS
     session_rows: bool = False
+    formulas: tuple[Formula, ...] = ()
+    parents: tuple[SetParent, ...] = ()
+    former_names: tuple[TableKey, ...] = ()
+    server: ForeignServer | None = None
 
-    def altered(self, alterations: Iterable[Alteration]) -> "Definition":
+    def altered(self, alterations: Iterable[LinkedAlteration]) -> "Definition":
         columns, description, annotations = list(self.schema.columns), self.description, self.annotations
+        generated, formulas, parents = self.generated, self.formulas, self.parents
         for alteration in alterations:
             match alteration:
                 case AddColumn():
                     _add(columns, alteration)
+                    if alteration.generated:
+                        generated = (*generated, alteration.column.name)
                 case DropColumn(name):
                     columns = [column for column in columns if column.name != name]
-                case EditColumn():
+                    generated = tuple(column for column in generated if column != name)
+                    formulas = _without_column(formulas, name)
+                case EditColumn(name, new_name):
                     _edit(columns, alteration, self.schema.complete)
+                    if new_name:
+                        generated = tuple(new_name if column == name else column for column in generated)
+                        formulas = tuple(_with_renamed_column(formula, name, new_name) for formula in formulas)
+                case Formula(column):
+                    formulas = tuple(formula for formula in formulas if formula.column != column)
+                    formulas += (alteration,) if alteration.operands else ()
+                case SetParent(key, kinship):
+                    parents = tuple(parent for parent in parents if parent.key != key)
+                    parents += (alteration,) if kinship else ()
                 case Describe():
                     description = description if alteration.description is None else alteration.description
                     annotations |= alteration.annotations
         schema = Schema(tuple(columns), self.schema.complete)
-        return replace(self, schema=schema, description=description, annotations=annotations)
+        altered = replace(self, schema=schema, description=description, annotations=annotations)
+        return replace(altered, generated=generated, formulas=formulas, parents=parents)
+
+    def following(self, parent: Schema, kinship: Kinship | None) -> "Definition":
+        """With the columns that its parent has now. A partition has no others, while an heir may."""
+        if kinship not in (Kinship.PARTITION, Kinship.INHERITS) or not parent.complete:
+            return self
+        own = {column.name: column for column in self.schema.columns}
+        theirs = {column.name: column for column in parent.columns}
+        kept = [column for name, column in own.items() if name in theirs or kinship is Kinship.INHERITS]
+        columns = (*kept, *(column for name, column in theirs.items() if name not in own))
+        return replace(self, schema=Schema(columns, self.schema.complete or kinship is Kinship.PARTITION))
+
+
+def _without_column(formulas: Iterable[Formula], name: str) -> tuple[Formula, ...]:
+    return tuple(
+        formula
+        for formula in formulas
+        if formula.column != name and not any((o.table, o.column) == (None, name) for o in formula.operands)
+    )
+
+
+def _with_renamed_column(formula: Formula, old: str, new: str) -> Formula:
+    operands = (replace(o, column=new) if (o.table, o.column) == (None, old) else o for o in formula.operands)
+    return replace(formula, column=new if formula.column == old else formula.column, operands=tuple(operands))
 
 
 def _add(columns: list[Column], addition: AddColumn) -> None:

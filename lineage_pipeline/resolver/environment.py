@@ -15,8 +15,7 @@ from lineage_pipeline.identity.tables import TableKey
 from lineage_pipeline.model.confidence import LITERAL, Basis
 from lineage_pipeline.model.edges import Role
 from lineage_pipeline.model.nodes import Evidence, NodeId
-from lineage_pipeline.plan.columns import Alteration
-from lineage_pipeline.resolver.definitions import Definition
+from lineage_pipeline.resolver.definitions import Definition, LinkedAlteration
 
 
 class Message(Struct, frozen=True, tag=True, array_like=True):
@@ -44,7 +43,7 @@ class Created(Message, frozen=True):
 
 class Altered(Message, frozen=True):
     key: TableKey
-    alterations: tuple[Alteration, ...]
+    alterations: tuple[LinkedAlteration, ...]
 
 
 class Dropped(Message, frozen=True):

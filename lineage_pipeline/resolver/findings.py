@@ -41,6 +41,23 @@ class JobLink(Struct, frozen=True, array_like=True):
     evidence: Evidence
 
 
+class OnlyRead(Struct, frozen=True, array_like=True):
+    """The job reads `src` without the tables that inherit from it: on the way to `dst`, or with none everywhere."""
+
+    job: NodeId
+    src: NodeId
+    dst: NodeId | None
+
+
+class InPlace(Struct, frozen=True, array_like=True):
+    """An UPDATE or a DELETE of `dst` takes `column`, or with none its rows, from `src` or from constants."""
+
+    job: NodeId
+    src: NodeId | None
+    dst: NodeId
+    column: str
+
+
 class Details(Struct, frozen=True):
     """What is known of a waiting unit's job only once it is lowered. It is `skipped` if it turns out never to run."""
 
@@ -62,13 +79,16 @@ class Linked(Struct, frozen=True, omit_defaults=True):
     job_links: tuple[JobLink, ...] = ()
     places: tuple[Dataset, ...] = ()
     details: Details | None = None
+    only_reads: tuple[OnlyRead, ...] = ()
+    in_place: tuple[InPlace, ...] = ()
 
 
 class Destination(Struct, frozen=True):
-    """Where rows go. A result set goes to no table."""
+    """Where rows go. A result set goes to no table. A change `in_place` reaches the table's children too."""
 
     table: NodeId | None
     basis: Basis
+    in_place: bool = False
 
 
 class Findings:
@@ -93,6 +113,9 @@ class Findings:
         self._used: dict[tuple[Site, NodeId, str], bool] = {}
         self._targets: dict[Site, NodeId] = {}
         self._unknown_names: set[tuple[NodeId, NodeId]] = set()
+        self._is_only: dict[tuple[NodeId, NodeId, Site], bool] = {}
+        self._row_flows: list[tuple[NodeId, Origin, NodeId]] = []
+        self._in_place: dict[InPlace, None] = {}
         self._citations: dict[tuple[int, int], Evidence] = {}
 
     def enter(self, script: Script, snippets: dict[int, str]) -> None:
@@ -148,6 +171,11 @@ class Findings:
         if kind is EdgeKind.WRITES:
             self._targets.setdefault(self.site, node)
 
+    def read_rows(self, table: NodeId, *, only: bool) -> None:
+        """Notes whether this statement reads the table with ONLY wherever it reads it."""
+        key = (self.script.job, table, self.site)
+        self._is_only[key] = only and self._is_only.get(key, True)
+
     def fill(self, table: NodeId, names: Iterable[str] | None) -> None:
         """The code names these columns of a table that it writes, or with None relies on their order."""
         if names is None:
@@ -167,6 +195,8 @@ class Findings:
 
     def deliver(self, row: Row, effects: Iterable[Origin], to: Destination, *, by_name: bool = False) -> None:
         """State the edges into a table's columns and rows."""
+        if to.in_place and to.table:
+            self._in_place[InPlace(self.script.job, None, to.table, "")] = None
         for slot in row.slots:
             if slot.open:
                 self.unresolved_star(slot)
@@ -200,6 +230,9 @@ class Findings:
     def _flow(self, origin: Origin, to: Destination, column: str) -> None:
         if origin.role in ROW_ROLES or origin.role is Role.REFERENCE:
             column = ""
+        if to.in_place and to.table:
+            src = origin.table if origin.table.namespace else None
+            self._in_place[InPlace(self.script.job, src, to.table, column)] = None
         if not origin.table.namespace:
             self._flow_from_no_table(origin, to, column)
             return
@@ -212,7 +245,8 @@ class Findings:
         if origin.column in (ANY, ALL):
             self._unknown_columns(origin)
         elif origin.column == ROWS:
-            return
+            if to.table:
+                self._row_flows.append((self.script.job, origin, to.table))
         elif origin.implied:
             self._implied.append((self.script.job, origin, to))
         else:
@@ -264,7 +298,17 @@ class Findings:
         edges = tuple(self._detailed(Edge(*key, *cited)) for key, cited in self._edges.items())
         columns, stars = tuple(self._column_edges.values()), tuple(self._open_stars)
         files, links = tuple(sorted(self.files)), tuple(self.job_links)
-        return Linked(edges, columns, stars, tuple(self._gaps), files, links, tuple(self.places))
+        linked = Linked(edges, columns, stars, tuple(self._gaps), files, links, tuple(self.places))
+        return replace(linked, only_reads=self._only_reads(), in_place=tuple(self._in_place))
+
+    def _only_reads(self) -> tuple[OnlyRead, ...]:
+        if not any(self._is_only.values()):
+            return ()
+        reads = [(OnlyRead(job, table, None), only) for (job, table, _), only in self._is_only.items()]
+        for job, rows, dst in self._row_flows:
+            reads.append((OnlyRead(job, rows.table, dst), self._is_only.get((job, rows.table, rows.site), False)))
+        with_children = {read for read, only in reads if not only}
+        return tuple(dict.fromkeys(read for read, _ in reads if read not in with_children))
 
     def _detailed(self, edge: Edge) -> Edge:
         ends = edge.job, edge.node

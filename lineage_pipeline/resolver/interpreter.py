@@ -18,6 +18,7 @@ from lineage_pipeline.plan.steps import Body, Step
 from lineage_pipeline.resolver.calls import bind
 from lineage_pipeline.resolver.environment import Attached, Included
 from lineage_pipeline.resolver.findings import Destination, JobLink
+from lineage_pipeline.resolver.kinships import Kinships
 from lineage_pipeline.resolver.overloads import parameter_names
 from lineage_pipeline.resolver.relations import Relations
 from lineage_pipeline.resolver.scope import Scope
@@ -39,6 +40,7 @@ class Interpreter:
         self._findings = session.findings
         self._relations = Relations(session)
         self._tables = Tables(session, self._relations)
+        self._kinships = Kinships(session)
         self.variables = Variables(session, self._relations)
         self._running = [session.findings.script.path]
         self._includes = 0
@@ -62,6 +64,12 @@ class Interpreter:
                 self._tables.define(step)
             case steps.Alter():
                 self._tables.alter(step)
+            case steps.Adopt():
+                self._kinships.adopt(step)
+            case steps.DefineServer():
+                self._kinships.declare_server(step)
+            case steps.StandIn():
+                self._kinships.stand_in(step)
             case steps.Drop():
                 self._tables.drop(step)
             case steps.Rename():

@@ -10,6 +10,7 @@ from lineage_pipeline.resolver.values import ANY, ROWS, Origin, Relation, Row, S
 
 def read_dataset(session: Session, source: Name | Location, is_target: bool = False) -> Relation:
     table = session.dataset(source)
+    session.findings.read_rows(table.key.id, only=isinstance(source, Name) and source.only)
     if not is_target:
         session.findings.edge(EdgeKind.READS, table.key.id, table.basis, source.line)
     if table.definition.session_rows:

@@ -92,6 +92,7 @@ def _link_trigger(
         session.memory = Memory()
         findings.site = Site(0, line)
         findings.edge(EdgeKind.READS, table.key.id, table.basis, line)
+        findings.read_rows(table.key.id, only=True)  # The rows of an inheriting table do not fire it.
         relation = rows_of(table, findings.site, line)
         for name in (*signature.new_rows, *signature.old_rows, *transition_tables):
             session.memory.variables[name] = record_of(relation.row)

@@ -18,8 +18,8 @@ from lineage_pipeline.model.nodes import DatasetKind, NodeId
 from lineage_pipeline.model.settings import LinkOptions
 from lineage_pipeline.plan.query import Location, Name, Plan
 from lineage_pipeline.plan.steps import Body, On
-from lineage_pipeline.resolver.definitions import Definition
-from lineage_pipeline.resolver.environment import Environment, Routine, Table
+from lineage_pipeline.resolver.definitions import Definition, LinkedAlteration
+from lineage_pipeline.resolver.environment import Altered, Created, Environment, Routine, Table
 from lineage_pipeline.resolver.findings import HOLE, Findings
 from lineage_pipeline.resolver.overloads import fitting
 from lineage_pipeline.resolver.values import Relation, Site, Value
@@ -33,6 +33,7 @@ _TEMPORARY_SCHEMAS = {"pg_temp", "_session", "session", "global_temp"}
 _UNDECLARED = Definition()
 _FILE = Definition(DatasetKind.FILE)
 _MOST_REDIRECTS = 8
+_MOST_GENERATIONS = 4
 
 LocalName = tuple[str, ...]
 
@@ -126,7 +127,23 @@ class Session:
             if table.definition.stands_for is None:
                 break
             table, basis = self._find((table.definition.stands_for,)), basis.weakest(REDIRECTED)
-        return replace(table, basis=basis.weakest(table.basis))
+        return replace(self._following_parents(table), basis=basis.weakest(table.basis))
+
+    def _following_parents(self, table: Table, depth: int = 0) -> Table:
+        for parent in table.definition.parents if depth < _MOST_GENERATIONS else ():
+            schema = self._following_parents(self._find((parent.key,)), depth + 1).definition.schema
+            table = replace(table, definition=table.definition.following(schema, parent.kinship))
+        return table
+
+    def create(self, created: Created) -> None:
+        # Other files may know more of a table that this one only describes, or creates in case it is missing.
+        if not created.if_missing or created.key not in self.defined:
+            self.defined[created.key] = created.definition
+        self.findings.exports.append(created)
+
+    def alter(self, table: Table, alterations: tuple[LinkedAlteration, ...]) -> None:
+        self.defined[table.key] = table.definition.altered(alterations)
+        self.findings.exports.append(Altered(table.key, alterations))
 
     def file(self, location: Location) -> Table:
         path, basis = self._filled(location.path)

@@ -8,16 +8,17 @@ from lineage_pipeline.model.confidence import LITERAL
 from lineage_pipeline.model.edges import EdgeKind
 from lineage_pipeline.model.nodes import Column, Schema
 from lineage_pipeline.plan import steps
-from lineage_pipeline.plan.columns import AddColumn, DropColumn, EditColumn
+from lineage_pipeline.plan.columns import AddColumn, DropColumn, EditColumn, Generate
 from lineage_pipeline.plan.query import Name, Read
 from lineage_pipeline.resolver.definitions import Definition
-from lineage_pipeline.resolver.environment import Altered, Authority, Created, Dropped
+from lineage_pipeline.resolver.environment import Authority, Created, Dropped
 from lineage_pipeline.resolver.findings import Destination
+from lineage_pipeline.resolver.formulas import formula_of
 from lineage_pipeline.resolver.relations import Relations
 from lineage_pipeline.resolver.scope import Scope
 from lineage_pipeline.resolver.session import Session
 from lineage_pipeline.resolver.values import Relation, Row, Slot, Value
-from lineage_pipeline.resolver.writes import empty_row, schema_of, with_every_name
+from lineage_pipeline.resolver.writes import empty_row, schema_of, with_every_name, with_generated
 
 
 class Tables:
@@ -33,6 +34,9 @@ class Tables:
             relation = None
         definition = Definition(step.kind, schema, step.description, step.generated, step.partitions)
         definition = replace(definition, annotations=step.annotations, session_rows=step.session_rows)
+        if step.copies_formulas:
+            formulas = (formula for name in step.like for formula in self._definition_of(name).formulas)
+            definition = replace(definition, formulas=tuple(formulas))
         if step.temporary and isinstance(step.name, Name):
             self._define_local(step.name, definition, relation, step.if_missing)
             return
@@ -50,13 +54,9 @@ class Tables:
         definition = replace(definition, symlinks=tuple(self._session.file(each).key for each in step.locations))
         authority = Authority.DOCUMENT if step.documented else Authority.QUERY if step.rows else Authority.DDL
         unplaced = isinstance(step.name, Name) and self._session.context.places_by_default(step.name.parts)
-        self._create(Created(key, definition, authority, self._findings.cite(step.line), unplaced, step.if_missing))
-
-    def _create(self, created: Created) -> None:
-        # Other files may know more of a table that this one only describes, or creates in case it is missing.
-        if not created.if_missing or created.key not in self._session.defined:
-            self._session.defined[created.key] = created.definition
-        self._findings.exports.append(created)
+        self._session.create(
+            Created(key, definition, authority, self._findings.cite(step.line), unplaced, step.if_missing)
+        )
 
     def _query(self, step: steps.Define) -> Relation | None:
         if step.rows is None:
@@ -66,16 +66,17 @@ class Tables:
         return Relation(with_every_name(row), relation.effects)
 
     def _stated_schema(self, step: steps.Define) -> Schema:
-        models = [self._schema_of(name) for name in step.like]
+        models = [self._definition_of(name).schema for name in step.like]
         columns = {column.name: column for schema in models for column in schema.columns}
         columns.update((column.name, column) for column in step.columns)
         return Schema(tuple(columns.values()), step.complete and all(schema.complete for schema in models))
 
-    def _schema_of(self, name: Name) -> Schema:
-        local = self._session.local(name)
-        if local in self._session.memory.tables:
-            return schema_of(self._session.memory.tables[local].row)
-        return self._session.table(name).definition.schema
+    def _definition_of(self, name: Name) -> Definition:
+        session = self._session
+        if (local := session.local(name)) in session.memory.tables:
+            definition = session.local_definitions.get(local, Definition())
+            return replace(definition, schema=schema_of(session.memory.tables[local].row))
+        return session.table(name).definition
 
     def _define_local(self, name: Name, definition: Definition, relation: Relation | None, if_missing: bool) -> None:
         local = self._session.local_name(name)
@@ -86,17 +87,23 @@ class Tables:
     def redirect(self, step: steps.Redirect) -> None:
         key, _ = self._session.place(step.name)
         definition = Definition(stands_for=self._session.dataset(step.target).key)
-        self._create(Created(key, definition, Authority.DDL, self._findings.cite(step.line)))
+        self._session.create(Created(key, definition, Authority.DDL, self._findings.cite(step.line)))
 
     def alter(self, step: steps.Alter) -> None:
-        tables = self._session.memory.tables
-        if (local := self._session.local(step.name)) is not None:
-            if local in tables:
-                tables[local] = Relation(_altered(tables[local].row, step), tables[local].effects)
-            return
-        table = self._session.table(step.name)
-        self._session.defined[table.key] = table.definition.altered(step.alterations)
-        self._findings.exports.append(Altered(table.key, step.alterations))
+        session, tables = self._session, self._session.memory.tables
+        definition = self._definition_of(step.name)
+        alterations = tuple(
+            formula_of(alteration, definition.schema, self._relations.expressions, self._findings)
+            if isinstance(alteration, Generate)
+            else alteration
+            for alteration in step.alterations
+        )
+        if (local := session.local(step.name)) is None:
+            session.alter(session.table(step.name), alterations)
+        elif local in tables:
+            session.local_definitions[local] = definition = definition.altered(alterations)
+            row = with_generated(_altered(tables[local].row, step), definition)
+            tables[local] = Relation(row, tables[local].effects)
 
     def drop(self, step: steps.Drop) -> None:
         if (local := self._session.local(step.name)) is not None:
@@ -121,7 +128,9 @@ class Tables:
         key = self._session.renamed(step.name, step.new_name)
         self._move(self._relations.rows(Read(step.name), Scope()), key, step.line)
         self.drop(steps.Drop(step.line, step.name))
-        self._create(Created(key, old.definition, Authority.QUERY, self._findings.cite(step.line)))
+        former_names = dict.fromkeys((*old.definition.former_names, old.key))
+        definition = replace(old.definition, former_names=tuple(former_names))
+        self._session.create(Created(key, definition, Authority.QUERY, self._findings.cite(step.line)))
 
     def _swap(self, one: Name, other: Name, line: int) -> None:
         """The rows that a temporary table gets count as read only if they are used."""

@@ -83,7 +83,7 @@ class Variables:
         """A trigger that sets a field of the new row sets that column of its table."""
         findings, basis = self._session.findings, self._session.basis
         findings.edge(EdgeKind.WRITES, table.key.id, basis, findings.site.line)
-        findings.deliver(Row([Slot(column, value)]), (), Destination(table.key.id, basis))
+        findings.deliver(Row([Slot(column, value)]), (), Destination(table.key.id, basis, in_place=True))
 
 
 def _with_field(record: Value, name: str, value: Value, *, adds: bool) -> Value:

@@ -16,7 +16,7 @@ from lineage_pipeline.resolver.owners import owner_of
 from lineage_pipeline.resolver.scope import Scope
 from lineage_pipeline.resolver.session import LocalName, Session
 from lineage_pipeline.resolver.unions import line_up, unite_relations
-from lineage_pipeline.resolver.values import NOTHING, Relation, Row, Slot, Value
+from lineage_pipeline.resolver.values import NOTHING, Relation, Row, Slot, Value, distinct
 
 TARGET_UNKNOWN = Basis(Confidence.SPECULATIVE, "the target's columns are unknown, so the query's names stand in")
 DECLARED_BY_TARGET = Basis(Confidence.INFERRED, "a star is matched by name with the target's columns")
@@ -85,7 +85,9 @@ class Writes:
         by_name = write.by_name or table.key.is_file
         row = self._assigned(relation.row, replace(write, by_name=by_name), table.definition, node)
         basis = table.basis if by_name or write.columns else table.basis.weakest(table.columns_basis)
-        self._findings.deliver(row, relation.effects, Destination(node, basis), by_name=by_name)
+        in_place = write.mode in (WriteMode.UPDATE, WriteMode.DELETE)
+        to = Destination(node, basis, in_place and isinstance(write.target, Name) and not write.target.only)
+        self._findings.deliver(row, relation.effects, to, by_name=by_name)
         if write.columns:
             self._findings.fill(node, _as_declared(write.columns, table.definition.schema))
         elif write.mode is WriteMode.UPDATE:
@@ -106,7 +108,8 @@ class Writes:
         row = self._assigned(relation.row, write, definition, None)
         if write.mode is WriteMode.OVERWRITE or (write.mode is WriteMode.DELETE and write.rows is None):
             before = Relation(Row([replace(slot, value=Value(stated=slot.value.stated)) for slot in before.row.slots]))
-        tables[local] = unite_relations([before, Relation(row, relation.effects)])
+        after = unite_relations([before, Relation(row, relation.effects)])
+        tables[local] = replace(after, row=with_generated(after.row, definition))
         return row
 
     def _assigned(self, row: Row, write: Write, target: Definition, node: NodeId | None) -> Row:
@@ -186,6 +189,20 @@ def with_every_name(row: Row) -> Row:
     return Row(
         [slot if slot.name or slot.open else replace(slot, name=f"_col{at}") for at, slot in enumerate(row.slots, 1)]
     )
+
+
+def with_generated(row: Row, table: Definition) -> Row:
+    """The rows of a temporary table, with the values that it computes itself."""
+    for formula in table.formulas:
+        used = (
+            (slot, operand) for operand in formula.operands if not operand.table for slot in row.named(operand.column)
+        )
+        origins = (
+            origin.through(operand.role, formula.text) for slot, operand in used for origin in slot.value.origins
+        )
+        value = Value(distinct(origins))
+        row = Row([replace(slot, value=value) if slot.name == formula.column else slot for slot in row.slots])
+    return row
 
 
 def empty_row(schema: Schema) -> Row:

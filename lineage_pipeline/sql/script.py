@@ -16,6 +16,7 @@ from lineage_pipeline.sql.reading import Reading, Remote, Statement
 from lineage_pipeline.sql.statements import alteration, context, piped, transfers
 from lineage_pipeline.sql.statements.commands import client_command
 from lineage_pipeline.sql.statements.creation import ROUTINES, create, created_object
+from lineage_pipeline.sql.statements.foreign_tables import import_schema
 from lineage_pipeline.sql.statements.queries import for_its_effects, plan_of, query_statement, select_of, starts_query
 from lineage_pipeline.sql.statements.salvage import salvage
 from lineage_pipeline.sql.statements.tables import create_table
@@ -277,6 +278,8 @@ class ScriptReading(Reading):
             case "LOCKING" | "LOCK" as key if statement := _from_first(tokens, *_AFTER_LOCKS):
                 is_run = key == "LOCKING" or self.family == "teradata" or starts_query(Cursor(statement))
                 return self._simple(Cursor(statement)) if is_run else []
+            case "IMPORT" if cursor.accept("FOREIGN", "SCHEMA"):
+                return import_schema(cursor, self)
             case "ASYNC" if cursor.key == "(":
                 return self._simple(Cursor(cursor.group()))
         return []

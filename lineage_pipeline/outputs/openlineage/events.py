@@ -13,6 +13,7 @@ from lineage_pipeline.outputs.openlineage.column_lineage import ColumnLineage
 from lineage_pipeline.outputs.openlineage.facets import dataset_facets, job_facets, schema_facets
 from lineage_pipeline.outputs.openlineage.spec import Json
 from lineage_pipeline.outputs.openlineage.static_run import as_run_event
+from lineage_pipeline.outputs.openlineage.whole_tables import with_whole_tables
 from lineage_pipeline.query.personal.spread import facts_by_dataset
 from lineage_pipeline.redaction import RedactedGraph
 from lineage_pipeline.workers.collector import collecting_seldom
@@ -46,6 +47,7 @@ class _EventBuilder:
         self._schemas = {dataset.id: dataset.schema for dataset in graph.datasets}
         self._streams = {dataset.id for dataset in graph.datasets if dataset.kind in _STREAMS}
         self._personal = facts_by_dataset(graph)
+        graph = with_whole_tables(graph)
         self._flows = flows_by_job(graph.edges)
         self._inputs_of: defaultdict[NodeId, set[NodeId]] = defaultdict(set)
         for flows in self._flows.values():

@@ -2,9 +2,12 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from functools import cache
 from typing import NamedTuple
 
+from lineage_pipeline.model.confidence import LITERAL
 from lineage_pipeline.model.edges import DIRECT_ROLES, ColumnEdge
+from lineage_pipeline.model.families import Families, shared
 from lineage_pipeline.model.graph import Graph
 from lineage_pipeline.model.nodes import Dataset, NodeId
 from lineage_pipeline.query.hops import Trail
@@ -73,6 +76,20 @@ def spread(
     yield from (tag for key, tag in stopped.items() if key not in seen)
 
 
+def with_holders(tags: Iterable[Tag], families: Families, dataset: Callable[[NodeId], Dataset | None]) -> list[Tag]:
+    """Adds the partitions, parents and foreign tables in which the same rows can be seen."""
+    found = {(tag.trail.place, tag.category): tag for tag in tags}
+    holders = cache(families.holders)
+    for tag in [tag for tag in found.values() if not tag.masked and tag.trail.place.node in families.members]:
+        for holder in holders(tag.trail.place.node):
+            place, table = Place(holder.node, holder.column(tag.trail.place.column)), dataset(holder.node)
+            known = found.get((place, tag.category))
+            if table and table.schema.may_have(place.column) and (known is None or known.masked):
+                trail = tag.trail.then(place, shared(LITERAL, holder.reason))
+                found[place, tag.category] = Tag(tag.category, trail)
+    return list(found.values())
+
+
 def facts_by_dataset(graph: Graph) -> dict[NodeId, list[Tag]]:
     """Declared tags, and those that follow from them. A suggestion is no fact."""
     origins, safe = declarations(graph.datasets)
@@ -80,7 +97,8 @@ def facts_by_dataset(graph: Graph) -> dict[NodeId, list[Tag]]:
     for edge in graph.column_edges if origins else ():
         edges[edge.src, edge.src_column].append(edge)
     found: dict[NodeId, list[Tag]] = {}
-    for tag in spread(origins, lambda place: edges.get(place, ()), safe, Rules()):
+    tags = spread(origins, lambda place: edges.get(place, ()), safe, Rules())
+    for tag in with_holders(tags, Families.of(graph.datasets), {dataset.id: dataset for dataset in graph.datasets}.get):
         if not tag.masked:
             found.setdefault(tag.trail.place.node, []).append(tag)
     return found

@@ -1,6 +1,6 @@
 """Every column with personal data, and every copy of a subject's key."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 from lineage_pipeline.model.edges import EdgeKind, Role
@@ -8,9 +8,10 @@ from lineage_pipeline.model.errors import SettingsError
 from lineage_pipeline.model.nodes import Dataset, NodeId
 from lineage_pipeline.query.answers import Answer, Page, cited, placed
 from lineage_pipeline.query.blind_spots import blind_spots
+from lineage_pipeline.query.hops import sources_of
 from lineage_pipeline.query.names import find
 from lineage_pipeline.query.personal.signs import Rules
-from lineage_pipeline.query.personal.spread import Tag, declarations, spread
+from lineage_pipeline.query.personal.spread import Tag, declarations, spread, with_holders
 from lineage_pipeline.query.store import Place, Store
 
 _ALL_COLUMNS = """
@@ -26,7 +27,7 @@ def personal_columns(store: Store, rules: Rules, *, suggestions: bool) -> list[A
     declared, safe = declarations(store.records(Dataset, "datasets", _ANNOTATED))
     declared |= {find(store, name): category for name, category in rules.declared.items()}
     safe |= {find(store, name) for name in rules.masked}
-    facts = list(spread(declared, store.out_of, safe, rules))
+    facts = _with_holders(store, spread(declared, store.out_of, safe, rules))
     results = [_result(store, tag, "declared") for tag in facts]
     if suggestions:
         results += (_result(store, tag, "suggested") for tag in _suggested(store, rules, safe, facts))
@@ -45,16 +46,22 @@ def copies(store: Store, key: Place, page: Page) -> Answer:
     """The key is first traced back to where it enters the estate, since copies branch off there too."""
     if not key.column:
         raise SettingsError(f"{key} is a dataset; name its key column")
-    origins, pending = {key}, [key]
+    pending = [key, *(place for place in sources_of(store, key) if store.into(place))]
+    origins = set(pending)
     while pending:
         edges = store.into(pending.pop())
         pending += {Place(e.src, e.src_column) for e in edges if e.src and e.role is Role.IDENTITY} - origins
         origins.update(pending)
-    tags = [tag for tag in spread(dict.fromkeys(origins, "key"), store.out_of, (), _KEY_RULES) if not tag.masked]
+    reached = _with_holders(store, spread(dict.fromkeys(origins, "key"), store.out_of, (), _KEY_RULES))
+    tags = [tag for tag in reached if not tag.masked]
     tags.sort(key=lambda tag: (tag.trail.place.node.name, tag.trail.place))
     results = [_found(store, tag) | {"kind": store.dataset(tag.trail.place.node).kind.value} for tag in page.of(tags)]
     nodes = [tag.trail.place.node for tag in tags]
     return placed(key) | {"results": results} | page.cut(tags) | blind_spots(store, nodes, EdgeKind.READS)
+
+
+def _with_holders(store: Store, tags: Iterable[Tag]) -> list[Tag]:
+    return with_holders(tags, store.families, store.dataset)
 
 
 def _suggested(store: Store, rules: Rules, safe: set[Place], facts: list[Tag]) -> Iterator[Tag]:
@@ -62,7 +69,7 @@ def _suggested(store: Store, rules: Rules, safe: set[Place], facts: list[Tag]) -
     rows = store.database.execute(_ALL_COLUMNS)
     likely = {Place(store.node(node), name): kind for node, name in rows if (kind := suggestion(name))}
     origins = {place: kind for place, kind in likely.items() if place not in known}
-    tags = spread(origins, store.out_of, safe, rules, by_name=True)
+    tags = _with_holders(store, spread(origins, store.out_of, safe, rules, by_name=True))
     return (tag for tag in tags if tag.trail.place not in known)
 
 

@@ -10,7 +10,10 @@ FROM (
       IF(
         t.table_type = 'VIEW',
         CONCAT(' AS\n', NULLIF(v.view_definition, '')),
-        IF(t.table_comment = '', '', CONCAT(' COMMENT = ', QUOTE(t.table_comment)))
+        CONCAT(
+          IF(UPPER(t.engine) IN ('FEDERATED', 'CONNECT', 'SPIDER', 'MRG_MYISAM'), CONCAT(' ENGINE = ', t.engine), ''),
+          IF(t.table_comment = '', '', CONCAT(' COMMENT = ', QUOTE(t.table_comment)))
+        )
       ),
       ';'
     ) AS ddl
@@ -19,6 +22,15 @@ FROM (
   LEFT JOIN (
     SELECT table_schema, table_name, GROUP_CONCAT(
       '\n  `', REPLACE(column_name, '`', '``'), '` ', column_type,
+      IF(
+        IFNULL(generation_expression, '') = '',
+        '',
+        CONCAT(
+          -- MySQL, unlike MariaDB, gives the expression with its quotes escaped.
+          ' AS (', IF(VERSION() LIKE '%MariaDB%', generation_expression, REPLACE(generation_expression, '\\''', '''')), ') ',
+          IF(extra LIKE '%VIRTUAL%', 'VIRTUAL', 'STORED')
+        )
+      ),
       IF(column_comment = '', '', CONCAT(' COMMENT ', QUOTE(column_comment)))
       ORDER BY ordinal_position
     ) AS listed

@@ -1,19 +1,42 @@
 -- From pg_catalog, since information_schema hides what the account does not own. Extensions' objects are left out.
 WITH
   schemas AS (SELECT oid, nspname FROM pg_namespace WHERE nspname <> 'information_schema' AND nspname !~ '^pg_'),
-  of_extensions AS (SELECT classid, objid FROM pg_depend WHERE deptype = 'e')
+  of_extensions AS (SELECT classid, objid FROM pg_depend WHERE deptype = 'e'),
+  -- Only the options that name the other side are read. Others may hold a key, and a command or a query is left empty.
+  foreign_tables AS (
+    SELECT
+      t.ftrelid,
+      format(E'CREATE SERVER %I FOREIGN DATA WRAPPER %I OPTIONS (%s);\n', v.srvname, w.fdwname, (
+        SELECT string_agg(format('%s %L', option_name, option_value), ', ') FROM pg_options_to_table(v.srvoptions)
+        WHERE option_name IN ('host', 'hostaddr', 'servername', 'dbserver', 'port', 'dbname', 'database')
+      )) AS server,
+      format(' SERVER %I OPTIONS (%s)', v.srvname, (
+        SELECT string_agg(
+          format('%s %L', option_name, CASE WHEN option_name NOT IN ('program', 'query') THEN option_value ELSE '' END),
+          ', '
+        )
+        FROM pg_options_to_table(t.ftoptions)
+        WHERE option_name IN ('dbname', 'schema', 'schema_name', 'table', 'table_name', 'filename', 'program', 'query')
+      )) AS remote
+    FROM pg_foreign_table t
+    JOIN pg_foreign_server v ON v.oid = t.ftserver
+    JOIN pg_foreign_data_wrapper w ON w.oid = v.srvfdw
+  )
 
 -- A view's list of columns carries their types too, which the SQL front end accepts.
 SELECT
   s.nspname || CASE WHEN k.kind = 'TABLE' THEN '/tables/' ELSE '/views/' END || c.relname AS path,
   concat(
-    'CREATE ', k.kind, ' ', k.name, ' (', a.listed, E'\n)',
+    f.server,
+    'CREATE ', CASE c.relkind WHEN 'f' THEN 'FOREIGN ' END, k.kind, ' ', k.name, ' (', a.listed, E'\n)', f.remote,
     CASE WHEN k.kind = 'TABLE' THEN ';' ELSE E' AS\n' || pg_get_viewdef(c.oid, true) END,
+    i.parents,
     format(E'\nCOMMENT ON %s %s IS ', k.kind, k.name) || quote_literal(obj_description(c.oid, 'pg_class')) || ';',
     a.comments
   ) AS ddl
 FROM pg_class c
-JOIN schemas s ON s.oid = c.relnamespace,
+JOIN schemas s ON s.oid = c.relnamespace
+LEFT JOIN foreign_tables f ON f.ftrelid = c.oid,
 LATERAL (
   SELECT
     CASE c.relkind WHEN 'v' THEN 'VIEW' WHEN 'm' THEN 'MATERIALIZED VIEW' ELSE 'TABLE' END AS kind,
@@ -21,15 +44,41 @@ LATERAL (
 ) k,
 LATERAL (
   SELECT
-    string_agg(format(E'\n  "%s" %s', replace(attname, '"', '""'), format_type(atttypid, atttypmod)), ',' ORDER BY attnum)
-      AS listed,
+    string_agg(
+      concat(
+        format(E'\n  "%s" %s', replace(attname, '"', '""'), format_type(atttypid, atttypmod)),
+        ' OPTIONS (column_name ' || (
+          SELECT quote_literal(option_value) FROM pg_options_to_table(attfdwoptions) WHERE option_name = 'column_name'
+        ) || ')',
+        -- Read through JSON, since servers before 12 have no such column.
+        ' GENERATED ALWAYS AS (' || pg_get_expr(adbin, adrelid, true)
+          || CASE WHEN adbin IS NOT NULL THEN
+            CASE to_jsonb(pg_attribute) ->> 'attgenerated' WHEN 's' THEN ') STORED' WHEN 'v' THEN ') VIRTUAL' END
+          END
+      ),
+      ',' ORDER BY attnum
+    ) AS listed,
     string_agg(
       format(E'\nCOMMENT ON COLUMN %s.%I IS ', k.name, attname) || quote_literal(col_description(c.oid, attnum)) || ';',
       '' ORDER BY attnum
     ) AS comments
   FROM pg_attribute
+  LEFT JOIN pg_attrdef ON adrelid = attrelid AND adnum = attnum
   WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped
-) a
+) a,
+LATERAL (
+  SELECT string_agg(
+    CASE
+      WHEN c.relispartition THEN format(
+        E'\nALTER TABLE %s ATTACH PARTITION %s %s;', inhparent::regclass, k.name, pg_get_expr(c.relpartbound, c.oid)
+      )
+      ELSE format(E'\nALTER TABLE %s INHERIT %s;', k.name, inhparent::regclass)
+    END,
+    '' ORDER BY inhseqno
+  ) AS parents
+  FROM pg_inherits
+  WHERE inhrelid = c.oid
+) i
 WHERE c.relkind IN ('r', 'p', 'f', 'v', 'm') AND (c.tableoid, c.oid) NOT IN (TABLE of_extensions)
 
 UNION ALL

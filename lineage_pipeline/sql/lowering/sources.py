@@ -184,7 +184,8 @@ class Sources:
         parts = [self._part(part) for part in written if part is not None]
         if isinstance(this, exp.Identifier) and (this.args.get("temporary") or this.args.get("global_")):
             parts = [("#" + "#" * bool(this.args.get("global_")) + this.name, False)]
-        return reading.needed(reading.table_parts(parts), line)
+        name = reading.needed(reading.table_parts(parts), line)
+        return replace(name, only=True) if node.args.get("only") else name
 
     def _is_file(self, node: exp.Expr) -> bool:
         if not node.args.get("db") and ("://" in node.name or node.name.startswith(("/", "dbfs:/"))):

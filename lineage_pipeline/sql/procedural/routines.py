@@ -259,7 +259,7 @@ def _tsql_body(cursor: Cursor, reading: Reading, options: Tokens) -> list[Step]:
     name, line = reading.column_of(options[at + 1]), reading.draft.line
     declared = table_variable(name, Cursor(options, at + 3).group(), reading, line)
     result = Run(line, Select(Read(Name((name,), line)), (Star(line),)), returns=True)
-    return [declared, *reading.statements(cursor, ("ROUTINE",)), result]
+    return [*declared, *reading.statements(cursor, ("ROUTINE",)), result]
 
 
 def declared_block(cursor: Cursor, reading: Reading) -> list[Step]:

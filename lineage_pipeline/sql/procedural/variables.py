@@ -10,6 +10,7 @@ from lineage_pipeline.sql.reading import Reading
 from lineage_pipeline.sql.statements.arguments import target_path
 from lineage_pipeline.sql.statements.columns import is_constraint, is_generated, read_column, split_columns
 from lineage_pipeline.sql.statements.context import set_context
+from lineage_pipeline.sql.statements.generated_columns import formula_steps
 from lineage_pipeline.sql.statements.queries import (
     is_whole_query,
     item_of,
@@ -50,7 +51,7 @@ def _variables(cursor: Cursor, reading: Reading, line: int) -> list[Step]:
         names.append(reading.column_of(cursor.take()))
     cursor.accept_any("AS", "CONSTANT")
     if cursor.accept("TABLE"):
-        return [table_variable(names[0], cursor.group(), reading, line)]
+        return table_variable(names[0], cursor.group(), reading, line)
     draft.variables.update(names)
     if cursor.accept("ALIAS", "FOR"):
         return [Declare(line, names[0], item_of(cursor.rest(), reading))]
@@ -65,11 +66,13 @@ def _variables(cursor: Cursor, reading: Reading, line: int) -> list[Step]:
     return [Declare(line, name, initial, row_of or _named_type(type_tokens, reading), fields) for name in names]
 
 
-def table_variable(name: str, listed: Tokens, reading: Reading, line: int) -> Define:
+def table_variable(name: str, listed: Tokens, reading: Reading, line: int) -> list[Step]:
     parts = [part for part in split_columns(listed) if not is_constraint(part)]
     columns: list[Column] = [read_column(part, reading) for part in parts]
     generated = tuple(c.name for c, part in zip(columns, parts, strict=True) if is_generated(part, reading.family))
-    return Define(line, Name((name,), line), columns=tuple(columns), generated=generated, temporary=True)
+    table = Name((name,), line)
+    formulas = (step for part in parts for step in formula_steps(table, part, reading))
+    return [Define(line, table, columns=tuple(columns), generated=generated, temporary=True), *formulas]
 
 
 def _row_type(tokens: Tokens, reading: Reading) -> tuple[Name | None, tuple[str, ...]]:

@@ -2,16 +2,19 @@
 
 from itertools import takewhile
 
+from msgspec.structs import replace
+
 from lineage_pipeline.identity.holes import hole
-from lineage_pipeline.model.nodes import Column, DatasetKind
-from lineage_pipeline.plan.columns import AddColumn, Alteration, Describe, DropColumn, EditColumn
+from lineage_pipeline.model.nodes import Column, DatasetKind, Kinship
+from lineage_pipeline.plan.columns import AddColumn, Alteration, Describe, DropColumn, EditColumn, Generate
 from lineage_pipeline.plan.query import Change, Name, Write, WriteMode
-from lineage_pipeline.plan.steps import Alter, Drop, Rename, Run, Step
+from lineage_pipeline.plan.steps import Adopt, Alter, Drop, Rename, Run, Step
 from lineage_pipeline.sql.procedural.tasks import alter_task
 from lineage_pipeline.sql.reading import Reading
 from lineage_pipeline.sql.statements.arguments import description, pass_existence
-from lineage_pipeline.sql.statements.columns import is_constraint, read_column, split_columns
+from lineage_pipeline.sql.statements.columns import is_constraint, is_generated, read_column, split_columns
 from lineage_pipeline.sql.statements.creation import created_object
+from lineage_pipeline.sql.statements.generated_columns import formula_steps
 from lineage_pipeline.sql.statements.queries import query_statement, starts_query
 from lineage_pipeline.sql.statements.tables import create_table, everything_in
 from lineage_pipeline.sql.tokens import Cursor, Kind, Tokens, find, find_any, keywords, outermost, split, words
@@ -20,7 +23,7 @@ _NOT_COLUMNS = keywords(
     "CONSTRAINT PRIMARY FOREIGN UNIQUE CHECK INDEX KEY PARTITION SUBPARTITION DEFAULT PERIOD ROW SEARCH CLUSTERING "
     "PROJECTION FULLTEXT SPATIAL SUPPLEMENTAL UNUSED"
 )
-_TRADES = keywords("EXCHANGE APPEND SWITCH REPLACE ATTACH MOVE")
+_TRADES = keywords("EXCHANGE APPEND SWITCH REPLACE ATTACH DETACH MOVE")
 _VERBS = frozenset({"ADD", "DROP", "RENAME", "ALTER", "MODIFY", "CHANGE", "SET", "COMMENT"})
 
 
@@ -74,9 +77,11 @@ def _moved(name: Name, cursor: Cursor, reading: Reading) -> list[Step]:
     if cursor.accept("SET", "SCHEMA"):
         moved = Name((*reading.name_parts(cursor), name.parts[-1]), line)
         return [Rename(line, name, reading.provided(moved))]
+    if adoption := _adoption(name, Cursor(cursor.tokens), reading):
+        return [adoption]
     verb = cursor.key
-    cursor.until("TABLE", "FROM", "TO")
-    # Without these words it is PostgreSQL's ATTACH PARTITION, or a MOVE to other storage.
+    cursor.until("TABLE", "FROM", "TO", "INTO")
+    # Without these words it is a MOVE to other storage, or a partition that ClickHouse takes from its own disk.
     if (
         verb not in _TRADES
         or cursor.done
@@ -84,14 +89,31 @@ def _moved(name: Name, cursor: Cursor, reading: Reading) -> list[Step]:
         or (verb == "MOVE" and not cursor.sees("TO", "TABLE"))
     ):
         return []
-    is_outward = cursor.take().key == "TO"
+    is_outward = cursor.take().key in ("TO", "INTO")
     cursor.accept("TABLE")
     source, target = (name, reading.name(cursor)) if is_outward else (reading.name(cursor), name)
     return [Run(line, Change((Write(target, WriteMode.INSERT, everything_in(source), by_name=True),)))]
 
 
+def _adoption(name: Name, cursor: Cursor, reading: Reading) -> Adopt | None:
+    """PostgreSQL's INHERIT, NO INHERIT, ATTACH PARTITION and DETACH PARTITION."""
+    if cursor.accept("INHERIT"):
+        return Adopt(name.line, name, reading.name(cursor), Kinship.INHERITS)
+    if cursor.accept("NO", "INHERIT"):
+        return Adopt(name.line, name, reading.name(cursor), None)
+    verb = cursor.accept_any("ATTACH", "DETACH")
+    if not verb or reading.family not in ("postgres", "generic") or not cursor.accept("PARTITION"):
+        return None
+    partition = Name(reading.name_parts(cursor), reading.line(cursor.token.line))
+    if cursor.key not in (("FOR", "DEFAULT") if verb == "ATTACH" else ("", "CONCURRENTLY", "FINALIZE")):
+        return None
+    reading.provided(reading.needed(partition.parts, partition.line))
+    return Adopt(name.line, partition, name, Kinship.PARTITION if verb == "ATTACH" else Kinship.DETACHED)
+
+
 def _altered(name: Name, tokens: Tokens, reading: Reading) -> list[Step]:
     alterations: list[Alteration] = []
+    formulas: list[Step] = []
     verb = ""
     for part in split_columns(tokens):
         action = Cursor(part)
@@ -110,7 +132,21 @@ def _altered(name: Name, tokens: Tokens, reading: Reading) -> list[Step]:
         pass_existence(action)
         for each in split_columns(action.group()) if action.key == "(" else [action.rest()]:
             alterations += _action(verb, each, reading) if each else []
-    return [Alter(name.line, name, tuple(alterations))] if alterations else []
+            formulas += _changed_formula(name, verb, each, reading) if each else []
+    return [Alter(name.line, name, tuple(alterations)), *formulas] if alterations else formulas
+
+
+def _changed_formula(table: Name, verb: str, tokens: Tokens, reading: Reading) -> list[Step]:
+    if verb not in ("ADD", "ALTER", "MODIFY", "CHANGE") or not tokens[0].is_name or is_constraint(tokens):
+        return []
+    tokens = tokens[1:] if verb == "CHANGE" and len(tokens) > 2 else tokens
+    if steps := formula_steps(table, tokens, reading):
+        return steps
+    # MySQL's MODIFY and CHANGE state the whole column anew.
+    is_restated = reading.family == "mysql" and verb in ("MODIFY", "CHANGE")
+    if is_restated or Cursor(tokens, 1).sees("DROP", "EXPRESSION"):
+        return [Alter(table.line, table, (Generate(reading.column_of(tokens[0]), None),))]
+    return []
 
 
 def _action(verb: str, tokens: Tokens, reading: Reading) -> list[Alteration]:
@@ -123,7 +159,7 @@ def _action(verb: str, tokens: Tokens, reading: Reading) -> list[Alteration]:
     if verb == "ADD":
         after = find(tokens, "AFTER", start=1)
         place = "" if tokens[-1].key == "FIRST" else reading.column_of(tokens[-1]) if after else None
-        return [AddColumn(read_column(tokens, reading), place)]
+        return [AddColumn(read_column(tokens, reading), place, is_generated(tokens, reading.family))]
     if verb == "DROP":
         return [DropColumn(name)]
     if verb == "RENAME":
@@ -196,8 +232,11 @@ def truncate(cursor: Cursor, reading: Reading) -> list[Step]:
     line = reading.line(cursor.take().line)
     cursor.accept("TABLE")
     pass_existence(cursor)
-    parts = [Cursor(part, part[0].key == "ONLY") for part in split(cursor.rest())]
-    return [Run(line, Change(tuple(Write(reading.name(part), WriteMode.DELETE) for part in parts)))]
+    writes = []
+    for part in map(Cursor, split(cursor.rest())):
+        only = part.accept("ONLY")
+        writes.append(Write(replace(reading.name(part), only=only), WriteMode.DELETE))
+    return [Run(line, Change(tuple(writes)))]
 
 
 def refresh(cursor: Cursor, reading: Reading) -> list[Step]:

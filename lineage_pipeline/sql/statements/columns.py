@@ -8,8 +8,9 @@ from lineage_pipeline.sql.tokens import Kind, Tokens, find, find_any, keywords, 
 _AFTER_TYPE = keywords(
     "NOT NULL DEFAULT PRIMARY UNIQUE REFERENCES CHECK CONSTRAINT COLLATE COMMENT OPTIONS GENERATED IDENTITY AS "
     "AUTO_INCREMENT AUTOINCREMENT ENCODE DISTKEY SORTKEY CODEC TTL MATERIALIZED ALIAS FIRST AFTER FOREIGN MASKING "
-    "MASK TAG SPARSE ROWGUIDCOL CASESPECIFIC FORMAT TITLE COMPRESS ENABLE USING ON CHARSET INVISIBLE"
+    "MASK TAG SPARSE ROWGUIDCOL CASESPECIFIC FORMAT TITLE COMPRESS ENABLE USING ON CHARSET INVISIBLE EPHEMERAL"
 )
+_NO_FORMULAS = keywords("IDENTITY ROW TRANSACTION TRANSACTION_ID SEQUENCE_NUMBER LOCATOR")
 _CONSTRAINTS = frozenset({"CONSTRAINT", "FULLTEXT", "SPATIAL", "SUPPLEMENTAL", "WATERMARK"})
 
 
@@ -88,4 +89,14 @@ def is_generated(tokens: Tokens, family: str) -> bool:
     keys = {token.key for token in tokens[1:]}
     if family == "tsql":
         return bool(keys & {"IDENTITY", "ROWVERSION", "TIMESTAMP"}) or (len(tokens) > 1 and tokens[1].key == "AS")
-    return "INVISIBLE" in keys or (family == "clickhouse" and bool(keys & {"MATERIALIZED", "ALIAS"}))
+    if family == "clickhouse":
+        return bool(keys & {"MATERIALIZED", "ALIAS", "EPHEMERAL"})
+    # The other engines keep its place in the list, and want DEFAULT there.
+    is_passed_by = family in ("duckdb", "sqlite", "snowflake") or (len(tokens) > 1 and tokens[1].key == "AS")
+    return "INVISIBLE" in keys or (is_passed_by and formula_start(tokens, family) is not None)
+
+
+def formula_start(tokens: Tokens, family: str) -> int | None:
+    """Where a generated column's expression starts. ClickHouse's defaults can use other columns too."""
+    at = find_any(tokens, ("MATERIALIZED", "ALIAS", "DEFAULT") if family == "clickhouse" else ("AS",), 1) + 1
+    return at if at < len(tokens) and tokens[at].key not in _NO_FORMULAS else None

@@ -2,19 +2,20 @@
 
 from msgspec.structs import replace
 
-from lineage_pipeline.model.nodes import Column, DatasetKind
+from lineage_pipeline.model.nodes import Column, DatasetKind, Kinship
 from lineage_pipeline.plan.query import Change, Cte, Item, Name, Plan, Read, Ref, Select, Star, With, Write, WriteMode
-from lineage_pipeline.plan.steps import Define, Run, Step
+from lineage_pipeline.plan.steps import Adopt, Define, Run, Step
 from lineage_pipeline.sql.boundaries import opens_cte
 from lineage_pipeline.sql.reading import Reading
 from lineage_pipeline.sql.statements.arguments import description, option, pass_existence
 from lineage_pipeline.sql.statements.columns import is_constraint, is_generated, read_column, split_columns
+from lineage_pipeline.sql.statements.foreign_tables import stand_in_steps
+from lineage_pipeline.sql.statements.generated_columns import formula_steps
 from lineage_pipeline.sql.statements.queries import plan_of, starts_query, yields_no_rows
-from lineage_pipeline.sql.tokens import Cursor, Tokens, Unreadable, find, keywords, outermost
+from lineage_pipeline.sql.tokens import Cursor, Tokens, Unreadable, find, outermost
 
 _TEMPORARY = frozenset({"TEMP", "TEMPORARY", "VOLATILE"})
 _AFTER_QUERY = frozenset({"DATA", "NO", "CHECK", "READ", "CASCADED", "LOCAL", "SCHEMA"})
-_PROXY_ENGINES = keywords("KAFKA RABBITMQ S3 S3QUEUE URL HDFS MYSQL POSTGRESQL MONGODB JDBC ODBC DISTRIBUTED FEDERATED")
 _TAILS = (("DISTRIBUTED", "BY"), ("DISTRIBUTED", "RANDOMLY"), ("ON", "COMMIT"), ("PRIMARY", "INDEX"))
 
 
@@ -31,17 +32,17 @@ def create_table(cursor: Cursor, reading: Reading, kind: DatasetKind, modifiers:
     if reading.family == "clickhouse" and options.key == "REFRESH":
         options.until("TO", "(", "ENGINE")
     receiver = reading.name(options) if reading.family == "clickhouse" and options.accept("TO") else None
-    step = _listed(Define(line, name, kind, if_missing=if_missing), options.group(), reading)
-    step = _with_options(step, options.rest(), reading)
+    definitions, after_columns = options.group(), options.rest()
+    step = _listed(Define(line, name, kind, if_missing=if_missing), definitions, reading)
+    step = _with_options(step, after_columns, reading)
     # Oracle's and Teradata's global temporary tables last; only their rows do not.
     lasts = "GLOBAL" in modifiers and reading.family in ("oracle", "teradata") and start == len(rest)
     is_named_so = name.parts[-1].startswith("#") or name.parts[0] in ("pg_temp", "_SESSION")
     step = replace(step, temporary=is_named_so or (bool(modifiers & _TEMPORARY) and not lasts), session_rows=lasts)
     reading.file.is_pipeline |= bool(modifiers & {"LIVE", "STREAMING"})
-    if _is_proxy(rest[:start]) and not step.locations:
-        reading.not_followed(cursor.tokens[0].line, "a table that stands for one in another system")
+    ties = _ties(step, name, definitions, after_columns, reading)
     if start == len(rest):
-        return [_over_files(step) if step.temporary and step.locations else _copied(step, rest, reading)]
+        return [_over_files(step) if step.temporary and step.locations else _copied(step, rest, reading), *ties]
     query, without_data = _without_tail(rest[start:])
     without_data = without_data or (step.temporary and kind is DatasetKind.TABLE and yields_no_rows(query))
     rows = plan_of(query, reading)
@@ -51,9 +52,10 @@ def create_table(cursor: Cursor, reading: Reading, kind: DatasetKind, modifiers:
         return [Run(line, Change((Write(receiver, WriteMode.INSERT, rows, by_name=True),)))]
     if reading.family == "mysql" and kind is DatasetKind.TABLE and step.columns:
         fill = Change((Write(name, WriteMode.OVERWRITE, rows, by_name=True),))
-        return [replace(step, complete=False), Run(line, fill)]
+        return [replace(step, complete=False), *ties, Run(line, fill)]
     listed = tuple(column for column in step.columns if column.name not in step.partitions or column.type)
-    return [replace(step, rows=rows, columns=listed, without_data=without_data and "MATERIALIZED" not in modifiers)]
+    without_data = without_data and "MATERIALIZED" not in modifiers
+    return [replace(step, rows=rows, columns=listed, without_data=without_data), *ties]
 
 
 def _recursive(view: Name, rows: Plan, columns: tuple[Column, ...]) -> Plan:
@@ -61,11 +63,22 @@ def _recursive(view: Name, rows: Plan, columns: tuple[Column, ...]) -> Plan:
     return With((own,), everything_in(Name(view.parts[-1:], view.line)))
 
 
-def _is_proxy(options: Tokens) -> bool:
-    if find(options, "USING", "JDBC") is not None or find(options, "SERVER") is not None:
-        return True
-    at = find(options, "ENGINE", "=")
-    return at is not None and Cursor(options, at + 2).key in _PROXY_ENGINES
+def _ties(step: Define, name: Name, listed: Tokens, options: Tokens, reading: Reading) -> list[Step]:
+    """What ties the new table's columns to each other, and its rows to those of other tables."""
+    columns = [part for part in split_columns(listed) if part[0].key != "LIKE" and not is_constraint(part)]
+    steps: list[Step] = [Adopt(step.line, name, parent, kinship) for parent, kinship in _parents(options, reading)]
+    if not step.locations:  # An external table's expressions pick fields from its files.
+        steps += (formula for column in columns for formula in formula_steps(name, column, reading))
+        steps += stand_in_steps(name, columns, options, reading)
+    return steps
+
+
+def _parents(options: Tokens, reading: Reading) -> list[tuple[Name, Kinship]]:
+    if (at := find(options, "PARTITION", "OF")) is not None:
+        return [(reading.name(Cursor(options, at + 2)), Kinship.PARTITION)]
+    at = find(options, "INHERITS")
+    parts = split_columns(Cursor(options, at + 1).group()) if at is not None else []
+    return [(reading.name(Cursor(part)), Kinship.INHERITS) for part in parts]
 
 
 def _over_files(step: Define) -> Define:
@@ -113,7 +126,9 @@ def _listed(step: Define, tokens: Tokens, reading: Reading) -> Define:
             columns.append(read_column(part, reading))
             if is_generated(part, reading.family):
                 generated.append(columns[-1].name)
-    return replace(step, columns=tuple(columns), like=tuple(like), generated=tuple(generated), complete=complete)
+    step = replace(step, columns=tuple(columns), like=tuple(like), generated=tuple(generated), complete=complete)
+    includes_formulas = any(find(tokens, "INCLUDING", what) is not None for what in ("ALL", "GENERATED"))
+    return replace(step, copies_formulas=includes_formulas or reading.family == "mysql")
 
 
 def _with_options(step: Define, tokens: Tokens, reading: Reading) -> Define:
@@ -139,7 +154,7 @@ def _copied(step: Define, tokens: Tokens, reading: Reading) -> Define:
     for at in outermost(tokens):
         cursor = Cursor(tokens, at)
         if cursor.accept("INHERITS"):
-            parents = tuple(reading.name(Cursor(part)) for part in split_columns(cursor.group()))
+            parents = (parent for parent, _ in _parents(tokens, reading))
             return replace(step, like=(*parents, *step.like), complete=True)
         if cursor.accept("PARTITION", "OF") or cursor.accept("LIKE"):
             return replace(step, like=(reading.name(cursor),), columns=(), complete=True)

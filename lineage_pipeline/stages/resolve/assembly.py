@@ -17,9 +17,12 @@ from lineage_pipeline.resolver.findings import Details, Linked
 from lineage_pipeline.stages.resolve.catalog import Catalog
 from lineage_pipeline.stages.resolve.contradictions import contradictions
 from lineage_pipeline.stages.resolve.folding import Folded, fold
+from lineage_pipeline.stages.resolve.generated import generated_edges
 from lineage_pipeline.stages.resolve.index import Entry, Index
 from lineage_pipeline.stages.resolve.open_stars import edges_through
+from lineage_pipeline.stages.resolve.parents import with_parents
 from lineage_pipeline.stages.resolve.relations import job_edges
+from lineage_pipeline.stages.resolve.shared_rows import SharedRows
 from lineage_pipeline.stages.resolve.superseded import superseded_views, without_views
 from lineage_pipeline.workers.pool import Failure
 
@@ -34,10 +37,21 @@ def assemble(index: Index, catalog: Catalog, results: Mapping[Entry, tuple[Linke
     edges = _merged([*(edge for unit in units for edge in unit.edges), *(e for e in related if isinstance(e, Edge))])
     column_edges = dict.fromkeys(chain.from_iterable(unit.column_edges for unit in units))
     tables = {key.id: fold(history) for key, history in catalog.histories()}
-    datasets = _datasets(tables, edges, column_edges, {node for unit in units for node in unit.files})
+    files = {node for unit in units for node in unit.files}
+    datasets = _datasets(tables, edges, column_edges, files)
     datasets.update((place.id, place) for unit in units for place in unit.places if place.id not in tables)
     stars = (star for unit in units for star in unit.open_stars)
     column_edges.update(dict.fromkeys(edges_through(stars, column_edges, datasets)))
+    children, unknown_parents = with_parents(datasets, tables)
+    if children:
+        datasets |= children
+        shared = SharedRows(datasets, edges, units)
+        edges = _merged([*edges, *shared.edges(edges)])
+        column_edges.update(dict.fromkeys([*shared.column_edges(column_edges)]))
+        datasets = _datasets(tables, edges, column_edges, {*files, *_locations(children.values())}) | datasets
+    if generated := generated_edges(tables, datasets, column_edges):
+        column_edges.update(dict.fromkeys(generated))
+        datasets = _datasets(tables, (), generated, files) | datasets
 
     active = {edge.job for edge in edges} | {edge.node for edge in edges if edge.kind in JOB_EDGES}
     active.update(edge.job for edge in column_edges)
@@ -46,6 +60,7 @@ def assemble(index: Index, catalog: Catalog, results: Mapping[Entry, tuple[Linke
     failures = (_failed(entry, failure) for entry, (_, failure) in results.items() if failure)
     gaps = [*_reading_gaps(index), *(gap for unit in units for gap in unit.gaps), *failures, *_conflicts(tables)]
     gaps += (gap for gap in related if isinstance(gap, Gap))
+    gaps += unknown_parents
     gaps += contradictions(datasets.values(), column_edges)
     of_files = {(entry.source, entry.file.path): each for entry, each in details.items() if not entry.unit.symbol}
     return Graph(
@@ -105,6 +120,10 @@ def _datasets(
             described = (definition.kind, definition.schema, definition.description)
             datasets[node] = Dataset(node, *described, declared_at, symlinks, annotations=definition.annotations)
     return datasets
+
+
+def _locations(datasets: Iterable[Dataset]) -> Iterator[NodeId]:
+    return (location for dataset in datasets for location in dataset.symlinks)
 
 
 def _job(entry: Entry, details: Details | None) -> Job:

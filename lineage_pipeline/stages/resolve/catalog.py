@@ -8,6 +8,7 @@ import msgspec
 from lineage_pipeline.formats.waiting import Found
 from lineage_pipeline.identity.tables import TableKey
 from lineage_pipeline.model.confidence import LITERAL, Basis, Confidence
+from lineage_pipeline.model.nodes import Kinship
 from lineage_pipeline.resolver.environment import (
     Altered,
     Attached,
@@ -164,6 +165,8 @@ def _may_lend(declared: TableKey, wanted: TableKey, history: History) -> bool:
     """DDL is often run in a schema or a database that is chosen outside it."""
     if declared.namespace != wanted.namespace or declared.database or declared.is_file:
         return False
+    if any(parent.kinship is Kinship.FOREIGN for parent in fold(history).definition.parents):
+        return False  # Its namesake is most likely the remote table, which may have other columns.
     return declared.schema == wanted.schema or any(isinstance(each, Created) and each.unplaced for _, each in history)
 
 

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from lineage_pipeline.model.nodes import Column, DatasetKind, Schema
-from lineage_pipeline.plan.columns import Alteration
-from lineage_pipeline.resolver.definitions import Definition
+from lineage_pipeline.model.nodes import Column, DatasetKind, Kinship, Schema
+from lineage_pipeline.resolver.definitions import Definition, LinkedAlteration, SetParent
 from lineage_pipeline.resolver.environment import Altered, Authority, Created, Dropped
 from lineage_pipeline.stages.resolve.index import Entry
 
@@ -30,7 +29,7 @@ class _History:
 
     created: Created | None = None
     dropped: bool = False
-    loose: list[Alteration] = field(default_factory=list)
+    loose: list[LinkedAlteration] = field(default_factory=list)
 
     def add(self, change: TableChange) -> None:
         if isinstance(change, Dropped):
@@ -48,7 +47,8 @@ def fold(changes: Iterable[tuple[Entry, TableChange]]) -> Folded:
     """`changes` are in the order of their entries. A script that only drops a table is taken for a clean-up."""
     histories: dict[object, _History] = {}
     for entry, change in _outranking(list(changes)):
-        histories.setdefault(entry.series or entry, _History()).add(change)
+        if not (entry.unit.symbol and _parts_from_parent(change)):
+            histories.setdefault(entry.series or entry, _History()).add(change)
     made = [history for history in histories.values() if history.created]
     standing = [history.created for history in made if not history.dropped and history.created]
     creations = standing or [history.created for history in made if history.created]
@@ -59,6 +59,12 @@ def fold(changes: Iterable[tuple[Entry, TableChange]]) -> Folded:
         definition = _documented(definition, document.definition, in_code[0].authority)
     definition = definition.altered(each for history in histories.values() for each in history.loose)
     return Folded(definition, next(iter(in_code or documents), None), bool(made) and not standing, conflicts)
+
+
+def _parts_from_parent(change: TableChange) -> bool:
+    """A routine that detaches a table does so when it runs. Until then, the table shares its rows."""
+    alterations = change.alterations if isinstance(change, Altered) else ()
+    return any(isinstance(step, SetParent) and step.kinship in (None, Kinship.DETACHED) for step in alterations)
 
 
 def _outranking(changes: list[tuple[Entry, TableChange]]) -> list[tuple[Entry, TableChange]]:
@@ -74,12 +80,21 @@ def _agreed(creations: Sequence[Created]) -> tuple[Definition, tuple[Created, ..
     if not creations:
         return Definition(), ()
     whole = [each for each in creations if each.definition.schema.complete]
-    first = (whole or creations)[0].definition
+    first = _with_all_ties((whole or creations)[0].definition, creations)
     variants = {tuple(column.name for column in each.definition.schema.columns): each for each in reversed(whole)}
     if len(variants) < 2:
         return first, ()
     shared = tuple(column for column in first.schema.columns if all(column.name in names for names in variants))
     return replace(first, schema=Schema(shared, complete=False)), tuple(reversed(variants.values()))
+
+
+def _with_all_ties(definition: Definition, creations: Sequence[Created]) -> Definition:
+    """A parent or a formula that any of the definitions states counts, so that no path depends on which comes first."""
+    if len(creations) == 1:
+        return definition
+    parents = {parent.key: parent for created in reversed(creations) for parent in created.definition.parents}
+    formulas = {formula.column: formula for created in reversed(creations) for formula in created.definition.formulas}
+    return replace(definition, parents=tuple(parents.values()), formulas=tuple(formulas.values()))
 
 
 def _documented(code: Definition, document: Definition, authority: Authority) -> Definition:

@@ -10,7 +10,7 @@
 
 - {id: tsql-insert-skips-identity, kind: sql, dialect: tsql, why: An identity and a computed column take no value.,
   files: {z.sql: "CREATE TABLE dbo.X (Id int IDENTITY(1,1), M int, Twice AS M * 2, N int)", a.sql: "INSERT INTO dbo.X SELECT a, b FROM dbo.T"},
-  reads: [dbo.t], writes: [dbo.x], columns: [t.a -> x.m, t.b -> x.n]}
+  reads: [dbo.t], writes: [dbo.x], columns: [t.a -> x.m, t.b -> x.n, x.m -> x.twice]}
 
 - {id: mysql-insert-star-by-position, kind: sql, dialect: mysql, why: Both sides come from DDL with keys among the columns.,
   files: {ddl.sql: "CREATE TABLE `t` (`a` int, `b` int, PRIMARY KEY (`a`), KEY `k` (`b`)) ENGINE=InnoDB;\nCREATE TABLE x (b int, a int);", a.sql: "INSERT IGNORE INTO x SELECT * FROM t;"},

@@ -59,9 +59,9 @@
   files: {a.sql: "CREATE VIEW v AS SELECT q FROM unnest(ARRAY(SELECT a FROM t)) q;"},
   reads: [t], writes: [v], columns: [t.a -> v.q], indirect: []}
 
-- {id: tables-that-stand-for-others, kind: sql, dialect: postgres, why: A file is a symlink and a remote table a gap.,
+- {id: tables-that-stand-for-others, kind: sql, dialect: postgres, why: A file is a symlink and a table on an undeclared server a gap.,
   files: {a.sql: "CREATE FOREIGN TABLE f (a int) SERVER s OPTIONS (filename '/d/f.csv');\nCREATE FOREIGN TABLE g (a int) SERVER erp;\nALTER TABLE t ATTACH PARTITION t1 FOR VALUES FROM (1) TO (2);"},
-  reads: [], writes: [], symlinks: [f -> d/f.csv], gaps: ["statement_unsupported a.sql:2"]}
+  reads: [], writes: [], symlinks: [f -> d/f.csv], gaps: ["reference_not_found a.sql:2"]}
 
 - {id: table-functions-that-fetch, kind: sql, dialect: duckdb, why: Rows that come from no argument come from somewhere.,
   files: {a.sql: "CREATE TABLE a AS SELECT p FROM postgres_scan('dbname=d', 'public', 't');\nCREATE TABLE b AS SELECT p FROM read_csv(getvariable('f'));\nCREATE TABLE c AS SELECT p FROM st_read('in.shp');\nCREATE TABLE d AS SELECT p FROM query_table('t');\nCREATE TABLE e AS SELECT 1 AS p FROM range(5);"},

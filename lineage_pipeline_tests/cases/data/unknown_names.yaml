@@ -49,7 +49,7 @@
 
 - {id: patterns-of-files, kind: sql, dialect: duckdb, why: Each says something of the file.,
   files: {a.sql: "COPY (SELECT a FROM s) TO 's3://${bucket}/orders.csv';\nCOPY (SELECT a FROM s) TO 's3://landing/${day}.csv';\nCOPY (SELECT a FROM s) TO 'orders/${day}';"},
-  reads: [s], writes: ["{bucket}/orders.csv", "landing/{day}.csv", "orders/{day}"], gaps: ["template_hole a.sql:1", "template_hole a.sql:2", "template_hole a.sql:3"]}
+  reads: [s], writes: ["{bucket}/orders.csv", "landing/{day}.csv", "orders/{day}"], gaps: ["template_hole a.sql:2", "template_hole a.sql:3"]}
 
 - id: unknown-names-in-frames-and-clients
   kind: python
