@@ -27,12 +27,25 @@ class Declaration(Struct, frozen=True, array_like=True):
     value: Raw
 
 
+class RoutineId(Struct, frozen=True, array_like=True):
+    """`name` is a database, a schema and a name, where what the code leaves out is empty. `types` tell overloads apart.
+
+    What is in a package or in another routine has that one's id, and a PostgreSQL trigger's name follows its table's.
+    """
+
+    kind: str
+    name: tuple[str, ...]
+    types: tuple[str, ...] | None = None
+
+
 class Unit(Struct, frozen=True, omit_defaults=True):
     """A script, a routine or a declaration: what links as one.
 
     `body` is an encoded `steps.Body`, which only the worker that links the unit decodes.
     `provides` and `needs` are names as written. They order the linking and never decide its result.
     `labels` are further names by which a `Relate` step in any file finds this job.
+    Among migrations, a unit ends with a later one that is the same `routine` or that `drops` it.
+    PostgreSQL's `triggers` are no units, but steps of a script, at these lines.
     The body of a unit that `waits` is its format's own, which lowers it when it links.
     """
 
@@ -49,6 +62,9 @@ class Unit(Struct, frozen=True, omit_defaults=True):
     annotations: Annotations = NO_ANNOTATIONS
     labels: tuple[str, ...] = ()
     waits: bool = False
+    routine: RoutineId | None = None
+    drops: tuple[RoutineId, ...] = ()
+    triggers: tuple[tuple[int, RoutineId], ...] = ()
 
 
 class FileFacts(Struct, frozen=True, omit_defaults=True):

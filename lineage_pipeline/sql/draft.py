@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from msgspec.structs import replace as replace_fields
 
 from lineage_pipeline.model.confidence import LITERAL, Basis
+from lineage_pipeline.plan.facts import RoutineId
 from lineage_pipeline.plan.query import Name
 from lineage_pipeline.plan.steps import Choose, Cursor, Declare, Signature, Step
 
@@ -58,6 +59,9 @@ class Draft:
     positional: tuple[str, ...] = ()
     piped: list[tuple[str, ...]] = field(default_factory=list)
     in_block: bool = False
+    routine: RoutineId | None = None
+    drops: list[RoutineId] = field(default_factory=list)
+    triggers: dict[int, RoutineId] = field(default_factory=dict)
 
     def shared_with_routines(self, declarations: list[Step]) -> "Draft":
         """What a routine inside this package or routine starts from."""

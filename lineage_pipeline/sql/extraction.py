@@ -95,4 +95,7 @@ def unit_of(draft: Draft, file: FileState, basis: Basis, quoter: Quoter) -> Unit
         tuple(draft.provides),
         tuple(draft.needs),
         tuple(draft.includes),
+        routine=draft.routine,
+        drops=tuple(draft.drops),
+        triggers=tuple(draft.triggers.items()),
     )

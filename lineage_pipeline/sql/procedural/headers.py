@@ -6,10 +6,32 @@ from lineage_pipeline.plan.query import Name
 from lineage_pipeline.plan.steps import Signature
 from lineage_pipeline.sql.reading import Reading
 from lineage_pipeline.sql.statements.columns import split_columns
-from lineage_pipeline.sql.tokens import Cursor, Tokens, find
+from lineage_pipeline.sql.tokens import Cursor, Tokens, find, find_any, outermost
 
 _MODES = ("IN", "OUT", "INOUT", "VARIADIC")
 _TWO_WORD_TYPES = {("DOUBLE", "PRECISION"), ("CHARACTER", "VARYING"), ("BIT", "VARYING")}
+_SYNONYMS = {
+    **dict.fromkeys(("INT", "INT4"), "INTEGER"),
+    **dict.fromkeys(("FLOAT", "FLOAT8"), "DOUBLE PRECISION"),
+    **dict.fromkeys(("CHAR", "BPCHAR"), "CHARACTER"),
+    "INT2": "SMALLINT",
+    "INT8": "BIGINT",
+    "FLOAT4": "REAL",
+    "DECIMAL": "NUMERIC",
+    "BOOL": "BOOLEAN",
+    "CHARACTER VARYING": "VARCHAR",
+    "BIT VARYING": "VARBIT",
+    "TIME WITHOUT TIME ZONE": "TIME",
+    "TIME WITH TIME ZONE": "TIMETZ",
+    "TIMESTAMP WITHOUT TIME ZONE": "TIMESTAMP",
+    "TIMESTAMP WITH TIME ZONE": "TIMESTAMPTZ",
+}
+_SNOWFLAKE_SYNONYMS = {
+    **dict.fromkeys(("INT", "INTEGER", "BIGINT", "SMALLINT", "TINYINT", "BYTEINT", "DECIMAL", "NUMERIC"), "NUMBER"),
+    **dict.fromkeys(("FLOAT4", "FLOAT8", "DOUBLE", "DOUBLE PRECISION", "REAL"), "FLOAT"),
+    **dict.fromkeys(("STRING", "TEXT", "CHAR", "CHARACTER", "NVARCHAR"), "VARCHAR"),
+    **dict.fromkeys(("TIMESTAMP", "DATETIME"), "TIMESTAMP_NTZ"),
+}
 
 
 def signature_of(name: Name, listed: Tokens, options: Tokens, reading: Reading, is_function: bool) -> Signature:
@@ -28,6 +50,26 @@ def signature_of(name: Name, listed: Tokens, options: Tokens, reading: Reading, 
     if is_function and reading.family == "postgres":
         signature = replace(signature, results=signature.outputs, names_its_value=True)
     return _with_results(signature, options, reading)
+
+
+def input_types(listed: Tokens, reading: Reading) -> tuple[str, ...]:
+    """The types that tell overloads apart: without names, defaults, lengths and OUT parameters, and in one spelling."""
+    types = []
+    for part in split_columns(listed):
+        cursor = Cursor(part[: find_any(part, ("DEFAULT", "=", ":="))])
+        mode = cursor.accept_any(*_MODES)
+        if not _is_type(cursor):
+            cursor.take()
+        if "OUT" in (mode, cursor.accept_any(*_MODES)):
+            continue
+        written = cursor.rest()
+        names = [written[at].text.strip('"').upper() for at in outermost(written) if written[at].is_name]
+        is_array = "ARRAY" in names[1:] or any(token.key == "[" for token in written)
+        is_qualified = len(written) > 2 and written[1].key == "." and written[-1].key != "TYPE"
+        name = " ".join(names[1:] if is_qualified else names).removesuffix(" ARRAY")
+        synonyms = _SNOWFLAKE_SYNONYMS if reading.family == "snowflake" else _SYNONYMS
+        types.append(synonyms.get(name, name) + ("[]" if is_array else ""))
+    return tuple(types)
 
 
 def _is_type(cursor: Cursor) -> bool:

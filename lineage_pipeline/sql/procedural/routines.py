@@ -14,7 +14,8 @@ from lineage_pipeline.sql.boundaries import take_statement
 from lineage_pipeline.sql.draft import Draft
 from lineage_pipeline.sql.procedural.bindings import copied
 from lineage_pipeline.sql.procedural.blocks import TIMINGS, begin, end
-from lineage_pipeline.sql.procedural.headers import renamed_rows, signature_of, trigger_signature
+from lineage_pipeline.sql.procedural.headers import input_types, renamed_rows, signature_of, trigger_signature
+from lineage_pipeline.sql.procedural.identities import routine_id
 from lineage_pipeline.sql.procedural.tasks import predecessors, scheduled_name
 from lineage_pipeline.sql.procedural.variables import declaration, table_variable
 from lineage_pipeline.sql.reading import Reading
@@ -79,6 +80,7 @@ def _unit(
     distinction = (kind if kind in _SCHEDULED else "", _distinction(signature, listed, shared, reading))
     symbol = _symbol(signature, distinction, routines)
     draft = Draft(kind, symbol, line, signature, distinction, in_block=True, cited={line})
+    draft.routine = (shared and shared.routine) or routine_id(kind, signature.name, reading, listed, signature.table)
     draft.prelude = list(reading.file.context)
     draft.variables = {*signature.parameters, *signature.outputs, *signature.results, *signature.new_rows}
     draft.positional, draft.provides = signature.parameters, {signature.name.parts: None}
@@ -107,7 +109,7 @@ def _distinction(signature: Signature, listed: Tokens, shared: Draft | None, rea
     """Its parameters' types where the engine has overloads, its table, the routine around it, and its schema."""
     uses = [step for step in reversed(reading.file.context) if isinstance(step, Use)]
     return (
-        [token.key for token in listed] if reading.family in _WITH_OVERLOADS else None,
+        input_types(listed, reading) if reading.family in _WITH_OVERLOADS else None,
         signature.table and signature.table.parts,
         shared and shared.symbol,
         next((use.database for use in uses if use.database is not None), None),
@@ -304,13 +306,15 @@ def _package(cursor: Cursor, reading: Reading) -> list[Step]:
     cursor.until("AS", "IS")
     cursor.take()
     reading.draft = shared = reading.file.packages.setdefault(package, Draft(in_block=True))
+    shared.routine = routine_id("package body" if is_body else "package", Name(package, line), reading)
     try:
         shared.steps += _declarations(cursor, reading, lambda name: (*package, *name))
     finally:
         reading.draft = outer
     if not is_body:
         specification = Signature(Name((*package, SPECIFICATION), line), tuple(sorted(shared.variables)))
-        with _unit("declaration", specification, cursor, reading):
+        with _unit("declaration", specification, cursor, reading) as draft:
+            draft.routine = shared.routine
             end(cursor, reading)
         return []
     if cursor.key != "BEGIN":
@@ -335,7 +339,11 @@ def _trigger(name: Name, cursor: Cursor, reading: Reading, kind: str) -> list[St
         function = reading.provided(reading.name(cursor))
         cursor.until()
         rows = (*renamed_rows(options, "NEW", reading), *renamed_rows(options, "OLD", reading))
-        return [Attach(name.line, function, signature.table, rows)] if signature and signature.table else []
+        if signature is None or signature.table is None:
+            return []
+        reading.draft.triggers[name.line] = trigger = routine_id("trigger", name, reading, table=signature.table)
+        reading.draft.drops.append(trigger)  # It takes the place of an earlier one.
+        return [Attach(name.line, function, signature.table, rows)]
     cursor.accept_any("AS", "ROW")
     if cursor.accept_any("FOLLOWS", "PRECEDES"):
         cursor.take()

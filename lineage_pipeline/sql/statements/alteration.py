@@ -9,11 +9,12 @@ from lineage_pipeline.model.nodes import Column, DatasetKind, Kinship
 from lineage_pipeline.plan.columns import AddColumn, Alteration, Describe, DropColumn, EditColumn, Generate
 from lineage_pipeline.plan.query import Change, Name, Write, WriteMode
 from lineage_pipeline.plan.steps import Adopt, Alter, Drop, Rename, Run, Step
+from lineage_pipeline.sql.procedural.identities import note_drop
 from lineage_pipeline.sql.procedural.tasks import alter_task
 from lineage_pipeline.sql.reading import Reading
 from lineage_pipeline.sql.statements.arguments import description, pass_existence
 from lineage_pipeline.sql.statements.columns import is_constraint, is_generated, read_column, split_columns
-from lineage_pipeline.sql.statements.creation import created_object
+from lineage_pipeline.sql.statements.creation import ROUTINES, created_object
 from lineage_pipeline.sql.statements.generated_columns import formula_steps
 from lineage_pipeline.sql.statements.queries import query_statement, starts_query
 from lineage_pipeline.sql.statements.tables import create_table, everything_in
@@ -220,7 +221,9 @@ def comment(cursor: Cursor, reading: Reading) -> list[Step]:
 
 
 def drop(cursor: Cursor, reading: Reading) -> list[Step]:
-    kind, _ = created_object(cursor)
+    kind, _ = ("FUNCTION", ()) if cursor.accept("DROP", "ROUTINE") else created_object(cursor)
+    if kind in ROUTINES or kind == "TYPE":
+        note_drop(kind, cursor, reading)
     if kind not in ("TABLE", "VIEW"):
         return []
     pass_existence(cursor)

@@ -11,6 +11,7 @@ from lineage_pipeline.plan.facts import Unit
 from lineage_pipeline.resolver.environment import Script
 from lineage_pipeline.stages.extracted import ExtractedFile, ExtractedSource
 from lineage_pipeline.stages.resolve.migrations import migration_at
+from lineage_pipeline.stages.resolve.replaced_routines import standing_units
 from lineage_pipeline.stages.resolve.undo_scripts import undo_scripts
 
 _BEFORE_LAST_HOLE = re.compile(r".*\}/?|^\w:|^/")
@@ -48,7 +49,7 @@ class Index:
         }
         for source in self.sources:
             self._add(source.source.name, source.files, source.is_catalog)
-        self.entries = [entry for entry in _without_superseded(self.entries) if entry.job not in self.absorbed]
+        self.entries = [entry for entry in self.entries if entry.job not in self.absorbed]
         self._scripts: dict[tuple[str, str], list[Entry]] = defaultdict(list)
         for entry in self.entries:
             if entry.unit.kind == "script":
@@ -61,12 +62,21 @@ class Index:
         ]
         placed.sort(key=lambda pair: (*(pair[0] or (posixpath.dirname(pair[1].path), ())), pair[1].path))
         undoing = undo_scripts([file.path for file in files if file.format == "sql" and not is_catalog])
+        by_series: dict[str, list[ExtractedFile]] = defaultdict(list)
+        for migration, file in placed:
+            if migration and file.path not in undoing:
+                by_series[migration.series].append(file)
+        standing = {
+            file.path: units
+            for members in by_series.values()
+            for file, units in zip(members, standing_units([member.facts.units for member in members]), strict=True)
+        }
         for migration, file in placed:
             if file.path in undoing:
                 self.undoing.add((source, file.path))
                 continue
             series = (source, migration.series) if migration else None
-            for unit in file.facts.units:
+            for unit in standing.get(file.path, file.facts.units):
                 self.entries.append(Entry(source, file, unit, len(self.entries), series, is_catalog))
 
     def included(self, source: str, written: str, from_path: str) -> Entry | None:
@@ -108,9 +118,3 @@ class Index:
                 included.discard(entry)
                 covered |= reach[entry]
         return [entry for entry in self.entries if entry not in included]
-
-
-def _without_superseded(entries: list[Entry]) -> list[Entry]:
-    """A routine that a later migration defines anew is no longer there."""
-    latest = {(entry.series, entry.unit.symbol): entry for entry in entries if entry.series and entry.unit.symbol}
-    return [entry for entry in entries if latest.get((entry.series or ("", ""), entry.unit.symbol), entry) is entry]

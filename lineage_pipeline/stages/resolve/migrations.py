@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 _FLYWAY = re.compile(r"(?P<kind>[VBUR])(?P<version>[\d._]*?)__.*", re.IGNORECASE)
 _NUMBERED = re.compile(r"(?P<version>\d+(?:[._-]\d+)*).*")
+# The last of a project's numbered scripts often removes all that the others made. It is no step that always runs.
+_TEARDOWN = re.compile(r"^\d{1,3}[._ -].*(?:tear[_ -]?down|clean[_ -]?up|uninstall|reset|destroy|drop[_ -]?all)", re.I)
 _OWN_FOLDER = ("up.sql", "migration.sql", "down.sql")
 _REPEATABLE = (10**30,)
 
@@ -24,7 +26,8 @@ def migration_at(path: str) -> Migration | None:
         kind, version = flyway["kind"].upper(), _numbers(flyway["version"])
         if version or kind == "R":
             return Migration(_flyway_root(folders), version or _REPEATABLE)
-    if numbered := _NUMBERED.fullmatch(name):
+    is_teardown = _TEARDOWN.search(name) and "migrat" not in path.lower() and ".up." not in name.lower()
+    if not is_teardown and (numbered := _NUMBERED.fullmatch(name)):
         return Migration("/".join(folders), _numbers(numbered["version"]))
     return None
 
