@@ -28,6 +28,7 @@ _DOCUMENTATION = re.compile(
     r"(?:^|/)(?:readme|changes|changelog|news|history|release.?notes|howto|faq|tutorial|llms|licen[cs]e)[^/]*\.txt$|"
     r"(?:^|/)messages(?:_[a-z]{2}){0,2}\.properties$"
 )
+_KAFKA_CONNECTOR = re.compile(r"^connector\.class[ \t]*=", re.MULTILINE)
 # These quote SQL that nothing in the estate runs from there.
 _QUOTES_SQL = re.compile(
     r"""^[ \t{]*["']?(?:openapi|swagger|asyncapi)["']?[ \t]*:[ \t]*["']?\d|"""
@@ -56,6 +57,8 @@ def claim_for_text(path: str, text: str, first_claim: Unread) -> str | Unread:
     if first_claim.code:
         is_list_of_steps = first_claim.reason.endswith(tuple(f" {kind} files" for kind in unclaimed.MAY_LIST_SQL))
         return "embedded_sql" if is_list_of_steps and find_statement(text) is not None else first_claim
+    if suffix == ".properties" and _KAFKA_CONNECTOR.search(text):
+        return _gap("no reader for Kafka Connect files")
     if suffix not in _DOCUMENTS and looks_like_sql(text):
         return "sql"
     return "embedded_sql" if name not in _PLAIN_NAMES and mentions_sql(text) else first_claim

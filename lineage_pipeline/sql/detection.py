@@ -124,7 +124,7 @@ _CLEAR_STATEMENT = re.compile(
     rf"\w+{_GAP}(?:\w+{_GAP})?(?:where{_GAP}[\w.]+ ?[=<>]|group{_GAP}by|order{_GAP}by))|"
     rf"select \* from \w"
 )
-_COMMENT_LINE = re.compile(r"^[ \t]*(?:#|//).*", re.MULTILINE)
+_COMMENT_LINE = re.compile(r"^[ \t]*(?:[#;!]|//).*", re.MULTILINE)
 
 
 @cache

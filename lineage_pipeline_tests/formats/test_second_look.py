@@ -70,6 +70,18 @@ def test_sql_is_found_anywhere_in_settings_and_the_others_stay_skipped(tmp_path)
     assert statuses(write_tree(tmp_path, files)) == dict.fromkeys(files, "skipped") | expected
 
 
+def test_a_pipeline_that_is_written_as_settings_is_a_gap(tmp_path):
+    files = {
+        "cdc.properties": "connector.class=io.debezium.connector.postgresql.PostgresConnector",
+        "task.yml": "operator: operators.ExternalTable",
+        "catalog.yml": "orders:\n  type: pandas.CSVDataset",
+        "replication.yaml": "source: shop\ntarget: lake\nstreams:\n  public.orders:",
+        "job.json": '{"tasks": [{"notebook_task": {}}]}',
+        "flow.json": '{"properties": {"type": "MappingDataFlow"}}',
+    }
+    assert statuses(write_tree(tmp_path, files)) == dict.fromkeys(files, "gap")
+
+
 def test_settings_over_the_size_limit_do_not_make_a_scan_partial(tmp_path, monkeypatch):
     monkeypatch.setenv("LINEAGE_HARD_FILE_LIMIT_MB", "0.001")
     files = {"rows.json": json.dumps(["x"] * 1000), "rows.zip": zipped(*map(str, range(100)))}

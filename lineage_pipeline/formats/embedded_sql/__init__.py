@@ -4,16 +4,18 @@ Each value is a job named after its keys, such as `jobs.yaml#steps.0.sql`. Code 
 absorbs that job, so the statement counts once.
 """
 
+import re
 from collections.abc import Sequence
 
 from lineage_pipeline.formats.claims import HEAD_BYTES, claim_by_content, name_and_suffix
 from lineage_pipeline.formats.embedded_sql.judging import Verdict, judge
 from lineage_pipeline.formats.embedded_sql.prose import script_start
+from lineage_pipeline.formats.embedded_sql.targets import run_into_target
 from lineage_pipeline.formats.embedded_sql.values import Setting, settings_in
 from lineage_pipeline.formats.program.documents import key_path
 from lineage_pipeline.formats.program.excerpts import quote_only
 from lineage_pipeline.formats.program.queries import Queries
-from lineage_pipeline.formats.program.recorder import Recorder
+from lineage_pipeline.formats.program.recorder import Job, Recorder
 from lineage_pipeline.formats.program.text import Place, running_from
 from lineage_pipeline.formats.tree import Tree
 from lineage_pipeline.model.confidence import Basis, Confidence
@@ -22,11 +24,15 @@ from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.settings import ReadOptions
 from lineage_pipeline.model.unread import Unread
 from lineage_pipeline.plan.facts import FileFacts
-from lineage_pipeline.sql.detection import find_statement
+from lineage_pipeline.sql.detection import find_statement, mentions_sql
 
 MOST_STATEMENTS = 2_000
 # A larger file is data. It is searched, but not parsed.
 MOST_CHARACTERS = 2_000_000
+_LOOSE_SYNTAX = (".conf", ".cfg", ".ini", ".in", ".properties")
+_TEMPORARY_TABLE = re.compile(
+    r"create\s+(?:\w+\s+){0,3}?(?:temp|temporary|volatile)\s+(?:table|view)\s+(?:if not exists\s+)?(\w+)"
+)
 _IN_SETTINGS = Basis(Confidence.INFERRED, "SQL in a settings file; the code that runs it was not found")
 _IN_TEXT = Basis(Confidence.INFERRED, "SQL in a text file")
 
@@ -45,7 +51,8 @@ def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
         return _gap_if_sql(text, f"but {error}") or FileFacts(unread=without_sql)
     found = [(setting, verdict) for setting, verdict in judged if verdict is not Verdict.NO_SQL]
     if not found:
-        return FileFacts(unread=without_sql)
+        is_missed = tree.path.lower().endswith(_LOOSE_SYNTAX) and not any(mentions_sql(one.value) for one, _ in judged)
+        return (_gap_if_sql(text, "outside any value") if is_missed else None) or FileFacts(unread=without_sql)
     if without_sql.code:
         recorder.builder.note(without_sql.code, 0, f"{without_sql.reason}, so only its SQL is read")
     return _statements(found, recorder)
@@ -58,12 +65,17 @@ def _statements(found: Sequence[tuple[Setting, Verdict]], recorder: Recorder) ->
         recorder.builder.note(GapCode.EVALUATION_LIMIT, found[MOST_STATEMENTS][0].value.place.line, reason)
     kept = found[:MOST_STATEMENTS]
     texts = iter(quote_only(recorder, (setting.value for setting, verdict in kept if verdict is Verdict.SQL)))
+    # A statement that uses another's temporary table is a part of that one's job.
+    creators: dict[str, Job] = {}
     for setting, verdict in kept:
         sql = next(texts).doubted(_IN_SETTINGS) if verdict is Verdict.SQL else None
-        place = (sql or setting.value).place
-        with recorder.recording(recorder.named_job(key_path(setting.keys), "statement", place.line)):
+        place, code = (sql or setting.value).place, setting.value.lower()
+        shared = (creators[word] for word in (re.findall(r"\w+", code) if creators else ()) if word in creators)
+        job = next(shared, None) or recorder.named_job(key_path(setting.keys), "statement", place.line)
+        creators |= dict.fromkeys(_TEMPORARY_TABLE.findall(code), job)
+        with recorder.recording(job):
             if sql:
-                Queries(recorder, place).run(sql)
+                run_into_target(sql, setting.beside, recorder)
             else:
                 recorder.report(place, GapCode.LANGUAGE_UNSUPPORTED, verdict.value)
     return recorder.facts()

@@ -6,6 +6,7 @@ One scanner serves all of them, since `.conf` and `.cfg` do not say which they a
 import re
 from collections.abc import Iterator
 
+from lineage_pipeline.formats.program.queries import is_sql
 from lineage_pipeline.formats.program.text import Text, aligned
 
 _QUOTED = r'"""(?s:.*?)"""|' r"'''(?s:.*?)'''|" r'"(?:[^"\\]++|\\(?s:.))*+"|' r"'[^']*+'"
@@ -18,6 +19,7 @@ _TOKEN = re.compile(
 )
 _STARTS_STRUCTURE = re.compile(r"""["'\[]""")
 _REST_OF_LINE = re.compile(r"(?:[^\\\n]++|\\(?s:.)?)*+")
+_WORD = re.compile(r"(?:\$\{[^}\n]*\}|[^\s,}])*")
 _ESCAPE = re.compile(r"\\(?:\n[ \t]*|(.))")
 
 
@@ -55,9 +57,9 @@ def assignments_in(text: str, path: str) -> Iterator[tuple[tuple[str, ...], Text
             key, index = token["key"].lower() if continues_by_indent else token["key"], None
             if not _STARTS_STRUCTURE.match(text, position):
                 start, position = position, _end_of_bare_value(text, position, continues_by_indent and not blocks)
+                if blocks and not is_sql(text[start:position]) and (word := _WORD.match(text, start)):
+                    position = word.end()  # In a block, the next key may stand on the same line.
                 yield (*section, *blocks, key), placed(start, position, _unescaped(text[start:position]))
-                if blocks and text[start:position].count("}") > text[start:position].count("{"):
-                    blocks.pop()
 
 
 def _end_of_bare_value(text: str, start: int, continues_by_indent: bool) -> int:

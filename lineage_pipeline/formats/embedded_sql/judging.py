@@ -9,12 +9,13 @@ from lineage_pipeline.sql.detection import find_statement, mentions_sql
 
 
 class Verdict(Enum):
-    """The last two are gaps, and their values the reasons."""
+    """The last three are gaps, and their values the reasons."""
 
     SQL = "SQL"
     NO_SQL = "no SQL"
     INSIDE_OTHER_TEXT = "this value has SQL inside other text, such as a command, and is not read"
     OBJECT_QUERY = "no reader for JPQL or HQL, which name classes and not tables"
+    IN_MEMORY = "this query reads the results of a tool's earlier steps, which are not followed"
 
 
 # Nothing below one of these keys runs in production.
@@ -36,6 +37,8 @@ _SIMPLEST_QUERY = re.compile(r"select \w+ from \w+(?: where .*)?")
 _OBJECT_QUERY = re.compile(
     r"(?i:select\s+(?:distinct\s+)?)(\w+)\s+(?i:from)\s+[A-Z][\w.]*\s+(?i:as\s+)?\1\b|(?i:select\s+new\s+\w+\.)"
 )
+# As Metorikku and SeaTunnel name what a step takes or gives.
+_IN_MEMORY_KEYS = {"dataframename", "source_table_name", "plugin_input"}
 _OBJECT_QUERY_KEYS = {"named-query", "jpql", "hql"}
 
 
@@ -44,7 +47,7 @@ def judge(setting: Setting, path: str) -> Verdict:
     if not mentions_sql(value) or _DESCRIBES.fullmatch(keys[-1]) or any(map(_NOT_RUN.fullmatch, keys)):
         return Verdict.NO_SQL
     is_chat = keys[-1] == "content" and "role" in setting.beside
-    if is_chat or any(_KEYS_OF_DATA.fullmatch(key.lower()) for key in setting.beside if not key.isdecimal()):
+    if is_chat or any(_KEYS_OF_DATA.fullmatch(key) for key in setting.beside):
         return Verdict.NO_SQL
     if not is_statement(value):
         return Verdict.NO_SQL if find_statement(value) is None else Verdict.INSIDE_OTHER_TEXT
@@ -53,6 +56,9 @@ def judge(setting: Setting, path: str) -> Verdict:
     is_hibernate = path.endswith(".hbm.xml") and "query" in keys
     if is_hibernate or _OBJECT_QUERY.match(value) or not _OBJECT_QUERY_KEYS.isdisjoint(keys):
         return Verdict.OBJECT_QUERY
+    is_in_memory = (path.endswith(".conf") and keys[0] == "transform") or not _IN_MEMORY_KEYS.isdisjoint(setting.beside)
+    if is_in_memory and value[:6].lower() == "select":
+        return Verdict.IN_MEMORY
     return Verdict.SQL
 
 

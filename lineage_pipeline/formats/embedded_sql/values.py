@@ -1,7 +1,8 @@
 """The text values of a settings file, each with its keys and its lines."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from yaml import MappingNode, Node, ScalarNode
@@ -21,11 +22,11 @@ _MOST_KEYS_OF_A_RECORD = 40
 
 
 class Setting(NamedTuple):
-    """`beside` are the keys of the mapping that holds it."""
+    """`beside` are the other settings of its record: their keys in lower case, and any text that they hold."""
 
     keys: tuple[str, ...]
     value: Text
-    beside: Sequence[str] = ()
+    beside: Mapping[str, str]
 
 
 def settings_in(text: str, path: str) -> Iterator[Setting]:
@@ -35,7 +36,21 @@ def settings_in(text: str, path: str) -> Iterator[Setting]:
         return _in_documents(text, path, lines)
     if suffix == ".xml" or text.lstrip().startswith("<"):
         return _in_element(markup.parse(text), (), path, lines)
-    return (Setting(*assignment) for assignment in assignments_in(text, path))
+    return _in_assignments(text, path)
+
+
+def _in_assignments(text: str, path: str) -> Iterator[Setting]:
+    assignments = list(assignments_in(text, path))
+    records: dict[str, dict[str, str]] = defaultdict(dict)
+    for keys, value in assignments:
+        record, _, name = ".".join(keys).rpartition(".")
+        records[record][name.lower()] = value
+    for keys, value in assignments:
+        yield Setting(keys, value, _if_record(records[".".join(keys).rpartition(".")[0]]))
+
+
+def _if_record(settings: Mapping[str, str]) -> Mapping[str, str]:
+    return settings if len(settings) <= _MOST_KEYS_OF_A_RECORD else {}
 
 
 def _in_documents(text: str, path: str, lines: Sequence[str]) -> Iterator[Setting]:
@@ -44,7 +59,7 @@ def _in_documents(text: str, path: str, lines: Sequence[str]) -> Iterator[Settin
         if mentions_sql(document):
             # Code can load only a file of one document, so only there must the keys be those that it uses.
             keys = (str(index),) if sum(map(_has_content, documents[:2])) > 1 or len(documents) > 2 else ()
-            yield from _Document(path, lines, lines_before).settings(compose(document), keys)
+            yield from _Document(path, lines, lines_before).settings(compose(document), keys, {})
         lines_before += document.count("\n")
 
 
@@ -61,7 +76,7 @@ class _Document:
         self._lines_before = lines_before
         self._seen: set[Node] = set()
 
-    def settings(self, node: Node, keys: tuple[str, ...], beside: Sequence[str] = ()) -> Iterator[Setting]:
+    def settings(self, node: Node, keys: tuple[str, ...], beside: Mapping[str, str]) -> Iterator[Setting]:
         if node in self._seen:
             return
         self._seen.add(node)
@@ -70,9 +85,9 @@ class _Document:
                 yield Setting(keys, self._text(node), beside)
         elif isinstance(node, MappingNode):
             pairs = [(key.value, child) for key, child in node.value if isinstance(key, ScalarNode)]
-            names = [name for name, _ in pairs] if len(pairs) <= _MOST_KEYS_OF_A_RECORD else []
+            record = {name.lower(): child.value if isinstance(child, ScalarNode) else "" for name, child in pairs}
             for name, child in pairs:
-                yield from self.settings(child, keys if name == "<<" else (*keys, name), names)
+                yield from self.settings(child, keys if name == "<<" else (*keys, name), _if_record(record))
         elif _is_one_statement(node.value):
             yield Setting(keys, separated("\n", [self._text(line) for line in node.value]), beside)
         else:
@@ -103,11 +118,11 @@ def _in_element(element: markup.Element, keys: tuple[str, ...], path: str, lines
     for attribute, value in element.attributes.items():
         if mentions_sql(value):
             place = Place(path, _line_of_attribute(element, attribute, lines))
-            yield Setting(keys if attribute == "value" and keys else (*keys, attribute), Text(value, place))
+            yield Setting(keys if attribute == "value" and keys else (*keys, attribute), Text(value, place), {})
     pieces = [part for part in element.content if isinstance(part, markup.Text)]
     if mentions_sql(element.text):
         text = joined([running_from(piece.value, Place(path, piece.line)) for piece in pieces])
-        yield Setting(keys or (element.name,), text.part(len(text) - len(text.lstrip()), len(text.rstrip())))
+        yield Setting(keys or (element.name,), text.part(len(text) - len(text.lstrip()), len(text.rstrip())), {})
     counts: dict[tuple[str, ...], int] = {}
     for child in element.children():
         name = child.get("id") or child.get("name") or child.get("key")

@@ -20,7 +20,7 @@ from lineage_pipeline.plan.facts import FileFacts
 
 _MOVES_NO_DATA = re.compile(
     r"\w+(?:Constraints?|PrimaryKey|DefaultValue|AutoIncrement|Index|Sequence|Remarks)|comment|preConditions|"
-    r"validCheckSum|modifyDataType|modifySql|tagDatabase|output|stop|empty|dropProcedure|dropFunction|dropTrigger"
+    r"validCheckSum|modify(?:DataType|Column)|modifySql|tagDatabase|output|stop|empty|dropProcedure|dropFunction|dropTrigger"
 )
 
 

@@ -125,6 +125,24 @@
   lines: {reads s.t: "batch.xml:5", reads s.u: "batch.xml:9"}
   gaps: ["language_unsupported orm.xml:1"]
 
+- id: steps-that-depend-on-their-record
+  kind: settings
+  why: A setting beside a query may name its target. Temporary tables and a tool's frames are no datasets.
+  files:
+    loads.yaml: |
+      - {target: mart.a, sql: select q from s.t}
+      - {target_schema: mart, target_table: b, sql: select q from s.t}
+      - {target: warehouse, sql: select q from s.t}
+      - sql: create temp table recent as select q from s.u
+      - sql: insert into mart.c (p) select q from recent
+      - {dataFrameName: second, sql: select q from first}
+    one_line.conf: 'input { jdbc { clean_run => true statement => "select q from s.v" } }'
+    sphinx.conf: "sql_query select q from s.w"
+  reads: [s.t, s.u, s.v]
+  writes: [mart.a, mart.b, mart.c]
+  columns: [s.t.q -> mart.a.q, s.t.q -> mart.b.q, s.u.q -> mart.c.p]
+  gaps: ["operation_unsupported loads.yaml:3", "language_unsupported loads.yaml:6", "language_unsupported sphinx.conf:0"]
+
 - id: settings-that-code-runs-count-once
   kind: python
   why: The script is the job of what it runs. A value that it leaves alone is still read.
