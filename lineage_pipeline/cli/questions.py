@@ -136,14 +136,18 @@ def check(
     runtime: Annotated[
         bool, Option("--runtime", help="Runs show no edge that we missed, and every pipeline emits some.")
     ] = False,
+    ignore_gaps: Annotated[
+        Globs, Option(metavar="GLOB", help="You have checked these files, so their gaps hide nothing. May be repeated.")
+    ] = None,
     rules: RulesFile = None,
     graph: GraphDir = None,
     as_json: AsJson = False,
 ) -> int:
-    """Check the graph against your rules, and exit with 3 if it breaks one."""
+    """Check the graph against your rules. Exit with 3 if it breaks one, or if what was not read could."""
+    globs = require_owner or (), forbid_pii or ()
     with _opened(graph) as queries:
         answer = queries.check(
-            require_lineage, max_gaps, require_owner or (), forbid_pii or (), with_suggestions, runtime, rules=rules
+            require_lineage, max_gaps, *globs, with_suggestions, runtime, ignore_gaps or (), rules=rules
         )
     _print(answer, readable.check, as_json)
     return ExitCode.DONE if answer["passed"] else ExitCode.CHECK_FAILED

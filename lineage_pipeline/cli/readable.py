@@ -2,6 +2,7 @@
 
 from collections import Counter
 from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from lineage_pipeline.cli.answers import show, table
@@ -16,7 +17,8 @@ _GAPS_SHOWN = 10
 def impact(answer: Answer) -> None:
     jobs = Counter(effect for effect, _ in {(row["effect"], row["job"]) for row in answer["results"]})
     counts = ", ".join(f"{effect} {jobs[effect]:,}" for effect in _COLOURS)
-    say(f"{_name(answer)} ({answer['change']}). Jobs{' on this page' if answer['truncated'] else ''}: {counts}")
+    jobs_shown = "Jobs on this page" if answer["truncated"] else "Jobs"
+    say(f"{_name(answer)} ({answer['change']}). {jobs_shown}: {counts}{_as_far_as_read(answer)}")
     for effect, rows in groupby(answer["results"], key=lambda row: str(row["effect"])):
         say()
         say(effect, colour=_COLOURS[effect])
@@ -55,7 +57,7 @@ def tree(answer: Answer) -> None:
             say(f"{'  ' * indent}{_name(row)}{how}  ({_at(row)}{doubt})")
             pending += ((each, indent + 1) for each in reversed(below.pop(_name(row), ())))
     if not answer["results"]:
-        say(f"{_name(answer)}: nothing")
+        say(f"{_name(answer)}: nothing{_as_far_as_read(answer)}")
     if answer["deeper"]:
         say("There is more beyond this depth.", colour="yellow")
 
@@ -71,7 +73,11 @@ def node(answer: Answer) -> None:
 
     shown = answer | {"declared_at": answer.get("declared_at") and _at({"evidence": answer["declared_at"]})}
     show(
-        {key: brief(value) for key, value in shown.items() if key != "code" and value not in (None, [], {})},
+        {
+            key: brief(value)
+            for key, value in shown.items()
+            if key not in ("code", "partial") and value not in (None, [], {})
+        },
         as_json=False,
     )
     for job, code in answer.get("code", {}).items():
@@ -92,7 +98,8 @@ def producers(answer: Answer) -> None:
     for job in answer["orchestrators"]:
         say(f"{job['name']}{' (topmost)' * job['topmost']} runs {', '.join(job['runs'])}")
     if answer["unwritten"]:
-        say(f"Nothing writes {answer['unwritten_count']:,} of {answer['tables']:,}: {', '.join(answer['unwritten'])}")
+        nothing = "No code that was read" if _may_lack_more(answer) else "Nothing"
+        say(f"{nothing} writes {answer['unwritten_count']:,} of {answer['tables']:,}: {', '.join(answer['unwritten'])}")
 
 
 def pii(answer: Answer) -> None:
@@ -100,16 +107,32 @@ def pii(answer: Answer) -> None:
         row | {"column": _name(row), "from": " <- ".join(row["path"][-2::-1]) or None, "where": _at(row)}
         for row in answer["results"]
     ]
-    table(rows, ("column", "kind", "category", "basis", "masked", "where", "from"))
+    if rows:
+        table(rows, ("column", "kind", "category", "basis", "masked", "where", "from"))
+    else:
+        say(f"(none){_as_far_as_read(answer)}")
 
 
 def check(answer: Answer) -> None:
-    for failure in answer["failures"]:
+    unproven = answer["unproven"]
+    broken = [failure for failure in answer["failures"] if failure["check"] not in unproven]
+    for failure in broken:
         say(f"{failure['check']}: {failure['message']}" + f"  ({_at(failure)})" * bool(failure["evidence"]))
-    say(
-        "Passed." if answer["passed"] else f"Failures: {len(answer['failures']):,}",
-        colour="green" if answer["passed"] else "red",
-    )
+    for rule, count in unproven.items():
+        say(f"{rule}: cannot tell, since these could hide a breach:", colour="yellow")
+        doubts = [failure for failure in answer["failures"] if failure["check"] == rule][:_GAPS_SHOWN]
+        for fix, alike in groupby(sorted(doubts, key=itemgetter("fix")), key=itemgetter("fix")):
+            for doubt in alike:
+                say(f"  {_place(doubt)}{doubt['message']} ({doubt['code']})")
+            say(f"    Fix: {fix}")
+        if count > len(doubts):
+            say(f"  And {count - len(doubts):,} more, which --json lists.")
+    if broken:
+        say(f"Failures: {len(broken):,}", colour="red")
+    if unproven:
+        say(f"Not proven: {', '.join(unproven)}. Once you have checked a file, --ignore-gaps takes it.", colour="red")
+    if answer["passed"]:
+        say("Passed.", colour="green")
 
 
 def search(answer: Answer) -> None:
@@ -151,6 +174,23 @@ def caveats(answer: Answer) -> None:
         )
     if answer.get("partial"):
         say("PARTIAL: the scan behind this answer was cut short.", colour="red")
+
+
+def _may_lack_more(answer: Answer) -> bool:
+    return any(answer.get(key) for key in ("gaps_near", "gaps_elsewhere", "namesakes", "partial"))
+
+
+def _as_far_as_read(answer: Answer) -> str:
+    """For a line that would otherwise claim that there is no more."""
+    return " in the code that was read; there may be more" if _may_lack_more(answer) else ""
+
+
+def _place(doubt: Answer) -> str:
+    at = doubt["evidence"]
+    if not at:
+        return ""
+    file = at["source"] if at["file"] in ("", "./") else at["file"]
+    return f"{file}:{at['line']}: " if at["line"] else f"{file}: "
 
 
 def _name(row: Answer) -> str:

@@ -7,6 +7,7 @@ from lineage_pipeline.model.edges import EdgeKind
 from lineage_pipeline.model.gaps import PARTIAL_CODES, Gap, GapCode
 from lineage_pipeline.model.nodes import NodeId
 from lineage_pipeline.query.answers import Answer, named, stated
+from lineage_pipeline.query.gap_reach import Reach, reach_of
 from lineage_pipeline.query.namesakes import namesakes
 from lineage_pipeline.query.store import Store
 
@@ -23,6 +24,8 @@ HIDE_TABLES = PARTIAL_CODES | {
     GapCode.STATEMENT_UNREADABLE,
     GapCode.STATEMENT_UNSUPPORTED,
     GapCode.DYNAMIC_SQL,
+    GapCode.OPERATION_UNSUPPORTED,
+    GapCode.SCHEMA_FILE_UNREADABLE,
     GapCode.INCLUDE_NOT_FOUND,
     GapCode.SYNTAX_ERROR,
     GapCode.DEFINITION_HIDDEN,
@@ -46,6 +49,8 @@ def blind_spots(store: Store, datasets: Iterable[NodeId], kind: EdgeKind) -> Ans
     )
     codes = ", ".join(f"'{code}'" for code in sorted(HIDE_TABLES))
     far = store.records(Gap, "gaps", f"code IN ({codes}) AND NOT ({is_near})", numbers, kind)
+    # A step whose columns are not followed uses no further table.
+    far = [gap for gap in far if gap.code is not GapCode.OPERATION_UNSUPPORTED or reach_of(gap) is not Reach.JOB]
     gaps = [stated(gap) | {"near": at < len(near)} for at, gap in enumerate([*near, *far][:_MOST_LISTED])]
     pairs = islice(namesakes(store, nodes, kind), _MOST_LISTED)
     return {

@@ -1,15 +1,19 @@
 """Tables that are kept apart only because code names them more or less fully, so that an answer may stop short."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator
+from fnmatch import fnmatchcase
+from functools import lru_cache
 
 from lineage_pipeline.identity.engines import GENERIC, engine_named
-from lineage_pipeline.identity.holes import is_hole
+from lineage_pipeline.identity.holes import has_hole, is_hole
 from lineage_pipeline.model.edges import EdgeKind
-from lineage_pipeline.model.nodes import DatasetKind, NodeId
+from lineage_pipeline.model.nodes import Dataset, DatasetKind, NodeId
 from lineage_pipeline.query.store import Store
 
 _DOT_OUTSIDE_HOLES = re.compile(r"\.(?![^{]*\})")
+_OPEN_PIECE = re.compile(r"\{[^{}]*\}|[*?]|\[[^]]*\]")
 _WITH_THAT_END = """
     SELECT nodes.id FROM nodes JOIN datasets ON datasets.node = nodes.id
     WHERE (reversed_name = ?1 OR (reversed_name >= ?1 || '.' AND reversed_name < ?1 || '/'))
@@ -27,6 +31,55 @@ def namesakes(store: Store, datasets: Collection[NodeId], kind: EdgeKind) -> Ite
             yield from ((node, other) for other in others)
 
 
+class Lookalikes:
+    """Finds all that may be the same dataset: namesakes, and what a pattern such as `sales_{region}` may stand for."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._by_base: defaultdict[str, list[NodeId]] = defaultdict(list)
+        for dataset in store.records(Dataset, "datasets", "kind IN ('table', 'view', 'file')"):
+            self._by_base[self._base(dataset)].append(dataset.id)
+        self._patterns = list(filter(has_hole, self._by_base))
+
+    def of(self, node: NodeId) -> list[NodeId]:
+        dataset = self._store.dataset(node)
+        base, is_file = self._base(dataset), dataset.kind is DatasetKind.FILE
+        others = self._by_base if has_hole(base) else dict.fromkeys([base, *self._patterns])
+        return [
+            other
+            for name in others
+            if _may_be_equal(base, name)
+            for other in self._by_base.get(name, ())
+            if other != node
+            and (self._store.dataset(other).kind is DatasetKind.FILE) == is_file
+            and (_may_be_equal(node.namespace, other.namespace) if is_file else _may_be_one(node, other))
+        ]
+
+    @staticmethod
+    def _base(dataset: Dataset) -> str:
+        return dataset.id.name if dataset.kind is DatasetKind.FILE else _parts(dataset.id)[-1]
+
+
+def may_match(glob: str, node: NodeId) -> bool:
+    """Whether the holes of a name could be filled so that a glob matches it: `pub.*` and `{schema}.feed`."""
+    if not has_hole(node.name):
+        return False
+    wanted = re.split(r"[./]", glob.casefold().rpartition("://")[2])
+    parts = [piece for part in _parts(node) for piece in part.split("/")]
+    return all(map(_may_be_equal, reversed(wanted), reversed(parts)))
+
+
+def _may_be_equal(one: str, other: str) -> bool:
+    """Whether either, as a pattern whose holes and wildcards stand for any text, matches the other."""
+    pairs = (one, _as_glob(other)), (other, _as_glob(one))
+    return one == other or any("*" in pattern and fnmatchcase(name, pattern) for name, pattern in pairs)
+
+
+@lru_cache(maxsize=4096)
+def _as_glob(name: str) -> str:
+    return "*".join(_OPEN_PIECE.split(name)).replace("[", "[[]")
+
+
 def _parts(node: NodeId) -> list[str]:
     return _DOT_OUTSIDE_HOLES.split(node.name.casefold())
 
@@ -34,7 +87,7 @@ def _parts(node: NodeId) -> list[str]:
 def _may_be_one(one: NodeId, other: NodeId) -> bool:
     pairs = zip(reversed(_parts(one)), reversed(_parts(other)), strict=False)
     share_a_server = _may_stand_for(one.namespace, other.namespace) or _may_stand_for(other.namespace, one.namespace)
-    return share_a_server and all(a == b or is_hole(a) or is_hole(b) for a, b in pairs)
+    return share_a_server and all(_may_be_equal(ours, theirs) for ours, theirs in pairs)
 
 
 def _may_stand_for(vague: str, namespace: str) -> bool:

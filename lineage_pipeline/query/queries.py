@@ -75,7 +75,7 @@ class Queries:
 
     def show(self, name: str) -> Answer:
         """One dataset, column or job, with its columns, neighbours and redacted code."""
-        return details.show(self._store, find(self._store, name, jobs=True))
+        return details.show(self._store, find(self._store, name, jobs=True)) | {"partial": self._store.partial}
 
     def stats(self) -> Answer:
         """Counts of files, datasets, jobs, edges and gaps."""
@@ -116,23 +116,28 @@ class Queries:
         forbid_pii: Sequence[str] = (),
         suggestions: bool = False,
         runtime: bool = False,
+        ignore_gaps: Sequence[str] = (),
         *,
         rules: AnyPath | None = None,
     ) -> Answer:
-        """Whether the graph keeps these rules, or with none `require_lineage`. The lists hold globs of datasets."""
-        store, failures = self._store, list[Answer]()
+        """Whether the graph keeps these rules, or with none `require_lineage`. The lists hold globs of datasets.
+
+        A rule that unread code or a gap could break does not pass: it is `unproven`, and `failures` names what hides
+        the answer. `ignore_gaps` holds globs of the files that a person has checked.
+        """
+        check = checks.Check(self._store, _listed(ignore_gaps))
         by_default = max_gaps is None and not require_owner and not forbid_pii and not runtime
         if require_lineage or by_default:
-            failures += checks.jobs_without_lineage(store)
+            check.lineage()
         if runtime or by_default:
-            failures += checks.against_runs(store, needed=runtime)
+            check.runtime(needed=runtime)
         if max_gaps is not None:
-            failures += checks.too_many_gaps(store, max_gaps)
+            check.gaps(max_gaps)
         if require_owner:
-            failures += checks.datasets_without_owner(store, _listed(require_owner))
+            check.owners(_listed(require_owner))
         if forbid_pii:
-            failures += checks.forbidden_pii(store, _listed(forbid_pii), _rules(rules), suggestions=suggestions)
-        return {"passed": not failures, "failures": failures, "partial": store.partial}
+            check.pii(_listed(forbid_pii), _rules(rules), suggestions=suggestions)
+        return check.answer()
 
     def search(
         self, text: str, kind: str | None = None, limit: int = 20, offset: int = 0, *, repair: bool = False
@@ -140,9 +145,10 @@ class Queries:
         """Search names, columns, descriptions and code. `kind` is `dataset`, `column`, `job` or `page`."""
         from lineage_pipeline.query.search.searching import KINDS, search
 
-        return search(
+        answer = search(
             self._store, self._file, text, kind and chosen(kind, KINDS, "kind"), Page(limit, offset), repair=repair
         )
+        return answer | {"partial": self._store.partial}
 
 
 def open_graph(output_dir: AnyPath = "lineage-out") -> Queries:

@@ -28,11 +28,16 @@ _RUNS_BESIDE = (".ipynb",)
 
 
 class End(NamedTuple):
-    """A dataset as code names it. One whose name is unknown has no `name`."""
+    """A dataset as code names it. One whose name is unknown has no `name`, and may be known to be a file."""
 
     name: Name | Location | None
     basis: Basis
     connection: Connection | None = None
+    is_unknown_file: bool = False
+
+    def unnamed(self, use: str) -> str:
+        """The reason of its gap, where it is `read` or `written`."""
+        return f"{'the file that' if self.is_unknown_file else 'what'} is {use} here is named at run time"
 
     @property
     def key(self) -> str:
@@ -51,7 +56,7 @@ class Transfers:
         """A path or a URL. A name that is nothing but holes would join unrelated jobs, so it is none."""
         self.recorder.settings_used |= path.settings
         if not re.search(r"[^\W_]", _HOLE_OR_SCHEME.sub("", path)) or "\n" in path.strip():
-            return End(None, path.basis)
+            return End(None, path.basis, is_unknown_file=True)
         found = data_path(self.recorder, path, runs_beside=self.recorder.tree.path.lower().endswith(_RUNS_BESIDE))
         found = re.sub(r"(?<=://)[^/@]*:[^/]*@|(?<=\w)\?\w+=.*", "", found)
         found = found if found.startswith("file:") else re.sub(r"(?<=[^:/])//+|(?<=:/)/+(?=/)", _one_slash, found)
@@ -110,7 +115,7 @@ class Transfers:
     def frame(self, source: End) -> Frame:
         """The rows of a dataset. The read is recorded once a job needs them."""
         if source.name is None:
-            gap = self.recorder.gap(self.place, GapCode.NAME_UNKNOWN, "what is read here is named at run time")
+            gap = self.recorder.gap(self.place, GapCode.NAME_UNKNOWN, source.unnamed("read"))
             frame = self._relational.opaque([], "")
             frame.step, frame.caveats = self.recorder.placed(self.recorder.here(0), [frame.step, gap]), ()
             return frame
@@ -195,7 +200,7 @@ class Transfers:
 
     def _is_named(self, target: End) -> bool:
         if target.name is None:
-            self.recorder.report(self.place, GapCode.NAME_UNKNOWN, "what is written here is named at run time")
+            self.recorder.report(self.place, GapCode.NAME_UNKNOWN, target.unnamed("written"))
         return target.name is not None
 
 

@@ -23,10 +23,16 @@ _ANNOTATED = """record LIKE '%pii%' OR record LIKE '%masked%'"""
 _KEY_RULES = Rules(masking=frozenset(name for name in Rules().masking if "count" in name or "distinct" in name))
 
 
-def personal_columns(store: Store, rules: Rules, *, suggestions: bool) -> list[Answer]:
+def declared_columns(store: Store, rules: Rules) -> tuple[dict[Place, str], set[Place]]:
+    """Those that the sources or the rules declare personal, with their categories, and those declared safe."""
     declared, safe = declarations(store.records(Dataset, "datasets", _ANNOTATED))
     declared |= {find(store, name): category for name, category in rules.declared.items()}
     safe |= {find(store, name) for name in rules.masked}
+    return declared, safe
+
+
+def personal_columns(store: Store, rules: Rules, *, suggestions: bool) -> list[Answer]:
+    declared, safe = declared_columns(store, rules)
     facts = _with_holders(store, spread(declared, store.out_of, safe, rules))
     results = [_result(store, tag, "declared") for tag in facts]
     if suggestions:
