@@ -104,11 +104,12 @@ _GAP = r"(?:\s|\\[nrt\n])++"
 _NAME = r"[\w.$@{}\[\]`\"\\%<>-]{1,200}+"
 _MENTION = re.compile(
     rf"(?:insert|merge|replace){_GAP}(?:into|overwrite|ignore|or)|update{_GAP}{_NAME}{_GAP}(?:\w+{_GAP})?set|"
-    rf"(?:delete|select)(?:{_GAP}|\*)(?s:.){{0,4000}}?(?<![a-mo-z_])from(?![a-z_])|"
     rf"(?:create|alter|drop|refresh){_GAP}(?:\w+{_GAP}){{0,4}}(?:table|view|function|proc)|truncate{_GAP}\w|"
     rf"call{_GAP}[\w.]+ ?\(|exec(?:ute)?{_GAP}\[?\w+\]?\.|copy{_GAP}(?:into|{_NAME}{_GAP}(?:\(|from|to))|unload ?\(|"
-    rf"load{_GAP}data{_GAP}(?:local|in)|bulk{_GAP}insert"
+    rf"load{_GAP}data{_GAP}(?:local|in)|bulk{_GAP}insert|begin{_GAP}\w+\.\w"
 )
+_BEFORE_FROM = re.compile(rf"(?:delete|select)(?:{_GAP}|\*)")
+_FROM = re.compile(r"from(?<![a-mo-su-z_]from)(?![a-z_])")
 _CLEAR_STATEMENT = re.compile(
     rf"insert{_GAP}(?:into|overwrite){_GAP}(?:table{_GAP})?{_NAME}(?:{_GAP})?"
     rf"(?:\([^()]{{1,4000}}\)(?:{_GAP})?)?\(?(?:select\b|values ?\(|with{_GAP}\w+{_GAP}as|partition ?\()|"
@@ -122,7 +123,7 @@ _CLEAR_STATEMENT = re.compile(
     rf"(?:,[^;]{{1,2000}}?)?{_GAP}from{_GAP}"
     rf"(?:[\w${{}}`\[\]]+[._][\w${{`\[]|"
     rf"\w+{_GAP}(?:\w+{_GAP})?(?:where{_GAP}[\w.]+ ?[=<>]|group{_GAP}by|order{_GAP}by))|"
-    rf"select \* from \w"
+    rf"select \* from \w|select(?:{_GAP}[\w.]++(?: as \w+)?,){{8}}"
 )
 _COMMENT_LINE = re.compile(r"^[ \t]*(?:[#;!]|//).*", re.MULTILINE)
 
@@ -143,7 +144,9 @@ def looks_like_sql(text: str) -> bool:
 
 def mentions_sql(text: str) -> bool:
     """A quick and loose test, which much prose passes too."""
-    return _MENTION.search(text.lower()) is not None
+    lowered = text.lower()
+    verb = _BEFORE_FROM.search(lowered)
+    return bool((verb and _FROM.search(lowered, verb.end())) or _MENTION.search(lowered))
 
 
 def find_statement(text: str) -> int | None:

@@ -1,4 +1,4 @@
-"""Placeholders that a program or a client fills by plain substitution: `${x}`, `$(x)`, `{x}`, `&x`, `:x`, `@x`."""
+"""Placeholders that a program or a client fills by plain substitution: `${x}`, `$(x)`, `{x}`, `&x`, `:x`, `@x@`."""
 
 import re
 from collections.abc import Mapping
@@ -8,6 +8,8 @@ from lineage_pipeline.templating.holes import Holes
 
 _NAME = r"[A-Za-z_]\w*"
 _ANYWHERE = rf"\$\{{(?:\w+:(?![-=]))?(?P<shell>[\w.]+)[^{{}}\n]*\}}|\$\((?P<sqlcmd>{_NAME})\)"
+# As autoconf, CMake and PostgreSQL's extensions have it: `@extschema@`.
+_AUTOCONF = rf"(?<![\w@])@(?P<autoconf>{_NAME}(?::\w+)?)@(?![@'`\"%])"
 _FORMAT = r"(?<!\{)\{(?P<format>[\w.]*)(?:![rs])?\}(?!\})"
 _BY_FAMILY = {
     "oracle": r"&&?(?P<client>\w+)\.?",
@@ -18,7 +20,7 @@ _IF_GIVEN = rf"(?<![:@\w])[:@$](?P<given>{_NAME})|%\((?P<percent>{_NAME})\)s"
 _INERT = r"--[^\n]*|/\*.*?\*/"
 _STRING = r"'(?:[^'\n]++|'')*+'"
 # Each branch starts with a literal, which lets the search skip ahead.
-_ANY_MARK = re.compile(r'\{|&|\$\(|<%|:"|\.:|:(?<![:\w]:)\w+\.')
+_ANY_MARK = re.compile(r'\{|&|\$\(|<%|@[\w:]+@|:"|\.:|:(?<![:\w]:)\w+\.')
 
 
 def fill_placeholders(text: str, variables: Mapping[str, str], holes: Holes, family: str) -> str:
@@ -46,6 +48,6 @@ def fill_placeholders(text: str, variables: Mapping[str, str], holes: Holes, fam
 
 @cache
 def _pattern(family: str, in_string: bool = False) -> re.Pattern[str]:
-    placeholders = [_ANYWHERE, _FORMAT, *filter(None, [_BY_FAMILY.get(family)]), _IF_GIVEN]
+    placeholders = [_ANYWHERE, _AUTOCONF, _FORMAT, *filter(None, [_BY_FAMILY.get(family)]), _IF_GIVEN]
     around = [] if in_string else [_INERT, rf"(?P<string>{_STRING})"]
     return re.compile("|".join([*around, *placeholders]), re.DOTALL)

@@ -59,6 +59,7 @@ def test_an_archive_or_a_binary_file_with_code_is_a_gap(tmp_path):
 def test_sql_is_found_anywhere_in_settings_and_the_others_stay_skipped(tmp_path):
     files = {
         "late.json": json.dumps({"padding": "x" * 100_000, "sql": SQL}),
+        "many_columns.yaml": f"sql: select {', '.join(f'column_{n}' for n in range(1000))} from t",
         "wide.toml": f'sql = "{SQL}"'.encode("utf-16"),
         "huge.json": json.dumps({"padding": "x" * embedded_sql.MOST_CHARACTERS, "sql": SQL}),
         "huge_prose.json": json.dumps({"padding": "x" * embedded_sql.MOST_CHARACTERS, "a": "select one from here"}),
@@ -66,7 +67,7 @@ def test_sql_is_found_anywhere_in_settings_and_the_others_stay_skipped(tmp_path)
         "prose.yaml": "a: select one from the list",
         "NOTICE": "Select any licence from the list.",
     }
-    expected = {"late.json": "read", "wide.toml": "read", "huge.json": "gap"}
+    expected = {"late.json": "read", "many_columns.yaml": "read", "wide.toml": "read", "huge.json": "gap"}
     assert statuses(write_tree(tmp_path, files)) == dict.fromkeys(files, "skipped") | expected
 
 

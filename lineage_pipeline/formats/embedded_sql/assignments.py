@@ -6,8 +6,8 @@ One scanner serves all of them, since `.conf` and `.cfg` do not say which they a
 import re
 from collections.abc import Iterator
 
-from lineage_pipeline.formats.program.queries import is_sql
 from lineage_pipeline.formats.program.text import Text, aligned
+from lineage_pipeline.model.errors import Unparsable
 
 _QUOTED = r'"""(?s:.*?)"""|' r"'''(?s:.*?)'''|" r'"(?:[^"\\]++|\\(?s:.))*+"|' r"'[^']*+'"
 _TOKEN = re.compile(
@@ -19,12 +19,14 @@ _TOKEN = re.compile(
 )
 _STARTS_STRUCTURE = re.compile(r"""["'\[]""")
 _REST_OF_LINE = re.compile(r"(?:[^\\\n]++|\\(?s:.)?)*+")
+_STARTS_SQL = re.compile(r"(?:select|with|insert|update|delete|merge|create|truncate|call)\s", re.IGNORECASE)
+_DEEPEST = 200
 _WORD = re.compile(r"(?:\$\{[^}\n]*\}|[^\s,}])*")
 _ESCAPE = re.compile(r"\\(?:\n[ \t]*|(.))")
 
 
 def assignments_in(text: str, path: str) -> Iterator[tuple[tuple[str, ...], Text]]:
-    """Each value's keys and text. The items of an array have their index as a last key."""
+    """Each value's keys and text. The items of an array have their index as a last key. Raises `Unparsable`."""
     lines, continues_by_indent = text.split("\n"), not path.lower().endswith((".properties", ".toml", ".env"))
     section: tuple[str, ...] = ()
     blocks: list[str] = []
@@ -44,6 +46,8 @@ def assignments_in(text: str, path: str) -> Iterator[tuple[tuple[str, ...], Text
             section, blocks = (name, str(repeats[name])) if token["repeated"] else (name,), []
         elif token["opens"] or token["mark"] == "{":
             blocks.append(token["key"] or key)
+            if len(blocks) > _DEEPEST:
+                raise Unparsable(line, "it is nested too deeply")
         elif token["mark"] == "}":
             blocks = blocks[:-1]
         elif token["mark"]:
@@ -56,9 +60,11 @@ def assignments_in(text: str, path: str) -> Iterator[tuple[tuple[str, ...], Text
             # configparser gives keys in lower case, and code must find the same job.
             key, index = token["key"].lower() if continues_by_indent else token["key"], None
             if not _STARTS_STRUCTURE.match(text, position):
-                start, position = position, _end_of_bare_value(text, position, continues_by_indent and not blocks)
-                if blocks and not is_sql(text[start:position]) and (word := _WORD.match(text, start)):
+                start = position
+                if blocks and not _STARTS_SQL.match(text, start) and (word := _WORD.match(text, start)):
                     position = word.end()  # In a block, the next key may stand on the same line.
+                else:
+                    position = _end_of_bare_value(text, start, continues_by_indent and not blocks)
                 yield (*section, *blocks, key), placed(start, position, _unescaped(text[start:position]))
 
 

@@ -9,11 +9,12 @@ from lineage_pipeline.sql.detection import find_statement, mentions_sql
 
 
 class Verdict(Enum):
-    """The last three are gaps, and their values the reasons."""
+    """All but the first two are gaps, and their values the reasons."""
 
     SQL = "SQL"
     NO_SQL = "no SQL"
     INSIDE_OTHER_TEXT = "this value has SQL inside other text, such as a command, and is not read"
+    WITH_TAGS = "parts of this statement stand in tags of their own, so it is not read"
     OBJECT_QUERY = "no reader for JPQL or HQL, which name classes and not tables"
     IN_MEMORY = "this query reads the results of a tool's earlier steps, which are not followed"
 
@@ -31,9 +32,14 @@ _KEYS_OF_DATA = re.compile(
     r"question|prompt|instruction|utterance|answer|completion|(?:total|mean|execution|elapsed)_?(?:\w+_)?time\w*"
 )
 _NAMED_AS_SQL = re.compile(r"sql|quer(?:y|ies)|statement|stmt|ddl|dml|select|insert|script|hook|dbtable")
-_SQL_PUNCTUATION = re.compile(r"[*=_;]|\w[.(]\w")
-_KEYWORDS_IN_CAPITALS = re.compile(r"[A-Z]{4,}\s.*\b(?:FROM|INTO|TABLE|VIEW|SET)\b|(?:CALL|EXEC\w*) \S+\(", re.DOTALL)
-_SIMPLEST_QUERY = re.compile(r"select \w+ from \w+(?: where .*)?")
+_SQL_PUNCTUATION = re.compile(r"[*=_;<>]|\w[.(]\w")
+_KEYWORDS_IN_CAPITALS = re.compile(
+    r"[A-Z]{4,}\s.*\b(?:FROM|INTO|TABLE|VIEW|SET)\b|(?:CALL|EXEC\w*|BEGIN)\s+\w+[.(]", re.DOTALL
+)
+_PLAIN_STATEMENT = re.compile(
+    r"select (?:distinct )?\w+(?:, ?\w+)* from \w+(?: (?:where|join|group|order|limit) .*)?|"
+    r"(?:truncate table|delete from|refresh materialized view) \w+"
+)
 _OBJECT_QUERY = re.compile(
     r"(?i:select\s+(?:distinct\s+)?)(\w+)\s+(?i:from)\s+[A-Z][\w.]*\s+(?i:as\s+)?\1\b|(?i:select\s+new\s+\w+\.)"
 )
@@ -53,6 +59,8 @@ def judge(setting: Setting, path: str) -> Verdict:
         return Verdict.NO_SQL if find_statement(value) is None else Verdict.INSIDE_OTHER_TEXT
     if not _is_meant_as_sql(value, is_named_so=bool(_NAMED_AS_SQL.search(f"{keys[-1]} {path.rpartition('/')[2]}"))):
         return Verdict.NO_SQL
+    if setting.has_tags_inside:
+        return Verdict.WITH_TAGS
     is_hibernate = path.endswith(".hbm.xml") and "query" in keys
     if is_hibernate or _OBJECT_QUERY.match(value) or not _OBJECT_QUERY_KEYS.isdisjoint(keys):
         return Verdict.OBJECT_QUERY
@@ -68,5 +76,5 @@ def _is_meant_as_sql(statement: str, *, is_named_so: bool) -> bool:
         return False
     if is_named_so or find_statement(statement) is not None:
         return True
-    is_plain = _KEYWORDS_IN_CAPITALS.match(statement) or _SIMPLEST_QUERY.fullmatch(statement)
+    is_plain = _KEYWORDS_IN_CAPITALS.match(statement) or _PLAIN_STATEMENT.fullmatch(" ".join(statement.split()))
     return bool(is_plain or (statement[:1].islower() and _SQL_PUNCTUATION.search(statement)))

@@ -10,12 +10,16 @@ from lineage_pipeline.formats.program.transfers import Transfers
 from lineage_pipeline.model.gaps import GapCode
 
 _TARGET_KEY = re.compile(r"(?P<side>target|dest|destination|output|sink)[_-]?(?P<table>(?:dataset_)?table(?:_?name)?)?")
+# What Spark's `dbtable` takes in place of a table.
+_WITH_ALIAS = re.compile(r"\s*\((?P<query>.*)\)\s*(?:as\s+)?\w+\s*", re.IGNORECASE | re.DOTALL)
 _TABLE_NAME = re.compile(r"[A-Za-z_][\w-]*(?:\.\w+){0,2}")
 _FILE_NAME = re.compile(r".*\.(?:csv|tsv|json|jsonl|parquet|avro|txt|xlsx?|xml|html|pdf|log|out)", re.IGNORECASE)
 
 
 def run_into_target(sql: Text, beside: Mapping[str, str], recorder: Recorder) -> None:
     """`target_table: x` and `target: mart.x` name a table. `target: x` may name a connection, so it is a gap."""
+    if subquery := _WITH_ALIAS.fullmatch(sql):
+        sql = sql.part(*subquery.span("query"))
     rows = Queries(recorder, sql.place).run(sql).rows
     keys = sorted(filter(None, map(_TARGET_KEY.fullmatch, beside)), key=lambda key: not key["table"])
     if rows is None or not keys:

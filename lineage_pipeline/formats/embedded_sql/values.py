@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 from yaml import MappingNode, Node, ScalarNode
 
+from lineage_pipeline.config.json_tree import compose_json
 from lineage_pipeline.formats import markup
 from lineage_pipeline.formats.claims import name_and_suffix
 from lineage_pipeline.formats.embedded_sql.assignments import assignments_in
 from lineage_pipeline.formats.program.queries import is_sql
 from lineage_pipeline.formats.program.text import Place, Text, aligned, joined, running_from, separated
 from lineage_pipeline.formats.schema_file.document import compose
+from lineage_pipeline.model.errors import Unparsable
 from lineage_pipeline.sql.detection import mentions_sql
 
 _NEXT_DOCUMENT = re.compile(r"^(?=---(?:\s|$))", re.MULTILINE)
@@ -27,12 +29,17 @@ class Setting(NamedTuple):
     keys: tuple[str, ...]
     value: Text
     beside: Mapping[str, str]
+    has_tags_inside: bool = False
 
 
 def settings_in(text: str, path: str) -> Iterator[Setting]:
     """Raises `Unparsable`."""
     suffix, lines = name_and_suffix(path)[1], text.split("\n")
-    if suffix in (".yaml", ".yml", ".json"):
+    if suffix == ".json":
+        if (root := compose_json(text)) is None:
+            raise Unparsable(1, "it is not valid JSON")
+        return _Document(path, lines, 0).settings(root, (), {})
+    if suffix in (".yaml", ".yml"):
         return _in_documents(text, path, lines)
     if suffix == ".xml" or text.lstrip().startswith("<"):
         return _in_element(markup.parse(text), (), path, lines)
@@ -122,7 +129,8 @@ def _in_element(element: markup.Element, keys: tuple[str, ...], path: str, lines
     pieces = [part for part in element.content if isinstance(part, markup.Text)]
     if mentions_sql(element.text):
         text = joined([running_from(piece.value, Place(path, piece.line)) for piece in pieces])
-        yield Setting(keys or (element.name,), text.part(len(text) - len(text.lstrip()), len(text.rstrip())), {})
+        trimmed = text.part(len(text) - len(text.lstrip()), len(text.rstrip()))
+        yield Setting(keys or (element.name,), trimmed, {}, any(inner.text.strip() for inner in element.descendants()))
     counts: dict[tuple[str, ...], int] = {}
     for child in element.children():
         name = child.get("id") or child.get("name") or child.get("key")

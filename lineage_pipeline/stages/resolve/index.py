@@ -58,7 +58,8 @@ class Index:
 
     def _add(self, source: str, files: Sequence[ExtractedFile], is_catalog: bool) -> None:
         placed = [
-            (migration_at(file.path) if file.format == "sql" and not is_catalog else None, file) for file in files
+            (migration_at(file.path) if file.format in ("sql", "liquibase") and not is_catalog else None, file)
+            for file in files
         ]
         placed.sort(key=lambda pair: (*(pair[0] or (posixpath.dirname(pair[1].path), ())), pair[1].path))
         undoing = undo_scripts([file.path for file in files if file.format == "sql" and not is_catalog])

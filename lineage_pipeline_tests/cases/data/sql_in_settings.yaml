@@ -16,6 +16,30 @@
   writes: [a, b, c, d, e, f]
   confidence: {writes a: grounded}
 
+- id: autoconf-placeholders
+  kind: sql
+  dialect: postgres
+  why: "`@name@` is a placeholder, and no part of a table's name."
+  files:
+    .lineage/config.yaml: "variables: {extschema: ext}"
+    a.sql.in: "CREATE VIEW @extschema@.v AS SELECT a, '@VERSION@' AS b FROM @SOURCE@.t;"
+  reads: ["{source}.t"]
+  writes: [ext.v]
+  gaps: ["template_hole a.sql.in:1"]
+
+- id: short-statements-under-any-key
+  kind: settings
+  why: No key says that these are SQL, and no label is written so.
+  files:
+    app.yaml: |
+      people: select id, name from people
+      big: Select a From Orders Where b > 1
+      clear: truncate table stage
+      comments: select id from comments
+      dbtable: (select a from s.t) x
+  reads: [people, orders, comments, s.t]
+  writes: [stage]
+
 - id: sql-in-yaml
   kind: settings
   why: Each value is a job, cited at its own lines in any style of scalar and in any document.
@@ -179,12 +203,17 @@
       {{- if .Values.on }}
       sql: insert into s.b (p) select q from s.t
       {{- end }}
+    commented.json: '{ // Daily
+
+      "sql": "select q from s.t"}'
+    dynamic.xml: <query>select q from s.t <if test="x">join s.v using (k)</if></query>
     steps.yaml: |
       jobs:
         - sql: insert into s.c (p) select q from s.u
   reads: [s.u]
   writes: [s.c]
-  gaps: ["language_unsupported cron.yaml:1", "language_unsupported chart.yaml:0", "language_unsupported steps.yaml:0"]
+  gaps: ["language_unsupported cron.yaml:1", "language_unsupported chart.yaml:0", "language_unsupported steps.yaml:0",
+    "language_unsupported commented.json:0", "language_unsupported dynamic.xml:1"]
 
 - id: sql-below-prose
   kind: settings
@@ -326,6 +355,16 @@
   executes: [db/master.xml -> db/load.sql]
   lines: {t.a -> mart.v.a: "db/master.xml:7"}
   gaps: ["include_not_found db/master.xml:3"]
+
+- id: liquibase-numbered-changelogs
+  kind: settings
+  dialect: postgres
+  why: Ten comes after nine, and its view replaces the earlier one.
+  files:
+    9-view.yaml: "databaseChangeLog: [{changeSet: {changes: [{createView: {viewName: v, selectQuery: select a from never}}]}}]"
+    10-view.yaml: "databaseChangeLog: [{changeSet: {changes: [{createView: {viewName: v, selectQuery: select a from t}}]}}]"
+  reads: [t]
+  writes: [v]
 
 - id: synapse-notebook-and-script-in-json
   kind: notebook
