@@ -17,7 +17,13 @@ _FORMAT_BY_SUFFIX = {suffix: name for name, format in _ANYWHERE.items() for suff
 _FORMAT_BY_PATH = {re.compile(format.paths): name for name, format in _ANYWHERE.items() if format.paths}
 _FORMAT_BY_INTERPRETER = {word: name for name, format in _ANYWHERE.items() for word in format.interpreters.split()}
 _SNIFFED = {suffix for format in _ANYWHERE.values() if format.sniff for suffix in format.sniffed.split()}
+_NOT_RECOGNISED = Unread("text in a language that is not recognised", GapCode.LANGUAGE_UNSUPPORTED)
 _SHEBANG = re.compile(r"#![ \t]*(?:\S*/)?(?:env[ \t]+(?:-\S+[ \t]+)*)?([A-Za-z]+)")
+# Pick keeps its programs in files named BP. Dots part the words of their names, so `POST.LOG` has no suffix.
+_IN_PICK_LIBRARY = re.compile(r"(?:^|[/.])BP/[A-Z][A-Z0-9.$%_-]*$")
+_PICK_STATEMENT = re.compile(
+    r"^[ \t]*(?:SUBROUTINE|PROGRAM|FUNCTION|CALL|EXECUTE|PERFORM|EQU|EQUATE|COMMON|CRT|PRINT)\b", re.M
+)
 _LFS_POINTER = "version https://git-lfs."
 
 
@@ -43,6 +49,8 @@ def claim_by_name(path: str) -> str | Unread | None:
         return Unread("an editor's or the system's side file")
     if unclaimed.DBT_LOG.fullmatch(name):
         return Unread("dbt's log, which repeats its models under temporary names")
+    if _IN_PICK_LIBRARY.search(path):
+        return None
     for pattern, format in _FORMAT_BY_PATH.items():
         if pattern.search(path.lower()):
             return format
@@ -63,6 +71,8 @@ def claim_by_content(path: str, text: str | None) -> str | Unread:
     if text is None:
         return Unread("binary")
     name, suffix = name_and_suffix(path)
+    if _IN_PICK_LIBRARY.search(path):
+        return _sniffed(text, "*") or ("pick" if _PICK_STATEMENT.search(text) else _NOT_RECOGNISED)
     if claim := _sniffed(text, suffix) or _known_by_name(name, suffix):
         return claim
     if suffix == ".json" and name in ("manifest.json", "catalog.json") and '"dbt_schema_version"' in text:
@@ -80,7 +90,7 @@ def claim_by_content(path: str, text: str | None) -> str | Unread:
         return claim
     if suffix == ".txt" or not text.strip():
         return Unread("plain text")
-    return Unread("text in a language that is not recognised", GapCode.LANGUAGE_UNSUPPORTED)
+    return _NOT_RECOGNISED
 
 
 def refined(claim: str, head: str) -> str:

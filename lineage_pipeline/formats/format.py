@@ -22,6 +22,7 @@ class Format(NamedTuple):
     below a folder that holds that file. One that `refines` others takes those of their files that it sniffs.
     With none of these, only a setting chooses the format.
 
+    A format that `has_outline` gets a second try at a file whose reading failed: see `ReadOptions.outline`.
     `precision` is the share of its edges that were right in the samples of docs/accuracy.md.
     """
 
@@ -35,6 +36,7 @@ class Format(NamedTuple):
     refines: str = ""
     has_dialect: bool = False
     uses_tree: bool = False
+    has_outline: bool = False
     precision: float | None = None
     version: str = ""
 

@@ -40,12 +40,13 @@ _PRECISION = {
 }
 FORMATS = _Formats(
     {
-        "sql": Format("sql", _SQL_SUFFIXES, sniff=looks_like_sql, has_dialect=True),
+        "sql": Format("sql", _SQL_SUFFIXES, sniff=looks_like_sql, has_dialect=True, has_outline=True),
         "csv": Format("csv_file", ".csv .tsv"),
         "dbt": Format(
             "dbt",
             ".sql .py .csv .yml .yaml .md manifest.json catalog.json",
             project_file="dbt_project.yml",
+            has_outline=True,
             has_dialect=True,
             uses_tree=True,
         ),
@@ -55,6 +56,7 @@ FORMATS = _Formats(
             sniff=marked(r"""\{%[-+]?\s*(?:include|import|from)\s+['"]"""),
             sniffed="",
             refines="sql",
+            has_outline=True,
         ),
         "python": _program("python", ".py .pyw", interpreters="python"),
         "notebook": _program(

@@ -9,6 +9,9 @@ from lineage_pipeline.model.nodes import Schema
 from lineage_pipeline.model.settings import LinkOptions
 from lineage_pipeline.plan.facts import Declaration, FileFacts
 
+# The key under which the linker declares a file that gave nothing, by its stem and by its suffix, with its gap's code.
+unread_key = "unread file {}".format
+
 
 class Found(Struct, frozen=True, array_like=True):
     """A declaration's value, and the file that made it."""
@@ -29,6 +32,10 @@ class Surroundings(Protocol):
 
     @property
     def options(self) -> LinkOptions: ...
+
+    @property
+    def outline(self) -> bool:
+        """The unit has failed once, so only its target and its plain parents are wanted."""
 
     def declared(self, key: str) -> Sequence[Found]:
         """From all sources, in a fixed order."""

@@ -48,6 +48,7 @@ class GapCode(StrEnum):
     CALL_AMBIGUOUS = "call_ambiguous"
     SOURCE_NOT_A_DATASET = "source_not_a_dataset"
     ENCODING_AMBIGUOUS = "encoding_ambiguous"
+    NAME_AMBIGUOUS = "name_ambiguous"
 
 
 # These depend on the machine or on a cap, not on the code: they make a scan PARTIAL and are never cached.
@@ -81,6 +82,7 @@ _OR_SKIP = "If it is not wanted, set its `format` to `skip` in .lineage/config.y
 _FIXES = {
     GapCode.LANGUAGE_UNSUPPORTED: "If the file is SQL, set its `format` in .lineage/config.yaml; else check it by eye.",
     GapCode.FILE_UNREADABLE: "Make the file readable; if it is text, set its `encoding` in .lineage/config.yaml.",
+    GapCode.NAME_AMBIGUOUS: "Scan each project as a source of its own, or set the outdated copy's `format` to `skip`.",
     GapCode.ENCODING_AMBIGUOUS: "Set the file's `encoding` in .lineage/config.yaml, or save it as UTF-8.",
     GapCode.FILE_IGNORED: f"Scan a Git checkout, or remove the line from .gitignore. {_OR_SKIP}",
     GapCode.SUBMODULE_NOT_READ: f"Run `git submodule update --init`, or add it as a source of its own. {_OR_SKIP}",

@@ -7,12 +7,14 @@ class ReadOptions(Struct, frozen=True, omit_defaults=True):
     """All that a reader may know beside the text. Part of the cache key, so it holds no path.
 
     `target` is the table that a bare SELECT fills, or that a schema file describes.
+    An `outline` is a second try at a file that could not be read, and asks only for its tables.
     """
 
     dialect: str | None = None
     dialect_detected: bool = False
     target: str | None = None
     variables: dict[str, str] = {}
+    outline: bool = False
 
 
 class Alias(Struct, frozen=True, omit_defaults=True):

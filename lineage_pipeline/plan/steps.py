@@ -178,9 +178,14 @@ class Attach(Statement, frozen=True):
 
 
 class Choose(Statement, frozen=True):
-    """Runs one of the arms. Afterwards a variable has the sources that any arm gives it."""
+    """Runs one of the arms. Afterwards a variable has the sources that any arm gives it.
+
+    Later steps run in each database or schema that an arm has moved to. With `in_turn`, that is all that the arms
+    do apart: each sees the variables and temporary tables of the one before.
+    """
 
     arms: tuple[tuple[Step, ...], ...]
+    in_turn: bool = False
 
 
 class Repeat(Statement, frozen=True):
@@ -222,12 +227,15 @@ class On(Statement, frozen=True):
 class Relate(Statement, frozen=True):
     """This job executes, schedules or depends on others: the job `path` or `path#symbol`, or all with that label.
 
-    Where none is found, `if_missing` is the reason of a gap.
+    Where none is found, the `fallbacks` are tried in order, and then `if_missing` is the reason of a gap.
+    A label names one job, the nearest, unless it `is_group`.
     """
 
     kind: EdgeKind
     target: str
     if_missing: str = ""
+    fallbacks: tuple[str, ...] = ()
+    is_group: bool = False
 
 
 class Order(Statement, frozen=True):

@@ -39,6 +39,8 @@ class JobLink(Struct, frozen=True, array_like=True):
     if_missing: str
     basis: Basis
     evidence: Evidence
+    fallbacks: tuple[str, ...] = ()
+    is_group: bool = False
 
 
 class OnlyRead(Struct, frozen=True, array_like=True):

@@ -8,7 +8,6 @@ from msgspec import structs
 
 from lineage_pipeline.identity.files import scanned_file
 from lineage_pipeline.identity.holes import fill_holes
-from lineage_pipeline.identity.tables import Context
 from lineage_pipeline.model.edges import EdgeKind
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.nodes import Dataset, NodeId
@@ -16,6 +15,7 @@ from lineage_pipeline.plan import steps
 from lineage_pipeline.plan.query import Name, Ref, Variable
 from lineage_pipeline.plan.steps import Body, Step
 from lineage_pipeline.resolver.calls import bind
+from lineage_pipeline.resolver.contexts import Contexts
 from lineage_pipeline.resolver.environment import Attached, Included
 from lineage_pipeline.resolver.findings import Destination, JobLink
 from lineage_pipeline.resolver.kinships import Kinships
@@ -45,12 +45,23 @@ class Interpreter:
         self._running = [session.findings.script.path]
         self._includes = 0
         self._loop_depth = 0
-        self._connections: dict[Context, Context] = {}
+        self._contexts = Contexts(session)
 
     def run(self, program: Sequence[Step]) -> None:
         for step in program:
             self._findings.site = Site(self._findings.site.file, step.line)
+            if self._contexts.others:
+                self._step_in_each_context(step)
+            else:
+                self._step(step)
+
+    def _step_in_each_context(self, step: Step) -> None:
+        before, after = self._session.memory, []
+        for _ in self._contexts.one_by_one():
+            self._session.memory = before.copy()
             self._step(step)
+            after.append(self._session.memory)
+        self._session.memory = _united(after)
 
     def finish(self) -> None:
         self._relations.writes.hand_on_unread_rows()
@@ -97,7 +108,7 @@ class Interpreter:
             case steps.Order():
                 self._order(step)
             case steps.Choose():
-                self._choose(step.arms)
+                self._choose(step.arms, in_turn=step.in_turn)
             case steps.Repeat():
                 self._repeat(step)
             case steps.Doubt():
@@ -108,7 +119,9 @@ class Interpreter:
                 self._on(step)
             case steps.Relate():
                 job, evidence = self._findings.script.job, self._findings.cite(step.line)
-                link = JobLink(job, step.kind, step.target, step.if_missing, session.basis, evidence)
+                link = JobLink(
+                    job, step.kind, step.target, step.if_missing, session.basis, evidence, step.fallbacks, step.is_group
+                )
                 self._findings.job_links[link] = None
             case steps.Report():
                 self._findings.gap(step.code, step.line, step.reason)
@@ -118,10 +131,12 @@ class Interpreter:
 
     def _doubt(self, step: steps.Doubt) -> None:
         session = self._session
-        basis, context = session.basis, session.context
+        basis, contexts = session.basis, self._contexts.current
         session.basis = basis.weakest(step.basis)
         self.run(step.steps)
-        session.basis, session.context = basis, context if step.own_context else session.context
+        session.basis = basis
+        if step.own_context:
+            self._contexts.current = contexts
 
     def _within(self, step: steps.Within) -> None:
         findings, site = self._findings, self._findings.site
@@ -133,11 +148,11 @@ class Interpreter:
     def _on(self, step: steps.On) -> None:
         """A connection stays where an earlier statement on it has moved it."""
         session = self._session
-        before, start = (session.context, session.scoping), session.connection(step)
-        session.context, session.scoping = self._connections.get(start, start), step.scoping
-        self.run(step.steps)
-        self._connections[start] = session.context
-        session.context, session.scoping = before
+        scoping = session.scoping
+        with self._contexts.connected(session.connection(step)):
+            session.scoping = step.scoping
+            self.run(step.steps)
+        session.scoping = scoping
 
     def _run(self, step: steps.Run) -> None:
         relation = self._relations.rows(step.plan, Scope())
@@ -217,13 +232,14 @@ class Interpreter:
             )
         return [routine.job for routine in found]
 
-    def _choose(self, arms: Sequence[Sequence[Step]]) -> None:
+    def _choose(self, arms: Sequence[Sequence[Step]], *, in_turn: bool = False) -> None:
         before, after = self._session.memory, []
-        for arm in arms:
-            self._session.memory = before.copy()
+        for arm in self._contexts.apart(arms):
+            self._session.memory = before if in_turn else before.copy()
             self.run(arm)
             after.append(self._session.memory)
-        self._session.memory = _united(after) if after else before
+            before = self._session.memory if in_turn else before
+        self._session.memory = _united(after) if after and not in_turn else before
 
     def _repeat(self, step: steps.Repeat) -> None:
         rounds = _ROUNDS_BY_DEPTH[self._loop_depth] if self._loop_depth < len(_ROUNDS_BY_DEPTH) else 1

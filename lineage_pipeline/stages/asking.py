@@ -5,7 +5,6 @@ import hashlib
 import msgspec
 
 from lineage_pipeline.config.decoding import decode, is_binary
-from lineage_pipeline.formats.claims import HEAD_BYTES
 from lineage_pipeline.formats.registry import BY_MODEL
 from lineage_pipeline.llm.fallback import Fallback
 from lineage_pipeline.model.errors import SourceError, Throttled
@@ -17,7 +16,7 @@ from lineage_pipeline.sources.locations import open_object
 from lineage_pipeline.stages.probe import Content, too_large
 
 
-def ask_about(location: bytes, max_bytes: int, fallback: Fallback) -> Content | Unread:
+def ask_about(location: bytes, encoding: str | None, max_bytes: int, fallback: Fallback) -> Content | Unread:
     """The checked answers are kept in the place of the file's text."""
     try:
         with open_object(location) as file:
@@ -26,10 +25,10 @@ def ask_about(location: bytes, max_bytes: int, fallback: Fallback) -> Content | 
         return unreadable(error)
     if len(data) > max_bytes:
         return too_large(len(data), max_bytes)
-    if is_binary(data[:HEAD_BYTES]):
+    if is_binary(data, encoding):
         return Unread("a binary file that no format reads", GapCode.LANGUAGE_UNSUPPORTED)
     try:
-        answers = msgspec.json.encode(fallback.read(decode(data)))
+        answers = msgspec.json.encode(fallback.read(decode(data, encoding)))
     except Throttled:
         raise
     except SourceError as error:

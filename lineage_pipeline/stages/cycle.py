@@ -92,7 +92,7 @@ class Cycle(Terms):
         self._has_worked = True
         self._sweeps.add_seconds(self._source, seconds)
 
-    def settled(self, location: bytes, found: Content | Unread) -> Content | Unread | None:
+    def settled(self, location: bytes, encoding: str | None, found: Content | Unread) -> Content | Unread | None:
         is_unclaimed = (
             found.format == BY_MODEL if isinstance(found, Content) else found.code is GapCode.LANGUAGE_UNSUPPORTED
         )
@@ -106,7 +106,7 @@ class Cycle(Terms):
         ledger = Ledger(self._database, self._workspace.budget)
         fallback = Fallback(endpoint, self._bench.cache, ledger, call, self._registered.budget.tokens)
         try:
-            return ask_about(location, self._bench.limits.file_bytes, fallback)
+            return ask_about(location, encoding, self._bench.limits.file_bytes, fallback)
         except OutOfTokens:
             return None
 

@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from lineage_pipeline.config.rules import FileSettings
+from lineage_pipeline.formats.claims import HEAD_BYTES, claims_by_project
 from lineage_pipeline.formats.registry import BY_MODEL, FORMATS, LEAST_PRECISION
 from lineage_pipeline.model.gaps import Gap, GapCode
 from lineage_pipeline.model.graph import FileRecord, FileStatus
@@ -18,6 +19,7 @@ from lineage_pipeline.sources.source import CatalogSource, OpenSource
 from lineage_pipeline.sql.detection import choose_dialects
 from lineage_pipeline.stages.extracted import ExtractedFile, ExtractedSource
 from lineage_pipeline.stages.neighbours import Neighbours
+from lineage_pipeline.stages.outlines import OutlineRequest, read_outlines
 from lineage_pipeline.stages.read import CHANGED, ReadRequest, read
 from lineage_pipeline.stages.settings import load_settings
 from lineage_pipeline.stages.suites import IN_A_SUITE, suite_files
@@ -29,6 +31,7 @@ from lineage_pipeline.store.keys import digest
 from lineage_pipeline.workers.pool import Failure
 
 _CHANGED = Unread("the file changed after it was listed", GapCode.WORKER_FAILED)
+_WORTH_AN_OUTLINE = (GapCode.WORKER_FAILED, GapCode.FILE_TOO_LARGE, GapCode.FILE_UNREADABLE)
 
 
 class Reading(Struct, frozen=True, array_like=True):
@@ -80,12 +83,30 @@ def extract_facts(opened: OpenSource, swept: Swept, bench: Workbench) -> tuple[E
         unread |= {path: IN_A_SUITE for path in in_suites if path not in stated or not stated[path].format}
         files = [file for file in files if file.path not in unread]
         records = [record for record in records if record.path not in unread]
+    outlined = read_outlines(_outline_requests(source, unread, requests, locations, stated), neighbours, bench)
+    outlines = [
+        ExtractedFile(
+            asked.path,
+            "",
+            facts.read_as or asked.format,
+            asked.options.dialect,
+            facts,
+            settings.link_options(stated[asked.path]),
+            is_outline=True,
+        )
+        for asked, facts in sorted(outlined, key=lambda pair: pair[0].path)
+    ]
     records += (_record_of_unread(source, path, why) for path, why in unread.items())
     records.sort(key=lambda record: record.path)
     gaps = tuple(Gap(why.code, source, path, 0, why.reason) for path, why in sorted(unread.items()) if why.code)
     reworked = sum(key in fresh for key in keys.values())
     extracted = ExtractedSource(
-        swept.source, tuple(files), tuple(records), gaps, isinstance(opened, CatalogSource) and opened.outranks_code
+        swept.source,
+        tuple(files),
+        tuple(records),
+        gaps,
+        isinstance(opened, CatalogSource) and opened.outranks_code,
+        outlines=tuple(outlines),
     )
     with_gaps = {gap.file for gap in gaps} | {file.path for file in files if file.facts.notes}
     texts = {path: Text(locations[path], version, encodings.get(path)) for path, version in swept.unsupported.items()}
@@ -95,6 +116,30 @@ def extract_facts(opened: OpenSource, swept: Swept, bench: Workbench) -> tuple[E
         if file.path in with_gaps and file.content.format != BY_MODEL
     }
     return msgspec.structs.replace(extracted, words=unread_words(extracted, texts, bench)), Rework(len(keys), reworked)
+
+
+def _outline_requests(
+    source: str,
+    unread: Mapping[str, Unread],
+    requests: Mapping[str, ReadRequest],
+    locations: Mapping[str, bytes],
+    stated: Mapping[str, FileSettings],
+) -> list[OutlineRequest]:
+    """For files whose reader failed, and for the start of a project's files that never got to their reader."""
+    failed = [path for path, why in unread.items() if why.code in _WORTH_AN_OUTLINE and path in locations]
+    in_projects = claims_by_project(locations) if failed else {}
+    outlines = []
+    for path in failed:
+        settings = stated[path]
+        if request := requests.get(path):
+            start = request.location, request.content.size, request.content.format, request.options
+        elif path in in_projects and not settings.format:
+            options = ReadOptions(settings.dialect, settings.dialect is None, variables=settings.variables)
+            start = locations[path], HEAD_BYTES, in_projects[path], options
+        else:
+            continue
+        outlines.append(OutlineRequest(source, path, *start, settings.encoding))
+    return [outline for outline in outlines if FORMATS[outline.format].has_outline]
 
 
 def _precise_enough(swept: Swept, opened: OpenSource) -> Swept:

@@ -20,6 +20,7 @@ class ExtractedFile(Struct, frozen=True):
     dialect: str | None
     facts: FileFacts
     options: LinkOptions
+    is_outline: bool = False
 
 
 class ExtractedSource(Struct, frozen=True):
@@ -33,5 +34,6 @@ class ExtractedSource(Struct, frozen=True):
     records: tuple[FileRecord, ...]
     gaps: tuple[Gap, ...]
     is_catalog: bool = False
+    outlines: tuple[ExtractedFile, ...] = ()
     references: dict[str, bytes] = {}
     words: dict[str, Words] = {}

@@ -6,6 +6,7 @@ from msgspec import Struct
 from lineage_pipeline.config.decoding import decoded
 from lineage_pipeline.formats.registry import FORMATS
 from lineage_pipeline.model.settings import ReadOptions
+from lineage_pipeline.plan.facts import FileFacts
 from lineage_pipeline.redaction.echoes import without_echoes
 from lineage_pipeline.stages.neighbours import AskingTree, FileChanged, Located, read_checked
 from lineage_pipeline.stages.probe import Content
@@ -44,8 +45,12 @@ def read(request: bytes, ask: Ask) -> bytes:
         tree = AskingTree(asked.source, asked.path, text, ask)
         facts = FORMATS[asked.content.format].extract(text, asked.options, tree)
         facts = msgspec.structs.replace(facts, encoding=encoding, other_encodings=tree.encodings)
-        encoded = msgspec.json.encode(facts, enc_hook=str)
-        own = () if facts.units and not facts.secrets_masked else (text,)
-        return without_echoes(encoded, (*own, *tree.texts_read))
+        return encoded_facts(facts, text, tree)
     except FileChanged:
         return CHANGED
+
+
+def encoded_facts(facts: FileFacts, text: str, tree: AskingTree) -> bytes:
+    """As they may be stored: with no echo of a secret from the texts behind them."""
+    own = () if facts.units and not facts.secrets_masked else (text,)
+    return without_echoes(msgspec.json.encode(facts, enc_hook=str), (*own, *tree.texts_read))

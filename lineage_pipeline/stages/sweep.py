@@ -60,7 +60,7 @@ class Terms:
     def spend(self, seconds: float) -> None:
         pass
 
-    def settled(self, location: bytes, found: Content | Unread) -> Content | Unread | None:
+    def settled(self, location: bytes, encoding: str | None, found: Content | Unread) -> Content | Unread | None:
         """What becomes of a file once it was opened. None where it has to wait for tokens."""
         return found
 
@@ -124,7 +124,10 @@ def _work_off(
     try:
         with Batches(partial(queue.complete, name)) as finished:
             for index, opened in found:
-                if (finding := terms.settled(source.locate(candidates[index].file.location), opened)) is None:
+                candidate = candidates[index]
+                if (
+                    finding := terms.settled(source.locate(candidate.file.location), candidate.encoding, opened)
+                ) is None:
                     unpaid.append(leases[index])
                     continue
                 lease, code = leases[index], finding.code if isinstance(finding, Unread) else None

@@ -58,7 +58,9 @@ class _Reader:
             with recorder.recording(job):
                 for event in each.waits_for:
                     missing = f"no job among the files adds the event {event}"
-                    recorder.relate(event.place, EdgeKind.DEPENDS_ON, f"control-m event:{event}", missing)
+                    recorder.relate(
+                        event.place, EdgeKind.DEPENDS_ON, f"control-m event:{event}", missing, is_group=True
+                    )
                 self.members(each, variables | each.variables)
                 if kind == "task" and each.type != "Job:Dummy":
                     self._run(each, variables | each.variables)

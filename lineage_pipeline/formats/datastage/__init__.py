@@ -21,15 +21,16 @@ def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
         recorder.report(export.place, GapCode.SYNTAX_ERROR, "it is no DSX export")
     for container in export.all("DSSHAREDCONTAINER"):
         recorder.report(container.place, GapCode.OPERATION_UNSUPPORTED, "a shared container is not read")
+    project = next((header.get("ToolInstanceID") for header in export.all("HEADER")), "")
     for record in export.all("DSJOB"):
         design = Design(record, export, recorder)
         job = recorder.named_job(record.get("Identifier"), "job", record.place.line)
-        job.labels, job.description = [f"datastage:{job.symbol}"], design.root.get("Description") or None
+        job.labels, job.description = _labels(job.symbol, project), design.root.get("Description") or None
         with recorder.recording(job):
             _run_subroutine(design.root.get("BeforeSubr"), design)
             for stage in in_order({stage: design.parents(stage) for stage in design.stages}):
                 if _is_activity(stage):
-                    _run_activity(stage, design)
+                    _run_activity(stage, design, project)
                 else:
                     run_stage(stage, design)
             _run_subroutine(design.root.get("AfterSubr"), design)
@@ -37,6 +38,11 @@ def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
             if (code := design.root.get("JobControlCode")).strip() and not any(map(_is_activity, design.stages)):
                 recorder.report(code.place, GapCode.OPERATION_UNSUPPORTED, "a job's control code is not read")
     return recorder.facts()
+
+
+def _labels(job: str, project: str) -> list[str]:
+    """The surest first. Exports may come from projects that differ only in their stage, as DEV and PROD."""
+    return [f"datastage:{project}:{job}", f"datastage:{job}"]
 
 
 def _is_activity(stage: Record) -> bool:
@@ -52,7 +58,7 @@ def _run_subroutine(call: Text, design: Design) -> None:
         design.recorder.report(call.place, GapCode.OPERATION_UNSUPPORTED, "what a routine does is not read")
 
 
-def _run_activity(activity: Record, design: Design) -> None:
+def _run_activity(activity: Record, design: Design, project: str) -> None:
     recorder, place = design.recorder, activity.place
     sequence = recorder.job_name(recorder.job)
     job = recorder.named_job(f"{recorder.job.symbol}.{activity.get('Name')}", "task", place.line)
@@ -61,9 +67,9 @@ def _run_activity(activity: Record, design: Design) -> None:
         for earlier in design.parents(activity):
             recorder.relate(place, EdgeKind.DEPENDS_ON, f"{sequence}.{earlier.get('Name')}")
         if name := activity.get("Jobname", "JobName"):
-            recorder.relate(
-                name.place, EdgeKind.EXECUTES, f"datastage:{name}", f"the job {name} is not among the files"
-            )
+            target, *fallbacks = _labels(name, project)
+            missing = f"the job {name} is not among the files"
+            recorder.relate(name.place, EdgeKind.EXECUTES, target, missing, fallbacks=fallbacks)
         elif command := activity.get("Command", "CommandName"):
             line = joined([command, Text(" ", place), activity.get("CommandParameters", "Parameters")])
             run_script(recorder, design.filled(line))

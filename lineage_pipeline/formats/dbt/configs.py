@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from lineage_pipeline.formats.dbt.context import Return
 from lineage_pipeline.formats.dbt.declarations import Built, Key, Settings
 from lineage_pipeline.formats.dbt.descriptions import config_of
 from lineage_pipeline.formats.dbt.documents import mapping
@@ -32,6 +33,7 @@ class Config:
         self.properties = next(found, {})
         self.version: str | None = self.properties.get("v")
         self.name = str(self.properties["name"]) if self.version else task.name
+        self.ends_rendering = False
         self._shop = shop
         self._path = (projects.own.name, *task.folders, self.name)
         own, self._of_root = projects.configs(_SECTIONS.get(task.kind, "models"), self._path)
@@ -43,6 +45,8 @@ class Config:
         self._in_file = merged(self._in_file, *given, named)
         if not self.enabled:
             raise Disabled
+        if self.ends_rendering:
+            raise Return(None)
         return ""
 
     def __getitem__(self, key: str) -> Any:
@@ -62,7 +66,9 @@ class Config:
 
     @property
     def materialized(self) -> str:
-        return str(self.get("materialized", "view" if self._shop.task.kind == "model" else "table"))
+        default = "view" if self._shop.task.kind == "model" else "table"
+        value = self.get("materialized", default)
+        return str(value) if isinstance(value, str | Unknown) else default
 
     def get(self, name: str, default: Any = None, **_: object) -> Any:
         value = self._shop.context.value(self.all.get(name))

@@ -13,7 +13,10 @@ from lineage_pipeline.plan.steps import Step
 Settings = dict[str, Any]
 
 _ARGUMENT = r"""\s*(?:\w+\s*=\s*)?["']([^"'\n]+)["']\s*"""
-_CALL = re.compile(rf"\b(ref|source)\s*\({_ARGUMENT}(?:,(?!\s*v(?:ersion)?\s*=){_ARGUMENT})?[,)]")
+_VERSION_IS = r"\s*v(?:ersion)?\s*="
+_CALL = re.compile(
+    rf"""\b(ref|source)\s*\({_ARGUMENT}(?:,(?!{_VERSION_IS}){_ARGUMENT})?(?:,{_VERSION_IS}\s*["']?([\w.]+)|[,)])"""
+)
 _COMMENT = re.compile(r"\{#.*?#\}", re.DOTALL)
 _VERSION = re.compile(r"_v\d+$")
 
@@ -94,24 +97,32 @@ class Task(Struct, frozen=True, omit_defaults=True):
     settings: Settings = {}
 
 
+class LiteralCall(Struct, frozen=True):
+    """A `ref` or a `source` whose names are literals."""
+
+    function: str
+    names: tuple[str, ...]
+    line: int
+    version: str | None
+
+
 def declare(key: str, value: object) -> Declaration:
     return Declaration(key, Raw(msgspec.json.encode(value)))
 
 
 def waiting_unit(task: Task, symbol: str = "") -> Unit:
     calls = literal_calls(task.text or str(task.settings))
-    needs = tuple(dict.fromkeys(("dbt", names[-1]) for function, names, _ in calls if function == "ref"))
+    needs = tuple(dict.fromkeys(("dbt", call.names[-1]) for call in calls if call.function == "ref"))
     provides = (("dbt", task.name), ("dbt", unversioned(task.name)))
     kind = "model" if task.kind == "python" else task.kind
     body = Raw(msgspec.json.encode(task))
     return Unit(kind, body, symbol, task.line, provides=provides, needs=needs, waits=True)
 
 
-def literal_calls(text: str) -> list[tuple[str, tuple[str, ...], int]]:
-    """Each `ref` or `source` whose names are literals, with its line."""
+def literal_calls(text: str) -> list[LiteralCall]:
     text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
     return [
-        (call[1], tuple(filter(None, call.groups()[1:])), text.count("\n", 0, call.start()) + 1)
+        LiteralCall(call[1], tuple(filter(None, call.group(2, 3))), text.count("\n", 0, call.start()) + 1, call[4])
         for call in _CALL.finditer(text)
     ]
 

@@ -41,7 +41,9 @@ def _source(shop: Workshop) -> Lowered:
     """YAML lists the columns that someone has described, which need not be all."""
     task = shop.task
     source, table = task.settings["source"], task.settings["table"]
-    inherited = shop.projects.configs("sources", (shop.projects.own.name, *task.folders, source["name"], table["name"]))
+    inherited = shop.projects.configs(
+        "sources", (shop.projects.own.name, *task.folders, str(source["name"]), str(table["name"]))
+    )
     config = merged(inherited[0], descriptions.config_of(source), descriptions.config_of(table), inherited[1])
     if str(shop.context.value(config.get("enabled"))).lower() == "false":
         return shop.finish([])

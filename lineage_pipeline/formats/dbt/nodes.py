@@ -1,6 +1,7 @@
 """Lowers what dbt builds: models, snapshots and seeds."""
 
 import ast
+import re
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -27,6 +28,7 @@ from lineage_pipeline.plan.survey import survey
 from lineage_pipeline.templating.rendering import Rendering, TemplateFailure
 
 _MOST_RENDERINGS = 8
+_CALLS_CONFIG = re.compile(r"\bconfig\s*\(")
 _VIEWS = ("view", "materialized_view", "materializedview")
 _INCREMENTAL = ("incremental", "distributed_incremental")
 # Those of dbt and its adapters that put the model's rows in a relation of its name, and do no more.
@@ -70,7 +72,8 @@ class _Node:
         if not config.enabled and "enabled" not in self._task.text:
             raise Disabled
         lower = {"seed": self._seed, "python": self._python}.get(self._task.kind, self._query)
-        steps = lower()
+        is_outline = shop.projects.surroundings.outline and self._task.kind != "seed"
+        steps = self._outline() if is_outline else lower()
         if not config.enabled:
             raise Disabled
         relation, job = config.relation(), shop.projects.surroundings.path
@@ -88,14 +91,15 @@ class _Node:
             EditColumn(each.name, None, each.type, each.description, each.annotations)
             for each in descriptions.columns(config.properties, shop)
         )
-        steps = [
-            *shop.sent(self._line),
-            *shop.hooks(config.all.get("pre_hook"), shop.line_of("pre_hook")),
-            *shop.hooks(config.all.get("sql_header"), shop.line_of("sql_header")),
-            *steps,
-            Alter(self._line, self._name(), tuple(edits)),
-            *shop.hooks(config.all.get("post_hook"), shop.line_of("post_hook")),
-        ]
+        if not is_outline:
+            steps = [
+                *shop.sent(self._line),
+                *shop.hooks(config.all.get("pre_hook"), shop.line_of("pre_hook")),
+                *shop.hooks(config.all.get("sql_header"), shop.line_of("sql_header")),
+                *steps,
+                Alter(self._line, self._name(), tuple(edits)),
+                *shop.hooks(config.all.get("post_hook"), shop.line_of("post_hook")),
+            ]
         described = self._definition(None)
         return shop.finish(
             steps,
@@ -156,6 +160,18 @@ class _Node:
             return [*steps, *shop.feeding(self._name(), unread)]
         waited_for = (shop.parents[parts] for parts in unread)
         return [*steps, *(Relate(line, EdgeKind.DEPENDS_ON, job) for line, job in waited_for if job)]
+
+    def _outline(self) -> list[Step]:
+        """The template is run only as far as its config, which names the target, and no SQL is parsed."""
+        shop = self._shop
+        if self._task.kind == "python":
+            return self._python()
+        if _CALLS_CONFIG.search(self._task.text):
+            self._config.ends_rendering = True
+            with suppress(TemplateFailure):
+                shop.context.render(self._task.text)
+        self._call_literals()
+        return [self._definition(None), *shop.feeding(self._name(), shop.parents)]
 
     def _rows(self) -> Plan | None:
         """A test that is not known holds in one rendering, and the renderings are united by name."""
@@ -235,8 +251,8 @@ class _Node:
         return [self._definition(None), *self._shop.feeding(self._name(), self._shop.parents)]
 
     def _call_literals(self) -> None:
-        for function, names, _ in literal_calls(self._task.text):
-            if function == "ref":
-                self._shop.ref(*names)
-            elif len(names) == 2:
-                self._shop.source(*names)
+        for call in literal_calls(self._task.text):
+            if call.function == "ref":
+                self._shop.ref(*call.names, version=call.version)
+            elif len(call.names) == 2:
+                self._shop.source(*call.names)

@@ -33,14 +33,17 @@ class Projects:
 
     def declared(self, key: str, kind: type[T]) -> list[tuple[str, T]]:
         """What the visible projects declare, by project: the file's own first, then the root, then the others."""
-        found = [
-            (owner.name, decoded(each, kind))
-            for each in self.surroundings.declared(key)
-            if each.source == self.surroundings.source
-            and (owner := self._owner(each.path))
-            and self.visible.get(owner.name) is owner
-        ]
+        found = [(owner.name, decoded(declaration, kind)) for owner, declaration in self._seen(key)]
         return sorted(found, key=lambda pair: (pair[0] != self.own.name, pair[0] != self.root.name))
+
+    def visible_files(self, key: str) -> list[Found]:
+        return [declaration for _, declaration in self._seen(key)]
+
+    def _seen(self, key: str) -> Iterator[tuple[Project, Found]]:
+        for declaration in self.surroundings.declared(key):
+            owner = self._owner(declaration.path) if declaration.source == self.surroundings.source else None
+            if owner and self.visible.get(owner.name) is owner:
+                yield owner, declaration
 
     def first(self, key: str, kind: type[T]) -> T | None:
         return next((value for _, value in self.declared(key, kind)), None)

@@ -10,7 +10,7 @@ from lineage_pipeline.formats.dbt.documents import listed, mapping
 from lineage_pipeline.formats.dbt.projects import Projects, decoded
 from lineage_pipeline.formats.dbt.relations import Naming, Relation, dialect_of_adapter
 from lineage_pipeline.formats.dbt.warehouse import warehouse_names
-from lineage_pipeline.formats.waiting import Lowered, Surroundings
+from lineage_pipeline.formats.waiting import Lowered, Surroundings, unread_key
 from lineage_pipeline.model.confidence import LITERAL, Basis, Confidence
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.settings import ReadOptions
@@ -43,7 +43,7 @@ class Workshop:
         self.parents: dict[tuple[str, ...], Parent] = {}
         self.bases: dict[tuple[str, ...], Basis] = {}
         self.inlined: dict[str, Inlined] = {}
-        self._literal = {names: line for _, names, line in reversed(literal_calls(task.text or str(task.settings)))}
+        self._literal = {call.names: call.line for call in reversed(literal_calls(task.text or str(task.settings)))}
         self._set_target(surroundings)
         own = {"ref": self.ref, "source": self.source}
         self.context.names.update(warehouse_names(self.context, self.naming), builtins=own, doc=self._doc)
@@ -56,12 +56,12 @@ class Workshop:
 
     def ref(self, *names: Any, version: Any = None, v: Any = None, **named: Any) -> Relation:
         *package, name = map(str, names or (named["name"],))
+        if not name.strip():
+            return self._nameless("empty ref")
         wanted = v if version is None else version
         node, basis = self._node(name, "".join(package), None if wanted is None else str(wanted))
         if node is None:
-            self.context.problems[
-                GapCode.REFERENCE_NOT_FOUND, f"no enabled model, seed or snapshot is named {name}"
-            ] = name
+            self._not_found(name, f"no enabled model, seed or snapshot is named {name}", name)
             return self._parent(self.in_target(name), (*package, name), basis, None)
         self.inlined.update((each.path, each) for each in node.inlined)
         relation = Relation(self.naming, node.database, node.schema, node.identifier, bool(node.inlined))
@@ -77,9 +77,11 @@ class Workshop:
 
     def source(self, source_name: Any, table_name: Any) -> Relation:
         names = str(source_name), str(table_name)
+        if not all(map(str.strip, names)):
+            return self._nameless("empty source")
         found = self.projects.first(Key.source(*names), Settings)
         if found is None:
-            self.context.problems[GapCode.REFERENCE_NOT_FOUND, f"no source {'.'.join(names)} is declared"] = names[1]
+            self._not_found(names[1], f"no source {'.'.join(names)} is declared", ".yml", ".yaml")
         relation = self.source_relation(found or {"source": {"name": names[0]}, "table": {"name": names[1]}})
         return self._parent(relation, names, LITERAL if found else NOT_FOUND, None)
 
@@ -165,6 +167,18 @@ class Workshop:
         """Where the task's own text first has the word."""
         at = self.task.text.find(word)
         return self.task.line if at < 0 else self.task.text.count("\n", 0, at) + 1
+
+    def _not_found(self, name: str, reason: str, *file_keys: str) -> None:
+        """The keys are stems or suffixes. If a file that has one was not read, it may well hold the name."""
+        code = GapCode.REFERENCE_NOT_FOUND
+        unread = (file for key in file_keys for file in self.projects.visible_files(unread_key(key)))
+        if file := next(unread, None):
+            code, reason = decoded(file, GapCode), f"{name} may be defined in {file.path}, which was not read"
+        self.context.problems[code, reason] = name
+
+    def _nameless(self, call: str) -> Relation:
+        """A wholly unknown name, which gives a gap where it is read, and no dataset."""
+        return Relation(self.naming, None, None, str(self.context.unknown(call)))
 
     def _parent(self, relation: Relation, names: tuple[str, ...], basis: Basis, job: str | None) -> Relation:
         line = self._literal.get(names) if self.task.text else None

@@ -6,7 +6,7 @@ from lineage_pipeline.config.connections import Connection
 from lineage_pipeline.formats.jvm.sources import scala_source
 from lineage_pipeline.formats.notebook.cells import Cell, Notebook, read_notebook
 from lineage_pipeline.formats.program.connections import parse_connection
-from lineage_pipeline.formats.program.paths import code_file
+from lineage_pipeline.formats.program.paths import code_file, match_basis
 from lineage_pipeline.formats.program.queries import Queries
 from lineage_pipeline.formats.program.recorder import Recorder
 from lineage_pipeline.formats.program.text import FORMATTED, Place, Text, on_lines
@@ -189,7 +189,7 @@ class _Reader:
         if path is None:
             recorder.report(argument.place, GapCode.INCLUDE_NOT_FOUND, f"{written} is not among the files")
             return
-        recorder.relate(argument.place, EdgeKind.EXECUTES, path)
+        recorder.relate(argument.place, EdgeKind.EXECUTES, path, basis=match_basis(written, path, argument.place))
         if path not in self._seen:
             self._seen.add(path)
             try:

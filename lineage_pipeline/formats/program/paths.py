@@ -8,12 +8,14 @@ from itertools import groupby
 from lineage_pipeline.formats.program.recorder import Recorder
 from lineage_pipeline.formats.program.text import Place, Text, joined
 from lineage_pipeline.formats.tree import Tree
+from lineage_pipeline.model.confidence import LITERAL, Basis, Confidence
 
 # The first part of a path that starts from the file itself, and so is known relative to the source's root.
 ROOT = "\ue000"
 DATA_FILE = re.compile(
     r"\.(?:csv|tsv|psv|dat|json|jsonl|ndjson|parquet|avro|orc|xlsx?|xml|txt|geojson)(?:\.(?:gz|bz2|zip))?$", re.I
 )
+_BY_ITS_END = Basis(Confidence.INFERRED, "the file is the nearest whose path ends like the one in the code")
 _ABSOLUTE = re.compile(rf"[/\\~{ROOT}]|[A-Za-z][\w+.-]*:")
 _PATH_SIGNS = re.compile(r"[/\\*]|\.\w{1,8}$|zqhole", re.IGNORECASE)
 _UP_TO_LAST_HOLE = re.compile(rf".*(?:zqhole\d+x|{ROOT})/?", re.IGNORECASE)
@@ -70,8 +72,35 @@ def code_file(recorder: Recorder, written: str, near: Place, folders: Iterable[s
     parts = [part for part in _UP_TO_LAST_HOLE.sub("", written).split("/") if part not in ("", ".", "..")]
     for start in range(len(parts)):
         if fitting := recorder.tree.find("/".join(parts[start:])):
+            if len(parts) - start == 1:  # Projects often have files of one name.
+                fitting = _in_same_project(recorder.tree, fitting, near.file)
             return nearest(fitting, near.file)
     return None
+
+
+def match_basis(written: str, found: str, near: Place) -> Basis:
+    """How surely a path in the code means the file that was found for it."""
+    written, stem = posixpath.normpath(written.strip().replace("\\", "/")).lower(), found.lower()
+    ways = (f"/{written}", *(f"/{path}".lower() for path in _from_each_folder(near.file, written)))
+    names = (f"/{stem}", f"/{posixpath.splitext(stem)[0]}")
+    is_whole = ROOT in written or ways[0].endswith(names) or any(way in names for way in ways)
+    return LITERAL if is_whole else _BY_ITS_END
+
+
+def _in_same_project(tree: Tree, paths: tuple[str, ...], near: str) -> tuple[str, ...]:
+    """An SSIS package runs those of its own project, and a Databricks bundle its own notebooks."""
+    if near.lower().endswith(".dtsx"):
+        marks = tree.below("", ".dtproj")
+    elif not (marks := tree.find("databricks.yml")):
+        return paths
+    own = project_of(near, marks)
+    return tuple(path for path in paths if own is None or project_of(path, marks) in (own, None))
+
+
+def project_of(path: str, marks: Iterable[str]) -> str | None:
+    """The nearest folder above the path that holds one of the marks, which are project files."""
+    folders = (posixpath.dirname(mark) for mark in marks)
+    return max((folder for folder in folders if not folder or path.startswith(f"{folder}/")), key=len, default=None)
 
 
 def nearest(paths: Iterable[str], to: str) -> str | None:

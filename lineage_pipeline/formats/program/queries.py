@@ -21,6 +21,7 @@ from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.plan import query
 from lineage_pipeline.plan.query import Change, Item, With, Write
 from lineage_pipeline.plan.steps import Assign, Fill, Include, Invoke, Report, Run, Step
+from lineage_pipeline.plan.steps import Use as UseStatement
 from lineage_pipeline.sql.embedded import EmbeddedSql
 
 _BEFORE_CODE = r"(?:\s+|--[^\n]*|/\*.*?\*/|\{#.*?#\}|\{%.*?%\}|[({;])*+"
@@ -119,6 +120,7 @@ class Queries:
         templates = Templates(file, recorder.tree)
         steps = sql.script(code, lines, recorder.options.variables | recorder.job.variables, templates.load)
         recorder.add(place, _drained(sql))
+        recorder.moves += any(isinstance(step, UseStatement) for step in steps)
         if names_sql_file(file) and file != recorder.tree.path and not recorder.muted:
             for path in (file, *templates.loaded):
                 recorder.builder.absorb(path)

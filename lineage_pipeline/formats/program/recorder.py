@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from itertools import pairwise
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
@@ -23,8 +24,10 @@ from lineage_pipeline.model.nodes import NO_ANNOTATIONS, Annotations
 from lineage_pipeline.model.settings import ReadOptions
 from lineage_pipeline.plan.facts import FileFacts
 from lineage_pipeline.plan.query import Name, Plan, Read
-from lineage_pipeline.plan.steps import Define, Doubt, Relate, Report, Scoping, Step, Within
+from lineage_pipeline.plan.steps import Choose, Define, Doubt, Relate, Report, Scoping, Step, Within
 from lineage_pipeline.redaction import mask
+
+_Arm = TypeVar("_Arm")
 
 _FRAME_SCOPING = Scoping(struct_paths=True, keys_first=False, many_steps=True)
 
@@ -89,6 +92,7 @@ class Recorder:
         self.job = Job()
         self.jobs = {"": self.job}
         self.muted = False
+        self.moves = 0  # How often a statement has changed the database or the schema of a connection.
         self.settings_used: set[str] = set()
         self._frames = 0
         self._hole_words: dict[str, str] = {}
@@ -116,6 +120,16 @@ class Recorder:
             yield
         finally:
             self.job, self.muted = before
+
+    def as_alternatives(self, arms: Iterable[_Arm]) -> Iterator[_Arm]:
+        """Only one of the arms runs. That matters to later steps where an arm has a USE, which another may lack."""
+        job, moves, starts = self.job, self.moves, []
+        for arm in arms:
+            starts.append(len(job.steps))
+            yield arm
+        if self.moves != moves and not self.muted:
+            recorded = tuple(tuple(job.steps[start:end]) for start, end in pairwise([*starts, len(job.steps)]))
+            job.steps[starts[0] :] = [Choose(0, recorded, in_turn=True)]
 
     def hole(self, label: str, place: Place, frames: tuple[Frame, ...] = ()) -> Text:
         """`frames` are those that the unknown value is made from."""
@@ -172,10 +186,21 @@ class Recorder:
 
     def ambiguity_at(self, place: Place) -> Callable[[str], None]:
         """Reports that several files or jobs fit a name."""
-        return partial(self.report, place, GapCode.CALL_AMBIGUOUS)
+        return partial(self.report, place, GapCode.NAME_AMBIGUOUS)
 
-    def relate(self, place: Place, kind: EdgeKind, target: str, missing: str = "", basis: Basis = LITERAL) -> None:
-        step = Relate(place.line, kind, mask(self.holes.restore(target)), self.builder.shown(missing))
+    def relate(
+        self,
+        place: Place,
+        kind: EdgeKind,
+        target: str,
+        missing: str = "",
+        basis: Basis = LITERAL,
+        *,
+        fallbacks: Sequence[str] = (),
+        is_group: bool = False,
+    ) -> None:
+        first, *others = (mask(self.holes.restore(name)) for name in (target, *fallbacks))
+        step = Relate(place.line, kind, first, self.builder.shown(missing), tuple(others), is_group)
         self.add(place, [step], basis)
 
     def frame(

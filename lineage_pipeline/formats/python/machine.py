@@ -106,7 +106,7 @@ class Machine:
     def branches(self, arms: Iterable[Callable[[], bool]], at: Call) -> bool:
         """Runs each arm from the same state, and unites what those that go on leave. Says whether any does."""
         outcomes = []
-        for arm in arms:
+        for arm in self.recorder.as_alternatives(arms):
             journal: dict[tuple[int, object], tuple[Store, Value]] = {}
             self._journals.append(journal)
             try:
@@ -144,7 +144,7 @@ class Machine:
         choices = [[each for each in options_of(value) if each is not None] or [None] for value in call.values]
         count = len(call.args)
         combinations, recorded = product(*choices), len(self.recorder.job.steps)
-        ways = islice(combinations, 2 * MOST_ALTERNATIVES)
+        ways = self.recorder.as_alternatives(islice(combinations, 2 * MOST_ALTERNATIVES))
         results = [work(call.given(*way[:count], **dict(zip(call.kwargs, way[count:], strict=True)))) for way in ways]
         if len(self.recorder.job.steps) > recorded and next(combinations, None):
             reason = f"branches make this call in more than {len(results)} ways, and only that many are read"

@@ -4,7 +4,7 @@ import posixpath
 import re
 from dataclasses import replace
 
-from lineage_pipeline.formats.program.paths import DATA_FILE, code_file, nearest
+from lineage_pipeline.formats.program.paths import DATA_FILE, code_file, match_basis, nearest
 from lineage_pipeline.formats.program.recorder import Recorder
 from lineage_pipeline.formats.program.text import Place, Text, separated
 from lineage_pipeline.formats.shell import clients, copies
@@ -123,7 +123,13 @@ def find_job(recorder: Recorder, place: Place, path: str, *, is_notebook: bool =
 def run_job(recorder: Recorder, place: Place, path: Text, *, is_notebook: bool = False) -> None:
     name = path.rpartition("/")[2]
     if found := find_job(recorder, place, path, is_notebook=is_notebook):
-        recorder.relate(place, EdgeKind.EXECUTES, found, f"{name} is run, and was not read", path.basis)
+        recorder.relate(
+            place,
+            EdgeKind.EXECUTES,
+            found,
+            f"{name} is run, and was not read",
+            path.basis.weakest(match_basis(path, found, place)),
+        )
     else:
         recorder.report(place, GapCode.JOB_NOT_FOUND, f"{name} is run, and is not among the files")
 
@@ -183,6 +189,9 @@ def _dbt(command: Invocation) -> Stream:
     project = (folder and code_file(recorder, f"{folder}/dbt_project.yml", command.place)) or nearest(
         projects, command.place.file
     )
+    if kinds and projects and not project:
+        recorder.ambiguity_at(command.place)(f"dbt is run, and its project could be {projects[0]} or {projects[-1]}")
+        return Stream()
     prefix = f"dbt:{posixpath.dirname(project)}:" if project else "dbt:*:"
     selectors, is_selecting = [], False
     for word in words:
@@ -190,14 +199,20 @@ def _dbt(command: Invocation) -> Stream:
         selectors += word.split() if is_selecting and not word.startswith("-") else []
     for selector in selectors if kinds else ():
         name = re.split(r"[./]", selector.strip("+@*./").removesuffix(".sql").removeprefix("path:"))[-1]
-        recorder.relate(command.place, EdgeKind.EXECUTES, prefix + name, f"the dbt selector {selector} is not followed")
+        recorder.relate(
+            command.place,
+            EdgeKind.EXECUTES,
+            prefix + name,
+            f"the dbt selector {selector} is not followed",
+            is_group=True,
+        )
         if "+" in selector:
             recorder.report(
                 command.place, GapCode.OPERATION_UNSUPPORTED, f"the relatives that {selector} selects are not listed"
             )
     for kind in () if selectors else kinds:
         missing = "dbt is run, and its project is not among the files" if kind == "model" else ""
-        recorder.relate(command.place, EdgeKind.EXECUTES, f"{prefix}every {kind}", missing)
+        recorder.relate(command.place, EdgeKind.EXECUTES, f"{prefix}every {kind}", missing, is_group=True)
     return Stream()
 
 

@@ -8,6 +8,7 @@ from lineage_pipeline.formats.program.components import in_order
 from lineage_pipeline.formats.program.recorder import Frame, Recorder
 from lineage_pipeline.formats.talend.components import run_node
 from lineage_pipeline.formats.talend.nodes import Job
+from lineage_pipeline.formats.talend.projects import labels_of
 from lineage_pipeline.formats.tree import Tree
 from lineage_pipeline.model.settings import ReadOptions
 from lineage_pipeline.model.unread import Unread
@@ -24,7 +25,7 @@ def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
     if any(other == name and later > version for other, later in siblings):
         return FileFacts(unread=Unread("a later version of this job lies beside it"))
     recorder = Recorder(text, options, tree, finds_unplaced=True)
-    recorder.job.kind, recorder.job.labels = "job", [f"talend:{posixpath.basename(name)}"]
+    recorder.job.kind, recorder.job.labels = "job", labels_of(posixpath.basename(name), tree)
     job, flows = Job(markup.parse(text), recorder), dict[tuple[str, str], Frame]()
     for key in in_order({key: node.parents for key, node in job.nodes.items()}):
         node = job.nodes[key]

@@ -11,6 +11,7 @@ from lineage_pipeline.formats.program.transfers import End
 from lineage_pipeline.formats.shell.script import run_script
 from lineage_pipeline.formats.talend.mapping import java, run_java_row, run_map
 from lineage_pipeline.formats.talend.nodes import Node
+from lineage_pipeline.formats.talend.projects import child_labels
 from lineage_pipeline.model.edges import EdgeKind, Role
 from lineage_pipeline.model.gaps import GapCode
 
@@ -224,7 +225,12 @@ def _recall(node: Node) -> Result:
 
 def _run_job(node: Node) -> Result:
     name = node.setting("PROCESS")
-    node.job.recorder.relate(name.place, EdgeKind.EXECUTES, f"talend:{name}", f"the job {name} is not among the files")
+    recorder = node.job.recorder
+    target, *fallbacks = child_labels(name, node.setting("PROCESS:PROCESS_TYPE_PROCESS"), recorder.tree)
+    missing = f"the job {name} is not among the files of this project"
+    recorder.relate(name.place, EdgeKind.EXECUTES, target, missing, fallbacks=fallbacks)
+    if node.setting("USE_DYNAMIC_JOB") == "true":
+        recorder.report(name.place, GapCode.NAME_UNKNOWN, "which job is run here is decided at run time")
     return _unknown(node) if node.outgoing and node.names() else None
 
 

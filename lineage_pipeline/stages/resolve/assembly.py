@@ -16,9 +16,11 @@ from lineage_pipeline.plan.lines import file_line
 from lineage_pipeline.resolver.findings import Details, Linked
 from lineage_pipeline.stages.resolve.catalog import Catalog
 from lineage_pipeline.stages.resolve.contradictions import contradictions
+from lineage_pipeline.stages.resolve.failures import Failures
 from lineage_pipeline.stages.resolve.folding import Folded, fold
 from lineage_pipeline.stages.resolve.generated import generated_edges
 from lineage_pipeline.stages.resolve.index import Entry, Index
+from lineage_pipeline.stages.resolve.layouts import mismatched_layouts
 from lineage_pipeline.stages.resolve.open_stars import edges_through
 from lineage_pipeline.stages.resolve.parents import with_parents
 from lineage_pipeline.stages.resolve.relations import job_edges
@@ -57,16 +59,17 @@ def assemble(index: Index, catalog: Catalog, results: Mapping[Entry, tuple[Linke
     active.update(edge.job for edge in column_edges)
     details = {entry: linked.details for entry, (linked, _) in results.items() if linked.details}
     jobs = {entry.job: _job(entry, details.get(entry)) for entry in index.entries if entry.job in active}
-    failures = (_failed(entry, failure) for entry, (_, failure) in results.items() if failure)
-    gaps = [*_reading_gaps(index), *(gap for unit in units for gap in unit.gaps), *failures, *_conflicts(tables)]
+    failures = Failures(index, results)
+    gaps = [*_reading_gaps(index), *(gap for unit in units for gap in unit.gaps), *failures.gaps, *_conflicts(tables)]
     gaps += (gap for gap in related if isinstance(gap, Gap))
     gaps += unknown_parents
+    gaps += mismatched_layouts(catalog, column_edges)
     gaps += contradictions(datasets.values(), column_edges)
     of_files = {(entry.source, entry.file.path): each for entry, each in details.items() if not entry.unit.symbol}
     return Graph(
         tuple(source.source for source in index.sources),
         tuple(
-            _record(record, index, of_files.get((record.source, record.path)))
+            failures.record(_record(record, index, of_files.get((record.source, record.path))))
             for source in index.sources
             for record in source.records
         ),
@@ -148,13 +151,12 @@ def _record(record: FileRecord, index: Index, details: Details | None) -> FileRe
     undoes = (record.source, record.path) in index.undoing
     if skipped := "it undoes a migration" if undoes else details and details.skipped:
         return FileRecord(record.source, record.path, FileStatus.SKIPPED, skipped)
-    return replace(record, dialect=details.dialect) if details else record
+    return replace(record, dialect=details.dialect) if details and record.status is FileStatus.READ else record
 
 
 def _reading_gaps(index: Index) -> Iterator[Gap]:
     for source in index.sources:
         name = source.source.name
-        yield from source.gaps
         for file in source.files:
             for note in () if (name, file.path) in index.undoing else file.facts.notes:
                 within = (unit for unit in reversed(file.facts.units) if unit.line <= note.line <= unit.last_line)
@@ -162,11 +164,6 @@ def _reading_gaps(index: Index) -> Iterator[Gap]:
                 job = NodeId(name, file.path + ("" if note.file else symbol))
                 if job not in index.absorbed:
                     yield Gap(note.code, name, note.file or file.path, file_line(note.line), note.reason, job)
-
-
-def _failed(entry: Entry, failure: Failure) -> Gap:
-    line = file_line(entry.unit.line) if entry.unit.symbol else 0
-    return Gap(failure.code, entry.source, entry.file.path, line, failure.reason, entry.job)
 
 
 def _conflicts(tables: Mapping[NodeId, Folded]) -> Iterator[Gap]:

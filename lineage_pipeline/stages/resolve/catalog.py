@@ -1,13 +1,15 @@
 """What the units linked so far have told of tables and routines, and the answers to other units' questions."""
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
 
-from lineage_pipeline.formats.waiting import Found
+from lineage_pipeline.formats.waiting import Found, unread_key
 from lineage_pipeline.identity.tables import TableKey
 from lineage_pipeline.model.confidence import LITERAL, Basis, Confidence
+from lineage_pipeline.model.gaps import PARTIAL_CODES, GapCode
 from lineage_pipeline.model.nodes import Kinship
 from lineage_pipeline.resolver.environment import (
     Altered,
@@ -21,7 +23,7 @@ from lineage_pipeline.resolver.environment import (
     Table,
 )
 from lineage_pipeline.stages.resolve.folding import TableChange, fold
-from lineage_pipeline.stages.resolve.index import Entry, Index
+from lineage_pipeline.stages.resolve.index import Entry, Index, linked_files
 from lineage_pipeline.stages.resolve.task import (
     FindDeclared,
     FindInclusions,
@@ -35,6 +37,8 @@ DATABASE_FILLED = Basis(Confidence.INFERRED, "the database is that of the one de
 LENT = Basis(
     Confidence.INFERRED, "the columns are those of the one table of this name that is declared without a place"
 )
+
+_MAY_HIDE_DECLARATIONS = PARTIAL_CODES | {GapCode.FILE_UNREADABLE}
 
 History = list[tuple[Entry, TableChange]]
 
@@ -51,7 +55,10 @@ class Catalog:
         self._questions: dict[bytes, Question] = {}
         self._declared: dict[str, list[Found]] = defaultdict(list)
         for source in index.sources:
-            for file in source.files:
+            for gap in (gap for gap in source.gaps if gap.code in _MAY_HIDE_DECLARATIONS):
+                for unread in unread_declarations(gap.file, gap.code):
+                    self._declared[unread.key.name].append(Found(gap.source, gap.file, unread.value))
+            for file in linked_files(source):
                 for each in file.facts.declarations:
                     self._declared[each.key].append(Found(source.source.name, file.path, each.value))
 
@@ -138,6 +145,13 @@ class Catalog:
             if key := _matching(candidate, dict.fromkeys(routine.key for routine in routines)):
                 return [routine for routine in routines if routine.key == key]
         return []
+
+
+def unread_declarations(path: str, code: GapCode) -> tuple[Declared, ...]:
+    """They let a waiting unit tell what does not exist from what was not read."""
+    value = msgspec.Raw(msgspec.json.encode(code))
+    parts = posixpath.splitext(posixpath.basename(path))
+    return tuple(Declared(TableKey("", "", "", unread_key(part)), value) for part in parts)
 
 
 def _subjects(question: Question) -> tuple[TableKey, ...]:

@@ -29,6 +29,10 @@ class Entry:
     is_catalog: bool = False
 
     @property
+    def is_outline(self) -> bool:
+        return self.file.is_outline
+
+    @property
     def job(self) -> NodeId:
         return NodeId(self.source, f"{self.file.path}#{self.unit.symbol}" if self.unit.symbol else self.file.path)
 
@@ -48,7 +52,7 @@ class Index:
             NodeId(each.source.name, job) for each in sources for file in each.files for job in file.facts.absorbs
         }
         for source in self.sources:
-            self._add(source.source.name, source.files, source.is_catalog)
+            self._add(source.source.name, linked_files(source), source.is_catalog)
         self.entries = [entry for entry in self.entries if entry.job not in self.absorbed]
         self._scripts: dict[tuple[str, str], list[Entry]] = defaultdict(list)
         for entry in self.entries:
@@ -119,3 +123,9 @@ class Index:
                 included.discard(entry)
                 covered |= reach[entry]
         return [entry for entry in self.entries if entry not in included]
+
+
+def linked_files(source: ExtractedSource) -> list[ExtractedFile]:
+    """An outline stands in for a file only if no earlier reading of that file was kept."""
+    read = {file.path for file in source.files} if source.outlines else set()
+    return [*source.files, *(file for file in source.outlines if file.path not in read)]

@@ -11,9 +11,10 @@ from msgspec import Struct
 
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.run import Rework
+from lineage_pipeline.resolver.environment import Export
 from lineage_pipeline.resolver.findings import Linked
 from lineage_pipeline.stages.progress import Progress
-from lineage_pipeline.stages.resolve.catalog import Catalog
+from lineage_pipeline.stages.resolve.catalog import Catalog, unread_declarations
 from lineage_pipeline.stages.resolve.index import Entry
 from lineage_pipeline.stages.resolve.packing import Unpacker
 from lineage_pipeline.stages.resolve.task import LinkRequest, LinkResult, link_unit
@@ -40,8 +41,11 @@ _decode_result = msgspec.json.Decoder(LinkResult).decode
 
 @dataclass(eq=False)
 class _Unit:
+    """One that fails is linked again as an `outline`, and is `abandoned` if that fails too."""
+
     entry: Entry
-    key: str
+    outline: bool
+    key: str = ""
     stored: list[Trace] = field(default_factory=list)
     current: Trace | None = None
     last_heard: tuple[tuple[str, ...], list[bytes]] | None = None
@@ -50,6 +54,22 @@ class _Unit:
     failure: Failure | None = None
     links: int = 0
     reworked: bool = False
+    abandoned: bool = False
+
+    def __post_init__(self) -> None:
+        self.key = cache_key("link", self.request)
+
+    @property
+    def request(self) -> bytes:
+        entry = self.entry
+        waits_for = entry.file.format if entry.unit.waits else None
+        return msgspec.json.encode(LinkRequest(entry.script, entry.file.options, waits_for, self.outline))
+
+    def fail(self, failure: Failure) -> None:
+        self.abandoned = self.outline or failure.code is GapCode.TIME_LIMIT
+        self.failure, self.outline = self.failure or failure, True
+        self.key, self.stored = cache_key("link", self.request), []
+        self.current = self.last_heard = self.result = None
 
 
 class Linker:
@@ -61,7 +81,7 @@ class Linker:
         self._progress = progress
 
     def link(self, waves: Sequence[Sequence[Entry]]) -> dict[Entry, tuple[Linked, Failure | None]]:
-        planned = [[_Unit(entry, cache_key("link", _request(entry))) for entry in wave] for wave in waves]
+        planned = [[_Unit(entry, entry.is_outline) for entry in wave] for wave in waves]
         units = [unit for wave in planned for unit in wave]
         stored = self._cache.get_many([unit.key for unit in units])
         for unit in units:
@@ -81,15 +101,15 @@ class Linker:
             self._run(self._without_stored(stale))
             for unit in stale:
                 unit.links += 1
-                self._catalog.publish(unit.entry, unit.result.exports if unit.result else ())
+                self._catalog.publish(unit.entry, _exports(unit))
         return changed
 
     def _is_stale(self, unit: _Unit) -> bool:
-        if unit.failure or (unit.current and self._holds(unit, unit.current)):
+        if unit.abandoned or (unit.current and self._holds(unit, unit.current)):
             return False
         if unit.links == MOST_LINKS:
-            unit.failure = _UNSETTLED
-        return unit.failure is None
+            unit.failure, unit.abandoned = unit.failure or _UNSETTLED, True
+        return not unit.abandoned
 
     def _holds(self, unit: _Unit, trace: Trace) -> bool:
         return self._result_key(unit, trace.questions) == trace.result_key
@@ -125,12 +145,12 @@ class Linker:
             return self._catalog.answer(units[index].entry, question)
 
         with Batches(self._cache.put_many) as finished:
-            for index, result in self._pool.run(link_unit, (_request(unit.entry) for unit in units), answer):
+            for index, result in self._pool.run(link_unit, (unit.request for unit in units), answer):
                 unit = units[index]
                 unit.reworked = True
                 self._progress.advance(unit.links == 0)
                 if isinstance(result, Failure):
-                    unit.failure, unit.result = result, None
+                    unit.fail(result)
                     continue
                 questions = tuple(asked[index])
                 unit.current = Trace(questions, self._result_key(unit, questions))
@@ -142,7 +162,9 @@ class Linker:
                 finished.add(unit.key, msgspec.json.encode(unit.stored))
 
 
-def _request(entry: Entry) -> bytes:
-    return msgspec.json.encode(
-        LinkRequest(entry.script, entry.file.options, entry.file.format if entry.unit.waits else None)
+def _exports(unit: _Unit) -> Sequence[Export]:
+    if unit.result:
+        return unit.result.exports
+    return (
+        unread_declarations(unit.entry.file.path, unit.failure.code) if unit.failure and unit.entry.unit.waits else ()
     )

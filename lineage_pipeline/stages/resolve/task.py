@@ -14,10 +14,11 @@ from lineage_pipeline.identity.tables import TableKey
 from lineage_pipeline.model.gaps import Gap
 from lineage_pipeline.model.nodes import UNKNOWN_SCHEMA, Schema
 from lineage_pipeline.model.settings import LinkOptions
+from lineage_pipeline.plan.outline import outline
+from lineage_pipeline.plan.steps import Body
 from lineage_pipeline.resolver.environment import (
     Attached,
     Declared,
-    Environment,
     Export,
     Included,
     Message,
@@ -63,11 +64,12 @@ Question = FindTable | FindRoutines | FindTriggers | FindInclusions | FindScript
 
 
 class LinkRequest(Struct, frozen=True, array_like=True):
-    """`waits_for` is the format that has yet to lower the script's body."""
+    """`waits_for` is the format that has yet to lower the script's body. An `outline` has no columns."""
 
     script: Script
     options: LinkOptions
     waits_for: str | None = None
+    outline: bool = False
 
 
 class LinkResult(Struct, frozen=True, array_like=True):
@@ -85,17 +87,19 @@ def link_unit(request: bytes, ask: Ask) -> bytes:
         declared += (Declared(TableKey("", "", "", each.key), each.value) for each in lowered.declarations)
         linked, exports = _link_lowered(lowered, asked, environment)
     else:
-        linked, exports = link(asked.script, asked.options, environment)
+        linked, exports = link(environment.prepared(asked.script), asked.options, environment)
     distinct = tuple(dict.fromkeys(exports[::-1]))[::-1]
     return msgspec.json.encode(LinkResult((*distinct, *declared), pack(linked)))
 
 
-def _link_lowered(lowered: Lowered, asked: LinkRequest, environment: Environment) -> tuple[Linked, list[Export]]:
+def _link_lowered(
+    lowered: Lowered, asked: LinkRequest, environment: "_AskingEnvironment"
+) -> tuple[Linked, list[Export]]:
     facts, script = lowered.facts, asked.script
     if facts.unread:
         return Linked(details=Details(lowered.dialect, skipped=facts.unread.reason)), []
     unit = facts.units[0]
-    linked, exports = link(replace(script, body=unit.body), asked.options, environment)
+    linked, exports = link(environment.prepared(replace(script, body=unit.body)), asked.options, environment)
     gaps = (Gap(note.code, script.source, script.path, note.line, note.reason, script.job) for note in facts.notes)
     details = Details(lowered.dialect, unit.sql, unit.description, unit.annotations)
     return replace(linked, gaps=(*linked.gaps, *gaps), details=details), exports
@@ -118,6 +122,7 @@ def _decoded(decoder: "msgspec.json.Decoder[object]", answer: bytes) -> object:
 class _AskingEnvironment:
     def __init__(self, ask: Ask, request: LinkRequest) -> None:
         self.source, self.path, self.options = request.script.source, request.script.path, request.options
+        self.outline = request.outline
         self._ask = ask
         self._answers: dict[Question, object] = {}
 
@@ -134,7 +139,11 @@ class _AskingEnvironment:
         return self._answer(FindInclusions(file), _INCLUSIONS)
 
     def script(self, path: str, included_from: str) -> Script | None:
-        return self._answer(FindScript(path, included_from), _SCRIPT)
+        script = self._answer(FindScript(path, included_from), _SCRIPT)
+        return script and self.prepared(script)
+
+    def prepared(self, script: Script) -> Script:
+        return replace(script, body=outline(Body.decode(script.body)).encode()) if self.outline else script
 
     def declared(self, key: str) -> tuple[Found, ...]:
         return self._answer(FindDeclared(key), _FOUND)
