@@ -11,7 +11,7 @@ from lineage_pipeline.formats.program.transfers import End
 from lineage_pipeline.formats.shell.script import run_script
 from lineage_pipeline.formats.talend.mapping import java, run_java_row, run_map
 from lineage_pipeline.formats.talend.nodes import Node
-from lineage_pipeline.formats.talend.projects import child_labels
+from lineage_pipeline.formats.talend.projects import child_labels, is_old_version
 from lineage_pipeline.model.edges import EdgeKind, Role
 from lineage_pipeline.model.gaps import GapCode
 
@@ -229,6 +229,9 @@ def _run_job(node: Node) -> Result:
     target, *fallbacks = child_labels(name, node.setting("PROCESS:PROCESS_TYPE_PROCESS"), recorder.tree)
     missing = f"the job {name} is not among the files of this project"
     recorder.relate(name.place, EdgeKind.EXECUTES, target, missing, fallbacks=fallbacks)
+    if is_old_version(name, version := node.setting("PROCESS:PROCESS_TYPE_VERSION"), recorder.tree):
+        reason = f"version {version} of {name} is run, and only its latest version is read"
+        recorder.report(name.place, GapCode.OPERATION_UNSUPPORTED, reason)
     if node.setting("USE_DYNAMIC_JOB") == "true":
         recorder.report(name.place, GapCode.NAME_UNKNOWN, "which job is run here is decided at run time")
     return _unknown(node) if node.outgoing and node.names() else None

@@ -12,7 +12,7 @@ from lineage_pipeline.resolver.findings import JobLink
 from lineage_pipeline.stages.resolve.index import Entry, Index
 
 NEAREST = Basis(Confidence.INFERRED, "the nearest of several jobs of this name")
-ELSEWHERE = Basis(Confidence.INFERRED, "a job of this name that is not known to be in the same project")
+ELSEWHERE = Basis(Confidence.INFERRED, "the job is in another source or project, or only its name fits")
 
 
 def job_edges(links: Iterable[JobLink], index: Index) -> Iterator[Edge | Gap]:

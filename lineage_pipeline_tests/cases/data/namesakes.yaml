@@ -44,6 +44,24 @@
   - A/process/main_0.1.item -> A/process/load_daily_0.1.item
   - A/process/main_0.1.item -> SHARED/process/mail_0.1.item
 
+- id: talend-child-in-an-old-version-or-chosen-at-run-time
+  kind: talend
+  why: What runs may not be the job that was read.
+  files:
+    process/main_0.1.item: |
+      <ProcessType>
+        <node componentName="tRunJob"><elementParameter name="UNIQUE_NAME" value="one"/><elementParameter name="PROCESS" value="load"/>
+          <elementParameter name="PROCESS:PROCESS_TYPE_VERSION" value="0.1"/></node>
+        <node componentName="tRunJob"><elementParameter name="UNIQUE_NAME" value="two"/><elementParameter name="PROCESS" value="load"/>
+          <elementParameter name="PROCESS:PROCESS_TYPE_VERSION" value="0.2"/><elementParameter name="USE_DYNAMIC_JOB" value="true"/></node>
+      </ProcessType>
+    process/load_0.1.item: *job
+    process/load_0.2.item: *job
+  reads: []
+  writes: []
+  executes: [process/main_0.1.item -> process/load_0.2.item]
+  gaps: [operation_unsupported process/main_0.1.item:2, name_unknown process/main_0.1.item:4]
+
 - id: datastage-job-of-the-same-project
   kind: datastage
   why: The exports lie side by side, and their headers name the projects.
