@@ -121,6 +121,12 @@ def test_a_submodule_that_was_removed_is_no_gap(with_submodule):
     assert scan(with_submodule) == ({"a"}, {})
 
 
+def test_a_rule_has_a_file_of_a_test_suite_read(tmp_path):
+    files = {"tests/test_all.py": "import pytest", "tests/a.sql": view("a"), "tests/b.sql": view("b")}
+    write_tree(tmp_path, files | {".lineage/config.yaml": "rules: [{files: tests/a.sql, format: sql}]"})
+    assert scan(tmp_path) == ({"a"}, {})
+
+
 LINKS = {
     "common": "../outside",
     "load.sql": "../outside/load.sql",

@@ -1,7 +1,7 @@
 # SQL in files whose names say that they are settings or text.
 
 - id: sql-under-a-template-suffix
-  kind: sql
+  kind: settings
   dialect: postgres
   why: A template of SQL is SQL, whereas a list of requirements is not.
   files:
@@ -273,7 +273,7 @@
   gaps: []
 
 - id: settings-below-a-dbt-project
-  kind: dbt
+  kind: settings
   why: dbt's own YAML is dbt's, and other settings in its folder are searched as any are.
   files:
     dbt_project.yml: "name: shop"
@@ -286,7 +286,7 @@
   writes: [a, raw.old]
 
 - id: liquibase-yaml
-  kind: settings
+  kind: liquibase
   dialect: postgres
   why: Changes build schemas and views. A replaced view, a rollback and a row's values are not lineage.
   files:
@@ -323,7 +323,7 @@
   absent: [Lovelace]
 
 - id: liquibase-xml-and-json
-  kind: settings
+  kind: liquibase
   dialect: postgres
   why: A changelog runs its SQL files, fills its views from files, and loads CSV files.
   files:
@@ -357,7 +357,7 @@
   gaps: ["include_not_found db/master.xml:3"]
 
 - id: liquibase-numbered-changelogs
-  kind: settings
+  kind: liquibase
   dialect: postgres
   why: Ten comes after nine, and its view replaces the earlier one.
   files:

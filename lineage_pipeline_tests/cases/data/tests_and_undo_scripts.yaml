@@ -1,7 +1,7 @@
 # Tests and down migrations are left out for what they are, and never for their names alone.
 
 - id: pipelines-named-like-tests
-  kind: python
+  kind: discovery
   dialect: postgres
   why: A DAG, a script with a main and a module of queries are production, whatever they are called.
   files:
@@ -27,7 +27,7 @@
   writes: [mart.ab, mart.lab, mart.covid]
 
 - id: python-tests-of-several-styles
-  kind: python
+  kind: discovery
   why: A test checks something, or uses a framework, or lies among tests.
   files:
     test_plain.py: |
@@ -48,7 +48,7 @@
   writes: []
 
 - id: java-packages-named-like-test-folders
-  kind: jvm
+  kind: discovery
   why: "`it.acme` is an Italian company's package. Maven's layout and JUnit mark real tests, and their resources."
   files:
     src/it/acme/Load.java: |
@@ -66,7 +66,7 @@
   writes: [italian, main]
 
 - id: fixtures-of-a-test-suite
-  kind: python
+  kind: discovery
   why: Whatever a suite holds is not real, in any format, nor is it a gap.
   files:
     etl/lamps.sql: "create table town.lamps as select post from town.survey"
@@ -93,7 +93,7 @@
   gaps: []
 
 - id: folders-that-are-only-called-test
-  kind: sql
+  kind: discovery
   why: An environment and a subject are production, even beside a real test.
   files:
     lab/tests/results.sql: "delete from lab"
@@ -106,23 +106,21 @@
   writes: [lab, staging, live, arms]
 
 - id: production-code-that-lies-in-a-suite
-  kind: python
-  why: What production runs or includes is production, and so is a file that a rule gives a format.
+  kind: discovery
+  why: What production runs or includes is production.
   files:
-    .lineage/config.yaml: "rules: [{files: tests/ruled.sql, format: sql}]"
     tests/test_all.py: "import pytest"
     tests/quality.sql: "\\ir inner.sql\ninsert into checked (p) select q from t;"
     tests/inner.sql: "delete from nested;"
     tests/included.sql: "delete from included;"
-    tests/ruled.sql: "delete from ruled;"
     tests/fixture.sql: "delete from never;"
     nightly.py: "import psycopg2\npsycopg2.connect('').cursor().execute(open('tests/quality.sql').read())"
     main.sql: "\\i tests/included.sql"
   reads: [t]
-  writes: [checked, nested, included, ruled]
+  writes: [checked, nested, included]
 
 - id: dbt-models-in-a-folder-of-tests
-  kind: dbt
+  kind: discovery
   why: dbt builds all that lies in its model paths, and its own tests give no edges.
   files:
     dbt_project.yml: "name: lab"
@@ -134,7 +132,7 @@
   allowed: {gaps: ["language_unsupported models/tests/results.test.js:0"]}
 
 - id: scripts-named-like-down-migrations
-  kind: sql
+  kind: discovery
   why: None of these has a script that it undoes.
   files:
     V3__undo_fees.sql: "delete from a"
@@ -151,7 +149,7 @@
   writes: [a, b, c, d, e, f, g, h, i, j]
 
 - id: down-migrations-of-several-tools
-  kind: sql
+  kind: discovery
   why: Flyway, golang-migrate, Diesel, Sqitch and plain pairs. Each undoes the script beside it.
   files:
     flyway/V1.1__a.sql: "delete from a"
