@@ -10,6 +10,7 @@ from lineage_pipeline.query.answers import Answer, named, stated
 from lineage_pipeline.query.gap_reach import Reach, reach_of
 from lineage_pipeline.query.namesakes import namesakes
 from lineage_pipeline.query.store import Store
+from lineage_pipeline.query.untraced import untraced_flows
 
 _MOST_LISTED = 200
 # Behind one of these may be code that uses any table at all.
@@ -38,14 +39,22 @@ HIDE_TABLES = PARTIAL_CODES | {
 }
 
 
-def blind_spots(store: Store, datasets: Iterable[NodeId], kind: EdgeKind) -> Answer:
-    """A gap is `near` if it is about one of the datasets, or in a job that has an edge of that kind to one."""
+def blind_spots(store: Store, datasets: Iterable[NodeId], kind: EdgeKind, *, by_column: bool) -> Answer:
+    """A gap is `near` if it is about one of the datasets, or in a job that has an edge of that kind to one.
+
+    An answer `by_column` also stops short at a flow that is known only by table.
+    """
     nodes = set(datasets)
     numbers = str([store.number(node) for node in nodes])
     touched = "(SELECT value FROM json_each(?1))"
     is_near = f"(dataset IN {touched} OR job IN (SELECT job FROM edges WHERE node IN {touched} AND kind = ?2)) IS TRUE"
     near = _distinct(
         store.records(Gap, "gaps", f"{is_near} AND code <> ?3", numbers, kind, GapCode.DECLARATION_CONTRADICTED)
+    )
+    near += (
+        flow.gap
+        for flow in (untraced_flows(store, nodes) if by_column else ())
+        if (flow.source if kind is EdgeKind.READS else flow.target) in nodes
     )
     codes = ", ".join(f"'{code}'" for code in sorted(HIDE_TABLES))
     far = store.records(Gap, "gaps", f"code IN ({codes}) AND NOT ({is_near})", numbers, kind)

@@ -64,6 +64,8 @@ class Unseen:
         """The files that were not read, and may hold a job."""
         files = self._store.records(FileRecord, "files")
         unread = {(file.source, file.path) for file in files if file.status is FileStatus.GAP}
+        if not any(file.status is FileStatus.READ for file in files):
+            yield Doubt("nothing_read", "no file was read", "Check the folder or the sources that are scanned.", None)
         data_words = self._data_words()
         for gap in self.gaps:
             if (gap.source, gap.file) in unread and (gap.spells is None or data_words.intersection(gap.spells)):

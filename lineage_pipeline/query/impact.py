@@ -47,7 +47,7 @@ def impact(store: Store, start: Place, change: str, page: Page) -> Answer:
         placed(start)
         | {"change": change, "results": results}
         | page.cut(hits)
-        | blind_spots(store, touched, EdgeKind.READS)
+        | blind_spots(store, touched, EdgeKind.READS, by_column=bool(start.column))
     )
 
 

@@ -37,7 +37,7 @@ def producers(
         "unwritten_count": len(unwritten),
     } | page.cut(jobs)
     answer["truncated"] |= len(above) > room or len(unwritten) > page.limit
-    return answer | blind_spots(store, scope, EdgeKind.WRITES)
+    return answer | blind_spots(store, scope, EdgeKind.WRITES, by_column=False)
 
 
 def _scope(store: Store, names: Sequence[str], prefix: str | None) -> set[NodeId]:

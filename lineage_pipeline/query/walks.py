@@ -48,7 +48,7 @@ def walk(store: Store, start: Place, terms: Walk, page: Page) -> Answer:
     kind = EdgeKind.READS if terms.downstream else EdgeKind.WRITES
     if not terms.downstream and (troubles := _troubles(store, {place.node for place in seen})):
         answer["runtime"] = troubles
-    return answer | blind_spots(store, (place.node for place in seen), kind)
+    return answer | blind_spots(store, (place.node for place in seen), kind, by_column=bool(start.column))
 
 
 def _troubles(store: Store, nodes: set[NodeId]) -> list[Answer]:

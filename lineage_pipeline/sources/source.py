@@ -90,6 +90,8 @@ class CatalogSource(OpenSource):
     outranks_code: ClassVar[bool] = True
     # What the account must be granted.
     needs: ClassVar[str]
+    # Whether what it lists depends on that.
+    has_grants: ClassVar[bool] = True
 
     def format_of(self, path: str) -> str:
         return "sql"

@@ -11,6 +11,7 @@ from lineage_pipeline.model.errors import LineageError
 from lineage_pipeline.model.gaps import Gap, GapCode
 from lineage_pipeline.model.graph import Graph, Source
 from lineage_pipeline.model.run import Delivered, Run
+from lineage_pipeline.outputs.delivery.broken_files import nodes_of_broken_files
 from lineage_pipeline.outputs.delivery.outbox import Outbox
 from lineage_pipeline.outputs.openlineage.events import iter_events, timestamp
 from lineage_pipeline.outputs.options import OutputOptions
@@ -102,7 +103,7 @@ class Estate:
             if each.waiting
         )
         notices += (
-            f"{delivered.withheld:,} events would remove lineage from {name}, and wait for a graph that is not PARTIAL"
+            f"{delivered.withheld:,} events would remove lineage from {name}, and wait until the unread code is read"
             for name, delivered in emitted.deliveries.items()
             if delivered.withheld
         )
@@ -122,9 +123,11 @@ class Estate:
 
     def _deliver(self, redacted: RedactedGraph, run: Run) -> dict[str, Delivered]:
         """A sink that fails costs nothing but a notice: the files are published, and its outbox keeps the events."""
+        graph, time = redacted.graph, run.event_time
+        unsure = nodes_of_broken_files(graph, self._documents) if self.workspace.sinks else set()
         return {
             name: Outbox(sink, self._documents).deliver(
-                iter_events(redacted, run.event_time), timestamp(run.event_time), partial=redacted.graph.partial
+                iter_events(redacted, time), timestamp(time), partial=graph.partial, unsure=unsure
             )
             for name, sink in self.workspace.sinks.items()
         }

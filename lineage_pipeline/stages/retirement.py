@@ -6,16 +6,23 @@ from msgspec.structs import replace
 
 from lineage_pipeline.model.gaps import PARTIAL_CODES, Gap, GapCode
 from lineage_pipeline.model.graph import FileRecord, FileStatus
-from lineage_pipeline.sources.source import OpenSource
+from lineage_pipeline.sources.source import CatalogSource, OpenSource
 from lineage_pipeline.stages.extracted import ExtractedSource
 from lineage_pipeline.stages.inventory import OUT_OF_SCOPE
 
 # An object with one of these is still there, as far as we know.
-_UNSEEN = PARTIAL_CODES | {GapCode.DEFINITION_HIDDEN, GapCode.FILE_UNREADABLE, GapCode.MODEL_FAILED}
+_UNSEEN = PARTIAL_CODES | {
+    GapCode.DEFINITION_HIDDEN,
+    GapCode.FILE_UNREADABLE,
+    GapCode.FILE_IGNORED,
+    GapCode.LINK_NOT_FOLLOWED,
+    GapCode.SUBMODULE_NOT_READ,
+    GapCode.MODEL_FAILED,
+}
 _FEWEST_IN_A_MASS = 10
 _WITHHELD = (
-    "it is no longer listed, but the scanning account may only have lost the right to see it, so it keeps its last "
-    "facts; if it was dropped, `lineage sweep --confirm-deletion` retires it"
+    "it is no longer listed, but may only be hidden from the scanning account, so it keeps its last facts; "
+    "if it is gone, `lineage sweep --confirm-deletion` retires it"
 )
 
 
@@ -30,6 +37,11 @@ class Merged(NamedTuple):
 def merge_with_earlier(
     opened: OpenSource, new: ExtractedSource, earlier: ExtractedSource | None, *, complete: bool, confirmed: bool
 ) -> Merged:
+    if isinstance(opened, CatalogSource) and opened.has_grants and not new.records:
+        gap = Gap(
+            GapCode.DEFINITION_HIDDEN, opened.name, "", 0, f"it shows no object. The account needs {opened.needs}"
+        )
+        new = replace(new, gaps=(gap,))
     if earlier is None:
         return Merged(new)
     listed = {record.path for record in new.records}

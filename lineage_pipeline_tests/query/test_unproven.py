@@ -200,6 +200,8 @@ def test_a_flow_that_is_known_only_by_table_could_carry_any_column(lineage, tmp_
             scanner.end(complete=True)
         lineage("sweep")
         assert lineage("check", "--forbid-pii=feed").code == code
+        for question in ["impact", "staff.ssn"], ["upstream", "feed.note"], ["pii"]:
+            assert ("it is unknown which columns of hr.staff go to pub.feed" in lineage(*question).out) == bool(code)
 
 
 @pytest.fixture
@@ -239,3 +241,8 @@ def test_a_step_whose_tables_are_unknown_is_a_blind_spot(scan, ask):
     )
     scan({"tables.sql": TABLES, "dag.py": dag})
     assert [gap["code"] for gap in ask("impact", "staff.ssn")["gaps"]] == ["operation_unsupported"]
+
+
+def test_a_scan_that_read_nothing_does_not_pass(scan, ask):
+    scan({"README.md": "The wrong folder."})
+    assert [failure["code"] for failure in ask("check")["failures"]] == ["nothing_read"]

@@ -1,11 +1,12 @@
 """Each sink gets only what changed, from an outbox that outlasts any failure."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 import msgspec
 
 from lineage_pipeline.config.sinks import Sink
 from lineage_pipeline.model.errors import LineageError, Refused
+from lineage_pipeline.model.nodes import NodeId
 from lineage_pipeline.model.run import Delivered
 from lineage_pipeline.outputs.delivery.assertions import assertions
 from lineage_pipeline.outputs.delivery.profiles import PROFILES
@@ -16,6 +17,7 @@ from lineage_pipeline.store.keys import digest
 from lineage_pipeline.store.losses import last_loss_of_documents
 
 _BATCH = 100
+_SIDES = ("job", "dataset")
 # Each sink, with the last loss of the store after which it has had a whole graph.
 _CAUGHT_UP = "caught up 1"
 # These say that the event is at fault, so the others may still be taken.
@@ -34,13 +36,13 @@ class Outbox:
         self._known, self._waiting = f"known 1 {self._name}", f"outbox 1 {self._name}"
         self._asserted = f"asserted 1 {self._name}"
 
-    def deliver(self, events: Iterable[Json], time: str, *, partial: bool) -> Delivered:
-        """What a `partial` graph lacks may only be unread, so an event that would take anything back is withheld."""
+    def deliver(self, events: Iterable[Json], time: str, *, partial: bool, unsure: Collection[NodeId]) -> Delivered:
+        """An event that would take anything back is withheld if the graph is `partial`, or its subject is `unsure`."""
         with self._documents.lock(self._name):
-            withheld = self._queue(events, time, partial)
+            withheld = self._queue(events, time, partial, {_key(side, node) for node in unsure for side in _SIDES})
             return msgspec.structs.replace(self._send(), withheld=withheld)
 
-    def _queue(self, events: Iterable[Json], time: str, partial: bool) -> int:
+    def _queue(self, events: Iterable[Json], time: str, partial: bool, unsure: set[str]) -> int:
         """`known` holds each event's digest, and the event that would take it back. Gives the number withheld."""
         profile, known = PROFILES[self._sink.profile], self._documents.all(self._known)
         asserted, withheld = self._documents.all(self._asserted), 0
@@ -50,21 +52,25 @@ class Outbox:
         changed: dict[str, str | None] = {}
         queued: dict[str, str | None] = {}
         now_asserted: dict[str, str | None] = {}
-        for key, event in self._keyed(events):
+        for subject, key, event in self._keyed(events):
             essence, before = _essence(event, loss), known.pop(key, "")
             is_unchanged = before.startswith(essence)
             if is_unchanged and key in asserted:
                 continue
             stated = assertions(event)
             if not is_unchanged:
-                if partial and (before or not knows_all) and not _keeps_all(stated, asserted.get(key)):
+                if (
+                    (partial or subject in unsure)
+                    and (before or not knows_all)
+                    and not _keeps_all(stated, asserted.get(key))
+                ):
                     withheld += 1
                     continue
                 changed[key], queued[key] = essence + _encoded(profile.removal(event)), _encoded(event)
             now_asserted[key] = msgspec.json.encode(sorted(stated)).decode()
         for key, before in known.items():
             removal = msgspec.json.decode(before[len(digest("")) :])
-            if partial:
+            if partial or key in unsure:
                 withheld += removal is not None
             else:
                 changed[key] = now_asserted[key] = None
@@ -75,12 +81,13 @@ class Outbox:
         )
         return withheld
 
-    def _keyed(self, events: Iterable[Json]) -> Iterator[tuple[str, Json]]:
-        """The events in the profile's shape, each under a key that stays the same from sweep to sweep."""
+    def _keyed(self, events: Iterable[Json]) -> Iterator[tuple[str, str, Json]]:
+        """The events in the profile's shape, each with the key of its job or dataset, and its own."""
         for event in events:
             side = "job" if "job" in event else "dataset"
+            node = NodeId(event[side]["namespace"], event[side]["name"])
             for part, shaped in PROFILES[self._sink.profile].shaped(event):
-                yield f"{side}:{digest(event[side]['namespace'], event[side]['name'], part)}", shaped
+                yield _key(side, node), _key(side, node, part), shaped
 
     def _send(self) -> Delivered:
         waiting, done, error = self._documents.all(self._waiting), list[str](), None
@@ -106,6 +113,10 @@ class Outbox:
         finally:
             self._documents.change({self._waiting: dict.fromkeys(done[-_BATCH:])})
         return Delivered(len(done), len(waiting) - len(done), error)
+
+
+def _key(side: str, node: NodeId, part: str = "") -> str:
+    return f"{side}:{digest(node.namespace, node.name, part)}"
 
 
 def _keeps_all(stated: set[int], earlier: str | None) -> bool:

@@ -7,28 +7,21 @@ from functools import cache
 from typing import NamedTuple
 
 from lineage_pipeline.identity.spelling import base_words
-from lineage_pipeline.model.edges import DIRECT_ROLES, Edge, EdgeKind
+from lineage_pipeline.model.edges import DIRECT_ROLES, EdgeKind
 from lineage_pipeline.model.gaps import Gap, GapCode
 from lineage_pipeline.model.nodes import WITHOUT_DATA, Dataset, Job, NodeId
 from lineage_pipeline.query.doubts import Doubt
 from lineage_pipeline.query.gap_reach import Reach, is_about_a_file, reach_of
 from lineage_pipeline.query.store import Store
+from lineage_pipeline.query.untraced import TRACE_EVERY_COLUMN, untraced_flows
 
 # As a source or a target, one stands for every dataset, and the other for all but tables and views.
 ANYWHERE, ANY_FILE = NodeId("", ""), NodeId("", "a file")
 
-# In these formats, each column that moves has an edge or a gap.
-_TRACE_EVERY_COLUMN = ("sql", "sql_template", "dbt")
 # A model fills its own table, whatever its code.
 _FILL_THEIR_OWN = ("dbt", "powerbi")
 _ONE_COLUMN = re.compile(r"^(.+) could belong to |(?:has|have|without) a column (.+)$")
 _UNKNOWN_VALUE = re.compile(r"(\{.*\}) stands for a value")
-_WITHOUT_COLUMNS = """
-    kind = 'reads' AND job NOT IN (SELECT job FROM column_edges WHERE dst IS NOT NULL)
-    AND job IN (SELECT job FROM edges WHERE kind = 'writes')
-    OR id IN (SELECT edge FROM feeds JOIN edges AS e ON e.id = edge WHERE NOT EXISTS (
-        SELECT 1 FROM column_edges AS c WHERE c.dst = feeds.dst AND c.job = e.job))
-"""
 _HOW_A_VALUE_IS_USED = """
     SELECT DISTINCT role FROM column_edges JOIN expressions AS x ON x.id = expression WHERE job = ? AND instr(text, ?)
 """
@@ -60,7 +53,8 @@ class HiddenFlows:
         for gap in self._gaps:
             yield from self._of_gap(gap)
         yield from self._between_unknown_names()
-        yield from self._untraced()
+        for source, target, gap in untraced_flows(self._store):
+            yield Flow(Doubt.of(gap), (source,), (target,))
 
     def spelled(self, gap: Gap) -> tuple[NodeId, ...]:
         spells = set(gap.spells or ())
@@ -124,22 +118,6 @@ class HiddenFlows:
             sources = {source for source, reason in inputs[code] if reason != gap.reason}
             yield Flow(Doubt.of(gap), tuple(sorted(sources)), (_unknown(gap),))
 
-    def _untraced(self) -> Iterator[Flow]:
-        """Flows that are known only table by table, as a custom scanner or a service may state them."""
-        with_a_gap = {
-            gap.job for gap in self._gaps if gap.code is GapCode.OPERATION_UNSUPPORTED and reach_of(gap) is Reach.JOB
-        }
-        for read in self._store.records(Edge, "edges", _WITHOUT_COLUMNS):
-            job = self._store.job(read.job)
-            if job is None or job.id in with_a_gap or job.extractor_id in _TRACE_EVERY_COLUMN:
-                continue
-            stated = self._nodes(read.job, EdgeKind.WRITES) if job.extractor_id == "records" else ()
-            for target in read.feeds or stated:
-                if not self._store.between(read.job, read.node, target):
-                    reason = f"{read.job.name} fills {target.name} from {read.node.name}, with columns that are unknown"
-                    doubt = Doubt("columns_unknown", reason, "Check this job by eye.", read.evidence)
-                    yield Flow(doubt, (read.node,), (target,))
-
     def _only_steers_rows(self, gap: Gap) -> bool:
         """As `{{ day }}` does in `WHERE created_at > {{ day }}`."""
         if not (gap.job and (value := _UNKNOWN_VALUE.match(gap.reason))):
@@ -149,9 +127,7 @@ class HiddenFlows:
 
     def _jobs_of(self, gap: Gap) -> list[NodeId]:
         """A function of a program may be called by any of the file's jobs."""
-        shares_code = (
-            job for job in self._jobs_in[gap.source, gap.file] if job.extractor_id not in _TRACE_EVERY_COLUMN
-        )
+        shares_code = (job for job in self._jobs_in[gap.source, gap.file] if job.extractor_id not in TRACE_EVERY_COLUMN)
         is_at_the_top = gap.job is None or "#" not in gap.job.name
         return [*dict.fromkeys([*filter(None, [gap.job]), *(job.id for job in shares_code if is_at_the_top)])]
 

@@ -45,7 +45,7 @@ def personal_columns(store: Store, rules: Rules, *, suggestions: bool) -> list[A
 def pii(store: Store, rules: Rules, page: Page, *, suggestions: bool) -> Answer:
     results = personal_columns(store, rules, suggestions=suggestions)
     nodes = {NodeId(each["namespace"], each["dataset"]) for each in results if not each["masked"]}
-    return {"results": page.of(results)} | page.cut(results) | blind_spots(store, nodes, EdgeKind.READS)
+    return {"results": page.of(results)} | page.cut(results) | blind_spots(store, nodes, EdgeKind.READS, by_column=True)
 
 
 def copies(store: Store, key: Place, page: Page) -> Answer:
@@ -63,7 +63,9 @@ def copies(store: Store, key: Place, page: Page) -> Answer:
     tags.sort(key=lambda tag: (tag.trail.place.node.name, tag.trail.place))
     results = [_found(store, tag) | {"kind": store.dataset(tag.trail.place.node).kind.value} for tag in page.of(tags)]
     nodes = [tag.trail.place.node for tag in tags]
-    return placed(key) | {"results": results} | page.cut(tags) | blind_spots(store, nodes, EdgeKind.READS)
+    return (
+        placed(key) | {"results": results} | page.cut(tags) | blind_spots(store, nodes, EdgeKind.READS, by_column=True)
+    )
 
 
 def _with_holders(store: Store, tags: Iterable[Tag]) -> list[Tag]:

@@ -28,6 +28,7 @@ class CustomSource(Connector):
     """With neither an entry point nor a file, it is filled through the Python API or MCP."""
 
     needs = "whatever its scanner needs"
+    has_grants = False
 
     def __init__(self, settings: Service, open_store: Callable[[], AbstractContextManager[Database]]) -> None:
         super().__init__(settings)

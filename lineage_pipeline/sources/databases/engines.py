@@ -21,6 +21,7 @@ _NO_TABLE = "lineage-pipeline: no such table"
 
 class PostgresSource(DatabaseSource):
     needs = "CONNECT on the database"
+    has_grants = False
     DRIVER = "postgresql+psycopg2"
     # With this search path the server qualifies every name in what it prints.
     READ_ONLY_SESSION = ("SET TRANSACTION READ ONLY", "SET search_path = pg_catalog", "SET lock_timeout = '30s'")

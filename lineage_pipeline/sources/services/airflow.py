@@ -6,15 +6,19 @@ from typing import Any
 import httpx
 
 from lineage_pipeline.model.errors import Refused
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.model.unread import Unread
 from lineage_pipeline.sources.services.connector import Content, Later, Objects
 from lineage_pipeline.sources.services.web import WebConnector, segment
 from lineage_pipeline.sources.source import HIDDEN
 from lineage_pipeline.web.auth import Renewed, secret
 from lineage_pipeline.web.client import Client
 
+_NOT_IMPORTED = Unread("Airflow cannot import it, and so lists none of its DAGs", GapCode.FILE_UNREADABLE)
+
 
 class Airflow(WebConnector):
-    needs = "the Viewer role, or the right to read DAGs and DAG code"
+    needs = "the Viewer role, or the right to read DAGs, DAG code and import errors"
 
     @cached_property
     def _is_third(self) -> bool:
@@ -36,11 +40,24 @@ class Airflow(WebConnector):
         files: dict[str, Later] = {}  # Several DAGs may share one.
         for dag in self.by_offset(f"{root}/dags", "dags", order_by="dag_id"):
             if self.selects(dag["dag_id"]):
-                file = dag.get("relative_fileloc") or dag["fileloc"].lstrip("/")
-                path = "/".join(filter(None, (dag.get("bundle_name"), f"{file.removesuffix('.py')}.py")))
+                path = _path(dag.get("bundle_name"), dag.get("relative_fileloc") or dag["fileloc"])
                 key = dag["dag_id"] if self._is_third else dag["file_token"]
                 files[path] = Later(f"{root}/dagSources/{segment(key)}")
-        return files.items()
+        return (self._not_imported(root) | files).items()
+
+    def _not_imported(self, root: str) -> dict[str, Later | Unread]:
+        """The DAGs of such a file are not listed, and nothing says whether `select` would take them."""
+        try:
+            errors = list(self.by_offset(f"{root}/importErrors", "import_errors"))
+        except Refused as refusal:
+            if refusal.status not in (403, 404):
+                raise
+            return {"import errors": HIDDEN} if refusal.is_denial else {}
+        return {_path(error.get("bundle_name"), error["filename"]): _NOT_IMPORTED for error in errors}
 
     def read(self, reference: Any) -> Content:
         return str(self.client.get(reference)["content"] or "") or HIDDEN
+
+
+def _path(bundle: str | None, file: str) -> str:
+    return "/".join(filter(None, (bundle, f"{file.lstrip('/').removesuffix('.py')}.py")))

@@ -51,6 +51,7 @@ class Connector(CatalogSource):
     def __init__(self, settings: Service) -> None:
         super().__init__(settings.name or "", settings)
         self.service = settings
+        self._offered: set[str] = set()
 
     @abstractmethod
     def objects(self) -> Objects: ...
@@ -60,8 +61,10 @@ class Connector(CatalogSource):
         raise NotImplementedError
 
     def selects(self, *names: object) -> bool:
-        chosen = {each.casefold() for each in self.service.select}
-        return not chosen or any(str(name).casefold() in chosen for name in names)
+        """Whether `select` takes the thing that has these names. They are noted, to find the entries that take none."""
+        offered = {str(name).casefold() for name in names}
+        self._offered |= offered
+        return not self.service.select or any(entry.casefold() in offered for entry in self.service.select)
 
     def list(self) -> Listing:
         listing: Listing = {}
@@ -73,6 +76,10 @@ class Connector(CatalogSource):
             raise SourceError(f"{error}. The account needs {self.needs}" if error.is_denial else str(error)) from None
         except _MISSHAPEN as error:
             raise SourceError(f"its answer is not as documented ({type(error).__name__})") from None
+        for entry in self.service.select if self._offered else ():
+            if entry.casefold() not in self._offered:
+                reason = f"`select` names {entry}, and the account sees nothing of that name"
+                listing[_unused(f"select/{_printable(entry)}", listing)] = Unread(reason, GapCode.DEFINITION_HIDDEN)
         return listing
 
     def fetch(self, objects: Sequence[Listed]) -> Mapping[str, str | Unread]:

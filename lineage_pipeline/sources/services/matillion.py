@@ -1,6 +1,6 @@
 """Matillion's Data Productivity Cloud, which tells of its pipelines' runs in OpenLineage's terms."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from datetime import UTC, datetime, timedelta
 from itertools import count
 from typing import Any
@@ -17,6 +17,10 @@ _WIDEST_WINDOW_DAYS = 30
 
 class Matillion(WebConnector):
     needs = "API credentials of an account role that may read lineage"
+
+    def withheld(self, vanished: Mapping[str, bytes], listed: Collection[str]) -> Collection[str]:
+        """It tells only of runs, and a pipeline that has not run lately may well exist."""
+        return [path for path in vanished if self.selects(path.partition("/")[2])]
 
     def objects(self) -> Objects:
         jobs: dict[str, dict[bytes, records.Record]] = {}

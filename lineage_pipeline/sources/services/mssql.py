@@ -25,6 +25,10 @@ _MODULES = f"""
 SELECT s.name, o.name, RTRIM(o.type), m.definition
 FROM sys.objects o LEFT JOIN sys.sql_modules m ON m.object_id = o.object_id
 {_OWN} AND o.type IN ('V', 'P', 'FN', 'IF', 'TF', 'TR', 'PC', 'FS', 'FT', 'TA')"""
+# A trigger on the database is no object, and is in no schema.
+_DDL_TRIGGERS = """
+SELECT t.name, m.definition FROM sys.triggers t LEFT JOIN sys.sql_modules m ON m.object_id = t.object_id
+WHERE t.parent_class = 0 AND t.is_ms_shipped = 0"""
 _SYNONYMS = f"SELECT s.name, o.name, o.base_object_name FROM sys.synonyms o {_OWN}"
 # The views leave out what the account may not see, with no error. Ids from 16384 are the fixed roles' schemas.
 _HIDDEN_SCHEMAS = """
@@ -84,6 +88,8 @@ class SqlServer(DriverConnector):
             yield f"{schema}/tables/{name}", [table_node(connection, (connection.database or "", schema, name), fields)]
         for schema, name, kind, definition in ask(_MODULES):
             yield f"{schema}/{_FOLDERS.get(kind, 'routines')}/{name}.sql", definition or HIDDEN
+        for name, definition in ask(_DDL_TRIGGERS):
+            yield f"triggers/{name}.sql", definition or HIDDEN
         for schema, name, target in ask(_SYNONYMS):
             yield f"{schema}/synonyms/{name}.sql", f"CREATE SYNONYM {quoted(schema, name)} FOR {target};"
         for (schema,) in ask(_HIDDEN_SCHEMAS):

@@ -14,6 +14,7 @@ _OBJECTS = (
 
 class Sqlite(Connector):
     needs = "the right to read the file"
+    has_grants = False
     outranks_code = True
 
     def connection(self) -> Connection:

@@ -181,7 +181,7 @@ def _for(header: Tokens, reading: Reading, line: int) -> list[Step]:
 
 def pass_label(cursor: Cursor) -> bool:
     """`<<name>>` or `name:`."""
-    if cursor.sees("<", "<"):
+    if cursor.sees("<", "<") and cursor.peek(3).key == ">":
         cursor.at += 5
         return True
     is_label = (

@@ -9,6 +9,7 @@ from lineage_pipeline_tests.sources.services.databases.catalogs import CATALOGS
 from lineage_pipeline_tests.sources.services.test_contract import SECRET, account, settings
 from lineage_pipeline_tests.sources.services.test_databases import certificate, start  # noqa: F401
 from lineage_pipeline_tests.sources.services.vendors import VENDORS, warehouses
+from lineage_pipeline_tests.sources.services.vendors.vendor import by_offset
 
 LIVE = "connections: {{db: {{url_env: DB_URL}}}}\nsources: {{live: {{type: {}, connection: db}}}}"
 SHOP = """
@@ -23,7 +24,7 @@ SHOP = """
 
 
 def hidden(estate):
-    return {file for code, file in estate.gaps if code == "definition_hidden" and not file.endswith("/")}
+    return {file for code, file in estate.gaps if code == "definition_hidden" and file and not file.endswith("/")}
 
 
 @pytest.fixture(scope="module")
@@ -199,3 +200,35 @@ def test_snowflake_retires_what_account_usage_shows_to_be_gone(estate, monkeypat
             server.fault = lambda request: "account_usage.tables" in str(request.body) and Reply({}, 422)
         assert estate.sweep().objects_retired == retired
     assert hidden(estate) == (set() if retired else {"SHOP/RAW/views/BIG.sql"})
+
+
+@pytest.mark.usefixtures("_secret")
+def test_a_pipeline_that_has_not_run_lately_is_not_retired(estate):
+    with account("matillion") as server:
+        estate.sweep(settings("matillion", server))
+        server.fault = lambda _: Reply({"results": []})
+        assert (estate.sweep().objects_retired, estate.facts) == (0, VENDORS["matillion"].facts)
+
+
+@pytest.mark.usefixtures("_secret")
+def test_a_dag_that_airflow_cannot_import_keeps_its_edges(estate, monkeypatch):
+    routes = VENDORS["airflow"].routes
+    with account("airflow") as server:
+        estate.sweep(settings("airflow", server))
+        monkeypatch.setitem(routes, "/api/v1/dags", by_offset([], "dags"))
+        errors = [{"filename": f"/dags/{name}.py"} for name in "abc"]
+        monkeypatch.setitem(routes, "/api/v1/importErrors", by_offset(errors, "import_errors"))
+        estate.sweep()
+    assert estate.facts == VENDORS["airflow"].facts
+    assert estate.gaps == {("file_unreadable", f"dags/{name}.py") for name in "abc"}
+
+
+@pytest.mark.usefixtures("_secret")
+def test_an_account_that_sees_nothing_or_not_what_is_selected_has_a_gap(estate):
+    with account("jira") as server:
+        server.fault = answering("jira", 403)
+        estate.sweep(settings("jira", server))
+        assert estate.gaps == {("definition_hidden", "")}
+        server.fault = lambda _: None
+        estate.sweep(settings("jira", server, more="select: [dw, Typo]"))
+    assert (estate.facts, estate.gaps) == (VENDORS["jira"].facts, {("definition_hidden", "select/Typo")})

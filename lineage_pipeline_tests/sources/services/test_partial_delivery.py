@@ -111,3 +111,20 @@ def test_a_source_that_was_never_swept_makes_the_graph_partial(estate, lineage):
     result = lineage("sweep", "etl", "--strict")
     assert (result.code, catalog.received()) == (3, set())
     assert "would remove lineage from hub" in result.out
+
+
+@pytest.mark.parametrize("file", ["tables.sql", "second.sql"])
+def test_a_file_that_stops_parsing_removes_nothing_until_it_is_mended_or_deleted(estate, file):
+    catalog = Catalog(estate)
+    write_tree(estate.folder / "etl", {"other.sql": "DELETE FROM other"})
+    estate.sweep()
+    catalog.received()
+    write_tree(estate.folder / "etl", {file: "<<<<<<< HEAD"})
+    (estate.folder / "etl/other.sql").unlink()
+    estate.sweep()
+    assert (estate.graph.partial, catalog.received()) == (False, {"other.sql", "public.other"})
+    estate.sweep()
+    assert (catalog.received(), estate.deliveries["hub"].withheld > 0) == (set(), True)
+    (estate.folder / "etl" / file).unlink()
+    estate.sweep()
+    assert (bool(catalog.received()), estate.deliveries["hub"].withheld) == (True, 0)

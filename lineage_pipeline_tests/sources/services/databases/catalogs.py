@@ -46,6 +46,8 @@ CREATE TABLE sys.extended_properties AS SELECT 1 class, 1 major_id, 2 minor_id, 
 CREATE TABLE sys.sql_modules (object_id, definition "nvarchar(max)");
 INSERT INTO sql_modules VALUES (2, 'CREATE VIEW dbo.big AS SELECT * FROM dbo.o -- password = ''{PLANTED}'''),
   (3, NULL), (5, 'CREATE VIEW [büro].[注文] AS SELECT [Größe] {_PADDING} FROM dbo.Orders');
+CREATE TABLE sys.triggers AS SELECT 10 object_id, 'audit' name, 0 parent_class, 0 is_ms_shipped;
+INSERT INTO sql_modules VALUES (10, 'CREATE TRIGGER audit ON DATABASE FOR DROP_TABLE AS DELETE dbo.Orders');
 CREATE VIEW sys.synonyms AS SELECT *, '[dbo].[Orders]' base_object_name FROM objects WHERE type = 'SN';
 """,
     _LONG
@@ -55,6 +57,7 @@ CREATE VIEW sys.synonyms AS SELECT *, '[dbo].[Orders]' base_object_name FROM obj
         "shop.dbo.orders.id -> shop.dbo.big.id",
         "shop.dbo.orders.größe -> shop.dbo.big.größe",
         "table shop.dbo.lake",
+        "triggers/audit.sql#audit writes shop.dbo.orders",
     },
     {"dbo/routines/locked.sql", "dbo/routines/dotnet.sql"},
     ("sys.columns", "sys.sql_modules", "sys.synonyms"),

@@ -13,6 +13,7 @@ AIRFLOW_2 = Vendor(
         "/api/v1/dags": by_offset(
             [{"dag_id": n, "fileloc": f"/dags/{n}.py", "file_token": f"t.{n}"} for n in "ab"], "dags"
         ),
+        "/api/v1/importErrors": by_offset([], "import_errors"),
         r"/api/v1/dagSources/t\.(.)": lambda _, name: {"content": DAG.replace("NAME", name)},
     },
     {
