@@ -23,7 +23,7 @@ _FILE_OF_A_PROGRAM = re.compile(r"\{[\w$#@-]+\.[\w$#@-]+\}")
 
 def is_wholly_unknown(key: TableKey) -> bool:
     if not key.is_file:
-        return has_hole(key.name) and not _has_word(key.name)
+        return not key.name or (has_hole(key.name) and not _has_word(key.name))
     if not has_hole(key.namespace + key.name):
         return False
     if key.namespace.startswith("mvs:") and _FILE_OF_A_PROGRAM.fullmatch(key.name):

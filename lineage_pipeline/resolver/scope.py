@@ -148,7 +148,7 @@ class Names:
 
     def _numbered(self, row: Row, name: str, line: int) -> Value | None:
         """`$2` is the second column. Those of a file whose header is unknown have no other name."""
-        if name[:1] != "$" or not name[1:].isdecimal() or not row.slots:
+        if name[:1] != "$" or not name[1:].isdecimal() or not int(name[1:]) or not row.slots:
             return None
         leading = Row(row.slots[: int(name[1:])])
         if len(leading.slots) == int(name[1:]) and not leading.open:

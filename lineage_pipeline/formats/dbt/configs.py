@@ -97,7 +97,11 @@ class Config:
             "tags": self.get("tags", []),
             "meta": self.get("meta", {}),
             "description": self.properties.get("description", ""),
-            "columns": {each["name"]: each for each in self.properties.get("columns") or () if "name" in mapping(each)},
+            "columns": {
+                str(column["name"]): column
+                for column in self.properties.get("columns") or ()
+                if "name" in mapping(column)
+            },
         }
 
     def relation(self) -> Relation:

@@ -26,6 +26,7 @@ from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.plan.facts import FileFacts
 
 _STACK_FRAMES = 4_000
+_MOST_GENERATIONS = 5
 _MOST_STEPS_IN_ALL = 5 * MOST_STEPS
 
 
@@ -108,9 +109,17 @@ class Program:
             sys.setrecursionlimit(limit)
 
     def _run_deferred(self) -> None:
-        while self.machine.deferred:
-            with self.bounded(self.machine.own_line):
-                self.machine.deferred.pop(0)()
+        """A task's body may define tasks, even one with that same body, so there is an end to their generations."""
+        machine = self.machine
+        for _ in range(_MOST_GENERATIONS):
+            waiting, machine.deferred = machine.deferred, []
+            for work in waiting:
+                with self.bounded(machine.own_line):
+                    work()
+        if machine.deferred:
+            machine.deferred = []
+            reason = "tasks keep defining further tasks, so the later ones are not read"
+            self.recorder.report(self.recorder.here(machine.own_line), GapCode.EVALUATION_LIMIT, reason)
 
     def _run_all_uncalled(self) -> None:
         machine, tried = self.machine, set[ast.AST]()
