@@ -15,12 +15,13 @@ from lineage_pipeline.model.confidence import Basis, Confidence
 from lineage_pipeline.model.nodes import Dataset, Kinship, NodeId, Parent
 
 # The reasons of the edges that a family adds to those that the code states.
-FROM_PARENT = "the table that is read is a partition, and holds rows that were written to this one"
+FROM_PARENT = "the partition or history table that is read holds rows that were written to this one"
 FROM_CHILD = "the table that is read shows the rows of this partition or inheriting table"
 TO_CHILD = "a change of a table's rows is also made in the tables that inherit from it"
 THROUGH_FOREIGN_TABLE = "a foreign table stands for this table"
 THROUGH_LOCATION = "an external table stands for this file"
 
+_FILLED_BY_PARENT = (Kinship.PARTITION, Kinship.DETACHED, Kinship.HISTORY)
 STAND_INS = {Kinship.FOREIGN: THROUGH_FOREIGN_TABLE, Kinship.EXTERNAL: THROUGH_LOCATION}
 
 
@@ -79,7 +80,7 @@ class Families:
         def steps(at: NodeId, way: _Way) -> Iterator[_Step]:
             yield from self._behind(at)
             if way is not _Way.DOWN:
-                yield from self._up(at, Kinship.PARTITION, Kinship.DETACHED)
+                yield from self._up(at, *_FILLED_BY_PARENT)
             if way is not _Way.UP:
                 yield from self._down(at, Kinship.PARTITION, *(() if only and at == node else (Kinship.INHERITS,)))
 
@@ -96,7 +97,7 @@ class Families:
             if way is not _Way.DOWN:
                 yield from self._up(at, Kinship.PARTITION, Kinship.INHERITS)
             if way is not _Way.UP:
-                yield from self._down(at, Kinship.PARTITION, Kinship.DETACHED)
+                yield from self._down(at, *_FILLED_BY_PARENT)
 
         return _search(node, steps)
 

@@ -83,6 +83,7 @@ class Kinship(StrEnum):
 
     PARTITION = "partition"  # Each shows what is written to the other.
     DETACHED = "detached"  # It was a partition, and has kept the rows that it got then.
+    HISTORY = "history"  # It keeps the earlier versions of the parent's rows.
     INHERITS = "inherits"  # The parent shows its rows too.
     FOREIGN = "foreign"  # It stands for the parent, a table of another server.
     EXTERNAL = "external"  # It stands for the parent, a file or a folder.

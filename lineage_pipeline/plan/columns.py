@@ -1,7 +1,7 @@
 """Changes to a table's list of columns."""
 
 from lineage_pipeline.model.nodes import NO_ANNOTATIONS, Annotations, Column
-from lineage_pipeline.plan.query import Item, Node
+from lineage_pipeline.plan.query import Item, Location, Node
 
 
 class AddColumn(Node, frozen=True):
@@ -42,6 +42,13 @@ class Generate(Node, frozen=True):
     column: str
     item: Item | None
     stored: bool = False
+
+
+class Locate(Node, frozen=True):
+    """Moves an external table to a location, or `adds` that of a partition."""
+
+    location: Location
+    adds: bool = False
 
 
 Alteration = AddColumn | DropColumn | EditColumn | Describe

@@ -9,7 +9,7 @@ from lineage_pipeline.model.confidence import LITERAL, Basis
 from lineage_pipeline.model.edges import EdgeKind
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.nodes import NO_ANNOTATIONS, Annotations, Column, DatasetKind, Kinship, NodeId
-from lineage_pipeline.plan.columns import Alteration, Generate
+from lineage_pipeline.plan.columns import Alteration, Generate, Locate
 from lineage_pipeline.plan.query import Call, Item, Location, Name, Node, Plan
 
 
@@ -74,7 +74,7 @@ class Redirect(Statement, frozen=True):
 
 class Alter(Statement, frozen=True):
     name: Name
-    alterations: tuple[Alteration | Generate, ...]
+    alterations: tuple[Alteration | Generate | Locate, ...]
 
 
 class Adopt(Statement, frozen=True):

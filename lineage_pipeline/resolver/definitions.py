@@ -55,7 +55,12 @@ class SetParent(Node, frozen=True):
     renames: tuple[tuple[str, str], ...] = ()
 
 
-LinkedAlteration = Alteration | Formula | SetParent
+class SetLocation(Node, frozen=True):
+    files: tuple[TableKey, ...]
+    adds: bool
+
+
+LinkedAlteration = Alteration | Formula | SetParent | SetLocation
 
 
 class Definition(Struct, frozen=True, omit_defaults=True):
@@ -81,7 +86,7 @@ class Definition(Struct, frozen=True, omit_defaults=True):
 
     def altered(self, alterations: Iterable[LinkedAlteration]) -> "Definition":
         columns, description, annotations = list(self.schema.columns), self.description, self.annotations
-        generated, formulas, parents = self.generated, self.formulas, self.parents
+        generated, formulas, parents, symlinks = self.generated, self.formulas, self.parents, self.symlinks
         for alteration in alterations:
             match alteration:
                 case AddColumn():
@@ -100,6 +105,10 @@ class Definition(Struct, frozen=True, omit_defaults=True):
                 case Formula(column):
                     formulas = tuple(formula for formula in formulas if formula.column != column)
                     formulas += (alteration,) if alteration.operands else ()
+                case SetLocation(files, adds):
+                    symlinks = (
+                        (*symlinks, *(file for file in files if not _is_below(file, symlinks))) if adds else files
+                    )
                 case SetParent(key, kinship):
                     parents = tuple(parent for parent in parents if parent.key != key)
                     parents += (alteration,) if kinship else ()
@@ -108,17 +117,23 @@ class Definition(Struct, frozen=True, omit_defaults=True):
                     annotations |= alteration.annotations
         schema = Schema(tuple(columns), self.schema.complete)
         altered = replace(self, schema=schema, description=description, annotations=annotations)
-        return replace(altered, generated=generated, formulas=formulas, parents=parents)
+        return replace(altered, generated=generated, formulas=formulas, parents=parents, symlinks=symlinks)
 
     def following(self, parent: Schema, kinship: Kinship | None) -> "Definition":
         """With the columns that its parent has now. A partition has no others, while an heir may."""
-        if kinship not in (Kinship.PARTITION, Kinship.INHERITS) or not parent.complete:
+        if kinship not in (Kinship.PARTITION, Kinship.HISTORY, Kinship.INHERITS) or not parent.complete:
             return self
         own = {column.name: column for column in self.schema.columns}
         theirs = {column.name: column for column in parent.columns}
         kept = [column for name, column in own.items() if name in theirs or kinship is Kinship.INHERITS]
         columns = (*kept, *(column for name, column in theirs.items() if name not in own))
-        return replace(self, schema=Schema(columns, self.schema.complete or kinship is Kinship.PARTITION))
+        return replace(self, schema=Schema(columns, self.schema.complete or kinship is not Kinship.INHERITS))
+
+
+def _is_below(file: TableKey, folders: Iterable[TableKey]) -> bool:
+    return any(
+        file.namespace == folder.namespace and f"{file.name}/".startswith(f"{folder.name}/") for folder in folders
+    )
 
 
 def _without_column(formulas: Iterable[Formula], name: str) -> tuple[Formula, ...]:

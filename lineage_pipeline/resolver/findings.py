@@ -52,7 +52,7 @@ class OnlyRead(Struct, frozen=True, array_like=True):
 
 
 class InPlace(Struct, frozen=True, array_like=True):
-    """An UPDATE or a DELETE of `dst` takes `column`, or with none its rows, from `src` or from constants."""
+    """A change in place of `dst` takes `column`, or with none its rows, from `src` or from constants."""
 
     job: NodeId
     src: NodeId | None
@@ -86,7 +86,10 @@ class Linked(Struct, frozen=True, omit_defaults=True):
 
 
 class Destination(Struct, frozen=True):
-    """Where rows go. A result set goes to no table. A change `in_place` reaches the table's children too."""
+    """Where rows go. A result set goes to no table.
+
+    A change `in_place` is made wherever the rows are kept: also in a table's heirs, and in the table below a view.
+    """
 
     table: NodeId | None
     basis: Basis

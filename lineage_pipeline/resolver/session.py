@@ -60,6 +60,7 @@ class Session:
         self.memory = Memory()
         self.cursors: dict[str, Plan] = {}
         self.local_definitions: dict[LocalName, Definition] = {}
+        self.local_homes: dict[LocalName, TableKey] = {}
         self.defined: dict[TableKey, Definition] = {}
         self.columns_seen: set[tuple[NodeId, str]] = set()
         self.unread_rows: dict[LocalName, tuple[Table, Site, int]] = {}
@@ -85,8 +86,10 @@ class Session:
     def local(self, name: Name) -> LocalName | None:
         """The temporary table that a name means, if any."""
         parts = self.local_name(name)
-        if parts in self.memory.tables or parts[-1].startswith(("#", "@")):
+        if parts in self.memory.tables or "".join(parts[-1:]).startswith(("#", "@")):
             return parts
+        if same := self._same_temporary_table(name):
+            return same
         # A frame's view is named in lower case, since its reader does not know the engine.
         if (
             self.context.engine is engine_named("snowflake")
@@ -94,6 +97,18 @@ class Session:
         ):
             return lower
         return next((local for local in self.memory.tables if local[-1:] == parts), None)
+
+    def _same_temporary_table(self, name: Name) -> LocalName | None:
+        """Snowflake and MySQL keep temporary tables in ordinary schemas, so any spelling of its place finds one."""
+        if self.context.engine.scheme not in ("snowflake", "mysql"):
+            return None
+        for local, home in self.local_homes.items():
+            if local in self.memory.tables and local[-1:] == name.parts[-1:]:
+                key = self.context.candidates(name.parts)[0]
+                is_same_database = key.database == home.database or "" in (key.database, home.database)
+                if is_same_database and key.schema == home.schema != "":
+                    return local
+        return None
 
     def place(self, name: Name) -> tuple[TableKey, Basis]:
         """Where a new table of this name goes."""

@@ -1,16 +1,20 @@
 """Steps that create, change and remove tables."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from lineage_pipeline.identity.files import scanned_file
 from lineage_pipeline.identity.tables import TableKey
+from lineage_pipeline.identity.unknown import UNKNOWN_NAMESPACE
 from lineage_pipeline.model.confidence import LITERAL
 from lineage_pipeline.model.edges import EdgeKind
-from lineage_pipeline.model.nodes import Column, Schema
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.model.nodes import Column, NodeId, Schema
 from lineage_pipeline.plan import steps
-from lineage_pipeline.plan.columns import AddColumn, DropColumn, EditColumn, Generate
-from lineage_pipeline.plan.query import Name, Read
-from lineage_pipeline.resolver.definitions import Definition
+from lineage_pipeline.plan.columns import AddColumn, Alteration, DropColumn, EditColumn, Generate, Locate
+from lineage_pipeline.plan.query import Location, Name, Read
+from lineage_pipeline.resolver.definitions import Definition, LinkedAlteration, SetLocation
 from lineage_pipeline.resolver.environment import Authority, Created, Dropped
 from lineage_pipeline.resolver.findings import Destination
 from lineage_pipeline.resolver.formulas import formula_of
@@ -51,12 +55,23 @@ class Tables:
         if relation is not None and step.name:
             self._findings.edge(EdgeKind.WRITES, key.id, basis, step.name.line)
             self._findings.deliver(relation.row, relation.effects, Destination(key.id, basis), by_name=True)
-        definition = replace(definition, symlinks=tuple(self._session.file(each).key for each in step.locations))
+        definition = replace(definition, symlinks=self._files(step.locations, key.id))
         authority = Authority.DOCUMENT if step.documented else Authority.QUERY if step.rows else Authority.DDL
         unplaced = isinstance(step.name, Name) and self._session.context.places_by_default(step.name.parts)
         self._session.create(
             Created(key, definition, authority, self._findings.cite(step.line), unplaced, step.if_missing)
         )
+
+    def _files(self, locations: Iterable[Location], table: NodeId | None) -> tuple[TableKey, ...]:
+        """A location that is wholly unknown would join unrelated tables, so it is a gap on this one."""
+        files = []
+        for location in locations:
+            if (file := self._session.file(location).key).namespace == UNKNOWN_NAMESPACE:
+                reason = f"the table's location, {file.name}, is named at run time"
+                self._findings.gap(GapCode.NAME_UNKNOWN, location.line, reason, table)
+            else:
+                files.append(file)
+        return tuple(files)
 
     def _query(self, step: steps.Define) -> Relation | None:
         if step.rows is None:
@@ -82,6 +97,7 @@ class Tables:
         local = self._session.local_name(name)
         if not (if_missing and local in self._session.memory.tables):
             self._session.local_definitions[local] = definition
+            self._session.local_homes[local] = self._session.context.candidates(name.parts)[0]
             self._session.memory.tables[local] = relation or Relation(empty_row(definition.schema))
 
     def redirect(self, step: steps.Redirect) -> None:
@@ -92,18 +108,21 @@ class Tables:
     def alter(self, step: steps.Alter) -> None:
         session, tables = self._session, self._session.memory.tables
         definition = self._definition_of(step.name)
-        alterations = tuple(
-            formula_of(alteration, definition.schema, self._relations.expressions, self._findings)
-            if isinstance(alteration, Generate)
-            else alteration
-            for alteration in step.alterations
-        )
+        alterations = tuple(self._linked(alteration, definition) for alteration in step.alterations)
         if (local := session.local(step.name)) is None:
             session.alter(session.table(step.name), alterations)
         elif local in tables:
             session.local_definitions[local] = definition = definition.altered(alterations)
             row = with_generated(_altered(tables[local].row, step), definition)
             tables[local] = Relation(row, tables[local].effects)
+
+    def _linked(self, alteration: Alteration | Generate | Locate, table: Definition) -> LinkedAlteration:
+        match alteration:
+            case Generate():
+                return formula_of(alteration, table.schema, self._relations.expressions, self._findings)
+            case Locate(location, adds):
+                return SetLocation(self._files([location], None), adds)
+        return alteration
 
     def drop(self, step: steps.Drop) -> None:
         if (local := self._session.local(step.name)) is not None:
@@ -135,6 +154,7 @@ class Tables:
     def _swap(self, one: Name, other: Name, line: int) -> None:
         """The rows that a temporary table gets count as read only if they are used."""
         session = self._session
+        one, other = self._as_created(one), self._as_created(other)
         moves = [
             (self._relations.rows(Read(source, is_target=session.local(to) is not None), Scope()), to)
             for source, to in ((one, other), (other, one))
@@ -145,6 +165,13 @@ class Tables:
             else:
                 row = relation.row.seen_at(line, self._findings.site)
                 session.memory.tables[local] = Relation(row, relation.effects)
+
+    def _as_created(self, name: Name) -> Name:
+        """A temporary table that was created in an unknown schema, where a swap gives its full name."""
+        session, bare = self._session, replace(name, parts=name.parts[-1:])
+        home = session.local_homes.get(bare.parts)
+        is_temporary = home and not home.schema and bare.parts in session.memory.tables
+        return bare if is_temporary and not session.table(name).definition.schema.columns else name
 
     def _move(self, relation: Relation, to: TableKey, line: int) -> None:
         destination = Destination(to.id, self._session.basis)

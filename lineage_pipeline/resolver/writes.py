@@ -8,9 +8,10 @@ from lineage_pipeline.identity.holes import has_hole
 from lineage_pipeline.model.confidence import LITERAL, Basis, Confidence
 from lineage_pipeline.model.edges import EdgeKind, Role
 from lineage_pipeline.model.gaps import GapCode
-from lineage_pipeline.model.nodes import NO_ANNOTATIONS, Column, NodeId, Schema
+from lineage_pipeline.model.nodes import NO_ANNOTATIONS, Column, DatasetKind, NodeId, Schema
 from lineage_pipeline.plan.query import EXCLUDED, Item, Name, Plan, Read, Select, Write, WriteMode
 from lineage_pipeline.resolver.definitions import Definition
+from lineage_pipeline.resolver.environment import Table
 from lineage_pipeline.resolver.findings import Destination
 from lineage_pipeline.resolver.owners import owner_of
 from lineage_pipeline.resolver.scope import Scope
@@ -20,6 +21,7 @@ from lineage_pipeline.resolver.values import NOTHING, Relation, Row, Slot, Value
 
 TARGET_UNKNOWN = Basis(Confidence.SPECULATIVE, "the target's columns are unknown, so the query's names stand in")
 DECLARED_BY_TARGET = Basis(Confidence.INFERRED, "a star is matched by name with the target's columns")
+_WITH_UPDATABLE_VIEWS = ("postgres", "mssql", "mysql", "oracle", "teradata", "db2", "sql")
 
 
 class Writes:
@@ -85,8 +87,7 @@ class Writes:
         by_name = write.by_name or table.key.is_file
         row = self._assigned(relation.row, replace(write, by_name=by_name), table.definition, node)
         basis = table.basis if by_name or write.columns else table.basis.weakest(table.columns_basis)
-        in_place = write.mode in (WriteMode.UPDATE, WriteMode.DELETE)
-        to = Destination(node, basis, in_place and isinstance(write.target, Name) and not write.target.only)
+        to = Destination(node, basis, _reaches_further(write, table))
         self._findings.deliver(row, relation.effects, to, by_name=by_name)
         if write.columns:
             self._findings.fill(node, _as_declared(write.columns, table.definition.schema))
@@ -145,6 +146,15 @@ class Writes:
             self._findings.gap(GapCode.STAR_UNRESOLVED, write.target.line, reason, node)
         values = line_up(row.by_position(), [Slot(name, Value()) for name in names])
         return Row([Slot(name, value) for name, value in zip(names, values, strict=True) if name and value])
+
+
+def _reaches_further(write: Write, table: Table) -> bool:
+    """Whether the write may change other tables: the one below a view, or those that inherit from the target."""
+    if table.definition.kind is DatasetKind.VIEW:
+        is_refresh = write.mode is WriteMode.OVERWRITE or (write.mode is WriteMode.INSERT and write.rows is None)
+        return not is_refresh and table.key.namespace.partition(":")[0] in _WITH_UPDATABLE_VIEWS
+    changes_rows = write.mode in (WriteMode.UPDATE, WriteMode.DELETE)
+    return changes_rows and isinstance(write.target, Name) and not write.target.only
 
 
 def _has_sources(row: Row) -> bool:

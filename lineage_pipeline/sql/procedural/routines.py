@@ -12,6 +12,7 @@ from lineage_pipeline.plan.query import Name, Read, Select, Star
 from lineage_pipeline.plan.steps import SPECIFICATION, Attach, Declare, Order, Repeat, Run, Signature, Step, Use
 from lineage_pipeline.sql.boundaries import take_statement
 from lineage_pipeline.sql.draft import Draft
+from lineage_pipeline.sql.lowering.built_ins import built_in_functions
 from lineage_pipeline.sql.procedural.bindings import copied
 from lineage_pipeline.sql.procedural.blocks import TIMINGS, begin, end
 from lineage_pipeline.sql.procedural.headers import input_types, renamed_rows, signature_of, trigger_signature
@@ -163,6 +164,17 @@ def _callable(
             draft.steps += _string_body(string, reading, is_function)
         else:
             draft.steps += _body(cursor, reading, options, is_function)
+        if is_function and not (shared or signature.new_rows) and draft.needs:
+            _note_hidden_calls(name, reading)
+
+
+def _note_hidden_calls(function: Name, reading: Reading) -> None:
+    """A function that uses tables or routines, and whose bare name the parser takes for a built-in one."""
+    bare = function.parts[-1]
+    needs_schema = reading.family in ("tsql", "bigquery") and len(function.parts) > 1
+    if not needs_schema and bare.upper() in built_in_functions(reading.dialect.parsers[0]):
+        reason = f"{bare} is also the name of a built-in function, so calls of it without its schema are not followed"
+        reading.note(GapCode.STATEMENT_UNSUPPORTED, function.line, reason)
 
 
 def _bare_parameters(cursor: Cursor, reading: Reading) -> Tokens:

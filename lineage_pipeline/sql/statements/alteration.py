@@ -1,12 +1,12 @@
 """ALTER, RENAME, COMMENT, DROP and TRUNCATE."""
 
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from msgspec.structs import replace
 
 from lineage_pipeline.identity.holes import hole
 from lineage_pipeline.model.nodes import Column, DatasetKind, Kinship
-from lineage_pipeline.plan.columns import AddColumn, Alteration, Describe, DropColumn, EditColumn, Generate
+from lineage_pipeline.plan.columns import AddColumn, Alteration, Describe, DropColumn, EditColumn, Generate, Locate
 from lineage_pipeline.plan.query import Change, Name, Write, WriteMode
 from lineage_pipeline.plan.steps import Adopt, Alter, Drop, Rename, Run, Step
 from lineage_pipeline.sql.procedural.identities import note_drop
@@ -17,7 +17,7 @@ from lineage_pipeline.sql.statements.columns import is_constraint, is_generated,
 from lineage_pipeline.sql.statements.creation import ROUTINES, created_object
 from lineage_pipeline.sql.statements.generated_columns import formula_steps
 from lineage_pipeline.sql.statements.queries import query_statement, starts_query
-from lineage_pipeline.sql.statements.tables import create_table, everything_in
+from lineage_pipeline.sql.statements.tables import create_table, everything_in, history_table
 from lineage_pipeline.sql.tokens import Cursor, Kind, Tokens, find, find_any, keywords, outermost, split, words
 
 _NOT_COLUMNS = keywords(
@@ -78,6 +78,10 @@ def _moved(name: Name, cursor: Cursor, reading: Reading) -> list[Step]:
     if cursor.accept("SET", "SCHEMA"):
         moved = Name((*reading.name_parts(cursor), name.parts[-1]), line)
         return [Rename(line, name, reading.provided(moved))]
+    if cursor.key in ("SET", "ADD", "PARTITION") and (located := _located(name, cursor.tokens, reading)):
+        return [Alter(line, name, located)]
+    if history := history_table(name, cursor.tokens, reading):
+        return history
     if adoption := _adoption(name, Cursor(cursor.tokens), reading):
         return [adoption]
     verb = cursor.key
@@ -92,8 +96,18 @@ def _moved(name: Name, cursor: Cursor, reading: Reading) -> list[Step]:
         return []
     is_outward = cursor.take().key in ("TO", "INTO")
     cursor.accept("TABLE")
+    if verb == "EXCHANGE" and reading.family in ("oracle", "mysql", "postgres"):  # Hive's moves rows one way.
+        return [Rename(line, name, reading.name(cursor), swap=True)]
     source, target = (name, reading.name(cursor)) if is_outward else (reading.name(cursor), name)
     return [Run(line, Change((Write(target, WriteMode.INSERT, everything_in(source), by_name=True),)))]
+
+
+def _located(table: Name, action: Tokens, reading: Reading) -> tuple[Locate, ...]:
+    """SET LOCATION, of the table or of a partition; and ADD PARTITION ... LOCATION."""
+    adds = action[0].key != "SET"
+    pairs = ((word, path) for word, path in pairwise(action) if word.key == "LOCATION" and path.kind is Kind.STRING)
+    paths = (reading.string(path) for _, path in pairs) if not adds or find(action, "PARTITION") is not None else ()
+    return tuple(Locate(reading.location(path, table.line), adds) for path in paths)
 
 
 def _adoption(name: Name, cursor: Cursor, reading: Reading) -> Adopt | None:

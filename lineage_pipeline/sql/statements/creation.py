@@ -4,7 +4,7 @@ from lineage_pipeline.model.nodes import DatasetKind
 from lineage_pipeline.plan.steps import Define, Redirect, Step
 from lineage_pipeline.sql.reading import Reading
 from lineage_pipeline.sql.statements.arguments import option, pass_existence
-from lineage_pipeline.sql.statements.foreign_tables import create_server
+from lineage_pipeline.sql.statements.foreign_tables import create_server, external_schema
 from lineage_pipeline.sql.statements.tables import create_table, everything_in
 from lineage_pipeline.sql.tokens import Cursor, Kind, Unreadable, find, keywords
 
@@ -45,6 +45,10 @@ def create(cursor: Cursor, reading: Reading) -> list[Step]:
         return _stand_in(kind, cursor, reading, line)
     if kind == "SERVER":
         return create_server(cursor, reading)
+    if kind == "SCHEMA" and "EXTERNAL" in modifiers:
+        return external_schema(cursor, reading)
+    if kind == "SCHEMA" and find(cursor.tokens, "CREATE", start=cursor.at) is not None:
+        return reading.not_followed(cursor.tokens[0].line, "what stands within this CREATE SCHEMA")
     if kind in _UNSUPPORTED or (kind in ("SCHEMA", "DATABASE") and find(cursor.tokens, "CLONE") is not None):
         if kind != "SOURCE" or "DATA" not in modifiers:
             reading.not_followed(cursor.tokens[0].line, f"this CREATE {kind}")

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 from lineage_pipeline.plan.query import Name
 from lineage_pipeline.plan.steps import DefineServer, ForeignServer, StandIn, Step
 from lineage_pipeline.sql.reading import Reading
-from lineage_pipeline.sql.statements.arguments import pass_existence
+from lineage_pipeline.sql.statements.arguments import option, pass_existence
 from lineage_pipeline.sql.tokens import Cursor, Kind, Tokens, find, keywords, split
 
 _ENGINE_OF_WRAPPER = {
@@ -22,6 +22,7 @@ _PROXY_ENGINES = keywords(
     "HUDI AZUREBLOBSTORAGE DISTRIBUTED BUFFER MERGE DICTIONARY FEDERATED CONNECT SPIDER MRG_MYISAM"
 )
 _PROXY_FORMATS = keywords("JDBC POSTGRESQL MYSQL SQLSERVER SNOWFLAKE REDSHIFT BIGQUERY KAFKA MONGODB")
+_CONNECTORS_WITHOUT_DATA = keywords("datagen faker print blackhole")
 _ADDRESS = re.compile(r"(?://)?(?P<host>[\w.{}-]*)(?::(?P<port>\d{1,5}))?(?:/(?P<database>[\w.{}-]+))?")
 _FEDERATED = re.compile(r"mysql://(?:.*@)?(?P<address>[^/@]+/[^/@]+)/(?P<table>[^/@]+)")
 
@@ -65,6 +66,9 @@ def stand_in_steps(name: Name, columns: list[Tokens], options: Tokens, reading: 
         return [StandIn(name.line, name)]
     if find(options, "STORED", "BY") is not None and not any("iceberg" in token.text.lower() for token in options):
         return [StandIn(name.line, name)]
+    connectors = set(option(options, reading, "CONNECTOR")) - _CONNECTORS_WITHOUT_DATA  # Flink's
+    if connectors or any(token.key == "DATA_SOURCE" for token in options):
+        return [StandIn(name.line, name)]
     if (at := find(options, "ENGINE")) is None:
         return []
     cursor = Cursor(options, at + 1)
@@ -72,6 +76,30 @@ def stand_in_steps(name: Name, columns: list[Tokens], options: Tokens, reading: 
     if (engine := cursor.take().key) not in _PROXY_ENGINES:
         return []
     return [_by_engine(engine, name, cursor, reading) or StandIn(name.line, name)]
+
+
+def virtual_table_steps(name: Name, options: Tokens, reading: Reading) -> list[Step]:
+    """Of SQLite's virtual tables, only an index that names no `content` table keeps its own rows."""
+    module = Cursor(options, (find(options, "USING") or 0) + 1).key
+    is_own = module.startswith(("FTS", "RTREE", "VEC")) and not any(option(options, reading, "CONTENT"))
+    return [] if is_own else [StandIn(name.line, name)]
+
+
+def external_schema(cursor: Cursor, reading: Reading) -> list[Step]:
+    """What follows Redshift's CREATE EXTERNAL SCHEMA. One over a data catalog holds external tables of its own."""
+    line = reading.line(cursor.token.line)
+    pass_existence(cursor)
+    name = reading.provided(Name((*reading.name_parts(cursor), "*"), line))
+    system = cursor.take().key if cursor.accept("FROM") else "DATA"
+    if system in ("DATA", "HIVE", "DATABASE"):
+        return []
+    if system not in ("POSTGRES", "MYSQL", "REDSHIFT"):
+        return reading.not_followed(cursor.tokens[0].line, "this CREATE EXTERNAL SCHEMA")
+    options = cursor.rest()
+    host, database, schema = ("".join(option(options, reading, word)) for word in ("URI", "DATABASE", "SCHEMA"))
+    port = "" if (at := find(options, "PORT")) is None else f":{Cursor(options, at + 1).token.text}"
+    server = _server(system.lower(), f"{host}{port}/{database}")
+    return [StandIn(line, name, server, schema or ("" if system == "MYSQL" else "public"), imported=True)]
 
 
 def _foreign_table(name: Name, columns: list[Tokens], cursor: Cursor, reading: Reading) -> StandIn:

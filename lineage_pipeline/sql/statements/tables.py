@@ -9,7 +9,7 @@ from lineage_pipeline.sql.boundaries import opens_cte
 from lineage_pipeline.sql.reading import Reading
 from lineage_pipeline.sql.statements.arguments import description, option, pass_existence
 from lineage_pipeline.sql.statements.columns import is_constraint, is_generated, read_column, split_columns
-from lineage_pipeline.sql.statements.foreign_tables import stand_in_steps
+from lineage_pipeline.sql.statements.foreign_tables import stand_in_steps, virtual_table_steps
 from lineage_pipeline.sql.statements.generated_columns import formula_steps
 from lineage_pipeline.sql.statements.queries import plan_of, starts_query, yields_no_rows
 from lineage_pipeline.sql.tokens import Cursor, Tokens, Unreadable, find, outermost
@@ -41,6 +41,8 @@ def create_table(cursor: Cursor, reading: Reading, kind: DatasetKind, modifiers:
     step = replace(step, temporary=is_named_so or (bool(modifiers & _TEMPORARY) and not lasts), session_rows=lasts)
     reading.file.is_pipeline |= bool(modifiers & {"LIVE", "STREAMING"})
     ties = _ties(step, name, definitions, after_columns, reading)
+    if "VIRTUAL" in modifiers and find(after_columns, "USING") is not None:
+        ties += virtual_table_steps(name, after_columns, reading)
     if start == len(rest):
         return [_over_files(step) if step.temporary and step.locations else _copied(step, rest, reading), *ties]
     query, without_data = _without_tail(rest[start:])
@@ -67,10 +69,18 @@ def _ties(step: Define, name: Name, listed: Tokens, options: Tokens, reading: Re
     """What ties the new table's columns to each other, and its rows to those of other tables."""
     columns = [part for part in split_columns(listed) if part[0].key != "LIKE" and not is_constraint(part)]
     steps: list[Step] = [Adopt(step.line, name, parent, kinship) for parent, kinship in _parents(options, reading)]
+    steps += history_table(name, options, reading)
     if not step.locations:  # An external table's expressions pick fields from its files.
         steps += (formula for column in columns for formula in formula_steps(name, column, reading))
         steps += stand_in_steps(name, columns, options, reading)
     return steps
+
+
+def history_table(table: Name, options: Tokens, reading: Reading) -> list[Step]:
+    """T-SQL's `SYSTEM_VERSIONING = ON (HISTORY_TABLE = name)`."""
+    starts = (at + 2 for at, token in enumerate(options) if token.key == "HISTORY_TABLE")
+    names = [reading.provided(reading.name(Cursor(options, at))) for at in starts]
+    return [Adopt(name.line, name, table, Kinship.HISTORY) for name in names]
 
 
 def _parents(options: Tokens, reading: Reading) -> list[tuple[Name, Kinship]]:

@@ -24,8 +24,10 @@ from lineage_pipeline.stages.resolve.layouts import mismatched_layouts
 from lineage_pipeline.stages.resolve.open_stars import edges_through
 from lineage_pipeline.stages.resolve.parents import with_parents
 from lineage_pipeline.stages.resolve.relations import job_edges
+from lineage_pipeline.stages.resolve.renamed_columns import with_last_names
 from lineage_pipeline.stages.resolve.shared_rows import SharedRows
 from lineage_pipeline.stages.resolve.superseded import superseded_views, without_views
+from lineage_pipeline.stages.resolve.written_views import through_views
 from lineage_pipeline.workers.pool import Failure
 
 _NO_NODE = NodeId("", "")
@@ -34,7 +36,8 @@ _REST_OF_EDGE = attrgetter("expression", "named", "basis", "position")
 
 def assemble(index: Index, catalog: Catalog, results: Mapping[Entry, tuple[Linked, Failure | None]]) -> Graph:
     superseded = superseded_views(catalog)
-    units = [without_views(linked, superseded[e]) if e in superseded else linked for e, (linked, _) in results.items()]
+    standing = {e: without_views(unit, superseded[e]) if e in superseded else unit for e, (unit, _) in results.items()}
+    units = list(with_last_names(standing, catalog).values())
     related = list(job_edges((link for unit in units for link in unit.job_links), index))
     edges = _merged([*(edge for unit in units for edge in unit.edges), *(e for e in related if isinstance(e, Edge))])
     column_edges = dict.fromkeys(chain.from_iterable(unit.column_edges for unit in units))
@@ -44,6 +47,9 @@ def assemble(index: Index, catalog: Catalog, results: Mapping[Entry, tuple[Linke
     datasets.update((place.id, place) for unit in units for place in unit.places if place.id not in tables)
     stars = (star for unit in units for star in unit.open_stars)
     column_edges.update(dict.fromkeys(edges_through(stars, column_edges, datasets)))
+    below_views, columns_below_views = through_views(datasets, edges, column_edges, units)
+    edges = _merged([*edges, *below_views]) if below_views else edges
+    column_edges.update(dict.fromkeys(columns_below_views))
     children, unknown_parents = with_parents(datasets, tables)
     if children:
         datasets |= children

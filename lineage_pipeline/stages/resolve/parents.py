@@ -21,7 +21,7 @@ def with_parents(
 ) -> tuple[dict[NodeId, Dataset], list[Gap]]:
     """The datasets that have parents, and the gaps of those that may have one."""
     parents: defaultdict[NodeId, list[Parent]] = defaultdict(list)
-    for node, parent in (*_declared(datasets, tables), *_locations(datasets)):
+    for node, parent in (*_declared(datasets, tables), *_locations(datasets), *_shards(datasets)):
         parents[node].append(parent)
     gaps = []
     for node, imports in _imports(datasets, tables):
@@ -58,11 +58,12 @@ def _locations(datasets: Mapping[NodeId, Dataset]) -> Iterator[tuple[NodeId, Par
     nodes = sorted(datasets) if tables_at else []
     for dataset in datasets.values():
         for location in dataset.symlinks:
-            files = {*_files_at(location, nodes), *([location] if tables_at[location] > 1 else [])}
+            files = {*_matching(location, nodes), *([location] if tables_at[location] > 1 else [])}
             yield from ((dataset.id, Parent(file, Kinship.EXTERNAL)) for file in sorted(files - {dataset.id}))
 
 
-def _files_at(location: NodeId, nodes: Sequence[NodeId]) -> Iterator[NodeId]:
+def _matching(location: NodeId, nodes: Sequence[NodeId]) -> Iterator[NodeId]:
+    """Those of the sorted nodes that are at or below a location, or that fit its `*`."""
     pattern = location.name.rstrip("/")
     first = NodeId(location.namespace, pattern.partition("*")[0])
     following = (nodes[at] for at in range(bisect_left(nodes, first), len(nodes)))
@@ -70,6 +71,15 @@ def _files_at(location: NodeId, nodes: Sequence[NodeId]) -> Iterator[NodeId]:
         is_below = not pattern or node.name.startswith(f"{pattern}/")
         if node == location or is_below or ("*" in pattern and fnmatchcase(node.name, pattern)):
             yield node
+
+
+def _shards(nodes: Collection[NodeId]) -> Iterator[tuple[NodeId, Parent]]:
+    """BigQuery's `events_*` shows the rows of every table whose name starts so."""
+    wildcards = [node for node in nodes if node.namespace == "bigquery" and node.name.endswith("*")]
+    ordered = sorted(nodes) if wildcards else []
+    for wildcard in wildcards:
+        shards = (node for node in _matching(wildcard, ordered) if not node.name.endswith("*"))
+        yield from ((shard, Parent(wildcard, Kinship.INHERITS)) for shard in shards)
 
 
 def _imports(nodes: Collection[NodeId], tables: Mapping[NodeId, Folded]) -> Iterator[tuple[NodeId, list[Created]]]:
