@@ -1,10 +1,12 @@
 """Gathers a file's facts for a reader: it masks and quotes the cited lines, and reads embedded SQL."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
 
+import msgspec
 from msgspec.structs import replace
 
+from lineage_pipeline.formats.quoted import Quoted
 from lineage_pipeline.formats.tree import Tree
 from lineage_pipeline.identity.engines import CICS, GENERIC, POWER_BI
 from lineage_pipeline.model.confidence import LITERAL, Basis
@@ -14,50 +16,35 @@ from lineage_pipeline.model.settings import ReadOptions
 from lineage_pipeline.plan.facts import FileFacts, Note, Unit
 from lineage_pipeline.plan.steps import Body, On, Scoping, Step
 from lineage_pipeline.plan.survey import survey
-from lineage_pipeline.redaction import Secret, find_secrets, mask
+from lineage_pipeline.redaction import mask
 from lineage_pipeline.redaction.excerpts import masked_line, shortened
-from lineage_pipeline.sql.dialects import dialect_named
+from lineage_pipeline.redaction.languages import Outline, outline_for, plain
+from lineage_pipeline.redaction.vocabulary import words_of
+from lineage_pipeline.sql.dialects import Dialect, dialect_named
 from lineage_pipeline.sql.embedded import EmbeddedSql
 from lineage_pipeline.sql.extraction import unit_of
-from lineage_pipeline.sql.quoting import Quoter
+from lineage_pipeline.sql.literals.other_languages import expression_without_data
 from lineage_pipeline.templating.holes import Holes
 
-
-class Quoted:
-    """One file's text, searched for secrets only if something of it is kept.
-
-    Where the text is only the code in a file, `captions` give each cited line its line in the text, and a prefix.
-    """
-
-    def __init__(self, text: str, captions: Mapping[int, tuple[int, str]] | None = None) -> None:
-        self._text = text
-        self._captions = captions
-
-    def snippet(self, line: int) -> str:
-        at, caption = (line, "") if self._captions is None else self._captions.get(line, (0, ""))
-        return caption + self.quoter.snippet(at)
-
-    @cached_property
-    def secrets(self) -> list[str]:
-        return [self._text[secret.start : secret.end] for secret in self._found]
-
-    @cached_property
-    def quoter(self) -> Quoter:
-        return Quoter(mask(self._text, self._found), ())
-
-    @cached_property
-    def _found(self) -> Sequence[Secret]:
-        return find_secrets(self._text)
+# In encoded steps, where a number after a comma or a bracket is a line.
+_LINE_NUMBER = re.compile(r"(?<=[,\[])\d+")
 
 
 class FactsBuilder:
-    """Wherever a method takes `file`, it is the path of another file, or empty for the one being read."""
+    """Wherever a method takes `file`, it is the path of another file, or empty for the one being read.
+
+    `language` is that of the files whose suffix does not tell theirs. A reader may set it before it adds a unit.
+    """
 
     def __init__(self, text: str, options: ReadOptions, tree: Tree | None = None) -> None:
         self.holes = Holes()
         self._options = options
         self._tree = tree
-        self._files = {"": Quoted(text)}
+        self.language: Outline | Dialect = plain
+        self._text = text
+        self._path = tree.path if tree else ""
+        self._files: dict[str, Quoted] = {}
+        self._vocabulary: set[str] = set()
         self._sql: dict[tuple[str | None, str], EmbeddedSql] = {}
         self._units: list[Unit] = []
         self._notes: set[Note] = set()
@@ -71,6 +58,7 @@ class FactsBuilder:
             self._sql[dialect, file] = EmbeddedSql(
                 dialect or self._options.dialect, detected, self.holes, secrets, filled=filled
             )
+            self._sql[dialect, file].state.words = self._vocabulary
         return self._sql[dialect, file]
 
     def on(
@@ -95,7 +83,7 @@ class FactsBuilder:
         self._notes.clear()
 
     def snippets(self, lines: Iterable[int], file: str = "") -> dict[int, str]:
-        return {at: self._quoted(file).snippet(at) for at in sorted(lines)}
+        return {at: self._quoted(file).snippet(at, self._vocabulary) for at in sorted(lines)}
 
     def quote(self, file: str, quoted: Quoted) -> None:
         self._files[file] = quoted
@@ -106,8 +94,13 @@ class FactsBuilder:
 
     def shown(self, text: str) -> str:
         """An expression or a reason as it may be stored: masked, on one line, and of a length to read."""
-        secrets = (secret for quoted in self._files.values() for secret in quoted.secrets)
+        secrets = (secret for quoted in (self._quoted(""), *self._files.values()) for secret in quoted.secrets)
         return shortened(masked_line(self.holes.restore(text), secrets))
+
+    def expression(self, code: str, target: str = "", columns: Iterable[str] = (), *, is_row: bool = False) -> str:
+        """The code that fills the column `target` from the `columns`, as it may be stored."""
+        is_python = self._path.lower().endswith((".py", ".pyw", ".ipynb"))
+        return code and self.shown(expression_without_data(code, target, columns, is_row=is_row, is_python=is_python))
 
     def unit(
         self,
@@ -131,6 +124,7 @@ class FactsBuilder:
         """Adds a job. `snippets` stand in for the file's own lines, where those would say little."""
         known, found = dialect_named(dialect or self._options.dialect or GENERIC), survey(steps)
         found.lines[""].add(line)
+        self._learn_words(steps, symbol, annotations)
         quoted = {file: self.snippets(lines, file) for file, lines in sorted(found.lines.items())} | (
             other_snippets or {}
         )
@@ -160,11 +154,21 @@ class FactsBuilder:
         for (_, file), sql in self._sql.items():
             notes.update(replace(note, file=file) for note in sql.notes)
             for draft in () if file else sql.state.routines.values():
-                units.append(unit_of(draft, sql.state, LITERAL, self._files[""].quoter))
-        masked = len(self._files[""].secrets) if units else 0
+                units.append(unit_of(draft, sql.state, LITERAL, self._quoted("").quoter(self._vocabulary)))
+        masked = len(self._quoted("").secrets) if units else 0
         return FileFacts(tuple(units), tuple(sorted(notes)), masked, tuple(sorted(self._absorbed)))
 
     def _quoted(self, file: str) -> Quoted:
         if file not in self._files:
-            self._files[file] = Quoted((self._tree and self._tree.text(file)) or "")
+            text = (self._tree and self._tree.text(file)) or "" if file else self._text
+            self._files[file] = Quoted(text, language=self._language_of(file or self._path))
         return self._files[file]
+
+    def _language_of(self, path: str) -> Outline | Dialect:
+        if path.lower().endswith(".sql") and self.language is plain:
+            return dialect_named(self._options.dialect)
+        return outline_for(path) or self.language
+
+    def _learn_words(self, *stored: object) -> None:
+        """What is stored anyway, as a name or in an expression, may be shown in a quoted line too."""
+        self._vocabulary.update(words_of(_LINE_NUMBER.sub("", msgspec.json.encode(stored, enc_hook=str).decode())))

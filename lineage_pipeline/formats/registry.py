@@ -42,6 +42,7 @@ FORMATS = _Formats(
     {
         "sql": Format("sql", _SQL_SUFFIXES, sniff=looks_like_sql, has_dialect=True, has_outline=True),
         "csv": Format("csv_file", ".csv .tsv"),
+        "csv_with_header": Format("lineage_pipeline.formats.csv_file:extract_with_header"),
         "dbt": Format(
             "dbt",
             ".sql .py .csv .yml .yaml .md manifest.json catalog.json",

@@ -48,6 +48,7 @@ class GapCode(StrEnum):
     CALL_AMBIGUOUS = "call_ambiguous"
     SOURCE_NOT_A_DATASET = "source_not_a_dataset"
     ENCODING_AMBIGUOUS = "encoding_ambiguous"
+    HEADER_AMBIGUOUS = "header_ambiguous"
     NAME_AMBIGUOUS = "name_ambiguous"
 
 
@@ -84,6 +85,7 @@ _FIXES = {
     GapCode.FILE_UNREADABLE: "Make the file readable; if it is text, set its `encoding` in .lineage/config.yaml.",
     GapCode.NAME_AMBIGUOUS: "Scan each project as a source of its own, or set the outdated copy's `format` to `skip`.",
     GapCode.ENCODING_AMBIGUOUS: "Set the file's `encoding` in .lineage/config.yaml, or save it as UTF-8.",
+    GapCode.HEADER_AMBIGUOUS: "If it names the columns, set `format: csv_with_header` in .lineage/config.yaml.",
     GapCode.FILE_IGNORED: f"Scan a Git checkout, or remove the line from .gitignore. {_OR_SKIP}",
     GapCode.SUBMODULE_NOT_READ: f"Run `git submodule update --init`, or add it as a source of its own. {_OR_SKIP}",
     GapCode.LINK_NOT_FOLLOWED: f"Scan the link's target too, or put a copy in its place. {_OR_SKIP}",

@@ -63,7 +63,9 @@ class EmbeddedSql:
 
     def items(self, text: str, lines: Lines) -> tuple[Item | Star, ...] | None:
         """An expression or a select list, over columns that the caller supplies."""
+        words, self.state.words = self.state.words, None  # Whether its literals are data depends on where it goes.
         plan = self._lowered(text, lines, select_of)
+        self.state.words = words
         return plan.items if isinstance(plan, Select) else None
 
     def name_parts(self, text: str) -> tuple[str, ...]:

@@ -13,6 +13,8 @@ from lineage_pipeline.plan.steps import Body, Choose, Define, Run, Step
 from lineage_pipeline.redaction import find_secrets, mask
 from lineage_pipeline.sql.dialects import dialect_named
 from lineage_pipeline.sql.draft import Draft
+from lineage_pipeline.sql.literals.edits import readable
+from lineage_pipeline.sql.literals.templates import tags_without, template_without_data
 from lineage_pipeline.sql.lowering.parsing import quiet_sqlglot
 from lineage_pipeline.sql.quoting import Quoter
 from lineage_pipeline.sql.reading import FileState, Reading, Statement
@@ -49,7 +51,10 @@ def read_sql(text: str, options: ReadOptions, load: Load = load_nothing) -> tupl
             reading = ScriptReading(file, script, rendering.lines)
             arms.append(tuple(_with_target(reading.script(rendering.text), options.target, reading)))
     script.steps = list(arms[0]) if len(arms) == 1 else [Choose(1, tuple(arms))]
-    quoter = Quoter(mask(text, secrets), file.data_lines)
+    # A plain script has been gone through already.
+    kept = reading.marked.without_data() if reading.marked.text == text else template_without_data(text, dialect)
+    lines = mask(readable(tags_without(kept, file.data))).split("\n")
+    quoter = Quoter(lines.__getitem__, len(lines), text)
     basis = TEMPLATED if expansion.is_template else LITERAL
     units = tuple(unit_of(draft, file, basis, quoter) for draft in (script, *file.routines.values()))
     return FileFacts(units, tuple(sorted(file.notes)), len(secrets)), file.statements

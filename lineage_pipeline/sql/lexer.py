@@ -38,19 +38,18 @@ _BEFORE_KEYWORD = r"\d++(?=(?i:then|else|end|and|or|from|where)\b)"  # as in `a 
 
 @dataclass
 class Lexed:
-    """`data_lines` are the first and last lines of each run of rows that was dropped."""
+    """`open_comment` is the line of a comment that is never closed."""
 
     tokens: list[Token] = field(default_factory=list)
-    data_lines: list[tuple[int, int]] = field(default_factory=list)
     open_comment: int = 0
 
 
-def lex(text: str, dialect: Dialect, *, commands: bool = True) -> Lexed:
+def lex(text: str, dialect: Dialect, *, commands: bool = True, drops_rows: bool = True) -> Lexed:
     """A quote that is never closed would swallow the statements after it, so it is found and left as a symbol."""
     strays: set[int] = set()
     while True:
         lexer = _Lexer(text, dialect, commands, strays)
-        lexer.run()
+        lexer.run(drops_rows)
         if not lexer.unclosed or lexer.suspect is None or len(strays) == _MOST_STRAY_QUOTES:
             return lexer.lexed
         strays.add(lexer.suspect)
@@ -69,7 +68,7 @@ class _Lexer:
         self._line = 1
         self._statement_start = 0
 
-    def run(self) -> None:
+    def run(self, drops_rows: bool) -> None:
         text, tokens, at = self._text, self.lexed.tokens, 0
         anywhere, between = _command_patterns(self._clients)
         starts_line, spaced = True, True
@@ -93,11 +92,11 @@ class _Lexer:
             piece = found[group]
             if group == "word":
                 key = piece.upper()
-                tokens.append(Token(word, piece, key, self._line, spaced, starts_line))
-                if key == "VALUES":
+                tokens.append(Token(word, piece, key, self._line, spaced, starts_line, start))
+                if key == "VALUES" and drops_rows:
                     at = self._drop_rows(at)
             elif group == "symbol" and piece not in ";\\'\"":
-                tokens.append(Token(symbol, piece, piece, self._line, spaced, starts_line))
+                tokens.append(Token(symbol, piece, piece, self._line, spaced, starts_line, start))
             else:
                 at = self._other(group, piece, start, spaced, starts_line)
             starts_line = spaced = False
@@ -112,7 +111,8 @@ class _Lexer:
         elif self.suspect is None and piece[0] in "'\"" and _SWALLOWED_STATEMENT.search(piece):
             self.suspect = start
         key = piece if group == "symbol" else ""
-        self.lexed.tokens.append(Token(_KINDS.get(group, Kind.BATCH), piece, key, self._line, spaced, starts_line))
+        kind = _KINDS.get(group, Kind.BATCH)
+        self.lexed.tokens.append(Token(kind, piece, key, self._line, spaced, starts_line, start))
         self._line += piece.count("\n")
         return self._end_statement(start + 1) if key == ";" else start + len(piece)
 
@@ -122,7 +122,7 @@ class _Lexer:
         if piece.lower().startswith("delimiter"):
             kind, delimiter = Kind.BATCH, piece.split()[1]
             self._pattern = _token_pattern(self._dialect, "" if delimiter == ";" else delimiter)
-        self.lexed.tokens.append(Token(kind, piece, "", self._line, starts_line=True))
+        self.lexed.tokens.append(Token(kind, piece, "", self._line, starts_line=True, start=command.start()))
         self._statement_start = len(self.lexed.tokens)
         inline = piece.lower().startswith("\\copy") and _INLINE_DATA.search(piece)
         return self._drop_inline_data(command.end()) if inline else command.end()
@@ -147,9 +147,7 @@ class _Lexer:
         return self._drop(at, end)
 
     def _drop(self, start: int, end: int) -> int:
-        if breaks := self._text.count("\n", start, end):
-            self.lexed.data_lines.append((self._line + 1, self._line + breaks))
-            self._line += breaks
+        self._line += self._text.count("\n", start, end)
         return end
 
     def _skip_comment(self, start: int) -> int:

@@ -14,8 +14,12 @@ from lineage_pipeline.plan.query import Location, Name, Plan
 from lineage_pipeline.plan.steps import Step
 from lineage_pipeline.redaction import mask
 from lineage_pipeline.redaction.excerpts import masked_line, shortened
+from lineage_pipeline.redaction.vocabulary import words_of
 from lineage_pipeline.sql.dialects import Dialect, dialect_named
 from lineage_pipeline.sql.draft import Draft, Text
+from lineage_pipeline.sql.literals.edits import readable
+from lineage_pipeline.sql.literals.statements import URL_QUERY
+from lineage_pipeline.sql.literals.withholding import Marked
 from lineage_pipeline.sql.strings import unquoted
 from lineage_pipeline.sql.tokens import Cursor, Kind, Token, Tokens, Unreadable, split
 from lineage_pipeline.templating.holes import Holes
@@ -36,6 +40,7 @@ class FileState:
 
     Where the dialect was only worked out, a statement that it cannot parse is tried with `other_parsers`.
     In a file that `is_pipeline`, Databricks' `LIVE.t` is the pipeline's own table `t`.
+    `data` gathers the literals that are withheld. For SQL inside other code, `words` gathers the words that are not.
     """
 
     dialect: Dialect
@@ -46,11 +51,17 @@ class FileState:
     routines: dict[str, Draft] = field(default_factory=dict)
     packages: dict[tuple[str, ...], Draft] = field(default_factory=dict)
     context: list[Step] = field(default_factory=list)
-    data_lines: list[tuple[int, int]] = field(default_factory=list)
+    words: set[str] | None = None
+    data: set[str] = field(default_factory=set)
     statements: list[Statement] = field(default_factory=list)
     failures: int = 0
     is_pipeline: bool = False
     holes_are_lists: bool = False
+
+    def note_data(self, marked: Marked) -> None:
+        self.data.update(marked.text[start:end] for start, end, _ in marked.edits)
+        if self.words is not None:
+            self.words.update(words_of(self.holes.restore(marked.without_data())))
 
 
 @dataclass(frozen=True)
@@ -116,7 +127,7 @@ class Reading(ABC):
 
     def shown(self, text: str) -> str:
         """An expression as it may be stored: on one line, masked, and of a length to read."""
-        text = self.file.holes.restore(text)
+        text = readable(self.file.holes.restore(text))
         return shortened(masked_line(text, self.file.secrets) if "'" in text or '"' in text else text)
 
     def prose(self, text: str) -> str:
@@ -132,6 +143,7 @@ class Reading(ABC):
 
     def location(self, path: str, line: int) -> Location:
         """A path, a URL, or `@stage/path`."""
+        path = path.partition("?")[0] if URL_QUERY.match(path) else path
         path = mask(self.file.holes.restore(path))
         if not path.startswith("@"):
             return Location(path, line)

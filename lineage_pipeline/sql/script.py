@@ -8,7 +8,7 @@ from lineage_pipeline.plan.query import Elsewhere, Plan
 from lineage_pipeline.plan.steps import Choose, Fill, Run, Step, Use
 from lineage_pipeline.sql.boundaries import take_statement
 from lineage_pipeline.sql.draft import Text
-from lineage_pipeline.sql.lexer import lex
+from lineage_pipeline.sql.literals.withholding import Marked, mark_data
 from lineage_pipeline.sql.procedural import blocks, calls, variables
 from lineage_pipeline.sql.procedural.identifiers import with_known_identifiers
 from lineage_pipeline.sql.procedural.routines import anonymous_block, declared_block, routine
@@ -74,10 +74,14 @@ _DEEPEST_BLOCKS = 60
 
 class ScriptReading(Reading):
     _nesting = 0
+    marked: Marked
 
     def open(self, text: str, *, commands: bool) -> Cursor:
-        lexed = lex(text, self.dialect, commands=commands)
-        self.file.data_lines += [(self.file_line(first), self.file_line(last)) for first, last in lexed.data_lines]
+        self.marked = mark_data(
+            text, self.dialect, commands=commands, depth=self.depth, restore=self.file.holes.restore
+        )
+        self.file.note_data(self.marked)
+        lexed = self.marked.lexed
         if lexed.open_comment:
             reason = "a comment is never closed, so nothing after it is read"
             self.note(GapCode.STATEMENT_UNREADABLE, self.line(lexed.open_comment), reason)
@@ -135,8 +139,10 @@ class ScriptReading(Reading):
         starts_batch = start == 0 or cursor.tokens[start - 1].kind in (Kind.BATCH, Kind.COMMAND)
         if self.family == "tsql" and starts_batch and calls.lacks_exec(tokens):
             tokens = [*words("EXEC", token.line), *tokens]
-        failures = self.file.failures
+        failures, was_cited = self.file.failures, self.file_line(token.line) in self.draft.cited
         steps = self.guarded(tokens, lambda: self._whole(tokens))
+        if not (steps or was_cited) and self.file.failures > failures:
+            self.draft.cited.discard(self.file_line(token.line))  # It may be no SQL at all, but a stray row of data.
         lines = self.file_line(token.line), self.last_line(cursor.peek(-1))
         self.file.statements.append(Statement(*lines, Cursor(tokens).key, parsed=self.file.failures == failures))
         return steps

@@ -1,12 +1,13 @@
 """The text that quoted tokens stand for."""
 
 import re
+from collections.abc import Sequence
+from functools import cache
 
 from lineage_pipeline.sql.dialects import Dialect
 from lineage_pipeline.sql.tokens import Kind, Token
 
 _PREFIX = re.compile(r"[A-Za-z]*")
-_ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 
 
 def unquoted(token: Token, dialect: Dialect, line_break: str = " ") -> str:
@@ -16,16 +17,44 @@ def unquoted(token: Token, dialect: Dialect, line_break: str = " ") -> str:
         return text[1:-1].replace(text[-1] * 2, text[-1])
     if token.kind is not Kind.STRING:
         return text
-    if text[0] == "$":
-        tag = text.index("$", 1) + 1
-        return text[tag:-tag]
-    start = len(text) - len(_PREFIX.sub("", text, count=1))
-    prefix, text = text[:start].upper(), text[start:]
-    if "Q" in prefix:
-        return text[2:-2]
-    quote = text[0]
-    is_triple = dialect.family == "bigquery" and text.startswith(quote * 3) and len(text) >= 6
-    body = text[3:-3] if is_triple else text[1:-1].replace(quote * 2, quote)
-    if "R" not in prefix and (dialect.backslash_escapes or prefix == "E"):
-        return _ESCAPE.sub(lambda found: {"n": line_break, "r": line_break, "t": " "}.get(found[1], found[1]), body)
-    return body
+    start, end, escape = _layout(text, dialect)
+    meanings = {"\\n": line_break, "\\r": line_break, "\\t": " "}
+    return escape.sub(lambda found: meanings.get(found[0], found[0][1]), text[start:end])
+
+
+def written_offsets(token: Token, dialect: Dialect) -> Sequence[int]:
+    """Where each character of `unquoted` starts in the token, and where the last one ends."""
+    if token.kind is not Kind.STRING:
+        return range(len(token.text) + 1)
+    start, end, escape = _layout(token.text, dialect)
+    second_halves = {found.start() + 1 for found in escape.finditer(token.text, start, end)}
+    return [at for at in range(start, end + 1) if at not in second_halves]
+
+
+def body_of(string: str) -> tuple[int, int]:
+    """The span between a string's outermost quotes."""
+    if string[0] in "'\"":
+        return 1, len(string) - 1
+    if string[0] == "$":
+        tag = string.index("$", 1) + 1
+        return tag, len(string) - tag
+    prefix = len(string) - len(_PREFIX.sub("", string, count=1))
+    quotes = 2 if "Q" in string[:prefix].upper() else 1
+    return prefix + quotes, len(string) - quotes
+
+
+def _layout(string: str, dialect: Dialect) -> tuple[int, int, re.Pattern[str]]:
+    """The span of a string's value, and the pairs of characters in it that stand for one."""
+    start, end = body_of(string)
+    prefix, quote = string[: start - 1].upper(), string[start - 1]
+    if string[0] == "$" or "Q" in prefix:
+        return start, end, _escapes("", backslashes=False)
+    backslashes = "R" not in prefix and (dialect.backslash_escapes or prefix == "E")
+    if dialect.family == "bigquery" and string.startswith(quote * 2, start) and end - start >= 4:
+        return start + 2, end - 2, _escapes("", backslashes=backslashes)
+    return start, end, _escapes(quote, backslashes=backslashes)
+
+
+@cache
+def _escapes(quote: str, *, backslashes: bool) -> re.Pattern[str]:
+    return re.compile("|".join(filter(None, (quote * 2, r"\\." if backslashes else ""))) or "(?!)", re.DOTALL)

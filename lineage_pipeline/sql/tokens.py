@@ -17,7 +17,10 @@ class Kind(Enum):
 
 
 class Token(Struct, gc=False):
-    """`key` is a word in upper case, a symbol as it is, and empty for the rest."""
+    """`key` is a word in upper case, a symbol as it is, and empty for the rest.
+
+    `start` is its offset in the text. A literal that holds data is `shown` without it, also to the parser.
+    """
 
     kind: Kind
     text: str
@@ -25,6 +28,8 @@ class Token(Struct, gc=False):
     line: int
     spaced: bool = True
     starts_line: bool = False
+    start: int = 0
+    shown: str = ""
 
     @property
     def is_name(self) -> bool:

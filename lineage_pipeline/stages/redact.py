@@ -14,6 +14,7 @@ from lineage_pipeline.model.graph import Graph
 from lineage_pipeline.model.nodes import Dataset, Job, NodeId
 from lineage_pipeline.redaction import RedactedGraph, find_secrets, mask
 from lineage_pipeline.redaction.strings import StringRewriter
+from lineage_pipeline.stages.personal_literals import without_personal_literals
 
 _T = TypeVar("_T")
 
@@ -31,7 +32,7 @@ def redact_graph(graph: Graph) -> RedactedGraph:
 
 def _redacted(graph: Graph) -> RedactedGraph:
     scrubber = _Scrubber()
-    scrubbed = StringRewriter(scrubber.scrub).apply(graph)
+    scrubbed = StringRewriter(scrubber.scrub).apply(without_personal_literals(graph))
     if scrubbed is not graph:
         scrubbed = _without_duplicates(scrubbed)
         StringRewriter(scrubber.verify).apply(scrubbed)

@@ -15,6 +15,7 @@ from lineage_pipeline.model.edges import EdgeKind
 from lineage_pipeline.model.settings import ReadOptions
 from lineage_pipeline.plan.facts import FileFacts
 from lineage_pipeline.plan.steps import Define
+from lineage_pipeline.redaction import languages
 
 # The job that stands in for a step, where no JCL runs the program.
 FILES = "files"
@@ -22,6 +23,7 @@ FILES = "files"
 
 def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
     recorder = Recorder(text, options, tree)
+    recorder.builder.language = languages.legacy
     library = Library(tree, recorder.ambiguity_at(recorder.here(1)))
     programs = library.programs(tree.path, text)
     for number, program in enumerate(programs):

@@ -2,51 +2,75 @@
 
 import csv
 import io
-import re
 from itertools import pairwise
+from typing import NamedTuple
 
+from lineage_pipeline.formats.csv_file.first_row import is_data, is_header
 from lineage_pipeline.identity.engines import GENERIC
+from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.nodes import Column, DatasetKind
 from lineage_pipeline.model.settings import ReadOptions
-from lineage_pipeline.plan.facts import FileFacts, Unit
+from lineage_pipeline.plan.facts import FileFacts, Note, Unit
 from lineage_pipeline.plan.steps import Body, Define
 from lineage_pipeline.redaction import mask
 
 _SAMPLE = 64_000
 _MOST_TITLE_LINES = 10
-_LONGEST_NAME = 128
 _DELIMITERS = ",;\t|"
-_DATA = re.compile(r"[-+$€£]?[\d.,:/ TZ+-]+%?|\S+@\S+\.\S+|\w+://.*|true|false|null", re.IGNORECASE)
+
+
+class Header(NamedTuple):
+    """No `names` where the file has none, or where its first row `is_ambiguous`."""
+
+    line: int
+    names: list[str]
+    is_ambiguous: bool = False
 
 
 def extract(text: str, options: ReadOptions) -> FileFacts:
-    line, names = header(text)
+    return _facts(header(text))
+
+
+def extract_with_header(text: str, options: ReadOptions) -> FileFacts:
+    return _facts(header(text, is_stated=True))
+
+
+def _facts(found: Header) -> FileFacts:
+    line, names, is_ambiguous = found
     columns = tuple(Column(mask(name)) for name in names)
     step = Define(line, None, DatasetKind.FILE, columns, complete=bool(columns))
-    return FileFacts((Unit("declaration", Body(GENERIC, (step,)).encode()),))
+    notes = (Note(line, GapCode.HEADER_AMBIGUOUS, "its first row may be names or data"),) if is_ambiguous else ()
+    return FileFacts((Unit("declaration", Body(GENERIC, (step,)).encode()),), notes)
 
 
-def header(text: str) -> tuple[int, list[str]]:
-    """The first row that is as wide as the rows after it, unless it looks like data. Titles may stand above it."""
+def header(text: str, *, is_stated: bool = False) -> Header:
+    """The first row that is as wide as the rows after it. Titles may stand above it.
+
+    Unless it `is_stated` that the file has a header, the row counts only if it can be told from a row of data.
+    """
     rows = max((_rows(text[:_SAMPLE], delimiter) for delimiter in _DELIMITERS), key=_width)
     width = _width(rows)
-    for (line, row), (_, below) in zip(rows[:_MOST_TITLE_LINES], [*rows[1:], (0, [])], strict=False):
+    for position, (line, row) in enumerate(rows[:_MOST_TITLE_LINES], 1):
+        below = [other for _, other in rows[position:]]
         cells = [" ".join(cell.split()) for cell in row]
         is_title = width > 2 and sum(map(bool, cells)) == 1
-        if len(cells) < width or is_title or _groups(cells, below) or cells[0].lower().startswith("sep="):
+        if len(cells) < width or is_title or cells[0].lower().startswith("sep="):
+            continue
+        if below and _groups(cells, below[0]):
             continue
         while cells and not cells[-1]:
             cells.pop()
         names = [cell or f"_col{at}" for at, cell in enumerate(cells, 1)]
-        is_data = any(_DATA.fullmatch(name) or len(name) > _LONGEST_NAME for name in names)
-        return line, [] if is_data or len(set(names)) < len(names) else names
-    return 1, []
+        if any(map(is_data, names)) or len(set(names)) < len(names):
+            return Header(line, [])
+        return Header(line, names) if is_stated or is_header(cells, below) else Header(line, [], is_ambiguous=True)
+    return Header(1, [])
 
 
 def _groups(cells: list[str], below: list[str]) -> bool:
     """Merged cells over the real header leave blanks between their labels."""
     has_blanks = any(left and not cell and any(cells[at + 1 :]) for at, (left, cell) in enumerate(pairwise(cells), 1))
-    return has_blanks and len(below) == len(cells) and all(cell.strip() and not _DATA.fullmatch(cell) for cell in below)
+    return has_blanks and len(below) == len(cells) and all(cell.strip() and not is_data(cell) for cell in below)
 
 
 def _rows(text: str, delimiter: str) -> list[tuple[int, list[str]]]:

@@ -14,7 +14,15 @@ from lineage_pipeline.formats.claims import HEAD_BYTES, claim_by_content, claim_
 from lineage_pipeline.formats.csv_file import header
 from lineage_pipeline.formats.dbt import artifacts, properties
 from lineage_pipeline.formats.dbt.declarations import Key, Macro, Task, declare, waiting_unit
-from lineage_pipeline.formats.dbt.layout import PROJECT_FILE, Place, locate, read_profiles, read_project
+from lineage_pipeline.formats.dbt.layout import (
+    PROJECT_FILE,
+    Place,
+    locate,
+    project_dialect,
+    read_profiles,
+    read_project,
+)
+from lineage_pipeline.formats.dbt.withholding import python_without_data
 from lineage_pipeline.formats.registry import FORMATS
 from lineage_pipeline.formats.second_look import claim_for_text
 from lineage_pipeline.formats.tree import Tree
@@ -22,6 +30,7 @@ from lineage_pipeline.model.settings import ReadOptions
 from lineage_pipeline.model.unread import Unread
 from lineage_pipeline.plan.facts import FileFacts, Unit
 from lineage_pipeline.redaction import find_secrets, mask
+from lineage_pipeline.sql.literals.templates import template_without_data
 
 _WITHOUT_LINEAGE = {
     "test": "a dbt test",
@@ -69,11 +78,12 @@ def _extract(text: str, options: ReadOptions, tree: Tree, place: Place) -> FileF
         docs = tuple(declare(Key.doc(name), mask(body.strip())) for name, body, _ in _blocks("docs", text))
         return FileFacts(declarations=docs) if docs else FileFacts(unread=Unread("documentation"))
     if (place.kind, suffix) == ("seed", ".csv"):
-        line, columns = header(text)
+        line, columns = header(text, is_stated=True)[:2]
         return FileFacts((waiting_unit(Task("seed", stem, place.folders, line, columns=tuple(map(mask, columns)))),))
     if (place.kind and suffix == ".sql" and not _is_script(text)) or (place.kind, suffix) == ("model", ".py"):
-        secrets = find_secrets(text)
-        return replace(_code(mask(text, secrets), stem, suffix, place), secrets_masked=len(secrets))
+        dialect = project_dialect(tree, place.project or "", options)
+        kept = python_without_data(text) if suffix == ".py" else template_without_data(text, dialect)
+        return replace(_code(mask(kept), stem, suffix, place), secrets_masked=len(find_secrets(text)))
     return _as_usual(text, options, tree)
 
 

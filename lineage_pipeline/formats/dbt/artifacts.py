@@ -11,6 +11,7 @@ from lineage_pipeline.formats.dbt.declarations import Built, Key, Macro, Node, S
 from lineage_pipeline.formats.dbt.documents import listed, mapping
 from lineage_pipeline.formats.dbt.layout import Place, projects_by_name
 from lineage_pipeline.formats.dbt.relations import Naming, dialect_of_adapter
+from lineage_pipeline.formats.dbt.withholding import python_without_data
 from lineage_pipeline.formats.tree import Tree
 from lineage_pipeline.model.confidence import Basis, Confidence
 from lineage_pipeline.model.gaps import GapCode
@@ -21,6 +22,9 @@ from lineage_pipeline.plan.facts import Declaration, FileFacts
 from lineage_pipeline.plan.query import Change, Join, Joined, Name, Read, Select, Write, WriteMode
 from lineage_pipeline.plan.steps import Define, Run, Step
 from lineage_pipeline.redaction import mask
+from lineage_pipeline.sql.dialects import dialect_named
+from lineage_pipeline.sql.literals.edits import readable
+from lineage_pipeline.sql.literals.templates import template_without_data
 
 COMPILED = Basis(Confidence.INFERRED, "as dbt compiled it for its manifest")
 _BUILT_KINDS = ("model", "seed", "snapshot")
@@ -86,7 +90,7 @@ class _Manifest:
             if text is None and not self._is_own(node):
                 declarations += self._stand_in(node)
             elif text is not None and _is_unchanged(node, text):
-                built = Built(*self._names(node), _text(node, "compiled_code"))
+                built = Built(*self._names(node), self._code(node, "compiled_code"))
                 key = Key.built(node.get("package_name"), node.get("name"), node.get("version"))
                 declarations.append(declare(key, built))
             else:
@@ -115,7 +119,12 @@ class _Manifest:
             package, text = str(macro.get("package_name")), _text(macro, "macro_sql") or ""
             is_dbts_own = package in ("dbt", f"dbt_{self._metadata.get('adapter_type')}")
             if self._folder is not None and not (is_dbts_own or self._is_own(macro)) and "macro" in text[:12]:
-                yield declare(Key.macro(macro.get("name")), Macro(text, package))
+                yield declare(Key.macro(macro.get("name")), Macro(self._code(macro, "macro_sql") or "", package))
+
+    def _code(self, node: Settings, key: str) -> str | None:
+        if (code := _text(node, key)) and node.get("language") == "python":
+            return python_without_data(code)
+        return code and template_without_data(code, dialect_named(self._dialect))
 
     def _names(self, node: Settings) -> tuple[str | None, str | None, str]:
         identifier = _text(node, "alias") or _text(node, "identifier") or _text(node, "name") or ""
@@ -126,7 +135,7 @@ class _Manifest:
         materialized, symbol = mapping(node.get("config")).get("materialized"), str(node.get("unique_id"))
         if materialized == "ephemeral":
             return
-        name, code = Name(self._naming.parts(*self._names(node)), 1), _text(node, "compiled_code")
+        name, code = Name(self._naming.parts(*self._names(node)), 1), self._code(node, "compiled_code")
         rows = self._builder.sql(self._dialect).query(code, [1]) if code and node.get("language") != "python" else None
         kind = DatasetKind.VIEW if materialized == "view" else DatasetKind.TABLE
         steps: list[Step] = [Define(1, name, kind, complete=False, rows=rows, description=_text(node, "description"))]
@@ -135,7 +144,13 @@ class _Manifest:
             steps.append(Run(1, Change((Write(name, WriteMode.INSERT, joined),))))
             self._builder.note(GapCode.TEMPLATE_HOLE, 0, f"{symbol} has no compiled SQL, so only its parents are known")
         self._builder.unit(
-            "model", steps, symbol=symbol, dialect=self._dialect, basis=COMPILED, sql=code, snippets={1: symbol}
+            "model",
+            steps,
+            symbol=symbol,
+            dialect=self._dialect,
+            basis=COMPILED,
+            sql=code and readable(code),
+            snippets={1: symbol},
         )
         found = Node(str(node.get("package_name")), f"{self._tree.path}#{symbol}", *self._names(node))
         yield declare(Key.node(node.get("name")), found)

@@ -1,4 +1,4 @@
-"""dbt's YAML as plain values, masked and bounded."""
+"""dbt's YAML as plain values, without secrets and data, and bounded."""
 
 from typing import Any
 
@@ -7,9 +7,12 @@ from yaml import MappingNode, Node, ScalarNode
 from lineage_pipeline.formats.schema_file.document import compose
 from lineage_pipeline.model.errors import Unparsable
 from lineage_pipeline.redaction import MASK, mask
+from lineage_pipeline.sql.dialects import dialect_named
+from lineage_pipeline.sql.literals.templates import template_without_data
 
 _MOST_VALUES = 2_000_000
 _WITHOUT_LINEAGE = frozenset({"tests", "data_tests", "unit_tests", "column_types", "persist_docs"})
+_HOLDS_SQL = ("hook", "on-run-start", "on-run-end", "sql_header")
 
 
 class Mapping(dict[str, Any]):
@@ -59,12 +62,22 @@ class _Converter:
             if not isinstance(key, ScalarNode) or key.value.lstrip("+") in _WITHOUT_LINEAGE:
                 continue
             value = self.convert(child)
+            if key.value.endswith(_HOLDS_SQL):
+                value = _without_data(value)
             if key.tag.endswith(":merge"):
                 for defaults in listed(value):
                     result.update(mapping(defaults) | result)
             else:
                 result[key.value] = MASK if _is_secret(key.value, value) else value
         return result
+
+
+def _without_data(hooks: Any) -> Any:
+    if isinstance(hooks, dict):
+        return {key: _without_data(value) for key, value in hooks.items()}
+    if isinstance(hooks, list):
+        return [_without_data(hook) for hook in hooks]
+    return template_without_data(hooks, dialect_named(None)) if isinstance(hooks, str) else hooks
 
 
 def _is_secret(key: str, value: object) -> bool:

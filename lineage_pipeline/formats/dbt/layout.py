@@ -7,11 +7,14 @@ from typing import NamedTuple
 
 from lineage_pipeline.formats.dbt.declarations import Key, Project, Task, declare, waiting_unit
 from lineage_pipeline.formats.dbt.documents import Mapping, listed, load, mapping
+from lineage_pipeline.formats.dbt.relations import dialect_of_adapter
+from lineage_pipeline.formats.dbt.withholding import variables_without_data
 from lineage_pipeline.formats.tree import Tree
 from lineage_pipeline.model.errors import Unparsable
 from lineage_pipeline.model.settings import ReadOptions
 from lineage_pipeline.plan.facts import FileFacts
 from lineage_pipeline.redaction import mask
+from lineage_pipeline.sql.dialects import Dialect, dialect_named
 
 PROJECT_FILE = "dbt_project.yml"
 PACKAGE_FOLDERS = ("dbt_packages", "dbt_modules")
@@ -89,12 +92,28 @@ def projects_by_name(tree: Tree, own: str) -> dict[str | None, str]:
     return {project_name(tree, folder): folder for folder in folders}
 
 
+def project_dialect(tree: Tree, folder: str, options: ReadOptions) -> Dialect:
+    """As far as it can be told before anything is rendered: from the settings, the profile or the file's neighbours."""
+    try:
+        name = _settings(tree.text(_joined(folder, PROJECT_FILE)) or "").get("profile")
+        files = tree.find("profiles.yml") if options.dialect_detected else ()
+        profiles = (mapping(_settings(tree.text(path) or "").get(str(name))) for path in files)
+        outputs = [mapping(output) for profile in profiles for output in mapping(profile.get("outputs")).values()]
+    except Unparsable:
+        outputs = []
+    dialects = {dialect_of_adapter(output.get("type")) for output in outputs} - {None}
+    return dialect_named(dialects.pop() if len(dialects) == 1 else options.dialect)
+
+
 def read_project(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
     settings, folder = _settings(text), posixpath.dirname(tree.path)
+    kept = {key: settings[key] for key in _KEPT if key in settings}
+    if variables := mapping(kept.get("vars")):
+        kept["vars"] = variables_without_data(variables, tree, folder, project_dialect(tree, folder, options))
     project = Project(
         str(settings.get("name") or posixpath.basename(folder)),
         folder,
-        {key: settings[key] for key in _KEPT if key in settings},
+        kept,
         local_packages(tree, folder),
         options.dialect,
         options.dialect_detected,

@@ -83,6 +83,7 @@ class _Node:
         listed_as = listing(self._task.name, config, relation)
         if relation.is_cte:
             shop.settle_bases(steps)
+            shop.shown_code()
             snippets = shop.builder.snippets(survey(steps).lines[""])
             own = Inlined(job, tuple(steps), snippets, tuple(shop.bases.items()))
             node = replace(node, inlined=(*shop.inlined.values(), own))
@@ -104,7 +105,7 @@ class _Node:
         return shop.finish(
             steps,
             [declare(Key.node(config.name), node), listed_as],
-            sql=self._task.text.strip() or None,
+            sql=shop.shown_code().strip() or None,
             description=described.description,
             annotations=described.annotations,
         )

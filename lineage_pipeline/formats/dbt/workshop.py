@@ -10,6 +10,7 @@ from lineage_pipeline.formats.dbt.documents import listed, mapping
 from lineage_pipeline.formats.dbt.projects import Projects, decoded
 from lineage_pipeline.formats.dbt.relations import Naming, Relation, dialect_of_adapter
 from lineage_pipeline.formats.dbt.warehouse import warehouse_names
+from lineage_pipeline.formats.quoted import Quoted
 from lineage_pipeline.formats.waiting import Lowered, Surroundings, unread_key
 from lineage_pipeline.model.confidence import LITERAL, Basis, Confidence
 from lineage_pipeline.model.gaps import GapCode
@@ -18,7 +19,10 @@ from lineage_pipeline.plan.facts import Declaration
 from lineage_pipeline.plan.query import Change, Join, Joined, Location, Name, Read, Select, Write, WriteMode
 from lineage_pipeline.plan.steps import Run, Step, Within
 from lineage_pipeline.plan.survey import survey
+from lineage_pipeline.redaction.languages import own_words
 from lineage_pipeline.sql.extraction import TEMPLATED
+from lineage_pipeline.sql.literals.edits import readable
+from lineage_pipeline.sql.literals.templates import tags_without
 from lineage_pipeline.templating.rendering import TemplateFailure
 
 FROM_ENVIRONMENT = Basis(Confidence.SPECULATIVE, "the name comes from an environment variable", interpolated=True)
@@ -139,10 +143,17 @@ class Workshop:
         )
         return [Run(target.line, Change((Write(target, WriteMode.INSERT, rows),)))]
 
+    def shown_code(self) -> str:
+        """The task's text as it is quoted. Call it once that has been rendered, which may show more to be data."""
+        code = readable(tags_without(self.task.text, self.sql.state.data))
+        self.builder.quote("", Quoted(code, language=own_words))
+        return code
+
     def finish(self, steps: Sequence[Step], declarations: Iterable[Declaration] = (), **details: Any) -> Lowered:
         for (code, reason), word in self.context.problems.items():
             self.builder.note(code, self.line_of(word), reason)
         self.settle_bases(steps)
+        self.shown_code()
         inlined = [Within(self.task.line, each.path, each.steps) for each in self.inlined.values()] if steps else []
         bases = {parts: basis for each in self.inlined.values() for parts, basis in each.bases} | self.bases
         self.builder.unit(

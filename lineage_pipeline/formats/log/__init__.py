@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from lineage_pipeline.config.connections import Connection
-from lineage_pipeline.formats.builder import Quoted
 from lineage_pipeline.formats.log.shapes import footprint_of, key_of, name_of, shape_of
 from lineage_pipeline.formats.program.queries import Queries, is_sql
 from lineage_pipeline.formats.program.recorder import Recorder
 from lineage_pipeline.formats.program.text import Place, Text
+from lineage_pipeline.formats.quoted import Quoted
 from lineage_pipeline.formats.tree import Tree
 from lineage_pipeline.model.confidence import LITERAL, Basis, Confidence
 from lineage_pipeline.model.gaps import GapCode

@@ -163,7 +163,10 @@ class Rows:
 
     def filter(self) -> None:
         rows = self._given.rows("filterConditions")
-        tests = [computed(" ".join(row[:4]), (Role.IDENTITY, self._columns(row[:1]))) for row in rows]
+        tests = [
+            computed(" ".join([*row[:3], *map(repr, map(str, row[3:4]))]), (Role.IDENTITY, self._columns(row[:1])))
+            for row in rows
+        ]
         self._keep(self._do.relational.where(self._input(), Role.FILTER, tests))
 
     def unite(self) -> None:

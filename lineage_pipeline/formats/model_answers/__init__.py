@@ -2,9 +2,9 @@
 
 import msgspec
 
-from lineage_pipeline.formats.builder import Quoted
 from lineage_pipeline.formats.findings import Reads, Writes, record
 from lineage_pipeline.formats.program.recorder import Recorder
+from lineage_pipeline.formats.quoted import Quoted
 from lineage_pipeline.formats.tree import Tree
 from lineage_pipeline.llm.answers import Reading
 from lineage_pipeline.model.confidence import Basis, Confidence

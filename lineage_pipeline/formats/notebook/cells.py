@@ -3,13 +3,19 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
-from lineage_pipeline.formats.builder import Quoted
 from lineage_pipeline.formats.program.documents import dig, entries, load_json, text_at, texts
 from lineage_pipeline.formats.program.queries import is_sql
 from lineage_pipeline.formats.python.source import python_source
+from lineage_pipeline.formats.quoted import Quoted
 from lineage_pipeline.plan.lines import sub_line
+from lineage_pipeline.redaction import languages
 
+_OUTLINES = {
+    **dict.fromkeys(("python", "pyspark"), languages.python),
+    **dict.fromkeys(("scala", "spark", "scalaspark"), languages.jvm),
+}
 _HEADER = re.compile(r"(#|--|//) (Databricks|Fabric|Synapse Analytics) notebook source")
 _SEPARATOR = re.compile(r"(?:#|--|//) (?:COMMAND -+|(?P<kind>PARAMETERS CELL|CELL|MARKDOWN|METADATA) \*+)\s*")
 _MAGIC_PREFIX = re.compile(r"^(?:#|--|//) MAGIC ?")
@@ -59,7 +65,13 @@ class Notebook:
             cell.numbers[at]: (n, f"cell {cell.position}, line {cell.skipped + at + 1}: ")
             for n, (cell, at) in enumerate(rows, 1)
         }
-        return Quoted("\n".join(cell.lines[at] for cell, at in rows), captions)
+        return Quoted("\n".join(cell.lines[at] for cell, at in rows), captions, self._outline)
+
+    def _outline(self, text: str) -> str:
+        """Each cell's lines by that cell's language."""
+        lines = iter(text.split("\n"))
+        cells = ((cell.language, "\n".join(islice(lines, len(cell.lines)))) for cell in self.cells if cell.lines)
+        return "\n".join(_OUTLINES.get(language, languages.plain)(code) for language, code in cells)
 
 
 def read_notebook(text: str, path: str) -> Notebook:

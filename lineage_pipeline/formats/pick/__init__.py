@@ -12,6 +12,7 @@ from lineage_pipeline.model.edges import EdgeKind
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.settings import ReadOptions
 from lineage_pipeline.plan.facts import FileFacts
+from lineage_pipeline.redaction import languages
 
 _NAME = r"[A-Za-z][\w.$%]*"
 _STRING = r""""[^"]*"|'[^']*'|\\[^\\]*\\"""
@@ -47,6 +48,7 @@ _IDLE_VERB = _verb(
 
 def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
     recorder = Recorder(text, options, tree)
+    recorder.builder.language = languages.legacy
     name = re.sub(r"(?i)\.(?:b|bas)$", "", posixpath.basename(tree.path))
     recorder.job.kind, recorder.job.labels = "program", [f"pick:{name.upper()}"]
     program, statements = _Program(recorder), list(_statements(text, tree.path))

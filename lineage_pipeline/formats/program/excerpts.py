@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from lineage_pipeline.formats.builder import Quoted
 from lineage_pipeline.formats.program.recorder import Recorder
 from lineage_pipeline.formats.program.text import Text, as_lines, on_lines
+from lineage_pipeline.formats.quoted import Quoted
 from lineage_pipeline.plan.lines import sub_line
 
 

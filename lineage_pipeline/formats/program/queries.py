@@ -22,7 +22,9 @@ from lineage_pipeline.plan import query
 from lineage_pipeline.plan.query import Change, Item, With, Write
 from lineage_pipeline.plan.steps import Assign, Fill, Include, Invoke, Report, Run, Step
 from lineage_pipeline.plan.steps import Use as UseStatement
+from lineage_pipeline.sql.dialects import dialect_named
 from lineage_pipeline.sql.embedded import EmbeddedSql
+from lineage_pipeline.sql.literals.withholding import mark_data
 
 _BEFORE_CODE = r"(?:\s+|--[^\n]*|/\*.*?\*/|\{#.*?#\}|\{%.*?%\}|[({;])*+"
 _STARTS_AS_SQL = re.compile(
@@ -175,7 +177,10 @@ class Queries:
         recorder, line = self.recorder, self.place.line
         if fills or self.connection.server or self.connection.database:
             known = ((name, value) for name, value in (fills or {}).items() if not recorder.holes.is_whole(value))
-            steps = [Fill(line, str(name), recorder.builder.shown(value)) for name, value in known]
+            dialect = dialect_named(self.connection.dialect or recorder.options.dialect)
+            uses = mark_data(recorder.tree.text(path) or "" if fills else "", dialect).uses()
+            names = ((name, recorder.builder.shown(value)) for name, value in known)
+            steps = [Fill(line, str(name), value) for name, value in names if uses.could_name(name, value)]
             relative = "../" * self.place.file.count("/") + path
             recorder.add(self.place, [*steps, Include(line, relative)], connection=self.connection)
         else:

@@ -37,8 +37,10 @@ class Relational:
         beside: Sequence[Frame] = (),
     ) -> Frame:
         """With no `frame`, the inputs are those that the formulas name, and those `beside` them."""
+        is_row = not (frame or beside) and all(isinstance(output, Formula) and not output.uses for output in outputs)
         items = [
-            self._star(each, frame) if isinstance(each, Everything) else self._item(each, frame) for each in outputs
+            self._star(output, frame) if isinstance(output, Everything) else self._item(output, frame, is_row=is_row)
+            for output in outputs
         ]
         return self._over(
             frame,
@@ -192,7 +194,7 @@ class Relational:
         without = tuple(self._ref((name,), self.place_of(name)) for name in all_of.without)
         ancestor = Ref((all_of.of.name,), self._line) if all_of.of else None
         of = self._expression(all_of.each_from, frame) if all_of.each_from else ancestor
-        text = self.recorder.builder.shown(all_of.computed_as)
+        text = self.recorder.builder.expression(all_of.computed_as)
         return Star(
             self._line,
             of,
@@ -203,15 +205,16 @@ class Relational:
             lenient=not all_of.mentions,
         )
 
-    def _item(self, formula: Formula, frame: Frame | None) -> Item:
-        line = self.place_of(formula.name).line
-        return Item(self._name(formula.name), self._expression(formula, frame), self._shown(formula), line)
+    def _item(self, formula: Formula, frame: Frame | None, *, is_row: bool = False) -> Item:
+        line, text = self.place_of(formula.name).line, self._shown(formula, is_row=is_row)
+        return Item(self._name(formula.name), self._expression(formula, frame), text, line)
 
     def _clause(self, role: Role, formula: Formula, frame: Frame | None) -> Clause:
         return Clause(role, self._expression(formula, frame), self._shown(formula))
 
-    def _shown(self, formula: Formula) -> str:
-        return formula.text and self.recorder.builder.shown(formula.text)
+    def _shown(self, formula: Formula, *, is_row: bool = False) -> str:
+        columns = (use.target[-1] for use in formula.uses if isinstance(use.target, tuple))
+        return self.recorder.builder.expression(formula.text, formula.name, columns, is_row=is_row)
 
     def _expression(self, formula: Formula, frame: Frame | None) -> Expr:
         operands = tuple((use.role, self._operand(use, frame)) for use in formula.uses)

@@ -11,7 +11,9 @@ from lineage_pipeline.model.gaps import GapCode
 
 _BUCKET_VALUED = (
     "--sse --acl --profile --region --exclude --include --storage-class --content-type --endpoint-url --sse-kms-key-id "
-    "--metadata --cache-control -h -o -x -z -i"
+    "--sse-c --sse-c-key --sse-c-copy-source --sse-c-copy-source-key --grants --expires --expected-size "
+    "--content-encoding --content-disposition --content-language --metadata-directive --request-payer --ca-bundle "
+    "--source-region --checksum-algorithm --encryption-key --decryption-keys --metadata --cache-control -h -o -x -z -i"
 )
 # The options that take a value. z/OS gives cp and mv -F, -O and -W.
 _COPY_VALUED = {

@@ -17,6 +17,10 @@ from lineage_pipeline.model.errors import SettingsError, Unparsable
 from lineage_pipeline.model.graph import Graph
 from lineage_pipeline.operations.trace.chain import Citation, State
 from lineage_pipeline.redaction import mask
+from lineage_pipeline.sql.dialects import dialect_named
+from lineage_pipeline.sql.literals.edits import readable
+from lineage_pipeline.sql.literals.other_languages import expression_without_data
+from lineage_pipeline.sql.literals.templates import template_without_data
 from lineage_pipeline.stages.scan import scan_folder
 from lineage_pipeline.stages.settings import vocabulary
 from lineage_pipeline.stages.workbench import workbench_in_memory
@@ -88,8 +92,13 @@ class Artifacts:
 
     def cite(self, place: Place, anchor: str, note: str, state: State = "proven") -> Citation:
         if place.file not in self._lines:
-            self._lines[place.file] = mask(self.text(place.file) or "").split("\n")
+            text = self.text(place.file) or ""
+            is_sql = place.file.lower().endswith(".sql")
+            text = readable(template_without_data(text, dialect_named(None))) if is_sql else text
+            self._lines[place.file] = mask(text).split("\n")
         quote = " ".join("".join(self._lines[place.file][place.line - 1 : place.line]).split())
+        if place.file.lower().endswith(".tmdl") and not quote.startswith("//"):
+            quote = expression_without_data(quote)
         return Citation(place.file, place.line, mask(anchor), quote[:_LONGEST_QUOTE], mask(note), state)
 
     def table_of(self, path: str) -> str | None:

@@ -8,7 +8,8 @@ from pydantic import AfterValidator, Field
 
 from lineage_pipeline.config.validation import Document, validate
 from lineage_pipeline.config.yaml_tree import YamlTree
-from lineage_pipeline.query.personal.signs import MASKING, NAMES, Rules
+from lineage_pipeline.query.personal.signs import MASKING, Rules
+from lineage_pipeline.redaction.personal import PERSONAL_NAMES
 
 
 def _compiles(pattern: str) -> str:
@@ -28,5 +29,5 @@ class _RulesFile(Document):
 
 def read_rules(path: Path) -> Rules:
     file = validate(YamlTree(path), _RulesFile)
-    names = {category: pattern for category, pattern in {**NAMES, **file.names}.items() if pattern}
+    names = {category: pattern for category, pattern in {**PERSONAL_NAMES, **file.names}.items() if pattern}
     return Rules(names, MASKING | {name.lower() for name in file.masking}, file.declared, tuple(file.masked))

@@ -2,23 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from functools import lru_cache
 
 from msgspec import Struct, field
 
 from lineage_pipeline.model.nodes import Column
+from lineage_pipeline.redaction.personal import PERSONAL_NAMES, category_of
 
-# Each must match the end of a column's name, written in snake case, from the start of a word.
-NAMES = {
-    "email": r"e_?mail(_?addr(ess)?)?",
-    "phone": r"(tele|cell_?|mobile_?)?phone(_?(number|num|no))?|mobile_(number|num|no)|fax(_number)?",
-    "name": r"(first|last|middle|given|family|full|maiden|sur|fore|customer|patient|employee|contact|person)_?name",
-    "address": r"(home|street|billing|shipping|mailing|postal)_?addr(ess)?|^address(_?line)?|(zip|post(al)?)_?code",
-    "birth_date": r"birth_?(date|day)|date_of_birth|dob",
-    "national_id": r"ssn|social_security(_number)?|passport(_?(number|no))?|(national|tax)_id|drivers?_licen[cs]e",
-    "payment": r"iban|(credit_?)?card_?(number|num|no)|bank_account(_number)?",
-    "ip_address": r"ip_?addr(ess)?|(client|remote|user)_ip",
-}
 MASKING = frozenset({
     "md5", "md5_hex", "md5_digest", "sha", "sha1", "sha2", "sha224", "sha256", "sha384", "sha512",
     "sha1_digest", "sha2_digest", "hash", "hashbytes", "digest", "hmac",
@@ -28,8 +17,6 @@ MASKING = frozenset({
 
 _IN_DESCRIPTION = re.compile(r"(?:[@#\[]|^(?=pii:))pii\b(?:\s*[:=]\s*(\w+))?", re.IGNORECASE)
 _IN_TAG = re.compile(r"(?:contains_)?pii(?:[:=._-](.+))?", re.IGNORECASE)
-_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[\W_]+")
-_NO_VALUE_OF_ITS_OWN = re.compile(r"^(is|has|num|n|count)_")
 _TOKEN = re.compile(r"""'(?:[^']|'')*'|\bAS\s+\w+|(?P<call>\w+)\s*\(|[()]|(?P<name>[^\W\d][\w.]*|"[^"]*"|`[^`]*`|…)""")
 _NO = ("false", "no", "0", "none")
 
@@ -37,15 +24,13 @@ _NO = ("false", "no", "0", "none")
 class Rules(Struct, frozen=True):
     """`declared` and `masked` name columns as a query does."""
 
-    names: Mapping[str, str] = field(default_factory=NAMES.copy)
+    names: Mapping[str, str] = field(default_factory=PERSONAL_NAMES.copy)
     masking: frozenset[str] = MASKING
     declared: Mapping[str, str] = {}
     masked: tuple[str, ...] = ()
 
     def suggestion(self, column: str) -> str | None:
-        name = _WORD_BREAK.sub("_", column).lower().strip("_")
-        found = (kind for kind, pattern in self.names.items() if _ending(pattern).search(name))
-        return None if _NO_VALUE_OF_ITS_OWN.match(name) else next(found, None)
+        return category_of(column, self.names)
 
     def masks(self, expression: str) -> bool:
         """Some step hides all its inputs, and no later one brings in a second value, which might be the plain one."""
@@ -84,8 +69,3 @@ def is_declared_safe(column: Column) -> bool:
     return (
         is_masked or meta.get("pii", meta.get("contains_pii")) in _NO or "@masked" in (column.description or "").lower()
     )
-
-
-@lru_cache(maxsize=256)
-def _ending(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"(?:^|_)(?:{pattern})(?:_?\d)?$", re.IGNORECASE)

@@ -120,7 +120,7 @@ def _parse(tokens: Tokens, parser: str, reading: Reading) -> exp.Expr:
 
 
 def _text(tokens: Tokens) -> str:
-    """The statement without its comments, each token on its own line still."""
+    """The statement without its comments and its data, each token on its own line still."""
     pieces, line = [], tokens[0].line
     for token in tokens:
         if token.line > line:
@@ -128,7 +128,7 @@ def _text(tokens: Tokens) -> str:
             line = token.line
         elif token.spaced or (pieces and pieces[-1][-1].isalnum() and token.kind in (Kind.WORD, Kind.NUMBER)):
             pieces.append(" ")
-        pieces.append(token.text)
+        pieces.append(token.shown or token.text)
         if not token.key and token.kind is Kind.STRING:
             line += token.text.count("\n")
     return "".join(pieces)

@@ -1,0 +1,86 @@
+"""A project's code is stored until it can be rendered, so its data is taken out first."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from lineage_pipeline.formats.dbt.documents import mapping
+from lineage_pipeline.formats.tree import Tree
+from lineage_pipeline.redaction import MASK
+from lineage_pipeline.redaction.languages import PYTHON_STRING
+from lineage_pipeline.redaction.personal import is_personal_value, is_sensitive
+from lineage_pipeline.sql.dialects import Dialect
+from lineage_pipeline.sql.literals.edits import SOME_NUMBER
+from lineage_pipeline.sql.literals.templates import Template
+from lineage_pipeline.sql.strings import body_of
+
+_ARGUMENTS = rf"(?:{PYTHON_STRING}|[^()])*+"
+_IN_PYTHON = re.compile(
+    rf"\bdbt\.(?:ref|source|config)\({_ARGUMENTS}(?:\({_ARGUMENTS}\){_ARGUMENTS})*+\)|"
+    rf"(?P<string>{PYTHON_STRING})|(?P<comment>#[^\n]*)|(?P<number>(?<![\w.])\d{{3,}}(?![\w.]))",
+    re.DOTALL,
+)
+# A word, a name, a number or a date. Whether any other value is data is worth a look at the models that use it.
+_PLAIN_VALUE = re.compile(
+    r"[a-z_][a-z_.-]*\d*|[A-Z_][A-Za-z_.]*\d*|[\d:. -]{0,10}|\d{4}-[\d:. T-]+|.*\{\{.*", re.DOTALL
+)
+
+
+def python_without_data(text: str) -> str:
+    """Of a Python model only the calls to `dbt` are read."""
+
+    def withheld(found: re.Match[str]) -> str:
+        if found.lastgroup == "string":
+            quotes = found[0][:3] if found[0][:3] in ('"""', "'''") else found[0][0]
+            breaks = ("\n" if len(quotes) == 3 else "\\\n") * found[0].count("\n")
+            return (
+                quotes + MASK + breaks + quotes
+                if len(found[0]) > 1 and found[0][slice(*body_of(found[0]))]
+                else found[0]
+            )
+        return {"comment": "", "number": SOME_NUMBER}.get(found.lastgroup or "", found[0])
+
+    return _IN_PYTHON.sub(withheld, text)
+
+
+def variables_without_data(variables: dict[str, Any], tree: Tree, folder: str, dialect: Dialect) -> dict[str, Any]:
+    """A variable is data if its name or its value says so, or if the project only prints it where data stands."""
+    scopes = [variables, *map(mapping, variables.values())]
+    doubtful = {name for scope in scopes for name, value in scope.items() if _is_doubtful(value)}
+    printed, needed = set[str](), set[str]()
+    for path in (*tree.below(folder, ".sql"), *tree.below(folder, ".yml")) if doubtful else ():
+        text = tree.text(path) or ""
+        if "var" in text and any(name in text for name in doubtful):
+            as_data, otherwise = Template(text, dialect).settings()
+            printed |= as_data
+            needed |= otherwise
+
+    def withheld(name: str, value: Any) -> Any:
+        if name in printed - needed:
+            return _masked(value)
+        if isinstance(value, dict):
+            return {key: withheld(key, inner) for key, inner in value.items()}
+        is_data = is_sensitive(name) and name not in needed and _is_doubtful(value)
+        return _masked(value) if is_data or any(map(is_personal_value, _strings(value))) else value
+
+    return {name: withheld(name, value) for name, value in variables.items()}
+
+
+def _is_doubtful(value: object) -> bool:
+    return not all(map(_PLAIN_VALUE.fullmatch, _strings(value)))
+
+
+def _strings(value: object) -> Iterator[str]:
+    if isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _strings(inner)
+    elif isinstance(value, str | int):
+        yield str(value)
+
+
+def _masked(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _masked(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_masked(inner) for inner in value]
+    return MASK if _is_doubtful(value) or (isinstance(value, str) and "{{" not in value) else value

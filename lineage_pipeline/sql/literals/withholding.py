@@ -1,0 +1,122 @@
+"""The ways in: tokens whose data is marked for the parser, and text without its data and its comments."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from lineage_pipeline.redaction.prose import is_prose, prose_without_data
+from lineage_pipeline.sql.dialects import Dialect
+from lineage_pipeline.sql.lexer import Lexed, lex
+from lineage_pipeline.sql.literals.client_commands import Uses, command_edits
+from lineage_pipeline.sql.literals.edits import Edit, edited
+from lineage_pipeline.sql.literals.statements import Statements
+from lineage_pipeline.sql.tokens import Kind, Token, Tokens
+
+_DEEPEST_STRINGS = 6
+_SHORT_NUMBER = 2
+_LONGEST_WITH_ROWS = 200_000
+_ENDS = (Kind.BATCH, Kind.COMMAND)
+_INDENTATION = re.compile(r"(?<=\n)[ \t]*\Z")
+
+
+class Marked(NamedTuple):
+    """A text's tokens, and the edits that take the data out of it."""
+
+    text: str
+    lexed: Lexed
+    edits: list[Edit]
+    statements: Statements
+    ends: list[int]
+
+    def without_data(self, *, keeps_headers: bool = False) -> str:
+        """Comments go too. With `keeps_headers`, those that describe a definition stay."""
+        return edited(self.text, [*self.edits, *self.comment_edits(keeps_headers=keeps_headers)])
+
+    def comment_edits(self, *, keeps_headers: bool = False) -> Iterator[Edit]:
+        """What the lexer passed over: comments, and the rows of a dump."""
+        text, tokens = self.text, self.lexed.tokens
+        for at, (start, end) in enumerate(zip([0, *self.ends], [*(t.start for t in tokens), len(text)], strict=True)):
+            if end - start < 2 or (between := text[start:end]).isspace():
+                continue
+            is_header = at < len(tokens) and (at == 0 or tokens[at].key in ("CREATE", "ALTER"))
+            if keeps_headers and is_header and is_prose(between):
+                yield from (Edit(start + first, start + last) for first, last in prose_without_data(between))
+            elif at == len(tokens) and self.lexed.open_comment:
+                yield Edit(start, end, " /*")
+            else:
+                indentation = _INDENTATION.search(between)
+                yield Edit(start, start + indentation.start() if indentation else end, " ")
+
+    def uses(self) -> Uses:
+        return Uses(self.lexed.tokens, self.statements)
+
+
+def mark_data(
+    text: str,
+    dialect: Dialect,
+    *,
+    commands: bool = True,
+    ignored: str = "",
+    depth: int = 0,
+    is_cautious: bool = False,
+    restore: Callable[[str], str] = str,
+) -> Marked:
+    """Lexes the text, and sets `shown` on the tokens that hold data.
+
+    Words that start with `ignored` are passed over. For a text that is yet to be read, `is_cautious` keeps what could
+    be a part of its dynamic SQL. `restore` gives back the placeholders that were replaced by holes.
+    """
+    lexed = lex(text, dialect, commands=commands, drops_rows=not depth or len(text) > _LONGEST_WITH_ROWS)
+    ends = [token.start + len(token.text) for token in lexed.tokens]
+    tokens = [token for token in lexed.tokens if not token.key.startswith(ignored)] if ignored else lexed.tokens
+    find_edits = partial(_edits_within, dialect, is_cautious, depth + 1)
+    statements = Statements(dialect, find_edits)
+    statements.in_routine = depth > 0
+    for statement, is_ended in _statements(tokens):
+        if statements.built or any(map(_is_telling, statement)):
+            statements.read(statement, is_ended=is_ended)
+        elif statement[0].key in ("BEGIN", "DECLARE"):
+            statements.in_routine = True
+    by_token = statements.edits
+    if is_cautious:
+        could_be_sql = statements.built.could_be_sql
+        by_token = {at: [edit for edit in own if not could_be_sql(at, edit, text)] for at, own in by_token.items()}
+    for token in tokens if by_token else ():
+        if own := by_token.get(token.start):
+            token.shown = edited(token.text, own, token.start)
+    edits = [edit for own in by_token.values() for edit in own]
+    if any(token.kind is Kind.COMMAND or token.key in ("HIVEVAR", "HIVECONF") for token in tokens):
+        edits += command_edits(tokens, statements, find_edits, restore)
+    return Marked(text, lexed, edits, statements, ends)
+
+
+def without_data(text: str, dialect: Dialect) -> str:
+    """A definition as it may be stored until it is read."""
+    return mark_data(text, dialect, is_cautious=True).without_data(keeps_headers=True)
+
+
+def _edits_within(dialect: Dialect, is_cautious: bool, depth: int, text: str) -> list[Edit]:
+    if depth > _DEEPEST_STRINGS:
+        return [Edit(0, len(text))]
+    marked = mark_data(text, dialect, commands=False, depth=depth, is_cautious=is_cautious)
+    return [*marked.edits, *marked.comment_edits()]
+
+
+def _statements(tokens: Tokens) -> Iterator[tuple[Tokens, bool]]:
+    """Each with whether a semicolon ends it."""
+    start = 0
+    for at, token in enumerate(tokens):
+        if token.key == ";" or token.kind in _ENDS:
+            if at > start:
+                yield tokens[start:at], True
+            start = at + 1
+    if start < len(tokens):
+        yield tokens[start:], False
+
+
+def _is_telling(token: Token) -> bool:
+    """A statement with none of these holds no data."""
+    if token.key:
+        return token.key in ("VALUES", "FORMAT", "'")
+    return token.kind is Kind.STRING or (token.kind is Kind.NUMBER and len(token.text) > _SHORT_NUMBER)

@@ -1,0 +1,513 @@
+# Files with places for values that are data: § for text, ¤ for a number. None may be stored or shown.
+# What is `shown` must be in the graph all the same. This is text to scan: never run it.
+
+postgres:
+  files:
+    .lineage/config.yaml: "dialect: postgres"
+    seed.sql: |
+      -- Fills the tables.
+      INSERT INTO app.notes (a, b, c) VALUES ('§', ¤, E'§'), ('§', -¤.5, $$§$$),
+        (upper('§'), ¤, '§'::text) ON CONFLICT (a) DO UPDATE SET c = '§';
+      INSERT INTO app.notes SELECT '§', ¤, '§' UNION ALL SELECT '§', ¤, '§' WHERE NOT EXISTS (SELECT 1 FROM app.t);
+      WITH v (a, b) AS (VALUES ('§', ¤)) INSERT INTO app.notes (a, b) SELECT a, b FROM v; -- § was here
+      INSERT INTO app.notes (a) SELECT x FROM unnest(ARRAY['§', '§']) AS x;
+      INSERT INTO app.notes (a) SELECT a FROM json_to_recordset('[{"a": "§"}]') AS r(a text);
+      /* INSERT INTO app.notes (a) VALUES ('§') */ UPDATE app.notes SET a = '§', c = c || '§' WHERE b = 1;
+      COPY app.notes (a, b) FROM stdin;
+      §	¤
+      \.
+      COPY app.notes FROM PROGRAM 'fetch --user § -k § /in/notes.csv';
+      COPY app.notes FROM 'https://files.example.org/notes.csv?id=§';
+      CREATE TABLE app.keys (a text DEFAULT '§', b bigint DEFAULT ¤, c text DEFAULT lower('§'), email text CHECK (email <> '§'));
+      ALTER TABLE app.keys ALTER a SET DEFAULT '§', ADD d text NOT NULL DEFAULT '§'::text;
+      CALL app.enrol('§', who => '§', n => ¤);
+      SELECT app.enrol('§', '§');
+      PREPARE add AS INSERT INTO app.notes (a) VALUES ($1); EXECUTE add('§');
+      \set who '§'
+      \set area staging
+      INSERT INTO :area.notes (a) VALUES (:'who');
+      INSERT INTO app.notes (a) VALUES ('O'§', '§');
+    people.sql: |
+      CREATE VIEW mart.paid AS
+      SELECT id, amount * 100 AS cents, 'web' AS channel, split_part(email, '@', 2) AS domain,
+        CASE WHEN email = '§' THEN 'staff' WHEN amount > 5000 THEN 'big' ELSE 'other' END AS kind,
+        CASE phone WHEN '§' THEN 'desk' END AS line, coalesce(last_name, '§') AS surname, '§' AS api_key,
+        to_char(birth_date, 'YYYY-MM') AS born, md5(id || '§') AS k, pgp_sym_decrypt(blob, '§') AS open,
+        json_build_object('password', '§', 'tier', 'gold') AS doc
+      FROM app.users
+      WHERE status = 'paid' AND (lower(email) LIKE '%§%' OR ssn IN ('§', '§') OR '§' = phone OR card_number = ¤)
+        AND birth_date BETWEEN '§' AND '§' AND (login, password) = ('§', '§') AND doc->>'email' = '§'
+        AND email IS DISTINCT FROM '§';
+      INSERT INTO app.logins (id, password) SELECT id, '§' FROM app.users UNION SELECT id, '§' FROM app.guests;
+      INSERT INTO app.logins SELECT id, '§' FROM app.users;
+      UPDATE app.logins SET password = CASE WHEN id = 1 THEN '§' ELSE '§' END,
+        tier = CASE WHEN id = 1 THEN 'first' ELSE 'later' END;
+    routine.sql: |
+      CREATE PROCEDURE app.fill(p text DEFAULT '§') LANGUAGE plpgsql AS $$
+      DECLARE
+        a text := '§';
+        b text DEFAULT '§';
+        t text := 'archive';
+      BEGIN
+        -- run it as § / §
+        a := '§';
+        b = '§' || a;
+        SELECT '§' INTO b;
+        INSERT INTO app.notes (a, c) VALUES (a, '§');
+        EXECUTE 'INSERT INTO app.notes (a, c) VALUES ($1, ''§'')' USING '§';
+        EXECUTE format('INSERT INTO app.%I (a, c) VALUES (%L, %L)', t, '§', b);
+        PERFORM app.enrol('§');
+        RAISE NOTICE 'done for %', '§';
+      END $$;
+      DO $do$ BEGIN UPDATE app.notes SET a = '§'; END $do$;
+      CREATE FUNCTION app.outside() RETURNS text LANGUAGE plpython3u AS $$ return "§" $$;
+  shown:
+  - status = 'paid'
+  - amount * 100
+  - "'web' AS channel"
+  - THEN 'staff' WHEN amount > 5000 THEN 'big' ELSE 'other' END
+  - THEN 'first' ELSE 'later' END
+  - split_part(email, '@', 2)
+  - "'YYYY-MM'"
+  - "'tier', 'gold'"
+  - t text := 'archive'
+  - app.archive
+  - staging.notes
+  - Fills the tables.
+
+tsql:
+  files:
+    .lineage/config.yaml: "dialect: tsql"
+    load.sql: |
+      :setvar Who "§"
+      CREATE PROCEDURE dbo.fill @p varchar(40) = '§', @q int = ¤ AS
+      BEGIN
+        DECLARE @a varchar(40) = N'§', @b AS varchar(40) = '§', @t sysname = 'archive', @sql nvarchar(max)
+        SET @a = '§'
+        SELECT @b = '§', @q = ¤
+        INSERT dbo.notes (a, b) VALUES (N'§', 0x¤)
+        INSERT dbo.notes (a) VALUES ('$(Who)')
+        INSERT INTO dbo.notes (a, b) SELECT '§', ¤
+        SET @sql = N'UPDATE dbo.' + QUOTENAME(@t) + ' SET a = ''' + @a + ''', c = ''§'''
+        EXEC (@sql)
+        EXEC sp_executesql N'INSERT dbo.notes (a) VALUES (@x)', N'@x varchar(40)', @x = '§'
+        EXEC dbo.enrol '§', @n = '§'
+        EXEC xp_cmdshell 'copy § §'
+        MERGE dbo.notes AS t USING (VALUES ('§', '§')) AS s (a, c) ON t.a = s.a
+        WHEN NOT MATCHED THEN INSERT (a, c) VALUES (s.a, '§');
+        SELECT first_name 'First Name', 'Kind' = 'retail', HASHBYTES('SHA2_256', '§' + id) AS h
+        INTO dbo.listing FROM dbo.users WHERE [Email Address] = '§'
+        PRINT '§'
+      END
+      GO
+      dbo.enrol '§', '§'
+      GO
+      CREATE TABLE dbo.keys (a varchar(40) CONSTRAINT df DEFAULT ('§'))
+  shown: [dbo.archive, "@t sysname = 'archive'", "'retail'", "'SHA2_256'", first name]
+
+oracle:
+  files:
+    .lineage/config.yaml: "dialect: oracle"
+    load.sql: |
+      DEFINE who = §
+      @other.sql § §
+      INSERT INTO notes (a) VALUES ('&who');
+      CREATE PACKAGE BODY app.loader AS
+        c_a CONSTANT VARCHAR2(40) := '§';
+        PROCEDURE fill(p IN VARCHAR2 := '§') IS
+          v VARCHAR2(40) := q'[§]';
+        BEGIN
+          v := '§';
+          app.enrol('§', n => ¤);
+          INSERT ALL INTO notes (a) VALUES ('§') INTO notes (a) VALUES ('§') SELECT * FROM dual;
+          INSERT INTO notes (a, b) SELECT '§', v FROM dual;
+          EXECUTE IMMEDIATE 'UPDATE notes SET a = :1' USING '§';
+          INSERT INTO hashes (h) SELECT standard_hash(a || '§') FROM notes WHERE decode(email, '§', 1, 0) = 1;
+        END;
+      END;
+      /
+
+mysql:
+  files:
+    .lineage/config.yaml: "dialect: mysql"
+    dump.sql: |
+      SET @a = "§", @b := '§';
+      /*!40000 INSERT INTO `notes` VALUES (¤,'it\'s §',_binary '§'),(¤,"§",x'¤') */;
+      INSERT INTO notes SET a = '§', b = ¤ ON DUPLICATE KEY UPDATE a = '§';
+      REPLACE INTO notes (a) VALUE ('§'); # §
+      SET @s = CONCAT('INSERT INTO notes (a) VALUES (''', @a, ''')');
+      PREPARE s FROM @s; EXECUTE s USING @b;
+      INSERT INTO hashes (h) SELECT AES_ENCRYPT(a, '§') FROM notes;
+
+warehouses:
+  files:
+    .lineage/config.yaml: |
+      rules: [{files: "{name}.sql", dialect: "{name}"}]
+    bigquery.sql: |
+      DECLARE a STRING DEFAULT "§";
+      INSERT d.notes (a, b) SELECT * FROM UNNEST([STRUCT("§" AS a, ¤ AS b), ('''§''', ¤)]);
+      EXECUTE IMMEDIATE "INSERT d.notes (a) VALUES (@x)" USING "§" AS x;
+    snowflake.sql: |
+      SET who = '§';
+      SET place = 'd.s.archive';
+      INSERT INTO IDENTIFIER($place) (a) SELECT PARSE_JSON('{"a": "§"}');
+      INSERT INTO d.s.notes (a, b) SELECT $1, $2 FROM VALUES ('§', ¤);
+      CREATE PROCEDURE d.s.js() RETURNS string LANGUAGE javascript AS $$ return "§"; $$;
+    hive.sql: |
+      SET hivevar:who=§;
+      SET hivevar:area=staging;
+      INSERT INTO ${hivevar:area}.notes VALUES ('${hivevar:who}', "§");
+    clickhouse.sql: |
+      INSERT INTO d.notes (a, b) FORMAT CSV §,¤
+    sqlite.sql: |
+      INSERT INTO notes (a, b) VALUES ("§", ¤);
+  shown: [d.s.archive, staging.notes]
+
+templates:
+  files:
+    rows.sql: |
+      {% set people = [('§', ¤), ('§', ¤)] %}
+      {% set area = 'staging' %}
+      {# § #}
+      INSERT INTO {{ area }}.notes (a, b) VALUES
+      {% for a, b in people %}('{{ a }}', {{ b }}), {% endfor %}('§', 0);
+    macro.sql: |
+      {% import 'macros.sql' as m %}
+      INSERT INTO app.notes (a) {{ m.row('§') }};
+    macros.sql: |
+      {% macro row(a) %}VALUES ('{{ a }}'){% endmacro %}
+  shown: [staging.notes]
+
+csv:
+  files:
+    people.csv: "§,§,§\n§,§,§\n§,§,§\n"
+    cards.tsv: "§\t¤\n§\t¤\n"
+    named.csv: "person,amount\n§,¤\n"
+  shown: [person]
+
+dbt:
+  files:
+    dbt_project.yml: |
+      name: shop
+      profile: shop
+      vars: {seasoning: "§-1", area: Staging-2}
+      on-run-start: ["insert into audit.runs (who) values ('§')"]
+      models: {shop: {+post-hook: "update audit.runs set who = '§'"}}
+    profiles.yml: |
+      shop: {target: d, outputs: {d: {type: bigquery, user: §, keyfile: §, project: p, dataset: s}}}
+    seeds/people.csv: "who,town\n§,§\n"
+    macros/rows.sql: |
+      {% macro some_rows() %}select '§' as who, ¤ as n{% endmacro %}
+    models/schema.yml: |
+      models:
+        - name: paid
+          columns: [{name: who, tests: [{accepted_values: {values: [§]}}]}]
+      unit_tests: [{name: t, model: paid, given: [{rows: [{who: §}]}]}]
+    models/paid.sql: |
+      {{ config(pre_hook="insert into audit.runs (who) values ('§')") }}
+      {% set staff = ['§', '§'] %}
+      # it's for §
+      -- depends_on: {{ ref('people') }} §
+      select md5(id || '{{ var("seasoning") }}') as k, 'web' as channel, "§" as password
+      from `{{ var("area") }}`.s.orders
+      where status = 'paid' and phone != "§"
+        and email not in ({% for a in staff %}'{{ a }}', {% endfor %}'§')
+    models/fixed.sql: |
+      {{ some_rows() }} union all select '§', ¤
+    models/scored.py: |
+      def model(dbt, session):
+          dbt.config(materialized="table")  # §
+          return dbt.ref("paid").union(session.createDataFrame([("§", ¤)]))
+  shown: [status = 'paid', "'web' as channel", Staging-2.s.orders, dbt.ref(\"paid\")]
+
+dbt_manifest:
+  files:
+    .lineage/config.yaml: "rules: [{files: manifest.json, format: dbt}]"
+    manifest.json: |
+      {"metadata": {"dbt_schema_version": "/manifest/v12.json", "adapter_type": "postgres"},
+       "nodes": {"model.p.m": {"resource_type": "model", "name": "m", "schema": "s", "unique_id": "model.p.m",
+         "raw_code": "§", "compiled_code": "select id from s.t where email = '§' union all select '§'"}}}
+
+python:
+  files:
+    settings.py: |
+      WHO = "§"
+      TABLE = "archive"
+    load.py: |
+      import subprocess
+      import pandas as pd, psycopg2, sqlalchemy
+      from settings import TABLE, WHO
+      rows = [("§", ¤), ("§", ¤)]; cur = psycopg2.connect("db", "§", "§").cursor(); cur.execute("select a from s.t")
+      cur.execute("insert into s.notes (a, b) values (%s, %s)", ("§", ¤))  # §
+      cur.execute("insert into s.notes (a, b) values (%(a)s, '§')", {"a": "§"})
+      cur.executemany("insert into s.notes (a, b) values (%s, %s)", rows)
+      cur.execute(f"update s.{TABLE} set a = '{WHO}' where email = '§' and status = 'paid'")
+      cur.execute("""
+          insert into s.notes (a, b) -- §
+          values ('§', ¤), ('§',
+                  ¤)""")
+      cur.execute("insert into s.notes (a) values ('" + "§" + "')"); print('§')
+      cur.execute("create function s.f() returns void language sql as $$ update s.notes set a = '§' $$", ("§",))
+      cur.callproc("s.enrol", ["§"])
+      engine = sqlalchemy.create_engine("postgresql://§:§@db/shop")
+      pd.DataFrame([{"a": "§", "b": ¤}]).to_sql("fixed", engine, if_exists="append")
+      df = pd.read_sql("select id, status, email, amount from s.users where id = %s", engine, params=["§"])
+      df = df[(df.status == "paid") & (df.email != "§") & ~df["email"].isin(["§", "§"])]
+      df["cents"] = df["amount"] * 100
+      df["password"] = "§"
+      df.loc[df["email"] == "§", "phone"] = "§"
+      df.query("email != '§'").assign(channel="web", api_key="§").to_sql("paid", engine)
+      pd.read_csv("https://files.example.org/x.csv?id=§", storage_options={"a": "§"}).to_sql("x", engine)
+      subprocess.run(["psql", "-v", "who=§", "-c", "insert into s.notes (a) values ('§')"], env={"A": "§"})
+      subprocess.run("./missing.sh § --as §", shell=True)
+    spark_job.py: |
+      from pyspark.sql import SparkSession, functions as F
+      spark = SparkSession.builder.config("a.b", "§").getOrCreate()
+      spark.createDataFrame([("§", ¤)], ["a", "b"]).write.saveAsTable("s.fixed")
+      users = spark.table("s.users").where(F.col("email") != "§").where("phone <> '§'")
+      users.select(
+          F.sha2(F.concat("id", F.lit("§")), 256).alias("k"), F.lit("§").alias("password"),
+          F.when(F.col("ssn") == "§", "staff").otherwise("other").alias("kind"), F.lit("web").alias("channel"),
+      ).write.option("a", "§").saveAsTable("s.kinds")
+      spark.sql("insert into s.notes values (:a)", args={"a": "§"})
+    dag.py: |
+      from airflow import DAG
+      from airflow.operators.bash import BashOperator
+      from airflow.providers.common.sql.operators.sql import SQLExecuteQueryOperator
+      with DAG("d", params={"who": "§"}):
+          SQLExecuteQueryOperator(task_id="a", sql="insert into s.notes (a) values (%s)", parameters=["§"])
+          SQLExecuteQueryOperator(task_id="b", sql="insert into s.notes (a) values ('{{ params.a }}')", params={"a": "§"})
+          SQLExecuteQueryOperator(task_id="c", sql="fill.sql", params={"a": "§"})
+          BashOperator(task_id="e", bash_command="python load.py § --who §", env={"A": "§"})
+    fill.sql: |
+      insert into s.notes (a, b) values ('{{ params.a }}', '§')
+  shown:
+  - s.archive
+  - status = 'paid'
+  - df.status == \"paid\"
+  - df[\"amount\"] * 100
+  - \"staff\").otherwise(\"other\")
+  - F.lit(\"web\")
+  - cur.execute(\"insert into s.notes (a, b) values (%s, %s)\", (\"***\", ***))
+
+notebook:
+  files:
+    n.ipynb: |
+      {"nbformat": 4, "metadata": {}, "cells": [
+       {"cell_type": "code", "source": ["%env A §\n", "!psql -c \"insert into s.notes (a) values ('§')\" -U §\n",
+         "spark.conf.set('a', '§'); spark.table('s.t').write.saveAsTable('s.n')"], "outputs": [{"text": ["§"]}]},
+       {"cell_type": "code", "source": ["%%sql\n", "insert into s.notes (a, b) values ('§', ¤) -- §"]},
+       {"cell_type": "code", "source": ["%%bash\n", "A=§ psql -c 'select a from s.t' -U §"]}]}
+
+jvm:
+  files:
+    Load.java: |
+      import java.sql.*;
+      class Load { void run() throws Exception {
+        Connection c = DriverManager.getConnection("jdbc:postgresql://db/shop", "§", "§"); c.createStatement().execute("select a from s.t");
+        PreparedStatement s = c.prepareStatement("insert into s.notes (a, b) values (?, '§')"); s.setString(1, "§"); s.setLong(2, ¤L); s.execute(); // §
+        c.createStatement().execute("update s.notes set a = '" + "§" + "' where status = 'paid'");
+      } }
+    Job.scala: |
+      import org.apache.spark.sql.functions._
+      object Job { def main(args: Array[String]): Unit = {
+        spark.table("s.users").filter(col("email") === "§").withColumn("password", lit("§")).write.option("a", "§").saveAsTable("s.kept")
+        spark.sql("""insert into s.notes values ('§', ¤)""") /* § */
+      } }
+    Mapper.xml: |
+      <mapper namespace="notes">
+        <insert id="add">INSERT INTO s.notes (a, b) VALUES (#{a}, '§')<!-- § --></insert>
+      </mapper>
+  shown: [status = 'paid', DriverManager.getConnection(\"jdbc:postgresql://db/shop\"]
+
+shell:
+  files:
+    .lineage/config.yaml: "dialect: postgres"
+    load.sh: |
+      #!/bin/bash
+      WHO="§"
+      A=§ psql -U § -c "insert into s.notes (a, b) values ('$WHO', ¤)" # §
+      mysql -u§ -p§ --ssl-key=§ shop -e "update notes set a = '§' where status = 'paid'"
+      echo § | psql -v who=§ -v area=staging -f fill.sql
+      unzip -P § /in/a.zip && ./other.sh § "§"
+      ./missing.sh § --as §
+      python3 missing.py §
+      sqlplus -s §/§@orcl <<EOF
+      insert into notes (a, b) values ('§',
+        '§');
+      EOF
+      isql -U § -P § -i fill.sql
+      curl -H "X-A: §" -d "§" "https://files.example.org/a.csv?id=§" -o /in/a.csv
+      aws s3 cp /in/a.csv s3://landing/a.csv --sse-c-key §
+    other.sh: |
+      psql -c "insert into s.notes (a) values ('$1')"
+    fill.sql: |
+      insert into :area.notes (a) values (:'who');
+    crontab: |
+      A=§
+      0 1 * * * psql -U § -c "insert into s.notes (a) values ('§')"
+      0 2 * * * /opt/load.sh § §
+    .github/workflows/load.yml: |
+      on: push
+      jobs:
+        load:
+          env: {A: §}
+          steps:
+            - run: psql -U § -c "insert into s.notes (a) values ('§')" && ./other.sh §
+  shown: [status = 'paid', staging.notes, "aws s3 cp /in/a.csv s3://landing/a.csv --sse-c-key ***"]
+
+settings:
+  files:
+    jobs.yaml: |
+      steps:
+        - {sql: "insert into s.notes (a, password) select a, '§' from s.t where email = '§'", args: [§]}
+    changelog.yaml: |
+      databaseChangeLog:
+        - changeSet:
+            id: 1
+            changes:
+              - createTable: {tableName: notes, columns: [{column: {name: a, type: text, defaultValue: §}}]}
+              - insert: {tableName: notes, columns: [{column: {name: a, value: §}}]}
+              - update: {tableName: notes, columns: [{column: {name: a, value: §}}], where: "email = '§'"}
+              - sql: {sql: "insert into notes (a) values ('§')"}
+    queries.properties: |
+      load.sql=insert into s.notes (a, b) select a, b from s.t where phone = '§'
+    nightly.txt: |
+      Ask § before a change
+
+      insert into s.notes (a, b) select a, b from s.t where phone = '§';
+
+mainframe:
+  files:
+    LOAD.cbl: |2
+             IDENTIFICATION DIVISION.
+             PROGRAM-ID. LOAD.
+             DATA DIVISION.
+             WORKING-STORAGE SECTION.
+             01 WS-A PIC X(40) VALUE '§'.
+             01 WS-B PIC X(40).
+             PROCEDURE DIVISION.
+                 EXEC SQL SELECT A INTO :WS-B FROM S.T
+                   WHERE SSN = '§' END-EXEC
+                 MOVE '§' TO WS-A
+                 STRING WS-B '§' INTO WS-B
+                 EXEC SQL INSERT INTO S.NOTES (A, B, C)
+                   VALUES (:WS-A, :WS-B, '§') END-EXEC.
+    NIGHT.jcl: |
+      //NIGHT    JOB (1),'§',USER=§
+      //S1       EXEC PGM=LOAD,PARM='§'
+      //SYSIN    DD *
+      §
+      /*
+      //S2       EXEC PGM=IKJEFT01
+      //SYSTSIN  DD *
+        RUN PROGRAM(DSNTEP2)
+      //SYSIN    DD *
+        INSERT INTO S.NOTES (A) VALUES ('§');
+      /*
+    BP/LOAD: |
+      OPEN 'NOTES' TO F.NOTES ELSE STOP
+      READ R FROM F.NOTES, '§' ELSE R = "§"
+      WRITE "§" ON F.NOTES, '§' ;* §
+  shown: ["WRITE \\\"***\\\" ON F.NOTES"]
+
+power_bi:
+  files:
+    M.SemanticModel/definition/model.tmdl: "model Model"
+    M.SemanticModel/definition/tables/T.tmdl: |
+      table Users
+      	measure Staff = CALCULATE(COUNTROWS(Users), Users[Email] = "§", Users[Status] = "paid") // §
+      	column Email
+      		sourceColumn: Email
+      	column Status
+      		sourceColumn: Status
+      	partition Users = m
+      		source =
+      			let Source = Sql.Database("db", "shop", [Query = "select Email, Status from dbo.users where phone <> '§'", A = "§"]),
+      			Kept = Table.SelectRows(Source, each [Email] <> "§") in Kept
+
+      table Fixed
+      	column A
+      		sourceColumn: A
+      	partition Fixed = m
+      		source = #table({"A"}, {{"§"}, {"§"}})
+
+      table Typed
+      	column A
+      		sourceColumn: [A]
+      	partition Typed = calculated
+      		source = DATATABLE("A", STRING, {{"§"}, {"§"}})
+  shown: ['Users[Status] = \"paid\"']
+
+etl_tools:
+  files:
+    process/load_0.1.item: |
+      <talendfile:ProcessType xmlns:talendfile="t" defaultContext="D">
+        <context name="D"><contextParameter name="who" value="§"/></context>
+        <node componentName="tMysqlInput">
+          <elementParameter name="UNIQUE_NAME" value="in"/><elementParameter name="USER" value="&quot;§&quot;"/><elementParameter name="QUERY" value="&quot;SELECT id, email FROM users WHERE phone = '&quot; + context.who + &quot;'&quot;"/>
+          <metadata connector="FLOW" name="in"><column name="id" defaultValue="§"/><column name="email"/></metadata>
+        </node>
+        <node componentName="tMap"><elementParameter name="UNIQUE_NAME" value="map"/><nodeData>
+          <outputTables name="out" activateExpressionFilter="true" expressionFilter="!o.email.equals(&quot;§&quot;)">
+            <mapperTableEntries name="password" expression="o.id + &quot;§&quot;"/>
+            <mapperTableEntries name="kind" expression="o.id > 0 ? &quot;home&quot; : &quot;abroad&quot;"/>
+          </outputTables><inputTables name="o"/></nodeData>
+        </node>
+        <node componentName="tMysqlOutput">
+          <elementParameter name="UNIQUE_NAME" value="write"/><elementParameter name="TABLE" value="&quot;kept&quot;"/>
+          <metadata connector="FLOW" name="write"><column name="password"/><column name="kind"/></metadata>
+        </node>
+        <node componentName="tMysqlRow"><elementParameter name="UNIQUE_NAME" value="row"/>
+          <elementParameter name="QUERY" value="&quot;INSERT INTO notes (a) VALUES ('§')&quot;"/></node>
+        <connection connectorName="FLOW" label="o" metaname="in" source="in" target="map"/>
+        <connection connectorName="FLOW" label="out" metaname="out" source="map" target="write"/>
+      </talendfile:ProcessType>
+    Load.dtsx: |
+      <Executable><Executables>
+        <Executable ObjectName="One"><ObjectData><SqlTaskData A="§" SqlStatementSource="INSERT INTO dbo.notes (a) VALUES ('§');&#xA;EXEC dbo.enrol '§'"/></ObjectData></Executable>
+        <Executable ObjectName="Two"><ObjectData><ExecuteProcessData Executable="load.exe" Arguments="§ §"/></ObjectData></Executable>
+      </Executables></Executable>
+    export.dsx: |
+      BEGIN DSJOB
+         Identifier "Load"
+         BEGIN DSRECORD
+            Identifier "ROOT"
+            BeforeSubr "DSU.ExecSH\\./missing.sh §"
+         END DSRECORD
+         BEGIN DSRECORD
+            Identifier "S1"
+            StageType "OracleConnectorPX"
+            InputPins "S1P1"
+            Properties "CCustomProperty"
+            BEGIN DSSUBRECORD
+               Name "XMLProperties"
+               Value "<Username><![CDATA[§]]></Username><GenerateSQL><![CDATA[0]]></GenerateSQL><InsertStatement><![CDATA[INSERT INTO hr.notes (a) VALUES ('§')]]></InsertStatement>"
+            END DSSUBRECORD
+         END DSRECORD
+         BEGIN DSRECORD
+            Identifier "S1P1"
+         END DSRECORD
+      END DSJOB
+    load.tran.yaml: |
+      type: "transformation"
+      version: "1.0"
+      pipeline:
+        components:
+          Users: {type: "sql", parameters: {query: "SELECT id, email FROM raw.users WHERE phone = '${who}'", a: §}}
+          Kept: {type: "filter", sources: [Users], parameters: {filterConditions: [[EMAIL, Not, Equal to, §]]}}
+          Calc: {type: "calculator", sources: [Kept], parameters: {calculations: [["md5(id || '§')", K], ["'§'", PASSWORD]]}}
+          Write: {type: "table-output", sources: [Calc], parameters: {schema: S, targetTable: KEPT}}
+        variables:
+          who: {defaultValue: §}
+    night.json: |
+      {"Night": {"Type": "Folder",
+        "Load": {"Type": "Job:Command", "Command": "psql -U § -c \"insert into s.notes (a) values ('§')\"", "Variables": [{"A": "§"}]},
+        "Ship": {"Type": "Job:Script", "FileName": "ship.sh", "Arguments": ["§"]}}}
+  shown: ['o.id > 0 ? \"home\" : \"abroad\"']
+
+logs:
+  files:
+    postgres.log: |
+      2026-01-01 LOG:  statement: INSERT INTO s.notes (a, b) VALUES ('§', ¤) /* § */
+      2026-01-01 DETAIL:  parameters: $1 = '§'
