@@ -20,6 +20,10 @@ LEFT JOIN sys.types t ON t.user_type_id = c.user_type_id
 LEFT JOIN sys.extended_properties p
   ON p.class = 1 AND p.major_id = c.object_id AND p.minor_id = c.column_id AND p.name = 'MS_Description'
 {_OWN} AND o.type IN ('U', 'ET') ORDER BY s.name, o.name, c.column_id"""
+_COMPUTED = f"""
+SELECT s.name, o.name, c.name, c.definition, CASE WHEN c.is_persisted = 1 THEN ' PERSISTED' ELSE '' END
+FROM sys.objects o JOIN sys.computed_columns c ON c.object_id = o.object_id
+{_OWN} AND o.type = 'U' ORDER BY s.name, o.name, c.column_id"""
 # The last four types are .NET code, which has no definition.
 _MODULES = f"""
 SELECT s.name, o.name, RTRIM(o.type), m.definition
@@ -86,6 +90,12 @@ class SqlServer(DriverConnector):
         for (schema, name), columns in grouped(ask(_COLUMNS), 2):
             fields = (Field(*each) for each in columns)
             yield f"{schema}/tables/{name}", [table_node(connection, (connection.database or "", schema, name), fields)]
+        for (schema, name), computed in grouped(ask(_COMPUTED), 2):
+            statements = [
+                text and f"ALTER TABLE {quoted(schema, name)} ADD {quoted(column)} AS {text}{stored};"
+                for column, text, stored in computed
+            ]
+            yield f"{schema}/tables/{name}.sql", "\n".join(statements) if all(statements) else HIDDEN
         for schema, name, kind, definition in ask(_MODULES):
             yield f"{schema}/{_FOLDERS.get(kind, 'routines')}/{name}.sql", definition or HIDDEN
         for name, definition in ask(_DDL_TRIGGERS):

@@ -22,6 +22,10 @@ SELECT o.owner, o.table_name, o.column_name, o.data_type, c.comments
 FROM all_tab_columns o
 LEFT JOIN all_col_comments c ON c.owner = o.owner AND c.table_name = o.table_name AND c.column_name = o.column_name
 WHERE {_OWN} AND o.table_name NOT LIKE 'BIN$%' ORDER BY o.owner, o.table_name, o.column_id"""
+_VIRTUAL_COLUMNS = f"""
+SELECT o.owner, o.table_name, o.column_name, o.data_default FROM all_tab_cols o
+WHERE {_OWN} AND o.virtual_column = 'YES' AND o.user_generated = 'YES' AND o.table_name NOT LIKE 'BIN$%'
+ORDER BY o.owner, o.table_name, o.internal_column_id"""
 # TEXT is whole, where TEXT_VC stops at 4,000 characters. LONG columns cannot be united, so there are two queries.
 _VIEWS = f"SELECT o.owner, o.view_name, o.text FROM all_views o WHERE {_OWN}"
 _SNAPSHOTS = f"SELECT o.owner, o.mview_name, o.query FROM all_mviews o WHERE {_OWN}"
@@ -94,6 +98,12 @@ class Oracle(DriverConnector):
                     )
                 ],
             )
+        # A column of XML or of an object type is virtual too, and has no expression.
+        for (owner, name), virtual in grouped([row for row in ask(_VIRTUAL_COLUMNS) if row[-1]], 2):
+            added = (
+                f"ALTER TABLE {quoted(owner, name)} ADD ({quoted(column)} AS ({text}));" for column, text in virtual
+            )
+            yield f"{owner}/tables/{name}.sql", _within(owner) + "\n".join(added)
         for (owner, name), lines in grouped(ask(_SOURCE), 2):
             parts = {kind: "".join(text or "" for (text,) in each) for (kind,), each in grouped(lines, 1)}
             is_hidden = parts.keys() == {"PACKAGE"} and _ROUTINE.search(parts["PACKAGE"])

@@ -41,6 +41,8 @@ CREATE TABLE sys.columns (object_id, column_id, name, user_type_id);
 INSERT INTO columns VALUES (1, 2, 'Größe', 56), (1, 1, 'Id', 56), (7, 1, 'c1', 56);
 {_COUNTING} INSERT INTO columns SELECT 7, n, 'c' || n, 56 FROM counted WHERE n <= 400;
 CREATE TABLE sys.database_permissions (class, major_id, type, state);
+CREATE TABLE sys.computed_columns (object_id, column_id, name, definition "nvarchar(max)", is_persisted);
+INSERT INTO computed_columns VALUES (1, 2, 'Größe', '([Id]*(2))', 1);
 CREATE TABLE sys.types AS SELECT 56 user_type_id, 'int' name;
 CREATE TABLE sys.extended_properties AS SELECT 1 class, 1 major_id, 2 minor_id, 'MS_Description' name, 'In m²' value;
 CREATE TABLE sys.sql_modules (object_id, definition "nvarchar(max)");
@@ -56,6 +58,7 @@ CREATE VIEW sys.synonyms AS SELECT *, '[dbo].[Orders]' base_object_name FROM obj
         "dbo/views/big.sql writes shop.dbo.big",
         "shop.dbo.orders.id -> shop.dbo.big.id",
         "shop.dbo.orders.größe -> shop.dbo.big.größe",
+        "shop.dbo.orders.id -> shop.dbo.orders.größe",
         "table shop.dbo.lake",
         "triggers/audit.sql#audit writes shop.dbo.orders",
     },
@@ -80,6 +83,10 @@ INSERT INTO session_privs VALUES ('CREATE SESSION'), ('SELECT ANY TABLE'), ('DEB
 CREATE TABLE all_tab_columns (owner, table_name, column_name, data_type, column_id);
 INSERT INTO all_tab_columns VALUES ('HR', 'PAY', 'HÖHE', 'NUMBER', 2), ('HR', 'PAY', 'ID', 'NUMBER', 1),
   ('HR', 'BIG', 'KEY', 'NUMBER', 1), ('HR', 'KEPT', 'ID', 'NUMBER', 1), ('SYS', 'X', 'Y', 'DATE', 1);
+CREATE TABLE all_tab_cols (
+  owner, table_name, column_name, data_default LONG, virtual_column, user_generated, internal_column_id);
+INSERT INTO all_tab_cols VALUES ('HR', 'PAY', 'ID', '0', 'NO', 'YES', 1),
+  ('HR', 'PAY', 'HÖHE', '"ID"*2', 'YES', 'YES', 2), ('HR', 'PAY', 'SYS_NC3$', 'ABS("ID")', 'YES', 'NO', 3);
 CREATE TABLE all_col_comments AS SELECT 'HR' owner, 'PAY' table_name, 'HÖHE' column_name, 'In m²' comments;
 CREATE TABLE all_views (owner, view_name, text LONG);
 INSERT INTO all_views VALUES ('HR', 'BIG', 'select id from pay'), ('HR', 'BLANK', NULL),
@@ -104,6 +111,7 @@ INSERT INTO all_dependencies VALUES ('BÜRO', 'PUBLIC', 'WAGES'), ('HR', 'PUBLIC
         "HR/views/BIG.sql reads SHOP.HR.PAY",
         "HR/views/BIG.sql writes SHOP.HR.BIG",
         "SHOP.HR.PAY.ID -> SHOP.HR.BIG.KEY",
+        "SHOP.HR.PAY.ID -> SHOP.HR.PAY.HÖHE",
         "HR/views/KEPT.sql reads SHOP.HR.PAY",
         "HR/views/KEPT.sql writes SHOP.HR.KEPT",
         "SHOP.HR.PAY.ID -> SHOP.HR.KEPT.ID",
