@@ -26,12 +26,13 @@ class Quoted:
         self, text: str, captions: Mapping[int, tuple[int, str]] | None = None, language: Outline | Dialect = plain
     ) -> None:
         self._text = text
-        self._captions = captions
+        self._captions = captions or {}
+        self._text_lines = None if captions is None else {line: at for line, (at, _) in captions.items()}
         self._language = language
 
     def snippet(self, line: int, vocabulary: Container[str]) -> str:
-        at, caption = (line, "") if self._captions is None else self._captions.get(line, (0, ""))
-        return caption + self.quoter(vocabulary).snippet(at)
+        _, caption = self._captions.get(line, (0, ""))
+        return caption + self.quoter(vocabulary).snippet(line)
 
     def quoter(self, vocabulary: Container[str]) -> Quoter:
         """Outside SQL, a string or an argument shows only the words of the `vocabulary`."""
@@ -40,7 +41,7 @@ class Quoted:
             line = self._lines[at][:_LONGEST_LINE]
             return with_known_words(line, self._outlines[at][:_LONGEST_LINE], vocabulary) if self._outlines else line
 
-        return Quoter(shown, len(self._lines))
+        return Quoter(shown, len(self._lines), text_lines=self._text_lines)
 
     @cached_property
     def secrets(self) -> list[str]:

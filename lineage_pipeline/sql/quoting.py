@@ -1,7 +1,7 @@
 """The pieces of a file that are kept: cited lines, a job's SQL, and its description."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 from lineage_pipeline.redaction import mask
 from lineage_pipeline.redaction.prose import is_prose, masked_prose
@@ -17,18 +17,26 @@ Span = tuple[int, int]
 
 
 class Quoter:
-    """`shown` gives each of `count` lines, from 0, without data and secrets. Comments are found in the `original`."""
+    """`shown` gives each of `count` lines, from 0, without data and secrets. Comments are found in the `original`.
 
-    def __init__(self, shown: Callable[[int], str], count: int, original: str = "") -> None:
+    Where the text is only the code in a file, `text_lines` give each line of the file its line in the text.
+    """
+
+    def __init__(
+        self, shown: Callable[[int], str], count: int, original: str = "", text_lines: Mapping[int, int] | None = None
+    ) -> None:
         self._shown = shown
         self._count = count
         self._original = original.split("\n")
+        self._text_lines = text_lines
 
     def snippet(self, line: int) -> str:
-        return as_snippet(self._shown(line - 1)) if 0 < line <= self._count else ""
+        at = self._in_text(line)
+        return as_snippet(self._shown(at - 1)) if 0 < at <= self._count else ""
 
     def statements(self, spans: Iterable[Span]) -> str | None:
-        numbers = sorted({number for first, last in spans for number in range(first, min(last, self._count) + 1)})
+        ends = ((self._in_text(first), min(self._in_text(last), self._count)) for first, last in spans)
+        numbers = sorted({number for first, last in ends if first for number in range(first, last + 1)})
         text = "\n".join(filter(None, (self._shown(number - 1).rstrip() for number in numbers)))
         return (text if len(text) <= _LONGEST_SQL else _cut(text, _LONGEST_SQL) + _CUT) or None
 
@@ -41,6 +49,9 @@ class Quoter:
         while first > 0 and self._original[first - 1].lstrip().startswith("--"):
             first -= 1
         return _prose("\n".join(self._original[first : line - 1]))
+
+    def _in_text(self, line: int) -> int:
+        return line if self._text_lines is None else self._text_lines.get(line, 0)
 
 
 def as_snippet(line: str) -> str:

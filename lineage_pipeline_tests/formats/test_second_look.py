@@ -71,6 +71,19 @@ def test_sql_is_found_anywhere_in_settings_and_the_others_stay_skipped(tmp_path)
     assert statuses(write_tree(tmp_path, files)) == dict.fromkeys(files, "skipped") | expected
 
 
+def test_a_routine_in_settings_or_a_notebook_is_quoted_from_its_own_lines(tmp_path):
+    routine = ["CREATE PROCEDURE p() LANGUAGE sql AS $$", f"{SQL};", "$$"]
+    files = {
+        "a.yaml": "owner: etl\nretries: 3\nsql: |\n  " + "\n  ".join(routine),
+        "b.json": json.dumps({"sql": "\n".join(routine)}),
+        "c.ipynb": json.dumps({"cells": [{"cell_type": "code", "source": ["%%sql", *routine]}]}, indent=1),
+    }
+    graph = lineage_pipeline.analyze(write_tree(tmp_path, files), "postgres").graph
+    assert {(edge.evidence.file, edge.evidence.snippet) for edge in graph.edges} == {
+        (name, f"{SQL};") for name in files
+    }
+
+
 def test_a_pipeline_that_is_written_as_settings_is_a_gap(tmp_path):
     files = {
         "cdc.properties": "connector.class=io.debezium.connector.postgresql.PostgresConnector",
