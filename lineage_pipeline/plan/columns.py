@@ -29,6 +29,13 @@ class EditColumn(Node, frozen=True):
     annotations: Annotations = NO_ANNOTATIONS
 
 
+class MapColumn(Node, frozen=True):
+    """Gives a foreign table's column another name on the remote server."""
+
+    name: str
+    remote_name: str
+
+
 class Describe(Node, frozen=True):
     """Says something of the table itself."""
 
@@ -51,4 +58,4 @@ class Locate(Node, frozen=True):
     adds: bool = False
 
 
-Alteration = AddColumn | DropColumn | EditColumn | Describe
+Alteration = AddColumn | DropColumn | EditColumn | MapColumn | Describe

@@ -19,7 +19,7 @@ from lineage_pipeline.model.nodes import (
     NodeId,
     Schema,
 )
-from lineage_pipeline.plan.columns import AddColumn, Alteration, Describe, DropColumn, EditColumn
+from lineage_pipeline.plan.columns import AddColumn, Alteration, Describe, DropColumn, EditColumn, MapColumn
 from lineage_pipeline.plan.query import Node
 from lineage_pipeline.plan.steps import ForeignServer
 
@@ -102,6 +102,13 @@ class Definition(Struct, frozen=True, omit_defaults=True):
                     if new_name:
                         generated = tuple(new_name if column == name else column for column in generated)
                         formulas = tuple(_with_renamed_column(formula, name, new_name) for formula in formulas)
+                case MapColumn(name, remote_name):
+                    parents = tuple(
+                        replace(parent, renames=(*parent.renames, (name, remote_name)))
+                        if parent.kinship is Kinship.FOREIGN
+                        else parent
+                        for parent in parents
+                    )
                 case Formula(column):
                     formulas = tuple(formula for formula in formulas if formula.column != column)
                     formulas += (alteration,) if alteration.operands else ()

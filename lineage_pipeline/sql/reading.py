@@ -165,6 +165,7 @@ class Reading(ABC):
         """Fold the parts of a table's name, each given with whether it was quoted."""
         if self.family == "bigquery":
             written = [(piece, quoted) for part, quoted in written for piece in part.replace(":", ".").split(".")]
+            written[-1] = (written[-1][0].partition("$")[0], written[-1][1])  # `t$20240101` is a partition of `t`.
         if self.family == "oracle" and "@" in written[-1][0][1:]:
             name, _, link = written[-1][0].partition("@")
             return (link.lower(), "", *("", *self.table_parts([*written[:-1], (name, False)]))[-2:])

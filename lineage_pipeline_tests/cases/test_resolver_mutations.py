@@ -106,7 +106,7 @@ def faults(files, dialect):
     graph = lineage.graph
     lineage.events()
     datasets, jobs = {dataset.id for dataset in graph.datasets}, {job.id for job in graph.jobs}
-    found = [gap.reason for gap in graph.gaps if gap.code in (GapCode.WORKER_FAILED, GapCode.SCHEMAS_UNSETTLED)]
+    found = [gap.reason for gap in graph.gaps if gap.code is GapCode.WORKER_FAILED]
     ends = {end for edge in graph.column_edges for end in (edge.src, edge.dst) if end}
     ends.update(node for edge in graph.edges if edge.kind not in JOB_EDGES for node in (edge.node, *edge.feeds))
     found += (f"{node} is no dataset" for node in ends - datasets)

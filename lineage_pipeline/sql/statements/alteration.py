@@ -6,7 +6,16 @@ from msgspec.structs import replace
 
 from lineage_pipeline.identity.holes import hole
 from lineage_pipeline.model.nodes import Column, DatasetKind, Kinship
-from lineage_pipeline.plan.columns import AddColumn, Alteration, Describe, DropColumn, EditColumn, Generate, Locate
+from lineage_pipeline.plan.columns import (
+    AddColumn,
+    Alteration,
+    Describe,
+    DropColumn,
+    EditColumn,
+    Generate,
+    Locate,
+    MapColumn,
+)
 from lineage_pipeline.plan.query import Change, Name, Write, WriteMode
 from lineage_pipeline.plan.steps import Adopt, Alter, Drop, Rename, Run, Step
 from lineage_pipeline.sql.procedural.identities import note_drop
@@ -15,6 +24,7 @@ from lineage_pipeline.sql.reading import Reading
 from lineage_pipeline.sql.statements.arguments import description, pass_existence
 from lineage_pipeline.sql.statements.columns import is_constraint, is_generated, read_column, split_columns
 from lineage_pipeline.sql.statements.creation import ROUTINES, created_object
+from lineage_pipeline.sql.statements.foreign_tables import is_redirected, remote_name
 from lineage_pipeline.sql.statements.generated_columns import formula_steps
 from lineage_pipeline.sql.statements.queries import query_statement, starts_query
 from lineage_pipeline.sql.statements.tables import create_table, everything_in, history_table
@@ -34,6 +44,8 @@ def alter(cursor: Cursor, reading: Reading) -> list[Step]:
     tokens = cursor.tokens
     if kind in ("SCHEMA", "DATABASE") and find_any(tokens, ("SWAP", "TRANSFER", "RENAME")) < len(tokens):
         return reading.not_followed(tokens[0].line, f"this ALTER {kind}")
+    if (kind == "SERVER" or "FOREIGN" in modifiers) and is_redirected(tokens, reading):
+        return reading.not_followed(tokens[0].line, "this change of where a foreign table leads")
     if kind == "TASK":
         return alter_task(cursor, reading)
     if kind not in ("TABLE", "VIEW"):
@@ -183,6 +195,8 @@ def _action(verb: str, tokens: Tokens, reading: Reading) -> list[Alteration]:
     if verb == "CHANGE" and len(tokens) > 2:
         column = read_column(tokens[1:], reading)
         return [EditColumn(name, column.name, column.type, column.description)]
+    if remote := remote_name(tokens, reading):  # as pg_dump gives it
+        return [MapColumn(name, remote)]
     rest = Cursor(tokens, 1)
     is_typed = (
         rest.accept("SET", "DATA", "TYPE") or rest.accept("TYPE") or rest.key not in (*_VERBS, "RESET", "RESTART")

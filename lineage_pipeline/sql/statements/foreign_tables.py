@@ -23,6 +23,9 @@ _PROXY_ENGINES = keywords(
 )
 _PROXY_FORMATS = keywords("JDBC POSTGRESQL MYSQL SQLSERVER SNOWFLAKE REDSHIFT BIGQUERY KAFKA MONGODB")
 _CONNECTORS_WITHOUT_DATA = keywords("datagen faker print blackhole")
+_PLACES = keywords(
+    "host hostaddr servername dbserver port dbname database schema schema_name table table_name filename"
+)
 _ADDRESS = re.compile(r"(?://)?(?P<host>[\w.{}-]*)(?::(?P<port>\d{1,5}))?(?:/(?P<database>[\w.{}-]+))?")
 _FEDERATED = re.compile(r"mysql://(?:.*@)?(?P<address>[^/@]+/[^/@]+)/(?P<table>[^/@]+)")
 
@@ -78,6 +81,15 @@ def stand_in_steps(name: Name, columns: list[Tokens], options: Tokens, reading: 
     return [_by_engine(engine, name, cursor, reading) or StandIn(name.line, name)]
 
 
+def remote_name(column: Tokens, reading: Reading) -> str | None:
+    return _options(column, reading).get("column_name")
+
+
+def is_redirected(action: Tokens, reading: Reading) -> bool:
+    """Whether an ALTER of a server or a foreign table points it elsewhere."""
+    return not _PLACES.isdisjoint(_options(action, reading))
+
+
 def virtual_table_steps(name: Name, options: Tokens, reading: Reading) -> list[Step]:
     """Of SQLite's virtual tables, only an index that names no `content` table keeps its own rows."""
     module = Cursor(options, (find(options, "USING") or 0) + 1).key
@@ -108,7 +120,7 @@ def _foreign_table(name: Name, columns: list[Tokens], cursor: Cursor, reading: R
     table = _first(options, "table_name", "table")
     if "query" in options or "program" in options or table.startswith("("):
         return StandIn(name.line, name)
-    remote_names = ((reading.column_of(column[0]), _options(column, reading).get("column_name")) for column in columns)
+    remote_names = ((reading.column_of(column[0]), remote_name(column, reading)) for column in columns)
     renames = tuple((local, remote) for local, remote in remote_names if remote)
     return StandIn(name.line, name, server, _first(options, "schema_name", "schema", "dbname"), table, renames)
 
@@ -141,10 +153,10 @@ def _server(engine: str, address: str) -> ForeignServer:
 
 
 def _options(tokens: Tokens, reading: Reading) -> dict[str, str]:
-    """`OPTIONS (name 'value', ...)`."""
+    """`OPTIONS (name 'value', ...)`. In an ALTER, ADD or SET may stand before a name."""
     at = find(tokens, "OPTIONS", "(")
     pairs = split(Cursor(tokens, at + 1).group()) if at is not None else []
-    return {pair[0].text.strip('"').lower(): reading.string(pair[-1]) for pair in pairs}
+    return {pair[-2].text.strip('"').lower(): reading.string(pair[-1]) for pair in pairs if len(pair) > 1}
 
 
 def _first(options: dict[str, str], *names: str) -> str:

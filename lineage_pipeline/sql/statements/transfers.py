@@ -159,7 +159,9 @@ def _rows(cursor: Cursor, reading: Reading) -> Plan:
     reading.name_parts(cursor)
     table = cursor.tokens[start : cursor.at]
     columns = cursor.group() or words("*", line)
-    return plan_of([*words("SELECT", line), *columns, *words("FROM", line), *table], reading)
+    # PostgreSQL's COPY leaves out the rows of inheriting tables.
+    from_ = words("FROM ONLY" if reading.dialect.name == "postgres" else "FROM", line)
+    return plan_of([*words("SELECT", line), *columns, *from_, *table], reading)
 
 
 def _location(cursor: Cursor, reading: Reading) -> Location | None:

@@ -24,7 +24,7 @@ from lineage_pipeline.stages.resolve.layouts import mismatched_layouts
 from lineage_pipeline.stages.resolve.open_stars import edges_through
 from lineage_pipeline.stages.resolve.parents import with_parents
 from lineage_pipeline.stages.resolve.relations import job_edges
-from lineage_pipeline.stages.resolve.renamed_columns import with_last_names
+from lineage_pipeline.stages.resolve.renames import with_last_names
 from lineage_pipeline.stages.resolve.shared_rows import SharedRows
 from lineage_pipeline.stages.resolve.superseded import superseded_views, without_views
 from lineage_pipeline.stages.resolve.written_views import through_views
@@ -37,7 +37,7 @@ _REST_OF_EDGE = attrgetter("expression", "named", "basis", "position")
 def assemble(index: Index, catalog: Catalog, results: Mapping[Entry, tuple[Linked, Failure | None]]) -> Graph:
     superseded = superseded_views(catalog)
     standing = {e: without_views(unit, superseded[e]) if e in superseded else unit for e, (unit, _) in results.items()}
-    units = list(with_last_names(standing, catalog).values())
+    units = with_last_names(standing, catalog)
     related = list(job_edges((link for unit in units for link in unit.job_links), index))
     edges = _merged([*(edge for unit in units for edge in unit.edges), *(e for e in related if isinstance(e, Edge))])
     column_edges = dict.fromkeys(chain.from_iterable(unit.column_edges for unit in units))

@@ -99,3 +99,14 @@
 - {id: two-tables-at-one-location, kind: sql, dialect: hive, why: What is written to one is read from the other.,
   files: {d.sql: "CREATE EXTERNAL TABLE t (a int) LOCATION 's3://lake/x';\nCREATE EXTERNAL TABLE u (a int) LOCATION 's3://lake/x/';", a.sql: "INSERT INTO t SELECT n FROM s;", v.sql: "CREATE VIEW v AS SELECT a FROM u;"},
   reads: [s, u], writes: [t, v], columns: [s.n -> t.a, u.a -> v.a], jobs: [a.sql reads s, a.sql writes t, a.sql writes lake/x, v.sql reads u, v.sql reads lake/x, v.sql writes v]}
+
+- {id: copy-leaves-out-heirs, kind: sql, dialect: postgres, why: Unlike a query.,
+  files: {a.sql: "CREATE TABLE t (a int);\nCREATE TABLE kid () INHERITS (t);\nCOPY t TO '/data/t.csv';"}, reads: [t], writes: [t.csv], columns: [t.a -> t.csv.a]}
+
+- {id: foreign-table-as-pg-dump-writes-it, kind: sql, dialect: postgres, why: A column's remote name comes later. Only a change of the other side is a gap.,
+  files: {a.sql: "CREATE SERVER erp FOREIGN DATA WRAPPER postgres_fdw OPTIONS (\n    dbname 'books',\n    host 'erp'\n);\nCREATE FOREIGN TABLE public.f (\n    mail text\n)\nSERVER erp\nOPTIONS (\n    table_name 'staff'\n);\nALTER FOREIGN TABLE ONLY public.f ALTER COLUMN mail OPTIONS (\n    column_name 'email'\n);\nCREATE VIEW v AS SELECT mail FROM f;",
+    b.sql: "ALTER SERVER erp OPTIONS (ADD fetch_size '900');\nALTER SERVER erp OPTIONS (SET host 'other');"},
+  reads: [books.public.staff], writes: [v], columns: [staff.email -> v.mail], gaps: ["statement_unsupported b.sql:2"]}
+
+- {id: bigquery-partition-decorator, kind: sql, dialect: bigquery, why: It names a part of the table.,
+  files: {a.sql: "INSERT INTO `d.t$20240101` (a) SELECT n FROM d.s;"}, reads: [d.s], writes: [d.t], columns: [s.n -> d.t.a]}

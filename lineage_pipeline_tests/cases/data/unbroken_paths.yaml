@@ -60,3 +60,7 @@
 - {id: function-named-like-a-built-in-one, kind: procedure, dialect: postgres, why: Only a call with its schema is followed. One that uses no table hides nothing.,
   files: {f.sql: "CREATE FUNCTION etl.get_path(k int) RETURNS text LANGUAGE sql AS $$ SELECT 1 $$;\nCREATE FUNCTION etl.last_day(k int) RETURNS date LANGUAGE sql AS $$ SELECT day FROM days WHERE id = k $$;", v.sql: "CREATE VIEW v AS SELECT etl.last_day(a) AS d FROM t;"},
   reads: [days, t], writes: [v], columns: [days.day -> v.d], gaps: ["statement_unsupported f.sql:2"]}
+
+- {id: view-follows-a-renamed-table, kind: sql, dialect: postgres, why: It does not read the new table of the old name. The migration's own INSERT read the old one.,
+  files: {m/V1__a.sql: "CREATE TABLE t (z int);\nCREATE VIEW v AS SELECT z AS a FROM t;\nINSERT INTO x (p) SELECT z FROM t;", m/V1_1__a.sql: "ALTER TABLE t RENAME z TO a;", m/V2__b.sql: "ALTER TABLE t RENAME TO u;\nCREATE TABLE t (a int);", m/V3__c.sql: "ALTER TABLE u RENAME a TO b;"},
+  reads: [t, u], writes: [v, x, u], columns: [u.b -> v.a, t.a -> x.p, t.a -> u.b]}
