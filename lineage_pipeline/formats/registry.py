@@ -17,10 +17,14 @@ _PICK = (
 LEAST_PRECISION = 0.85
 # What the sweep makes of a file that a model has read.
 BY_MODEL = "model"
+# And of a service's code that it has read at once, so as not to store it.
+READ_ALREADY = "read already"
 
 
 class _Formats(dict[str, Format]):
     def __missing__(self, name: str) -> Format:
+        if name == READ_ALREADY:
+            return Format("read_already")
         return _program("model_answers") if name == BY_MODEL else plugin_formats()[name]
 
 

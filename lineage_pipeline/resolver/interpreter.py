@@ -14,6 +14,7 @@ from lineage_pipeline.model.nodes import Dataset, NodeId
 from lineage_pipeline.plan import steps
 from lineage_pipeline.plan.query import Name, Ref, Variable
 from lineage_pipeline.plan.steps import Body, Step
+from lineage_pipeline.redaction import MASK
 from lineage_pipeline.resolver.calls import bind
 from lineage_pipeline.resolver.contexts import Contexts
 from lineage_pipeline.resolver.environment import Attached, Included
@@ -89,6 +90,8 @@ class Interpreter:
                 self._tables.redirect(step)
             case steps.Use():
                 self._use(step)
+            case steps.Fill() if step.value == MASK:  # A value that was withheld leaves its hole.
+                session.fills.pop(step.placeholder.lower(), None)
             case steps.Fill():
                 session.fills[step.placeholder.lower()] = fill_holes(step.value, session.fills)
             case steps.Include():

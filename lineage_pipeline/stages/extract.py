@@ -7,7 +7,7 @@ from msgspec import Raw, Struct
 
 from lineage_pipeline.config.rules import FileSettings
 from lineage_pipeline.formats.claims import HEAD_BYTES, claims_by_project
-from lineage_pipeline.formats.registry import BY_MODEL, FORMATS, LEAST_PRECISION
+from lineage_pipeline.formats.registry import BY_MODEL, FORMATS, LEAST_PRECISION, READ_ALREADY
 from lineage_pipeline.model.gaps import Gap, GapCode
 from lineage_pipeline.model.graph import FileRecord, FileStatus
 from lineage_pipeline.model.run import Rework
@@ -113,7 +113,7 @@ def extract_facts(opened: OpenSource, swept: Swept, bench: Workbench) -> tuple[E
     texts |= {
         file.path: Text(_location(file, opened), file.content.sha256, encodings.get(file.path))
         for file in taken
-        if file.path in with_gaps and file.content.format != BY_MODEL
+        if file.path in with_gaps and file.content.format not in (BY_MODEL, READ_ALREADY)
     }
     return msgspec.structs.replace(extracted, words=unread_words(extracted, texts, bench)), Rework(len(keys), reworked)
 

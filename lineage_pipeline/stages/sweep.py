@@ -1,6 +1,5 @@
 """Drains a source's queue: opens or fetches each waiting object, and commits the results as it goes."""
 
-import hashlib
 import time
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -8,12 +7,11 @@ from functools import partial
 import msgspec
 from msgspec import Struct
 
-from lineage_pipeline.model.errors import SourceError, Throttled
 from lineage_pipeline.model.gaps import PARTIAL_CODES, GapCode
 from lineage_pipeline.model.graph import Source
 from lineage_pipeline.model.unread import Unread
-from lineage_pipeline.redaction import mask
 from lineage_pipeline.sources.source import CatalogSource, OpenSource
+from lineage_pipeline.stages.fetching import fetched
 from lineage_pipeline.stages.inventory import Candidate, Inventory
 from lineage_pipeline.stages.probe import Content, ProbeRequest, decode_finding, probe
 from lineage_pipeline.stages.workbench import Workbench
@@ -120,7 +118,9 @@ def _work_off(
 ) -> list[Lease]:
     """Returns the leases of the files that wait for tokens."""
     queue, name, unpaid = bench.queue, source.queue_name, []
-    found = _fetched(source, candidates) if isinstance(source, CatalogSource) else _probed(source, candidates, bench)
+    found = (
+        fetched(source, candidates, bench) if isinstance(source, CatalogSource) else _probed(source, candidates, bench)
+    )
     try:
         with Batches(partial(queue.complete, name)) as finished:
             for index, opened in found:
@@ -150,19 +150,3 @@ def _probed(source: OpenSource, batch: Sequence[Candidate], bench: Workbench) ->
     ]
     for index, result in bench.work_on_files(probe, requests):
         yield index, Unread(result.reason, result.code) if isinstance(result, Failure) else decode_finding(result)
-
-
-def _fetched(source: CatalogSource, batch: Sequence[Candidate]) -> Iterator[tuple[int, Content | Unread]]:
-    """A definition is masked before it is stored."""
-    try:
-        texts = source.fetch([each.file for each in batch])
-    except Throttled:
-        raise
-    except SourceError as error:
-        texts = {each.file.path: Unread(str(error), GapCode.WORKER_FAILED) for each in batch}
-    for index, each in enumerate(batch):
-        if isinstance(text := texts[each.file.path], Unread):
-            yield index, text
-        else:
-            data = mask(text).encode()
-            yield index, Content(each.format or "", len(data), hashlib.sha256(data).hexdigest(), text=data.decode())

@@ -28,6 +28,10 @@ from lineage_pipeline.sql.literals.templates import template_without_data
 
 COMPILED = Basis(Confidence.INFERRED, "as dbt compiled it for its manifest")
 _BUILT_KINDS = ("model", "seed", "snapshot")
+_KEYS_READ = (
+    "unique_id", "resource_type", "package_name", "name", "version", "database", "schema", "alias", "identifier",
+    "description", "language", "original_file_path", "checksum", "depends_on",
+)  # fmt: skip
 
 
 def read(text: str, options: ReadOptions, tree: Tree, place: Place) -> FileFacts:
@@ -42,6 +46,32 @@ def read(text: str, options: ReadOptions, tree: Tree, place: Place) -> FileFacts
     if "/catalog/" in version and place.kind != "package":
         return _catalog(document, options, tree)
     return FileFacts(unread=Unread("settings or data"))
+
+
+def needed_parts(artifact: Settings) -> Settings:
+    """An artifact as a service's is stored until it is read. The rest is large, and holds tests' rows and settings."""
+    metadata = mapping(artifact.get("metadata"))
+    dialect = dialect_of_adapter(metadata.get("adapter_type"))
+
+    def needed(node: Settings) -> Settings:
+        return {key: node[key] for key in _KEYS_READ if key in node} | {
+            "config": {"materialized": mapping(node.get("config")).get("materialized")},
+            "compiled_code": _code(node, "compiled_code", dialect),
+        }
+
+    nodes, sources = mapping(artifact.get("nodes")), mapping(artifact.get("sources"))
+    is_catalog = "/catalog/" in str(metadata.get("dbt_schema_version"))
+    return {
+        "metadata": {key: metadata.get(key) for key in ("dbt_schema_version", "adapter_type", "project_name")},
+        "nodes": {name: needed(node) for name, node in nodes.items() if node.get("resource_type") in _BUILT_KINDS},
+        "sources": sources if is_catalog else {name: needed(source) for name, source in sources.items()},
+    }
+
+
+def _code(node: Settings, key: str, dialect: str | None) -> str | None:
+    if (code := _text(node, key)) and node.get("language") == "python":
+        return python_without_data(code)
+    return code and template_without_data(code, dialect_named(dialect))
 
 
 def _dialect(metadata: Settings, options: ReadOptions) -> str | None:
@@ -90,7 +120,7 @@ class _Manifest:
             if text is None and not self._is_own(node):
                 declarations += self._stand_in(node)
             elif text is not None and _is_unchanged(node, text):
-                built = Built(*self._names(node), self._code(node, "compiled_code"))
+                built = Built(*self._names(node), _code(node, "compiled_code", self._dialect))
                 key = Key.built(node.get("package_name"), node.get("name"), node.get("version"))
                 declarations.append(declare(key, built))
             else:
@@ -119,12 +149,9 @@ class _Manifest:
             package, text = str(macro.get("package_name")), _text(macro, "macro_sql") or ""
             is_dbts_own = package in ("dbt", f"dbt_{self._metadata.get('adapter_type')}")
             if self._folder is not None and not (is_dbts_own or self._is_own(macro)) and "macro" in text[:12]:
-                yield declare(Key.macro(macro.get("name")), Macro(self._code(macro, "macro_sql") or "", package))
-
-    def _code(self, node: Settings, key: str) -> str | None:
-        if (code := _text(node, key)) and node.get("language") == "python":
-            return python_without_data(code)
-        return code and template_without_data(code, dialect_named(self._dialect))
+                yield declare(
+                    Key.macro(macro.get("name")), Macro(_code(macro, "macro_sql", self._dialect) or "", package)
+                )
 
     def _names(self, node: Settings) -> tuple[str | None, str | None, str]:
         identifier = _text(node, "alias") or _text(node, "identifier") or _text(node, "name") or ""
@@ -135,7 +162,7 @@ class _Manifest:
         materialized, symbol = mapping(node.get("config")).get("materialized"), str(node.get("unique_id"))
         if materialized == "ephemeral":
             return
-        name, code = Name(self._naming.parts(*self._names(node)), 1), self._code(node, "compiled_code")
+        name, code = Name(self._naming.parts(*self._names(node)), 1), _code(node, "compiled_code", self._dialect)
         rows = self._builder.sql(self._dialect).query(code, [1]) if code and node.get("language") != "python" else None
         kind = DatasetKind.VIEW if materialized == "view" else DatasetKind.TABLE
         steps: list[Step] = [Define(1, name, kind, complete=False, rows=rows, description=_text(node, "description"))]

@@ -8,7 +8,7 @@ import msgspec
 from lineage_pipeline.model import records
 from lineage_pipeline.model.edges import JOB_EDGES, EdgeKind
 from lineage_pipeline.model.errors import SettingsError
-from lineage_pipeline.sources.services.connector import masked
+from lineage_pipeline.sources.services.connector import masked, without_its_data
 from lineage_pipeline.sql.dialects import canonical_dialect
 from lineage_pipeline.store.keys import digest
 
@@ -36,7 +36,7 @@ def checked(given: Any, scheme: str, levels: list[str]) -> Item:
         raise ValueError(f"the target of {record.kind} must be a {'job' if record.kind in JOB_EDGES else 'node'}")
     if isinstance(record, records.Link) and record.kind not in (EdgeKind.ASSOCIATION, EdgeKind.NAVIGATION):
         raise ValueError("a link is an association or a navigation")
-    return Item(_key(record), record)
+    return Item(_key(record), without_its_data(record))
 
 
 def _key(record: records.Record) -> str:

@@ -16,6 +16,8 @@ from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.unread import Unread
 from lineage_pipeline.redaction import mask
 from lineage_pipeline.sources.source import HIDDEN, CatalogSource, Listed, Listing
+from lineage_pipeline.sql.dialects import dialect_named
+from lineage_pipeline.sql.literals.withholding import without_data
 
 _GONE = Unread("it was dropped after it was listed", GapCode.WORKER_FAILED)
 
@@ -49,9 +51,11 @@ class DatabaseSource(CatalogSource):
 
     def fetch(self, objects: Sequence[Listed]) -> Mapping[str, str | Unread]:
         query = sa.text(f"SELECT path, ddl FROM ({self._objects}) AS o WHERE path IN :paths")
+        dialect = dialect_named(self.connection().dialect)
         with self._session() as session:
             paths: sa.BindParameter[Any] = sa.bindparam("paths", [each.path for each in objects], expanding=True)
-            found = {path: ddl or HIDDEN for path, ddl in session.execute(query.bindparams(paths))}
+            rows = session.execute(query.bindparams(paths))
+            found = {path: without_data(ddl, dialect) if ddl else HIDDEN for path, ddl in rows}
         return {each.path: found.get(each.path, _GONE) for each in objects}
 
     def names_of(self, path: str) -> tuple[str, ...]:

@@ -23,6 +23,8 @@ from lineage_pipeline.model.unread import Unread
 from lineage_pipeline.redaction import MASK, mask
 from lineage_pipeline.redaction.names import Naming, classify
 from lineage_pipeline.sources.source import HIDDEN, CatalogSource, Listed, Listing
+from lineage_pipeline.sql.dialects import dialect_named
+from lineage_pipeline.sql.literals.withholding import without_data
 from lineage_pipeline.store.keys import digest
 
 _FORMATS = {".sql": "sql", ".py": "python", ".bim": "powerbi", "/manifest.json": "dbt", "/catalog.json": "dbt"}
@@ -119,8 +121,19 @@ class Connector(CatalogSource):
             version = self.sweep_id if content.version is None else str(content.version)
             reference = msgspec.json.encode(content.reference)
             return Listed(path, _LATER + reference, 0, digest(reference, version, self.service.login.url))
-        text = _as_text(content)
+        text = self._as_text(path, content)
         return text if isinstance(text, Unread) else Listed(path, _READY + text.encode(), len(text), digest(text))
+
+    def _as_text(self, path: str, content: Content) -> str | Unread:
+        """Listings are stored, so this is where data and secrets are taken out."""
+        if isinstance(content, Unread):
+            return content
+        dialect = self.settings.dialect or self.connection().dialect
+        if isinstance(content, str):
+            text = content.encode(errors="replace").decode().replace("\r\n", "\n")
+            return mask(without_data(text, dialect_named(dialect)) if self.format_of(path) == "sql" else text)
+        kept = (masked(msgspec.to_builtins(without_its_data(record, dialect))) for record in content)
+        return "\n".join(msgspec.json.encode(record).decode() for record in kept)
 
     def _fetched(self, objects: Sequence[Listed]) -> Iterator[tuple[str, str | Unread]]:
         """One object's failure is that object's gap."""
@@ -129,7 +142,9 @@ class Connector(CatalogSource):
             try:
                 yield (
                     each.path,
-                    stored if each.location[:1] == _READY else _as_text(self.read(msgspec.json.decode(stored))),
+                    stored
+                    if each.location[:1] == _READY
+                    else self._as_text(each.path, self.read(msgspec.json.decode(stored))),
                 )
             except Throttled:
                 raise
@@ -189,13 +204,10 @@ def quoted(*parts: str, mark: str = '"') -> str:
     return ".".join(mark + part.replace(mark, mark * 2) + mark for part in parts)
 
 
-def _as_text(content: Content) -> str | Unread:
-    """Listings are stored, so this is where text is masked."""
-    if isinstance(content, Unread):
-        return content
-    if isinstance(content, str):
-        return mask(content.encode(errors="replace").decode().replace("\r\n", "\n"))
-    return "\n".join(msgspec.json.encode(masked(msgspec.to_builtins(each))).decode() for each in content)
+def without_its_data(record: records.Record, dialect: str | None = None) -> records.Record:
+    if not isinstance(record, records.Sql):
+        return record
+    return msgspec.structs.replace(record, text=without_data(record.text, dialect_named(record.dialect or dialect)))
 
 
 def masked(value: Any) -> Any:

@@ -4,12 +4,11 @@ from typing import Any
 
 import msgspec
 
+from lineage_pipeline.formats.dbt.artifacts import needed_parts
 from lineage_pipeline.sources.services.connector import Content, Later, Objects, masked
 from lineage_pipeline.sources.services.web import WebConnector
 
 _SUCCEEDED = 10
-# The rest of a manifest is large, and says nothing of lineage.
-_UNUSED = ("macros", "docs", "disabled", "selectors")
 
 
 class DbtCloud(WebConnector):
@@ -31,5 +30,5 @@ class DbtCloud(WebConnector):
                 yield path, Later(f"{account}/runs/{run}/artifacts/{path.rpartition('/')[2]}", run)
 
     def read(self, reference: Any) -> Content:
-        artifact = {key: value for key, value in self.client.get(reference).items() if key not in _UNUSED}
+        artifact = needed_parts(self.client.get(reference))
         return msgspec.json.format(msgspec.json.encode(masked(artifact)), indent=1).decode()

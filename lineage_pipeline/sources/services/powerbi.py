@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from lineage_pipeline.config.connections import Connection
+from lineage_pipeline.formats.powerbi.withholding import without_data
 from lineage_pipeline.identity.engines import POWER_BI
 from lineage_pipeline.model import records
 from lineage_pipeline.model.errors import SourceError
@@ -128,4 +129,12 @@ def _as_bim(model: Any) -> str:
         {"name": each["name"], "tablePermissions": each.get("tablePermissions", [])} for each in model.get("roles", ())
     ]
     bim = {"tables": list(map(table, model["tables"])), "expressions": model.get("expressions", []), "roles": roles}
-    return json.dumps({"model": masked(bim)}, indent=1, ensure_ascii=False)
+    return json.dumps({"model": masked(_without_data(bim))}, indent=1, ensure_ascii=False)
+
+
+def _without_data(value: Any, key: str = "") -> Any:
+    if key in ("expression", "filterExpression") and value:
+        return without_data("\n".join(value)).split("\n") if isinstance(value, list) else without_data(value)
+    if isinstance(value, dict):
+        return {name: _without_data(inner, name) for name, inner in value.items()}
+    return [_without_data(inner) for inner in value] if isinstance(value, list) else value

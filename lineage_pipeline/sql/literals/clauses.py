@@ -85,8 +85,10 @@ def _starts_clause(items: Items, at: int, current: str, *, is_first: bool) -> bo
             return after == "BY" and current not in DEFINITIONS
         case "EXCEPT":
             return before != "*"
-        case "VALUES" | "VALUE":
-            return holds is Holds.NAMES and after == "(" if key == "VALUE" else holds is not Holds.ASSIGNMENTS
+        case "VALUE":
+            return holds is Holds.NAMES and after == "("
+        case "VALUES":  # Neither MySQL's function, nor the bounds of a partition.
+            return holds is not Holds.ASSIGNMENTS and after not in ("IN", "FROM", "WITH", "LESS")
         case "SET":
             return after.startswith("@") or (current not in ("CREATE", "ALTER") and before != "CHARACTER")
         case "EXECUTE":
