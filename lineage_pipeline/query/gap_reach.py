@@ -30,11 +30,13 @@ _BY_CODE = {
     GapCode.CALL_AMBIGUOUS: Reach.JOB,
     GapCode.TEMPLATE_HOLE: Reach.JOB,
     GapCode.REFERENCE_NOT_FOUND: Reach.JOB,
+    GapCode.NAME_AMBIGUOUS: Reach.JOB,
     GapCode.NAME_UNKNOWN: Reach.UNKNOWN_NAME,
     GapCode.ENCODING_AMBIGUOUS: Reach.UNKNOWN_NAME,
     GapCode.EDGE_MISSED: Reach.UNKNOWN_INPUT,
     GapCode.CONFLICTING_DEFINITIONS: Reach.NOTHING,
     GapCode.DECLARATION_CONTRADICTED: Reach.NOTHING,
+    GapCode.HEADER_AMBIGUOUS: Reach.NOTHING,  # A star over the file has a gap of its own.
     GapCode.ARTIFACT_STALE: Reach.NOTHING,
     GapCode.SOURCE_NOT_A_DATASET: Reach.NOTHING,
 }
@@ -48,6 +50,7 @@ _BY_REASON = {
     GapCode.TEMPLATE_HOLE: {
         "^part of the name ": Reach.NOTHING,  # The dataset is in the graph, as a pattern.
         "stands for statements": Reach.ANYTHING,
+        "stands for a part of the statement": Reach.UNKNOWN_INPUT,
     },
     GapCode.NAME_UNKNOWN: {
         "is read here|READQ|pg_dump reads|wget downloads": Reach.UNKNOWN_INPUT,

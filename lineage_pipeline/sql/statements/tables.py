@@ -12,7 +12,7 @@ from lineage_pipeline.sql.statements.columns import is_constraint, is_generated,
 from lineage_pipeline.sql.statements.foreign_tables import stand_in_steps, virtual_table_steps
 from lineage_pipeline.sql.statements.generated_columns import formula_steps
 from lineage_pipeline.sql.statements.queries import plan_of, starts_query, yields_no_rows
-from lineage_pipeline.sql.tokens import Cursor, Tokens, Unreadable, find, outermost
+from lineage_pipeline.sql.tokens import Cursor, Tokens, Unreadable, find, outermost, words
 
 _TEMPORARY = frozenset({"TEMP", "TEMPORARY", "VOLATILE"})
 _AFTER_QUERY = frozenset({"DATA", "NO", "CHECK", "READ", "CASCADED", "LOCAL", "SCHEMA"})
@@ -22,7 +22,7 @@ _TAILS = (("DISTRIBUTED", "BY"), ("DISTRIBUTED", "RANDOMLY"), ("ON", "COMMIT"), 
 def create_table(cursor: Cursor, reading: Reading, kind: DatasetKind, modifiers: frozenset[str]) -> list[Step]:
     line, if_missing = reading.line(cursor.tokens[0].line), pass_existence(cursor)
     name = reading.new_name(cursor)
-    rest = cursor.rest()
+    rest = _with_unknown_query(cursor.rest(), reading)
     start = _start_of_query(rest)
     options = Cursor(rest[:start])
     if options.accept("ON", "CLUSTER"):
@@ -95,6 +95,15 @@ def _over_files(step: Define) -> Define:
     """A temporary table is no dataset, so it cannot have a symlink: its readers read the files."""
     items = tuple(Item(column.name, Ref((column.name,), step.line), "", step.line) for column in step.columns)
     return replace(step, rows=Select(Read(step.locations[0]), items or (Star(step.line),)))
+
+
+def _with_unknown_query(tokens: Tokens, reading: Reading) -> Tokens:
+    """`AS {query}` is read as `AS SELECT * FROM {query}`, which gives the write, and a gap for what it reads."""
+    start = find(tokens, "AS")
+    body = [token for token in tokens[start + 1 :] if token.key not in ("(", ")")] if start is not None else []
+    if start is None or len(body) != 1 or not reading.file.holes.is_whole(body[0].text):
+        return tokens
+    return [*tokens[: start + 1], *words("SELECT * FROM", body[0].line), *body]
 
 
 def _start_of_query(tokens: Tokens) -> int:
