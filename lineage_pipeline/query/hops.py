@@ -43,12 +43,12 @@ class Trail(NamedTuple):
 
 
 def onward(store: Store, place: Place) -> Iterator[Hop]:
-    yield from (stated := list(_stated_onward(store, place)))
+    yield from (stated := list(along_edges(store, place)))
     # The readers of a table have edges only from those of its partitions that code writes.
     if tables := store.families.ancestors(place.node, Kinship.PARTITION):
         reached = {(hop.job, hop.to) for hop in stated}
         for table in tables:
-            for hop in _stated_onward(store, Place(table, place.column)):
+            for hop in along_edges(store, Place(table, place.column)):
                 is_new = (hop.job, hop.to) not in reached and not (hop.to and hop.to.node in tables)
                 if is_new and reasons(store, table, hop) != {FROM_PARENT}:
                     yield hop._replace(basis=shared(hop.basis, FROM_CHILD))
@@ -60,7 +60,7 @@ def reasons(store: Store, node: NodeId, hop: Hop) -> set[str]:
     return {edge.basis.reason for edge in edges} or {hop.basis.reason}
 
 
-def _stated_onward(store: Store, place: Place) -> Iterator[Hop]:
+def along_edges(store: Store, place: Place) -> Iterator[Hop]:
     if place.column:
         for edge in store.out_of(place):
             yield Hop(edge.job, place_at(edge.dst, edge.dst_column), edge.basis, edge.evidence, edge)

@@ -14,7 +14,7 @@ from lineage_pipeline.model.families import FROM_CHILD, THROUGH_LOCATION
 from lineage_pipeline.model.nodes import DatasetKind, Kinship, NodeId
 from lineage_pipeline.query.answers import Answer, Page, cited, placed
 from lineage_pipeline.query.blind_spots import blind_spots
-from lineage_pipeline.query.hops import Hop, Trail, onward, reasons, through
+from lineage_pipeline.query.hops import Hop, Trail, along_edges, onward, reasons, through
 from lineage_pipeline.query.store import Place, Store
 
 CHANGES = ("rename", "drop", "values")
@@ -81,7 +81,9 @@ class _Search:
         pending, seen = deque(map(Trail, places)), set(places)
         while pending:
             trail = pending.popleft()
-            uses = [(hop, hop.edge, *self._verdict(hop.edge)) for hop in onward(self._store, trail.place) if hop.edge]
+            # The readers of the parent are reached from it, and need not be again from each of its partitions.
+            hops = (onward if trail.place == start else along_edges)(self._store, trail.place)
+            uses = [(hop, hop.edge, *self._verdict(hop.edge)) for hop in hops if hop.edge]
             failing = {(edge.job, edge.dst): reason for _, edge, effect, reason in uses if effect == "fails"}
             for hop, edge, effect, reason in uses:
                 if effect == "passes" and hop.to and hop.to not in seen:

@@ -84,12 +84,10 @@ def test_paths_are_those_that_rows_take_on_a_server(seed, operator, postgres, mo
     monkeypatch.setenv("DB_URL", url)
     configure(operator, "postgres")
     operator.run("sweep")
-    files = write_tree(tmp_path_factory.mktemp("ddl"), {f"s{at}.sql": statement for at, statement in enumerate(ddl)})
-    live, scanned = (
-        lineage_pipeline.open_graph(operator.folder / "lineage-out"),
-        lineage_pipeline.analyze(files, "postgres"),
-    )
-    for queries in (live, scanned.queries()):
+    graphs = [lineage_pipeline.open_graph(operator.folder / "lineage-out")]
+    for files in ({f"s{at}.sql": statement for at, statement in enumerate(ddl)}, {"dump.sql": postgres.dump(url)}):
+        graphs.append(lineage_pipeline.analyze(write_tree(tmp_path_factory.mktemp("ddl"), files), "postgres").queries())
+    for queries in graphs:
         with queries:
             found = {
                 name: {s for s in sources_of(queries, f"public.{name}.v") if s.startswith("src_")} for name in seen
