@@ -61,11 +61,11 @@ class _Step(NamedTuple):
 class Families:
     def __init__(self, parents: Mapping[NodeId, Iterable[Parent]]) -> None:
         self._parents = {node: tuple(listed) for node, listed in parents.items()}
-        self._children: defaultdict[NodeId, list[tuple[NodeId, Parent]]] = defaultdict(list)
+        self._children: defaultdict[tuple[NodeId, Kinship], list[tuple[NodeId, Parent]]] = defaultdict(list)
         for child in sorted(self._parents):
             for parent in self._parents[child]:
-                self._children[parent.id].append((child, parent))
-        self.members = self._parents.keys() | self._children.keys()
+                self._children[parent.id, parent.kinship].append((child, parent))
+        self.members = self._parents.keys() | {node for node, _ in self._children}
 
     @classmethod
     def of(cls, datasets: Iterable[Dataset]) -> "Families":
@@ -90,10 +90,10 @@ class Families:
         """Those in which the rows of `node` can be seen: the reverse of `sources`."""
 
         def steps(at: NodeId, way: _Way) -> Iterator[_Step]:
-            for child, parent in self._children.get(at, ()):
-                if parent.kinship in STAND_INS:
+            for kinship, reason in STAND_INS.items():
+                for child, parent in self._children.get((at, kinship), ()):
                     back = tuple((theirs, ours) for ours, theirs in parent.renames)
-                    yield _Step(child, _Way.ANY, STAND_INS[parent.kinship], back)
+                    yield _Step(child, _Way.ANY, reason, back)
             if way is not _Way.DOWN:
                 yield from self._up(at, Kinship.PARTITION, Kinship.INHERITS)
             if way is not _Way.UP:
@@ -129,8 +129,8 @@ class Families:
         return (_Step(parent.id, _Way.UP, FROM_PARENT) for parent in self.parents(node, *kinds))
 
     def _down(self, node: NodeId, *kinds: Kinship) -> Iterator[_Step]:
-        children = self._children.get(node, ())
-        return (_Step(child, _Way.DOWN, FROM_CHILD) for child, parent in children if parent.kinship in kinds)
+        children = (child for kinship in kinds for child, _ in self._children.get((node, kinship), ()))
+        return (_Step(child, _Way.DOWN, FROM_CHILD) for child in children)
 
 
 def _search(start: NodeId, steps: Callable[[NodeId, _Way], Iterable[_Step]]) -> list[Relative]:

@@ -117,8 +117,10 @@ class Queries:
 
     def _matched(self, node: exp.MatchRecognize, source: Plan | None) -> Plan:
         """MATCH_RECOGNIZE. A pattern's variable qualifies the columns of the one input."""
-        for column in node.find_all(exp.Column):
+        for column in list(node.find_all(exp.Column)):
             column.set("table", None)
+            if column.is_star:  # as in COUNT(up.*)
+                column.replace(exp.Star())
         keys, order = node.args.get("partition_by") or [], node.args.get("order")
         clauses = [*self._keys(Role.GROUP_BY, keys), *self._keys(Role.SORT, order.expressions if order else [])]
         clauses += (c for each in node.args.get("define") or () for c in self.sources.clauses(Role.FILTER, each.this))

@@ -19,3 +19,7 @@
   reads: []
   writes: [t]
   gaps: ["evaluation_limit dag.py:6"]
+
+- {id: star-of-a-pattern-variable, kind: sql, dialect: snowflake, why: It counts the rows that the variable matched.,
+  files: {a.sql: "CREATE VIEW v AS SELECT * FROM t MATCH_RECOGNIZE (PARTITION BY k ORDER BY ts MEASURES COUNT(up.*) AS n PATTERN (up+) DEFINE up AS price > 1 AND my_count(up.*) < 9);"},
+  reads: [t], writes: [v], columns: [t.k -> v.k]}
