@@ -38,10 +38,15 @@ _BEFORE_KEYWORD = r"\d++(?=(?i:then|else|end|and|or|from|where)\b)"  # as in `a 
 
 @dataclass
 class Lexed:
-    """`open_comment` is the line of a comment that is never closed."""
+    """`open_comment` is the line of a comment that is never closed.
+
+    `passed_over` has the spans between tokens that hold comments or rows, each after the position of the next token.
+    """
 
     tokens: list[Token] = field(default_factory=list)
     open_comment: int = 0
+    passed_over: list[tuple[int, int, int]] = field(default_factory=list)
+    has_commands: bool = False
 
 
 def lex(text: str, dialect: Dialect, *, commands: bool = True, drops_rows: bool = True) -> Lexed:
@@ -80,9 +85,12 @@ class _Lexer:
                 if breaks := text.count("\n", at, start):
                     self._line += breaks
                     starts_line = True
+                if start - at > 1 and not text[at:start].isspace():
+                    self._pass_over(at, start)
             at = found.end()
             if group == "comment":
                 at, spaced = self._skip_comment(start), True
+                self._pass_over(start, at)
                 continue
             if starts_line and self._clients:
                 idle = not tokens or tokens[-1].key == ";" or tokens[-1].kind in (Kind.BATCH, Kind.COMMAND)
@@ -100,6 +108,12 @@ class _Lexer:
             else:
                 at = self._other(group, piece, start, spaced, starts_line)
             starts_line = spaced = False
+        if text[at:].strip():
+            self._pass_over(at, len(text))
+
+    def _pass_over(self, start: int, end: int) -> None:
+        spans, position = self.lexed.passed_over, len(self.lexed.tokens)
+        spans.append((position, spans.pop()[1] if spans and spans[-1][0] == position else start, end))
 
     def _other(self, group: str, piece: str, start: int, spaced: bool, starts_line: bool) -> int:
         if piece == "\\" and Client.PSQL in self._clients:
@@ -123,7 +137,7 @@ class _Lexer:
             kind, delimiter = Kind.BATCH, piece.split()[1]
             self._pattern = _token_pattern(self._dialect, "" if delimiter == ";" else delimiter)
         self.lexed.tokens.append(Token(kind, piece, "", self._line, starts_line=True, start=command.start()))
-        self._statement_start = len(self.lexed.tokens)
+        self._statement_start, self.lexed.has_commands = len(self.lexed.tokens), True
         inline = piece.lower().startswith("\\copy") and _INLINE_DATA.search(piece)
         return self._drop_inline_data(command.end()) if inline else command.end()
 
@@ -148,6 +162,8 @@ class _Lexer:
 
     def _drop(self, start: int, end: int) -> int:
         self._line += self._text.count("\n", start, end)
+        if end > start:
+            self._pass_over(start, end)
         return end
 
     def _skip_comment(self, start: int) -> int:

@@ -9,8 +9,11 @@ import pytest
 
 from lineage_pipeline import analyze
 from lineage_pipeline.sql.dialects import dialect_named
+from lineage_pipeline.sql.literals import withholding
 from lineage_pipeline.sql.literals.templates import template_without_data
+from lineage_pipeline.sql.literals.triage import may_hold_data
 from lineage_pipeline.sql.literals.withholding import without_data
+from lineage_pipeline.sql.tokens import Kind
 from lineage_pipeline_tests.cases.test_mutations import CASES, damaged
 from lineage_pipeline_tests.trees import write_tree
 
@@ -42,7 +45,7 @@ def test_a_definition_as_it_is_stored_has_the_same_lineage(dialect, tmp_path):
             assert lineage_of(tmp_path / f"{number} as stored", stored, dialect) == before, case.id
 
 
-def test_damaged_sql_keeps_its_lines():
+def test_damaged_sql_keeps_its_lines_and_the_quick_look_misses_nothing(monkeypatch):
     dice = random.Random(0)
     texts = [(case.dialect, text) for case in CASES for path, text in case.files.items() if path.endswith(".sql")]
     for _ in range(int(os.environ.get("FUZZ_EXAMPLES", 2000))):
@@ -50,6 +53,14 @@ def test_damaged_sql_keeps_its_lines():
         text = damaged(text, dice)
         for withhold in without_data, template_without_data:
             assert withhold(text, dialect_named(dialect)).count("\n") == text.count("\n"), text
+        quickly = without_data(text, dialect_named(dialect))
+        with monkeypatch.context() as patch:
+            patch.setattr(
+                withholding,
+                "may_hold_data",
+                lambda tokens: any(token.kind is Kind.STRING for token in tokens) or may_hold_data(tokens),
+            )
+            assert without_data(text, dialect_named(dialect)) == quickly, text
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ _ROW_DEPTHS = {"#table": 2, "table.fromrows": 2, "datatable": 2, "table.fromreco
 
 
 def without_data(code: str) -> str:
-    return edited(code, _edits(code))
+    return edited(code, list(_edits(code)))
 
 
 def _edits(code: str) -> Iterator[Edit]:

@@ -1,7 +1,7 @@
 """The changes that take data out of a text."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from lineage_pipeline.redaction import MASK
@@ -19,8 +19,10 @@ class Edit(NamedTuple):
     new: str = MASK
 
 
-def edited(text: str, edits: Iterable[Edit], offset: int = 0) -> str:
+def edited(text: str, edits: Sequence[Edit], offset: int = 0) -> str:
     """Line breaks stay, so that lines keep their numbers. The edits count from `offset` before `text`."""
+    if len(edits) == 1 and "\n" not in text and "\r" not in text:  # as for most tokens
+        return text[: edits[0].start - offset] + edits[0].new + text[edits[0].end - offset :]
     pieces, position = list[str](), 0
     for start, end, new in sorted(edits, key=lambda edit: (edit.start, -edit.end)):
         if start - offset >= position:

@@ -7,11 +7,11 @@ from lineage_pipeline.sql.literals.nesting import Group, Item, Items, key_at, sp
 from lineage_pipeline.sql.strings import body_of
 from lineage_pipeline.sql.tokens import Kind, Token, keywords
 
-_NO_COLUMNS = keywords(
+NO_COLUMNS = keywords(
     "AS NULL TRUE FALSE DEFAULT SYSDATE SYSTIMESTAMP CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP CURRENT_USER NEXTVAL "
     "ARRAY STRUCT INTERVAL DAY MONTH YEAR MAX"
 )
-_AGGREGATES = keywords("COUNT SUM OVER")
+AGGREGATES = keywords("COUNT SUM OVER")
 # A string after one of these is a value. After any other word it is an alias, as in T-SQL's `SELECT a 'Total'`.
 _BEFORE_A_VALUE = keywords(
     "LIKE ILIKE RLIKE REGEXP TO ESCAPE ZONE COLLATE AND OR NOT BETWEEN FROM IS INTERVAL DATE TIME TIMESTAMP DATETIME "
@@ -58,15 +58,15 @@ def is_constant(items: Items) -> bool:
     """Whether it uses no column. Variables, types and functions do not count."""
     for at, item in enumerate(items):
         if isinstance(item, Group):
-            if item.key == "CASE" or item.is_query or item.function in _AGGREGATES or not is_constant(item.items):
+            if item.key == "CASE" or item.is_query or item.function in AGGREGATES or not is_constant(item.items):
                 return False
         elif item.is_name and not _is_no_column(items, at, item):
             return False
-    return key_at(items, len(items) - 1) != "*"
+    return "*" not in (key_at(items, 0), key_at(items, len(items) - 1))
 
 
 def _is_no_column(items: Items, at: int, name: Token) -> bool:
-    if name.key in _NO_COLUMNS or name.text[0] == "@" or key_at(items, at - 1) in ("AS", "::", ":"):
+    if name.key in NO_COLUMNS or name.text[0] == "@" or key_at(items, at - 1) in ("AS", "::", ":"):
         return True
     following = items[at + 1] if at + 1 < len(items) else None
     if following is not None and following.kind is Kind.STRING:
@@ -88,7 +88,7 @@ def _output(part: Items) -> Output:
         is_alias = before.kind not in (Kind.SYMBOL, Kind.STRING) and before.key not in _BEFORE_A_VALUE
         is_alias = is_alias and not before.key.startswith("_")  # MySQL's `_utf8 'text'`
     else:
-        is_alias = before.kind in (Kind.STRING, Kind.NUMBER, None) and last.key not in _NO_COLUMNS
+        is_alias = before.kind in (Kind.STRING, Kind.NUMBER, None) and last.key not in NO_COLUMNS
     return Output(part[:-1], _text_of(last)) if is_alias else _named_first(part)
 
 

@@ -19,8 +19,8 @@ _ROUTINES = keywords("FUNCTION PROCEDURE PROC PACKAGE TRIGGER")
 _ACCOUNTS = keywords("USER ROLE LOGIN CREDENTIAL SECRET KEY CERTIFICATE SUBSCRIPTION")
 _SESSION_NAMES = keywords("SEARCH_PATH SCHEMA CURRENT_SCHEMA CATALOG DATASET_ID DATASET_PROJECT_ID HIVEVAR HIVECONF")
 _BEFORE_A_VARIABLE = keywords("IN OUT INOUT VAR VARIABLE LOCAL SESSION OR REPLACE")
-_MAKES_ROWS = re.compile(r"UNNEST|EXPLODE|INLINE|FLATTEN|JSON|SPLIT|^STACK$|^VALUES$|LIST$")
-_STARTS_AS_SQL = re.compile(r"[\s(]*(?:select|with|insert|update|delete|merge|exec|execute|call|set)\s", re.IGNORECASE)
+MAKES_ROWS = re.compile(r"UNNEST|EXPLODE|INLINE|FLATTEN|JSON|SPLIT|^STACK$|^VALUES$|LIST$")
+STARTS_AS_SQL = re.compile(r"[\s(]*(?:select|with|insert|update|delete|merge|exec|execute|call|set)\s", re.IGNORECASE)
 # Procedures whose strings the reader needs: the position of the one that is SQL, or None where they are names.
 _TAKE_TEXT = {
     "SP_EXECUTESQL": 0,
@@ -76,7 +76,10 @@ class Statements:
                 case Holds.NAMES:
                     verb = clause.keyword if clause.keyword in ("INSERT", "MERGE", "UPDATE") else verb
                     is_target = clause.keyword in ("INSERT", "CREATE") or (before and before.keyword == "INSERT")
-                    if is_target and clause.keyword in ("INSERT", "CREATE", "INTO"):
+                    if after and after.holds is Holds.ROWS and is_target:
+                        if all(map(_is_a_name, flat(clause.items))):
+                            continue  # The usual `INSERT INTO t (a, b)` of a dump.
+                    elif is_target and clause.keyword in ("INSERT", "CREATE", "INTO"):
                         targets = self._targets(clause)
                     self._names(clause, targets if is_target or clause.keyword in _SET_OPERATORS else None)
                 case Holds.ROWS:
@@ -155,7 +158,7 @@ class Statements:
         value = string.text[slice(*body_of(string.text))]
         if before == "PROGRAM":
             self._command(string)
-        elif before not in ("COMMENT", "IS") and _STARTS_AS_SQL.match(value):
+        elif before not in ("COMMENT", "IS") and STARTS_AS_SQL.match(value):
             self.built.run([string])
         elif isinstance(given_to, Token) and self.expressions.is_sensitive(given_to.text):
             self.expressions.hide([string])
@@ -173,7 +176,7 @@ class Statements:
             self.expressions.read([group])
         elif find(items, ("JOIN",)) < len(items):
             self._query([Token(Kind.WORD, "FROM", "FROM", 0), *items])
-        elif _MAKES_ROWS.search(function) and not function.startswith("READ_") and items:
+        elif MAKES_ROWS.search(function) and not function.startswith("READ_") and items:
             for argument in split(items)[: 1 if "JSON" in function or "SPLIT" in function else None]:
                 self.expressions.read(argument)
                 if is_constant(argument):
@@ -205,10 +208,13 @@ class Statements:
             self._assignment(items[start + 1 :], ("DEFAULT", ":="))
 
     def _rows(self, items: Items, *, is_plain_insert: bool) -> None:
-        self.expressions.read(items)
+        rows = [item for item in items if isinstance(item, Group)]
+        if any(row.is_query or any(isinstance(item, Group) for item in row.items) for row in rows):
+            self.expressions.read(items)
         self.expressions.hide(items, Hide.ALL)
-        for row in (item.items for item in items if isinstance(item, Group) and not item.is_query):
-            for value in split(row) if is_plain_insert and not self.in_routine else ():
+        for row in (row.items for row in rows if not row.is_query):
+            has_quoted = is_plain_insert and not self.in_routine and any(item.kind is Kind.QUOTED for item in row)
+            for value in split(row) if has_quoted else ():
                 # SQLite and a dump in an unknown dialect put text in double quotes.
                 if len(value) == 1 and isinstance(value[0], Token) and value[0].text[0] == '"':
                     self.expressions.mask(value[0])
@@ -311,6 +317,10 @@ class Statements:
         words = list(_WORD_OF_A_COMMAND.finditer(string.text, *body_of(string.text)))[1:]
         data = (word for word in words if not _FILE_OR_FLAG.fullmatch(word[0]))
         self.expressions.edits[string.start] = [Edit(string.start + w.start(), string.start + w.end()) for w in data]
+
+
+def _is_a_name(token: Token) -> bool:
+    return token.is_name or token.key in (",", ".")
 
 
 def _is_a_table(clause: Clause | None) -> bool:

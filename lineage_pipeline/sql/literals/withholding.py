@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import partial
 from typing import NamedTuple
 
 from lineage_pipeline.redaction.prose import is_prose, prose_without_data
@@ -11,23 +10,24 @@ from lineage_pipeline.sql.lexer import Lexed, lex
 from lineage_pipeline.sql.literals.client_commands import Uses, command_edits
 from lineage_pipeline.sql.literals.edits import Edit, edited
 from lineage_pipeline.sql.literals.statements import Statements
-from lineage_pipeline.sql.tokens import Kind, Token, Tokens
+from lineage_pipeline.sql.literals.triage import may_hold_data
+from lineage_pipeline.sql.tokens import Kind, Tokens
 
 _DEEPEST_STRINGS = 6
-_SHORT_NUMBER = 2
 _LONGEST_WITH_ROWS = 200_000
 _ENDS = (Kind.BATCH, Kind.COMMAND)
+_HIVE_VARIABLE = re.compile("hive(?:var|conf):|HIVE(?:VAR|CONF):")
 _INDENTATION = re.compile(r"(?<=\n)[ \t]*\Z")
 
 
 class Marked(NamedTuple):
-    """A text's tokens, and the edits that take the data out of it."""
+    """A text's tokens, and the edits that take the data out of it. `within` has the same for the SQL in its strings."""
 
     text: str
     lexed: Lexed
     edits: list[Edit]
     statements: Statements
-    ends: list[int]
+    within: dict[str, "Marked"]
 
     def without_data(self, *, keeps_headers: bool = False) -> str:
         """Comments go too. With `keeps_headers`, those that describe a definition stay."""
@@ -36,9 +36,8 @@ class Marked(NamedTuple):
     def comment_edits(self, *, keeps_headers: bool = False) -> Iterator[Edit]:
         """What the lexer passed over: comments, and the rows of a dump."""
         text, tokens = self.text, self.lexed.tokens
-        for at, (start, end) in enumerate(zip([0, *self.ends], [*(t.start for t in tokens), len(text)], strict=True)):
-            if end - start < 2 or (between := text[start:end]).isspace():
-                continue
+        for at, start, end in self.lexed.passed_over:
+            between = text[start:end]
             is_header = at < len(tokens) and (at == 0 or tokens[at].key in ("CREATE", "ALTER"))
             if keeps_headers and is_header and is_prose(between):
                 yield from (Edit(start + first, start + last) for first, last in prose_without_data(between))
@@ -68,13 +67,20 @@ def mark_data(
     be a part of its dynamic SQL. `restore` gives back the placeholders that were replaced by holes.
     """
     lexed = lex(text, dialect, commands=commands, drops_rows=not depth or len(text) > _LONGEST_WITH_ROWS)
-    ends = [token.start + len(token.text) for token in lexed.tokens]
     tokens = [token for token in lexed.tokens if not token.key.startswith(ignored)] if ignored else lexed.tokens
-    find_edits = partial(_edits_within, dialect, is_cautious, depth + 1)
+    within: dict[str, Marked] = {}
+
+    def find_edits(sql: str) -> list[Edit]:
+        if depth == _DEEPEST_STRINGS:
+            return [Edit(0, len(sql))]
+        if sql not in within:
+            within[sql] = mark_data(sql, dialect, commands=False, depth=depth + 1, is_cautious=is_cautious)
+        return [*within[sql].edits, *within[sql].comment_edits()]
+
     statements = Statements(dialect, find_edits)
     statements.in_routine = depth > 0
     for statement, is_ended in _statements(tokens):
-        if statements.built or any(map(_is_telling, statement)):
+        if statements.built or may_hold_data(statement):
             statements.read(statement, is_ended=is_ended)
         elif statement[0].key in ("BEGIN", "DECLARE"):
             statements.in_routine = True
@@ -86,9 +92,9 @@ def mark_data(
         if own := by_token.get(token.start):
             token.shown = edited(token.text, own, token.start)
     edits = [edit for own in by_token.values() for edit in own]
-    if any(token.kind is Kind.COMMAND or token.key in ("HIVEVAR", "HIVECONF") for token in tokens):
+    if lexed.has_commands or (commands and _HIVE_VARIABLE.search(text)):
         edits += command_edits(tokens, statements, find_edits, restore)
-    return Marked(text, lexed, edits, statements, ends)
+    return Marked(text, lexed, edits, statements, within)
 
 
 def without_data(text: str, dialect: Dialect) -> str:
@@ -96,27 +102,13 @@ def without_data(text: str, dialect: Dialect) -> str:
     return mark_data(text, dialect, is_cautious=True).without_data(keeps_headers=True)
 
 
-def _edits_within(dialect: Dialect, is_cautious: bool, depth: int, text: str) -> list[Edit]:
-    if depth > _DEEPEST_STRINGS:
-        return [Edit(0, len(text))]
-    marked = mark_data(text, dialect, commands=False, depth=depth, is_cautious=is_cautious)
-    return [*marked.edits, *marked.comment_edits()]
-
-
 def _statements(tokens: Tokens) -> Iterator[tuple[Tokens, bool]]:
     """Each with whether a semicolon ends it."""
     start = 0
     for at, token in enumerate(tokens):
-        if token.key == ";" or token.kind in _ENDS:
+        if token.key == ";" or (not token.key and token.kind in _ENDS):
             if at > start:
                 yield tokens[start:at], True
             start = at + 1
     if start < len(tokens):
         yield tokens[start:], False
-
-
-def _is_telling(token: Token) -> bool:
-    """A statement with none of these holds no data."""
-    if token.key:
-        return token.key in ("VALUES", "FORMAT", "'")
-    return token.kind is Kind.STRING or (token.kind is Kind.NUMBER and len(token.text) > _SHORT_NUMBER)

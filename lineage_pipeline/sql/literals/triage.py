@@ -1,0 +1,73 @@
+"""A quick look at a statement. Most are queries with no place for data, and need no closer one."""
+
+from functools import lru_cache
+
+from lineage_pipeline.redaction.personal import is_sensitive, looks_like_data
+from lineage_pipeline.sql.literals.expressions import HASHES
+from lineage_pipeline.sql.literals.select_lists import AGGREGATES, NO_COLUMNS
+from lineage_pipeline.sql.literals.statements import MAKES_ROWS, STARTS_AS_SQL
+from lineage_pipeline.sql.tokens import Kind, Tokens, keywords
+
+_SHORT_NUMBER = 2
+_STARTS_QUERY = keywords("SELECT WITH ( CREATE INSERT DELETE")
+_MAY_HOLD_DATA = keywords(
+    "VALUES VALUE FORMAT ' SET UPDATE DEFAULT := DECLARE LET FOREACH EXEC EXECUTE CALL PERFORM PREPARE OPEN RETURN "
+    "RAISE RAISERROR PRINT THROW SIGNAL RESIGNAL RETURNING SEL PROGRAM DUAL FUNCTION PROCEDURE PROC PACKAGE TRIGGER "
+    "USER ROLE CREDENTIAL KEY CERTIFICATE SUBSCRIPTION BEGIN"
+)
+
+
+def may_hold_data(tokens: Tokens) -> bool:
+    """False only where a closer look would find nothing."""
+    keys = [token.key for token in tokens]
+    others = [token for token in tokens if not token.key]
+    distinct = set(keys)
+    if distinct.isdisjoint(("VALUES", "FORMAT", "'")) and not any(
+        token.kind is Kind.STRING or (token.kind is Kind.NUMBER and len(token.text) > _SHORT_NUMBER) for token in others
+    ):
+        return False
+    if keys[0] not in _STARTS_QUERY or not distinct.isdisjoint(_MAY_HOLD_DATA):
+        return True
+    if any(map(_is_telling_word, {token.text for token in tokens if token.key})):
+        return True
+    if any(_is_telling_text(token.text) for token in others):
+        return True
+    if "INSERT" in distinct and not _fills_listed_columns(keys):
+        return True
+    return "INTO" in keys[2:] or not all(_selects_a_column(keys, at) for at, key in enumerate(keys) if key == "SELECT")
+
+
+@lru_cache(maxsize=16_384)
+def _is_telling_word(word: str) -> bool:
+    return word[0] == "@" or is_sensitive(word) or bool(HASHES.search(word.upper()) or MAKES_ROWS.search(word.upper()))
+
+
+@lru_cache(maxsize=4_096)
+def _is_telling_text(text: str) -> bool:
+    """Of a string, a number or a quoted name."""
+    value = text if text[0].isdigit() else text[1:-1]
+    is_plain = text[0] in "'\"`[" or text[0].isdigit()
+    return (
+        not is_plain
+        or "?" in value
+        or looks_like_data(value)
+        or bool(STARTS_AS_SQL.match(value))
+        or _is_telling_word(value or " ")
+    )
+
+
+def _fills_listed_columns(keys: list[str]) -> bool:
+    """`INSERT INTO t (a, b) SELECT ... FROM`, with a table behind each SELECT."""
+    select = keys.index("SELECT") if "SELECT" in keys else 0
+    is_listed = keys[select - 1] == ")" and "PARTITION" not in keys[:select] and "WITH" not in keys[:select]
+    return keys[0] == "INSERT" and is_listed and keys.count("SELECT") == keys.count("FROM") == keys.count("INSERT")
+
+
+def _selects_a_column(keys: list[str], select: int) -> bool:
+    """Whether the first output surely is no constant."""
+    start = select + (2 if keys[select + 1 : select + 2] == ["DISTINCT"] else 1)
+    first, second, _, fourth = [*keys[start : start + 4], "", "", "", ""][:4]
+    if first == "*" or (first in AGGREGATES and second == "("):
+        return True
+    is_name = first[:1].isalpha() and first not in NO_COLUMNS and first not in ("TOP", "ALL", "ON")
+    return first == "CASE" or (is_name and (second in (",", "FROM", "AS") or (second == "." and fourth != "(")))
