@@ -45,6 +45,7 @@ def read_sql(text: str, options: ReadOptions, load: Load = load_nothing) -> tupl
     values = sorted({text[secret.start : secret.end] for secret in secrets})
     file, script = FileState(dialect, holes, values, set(expansion.notes)), Draft()
     file.other_parsers = dialect_named(GENERIC).parsers if options.dialect_detected else ()
+    file.tables_only = options.outline
     arms = []
     with quiet_sqlglot():
         for rendering in expansion.renderings:

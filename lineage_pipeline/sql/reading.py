@@ -40,6 +40,7 @@ class FileState:
 
     Where the dialect was only worked out, a statement that it cannot parse is tried with `other_parsers`.
     In a file that `is_pipeline`, Databricks' `LIVE.t` is the pipeline's own table `t`.
+    With `tables_only`, a statement whose tokens plainly show its tables is not parsed.
     `data` gathers the literals that are withheld. For SQL inside other code, `words` gathers the words that are not.
     """
 
@@ -57,6 +58,7 @@ class FileState:
     failures: int = 0
     is_pipeline: bool = False
     holes_are_lists: bool = False
+    tables_only: bool = False
 
     def note_data(self, marked: Marked) -> None:
         self.data.update(marked.text[start:end] for start, end, _ in marked.edits)

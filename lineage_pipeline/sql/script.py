@@ -139,6 +139,8 @@ class ScriptReading(Reading):
         starts_batch = start == 0 or cursor.tokens[start - 1].kind in (Kind.BATCH, Kind.COMMAND)
         if self.family == "tsql" and starts_batch and calls.lacks_exec(tokens):
             tokens = [*words("EXEC", token.line), *tokens]
+        if self.file.tables_only and (salvaged := salvage(tokens, self)):
+            return salvaged
         failures, was_cited = self.file.failures, self.file_line(token.line) in self.draft.cited
         steps = self.guarded(tokens, lambda: self._whole(tokens))
         if not (steps or was_cited) and self.file.failures > failures:

@@ -139,6 +139,22 @@ def test_a_script_that_fails_keeps_its_tables_and_its_routines(tmp_path, task):
         ("worker_failed", "load.sql", "load.sql", "mart.totals"),
         ("worker_failed", "load.sql", "load.sql#tidy", "log.runs"),
     }
+    # After a failed reading the statements are not parsed again, so their tables are less sure.
+    tiers = {edge.basis.confidence for edge in graph.edges if edge.job.name.startswith("load.sql")}
+    assert tiers == {"speculative" if task == "read" else "inferred"}
+
+
+def test_a_sweep_prefers_the_last_whole_reading_to_an_outline(lineage, tmp_path, monkeypatch):
+    write_tree(tmp_path, {"lineage.yaml": "sources: {shop: {type: folder, path: shop, dialect: postgres}}"})
+    write_tree(tmp_path / "shop", PROJECT)
+    lineage("sweep")
+    before = (tmp_path / "lineage-out/column_edges.csv").read_text()
+    monkeypatch.setenv("LINEAGE_HARD_FILE_LIMIT_MB", "0.01")
+    write_tree(tmp_path / "shop", {"models/staged.sql": "-- padding\n" * 2000 + PROJECT["models/staged.sql"]})
+    lineage("sweep")
+    assert "file_too_large" in (tmp_path / "lineage-out/errors.jsonl").read_text()
+    assert "raw.orders,total" in before
+    assert (tmp_path / "lineage-out/column_edges.csv").read_text() == before
 
 
 @pytest.mark.parametrize("path", sorted(DATA.glob("*.yaml")), ids=lambda path: path.stem)

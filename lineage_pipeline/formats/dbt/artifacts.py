@@ -131,7 +131,7 @@ class _Manifest:
         return msgspec.structs.replace(self._builder.facts(), declarations=tuple(declarations))
 
     def _is_own(self, node: Settings) -> bool:
-        package = node.get("package_name")
+        package = str(node.get("package_name"))
         is_here = self._projects.get(package) == self._folder
         return self._folder is not None and (is_here or self._metadata.get("project_name") in (None, package))
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from lineage_pipeline.formats.dbt.context import Return
+from lineage_pipeline.formats.dbt.context import ByName, Return
 from lineage_pipeline.formats.dbt.declarations import Built, Key, Settings
 from lineage_pipeline.formats.dbt.descriptions import config_of
-from lineage_pipeline.formats.dbt.documents import mapping
+from lineage_pipeline.formats.dbt.documents import mapping, named
 from lineage_pipeline.formats.dbt.projects import merged
 from lineage_pipeline.formats.dbt.relations import Relation
 from lineage_pipeline.formats.dbt.workshop import Workshop
@@ -20,7 +20,7 @@ class Disabled(BaseException):
     """Ends the rendering of a node that will never be built."""
 
 
-class Config:
+class Config(ByName):
     """It is what templates know as `config` too."""
 
     def __init__(self, shop: Workshop) -> None:
@@ -41,8 +41,10 @@ class Config:
         self._in_file: Settings = {}
         self.built = projects.first(Key.built(projects.own.name, self.name, self.version), Built)
 
-    def __call__(self, *given: Settings, **named: Any) -> str:
-        self._in_file = merged(self._in_file, *given, named)
+    def __call__(self, *given: Settings, **keywords: Any) -> str:
+        # A setting that is `this` would depend on itself.
+        settings = {key: value for key, value in keywords.items() if not isinstance(value, ByName)}
+        self._in_file = merged(self._in_file, *given, settings)
         if not self.enabled:
             raise Disabled
         if self.ends_rendering:
@@ -51,6 +53,9 @@ class Config:
 
     def __getitem__(self, key: str) -> Any:
         return self.get(key)
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.all
 
     def forget_file(self) -> None:
         self._in_file = {}
@@ -66,9 +71,7 @@ class Config:
 
     @property
     def materialized(self) -> str:
-        default = "view" if self._shop.task.kind == "model" else "table"
-        value = self.get("materialized", default)
-        return str(value) if isinstance(value, str | Unknown) else default
+        return str(self.get("materialized", "view" if self._shop.task.kind == "model" else "table"))
 
     def get(self, name: str, default: Any = None, **_: object) -> Any:
         value = self._shop.context.value(self.all.get(name))
@@ -97,11 +100,7 @@ class Config:
             "tags": self.get("tags", []),
             "meta": self.get("meta", {}),
             "description": self.properties.get("description", ""),
-            "columns": {
-                str(column["name"]): column
-                for column in self.properties.get("columns") or ()
-                if "name" in mapping(column)
-            },
+            "columns": {str(column["name"]): column for column in named(self.properties.get("columns"))},
         }
 
     def relation(self) -> Relation:

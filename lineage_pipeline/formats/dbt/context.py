@@ -5,7 +5,7 @@ import hashlib
 import json
 import re
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -35,7 +35,14 @@ class Refusal(Exception):
     """A macro has raised a compiler error."""
 
 
-class Namespace:
+class ByName:
+    """What templates index by name. Python would loop over such a thing by asking for 0, 1, 2 and so on, for ever."""
+
+    def __iter__(self) -> Iterator[object]:
+        raise TypeError("it is not a list")
+
+
+class Namespace(ByName):
     """A package, whose macros are its attributes."""
 
     def __init__(self, find: Callable[[str], object], otherwise: Callable[[str], object]) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from lineage_pipeline.formats.dbt.configs import Config
+from lineage_pipeline.formats.dbt.context import ByName
 from lineage_pipeline.formats.dbt.declarations import Key, Settings, declare
 from lineage_pipeline.formats.dbt.descriptions import config_of
 from lineage_pipeline.formats.dbt.documents import named
@@ -26,7 +27,7 @@ def listing(stem: str, config: Config, relation: Relation) -> Declaration:
     return declare(Key.GRAPH, msgspec.to_builtins(entry, enc_hook=str, str_keys=True))
 
 
-class Graph:
+class Graph(ByName):
     """Asks for the nodes only when a template does, so that no other model depends on them all."""
 
     def __init__(self, shop: Workshop) -> None:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from lineage_pipeline.formats.dbt import descriptions
 from lineage_pipeline.formats.dbt.artifacts import COMPILED
 from lineage_pipeline.formats.dbt.configs import Config, Disabled
+from lineage_pipeline.formats.dbt.context import ByName
 from lineage_pipeline.formats.dbt.declarations import Inlined, Key, Node, declare, literal_calls
 from lineage_pipeline.formats.dbt.documents import listed, mapping
 from lineage_pipeline.formats.dbt.graph import listing
@@ -44,7 +45,7 @@ def lower_node(shop: Workshop) -> Lowered:
         return Lowered(FileFacts(unread=Unread("disabled in dbt")))
 
 
-class _This:
+class _This(ByName):
     """`this`, which is worked out only when it is used, since the file's own config may rename it."""
 
     def __init__(self, config: Config) -> None:

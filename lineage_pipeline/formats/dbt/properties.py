@@ -53,7 +53,7 @@ def _properties(node: Mapping) -> Iterator[Declaration]:
         is_latest = str(version["v"]) == str(latest)
         merged = _of_version(node, version) | {"v": str(version["v"]), "is_latest": is_latest}
         stems = [version.get("defined_in") or f"{node['name']}_v{version['v']}", *([node["name"]] if is_latest else [])]
-        yield from (declare(Key.properties(stem), merged) for stem in dict.fromkeys(stems))
+        yield from (declare(Key.properties(stem), merged) for stem in dict.fromkeys(map(str, stems)))
 
 
 def _of_version(node: Settings, version: Settings) -> Settings:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from lineage_pipeline.formats.dbt.context import Context
+from lineage_pipeline.formats.dbt.context import ByName, Context
 from lineage_pipeline.formats.dbt.relations import Naming, Relation, RelationColumn, translate_type
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.templating.unknown import Unknown
@@ -12,7 +12,7 @@ from lineage_pipeline.templating.unknown import Unknown
 _CHANGES = re.compile(r"(?:\s|--.*)*+(?:begin|insert|update|delete|merge|truncate|create|copy|call)\b", re.IGNORECASE)
 
 
-class Adapter:
+class Adapter(ByName):
     def __init__(self, context: Context, naming: Naming) -> None:
         self._context = context
         self._naming = naming

@@ -110,7 +110,7 @@ class Workshop:
             for part, name in parts.items()
         )
         database, schema, identifier = written
-        return Relation(self.naming, database, schema, identifier)
+        return Relation(self.naming, database, schema, identifier) if identifier else self._nameless("empty name")
 
     def in_target(self, name: str) -> Relation:
         return Relation(self.naming, self.target["database"] or None, self.target["schema"] or None, name)

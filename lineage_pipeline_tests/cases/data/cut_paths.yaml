@@ -76,6 +76,25 @@
   columns: [raw.orders.id -> a.id, a.id -> b.id]
   gaps: [name_unknown models/b.sql:2, name_unknown models/c.sql:1]
 
+- id: dbt-values-of-the-wrong-kind
+  kind: dbt
+  dialect: snowflake
+  why: None of these may crash or hang. A loop over what is no list costs only its model's columns.
+  files:
+    dbt_project.yml: "name: shop"
+    models/schema.yml: |
+      sources: [{name: [raw], tables: [{name: [t]}]}, {name: '', tables: [{name: ''}]}]
+      models: [{name: a, columns: [{name: [null]}]}, {name: [], versions: [{v: 1}]}]
+    models/a.sql: "{{ config(materialized=this, target_schema=this) }} select id from raw.orders"
+    models/b.sql: "{{ config(x=1) }} select {% if 'x' in config and 'y' not in config %} id {% endif %} from {{ ref('a') }}"
+    models/c.sql: "select {{ graph | list | length }} as n from {{ ref('b') }}"
+    models/d.sql: "select {{ dbt_utils | join }}, {{ this | join }} from {{ ref('b') }}"
+  reads: [raw.orders, a, b]
+  writes: [a, b, c, d]
+  columns: [raw.orders.id -> a.id, a.id -> b.id]
+  gaps: [template_unreadable models/c.sql:1, template_unreadable models/d.sql:1]
+  allowed: {gaps: [name_unknown models/schema.yml:1]}
+
 - id: cobol-same-bytes-by-other-names
   kind: cobol
   why: The reader's names are not the writer's, so a gap says that the path breaks at the dataset between them.
