@@ -2,9 +2,12 @@
 
 import json
 
+import anyio
 import pytest
+from mcp import Client
 
 import lineage_pipeline
+from lineage_pipeline.mcp.server import build_server
 from lineage_pipeline.query.queries import open_graph
 from lineage_pipeline_tests.trees import write_tree
 
@@ -225,6 +228,15 @@ def test_the_api_says_the_same_and_a_checked_file_can_be_ignored(partial, lineag
         answer = graph.check(forbid_pii=["feed"])
     assert (answer["passed"], answer["unproven"]) == (False, {"pii": 1})
     assert lineage("check", "--forbid-pii=feed", "--ignore-gaps=load.*").code == 0
+
+
+def test_an_agent_is_told_the_same(partial):
+    async def check():
+        async with Client(build_server(partial, None)) as client:
+            return (await client.call_tool("check", {"forbid_pii": ["feed"]})).structured_content
+
+    answer = anyio.run(check)
+    assert (answer["passed"], [failure["evidence"]["file"] for failure in answer["failures"]]) == (False, ["load.sql"])
 
 
 def test_no_answer_claims_that_there_is_nothing_more(partial, lineage):

@@ -3,6 +3,8 @@
 import json
 import random
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -162,3 +164,21 @@ def test_a_deleted_store_does_not_pass_for_a_source_with_no_items(lineage, tmp_p
     assert workspace.sweep() == ("PARTIAL", {"a", "b"})
     workspace.push(complete=True)
     assert workspace.sweep() == ("COMPLETE", {"a", "b"})
+
+
+def test_processes_that_find_the_damage_together_lose_nothing(tmp_path):
+    fill(tmp_path)
+    DAMAGE["cut short"](tmp_path / STORE)
+    program = (
+        "import sys, pathlib\n"
+        "from lineage_pipeline.store.documents import Documents\n"
+        "from lineage_pipeline.store.sqlite import SqliteDatabase\n"
+        "for number in range(30):\n"
+        "    with SqliteDatabase(pathlib.Path(sys.argv[1]), with_spare=True) as database:\n"
+        "        Documents(database).change({'items': {f'{sys.argv[2]}{number}': 'new'}})"
+    )
+    writers = [subprocess.Popen([sys.executable, "-c", program, tmp_path, name]) for name in "abc"]
+    assert [writer.wait() for writer in writers] == [0, 0, 0]
+    DAMAGE["replaced"](tmp_path / STORE)
+    added = {f"{name}{number}": "new" for name in "abc" for number in range(30)}
+    assert contents(tmp_path) == (ITEMS | added, 70, set())

@@ -21,6 +21,7 @@ def test_dags_are_read_from_airflow_3(estate, tmp_path_factory, monkeypatch):
         write_tree(tmp_path_factory.mktemp("airflow"), users | {f"dags/{n}.py": DAG.replace("NAME", n) for n in "ab"}),
         free_port(),
     )
+    write_tree(home, {"dags/broken.py": "from airflow import DAG, missing"})
     environment = os.environ | {
         "AIRFLOW_HOME": str(home),
         "AIRFLOW__CORE__LOAD_EXAMPLES": "false",
@@ -40,4 +41,5 @@ def test_dags_are_read_from_airflow_3(estate, tmp_path_factory, monkeypatch):
     assert estate.facts == {
         fact for n, job in jobs.items() for fact in (f"{job} schedules {job}.clear", f"{job}.clear writes shop.raw.{n}")
     }
+    assert estate.gaps == {("file_unreadable", "dags-folder/broken.py")}
     assert estate.holds(PLANTED) + estate.holds("hG4kPz9vQw") == []
