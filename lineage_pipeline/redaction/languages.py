@@ -16,22 +16,25 @@ PYTHON_STRING = (
     r""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?"""
 )
 _C_COMMENT = r"//[^\n]*|/\*.*?(?:\*/|\Z)"
-_NUMBER = r"(?<![\w.])\d[\w.]{2,}"
+_NUMBER = r"(?<![\w.])(?<![A-Za-z]-)\d[\w.]{2,}"
 _PLACEHOLDER = r"(?<=[{$])[A-Za-z_][A-Za-z_.]*\d?\b|(?<=%\()\w+\)s|(?<=%)[sd]\b"
 _KEY = r"[A-Za-z_][A-Za-z_.:-]{0,80}+\d?"
+_OPTION = r"(?<![\w-])(?:--[a-z][a-z_-]*+|-[A-Za-z]{1,2})\b"
+# Their values describe a part of an ETL job.
+_XML_ATTRIBUTES = r"name|field|type|pattern|precision|length|originalLength|pos[XY]|component\w+|(?:DTS:)?(?:ObjectName|refId|\w+Type)"
 _STRUCTURE = re.compile(
     rf"""
       {_PLACEHOLDER}
-    | (?<![\w-]) (?: --[a-z][a-z_-]*+ | -[A-Za-z]{{1,2}} ) \b                          # an option
-    | (?<=\s) (?: name | field | (?:DTS:)?(?:ObjectName|refId|ExecutableType) | component\w+ ) ="[^"<]*"  # XML's names
+    | {_OPTION}
+    | (?<=\s) (?:{_XML_ATTRIBUTES}) ="[^"<]*"
     | (?<=<) /? [\w:.-]+                                                               # a tag
     | (?<![\w.:-]) {_KEY} (?= =[^=\s] | [ ]=[ ] | "[ ]?: | \( | (?<=:)(?:\s|$) )       # what a value is given to
     | (?: ^[ \t]* | [|;&][ ] ) (?: [a-z][a-z_-]*(?=[ ]-) | [A-Z][A-Za-z]+(?=[ ]") )    # a program; a property
-    | ^//\S*[ ]+[A-Z]+\b                                                               # a JCL statement
+    | ^//\S*[ ]+(?: EXEC[ ]+(?:PGM=|PROC=)?\w+ | [A-Z]+\b )                            # a JCL statement
     """,
     re.VERBOSE | re.MULTILINE,
 )
-_IN_A_STRING = re.compile(_PLACEHOLDER)
+_IN_A_STRING = re.compile(f"{_PLACEHOLDER}|{_OPTION}")
 _NOT_A_BREAK = re.compile(r"[^\n]")
 
 

@@ -13,7 +13,7 @@ from lineage_pipeline.redaction.secret import MASK
 
 _WORD = re.compile(r"[^\W_]+")
 # An escape, or words that are glued together, as in an address or a password.
-_RUN = re.compile(r"(?P<escape>\\[nrt]|&#?\w{1,5};)|\w+(?:(?!&#?\w{1,5};)[-.@+!#^~$&*%]+\w+)*")
+_RUN = re.compile(r"(?P<escape>\\[nrt]|&#?\w{1,5};)|\w+(?:(?!&#?\w{1,5};)[-.@+!#^~$&*%]+\w+|(?<=\d):\d\w*)*")
 _MASKS_IN_A_ROW = re.compile(r"\*\*\*(?:[ /:]*\*\*\*)+")
 # The words of shells, clients and libraries that say what a line does.
 _COMMON_WORDS = """
@@ -26,6 +26,7 @@ _COMMON_WORDS = """
     tsv json parquet orc avro delta iceberg xml text excel gz zip utf format header schema table dbtable url path
     append overwrite replace ignore error fail truncate left right inner outer full cross r w a rb wb dd job proc
     shr old new mod catlg keep delete pass cdata context
+    usr bin local opt tmp home until
 """
 _COMMON = frozenset(_COMMON_WORDS.split())
 

@@ -18,7 +18,7 @@ from lineage_pipeline.redaction.vocabulary import words_of
 from lineage_pipeline.sql.dialects import Dialect, dialect_named
 from lineage_pipeline.sql.draft import Draft, Text
 from lineage_pipeline.sql.literals.edits import readable
-from lineage_pipeline.sql.literals.statements import URL_QUERY
+from lineage_pipeline.sql.literals.names import URL_QUERY
 from lineage_pipeline.sql.literals.withholding import Marked
 from lineage_pipeline.sql.strings import unquoted
 from lineage_pipeline.sql.tokens import Cursor, Kind, Token, Tokens, Unreadable, split

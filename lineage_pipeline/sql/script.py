@@ -76,8 +76,8 @@ class ScriptReading(Reading):
     _nesting = 0
     marked: Marked
 
-    def open(self, text: str, *, commands: bool) -> Cursor:
-        self.marked = mark_data(
+    def open(self, text: str, *, commands: bool, marked: Marked | None = None) -> Cursor:
+        self.marked = marked or mark_data(
             text, self.dialect, commands=commands, depth=self.depth, restore=self.file.holes.restore
         )
         self.file.note_data(self.marked)
@@ -89,7 +89,8 @@ class ScriptReading(Reading):
 
     def inside(self, text: Text) -> tuple[Reading, Cursor]:
         inner = ScriptReading(self.file, self.draft, text.lines, self.depth + 1)
-        return inner, inner.open(text.text, commands=False)
+        known = self.marked.within.get(text.text) if inner.dialect is self.dialect else None
+        return inner, inner.open(text.text, commands=False, marked=known)
 
     def query_in(self, text: Text, remote: Remote | None = None) -> Plan:
         inner = ScriptReading(self.file, self.draft, text.lines, self.depth + 1, remote)

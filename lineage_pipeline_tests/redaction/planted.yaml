@@ -20,6 +20,11 @@ postgres:
       COPY app.notes FROM 'https://files.example.org/notes.csv?id=§';
       CREATE TABLE app.keys (a text DEFAULT '§', b bigint DEFAULT ¤, c text DEFAULT lower('§'), email text CHECK (email <> '§'));
       ALTER TABLE app.keys ALTER a SET DEFAULT '§', ADD d text NOT NULL DEFAULT '§'::text;
+      CREATE TABLE app.password_list (a text DEFAULT '§' || pg_catalog.lower('§'), h text GENERATED ALWAYS AS (md5(a || '§')) STORED);
+      CREATE VIEW app.fixed AS SELECT '§'::text AS a, NULL::int z, now() n;
+      CREATE VIEW app.found AS SELECT a FROM app.t, app.lookup('§', n => '§') WHERE '§' IN (SELECT email FROM app.users);
+      CREATE VIEW app.far AS SELECT * FROM dblink('host=h user=§', 'select a from t where ssn = ''§''') AS r(a text);
+      ALTER DATABASE d SET app.k TO '§'; CREATE USER u VALID UNTIL '§'; INSERT INTO app.notes SELECT * FROM app.t;
       CALL app.enrol('§', who => '§', n => ¤);
       SELECT app.enrol('§', '§');
       PREPARE add AS INSERT INTO app.notes (a) VALUES ($1); EXECUTE add('§');
@@ -37,13 +42,14 @@ postgres:
       FROM app.users
       WHERE status = 'paid' AND (lower(email) LIKE '%§%' OR ssn IN ('§', '§') OR '§' = phone OR card_number = ¤)
         AND birth_date BETWEEN '§' AND '§' AND (login, password) = ('§', '§') AND doc->>'email' = '§'
-        AND email IS DISTINCT FROM '§';
+        AND email IS DISTINCT FROM '§' AND json_extract_path_text(doc, 'user', 'phone') = '§' AND doc['ssn'] = '§'
+        AND channel IN ('email', 'sms') AND coalesce(outcome, 'PASS') <> 'FAIL';
       INSERT INTO app.logins (id, password) SELECT id, '§' FROM app.users UNION SELECT id, '§' FROM app.guests;
       INSERT INTO app.logins SELECT id, '§' FROM app.users;
       UPDATE app.logins SET password = CASE WHEN id = 1 THEN '§' ELSE '§' END,
         tier = CASE WHEN id = 1 THEN 'first' ELSE 'later' END;
     routine.sql: |
-      CREATE PROCEDURE app.fill(p text DEFAULT '§') LANGUAGE plpgsql AS $$
+      CREATE PROCEDURE app.fill(p text DEFAULT '§') LANGUAGE plpgsql SET app.k = '§' AS $$
       DECLARE
         a text := '§';
         b text DEFAULT '§';
@@ -64,6 +70,7 @@ postgres:
   shown:
   - status = 'paid'
   - amount * 100
+  - channel IN ('email', 'sms') AND coalesce(outcome, 'PASS') <> 'FAIL'
   - "'web' AS channel"
   - THEN 'staff' WHEN amount > 5000 THEN 'big' ELSE 'other' END
   - THEN 'first' ELSE 'later' END
@@ -92,6 +99,8 @@ tsql:
         EXEC (@sql)
         EXEC sp_executesql N'INSERT dbo.notes (a) VALUES (@x)', N'@x varchar(40)', @x = '§'
         EXEC dbo.enrol '§', @n = '§'
+        EXEC dbo.enrol zq_¤
+        SELECT a = '§', b = N'§' INTO dbo.fixed
         EXEC xp_cmdshell 'copy § §'
         MERGE dbo.notes AS t USING (VALUES ('§', '§')) AS s (a, c) ON t.a = s.a
         WHEN NOT MATCHED THEN INSERT (a, c) VALUES (s.a, '§');
@@ -118,6 +127,7 @@ oracle:
           v VARCHAR2(40) := q'[§]';
         BEGIN
           v := '§';
+          FOR r IN c('§') LOOP NULL; END LOOP;
           app.enrol('§', n => ¤);
           INSERT ALL INTO notes (a) VALUES ('§') INTO notes (a) VALUES ('§') SELECT * FROM dual;
           INSERT INTO notes (a, b) SELECT '§', v FROM dual;
@@ -159,9 +169,14 @@ warehouses:
       INSERT INTO ${hivevar:area}.notes VALUES ('${hivevar:who}', "§");
     clickhouse.sql: |
       INSERT INTO d.notes (a, b) FORMAT CSV §,¤
+    teradata.sql: |
+      INS INTO notes ('§', ¤); UPD notes SET a = '§';
+    duckdb.sql: |
+      CREATE TABLE notes AS SELECT {'k': '§'} a, ['§'] b;
+      CREATE TABLE kinds AS FROM notes SELECT a, 'web' AS channel;
     sqlite.sql: |
       INSERT INTO notes (a, b) VALUES ("§", ¤);
-  shown: [d.s.archive, staging.notes]
+  shown: [d.s.archive, staging.notes, "'web' AS channel"]
 
 templates:
   files:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from lineage_pipeline.redaction.personal import is_like_a_password, is_personal_value, is_sensitive
 
 _LONGEST_NAME = 128
-_TYPED = re.compile(r"[-+$€£]?[\d.,:/ TZ+-]+%?|\S+@\S+\.\S+|\w+://.*|true|false|null", re.IGNORECASE)
+_TYPED = re.compile(r"[-+$€£]?[\d.,:/ TZ+-]+%?|\S+@\S+\.\S+|\w+://.*|0x[\da-f]+|true|false|null", re.IGNORECASE)
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _COLUMN_WORD = re.compile(
     r"(?:id|key|code|name|type|kind|status|state|date|time|day|month|year|value|amount|count|total|number|num|no|flag|"

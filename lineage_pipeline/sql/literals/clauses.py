@@ -43,19 +43,22 @@ _KEYWORDS = {
     }.items()
     for keyword in words.split()
 }
-DEFINITIONS = keywords("CREATE ALTER DROP COPY UNLOAD EXPORT LOAD BULK")
+_DEFINITIONS = keywords("CREATE ALTER DROP COPY UNLOAD EXPORT LOAD BULK")
 # These are names too, so they count only where a statement starts, which in T-SQL may be right after a value.
 _AFTER_A_VALUE = keywords("OPEN FETCH CLOSE DEALLOCATE TRUNCATE COMMIT ROLLBACK GOTO BREAK CONTINUE GRANT WAITFOR DBCC")
 _ONLY_FIRST = _AFTER_A_VALUE | keywords(
     "WITH COPY UNLOAD EXPORT LOAD USE COMMENT DO SEL LET CALL PERFORM PREPARE SIGNAL ASSERT"
 )
+_SHORT_FORMS = {"INS": "INSERT", "UPD": "UPDATE"}
 _BEFORE_A_NAME = keywords(". : , :: = ||")
 
 
 def clauses(items: Items) -> Iterator[Clause]:
     keyword, start = "", 0
     for at, item in enumerate(items):
-        if item.key in _KEYWORDS and _starts_clause(items, at, keyword, is_first=at == start):
+        if at == 0 and item.key in _SHORT_FORMS and key_at(items, 1) not in _BEFORE_A_NAME:
+            keyword, start = _SHORT_FORMS[item.key], 1
+        elif item.key in _KEYWORDS and _starts_clause(items, at, keyword, is_first=at == start):
             if keyword or at > start:
                 yield Clause(keyword, _KEYWORDS.get(keyword, Holds.STATEMENT), items[start:at])
             keyword, start = item.key, at + 1
@@ -82,7 +85,7 @@ def _starts_clause(items: Items, at: int, current: str, *, is_first: bool) -> bo
                 current in ("FROM", "JOIN", "INTO", "MERGE", "UPDATE", "ON", "VALUES", "WHERE") or after == "DUPLICATE"
             )
         case "GROUP" | "ORDER":
-            return after == "BY" and current not in DEFINITIONS
+            return after == "BY" and current not in _DEFINITIONS
         case "EXCEPT":
             return before != "*"
         case "VALUE":

@@ -40,7 +40,7 @@ class Uses:
             words = _WORD.findall(restore(variable["value"] if variable else token.text).lower())
             self.anywhere.update(words)
             if token.kind is Kind.STRING:
-                is_name = token.start in statements.kept or token.start in statements.built.edits
+                is_name = token.start in statements.names.kept or token.start in statements.built.edits
             else:
                 is_name = token.start not in statements.expressions.data and not _is_compared(tokens, at)
             if is_name:

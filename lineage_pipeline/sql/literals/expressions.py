@@ -8,7 +8,7 @@ from lineage_pipeline.redaction import MASK
 from lineage_pipeline.redaction.literals import is_placeholder
 from lineage_pipeline.redaction.personal import is_personal_value, is_sensitive, looks_like_data
 from lineage_pipeline.sql.literals.edits import SOME_NUMBER, Edit
-from lineage_pipeline.sql.literals.nesting import Group, Items, key_at, split
+from lineage_pipeline.sql.literals.nesting import Group, Items, find, key_at, split
 from lineage_pipeline.sql.strings import body_of
 from lineage_pipeline.sql.tokens import Kind, Token, keywords
 
@@ -59,7 +59,7 @@ class Expressions:
 
     def __init__(
         self,
-        read_query: Callable[[Items], object],
+        read_query: Callable[[Items], bool],
         *,
         names: Container[str] = (),
         personal: Container[str] = (),
@@ -94,7 +94,7 @@ class Expressions:
         if token.kind is Kind.NUMBER:
             self.edits[token.start] = [Edit(token.start, token.start + len(token.text), SOME_NUMBER)]
             return
-        if token.kind is Kind.QUOTED:
+        if token.is_name:
             self.edits[token.start] = [Edit(token.start, token.start + len(token.text), f"'{MASK}'")]
             return
         start, end = body_of(token.text)
@@ -123,9 +123,9 @@ class Expressions:
                     following = key_at(term, at + 1)
                     is_touched |= following != "(" and (following != "." or self._has_methods)
             elif item.kind is Kind.STRING:
-                if self._names_a_column(value := _value(item)):
+                if (value := _value(item)).upper() in self._names or self._is_key(term, at):
                     is_touched |= self.is_sensitive(value)
-                elif looks_like_data(value) and not self._is_key(term, at):
+                elif looks_like_data(value):
                     self.mask(item)
             elif item.kind is Kind.NUMBER and is_personal_value(item.text):
                 self.mask(item)
@@ -135,17 +135,21 @@ class Expressions:
 
     def _group(self, group: Group) -> bool:
         if group.is_query:
-            self._read_query(group.items)
-            return False
+            return self._read_query(group.items)
         if group.key == "CASE":
             return self._case(group.items)
         function = group.function
-        if function and TAKE_NAMES.match(function):
-            return any(self.is_sensitive(_value(item)) for item in group.items if item.kind is Kind.STRING)
+        if (function and TAKE_NAMES.match(function)) or (group.key == "[" and len(group.items) == 1):
+            if group.key == "[" and self.read(group.items):
+                return True
+            return self._names_sensitive(group.items)
+        if function and _TAKE_PATHS.search(function):
+            return self.read(group.items[: find(group.items, (",",))]) or self._names_sensitive(group.items[1:])
         if function and _TAKE_PAIRS.search(function):
             arguments = split(group.items, (",", ":", "VALUE"))
             for key, value in zip(arguments[::2], arguments[1::2], strict=False):
-                self.read([*key, *value])
+                if self.read(value) or self._names_sensitive(key):
+                    self.hide(value)
             return False
         if function in _CONDITIONALS:
             return any([self.read(argument) for argument in split(group.items)][1:])
@@ -189,8 +193,8 @@ class Expressions:
         is_path = before == ">" and key_at(items, at - 2) in ("-", ">", "#")
         return is_path or before in _BEFORE_A_KEY or (key_at(items, at + 1) == ":" and not self._has_methods)
 
-    def _names_a_column(self, value: str) -> bool:
-        return value.upper() in self._names or (bool(_LIKE_A_NAME.fullmatch(value)) and self.is_sensitive(value))
+    def _names_sensitive(self, items: Items) -> bool:
+        return any(self.is_sensitive(_value(item)) for item in items if item.kind is Kind.STRING)
 
     def _is_worth_hiding(self, token: Token, how: Hide) -> bool:
         if token.kind is Kind.NUMBER:
@@ -215,9 +219,7 @@ def _arms(items: Items) -> list[tuple[str, Items]]:
 
 def _is_a_label(value: str) -> bool:
     """A string such as `'smtp_password'` says what its neighbour is. A bare `'secret'` may well be the password."""
-    return ("_" in value or "." in value or value.lower() in ("email", "phone")) and (
-        bool(_LIKE_A_NAME.fullmatch(value)) and is_sensitive(value)
-    )
+    return ("_" in value or "." in value) and bool(_LIKE_A_NAME.fullmatch(value)) and is_sensitive(value)
 
 
 def _value(token: object) -> str:

@@ -88,3 +88,13 @@ def name_of(token: Token) -> str:
 
 def _name_of(item: Item | None) -> str:
     return name_of(item) if isinstance(item, Token) and item.kind in (Kind.WORD, Kind.QUOTED) else ""
+
+
+def end_of_name(items: Items) -> int:
+    """The length of the dotted name at the start."""
+    end = 0
+    while end < len(items) and items[end].kind in (Kind.WORD, Kind.QUOTED):
+        if key_at(items, end + 1) not in (".", ".."):
+            return end + 1
+        end += 2
+    return 0

@@ -46,7 +46,10 @@ def _edits(
     code: str, pattern: re.Pattern[str], columns: Iterable[str], personal: Container[str], *, is_data: bool
 ) -> list[Edit]:
     edits: list[Edit] = []
-    items = nest(list(_tokens(code, pattern, edits)))
+    tokens = list(_tokens(code, pattern, edits))
+    keys = [token.key for token in tokens]
+    cut_off = [Token(Kind.WORD, "END", "END", 1)] * (keys.count("CASE") - keys.count("END"))
+    items = nest([*tokens, *cut_off])
     names = {name.upper() for name in columns}
     expressions: Expressions = Expressions(
         lambda query: expressions.read(query), names=names, personal=personal, has_methods=True

@@ -3,24 +3,25 @@
 import re
 from collections.abc import Callable, Container, Sequence
 
-from lineage_pipeline.redaction.personal import is_like_a_password, is_personal_value
 from lineage_pipeline.sql.dialects import Dialect
 from lineage_pipeline.sql.literals.built_sql import BuiltSql
-from lineage_pipeline.sql.literals.clauses import DEFINITIONS, Clause, Holds, clauses
+from lineage_pipeline.sql.literals.clauses import Clause, Holds, clauses
 from lineage_pipeline.sql.literals.edits import Edit
-from lineage_pipeline.sql.literals.expressions import HASHES, Expressions, Hide
-from lineage_pipeline.sql.literals.nesting import Group, Item, Items, find, flat, key_at, name_of, nest, split
+from lineage_pipeline.sql.literals.expressions import Expressions, Hide
+from lineage_pipeline.sql.literals.names import Names
+from lineage_pipeline.sql.literals.nesting import Group, Items, end_of_name, find, flat, key_at, name_of, nest, split
 from lineage_pipeline.sql.literals.select_lists import Targets, is_constant, outputs_of, read_outputs
-from lineage_pipeline.sql.strings import body_of
 from lineage_pipeline.sql.tokens import Kind, Token, Tokens, keywords
 
 _SET_OPERATORS = keywords("UNION EXCEPT INTERSECT MINUS")
 _ROUTINES = keywords("FUNCTION PROCEDURE PROC PACKAGE TRIGGER")
-_ACCOUNTS = keywords("USER ROLE LOGIN CREDENTIAL SECRET KEY CERTIFICATE SUBSCRIPTION")
-_SESSION_NAMES = keywords("SEARCH_PATH SCHEMA CURRENT_SCHEMA CATALOG DATASET_ID DATASET_PROJECT_ID HIVEVAR HIVECONF")
+_ACCOUNT = re.compile(
+    r"(?:(?:OR|REPLACE|MASTER|A?SYMMETRIC|DATABASE SCOPED|PERSISTENT|TEMPORARY) )*"
+    r"(?:USER|ROLE|LOGIN|CREDENTIAL|SECRET|KEY|CERTIFICATE|SUBSCRIPTION|SYSTEM|DATABASE \S* SET) "
+)
+_SESSION_NAMES = keywords("SEARCH_PATH SCHEMA CURRENT_SCHEMA CATALOG DATASET_ID DATASET_PROJECT_ID")
 _BEFORE_A_VARIABLE = keywords("IN OUT INOUT VAR VARIABLE LOCAL SESSION OR REPLACE")
-MAKES_ROWS = re.compile(r"UNNEST|EXPLODE|INLINE|FLATTEN|JSON|SPLIT|^STACK$|^VALUES$|LIST$")
-STARTS_AS_SQL = re.compile(r"[\s(]*(?:select|with|insert|update|delete|merge|exec|execute|call|set)\s", re.IGNORECASE)
+_INITIALISERS = ("DEFAULT", ":=", "=")
 # Procedures whose strings the reader needs: the position of the one that is SQL, or None where they are names.
 _TAKE_TEXT = {
     "SP_EXECUTESQL": 0,
@@ -30,21 +31,15 @@ _TAKE_TEXT = {
     "SP_RENAME": None,
     "SP_ADDEXTENDEDPROPERTY": None,
 }
-# It is no part of a dataset's name.
-URL_QUERY = re.compile(r"(?:https?|azure)://[^?\s]*\?(?P<query>.+)", re.IGNORECASE | re.DOTALL)
-_WORD_OF_A_COMMAND = re.compile(r"""[^\s"'|;&<>]+""")
-_FILE_OR_FLAG = re.compile(
-    r"--?[a-z]{1,2}|--[a-z-]+|(?:\w+://|\.{0,2}/)[\w./*{}-]*|[\w*{}-]+\.[a-z]{2,7}(?:\.[a-z\d]+)?"
-)
 
 
 class Statements:
-    """`find_edits` does the same for SQL in a string. `kept` are the starts of the strings that stay, as names."""
+    """`find_edits` does the same for SQL in a string."""
 
     def __init__(self, dialect: Dialect, find_edits: Callable[[str], Sequence[Edit]]) -> None:
         self.expressions = Expressions(self._query)
         self.built = BuiltSql(dialect, find_edits)
-        self.kept: set[int] = set()
+        self.names = Names(self.expressions, self.built, self._query)
         self.in_routine = False
         self._family = dialect.family
 
@@ -60,132 +55,86 @@ class Statements:
             if token.key in ("IDENTIFIER", "TABLE") and key_at(tokens, at + 1) == "(":
                 self.built.run(nest(tokens[at + 1 : at + 40])[:1])
 
-    def _query(self, items: Items, targets: Targets | None = None, *, is_ended: bool = False) -> None:
+    def _query(self, items: Items, targets: Targets | None = None, *, is_ended: bool = False) -> bool:
+        """Says whether an output of its last SELECT is sensitive."""
         found = list(clauses(items))
-        verb = ""
+        verb, is_sensitive = "", False
         for at, clause in enumerate(found):
-            before, after = found[at - 1] if at else None, found[at + 1] if at + 1 < len(found) else None
             match clause.holds:
                 case Holds.OUTPUTS:
-                    has_rows = verb != "INSERT" or found[0].keyword == "FROM" or _is_a_table(after)
-                    targets = self._outputs(clause, targets or Targets(), after, is_row=not has_rows)
+                    targets = self._outputs(found, at, targets or Targets())
+                    is_sensitive = bool(targets.sensitive)
                     if not _goes_on(found, at):
                         targets, verb = None, ""
                 case Holds.NAMES if clause.keyword == "UPDATE" and key_at(clause.items, 1) == "=":
-                    self._assignments(clause._replace(keyword="SET"), to_columns=True)  # ON DUPLICATE KEY UPDATE
+                    self._set_columns(clause.items)  # ON DUPLICATE KEY UPDATE
                 case Holds.NAMES:
                     verb = clause.keyword if clause.keyword in ("INSERT", "MERGE", "UPDATE") else verb
-                    is_target = clause.keyword in ("INSERT", "CREATE") or (before and before.keyword == "INSERT")
-                    if after and after.holds is Holds.ROWS and is_target:
-                        if all(map(_is_a_name, flat(clause.items))):
-                            continue  # The usual `INSERT INTO t (a, b)` of a dump.
-                    elif is_target and clause.keyword in ("INSERT", "CREATE", "INTO"):
-                        targets = self._targets(clause)
-                    self._names(clause, targets if is_target or clause.keyword in _SET_OPERATORS else None)
+                    targets = self._names(found, at, targets)
                 case Holds.ROWS:
                     self._rows(clause.items, is_plain_insert=verb == "INSERT" and found[0].keyword == "INSERT")
                     targets, verb = None, ""
-                case Holds.ASSIGNMENTS:
-                    self._assignments(clause, to_columns=verb in ("UPDATE", "INSERT"))
+                case Holds.ASSIGNMENTS if clause.keyword == "SET" and verb in ("UPDATE", "INSERT"):
+                    self._set_columns(clause.items)
                     verb = ""
+                case Holds.ASSIGNMENTS:
+                    self._set_variables(clause)
                 case Holds.ARGUMENTS:
                     self._call(clause.keyword, clause.items)
                 case Holds.STATEMENT:
                     self.in_routine |= clause.keyword == "BEGIN"
-                    self._statement(clause.items, targets, is_ended=is_ended and after is None)
+                    self._statement(clause.items, targets, is_ended=is_ended and at + 1 == len(found))
                 case _:
                     self.expressions.read(clause.items)
                     if clause.holds is Holds.MESSAGE:
                         self.expressions.hide(clause.items, Hide.TEXT)
+        return is_sensitive
 
-    def _outputs(self, clause: Clause, targets: Targets, after: Clause | None, *, is_row: bool) -> Targets:
-        outputs = outputs_of(clause.items)
-        if [token.text.lower() for token in flat(clause.items[:4]) if token.kind is Kind.STRING][:1] == [
-            "'search_path'"
-        ]:
+    def _outputs(self, found: list[Clause], at: int, targets: Targets) -> Targets:
+        items, later = found[at].items, found[at + 1 : at + 3]
+        if any(_sets_search_path(item) for item in items[:4] if isinstance(item, Group)):
             return targets
-        variables = split(after.items) if after and after.keyword == "INTO" else []
-        if variables and len(variables) == len(outputs) and (self.in_routine or variables[0][-1].key.startswith("@")):
-            for variable, output in zip(variables, outputs, strict=True) if self._family != "tsql" else ():
-                self._assign(variable[-1:], output.value)
+        outputs = outputs_of(items)
+        variables = split(later.pop(0).items) if later and later[0].keyword == "INTO" else []
+        if self._family != "tsql" and len(variables) == len(outputs):
+            for variable, output in zip(variables, outputs, strict=True):
+                if self.in_routine or variable[-1].key.startswith("@"):
+                    self._assign(variable[-1:], output.value)
         for value, _ in outputs:
             if key_at(value, 0).startswith("@") and key_at(value, 1) in ("=", ":=", "+"):
                 self._assignment(value)
-        return read_outputs(outputs, targets, self.expressions, is_row=is_row)
+        has_table = bool(later) and later[0].keyword == "FROM" and key_at(later[0].items, 0) != "DUAL"
+        # DuckDB and Hive can have the FROM first.
+        is_fed = found[at].keyword == "RETURNING" or (self._family in ("duckdb", "spark") and _has_from_first(found))
+        return read_outputs(outputs, targets, self.expressions, is_row=not (has_table or is_fed))
 
-    def _targets(self, clause: Clause) -> Targets:
-        """The columns that an INSERT or a view lists."""
-        items = clause.items[: find(clause.items, ("AS", "WITH"))] if clause.keyword == "CREATE" else clause.items
-        columns = next((item for item in items if _is_column_list(item)), None)
-        if isinstance(columns, Group):
-            return self._listed(columns)
-        return Targets(are_unknown=clause.keyword != "CREATE")
-
-    def _listed(self, columns: Group) -> Targets:
-        names = (part[0].text if isinstance(part[0], Token) else "" for part in split(columns.items))
-        return Targets(frozenset(at for at, name in enumerate(names) if self.expressions.is_sensitive(name)))
-
-    def _names(self, clause: Clause, targets: Targets | None) -> None:
-        """Tables, paths and options. Their strings are names, but for defaults and for what holds further code."""
-        keyword, items = clause.keyword, clause.items
-        head = {item.key for item in items[:4]} if keyword in DEFINITIONS else set()
-        if head & _ACCOUNTS and not head & {"TABLE", "VIEW", *_ROUTINES}:
+    def _names(self, found: list[Clause], at: int, targets: Targets | None) -> Targets | None:
+        """Returns the targets of the SELECT that follows."""
+        keyword, _, items = found[at]
+        is_insert = keyword == "INSERT" or (keyword == "INTO" and found[at - 1].keyword == "INSERT")
+        if is_insert and at + 1 < len(found) and found[at + 1].holds is Holds.ROWS and all(map(_is_name, flat(items))):
+            return None  # The usual `INSERT INTO t (a, b)` of a dump.
+        if is_insert or keyword == "CREATE":
+            lists = map(self.names.listed, items[: find(items, ("AS",))] if keyword == "CREATE" else items)
+            targets = next(filter(None, lists), Targets(are_unknown=is_insert))
+        head = [item.key for item in items[:5]] if keyword in ("CREATE", "ALTER") else []
+        if _ACCOUNT.match(" ".join([*head, ""])):
             self.expressions.hide(items, Hide.ALL)
-        elif head & _ROUTINES or keyword == "DO":
+        elif keyword == "DO" or (not _ROUTINES.isdisjoint(head[:4]) and {"TABLE", "VIEW"}.isdisjoint(head[:3])):
             self._routine(items, is_block=keyword == "DO")
-        elif keyword == "COMMENT":
-            return
-        else:
-            self._declarations(items, targets)
+        elif keyword != "COMMENT":
+            if is_insert:
+                self._inline_rows(items)
+            in_brackets = targets if is_insert or keyword == "CREATE" or keyword in _SET_OPERATORS else None
+            self.names.read(items, in_brackets, is_from=keyword in ("FROM", "JOIN"))
+        return targets
 
-    def _declarations(self, items: Items, targets: Targets | None = None) -> None:
-        for at, item in enumerate(items):
-            before = key_at(items, at - 1)
-            if isinstance(item, Group):
-                is_named_query = before == "AS" and at > 1 and _is_column_list(columns := items[at - 2])
-                self._brackets(
-                    item, self._listed(columns) if is_named_query and isinstance(columns, Group) else targets
-                )
-            elif item.key == "DEFAULT" and key_at(items, at + 1) not in ("CHARSET", "CHARACTER", "COLLATE"):
-                is_short = at + 1 < len(items) and items[at + 1].kind in (Kind.STRING, Kind.NUMBER, None)
-                self.expressions.hide(items[at + 1 : at + (2 if is_short else 3)])
-            elif item.kind is Kind.STRING and item.start not in self.expressions.data:
-                self._name(item, before, items[at - 2] if before in ("=", "=>") and at > 1 else None)
-            elif item.key == "FORMAT" and self._family == "clickhouse" and targets:
-                self._discard(items[at + 2 :])
-
-    def _name(self, string: Token, before: str, given_to: Item | None) -> None:
-        value = string.text[slice(*body_of(string.text))]
-        if before == "PROGRAM":
-            self._command(string)
-        elif before not in ("COMMENT", "IS") and STARTS_AS_SQL.match(value):
-            self.built.run([string])
-        elif isinstance(given_to, Token) and self.expressions.is_sensitive(given_to.text):
-            self.expressions.hide([string])
-        else:
-            self.kept.add(string.start)
-            if query := URL_QUERY.match(value):
-                start = string.start + body_of(string.text)[0]
-                self.expressions.edits[string.start] = [Edit(start + query.start("query"), start + len(value))]
-
-    def _brackets(self, group: Group, targets: Targets | None) -> None:
-        function, items = group.function, group.items
-        if group.is_query:
-            self._query(items, targets)
-        elif group.key == "CASE" or function in ("CHECK", "AS", "USING") or HASHES.search(function):
-            self.expressions.read([group])
-        elif find(items, ("JOIN",)) < len(items):
-            self._query([Token(Kind.WORD, "FROM", "FROM", 0), *items])
-        elif MAKES_ROWS.search(function) and not function.startswith("READ_") and items:
-            for argument in split(items)[: 1 if "JSON" in function or "SPLIT" in function else None]:
-                self.expressions.read(argument)
-                if is_constant(argument):
-                    self.expressions.hide(argument)
-        else:
-            for item in items if function not in ("OPTIONS", "TBLPROPERTIES", "IN") else ():
-                if isinstance(item, Token) and item.kind is Kind.STRING and _is_no_name(item.text[1:-1]):
-                    self.expressions.hide([item])
-            self._declarations(items, None if function else targets)
+    def _inline_rows(self, items: Items) -> None:
+        """ClickHouse's `INSERT INTO t FORMAT CSV a,b`, and Teradata's `INSERT INTO t ('a', 'b')`."""
+        if self._family == "clickhouse":
+            self._discard(items[find(items, ("FORMAT",)) + 2 :])
+        elif self._family == "teradata":
+            self.expressions.hide(items, Hide.ALL)
 
     def _routine(self, items: Items, *, is_block: bool) -> None:
         """A header, whose parameters may have defaults; and perhaps the body in a string, or the first declaration."""
@@ -193,13 +142,16 @@ class Statements:
         language = items[at + 1] if (at := find(items, ("LANGUAGE",))) + 1 < len(items) else None
         is_sql = not isinstance(language, Token) or name_of(language).strip("'") in ("SQL", "PLPGSQL")
         for at, item in enumerate(items):
-            if isinstance(item, Group) and not item.is_query and key_at(items, at - 1) not in ("AS", "OPTIONS"):
-                for parameter in split(item.items):
-                    self._assignment(parameter, ("DEFAULT", ":=", "="))
-            elif isinstance(item, Group) and key_at(items, at - 1) == "AS":
+            before = key_at(items, at - 1)
+            if isinstance(item, Group) and before == "AS":
                 self.expressions.read([item])
-            elif item.kind is Kind.STRING and item is not language and (is_block or key_at(items, at - 1) == "AS"):
+            elif isinstance(item, Group) and before != "OPTIONS":
+                for parameter in split(item.items):
+                    self._assignment(parameter, _INITIALISERS)
+            elif item.kind is Kind.STRING and item is not language and (is_block or before == "AS"):
                 self.built.run([item]) if is_sql else self.expressions.hide([item], Hide.ALL)
+            elif item.kind is Kind.STRING and before in ("=", "TO") and key_at(items, at - 3) in ("SET", "."):
+                self.expressions.hide([] if key_at(items, at - 2) in _SESSION_NAMES else [item])
         if self._family == "tsql":
             for parameter in split(items):
                 self._assignment(parameter)
@@ -212,44 +164,45 @@ class Statements:
         if any(row.is_query or any(isinstance(item, Group) for item in row.items) for row in rows):
             self.expressions.read(items)
         self.expressions.hide(items, Hide.ALL)
-        for row in (row.items for row in rows if not row.is_query):
-            has_quoted = is_plain_insert and not self.in_routine and any(item.kind is Kind.QUOTED for item in row)
-            for value in split(row) if has_quoted else ():
+        for row in rows if is_plain_insert and not self.in_routine else ():
+            for value in split(row.items) if any(item.kind is Kind.QUOTED for item in row.items) else ():
                 # SQLite and a dump in an unknown dialect put text in double quotes.
-                if len(value) == 1 and isinstance(value[0], Token) and value[0].text[0] == '"':
+                if len(value) == 1 and isinstance(value[0], Token) and value[0].text[0] == '"' and not row.is_query:
                     self.expressions.mask(value[0])
         tokens = list(flat(items))
         for at, token in enumerate(tokens[1:]):
-            if token.key == "'" or (token.is_name and not token.spaced and tokens[at].kind is Kind.STRING):
+            if token.key == "'" or (not token.spaced and token.is_name and tokens[at].kind is Kind.STRING):
                 self._discard(tokens[at:])  # A stray quote turns the values after it into words.
                 break
 
     def _discard(self, items: Items) -> None:
+        """The edit belongs to no token, so the parser still sees them all."""
         if tokens := list(flat(items)):
             self.expressions.edits[-tokens[0].start] = [Edit(tokens[0].start, tokens[-1].start + len(tokens[-1].text))]
 
-    def _assignments(self, clause: Clause, *, to_columns: bool) -> None:
-        items = clause.items
-        if clause.keyword == "FOREACH":
+    def _set_columns(self, items: Items) -> None:
+        for part in split(items):
+            at = find(part, ("=",))
+            self._set(part[:at], part[at + 1 :])
+
+    def _set_variables(self, clause: Clause) -> None:
+        keyword, _, items = clause
+        if keyword == "FOREACH":
             self._assign(items[:1], items[-1:] if key_at(items, len(items) - 1) == "[" else items[3:])
-        elif clause.keyword != "SET":
+        elif keyword != "SET":
             self.in_routine = True
             for part in split(items) if self._family == "tsql" else [items]:
-                self._assignment(part, ("DEFAULT", ":=", "="))
-        elif to_columns:
-            for part in split(items):
-                at = find(part, ("=",))
-                self._set(part[:at], part[at + 1 :])
-        elif not any(isinstance(item, Token) and name_of(item) in _SESSION_NAMES for item in items[:2]):
+                self._assignment(part, _INITIALISERS)
+        elif any(_is_a_setting(item) for item in items[:2] if isinstance(item, Token)):
+            self.names.kept.update(token.start for token in flat(items))
+        elif key_at(items, 0) not in ("HIVEVAR", "HIVECONF"):
             for part in split(items):
                 self._assignment(part, (":=", "=", "TO"))
-        elif items[0].key not in ("HIVEVAR", "HIVECONF"):
-            self.kept.update(token.start for token in flat(items))
 
     def _assignment(self, items: Items, operators: Container[str] = (":=", "=")) -> None:
         at = find(items, operators)
         if at == len(items):
-            self._declarations(items)
+            self.names.read(items)
         else:
             self._assign(items[:at], items[at + 1 :])
 
@@ -261,26 +214,25 @@ class Statements:
 
     def _set(self, target: Items, value: Items) -> list[Token]:
         """Returns the names in the target, unless it is sensitive."""
-        expressions = self.expressions
-        expressions.read(value)
-        expressions.hide(value, Hide.VALUES if is_constant(value) else Hide.TEXT)
         names = [token for token in flat(target) if token.is_name and token.key not in _BEFORE_A_VARIABLE]
-        if not any(expressions.is_sensitive(name.text) for name in names):
-            return names
-        expressions.hide(value)
-        return []
+        is_sensitive = any(self.expressions.is_sensitive(name.text) for name in names)
+        self.expressions.read(value)
+        self.expressions.hide(value, Hide.VALUES if is_sensitive or is_constant(value) else Hide.TEXT)
+        return [] if is_sensitive else names
 
     def _statement(self, items: Items, targets: Targets | None, *, is_ended: bool) -> None:
-        name_end = _end_of_name(items)
-        if key_at(items, 0) in ("PROCEDURE", "FUNCTION") and self.in_routine:
+        name_end, first = end_of_name(items), key_at(items, 0)
+        if first in ("PROCEDURE", "FUNCTION") and self.in_routine:
             self._routine(items, is_block=False)
         elif find(items, (":=",)) < len(items) or (is_ended and key_at(items, name_end) == "="):
             self._assignment(items)
         elif is_ended and self.in_routine and find(items, ("DEFAULT", "=")) < len(items) and name_end == 1:
             self._assignment(items, ("DEFAULT", "="))
-        elif name_end and is_ended and name_end + 1 == len(items) and key_at(items, name_end) == "(":
+        elif first == "FOR" or (
+            name_end and is_ended and name_end + 1 == len(items) and key_at(items, name_end) == "("
+        ):
             self._call("CALL", items)
-        elif self._family == "tsql" and 0 < name_end < len(items) and _is_argument(items[name_end]):
+        elif self._family == "tsql" and 0 < name_end < len(items) and _starts_arguments(items[name_end:]):
             self._call("EXEC", items)
         elif items and isinstance(items[0], Group) and items[0].is_query:
             self._query(items[0].items, targets)
@@ -291,9 +243,8 @@ class Statements:
     def _call(self, keyword: str, items: Items) -> None:
         """Arguments and bound values are data. A string that is run is read as the SQL that it is."""
         items = items[2:] if key_at(items, 1) == "=" else items
-        name_end = _end_of_name(items)
-        name = items[name_end - 1] if name_end else None
-        rest = items[name_end:]
+        name_end = end_of_name(items)
+        name, rest = items[name_end - 1] if name_end else None, items[name_end:]
         arguments = split(rest[0].items if rest and isinstance(rest[0], Group) else rest)
         position = _TAKE_TEXT.get(name_of(name) if isinstance(name, Token) else "", -1)
         if position is None:
@@ -305,26 +256,34 @@ class Statements:
                 self.built.run(argument[2:] if key_at(argument, 1) in ("=", "=>") else argument)
         elif keyword in ("OPEN", "PREPARE"):
             self.built.run(items[find(items, ("FOR", "FROM")) + 1 : find(items, ("USING",))])
+        elif keyword in ("EXEC", "EXECUTE") and self._family == "tsql" and name_end:
+            for argument in arguments:  # A word without quotes is a string here.
+                if isinstance(word := argument[-1], Token) and _is_bare_string(word, argument):
+                    self.expressions.mask(word)
         elif keyword in ("EXEC", "EXECUTE"):
             sql = items[key_at(items, 0) == "IMMEDIATE" : find(items, ("INTO", "USING", "BULK", "AT"))]
-            if len(sql) == 1 and isinstance(sql[0], Group):
+            if sql and isinstance(sql[0], Group) and (len(sql) == 1 or self._family == "tsql"):
                 sql = sql[0].items[: find(sql[0].items, (",",))]
             if find(sql, (",", "=")) == len(sql):
                 self.built.run(sql)
 
-    def _command(self, string: Token) -> None:
-        """Of a shell command, the program, its flags and its files stay."""
-        words = list(_WORD_OF_A_COMMAND.finditer(string.text, *body_of(string.text)))[1:]
-        data = (word for word in words if not _FILE_OR_FLAG.fullmatch(word[0]))
-        self.expressions.edits[string.start] = [Edit(string.start + w.start(), string.start + w.end()) for w in data]
 
-
-def _is_a_name(token: Token) -> bool:
+def _is_name(token: Token) -> bool:
     return token.is_name or token.key in (",", ".")
 
 
-def _is_a_table(clause: Clause | None) -> bool:
-    return clause is not None and clause.keyword == "FROM" and key_at(clause.items, 0) != "DUAL"
+def _is_a_setting(token: Token) -> bool:
+    """One that says where names are looked for. `@schema` is only a variable."""
+    return token.key in _SESSION_NAMES or (token.key.startswith("@@") and name_of(token) in _SESSION_NAMES)
+
+
+def _sets_search_path(call: Group) -> bool:
+    first = call.items[0] if call.items else None
+    return call.function == "SET_CONFIG" and isinstance(first, Token) and first.text.lower() == "'search_path'"
+
+
+def _has_from_first(found: list[Clause]) -> bool:
+    return next((clause.keyword for clause in found if clause.keyword in ("FROM", "SELECT")), "") == "FROM"
 
 
 def _goes_on(found: list[Clause], at: int) -> bool:
@@ -335,27 +294,10 @@ def _goes_on(found: list[Clause], at: int) -> bool:
     return False
 
 
-def _is_column_list(item: Item) -> bool:
-    if not isinstance(item, Group) or item.key != "(" or item.is_query or item.function in ("PARTITION", "WITH", "TOP"):
-        return False
-    return all(isinstance(part[0], Token) and part[0].is_name for part in split(item.items))
+def _starts_arguments(items: Items) -> bool:
+    return items[0].kind is Kind.STRING or items[0].key.startswith("@")
 
 
-def _is_no_name(value: str) -> bool:
-    return not {"/", "\\"} & set(value) and (
-        is_personal_value(value) or (is_like_a_password(value) and "." not in value)
-    )
-
-
-def _end_of_name(items: Items) -> int:
-    """The length of the dotted name at the start."""
-    end = 0
-    while end < len(items) and items[end].kind in (Kind.WORD, Kind.QUOTED):
-        if key_at(items, end + 1) not in (".", ".."):
-            return end + 1
-        end += 2
-    return 0
-
-
-def _is_argument(item: Item) -> bool:
-    return item.kind is Kind.STRING or item.key.startswith("@")
+def _is_bare_string(word: Token, argument: Items) -> bool:
+    is_alone = len(argument) == 1 or (len(argument) == 3 and argument[1].key == "=")
+    return is_alone and word.kind is Kind.WORD and word.key[0] not in "@#" and word.key not in ("NULL", "DEFAULT", "GO")

@@ -11,7 +11,14 @@ from lineage_pipeline.sql.literals.edits import Edit, edited
 from lineage_pipeline.sql.literals.withholding import Marked, mark_data
 
 _STRING = r"""'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+\""""
-_TAG = re.compile(rf"\{{#.*?#\}}|\{{\{{(?:{_STRING}|.)*?\}}\}}|\{{%(?:{_STRING}|.)*?%\}}", re.DOTALL)
+_TAG = re.compile(
+    rf"""
+      \{{\# .{{0,100000}}? \#\}}
+    | \{{\{{ (?![^\s{{}}()]*,) (?:{_STRING}|(?!\{{\{{|\}}\}}).)*+ \}}\}}  # but not an array's braces
+    | \{{% (?:{_STRING}|(?!\{{%|%\}}).)*+ %\}}
+    """,
+    re.DOTALL | re.VERBOSE,
+)
 _OPENINGS = ("{{", "{%", "{#")
 _IN_A_TAG = re.compile(
     rf"(?P<string>{_STRING})|(?P<number>\b\d{{3,}}\b)|(?P<name>[^\W\d]\w*)(?P<call>\s*\()?", re.DOTALL

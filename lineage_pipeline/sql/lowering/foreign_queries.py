@@ -13,7 +13,6 @@ from lineage_pipeline.sql.draft import Text
 from lineage_pipeline.sql.lowering.parsing import Syntax
 from lineage_pipeline.sql.reading import Remote
 
-FOREIGN_QUERIES = frozenset({"dblink", "openquery", "openrowset", "external_query", "crosstab"})
 _HOST = re.compile(r"\b(?:host|hostaddr|server|data source)\s*=\s*([\w.\\-]+)", re.IGNORECASE)
 _PORT = re.compile(r"\bport\s*=\s*(\d+)", re.IGNORECASE)
 _DATABASE = re.compile(r"\b(?:dbname|database)\s*=\s*([\w-]+)", re.IGNORECASE)

@@ -13,9 +13,10 @@ from lineage_pipeline.plan import query
 from lineage_pipeline.plan.query import CONSTANT, Clause, Item, Joined, Location, Name, Plan, Read, Ref, Select, Side
 from lineage_pipeline.sql.lowering import table_functions as functions
 from lineage_pipeline.sql.lowering.expressions import Expressions
-from lineage_pipeline.sql.lowering.foreign_queries import FOREIGN_QUERIES, foreign_rows
+from lineage_pipeline.sql.lowering.foreign_queries import foreign_rows
 from lineage_pipeline.sql.lowering.parsing import Syntax
 from lineage_pipeline.sql.lowering.pivots import lower_pivot
+from lineage_pipeline.sql.naming_functions import FOREIGN_QUERIES, NAME_A_TABLE
 from lineage_pipeline.sql.tokens import Unreadable, keywords
 
 NO_COLUMNS = Select(None, ())
@@ -247,7 +248,7 @@ class Sources:
             return query.Union(tuple(stars)) if len(reads) > 1 else reads[0]
         if name == "table" and len(node.expressions) == 1:
             return self._function(node.expressions[0], [], alias, columns)
-        if name in functions.NAME_A_TABLE and node.expressions:
+        if name in NAME_A_TABLE and node.expressions:
             return Read(self._named_by(node.expressions[0]))
         if isinstance(node, exp.Inline) and not columns:
             return self._expand(replace(self._unpacking(node.this, "INLINE"), name=alias), ())

@@ -5,6 +5,7 @@ import re
 from sqlglot import exp
 
 from lineage_pipeline.plan.query import CONSTANT, Item
+from lineage_pipeline.sql.naming_functions import FILE_READER
 
 _KEY_VALUE = ("key", "value")
 # The columns of built-in table functions. An empty name is one that the function's alias gives.
@@ -22,12 +23,10 @@ _OUTPUTS = {
     "generator": (),
 }
 _FLATTEN = ("seq", "key", "path", "index", "value", "this")
-_FILE_READER = re.compile(r"read_\w+|st_read|parquet_scan|delta_scan|iceberg_scan|cloud_files|s3|gcs|file|url|hdfs")
 # These make their rows from their arguments, or from the server's own state.
 _GENERATOR = re.compile(
     r"json|xml|regexp|str|split|generate|sequence|numbers|zeros|range|values|unnest|pg_|duckdb_|fn_"
 )
-NAME_A_TABLE = ("table_changes", "query_table", "identifier")
 _SCALAR_ARRAYS = re.compile("split|generate_|regexp_|json_|sequence|range|to_code_points|string_to_array")
 
 
@@ -46,7 +45,7 @@ def makes_scalars(node: exp.Expr) -> bool:
 
 def files_read(node: exp.Expr) -> list[exp.Expr]:
     """The paths that a file-reading function is given."""
-    if not _FILE_READER.fullmatch(function_name(node)):
+    if not FILE_READER.fullmatch(function_name(node)):
         return []
     first = next(iter(node.expressions), None) if isinstance(node, exp.Anonymous | exp.ReadParquet) else node.this
     paths = first.expressions if isinstance(first, exp.Array) else [first]
@@ -56,7 +55,7 @@ def files_read(node: exp.Expr) -> list[exp.Expr]:
 def fetches(node: exp.Expr) -> bool:
     """Whether a function's rows must come from elsewhere: it reads files, or it is given no data to make them from."""
     name = function_name(node)
-    if _FILE_READER.fullmatch(name) or name.endswith("_scan") or name.startswith("remote"):
+    if FILE_READER.fullmatch(name) or name.endswith("_scan") or name.startswith("remote"):
         return True
     return isinstance(node, exp.Anonymous) and not _GENERATOR.match(name) and not node.find(exp.Column, exp.Query)
 

@@ -1,0 +1,11 @@
+"""Table functions whose strings lineage needs, in lower case."""
+
+import re
+
+FILE_READER = re.compile(r"read_\w+|st_read|parquet_scan|delta_scan|iceberg_scan|cloud_files|s3|gcs|file|url|hdfs")
+NAME_A_TABLE = ("table_changes", "query_table", "identifier")
+FOREIGN_QUERIES = frozenset({"dblink", "openquery", "openrowset", "external_query", "crosstab"})
+
+
+def takes_names(function: str) -> bool:
+    return function in NAME_A_TABLE or function in FOREIGN_QUERIES or FILE_READER.fullmatch(function) is not None
