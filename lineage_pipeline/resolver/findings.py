@@ -60,6 +60,14 @@ class InPlace(Struct, frozen=True, array_like=True):
     column: str
 
 
+class Temporary(Struct, frozen=True, array_like=True):
+    """A temporary table, as the `table` that other code would be taken to mean by its name."""
+
+    job: NodeId
+    table: NodeId
+    evidence: Evidence
+
+
 class Details(Struct, frozen=True):
     """What is known of a waiting unit's job only once it is lowered. It is `skipped` if it turns out never to run."""
 
@@ -83,6 +91,7 @@ class Linked(Struct, frozen=True, omit_defaults=True):
     details: Details | None = None
     only_reads: tuple[OnlyRead, ...] = ()
     in_place: tuple[InPlace, ...] = ()
+    temporary_tables: tuple[Temporary, ...] = ()
 
 
 class Destination(Struct, frozen=True):
@@ -104,6 +113,7 @@ class Findings:
         self.files: set[NodeId] = set()
         self.job_links: dict[JobLink, None] = {}
         self.places: dict[Dataset, None] = {}
+        self.temporary_tables: dict[Temporary, None] = {}
         self._scripts: list[tuple[Script, dict[int, str]]] = []
         self._edges: dict[tuple[NodeId, EdgeKind, NodeId], tuple[Basis, Evidence]] = {}
         self._feeds: dict[tuple[NodeId, NodeId], set[NodeId]] = defaultdict(set)
@@ -304,6 +314,7 @@ class Findings:
         columns, stars = tuple(self._column_edges.values()), tuple(self._open_stars)
         files, links = tuple(sorted(self.files)), tuple(self.job_links)
         linked = Linked(edges, columns, stars, tuple(self._gaps), files, links, tuple(self.places))
+        linked = replace(linked, temporary_tables=tuple(self.temporary_tables))
         return replace(linked, only_reads=self._only_reads(), in_place=tuple(self._in_place))
 
     def _only_reads(self) -> tuple[OnlyRead, ...]:

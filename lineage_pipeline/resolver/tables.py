@@ -16,13 +16,15 @@ from lineage_pipeline.plan.columns import AddColumn, Alteration, DropColumn, Edi
 from lineage_pipeline.plan.query import Location, Name, Read
 from lineage_pipeline.resolver.definitions import Definition, LinkedAlteration, SetLocation
 from lineage_pipeline.resolver.environment import Authority, Created, Dropped
-from lineage_pipeline.resolver.findings import Destination
+from lineage_pipeline.resolver.findings import Destination, Temporary
 from lineage_pipeline.resolver.formulas import formula_of
 from lineage_pipeline.resolver.relations import Relations
 from lineage_pipeline.resolver.scope import Scope
 from lineage_pipeline.resolver.session import Session
 from lineage_pipeline.resolver.values import Relation, Row, Slot, Value
 from lineage_pipeline.resolver.writes import empty_row, schema_of, with_every_name, with_generated
+
+_WITH_SESSION_TABLES = ("postgres", "redshift", "snowflake", "mysql", "bigquery", "teradata")
 
 
 class Tables:
@@ -43,6 +45,7 @@ class Tables:
             definition = replace(definition, formulas=tuple(formulas))
         if step.temporary and isinstance(step.name, Name):
             self._define_local(step.name, definition, relation, step.if_missing)
+            self._note_temporary(step.name)
             return
         script = self._findings.script
         if step.name is None:
@@ -99,6 +102,12 @@ class Tables:
             self._session.local_definitions[local] = definition
             self._session.local_homes[local] = self._session.context.candidates(name.parts)[0]
             self._session.memory.tables[local] = relation or Relation(empty_row(definition.schema))
+
+    def _note_temporary(self, name: Name) -> None:
+        """The routines that this session calls can use it too. A name such as `#t` tells them so itself."""
+        if self._session.context.engine.scheme in _WITH_SESSION_TABLES and name.parts[-1][:1] not in "#@":
+            table = self._session.candidates(replace(name, parts=self._session.local_name(name)))[0][0].id
+            self._findings.temporary_tables[Temporary(self._findings.script.job, table, self._findings.cite(0))] = None
 
     def redirect(self, step: steps.Redirect) -> None:
         key, _ = self._session.place(step.name)

@@ -27,6 +27,7 @@ from lineage_pipeline.stages.resolve.relations import job_edges
 from lineage_pipeline.stages.resolve.renames import with_last_names
 from lineage_pipeline.stages.resolve.shared_rows import SharedRows
 from lineage_pipeline.stages.resolve.superseded import superseded_views, without_views
+from lineage_pipeline.stages.resolve.temporary_tables import shared_temporary_tables
 from lineage_pipeline.stages.resolve.written_views import through_views
 from lineage_pipeline.workers.pool import Failure
 
@@ -68,7 +69,7 @@ def assemble(index: Index, catalog: Catalog, results: Mapping[Entry, tuple[Linke
     failures = Failures(index, results)
     gaps = [*_reading_gaps(index), *(gap for unit in units for gap in unit.gaps), *failures.gaps, *_conflicts(tables)]
     gaps += (gap for gap in related if isinstance(gap, Gap))
-    gaps += unknown_parents
+    gaps += (*unknown_parents, *shared_temporary_tables(units, edges, datasets))
     gaps += mismatched_layouts(catalog, column_edges)
     gaps += contradictions(datasets.values(), column_edges)
     of_files = {(entry.source, entry.file.path): each for entry, each in details.items() if not entry.unit.symbol}
