@@ -11,7 +11,7 @@ from lineage_pipeline_tests.trees import write_tree
 
 CONFIG = ".lineage/config.yaml"
 NAMES = {
-    "cp1252": ("größen", "länge", "maße"),
+    "cp1252": ("años", "dueño", "señales"),
     "cp1251": ("выручка", "покупатель", "заказы"),
     "gb18030": ("每日汇总", "客户名称", "销售订单"),
     "cp932": ("集計", "顧客名", "売上表"),
@@ -20,6 +20,7 @@ NAMES = {
     "koi8_r": ("выручка", "покупатель", "заказы"),
     "cp1253": ("πωλήσεις", "ποσό", "πελάτες"),
 }
+GERMAN = ("größen", "länge", "maße")
 COBOL = """\
        IDENTIFICATION DIVISION.
        PROGRAM-ID. WAGES.
@@ -77,6 +78,11 @@ def test_a_guess_gives_the_names_and_a_gap(scan, encoding):
     assert (found.gaps, found.encodings) == ({("encoding_ambiguous", "a.sql")}, {"a.sql": encoding})
 
 
+def test_names_that_every_latin_code_page_spells_alike_are_no_guess(scan):
+    found = scan({"a.sql": load(*GERMAN).encode("cp1252")})
+    assert (found.tables, found.gaps) == ({("s.größen", "grounded"), ("s.maße", "grounded")}, set())
+
+
 def test_no_garbled_name_is_grounded_or_lacks_its_gap(scan):
     chance = random.Random(8)
     files = {
@@ -128,7 +134,7 @@ def test_a_second_byte_that_is_a_backslash_ends_no_string(scan):
 
 
 def test_a_stray_byte_matters_only_in_a_name(scan):
-    names = NAMES["cp1252"]
+    names = GERMAN
     found = scan({"a.sql": b"-- caf\xe9\n" + load(*names).encode()})
     assert (found.tables, found.gaps) == ({("s.größen", "grounded"), ("s.maße", "grounded")}, set())
     found = scan({"a.sql": b'DELETE FROM s."caf\xe9";\n' + load(*names).encode()})
