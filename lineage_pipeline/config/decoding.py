@@ -2,21 +2,16 @@
 
 import codecs
 import re
-from itertools import islice
+from contextlib import suppress
 
 from lineage_pipeline.model.encoding import REPLACEMENT, UTF_8, Encoding
 
-_WIDE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
-_EBCDIC = "cp037"
-# Handicaps, which are added to the library's "chaos": the share of unlikely characters in a reading.
-_CODE_PAGES = {"cp1252": 0.01, "cp1251": 0.1, "gb18030": 0.1, "cp932": 0.11}
-_CODE_PAGES |= dict.fromkeys(("cp1250", "cp949", "cp950", "cp866"), 0.16)
-_MOST_CHAOS = 1.2
-_SAMPLE_WORDS = 300
+_UNICODE = ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
+# With more to choose from, the library takes Windows-1252 for one of its neighbours.
+_CODE_PAGES = ["cp1252", "cp1251", "gb18030", "cp932", "cp037"]
+# XML and Python files declare UTF-8 whatever they hold, and Latin-1 where they hold Windows-1252.
+_MEANT: dict[str | None, str | None] = {"latin_1": "cp1252", **dict.fromkeys(("ascii", "utf_8", "utf_16", "utf_32"))}
 _SAMPLE_BYTES = 8192
-_ASCII = bytes(range(128))
-# As XML and Python declare it.
-_DECLARATION = re.compile(rb"""(?:\s*<\?xml[^>]{0,60}|(?:#.*\n)?#.*?)coding[:=][ "']*([\w.-]{1,30})""")
 _CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 # NUL padding, and the Ctrl-Z with which DOS tools end a file.
 _PADDING = "\0\x1a"
@@ -29,7 +24,7 @@ def decode(data: bytes, stated: str | None = None) -> str:
 
 def decoded(data: bytes, stated: str | None = None) -> tuple[str, Encoding]:
     """The text, with lines that end in a newline. `stated` is the encoding to use unless the bytes are Unicode."""
-    encoding = UTF_8 if data.isascii() and b"\0" not in data else _detected(data, stated or _declared(data))
+    encoding = _encoding_of(data, stated)
     # Marks stand in mid-file too, where files were joined together.
     text = data.decode(encoding.name, "replace").replace("\ufeff", "").rstrip(_PADDING)
     text = text.replace("\r\n", "\n").replace("\r", "\n")
@@ -62,41 +57,19 @@ def printable_name(name: bytes) -> str:
     return name.decode("utf-8", "backslashreplace")
 
 
-def _detected(data: bytes, stated: str | None) -> Encoding:
-    from charset_normalizer import from_bytes  # A scan of ASCII files never loads it.
+def _encoding_of(data: bytes, stated: str | None) -> Encoding:
+    with suppress(UnicodeDecodeError):
+        if b"\0" not in data and (data.isascii() or data.decode()):
+            return UTF_8
+    from charset_normalizer import from_bytes, utils  # A scan of UTF-8 files never loads it.
 
+    declared = utils.any_specified_encoding(data, search_zone=128) if data.startswith((b"<?xml", b"#")) else None
+    given = stated or _MEANT.get(declared, declared)
     # The library looks at a few pieces of what it is given, and in code those would be mostly ASCII.
-    has_nul, has_ebcdic_spaces = b"\0" in data, data.count(b"@") > data.count(b" ")
-    sample = data if has_nul or has_ebcdic_spaces else _words_outside_ascii(data)
-    legacy = [stated] if stated else [*([_EBCDIC] if has_ebcdic_spaces else ()), *_CODE_PAGES]
-    candidates = [UTF_8.name, *legacy, *(_WIDE if has_nul else ())]
-    matches = from_bytes(sample, cp_isolation=candidates, threshold=_MOST_CHAOS if has_nul else float("inf"))
-    chaos = {codecs.lookup(name).name: match.chaos for match in matches for name in match.could_be_from_charset}
-    if UTF_8.name in chaos and not has_nul:  # Other text is hardly ever valid UTF-8, whereas code often looks chaotic.
-        return UTF_8
-    scores = {name: chaos[name] + _CODE_PAGES.get(name, 0) for name in candidates if name in chaos}
-    best = min(scores, key=scores.__getitem__, default=stated or UTF_8.name)
-    return Encoding(best, is_guessed=best in legacy and not stated)
-
-
-def _words_outside_ascii(data: bytes) -> bytes:
-    """From the lines that have the most such bytes, so that a stray one in a comment does not decide."""
-    counts = {line: len(line.translate(None, _ASCII)) for line in data.splitlines() if not line.isascii()}
-    most = max(counts.values(), default=0)
-    words = (word for line, count in counts.items() if 2 * count > most for word in line.split() if not word.isascii())
-    return b" ".join(islice(words, _SAMPLE_WORDS))
-
-
-def _declared(data: bytes) -> str | None:
-    """Files say UTF-8 whatever they hold, and Latin-1 where they hold Windows-1252."""
-    found = _DECLARATION.match(data, endpos=256)
-    try:
-        name = codec_name(found[1].decode()) if found else None
-    except ValueError:
-        return None
-    if name is None or name.startswith(("utf", "ascii")) or b"coding".decode(name, "replace") != "coding":
-        return None
-    return "cp1252" if name == "iso8859-1" else name
+    sample = data if b"\0" in data else b"\n".join(line for line in data.split(b"\n") if not line.isascii())
+    best = from_bytes(sample, cp_isolation=[*_UNICODE, *([given] if given else _CODE_PAGES)]).best()
+    name = codecs.lookup(best.encoding if best else given or UTF_8.name).name
+    return Encoding(name, is_guessed=not given and name not in _UNICODE)
 
 
 def _mainframe_lines(text: str) -> str:

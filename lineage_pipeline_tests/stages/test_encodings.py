@@ -166,3 +166,8 @@ def test_an_unknown_encoding_is_an_error_with_its_place(lineage, tmp_path, name)
     assert done.code == 64
     assert "config.yaml:2" in done.err
     assert f"unknown encoding '{name}'" in done.err
+
+
+def test_a_guess_is_named_as_a_cause_of_a_statement_that_is_not_read(scan):
+    found = scan({"a.sql": "-- año\nINSERT INTO s.a SELECT FROM WHERE (;".encode("cp1252")})
+    assert found.gaps == {("statement_unreadable", "a.sql"), ("encoding_ambiguous", "a.sql")}

@@ -37,6 +37,8 @@ def with_encoding_doubts(graph: Graph, sources: Sequence[ExtractedSource]) -> Gr
         _weakened(edge) if not edge.named and doubts.names & {edge.src_column, edge.dst_column} else edge
         for edge in column_edges
     )
+    for gap in graph.gaps:
+        doubts.explain(gap)
     gaps = sorted((*graph.gaps, *doubts.gaps.values()), key=gap_order)
     return replace(graph, edges=edges, column_edges=tuple(dict.fromkeys(carried)), gaps=tuple(gaps))
 
@@ -61,6 +63,14 @@ class _Doubts:
 
     def weighed(self, edge: _AnyEdge) -> _AnyEdge:
         return _weakened(edge) if self.note(_names(edge), edge.evidence, job=edge.job) else edge
+
+    def explain(self, gap: Gap) -> None:
+        """A wrong guess can break a statement too: half of a Shift-JIS letter may be read as a backslash."""
+        file = gap.source, gap.file
+        encoding = self._doubtful.get(file, {}).get(gap.file)
+        if gap.code is GapCode.STATEMENT_UNREADABLE and encoding and encoding.is_guessed:
+            reason = f"the file's encoding is a guess, {encoding.name}, which may be why a statement is not read"
+            self.gaps.setdefault((file, gap.job), replace(gap, code=GapCode.ENCODING_AMBIGUOUS, reason=reason))
 
     def note(
         self, names: Sequence[str], at: Evidence, *, job: NodeId | None = None, dataset: NodeId | None = None
