@@ -21,7 +21,10 @@ _PLACEHOLDER = r"(?<=[{$])[A-Za-z_][A-Za-z_.]*\d?\b|(?<=%\()\w+\)s|(?<=%)[sd]\b"
 _KEY = r"[A-Za-z_][A-Za-z_.:-]{0,80}+\d?"
 _OPTION = r"(?<![\w-])(?:--[a-z][a-z_-]*+|-[A-Za-z]{1,2})\b"
 # Their values describe a part of an ETL job.
-_XML_ATTRIBUTES = r"name|field|type|pattern|precision|length|originalLength|pos[XY]|component\w+|(?:DTS:)?(?:ObjectName|refId|\w+Type)"
+_XML_ATTRIBUTES = (
+    r"name|field|type|pattern|precision|length|originalLength|pos[XY]|component\w+|"
+    r"(?:DTS:)?(?:ObjectName|refId|\w+Type)"
+)
 _STRUCTURE = re.compile(
     rf"""
       {_PLACEHOLDER}

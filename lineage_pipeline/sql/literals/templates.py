@@ -26,7 +26,8 @@ _IN_A_TAG = re.compile(
 _DEFINITION = re.compile(r"\{%[-+]?\s*(?:set\s+(?P<set>[\w\s,]+)=|for\s+(?P<for>[\w\s,()]+?)\sin\s)")
 _SETTING = re.compile(r"""\b(?:env_)?var\s*\(\s*['"](?P<name>[^'"]+)['"]""")
 _NAMING = re.compile(r"^\{%[-+]?\s*(?:set|for|if|elif|include|import|from)\b|\b(?:ref|source|config|\w*pivot\w*)\s*\(")
-_PATH = re.compile(r"[\w.$*]+")
+# An argument may be a column or an expression, so only what could hardly be either counts as a password.
+_NO_SQL = re.compile(r"\w+(?:-\w+){2,}|[\w-]*[!#^&][\w!#^&-]*")
 _HOOK = re.compile(r"\s*(?:insert|update|delete|merge|call|exec|execute|set|create|alter)\s", re.IGNORECASE)
 # Stand-ins for the lexer, as long as the tag. That of a `{% tag %}` is passed over, but ends a run of rows.
 _VALUE, _CONTROL = "V", "Q_"
@@ -189,9 +190,7 @@ def _telling_arguments(text: str, tag: re.Match[str]) -> Iterator[Edit]:
     """What a macro does with its arguments is not known yet, but no name looks like these."""
     for part in _IN_A_TAG.finditer(text, *tag.span()) if not _NAMING.search(tag[0]) else ():
         value = part[0][1:-1] if part["string"] else ""
-        if " " not in value and (
-            is_personal_value(value) or (is_like_a_password(value) and not _PATH.fullmatch(value))
-        ):
+        if " " not in value and (is_personal_value(value) or (is_like_a_password(value) and _NO_SQL.fullmatch(value))):
             yield Edit(part.start() + 1, part.end() - 1)
 
 

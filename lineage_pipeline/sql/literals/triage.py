@@ -80,9 +80,16 @@ def _fills_listed_columns(keys: list[str]) -> bool:
     """`INSERT INTO t (a, b) SELECT ... FROM`, with a table behind each SELECT."""
     select = keys.index("SELECT") if "SELECT" in keys else 0
     is_listed = (
-        keys[select - 1] == ")" and keys[:select].count("(") == 1 and {"PARTITION", "WITH"}.isdisjoint(keys[:select])
+        keys[select - 1] == ")"
+        and keys[:select].count("(") == 1
+        and all(map(_is_plain, keys[:select]))
+        and {"PARTITION", "WITH"}.isdisjoint(keys[:select])
     )
     return keys[0] == "INSERT" and is_listed and keys.count("SELECT") == keys.count("FROM") == keys.count("INSERT")
+
+
+def _is_plain(key: str) -> bool:
+    return key in ("", "(", ")", ",", ".") or key[0].isalpha() or key[0] in "_#"
 
 
 def _selects_a_column(keys: list[str], select: int) -> bool:
