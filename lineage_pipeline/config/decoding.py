@@ -58,17 +58,22 @@ def printable_name(name: bytes) -> str:
 
 
 def _encoding_of(data: bytes, stated: str | None) -> Encoding:
+    may_be_wide = b"\0" in data
     with suppress(UnicodeDecodeError):
-        if b"\0" not in data and (data.isascii() or data.decode()):
+        if not may_be_wide and (data.isascii() or data.decode()):
             return UTF_8
     from charset_normalizer import from_bytes, utils  # A scan of UTF-8 files never loads it.
 
     declared = utils.any_specified_encoding(data, search_zone=128) if data.startswith((b"<?xml", b"#")) else None
     given = stated or _MEANT.get(declared, declared)
     # The library looks at a few pieces of what it is given, and in code those would be mostly ASCII.
-    sample = data if b"\0" in data else b"\n".join(line for line in data.split(b"\n") if not line.isascii())
-    best = from_bytes(sample, cp_isolation=[*_UNICODE, *([given] if given else _CODE_PAGES)]).best()
-    name = codecs.lookup(best.encoding if best else given or UTF_8.name).name
+    sample = data if may_be_wide else b"\n".join(line for line in data.split(b"\n") if not line.isascii())
+    candidates = [*(_UNICODE if may_be_wide else ()), *([given] if given else _CODE_PAGES)]
+    matches = from_bytes(sample, cp_isolation=candidates)
+    # One accented word fits several code pages equally well, and most such files are in Windows-1252.
+    tied = (match.could_be_from_charset for match in matches if match.chaos <= matches[0].chaos)
+    is_western = not may_be_wide and any("cp1252" in names for names in tied)
+    name = codecs.lookup("cp1252" if is_western else matches[0].encoding if matches else given or UTF_8.name).name
     return Encoding(name, is_guessed=not given and name not in _UNICODE)
 
 

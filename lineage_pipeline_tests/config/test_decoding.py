@@ -63,3 +63,10 @@ def test_a_declaration_holds_unless_the_bytes_are_unicode(text, encoding):
 @pytest.mark.parametrize("text", ["-- ╔═╦═╗ ✓✓ →→ 🙂", "§§ ¤¤ ±±", "ÀÉÎÕÜ àéîõü", "a@b,c@d,é"])
 def test_utf8_is_utf8_however_odd_it_looks(text):
     assert decoded(text.encode()) == (text, Encoding())
+
+
+@pytest.mark.parametrize("word", ["größe", "café", "año", "société", "São", "à"])
+@pytest.mark.parametrize("line", ["-- {}", "  {},", "SELECT [{}] FROM t;"])
+def test_one_accented_word_is_windows_1252(word, line):
+    text = f"SELECT 1;\n{line.format(word)}\n"
+    assert decoded(text.encode("cp1252")) == (text, Encoding("cp1252", is_guessed=True))
