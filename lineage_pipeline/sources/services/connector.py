@@ -28,7 +28,7 @@ from lineage_pipeline.sql.literals.withholding import without_data
 from lineage_pipeline.store.keys import digest
 
 _FORMATS = {".sql": "sql", ".py": "python", ".bim": "powerbi", "/manifest.json": "dbt", "/catalog.json": "dbt"}
-_KINDS = ("tables", "views", "routines", "triggers", "synonyms", "tasks", "pipes", "streams")
+_KINDS = ("tables", "virtual-columns", "views", "routines", "triggers", "synonyms", "tasks", "pipes", "streams")
 _READY, _LATER = b"=", b">"
 # What an answer of another shape than the vendor documents makes a connector raise.
 _MISSHAPEN = (LookupError, TypeError, AttributeError, ValueError)

@@ -1,5 +1,6 @@
 """Databricks: Unity Catalog, compute, and with a `warehouse` the lineage that Databricks recorded itself."""
 
+import json
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from functools import partial
@@ -101,6 +102,13 @@ class Databricks(WebConnector):
             owners=tuple(filter(None, [table.get("owner")])),
         )
         yield f"{catalog}/{schema}/tables/{table['name']}", [node]
+        if generated := [
+            f"ALTER TABLE {quoted(*parts, mark='`')} ADD COLUMN {quoted(column['name'], mark='`')} "
+            f"{column['type_text']} GENERATED ALWAYS AS ({expression});"
+            for column in table.get("columns", ())
+            if (expression := _generation_expression(column))
+        ]:
+            yield f"{catalog}/{schema}/tables/{table['name']}.sql", "\n".join(generated)
 
     def _recorded(self) -> Objects:
         """It does not say whether a column was changed on its way."""
@@ -132,3 +140,13 @@ class Databricks(WebConnector):
         while chunk:
             yield from chunk.get("data_array", ())
             chunk = (link := chunk.get("next_chunk_internal_link")) and self.client.get(link)
+
+
+def _generation_expression(column: Any) -> str | None:
+    """`type_json` is Spark's description of the column, or of its type alone. Delta and Spark each have a key."""
+    try:
+        metadata = json.loads(column["type_json"])["metadata"]
+    except (LookupError, TypeError, ValueError):
+        return None
+    expression: str | None = metadata.get("delta.generationExpression") or metadata.get("GENERATION_EXPRESSION")
+    return expression

@@ -24,6 +24,11 @@ _COMPUTED = f"""
 SELECT s.name, o.name, c.name, c.definition, CASE WHEN c.is_persisted = 1 THEN ' PERSISTED' ELSE '' END
 FROM sys.objects o JOIN sys.computed_columns c ON c.object_id = o.object_id
 {_OWN} AND o.type = 'U' ORDER BY s.name, o.name, c.column_id"""
+# Versions before 2016 have no history tables, and would refuse the second query.
+_HAS_HISTORIES = "SELECT name FROM sys.all_columns WHERE name = 'history_table_id'"
+_HISTORIES = f"""
+SELECT s.name, o.name, hs.name, h.name FROM sys.tables o
+JOIN sys.objects h ON h.object_id = o.history_table_id JOIN sys.schemas hs ON hs.schema_id = h.schema_id {_OWN}"""
 # The last four types are .NET code, which has no definition.
 _MODULES = f"""
 SELECT s.name, o.name, RTRIM(o.type), m.definition
@@ -96,6 +101,9 @@ class SqlServer(DriverConnector):
                 for column, text, stored in computed
             ]
             yield f"{schema}/tables/{name}.sql", "\n".join(statements) if all(statements) else HIDDEN
+        for schema, name, history_schema, history in ask(_HISTORIES) if ask(_HAS_HISTORIES) else ():
+            versioning = f"SYSTEM_VERSIONING = ON (HISTORY_TABLE = {quoted(history_schema, history)})"
+            yield f"{history_schema}/tables/{history}.sql", f"ALTER TABLE {quoted(schema, name)} SET ({versioning});"
         for schema, name, kind, definition in ask(_MODULES):
             yield f"{schema}/{_FOLDERS.get(kind, 'routines')}/{name}.sql", definition or HIDDEN
         for name, definition in ask(_DDL_TRIGGERS):

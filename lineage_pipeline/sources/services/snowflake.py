@@ -74,6 +74,10 @@ class Snowflake(WebConnector):
                 return None
 
         def may_exist(database: str, schema: str, kind: str, name: str) -> bool:
+            if kind == "virtual-columns":  # If their table is still listed, so would they be.
+                table = name.removesuffix(".sql")
+                is_listed = f"{database}/{schema}/tables/{table}" in listed
+                return not is_listed and may_exist(database, schema, "tables", table)
             name = name.partition("(")[0] if kind == "routines" else name.removesuffix(".sql")
             views = [existing(view) for view in _USAGE_VIEWS.get(kind, ())]
             return not views or any(names is None or (database, schema, name) in names for names in views)
@@ -87,12 +91,15 @@ class Snowflake(WebConnector):
 
     def _database(self, database: str) -> Objects:
         within = quoted(database)
-        for (schema, name, about, owner), columns in grouped(self._rows(_COLUMNS.format(within)), 4):
+        tables = list(grouped(self._rows(_COLUMNS.format(within)), 4))
+        for (schema, name, about, owner), columns in tables:
             fields, owners = (records.Field(*each) for each in columns), (owner,) * bool(owner)
             yield (
                 f"{schema}/tables/{name}",
                 [table_node(self.connection(), (database, schema, name), fields, description=about, owners=owners)],
             )
+        for (schema,), names in grouped((table[:2] for table, _ in tables), 1):
+            yield from self._virtual_columns(database, schema, {name for (name,) in names})
         for schema, name, text in self._rows(_VIEWS.format(within)):
             yield f"{schema}/views/{name}.sql", _use(database, schema) + text if text else HIDDEN
         for kind in "procedure", "function":
@@ -114,6 +121,35 @@ class Snowflake(WebConnector):
         for kind in "task", "pipe":
             for each in self._shown(f"{kind}S IN DATABASE {within}"):
                 yield f"{each['schema_name']}/{kind}s/{each['name']}", list(self._scheduled(kind, database, each))
+
+    def _virtual_columns(self, database: str, schema: str, tables: set[str]) -> Objects:
+        """Only SHOW COLUMNS has their expressions. A schema with more columns than it gives is asked table by table."""
+        columns = self._shown_columns(f"SCHEMA {quoted(database, schema)}")
+        if columns is None:
+            columns = []
+            for name in sorted(tables):
+                if (of_table := self._shown_columns(f"TABLE {quoted(database, schema, name)}")) is None:
+                    yield f"{schema}/virtual-columns/{name}.sql", HIDDEN
+                columns += of_table or ()
+        virtual = (
+            (column["table_name"], column["column_name"], column["expression"])
+            for column in columns
+            if column["expression"] and column["table_name"] in tables
+        )
+        for (name,), formulas in grouped(virtual, 1):
+            table = quoted(database, schema, name)
+            statements = (f"ALTER TABLE {table} ADD COLUMN {quoted(column)} AS ({text});" for column, text in formulas)
+            yield f"{schema}/virtual-columns/{name}.sql", _use(database, schema) + "\n".join(statements)
+
+    def _shown_columns(self, container: str) -> list[dict[str, Any]] | None:
+        """None if they are refused or too many, which Snowflake may answer with an error or by cutting them short."""
+        try:
+            names, rows = self._run(f"SHOW COLUMNS IN {container}")
+        except Refused as error:
+            if error.is_denial:
+                return None
+            raise
+        return None if len(rows) == _MOST_SHOWN else [dict(zip(names, row, strict=True)) for row in rows]
 
     def _scheduled(self, kind: str, database: str, row: dict[str, Any]) -> Iterator[records.Record]:
         home = database, row["schema_name"]

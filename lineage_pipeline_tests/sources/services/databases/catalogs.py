@@ -43,6 +43,8 @@ INSERT INTO columns VALUES (1, 2, 'Größe', 56), (1, 1, 'Id', 56), (7, 1, 'c1',
 CREATE TABLE sys.database_permissions (class, major_id, type, state);
 CREATE TABLE sys.computed_columns (object_id, column_id, name, definition "nvarchar(max)", is_persisted);
 INSERT INTO computed_columns VALUES (1, 2, 'Größe', '([Id]*(2))', 1);
+CREATE TABLE sys.all_columns AS SELECT 'history_table_id' name;
+CREATE VIEW sys.tables AS SELECT *, CASE name WHEN 'Orders' THEN 11 END history_table_id FROM objects WHERE type = 'U';
 CREATE TABLE sys.types AS SELECT 56 user_type_id, 'int' name;
 CREATE TABLE sys.extended_properties AS SELECT 1 class, 1 major_id, 2 minor_id, 'MS_Description' name, 'In m²' value;
 CREATE TABLE sys.sql_modules (object_id, definition "nvarchar(max)");

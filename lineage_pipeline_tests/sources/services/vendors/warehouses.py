@@ -112,6 +112,7 @@ SNOWFLAKE_ROWS = {
         )
     ],
     "information_schema.functions": [],
+    "SHOW COLUMNS": [{"table_name": "ORDERS", "column_name": "ID", "expression": ""}],
     "SHOW DYNAMIC": [
         _SHOWN | {"name": "SUMS", "text": "create dynamic table SUMS lag = '1 hour' as select ID from NEW"}
     ],
