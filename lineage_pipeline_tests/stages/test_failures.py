@@ -163,3 +163,17 @@ def test_an_outline_invents_no_table_edge(tmp_path, path):
         whole = scan(tmp_path / case.id, case.files, dialect=case.dialect).redacted.graph
         outlined = scan(tmp_path / case.id, {}, first_try("link_unit", ""), dialect=case.dialect).redacted.graph
         assert table_edges(outlined) - table_edges(whole) == set(), case.id
+
+
+def test_a_program_that_fails_has_no_tables_but_its_gap_counts_in_every_answer(tmp_path):
+    files = {
+        "tables.sql": "CREATE TABLE staff (ssn text); COMMENT ON COLUMN staff.ssn IS '@pii'; CREATE TABLE feed (a int)",
+        "export.py": "def export(cursor): cursor.execute('INSERT INTO feed SELECT ssn FROM staff')",
+    }
+    found = scan(tmp_path, files, lambda name, request: name == "read" and b"export.py" in request)
+    assert table_edges(found.redacted.graph) == set()
+    queries = Lineage(found).queries()
+    impact = queries.impact("staff.ssn")
+    assert (impact["partial"], [gap["code"] for gap in impact["gaps"]]) == (True, ["worker_failed"])
+    check = queries.check(forbid_pii=["*.feed"])
+    assert (check["passed"], [failure["evidence"]["file"] for failure in check["failures"]]) == (False, ["export.py"])

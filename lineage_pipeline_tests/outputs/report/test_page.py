@@ -422,3 +422,13 @@ def test_no_script_can_turn_text_into_markup(tmp_path):
     assert re.findall(r"innerHTML|outerHTML|insertAdjacentHTML|document\.write|unsafe-inline|unsafe-eval", page) == []
     [data] = re.findall(r'<script id="views" type="application/json">(.*?)</script>', page, re.DOTALL)
     assert re.findall("[<>&\u2028\u2029]", data) == []
+
+
+@pytest.mark.parametrize(
+    ("unread", "said"),
+    [({}, []), ({"export.R": "x <- 1"}, ["1 file could not be read, so there may be more. See the gaps."])],
+)
+def test_the_impact_list_says_when_files_were_not_read(open_report, tmp_path, unread, said):
+    page = open_report(scanned(tmp_path, {"a.sql": "CREATE VIEW v AS SELECT ssn FROM staff"} | unread).graph)
+    search(page, "staff.ssn", "public.staff.ssn")
+    assert page.locator("section .notice").all_inner_texts() == said
