@@ -73,13 +73,14 @@ def claim_by_content(path: str, text: str | None) -> str | Unread:
     name, suffix = name_and_suffix(path)
     if _IN_PICK_LIBRARY.search(path):
         return _sniffed(text, "*") or ("pick" if _PICK_STATEMENT.search(text) else _NOT_RECOGNISED)
-    if claim := _sniffed(text, suffix) or _known_by_name(name, suffix):
+    claim = _sniffed(text, suffix) or _known_by_name(name, suffix)
+    if claim and suffix != ".conf":  # Its name says settings, but it may define a pipeline.
         return claim
     if suffix == ".json" and name in ("manifest.json", "catalog.json") and '"dbt_schema_version"' in text:
         return "dbt"
     if marks := unclaimed.PIPELINE_MARKS.get(suffix):
         language = next((language for language, mark in marks.items() if mark.search(text)), None)
-        return _unsupported(language) if language else Unread("settings or data")
+        return _unsupported(language) if language else claim or Unread("settings or data")
     shebang = _SHEBANG.match(text)
     interpreter = shebang[1].lower() if shebang else ""
     if interpreter in _FORMAT_BY_INTERPRETER:

@@ -1,13 +1,16 @@
 """Searches files that would be skipped for what could hold lineage after all: SQL in settings, code in an archive."""
 
+import io
 import re
 import tarfile
 import zipfile
 import zlib
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from typing import BinaryIO
 
+from lineage_pipeline.config.environment import MEGABYTE
 from lineage_pipeline.formats import unclaimed
 from lineage_pipeline.formats.claims import HEAD_BYTES, is_code, is_side_file, name_and_suffix
 from lineage_pipeline.model.gaps import GapCode
@@ -22,6 +25,10 @@ _ARCHIVES = (".zip", ".tar", ".tgz", ".xlsx")
 _COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".zip", ".7z", ".rar")
 _DATABASES = (".sqlite", ".sqlite3", ".db")
 _MOST_MEMBERS = 10_000
+# A search ends here, so that no data file is large enough to run into the time limit.
+MOST_SEARCHED_BYTES = 200 * MEGABYTE
+_MOST_UNPACKED_BYTES = 1000 * MEGABYTE
+_PIECE_CHARACTERS, _OVERLAP_CHARACTERS = MEGABYTE, 10_000
 
 _DOCUMENTATION = re.compile(
     r"(?:^|/)(?:docs?|documentation|i18n|l10n|locales?|translations?|\.vscode|\.idea|issue_template)/|"
@@ -56,12 +63,28 @@ def claim_for_text(path: str, text: str, first_claim: Unread) -> str | Unread:
         return first_claim
     if first_claim.code:
         is_list_of_steps = first_claim.reason.endswith(tuple(f" {kind} files" for kind in unclaimed.MAY_LIST_SQL))
-        return "embedded_sql" if is_list_of_steps and find_statement(text) is not None else first_claim
+        has_sql = is_list_of_steps and (mentions_sql(text) if suffix == ".conf" else find_statement(text) is not None)
+        return "embedded_sql" if has_sql else first_claim
     if suffix == ".properties" and _KAFKA_CONNECTOR.search(text):
         return _gap("no reader for Kafka Connect files")
     if suffix not in _DOCUMENTS and looks_like_sql(text):
         return "sql"
     return "embedded_sql" if name not in _PLAIN_NAMES and mentions_sql(text) else first_claim
+
+
+def gap_for_large_text(file: BinaryIO, encoding: str) -> Unread | None:
+    """Settings over the size cap are not parsed, but searched piece by piece for a clear statement."""
+    stream, text = io.TextIOWrapper(file, encoding, errors="replace"), ""
+    try:
+        pieces = iter(partial(stream.read, _PIECE_CHARACTERS), "")
+        for number, piece in enumerate(islice(pieces, MOST_SEARCHED_BYTES // _PIECE_CHARACTERS)):
+            if number == 0 and _QUOTES_SQL.search(piece[:HEAD_BYTES]):
+                return None
+            if find_statement(text := text[-_OVERLAP_CHARACTERS:] + piece) is not None:
+                return _gap("it has SQL, in a file that is too large for settings")
+    finally:
+        stream.detach()
+    return None
 
 
 def is_container(path: str) -> bool:
@@ -72,7 +95,7 @@ def gap_for_container(path: str, file: BinaryIO) -> Unread | None:
     """Nothing is unpacked to the disk: only the members' names are looked at."""
     name, suffix = name_and_suffix(path)
     if suffix in _DATABASES:
-        data = file.read()
+        data = file.read(MOST_SEARCHED_BYTES)
         has_code = data.startswith(b"SQLite format 3") and re.search(rb"CREATE (?:VIEW|TRIGGER) ", data)
         return _gap("a SQLite database with views or triggers, which can be a source of its own") if has_code else None
     if suffix in _COMPRESSED and is_code(name.removesuffix(suffix)):
@@ -93,7 +116,10 @@ def _members(file: BinaryIO, *, is_zip: bool) -> Iterator[str]:
             yield from archive.namelist()
     else:
         with tarfile.open(fileobj=file) as tar:
-            yield from (member.name.encode(errors="replace").decode() for member in tar)
+            for member in tar:
+                yield member.name.encode(errors="replace").decode()
+                if member.offset_data + member.size > _MOST_UNPACKED_BYTES:
+                    break
 
 
 def _is_tar(name: str) -> bool:

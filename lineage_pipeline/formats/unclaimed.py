@@ -142,9 +142,21 @@ _XML_MARKS = _marks(
         "Oozie": r"<workflow-app\b",
     }
 )
+_CONF_MARKS = _marks(
+    {
+        "Logstash": r"^[ \t]*(?:input|output)\s*\{(?=(?s:.*?)=>)",
+        "SeaTunnel": r"\A(?=(?s:.*)^source\s*\{)(?s:.*)^sink\s*\{",
+    }
+)
 
 # Such a file is often a plain list of steps. Its SQL is read, and the rest of it stays a gap.
-MAY_LIST_SQL = ("CI workflow", "Airflow DAG")
+MAY_LIST_SQL = ("CI workflow", "Airflow DAG", *_CONF_MARKS)
 
 # These hold settings or data, unless their content marks them as a pipeline's definition.
-PIPELINE_MARKS = {".yaml": _YAML_MARKS, ".yml": _YAML_MARKS, ".json": _JSON_MARKS, ".xml": _XML_MARKS}
+PIPELINE_MARKS = {
+    ".yaml": _YAML_MARKS,
+    ".yml": _YAML_MARKS,
+    ".json": _JSON_MARKS,
+    ".xml": _XML_MARKS,
+    ".conf": _CONF_MARKS,
+}

@@ -1,5 +1,6 @@
 """Lists a source's objects, and queues the new and changed ones."""
 
+import math
 from collections.abc import Sequence
 from itertools import chain
 
@@ -9,7 +10,7 @@ from lineage_pipeline.config.rules import SKIP, FileSettings, Rule
 from lineage_pipeline.config.scope import Admission
 from lineage_pipeline.formats.claims import claim_by_name, claims_by_project
 from lineage_pipeline.formats.registry import BY_MODEL
-from lineage_pipeline.formats.second_look import is_searched
+from lineage_pipeline.formats.second_look import MOST_SEARCHED_BYTES, is_searched
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.run import Rework
 from lineage_pipeline.model.unread import Unread
@@ -61,13 +62,16 @@ def take_inventory(
     gaps = {path: (path.rstrip("/"), f"{path.rstrip('/')}/") for path, reason in unread.items() if reason.code}
     unread |= {path: _SKIPPED_BY_RULE for path, names in gaps.items() if _is_skipped(names, settings.rules)}
     candidates, in_projects = [], claims_by_project(files)
+    # Only a file can be read in part. Any other object is held in memory whole while it is searched.
+    is_folder = isinstance(source, FolderSource)
+    most_searched = math.inf if is_folder else max(max_bytes, MOST_SEARCHED_BYTES)
     for path, file_settings in settings.by_path(list(files)).items():
-        claim = _claim(files[path], file_settings, in_projects.get(path), max_bytes)
+        claim = _claim(files[path], file_settings, in_projects.get(path), most_searched)
         if model and isinstance(claim, Unread) and claim.code is GapCode.LANGUAGE_UNSUPPORTED:
             claim = BY_MODEL
         if isinstance(claim, Unread):
             unread[path] = claim
-        elif files[path].size > max_bytes and not isinstance(source, FolderSource):  # Only a file can be read in part.
+        elif not is_folder and files[path].size > (max_bytes if claim else most_searched):
             unread[path] = too_large(files[path].size, max_bytes)
         else:
             # What the sweep finds depends on the format, the cap, the settings and our code, as well as on the file.
@@ -94,10 +98,10 @@ def _is_skipped(names: Sequence[str], rules: Sequence[Rule]) -> bool:
     return formats[-1:] == [SKIP]
 
 
-def _claim(file: Listed, settings: FileSettings, in_project: str | None, max_bytes: int) -> str | Unread | None:
+def _claim(file: Listed, settings: FileSettings, in_project: str | None, most_searched: float) -> str | Unread | None:
     if settings.format == SKIP:
         return _SKIPPED_BY_RULE
     claim = settings.format or in_project or claim_by_name(file.path)
-    if isinstance(claim, Unread) and not claim.code and file.size <= max_bytes and is_searched(file.path):
+    if isinstance(claim, Unread) and not claim.code and file.size <= most_searched and is_searched(file.path):
         claim = None
     return Unread("empty") if file.size == 0 and not isinstance(claim, str) else claim

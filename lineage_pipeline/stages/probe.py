@@ -7,10 +7,16 @@ from typing import BinaryIO
 import msgspec
 from msgspec import Struct
 
-from lineage_pipeline.config.decoding import decode, is_binary
+from lineage_pipeline.config.decoding import decode, decoded, is_binary
 from lineage_pipeline.config.environment import MEGABYTE
 from lineage_pipeline.formats.claims import HEAD_BYTES, claim_by_content, claim_by_name, impostor, refined
-from lineage_pipeline.formats.second_look import claim_for_text, gap_for_container, is_container, is_searched
+from lineage_pipeline.formats.second_look import (
+    claim_for_text,
+    gap_for_container,
+    gap_for_large_text,
+    is_container,
+    is_searched,
+)
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.unread import Unread
 from lineage_pipeline.sources.folder.files import unreadable
@@ -62,12 +68,14 @@ def _examine(file: BinaryIO, asked: ProbeRequest) -> Content | Unread:
     head = None if is_binary(start, asked.encoding) else decode(start, asked.encoding)
     claim = (impostor(head) or asked.format) if asked.format else claim_by_content(asked.path, head)
     size = file.seek(0, os.SEEK_END)
-    if isinstance(claim, Unread) and not asked.format and size <= asked.max_bytes and is_searched(asked.path):
+    if isinstance(claim, Unread) and not asked.format and is_searched(asked.path):
         file.seek(0)
         if is_container(asked.path):
             claim = gap_for_container(asked.path, file) or claim_by_name(asked.path) or claim
-        elif head is not None:
+        elif head is not None and size <= asked.max_bytes:
             claim = claim_for_text(asked.path, decode(file.read(size), asked.encoding), claim)
+        elif head is not None and not claim.code:
+            claim = gap_for_large_text(file, decoded(start, asked.encoding)[1].name) or claim
     if isinstance(claim, Unread):
         return claim
     claim = refined(claim, head or "")

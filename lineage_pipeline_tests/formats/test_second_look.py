@@ -108,3 +108,26 @@ def test_a_built_copy_of_a_package_is_skipped_only_beside_its_original(tmp_path)
     assert statuses(write_tree(tmp_path, files)) == dict.fromkeys(files, "read") | {
         "obj/Development/Load.dtsx": "skipped"
     }
+
+
+def over_the_cap():
+    """Files of more than 1 KB: those that hold code, and those that are data."""
+    rows = [{"id": number, "note": "select one from the list"} for number in range(50)]
+    names = [f"part_{number}.csv" for number in range(20)]
+    with_code = {
+        "jobs.json": json.dumps({"rows": rows, "sql": SQL}),
+        "wide.toml": f'a = "{"x" * 2000}"\nsql = "{SQL}"'.encode("utf-16"),
+        "across_pieces.yaml": f"a: {'x' * (1024**2 - 20)}\nsql: {SQL}",
+        "jobs.zip": zipped(*names, "load.sql"),
+    }
+    data = {"rows.json": json.dumps(rows), "notes.txt": "Some words.\n" * 200, "rows.zip": zipped(*names)}
+    return with_code, data | {"spec.json": json.dumps({"openapi": "3.0", "rows": rows, "example": SQL})}
+
+
+def test_settings_and_archives_over_the_cap_are_searched_and_leave_the_scan_whole(tmp_path, monkeypatch):
+    monkeypatch.setenv("LINEAGE_HARD_FILE_LIMIT_MB", "0.001")
+    with_code, data = over_the_cap()
+    assert statuses(write_tree(tmp_path, with_code | data)) == (
+        dict.fromkeys(with_code, "gap") | dict.fromkeys(data, "skipped")
+    )
+    assert {gap.code for gap in lineage_pipeline.analyze(tmp_path).gaps} == {"language_unsupported"}

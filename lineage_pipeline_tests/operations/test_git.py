@@ -14,6 +14,7 @@ from lineage_pipeline.defs.instance import open_instance
 from lineage_pipeline.defs.wiring import build_definitions
 from lineage_pipeline.operations.registry import workspace_in
 from lineage_pipeline.operations.sweeps import sweep_control
+from lineage_pipeline_tests.formats.test_second_look import over_the_cap
 from lineage_pipeline_tests.operations.conftest import views
 from lineage_pipeline_tests.trees import git, write_tree
 
@@ -165,3 +166,11 @@ def test_the_schedule_starts_a_run_for_each_source(operator, tmp_path):
         context = dg.build_schedule_context(instance=instance, repository_def=repository)
         tick = repository.get_schedule_def("nightly").evaluate_tick(context)
     assert {run.partition_key for run in tick.run_requests} == {"models", "more"}
+
+
+def test_blobs_over_the_cap_are_searched_and_data_among_them_is_no_gap(operator, remote, monkeypatch):
+    monkeypatch.setenv("LINEAGE_HARD_FILE_LIMIT_MB", "0.001")
+    with_code, data = over_the_cap()
+    remote.push(with_code | data | {"long.sql": "SELECT 1;\n" * 200})
+    operator.sweep("models")
+    assert operator.gaps() == {("file_too_large", "long.sql"), *(("language_unsupported", path) for path in with_code)}

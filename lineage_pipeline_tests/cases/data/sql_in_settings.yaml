@@ -122,6 +122,7 @@
     jobs.toml#step.1.sql.1 writes s.c, queries.properties#load.sql reads s.u, queries.properties#load.sql writes s.d,
     etl.ini#orders.query reads s.v, etl.ini#orders.query writes s.e, app.conf#etl.daily.sql reads s.w,
     logstash.conf#input.jdbc.statement reads s.x]
+  gaps: ["language_unsupported logstash.conf:0"]
   lines: {reads s.t: "jobs.toml:6", reads s.u: "queries.properties:3", reads s.v: "etl.ini:4"}
 
 - id: sql-in-xml
@@ -165,7 +166,8 @@
   reads: [s.t, s.u, s.v]
   writes: [mart.a, mart.b, mart.c]
   columns: [s.t.q -> mart.a.q, s.t.q -> mart.b.q, s.u.q -> mart.c.p]
-  gaps: ["operation_unsupported loads.yaml:3", "language_unsupported loads.yaml:6", "language_unsupported sphinx.conf:0"]
+  gaps: ["operation_unsupported loads.yaml:3", "language_unsupported loads.yaml:6", "language_unsupported sphinx.conf:0",
+    "language_unsupported one_line.conf:0"]
 
 - id: settings-that-code-runs-count-once
   kind: python
