@@ -41,6 +41,7 @@ _BY_CODE = {
     GapCode.SOURCE_NOT_A_DATASET: Reach.NOTHING,
 }
 # One code covers several causes, which only the reason tells apart. The first pattern that is found decides.
+# test_gap_reach.py fails when a pattern no longer matches any reason.
 _BY_REASON = {
     GapCode.DYNAMIC_SQL: {
         "^parts of the statement are": Reach.NOTHING,  # It is read with holes, which have gaps of their own.
