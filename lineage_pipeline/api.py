@@ -47,7 +47,7 @@ class Lineage:
 
 
 def analyze(root: str | PathLike[str], dialect: str | None = None) -> Lineage:
-    """Scan a folder in this process. It writes nothing and keeps no state.
+    """Scan a folder in this process. It writes nothing and keeps no state, and cannot stop a file that hangs.
 
     With no `dialect`, each project folder's is worked out. A bad argument or settings file raises `LineageError`.
     """
