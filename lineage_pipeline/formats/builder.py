@@ -153,8 +153,9 @@ class FactsBuilder:
         units, notes = list(self._units), set(self._notes)
         for (_, file), sql in self._sql.items():
             notes.update(replace(note, file=file) for note in sql.notes)
-            for draft in () if file else sql.state.routines.values():
-                units.append(unit_of(draft, sql.state, LITERAL, self._quoted("").quoter(self._vocabulary)))
+            for symbol, draft in () if file else sql.state.routines.items():
+                basis = sql.routine_bases.get(symbol, LITERAL)
+                units.append(unit_of(draft, sql.state, basis, self._quoted("").quoter(self._vocabulary)))
         masked = len(self._quoted("").secrets) if units else 0
         return FileFacts(tuple(units), tuple(sorted(notes)), masked, tuple(sorted(self._absorbed)))
 

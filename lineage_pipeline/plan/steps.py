@@ -32,9 +32,10 @@ class Fill(Statement, frozen=True):
 
 
 class Include(Statement, frozen=True):
-    """Runs another file in this session."""
+    """Runs another file in this session. `basis` says how surely the code means that file."""
 
     path: str
+    basis: Basis = LITERAL
 
 
 class Define(Statement, frozen=True):
@@ -265,10 +266,11 @@ PLACE_KINDS = {
 
 
 class Report(Statement, frozen=True):
-    """A gap that the reader found in this job."""
+    """A gap that the reader found in this job. With `if_used`, it counts only if some code uses that file."""
 
     code: GapCode
     reason: str
+    if_used: Location | None = None
 
 
 Step = (

@@ -127,7 +127,8 @@ class Interpreter:
                 )
                 self._findings.job_links[link] = None
             case steps.Report():
-                self._findings.gap(step.code, step.line, step.reason)
+                file = session.file(step.if_used).key.id if step.if_used else None
+                self._findings.gap(step.code, step.line, step.reason, file)
             case steps.Situate():
                 self._findings.places[Dataset(step.place, step.place_kind, description=step.display_name)] = None
                 self._findings.edge(step.kind, step.place, session.basis, step.line)
@@ -192,7 +193,7 @@ class Interpreter:
         body = Body.decode(script.body)
         site, basis = findings.site, session.basis
         findings.enter(script, body.snippets)
-        session.basis = body.basis
+        session.basis = body.basis.weakest(step.basis)
         self._running.append(script.path)
         self.run(body.steps)
         self._running.pop()

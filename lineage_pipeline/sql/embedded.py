@@ -1,9 +1,11 @@
 """SQL that stands inside another language."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import islice
 from typing import TypeVar
 
 from lineage_pipeline.identity.engines import GENERIC
+from lineage_pipeline.model.confidence import LITERAL, Basis
 from lineage_pipeline.plan.facts import Note
 from lineage_pipeline.plan.query import Item, Plan, Select, Star
 from lineage_pipeline.plan.steps import Choose, Step
@@ -36,6 +38,7 @@ class EmbeddedSql:
     ) -> None:
         self.dialect = dialect_named(dialect)
         self.state = FileState(self.dialect, holes, secrets, holes_are_lists=filled)
+        self.routine_bases: dict[str, Basis] = {}
         self._filled = filled
         self.state.other_parsers = dialect_named(GENERIC).parsers if detected else ()
 
@@ -44,10 +47,18 @@ class EmbeddedSql:
         return self.state.notes
 
     def script(
-        self, text: str, lines: Lines, variables: Mapping[str, str] | None = None, load: Load = load_nothing
+        self,
+        text: str,
+        lines: Lines,
+        variables: Mapping[str, str] | None = None,
+        load: Load = load_nothing,
+        basis: Basis = LITERAL,
     ) -> list[Step]:
-        """Any statements, as a client would run them. Placeholders and Jinja are filled from `variables`."""
-        known = _each_line(text, lines)
+        """Any statements, as a client would run them. Placeholders and Jinja are filled from `variables`.
+
+        The routines that they define are jobs of their own, and trusted no more than `basis`.
+        """
+        known, earlier_routines = _each_line(text, lines), len(self.state.routines)
         expansion = self._expanded(text, variables or {}, load)
         self.notes.update(Note(known[min(n.line, len(known)) - 1], n.code, n.reason) for n in expansion.notes)
         with quiet_sqlglot():
@@ -55,6 +66,7 @@ class EmbeddedSql:
                 ScriptReading(self.state, Draft(), [known[line - 1] for line in each.lines]).script(each.text)
                 for each in expansion.renderings
             ]
+        self.routine_bases |= dict.fromkeys(islice(self.state.routines, earlier_routines, None), basis)
         return arms[0] if len(arms) == 1 else [Choose(known[0], tuple(map(tuple, arms)))]
 
     def query(self, text: str, lines: Lines) -> Plan | None:

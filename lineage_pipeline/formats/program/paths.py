@@ -62,12 +62,7 @@ def data_path(recorder: Recorder, written: str, *, runs_beside: bool = False) ->
 def code_file(recorder: Recorder, written: str, near: Place, folders: Iterable[str] = ()) -> str | None:
     """Beside the code or above it; else the one file whose path ends in the longest known end of this one."""
     written = written.strip().replace("\\", "/")
-    tries = [data_path(recorder, f"{folder}/{written}") for folder in folders]
-    if ROOT in written:
-        tries.append(data_path(recorder, written))
-    else:
-        tries += (*_from_each_folder(near.file, written), *_from_each_folder(recorder.tree.path, written))
-    if found := next((path for path in tries if recorder.has_file(path)), None):
+    if found := exact_file(recorder, written, near, folders):
         return found
     parts = [part for part in _UP_TO_LAST_HOLE.sub("", written).split("/") if part not in ("", ".", "..")]
     for start in range(len(parts)):
@@ -78,12 +73,23 @@ def code_file(recorder: Recorder, written: str, near: Place, folders: Iterable[s
     return None
 
 
+def exact_file(recorder: Recorder, written: str, near: Place, folders: Iterable[str] = ()) -> str | None:
+    """The file at this whole path, from one of the `folders`, or from beside the code or above it."""
+    written = written.strip().replace("\\", "/")
+    tries = [data_path(recorder, f"{folder}/{written}") for folder in folders]
+    if ROOT in written:
+        tries.append(data_path(recorder, written))
+    else:
+        tries += (*_from_each_folder(near.file, written), *_from_each_folder(recorder.tree.path, written))
+    return next((path for path in tries if recorder.has_file(path)), None)
+
+
 def match_basis(written: str, found: str, near: Place) -> Basis:
     """How surely a path in the code means the file that was found for it."""
-    written, stem = posixpath.normpath(written.strip().replace("\\", "/")).lower(), found.lower()
+    written, stem = posixpath.normpath(written.strip().replace("\\", "/").replace(ROOT, "")).lower(), found.lower()
     ways = (f"/{written}", *(f"/{path}".lower() for path in _from_each_folder(near.file, written)))
     names = (f"/{stem}", f"/{posixpath.splitext(stem)[0]}")
-    is_whole = ROOT in written or ways[0].endswith(names) or any(way in names for way in ways)
+    is_whole = ways[0].endswith(names) or any(way in names for way in ways)
     return LITERAL if is_whole else _BY_ITS_END
 
 

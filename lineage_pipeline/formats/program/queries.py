@@ -9,13 +9,13 @@ from typing import NamedTuple
 from lineage_pipeline.config.connections import Connection
 from lineage_pipeline.formats.program.connections import UNKNOWN_CONNECTION
 from lineage_pipeline.formats.program.formulas import Everything, Formula, Use
-from lineage_pipeline.formats.program.paths import code_file
+from lineage_pipeline.formats.program.paths import code_file, exact_file, match_basis
 from lineage_pipeline.formats.program.recorder import Frame, Recorder
 from lineage_pipeline.formats.program.relational import Relational
 from lineage_pipeline.formats.program.text import TEMPLATED, Place, Text, as_lines, running_from
 from lineage_pipeline.formats.program.transfers import End
 from lineage_pipeline.formats.sql import Templates
-from lineage_pipeline.model.confidence import LITERAL
+from lineage_pipeline.model.confidence import LITERAL, Basis
 from lineage_pipeline.model.edges import EdgeKind, Role
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.plan import query
@@ -92,6 +92,15 @@ def file_text(recorder: Recorder, path: str) -> Text | None:
     return text
 
 
+def code_text(recorder: Recorder, written: str, near: Place, folders: Sequence[str] = ()) -> Text | None:
+    """The text of the file that a path in the code means, trusted no more than the match."""
+    if found := exact_file(recorder, written, near, folders):
+        return file_text(recorder, found)
+    if (found := code_file(recorder, written, near)) is None or (text := file_text(recorder, found)) is None:
+        return None
+    return text.doubted(match_basis(written, found, near))
+
+
 class Queries:
     """Those that are sent from one place, over one connection."""
 
@@ -114,13 +123,13 @@ class Queries:
             recorder.report(self.place, GapCode.DYNAMIC_SQL, "the SQL that is run here is only known at run time")
             return Ran()
         if text.whole_file and names_sql_file(text.whole_file) and not keeps_rows and not self._is_template(text):
-            self._execute_file(text.whole_file)
+            self._execute_file(text.whole_file, text.basis)
             return Ran()
         file, code, lines = as_lines(_with_named_binds(text, recorder))
         place, sql = Place(file, lines[0]), self._reader(file)
         basis = text.basis.weakest(TEMPLATED if self._is_template(text) else LITERAL)
         templates = Templates(file, recorder.tree)
-        steps = sql.script(code, lines, recorder.options.variables | recorder.job.variables, templates.load)
+        steps = sql.script(code, lines, recorder.options.variables | recorder.job.variables, templates.load, basis)
         recorder.add(place, _drained(sql))
         recorder.moves += any(isinstance(step, UseStatement) for step in steps)
         if names_sql_file(file) and file != recorder.tree.path and not recorder.muted:
@@ -143,14 +152,13 @@ class Queries:
 
     def run_file(self, path: Text, fills: Mapping[str, str] | None = None, *, keeps_rows: bool = False) -> Ran:
         """`fills` are the values of the client's own variables."""
-        found = code_file(self.recorder, path, self.place, self.recorder.job.folders)
-        text = found and file_text(self.recorder, found)
-        if found and fills and names_sql_file(found) and not keeps_rows:
-            self._execute_file(found, fills)
-        elif isinstance(text, Text):
-            return self.run(text, keeps_rows=keeps_rows)
-        else:
+        text = code_text(self.recorder, path, self.place, self.recorder.job.folders)
+        if text is None:
             self.recorder.report(self.place, GapCode.INCLUDE_NOT_FOUND, f"{path.split('/')[-1]} is not among the files")
+        elif text.whole_file and fills and names_sql_file(text.whole_file) and not keeps_rows:
+            self._execute_file(text.whole_file, text.basis, fills)
+        else:
+            return self.run(text, keeps_rows=keeps_rows)
         return Ran()
 
     def run_text_or_file(self, text: Text, *, keeps_rows: bool = False) -> Ran:
@@ -172,7 +180,7 @@ class Queries:
     def _is_template(self, text: str) -> bool:
         return _PLACEHOLDER.search(text) is not None
 
-    def _execute_file(self, path: str, fills: Mapping[str, str] | None = None) -> None:
+    def _execute_file(self, path: str, basis: Basis, fills: Mapping[str, str] | None = None) -> None:
         """The file stays a job of its own. It runs in this session only where that adds to what is known of it."""
         recorder, line = self.recorder, self.place.line
         if fills or self.connection.server or self.connection.database:
@@ -182,9 +190,9 @@ class Queries:
             names = ((name, recorder.builder.shown(value)) for name, value in known)
             steps = [Fill(line, str(name), value) for name, value in names if uses.could_name(name, value)]
             relative = "../" * self.place.file.count("/") + path
-            recorder.add(self.place, [*steps, Include(line, relative)], connection=self.connection)
+            recorder.add(self.place, [*steps, Include(line, relative, basis)], basis, self.connection)
         else:
-            recorder.relate(self.place, EdgeKind.EXECUTES, path)
+            recorder.relate(self.place, EdgeKind.EXECUTES, path, basis=basis)
 
     def _reader(self, file: str) -> EmbeddedSql:
         return self.recorder.builder.sql(self.connection.dialect, "" if file == self.recorder.tree.path else file)

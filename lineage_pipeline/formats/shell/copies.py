@@ -142,8 +142,8 @@ def _download(command: Invocation) -> Stream:
     gap = recorder.gap(command.place, GapCode.SOURCE_NOT_A_DATASET, reason)
     reply = Stream(frames=(Relational(recorder, command.place).from_outside([], gap),), is_exact=True)
     path = path or (address.part(address.rfind("/") + 1) if saves else None)
-    if path and DATA_FILE.search(path):
-        command.store(reply, command.file(path))
+    if path and path != "-":
+        command.save_reply(reply, path)
     return reply if path in (None, "-") else Stream()
 
 

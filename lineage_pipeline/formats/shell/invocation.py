@@ -6,11 +6,14 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from lineage_pipeline.formats.program.paths import below, code_file
-from lineage_pipeline.formats.program.queries import file_text, is_sql
+from lineage_pipeline.formats.program.paths import DATA_FILE, below
+from lineage_pipeline.formats.program.queries import code_text, is_sql
 from lineage_pipeline.formats.program.recorder import Frame, Recorder
 from lineage_pipeline.formats.program.text import Place, Text, separated
 from lineage_pipeline.formats.program.transfers import End, Transfers
+from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.plan.query import Location
+from lineage_pipeline.plan.steps import Report
 
 _CODE = re.compile(r"\.(?:sql|hql|ddl|bteq|tmpl|tpl)$", re.IGNORECASE)
 
@@ -81,9 +84,9 @@ class Invocation:
         """A file of code gives its text, and any other its data."""
         if (text := self.written_to(path)) and is_sql(text):
             return Stream(text)
-        found = code_file(self.recorder, self.located(path), self.place) if _CODE.search(path) else None
-        if found or _CODE.search(path):
-            return Stream(file_text(self.recorder, found) if found else path)
+        if _CODE.search(path):
+            code = code_text(self.recorder, self.located(path), self.place)
+            return Stream(path if code is None else code)
         return Stream(frames=(self.transfers.frame(self.file(path)),), is_exact=True)
 
     def store(self, stream: Stream, target: End) -> None:
@@ -93,6 +96,16 @@ class Invocation:
             self.transfers.pour(
                 target, stream.frames, "the data passes through commands whose columns are not followed"
             )
+
+    def save_reply(self, reply: Stream, path: Text) -> None:
+        """A download that is not named like data is mostly software, so its gap counts only if some code uses it."""
+        target = self.file(path)
+        if DATA_FILE.search(path):
+            self.store(reply, target)
+        elif isinstance(target.name, Location):
+            reason = f"{target.key} holds a web server's reply, and its address names no dataset"
+            shown = self.recorder.builder.shown(reason)
+            self.recorder.add(self.place, [Report(self.place.line, GapCode.SOURCE_NOT_A_DATASET, shown, target.name)])
 
     def options(self, valued: str, start: int = 1) -> Options:
         return Options(self.words[start:], valued)

@@ -44,7 +44,10 @@ class Redirections:
         is_mere_reply = all(each.unseen_sources for each in output.frames) and not DATA_FILE.search(self.target)
         if self.is_named and output.frames and not is_mere_reply:
             here.store(output, here.file(self.target))
-        elif output.text:
+            return
+        if self.is_named and output.frames:
+            here.save_reply(output, self.target)
+        if output.text:
             earlier = here.written_to(self.target) if self.appends else None
             written[here.key_of(self.target)] = separated("\n", [earlier, output.text]) if earlier else output.text
 

@@ -188,5 +188,7 @@ def _tidied(gaps: Iterable[Gap], jobs: Mapping[NodeId, Job], datasets: Mapping[N
     kept = {
         replace(gap, job=gap.job if gap.job in jobs else None, dataset=gap.dataset if gap.dataset in datasets else None)
         for gap in gaps
+        # A saved web reply that no code uses is no data.
+        if gap.code is not GapCode.SOURCE_NOT_A_DATASET or gap.dataset is None or gap.dataset in datasets
     }
     return tuple(sorted(kept, key=gap_order))

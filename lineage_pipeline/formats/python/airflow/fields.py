@@ -2,8 +2,7 @@
 
 import re
 
-from lineage_pipeline.formats.program.paths import code_file
-from lineage_pipeline.formats.program.queries import file_text, is_sql
+from lineage_pipeline.formats.program.queries import code_text, is_sql
 from lineage_pipeline.formats.program.text import TEMPLATED, Text
 from lineage_pipeline.formats.python.values import Call, Either, Value, merged
 from lineage_pipeline.templating.template import expand
@@ -46,5 +45,4 @@ def filled(value: Text, call: Call) -> Text:
 
 def from_file(path: Text, call: Call) -> Text:
     """A field that names a file stands for the file's text."""
-    found = code_file(call.recorder, path, call.place, call.recorder.job.folders)
-    return (file_text(call.recorder, found) if found else None) or path
+    return code_text(call.recorder, path, call.place, call.recorder.job.folders) or path

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from functools import partial
 
 from lineage_pipeline.formats.program.paths import DATA_FILE, ROOT, below, code_file, data_path, may_be_path
-from lineage_pipeline.formats.program.queries import file_text
+from lineage_pipeline.formats.program.queries import code_text
 from lineage_pipeline.formats.program.recorder import Frame, Job
 from lineage_pipeline.formats.program.text import Text
 from lineage_pipeline.formats.python.frames.storage import buffer_of, holds_data, send
@@ -95,10 +95,10 @@ def content_of(value: Value, call: Call) -> Text | None:
     path = opened and opened.path_text
     if not path or not (_NOT_DATA.search(path) or path.lower().endswith(".json") or "sql" in path.lower()):
         return None
-    found = code_file(call.recorder, path, call.place)
-    if found is None and path.lower().endswith(".sql"):
+    text = code_text(call.recorder, path, call.place)
+    if text is None and path.lower().endswith(".sql"):
         call.recorder.report(call.place, GapCode.INCLUDE_NOT_FOUND, f"{path.split('/')[-1]} is not among the files")
-    return file_text(call.recorder, found) if found else None
+    return text
 
 
 def _opened(callee: Unknown, call: Call, path: Text, writes: bool) -> Unknown:

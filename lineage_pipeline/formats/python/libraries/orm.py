@@ -1,5 +1,6 @@
 """SQLAlchemy's tables and models. Tables are followed, and columns only where a frame's records are inserted."""
 
+import re
 from collections.abc import Iterator
 
 from lineage_pipeline.formats.program.recorder import Frame
@@ -8,6 +9,7 @@ from lineage_pipeline.formats.python.frames.storage import exact_frame
 from lineage_pipeline.formats.python.functions import Class, Function, Instance
 from lineage_pipeline.formats.python.libraries.connections import connection_of
 from lineage_pipeline.formats.python.values import MISSING, Call, Unknown, Value, frames_in, options_of
+from lineage_pipeline.model.gaps import GapCode
 
 _RUNNING = {
     "execute",
@@ -24,6 +26,9 @@ _RUNNING = {
     "get",
 }
 _STORING = {"add", "add_all", "merge", "delete", "bulk_save_objects", "bulk_insert_mappings"}
+# Sets, caches and registries have methods of these names too, so the receiver must look like a session.
+_COMMON_NAMES = {"add", "get", "merge", "delete"}
+_SESSION = re.compile(r"sess|sqlalchemy|sqlmodel|database|(?<![a-z])(?:s|db|dbs|orm|tx|txn|uow)(?![a-z])", re.I)
 _REASON = "the columns of a SQLAlchemy expression are not followed"
 
 Table = tuple[Text | None, Text]
@@ -47,6 +52,12 @@ def rule(callee: Unknown, call: Call) -> Value:
         return callee.after(call)  # It stays a statement, even if it is given a frame's column to compare with.
     if callee.name not in _RUNNING or not call.args or not (tables := _tables(call.values, call)):
         return MISSING
+    if callee.name in _COMMON_NAMES and not _is_of_a_session(callee):
+        # A session's `get` takes a model and a key, and its other methods take a row.
+        if len(call.values) > 1 if callee.name == "get" else isinstance(call.get(0), Instance):
+            reason = f"{callee.name} is given a model, and it is not known whether it belongs to a database session"
+            call.recorder.report(call.place, GapCode.OPERATION_UNSUPPORTED, reason)
+        return MISSING
     statement = call.get(0)
     changes = isinstance(statement, Unknown) and statement.link("insert", "update", "delete") is not None
     return _run(callee, call, tables, changes or callee.name in _STORING)
@@ -55,6 +66,10 @@ def rule(callee: Unknown, call: Call) -> Value:
 def rows_of(statement: Value, call: Call, connection: Value) -> Frame | None:
     tables = _tables([statement], call)
     return call.relational.opaque(_read(tables, call, connection), _REASON) if tables else None
+
+
+def _is_of_a_session(method: Unknown) -> bool:
+    return any(_SESSION.search(f"{link.name} {link.label}") for link in method.chain()[1:])
 
 
 def _run(callee: Unknown, call: Call, tables: list[Table], writes_first: bool) -> Value:
