@@ -35,3 +35,4 @@ class Basis(Struct, frozen=True, order=True, array_like=True, gc=False):
 
 
 LITERAL = Basis(Confidence.GROUNDED, "a literal name in code")
+BY_END_OF_PATH = Basis(Confidence.INFERRED, "the file is the nearest whose path ends like the one in the code")

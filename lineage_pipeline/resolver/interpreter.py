@@ -7,7 +7,8 @@ from itertools import product
 from msgspec import structs
 
 from lineage_pipeline.identity.files import scanned_file
-from lineage_pipeline.identity.holes import fill_holes
+from lineage_pipeline.identity.holes import fill_holes, has_hole
+from lineage_pipeline.model.confidence import BY_END_OF_PATH
 from lineage_pipeline.model.edges import EdgeKind
 from lineage_pipeline.model.gaps import GapCode
 from lineage_pipeline.model.nodes import Dataset, NodeId
@@ -184,7 +185,8 @@ class Interpreter:
             reason = f"{step.path} is not among the SQL files read" if script is None else "too many files are included"
             findings.gap(GapCode.INCLUDE_NOT_FOUND, step.line, reason)
             return
-        findings.edge(EdgeKind.EXECUTES, script.job, session.basis, step.line)
+        match = session.basis.weakest(BY_END_OF_PATH) if has_hole(step.path) else session.basis
+        findings.edge(EdgeKind.EXECUTES, script.job, match, step.line)
         if script.path in self._running:
             return
         context, fills = session.context, tuple(sorted(session.fills.items()))

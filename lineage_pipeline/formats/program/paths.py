@@ -8,14 +8,13 @@ from itertools import groupby
 from lineage_pipeline.formats.program.recorder import Recorder
 from lineage_pipeline.formats.program.text import Place, Text, joined
 from lineage_pipeline.formats.tree import Tree
-from lineage_pipeline.model.confidence import LITERAL, Basis, Confidence
+from lineage_pipeline.model.confidence import BY_END_OF_PATH, LITERAL, Basis
 
 # The first part of a path that starts from the file itself, and so is known relative to the source's root.
 ROOT = "\ue000"
 DATA_FILE = re.compile(
     r"\.(?:csv|tsv|psv|dat|json|jsonl|ndjson|parquet|avro|orc|xlsx?|xml|txt|geojson)(?:\.(?:gz|bz2|zip))?$", re.I
 )
-_BY_ITS_END = Basis(Confidence.INFERRED, "the file is the nearest whose path ends like the one in the code")
 _ABSOLUTE = re.compile(rf"[/\\~{ROOT}]|[A-Za-z][\w+.-]*:")
 _PATH_SIGNS = re.compile(r"[/\\*]|\.\w{1,8}$|zqhole", re.IGNORECASE)
 _UP_TO_LAST_HOLE = re.compile(rf".*(?:zqhole\d+x|{ROOT})/?", re.IGNORECASE)
@@ -90,7 +89,7 @@ def match_basis(written: str, found: str, near: Place) -> Basis:
     ways = (f"/{written}", *(f"/{path}".lower() for path in _from_each_folder(near.file, written)))
     names = (f"/{stem}", f"/{posixpath.splitext(stem)[0]}")
     is_whole = ways[0].endswith(names) or any(way in names for way in ways)
-    return LITERAL if is_whole else _BY_ITS_END
+    return LITERAL if is_whole else BY_END_OF_PATH
 
 
 def _in_same_project(tree: Tree, paths: tuple[str, ...], near: str) -> tuple[str, ...]:
