@@ -83,6 +83,15 @@ COULD_LEAK = {
         {"a.sql": "INSERT INTO pub.feed (note) SELECT id, ssn FROM hr.staff"},
         "target_columns_unknown a.sql",
     ),
+    "values that JDBC binds": (
+        {
+            "A.java": """class A { void run(java.sql.Connection db) throws Exception {
+                var rows = db.prepareStatement("SELECT ssn FROM hr.staff").executeQuery();
+                var insert = db.prepareStatement("INSERT INTO pub.feed (note) VALUES (?)");
+                insert.setString(1, rows.getString(1)); } }"""
+        },
+        "operation_unsupported A.java",
+    ),
     "a function that is not followed": (
         {"a.py": PANDAS.format("hr.staff", "feed", "pub")},
         "operation_unsupported a.py",

@@ -34,6 +34,8 @@ _SOMETIMES = frozenset({
     "execute", "query", "run", "sql", "fetch", "fetchrow", "fetchval", "update", "addBatch", "copy", "command",
     "raw", "exec", "scalar", "scalars", "stream", "prepare", "fetch_all", "fetch_one",
 })  # fmt: skip
+# These give a statement whose values are bound by later calls.
+_PREPARES = ("prepareStatement", "createNativeQuery", "prepare")
 _SQL_KEYWORDS = ("sql", "query", "statement", "operation", "stmt", "QueryString", "Sql", "sql_text", "command")
 _DATABASE_NAME = re.compile(r"cur|conn?\b|connection|engine|session|hook|\bdb|stmt|statement|jdbc", re.IGNORECASE)
 _HELPER_NAME = re.compile(r"sql|query|exec|fetch", re.IGNORECASE)
@@ -74,6 +76,8 @@ def rule(callee: Unknown, call: Call) -> Value:
         )
     if name == "register" and len(call.args) == 2 and (frame := exact_frame(call.get(1))):
         return register_view(Rows(frame, Flavour.POLARS), call)
+    if name == "executeQuery" and not call.values:  # A prepared statement, whose SQL has been read.
+        return callee.after(call)
     first = call.get(1 if name in ("execute_values", "execute_batch") else 0, *_SQL_KEYWORDS)
     given = [content_of(option, call) or option for each in flattened([first]) for option in options_of(each)]
     texts = [each for each in given if isinstance(each, Text)]
@@ -118,7 +122,10 @@ def _run(callee: Unknown, call: Call, texts: list[Text]) -> Value:
         callee.parent.frames, callee.parent.is_exact = frames, bool(frames)
     if ran.rows and callee.name in _AS_PANDAS:
         return Pandas(ran.rows)
-    return callee.after(call, frames=frames, is_exact=bool(frames))
+    result = callee.after(call, frames=frames, is_exact=bool(frames))
+    if callee.name in _PREPARES:
+        result.sink = next((target for target, write in ran.writes if write.mode is not WriteMode.DELETE), None)
+    return result
 
 
 def _with_parameters(ran: Ran, text: Text, callee: Unknown, call: Call) -> None:
@@ -131,6 +138,8 @@ def _with_parameters(ran: Ran, text: Text, callee: Unknown, call: Call) -> None:
     if callee.name == "copy_expert" and ran.writes and isinstance(rows, Text):
         rows = Unknown("file", frames=(call.transfers.read(call.transfers.file(rows)),), is_exact=True)
     is_bulk = callee.name in ("executemany", "execute_values", "execute_batch", "copy_expert")
+    if not is_bulk and len(call.args) > 2 and callee.name in ("execute", "update"):
+        rows = list(call.args[1:])  # asyncpg, pyodbc and Spring take each value as an argument.
     for target, write in ran.writes if frames_in([buffer_of(rows), rows]) else ():
         if is_bulk and write.mode is WriteMode.INSERT and (frame := exact_frame(rows)):
             call.transfers.write(target, frame, WriteMode.INSERT, write.columns)
