@@ -109,7 +109,7 @@ def _from_json(text: str, path: str) -> Notebook:
         pieces = texts(entry, "source") or texts(entry, "input") if entry.get("cell_type") == "code" else []
         for piece in pieces:
             for line in piece.replace("\r\n", "\n").removesuffix("\n").split("\n"):
-                cell.lines.append(line)
+                cell.lines.append(_MAGIC_PREFIX.sub("", line))  # A script that was converted keeps its prefixes.
                 cell.numbers.append(sub_line(piece.place.line, sharing[piece.place.line]))
                 sharing[piece.place.line] += 1
         cells.append(cell)

@@ -69,3 +69,13 @@
       # MAGIC spark.sql("INSERT INTO x (p) SELECT a FROM t")
   reads: [t]
   writes: [x]
+
+- id: converted-script-keeps-its-magic-prefixes
+  kind: notebook
+  why: Jupytext leaves Databricks' prefix on each line, which is no comment.
+  files:
+    a.ipynb: |
+      {"cells": [{"cell_type": "code", "source": ["# MAGIC %sql\n", "# MAGIC INSERT INTO x (p) SELECT a FROM t"]}]}
+  reads: [t]
+  writes: [x]
+  columns: [t.a -> x.p]
