@@ -1,6 +1,7 @@
 """Finds a source's test suites, whose fixtures and helpers name tables that are not real.
 
-A folder's name is not enough, since `test` may be an environment and `lab_tests` a subject. It has to hold a test.
+A folder's name is not enough, since `test` may be an environment and `lab_tests` a subject. It has to hold a test,
+or be laid out as only tests are.
 """
 
 import posixpath
@@ -15,12 +16,13 @@ IN_A_SUITE = Unread("a fixture or a helper of a test suite")
 _SUITE_NAME = re.compile(
     r"(?:(?:unit|integration|functional|system|acceptance|regression|smoke|e2e|py)[_-]?)?tests?|__tests__|specs?"
 )
-_FIXTURE_FOLDERS = ("fixtures", "__fixtures__", "__snapshots__", "testdata", "test_fixtures", "test_resources")
 _ENVIRONMENTS = ("prod", "production", "prd", "uat", "preprod")
 # The layout of Maven, Gradle and sbt says by itself what is a test.
 _JVM_SUITE = re.compile(
     r"(?:^|/)src/(?:test|it|integration-?test|testfixtures)/(?=(?:java|scala|kotlin|groovy|resources)/)"
 )
+_FIXTURES_BY_NAME = ("__fixtures__", "__snapshots__", "testdata", "test_fixtures", "test_resources")
+_FIXTURES_IN_A_SUITE = ("fixtures", "resources", "expected", "snapshots", "golden", "mocks")
 # Tests that no reader opens. pg_regress keeps the output of each script in `expected`.
 _TEST_BY_NAME = re.compile(
     r"(?:\.(?:test|spec)\.[cm]?[jt]sx?|_test\.go|_(?:spec|test)\.rb|\.bats|/testthat\.r|/conftest\.py|"
@@ -38,8 +40,9 @@ def suite_files(
     paths = [*(file.path for file in files), *unread]
     tests = [path for path in paths if unread.get(path) == A_TEST or _TEST_BY_NAME.search(f"/{path.lower()}")]
     layouts = (path[: found.end()] for path in paths if (found := _JVM_SUITE.search(path.lower())))
-    folders = {folder for path in paths for folder in _folders_above(path)} if tests else set()
-    suites = {*layouts, *(suite for test in tests for suite in _suites_of(test, folders))}
+    folders = {folder for path in paths for folder in _folders_above(path)}
+    fixtures = (folder for folder in folders if _holds_fixtures(folder, folders))
+    suites = {*layouts, *fixtures, *(suite for test in tests for suite in _suites_of(test, folders))}
     if not suites:
         return set()
     known = set(paths)
@@ -50,11 +53,12 @@ def suite_files(
 
 
 def _suites_of(test: str, folders: Collection[str]) -> Iterator[str]:
-    """The nearest folder around a test that is named as a suite is, and the folders of fixtures beside the test."""
+    """The nearest folder around a test that is named as a suite is, and the folder of fixtures beside the test."""
     if "/src/main/" in f"/{test}":
         return
     above = _folders_above(test)
-    yield from (path for name in _FIXTURE_FOLDERS if (path := f"{above[-1] if above else ''}{name}/") in folders)
+    if (fixtures := f"{above[-1] if above else ''}fixtures/") in folders:
+        yield fixtures
     is_inside = False
     for folder in reversed(above):
         if _is_named_as_suite(folder, folders):
@@ -62,6 +66,16 @@ def _suites_of(test: str, folders: Collection[str]) -> Iterator[str]:
             yield folder
         elif is_inside:
             break
+
+
+def _holds_fixtures(folder: str, folders: Collection[str]) -> bool:
+    """`testdata/` and `tests/fixtures/` do, although their tests may be in a language that no reader knows."""
+    *above, _ = _folders_above(folder)
+    name = posixpath.basename(folder.removesuffix("/")).lower()
+    if "/src/main/" in f"/{folder}":
+        return False
+    is_in_a_suite = name in _FIXTURES_IN_A_SUITE and bool(above) and _is_named_as_suite(above[-1], folders)
+    return name in _FIXTURES_BY_NAME or is_in_a_suite
 
 
 def _is_named_as_suite(folder: str, folders: Collection[str]) -> bool:

@@ -92,6 +92,21 @@
   writes: [town.lamps]
   gaps: []
 
+- id: fixtures-whose-tests-are-elsewhere
+  kind: discovery
+  why: Only tests keep folders of these names. A league's fixtures and an environment's resources are production.
+  files:
+    tests/fixtures/orders.sql: "delete from never"
+    api/test/resources/schema.sql: "delete from never"
+    spec/fixtures/rows.sql: "delete from never"
+    parser/testdata/query.sql: "delete from never"
+    league/fixtures/season.sql: "delete from season"
+    env/test/resources/views.sql: "delete from staging"
+    env/prod/resources/views.sql: "delete from live"
+  reads: []
+  writes: [season, staging, live]
+  gaps: []
+
 - id: folders-that-are-only-called-test
   kind: discovery
   why: An environment and a subject are production, even beside a real test.
