@@ -2,9 +2,10 @@
 
 import posixpath
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
-from lineage_pipeline.formats.program.paths import DATA_FILE, code_file, match_basis, nearest
+from lineage_pipeline.formats.program.paths import DATA_FILE, code_file, match_basis, nearest, project_of
 from lineage_pipeline.formats.program.recorder import Recorder
 from lineage_pipeline.formats.program.text import Place, Text, separated
 from lineage_pipeline.formats.shell import clients, copies
@@ -180,15 +181,23 @@ def _run_inline(command: Invocation, code: Text) -> None:
         command.recorder.report(command.place, GapCode.LANGUAGE_UNSUPPORTED, reason)
 
 
+def _dbt_project(command: Invocation, projects: Sequence[str]) -> str | None:
+    """The project file that an option, a variable or the working folder names; else the one above the script."""
+    from_variable = next(iter(command.variables.get("DBT_PROJECT_DIR", ())), None)
+    folder = command.options("--project-dir").get("--project-dir") or from_variable or command.folder
+    if folder and (named := code_file(command.recorder, f"{folder}/dbt_project.yml", command.place)):
+        return named
+    if not folder and (around := project_of(command.place.file, projects)) is not None:
+        return posixpath.join(around, "dbt_project.yml")
+    return nearest(projects, command.place.file)
+
+
 def _dbt(command: Invocation) -> Stream:
     """A selector's graph operators and methods are not followed."""
     recorder, words = command.recorder, list(command.words[1:])
     kinds = next((_DBT_KINDS[word] for word in words if word in _DBT_KINDS), ())
     projects = recorder.tree.find("dbt_project.yml")
-    folder = command.options("--project-dir").get("--project-dir") or command.folder
-    project = (folder and code_file(recorder, f"{folder}/dbt_project.yml", command.place)) or nearest(
-        projects, command.place.file
-    )
+    project = _dbt_project(command, projects)
     if kinds and projects and not project:
         recorder.ambiguity_at(command.place)(f"dbt is run, and its project could be {projects[0]} or {projects[-1]}")
         return Stream()

@@ -184,6 +184,22 @@
   gaps: [include_not_found a/main.py:2]
   allowed: {gaps: [language_unsupported a/databricks.yml:0, language_unsupported b/databricks.yml:0]}
 
+- id: dbt-run-in-a-package-with-a-project-inside
+  kind: shell
+  dialect: postgres
+  why: dbt takes the project that DBT_PROJECT_DIR names, and else the one around it.
+  files:
+    dbt_project.yml: "name: a"
+    models/one.sql: "select 1 as n"
+    demo/dbt_project.yml: "name: b"
+    demo/models/two.sql: "select 2 as n"
+    scripts/run.sh: "dbt run\n"
+    scripts/demo.sh: "export DBT_PROJECT_DIR=./demo\ndbt run\n"
+  reads: []
+  writes: [one, two]
+  executes: [scripts/run.sh -> models/one.sql, scripts/demo.sh -> demo/models/two.sql]
+  gaps: []
+
 - id: dbt-run-between-two-projects
   kind: shell
   dialect: postgres
