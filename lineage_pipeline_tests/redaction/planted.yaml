@@ -136,6 +136,23 @@ oracle:
         END;
       END;
       /
+    people.sql: |
+      CREATE TABLE keys (a VARCHAR2(9) DEFAULT ON NULL '§', b NUMBER DEFAULT ON NULL FOR INSERT ONLY ¤);
+      CREATE VIEW known AS SELECT DECODE(email, '§', 'staff', 'guest') AS kind, NVL2(phone, 'reachable', 'silent') AS state,
+        DECODE(kind, 1, '§', '§') AS password, salary * 1.125 AS raised, SUBSTR(email, 1, 200) AS short_email,
+        ora_hash(id * ¤) AS h
+      FROM users WHERE salary = ¤ * 2;
+      MERGE INTO totals t USING sales s ON (t.id = s.id) WHEN NOT MATCHED THEN INSERT (a, b, c, d, e, f, password)
+      VALUES (s.amount * 100, CASE WHEN s.status = 'paid' THEN 'done' END, '§', ¤, s.note || '§', app.f('§', ¤),
+        CASE WHEN s.id = 1 THEN '§' END);
+      INSERT INTO notes (a, b) VALUES ('§'::app.kind, ¤::app.amount);
+  shown:
+  - "'staff', 'guest'"
+  - "'reachable', 'silent'"
+  - salary * 1.125
+  - 1, 200)
+  - s.amount * 100
+  - s.status = 'paid' THEN 'done'
 
 mysql:
   files:
@@ -155,6 +172,7 @@ warehouses:
       rules: [{files: "{name}.sql", dialect: "{name}"}]
     bigquery.sql: |
       DECLARE a STRING DEFAULT "§";
+      CREATE VIEW d.v AS SELECT STRUCT('§' AS email, 'shop' AS channel, id) AS s FROM d.t;
       INSERT d.notes (a, b) SELECT * FROM UNNEST([STRUCT("§" AS a, ¤ AS b), ('''§''', ¤)]);
       EXECUTE IMMEDIATE "INSERT d.notes (a) VALUES (@x)" USING "§" AS x;
     snowflake.sql: |
@@ -176,7 +194,7 @@ warehouses:
       CREATE TABLE kinds AS FROM notes SELECT a, 'web' AS channel;
     sqlite.sql: |
       INSERT INTO notes (a, b) VALUES ("§", ¤);
-  shown: [d.s.archive, staging.notes, "'web' AS channel"]
+  shown: [d.s.archive, staging.notes, "'web' AS channel", "'shop' AS channel"]
 
 templates:
   files:

@@ -22,7 +22,8 @@ TAKE_NAMES = re.compile(
 )
 _TAKE_PATHS = re.compile(r"JSON\w*_?(?:EXTRACT|VALUE|QUERY)|GET_PATH|GET_JSON|^GET$")
 _TAKE_PAIRS = re.compile(r"NAMED_STRUCT|OBJECT_CONSTRUCT|_BUILD_OBJECT|^JSON_OBJECT$")
-_CONDITIONALS = keywords("IF IIF IFF WHEN WHERE")
+_CONDITIONALS = keywords("IF IIF IFF NVL2 WHEN WHERE")
+_TAKE_SIZES = keywords("LEFT RIGHT SUBSTR SUBSTRING MID LPAD RPAD CONVERT TRY_CONVERT")
 _NO_VALUES = keywords("OVER FILTER VARCHAR NVARCHAR VARCHAR2 NVARCHAR2 CHAR NCHAR VARBINARY BINARY VARYING STRING RAW")
 _MEASURES = keywords("COUNT LENGTH LEN CHAR_LENGTH OVER FILTER")
 _BETWEEN_TERMS = keywords(", AND OR & | ? WHEN THEN ELSE")
@@ -47,6 +48,7 @@ class Hide(Enum):
 
     TEXT = auto()  # its strings, but not the labels of a CASE
     VALUES = auto()  # all strings but such as `'-'` and `'YYYY-MM'`, and numbers of three digits or more
+    KEYS = auto()  # the same, and the factors of a column, which may be a cipher's key
     ALL = auto()  # every literal
 
 
@@ -85,7 +87,8 @@ class Expressions:
                     self.hide(value, how)
             elif item.kind is Kind.STRING or item.kind is Kind.NUMBER:
                 self.data.add(item.start)
-                if not self._is_key(items, at) and self._is_worth_hiding(item, how):
+                is_logic = self._is_key(items, at) or (how is Hide.VALUES and _is_factor(items, at))
+                if not is_logic and self._is_worth_hiding(item, how):
                     self.mask(item)
             elif item.kind is not Kind.SYMBOL:
                 self.data.add(item.start)
@@ -139,6 +142,11 @@ class Expressions:
         if group.key == "CASE":
             return self._case(group.items)
         function = group.function
+        if function == "DECODE" and (case := _as_case(group)):
+            return self._case(case.items)
+        if function == "STRUCT" and find(group.items, ("AS",)) < len(group.items):
+            self.read(group.items)  # Each field is a value of its own.
+            return False
         if (function and TAKE_NAMES.match(function)) or (group.key == "[" and len(group.items) == 1):
             if group.key == "[" and self.read(group.items):
                 return True
@@ -154,7 +162,7 @@ class Expressions:
         if function in _CONDITIONALS:
             return any([self.read(argument) for argument in split(group.items)][1:])
         if function and HASHES.search(function):
-            self.hide(group.items)
+            self.hide(group.items, Hide.KEYS)
         return self.read(group.items) and function not in _MEASURES
 
     def _case(self, items: Items) -> bool:
@@ -172,6 +180,8 @@ class Expressions:
 
     def _values_of(self, group: Group, beside: Items, at: int, how: Hide) -> list[Items]:
         function = group.function
+        if function == "DECODE" and how is not Hide.ALL:
+            group = _as_case(group) or group
         if group.key == "CASE":
             return [] if how is Hide.TEXT else results_of_case(group)
         if group.key == "[":
@@ -183,6 +193,8 @@ class Expressions:
             return []
         if function in _CONDITIONALS or (function in ("OTHERWISE", "THEN") and self._has_methods):
             return [] if how is Hide.TEXT else split(group.items)[function in _CONDITIONALS :]
+        if function in _TAKE_SIZES and how is not Hide.ALL:
+            return [argument for at, argument in enumerate(split(group.items)) if not (at and _is_size(argument))]
         if _TAKE_PAIRS.search(function):
             return split(group.items, (",", ":", "VALUE"))[1::2]
         return split(group.items)[:1] if _TAKE_PATHS.search(function) else [group.items]
@@ -198,7 +210,7 @@ class Expressions:
 
     def _is_worth_hiding(self, token: Token, how: Hide) -> bool:
         if token.kind is Kind.NUMBER:
-            return how is Hide.ALL or (how is Hide.VALUES and len(token.text.replace(".", "")) > _SHORT_NUMBER)
+            return how is Hide.ALL or (how is not Hide.TEXT and len(token.text.replace(".", "")) > _SHORT_NUMBER)
         value = _value(token)
         if not value or is_placeholder(value):
             return False
@@ -215,6 +227,29 @@ def _arms(items: Items) -> list[tuple[str, Items]]:
     starts = [at for at, item in enumerate(items) if item.key in ("WHEN", "THEN", "ELSE")]
     bounds = zip([-1, *starts], [*starts, len(items)], strict=True)
     return [(key_at(items, start) or "CASE", items[start + 1 : end]) for start, end in bounds]
+
+
+def _as_case(decode: Group) -> Group | None:
+    """`DECODE(a, 1, 'x', 'y')` as `CASE a WHEN 1 THEN 'x' ELSE 'y' END`. With two arguments it decodes bytes."""
+    arguments = split(decode.items)
+    if len(arguments) < 3:
+        return None
+    items = list(arguments[0])
+    for at, argument in enumerate(arguments[1:], 1):
+        keyword = "THEN" if at % 2 == 0 else "ELSE" if at + 1 == len(arguments) else "WHEN"
+        items += [Token(Kind.WORD, keyword, keyword, 0), *argument]
+    return Group("CASE", "", items)
+
+
+def _is_factor(items: Items, at: int) -> bool:
+    """As in `salary * 1.125` and `datediff(a, b) / 365.25`."""
+    is_scaling = at > 1 and items[at].kind is Kind.NUMBER and items[at - 1].key in ("*", "/")
+    return is_scaling and items[at - 2].kind in (Kind.WORD, Kind.QUOTED, None)
+
+
+def _is_size(argument: Items) -> bool:
+    """As the 200 of `LEFT(email, 200)` is."""
+    return len(argument) == 1 and isinstance(size := argument[0], Token) and size.text.isdigit() and len(size.text) < 5
 
 
 def _is_a_label(value: str) -> bool:

@@ -18,6 +18,7 @@ STARTS_AS_SQL = re.compile(r"[\s(]*(?:select|with|insert|update|delete|merge|exe
 URL_QUERY = re.compile(r"(?:https?|azure)://[^?\s]*\?(?P<query>.+)", re.IGNORECASE | re.DOTALL)
 _USER = re.compile(r"\b(?:user|uid|user id)\s*=\s*(?P<query>[^\s;']+)", re.IGNORECASE)
 _BEFORE_A_SOURCE = keywords(", APPLY LATERAL USING VIEW OUTER")
+_WHEN_A_DEFAULT_APPLIES = keywords("ON NULL FOR INSERT ONLY AND UPDATE")
 _NO_FUNCTIONS = keywords("FILES STREAM LATERAL ONLY SEMANTIC_VIEW")
 _WORD_OF_A_COMMAND = re.compile(r"""[^\s"'|;&<>]+""")
 _FILE_OR_FLAG = re.compile(
@@ -51,7 +52,7 @@ class Names:
             elif item.key in _BEFORE_A_SOURCE and (is_from or item.key == "USING"):
                 call = at + 1 + end_of_name(items[at + 1 : at + 9])
             elif item.key == "DEFAULT" and key_at(items, at + 1) not in ("CHARSET", "CHARACTER", "COLLATE", "."):
-                self._expressions.hide(items[at + 1 : _end_of_value(items, at + 1)])
+                self._expressions.hide(items[at + 1 : _end_of_value(items, _start_of_default(items, at + 1))])
             elif item.kind is Kind.STRING and item.start not in self._expressions.data:
                 self._string(item, before, items[at - 2] if before in ("=", "=>") and at > 1 else None)
 
@@ -113,6 +114,14 @@ class Names:
 
     def _mask(self, string: Token, spans: list[tuple[int, int]]) -> None:
         self._expressions.edits[string.start] = [Edit(string.start + start, string.start + end) for start, end in spans]
+
+
+def _start_of_default(items: Items, at: int) -> int:
+    """Past Oracle's `ON NULL FOR INSERT ONLY`."""
+    if key_at(items, at) == "ON":
+        while key_at(items, at) in _WHEN_A_DEFAULT_APPLIES:
+            at += 1
+    return at
 
 
 def _end_of_value(items: Items, at: int) -> int:

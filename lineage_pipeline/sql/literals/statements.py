@@ -72,7 +72,8 @@ class Statements:
                     verb = clause.keyword if clause.keyword in ("INSERT", "MERGE", "UPDATE") else verb
                     targets = self._names(found, at, targets)
                 case Holds.ROWS:
-                    self._rows(clause.items, is_plain_insert=verb == "INSERT" and found[0].keyword == "INSERT")
+                    is_plain_insert = verb == "INSERT" and found[0].keyword == "INSERT"
+                    self._rows(clause.items, found[at - 1].items if at else (), is_plain_insert=is_plain_insert)
                     targets, verb = None, ""
                 case Holds.ASSIGNMENTS if clause.keyword == "SET" and verb in ("UPDATE", "INSERT"):
                     self._set_columns(clause.items)
@@ -159,11 +160,14 @@ class Statements:
             start = max((at for at in range(operator) if items[at].key in ("IS", "AS", "DECLARE")), default=-1)
             self._assignment(items[start + 1 :], ("DEFAULT", ":="))
 
-    def _rows(self, items: Items, *, is_plain_insert: bool) -> None:
+    def _rows(self, items: Items, target: Items, *, is_plain_insert: bool) -> None:
         rows = [item for item in items if isinstance(item, Group)]
         if any(row.is_query or any(isinstance(item, Group) for item in row.items) for row in rows):
             self.expressions.read(items)
-        self.expressions.hide(items, Hide.ALL)
+        if len(items) == len(rows) == 1 and target and _uses_a_column(items):
+            self._computed_row(rows[0], self.names.listed(target[-1]))
+        else:
+            self.expressions.hide(items, Hide.ALL)
         for row in rows if is_plain_insert and not self.in_routine else ():
             for value in split(row.items) if any(item.kind is Kind.QUOTED for item in row.items) else ():
                 # SQLite and a dump in an unknown dialect put text in double quotes.
@@ -174,6 +178,17 @@ class Statements:
             if token.key == "'" or (not token.spaced and token.is_name and tokens[at].kind is Kind.STRING):
                 self._discard(tokens[at:])  # A stray quote turns the values after it into words.
                 break
+
+    def _computed_row(self, row: Group, targets: Targets | None) -> None:
+        """The row of a MERGE or a trigger. `s.amount * 100` and `s.status = 'paid'` are logic, as in a select list."""
+        for position, value in enumerate(split(row.items)):
+            if targets is None or position in targets.sensitive or not _uses_a_column(value):
+                self.expressions.hide(value, Hide.ALL)
+            else:
+                self.expressions.read(value)
+                is_condition = find(value, ("=", "IN", "LIKE")) < len(value)
+                if not is_condition:
+                    self.expressions.hide(value, Hide.TEXT)
 
     def _discard(self, items: Items) -> None:
         """The edit belongs to no token, so the parser still sees them all."""
@@ -270,6 +285,17 @@ class Statements:
 
 def _is_name(token: Token) -> bool:
     return token.is_name or token.key in (",", ".")
+
+
+def _uses_a_column(items: Items) -> bool:
+    """Whether a name such as `s.amount` stands here. `app.lookup(` is a function's, and `::app.kind` a type's."""
+    for at, item in enumerate(items):
+        if isinstance(item, Group):
+            if not item.is_query and _uses_a_column(item.items):
+                return True
+        elif item.key == "." and key_at(items, at - 2) not in ("::", "AS") and key_at(items, at + 2) not in ("(", "."):
+            return True
+    return False
 
 
 def _is_a_setting(token: Token) -> bool:
