@@ -1,6 +1,7 @@
 """Settings: files of the tree that are read as values, the environment, and a command's own arguments."""
 
 import configparser
+import posixpath
 import re
 from dataclasses import dataclass, field
 
@@ -108,8 +109,19 @@ def _overridable(name: str, default: Value, call: Call) -> Value:
 
 
 def _file_at(path: Value, call: Call) -> Text | None:
-    found = code_file(call.recorder, call.as_text(path), call.place)
-    return file_text(call.recorder, found) if found else None
+    written = call.as_text(path)
+    found = code_file(call.recorder, written, call.place)
+    return file_text(call.recorder, found) if found and not _is_of_other_code(written, found, call) else None
+
+
+def _is_of_other_code(written: str, found: str, call: Call) -> bool:
+    """Whether only its name fits, and it lies beside another program. Many have a `config.ini` that Git ignores."""
+    folder, name = posixpath.split(found)
+    is_named = f"{posixpath.basename(folder)}/{name}".lower() in written.replace("\\", "/").lower()
+    is_above = any(file.startswith(f"{folder}/") for file in (call.place.file, call.recorder.tree.path))
+    if not folder or is_named or is_above or "zqhole" in written:
+        return False
+    return any(posixpath.dirname(script) == folder for script in call.recorder.tree.below(folder, ".py"))
 
 
 def _document(text: Text, is_json: bool, call: Call) -> Value:
