@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from lineage_pipeline.formats.dbt.layout import PACKAGE_FOLDERS, local_packages
 from lineage_pipeline.formats.program.paths import DATA_FILE, code_file, match_basis, nearest, project_of
 from lineage_pipeline.formats.program.recorder import Recorder
 from lineage_pipeline.formats.program.text import Place, Text, separated
@@ -192,6 +193,13 @@ def _dbt_project(command: Invocation, projects: Sequence[str]) -> str | None:
     return nearest(projects, command.place.file)
 
 
+def _dbt_packages(recorder: Recorder, folder: str, projects: Sequence[str]) -> list[str]:
+    """The folders of a project's local and installed packages, whose models dbt runs with its own."""
+    holders = [posixpath.join(folder, name) for name in PACKAGE_FOLDERS]
+    installed = (package for package in map(posixpath.dirname, projects) if posixpath.dirname(package) in holders)
+    return [*local_packages(recorder.tree, folder), *installed]
+
+
 def _dbt(command: Invocation) -> Stream:
     """A selector's graph operators and methods are not followed."""
     recorder, words = command.recorder, list(command.words[1:])
@@ -202,6 +210,7 @@ def _dbt(command: Invocation) -> Stream:
         recorder.ambiguity_at(command.place)(f"dbt is run, and its project could be {projects[0]} or {projects[-1]}")
         return Stream()
     prefix = f"dbt:{posixpath.dirname(project)}:" if project else "dbt:*:"
+    packages = _dbt_packages(recorder, posixpath.dirname(project), projects) if project and kinds else []
     selectors, is_selecting = [], False
     for word in words:
         is_selecting = word in ("-s", "--select", "-m", "--models") if word.startswith("-") else is_selecting
@@ -214,13 +223,16 @@ def _dbt(command: Invocation) -> Stream:
             prefix + name,
             f"the dbt selector {selector} is not followed",
             is_group=True,
+            fallbacks=tuple(f"dbt:{package}:{name}" for package in packages),
         )
         if "+" in selector:
             recorder.report(
                 command.place, GapCode.OPERATION_UNSUPPORTED, f"the relatives that {selector} selects are not listed"
             )
     for kind in () if selectors else kinds:
-        missing = "dbt is run, and its project is not among the files" if kind == "model" else ""
+        missing = "dbt is run, and its project is not among the files" if kind == "model" and not packages else ""
+        for package in packages:
+            recorder.relate(command.place, EdgeKind.EXECUTES, f"dbt:{package}:every {kind}", "", is_group=True)
         recorder.relate(command.place, EdgeKind.EXECUTES, f"{prefix}every {kind}", missing, is_group=True)
     return Stream()
 

@@ -200,6 +200,40 @@
   executes: [scripts/run.sh -> models/one.sql, scripts/demo.sh -> demo/models/two.sql]
   gaps: []
 
+- id: dbt-runs-the-models-of-its-packages
+  kind: shell
+  dialect: postgres
+  why: A local package's models are built with the project's own, and may be selected. Another project's are not.
+  files:
+    app/dbt_project.yml: "name: app"
+    app/packages.yml: "packages: [{local: ../shared}]"
+    app/models/one.sql: "select 1 as n"
+    app/all.sh: "dbt run\n"
+    app/some.sh: "dbt run -s two\n"
+    shared/dbt_project.yml: "name: shared"
+    shared/models/two.sql: "select 2 as n"
+    other/dbt_project.yml: "name: other"
+    other/models/three.sql: "select 3 as n"
+  reads: []
+  writes: [one, two, three]
+  executes: [app/all.sh -> app/models/one.sql, app/all.sh -> shared/models/two.sql, app/some.sh -> shared/models/two.sql]
+  gaps: []
+
+- id: settings-of-another-program
+  kind: python
+  why: The `config.ini` beside one script is not that of a script elsewhere, whose own is not committed.
+  files:
+    roads/config.ini: "[db]\nhost = roads-db\ndbname = traffic\n"
+    roads/load.py: &load |
+      import configparser, psycopg2
+      settings = configparser.ConfigParser()
+      settings.read("config.ini")
+      psycopg2.connect(**settings["db"]).cursor().execute("delete from s.t")
+    weather/load.py: *load
+  reads: []
+  writes: [traffic.s.t, s.t]
+  names: ["postgres://roads-db:5432 traffic.s.t", postgres://default s.t]
+
 - id: dbt-run-between-two-projects
   kind: shell
   dialect: postgres
