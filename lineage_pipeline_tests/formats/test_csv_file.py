@@ -28,6 +28,7 @@ def test_the_header_is_found_below_titles_and_merged_cells(text, expected):
         "svc_etl,Pw-Badger-77\n",
         "Ada Quill,Paris\nBo Fenn,Lyon\nCy Marsh,New York\n",
         "svc_etl,hunter\nsvc_bi,sesame\n",
+        "admin,swordfish\n",
     ],
 )
 def test_a_row_of_data_is_no_header(text):
@@ -41,7 +42,8 @@ def test_a_row_of_data_is_no_header(text):
         "fruit,colour\nApple,Red\nPlum,Blue\n",
         "Code,Description\nA,Active\n",
         "from_stop,to_stop\nelm,oak\noak,ash\n",
-        "fruit,colour\n",
+        "fruit,shelf_row\n",
+        "a,b\n",
     ],
 )
 def test_a_header_differs_from_the_rows_below_it(text):

@@ -213,6 +213,7 @@ templates:
 
 csv:
   files:
+    one_row.csv: "admin,§\n"
     people.csv: "§,§,§\n§,§,§\n§,§,§\n"
     cards.tsv: "§\t¤\n§\t¤\n"
     named.csv: "person,amount\n§,¤\n"
@@ -223,7 +224,7 @@ dbt:
     dbt_project.yml: |
       name: shop
       profile: shop
-      vars: {seasoning: "§-1", area: Staging-2}
+      vars: {seasoning: "§-1", salt: §, area: Staging-2}
       on-run-start: ["insert into audit.runs (who) values ('§')"]
       models: {shop: {+post-hook: "update audit.runs set who = '§'"}}
     profiles.yml: |
@@ -241,7 +242,7 @@ dbt:
       {% set staff = ['§', '§'] %}
       # it's for §
       -- depends_on: {{ ref('people') }} §
-      select md5(id || '{{ var("seasoning") }}') as k, 'web' as channel, "§" as password
+      select md5(id || '{{ var("seasoning") }}') as k, 'web' as channel, "§" as password, md5(id || '{{ var("salt") }}') as h
       from `{{ var("area") }}`.s.orders
       where status = 'paid' and phone != "§"
         and email not in ({% for a in staff %}'{{ a }}', {% endfor %}'§')

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from lineage_pipeline.redaction.personal import is_like_a_password, is_personal_value, is_sensitive
 
 _LONGEST_NAME = 128
+_ABBREVIATION = 3
 _TYPED = re.compile(r"[-+$€£]?[\d.,:/ TZ+-]+%?|\S+@\S+\.\S+|\w+://.*|0x[\da-f]+|true|false|null", re.IGNORECASE)
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _COLUMN_WORD = re.compile(
@@ -37,7 +38,10 @@ def is_header(cells: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
     if _half([_is_usual(cell) for cell in columns]):
         return True
     if not rows:
-        return all(cell.isidentifier() and not is_like_a_password(cell) for cell in columns)
+        # Plain words alone, as in `admin,swordfish`, may be the file's one row of data.
+        has_a_name = any(_is_usual(cell) or _SNAKE_CASE.fullmatch(cell) for cell in columns)
+        are_words = all(cell.isidentifier() and not is_like_a_password(cell) for cell in columns)
+        return are_words and (has_a_name or all(len(cell) <= _ABBREVIATION for cell in columns))
     in_snake_case = [bool(_SNAKE_CASE.fullmatch(cell)) and "_" not in "".join(below) for cell, below in columns.items()]
     is_one_case = all(map(str.islower, columns)) or all(map(str.isupper, columns))
     stands_out = is_one_case and all(_is_capitalised(value) for values in columns.values() for value in values)

@@ -46,7 +46,7 @@ def python_without_data(text: str) -> str:
 def variables_without_data(variables: dict[str, Any], tree: Tree, folder: str, dialect: Dialect) -> dict[str, Any]:
     """A variable is data if its name or its value says so, or if the project only prints it where data stands."""
     scopes = [variables, *map(mapping, variables.values())]
-    doubtful = {name for scope in scopes for name, value in scope.items() if _is_doubtful(value)}
+    doubtful = {name for scope in scopes for name, value in scope.items() if _is_doubtful(value) or is_sensitive(name)}
     printed, needed = set[str](), set[str]()
     for path in (*tree.below(folder, ".sql"), *tree.below(folder, ".yml")) if doubtful else ():
         text = tree.text(path) or ""
