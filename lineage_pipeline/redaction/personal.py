@@ -36,7 +36,7 @@ _PERSONAL_VALUE = re.compile(
     re.VERBOSE,
 )
 _ONE_WORD = re.compile(r"[^\s/\\:%{}\[\]()|,]{8,200}")
-_UNLIKE_A_NAME = re.compile(r"[^\w.]|\d[A-Za-z]")
+_UNLIKE_A_NAME = re.compile(r"[^\w.]|\A[^_]*\d[A-Za-z][^_]*\Z")
 
 
 def category_of(column: str, names: Mapping[str, str] = PERSONAL_NAMES) -> str | None:
@@ -60,7 +60,7 @@ def is_personal_value(text: str) -> bool:
 
 
 def is_like_a_password(text: str) -> bool:
-    """`Harbour-91` and `x7Kq2mPz` are, while `DimCustomer2`, `en_US.UTF8` and `data/Q1.csv` are not."""
+    """`Harbour-91` and `x7Kq2mPz` are, while `DimCustomer2`, `B2B_Sales` and `data/Q1.csv` are not."""
     return bool(_ONE_WORD.fullmatch(text) and is_mixed(text) and _UNLIKE_A_NAME.search(text))
 
 

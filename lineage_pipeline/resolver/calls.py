@@ -1,5 +1,6 @@
 """Calls of the estate's own routines: values go in through parameters and come out as results."""
 
+import re
 from collections.abc import Iterable
 
 from lineage_pipeline.model.confidence import Basis, Confidence
@@ -15,6 +16,8 @@ from lineage_pipeline.resolver.values import PARAMETERS, Origin, Relation, Row, 
 
 THROUGH_ROUTINE = Basis(Confidence.INFERRED, "the value passes through a routine")
 ONE_OF_SEVERAL = Basis(Confidence.SPECULATIVE, "one of several definitions that fit the call")
+# The schemas and packages of built-in functions.
+_ENGINES_OWN = re.compile(r"pg_catalog|sys|safe|net|keys|aead|ml|(?:dbms|utl|apex|owa)_\w+", re.IGNORECASE)
 
 Arguments = list[tuple[str, Value]]
 
@@ -30,6 +33,9 @@ class Calls:
         routine = self.enter(name, arguments)
         if routine is None and call.acts:
             self.not_found(name, "so what it reads and writes is missing")
+        elif routine is None and _is_users_own(name) and not _has_data(arguments):
+            # It would pass for a constant, though it may well look its value up.
+            self.not_found(name, "so its value is traced to its arguments alone")
         if routine is None or routine.results is None:
             return _from_all(arguments, text)
         result = self._result(routine, routine.results, arguments, name.line)
@@ -99,6 +105,15 @@ class Calls:
 def bind(routine: Routine, arguments: Arguments) -> dict[str, Value]:
     names = parameter_names(routine, (name for name, _ in arguments))
     return dict(zip(names, (value for _, value in arguments), strict=True))
+
+
+def _is_users_own(function: Name) -> bool:
+    return len(function.parts) > 1 and not _ENGINES_OWN.fullmatch(function.parts[-2])
+
+
+def _has_data(arguments: Arguments) -> bool:
+    origins = (origin for _, value in arguments for origin in value.origins)
+    return any(origin.table.namespace or origin.table == PARAMETERS for origin in origins)
 
 
 def _from_all(arguments: Arguments, text: str) -> Value:

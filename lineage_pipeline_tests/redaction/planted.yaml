@@ -43,7 +43,7 @@ postgres:
       WHERE status = 'paid' AND (lower(email) LIKE '%§%' OR ssn IN ('§', '§') OR '§' = phone OR card_number = ¤)
         AND birth_date BETWEEN '§' AND '§' AND (login, password) = ('§', '§') AND doc->>'email' = '§'
         AND email IS DISTINCT FROM '§' AND json_extract_path_text(doc, 'user', 'phone') = '§' AND doc['ssn'] = '§'
-        AND channel IN ('email', 'sms') AND coalesce(outcome, 'PASS') <> 'FAIL';
+        AND channel IN ('email', 'sms') AND coalesce(outcome, 'PASS') <> 'FAIL' AND team = 'B2B_Sales';
       INSERT INTO app.logins (id, password) SELECT id, '§' FROM app.users UNION SELECT id, '§' FROM app.guests;
       INSERT INTO app.logins SELECT id, '§' FROM app.users;
       UPDATE app.logins SET password = CASE WHEN id = 1 THEN '§' ELSE '§' END,
@@ -70,6 +70,7 @@ postgres:
   shown:
   - status = 'paid'
   - amount * 100
+  - B2B_Sales
   - channel IN ('email', 'sms') AND coalesce(outcome, 'PASS') <> 'FAIL'
   - "'web' AS channel"
   - THEN 'staff' WHEN amount > 5000 THEN 'big' ELSE 'other' END

@@ -121,3 +121,17 @@
 - {id: bigquery-load-into-a-temporary-table, kind: sql, dialect: bigquery, why: TEMP is not its name.,
   files: {a.sql: "LOAD DATA INTO TEMP TABLE w FROM FILES (uris = ['gs://b/k']);\nCREATE TABLE d.x AS SELECT a FROM w;"},
   reads: [b/k], writes: [d.x], columns: [k.a -> x.a]}
+
+- id: unknown-function-that-is-given-no-column
+  kind: sql
+  dialect: postgres
+  why: Its value would pass for a constant, though it may read any table. One that is given a column is traced to that.
+  files:
+    a.sql: |
+      INSERT INTO pub.feed (a, b, c)
+      SELECT hr.lookup(1),
+        hr.tidy(t.b), pg_catalog.pg_backend_pid() FROM raw.t t;
+  reads: [raw.t]
+  writes: [pub.feed]
+  columns: [raw.t.b -> pub.feed.b]
+  gaps: ["routine_not_found a.sql:2"]
