@@ -7,6 +7,7 @@ duckdb-extension-tpcds 1.5, which has their schema, with duckdb and duckdb-exten
 Each figure is the best of its runs, after imports.
 """
 
+import gc
 import json
 import subprocess
 import sys
@@ -21,6 +22,7 @@ Tables = dict[str, dict[str, str]]
 def best(work: Callable[[], object], runs: int) -> float:
     seconds = []
     for _ in range(runs):
+        gc.collect()  # Else each would pay for the garbage of the one before.
         started = time.process_time()
         work()
         seconds.append(time.process_time() - started)
