@@ -19,7 +19,7 @@ from lineage_pipeline.plan.survey import survey
 from lineage_pipeline.redaction import mask
 from lineage_pipeline.redaction.excerpts import masked_line, shortened
 from lineage_pipeline.redaction.languages import Outline, outline_for, plain
-from lineage_pipeline.redaction.vocabulary import words_of
+from lineage_pipeline.redaction.vocabulary import word_parts
 from lineage_pipeline.sql.dialects import Dialect, dialect_named
 from lineage_pipeline.sql.embedded import EmbeddedSql
 from lineage_pipeline.sql.extraction import unit_of
@@ -172,4 +172,4 @@ class FactsBuilder:
 
     def _learn_words(self, *stored: object) -> None:
         """What is stored anyway, as a name or in an expression, may be shown in a quoted line too."""
-        self._vocabulary.update(words_of(_LINE_NUMBER.sub("", msgspec.json.encode(stored, enc_hook=str).decode())))
+        self._vocabulary.update(word_parts(_LINE_NUMBER.sub("", msgspec.json.encode(stored, enc_hook=str).decode())))

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from lineage_pipeline.llm.chunks import Chunk
 from lineage_pipeline.redaction.languages import plain
-from lineage_pipeline.redaction.vocabulary import with_known_words, words_of
+from lineage_pipeline.redaction.vocabulary import with_known_words, word_parts
 
 _WIDEST_CITATION = 20
 _NAME = re.compile(r"(?=.*[^\W\d_])[^\s'\"`*;,()]{1,300}")
@@ -68,6 +68,6 @@ def _sighted(claim: _Claim, chunk: Chunk, lines: Sequence[str]) -> Sighting | No
     for number in range(first, last + 1):
         if found := whole.search(line := lines[number - 1]):
             near = line[max(found.start() - 100, 0) : found.end() + 100].strip()
-            snippet = with_known_words(near, plain(near), set(words_of(claim.name)))
+            snippet = with_known_words(near, plain(near), set(word_parts(claim.name)))
             return Sighting(number, found[0], claim.kind == "file", claim.direction == "writes", snippet)
     return None

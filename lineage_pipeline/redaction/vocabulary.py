@@ -31,7 +31,7 @@ _COMMON_WORDS = """
 _COMMON = frozenset(_COMMON_WORDS.split())
 
 
-def words_of(text: str) -> Iterator[str]:
+def word_parts(text: str) -> Iterator[str]:
     """In lower case, and cut at underscores, since code puts names together from such pieces."""
     return (word.lower() for word in _WORD.findall(text))
 

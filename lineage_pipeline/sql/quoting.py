@@ -32,7 +32,7 @@ class Quoter:
 
     def snippet(self, line: int) -> str:
         at = self._in_text(line)
-        return as_snippet(self._shown(at - 1)) if 0 < at <= self._count else ""
+        return _snippet(self._shown(at - 1)) if 0 < at <= self._count else ""
 
     def statements(self, spans: Iterable[Span]) -> str | None:
         ends = ((self._in_text(first), min(self._in_text(last), self._count)) for first, last in spans)
@@ -54,7 +54,7 @@ class Quoter:
         return line if self._text_lines is None else self._text_lines.get(line, 0)
 
 
-def as_snippet(line: str) -> str:
+def _snippet(line: str) -> str:
     text = line.strip()
     return text if len(text) <= _LONGEST_SNIPPET else _cut(text, _LONGEST_SNIPPET) + " …"
 

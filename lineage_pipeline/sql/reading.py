@@ -14,7 +14,7 @@ from lineage_pipeline.plan.query import Location, Name, Plan
 from lineage_pipeline.plan.steps import Step
 from lineage_pipeline.redaction import mask
 from lineage_pipeline.redaction.excerpts import masked_line, shortened
-from lineage_pipeline.redaction.vocabulary import words_of
+from lineage_pipeline.redaction.vocabulary import word_parts
 from lineage_pipeline.sql.dialects import Dialect, dialect_named
 from lineage_pipeline.sql.draft import Draft, Text
 from lineage_pipeline.sql.literals.edits import readable
@@ -63,7 +63,7 @@ class FileState:
     def note_data(self, marked: Marked) -> None:
         self.data.update(marked.text[start:end] for start, end, _ in marked.edits)
         if self.words is not None:
-            self.words.update(words_of(self.holes.restore(marked.without_data())))
+            self.words.update(word_parts(self.holes.restore(marked.without_data())))
 
 
 @dataclass(frozen=True)

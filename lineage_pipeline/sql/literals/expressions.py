@@ -40,7 +40,7 @@ _HARMLESS = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _LIKE_A_NAME = re.compile(r"[A-Za-z_][A-Za-z_ .]*\d?")
-_SHORT_NUMBER = 2
+SHORT_NUMBER = 2
 
 
 class Hide(Enum):
@@ -210,7 +210,7 @@ class Expressions:
 
     def _is_worth_hiding(self, token: Token, how: Hide) -> bool:
         if token.kind is Kind.NUMBER:
-            return how is Hide.ALL or (how is not Hide.TEXT and len(token.text.replace(".", "")) > _SHORT_NUMBER)
+            return how is Hide.ALL or (how is not Hide.TEXT and len(token.text.replace(".", "")) > SHORT_NUMBER)
         value = _value(token)
         if not value or is_placeholder(value):
             return False

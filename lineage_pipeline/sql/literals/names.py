@@ -15,8 +15,8 @@ from lineage_pipeline.sql.tokens import Kind, Token, keywords
 
 STARTS_AS_SQL = re.compile(r"[\s(]*(?:select|with|insert|update|delete|merge|exec|execute|call|set)\s", re.IGNORECASE)
 # It is no part of a dataset's name.
-URL_QUERY = re.compile(r"(?:https?|azure)://[^?\s]*\?(?P<query>.+)", re.IGNORECASE | re.DOTALL)
-_USER = re.compile(r"\b(?:user|uid|user id)\s*=\s*(?P<query>[^\s;']+)", re.IGNORECASE)
+URL_QUERY = re.compile(r"(?:https?|azure)://[^?\s]*\?(?P<hidden>.+)", re.IGNORECASE | re.DOTALL)
+_USER = re.compile(r"\b(?:user|uid|user id)\s*=\s*(?P<hidden>[^\s;']+)", re.IGNORECASE)
 _BEFORE_A_SOURCE = keywords(", APPLY LATERAL USING VIEW OUTER")
 _WHEN_A_DEFAULT_APPLIES = keywords("ON NULL FOR INSERT ONLY AND UPDATE")
 _NO_FUNCTIONS = keywords("FILES STREAM LATERAL ONLY SEMANTIC_VIEW")
@@ -110,7 +110,7 @@ class Names:
         else:
             self.kept.add(string.start)
             if found := URL_QUERY.match(string.text, start, end) or _USER.search(string.text, start, end):
-                self._mask(string, [found.span("query")])
+                self._mask(string, [found.span("hidden")])
 
     def _mask(self, string: Token, spans: list[tuple[int, int]]) -> None:
         self._expressions.edits[string.start] = [Edit(string.start + start, string.start + end) for start, end in spans]

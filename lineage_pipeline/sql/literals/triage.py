@@ -4,12 +4,11 @@ from functools import lru_cache
 from itertools import pairwise
 
 from lineage_pipeline.redaction.personal import is_sensitive, looks_like_data
-from lineage_pipeline.sql.literals.expressions import HASHES
+from lineage_pipeline.sql.literals.expressions import HASHES, SHORT_NUMBER
 from lineage_pipeline.sql.literals.names import STARTS_AS_SQL
 from lineage_pipeline.sql.literals.select_lists import AGGREGATES, NO_COLUMNS
 from lineage_pipeline.sql.tokens import Kind, Tokens, keywords
 
-_SHORT_NUMBER = 2
 _STARTS_QUERY = keywords("SELECT WITH ( CREATE INSERT DELETE")
 _CLAUSES = keywords("SELECT FROM JOIN USING APPLY LATERAL ON WHERE GROUP HAVING QUALIFY ORDER LIMIT")
 _MAY_HOLD_DATA = keywords(
@@ -25,7 +24,7 @@ def may_hold_data(tokens: Tokens) -> bool:
     others = [token for token in tokens if not token.key]
     distinct = set(keys)
     if distinct.isdisjoint(("VALUES", "FORMAT", "'", "EXEC")) and not any(
-        token.kind is Kind.STRING or (token.kind is Kind.NUMBER and len(token.text) > _SHORT_NUMBER) for token in others
+        token.kind is Kind.STRING or (token.kind is Kind.NUMBER and len(token.text) > SHORT_NUMBER) for token in others
     ):
         return False
     if keys[0] not in _STARTS_QUERY or not distinct.isdisjoint(_MAY_HOLD_DATA):
