@@ -11,8 +11,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from lineage_pipeline.model.gaps import GapCode
-from lineage_pipeline.query.database import read_database
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.graph.store import read_database
 
 HIDE_PARENTS = {GapCode.REFERENCE_NOT_FOUND, GapCode.TEMPLATE_UNREADABLE, GapCode.WORKER_FAILED}
 COLUMNS = [f"column_{number}" for number in range(20)]

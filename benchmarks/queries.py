@@ -7,12 +7,12 @@ import tempfile
 import time
 from pathlib import Path
 
-from lineage_pipeline.model.confidence import LITERAL
-from lineage_pipeline.model.edges import ColumnEdge, Edge, EdgeKind, Role
-from lineage_pipeline.model.graph import Graph, Source
-from lineage_pipeline.model.nodes import Column, Dataset, DatasetKind, Evidence, Job, NodeId, Schema
-from lineage_pipeline.query.database import write_database
-from lineage_pipeline.redaction import RedactedGraph
+from lineage_pipeline.core.model.confidence import LITERAL
+from lineage_pipeline.core.model.edges import ColumnEdge, Edge, EdgeKind, Role
+from lineage_pipeline.core.model.graph import Graph, Source
+from lineage_pipeline.core.model.nodes import Column, Dataset, DatasetKind, Evidence, Job, NodeId, Schema
+from lineage_pipeline.core.redaction import RedactedGraph
+from lineage_pipeline.graph.store import write_database
 
 LAYERS, WIDTH, COLUMNS = 10, 1000, [f"c{number}" for number in range(25)]
 QUERIES = (

@@ -9,14 +9,14 @@ from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
-from lineage_pipeline.model.confidence import LITERAL
-from lineage_pipeline.model.edges import ColumnEdge, Edge, EdgeKind, Role
-from lineage_pipeline.model.graph import Graph, Source
-from lineage_pipeline.model.nodes import Column, Dataset, DatasetKind, Evidence, Job, NodeId, Schema
+from lineage_pipeline.core.model.confidence import LITERAL
+from lineage_pipeline.core.model.edges import ColumnEdge, Edge, EdgeKind, Role
+from lineage_pipeline.core.model.graph import Graph, Source
+from lineage_pipeline.core.model.nodes import Column, Dataset, DatasetKind, Evidence, Job, NodeId, Schema
+from lineage_pipeline.core.redaction import RedactedGraph
 from lineage_pipeline.outputs.options import OutputOptions
 from lineage_pipeline.outputs.publication import Publication
-from lineage_pipeline.redaction import RedactedGraph
-from lineage_pipeline.stages.report import write_report
+from lineage_pipeline.stages.report.writing import write_report
 
 LAYERS, WIDTH, COLUMNS = 10, 1000, [f"column_{number}" for number in range(28)]
 AFTER_PAINT = "() => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"

@@ -7,11 +7,11 @@ import argparse
 import re
 from pathlib import Path
 
-from lineage_pipeline.config.decoding import decode
+from lineage_pipeline.compiler.sql.extraction import read_sql
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.text.decoding import decode
 from lineage_pipeline.formats.claims import claim_by_name
-from lineage_pipeline.model.gaps import GapCode
-from lineage_pipeline.model.settings import ReadOptions
-from lineage_pipeline.sql.extraction import read_sql
 
 MOVING = {"SELECT", "WITH", "INSERT", "UPDATE", "DELETE", "MERGE", "TRUNCATE", "COPY", "BULK", "LOAD", "EXPORT"}
 NOT_READ = (GapCode.STATEMENT_UNREADABLE, GapCode.STATEMENT_UNSUPPORTED)

@@ -3,16 +3,16 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from lineage_pipeline.model.errors import LineageError, UnknownName
+from lineage_pipeline.core.model.errors import LineageError, UnknownName
 from lineage_pipeline.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from lineage_pipeline.api import Lineage, SqlLineage, analyze, analyze_sql
-    from lineage_pipeline.formats.findings import NotRead, Reads, Sql, Writes
-    from lineage_pipeline.operations.scanners import open_scanner
-    from lineage_pipeline.query.changes.comparing import diff
-    from lineage_pipeline.query.queries import Queries, open_graph
-    from lineage_pipeline.stages.transfer import export_graph, import_graph
+    from lineage_pipeline.graph.changes.comparing import diff
+    from lineage_pipeline.graph.query.queries import Queries, open_graph
+    from lineage_pipeline.sdk.findings import NotRead, Reads, Sql, Writes
+    from lineage_pipeline.stages.driver.transfer import export_graph, import_graph
+    from lineage_pipeline.workspace.scanners import open_scanner
 
 __all__ = [
     "Lineage",
@@ -36,11 +36,11 @@ __all__ = [
 
 _HOMES = {
     **dict.fromkeys(("Lineage", "SqlLineage", "analyze", "analyze_sql"), "api"),
-    **dict.fromkeys(("Queries", "open_graph"), "query.queries"),
-    **dict.fromkeys(("export_graph", "import_graph"), "stages.transfer"),
-    **dict.fromkeys(("NotRead", "Reads", "Sql", "Writes"), "formats.findings"),
-    "open_scanner": "operations.scanners",
-    "diff": "query.changes.comparing",
+    **dict.fromkeys(("Queries", "open_graph"), "graph.query.queries"),
+    **dict.fromkeys(("export_graph", "import_graph"), "stages.driver.transfer"),
+    **dict.fromkeys(("NotRead", "Reads", "Sql", "Writes"), "sdk.findings"),
+    "open_scanner": "workspace.scanners",
+    "diff": "graph.changes.comparing",
 }
 
 

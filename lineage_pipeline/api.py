@@ -5,17 +5,17 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from lineage_pipeline.config.environment import Limits
-from lineage_pipeline.config.sources import Folder
-from lineage_pipeline.model.gaps import Gap
-from lineage_pipeline.model.graph import Graph
+from lineage_pipeline.core.config.environment import Limits
+from lineage_pipeline.core.config.sources import Folder
+from lineage_pipeline.core.model.gaps import Gap
+from lineage_pipeline.core.model.graph import Graph
+from lineage_pipeline.core.runtime.resources import workbench_in_memory
+from lineage_pipeline.core.workers.collector import collecting_seldom
+from lineage_pipeline.graph.query.queries import Queries
+from lineage_pipeline.graph.store.write import fill_database
 from lineage_pipeline.outputs.openlineage import build_events
-from lineage_pipeline.query.database.write import fill_database
-from lineage_pipeline.query.queries import Queries
-from lineage_pipeline.stages.scan import Scan, scan_folder
-from lineage_pipeline.stages.statement import SqlLineage, analyze_sql
-from lineage_pipeline.stages.workbench import workbench_in_memory
-from lineage_pipeline.workers.collector import collecting_seldom
+from lineage_pipeline.stages.driver.scan import Scan, scan_folder
+from lineage_pipeline.stages.driver.statement import SqlLineage, analyze_sql
 
 __all__ = ["Lineage", "SqlLineage", "analyze", "analyze_sql"]
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from lineage_pipeline.config.workspace import read_workspace
-from lineage_pipeline.stages.settings import vocabulary
+from lineage_pipeline.core.config.workspace import read_workspace
+from lineage_pipeline.stages.inventory.settings import vocabulary
 from lineage_pipeline_tests.trees import commit_tree, write_tree
 
 ROOT = Path(__file__).parents[1]

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from lineage_pipeline.query.database import read_database
+from lineage_pipeline.graph.store import read_database
 from lineage_pipeline_tests.oracles.postgres import columns_by_relation, new_database
 from lineage_pipeline_tests.outputs.openlineage.validation import assert_valid_events
 

@@ -6,7 +6,7 @@ import sys
 import anyio
 from mcp import Client, StdioServerParameters
 
-from lineage_pipeline_tests.query.conftest import SHOP
+from lineage_pipeline_tests.graph.conftest import SHOP
 from lineage_pipeline_tests.trees import write_tree
 
 ACTIONS = [

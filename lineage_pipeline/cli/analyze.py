@@ -67,15 +67,15 @@ def analyze(
 ) -> int:
     """Scan one folder, with no set-up."""
     from lineage_pipeline.cli.summary import conclude
-    from lineage_pipeline.config.environment import default_cache_dir
-    from lineage_pipeline.config.sources import Folder
-    from lineage_pipeline.config.views import parse_views
+    from lineage_pipeline.core.config.environment import default_cache_dir
+    from lineage_pipeline.core.config.sources import Folder
+    from lineage_pipeline.core.config.views import parse_views
+    from lineage_pipeline.core.runtime.durable import durable_workbench
+    from lineage_pipeline.core.state.sqlite import SqliteDatabase
     from lineage_pipeline.outputs.options import OutputOptions
-    from lineage_pipeline.stages.durable import durable_workbench
-    from lineage_pipeline.stages.publish import Conclusion, publish_scan
-    from lineage_pipeline.stages.scan import link_folder, read_folder
-    from lineage_pipeline.stages.unchanged import LastPublication
-    from lineage_pipeline.store.sqlite import SqliteDatabase
+    from lineage_pipeline.stages.driver.publish import Conclusion, publish_scan
+    from lineage_pipeline.stages.driver.scan import link_folder, read_folder
+    from lineage_pipeline.stages.driver.unchanged import LastPublication
 
     if source_name is not None and not (source_name.strip() and source_name.isprintable()):
         raise BadParameter("it must be printable, and not blank.", param_hint="--source-name")
@@ -101,7 +101,7 @@ def analyze(
             scan = link_folder(reading, bench, merge_by_basename=merge_by_basename)
             base = None
             if since is not None:
-                from lineage_pipeline.stages.since import publish_changes, scan_as_of  # It loads the SQL parser.
+                from lineage_pipeline.stages.driver.since import publish_changes, scan_as_of  # It loads the SQL parser.
 
                 base = scan_as_of(since, folder, scan.redacted.graph, bench, merge_by_basename)
         reported = publish_scan(scan, output_dir, options, progress, spare_core=parallel != 1)

@@ -13,9 +13,9 @@ from lineage_pipeline.cli.installation import doctor, vendor
 from lineage_pipeline.cli.terminal import complain
 from lineage_pipeline.cli.trace import trace
 from lineage_pipeline.cli.validate import validate
-from lineage_pipeline.model.errors import LineageError, SettingsError
+from lineage_pipeline.core.model.errors import LineageError, SettingsError
+from lineage_pipeline.core.workers.collector import collecting_seldom
 from lineage_pipeline.version import VERSION
-from lineage_pipeline.workers.collector import collecting_seldom
 
 app = typer.Typer(
     add_completion=False,
@@ -60,7 +60,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         complain(str(error))
         return ExitCode.USAGE if isinstance(error, SettingsError) else ExitCode.ERROR
     except Exception as error:
-        from lineage_pipeline.workers.pool import describe_exception
+        from lineage_pipeline.core.workers.pool import describe_exception
 
         if sys.flags.dev_mode:
             raise

@@ -23,6 +23,6 @@ GraphDir = Annotated[
 def output_dir_here() -> Path:
     if not Path("lineage.yaml").exists():
         return Path("lineage-out")
-    from lineage_pipeline.config.workspace import read_output_dir
+    from lineage_pipeline.core.config.workspace import read_output_dir
 
     return read_output_dir(Path("lineage.yaml"))

@@ -30,7 +30,7 @@ def diff(
     as_json: AsJson = False,
 ) -> int:
     """Compare two scans. Exit with 1 if data is removed, and with 2 if only jobs are."""
-    from lineage_pipeline.query.changes import comparing
+    from lineage_pipeline.graph.changes import comparing
 
     answer = comparing.diff(base, head, allow_partial)
     if as_json:
@@ -54,7 +54,7 @@ def export(
     graph: GraphDir = None,
 ) -> None:
     """Write the graph to standard output."""
-    from lineage_pipeline.stages.transfer import export_graph
+    from lineage_pipeline.stages.driver.transfer import export_graph
 
     sys.stdout.buffer.write(export_graph(graph or output_dir_here(), form, around, depth).encode())
 
@@ -64,7 +64,7 @@ def import_(
     output_dir: Annotated[Path, Option(metavar="DIR", help="Where the outputs go.")] = Path("lineage-out"),
 ) -> None:
     """Write all the outputs of an exported graph."""
-    from lineage_pipeline.stages.transfer import import_graph
+    from lineage_pipeline.stages.driver.transfer import import_graph
 
     import_graph(file, output_dir)
     say(f"Wrote {output_dir}")

@@ -29,7 +29,7 @@ class _Part(NamedTuple):
 
 def doctor() -> None:
     """Say what is installed, and what degrades without the rest."""
-    from lineage_pipeline.config.environment import GIGABYTE, MEGABYTE, Limits, usable_cores
+    from lineage_pipeline.core.config.environment import GIGABYTE, MEGABYTE, Limits, usable_cores
 
     limits = Limits.from_environment()
     say(f"lineage {VERSION} on Python {sys.version.split()[0]}, with {usable_cores()} cores")
@@ -53,7 +53,7 @@ def vendor() -> None:
 def _parts() -> Iterator[_Part]:
     from importlib.metadata import distributions
 
-    from lineage_pipeline.config.environment import default_cache_dir
+    from lineage_pipeline.core.config.environment import default_cache_dir
     from lineage_pipeline.outputs.vendor import status
 
     for package, (without_it, remedy) in _PACKAGES.items():

@@ -11,7 +11,7 @@ from lineage_pipeline.cli.exit_codes import ExitCode
 from lineage_pipeline.cli.flags import AsJson, GraphDir, Limit, output_dir_here
 
 if TYPE_CHECKING:
-    from lineage_pipeline.query.queries import Queries
+    from lineage_pipeline.graph.query.queries import Queries
 
 Name = Annotated[str, Argument(metavar="NAME", help="A column or a table: any tail of its name, in any letter case.")]
 Offset = Annotated[int, Option(metavar="N", min=0, help="The rows to pass over, for a later page.")]
@@ -176,7 +176,7 @@ def mcp(
     """Serve the queries to an agent, over MCP on standard input and output."""
     from importlib.util import find_spec
 
-    from lineage_pipeline.model.errors import SettingsError
+    from lineage_pipeline.core.model.errors import SettingsError
 
     if find_spec("mcp") is None:
         raise SettingsError("This needs the extra `mcp`: pip install 'lineage-pipeline[mcp]'")
@@ -186,7 +186,7 @@ def mcp(
 
 
 def _opened(graph: Path | None) -> "Queries":
-    from lineage_pipeline.query.queries import open_graph
+    from lineage_pipeline.graph.query.queries import open_graph
 
     return open_graph(graph or output_dir_here())
 

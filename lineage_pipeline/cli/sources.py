@@ -10,7 +10,7 @@ from lineage_pipeline.cli.exit_codes import ExitCode
 from lineage_pipeline.cli.flags import AsJson, Limit, SourceName
 from lineage_pipeline.cli.terminal import complain, say
 from lineage_pipeline.cli.workspace import workspace_here
-from lineage_pipeline.model.sweeps import ScopeMode
+from lineage_pipeline.core.model.sweeps import ScopeMode
 
 source = typer.Typer(help="Edit the sources of lineage.yaml. Its comments are kept.", rich_markup_mode=None)
 
@@ -37,7 +37,7 @@ def add(
     as_json: AsJson = False,
 ) -> int:
     """Try each location out, and add those that can be read."""
-    from lineage_pipeline.operations.registry import add_sources
+    from lineage_pipeline.workspace.registry import add_sources
 
     if name and len(locations) > 1:
         raise BadParameter("it can name only one source.", param_hint="--name")
@@ -64,7 +64,7 @@ def update(
     owner: Owner = None,
 ) -> None:
     """Change a source's keys. An empty value removes one."""
-    from lineage_pipeline.operations.registry import update_source
+    from lineage_pipeline.workspace.registry import update_source
 
     keys = {"path": path, "url": url, "branch": branch, "dialect": dialect, "connection": connection, "owner": owner}
     update_source(workspace_here(), name, keys)
@@ -74,7 +74,7 @@ def update(
 @source.command()
 def remove(name: SourceName) -> None:
     """Remove a source. Its lineage goes at the next sweep."""
-    from lineage_pipeline.operations.registry import remove_source
+    from lineage_pipeline.workspace.registry import remove_source
 
     remove_source(workspace_here(), name)
     say(f"Removed {name}")
@@ -86,7 +86,7 @@ def test_(
     as_json: AsJson = False,
 ) -> int:
     """Check that sources can be read, and name the grant that is missing."""
-    from lineage_pipeline.operations.registry import check_access
+    from lineage_pipeline.workspace.registry import check_access
 
     workspace = workspace_here()
     results = [check_access(workspace, name) for name in names or workspace.sources]
@@ -101,7 +101,7 @@ def test_(
 @source.command("list")
 def list_(as_json: AsJson = False) -> None:
     """List the sources."""
-    from lineage_pipeline.operations.registry import list_sources
+    from lineage_pipeline.workspace.registry import list_sources
 
     show(list_sources(workspace_here()), as_json=as_json)
 
@@ -112,7 +112,7 @@ def branches(
     as_json: AsJson = False,
 ) -> None:
     """List a remote's branches."""
-    from lineage_pipeline.operations.registry import branches_of
+    from lineage_pipeline.workspace.registry import branches_of
 
     show(branches_of(workspace_here(), remote), as_json=as_json)
 
@@ -129,7 +129,7 @@ def scope(
     as_json: AsJson = False,
 ) -> None:
     """Show or change which of a source's objects are read."""
-    from lineage_pipeline.operations.scopes import change_scope, scope_audit
+    from lineage_pipeline.workspace.scopes import change_scope, scope_audit
 
     workspace = workspace_here()
     answer = change_scope(workspace, name, mode=mode, add=add or (), remove=remove or (), clear=clear, preview=preview)

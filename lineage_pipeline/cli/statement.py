@@ -10,10 +10,10 @@ import typer
 from typer import Argument, Option
 
 from lineage_pipeline.cli.terminal import say
-from lineage_pipeline.model.errors import SettingsError
+from lineage_pipeline.core.model.errors import SettingsError
 
 if TYPE_CHECKING:
-    from lineage_pipeline.stages.statement import Schemas, SqlEdge, SqlLineage
+    from lineage_pipeline.stages.driver.statement import Schemas, SqlEdge, SqlLineage
 
 
 def sql(
@@ -26,8 +26,8 @@ def sql(
     as_json: Annotated[bool, Option("--json", help="Print nodes, edges and errors as JSON.")] = False,
 ) -> None:
     """Trace one statement or script, and store nothing."""
-    from lineage_pipeline.config.yaml_tree import YamlTree
-    from lineage_pipeline.stages.statement import analyze_sql
+    from lineage_pipeline.core.config.yaml_tree import YamlTree
+    from lineage_pipeline.stages.driver.statement import analyze_sql
 
     columns = cast("Schemas", YamlTree(schemas).value) if schemas else None
     lineage = analyze_sql(_read(file), dialect, columns, target)
@@ -38,8 +38,8 @@ def sql(
 
 
 def _read(file: str) -> str:
-    from lineage_pipeline.config.decoding import decode
-    from lineage_pipeline.config.environment import Limits
+    from lineage_pipeline.core.config.environment import Limits
+    from lineage_pipeline.core.text.decoding import decode
 
     if file == "-" and sys.stdin.isatty():
         raise SettingsError("name a file, or pipe SQL to standard input")

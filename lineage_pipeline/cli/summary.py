@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 
 from lineage_pipeline.cli.exit_codes import ExitCode
 from lineage_pipeline.cli.terminal import say
-from lineage_pipeline.model.gaps import PARTIAL_CODES, Gap, GapCode
-from lineage_pipeline.model.run import Run
-from lineage_pipeline.model.sweeps import Outcome, SweepStatus
+from lineage_pipeline.core.model.gaps import PARTIAL_CODES, Gap, GapCode
+from lineage_pipeline.core.model.run import Run
+from lineage_pipeline.core.model.sweeps import Outcome, SweepStatus
+from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.outputs.options import OutputOptions
 from lineage_pipeline.outputs.summary import DialectCount, GapCount, Summary
-from lineage_pipeline.redaction import mask
-from lineage_pipeline.stages.publish import Conclusion
+from lineage_pipeline.stages.driver.publish import Conclusion
 
 _GAP_KINDS_SHOWN = 5
 _EXAMPLE_LENGTH = 160

@@ -18,7 +18,7 @@ _OUTCOME = ("source", "ended_at", "origin", "status", "stop_reason", "spend", "q
 
 def status(name: AnySource = None, as_json: AsJson = False) -> None:
     """Show where each source's sweep stands."""
-    from lineage_pipeline.operations.sweeps import sweep_control
+    from lineage_pipeline.workspace.sweeps import sweep_control
 
     with sweep_control(workspace_here()) as control:
         answer = control.status(name) if name else list(map(control.status, control.workspace.sources))
@@ -27,7 +27,7 @@ def status(name: AnySource = None, as_json: AsJson = False) -> None:
 
 def history(name: AnySource = None, limit: Limit = 50, as_json: AsJson = False) -> None:
     """List the outcomes of past cycles, the newest first."""
-    from lineage_pipeline.operations.sweeps import sweep_control
+    from lineage_pipeline.workspace.sweeps import sweep_control
 
     with sweep_control(workspace_here()) as control:
         show(control.history(name, limit), as_json=as_json, columns=_OUTCOME)
@@ -35,7 +35,7 @@ def history(name: AnySource = None, limit: Limit = 50, as_json: AsJson = False) 
 
 def queue(name: AnySource = None, limit: Limit = 50, as_json: AsJson = False) -> None:
     """List the objects that wait, and those that were dropped."""
-    from lineage_pipeline.operations.sweeps import sweep_control
+    from lineage_pipeline.workspace.sweeps import sweep_control
 
     with sweep_control(workspace_here()) as control:
         answer = control.queue(name, limit) if name else [control.queue(n, limit) for n in control.workspace.sources]
@@ -44,7 +44,7 @@ def queue(name: AnySource = None, limit: Limit = 50, as_json: AsJson = False) ->
 
 def cancel(name: AnySource = None) -> None:
     """Stop a sweep. The next one goes on from there."""
-    from lineage_pipeline.operations.sweeps import sweep_control
+    from lineage_pipeline.workspace.sweeps import sweep_control
 
     with sweep_control(workspace_here()) as control:
         cancelled = list(filter(control.cancel, [name] if name else control.workspace.sources))
@@ -54,7 +54,7 @@ def cancel(name: AnySource = None) -> None:
 @budget.callback(invoke_without_command=True)
 def _show_budget(context: typer.Context, as_json: AsJson = False) -> None:
     """Show the global token budget."""
-    from lineage_pipeline.operations.budgets import token_budget
+    from lineage_pipeline.workspace.budgets import token_budget
 
     if context.invoked_subcommand is None:
         show(token_budget(workspace_here()), as_json=as_json)
@@ -69,7 +69,7 @@ def set_(
     seconds: Annotated[str | None, Option(metavar="N", help="A source's cap on seconds in one sweep.")] = None,
 ) -> None:
     """Change a budget in lineage.yaml."""
-    from lineage_pipeline.operations.budgets import set_budget
+    from lineage_pipeline.workspace.budgets import set_budget
 
     given = {"tokens": tokens, "window_hours": window_hours, "objects": objects, "seconds": seconds}
     caps = {key: _cap(key, text) for key, text in given.items() if text is not None}
@@ -87,7 +87,7 @@ def usage(
     as_json: AsJson = False,
 ) -> None:
     """Show the tokens that paid calls have used."""
-    from lineage_pipeline.operations import budgets
+    from lineage_pipeline.workspace import budgets
 
     show(budgets.usage(workspace_here(), name, bucket, cursor, limit), as_json=as_json)
 

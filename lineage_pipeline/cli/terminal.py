@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from lineage_pipeline.stages.progress import Progress
+from lineage_pipeline.core.runtime.progress import Progress
 
 if TYPE_CHECKING:
     import rich.progress
@@ -28,7 +28,7 @@ def say(text: str = "", *, colour: str | None = None, err: bool = False) -> None
 
 
 def complain(message: str) -> None:
-    from lineage_pipeline.redaction import mask
+    from lineage_pipeline.core.redaction import mask
 
     for line in f"Error: {mask(message)}".split("\n"):
         say(line, colour="red", err=True)

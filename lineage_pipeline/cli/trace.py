@@ -9,7 +9,7 @@ from typer import Argument, Option
 from lineage_pipeline.cli.exit_codes import ExitCode
 from lineage_pipeline.cli.flags import AsJson
 from lineage_pipeline.cli.terminal import say
-from lineage_pipeline.model.errors import LineageError
+from lineage_pipeline.core.model.errors import LineageError
 
 
 def trace(
@@ -23,8 +23,8 @@ def trace(
 
     import msgspec
 
-    from lineage_pipeline.operations.trace import trace as traced
-    from lineage_pipeline.operations.trace.markdown import as_markdown
+    from lineage_pipeline.graph.trace.markdown import as_markdown
+    from lineage_pipeline.stages.driver.trace import trace as traced
 
     found = traced(start, root)
     markdown = as_markdown(found)

@@ -9,7 +9,7 @@ from lineage_pipeline.cli.answers import show
 from lineage_pipeline.cli.exit_codes import ExitCode
 from lineage_pipeline.cli.flags import AsJson
 from lineage_pipeline.cli.terminal import say
-from lineage_pipeline.model.errors import SettingsError
+from lineage_pipeline.core.model.errors import SettingsError
 
 
 def validate(
@@ -17,7 +17,7 @@ def validate(
     as_json: AsJson = False,
 ) -> int:
     """Check a file of events, and exit with 3 if one is not valid."""
-    from lineage_pipeline.config.decoding import decode
+    from lineage_pipeline.core.text.decoding import decode
     from lineage_pipeline.outputs.openlineage import validation
 
     try:

@@ -9,12 +9,12 @@ from lineage_pipeline.cli.flags import Refresh, Strict
 from lineage_pipeline.cli.terminal import say, showing_progress
 
 if TYPE_CHECKING:
-    from lineage_pipeline.config.workspace import Workspace
+    from lineage_pipeline.core.config.workspace import Workspace
 
 
 def init() -> None:
     """Write a lineage.yaml in this folder."""
-    from lineage_pipeline.operations.registry import init_workspace
+    from lineage_pipeline.workspace.registry import init_workspace
 
     say(f"Wrote {init_workspace(Path())}. Next: `lineage source add PATH_OR_URL`, then `lineage sweep`.")
 
@@ -35,7 +35,7 @@ def sweep(
     with showing_progress() as progress:
         from lineage_pipeline.cli.summary import conclude
         from lineage_pipeline.defs.sweep import sweep_workspace
-        from lineage_pipeline.stages.publish import Conclusion
+        from lineage_pipeline.stages.driver.publish import Conclusion
 
         scan, reported, options, outcomes = sweep_workspace(
             workspace, sources or [], progress, refresh=refresh, confirm_deletion=confirm_deletion
@@ -52,6 +52,6 @@ def ui(port: Annotated[int, Option(metavar="N", min=1, max=65535, help="The port
 
 
 def workspace_here() -> "Workspace":
-    from lineage_pipeline.operations.registry import workspace_in
+    from lineage_pipeline.workspace.registry import workspace_in
 
     return workspace_in(Path())

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Any
 import dagster as dg
 from pydantic import Field
 
+from lineage_pipeline.core.model.errors import UnsafeGraphError
+from lineage_pipeline.core.runtime.timing import Stage
 from lineage_pipeline.defs import checks
 from lineage_pipeline.defs.execution import OUTPUT_TAGS, drain_width
 from lineage_pipeline.defs.metadata import SOURCE_FAILED, gap_metadata, materialized, rework_metadata
-from lineage_pipeline.model.errors import UnsafeGraphError
-from lineage_pipeline.stages.effort import Stage
-from lineage_pipeline.stages.estate import Estate
+from lineage_pipeline.workspace.estate import Estate
 
 ORIGIN_TAG = "lineage/origin"
 SOURCES = dg.DynamicPartitionsDefinition(name="sources")

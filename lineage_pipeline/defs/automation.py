@@ -5,13 +5,13 @@ from collections.abc import Iterable
 
 import dagster as dg
 
+from lineage_pipeline.core.model.errors import LineageError
 from lineage_pipeline.defs.assets import ORIGIN_TAG
 from lineage_pipeline.defs.execution import has_broker
 from lineage_pipeline.defs.instance import follow_sources
 from lineage_pipeline.defs.jobs import publish_job, scan_and_publish_job
 from lineage_pipeline.defs.location import load_workspace
-from lineage_pipeline.model.errors import LineageError
-from lineage_pipeline.operations.sweeps import SweepControl, sweep_control
+from lineage_pipeline.workspace.sweeps import SweepControl, sweep_control
 
 _Status = dg.DagsterRunStatus
 _IN_FLIGHT = [_Status.QUEUED, _Status.NOT_STARTED, _Status.STARTING, _Status.STARTED, _Status.CANCELING]

@@ -2,8 +2,8 @@
 
 import dagster as dg
 
-from lineage_pipeline.model.sweeps import Outcome, SweepStatus
-from lineage_pipeline.stages.extracted import ExtractedSource
+from lineage_pipeline.core.model.sweeps import Outcome, SweepStatus
+from lineage_pipeline.stages.extract.extracted import ExtractedSource
 
 _MOST_FILES_WITH_GAPS = 0.5
 _SOURCE_CHECKS = {

@@ -9,10 +9,10 @@ from typing import Any
 
 import dagster as dg
 
-from lineage_pipeline.model.edges import ColumnEdge, EdgeKind
-from lineage_pipeline.model.graph import Graph
-from lineage_pipeline.model.nodes import Dataset, DatasetKind, NodeId
-from lineage_pipeline.query.database import read_database
+from lineage_pipeline.core.model.edges import ColumnEdge, EdgeKind
+from lineage_pipeline.core.model.graph import Graph
+from lineage_pipeline.core.model.nodes import Dataset, DatasetKind, NodeId
+from lineage_pipeline.graph.store import read_database
 
 _GROUP = "discovered"
 _TABLES = (DatasetKind.TABLE, DatasetKind.VIEW)

@@ -5,8 +5,8 @@ from typing import Any
 
 import dagster as dg
 
-from lineage_pipeline.config.environment import DATABASE_VARIABLE, amount, database_url
-from lineage_pipeline.model.errors import SettingsError
+from lineage_pipeline.core.config.environment import DATABASE_VARIABLE, amount, database_url
+from lineage_pipeline.core.model.errors import SettingsError
 
 BROKER_VARIABLE = "LINEAGE_BROKER_URL"
 OUTPUT_TAGS = {"dagster-celery/queue": queue} if (queue := os.environ.get("LINEAGE_OUTPUT_QUEUE")) else {}

@@ -7,11 +7,11 @@ from pathlib import Path
 import dagster as dg
 from filelock import FileLock
 
-from lineage_pipeline.config.workspace import Workspace
+from lineage_pipeline.core.config.workspace import Workspace
+from lineage_pipeline.core.model.errors import LineageError
 from lineage_pipeline.defs.assets import SOURCES
 from lineage_pipeline.defs.location import WORKSPACE_VARIABLE
 from lineage_pipeline.defs.storage import dagster_home
-from lineage_pipeline.model.errors import LineageError
 
 
 def open_instance(workspace: Workspace) -> dg.DagsterInstance:

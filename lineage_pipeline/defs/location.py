@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
-from lineage_pipeline.config.workspace import WORKSPACE_FILE, Workspace, read_workspace
-from lineage_pipeline.stages.settings import vocabulary
+from lineage_pipeline.core.config.workspace import WORKSPACE_FILE, Workspace, read_workspace
+from lineage_pipeline.stages.inventory.settings import vocabulary
 
 WORKSPACE_VARIABLE = "LINEAGE_WORKSPACE"
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import dagster as dg
 
-from lineage_pipeline.model.gaps import PARTIAL_CODES, Gap
-from lineage_pipeline.redaction import mask
-from lineage_pipeline.stages.stored import Stored
+from lineage_pipeline.core.model.gaps import PARTIAL_CODES, Gap
+from lineage_pipeline.core.redaction import mask
+from lineage_pipeline.workspace.stage_results import Stored
 
 SOURCE_FAILED = {"status": "STALE", "see": "the check not_stale of extracted_facts"}
 

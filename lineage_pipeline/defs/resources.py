@@ -6,9 +6,9 @@ from contextlib import contextmanager
 import dagster as dg
 from pydantic import Field
 
+from lineage_pipeline.core.runtime.progress import SilentProgress
 from lineage_pipeline.defs.location import load_workspace
-from lineage_pipeline.stages.estate import Estate, open_estate
-from lineage_pipeline.stages.progress import SilentProgress
+from lineage_pipeline.workspace.estate import Estate, open_estate
 
 
 class EstateResource(dg.ConfigurableResource[Estate]):

@@ -10,11 +10,11 @@ from dagster._core.storage.base_storage import DagsterStorage
 from dagster._core.storage.sqlite_storage import DagsterSqliteStorage
 from dagster._serdes import ConfigurableClass, ConfigurableClassData
 
-from lineage_pipeline.config.environment import DATABASE_VARIABLE, database_url
-from lineage_pipeline.config.workspace import STATE_DIR
+from lineage_pipeline.core.config.environment import DATABASE_VARIABLE, database_url
+from lineage_pipeline.core.config.workspace import STATE_DIR
+from lineage_pipeline.core.model.errors import LineageError
+from lineage_pipeline.core.state.layout import make_private_folder
 from lineage_pipeline.defs.location import workspace_folder
-from lineage_pipeline.model.errors import LineageError
-from lineage_pipeline.store.layout import make_private_folder
 
 
 class WorkspaceStorage(DagsterStorage, ConfigurableClass):

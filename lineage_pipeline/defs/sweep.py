@@ -5,20 +5,20 @@ from typing import Any, NamedTuple
 
 import dagster as dg
 
-from lineage_pipeline.config.workspace import Workspace
+from lineage_pipeline.core.config.workspace import Workspace
+from lineage_pipeline.core.model.errors import LineageError, SettingsError
+from lineage_pipeline.core.model.sweeps import Outcome, StopReason
+from lineage_pipeline.core.runtime.progress import Progress
 from lineage_pipeline.defs.execution import has_broker
 from lineage_pipeline.defs.instance import open_instance
 from lineage_pipeline.defs.jobs import publish_job, scan_job
 from lineage_pipeline.defs.location import load_workspace
 from lineage_pipeline.defs.wiring import build_definitions
-from lineage_pipeline.model.errors import LineageError, SettingsError
-from lineage_pipeline.model.sweeps import Outcome, StopReason
-from lineage_pipeline.operations.sweeps import sweep_control
 from lineage_pipeline.outputs.options import OutputOptions
-from lineage_pipeline.stages.estate import open_estate
-from lineage_pipeline.stages.progress import Progress
-from lineage_pipeline.stages.report import Reported
-from lineage_pipeline.stages.scan import Scan
+from lineage_pipeline.stages.driver.scan import Scan
+from lineage_pipeline.stages.report.writing import Reported
+from lineage_pipeline.workspace.estate import open_estate
+from lineage_pipeline.workspace.sweeps import sweep_control
 
 _QUIET: dict[str, Any] = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 

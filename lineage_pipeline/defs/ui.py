@@ -7,9 +7,9 @@ import sys
 from collections.abc import Callable
 from typing import NoReturn
 
-from lineage_pipeline.config.workspace import Workspace
+from lineage_pipeline.core.config.workspace import Workspace
+from lineage_pipeline.core.model.errors import SettingsError
 from lineage_pipeline.defs.instance import open_instance
-from lineage_pipeline.model.errors import SettingsError
 
 _LOOPBACK = "127.0.0.1"
 _NO_ADVICE_TO_USE_DG = "ignore:Function `dev_command` is superseded"

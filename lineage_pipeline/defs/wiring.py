@@ -2,7 +2,7 @@
 
 import dagster as dg
 
-from lineage_pipeline.config.workspace import Workspace
+from lineage_pipeline.core.config.workspace import Workspace
 from lineage_pipeline.defs.assets import ESTATE_ASSETS, SOURCE_ASSETS
 from lineage_pipeline.defs.automation import continuation, nightly, on_push
 from lineage_pipeline.defs.discovered import discovered_assets

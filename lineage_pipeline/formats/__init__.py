@@ -1,1 +1,1 @@
-"""One package for each format, and the choice among them. `registry` lists them."""
+"""The readers, by family, and the choice among them. `registry` lists them."""

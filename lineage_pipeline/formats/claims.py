@@ -4,11 +4,11 @@ import posixpath
 import re
 from collections.abc import Collection
 
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.unread import Unread
 from lineage_pipeline.formats import unclaimed
 from lineage_pipeline.formats.plugins import plugin_formats
 from lineage_pipeline.formats.registry import FORMATS
-from lineage_pipeline.model.gaps import GapCode
-from lineage_pipeline.model.unread import Unread
 
 HEAD_BYTES = 32 * 1024
 

@@ -3,12 +3,12 @@
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from lineage_pipeline.formats.format import Format
-from lineage_pipeline.formats.tree import Tree
-from lineage_pipeline.model.confidence import Basis, Confidence
-from lineage_pipeline.model.errors import SettingsError
-from lineage_pipeline.model.settings import ReadOptions
-from lineage_pipeline.plan.facts import FileFacts
+from lineage_pipeline.core.model.confidence import Basis, Confidence
+from lineage_pipeline.core.model.errors import SettingsError
+from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.plan.facts import FileFacts
+from lineage_pipeline.sdk.manifest import Format
+from lineage_pipeline.sdk.tree import Tree
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
@@ -18,8 +18,8 @@ GROUP = "lineage_pipeline.formats"
 
 class _Plugin(Format):
     def extract(self, text: str, options: ReadOptions, tree: Tree) -> FileFacts:
-        from lineage_pipeline.formats.findings import record
-        from lineage_pipeline.formats.program.recorder import Recorder
+        from lineage_pipeline.sdk.findings import record
+        from lineage_pipeline.sdk.program.recorder import Recorder
 
         recorder, basis = (
             Recorder(text, options, tree),

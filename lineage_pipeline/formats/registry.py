@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from lineage_pipeline.formats.format import Format, marked
+from lineage_pipeline.compiler.sql.detection import looks_like_sql
 from lineage_pipeline.formats.plugins import plugin_formats
-from lineage_pipeline.sql.detection import looks_like_sql
+from lineage_pipeline.sdk.manifest import Format, marked
 
 _SQL_SUFFIXES = (
     ".sql .ddl .dml .psql .pgsql .plpgsql .mysql .tsql .bqsql .snowsql .sparksql .hql .bteq .btq .db2 "
@@ -24,8 +24,8 @@ READ_ALREADY = "read already"
 class _Formats(dict[str, Format]):
     def __missing__(self, name: str) -> Format:
         if name == READ_ALREADY:
-            return Format("read_already")
-        return _program("model_answers") if name == BY_MODEL else plugin_formats()[name]
+            return Format("metadata.read_already")
+        return _program("metadata.model_answers") if name == BY_MODEL else plugin_formats()[name]
 
 
 def _program(package: str, suffixes: str = "", **claims: Any) -> Format:
@@ -44,9 +44,9 @@ _PRECISION = {
 }
 FORMATS = _Formats(
     {
-        "sql": Format("sql", _SQL_SUFFIXES, sniff=looks_like_sql, has_dialect=True, has_outline=True),
-        "csv": Format("csv_file", ".csv .tsv"),
-        "csv_with_header": Format("lineage_pipeline.formats.csv_file:extract_with_header"),
+        "sql": Format("sql.scripts", _SQL_SUFFIXES, sniff=looks_like_sql, has_dialect=True, has_outline=True),
+        "csv": Format("metadata.csv_file", ".csv .tsv"),
+        "csv_with_header": Format("lineage_pipeline.formats.metadata.csv_file:extract_with_header"),
         "dbt": Format(
             "dbt",
             ".sql .py .csv .yml .yaml .md manifest.json catalog.json",
@@ -55,17 +55,17 @@ FORMATS = _Formats(
             has_dialect=True,
             uses_tree=True,
         ),
-        "schema": Format("schema_file", has_dialect=True),
+        "schema": Format("metadata.schema_file", has_dialect=True),
         "sql_template": _program(
-            "lineage_pipeline.formats.sql:extract_composed",
+            "lineage_pipeline.formats.sql.scripts:extract_composed",
             sniff=marked(r"""\{%[-+]?\s*(?:include|import|from)\s+['"]"""),
             sniffed="",
             refines="sql",
             has_outline=True,
         ),
-        "python": _program("python", ".py .pyw", interpreters="python"),
+        "python": _program("code.python", ".py .pyw", interpreters="python"),
         "notebook": _program(
-            "notebook",
+            "code.notebook",
             ".ipynb",
             sniff=marked(
                 r"\A(?:#|--|//) (?:Databricks|Fabric|Synapse Analytics) notebook source|"
@@ -74,60 +74,62 @@ FORMATS = _Formats(
             sniffed=".json",
             refines="python sql jvm",
         ),
-        "shell": _program("shell", ".sh .bash .ksh .zsh", interpreters="sh bash dash ksh zsh"),
-        "crontab": _program("crontab", "crontab .cron .crontab", paths=r"(?:^|/)(?:cron\.d/[^/.]+|crontab\.txt)$"),
-        "github_actions": _program("github_actions", paths=r"(?:^|/)\.github/workflows/[^/]+\.ya?ml$"),
-        "jvm": _program("jvm", ".java .scala .sc"),
+        "shell": _program("code.shell", ".sh .bash .ksh .zsh", interpreters="sh bash dash ksh zsh"),
+        "crontab": _program(
+            "schedulers.crontab", "crontab .cron .crontab", paths=r"(?:^|/)(?:cron\.d/[^/.]+|crontab\.txt)$"
+        ),
+        "github_actions": _program("schedulers.github_actions", paths=r"(?:^|/)\.github/workflows/[^/]+\.ya?ml$"),
+        "jvm": _program("code.jvm", ".java .scala .sc"),
         "powerbi": Format(
-            "powerbi",
+            "bi.powerbi",
             ".tmdl .bim .pbir",
             paths=r"\.report/(?:definition/(?:.*/)?)?(?:report|reportextensions|page|visual)\.json$",
             uses_tree=True,
         ),
         "cobol": _program(
-            "cobol",
+            "mainframe.cobol",
             ".cbl .cob .cobol .sqb .pco .cpy .cpb",
             sniff=marked(r"(?i)^.{0,6}\s*(?:ID(?:ENTIFICATION)?\s+DIVISION\s*\.|(?:0[1-5]|10)\s+[\w-]+\s+PIC\s+[SX9])"),
         ),
         "jcl": _program(
-            "jcl",
+            "mainframe.jcl",
             ".jcl",
             sniff=marked(r"\A(?://\*.*\n)*//[\w#$@<>&.]*\s+(?:JOB|PROC|EXEC|DD|SET)\b"),
             refines="sql",
         ),
-        "cics": _program("lineage_pipeline.formats.jcl.definitions:extract", ".csd"),
-        "talend": _program("talend", ".item"),
-        "ssis": _program("ssis", ".dtsx"),
-        "datastage": _program("datastage", ".dsx"),
+        "cics": _program("lineage_pipeline.formats.mainframe.jcl.definitions:extract", ".csd"),
+        "talend": _program("etl.talend", ".item"),
+        "ssis": _program("etl.ssis", ".dtsx"),
+        "datastage": _program("etl.datastage", ".dsx"),
         "matillion": _program(
-            "matillion",
+            "etl.matillion",
             sniff=marked(
                 r'^type: "?(?:orchestration|transformation)"?\s+version:|"(?:jobsTree|jobObject|implementationID)"\s*:'
             ),
             sniffed=".yaml .yml .json .orchestration .transformation",
         ),
         "control_m": _program(
-            "control_m",
+            "schedulers.control_m",
             sniff=marked(
                 r'<DEFTABLE\b|(?<!ApplyOn")\s*:\s*\{\s*"Type"\s*:\s*"(?:Simple)?Folder"|^\s*"Type"\s*:\s*"Job:'
             ),
             sniffed=".xml .json",
         ),
-        "pick": _program("pick", sniff=marked(_PICK), sniffed="* .bas"),
-        "records": _program("records"),
+        "pick": _program("mainframe.pick", sniff=marked(_PICK), sniffed="* .bas"),
+        "records": _program("metadata.records"),
         "run_events": Format(
-            "run_events",
+            "metadata.run_events",
             sniff=marked(r'(?s)\A(?=.*?"eventTime"\s*:)(?=.*?"eventType"\s*:)'),
             sniffed=".ndjson .jsonl .json",
         ),
-        "log": _program("log", ".log", paths=r"\.log\.[\d-]+$"),
+        "log": _program("sql.log", ".log", paths=r"\.log\.[\d-]+$"),
         "liquibase": _program(
-            "liquibase",
+            "sql.liquibase",
             sniff=marked(r'<databaseChangeLog\b|^[ \t{]*"?databaseChangeLog"?\s*:'),
             sniffed=".xml .yaml .yml .json",
         ),
-        "embedded_sql": _program("embedded_sql"),
-        "mybatis": _program("mybatis", sniff=marked(r"<(?:mapper|sqlMap)\s+namespace\s*="), sniffed=".xml"),
+        "embedded_sql": _program("sql.in_settings"),
+        "mybatis": _program("sql.mybatis", sniff=marked(r"<(?:mapper|sqlMap)\s+namespace\s*="), sniffed=".xml"),
     }
 )
 FORMATS.update((name, FORMATS[name]._replace(precision=share)) for name, share in _PRECISION.items())

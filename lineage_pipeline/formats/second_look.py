@@ -10,12 +10,12 @@ from functools import partial
 from itertools import islice
 from typing import BinaryIO
 
-from lineage_pipeline.config.environment import MEGABYTE
+from lineage_pipeline.compiler.sql.detection import find_statement, looks_like_sql, mentions_sql
+from lineage_pipeline.core.config.environment import MEGABYTE
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.unread import Unread
 from lineage_pipeline.formats import unclaimed
 from lineage_pipeline.formats.claims import HEAD_BYTES, is_code, is_side_file, name_and_suffix
-from lineage_pipeline.model.gaps import GapCode
-from lineage_pipeline.model.unread import Unread
-from lineage_pipeline.sql.detection import find_statement, looks_like_sql, mentions_sql
 
 _DOCUMENTS = (".yaml", ".yml", ".json", ".xml")
 _SETTINGS = (".toml", ".ini", ".cfg", ".conf", ".properties", ".env", ".in", ".config", ".resx", ".props", ".targets")

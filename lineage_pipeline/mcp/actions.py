@@ -7,13 +7,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Literal
 
-from lineage_pipeline.config.workspace import Workspace
-from lineage_pipeline.model.errors import SettingsError
-from lineage_pipeline.model.sweeps import ScopeMode
-from lineage_pipeline.operations import budgets, registry, scopes
-from lineage_pipeline.operations.scanners import open_scanner
-from lineage_pipeline.operations.sweeps import sweep_control
-from lineage_pipeline.query.answers import Answer
+from lineage_pipeline.core.config.workspace import Workspace
+from lineage_pipeline.core.model.errors import SettingsError
+from lineage_pipeline.core.model.sweeps import ScopeMode
+from lineage_pipeline.graph.query.answers import Answer
+from lineage_pipeline.workspace import budgets, registry, scopes
+from lineage_pipeline.workspace.scanners import open_scanner
+from lineage_pipeline.workspace.sweeps import sweep_control
 
 
 class Actions:

@@ -11,12 +11,12 @@ from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
+from lineage_pipeline.core.model.errors import LineageError
+from lineage_pipeline.core.redaction import mask
+from lineage_pipeline.graph.query.answers import Answer
+from lineage_pipeline.graph.query.queries import Queries, open_graph
 from lineage_pipeline.mcp.actions import Actions
-from lineage_pipeline.model.errors import LineageError
-from lineage_pipeline.query.answers import Answer
-from lineage_pipeline.query.queries import Queries, open_graph
-from lineage_pipeline.redaction import mask
-from lineage_pipeline.stages.statement import analyze_sql as analyze
+from lineage_pipeline.stages.driver.statement import analyze_sql as analyze
 from lineage_pipeline.version import VERSION
 
 _QUERIES = ("impact", "upstream", "downstream", "show", "stats", "producers", "pii", "check", "search")

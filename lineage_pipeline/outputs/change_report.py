@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from lineage_pipeline.graph.query.answers import Answer
 from lineage_pipeline.outputs.report.markdown import escaped
-from lineage_pipeline.query.answers import Answer
 
 _VERDICTS = {0: "Nothing breaks.", 1: "Breaking: data that was there is removed.", 2: "Jobs are removed."}
 # GitHub refuses a comment of more than 65,536 characters.

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from lineage_pipeline.model.edges import Edge, EdgeKind
-from lineage_pipeline.model.nodes import NodeId
+from lineage_pipeline.core.model.edges import Edge, EdgeKind
+from lineage_pipeline.core.model.nodes import NodeId
 
 
 class Flow(Struct, frozen=True):

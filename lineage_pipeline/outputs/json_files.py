@@ -5,10 +5,10 @@ from pathlib import Path
 
 import msgspec
 
-from lineage_pipeline.model.gaps import Gap
-from lineage_pipeline.model.nodes import NodeId
+from lineage_pipeline.core.model.gaps import Gap
+from lineage_pipeline.core.model.nodes import NodeId
+from lineage_pipeline.core.redaction import RedactedGraph
 from lineage_pipeline.outputs.openlineage.spec import Json
-from lineage_pipeline.redaction import RedactedGraph
 
 # Legal inside a JSON string, but some readers of lines take them for line breaks.
 _LINE_SEPARATORS = {character.encode(): rb"\u%04x" % ord(character) for character in "\x85\u2028\u2029"}

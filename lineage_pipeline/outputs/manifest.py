@@ -6,12 +6,12 @@ from pathlib import Path
 
 import msgspec
 
-from lineage_pipeline.model.gaps import GapCode
-from lineage_pipeline.model.run import Run
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.run import Run
+from lineage_pipeline.core.redaction import RedactedGraph
 from lineage_pipeline.outputs.openlineage.events import timestamp
 from lineage_pipeline.outputs.source_links import repository_url
 from lineage_pipeline.outputs.summary import summarise
-from lineage_pipeline.redaction import RedactedGraph
 from lineage_pipeline.version import VERSION
 
 FORMAT_VERSION = 1

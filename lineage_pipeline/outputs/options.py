@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from lineage_pipeline.config.views import DEFAULT_VIEWS
+from lineage_pipeline.core.config.views import DEFAULT_VIEWS
 
 
 class OutputOptions(Struct, frozen=True):

@@ -11,7 +11,7 @@ from typing import Self
 import msgspec
 from filelock import FileLock, Timeout
 
-from lineage_pipeline.model.errors import LineageError
+from lineage_pipeline.core.model.errors import LineageError
 
 MARKER = ".lineage-output"
 MANIFEST = "manifest.json"

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import quote
 
-from lineage_pipeline.model.graph import Source
+from lineage_pipeline.core.model.graph import Source
 
 _REMOTE = re.compile(
     r"""

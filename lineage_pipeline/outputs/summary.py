@@ -6,10 +6,10 @@ from operator import attrgetter
 
 from msgspec import Struct
 
-from lineage_pipeline.model.confidence import Confidence
-from lineage_pipeline.model.gaps import GapCode
-from lineage_pipeline.model.graph import FileStatus
-from lineage_pipeline.redaction import RedactedGraph
+from lineage_pipeline.core.model.confidence import Confidence
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.graph import FileStatus
+from lineage_pipeline.core.redaction import RedactedGraph
 
 
 class Counters(Struct, frozen=True):

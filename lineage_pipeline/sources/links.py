@@ -2,9 +2,9 @@
 
 import posixpath
 
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.unread import Unread
 from lineage_pipeline.formats.claims import claim_by_name
-from lineage_pipeline.model.gaps import GapCode
-from lineage_pipeline.model.unread import Unread
 from lineage_pipeline.sources.source import Listed, Listing
 
 

@@ -7,11 +7,11 @@ from typing import ClassVar, NamedTuple
 
 from msgspec import Struct
 
-from lineage_pipeline.config.connections import Connection, connection_from_environment
-from lineage_pipeline.config.sources import SourceSettings
-from lineage_pipeline.model.gaps import GapCode
-from lineage_pipeline.model.graph import Source
-from lineage_pipeline.model.unread import Unread
+from lineage_pipeline.core.config.connections import Connection, connection_from_environment
+from lineage_pipeline.core.config.sources import SourceSettings
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.graph import Source
+from lineage_pipeline.core.model.unread import Unread
 
 HIDDEN = Unread("the scanning account may not see its definition", GapCode.DEFINITION_HIDDEN)
 # The path in a listing that stands for every object.

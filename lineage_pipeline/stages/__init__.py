@@ -1,1 +1,1 @@
-"""One module or package for each asset. Dagster, the command line and the Python API all call these."""
+"""One driver, and one package for each of the seven assets."""

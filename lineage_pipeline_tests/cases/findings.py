@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 
-from lineage_pipeline.model.edges import ColumnEdge, EdgeKind
-from lineage_pipeline.model.graph import Graph
-from lineage_pipeline.model.nodes import NodeId
+from lineage_pipeline.core.model.edges import ColumnEdge, EdgeKind
+from lineage_pipeline.core.model.graph import Graph
+from lineage_pipeline.core.model.nodes import NodeId
 
 _DATA_EDGES = (EdgeKind.READS, EdgeKind.WRITES)
 _OWN_SETS = (*_DATA_EDGES, EdgeKind.EXECUTES)

@@ -4,7 +4,7 @@ import os
 import random
 import re
 
-from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline_tests.cases.test_mutations import CASES, scanned
 
 PROJECTS = [case for case in CASES if any(path.endswith("dbt_project.yml") for path in case.files)]

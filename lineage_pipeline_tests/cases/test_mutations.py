@@ -10,7 +10,7 @@ import msgspec
 import pytest
 
 import lineage_pipeline
-from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline_tests.cases.case import DATA, load_cases
 from lineage_pipeline_tests.trees import write_tree
 

@@ -12,9 +12,9 @@ from pathlib import Path
 import pytest
 
 import lineage_pipeline
-from lineage_pipeline.identity.unknown import UNKNOWN_NAMESPACE
-from lineage_pipeline.model.edges import JOB_EDGES, EdgeKind
-from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.compiler.identity.unknown import UNKNOWN_NAMESPACE
+from lineage_pipeline.core.model.edges import JOB_EDGES, EdgeKind
+from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline_tests.cases.test_mutations import CASES
 from lineage_pipeline_tests.trees import write_tree
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import msgspec
 
 from lineage_pipeline import analyze
-from lineage_pipeline.model.gaps import Gap, GapCode
-from lineage_pipeline.model.graph import Graph
+from lineage_pipeline.core.model.gaps import Gap, GapCode
+from lineage_pipeline.core.model.graph import Graph
 from lineage_pipeline_tests.cases.case import Case
 from lineage_pipeline_tests.cases.findings import edge_facts, event_sets, exact_names, graph_sets, name_of
 from lineage_pipeline_tests.cases.matching import Difference, compare, fits

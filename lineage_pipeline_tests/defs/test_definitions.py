@@ -6,10 +6,10 @@ import dagster as dg
 import pytest
 import yaml
 
+from lineage_pipeline.core.model.errors import LineageError
+from lineage_pipeline.core.runtime.timing import Stage
 from lineage_pipeline.defs.assets import SOURCES
 from lineage_pipeline.defs.wiring import build_definitions
-from lineage_pipeline.model.errors import LineageError
-from lineage_pipeline.stages.effort import Stage
 from lineage_pipeline_tests.trees import write_tree
 
 CHECKOUT = Path(__file__).parents[2]
@@ -103,6 +103,6 @@ def test_the_package_carries_the_checkouts_dagster_yaml():
 
 
 def test_a_failed_redaction_fails_its_check_and_publishes_nothing(run, workspace, monkeypatch):
-    monkeypatch.setattr("lineage_pipeline.stages.redact.find_secrets", lambda text: 1 / 0)
+    monkeypatch.setattr("lineage_pipeline.stages.redact.scrubbing.find_secrets", lambda text: 1 / 0)
     run("scan_and_publish", "shop", raise_on_error=False)
     assert (run.failed_checks, (workspace / "lineage-out").exists()) == ({"no_secret_left"}, False)

@@ -1,10 +1,10 @@
 import dagster as dg
 
 from lineage_pipeline import analyze
-from lineage_pipeline.config.workspace import read_workspace
+from lineage_pipeline.core.config.workspace import read_workspace
 from lineage_pipeline.defs.discovered import table_specs
 from lineage_pipeline.defs.wiring import build_definitions
-from lineage_pipeline.stages.settings import vocabulary
+from lineage_pipeline.stages.inventory.settings import vocabulary
 from lineage_pipeline_tests.outputs.graphs import publish, shop
 from lineage_pipeline_tests.trees import write_tree
 

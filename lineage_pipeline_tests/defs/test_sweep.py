@@ -8,8 +8,8 @@ import dagster as dg
 import psycopg2
 import pytest
 
-from lineage_pipeline.store.sqlite import SqliteDatabase
-from lineage_pipeline.store.tables import results
+from lineage_pipeline.core.state.sqlite import SqliteDatabase
+from lineage_pipeline.core.state.tables import results
 from lineage_pipeline_tests.trees import write_tree
 
 pytestmark = pytest.mark.usefixtures("workspace")

@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 from urllib.request import ProxyHandler, Request, build_opener
 
-from lineage_pipeline.stages.effort import Stage
+from lineage_pipeline.core.runtime.timing import Stage
 
 # What the button "Materialize all" sends.
 MATERIALIZE_ALL = """

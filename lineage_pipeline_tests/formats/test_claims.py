@@ -1,8 +1,8 @@
 import pytest
 
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.unread import Unread
 from lineage_pipeline.formats.claims import claim_by_content, claim_by_name
-from lineage_pipeline.model.gaps import GapCode
-from lineage_pipeline.model.unread import Unread
 
 SQL = "-- Daily load\nINSERT INTO sales (id)\nSELECT id FROM orders;\n"
 

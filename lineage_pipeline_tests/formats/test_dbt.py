@@ -1,13 +1,13 @@
 import json
 
 import lineage_pipeline
-from lineage_pipeline.config.environment import Limits
-from lineage_pipeline.config.sources import Folder
-from lineage_pipeline.stages.progress import SilentProgress
-from lineage_pipeline.stages.scan import scan_folder
-from lineage_pipeline.stages.workbench import Workbench
-from lineage_pipeline.store.cache import MemoryCache
-from lineage_pipeline.store.queue import MemoryQueue
+from lineage_pipeline.core.config.environment import Limits
+from lineage_pipeline.core.config.sources import Folder
+from lineage_pipeline.core.runtime.progress import SilentProgress
+from lineage_pipeline.core.runtime.resources import Workbench
+from lineage_pipeline.core.state.cache import MemoryCache
+from lineage_pipeline.core.state.queue import MemoryQueue
+from lineage_pipeline.stages.driver.scan import scan_folder
 from lineage_pipeline_tests.stages.test_incremental import RecordingPool
 from lineage_pipeline_tests.trees import write_tree
 

@@ -1,7 +1,7 @@
 """Past a reader's limit, what matters most is kept, and a gap says what is not."""
 
 import lineage_pipeline
-from lineage_pipeline.formats import log
+from lineage_pipeline.formats.sql import log
 from lineage_pipeline_tests.trees import write_tree
 
 

@@ -1,4 +1,4 @@
-from lineage_pipeline.formats.python.values import Either, Unknown
+from lineage_pipeline.formats.code.python.values import Either, Unknown
 
 
 def test_a_value_prints_nothing_that_it_refers_to():

@@ -9,7 +9,7 @@ import zipfile
 from contextlib import closing
 
 import lineage_pipeline
-from lineage_pipeline.formats import embedded_sql
+from lineage_pipeline.formats.sql import in_settings as embedded_sql
 from lineage_pipeline_tests.trees import write_tree
 
 SQL = "INSERT INTO mart.x (p) SELECT q FROM raw.t"

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from lineage_pipeline import analyze
-from lineage_pipeline.model.edges import ROW_ROLES, Role
+from lineage_pipeline.core.model.edges import ROW_ROLES, Role
 from lineage_pipeline_tests.trees import write_tree
 
 PIPELINES, STEPS, ROWS, MOST_DRAWS = 60, 6, 40, 20

@@ -2,17 +2,17 @@
 
 from datetime import UTC, datetime
 
-from lineage_pipeline.model.confidence import LITERAL, Basis, Confidence
-from lineage_pipeline.model.edges import ColumnEdge, Edge, EdgeKind, Role
-from lineage_pipeline.model.gaps import Gap, GapCode
-from lineage_pipeline.model.graph import FileRecord, FileStatus, Graph, Source
-from lineage_pipeline.model.nodes import Annotations, Column, Dataset, DatasetKind, Evidence, Job, NodeId, Schema
-from lineage_pipeline.model.run import Rework, Run
+from lineage_pipeline.core.model.confidence import LITERAL, Basis, Confidence
+from lineage_pipeline.core.model.edges import ColumnEdge, Edge, EdgeKind, Role
+from lineage_pipeline.core.model.gaps import Gap, GapCode
+from lineage_pipeline.core.model.graph import FileRecord, FileStatus, Graph, Source
+from lineage_pipeline.core.model.nodes import Annotations, Column, Dataset, DatasetKind, Evidence, Job, NodeId, Schema
+from lineage_pipeline.core.model.run import Rework, Run
+from lineage_pipeline.core.redaction import RedactedGraph
 from lineage_pipeline.outputs.options import OutputOptions
 from lineage_pipeline.outputs.publication import Publication
-from lineage_pipeline.redaction import RedactedGraph
-from lineage_pipeline.stages.emit import emit_events
-from lineage_pipeline.stages.report import write_report
+from lineage_pipeline.stages.emit.writing import emit_events
+from lineage_pipeline.stages.report.writing import write_report
 
 NOON = datetime(2026, 1, 2, 12, tzinfo=UTC)
 RUN = Run("run-1", NOON, NOON, Rework(5, 5), Rework(4, 2), Rework(4, 1), {"extract": 0.25})

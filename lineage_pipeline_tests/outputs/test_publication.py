@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from lineage_pipeline.model.errors import LineageError
+from lineage_pipeline.core.model.errors import LineageError
 from lineage_pipeline.outputs.publication import MARKER, Publication
 
 NAMES = ("a.csv", "manifest.json", "z.csv")

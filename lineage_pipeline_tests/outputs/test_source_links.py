@@ -1,6 +1,6 @@
 import pytest
 
-from lineage_pipeline.model.graph import Source
+from lineage_pipeline.core.model.graph import Source
 from lineage_pipeline.outputs.source_links import file_url
 
 FILE = "a%20b/c%231.sql"

@@ -10,14 +10,14 @@ import pytest
 from jsonschema import Draft202012Validator
 from msgspec.structs import replace
 
-from lineage_pipeline.model.gaps import Gap, GapCode
+from lineage_pipeline.core.model.gaps import Gap, GapCode
+from lineage_pipeline.core.redaction import RedactedGraph
+from lineage_pipeline.core.runtime.progress import SilentProgress
 from lineage_pipeline.outputs.openlineage import build_events
 from lineage_pipeline.outputs.options import OutputOptions
-from lineage_pipeline.redaction import RedactedGraph
-from lineage_pipeline.stages import emit
-from lineage_pipeline.stages.progress import SilentProgress
-from lineage_pipeline.stages.publish import publish_scan
-from lineage_pipeline.stages.scan import Scan
+from lineage_pipeline.stages.driver.publish import publish_scan
+from lineage_pipeline.stages.driver.scan import Scan
+from lineage_pipeline.stages.emit import writing as emit
 from lineage_pipeline_tests.outputs.graphs import NOON, RUN, graph_of, named_after, publish, shop
 
 ALWAYS = {

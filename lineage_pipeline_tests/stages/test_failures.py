@@ -5,14 +5,14 @@ from dataclasses import replace
 import pytest
 
 from lineage_pipeline.api import Lineage
-from lineage_pipeline.config.environment import Limits
-from lineage_pipeline.config.sources import Folder
-from lineage_pipeline.model.gaps import GapCode
+from lineage_pipeline.core.config.environment import Limits
+from lineage_pipeline.core.config.sources import Folder
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.runtime.resources import workbench_in_memory
+from lineage_pipeline.core.workers.inline import InlinePool
+from lineage_pipeline.core.workers.pool import OUT_OF_TIME, Failure
 from lineage_pipeline.outputs.summary import summarise
-from lineage_pipeline.stages.scan import scan_folder
-from lineage_pipeline.stages.workbench import workbench_in_memory
-from lineage_pipeline.workers.inline import InlinePool
-from lineage_pipeline.workers.pool import OUT_OF_TIME, Failure
+from lineage_pipeline.stages.driver.scan import scan_folder
 from lineage_pipeline_tests.cases.case import DATA, load_cases
 from lineage_pipeline_tests.trees import write_tree
 

@@ -6,19 +6,19 @@ from random import Random
 
 import pytest
 
-from lineage_pipeline.config.environment import Limits
-from lineage_pipeline.config.sources import Folder
+from lineage_pipeline.core.config.environment import Limits
+from lineage_pipeline.core.config.sources import Folder
+from lineage_pipeline.core.runtime.progress import SilentProgress
+from lineage_pipeline.core.runtime.resources import Workbench
+from lineage_pipeline.core.state.cache import MemoryCache
+from lineage_pipeline.core.state.queue import MemoryQueue
+from lineage_pipeline.core.state.sqlite import SqliteDatabase
+from lineage_pipeline.core.state.stored_cache import StoredCache
+from lineage_pipeline.core.state.stored_queue import StoredQueue
+from lineage_pipeline.core.workers.inline import InlinePool
 from lineage_pipeline.outputs.options import OutputOptions
-from lineage_pipeline.stages.progress import SilentProgress
-from lineage_pipeline.stages.publish import publish_scan
-from lineage_pipeline.stages.scan import scan_folder
-from lineage_pipeline.stages.workbench import Workbench
-from lineage_pipeline.store.cache import MemoryCache
-from lineage_pipeline.store.queue import MemoryQueue
-from lineage_pipeline.store.sqlite import SqliteDatabase
-from lineage_pipeline.store.stored_cache import StoredCache
-from lineage_pipeline.store.stored_queue import StoredQueue
-from lineage_pipeline.workers.inline import InlinePool
+from lineage_pipeline.stages.driver.publish import publish_scan
+from lineage_pipeline.stages.driver.scan import scan_folder
 from lineage_pipeline_tests.oracles.seeds import seeds
 from lineage_pipeline_tests.trees import write_tree
 

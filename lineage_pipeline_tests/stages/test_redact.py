@@ -4,12 +4,12 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from lineage_pipeline.model.confidence import Basis, Confidence
-from lineage_pipeline.model.errors import UnsafeGraphError
-from lineage_pipeline.model.nodes import Dataset, DatasetKind, NodeId
-from lineage_pipeline.redaction import RedactedGraph
-from lineage_pipeline.stages import redact
-from lineage_pipeline.stages.redact import redact_graph
+from lineage_pipeline.core.model.confidence import Basis, Confidence
+from lineage_pipeline.core.model.errors import UnsafeGraphError
+from lineage_pipeline.core.model.nodes import Dataset, DatasetKind, NodeId
+from lineage_pipeline.core.redaction import RedactedGraph
+from lineage_pipeline.stages.redact import scrubbing as redact
+from lineage_pipeline.stages.redact.scrubbing import redact_graph
 from lineage_pipeline_tests.outputs.graphs import LOAD, REVENUE, graph_of, job, named_after, reads, shop
 
 LEAK = " PASSWORD 'made-up'"

@@ -1,7 +1,7 @@
 import json
 import re
 
-from lineage_pipeline.model.nodes import Dataset, DatasetKind
+from lineage_pipeline.core.model.nodes import Dataset, DatasetKind
 from lineage_pipeline.outputs import vendor
 from lineage_pipeline_tests.outputs.graphs import (
     LOAD,

@@ -8,23 +8,23 @@ from dataclasses import replace
 
 import pytest
 
-from lineage_pipeline.config.environment import Limits
-from lineage_pipeline.config.sources import Folder
-from lineage_pipeline.model.errors import SettingsError
-from lineage_pipeline.model.run import Rework
-from lineage_pipeline.model.settings import Alias, LinkOptions
+from lineage_pipeline.core.config.environment import Limits
+from lineage_pipeline.core.config.sources import Folder
+from lineage_pipeline.core.model.errors import SettingsError
+from lineage_pipeline.core.model.run import Rework
+from lineage_pipeline.core.model.settings import Alias, LinkOptions
+from lineage_pipeline.core.runtime.progress import SilentProgress
+from lineage_pipeline.core.runtime.resources import Workbench
+from lineage_pipeline.core.state.sqlite import SqliteDatabase
+from lineage_pipeline.core.state.stored_cache import StoredCache
+from lineage_pipeline.core.state.stored_queue import StoredQueue
+from lineage_pipeline.core.workers.inline import InlinePool
 from lineage_pipeline.sources.folder.source import FolderSource
-from lineage_pipeline.stages.extract import extract_facts
-from lineage_pipeline.stages.inventory import take_inventory
-from lineage_pipeline.stages.progress import SilentProgress
-from lineage_pipeline.stages.scan import scan_folder
-from lineage_pipeline.stages.settings import load_settings
-from lineage_pipeline.stages.sweep import Terms, drain, gather
-from lineage_pipeline.stages.workbench import Workbench
-from lineage_pipeline.store.sqlite import SqliteDatabase
-from lineage_pipeline.store.stored_cache import StoredCache
-from lineage_pipeline.store.stored_queue import StoredQueue
-from lineage_pipeline.workers.inline import InlinePool
+from lineage_pipeline.stages.driver.scan import scan_folder
+from lineage_pipeline.stages.extract.extraction import extract_facts
+from lineage_pipeline.stages.inventory.listing import take_inventory
+from lineage_pipeline.stages.inventory.settings import load_settings
+from lineage_pipeline.stages.sweep.draining import Terms, drain, gather
 from lineage_pipeline_tests.trees import let_files_rest, write_tree
 
 VIEWS = {f"{name}.sql": f"CREATE VIEW {name} AS SELECT id FROM orders;" for name in "abcd"}

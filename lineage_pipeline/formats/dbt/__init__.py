@@ -10,8 +10,12 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from lineage_pipeline.compiler.sql.literals.templates import template_without_data
+from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.model.unread import Unread
+from lineage_pipeline.core.plan.facts import FileFacts, Unit
+from lineage_pipeline.core.redaction import find_secrets, mask
 from lineage_pipeline.formats.claims import HEAD_BYTES, claim_by_content, claim_by_name, refined
-from lineage_pipeline.formats.csv_file import header
 from lineage_pipeline.formats.dbt import artifacts, properties
 from lineage_pipeline.formats.dbt.declarations import Key, Macro, Task, declare, waiting_unit
 from lineage_pipeline.formats.dbt.layout import (
@@ -23,14 +27,10 @@ from lineage_pipeline.formats.dbt.layout import (
     read_project,
 )
 from lineage_pipeline.formats.dbt.withholding import python_without_data
+from lineage_pipeline.formats.metadata.csv_file import header
 from lineage_pipeline.formats.registry import FORMATS
 from lineage_pipeline.formats.second_look import claim_for_text
-from lineage_pipeline.formats.tree import Tree
-from lineage_pipeline.model.settings import ReadOptions
-from lineage_pipeline.model.unread import Unread
-from lineage_pipeline.plan.facts import FileFacts, Unit
-from lineage_pipeline.redaction import find_secrets, mask
-from lineage_pipeline.sql.literals.templates import template_without_data
+from lineage_pipeline.sdk.tree import Tree
 
 _WITHOUT_LINEAGE = {
     "test": "a dbt test",

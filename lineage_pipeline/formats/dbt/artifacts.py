@@ -6,25 +6,25 @@ from collections.abc import Iterator
 
 import msgspec
 
-from lineage_pipeline.formats.builder import FactsBuilder
+from lineage_pipeline.compiler.sql.dialects import dialect_named
+from lineage_pipeline.compiler.sql.literals.edits import readable
+from lineage_pipeline.compiler.sql.literals.templates import template_without_data
+from lineage_pipeline.core.model.confidence import Basis, Confidence
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.nodes import Column, DatasetKind
+from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.model.unread import Unread
+from lineage_pipeline.core.plan.facts import Declaration, FileFacts
+from lineage_pipeline.core.plan.query import Change, Join, Joined, Name, Read, Select, Write, WriteMode
+from lineage_pipeline.core.plan.steps import Define, Run, Step
+from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.formats.dbt.declarations import Built, Key, Macro, Node, Settings, declare
 from lineage_pipeline.formats.dbt.documents import listed, mapping
 from lineage_pipeline.formats.dbt.layout import Place, projects_by_name
 from lineage_pipeline.formats.dbt.relations import Naming, dialect_of_adapter
 from lineage_pipeline.formats.dbt.withholding import python_without_data
-from lineage_pipeline.formats.tree import Tree
-from lineage_pipeline.model.confidence import Basis, Confidence
-from lineage_pipeline.model.gaps import GapCode
-from lineage_pipeline.model.nodes import Column, DatasetKind
-from lineage_pipeline.model.settings import ReadOptions
-from lineage_pipeline.model.unread import Unread
-from lineage_pipeline.plan.facts import Declaration, FileFacts
-from lineage_pipeline.plan.query import Change, Join, Joined, Name, Read, Select, Write, WriteMode
-from lineage_pipeline.plan.steps import Define, Run, Step
-from lineage_pipeline.redaction import mask
-from lineage_pipeline.sql.dialects import dialect_named
-from lineage_pipeline.sql.literals.edits import readable
-from lineage_pipeline.sql.literals.templates import template_without_data
+from lineage_pipeline.sdk.builder import FactsBuilder
+from lineage_pipeline.sdk.tree import Tree
 
 COMPILED = Basis(Confidence.INFERRED, "as dbt compiled it for its manifest")
 _BUILT_KINDS = ("model", "seed", "snapshot")

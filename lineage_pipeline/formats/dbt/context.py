@@ -9,15 +9,15 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
+from lineage_pipeline.compiler.templating.holes import Holes
+from lineage_pipeline.compiler.templating.jinja import run_template, with_lines
+from lineage_pipeline.compiler.templating.rendering import Rendering, TemplateFailure
+from lineage_pipeline.compiler.templating.unknown import Assumptions, Unknown
+from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.formats.dbt.documents import listed, load, mapping
 from lineage_pipeline.formats.dbt.engine import shared_engine
 from lineage_pipeline.formats.dbt.packages import BUILT_IN
 from lineage_pipeline.formats.dbt.projects import MISSING, Projects
-from lineage_pipeline.model.gaps import GapCode
-from lineage_pipeline.templating.holes import Holes
-from lineage_pipeline.templating.jinja import run_template, with_lines
-from lineage_pipeline.templating.rendering import Rendering, TemplateFailure
-from lineage_pipeline.templating.unknown import Assumptions, Unknown
 
 _ADAPTER_PARENTS = {"redshift": "postgres", "databricks": "spark", "sqlserver": "fabric", "materialize": "postgres"}
 # With these a template would depend on the clock or on the run, so they are unknown.

@@ -6,9 +6,9 @@ from typing import Any
 import msgspec
 from msgspec import Raw, Struct
 
-from lineage_pipeline.model.confidence import Basis
-from lineage_pipeline.plan.facts import Declaration, Unit
-from lineage_pipeline.plan.steps import Step
+from lineage_pipeline.core.model.confidence import Basis
+from lineage_pipeline.core.plan.facts import Declaration, Unit
+from lineage_pipeline.core.plan.steps import Step
 
 Settings = dict[str, Any]
 

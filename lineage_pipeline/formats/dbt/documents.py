@@ -4,11 +4,11 @@ from typing import Any
 
 from yaml import MappingNode, Node, ScalarNode
 
-from lineage_pipeline.formats.schema_file.document import compose
-from lineage_pipeline.model.errors import Unparsable
-from lineage_pipeline.redaction import MASK, mask
-from lineage_pipeline.sql.dialects import dialect_named
-from lineage_pipeline.sql.literals.templates import template_without_data
+from lineage_pipeline.compiler.sql.dialects import dialect_named
+from lineage_pipeline.compiler.sql.literals.templates import template_without_data
+from lineage_pipeline.core.model.errors import Unparsable
+from lineage_pipeline.core.redaction import MASK, mask
+from lineage_pipeline.sdk.yaml_nodes import compose
 
 _MOST_VALUES = 2_000_000
 _WITHOUT_LINEAGE = frozenset({"tests", "data_tests", "unit_tests", "column_types", "persist_docs"})

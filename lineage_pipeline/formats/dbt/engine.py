@@ -8,11 +8,11 @@ from typing import Any
 from jinja2 import Template, Undefined
 from jinja2.runtime import Context
 
+from lineage_pipeline.compiler.templating.holes import Holes
+from lineage_pipeline.compiler.templating.jinja import compile_template
+from lineage_pipeline.compiler.templating.sandbox import Sandbox
+from lineage_pipeline.compiler.templating.unknown import Assumptions, Unknown
 from lineage_pipeline.formats.dbt.relations import RelationColumn
-from lineage_pipeline.templating.holes import Holes
-from lineage_pipeline.templating.jinja import compile_template
-from lineage_pipeline.templating.sandbox import Sandbox
-from lineage_pipeline.templating.unknown import Assumptions, Unknown
 
 MOST_STEPS = 2_000_000
 

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from lineage_pipeline.compiler.sql.dialects import Dialect, dialect_named
+from lineage_pipeline.core.model.errors import Unparsable
+from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.plan.facts import FileFacts
+from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.formats.dbt.declarations import Key, Project, Task, declare, waiting_unit
 from lineage_pipeline.formats.dbt.documents import Mapping, listed, load, mapping
 from lineage_pipeline.formats.dbt.relations import dialect_of_adapter
 from lineage_pipeline.formats.dbt.withholding import variables_without_data
-from lineage_pipeline.formats.tree import Tree
-from lineage_pipeline.model.errors import Unparsable
-from lineage_pipeline.model.settings import ReadOptions
-from lineage_pipeline.plan.facts import FileFacts
-from lineage_pipeline.redaction import mask
-from lineage_pipeline.sql.dialects import Dialect, dialect_named
+from lineage_pipeline.sdk.tree import Tree
 
 PROJECT_FILE = "dbt_project.yml"
 PACKAGE_FOLDERS = ("dbt_packages", "dbt_modules")

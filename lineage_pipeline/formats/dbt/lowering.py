@@ -7,6 +7,13 @@ from urllib.parse import quote
 
 import msgspec
 
+from lineage_pipeline.core.model.confidence import LITERAL
+from lineage_pipeline.core.model.edges import Role
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.nodes import DatasetKind
+from lineage_pipeline.core.plan import query
+from lineage_pipeline.core.plan.query import Item, Location, Plan, Read, Ref, Select
+from lineage_pipeline.core.plan.steps import Define, Step
 from lineage_pipeline.formats.dbt import descriptions
 from lineage_pipeline.formats.dbt.declarations import Key, Settings, Task
 from lineage_pipeline.formats.dbt.documents import listed, mapping, named
@@ -14,14 +21,7 @@ from lineage_pipeline.formats.dbt.graph import Graph
 from lineage_pipeline.formats.dbt.nodes import lower_node
 from lineage_pipeline.formats.dbt.projects import merged
 from lineage_pipeline.formats.dbt.workshop import Workshop
-from lineage_pipeline.formats.waiting import Lowered, Surroundings
-from lineage_pipeline.model.confidence import LITERAL
-from lineage_pipeline.model.edges import Role
-from lineage_pipeline.model.gaps import GapCode
-from lineage_pipeline.model.nodes import DatasetKind
-from lineage_pipeline.plan import query
-from lineage_pipeline.plan.query import Item, Location, Plan, Read, Ref, Select
-from lineage_pipeline.plan.steps import Define, Step
+from lineage_pipeline.sdk.late_units import Lowered, Surroundings
 
 # A path, alone or as the first argument of a function that reads it. A stage is none.
 _EXTERNAL_PATH = re.compile(r"(?:\w+\(\s*)?'([^'@]+)'.*|([^'@(]+)", re.DOTALL)

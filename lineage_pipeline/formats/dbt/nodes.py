@@ -7,6 +7,29 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
+from lineage_pipeline.compiler.templating.rendering import Rendering, TemplateFailure
+from lineage_pipeline.core.model.edges import EdgeKind, Role
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.nodes import Column, DatasetKind
+from lineage_pipeline.core.model.unread import Unread
+from lineage_pipeline.core.plan import query
+from lineage_pipeline.core.plan.columns import EditColumn
+from lineage_pipeline.core.plan.facts import FileFacts
+from lineage_pipeline.core.plan.query import (
+    Change,
+    Item,
+    Location,
+    Name,
+    Plan,
+    Read,
+    Ref,
+    Select,
+    Star,
+    Write,
+    WriteMode,
+)
+from lineage_pipeline.core.plan.steps import Alter, Define, Doubt, Relate, Run, Step
+from lineage_pipeline.core.plan.survey import survey
 from lineage_pipeline.formats.dbt import descriptions
 from lineage_pipeline.formats.dbt.artifacts import COMPILED
 from lineage_pipeline.formats.dbt.configs import Config, Disabled
@@ -15,18 +38,7 @@ from lineage_pipeline.formats.dbt.declarations import Inlined, Key, Node, declar
 from lineage_pipeline.formats.dbt.documents import listed, mapping
 from lineage_pipeline.formats.dbt.graph import listing
 from lineage_pipeline.formats.dbt.workshop import Workshop
-from lineage_pipeline.formats.waiting import Lowered
-from lineage_pipeline.model.edges import EdgeKind, Role
-from lineage_pipeline.model.gaps import GapCode
-from lineage_pipeline.model.nodes import Column, DatasetKind
-from lineage_pipeline.model.unread import Unread
-from lineage_pipeline.plan import query
-from lineage_pipeline.plan.columns import EditColumn
-from lineage_pipeline.plan.facts import FileFacts
-from lineage_pipeline.plan.query import Change, Item, Location, Name, Plan, Read, Ref, Select, Star, Write, WriteMode
-from lineage_pipeline.plan.steps import Alter, Define, Doubt, Relate, Run, Step
-from lineage_pipeline.plan.survey import survey
-from lineage_pipeline.templating.rendering import Rendering, TemplateFailure
+from lineage_pipeline.sdk.late_units import Lowered
 
 _MOST_RENDERINGS = 8
 _CALLS_CONFIG = re.compile(r"\bconfig\s*\(")

@@ -7,11 +7,11 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from lineage_pipeline.core.model.errors import Unparsable
 from lineage_pipeline.formats.dbt.declarations import Key, Macro, Project, Settings
 from lineage_pipeline.formats.dbt.documents import listed, load, mapping
 from lineage_pipeline.formats.dbt.layout import PACKAGE_FOLDERS, is_within
-from lineage_pipeline.formats.waiting import Found, Surroundings
-from lineage_pipeline.model.errors import Unparsable
+from lineage_pipeline.sdk.late_units import Found, Surroundings
 
 T = TypeVar("T")
 

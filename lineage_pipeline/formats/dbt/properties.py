@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from lineage_pipeline.core.plan.facts import Declaration, FileFacts, Unit
 from lineage_pipeline.formats.dbt.declarations import Key, Settings, Task, declare, waiting_unit
 from lineage_pipeline.formats.dbt.documents import Mapping, listed, load, mapping, named
 from lineage_pipeline.formats.dbt.layout import Place
-from lineage_pipeline.plan.facts import Declaration, FileFacts, Unit
 
 _CONSUMERS = {"exposures": "exposure", "semantic_models": "semantic_model", "metrics": "metric"}
 

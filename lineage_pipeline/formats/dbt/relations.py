@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Any
 
-from lineage_pipeline.model.errors import SettingsError
-from lineage_pipeline.sql.dialects import canonical_dialect, dialect_named
+from lineage_pipeline.compiler.sql.dialects import canonical_dialect, dialect_named
+from lineage_pipeline.core.model.errors import SettingsError
 
 _ADAPTERS = {"tsql": "sqlserver", "generic": "default"}
 _TYPES = {"STRING": "text", "TIMESTAMP": "timestamp", "FLOAT": "float", "INTEGER": "int", "BOOLEAN": "boolean"}

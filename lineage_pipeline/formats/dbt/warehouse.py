@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from lineage_pipeline.compiler.templating.unknown import Unknown
+from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.formats.dbt.context import ByName, Context
 from lineage_pipeline.formats.dbt.relations import Naming, Relation, RelationColumn, translate_type
-from lineage_pipeline.model.gaps import GapCode
-from lineage_pipeline.templating.unknown import Unknown
 
 _CHANGES = re.compile(r"(?:\s|--.*)*+(?:begin|insert|update|delete|merge|truncate|create|copy|call)\b", re.IGNORECASE)
 

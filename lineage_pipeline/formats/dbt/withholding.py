@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from lineage_pipeline.compiler.sql.dialects import Dialect
+from lineage_pipeline.compiler.sql.literals.edits import SOME_NUMBER
+from lineage_pipeline.compiler.sql.literals.templates import Template
+from lineage_pipeline.compiler.sql.strings import body_of
+from lineage_pipeline.core.redaction import MASK
+from lineage_pipeline.core.redaction.languages import PYTHON_STRING
+from lineage_pipeline.core.redaction.personal import is_personal_value, is_sensitive
 from lineage_pipeline.formats.dbt.documents import mapping
-from lineage_pipeline.formats.tree import Tree
-from lineage_pipeline.redaction import MASK
-from lineage_pipeline.redaction.languages import PYTHON_STRING
-from lineage_pipeline.redaction.personal import is_personal_value, is_sensitive
-from lineage_pipeline.sql.dialects import Dialect
-from lineage_pipeline.sql.literals.edits import SOME_NUMBER
-from lineage_pipeline.sql.literals.templates import Template
-from lineage_pipeline.sql.strings import body_of
+from lineage_pipeline.sdk.tree import Tree
 
 _ARGUMENTS = rf"(?:{PYTHON_STRING}|[^()])*+"
 _IN_PYTHON = re.compile(

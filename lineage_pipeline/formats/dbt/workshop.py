@@ -3,27 +3,27 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from lineage_pipeline.formats.builder import FactsBuilder
+from lineage_pipeline.compiler.sql.extraction import TEMPLATED
+from lineage_pipeline.compiler.sql.literals.edits import readable
+from lineage_pipeline.compiler.sql.literals.templates import tags_without
+from lineage_pipeline.compiler.templating.rendering import TemplateFailure
+from lineage_pipeline.core.model.confidence import LITERAL, Basis, Confidence
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.plan.facts import Declaration
+from lineage_pipeline.core.plan.query import Change, Join, Joined, Location, Name, Read, Select, Write, WriteMode
+from lineage_pipeline.core.plan.steps import Run, Step, Within
+from lineage_pipeline.core.plan.survey import survey
+from lineage_pipeline.core.redaction.languages import own_words
 from lineage_pipeline.formats.dbt.context import Context
 from lineage_pipeline.formats.dbt.declarations import Inlined, Key, Node, Settings, Task, literal_calls
 from lineage_pipeline.formats.dbt.documents import listed, mapping
 from lineage_pipeline.formats.dbt.projects import Projects, decoded
 from lineage_pipeline.formats.dbt.relations import Naming, Relation, dialect_of_adapter
 from lineage_pipeline.formats.dbt.warehouse import warehouse_names
-from lineage_pipeline.formats.quoted import Quoted
-from lineage_pipeline.formats.waiting import Lowered, Surroundings, unread_key
-from lineage_pipeline.model.confidence import LITERAL, Basis, Confidence
-from lineage_pipeline.model.gaps import GapCode
-from lineage_pipeline.model.settings import ReadOptions
-from lineage_pipeline.plan.facts import Declaration
-from lineage_pipeline.plan.query import Change, Join, Joined, Location, Name, Read, Select, Write, WriteMode
-from lineage_pipeline.plan.steps import Run, Step, Within
-from lineage_pipeline.plan.survey import survey
-from lineage_pipeline.redaction.languages import own_words
-from lineage_pipeline.sql.extraction import TEMPLATED
-from lineage_pipeline.sql.literals.edits import readable
-from lineage_pipeline.sql.literals.templates import tags_without
-from lineage_pipeline.templating.rendering import TemplateFailure
+from lineage_pipeline.sdk.builder import FactsBuilder
+from lineage_pipeline.sdk.late_units import Lowered, Surroundings, unread_key
+from lineage_pipeline.sdk.quoted import Quoted
 
 FROM_ENVIRONMENT = Basis(Confidence.SPECULATIVE, "the name comes from an environment variable", interpolated=True)
 NOT_FOUND = Basis(Confidence.SPECULATIVE, "no file defines what this names, so its name stands in")

@@ -5,11 +5,11 @@ from collections import Counter, defaultdict
 import msgspec
 from msgspec import Struct
 
-from lineage_pipeline.model.edges import EdgeKind
-from lineage_pipeline.model.gaps import UNREAD_TEXT_CODES
-from lineage_pipeline.model.graph import Graph
-from lineage_pipeline.model.nodes import NodeId
-from lineage_pipeline.store.documents import Documents
+from lineage_pipeline.core.model.edges import EdgeKind
+from lineage_pipeline.core.model.gaps import UNREAD_TEXT_CODES
+from lineage_pipeline.core.model.graph import Graph
+from lineage_pipeline.core.model.nodes import NodeId
+from lineage_pipeline.core.state.documents import Documents
 
 _SPACE = "file lineage 1"
 

@@ -4,17 +4,17 @@ from collections.abc import Collection, Iterable, Iterator
 
 import msgspec
 
-from lineage_pipeline.config.sinks import Sink
-from lineage_pipeline.model.errors import LineageError, Refused
-from lineage_pipeline.model.nodes import NodeId
-from lineage_pipeline.model.run import Delivered
+from lineage_pipeline.core.config.sinks import Sink
+from lineage_pipeline.core.model.errors import LineageError, Refused
+from lineage_pipeline.core.model.nodes import NodeId
+from lineage_pipeline.core.model.run import Delivered
+from lineage_pipeline.core.state.documents import Documents
+from lineage_pipeline.core.state.keys import digest
+from lineage_pipeline.core.state.losses import last_loss_of_documents
 from lineage_pipeline.outputs.delivery.assertions import assertions
 from lineage_pipeline.outputs.delivery.profiles import PROFILES
 from lineage_pipeline.outputs.openlineage import spec
 from lineage_pipeline.outputs.openlineage.spec import Json
-from lineage_pipeline.store.documents import Documents
-from lineage_pipeline.store.keys import digest
-from lineage_pipeline.store.losses import last_loss_of_documents
 
 _BATCH = 100
 _SIDES = ("job", "dataset")

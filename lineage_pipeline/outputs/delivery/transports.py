@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from lineage_pipeline.config.sinks import Sink
-from lineage_pipeline.model.errors import Refused, SourceError
+from lineage_pipeline.core.config.sinks import Sink
+from lineage_pipeline.core.model.errors import Refused, SourceError
+from lineage_pipeline.core.web.auth import secret
 from lineage_pipeline.outputs.delivery.profiles import PROFILES
 from lineage_pipeline.outputs.openlineage.spec import Json
-from lineage_pipeline.web.auth import secret
 
 _KAFKA_WAIT_S = 30
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from lineage_pipeline.model.nodes import NO_ANNOTATIONS, Annotations, Column, Dataset, Job
+from lineage_pipeline.core.model.nodes import NO_ANNOTATIONS, Annotations, Column, Dataset, Job
+from lineage_pipeline.graph.query.personal.spread import Tag
 from lineage_pipeline.outputs.openlineage import spec
 from lineage_pipeline.outputs.openlineage.spec import Json, facet
-from lineage_pipeline.query.personal.spread import Tag
 
 _DECLARED = "DECLARED"
 

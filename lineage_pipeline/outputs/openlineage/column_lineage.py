@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from lineage_pipeline.model.edges import DIRECT_ROLES, ROW_ROLES, ColumnEdge, Role
-from lineage_pipeline.model.nodes import NodeId
+from lineage_pipeline.core.model.edges import DIRECT_ROLES, ROW_ROLES, ColumnEdge, Role
+from lineage_pipeline.core.model.nodes import NodeId
 from lineage_pipeline.outputs.openlineage import spec
 from lineage_pipeline.outputs.openlineage.spec import Json
 

@@ -4,9 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
-from lineage_pipeline.model.edges import ColumnEdge
-from lineage_pipeline.model.graph import Graph, Source
-from lineage_pipeline.model.nodes import UNKNOWN_SCHEMA, WITHOUT_DATA, Dataset, DatasetKind, Job, NodeId
+from lineage_pipeline.core.model.edges import ColumnEdge
+from lineage_pipeline.core.model.graph import Graph, Source
+from lineage_pipeline.core.model.nodes import UNKNOWN_SCHEMA, WITHOUT_DATA, Dataset, DatasetKind, Job, NodeId
+from lineage_pipeline.core.redaction import RedactedGraph
+from lineage_pipeline.core.workers.collector import collecting_seldom
+from lineage_pipeline.graph.query.personal.spread import facts_by_dataset
 from lineage_pipeline.outputs.flows import flows_by_job
 from lineage_pipeline.outputs.openlineage import spec
 from lineage_pipeline.outputs.openlineage.column_lineage import ColumnLineage
@@ -14,9 +17,6 @@ from lineage_pipeline.outputs.openlineage.facets import dataset_facets, job_face
 from lineage_pipeline.outputs.openlineage.spec import Json
 from lineage_pipeline.outputs.openlineage.static_run import as_run_event
 from lineage_pipeline.outputs.openlineage.whole_tables import with_whole_tables
-from lineage_pipeline.query.personal.spread import facts_by_dataset
-from lineage_pipeline.redaction import RedactedGraph
-from lineage_pipeline.workers.collector import collecting_seldom
 
 _STREAMS = (DatasetKind.TOPIC, DatasetKind.QUEUE)
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from lineage_pipeline.model.graph import Source
-from lineage_pipeline.model.nodes import Column, Dataset, Job, Schema
+from lineage_pipeline.core.model.graph import Source
+from lineage_pipeline.core.model.nodes import Column, Dataset, Job, Schema
+from lineage_pipeline.graph.query.personal.spread import Tag
 from lineage_pipeline.outputs.openlineage import spec
 from lineage_pipeline.outputs.openlineage.annotations import dataset_annotations, job_annotations
 from lineage_pipeline.outputs.openlineage.spec import Json, facet
 from lineage_pipeline.outputs.source_links import file_url, repository_path, repository_url
-from lineage_pipeline.query.personal.spread import Tag
 
 
 def schema_facets(schema: Schema) -> Json:

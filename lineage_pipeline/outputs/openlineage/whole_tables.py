@@ -4,9 +4,9 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from lineage_pipeline.model.edges import ColumnEdge, Edge, EdgeKind
-from lineage_pipeline.model.families import THROUGH_LOCATION, Families
-from lineage_pipeline.model.graph import Graph
+from lineage_pipeline.core.model.edges import ColumnEdge, Edge, EdgeKind
+from lineage_pipeline.core.model.families import THROUGH_LOCATION, Families
+from lineage_pipeline.core.model.graph import Graph
 
 
 def with_whole_tables(graph: Graph) -> Graph:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from lineage_pipeline.model.nodes import DatasetKind
+from lineage_pipeline.core.model.nodes import DatasetKind
 
 TITLES = {"l1": "Files", "l2": "Tables", "l3": "Functional"}
 KINDS = {

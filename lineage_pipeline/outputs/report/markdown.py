@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from lineage_pipeline.model.graph import Graph
+from lineage_pipeline.core.model.graph import Graph
+from lineage_pipeline.core.redaction import RedactedGraph
 from lineage_pipeline.outputs.flows import Flow
 from lineage_pipeline.outputs.report.mermaid import draw
 from lineage_pipeline.outputs.summary import Summary
-from lineage_pipeline.redaction import RedactedGraph
 
 _GAPS_LISTED = 20
 _KINDS_OF_GAP_IN_SUMMARY = 5

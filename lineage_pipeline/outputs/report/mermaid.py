@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from lineage_pipeline.model.nodes import NodeId
-from lineage_pipeline.model.numbering import Numbering
+from lineage_pipeline.core.model.nodes import NodeId
+from lineage_pipeline.core.model.numbering import Numbering
 from lineage_pipeline.outputs.flows import Flow
 
 MOST_NODES = 50

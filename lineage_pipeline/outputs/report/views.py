@@ -7,17 +7,17 @@ another table. Plain `value` cells stand for themselves, and null stands for not
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from lineage_pipeline.model.confidence import Basis
-from lineage_pipeline.model.edges import EdgeKind
-from lineage_pipeline.model.graph import Graph
-from lineage_pipeline.model.nodes import Annotations, Column, Evidence, NodeId
-from lineage_pipeline.model.numbering import Numbering
+from lineage_pipeline.core.model.confidence import Basis
+from lineage_pipeline.core.model.edges import EdgeKind
+from lineage_pipeline.core.model.graph import Graph
+from lineage_pipeline.core.model.nodes import Annotations, Column, Evidence, NodeId
+from lineage_pipeline.core.model.numbering import Numbering
+from lineage_pipeline.core.redaction import RedactedGraph
+from lineage_pipeline.graph.query.personal.spread import facts_by_dataset
 from lineage_pipeline.outputs.flows import Flow
 from lineage_pipeline.outputs.report.levels import KINDS, RESERVED, TITLES, tabs
 from lineage_pipeline.outputs.source_links import hosted_root
 from lineage_pipeline.outputs.summary import Summary
-from lineage_pipeline.query.personal.spread import facts_by_dataset
-from lineage_pipeline.redaction import RedactedGraph
 
 FORMAT_VERSION = 1
 

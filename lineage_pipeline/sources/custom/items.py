@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from lineage_pipeline.model import records
-from lineage_pipeline.model.edges import JOB_EDGES, EdgeKind
-from lineage_pipeline.model.errors import SettingsError
-from lineage_pipeline.sources.services.connector import masked, without_its_data
-from lineage_pipeline.sql.dialects import canonical_dialect
-from lineage_pipeline.store.keys import digest
+from lineage_pipeline.compiler.sql.dialects import canonical_dialect
+from lineage_pipeline.core.model import records
+from lineage_pipeline.core.model.edges import JOB_EDGES, EdgeKind
+from lineage_pipeline.core.model.errors import SettingsError
+from lineage_pipeline.core.state.keys import digest
+from lineage_pipeline.sources.connector import masked, without_its_data
 
 
 class Item(NamedTuple):

@@ -9,13 +9,13 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from lineage_pipeline.identity.engines import engine_of_scheme
-from lineage_pipeline.model import records
-from lineage_pipeline.model.errors import SettingsError
-from lineage_pipeline.redaction import mask
+from lineage_pipeline.compiler.identity.engines import engine_of_scheme
+from lineage_pipeline.core.model import records
+from lineage_pipeline.core.model.errors import SettingsError
+from lineage_pipeline.core.redaction import mask
+from lineage_pipeline.core.state.documents import Documents
+from lineage_pipeline.core.state.losses import last_loss_of_documents
 from lineage_pipeline.sources.custom.items import checked
-from lineage_pipeline.store.documents import Documents
-from lineage_pipeline.store.losses import last_loss_of_documents
 
 Failures = list[dict[str, Any]]
 

@@ -7,18 +7,18 @@ from contextlib import AbstractContextManager
 from importlib.metadata import entry_points
 from pathlib import Path
 
-from lineage_pipeline.config.decoding import decode
-from lineage_pipeline.config.services import Service
-from lineage_pipeline.model import records
-from lineage_pipeline.model.errors import LineageError, SourceError
-from lineage_pipeline.model.gaps import GapCode
-from lineage_pipeline.model.unread import Unread
-from lineage_pipeline.redaction import mask
+from lineage_pipeline.core.config.services import Service
+from lineage_pipeline.core.model import records
+from lineage_pipeline.core.model.errors import LineageError, SourceError
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.unread import Unread
+from lineage_pipeline.core.redaction import mask
+from lineage_pipeline.core.state.database import Database
+from lineage_pipeline.core.state.documents import Documents
+from lineage_pipeline.core.text.decoding import decode
+from lineage_pipeline.sources.connector import Connector, Objects
 from lineage_pipeline.sources.custom.scanner import Scanner
-from lineage_pipeline.sources.services.connector import Connector, Objects
 from lineage_pipeline.sources.source import WHOLE_SOURCE
-from lineage_pipeline.store.database import Database
-from lineage_pipeline.store.documents import Documents
 
 GROUP = "lineage_pipeline.scanners"
 _CALLS = ("register", "open", "add", "touch", "remove", "end", "abort")

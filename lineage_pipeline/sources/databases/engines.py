@@ -6,8 +6,8 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from lineage_pipeline.config.sources import LiveDatabase
-from lineage_pipeline.model.errors import SourceError
+from lineage_pipeline.core.config.sources import LiveDatabase
+from lineage_pipeline.core.model.errors import SourceError
 from lineage_pipeline.sources.databases.source import DatabaseSource
 from lineage_pipeline.sources.source import Listed, Listing
 

@@ -9,15 +9,15 @@ from typing import Any, ClassVar
 
 import sqlalchemy as sa
 
-from lineage_pipeline.config.connections import connection_from_environment
-from lineage_pipeline.config.sources import LiveDatabase
-from lineage_pipeline.model.errors import SettingsError, SourceError, Throttled
-from lineage_pipeline.model.gaps import GapCode
-from lineage_pipeline.model.unread import Unread
-from lineage_pipeline.redaction import mask
+from lineage_pipeline.compiler.sql.dialects import dialect_named
+from lineage_pipeline.compiler.sql.literals.withholding import without_data
+from lineage_pipeline.core.config.connections import connection_from_environment
+from lineage_pipeline.core.config.sources import LiveDatabase
+from lineage_pipeline.core.model.errors import SettingsError, SourceError, Throttled
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.unread import Unread
+from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.sources.source import HIDDEN, CatalogSource, Listed, Listing
-from lineage_pipeline.sql.dialects import dialect_named
-from lineage_pipeline.sql.literals.withholding import without_data
 
 _GONE = Unread("it was dropped after it was listed", GapCode.WORKER_FAILED)
 

@@ -11,8 +11,8 @@ import re
 from collections.abc import Sequence
 from typing import Final, NamedTuple
 
-from lineage_pipeline.config.decoding import decode
-from lineage_pipeline.config.environment import MEGABYTE
+from lineage_pipeline.core.config.environment import MEGABYTE
+from lineage_pipeline.core.text.decoding import decode
 from lineage_pipeline.sources.folder.files import open_regular
 
 _ANY_FOLDERS: Final = None

@@ -3,15 +3,10 @@
 import os
 from pathlib import Path
 
+from lineage_pipeline.core.model.errors import SettingsError
+from lineage_pipeline.core.model.unread import Unread
 from lineage_pipeline.formats.claims import claim_by_name
-from lineage_pipeline.model.errors import SettingsError
-from lineage_pipeline.model.unread import Unread
-from lineage_pipeline.sources.folder.commits import (
-    SUBMODULE_MODE,
-    committed_files,
-    open_offline,
-    tolerate_missing_git,
-)
+from lineage_pipeline.sources.folder.commits import SUBMODULE_MODE, committed_files, open_offline, tolerate_missing_git
 from lineage_pipeline.sources.folder.repository import enclosing_repository
 
 

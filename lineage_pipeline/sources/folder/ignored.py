@@ -4,12 +4,12 @@ import os
 from collections.abc import Container, Iterator, Mapping
 from contextlib import suppress
 
-from lineage_pipeline.config.decoding import decode, printable_name
-from lineage_pipeline.config.environment import MEGABYTE
+from lineage_pipeline.core.config.environment import MEGABYTE
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.unread import Unread
+from lineage_pipeline.core.text.decoding import decode, printable_name
 from lineage_pipeline.formats.claims import is_code
 from lineage_pipeline.formats.registry import FORMATS
-from lineage_pipeline.model.gaps import GapCode
-from lineage_pipeline.model.unread import Unread
 from lineage_pipeline.sources.folder.files import open_regular
 from lineage_pipeline.sources.folder.installed import NOT_SOURCE, is_environment
 

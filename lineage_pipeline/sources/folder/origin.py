@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from lineage_pipeline.config.decoding import printable_name
+from lineage_pipeline.core.text.decoding import printable_name
 from lineage_pipeline.sources.folder.commits import ask_git, committed_files
 from lineage_pipeline.sources.folder.repository import Repository
 

@@ -4,9 +4,9 @@ import os
 
 import msgspec
 
-from lineage_pipeline.config.environment import MEGABYTE
+from lineage_pipeline.core.config.environment import MEGABYTE
+from lineage_pipeline.core.state.layout import FILE_PREFIX
 from lineage_pipeline.sources.folder.files import open_regular
-from lineage_pipeline.store.layout import FILE_PREFIX
 
 _OUTPUT_MARKER = ".lineage-output"
 _WORKING_FILES = (FILE_PREFIX, ".lineage-")

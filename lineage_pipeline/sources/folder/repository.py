@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from lineage_pipeline.config.decoding import printable_name
+from lineage_pipeline.core.text.decoding import printable_name
 from lineage_pipeline.sources.folder.gitignore import Ignores
 
 

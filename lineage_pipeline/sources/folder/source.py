@@ -4,15 +4,15 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from lineage_pipeline.config.sources import Folder
-from lineage_pipeline.model.errors import SettingsError
-from lineage_pipeline.model.graph import Source
+from lineage_pipeline.core.config.sources import Folder
+from lineage_pipeline.core.model.errors import SettingsError
+from lineage_pipeline.core.model.graph import Source
+from lineage_pipeline.core.state.keys import digest
 from lineage_pipeline.sources.folder.gitignore import Ignores
 from lineage_pipeline.sources.folder.origin import commit_holding, folder_name, remote_url
 from lineage_pipeline.sources.folder.repository import enclosing_repository
 from lineage_pipeline.sources.folder.walk import walk
 from lineage_pipeline.sources.source import Listing, OpenSource, OwnFile
-from lineage_pipeline.store.keys import digest
 
 
 class FolderSource(OpenSource):

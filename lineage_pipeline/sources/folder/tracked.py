@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from lineage_pipeline.config.decoding import printable_name
-from lineage_pipeline.config.environment import MEGABYTE
+from lineage_pipeline.core.config.environment import MEGABYTE
+from lineage_pipeline.core.text.decoding import printable_name
 from lineage_pipeline.sources.folder.commits import SUBMODULE_MODE, ask_git, committed_files
 from lineage_pipeline.sources.folder.files import open_regular
 from lineage_pipeline.sources.folder.repository import Repository

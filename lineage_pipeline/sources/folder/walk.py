@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from lineage_pipeline.config.decoding import printable_name
-from lineage_pipeline.model.gaps import GapCode
-from lineage_pipeline.model.unread import Unread
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.unread import Unread
+from lineage_pipeline.core.text.decoding import printable_name
 from lineage_pipeline.sources.folder.files import unreadable
 from lineage_pipeline.sources.folder.gitignore import Ignores
 from lineage_pipeline.sources.folder.ignored import IGNORED, dbt_folders, ignored_in_export, is_read_by_dbt

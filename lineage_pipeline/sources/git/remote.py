@@ -6,9 +6,9 @@ import shlex
 from pathlib import Path
 from typing import NamedTuple
 
-from lineage_pipeline.config.sources import GitRemote
-from lineage_pipeline.model.errors import SettingsError, SourceError, Throttled
-from lineage_pipeline.redaction import mask
+from lineage_pipeline.core.config.sources import GitRemote
+from lineage_pipeline.core.model.errors import SettingsError, SourceError, Throttled
+from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.sources.folder.commits import tolerate_missing_git
 
 _TIMEOUT_S = 1800

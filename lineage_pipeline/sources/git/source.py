@@ -9,14 +9,15 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from lineage_pipeline.config.decoding import printable_name
-from lineage_pipeline.config.environment import MEGABYTE
-from lineage_pipeline.config.git_names import checked_branch
-from lineage_pipeline.config.sources import GitRemote
-from lineage_pipeline.model.errors import SettingsError, SourceError
-from lineage_pipeline.model.gaps import GapCode
-from lineage_pipeline.model.graph import Source
-from lineage_pipeline.model.unread import Unread
+from lineage_pipeline.core.config.environment import MEGABYTE
+from lineage_pipeline.core.config.git_names import checked_branch
+from lineage_pipeline.core.config.sources import GitRemote
+from lineage_pipeline.core.model.errors import SettingsError, SourceError
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.graph import Source
+from lineage_pipeline.core.model.unread import Unread
+from lineage_pipeline.core.state.keys import digest
+from lineage_pipeline.core.text.decoding import printable_name
 from lineage_pipeline.sources.folder.commits import LINK_MODE, SUBMODULE_MODE
 from lineage_pipeline.sources.folder.installed import NOT_SOURCE
 from lineage_pipeline.sources.folder.origin import public_url
@@ -24,7 +25,6 @@ from lineage_pipeline.sources.git.remote import list_branches, run_git
 from lineage_pipeline.sources.links import link_out, link_within
 from lineage_pipeline.sources.locations import blob_location
 from lineage_pipeline.sources.source import Listed, Listing, OpenSource, OwnFile
-from lineage_pipeline.store.keys import digest
 
 _HEAD = "refs/lineage/head"
 # The repository names a submodule's remote. Fetching it would take the operator's credentials to that host.

@@ -6,10 +6,10 @@ from typing import Any
 
 import httpx
 
-from lineage_pipeline.model import records
-from lineage_pipeline.sources.services.connector import Content, Later, Objects, stated
+from lineage_pipeline.core.model import records
+from lineage_pipeline.sources.connector import Content, Later, Objects, stated
+from lineage_pipeline.sources.http_connector import WebConnector, segment
 from lineage_pipeline.sources.services.replication import Side
-from lineage_pipeline.sources.services.web import WebConnector, segment
 
 
 class Airbyte(WebConnector):

@@ -5,14 +5,14 @@ from typing import Any
 
 import httpx
 
-from lineage_pipeline.model.errors import Refused
-from lineage_pipeline.model.gaps import GapCode
-from lineage_pipeline.model.unread import Unread
-from lineage_pipeline.sources.services.connector import Content, Later, Objects
-from lineage_pipeline.sources.services.web import WebConnector, segment
+from lineage_pipeline.core.model.errors import Refused
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.unread import Unread
+from lineage_pipeline.core.web.auth import Renewed, secret
+from lineage_pipeline.core.web.client import Client
+from lineage_pipeline.sources.connector import Content, Later, Objects
+from lineage_pipeline.sources.http_connector import WebConnector, segment
 from lineage_pipeline.sources.source import HIDDEN
-from lineage_pipeline.web.auth import Renewed, secret
-from lineage_pipeline.web.client import Client
 
 _NOT_IMPORTED = Unread("Airflow cannot import it, and so lists none of its DAGs", GapCode.FILE_UNREADABLE)
 

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
-from lineage_pipeline.model.errors import SourceError
-from lineage_pipeline.sources.services.connector import Objects
+from lineage_pipeline.core.model.errors import SourceError
+from lineage_pipeline.sources.connector import Objects
+from lineage_pipeline.sources.http_connector import WebConnector, segment
 from lineage_pipeline.sources.services.pages import page
-from lineage_pipeline.sources.services.web import WebConnector, segment
 
 
 class Confluence(WebConnector):

@@ -5,8 +5,8 @@ from typing import Any
 import msgspec
 
 from lineage_pipeline.formats.dbt.artifacts import needed_parts
-from lineage_pipeline.sources.services.connector import Content, Later, Objects, masked
-from lineage_pipeline.sources.services.web import WebConnector
+from lineage_pipeline.sources.connector import Content, Later, Objects, masked
+from lineage_pipeline.sources.http_connector import WebConnector
 
 _SUCCEEDED = 10
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from lineage_pipeline.model import records
-from lineage_pipeline.model.errors import Refused
-from lineage_pipeline.sources.services.connector import Content, Later, Objects, stated
+from lineage_pipeline.core.model import records
+from lineage_pipeline.core.model.errors import Refused
+from lineage_pipeline.sources.connector import Content, Later, Objects, stated
+from lineage_pipeline.sources.http_connector import WebConnector, segment
 from lineage_pipeline.sources.services.replication import Side
-from lineage_pipeline.sources.services.web import WebConnector, segment
 
 
 class Fivetran(WebConnector):

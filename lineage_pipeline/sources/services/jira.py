@@ -3,9 +3,9 @@
 import json
 from collections.abc import Collection, Mapping
 
-from lineage_pipeline.sources.services.connector import Objects
+from lineage_pipeline.sources.connector import Objects
+from lineage_pipeline.sources.http_connector import PAGE_SIZE, WebConnector
 from lineage_pipeline.sources.services.pages import page
-from lineage_pipeline.sources.services.web import PAGE_SIZE, WebConnector
 
 
 class Jira(WebConnector):

@@ -5,12 +5,12 @@ from datetime import UTC, datetime, timedelta
 from itertools import count
 from typing import Any
 
-from lineage_pipeline.formats.program.documents import dig
-from lineage_pipeline.model import records
-from lineage_pipeline.model.edges import EdgeKind
-from lineage_pipeline.model.errors import SourceError
-from lineage_pipeline.sources.services.connector import Objects, grouped
-from lineage_pipeline.sources.services.web import PAGE_SIZE, WebConnector
+from lineage_pipeline.core.model import records
+from lineage_pipeline.core.model.edges import EdgeKind
+from lineage_pipeline.core.model.errors import SourceError
+from lineage_pipeline.sdk.program.documents import dig
+from lineage_pipeline.sources.connector import Objects, grouped
+from lineage_pipeline.sources.http_connector import PAGE_SIZE, WebConnector
 
 _WIDEST_WINDOW_DAYS = 30
 

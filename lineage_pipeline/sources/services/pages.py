@@ -4,7 +4,7 @@ import re
 from html import escape
 from html.parser import HTMLParser
 
-from lineage_pipeline.model.records import Page
+from lineage_pipeline.core.model.records import Page
 
 _LONGEST_TEXT = 100_000
 _INLINE = {"a", "b", "i", "u", "em", "strong", "span", "code", "tt", "sub", "sup"}

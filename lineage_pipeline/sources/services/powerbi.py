@@ -6,16 +6,16 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from lineage_pipeline.config.connections import Connection
-from lineage_pipeline.formats.powerbi.withholding import without_data
-from lineage_pipeline.identity.engines import POWER_BI
-from lineage_pipeline.model import records
-from lineage_pipeline.model.errors import SourceError
-from lineage_pipeline.model.gaps import GapCode
-from lineage_pipeline.model.nodes import DatasetKind
-from lineage_pipeline.model.unread import Unread
-from lineage_pipeline.sources.services.connector import Objects, masked, stated, table_at
-from lineage_pipeline.sources.services.web import WebConnector, awaited
+from lineage_pipeline.compiler.identity.engines import POWER_BI
+from lineage_pipeline.core.config.connections import Connection
+from lineage_pipeline.core.model import records
+from lineage_pipeline.core.model.errors import SourceError
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.nodes import DatasetKind
+from lineage_pipeline.core.model.unread import Unread
+from lineage_pipeline.formats.bi.powerbi.withholding import without_data
+from lineage_pipeline.sources.connector import Objects, masked, stated, table_at
+from lineage_pipeline.sources.http_connector import WebConnector, awaited
 
 _ROOT = "v1.0/myorg/admin/workspaces"
 _WORKSPACES_IN_A_SCAN = 100

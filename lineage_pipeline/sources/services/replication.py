@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from lineage_pipeline.formats.program.connections import dialect_of, from_settings
-from lineage_pipeline.identity.engines import engine_named
-from lineage_pipeline.model.records import Ref
-from lineage_pipeline.sources.services.connector import table_at
+from lineage_pipeline.compiler.identity.engines import engine_named
+from lineage_pipeline.core.model.records import Ref
+from lineage_pipeline.sdk.program.connections import dialect_of, from_settings
+from lineage_pipeline.sources.connector import table_at
 
 _KEYS = {
     "host": ("host", "server_host_name", "hostname"),

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import urlsplit
 
-from lineage_pipeline.formats import markup
-from lineage_pipeline.formats.markup import Element
-from lineage_pipeline.model import records
-from lineage_pipeline.model.edges import EdgeKind
-from lineage_pipeline.model.errors import Unparsable
-from lineage_pipeline.model.gaps import GapCode
-from lineage_pipeline.model.unread import Unread
-from lineage_pipeline.sources.services.connector import Content, Later, Objects
-from lineage_pipeline.sources.services.web import WebConnector
+from lineage_pipeline.core.model import records
+from lineage_pipeline.core.model.edges import EdgeKind
+from lineage_pipeline.core.model.errors import Unparsable
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.unread import Unread
+from lineage_pipeline.sdk import markup
+from lineage_pipeline.sdk.markup import Element
+from lineage_pipeline.sources.connector import Content, Later, Objects
+from lineage_pipeline.sources.http_connector import WebConnector
 
 _CATALOG = "sap/opu/odata/IWFND/CATALOGSERVICE;v=2/ServiceCollection"
 

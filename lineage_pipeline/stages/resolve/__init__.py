@@ -3,22 +3,22 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from lineage_pipeline.model.graph import Graph
-from lineage_pipeline.model.run import Rework
-from lineage_pipeline.stages.extracted import ExtractedSource
-from lineage_pipeline.stages.progress import Progress
-from lineage_pipeline.stages.resolve.assembly import assemble
-from lineage_pipeline.stages.resolve.associations import with_associations
-from lineage_pipeline.stages.resolve.basenames import with_possible_aliases
-from lineage_pipeline.stages.resolve.catalog import Catalog
-from lineage_pipeline.stages.resolve.encodings import with_encoding_doubts
-from lineage_pipeline.stages.resolve.index import Index
-from lineage_pipeline.stages.resolve.linker import Linker
-from lineage_pipeline.stages.resolve.order import waves
-from lineage_pipeline.stages.resolve.runtime import with_runtime
-from lineage_pipeline.stages.unread_words import with_spelled_words
-from lineage_pipeline.store.cache import Cache
-from lineage_pipeline.workers.pool import Pool
+from lineage_pipeline.core.model.graph import Graph
+from lineage_pipeline.core.model.run import Rework
+from lineage_pipeline.core.runtime.progress import Progress
+from lineage_pipeline.core.state.cache import Cache
+from lineage_pipeline.core.workers.pool import Pool
+from lineage_pipeline.stages.extract.extracted import ExtractedSource
+from lineage_pipeline.stages.extract.unread_words import with_spelled_words
+from lineage_pipeline.stages.resolve.assembly.assembling import assemble
+from lineage_pipeline.stages.resolve.assembly.associations import with_associations
+from lineage_pipeline.stages.resolve.assembly.basenames import with_possible_aliases
+from lineage_pipeline.stages.resolve.assembly.encodings import with_encoding_doubts
+from lineage_pipeline.stages.resolve.assembly.runtime import with_runtime
+from lineage_pipeline.stages.resolve.linking.catalog import Catalog
+from lineage_pipeline.stages.resolve.linking.index import Index
+from lineage_pipeline.stages.resolve.linking.linker import Linker
+from lineage_pipeline.stages.resolve.linking.order import waves
 
 
 class Resolved(NamedTuple):

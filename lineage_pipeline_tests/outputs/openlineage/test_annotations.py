@@ -1,7 +1,7 @@
 import csv
 
+from lineage_pipeline.core.redaction import RedactedGraph
 from lineage_pipeline.outputs.openlineage import build_events
-from lineage_pipeline.redaction import RedactedGraph
 from lineage_pipeline_tests.outputs.graphs import NOON, annotated, publish
 from lineage_pipeline_tests.outputs.openlineage.validation import assert_valid_events
 

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from openlineage.client import event_v2, facet_v2
 from openlineage.client.generated import lineage
 
-from lineage_pipeline.model.graph import Source
+from lineage_pipeline.core.model.graph import Source
+from lineage_pipeline.core.redaction import RedactedGraph
 from lineage_pipeline.outputs.openlineage import build_events, spec
-from lineage_pipeline.redaction import RedactedGraph
 from lineage_pipeline_tests.outputs.graphs import LOAD, NOON, REFUND, SHA, named_after, shop
 from lineage_pipeline_tests.outputs.openlineage.validation import assert_valid_events, facets_of, problems_of
 

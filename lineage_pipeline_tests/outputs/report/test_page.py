@@ -11,9 +11,9 @@ from msgspec.structs import replace
 from playwright.sync_api import expect, sync_playwright
 
 from lineage_pipeline import analyze
-from lineage_pipeline.model.edges import Role
-from lineage_pipeline.model.graph import Source
-from lineage_pipeline.model.nodes import Dataset, DatasetKind
+from lineage_pipeline.core.model.edges import Role
+from lineage_pipeline.core.model.graph import Source
+from lineage_pipeline.core.model.nodes import Dataset, DatasetKind
 from lineage_pipeline.outputs import vendor
 from lineage_pipeline.outputs.report.page import assemble
 from lineage_pipeline_tests.outputs.graphs import column_edge, fan_out, graph_of, named_after, publish, shop, table

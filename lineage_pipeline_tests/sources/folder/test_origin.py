@@ -4,7 +4,7 @@ import sys
 import pytest
 
 import lineage_pipeline
-from lineage_pipeline.model.graph import Source
+from lineage_pipeline.core.model.graph import Source
 from lineage_pipeline.sources.folder.origin import public_url
 from lineage_pipeline_tests.trees import commit_tree, git, write_tree
 

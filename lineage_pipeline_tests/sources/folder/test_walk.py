@@ -4,12 +4,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from lineage_pipeline.model.unread import Unread
+from lineage_pipeline.core.model.unread import Unread
+from lineage_pipeline.core.state.sqlite import SqliteDatabase
 from lineage_pipeline.outputs.publication import Publication
 from lineage_pipeline.sources.folder.files import open_regular
 from lineage_pipeline.sources.folder.gitignore import Ignores
 from lineage_pipeline.sources.folder.walk import fingerprint, walk
-from lineage_pipeline.store.sqlite import SqliteDatabase
 from lineage_pipeline_tests.trees import git, write_tree
 
 LISTED = None

@@ -1,15 +1,15 @@
 import pytest
 
-from lineage_pipeline.config.environment import Limits
-from lineage_pipeline.operations.registry import workspace_in
-from lineage_pipeline.stages.estate import Estate
-from lineage_pipeline.stages.opening import open_database
-from lineage_pipeline.stages.progress import SilentProgress
-from lineage_pipeline.stages.workbench import Workbench
-from lineage_pipeline.store.holders import Holder
-from lineage_pipeline.store.stored_cache import StoredCache
-from lineage_pipeline.store.stored_queue import StoredQueue
-from lineage_pipeline.workers.inline import InlinePool
+from lineage_pipeline.core.config.environment import Limits
+from lineage_pipeline.core.runtime.progress import SilentProgress
+from lineage_pipeline.core.runtime.resources import Workbench
+from lineage_pipeline.core.state.holders import Holder
+from lineage_pipeline.core.state.stored_cache import StoredCache
+from lineage_pipeline.core.state.stored_queue import StoredQueue
+from lineage_pipeline.core.workers.inline import InlinePool
+from lineage_pipeline.workspace.estate import Estate
+from lineage_pipeline.workspace.opening import open_database
+from lineage_pipeline.workspace.registry import workspace_in
 
 
 class Swept:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from lineage_pipeline.config.services import WEB_TYPES
+from lineage_pipeline.core.config.services import WEB_TYPES
 from lineage_pipeline_tests.mock_server import Reply, serving
 from lineage_pipeline_tests.sources.services.vendors import VENDORS
 from lineage_pipeline_tests.sources.services.vendors.vendor import PLANTED

@@ -9,8 +9,8 @@ from urllib.parse import quote
 
 import pytest
 
-from lineage_pipeline.config.services import DRIVER_TYPES
-from lineage_pipeline.sources.services.drivers import DriverConnector
+from lineage_pipeline.core.config.services import DRIVER_TYPES
+from lineage_pipeline.sources.databases.drivers import DriverConnector
 from lineage_pipeline_tests.sources.services.databases import oracle_net, tds
 from lineage_pipeline_tests.sources.services.databases.catalogs import CATALOGS
 from lineage_pipeline_tests.sources.services.databases.certificate import server_context

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from lineage_pipeline.sources.services import snowflake
+from lineage_pipeline.sources.warehouses import snowflake
 from lineage_pipeline_tests.mock_server import Reply
 from lineage_pipeline_tests.sources.services.databases.catalogs import CATALOGS
 from lineage_pipeline_tests.sources.services.test_contract import _secret, account, settings  # noqa: F401

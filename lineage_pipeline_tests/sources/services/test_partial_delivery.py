@@ -4,9 +4,9 @@ import json
 
 import pytest
 
+from lineage_pipeline.core.state.documents import Documents
 from lineage_pipeline.outputs.delivery.profiles import PROFILES
-from lineage_pipeline.stages.resolve import linker
-from lineage_pipeline.store.documents import Documents
+from lineage_pipeline.stages.resolve.linking import linker
 from lineage_pipeline_tests.trees import write_tree
 
 FILES = {

@@ -1,0 +1,1 @@
+"""From SQL text to plans, and from plans and schemas to edges."""

@@ -1,0 +1,30 @@
+"""The words of code that was not understood. Code that never spells a table's name does not use it by that name."""
+
+import re
+
+from lineage_pipeline.compiler.identity.holes import without_holes
+from lineage_pipeline.core.model.nodes import Dataset, DatasetKind
+
+# These are also found inside longer words, as in `dbWriteTable`, `SqlCommand` and `contains_pii`.
+DATA_MARKS = frozenset({"select", "insert", "merge", "table", "sql", "jdbc", "odbc", "csv", "parquet"})
+PII_MARK = "pii"
+MARKS = DATA_MARKS | {PII_MARK}
+
+_WORD = re.compile(r"[^\W\d]\w*")
+
+
+def words_of(text: str) -> set[str]:
+    """`SELECT 1 FROM "HR".staff` gives select, from, hr and staff."""
+    return set(_WORD.findall(text.casefold()))
+
+
+def marks_of(text: str) -> set[str]:
+    folded = text.casefold()
+    return {mark for mark in MARKS if mark in folded}
+
+
+def base_words(dataset: Dataset) -> set[str]:
+    """What any code that names it must spell: `staff` of `hr.staff`, `pay` and `csv` of `/in/pay.csv`."""
+    name = without_holes(dataset.id.name)
+    parts = name.split("." if dataset.kind in (DatasetKind.TABLE, DatasetKind.VIEW) else "/")
+    return next(filter(None, map(words_of, reversed(parts))), set())

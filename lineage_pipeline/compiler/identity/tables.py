@@ -1,0 +1,66 @@
+"""Table names, with their parts kept apart."""
+
+from dataclasses import dataclass
+
+from msgspec import Struct
+
+from lineage_pipeline.compiler.identity.engines import GENERIC, Engine, engine_named
+from lineage_pipeline.core.model.nodes import NodeId
+
+
+class TableKey(Struct, frozen=True, order=True, array_like=True, gc=False):
+    """A part that nothing names is empty. A file has only a `name`, its path."""
+
+    namespace: str
+    database: str
+    schema: str
+    name: str
+    is_file: bool = False
+
+    @property
+    def id(self) -> NodeId:
+        if self.is_file:
+            return NodeId(self.namespace, self.name)
+        parts = (part for part in (self.database, self.schema, self.name) if part)
+        return NodeId(self.namespace, ".".join(map(_kept_apart, parts)))
+
+
+def _kept_apart(part: str) -> str:
+    """`"a.b".c` and `a."b.c"` are different tables. The dots inside a hole separate nothing."""
+    outside_holes = "".join(piece.rpartition("}")[2] for piece in part.split("{")) if "{" in part else part
+    return f'"{part}"' if "." in outside_holes else part
+
+
+@dataclass(frozen=True)
+class Context:
+    """Where a script stands: its server, its database, and the schemas in which it looks for a bare name.
+
+    One that `finds_unplaced` also takes a table that is declared on no server in particular.
+    """
+
+    engine: Engine
+    server: str | None = None
+    database: str = ""
+    search_path: tuple[str, ...] = ()
+    finds_unplaced: bool = False
+
+    def candidates(self, parts: tuple[str, ...]) -> list[TableKey]:
+        """The tables that a name can mean, in the order of the search. A new table is the first."""
+        server, database, schema, name = ("", "", "", *parts)[-4:]
+        namespace = self.engine.namespace(server or self.server)
+        elsewhere = bool(server or database)
+        if not server:
+            database = database or self.database
+        schemas = (schema,) if schema else (not elsewhere and self.search_path) or (self._default_schema(database),)
+        keys = [TableKey(namespace, database, each, name) for each in schemas]
+        if self.finds_unplaced:
+            unplaced = (self.engine.namespace(None), engine_named(GENERIC).namespace(None))
+            keys += (TableKey(home, within, schemas[0], name) for home in unplaced for within in (database, ""))
+        return list(dict.fromkeys(keys))
+
+    def places_by_default(self, parts: tuple[str, ...]) -> bool:
+        """Whether neither the name nor the script says which schema is meant."""
+        return len(parts) == 1 and not self.search_path and not self.database
+
+    def _default_schema(self, database: str) -> str:
+        return self.engine.default_schema if database or not self.engine.default_needs_database else ""

@@ -1,0 +1,121 @@
+"""Calls of the estate's own routines: values go in through parameters and come out as results."""
+
+import re
+from collections.abc import Iterable
+
+from lineage_pipeline.compiler.resolver.environment import Output, Routine, Term
+from lineage_pipeline.compiler.resolver.findings import Destination
+from lineage_pipeline.compiler.resolver.overloads import agreed, disagree, parameter_names
+from lineage_pipeline.compiler.resolver.records import dissolved, record_of
+from lineage_pipeline.compiler.resolver.session import Session
+from lineage_pipeline.compiler.resolver.values import PARAMETERS, Origin, Relation, Row, Slot, Value, distinct
+from lineage_pipeline.core.model.confidence import Basis, Confidence
+from lineage_pipeline.core.model.edges import EdgeKind, Role
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.plan.query import Call, CallRows, Name
+
+THROUGH_ROUTINE = Basis(Confidence.INFERRED, "the value passes through a routine")
+ONE_OF_SEVERAL = Basis(Confidence.SPECULATIVE, "one of several definitions that fit the call")
+# The schemas and packages of built-in functions.
+_ENGINES_OWN = re.compile(r"pg_catalog|sys|safe|net|keys|aead|ml|(?:dbms|utl|apex|owa)_\w+", re.IGNORECASE)
+
+Arguments = list[tuple[str, Value]]
+
+
+class Calls:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._findings = session.findings
+
+    def value(self, call: Call, arguments: Arguments, text: str) -> Value:
+        """A function that the estate does not define makes its value from all its arguments."""
+        name = call.name
+        routine = self.enter(name, arguments)
+        if routine is None and call.acts:
+            self.not_found(name, "so what it reads and writes is missing")
+        elif routine is None and _is_users_own(name) and not _has_data(arguments):
+            # It would pass for a constant, though it may well look its value up.
+            self.not_found(name, "so its value is traced to its arguments alone")
+        if routine is None or routine.results is None:
+            return _from_all(arguments, text)
+        result = self._result(routine, routine.results, arguments, name.line)
+        slots = result.row.slots
+        value = slots[0].value if len(slots) == 1 and not slots[0].open else record_of(result.row)
+        return value.through(Role.TRANSFORMATION, text).plus(result.effects)
+
+    def rows(self, plan: CallRows, arguments: Arguments) -> Relation:
+        name = plan.call.name
+        routine = self.enter(name, arguments)
+        if routine is not None and routine.results is not None:
+            return self._result(routine, routine.results, arguments, name.line)
+        if routine is not None or len(name.parts) > 1 or plan.fetches:
+            self.not_found(name, "so its rows are traced to its arguments alone")
+        return Relation(Row([Slot("", _from_all(arguments, plan.text), open=True)]))
+
+    def not_found(self, name: Name, consequence: str) -> None:
+        reason = f"the body of {'.'.join(name.parts)} is not known, {consequence}"
+        self._findings.gap(GapCode.ROUTINE_NOT_FOUND, name.line, reason)
+
+    def enter(self, name: Name, arguments: Arguments) -> Routine | None:
+        """State that the routine runs, and that its arguments reach the columns that it stores them in."""
+        names = [each for each, _ in arguments]
+        if not (candidates := self._session.routines(name, names)):
+            return None
+        basis = self._session.basis
+        if len(candidates) > 1:
+            basis = basis.weakest(ONE_OF_SEVERAL)
+        if len(candidates) > 1 and disagree(candidates, names):
+            reason = (
+                f"{len(candidates)} definitions of {'.'.join(name.parts)} fit the call, so only what they share counts"
+            )
+            self._findings.gap(GapCode.CALL_AMBIGUOUS, name.line, reason)
+        for candidate in candidates:
+            if candidate.job != self._findings.script.job:
+                self._findings.edge(EdgeKind.EXECUTES, candidate.job, basis, name.line)
+        routine = agreed(candidates, names)
+        bound = bind(routine, arguments)
+        for sink in routine.sinks:
+            origins = bound.get(sink.parameter, Value()).origins
+            stored = [o.through(sink.role) for o in origins if o.table.namespace or o.table is PARAMETERS]
+            to = Destination(sink.table, sink.basis.weakest(THROUGH_ROUTINE))
+            if any(origin.table.namespace for origin in stored):
+                self._findings.edge(EdgeKind.WRITES, sink.table, to.basis, name.line)
+            self._findings.deliver(Row([Slot(sink.column, Value(tuple(stored)))]), (), to)
+        return routine
+
+    def output(self, output: Output, bound: dict[str, Value], line: int) -> Value:
+        return Value(self._origins(output.terms, bound, line))
+
+    def _result(self, routine: Routine, results: Iterable[Output], arguments: Arguments, line: int) -> Relation:
+        bound = bind(routine, arguments)
+        slots = [Slot(output.name, self.output(output, bound, line), open=output.open) for output in results]
+        return Relation(Row(slots), self._origins(routine.effects, bound, line))
+
+    def _origins(self, terms: Iterable[Term], bound: dict[str, Value], line: int) -> tuple[Origin, ...]:
+        origins: list[Origin] = []
+        for term in terms:
+            if term.table == PARAMETERS:
+                origins += dissolved(bound.get(term.column, Value()).origins, term.role)
+            else:
+                basis = term.basis.weakest(self._session.basis).weakest(THROUGH_ROUTINE)
+                origins.append(Origin(term.table, term.column, term.role, self._findings.site, line, basis))
+        return distinct(origins)
+
+
+def bind(routine: Routine, arguments: Arguments) -> dict[str, Value]:
+    names = parameter_names(routine, (name for name, _ in arguments))
+    return dict(zip(names, (value for _, value in arguments), strict=True))
+
+
+def _is_users_own(function: Name) -> bool:
+    return len(function.parts) > 1 and not _ENGINES_OWN.fullmatch(function.parts[-2])
+
+
+def _has_data(arguments: Arguments) -> bool:
+    origins = (origin for _, value in arguments for origin in value.origins)
+    return any(origin.table.namespace or origin.table == PARAMETERS for origin in origins)
+
+
+def _from_all(arguments: Arguments, text: str) -> Value:
+    origins = (origin for _, value in arguments for origin in value.origins)
+    return Value(distinct(dissolved(origins, Role.TRANSFORMATION, text)))

@@ -1,0 +1,149 @@
+"""All that a unit can learn from other files, and all that it tells them.
+
+A unit's result is a function of its own body and the answers that it got, "not found" included.
+That is what lets a rescan reuse it.
+"""
+
+from __future__ import annotations
+
+from enum import StrEnum
+from typing import Protocol
+
+from msgspec import Raw, Struct
+
+from lineage_pipeline.compiler.identity.tables import TableKey
+from lineage_pipeline.compiler.resolver.definitions import Definition, LinkedAlteration
+from lineage_pipeline.core.model.confidence import LITERAL, Basis
+from lineage_pipeline.core.model.edges import Role
+from lineage_pipeline.core.model.nodes import Evidence, NodeId
+
+
+class Message(Struct, frozen=True, tag=True, array_like=True):
+    """Stored as a JSON array that starts with the class's name."""
+
+
+class Authority(StrEnum):
+    """Where a definition comes from."""
+
+    DDL = "ddl"
+    QUERY = "query"
+    DOCUMENT = "document"
+
+
+class Created(Message, frozen=True):
+    """A table that is `unplaced` was declared with no schema and no context, and may lend its columns."""
+
+    key: TableKey
+    definition: Definition
+    authority: Authority
+    evidence: Evidence
+    unplaced: bool = False
+    if_missing: bool = False
+
+
+class Altered(Message, frozen=True):
+    key: TableKey
+    alterations: tuple[LinkedAlteration, ...]
+
+
+class Dropped(Message, frozen=True):
+    key: TableKey
+
+
+class Term(Struct, frozen=True, array_like=True):
+    """An origin of a routine's result, without its place in the routine."""
+
+    table: NodeId
+    column: str
+    role: Role
+    basis: Basis
+
+
+class Output(Struct, frozen=True, array_like=True):
+    name: str
+    terms: tuple[Term, ...]
+    open: bool = False
+
+
+class Sink(Struct, frozen=True, array_like=True):
+    """A column that a routine fills from one of its parameters."""
+
+    parameter: str
+    table: NodeId
+    column: str
+    role: Role
+    basis: Basis
+
+
+class Routine(Message, frozen=True):
+    """What a caller needs to know. `results` is None where the body does not show them."""
+
+    key: TableKey
+    job: NodeId
+    parameters: tuple[str, ...]
+    results: tuple[Output, ...] | None = None
+    effects: tuple[Term, ...] = ()
+    outputs: tuple[Output, ...] = ()
+    sinks: tuple[Sink, ...] = ()
+
+
+class Attached(Message, frozen=True):
+    """The trigger function `key` fires on `table`."""
+
+    key: TableKey
+    table: TableKey
+    rows: tuple[str, ...] = ()
+
+
+class Included(Message, frozen=True):
+    """The file `key` is run by another script, which stands in this context at the time."""
+
+    key: TableKey
+    database: str
+    search_path: tuple[str, ...]
+    fills: tuple[tuple[str, str], ...]
+
+
+class Declared(Message, frozen=True):
+    """A declaration that a waiting unit made when it was lowered. Only the name of its key counts."""
+
+    key: TableKey
+    value: Raw
+
+
+Export = Created | Altered | Dropped | Routine | Attached | Included | Declared
+
+
+class Table(Struct, frozen=True, array_like=True):
+    """A declared table. `columns_basis` is weaker where another declaration only lent the columns."""
+
+    key: TableKey
+    definition: Definition
+    basis: Basis = LITERAL
+    columns_basis: Basis = LITERAL
+
+
+class Script(Struct, frozen=True, array_like=True):
+    """A unit with its place in the estate."""
+
+    job: NodeId
+    source: str
+    path: str
+    body: Raw
+
+
+class Environment(Protocol):
+    def table(self, candidates: tuple[TableKey, ...]) -> Table | None:
+        """The first of the candidates that is declared."""
+
+    def routines(self, candidates: tuple[TableKey, ...]) -> tuple[Routine, ...]:
+        """The overloads of the first candidate that is defined."""
+
+    def triggers(self, routine: TableKey) -> tuple[Attached, ...]:
+        """The tables that a trigger function fires on."""
+
+    def script(self, path: str, included_from: str) -> Script | None:
+        """The file that an include names."""
+
+    def inclusions(self, file: TableKey) -> tuple[Included, ...]:
+        """The contexts in which other scripts run a file."""

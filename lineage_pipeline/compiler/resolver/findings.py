@@ -1,0 +1,338 @@
+"""Collects a unit's edges and gaps, and cites a line for each."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from lineage_pipeline.compiler.identity.holes import has_hole
+from lineage_pipeline.compiler.identity.unknown import UNKNOWN_NAMESPACE
+from lineage_pipeline.compiler.resolver.environment import Export, Script, Sink
+from lineage_pipeline.compiler.resolver.values import ALL, ANY, CONSTANT, PARAMETERS, ROWS, Origin, Row, Site, Slot
+from lineage_pipeline.core.model.confidence import LITERAL, Basis, Confidence
+from lineage_pipeline.core.model.edges import DIRECT_ROLES, ROW_ROLES, ColumnEdge, Edge, EdgeKind, Position, Role
+from lineage_pipeline.core.model.gaps import Gap, GapCode
+from lineage_pipeline.core.model.nodes import NO_ANNOTATIONS, Annotations, Dataset, Evidence, NodeId
+from lineage_pipeline.core.text.lines import file_line
+
+HOLE = Basis(Confidence.SPECULATIVE, "part of the name is only known at run time", interpolated=True)
+
+
+class OpenStar(Struct, frozen=True, array_like=True):
+    """A star that copies the unknown columns of `src`, other than `lacks`, to `dst` under their own names."""
+
+    job: NodeId
+    src: NodeId
+    dst: NodeId
+    lacks: tuple[str, ...]
+    basis: Basis
+    evidence: Evidence
+
+
+class JobLink(Struct, frozen=True, array_like=True):
+    """An edge to jobs that are looked for only when the graph is assembled."""
+
+    job: NodeId
+    kind: EdgeKind
+    target: str
+    if_missing: str
+    basis: Basis
+    evidence: Evidence
+    fallbacks: tuple[str, ...] = ()
+    is_group: bool = False
+
+
+class OnlyRead(Struct, frozen=True, array_like=True):
+    """The job reads `src` without the tables that inherit from it: on the way to `dst`, or with none everywhere."""
+
+    job: NodeId
+    src: NodeId
+    dst: NodeId | None
+
+
+class InPlace(Struct, frozen=True, array_like=True):
+    """A change in place of `dst` takes `column`, or with none its rows, from `src` or from constants."""
+
+    job: NodeId
+    src: NodeId | None
+    dst: NodeId
+    column: str
+
+
+class Temporary(Struct, frozen=True, array_like=True):
+    """A temporary table, as the `table` that other code would be taken to mean by its name."""
+
+    job: NodeId
+    table: NodeId
+    evidence: Evidence
+
+
+class Details(Struct, frozen=True):
+    """What is known of a waiting unit's job only once it is lowered. It is `skipped` if it turns out never to run."""
+
+    dialect: str | None
+    sql: str | None = None
+    description: str | None = None
+    annotations: Annotations = NO_ANNOTATIONS
+    skipped: str | None = None
+
+
+class Linked(Struct, frozen=True, omit_defaults=True):
+    """The result of linking a unit. `files` are those of its datasets that are not tables; `places` hold no data."""
+
+    edges: tuple[Edge, ...] = ()
+    column_edges: tuple[ColumnEdge, ...] = ()
+    open_stars: tuple[OpenStar, ...] = ()
+    gaps: tuple[Gap, ...] = ()
+    files: tuple[NodeId, ...] = ()
+    job_links: tuple[JobLink, ...] = ()
+    places: tuple[Dataset, ...] = ()
+    details: Details | None = None
+    only_reads: tuple[OnlyRead, ...] = ()
+    in_place: tuple[InPlace, ...] = ()
+    temporary_tables: tuple[Temporary, ...] = ()
+
+
+class Destination(Struct, frozen=True):
+    """Where rows go. A result set goes to no table.
+
+    A change `in_place` is made wherever the rows are kept: also in a table's heirs, and in the table below a view.
+    """
+
+    table: NodeId | None
+    basis: Basis
+    in_place: bool = False
+
+
+class Findings:
+    def __init__(self) -> None:
+        self.site = Site(0, 0)
+        self.exports: list[Export] = []
+        self.sinks: dict[Sink, None] = {}
+        self.files: set[NodeId] = set()
+        self.job_links: dict[JobLink, None] = {}
+        self.places: dict[Dataset, None] = {}
+        self.temporary_tables: dict[Temporary, None] = {}
+        self._scripts: list[tuple[Script, dict[int, str]]] = []
+        self._edges: dict[tuple[NodeId, EdgeKind, NodeId], tuple[Basis, Evidence]] = {}
+        self._feeds: dict[tuple[NodeId, NodeId], set[NodeId]] = defaultdict(set)
+        self._named_targets: dict[tuple[NodeId, NodeId], set[str]] = defaultdict(set)
+        self._placed_targets: set[tuple[NodeId, NodeId]] = set()
+        self._column_edges: dict[object, ColumnEdge] = {}
+        self._open_stars: dict[OpenStar, None] = {}
+        self._gaps: dict[Gap, None] = {}
+        self._mentions: dict[tuple[Site, NodeId, str], Origin] = {}
+        self._placings: dict[tuple[Site, NodeId, str], Origin] = {}
+        self._implied: list[tuple[NodeId, Origin, Destination]] = []
+        self._used: dict[tuple[Site, NodeId, str], bool] = {}
+        self._targets: dict[Site, NodeId] = {}
+        self._unknown_names: set[tuple[NodeId, NodeId]] = set()
+        self._is_only: dict[tuple[NodeId, NodeId, Site], bool] = {}
+        self._row_flows: list[tuple[NodeId, Origin, NodeId]] = []
+        self._in_place: dict[InPlace, None] = {}
+        self._citations: dict[tuple[int, int], Evidence] = {}
+
+    def enter(self, script: Script, snippets: dict[int, str]) -> None:
+        """What follows happens in this file, until `site` is set back."""
+        self._scripts.append((script, snippets))
+        self.site = Site(len(self._scripts) - 1, 0)
+
+    @property
+    def script(self) -> Script:
+        return self._scripts[self.site.file][0]
+
+    def cite(self, line: int, site: Site | None = None) -> Evidence:
+        site = site or self.site
+        place = (site.file, line or site.line)
+        if (evidence := self._citations.get(place)) is None:
+            script, snippets = self._scripts[site.file]
+            evidence = Evidence(script.source, script.path, file_line(place[1]), snippets.get(place[1], ""))
+            self._citations[place] = evidence
+        return evidence
+
+    def gap(
+        self, code: GapCode, line: int, reason: str, dataset: NodeId | None = None, site: Site | None = None
+    ) -> None:
+        if _is_unknown(dataset):  # That its columns are unknown too goes without saying.
+            return
+        at = self.cite(line, site)
+        self._gaps[Gap(code, at.source, at.file, at.line, reason, self.script.job, dataset)] = None
+
+    def unknown_name(self, node: NodeId, line: int, site: Site | None = None) -> None:
+        self._unknown_names.add((self.script.job, node))
+        reason = f"{node.name} is named at run time, so it is unknown which dataset it is"
+        self.gap(GapCode.NAME_UNKNOWN, line, reason, site=site)
+
+    def edge(
+        self,
+        kind: EdgeKind,
+        node: NodeId,
+        basis: Basis,
+        line: int,
+        site: Site | None = None,
+        *,
+        job: NodeId | None = None,
+    ) -> None:
+        """A job has one edge of a kind to a node, which cites its first grounded use, else its first."""
+        if _is_unknown(node):
+            if (self.script.job, node) not in self._unknown_names:  # It came through a routine or a synonym.
+                self.unknown_name(node, line, site)
+            return
+        key = (job or self.script.job, kind, node)
+        known = self._edges.get(key)
+        if known is None or (basis == LITERAL and known[0] != LITERAL):
+            self._edges[key] = (basis, self.cite(line, site))
+        if kind is EdgeKind.WRITES:
+            self._targets.setdefault(self.site, node)
+
+    def read_rows(self, table: NodeId, *, only: bool) -> None:
+        """Notes whether this statement reads the table with ONLY wherever it reads it."""
+        key = (self.script.job, table, self.site)
+        self._is_only[key] = only and self._is_only.get(key, True)
+
+    def fill(self, table: NodeId, names: Iterable[str] | None) -> None:
+        """The code names these columns of a table that it writes, or with None relies on their order."""
+        if names is None:
+            self._placed_targets.add((self.script.job, table))
+        else:
+            self._named_targets[self.script.job, table].update(names)
+
+    def mention(self, origin: Origin) -> None:
+        """The code names this column. If it ends up feeding nothing, that is a reference edge."""
+        self._mentions.setdefault((origin.site, origin.table, origin.column), origin)
+
+    def rely_on_places(self, origins: Iterable[Origin]) -> None:
+        """As `mention`, for the columns that the code takes by their position."""
+        for origin in origins:
+            if origin.position is not Position.IGNORED:
+                self._placings.setdefault((origin.site, origin.table, origin.column), origin)
+
+    def deliver(self, row: Row, effects: Iterable[Origin], to: Destination, *, by_name: bool = False) -> None:
+        """State the edges into a table's columns and rows."""
+        if to.in_place and to.table:
+            self._in_place[InPlace(self.script.job, None, to.table, "")] = None
+        for slot in row.slots:
+            if slot.open:
+                self.unresolved_star(slot)
+                if by_name and len(row.open) == 1 and not _is_unknown(to.table):
+                    self._open_star(slot, row, to)
+            elif not slot.latent:
+                for origin in slot.value.origins:
+                    self._flow(origin, to, slot.name)
+        for origin in effects:
+            self._flow(origin, to, "")
+
+    def unresolved_star(self, slot: Slot) -> None:
+        for origin in slot.value.origins:
+            if origin.column in (ANY, ALL):
+                self._unknown_columns(origin)
+            elif origin.table.namespace and origin.column != ROWS and origin.role in DIRECT_ROLES:
+                reason = f"the fields of {origin.table.name}.{origin.column} are unknown, so a star is not expanded"
+                self.gap(GapCode.STAR_UNRESOLVED, origin.line, reason, origin.table, origin.site)
+
+    def _unknown_columns(self, origin: Origin) -> None:
+        reason = f"the columns of {origin.table.name} are not all known, so a star over it is not expanded"
+        self.gap(GapCode.STAR_UNRESOLVED, origin.line, reason, origin.table, origin.site)
+
+    def _open_star(self, slot: Slot, row: Row, to: Destination) -> None:
+        lacks = tuple(sorted(slot.lacks.union(other.name.lower() for other in row.slots if not other.open)))
+        for origin in slot.value.origins:
+            if to.table and origin.column == ANY and origin.role is Role.IDENTITY and not _is_unknown(origin.table):
+                basis, evidence = origin.basis.weakest(to.basis), self.cite(origin.line, origin.site)
+                self._open_stars[OpenStar(self.script.job, origin.table, to.table, lacks, basis, evidence)] = None
+
+    def _flow(self, origin: Origin, to: Destination, column: str) -> None:
+        if origin.role in ROW_ROLES or origin.role is Role.REFERENCE:
+            column = ""
+        if to.in_place and to.table:
+            src = origin.table if origin.table.namespace else None
+            self._in_place[InPlace(self.script.job, src, to.table, column)] = None
+        if not origin.table.namespace:
+            self._flow_from_no_table(origin, to, column)
+            return
+        if _is_unknown(to.table):  # The columns are used all the same, as in a bare SELECT.
+            to = Destination(None, to.basis)
+        if column or origin.table != to.table:
+            self.edge(EdgeKind.READS, origin.table, origin.basis, origin.line, origin.site)
+            if to.table:
+                self._feeds[self.script.job, origin.table].add(to.table)
+        if origin.column in (ANY, ALL):
+            self._unknown_columns(origin)
+        elif origin.column == ROWS:
+            if to.table:
+                self._row_flows.append((self.script.job, origin, to.table))
+        elif origin.implied:
+            self._implied.append((self.script.job, origin, to))
+        else:
+            self._use(origin)
+            self._column_edge(self.script.job, origin, to, column)
+
+    def _use(self, origin: Origin) -> None:
+        """Notes whether any use is by name: a star's edge does not say that a rename breaks the code."""
+        key = (origin.site, origin.table, origin.column)
+        self._used[key] = origin.named or self._used.get(key, False)
+
+    def _flow_from_no_table(self, origin: Origin, to: Destination, column: str) -> None:
+        if to.table and origin.table == PARAMETERS:
+            self.sinks[Sink(origin.column, to.table, column, origin.role, origin.basis.weakest(to.basis))] = None
+        elif to.table and column and origin.table == CONSTANT:
+            self._column_edge(self.script.job, origin, to, column)
+
+    def _column_edge(self, job: NodeId, origin: Origin, to: Destination, column: str) -> None:
+        if _is_unknown(origin.table) or _is_unknown(to.table):
+            return
+        evidence = self.cite(origin.line, origin.site)
+        src = origin.table if origin.table.namespace else None
+        key = (job, src, origin.column, to.table, column, origin.role, evidence)
+        if (known := self._column_edges.get(key)) and (known.named or not origin.named):
+            return
+        basis = origin.basis.weakest(to.basis)
+        if has_hole(origin.column) or has_hole(column):
+            basis = basis.weakest(HOLE)
+        expression = " → ".join(origin.trail) or (origin.column if origin.named else "*")
+        ends = (src, origin.column, to.table, column)
+        self._column_edges[key] = ColumnEdge(
+            job, *ends, origin.role, expression, origin.named, basis, evidence, origin.position
+        )
+
+    def close(self, *, many_steps: bool = False) -> Linked:
+        stated = {(e.job, e.src, e.src_column, e.dst) for e in self._column_edges.values()} if self._implied else set()
+        for job, origin, to in self._implied:
+            if (job, origin.table, origin.column, to.table) not in stated:
+                self._use(origin)
+                self._column_edge(job, origin, to, "")
+        named = {key[1:] for key, is_named in self._used.items() if is_named} if many_steps else set()
+        for key, origin in (self._placings | self._mentions).items():
+            if key[1:] in named:
+                continue
+            if key not in self._used or (origin.named and not self._used[key]):
+                reference = origin.through(Role.REFERENCE)
+                to = Destination(self._targets.get(origin.site), LITERAL)
+                self._column_edge(self._scripts[origin.site.file][0].job, reference, to, "")
+        edges = tuple(self._detailed(Edge(*key, *cited)) for key, cited in self._edges.items())
+        columns, stars = tuple(self._column_edges.values()), tuple(self._open_stars)
+        files, links = tuple(sorted(self.files)), tuple(self.job_links)
+        linked = Linked(edges, columns, stars, tuple(self._gaps), files, links, tuple(self.places))
+        linked = replace(linked, temporary_tables=tuple(self.temporary_tables))
+        return replace(linked, only_reads=self._only_reads(), in_place=tuple(self._in_place))
+
+    def _only_reads(self) -> tuple[OnlyRead, ...]:
+        if not any(self._is_only.values()):
+            return ()
+        reads = [(OnlyRead(job, table, None), only) for (job, table, _), only in self._is_only.items()]
+        for job, rows, dst in self._row_flows:
+            reads.append((OnlyRead(job, rows.table, dst), self._is_only.get((job, rows.table, rows.site), False)))
+        with_children = {read for read, only in reads if not only}
+        return tuple(dict.fromkeys(read for read, _ in reads if read not in with_children))
+
+    def _detailed(self, edge: Edge) -> Edge:
+        ends = edge.job, edge.node
+        if edge.kind is EdgeKind.WRITES:
+            names = tuple(sorted(self._named_targets.get(ends, ())))
+            return replace(edge, names=names, by_position=ends in self._placed_targets)
+        return replace(edge, feeds=tuple(sorted(self._feeds.get(ends, ())))) if edge.kind is EdgeKind.READS else edge
+
+
+def _is_unknown(node: NodeId | None) -> bool:
+    return node is not None and node.namespace == UNKNOWN_NAMESPACE

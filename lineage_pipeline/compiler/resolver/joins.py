@@ -1,0 +1,81 @@
+"""The row that a join yields."""
+
+from msgspec.structs import replace
+
+from lineage_pipeline.compiler.resolver.scope import Names, Scope
+from lineage_pipeline.compiler.resolver.session import Session
+from lineage_pipeline.compiler.resolver.unions import unite_values
+from lineage_pipeline.compiler.resolver.values import Origin, Relation, Row, Slot, Value
+from lineage_pipeline.core.model.edges import Role
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.plan.query import Joined, Ref, Side
+
+
+def side_by_side(left: Relation, right: Relation) -> Relation:
+    row = Row([*left.row.slots, *right.row.slots])
+    return Relation(row, left.effects + right.effects, left.ranges + right.ranges)
+
+
+def join_on_keys(left: Relation, right: Relation, joined: Joined, names: Names, session: Session) -> Relation:
+    """USING and NATURAL keep one column of each key: the outer side's, or both in a full join."""
+    keys = joined.using or _common_columns(left.row, right.row, joined.line, session)
+    merged: dict[str, Slot] = {}
+    effects: list[Origin] = [*left.effects, *right.effects]
+    text = f"USING ({', '.join(key.parts[0] for key in keys)})" if joined.using else "NATURAL JOIN"
+    for key in keys:
+        name = key.parts[0]
+        sides = [names.column(key, Scope(side)) for side in (left, right)]
+        for value in sides:
+            seen = names.named(value, name, key.line) if joined.using else _at(value, key.line)
+            effects += [origin.through(Role.JOIN, text) for origin in seen.origins]
+        if joined.side is Side.FULL:
+            merged[name.lower()] = Slot(name, unite_values(sides))
+        else:
+            merged[name.lower()] = Slot(name, sides[joined.side is Side.RIGHT])
+    if session.scoping.keys_first or left.row.open:
+        slots = [*merged.values(), *_besides(left.row, merged)]
+    else:
+        slots = [merged.get(slot.name.lower(), slot) for slot in left.row.slots]
+    return Relation(Row([*slots, *_besides(right.row, merged)]), tuple(effects), left.ranges + right.ranges)
+
+
+def with_suffixes(left: Relation, right: Relation, joined: Joined) -> tuple[Relation, Relation]:
+    """Where one side's columns are unknown, a suffixed name that the code uses shows that both have the column."""
+    keys = {key.parts[0] for key in joined.using}
+
+    def suffixed(own: Relation, other: Row, suffix: str) -> Relation:
+        slots: list[Slot] = []
+        for slot in own.row.slots:
+            is_shared = not slot.open and slot.name not in keys and other.named(slot.name)
+            slots.append(replace(slot, name=slot.name + suffix) if is_shared else slot)
+            if not (slot.open or slot.latent or is_shared or slot.name in keys) and other.could_have(slot.name):
+                slots.append(replace(slot, name=slot.name + suffix, latent=True))
+        for slot in other.slots:
+            if (
+                not (slot.open or slot.latent or slot.name in keys)
+                and not own.row.named(slot.name)
+                and len(owners := own.row.could_have(slot.name)) == 1
+            ):
+                slots.append(Slot(slot.name + suffix, owners[0].take(slot.name), latent=True))
+        kept = [slot for slot in slots if suffix or not slot.latent]
+        return Relation(Row(kept), own.effects, own.ranges)
+
+    return suffixed(left, right.row, joined.suffixes[0]), suffixed(right, left.row, joined.suffixes[-1])
+
+
+def _common_columns(left: Row, right: Row, line: int, session: Session) -> tuple[Ref, ...]:
+    if left.open or right.open:
+        reason = "the keys of a NATURAL JOIN are not all known, as the columns of an input are not"
+        session.findings.gap(GapCode.STAR_UNRESOLVED, line, reason)
+    pairs = ((slot, other) for slot in left.visible() if not slot.open for other in right.named(slot.name)[:1])
+    return tuple(Ref((slot.name,), line) for slot, other in pairs if slot in left.named(other.name))
+
+
+def _besides(row: Row, keys: dict[str, Slot]) -> list[Slot]:
+    """A column whose name differs from a key's only in letter case is not that key."""
+    twins = (slot for slot in row.slots if (key := keys.get(slot.name.lower())) and slot not in row.named(key.name))
+    return [*row.without(keys).slots, *twins]
+
+
+def _at(value: Value, line: int) -> Value:
+    return Value(tuple(origin if origin.line else replace(origin, line=line) for origin in value.origins))

@@ -1,0 +1,79 @@
+"""Which of several routines of one name a call means, and what is known if that stays open."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from msgspec.structs import replace
+
+from lineage_pipeline.compiler.resolver.environment import Output, Routine, Script, Term
+from lineage_pipeline.compiler.resolver.values import PARAMETERS, UNRESOLVED
+from lineage_pipeline.core.model.confidence import LITERAL
+from lineage_pipeline.core.model.edges import DIRECT_ROLES, Role
+
+_UNKNOWN = Term(UNRESOLVED, "", Role.IDENTITY, LITERAL)
+
+
+def fitting(routines: Sequence[Routine], arguments: Sequence[str], caller: Script) -> list[Routine]:
+    """Those that a call may mean. `arguments` are their names, which are empty where they go by position.
+
+    Types are not followed, so the names and the number of the arguments are all that tells overloads apart.
+    """
+    named = set(filter(None, arguments))
+    found = [each for each in routines if named.issubset(each.parameters)] or list(routines)
+    found = [each for each in found if len(each.parameters) >= len(arguments)] or found
+    found = [each for each in found if len(each.parameters) == len(arguments)] or found
+    if len(found) < 2:
+        return found
+    # A live catalog repeats what a repository defines, and a file that defines a routine and calls it means its own.
+    source = caller.source if any(each.job.namespace == caller.source for each in found) else found[0].job.namespace
+    found = [each for each in found if each.job.namespace == source]
+    own = [each for each in found if source == caller.source and each.job.name.startswith(f"{caller.path}#")]
+    return [each for each in found if each in own or all(each.parameters != mine.parameters for mine in own)]
+
+
+def parameter_names(routine: Routine, names: Iterable[str]) -> list[str]:
+    """The parameter that each argument fills, by its name or else by its place."""
+    return [name or "".join(routine.parameters[index : index + 1]) for index, name in enumerate(names)]
+
+
+def agreed(routines: Sequence[Routine], arguments: Sequence[str]) -> Routine:
+    """The first routine, with only the flows that all of them have for this call."""
+    shared = routines[0]
+    for other in routines[1:]:
+        renames = dict(zip(parameter_names(other, arguments), parameter_names(shared, arguments), strict=True))
+        stored = {(renames.get(s.parameter), s.table, s.column, s.role in DIRECT_ROLES) for s in other.sinks}
+        returned = {renames.get(output.name): output.terms for output in other.outputs}
+        shared = replace(
+            shared,
+            results=_shared_results(shared.results, other.results, renames),
+            effects=_shared_terms(shared.effects, other.effects, renames),
+            outputs=tuple(_shared_output(each, returned.get(each.name, ()), renames) for each in shared.outputs),
+            sinks=tuple(s for s in shared.sinks if (s.parameter, s.table, s.column, s.role in DIRECT_ROLES) in stored),
+        )
+    return shared
+
+
+def disagree(routines: Sequence[Routine], arguments: Sequence[str]) -> bool:
+    """Overloads in one file that move their arguments alike leave nothing in doubt but which of them runs."""
+    files = {each.job.name.partition("#")[0] for each in routines}
+    return len(files) > 1 or any(agreed([each, *routines], arguments) != each for each in routines)
+
+
+def _shared_results(
+    ours: Sequence[Output] | None, theirs: Sequence[Output] | None, renames: Mapping[str, str]
+) -> tuple[Output, ...] | None:
+    if ours is None or theirs is None or len(ours) != len(theirs):
+        return None
+    return tuple(_shared_output(one, other.terms, renames) for one, other in zip(ours, theirs, strict=True))
+
+
+def _shared_output(output: Output, theirs: Sequence[Term], renames: Mapping[str, str]) -> Output:
+    """A value whose sources are in dispute is no constant."""
+    terms = _shared_terms(output.terms, theirs, renames)
+    return replace(output, terms=terms if len(terms) == len(output.terms) == len(theirs) else (*terms, _UNKNOWN))
+
+
+def _shared_terms(ours: Iterable[Term], theirs: Iterable[Term], renames: Mapping[str, str]) -> tuple[Term, ...]:
+    known = {
+        (t.table, renames.get(t.column) if t.table == PARAMETERS else t.column, t.role in DIRECT_ROLES) for t in theirs
+    }
+    return tuple(term for term in ours if (term.table, term.column, term.role in DIRECT_ROLES) in known)

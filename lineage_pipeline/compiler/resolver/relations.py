@@ -1,0 +1,257 @@
+"""From plans to relations."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from lineage_pipeline.compiler.identity.engines import engine_named
+from lineage_pipeline.compiler.identity.tables import Context
+from lineage_pipeline.compiler.resolver.expressions import Expressions
+from lineage_pipeline.compiler.resolver.joins import join_on_keys, side_by_side, with_suffixes
+from lineage_pipeline.compiler.resolver.reads import read_dataset
+from lineage_pipeline.compiler.resolver.records import dissolved, fields_of
+from lineage_pipeline.compiler.resolver.scope import Scope
+from lineage_pipeline.compiler.resolver.session import Session
+from lineage_pipeline.compiler.resolver.unions import unite_by_name, unite_by_position, weight
+from lineage_pipeline.compiler.resolver.values import NOTHING, Origin, Range, Relation, Row, Slot, distinct
+from lineage_pipeline.compiler.resolver.writes import Writes
+from lineage_pipeline.core.model.edges import ROW_ROLES, Position, Role
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.plan import query
+from lineage_pipeline.core.plan.query import Clause, Name, Plan, Ref, Side
+
+# Each round carries a value one column further, so only a CTE that rotates more columns than this could need more.
+_MOST_ROUNDS = 32
+_RECORD_TYPE = re.compile("record|struct|super|json|variant", re.IGNORECASE)
+
+
+class Relations:
+    def __init__(self, session: Session) -> None:
+        self.expressions = Expressions(session, self.rows)
+        self.writes = Writes(session, self.rows)
+        self._session = session
+        self._findings = session.findings
+
+    def rows(self, plan: Plan, outer: Scope) -> Relation:
+        match plan:
+            case query.Read():
+                return self._read(plan, outer)
+            case query.Select():
+                return self._select(plan, outer)
+            case query.Alias():
+                return self._alias(plan, outer)
+            case query.Join():
+                return self._join(plan, outer)
+            case query.Union():
+                return self._union(plan.branches, outer)
+            case query.With():
+                return self._with(plan, outer)
+            case query.Expand():
+                return self._expand(plan, outer)
+            case query.CallRows():
+                return self._call(plan, outer)
+            case query.Pivot():
+                return self._pivot(plan, outer)
+            case query.Elsewhere():
+                return self._elsewhere(plan)
+            case query.Change():
+                return self._change(plan, outer)
+
+    def _change(self, change: query.Change, outer: Scope) -> Relation:
+        """A table is emptied last, since the statement may hand its rows on."""
+        emptying = [each for each in change.writes[:1] if each.mode is query.WriteMode.DELETE and each.rows is None]
+        is_deferred = emptying and (change.returning or change.writes[-1].mode is query.WriteMode.INSERT)
+        for write in change.writes[1:] if is_deferred else change.writes:
+            self.writes.write(write, outer)
+        returned = self.rows(change.returning, outer) if change.returning else NOTHING
+        if is_deferred:
+            self.writes.write(emptying[0], outer)
+        return returned
+
+    def _read(self, read: query.Read, outer: Scope) -> Relation:
+        source = read.source
+        if not isinstance(source, Name):
+            relation = read_dataset(self._session, source)
+            return replace(relation, ranges=(Range(("",), relation.row),))
+        relation = self._local(source, read, outer) or read_dataset(self._session, source, read.is_target)
+        return Relation(relation.row, relation.effects, (Range(tuple(map(str.lower, source.parts)), relation.row),))
+
+    def _local(self, name: Name, read: query.Read, outer: Scope) -> Relation | None:
+        session = self._session
+        if len(name.parts) == 1 and not read.is_target and (cte := outer.cte(name.parts[0].lower())):
+            return cte
+        if read.is_cursor and (cursor := session.cursors.pop(name.parts[0], None)):
+            relation = self.rows(cursor, Scope())  # while it is popped, so that it cannot read itself
+            session.cursors[name.parts[0]] = cursor
+            return relation
+        if (local := name.parts if read.is_cursor else session.local(name)) is None:
+            return None
+        session.unread_rows.pop(local, None)
+        if local not in session.memory.tables:
+            self._findings.gap(GapCode.COLUMN_OWNER_UNKNOWN, name.line, f"{local[-1]} is filled outside this code")
+            return Relation(Row([Slot("", self.expressions.names.unknown(name.line), open=True)]))
+        return session.memory.tables[local]
+
+    def _select(self, select: query.Select, outer: Scope) -> Relation:
+        inputs = self.rows(select.input, outer) if select.input else NOTHING
+        scope = Scope(inputs, outer)
+        # An array that is unpacked on its own is joined to nothing.
+        alone = isinstance(select.input, query.Expand)
+        effects = [replace(origin, implied=True) for origin in inputs.effects] if alone else list(inputs.effects)
+        for clause in select.clauses:
+            if not clause.sees_outputs:
+                effects += self._clause(clause, scope)
+        slots = self.expressions.select_list(select.items, scope, names_outputs=self._session.scoping.earlier_outputs)
+        row = Row(slots)
+        effects += _compared(row) if select.distinct else ()
+        if late := [clause for clause in select.clauses if clause.sees_outputs]:
+            scope.outputs = {slot.name: slot.value for slot in reversed(slots) if not slot.open}
+            for clause in late:
+                effects += self._clause(clause, scope, row)
+        return Relation(row, distinct(effects))
+
+    def _clause(self, clause: Clause, scope: Scope, outputs: Row | None = None) -> list[Origin]:
+        expr = clause.value
+        if outputs is not None and clause.position:
+            leading = outputs.slots[: clause.position]
+            if len(leading) < clause.position or any(slot.open for slot in leading):
+                return []
+            return dissolved(leading[-1].value.origins, clause.role)
+        if clause.outputs_first and isinstance(expr, Ref) and len(expr.parts) == 1 and expr.parts[0] in scope.outputs:
+            value = self.expressions.names.named(scope.outputs[expr.parts[0]], expr.parts[0], expr.line)
+        else:
+            value = self.expressions.value(expr, scope)
+        return dissolved(value.origins, clause.role, clause.text)
+
+    def _alias(self, alias: query.Alias, outer: Scope) -> Relation:
+        relation = self.rows(alias.input, outer)
+        row = self.renamed(relation.row, alias.columns)
+        owner = Range((alias.name.lower(),), row, aliased=True)
+        return Relation(Row() if alias.qualified_only else row, relation.effects, (owner,))
+
+    def renamed(self, row: Row, names: Sequence[str]) -> Row:
+        """The first columns under new names. A name that falls among a table's unknown columns has no known source."""
+        if not names:
+            return row
+        slots = row.visible()
+        known = next((index for index, slot in enumerate(slots) if slot.open), len(slots))
+        leading = Row(slots[: min(known, len(names))]).by_position().slots
+        renamed = [Slot(name, slot.value) for name, slot in zip(names, leading, strict=False)]
+        if len(names) <= known or known == len(slots):
+            return Row([*renamed, *slots[len(renamed) :]])
+        value = slots[known].value
+        if slots[known].is_table or len(slots) > known + 1:
+            self._findings.unresolved_star(slots[known])
+            value = self.expressions.names.unknown(0)
+        return Row([*renamed, *(Slot(name, value) for name in names[known:])])
+
+    def _join(self, join: query.Join, outer: Scope) -> Relation:
+        left = self.rows(join.first, outer)
+        for joined in join.rest:
+            right = self.rows(joined.input, Scope(left, outer) if joined.lateral else outer)
+            if joined.suffixes:
+                left, right = with_suffixes(left, right, joined)
+            if joined.using or joined.natural:
+                both = join_on_keys(left, right, joined, self.expressions.names, self._session)
+            else:
+                both = side_by_side(left, right)
+            scope = Scope(both, outer)
+            effects = (*both.effects, *(origin for clause in joined.on for origin in self._clause(clause, scope)))
+            kept = left if joined.side is Side.SEMI else both
+            left = Relation(kept.row, effects, kept.ranges)
+        return left
+
+    def _union(self, branches: Sequence[query.Branch], outer: Scope) -> Relation:
+        rows: list[Row] = []
+        effects: list[Origin] = []
+        for branch in branches:
+            relation = self.rows(branch.input, outer)
+            effects += relation.effects
+            if branch.removes:
+                effects += dissolved((o for slot in relation.row.slots for o in slot.value.origins), Role.FILTER)
+            elif branch.by_name:
+                rows = [_by_name(self._by_position(rows), relation.row, branch)]
+            else:
+                rows.append(relation.row)
+        row = self._by_position(rows)
+        return Relation(row, distinct([*effects, *(_compared(row) if any(b.compares for b in branches) else ())]))
+
+    def _by_position(self, rows: list[Row]) -> Row:
+        if len(rows) == 1:
+            return rows[0]
+        rows = [rows[0].by_position(Position.COUNTS), *(row.by_position() for row in rows[1:])]
+        for row in rows:
+            self._findings.rely_on_places(origin for slot in row.slots for origin in slot.value.origins)
+            for slot in row.open:
+                self._findings.unresolved_star(slot)
+        return unite_by_position(rows)
+
+    def _with(self, plan: query.With, outer: Scope) -> Relation:
+        scope = Scope(NOTHING, outer)
+        for cte in plan.ctes:
+            name = cte.name.lower()
+            if cte.recursive and isinstance(cte.plan, query.Union):
+                scope.ctes[name] = self._named_rows(self._union(cte.plan.branches[:1], scope), cte.columns)
+            for _ in range(_MOST_ROUNDS if cte.recursive else 1):
+                before = scope.ctes.get(name, NOTHING)
+                scope.ctes[name] = self._named_rows(self.rows(cte.plan, scope), cte.columns)
+                if cte.recursive and weight(scope.ctes[name]) <= weight(before):
+                    break
+        return self.rows(plan.body, scope)
+
+    def _named_rows(self, relation: Relation, columns: Sequence[str]) -> Relation:
+        return Relation(self.renamed(relation.row, columns), relation.effects)
+
+    def _expand(self, expand: query.Expand, outer: Scope) -> Relation:
+        item = expand.element
+        element = self.expressions.item(item, outer).through(Role.TRANSFORMATION, item.text)
+        stated = element.stated
+        if element.fields is not None or (stated and stated.fields):
+            slots = list(fields_of(element).slots)
+        elif expand.is_scalar or (stated and stated.type and not _RECORD_TYPE.search(stated.type)):
+            slots = [Slot(item.name, element), *(_reluctant(slot, hidden=True) for slot in fields_of(element).slots)]
+        else:
+            slots = [slot if expand.claims_names else _reluctant(slot) for slot in fields_of(element).slots]
+        row = Row([*slots, *self.expressions.select_list(expand.extras, outer)])
+        effects = tuple(dissolved(element.origins, Role.JOIN))
+        return Relation(row, effects, (Range((item.name.lower(),), row, element, aliased=True),))
+
+    def _call(self, plan: query.CallRows, outer: Scope) -> Relation:
+        arguments = self.expressions.arguments(plan.call, outer)
+        relation = self.expressions.calls.rows(plan, arguments)
+        row = self.renamed(relation.row, plan.columns)
+        return Relation(row, relation.effects, (Range((plan.call.name.parts[-1].lower(),), row),))
+
+    def _elsewhere(self, plan: query.Elsewhere) -> Relation:
+        here = self._session.context
+        self._session.context = Context(engine_named(plan.engine), plan.server or here.server, plan.database)
+        relation = self.rows(plan.plan, Scope())
+        self._session.context = here
+        return relation
+
+    def _pivot(self, pivot: query.Pivot, outer: Scope) -> Relation:
+        inputs = self.rows(pivot.input, outer)
+        scope = Scope(inputs, outer)
+        kept = inputs.row.without(ref.parts[-1] for ref in pivot.consumed)
+        slots = [*kept.slots, *self.expressions.select_list(pivot.items, scope)]
+        if pivot.unnamed:
+            slots.append(Slot("", self.expressions.item(pivot.unnamed, scope), open=True))
+        row = Row(slots)
+        return Relation(row, inputs.effects, tuple(replace(owner, row=row) for owner in inputs.ranges[:1]))
+
+
+def _by_name(left: Row, right: Row, branch: query.Branch) -> Row:
+    united = unite_by_name([left, right], guesses=branch.guesses)
+    needed = {Side.LEFT: [left], Side.INNER: [left, right]}.get(branch.keeps, [])
+    return Row([s for s in united.slots if all(s.open or row.named(s.name) or row.open for row in needed)])
+
+
+def _compared(row: Row) -> list[Origin]:
+    """Where whole rows are compared, each column has a say in which rows stay."""
+    origins = (origin for slot in row.slots if not slot.open for origin in slot.value.origins if origin.table.namespace)
+    return [replace(o.through(Role.GROUP_BY, "DISTINCT"), implied=True) for o in origins if o.role not in ROW_ROLES]
+
+
+def _reluctant(slot: Slot, *, hidden: bool = False) -> Slot:
+    return replace(slot, reluctant=True, hidden=hidden)

@@ -1,0 +1,101 @@
+"""Links a routine, and sums it up for its callers."""
+
+from collections.abc import Iterable, Sequence
+
+from lineage_pipeline.compiler.identity.tables import TableKey
+from lineage_pipeline.compiler.resolver.definitions import Definition
+from lineage_pipeline.compiler.resolver.environment import Output, Routine, Table, Term
+from lineage_pipeline.compiler.resolver.interpreter import Interpreter
+from lineage_pipeline.compiler.resolver.reads import rows_of
+from lineage_pipeline.compiler.resolver.records import record_of
+from lineage_pipeline.compiler.resolver.session import Memory, Session
+from lineage_pipeline.compiler.resolver.unions import unite_by_position
+from lineage_pipeline.compiler.resolver.values import CONSTANT, PARAMETERS, UNRESOLVED, Origin, Row, Site, Slot, Value
+from lineage_pipeline.core.model.edges import EdgeKind, Role
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.plan.query import Name
+from lineage_pipeline.core.plan.steps import SPECIFICATION, Signature, Step
+
+
+def link_routine(signature: Signature, program: Sequence[Step], session: Session, interpreter: Interpreter) -> None:
+    findings, name = session.findings, signature.name
+    findings.site = Site(0, name.line)
+    key = session.temporary_routine(name) if signature.temporary else session.place(name)[0]
+    for parameter in signature.parameters:
+        origin = Origin(PARAMETERS, parameter, Role.IDENTITY, findings.site, name.line)
+        session.memory.variables[parameter] = Value((origin,))
+    session.package = signature.package
+    specifications = session.routines(Name((*signature.package, SPECIFICATION), name.line)) if signature.package else []
+    for specification in specifications:
+        session.memory.variables = dict.fromkeys(specification.parameters, Value()) | session.memory.variables
+    if signature.new_rows or signature.old_rows:
+        _link_trigger(signature, key, program, session, interpreter)
+        findings.exports.append(Routine(key, findings.script.job, ()))
+        return
+    interpreter.run(program)
+    variables = session.memory.variables
+    row = None if signature.opaque else _result(signature, interpreter, variables)
+    effects = _terms(origin for result in interpreter.results for origin in result.effects)
+    results = tuple(Output(s.name, _terms(s.value.origins), s.open) for s in row.visible()) if row else None
+    outputs = tuple(Output(name, _terms(variables[name].origins)) for name in signature.outputs if name in variables)
+    sinks = tuple(findings.sinks)
+    findings.exports.append(Routine(key, findings.script.job, signature.parameters, results, effects, outputs, sinks))
+
+
+def _result(signature: Signature, interpreter: Interpreter, variables: dict[str, Value]) -> Row | None:
+    """All that the routine returns, under the names in its header. Result sets of another width are not stored."""
+    rows = [result.row for result in interpreter.results]
+    names = signature.results
+    if signature.results_like:
+        names = tuple(column.name for column in interpreter.variables.row_type(signature.results_like).columns)
+    elif names and any(variables.get(name, Value()).origins for name in names):
+        rows.append(Row([Slot(name, variables.get(name, Value())) for name in names]))
+    rows = [_unpacked(row) if len(names) > 1 else row for row in rows]
+    if not rows:
+        return None
+    row = unite_by_position([row for row in rows if len(row.slots) == len(rows[0].slots)])
+    names = names or (signature.name.parts[-1:] if signature.names_its_value else ())
+    if names and not row.open and len(names) == len(row.slots):
+        return Row([Slot(name, slot.value) for name, slot in zip(names, row.slots, strict=True)])
+    return row
+
+
+def _unpacked(row: Row) -> Row:
+    """`RETURN NEXT record` returns the record's fields."""
+    fields = row.slots[0].value.fields if len(row.slots) == 1 else None
+    return fields or row
+
+
+def _terms(origins: Iterable[Origin]) -> tuple[Term, ...]:
+    sourced = (origin for origin in origins if origin.table not in (CONSTANT, UNRESOLVED) and not origin.implied)
+    return tuple(dict.fromkeys(Term(o.table, o.column, o.role, o.basis) for o in sourced))
+
+
+def _link_trigger(
+    signature: Signature, key: TableKey, program: Sequence[Step], session: Session, interpreter: Interpreter
+) -> None:
+    """The body runs once for each table that fires it, so that their columns do not mix."""
+    findings, line = session.findings, signature.name.line
+    if signature.table:
+        fired_by: list[tuple[Table, tuple[str, ...]]] = [(session.dataset(signature.table), ())]
+    else:
+        fired_by = [
+            (session.environment.table((each.table,)) or Table(each.table, Definition()), each.rows)
+            for each in session.environment.triggers(key)
+        ]
+    if not fired_by:
+        findings.gap(GapCode.COLUMN_OWNER_UNKNOWN, line, "no trigger calls this function, so NEW and OLD have no table")
+        unknown = Value((Origin(UNRESOLVED, "", Role.IDENTITY, findings.site, line),))
+        session.memory.variables.update(dict.fromkeys((*signature.new_rows, *signature.old_rows), unknown))
+        interpreter.run(program)
+    for table, transition_tables in fired_by:
+        session.memory = Memory()
+        findings.site = Site(0, line)
+        findings.edge(EdgeKind.READS, table.key.id, table.basis, line)
+        findings.read_rows(table.key.id, only=True)  # The rows of an inheriting table do not fire it.
+        relation = rows_of(table, findings.site, line)
+        for name in (*signature.new_rows, *signature.old_rows, *transition_tables):
+            session.memory.variables[name] = record_of(relation.row)
+            session.memory.tables[(name,)] = relation
+        interpreter.variables.trigger_rows = dict.fromkeys(signature.new_rows, table)
+        interpreter.run(program)

@@ -1,0 +1,260 @@
+"""Which value a name means, inside a query."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from lineage_pipeline.compiler.resolver.records import field_of, record_of
+from lineage_pipeline.compiler.resolver.session import Session
+from lineage_pipeline.compiler.resolver.values import (
+    ANY,
+    NOTHING,
+    UNRESOLVED,
+    Origin,
+    Range,
+    Relation,
+    Row,
+    Slot,
+    Value,
+)
+from lineage_pipeline.core.model.confidence import LITERAL, Basis, Confidence
+from lineage_pipeline.core.model.edges import Role
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.plan.query import Ref, Variable
+
+ONLY_OWNER = Basis(Confidence.INFERRED, "the only table that can own the column")
+INNERMOST_OWNER = Basis(Confidence.INFERRED, "the innermost table that can own the column")
+NAMED_ELSEWHERE = Basis(Confidence.INFERRED, "the code names this column of this table elsewhere")
+EARLIER_OUTPUT = Basis(Confidence.INFERRED, "the name is that of an output of the same SELECT")
+UNDECLARED = Basis(Confidence.SPECULATIVE, "the table is declared without this column")
+NOT_A_FIELD = Basis(Confidence.SPECULATIVE, "the name could also be a field of an unnested array")
+
+
+@dataclass
+class Scope:
+    """The inputs of one query, its outputs so far, and the query around it."""
+
+    inputs: Relation = NOTHING
+    parent: Scope | None = None
+    outputs: dict[str, Value] = field(default_factory=dict)
+    ctes: dict[str, Relation] = field(default_factory=dict)
+
+    def outwards(self) -> Iterator[Scope]:
+        scope: Scope | None = self
+        while scope is not None:
+            yield scope
+            scope = scope.parent
+
+    def cte(self, name: str) -> Relation | None:
+        return next((scope.ctes[name] for scope in self.outwards() if name in scope.ctes), None)
+
+    def range(self, qualifier: tuple[str, ...]) -> Range | None:
+        """`b.c` qualifies the table written `a.b.c`; and `a.b.c` that written `b.c`, if no other fits."""
+        wanted = tuple(map(str.lower, qualifier))
+        looser = None
+        for candidate in self.inputs.ranges:
+            if candidate.names[-len(wanted) :] == wanted:
+                return candidate
+            if not candidate.aliased and wanted[-len(candidate.names) :] == candidate.names:
+                looser = looser or candidate
+        return looser
+
+
+class Names:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._findings = session.findings
+
+    def resolve(self, ref: Ref, scope: Scope, text: str = "") -> Value:
+        value, used = self._qualified(ref, scope) or (self.column(ref, scope), 1)
+        return self._fields(self.named(value, ref.parts[used - 1], ref.line), ref, used, text)
+
+    def variable(self, variable: Variable, text: str) -> Value:
+        return self._fields(self._session.memory.variables.get(variable.parts[0], Value()), variable, 1, text)
+
+    def _fields(self, value: Value, ref: Ref | Variable, used: int, text: str) -> Value:
+        for name in ref.parts[used:]:
+            value = self.named(field_of(value, name, text or ".".join(ref.parts)), name, ref.line)
+        return value
+
+    def named(self, value: Value, name: str, line: int) -> Value:
+        """A column that came this far through stars alone is now named by the code, on this line."""
+        origins = None
+        self._findings.rely_on_places(value.origins)
+        for index, origin in enumerate(value.origins):
+            if origin.awaits_name and (origin.column == name or origin.column.lower() == name.lower()):
+                origins = origins or list(value.origins)
+                site = self._findings.site
+                origins[index] = replace(origin, site=site, line=line, named=True, trail=())
+                self._findings.mention(origins[index])
+        return Value(tuple(origins), value.fields, value.stated) if origins else value
+
+    def _qualified(self, ref: Ref, scope: Scope) -> tuple[Value, int] | None:
+        """The column behind a qualifier, and how many parts of the name that took."""
+        parts = ref.parts
+        if len(parts) == 1:
+            return None
+        for level in scope.outwards():
+            for length in range(min(len(parts) - 1, 4), 0, -1):
+                owner = level.range(parts[:length])
+                if owner and (length <= len(owner.names) or not self._session.scoping.struct_paths):
+                    if owner.element is not None and not owner.row.named(parts[length]):
+                        return owner.element, length
+                    return self._column_of(owner, parts[length], ref.line), length + 1
+            if self._session.scoping.struct_paths and level.inputs.row.named(parts[0]):
+                return None
+        variables = self._session.memory.variables
+        if parts[0] in variables:
+            return variables[parts[0]], 1
+        if parts[1] in variables:  # qualified by its routine or its block
+            return variables[parts[1]], 2
+        if self._session.scoping.struct_paths or any(level.inputs.row.named(parts[0]) for level in scope.outwards()):
+            return None
+        reason = f"no table, alias or variable is named {'.'.join(parts[:-1])}, so {parts[-1]} has no known source"
+        return self._unresolved(GapCode.COLUMN_OWNER_UNKNOWN, ref.line, reason), len(parts)
+
+    def _column_of(self, owner: Range, name: str, line: int) -> Value:
+        if found := owner.row.named(name):
+            return found[0].value
+        if (numbered := self._numbered(owner.row, name, line)) is not None:
+            return numbered
+        if owners := owner.row.could_have(name):
+            return self._from_unknown_columns(owners, name, line, LITERAL if len(owner.row.slots) == 1 else ONLY_OWNER)
+        unknown = self._missing([owner.row], name, line)
+        if (rows := owner.row.table) is None:
+            return unknown
+        # The code says whose column it is, and it is the declaration that is more often out of date.
+        return Value((Origin(rows.table, name, Role.IDENTITY, rows.site, 0, rows.basis.weakest(UNDECLARED)),))
+
+    def column(self, ref: Ref, scope: Scope) -> Value:
+        """What the first part of a name means, when it is no qualifier."""
+        name, scoping = ref.parts[0], self._session.scoping
+        variable = self._session.memory.variables.get(name)
+        if variable is not None and scoping.variables_first:
+            return variable
+        if (numbered := self._numbered(scope.inputs.row, name, ref.line)) is not None:
+            return numbered
+        last_resort: list[Slot] = []
+        for level in scope.outwards():
+            if (known := self._known(level, name, ref.line)) is not None:
+                return known
+            owners = level.inputs.row.could_have(name)
+            last_resort = last_resort or [slot for slot in owners if slot.reluctant]
+            owners = [slot for slot in owners if not slot.reluctant]
+            if not owners or (not any(slot.is_table for slot in owners) and self._known_outside(level, name)):
+                continue
+            if variable is not None:
+                return variable
+            basis = NOT_A_FIELD if last_resort else self._basis_of_sole_owner(level, name)
+            return self._from_unknown_columns(owners, name, ref.line, basis)
+        if variable is not None:
+            return variable
+        if last_resort:
+            return self._from_unknown_columns(last_resort, name, ref.line, ONLY_OWNER)
+        return self._missing([owner.row for level in scope.outwards() for owner in level.inputs.ranges], name, ref.line)
+
+    def _numbered(self, row: Row, name: str, line: int) -> Value | None:
+        """`$2` is the second column. Those of a file whose header is unknown have no other name."""
+        if name[:1] != "$" or not name[1:].isdecimal() or not int(name[1:]) or not row.slots:
+            return None
+        leading = Row(row.slots[: int(name[1:])])
+        if len(leading.slots) == int(name[1:]) and not leading.open:
+            return leading.by_position().seen_at(line, self._findings.site).slots[-1].value
+        if any(origin.table in self._findings.files for slot in leading.open for origin in slot.value.origins):
+            return None
+        return self._unresolved(GapCode.COLUMN_OWNER_UNKNOWN, line, f"it is unknown which column {name} is")
+
+    def _known(self, level: Scope, name: str, line: int) -> Value | None:
+        """A column that an input is known to have, a whole row, or an output of this query."""
+        scoping, row = self._session.scoping, level.inputs.row
+        output = level.outputs.get(name)
+        if output is not None and scoping.outputs_first:
+            return output
+        found = row.named(name)
+        if found and found[0].name != name and _spelled_so_outside(level, name):
+            found = []
+        if (not found or scoping.rows_first) and (whole := self._whole_row(level, name, line)) is not None:
+            return whole
+        if len(found) > 1 and any(slot.value.origins != found[0].value.origins for slot in found):
+            return output or self._unresolved(
+                GapCode.COLUMN_OWNER_UNKNOWN, line, f"several inputs have a column {name}"
+            )
+        if found:
+            return found[0].value
+        if output is None or any(self.was_seen(slot, name) for slot in row.open):
+            return None
+        return output.through(Role.IDENTITY, basis=EARLIER_OUTPUT) if row.open else output
+
+    def _whole_row(self, level: Scope, name: str, line: int) -> Value | None:
+        owner = level.range((name,))
+        if owner is None or owner.element is not None:
+            return owner.element if owner else None
+        scoping = self._session.scoping
+        if not scoping.whole_rows or (owner.row.named(name) and not owner.aliased):
+            return None
+        if owner.row.open and not owner.aliased and not scoping.rows_first:
+            return None
+        return record_of(owner.row.seen_at(line, self._findings.site))
+
+    def _known_outside(self, level: Scope, name: str) -> bool:
+        outer = list(level.outwards())[1:]
+        return any(
+            scope.inputs.row.named(name)
+            or name in scope.outputs
+            or scope.range((name,))
+            or any(self.was_seen(slot, name) for slot in scope.inputs.row.open)
+            for scope in outer
+        )
+
+    def _basis_of_sole_owner(self, level: Scope, name: str) -> Basis:
+        if len(level.inputs.ranges) > 1 or len(level.inputs.row.slots) > 1:
+            return ONLY_OWNER
+        outer = (scope.inputs.row for scope in list(level.outwards())[1:])
+        return INNERMOST_OWNER if any(row.named(name) or row.could_have(name) for row in outer) else LITERAL
+
+    def _from_unknown_columns(self, owners: list[Slot], name: str, line: int, basis: Basis) -> Value:
+        if len(owners) > 1:
+            seen = [slot for slot in owners if self.was_seen(slot, name)]
+            if len(seen) != 1:
+                sources = sorted({o.table.name for slot in owners for o in slot.value.origins if o.table.namespace})
+                reason = f"{name} could belong to several inputs whose columns are unknown"
+                reason += f" ({', '.join(sources)})" if sources else ""
+                return self._unresolved(GapCode.COLUMN_OWNER_UNKNOWN, line, reason)
+            owners, basis = seen, NAMED_ELSEWHERE
+        if basis is LITERAL:
+            self._session.columns_seen.update((o.table, name) for o in owners[0].value.origins if o.column == ANY)
+        value = owners[0].take(name)
+        return value if basis is LITERAL else value.through(Role.IDENTITY, basis=basis)
+
+    def was_seen(self, slot: Slot, name: str) -> bool:
+        seen = self._session.columns_seen
+        return name.lower() not in slot.lacks and any(
+            origin.column == ANY and (origin.table, name) in seen for origin in slot.value.origins
+        )
+
+    def _missing(self, rows: list[Row], name: str, line: int) -> Value:
+        """No input has the column. If only one table could be meant, a rename of it still concerns this code."""
+        tables = {row.table.table: row.table for row in rows if row.table}
+        if len(rows) != 1 or len(tables) != 1:
+            return self._unresolved(GapCode.COLUMN_NOT_FOUND, line, f"no input has a column {name}")
+        (rows_of_table,) = tables.values()
+        table, site = rows_of_table.table, self._findings.site
+        self._findings.mention(Origin(table, name, Role.IDENTITY, site, line, rows_of_table.basis, named=True))
+        self._findings.gap(GapCode.COLUMN_NOT_FOUND, line, f"{table.name} is declared without a column {name}", table)
+        return self.unknown(line)
+
+    def _unresolved(self, code: GapCode, line: int, reason: str) -> Value:
+        self._findings.gap(code, line, reason)
+        return self.unknown(line)
+
+    def unknown(self, line: int) -> Value:
+        """A value that is no constant, though we cannot say where it comes from."""
+        return Value((Origin(UNRESOLVED, "", Role.IDENTITY, self._findings.site, line),))
+
+
+def _spelled_so_outside(level: Scope, name: str) -> bool:
+    """A column in another letter case does not hide the very name in a query around this one."""
+    return any(slot.name == name for scope in level.outwards() for slot in scope.inputs.row.named(name))

@@ -1,0 +1,241 @@
+"""What a unit has set up so far, and so which dataset or routine a name means."""
+
+import dataclasses
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from lineage_pipeline.compiler.identity.aliases import apply_aliases
+from lineage_pipeline.compiler.identity.engines import engine_named
+from lineage_pipeline.compiler.identity.files import located_file
+from lineage_pipeline.compiler.identity.holes import fill_holes, has_hole
+from lineage_pipeline.compiler.identity.tables import Context, TableKey
+from lineage_pipeline.compiler.identity.unknown import UNKNOWN_NAMESPACE, is_wholly_unknown, unknown_key
+from lineage_pipeline.compiler.resolver.definitions import Definition, LinkedAlteration
+from lineage_pipeline.compiler.resolver.environment import Altered, Created, Environment, Routine, Table
+from lineage_pipeline.compiler.resolver.findings import HOLE, Findings
+from lineage_pipeline.compiler.resolver.overloads import fitting
+from lineage_pipeline.compiler.resolver.values import Relation, Site, Value
+from lineage_pipeline.core.model.confidence import LITERAL, Basis, Confidence
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.nodes import DatasetKind, NodeId
+from lineage_pipeline.core.model.settings import LinkOptions
+from lineage_pipeline.core.plan.query import Location, Name, Plan
+from lineage_pipeline.core.plan.steps import Body, On
+
+ALIASED = Basis(Confidence.INFERRED, "the name is rewritten by an alias")
+FILLED = Basis(Confidence.INFERRED, "a placeholder is filled by the script", interpolated=True)
+UNPLACED = Basis(Confidence.INFERRED, "the table of this schema and name is declared without a server or a database")
+REDIRECTED = Basis(Confidence.INFERRED, "the name is a synonym or a stage")
+
+_TEMPORARY_SCHEMAS = {"pg_temp", "_session", "session", "global_temp"}
+_UNDECLARED = Definition()
+_FILE = Definition(DatasetKind.FILE)
+_MOST_REDIRECTS = 8
+_MOST_GENERATIONS = 4
+
+LocalName = tuple[str, ...]
+
+
+@dataclass
+class Memory:
+    """The values that a branch of the code can change."""
+
+    variables: dict[str, Value] = field(default_factory=dict)
+    tables: dict[LocalName, Relation] = field(default_factory=dict)
+
+    def copy(self) -> "Memory":
+        return Memory(dict(self.variables), dict(self.tables))
+
+
+class Session:
+    def __init__(self, body: Body, options: LinkOptions, environment: Environment, findings: Findings) -> None:
+        self.environment = environment
+        self.findings = findings
+        self.scoping = body.scoping
+        self.basis = body.basis
+        self.context = starting_context(body.engine, options)
+        self.fills: dict[str, str] = {}
+        self.memory = Memory()
+        self.cursors: dict[str, Plan] = {}
+        self.local_definitions: dict[LocalName, Definition] = {}
+        self.local_homes: dict[LocalName, TableKey] = {}
+        self.defined: dict[TableKey, Definition] = {}
+        self.columns_seen: set[tuple[NodeId, str]] = set()
+        self.unread_rows: dict[LocalName, tuple[Table, Site, int]] = {}
+        self.package: tuple[str, ...] = ()
+        self.other_snippets = body.other_snippets
+        self._bases = dict(body.bases)
+        self._own_basis = body.basis
+        self._aliases = options.aliases
+        self._home = self.context
+
+    def connection(self, step: On) -> Context:
+        """Where a connection starts."""
+        home = self._home
+        if engine_named(step.engine).scheme != home.engine.scheme or step.server not in ("", home.server):
+            home = Context(home.engine)
+        schema = step.schema or ("" if step.database else "".join(home.search_path[:1]))
+        options = LinkOptions(step.server or home.server, step.database or home.database, schema)
+        return dataclasses.replace(starting_context(step.engine, options), finds_unplaced=step.finds_unplaced)
+
+    def local_name(self, name: Name) -> LocalName:
+        return name.parts[-1:] if len(name.parts) > 1 and name.parts[-2].lower() in _TEMPORARY_SCHEMAS else name.parts
+
+    def local(self, name: Name) -> LocalName | None:
+        """The temporary table that a name means, if any."""
+        parts = self.local_name(name)
+        if parts in self.memory.tables or "".join(parts[-1:]).startswith(("#", "@")):
+            return parts
+        if same := self._same_temporary_table(name):
+            return same
+        # A frame's view is named in lower case, since its reader does not know the engine.
+        if (
+            self.context.engine is engine_named("snowflake")
+            and (lower := (".".join(parts).lower(),)) in self.memory.tables
+        ):
+            return lower
+        return next((local for local in self.memory.tables if local[-1:] == parts), None)
+
+    def _same_temporary_table(self, name: Name) -> LocalName | None:
+        """Snowflake and MySQL keep temporary tables in ordinary schemas, so any spelling of its place finds one."""
+        if self.context.engine.scheme not in ("snowflake", "mysql"):
+            return None
+        for local, home in self.local_homes.items():
+            if local in self.memory.tables and local[-1:] == name.parts[-1:]:
+                key = self.context.candidates(name.parts)[0]
+                is_same_database = key.database == home.database or "" in (key.database, home.database)
+                if is_same_database and key.schema == home.schema != "":
+                    return local
+        return None
+
+    def place(self, name: Name) -> tuple[TableKey, Basis]:
+        """Where a new table of this name goes."""
+        candidates, basis = self.candidates(name)
+        self._check_holes(candidates[0], name.line)
+        return candidates[0], basis
+
+    def renamed(self, old: Name, new: Name) -> TableKey:
+        """A table that is given a bare new name stays in its schema."""
+        home = self.table(old, follow=False).key
+        key, _ = self.place(Name((*old.parts[:-1], *new.parts), new.line) if len(new.parts) == 1 else new)
+        is_known = UNKNOWN_NAMESPACE not in (home.namespace, key.namespace)
+        return replace(home, name=key.name) if is_known and len(new.parts) == 1 else key
+
+    def dataset(self, source: Name | Location) -> Table:
+        table = self.table(source) if isinstance(source, Name) else self.file(source)
+        if table.key.is_file:
+            self.findings.files.add(table.key.id)
+        self._check_holes(table.key, source.line)
+        return table
+
+    def table(self, name: Name, *, follow: bool = True) -> Table:
+        candidates, basis = self.candidates(name)
+        table = self._find(candidates)
+        if self.context.finds_unplaced and (table.key.namespace, table.key.database) != (
+            candidates[0].namespace,
+            candidates[0].database,
+        ):
+            basis = basis.weakest(UNPLACED)
+        for _ in range(_MOST_REDIRECTS if follow else 0):
+            if table.definition.stands_for is None:
+                break
+            table, basis = self._find((table.definition.stands_for,)), basis.weakest(REDIRECTED)
+        return replace(self._following_parents(table), basis=basis.weakest(table.basis))
+
+    def _following_parents(self, table: Table, depth: int = 0) -> Table:
+        for parent in table.definition.parents if depth < _MOST_GENERATIONS else ():
+            schema = self._following_parents(self._find((parent.key,)), depth + 1).definition.schema
+            table = replace(table, definition=table.definition.following(schema, parent.kinship))
+        return table
+
+    def create(self, created: Created) -> None:
+        # Other files may know more of a table that this one only describes, or creates in case it is missing.
+        if not created.if_missing or created.key not in self.defined:
+            self.defined[created.key] = created.definition
+        self.findings.exports.append(created)
+
+    def alter(self, table: Table, alterations: tuple[LinkedAlteration, ...]) -> None:
+        self.defined[table.key] = table.definition.altered(alterations)
+        self.findings.exports.append(Altered(table.key, alterations))
+
+    def file(self, location: Location) -> Table:
+        path, basis = self._filled(location.path)
+        if location.stage is None:
+            key = located_file(self.findings.script.source, path)
+        else:
+            stage = self.table(location.stage)
+            root = stage.key.name if stage.key.is_file else f"@{stage.key.id.name}"
+            key = TableKey(stage.key.namespace, "", "", f"{root}/{path}".strip("/") or "/", is_file=True)
+            basis = basis.weakest(stage.basis)
+        aliased = self.aliased(key)
+        table = self._find((aliased,))
+        return replace(table, basis=basis if aliased == key else basis.weakest(ALIASED))
+
+    def aliased(self, key: TableKey) -> TableKey:
+        key = apply_aliases(key, self._aliases)
+        return unknown_key(key) if is_wholly_unknown(key) else key
+
+    def routines(self, name: Name, arguments: Sequence[str] = ()) -> list[Routine]:
+        """Those that a call may mean. It gives the names of its arguments, which are empty if they go by position."""
+        sibling = Name((*self.package, *name.parts), name.line) if len(name.parts) == 1 else name
+        keys = (self.temporary_routine(name), *self.candidates(sibling)[0], *self.candidates(name)[0])
+        return fitting(self.environment.routines(tuple(dict.fromkeys(keys))), arguments, self.findings.script)
+
+    def temporary_routine(self, name: Name) -> TableKey:
+        script = self.findings.script
+        return TableKey(f"script://{script.source}", script.path, "", ".".join(name.parts))
+
+    def _find(self, candidates: tuple[TableKey, ...]) -> Table:
+        if candidates[0].namespace == UNKNOWN_NAMESPACE:
+            return Table(candidates[0], _UNDECLARED)
+        own = next((index for index, key in enumerate(candidates) if key in self.defined), len(candidates))
+        found = self.environment.table(candidates[:own]) if own else None
+        key = found.key if found else candidates[own if own < len(candidates) else 0]
+        if key in self.defined:
+            return Table(key, self.defined[key], found.basis if found else LITERAL)
+        return found or Table(key, _FILE if key.is_file else _UNDECLARED)
+
+    def candidates(self, name: Name) -> tuple[tuple[TableKey, ...], Basis]:
+        parts, basis = name.parts, self._basis_of(name.parts)
+        if any(map(has_hole, parts)):
+            filled = [self._filled(part) for part in parts]
+            fold = self.context.engine.fold_table
+            parts = tuple(
+                piece
+                for part, (text, _) in zip(parts, filled, strict=True)
+                for piece in ([text] if text == part or has_hole(text) else fold(text).split("."))
+            )
+            for _, part_basis in filled:
+                basis = basis.weakest(part_basis)
+        written = self.context.candidates(parts)
+        if has_hole(written[0].database) or has_hole(written[0].schema):
+            basis = basis.weakest(HOLE)
+        candidates = tuple(map(self.aliased, written))
+        return candidates, basis if candidates[0] == written[0] else basis.weakest(ALIASED)
+
+    def _basis_of(self, parts: tuple[str, ...]) -> Basis:
+        """A doubt about the steps at hand outweighs what is known of the name."""
+        return self._bases.get(parts, self.basis) if self.basis is self._own_basis else self.basis
+
+    def _filled(self, text: str) -> tuple[str, Basis]:
+        if not has_hole(text):
+            return text, self._basis_of((text,))
+        filled = fill_holes(text, self.fills)
+        return filled, self.basis.weakest(HOLE if has_hole(filled) else FILLED)
+
+    def _check_holes(self, key: TableKey, line: int) -> None:
+        if key.namespace == UNKNOWN_NAMESPACE:
+            self.findings.unknown_name(key.id, line)
+        elif has_hole(key.name) or has_hole(key.schema) or has_hole(key.database):
+            node = key.id
+            self.findings.gap(GapCode.TEMPLATE_HOLE, line, f"part of the name {node.name} is not known", node)
+
+
+def starting_context(engine_name: str, options: LinkOptions) -> Context:
+    engine = engine_named(engine_name)
+    database, schema = (engine.fold_table(part or "") for part in (options.database, options.schema))
+    if engine.two_levels and not schema:
+        database, schema = "", database
+    return Context(engine, options.server, database, (schema,) if schema else ())

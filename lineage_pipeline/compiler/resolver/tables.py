@@ -1,0 +1,208 @@
+"""Steps that create, change and remove tables."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from lineage_pipeline.compiler.identity.files import scanned_file
+from lineage_pipeline.compiler.identity.tables import TableKey
+from lineage_pipeline.compiler.identity.unknown import UNKNOWN_NAMESPACE
+from lineage_pipeline.compiler.resolver.definitions import Definition, LinkedAlteration, SetLocation
+from lineage_pipeline.compiler.resolver.environment import Authority, Created, Dropped
+from lineage_pipeline.compiler.resolver.findings import Destination, Temporary
+from lineage_pipeline.compiler.resolver.formulas import formula_of
+from lineage_pipeline.compiler.resolver.relations import Relations
+from lineage_pipeline.compiler.resolver.scope import Scope
+from lineage_pipeline.compiler.resolver.session import Session
+from lineage_pipeline.compiler.resolver.values import Relation, Row, Slot, Value
+from lineage_pipeline.compiler.resolver.writes import empty_row, schema_of, with_every_name, with_generated
+from lineage_pipeline.core.model.confidence import LITERAL
+from lineage_pipeline.core.model.edges import EdgeKind
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.nodes import Column, NodeId, Schema
+from lineage_pipeline.core.plan import steps
+from lineage_pipeline.core.plan.columns import AddColumn, Alteration, DropColumn, EditColumn, Generate, Locate
+from lineage_pipeline.core.plan.query import Location, Name, Read
+
+_WITH_SESSION_TABLES = ("postgres", "redshift", "snowflake", "mysql", "bigquery", "teradata")
+
+
+class Tables:
+    def __init__(self, session: Session, relations: Relations) -> None:
+        self._session = session
+        self._findings = session.findings
+        self._relations = relations
+
+    def define(self, step: steps.Define) -> None:
+        relation = self._query(step)
+        schema = self._stated_schema(step) if relation is None else _described(schema_of(relation.row), step.columns)
+        if relation is None or step.without_data:
+            relation = None
+        definition = Definition(step.kind, schema, step.description, step.generated, step.partitions)
+        definition = replace(definition, annotations=step.annotations, session_rows=step.session_rows)
+        if step.copies_formulas:
+            formulas = (formula for name in step.like for formula in self._definition_of(name).formulas)
+            definition = replace(definition, formulas=tuple(formulas))
+        if step.temporary and isinstance(step.name, Name):
+            self._define_local(step.name, definition, relation, step.if_missing)
+            self._note_temporary(step.name)
+            return
+        script = self._findings.script
+        if step.name is None:
+            key, basis = self._session.aliased(scanned_file(script.source, script.path)), LITERAL
+        elif isinstance(step.name, Name):
+            key, basis = self._session.place(step.name)
+        else:
+            file = self._session.dataset(step.name)
+            key, basis = file.key, file.basis
+        if relation is not None and step.name:
+            self._findings.edge(EdgeKind.WRITES, key.id, basis, step.name.line)
+            self._findings.deliver(relation.row, relation.effects, Destination(key.id, basis), by_name=True)
+        definition = replace(definition, symlinks=self._files(step.locations, key.id))
+        authority = Authority.DOCUMENT if step.documented else Authority.QUERY if step.rows else Authority.DDL
+        unplaced = isinstance(step.name, Name) and self._session.context.places_by_default(step.name.parts)
+        self._session.create(
+            Created(key, definition, authority, self._findings.cite(step.line), unplaced, step.if_missing)
+        )
+
+    def _files(self, locations: Iterable[Location], table: NodeId | None) -> tuple[TableKey, ...]:
+        """A location that is wholly unknown would join unrelated tables, so it is a gap on this one."""
+        files = []
+        for location in locations:
+            if (file := self._session.file(location).key).namespace == UNKNOWN_NAMESPACE:
+                reason = f"the table's location, {file.name}, is named at run time"
+                self._findings.gap(GapCode.NAME_UNKNOWN, location.line, reason, table)
+            else:
+                files.append(file)
+        return tuple(files)
+
+    def _query(self, step: steps.Define) -> Relation | None:
+        if step.rows is None:
+            return None
+        relation = self._relations.rows(step.rows, Scope())
+        row = self._relations.renamed(Row(relation.row.visible()), [column.name for column in step.columns])
+        return Relation(with_every_name(row), relation.effects)
+
+    def _stated_schema(self, step: steps.Define) -> Schema:
+        models = [self._definition_of(name).schema for name in step.like]
+        columns = {column.name: column for schema in models for column in schema.columns}
+        columns.update((column.name, column) for column in step.columns)
+        return Schema(tuple(columns.values()), step.complete and all(schema.complete for schema in models))
+
+    def _definition_of(self, name: Name) -> Definition:
+        session = self._session
+        if (local := session.local(name)) in session.memory.tables:
+            definition = session.local_definitions.get(local, Definition())
+            return replace(definition, schema=schema_of(session.memory.tables[local].row))
+        return session.table(name).definition
+
+    def _define_local(self, name: Name, definition: Definition, relation: Relation | None, if_missing: bool) -> None:
+        local = self._session.local_name(name)
+        if not (if_missing and local in self._session.memory.tables):
+            self._session.local_definitions[local] = definition
+            self._session.local_homes[local] = self._session.context.candidates(name.parts)[0]
+            self._session.memory.tables[local] = relation or Relation(empty_row(definition.schema))
+
+    def _note_temporary(self, name: Name) -> None:
+        """The routines that this session calls can use it too. A name such as `#t` tells them so itself."""
+        if self._session.context.engine.scheme in _WITH_SESSION_TABLES and name.parts[-1][:1] not in "#@":
+            table = self._session.candidates(replace(name, parts=self._session.local_name(name)))[0][0].id
+            self._findings.temporary_tables[Temporary(self._findings.script.job, table, self._findings.cite(0))] = None
+
+    def redirect(self, step: steps.Redirect) -> None:
+        key, _ = self._session.place(step.name)
+        definition = Definition(stands_for=self._session.dataset(step.target).key)
+        self._session.create(Created(key, definition, Authority.DDL, self._findings.cite(step.line)))
+
+    def alter(self, step: steps.Alter) -> None:
+        session, tables = self._session, self._session.memory.tables
+        definition = self._definition_of(step.name)
+        alterations = tuple(self._linked(alteration, definition) for alteration in step.alterations)
+        if (local := session.local(step.name)) is None:
+            session.alter(session.table(step.name), alterations)
+        elif local in tables:
+            session.local_definitions[local] = definition = definition.altered(alterations)
+            row = with_generated(_altered(tables[local].row, step), definition)
+            tables[local] = Relation(row, tables[local].effects)
+
+    def _linked(self, alteration: Alteration | Generate | Locate, table: Definition) -> LinkedAlteration:
+        match alteration:
+            case Generate():
+                return formula_of(alteration, table.schema, self._relations.expressions, self._findings)
+            case Locate(location, adds):
+                return SetLocation(self._files([location], None), adds)
+        return alteration
+
+    def drop(self, step: steps.Drop) -> None:
+        if (local := self._session.local(step.name)) is not None:
+            self._session.memory.tables.pop(local, None)
+        else:
+            key = self._session.candidates(step.name)[0][0]
+            self._session.defined.pop(key, None)
+            self._findings.exports.append(Dropped(key))
+
+    def rename(self, step: steps.Rename) -> None:
+        """The rows of one table are now found under another name."""
+        if step.swap:
+            self._swap(step.name, step.new_name, step.line)
+            return
+        if (local := self._session.local(step.name)) is not None:
+            if local in (tables := self._session.memory.tables):
+                tables[self._session.local_name(step.new_name)] = tables.pop(local)
+            return
+        old = self._session.table(step.name, follow=False)
+        if step.if_declared and not old.definition.schema.columns:
+            return
+        key = self._session.renamed(step.name, step.new_name)
+        self._move(self._relations.rows(Read(step.name), Scope()), key, step.line)
+        self.drop(steps.Drop(step.line, step.name))
+        former_names = dict.fromkeys((*old.definition.former_names, old.key))
+        definition = replace(old.definition, former_names=tuple(former_names))
+        self._session.create(Created(key, definition, Authority.QUERY, self._findings.cite(step.line)))
+
+    def _swap(self, one: Name, other: Name, line: int) -> None:
+        """The rows that a temporary table gets count as read only if they are used."""
+        session = self._session
+        one, other = self._as_created(one), self._as_created(other)
+        moves = [
+            (self._relations.rows(Read(source, is_target=session.local(to) is not None), Scope()), to)
+            for source, to in ((one, other), (other, one))
+        ]
+        for relation, to in moves:
+            if (local := session.local(to)) is None:
+                self._move(relation, session.table(to).key, line)
+            else:
+                row = relation.row.seen_at(line, self._findings.site)
+                session.memory.tables[local] = Relation(row, relation.effects)
+
+    def _as_created(self, name: Name) -> Name:
+        """A temporary table that was created in an unknown schema, where a swap gives its full name."""
+        session, bare = self._session, replace(name, parts=name.parts[-1:])
+        home = session.local_homes.get(bare.parts)
+        is_temporary = home and not home.schema and bare.parts in session.memory.tables
+        return bare if is_temporary and not session.table(name).definition.schema.columns else name
+
+    def _move(self, relation: Relation, to: TableKey, line: int) -> None:
+        destination = Destination(to.id, self._session.basis)
+        self._findings.edge(EdgeKind.WRITES, to.id, destination.basis, line)
+        self._findings.deliver(
+            relation.row.seen_at(line, self._findings.site), relation.effects, destination, by_name=True
+        )
+
+
+def _described(schema: Schema, stated: tuple[Column, ...]) -> Schema:
+    """A view's column list may give types and descriptions too."""
+    by_name = {column.name: column for column in stated if column != Column(column.name)}
+    return Schema(tuple(by_name.get(column.name, column) for column in schema.columns), schema.complete)
+
+
+def _altered(row: Row, step: steps.Alter) -> Row:
+    for alteration in step.alterations:
+        match alteration:
+            case AddColumn(column) if not row.named(column.name):
+                row = Row([*row.slots, Slot(column.name, Value(stated=column))])
+            case DropColumn(name):
+                row = row.without([name])
+            case EditColumn(name, new_name) if new_name:
+                row = Row([replace(slot, name=new_name) if slot.name == name else slot for slot in row.slots])
+    return row

@@ -1,0 +1,111 @@
+"""Uniting values and rows: the branches of a UNION, the arms of an IF, the inserts into a temporary table."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from lineage_pipeline.compiler.resolver.records import fields_of
+from lineage_pipeline.compiler.resolver.values import CONSTANT, Relation, Row, Slot, Value, distinct
+from lineage_pipeline.core.model.confidence import Basis, Confidence
+from lineage_pipeline.core.model.edges import Role
+
+SAME_NAME = Basis(Confidence.SPECULATIVE, "matched by name, as the columns' positions are unknown")
+
+
+def unite_values(values: Sequence[Value]) -> Value:
+    if len(values) == 1:
+        return values[0]
+    origins = distinct(origin for value in values for origin in value.origins)
+    sourced = [value for value in values if any(origin.table is not CONSTANT for origin in value.origins)]
+    fields = None
+    if any(value.fields is not None for value in values):
+        shaped = [value for value in values if value.fields is not None or value in sourced]
+        fields = _unite_fields([fields_of(value) for value in shaped])
+    stated = (sourced or values)[0].stated
+    agreed = stated and all(value.stated and value.stated.type == stated.type for value in sourced)
+    return Value(origins, fields, stated if agreed else None)
+
+
+def _unite_fields(rows: Sequence[Row]) -> Row:
+    """A field whose place is unknown in one record stays so."""
+    same_width = not any(row.open for row in rows) and len({len(row.slots) for row in rows}) == 1
+    same_names = len({frozenset(slot.name for slot in row.slots) for row in rows}) == 1
+    if same_width and not same_names:
+        return unite_by_position(rows)
+    united, adrift = unite_by_name(rows), {slot.name for row in rows for slot in row.slots if slot.adrift}
+    loose = [replace(slot, adrift=True) for slot in united.slots if slot.name in adrift]
+    return Row([*(slot for slot in united.slots if slot.name not in adrift), *loose]) if loose else united
+
+
+def unite_by_name(rows: Sequence[Row], *, guesses: bool = True) -> Row:
+    names = {slot.name.lower(): slot.name for row in reversed(rows) for slot in row.slots if not slot.open}
+    order = dict.fromkeys(slot.name.lower() for row in rows for slot in row.slots if not slot.open)
+    real = {slot.name.lower() for row in rows for slot in row.slots if not slot.latent}
+    slots = [
+        Slot(names[key], unite_values(_values_named(rows, names[key], guesses)), latent=key not in real)
+        for key in order
+    ]
+    sole = [row.open[0] for row in rows if len(row.open) == 1]
+    if sole:
+        lacks = frozenset.intersection(*(slot.lacks for slot in sole))
+        slots.append(Slot("", unite_values([slot.value for slot in sole]), open=True, lacks=lacks))
+    several = {slot.value.origins: slot for row in rows if len(row.open) > 1 for slot in row.open}
+    return Row([*slots, *several.values()])
+
+
+def _values_named(rows: Sequence[Row], name: str, guesses: bool) -> list[Value]:
+    values = []
+    for row in rows:
+        if found := row.named(name):
+            values.append(found[0].value)
+        elif guesses and len(owners := row.could_have(name)) == 1:
+            values.append(owners[0].take(name).through(Role.IDENTITY, basis=SAME_NAME))
+    return values
+
+
+def unite_by_position(rows: Sequence[Row]) -> Row:
+    """The first row names the columns."""
+    first = rows[0].slots
+    columns = [[slot.value] for slot in first]
+    for row in rows[1:]:
+        for values, value in zip(columns, line_up(row, first), strict=True):
+            if value is not None:
+                values.append(value)
+    return Row([replace(slot, value=unite_values(values)) for slot, values in zip(first, columns, strict=True)])
+
+
+def line_up(row: Row, places: Sequence[Slot]) -> list[Value | None]:
+    """The value of `row` that lands in each place.
+
+    Positions are certain before the first run of unknown columns and after the last.
+    Two such runs that face each other are taken to hold the same names.
+    """
+    slots = row.slots
+    values: list[Value | None] = [None] * len(places)
+    shared = min(len(slots), len(places))
+    head = next((i for i in range(shared) if slots[i].open or places[i].open), shared)
+    values[:head] = [slot.value for slot in slots[:head]]
+    if head == shared:
+        return values
+    tail = next((i for i in range(shared - head) if _floats(slots[-1 - i], places[-1 - i])), shared - head)
+    values[len(places) - tail :] = [slot.value for slot in slots[len(slots) - tail :]]
+    if len(slots) == len(places) == head + tail + 1 and slots[head].open and places[head].open:
+        values[head] = slots[head].value.through(Role.IDENTITY, basis=SAME_NAME)
+    return values
+
+
+def unite_relations(relations: Sequence[Relation]) -> Relation:
+    """States of one local table."""
+    if len(relations) == 1:
+        return relations[0]
+    effects = distinct(origin for relation in relations for origin in relation.effects)
+    return Relation(unite_by_name([relation.row for relation in relations]), effects)
+
+
+def weight(relation: Relation) -> int:
+    """Grows whenever a relation gains an origin, which tells when a recursion has settled."""
+    return len(relation.effects) + sum(len(slot.value.origins) for slot in relation.row.slots)
+
+
+def _floats(*slots: Slot) -> bool:
+    return any(slot.open or slot.adrift for slot in slots)

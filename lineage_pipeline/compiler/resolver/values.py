@@ -1,0 +1,207 @@
+"""What the resolver computes with: values that know their origins, and rows made of them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from lineage_pipeline.core.model.confidence import LITERAL, Basis
+from lineage_pipeline.core.model.edges import ROW_ROLES, Position, Role
+from lineage_pipeline.core.model.nodes import Column, NodeId
+
+# In place of a column's name an origin can stand for:
+ROWS = ""  # the table's rows, which tells what feeds what even where no column is named
+ANY = "\0any"  # whichever column is asked for, of a table whose columns are unknown
+ALL = "\0all"  # all of those unknown columns at once
+
+# In place of a table:
+CONSTANT = NodeId("", "constant")
+UNRESOLVED = NodeId("", "unresolved")
+PARAMETERS = NodeId("", "parameters")
+
+_RANK = {Role.IDENTITY: 0, Role.TRANSFORMATION: 1, Role.AGGREGATION: 2, Role.CONDITIONAL: 3, Role.WINDOW: 3}
+_ROW_RANK = 4
+
+
+class Site(Struct, frozen=True, order=True, gc=False, cache_hash=True):
+    """A statement: the number of its file among those that the unit runs, and its first line."""
+
+    file: int
+    line: int
+
+
+class Origin(Struct, frozen=True, gc=False):
+    """One source column's part in a value. `trail` holds the first and the last expression on its way.
+
+    An `implied` part is stated only where the column has no other.
+    """
+
+    table: NodeId
+    column: str
+    role: Role
+    site: Site
+    line: int
+    basis: Basis = LITERAL
+    named: bool = False
+    trail: tuple[str, ...] = ()
+    position: Position = Position.IGNORED
+    implied: bool = False
+
+    @property
+    def awaits_name(self) -> bool:
+        """Whether this is a table's column as it came through stars, still under its own name."""
+        untouched = self.role is Role.IDENTITY and self.position is not Position.DECIDES
+        return untouched and not self.named and bool(self.table.namespace)
+
+    def through(self, role: Role, text: str = "", basis: Basis = LITERAL) -> Origin:
+        """This origin after its value has been used in `role`. What already decides rows only ever does that."""
+        if self.role in ROW_ROLES:
+            return self
+        if _RANK.get(role, _ROW_RANK) <= _RANK[self.role]:
+            role = self.role
+        trail = self.trail
+        if text and text not in trail:
+            trail = (*trail, text) if len(trail) < 2 else (trail[0], "…", text)
+        basis = self.basis.weakest(basis)
+        return Origin(self.table, self.column, role, self.site, self.line, basis, self.named, trail, self.position)
+
+
+def distinct(origins: Iterable[Origin]) -> tuple[Origin, ...]:
+    """Keep the first of a statement's uses of one column in one role."""
+    first: dict[object, Origin] = {}
+    for origin in origins:
+        first.setdefault((origin.table, origin.column, origin.role, origin.site, origin.named, origin.implied), origin)
+    return tuple(first.values())
+
+
+class Value(Struct, frozen=True, gc=False):
+    """`fields` is set for a record that the code built; `stated` is what a schema says of an untouched column."""
+
+    origins: tuple[Origin, ...] = ()
+    fields: Row | None = None
+    stated: Column | None = None
+
+    def through(self, role: Role, text: str = "", basis: Basis = LITERAL) -> Value:
+        """The same shape, with every origin, those of the fields too, used in `role`."""
+        origins = tuple([origin.through(role, text, basis) for origin in self.origins])
+        return Value(origins, self.fields and self.fields.through(role, text, basis), self.stated)
+
+    def plus(self, origins: Sequence[Origin]) -> Value:
+        """With origins that bear on the whole value, and so on each of its fields."""
+        if not origins:
+            return self
+        fields = self.fields and Row([replace(slot, value=slot.value.plus(origins)) for slot in self.fields.slots])
+        return Value(distinct((*self.origins, *origins)), fields, self.stated)
+
+
+class Slot(Struct, frozen=True, gc=False):
+    """A column; or, if `open`, a run of columns of unknown number and names, none of them in `lacks`.
+
+    A `hidden` slot is not part of a star. A `reluctant` one takes a bare name only when nothing else can.
+    One that is `adrift` stands somewhere among unknown columns. A `latent` one exists only if code names it.
+    """
+
+    name: str
+    value: Value
+    open: bool = False
+    lacks: frozenset[str] = frozenset()
+    hidden: bool = False
+    reluctant: bool = False
+    adrift: bool = False
+    latent: bool = False
+
+    def take(self, name: str) -> Value:
+        """The value of the column `name` of an open slot."""
+        return Value(tuple([replace(o, column=name) if o.column == ANY else o for o in self.value.origins]))
+
+    @property
+    def is_table(self) -> bool:
+        """Whether an open slot stands for a table's columns rather than for the fields of some value."""
+        return any(origin.column == ANY for origin in self.value.origins)
+
+
+class Row:
+    """Slots in order. A row that is read straight from a dataset has that `table`'s rows as an origin."""
+
+    def __init__(self, slots: Sequence[Slot] = (), table: Origin | None = None) -> None:
+        self.slots = slots
+        self.table = table
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Slot]]:
+        index: dict[str, list[Slot]] = {}
+        for slot in self.slots:
+            if not slot.open:
+                index.setdefault(slot.name.lower(), []).append(slot)
+        return index
+
+    @cached_property
+    def open(self) -> list[Slot]:
+        return [slot for slot in self.slots if slot.open]
+
+    def named(self, name: str) -> list[Slot]:
+        """The slots of that name; in another letter case if none has the very same."""
+        found = self._by_name.get(name.lower(), [])
+        if len(found) > 1:
+            return [slot for slot in found if slot.name == name] or found
+        return found
+
+    def could_have(self, name: str) -> list[Slot]:
+        return [slot for slot in self.open if name.lower() not in slot.lacks]
+
+    def visible(self) -> list[Slot]:
+        return [slot for slot in self.slots if not slot.hidden]
+
+    def through(self, role: Role, text: str = "", basis: Basis = LITERAL) -> Row:
+        return Row([replace(slot, value=slot.value.through(role, text, basis)) for slot in self.slots])
+
+    def seen_at(self, line: int, site: Site) -> Row:
+        """A column that nothing names is cited at the first star that takes it, or where another file reads it."""
+        return Row([_seen_at(slot, line, site.file) for slot in self.slots])
+
+    def by_position(self, position: Position = Position.DECIDES) -> Row:
+        """Marks the columns that only a star has taken so far."""
+        return Row([slot if slot.open else _placed(slot, position) for slot in self.slots])
+
+    def without(self, names: Iterable[str]) -> Row:
+        gone = frozenset(name.lower() for name in names)
+        kept = (slot for slot in self.slots if slot.open or slot.name.lower() not in gone)
+        return Row([replace(slot, lacks=slot.lacks | gone) if slot.open else slot for slot in kept])
+
+
+def _placed(slot: Slot, position: Position) -> Slot:
+    origins = [replace(origin, position=position) if origin.awaits_name else origin for origin in slot.value.origins]
+    return replace(slot, value=replace(slot.value, origins=tuple(origins)))
+
+
+def _seen_at(slot: Slot, line: int, file: int) -> Slot:
+    value = slot.value
+    if not value.origins or value.origins[0].line:
+        return slot
+    origins = tuple(
+        [o if o.line else replace(o, line=line if o.site.file == file else o.site.line) for o in value.origins]
+    )
+    return replace(slot, value=Value(origins, value.fields, value.stated))
+
+
+class Range(Struct, frozen=True, gc=False):
+    """An input of a query, under the lower-case names that qualify it. `element` is what an UNNEST's name means."""
+
+    names: tuple[str, ...]
+    row: Row
+    element: Value | None = None
+    aliased: bool = False
+
+
+class Relation(Struct, frozen=True, gc=False):
+    """`effects` are the origins that decide which rows there are."""
+
+    row: Row
+    effects: tuple[Origin, ...] = ()
+    ranges: tuple[Range, ...] = ()
+
+
+NOTHING = Relation(Row())

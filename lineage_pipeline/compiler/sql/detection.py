@@ -1,0 +1,197 @@
+"""Tells SQL from other text, and works out its dialect from the marks that dialects leave."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from functools import cache
+
+from lineage_pipeline.compiler.identity.engines import GENERIC
+
+_SAMPLE = 60_000
+# Ties go to the earliest.
+_PREFERENCE = (
+    *("postgres", "snowflake", "bigquery", "tsql", "mysql", "oracle", "spark", "databricks"),
+    *("redshift", "hive", "trino", "duckdb", "teradata", "clickhouse", "sqlite"),
+)
+_SPARKS = "spark databricks hive"
+_PG = "postgres redshift"
+_STRONG, _WEAK = 3, 1
+
+# A pattern over lower-case code without comments and strings, the dialects that it fits, and its weight.
+_MARKS = (
+    (r"plpgsql|\\(?:set|ir?|copy|echo|c|connect)\b|search_path|owner to |do \$|perform ", _PG, _STRONG),
+    (
+        r"jsonb|(?:big)?serial\b|tablespace pg_\w+|create extension|nextval\(|pg_catalog|st_transform",
+        "postgres",
+        _STRONG,
+    ),
+    (r"distinct on ?\(|generate_series|on conflict|filter \(where|timestamptz", "postgres duckdb", _WEAK),
+    (r"(?:timestamp|time) without time zone|character varying|date_part\(", f"{_PG} duckdb snowflake", _WEAK),
+    (r"::\w+", f"{_PG} snowflake duckdb databricks clickhouse", _WEAK),
+    (
+        r"diststyle |distkey ?\(|sortkey ?\(|iam_role|unload ?\(|encode (?:az64|zstd|lzo)|no schema binding",
+        "redshift",
+        2 * _STRONG,
+    ),
+    (r"flatten ?\( ?input|lateral flatten|timestamp_[nl]tz|warehouse ?=|use (?:warehouse|role)", "snowflake", _STRONG),
+    (r"create (?:or replace )?(?:stage|pipe|task|stream|transient|dynamic|secure|file format)\b", "snowflake", _STRONG),
+    (r"iff\(|object_construct\w*|copy into|(?:from|into) @\w+/|swap with|variant\b", "snowflake databricks", _WEAK),
+    (r"qualify ", "snowflake bigquery databricks duckdb teradata redshift", _WEAK),
+    (
+        r"`[\w${}-]+\.[\w${}*-]+\.?[\w${}*-]*`|int64|float64|safe_(?:cast|divide|offset)|_table_suffix|countif\(",
+        "bigquery",
+        _STRONG,
+    ),
+    (r"select as (?:struct|value)|\[offset\(|timestamp_(?:sub|trunc)\(|generate_date_array", "bigquery", _STRONG),
+    (r"\* except ?\(", "bigquery databricks spark clickhouse", _WEAK),
+    (r"unnest ?\(", "bigquery postgres trino duckdb", _WEAK),
+    (r"`\w+", f"mysql bigquery {_SPARKS} clickhouse sqlite", _WEAK),
+    (
+        r"\ngo ?\n|\[\w+\]\.\[|dbo\.|nolock|set nocount|declare @|(?:cross|outer) apply|select top |@@\w+",
+        "tsql",
+        _STRONG,
+    ),
+    (
+        r"nvarchar|(?:into|table|from) #\w+|object_id\(|identity ?\(\d+|(?:from|join) \[",
+        "tsql",
+        _STRONG,
+    ),
+    (r"create or alter", "tsql snowflake", _STRONG),
+    (r"create or alter (?:proc|procedure|view|function|trigger)", "tsql", _WEAK),
+    (r"as \$\$|create application", f"{_PG} snowflake", 2 * _WEAK),
+    (r"getdate\(|dateadd\(", "tsql redshift snowflake", _WEAK),
+    (
+        r"delimiter (?:\$|/|;)|engine ?= ?(?:innodb|myisam)|auto_increment|on duplicate key|definer ?=",
+        "mysql",
+        2 * _STRONG,
+    ),
+    (r"group_concat|ifnull\(", "mysql sqlite bigquery snowflake spark databricks duckdb", _WEAK),
+    (r"varchar2|\n/ ?\n|dbms_\w+|package body|bulk collect|rownum|editionable|pls_integer|\(\+\)", "oracle", _STRONG),
+    (r"from dual|sysdate|number ?\(|nvl\(|execute immediate|connect by", "oracle snowflake", _WEAK),
+    (r"lateral view|stored as |row format|tblproperties|insert overwrite|partitioned by", _SPARKS, _STRONG),
+    (r"collect_(?:set|list)\(|explode\(|array_intersect\(|unix_timestamp\(|size\(|`/\w+", _SPARKS, _WEAK),
+    (r"using (?:parquet|csv|orc|json)|cache table|spark\.sql", "spark databricks", _STRONG),
+    (r"using delta|zorder|streaming table|live table|use catalog|read_files\(", "databricks", _STRONG),
+    (r"hive\.exec\w*|hivevar|hiveconf|msck repair", "hive", _STRONG),
+    (r"with \( ?format ?=|approx_distinct|date_parse\(|external_location|partitioned_by", "trino", _STRONG),
+    (r"read_(?:csv|parquet|json)(?:_auto)?\(|create (?:or replace )?macro \w+\([^)]*\) as table", "duckdb", _STRONG),
+    (
+        r"\n\.(?:logon|logoff|quit|if|set)\b|multiset|volatile table|primary index|collect stat\w*|\nsel ",
+        "teradata",
+        _STRONG,
+    ),
+    (
+        r"engine ?= ?\w*mergetree|uint(?:8|16|32|64)\b|lowcardinality|array join|prewhere|tostartof\w+",
+        "clickhouse",
+        2 * _STRONG,
+    ),
+    (r"autoincrement|\npragma \w+ ?=|without rowid|insert or (?:replace|ignore)", "sqlite", _STRONG),
+)
+_NOT_CODE = re.compile(r"--[^\n]*|/\*.*?\*/|'[^'\n]*'|(?P<value>\{\{.*?\}\})|\{%.*?%\}|\{#.*?#\}", re.DOTALL)
+_JOINED = re.compile(r"\w\w")
+_BLANKS = re.compile(r"[ \t]+")
+_STATEMENT = re.compile(
+    r"(?:\s+|--[^\n]*|/\*.*?\*/|(?:use|set|begin|\\\w+|delimiter)\b[^\n]*|go\b)*+(?:"
+    r"create\s+(?:or\s+\w+\s+)?(?:\w+\s+){0,2}(?:table|view|function|procedure|proc|trigger|package)\s+[^\s;]+\s*"
+    r"(?:\(|as\b|is\b|not\b|body\b|@|before\b|after\b|on\b|like\b)|insert\s+(?:into|overwrite)\s+\S+\s*(?:\(|select|values|with)|"
+    r"merge\s+into\s|with\s+(?:recursive\s+)?\w+\s+as\s*\(|select\s[^;]{1,4000}?\bfrom\s+[^\s;]+\s*(?:;|\Z|[^.]*?\b(?:where|join|by)\b)|"
+    r"update\s+\S+\s+set\s+\S+\s*=|delete\s+from\s+\S+\s*(?:;|where\b)|(?:alter|drop|truncate)\s+table\s)",
+    re.IGNORECASE | re.DOTALL,
+)
+
+# These search lower-case text that may be a JSON string, in which a line ends in a backslash and an `n`.
+_GAP = r"(?:\s|\\[nrt\n])++"
+_NAME = r"[\w.$@{}\[\]`\"\\%<>-]{1,200}+"
+_MENTION = re.compile(
+    rf"(?:insert|merge|replace){_GAP}(?:into|overwrite|ignore|or)|update{_GAP}{_NAME}{_GAP}(?:\w+{_GAP})?set|"
+    rf"(?:create|alter|drop|refresh){_GAP}(?:\w+{_GAP}){{0,4}}(?:table|view|function|proc)|truncate{_GAP}\w|"
+    rf"call{_GAP}[\w.]+ ?\(|exec(?:ute)?{_GAP}\[?\w+\]?\.|copy{_GAP}(?:into|{_NAME}{_GAP}(?:\(|from|to))|unload ?\(|"
+    rf"load{_GAP}data{_GAP}(?:local|in)|bulk{_GAP}insert|begin{_GAP}\w+\.\w"
+)
+_BEFORE_FROM = re.compile(rf"(?:delete|select)(?:{_GAP}|\*)")
+_FROM = re.compile(r"from(?<![a-mo-su-z_]from)(?![a-z_])")
+_CLEAR_STATEMENT = re.compile(
+    rf"insert{_GAP}(?:into|overwrite){_GAP}(?:table{_GAP})?{_NAME}(?:{_GAP})?"
+    rf"(?:\([^()]{{1,4000}}\)(?:{_GAP})?)?\(?(?:select\b|values ?\(|with{_GAP}\w+{_GAP}as|partition ?\()|"
+    rf"merge{_GAP}into{_GAP}{_NAME}{_GAP}(?:\w+{_GAP}){{0,2}}using\b|"
+    rf"create{_GAP}(?:\w+{_GAP}){{0,3}}(?:table|view){_GAP}(?:if not exists )?{_NAME}(?:{_GAP})?"
+    rf"(?:as(?:{_GAP}|\()+(?:select|with)\b|"
+    rf"\((?:{_GAP})?{_NAME}{_GAP}(?:\w*int\w*|\w*char|text|string|date|num|\w*serial))|"
+    rf"update{_GAP}{_NAME}{_GAP}set{_GAP}{_NAME}(?:{_GAP})?=|"
+    rf"delete{_GAP}from{_GAP}{_NAME}{_GAP}where{_GAP}{_NAME}(?:{_GAP})?[=<>]|"
+    rf"select{_GAP}(?:distinct{_GAP})?(?:\*|[\w.]+\([\w.*]*\)|[\w.]++)(?:{_GAP}as{_GAP}\w+)?"
+    rf"(?:,[^;]{{1,2000}}?)?{_GAP}from{_GAP}"
+    rf"(?:[\w${{}}`\[\]]+[._][\w${{`\[]|"
+    rf"\w+{_GAP}(?:\w+{_GAP})?(?:where{_GAP}[\w.]+ ?[=<>]|group{_GAP}by|order{_GAP}by))|"
+    rf"select \* from \w|select(?:{_GAP}[\w.]++(?: as \w+)?,){{8}}"
+)
+_COMMENT_LINE = re.compile(r"^[ \t]*(?:[#;!]|//).*", re.MULTILINE)
+
+
+@cache
+def _compiled() -> list[tuple[re.Pattern[str], list[str], int]]:
+    """Each alternative is a pattern of its own, since one that starts with a literal is found far faster."""
+    return [
+        (re.compile(alternative), dialects.split(), weight)
+        for pattern, dialects, weight in _MARKS
+        for alternative in re.findall(r"(?:\(\?:[^()]*\)|\\.|\[[^\]]*\]|[^|])+", pattern)
+    ]
+
+
+def looks_like_sql(text: str) -> bool:
+    return _STATEMENT.match(text[:_SAMPLE]) is not None
+
+
+def mentions_sql(text: str) -> bool:
+    """A quick and loose test, which much prose passes too."""
+    lowered = text.lower()
+    verb = _BEFORE_FROM.search(lowered)
+    return bool((verb and _FROM.search(lowered, verb.end())) or _MENTION.search(lowered))
+
+
+def find_statement(text: str) -> int | None:
+    """Where a statement starts that no prose would resemble, outside lines that are comments."""
+    code = _COMMENT_LINE.sub(lambda comment: " " * len(comment[0]), text).lower()
+    return found.start() if (found := _CLEAR_STATEMENT.search(code)) else None
+
+
+def dialect_hints(text: str) -> dict[str, int]:
+    """The weight of the marks in the text that fit each dialect."""
+    code = _NOT_CODE.sub(lambda found: "{}" if found["value"] else " ", f"\n{text[:_SAMPLE].lower()}\n")
+    code = _BLANKS.sub(" ", code).replace("\n ", "\n")
+    hints: Counter[str] = Counter()
+    for pattern, dialects, weight in _compiled():
+        if any(_is_whole(code, *found.span()) for found in pattern.finditer(code)):
+            hints.update(dict.fromkeys(dialects, weight))
+    return dict(hints)
+
+
+def _is_whole(code: str, start: int, end: int) -> bool:
+    """Not a part of a longer name, such as `rownumber`."""
+    return not (_JOINED.match(code, start - 1) or _JOINED.match(code, end - 1))
+
+
+def choose_dialects(hints: Mapping[str, Mapping[str, int]]) -> dict[str, str]:
+    """Folders vote, from the root down. A folder or a file leaves its parent's dialect only on strong marks."""
+    votes: dict[str, Counter[str]] = defaultdict(Counter)
+    marked: dict[str, Counter[str]] = defaultdict(Counter)
+    for path, weights in hints.items():
+        best = max(weights.values(), default=0)
+        for place in _places(path):
+            votes[place].update({name: min(best, _STRONG) for name, weight in weights.items() if weight == best})
+            marked[place].update(name for name in _PREFERENCE if best - weights.get(name, 0) >= _STRONG)
+    chosen: dict[str, str] = {}
+    for path in hints:
+        dialect = GENERIC
+        for place in _places(path):
+            if place not in chosen:
+                winner = max(_PREFERENCE, key=votes[place].__getitem__)
+                outvoted = marked[place][dialect] and votes[place][winner] > 2 * votes[place][dialect]
+                chosen[place] = winner if votes[place] and (dialect == GENERIC or outvoted) else dialect
+            dialect = chosen[place]
+    return {path: chosen[path] for path in hints}
+
+
+def _places(path: str) -> list[str]:
+    """The root, each folder on the way, and the file."""
+    return ["", *(path[:at] for at, character in enumerate(path) if character == "/"), path]

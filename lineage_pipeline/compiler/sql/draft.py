@@ -1,0 +1,92 @@
+"""A unit while it is being read."""
+
+from dataclasses import dataclass, field, replace
+
+from msgspec.structs import replace as replace_fields
+
+from lineage_pipeline.core.model.confidence import LITERAL, Basis
+from lineage_pipeline.core.plan.facts import RoutineId
+from lineage_pipeline.core.plan.query import Name
+from lineage_pipeline.core.plan.steps import Choose, Cursor, Declare, Signature, Step
+
+
+@dataclass(frozen=True)
+class Text:
+    """A string that the code builds, with the line in the file of each of its own lines.
+
+    It `has_others` if it is one of more alternatives than are kept.
+    """
+
+    text: str
+    lines: tuple[int, ...]
+    basis: Basis = LITERAL
+    has_others: bool = False
+
+    def __add__(self, other: "Text") -> "Text":
+        begun = bool(self.text.rpartition("\n")[2].strip())
+        lines = self.lines + other.lines[1:] if begun else self.lines[:-1] + other.lines
+        return Text(self.text + other.text, lines, self.basis.weakest(other.basis), self.has_others or other.has_others)
+
+
+@dataclass
+class Draft:
+    """`texts` holds the strings that each variable may hold, and `positional` the names behind `$1`, `$2`.
+
+    A variable with no strings holds one that is unknown, and one that is missing was never set.
+    Routines of one name are the same routine only if they have the same `distinction`.
+    `functions` are those in scope that take no arguments, and so are called without brackets.
+    `piped` names the results so far of a chain of statements.
+    """
+
+    kind: str = "script"
+    symbol: str = ""
+    line: int = 1
+    signature: Signature | None = None
+    distinction: object = None
+    steps: list[Step] = field(default_factory=list)
+    prelude: list[Step] = field(default_factory=list)
+    spans: list[tuple[int, int]] = field(default_factory=list)
+    cited: set[int] = field(default_factory=set)
+    needs: dict[tuple[str, ...], None] = field(default_factory=dict)
+    provides: dict[tuple[str, ...], None] = field(default_factory=dict)
+    includes: dict[str, None] = field(default_factory=dict)
+    variables: set[str] = field(default_factory=set)
+    record_types: dict[str, tuple[Name | None, tuple[str, ...]]] = field(default_factory=dict)
+    records: set[str] = field(default_factory=set)
+    texts: dict[str, tuple[Text, ...]] = field(default_factory=dict)
+    cursor_parameters: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    functions: set[str] = field(default_factory=set)
+    positional: tuple[str, ...] = ()
+    piped: list[tuple[str, ...]] = field(default_factory=list)
+    in_block: bool = False
+    routine: RoutineId | None = None
+    drops: list[RoutineId] = field(default_factory=list)
+    triggers: dict[int, RoutineId] = field(default_factory=dict)
+
+    def shared_with_routines(self, declarations: list[Step]) -> "Draft":
+        """What a routine inside this package or routine starts from."""
+        declared = [step for step in (*self.prelude, *self.steps) if isinstance(step, Declare | Cursor)]
+        parameters = [Declare(self.line, name) for name in self.signature.parameters] if self.signature else []
+        return replace(self, steps=[*parameters, *declared, *declarations])
+
+    def inherit(self, outer: "Draft") -> None:
+        """A cursor of the outer scope counts for this routine only if it uses it."""
+        self.prelude += [
+            replace_fields(step, checked=False) if isinstance(step, Cursor) else step for step in outer.steps
+        ]
+        self.cited |= outer.cited
+        self.needs |= outer.needs
+        self.variables |= outer.variables
+        self.records |= outer.records
+        self.record_types |= outer.record_types
+        self.texts |= outer.texts
+        self.cursor_parameters |= outer.cursor_parameters
+        self.functions |= outer.functions
+
+    def unite(self, other: "Draft") -> None:
+        """Take in the same routine as another rendering of the file has it."""
+        self.steps = [Choose(self.line, (tuple(other.steps), tuple(self.steps)))]
+        self.spans += other.spans
+        self.cited |= other.cited
+        self.needs |= other.needs
+        self.provides |= other.provides

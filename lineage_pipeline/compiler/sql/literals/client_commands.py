@@ -1,0 +1,93 @@
+"""The data in lines for a client: the values of its variables, and a script's arguments."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from lineage_pipeline.compiler.sql.literals.edits import Edit
+from lineage_pipeline.compiler.sql.literals.statements import Statements
+from lineage_pipeline.compiler.sql.tokens import Kind, Token, Tokens
+from lineage_pipeline.core.redaction import MASK
+from lineage_pipeline.core.redaction.personal import is_sensitive, looks_like_data
+
+_VARIABLE = re.compile(r"(?:\\set|:setvar|!?def(?:ine)?)\s+(?P<name>\w+)\s*=?\s*(?P<value>.+)", re.IGNORECASE)
+_NAMING = re.compile(r"(?:\.import(?:\s+--\S+)*\s+\S+|\.run\s+file\s*=?|@@?|\S+)\s*\S*", re.IGNORECASE)
+_WORD = re.compile(r"\w+")
+_SIGNS = (":", "&", "$", "(", "{", "HIVEVAR", "HIVECONF")
+
+
+class _Variable(NamedTuple):
+    """Its value starts at `offset` in the first of these tokens."""
+
+    name: str
+    value: Tokens
+    offset: int
+    name_token: Token | None = None
+
+
+class Uses:
+    """The words, in lower case, that a script has where a name may stand, and those that it has anywhere.
+
+    `restore` gives back the placeholders that were replaced by holes.
+    """
+
+    def __init__(self, tokens: Tokens, statements: Statements, restore: Callable[[str], str] = str) -> None:
+        self.as_names: set[str] = set()
+        self.anywhere: set[str] = set()
+        for at, token in enumerate(tokens):
+            variable = _VARIABLE.match(token.text) if token.kind is Kind.COMMAND else None
+            words = _WORD.findall(restore(variable["value"] if variable else token.text).lower())
+            self.anywhere.update(words)
+            if token.kind is Kind.STRING:
+                is_name = token.start in statements.names.kept or token.start in statements.built.edits
+            else:
+                is_name = token.start not in statements.expressions.data and not _is_compared(tokens, at)
+            if is_name:
+                self.as_names.update(words)
+
+    def could_name(self, variable: str, value: str) -> bool:
+        """A variable that this script does not use may be for one that it includes, or for one that includes it."""
+        if variable.lower() in self.anywhere:
+            return variable.lower() in self.as_names and not is_sensitive(variable)
+        return not (is_sensitive(variable) or looks_like_data(value) or " " in value)
+
+
+def command_edits(
+    tokens: Tokens, statements: Statements, find_edits: Callable[[str], Sequence[Edit]], restore: Callable[[str], str]
+) -> Iterator[Edit]:
+    """A value that is data is taken out of its token too, since the value would be stored to fill other files."""
+    variables = list(_hive_variables(tokens))
+    defining = {token.start for variable in variables for token in (variable.name_token, *variable.value) if token}
+    for token in (token for token in tokens if token.kind is Kind.COMMAND):
+        if found := _VARIABLE.match(token.text):
+            variables.append(_Variable(found["name"], [token], found.start("value")))
+        elif token.text.lower().startswith("\\copy"):
+            offset = token.start + 1
+            yield from (Edit(offset + start, offset + end, new) for start, end, new in find_edits(token.text[1:]))
+        elif (naming := _NAMING.match(token.text)) and naming.end() < len(token.text.rstrip("; ")):
+            yield Edit(token.start + naming.end() + 1, token.start + len(token.text))
+    if not variables:
+        return
+    uses = Uses([token for token in tokens if token.start not in defining], statements, restore)
+    for name, value, offset, _ in variables:
+        if name.lower() not in uses.as_names:
+            yield Edit(value[0].start + offset, value[-1].start + len(value[-1].text))
+        if not uses.could_name(name, "".join(token.text for token in value)[offset:].strip("'\"; ")):
+            for token in value:
+                token.text = token.text[:offset] + MASK
+
+
+def _hive_variables(tokens: Tokens) -> Iterator[_Variable]:
+    """`SET hivevar:name=value`, whose value needs no quotes."""
+    for at, (first, second) in enumerate(pairwise(tokens)):
+        if first.key == "SET" and second.key in ("HIVEVAR", "HIVECONF"):
+            end = next((end for end in range(at, len(tokens)) if tokens[end].key == ";"), len(tokens))
+            if end > at + 5:
+                yield _Variable(tokens[at + 3].text, tokens[at + 5 : end], 0, tokens[at + 3])
+
+
+def _is_compared(tokens: Tokens, at: int) -> bool:
+    """As `who` is in `login = :who`, but not `area` in `id = :area.f()`."""
+    before = next((token.key for token in reversed(tokens[max(at - 5, 0) : at]) if token.key not in _SIGNS), "")
+    return before in ("=", "<", ">", "LIKE") and "." not in [token.key for token in tokens[at + 1 : at + 3]]

@@ -1,0 +1,36 @@
+"""The changes that take data out of a text."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from lineage_pipeline.core.redaction import MASK
+
+# `***` would not parse in a number's place, so this stands there until it is shown. It is valid as bits and hex.
+SOME_NUMBER = "10110100101101001011"
+_LINE_BREAK = re.compile(r"[\r\n]")
+
+
+class Edit(NamedTuple):
+    """`text[start:end]` gives way to `new`."""
+
+    start: int
+    end: int
+    new: str = MASK
+
+
+def edited(text: str, edits: Sequence[Edit], offset: int = 0) -> str:
+    """Line breaks stay, so that lines keep their numbers. The edits count from `offset` before `text`."""
+    if len(edits) == 1 and "\n" not in text and "\r" not in text:  # as for most tokens
+        return text[: edits[0].start - offset] + edits[0].new + text[edits[0].end - offset :]
+    pieces, position = list[str](), 0
+    for start, end, new in sorted(edits, key=lambda edit: (edit.start, -edit.end)):
+        if start - offset >= position:
+            pieces += text[position : start - offset], new, *_LINE_BREAK.findall(text, start - offset, end - offset)
+            position = end - offset
+    return "".join([*pieces, text[position:]])
+
+
+def readable(text: str) -> str:
+    """Withheld numbers as people see them."""
+    return text.replace(SOME_NUMBER, MASK)

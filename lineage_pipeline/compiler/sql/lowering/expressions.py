@@ -1,0 +1,373 @@
+"""Expressions and select lists."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+
+from msgspec.structs import replace
+from sqlglot import exp
+
+from lineage_pipeline.compiler.identity.holes import has_hole, is_hole, is_of_the_run
+from lineage_pipeline.compiler.sql.lowering.operands import KEEP_SHAPE, aggregates, is_date_part, operands_of
+from lineage_pipeline.compiler.sql.lowering.output_names import naming_node, postgres_name
+from lineage_pipeline.compiler.sql.lowering.parsing import Syntax
+from lineage_pipeline.compiler.sql.lowering.table_functions import unpacked
+from lineage_pipeline.compiler.sql.lowering.user_variables import UserVariables, is_assignment
+from lineage_pipeline.compiler.sql.tokens import keywords
+from lineage_pipeline.core.model.edges import DIRECT_ROLES, Role
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.plan import query
+from lineage_pipeline.core.plan.query import CONSTANT, Argument, Call, Compute, Expr, Item, Plan, Ref, Star
+
+_LEAVES = frozenset(
+    {
+        exp.Literal,
+        exp.Identifier,
+        exp.Var,
+        exp.Null,
+        exp.Boolean,
+        exp.DataType,
+        exp.JSONPath,
+        exp.Star,
+        exp.NextValueFor,
+    }
+)
+_TSQL_METHODS = keywords(
+    "value query exist nodes tostring getancestor getdescendant getlevel isdescendantof makevalid reduce stastext "
+    "stasbinary starea stbuffer stcentroid stcontains stdifference stdistance stenvelope stintersection stintersects "
+    "stisvalid stlength stnumpoints stpointn stunion stwithin"
+)
+_SEQUENCE_VALUES = ("NEXTVAL", "CURRVAL")
+_ROUTINE_STATUS = re.compile(r"SQLERRM|SQLCODE|SQLSTATE|SQLROWCOUNT|FOUND|TG_\w+|INSERTING|UPDATING|DELETING")
+
+
+class Expressions:
+    """`windows` are the named windows of the query at hand, and `scalars` the expressions that a WITH has named."""
+
+    def __init__(self, syntax: Syntax, plan: Callable[[exp.Expr], Plan]) -> None:
+        self.windows: dict[str, exp.Window] = {}
+        self.scalars: dict[str, exp.Expr] = {}
+        self.user_variables = UserVariables()
+        self._syntax = syntax
+        self._reading = syntax.reading
+        self._plan = plan
+        self._bound: set[str] = set()
+        scoping = self._reading.dialect.scoping
+        self.has_records = scoping.struct_paths or scoping.whole_rows
+
+    def name(self, node: exp.Expr) -> str:
+        """A column's name, from an identifier or from what wraps one."""
+        while isinstance(node, exp.Column | exp.ColumnDef | exp.Ordered) and isinstance(node.this, exp.Expr):
+            node = node.this
+        if isinstance(node, exp.Identifier):
+            prefix = "#" if node.args.get("temporary") else "##" if node.args.get("global_") else ""
+            return self._reading.column(prefix + node.this, bool(node.args.get("quoted")))
+        return f"${node.name}" if isinstance(node, exp.Parameter) else self._reading.column(node.name)
+
+    def expression(self, node: exp.Expr) -> Expr:
+        while isinstance(node, exp.Paren | exp.Alias | exp.Ordered):
+            node = node.this
+        return self._whole(node) or self._compute(node)
+
+    def _whole(self, node: exp.Expr) -> Expr | None:
+        """A node that is more than the sum of its operands."""
+        if isinstance(node, exp.Column):
+            return self._column(node)
+        if isinstance(node, exp.Query | exp.Table):
+            as_record = node.unnest().args.get("kind") == "STRUCT" or isinstance(node, exp.Table)
+            return query.Subquery(self._plan(node), as_record=as_record)
+        if isinstance(node, exp.Exists) and isinstance(node.this, exp.Query):
+            return query.Subquery(self._plan(node.this), rows_only=True)
+        if self._reading.family == "postgres" and _is_row(node):
+            return self._row(node.expressions)
+        if isinstance(node, exp.Anonymous):
+            return self.call(node, [])
+        if isinstance(node, exp.Dot):
+            return self._dot(node)
+        if isinstance(node, exp.Struct):
+            return query.Record(self.items(node.expressions))
+        if self.has_records and isinstance(node, exp.Cast) and (fields := _fields_of_cast(node)):
+            return query.Record(tuple(self.item(self.name(name), value) for name, value in fields))
+        if isinstance(node, exp.Parameter | exp.Placeholder):
+            return self._variable(node, ())
+        return self.expression(node.expression) if is_assignment(node) else None
+
+    def _row(self, values: list[exp.Expr]) -> Expr:
+        """PostgreSQL calls the fields of `ROW(a, b)` f1 and f2."""
+        fields = (self._any_star(each) or self.item(f"f{at}", each) for at, each in enumerate(values, 1))
+        return query.Record(tuple(fields))
+
+    def _compute(self, root: exp.Expr) -> Expr:
+        operands: list[tuple[Role, Expr]] = []
+        keeps_shape = self.has_records
+        pending = [(root, Role.TRANSFORMATION, keeps_shape)]
+        while pending:
+            node, role, is_intact = pending.pop()
+            if type(node) in _LEAVES:
+                continue
+            if isinstance(node, exp.Count) and isinstance(node.this, exp.Column) and node.this.is_star:
+                continue
+            if whole := self._whole(node):
+                if whole is not CONSTANT:
+                    operands.append((role, whole))
+                    keeps_shape = keeps_shape and (is_intact or role not in DIRECT_ROLES)
+                continue
+            if role in DIRECT_ROLES:
+                is_intact = is_intact and isinstance(node, KEEP_SHAPE)
+                role = Role.AGGREGATION if aggregates(node) else role
+            if isinstance(node, exp.Comprehension):
+                self._bound.add(self.name(node.expression))
+            inner = [(child, own if own and role in DIRECT_ROLES else role) for child, own in operands_of(node)]
+            if isinstance(node, exp.Window) and (named := self.windows.get(node.alias.lower())) and named is not node:
+                inner.append((named, Role.WINDOW))
+            pending += [(child, own, is_intact) for child, own in reversed(inner)]
+        return Compute(tuple(operands), keeps_shape) if operands else CONSTANT
+
+    def _column(self, node: exp.Column) -> Expr:
+        if isinstance(node.this, exp.Star):
+            return query.Record((self._star(node),))
+        written = [part for key in ("catalog", "db", "table", "this") if (part := node.args.get(key))]
+        if isinstance(node.this, exp.Func):  # a qualified call, as sqlglot gives it inside some aggregates
+            return (
+                self.call(node.this, written[:-1])
+                if isinstance(node.this, exp.Anonymous)
+                else self.expression(node.this)
+            )
+        parts, line = tuple([self.name(part) for part in written]), self._syntax.line(written[-1])
+        if is_of_the_run(parts[-1]):
+            return CONSTANT
+        if is_hole(parts[-1]):
+            self._reading.note(GapCode.TEMPLATE_HOLE, line, f"{parts[-1]} stands for a value that is not known")
+            return query.Unknown()
+        if len(parts) == 1 and (scalar := self.scalars.pop(parts[0], None)):
+            value = self.expression(scalar)  # while it is popped, since it may use a column of its own name
+            self.scalars[parts[0]] = scalar
+            return value
+        if len(parts) == 1 and parts[0] in self._reading.draft.functions:
+            return Call(self._reading.needed(parts, line), ())
+        if parts[0] in self._bound or (not written[-1].args.get("quoted") and self._is_built_in(parts)):
+            return CONSTANT
+        if parts[0][:1] == "$" and parts[0][1:].isdigit() and self._reading.draft.positional:
+            return self._positional(parts[0][1:], parts[1:], line)
+        return Ref(parts, line)
+
+    def _is_built_in(self, parts: tuple[str, ...]) -> bool:
+        word = parts[-1].upper()
+        if word in self._reading.dialect.pseudo_columns or word.startswith("METADATA$"):
+            return len(parts) == 1 or word not in ("USER", "DATE", "TIME", "SESSION", "LEVEL", "UID")
+        if len(parts) > 1:
+            is_of_a_package = self._reading.family == "oracle" and parts[0].startswith(("DBMS_", "UTL_", "OWA_"))
+            return word in _SEQUENCE_VALUES or is_of_a_package
+        return word == "DEFAULT" or (self._reading.draft.in_block and _ROUTINE_STATUS.fullmatch(word) is not None)
+
+    def _variable(self, node: exp.Parameter | exp.Placeholder, fields: tuple[str, ...]) -> Expr:
+        line, name = self._syntax.line(node), node.name
+        if name.isdigit() and self._reading.family == "snowflake" and isinstance(node, exp.Parameter):
+            return Ref((f"${name}", *fields), line)
+        if name.isdigit() and isinstance(node, exp.Parameter):
+            return self._positional(name, fields, line)
+        prefix = "@" if isinstance(node, exp.Parameter) else ""
+        return self.user_variables.read(query.Variable((prefix + self._reading.column(name), *fields), line))
+
+    def _positional(self, number: str, fields: tuple[str, ...], line: int) -> Expr:
+        names = self._reading.draft.positional[int(number) - 1 : int(number)]
+        return query.Variable((*names, *fields), line) if names else CONSTANT
+
+    def _dot(self, node: exp.Dot) -> Expr:
+        left, right = node.this, node.expression
+        right = right.this if isinstance(right, exp.IgnoreNulls | exp.RespectNulls) else right
+        if isinstance(right, exp.Star):
+            return query.Record((self._star(node),))
+        if isinstance(right, exp.Func):
+            qualifier = _plain_path(left)
+            if qualifier and isinstance(right, exp.Anonymous) and not self._is_method(qualifier, right):
+                return self.call(right, qualifier)
+            parts = [self.expression(right)]
+            if not qualifier:
+                parts.append(self.expression(left))
+            elif self._is_method(qualifier, right):
+                parts.append(Ref(tuple(map(self.name, qualifier)), self._syntax.line(left)))
+            return Compute(tuple((Role.TRANSFORMATION, part) for part in parts))
+        if isinstance(left, exp.Parameter | exp.Placeholder):
+            return self._variable(left, (self.name(right),))
+        record, field = self.expression(left), self.name(right)
+        if isinstance(record, Ref) and isinstance(left, exp.Column | exp.Dot):
+            return Ref((*record.parts, field), record.line)
+        return query.Field(record, field)
+
+    def _is_method(self, qualifier: list[exp.Identifier], function: exp.Func) -> bool:
+        """`column.value(...)` on T-SQL's XML, and DuckDB's `column.upper()`."""
+        if self._reading.family == "tsql":
+            return function.name.lower() in _TSQL_METHODS
+        return self._reading.family == "duckdb" and not isinstance(function, exp.Anonymous)
+
+    def call(self, node: exp.Anonymous, qualifier: list[exp.Identifier]) -> Expr:
+        reading, line = self._reading, self._syntax.line(node)
+        function = node.name.lower()
+        if function == "values" and reading.family == "mysql" and node.expressions:
+            return Ref((query.EXCLUDED, self.name(node.expressions[0])), line)
+        if function == "getvariable" and node.expressions and node.expressions[0].is_string:
+            return query.Variable((f"@{reading.column(node.expressions[0].name)}",), line)
+        if function.startswith("dictget") and len(node.expressions) > 2 and node.expressions[1].is_string:
+            return self._dictionary_value(node, line)
+        if not qualifier and (collection := reading.column(node.name)) in reading.draft.variables:
+            return query.Variable((collection,), line)
+        written = [(part.name, bool(part.args.get("quoted"))) for part in qualifier]
+        quoted = isinstance(node.this, exp.Identifier) and node.this.quoted
+        name = reading.needed(reading.table_parts([*written, (node.name, quoted)]), line)
+        return Call(name, tuple(self._argument(each) for each in node.expressions if not is_date_part(each, function)))
+
+    def _dictionary_value(self, node: exp.Anonymous, line: int) -> Expr:
+        """ClickHouse's `dictGet(dictionary, 'attribute', key)` looks a value up."""
+        dictionary, attribute, *keys = node.expressions
+        parts = self._reading.dotted(dictionary.name if dictionary.is_string else dictionary.sql())
+        value = Item("", Ref((attribute.name,), line), "", line)
+        looked_up = query.Subquery(query.Select(query.Read(self._reading.needed(parts, line)), (value,)))
+        return Compute(((Role.TRANSFORMATION, looked_up), *((Role.CONDITIONAL, self.expression(key)) for key in keys)))
+
+    def _argument(self, node: exp.Expr) -> Argument:
+        if isinstance(node, exp.Kwarg | exp.PropertyEQ):
+            return Argument(self.expression(node.expression), self.name(node.this))
+        return Argument(self.expression(node))
+
+    def item(self, name: str, node: exp.Expr, line: int = 0) -> Item:
+        value = self.expression(node)
+        if isinstance(value, Ref) and len(value.parts) <= 2:
+            return Item(name, value, "", line or value.line)
+        return Item(name, value, line=line or self._syntax.line(node), text=self._syntax.text(node))
+
+    def items(self, nodes: Iterable[exp.Expr]) -> tuple[Item | Star, ...]:
+        items: list[Item | Star] = []
+        for node in nodes:
+            if isinstance(node, exp.Alias):
+                items.append(self.item(self.name(node.args["alias"]), node.this))
+            elif isinstance(node, exp.PropertyEQ) or (
+                isinstance(node, exp.EQ) and node.this.is_string and self._reading.family == "tsql"
+            ):
+                items.append(self.item(self.name(node.this), node.expression))
+            elif isinstance(node, exp.Aliases) and isinstance(node.this, exp.Stack):
+                items += self.stacked(node.this, [self.name(name) for name in node.expressions])
+            elif isinstance(node, exp.Aliases):
+                items += self._shared(node.this, node.expressions)
+            elif isinstance(node, exp.QueryTransform) and (schema := node.args.get("schema")):
+                items += self._shared(node, schema.expressions)
+            elif star := self._any_star(node):
+                items.append(star)
+            else:
+                items.append(self.item(self._output_name(node), node))
+        return tuple(map(self._open_if_unnamed, items)) if self._reading.file.holes_are_lists else tuple(items)
+
+    def _shared(self, node: exp.Expr, columns: Iterable[exp.Expr]) -> list[Item]:
+        """Columns that all come from one expression."""
+        names, shared = list(map(self.name, columns)), self.item("", node)
+        return list(unpacked(shared, names, node))
+
+    def _open_if_unnamed(self, item: Item | Star) -> Item | Star:
+        """An output with a hole in its name stands for columns whose names are unknown."""
+        if isinstance(item, Star) or not has_hole(item.name):
+            return item
+        self._reading.note(GapCode.TEMPLATE_HOLE, item.line, f"{item.name} stands for a value that is not known")
+        return Star(
+            item.line,
+            query.Unknown() if isinstance(item.value, query.Unknown) else Compute(((Role.TRANSFORMATION, item.value),)),
+        )
+
+    def is_unknown(self, node: exp.Expr) -> bool:
+        """Whether it is a hole and no more. If so, that is noted."""
+        return isinstance(node, exp.Column) and isinstance(self._column(node), query.Unknown)
+
+    def stacked(self, node: exp.Stack, names: Sequence[str]) -> list[Item]:
+        """`stack(2, a, b, c, d)` deals its values out to the columns in turn."""
+        values = [(Role.TRANSFORMATION, self.expression(each)) for each in node.expressions]
+        line, text = self._syntax.line(node), self._syntax.text(node)
+        return [Item(name, Compute(tuple(values[at :: len(names)])), text, line) for at, name in enumerate(names)]
+
+    def _output_name(self, node: exp.Expr) -> str:
+        if identifier := naming_node(node):
+            return self.name(identifier)
+        return postgres_name(node, self._syntax.source) if self._reading.family == "postgres" else ""
+
+    def _any_star(self, node: exp.Expr) -> Star | None:
+        if _star_of(node):
+            return self._star(node)
+        if isinstance(node, exp.ILike) and _star_of(node.this):
+            pattern = re.escape(node.expression.name).replace("%", ".*").replace("_", ".")
+            return self._star(node.this, pattern=f"^{pattern}$")
+        if isinstance(node, exp.Apply) and _star_of(node.this):
+            return self._star(node.this, computed_as=f"APPLY({node.expression.name})")
+        if isinstance(node, exp.Columns) and _star_of(node.this):
+            return self._star(node.this)
+        if isinstance(node, exp.Columns) and node.this.is_string and _is_plain_pattern(node.name):
+            return Star(self._syntax.line(node), pattern=node.name)
+        return self._over_columns(node) if self._reading.family == "duckdb" else None
+
+    def _over_columns(self, node: exp.Expr) -> Star | None:
+        """DuckDB's `max(COLUMNS(*))` is worked out for each of the columns."""
+        found = (each for each in node.walk(prune=lambda each: isinstance(each, exp.Query)) if each is not node)
+        columns = next((each for each in found if isinstance(each, exp.Columns) and not each.args.get("unpack")), None)
+        if columns is None or (star := self._any_star(columns)) is None:
+            return None
+        role = Role.AGGREGATION if node.find(exp.AggFunc) else Role.TRANSFORMATION
+        return replace(star, role=role, computed_as=self._syntax.text(node))
+
+    def _star(self, node: exp.Expr, pattern: str | None = None, computed_as: str = "") -> Star:
+        star = _star_of(node)
+        assert star is not None
+        line = self._syntax.line(star)
+        of: Expr | None = None
+        if isinstance(node, exp.Column):
+            of = Ref(tuple(map(self.name, node.parts[:-1])), line)
+        elif isinstance(node, exp.Dot):
+            of = self.expression(node.this)
+        return Star(
+            line,
+            of,
+            exclude=tuple(map(self.ref, star.args.get("except_") or ())),
+            replace=tuple(self.item(self.name(each.args["alias"]), each.this) for each in _aliases(star, "replace")),
+            rename=tuple((self.ref(each.this), self.name(each.args["alias"])) for each in _aliases(star, "rename")),
+            pattern=pattern,
+            computed_as=computed_as,
+        )
+
+    def ref(self, node: exp.Expr) -> Ref:
+        return Ref((self.name(node),), self._syntax.line(node))
+
+
+def _star_of(node: exp.Expr) -> exp.Star | None:
+    inner = node.this if isinstance(node, exp.Column) else node.expression if isinstance(node, exp.Dot) else node
+    return inner if isinstance(inner, exp.Star) else None
+
+
+def _is_row(node: exp.Expr) -> bool:
+    return isinstance(node, exp.Anonymous) and node.name.upper() == "ROW"
+
+
+def _fields_of_cast(node: exp.Cast) -> list[tuple[exp.Expr, exp.Expr]]:
+    """`CAST(ROW(a, b) AS ROW(m int, n int))` names the values by position."""
+    row, fields = node.this, node.to.expressions
+    is_row = isinstance(row, exp.Struct | exp.Tuple) or _is_row(row)
+    if not is_row or len(row.expressions) != len(fields) or not all(isinstance(f, exp.ColumnDef) for f in fields):
+        return []
+    values = (each.expression if isinstance(each, exp.PropertyEQ) else each for each in row.expressions)
+    return list(zip(fields, values, strict=True))
+
+
+def _aliases(star: exp.Star, modifier: str) -> list[exp.Alias]:
+    return [each for each in star.args.get(modifier) or () if isinstance(each, exp.Alias)]
+
+
+def _plain_path(node: exp.Expr) -> list[exp.Identifier]:
+    """The names of `a.b.c`; nothing for anything else."""
+    parts = (
+        list(node.flatten()) if isinstance(node, exp.Dot) else node.parts if isinstance(node, exp.Column) else [node]
+    )
+    identifiers = [part for part in parts if isinstance(part, exp.Identifier)]
+    return identifiers if len(identifiers) == len(parts) else []
+
+
+def _is_plain_pattern(pattern: str) -> bool:
+    """A scanned pattern is run only if it cannot take long: no repeated groups, and few repeats."""
+    try:
+        re.compile(pattern)
+    except re.error:
+        return False
+    return not re.search(r"\)[*+{?]", pattern) and len(re.findall(r"[*+{]", pattern)) <= 4

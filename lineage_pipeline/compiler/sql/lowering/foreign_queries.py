@@ -1,0 +1,62 @@
+"""Functions that take a query as a string, most of them to run it on another server."""
+
+import re
+
+from sqlglot import exp
+
+from lineage_pipeline.compiler.identity.engines import GENERIC
+from lineage_pipeline.compiler.identity.holes import hole
+from lineage_pipeline.compiler.sql.draft import Text
+from lineage_pipeline.compiler.sql.lowering.parsing import Syntax
+from lineage_pipeline.compiler.sql.reading import Remote
+from lineage_pipeline.core.model.edges import Role
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.plan.query import Compute, Item, Plan, Select, Star, Unknown, With
+
+_HOST = re.compile(r"\b(?:host|hostaddr|server|data source)\s*=\s*([\w.\\-]+)", re.IGNORECASE)
+_PORT = re.compile(r"\bport\s*=\s*(\d+)", re.IGNORECASE)
+_DATABASE = re.compile(r"\b(?:dbname|database)\s*=\s*([\w-]+)", re.IGNORECASE)
+
+
+def foreign_rows(function: str, node: exp.Expr, columns: tuple[str, ...], syntax: Syntax) -> Plan:
+    reading, line, arguments = syntax.reading, syntax.line(node), node.expressions
+    queries = [each for each in arguments if _is_text(each) and re.match(r"\s*\(?(select|with)\b", each.name, re.I)]
+    plan = None
+    if queries:
+        breaks = queries[0].name.count("\n")
+        last = syntax.line(queries[0]) if queries[0].meta_get("line") else line + breaks
+        lines = tuple(range(max(last - breaks, line), max(last - breaks, line) + breaks + 1))
+        plan = reading.query_in(Text(queries[0].name, lines), _remote(function, arguments, reading.dialect.name))
+        plan = _crosstab(plan, columns) if function == "crosstab" else plan
+    if plan is None:
+        reading.note(GapCode.DYNAMIC_SQL, line, f"the query that {function.upper()} runs is not known")
+    return plan or Select(None, (Star(line, Unknown()),))
+
+
+def _is_text(node: exp.Expr) -> bool:
+    return node.is_string or isinstance(node, exp.RawString | exp.National | exp.Heredoc)
+
+
+def _remote(function: str, arguments: list[exp.Expr], dialect: str) -> Remote | None:
+    """Of a connection string only the host, the port and the database are kept."""
+    if function == "crosstab":
+        return None
+    connection = arguments[function == "openrowset"].name if len(arguments) > 1 else ""
+    host, port, database = (pattern.search(connection) for pattern in (_HOST, _PORT, _DATABASE))
+    server = host[1] + (f":{port[1]}" if port else "") if host else connection
+    if not re.fullmatch(r"[\w./\\:-]+", server):
+        server = "" if database else hole("server")
+    return Remote(GENERIC if function == "external_query" else dialect, server.lower(), database[1] if database else "")
+
+
+def _crosstab(plan: Plan, columns: tuple[str, ...]) -> Plan | None:
+    """The query yields a row's name, a category and a value. The value fills all columns but the first."""
+    select = plan.body if isinstance(plan, With) else plan
+    items = [item for item in select.items if isinstance(item, Item)] if isinstance(select, Select) else []
+    if not isinstance(select, Select) or len(items) != len(select.items) or len(items) < 3:
+        return None
+    *names, category, value = items
+    cell = Compute(((Role.TRANSFORMATION, value.value), (Role.CONDITIONAL, category.value)))
+    cells = [Item(name, cell, value.text or "crosstab", value.line) for name in columns[len(names) :]]
+    pivoted = Select(select.input, (*names, *cells), tuple(each for each in select.clauses if not each.sees_outputs))
+    return With(plan.ctes, pivoted) if isinstance(plan, With) else pivoted

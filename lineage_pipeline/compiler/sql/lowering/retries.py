@@ -1,0 +1,43 @@
+"""Other ways to put a statement that did not parse. Each would be wrong for some statement that does."""
+
+from itertools import pairwise
+
+from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Token, Tokens, words
+
+_OPERATOR_SYMBOLS = frozenset("<>@#&|~^?!=-*/%+")
+_PLAIN_OPERATORS = frozenset({"=", "<", ">", "<=", ">=", "<>", "!=", "-", "+", "*", "/", "%", "=-", "*-", ">>", ">>>"})
+
+
+def without_continuations(tokens: Tokens) -> Tokens:
+    """For SQL*Plus, a hyphen that ends a line only joins it to the next."""
+    return [token for token, after in pairwise([*tokens, tokens[-1]]) if token.key != "-" or not after.starts_line]
+
+
+def with_closed_join(tokens: Tokens) -> Tokens:
+    """After a join that needs no condition, sqlglot takes the ON of an upsert for one."""
+    for at in range(len(tokens) - 2, 0, -1):
+        if tokens[at].key == "ON" and tokens[at + 1].key in ("CONFLICT", "DUPLICATE") and tokens[at - 1].key != ")":
+            tokens = [*tokens[:at], *words("LIMIT 1", tokens[at].line), *tokens[at:]]
+    return tokens
+
+
+def with_plain_operators(tokens: Tokens) -> Tokens:
+    """Extensions bring operators of their own. To lineage, one is as good as another."""
+    result: list[Token] = []
+    cursor = Cursor(tokens)
+    while not cursor.done:
+        run = [cursor.take()]
+        while _is_operator(run[-1]) and _is_operator(cursor.token) and not cursor.token.spaced:
+            run.append(cursor.take())
+        if run[0].key == "OPERATOR" and cursor.key == "(":
+            cursor.group()
+            result += words("+", run[0].line)
+        elif _is_operator(run[0]) and "".join(token.key for token in run) not in _PLAIN_OPERATORS:
+            result += words("+", run[0].line)
+        else:
+            result += run
+    return result
+
+
+def _is_operator(token: Token) -> bool:
+    return token.kind is Kind.SYMBOL and token.key in _OPERATOR_SYMBOLS

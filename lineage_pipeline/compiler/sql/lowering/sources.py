@@ -1,0 +1,293 @@
+"""What stands in FROM: tables, files, subqueries, VALUES, UNNEST and table functions, and the joins between them."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+from sqlglot import exp
+
+from lineage_pipeline.compiler.identity.holes import is_hole
+from lineage_pipeline.compiler.sql.lowering import table_functions as functions
+from lineage_pipeline.compiler.sql.lowering.expressions import Expressions
+from lineage_pipeline.compiler.sql.lowering.foreign_queries import foreign_rows
+from lineage_pipeline.compiler.sql.lowering.parsing import Syntax
+from lineage_pipeline.compiler.sql.lowering.pivots import lower_pivot
+from lineage_pipeline.compiler.sql.naming_functions import FOREIGN_QUERIES, NAME_A_TABLE
+from lineage_pipeline.compiler.sql.tokens import Unreadable, keywords
+from lineage_pipeline.core.model.edges import Role
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.plan import query
+from lineage_pipeline.core.plan.query import (
+    CONSTANT,
+    Clause,
+    Item,
+    Joined,
+    Location,
+    Name,
+    Plan,
+    Read,
+    Ref,
+    Select,
+    Side,
+)
+
+NO_COLUMNS = Select(None, ())
+_FILE_FORMATS = keywords("parquet csv json orc avro text delta binaryfile xml")
+_PATH = re.compile(r"/|\.(?:csv|tsv|parquet|json|jsonl|ndjson|xlsx|gz)$", re.IGNORECASE)
+_LATERAL = (exp.Lateral, exp.Unnest, exp.TableFromRows, exp.AtIndex)
+
+
+class Sources:
+    """`visible` holds the names of the inputs so far, of this query and those around it."""
+
+    def __init__(self, syntax: Syntax, expressions: Expressions, plan: Callable[[exp.Expr], Plan]) -> None:
+        self.visible: list[str] = []
+        self.targets: list[exp.Expr] = []
+        self._syntax = syntax
+        self._reading = syntax.reading
+        self._expressions = expressions
+        self._plan = plan
+
+    def clauses(self, role: Role, condition: exp.Expr | None, sees_outputs: bool = False) -> list[Clause]:
+        """One clause for each side of an AND, so that an edge shows the part that names its column."""
+        if condition is None:
+            return []
+        condition = condition.unnest() if isinstance(condition, exp.Paren) else condition
+        parts = list(condition.flatten(unnest=False)) if isinstance(condition, exp.And) else [condition]
+        lowered = ((self._expressions.expression(part), part) for part in parts)
+        return [Clause(role, v, self._syntax.text(part), 0, sees_outputs) for v, part in lowered if v is not CONSTANT]
+
+    def joined(self, first: exp.Expr, others: Sequence[exp.Expr] = ()) -> Plan:
+        plan = self._source(first)
+        rest = tuple(each for other in (*first.args.get("joins", ()), *others) for each in self._joins(other))
+        return query.Join(plan, rest) if rest else plan
+
+    def _joins(self, node: exp.Expr) -> list[Joined]:
+        line = self._syntax.line(node)
+        if not isinstance(node, exp.Join):
+            return [Joined(self.joined(node), line, lateral=True)]
+        if node.kind == "ARRAY":
+            arrays = (each.this if isinstance(each, exp.Final) else each for each in (node.this, *node.expressions))
+            return [Joined(self._array_join(each), line, lateral=True) for each in arrays]
+        source = self.joined(node.this)
+        for pivot in node.args.get("pivots") or ():
+            source = self._pivoted(pivot, source)
+        conditions = (node.args.get("on"), node.args.get("match_condition"))
+        on = tuple(clause for condition in conditions for clause in self.clauses(Role.JOIN, condition))
+        side = Side.SEMI if node.kind in ("SEMI", "ANTI") else Side(node.side.lower() or "inner")
+        using = tuple(map(self._expressions.ref, node.args.get("using") or ()))
+        is_table = isinstance(node.this, exp.Table) and not isinstance(node.this.this, exp.Func)
+        is_lateral = isinstance(node.this, _LATERAL) or isinstance(source, query.Expand)
+        is_lateral = (
+            is_lateral or not (is_table or isinstance(node.this, exp.Subquery)) or self._reading.family == "duckdb"
+        )
+        return [Joined(source, line, side, on, using, node.method == "NATURAL", is_lateral)]
+
+    def _array_join(self, node: exp.Expr) -> Plan:
+        item = self._expressions.item(self._expressions.name(node.args.get("alias") or node), node.unalias())
+        return query.Expand(item, is_scalar=True) if node.alias else NO_COLUMNS
+
+    def _source(self, node: exp.Expr) -> Plan:
+        if isinstance(node, exp.Final):
+            return self.joined(node.this)
+        if isinstance(node, exp.Pivot) and isinstance(node.this, exp.AtIndex | exp.Alias):
+            return self._attributes(node.this)
+        if isinstance(node, exp.AtIndex):  # Redshift's `c.orders AS o AT i`
+            name = self._expressions.name
+            element = self._expressions.item(name(node.this.args["alias"]), node.this.this)
+            return self._expand(element, (Item(name(node.expression), CONSTANT, "AT", element.line),))
+        alias, columns = self.alias(node)
+        counts = node.args.get("ordinality") and not isinstance(node.this, exp.Unnest)
+        plan = (self._with_ordinality if counts else self._unaliased)(node, alias, columns)
+        if (alias or columns) and not isinstance(plan, query.Expand):
+            plan = query.Alias(plan, alias, columns)
+        self.visible.append((alias or node.name).lower())
+        for pivot in node.args.get("pivots") or ():
+            plan = self._pivoted(pivot, plan)
+        return plan
+
+    def _attributes(self, node: exp.Expr) -> Plan:
+        """Redshift's `UNPIVOT c.doc AS value AT name`."""
+        aliased, keys = (node.this, [node.expression]) if isinstance(node, exp.AtIndex) else (node, [])
+        names = [self._expressions.name(each) for each in (aliased.args["alias"], *keys)]
+        return Select(None, functions.unpacked(self._unpacking(aliased.this, "UNPIVOT"), names, node))
+
+    def _with_ordinality(self, node: exp.Expr, alias: str, columns: tuple[str, ...]) -> Plan:
+        """A last column counts the function's rows. The alias names it only if it lists more than the function has."""
+        own = (
+            len(functions.output_names(node.this, self._reading.family) or columns[:-1] or columns) if node.this else 0
+        )
+        rows, line = self._unaliased(node, alias, columns[:own]), self._syntax.line(node)
+        return Select(rows, (query.Star(line), Item("ordinality", CONSTANT, "WITH ORDINALITY", line)))
+
+    def _pivoted(self, pivot: exp.Pivot, source: Plan) -> Plan:
+        alias, columns = self.alias(pivot)
+        plan = lower_pivot(pivot, source, self._expressions)
+        return query.Alias(plan, alias, columns) if alias else plan
+
+    def alias(self, node: exp.Expr) -> tuple[str, tuple[str, ...]]:
+        alias = node.args.get("alias")
+        if not isinstance(alias, exp.TableAlias):
+            return "", ()
+        name = self._expressions.name(alias.this) if alias.this else ""
+        if is_hole(name):  # more likely a clause that the template adds
+            self._reading.note(GapCode.TEMPLATE_HOLE, self._syntax.line(alias), f"{name} may add to the statement")
+            name = ""
+        return name, tuple(map(self._expressions.name, alias.columns))
+
+    def _unaliased(self, node: exp.Expr, alias: str, columns: tuple[str, ...]) -> Plan:
+        if isinstance(node, exp.Table):
+            return self._table(node, alias, columns)
+        if isinstance(node, exp.Unnest):
+            return self._unnest(node, alias, columns)
+        if isinstance(node, exp.Lateral | exp.TableFromRows):
+            inner = node.this
+            if isinstance(inner, exp.Subquery | exp.Unnest):
+                return self.joined(inner) if not (alias or columns) else self._unaliased(inner, alias, columns)
+            return Read(self._named_by(inner)) if inner.is_string else self._function(inner, [], alias, columns)
+        if isinstance(node, exp.Subquery):
+            return self.joined(node.this) if _is_source(node.this) else self._plan(node.this)
+        return self._plan(node)
+
+    def _table(self, node: exp.Table, alias: str, columns: tuple[str, ...]) -> Plan:
+        this, family = node.this, self._reading.family
+        if rows_from := node.args.get("rows_from"):
+            return self.joined(rows_from[0], rows_from[1:])
+        if isinstance(this, exp.Func) and not isinstance(this, exp.DynamicIdentifier):
+            qualifier = [part for key in ("catalog", "db") if isinstance(part := node.args.get(key), exp.Identifier)]
+            return self._function(this, qualifier, alias, columns)
+        if isinstance(this, exp.SemanticView):
+            return Select(self.joined(this.this), (query.Star(self._syntax.line(this), query.Unknown()),))
+        if isinstance(this, exp.Parameter) and this.name.isdigit() and (results := self._reading.draft.piped):
+            return Read(Name(results[-int(this.name)], self._syntax.line(this)))
+        if isinstance(this, exp.Query | exp.Values):
+            return self._plan(this)
+        parts = node.parts
+        if node.name.upper() == "DUAL" and (len(parts) == 1 or node.db.upper() == "SYS"):
+            return NO_COLUMNS
+        is_path = len(parts) > 1 and parts[0].name.lower() in self.visible and not node.meta_get("quoted_table")
+        if is_path and (
+            family == "bigquery"
+            or (self._reading.dialect.name == "redshift" and len(parts) == 2 and self._is_alias(parts[0]))
+        ):
+            path = Ref(tuple(map(self._expressions.name, parts)), self._syntax.line(node))
+            return self._expand(Item(alias or path.parts[-1], path, "", path.line), ())
+        return Read(self.dataset(node), is_target=any(node is target for target in self.targets))
+
+    def _is_alias(self, part: exp.Expr) -> bool:
+        return any(alias.name.lower() == part.name.lower() for alias in self._syntax.root.find_all(exp.TableAlias))
+
+    def dataset(self, node: exp.Expr) -> Name | Location:
+        """The table or the file that a node names."""
+        reading, this = self._reading, node.this
+        line = self._syntax.line(this if isinstance(this, exp.Expr) else node)
+        if isinstance(node, exp.Func):
+            if not (paths := functions.files_read(node)):
+                raise Unreadable("it writes through a function")
+            return reading.location(paths[0].name, line)
+        if isinstance(this, exp.DynamicIdentifier):
+            return self._named_by(this.this)
+        if isinstance(this, exp.Var | exp.Literal) or self._is_file(node):
+            return reading.location(this.name, line)
+        written = [
+            node.args.get("catalog"),
+            node.args.get("db"),
+            *(this.flatten() if isinstance(this, exp.Dot) else [this]),
+        ]
+        parts = [self._part(part) for part in written if part is not None]
+        if isinstance(this, exp.Identifier) and (this.args.get("temporary") or this.args.get("global_")):
+            parts = [("#" + "#" * bool(this.args.get("global_")) + this.name, False)]
+        name = reading.needed(reading.table_parts(parts), line)
+        return replace(name, only=True) if node.args.get("only") else name
+
+    def _is_file(self, node: exp.Expr) -> bool:
+        if not node.args.get("db") and ("://" in node.name or node.name.startswith(("/", "dbfs:/"))):
+            return self._reading.family in ("spark", "duckdb", "generic")
+        if self._reading.family == "duckdb":
+            return not node.args.get("db") and _PATH.search(node.name) is not None
+        in_format = self._reading.family in ("spark", "generic") and node.text("db").lower() in _FILE_FORMATS
+        return in_format and _PATH.search(node.name) is not None
+
+    def _part(self, part: exp.Expr | str) -> tuple[str, bool]:
+        if isinstance(part, str):
+            return part, False
+        if isinstance(part, exp.Identifier):
+            return part.name, part.quoted
+        if isinstance(part, exp.Parameter) and not part.name.isdigit() and self._reading.family != "postgres":
+            return f"@{part.name}", False
+        return self._reading.file.holes.add(part.name.strip("?")), False
+
+    def _named_by(self, node: exp.Expr) -> Name:
+        """`IDENTIFIER('db.t')` and `TABLE('db.t')`; a variable counts if it holds one known string."""
+        reading, line = self._reading, self._syntax.line(node)
+        known = [
+            text.text
+            for key in (node.name, f"@{node.name}")
+            for text in reading.draft.texts.get(reading.column(key), ())
+        ]
+        text = node.name if node.is_string else known[0] if len(known) == 1 else reading.file.holes.add(node.name)
+        return reading.needed(reading.dotted(text), line)
+
+    def _unnest(self, node: exp.Unnest, alias: str, columns: tuple[str, ...]) -> Plan:
+        is_scalar = not self._reading.dialect.scoping.struct_paths or functions.makes_scalars(node.expressions[0])
+        arrays = [self._unpacking(each, "UNNEST") for each in node.expressions]
+        offset = node.args.get("offset")
+        counter_name = self._expressions.name(offset) if isinstance(offset, exp.Expr) else "ordinality"
+        extras = (Item(counter_name, CONSTANT, "WITH OFFSET", arrays[0].line),) if offset else ()
+        if len(arrays) == 1 and not (alias and columns):
+            name = alias or "".join(columns[:1]) or ("" if self._reading.family == "bigquery" else "unnest")
+            return self._expand(Item(name, arrays[0].value, arrays[0].text, arrays[0].line), extras, is_scalar)
+        # One array of rows, or one map, can fill several columns.
+        filling = arrays * len(columns) if len(arrays) == 1 else arrays
+        return Select(None, (*filling, *extras))
+
+    def _expand(self, element: Item, extras: tuple[Item, ...], is_scalar: bool = False) -> Plan:
+        """If the statement never uses the element's name, its bare names must be how it gets at the fields."""
+        uses = sum(token.text.strip('`"').lower() == element.name.lower() for token in self._syntax.tokens)
+        return query.Expand(element, extras, uses <= 1, is_scalar)
+
+    def _unpacking(self, node: exp.Expr, function: str) -> Item:
+        value, line = self._expressions.expression(node), self._syntax.line(node)
+        if not isinstance(value, Ref | query.Field | query.Call) or self._reading.family != "bigquery":
+            value = query.Compute(((Role.TRANSFORMATION, value),), keeps_shape=True)
+        return Item("unnest", value, f"{function}({self._syntax.text(node)})", line)
+
+    def _function(self, node: exp.Expr, qualifier: list[exp.Identifier], alias: str, columns: tuple[str, ...]) -> Plan:
+        line, name = self._syntax.line(node), functions.function_name(node)
+        if paths := functions.files_read(node):
+            reads = [Read(self._reading.location(path.name, line)) for path in paths]
+            stars = (query.Branch(Select(read, (query.Star(line),)), by_name=at > 0) for at, read in enumerate(reads))
+            return query.Union(tuple(stars)) if len(reads) > 1 else reads[0]
+        if name == "table" and len(node.expressions) == 1:
+            return self._function(node.expressions[0], [], alias, columns)
+        if name in NAME_A_TABLE and node.expressions:
+            return Read(self._named_by(node.expressions[0]))
+        if isinstance(node, exp.Inline) and not columns:
+            return self._expand(replace(self._unpacking(node.this, "INLINE"), name=alias), ())
+        if name in FOREIGN_QUERIES:
+            return foreign_rows(name, node, columns, self._syntax)
+        if isinstance(node, exp.Stack) and columns:
+            return Select(None, tuple(self._expressions.stacked(node, columns)))
+        outputs, fetches = functions.output_names(node, self._reading.family), functions.fetches(node)
+        value = (
+            self._expressions.call(node, qualifier)
+            if isinstance(node, exp.Anonymous)
+            else self._expressions.expression(node)
+        )
+        text = self._syntax.text(node)
+        if outputs is None and isinstance(value, query.Call):
+            return query.CallRows(value, text, fetches=fetches)
+        if outputs is None and fetches:
+            self._reading.note(GapCode.DYNAMIC_SQL, line, f"the file that {name} reads is only known at run time")
+            value = query.Unknown()
+        if outputs is None and not columns:
+            return Select(None, (query.Star(line, value),))
+        names = [self._reading.column(each) or alias or name.removeprefix("exploding_") for each in outputs or ()]
+        return Select(None, functions.unpacked(Item("", value, text, line), [*columns, *names[len(columns) :]], node))
+
+
+def _is_source(node: exp.Expr) -> bool:
+    """Whether brackets in FROM hold inputs and their joins, and not a query."""
+    if isinstance(node, exp.Subquery):
+        return bool(node.args.get("joins") or node.args.get("alias")) or _is_source(node.this)
+    return isinstance(node, exp.Table | exp.Unnest)

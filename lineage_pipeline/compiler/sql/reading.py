@@ -1,0 +1,225 @@
+"""The state of reading one piece of SQL text: its dialect, its lines in the file, and the unit it belongs to."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Container, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from lineage_pipeline.compiler.identity.holes import has_hole, hole
+from lineage_pipeline.compiler.sql.dialects import Dialect, dialect_named
+from lineage_pipeline.compiler.sql.draft import Draft, Text
+from lineage_pipeline.compiler.sql.literals.edits import readable
+from lineage_pipeline.compiler.sql.literals.names import URL_QUERY
+from lineage_pipeline.compiler.sql.literals.withholding import Marked
+from lineage_pipeline.compiler.sql.strings import unquoted
+from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Token, Tokens, Unreadable, split
+from lineage_pipeline.compiler.templating.holes import Holes
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.plan.facts import Note
+from lineage_pipeline.core.plan.query import Location, Name, Plan
+from lineage_pipeline.core.plan.steps import Step
+from lineage_pipeline.core.redaction import mask
+from lineage_pipeline.core.redaction.excerpts import masked_line, shortened
+from lineage_pipeline.core.redaction.vocabulary import word_parts
+
+
+class Statement(NamedTuple):
+    """A statement that was met: its lines in the file, and the word that says what it does."""
+
+    line: int
+    last_line: int
+    verb: str
+    parsed: bool
+
+
+@dataclass
+class FileState:
+    """What all the pieces of one file share. `context` holds the steps that set the script's context so far.
+
+    Where the dialect was only worked out, a statement that it cannot parse is tried with `other_parsers`.
+    In a file that `is_pipeline`, Databricks' `LIVE.t` is the pipeline's own table `t`.
+    With `tables_only`, a statement whose tokens plainly show its tables is not parsed.
+    `data` gathers the literals that are withheld. For SQL inside other code, `words` gathers the words that are not.
+    """
+
+    dialect: Dialect
+    holes: Holes
+    secrets: Sequence[str]
+    notes: set[Note] = field(default_factory=set)
+    other_parsers: Sequence[str] = ()
+    routines: dict[str, Draft] = field(default_factory=dict)
+    packages: dict[tuple[str, ...], Draft] = field(default_factory=dict)
+    context: list[Step] = field(default_factory=list)
+    words: set[str] | None = None
+    data: set[str] = field(default_factory=set)
+    statements: list[Statement] = field(default_factory=list)
+    failures: int = 0
+    is_pipeline: bool = False
+    holes_are_lists: bool = False
+    tables_only: bool = False
+
+    def note_data(self, marked: Marked) -> None:
+        self.data.update(marked.text[start:end] for start, end, _ in marked.edits)
+        if self.words is not None:
+            self.words.update(word_parts(self.holes.restore(marked.without_data())))
+
+
+@dataclass(frozen=True)
+class Remote:
+    """Another server, on which a query that stands in a string is run."""
+
+    dialect: str
+    server: str
+    database: str = ""
+
+
+class Reading(ABC):
+    def __init__(
+        self, file: FileState, draft: Draft, lines: Sequence[int], depth: int = 0, remote: Remote | None = None
+    ) -> None:
+        self.file = file
+        self.draft = draft
+        self.dialect = dialect_named(remote.dialect) if remote else file.dialect
+        self.family = self.dialect.family
+        self.engine = self.dialect.engine
+        self.lines = lines
+        self.depth = depth
+
+    @abstractmethod
+    def statements(self, cursor: Cursor, until: Container[str] = ()) -> list[Step]:
+        """Read on to the end of the batch, or to a statement that starts with one of the keys."""
+
+    @abstractmethod
+    def statement(self, cursor: Cursor) -> list[Step]:
+        """Read one statement or block. What cannot be read is noted, and costs nothing else."""
+
+    @abstractmethod
+    def inside(self, text: Text) -> tuple[Reading, Cursor]:
+        """Begin to read SQL that stands in a string."""
+
+    @abstractmethod
+    def query_in(self, text: Text, remote: Remote | None = None) -> Plan:
+        """The query that stands in a string."""
+
+    @abstractmethod
+    def guarded(self, tokens: Tokens, read: Callable[[], list[Step]]) -> list[Step]:
+        """If reading the tokens fails, note that, and keep the table edges that they plainly show."""
+
+    def file_line(self, own_line: int) -> int:
+        return self.lines[min(own_line, len(self.lines)) - 1]
+
+    def last_line(self, token: Token) -> int:
+        return self.file_line(token.line + token.text.count("\n"))
+
+    def line(self, own_line: int) -> int:
+        """The line in the file, which the unit may now cite."""
+        line = self.file_line(own_line)
+        self.draft.cited.add(line)
+        return line
+
+    def note(self, code: GapCode, line: int, reason: str) -> None:
+        self.file.notes.add(Note(line, code, mask(reason)))
+
+    def not_followed(self, own_line: int, what: str) -> list[Step]:
+        """Note something that may move data. It has no steps."""
+        self.note(GapCode.STATEMENT_UNSUPPORTED, self.line(own_line), f"{what} may move data, and is not followed")
+        return []
+
+    def shown(self, text: str) -> str:
+        """An expression as it may be stored: on one line, masked, and of a length to read."""
+        text = readable(self.file.holes.restore(text))
+        return shortened(masked_line(text, self.file.secrets) if "'" in text or '"' in text else text)
+
+    def prose(self, text: str) -> str:
+        """A description as it may be stored."""
+        return mask(text.strip())
+
+    def text_of(self, token: Token) -> Text:
+        text = unquoted(token, self.dialect, line_break="\r")  # It ends a comment, and REPLACE tells it from a space.
+        return Text(text, tuple(self.file_line(token.line + at) for at in range(text.count("\n") + 1)))
+
+    def string(self, token: Token) -> str:
+        return self.file.holes.restore(unquoted(token, self.dialect))
+
+    def location(self, path: str, line: int) -> Location:
+        """A path, a URL, or `@stage/path`."""
+        path = path.partition("?")[0] if URL_QUERY.match(path) else path
+        path = mask(self.file.holes.restore(path))
+        if not path.startswith("@"):
+            return Location(path, line)
+        stage, _, below = path[1:].partition("/")
+        return Location(below, line, self.needed(self.dotted(stage), line))
+
+    def column(self, name: str, quoted: bool = False) -> str:
+        return self.file.holes.restore(self.engine.fold_column(name, quoted))
+
+    def column_of(self, token: Token) -> str:
+        if token.kind in (Kind.SYMBOL, Kind.BATCH):
+            raise Unreadable("a name is missing", token.line)
+        return self.column(unquoted(token, self.dialect), token.kind is not Kind.WORD)
+
+    def columns_of(self, tokens: Tokens) -> tuple[str, ...]:
+        return tuple(self.column_of(part[0]) for part in split(tokens))
+
+    def table_parts(self, written: Sequence[tuple[str, bool]]) -> tuple[str, ...]:
+        """Fold the parts of a table's name, each given with whether it was quoted."""
+        if self.family == "bigquery":
+            written = [(piece, quoted) for part, quoted in written for piece in part.replace(":", ".").split(".")]
+            written[-1] = (written[-1][0].partition("$")[0], written[-1][1])  # `t$20240101` is a partition of `t`.
+        if self.family == "oracle" and "@" in written[-1][0][1:]:
+            name, _, link = written[-1][0].partition("@")
+            return (link.lower(), "", *("", *self.table_parts([*written[:-1], (name, False)]))[-2:])
+        parts = [self.file.holes.restore(self.engine.fold_table(part, quoted)) for part, quoted in written]
+        if len(parts) == 1 and self.family == "postgres" and parts[0].startswith("pg_"):
+            return ("pg_catalog", parts[0])
+        if parts[-1].startswith("#") or (self.file.is_pipeline and parts[:-1] == ["live"]):
+            return (parts[-1],)
+        # `@schema.t` is a placeholder, while `@t` alone is a table variable.
+        return tuple(hole(part[1:]) if part[:1] == "@" and len(parts) > 1 else part for part in parts)
+
+    def dotted(self, text: str) -> tuple[str, ...]:
+        """A table's name that was given as a string."""
+        if has_hole(text):
+            text = self.file.holes.hide(text)
+        return self.table_parts([(part.strip('"`[]'), part[:1] == '"') for part in text.strip().split(".")])
+
+    def needed(self, parts: tuple[str, ...], line: int) -> Name:
+        self.draft.needs[parts] = None
+        return Name(parts, line)
+
+    def provided(self, name: Name) -> Name:
+        self.draft.provides[name.parts] = None
+        return name
+
+    def new_name(self, cursor: Cursor) -> Name:
+        """Read the name of what a statement creates."""
+        line = self.line(cursor.token.line)
+        return self.provided(Name(self.name_parts(cursor), line))
+
+    def name(self, cursor: Cursor) -> Name:
+        line = self.line(cursor.token.line)
+        return self.needed(self.name_parts(cursor), line)
+
+    def name_parts(self, cursor: Cursor) -> tuple[str, ...]:
+        if cursor.sees("IDENTIFIER", "(") and cursor.take():
+            (argument, *_) = cursor.group() or [cursor.token]
+            return self.dotted(self.string(argument) if argument.kind is Kind.STRING else hole(argument.text))
+        written = [self._name_part(cursor)]
+        while cursor.key in (".", "..") and (cursor.peek().is_name or cursor.peek().kind is Kind.NUMBER):
+            if cursor.take().key == "..":
+                written.append(("", False))
+            written.append(self._name_part(cursor))
+        return self.table_parts(written)
+
+    def _name_part(self, cursor: Cursor) -> tuple[str, bool]:
+        token = cursor.take()
+        if token.key in (":", "%") and cursor.token.is_name:
+            return self.file.holes.add(cursor.take().text), False
+        if token.kind in (Kind.SYMBOL, Kind.BATCH):
+            raise Unreadable("a name is missing", token.line)
+        text = unquoted(token, self.dialect)
+        while self.family == "bigquery" and cursor.key in ("-", ":") and not cursor.token.spaced:
+            text += cursor.take().text + cursor.take().text
+        return text, token.kind is not Kind.WORD

@@ -1,0 +1,57 @@
+"""Lines for the client rather than the server: psql's `\\i`, sqlcmd's `:r`, SQL*Plus's `@`, and their kin."""
+
+import re
+
+from lineage_pipeline.compiler.sql.draft import Text
+from lineage_pipeline.compiler.sql.reading import Reading
+from lineage_pipeline.compiler.sql.tokens import Token
+from lineage_pipeline.core.plan.query import Change, Read, Select, Star, Write, WriteMode
+from lineage_pipeline.core.plan.steps import Fill, Include, Run, Step, Use
+from lineage_pipeline.core.redaction import mask
+
+_WORD = re.compile(r"""(?:"[^"]*"|'[^']*'|[^\s;"'])+""")
+_INCLUDES = {
+    "\\i",
+    "\\ir",
+    "\\include",
+    "\\include_relative",
+    ":r",
+    "@",
+    "start",
+    "source",
+    "\\.",
+    ".read",
+    "!source",
+    "!load",
+}
+_FILLS = {"\\set", ":setvar", "define", "def", "!define"}
+_ACTS = {"\\gexec", "\\!", ".import", ".export", ".os", ".shell", ".system", "!system", "host"}
+_REDIRECTS = {"\\o", "\\out", "\\g", ".once", ".output", "spool", "!spool", ":out"}
+_NO_EXPORT = re.compile(r"^(?:off|out|stdout|stderr|/dev/null)$|\.(?:log|lst)$", re.IGNORECASE)
+_PSQL_VARIABLE = re.compile(r"(?<![:\w]):(\w+)")
+
+
+def client_command(token: Token, reading: Reading) -> list[Step]:
+    line = reading.line(token.line)
+    text = re.sub(r"^@@?", "@ ", mask(reading.file.holes.restore(token.text)))
+    name, *arguments = (re.sub("[\"']", "", word) for word in _WORD.findall(text.replace("=", " ", 1)))
+    name = name.lower()
+    if name == "\\copy":
+        inner, cursor = reading.inside(Text(token.text[1:], (line,)))
+        return inner.statements(cursor)
+    if name == ".run" and len(arguments) > 1:
+        name, arguments = "@", arguments[1:]
+    if name in _INCLUDES and arguments:
+        path = _PSQL_VARIABLE.sub(r"{\1}", arguments[0]).replace("\\", "/")
+        reading.draft.includes[path] = None
+        return [Include(line, path)]
+    if name in _FILLS and len(arguments) > 1:
+        return [Fill(line, arguments[0], _PSQL_VARIABLE.sub(r"{\1}", "".join(arguments[1:])))]
+    if name in ("\\c", "\\connect") and arguments and re.fullmatch(r":?[\w{}][\w{}-]*", arguments[0]):
+        return [Use(line, _PSQL_VARIABLE.sub(r"{\1}", arguments[0]))]
+    if name == ".import" and reading.family != "teradata" and len(arguments) > 1:
+        rows = Select(Read(reading.location(arguments[-2], line)), (Star(line),))
+        table = reading.needed(reading.dotted(arguments[-1]), line)
+        return [Run(line, Change((Write(table, WriteMode.INSERT, rows),)))]
+    saves_rows = name in _REDIRECTS and arguments and not _NO_EXPORT.search(arguments[0])
+    return reading.not_followed(token.line, name) if saves_rows or (name in _ACTS and arguments != ["RESET"]) else []

@@ -1,0 +1,211 @@
+"""CREATE TABLE and CREATE VIEW."""
+
+from msgspec.structs import replace
+
+from lineage_pipeline.compiler.sql.boundaries import opens_cte
+from lineage_pipeline.compiler.sql.reading import Reading
+from lineage_pipeline.compiler.sql.statements.arguments import description, option, pass_existence
+from lineage_pipeline.compiler.sql.statements.columns import is_constraint, is_generated, read_column, split_columns
+from lineage_pipeline.compiler.sql.statements.foreign_tables import stand_in_steps, virtual_table_steps
+from lineage_pipeline.compiler.sql.statements.generated_columns import formula_steps
+from lineage_pipeline.compiler.sql.statements.queries import plan_of, starts_query, yields_no_rows
+from lineage_pipeline.compiler.sql.tokens import Cursor, Tokens, Unreadable, find, outermost, words
+from lineage_pipeline.core.model.nodes import Column, DatasetKind, Kinship
+from lineage_pipeline.core.plan.query import (
+    Change,
+    Cte,
+    Item,
+    Name,
+    Plan,
+    Read,
+    Ref,
+    Select,
+    Star,
+    With,
+    Write,
+    WriteMode,
+)
+from lineage_pipeline.core.plan.steps import Adopt, Define, Run, Step
+
+_TEMPORARY = frozenset({"TEMP", "TEMPORARY", "VOLATILE"})
+_AFTER_QUERY = frozenset({"DATA", "NO", "CHECK", "READ", "CASCADED", "LOCAL", "SCHEMA"})
+_TAILS = (("DISTRIBUTED", "BY"), ("DISTRIBUTED", "RANDOMLY"), ("ON", "COMMIT"), ("PRIMARY", "INDEX"))
+
+
+def create_table(cursor: Cursor, reading: Reading, kind: DatasetKind, modifiers: frozenset[str]) -> list[Step]:
+    line, if_missing = reading.line(cursor.tokens[0].line), pass_existence(cursor)
+    name = reading.new_name(cursor)
+    rest = _with_unknown_query(cursor.rest(), reading)
+    start = _start_of_query(rest)
+    options = Cursor(rest[:start])
+    if options.accept("ON", "CLUSTER"):
+        options.take()
+    if options.accept(","):  # Teradata's FALLBACK and JOURNAL options
+        options.until("(")
+    if reading.family == "clickhouse" and options.key == "REFRESH":
+        options.until("TO", "(", "ENGINE")
+    receiver = reading.name(options) if reading.family == "clickhouse" and options.accept("TO") else None
+    definitions, after_columns = options.group(), options.rest()
+    step = _listed(Define(line, name, kind, if_missing=if_missing), definitions, reading)
+    step = _with_options(step, after_columns, reading)
+    # Oracle's and Teradata's global temporary tables last; only their rows do not.
+    lasts = "GLOBAL" in modifiers and reading.family in ("oracle", "teradata") and start == len(rest)
+    is_named_so = name.parts[-1].startswith("#") or name.parts[0] in ("pg_temp", "_SESSION")
+    step = replace(step, temporary=is_named_so or (bool(modifiers & _TEMPORARY) and not lasts), session_rows=lasts)
+    reading.file.is_pipeline |= bool(modifiers & {"LIVE", "STREAMING"})
+    ties = _ties(step, name, definitions, after_columns, reading)
+    if "VIRTUAL" in modifiers and find(after_columns, "USING") is not None:
+        ties += virtual_table_steps(name, after_columns, reading)
+    if start == len(rest):
+        return [_over_files(step) if step.temporary and step.locations else _copied(step, rest, reading), *ties]
+    query, without_data = _without_tail(rest[start:])
+    without_data = without_data or (step.temporary and kind is DatasetKind.TABLE and yields_no_rows(query))
+    rows = plan_of(query, reading)
+    if "RECURSIVE" in modifiers:
+        rows = _recursive(name, rows, step.columns)
+    if receiver:
+        return [Run(line, Change((Write(receiver, WriteMode.INSERT, rows, by_name=True),)))]
+    if reading.family == "mysql" and kind is DatasetKind.TABLE and step.columns:
+        fill = Change((Write(name, WriteMode.OVERWRITE, rows, by_name=True),))
+        return [replace(step, complete=False), *ties, Run(line, fill)]
+    listed = tuple(column for column in step.columns if column.name not in step.partitions or column.type)
+    without_data = without_data and "MATERIALIZED" not in modifiers
+    return [replace(step, rows=rows, columns=listed, without_data=without_data), *ties]
+
+
+def _recursive(view: Name, rows: Plan, columns: tuple[Column, ...]) -> Plan:
+    own = Cte(view.parts[-1], rows, tuple(column.name for column in columns), recursive=True)
+    return With((own,), everything_in(Name(view.parts[-1:], view.line)))
+
+
+def _ties(step: Define, name: Name, listed: Tokens, options: Tokens, reading: Reading) -> list[Step]:
+    """What ties the new table's columns to each other, and its rows to those of other tables."""
+    columns = [part for part in split_columns(listed) if part[0].key != "LIKE" and not is_constraint(part)]
+    steps: list[Step] = [Adopt(step.line, name, parent, kinship) for parent, kinship in _parents(options, reading)]
+    steps += history_table(name, options, reading)
+    if not step.locations:  # An external table's expressions pick fields from its files.
+        steps += (formula for column in columns for formula in formula_steps(name, column, reading))
+        steps += stand_in_steps(name, columns, options, reading)
+    return steps
+
+
+def history_table(table: Name, options: Tokens, reading: Reading) -> list[Step]:
+    """T-SQL's `SYSTEM_VERSIONING = ON (HISTORY_TABLE = name)`."""
+    starts = (at + 2 for at, token in enumerate(options) if token.key == "HISTORY_TABLE")
+    names = [reading.provided(reading.name(Cursor(options, at))) for at in starts]
+    return [Adopt(name.line, name, table, Kinship.HISTORY) for name in names]
+
+
+def _parents(options: Tokens, reading: Reading) -> list[tuple[Name, Kinship]]:
+    if (at := find(options, "PARTITION", "OF")) is not None:
+        return [(reading.name(Cursor(options, at + 2)), Kinship.PARTITION)]
+    at = find(options, "INHERITS")
+    parts = split_columns(Cursor(options, at + 1).group()) if at is not None else []
+    return [(reading.name(Cursor(part)), Kinship.INHERITS) for part in parts]
+
+
+def _over_files(step: Define) -> Define:
+    """A temporary table is no dataset, so it cannot have a symlink: its readers read the files."""
+    items = tuple(Item(column.name, Ref((column.name,), step.line), "", step.line) for column in step.columns)
+    return replace(step, rows=Select(Read(step.locations[0]), items or (Star(step.line),)))
+
+
+def _with_unknown_query(tokens: Tokens, reading: Reading) -> Tokens:
+    """`AS {query}` is read as `AS SELECT * FROM {query}`, which gives the write, and a gap for what it reads."""
+    start = find(tokens, "AS")
+    body = [token for token in tokens[start + 1 :] if token.key not in ("(", ")")] if start is not None else []
+    if start is None or len(body) != 1 or not reading.file.holes.is_whole(body[0].text):
+        return tokens
+    return [*tokens[: start + 1], *words("SELECT * FROM", body[0].line), *body]
+
+
+def _start_of_query(tokens: Tokens) -> int:
+    if find(tokens, "USING", "TEMPLATE") is not None:  # Its query describes the columns, and gives no rows.
+        return len(tokens)
+    for at in outermost(tokens):
+        after_as = at > 0 and tokens[at - 1].key == "AS"
+        if after_as and tokens[at].key in ("LOCKING", "LOCK"):
+            return next(
+                (i for i in outermost(tokens, at) if starts_query(Cursor(tokens, i)) and tokens[i].key != "TABLE"), at
+            )
+        if (after_as or tokens[at].key in ("SELECT", "(") or opens_cte(tokens, at)) and starts_query(
+            Cursor(tokens, at)
+        ):
+            return at
+    return len(tokens)
+
+
+def _without_tail(tokens: Tokens) -> tuple[Tokens, bool]:
+    """The query, and whether WITH NO DATA follows it."""
+    ends = [find(tokens, *tail) for tail in _TAILS if any(token.key == tail[0] for token in tokens[-40:])]
+    for at in outermost(tokens) if any(token.key == "WITH" for token in tokens[-40:]) else ():
+        if at and tokens[at].key == "WITH" and at + 1 < len(tokens) and tokens[at + 1].key in _AFTER_QUERY:
+            ends.append(at)
+    end = min((at for at in ends if at is not None), default=len(tokens))
+    return tokens[:end], find(tokens[end:], "NO", "DATA") is not None
+
+
+def _listed(step: Define, tokens: Tokens, reading: Reading) -> Define:
+    """What stands in the brackets after the name."""
+    columns: list[Column] = []
+    like, generated, complete = [], [], bool(tokens)
+    for part in split_columns(tokens):
+        if part[0].key == "LIKE":
+            like.append(reading.name(Cursor(part, 1)))
+        elif reading.file.holes.is_whole(part[0].text):
+            complete = False
+        elif not is_constraint(part):
+            columns.append(read_column(part, reading))
+            if is_generated(part, reading.family):
+                generated.append(columns[-1].name)
+    step = replace(step, columns=tuple(columns), like=tuple(like), generated=tuple(generated), complete=complete)
+    includes_formulas = any(find(tokens, "INCLUDING", what) is not None for what in ("ALL", "GENERATED"))
+    return replace(step, copies_formulas=includes_formulas or reading.family == "mysql")
+
+
+def _with_options(step: Define, tokens: Tokens, reading: Reading) -> Define:
+    if (at := find(tokens, "PARTITIONED", "BY")) is not None:
+        parts = split_columns(Cursor(tokens, at + 2).group())
+        keys = [read_column(part, reading) for part in parts if len(part) == 1 or part[1].key != "("]
+        added = tuple(key for key in keys if key.type)
+        is_moved_last = (
+            reading.dialect.name != "databricks"
+            and find(tokens, "USING", "DELTA") is None
+            and find(tokens, "USING", "ICEBERG") is None
+        )
+        partitions = tuple(key.name for key in keys if key.type or is_moved_last)
+        step = replace(step, columns=(*step.columns, *added), partitions=partitions)
+        tokens = [*tokens[:at], *tokens[at + 2 + sum(map(len, parts)) :]]
+    paths = option(tokens, reading, "LOCATION", "EXTERNAL_LOCATION", "URIS", "PATH", "FILENAME")
+    locations = tuple(reading.location(path, step.line) for path in paths)
+    return replace(step, description=description(tokens, reading), locations=locations)
+
+
+def _copied(step: Define, tokens: Tokens, reading: Reading) -> Define:
+    """A table that takes the columns of another; or, as a clone does, its rows too."""
+    for at in outermost(tokens):
+        cursor = Cursor(tokens, at)
+        if cursor.accept("INHERITS"):
+            parents = (parent for parent, _ in _parents(tokens, reading))
+            return replace(step, like=(*parents, *step.like), complete=True)
+        if cursor.accept("PARTITION", "OF") or cursor.accept("LIKE"):
+            return replace(step, like=(reading.name(cursor),), columns=(), complete=True)
+        if (
+            cursor.accept("CLONE")
+            or cursor.accept("AS", "REPLICA", "OF")
+            or (at == 0 and cursor.key == "COPY" and cursor.peek().key != "GRANTS" and cursor.take())
+        ):
+            return replace(step, rows=everything_in(reading.name(cursor)))
+        if at == 0 and cursor.accept("AS") and cursor.token.is_name:
+            if cursor.key == "EXECUTE" or cursor.peek().key == "(":
+                raise Unreadable("its rows come from something that is no query")
+            source = reading.name(cursor)
+            with_rows = cursor.accept("WITH", "DATA")
+            return (
+                replace(step, rows=everything_in(source)) if with_rows else replace(step, like=(source,), complete=True)
+            )
+    return step
+
+
+def everything_in(name: Name) -> Plan:
+    return Select(Read(name), (Star(name.line),))

@@ -1,0 +1,47 @@
+"""Stand-ins for what a template leaves open.
+
+A parser must see a hole as a plain word, or as part of one. Afterwards the word becomes `{label}`.
+"""
+
+import re
+
+from lineage_pipeline.compiler.identity.holes import hole
+
+_WORD = re.compile(r"zqhole(\d+)x", re.IGNORECASE)
+_SHOWN = re.compile(r"\{([^{}]*)\}")
+
+
+class Holes:
+    def __init__(self) -> None:
+        self._numbers: dict[str, int] = {}
+        self._labels: list[str] = []
+
+    def add(self, label: str) -> str:
+        if label not in self._numbers:
+            self._numbers[label] = len(self._labels)
+            self._labels.append(hole(self.restore(label)))
+        return f"zqhole{self._numbers[label]}x"
+
+    def add_distinct(self, label: str) -> str:
+        """A word of its own, though other holes have the same label."""
+        self._labels.append(hole(self.restore(label)))
+        return f"zqhole{len(self._labels) - 1}x"
+
+    def words_in(self, text: str) -> list[str]:
+        return [found[0].lower() for found in _WORD.finditer(text)]
+
+    def hide(self, text: str) -> str:
+        return _SHOWN.sub(lambda found: self.add(found[1]), text)
+
+    def restore(self, text: str) -> str:
+        return _WORD.sub(self._label, text) if self._labels else text
+
+    def is_whole(self, text: str) -> bool:
+        return bool(self._labels) and _WORD.fullmatch(text) is not None
+
+    def occurs_in(self, text: str) -> bool:
+        return bool(self._labels) and _WORD.search(text) is not None
+
+    def _label(self, found: re.Match[str]) -> str:
+        number = int(found[1])
+        return self._labels[number] if number < len(self._labels) else found[0]

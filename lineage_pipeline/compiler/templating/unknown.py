@@ -1,0 +1,75 @@
+"""A value that a Jinja template asks for and nobody gave."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from lineage_pipeline.compiler.templating.holes import Holes
+
+
+@dataclass
+class Assumptions:
+    """One way to render: the unknown tests that hold. `asked` gathers those that came up."""
+
+    holes: Holes
+    variables: Mapping[str, str]
+    true: frozenset[str] = frozenset()
+    asked: dict[str, None] = field(default_factory=dict)
+
+    def value(self, label: str) -> Any:
+        return self.variables[label] if label in self.variables else Unknown(label, self)
+
+
+def _stays_unknown(self: Unknown, *_: object) -> Unknown:
+    return self
+
+
+def _comparison(symbol: str) -> Callable[[Unknown, object], Any]:
+    return lambda self, other: Unknown(f"{self!r} {symbol} {other!r}", self._assumptions)
+
+
+class Unknown:
+    """Prints as a hole. What is made from it is unknown too, and is labelled as the template spells it."""
+
+    def __init__(self, label: str, assumptions: Assumptions) -> None:
+        self._label = label
+        self._assumptions = assumptions
+
+    def __repr__(self) -> str:
+        return self._label
+
+    def __str__(self) -> str:
+        return self._assumptions.holes.add(self._label)
+
+    def __bool__(self) -> bool:
+        self._assumptions.asked[self._label] = None
+        return self._label in self._assumptions.true
+
+    def __hash__(self) -> int:
+        return hash(self._label)
+
+    def __iter__(self) -> Iterator[Unknown]:
+        yield self
+
+    def __contains__(self, item: object) -> bool:
+        return bool(Unknown(f"{item!r} in {self!r}", self._assumptions))
+
+    def __getitem__(self, key: object) -> Any:
+        return self._assumptions.value(f"{self!r}.{key}" if isinstance(key, str) else f"{self!r}[{key!r}]")
+
+    def __call__(self, *arguments: object, **named: object) -> Any:
+        shown = [*map(repr, arguments), *(f"{name}={value!r}" for name, value in named.items())]
+        return self._assumptions.value(f"{self!r}({', '.join(shown)})")
+
+    def __add__(self, other: object) -> object:
+        return str(self) + other if isinstance(other, str) else self
+
+    def __radd__(self, other: object) -> object:
+        return other + str(self) if isinstance(other, str) else self
+
+    __eq__, __ne__, __lt__ = _comparison("=="), _comparison("!="), _comparison("<")
+    __le__, __gt__, __ge__ = _comparison("<="), _comparison(">"), _comparison(">=")
+    __sub__ = __rsub__ = __mul__ = __rmul__ = __truediv__ = __rtruediv__ = __floordiv__ = _stays_unknown
+    __rfloordiv__ = __mod__ = __rmod__ = __pow__ = __rpow__ = __neg__ = __pos__ = _stays_unknown

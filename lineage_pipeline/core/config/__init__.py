@@ -1,0 +1,1 @@
+"""Settings, from files and from the environment."""

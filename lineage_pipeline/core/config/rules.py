@@ -1,0 +1,63 @@
+"""Works out each file's settings from a tree's defaults and rules."""
+
+import posixpath
+from collections.abc import Mapping, Sequence
+
+from msgspec import Struct, structs
+
+from lineage_pipeline.core.config.globs import Glob, fill
+
+SKIP = "skip"
+SCHEMA_FORMAT = "schema"
+
+
+class FileSettings(Struct, frozen=True):
+    """None leaves a setting open."""
+
+    format: str | None = None
+    dialect: str | None = None
+    database: str | None = None
+    schema: str | None = None
+    target: str | None = None
+    schema_file: str | None = None
+    variables: dict[str, str] = {}
+    encoding: str | None = None
+
+    def overridden(self, later: "FileSettings", captures: Mapping[str, str] | None = None) -> "FileSettings":
+        captures = captures or {}
+        texts = {key: fill(value, captures) for key, value in structs.asdict(later).items() if isinstance(value, str)}
+        variables = {name: fill(value, captures) for name, value in later.variables.items()}
+        return structs.replace(self, variables=self.variables | variables, **texts)
+
+
+class Rule(Struct, frozen=True):
+    """`place` is the file and line that state it."""
+
+    globs: tuple[Glob, ...]
+    settings: FileSettings
+    place: str
+
+    def captures(self, path: str) -> dict[str, str] | None:
+        return next(filter(None, (glob.captures(path) for glob in self.globs)), None)
+
+
+def settings_by_path(paths: Sequence[str], defaults: FileSettings, rules: Sequence[Rule]) -> dict[str, FileSettings]:
+    stated = dict.fromkeys(paths, defaults)
+    for rule in rules:
+        for path in paths:
+            if captures := rule.captures(path):
+                stated[path] = stated[path].overridden(rule.settings, captures)
+    return stated | _schema_files(stated)
+
+
+def _schema_files(stated: Mapping[str, FileSettings]) -> dict[str, FileSettings]:
+    """A schema file describes the table of the first file that names it."""
+    found: dict[str, FileSettings] = {}
+    for path, settings in stated.items():
+        if settings.schema_file is None or settings.format == SKIP:
+            continue
+        beside = posixpath.normpath(posixpath.join(posixpath.dirname(path), settings.schema_file))
+        if beside in stated and stated[beside].format != SKIP:
+            inherited = structs.replace(settings, format=SCHEMA_FORMAT, schema_file=None)
+            found.setdefault(beside, stated[beside].overridden(inherited))
+    return found

@@ -1,0 +1,40 @@
+"""Sources that are reached through an API or a driver of their own."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from lineage_pipeline.core.config.sources import SourceSettings
+
+DRIVER_TYPES = ("mssql", "oracle")
+WEB_TYPES = (
+    *("bigquery", "databricks", "snowflake", "airflow", "dbt_cloud", "powerbi"),
+    *("fivetran", "airbyte", "matillion", "sap", "jira", "confluence"),
+)
+
+
+class Login(Struct, frozen=True, kw_only=True):
+    """A token; or a user and a password; or a client's id and secret, which are traded for a token at `token_url`."""
+
+    url: str = ""
+    server: str | None = None
+    token_env: str | None = None
+    username: str | None = None
+    password_env: str | None = None
+    token_url: str | None = None
+    key_file: Path | None = None
+    ssl_ca_file: Path | None = None
+
+
+class Service(SourceSettings, frozen=True, kw_only=True):
+    """An empty `select` is everything. `path` is a SQLite file or a custom scanner's."""
+
+    type: str
+    login: Login = Login()
+    select: tuple[str, ...] = ()
+    path: Path | None = None
+    scanner: str | None = None
+    warehouse: str | None = None
+    history_days: int = 0
+    schemas: bool = True
+    needs_tls: bool = False

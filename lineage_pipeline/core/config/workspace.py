@@ -1,0 +1,196 @@
+"""`lineage.yaml`, the operator's file, with its references followed."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from lineage_pipeline.core.config.git_names import is_remote, same_repository
+from lineage_pipeline.core.config.model import ModelEndpoint
+from lineage_pipeline.core.config.scope import Admission, split_pattern
+from lineage_pipeline.core.config.services import DRIVER_TYPES, WEB_TYPES, Login, Service
+from lineage_pipeline.core.config.sinks import Sink
+from lineage_pipeline.core.config.sources import Folder, GitLogin, GitRemote, LiveDatabase
+from lineage_pipeline.core.config.validation import Vocabulary, validate
+from lineage_pipeline.core.config.workspace_file import ConnectionSection, SinkSection, SourceSection, WorkspaceFile
+from lineage_pipeline.core.config.yaml_tree import YamlTree
+from lineage_pipeline.core.model.errors import SettingsError
+from lineage_pipeline.core.model.sweeps import Budget, Scope, ScopeMode, TokenBudget
+
+WORKSPACE_FILE = "lineage.yaml"
+STATE_DIR = Path(".lineage", "state")
+
+
+class Registered(Struct, frozen=True):
+    """A source, and the terms on which it is swept."""
+
+    type: str
+    settings: Folder | GitRemote | LiveDatabase | Service
+    budget: Budget
+    scope: Scope
+    connections: tuple[str, ...]
+    deployed_in: str | None = None
+
+    @property
+    def admission(self) -> Admission:
+        return Admission(self.scope, self.connections)
+
+
+class Workspace(Struct, frozen=True, kw_only=True):
+    """`notices` tell of settings that are accepted but do nothing."""
+
+    file: Path
+    sources: dict[str, Registered]
+    output_dir: Path
+    relational: bool
+    static_run: bool
+    vendor: bool
+    views: tuple[str, ...]
+    external_assets: bool
+    merge_by_basename: bool
+    parallel: int | None
+    cron: str
+    timezone: str
+    slice_seconds: float
+    budget: TokenBudget
+    notices: tuple[str, ...]
+    model: ModelEndpoint | None = None
+    sinks: dict[str, Sink] = {}
+
+    @property
+    def state_dir(self) -> Path:
+        return self.file.parent / STATE_DIR
+
+    def source(self, name: str) -> Registered:
+        if name not in self.sources:
+            raise SettingsError(f"{self.file} has no source {name!r}; it has {', '.join(self.sources) or 'none'}")
+        return self.sources[name]
+
+
+def read_workspace(path: Path, vocabulary: Vocabulary, data: bytes | None = None) -> Workspace:
+    """With `data`, that is read in the file's place."""
+    tree = YamlTree(path, data)
+    file = validate(tree, WorkspaceFile, vocabulary)
+    reader = _SourceReader(tree, file, path.parent.absolute())
+    return Workspace(
+        file=path.absolute(),
+        sources={name: reader.source(name, source) for name, source in file.sources.items()},
+        output_dir=path.parent.absolute() / file.output_dir.expanduser(),
+        relational=file.output_format == "ol-relational",
+        static_run=file.with_static_run,
+        vendor=file.vendor,
+        views=file.views,
+        external_assets=file.external_assets,
+        merge_by_basename=file.merge_by_basename,
+        parallel=file.parallel,
+        cron=file.schedule.cron,
+        timezone=file.schedule.timezone,
+        slice_seconds=file.time_slice_minutes * 60,
+        budget=TokenBudget(**file.budget.model_dump()),
+        notices=tuple(reader.notices),
+        sinks={name: reader.sink(sink) for name, sink in file.deliver.items()},
+        model=ModelEndpoint(**file.model.model_dump()) if file.model else None,
+    )
+
+
+def read_output_dir(path: Path) -> Path:
+    """Without checking the rest, which would load the scanner."""
+    settings = YamlTree(path).value
+    given = settings.get("output_dir") if isinstance(settings, dict) else None
+    return path.parent / Path(str(given or WorkspaceFile.model_fields["output_dir"].default)).expanduser()
+
+
+class _SourceReader:
+    def __init__(self, tree: YamlTree, file: WorkspaceFile, home: Path) -> None:
+        self.notices: list[str] = []
+        self._tree = tree
+        self._file = file
+        self._home = home
+        self._repositories: dict[str, str] = {}
+
+    def source(self, name: str, source: SourceSection) -> Registered:
+        connections = list(self._connections(name, source))
+        database = next((each for each in connections if each.url_env), None)
+        common: dict[str, Any] = {"name": name, "dialect": source.dialect, "url_env": database and database.url_env}
+        common |= {"config": self._located(source.config), "aliases": self._located(source.aliases)}
+        common["include_low_precision"] = self._file.include_low_precision
+        settings: Folder | GitRemote | LiveDatabase | Service
+        if source.type in (*WEB_TYPES, "sqlite", "custom") or (source.type in DRIVER_TYPES and database):
+            own = source.model_dump(include={"type", "scanner", "warehouse", "history_days", "schemas"})
+            own["needs_tls"] = bool(database and database.ssl_mode in ("require", "verify-ca", "verify-full"))
+            login = Login(ssl_ca_file=self._located(database.ssl_ca_file if database else None))
+            if source.type in WEB_TYPES:
+                login = self._service_login(name, connections)
+            elif source.type == "mssql" and login.ssl_ca_file:
+                raise self._error(name, "connection", "SQL Server's driver takes no `ssl_ca_file`, only the system's")
+            settings = Service(
+                login=login, select=tuple(source.select), path=self._located(source.path), **own, **common
+            )
+        elif source.path:
+            settings = Folder(self._home / source.path.expanduser(), source.url, source.branch or "HEAD", **common)
+        elif source.url:
+            settings = GitRemote(self._url(name, source.url), source.branch, self._login(connections), **common)
+        elif database:
+            engine = source.type.replace("mariadb", "mysql")
+            settings = LiveDatabase(engine, database.ssl_mode, self._located(database.ssl_ca_file), **common)
+        else:
+            raise self._error(name, "connection", "needs one that has `url_env`")
+        budget = Budget(**source.budget.model_dump())
+        return Registered(
+            source.type,
+            settings,
+            budget,
+            self._scope(name, source),
+            tuple(source.connection),
+            next((each.deployed_in for each in connections if each.deployed_in), None),
+        )
+
+    def sink(self, sink: SinkSection) -> Sink:
+        return Sink(path=self._located(sink.path), **sink.model_dump(exclude={"path"}))
+
+    def _service_login(self, name: str, connections: list[ConnectionSection]) -> Login:
+        if (service := next((each for each in connections if each.url), None)) is None:
+            raise self._error(name, "connection", "needs one that has `url`")
+        files: dict[str, Any] = {
+            "key_file": self._located(service.key_file),
+            "ssl_ca_file": self._located(service.ssl_ca_file),
+        }
+        return Login(**service.model_dump(include=set(Login.__struct_fields__)) | files)
+
+    def _connections(self, name: str, source: SourceSection) -> Iterator[ConnectionSection]:
+        for wanted in source.connection:
+            if (connection := self._file.connections.get(wanted)) is None:
+                raise self._error(name, "connection", f"there is no `{wanted}` under `connections`")
+            if (owner := connection.owner) not in (None, source.owner):
+                raise self._error(name, "connection", f"`{wanted}` is only for sources with `owner: {owner}`")
+            yield connection
+
+    def _login(self, connections: list[ConnectionSection]) -> GitLogin:
+        logins = (
+            GitLogin(each.token_env, each.username, self._located(each.ssh_key_file))
+            for each in connections
+            if not each.url
+        )
+        return next((login for login in logins if login.token_env or login.ssh_key_file), GitLogin())
+
+    def _url(self, name: str, url: str) -> str:
+        url = url if is_remote(url) else str((self._home / Path(url).expanduser()).resolve())
+        if (first := self._repositories.setdefault(same_repository(url), name)) != name:
+            raise self._error(name, "url", f"the source `{first}` reads this repository already")
+        return url
+
+    def _scope(self, name: str, source: SourceSection) -> Scope:
+        for connection, _ in map(split_pattern, source.scope.patterns):
+            if connection is not None and connection not in self._file.connections:
+                error = self._error(name, "scope", f"there is no `{connection}` under `connections`")
+                if source.scope.mode is ScopeMode.INCLUDE:
+                    raise error
+                self.notices.append(f"{error}, so its pattern excludes nothing")
+        return Scope(source.scope.mode, tuple(source.scope.patterns))
+
+    def _located(self, given: Path | None) -> Path | None:
+        return given and self._home / given.expanduser()
+
+    def _error(self, name: str, key: str, cause: str) -> SettingsError:
+        return SettingsError(f"{self._tree.place(('sources', name, key))}: `{key}`: {cause}")

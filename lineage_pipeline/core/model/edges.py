@@ -1,0 +1,96 @@
+"""Edges between datasets, jobs and columns. Each cites its line and states its basis."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from lineage_pipeline.core.model.confidence import Basis
+from lineage_pipeline.core.model.nodes import Evidence, NodeId
+
+
+class EdgeKind(StrEnum):
+    READS = "reads"
+    WRITES = "writes"
+    EXECUTES = "executes"
+    DEPENDS_ON = "depends_on"
+    SCHEDULES = "schedules"
+    RUNS_ON = "runs_on"
+    RUNS_AS = "runs_as"
+    DEPLOYED_IN = "deployed_in"
+    ASSOCIATION = "association"
+    NAVIGATION = "navigation"
+
+
+# The `node` of these is a job too.
+JOB_EDGES = frozenset({EdgeKind.EXECUTES, EdgeKind.DEPENDS_ON, EdgeKind.SCHEDULES})
+
+
+class Edge(Struct, frozen=True, array_like=True, gc=False):
+    """Reads as a sentence: `job` reads, executes or depends on `node`. In an association, `job` may be a dataset.
+
+    `feeds` lists what the job writes from a dataset that it reads, so that a script of many
+    statements does not seem to send every input to every output. A write `names` the columns that
+    its lists and assignments spell out, and is `by_position` if it fills the table's columns with no such list.
+    """
+
+    job: NodeId
+    kind: EdgeKind
+    node: NodeId
+    basis: Basis
+    evidence: Evidence
+    feeds: tuple[NodeId, ...] = ()
+    names: tuple[str, ...] = ()
+    by_position: bool = False
+
+
+class Role(StrEnum):
+    """What a column does in a statement: OpenLineage's transformation subtypes, and REFERENCE."""
+
+    IDENTITY = "IDENTITY"
+    TRANSFORMATION = "TRANSFORMATION"
+    AGGREGATION = "AGGREGATION"
+    CONDITIONAL = "CONDITIONAL"
+    WINDOW = "WINDOW"
+    JOIN = "JOIN"
+    FILTER = "FILTER"
+    GROUP_BY = "GROUP_BY"
+    SORT = "SORT"
+    REFERENCE = "REFERENCE"
+
+
+DIRECT_ROLES = frozenset({Role.IDENTITY, Role.TRANSFORMATION, Role.AGGREGATION})
+ROW_ROLES = frozenset({Role.JOIN, Role.FILTER, Role.GROUP_BY, Role.SORT})
+
+
+class Position(StrEnum):
+    """What a statement makes of the place of a column that it does not name."""
+
+    IGNORED = "ignored"
+    COUNTS = "counts"  # in the first branch of a UNION: the name travels on, and the branches must line up
+    DECIDES = "decides"  # in other branches, and under a list of columns: the name is lost
+
+
+class ColumnEdge(Struct, frozen=True, array_like=True, gc=False):
+    """One source column's part in one target column, or in the target's rows.
+
+    A constant has no `src`. A bare SELECT has no `dst`. Row roles and references have no `dst_column`.
+    `named` is false where the column only came through a star.
+    """
+
+    job: NodeId
+    src: NodeId | None
+    src_column: str
+    dst: NodeId | None
+    dst_column: str
+    role: Role
+    expression: str
+    named: bool
+    basis: Basis
+    evidence: Evidence
+    position: Position = Position.IGNORED
+
+    @property
+    def kind(self) -> str:
+        if self.role in DIRECT_ROLES:
+            return "direct"
+        return "reference" if self.role is Role.REFERENCE else "indirect"

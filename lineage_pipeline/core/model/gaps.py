@@ -1,0 +1,152 @@
+"""What could not be read, and what would fix it."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from lineage_pipeline.core.model.nodes import NodeId
+
+
+class GapCode(StrEnum):
+    LANGUAGE_UNSUPPORTED = "language_unsupported"
+    FILE_UNREADABLE = "file_unreadable"
+    FILE_IGNORED = "file_ignored"
+    SUBMODULE_NOT_READ = "submodule_not_read"
+    LINK_NOT_FOLLOWED = "link_not_followed"
+    FILE_TOO_LARGE = "file_too_large"
+    TIME_LIMIT = "time_limit"
+    WORKER_FAILED = "worker_failed"
+    SCHEMA_FILE_UNREADABLE = "schema_file_unreadable"
+    TEMPLATE_UNREADABLE = "template_unreadable"
+    TEMPLATE_HOLE = "template_hole"
+    STATEMENT_UNREADABLE = "statement_unreadable"
+    STATEMENT_UNSUPPORTED = "statement_unsupported"
+    DYNAMIC_SQL = "dynamic_sql"
+    INCLUDE_NOT_FOUND = "include_not_found"
+    ROUTINE_NOT_FOUND = "routine_not_found"
+    STAR_UNRESOLVED = "star_unresolved"
+    COLUMN_OWNER_UNKNOWN = "column_owner_unknown"
+    COLUMN_NOT_FOUND = "column_not_found"
+    TARGET_COLUMNS_UNKNOWN = "target_columns_unknown"
+    CONFLICTING_DEFINITIONS = "conflicting_definitions"
+    SCHEMAS_UNSETTLED = "schemas_unsettled"
+    SYNTAX_ERROR = "syntax_error"
+    OPERATION_UNSUPPORTED = "operation_unsupported"
+    REFERENCE_NOT_FOUND = "reference_not_found"
+    JOB_NOT_FOUND = "job_not_found"
+    DEFINITION_HIDDEN = "definition_hidden"
+    SOURCE_STALE = "source_stale"
+    NOT_SWEPT = "not_swept"
+    NOT_PUSHED = "not_pushed"
+    ARTIFACT_STALE = "artifact_stale"
+    DECLARATION_CONTRADICTED = "declaration_contradicted"
+    NAME_UNKNOWN = "name_unknown"
+    EVALUATION_LIMIT = "evaluation_limit"
+    LOW_PRECISION = "low_precision"
+    MODEL_FAILED = "model_failed"
+    EDGE_MISSED = "edge_missed"
+    CALL_AMBIGUOUS = "call_ambiguous"
+    SOURCE_NOT_A_DATASET = "source_not_a_dataset"
+    ENCODING_AMBIGUOUS = "encoding_ambiguous"
+    HEADER_AMBIGUOUS = "header_ambiguous"
+    NAME_AMBIGUOUS = "name_ambiguous"
+
+
+# These depend on the machine or on a cap, not on the code: they make a scan PARTIAL and are never cached.
+PARTIAL_CODES = frozenset(
+    {
+        GapCode.FILE_TOO_LARGE,
+        GapCode.TIME_LIMIT,
+        GapCode.WORKER_FAILED,
+        GapCode.SOURCE_STALE,
+        GapCode.NOT_SWEPT,
+        GapCode.NOT_PUSHED,
+    }
+)
+
+# Behind one of these is text that we hold but did not understand, so its words tell what it could use.
+UNREAD_TEXT_CODES = frozenset(
+    {
+        GapCode.LANGUAGE_UNSUPPORTED,
+        GapCode.LOW_PRECISION,
+        GapCode.MODEL_FAILED,
+        GapCode.SCHEMA_FILE_UNREADABLE,
+        GapCode.STATEMENT_UNREADABLE,
+        GapCode.STATEMENT_UNSUPPORTED,
+        GapCode.SYNTAX_ERROR,
+        GapCode.TEMPLATE_UNREADABLE,
+    }
+)
+
+_ADD_DDL = "Add the table's DDL or a schema file to a scanned source."
+_OR_SKIP = "If it is not wanted, set its `format` to `skip` in .lineage/config.yaml."
+_FIXES = {
+    GapCode.LANGUAGE_UNSUPPORTED: "If the file is SQL, set its `format` in .lineage/config.yaml; else check it by eye.",
+    GapCode.FILE_UNREADABLE: "Make the file readable; if it is text, set its `encoding` in .lineage/config.yaml.",
+    GapCode.NAME_AMBIGUOUS: "Scan each project as a source of its own, or set the outdated copy's `format` to `skip`.",
+    GapCode.ENCODING_AMBIGUOUS: "Set the file's `encoding` in .lineage/config.yaml, or save it as UTF-8.",
+    GapCode.HEADER_AMBIGUOUS: "If it names the columns, set `format: csv_with_header` in .lineage/config.yaml.",
+    GapCode.FILE_IGNORED: f"Scan a Git checkout, or remove the line from .gitignore. {_OR_SKIP}",
+    GapCode.SUBMODULE_NOT_READ: f"Run `git submodule update --init`, or add it as a source of its own. {_OR_SKIP}",
+    GapCode.LINK_NOT_FOLLOWED: f"Scan the link's target too, or put a copy in its place. {_OR_SKIP}",
+    GapCode.FILE_TOO_LARGE: "Raise LINEAGE_HARD_FILE_LIMIT_MB, or split the file.",
+    GapCode.TIME_LIMIT: "Run again to go on from the cache, or raise LINEAGE_MAX_DURATION_S.",
+    GapCode.WORKER_FAILED: "Run again; if it fails again, report the file as a bug.",
+    GapCode.SCHEMA_FILE_UNREADABLE: "Correct the file, or list its columns in full.",
+    GapCode.TEMPLATE_UNREADABLE: "Correct the template, or simplify it.",
+    GapCode.TEMPLATE_HOLE: "Give the placeholder a value under `variables` in .lineage/config.yaml.",
+    GapCode.STATEMENT_UNREADABLE: "Check the statement and the file's dialect (--dialect, or .lineage/config.yaml).",
+    GapCode.STATEMENT_UNSUPPORTED: "Check this statement by eye, and report its kind as missing.",
+    GapCode.DYNAMIC_SQL: "Build the statement from constants, or check it by eye.",
+    GapCode.INCLUDE_NOT_FOUND: "Scan a folder that holds the included file too.",
+    GapCode.ROUTINE_NOT_FOUND: "Add the routine's definition to a scanned source.",
+    GapCode.CALL_AMBIGUOUS: "Pass the arguments by name, or remove an outdated definition; else check the call by eye.",
+    GapCode.SOURCE_NOT_A_DATASET: "Check by eye what serves this address, or state the flow with a custom scanner.",
+    GapCode.STAR_UNRESOLVED: _ADD_DDL,
+    GapCode.COLUMN_OWNER_UNKNOWN: "Qualify the column, or add the tables' DDL or schema files to a scanned source.",
+    GapCode.COLUMN_NOT_FOUND: "Correct the column's name, or bring the table's definition up to date.",
+    GapCode.TARGET_COLUMNS_UNKNOWN: "List the columns in the statement, or add the table's DDL to a scanned source.",
+    GapCode.CONFLICTING_DEFINITIONS: "Remove the outdated definition, or set its `format` to `skip`.",
+    GapCode.SCHEMAS_UNSETTLED: "Break the cycle of stars by naming the columns in one of its definitions.",
+    GapCode.SYNTAX_ERROR: "Correct the file, or set its `format` to `skip` in .lineage/config.yaml.",
+    GapCode.OPERATION_UNSUPPORTED: "Check this step by eye, and report its kind as missing.",
+    GapCode.REFERENCE_NOT_FOUND: "Correct the reference, or add what it names to a scanned source.",
+    GapCode.JOB_NOT_FOUND: "Add the script or the job to a scanned source.",
+    GapCode.DEFINITION_HIDDEN: "Grant the scanning account the right to see the definition.",
+    GapCode.SOURCE_STALE: "See `lineage status` for the cause, and sweep the source again.",
+    GapCode.NOT_SWEPT: "See `lineage status` for why the sweep stopped, and let it go on.",
+    GapCode.NOT_PUSHED: "Push all its items in one scan that ends with `complete=True`, and sweep again.",
+    GapCode.ARTIFACT_STALE: "Build the artifact again, or remove it.",
+    GapCode.DECLARATION_CONTRADICTED: "Correct the declaration or the code, whichever is wrong.",
+    GapCode.NAME_UNKNOWN: "Scan the code that supplies the name, or set it under `variables` in .lineage/config.yaml.",
+    GapCode.EVALUATION_LIMIT: "Check this code by eye, or split it into smaller functions.",
+    GapCode.EDGE_MISSED: "Add the job's code to a scanned source, or an alias if it names these datasets otherwise.",
+    GapCode.LOW_PRECISION: "Pass --include-low-precision, or set `include_low_precision` in lineage.yaml.",
+    GapCode.MODEL_FAILED: "Check `model` in lineage.yaml, and sweep again; with --refresh if an answer was unusable.",
+}
+
+
+class Gap(Struct, frozen=True, omit_defaults=True):
+    """`line` is 0 where the gap is the whole file's. `job` and `dataset` are the nodes that it touches.
+
+    `spells` lists the words of datasets' names that occur in the unread text, and is None where that is not known.
+    """
+
+    code: GapCode
+    source: str
+    file: str
+    line: int
+    reason: str
+    job: NodeId | None = None
+    dataset: NodeId | None = None
+    spells: tuple[str, ...] | None = None
+
+    @property
+    def fix(self) -> str:
+        return _FIXES[self.code]
+
+
+def gap_order(gap: Gap) -> tuple[str, str, int, str, str, NodeId, NodeId]:
+    """The key by which a graph's gaps are sorted."""
+    nowhere = NodeId("", "")
+    return gap.source, gap.file, gap.line, gap.code, gap.reason, gap.job or nowhere, gap.dataset or nowhere

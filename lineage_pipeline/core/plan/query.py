@@ -1,0 +1,310 @@
+"""Expressions and relations. They nest in each other, so they share a module.
+
+Names are as the code gives them, folded by its language's case rules. Nothing here is resolved.
+Chains of joins, unions and operators are flat, so their length never costs recursion.
+"""
+
+from __future__ import annotations
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from lineage_pipeline.core.model.edges import Role
+
+
+class Node(Struct, frozen=True, tag=True, tag_field="node", array_like=True, gc=False):
+    """Stored as a JSON array that starts with the class's name."""
+
+
+class Name(Node, frozen=True):
+    """A table or a routine. A part that is only known at run time is a hole: `sales_{region}`.
+
+    PostgreSQL's `only` leaves out the tables that inherit from it.
+    """
+
+    parts: tuple[str, ...]
+    line: int
+    only: bool = False
+
+
+class Location(Node, frozen=True):
+    """A path or a URL; or, with `stage`, a path below that named location."""
+
+    path: str
+    line: int
+    stage: Name | None = None
+
+
+class Ref(Node, frozen=True):
+    """A column, a variable or a whole row, perhaps with qualifiers before it and fields after it."""
+
+    parts: tuple[str, ...]
+    line: int
+
+
+class Variable(Node, frozen=True):
+    """A name that can only be a variable, perhaps with fields after it. One that was never set has no source."""
+
+    parts: tuple[str, ...]
+    line: int
+
+
+class Compute(Node, frozen=True):
+    """A value made from its operands; with none, a constant. `keeps_shape` hands their fields on, as COALESCE does."""
+
+    operands: tuple[tuple[Role, Expr], ...] = ()
+    keeps_shape: bool = False
+
+
+class Unknown(Node, frozen=True):
+    """A value whose sources the reader could not see. The reader has noted the gap."""
+
+
+class Record(Node, frozen=True):
+    """A struct built from named fields."""
+
+    items: tuple[Item | Star, ...]
+
+
+class Field(Node, frozen=True):
+    record: Expr
+    name: str
+
+
+class Subquery(Node, frozen=True):
+    """A relation used as a value: its one column, or a record of them. EXISTS uses `rows_only`."""
+
+    plan: Plan
+    rows_only: bool = False
+    as_record: bool = False
+
+
+class Argument(Node, frozen=True):
+    value: Expr
+    name: str = ""
+
+
+class Call(Node, frozen=True):
+    """A function that the language does not build in. The estate may define it, and must if it `acts` on data."""
+
+    name: Name
+    arguments: tuple[Argument, ...]
+    acts: bool = False
+
+
+Expr = Ref | Variable | Compute | Unknown | Record | Field | Subquery | Call
+
+
+class Item(Node, frozen=True):
+    """One output column. `text` is the expression to show, and is empty for a bare column."""
+
+    name: str
+    value: Expr
+    text: str
+    line: int
+
+
+class Star(Node, frozen=True):
+    """All columns of the input, or all fields of `of`; or those that match `pattern`.
+
+    What it `sets` replaces a column or is added, so the input need not have it. If `lenient`, so it is with
+    what it renames or excludes. With `computed_as`, every column is used in `role`.
+    """
+
+    line: int
+    of: Expr | None = None
+    exclude: tuple[Ref, ...] = ()
+    replace: tuple[Item, ...] = ()
+    rename: tuple[tuple[Ref, str], ...] = ()
+    pattern: str | None = None
+    computed_as: str = ""
+    role: Role = Role.TRANSFORMATION
+    sets: tuple[Item, ...] = ()
+    lenient: bool = False
+
+
+class Clause(Node, frozen=True):
+    """Something that decides the rows. `position` picks an output column, counted from 1, in place of `value`.
+
+    Where a bare name is both an input and an output, it means the output if `outputs_first`.
+    """
+
+    role: Role
+    value: Expr
+    text: str
+    position: int = 0
+    sees_outputs: bool = False
+    outputs_first: bool = False
+
+
+class Read(Node, frozen=True):
+    """A table, a file, or something local: a CTE, a temporary table, a cursor.
+
+    The table that an UPDATE changes `is_target`: it counts as read only if its values flow somewhere.
+    A name that `is_cursor` can be nothing else.
+    """
+
+    source: Name | Location
+    is_target: bool = False
+    is_cursor: bool = False
+
+
+class Select(Node, frozen=True):
+    """Project, filter, aggregate and window in one, because SQL lets its clauses see both inputs and outputs."""
+
+    input: Plan | None
+    items: tuple[Item | Star, ...]
+    clauses: tuple[Clause, ...] = ()
+    distinct: bool = False
+
+
+class Side(StrEnum):
+    INNER = "inner"
+    LEFT = "left"
+    RIGHT = "right"
+    FULL = "full"
+    SEMI = "semi"
+
+
+class Joined(Node, frozen=True):
+    """One more input of a join. If `lateral`, it sees the columns to its left.
+
+    The left and the right of `suffixes` are added to the names that both sides have.
+    """
+
+    input: Plan
+    line: int
+    side: Side = Side.INNER
+    on: tuple[Clause, ...] = ()
+    using: tuple[Ref, ...] = ()
+    natural: bool = False
+    lateral: bool = False
+    suffixes: tuple[str, ...] = ()
+
+
+class Join(Node, frozen=True):
+    first: Plan
+    rest: tuple[Joined, ...]
+
+
+class Branch(Node, frozen=True):
+    """One input of a set operation. That of an EXCEPT only `removes` rows.
+
+    All but UNION ALL `compares` whole rows. A union by name `keeps` the columns of either side, the left, or both.
+    It `guesses` that an input whose columns are unknown has those of the other.
+    """
+
+    input: Plan
+    by_name: bool = False
+    removes: bool = False
+    keeps: Side = Side.FULL
+    compares: bool = False
+    guesses: bool = True
+
+
+class Union(Node, frozen=True):
+    branches: tuple[Branch, ...]
+
+
+class Alias(Node, frozen=True):
+    """Names a relation, and its first columns by position. With `qualified_only`, bare names pass it by."""
+
+    input: Plan
+    name: str
+    columns: tuple[str, ...] = ()
+    qualified_only: bool = False
+
+
+class Cte(Node, frozen=True):
+    name: str
+    plan: Plan
+    columns: tuple[str, ...] = ()
+    recursive: bool = False
+
+
+class With(Node, frozen=True):
+    ctes: tuple[Cte, ...]
+    body: Plan
+
+
+class Expand(Node, frozen=True):
+    """The elements of a collection as rows: `name` is the element, and its fields are columns too.
+
+    Where the fields are unknown, a bare name is taken for one only as a last resort, unless `claims_names`.
+    """
+
+    element: Item
+    extras: tuple[Item, ...] = ()
+    claims_names: bool = False
+    is_scalar: bool = False
+
+
+class CallRows(Node, frozen=True):
+    """The rows that a table function or a procedure returns. `columns` are those that the caller lists.
+
+    An unknown function that `fetches` gets its rows from somewhere else than its arguments.
+    """
+
+    call: Call
+    text: str
+    columns: tuple[str, ...] = ()
+    fetches: bool = False
+
+
+class Pivot(Node, frozen=True):
+    """PIVOT and UNPIVOT: the input's columns, less those that `items` and `consumed` use, and then `items`.
+
+    `unnamed` feeds further columns, whose names depend on the data.
+    """
+
+    input: Plan
+    items: tuple[Item, ...]
+    consumed: tuple[Ref, ...]
+    unnamed: Item | None = None
+
+
+class Elsewhere(Node, frozen=True):
+    """A query that runs on another server, or in another database of this one if `server` is empty."""
+
+    plan: Plan
+    engine: str
+    server: str
+    database: str
+
+
+class WriteMode(StrEnum):
+    INSERT = "insert"
+    OVERWRITE = "overwrite"
+    UPDATE = "update"
+    DELETE = "delete"
+
+
+class Write(Node, frozen=True):
+    """Sends rows to a target: to `columns` by position, else by name, else to all its columns but `skipped`.
+
+    `on_conflict` is an update that can read the rows on offer as `excluded`.
+    An update with `other_targets` sets each column in the one of all its tables that owns it.
+    """
+
+    target: Name | Location
+    mode: WriteMode
+    rows: Plan | None = None
+    columns: tuple[str, ...] = ()
+    by_name: bool = False
+    skipped: tuple[str, ...] = ()
+    on_conflict: Plan | None = None
+    other_targets: tuple[Name, ...] = ()
+
+
+class Change(Node, frozen=True):
+    """The writes of one statement, and the rows that it returns."""
+
+    writes: tuple[Write, ...]
+    returning: Plan | None = None
+
+
+Plan = Read | Select | Join | Union | Alias | With | Expand | CallRows | Pivot | Elsewhere | Change
+
+CONSTANT = Compute()
+EXCLUDED = "excluded"

@@ -1,0 +1,41 @@
+"""A file's secrets where they turn up again without what marked them: in a name, folded to another case, or cut."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from lineage_pipeline.core.redaction.names import is_mixed
+from lineage_pipeline.core.redaction.scan import find_secrets
+from lineage_pipeline.core.redaction.secret import MASK
+
+_RUN = re.compile(r"[A-Za-z0-9]{8,}")
+_MOST_RUNS = 500
+# A name may hold only the start of a long secret.
+_TELLING_START = 20
+_LONGEST_REMEMBERED = 100_000
+
+
+def without_echoes(found: bytes, texts: Iterable[str]) -> bytes:
+    """`found` is JSON that was made from `texts`."""
+    telling = sorted({run for text in texts for run in telling_runs(text)}, key=lambda run: (-len(run), run))
+    # Right after a backslash, a replacement would spoil the JSON.
+    pattern = rf"(?<!\\)(?:{'|'.join(map(_pattern, telling[:_MOST_RUNS]))})".encode()
+    return re.sub(pattern, MASK.encode(), found, flags=re.IGNORECASE) if telling else found
+
+
+def _pattern(run: str) -> str:
+    return run if len(run) <= _TELLING_START else f"{run[:_TELLING_START]}[A-Za-z0-9]*"
+
+
+def telling_runs(text: str) -> frozenset[str]:
+    """A module is read again for each file that imports it, so those of short texts are remembered."""
+    return _remembered_runs(text) if len(text) <= _LONGEST_REMEMBERED else _mixed_runs(text)
+
+
+def _mixed_runs(text: str) -> frozenset[str]:
+    """A password that is a plain word may be a name too, and stays."""
+    runs = {run for secret in find_secrets(text) for run in _RUN.findall(text, secret.start, secret.end)}
+    return frozenset(filter(is_mixed, runs))
+
+
+_remembered_runs = lru_cache(maxsize=256)(_mixed_runs)

@@ -1,0 +1,53 @@
+"""The last result of each asset, which the next asset starts from."""
+
+import time
+from contextlib import AbstractContextManager
+
+import sqlalchemy as sa
+
+from lineage_pipeline.core.state.checksum import sealed, unsealed
+from lineage_pipeline.core.state.database import Database
+from lineage_pipeline.core.state.keys import code_version, digest
+from lineage_pipeline.core.state.tables import results
+
+WHOLE_ESTATE = ""
+
+
+class Results:
+    """A result that is damaged, or that other code than ours wrote, counts as missing."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def lock(self, asset: str, source: str) -> AbstractContextManager[object]:
+        return self._database.lock(digest(asset, source)[:16])
+
+    def save(self, asset: str, source: str, payload: bytes, effort: bytes) -> None:
+        row = {"asset": asset, "source": source, "code_version": code_version(), "saved_at": time.time()}
+        self._database.upsert(results, [row | {"effort": sealed(effort), "payload": sealed(payload)}])
+
+    def load(self, asset: str, source: str) -> bytes | None:
+        rows = self._database.fetch(
+            _current(results.c.payload).where(results.c.asset == asset, results.c.source == source)
+        )
+        return unsealed(rows[0].payload) if rows else None
+
+    def efforts_since(self, asset: str) -> list[bytes]:
+        """Those of all results that were saved after that asset's last one."""
+        last = sa.select(sa.func.coalesce(sa.func.max(results.c.saved_at), 0)).where(results.c.asset == asset)
+        later = _current(results.c.effort).where(results.c.saved_at > last.correlate(None).scalar_subquery())
+        rows = self._database.fetch(later.order_by(results.c.saved_at))
+        return [effort for row in rows if (effort := unsealed(row.effort))]
+
+    def sources(self, asset: str) -> set[str]:
+        """The sources for which the asset has been saved, whether or not the result can still be used."""
+        return {
+            source for (source,) in self._database.fetch(sa.select(results.c.source).where(results.c.asset == asset))
+        }
+
+    def drop_sources_except(self, kept: list[str]) -> None:
+        self._database.execute(results.delete().where(results.c.source.not_in([WHOLE_ESTATE, *kept])))
+
+
+def _current(column: sa.Column[bytes]) -> sa.Select[bytes]:
+    return sa.select(column).where(results.c.code_version == code_version())

@@ -1,0 +1,1 @@
+"""Text and its places: bytes to characters, and characters back to lines and positions in a file."""

@@ -1,0 +1,59 @@
+"""The main loop of a worker process."""
+
+import gc
+import os
+import pkgutil
+import signal
+import sys
+import threading
+import time
+
+from lineage_pipeline.core.workers.frames import GREETING, Kind, read_frame, write_frame
+from lineage_pipeline.core.workers.pool import describe_exception
+
+_PR_SET_PDEATHSIG = 1
+
+
+def serve() -> None:
+    _die_with_parent()
+    # Syntax trees are many small objects that all stay alive, so frequent collections find nothing.
+    gc.set_threshold(50_000)
+    incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # A task that prints, or reads its input, must not touch the pipes.
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    outgoing.write(GREETING)
+
+    def ask(question: bytes) -> bytes:
+        write_frame(outgoing, Kind.QUESTION, question)
+        reply = read_frame(incoming)
+        if reply is None:
+            raise SystemExit
+        return reply[1]
+
+    while frame := read_frame(incoming):
+        task_name, _, request = frame[1].partition(b"\n")
+        try:
+            result = pkgutil.resolve_name(task_name.decode())(request, ask)
+        except Exception as error:
+            write_frame(outgoing, Kind.ERROR, describe_exception(error).encode())
+        else:
+            write_frame(outgoing, Kind.RESULT, result)
+
+
+def _die_with_parent() -> None:
+    """An idle worker sees its pipe close; a busy one needs this."""
+    if sys.platform == "linux":
+        import ctypes
+
+        # The kernel's signal also ends compiled code, which would never let a watching thread run.
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    else:
+        threading.Thread(target=_watch_parent, args=(os.getppid(),), daemon=True).start()
+
+
+def _watch_parent(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(1)
+    os._exit(1)

@@ -1,0 +1,1 @@
+"""The models and reports of BI tools."""

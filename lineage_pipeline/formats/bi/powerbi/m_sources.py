@@ -1,0 +1,146 @@
+"""Power Query's connectors, and navigation from them to tables and files."""
+
+import re
+from dataclasses import replace
+
+from lineage_pipeline.core.config.connections import Connection
+from lineage_pipeline.formats.bi.powerbi.m_values import Content, Database, Opaque, Value, frames_in
+from lineage_pipeline.formats.bi.powerbi.tmdl import Entry
+from lineage_pipeline.sdk.program.connections import dialect_of, from_settings, parse_connection
+from lineage_pipeline.sdk.program.formulas import Formula
+from lineage_pipeline.sdk.program.paths import below
+from lineage_pipeline.sdk.program.queries import Queries
+from lineage_pipeline.sdk.program.recorder import Frame, Recorder
+from lineage_pipeline.sdk.program.relational import Relational
+from lineage_pipeline.sdk.program.text import Place, Text
+from lineage_pipeline.sdk.program.transfers import Transfers
+
+# By function: the dialect, and whether its second argument is a database.
+_DATABASES = {
+    "Sql.Database": ("tsql", True),
+    "Sql.Databases": ("tsql", False),
+    "PostgreSQL.Database": ("postgres", True),
+    "MySQL.Database": ("mysql", True),
+    "MariaDB.Contents": ("mysql", True),
+    "AmazonRedshift.Database": ("redshift", True),
+    "Oracle.Database": ("oracle", False),
+    "Teradata.Database": ("teradata", False),
+    "Snowflake.Databases": ("snowflake", False),
+    "GoogleBigQuery.Database": ("bigquery", False),
+    "Databricks.Catalogs": ("databricks", False),
+    "DatabricksMultiCloud.Catalogs": ("databricks", False),
+    "AmazonAthena.Databases": ("athena", False),
+}
+_FOLDERS = {
+    "Folder.Files",
+    "Folder.Contents",
+    "SharePoint.Files",
+    "SharePoint.Contents",
+    "AzureStorage.DataLake",
+    "AzureStorage.Blobs",
+}
+_FILES = {
+    "File.Contents",
+    "Web.Contents",
+    "Web.BrowserContents",
+    "OData.Feed",
+    "SharePoint.Tables",
+    "AzureStorage.DataLakeContents",
+}
+_OF_A_LISTING = ("Name", "Extension", "Date accessed", "Date modified", "Date created", "Attributes", "Folder Path")
+_DECODERS = {
+    "Csv.Document",
+    "Excel.Workbook",
+    "Parquet.Document",
+    "Json.Document",
+    "Xml.Tables",
+    "Binary.Buffer",
+    "Html.Table",
+    "Web.Page",
+    "Pdf.Tables",
+}
+_OTHER_CONNECTOR = re.compile(
+    r"(?!Table\.|List\.|Record\.|Value\.)\w+\.(?:Databases?|Contents|Feed|Query|Tables|Data|Dataflows|Cubes?|Catalogs)"
+)
+_WORKBOOK = re.compile(r"\.xls[xmb]?$", re.IGNORECASE)
+_PROTOCOLS = {"tds": "tsql"}
+
+
+def data_source(entry: Entry) -> Value:
+    """One that an Analysis Services model declares, and that its queries name."""
+    protocol = entry.get("protocol")
+    if dialect := _PROTOCOLS.get(protocol) or dialect_of(protocol):
+        return Database(from_settings({key: entry.get(key) for key in ("server", "database")}, dialect))
+    return Content(path) if (path := entry.get("path") or entry.get("url")) else Opaque(source=entry.name)
+
+
+class Sources:
+    def __init__(self, recorder: Recorder, place: Place) -> None:
+        self._recorder = recorder
+        self._place = place
+        self._transfers = Transfers(recorder, place)
+
+    def connect(self, function: str, arguments: list[Value]) -> Value:
+        """None where the function is no connector."""
+        first, second, *_ = (*arguments, None, None)
+        options = next((each for each in arguments if isinstance(each, dict)), {})
+        if function in _DATABASES:
+            dialect, has_database = _DATABASES[function]
+            settings = {"host": first, "database": second if has_database else None}
+            database = Database(
+                from_settings({key: value for key, value in settings.items() if isinstance(value, Text)}, dialect)
+            )
+            return self._native(database, options["Query"]) if "Query" in options else database
+        if function.startswith(("Odbc.", "OleDb.")):
+            database = Database(parse_connection(first, dialect_of(first)) if isinstance(first, Text) else Connection())
+            return self._native(database, second) if function.endswith("Query") else database
+        if function == "Value.NativeQuery" and isinstance(first, Database):
+            named = first.path[0] if first.path and not first.connection.database else first.connection.database
+            return self._native(Database(Connection(first.connection.dialect, first.connection.server, named)), second)
+        if function in _FILES | _FOLDERS:
+            parts = first, *filter(None, [options.get("RelativePath")])
+            return Content(below(*map(self._text, parts)), function in _FOLDERS)
+        if function in _DECODERS and isinstance(first, Content | Frame):
+            return self.rows(first)
+        return Opaque(frames_in(arguments), function) if _OTHER_CONNECTOR.fullmatch(function) else None
+
+    def navigate(self, source: Value, key: Value) -> Value:
+        """`source{[Schema = "a", Item = "b"]}`."""
+        named = (
+            [self._text(key[each]) for each in ("Catalog", "Schema", "Item", "Name", "Id") if each in key]
+            if isinstance(key, dict)
+            else []
+        )
+        if isinstance(source, Database):
+            return replace(source, path=(*source.path, *named))
+        if not isinstance(source, Content) or _WORKBOOK.search(source.path):
+            return source
+        folder = key.get("Folder Path") if isinstance(key, dict) else None
+        return Content(below(folder if isinstance(folder, Text) else source.path, *named[-1:]))
+
+    def rows(self, value: Value) -> Frame:
+        if isinstance(value, Frame):
+            return value
+        if isinstance(value, Content):
+            rows = self._transfers.frame(self._transfers.file(value.path))
+            return self._listing(rows) if value.is_folder else rows
+        if isinstance(value, Database) and value.path:
+            return self._transfers.frame(self._transfers.table_in_parts(value.path[-3:], value.connection))
+        source = value.source if isinstance(value, Opaque) else "a database" if isinstance(value, Database) else ""
+        reason = f"what {source} reads is not known" if source else "these rows are made by code that is not followed"
+        return Relational(self._recorder, self._place).opaque(frames_in([value]), reason)
+
+    def _listing(self, files: Frame) -> Frame:
+        """A row for each file, with the file's own rows nested in it."""
+        listing = Relational(self._recorder, self._place).select(files, [Formula(name=name) for name in _OF_A_LISTING])
+        listing.aliases["Content"] = files
+        return listing
+
+    def _native(self, database: Database, query: Value) -> Value:
+        return (
+            Queries(self._recorder, self._place, database.connection).run(self._text(query), keeps_rows=True).rows
+            or Opaque()
+        )
+
+    def _text(self, value: Value) -> Text:
+        return value if isinstance(value, Text) else self._recorder.hole("value", self._place)

@@ -1,0 +1,77 @@
+"""What a Power Query expression can be worth, beside texts, lists and records."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from lineage_pipeline.core.config.connections import Connection
+from lineage_pipeline.sdk.program.formulas import Formula
+from lineage_pipeline.sdk.program.recorder import Frame
+from lineage_pipeline.sdk.program.text import Text
+
+Value = Any
+
+
+@dataclass(frozen=True)
+class Database:
+    """`path` is how far navigation has led into it."""
+
+    connection: Connection
+    path: tuple[Text, ...] = ()
+
+
+@dataclass(frozen=True)
+class Content:
+    """A file, or a folder or a feed whose entries navigation picks."""
+
+    path: Text
+    is_folder: bool = False
+
+
+@dataclass(frozen=True)
+class Row:
+    """What `_` is in a function over a table's rows."""
+
+    frame: Frame
+
+
+@dataclass(frozen=True)
+class Opaque:
+    """A value that is not followed, and the frames that it is made from. `source` names the connector behind it."""
+
+    frames: tuple[Frame, ...] = ()
+    source: str = ""
+
+
+@dataclass(frozen=True)
+class Closure:
+    apply: Callable[[list[Value]], Value]
+
+
+def frames_in(values: Iterable[Value]) -> tuple[Frame, ...]:
+    found: dict[Frame | None, None] = {}
+    for value in values:
+        if isinstance(value, Frame | Row):
+            found[value if isinstance(value, Frame) else value.frame] = None
+        elif isinstance(value, Formula):
+            found.update(dict.fromkeys(use.frame for use in value.uses))
+        elif isinstance(value, Opaque | list | dict):
+            inner = value.frames if isinstance(value, Opaque) else value.values() if isinstance(value, dict) else value
+            found.update(dict.fromkeys(frames_in(inner)))
+    return tuple(filter(None, found))
+
+
+def formulas_in(values: Iterable[Value]) -> list[Formula]:
+    nested = (
+        formulas_in(each.values() if isinstance(each, dict) else each) if isinstance(each, list | dict) else [each]
+        for each in values
+    )
+    return [each for group in nested for each in group if isinstance(each, Formula)]
+
+
+def names_in(value: Value) -> list[Text] | None:
+    """A column's name or a list of them, if all are known."""
+    given = value if isinstance(value, list) else [value]
+    return given if all(isinstance(each, Text) for each in given) else None

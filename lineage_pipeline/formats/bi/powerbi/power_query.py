@@ -1,0 +1,244 @@
+"""Evaluates a model's Power Query, lazily as M does, as far as it builds names and tables."""
+
+from __future__ import annotations
+
+from collections import ChainMap
+from collections.abc import Callable, Mapping, MutableMapping, Sequence
+from functools import cache, partial
+
+from lineage_pipeline.core.model.edges import Role
+from lineage_pipeline.core.model.errors import Unparsable
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.redaction.names import Naming, classify
+from lineage_pipeline.formats.bi.powerbi.m_sources import Sources, data_source
+from lineage_pipeline.formats.bi.powerbi.m_syntax import Expression, parse
+from lineage_pipeline.formats.bi.powerbi.m_tables import TableFunctions
+from lineage_pipeline.formats.bi.powerbi.m_values import (
+    Closure,
+    Content,
+    Database,
+    Opaque,
+    Row,
+    Value,
+    formulas_in,
+    frames_in,
+    names_in,
+)
+from lineage_pipeline.formats.bi.powerbi.model import Model
+from lineage_pipeline.sdk.program.formulas import Formula, column, computed
+from lineage_pipeline.sdk.program.recorder import Frame, Recorder
+from lineage_pipeline.sdk.program.relational import Relational
+from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text, TooMuchWork, joined
+
+MOST_STEPS = 300_000
+_LITERAL_TABLES = ("#table", "Table.FromRows", "Table.FromList", "Table.FromRecords", "Table.FromColumns")
+
+Names = ChainMap[str, Callable[[], Value]]
+
+
+class PowerQuery:
+    def __init__(self, model: Model, recorder: Recorder) -> None:
+        self._recorder = recorder
+        self._steps = 0
+        self._calling: set[int] = set()
+        self._before_headers: set[Text] = set()
+        queries = {name: entry.value for name, entry in model.expressions.items()}
+        for table in model.tables.values():
+            partitions = (each for entry in table.entries for each in entry.all("partition") if each.value == "m")
+            queries[table.name] = next((each.get("source") for each in partitions), table.policy_query) or queries.get(
+                table.name
+            )
+        self._shared: Names = ChainMap(
+            {name: self._lazily(name, partial(self.query, text)) for name, text in queries.items() if text}
+        )
+        for name, entry in model.expressions.items():
+            if entry.kind == "dataSource":
+                self._shared[name] = partial(data_source, entry)
+
+    def query(self, text: Text) -> Value:
+        try:
+            return self._value(parse(text), self._shared)
+        except Unparsable as error:
+            self._recorder.report(text.place._replace(line=error.line), GapCode.SYNTAX_ERROR, str(error))
+        except (TooMuchWork, RecursionError):
+            self._recorder.report(text.place, GapCode.EVALUATION_LIMIT, "following this query takes too much work")
+        return Opaque()
+
+    def shared(self, name: str) -> Value:
+        return self._shared[name]() if name in self._shared else Opaque()
+
+    def _lazily(self, name: str, evaluate: Callable[[], Value]) -> Callable[[], Value]:
+        """Once. A step that refers to itself, or that holds a secret, is not followed."""
+        started = False
+
+        @cache
+        def value() -> Value:
+            nonlocal started
+            if started:
+                return Opaque()
+            started = True
+            result = evaluate()
+            return Opaque() if isinstance(result, Text | dict | list) and classify(name) is Naming.SECRET else result
+
+        return value
+
+    def _bound(self, bindings: Mapping[str, Expression], outer: Names) -> Names:
+        own: MutableMapping[str, Callable[[], Value]] = {}
+        names = outer.new_child(own)
+        for name, expression in bindings.items():
+            # Inside its own definition, a name means what it means outside.
+            scope = names.new_child({name: outer[name]}) if name in outer else names
+            own[name] = self._lazily(name, partial(self._value, expression, scope))
+        return names
+
+    def _value(self, node: Expression, names: Names) -> Value:
+        self._steps += 1
+        if self._steps > MOST_STEPS:
+            raise TooMuchWork
+        parts, sources = node.parts, Sources(self._recorder, node.code.place)
+        match node.kind:
+            case "text":
+                return parts[0]
+            case "name":
+                value = names[parts[0]]() if parts[0] in names else str(parts[0])
+                return (
+                    value.doubted(CONSTANT_ELSEWHERE) if isinstance(value, Text) and parts[0] in self._shared else value
+                )
+            case "let":
+                scope, steps = self._bound(parts[0], names), [each.code for each in parts[0].values()]
+                last = max((at for at, code in enumerate(steps) if code.startswith("Table.PromoteHeaders")), default=0)
+                self._before_headers.update(steps[:last])
+                for name in parts[0]:  # In order, so that a long query needs no deep recursion.
+                    with self._recorder.recording(None if _is_unused(name, node) else self._recorder.job):
+                        scope[name]()
+                return self._value(parts[1], scope)
+            case "list":
+                return [self._value(each, names) for each in parts[0]]
+            case "record":
+                scope = self._bound(parts[0], names)
+                return {name: scope[name]() for name in parts[0]}
+            case "function":
+                return Closure(lambda arguments: self._applied(node, arguments, names))
+            case "call":
+                return self._call(node, names)
+            case "item":
+                owner = self._value(parts[0], names)
+                return (
+                    sources.navigate(owner, self._value(parts[1], names))
+                    if parts[1:] and not isinstance(owner, list)
+                    else self._mixed(node, [owner])
+                )
+            case "field":
+                return self._field(self._value(parts[0], names), parts[1])
+            case "projection":
+                return self._tables(node).apply("SelectColumns", [self._value(parts[0], names), parts[1]])
+            case "operation":
+                operands = [self._value(each, names) for each in parts[0]]
+                return self._joined(node, operands) if set(parts[1]) == {"&"} else self._mixed(node, operands)
+            case "if" | "either":
+                return self._choice(node, [self._value(each, names) for each in parts])
+        return Opaque()
+
+    def _applied(self, function: Expression, arguments: list[Value], names: Names) -> Value:
+        if id(function) in self._calling:
+            return self._mixed(function, arguments)
+        given = zip(function.parts[0], (*arguments, *[Opaque()] * len(function.parts[0])), strict=False)
+        self._calling.add(id(function))
+        try:
+            return self._value(
+                function.parts[1], names.new_child({name: partial(_itself, value) for name, value in given})
+            )
+        finally:
+            self._calling.discard(id(function))
+
+    def _field(self, owner: Value, name: Text) -> Value:
+        if isinstance(owner, dict):
+            return owner.get(name, Opaque())
+        frame = owner.frame if isinstance(owner, Row) else owner
+        if not isinstance(frame, Frame):
+            return owner
+        if name in frame.aliases:
+            return frame.aliases[name]
+        return owner if owner is frame and name in ("Data", "Content") else column(name, name.place, frame)
+
+    def _tables(self, node: Expression) -> TableFunctions:
+        place = node.code.place
+        rows, is_early = Sources(self._recorder, place).rows, node.code in self._before_headers
+        return TableFunctions(Relational(self._recorder, place), rows, node.code, before_headers=is_early)
+
+    def _call(self, node: Expression, names: Names) -> Value:
+        function, arguments = self._value(node.parts[0], names), [self._value(each, names) for each in node.parts[1]]
+        if isinstance(function, Closure):
+            return function.apply(arguments)
+        name = function if type(function) is str else ""
+        if (source := Sources(self._recorder, node.code.place).connect(name, arguments)) is not None:
+            return source
+        if name in _LITERAL_TABLES and not frames_in(arguments) and not _connector_in(arguments):
+            return Relational(self._recorder, node.code.place).constants()
+        if name == "Table.FromList" and arguments and isinstance(arguments[0], Formula):
+            listed: Sequence[str] | None = names_in(arguments[2]) if arguments[2:] else None
+            outputs = [arguments[0].named(each) for each in listed or ["Column1"]]
+            return Relational(self._recorder, node.code.place).select(None, outputs)
+        if name.startswith("Table.") and arguments and not formulas_in(arguments[:1]):
+            return self._tables(node).apply(name.removeprefix("Table."), arguments)
+        if name in ("Record.Field", "Table.Column") and len(arguments) == 2 and isinstance(arguments[1], Text):
+            return self._field(*arguments)
+        if name in ("Text.From", "Text.Trim", "List.Buffer") and arguments and isinstance(arguments[0], Text | list):
+            return arguments[0]
+        inner = [each.apply([Opaque()] * 2) if isinstance(each, Closure) else each for each in arguments]
+        return self._mixed(node, inner)
+
+    def _mixed(self, node: Expression, operands: list[Value]) -> Value:
+        """A value that is made from all of these."""
+        if formulas := formulas_in(operands):
+            return computed(node.code, (Role.TRANSFORMATION, formulas))
+        read = [Sources(self._recorder, node.code.place).rows(each) for each in operands if isinstance(each, Content)]
+        return Opaque(frames_in([*operands, *read]), _connector_in(operands))
+
+    def _joined(self, node: Expression, operands: list[Value]) -> Value:
+        if all(isinstance(each, list) for each in operands):
+            return [element for each in operands for element in each]
+        if any(isinstance(each, Frame) for each in operands):
+            return self._tables(node).apply("Combine", [operands])
+        if formulas_in(operands) or not any(isinstance(each, Text) for each in operands):
+            return self._mixed(node, operands)
+        holes = (
+            self._recorder.hole(str(part.parts[0]) if part.kind == "name" else "value", node.code.place)
+            for part in node.parts[0]
+        )
+        return joined(
+            [each if isinstance(each, Text) else hole for each, hole in zip(operands, holes, strict=True)],
+            CONSTANT_ELSEWHERE,
+        )
+
+    def _choice(self, node: Expression, parts: list[Value]) -> Value:
+        tests, arms = parts[:-2], parts[-2:]
+        if any(isinstance(each, Frame | Content | Database) for each in arms):
+            rows = Sources(self._recorder, node.code.place).rows
+            tables = [
+                rows(each)
+                for each in arms
+                if not isinstance(each, Opaque | str) or _connector_in([each]) or frames_in([each])
+            ]
+            return Relational(self._recorder, node.code.place).either(list(dict.fromkeys(tables)))
+        if formulas_in(parts):
+            return computed(node.code, (Role.TRANSFORMATION, formulas_in(arms)), (Role.CONDITIONAL, formulas_in(tests)))
+        return arms[0] if arms[0] == arms[1] and not isinstance(arms[0], Formula) else self._mixed(node, arms)
+
+
+def _itself(value: Value) -> Value:
+    return value
+
+
+def _connector_in(values: list[Value]) -> str:
+    found = (
+        _connector_in(each) if isinstance(each, list) else each.source
+        for each in values
+        if isinstance(each, list | Opaque)
+    )
+    return next(filter(None, found), "")
+
+
+def _is_unused(name: str, let: Expression) -> bool:
+    """A step that nothing else names is never run."""
+    return let.code.count(name) < 2

@@ -1,0 +1,218 @@
+"""Java, as far as it builds strings and makes calls."""
+
+import ast
+import textwrap
+
+from tree_sitter import Node
+
+from lineage_pipeline.formats.code.jvm.translation import Translation, field, made, unescaped
+from lineage_pipeline.formats.code.syntax_trees import code_children, text_of
+
+# MyBatis and JDBI run what these hold; Spring Data does where it is native SQL.
+_SQL_ANNOTATIONS = {"Select", "Insert", "Update", "Delete", "SqlQuery", "SqlUpdate", "SqlBatch", "Query"}
+
+
+class Java(Translation):
+    def on_package_declaration(self, node: Node) -> list[ast.stmt]:
+        return []
+
+    def on_import_declaration(self, node: Node) -> list[ast.stmt]:
+        module, _, name = text_of(node).split()[-1].rstrip(";").rpartition(".")
+        return [self.imported(module, name, None, node)]
+
+    def on_class_declaration(self, node: Node) -> list[ast.stmt]:
+        bases = [text_of(each) for each in code_children(field(node, "superclass"))]
+        members = self.statements(field(node, "body"))
+        members.sort(key=lambda each: not isinstance(each, ast.FunctionDef | ast.ClassDef))
+        return [self.definition(text_of(field(node, "name")), bases, members, node)]
+
+    on_interface_declaration = on_enum_declaration = on_record_declaration = on_class_declaration
+
+    def on_field_declaration(self, node: Node) -> list[ast.stmt]:
+        """A variable with no value yet is known by its type."""
+        return [
+            self.declaration(
+                text_of(field(each, "name")),
+                self.expression(field(each, "value") or field(node, "type"), node)
+                if field(each, "value")
+                else self._of_type(node),
+                each,
+            )
+            for each in node.children_by_field_name("declarator")
+        ]
+
+    on_local_variable_declaration = on_constant_declaration = on_field_declaration
+
+    def _of_type(self, node: Node) -> ast.expr:
+        return self.member(self.name("unknown", node), text_of(field(node, "type")).partition("<")[0], node)
+
+    def on_resource(self, node: Node) -> list[ast.stmt]:
+        return [self.declaration(text_of(field(node, "name")), self.expression(field(node, "value"), node), node)]
+
+    def on_method_declaration(self, node: Node) -> list[ast.stmt]:
+        names = [
+            text_of(field(each, "name") or field(each.named_children[-1] if each.named_children else each, "name"))
+            for each in code_children(field(node, "parameters"))
+        ]
+        name = "__init__" if node.type == "constructor_declaration" else text_of(field(node, "name"))
+        body = [*self._annotated_sql(node), *self.statements(field(node, "body"))]
+        return [self.function(name, self.signature(names, node), body, node)]
+
+    on_constructor_declaration = on_method_declaration
+
+    def _annotated_sql(self, method: Node) -> list[ast.stmt]:
+        found: list[ast.stmt] = []
+        for annotation in (
+            each for part in method.named_children if part.type == "modifiers" for each in part.named_children
+        ):
+            name, arguments = text_of(field(annotation, "name")), code_children(field(annotation, "arguments"))
+            if name in _SQL_ANNOTATIONS and arguments and (name != "Query" or "nativeQuery" in text_of(annotation)):
+                value = next(
+                    (field(each, "value") for each in arguments if text_of(field(each, "key")) == "value"), arguments[0]
+                )
+                sql = self.expression(value, annotation)
+                if isinstance(sql, ast.List):
+                    sql = self.call(
+                        self.member(made(ast.Constant, annotation, value=" "), "join", annotation), [sql], annotation
+                    )
+                run = self.member(self.name("mapper", annotation), "executeUpdate", annotation)
+                found.append(made(ast.Expr, annotation, value=self.call(run, [sql], annotation)))
+        return found
+
+    def on_block(self, node: Node) -> list[ast.stmt]:
+        return self.statements(node)
+
+    on_expression_statement = on_block
+
+    def on_return_statement(self, node: Node) -> list[ast.stmt]:
+        return [made(ast.Return, node, value=self.on_parenthesized_expression(node))]
+
+    def on_throw_statement(self, node: Node) -> list[ast.stmt]:
+        return [made(ast.Raise, node)]
+
+    def on_if_statement(self, node: Node) -> list[ast.stmt]:
+        body, other = (self.statement(field(node, name)) for name in ("consequence", "alternative"))
+        return [made(ast.If, node, test=self.expression(field(node, "condition"), node), body=body, orelse=other)]
+
+    def on_switch_expression(self, node: Node) -> ast.expr:
+        return self.any_of([self.expression(each, node) for each in code_children(field(node, "body"))], node)
+
+    def on_enhanced_for_statement(self, node: Node) -> list[ast.stmt]:
+        target, items = (
+            self.name(text_of(field(node, "name")), node, stores=True),
+            self.expression(field(node, "value"), node),
+        )
+        return [made(ast.For, node, target=target, iter=items, body=self.statement(field(node, "body")), orelse=[])]
+
+    def on_while_statement(self, node: Node) -> list[ast.stmt]:
+        body = [*self.statement(field(node, "update")), *self.statement(field(node, "body"))]
+        loop = made(ast.While, node, test=self.expression(field(node, "condition"), node), body=body, orelse=[])
+        return [*self.statement(field(node, "init")), loop]
+
+    on_for_statement = on_do_statement = on_while_statement
+
+    def on_try_statement(self, node: Node) -> list[ast.stmt]:
+        handlers = [self.statements(field(each, "body")) for each in node.named_children if each.type == "catch_clause"]
+        final = [
+            step for each in node.named_children if each.type == "finally_clause" for step in self.statements(each)
+        ]
+        return [
+            self.attempt(
+                [*self.statements(field(node, "resources")), *self.statements(field(node, "body"))],
+                handlers,
+                final,
+                node,
+            )
+        ]
+
+    on_try_with_resources_statement = on_try_statement
+
+    def on_assignment_expression(self, node: Node) -> list[ast.stmt]:
+        left, right = (self.expression(field(node, name), node) for name in ("left", "right"))
+        return self.assignment(left, text_of(field(node, "operator")), right, node)
+
+    def on_update_expression(self, node: Node) -> list[ast.stmt]:
+        return self.assignment(self.on_parenthesized_expression(node), "=", self.name("unknown", node), node)
+
+    def on_string_literal(self, node: Node) -> ast.expr:
+        text = text_of(node)
+        value = textwrap.dedent(text[3:-3]) if text.startswith('"""') else text[1:-1]
+        return made(ast.Constant, node, value=unescaped(value))
+
+    on_character_literal = on_string_literal
+
+    def on_binary_expression(self, node: Node) -> ast.expr:
+        chain = [node]
+        while (left := field(chain[-1], "left")) and left.type == node.type:
+            chain.append(left)
+        result = self.expression(field(chain[-1], "left"), node)
+        for link in reversed(chain):
+            result = self.binary(
+                result, text_of(field(link, "operator")), self.expression(field(link, "right"), link), link
+            )
+        return result
+
+    def on_unary_expression(self, node: Node) -> ast.expr:
+        return made(
+            ast.UnaryOp,
+            node,
+            op=ast.Not() if text_of(node)[0] == "!" else ast.USub(),
+            operand=self.expression(field(node, "operand"), node),
+        )
+
+    def on_ternary_expression(self, node: Node) -> ast.expr:
+        test, body, other = (
+            self.expression(field(node, name), node) for name in ("condition", "consequence", "alternative")
+        )
+        return made(ast.IfExp, node, test=test, body=body, orelse=other)
+
+    def on_cast_expression(self, node: Node) -> ast.expr:
+        return self.expression(field(node, "value"), node)
+
+    on_array_creation_expression = on_cast_expression
+
+    def on_array_initializer(self, node: Node) -> ast.expr:
+        return made(ast.List, node, elts=self._each(node), ctx=ast.Load())
+
+    on_element_value_array_initializer = on_array_initializer
+
+    def on_array_access(self, node: Node) -> ast.expr:
+        owner, index = (self.expression(field(node, name), node) for name in ("array", "index"))
+        return made(ast.Subscript, node, value=owner, slice=index, ctx=ast.Load())
+
+    def on_field_access(self, node: Node) -> ast.expr:
+        return self.member(self.expression(field(node, "object"), node), field(node, "field") or "", node)
+
+    def on_method_invocation(self, node: Node) -> ast.expr:
+        name, owner = field(node, "name") or node, field(node, "object")
+        function = self.member(self.expression(owner, node), name, node) if owner else self.on_identifier(name)
+        return self.call(function, self._each(field(node, "arguments")), node)
+
+    def on_object_creation_expression(self, node: Node) -> ast.expr:
+        """The methods of an anonymous class are taken to run."""
+        name = text_of(field(node, "type")).partition("<")[0].rpartition(".")[2]
+        bodies = [
+            field(method, "body")
+            for each in node.named_children
+            if each.type == "class_body"
+            for method in each.named_children
+        ]
+        return self.call(
+            self.name(name, node),
+            [
+                *self._each(field(node, "arguments")),
+                *(self.closure([], self.expression(each, node), node) for each in bodies if each),
+            ],
+            node,
+        )
+
+    def on_lambda_expression(self, node: Node) -> ast.expr:
+        given = field(node, "parameters")
+        names = [text_of(field(each, "name") or each) for each in code_children(given)] or [text_of(given)]
+        return self.closure(names, self.expression(field(node, "body"), node), node)
+
+    def on_method_reference(self, node: Node) -> ast.expr:
+        return self.member(self.expression(node.children[0], node), node.children[-1], node)
+
+    def _each(self, node: Node | None) -> list[ast.expr]:
+        return [self.expression(child, child) for child in code_children(node)]

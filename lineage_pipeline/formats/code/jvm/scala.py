@@ -1,0 +1,286 @@
+"""Scala, as far as it builds strings and makes calls."""
+
+import ast
+import re
+
+from tree_sitter import Node
+
+from lineage_pipeline.formats.code.jvm.translation import Translation, field, made, unescaped
+from lineage_pipeline.formats.code.python.source import Block
+from lineage_pipeline.formats.code.syntax_trees import code_children, text_of
+
+_PLACEHOLDER = "placeholder"
+_COLUMN_FUNCTION = "org.apache.spark.sql.functions.col"
+
+
+class Scala(Translation):
+    def on_package_clause(self, node: Node) -> list[ast.stmt]:
+        return self.statements(field(node, "body"))
+
+    def on_import_declaration(self, node: Node) -> list[ast.stmt]:
+        module, _, names = re.sub(r"^import\s+", "", text_of(node)).rpartition(".")
+        pairs = (re.split(r"\s*(?:=>|\sas\s)\s*", each.strip()) for each in names.strip("{}").split(","))
+        return [
+            self.imported(module, "*" if pair[0] == "_" else pair[0], pair[-1] if pair[1:] else None, node)
+            for pair in pairs
+        ]
+
+    def on_object_definition(self, node: Node) -> list[ast.stmt]:
+        bases = [text_of(each) for each in code_children(field(node, "extend")) if each.type == "type_identifier"]
+        members = self.statements(field(node, "body"))
+        members.sort(key=lambda each: not isinstance(each, ast.FunctionDef | ast.ImportFrom))
+        parameters = [
+            each for group in node.children_by_field_name("class_parameters") for each in code_children(group)
+        ]
+        if names := [text_of(field(each, "name")) for each in parameters]:
+            kept = [
+                step
+                for name in names
+                for step in self.assignment(
+                    self.member(self.name("self", node), name, node), "=", self.name(name, node), node
+                )
+            ]
+            values = [each for each in members if isinstance(each, ast.Assign)]
+            again = [
+                made(ast.Nonlocal, node, names=[target.id])
+                for each in values
+                for target in each.targets
+                if isinstance(target, ast.Name)
+            ]
+            members.insert(
+                0, self.function("__init__", self._signature(parameters, node), [*kept, *again, *values], node)
+            )
+        return [self.definition(text_of(field(node, "name")), bases, members, node)]
+
+    on_class_definition = on_trait_definition = on_package_object = on_object_definition
+
+    def on_function_definition(self, node: Node) -> list[ast.stmt]:
+        """Further lists of parameters give a function that gives a function, unless they are implicit."""
+        groups = [
+            each
+            for each in node.children_by_field_name("parameters")
+            if not re.match(r"\(\s*(?:implicit|using)\b|\[", text_of(each))
+        ]
+        body = self.expression(field(node, "body"), node)
+        for group in reversed(groups[1:]):
+            body = self.closure([text_of(field(each, "name")) for each in code_children(group)], body, node)
+        signature = self._signature(code_children(groups[0]) if groups else [], node)
+        return [
+            self.function(
+                text_of(field(node, "name")),
+                signature,
+                [made(ast.Return, node, value=body)],
+                node,
+                () if groups else ["property"],
+            )
+        ]
+
+    def _signature(self, parameters: list[Node], at: Node) -> ast.arguments:
+        defaults: list[ast.expr] = []
+        for each in parameters:
+            if defaults or field(each, "default_value"):
+                defaults.append(self.expression(field(each, "default_value"), each))
+        return self.signature([text_of(field(each, "name")) for each in parameters], at, defaults)
+
+    def on_val_definition(self, node: Node) -> list[ast.stmt]:
+        return [
+            made(
+                ast.Assign,
+                node,
+                targets=[self._pattern(field(node, "pattern") or node)],
+                value=self.expression(field(node, "value"), node),
+            )
+        ]
+
+    on_var_definition = on_val_definition
+
+    def _pattern(self, node: Node) -> ast.expr:
+        if node.type == "tuple_pattern":
+            return made(ast.Tuple, node, elts=[self._pattern(each) for each in code_children(node)], ctx=ast.Store())
+        return self.name(text_of(field(node, "pattern") or node), node, stores=True)
+
+    def on_assignment_expression(self, node: Node) -> list[ast.stmt]:
+        return self.assignment(
+            self.expression(field(node, "left"), node), "=", self.expression(field(node, "right"), node), node
+        )
+
+    def on_return_expression(self, node: Node) -> list[ast.stmt]:
+        return [made(ast.Return, node, value=self.on_parenthesized_expression(node))]
+
+    def on_if_expression(self, node: Node) -> ast.expr:
+        test, body, other = (
+            self.expression(field(node, name), node) for name in ("condition", "consequence", "alternative")
+        )
+        return made(ast.IfExp, node, test=test, body=body, orelse=other)
+
+    def on_match_expression(self, node: Node) -> list[ast.stmt]:
+        arms = [self._case_body(each) for each in code_children(field(node, "body"))]
+        return [*self.statement(field(node, "value")), made(ast.Expr, node, value=self.any_of(arms, node))]
+
+    def _case_body(self, clause: Node) -> ast.expr:
+        return made(
+            Block,
+            clause,
+            body=[
+                step for each in clause.children_by_field_name("body") if each.is_named for step in self.statement(each)
+            ],
+        )
+
+    def on_case_block(self, node: Node) -> ast.expr:
+        """A function of one argument, which its patterns take apart."""
+        arms = []
+        for clause in code_children(node):
+            binding = made(
+                ast.Assign,
+                clause,
+                targets=[self._pattern(field(clause, "pattern") or clause)],
+                value=self.name(_PLACEHOLDER, clause),
+            )
+            arms.append(made(Block, clause, body=[binding, made(ast.Expr, clause, value=self._case_body(clause))]))
+        return self.closure([_PLACEHOLDER], self.any_of(arms, node), node)
+
+    def on_for_expression(self, node: Node) -> list[ast.stmt]:
+        body = self.statement(node.named_children[-1])
+        for parts in map(
+            code_children,
+            reversed([each for group in node.children_by_field_name("enumerators") for each in code_children(group)]),
+        ):
+            if len(parts) > 1:
+                body = [
+                    made(
+                        ast.For,
+                        node,
+                        target=self._pattern(parts[0]),
+                        iter=self.expression(parts[1], node),
+                        body=body,
+                        orelse=[],
+                    )
+                ]
+        return body
+
+    def on_while_expression(self, node: Node) -> list[ast.stmt]:
+        return [
+            made(
+                ast.While,
+                node,
+                test=self.expression(field(node, "condition"), node),
+                body=self.statement(field(node, "body")),
+                orelse=[],
+            )
+        ]
+
+    def on_try_expression(self, node: Node) -> ast.expr:
+        """Its value is that of its body. The other clauses are followed later, as lambdas that nothing calls."""
+        clauses = (each for each in node.named_children if each.type in ("catch_clause", "finally_clause"))
+        others = [self.closure([], made(Block, each, body=self.statements(each)), each) for each in clauses]
+        parts = [*others, self.expression(field(node, "body"), node)]
+        return made(Block, node, body=[made(ast.Expr, node, value=each) for each in parts])
+
+    def on_string(self, node: Node) -> ast.expr:
+        text = text_of(node)
+        return made(ast.Constant, node, value=text[3:-3] if text.startswith('"""') else unescaped(text[1:-1]))
+
+    def on_interpolated_string_expression(self, node: Node) -> ast.expr:
+        string = node.named_children[-1]
+        raw = string.text or b""
+        position = quotes = 3 if raw.startswith(b'"""') else 1
+        values: list[ast.expr] = []
+        for each in (*(child for child in string.named_children if child.type == "interpolation"), None):
+            piece = raw[position : each.start_byte - string.start_byte if each else -quotes].decode(errors="replace")
+            values.append(
+                made(ast.Constant, node, value=(piece if quotes == 3 else unescaped(piece)).replace("$$", "$"))
+            )
+            if each:
+                inner = self.on_parenthesized_expression(each)
+                inner = (
+                    last.value
+                    if isinstance(inner, Block) and inner.body and isinstance(last := inner.body[-1], ast.Expr)
+                    else inner
+                )
+                values.append(made(ast.FormattedValue, each, value=inner, conversion=-1))
+                position = each.end_byte - string.start_byte
+        text = made(ast.JoinedStr, node, values=values) if len(values) > 1 else values[0]
+        return self._column(text, node) if text_of(field(node, "interpolator")) == "$" else text
+
+    def on_quote_expression(self, node: Node) -> ast.expr:
+        return self._column(made(ast.Constant, node, value=text_of(node)[1:]), node)
+
+    def _column(self, name: ast.expr, at: Node) -> ast.expr:
+        first, *rest = _COLUMN_FUNCTION.split(".")
+        function: ast.expr = self.name(first, at)
+        for part in rest:
+            function = self.member(function, part, at)
+        return self.call(function, [name], at)
+
+    def on_field_expression(self, node: Node) -> ast.expr:
+        return self.member(self.expression(field(node, "value"), node), field(node, "field") or "", node)
+
+    def on_generic_function(self, node: Node) -> ast.expr:
+        return self.expression(field(node, "function"), node)
+
+    def on_call_expression(self, node: Node) -> ast.expr:
+        return self._called(self.expression(field(node, "function"), node), field(node, "arguments"), node)
+
+    def on_instance_expression(self, node: Node) -> ast.expr:
+        name = text_of(node.named_children[0]).partition("[")[0].rpartition(".")[2]
+        return self._called(self.name(name, node), field(node, "arguments"), node)
+
+    def _called(self, function: ast.expr, given: Node | None, at: Node) -> ast.expr:
+        parts = code_children(given) if given is None or given.type == "arguments" else [given]
+        named = [each for each in parts if each.type == "assignment_expression"]
+        keywords = [
+            made(
+                ast.keyword, each, arg=text_of(field(each, "left")), value=self._argument(field(each, "right") or each)
+            )
+            for each in named
+        ]
+        return self.call(function, [self._argument(each) for each in parts if each not in named], at, keywords)
+
+    def _argument(self, node: Node) -> ast.expr:
+        """One with a `_` in it is a function."""
+        value = self.expression(node, node)
+        is_open = node.type != "vararg" and re.search(
+            r"(?<![\w\"'])_(?![\w\"'*])", re.sub(r'"[^"]*"|\{[^}]*\}|\.\w+\([^)]*\)(?=.)', "", text_of(node))
+        )
+        return (
+            self.closure([_PLACEHOLDER], value, node)
+            if is_open and not isinstance(value, ast.Lambda) and node.type != "block"
+            else value
+        )
+
+    def on_wildcard(self, node: Node) -> ast.expr:
+        return self.name(_PLACEHOLDER, node)
+
+    def on_vararg(self, node: Node) -> ast.expr:
+        return made(ast.Starred, node, value=self.on_parenthesized_expression(node), ctx=ast.Load())
+
+    def on_ascription_expression(self, node: Node) -> ast.expr:
+        return self.on_parenthesized_expression(node)
+
+    def on_lambda_expression(self, node: Node) -> ast.expr:
+        given = [each for each in node.children_by_field_name("parameters") if each.is_named]
+        names = [text_of(field(each, "name") or each) for group in given for each in code_children(group) or [group]]
+        body = [step for each in code_children(node) if each not in given for step in self.statement(each)]
+        return self.closure(names, made(Block, node, body=body), node)
+
+    def on_tuple_expression(self, node: Node) -> ast.expr:
+        return made(ast.Tuple, node, elts=[self.expression(each, node) for each in code_children(node)], ctx=ast.Load())
+
+    def on_prefix_expression(self, node: Node) -> ast.expr:
+        return made(ast.UnaryOp, node, op=ast.Not(), operand=self.on_parenthesized_expression(node))
+
+    def on_postfix_expression(self, node: Node) -> ast.expr:
+        return self.member(self.on_parenthesized_expression(node), node.named_children[-1], node)
+
+    def on_infix_expression(self, node: Node) -> ast.expr | list[ast.stmt]:
+        left, right = (self.expression(field(node, name), node) for name in ("left", "right"))
+        operator = text_of(field(node, "operator"))
+        if operator == "->":
+            return made(ast.Tuple, node, elts=[left, right], ctx=ast.Load())
+        if operator in ("+=", "++="):
+            return self.assignment(left, operator, right, node)
+        return (
+            self.call(self.member(left, operator, node), [right], node)
+            if operator.isalpha()
+            else self.binary(left, operator, right, node)
+        )

@@ -1,0 +1,153 @@
+"""What the translations of Java and of Scala share: making Python's nodes at the places of tree-sitter's."""
+
+import ast
+import re
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+from tree_sitter import Node
+
+from lineage_pipeline.formats.code.python.source import Block
+from lineage_pipeline.formats.code.syntax_trees import code_children, text_of
+
+T = TypeVar("T", bound=ast.AST)
+
+_ESCAPES = {"n": "\n", "t": "\t", "r": "", "\n": "", "s": " "}
+_COMPARISONS = {
+    "==": ast.Eq,
+    "!=": ast.NotEq,
+    "===": ast.Lt,
+    "=!=": ast.Lt,
+    "<": ast.Lt,
+    ">": ast.Lt,
+    "<=": ast.Lt,
+    ">=": ast.Lt,
+}
+_CONSTANTS = {"true": True, "false": False, "null": None}
+
+
+def made(kind: type[T], at: Node, **fields: Any) -> T:
+    start, end = at.start_point, at.end_point
+    return kind(
+        **fields, lineno=start.row + 1, col_offset=start.column, end_lineno=end.row + 1, end_col_offset=end.column
+    )  # type: ignore[call-arg]
+
+
+def unescaped(text: str) -> str:
+    return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), text, flags=re.DOTALL)
+
+
+def field(node: Node, name: str) -> Node | None:
+    return node.child_by_field_name(name)
+
+
+class Translation:
+    """A node of some type is translated by the method of that name. Of any other, the parts are followed."""
+
+    def statements(self, node: Node | None) -> list[ast.stmt]:
+        return [statement for child in code_children(node) for statement in self.statement(child)]
+
+    def statement(self, node: Node | None) -> list[ast.stmt]:
+        if node is None:
+            return []
+        result = self._translated(node)
+        return result if isinstance(result, list) else [made(ast.Expr, node, value=result)]
+
+    def expression(self, node: Node | None, around: Node) -> ast.expr:
+        result = self._translated(node) if node else self.name("unknown", around)
+        return made(Block, node or around, body=result) if isinstance(result, list) else result
+
+    def _translated(self, node: Node) -> ast.expr | list[ast.stmt]:
+        if method := getattr(self, f"on_{node.type}", None):
+            result: ast.expr | list[ast.stmt] = method(node)
+            return result
+        text = text_of(node) if not node.named_children else ""
+        if text in _CONSTANTS or (text.isdecimal() and len(text) < 18):
+            return made(ast.Constant, node, value=_CONSTANTS[text] if text in _CONSTANTS else int(text))
+        return self.statements(node) or self.name("unknown", node)
+
+    def on_identifier(self, node: Node) -> ast.expr:
+        return self.name("self" if text_of(node) == "this" else text_of(node).strip("`"), node)
+
+    on_this = on_type_identifier = on_identifier
+
+    def on_parenthesized_expression(self, node: Node) -> ast.expr:
+        return self.expression(next(iter(code_children(node)), None), node)
+
+    def name(self, name: str, at: Node, *, stores: bool = False) -> ast.Name:
+        return made(ast.Name, at, id=name, ctx=ast.Store() if stores else ast.Load())
+
+    def member(self, owner: ast.expr, name: Node | str, at: Node) -> ast.Attribute:
+        result = made(
+            ast.Attribute, at, value=owner, attr=name if isinstance(name, str) else text_of(name), ctx=ast.Load()
+        )
+        if not isinstance(name, str):
+            result.end_lineno, result.end_col_offset = name.end_point.row + 1, name.end_point.column
+        return result
+
+    def call(
+        self, function: ast.expr, arguments: Sequence[ast.expr], at: Node, keywords: Sequence[ast.keyword] = ()
+    ) -> ast.Call:
+        return made(ast.Call, at, func=function, args=list(arguments), keywords=list(keywords))
+
+    def declaration(self, name: str, value: ast.expr, at: Node) -> ast.stmt:
+        return made(ast.Assign, at, targets=[self.name(name, at, stores=True)], value=value)
+
+    def assignment(self, target: ast.expr, operator: str, value: ast.expr, at: Node) -> list[ast.stmt]:
+        """A bare name may be a field, or a variable around a lambda."""
+        outer: list[ast.stmt] = [made(ast.Nonlocal, at, names=[target.id])] if isinstance(target, ast.Name) else []
+        if isinstance(target, ast.Name | ast.Attribute):
+            target.ctx = ast.Store()
+        if operator == "=":
+            return [*outer, made(ast.Assign, at, targets=[target], value=value)]
+        return [*outer, made(ast.AugAssign, at, target=target, op=ast.Add(), value=value)]
+
+    def binary(self, left: ast.expr, operator: str, right: ast.expr, at: Node) -> ast.expr:
+        if operator in _COMPARISONS:
+            return made(ast.Compare, at, left=left, ops=[_COMPARISONS[operator]()], comparators=[right])
+        return made(ast.BinOp, at, left=left, op=ast.Add() if operator in ("+", "++") else ast.Sub(), right=right)
+
+    def signature(self, names: Sequence[str], at: Node, defaults: Sequence[ast.expr] = ()) -> ast.arguments:
+        parameters = [made(ast.arg, at, arg=name) for name in names]
+        return ast.arguments([], parameters, None, [], [], None, list(defaults))
+
+    def function(
+        self, name: str, signature: ast.arguments, body: list[ast.stmt], at: Node, marks: Sequence[str] = ()
+    ) -> ast.stmt:
+        return made(
+            ast.FunctionDef,
+            at,
+            name=name,
+            args=signature,
+            body=body,
+            decorator_list=[self.name(each, at) for each in marks],
+        )
+
+    def closure(self, names: Sequence[str], body: ast.expr, at: Node) -> ast.expr:
+        return made(ast.Lambda, at, args=self.signature(names, at), body=body)
+
+    def definition(self, name: str, bases: Sequence[str], body: list[ast.stmt], at: Node) -> ast.stmt:
+        return made(
+            ast.ClassDef,
+            at,
+            name=name,
+            bases=[self.name(base, at) for base in bases],
+            keywords=[],
+            body=body,
+            decorator_list=[],
+        )
+
+    def imported(self, module: str, name: str, alias: str | None, at: Node) -> ast.stmt:
+        return made(ast.ImportFrom, at, module=module, names=[ast.alias(name, alias)], level=0)
+
+    def attempt(
+        self, body: list[ast.stmt], handlers: Sequence[list[ast.stmt]], final: list[ast.stmt], at: Node
+    ) -> ast.stmt:
+        excepts = [made(ast.ExceptHandler, at, body=each) for each in handlers]
+        return made(ast.Try, at, body=body, handlers=excepts, orelse=[], finalbody=final)
+
+    def any_of(self, arms: Sequence[ast.expr], at: Node) -> ast.expr:
+        result = arms[-1] if arms else self.name("unknown", at)
+        for arm in reversed(arms[:-1]):
+            result = made(ast.IfExp, at, test=self.name("unknown", at), body=arm, orelse=result)
+        return result

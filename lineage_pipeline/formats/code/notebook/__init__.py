@@ -1,0 +1,200 @@
+"""Jupyter, Databricks, Fabric and Snowflake notebooks. The cells share one state, in the order in which they stand."""
+
+import re
+
+from lineage_pipeline.core.config.connections import Connection
+from lineage_pipeline.core.model.edges import EdgeKind
+from lineage_pipeline.core.model.errors import Unparsable
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.plan.facts import FileFacts, Note
+from lineage_pipeline.core.plan.query import Name, Select, Star, WriteMode
+from lineage_pipeline.core.plan.steps import Define
+from lineage_pipeline.formats.code.jvm.sources import scala_source
+from lineage_pipeline.formats.code.notebook.cells import Cell, Notebook, read_notebook
+from lineage_pipeline.formats.code.python.frames.columns import Flavour, Platform
+from lineage_pipeline.formats.code.python.frames.expression_frame import Rows
+from lineage_pipeline.formats.code.python.frames.pandas_frame import Pandas
+from lineage_pipeline.formats.code.python.functions import loaded
+from lineage_pipeline.formats.code.python.program import Program
+from lineage_pipeline.formats.code.python.source import python_source
+from lineage_pipeline.formats.code.shell.commands import find_job
+from lineage_pipeline.formats.code.shell.script import run_script
+from lineage_pipeline.sdk.program.connections import parse_connection
+from lineage_pipeline.sdk.program.paths import code_file, match_basis
+from lineage_pipeline.sdk.program.queries import Queries
+from lineage_pipeline.sdk.program.recorder import Recorder
+from lineage_pipeline.sdk.program.text import FORMATTED, Place, Text, on_lines
+from lineage_pipeline.sdk.program.transfers import Transfers
+from lineage_pipeline.sdk.tree import Tree
+
+_LINE_MAGIC = re.compile(r"(?P<indent>\s*)(?:(?P<target>\w+)\s*=\s*)?(?P<sign>!(?!=)|%(?=[a-z]))(?P<rest>.*)")
+_FOR_IPYTHON = re.compile(r"(?:pip|conda) install .*|;|[\w.]+\?\??|\?\??[\w.]+")
+_INTERPOLATION = re.compile(r"\{\{\s*(\w+)\s*\}\}|\$?\{(\w+)\}|\$(\w+)")
+_WORD = re.compile(r'"[^"]*"|\S+')
+_WITHOUT_CODE = {
+    "md",
+    "markdown",
+    "html",
+    "pip",
+    "conda",
+    "configure",
+    "latex",
+    "javascript",
+    "js",
+    "svg",
+    "tags",
+}
+_SHELLS = {"sh", "bash", "shell", "script"}
+
+
+def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
+    try:
+        notebook = read_notebook(text, tree.path)
+    except Unparsable as error:
+        return FileFacts(notes=(Note(error.line, GapCode.SYNTAX_ERROR, str(error)),))
+    reader = _Reader(Recorder("", options, tree), notebook)
+    reader.run(notebook)
+    return reader.program.facts()
+
+
+class _Reader:
+    def __init__(self, recorder: Recorder, notebook: Notebook) -> None:
+        recorder.job.kind = "notebook"
+        self.program = Program(recorder)
+        self._recorder = recorder
+        self._seen = {notebook.path}
+        is_databricks = notebook.platform == "databricks" or recorder.options.dialect == "databricks"
+        self.program.machine.state(Platform).is_databricks = is_databricks
+        self._connection = Connection("databricks" if is_databricks else notebook.platform)
+        self._results: set[str] = set()
+
+    def run(self, notebook: Notebook) -> None:
+        self._recorder.builder.quote(
+            "" if notebook.path == self._recorder.tree.path else notebook.path, notebook.quoted()
+        )
+        for cell in notebook.cells:
+            place = Place(notebook.path, cell.numbers[0])
+            with self.program.bounded(place.line if notebook.path == self._recorder.tree.path else 1):
+                if cell.language == "sql" and notebook.uses_result_of(cell):
+                    self._keep_result(cell, place)
+                else:
+                    self._cell(cell, place)
+
+    def _cell(self, cell: Cell, place: Place) -> None:
+        text = on_lines("\n".join(cell.lines), place.file, cell.numbers)
+        if cell.language in ("python", "pyspark", "time", "timeit", "capture"):
+            self._python(cell, place.file)
+        elif cell.language in ("scala", "spark", "scalaspark"):
+            self.program.run(scala_source(text, place.file, cell.numbers))
+        elif cell.language in ("sql", "sparksql", "bigquery", "tsql"):
+            self._sql(text, cell.language, cell.arguments, place)
+        elif cell.language in _SHELLS:
+            run_script(self._recorder, text)
+        elif cell.language == "run":
+            self._include(Text(cell.arguments or text.strip(), place))
+        elif cell.language == "fs":
+            self._file_command(text, place)
+        elif cell.language in ("writefile", "file"):
+            self._written_file(cell.arguments.rpartition(" ")[2], place)
+        elif cell.language not in _WITHOUT_CODE:
+            self._recorder.report(place, GapCode.LANGUAGE_UNSUPPORTED, f"no reader for {cell.language} cells")
+
+    def _file_command(self, text: Text, place: Place) -> None:
+        """Of Databricks' `%fs` commands, only `cp` and `mv` move data."""
+        words = [word.strip("\"'") for word in _WORD.findall(text) if not word.startswith("-")]
+        if len(words) >= 3 and words[0] in ("cp", "mv"):
+            transfers = Transfers(self._recorder, place)
+            source, target = (transfers.file(Text(path, place)) for path in words[1:3])
+            transfers.pour(target, [transfers.read(source)])
+
+    def _written_file(self, path: str, place: Place) -> None:
+        if path.endswith((".py", ".sql", ".sh")) and not code_file(self._recorder, path, place):
+            reason = f"the code that this cell writes to {path} is not read, and that file is not among the files"
+            self._recorder.report(place, GapCode.INCLUDE_NOT_FOUND, reason)
+
+    def _keep_result(self, cell: Cell, place: Place) -> None:
+        """Python has a Snowflake cell's rows as a variable, and SQL as `{{name}}`."""
+        text = self._interpolated(on_lines("\n".join(cell.lines), place.file, cell.numbers))
+        if rows := Queries(self._recorder, place, self._connection).run(text, keeps_rows=True).rows:
+            self._results.add(cell.result)
+            self.program.scope.variables[cell.result] = Rows(rows, Flavour.SPARK)
+            everything = Select(rows.read(place.line), (Star(place.line),))
+            view = Define(place.line, Name((cell.result.lower(),), place.line), rows=everything, temporary=True)
+            self._recorder.add(place, [view])
+
+    def _python(self, cell: Cell, path: str) -> None:
+        """A magic at the margin runs between the code before it and after it. One in a block runs after the block."""
+        lines = ["" if _FOR_IPYTHON.fullmatch(line) else line for line in cell.lines]
+        start, waiting = 0, list[tuple[re.Match[str], Place]]()
+        for at, line in enumerate([*lines, "!"]):
+            magic = _LINE_MAGIC.fullmatch(line)
+            if magic is None or "\n".join(lines[start:at]).count('"""') % 2:
+                continue
+            waiting.append((magic, Place(path, cell.numbers[min(at, len(lines) - 1)])))
+            if magic["rest"].startswith(("time ", "timeit ")):
+                lines[at] = magic["indent"] + magic["rest"].partition(" ")[2]
+            elif magic["indent"]:
+                lines[at] = f"{magic['indent']}pass"
+            else:
+                self.program.run(python_source("\n".join(lines[start:at]), path, cell.numbers[start:at]))
+                for each in waiting:
+                    self._line_magic(*each)
+                start, waiting = at + 1, []
+
+    def _line_magic(self, magic: re.Match[str], place: Place) -> None:
+        name, _, rest = magic["rest"].partition(" ")
+        if magic["sign"] == "!":
+            run_script(self._recorder, self._interpolated(Text(magic["rest"], place)))
+        elif name in ("sx", "system"):
+            run_script(self._recorder, self._interpolated(Text(rest, place)))
+        elif name == "run":
+            self._include(Text(rest, place))
+        elif name == "sql" and "://" in (url := self._interpolated(Text(rest.strip(), place))).partition(" ")[0]:
+            self._connection = parse_connection(url)
+        elif name == "sql" and " " in rest.strip():
+            self._sql(Text(rest, place), name, f"{magic['target']} <<" if magic["target"] else "", place)
+
+    def _sql(self, text: Text, language: str, arguments: str, place: Place) -> None:
+        connection = Connection(language) if language in ("bigquery", "tsql") else self._connection
+        stored = re.search(r"(\w+)\s*<<", arguments) or (
+            re.match(r"([A-Za-z_]\w*)", arguments) if language == "bigquery" else None
+        )
+        destination = re.search(r"--destination_table[= ](\S+)", arguments)
+        queries = Queries(self._recorder, place, connection)
+        rows = queries.run(self._interpolated(text), keeps_rows=bool(stored or destination)).rows
+        if rows and destination:
+            transfers = Transfers(self._recorder, place)
+            transfers.write(
+                transfers.table(Text(destination[1], place), connection=connection), rows, WriteMode.OVERWRITE
+            )
+        if rows and stored:
+            self.program.scope.variables[stored[1]] = Pandas(rows)
+
+    def _interpolated(self, text: Text) -> Text:
+        """Magics take Python's variables."""
+        variables = self.program.scope.variables | {name: Text(name, text.place) for name in self._results}
+        marks = (
+            (found, loaded(variables.get(found[1] or found[2] or found[3]))) for found in _INTERPOLATION.finditer(text)
+        )
+        return text.substituted(
+            ((*found.span(), value) for found, value in marks if isinstance(value, Text)), FORMATTED
+        )
+
+    def _include(self, argument: Text) -> None:
+        """`%run` lends its definitions. What the other notebook reads and writes stays its own."""
+        recorder = self._recorder
+        written = next((word.strip("\"'") for word in _WORD.findall(argument) if not word.startswith("-")), "")
+        path = find_job(recorder, argument.place, written, is_notebook=True) if written else None
+        if path is None:
+            recorder.report(argument.place, GapCode.INCLUDE_NOT_FOUND, f"{written} is not among the files")
+            return
+        recorder.relate(argument.place, EdgeKind.EXECUTES, path, basis=match_basis(written, path, argument.place))
+        if path not in self._seen:
+            self._seen.add(path)
+            try:
+                other = read_notebook(recorder.tree.text(path) or "", path)
+            except Unparsable:
+                return
+            with recorder.recording(None):
+                self.run(other)

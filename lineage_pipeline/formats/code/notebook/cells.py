@@ -1,0 +1,190 @@
+"""A notebook's cells, from any of the forms in which it is saved."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from itertools import islice
+
+from lineage_pipeline.core.redaction import languages
+from lineage_pipeline.core.text.lines import sub_line
+from lineage_pipeline.formats.code.python.source import python_source
+from lineage_pipeline.sdk.program.documents import dig, entries, load_json, text_at, texts
+from lineage_pipeline.sdk.program.queries import is_sql
+from lineage_pipeline.sdk.quoted import Quoted
+
+_OUTLINES = {
+    **dict.fromkeys(("python", "pyspark"), languages.python),
+    **dict.fromkeys(("scala", "spark", "scalaspark"), languages.jvm),
+}
+_HEADER = re.compile(r"(#|--|//) (Databricks|Fabric|Synapse Analytics) notebook source")
+_SEPARATOR = re.compile(r"(?:#|--|//) (?:COMMAND -+|(?P<kind>PARAMETERS CELL|CELL|MARKDOWN|METADATA) \*+)\s*")
+_MAGIC_PREFIX = re.compile(r"^(?:#|--|//) MAGIC ?")
+_CELL_MAGIC = re.compile(r"%%(\w+)[ \t]*(.*)")
+_WRAPPING_MAGIC = re.compile(r"%%(?:time|timeit|capture)\b")
+# Databricks and Zeppelin write a cell's magic with one sign, which to IPython marks a magic for that line alone.
+_PLATFORM_MAGIC = re.compile(
+    r"%(sql|python|pyspark|scala|spark|sparksql|sparkr|r|sh|md|fs|run|pip|configure|tsql)\b(?:-sandbox)?[ \t]*(.*)",
+    re.IGNORECASE,
+)
+_UNKNOWN_TO_IPYTHON = {"python", "pyspark", "scala", "r", "sh", "md", "fs"}
+_CODE_MAY_FOLLOW = {"python", "pyspark", "scala", "scalaspark", "sh", "fs"}
+_LANGUAGES = {"#": "python", "--": "sql", "//": "scala"}
+
+
+@dataclass
+class Cell:
+    """`numbers` are the lines of the file. `arguments` follow the cell's magic. Other cells use its `result`.
+
+    The second part of a cell starts after `skipped` lines.
+    """
+
+    position: int
+    language: str
+    lines: list[str] = field(default_factory=list)
+    numbers: list[int] = field(default_factory=list)
+    arguments: str = ""
+    result: str = ""
+    skipped: int = 0
+
+
+@dataclass
+class Notebook:
+    path: str
+    platform: str | None
+    cells: list[Cell]
+
+    def uses_result_of(self, cell: Cell) -> bool:
+        use = re.compile(rf"\b{re.escape(cell.result)}\b(?:\.\w|\[|\s*\}}\}})")
+        later = (line for each in self.cells if each.position > cell.position for line in each.lines)
+        return bool(cell.result) and any(map(use.search, later))
+
+    def quoted(self) -> Quoted:
+        """Saved output is left out, and a snippet starts with its cell and line."""
+        rows = [(cell, at) for cell in self.cells for at in range(len(cell.lines))]
+        captions = {
+            cell.numbers[at]: (n, f"cell {cell.position}, line {cell.skipped + at + 1}: ")
+            for n, (cell, at) in enumerate(rows, 1)
+        }
+        return Quoted("\n".join(cell.lines[at] for cell, at in rows), captions, self._outline)
+
+    def _outline(self, text: str) -> str:
+        """Each cell's lines by that cell's language."""
+        lines = iter(text.split("\n"))
+        cells = ((cell.language, "\n".join(islice(lines, len(cell.lines)))) for cell in self.cells if cell.lines)
+        return "\n".join(_OUTLINES.get(language, languages.plain)(code) for language, code in cells)
+
+
+def read_notebook(text: str, path: str) -> Notebook:
+    """Raises `Unparsable`."""
+    notebook = _from_json(text, path) if path.lower().endswith((".ipynb", ".json")) else _from_script(text, path)
+    parts = (part for cell in notebook.cells for part in _split_at_magic(cell))
+    cells = [cell for cell in parts if any(map(str.strip, cell.lines))]
+    platform = notebook.platform
+    if platform is None and any(map(_needs_databricks, cells)):
+        notebook.platform = "databricks"
+    notebook.cells = [_with_magic(cell, platform) for cell in cells]
+    return notebook
+
+
+def _from_json(text: str, path: str) -> Notebook:
+    document = load_json(text, path, skipped=("outputs", "attachments", "widgets"))
+    in_synapse = dig(document, "properties", "cells") is not None  # Its Git folder wraps each notebook.
+    document = dig(document, "properties") if in_synapse else document
+    metadata = dig(document, "metadata") or {}
+    databricks = dig(metadata, "application/vnd.databricks.v1+notebook")
+    stated = (
+        text_at(databricks, "language")
+        or text_at(metadata, "language_info", "name")
+        or text_at(metadata, "kernelspec", "language")
+    )
+    is_spark = in_synapse or "spark" in text_at(metadata, "kernelspec", "name").lower() + text_at(
+        metadata, "kernel_info", "name"
+    )
+    sheets = entries(document, "worksheets") or [document]
+    cells, sharing = [], Counter[int]()
+    for position, entry in enumerate((each for sheet in sheets for each in entries(sheet, "cells")), 1):
+        own = dig(entry, "metadata")
+        cell = Cell(position, "sql" if _is_marked_as_sql(own) else stated.lower() or "python")
+        cell.result = text_at(own, "resultVariableName") or text_at(own, "name")
+        pieces = texts(entry, "source") or texts(entry, "input") if entry.get("cell_type") == "code" else []
+        for piece in pieces:
+            for line in piece.replace("\r\n", "\n").removesuffix("\n").split("\n"):
+                cell.lines.append(_MAGIC_PREFIX.sub("", line))  # A script that was converted keeps its prefixes.
+                cell.numbers.append(sub_line(piece.place.line, sharing[piece.place.line]))
+                sharing[piece.place.line] += 1
+        cells.append(cell)
+    is_snowflake = text_at(metadata, "kernelspec", "name") == "streamlit" or any(
+        cell.language == "sql" and cell.result for cell in cells
+    )
+    platform = "databricks" if databricks else "spark" if is_spark else "snowflake" if is_snowflake else None
+    return Notebook(path, platform, cells)
+
+
+def _is_marked_as_sql(metadata: object) -> bool:
+    """Snowflake, VS Code and Azure Data Studio mark a cell's language beside it, with no magic."""
+    marks = (("language",), ("vscode", "languageId"), ("dotnet_interactive", "language"))
+    return any(text_at(metadata, *keys).lower() == "sql" for keys in marks)
+
+
+def _from_script(text: str, path: str) -> Notebook:
+    header = _HEADER.match(text)
+    language = _LANGUAGES[header[1]] if header else "python"
+    cells = [Cell(1, language)]
+    for number, line in enumerate(text.split("\n"), 1):
+        if separator := _SEPARATOR.fullmatch(line):
+            is_metadata = separator["kind"] == "METADATA"
+            position = cells[-1].position + (not is_metadata and (separator["kind"] is None or len(cells) > 2))
+            cells.append(Cell(position, "md" if is_metadata or separator["kind"] == "MARKDOWN" else language))
+        elif (cells[-1].lines or line.strip()) and not (header and number == 1) and " DBTITLE " not in line[:12]:
+            cells[-1].lines.append(_MAGIC_PREFIX.sub("", line))
+            cells[-1].numbers.append(number)
+    return Notebook(path, header and ("databricks" if header[2] == "Databricks" else "spark"), cells)
+
+
+def _split_at_magic(cell: Cell) -> list[Cell]:
+    """A cell's magic may follow Glue's line magics, or `%%time`."""
+    for at, line in enumerate(cell.lines if cell.language != "md" else ()):
+        if _CELL_MAGIC.fullmatch(line) and not _WRAPPING_MAGIC.match(line):
+            head = replace(cell, lines=cell.lines[:at], numbers=cell.numbers[:at])
+            return [head, replace(cell, lines=cell.lines[at:], numbers=cell.numbers[at:], skipped=at)]
+        if line.strip() and not line.startswith(("%", "#")):
+            break
+    return [cell]
+
+
+def _needs_databricks(cell: Cell) -> bool:
+    """Whether the cell opens with a magic that IPython could not run. Tools often drop a notebook's own metadata."""
+    first, _, body = "\n".join(cell.lines).strip().partition("\n")
+    magic = _PLATFORM_MAGIC.fullmatch(first.strip())
+    if magic is None or cell.language == "md" or magic[1] == "R":  # `%R` is rpy2's.
+        return False
+    name = magic[1].lower()
+    if name == "sql" and body:  # To ipython-sql, the lines after `%sql` are Python again.
+        return not _is_python(body) or (not magic[2] and is_sql(body))
+    return name in _UNKNOWN_TO_IPYTHON or (name == "run" and not magic[2] and bool(body))
+
+
+def _is_python(code: str) -> bool:
+    return not python_source(re.sub(r"(?m)^([ \t]*)(?:\w+\s*=\s*)?[%!].*", r"\1pass", code), "").errors
+
+
+def _with_magic(cell: Cell, platform: str | None) -> Cell:
+    """The magic's own line is blanked, but for the code that may follow it there."""
+    at = next(at for at, line in enumerate(cell.lines) if line.strip())
+    first = cell.lines[at].strip()
+    magic = _CELL_MAGIC.fullmatch(first)
+    if magic is None and (platform or _needs_databricks(cell)):
+        magic = _PLATFORM_MAGIC.fullmatch(first)
+    if magic is None or cell.language == "md":
+        return cell
+    name, rest = magic[1].lower(), magic[2]
+    if name == "pip":  # The lines after it are Python.
+        cell.language = "python"
+        return cell
+    if name == "sql":
+        is_code = platform == "databricks" or not first.startswith("%%") or is_sql(f"{rest}\n")
+    else:
+        is_code = name in _CODE_MAY_FOLLOW and not rest.startswith("-")
+    cell.language, cell.arguments = name, "" if is_code else rest
+    cell.lines[at] = rest if is_code else cell.lines[at] if name == "run" and rest else ""
+    return cell

@@ -1,0 +1,48 @@
+"""An operator's templated fields, as Airflow renders them before the task runs."""
+
+import re
+
+from lineage_pipeline.compiler.templating.template import expand
+from lineage_pipeline.formats.code.python.values import Call, Either, Value, merged
+from lineage_pipeline.sdk.program.queries import code_text, is_sql
+from lineage_pipeline.sdk.program.text import TEMPLATED, Text
+
+_TAG = re.compile(r"\{\{-?\s*(.*?)\s*-?\}\}", re.DOTALL)
+BLOCK_TAG = re.compile(r"\{%[^%\n]*%\}")
+_INCLUDE = re.compile(r"""\s*\{%-?\s*include\s+['"]([^'"]*)['"]\s*-?%\}\s*""")
+_DEEPEST = 6
+
+
+def rendered(value: Value, call: Call, depth: int = _DEEPEST) -> Value:
+    """With the task's params filled in and holes for the rest. SQL is left for its own reader to render."""
+    if isinstance(value, list) and depth:
+        return [rendered(each, call, depth - 1) for each in value]
+    if isinstance(value, dict) and depth:
+        return {key: rendered(each, call, depth - 1) for key, each in value.items()}
+    if isinstance(value, Either) and depth:
+        return merged([rendered(each, call, depth - 1) for each in value.options], call)
+    if not isinstance(value, Text) or "{" not in value or is_sql(value):
+        return value
+    if included := _INCLUDE.fullmatch(value):
+        return filled(value.part(*included.span(1)), call)
+    if "{%" not in value:
+        return filled(value, call)
+    if " " in _TAG.sub("", BLOCK_TAG.sub("", value)).strip() or "include" in value:  # It is code, and no name.
+        return value
+    ways = expand(value, call.recorder.job.variables, call.recorder.holes, "").renderings
+    return merged([Text(each.text.strip(), value.place, value.basis.weakest(TEMPLATED)) for each in ways], call)
+
+
+def filled(value: Text, call: Call) -> Text:
+    variables = call.recorder.job.variables
+
+    def printed(expression: str) -> str:
+        key = re.sub(r"""\[['"](\w+)['"]\]""", r".\1", expression)
+        return str(variables[key]) if key in variables else call.recorder.hole(re.split(r"[\s(|]", key)[0], call.place)
+
+    return value.substituted(((*tag.span(), printed(tag[1])) for tag in _TAG.finditer(value)), TEMPLATED)
+
+
+def from_file(path: Text, call: Call) -> Text:
+    """A field that names a file stands for the file's text."""
+    return code_text(call.recorder, path, call.place, call.recorder.job.folders) or path

@@ -1,0 +1,249 @@
+"""What classic operators do. One that is not known keeps its place in the order, and is a gap."""
+
+from __future__ import annotations
+
+import re
+from functools import partial
+from itertools import islice, product
+
+from lineage_pipeline.core.config.connections import Connection
+from lineage_pipeline.core.model.edges import EdgeKind
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.plan.query import WriteMode
+from lineage_pipeline.formats.code.python.airflow.fields import BLOCK_TAG, filled, from_file, rendered
+from lineage_pipeline.formats.code.python.airflow.submissions import run_submitted
+from lineage_pipeline.formats.code.python.airflow.tasks import Dag, Task
+from lineage_pipeline.formats.code.python.airflow.transfers import TRANSFERS
+from lineage_pipeline.formats.code.python.functions import Function, Instance
+from lineage_pipeline.formats.code.python.libraries import bigquery
+from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, flattened, merged, options_of
+from lineage_pipeline.formats.code.shell.commands import run_job
+from lineage_pipeline.formats.code.shell.script import run_script, run_words
+from lineage_pipeline.sdk.program.connections import dialect_of, in_schema
+from lineage_pipeline.sdk.program.documents import dig
+from lineage_pipeline.sdk.program.queries import Queries, is_sql, names_sql_file
+from lineage_pipeline.sdk.program.recorder import Frame
+from lineage_pipeline.sdk.program.text import Text
+
+_IS_OPERATOR = re.compile(r"\w*(?:(?:Operator|Sensor)(?:[A-Z]\w*|\d)?|Transfer|Marker)|DbtTaskGroup")
+_MOVES_NO_DATA = re.compile(
+    r"Empty|Dummy|Email|Slack|Sensor|Branch|LatestOnly|Marker|Cluster|JobFlow|Teams|Discord|Telegram|CreateBucket|"
+    r"CreateEmpty|Delete|^(?:GCS|S3|GoogleCloudStorage)List|^BaseOperator$"
+)
+_SCRIPT_ARGUMENTS = ("application", "main", "input_nb", "py_file", "script_location", "notebook_path")
+_MOST_MAPPED = 500
+
+
+def rule(callee: Unknown, call: Call) -> Value:
+    """An operator's class, or `Operator.partial(...).expand(...)`."""
+    if callee.name == "execute" and callee.parent and _IS_OPERATOR.fullmatch(callee.parent.name):
+        instance = call.get(None, "__self__")
+        return (
+            perform(callee.parent.name, call.given(**instance.attributes))
+            if isinstance(instance, Instance)
+            else MISSING
+        )
+    if (
+        callee.name in ("expand", "expand_kwargs")
+        and (fixed := callee.link("partial"))
+        and fixed.called
+        and fixed.parent
+    ):
+        name, options = fixed.parent.name, fixed.called
+        runs = [options.given(**{**options.kwargs, **each.kwargs}) for each in mapped(call, callee.name)]
+        return Task(
+            options.as_text(options.get(None, "task_id")),
+            options.given(*call.values, **options.kwargs),
+            lambda _: [perform(name, each) for each in runs],
+        )
+    if (
+        callee.called
+        or not _IS_OPERATOR.fullmatch(callee.name)
+        or not {"task_id", "group_id", "**"} & call.kwargs.keys()
+    ):
+        return MISSING
+    return Task(
+        call.as_text(call.get(None, "task_id", "group_id") or Unknown("task")), call, partial(perform, callee.name)
+    )
+
+
+def from_subclass(instance: Instance, call: Call) -> Value:
+    """An operator that the tree defines runs its own `execute`, or else that of the class it extends."""
+    base = instance.of.foreign_base
+    if (
+        base is None
+        or not _IS_OPERATOR.fullmatch(base.name)
+        or "task_id" not in instance.attributes | dict(call.kwargs)
+    ):
+        return instance
+
+    def work(options: Call) -> Value:
+        if instance.of.member("execute", instance, call) is MISSING:
+            return perform(base.name, options)
+        for name, value in list(instance.attributes.items()):
+            is_file = isinstance(value, Text) and names_sql_file(value)
+            instance.attributes[name] = from_file(value, call) if is_file else rendered(value, call)
+        for each in flattened([options.get(None, "sql")]) if "SQL" in base.name.upper() else ():
+            _run_sql(base.name, each, options)
+        return instance.method("execute", call.given(Unknown("context")))
+
+    options = call.given(**{**call.kwargs, **instance.attributes})
+    return Task(call.as_text(options.get(None, "task_id")), options, work)
+
+
+def mapped(call: Call, how: str) -> list[Call]:
+    """One call for each instance of a mapped task."""
+    if how == "expand_kwargs":
+        return [
+            call.given(**each) if isinstance(each, dict) else call.given()
+            for each in call.machine.some_elements(call.get(0), call)
+        ]
+    choices = product(*(call.machine.some_elements(each, call) for each in call.kwargs.values()))
+    instances = [call.given(**dict(zip(call.kwargs, each, strict=True))) for each in islice(choices, _MOST_MAPPED)]
+    if next(choices, None) is not None:
+        call.recorder.report(
+            call.place, GapCode.EVALUATION_LIMIT, f"only {_MOST_MAPPED} instances of this task are read"
+        )
+    return instances
+
+
+def perform(operator: str, options: Call) -> Value:
+    recorder, get = options.recorder, partial(options.get, None)
+    if _run_in_bigquery(operator, options):
+        return Unknown("xcom")
+    if transfer := next(
+        (each for pattern, each in TRANSFERS if re.search(pattern, operator) and each.sign in ("", *options.kwargs)),
+        None,
+    ):
+        return options.machine.each_way(_all_rendered(options), partial(transfer.make, Unknown(operator)))
+    if (function := get("python_callable")) is not None:
+        return _run_python(function, options)
+    statements = [
+        each for key, value in options.kwargs.items() for each in flattened([value]) if _is_sql_argument(key, each)
+    ]
+    results = [_run_sql(operator, each, options) for each in statements]
+    if (command := get("bash_command", "command")) is not None:
+        for each in options_of(command):
+            run_command(options.as_text(each), options)
+    elif words := flattened([get("cmds"), get("arguments")]):
+        run_words(recorder, options.place, [options.as_text(rendered(each, options)) for each in words])
+    elif operator.startswith("Dbt") and "Cloud" not in operator:
+        verb = next((each for each in ("seed", "snapshot", "test", "build") if each in operator.lower()), "run")
+        selected = flattened([get("select", "models")])
+        run_words(
+            recorder,
+            options.place,
+            [options.as_text(each) for each in ("dbt", verb, *(["-s", *selected] if selected else []))],
+        )
+    elif (script := get(*_SCRIPT_ARGUMENTS) or dig(get("notebook_task"), "notebook_path")) is not None:
+        run_job(
+            recorder,
+            options.place,
+            options.as_text(rendered(script, options)),
+            is_notebook=get("notebook_task", "notebook_path") is not None,
+        )
+    elif (dag := options.text(None, "trigger_dag_id")) is not None:
+        recorder.relate(options.place, EdgeKind.EXECUTES, f"airflow:{dag}", f"no scanned file defines the DAG {dag}")
+    elif (dag := options.text(None, "external_dag_id")) is not None:
+        for task in flattened([get("external_task_id", "external_task_ids")]) or [None]:
+            name = f"{dag}.{task}" if isinstance(task, Text) else dag
+            recorder.relate(options.place, EdgeKind.DEPENDS_ON, f"airflow:{name}", f"no scanned file defines {name}")
+    elif isinstance(inner := get("subdag"), Dag):
+        recorder.relate(options.place, EdgeKind.EXECUTES, f"airflow:{inner.name}")
+    elif isinstance(table := get("table"), Text) and "Check" in operator:
+        options.transfers.read(
+            options.transfers.table(rendered(table, options), connection=Connection(dialect_of(operator)))
+        )
+    elif not statements and not run_submitted(operator, options) and not _MOVES_NO_DATA.search(operator):
+        recorder.report(options.place, GapCode.OPERATION_UNSUPPORTED, f"what {operator} reads and writes is not known")
+    rows = results[-1] if results and get("do_xcom_push") is not False else None
+    return Unknown("xcom", frames=(rows,), is_exact=True) if rows else Unknown("xcom")
+
+
+def _all_rendered(options: Call) -> Call:
+    return options.given(**{key: rendered(value, options) for key, value in options.kwargs.items()})
+
+
+def _run_in_bigquery(operator: str, options: Call) -> bool:
+    """Whether it is one of those that spell out a job or a table."""
+    if re.match("(?:GCS|GoogleCloudStorage)ToBigQuery", operator):
+        options.machine.each_way(
+            _all_rendered(options), lambda way: bigquery.load(way, way.get(None, "source_objects"))
+        )
+    elif re.match("BigQuery(?:Create(?:Empty|External)?|Upsert)Table", operator):
+        bigquery.create_table(_all_rendered(options))
+    elif "BigQuery" in operator and (configuration := options.get(None, "configuration")) is not None:
+        bigquery.run_job(rendered(configuration, options), options)
+    else:
+        return False
+    return True
+
+
+def run_command(command: Text, options: Call) -> None:
+    environment = options.get(None, "env", "environment")
+    known = rendered(environment, options) if isinstance(environment, dict) else {}
+    command = command if not command.endswith((".sh", ".bash")) or " " in command else from_file(command, options)
+    command = command.substituted((*tag.span(), "") for tag in BLOCK_TAG.finditer(command))
+    run_script(
+        options.recorder,
+        filled(command, options),
+        {str(key): value for key, value in known.items() if isinstance(value, Text)},
+    )
+
+
+def _is_sql_argument(key: str, value: Value) -> bool:
+    is_text = any(isinstance(each, Text) and (is_sql(each) or names_sql_file(each)) for each in options_of(value))
+    return key in ("sql", "hql", "bql") or (is_text and re.search("sql|query|statement", key) is not None)
+
+
+def _connection(operator: str, options: Call) -> Connection:
+    """Athena's database is a schema, and Databricks' catalog a database."""
+    dialect = dialect_of(operator)
+
+    def stated(*names: str) -> Text | None:
+        value = rendered(options.get(None, *names) or dig(options.get(None, "hook_params"), names[0]), options)
+        return value if isinstance(value, Text) and not options.recorder.holes.occurs_in(value) else None
+
+    if dialect == "athena":
+        return in_schema(Connection(dialect), stated("database"))
+    connection = Connection(dialect, database=stated("database", "catalog"))
+    return in_schema(connection, stated("schema")) if dialect in ("snowflake", "databricks") else connection
+
+
+def _run_sql(operator: str, statement: Value, options: Call) -> Frame | None:
+    """Gives the rows that the task pushes to those after it."""
+    connection = _connection(operator, options)
+    queries = Queries(options.recorder, options.place, connection)
+    destination = options.get(None, "destination_dataset_table")
+    results = []
+    for text in map(options.as_text, options_of(statement)):
+        rows = queries.run_text_or_file(text, keeps_rows=destination is not None).rows
+        if rows and destination is not None:
+            target = options.transfers.table(options.as_text(rendered(destination, options)), connection=connection)
+            options.transfers.write(target, rows, WriteMode.INSERT)
+        elif rows:
+            results.append(rows)
+    return options.relational.either(results) if results[1:] else next(iter(results), None)
+
+
+def _run_python(function: Value, options: Call) -> Value:
+    named = rendered(options.get(None, "op_kwargs"), options)
+    named = {str(key): value for key, value in named.items()} if isinstance(named, dict) else {}
+    if not any(
+        isinstance(each, Function) or hasattr(each, "callee") or hasattr(each, "function")
+        for each in options_of(function)
+    ):
+        options.recorder.report(
+            options.place, GapCode.JOB_NOT_FOUND, "the function that this task calls is not among the files"
+        )
+    context = {"params": options.get(None, "params") or Unknown("params"), "**": None}
+    if isinstance(templates := options.get(None, "templates_dict"), dict):
+        context["templates_dict"] = rendered(templates, options) | {
+            key: from_file(each, options)
+            for key, each in templates.items()
+            if isinstance(each, Text) and names_sql_file(each) and options.get(None, "templates_exts")
+        }
+    given = options.given(*flattened([rendered(options.get(None, "op_args"), options)]), **context | named)
+    return merged(
+        [options.machine.invoke(getattr(each, "function", each), given) for each in options_of(function)], options
+    )

@@ -1,0 +1,250 @@
+"""Tasks, their groups and their order."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from lineage_pipeline.core.model.edges import EdgeKind
+from lineage_pipeline.formats.code.python.libraries.settings import template_variables
+from lineage_pipeline.formats.code.python.values import MISSING, Call, Thing, Unknown, Value, flattened, options_of
+from lineage_pipeline.sdk.program.connections import parse_connection
+from lineage_pipeline.sdk.program.recorder import Job
+from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.program.transfers import End
+
+
+@dataclass
+class Open:
+    """The DAGs and groups whose `with` blocks the code is in, every task so far, and what they have pushed."""
+
+    dags: list[Dag] = field(default_factory=list)
+    groups: list[Group] = field(default_factory=list)
+    tasks: dict[str, Task] = field(default_factory=dict)
+    pushed: dict[str, list[Value]] = field(default_factory=dict)
+    last_dag: Dag | None = None
+
+
+class Dag(Thing):
+    """It has no job while its file is only imported, or while its arguments are unknown."""
+
+    def __init__(self, name: str, options: Call) -> None:
+        self.name, self.options, self.job = name, options, None
+        defaults = options.get(None, "default_args")
+        self.defaults = defaults if isinstance(defaults, dict) else {}
+        recorder = options.recorder
+        options.machine.state(Open).last_dag = self
+        if recorder.muted or (options.machine.guesses_arguments and recorder.holes.occurs_in(name)):
+            return
+        self.job = recorder.named_job(name, "dag", options.machine.line_of(options))
+        self.job.labels.append(f"airflow:{name}")
+        self.job.description = options.text(None, "description")
+        schedule = options.get(None, "schedule", "schedule_interval", "timetable")
+        tags = (each for each in flattened([options.get(None, "tags")]) if isinstance(each, Text))
+        self.job.annotations = recorder.annotations(owners_in(self.defaults), tags, schedule=_schedule(schedule))
+        with recorder.recording(self.job):
+            for end in assets_in(schedule, options):
+                options.transfers.read(end)
+
+    def enter(self, at: Call) -> Value:
+        at.machine.state(Open).dags.append(self)
+        return self
+
+    def leave(self, at: Call) -> None:
+        at.machine.state(Open).dags.pop()
+
+    def truth(self) -> bool:
+        return True
+
+    def attribute(self, name: str, at: Call) -> Value:
+        return Text(self.name, at.place) if name == "dag_id" else Unknown(name, Unknown("airflow"))
+
+
+class Ordered(Thing):
+    """What `>>` and `<<` work on."""
+
+    def ends(self, *, first: bool) -> list[Task]:
+        raise NotImplementedError
+
+    def operate(self, operator: str, left: Value, right: Value, at: Call) -> Value:
+        if operator not in ("RShift", "LShift"):
+            return MISSING
+        if isinstance(right, Unknown) and right.name == "Label":
+            return left
+        order(*((left, right) if operator == "RShift" else (right, left)), at)
+        return right
+
+    def method(self, name: str, call: Call) -> Value:
+        if name in ("set_downstream", "set_upstream"):
+            self.operate("RShift" if name == "set_downstream" else "LShift", self, call.get(0), call)
+        return self
+
+    def truth(self) -> bool:
+        return True
+
+
+class Group(Ordered):
+    def __init__(self, name: str, at: Call) -> None:
+        outer = at.machine.state(Open).groups
+        self.prefix: str = (outer[-1].prefix if outer else "") + (
+            "" if at.get(None, "prefix_group_id") is False else f"{name}."
+        )
+        self.tasks: list[Task] = []
+
+    def enter(self, at: Call) -> Value:
+        at.machine.state(Open).groups.append(self)
+        return self
+
+    def leave(self, at: Call) -> None:
+        at.machine.state(Open).groups.pop()
+
+    def ends(self, *, first: bool) -> list[Task]:
+        if first:
+            return [task for task in self.tasks if not task.upstream.keys() & set(self.tasks)]
+        return [task for task in self.tasks if not any(task in other.upstream for other in self.tasks)]
+
+
+class Task(Ordered):
+    """`work` does what the task does, with the arguments that it was given. It runs after the file's top level."""
+
+    def __init__(self, name: str, options: Call, work: Callable[[Call], Value], *, is_numbered: bool = False) -> None:
+        state, recorder = options.machine.state(Open), options.recorder
+        given = options.get(None, "dag")
+        self.dag = given if isinstance(given, Dag) else state.dags[-1] if state.dags else state.last_dag
+        if recorder.job.kind == "task":  # An operator that a running task makes is a part of that task.
+            self.dag = None
+        if isinstance(params := options.get(None, "params"), dict):  # Airflow copies them, so code may reuse its own.
+            options = options.given(*options.args, **{**options.kwargs, "params": dict(params)})
+        group = options.get(None, "task_group")
+        groups = [*state.groups, *([group] if isinstance(group, Group) else [])]
+        self.name = full = (groups[-1].prefix if groups else "") + name
+        dag_name = f"{self.dag.name}." if self.dag else ""
+        number = 0
+        while is_numbered and dag_name + self.name in state.tasks:
+            self.name = f"{full}__{(number := number + 1)}"
+        state.tasks[dag_name + self.name] = self
+        for each in groups:
+            each.tasks.append(self)
+        self.upstream: dict[Task, None] = {}
+        self._result: Value = Unknown("xcom")
+        self._waiting: list[tuple[Call, Callable[[Call], Value]]] = []
+        self.job: Job | None = None if recorder.muted else recorder.job
+        if self.dag and self.dag.job and not recorder.muted:
+            self.job = self._own_job(dag_name + self.name, self.dag, options)
+        order(_tasks_in(options.values), self, options)
+        if self.job:
+            self._waiting.append((options, work))
+            options.machine.deferred.append(self._run_once)
+
+    def result(self) -> Value:
+        """A task that another pulls from runs first, wherever it stands in the file."""
+        self._run_once()
+        return self._result
+
+    def _run_once(self) -> None:
+        if self._waiting:
+            self._run(*self._waiting.pop())
+
+    def ends(self, *, first: bool) -> list[Task]:
+        return [self]
+
+    def attribute(self, name: str, at: Call) -> Value:
+        return Text(self.name, at.place) if name == "task_id" else self
+
+    def item(self, key: Value, at: Call) -> Value:
+        return self
+
+    def _own_job(self, symbol: str, dag: Dag, options: Call) -> Job:
+        recorder = options.recorder
+        job = recorder.named_job(symbol, "task", options.machine.line_of(options))
+        job.labels.append(f"airflow:{symbol}")
+        job.annotations = recorder.annotations(owners_in(options.kwargs) or owners_in(dag.defaults))
+        with recorder.recording(dag.job):
+            recorder.relate(options.place, EdgeKind.SCHEDULES, recorder.job_name(job))
+        return job
+
+    def _run(self, options: Call, work: Callable[[Call], Value]) -> None:
+        defaults = {str(key): value for key, value in self.dag.defaults.items()} if self.dag else {}
+        given = options.given(
+            *map(_resolved, options.args), **defaults | {key: _resolved(value) for key, value in options.kwargs.items()}
+        )
+        with options.recorder.recording(self.job):
+            job = options.recorder.job
+            for owner in (*([self.dag.options] if self.dag else []), given):
+                job.variables |= template_variables(owner.get(None, "params"), options, "params.")
+                job.variables |= template_variables(owner.get(None, "user_defined_macros"), options)
+                job.folders += [options.as_text(each) for each in flattened([owner.get(None, "template_searchpath")])]
+            inlets = [options.transfers.read(end) for end in assets_in(options.get(None, "inlets"), options)]
+            self._result = work(given)
+            for end in assets_in(options.get(None, "outlets"), options):
+                options.transfers.pour(end, inlets)
+
+
+def order(before: Value, after: Value, at: Call) -> None:
+    earlier, later = (
+        [
+            task
+            for each in flattened([side])
+            for option in options_of(each)
+            if isinstance(option, Ordered)
+            for task in option.ends(first=first)
+        ]
+        for side, first in ((before, False), (after, True))
+    )
+    for task, upstream in ((task, upstream) for task in later for upstream in earlier):
+        task.upstream[upstream] = None
+        if task.job and upstream.job and task.job is not upstream.job:
+            with at.recorder.recording(task.job):
+                at.recorder.relate(at.place, EdgeKind.DEPENDS_ON, at.recorder.job_name(upstream.job))
+
+
+def owners_in(settings: Value) -> list[str]:
+    owner = settings.get("owner")
+    return owner.split(",") if isinstance(owner, Text) else []
+
+
+def assets_in(value: Value, call: Call) -> list[End]:
+    """A URI with a database's scheme names a table. One with no scheme at all is a mere signal."""
+    made = (
+        each.call_of("Dataset", "Asset", "File", "Table") for each in flattened([value]) if isinstance(each, Unknown)
+    )
+    ends = []
+    for uri in filter(
+        None, (each.text(None, "uri", "url") or each.text(len(each.args) - 1) for each in made if each and each.values)
+    ):
+        connection, (scheme, found, rest) = parse_connection(uri), uri.partition("://")
+        if connection.dialect and found:
+            parts = (
+                rest.replace("/", ".", 9).split(".")
+                if connection.dialect == "bigquery"
+                else rest.split("/")[2:] or rest.split("/")[1:]
+            )
+            ends.append(call.transfers.table(uri.changed(".".join(parts)), connection=connection))
+        elif "/" in uri and not scheme.startswith("x-"):
+            ends.append(call.transfers.file(uri))
+    return ends
+
+
+def _schedule(value: Value) -> str | None:
+    if isinstance(value, Unknown) and value.called and value.name not in ("Dataset", "Asset"):
+        return value.called.code
+    return value if isinstance(value, Text) else None
+
+
+def _tasks_in(values: Value, depth: int = 3) -> list[Task]:
+    if isinstance(values, list | dict) and depth:
+        return [
+            task
+            for each in (values.values() if isinstance(values, dict) else values)
+            for task in _tasks_in(each, depth - 1)
+        ]
+    return [values] if isinstance(values, Task) else []
+
+
+def _resolved(value: Value, depth: int = 2) -> Value:
+    """An upstream task stands for what it returned."""
+    if isinstance(value, dict) and depth:
+        return {key: _resolved(each, depth - 1) for key, each in value.items()}
+    if isinstance(value, list) and depth:
+        return [_resolved(each, depth - 1) for each in value]
+    return value.result() if isinstance(value, Task) else value

@@ -1,0 +1,82 @@
+"""Airflow's transfer operators, as a table: a pattern for the class's name, and the arguments that name both ends."""
+
+from lineage_pipeline.formats.code.python.libraries.endpoints import Bucket, Channel, File, Query, Table, Transfer
+
+_S3 = Bucket("s3", "s3_bucket bucket_name bucket", "s3_key bucket_key key prefix")
+_GCS_TARGET = Bucket(
+    "gs", "bucket dest_gcs bucket_name destination_bucket", "filename dst object_name destination_path"
+)
+_GCS = "(?:GCS|GoogleCloudStorage)"
+_REDSHIFT = Table("schema,table", "redshift")
+_BIGQUERY_TARGET = Table("destination_project_dataset_table", "bigquery")
+_DIALECTS = {
+    "Postgres": "postgres",
+    "MySQL|MySql": "mysql",
+    "MSSQL|MsSql": "tsql",
+    "Oracle": "oracle",
+    "Trino|Presto": "trino",
+}
+
+TRANSFERS = (
+    ("^(?:Sql|MySQL)ToS3", Transfer(Query("query"), _S3)),
+    ("^S3ToRedshift", Transfer(_S3, _REDSHIFT)),
+    ("^RedshiftToS3", Transfer(Query("select_query", "redshift"), _S3, "select_query")),
+    ("^RedshiftToS3", Transfer(_REDSHIFT, _S3)),
+    (
+        "^S3To(?:Sql|MySql)",
+        Transfer(Bucket("s3", "s3_bucket", "s3_key s3_source_key"), Table("schema,table mysql_table")),
+    ),
+    (
+        "^(?:S3ToSnowflake|CopyFromExternalStageToSnowflake)",
+        Transfer(Bucket("stage", "stage", "s3_keys files prefix"), Table("database,schema,table", "snowflake")),
+    ),
+    (
+        "^S3CopyObject",
+        Transfer(
+            Bucket("s3", "source_bucket_name", "source_bucket_key"), Bucket("s3", "dest_bucket_name", "dest_bucket_key")
+        ),
+    ),
+    ("^S3FileTransform", Transfer(File("source_s3_key"), File("dest_s3_key"))),
+    ("^S3CreateObject", Transfer(None, _S3)),
+    ("^LocalFilesystemToS3", Transfer(File("filename"), Bucket("s3", "dest_bucket", "dest_key"))),
+    ("^S?FTPToS3", Transfer(File("sftp_path ftp_path"), _S3)),
+    ("^S3ToS?FTP", Transfer(_S3, File("sftp_path ftp_path"))),
+    (f"^S3To{_GCS}", Transfer(_S3, File("dest_gcs"))),
+    (f"^{_GCS}ToS3", Transfer(Bucket("gs", "gcs_bucket bucket", "prefix"), File("dest_s3_key"))),
+    (
+        "^BigQueryTo(?:GCS|CloudStorage)",
+        Transfer(Table("source_project_dataset_table", "bigquery"), File("destination_cloud_storage_uris")),
+    ),
+    ("^BigQueryToBigQuery", Transfer(Table("source_project_dataset_tables", "bigquery"), _BIGQUERY_TARGET)),
+    ("^BigQueryGetData", Transfer(Table("dataset_id,table_id", "bigquery"))),
+    *(
+        (
+            f"^BigQueryTo(?:{name})",
+            Transfer(
+                Table("dataset_table source_project_dataset_table", "bigquery"),
+                Table("target_table_name mysql_table mssql_table", dialect),
+            ),
+        )
+        for name, dialect in _DIALECTS.items()
+    ),
+    *((f"^(?:{name})To{_GCS}", Transfer(Query("sql", dialect), _GCS_TARGET)) for name, dialect in _DIALECTS.items()),
+    (
+        f"^{_GCS}To{_GCS}",
+        Transfer(
+            Bucket("gs", "source_bucket", "source_object source_objects"),
+            Bucket("gs", "destination_bucket source_bucket", "destination_object source_object"),
+        ),
+    ),
+    (f"^(?:LocalFilesystem|File|SFTP)To{_GCS}", Transfer(File("src source_path"), _GCS_TARGET)),
+    (
+        f"^{_GCS}(?:ToLocalFilesystem|Download)",
+        Transfer(Bucket("gs", "bucket", "object_name object"), File("filename")),
+    ),
+    ("^DatabricksCopyInto", Transfer(File("file_location"), Table("catalog,schema,table_name", "databricks"))),
+    ("^GenericTransfer", Transfer(Query("sql"), Table("destination_table"))),
+    ("^(?:MySql|MsSql|Vertica)ToHive", Transfer(Query("sql"), Table("hive_table", "hive"))),
+    ("^(?:Hive|Presto|Trino|Vertica)ToMySql", Transfer(Query("sql"), Table("mysql_table", "mysql"))),
+    ("^OracleToOracle", Transfer(Query("source_sql", "oracle"), Table("destination_table", "oracle"))),
+    ("^ProduceToTopic", Transfer(None, Channel("kafka", "topic"))),
+    ("^ConsumeFromTopic", Transfer(Channel("kafka", "topics"))),
+)

@@ -1,0 +1,156 @@
+"""Lists and dicts, under their Python, Java and Scala names. Tuples and sets are lists too."""
+
+from dataclasses import dataclass
+
+from lineage_pipeline.formats.code.python.values import (
+    MOST_ALTERNATIVES,
+    Call,
+    Thing,
+    Unknown,
+    Value,
+    flattened,
+    frames_in,
+    listed,
+    merged,
+)
+from lineage_pipeline.sdk.program.text import Text, joined
+
+MOST_ELEMENTS = 5_000
+_UNCHANGED = {
+    "copy",
+    "stream",
+    "toList",
+    "toSeq",
+    "toArray",
+    "toMap",
+    "asJava",
+    "asScala",
+    "distinct",
+    "par",
+    "collect",
+}
+
+
+def key_of(value: Value) -> Value:
+    return Unknown("key") if isinstance(value, list | dict) else value
+
+
+def attribute(owner: Value, name: str, at: Call) -> Value:
+    """Settings are often read by attribute, and Scala needs no brackets."""
+    if isinstance(owner, dict) and name in owner:
+        return owner[name]
+    return method(owner, name, at.given()) if at.source.is_jvm else Unknown(name, frames=frames_in([owner]))
+
+
+def item(owner: Value, key: Value, at: Call) -> Value:
+    if isinstance(key, slice):
+        if isinstance(owner, list):
+            return owner[key]
+        return (
+            owner.part(key.start or 0, key.stop)
+            if isinstance(owner, Text) and "zqhole" not in owner
+            else Unknown("part")
+        )
+    if isinstance(owner, dict):
+        if key_of(key) in owner:
+            return owner[key]
+        is_open = isinstance(key, Thing) or (isinstance(key, Text) and "zqhole" in key)
+        if is_open and 0 < len(owner) <= MOST_ALTERNATIVES:
+            return merged(owner.values(), at)
+    elif isinstance(owner, list) and type(key) is int and -len(owner) <= key < len(owner):
+        return owner[key]
+    elif isinstance(owner, list) and 0 < len(owner) <= MOST_ALTERNATIVES:
+        return merged(owner, at)
+    return Unknown(str(key) if isinstance(key, Text) else "item", frames=frames_in([owner]))
+
+
+def method(owner: Value, name: str, call: Call) -> Value:
+    if name in _UNCHANGED and isinstance(owner, list | dict):
+        return owner.copy()
+    if isinstance(owner, dict):
+        return _dict_method(owner, name, call)
+    return _list_method(owner, name, call) if isinstance(owner, list) else Unknown(name)
+
+
+def pairs_of(mapping: dict[Value, Value]) -> list[Value]:
+    return [[key, value] for key, value in mapping.items()]
+
+
+def as_dict(value: Value) -> dict[Value, Value]:
+    if isinstance(value, dict):
+        return dict(value)
+    return {key_of(pair[0]): pair[1] for pair in listed(value) if isinstance(pair, list) and len(pair) == 2}
+
+
+def _dict_method(owner: dict[Value, Value], name: str, call: Call) -> Value:
+    key = call.get(0)
+    match name:
+        case "get" | "pop" | "setdefault" | "getOrElse" | "getOrDefault":
+            if not isinstance(key, Thing) and key_of(key) not in owner:
+                if name == "setdefault":
+                    call.machine.store(owner, key_of(key), call.get(1))
+                return merged([call.get(1), Unknown(str(key))], call) if not owner else call.get(1)
+            return owner.pop(key) if name == "pop" and key_of(key) in owner else call.machine.item(owner, key, call)
+        case "items" | "entrySet":
+            return pairs_of(owner)
+        case "keys" | "keySet":
+            return list(owner)
+        case "values":
+            return list(owner.values())
+        case "update" | "putAll" | "put":
+            added = {key_of(key): call.get(1)} if name == "put" else as_dict(key) | dict(call.kwargs)
+            for each, value in added.items():
+                call.machine.store(owner, each, value)
+            return None
+        case "forEach":
+            return [call.invoke(key, *pair) for pair in pairs_of(owner)]
+        case "foreach" | "map":
+            return _list_method(pairs_of(owner), name, call)
+    return Unknown(name, frames=frames_in([owner]))
+
+
+def _list_method(owner: list[Value], name: str, call: Call) -> Value:
+    first = call.get(0)
+    match name:
+        case "append" | "add" | "insert" | "extend" | "update" | "addAll":
+            many = name in ("extend", "update", "addAll")
+            owner += call.machine.some_elements(first, call) if many else call.args[-1:]
+            del owner[MOST_ELEMENTS:]
+            return None
+        case "remove":
+            owner[:] = [each for each in owner if not isinstance(each, Text) or each != first]
+            return None
+        case "get" | "pop" | "head" | "last" | "getKey" | "getValue" | "_1" | "_2":
+            positions = {"head": 0, "getKey": 0, "_1": 0, "getValue": 1, "_2": 1}
+            return item(owner, positions.get(name, -1 if first is None else first), call)
+        case "foreach" | "forEach" | "map":
+            return [call.invoke(first, each) for each in call.machine.some_elements(owner, call)]
+        case "filter" | "sorted":
+            return list(owner)
+        case "reduce" | "reduceLeft" if owner:
+            result = owner[0]
+            for each in owner[1:]:
+                result = call.invoke(first, result, each)
+            return result
+        case "toDF":
+            return Unknown("spark").method("createDataFrame", call.given(owner, flattened(call.args)))
+        case "foldLeft":
+            return _Fold(call.machine.some_elements(owner, call), first)
+        case "mkString" if owner:
+            separator = call.as_text(first or "")
+            return joined([piece for each in owner for piece in (separator, call.as_text(each))][1:])
+    return Unknown(name, frames=frames_in([owner]))
+
+
+@dataclass(eq=False)
+class _Fold(Thing):
+    """Scala's `foldLeft(start)`, which is given its function next."""
+
+    members: list[Value]
+    start: Value
+
+    def call(self, call: Call) -> Value:
+        result = self.start
+        for each in self.members:
+            result = call.invoke(call.get(0), result, each)
+        return result

@@ -1,0 +1,284 @@
+"""The value of an expression."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Iterator, Sequence
+
+from msgspec.structs import replace
+
+from lineage_pipeline.formats.code.python.containers import MOST_ELEMENTS, key_of
+from lineage_pipeline.formats.code.python.functions import Function, FunctionNode, Inherited, Scope, evaluated, loaded
+from lineage_pipeline.formats.code.python.machine import Machine, truth
+from lineage_pipeline.formats.code.python.modules import starred
+from lineage_pipeline.formats.code.python.operators import compare, name_of, operate
+from lineage_pipeline.formats.code.python.source import Block
+from lineage_pipeline.formats.code.python.values import MISSING, Call, Thing, Unknown, Value, frames_in, merged
+from lineage_pipeline.sdk.program.paths import own_path
+from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, FORMATTED, Text
+
+_SLOT = "\0"
+
+
+class Expressions:
+    """`run_block` gives the value of statements, and `find_class` that of a class in another JVM file."""
+
+    def __init__(
+        self,
+        machine: Machine,
+        run_block: Callable[[Sequence[ast.stmt], Scope], Value],
+        find_class: Callable[[str, Call], Value],
+    ) -> None:
+        self._machine = machine
+        self._run_block = run_block
+        self._find_class = find_class
+
+    def at(self, node: ast.AST, scope: Scope) -> Call:
+        return Call(self._machine, scope.source, node, scope.source.place_of(node), scope=scope)
+
+    def value(self, node: ast.expr | None, scope: Scope) -> Value:
+        machine = self._machine
+        machine.spend()
+        match node:  # the commonest first
+            case ast.Name():
+                return self._variable(node, scope)
+            case ast.Call():
+                return self._call(node, scope)
+            case ast.Constant():
+                if isinstance(constant := node.value, str):
+                    return scope.source.literal(constant, node)
+                return constant if constant is None or isinstance(constant, int | float) else Unknown("value")
+            case ast.Attribute():
+                return machine.attribute(self.value(node.value, scope), node.attr, self.at(node, scope))
+            case None:
+                return None
+            case ast.JoinedStr():
+                return self._formatted(node, scope)
+            case ast.Subscript():
+                return machine.item(self.value(node.value, scope), self.value(node.slice, scope), self.at(node, scope))
+            case ast.List() | ast.Tuple() | ast.Set():
+                return self._spread(node.elts, scope)
+            case ast.Dict():
+                return self._mapping(node, scope)
+            case ast.BinOp():
+                return self._binary(node, scope)
+            case ast.Lambda():
+                function = self.function(node, scope, "lambda")
+                if not machine.recorder.muted:
+                    machine.lambdas[function] = machine.recorder.job
+                return function
+            case Block():
+                return self._run_block(node.body, scope)
+        return self._rarer(node, scope)
+
+    def function(self, node: FunctionNode, scope: Scope, name: str) -> Function:
+        signature = node.args
+        positional = reversed([*signature.posonlyargs, *signature.args])
+        pairs = (
+            *zip(positional, reversed(signature.defaults), strict=False),
+            *zip(signature.kwonlyargs, signature.kw_defaults, strict=True),
+        )
+        defaults = {each.arg: self.value(default, scope) for each, default in pairs if default}
+        for each in signature.args:  # A session's type tells whose tables it reads.
+            stated = each.annotation
+            is_session = stated and scope.source.code(stated).endswith("Session")
+            if is_session and isinstance(kind := self.value(stated, scope), Unknown):
+                defaults[each.arg] = Unknown(each.arg, kind, label=each.arg)
+        closure = scope.parent if scope.is_class and scope.parent and not scope.source.is_jvm else scope
+        return Function(node, closure, scope.source, scope.prefix + name, defaults)
+
+    def assign(self, target: ast.expr, value: Value, scope: Scope) -> None:
+        name = target.id if isinstance(target, ast.Name) else getattr(target, "attr", "")
+        if isinstance(value, Unknown) and not value.label:
+            value.label = name
+        match target:
+            case ast.Name():
+                outer = (
+                    scope.parent.holder(name) or scope.module
+                    if scope.parent and name in scope.outer_names and name not in scope.variables
+                    else None
+                )
+                self._machine.store((outer or scope).variables, name, value)
+            case ast.Attribute() if isinstance(owner := self.value(target.value, scope), Thing):
+                owner.set_attribute(name, value, self.at(target, scope))
+            case ast.Subscript():
+                owner, key = self.value(target.value, scope), self.value(target.slice, scope)
+                self._machine.set_item(owner, key, value, self.at(target, scope))
+            case ast.Tuple() | ast.List():
+                at = self.at(target, scope)
+                known = self._machine.elements(value, at) or []
+                for position, each in enumerate(target.elts):
+                    fits = known and len(known) % len(target.elts) == 0
+                    part = (
+                        merged(known[position :: len(target.elts)], at)
+                        if fits
+                        else Unknown("part", frames=frames_in([value]))
+                    )
+                    self.assign(each, part, scope)
+            case ast.Starred():
+                self.assign(target.value, Unknown("rest", frames=frames_in([value])), scope)
+
+    def _variable(self, node: ast.Name, scope: Scope) -> Value:
+        name = node.id
+        if holder := scope.holder(name):
+            value = loaded(holder.variables[name])
+            value = evaluated(value, self.at(node, scope)) if scope.source.is_jvm else value
+            is_afar = isinstance(value, Text) and holder is not scope and not value.whole_file and "\n" not in value
+            return value.doubted(CONSTANT_ELSEWHERE) if is_afar and " " not in value else value
+        at = self.at(node, scope)
+        if name == "__file__":
+            return own_path(at.place)
+        if name == "__name__":
+            return Text("__main__" if scope.source.path == at.recorder.tree.path else "module", at.place)
+        if (found := starred(scope.module, name, at)) is not MISSING:
+            return found
+        if scope.source.is_jvm and name[:1].isupper() and (found := self._find_class(name, at)) is not MISSING:
+            return found
+        libraries = [each for each in scope.module.stars if isinstance(each, Unknown)]
+        return self._machine.libraries.attribute(Unknown(name), at.given(*libraries))
+
+    def _call(self, node: ast.Call, scope: Scope) -> Value:
+        machine, function = self._machine, node.func
+        if isinstance(function, ast.Name) and function.id == "super" and scope.function and scope.function.owner:
+            return Inherited(scope.function.owner, scope.function.receiver)
+        owner = self.value(function.value if isinstance(function, ast.Attribute) else function, scope)
+        named: dict[str, Value] = {}
+        args = self._spread(node.args, scope)
+        for keyword in node.keywords:
+            value = self.value(keyword.value, scope)
+            if keyword.arg:
+                named[Text(keyword.arg, scope.source.place(keyword.lineno))] = value
+            else:
+                named |= (
+                    {key: each for key, each in value.items() if isinstance(key, str)}
+                    if isinstance(value, dict)
+                    else {"**": value}
+                )
+        call = Call(machine, scope.source, node, scope.source.place_of(node), tuple(args), named, scope)
+        if call.place.file == machine.recorder.tree.path:
+            machine.own_line = call.place.line
+        if isinstance(function, ast.Attribute):
+            return machine.method(owner, function.attr, call)
+        if scope.source.is_jvm and isinstance(owner, list | dict) and args:
+            return machine.item(owner, args[0], call)
+        return machine.invoke(owner, call)
+
+    def _spread(self, nodes: Sequence[ast.expr], scope: Scope) -> list[Value]:
+        values: list[Value] = []
+        for node in nodes[:MOST_ELEMENTS]:
+            if isinstance(node, ast.Starred):
+                value = self.value(node.value, scope)
+                known = self._machine.elements(value, self.at(node, scope))
+                values += [value] if known is None else known
+            else:
+                values.append(self.value(node, scope))
+        return values
+
+    def _mapping(self, node: ast.Dict, scope: Scope) -> dict[Value, Value]:
+        result: dict[Value, Value] = {}
+        for key, each in zip(node.keys, node.values, strict=True):
+            value = self.value(each, scope)
+            added = (
+                {key_of(self.value(key, scope)): value} if key else value if isinstance(value, dict) else {"**": value}
+            )
+            for name, member in added.items():
+                self._machine.store(result, name, member)
+        return result
+
+    def _formatted(self, node: ast.JoinedStr, scope: Scope) -> Value:
+        slots = [each.value for each in node.values if isinstance(each, ast.FormattedValue)]
+        pieces = (
+            str(each.value).replace(_SLOT, "") if isinstance(each, ast.Constant) else _SLOT for each in node.values
+        )
+        template = scope.source.literal("".join(pieces), node)
+        offsets = [offset for offset, letter in enumerate(template) if letter == _SLOT]
+        labels = [getattr(slot, "id", None) or getattr(slot, "attr", "") for slot in slots]
+
+        def filled(way: Call) -> Text:
+            parts = zip(offsets, way.args, labels, strict=True)
+            return template.substituted(
+                ((at, at + 1, way.as_text(each, label)) for at, each, label in parts), FORMATTED
+            )
+
+        return self._machine.each_way(self.at(node, scope).given(*(self.value(slot, scope) for slot in slots)), filled)
+
+    def _binary(self, node: ast.BinOp, scope: Scope) -> Value:
+        """A long sum leans left, and is walked without recursion."""
+        chain = [node]
+        while isinstance(chain[-1].left, ast.BinOp):
+            chain.append(chain[-1].left)
+        result = self.value(chain[-1].left, scope)
+        for link in reversed(chain):
+            at = replace(self.at(link.right, scope), node=link)
+            result = operate(name_of(link.op), result, self.value(link.right, scope), at)
+        return result
+
+    def _rarer(self, node: ast.expr, scope: Scope) -> Value:
+        at = self.at(node, scope)
+        match node:
+            case ast.Compare():
+                left, *others = (self.value(each, scope) for each in (node.left, *node.comparators))
+                return compare(name_of(node.ops[0]) if len(others) == 1 else "Lt", left, others[0], at)
+            case ast.BoolOp():
+                return self._logical(node, scope, at)
+            case ast.UnaryOp():
+                operand = self.value(node.operand, scope)
+                if isinstance(node.op, ast.Not) and not isinstance(operand, Thing):
+                    return Unknown("test") if (known := truth(operand)) is None else not known
+                if isinstance(node.op, ast.USub) and isinstance(operand, int):
+                    return -operand
+                return compare(name_of(node.op), operand, None, at)
+            case ast.IfExp():
+                return self._conditional(node, scope, at)
+            case ast.ListComp() | ast.SetComp() | ast.GeneratorExp():
+                return [self.value(node.elt, inner) for inner in self._rounds(node.generators, scope)]
+            case ast.DictComp():
+                rounds = self._rounds(node.generators, scope)
+                return {key_of(self.value(node.key, inner)): self.value(node.value, inner) for inner in rounds}
+            case ast.NamedExpr():
+                self.assign(node.target, value := self.value(node.value, scope), scope)
+                return value
+            case ast.Await() | ast.Starred():
+                return self.value(node.value, scope)
+            case ast.Yield():
+                scope.yields.append(self.value(node.value, scope))
+            case ast.YieldFrom():
+                scope.yields += self._machine.some_elements(self.value(node.value, scope), at)
+            case ast.Slice():
+                ends = [self.value(each, scope) for each in (node.lower, node.upper)]
+                if node.step is None and all(each is None or type(each) is int for each in ends):
+                    return slice(*ends)
+        return Unknown("value")
+
+    def _logical(self, node: ast.BoolOp, scope: Scope, at: Call) -> Value:
+        possible, stops_at = [], isinstance(node.op, ast.Or)
+        for operand in node.values:
+            known = truth(value := self.value(operand, scope))
+            if known is not (not stops_at) or operand is node.values[-1]:
+                possible.append(value)
+            if known is stops_at:
+                break
+        return merged(possible, at)
+
+    def _conditional(self, node: ast.IfExp, scope: Scope, at: Call) -> Value:
+        known = truth(self.value(node.test, scope))
+        if known is not None:
+            return self.value(node.body if known else node.orelse, scope)
+        results: list[Value] = []
+
+        def arm(body: ast.expr) -> Callable[[], bool]:
+            return lambda: results.append(self.value(body, scope)) is None  # type: ignore[func-returns-value]
+
+        self._machine.branches([arm(node.body), arm(node.orelse)], at)
+        return merged(results, at)
+
+    def _rounds(self, generators: Sequence[ast.comprehension], scope: Scope) -> Iterator[Scope]:
+        if not generators:
+            yield scope
+            return
+        first, at = generators[0], replace(self.at(generators[0].iter, scope), node=generators[0])
+        for element in self._machine.some_elements(self.value(first.iter, scope), at):
+            inner = Scope(scope.source, scope, scope.prefix, function=scope.function)
+            self.assign(first.target, element, inner)
+            if all(truth(self.value(test, inner)) is not False for test in first.ifs):
+                yield from self._rounds(generators[1:], inner)

@@ -1,0 +1,227 @@
+"""A column expression of any library, and how other values become one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from typing import Any
+
+from lineage_pipeline.core.config.connections import Connection
+from lineage_pipeline.core.model.edges import Role
+from lineage_pipeline.core.plan import query
+from lineage_pipeline.formats.code.python.frames.column_names import EachName
+from lineage_pipeline.formats.code.python.functions import Function
+from lineage_pipeline.formats.code.python.values import MISSING, Call, Either, Thing, Unknown, Value, frames_in
+from lineage_pipeline.sdk.program.formulas import Everything, Formula, Use, column, computed, unknown_value
+from lineage_pipeline.sdk.program.queries import Queries
+from lineage_pipeline.sdk.program.recorder import Frame
+from lineage_pipeline.sdk.program.text import Text
+
+
+class Flavour(Enum):
+    PANDAS = auto()
+    POLARS = auto()
+    SPARK = auto()
+
+
+def plain(name: str) -> str:
+    """`withColumn` and `with_column` are one name."""
+    return name.replace("_", "").lower()
+
+
+def unquoted(name: Text) -> Text:
+    """Snowpark quotes a name that SQL would need quoted."""
+    return name.part(1, -1) if len(name) > 2 and name[0] == name[-1] == '"' else name
+
+
+def names(words: str) -> frozenset[str]:
+    return frozenset(map(plain, words.split()))
+
+
+AGGREGATES = names(
+    "sum mean avg min max count median std var first last nunique n_unique size len prod product quantile mode any all "
+    "stddev stddev_pop stddev_samp variance var_pop var_samp collect_list collect_set count_distinct sum_distinct "
+    "approx_count_distinct percentile percentile_approx max_by min_by corr skewness kurtosis count_if any_value "
+    "first_value last_value array_agg listagg implode idxmax idxmin cumsum cummax cummin cumprod cumcount sem"
+)
+_UNCHANGED = names(
+    "copy tolist to_list to_numpy values array squeeze asc desc asc_nulls_first asc_nulls_last desc_nulls_first "
+    "desc_nulls_last compute item str dt list arr cat struct name iloc loc"
+)
+_NAMING = names("alias as name rename")
+_CONDITION_FIRST = names("when where mask filter")
+# In polars, a string that is given to these is a column's name.
+_TAKES_NAMES = names("then otherwise over sort_by filter when")
+
+
+@dataclass(eq=False)
+class Column(Thing):
+    """`tests` gathers the formulas that decide a branch, while a function is applied to a row."""
+
+    formula: Formula
+    flavour: Flavour
+    tests: list[Formula] | None = None
+
+    def __post_init__(self) -> None:
+        self.frames = tuple(dict.fromkeys(use.frame for use in self.formula.uses if use.frame))
+
+    def made(self, at: Call, *operands: tuple[Role, Iterable[Formula]], keeps_name: bool = False) -> Column:
+        name = self.formula.name if keeps_name or self.flavour is not Flavour.SPARK else ""
+        return Column(computed(at.code, *operands, name=name), self.flavour, self.tests)
+
+    def truth(self) -> None:
+        if self.tests is not None:
+            self.tests.append(self.formula)
+
+    def attribute(self, name: str, at: Call) -> Value:
+        if name in ("write", "writeStream"):  # A function that is not scanned took a column, and gave a frame.
+            return Unknown(name, frames=self.frames)
+        return self if plain(name) in _UNCHANGED else self.made(at, (Role.TRANSFORMATION, [self.formula]))
+
+    def item(self, key: Value, at: Call) -> Value:
+        return self.made(at, (Role.TRANSFORMATION, [self.formula]), (Role.CONDITIONAL, formulas_of([key], at)))
+
+    def call(self, call: Call) -> Value:
+        return self.item(call.get(0), call)
+
+    def operate(self, operator: str, left: Value, right: Value, at: Call) -> Value:
+        return self.made(at, (Role.TRANSFORMATION, formulas_of([left, right], at)))
+
+    def united(self, others: list[Column], at: Call) -> Value:
+        formulas = [each.formula for each in (self, *others)]
+        text = " or ".join(dict.fromkeys(each.text or each.name for each in formulas))[:400]
+        return Column(computed(text, (Role.IDENTITY, formulas), name=self.formula.name), self.flavour, self.tests)
+
+    def method(self, name: str, call: Call) -> Value:
+        word, own = plain(name), [self.formula]
+        if word in _NAMING and isinstance(call.get(0), Text | Unknown | Either | EachName):
+            return Column(self.formula.named(unquoted(call.as_text(call.get(0)))), self.flavour)
+        if word in ("suffix", "prefix") and isinstance(part := call.get(0), Text):
+            parts = (self.formula.name, part) if word == "suffix" else (part, self.formula.name)
+            return Column(self.formula.named("".join(parts)), self.flavour)
+        if word in _UNCHANGED:
+            return self
+        as_names = self.flavour is Flavour.POLARS and word in _TAKES_NAMES
+        if word == "over":
+            return self.made(call, (Role.IDENTITY, own), (Role.WINDOW, _window(call)), keeps_name=True)
+        if word in _CONDITION_FIRST and call.args:
+            condition, others = formulas_of(call.args[:1], call, as_names), formulas_of(call.values[1:], call)
+            return self.made(call, (Role.TRANSFORMATION, own + others), (Role.CONDITIONAL, condition))
+        others = formulas_of(call.values, call, as_names)
+        role = Role.AGGREGATION if word in AGGREGATES else Role.TRANSFORMATION
+        result = self.made(call, (role, own + others), keeps_name=word in ("cast", "astype", "trycast"))
+        if word == "then" and others and not self.formula.name:
+            result.formula = result.formula.named(others[0].name or "literal")
+        return result
+
+
+@dataclass(eq=False)
+class Columns(Thing):
+    """Several columns at once, as `pl.col("a", "b")`; or all of them, as `col("*")`."""
+
+    members: list[Column] | Everything
+
+    def method(self, name: str, call: Call) -> Value:
+        if isinstance(self.members, list):
+            return Columns([each.method(name, call) for each in self.members])
+        if name == "exclude":
+            return Columns(replace(self.members, without=tuple(map(call.as_text, call.args))))
+        if name in ("prefix", "suffix", "alias"):
+            return Column(unknown_value(call.place), Flavour.POLARS)
+        role = Role.AGGREGATION if plain(name) in AGGREGATES else Role.TRANSFORMATION
+        return Columns(replace(self.members, computed_as=call.code, role=role))
+
+    def attribute(self, name: str, at: Call) -> Value:
+        return self
+
+    def operate(self, operator: str, left: Value, right: Value, at: Call) -> Value:
+        if not isinstance(self.members, list):
+            return MISSING
+        other = right if left is self else left
+        return Columns([each.operate(operator, each, other, at) for each in self.members])
+
+
+def formula_of(value: Value, at: Call, as_name: bool = False) -> Formula:
+    """With `as_name`, a string is the name of a column; else it is a constant."""
+    if isinstance(value, Column):
+        return value.formula
+    if isinstance(value, Text | EachName) and as_name:
+        return column(name := at.as_text(value), at.relational.place_of(name))
+    if isinstance(value, Columns) and isinstance(value.members, list):
+        value = value.members
+    if isinstance(value, list | dict | Either):
+        parts = (
+            value.options if isinstance(value, Either) else list(value.values() if isinstance(value, dict) else value)
+        )
+        return computed(at.code, (Role.TRANSFORMATION, formulas_of(parts[:200], at, as_name)))
+    if (series := getattr(value, "as_column", None)) and (found := series(at)):
+        return formula_of(found, at)
+    if frames := frames_in([value]):
+        return Formula(tuple(Use(Role.TRANSFORMATION, query.Unknown(), at.place, frame) for frame in frames))
+    if isinstance(value, Columns) or (as_name and isinstance(value, Unknown)):
+        return unknown_value(at.place, at.as_text(value))
+    return Formula(
+        text=repr(str(value)) if isinstance(value, Text) else str(value) if not isinstance(value, Thing) else at.code
+    )
+
+
+def formulas_of(values: Iterable[Value], at: Call, as_names: bool = False) -> list[Formula]:
+    return [formula_of(value, at, as_names) for value in values if not isinstance(value, Function)]
+
+
+def sql_formulas(text: Text, at: Call) -> list[Formula | Everything]:
+    """Of an expression in Spark's SQL."""
+    return Queries(at.recorder, at.place, Connection(spark_dialect(at))).formulas(text)
+
+
+def spark_dialect(at: Call) -> str:
+    is_databricks = at.recorder.options.dialect == "databricks" or at.machine.state(Platform).is_databricks
+    return "databricks" if is_databricks else "spark"
+
+
+def uses_snowpark(at: Call) -> bool:
+    """A handler is given its session, so only the imports tell whose frames these are."""
+    return "snowflake.snowpark" in at.machine.imported and "pyspark.sql" not in at.machine.imported
+
+
+@dataclass
+class Platform:
+    is_databricks: bool = False
+
+
+def with_remarks(frame: Frame, formulas: Iterable[Formula | Everything], at: Call) -> Frame:
+    """States a gap for each column whose sources could not be seen."""
+    holes = at.recorder.holes
+
+    def is_unseen(use: Use) -> bool:
+        return isinstance(use.target, query.Unknown) or (
+            isinstance(use.target, tuple) and holes.is_whole(use.target[-1])
+        )
+
+    lost = [
+        each.name or "a column"
+        for each in (each if isinstance(each, Formula) else each.each_from for each in formulas)
+        if each and (holes.occurs_in(each.name) or any(map(is_unseen, each.uses)))
+    ]
+    return at.relational.remarked(frame, f"where {', '.join(lost)} comes from is not followed") if lost else frame
+
+
+def _window(call: Call) -> list[Formula]:
+    """Spark's window is a chain of calls, and that of polars a list of columns."""
+    keys: list[Any] = []
+    for value in call.values:
+        links = value.chain() if isinstance(value, Unknown) else None
+        ordering = (link.called for link in links or () if plain(link.name) in ("partitionby", "orderby"))
+        keys += [value] if links is None else [key for each in ordering if each for key in each.args]
+    return [_dotted(formula) for formula in formulas_of(keys, call, as_names=True)]
+
+
+def _dotted(formula: Formula) -> Formula:
+    uses = (
+        use._replace(target=tuple(use.target[0].split(".")))
+        if isinstance(use.target, tuple) and len(use.target) == 1 and not use.frame
+        else use
+        for use in formula.uses
+    )
+    return replace(formula, uses=tuple(uses))

@@ -1,0 +1,181 @@
+"""A DataFrame of Spark, Snowpark or polars, which never changes: each method gives a new one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import ClassVar
+
+from lineage_pipeline.core.model.edges import Role
+from lineage_pipeline.formats.code.python.frames.column_names import ColumnNames, EachName, for_each_column, named_as_in
+from lineage_pipeline.formats.code.python.frames.columns import (
+    AGGREGATES,
+    Column,
+    Columns,
+    Flavour,
+    formula_of,
+    plain,
+    sql_formulas,
+    unquoted,
+    with_remarks,
+)
+from lineage_pipeline.formats.code.python.frames.functions import named_column
+from lineage_pipeline.formats.code.python.values import Call, Thing, Unknown, Value, flattened, frames_in, merged
+from lineage_pipeline.sdk.program.formulas import Everything, Formula, column, computed
+from lineage_pipeline.sdk.program.recorder import Frame
+from lineage_pipeline.sdk.program.text import Text
+
+Output = Formula | Everything
+
+
+@dataclass(eq=False)
+class Rows(Thing):
+    """`sides` are the frames of the join that made it, and `shared` the names that its condition takes from both."""
+
+    frame: Frame
+    flavour: Flavour
+    sides: tuple[Frame, ...] = ()
+    shared: frozenset[str] = frozenset()
+
+    is_exact = True
+    methods: ClassVar[dict[str, Callable[[Rows, Call], Value]]] = {}
+
+    def __post_init__(self) -> None:
+        self.frames = (self.frame,)
+
+    def like(self, frame: Frame) -> Rows:
+        return Rows(frame, self.flavour)
+
+    def opaque(self, what: str, at: Call) -> Rows:
+        return self.like(
+            at.relational.opaque(frames_in([self, *at.values]), f"the columns that {what} gives are not followed")
+        )
+
+    def outputs(self, values: Iterable[Value], at: Call) -> list[Output]:
+        """A string is a column's name."""
+        found: list[Output] = []
+        for value in flattened(values):
+            if isinstance(value, Text) and value.endswith(".*"):
+                of = self.frame.aliases.get(value[:-2])
+                found.append(
+                    Everything(of)
+                    if of
+                    else Everything(each_from=formula_of(named_column(value.part(0, -2), at, self.flavour), at))
+                )
+                continue
+            value = named_column(value, at, self.flavour) if isinstance(value, Text) else value
+            if isinstance(value, Columns):
+                found += (
+                    [each.formula for each in value.members] if isinstance(value.members, list) else [value.members]
+                )
+            elif isinstance(value, ColumnNames):
+                found += named_as_in(value.of, self.frame, at)
+            elif isinstance(value, Column) and value.formula.name == "*":
+                found.append(Everything(self.frame.aliases.get(str(value.formula.uses[0].target[0]))))  # type: ignore[index]
+            else:
+                found.append(formula_of(value, at, as_name=True))
+        return found
+
+    def formulas(self, values: Iterable[Value], at: Call) -> list[Formula]:
+        return [each for each in self.outputs(values, at) if isinstance(each, Formula)]
+
+    def conditions(self, values: Iterable[Value], at: Call) -> list[Formula]:
+        """In Spark, a string is SQL here."""
+        is_sql = self.flavour is Flavour.SPARK
+        found = (
+            sql_formulas(each, at) if is_sql and isinstance(each, Text) else self.outputs([each], at)
+            for each in flattened(values)
+        )
+        return [each for formulas in found for each in formulas if isinstance(each, Formula)]
+
+    def keyword_outputs(self, call: Call) -> list[Output]:
+        named = (formula_of(value, call, as_name=True).named(name) for name, value in call.kwargs.items())
+        given = (
+            for_each_column(each, self.frame, call) or each if isinstance(each, Formula) else each
+            for each in self.outputs(call.args, call)
+        )
+        return [*given, *named]
+
+    def selected(self, outputs: Sequence[Output], at: Call, conditions: Sequence[tuple[Role, Formula]] = ()) -> Rows:
+        return self.like(with_remarks(at.relational.select(self.frame, outputs, conditions), outputs, at))
+
+    def united(self, others: list[Rows], at: Call) -> Value:
+        return self.like(merged([each.frame for each in (self, *others)], at))
+
+    def item(self, key: Value, at: Call) -> Value:
+        if isinstance(key, Text | EachName):
+            name = unquoted(at.as_text(key))
+            return (
+                Columns(Everything(self.frame))
+                if name == "*"
+                else Column(column(name, at.place, self.frame), self.flavour)
+            )
+        return self.method(
+            "filter" if isinstance(key, Column) else "select" if isinstance(key, list) else "limit", at.given(key)
+        )
+
+    def call(self, call: Call) -> Value:
+        return self.item(call.get(0), call)
+
+    def attribute(self, name: str, at: Call) -> Value:
+        if name == "columns":
+            return ColumnNames(self.frame)
+        if name in ("write", "writeStream", "na", "rdd", "schema", "dtypes", "stat") or at.source.is_jvm:
+            return self.method(name, at.given())
+        return self.item(Text(name, at.place), at)
+
+    def method(self, name: str, call: Call) -> Value:
+        if plain(name) not in self.methods:
+            return self.opaque(name, call)
+        return call.machine.each_way(call, lambda way: self.methods[plain(name)](self, way))
+
+
+@dataclass(eq=False)
+class GroupedRows(Thing):
+    owner: Rows
+    keys: list[Formula]
+    across: list[Formula] = field(default_factory=list)
+    labels: list[Text] = field(default_factory=list)
+
+    def attribute(self, name: str, at: Call) -> Value:
+        return self.method(name, at.given())
+
+    def method(self, name: str, call: Call) -> Value:
+        owner, word = self.owner, plain(name)
+        outputs: list[Output]
+        if word == "pivot":
+            labels = [each for each in flattened(call.args[1:]) if isinstance(each, Text)]
+            return replace(self, across=owner.formulas(call.args[:1], call), labels=labels)
+        if word == "agg" and isinstance(given := call.get(0), dict):
+            outputs = [self._aggregate(function, source, call) for source, function in given.items()]
+        elif word == "agg":
+            outputs = owner.keyword_outputs(call)
+        elif word in ("count", "len") and not call.args:
+            outputs = [Formula(name=call.text(None, "name") or word, text=f"{name}()")]
+        elif word in AGGREGATES and call.args:
+            outputs = [self._aggregate("avg" if word == "mean" else word, each, call) for each in flattened(call.args)]
+        elif word in AGGREGATES and owner.flavour is Flavour.POLARS:
+            outputs = [
+                Everything(without=tuple(key.name for key in self.keys), computed_as=call.code, role=Role.AGGREGATION)
+            ]
+        else:
+            return owner.opaque(name, call)
+        if self.across:
+            values = [each for each in outputs if isinstance(each, Formula)]
+            spread = computed("pivot", (Role.AGGREGATION, values), (Role.CONDITIONAL, self.across))
+            outputs = [spread.named(label) for label in self.labels if len(values) == 1] or [
+                Everything(each_from=spread)
+            ]
+        return owner.selected([*self.keys, *outputs], call, [(Role.GROUP_BY, key) for key in self.keys])
+
+    def _aggregate(self, function: Value, source: Value, call: Call) -> Formula:
+        text = f"{call.as_text(function)}({call.as_text(source)})"
+        return computed(text, (Role.AGGREGATION, self.owner.formulas([source], call)), name=text)
+
+
+def as_rows(value: Value, call: Call, flavour: Flavour) -> Rows:
+    frames = frames_in([value])
+    if getattr(value, "is_exact", False) and len(frames) == 1:
+        return Rows(frames[0], flavour)
+    reason = "these rows come from code whose columns are not followed"
+    return Rows(call.relational.opaque(frames, reason if frames or isinstance(value, Unknown) else ""), flavour)

@@ -1,0 +1,77 @@
+"""Where a value in code reads from or writes to: a path, an open file or a buffer."""
+
+from msgspec.structs import replace
+
+from lineage_pipeline.core.plan.query import WriteMode
+from lineage_pipeline.formats.code.python.values import Call, Unknown, Value, frames_in, listed, options_of
+from lineage_pipeline.sdk.program.recorder import Frame
+from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.program.transfers import End
+
+_BUFFERS = ("StringIO", "BytesIO", "NamedTemporaryFile", "TemporaryFile", "SpooledTemporaryFile", "mkstemp")
+THROUGH_VALUES = "the data passes through code whose columns are not followed"
+
+
+def buffer_of(value: Value) -> Unknown | None:
+    return value.link(*_BUFFERS) if isinstance(value, Unknown) else None
+
+
+def exact_frame(value: Value) -> Frame | None:
+    """The frame whose rows a value holds as they are."""
+    holder = buffer if (buffer := buffer_of(value)) and buffer.frames else value
+    is_exact = getattr(holder, "is_exact", False) and len(holder.frames) == 1
+    return holder.frames[0] if is_exact else None
+
+
+def frame_of(value: Value, call: Call, reason: str = THROUGH_VALUES) -> Frame:
+    """Any value as rows."""
+    return exact_frame(value) or call.relational.opaque(frames_in([buffer_of(value), value]), reason)
+
+
+def holds_data(value: Value) -> bool:
+    return buffer_of(value) is not None or (isinstance(value, Unknown) and value.is_exact)
+
+
+def read_from(value: Value, call: Call) -> Frame:
+    """One path or several, or data that is in memory already."""
+    call = _where_named(value, call)
+    frames = [
+        call.recorder.needs(frame_of(each, call)) if holds_data(each) else call.transfers.read(end_of(each, call))
+        for option in options_of(value)
+        for each in listed(option) or [Unknown("path")]
+    ]
+    return call.relational.union(frames)
+
+
+def _where_named(path: Value, call: Call) -> Call:
+    """A helper in another file is cited at the call that gives it the path."""
+    own = call.recorder.tree.path
+    text = path.path_text if isinstance(path, Unknown) else path
+    is_ours = call.place.file != own and isinstance(text, Text) and any(place.file == own for _, place in text.marks)
+    return replace(call, place=call.recorder.here(call.machine.own_line)) if is_ours else call
+
+
+def end_of(value: Value, call: Call) -> End:
+    return value.sink if isinstance(value, Unknown) and value.sink else call.transfers.file(call.as_text(value))
+
+
+def write_to(value: Value, frame: Frame, call: Call, mode: WriteMode = WriteMode.OVERWRITE) -> Value:
+    """With no path, the rows come back as text."""
+    if value is None:
+        return Unknown("data", frames=(frame,), is_exact=True)
+    call = _where_named(value, call)
+    for option in options_of(value):
+        if buffer := buffer_of(option):
+            buffer.frames, buffer.is_exact = (frame,), True
+        elif option is not None and not (isinstance(option, Unknown) and option.name in ("stdout", "stderr")):
+            call.transfers.write(end_of(option, call), frame, mode)
+    return None
+
+
+def send(value: Value, target: End, call: Call) -> None:
+    """Data of any shape."""
+    if frame := exact_frame(value):
+        call.transfers.deliver(target, frame)
+    else:
+        frames = frames_in([buffer_of(value), value]) + call.recorder.frames_in_text(value)
+        call.transfers.pour(target, frames, THROUGH_VALUES)

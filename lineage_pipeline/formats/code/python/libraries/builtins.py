@@ -1,0 +1,227 @@
+"""Built-in functions, and the helpers that build strings, paths and collections."""
+
+import posixpath
+import textwrap
+from collections.abc import Callable
+
+from lineage_pipeline.formats.code.python.containers import as_dict
+from lineage_pipeline.formats.code.python.functions import Function, Partial
+from lineage_pipeline.formats.code.python.string_methods import attribute, with_percent
+from lineage_pipeline.formats.code.python.values import (
+    MISSING,
+    Call,
+    Either,
+    Thing,
+    Unknown,
+    Value,
+    flattened,
+    frames_in,
+    listed,
+    merged,
+)
+from lineage_pipeline.sdk.program.paths import below, parent_of
+from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text, joined, separated
+
+_LONGEST_RANGE = 50
+Helper = Callable[[Call], Value]
+_BY_PATH: dict[str, Helper] = {}
+
+
+def rule(callee: Unknown, call: Call) -> Value:
+    """A helper is known by the last two parts of its name."""
+    if callee.called or (callee.parent and callee.parent.called and callee.name not in ("submit", "map")):
+        return MISSING
+    names = [link.name for link in callee.chain()]
+    helper = _BY_PATH.get(".".join(names[1::-1])) or _BY_PATH.get(f"*.{callee.name}")
+    if helper is None and callee.parent is None and not callee.label:
+        helper = _BY_PATH.get(callee.name)
+    return helper(call) if helper else MISSING
+
+
+def _named(words: str) -> Callable[[Helper], Helper]:
+    def register(helper: Helper) -> Helper:
+        _BY_PATH.update(dict.fromkeys(words.split(), helper))
+        return helper
+
+    return register
+
+
+def _on_text(words: str, change: Callable[[Text, Call], Value]) -> None:
+    def helper(call: Call) -> Value:
+        return call.machine.each_way(call, lambda way: change(way.as_text(way.get(0)), way)) if call.args else MISSING
+
+    _named(words)(helper)
+
+
+@_named(
+    "*.tqdm copy.copy copy.deepcopy contextlib.closing dask.delayed delayed.delayed dask.compute os.fspath "
+    "sqlalchemy.text sql.text expression.text db.text sql.SQL string.Template extensions.AsIs "
+    "path.abspath path.realpath path.normpath path.expanduser Some Option "
+    "Collections.unmodifiableList String.valueOf"
+)
+def _first_argument(call: Call) -> Value:
+    return call.args[0] if len(call.args) == 1 else MISSING
+
+
+def _without_suffix(path: Text) -> Value:
+    at = len(posixpath.splitext(path)[0])
+    return [path.part(0, at), path.part(at)] if at < len(path) else Unknown("parts")
+
+
+@_named("str")
+def _str(call: Call) -> Value:
+    return call.get(0) if isinstance(call.get(0), Text | Unknown | Either) else MISSING
+
+
+_on_text("path.dirname", lambda text, call: parent_of(text))
+_on_text("path.basename", lambda text, call: attribute(text, "name", call))
+_on_text("path.splitext", lambda text, call: _without_suffix(text))
+_on_text("textwrap.dedent inspect.cleandoc", lambda text, call: text.changed(textwrap.dedent(text)))
+_on_text("String.format", lambda text, call: with_percent(text, list(call.args[1:]), call))
+_on_text("String.join", lambda text, call: call.machine.method(text, "join", call.given(flattened(call.args[1:]))))
+_on_text(
+    "path.join posixpath.join pathlib.Path pathlib.PurePath pathlib.PosixPath Paths.get Path.of io.File File",
+    lambda _, call: below(*map(call.as_text, call.args)),
+)
+_on_text("sql.Identifier", lambda _, call: separated(".", [*map(call.as_text, call.args)]))
+_named("os.getcwd Path.cwd")(lambda call: Text(".", call.place))
+_named("sql.Literal sql.Placeholder")(lambda call: Text(":value", call.place))
+_named("Seq List Array Vector Set Arrays.asList List.of Set.of Stream.of")(lambda call: list(call.args))
+_named("Map")(lambda call: as_dict(list(call.args)))
+_named("Map.of")(lambda call: as_dict([list(pair) for pair in zip(call.args[::2], call.args[1::2], strict=False)]))
+
+
+@_named("list tuple set frozenset sorted reversed iter ArrayList util.ArrayList")
+def _list(call: Call) -> Value:
+    if not call.args:
+        return []
+    known = call.machine.elements(call.args[0], call)
+    return call.args[0] if known is None else list(known)
+
+
+@_named("dict collections.OrderedDict HashMap util.HashMap Properties util.Properties")
+def _dict(call: Call) -> Value:
+    if call.args and not isinstance(call.args[0], list | dict):
+        return MISSING
+    return as_dict(call.get(0)) | {Text(key, call.place): value for key, value in call.kwargs.items()}
+
+
+@_named("range")
+def _range(call: Call) -> Value:
+    if not call.args or len(call.args) > 3 or not all(type(each) is int for each in call.args) or 0 in call.args[2:]:
+        return MISSING
+    numbers = range(*call.args)[: _LONGEST_RANGE + 1]
+    is_years = 1900 < numbers.start < 2200 or len(numbers) <= 4
+    return list(numbers) if is_years and len(numbers) <= _LONGEST_RANGE else MISSING
+
+
+@_named("enumerate")
+def _enumerate(call: Call) -> Value:
+    known = call.machine.elements(call.get(0), call)
+    start = call.get(1, "start")
+    if not known:
+        return [[Unknown("index"), each] for each in call.machine.some_elements(call.get(0), call)]
+    return [list(pair) for pair in enumerate(known, start if type(start) is int else 0)]
+
+
+@_named("next")
+def _next(call: Call) -> Value:
+    """Of a file that is read in chunks, each has the file's columns."""
+    return call.get(0).any_element(call) if getattr(call.get(0), "in_chunks", False) else MISSING
+
+
+@_named("zip")
+def _zip(call: Call) -> Value:
+    columns = [call.machine.elements(each, call) for each in call.args]
+    length = min((len(each) for each in columns if each), default=1)
+    filled = (
+        known or call.machine.some_elements(value, call) * length
+        for known, value in zip(columns, call.args, strict=True)
+    )
+    return [list(row) for row in zip(*filled, strict=False)]
+
+
+@_named("map *.map *.starmap *.submit")
+def _map(call: Call) -> Value:
+    function = call.get(0)
+    if not isinstance(function, Function | Partial) or not call.args[1:]:
+        return MISSING
+    if call.name == "submit":
+        return call.machine.invoke(function, call.given(*call.args[1:], **call.kwargs))
+    return [call.invoke(function, each) for each in call.machine.some_elements(call.get(1), call)]
+
+
+@_named("threading.Thread multiprocessing.Process")
+def _thread(call: Call) -> Value:
+    named = {str(key): value for key, value in as_dict(call.get(None, "kwargs")).items()}
+    call.machine.invoke(call.get(None, "target"), call.given(*listed(call.get(None, "args")), **named))
+    return Unknown("thread")
+
+
+@_named("functools.reduce")
+def _reduce(call: Call) -> Value:
+    elements = [*call.args[2:], *call.machine.some_elements(call.get(1), call)]
+    function = call.get(0)
+    if isinstance(function, Unknown):  # as DataFrame.union
+        name = function.name
+        result = elements[0]
+        for each in elements[1:]:
+            result = (
+                call.machine.method(result, name, call.given(each))
+                if name != "merge"
+                else call.invoke(function, result, each)
+            )
+        return result
+    return call.machine.method(elements, "reduce", call.given(function))
+
+
+@_named("functools.partial")
+def _partial(call: Call) -> Value:
+    return Partial(call.get(0), call.given(*call.args[1:], **call.kwargs))
+
+
+@_named("getattr")
+def _getattr(call: Call) -> Value:
+    name = call.get(1)
+    if not isinstance(name, Text) or "zqhole" in name:
+        return MISSING
+    return merged([call.machine.attribute(call.get(0), str(name), call), *call.args[2:]], call)
+
+
+@_named("isinstance")
+def _isinstance(call: Call) -> Value:
+    """Helpers often take either of a pandas and a Dask frame."""
+    is_dask = [isinstance(each, Unknown) and each.path.startswith("dask") for each in flattened([call.get(1)])]
+    if all(is_dask) and not any(frame.is_dask for frame in frames_in([call.get(0)])) and frames_in([call.get(0)]):
+        return False
+    return Unknown("test")
+
+
+@_named("print println len hasattr repr type display")
+def _nothing(call: Call) -> Value:
+    return MISSING if "file" in call.kwargs else Unknown("value")
+
+
+@_named("StringBuilder StringBuffer lang.StringBuilder")
+def _builder(call: Call) -> Value:
+    return StringBuilder(call.get(0) if isinstance(call.get(0), Text) else Text("", call.place))
+
+
+class StringBuilder(Thing):
+    """Like a list, it keeps what any branch appends."""
+
+    def __init__(self, text: Text) -> None:
+        self._text = text
+
+    def method(self, name: str, call: Call) -> Value:
+        if name == "append":
+            self._text = joined([self._text, call.as_text(call.get(0))], CONSTANT_ELSEWHERE)
+        elif name == "setLength":
+            self._text = Text("", call.place)
+        return self._text if name in ("toString", "result") else self
+
+    def attribute(self, name: str, at: Call) -> Value:
+        return self.method(name, at.given())
+
+    def as_text(self, at: Call, label: str) -> Text:
+        return self._text

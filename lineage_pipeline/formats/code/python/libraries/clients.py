@@ -1,0 +1,240 @@
+"""Clients of buckets, warehouses and brokers, as a table. To add a method, add a row."""
+
+import re
+from math import inf
+
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.formats.code.python.libraries.endpoints import (
+    Bucket,
+    Channel,
+    CopySource,
+    Data,
+    File,
+    Query,
+    Table,
+    Transfer,
+)
+from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value
+from lineage_pipeline.sdk.program.text import Text
+
+_S3_NAMED = Bucket("s3", "Bucket", "Key")
+_S3_OBJECT, _GCS_OBJECT, _AZURE_OBJECT = Bucket("s3"), Bucket("gs"), Bucket("wasbs", key="name")
+_HOOK_KEY = Bucket("s3", "2 bucket_name", "1 key")
+_BIGQUERY_TARGET = Table("1 destination", "bigquery")
+
+_CATALOGUED = Transfer(Data("0 df"), Table("database,table", "athena"))
+_MINIO = Bucket("s3", "0 bucket_name", "1 object_name")
+
+# The signs of clients whose methods have common names. One with a semicolon is searched in
+# `path, variables and keywords;number of arguments;the file's imports`.
+_BOTO = r"Bucket=|^[^;]*(?:boto|s3)|client.*;.*\b(?:aio)?boto"
+_OF_AN_OBJECT = r"(?-i:\.Object\.)"
+_S3_HOOK = r"^[^;]*(?:s3|hook)|bucket_name="
+_HOOK = r"^[^;]*(?:hook|bigquery|\bbq|airflow)|;.*\b(?:airflow|google\.cloud)"
+_CURSOR = r"^[^;]*(?:cursor|cur(?![a-z])|curs\b|psycopg)"
+# In Java a parameter's type is not known, so the file's imports and the count of arguments may have to tell.
+_JAVA_S3 = r"^[^;]*(?:s3|amazon|minio)|^(?![^;]*(?:result|executeQuery|\brs\b|\brow))[^;]*;%s;.*(?:amazon|minio)"
+# Where no row fits, a method of these names that is given this many arguments, one of them a name, is a gap.
+_MAY_MOVE_DATA = {
+    **dict.fromkeys(("putObject", "put_object"), 3),
+    **dict.fromkeys(("upload_file", "upload_fileobj", "download_file", "download_fileobj", "insert_rows"), 2),
+    **dict.fromkeys(("bulk_load", "bulk_dump", "run_copy", "run_extract", "extract_table"), 2),
+}
+
+
+def _block_rows(block: str, scheme: str) -> tuple[tuple[str, Transfer], ...]:
+    """Prefect's blocks keep their bucket's name on its server."""
+    source, target = Bucket(scheme, key="0 from_path path"), Bucket(scheme, key="1 to_path")
+    return (
+        (
+            "upload_from_path upload_from_folder put_directory",
+            Transfer(File("0 from_path from_folder local_path"), target, block),
+        ),
+        ("upload_from_dataframe upload_from_file_object", Transfer(Data("0 df from_file_object"), target, block)),
+        ("download_object_to_path get_directory", Transfer(source, File("1 to_path local_path"), block)),
+        ("read_path", Transfer(source, sign=block)),
+        ("write_path", Transfer(Data("1 content"), source, block)),
+    )
+
+
+# By the names of the methods. Of several rows for one name, the first whose sign is found applies.
+_ROWS = (
+    ("get_object select_object_content", Transfer(_S3_NAMED, sign="Bucket=")),
+    ("put_object", Transfer(Data("Body"), _S3_NAMED, "Key=")),
+    ("get_object", Transfer(_MINIO, sign="minio|object_name=")),
+    ("put_object", Transfer(Data("2 data"), _MINIO, "minio|object_name=")),
+    ("fput_object", Transfer(File("2 file_path"), _MINIO)),
+    ("fget_object", Transfer(_MINIO, File("2 file_path"))),
+    *(row for block, scheme in (("Gcs", "gs"), ("S3", "s3")) for row in _block_rows(f"{block}Bucket", scheme)),
+    ("getObject", Transfer(Bucket("s3", "0", "1"), sign=_JAVA_S3 % "2")),
+    ("putObject", Transfer(Data("2"), Bucket("s3", "0", "1"), _JAVA_S3 % "[234]")),
+    ("get", Transfer(_S3_OBJECT, sign=_OF_AN_OBJECT)),
+    ("put", Transfer(Data("Body"), _S3_OBJECT, _OF_AN_OBJECT)),
+    ("upload_file upload_fileobj", Transfer(File("0 Filename Fileobj"), _S3_OBJECT, _OF_AN_OBJECT)),
+    ("upload_file upload_fileobj", Transfer(File("0 Filename Fileobj"), Bucket("s3", key="1 Key"), r"\.Bucket\.")),
+    (
+        "upload_file upload_fileobj",
+        Transfer(File("0 Filename Fileobj"), Bucket("s3", "1 Bucket", "2 Key"), _BOTO),
+    ),
+    ("download_file download_fileobj", Transfer(_S3_OBJECT, File("0 Filename Fileobj"), _OF_AN_OBJECT)),
+    ("download_file download_fileobj", Transfer(Bucket("s3", key="0 Key"), File("1 Filename Fileobj"), r"\.Bucket\.")),
+    ("download_file read_key get_key", Transfer(Bucket("s3", "1 bucket_name", "0 key"), sign="S3Hook|bucket_name=")),
+    (
+        "download_file download_fileobj",
+        Transfer(Bucket("s3", "0 Bucket", "1 Key"), File("2 Filename Fileobj"), _BOTO),
+    ),
+    ("copy_object", Transfer(CopySource("CopySource"), _S3_NAMED, "CopySource=")),
+    (
+        "copy_object",
+        Transfer(
+            Bucket("s3", "2 source_bucket_name", "0 source_bucket_key"),
+            Bucket("s3", "3 dest_bucket_name", "1 dest_bucket_key"),
+            "S3Hook|source_bucket_key=",
+        ),
+    ),
+    ("copy_from", Transfer(CopySource("CopySource"), _S3_OBJECT, "CopySource=")),
+    ("copy", Transfer(CopySource("0 CopySource"), Bucket("s3", "1 Bucket", "2 Key"), r"boto3.*client\.copy")),
+    ("load_file", Transfer(File("0 filename"), _HOOK_KEY, _S3_HOOK)),
+    (
+        "load_string load_bytes load_file_obj",
+        Transfer(Data("0 string_data bytes_data file_obj"), _HOOK_KEY, _S3_HOOK),
+    ),
+    ("upload_from_filename upload_from_file", Transfer(File("0 filename file_obj"), _GCS_OBJECT)),
+    ("upload_from_string", Transfer(Data("0 data"), _GCS_OBJECT)),
+    ("download_to_filename download_to_file", Transfer(_GCS_OBJECT, File("0 filename file_obj"))),
+    ("download_as_string download_as_bytes download_as_text", Transfer(_GCS_OBJECT)),
+    (
+        "upload",
+        Transfer(
+            File("2 filename"),
+            Bucket("gs", "0 bucket_name bucket", "1 object_name object"),
+            "G(CS|oogleCloudStorage)Hook(?!.*data=)",
+        ),
+    ),
+    ("upload", Transfer(Data("data"), Bucket("gs", "0 bucket_name", "1 object_name"), "GCSHook")),
+    (
+        "download",
+        Transfer(
+            Bucket("gs", "0 bucket_name bucket", "1 object_name object"),
+            File("2 filename"),
+            "G(CS|oogleCloudStorage)Hook",
+        ),
+    ),
+    ("download_as_byte_array", Transfer(Bucket("gs", "0 bucket_name", "1 object_name"))),
+    (
+        "copy rewrite",
+        Transfer(
+            Bucket("gs", "0 source_bucket", "1 source_object"),
+            Bucket("gs", "2 destination_bucket source_bucket", "3 destination_object source_object"),
+            "G(CS|oogleCloudStorage)Hook",
+        ),
+    ),
+    ("upload_blob", Transfer(Data("0 data"), _AZURE_OBJECT)),
+    ("download_blob", Transfer(_AZURE_OBJECT)),
+    ("put upload put_file", Transfer(File("0 lpath"), File("1 rpath"), r"FileSystem|fsspec|\bfs\b")),
+    (
+        "get download get_file cp copy mv",
+        Transfer(File("0 rpath"), File("1 lpath"), r"FileSystem|fsspec|dbutils\.fs|utils\.fs"),
+    ),
+    ("urlretrieve", Transfer(File("0 url"), File("1 filename"))),
+    ("load_table_from_uri load_table_from_file", Transfer(File("0 source_uris file_obj"), _BIGQUERY_TARGET)),
+    ("load_table_from_dataframe load_table_from_json", Transfer(Data("0 dataframe json_rows"), _BIGQUERY_TARGET)),
+    (
+        "insert_rows_json insert_rows_from_dataframe",
+        Transfer(Data("1 json_rows dataframe"), Table("0 table", "bigquery")),
+    ),
+    (
+        "extract_table",
+        Transfer(
+            Table("0 source", "bigquery"),
+            File("1 destination_uris"),
+            r"^[^;]*(?:bigquery|\bbq|client)|destination_uris=",
+        ),
+    ),
+    ("copy_table", Transfer(Table("0 sources", "bigquery"), _BIGQUERY_TARGET, "bigquery")),
+    ("insert_all", Transfer(Data("3 rows"), Table("0 project_id,1 dataset_id,2 table_id", "bigquery"), "BigQueryHook")),
+    (
+        "run_copy",
+        Transfer(
+            Table("0 source_project_dataset_tables", "bigquery"),
+            Table("1 destination_project_dataset_table", "bigquery"),
+            rf"{_HOOK}|_dataset_table=",
+        ),
+    ),
+    (
+        "run_extract",
+        Transfer(
+            Table("0 source_project_dataset_table", "bigquery"),
+            File("1 destination_cloud_storage_uris"),
+            rf"{_HOOK}|_dataset_table=",
+        ),
+    ),
+    ("list_rows", Transfer(Table("0 table", "bigquery"), sign="bigquery")),
+    ("to_gbq", Transfer(Data("0 dataframe"), Table("1 destination_table", "bigquery"), "pandas_gbq")),
+    (
+        "write_pandas",
+        Transfer(Data("1 df"), Table("3 database,4 schema,2 table_name", "snowflake", "0 conn"), "pandas_tools"),
+    ),
+    ("insert_rows", Transfer(Data("1 rows"), Table("0 table"), rf"^(?!.*sheet)(?:{_HOOK}|.*table=)")),
+    ("insert_df", Transfer(Data("1 df"), Table("database,0 table", "clickhouse"))),
+    ("bulk_load", Transfer(File("1 tmp_file"), Table("0 table"), rf"{_HOOK}|tmp_file=")),
+    ("bulk_dump", Transfer(Table("0 table"), File("1 tmp_file"), rf"{_HOOK}|tmp_file=")),
+    ("copy_from", Transfer(File("0 file"), Table("1 table"), _CURSOR)),
+    ("copy_to", Transfer(Table("1 table"), File("0 file"), _CURSOR)),
+    ("copy_records_to_table", Transfer(Data("records"), Table("schema_name,0 table_name", "postgres"))),
+    ("inserttable", Transfer(Data("1 values"), Table("0 table", "postgres"))),
+    ("write_table write_to_dataset", Transfer(Data("0 table"), File("1 where root_path"), r"pyarrow|^pq\b")),
+    ("write_dataset", Transfer(Data("0 data"), File("1 base_dir"), "pyarrow")),
+    ("dataset ParquetFile ParquetDataset", Transfer(File("0 source path_or_paths"), sign=r"^pyarrow\.")),
+    ("DeltaTable", Transfer(File("0 table_uri"), sign=r"^deltalake\.")),
+    ("ReadFromText ReadFromParquet ReadFromAvro", Transfer(File("0 file_pattern"), sign="beam")),
+    ("WriteToText WriteToParquet WriteToAvro", Transfer(None, File("0 file_path_prefix"), "beam")),
+    ("ReadFromBigQuery", Transfer(Query("query", "bigquery"), sign="query=")),
+    ("ReadFromBigQuery", Transfer(Table("project,dataset,table", "bigquery"))),
+    ("WriteToBigQuery", Transfer(None, Table("project,dataset,0 table", "bigquery"))),
+    ("write_deltalake", Transfer(Data("1 data"), File("0 table_or_uri"))),
+    ("to_parquet to_csv to_json", Transfer(Data("0 df"), File("1 path"), r"awswrangler\.s3")),
+    ("to_sql", Transfer(Data("0 df"), Table("3 schema,2 table", connection="1 con"), "awswrangler")),
+    ("copy", Transfer(Data("0 df"), Table("4 schema,3 table", "redshift"), r"awswrangler\.redshift")),
+    ("loadtxt genfromtxt load", Transfer(File("0 fname file"), sign=r"^numpy\.")),
+    ("savetxt save", Transfer(Data("1 X arr"), File("0 fname file"), r"^numpy\.")),
+    ("KafkaConsumer AIOKafkaConsumer", Transfer(Channel("kafka", "*"))),
+    ("subscribe", Transfer(Channel("kafka", "0 topics"), sign="kafka|consumer")),
+    ("send send_and_wait produce", Transfer(Data("1 value"), Channel("kafka", "0 topic"), "kafka|producer")),
+    ("send_message send_message_batch", Transfer(Data("MessageBody Entries"), Channel("sqs", "QueueUrl"), "QueueUrl=")),
+    ("receive_message", Transfer(Channel("sqs", "QueueUrl"), sign="QueueUrl=")),
+    ("publish", Transfer(Data("Message"), Channel("sns", "TopicArn"), "TopicArn=")),
+    ("publish", Transfer(Data("1 data"), Channel("pubsub", "0 topic"), "pubsub|PublisherClient")),
+    ("put_record put_records", Transfer(Data("Data Records"), Channel("kinesis", "StreamName"), "StreamName=")),
+    ("basic_publish", Transfer(Data("2 body"), Channel("amqp", "1 routing_key"))),
+    ("basic_consume basic_get", Transfer(Channel("amqp", "0 queue"))),
+)
+_BY_NAME: dict[str, list[Transfer]] = {}
+for _names, _transfer in _ROWS:
+    for _name in _names.split():
+        _BY_NAME.setdefault(_name, []).append(_transfer)
+
+
+def rule(callee: Unknown, call: Call) -> Value:
+    if callee.name not in _BY_NAME or callee.called:
+        return MISSING
+    signs = " ".join([callee.path, *(link.label for link in callee.chain()), *(f"{key}=" for key in call.kwargs)])
+    details = f"{signs};{len(call.args)};{' '.join(sorted(call.machine.imported))}"
+    rows = _BY_NAME[callee.name]
+    transfer = next((row for row in rows if re.search(row.sign, details if ";" in row.sign else signs, re.I)), None)
+    if transfer is None:
+        if len(call.values) >= _MAY_MOVE_DATA.get(callee.name, inf) and any(
+            isinstance(value, Text | Unknown) for value in call.values
+        ):
+            reason = f"{callee.name} may move data, and the client that it belongs to is not known"
+            call.recorder.report(call.place, GapCode.OPERATION_UNSUPPORTED, reason)
+        return MISSING
+    result = transfer.make(callee, call)
+    if callee.path.startswith("awswrangler.s3.to_") and call.get(None, "table") is not None:
+        _CATALOGUED.make(callee, call)
+    if transfer.source is None:
+        reason = "which of a Beam pipeline's inputs reach this output is not followed"
+        call.recorder.report(call.place, GapCode.OPERATION_UNSUPPORTED, reason)
+    if callee.name == "subscribe" and callee.parent:
+        callee.parent.frames = result.frames
+    return result

@@ -1,0 +1,63 @@
+"""Which database a connection, a cursor or an engine leads to."""
+
+from lineage_pipeline.core.config.connections import Connection
+from lineage_pipeline.formats.code.python.values import Call, Unknown, Value, options_of
+from lineage_pipeline.sdk.program.connections import (
+    UNKNOWN_CONNECTION,
+    dialect_of,
+    from_settings,
+    in_schema,
+    parse_connection,
+)
+from lineage_pipeline.sdk.program.text import Text
+
+_CONNECTING = {
+    "connect",
+    "create_engine",
+    "create_async_engine",
+    "create_pool",
+    "getConnection",
+    "Client",
+    "create",
+    "configs",
+    "DB",
+}
+_URL_KEYS = ("dsn", "conninfo", "url", "connection_string", "drivername")
+
+
+def connection_of(value: Value, depth: int = 4) -> Connection:
+    value = options_of(value)[0]
+    if isinstance(value, Text):
+        return parse_connection(value)
+    if not isinstance(value, Unknown):
+        return UNKNOWN_CONNECTION
+    links = list(value.chain())
+    hooks = (link.name for link in links if link.name.endswith("Hook"))
+    dialect = (
+        dialect_of(next(hooks, "") or ".".join(link.name for link in links[::-1] if not link.called))
+        if links[-1].called is None and not links[-1].label
+        else None
+    )
+    for link in reversed(links):
+        if link.called and link.name in _CONNECTING and (found := _stated(link.called, dialect)) != UNKNOWN_CONNECTION:
+            return found
+    wrapped = (
+        each for link in links if link.called and depth for each in link.called.values if isinstance(each, Unknown)
+    )
+    inner = (connection_of(each, depth - 1) for each in wrapped if each.link(*_CONNECTING))
+    return next((each for each in inner if each != UNKNOWN_CONNECTION), Connection(dialect))
+
+
+def _stated(call: Call, dialect: str | None) -> Connection:
+    first = options_of(call.get(0, *_URL_KEYS))[0]
+    if isinstance(first, Text) and ("=" in first or ":" in first):
+        return (
+            parse_connection(first, dialect)
+            if "drivername" not in call.kwargs
+            else _stated(call.given(**{k: v for k, v in call.kwargs.items() if k != "drivername"}), dialect_of(first))
+        )
+    if isinstance(first, Unknown) and first.called and first.name in ("URL", "create"):
+        return _stated(first.called, dialect or dialect_of(first.path))
+    given = first if isinstance(first, dict) else call.kwargs
+    settings = {str(key).lower(): str(value) for key, value in given.items() if isinstance(value, Text | int)}
+    return in_schema(from_settings(settings, dialect), settings.get("schema") if dialect == "snowflake" else None)

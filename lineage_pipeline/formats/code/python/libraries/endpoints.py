@@ -1,0 +1,179 @@
+"""The two ends of a transfer, described by the arguments that name them. Tables of clients and operators use these."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from lineage_pipeline.core.config.connections import Connection
+from lineage_pipeline.formats.code.python.frames.storage import buffer_of, holds_data, send
+from lineage_pipeline.formats.code.python.libraries.connections import connection_of
+from lineage_pipeline.formats.code.python.libraries.databases import table_reference
+from lineage_pipeline.formats.code.python.values import Call, Unknown, Value, flattened, listed
+from lineage_pipeline.sdk.program.queries import Queries
+from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.program.transfers import End
+
+_BUCKET_LINKS = ("Bucket", "bucket", "get_bucket", "get_container_client")
+_OBJECT_LINKS = ("Object", "blob", "get_blob", "Blob", "get_blob_client")
+
+
+def argument(call: Call, spelled: str) -> Value:
+    """`spelled` is its names, and its position if it has one: `1 Key`."""
+    words = spelled.split()
+    return call.get(next((int(word) for word in words if word.isdecimal()), None), *words)
+
+
+def _text(call: Call, spelled: str) -> Text | None:
+    return None if (value := argument(call, spelled)) is None else call.as_text(value)
+
+
+class Endpoint:
+    def values(self, callee: Unknown, call: Call) -> list[End | Value]:
+        """Datasets; or, where the data is in memory, the value that holds it."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Data(Endpoint):
+    name: str
+
+    def values(self, callee: Unknown, call: Call) -> list[End | Value]:
+        return [argument(call, self.name)]
+
+
+@dataclass(frozen=True)
+class File(Endpoint):
+    name: str
+
+    def values(self, callee: Unknown, call: Call) -> list[End | Value]:
+        given = listed(argument(call, self.name))
+        return [
+            each if holds_data(each) else getattr(each, "sink", None) or call.transfers.file(call.as_text(each))
+            for each in given
+        ]
+
+
+@dataclass(frozen=True)
+class Bucket(Endpoint):
+    """With no argument for it, the bucket or the key is that of the object whose method is called."""
+
+    scheme: str
+    bucket: str = ""
+    key: str = ""
+
+    def values(self, callee: Unknown, call: Call) -> list[End | Value]:
+        owner, entry = callee.call_of(*_BUCKET_LINKS), callee.call_of(*_OBJECT_LINKS)
+        bucket = _text(call, self.bucket) or (owner.text(0, "bucket_name", "name") if owner else None)
+        keys = flattened([argument(call, self.key)])
+        if entry and not keys:
+            has_both = bucket is None and len(entry.values) > 1
+            bucket = entry.text(0, "bucket_name", "container") if has_both else bucket
+            keys = [entry.get(int(has_both), "key", "blob_name", "blob")]
+        return [
+            call.transfers.in_bucket(self.scheme, bucket, None if key is None else call.as_text(key))
+            for key in keys or [None]
+        ]
+
+
+@dataclass(frozen=True)
+class CopySource(Endpoint):
+    name: str
+
+    def values(self, callee: Unknown, call: Call) -> list[End | Value]:
+        given = argument(call, self.name)
+        if isinstance(given, dict):
+            return Bucket("s3", "Bucket", "Key").values(
+                Unknown("copy"), call.given(**{str(k): v for k, v in given.items()})
+            )
+        return [call.transfers.in_bucket("s3", call.as_text(given), None)]
+
+
+@dataclass(frozen=True)
+class Table(Endpoint):
+    """`parts` spell the arguments from the outermost to the table, between commas."""
+
+    parts: str
+    dialect: str | None = None
+    connection: str = ""
+
+    def values(self, callee: Unknown, call: Call) -> list[End | Value]:
+        found = connection_of(argument(call, self.connection) if self.connection else callee)
+        connection = found if self.dialect in (None, found.dialect) else Connection(self.dialect)
+        *outer, last = self.parts.split(",")
+        names = [table_reference(each, call) for each in listed(argument(call, last))] or [None]  # type: ignore[list-item]
+        containers = [_text(call, each) for each in outer]
+        return [
+            call.transfers.table(*([] if name and "." in name else containers), name, connection=connection)
+            for name in names
+        ]
+
+
+@dataclass(frozen=True)
+class Query(Endpoint):
+    name: str
+    dialect: str | None = None
+
+    def values(self, callee: Unknown, call: Call) -> list[End | Value]:
+        queries, text = (
+            Queries(call.recorder, call.place, Connection(self.dialect)),
+            call.as_text(argument(call, self.name)),
+        )
+        rows = queries.run_text_or_file(text, keeps_rows=True).rows
+        return [Unknown("rows", frames=(rows,) if rows else (), is_exact=bool(rows))]
+
+
+@dataclass(frozen=True)
+class Channel(Endpoint):
+    scheme: str
+    name: str
+
+    def values(self, callee: Unknown, call: Call) -> list[End | Value]:
+        given = (
+            [each for each in call.args if isinstance(each, Text)]
+            if self.name == "*"
+            else flattened([argument(call, self.name)])
+        )
+        return [call.transfers.channel(self.scheme, _broker(callee, call), _channel_name(each, call)) for each in given]
+
+
+def _channel_name(value: Value, call: Call) -> Text:
+    if (
+        isinstance(value, Unknown)
+        and value.called
+        and value.name in ("topic_path", "subscription_path", "get_queue_url", "ProducerRecord")
+    ):
+        value = value.called.get(int(value.name.endswith("_path")), "QueueName")
+    text = call.as_text(value)
+    return text.part(max(text.rfind("/"), text.rfind(":")) + 1)
+
+
+def _broker(callee: Unknown, call: Call) -> str | None:
+    for each in (call, *(link.called for link in callee.chain() if link.called)):
+        settings = each.get(0) if isinstance(each.get(0), dict) else each.kwargs
+        servers = flattened([settings.get("bootstrap_servers") or settings.get("bootstrap.servers")])
+        if servers and isinstance(servers[0], Text):
+            return str(servers[0])
+    return None
+
+
+@dataclass(frozen=True)
+class Transfer:
+    """With no target, the call gives the data. It applies where `sign` is in the callee's path or keywords."""
+
+    source: Endpoint | None
+    target: Endpoint | None = None
+    sign: str = ""
+
+    def make(self, callee: Unknown, call: Call) -> Value:
+        sources = self.source.values(callee, call) if self.source else [None]
+        targets = self.target.values(callee, call) if self.target else []
+        for source, target in ((source, target) for target in targets for source in sources):
+            if not isinstance(target, End):
+                if (buffer := buffer_of(target)) and isinstance(source, End):
+                    buffer.frames, buffer.is_exact = (call.transfers.read(source),), True
+            elif isinstance(source, End):
+                call.transfers.copy(source, target)
+            else:
+                send(source, target, call)
+        frames = [] if targets else [call.transfers.read(each) for each in sources if isinstance(each, End)]
+        return callee.after(call, frames=tuple(frames), is_exact=len(frames) == 1)

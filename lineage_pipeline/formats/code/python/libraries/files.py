@@ -1,0 +1,151 @@
+"""`open`, and the other ways to a file. Code and settings that are read so are no datasets."""
+
+import posixpath
+import re
+from fnmatch import fnmatchcase
+from functools import partial
+
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.formats.code.python.frames.storage import buffer_of, holds_data, send
+from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value
+from lineage_pipeline.sdk.program.paths import DATA_FILE, ROOT, below, code_file, data_path, may_be_path
+from lineage_pipeline.sdk.program.queries import code_text
+from lineage_pipeline.sdk.program.recorder import Frame, Job
+from lineage_pipeline.sdk.program.text import Text
+
+_OPENERS = {
+    "open",
+    "smart_open",
+    "ExcelWriter",
+    "ExcelFile",
+    "ZipFile",
+    "FileReader",
+    "FileInputStream",
+    "newBufferedReader",
+    "fromFile",
+}
+_JVM_WRITERS = {"FileWriter", "FileOutputStream", "newBufferedWriter", "PrintWriter"}
+_WHOLE_FILE = {"read_text", "read_bytes", "readString", "readAllBytes", "readAllLines"}
+_NOT_DATA = re.compile(
+    r"\.(?:sql|hql|ddl|ya?ml|ini|cfg|conf|toml|env|properties|md|rst|html|j2|jinja2?|py|log|pem|key|png|jpe?g|svg|pdf|css|js)$|"
+    r"(?:config|settings?|credentials?|secrets?|schema|params|token)[\w.-]*\.json$|requirements[\w-]*\.txt$",
+    re.IGNORECASE,
+)
+_COMMON_NAMES = {"open", "get_data", "read_text", "read_bytes", "readString", "fromFile"}
+_FILE_LIBRARY = re.compile(
+    r"^(?:builtins|io|os|codecs|gzip|bz2|lzma|tarfile|shelve|pathlib|aiofiles|smart_open|fsspec|importlib|java|scala)\.|"
+    r"FileSystem|\b(?:Source|Files|\w*fs)\."
+)
+_MODE = re.compile(r"[rwax][bt+]{0,2}")
+_COPIES = {"shutil.copy", "shutil.copy2", "shutil.copyfile", "shutil.move", "os.rename", "os.replace"}
+_CODE_SUFFIXES = (".sql", ".yaml", ".yml")
+
+
+def rule(callee: Unknown, call: Call) -> Value:
+    name, given = callee.name, call.get(0, "file", "path", "filename", "uri", "urlpath")
+    if name in ("read", "readlines", "mkString") and (text := content_of(callee.parent, call)) is not None:
+        return call.machine.method(text, "splitlines", call.given()) if name == "readlines" else text
+    if (
+        given is None
+        or holds_data(given)
+        or callee.link("webbrowser", "Image", "ZipFile", "blob") not in (None, callee)
+    ):
+        return MISSING
+    if name == "open" and callee.parent and isinstance(given, Text) and _MODE.fullmatch(given):  # A path's own method.
+        return _opened(callee, call, call.as_text(callee.parent), writes=not given.startswith("r"))
+    if name in _COMMON_NAMES and not _is_about_a_file(callee, given):
+        return MISSING
+    if name in _OPENERS or name in _JVM_WRITERS:
+        mode = call.get(1, "mode")
+        writes = name in _JVM_WRITERS or name == "ExcelWriter" or (isinstance(mode, Text) and bool({*mode} & {*"wax"}))
+        return _opened(callee, call, call.as_text(given), writes)
+    if name in _WHOLE_FILE or name in ("get_data", "getResourceAsStream", "fromResource"):
+        path = call.as_text(call.args[-1] if call.args and callee.parent and callee.parent.name != "pathlib" else given)
+        opened = _opened(callee, call, path, writes=False)
+        return content_of(opened, call) or opened
+    if name in ("write_text", "write_bytes") and not _NOT_DATA.search(call.as_text(given)):
+        send(call.get(1), call.transfers.file(call.as_text(given)), call)
+        return None
+    if callee.path in ("glob.glob", "glob.iglob", "pathlib.glob", "pathlib.rglob"):
+        return _matches(below(*(call.as_text(each) for each in call.args if isinstance(each, Text | Unknown))), call)
+    if callee.path in ("os.listdir", "pathlib.iterdir") and (found := _code_in(call.as_text(given), call)):
+        return [each.part(each.rfind("/") + 1) for each in found] if name == "listdir" else found
+    if callee.path in _COPIES:
+        source, target = call.as_text(given), call.as_text(call.get(1, "dst"))
+        if not _NOT_DATA.search(source):
+            call.transfers.copy(call.transfers.file(source), call.transfers.file(target))
+        return None
+    return MISSING
+
+
+def _is_about_a_file(callee: Unknown, given: Value) -> bool:
+    """Browsers, dialogs and spreadsheets are opened too."""
+    if callee.name == "get_data":
+        return callee.path.startswith("pkgutil.")
+    if callee.parent is None or not isinstance(given, Text) or _FILE_LIBRARY.search(callee.path):
+        return True
+    return bool(DATA_FILE.search(given.partition("?")[0])) if given.startswith("http") else may_be_path(given)
+
+
+def content_of(value: Value, call: Call) -> Text | None:
+    """A text, or that of an open file of the tree which holds code or settings."""
+    if isinstance(value, Text):
+        return value
+    opened = next((link for link in value.chain() if link.path_text), None) if isinstance(value, Unknown) else None
+    path = opened and opened.path_text
+    if not path or not (_NOT_DATA.search(path) or path.lower().endswith(".json") or "sql" in path.lower()):
+        return None
+    text = code_text(call.recorder, path, call.place)
+    if text is None and path.lower().endswith(".sql"):
+        call.recorder.report(call.place, GapCode.INCLUDE_NOT_FOUND, f"{path.split('/')[-1]} is not among the files")
+    return text
+
+
+def _opened(callee: Unknown, call: Call, path: Text, writes: bool) -> Unknown:
+    opened = callee.after(call, frames=())
+    opened.path_text = path
+    if _NOT_DATA.search(path) or buffer_of(call.get(0)):
+        return opened
+    end = call.transfers.file(path)
+    if writes:
+        opened.sink = end
+        call.transfers.touch(end)
+        return opened
+    opened.frames, opened.is_exact = (frame := call.transfers.frame(end),), True
+    found = code_file(call.recorder, path, call.place) if path.lower().endswith(".json") else None
+    if found and not call.recorder.muted:
+        call.machine.closing.append(partial(_read_unless_settings, call, call.recorder.job, frame, found))
+    else:
+        call.recorder.needs(frame)
+    return opened
+
+
+def _read_unless_settings(call: Call, job: Job, frame: Frame, path: str) -> None:
+    """A JSON file of the tree is data, unless it turned out to name the data."""
+    if path not in call.recorder.settings_used:
+        with call.recorder.recording(job):
+            call.recorder.needs(frame)
+
+
+def _matches(pattern: Text, call: Call) -> list[Value]:
+    """The tree's SQL and YAML files, one by one. Any other pattern stands for its files as it is."""
+    folder, star, rest = pattern.partition("*")
+    if not star or not rest.lower().endswith(_CODE_SUFFIXES):
+        return [pattern]
+    is_deep = "*/" in rest or call.name == "rglob"
+    found = _files_in(folder.rpartition("/")[0] or ".", rest[rest.rindex(".") :], call, is_deep=is_deep)
+    wanted = pattern.rpartition("/")[2]
+    return [each for each in found if fnmatchcase(each.rpartition("/")[2], wanted) or "zqhole" in wanted] or [pattern]
+
+
+def _code_in(folder: Text, call: Call) -> list[Text]:
+    """A folder that holds data too may get more of it at run time."""
+    if any(_files_in(folder, suffix, call) for suffix in (".csv", ".json", ".parquet", ".txt")):
+        return []
+    return [each for suffix in _CODE_SUFFIXES for each in _files_in(folder, suffix, call)]
+
+
+def _files_in(folder: str, suffix: str, call: Call, *, is_deep: bool = False) -> list[Text]:
+    start = data_path(call.recorder, folder)
+    found = (each for each in call.recorder.tree.below(start, suffix) if is_deep or posixpath.dirname(each) == start)
+    return [Text(f"{ROOT}/{path}", call.place) for path in found]

@@ -1,0 +1,102 @@
+"""The rules, in the order in which they are tried."""
+
+from lineage_pipeline.formats.code.python.airflow import dags, operators
+from lineage_pipeline.formats.code.python.frames import functions
+from lineage_pipeline.formats.code.python.frames.storage import THROUGH_VALUES
+from lineage_pipeline.formats.code.python.functions import Function, Instance, arguments_supplied_by
+from lineage_pipeline.formats.code.python.libraries import (
+    Rule,
+    bigquery,
+    builtins,
+    clients,
+    dagster,
+    databases,
+    dataframes,
+    files,
+    glue,
+    luigi,
+    orm,
+    processes,
+    settings,
+    snowpark,
+    spark,
+    unread,
+    web,
+)
+from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, dotted, frames_in
+
+# These take a value that branches left open as it is. Those that follow see each of its options.
+_FOR_ANY_VALUE: tuple[Rule, ...] = (builtins.rule, dags.rule, operators.rule, functions.column_function)
+_FOR_EACH_OPTION: tuple[Rule, ...] = (
+    unread.rule,
+    settings.rule,
+    web.rule,
+    luigi.rule,
+    files.rule,
+    processes.rule,
+    glue.rule,
+    snowpark.rule,
+    spark.rule,
+    dataframes.rule,
+    bigquery.rule,
+    clients.rule,
+    orm.rule,
+    databases.rule,
+    dataframes.unknown_helper,
+    functions.over_columns,
+)
+# These hand data on as it is.
+_CARRIERS = frozenset({
+    "read", "getvalue", "decode", "encode", "BytesIO", "StringIO", "result", "fetchall", "fetchmany", "to_arrow",
+    "readall", "all", "open", "TextIOWrapper", "GzipFile", "compress", "decompress", "list", "tuple", "mappings",
+})  # fmt: skip
+
+
+class KnownLibraries:
+    def call(self, callee: Unknown, call: Call) -> Value:
+        if (result := _first(_FOR_ANY_VALUE, callee, call)) is MISSING:
+            result = call.machine.each_way(call, lambda way: _first(_FOR_EACH_OPTION, callee, way))
+        return _unknown_call(callee, call) if result is MISSING else result
+
+    def attribute(self, value: Unknown, at: Call) -> Value:
+        """For a bare name, the arguments of `at` are the libraries that were imported with a star."""
+        for module in at.args if value.parent is None else ():
+            if functions.is_spark_module(module) and functions.could_be_spark_function(value.name):
+                return dotted(f"{module.path}.{value.name}")
+        return luigi.path_of(value) or settings.attribute(value, at)
+
+    def decorate(self, decorator: Value, function: Function, at: Call) -> Value:
+        if isinstance(decorator, Function):
+            function.supplied += arguments_supplied_by(decorator)
+        if not isinstance(decorator, Unknown):
+            return function
+        if functions.is_spark_module(decorator):
+            return decorator if decorator.called else decorator.after(at)
+        decorators = (dags.decorate, dagster.decorate, spark.decorate, settings.decorate)
+        return next(
+            (result for each in decorators if (result := each(decorator, function, at)) is not MISSING), function
+        )
+
+    def instantiated(self, instance: Instance, call: Call) -> Value:
+        luigi.adopt(instance, call)
+        return operators.from_subclass(instance, call)
+
+
+def _first(rules: tuple[Rule, ...], callee: Unknown, call: Call) -> Value:
+    for rule in rules:
+        if (result := rule(callee, call)) is not MISSING:
+            return result
+    return MISSING
+
+
+def _unknown_call(callee: Unknown, call: Call) -> Value:
+    """Its result is made from all that it was given, and so is any file among that which is open for writing."""
+    result = callee.after(call)
+    result.sink = next((each.sink for each in (callee, *call.values) if isinstance(each, Unknown) and each.sink), None)
+    if result.sink and (frames := frames_in(call.values) + call.recorder.frames_in_text(*call.values)):
+        call.transfers.pour(result.sink, frames, THROUGH_VALUES)
+    if callee.name in _CARRIERS or (callee.name == "__getitem__" and call.get(0) == "Body"):
+        result.is_exact = len(result.frames) == 1 and any(
+            getattr(each, "is_exact", False) for each in (callee, *call.values)
+        )
+    return result

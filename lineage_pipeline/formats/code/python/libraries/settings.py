@@ -1,0 +1,241 @@
+"""Settings: files of the tree that are read as values, the environment, and a command's own arguments."""
+
+import configparser
+import posixpath
+import re
+from dataclasses import dataclass, field
+
+from lineage_pipeline.compiler.templating.template import expand
+from lineage_pipeline.core.model.errors import Unparsable
+from lineage_pipeline.core.redaction.names import Naming, classify
+from lineage_pipeline.formats.code.python.frames.pandas_frame import Pandas
+from lineage_pipeline.formats.code.python.frames.storage import read_from
+from lineage_pipeline.formats.code.python.functions import Function
+from lineage_pipeline.formats.code.python.libraries.files import content_of
+from lineage_pipeline.formats.code.python.values import MISSING, Call, Thing, Unknown, Value, merged
+from lineage_pipeline.sdk.program.documents import dig, key_path, load_json, load_yaml
+from lineage_pipeline.sdk.program.paths import code_file
+from lineage_pipeline.sdk.program.queries import file_text, names_sql_file
+from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, FROM_ENVIRONMENT, Place, Text, joined
+
+_MOST_VALUES = 50_000
+_LOADERS = {"load", "safe_load", "full_load", "loads", "unsafe_load"}
+_ENVIRONMENT = (
+    "environ.get",
+    "os.getenv",
+    "environ.__getitem__",
+    "Variable.get",
+    "System.getenv",
+    "System.getProperty",
+    "env.getOrElse",
+)
+_REFERENCE = r"\$\{([\w.]+)\}"
+
+
+@dataclass
+class Defaults:
+    """Of command-line options and notebook widgets, by name."""
+
+    values: dict[str, Value] = field(default_factory=dict)
+
+
+def rule(callee: Unknown, call: Call) -> Value:
+    name, path = callee.name, callee.path
+    if path.endswith(_ENVIRONMENT):
+        return _overridable(call.as_text(call.get(0, "key")), call.get(1, "default", "default_var"), call)
+    if path.endswith(("widgets.text", "widgets.dropdown", "widgets.combobox")):
+        call.machine.state(Defaults).values[call.as_text(call.get(0, "name"))] = call.get(1, "defaultValue")
+    elif path.endswith("widgets.get"):
+        key = call.as_text(call.get(0))
+        return _overridable(key, call.machine.state(Defaults).values.get(key), call)
+    elif name == "add_argument" and call.args:
+        key = call.text(None, "dest") or max(map(call.as_text, call.args), key=len)
+        call.machine.state(Defaults).values[key.lstrip("-").replace("-", "_")] = call.get(None, "default")
+    elif name.endswith("ConfigParser"):
+        return IniFile()
+    elif name in _LOADERS and path.startswith(("yaml.", "json.", "ruamel.", "omegaconf.", "simplejson.")):
+        given = call.get(0, "stream", "fp")
+        text = _file_at(given, call) if path.startswith("omegaconf.") else content_of(given, call)
+        return _document(text, "json." in path, call) if text is not None else MISSING
+    elif name == "read" and (entry := _catalog_entry(callee.parent, call)) is not None:
+        return Pandas(read_from(entry, call))
+    elif name == "render" and (template := _template(callee, call)) is not None:
+        return _rendered(template, call.get(0), call)
+    elif name == "render_template" and isinstance(template := call.get(0, "content"), Text) and callee.parent:
+        # As an Airflow task does it, which has its params and macros at hand.
+        template = _file_at(template, call) if names_sql_file(template) else template
+        return _rendered(template, call.get(1, "context"), call, call.recorder.job.variables) if template else MISSING
+    return MISSING
+
+
+def decorate(decorator: Unknown, function: Function, at: Call) -> Value:
+    """Click passes an option's default."""
+    option = decorator.called
+    if decorator.path != "click.option" or option is None or not option.args or option.get(None, "default") is None:
+        return MISSING
+    spellings = [option.as_text(each) for each in option.args]
+    name = max(spellings, key=lambda each: (not each.startswith("-"), len(each))).lstrip("-").replace("-", "_")
+    function.defaults[name] = _overridable(name, option.get(None, "default"), at)
+    return function
+
+
+def attribute(value: Unknown, at: Call) -> Value:
+    if value.parent and value.parent.name in ("parse_args", "parse_known_args"):
+        return _overridable(value.name, at.machine.state(Defaults).values.get(value.name), at)
+    if value.name == "urlpath" and (entry := _catalog_entry(value.parent, at)) is not None:
+        return entry
+    if value.parent and value.parent.name in ("os", "path") and value.name in ("pardir", "sep", "curdir"):
+        return Text({"pardir": "..", "sep": "/", "curdir": "."}[value.name], at.place)
+    return value
+
+
+def _catalog_entry(entry: Unknown | None, call: Call) -> Value:
+    """The path that an Intake catalog gives for a source."""
+    opened = entry.call_of("open_catalog") if entry else None
+    text = _file_at(opened.get(0), opened) if opened and opened.args else None
+    if entry is None or text is None:
+        return None
+    name = entry.called.get(0) if entry.name == "__getitem__" and entry.called else entry.name
+    return dig(_document(text, False, call), "sources", str(name), "args", "urlpath")
+
+
+def _overridable(name: str, default: Value, call: Call) -> Value:
+    if name in call.recorder.options.variables:
+        return call.recorder.hole(name, call.place)
+    holder: dict[str, Value] = {}
+    call.machine.store(holder, name, default)
+    is_known = isinstance(default := holder[name], Text) and default
+    return default.doubted(FROM_ENVIRONMENT) if is_known else Unknown(str(name), label=str(name))
+
+
+def _file_at(path: Value, call: Call) -> Text | None:
+    written = call.as_text(path)
+    found = code_file(call.recorder, written, call.place)
+    return file_text(call.recorder, found) if found and not _is_of_other_code(written, found, call) else None
+
+
+def _is_of_other_code(written: str, found: str, call: Call) -> bool:
+    """Whether only its name fits, and it lies beside another program. Many have a `config.ini` that Git ignores."""
+    folder, name = posixpath.split(found)
+    is_named = f"{posixpath.basename(folder)}/{name}".lower() in written.replace("\\", "/").lower()
+    is_above = any(file.startswith(f"{folder}/") for file in (call.place.file, call.recorder.tree.path))
+    if not folder or is_named or is_above or "zqhole" in written:
+        return False
+    return any(posixpath.dirname(script) == folder for script in call.recorder.tree.below(folder, ".py"))
+
+
+def _document(text: Text, is_json: bool, call: Call) -> Value:
+    try:
+        root = (load_json if is_json else load_yaml)(text, text.place.file)
+    except Unparsable:
+        return MISSING
+    room = iter(range(_MOST_VALUES))
+
+    def as_setting(value: Value, parent: Value = None, keys: tuple[object, ...] = ()) -> Value:
+        if next(room, None) is None:
+            return Unknown("setting")
+        if isinstance(value, dict):
+            settings: dict[Value, Value] = {}
+            for key, each in value.items():
+                call.machine.store(settings, as_setting(key), as_setting(each, value, (*keys, key)))
+            return settings
+        if isinstance(value, Text):
+            value = _with_references(value, root, parent, call).doubted(CONSTANT_ELSEWHERE)
+            value = value if text.whole_file else value.at(text.place)
+            value.settings = _origin(text.whole_file, keys) if text.whole_file else frozenset()
+        if isinstance(value, list):
+            return [as_setting(item, None, (*keys, index)) for index, item in enumerate(value)]
+        return value
+
+    return as_setting(root)
+
+
+def _origin(file: str, keys: tuple[object, ...]) -> frozenset[str]:
+    """The file, and the job that a value is if it is SQL. A statement may be written as a list of its lines."""
+    names = (keys, keys[:-1]) if keys[-1:] == (0,) else (keys,)
+    return frozenset({file, *(f"{file}#{key_path(name)}" for name in names if name)})
+
+
+def _with_references(value: Text, root: Value, parent: Value, call: Call, depth: int = 3) -> Text:
+    """`${a.b}` is another setting of the file, and `${.b}` one beside it, as OmegaConf has it; else a hole."""
+
+    def referred(name: str) -> Text:
+        *outer, last = name.lstrip(".").split(".")
+        holder = dig(parent if name.startswith(".") else root, *outer)
+        if isinstance(found := dig(holder, last), Text) and depth and classify(last) is not Naming.SECRET:
+            return _with_references(found, root, holder, call, depth - 1)
+        return call.recorder.hole(name, value.place)
+
+    return value.substituted((*found.span(), referred(found[1])) for found in re.finditer(_REFERENCE, value))
+
+
+def _template(callee: Unknown, call: Call) -> Text | None:
+    if made := callee.call_of("Template", "from_string"):
+        return content_of(made.get(0), call)
+    named = callee.call_of("get_template")
+    return _file_at(named.get(0), call) if named else None
+
+
+def _rendered(template: Text, context: Value, call: Call, outer: dict[str, Value] | None = None) -> Value:
+    """A test that is not known gives a text for each of its sides."""
+    variables = (outer or {}) | template_variables(context, call) | template_variables(dict(call.kwargs), call)
+    expansion = expand(template, variables, call.recorder.holes, "")
+    file, first = template.place
+    texts = [
+        joined(
+            [
+                Text(f"{line}\n", Place(file, first + number - 1))
+                for line, number in zip(each.text.split("\n"), each.lines, strict=False)
+            ]
+        )
+        for each in expansion.renderings
+    ]
+    return merged([each.doubted(CONSTANT_ELSEWHERE) for each in texts], call)
+
+
+def template_variables(values: Value, call: Call, prefix: str = "") -> dict[str, Value]:
+    """What is known of them, by dotted name."""
+    found: dict[str, Value] = {}
+    for key, value in values.items() if isinstance(values, dict) else ():
+        if isinstance(value, Unknown) and value.name == "Param" and value.called:
+            value = value.called.get(0, "default")
+        if isinstance(value, dict):
+            found |= template_variables(value, call, f"{prefix}{key}.") if prefix.count(".") < 4 else {}
+        elif isinstance(value, list) and all(isinstance(each, str | int) for each in value):
+            found[f"{prefix}{key}"] = [str(each) for each in value]
+        elif isinstance(value, str | int | float):
+            found[f"{prefix}{key}"] = value if isinstance(value, bool) else str(value)
+    return found
+
+
+class IniFile(Thing):
+    def __init__(self) -> None:
+        self._sections: dict[str, dict[str, Value]] = {}
+
+    def method(self, name: str, call: Call) -> Value:
+        if name in ("read", "read_file", "readfp"):
+            text = _file_at(call.get(0), call) if name == "read" else content_of(call.get(0), call)
+            return self._load(text, call) if text else Unknown(name)
+        if name == "get" and len(call.args) > 1:
+            section, key = (str(call.as_text(each)) for each in call.args[:2])
+            return self._sections.get(section, {}).get(key.lower(), Unknown(key, label=f"{section}_{key}"))
+        return Unknown(name)
+
+    def item(self, key: Value, at: Call) -> Value:
+        section = self._sections.get(at.as_text(key))
+        return (
+            {**section, **{name.upper(): value for name, value in section.items()}} if section else Unknown("section")
+        )
+
+    def _load(self, text: Text, call: Call) -> None:
+        parser = configparser.RawConfigParser(strict=False)
+        try:
+            parser.read_string(text)
+        except configparser.Error:
+            return
+        for section in parser.sections():
+            for key, value in parser.items(section):
+                setting = Text(value, call.place, CONSTANT_ELSEWHERE) if value.strip("'\"") else Unknown(key, label=key)
+                if isinstance(setting, Text) and text.whole_file:
+                    setting.settings = _origin(text.whole_file, (section, key))
+                call.machine.store(self._sections.setdefault(section, {}), key, setting)

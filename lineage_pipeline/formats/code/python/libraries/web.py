@@ -1,0 +1,48 @@
+"""Web requests. Only an address that ends in a data file's name is a dataset, as in a shell script."""
+
+import re
+
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, frames_in
+from lineage_pipeline.sdk.program.paths import DATA_FILE
+from lineage_pipeline.sdk.program.text import Text
+
+_VERBS = frozenset({"get", "post", "request", "stream", "urlopen"})
+_CLIENT = re.compile(
+    r"requests(?:\.sessions)?(?:\.[Ss]ession)?|httpx(?:\.(?:Async)?Client)?|aiohttp(?:\.ClientSession)?"
+    r"|urllib(?:\.request|2)?|urllib3(?:\.PoolManager)?"
+)
+_WEB_ADDRESS = re.compile(r"https?://")
+_CREDENTIALS = ("headers", "auth", "cookies")
+
+
+def rule(callee: Unknown, call: Call) -> Value:
+    if callee.name in ("openStream", "getInputStream") and (made := callee.call_of("URL")):
+        return _reply("get", _address(made.get(0), call), callee, call)
+    if callee.name not in _VERBS or callee.parent is None:
+        return MISSING
+    names_verb = callee.name in ("request", "stream")
+    url = call.get(int(names_verb), "url")
+    # A client that the code is handed gives itself away by the address.
+    if not _CLIENT.fullmatch(callee.parent.path) and not (isinstance(url, Text) and _WEB_ADDRESS.match(url)):
+        return MISSING
+    verb = str(call.get(0, "method")).lower() if names_verb else callee.name
+    return _reply(verb, _address(url, call), callee, call)
+
+
+def _reply(verb: str, address: Text, callee: Unknown, call: Call) -> Unknown:
+    if verb in ("get", "urlopen") and DATA_FILE.search(address):
+        return callee.after(call, frames=(call.transfers.read(call.transfers.file(address)),), is_exact=True)
+    sent = [*call.args, *(value for name, value in call.kwargs.items() if name not in _CREDENTIALS)]
+    reason = f"data from a web request to {address} is stored, and that address names no dataset"
+    gap = call.recorder.gap(call.place, GapCode.SOURCE_NOT_A_DATASET, reason)
+    reply = call.relational.from_outside(frames_in(sent), gap)
+    return callee.after(call, frames=(reply,), is_exact=True)
+
+
+def _address(given: Value, call: Call) -> Text:
+    """Without its parameters."""
+    if isinstance(given, Unknown) and given.name == "Request" and given.called:
+        given = given.called.get(0, "url")
+    url = call.as_text(Unknown("url") if given is None else given)
+    return url.part(0, len(url.partition("?")[0]))

@@ -1,0 +1,77 @@
+"""Operators and comparisons."""
+
+import ast
+
+from lineage_pipeline.core.model.confidence import LITERAL, Confidence
+from lineage_pipeline.formats.code.python.containers import MOST_ELEMENTS
+from lineage_pipeline.formats.code.python.string_methods import with_percent
+from lineage_pipeline.formats.code.python.values import MISSING, Call, Thing, Unknown, Value, frames_in
+from lineage_pipeline.sdk.program.paths import below
+from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, FORMATTED, Text, joined
+
+_NEGATIONS = {"NotEq": "Eq", "IsNot": "Is", "NotIn": "In"}
+
+
+def name_of(operator: ast.AST) -> str:
+    return type(operator).__name__
+
+
+def operate(operator: str, left: Value, right: Value, at: Call) -> Value:
+    """`operator` is the name of its node in Python's syntax tree."""
+    return at.machine.each_way(at.given(left, right), lambda way: _operate(operator, *way.args, at))  # type: ignore[call-arg]
+
+
+def compare(operator: str, left: Value, right: Value, at: Call) -> Value:
+    for operand in left, right:
+        if isinstance(operand, Thing) and (result := operand.operate(operator, left, right, at)) is not MISSING:
+            return result
+    outcome = _known_outcome(_NEGATIONS.get(operator, operator), left, right)
+    return Unknown("test", frames=frames_in([left, right])) if outcome is None else outcome != (operator in _NEGATIONS)
+
+
+def _known_outcome(operator: str, left: Value, right: Value) -> bool | None:
+    if operator == "In" and _is_settled(left) and isinstance(right, list | dict) and right:
+        return left in right if all(map(_is_settled, right)) else None
+    if operator == "In" and isinstance(left, Text) and isinstance(right, Text):
+        return left in right if _is_settled(left) and _is_settled(right) else None
+    if operator not in ("Eq", "Is"):
+        return None
+    if right is None and left is not None and not isinstance(left, Thing):
+        return None if isinstance(left, Text) and left.basis.confidence is Confidence.SPECULATIVE else False
+    return bool(left == right) if _is_settled(left) and _is_settled(right) else None
+
+
+def _is_settled(value: Value) -> bool:
+    if isinstance(value, Text):
+        return value.basis.confidence is not Confidence.SPECULATIVE or (
+            value.basis == FORMATTED and "zqhole" not in value
+        )
+    return value is None or isinstance(value, int | float)
+
+
+def _operate(operator: str, left: Value, right: Value, at: Call) -> Value:
+    for operand in left, right:
+        if isinstance(operand, Thing) and (result := operand.operate(operator, left, right, at)) is not MISSING:
+            return result
+    has_text = isinstance(left, Text) or isinstance(right, Text)
+    if operator == "Add" and (isinstance(left, list) or isinstance(right, list)) and not has_text:
+        sides = (each if isinstance(each, list) else at.machine.some_elements(each, at) for each in (left, right))
+        return [element for side in sides for element in side][:MOST_ELEMENTS]
+    if operator == "Add" and has_text:
+        pieces = [at.as_text(left), at.as_text(right)]
+        is_one_literal = isinstance(at.node, ast.BinOp) and all(map(_is_literal, (at.node.left, at.node.right)))
+        return joined(pieces, LITERAL if is_one_literal else CONSTANT_ELSEWHERE)
+    if operator == "Mod" and isinstance(left, Text):
+        return with_percent(left, right, at)
+    if operator == "Div" and has_text:
+        return below(at.as_text(left), at.as_text(right))
+    if operator == "BitOr" and isinstance(left, dict) and isinstance(right, dict):
+        return left | right
+    if operator == "Mult" and isinstance(left, list):
+        return left
+    return Unknown("value", frames=frames_in([left, right]))
+
+
+def _is_literal(node: ast.AST) -> bool:
+    """The pieces of a sum on the left have had their own say."""
+    return isinstance(node, ast.Constant | ast.BinOp)

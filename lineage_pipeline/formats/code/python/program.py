@@ -1,0 +1,180 @@
+"""Follows one file: its top level, then its tasks, then each function that nothing has called."""
+
+from __future__ import annotations
+
+import ast
+import sys
+import textwrap
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.plan.facts import FileFacts
+from lineage_pipeline.formats.code.python.functions import Function, Scope
+from lineage_pipeline.formats.code.python.libraries import luigi
+from lineage_pipeline.formats.code.python.libraries.rules import KnownLibraries
+from lineage_pipeline.formats.code.python.machine import MOST_STEPS, Machine
+from lineage_pipeline.formats.code.python.modules import Modules
+from lineage_pipeline.formats.code.python.source import Source, python_source
+from lineage_pipeline.formats.code.python.stack import with_room
+from lineage_pipeline.formats.code.python.statements import Statements
+from lineage_pipeline.formats.code.python.uncalled import callers_first, is_idle, names_changed_by, receivers, unsettle
+from lineage_pipeline.formats.code.python.values import MISSING, Call, Value
+from lineage_pipeline.sdk.program.paths import nearest
+from lineage_pipeline.sdk.program.recorder import Recorder
+from lineage_pipeline.sdk.program.text import Text, TooMuchWork
+
+_STACK_FRAMES = 4_000
+_MOST_GENERATIONS = 5
+_MOST_STEPS_IN_ALL = 5 * MOST_STEPS
+
+
+def run_embedded(recorder: Recorder, code: Text) -> None:
+    """Python that stands in other code, as after `python -c`. Its edges are as certain as its text."""
+    if recorder.holes.is_whole(code.strip()):
+        recorder.report(
+            code.place, GapCode.LANGUAGE_UNSUPPORTED, "the Python that is run here is only known at run time"
+        )
+        return
+    starts = (0, *(at + 1 for at, character in enumerate(code) if character == "\n"))
+    places = (code.place_at(start) for start in starts)
+    numbers = [place.line if place.file == code.place.file else code.place.line for place in places]
+    program, first = Program(recorder), len(recorder.job.steps)
+    program.run(python_source(textwrap.dedent(code), code.place.file, numbers))
+    program.finish()
+    if steps := recorder.job.steps[first:]:
+        recorder.job.steps[first:] = [recorder.placed(recorder.here(0), steps, code.basis)]
+
+
+class Program:
+    """`parse` reads the other files that the code refers to."""
+
+    def __init__(self, recorder: Recorder, parse: Callable[[str, str], Source] = python_source) -> None:
+        self.recorder = recorder
+        self.machine = Machine(
+            recorder, KnownLibraries(), lambda function, scope: self.statements.function_body(function, scope)
+        )
+        self.statements: Statements = Statements(self.machine, Modules(recorder, self._loaded), self._class_named)
+        self._parse = parse
+        self._scopes: dict[str, Scope | None] = {}
+        self._spent = 0
+
+    @property
+    def scope(self) -> Scope:
+        """The file's own, which the cells of a notebook share."""
+        path = self.recorder.tree.path
+        scope = self._scopes[path] = self._scopes.get(path) or Scope(Source(path, [], []))
+        return scope
+
+    def run(self, source: Source) -> None:
+        self.scope.source = source
+        for line in source.errors:
+            self.recorder.report(source.place(line), GapCode.SYNTAX_ERROR, "the statement on this line does not parse")
+        with_room(lambda: self._run_top_level(source))
+
+    def _run_top_level(self, source: Source) -> None:
+        for statement in source.body:
+            with self.bounded(source.place(statement.lineno).line if source.path == self.recorder.tree.path else 1):
+                self.statements.run([statement], self.scope)
+
+    def facts(self) -> FileFacts:
+        self.finish()
+        return self.recorder.facts()
+
+    def finish(self) -> None:
+        machine, own = self.machine, self.recorder.tree.path
+        machine.deferred.append(lambda: luigi.defer_tasks(machine))
+        with_room(self._run_deferred)
+        with_room(self._run_all_uncalled)
+        for finish in machine.closing:
+            finish()
+        for path, symbol in machine.followed:
+            if path != own:
+                self.recorder.builder.absorb(f"{path}#{symbol}")
+
+    @contextmanager
+    def bounded(self, line: int) -> Iterator[None]:
+        """What is cut short keeps the edges that it has given."""
+        limit = sys.getrecursionlimit()
+        self._spent += self.machine.steps
+        self.machine.steps = 0 if self._spent < _MOST_STEPS_IN_ALL else MOST_STEPS - 100
+        sys.setrecursionlimit(max(limit, _STACK_FRAMES))
+        try:
+            yield
+        except (TooMuchWork, RecursionError):
+            reason = "following this code takes too much work, so the rest of it is not read"
+            self.recorder.report(self.recorder.here(line), GapCode.EVALUATION_LIMIT, reason)
+        finally:
+            sys.setrecursionlimit(limit)
+
+    def _run_deferred(self) -> None:
+        """A task's body may define tasks, even one with that same body, so there is an end to their generations."""
+        machine = self.machine
+        for _ in range(_MOST_GENERATIONS):
+            waiting, machine.deferred = machine.deferred, []
+            for work in waiting:
+                with self.bounded(machine.own_line):
+                    work()
+        if machine.deferred:
+            machine.deferred = []
+            reason = "tasks keep defining further tasks, so the later ones are not read"
+            self.recorder.report(self.recorder.here(machine.own_line), GapCode.EVALUATION_LIMIT, reason)
+
+    def _run_all_uncalled(self) -> None:
+        machine, tried = self.machine, set[ast.AST]()
+        machine.guesses_arguments = True
+
+        def waits(function: Function) -> bool:
+            return function.node not in tried and is_idle(function, machine)
+
+        while uncalled := [*filter(waits, machine.defined), *machine.lambdas]:
+            changeable = names_changed_by(uncalled)
+            for function in callers_first(uncalled):
+                if function in machine.lambdas:
+                    self._run_lambda(function)
+                elif not isinstance(function.node, ast.Lambda) and waits(function):
+                    self._run_uncalled(function, changeable)
+                tried.add(function.node)
+            # A lambda may lead to the code that makes it, again and again.
+            for function in [each for each in machine.lambdas if each.node in tried and each not in uncalled]:
+                del machine.lambdas[function]
+
+    def _run_uncalled(self, function: Function, changeable: set[str]) -> None:
+        call = self._call_of(function)
+        job = self.recorder.named_job(function.symbol, "function", call.place.line)
+        if isinstance(function.node, ast.FunctionDef):
+            job.description = (ast.get_docstring(function.node) or "").partition("\n\n")[0] or None
+        with self.recorder.recording(job), self.bounded(call.place.line):
+            for receiver in receivers(function, call):
+                unsettle(function, receiver, changeable)
+                replace(function, receiver=receiver, overload=None).call(call)
+            self._run_deferred()
+
+    def _run_lambda(self, function: Function) -> None:
+        """A library that is handed one will call it."""
+        call, job = self._call_of(function), self.machine.lambdas.pop(function)
+        with self.recorder.recording(job), self.bounded(self.machine.line_of(call)):
+            function.call(call)
+
+    def _call_of(self, function: Function) -> Call:
+        return Call(self.machine, function.source, function.node, function.source.place(function.node.lineno))
+
+    def _loaded(self, path: str) -> Scope | None:
+        if path not in self._scopes:
+            text = self.recorder.tree.text(path)
+            scope = self._scopes[path] = Scope(self._parse(text or "", path))
+            running, self.machine.running = self.machine.running, []
+            try:
+                with self.recorder.recording(None), self.machine.outside_branches():
+                    for statement in scope.source.body:
+                        self.statements.run([statement], scope)
+            finally:
+                self.machine.running = running
+        return self._scopes[path]
+
+    def _class_named(self, name: str, at: Call) -> Value:
+        files = [path for suffix in (".java", ".scala") for path in self.recorder.tree.find(name + suffix)]
+        path = nearest([each for each in files if each != at.source.path], at.source.path)
+        scope = self._loaded(path) if path else None
+        return scope.variables.get(name, MISSING) if scope else MISSING

@@ -1,0 +1,256 @@
+"""Follows statements in order. A test that is not known takes every branch."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
+
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.formats.code.python.expressions import Expressions
+from lineage_pipeline.formats.code.python.functions import Class, Function, JvmObject, Lazy, Scope, loaded
+from lineage_pipeline.formats.code.python.machine import Machine, truth
+from lineage_pipeline.formats.code.python.modules import Module, Modules
+from lineage_pipeline.formats.code.python.operators import name_of, operate
+from lineage_pipeline.formats.code.python.values import (
+    MISSING,
+    Call,
+    Either,
+    Thing,
+    Unknown,
+    Value,
+    dotted,
+    frames_in,
+    merged,
+)
+from lineage_pipeline.sdk.program.text import Text
+
+MOST_ROUNDS = 500
+
+
+class Statements:
+    def __init__(self, machine: Machine, modules: Modules, find_class: Callable[[str, Call], Value]) -> None:
+        self.expressions = Expressions(machine, self.block_value, find_class)
+        self._machine = machine
+        self._modules = modules
+        self._find_class = find_class
+        self._value = self.expressions.value
+
+    def run(self, body: Sequence[ast.stmt], scope: Scope) -> bool:
+        """Whether the code after it can be reached."""
+        return all(self._statement(statement, scope) for statement in body)
+
+    def function_body(self, function: Function, scope: Scope) -> None:
+        body = function.node.body
+        if isinstance(body, list):
+            self.run(body, scope)
+        else:
+            scope.returns.append(self._value(body, scope))
+
+    def block_value(self, body: Sequence[ast.stmt], scope: Scope) -> Value:
+        if body and isinstance(last := body[-1], ast.Expr):
+            return self._value(last.value, scope) if self.run(body[:-1], scope) else None
+        self.run(body, scope)
+        return None
+
+    def _statement(self, node: ast.stmt, scope: Scope) -> bool:
+        at, assign = self.expressions.at(node, scope), self.expressions.assign
+        match node:
+            case ast.Expr():
+                self._value(node.value, scope)
+            case ast.Assign():
+                value = self._value(node.value, scope)
+                for target in node.targets:
+                    assign(target, value, scope)
+            case ast.AnnAssign() if node.value:
+                assign(node.target, self._value(node.value, scope), scope)
+            case ast.AugAssign():
+                left, right = self._value(node.target, scope), self._value(node.value, scope)
+                assign(node.target, operate(name_of(node.op), left, right, at), scope)
+            case ast.Return():
+                scope.returns.append(self._value(node.value, scope))
+                return False
+            case ast.Raise() | ast.Continue() | ast.Break():
+                return False
+            case ast.If():
+                if (known := truth(self._value(node.test, scope))) is not None:
+                    return self.run(node.body if known else node.orelse, scope)
+                return self._any_of([node.body, node.orelse], scope, at)
+            case ast.Match():
+                self._value(node.subject, scope)
+                return self._any_of([*(case.body for case in node.cases), []], scope, at)
+            case ast.For() | ast.AsyncFor() | ast.While():
+                self._loop(node, scope, at)
+            case ast.With() | ast.AsyncWith():
+                return self._with(node, scope, at)
+            case ast.Try() | ast.TryStar():
+                return self._try(node, scope, at)
+            case ast.FunctionDef() | ast.AsyncFunctionDef():
+                self._define_function(node, scope, at)
+            case ast.ClassDef():
+                self._define_class(node, scope)
+            case ast.Import() | ast.ImportFrom():
+                for alias in node.names:
+                    self._import(node, alias, scope, at)
+            case ast.Global() | ast.Nonlocal():
+                scope.outer_names.update(node.names)
+            case ast.Delete():
+                for target in node.targets:
+                    if isinstance(target, ast.Subscript):
+                        key = self._value(target.slice, scope)
+                        self._machine.method(self._value(target.value, scope), "pop", at.given(key))
+        return True
+
+    def _any_of(self, bodies: Sequence[Sequence[ast.stmt]], scope: Scope, at: Call) -> bool:
+        """What an arm has set before a `break` holds after the loop."""
+        arms = (body[:-1] if body and isinstance(body[-1], ast.Break) else body for body in bodies)
+        return self._machine.branches((partial(self.run, arm, scope) for arm in arms), at)
+
+    def _loop(self, node: ast.For | ast.AsyncFor | ast.While, scope: Scope, at: Call) -> None:
+        """Once for each known element. One round stands for all those of any other loop."""
+        collection = self._value(node.test if isinstance(node, ast.While) else node.iter, scope)
+        elements = self._machine.some_elements(collection, at)
+        if isinstance(node, ast.While) or not self._machine.elements(collection, at):
+            self._unsettle(node, scope)
+        if len(elements) > MOST_ROUNDS:
+            at.recorder.report(at.place, GapCode.EVALUATION_LIMIT, f"only {MOST_ROUNDS} rounds of this loop are read")
+        for element in elements[: 1 if isinstance(node, ast.While) else MOST_ROUNDS]:
+            if not isinstance(node, ast.While):
+                self.expressions.assign(node.target, element, scope)
+            self.run(node.body, scope)
+        self.run(node.orelse, scope)
+
+    def _unsettle(self, loop: ast.stmt, scope: Scope) -> None:
+        """A flag or a counter that the loop changes must not decide a test in it."""
+        for name in _names_set_in(loop):
+            value = scope.variables.get(name, MISSING)
+            if value is None or isinstance(value, int) or (isinstance(value, Text) and not value):
+                self._machine.store(
+                    scope.variables, name, Either([value, Unknown(name)]) if value == "" else Unknown(name)
+                )
+
+    def _with(self, node: ast.With | ast.AsyncWith, scope: Scope, at: Call) -> bool:
+        entered = []
+        for item in node.items:
+            value = self._value(item.context_expr, scope)
+            if isinstance(value, Thing):
+                entered.append(value)
+                value = value.enter(at)
+            if item.optional_vars:
+                self.expressions.assign(item.optional_vars, value, scope)
+        try:
+            return self.run(node.body, scope)
+        finally:
+            for each in reversed(entered):
+                each.leave(at)
+
+    def _try(self, node: ast.Try | ast.TryStar, scope: Scope, at: Call) -> bool:
+        """A handler's fallback does not replace what the body has set. Rows and flags may come from either."""
+        goes_on = self.run(node.body, scope) and self.run(node.orelse, scope)
+        for handler in node.handlers:
+            inner = Scope(scope.source, scope, scope.prefix, returns=scope.returns, function=scope.function)
+            goes_on |= self.run(handler.body, inner)
+            for name, value in inner.variables.items():
+                known = scope.variables.get(name, MISSING)
+                are_rows = type(known) is type(value) and bool(frames_in([value]))
+                is_flag = known is MISSING or known is None or isinstance(known, int)
+                if is_flag or are_rows or (isinstance(known, Unknown) and isinstance(value, Text)):
+                    self._machine.store(scope.variables, name, merged([known, value], at))
+        return self.run(node.finalbody, scope) and goes_on
+
+    def _define_function(self, node: ast.FunctionDef | ast.AsyncFunctionDef, scope: Scope, at: Call) -> None:
+        function = self.expressions.function(node, scope, node.name)
+        written = (each.func if isinstance(each, ast.Call) else each for each in node.decorator_list)
+        function.marks = frozenset(getattr(each, "id", None) or getattr(each, "attr", "") for each in written)
+        if "setter" in function.marks:
+            return
+        if scope.source.is_jvm and isinstance(earlier := scope.variables.get(node.name), Function):
+            function.overload = earlier
+        if scope.is_class:
+            function.owner = scope.variables.get("__class__")
+        if scope.source.path == at.recorder.tree.path:
+            self._machine.defined.append(function)
+        value: Value = function
+        for each in reversed(node.decorator_list):
+            if isinstance(value, Function):
+                value = self._machine.libraries.decorate(self._decorator(each, scope), value, at)
+        self._machine.store(scope.variables, node.name, value)
+
+    def _decorator(self, node: ast.expr, scope: Scope) -> Value:
+        """One that the tree defines is not run."""
+        named = self._value(node.func if isinstance(node, ast.Call) else node, scope)
+        return named if isinstance(named, Function | Class) else self._value(node, scope)
+
+    def _define_class(self, node: ast.ClassDef, scope: Scope) -> None:
+        inner = Scope(scope.source, scope, f"{scope.prefix}{node.name}.", is_class=True)
+        bases = [self._value(base, scope) for base in node.bases]
+        made: Class | JvmObject
+        if scope.source.is_jvm:
+            made = inner.variables["self"] = JvmObject(inner)
+            for base in bases:
+                if isinstance(base, JvmObject):
+                    made.inherit(base)
+        else:
+            stated = (each.target for each in node.body if isinstance(each, ast.AnnAssign))
+            fields = [each.id for each in stated if isinstance(each, ast.Name)]
+            made = inner.variables["__class__"] = Class(node.name, bases, inner.variables, fields)
+            for ancestor in made.lineage()[1:]:
+                ancestor.heirs.append(made)
+        self._machine.store(scope.variables, node.name, made)
+        self.run(node.body, inner)
+
+    def _jvm_import(self, module: str, alias: ast.alias, scope: Scope, at: Call) -> None:
+        """Of a class of the tree, of its members, or of a library's."""
+
+        def owner() -> Value:
+            name = module.rpartition(".")[2]
+            holder = scope.holder(name)
+            found = (
+                loaded(holder.variables[name])
+                if holder
+                else self._find_class(name, at)
+                if name[:1].isupper()
+                else MISSING
+            )
+            return found if isinstance(found, JvmObject) else dotted(module)
+
+        def member() -> Value:
+            return (
+                owner().attribute(alias.name, at) if (found := self._find_class(alias.name, at)) is MISSING else found
+            )
+
+        if alias.name == "*":
+            scope.module.stars.append(owner())
+        else:
+            scope.variables[alias.asname or alias.name] = Lazy(member)
+
+    def _import(self, node: ast.Import | ast.ImportFrom, alias: ast.alias, scope: Scope, at: Call) -> None:
+        modules, importer = self._modules, scope.source.path
+        whole = f"{node.module}.{alias.name}" if isinstance(node, ast.ImportFrom) else alias.name
+        self._machine.imported.add(".".join(whole.split(".")[:2]))
+        if isinstance(node, ast.ImportFrom):
+            if scope.source.is_jvm:
+                self._jvm_import(node.module or "", alias, scope, at)
+            elif alias.name == "*":
+                scope.module.stars.append(modules.named(node.module or "", node.level, importer))
+            else:
+                scope.variables[alias.asname or alias.name] = Lazy(
+                    partial(modules.member, node.module or "", node.level, alias.name, at)
+                )
+        elif alias.asname or "." not in alias.name:
+            scope.variables[alias.asname or alias.name] = Lazy(partial(modules.named, alias.name, 0, importer))
+        else:
+            scope.variables[alias.name.partition(".")[0]] = Lazy(partial(self._top_package, alias.name, importer))
+
+    def _top_package(self, name: str, importer: str) -> Value:
+        """What `import a.b.c` binds to `a`."""
+        found, (top, *inner) = self._modules.named(name, 0, importer), name.split(".")
+        if not isinstance(found, Module):
+            return dotted(top)
+        folder = "/".join(found.folder.split("/")[: -len(inner)])
+        return self._modules.at(folder, top) or Module(top, folder, None, self._modules)
+
+
+@lru_cache(maxsize=1024)
+def _names_set_in(loop: ast.stmt) -> tuple[str, ...]:
+    return tuple(node.id for node in ast.walk(loop) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))

@@ -1,0 +1,62 @@
+"""Functions that nothing in their file calls: in which order they are followed, on what, and from which state."""
+
+import ast
+
+from lineage_pipeline.formats.code.python.functions import Function, Instance, Scope
+from lineage_pipeline.formats.code.python.machine import Machine
+from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value
+
+
+def is_idle(function: Function, machine: Machine) -> bool:
+    """Of overloads, which share a symbol, each is followed."""
+    return function.key not in machine.followed or function.overload is not None
+
+
+def callers_first(functions: list[Function]) -> list[Function]:
+    def names_in(function: Function) -> set[str]:
+        return {getattr(node, "id", None) or getattr(node, "attr", "") for node in ast.walk(function.node)} - {
+            function.name
+        }
+
+    named = set[str]().union(*map(names_in, functions))
+    return [each for each in functions if each.name not in named and each.name != "__init__"] or functions
+
+
+def receivers(function: Function, call: Call) -> list[Value]:
+    """A method runs on each class that inherits it and has no heirs itself, since those fill in what it uses."""
+    owner = function.owner
+    if owner is None or "staticmethod" in function.marks:
+        return [MISSING]
+    classes = [each for each in owner.heirs if not each.heirs and function.name not in each.members] or [owner]
+    if "classmethod" in function.marks:
+        return list(classes)
+    with call.recorder.recording(None):
+        for each in classes:
+            if not each.instances and function.name != "__init__":
+                each.call(call)
+    return [(each.instances or [Instance(each)])[0] for each in classes]
+
+
+def names_changed_by(functions: list[Function]) -> set[str]:
+    """The attributes and outer variables that they set, other than as a constructor."""
+    names: set[str] = set()
+    for node in (node for each in functions if each.name != "__init__" for node in ast.walk(each.node)):
+        if isinstance(node, ast.Global | ast.Nonlocal):
+            names.update(node.names)
+        elif isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
+            names.add(node.attr)
+    return names
+
+
+def unsettle(function: Function, receiver: Value, changeable: set[str]) -> None:
+    """Any other function may have run first, so a flag or a None that one of them changes decides no test."""
+    stores = [receiver.attributes] if isinstance(receiver, Instance) else []
+    stores += [function.owner.members] if function.owner else []
+    scope: Scope | None = function.scope
+    while scope:
+        stores.append(scope.variables)
+        scope = scope.parent
+    for store in stores:
+        for name in changeable & store.keys():
+            if store[name] is None or isinstance(store[name], int):
+                store[name] = Unknown(name, label=name)

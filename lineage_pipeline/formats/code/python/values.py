@@ -1,0 +1,344 @@
+"""What an expression can be worth. Strings are `Text`; numbers, None, lists and dicts stand for themselves."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
+
+from lineage_pipeline.formats.code.python.source import Source
+from lineage_pipeline.sdk.program.recorder import Frame, Recorder
+from lineage_pipeline.sdk.program.relational import Relational
+from lineage_pipeline.sdk.program.text import Place, Text
+from lineage_pipeline.sdk.program.transfers import End, Transfers
+
+if TYPE_CHECKING:
+    from lineage_pipeline.formats.code.python.functions import Scope
+    from lineage_pipeline.formats.code.python.machine import Machine
+
+Value = Any
+# What a rule gives for a call that is not its own, and what a missing variable is worth.
+MISSING: Value = object()
+MOST_ALTERNATIVES = 8
+_LONGEST_CHAIN = 40
+_MOST_FRAMES = 24
+_SCALARS = (str, int, float)
+_CONTAINERS = (list, dict)
+
+
+class Call(Struct, frozen=True):
+    """A call, or any other operation, at its place in the code. Nearly every step makes one, so it is a `Struct`."""
+
+    machine: Machine
+    source: Source
+    node: ast.AST
+    place: Place
+    args: tuple[Value, ...] = ()
+    kwargs: Mapping[str, Value] = {}
+    scope: Scope | None = None
+
+    @property
+    def recorder(self) -> Recorder:
+        return self.machine.recorder
+
+    @property
+    def relational(self) -> Relational:
+        return Relational(self.machine.recorder, self.place)
+
+    @property
+    def transfers(self) -> Transfers:
+        return Transfers(self.machine.recorder, self.place)
+
+    @property
+    def code(self) -> str:
+        return self.source.code(self.node)
+
+    @property
+    def name(self) -> str:
+        """Of the method or the function, as it is written here."""
+        function = getattr(self.node, "func", self.node)
+        return str(getattr(function, "attr", None) or getattr(function, "id", ""))
+
+    @property
+    def values(self) -> list[Value]:
+        return [*self.args, *self.kwargs.values()]
+
+    def get(self, position: int | None, *names: str) -> Value:
+        """An argument by one of its names, else by its position. None if it is not given."""
+        named = next((self.kwargs[name] for name in names if name in self.kwargs), MISSING)
+        if named is not MISSING:
+            return named
+        return self.args[position] if position is not None and 0 <= position < len(self.args) else None
+
+    def text(self, position: int | None, *names: str) -> Text | None:
+        value = self.get(position, *names)
+        return None if value is None else self.as_text(value)
+
+    def as_text(self, value: Value, label: str = "") -> Text:
+        """As `str` would give it, with a hole for what is unknown."""
+        if isinstance(value, Text):
+            return value
+        if isinstance(value, Thing):
+            return value.as_text(self, label)
+        if isinstance(value, list | dict):
+            return self.recorder.hole(label or "values", self.place)
+        return Text(str(value), self.place)
+
+    def given(self, /, *args: Value, **kwargs: Value) -> Call:
+        return Call(self.machine, self.source, self.node, self.place, args, kwargs, self.scope)
+
+    def invoke(self, callee: Value, *args: Value) -> Value:
+        return self.machine.invoke(callee, self.given(*args))
+
+
+class Thing:
+    """A value with behaviour. Whatever it does not know is unknown, and made from the same `frames`."""
+
+    frames: tuple[Frame, ...] = ()
+
+    def __init_subclass__(cls) -> None:
+        """A dataclass would print all that it can reach, which takes minutes and may hold secrets."""
+        cls.__repr__ = Thing.__repr__  # type: ignore[method-assign]
+
+    def __repr__(self) -> str:
+        return f"<{getattr(self, 'name', type(self).__name__)}>"
+
+    def attribute(self, name: str, at: Call) -> Value:
+        return Unknown(name, frames=self.frames)
+
+    def set_attribute(self, name: str, value: Value, at: Call) -> None:
+        pass
+
+    def method(self, name: str, call: Call) -> Value:
+        return call.machine.invoke(self.attribute(name, call), call)
+
+    def call(self, call: Call) -> Value:
+        return Unknown("result", frames=frames_in([self, *call.values]))
+
+    def item(self, key: Value, at: Call) -> Value:
+        return Unknown(key if isinstance(key, str) else "item", frames=self.frames)
+
+    def set_item(self, key: Value, value: Value, at: Call) -> None:
+        pass
+
+    def operate(self, operator: str, left: Value, right: Value, at: Call) -> Value:
+        """It is one of the operands. MISSING leaves the operation to the other."""
+        return MISSING
+
+    def elements(self, at: Call) -> list[Value] | None:
+        return None
+
+    def any_element(self, at: Call) -> Value:
+        """What stands for all of them, where they cannot be listed."""
+        return Unknown("element", frames=self.frames)
+
+    def enter(self, at: Call) -> Value:
+        return self
+
+    def leave(self, at: Call) -> None:
+        pass
+
+    def truth(self) -> bool | None:
+        return None
+
+    def as_text(self, at: Call, label: str) -> Text:
+        return at.recorder.hole(label or "value", at.place, self.frames)
+
+    def united(self, others: list[Any], at: Call) -> Value:
+        """One value for several of this type that branches leave; or MISSING to keep them apart."""
+        return MISSING
+
+
+@dataclass(eq=False)
+class Unknown(Thing):
+    """A value that is known only by how the code got it: a chain of names and calls, such as `boto3.client()`.
+
+    It `is_exact` while it holds the rows of its one frame as they are. What is written to it goes to its `sink`.
+    An open file has its `path_text`, and `assigned` are the attributes that code has set.
+    """
+
+    name: str
+    parent: Unknown | None = None
+    called: Call | None = None
+    frames: tuple[Frame, ...] = ()
+    is_exact: bool = False
+    sink: End | None = None
+    label: str = ""
+    path_text: Text | None = None
+    assigned: dict[str, Value] = field(default_factory=dict)
+    _path: str | None = field(default=None, init=False)
+
+    def chain(self) -> list[Unknown]:
+        """From the last link to the first."""
+        links, link = [self], self.parent
+        while link is not None and len(links) < _LONGEST_CHAIN:
+            links.append(link)
+            link = link.parent
+        return links
+
+    @property
+    def path(self) -> str:
+        """It is kept, since most rules ask for it."""
+        if self._path is None:
+            self._path = ".".join([link.name for link in reversed(self.chain())])
+        return self._path
+
+    def link(self, *names: str) -> Unknown | None:
+        for link in self.chain():
+            if link.name in names:
+                return link
+        return None
+
+    def call_of(self, *names: str) -> Call | None:
+        return next((link.called for link in self.chain() if link.name in names and link.called), None)
+
+    def after(self, call: Call, *, frames: tuple[Frame, ...] | None = None, is_exact: bool = False) -> Unknown:
+        """What calling it gives."""
+        frames = frames_in([self, *call.values]) if frames is None else frames
+        return Unknown(self.name, self.parent, call, frames, is_exact, self.sink)
+
+    def attribute(self, name: str, at: Call) -> Value:
+        if name in self.assigned:
+            return self.assigned[name]
+        return at.machine.libraries.attribute(
+            Unknown(name, self, None, self.frames, self.is_exact, self.sink), at.given()
+        )
+
+    def set_attribute(self, name: str, value: Value, at: Call) -> None:
+        at.machine.store(self.assigned, name, value)
+
+    def method(self, name: str, call: Call) -> Value:
+        return Unknown(name, self, None, self.frames, self.is_exact, self.sink).call(call)
+
+    def call(self, call: Call) -> Value:
+        return call.machine.libraries.call(self, call)
+
+    def item(self, key: Value, at: Call) -> Value:
+        return self.method("__getitem__", at.given(key))
+
+    def set_item(self, key: Value, value: Value, at: Call) -> None:
+        self.method("__setitem__", at.given(key, value))
+
+    def any_element(self, at: Call) -> Value:
+        return Unknown("element", self, frames=self.frames)
+
+    def as_text(self, at: Call, label: str) -> Text:
+        key = self.called.get(0) if self.name == "__getitem__" and self.called else None
+        name = self.label or label or (key if isinstance(key, Text) else self.name)
+        return at.recorder.hole(name, at.place, self.frames)
+
+    def united(self, others: list[Unknown], at: Call) -> Value:
+        frames = frames_in([self, *others])
+        best = max([self, *others], key=lambda each: each.parent is not None or each.called is not None)
+        return best if frames == best.frames else replace(best, frames=frames, is_exact=False)
+
+
+@dataclass(eq=False)
+class Either(Thing):
+    """One of several values, as branches leave them."""
+
+    options: list[Value]
+
+    def __post_init__(self) -> None:
+        self.frames = frames_in(self.options)
+
+    def attribute(self, name: str, at: Call) -> Value:
+        return merged([at.machine.attribute(each, name, at) for each in self._some], at)
+
+    def set_attribute(self, name: str, value: Value, at: Call) -> None:
+        for each in self.options:
+            if isinstance(each, Thing):
+                each.set_attribute(name, value, at)
+
+    def method(self, name: str, call: Call) -> Value:
+        return merged([call.machine.method(each, name, call) for each in self._some], call)
+
+    def call(self, call: Call) -> Value:
+        return merged([call.machine.invoke(each, call) for each in self._some], call)
+
+    def item(self, key: Value, at: Call) -> Value:
+        return merged([at.machine.item(each, key, at) for each in self._some], at)
+
+    def set_item(self, key: Value, value: Value, at: Call) -> None:
+        for each in self._some:
+            at.machine.set_item(each, key, value, at)
+
+    def elements(self, at: Call) -> list[Value] | None:
+        known = [found for each in self._some if (found := at.machine.elements(each, at)) is not None]
+        return [element for found in known for element in found] if known else None
+
+    def enter(self, at: Call) -> Value:
+        return merged([each.enter(at) if isinstance(each, Thing) else each for each in self._some], at)
+
+    def as_text(self, at: Call, label: str) -> Text:
+        return at.as_text(self._some[0], label) if len(self._some) == 1 else super().as_text(at, label)
+
+    @property
+    def _some(self) -> list[Value]:
+        return [each for each in self.options if each is not None]
+
+
+def options_of(value: Value) -> list[Value]:
+    return value.options if isinstance(value, Either) else [value]
+
+
+def merged(values: Iterable[Value], at: Call) -> Value:
+    distinct: dict[object, Value] = {}
+    for value in values:
+        for each in options_of(value):
+            if each is not MISSING:
+                distinct.setdefault((type(each), each) if isinstance(each, _SCALARS) else id(each), each)
+    if len(distinct) == 1:
+        return next(iter(distinct.values()))
+    by_type: dict[type, list[Value]] = {}
+    for each in distinct.values():
+        by_type.setdefault(type(each), []).append(each)
+    options: list[Value] = []
+    for first, *others in by_type.values():
+        united = MISSING
+        if others and isinstance(first, Frame):
+            united = at.relational.either([first, *others])
+        elif others and isinstance(first, Thing):
+            united = first.united(others, at)
+        options += [first, *others] if united is MISSING else [united]
+    if len(options) > MOST_ALTERNATIVES:
+        options = at.machine.thinned(at, options)
+    return Either(options) if len(options) > 1 else options[0] if options else None
+
+
+def frames_in(values: Iterable[Value], depth: int = 3) -> tuple[Frame, ...]:
+    """The frames that the values are made from."""
+    found: list[Frame] = []
+    for value in values:
+        if isinstance(value, Thing):
+            found += value.frames
+        elif isinstance(value, _CONTAINERS) and depth:
+            found += frames_in(value.values() if isinstance(value, dict) else value, depth - 1)
+    return tuple(dict.fromkeys(found))[-_MOST_FRAMES:] if found else ()
+
+
+def listed(value: Value) -> list[Value]:
+    """A list's elements, or a lone value as one."""
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def flattened(values: Iterable[Value]) -> list[Value]:
+    return [element for value in values for each in listed(value) for element in listed(each)]
+
+
+def strings(value: Value) -> list[Text] | None:
+    """A name or a list of names, if all are known."""
+    found = flattened([value])
+    return found if all(isinstance(each, Text) and "zqhole" not in each for each in found) else None
+
+
+def dotted(name: str) -> Unknown:
+    """What a library's module or member is."""
+    link = None
+    for part in name.split("."):
+        link = Unknown(part, link)
+    assert link is not None
+    return link

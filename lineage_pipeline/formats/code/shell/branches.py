@@ -1,0 +1,45 @@
+"""Variables that the arms of an `if` or a `case` leave with different values."""
+
+from collections.abc import Iterable, Sequence
+
+from lineage_pipeline.formats.code.shell.words import Variables
+from lineage_pipeline.sdk.program.text import Text
+
+
+class Undecided(list[Text]):
+    """`ways` hold what each arm left in this variable and in those that were set with it.
+
+    As a plain value it is the one that an arm changed it to, and unknown if there are several.
+    """
+
+    def __init__(self, words: Iterable[Text], ways: Sequence[Variables]) -> None:
+        super().__init__(words)
+        self.ways = ways
+
+
+def united(before: Variables, outcomes: Sequence[Variables]) -> Variables:
+    """An arm that leaves a variable unknown takes the others' value, as after `[ -z "$X" ] && X=default`."""
+    result, ways = dict(before), [Variables() for _ in outcomes]
+    for name in dict.fromkeys(name for outcome in outcomes for name in outcome):
+        left = [outcome.get(name, []) for outcome in outcomes]
+        known = {id(each) if isinstance(each, Undecided) else tuple(each): each for each in left if _is_known(each)}
+        changed = {tuple(each): each for each in left if each != before.get(name, [])}
+        if len(known) > 1:
+            result[name] = Undecided(next(iter(changed.values())) if len(changed) == 1 else [], ways)
+            for way, words in zip(ways, left, strict=True):
+                way[name] = words
+        else:
+            # An arm that makes it unknown, as by reading an option, overrides a default.
+            result[name] = [] if () in changed else next(iter(known.values()), [])
+    return result
+
+
+def ways_of(value: Undecided, variables: Variables) -> list[Variables]:
+    """All variables as each arm has them. What was set since stays, and an arm that left it unknown is no way."""
+    names = [name for name, each in variables.items() if isinstance(each, Undecided) and each.ways is value.ways]
+    ways = ({name: way[name] for name in names} for way in value.ways)
+    return [variables | way for way in ways if any(map(_is_known, way.values()))]
+
+
+def _is_known(words: list[Text]) -> bool:
+    return bool(words) or isinstance(words, Undecided)

@@ -1,0 +1,219 @@
+"""The command-line clients of databases."""
+
+import re
+from typing import NamedTuple
+
+from lineage_pipeline.core.config.connections import Connection
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.plan.query import WriteMode
+from lineage_pipeline.formats.code.shell.invocation import Invocation, Options, Stream
+from lineage_pipeline.sdk.program.connections import dialect_of, from_settings, parse_connection
+from lineage_pipeline.sdk.program.formatted_values import store_formatted_values
+from lineage_pipeline.sdk.program.queries import Queries, Ran, is_sql, is_statement, names_sql_file, with_rows_to_come
+from lineage_pipeline.sdk.program.text import Text
+
+
+class Client(NamedTuple):
+    """Each field lists the options that give that. `other` are the rest that take a value."""
+
+    dialect: str | None
+    sql: str = ""
+    file: str = ""
+    host: str = ""
+    port: str = ""
+    database: str = ""
+    variable: str = ""
+    output: str = ""
+    other: str = ""
+
+
+_MYSQL = Client("mysql", "-e --execute", "", "-h --host", "-P --port", "-D --database", other="-u --user -S -p")
+_HIVE = Client("hive", "-e", "-f", variable="--hivevar --hiveconf -hivevar -hiveconf -d --define", other="-u -n -p -i")
+CLIENTS = {
+    "psql": Client(
+        "postgres",
+        "-c --command",
+        "-f --file",
+        "-h --host",
+        "-p --port",
+        "-d --dbname",
+        "-v --set --variable",
+        "-o --output",
+        "-U --username -F -P -R -L",
+    ),
+    "mysql": _MYSQL,
+    "mariadb": _MYSQL,
+    "sqlcmd": Client("tsql", "-Q -q", "-i", "-S", "", "-d", "-v", "-o", "-U -P -s -h -w -t -l"),
+    "sqlplus": Client("oracle"),
+    "sqlite3": Client("sqlite", "-cmd", other="-separator"),
+    "duckdb": Client("duckdb", "-c -s", "-f -init"),
+    "snowsql": Client(
+        "snowflake",
+        "-q --query",
+        "-f --filename",
+        "-a --accountname",
+        "",
+        "-d --dbname",
+        "-D --variable",
+        "",
+        "-u -s -w -r -c -o",
+    ),
+    "clickhouse-client": Client(
+        "clickhouse",
+        "-q --query",
+        "--queries-file",
+        "-h --host",
+        "--port",
+        "-d --database",
+        other="-u --user --password",
+    ),
+    "trino": Client("trino", "--execute", "-f --file", database="--catalog", other="--server --schema --user"),
+    "hive": _HIVE,
+    "beeline": _HIVE,
+    "impala-shell": Client("hive", "-q", "-f", other="-i"),
+    "spark-sql": _HIVE._replace(dialect="spark", other="--master --conf"),
+    "bteq": Client("teradata"),
+}
+_BIGQUERY = Connection("bigquery")
+_BQ_VALUED = (
+    "--destination_table --project_id --location --format --source_format --schema --skip_leading_rows --parameter "
+    "--field_delimiter -F --quote --null_marker --max_bad_records --encoding -E --clustering_fields --label "
+    "--destination_format --compression --dataset_id --max_rows -n --time_partitioning_field --view"
+)
+
+
+def run_client(command: Invocation) -> Stream:
+    client = CLIENTS[command.name]
+    words = [word for word in command.words if not (client is _MYSQL and word.startswith("-p"))]
+    options = Options(words[1:], " ".join(filter(None, client[1:])))
+    queries = Queries(command.recorder, command.place, _connection(client, options, command))
+    pairs = (
+        each.partition("=")
+        for each in (*options.all(client.variable), *(options.plain if command.name == "sqlcmd" else ()))
+    )
+    fills = {name: value.strip("'\"") for name, equals, value in pairs if equals and name != "ON_ERROR_STOP"}
+    output = options.get(client.output)
+    keeps_rows = command.is_captured or output is not None
+    scripts = [*options.all(client.file), *(word.part(1) for word in options.plain if word.startswith("@"))]
+    statements = [*map(_whole_copy, options.all(client.sql))] or [
+        word for word in options.plain if is_sql(word) or word.startswith((".import ", ".read "))
+    ]
+    statements += filter(None, map(command.written_to, scripts))
+    scripts = [path for path in scripts if path != "-" and not command.written_to(path)]
+    if not statements and not scripts and command.stdin.text is not None:
+        statements = [command.stdin.text]
+    elif not statements and not scripts and command.stdin.frames:
+        command.recorder.report(command.place, GapCode.DYNAMIC_SQL, f"{command.name} runs a text that is not known")
+    ran = Ran()
+    for path in scripts:
+        ran = queries.run_file(command.located(path), fills, keeps_rows=keeps_rows and output is not None)
+    for text in statements:
+        before, command.recorder.job.variables = command.recorder.job.variables, command.recorder.job.variables | fills
+        ran = (
+            queries.run_file(text)
+            if names_sql_file(text)
+            else queries.run(with_rows_to_come(text), keeps_rows=keeps_rows and not text.whole_file)
+        )
+        command.recorder.job.variables = before
+        store_formatted_values(command.transfers, text, ran)
+        piped = command.stdin.with_data_in_text(command.recorder)
+        takes_input = re.search(r"(?i)\bp?stdin\b", text) or with_rows_to_come(text) is not text
+        for target, write in ran.writes if piped.frames and takes_input else ():
+            if piped.is_exact:
+                command.transfers.write(target, piped.frames[0], write.mode, write.columns)
+            else:
+                command.store(piped, target)
+    result = Stream(frames=(ran.rows,), is_exact=True) if ran.rows else Stream()
+    if output is not None and result.frames:
+        command.store(result, command.file(output))
+    return result
+
+
+def _whole_copy(text: Text) -> Text:
+    """As an argument, psql's `\\copy` does not end with its line. Without the backslash it is read like any COPY."""
+    found = re.match(r"(?i)\s*\\(?=copy\b)", text)
+    return text.part(found.end()) if found else text
+
+
+def _connection(client: Client, options: Options, command: Invocation) -> Connection:
+    named = options.get(client.database) or (
+        options.plain[0] if options.plain and client.dialect in ("postgres", "mysql") else None
+    )
+    if named and ("://" in named or "=" in named):
+        return parse_connection(named, client.dialect)
+    settings = {"host": options.get(client.host), "port": options.get(client.port), "database": named}
+    for key, variable in (
+        {"host": "PGHOST", "port": "PGPORT", "database": "PGDATABASE"}.items() if client.dialect == "postgres" else ()
+    ):
+        settings[key] = settings[key] or next(iter(command.variables.get(variable, ())), None)
+    return from_settings({key: value for key, value in settings.items() if value}, client.dialect)
+
+
+def run_bq(command: Invocation) -> Stream:
+    options, transfers = command.options(_BQ_VALUED), command.transfers
+    verb, *arguments = options.plain or [Text("", command.place)]
+
+    text = options.get("--view") if verb == "mk" else (arguments[0] if arguments else command.stdin.text)
+    destination = (arguments[-1] if arguments else None) if verb == "mk" else options.get("--destination_table")
+    if verb in ("query", "mk") and text is not None:
+        queries, keeps_rows = Queries(command.recorder, command.place, _BIGQUERY), destination is not None
+        rows = queries.run_text_or_file(text, keeps_rows=keeps_rows).rows
+        if rows and destination is not None:
+            mode = WriteMode.INSERT if options.has("--append_table") else WriteMode.OVERWRITE
+            transfers.write(transfers.table(destination, connection=_BIGQUERY), rows, mode)
+        elif rows:
+            return Stream(frames=(rows,), is_exact=True)
+    elif verb in ("load", "extract", "cp") and len(arguments) > 1:
+        first = transfers.table(arguments[0], connection=_BIGQUERY)
+        if verb == "cp":
+            transfers.copy(first, transfers.table(arguments[1], connection=_BIGQUERY))
+        for found in re.finditer("[^,]+", arguments[1]) if verb != "cp" else ():
+            file = command.file(arguments[1].part(*found.span()))
+            transfers.copy(*((file, first) if verb == "load" else (first, file)))
+    return Stream()
+
+
+def run_aws_query(command: Invocation) -> Stream:
+    options = command.options("--query-string --sql")
+    for text in options.all("--query-string --sql"):
+        queries = Queries(command.recorder, command.place, Connection(dialect_of(" ".join(options.plain))))
+        if text.startswith("file://"):
+            queries.run_file(command.located(text.part(len("file://"))))
+        else:
+            queries.run(text)
+    return Stream()
+
+
+def is_handed_sql(command: Invocation) -> bool:
+    given = (*command.words[1:], *filter(None, [command.stdin.text]))
+    return any(names_sql_file(each) or (is_statement(each) and len(each.split()) > 2) for each in given)
+
+
+def run_bcp(command: Invocation) -> Stream:
+    options = command.options("-S -U -P -d -t -r -F -f -b -e")
+    if len(options.plain) > 2:
+        subject, direction, path = options.plain[:3]
+        connection = from_settings({"host": options.get("-S") or "", "database": options.get("-d") or ""}, "tsql")
+        file, table = (
+            command.file(path),
+            command.transfers.table(subject, connection=connection) if " " not in subject else None,
+        )
+        if table:
+            command.transfers.copy(*((file, table) if direction.lower() == "in" else (table, file)))
+        elif rows := Queries(command.recorder, command.place, connection).run(subject, keeps_rows=True).rows:
+            command.transfers.write(file, rows, WriteMode.OVERWRITE)
+    return Stream()
+
+
+def run_pg_dump(command: Invocation) -> Stream:
+    options = command.options("-t --table -h -p -U -d --dbname -f --file -F -n")
+    connection = _connection(CLIENTS["psql"], options, command)
+    frames = tuple(
+        command.transfers.frame(command.transfers.table(each, connection=connection))
+        for each in options.all("-t --table")
+    )
+    if not frames:
+        command.recorder.report(command.place, GapCode.NAME_UNKNOWN, "which tables pg_dump reads is not known")
+    if (path := options.get("-f --file")) and frames:
+        command.store(Stream(frames=frames), command.file(path))
+    return Stream(frames=frames)

@@ -1,0 +1,105 @@
+"""Hands a command to the script's own functions, to the shell's built-ins, or to the readers of programs."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from lineage_pipeline.formats.code.shell.commands import run_command
+from lineage_pipeline.formats.code.shell.invocation import SILENCE, Invocation, Stream
+from lineage_pipeline.formats.code.shell.state import Script, Shell
+from lineage_pipeline.formats.code.shell.words import Words
+from lineage_pipeline.formats.code.shell.wrappers import unwrapped
+from lineage_pipeline.sdk.program.paths import code_file, parent_of
+from lineage_pipeline.sdk.program.queries import file_text
+from lineage_pipeline.sdk.program.text import Text, TooMuchWork
+
+MOST_COMMANDS = 50_000
+_DEEPEST = 12
+_SHELLS = ("bash", "sh", "ksh", "zsh", "su")
+
+
+def _value_read(command: Invocation, variable: str) -> list[Text]:
+    """What `read` puts in a variable: a whole here-document, a piece of data, or something unknown."""
+    if command.stdin.text and "-d" in command.words:
+        return [command.stdin.text]
+    frames = command.stdin.with_data_in_text(command.recorder).frames
+    return [command.recorder.hole(variable, command.place, frames)] if frames else []
+
+
+class Dispatcher:
+    """`script_of` reads further code for the same shell."""
+
+    def __init__(self, shell: Shell, words: Words, script_of: Callable[[Text], Script]) -> None:
+        self._shell = shell
+        self._words = words
+        self._script_of = script_of
+
+    def run(self, command: Invocation) -> Stream:
+        shell = self._shell
+        shell.commands += 1
+        if shell.commands > MOST_COMMANDS:
+            raise TooMuchWork
+        command = replace(command, words=unwrapped(command.words))
+        if not command.words or shell.depth > _DEEPEST:
+            return SILENCE
+        shell.depth += 1
+        try:
+            built_in = self._built_in(command)
+            return run_command(command) if built_in is None else built_in
+        finally:
+            shell.depth -= 1
+
+    def _built_in(self, command: Invocation) -> Stream | None:
+        """What changes the shell itself, or hands it more code."""
+        shell, name, arguments = self._shell, command.name, command.words[1:]
+        last = arguments[-1] if arguments else Text("", command.place)
+        if command.words[0] in shell.functions:
+            return self._call(command)
+        if name in ("cd", "pushd") and last:
+            is_known = not command.recorder.holes.occurs_in(last) and not last.startswith(("/", "~"))
+            shell.folder = command.located(last) if is_known else None
+        elif name in ("dirname", "realpath", "readlink", "pwd", "basename"):
+            path = (
+                last.part(last.rfind("/") + 1) if name == "basename" else parent_of(last) if name == "dirname" else last
+            )
+            return Stream(shell.folder or Text(".", command.place) if name == "pwd" else path)
+        elif name == "read":
+            for each in command.options("-d -p -n -t").plain:
+                shell.variables[each] = _value_read(command, each)
+        elif name == "shift":
+            shell.set_arguments(shell.variables.get("@", [])[int(last) if last.isdecimal() else 1 :])
+        elif name == "find" and "-exec" in arguments:
+            words = [word for word in arguments[arguments.index("-exec") + 1 :] if word not in (";", "\\;", "+")]
+            found_file = command.recorder.hole("file", command.place)
+            return self.run(replace(command, words=[found_file if word == "{}" else word for word in words]))
+        elif name in _SHELLS and all(word.startswith("-") for word in arguments) and command.stdin.text:
+            return self._script_of(command.stdin.text).run_all()
+        elif name == "envsubst" and command.stdin.text:
+            return Stream(self._words.expanded(command.stdin.text))
+        elif (
+            name == "eval"
+            or (name in _SHELLS and any(re.fullmatch("-[a-z]*c", word) for word in arguments))
+            or (" " in command.words[0] and len(command.words) == 1)
+        ):
+            return self._script_of(last or command.words[0]).run_all(command.stdin)
+        elif name in ("source", ".") and arguments:
+            found = code_file(command.recorder, command.located(arguments[0]), command.place)
+            if text := found and file_text(command.recorder, found):
+                with command.recorder.recording(None):
+                    self._script_of(text).run_all()
+            return None if found else SILENCE
+        else:
+            return None
+        return SILENCE
+
+    def _call(self, command: Invocation) -> Stream:
+        variables, name = self._shell.variables, command.words[0]
+        (owner, body), arguments = self._shell.functions[name], list(command.words[1:])
+        self._shell.called.add(name)
+        before = variables.get("@", [])
+        self._shell.set_arguments(arguments)
+        output = owner.run(body, command.stdin, command.is_captured)
+        self._shell.set_arguments(before)
+        return output

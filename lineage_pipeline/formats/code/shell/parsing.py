@@ -1,0 +1,42 @@
+"""A script's syntax tree, where the grammar alone would get it wrong without reporting an error.
+
+The parser is shown a text of the same length with a few characters changed. Words are taken from the real one.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from tree_sitter import Node
+
+from lineage_pipeline.formats.code.syntax_trees import code_children, parse
+
+_MOST_PASSES = 20
+# The grammar breaks `$folder/$name.sql` in two, after the second `$`.
+_CHAINED_VARIABLES = re.compile(r"(?<![\\$])\$\w++(?:[/.,:=-][\w/.,:=-]*+\$\w++)+")
+_LINE_END = re.compile(rb"(?<!\\)(?<!\\\r)\n")
+
+
+def parse_script(text: str) -> Node:
+    shown = _CHAINED_VARIABLES.sub(lambda found: "$" + found[0][1:].replace("$", "_"), text)
+    code = bytearray(shown.encode("utf-8", "replace"))
+    root = parse("bash", shown)
+    for _ in range(_MOST_PASSES):
+        if not (ends := list(_missed_ends(root, code))):
+            break
+        for at in ends:
+            code[at] = ord(";")
+        root = parse("bash", code.decode())
+    return root
+
+
+def _missed_ends(root: Node, code: bytearray) -> Iterator[int]:
+    """After a pipe of three commands, the next lines up to a redirection are taken for arguments of the last."""
+    pending = [root] if b"|" in code else []
+    while pending:
+        node = pending.pop()
+        pending += node.named_children
+        if node.type == "command":
+            gaps = ((one.end_byte, other.start_byte) for one, other in pairwise(code_children(node)))
+            if (at := next((start for start, end in gaps if _LINE_END.search(code, start, end)), None)) is not None:
+                yield at

@@ -1,0 +1,231 @@
+"""Follows a script's statements. Every branch is read, and a loop once for each word that it lists."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+
+from tree_sitter import Node
+
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.redaction.names import Naming, classify
+from lineage_pipeline.formats.code.shell.branches import Undecided, united, ways_of
+from lineage_pipeline.formats.code.shell.dispatch import Dispatcher
+from lineage_pipeline.formats.code.shell.invocation import SILENCE, Invocation, Stream, concatenated
+from lineage_pipeline.formats.code.shell.parsing import parse_script
+from lineage_pipeline.formats.code.shell.redirections import placeholder_in, redirections
+from lineage_pipeline.formats.code.shell.state import Shell
+from lineage_pipeline.formats.code.shell.words import Variables, Words
+from lineage_pipeline.formats.code.syntax_trees import code_children, errors_in, text_of
+from lineage_pipeline.sdk.program.paths import ROOT, below, data_path
+from lineage_pipeline.sdk.program.recorder import Recorder
+from lineage_pipeline.sdk.program.text import Place, Text, TooMuchWork, joined
+
+_MOST_WAYS = 16
+_SIMPLE = ("command", "redirected_statement", "pipeline", "variable_assignment")
+_VARIABLE = re.compile(r"\$\{?(\w+)|^(\w+)\+=")
+_LEAVES = re.compile(r"(?:exit|return)\b")
+
+
+def run_script(
+    recorder: Recorder, text: Text, variables: Mapping[str, Text] | None = None, folder: Text | None = None
+) -> None:
+    shell = Shell(
+        {name: [value] for name, value in (variables or {}).items() if classify(name) is not Naming.SECRET},
+        folder=folder,
+    )
+    try:
+        script = _Script(recorder, text, shell)
+        script.run_all()
+        for name, (owner, body) in list(shell.functions.items()):
+            if name not in shell.called and owner is script:
+                script.run(body)
+    except (TooMuchWork, RecursionError):
+        recorder.report(
+            text.place,
+            GapCode.EVALUATION_LIMIT,
+            "following this script takes too much work, so the rest of it is not read",
+        )
+
+
+def run_words(recorder: Recorder, place: Place, words: Sequence[Text]) -> None:
+    """One command that a program starts without a shell."""
+    _Script(recorder, Text("", place), Shell()).dispatcher.run(Invocation(recorder, place, words))
+
+
+class _Script:
+    def __init__(self, recorder: Recorder, text: Text, shell: Shell) -> None:
+        self._recorder = recorder
+        self._shell = shell
+        self._root = parse_script(text)
+        self._words = Words(recorder, text, shell.variables, self._substitution)
+        self.dispatcher = Dispatcher(shell, self._words, lambda code: _Script(recorder, code, shell))
+
+    def run_all(self, stdin: Stream = SILENCE) -> Stream:
+        for error in list(errors_in(self._root))[:3]:
+            self._recorder.report(
+                self._words.written(error).place, GapCode.SYNTAX_ERROR, "this part of the script does not parse"
+            )
+        return self.run(self._root, stdin)
+
+    def run(self, node: Node, stdin: Stream = SILENCE, is_captured: bool = False) -> Stream:
+        shell = self._shell
+        if node.type in _SIMPLE and (ways := self._ways(node)):
+            return self._each_way(node, ways, stdin, is_captured)
+        match node.type:
+            case "command" | "redirected_statement":
+                return self._redirected(node, stdin, is_captured)
+            case "pipeline":
+                *leading, last = code_children(node)
+                for each in leading:
+                    stdin = self.run(each, stdin, is_captured=True)
+                return self.run(last, stdin, is_captured)
+            case "variable_assignment":
+                self._assign(node)
+            case "function_definition":
+                shell.functions[text_of(node.child_by_field_name("name"))] = (self, node.named_children[-1])
+            case "for_statement":
+                self._loop(node)
+            case "subshell" | "command_substitution":
+                folder, output = shell.folder, self._in_order(node, stdin, is_captured)
+                shell.folder = folder
+                return output
+            case "if_statement" | "case_statement":
+                self._branches(node)
+            case _:
+                return self._in_order(node, stdin, is_captured)
+        return SILENCE
+
+    def _in_order(self, node: Node, stdin: Stream, is_captured: bool) -> Stream:
+        outputs = [self.run(child, stdin, is_captured) for child in code_children(node)]
+        printed = [each for each in outputs if each != SILENCE]
+        return concatenated(printed if is_captured and node.type != "list" else printed[-1:], "\n")
+
+    def _branches(self, node: Node) -> None:
+        variables, parts = self._shell.variables, code_children(node)
+        clauses = [each for each in parts if each.type in ("elif_clause", "else_clause", "case_item")]
+        arms = [code_children(each) for each in clauses]
+        first = [each for each in parts if each not in clauses]
+        if node.type == "if_statement":
+            arms.insert(0, first)
+        else:
+            for each in first:
+                self.run(each)
+        is_complete = clauses and (clauses[-1].type == "else_clause" or text_of(clauses[-1]).startswith("*"))
+        before = dict(variables)
+        outcomes = [] if is_complete else [before]
+        for arm in arms:
+            for statement in arm:
+                self.run(statement)
+            if not (arm and _LEAVES.match(text_of(arm[-1]))):
+                outcomes.append(dict(variables))
+            self._shell.set_variables(before)
+        self._shell.set_variables(united(before, outcomes))
+
+    def _ways(self, node: Node) -> list[Variables]:
+        """Those in which a statement is read, if it uses a variable that branches left open."""
+        variables = self._shell.variables
+        used = (variables.get(found[1] or found[2]) for found in _VARIABLE.finditer(self._words.written(node)))
+        undecided = next((each for each in used if isinstance(each, Undecided)), None)
+        ways = [] if undecided is None else ways_of(undecided, variables)
+        return ways if len(ways) * self._shell.ways <= _MOST_WAYS else []
+
+    def _each_way(self, node: Node, ways: Sequence[Variables], stdin: Stream, is_captured: bool) -> Stream:
+        shell, outcomes, outputs = self._shell, [], []
+        before, outer = dict(shell.variables), shell.ways
+        shell.ways *= max(len(ways), 2)
+        for way in ways:
+            self._shell.set_variables(way)
+            outputs.append(self.run(node, stdin, is_captured))
+            outcomes.append(dict(shell.variables))
+        shell.ways = outer
+        self._shell.set_variables(united(before, outcomes))
+        return outputs[0] if len(set(outputs)) == 1 else Stream(frames=concatenated(outputs, "").frames)
+
+    def _loop(self, node: Node) -> None:
+        name, body = text_of(node.child_by_field_name("variable")), node.named_children[-1]
+        words = [
+            match
+            for each in node.children_by_field_name("value")
+            for word in self._words.split(each)
+            for match in self._matches(word)
+        ]
+        for word in words or [self._recorder.hole(name, self._words.written(node).place)]:
+            self._shell.variables[name] = [] if self._says_nothing(word) else [word]
+            self.run(body)
+
+    def _matches(self, word: Text) -> list[Text]:
+        if not word.endswith("/*.sql"):
+            return [word]
+        folder = data_path(self._recorder, below(self._shell.folder or Text("", word.place), word.part(0, -6)))
+        found = (path for path in self._recorder.tree.below(folder, ".sql") if "/" not in path[len(folder) + 1 :])
+        return [Text(f"{ROOT}/{path}", word.place) for path in found] or [word]
+
+    def _assign(self, node: Node) -> None:
+        name, value = text_of(node.child_by_field_name("name")), node.child_by_field_name("value")
+        words = (
+            []
+            if value is None
+            else self._words.split(value)
+            if value.type == "array"
+            else [self._words.one(value, name)]
+        )
+        if any(each.type == "+=" for each in node.children):
+            earlier = self._shell.variables.get(name, [])
+            is_list = value is None or value.type == "array"
+            words = [*earlier, *words] if is_list else [joined([*earlier, *words])]
+        is_unknown = classify(name) is Naming.SECRET or (len(words) == 1 and self._says_nothing(words[0]))
+        self._shell.variables[name] = [] if is_unknown else words
+
+    def _says_nothing(self, word: Text) -> bool:
+        return self._recorder.holes.is_whole(word) and not self._recorder.frames_in_text(word)
+
+    def _substitution(self, node: Node) -> Stream:
+        inner = code_children(node)
+        if len(inner) == 1 and inner[0].type == "file_redirect":  # $(< file)
+            return self._invocation(node, []).content(self._words.one(inner[0].named_children[-1]))
+        return self.run(node)
+
+    def _invocation(
+        self, node: Node, words: Sequence[Text], stdin: Stream = SILENCE, is_captured: bool = False
+    ) -> Invocation:
+        place, shell = self._words.written(node).place, self._shell
+        return Invocation(
+            self._recorder, place, words, stdin, shell.variables, shell.folder, is_captured, shell.written
+        )
+
+    def _redirected(self, node: Node, stdin: Stream, is_captured: bool) -> Stream:
+        redirects, here = node.children_by_field_name("redirect"), self._invocation(node, [], stdin)
+        if placeholder := placeholder_in(redirects):
+            self._recorder.report(here.place, GapCode.NAME_UNKNOWN, f"{placeholder} is not filled in")
+            return SILENCE
+        found = redirections(redirects, here, self._words)
+        is_captured = is_captured or found.is_named or found.onward is not None
+        body = node if node.type == "command" else node.child_by_field_name("body")
+        output = self._body(body, found.arguments, found.stdin, is_captured) if body else SILENCE
+        found.save(output, here, self._shell.written)
+        for each in found.later:
+            self.run(each)
+        return self.run(found.onward, output) if found.onward else SILENCE if found.is_diverted else output
+
+    def _body(self, node: Node, extra: Sequence[Node], stdin: Stream, is_captured: bool) -> Stream:
+        if node.type == "list":  # A redirection belongs to the last command of `a && b`.
+            *leading, last = code_children(node)
+            for each in leading:
+                self.run(each)
+            return self._body(last, extra, stdin, is_captured)
+        if node.type == "pipeline" and stdin != SILENCE:
+            return (
+                self.run(node, SILENCE, is_captured)
+                if stdin.text is None
+                else self.run(node.named_children[-1], stdin, is_captured)
+            )
+        if node.type != "command":
+            return self.run(node, stdin, is_captured)
+        parts = [*node.children_by_field_name("name"), *node.children_by_field_name("argument"), *extra]
+        words = [
+            word
+            for part in parts
+            for word in self._words.split(part.named_children[0] if part.type == "command_name" else part)
+        ]
+        return self.dispatcher.run(self._invocation(node, words, stdin, is_captured))

@@ -1,0 +1,43 @@
+"""What a running script has set up, which the scripts that it sources share."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from tree_sitter import Node
+
+from lineage_pipeline.formats.code.shell.invocation import SILENCE, Stream
+from lineage_pipeline.formats.code.shell.words import Variables
+from lineage_pipeline.sdk.program.text import Text
+
+
+class Script(Protocol):
+    def run_all(self, stdin: Stream = SILENCE) -> Stream: ...
+
+    def run(self, node: Node, stdin: Stream = SILENCE, is_captured: bool = False) -> Stream: ...
+
+
+@dataclass
+class Shell:
+    """What the statements so far have set up. A function keeps the reader of the script that defines it.
+
+    `written` are the texts that the script has put in files. `ways` counts how often the statement at hand is read.
+    """
+
+    variables: Variables = field(default_factory=dict)
+    functions: dict[str, tuple[Script, Node]] = field(default_factory=dict)
+    called: set[str] = field(default_factory=set)
+    written: dict[str, Text] = field(default_factory=dict)
+    folder: Text | None = None
+    ways: int = 1
+    commands: int = 0
+    depth: int = 0
+
+    def set_variables(self, variables: Variables) -> None:
+        """In place, since the readers of words hold the mapping."""
+        self.variables.clear()
+        self.variables.update(variables)
+
+    def set_arguments(self, arguments: list[Text]) -> None:
+        self.variables |= {"@": arguments} | {str(number): arguments[number - 1 : number] for number in range(1, 10)}

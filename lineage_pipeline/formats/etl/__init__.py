@@ -1,0 +1,1 @@
+"""The jobs of graphical ETL tools."""

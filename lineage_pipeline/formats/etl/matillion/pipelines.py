@@ -1,0 +1,155 @@
+"""YAML pipelines and JSON exports in one shape, that of the YAML."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from lineage_pipeline.formats.etl.matillion.kinds import kind_of
+from lineage_pipeline.sdk.program.documents import Mapping, dig, entries, listed, section, text_at, texts
+from lineage_pipeline.sdk.program.text import Place, Text
+
+ENVIRONMENT_DEFAULT = "[Environment Default]"
+
+_NESTED_CELLS = ("name", "datatype", "size", "decimalPlaces", "columnName", "aliasName", "isArray", "include")
+_OF_COLUMNS = re.compile(r"column|mapping|calculations|conversions|groupings|aggregations|functions|keys")
+
+
+@dataclass(eq=False)
+class Component:
+    """Parameters are under their names in lower case, with letters and digits alone.
+
+    It `uses_grid` where a variable lists its columns.
+    """
+
+    name: str
+    type: str
+    place: Place
+    parameters: dict[str, Any]
+    sources: list[str] = field(default_factory=list)
+    uses_grid: bool = False
+
+    def rows(self, *names: str) -> list[list[Text]]:
+        given = next(filter(None, (self.parameters.get(name.lower()) for name in names)), None)
+        rows = (
+            [cell if isinstance(cell, Text) else Text("", self.place) for cell in listed(row)] for row in listed(given)
+        )
+        return [[*row, *[Text("", self.place)] * 3] for row in rows if any(row)]
+
+    def column(self, *names: str) -> list[Text]:
+        return [row[0] for row in self.rows(*names)]
+
+    def get(self, *names: str) -> Text:
+        found = (each for name in names for each in self.column(name) if each != ENVIRONMENT_DEFAULT)
+        return next(found, Text("", self.place))
+
+
+@dataclass
+class Pipeline:
+    """`name` is empty where the file is one pipeline."""
+
+    name: str
+    place: Place
+    dialect: str | None
+    components: list[Component]
+    defaults: dict[str, Text]
+
+
+def from_yaml(document: Mapping) -> Pipeline:
+    components, names = [], set[str]()
+    for name, each in section(document, "pipeline", "components").items():
+        parameters = dict(_flattened(section(each, "parameters")))
+        names.add(str(text_at(each, "parameters", "outputId")).partition("-")[0])
+        if isinstance(each, Mapping) and dig(each, "skipped") is not True:
+            sources = [str(source) for source in texts(each, "sources")]
+            kind = re.sub(r"-(?:v\d+|sf|rs|dl)$", "", text_at(each, "type"))
+            grids = any(_OF_COLUMNS.search(key) and "fromGrid" in section(value) for key, value in parameters.items())
+            components.append(Component(name, kind, each.place, parameters, sources, grids))
+    running = {each.name for each in components}
+    for component in components:
+        component.sources = [name for name in component.sources if name in running]
+    variables = section(document, "pipeline", "variables")
+    dialect = next((name for name in ("databricks", "redshift") if name in names), "snowflake")
+    return Pipeline(
+        "",
+        document.place,
+        dialect,
+        components,
+        {name: text_at(each, "defaultValue") for name, each in variables.items()},
+    )
+
+
+def from_export(document: Mapping, assumed: str | None) -> Iterator[Pipeline]:
+    """The dialect is `assumed` where the export states none."""
+    names, folders = dict[str, Text](), [section(document, "jobsTree")]
+    while folders:
+        folder = folders.pop()
+        names.update((str(job.get("id")), text_at(job, "name")) for job in entries(folder, "jobs"))
+        folders += entries(folder, "children")
+    jobs = [
+        (job, names.get(str(job.get("id")), ""))
+        for kind in ("orchestrationJobs", "transformationJobs")
+        for job in entries(document, kind)
+    ]
+    jobs += [(section(each, "jobObject"), text_at(each, "info", "name")) for each in entries(document, "objects")]
+    jobs += [(section(document, "job"), text_at(document, "info", "name"))] * ("job" in document)
+    shared = {str(text_at(each, "name")): text_at(each, "value") for each in entries(document, "variables")}
+    dialect = (
+        text_at(document, "dbEnvironment")
+        or text_at(document, "environment")
+        or text_at(document, "info", "dbEnvironment")
+    )
+    for job, name in jobs:
+        fed = {str(dig(link, "targetID")) for link in section(job, "connectors").values()}
+        components = {
+            key: _component(each, takes_rows=key in fed)
+            for key, each in section(job, "components").items()
+            if dig(each, "activationStatus") != "DISABLED"
+        }
+        for link in section(job, "connectors").values():
+            source, target = (components.get(str(dig(link, end))) for end in ("sourceID", "targetID"))
+            if source and target:
+                target.sources.append(source.name)
+        own = {name: text_at(each, "value") for name, each in section(job, "variables").items()}
+        known = str(dialect) if dialect in ("redshift", "snowflake", "bigquery") else assumed
+        yield Pipeline(name or str(job.get("id")), job.place, known, list(components.values()), {**shared, **own})
+
+
+def _component(given: Any, *, takes_rows: bool) -> Component:
+    """A hidden parameter keeps its last value, which has no effect."""
+    stated = list(section(given, "parameters").values())
+    kind = kind_of({str(text_at(each, "name")) for each in stated}, takes_rows=takes_rows)
+    component = Component("", kind, section(given).place, {})
+    for each in (each for each in stated if dig(each, "visible") is not False):
+        key = _key(text_at(each, "name"))
+        rows = [list(section(row, "values").values()) for row in section(each, "elements").values()]
+        if any(text_at(cell, "type") == "GRID" for row in rows for cell in row):
+            component.uses_grid |= _OF_COLUMNS.search(key) is not None
+        else:
+            component.parameters[key] = [[text_at(cell, "value") for cell in row] for row in rows]
+    component.name = str(component.get("name"))
+    return component
+
+
+def _flattened(parameters: Mapping) -> Iterator[tuple[str, Any]]:
+    """A connector's settings are grouped under its name. Those of its input are told from those of its output."""
+    for name, value in parameters.items():
+        if isinstance(value, Mapping) and ("-input-" in name or "-output-" in name):
+            yield from ((("source" if "-input-" in name else "") + _key(key), inner) for key, inner in value.items())
+        elif name == "columns" and any("aliasName" in each for each in entries(parameters, name)):
+            yield name, list(_nested_fields(entries(parameters, name)))
+        else:
+            yield _key(name), value
+
+
+def _nested_fields(fields: Iterable[Mapping]) -> Iterator[list[Text]]:
+    """As the rows that an export has."""
+    for each in fields:
+        yield [text_at(each, key) for key in _NESTED_CELLS]
+        yield from (row for key in each for row in _nested_fields(entries(each, key)))
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[\W_]", "", name).lower()

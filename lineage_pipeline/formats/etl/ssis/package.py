@@ -1,0 +1,167 @@
+"""A package's variables, parameters and connection managers, with those of its project."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+
+from lineage_pipeline.core.config.connections import Connection
+from lineage_pipeline.core.model.errors import Unparsable
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.redaction.names import Naming, classify
+from lineage_pipeline.sdk import markup
+from lineage_pipeline.sdk.markup import Element
+from lineage_pipeline.sdk.program.connections import dialect_of, parse_connection
+from lineage_pipeline.sdk.program.expressions import concatenated
+from lineage_pipeline.sdk.program.paths import below
+from lineage_pipeline.sdk.program.recorder import Recorder
+from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Place, Text
+
+_VARIABLE = re.compile(r"@\[?([^\]]+)\]?")
+_WORKBOOK = re.compile(r"Data Source=([^;]+\.(?:xls[xmb]?|mdb|accdb))\s*(?:;|$)", re.IGNORECASE)
+_BARE_CALL = re.compile(
+    r"\s*(?!(?:select|print|exec|execute|call|declare|set|return|if|while|throw|commit|rollback|begin|go|kill|"
+    r"checkpoint|reconfigure|raiserror|zqhole\d+x)\b)(?=(?:\[[^\]]+\]|[\w.])++\s*(?:[?@'\d;]|N'|$))",
+    re.IGNORECASE,
+)
+_MOST_LOOKUPS = 20_000
+
+
+def stated(element: Element, name: str) -> str:
+    """An attribute, which packages from before 2012 hold as an element."""
+    return element.get(name) or next(
+        (each.text for each in element.children("Property") if each.get("Name") == name), ""
+    )
+
+
+def as_batch(sql: Text, connection: Connection) -> Text:
+    """SQL Server runs a procedure without EXEC where that starts the batch."""
+    found = _BARE_CALL.match(sql) if connection.dialect == "tsql" else None
+    return sql.substituted([(found.end(), found.end(), "EXEC ")]) if found else sql
+
+
+def _filled_variable(mapping: Element) -> str:
+    return (stated(mapping, "VariableName") or mapping.get("DtsVariableName")).split("::")[-1]
+
+
+class Package:
+    """`task` is the one that is being read, and decides which variables are in scope."""
+
+    def __init__(self, root: Element, recorder: Recorder) -> None:
+        self.recorder = recorder
+        self.task = self._root = root
+        filled = (*root.descendants("ForEachVariableMapping"), *root.descendants("ResultBinding"))
+        self._changing = set(map(_filled_variable, filled))
+        self._open: list[str] = []
+        self._lookups = 0
+
+    def variable(self, written: str, place: Place) -> Text:
+        """Its value at design time, unless a loop or a query fills it. A loop over files gives their pattern."""
+        name, self._lookups = written.split("::")[-1], self._lookups + 1
+        is_unknown = written in self._open or name in self.recorder.options.variables
+        if is_unknown or self._lookups > _MOST_LOOKUPS or classify(name) is Naming.SECRET:
+            return self.recorder.hole(name, place)
+        self._open.append(written)
+        value = self._listed_files(name, place) if name in self._changing else self._designed(written, name, place)
+        self._open.pop()
+        return value.doubted(CONSTANT_ELSEWHERE) if value else self.recorder.hole(name, place)
+
+    def expression(self, owner: Element, name: str) -> Text | None:
+        """What replaces a property at run time."""
+        found = (each for each in owner.children("PropertyExpression") if each.get("Name") == name)
+        return next((self._evaluated(Text(each.text, self.recorder.here(each.line))) for each in found), None)
+
+    def connection(self, reference: str) -> Connection:
+        manager = self._manager(reference)
+        if manager is None:
+            return Connection("tsql")
+        text = self._string(manager, self.recorder.here(1))
+        connection = parse_connection(text, dialect_of(stated(manager, "CreationName")))
+        return connection if connection.dialect else parse_connection(text, "tsql")
+
+    def file(self, reference: str, place: Place) -> Text | None:
+        """None where the connection is to a database."""
+        if (manager := self._manager(reference)) is None:
+            self.recorder.report(place, GapCode.REFERENCE_NOT_FOUND, "a connection manager is not among the files")
+            return None
+        text = self._string(manager, place)
+        if workbook := _WORKBOOK.search(text):
+            return text.part(*workbook.span(1))
+        return text if stated(manager, "CreationName").endswith("FILE") else None
+
+    def path(self, reference: str, place: Place) -> Text:
+        return self.file(reference, place) or self.recorder.hole("path", place)
+
+    def _scopes(self) -> Iterator[Element]:
+        scope: Element | None = self.task
+        while scope:
+            yield scope
+            scope = scope.parent
+
+    def _designed(self, written: str, name: str, place: Place) -> Text:
+        paths = (
+            ("PackageParameters/*",) if "Package::" in written else ("Variables/*", "Variable", "PackageParameters/*")
+        )
+        declared = (each for scope in self._scopes() for path in paths for each in scope.find_all(path))
+        element = next((each for each in declared if stated(each, "ObjectName") == name), None)
+        if element is None or "Project::" in written:
+            return Text(self._project_parameters.get(name, ""), place)
+        if stated(element, "EvaluateAsExpression") in ("True", "-1"):
+            return self._evaluated(Text(stated(element, "Expression"), self.recorder.here(element.line)))
+        given = "".join(each.text for each in element.children("VariableValue"))
+        return Text(stated(element, "ParameterValue") or given, place)
+
+    def _listed_files(self, name: str, place: Place) -> Text | None:
+        """The pattern of the files that a loop around the task gives the variable."""
+        for loop in self._scopes():
+            mappings = (*loop.find_all("ForEachVariableMappings/*"), *loop.children("ForEachVariableMapping"))
+            if (files := loop.find("ForEachEnumerator")) and name in map(_filled_variable, mappings):
+                given = {
+                    key: value for each in files.descendants("FEFEProperty") for key, value in each.attributes.items()
+                }
+                mask = self.expression(files, "FileSpec") or Text(given.get("FileSpec", ""), place)
+                folder = self.expression(files, "Directory") or Text(given.get("Folder", ""), place)
+                # The other kinds of retrieval leave the folder out.
+                return below(folder, mask) if given.get("FileNameRetrievalType") == "0" else mask
+        return None
+
+    def _string(self, manager: Element, place: Place) -> Text:
+        given = (stated(each, "ConnectionString") for each in manager.find_all("ObjectData/*"))
+        return (self.expression(manager, "ConnectionString") or Text(next(given, ""), place)).at(place)
+
+    def _evaluated(self, code: Text) -> Text:
+        def value_of(term: Text) -> Text:
+            found = _VARIABLE.fullmatch(term)
+            return (
+                self.variable(found[1], term.place) if found else self.recorder.hole(term.partition("(")[0], term.place)
+            )
+
+        return concatenated(code, value_of)
+
+    def _manager(self, reference: str) -> Element | None:
+        return self._managers.get(reference.removesuffix(":external").removesuffix(":invalid"))
+
+    @cached_property
+    def _managers(self) -> dict[str, Element]:
+        """By each of their names. The package's own win over the project's."""
+        managers = (*self._beside(".conmgr"), *self._root.descendants("ConnectionManager"))
+        names = ("refId", "DTSID", "ObjectName")
+        return {key: each for each in managers for name in names if (key := stated(each, name))}
+
+    @cached_property
+    def _project_parameters(self) -> dict[str, str]:
+        return {
+            parameter.get("Name"): each.text
+            for root in self._beside(".params")
+            for parameter in root.children("Parameter")
+            for each in parameter.find_all("Properties/Property")
+            if each.get("Name") == "Value" and not each.get("Sensitive")
+        }
+
+    def _beside(self, suffix: str) -> list[Element]:
+        tree, found = self.recorder.tree, []
+        for path in tree.below(posixpath.dirname(tree.path), suffix):
+            with suppress(Unparsable):
+                found.append(markup.parse(tree.text(path) or ""))
+        return found

@@ -1,0 +1,1 @@
+"""COBOL, JCL and Pick BASIC."""

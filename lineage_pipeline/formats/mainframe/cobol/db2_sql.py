@@ -1,0 +1,52 @@
+"""DB2's own SQL, rewritten as the parser takes it."""
+
+import re
+
+from lineage_pipeline.sdk.program.text import Text
+
+_COMMENT = re.compile(r"'[^']*'|((?<![\w-])--[^\n]*|/\*.*?\*/)", re.DOTALL)
+_NATIONAL = re.compile(r"""'[^']*'|"[^"]*"|(?<![\w:])([A-Za-z]\w*[#@][\w#$@]*)""")
+_TABLE = re.compile(r"SQL\s+DECLARE\s+(\S+)\s+TABLE\b", re.IGNORECASE)
+_UNIT = "(?:YEAR|MONTH|DAY|HOUR|MINUTE|(?:MICRO)?SECOND)"
+# Locking, isolation, hints and units, which move no data and which no parser of ours takes.
+_DB2_ONLY = (
+    r"\bWITH\s+(?:UR|CS|RS|RR)\b(?:\s+USE\s+AND\s+KEEP\s+\w+\s+LOCKS)?|\bFOR\s+(?:FETCH|READ)\s+ONLY\b|"
+    r"\bFOR\s+UPDATE\b(?:\s+OF\s+\w+(?:\s*,\s*\w+)*)?|\bOPTIMIZE\s+FOR\s+\d+\s+ROWS?\b|\bQUERYNO\s+\d+|"
+    r"\bWHERE\s+CURRENT\s+OF\s+[\w#$@-]+|\bSKIP\s+LOCKED\s+DATA\b|\bFROM\s+SYSIBM\.SYSDUMMY1\b|"
+    r"\bWITH\s+DEFAULT(?=\s*[,)])|(?<=\))\s*FOR\s+:?\w+\s+ROWS\b|"
+    r"\b(?:NOT\s+)?ATOMIC(?:\s+CONTINUE\s+ON\s+SQLEXCEPTION|\s*\Z)|"
+    rf"(?<=[\d)])\s+{_UNIT}S\b"
+)
+# Each pattern with what stands in its place.
+_REWRITES = [
+    (re.compile(rf"(?P<string>'[^']*')|{pattern}", re.IGNORECASE), template)
+    for pattern, template in (
+        (_DB2_ONLY, " "),
+        (rf"(?P<amount>[+-]\s*:?\w+)\s+{_UNIT}S?\b", r"\g<amount>"),
+        (r"\bCURRENT\s+(?P<register>DATE|TIMESTAMP|TIME)\b", r"CURRENT_\g<register>"),
+        (r"\bCURRENT\s+(?:SQLID|SERVER|SCHEMA|TIMEZONE)\b", "CURRENT_USER"),
+        (r"\b(?:(?:NEXT|PREVIOUS)\s+VALUE|NEXTVAL|PREVVAL)\s+FOR\s+[\w.#$@]+", "NEXT_VALUE()"),
+        (r"(?<=[\s')])CONCAT\b(?!\s*\()", "||"),
+    )
+]
+
+
+def portable(sql: Text) -> Text:
+    """DB2's SQL as other engines would have it."""
+    sql = uncommented(sql)
+    for pattern, template in _REWRITES:
+        sql = sql.substituted(
+            (*each.span(), each.expand(template)) for each in pattern.finditer(sql) if not each["string"]
+        )
+    national = (found for found in _NATIONAL.finditer(sql) if found[1])
+    return sql.substituted((*found.span(), f'"{found[1].lower()}"') for found in national)
+
+
+def uncommented(sql: Text) -> Text:
+    return sql.substituted((*found.span(), " ") for found in _COMMENT.finditer(sql) if found[1])
+
+
+def declared_table(block: Text) -> Text | None:
+    """`DECLARE t TABLE`, as DCLGEN writes it, turned into DDL."""
+    found = _TABLE.match(block)
+    return found and portable(block.substituted([(*found.span(), f"CREATE TABLE {found[1]}")]))

@@ -1,0 +1,86 @@
+"""What following a program finds: where data enters and leaves it, and which field feeds which."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple
+
+from lineage_pipeline.core.model.edges import Role
+from lineage_pipeline.formats.mainframe.cobol.source import Problem
+from lineage_pipeline.sdk.program.text import Place, Text
+
+
+class Field(NamedTuple):
+    """One that `is_alternative` shares its bytes with fields before it."""
+
+    name: str
+    start: int
+    end: int
+    type: str = ""
+    is_alternative: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    fields: tuple[Field, ...] = ()
+    size: int = 0
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether it says nothing of what the bytes hold."""
+        return all(each.start == 0 and each.end >= self.size for each in self.fields)
+
+    def at(self, start: int, end: int, name: str = "") -> list[Field]:
+        """The field of just these bytes, by this name if there are several; else those that overlap them."""
+        overlapping = [each for each in self.fields if each.start < end and start < each.end]
+        if exact := [each for each in overlapping if (each.start, each.end) == (start, end)]:
+            return [each for each in exact if each.name == name] or exact[:1]
+        return [each for each in overlapping if not each.is_alternative] or overlapping
+
+
+class Medium(Enum):
+    FILE = auto()
+    CICS_FILE = auto()
+    QUEUE = auto()
+    SQL = auto()
+
+
+class Source(NamedTuple):
+    """A field that came in by a port. `place` is where code first names it, and `text` what last changed it."""
+
+    port: Port
+    column: str
+    role: Role = Role.IDENTITY
+    place: Place | None = None
+    text: str = ""
+
+
+@dataclass(eq=False)
+class Port:
+    """A read, a write or an SQL statement. `name` is a DD, a path, a CICS file, a queue's URL, or the SQL.
+
+    `taken` is what goes out in each field or host variable, and `filters` what decides whether it does.
+    A query has as many `results` as it fills variables.
+    """
+
+    medium: Medium
+    program: str
+    name: Text
+    place: Place
+    is_write: bool = False
+    is_path: bool = False
+    layout: Layout = field(default_factory=Layout)
+    taken: dict[str, set[Source]] = field(default_factory=lambda: defaultdict(set))
+    filters: set[Source] = field(default_factory=set)
+    results: int = 0
+
+
+@dataclass
+class Flow:
+    """`calls` and `problems` are by the program in which they stand."""
+
+    ports: list[Port] = field(default_factory=list)
+    calls: dict[str, dict[str, Text]] = field(default_factory=lambda: defaultdict(dict))
+    problems: dict[str, dict[Problem, None]] = field(default_factory=lambda: defaultdict(dict))

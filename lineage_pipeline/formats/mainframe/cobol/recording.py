@@ -1,0 +1,165 @@
+"""Turns a program's flow into the steps of one job."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from lineage_pipeline.compiler.identity.engines import CICS
+from lineage_pipeline.core.config.connections import Connection
+from lineage_pipeline.core.model.edges import Role
+from lineage_pipeline.core.model.nodes import Column, DatasetKind
+from lineage_pipeline.core.plan.query import Location, Name
+from lineage_pipeline.core.plan.steps import Define
+from lineage_pipeline.formats.mainframe.cobol.flow import Flow, Layout, Medium, Port, Source
+from lineage_pipeline.sdk.program.formulas import Formula, Use, column, computed
+from lineage_pipeline.sdk.program.queries import Queries
+from lineage_pipeline.sdk.program.recorder import Frame, Recorder
+from lineage_pipeline.sdk.program.relational import Relational
+from lineage_pipeline.sdk.program.text import Place
+from lineage_pipeline.sdk.program.transfers import End, Transfers
+
+
+@dataclass(eq=False)
+class Scratch:
+    """A dataset that lasts for one job. Its rows have the names of `layout`, if a program wrote them."""
+
+    frames: list[Frame] = field(default_factory=list)
+    layout: Layout | None = None
+
+
+# The datasets behind a DD name, each with the place that names it. A report, a dummy and in-stream data have none.
+Allocation = Sequence[tuple[Place, End | Scratch]]
+
+
+class Recording:
+    """A write that is not the job's own is recorded too, as far as the job's own reads feed it."""
+
+    def __init__(self, recorder: Recorder, flow: Flow, allocate: Callable[[Port], Allocation] | None = None) -> None:
+        self._recorder = recorder
+        self._flow = flow
+        self._allocate = allocate
+        self._frames: dict[Port, Frame | None] = {}
+
+    def of_program(self, name: str) -> None:
+        self._record({port for port in self._flow.ports if port.program == name and port.medium is not Medium.FILE})
+
+    def of_step(self) -> None:
+        self._record({port for port in self._flow.ports if port.medium is Medium.FILE})
+
+    def _record(self, own: set[Port]) -> None:
+        ports = [port for port in self._flow.ports if self._allocate or port.medium is not Medium.FILE]
+        written = {(port.medium, port.name) for port in ports if port.is_write and port.taken}
+        for port in (port for port in ports if port.is_write):
+            taken = {name: {s for s in sources if port in own or s.port in own} for name, sources in port.taken.items()}
+            filtering = {source[:3] for source in port.filters}
+            taken = {name: {s for s in sources if s[:3] not in filtering} for name, sources in taken.items()}
+            is_mere_opening = not port.taken and not port.filters and (port.medium, port.name) in written
+            if (port in own and not is_mere_opening) or any(taken.values()):
+                self._write(port, taken)
+        for port in (port for port in ports if port in own and not port.is_write and port not in self._frames):
+            if port.medium is Medium.SQL:
+                self._write(port, port.taken)  # Its rows go nowhere that we see, so they are the job's result.
+            else:
+                self._frame(port)
+
+    def _write(self, port: Port, taken: dict[str, set[Source]]) -> None:
+        formulas = [self._formula(name, sources, port.place) for name, sources in sorted(taken.items())]
+        if port.medium is Medium.SQL:
+            Queries(self._recorder, port.place).run(port.name, binds=formulas)
+            return
+        order = {each.name: at for at, each in enumerate(port.layout.fields)}
+        formulas = sorted(
+            (each for each in formulas if each.uses), key=lambda each: (order.get(each.name, 0), each.name)
+        )
+        unfilled = [
+            Formula(name=each.name) for each in port.layout.fields if all(each.name != f.name for f in formulas)
+        ]
+        deciding = self._formula("", port.filters, port.place)
+        filters = [(Role.FILTER, Formula(tuple(use._replace(role=Role.IDENTITY) for use in deciding.uses)))]
+        for place, end in self._ends(port)[:1]:
+            transfers = Transfers(self._recorder, place)
+            outputs = [*formulas, *unfilled] if isinstance(end, Scratch) else formulas
+            frame = (
+                Relational(self._recorder, port.place).select(None, outputs, filters)
+                if formulas or deciding.uses
+                else None
+            )
+            if isinstance(end, Scratch):
+                end.frames += [frame] if frame else []
+                end.layout = port.layout if port.layout.fields else end.layout
+                continue
+            self._describe(end, port)
+            if frame:
+                transfers.write(end, frame)
+            else:
+                transfers.touch(end)
+
+    def _formula(self, name: str, sources: Iterable[Source], place: Place) -> Formula:
+        ordered = sorted(
+            sources,
+            key=lambda each: (each.port.place, each.port.name, each.column, each.role, each.place or place, each.text),
+        )
+        uses: dict[object, Use] = {}
+        flowing = {source[:2] for source in ordered if source.role is not Role.CONDITIONAL}
+        for source in (each for each in ordered if each.role is not Role.CONDITIONAL or each[:2] not in flowing):
+            if frame := self._frame(source.port):
+                use = Use(source.role, (source.column,), source.place or place, frame)
+                uses.setdefault((source.role, source.column, frame), use)
+        text = "; ".join(dict.fromkeys(source.text for source in ordered if source.text))
+        return Formula(tuple(uses.values()), name, text)
+
+    def _frame(self, port: Port) -> Frame | None:
+        """None while it is being made, for a query whose parameters come from its own rows."""
+        if port not in self._frames:
+            self._frames[port] = None
+            self._frames[port] = self._queried(port) if port.medium is Medium.SQL else self._read(port)
+        return self._frames[port]
+
+    def _queried(self, port: Port) -> Frame | None:
+        binds = [self._formula(name, sources, port.place) for name, sources in port.taken.items()]
+        rows = Queries(self._recorder, port.place).run(port.name, keeps_rows=True, binds=binds).rows
+        names = [f"c{number}" for number in range(port.results)]
+        return rows and Relational(self._recorder, port.place).renamed_in_order(rows, names)
+
+    def _read(self, port: Port) -> Frame | None:
+        frames = []
+        for place, end in self._ends(port):
+            if isinstance(end, Scratch):
+                frames += self._reread(end, port)
+            else:
+                self._describe(end, port)
+                frames.append(Transfers(self._recorder, place).read(end))
+        return Relational(self._recorder, port.place).either(frames) if len(frames) > 1 else next(iter(frames), None)
+
+    def _reread(self, scratch: Scratch, port: Port) -> list[Frame]:
+        """Two programs may call the same bytes by different names."""
+        if scratch.layout is None:
+            return scratch.frames
+        frames, relational = [], Relational(self._recorder, port.place)
+        for frame in scratch.frames:
+            formulas = []
+            for field_ in port.layout.fields:
+                written = scratch.layout.at(field_.start, field_.end, field_.name)
+                is_same = [each[1:3] for each in written] == [field_[1:3]]
+                operands = [column(each.name, port.place) for each in written]
+                formulas.append(
+                    computed("", (Role.IDENTITY if is_same else Role.TRANSFORMATION, operands), name=field_.name)
+                )
+            frames.append(relational.select(frame, formulas))
+        return frames
+
+    def _ends(self, port: Port) -> Allocation:
+        if port.medium is Medium.FILE:
+            return self._allocate(port) if self._allocate else ()
+        if port.medium is Medium.CICS_FILE:
+            return [(port.place, End(Name((str(port.name),), port.place.line), port.name.basis, Connection(CICS)))]
+        return [(port.place, Transfers(self._recorder, port.place).file(port.name))]
+
+    def _describe(self, end: End, port: Port) -> None:
+        """Another program may lay the same dataset out in its own way, so no layout is complete."""
+        if isinstance(end.name, Location) and port.medium is Medium.FILE and not port.layout.is_blank:
+            columns = tuple(Column(each.name, each.type or None) for each in port.layout.fields)
+            name = Location(end.name.path, port.place.line)
+            step = Define(port.place.line, name, DatasetKind.FILE, columns, False, documented=True, if_missing=True)
+            self._recorder.add(port.place, [step], end.basis)

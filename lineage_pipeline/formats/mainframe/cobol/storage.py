@@ -1,0 +1,157 @@
+"""What each byte of a program's storage may hold."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from lineage_pipeline.core.model.edges import Role
+from lineage_pipeline.formats.mainframe.cobol.data import Item, layout_of
+from lineage_pipeline.formats.mainframe.cobol.flow import Layout, Port, Source
+from lineage_pipeline.sdk.program.text import Place
+
+_WEIGHT = {Role.IDENTITY: 0, Role.TRANSFORMATION: 1, Role.AGGREGATION: 2}
+_NOTHING: frozenset[Span] = frozenset()
+
+
+class Area(NamedTuple):
+    """Bytes that code names. One element of a table, or a part that is chosen at run time, `is_vague`."""
+
+    item: Item
+    start: int
+    end: int
+    place: Place
+    is_vague: bool = False
+
+    @staticmethod
+    def of(item: Item, place: Place) -> Area:
+        return Area(item, item.start, item.start + item.size * item.occurs, place)
+
+    @property
+    def layout(self) -> Layout:
+        is_whole = (self.start, self.end) == (self.item.start, self.item.end)
+        return self.item.layout if is_whole else layout_of([self.item.root], self.start, self.end)
+
+
+class Record(NamedTuple):
+    """Bytes as they were read. They get their names when a field of them is used."""
+
+    port: Port
+    layout: Layout
+
+
+class Span(NamedTuple):
+    """`held` is a constant where it is a string. `offset` is where in a record the span starts."""
+
+    start: int
+    end: int
+    held: Source | Record | str
+    offset: int = 0
+
+    def within(self, start: int, end: int, shift: int = 0) -> Span:
+        first, last = max(start, self.start), min(end, self.end)
+        offset = self.offset + first - self.start if isinstance(self.held, Record) else 0
+        return Span(first + shift, last + shift, self.held, offset)
+
+
+def used(sources: Iterable[Source], role: Role, text: str = "") -> set[Source]:
+    """What only decides a value stays at that."""
+
+    def changed(source: Source) -> Source:
+        weight = _WEIGHT.get(source.role, len(_WEIGHT))
+        return source._replace(role=role, text=text) if weight < _WEIGHT.get(role, len(_WEIGHT)) else source
+
+    return set(map(changed, sources))
+
+
+class Storage(dict[object, frozenset[Span]]):
+    """Spans overlap where branches of the code have left different things."""
+
+    def branch(self) -> Storage:
+        return Storage(self)
+
+    def united(self, other: Storage | None) -> Storage:
+        changed = {key: spans for key, spans in (other or {}).items() if self.get(key) is not spans}
+        return Storage(self | {key: spans | self.get(key, spans) for key, spans in changed.items()})
+
+    def spans(self, area: Area) -> list[Span]:
+        """Those in the area, counted from its start."""
+        return [span.within(area.start, area.end, -area.start) for span in self._overlapping(area)]
+
+    def put(self, area: Area, spans: Iterable[Span], *, adds: bool = False) -> None:
+        size = area.end - area.start
+        self._store(area, (span.within(0, size, area.start) for span in spans if span.start < size), adds=adds)
+
+    def fill(self, area: Area, held: Iterable[Source | str], *, adds: bool = False) -> None:
+        start, end = area.start, area.end
+        self._store(area, [Span(start, end, each) for each in held] if start < end else (), adds=adds)
+
+    def _store(self, area: Area, placed: Iterable[Span], *, adds: bool) -> None:
+        start, end, added = area.start, area.end, set(placed)
+        replaced = () if adds or area.is_vague else self._overlapping(area)
+        for old in replaced:
+            if (old.start < start or end < old.end) and not isinstance(old.held, str):
+                rests = old.within(old.start, start), old.within(end, old.end)
+                added.update(rest for rest in rests if rest.start < rest.end)
+        if added or replaced:
+            self[area.item.storage] = self.get(area.item.storage, _NOTHING).difference(replaced).union(added)
+
+    def copy_bytes(self, spans: Iterable[Span], target: Area) -> None:
+        """A record of which nothing was known takes the layout of the first group that it is moved to."""
+
+        def laid_out(span: Span) -> Span:
+            if not isinstance(span.held, Record) or not span.held.layout.is_blank or span.start != span.offset:
+                return span
+            if (layout := target.item.layout).is_blank:
+                return span
+            span.held.port.layout = layout if span.held.port.layout.is_blank else span.held.port.layout
+            return span._replace(held=Record(span.held.port, layout))
+
+        self.put(target, map(laid_out, spans))
+
+    def sources(self, area: Area) -> set[Source]:
+        spans = self.spans(area)
+        found = {each for span in spans for each in _named(span, area.item.name, area.place)}
+        is_pieced = len({span[:2] for span in spans if not isinstance(span.held, str)}) > 1
+        return used(found, Role.TRANSFORMATION) if is_pieced else found
+
+    def constants(self, area: Area) -> set[str]:
+        return {
+            span.held for span in self._overlapping(area) if isinstance(span.held, str) and span.start == area.start
+        }
+
+    def by_field(self, area: Area, layout: Layout) -> Iterator[tuple[str, set[Source]]]:
+        """What each field of a record that is written from the area holds."""
+        for span in self.spans(area):
+            for piece, name in _pieces(span):
+                fields = layout.at(piece.start, piece.end, name)
+                for each in fields:
+                    sources = set(_named(piece.within(each.start, each.end), name, area.place))
+                    is_same = len(fields) == 1 and each.start == piece.start and not layout.is_blank
+                    is_whole = (each.start, each.end) == (piece.start, piece.end)
+                    yield each.name, sources if is_same or is_whole else used(sources, Role.TRANSFORMATION)
+
+    def _overlapping(self, area: Area) -> list[Span]:
+        start, end = area.start, area.end
+        return [span for span in self.get(area.item.storage, ()) if span.start < end and start < span.end]
+
+
+def _pieces(span: Span) -> Iterator[tuple[Span, str]]:
+    """A record's bytes field by field."""
+    if isinstance(span.held, Source):
+        yield span, ""
+    elif isinstance(span.held, Record):
+        shift = span.start - span.offset
+        for each in span.held.layout.fields:
+            if (piece := span.within(each.start + shift, each.end + shift)).start < piece.end:
+                yield piece, each.name
+
+
+def _named(span: Span, name: str, place: Place) -> Iterator[Source]:
+    if isinstance(span.held, Source):
+        yield span.held if span.held.place else span.held._replace(place=place)
+    elif isinstance(span.held, Record):
+        start, end = span.offset, span.offset + span.end - span.start
+        for each in span.held.layout.at(start, end, name):
+            role = Role.IDENTITY if (each.start, each.end) == (start, end) else Role.TRANSFORMATION
+            yield Source(span.held.port, each.name, role, place)

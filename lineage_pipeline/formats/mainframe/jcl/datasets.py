@@ -1,0 +1,88 @@
+"""The datasets behind a step's DD names."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.formats.mainframe.cobol.recording import Scratch
+from lineage_pipeline.formats.mainframe.jcl.expansion import Dd, Step
+from lineage_pipeline.sdk.program.paths import members
+from lineage_pipeline.sdk.program.queries import file_text
+from lineage_pipeline.sdk.program.recorder import Frame, Recorder
+from lineage_pipeline.sdk.program.relational import Relational
+from lineage_pipeline.sdk.program.text import Place, Text, joined
+from lineage_pipeline.sdk.program.transfers import End, Transfers
+
+_GENERATION = re.compile(r"\([+-]?\d+\)$|\.G\d{4}V\d\d$")
+_MEMBER = re.compile(r"\(([\w#$@]+)\)$")
+_CARD_SUFFIXES = (".ctl", ".cntl", ".card", ".parm", ".prm", ".sort", ".sql", ".csd", ".txt", "")
+
+Dataset = End | Scratch
+
+
+class Datasets:
+    """`scratch` holds the temporary datasets of the step's job."""
+
+    def __init__(self, recorder: Recorder, step: Step, scratch: dict[str, Scratch]) -> None:
+        self.recorder = recorder
+        self.step = step
+        self._scratch = scratch
+
+    def named(self, name: Text) -> Dataset:
+        """All generations of a group are one dataset."""
+        transfers = Transfers(self.recorder, name.place)
+        if name.startswith("/"):
+            return transfers.file(name)
+        name = name.changed(_GENERATION.sub("", name.strip("'").upper()))
+        if name.startswith("&&"):
+            return self._scratch.setdefault(name, Scratch())
+        return transfers.file(joined([Text("mvs://default/", name.place), name]))
+
+    def of(self, *names: str) -> list[tuple[Place, Dataset]]:
+        return [(dd.name.place, self.named(dd.name)) for name in names for dd in self._dds(name) if dd.name]
+
+    def matching(self, pattern: str) -> list[tuple[Place, Dataset]]:
+        return self.of(*(name for name in self.step.dds if re.fullmatch(pattern, name)))
+
+    def cards(self, name: str) -> Text:
+        """Control statements: in the stream, or in a library's member that is among the files."""
+        pieces = [Text("", self.step.program.place)]
+        for dd in self._dds(name):
+            member = dd.name and _MEMBER.search(dd.name)
+            on_tie = self.recorder.ambiguity_at(dd.place)
+            path = member and next(members(self.recorder.tree, member[1], _CARD_SUFFIXES, dd.place.file, on_tie), None)
+            text = dd.data if dd.data is not None else file_text(self.recorder, path) if path else None
+            if text is not None:
+                pieces += [text, Text("\n", text.place_at(len(text)))]
+            elif dd.name:
+                reason = f"the control statements in {dd.name} are not among the files"
+                self.recorder.report(dd.place, GapCode.INCLUDE_NOT_FOUND, reason)
+        return joined(pieces)
+
+    def frames(self, sources: Iterable[tuple[Place, Dataset]]) -> list[Frame]:
+        return [
+            frame
+            for place, each in sources
+            for frame in (each.frames if isinstance(each, Scratch) else [Transfers(self.recorder, place).read(each)])
+        ]
+
+    def copy(
+        self, sources: Sequence[tuple[Place, Dataset]], targets: Iterable[tuple[Place, Dataset]], changed: str = ""
+    ) -> None:
+        """`changed` says why the fields are not followed, where records do not stay as they are."""
+        frames = self.frames(sources)
+        for place, target in targets:
+            transfers, relational = Transfers(self.recorder, place), Relational(self.recorder, place)
+            if isinstance(target, Scratch):
+                target.frames = [relational.opaque(frames, changed)] if changed else list(frames)
+                layouts = (each.layout for _, each in sources if isinstance(each, Scratch) and not changed)
+                target.layout = next(layouts, None)
+            elif changed or not frames:
+                transfers.pour(target, frames, changed)
+            else:
+                for frame in frames:
+                    transfers.write(target, frame)
+
+    def _dds(self, name: str) -> list[Dd]:
+        dds = self.step.dds.get(name.upper(), [])
+        return [each for dd in dds for each in (self.step.dds.get(dd.stands_for, []) if dd.stands_for else [dd])]

@@ -1,0 +1,1 @@
+"""Files that describe datasets or lineage, and hold no code."""

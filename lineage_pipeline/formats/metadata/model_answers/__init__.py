@@ -1,0 +1,32 @@
+"""What a model saw in a file. The sweep has put that in the file's place."""
+
+import msgspec
+
+from lineage_pipeline.core.model.confidence import Basis, Confidence
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.model.sightings import Sightings
+from lineage_pipeline.core.plan.facts import FileFacts
+from lineage_pipeline.sdk.findings import Reads, Writes, record
+from lineage_pipeline.sdk.program.recorder import Recorder
+from lineage_pipeline.sdk.quoted import Quoted
+from lineage_pipeline.sdk.tree import Tree
+
+_BY_A_MODEL = Basis(Confidence.SPECULATIVE, "a model's answer, whose name stands on the cited line")
+
+
+def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
+    reading, recorder = msgspec.json.decode(text, type=Sightings), Recorder(text, options, tree)
+    captions = {each.line: (number, "") for number, each in enumerate(reading.sightings, 1)}
+    recorder.builder.quote("", Quoted("\n".join(each.snippet for each in reading.sightings), captions))
+    reads_first = sorted(reading.sightings, key=lambda each: each.writes)
+    record(
+        ((Writes if each.writes else Reads)(each.name, each.line, each.is_file) for each in reads_first),
+        recorder,
+        _BY_A_MODEL,
+    )
+    dropped = f"; {reading.rejected} of its names were not in the lines that it cited" * bool(reading.rejected)
+    recorder.builder.note(GapCode.LANGUAGE_UNSUPPORTED, 0, f"only a model read this file, and not by column{dropped}")
+    for line in reading.unanswered:
+        recorder.builder.note(GapCode.MODEL_FAILED, line, "the model's answer for the part from here on was not usable")
+    return recorder.facts()

@@ -1,0 +1,117 @@
+"""Stated facts. One object holds one job at most, which is named after the object."""
+
+import re
+
+import msgspec
+
+from lineage_pipeline.compiler.identity.engines import engine_of_scheme
+from lineage_pipeline.core.config.connections import Connection
+from lineage_pipeline.core.model import records
+from lineage_pipeline.core.model.confidence import Basis, Confidence
+from lineage_pipeline.core.model.edges import EdgeKind, Role
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.nodes import WITHOUT_DATA, Column, DatasetKind, NodeId
+from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.plan.facts import STATED_LINK, Declaration, FileFacts
+from lineage_pipeline.core.plan.query import Location, Name
+from lineage_pipeline.core.plan.steps import PLACE_KINDS, Define, Situate
+from lineage_pipeline.sdk.program.formulas import Formula, column, computed
+from lineage_pipeline.sdk.program.queries import Queries
+from lineage_pipeline.sdk.program.recorder import Recorder
+from lineage_pipeline.sdk.program.relational import Relational
+from lineage_pipeline.sdk.program.text import Place, Text
+from lineage_pipeline.sdk.program.transfers import End, Transfers
+from lineage_pipeline.sdk.tree import Tree
+
+STATED = Basis(Confidence.GROUNDED, "the system's own catalog")
+
+_decode = msgspec.json.Decoder[records.Record](records.Record).decode
+
+
+def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
+    recorder, links = Recorder(text, options, tree), []
+    for number, line in enumerate(text.split("\n"), 1):
+        place = recorder.here(number)
+        try:
+            record = _decode(line) if line else None
+        except msgspec.DecodeError:
+            recorder.report(place, GapCode.SYNTAX_ERROR, "what the system says here is not a record that we know")
+            continue
+        if isinstance(record, records.Link):
+            links.append(Declaration(STATED_LINK, msgspec.Raw(msgspec.json.encode((number, record)))))
+        elif record:
+            _record(record, recorder, place)
+    return msgspec.structs.replace(recorder.facts(), declarations=tuple(links))
+
+
+def _record(record: records.Record, recorder: Recorder, place: Place) -> None:
+    transfers, job = Transfers(recorder, place), recorder.job
+    match record:
+        case records.Page():
+            text, meta = f"{record.title}\n{record.text}".strip(), {"url": record.url}
+            _record(
+                records.Node(record.namespace, record.name, DatasetKind.PAGE, description=text, meta=meta),
+                recorder,
+                place,
+            )
+        case records.Node():
+            end = _end(records.Ref(record.namespace, record.name), place, record.kind)
+            columns, stated = (
+                tuple(map(_column, record.columns)),
+                recorder.annotations(record.owners, record.tags, **record.meta),
+            )
+            step = Define(
+                place.line,
+                end.name,
+                record.kind,
+                columns,
+                bool(columns),
+                documented=not columns,
+                description=record.description,
+                annotations=stated,
+            )
+            recorder.add(place, [step], connection=end.connection)
+        case records.Job():
+            job.kind, job.description, job.line = record.kind, record.description, place.line
+            job.labels.append(f"stated:{record.job}")
+            job.annotations = recorder.annotations(record.owners, record.tags, **record.meta)
+        case records.Edge(target=str(name)):
+            recorder.relate(place, record.kind, f"stated:{name}", f"there is no job {name}")
+        case records.Edge(kind=EdgeKind.READS, target=records.Ref() as target):
+            transfers.read(_end(target, place))
+        case records.Edge(kind=EdgeKind.WRITES, target=records.Ref() as target):
+            transfers.touch(_end(target, place))
+        case records.Edge(target=records.Ref() as target):
+            node = NodeId(target.namespace, target.name)
+            recorder.add(place, [Situate(place.line, record.kind, node, PLACE_KINDS[record.kind])])
+        case records.Flow():
+            rows, outputs = transfers.read(_end(record.source, place)), _outputs(record, place)
+            if outputs:
+                transfers.write(_end(record.target, place), Relational(recorder, place).select(rows, outputs))
+            else:
+                transfers.pour(_end(record.target, place), [rows])
+        case records.Sql():
+            Queries(recorder, place, Connection(record.dialect)).run(Text(record.text, place))
+        case records.NotRead():
+            recorder.report(place, GapCode.OPERATION_UNSUPPORTED, record.reason)
+
+
+def _outputs(flow: records.Flow, place: Place) -> list[Formula]:
+    operands: dict[str, list[tuple[Role, list[Formula]]]] = {}
+    for role, pairs in (Role.IDENTITY, flow.copied), (Role.TRANSFORMATION, flow.derived):
+        for source, target in pairs:
+            operands.setdefault(target, []).append((role, [column(source, place)]))
+    return [computed("", *each, name=name) for name, each in operands.items()]
+
+
+def _column(field: records.Field) -> Column:
+    return Column(field.name, field.type, field.description, tuple(map(_column, field.fields)))
+
+
+def _end(node: records.Ref, place: Place, kind: DatasetKind = DatasetKind.TABLE) -> End:
+    """A table is named by its parts, so that it is the one that SQL names."""
+    scheme, _, server = node.namespace.partition("://")
+    if (engine := engine_of_scheme(scheme)) and kind not in WITHOUT_DATA:
+        parts = tuple(part.strip('"') for part in re.findall(r'"[^"]*"|[^.]+', node.name)) or (node.name,)
+        return End(Name(parts, place.line), STATED, Connection(engine, None if server == "default" else server))
+    return End(Location(node.name if node.namespace == "file" else f"{node.namespace}/{node.name}", place.line), STATED)

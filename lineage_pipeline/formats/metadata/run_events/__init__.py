@@ -1,0 +1,75 @@
+"""OpenLineage RunEvents from other producers. They give no edges: they are evidence to hold ours against."""
+
+import json
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import Any
+
+import msgspec
+
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.nodes import NodeId
+from lineage_pipeline.core.model.observations import OBSERVED, Observation, Seen
+from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.model.unread import Unread
+from lineage_pipeline.core.plan.facts import Declaration, FileFacts, Note
+from lineage_pipeline.core.redaction import mask
+from lineage_pipeline.sdk.program.documents import dig, listed
+
+_OURS = "urn:lineage-pipeline:"
+
+
+def extract(text: str, options: ReadOptions) -> FileFacts:
+    declarations, notes = [], []
+    for line, event in numbered_events(text):
+        if str(dig(event, "producer")).startswith(_OURS) or (isinstance(event, dict) and "run" not in event):
+            continue
+        try:
+            declarations.append(Declaration(OBSERVED, msgspec.Raw(msgspec.json.encode(_observation(event, line)))))
+        except (LookupError, TypeError, ValueError):
+            notes.append(Note(line, GapCode.SYNTAX_ERROR, "this is not an OpenLineage RunEvent"))
+    unread = None if declarations or notes else Unread("events of no run")
+    return FileFacts(notes=tuple(notes), declarations=tuple(declarations), unread=unread)
+
+
+def numbered_events(text: str) -> Iterator[tuple[int, Any]]:
+    """One document, a list of them, or one to a line."""
+    if (whole := _parsed(text)) is not None:
+        yield from ((1, event) for event in listed(dig(whole, "events") or whole))
+    else:
+        yield from ((number, _parsed(line)) for number, line in enumerate(text.split("\n"), 1) if line.strip())
+
+
+def _parsed(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _observation(event: Any, line: int) -> Observation:
+    time = datetime.fromisoformat(event["eventTime"])
+    time = time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
+    datasets = tuple(
+        _seen(each, side == "outputs")
+        for side in ("inputs", "outputs")
+        for each in listed(event.get(side))
+        # dbt lists an ephemeral model as an input, though there is no such table.
+        if dig(each, "facets", "dbt_model", "config", "materialized") != "ephemeral"
+    )
+    return Observation(
+        str(event["run"]["runId"]), mask(str(event["job"]["name"])), str(event.get("eventType")), time, line, datasets
+    )
+
+
+def _seen(dataset: Any, is_output: bool) -> Seen:
+    columns = tuple(mask(str(each["name"])) for each in listed(dig(dataset, "facets", "schema", "fields")))
+    assertions = (
+        each
+        for key in ("facets", "inputFacets")
+        for each in listed(dig(dataset, key, "dataQualityAssertions", "assertions"))
+    )
+    checks = {
+        mask(f"{each['assertion']} {each.get('column') or ''}".strip()): each["success"] is True for each in assertions
+    }
+    return Seen(NodeId(mask(str(dataset["namespace"])), mask(str(dataset["name"]))), is_output, columns, checks)

@@ -1,7 +1,0 @@
-"""What is known of libraries. Each rule is offered a call, and gives MISSING unless the call is its own."""
-
-from collections.abc import Callable
-
-from lineage_pipeline.formats.python.values import Call, Unknown, Value
-
-Rule = Callable[[Unknown, Call], Value]

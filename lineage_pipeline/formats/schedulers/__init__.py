@@ -1,0 +1,1 @@
+"""Definitions that say when jobs run, and in what order."""

@@ -1,0 +1,132 @@
+"""Control-M. A folder schedules its jobs, and a job depends on those that add the events it waits for."""
+
+import re
+from itertools import pairwise
+
+from lineage_pipeline.core.model.edges import EdgeKind
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.plan.facts import FileFacts
+from lineage_pipeline.core.redaction.names import Naming, classify
+from lineage_pipeline.formats.code.shell.commands import run_job
+from lineage_pipeline.formats.code.shell.script import run_script
+from lineage_pipeline.formats.schedulers.control_m.definitions import Definition, from_json, from_xml
+from lineage_pipeline.sdk import markup
+from lineage_pipeline.sdk.program.components import Component
+from lineage_pipeline.sdk.program.connections import dialect_of, from_settings
+from lineage_pipeline.sdk.program.documents import Mapping, entries, load_json, section, text_at
+from lineage_pipeline.sdk.program.paths import below
+from lineage_pipeline.sdk.program.recorder import Recorder
+from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text, joined
+from lineage_pipeline.sdk.tree import Tree
+
+_VARIABLE = re.compile(r"%%\$?(\w+)(?:%%(?=\.))?")
+_MEMBER = re.compile(r"[A-Za-z#$@][\w#$@]{0,7}")
+
+
+def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
+    recorder, document = Recorder(text, options, tree), Mapping()
+    recorder.job.kind = "function"
+    if text.lstrip().startswith("<"):
+        root = from_xml(markup.parse(text), tree.path)
+    else:
+        document = section(load_json(text, tree.path))
+        root = from_json(Text("", recorder.here(1)), document, Mapping())
+    _Reader(recorder, document).members(root, root.variables)
+    return recorder.facts()
+
+
+class _Reader:
+    """`profiles` are the connection profiles that the same file defines."""
+
+    def __init__(self, recorder: Recorder, profiles: Mapping) -> None:
+        self._recorder = recorder
+        self._profiles = profiles
+
+    def members(self, folder: Definition, variables: dict[str, Text]) -> None:
+        recorder, prefix, jobs = self._recorder, self._recorder.job.symbol, {}
+        for each in folder.members:
+            kind, place = "task" if each.type.startswith("Job") else "folder", each.name.place
+            job = jobs[str(each.name)] = recorder.named_job(f"{prefix}/{each.name}".lstrip("/"), kind, place.line)
+            job.labels += [f"control-m event:{event}" for event in each.adds]
+            job.description = text_at(each.settings, "Description") or None
+            job.annotations = recorder.annotations(
+                run_as=text_at(each.settings, "RunAs"), host=text_at(each.settings, "Host")
+            )
+            if prefix:
+                recorder.relate(place, EdgeKind.SCHEDULES, recorder.job_name(job))
+            with recorder.recording(job):
+                for event in each.waits_for:
+                    missing = f"no job among the files adds the event {event}"
+                    recorder.relate(
+                        event.place, EdgeKind.DEPENDS_ON, f"control-m event:{event}", missing, is_group=True
+                    )
+                self.members(each, variables | each.variables)
+                if kind == "task" and each.type != "Job:Dummy":
+                    self._run(each, variables | each.variables)
+        for earlier, later in (pair for order in folder.orders for pair in pairwise(order)):
+            first, second = (
+                recorder.jobs.get(f"{prefix}/{name.replace(':', '/')}".lstrip("/")) for name in (earlier, later)
+            )
+            if first and second:
+                with recorder.recording(second):
+                    recorder.relate(later.place, EdgeKind.DEPENDS_ON, recorder.job_name(first))
+            else:
+                missing = later if first else earlier
+                recorder.report(
+                    missing.place, GapCode.JOB_NOT_FOUND, f"the flow names {missing}, which is not in its folder"
+                )
+
+    def _run(self, job: Definition, variables: dict[str, Text]) -> None:
+        recorder = self._recorder
+
+        def value(name: str, within: Text) -> Text:
+            given = variables.get(name) if classify(name) is not Naming.SECRET else None
+            is_plain = given and "%%" not in given
+            return given.doubted(CONSTANT_ELSEWHERE) if given and is_plain else recorder.hole(name, within.place)
+
+        def setting(key: str, owner: Mapping = job.settings) -> Text:
+            text = text_at(owner, key)
+            return text.substituted((*found.span(), value(found[1], text)) for found in _VARIABLE.finditer(text))
+
+        profile = section(self._profiles, setting("ConnectionProfile"))
+        stated = {key.lower(): text_at(profile, key) for key in ("Host", "Port", "DatabaseName")}
+        do = Component(recorder, job.name.place, from_settings(stated, dialect_of(text_at(profile, "Type"))))
+        if before := setting("PreCommand"):
+            run_script(recorder, before)
+        if job.type.endswith("Command"):
+            run_script(recorder, setting("Command"))
+        elif script := setting("Script"):
+            run_script(recorder, script.changed(script.replace("\\n", "\n")))
+        elif name := setting("FileName"):
+            if _MEMBER.fullmatch(name):
+                recorder.relate(name.place, EdgeKind.EXECUTES, f"jcl:{name.upper()}", f"{name} is not among the files")
+            else:
+                run_job(recorder, name.place, below(setting("FilePath"), name))
+        elif path := setting("SQLScript"):
+            Component(recorder, path.place, do.connection).queries.run_file(path)
+        elif query := setting("Query"):
+            do.queries.run(query)
+        elif routine := setting("StoredProcedure"):
+            do.queries.run(routine.substituted([(0, 0, "CALL "), (len(routine), len(routine), "()")]))
+        elif transfers := entries(job.settings, "FileTransfers"):
+            for each in transfers:
+                ends = [
+                    self._located(setting(side, each), setting(f"ConnectionProfile{side}")) for side in ("Src", "Dest")
+                ]
+                source, target = ends[::-1] if setting("TransferOption", each) == "DestToSrc" else ends
+                move = Component(recorder, each.place).transfers
+                move.pour(move.file(target), [move.read(move.file(source))])
+        elif not job.type.startswith(("Job:FileWatcher", "Job:SLA")):
+            recorder.report(job.name.place, GapCode.OPERATION_UNSUPPORTED, f"what a {job.type} does is not read")
+        if after := setting("PostCommand"):
+            run_script(recorder, after)
+
+    def _located(self, path: Text, profile: Text) -> Text:
+        """A remote file is on its profile's host, or under the profile's name where that is defined elsewhere."""
+        settings = section(self._profiles, profile)
+        kind = text_at(settings, "Type").rpartition(":")[2].lower()
+        if kind == "local" or not profile:
+            return path
+        host = text_at(settings, "HostName") or profile
+        return joined([Text(f"{kind if kind.endswith(('ftp', 'ftps')) else 'file'}://{host}/", path.place), path])

@@ -1,0 +1,102 @@
+"""Folders and jobs, from the XML export or the Automation API's JSON."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from lineage_pipeline.sdk.markup import Element
+from lineage_pipeline.sdk.program.documents import Mapping, entries, listed, section, text_at, texts
+from lineage_pipeline.sdk.program.text import Place, Text
+
+_FOLDER_TAGS = (
+    "FOLDER",
+    "SMART_FOLDER",
+    "SUB_FOLDER",
+    "TABLE",
+    "SMART_TABLE",
+    "SUB_TABLE",
+    "SCHED_TABLE",
+    "SCHED_GROUP",
+)
+# The JSON's name for each attribute of the XML.
+_ATTRIBUTES = {
+    "CMDLINE": "Command",
+    "MEMNAME": "FileName",
+    "MEMLIB": "FilePath",
+    "INSTREAM_JCL": "Script",
+    "DESCRIPTION": "Description",
+    "RUN_AS": "RunAs",
+    "OWNER": "RunAs",
+    "NODEID": "Host",
+}
+_VARIABLES = {"PRECMD": "PreCommand", "POSTCMD": "PostCommand"}
+
+
+@dataclass
+class Definition:
+    """A folder or a job. `orders` are lists of its members, each of which waits for the one before."""
+
+    name: Text
+    type: str
+    settings: Mapping
+    variables: dict[str, Text] = field(default_factory=dict)
+    waits_for: list[Text] = field(default_factory=list)
+    adds: list[Text] = field(default_factory=list)
+    members: list[Definition] = field(default_factory=list)
+    orders: list[list[Text]] = field(default_factory=list)
+
+
+def from_xml(element: Element, file: str) -> Definition:
+    def text(owner: Element, *names: str) -> Text:
+        return Text(next(filter(None, map(owner.get, names)), ""), Place(file, owner.line))
+
+    settings = Mapping((new, text(element, old)) for old, new in _ATTRIBUTES.items() if element.get(old))
+    settings.place = Place(file, element.line)
+    variables = {
+        each.get("NAME").removeprefix("%%"): text(each, "VALUE") for each in element.children("VARIABLE", "AUTOEDIT2")
+    }
+    settings.update((new, variables[old]) for old, new in _VARIABLES.items() if old in variables)
+    return Definition(
+        text(element, "JOBNAME", "FOLDER_NAME", "TABLE_NAME", "MEMNAME"),
+        f"Job:{_kind(element)}" if element.name == "JOB" else "Folder",
+        settings,
+        variables,
+        [text(each, "NAME") for each in element.children("INCOND")],
+        [
+            text(each, "NAME")
+            for each in element.descendants("OUTCOND", "DOCOND")
+            if each.get("SIGN") in ("+", "ADD")
+            and element in (each.parent, each.parent and each.parent.name == "ON" and each.parent.parent)
+        ],
+        [from_xml(each, file) for each in element.children("JOB", *_FOLDER_TAGS)],
+    )
+
+
+def _kind(job: Element) -> str:
+    task, application = job.get("TASKTYPE"), job.get("APPL_TYPE")
+    if task != "Dummy" and application not in ("", "OS"):
+        return application
+    return task if task in ("Dummy", "Command") else "Script"
+
+
+def from_json(name: Text, given: Mapping, defaults: Mapping) -> Definition:
+    own = section(given, "Defaults")
+    defaults = Mapping({**defaults, **own, **section(own, "Job")})
+    settings = Mapping({**defaults, **given})
+    settings.place = given.place
+    kind = text_at(given, "Type")
+    is_dummy = kind.startswith("Job") and settings.get("RunAsDummy") in (True, "true")
+    found = Definition(name, "Job:Dummy" if is_dummy else kind, settings)
+    for owner in defaults, given:
+        found.variables |= {key: text_at(pair, key) for pair in entries(owner, "Variables") for key in pair}
+    for key, value in given.items():
+        for inner in (each for each in listed(value) if isinstance(each, Mapping)):
+            kind = text_at(inner, "Type")
+            events = [*(text_at(each, "Event") for each in entries(inner, "Events")), *texts(inner, "Events")]
+            events = [event for event in events if event.upper() not in ("OR", "AND", "(", ")")]
+            found.waits_for += events if kind == "WaitForEvents" else []
+            found.adds += events if kind == "AddEvents" else []
+            found.orders += [texts(inner, "Sequence")] if kind == "Flow" else []
+            if (kind.startswith("Job:") or kind.endswith("Folder")) and isinstance(key, Text):
+                found.members.append(from_json(text_at(inner, "Name") or key, inner, defaults))
+    return found

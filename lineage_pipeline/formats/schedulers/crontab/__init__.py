@@ -1,0 +1,45 @@
+"""A crontab: each line is a job with a schedule."""
+
+import re
+
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.plan.facts import FileFacts
+from lineage_pipeline.formats.code.shell.script import run_script
+from lineage_pipeline.sdk.program.recorder import Recorder
+from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.tree import Tree
+
+_ENTRY = re.compile(r"\s*(?P<schedule>@\w+|(?:[\w*/,~-]+\s+){4}[\w*/,~#-]+)\s+(?P<command>\S.*)")
+_VARIABLE = re.compile(r"""\s*(\w+)\s*=\s*["']?(.*?)["']?\s*""")
+_USER = re.compile(r"(?:root|www-data|postgres|airflow|etl|ubuntu)\s+")
+_PROGRAM = re.compile(r"[\w-]+(?=\.(?:sh|py|sql|ipynb|R)\b)")
+
+
+def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
+    recorder, variables = Recorder(text, options, tree), dict[str, Text]()
+    for number, line in enumerate(text.split("\n"), 1):
+        place = recorder.here(number)
+        if not line.strip() or line.lstrip().startswith("#"):
+            continue
+        if setting := _VARIABLE.fullmatch(line):
+            variables[setting[1]] = Text(setting[2], place)
+        elif entry := _ENTRY.fullmatch(line):
+            command = entry["command"].replace("\\%", "%")
+            if user := re.match(r"[\w-]+\s+", command) if "cron.d/" in tree.path else _USER.match(command):
+                command = command[user.end() :]
+            job = recorder.named_job(_name(command, recorder), "task", number)
+            job.annotations |= recorder.annotations(schedule=" ".join(entry["schedule"].split()))
+            with recorder.recording(job):
+                run_script(recorder, Text(command, place), variables)
+        else:
+            recorder.report(place, GapCode.SYNTAX_ERROR, "this line is neither a setting nor an entry")
+    return recorder.facts()
+
+
+def _name(command: str, recorder: Recorder) -> str:
+    """After the script that it runs, else its program. Namesakes are numbered."""
+    found = _PROGRAM.search(command)
+    name = found[0] if found else command.split()[0].rpartition("/")[2] if command.split() else "entry"
+    taken = sum(symbol.partition("~")[0] == name for symbol in recorder.jobs)
+    return f"{name}~{taken + 1}" if taken else name

@@ -1,0 +1,95 @@
+"""GitHub Actions workflows: schedule, order, scripts, runner, principal and environment. Only literals count."""
+
+import re
+from urllib.parse import quote
+
+from lineage_pipeline.core.model.edges import EdgeKind
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.nodes import NodeId
+from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.plan.facts import FileFacts
+from lineage_pipeline.core.plan.steps import PLACE_KINDS, Situate
+from lineage_pipeline.core.redaction import mask
+from lineage_pipeline.formats.code.shell.script import run_script
+from lineage_pipeline.sdk.program.documents import Mapping, dig, entries, load_yaml, section, text_at, texts
+from lineage_pipeline.sdk.program.recorder import Recorder
+from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text
+from lineage_pipeline.sdk.tree import Tree
+
+_EXPRESSION = re.compile(r"\$\{\{\s*(.*?)\s*\}\}", re.DOTALL)
+# The actions that sign a job in, and the input that says as whom.
+_SIGN_INS = {
+    "aws-actions/configure-aws-credentials": ("aws", "role-to-assume"),
+    "google-github-actions/auth": ("gcp", "service_account"),
+    "azure/login": ("azure", "client-id"),
+}
+
+
+def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
+    workflow = section(load_yaml(text, tree.path))
+    recorder = Recorder(text, options, tree)
+    recorder.job.kind, recorder.job.description = "workflow", text_at(workflow, "name") or None
+    recorder.job.labels.append(f"workflow:{text_at(workflow, 'name')}")
+    crons = (text_at(each, "cron") for each in entries(workflow, "on", "schedule"))
+    recorder.job.annotations = recorder.annotations(schedule="; ".join(crons))
+    for earlier in texts(workflow, "on", "workflow_run", "workflows"):
+        recorder.relate(earlier.place, EdgeKind.DEPENDS_ON, f"workflow:{earlier}", f"no workflow is named {earlier}")
+    for name, settings in section(workflow, "jobs").items():
+        if isinstance(name, Text) and isinstance(settings, Mapping):
+            job = recorder.named_job(name, "task", name.place.line)
+            job.description = text_at(settings, "name") or None
+            recorder.relate(name.place, EdgeKind.SCHEDULES, recorder.job_name(job))
+            with recorder.recording(job):
+                _read_job(settings, workflow, recorder)
+    return recorder.facts()
+
+
+def _read_job(job: Mapping, workflow: Mapping, recorder: Recorder) -> None:
+    source, path = recorder.tree.source, recorder.tree.path
+    for earlier in texts(job, "needs"):
+        recorder.relate(earlier.place, EdgeKind.DEPENDS_ON, f"{path}#{earlier}", f"the workflow has no job {earlier}")
+    if called := text_at(job, "uses"):
+        recorder.relate(called.place, EdgeKind.EXECUTES, called.removeprefix("./"), f"{called} is not among the files")
+    group, labels = texts(job, "runs-on", "group"), sorted({*texts(job, "runs-on"), *texts(job, "runs-on", "labels")})
+    _situate(recorder, EdgeKind.RUNS_ON, f"github-runner://{source}", group or labels, "group:" if group else "")
+    environment = texts(job, "environment") or texts(job, "environment", "name")
+    _situate(recorder, EdgeKind.DEPLOYED_IN, f"github-environment://{source}", environment[:1])
+    for step in entries(job, "steps"):
+        if sign_in := _SIGN_INS.get(text_at(step, "uses").partition("@")[0].lower()):
+            _situate(recorder, EdgeKind.RUNS_AS, f"{sign_in[0]}-principal", texts(step, "with", sign_in[1])[:1])
+        if script := text_at(step, "run"):
+            _run_step(script, step, job, workflow, recorder)
+
+
+def _situate(recorder: Recorder, kind: EdgeKind, namespace: str, parts: list[Text], prefix: str = "") -> None:
+    if any("${{" in part for part in parts):
+        recorder.report(
+            parts[0].place, GapCode.OPERATION_UNSUPPORTED, f"{kind} is set by an expression, so it is not stated"
+        )
+    elif parts:
+        node = NodeId(namespace, prefix + "+".join(quote(mask(part), safe="") for part in parts))
+        step = Situate(parts[0].place.line, kind, node, PLACE_KINDS[kind], prefix + mask(", ".join(parts)))
+        recorder.add(parts[0].place, [step])
+
+
+def _run_step(script: Text, step: Mapping, job: Mapping, workflow: Mapping, recorder: Recorder) -> None:
+    stated = {name: value for owner in (workflow, job, step) for name, value in section(owner, "env").items()}
+    variables = {name: value for name, value in stated.items() if isinstance(value, Text) and "${{" not in value}
+
+    def setting(name: str) -> Text | None:
+        found = (step.get(name), dig(job, "defaults", "run", name), dig(workflow, "defaults", "run", name))
+        return next((each for each in found if isinstance(each, Text) and "${{" not in each), None)
+
+    def filled(expression: str) -> Text:
+        known = variables.get(expression.removeprefix("env.")) if expression.startswith("env.") else None
+        return (
+            known.doubted(CONSTANT_ELSEWHERE)
+            if known and "\n" not in known
+            else recorder.hole(expression, script.place)
+        )
+
+    if not (setting("shell") or "sh").split()[0].endswith("sh") or setting("shell") == "pwsh":
+        recorder.report(script.place, GapCode.LANGUAGE_UNSUPPORTED, f"no reader for steps in {setting('shell')}")
+        return
+    text = script.substituted((*found.span(), filled(found[1])) for found in _EXPRESSION.finditer(script))
+    run_script(recorder, text, variables, setting("working-directory"))

@@ -1,0 +1,108 @@
+"""Liquibase changelogs in XML, YAML and JSON. A changelog is one job, which runs the SQL that its changes stand for."""
+
+import re
+from collections.abc import Iterator
+
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.plan.facts import FileFacts
+from lineage_pipeline.formats.sql.liquibase.changes import setting, sql_of
+from lineage_pipeline.sdk import markup
+from lineage_pipeline.sdk.markup import Element
+from lineage_pipeline.sdk.program.documents import Mapping, listed, load_yaml, section
+from lineage_pipeline.sdk.program.excerpts import quote_only
+from lineage_pipeline.sdk.program.paths import code_file
+from lineage_pipeline.sdk.program.queries import Queries
+from lineage_pipeline.sdk.program.recorder import Recorder
+from lineage_pipeline.sdk.program.text import Place, Text, running_from
+from lineage_pipeline.sdk.program.transfers import Transfers
+from lineage_pipeline.sdk.tree import Tree
+
+_MOVES_NO_DATA = re.compile(
+    r"\w+(?:Constraints?|PrimaryKey|DefaultValue|AutoIncrement|Index|Sequence|Remarks)|comment|preConditions|"
+    r"validCheckSum|modify(?:DataType|Column)|modifySql|tagDatabase|output|stop|empty|dropProcedure|dropFunction|dropTrigger"
+)
+
+
+def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
+    changelog = markup.parse(text) if text.lstrip().startswith("<") else _from_yaml(text, tree.path)
+    recorder = Recorder(text, options, tree)
+    stated = {item.get("name"): str(item.get("value")) for item in changelog.children("property")[::-1]}
+    recorder.job.variables = {name: value for name, value in stated.items() if name not in options.variables}
+    for include in changelog.children("include"):  # Each changelog is read as a job of its own.
+        if not _file_of(include, "file", recorder):
+            _report_missing(include, "file", recorder)
+    changes = list(_in_force([change for group in changelog.children("changeSet") for change in group.children()]))
+    statements = {change: sql for change in changes if (sql := sql_of(change, tree.path))}
+    quoted = dict(zip(statements, quote_only(recorder, statements.values()), strict=True))
+    for change in changes:
+        if sql := quoted.get(change):
+            Queries(recorder, sql.place).run(sql)
+        else:
+            _other_change(change, recorder)
+    return recorder.facts()
+
+
+def _in_force(changes: list[Element]) -> Iterator[Element]:
+    """Without the views that a later change replaces or drops."""
+
+    def view(change: Element) -> tuple[str, str]:
+        return change.get("schemaName").lower(), change.get("viewName").lower()
+
+    def variant(change: Element) -> str:
+        return change.parent.get("dbms") if change.parent else ""
+
+    last = {(view(change), variant(change)): change for change in changes if change.name in ("createView", "dropView")}
+    return (
+        change for change in changes if change.name != "createView" or last[view(change), variant(change)] is change
+    )
+
+
+def _other_change(change: Element, recorder: Recorder) -> None:
+    place = recorder.here(change.line)
+    if change.name == "rollback":
+        for script in change.descendants("sqlFile"):
+            if path := _file_of(script, "path", recorder):
+                recorder.builder.absorb(path)
+    elif change.name in ("loadData", "loadUpdateData"):
+        transfers, file = Transfers(recorder, place), _file_of(change, "file", recorder) or change.get("file")
+        names = (setting(change, key, place.file) for key in ("catalogName", "schemaName", "tableName"))
+        transfers.pour(transfers.table(*names), [transfers.read(transfers.file(Text(file, place)))])
+    elif change.name == "createView" and (path := _file_of(change, "path", recorder)):
+        query = recorder.tree.text(path) or ""
+        if sql := sql_of(change, place.file, running_from(query, Place(path, 1))):
+            Queries(recorder, place).run(sql)
+    elif change.get("path"):
+        Queries(recorder, place).run_file(Text(change.get("path").removeprefix("classpath:"), place))
+    elif not _MOVES_NO_DATA.fullmatch(change.name):
+        recorder.report(place, GapCode.OPERATION_UNSUPPORTED, f"the change {change.name} is not followed")
+
+
+def _file_of(change: Element, key: str, recorder: Recorder) -> str | None:
+    written = change.get(key).removeprefix("classpath:")
+    return code_file(recorder, written, recorder.here(change.line)) if written else None
+
+
+def _report_missing(change: Element, key: str, recorder: Recorder) -> None:
+    reason = f"{change.get(key).rpartition('/')[2]} is not among the files"
+    recorder.report(recorder.here(change.line), GapCode.INCLUDE_NOT_FOUND, reason)
+
+
+def _from_yaml(text: str, path: str) -> Element:
+    """In the shape that the XML has."""
+    changelog = Element("databaseChangeLog", {}, 1)
+    _add_children(changelog, section(load_yaml(text, path)).get("databaseChangeLog"))
+    return changelog
+
+
+def _add_children(parent: Element, items: object) -> None:
+    """Each item of a list is a mapping from one tag to its settings, or to its text."""
+    for item in listed(items):
+        for tag, settings in item.items() if isinstance(item, Mapping) else ():
+            child = Element(str(tag), {}, tag.place.line if isinstance(tag, Text) else parent.line, parent)
+            parent.content.append(child)
+            for key, value in settings.items() if isinstance(settings, Mapping) else [(tag, settings)]:
+                if isinstance(value, str):
+                    child.attributes[key] = value
+                else:
+                    _add_children(child, value if key in ("changes", "columns", tag) else Mapping({key: value}))

@@ -1,0 +1,90 @@
+"""MyBatis and iBATIS mappers. Each statement is a job, read with all of its optional parts."""
+
+import re
+from itertools import product
+
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.plan.facts import FileFacts
+from lineage_pipeline.sdk import markup
+from lineage_pipeline.sdk.markup import Element
+from lineage_pipeline.sdk.program.queries import Queries
+from lineage_pipeline.sdk.program.recorder import Recorder
+from lineage_pipeline.sdk.program.text import Text, joined, running_from
+from lineage_pipeline.sdk.tree import Tree
+
+_STATEMENTS = ("select", "insert", "update", "delete", "statement", "procedure")
+_MOST_INCLUDES = 2_000
+# What `<where>` and `<set>` are short for: a prefix, and what is trimmed from each end.
+_TRIMS = {"where": ("WHERE", "AND|OR", ""), "set": ("SET", ",", ","), "dynamic": ("", "AND|OR", "")}
+
+
+def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
+    root = markup.parse(text)
+    recorder = Recorder(text, options, tree)
+    for statement in root.children(*_STATEMENTS):
+        with recorder.recording(recorder.named_job(statement.get("id"), "statement", statement.line)):
+            choices = max((len(each.children()) for each in statement.descendants("choose")), default=1)
+            for part, choice in product([*statement.children("selectKey"), statement], range(choices)):
+                sql = _Assembly(recorder, root, choice).content(part, {})
+                Queries(recorder, recorder.here(part.line)).run(sql)
+    return recorder.facts()
+
+
+class _Assembly:
+    """Takes the arm `choice` of each `<choose>`, or its last."""
+
+    def __init__(self, recorder: Recorder, root: Element, choice: int) -> None:
+        self._recorder = recorder
+        self._fragments = {each.get("id"): each for each in root.children("sql")}
+        self._choice = choice
+        self._includes = 0
+        self._open: list[Element] = []
+
+    def content(self, element: Element, properties: dict[str, str]) -> Text:
+        pieces = [Text(" ", self._recorder.here(element.line))]
+        for part in element.content:
+            if isinstance(part, Element):
+                pieces += [self._tag(part, properties), pieces[0]]
+            else:
+                text = running_from(part.value, self._recorder.here(part.line))
+                marks = re.finditer(r"\$\{(\w+)\}|#(\w+)(?::\w+)?#", text)
+                pieces.append(
+                    text.substituted(
+                        (*at.span(), f":{at[2]}" if at[2] else properties.get(at[1], at[0])) for at in marks
+                    )
+                )
+        return joined(pieces)
+
+    def _tag(self, tag: Element, properties: dict[str, str]) -> Text:
+        place = self._recorder.here(tag.line)
+        if tag.name == "include":
+            return self._included(tag, properties)
+        if tag.name in ("selectKey", "bind") or (tag.name == "choose" and not tag.children()):
+            return Text("", place)
+        inner = self.content(tag.children()[: self._choice + 1][-1] if tag.name == "choose" else tag, properties)
+        prefix, leading, trailing = _TRIMS.get(tag.name, ("", tag.get("prefixOverrides"), tag.get("suffixOverrides")))
+        for words, pattern in (leading, r"^\s*(?:{})(?:(?<=\W)|\b)"), (trailing, r"(?:{})\s*$"):
+            choices = "|".join(re.escape(word.strip()) for word in words.split("|") if word.strip())
+            found = choices and re.search(pattern.format(choices), inner, re.IGNORECASE)
+            inner = inner.substituted([(*found.span(), " ")]) if found else inner
+        before = prefix or tag.get("prefix") or tag.get("open") or tag.get("prepend")
+        return (
+            joined([Text(f"{before} ", place), inner, Text(tag.get("suffix") or tag.get("close"), place)])
+            if inner.strip()
+            else inner
+        )
+
+    def _included(self, tag: Element, properties: dict[str, str]) -> Text:
+        name, place = tag.get("refid"), self._recorder.here(tag.line)
+        fragment = self._fragments.get(name) or self._fragments.get(name.rpartition(".")[2])
+        self._includes += 1
+        if fragment is None or fragment in self._open or self._includes > _MOST_INCLUDES:
+            self._recorder.report(place, GapCode.INCLUDE_NOT_FOUND, f"the fragment {name} is not in this mapper")
+            return self._recorder.hole(name, place)
+        self._open.append(fragment)
+        text = self.content(
+            fragment, properties | {each.get("name"): each.get("value") for each in tag.children("property")}
+        )
+        self._open.pop()
+        return text

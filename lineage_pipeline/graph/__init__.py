@@ -1,0 +1,1 @@
+"""The stored graph, and the questions that it answers."""

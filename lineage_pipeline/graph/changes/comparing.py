@@ -1,0 +1,124 @@
+"""Compares two snapshots."""
+
+from collections.abc import Iterable, Iterator
+from os import PathLike
+from pathlib import Path
+
+from lineage_pipeline.core.model.errors import LineageError
+from lineage_pipeline.core.model.nodes import NodeId
+from lineage_pipeline.graph.changes.snapshots import Code, Flow, Snapshot, snapshots, tokens
+from lineage_pipeline.graph.query.answers import Answer
+from lineage_pipeline.graph.store.lookup import Place
+
+
+def diff(base: str | PathLike[str], head: str | PathLike[str], allow_partial: bool = False) -> Answer:
+    """What differs between two output folders or `openlineage.json` files, and the `exit_code` that CI should give."""
+    before, after = snapshots(Path(base), Path(head))
+    return compare(before, after, allow_partial=allow_partial)
+
+
+def compare(base: Snapshot, head: Snapshot, *, allow_partial: bool) -> Answer:
+    if not allow_partial and (sides := [name for name, side in (("base", base), ("head", head)) if side.partial]):
+        raise LineageError(
+            f"The {' and the '.join(sides)} scan is PARTIAL, so what it lacks may not have been removed. "
+            "Pass --allow-partial to compare it anyway."
+        )
+    # A table whose definition is gone stays in the graph for as long as something reads it.
+    removed = (base.datasets.keys() - head.datasets.keys()) | (base.defined - head.defined)
+    kept = [node for node in base.datasets if node not in removed]
+    lost = {Place(node, name) for node in kept for name in _lost_columns(base, head, node)}
+    lost |= _no_longer_filled(base, head)
+    gained = (Place(node, name) for node in kept for name in head.datasets[node] if name not in base.datasets[node])
+    shared_jobs = sorted(base.jobs.keys() & head.jobs.keys())
+    breaking = [*_removed_datasets(removed, head), *_still_used(lost, base, head)]
+    jobs_removed = _names(base.jobs.keys() - head.jobs.keys())
+    changes = {
+        "datasets_removed": _names(removed),
+        "datasets_added": _names(head.datasets.keys() - base.datasets.keys()),
+        "columns_removed": sorted(map(str, lost)),
+        "columns_added": sorted(map(str, gained)),
+        "jobs_removed": jobs_removed,
+        "jobs_added": _names(head.jobs.keys() - base.jobs.keys()),
+        "jobs_changed": [job.name for job in shared_jobs if base.jobs[job].tokens != head.jobs[job].tokens],
+        "edges_removed": sorted(f"{job.name} {kind} {node.name}" for job, kind, node in base.edges - head.edges),
+        "edges_added": sorted(f"{job.name} {kind} {node.name}" for job, kind, node in head.edges - base.edges),
+        "column_edges_removed": sorted(map(_flow, base.flows.keys() - head.flows.keys())),
+        "column_edges_added": sorted(map(_flow, head.flows.keys() - base.flows.keys())),
+        "expressions_changed": sorted({*_changed_expressions(base, head)}),
+    }
+    return {
+        "exit_code": 1 if breaking else 2 if jobs_removed else 0,
+        "changed": any(changes.values()),
+        "partial": base.partial or head.partial,
+        "breaking": breaking,
+        "changes": changes,
+    }
+
+
+def _lost_columns(base: Snapshot, head: Snapshot, node: NodeId) -> set[str]:
+    """A list that may be incomplete proves no removal."""
+    return set(base.datasets[node]) - set(head.datasets[node]) if node in head.complete else set()
+
+
+def _no_longer_filled(base: Snapshot, head: Snapshot) -> set[Place]:
+    """Of a table whose columns were not all known, one that was filled and named is known to have been there."""
+    named = {place for _, place in base.named}
+    filled = {flow.dst for flow in base.flows if flow.dst and flow.dst.column and flow.dst in named}
+    return {
+        place
+        for place in filled
+        if place.node in head.complete
+        and place.node not in base.complete
+        and place.column.lower() not in map(str.lower, head.datasets[place.node])
+    }
+
+
+def _removed_datasets(removed: Iterable[NodeId], head: Snapshot) -> Iterator[Answer]:
+    readers: dict[NodeId, list[NodeId]] = {}
+    for job, _, node in sorted(edge for edge in head.edges if edge[1] == "reads"):
+        readers.setdefault(node, []).append(job)
+    for node in sorted(removed):
+        for job in readers.get(node, ()):
+            yield _break(f"{node.name} is removed, and {job.name} still reads it", head.jobs.get(job))
+        if node not in readers:
+            yield _break(f"{node.name} is removed", None)
+
+
+def _still_used(lost: set[Place], base: Snapshot, head: Snapshot) -> Iterator[Answer]:
+    """A bare name that its table has lost may get no edge, so a job that has not changed counts with its old ones."""
+    unchanged = {job for job, code in head.jobs.items() if job in base.jobs and base.jobs[job].tokens == code.tokens}
+    uses = {
+        (job, place): at
+        for (job, place), at in base.named.items()
+        if place in lost
+        and job in unchanged
+        and (job, "reads", place.node) in head.edges
+        and _spells(head.jobs[job], place.column)
+    }
+    uses |= {use: at for use, at in head.named.items() if use[1] in lost}
+    for (job, place), at in sorted(uses.items()):
+        yield _break(f"{place} is removed, and {job.name} still uses it", at)
+
+
+def _spells(code: Code, column: str) -> bool:
+    return any(token.strip("\"'").lower() == column.lower() for token in code.tokens)
+
+
+def _changed_expressions(base: Snapshot, head: Snapshot) -> Iterator[str]:
+    for flow in base.flows.keys() & head.flows.keys():
+        before, after = base.flows[flow], head.flows[flow]
+        if before != after and {*map(tokens, before)} != {*map(tokens, after)}:
+            old, new = "; ".join(sorted(before - after)), "; ".join(sorted(after - before))
+            yield f"{flow.dst or flow.job.name}: {old or 'nothing'} becomes {new or 'nothing'}"
+
+
+def _flow(flow: Flow) -> str:
+    return f"{flow.src or 'a constant'} -> {flow.dst or 'a result'} ({flow.subtype.lower()}, in {flow.job.name})"
+
+
+def _names(nodes: Iterable[NodeId]) -> list[str]:
+    return sorted(node.name for node in nodes)
+
+
+def _break(message: str, at: Code | None) -> Answer:
+    return {"message": message, "file": at and at.file, "line": at and at.line}

@@ -1,0 +1,60 @@
+"""The parts that answers share. An answer is a dict of plain values, ready for `json.dumps`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+
+from lineage_pipeline.core.model.errors import SettingsError
+from lineage_pipeline.core.model.gaps import Gap
+from lineage_pipeline.core.model.nodes import Evidence, NodeId
+from lineage_pipeline.graph.store.lookup import Place
+
+Answer = dict[str, Any]
+
+LIMIT = 1000
+
+
+class Page(msgspec.Struct, frozen=True):
+    limit: int = LIMIT
+    offset: int = 0
+
+    def __post_init__(self) -> None:
+        if self.limit < 1 or self.offset < 0:
+            raise SettingsError("the limit must be at least 1, and the offset at least 0")
+
+    @property
+    def end(self) -> int:
+        return self.offset + self.limit
+
+    def of(self, items: Sequence[Any]) -> list[Any]:
+        return list(items[self.offset : self.end])
+
+    def cut(self, items: Sequence[object]) -> Answer:
+        truncated = len(items) > self.end
+        return {"truncated": truncated, "next_offset": self.end if truncated else None}
+
+
+def placed(place: Place | None) -> Answer:
+    if place is None:
+        return dict.fromkeys(("namespace", "dataset", "column"))
+    return {"namespace": place.node.namespace, "dataset": place.node.name, "column": place.column or None}
+
+
+def named(node: NodeId) -> Answer:
+    return {"namespace": node.namespace, "name": node.name}
+
+
+def cited(evidence: Evidence) -> Answer:
+    return msgspec.structs.asdict(evidence)
+
+
+def stated(gap: Gap) -> Answer:
+    where = {"source": gap.source, "file": gap.file, "line": gap.line}
+    return {"code": gap.code.value, **where, "reason": gap.reason, "fix": gap.fix}
+
+
+def chosen(value: str, choices: Sequence[str], what: str) -> str:
+    if value.lower() not in choices:
+        raise SettingsError(f"the {what} must be one of {', '.join(choices)}")
+    return value.lower()

@@ -1,0 +1,92 @@
+"""One node in full, and the size of the whole graph."""
+
+from lineage_pipeline.core.model.edges import ColumnEdge, Edge, EdgeKind
+from lineage_pipeline.core.model.nodes import Annotations, Column, Job, NodeId
+from lineage_pipeline.graph.query.answers import Answer, cited, named, stated
+from lineage_pipeline.graph.store.lookup import Place, Store
+
+_COUNTS = {
+    "datasets": "SELECT kind, count(*) FROM datasets GROUP BY 1",
+    "jobs": "SELECT kind, count(*) FROM jobs GROUP BY 1",
+    "edges": "SELECT kind, count(*) FROM edges GROUP BY 1",
+    "edges_by_confidence": "SELECT confidence, count(*) FROM edges GROUP BY 1",
+    "column_edges": "SELECT role, count(*) FROM column_edges GROUP BY 1",
+    "files": "SELECT json_extract(record, '$.status'), count(*) FROM files GROUP BY 1",
+    "gaps": "SELECT code, count(*) FROM gaps GROUP BY 1",
+}
+
+
+def stats(store: Store) -> Answer:
+    counts = {name: dict(store.database.execute(query)) for name, query in _COUNTS.items()}
+    totals = {name: sum(each.values()) for name, each in counts.items() if "_by_" not in name}
+    return {"sources": store.values("SELECT name FROM sources"), "partial": store.partial, "totals": totals, **counts}
+
+
+def show(store: Store, place: Place) -> Answer:
+    job = None if store.is_dataset(place.node) else store.job(place.node)
+    details = _job(store, job) if job else _column(store, place) if place.column else _dataset(store, place.node)
+    return named(place.node) | details | {"gaps": [*map(stated, store.gaps_about(place.node))]}
+
+
+def _dataset(store: Store, node: NodeId) -> Answer:
+    dataset, writes = store.dataset(node), store.edges_to(node, EdgeKind.WRITES)
+    declared = {column.name: column for column in dataset.schema.columns}
+    readers = store.edges_to(node, EdgeKind.READS)
+    writers = (job for write in writes if (job := store.job(write.job)))
+    return {
+        "kind": dataset.kind.value,
+        "description": dataset.description,
+        **_annotations(dataset.annotations),
+        "declared_at": dataset.declared_at and cited(dataset.declared_at),
+        "columns": [_field(declared.get(name, Column(name))) for name in store.columns(node)],
+        "all_columns_known": dataset.schema.complete,
+        "upstream": sorted({read.node.name for read in store.edges_feeding(node)}),
+        "downstream": sorted({fed.name for read in readers for fed in read.feeds}),
+        "edges": [_edge(edge) for edge in store.edges_to(node)],
+        "code": {job.id.name: job.sql for job in writers if job.sql},
+    }
+
+
+def _column(store: Store, place: Place) -> Answer:
+    found = (column for column in store.dataset(place.node).schema.columns if column.name == place.column)
+    field = _field(next(found, Column(place.column)))
+    return {
+        "kind": "column",
+        "column": field.pop("name"),
+        **field,
+        "comes_from": [_flow(edge, edge.src, edge.src_column) for edge in store.into(place)],
+        "goes_to": [_flow(edge, edge.dst, edge.dst_column) for edge in store.out_of(place)],
+    }
+
+
+def _job(store: Store, job: Job) -> Answer:
+    return {
+        "kind": job.kind,
+        "file": job.file,
+        "line": job.line,
+        "dialect": job.dialect,
+        "description": job.description,
+        **_annotations(job.annotations),
+        "edges": [_edge(edge) for edge in (*store.edges_of(job.id), *store.edges_to(job.id))],
+        "code": {job.id.name: job.sql} if job.sql else {},
+    }
+
+
+def _field(column: Column) -> Answer:
+    return {"name": column.name, "type": column.type, "description": column.description} | _annotations(
+        column.annotations
+    )
+
+
+def _annotations(annotations: Annotations) -> Answer:
+    return {"owners": [*annotations.owners], "tags": [*annotations.tags], "meta": dict(annotations.meta)}
+
+
+def _edge(edge: Edge) -> Answer:
+    ends = {"job": edge.job.name, "kind": edge.kind.value, "node": edge.node.name}
+    return ends | {"confidence": edge.basis.confidence.value, "evidence": cited(edge.evidence)}
+
+
+def _flow(edge: ColumnEdge, node: NodeId | None, column: str) -> Answer:
+    how = {"subtype": edge.role.value, "expression": edge.expression, "job": edge.job.name}
+    return {"dataset": node and node.name, "column": column or None, **how, "evidence": cited(edge.evidence)}

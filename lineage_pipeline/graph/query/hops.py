@@ -1,0 +1,91 @@
+"""One step through the graph, from a column or from a whole dataset, and chains of such steps."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lineage_pipeline.core.model.confidence import LITERAL, Basis
+from lineage_pipeline.core.model.edges import ColumnEdge, Edge, EdgeKind
+from lineage_pipeline.core.model.families import FROM_CHILD, FROM_PARENT, shared
+from lineage_pipeline.core.model.nodes import Evidence, Kinship, NodeId
+from lineage_pipeline.graph.store.lookup import Place, Store, place_at
+
+
+class Hop(NamedTuple):
+    """It leads to no place from a bare SELECT or to a constant. Between whole datasets it has no `edge`."""
+
+    job: NodeId
+    to: Place | None
+    basis: Basis
+    evidence: Evidence
+    edge: ColumnEdge | None = None
+
+    @property
+    def key(self) -> tuple[str, str, str, NodeId, str]:
+        node, column = self.to or Place(NodeId("", ""))
+        return node.name, column, self.job.name, self.job, node.namespace
+
+
+class Trail(NamedTuple):
+    place: Place
+    before: "Trail | None" = None
+    depth: int = 0
+    basis: Basis = LITERAL
+
+    def then(self, place: Place, basis: Basis) -> "Trail":
+        return Trail(place, self, self.depth + 1, self.basis.weakest(basis))
+
+    def path(self) -> list[str]:
+        names, trail = [], self
+        while trail.before is not None:
+            names.append(str(trail.place))
+            trail = trail.before
+        return [str(trail.place), *reversed(names)]
+
+
+def onward(store: Store, place: Place) -> Iterator[Hop]:
+    yield from (stated := list(along_edges(store, place)))
+    # The readers of a table have edges only from those of its partitions that code writes.
+    if tables := store.families.ancestors(place.node, Kinship.PARTITION):
+        reached = {(hop.job, hop.to) for hop in stated}
+        for table in tables:
+            for hop in along_edges(store, Place(table, place.column)):
+                is_new = (hop.job, hop.to) not in reached and not (hop.to and hop.to.node in tables)
+                if is_new and reasons(store, table, hop) != {FROM_PARENT}:
+                    yield hop._replace(basis=shared(hop.basis, FROM_CHILD))
+
+
+def reasons(store: Store, node: NodeId, hop: Hop) -> set[str]:
+    """Why there is this hop from a dataset. A job has one edge to it for all its statements, so columns tell best."""
+    edges = [] if hop.edge else store.between(hop.job, node, hop.to and hop.to.node)
+    return {edge.basis.reason for edge in edges} or {hop.basis.reason}
+
+
+def along_edges(store: Store, place: Place) -> Iterator[Hop]:
+    if place.column:
+        for edge in store.out_of(place):
+            yield Hop(edge.job, place_at(edge.dst, edge.dst_column), edge.basis, edge.evidence, edge)
+        return
+    for read in store.edges_to(place.node, EdgeKind.READS):
+        yield from through(read)
+
+
+def through(read: Edge) -> list[Hop]:
+    return [Hop(read.job, place_at(node), read.basis, read.evidence) for node in read.feeds or (None,)]
+
+
+def sources_of(store: Store, place: Place) -> list[Place]:
+    """Where else code writes what is seen at a place. Its readers have edges from these, while the place has none."""
+    return [Place(source.node, source.column(place.column)) for source in store.families.sources(place.node)]
+
+
+def back(store: Store, place: Place) -> Iterator[Hop]:
+    """What decides a table's rows bears on each column that the same job fills."""
+    if not place.column:
+        yield from (
+            Hop(read.job, Place(read.node), read.basis, read.evidence) for read in store.edges_feeding(place.node)
+        )
+        return
+    own = store.into(place)
+    jobs = {edge.job for edge in own}
+    for edge in *own, *(edge for edge in store.into(Place(place.node)) if edge.job in jobs or not jobs):
+        yield Hop(edge.job, place_at(edge.src, edge.src_column), edge.basis, edge.evidence, edge)

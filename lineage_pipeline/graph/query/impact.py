@@ -1,0 +1,173 @@
+"""What a change does downstream.
+
+A lost name travels through stars until code spells it out, and that code fails. Changed values travel along column
+edges, and changed rows to every reader of the table.
+"""
+
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lineage_pipeline.core.model.confidence import Basis, Confidence
+from lineage_pipeline.core.model.edges import ColumnEdge, EdgeKind, Position, Role
+from lineage_pipeline.core.model.families import FROM_CHILD, THROUGH_LOCATION
+from lineage_pipeline.core.model.nodes import DatasetKind, Kinship, NodeId
+from lineage_pipeline.graph.query.answers import Answer, Page, cited, placed
+from lineage_pipeline.graph.query.blind_spots import blind_spots
+from lineage_pipeline.graph.query.hops import Hop, Trail, along_edges, onward, reasons, through
+from lineage_pipeline.graph.store.lookup import Place, Store
+
+CHANGES = ("rename", "drop", "values")
+EFFECTS = ("fails", "passes", "changes")
+_SHOWN_ELSEWHERE = {FROM_CHILD, THROUGH_LOCATION}
+_FIELDS_UNKNOWN = Basis(Confidence.INFERRED, "the dashboard uses this table, and which columns is not known")
+
+
+class _Hit(NamedTuple):
+    effect: str
+    depth: int
+    hop: Hop
+    trail: Trail
+    reason: str
+
+
+def impact(store: Store, start: Place, change: str, page: Page) -> Answer:
+    search = _Search(store, change)
+    if change == "values":
+        search.values_change(Trail(start))
+    elif start.column:
+        search.lose_column(start)
+    else:
+        search.lose_table(start)
+    search.spread_values(page.end)
+    hits = sorted(search.hits.values(), key=lambda hit: (EFFECTS.index(hit.effect), hit.depth, hit.hop.key))
+    results = [_result(store, hit) for hit in page.of(hits)]
+    touched = [start.node, *(hit.hop.to.node for hit in hits if hit.hop.to)]
+    return (
+        placed(start)
+        | {"change": change, "results": results}
+        | page.cut(hits)
+        | blind_spots(store, touched, EdgeKind.READS, by_column=bool(start.column))
+    )
+
+
+class _Search:
+    def __init__(self, store: Store, change: str) -> None:
+        self.hits: dict[tuple[NodeId, Place | None], _Hit] = {}
+        self._store, self._change = store, change
+        self._changed: defaultdict[int, list[Trail]] = defaultdict(list)
+
+    def values_change(self, trail: Trail) -> None:
+        self._changed[trail.depth].append(trail)
+
+    def lose_table(self, start: Place) -> None:
+        trail, declared = Trail(start), self._store.dataset(start.node).declared_at
+        for write in self._store.edges_to(start.node, EdgeKind.WRITES):
+            if declared is None or (declared.source, declared.file) != (write.evidence.source, write.evidence.file):
+                self._note(_Hit("fails", 0, Hop(write.job, start, write.basis, write.evidence), trail, "writes it"))
+        for hop in onward(self._store, start):
+            if start.node in self._store.families.members and reasons(self._store, start.node, hop) <= _SHOWN_ELSEWHERE:
+                self._reach("changes", hop, trail, "reads a table that shows its rows")
+            else:
+                self._reach("fails", hop, trail, "reads it")
+
+    def lose_column(self, start: Place) -> None:
+        """Partitions and inheriting tables lose it with their parent."""
+        children = self._store.families.descendants(start.node, Kinship.PARTITION, Kinship.INHERITS)
+        places = [start, *(Place(child, start.column) for child in children)]
+        for place in places:
+            for hop, reason in self._writers_relying_on(place):
+                self._note(_Hit("fails", 0, hop, Trail(place), reason))
+        pending, seen = deque(map(Trail, places)), set(places)
+        while pending:
+            trail = pending.popleft()
+            # The readers of the parent are reached from it, and need not be again from each of its partitions.
+            hops = (onward if trail.place == start else along_edges)(self._store, trail.place)
+            uses = [(hop, hop.edge, *self._verdict(hop.edge)) for hop in hops if hop.edge]
+            failing = {(edge.job, edge.dst): reason for _, edge, effect, reason in uses if effect == "fails"}
+            for hop, edge, effect, reason in uses:
+                if effect == "passes" and hop.to and hop.to not in seen:
+                    seen.add(hop.to)
+                    pending.append(trail.then(hop.to, hop.basis))
+                if effect not in ("", "fails") and (edge.job, edge.dst) in failing:
+                    effect, reason = "fails", f"{reason}, but also {failing[edge.job, edge.dst]}"
+                if effect:
+                    self._reach(effect, hop, trail, reason)
+            self._reach_dashboards(trail)
+
+    def spread_values(self, enough: int) -> None:
+        """Level by level, so that it can stop once a page is full."""
+        seen: set[Place] = set()
+        while self._changed:
+            depth = min(self._changed)
+            if sum(hit.effect != "changes" or hit.depth <= depth for hit in self.hits.values()) > enough:
+                return
+            for trail in self._changed.pop(depth):
+                if trail.place not in seen:
+                    seen.add(trail.place)
+                    for hop in onward(self._store, trail.place):
+                        if hop.edge is None or hop.edge.role is not Role.REFERENCE:
+                            self._reach("changes", hop, trail, _use(hop.edge))
+                    if trail.place.column:
+                        self._reach_dashboards(trail)
+
+    def _verdict(self, edge: ColumnEdge) -> tuple[str, str]:
+        """The effect on one use of a column that is renamed or dropped, if it has any, and why."""
+        is_drop = self._change == "drop"
+        if edge.named:
+            return "fails", f"names it ({edge.role.lower()})"
+        if is_drop and edge.position is not Position.IGNORED:
+            return "fails", "relies on its position"
+        if edge.role is Role.REFERENCE or edge.position is Position.DECIDES:
+            return "", ""
+        if edge.role is Role.IDENTITY:
+            return "passes", "takes it through a star"
+        return ("changes", _use(edge)) if is_drop or edge.role not in (Role.GROUP_BY, Role.SORT) else ("", "")
+
+    def _writers_relying_on(self, place: Place) -> Iterator[tuple[Hop, str]]:
+        lines = {edge.job: edge.evidence for edge in self._store.into(place)}
+        for write in self._store.edges_to(place.node, EdgeKind.WRITES):
+            hop = Hop(write.job, place, write.basis, lines.get(write.job, write.evidence))
+            if place.column in write.names:
+                yield hop, "writes it by name"
+            elif write.by_position and self._change == "drop":
+                yield hop, "writes it by position"
+
+    def _reach_dashboards(self, trail: Trail) -> None:
+        for hop in (hop for read in self._store.edges_to(trail.place.node, EdgeKind.READS) for hop in through(read)):
+            is_dashboard = hop.to and self._store.dataset(hop.to.node).kind is DatasetKind.DASHBOARD
+            if hop.to and is_dashboard and not self._store.between(hop.job, trail.place.node, hop.to.node):
+                self._reach("changes", hop._replace(basis=hop.basis.weakest(_FIELDS_UNKNOWN)), trail, "uses its table")
+
+    def _reach(self, effect: str, hop: Hop, trail: Trail, reason: str) -> None:
+        after = trail.then(hop.to or trail.place, hop.basis)
+        self._note(_Hit(effect, after.depth, hop, after if hop.to else trail, reason))
+        if hop.to and effect != "passes" and not (hop.edge and hop.edge.role is Role.REFERENCE):
+            self.values_change(after)
+
+    def _note(self, hit: _Hit) -> None:
+        key = hit.hop.job, hit.hop.to
+        known = self.hits.get(key)
+        if known is None or (EFFECTS.index(hit.effect), hit.depth) < (EFFECTS.index(known.effect), known.depth):
+            self.hits[key] = hit
+
+
+def _use(edge: ColumnEdge | None) -> str:
+    return f"uses its values ({edge.role.lower()})" if edge else "reads its rows"
+
+
+def _result(store: Store, hit: _Hit) -> Answer:
+    hop, job = hit.hop, store.job(hit.hop.job)
+    dataset = hop.to and store.dataset(hop.to.node)
+    return placed(hop.to) | {
+        "kind": dataset.kind.value if dataset else None,
+        "job": hop.job.name,
+        "effect": hit.effect,
+        "reason": hit.reason,
+        "depth": hit.depth,
+        "confidence": hit.trail.basis.weakest(hop.basis).confidence.value,
+        "evidence": cited(hop.evidence),
+        "path": hit.trail.path(),
+        "owners": sorted({owner for each in (dataset, job) if each for owner in each.annotations.owners}),
+        "run_by": [edge.job.name for edge in store.edges_to(hop.job, EdgeKind.EXECUTES, EdgeKind.SCHEDULES)],
+    }

@@ -1,0 +1,102 @@
+"""Finds what a name means: in any letter case, and by any tail that is not ambiguous."""
+
+import re
+from collections.abc import Iterator
+from difflib import get_close_matches
+
+from lineage_pipeline.core.model.errors import UnknownName
+from lineage_pipeline.core.model.nodes import NodeId
+from lineage_pipeline.graph.store.lookup import Place, Store
+
+_BOUNDARIES = "./#"
+_QUOTES = re.compile(r'["`\[\]]')
+_MOST_CANDIDATES = 20
+_HOLDERS = "SELECT DISTINCT dataset FROM columns WHERE name = ? COLLATE NOCASE"
+_USED = "SELECT DISTINCT src FROM column_edges WHERE src_column = ? COLLATE NOCASE AND src IS NOT NULL"
+
+
+def find(store: Store, name: str, *, jobs: bool = False) -> Place:
+    """A whole name wins over a tail, the right letter case over another, and a dataset over a column or a job."""
+    for text in dict.fromkeys((name.strip(), _QUOTES.sub("", name.strip()))):
+        if found := dict.fromkeys(_meanings(store, text, jobs)):
+            break
+    else:
+        raise _unknown(store, text)
+    ranks = {place: _rank(store, place, text) for place in found}
+    best = sorted(place for place, rank in ranks.items() if rank == max(ranks.values()))
+    if len(best) > 1:
+        names = [str(place) for place in best]
+        names = names if len(set(names)) == len(names) else [*map(full_name, best)]
+        raise UnknownName(f"{name} may mean any of {len(best):,}:", names[:_MOST_CANDIDATES])
+    return best[0]
+
+
+def full_name(place: Place) -> str:
+    return f"{place.node.namespace}/{place}"
+
+
+def _meanings(store: Store, text: str, jobs: bool) -> Iterator[Place]:
+    nodes = [Place(node) for node in _nodes(store, text) if jobs or store.is_dataset(node)]
+    yield from nodes
+    # A column's own name may hold dots.
+    for at in (at for at, char in enumerate(text) if char in ".:"):
+        for node in filter(store.is_dataset, _nodes(store, text[:at])):
+            yield from _columns(store, node, text[at + 1 :])
+    if not nodes and "." not in text:
+        for number in {*store.values(_HOLDERS, text), *store.values(_USED, text)}:
+            yield from _columns(store, store.node(number), text)
+
+
+def _columns(store: Store, node: NodeId, name: str) -> Iterator[Place]:
+    return (Place(node, column) for column in store.columns(node) if column.casefold() == name.casefold())
+
+
+def _nodes(store: Store, text: str) -> Iterator[NodeId]:
+    tail = text.casefold()[::-1]
+    query = (
+        "SELECT id FROM nodes WHERE reversed_name = ?1 OR (reversed_name >= ?2 AND reversed_name < ?2 || char(1114111))"
+    )
+    for boundary in _BOUNDARIES if text else ():
+        yield from map(store.node, store.values(query, tail, tail + boundary))
+    for at in (at for at, char in enumerate(text) if char == "/"):
+        named = map(
+            store.node, store.values("SELECT id FROM nodes WHERE reversed_name = ?", text[at + 1 :].casefold()[::-1])
+        )
+        yield from (node for node in named if node.namespace.casefold() == text[:at].casefold())
+
+
+def _rank(store: Store, place: Place, text: str) -> tuple[bool, ...]:
+    is_whole = text.casefold() in (str(place).casefold(), full_name(place).casefold())
+    return (
+        store.is_dataset(place.node),
+        is_whole,
+        is_whole and not place.column,
+        _differs_only_in_case(store, place, text),
+    )
+
+
+def _differs_only_in_case(store: Store, place: Place, text: str) -> bool:
+    """The letter case chooses between twins, and never between two different tables."""
+    if not str(place).endswith(text):
+        return False
+    twins = store.values("SELECT id FROM nodes WHERE reversed_name = ?", place.node.name.casefold()[::-1])
+    names = {store.node(each).name for each in twins}
+    return len(names) > 1 or len(list(_columns(store, place.node, place.column))) > 1
+
+
+def _unknown(store: Store, text: str) -> UnknownName:
+    table, _, column = text.rpartition(".")
+    if tables := sorted(set(filter(store.is_dataset, _nodes(store, table)))):
+        columns = {str(Place(node, each)): each for node in tables for each in store.columns(node)}
+        close = get_close_matches(column.lower(), [each.lower() for each in columns.values()])
+        names = sorted(columns, key=lambda each: columns[each].lower() not in close)
+        return UnknownName(
+            f"{table} has no known column {column}. It has{':' if names else ' none.'}", names[:_MOST_CANDIDATES]
+        )
+    by_tail: dict[str, list[str]] = {}
+    for name in store.values("SELECT name FROM nodes JOIN datasets ON node = nodes.id ORDER BY name"):
+        by_tail.setdefault(re.split("[./]", name.lower())[-1], []).append(name)
+    close = [tail for part in text.lower().split(".")[:-3:-1] for tail in get_close_matches(part, by_tail)]
+    names = [*dict.fromkeys(name for tail in close for name in by_tail[tail])]
+    advice = "Close names:" if names else "Try `lineage search`."
+    return UnknownName(f"Nothing in the graph is named {text}. {advice}", names[:_MOST_CANDIDATES])

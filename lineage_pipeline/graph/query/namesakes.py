@@ -1,0 +1,95 @@
+"""Tables that are kept apart only because code names them more or less fully, so that an answer may stop short."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from fnmatch import fnmatchcase
+from functools import lru_cache
+
+from lineage_pipeline.compiler.identity.engines import GENERIC, engine_named
+from lineage_pipeline.compiler.identity.holes import has_hole, is_hole
+from lineage_pipeline.core.model.edges import EdgeKind
+from lineage_pipeline.core.model.nodes import Dataset, DatasetKind, NodeId
+from lineage_pipeline.graph.store.lookup import Store
+
+_DOT_OUTSIDE_HOLES = re.compile(r"\.(?![^{]*\})")
+_OPEN_PIECE = re.compile(r"\{[^{}]*\}|[*?]|\[[^]]*\]")
+_WITH_THAT_END = """
+    SELECT nodes.id FROM nodes JOIN datasets ON datasets.node = nodes.id
+    WHERE (reversed_name = ?1 OR (reversed_name >= ?1 || '.' AND reversed_name < ?1 || '/'))
+    AND datasets.kind IN ('table', 'view') AND EXISTS (SELECT 1 FROM edges WHERE node = nodes.id AND edges.kind = ?2)
+"""
+
+
+def namesakes(store: Store, datasets: Collection[NodeId], kind: EdgeKind) -> Iterator[tuple[NodeId, NodeId]]:
+    """Each dataset with the others that may be the same table, and have an edge of that kind to carry on from."""
+    for node in sorted(datasets):
+        base = _parts(node)[-1]
+        found = () if is_hole(base) else map(store.node, store.values(_WITH_THAT_END, base[::-1], kind))
+        others = sorted(other for other in found if other not in datasets and _may_be_one(node, other))
+        if others and store.dataset(node).kind in (DatasetKind.TABLE, DatasetKind.VIEW):
+            yield from ((node, other) for other in others)
+
+
+class Lookalikes:
+    """Finds all that may be the same dataset: namesakes, and what a pattern such as `sales_{region}` may stand for."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._by_base: defaultdict[str, list[NodeId]] = defaultdict(list)
+        for dataset in store.records(Dataset, "datasets", "kind IN ('table', 'view', 'file')"):
+            self._by_base[self._base(dataset)].append(dataset.id)
+        self._patterns = list(filter(has_hole, self._by_base))
+
+    def of(self, node: NodeId) -> list[NodeId]:
+        dataset = self._store.dataset(node)
+        base, is_file = self._base(dataset), dataset.kind is DatasetKind.FILE
+        others = self._by_base if has_hole(base) else dict.fromkeys([base, *self._patterns])
+        return [
+            other
+            for name in others
+            if _may_be_equal(base, name)
+            for other in self._by_base.get(name, ())
+            if other != node
+            and (self._store.dataset(other).kind is DatasetKind.FILE) == is_file
+            and (_may_be_equal(node.namespace, other.namespace) if is_file else _may_be_one(node, other))
+        ]
+
+    @staticmethod
+    def _base(dataset: Dataset) -> str:
+        return dataset.id.name if dataset.kind is DatasetKind.FILE else _parts(dataset.id)[-1]
+
+
+def may_match(glob: str, node: NodeId) -> bool:
+    """Whether the holes of a name could be filled so that a glob matches it: `pub.*` and `{schema}.feed`."""
+    if not has_hole(node.name):
+        return False
+    wanted = re.split(r"[./]", glob.casefold().rpartition("://")[2])
+    parts = [piece for part in _parts(node) for piece in part.split("/")]
+    return all(map(_may_be_equal, reversed(wanted), reversed(parts)))
+
+
+def _may_be_equal(one: str, other: str) -> bool:
+    """Whether either, as a pattern whose holes and wildcards stand for any text, matches the other."""
+    pairs = (one, _as_glob(other)), (other, _as_glob(one))
+    return one == other or any("*" in pattern and fnmatchcase(name, pattern) for name, pattern in pairs)
+
+
+@lru_cache(maxsize=4096)
+def _as_glob(name: str) -> str:
+    return "*".join(_OPEN_PIECE.split(name)).replace("[", "[[]")
+
+
+def _parts(node: NodeId) -> list[str]:
+    return _DOT_OUTSIDE_HOLES.split(node.name.casefold())
+
+
+def _may_be_one(one: NodeId, other: NodeId) -> bool:
+    pairs = zip(reversed(_parts(one)), reversed(_parts(other)), strict=False)
+    share_a_server = _may_stand_for(one.namespace, other.namespace) or _may_stand_for(other.namespace, one.namespace)
+    return share_a_server and all(_may_be_equal(ours, theirs) for ours, theirs in pairs)
+
+
+def _may_stand_for(vague: str, namespace: str) -> bool:
+    scheme = namespace.partition("://")[0]
+    return vague in (namespace, f"{scheme}://default", engine_named(GENERIC).namespace(None))

@@ -1,0 +1,91 @@
+"""Every column with personal data, and every copy of a subject's key."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from lineage_pipeline.core.model.edges import EdgeKind, Role
+from lineage_pipeline.core.model.errors import SettingsError
+from lineage_pipeline.core.model.nodes import Dataset, NodeId
+from lineage_pipeline.graph.query.answers import Answer, Page, cited, placed
+from lineage_pipeline.graph.query.blind_spots import blind_spots
+from lineage_pipeline.graph.query.hops import sources_of
+from lineage_pipeline.graph.query.names import find
+from lineage_pipeline.graph.query.personal.signs import Rules
+from lineage_pipeline.graph.query.personal.spread import Tag, declarations, spread, with_holders
+from lineage_pipeline.graph.store.lookup import Place, Store
+
+_ALL_COLUMNS = """
+    SELECT dataset, name FROM columns UNION SELECT src, src_column FROM column_edges WHERE src IS NOT NULL
+    UNION SELECT dst, dst_column FROM column_edges WHERE dst IS NOT NULL
+"""
+_ANNOTATED = """record LIKE '%pii%' OR record LIKE '%masked%'"""
+# A hash of a key still tells one subject from another. A count of keys does not.
+_KEY_RULES = Rules(masking=frozenset(name for name in Rules().masking if "count" in name or "distinct" in name))
+
+
+def declared_columns(store: Store, rules: Rules) -> tuple[dict[Place, str], set[Place]]:
+    """Those that the sources or the rules declare personal, with their categories, and those declared safe."""
+    declared, safe = declarations(store.records(Dataset, "datasets", _ANNOTATED))
+    declared |= {find(store, name): category for name, category in rules.declared.items()}
+    safe |= {find(store, name) for name in rules.masked}
+    return declared, safe
+
+
+def personal_columns(store: Store, rules: Rules, *, suggestions: bool) -> list[Answer]:
+    declared, safe = declared_columns(store, rules)
+    facts = _with_holders(store, spread(declared, store.out_of, safe, rules))
+    results = [_result(store, tag, "declared") for tag in facts]
+    if suggestions:
+        results += (_result(store, tag, "suggested") for tag in _suggested(store, rules, safe, facts))
+    return sorted(
+        results, key=lambda each: (each["basis"], each["dataset"], each["column"], each["category"], each["namespace"])
+    )
+
+
+def pii(store: Store, rules: Rules, page: Page, *, suggestions: bool) -> Answer:
+    results = personal_columns(store, rules, suggestions=suggestions)
+    nodes = {NodeId(each["namespace"], each["dataset"]) for each in results if not each["masked"]}
+    return {"results": page.of(results)} | page.cut(results) | blind_spots(store, nodes, EdgeKind.READS, by_column=True)
+
+
+def copies(store: Store, key: Place, page: Page) -> Answer:
+    """The key is first traced back to where it enters the estate, since copies branch off there too."""
+    if not key.column:
+        raise SettingsError(f"{key} is a dataset; name its key column")
+    pending = [key, *(place for place in sources_of(store, key) if store.into(place))]
+    origins = set(pending)
+    while pending:
+        edges = store.into(pending.pop())
+        pending += {Place(e.src, e.src_column) for e in edges if e.src and e.role is Role.IDENTITY} - origins
+        origins.update(pending)
+    reached = _with_holders(store, spread(dict.fromkeys(origins, "key"), store.out_of, (), _KEY_RULES))
+    tags = [tag for tag in reached if not tag.masked]
+    tags.sort(key=lambda tag: (tag.trail.place.node.name, tag.trail.place))
+    results = [_found(store, tag) | {"kind": store.dataset(tag.trail.place.node).kind.value} for tag in page.of(tags)]
+    nodes = [tag.trail.place.node for tag in tags]
+    return (
+        placed(key) | {"results": results} | page.cut(tags) | blind_spots(store, nodes, EdgeKind.READS, by_column=True)
+    )
+
+
+def _with_holders(store: Store, tags: Iterable[Tag]) -> list[Tag]:
+    return with_holders(tags, store.families, store.dataset)
+
+
+def _suggested(store: Store, rules: Rules, safe: set[Place], facts: list[Tag]) -> Iterator[Tag]:
+    suggestion, known = cache(rules.suggestion), safe | {tag.trail.place for tag in facts}
+    rows = store.database.execute(_ALL_COLUMNS)
+    likely = {Place(store.node(node), name): kind for node, name in rows if (kind := suggestion(name))}
+    origins = {place: kind for place, kind in likely.items() if place not in known}
+    tags = _with_holders(store, spread(origins, store.out_of, safe, rules, by_name=True))
+    return (tag for tag in tags if tag.trail.place not in known)
+
+
+def _result(store: Store, tag: Tag, basis: str) -> Answer:
+    return _found(store, tag) | {"category": tag.category, "basis": basis, "masked": tag.masked}
+
+
+def _found(store: Store, tag: Tag) -> Answer:
+    place = tag.trail.place
+    evidence = tag.edge.evidence if tag.edge else store.dataset(place.node).declared_at
+    return placed(place) | {"path": tag.trail.path(), "evidence": evidence and cited(evidence)}

@@ -1,0 +1,1 @@
+"""The graph as tables and scripts, for loading into other systems."""

@@ -1,6 +1,0 @@
-"""graph.sqlite: the whole graph, indexed for walks in both directions."""
-
-from lineage_pipeline.query.database.read import read_database
-from lineage_pipeline.query.database.write import write_database
-
-__all__ = ["read_database", "write_database"]

@@ -1,7 +1,0 @@
-"""Finds and masks secrets in text."""
-
-from lineage_pipeline.model.redacted_graph import RedactedGraph
-from lineage_pipeline.redaction.scan import find_secrets, mask
-from lineage_pipeline.redaction.secret import MASK, Secret, SecretKind
-
-__all__ = ["MASK", "RedactedGraph", "Secret", "SecretKind", "find_secrets", "mask"]

@@ -1,0 +1,1 @@
+"""What a format is written with. Built-in formats and plug-ins use the same parts."""

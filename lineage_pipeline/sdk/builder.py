@@ -1,0 +1,175 @@
+"""Gathers a file's facts for a reader: it masks and quotes the cited lines, and reads embedded SQL."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+import msgspec
+from msgspec.structs import replace
+
+from lineage_pipeline.compiler.identity.engines import CICS, GENERIC, POWER_BI
+from lineage_pipeline.compiler.sql.dialects import Dialect, dialect_named
+from lineage_pipeline.compiler.sql.embedded import EmbeddedSql
+from lineage_pipeline.compiler.sql.extraction import unit_of
+from lineage_pipeline.compiler.sql.literals.other_languages import expression_without_data
+from lineage_pipeline.compiler.templating.holes import Holes
+from lineage_pipeline.core.model.confidence import LITERAL, Basis
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.nodes import NO_ANNOTATIONS, Annotations
+from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.plan.facts import FileFacts, Note, Unit
+from lineage_pipeline.core.plan.steps import Body, On, Scoping, Step
+from lineage_pipeline.core.plan.survey import survey
+from lineage_pipeline.core.redaction import mask
+from lineage_pipeline.core.redaction.excerpts import masked_line, shortened
+from lineage_pipeline.core.redaction.languages import Outline, outline_for, plain
+from lineage_pipeline.core.redaction.vocabulary import word_parts
+from lineage_pipeline.sdk.quoted import Quoted
+from lineage_pipeline.sdk.tree import Tree
+
+# In encoded steps, where a number after a comma or a bracket is a line.
+_LINE_NUMBER = re.compile(r"(?<=[,\[])\d+")
+
+
+class FactsBuilder:
+    """Wherever a method takes `file`, it is the path of another file, or empty for the one being read.
+
+    `language` is that of the files whose suffix does not tell theirs. A reader may set it before it adds a unit.
+    """
+
+    def __init__(self, text: str, options: ReadOptions, tree: Tree | None = None) -> None:
+        self.holes = Holes()
+        self._options = options
+        self._tree = tree
+        self.language: Outline | Dialect = plain
+        self._text = text
+        self._path = tree.path if tree else ""
+        self._files: dict[str, Quoted] = {}
+        self._vocabulary: set[str] = set()
+        self._sql: dict[tuple[str | None, str], EmbeddedSql] = {}
+        self._units: list[Unit] = []
+        self._notes: set[Note] = set()
+        self._absorbed: set[str] = set()
+
+    def sql(self, dialect: str | None = None, file: str = "", *, filled: bool = False) -> EmbeddedSql:
+        """With no `dialect`, that of the settings or of the file's neighbours."""
+        if (dialect, file) not in self._sql:
+            detected = (filled or dialect is None) and self._options.dialect_detected
+            secrets = self._quoted(file).secrets
+            self._sql[dialect, file] = EmbeddedSql(
+                dialect or self._options.dialect, detected, self.holes, secrets, filled=filled
+            )
+            self._sql[dialect, file].state.words = self._vocabulary
+        return self._sql[dialect, file]
+
+    def on(
+        self,
+        line: int,
+        steps: Iterable[Step],
+        dialect: str | None,
+        server: str = "",
+        database: str = "",
+        schema: str = "",
+    ) -> On:
+        """The steps, as run over a connection."""
+        if dialect in (POWER_BI, CICS):
+            return On(line, tuple(steps), dialect, Scoping(), server)
+        known = dialect_named(dialect or self._options.dialect)
+        return On(line, tuple(steps), known.name, known.scoping, server, database, schema)
+
+    def note(self, code: GapCode, line: int, reason: str, file: str = "") -> None:
+        self._notes.add(Note(line, code, self.shown(reason), file))
+
+    def forget_notes(self) -> None:
+        self._notes.clear()
+
+    def snippets(self, lines: Iterable[int], file: str = "") -> dict[int, str]:
+        return {at: self._quoted(file).snippet(at, self._vocabulary) for at in sorted(lines)}
+
+    def quote(self, file: str, quoted: Quoted) -> None:
+        self._files[file] = quoted
+
+    def absorb(self, job: str) -> None:
+        """The unit `path` or `path#symbol` is a template that this file fills, so it yields nothing by itself."""
+        self._absorbed.add(job)
+
+    def shown(self, text: str) -> str:
+        """An expression or a reason as it may be stored: masked, on one line, and of a length to read."""
+        secrets = (secret for quoted in (self._quoted(""), *self._files.values()) for secret in quoted.secrets)
+        return shortened(masked_line(self.holes.restore(text), secrets))
+
+    def expression(self, code: str, target: str = "", columns: Iterable[str] = (), *, is_row: bool = False) -> str:
+        """The code that fills the column `target` from the `columns`, as it may be stored."""
+        is_python = self._path.lower().endswith((".py", ".pyw", ".ipynb"))
+        return code and self.shown(expression_without_data(code, target, columns, is_row=is_row, is_python=is_python))
+
+    def unit(
+        self,
+        kind: str,
+        steps: Sequence[Step],
+        *,
+        symbol: str = "",
+        line: int = 1,
+        last_line: int = 0,
+        dialect: str | None = None,
+        scoping: Scoping | None = None,
+        basis: Basis = LITERAL,
+        description: str | None = None,
+        sql: str | None = None,
+        annotations: Annotations = NO_ANNOTATIONS,
+        labels: Iterable[str] = (),
+        snippets: dict[int, str] | None = None,
+        other_snippets: dict[str, dict[int, str]] | None = None,
+        bases: Mapping[tuple[str, ...], Basis] | None = None,
+    ) -> None:
+        """Adds a job. `snippets` stand in for the file's own lines, where those would say little."""
+        known, found = dialect_named(dialect or self._options.dialect or GENERIC), survey(steps)
+        found.lines[""].add(line)
+        self._learn_words(steps, symbol, annotations)
+        quoted = {file: self.snippets(lines, file) for file, lines in sorted(found.lines.items())} | (
+            other_snippets or {}
+        )
+        own = quoted.pop("")
+        own.update((at, self.shown(text)) for at, text in (snippets or {}).items() if at in own)
+        body = Body(known.name, tuple(steps), own, scoping or known.scoping, basis)
+        body = replace(body, other_snippets=quoted, bases=tuple((bases or {}).items()))
+        self._units.append(
+            Unit(
+                kind,
+                body.encode(),
+                mask(symbol),
+                line,
+                last_line,
+                sql and mask(self.holes.restore(sql)),
+                description and mask(description),
+                tuple(found.provides),
+                tuple(found.needs),
+                tuple(found.includes),
+                annotations,
+                tuple(labels),
+            )
+        )
+
+    def facts(self) -> FileFacts:
+        units, notes = list(self._units), set(self._notes)
+        for (_, file), sql in self._sql.items():
+            notes.update(replace(note, file=file) for note in sql.notes)
+            for symbol, draft in () if file else sql.state.routines.items():
+                basis = sql.routine_bases.get(symbol, LITERAL)
+                units.append(unit_of(draft, sql.state, basis, self._quoted("").quoter(self._vocabulary)))
+        masked = len(self._quoted("").secrets) if units else 0
+        return FileFacts(tuple(units), tuple(sorted(notes)), masked, tuple(sorted(self._absorbed)))
+
+    def _quoted(self, file: str) -> Quoted:
+        if file not in self._files:
+            text = (self._tree and self._tree.text(file)) or "" if file else self._text
+            self._files[file] = Quoted(text, language=self._language_of(file or self._path))
+        return self._files[file]
+
+    def _language_of(self, path: str) -> Outline | Dialect:
+        if path.lower().endswith(".sql") and self.language is plain:
+            return dialect_named(self._options.dialect)
+        return outline_for(path) or self.language
+
+    def _learn_words(self, *stored: object) -> None:
+        """What is stored anyway, as a name or in an expression, may be shown in a quoted line too."""
+        self._vocabulary.update(word_parts(_LINE_NUMBER.sub("", msgspec.json.encode(stored, enc_hook=str).decode())))

@@ -1,0 +1,63 @@
+"""How a format claims its files, and where its reader is."""
+
+import pkgutil
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from lineage_pipeline.core.model.errors import Unparsable
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.plan.facts import FileFacts, Note
+from lineage_pipeline.sdk.late_units import Lowered, Surroundings
+from lineage_pipeline.sdk.tree import Tree
+
+
+class Format(NamedTuple):
+    """`package` has `extract(text, options)`, or with `uses_tree`, `extract(text, options, tree)`.
+
+    Lists are words in lower case. `suffixes` may hold whole names too; `paths` is searched in the lower-case path.
+    `sniff` is shown the start of files whose suffix is among `sniffed`, and, if that holds `*`, of those whose name
+    says nothing. `interpreters` are what a `#!` line runs. A format with a `project_file` takes its suffixes only
+    below a folder that holds that file. One that `refines` others takes those of their files that it sniffs.
+    With none of these, only a setting chooses the format.
+
+    A format that `has_outline` gets a second try at a file whose reading failed: see `ReadOptions.outline`.
+    `precision` is the share of its edges that were right in the samples of docs/accuracy.md.
+    """
+
+    package: str
+    suffixes: str = ""
+    paths: str = ""
+    sniff: Callable[[str], object] | None = None
+    sniffed: str = "*"
+    interpreters: str = ""
+    project_file: str = ""
+    refines: str = ""
+    has_dialect: bool = False
+    uses_tree: bool = False
+    has_outline: bool = False
+    precision: float | None = None
+    version: str = ""
+
+    def extract(self, text: str, options: ReadOptions, tree: Tree) -> FileFacts:
+        # Imported on first use, so that a scan loads only the parsers that it needs.
+        module = self.package if ":" in self.package else f"lineage_pipeline.formats.{self.package}:extract"
+        reader = pkgutil.resolve_name(module)
+        try:
+            facts: FileFacts = reader(text, options, tree) if self.uses_tree else reader(text, options)
+        except Unparsable as error:
+            return FileFacts(notes=(Note(error.line, GapCode.SYNTAX_ERROR, str(error)),))
+        return facts
+
+    def lower(self, body: bytes, surroundings: Surroundings) -> Lowered:
+        """A format whose units wait has `lowering.lower` too."""
+        lowered: Lowered = pkgutil.resolve_name(f"lineage_pipeline.formats.{self.package}.lowering:lower")(
+            body, surroundings
+        )
+        return lowered
+
+
+def marked(pattern: str) -> Callable[[str], object]:
+    """A sniff for text in which the pattern is found. `^` is the start of any line."""
+    return lambda text: re.search(pattern, text, re.MULTILINE)

@@ -1,0 +1,83 @@
+"""What a connection string says about the dialect, the server and the database. Credentials are never kept."""
+
+import re
+from collections.abc import Mapping
+
+from lineage_pipeline.core.config.connections import ENGINES, Connection, server_name
+
+UNKNOWN_CONNECTION = Connection()
+
+# The first that is found in the name of a driver, a hook or a URL's scheme.
+_DIALECT_MARKS = {
+    "redshift": "redshift",
+    "snowflake": "snowflake|snowpark|snowsql",
+    "bigquery": "bigquery|gbq",
+    "databricks": "databricks",
+    "duckdb": "duckdb",
+    "sqlite": "sqlite",
+    "postgres": r"postgres|psycopg|pg8000|asyncpg|npgsql|^pgdb|^pg\b",
+    "mysql": "mysql|mariadb",
+    "tsql": r"mssql|sql ?server|sqlncli|sqloledb|msoledbsql|sqlclient|jtds(?!:sybase)|synapse",
+    "oracle": "oracle|oraoledb|msdaora",
+    "trino": "trino|presto",
+    "athena": "athena",
+    "clickhouse": "clickhouse",
+    "teradata": "teradata",
+    "hive": "hive|impala",
+    "spark": "spark",
+}
+_PORTS = dict(ENGINES.values())
+_SERVER_KEYS = ("account", "host", "hostname", "server", "server_hostname", "data source", "servername", "addr")
+_DATABASE_KEYS = ("dbname", "database", "db", "initial catalog", "databasename", "catalog", "project", "service_name")
+_URL = re.compile(
+    r"(?:jdbc:)?(?P<scheme>[\w+:-]+?):@?//(?:.*@)?(?P<host>[^/;?@]*)(?:/(?P<path>[^;?]*?(?=:\w+=)|[^;?]*))?(?P<rest>.*)",
+    re.S,
+)
+_PAIR = re.compile(r"([A-Za-z_][\w ]*?)\s*=\s*('[^']*'|\{[^}]*\}|[^;&\s]*)")
+_PLAIN_NAME = re.compile(r"[\w.\\-]+")
+
+
+class InSchema(Connection, frozen=True):
+    """One that also says where a name with no schema is looked for."""
+
+    schema: str = ""
+
+
+def in_schema(connection: Connection, schema: object) -> Connection:
+    if not isinstance(schema, str) or not _is_known(schema):
+        return connection
+    return InSchema(connection.dialect, connection.server, connection.database, str(schema))
+
+
+def dialect_of(name: str) -> str | None:
+    return next((dialect for dialect, mark in _DIALECT_MARKS.items() if re.search(mark, name.lower())), None)
+
+
+def parse_connection(text: str, dialect: str | None = None) -> Connection:
+    """A URL, a JDBC URL, or pairs of keys and values as libpq, ODBC and ADO.NET take them."""
+    url = _URL.fullmatch(text.strip())
+    pairs = {key.lower(): value.strip("'{}") for key, value in _PAIR.findall(url["rest"] if url else text)}
+    if url is None:
+        driver = text.split(":")[1] if text.startswith("jdbc:") else pairs.get("driver") or pairs.get("provider")
+        return from_settings(pairs, dialect or dialect_of(driver or ""))
+    dialect = dialect_of(url["scheme"]) or dialect
+    if dialect == "bigquery":
+        return from_settings({"project": url["host"]}, dialect)
+    return from_settings({"host": url["host"], "database": (url["path"] or "").partition("/")[0]} | pairs, dialect)
+
+
+def from_settings(settings: Mapping[str, str], dialect: str | None) -> Connection:
+    """A part that is only known at run time is left out, so that the source's own settings supply it."""
+    if dialect in ("sqlite", "duckdb"):
+        return Connection(dialect)
+    address = next(filter(None, map(settings.get, _SERVER_KEYS)), "").lower().removeprefix("tcp:")
+    host, _, port = address.replace(",", ":").partition(":")
+    port = port or settings.get("port", "")
+    database = next(filter(None, map(settings.get, _DATABASE_KEYS)), "")
+    number = int(port) if port.isdecimal() and len(port) < 6 else _PORTS.get(dialect or "")
+    server = server_name(host, number) if _is_known(host) and host != "." else None
+    return Connection(dialect, server, database if _is_known(database) else None)
+
+
+def _is_known(name: str) -> bool:
+    return _PLAIN_NAME.fullmatch(name) is not None and "zqhole" not in name.lower()

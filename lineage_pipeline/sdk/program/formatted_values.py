@@ -1,0 +1,20 @@
+"""Data that code formats into a statement's text, as in `f"INSERT INTO t VALUES ('{row[0]}')"`."""
+
+import re
+
+from lineage_pipeline.core.plan.query import WriteMode
+from lineage_pipeline.sdk.program.queries import Ran
+from lineage_pipeline.sdk.program.transfers import Transfers
+
+# The parts of a statement whose values are stored. A table's name and a filter are not.
+_STORED = re.compile(r"\b(?:values|set|select)\b(.*?)(?=\b(?:from|where|insert|update|delete)\b|\Z)", re.I | re.S)
+_REASON = "the data is formatted into the statement, so its columns are not followed"
+
+
+def store_formatted_values(transfers: Transfers, statement: str, ran: Ran) -> None:
+    """What the statement writes is fed by the frames behind its values."""
+    if ran.writes and transfers.recorder.frames_in_text(statement):
+        frames = transfers.recorder.frames_in_text(*_STORED.findall(statement))
+        for target, write in ran.writes if frames else ():
+            if write.mode is not WriteMode.DELETE:
+                transfers.pour(target, frames, _REASON)

@@ -1,0 +1,69 @@
+"""How a column's values are made: a flat list of the columns that it uses, each in a role."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from lineage_pipeline.core.model.edges import Role
+from lineage_pipeline.core.plan.query import Expr, Unknown
+from lineage_pipeline.sdk.program.recorder import Frame
+from lineage_pipeline.sdk.program.text import Place
+
+_WEIGHT = {Role.IDENTITY: 0, Role.TRANSFORMATION: 1, Role.AGGREGATION: 2}
+
+
+class Use(NamedTuple):
+    """A column by its name's parts, or an expression that is lowered already. With no `frame`, of the one at hand."""
+
+    role: Role
+    target: tuple[str, ...] | Expr
+    place: Place
+    frame: Frame | None = None
+
+
+@dataclass(frozen=True)
+class Formula:
+    """With no uses it is a constant. `text` is the code to show."""
+
+    uses: tuple[Use, ...] = ()
+    name: str = ""
+    text: str = ""
+
+    def named(self, name: str) -> Formula:
+        return replace(self, name=name)
+
+    def used_as(self, role: Role) -> tuple[Use, ...]:
+        """What only decides a value stays at that."""
+        weight = _WEIGHT.get(role, len(_WEIGHT))
+        return tuple(use._replace(role=role) if _WEIGHT.get(use.role, weight) < weight else use for use in self.uses)
+
+
+@dataclass(frozen=True)
+class Everything:
+    """All columns of the frame at hand, or of an ancestor, but those left out, which it `mentions` if they must exist.
+
+    With `each_from`, they are columns of unknown names that all come from that.
+    """
+
+    of: Frame | None = None
+    without: tuple[str, ...] = ()
+    pattern: str | None = None
+    computed_as: str = ""
+    role: Role = Role.TRANSFORMATION
+    mentions: bool = True
+    each_from: Formula | None = None
+
+
+def column(name: str, place: Place, frame: Frame | None = None) -> Formula:
+    return Formula((Use(Role.IDENTITY, (str(name),), place, frame),), str(name))
+
+
+def unknown_value(place: Place, name: str = "") -> Formula:
+    return Formula((Use(Role.IDENTITY, Unknown(), place),), name)
+
+
+def computed(text: str, *operands: tuple[Role, Iterable[Formula]], name: str = "") -> Formula:
+    uses = (use for role, formulas in operands for formula in formulas for use in formula.used_as(role))
+    return Formula(tuple({(use.role, use.target, use.frame): use for use in uses}.values()), name, text)

@@ -1,0 +1,143 @@
+"""Paths in code, and the files of the scanned tree that they mean."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby
+
+from lineage_pipeline.core.model.confidence import BY_END_OF_PATH, LITERAL, Basis
+from lineage_pipeline.sdk.program.recorder import Recorder
+from lineage_pipeline.sdk.program.text import Place, Text, joined
+from lineage_pipeline.sdk.tree import Tree
+
+# The first part of a path that starts from the file itself, and so is known relative to the source's root.
+ROOT = "\ue000"
+DATA_FILE = re.compile(
+    r"\.(?:csv|tsv|psv|dat|json|jsonl|ndjson|parquet|avro|orc|xlsx?|xml|txt|geojson)(?:\.(?:gz|bz2|zip))?$", re.I
+)
+_ABSOLUTE = re.compile(rf"[/\\~{ROOT}]|[A-Za-z][\w+.-]*:")
+_PATH_SIGNS = re.compile(r"[/\\*]|\.\w{1,8}$|zqhole", re.IGNORECASE)
+_UP_TO_LAST_HOLE = re.compile(rf".*(?:zqhole\d+x|{ROOT})/?", re.IGNORECASE)
+
+
+def may_be_path(text: str) -> bool:
+    """`in/day` and `day.csv` may be, whereas `sales` could name anything."""
+    return _PATH_SIGNS.search(text) is not None
+
+
+def own_path(place: Place) -> Text:
+    return Text(f"{ROOT}/{place.file}", place)
+
+
+def parent_of(path: Text) -> Text:
+    head, slash, last = path.rstrip("/").rpartition("/")
+    if last in (ROOT, "..", "."):
+        return joined([path, Text("/..", path.place)])
+    return path.part(0, len(head)) if slash else path.changed(".")
+
+
+def below(*parts: Text) -> Text:
+    """As `os.path.join`."""
+    pieces: list[Text] = []
+    for part in filter(None, parts):
+        if _ABSOLUTE.match(part):
+            pieces = []
+        pieces += [Text("/", part.place), part] if pieces and not pieces[-1].endswith("/") else [part]
+    return joined(pieces) if pieces else parts[0]
+
+
+def data_path(recorder: Recorder, written: str, *, runs_beside: bool = False) -> str:
+    """A relative path starts at the root, unless the file is found nearer, or the code must run in its own folder."""
+    written = written.strip().replace("\\", "/")
+    if ROOT in written:
+        return posixpath.normpath(written.rpartition(ROOT)[2].lstrip("/") or ".")
+    if _ABSOLUTE.match(written) or written.lower().startswith("zqhole"):
+        return written
+    candidates = list(_from_each_folder(recorder.tree.path, written))
+    found = next((path for path in candidates if recorder.has_file(path)), None)
+    return found or candidates[0 if runs_beside or written.startswith("../") else -1]
+
+
+def code_file(recorder: Recorder, written: str, near: Place, folders: Iterable[str] = ()) -> str | None:
+    """Beside the code or above it; else the one file whose path ends in the longest known end of this one."""
+    written = written.strip().replace("\\", "/")
+    if found := exact_file(recorder, written, near, folders):
+        return found
+    parts = [part for part in _UP_TO_LAST_HOLE.sub("", written).split("/") if part not in ("", ".", "..")]
+    for start in range(len(parts)):
+        if fitting := recorder.tree.find("/".join(parts[start:])):
+            if len(parts) - start == 1:  # Projects often have files of one name.
+                fitting = _in_same_project(recorder.tree, fitting, near.file)
+            return nearest(fitting, near.file)
+    return None
+
+
+def exact_file(recorder: Recorder, written: str, near: Place, folders: Iterable[str] = ()) -> str | None:
+    """The file at this whole path, from one of the `folders`, or from beside the code or above it."""
+    written = written.strip().replace("\\", "/")
+    tries = [data_path(recorder, f"{folder}/{written}") for folder in folders]
+    if ROOT in written:
+        tries.append(data_path(recorder, written))
+    else:
+        tries += (*_from_each_folder(near.file, written), *_from_each_folder(recorder.tree.path, written))
+    return next((path for path in tries if recorder.has_file(path)), None)
+
+
+def match_basis(written: str, found: str, near: Place) -> Basis:
+    """How surely a path in the code means the file that was found for it."""
+    written, stem = posixpath.normpath(written.strip().replace("\\", "/").replace(ROOT, "")).lower(), found.lower()
+    ways = (f"/{written}", *(f"/{path}".lower() for path in _from_each_folder(near.file, written)))
+    names = (f"/{stem}", f"/{posixpath.splitext(stem)[0]}")
+    is_whole = ways[0].endswith(names) or any(way in names for way in ways)
+    return LITERAL if is_whole else BY_END_OF_PATH
+
+
+def _in_same_project(tree: Tree, paths: tuple[str, ...], near: str) -> tuple[str, ...]:
+    """An SSIS package runs those of its own project, and a Databricks bundle its own notebooks."""
+    if near.lower().endswith(".dtsx"):
+        marks = tree.below("", ".dtproj")
+    elif not (marks := tree.find("databricks.yml")):
+        return paths
+    own = project_of(near, marks)
+    return tuple(path for path in paths if own is None or project_of(path, marks) in (own, None))
+
+
+def project_of(path: str, marks: Iterable[str]) -> str | None:
+    """The nearest folder above the path that holds one of the marks, which are project files."""
+    folders = (posixpath.dirname(mark) for mark in marks)
+    return max((folder for folder in folders if not folder or path.startswith(f"{folder}/")), key=len, default=None)
+
+
+def nearest(paths: Iterable[str], to: str) -> str | None:
+    """None if several are equally near."""
+    closeness = {path: len(posixpath.commonpath([f"/{path}", f"/{to}"])) for path in paths}
+    best = [path for path, each in closeness.items() if each == max(closeness.values())]
+    return best[0] if len(best) == 1 else None
+
+
+def _from_each_folder(file: str, written: str) -> Iterable[str]:
+    folders = file.split("/")[:-1]
+    return (posixpath.normpath("/".join([*folders[:depth], written])) for depth in range(len(folders), -1, -1))
+
+
+def members(
+    tree: Tree, name: str, suffixes: Sequence[str], near: str, on_tie: Callable[[str], object]
+) -> Iterator[str]:
+    """The files that a library's member of this name may have become: the nearest first, then by their suffixes.
+
+    It ends at files that rank alike and differ, and gives `on_tie` the reason for a gap.
+    """
+
+    def suffix(path: str) -> str:
+        return "" if posixpath.basename(path).lower() == name.lower() else posixpath.splitext(path)[1].lower()
+
+    def rank(path: str) -> tuple[int, int]:
+        return -len(posixpath.commonpath([f"/{path}", f"/{near}"])), suffixes.index(suffix(path))
+
+    found = [path for path in tree.find(f"{name}.*") if suffix(path) in suffixes] if name else []
+    for _, group in groupby(sorted(found, key=rank), key=rank):
+        first, *others = group
+        if rival := next((path for path in others if tree.text(path) != tree.text(first)), None):
+            on_tie(f"{name} could be {first} or {rival}, which differ, so neither is used")
+            return
+        yield first

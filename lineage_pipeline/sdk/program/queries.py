@@ -1,0 +1,226 @@
+"""SQL that a program sends to a database."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from lineage_pipeline.compiler.sql.dialects import dialect_named
+from lineage_pipeline.compiler.sql.embedded import EmbeddedSql
+from lineage_pipeline.compiler.sql.literals.withholding import mark_data
+from lineage_pipeline.core.config.connections import Connection
+from lineage_pipeline.core.model.confidence import LITERAL, Basis
+from lineage_pipeline.core.model.edges import EdgeKind, Role
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.plan import query
+from lineage_pipeline.core.plan.query import Change, Item, With, Write
+from lineage_pipeline.core.plan.steps import Assign, Fill, Include, Invoke, Report, Run, Step
+from lineage_pipeline.core.plan.steps import Use as UseStatement
+from lineage_pipeline.sdk.program.connections import UNKNOWN_CONNECTION
+from lineage_pipeline.sdk.program.formulas import Everything, Formula, Use
+from lineage_pipeline.sdk.program.paths import code_file, exact_file, match_basis
+from lineage_pipeline.sdk.program.recorder import Frame, Recorder
+from lineage_pipeline.sdk.program.relational import Relational
+from lineage_pipeline.sdk.program.text import TEMPLATED, Place, Text, as_lines, running_from
+from lineage_pipeline.sdk.program.transfers import End
+from lineage_pipeline.sdk.templates import Templates
+
+_BEFORE_CODE = r"(?:\s+|--[^\n]*|/\*.*?\*/|\{#.*?#\}|\{%.*?%\}|[({;])*+"
+_STARTS_AS_SQL = re.compile(
+    rf"{_BEFORE_CODE}(?:select\b|with\s|(?:insert|replace)\s+(?:or\s+\w+\s+|ignore\s+)?(?:into|overwrite)\s|"
+    r"insert\s+\S+\s*(?:\(|select\b|values\b)|(?:update|merge)\s+(?:into\s|\S+\s+(?:\w+\s+){0,2}(?:set|using)\s)|"
+    r"delete\s+(?:from\s|\S+\s+(?:from|where)\s)|truncate\s|(?:create|alter|drop|refresh)\s+(?:\w+\s+){0,4}"
+    r"(?:table|view|function|procedure|schema|stage)\s|copy\s+(?:into\s|\(|\S+\s*(?:\(|from\s|to\s))|unload\s*\(|"
+    r"(?:call|exec|execute)\s+[\w.\[\]\"@]+\s*(?:[(@;':?%]|$)|load\s+data\s|bulk\s+insert\s|export\s+data\s|"
+    r"(?:begin|declare|do|set|use|lock|put|cache|from)\s.*\b(?:select|insert|update|delete|merge|truncate|create|call)\b|"
+    r"begin\s+[\w.]+\s*[(;]|use\s+(?:\w+\s+)?\S+\s*$|set\s+search_path)",
+    re.IGNORECASE | re.DOTALL,
+)
+_BIND = re.compile(
+    r"'(?:[^'\n]++|'')*+'|(?P<before>\b(?:values|in)\s*|\b(?:from|join|into|update|table|truncate)\s+|\.)?"
+    r"(?P<bind>%(?:\((?P<name>\w+)\))?s\b|#\{(?P<mybatis>\w*)[^{}]*\}|"
+    r"(?<![\w\]] )(?<![\w\]])\?(?![|&])\d*|\?(?=\s*(?:[,);]|$)))",
+    re.IGNORECASE,
+)
+_PLACEHOLDER = re.compile(r"\{\{\s*[A-Za-z_]|\{%\s|\$\{\w|\$\(\w")
+_ROWS_TO_COME = re.compile(
+    r"\s*insert\s+into\s+[^\s(]+\s*(?:\([^()]*\)\s*)?\b(?P<ending>values|format\s+\w+)[\s;]*", re.IGNORECASE
+)
+_QUOTED = re.compile(r"""--[^\n]*|/\*.*?\*/|(?<!\w)'[^']*'|"[^"]*"|\{#.*?#\}""", re.DOTALL)
+# Words and endings of sentences, and beginnings that lack what SQL would go on with.
+_PROSE = re.compile(
+    r"(?<![\w.])(?:the|your|you|please|these|our)\s+[a-z]|[a-z](?:[!:.]|\.\.\.|\w\w\?)\s*$|^\s*(?:"
+    r"select\b(?!.*(?:\bfrom\b|[*=]|\w\())|with\b(?!.*\bas\b[\w\s]*\()|(?:set|use|do|put|from|lock|cache)\s[\w ,]*$)",
+    re.IGNORECASE | re.DOTALL,
+)
+_SQL_FILE = re.compile(r"\S+\.(?:sql|hql|bql|ddl)", re.IGNORECASE)
+
+
+class Ran(NamedTuple):
+    """The `rows` that the last statement returns, which `is_call` if it calls a routine, and the `writes` of all."""
+
+    rows: Frame | None = None
+    writes: tuple[tuple[End, Write], ...] = ()
+    is_call: bool = False
+
+
+def is_sql(text: str) -> bool:
+    return _STARTS_AS_SQL.match(text[:20_000]) is not None
+
+
+def is_statement(text: str) -> bool:
+    """For text that need not be meant for a database: a message such as `Select a day` starts like a query."""
+    return is_sql(text) and not _PROSE.search(_QUOTED.sub(" 0 ", text[:20_000]))
+
+
+def names_sql_file(text: str) -> bool:
+    return _SQL_FILE.fullmatch(text.strip()) is not None
+
+
+def with_rows_to_come(text: Text) -> Text:
+    """ClickHouse's clients send an INSERT's rows apart from it, so it ends at `VALUES` or `FORMAT CSV`."""
+    found = _ROWS_TO_COME.fullmatch(text)
+    return text.substituted([(found.start("ending"), len(text), "VALUES (:rows)")]) if found else text
+
+
+def file_text(recorder: Recorder, path: str) -> Text | None:
+    if (content := recorder.tree.text(path)) is None:
+        return None
+    text = running_from(content, Place(path, 1))
+    text.whole_file = path
+    return text
+
+
+def code_text(recorder: Recorder, written: str, near: Place, folders: Sequence[str] = ()) -> Text | None:
+    """The text of the file that a path in the code means, trusted no more than the match."""
+    if found := exact_file(recorder, written, near, folders):
+        return file_text(recorder, found)
+    if (found := code_file(recorder, written, near)) is None or (text := file_text(recorder, found)) is None:
+        return None
+    return text.doubted(match_basis(written, found, near))
+
+
+class Queries:
+    """Those that are sent from one place, over one connection."""
+
+    def __init__(self, recorder: Recorder, place: Place, connection: Connection = UNKNOWN_CONNECTION) -> None:
+        self.recorder = recorder
+        self.place = place
+        self.connection = connection
+
+    def run(self, text: Text, *, keeps_rows: bool = False, binds: Sequence[Formula] = ()) -> Ran:
+        """With `keeps_rows`, the caller goes on to use them, so they are not the job's result.
+
+        `binds` give each `:name` in the text its value.
+        """
+        recorder = self.recorder
+        recorder.settings_used |= text.settings
+        for setting in () if recorder.muted else text.settings:
+            if "#" in setting:
+                recorder.builder.absorb(setting)
+        if recorder.holes.is_whole(text.strip().rstrip(";")):
+            recorder.report(self.place, GapCode.DYNAMIC_SQL, "the SQL that is run here is only known at run time")
+            return Ran()
+        if text.whole_file and names_sql_file(text.whole_file) and not keeps_rows and not self._is_template(text):
+            self._execute_file(text.whole_file, text.basis)
+            return Ran()
+        file, code, lines = as_lines(_with_named_binds(text, recorder))
+        place, sql = Place(file, lines[0]), self._reader(file)
+        basis = text.basis.weakest(TEMPLATED if self._is_template(text) else LITERAL)
+        templates = Templates(file, recorder.tree)
+        steps = sql.script(code, lines, recorder.options.variables | recorder.job.variables, templates.load, basis)
+        recorder.add(place, _drained(sql))
+        recorder.moves += any(isinstance(step, UseStatement) for step in steps)
+        if names_sql_file(file) and file != recorder.tree.path and not recorder.muted:
+            for path in (file, *templates.loaded):
+                recorder.builder.absorb(path)
+        for bind in binds:
+            value = Relational(recorder, self.place).select(None, [bind]).read(self.place.line)
+            recorder.add(self.place, [Assign(self.place.line, ((sql.name_parts(bind.name)[0],),), value)])
+        rows = None
+        if steps and isinstance(last := steps[-1], Run) and last.returns and not any(_writes([last])):
+            rows = recorder.frame(Place(file, last.line), last.plan, basis=basis, connection=self.connection)
+        is_call = keeps_rows and bool(steps) and isinstance(steps[-1], Invoke)
+        if is_call and isinstance(last := steps[-1], Invoke):
+            rows = recorder.frame(
+                Place(file, last.line), query.CallRows(last.call, ""), basis=basis, connection=self.connection
+            )
+        recorder.add(place, steps[:-1] if rows and keeps_rows else steps, basis, self.connection)
+        writes = tuple((End(write.target, basis, self.connection), write) for write in _writes(steps))
+        return Ran(recorder.needs(rows) if rows and keeps_rows else rows, writes, is_call)
+
+    def run_file(self, path: Text, fills: Mapping[str, str] | None = None, *, keeps_rows: bool = False) -> Ran:
+        """`fills` are the values of the client's own variables."""
+        text = code_text(self.recorder, path, self.place, self.recorder.job.folders)
+        if text is None:
+            self.recorder.report(self.place, GapCode.INCLUDE_NOT_FOUND, f"{path.split('/')[-1]} is not among the files")
+        elif text.whole_file and fills and names_sql_file(text.whole_file) and not keeps_rows:
+            self._execute_file(text.whole_file, text.basis, fills)
+        else:
+            return self.run(text, keeps_rows=keeps_rows)
+        return Ran()
+
+    def run_text_or_file(self, text: Text, *, keeps_rows: bool = False) -> Ran:
+        return (self.run_file if names_sql_file(text) else self.run)(text, keeps_rows=keeps_rows)
+
+    def formulas(self, text: Text) -> list[Formula | Everything]:
+        """An expression or a select list over the frame at hand."""
+        sql = self._reader(self.place.file)
+        items = sql.items(str(text), [self.place.line])
+        self.recorder.add(self.place, _drained(sql))
+        if items is None:
+            return [Formula((Use(Role.IDENTITY, query.Unknown(), self.place),))]
+        return [self._formula(item) if isinstance(item, Item) else Everything() for item in items]
+
+    def _formula(self, item: Item) -> Formula:
+        target = item.value.parts if isinstance(item.value, query.Ref) else item.value
+        return Formula((Use(Role.IDENTITY, target, self.place),), item.name, item.text)
+
+    def _is_template(self, text: str) -> bool:
+        return _PLACEHOLDER.search(text) is not None
+
+    def _execute_file(self, path: str, basis: Basis, fills: Mapping[str, str] | None = None) -> None:
+        """The file stays a job of its own. It runs in this session only where that adds to what is known of it."""
+        recorder, line = self.recorder, self.place.line
+        if fills or self.connection.server or self.connection.database:
+            known = ((name, value) for name, value in (fills or {}).items() if not recorder.holes.is_whole(value))
+            dialect = dialect_named(self.connection.dialect or recorder.options.dialect)
+            uses = mark_data(recorder.tree.text(path) or "" if fills else "", dialect).uses()
+            names = ((name, recorder.builder.shown(value)) for name, value in known)
+            steps = [Fill(line, str(name), value) for name, value in names if uses.could_name(name, value)]
+            relative = "../" * self.place.file.count("/") + path
+            recorder.add(self.place, [*steps, Include(line, relative, basis)], basis, self.connection)
+        else:
+            recorder.relate(self.place, EdgeKind.EXECUTES, path, basis=basis)
+
+    def _reader(self, file: str) -> EmbeddedSql:
+        return self.recorder.builder.sql(self.connection.dialect, "" if file == self.recorder.tree.path else file)
+
+
+def _drained(sql: EmbeddedSql) -> list[Step]:
+    """What could not be read, as gaps of the job at hand."""
+    reports: list[Step] = [Report(note.line, note.code, note.reason) for note in sorted(sql.notes)]
+    sql.notes.clear()
+    return reports
+
+
+def _writes(steps: Sequence[Step]) -> Iterator[Write]:
+    for step in steps:
+        plan = step.plan if isinstance(step, Run) else None
+        plan = plan.body if isinstance(plan, With) else plan
+        yield from plan.writes if isinstance(plan, Change) else ()
+
+
+def _with_named_binds(text: Text, recorder: Recorder) -> Text:
+    """Every driver's placeholders as `:name`, which all dialects take for a value. One in a name's place is a hole."""
+
+    def replacement(found: re.Match[str]) -> str:
+        name, before = found["name"] or found["mybatis"] or "value", (found["before"] or "").strip().lower()
+        if before in ("values", "in"):
+            return f" (:{name})"
+        is_name = before and not re.search(r"(?:distinct|extract\s*\(\s*\w+)\s+$", text[: found.start()][-40:], re.I)
+        return recorder.hole(name, text.place) if is_name or text.startswith(".", found.end()) else f":{name}"
+
+    binds = (found for found in _BIND.finditer(text) if found["bind"])
+    return text.substituted((*found.span("bind"), replacement(found)) for found in binds)

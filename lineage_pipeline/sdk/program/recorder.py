@@ -1,0 +1,262 @@
+"""Gathers the jobs of one file, and the steps of each, while a reader follows its code."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import pairwise
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+
+from lineage_pipeline.compiler.identity.engines import POWER_BI
+from lineage_pipeline.core.config.connections import Connection
+from lineage_pipeline.core.model.confidence import LITERAL, Basis
+from lineage_pipeline.core.model.edges import EdgeKind
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.nodes import NO_ANNOTATIONS, Annotations
+from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.plan.facts import FileFacts
+from lineage_pipeline.core.plan.query import Name, Plan, Read
+from lineage_pipeline.core.plan.steps import Choose, Define, Doubt, Relate, Report, Scoping, Step, Within
+from lineage_pipeline.core.redaction import mask
+from lineage_pipeline.sdk.builder import FactsBuilder
+from lineage_pipeline.sdk.program.connections import InSchema
+from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, UNRESOLVED, Place, Text
+from lineage_pipeline.sdk.tree import Tree
+
+_Arm = TypeVar("_Arm")
+
+_FRAME_SCOPING = Scoping(struct_paths=True, keys_first=False, many_steps=True)
+
+
+@dataclass(eq=False)
+class Frame:
+    """Rows in a program's memory: a temporary table that is defined in each job that uses it.
+
+    `caveats` are gaps that count only if the rows are written somewhere. Its columns' edges are no better than
+    `basis`. `aliases` are the names by which its ancestors can be told apart. `unseen_sources` are the gaps
+    for rows that came from no dataset, which count wherever they are stored, even with no columns.
+    It `sets` these columns anew, and has the others from its input.
+    """
+
+    name: str
+    step: Step
+    inputs: tuple[Frame, ...]
+    caveats: tuple[Step, ...] = ()
+    basis: Basis = LITERAL
+    aliases: dict[str, Frame] = field(default_factory=dict)
+    may_have_no_columns: bool = False
+    is_dask: bool = False
+    unseen_sources: tuple[Step, ...] = ()
+    sets: tuple[str, ...] = ()
+
+    @property
+    def gaps_if_stored(self) -> tuple[Step, ...]:
+        return self.caveats + self.unseen_sources
+
+    def read(self, line: int) -> Read:
+        return Read(Name((self.name,), line))
+
+
+@dataclass(eq=False)
+class Job:
+    """`variables` fill the templates that it runs, which are looked for in its `folders` too.
+
+    `read` holds the datasets that it has read so far.
+    """
+
+    symbol: str = ""
+    kind: str = "script"
+    line: int = 1
+    description: str | None = None
+    annotations: Annotations = NO_ANNOTATIONS
+    labels: list[str] = field(default_factory=list)
+    variables: dict[str, Any] = field(default_factory=dict)
+    folders: list[str] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
+    frames: set[Frame] = field(default_factory=set)
+    read: set[str] = field(default_factory=set)
+
+
+class Recorder:
+    """While it is `muted`, as for an import, code is followed for its values alone."""
+
+    def __init__(self, text: str, options: ReadOptions, tree: Tree, *, finds_unplaced: bool = False) -> None:
+        self.builder = FactsBuilder(text, options, tree)
+        self.holes = self.builder.holes
+        self.options = options
+        self.tree = tree
+        self.job = Job()
+        self.jobs = {"": self.job}
+        self.muted = False
+        self.moves = 0  # How often a statement has changed the database or the schema of a connection.
+        self.settings_used: set[str] = set()
+        self._frames = 0
+        self._hole_words: dict[str, str] = {}
+        self._data_words: dict[tuple[str, tuple[Frame, ...]], str] = {}
+        self._data_in_word: dict[str, tuple[Frame, ...]] = {}
+        self._has_file: dict[str, bool] = {}
+        self._finds_unplaced = finds_unplaced
+
+    def here(self, line: int) -> Place:
+        return Place(self.tree.path, line)
+
+    def named_job(self, symbol: str, kind: str, line: int) -> Job:
+        symbol = mask(self.holes.restore(symbol))
+        return self.jobs.setdefault(symbol, Job(symbol, kind, line))
+
+    def job_name(self, job: Job) -> str:
+        return f"{self.tree.path}#{job.symbol}" if job.symbol else self.tree.path
+
+    @contextmanager
+    def recording(self, job: Job | None) -> Iterator[None]:
+        """With no job, nothing is recorded."""
+        before = self.job, self.muted
+        self.job, self.muted = job or self.job, job is None
+        try:
+            yield
+        finally:
+            self.job, self.muted = before
+
+    def as_alternatives(self, arms: Iterable[_Arm]) -> Iterator[_Arm]:
+        """Only one of the arms runs. That matters to later steps where an arm has a USE, which another may lack."""
+        job, moves, starts = self.job, self.moves, []
+        for arm in arms:
+            starts.append(len(job.steps))
+            yield arm
+        if self.moves != moves and not self.muted:
+            recorded = tuple(tuple(job.steps[start:end]) for start, end in pairwise([*starts, len(job.steps)]))
+            job.steps[starts[0] :] = [Choose(0, recorded, in_turn=True)]
+
+    def hole(self, label: str, place: Place, frames: tuple[Frame, ...] = ()) -> Text:
+        """`frames` are those that the unknown value is made from."""
+        if label in self.options.variables:
+            return Text(self.options.variables[label], place, CONSTANT_ELSEWHERE)
+        if frames:
+            if (label, frames) not in self._data_words:
+                word = self._data_words[label, frames] = self.holes.add_distinct(mask(self.holes.restore(label)))
+                self._data_in_word[word] = frames
+            return Text(self._data_words[label, frames], place, UNRESOLVED)
+        if label not in self._hole_words:
+            self._hole_words[label] = self.holes.add(mask(self.holes.restore(label)))
+        return Text(self._hole_words[label], place, UNRESOLVED)
+
+    def frames_in_text(self, *values: object) -> tuple[Frame, ...]:
+        """Those whose data was formatted into any of the values that are texts."""
+        texts = (value for value in values if isinstance(value, str)) if self._data_in_word else ()
+        words = (word for text in texts for word in self.holes.words_in(text))
+        return tuple(dict.fromkeys(frame for word in words for frame in self._data_in_word.get(word, ())))
+
+    def has_file(self, path: str) -> bool:
+        """Each import and each path asks this of several candidates, again and again."""
+        if path not in self._has_file:
+            self._has_file[path] = path in self.tree.find(path)
+        return self._has_file[path]
+
+    def placed(
+        self, place: Place, steps: Iterable[Step], basis: Basis = LITERAL, connection: Connection | None = None
+    ) -> Step:
+        """One step that runs these, with the lines of `place`'s file."""
+        inner = tuple(steps)
+        if connection is not None:
+            schema = connection.schema if isinstance(connection, InSchema) else ""
+            on = self.builder.on(
+                0, inner, connection.dialect, connection.server or "", connection.database or "", schema
+            )
+            inner = (replace(on, finds_unplaced=self._finds_unplaced and on.engine != POWER_BI),)
+        if basis is not LITERAL or len(inner) != 1:
+            inner = (Doubt(0, basis, inner),)
+        return inner[0] if place.file == self.tree.path else Within(0, place.file, inner)
+
+    def add(
+        self, place: Place, steps: Iterable[Step], basis: Basis = LITERAL, connection: Connection | None = None
+    ) -> None:
+        if not self.muted:
+            self.job.steps.append(self.placed(place, steps, basis, connection))
+
+    def gap(self, place: Place, code: GapCode, reason: str) -> Step:
+        return self.placed(place, [Report(place.line, code, self.builder.shown(reason))])
+
+    def report(self, place: Place, code: GapCode, reason: str) -> None:
+        if not self.muted:
+            self.job.steps.append(self.gap(place, code, reason))
+
+    def ambiguity_at(self, place: Place) -> Callable[[str], None]:
+        """Reports that several files or jobs fit a name."""
+        return partial(self.report, place, GapCode.NAME_AMBIGUOUS)
+
+    def relate(
+        self,
+        place: Place,
+        kind: EdgeKind,
+        target: str,
+        missing: str = "",
+        basis: Basis = LITERAL,
+        *,
+        fallbacks: Sequence[str] = (),
+        is_group: bool = False,
+    ) -> None:
+        first, *others = (mask(self.holes.restore(name)) for name in (target, *fallbacks))
+        step = Relate(place.line, kind, first, self.builder.shown(missing), tuple(others), is_group)
+        self.add(place, [step], basis)
+
+    def frame(
+        self,
+        place: Place,
+        plan: Plan,
+        inputs: Sequence[Frame] = (),
+        *,
+        basis: Basis = LITERAL,
+        connection: Connection | None = None,
+        caveat: Step | None = None,
+    ) -> Frame:
+        """`basis` is that of the names in the plan. Nothing is recorded until a job `needs` the frame."""
+        self._frames += 1
+        name = f"#frame{self._frames}"
+        step = Define(place.line, Name((name,), place.line), rows=plan, temporary=True)
+        frame = Frame(name, self.placed(place, [step], basis, connection), tuple(inputs))
+        inherited = [step for each in inputs for step in each.caveats]
+        frame.caveats = tuple({id(step): step for step in (*inherited, caveat) if step}.values())
+        frame.unseen_sources = tuple(dict.fromkeys(step for each in inputs for step in each.unseen_sources))
+        for each in inputs:
+            frame.basis = frame.basis.weakest(each.basis)
+            frame.aliases |= each.aliases
+            frame.is_dask |= each.is_dask
+        return frame
+
+    def needs(self, frame: Frame) -> Frame:
+        pending = [] if self.muted else [frame]
+        while pending:
+            if missing := [each for each in pending[-1].inputs if each not in self.job.frames]:
+                pending += missing
+            elif (ready := pending.pop()) not in self.job.frames:
+                self.job.frames.add(ready)
+                self.job.steps.append(ready.step)
+        return frame
+
+    def facts(self) -> FileFacts:
+        for job in self.jobs.values():
+            if job.steps or job.labels or job.kind != "function":
+                self.builder.unit(
+                    job.kind,
+                    job.steps,
+                    symbol=job.symbol,
+                    line=job.line,
+                    scoping=_FRAME_SCOPING,
+                    description=job.description and self.holes.restore(job.description),
+                    annotations=job.annotations,
+                    labels=[mask(self.holes.restore(label)) for label in job.labels],
+                )
+        return self.builder.facts()
+
+    def annotations(self, owners: Iterable[str] = (), tags: Iterable[str] = (), **meta: str | None) -> Annotations:
+        """Without what is only known at run time."""
+
+        def known(values: Iterable[str | None]) -> tuple[str, ...]:
+            return tuple(mask(str(each).strip()) for each in values if each and not self.holes.occurs_in(each))
+
+        pairs = tuple((key, value) for key, given in meta.items() for value in known([given]))
+        return NO_ANNOTATIONS | Annotations(known(owners), known(tags), pairs)

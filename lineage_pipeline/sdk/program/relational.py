@@ -1,0 +1,244 @@
+"""The relational operations on frames, which every library and ETL tool has under names of its own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from lineage_pipeline.core.model.confidence import Basis, Confidence
+from lineage_pipeline.core.model.edges import Role
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.plan import query
+from lineage_pipeline.core.plan.query import Alias, Branch, Clause, Expr, Item, Joined, Plan, Ref, Select, Side, Star
+from lineage_pipeline.core.plan.steps import Run, Step
+from lineage_pipeline.sdk.program.formulas import Everything, Formula, Use, column
+from lineage_pipeline.sdk.program.recorder import Frame, Recorder
+from lineage_pipeline.sdk.program.text import Place
+
+MAY_BE_DROPPED = Basis(Confidence.SPECULATIVE, "a step that was only partly read may drop or change this column")
+
+Condition = tuple[Role, Formula]
+
+
+class Relational:
+    """Operations that are written at one place."""
+
+    def __init__(self, recorder: Recorder, place: Place) -> None:
+        self.recorder = recorder
+        self.place = place
+        self._line = place.line
+
+    def select(
+        self,
+        frame: Frame | None,
+        outputs: Sequence[Formula | Everything],
+        conditions: Sequence[Condition] = (),
+        *,
+        distinct: bool = False,
+        beside: Sequence[Frame] = (),
+    ) -> Frame:
+        """With no `frame`, the inputs are those that the formulas name, and those `beside` them."""
+        is_row = not (frame or beside) and all(isinstance(output, Formula) and not output.uses for output in outputs)
+        items = [
+            self._star(output, frame) if isinstance(output, Everything) else self._item(output, frame, is_row=is_row)
+            for output in outputs
+        ]
+        return self._over(
+            frame,
+            items,
+            [*outputs, *(formula for _, formula in conditions), *map(Everything, beside)],
+            conditions,
+            distinct,
+        )
+
+    def with_columns(self, frame: Frame, formulas: Sequence[Formula]) -> Frame:
+        """Each replaces the column of its name, or is added."""
+        star = Star(self._line, sets=tuple(self._item(formula, frame) for formula in formulas))
+        result = self._over(frame, [star], formulas)
+        result.sets = tuple(formula.name for formula in formulas)
+        return result
+
+    def constants(self) -> Frame:
+        """Rows that the code spells out, whatever their columns are called."""
+        return self.recorder.frame(self.place, Select(None, (Star(self._line, of=query.CONSTANT),)))
+
+    def deliver(self, frame: Frame) -> None:
+        """The rows are the job's result, and are stored nowhere."""
+        self.recorder.add(self.place, [Run(self._line, self.recorder.needs(frame).read(self._line), returns=True)])
+
+    def where(self, frame: Frame, role: Role, formulas: Iterable[Formula]) -> Frame:
+        return self.select(frame, [Everything()], [(role, formula) for formula in formulas])
+
+    def rename(self, frame: Frame, names: Mapping[str, str]) -> Frame:
+        pairs = tuple(
+            (self._ref((old,), getattr(old, "place", self.place)), self._name(new)) for old, new in names.items()
+        )
+        return self._over(frame, [Star(self._line, rename=pairs, lenient=True)])
+
+    def drop(self, frame: Frame, names: Sequence[str], *, mentions: bool = True) -> Frame:
+        return self.select(frame, [Everything(without=tuple(names), mentions=mentions)]) if names else frame
+
+    def renamed_in_order(self, frame: Frame, names: Iterable[str]) -> Frame:
+        aliased = Alias(frame.read(self._line), "renamed", tuple(map(self._name, names)))
+        return self._made(Select(aliased, (Star(self._line),)), [frame])
+
+    def aliased(self, frame: Frame, alias: str) -> Frame:
+        result = self.select(frame, [Everything()])
+        result.aliases = {str(alias): result}
+        return result
+
+    def join(
+        self,
+        left: Frame,
+        right: Frame,
+        side: Side = Side.INNER,
+        *,
+        keys: Sequence[str] = (),
+        on: Sequence[Formula] = (),
+        natural: bool = False,
+        suffixes: Sequence[str] = (),
+    ) -> Frame:
+        """`keys` are the columns that both sides have under one name, of which the result has one."""
+        clauses = tuple(self._clause(Role.JOIN, formula, None) for formula in on)
+        using = tuple(self._ref((key,), getattr(key, "place", self.place)) for key in keys)
+        joined = Joined(
+            right.read(self._line), self._line, side, clauses, using, natural, suffixes=tuple(map(str, suffixes))
+        )
+        first, others = self._inputs(left, on, left.aliases | right.aliases, right)
+        return self._made(Select(query.Join(first, (joined,)), (Star(self._line),)), [left, right, *others])
+
+    def union(self, frames: Sequence[Frame], *, by_name: bool = True, removes: bool = False) -> Frame:
+        first, *rest = (each.read(self._line) for each in frames)
+        branches = (Branch(first), *(Branch(each, by_name and not removes, removes) for each in rest))
+        return self._made(query.Union(branches), frames) if rest else frames[0]
+
+    def either(self, frames: Sequence[Frame]) -> Frame:
+        """What one of several branches of the code leaves."""
+        first, *rest = (each.read(self._line) for each in frames)
+        return self._made(query.Union((Branch(first), *(Branch(each, True, guesses=False) for each in rest))), frames)
+
+    def rows_of(self, frames: Sequence[Frame]) -> Plan | None:
+        """The frames, as far as they decide which rows there are."""
+        return Select(self._side_by_side(frames), ()) if frames else None
+
+    def _side_by_side(self, frames: Sequence[Frame]) -> Plan | None:
+        reads = [each.read(self._line) for each in frames]
+        return query.Join(reads[0], tuple(Joined(each, self._line) for each in reads[1:])) if reads else None
+
+    def opaque(self, frames: Sequence[Frame], reason: str) -> Frame:
+        """Rows that come from these frames, in columns that cannot be followed."""
+        plan = Select(self.rows_of(frames), (Star(self._line, of=query.Unknown()),))
+        return self.recorder.frame(self.place, plan, frames, caveat=self._caveat(reason) if reason else None)
+
+    def from_outside(self, frames: Sequence[Frame], gap: Step) -> Frame:
+        """What something that is no dataset answers to these frames."""
+        result = self.opaque(frames, "")
+        result.unseen_sources += (gap,)
+        result.may_have_no_columns = True
+        return result
+
+    def uncertain(self, frame: Frame, reason: str) -> Frame:
+        """After a step that keeps some of the columns as they are, and it is unknown which."""
+        result = self.remarked(frame, reason)
+        result.basis = result.basis.weakest(MAY_BE_DROPPED)
+        return result
+
+    def remarked(self, frame: Frame, reason: str) -> Frame:
+        plan = Select(frame.read(self._line), (Star(self._line),))
+        return self.recorder.frame(self.place, plan, [frame], caveat=self._caveat(reason))
+
+    def columns(self, names: Iterable[str], frame: Frame | None = None) -> list[Formula]:
+        return [column(name, self.place_of(name), frame) for name in names]
+
+    def place_of(self, name: str) -> Place:
+        """The line that spells a name, if that is part of this statement."""
+        place: Place = getattr(name, "place", self.place)
+        return place if place.file == self.place.file and 0 < place.line - self._line < 60 else self.place
+
+    def _caveat(self, reason: str) -> Step:
+        return self.recorder.gap(self.place, GapCode.OPERATION_UNSUPPORTED, reason)
+
+    def _over(
+        self,
+        frame: Frame | None,
+        items: Sequence[Item | Star],
+        used: Sequence[Formula | Everything] = (),
+        conditions: Sequence[Condition] = (),
+        distinct: bool = False,
+    ) -> Frame:
+        clauses = tuple(self._clause(role, formula, frame) for role, formula in conditions if formula.uses)
+        if frame is None:
+            others = _frames_in(used)
+            return self._made(Select(self._side_by_side(others), tuple(items), clauses), others)
+        source, others = self._inputs(frame, used, frame.aliases)
+        return self._made(Select(source, tuple(items), clauses, distinct), [frame, *others])
+
+    def _inputs(
+        self, frame: Frame, used: Sequence[Formula | Everything], aliases: Mapping[str, Frame], *seen: Frame
+    ) -> tuple[Plan, list[Frame]]:
+        """The frame, and beside it the others that are named, of which only qualified names see anything."""
+        stars = any(isinstance(each, Everything) and each.of is frame for each in used)
+        named = {each.name: each for each in _frames_in(used) if each not in (frame, *seen) or stars}
+        uses = (use for each in used if isinstance(each, Formula) for use in each.uses)
+        if any(not isinstance(use.target, tuple) or len(use.target) > 1 for use in uses):
+            named |= aliases
+        read = frame.read(self._line)
+        beside = (Alias(each.read(self._line), name, qualified_only=True) for name, each in named.items())
+        return query.Join(read, tuple(Joined(each, self._line) for each in beside)) if named else read, [
+            *named.values()
+        ]
+
+    def _made(self, plan: Plan, inputs: Sequence[Frame]) -> Frame:
+        return self.recorder.needs(self.recorder.frame(self.place, plan, inputs))
+
+    def _star(self, all_of: Everything, frame: Frame | None) -> Star:
+        without = tuple(self._ref((name,), self.place_of(name)) for name in all_of.without)
+        ancestor = Ref((all_of.of.name,), self._line) if all_of.of else None
+        of = self._expression(all_of.each_from, frame) if all_of.each_from else ancestor
+        text = self.recorder.builder.expression(all_of.computed_as)
+        return Star(
+            self._line,
+            of,
+            without,
+            pattern=all_of.pattern,
+            computed_as=text,
+            role=all_of.role,
+            lenient=not all_of.mentions,
+        )
+
+    def _item(self, formula: Formula, frame: Frame | None, *, is_row: bool = False) -> Item:
+        line, text = self.place_of(formula.name).line, self._shown(formula, is_row=is_row)
+        return Item(self._name(formula.name), self._expression(formula, frame), text, line)
+
+    def _clause(self, role: Role, formula: Formula, frame: Frame | None) -> Clause:
+        return Clause(role, self._expression(formula, frame), self._shown(formula))
+
+    def _shown(self, formula: Formula, *, is_row: bool = False) -> str:
+        columns = (use.target[-1] for use in formula.uses if isinstance(use.target, tuple))
+        return self.recorder.builder.expression(formula.text, formula.name, columns, is_row=is_row)
+
+    def _expression(self, formula: Formula, frame: Frame | None) -> Expr:
+        operands = tuple((use.role, self._operand(use, frame)) for use in formula.uses)
+        return operands[0][1] if len(operands) == 1 and operands[0][0] is Role.IDENTITY else query.Compute(operands)
+
+    def _operand(self, use: Use, frame: Frame | None) -> Expr:
+        if not isinstance(use.target, tuple):
+            return use.target
+        if any(map(self.recorder.holes.is_whole, use.target)):
+            return query.Unknown()
+        qualifier = (use.frame.name,) if use.frame and use.frame is not frame else ()
+        return self._ref((*qualifier, *use.target), use.place)
+
+    def _ref(self, parts: tuple[str, ...], place: Place) -> Ref:
+        return Ref(tuple(map(self._name, parts)), place.line if place.file == self.place.file else self._line)
+
+    def _name(self, name: str) -> str:
+        return str(self.recorder.holes.restore(name))
+
+
+def _frames_in(used: Iterable[Formula | Everything]) -> list[Frame]:
+    found = (
+        frame
+        for each in used
+        for frame in ((each.of,) if isinstance(each, Everything) else (u.frame for u in each.uses))
+    )
+    return list(dict.fromkeys(filter(None, found)))

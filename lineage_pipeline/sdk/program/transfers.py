@@ -1,0 +1,213 @@
+"""Reads and writes of tables, files and topics."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from lineage_pipeline.compiler.identity.engines import engine_named
+from lineage_pipeline.core.config.connections import Connection
+from lineage_pipeline.core.model.confidence import Basis
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.nodes import Column, DatasetKind
+from lineage_pipeline.core.plan.query import Change, Location, Name, Plan, Read, Select, Star, Write, WriteMode
+from lineage_pipeline.core.plan.steps import Define, Run, Step
+from lineage_pipeline.core.redaction import mask
+from lineage_pipeline.sdk.program.connections import UNKNOWN_CONNECTION
+from lineage_pipeline.sdk.program.paths import data_path
+from lineage_pipeline.sdk.program.recorder import Frame, Recorder
+from lineage_pipeline.sdk.program.relational import Relational
+from lineage_pipeline.sdk.program.text import Place, Text, joined, separated
+
+_HOLE_OR_SCHEME = re.compile(r"zqhole\d+x|^[\w+]+:(?://)?|\.\w{1,8}$", re.IGNORECASE)
+_TABULAR = re.compile(r"\.(?:csv|tsv|parquet|avro|orc)(?:\.gz)?$", re.IGNORECASE)
+_RUNS_BESIDE = (".ipynb",)
+
+
+class End(NamedTuple):
+    """A dataset as code names it. One whose name is unknown has no `name`, and may be known to be a file."""
+
+    name: Name | Location | None
+    basis: Basis
+    connection: Connection | None = None
+    is_unknown_file: bool = False
+
+    def unnamed(self, use: str) -> str:
+        """The reason of its gap, where it is `read` or `written`."""
+        return f"{'the file that' if self.is_unknown_file else 'what'} is {use} here is named at run time"
+
+    @property
+    def key(self) -> str:
+        return self.name.path if isinstance(self.name, Location) else self.name.parts[-1] if self.name else ""
+
+
+class Transfers:
+    """Those that are written at one place."""
+
+    def __init__(self, recorder: Recorder, place: Place) -> None:
+        self.recorder = recorder
+        self.place = place
+        self._relational = Relational(recorder, place)
+
+    def file(self, path: Text) -> End:
+        """A path or a URL. A name that is nothing but holes would join unrelated jobs, so it is none."""
+        self.recorder.settings_used |= path.settings
+        if not re.search(r"[^\W_]", _HOLE_OR_SCHEME.sub("", path)) or "\n" in path.strip():
+            return End(None, path.basis, is_unknown_file=True)
+        found = data_path(self.recorder, path, runs_beside=self.recorder.tree.path.lower().endswith(_RUNS_BESIDE))
+        found = re.sub(r"(?<=://)[^/@]*:[^/]*@|(?<=\w)\?\w+=.*", "", found)
+        found = found if found.startswith("file:") else re.sub(r"(?<=[^:/])//+|(?<=:/)/+(?=/)", _one_slash, found)
+        return End(Location(mask(str(self.recorder.holes.restore(found))), self.place.line), path.basis)
+
+    def staged(self, path: Text, connection: Connection) -> End:
+        """Snowflake's `@stage/path`, named as its SQL names it. Any other path is a file."""
+        if not path.startswith("@"):
+            return self.file(path)
+        name, _, below = path.part(1).partition("/")
+        stage = self.table(path.part(1, len(name) + 1), connection=connection)
+        if not isinstance(stage.name, Name):
+            return stage
+        return End(
+            Location(mask(self.recorder.holes.restore(below)), self.place.line, stage.name), path.basis, connection
+        )
+
+    def in_bucket(self, scheme: str, bucket: Text | None, key: Text | None) -> End:
+        if key is not None and "://" in key:
+            return self.file(key)
+        bucket = bucket if bucket is not None else self.recorder.hole("bucket", self.place)
+        prefix = [] if "://" in bucket else [Text(f"{scheme}://", self.place)]
+        return self.file(joined([*prefix, bucket, *([Text("/", self.place), key] if key else [])]))
+
+    def channel(self, scheme: str, broker: str | None, name: Text) -> End:
+        """A topic or a queue. A broker that nothing names is `default`."""
+        known = broker and not self.recorder.holes.occurs_in(broker)
+        server = (broker or "").split(",")[0].strip().rpartition("/")[2].rpartition("@")[2] if known else "default"
+        if self.recorder.holes.is_whole(name) or not name:
+            return End(None, name.basis)
+        return End(
+            Location(mask(self.recorder.holes.restore(f"{scheme}://{server}/{name}")), self.place.line), name.basis
+        )
+
+    def table(self, *parts: Text | None, connection: Connection = UNKNOWN_CONNECTION) -> End:
+        """From the outermost part to the table's own name. Any may have dots of its own."""
+        given = [part for part in parts if part]
+        if not given:
+            return End(None, self.recorder.hole("table", self.place).basis)
+        text = separated(".", given)
+        self.recorder.settings_used |= text.settings
+        if self.recorder.holes.is_whole(given[-1]) and all(map(self.recorder.holes.is_whole, given)):
+            return End(None, text.basis)
+        written = text.replace(":", ".").partition("$")[0] if connection.dialect == "bigquery" else str(text)
+        names = self.recorder.builder.sql(connection.dialect).name_parts(written)
+        return End(
+            Name(tuple(mask(str(name)) for name in names), self.place.line) if names else None, text.basis, connection
+        )
+
+    def table_in_parts(self, parts: Sequence[Text], connection: Connection) -> End:
+        """Each part is a name as the catalog has it, and so needs no quotes."""
+        engine = engine_named(self.recorder.builder.sql(connection.dialect).dialect.name)
+        names = tuple(mask(self.recorder.holes.restore(engine.fold_table(part, quoted=True))) for part in parts)
+        return End(Name(tuple(map(str, names)), self.place.line), joined(parts).basis, connection)
+
+    def frame(self, source: End) -> Frame:
+        """The rows of a dataset. The read is recorded once a job needs them."""
+        if source.name is None:
+            gap = self.recorder.gap(self.place, GapCode.NAME_UNKNOWN, source.unnamed("read"))
+            frame = self._relational.opaque([], "")
+            frame.step, frame.caveats = self.recorder.placed(self.recorder.here(0), [frame.step, gap]), ()
+            return frame
+        self.recorder.job.read.add(source.key)
+        frame = self.recorder.frame(self.place, Read(source.name), basis=source.basis, connection=source.connection)
+        frame.may_have_no_columns = isinstance(source.name, Location) and not _TABULAR.search(source.key)
+        return frame
+
+    def read(self, source: End) -> Frame:
+        return self.recorder.needs(self.frame(source))
+
+    def write(
+        self, target: End, frame: Frame, mode: WriteMode = WriteMode.INSERT, columns: Sequence[str] | None = None
+    ) -> None:
+        """By name; or by position, to `columns` or, if those are empty, to all."""
+        self.recorder.needs(frame)
+        if not self._is_named(target) or target.name is None:
+            return
+        target = self.here(target)
+        assert target.name is not None
+        line, rows = self.place.line, Select(frame.read(self.place.line), (Star(self.place.line),))
+        step: Step
+        # What a job has read itself, or cannot name in full, it does not get to define.
+        is_whole = mode is WriteMode.OVERWRITE and columns is None
+        is_staged = isinstance(target.name, Location) and target.name.stage is not None
+        if is_whole and not is_staged and target.key not in self.recorder.job.read and "{" not in target.key:
+            kind = DatasetKind.FILE if isinstance(target.name, Location) else DatasetKind.TABLE
+            step = Define(line, target.name, kind, rows=rows)
+        else:
+            step = _writing(line, Write(target.name, mode, rows, tuple(map(str, columns or ())), columns is None))
+        self.touch(target)
+        self.recorder.add(self.place, [step], target.basis.weakest(frame.basis), target.connection)
+        self.recorder.add(self.recorder.here(0), frame.gaps_if_stored)
+
+    def define_view(self, target: End, frame: Frame) -> None:
+        if self._is_named(target) and isinstance(name := self.here(target).name, Name):
+            line = self.place.line
+            rows = Select(self.recorder.needs(frame).read(line), (Star(line),))
+            step = Define(line, name, DatasetKind.VIEW, rows=rows)
+            self.recorder.add(self.place, [step], target.basis.weakest(frame.basis), target.connection)
+            self.recorder.add(self.recorder.here(0), frame.gaps_if_stored)
+
+    def define_external(self, target: End, files: Sequence[End]) -> None:
+        if self._is_named(target):
+            locations = tuple(each.name for each in files if isinstance(each.name, Location))
+            step = Define(self.place.line, target.name, complete=False, locations=locations)
+            self.recorder.add(self.place, [step], target.basis, target.connection)
+
+    def describe(self, target: End, columns: tuple[Column, ...], *, complete: bool = True) -> None:
+        """A table's columns, as code states them. A name with a hole may stand for many tables."""
+        if columns and isinstance(name := self.here(target).name, Name) and "{" not in target.key:
+            step = Define(self.place.line, name, columns=columns, complete=complete, documented=True)
+            self.recorder.add(self.place, [step], target.basis, target.connection)
+
+    def touch(self, target: End, rows: Plan | None = None) -> None:
+        """A write of which no column is known."""
+        if self._is_named(target) and (name := self.here(target).name):
+            step = _writing(self.place.line, Write(name, WriteMode.INSERT, rows, by_name=True))
+            self.recorder.add(self.place, [step], target.basis, target.connection)
+
+    def pour(self, target: End, frames: Sequence[Frame], reason: str = "") -> None:
+        """A write of data that comes from these frames, in a way that is not followed."""
+        self.touch(target, self._relational.rows_of([self.recorder.needs(frame) for frame in frames]))
+        if unseen := [gap for frame in frames for gap in frame.unseen_sources]:
+            self.recorder.add(self.recorder.here(0), unseen)
+        if frames and reason and target.name:
+            self.recorder.report(self.place, GapCode.OPERATION_UNSUPPORTED, reason)
+
+    def copy(self, source: End, target: End) -> None:
+        self.deliver(target, self.frame(source))
+
+    def deliver(self, target: End, frame: Frame) -> None:
+        """Rows as they are. A file that need not be a table at all has no columns to follow."""
+        if frame.may_have_no_columns and not isinstance(target.name, Name):
+            self.pour(target, [frame])
+        else:
+            self.write(target, frame)
+
+    def here(self, target: End) -> End:
+        """A dataset that was named in one place may be written in another file."""
+        return target._replace(name=target.name and replace(target.name, line=self.place.line))
+
+    def _is_named(self, target: End) -> bool:
+        if target.name is None:
+            self.recorder.report(self.place, GapCode.NAME_UNKNOWN, target.unnamed("written"))
+        return target.name is not None
+
+
+def _one_slash(found: re.Match[str]) -> str:
+    """Paths that are joined piece by piece often double a slash."""
+    return "" if found.string[found.start() - 1] == "/" else "/"
+
+
+def _writing(line: int, write: Write) -> Step:
+    return Run(line, Change((write,)))

@@ -1,0 +1,62 @@
+"""A file's lines as evidence may quote them: without data, secrets and comments."""
+
+from collections.abc import Container, Mapping, Sequence
+from functools import cached_property
+
+from lineage_pipeline.compiler.sql.dialects import Dialect
+from lineage_pipeline.compiler.sql.literals.edits import readable
+from lineage_pipeline.compiler.sql.literals.templates import template_without_data
+from lineage_pipeline.compiler.sql.quoting import Quoter
+from lineage_pipeline.core.redaction import Secret, find_secrets, mask
+from lineage_pipeline.core.redaction.languages import Outline, plain
+from lineage_pipeline.core.redaction.vocabulary import with_known_words
+
+# A line is cut to this before it is looked at, which leaves enough for a snippet and for a routine's SQL.
+_LONGEST_LINE = 4_000
+
+
+class Quoted:
+    """One file's text, which is searched only if something of it is kept.
+
+    Its `language` is a dialect of SQL, or else the outline of its code.
+    Where the text is only the code in a file, `captions` give each cited line its line in the text, and a prefix.
+    """
+
+    def __init__(
+        self, text: str, captions: Mapping[int, tuple[int, str]] | None = None, language: Outline | Dialect = plain
+    ) -> None:
+        self._text = text
+        self._captions = captions or {}
+        self._text_lines = None if captions is None else {line: at for line, (at, _) in captions.items()}
+        self._language = language
+
+    def snippet(self, line: int, vocabulary: Container[str]) -> str:
+        _, caption = self._captions.get(line, (0, ""))
+        return caption + self.quoter(vocabulary).snippet(line)
+
+    def quoter(self, vocabulary: Container[str]) -> Quoter:
+        """Outside SQL, a string or an argument shows only the words of the `vocabulary`."""
+
+        def shown(at: int) -> str:
+            line = self._lines[at][:_LONGEST_LINE]
+            return with_known_words(line, self._outlines[at][:_LONGEST_LINE], vocabulary) if self._outlines else line
+
+        return Quoter(shown, len(self._lines), text_lines=self._text_lines)
+
+    @cached_property
+    def secrets(self) -> list[str]:
+        return [self._text[secret.start : secret.end] for secret in self._found]
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        if isinstance(self._language, Dialect):
+            return mask(readable(template_without_data(self._text, self._language))).split("\n")
+        return mask(self._text, self._found).split("\n")
+
+    @cached_property
+    def _outlines(self) -> list[str]:
+        return [] if isinstance(self._language, Dialect) else self._language("\n".join(self._lines)).split("\n")
+
+    @cached_property
+    def _found(self) -> Sequence[Secret]:
+        return find_secrets(self._text)

@@ -1,0 +1,233 @@
+"""What all connectors share."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import chain, count
+from typing import Any, ClassVar, NamedTuple
+
+import msgspec
+
+from lineage_pipeline.compiler.identity.engines import engine_named
+from lineage_pipeline.compiler.identity.tables import TableKey
+from lineage_pipeline.compiler.sql.dialects import dialect_named
+from lineage_pipeline.compiler.sql.literals.withholding import without_data
+from lineage_pipeline.core.config.connections import Connection
+from lineage_pipeline.core.config.services import Service
+from lineage_pipeline.core.model import records
+from lineage_pipeline.core.model.errors import Refused, SourceError, Throttled
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.nodes import DatasetKind
+from lineage_pipeline.core.model.unread import Unread
+from lineage_pipeline.core.redaction import MASK, mask
+from lineage_pipeline.core.redaction.names import Naming, classify
+from lineage_pipeline.core.state.keys import digest
+from lineage_pipeline.sources.source import HIDDEN, CatalogSource, Listed, Listing
+
+_FORMATS = {".sql": "sql", ".py": "python", ".bim": "powerbi", "/manifest.json": "dbt", "/catalog.json": "dbt"}
+_KINDS = ("tables", "virtual-columns", "views", "routines", "triggers", "synonyms", "tasks", "pipes", "streams")
+_READY, _LATER = b"=", b">"
+# What an answer of another shape than the vendor documents makes a connector raise.
+_MISSHAPEN = (LookupError, TypeError, AttributeError, ValueError)
+
+
+class Later(NamedTuple):
+    """An object that costs further calls. With no `version`, every sweep reads it again."""
+
+    reference: Any
+    version: object = None
+
+
+Content = str | Sequence[records.Record] | Unread
+Objects = Iterable[tuple[str, Content | Later]]
+
+
+class Connector(CatalogSource):
+    """An object is read by the format that its path's ending says, and else holds records."""
+
+    outranks_code: ClassVar[bool] = False
+
+    def __init__(self, settings: Service) -> None:
+        super().__init__(settings.name or "", settings)
+        self.service = settings
+        self._offered: set[str] = set()
+
+    @abstractmethod
+    def objects(self) -> Objects: ...
+
+    def read(self, reference: Any) -> Content:
+        """For a connector that lists objects as `Later`."""
+        raise NotImplementedError
+
+    def selects(self, *names: object) -> bool:
+        """Whether `select` takes the thing that has these names. They are noted, to find the entries that take none."""
+        offered = {str(name).casefold() for name in names}
+        self._offered |= offered
+        return not self.service.select or any(entry.casefold() in offered for entry in self.service.select)
+
+    def list(self) -> Listing:
+        listing: Listing = {}
+        try:
+            for path, content in self.objects():
+                free = _unused(mask(_printable(path)), listing)
+                listing[free] = self._listed(free, content)
+        except Refused as error:
+            raise SourceError(f"{error}. The account needs {self.needs}" if error.is_denial else str(error)) from None
+        except _MISSHAPEN as error:
+            raise SourceError(f"its answer is not as documented ({type(error).__name__})") from None
+        for entry in self.service.select if self._offered else ():
+            if entry.casefold() not in self._offered:
+                reason = f"`select` names {entry}, and the account sees nothing of that name"
+                listing[_unused(f"select/{_printable(entry)}", listing)] = Unread(reason, GapCode.DEFINITION_HIDDEN)
+        return listing
+
+    def fetch(self, objects: Sequence[Listed]) -> Mapping[str, str | Unread]:
+        return dict(self._fetched(objects))
+
+    def reference(self, location: bytes) -> bytes:
+        return location[1:] if location[:1] == _LATER else b""
+
+    def withheld(self, vanished: Mapping[str, bytes], listed: Collection[str]) -> Collection[str]:
+        """Those that the service refuses when it is asked for each."""
+        return [
+            path
+            for path, reference in vanished.items()
+            if reference and is_refused(partial(self.read, msgspec.json.decode(reference)))
+        ]
+
+    def in_unlisted_containers(self, vanished: Iterable[str], listed: Collection[str]) -> Collection[str]:
+        """For a service that answers alike for a project that is gone and for one that the account may not see."""
+        containers = {path.partition("/")[0] for path in listed}
+        return [
+            path for path in vanished if (first := path.partition("/")[0]) not in containers and self.selects(first)
+        ]
+
+    def format_of(self, path: str) -> str:
+        return next((name for ending, name in _FORMATS.items() if path.endswith(ending)), "records")
+
+    def locate(self, location: bytes) -> bytes:
+        """What a service says is never a path on this machine."""
+        return b""
+
+    def names_of(self, path: str) -> tuple[str, ...]:
+        parts = [part for part in path.removesuffix(".sql").split("/") if part not in _KINDS]
+        return path, ".".join(parts), ".".join(parts[-2:])
+
+    def _listed(self, path: str, content: Content | Later) -> Listed | Unread:
+        if isinstance(content, Later):
+            version = self.sweep_id if content.version is None else str(content.version)
+            reference = msgspec.json.encode(content.reference)
+            return Listed(path, _LATER + reference, 0, digest(reference, version, self.service.login.url))
+        text = self._as_text(path, content)
+        return text if isinstance(text, Unread) else Listed(path, _READY + text.encode(), len(text), digest(text))
+
+    def _as_text(self, path: str, content: Content) -> str | Unread:
+        """Listings are stored, so this is where data and secrets are taken out."""
+        if isinstance(content, Unread):
+            return content
+        dialect = self.settings.dialect or self.connection().dialect
+        if isinstance(content, str):
+            text = content.encode(errors="replace").decode().replace("\r\n", "\n")
+            return mask(without_data(text, dialect_named(dialect)) if self.format_of(path) == "sql" else text)
+        kept = (masked(msgspec.to_builtins(without_its_data(record, dialect))) for record in content)
+        return "\n".join(msgspec.json.encode(record).decode() for record in kept)
+
+    def _fetched(self, objects: Sequence[Listed]) -> Iterator[tuple[str, str | Unread]]:
+        """One object's failure is that object's gap."""
+        for each in objects:
+            stored = each.location[1:].decode()
+            try:
+                yield (
+                    each.path,
+                    stored
+                    if each.location[:1] == _READY
+                    else self._as_text(each.path, self.read(msgspec.json.decode(stored))),
+                )
+            except Throttled:
+                raise
+            except SourceError as error:
+                is_hidden = isinstance(error, Refused) and error.status == 403
+                yield each.path, HIDDEN if is_hidden else Unread(str(error), GapCode.WORKER_FAILED)
+            except _MISSHAPEN as error:
+                yield (
+                    each.path,
+                    Unread(f"the answer is not as documented ({type(error).__name__})", GapCode.WORKER_FAILED),
+                )
+
+
+def is_refused(ask: Callable[[], object]) -> bool:
+    """Whether asking for an object gives neither the object nor "not found"."""
+    try:
+        ask()
+    except Throttled:
+        raise
+    except (SourceError, *_MISSHAPEN) as error:
+        return not (isinstance(error, Refused) and error.status in (404, 410))
+    return False
+
+
+def table_at(connection: Connection, *parts: str | None, exact: bool = True) -> records.Ref:
+    """From the database to the table. Names that are not `exact` are folded as unquoted ones are."""
+    engine = engine_named(connection.dialect or "generic")
+    database, schema, name = ("", "", *(engine.fold_table(part, quoted=exact) for part in parts if part))[-3:]
+    node = TableKey(engine.namespace(connection.server), "" if engine.two_levels else database, schema, name).id
+    return records.Ref(node.namespace, node.name)
+
+
+def table_node(
+    connection: Connection, parts: Sequence[str], columns: Iterable[records.Field], **described: Any
+) -> records.Node:
+    at, fold = table_at(connection, *parts), engine_named(connection.dialect or "generic").fold_column
+
+    def folded(field: records.Field) -> records.Field:
+        return msgspec.structs.replace(field, name=fold(field.name, True), fields=tuple(map(folded, field.fields)))
+
+    return records.Node(at.namespace, at.name, DatasetKind.TABLE, tuple(map(folded, columns)), **described)
+
+
+def grouped(rows: Iterable[Sequence[Any]], width: int) -> Iterator[tuple[tuple[Any, ...], list[tuple[Any, ...]]]]:
+    """By their first columns."""
+    groups: dict[tuple[Any, ...], list[tuple[Any, ...]]] = defaultdict(list)
+    for row in map(tuple, rows):
+        groups[row[:width]].append(row[width:])
+    yield from groups.items()
+
+
+def stated(**values: object) -> dict[str, str]:
+    return {key: str(value) for key, value in values.items() if value not in (None, "", "null")}
+
+
+def quoted(*parts: str, mark: str = '"') -> str:
+    return ".".join(mark + part.replace(mark, mark * 2) + mark for part in parts)
+
+
+def without_its_data(record: records.Record, dialect: str | None = None) -> records.Record:
+    if not isinstance(record, records.Sql):
+        return record
+    return msgspec.structs.replace(record, text=without_data(record.text, dialect_named(record.dialect or dialect)))
+
+
+def masked(value: Any) -> Any:
+    """Each string by itself, so that JSON's escapes hide no secret."""
+    if isinstance(value, dict):
+        return {
+            key: MASK if isinstance(each, str) and classify(key) is Naming.SECRET else masked(each)
+            for key, each in value.items()
+        }
+    if isinstance(value, list | tuple):
+        return [masked(each) for each in value]
+    return mask(value.encode(errors="replace").decode()) if isinstance(value, str) else value
+
+
+def _unused(path: str, listing: Listing) -> str:
+    """A service may let objects share a name, and one must not replace the other."""
+    ending = next(filter(path.endswith, _FORMATS), "")
+    numbered = (f"{path.removesuffix(ending)}~{number}{ending}" for number in count(2))
+    return next(each for each in chain([path], numbered) if each not in listing)
+
+
+def _printable(path: str) -> str:
+    return "".join(each if each.isprintable() else "_" for each in path)

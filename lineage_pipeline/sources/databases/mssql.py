@@ -1,0 +1,123 @@
+"""SQL Server. `sys.sql_modules` has whole definitions, where `INFORMATION_SCHEMA` cuts them at 4,000 characters."""
+
+import re
+from collections.abc import Collection
+from typing import Any
+from urllib.parse import SplitResult, parse_qsl
+
+from lineage_pipeline.core.model.errors import SourceError
+from lineage_pipeline.core.model.records import Field
+from lineage_pipeline.sources.connector import Objects, grouped, quoted, table_node
+from lineage_pipeline.sources.databases.drivers import Ask, DriverConnector
+from lineage_pipeline.sources.source import HIDDEN
+
+_OWN = "JOIN sys.schemas s ON s.schema_id = o.schema_id WHERE o.is_ms_shipped = 0"
+_COLUMNS = f"""
+SELECT s.name, o.name, c.name, t.name, CAST(p.value AS nvarchar(4000))
+FROM sys.objects o
+JOIN sys.columns c ON c.object_id = o.object_id
+LEFT JOIN sys.types t ON t.user_type_id = c.user_type_id
+LEFT JOIN sys.extended_properties p
+  ON p.class = 1 AND p.major_id = c.object_id AND p.minor_id = c.column_id AND p.name = 'MS_Description'
+{_OWN} AND o.type IN ('U', 'ET') ORDER BY s.name, o.name, c.column_id"""
+_COMPUTED = f"""
+SELECT s.name, o.name, c.name, c.definition, CASE WHEN c.is_persisted = 1 THEN ' PERSISTED' ELSE '' END
+FROM sys.objects o JOIN sys.computed_columns c ON c.object_id = o.object_id
+{_OWN} AND o.type = 'U' ORDER BY s.name, o.name, c.column_id"""
+# Versions before 2016 have no history tables, and would refuse the second query.
+_HAS_HISTORIES = "SELECT name FROM sys.all_columns WHERE name = 'history_table_id'"
+_HISTORIES = f"""
+SELECT s.name, o.name, hs.name, h.name FROM sys.tables o
+JOIN sys.objects h ON h.object_id = o.history_table_id JOIN sys.schemas hs ON hs.schema_id = h.schema_id {_OWN}"""
+# The last four types are .NET code, which has no definition.
+_MODULES = f"""
+SELECT s.name, o.name, RTRIM(o.type), m.definition
+FROM sys.objects o LEFT JOIN sys.sql_modules m ON m.object_id = o.object_id
+{_OWN} AND o.type IN ('V', 'P', 'FN', 'IF', 'TF', 'TR', 'PC', 'FS', 'FT', 'TA')"""
+# A trigger on the database is no object, and is in no schema.
+_DDL_TRIGGERS = """
+SELECT t.name, m.definition FROM sys.triggers t LEFT JOIN sys.sql_modules m ON m.object_id = t.object_id
+WHERE t.parent_class = 0 AND t.is_ms_shipped = 0"""
+_SYNONYMS = f"SELECT s.name, o.name, o.base_object_name FROM sys.synonyms o {_OWN}"
+# The views leave out what the account may not see, with no error. Ids from 16384 are the fixed roles' schemas.
+_HIDDEN_SCHEMAS = """
+SELECT name FROM sys.schemas WHERE schema_id < 16384 AND name NOT IN ('guest', 'sys', 'INFORMATION_SCHEMA')
+AND HAS_PERMS_BY_NAME(QUOTENAME(name), 'SCHEMA', 'VIEW DEFINITION') = 0"""
+# A DENY of VIEW DEFINITION or CONTROL hides an object, its name included, within a schema that the account may see.
+_DENIED_OBJECTS = """
+SELECT type FROM sys.database_permissions WHERE class = 1 AND state = 'D' AND RTRIM(type) IN ('VW', 'CL')
+AND major_id NOT IN (SELECT object_id FROM sys.objects)"""
+_FOLDERS = {"V": "views", "TR": "triggers", "TA": "triggers"}
+_SWITCHES = ("encrypt", "trustservercertificate", "multisubnetfailover", "trusted_connection")
+_POSITIONS = {"true": "yes", "false": "no"}
+_LIBRARIES = "libltdl7, libkrb5-3 and libgssapi-krb5-2 on Debian or Ubuntu, their like elsewhere, or OpenSSL on macOS"
+
+
+class SqlServer(DriverConnector):
+    needs = "CONNECT and VIEW DEFINITION on the database"
+    driver, dialect = "mssql_python", "tsql"
+    denial = re.compile("Login failed|Cannot open database|authorization specification|access violation")
+
+    def connect(self, driver: Any, url: SplitResult, user: str, password: str) -> Any:
+        keys = {
+            "server": f"{url.hostname},{url.port or 1433}",
+            "database": self.connection().database,
+            "uid": user,
+            "pwd": password,
+        }
+        pairs = (keys | _further_keys(url)).items()
+        text = ";".join(f"{key}={{{value.replace('}', '}}')}}}" for key, value in pairs if value)
+        # Its pool would keep the session open between sweeps.
+        driver.pooling(enabled=False)
+        try:
+            session = driver.connect(text, autocommit=True, timeout=self.login_timeout_s)
+        except driver.exceptions.ConnectionStringParseError as error:
+            cause = "; ".join(error.errors)
+            raise SourceError(f"its driver refuses the query of {self.service.url_env}: {cause}") from None
+        except (driver.Error, RuntimeError) as error:
+            if "Failed to load the driver" in str(error):
+                raise SourceError(f"its driver cannot load its system libraries: install {_LIBRARIES}") from None
+            raise
+        session.timeout = self.query_timeout_s
+        return session
+
+    def rows(self, session: Any, query: str) -> list[Any]:
+        """The driver takes a connection that breaks between two rows for the answer's end, so each row counts all."""
+        cursor = session.cursor()
+        cursor.execute(query.replace("SELECT", "SELECT COUNT(*) OVER (),", 1))
+        rows = [tuple(row) for row in cursor.fetchall()]
+        if rows and len(rows) != rows[0][0]:
+            raise SourceError(f"its answer broke off after {len(rows):,} of {rows[0][0]:,} rows")
+        return [row[1:] for row in rows]
+
+    def catalog(self, ask: Ask) -> Objects:
+        connection = self.connection()
+        for (schema, name), columns in grouped(ask(_COLUMNS), 2):
+            fields = (Field(*each) for each in columns)
+            yield f"{schema}/tables/{name}", [table_node(connection, (connection.database or "", schema, name), fields)]
+        for (schema, name), computed in grouped(ask(_COMPUTED), 2):
+            statements = [
+                text and f"ALTER TABLE {quoted(schema, name)} ADD {quoted(column)} AS {text}{stored};"
+                for column, text, stored in computed
+            ]
+            yield f"{schema}/tables/{name}.sql", "\n".join(statements) if all(statements) else HIDDEN
+        for schema, name, history_schema, history in ask(_HISTORIES) if ask(_HAS_HISTORIES) else ():
+            versioning = f"SYSTEM_VERSIONING = ON (HISTORY_TABLE = {quoted(history_schema, history)})"
+            yield f"{history_schema}/tables/{history}.sql", f"ALTER TABLE {quoted(schema, name)} SET ({versioning});"
+        for schema, name, kind, definition in ask(_MODULES):
+            yield f"{schema}/{_FOLDERS.get(kind, 'routines')}/{name}.sql", definition or HIDDEN
+        for name, definition in ask(_DDL_TRIGGERS):
+            yield f"triggers/{name}.sql", definition or HIDDEN
+        for schema, name, target in ask(_SYNONYMS):
+            yield f"{schema}/synonyms/{name}.sql", f"CREATE SYNONYM {quoted(schema, name)} FOR {target};"
+        for (schema,) in ask(_HIDDEN_SCHEMAS):
+            yield f"{schema}/", HIDDEN
+
+    def may_exist(self, ask: Ask, paths: Collection[str]) -> Collection[str]:
+        return paths if ask(_DENIED_OBJECTS) else ()
+
+
+def _further_keys(url: SplitResult) -> dict[str, str]:
+    """Those of the URL's query. One written for another client may name its driver, and say `true` for `yes`."""
+    given = {key.lower(): value for key, value in parse_qsl(url.query) if key.lower() != "driver"}
+    return given | {key: _POSITIONS.get(given[key].lower(), given[key]) for key in _SWITCHES if key in given}

@@ -1,0 +1,1 @@
+"""Cloud warehouses, whose catalogs are read through their HTTP APIs."""

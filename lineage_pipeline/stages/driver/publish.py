@@ -1,0 +1,46 @@
+"""The last two stages as one publication. Apart from `scan`, so that a scan that writes nothing loads no writer."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from lineage_pipeline.core.model.gaps import Gap, GapCode
+from lineage_pipeline.core.model.run import Run
+from lineage_pipeline.core.runtime.progress import Progress
+from lineage_pipeline.outputs.options import OutputOptions
+from lineage_pipeline.outputs.publication import Publication
+from lineage_pipeline.outputs.summary import Summary, summarise
+from lineage_pipeline.stages.driver.scan import Scan
+from lineage_pipeline.stages.emit.writing import emitting
+from lineage_pipeline.stages.report.writing import Reported, write_report
+
+
+class Conclusion(Struct, frozen=True):
+    """All that the closing summary tells of a scan. `examples` has the first gap of each kind."""
+
+    summary: Summary
+    examples: dict[GapCode, Gap]
+    partial: bool
+    reported: Reported
+    run: Run
+    notices: tuple[str, ...]
+
+    @staticmethod
+    def of(scan: Scan, reported: Reported) -> "Conclusion":
+        graph = scan.redacted.graph
+        examples = {gap.code: gap for gap in reversed(graph.gaps)}
+        return Conclusion(summarise(scan.redacted), examples, graph.partial, reported, scan.run, scan.notices)
+
+
+def publish_scan(
+    scan: Scan, output_dir: Path, options: OutputOptions, progress: Progress, *, spare_core: bool = False
+) -> Reported:
+    with (
+        Publication(output_dir) as publication,
+        emitting(scan.redacted, scan.run, options, publication, spare_core=spare_core) as finish,
+    ):
+        progress.start("Writing the report", 0)
+        reported = write_report(scan.redacted, options, publication)
+        progress.start("Writing events", 0)
+        finish()
+        return reported

@@ -1,0 +1,50 @@
+"""Compares a scan with the same folder at an earlier commit."""
+
+import dataclasses
+import json
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from msgspec.structs import replace
+
+from lineage_pipeline.core.config.sources import Folder
+from lineage_pipeline.core.model.graph import FileStatus, Graph
+from lineage_pipeline.core.runtime.resources import Workbench
+from lineage_pipeline.core.state.queue import MemoryQueue
+from lineage_pipeline.formats.dbt.layout import PACKAGE_FOLDERS
+from lineage_pipeline.graph.changes.comparing import compare
+from lineage_pipeline.graph.changes.snapshots import of_graph
+from lineage_pipeline.graph.query.answers import Answer
+from lineage_pipeline.outputs.change_report import as_markdown
+from lineage_pipeline.outputs.publication import Publication
+from lineage_pipeline.sources.folder.history import copy_as_of
+from lineage_pipeline.stages.driver.scan import scan_folder
+
+
+def scan_as_of(ref: str, folder: Folder, head: Graph, bench: Workbench, merge_by_basename: bool) -> Graph:
+    """Under the same name and with the same cache, so only what differs is parsed and linked."""
+    with TemporaryDirectory(prefix="lineage-") as scratch:
+        copy_as_of(folder.path, ref, root := Path(scratch))
+        _lend_untracked_inputs(head, folder.path, root)
+        earlier = replace(folder, path=root, name=head.sources[0].name)
+        return scan_folder(
+            earlier, dataclasses.replace(bench, queue=MemoryQueue()), merge_by_basename=merge_by_basename
+        ).redacted.graph
+
+
+def publish_changes(base: Graph, head: Graph, output_dir: Path, *, allow_partial: bool) -> Answer:
+    answer = compare(of_graph(replace(base, sources=head.sources)), of_graph(head), allow_partial=allow_partial)
+    with Publication(output_dir) as publication:
+        publication.stage("changes.json").write_text(json.dumps({"format_version": 1, **answer}, indent=2) + "\n")
+        publication.stage("changes.md").write_text("\n".join(as_markdown(answer)) + "\n", encoding="utf-8")
+    return answer
+
+
+def _lend_untracked_inputs(head: Graph, folder: Path, root: Path) -> None:
+    """Installed dbt packages and artifacts are in no commit, and must not look like a change."""
+    for path in (Path(file.path) for file in head.files if file.status is FileStatus.READ and file.format == "dbt"):
+        is_generated = path.suffix == ".json" or not set(PACKAGE_FOLDERS).isdisjoint(path.parts)
+        if is_generated and not (root / path).exists() and (folder / path).is_file():
+            (root / path).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(folder / path, root / path)

@@ -1,0 +1,1 @@
+"""The asset `openlineage_events`: the events, the edge lists and the database."""

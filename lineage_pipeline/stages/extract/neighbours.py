@@ -1,0 +1,194 @@
+"""Both ends of a reader's questions about other files: the worker asks, and the stage answers."""
+
+import hashlib
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+
+import msgspec
+from msgspec import Struct
+
+from lineage_pipeline.core.model.encoding import UTF_8, Encoding
+from lineage_pipeline.core.redaction import find_secrets
+from lineage_pipeline.core.redaction.echoes import telling_runs
+from lineage_pipeline.core.text.decoding import decoded, is_binary
+from lineage_pipeline.core.workers.pool import Ask
+from lineage_pipeline.sources.locations import open_object
+
+# What is left of a URL's login once the URL has been tidied or cut like a path.
+_LOGIN = re.compile(r"[^/:]:[^/@\s]+@")
+
+
+class Locate(Struct, frozen=True, tag=True, array_like=True):
+    path: str
+
+
+class Find(Struct, frozen=True, tag=True, array_like=True):
+    tail: str
+
+
+class Below(Struct, frozen=True, tag=True, array_like=True):
+    folder: str
+    suffix: str
+
+
+class Located(Struct, frozen=True, array_like=True):
+    """`encoding` is the one that the settings state."""
+
+    location: bytes
+    size: int
+    sha256: str
+    encoding: str | None = None
+
+
+class FileChanged(BaseException):
+    """A file is no longer the one that was hashed. No reader may take that for a fault in its text."""
+
+
+def read_checked(file: Located) -> bytes:
+    try:
+        with open_object(file.location) as opened:
+            data = opened.read(file.size + 1)
+    except OSError:
+        raise FileChanged from None
+    if hashlib.sha256(data).hexdigest() != file.sha256:
+        raise FileChanged
+    return data
+
+
+class AskingTree:
+    """Questions are stored, so a path that holds a secret, or a part of one from a text, is not asked for."""
+
+    def __init__(self, source: str, path: str, text: str, ask: Ask) -> None:
+        self.source = source
+        self.path = path
+        self.encodings: dict[str, Encoding] = {}
+        self._ask = ask
+        self._unchecked = [text]
+        self._secrets: set[str] = set()
+        self._texts: dict[str, str | None] = {}
+        self._paths: dict[Find | Below, tuple[str, ...]] = {}
+
+    @property
+    def texts_read(self) -> list[str]:
+        return list(filter(None, self._texts.values()))
+
+    def text(self, path: str) -> str | None:
+        if path not in self._texts:
+            question = msgspec.json.encode(Locate(posixpath.normpath(path)))
+            file = None if self._holds_secret(path) else _decode_located(self._ask(question))
+            self._texts[path] = self._read(posixpath.normpath(path), file) if file else None
+            self._unchecked.append(self._texts[path] or "")
+        return self._texts[path]
+
+    def find(self, tail: str) -> tuple[str, ...]:
+        return () if self._holds_secret(tail) else self._listed(Find(tail.lower()))
+
+    def below(self, folder: str, suffix: str = "") -> tuple[str, ...]:
+        return () if self._holds_secret(folder) else self._listed(Below(folder, suffix.lower()))
+
+    def _read(self, path: str, file: Located) -> str | None:
+        data = read_checked(file)
+        if is_binary(data, file.encoding):
+            return None
+        text, encoding = decoded(data, file.encoding)
+        if encoding != UTF_8:
+            self.encodings[path] = encoding
+        return text
+
+    def _holds_secret(self, name: str) -> bool:
+        """A reader may have put a token in upper case, and some questions are stored in lower case."""
+        while self._unchecked:
+            self._secrets.update(map(str.lower, telling_runs(self._unchecked.pop())))
+        lowered = name.lower()
+        is_echo = any(secret in lowered for secret in self._secrets)
+        return is_echo or bool(_LOGIN.search(name) or find_secrets(name) or find_secrets(lowered))
+
+    def _listed(self, question: Find | Below) -> tuple[str, ...]:
+        if question not in self._paths:
+            self._paths[question] = _decode_paths(self._ask(msgspec.json.encode(question)))
+        return self._paths[question]
+
+
+class Neighbours:
+    """`hashed` are the files that the sweep opened. Any other is hashed when a reader first asks for it."""
+
+    def __init__(
+        self,
+        locations: Mapping[str, bytes],
+        hashed: Mapping[str, Located],
+        encodings: Mapping[str, str],
+        max_bytes: int,
+    ) -> None:
+        self._encodings = encodings
+        self._locations = locations
+        self._hashed = hashed
+        self._max_bytes = max_bytes
+        self._answers: dict[bytes, tuple[bytes, str | bytes]] = {}
+
+    def answer(self, question: bytes) -> bytes:
+        return self._answered(question)[0]
+
+    def paths_asked_for(self, questions: Iterable[str]) -> Iterator[str]:
+        """The files that a reader opened, or looked up by their whole path."""
+        for question in map(_decode_question, questions):
+            if isinstance(question, Locate):
+                yield question.path
+            elif isinstance(question, Find):
+                yield from (path for path in self._find(question.tail) if path.lower() == question.tail)
+
+    def essence(self, question: bytes) -> str | bytes:
+        """The answer, less where the file happens to lie."""
+        return self._answered(question)[1]
+
+    def _answered(self, encoded: bytes) -> tuple[bytes, str | bytes]:
+        if encoded not in self._answers:
+            question = _decode_question(encoded)
+            if isinstance(question, Locate):
+                file = self._hashed.get(question.path) or self._hash(question.path)
+                self._answers[encoded] = msgspec.json.encode(file), file.sha256 + (file.encoding or "") if file else ""
+            else:
+                paths = self._find(question.tail) if isinstance(question, Find) else self._below(question)
+                self._answers[encoded] = (msgspec.json.encode(sorted(paths)),) * 2
+        return self._answers[encoded]
+
+    def _hash(self, path: str) -> Located | None:
+        if (location := self._locations.get(path)) is None:
+            return None
+        try:
+            with open_object(location) as file:
+                data = file.read(self._max_bytes + 1)
+        except OSError:
+            return None
+        if len(data) > self._max_bytes:
+            return None
+        return Located(location, len(data), hashlib.sha256(data).hexdigest(), self._encodings.get(path))
+
+    def _find(self, tail: str) -> list[str]:
+        def fits(path: str) -> bool:
+            endings = (path, posixpath.splitext(path)[0]) if tail.endswith(".*") else (path,)
+            return any(ending.endswith("/" + tail.removesuffix(".*")) for ending in endings)
+
+        return [path for path in self._by_stem.get(_stem(tail), ()) if fits(f"/{path.lower()}")]
+
+    def _below(self, question: Below) -> list[str]:
+        prefix = f"{question.folder.rstrip('/')}/" if question.folder not in ("", ".") else ""
+        return [path for path in self._locations if path.startswith(prefix) and path.lower().endswith(question.suffix)]
+
+    @cached_property
+    def _by_stem(self) -> dict[str, list[str]]:
+        by_stem = defaultdict(list)
+        for path in self._locations:
+            by_stem[_stem(path.lower())].append(path)
+        return by_stem
+
+
+def _stem(path: str) -> str:
+    return posixpath.basename(path).partition(".")[0]
+
+
+_decode_question = msgspec.json.Decoder[Locate | Find | Below](Locate | Find | Below).decode
+_decode_located = msgspec.json.Decoder[Located | None](Located | None).decode
+_decode_paths = msgspec.json.Decoder(tuple[str, ...]).decode

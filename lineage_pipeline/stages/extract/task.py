@@ -1,0 +1,56 @@
+"""Extraction's task in a worker: one file in, its facts out."""
+
+import msgspec
+from msgspec import Struct
+
+from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.plan.facts import FileFacts
+from lineage_pipeline.core.redaction.echoes import without_echoes
+from lineage_pipeline.core.state.keys import cache_key
+from lineage_pipeline.core.text.decoding import decoded
+from lineage_pipeline.core.workers.pool import Ask
+from lineage_pipeline.formats.registry import FORMATS
+from lineage_pipeline.stages.extract.neighbours import AskingTree, FileChanged, Located, read_checked
+from lineage_pipeline.stages.sweep.probe import Content
+
+# The result for a file that is no longer the one that was hashed.
+CHANGED = b""
+
+
+class ReadRequest(Struct, frozen=True, array_like=True):
+    source: str
+    path: str
+    location: bytes
+    content: Content
+    options: ReadOptions
+    encoding: str | None = None
+
+    @property
+    def located(self) -> Located:
+        return Located(self.location, self.content.size, self.content.sha256, self.encoding)
+
+    @property
+    def key(self) -> str:
+        """A file that is read by itself is not read again when it is renamed or copied."""
+        options = msgspec.json.encode(self.options, order="sorted")
+        format = FORMATS[self.content.format]
+        place = (self.source, self.path, format.version) if format.uses_tree else ()
+        return cache_key("facts", self.content.sha256, self.content.format, options, self.encoding or "", *place)
+
+
+def read(request: bytes, ask: Ask) -> bytes:
+    asked = msgspec.json.decode(request, type=ReadRequest)
+    try:
+        text, encoding = decoded(read_checked(asked.located), asked.encoding)
+        tree = AskingTree(asked.source, asked.path, text, ask)
+        facts = FORMATS[asked.content.format].extract(text, asked.options, tree)
+        facts = msgspec.structs.replace(facts, encoding=encoding, other_encodings=tree.encodings)
+        return encoded_facts(facts, text, tree)
+    except FileChanged:
+        return CHANGED
+
+
+def encoded_facts(facts: FileFacts, text: str, tree: AskingTree) -> bytes:
+    """As they may be stored: with no echo of a secret from the texts behind them."""
+    own = () if facts.units and not facts.secrets_masked else (text,)
+    return without_echoes(msgspec.json.encode(facts, enc_hook=str), (*own, *tree.texts_read))

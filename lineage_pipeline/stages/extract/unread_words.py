@@ -1,0 +1,139 @@
+"""Notes which words unread code spells, so that a check can tell whether that code could bear on a table.
+
+Only checksums are stored, of text whose secrets are masked. The graph gets just the words that are in datasets' names.
+"""
+
+import re
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from lineage_pipeline.compiler.identity.spelling import MARKS, marks_of, words_of
+from lineage_pipeline.core.model.gaps import UNREAD_TEXT_CODES, Gap, GapCode
+from lineage_pipeline.core.model.graph import Graph
+from lineage_pipeline.core.redaction import mask
+from lineage_pipeline.core.runtime.resources import Workbench
+from lineage_pipeline.core.state.keys import cache_key
+from lineage_pipeline.core.text.decoding import decode, is_binary
+from lineage_pipeline.core.text.lines import file_line
+from lineage_pipeline.core.workers.pool import Ask, Failure
+from lineage_pipeline.formats.claims import HEAD_BYTES
+from lineage_pipeline.sources.locations import open_object
+from lineage_pipeline.stages.extract.extracted import ExtractedSource, Words
+
+_WHOLE_FILE = 0
+_OF_ONE_STATEMENT = (GapCode.STATEMENT_UNREADABLE, GapCode.STATEMENT_UNSUPPORTED)
+# A semicolon that closes its line, what opens a block with semicolons of its own, and what may hide either.
+_SQL_MARK = re.compile(
+    r"(?P<end>;[ \t]*$)|(?P<block>\$\w*\$|\bbegin\b|\bdeclare\b)|'[^']*'?|--[^\n]*|/\*.*?(?:\*/|\Z)",
+    re.IGNORECASE | re.MULTILINE | re.DOTALL,
+)
+_PLACEHOLDER = re.compile(r"\{[{%]|\$[{(]|&\w")
+# The words of further unread statements of a file stay unknown, which keeps the work linear.
+_MOST_STATEMENTS = 200
+
+
+class Text(Struct, frozen=True, array_like=True):
+    """Where a file's text can be read. `version` changes with its content."""
+
+    location: bytes
+    version: str
+    encoding: str | None
+
+
+class _Request(Struct, frozen=True, array_like=True):
+    text: Text
+    lines: tuple[int, ...]
+    max_bytes: int
+
+    @property
+    def key(self) -> str:
+        return cache_key("words", self.text.version, repr((self.text.encoding, self.lines, self.max_bytes)))
+
+
+def unread_words(facts: ExtractedSource, texts: Mapping[str, Text], bench: Workbench) -> dict[str, Words]:
+    """For each file that has unread code. One that is binary, too large or cannot be opened has none."""
+    lines: defaultdict[str, set[int]] = defaultdict(set)
+    for gap in facts.gaps:
+        if gap.code in UNREAD_TEXT_CODES:
+            lines[gap.file].add(_WHOLE_FILE)
+    for file in facts.files:
+        for note in file.facts.notes:
+            # SQL that a program builds may have its names from anywhere.
+            is_built = note.code in _OF_ONE_STATEMENT and file.format != "sql"
+            if note.code in UNREAD_TEXT_CODES and not note.file and not is_built:
+                lines[file.path].add(_line_of(note.code, file_line(note.line)))
+    requests = {
+        path: _Request(texts[path], tuple(sorted(found)[:_MOST_STATEMENTS]), bench.limits.file_bytes)
+        for path, found in lines.items()
+        if path in texts
+    }
+    keys = {path: request.key for path, request in requests.items()}
+    known = bench.cache.get_many(sorted(set(keys.values())))
+    waiting = [path for path in requests if keys[path] not in known]
+    results = bench.work_on_files(read_words, [requests[path] for path in waiting]) if waiting else ()
+    fresh = {keys[waiting[index]]: result for index, result in results if not isinstance(result, Failure)}
+    bench.cache.put_many(fresh)
+    known |= fresh
+    return {path: msgspec.json.decode(known[key], type=Words) for path, key in sorted(keys.items()) if key in known}
+
+
+def read_words(request: bytes, _: Ask) -> bytes:
+    """The task in a worker."""
+    asked = msgspec.json.decode(request, type=_Request)
+    with open_object(asked.text.location) as file:
+        data = file.read(asked.max_bytes + 1)
+    if len(data) > asked.max_bytes or is_binary(data[:HEAD_BYTES], asked.text.encoding):
+        return msgspec.json.encode({})
+    text = decode(data, asked.text.encoding)
+    parts = {line: _statement_at(text, line) if line else text for line in asked.lines}
+    return msgspec.json.encode(
+        {line: _checksums(part) for line, part in parts.items() if not (line and _PLACEHOLDER.search(part))}
+    )
+
+
+def with_spelled_words(graph: Graph, sources: Sequence[ExtractedSource]) -> Graph:
+    """Gives each gap of unread text the words of datasets' names that the text spells."""
+    words = {(source.source.name, path): found for source in sources for path, found in source.words.items()}
+    if not words:
+        return graph
+    vocabulary: defaultdict[int, list[str]] = defaultdict(list)
+    for word in MARKS | words_of(" ".join(dataset.id.name for dataset in graph.datasets)):
+        vocabulary[_checksum(word)].append(word)
+    spelled = {
+        place: {line: _known_words(checksums, vocabulary) for line, checksums in found.items()}
+        for place, found in words.items()
+    }
+
+    def described(gap: Gap) -> Gap:
+        by_line = spelled.get((gap.source, gap.file), {}) if gap.code in UNREAD_TEXT_CODES else {}
+        return replace(gap, spells=by_line.get(_line_of(gap.code, gap.line))) if by_line else gap
+
+    return replace(graph, gaps=tuple(map(described, graph.gaps)))
+
+
+def _line_of(code: GapCode, line: int) -> int:
+    return line if code in _OF_ONE_STATEMENT else _WHOLE_FILE
+
+
+def _statement_at(text: str, line: int) -> str:
+    """From that line to the end of its statement, or of the file if the statement opens a block."""
+    rest = text.split("\n", line - 1)[-1]
+    mark = next((mark for mark in _SQL_MARK.finditer(rest) if mark.lastgroup), None)
+    return rest[: mark.end()] if mark and mark.lastgroup == "end" else rest
+
+
+def _checksums(text: str) -> list[int]:
+    return sorted(map(_checksum, words_of(mask(text)) | marks_of(text)))
+
+
+def _checksum(word: str) -> int:
+    return zlib.crc32(word.encode(errors="replace"))
+
+
+def _known_words(checksums: Iterable[int], vocabulary: Mapping[int, list[str]]) -> tuple[str, ...]:
+    return tuple(sorted(word for checksum in checksums for word in vocabulary.get(checksum, ())))

@@ -1,0 +1,107 @@
+"""Lists a source's objects, and queues the new and changed ones."""
+
+import math
+from collections.abc import Sequence
+from itertools import chain
+
+from msgspec import Struct, structs
+
+from lineage_pipeline.core.config.rules import SKIP, FileSettings, Rule
+from lineage_pipeline.core.config.scope import Admission
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.run import Rework
+from lineage_pipeline.core.model.unread import Unread
+from lineage_pipeline.core.runtime.resources import Workbench
+from lineage_pipeline.core.state.keys import cache_key
+from lineage_pipeline.formats.claims import claim_by_name, claims_by_project
+from lineage_pipeline.formats.registry import BY_MODEL
+from lineage_pipeline.formats.second_look import MOST_SEARCHED_BYTES, is_searched
+from lineage_pipeline.sources.folder.source import FolderSource
+from lineage_pipeline.sources.source import WHOLE_SOURCE, Listed, OpenSource
+from lineage_pipeline.stages.inventory.settings import load_settings
+from lineage_pipeline.stages.sweep.probe import too_large
+
+OUT_OF_SCOPE = Unread("out of scope")
+_SKIPPED_BY_RULE = Unread("skipped by a rule")
+
+
+class Candidate(Struct, frozen=True, array_like=True):
+    """An object that has to be opened. With no format, its content will decide."""
+
+    file: Listed
+    format: str | None
+    encoding: str | None = None
+
+
+class Inventory(Struct, frozen=True):
+    """`regular_files` are all that rules apply to, with their locations. `notices` are for the operator.
+
+    `unsupported` has the fingerprints of the files whose names say that no reader takes them.
+    """
+
+    regular_files: dict[str, bytes]
+    candidates: tuple[Candidate, ...]
+    unread: dict[str, Unread]
+    notices: tuple[str, ...]
+    unsupported: dict[str, str] = {}
+
+
+def take_inventory(
+    source: OpenSource, bench: Workbench, scope: Admission | None = None, model: str = ""
+) -> tuple[Inventory, Rework]:
+    """With the name of a `model`, files in a language that has no reader are queued for it."""
+    settings, max_bytes = load_settings(source), bench.limits.file_bytes
+    bench.progress.start(f"Listing {source.name}", 0)
+    listing = {
+        path: OUT_OF_SCOPE if scope and path != WHOLE_SOURCE and not scope.admits(*source.names_of(path)) else found
+        for path, found in sorted(source.list().items())
+    }
+    files = {path: file for path, file in listing.items() if isinstance(file, Listed)}
+    unread = {path: reason for path, reason in listing.items() if isinstance(reason, Unread)}
+    # A link may stand for a folder, so a rule may name it with a closing slash or without.
+    gaps = {path: (path.rstrip("/"), f"{path.rstrip('/')}/") for path, reason in unread.items() if reason.code}
+    unread |= {path: _SKIPPED_BY_RULE for path, names in gaps.items() if _is_skipped(names, settings.rules)}
+    candidates, in_projects = [], claims_by_project(files)
+    # Only a file can be read in part. Any other object is held in memory whole while it is searched.
+    is_folder = isinstance(source, FolderSource)
+    most_searched = math.inf if is_folder else max(max_bytes, MOST_SEARCHED_BYTES)
+    for path, file_settings in settings.by_path(list(files)).items():
+        claim = _claim(files[path], file_settings, in_projects.get(path), most_searched)
+        if model and isinstance(claim, Unread) and claim.code is GapCode.LANGUAGE_UNSUPPORTED:
+            claim = BY_MODEL
+        if isinstance(claim, Unread):
+            unread[path] = claim
+        elif not is_folder and files[path].size > (max_bytes if claim else most_searched):
+            unread[path] = too_large(files[path].size, max_bytes)
+        else:
+            # What the sweep finds depends on the format, the cap, the settings and our code, as well as on the file.
+            reader = model if model and claim in (None, BY_MODEL) else claim or ""
+            terms = files[path].size > max_bytes, source.settings.dialect is None, file_settings.encoding
+            fingerprint = cache_key(files[path].fingerprint, reader, str(terms))
+            candidates.append(
+                Candidate(structs.replace(files[path], fingerprint=fingerprint), claim, file_settings.encoding)
+            )
+    queued = bench.queue.sync(source.queue_name, {each.file.path: each.file.fingerprint for each in candidates})
+    idle_rules = (rule for rule in settings.rules if not any(map(rule.captures, chain(files, *gaps.values()))))
+    notices = tuple(f"{rule.place}: this rule matches no file in {source.name}" for rule in idle_rules)
+    locations = {path: file.location for path, file in files.items()}
+    unsupported = {
+        path: files[path].fingerprint
+        for path, why in unread.items()
+        if why.code is GapCode.LANGUAGE_UNSUPPORTED and path in files
+    }
+    return Inventory(locations, tuple(candidates), unread, notices, unsupported), Rework(len(candidates), queued)
+
+
+def _is_skipped(names: Sequence[str], rules: Sequence[Rule]) -> bool:
+    formats = [rule.settings.format for rule in rules if rule.settings.format and any(map(rule.captures, names))]
+    return formats[-1:] == [SKIP]
+
+
+def _claim(file: Listed, settings: FileSettings, in_project: str | None, most_searched: float) -> str | Unread | None:
+    if settings.format == SKIP:
+        return _SKIPPED_BY_RULE
+    claim = settings.format or in_project or claim_by_name(file.path)
+    if isinstance(claim, Unread) and not claim.code and file.size <= most_searched and is_searched(file.path):
+        claim = None
+    return Unread("empty") if file.size == 0 and not isinstance(claim, str) else claim

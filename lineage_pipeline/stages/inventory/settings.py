@@ -1,0 +1,78 @@
+"""Weighs a source's flags, connection and settings files."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec import structs
+
+from lineage_pipeline.compiler.sql.dialects import canonical_dialect
+from lineage_pipeline.core.config.projects import project_settings, within_project
+from lineage_pipeline.core.config.rules import SKIP, FileSettings, Rule, settings_by_path
+from lineage_pipeline.core.model.errors import SettingsError
+from lineage_pipeline.core.model.settings import Alias, LinkOptions
+from lineage_pipeline.formats.registry import FORMATS
+from lineage_pipeline.sources.source import CatalogSource, OpenSource, OwnFile
+
+if TYPE_CHECKING:
+    from lineage_pipeline.core.config.validation import Vocabulary
+
+
+class TreeSettings(NamedTuple):
+    """Never stored, since a variable may hold a secret. Each stage that needs them reads them anew."""
+
+    defaults: FileSettings
+    rules: tuple[Rule, ...]
+    server: str | None
+    aliases: tuple[Alias, ...]
+    format_of: Callable[[str], str] | None = None
+
+    def by_path(self, paths: Sequence[str]) -> dict[str, FileSettings]:
+        stated = settings_by_path(paths, self.defaults, self.rules)
+        if self.format_of:
+            stated = {
+                path: structs.replace(each, format=each.format or self.format_of(path)) for path, each in stated.items()
+            }
+        projects = project_settings(paths)
+        return {
+            path: _with_canonical_dialect(path, within_project(path, projects, settings))
+            for path, settings in stated.items()
+        }
+
+    def link_options(self, settings: FileSettings) -> LinkOptions:
+        return LinkOptions(self.server, settings.database, settings.schema, self.aliases)
+
+
+def load_settings(source: OpenSource) -> TreeSettings:
+    given, defaults = source.settings, FileSettings()
+    rules: tuple[Rule, ...] = ()
+    aliases: tuple[Alias, ...] = ()
+    # These readers load pydantic, which takes longer than a small scan, so only a file that exists calls for them.
+    if file := OwnFile(given.config) if given.config else source.own_file("config"):
+        from lineage_pipeline.core.config.tree_file import read_tree_file
+
+        defaults, rules = read_tree_file(file.path, vocabulary(), file.data)
+    if file := OwnFile(given.aliases) if given.aliases else source.own_file("aliases"):
+        from lineage_pipeline.core.config.alias_file import read_alias_file
+
+        aliases = read_alias_file(file.path, file.data)
+    connection = source.connection()
+    dialect = given.dialect or connection.dialect
+    operators = FileSettings(dialect=canonical_dialect(dialect) if dialect else None, database=connection.database)
+    format_of = source.format_of if isinstance(source, CatalogSource) else None
+    return TreeSettings(defaults.overridden(operators), rules, connection.server, aliases, format_of)
+
+
+def vocabulary() -> "Vocabulary":
+    from lineage_pipeline.core.config.validation import Vocabulary
+
+    return Vocabulary(canonical_dialect, FORMATS.keys())
+
+
+def _with_canonical_dialect(path: str, settings: FileSettings) -> FileSettings:
+    """A dialect that comes from a capture, as in `dialect: "{engine}"`, can be checked only now."""
+    if settings.dialect is None or settings.format == SKIP:
+        return settings
+    try:
+        return structs.replace(settings, dialect=canonical_dialect(settings.dialect))
+    except SettingsError as error:
+        raise SettingsError(f"{path}: a rule takes the dialect from this path: {error}") from None

@@ -1,0 +1,1 @@
+"""The asset `redacted_graph`: the graph without secrets or personal values."""

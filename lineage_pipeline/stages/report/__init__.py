@@ -1,0 +1,1 @@
+"""The asset `lineage_report`: the report as a page and as Markdown."""

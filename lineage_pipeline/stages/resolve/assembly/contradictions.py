@@ -1,0 +1,41 @@
+"""Checks a column's declared `source_columns` against what the code does."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from lineage_pipeline.core.model.edges import ColumnEdge
+from lineage_pipeline.core.model.gaps import Gap, GapCode
+from lineage_pipeline.core.model.nodes import Dataset, NodeId
+
+_Column = tuple[NodeId, str]
+
+
+def contradictions(datasets: Iterable[Dataset], edges: Iterable[ColumnEdge]) -> Iterator[Gap]:
+    """A declared source may lie any number of steps upstream. A column with no known source contradicts nothing."""
+    declared = [
+        (dataset, column.name, listed)
+        for dataset in datasets
+        for column in dataset.schema.columns
+        if column.annotations.meta and (listed := dict(column.annotations.meta).get("source_columns"))
+    ]
+    into: dict[_Column, list[ColumnEdge]] = defaultdict(list)
+    for edge in edges if declared else ():
+        if edge.dst and edge.dst_column:
+            into[edge.dst, edge.dst_column].append(edge)
+    for dataset, column, listed in declared:
+        own = into.get((dataset.id, column), [])
+        upstream = [f".{node.name}.{name}".lower() for node, name in _upstream((dataset.id, column), into)]
+        for name in map(str.strip, listed.split(",")) if own else ():
+            if not any(each.endswith(f".{name.lower()}") for each in upstream):
+                at = min(edge.evidence for edge in own)
+                reason = f"{dataset.id.name}.{column} is declared to come from {name}, unlike in the code"
+                yield Gap(GapCode.DECLARATION_CONTRADICTED, at.source, at.file, at.line, reason, own[0].job, dataset.id)
+
+
+def _upstream(start: _Column, into: dict[_Column, list[ColumnEdge]]) -> set[_Column]:
+    found, pending = set[_Column](), [start]
+    while pending:
+        fresh = {(edge.src, edge.src_column) for edge in into.get(pending.pop(), ()) if edge.src} - found
+        found |= fresh
+        pending += fresh
+    return found

@@ -1,0 +1,106 @@
+"""Adds what runs were seen to do, under `runtime.` keys of its own, and names the edges that only they show."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+import msgspec
+from msgspec.structs import replace
+
+from lineage_pipeline.core.model.edges import EdgeKind
+from lineage_pipeline.core.model.gaps import Gap, GapCode
+from lineage_pipeline.core.model.graph import Graph
+from lineage_pipeline.core.model.nodes import Annotations, Dataset, DatasetKind, Evidence, NodeId
+from lineage_pipeline.core.model.observations import OBSERVED, Observation, Seen
+from lineage_pipeline.stages.extract.extracted import ExtractedSource
+
+# A day, and some slack for a nightly run that is late.
+STALE_AFTER = timedelta(hours=26)
+
+
+@dataclass
+class _Run:
+    """Its events together: one often names the inputs, and another the outputs."""
+
+    last: Observation
+    at: Evidence
+    datasets: list[Seen] = field(default_factory=list)
+
+
+def with_runtime(graph: Graph, sources: Sequence[ExtractedSource]) -> Graph:
+    if not (runs := _runs(sources)):
+        return graph
+    datasets, names = {each.id: each for each in graph.datasets}, _Names(graph)
+    feeds = {(edge.node, fed) for edge in graph.edges if edge.kind is EdgeKind.READS for fed in edge.feeds}
+    meta: dict[NodeId, dict[str, str]] = defaultdict(dict)
+    gaps: dict[tuple[NodeId, NodeId], Gap] = {}
+    for run in runs:
+        for seen in run.datasets:
+            meta[names.of(seen.id)] |= _said(seen, run.last, runs[-1].last)
+        outputs = sorted({names.of(seen.id) for seen in run.datasets if seen.is_output})
+        for source in sorted({names.of(seen.id) for seen in run.datasets if not seen.is_output} - {*outputs}):
+            if outputs and not any((source, output) in feeds for output in outputs):
+                reason = (
+                    f"{run.last.job} was seen to fill {', '.join(each.name for each in outputs)} from {source.name}"
+                )
+                gaps[source, outputs[0]] = Gap(
+                    GapCode.EDGE_MISSED, run.at.source, run.at.file, run.at.line, reason, dataset=outputs[0]
+                )
+    for node, said in meta.items():
+        known = datasets.get(node) or Dataset(node, DatasetKind.TABLE if "/" not in node.name else DatasetKind.FILE)
+        added = Annotations(meta=tuple((f"runtime.{key}", value) for key, value in said.items()))
+        datasets[node] = replace(known, annotations=known.annotations | added)
+    return replace(
+        graph,
+        datasets=tuple(datasets[node] for node in sorted(datasets)),
+        gaps=(*graph.gaps, *(gaps[key] for key in sorted(gaps))),
+    )
+
+
+def _said(seen: Seen, run: Observation, newest: Observation) -> dict[str, str]:
+    said = {"schema": ", ".join(seen.columns)} if seen.columns else {}
+    if seen.checks:
+        failed = [name for name, held in seen.checks.items() if not held]
+        said["quality"] = f"failed: {', '.join(failed)}" if failed else "passed"
+    if seen.is_output:
+        said |= {"last_run": run.time.isoformat(), "state": run.state, "job": run.job}
+    if seen.is_output and run.state == "COMPLETE":
+        said |= {
+            "last_written": run.time.isoformat(),
+            "freshness": "stale" if newest.time - run.time > STALE_AFTER else "fresh",
+        }
+    return said
+
+
+def _runs(sources: Sequence[ExtractedSource]) -> list[_Run]:
+    runs: dict[str, _Run] = {}
+    for event, at in sorted(_observations(sources), key=lambda pair: (pair[0].time, pair[1])):
+        run = runs.setdefault(event.run, _Run(event, at))
+        run.datasets += event.datasets
+        if event.state != "OTHER" and run.last.state not in ("COMPLETE", "FAIL", "ABORT"):
+            run.last, run.at = event, at
+    return sorted(runs.values(), key=lambda run: (run.last.time, run.at))
+
+
+def _observations(sources: Sequence[ExtractedSource]) -> Iterator[tuple[Observation, Evidence]]:
+    for source in sources:
+        for file in source.files:
+            for each in (each for each in file.facts.declarations if each.key == OBSERVED):
+                event = msgspec.json.decode(each.value, type=Observation)
+                yield event, Evidence(source.source.name, file.path, event.line)
+
+
+class _Names:
+    """A run knows the server and the database, where code often does not."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._known = {(each.id.namespace.lower(), each.id.name.lower()): each.id for each in graph.datasets}
+
+    def of(self, seen: NodeId) -> NodeId:
+        namespace, name = seen.namespace.lower(), seen.name.lower()
+        homes = namespace, f"{namespace.partition(':')[0]}://default", "sql://default"
+        names = [name, name.partition(".")[2]] if name.count(".") == 2 else [name]
+        return next((found for home in homes for each in names if (found := self._known.get((home, each)))), seen)

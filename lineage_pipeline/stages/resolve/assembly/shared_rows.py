@@ -1,0 +1,133 @@
+"""Carries reads and writes on to the tables and files that share rows with the one that the code names."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cache
+
+from msgspec.structs import replace
+
+from lineage_pipeline.compiler.resolver.findings import InPlace, Linked, OnlyRead
+from lineage_pipeline.core.model.confidence import Basis
+from lineage_pipeline.core.model.edges import ColumnEdge, Edge, EdgeKind
+from lineage_pipeline.core.model.families import FROM_CHILD, THROUGH_LOCATION, TO_CHILD, Families, Relative, shared
+from lineage_pipeline.core.model.nodes import Dataset, Kinship, NodeId
+
+
+class SharedRows:
+    """Gives the edges to add. A table may have thousands of partitions, so only those with rows of their own count."""
+
+    def __init__(self, datasets: Mapping[NodeId, Dataset], edges: Iterable[Edge], units: Sequence[Linked]) -> None:
+        self._datasets = datasets
+        self._families = Families.of(datasets.values())
+        self._written = {edge.node for edge in edges if edge.kind is EdgeKind.WRITES}
+        self._only_reads = {read for unit in units for read in unit.only_reads}
+        self._in_place = {change for unit in units for change in unit.in_place}
+        self._changed_from: defaultdict[tuple[NodeId, NodeId], set[NodeId | None]] = defaultdict(set)
+        for change in self._in_place:
+            self._changed_from[change.job, change.dst].add(change.src)
+        self._sources, self._stores = cache(self._sources_of), cache(self._stores_of)
+        self._children = cache(self._children_of)
+
+    def edges(self, stated: Iterable[Edge]) -> Iterator[Edge]:
+        """Several may join the same job and dataset, and are yet to be merged."""
+        members = self._families.members
+        for edge in stated:
+            if edge.kind is EdgeKind.WRITES and edge.node in members:
+                in_place = None in self._changed_from.get((edge.job, edge.node), ())
+                for other in self._targets(edge.job, edge.node, in_place=in_place):
+                    names = tuple(sorted(map(other.column, edge.names)))
+                    basis = _basis(edge.basis, other)
+                    yield replace(edge, node=other.node, basis=basis, names=names, by_position=False)
+            elif edge.kind is EdgeKind.READS and (edge.node in members or not members.isdisjoint(edge.feeds)):
+                for fed in edge.feeds or (None,):
+                    in_place = fed is not None and edge.node in self._changed_from.get((edge.job, fed), ())
+                    for source, target in self._pairs(edge.job, edge.node, fed, in_place=in_place):
+                        basis = _basis(edge.basis, source)
+                        node, feeds = (source.node if source else edge.node), (target.node,) if target else ()
+                        yield replace(edge, node=node, basis=basis, feeds=feeds)
+                        if target and target.reason == FROM_CHILD:
+                            yield Edge(edge.job, EdgeKind.WRITES, target.node, basis, edge.evidence)
+
+    def column_edges(self, stated: Iterable[ColumnEdge]) -> Iterator[ColumnEdge]:
+        members = self._families.members
+        for edge in stated:
+            if edge.src not in members and edge.dst not in members:
+                continue
+            in_place = edge.dst is not None and InPlace(edge.job, edge.src, edge.dst, edge.dst_column) in self._in_place
+            for source, target in self._pairs(edge.job, edge.src, edge.dst, in_place=in_place):
+                ends = (
+                    source and source.node,
+                    source.column(edge.src_column) if source else "",
+                    target and target.node,
+                    target.column(edge.dst_column) if target else edge.dst_column,
+                )
+                if self._has_column(source, ends[1]) and self._has_column(target, ends[3]):
+                    basis = _basis(_basis(edge.basis, target), source)
+                    yield ColumnEdge(
+                        edge.job, *ends, edge.role, edge.expression, edge.named, basis, edge.evidence, edge.position
+                    )
+
+    def _pairs(
+        self, job: NodeId, src: NodeId | None, dst: NodeId | None, *, in_place: bool
+    ) -> Iterator[tuple[Relative | None, Relative | None]]:
+        """The further sources and targets of a flow from `src` to `dst`."""
+        stated = (Relative(src) if src else None, Relative(dst) if dst else None)
+        only = src is not None and not self._only_reads.isdisjoint((OnlyRead(job, src, dst), OnlyRead(job, src, None)))
+        sources = self._sources(src, only) if src else []
+        if in_place and src == dst:
+            # Each row stays where it is. Those that a partition got from its parent become the partition's own.
+            for other in sources:
+                yield other, other if other.reason == FROM_CHILD or other in self._stores(dst) else stated[1]
+            return
+        targets = self._targets(job, dst, in_place=in_place) if dst else []
+        pairs = ((source, target) for source in (stated[0], *sources) for target in (stated[1], *targets))
+        for source, target in pairs:
+            is_one_dataset = source and target and source.node == target.node
+            if (source, target) != stated and not is_one_dataset:
+                yield source, target
+
+    def _targets(self, job: NodeId, table: NodeId, *, in_place: bool) -> list[Relative]:
+        reaches_children = in_place and OnlyRead(job, table, None) not in self._only_reads
+        return [*self._stores(table), *(self._children(table) if reaches_children else ())]
+
+    def _sources_of(self, table: NodeId, only: bool) -> list[Relative]:
+        sources = self._families.sources(table, only=only)
+        return [source for source in sources if source.reason != FROM_CHILD or self._has_own_rows(source.node)]
+
+    def _stores_of(self, table: NodeId) -> list[Relative]:
+        """What is written to an external table lands in new files, and not in those that other code wrote there."""
+        stores = self._families.stores(table)
+        locations = self._datasets[table].symlinks if table in self._datasets else ()
+        return [store for store in stores if store.reason != THROUGH_LOCATION or store.node in locations]
+
+    def _children_of(self, table: NodeId) -> list[Relative]:
+        """A partition's readers read its parent anyway, so only heirs need the change."""
+        return [Relative(child, TO_CHILD) for child in self._families.descendants(table, Kinship.INHERITS)]
+
+    def _has_own_rows(self, child: NodeId) -> bool:
+        """An heir always counts. A partition does if code writes it, or if it has tags that its parent lacks."""
+        parents = self._families.parents(child, Kinship.PARTITION)
+        if not parents or child in self._written or parents[0].id not in self._datasets:
+            return True
+        theirs = _described(self._datasets[parents[0].id])
+        return any(column not in theirs for column in _described(self._datasets[child]))
+
+    def _has_column(self, relative: Relative | None, column: str) -> bool:
+        """A column that was added to a table after it was detached, say, is not in its former parent."""
+        if relative is None or not column or not relative.reason or relative.reason == THROUGH_LOCATION:
+            return True
+        dataset = self._datasets.get(relative.node)
+        return dataset is None or dataset.schema.may_have(column)
+
+
+def _described(dataset: Dataset) -> Collection[object]:
+    columns = dataset.schema.columns
+    return {
+        (c.name, c.description, c.annotations)
+        for c in columns
+        if c.description or c.annotations.tags or c.annotations.meta
+    }
+
+
+def _basis(stated: Basis, relative: Relative | None) -> Basis:
+    return shared(stated, relative.reason) if relative and relative.reason else stated

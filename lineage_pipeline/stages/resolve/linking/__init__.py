@@ -1,0 +1,1 @@
+"""Links each unit against what the other units declare."""

@@ -1,0 +1,170 @@
+"""Links units until every one has seen the answers that the catalog now gives.
+
+A stored result is reused only if the questions that led to it get the same answers again.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import msgspec
+from msgspec import Struct
+
+from lineage_pipeline.compiler.resolver.environment import Export
+from lineage_pipeline.compiler.resolver.findings import Linked
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.run import Rework
+from lineage_pipeline.core.runtime.progress import Progress
+from lineage_pipeline.core.state.batches import Batches
+from lineage_pipeline.core.state.cache import Cache
+from lineage_pipeline.core.state.keys import cache_key, digest
+from lineage_pipeline.core.workers.pool import Failure, Pool
+from lineage_pipeline.stages.resolve.linking.catalog import Catalog, unread_declarations
+from lineage_pipeline.stages.resolve.linking.index import Entry
+from lineage_pipeline.stages.resolve.linking.packing import Unpacker
+from lineage_pipeline.stages.resolve.linking.task import LinkRequest, LinkResult, link_unit
+
+# A unit in a cycle is linked again as the schemas around it fill in.
+MOST_LINKS = 64
+_UNSETTLED = Failure(GapCode.SCHEMAS_UNSETTLED, "its columns keep changing with those of the tables that it reads")
+
+
+class Trace(Struct, frozen=True, array_like=True):
+    """The questions of one link, and the key of its result, which is a digest of the unit and the answers."""
+
+    questions: tuple[str, ...]
+    result_key: str
+
+
+_decode_traces = msgspec.json.Decoder(list[Trace]).decode
+_decode_result = msgspec.json.Decoder(LinkResult).decode
+
+
+@dataclass(eq=False)
+class _Unit:
+    """One that fails is linked again as an `outline`, and is `abandoned` if that fails too."""
+
+    entry: Entry
+    outline: bool
+    key: str = ""
+    stored: list[Trace] = field(default_factory=list)
+    current: Trace | None = None
+    last_heard: tuple[tuple[str, ...], list[bytes]] | None = None
+    last_key: str = ""
+    result: LinkResult | None = None
+    failure: Failure | None = None
+    links: int = 0
+    reworked: bool = False
+    abandoned: bool = False
+
+    def __post_init__(self) -> None:
+        self.key = cache_key("link", self.request)
+
+    @property
+    def request(self) -> bytes:
+        entry = self.entry
+        waits_for = entry.file.format if entry.unit.waits else None
+        return msgspec.json.encode(LinkRequest(entry.script, entry.file.options, waits_for, self.outline))
+
+    def fail(self, failure: Failure) -> None:
+        self.abandoned = self.outline or failure.code is GapCode.TIME_LIMIT
+        self.failure, self.outline = self.failure or failure, True
+        self.key, self.stored = cache_key("link", self.request), []
+        self.current = self.last_heard = self.result = None
+
+
+class Linker:
+    def __init__(self, catalog: Catalog, cache: Cache, pool: Pool, progress: Progress) -> None:
+        self.rework = Rework()
+        self._catalog = catalog
+        self._cache = cache
+        self._pool = pool
+        self._progress = progress
+
+    def link(self, waves: Sequence[Sequence[Entry]]) -> dict[Entry, tuple[Linked, Failure | None]]:
+        planned = [[_Unit(entry, entry.is_outline) for entry in wave] for wave in waves]
+        units = [unit for wave in planned for unit in wave]
+        stored = self._cache.get_many([unit.key for unit in units])
+        for unit in units:
+            unit.stored = _decode_traces(stored.get(unit.key, b"[]"))
+        self._progress.start("Linking", len(units))
+        while sum(self._settle(wave) for wave in planned):
+            pass
+        self.rework = Rework(len(units), sum(unit.reworked for unit in units))
+        unpack = Unpacker().unpack
+        return {u.entry: (unpack(u.result.linked) if u.result else Linked(), u.failure) for u in units}
+
+    def _settle(self, wave: Sequence[_Unit]) -> bool:
+        """Results are published between rounds, so that they do not depend on which worker ends first."""
+        changed = False
+        while stale := [unit for unit in wave if self._is_stale(unit)]:
+            changed = True
+            self._run(self._without_stored(stale))
+            for unit in stale:
+                unit.links += 1
+                self._catalog.publish(unit.entry, _exports(unit))
+        return changed
+
+    def _is_stale(self, unit: _Unit) -> bool:
+        if unit.abandoned or (unit.current and self._holds(unit, unit.current)):
+            return False
+        if unit.links == MOST_LINKS:
+            unit.failure, unit.abandoned = unit.failure or _UNSETTLED, True
+        return not unit.abandoned
+
+    def _holds(self, unit: _Unit, trace: Trace) -> bool:
+        return self._result_key(unit, trace.questions) == trace.result_key
+
+    def _result_key(self, unit: _Unit, questions: tuple[str, ...]) -> str:
+        """A unit is checked several times, and mostly hears the same, which is quicker to see than to digest."""
+        answers = [self._catalog.answer(unit.entry, each.encode()) for each in questions]
+        if unit.last_heard != (questions, answers):
+            unit.last_heard, unit.last_key = (questions, answers), digest(unit.key, *questions, *answers)
+        return unit.last_key
+
+    def _without_stored(self, units: Sequence[_Unit]) -> list[_Unit]:
+        """Take what the cache has; give the units that it has nothing for."""
+        for unit in units:
+            unit.current = next((trace for trace in unit.stored if self._holds(unit, trace)), None)
+        results = self._cache.get_many([unit.current.result_key for unit in units if unit.current])
+        missing = []
+        for unit in units:
+            if unit.current and unit.current.result_key in results:
+                unit.result = _decode_result(results[unit.current.result_key])
+                self._progress.advance(unit.links == 0)
+            else:
+                missing.append(unit)
+        return missing
+
+    def _run(self, units: Sequence[_Unit]) -> None:
+        if not units:
+            return
+        asked: list[list[str]] = [[] for _ in units]
+
+        def answer(index: int, question: bytes) -> bytes:
+            asked[index].append(question.decode())
+            return self._catalog.answer(units[index].entry, question)
+
+        with Batches(self._cache.put_many) as finished:
+            for index, result in self._pool.run(link_unit, (unit.request for unit in units), answer):
+                unit = units[index]
+                unit.reworked = True
+                self._progress.advance(unit.links == 0)
+                if isinstance(result, Failure):
+                    unit.fail(result)
+                    continue
+                questions = tuple(asked[index])
+                unit.current = Trace(questions, self._result_key(unit, questions))
+                unit.result = _decode_result(result)
+                unit.stored = [unit.current, *(trace for trace in unit.stored if trace != unit.current)][
+                    : 2 * MOST_LINKS
+                ]
+                finished.add(unit.current.result_key, result)
+                finished.add(unit.key, msgspec.json.encode(unit.stored))
+
+
+def _exports(unit: _Unit) -> Sequence[Export]:
+    if unit.result:
+        return unit.result.exports
+    return (
+        unread_declarations(unit.entry.file.path, unit.failure.code) if unit.failure and unit.entry.unit.waits else ()
+    )

@@ -1,0 +1,72 @@
+"""Puts units in waves, each after those whose names it seems to need. A wrong guess costs a relink, no more."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+
+from lineage_pipeline.compiler.identity.holes import has_hole
+from lineage_pipeline.stages.resolve.linking.index import Entry, Index
+
+Parts = tuple[str, ...]
+
+
+def waves(index: Index) -> list[list[Entry]]:
+    needs: dict[Entry, set[Parts]] = {}
+    providers: dict[str, list[tuple[Parts, Entry]]] = defaultdict(list)
+    for root in index.roots:
+        scripts = list(index.run_by(root))
+        needs[root] = {_placed(parts, root) for entry in scripts for parts in entry.unit.needs}
+        provided = {_placed(parts, root) for entry in scripts for parts in entry.unit.provides}
+        provided.update((entry.source, entry.file.path) for entry in scripts[1:])
+        if root.unit.symbol:
+            needs[root].add((root.source, root.file.path))
+        for parts in provided:
+            providers[parts[-1]].append((parts, root))
+
+    # Names are nodes too, so that many readers and many writers of one name do not multiply.
+    graph: dict[Hashable, Sequence[Hashable]] = {root: sorted(names) for root, names in needs.items()}
+    for name in sorted(set[Parts]().union(*needs.values())):
+        graph[name] = [entry for parts, entry in providers.get(name[-1], ()) if _may_match(parts, name)]
+    levels: dict[Hashable, int] = {}
+    for component in _components(graph):
+        below = max((levels.get(needed, 0) for node in component for needed in graph[node]), default=0)
+        levels.update(dict.fromkeys(component, below + any(isinstance(node, Entry) for node in component)))
+    by_level: dict[int, list[Entry]] = defaultdict(list)
+    for root in index.roots:
+        by_level[0 if root.unit.kind == "declaration" else levels[root]].append(root)
+    return [by_level[level] for level in sorted(by_level)]
+
+
+def _placed(parts: Parts, entry: Entry) -> Parts:
+    schema = entry.file.options.schema
+    return tuple(part.lower() for part in ((schema, *parts) if schema and len(parts) == 1 else parts))
+
+
+def _may_match(one: Parts, other: Parts) -> bool:
+    pairs = zip(reversed(one), reversed(other), strict=False)
+    return all(a == b or not a or not b or has_hole(a) or has_hole(b) for a, b in pairs)
+
+
+def _components(graph: Mapping[Hashable, Sequence[Hashable]]) -> Iterator[list[Hashable]]:
+    """Tarjan's strongly connected components, each after all that it points to. Without recursion."""
+    number: dict[Hashable, int] = {}
+    lowest: dict[Hashable, int] = {}
+    unfinished: list[Hashable] = []
+    for start in graph:
+        path = [] if start in number else [(start, iter(graph[start]))]
+        while path:
+            node, successors = path[-1]
+            if node not in number:
+                number[node] = lowest[node] = len(number)
+                unfinished.append(node)
+            if (fresh := next((each for each in successors if each not in number), None)) is not None:
+                path.append((fresh, iter(graph[fresh])))
+                continue
+            path.pop()
+            lowest[node] = min([lowest[node], *(lowest[each] for each in graph[node] if each in lowest)])
+            if lowest[node] == number[node]:
+                component = [unfinished.pop()]
+                while component[-1] != node:
+                    component.append(unfinished.pop())
+                for member in component:
+                    del lowest[member]
+                yield component

@@ -1,0 +1,85 @@
+"""A linked unit as it is sent and cached. Its column edges repeat few values, so each is stored once.
+
+They come back sharing those values, which spares every later stage memory, hashing and comparing.
+"""
+
+from sys import intern
+
+import msgspec
+from msgspec import Raw, Struct
+from msgspec.structs import replace
+
+from lineage_pipeline.compiler.resolver.findings import Linked
+from lineage_pipeline.core.model.confidence import Basis
+from lineage_pipeline.core.model.edges import ColumnEdge, Position, Role
+from lineage_pipeline.core.model.nodes import Evidence, NodeId
+from lineage_pipeline.core.model.numbering import Numbering
+
+_Row = tuple[int, int | None, int, int | None, int, Role, int, bool, int, int, Position]
+
+
+class _Packed(Struct, frozen=True, array_like=True):
+    """A row has the fields of a `ColumnEdge`, with numbers into the lists."""
+
+    rest: Linked
+    rows: list[_Row]
+    nodes: list[NodeId]
+    texts: list[str]
+    bases: list[Basis]
+    evidence: list[Evidence]
+
+
+_decode = msgspec.json.Decoder(_Packed).decode
+
+
+def pack(linked: Linked) -> Raw:
+    nodes, texts, bases, evidence = Numbering[NodeId](), Numbering[str](), Numbering[Basis](), Numbering[Evidence]()
+    rows: list[_Row] = [
+        (
+            nodes[edge.job],
+            nodes[edge.src] if edge.src else None,
+            texts[edge.src_column],
+            nodes[edge.dst] if edge.dst else None,
+            texts[edge.dst_column],
+            edge.role,
+            texts[edge.expression],
+            edge.named,
+            bases[edge.basis],
+            evidence[edge.evidence],
+            edge.position,
+        )
+        for edge in linked.column_edges
+    ]
+    packed = _Packed(replace(linked, column_edges=()), rows, [*nodes], [*texts], [*bases], [*evidence])
+    return Raw(msgspec.json.encode(packed))
+
+
+class Unpacker:
+    """Shares names and bases between units too."""
+
+    def __init__(self) -> None:
+        self._nodes: dict[NodeId, NodeId] = {}
+        self._bases: dict[Basis, Basis] = {}
+
+    def unpack(self, encoded: Raw) -> Linked:
+        packed = _decode(encoded)
+        nodes = [self._nodes.setdefault(node, node) for node in packed.nodes]
+        bases = [self._bases.setdefault(basis, basis) for basis in packed.bases]
+        texts, evidence = [*map(intern, packed.texts)], packed.evidence
+        edges = [
+            ColumnEdge(
+                nodes[job],
+                None if src is None else nodes[src],
+                texts[src_column],
+                None if dst is None else nodes[dst],
+                texts[dst_column],
+                role,
+                texts[expression],
+                named,
+                bases[basis],
+                evidence[cited],
+                position,
+            )
+            for job, src, src_column, dst, dst_column, role, expression, named, basis, cited, position in packed.rows
+        ]
+        return replace(packed.rest, column_edges=tuple(edges))

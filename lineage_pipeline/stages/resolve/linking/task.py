@@ -1,0 +1,159 @@
+"""Linking's task in a worker: one unit in, its edges out. What it needs of other units it asks the catalog."""
+
+from functools import lru_cache
+from typing import TypeVar
+
+import msgspec
+from msgspec import Raw, Struct
+from msgspec.structs import replace
+
+from lineage_pipeline.compiler.identity.aliases import apply_aliases
+from lineage_pipeline.compiler.identity.tables import TableKey
+from lineage_pipeline.compiler.resolver.environment import (
+    Attached,
+    Declared,
+    Export,
+    Included,
+    Message,
+    Routine,
+    Script,
+    Table,
+)
+from lineage_pipeline.compiler.resolver.findings import Details, Linked
+from lineage_pipeline.compiler.resolver.link import link
+from lineage_pipeline.compiler.resolver.session import starting_context
+from lineage_pipeline.core.model.gaps import Gap
+from lineage_pipeline.core.model.nodes import UNKNOWN_SCHEMA, Schema
+from lineage_pipeline.core.model.settings import LinkOptions
+from lineage_pipeline.core.plan.outline import outline
+from lineage_pipeline.core.plan.steps import Body
+from lineage_pipeline.core.workers.pool import Ask
+from lineage_pipeline.formats.registry import FORMATS
+from lineage_pipeline.sdk.late_units import Found, Lowered
+from lineage_pipeline.stages.resolve.linking.packing import pack
+
+Answer = TypeVar("Answer")
+
+
+class FindTable(Message, frozen=True):
+    candidates: tuple[TableKey, ...]
+
+
+class FindRoutines(Message, frozen=True):
+    candidates: tuple[TableKey, ...]
+
+
+class FindTriggers(Message, frozen=True):
+    routine: TableKey
+
+
+class FindInclusions(Message, frozen=True):
+    file: TableKey
+
+
+class FindScript(Message, frozen=True):
+    path: str
+    included_from: str
+
+
+class FindDeclared(Message, frozen=True):
+    key: str
+
+
+Question = FindTable | FindRoutines | FindTriggers | FindInclusions | FindScript | FindDeclared
+
+
+class LinkRequest(Struct, frozen=True, array_like=True):
+    """`waits_for` is the format that has yet to lower the script's body. An `outline` has no columns."""
+
+    script: Script
+    options: LinkOptions
+    waits_for: str | None = None
+    outline: bool = False
+
+
+class LinkResult(Struct, frozen=True, array_like=True):
+    """`linked` stays packed until the unit is known to need no relinking."""
+
+    exports: tuple[Export, ...]
+    linked: Raw
+
+
+def link_unit(request: bytes, ask: Ask) -> bytes:
+    asked = msgspec.json.decode(request, type=LinkRequest)
+    environment, declared = _AskingEnvironment(ask, asked), list[Export]()
+    if asked.waits_for:
+        lowered = FORMATS[asked.waits_for].lower(bytes(asked.script.body), environment)
+        declared += (Declared(TableKey("", "", "", each.key), each.value) for each in lowered.declarations)
+        linked, exports = _link_lowered(lowered, asked, environment)
+    else:
+        linked, exports = link(environment.prepared(asked.script), asked.options, environment)
+    distinct = tuple(dict.fromkeys(exports[::-1]))[::-1]
+    return msgspec.json.encode(LinkResult((*distinct, *declared), pack(linked)))
+
+
+def _link_lowered(
+    lowered: Lowered, asked: LinkRequest, environment: "_AskingEnvironment"
+) -> tuple[Linked, list[Export]]:
+    facts, script = lowered.facts, asked.script
+    if facts.unread:
+        return Linked(details=Details(lowered.dialect, skipped=facts.unread.reason)), []
+    unit = facts.units[0]
+    linked, exports = link(environment.prepared(replace(script, body=unit.body)), asked.options, environment)
+    gaps = (Gap(note.code, script.source, script.path, note.line, note.reason, script.job) for note in facts.notes)
+    details = Details(lowered.dialect, unit.sql, unit.description, unit.annotations)
+    return replace(linked, gaps=(*linked.gaps, *gaps), details=details), exports
+
+
+_TABLE = msgspec.json.Decoder(Table | None)
+_ROUTINES = msgspec.json.Decoder(tuple[Routine, ...])
+_TRIGGERS = msgspec.json.Decoder(tuple[Attached, ...])
+_INCLUSIONS = msgspec.json.Decoder(tuple[Included, ...])
+_FOUND = msgspec.json.Decoder(tuple[Found, ...])
+_SCRIPT = msgspec.json.Decoder(Script | None)
+
+
+@lru_cache(maxsize=64)
+def _decoded(decoder: "msgspec.json.Decoder[object]", answer: bytes) -> object:
+    """Many units ask about the same few tables, and answers are frozen."""
+    return decoder.decode(answer)
+
+
+class _AskingEnvironment:
+    def __init__(self, ask: Ask, request: LinkRequest) -> None:
+        self.source, self.path, self.options = request.script.source, request.script.path, request.options
+        self.outline = request.outline
+        self._ask = ask
+        self._answers: dict[Question, object] = {}
+
+    def table(self, candidates: tuple[TableKey, ...]) -> Table | None:
+        return self._answer(FindTable(candidates), _TABLE)
+
+    def routines(self, candidates: tuple[TableKey, ...]) -> tuple[Routine, ...]:
+        return self._answer(FindRoutines(candidates), _ROUTINES)
+
+    def triggers(self, routine: TableKey) -> tuple[Attached, ...]:
+        return self._answer(FindTriggers(routine), _TRIGGERS)
+
+    def inclusions(self, file: TableKey) -> tuple[Included, ...]:
+        return self._answer(FindInclusions(file), _INCLUSIONS)
+
+    def script(self, path: str, included_from: str) -> Script | None:
+        script = self._answer(FindScript(path, included_from), _SCRIPT)
+        return script and self.prepared(script)
+
+    def prepared(self, script: Script) -> Script:
+        return replace(script, body=outline(Body.decode(script.body)).encode()) if self.outline else script
+
+    def declared(self, key: str) -> tuple[Found, ...]:
+        return self._answer(FindDeclared(key), _FOUND)
+
+    def schema(self, dialect: str, parts: tuple[str, ...]) -> Schema:
+        keys = starting_context(dialect, self.options).candidates(parts)
+        table = self.table(tuple(apply_aliases(key, self.options.aliases) for key in keys))
+        return table.definition.schema if table else UNKNOWN_SCHEMA
+
+    def _answer(self, question: Question, decoder: "msgspec.json.Decoder[Answer]") -> Answer:
+        if question not in self._answers:
+            self._answers[question] = _decoded(decoder, self._ask(msgspec.json.encode(question)))
+        return self._answers[question]  # type: ignore[return-value]

@@ -1,0 +1,152 @@
+"""Drains a source's queue: opens or fetches each waiting object, and commits the results as it goes."""
+
+import time
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import msgspec
+from msgspec import Struct
+
+from lineage_pipeline.core.model.gaps import PARTIAL_CODES, GapCode
+from lineage_pipeline.core.model.graph import Source
+from lineage_pipeline.core.model.unread import Unread
+from lineage_pipeline.core.runtime.resources import Workbench
+from lineage_pipeline.core.state.batches import Batches
+from lineage_pipeline.core.state.queue import Allowance, Lease, Result
+from lineage_pipeline.core.workers.pool import Failure
+from lineage_pipeline.sources.source import CatalogSource, OpenSource
+from lineage_pipeline.stages.inventory.listing import Candidate, Inventory
+from lineage_pipeline.stages.sweep.fetching import fetched
+from lineage_pipeline.stages.sweep.probe import Content, ProbeRequest, decode_finding, probe
+
+MOST_ATTEMPTS = 3
+# These say more about the machine or the caps than about the object, so the next listing queues it again.
+_PASSING = PARTIAL_CODES | {GapCode.FILE_UNREADABLE, GapCode.MODEL_FAILED, GapCode.DEFINITION_HIDDEN}
+_NOT_SWEPT = Unread("the sweep stopped before it", GapCode.NOT_SWEPT)
+# A batch grows while it stays quick, so that a stop is noticed within seconds.
+_SMALLEST_BATCH, _LARGEST_BATCH, _QUICK_S = 4, 512, 1.0
+_BACK_OFF_S, _POLL_S = 0.5, 0.1
+
+
+class SweptFile(Struct, frozen=True, array_like=True):
+    path: str
+    location: bytes
+    content: Content
+
+
+class Swept(Struct, frozen=True):
+    """`regular_files` are all that rules apply to, with their locations; `files` are those that a format takes.
+
+    `unsupported` has the fingerprints of those that no reader takes.
+    """
+
+    source: Source
+    regular_files: dict[str, bytes]
+    files: tuple[SweptFile, ...]
+    unread: dict[str, Unread]
+    unsupported: dict[str, str] = {}
+
+
+class Terms:
+    """When to stop draining. These are the terms of a scan that has no budget."""
+
+    allowance: Allowance | None = None
+
+    def must_stop(self) -> bool:
+        return False
+
+    def spend(self, seconds: float) -> None:
+        pass
+
+    def settled(self, location: bytes, encoding: str | None, found: Content | Unread) -> Content | Unread | None:
+        """What becomes of a file once it was opened. None where it has to wait for tokens."""
+        return found
+
+    def halt_for_tokens(self) -> None:
+        pass
+
+
+def drain(source: OpenSource, inventory: Inventory, bench: Workbench, terms: Terms, waiting: int = 0) -> None:
+    """Any number of processes may drain one queue. Each stays until all is done, to take over from one that dies."""
+    queue, name, size = bench.queue, source.queue_name, _SMALLEST_BATCH
+    listed = {(each.file.path, each.file.fingerprint): each for each in inventory.candidates}
+    bench.progress.start(f"{'Fetching' if isinstance(source, CatalogSource) else 'Hashing'} {source.name}", waiting)
+    unpaid: list[Lease] = []  # Held until the end, so that the files which cost nothing are all read.
+    while not terms.must_stop():
+        started, leases = time.monotonic(), queue.claim(name, size, terms.allowance)
+        if not leases and unpaid:
+            terms.halt_for_tokens()
+            break
+        if not leases and not queue.awaits(name, terms.allowance):
+            break
+        if not leases:
+            time.sleep(_POLL_S)
+            continue
+        if any(lease[:2] not in listed for lease in leases):  # Another run has listed the source since.
+            queue.release(name, leases)
+            break
+        try:
+            unpaid += _work_off(source, leases, [listed[lease[:2]] for lease in leases], bench, terms)
+        except BaseException:
+            queue.release(name, unpaid)
+            raise
+        finally:
+            terms.spend(seconds := time.monotonic() - started)
+        size = min(2 * size, _LARGEST_BATCH) if seconds < _QUICK_S else max(size // 2, _SMALLEST_BATCH)
+    queue.release(name, unpaid)
+
+
+def gather(source: OpenSource, inventory: Inventory, bench: Workbench) -> Swept:
+    """What the queue holds for each object of the inventory."""
+    results = bench.queue.results(source.queue_name)
+    files, unread, unsupported = [], dict(inventory.unread), dict(inventory.unsupported)
+    for file in (candidate.file for candidate in inventory.candidates):
+        result = results.get((file.path, file.fingerprint))
+        finding = decode_finding(result) if result else _NOT_SWEPT
+        if isinstance(finding, Content):
+            files.append(SweptFile(file.path, file.location, finding))
+        else:
+            unread[file.path] = finding
+            if finding.code is GapCode.LANGUAGE_UNSUPPORTED:
+                unsupported[file.path] = file.fingerprint
+    cited = source.cited({file.path: file.content.git_blob for file in files})
+    return Swept(cited, inventory.regular_files, tuple(files), unread, unsupported)
+
+
+def _work_off(
+    source: OpenSource, leases: Sequence[Lease], candidates: Sequence[Candidate], bench: Workbench, terms: Terms
+) -> list[Lease]:
+    """Returns the leases of the files that wait for tokens."""
+    queue, name, unpaid = bench.queue, source.queue_name, []
+    found = (
+        fetched(source, candidates, bench) if isinstance(source, CatalogSource) else _probed(source, candidates, bench)
+    )
+    try:
+        with Batches(partial(queue.complete, name)) as finished:
+            for index, opened in found:
+                candidate = candidates[index]
+                if (
+                    finding := terms.settled(source.locate(candidate.file.location), candidate.encoding, opened)
+                ) is None:
+                    unpaid.append(leases[index])
+                    continue
+                lease, code = leases[index], finding.code if isinstance(finding, Unread) else None
+                if code is GapCode.WORKER_FAILED and lease.attempts + 1 < MOST_ATTEMPTS:
+                    queue.release(name, [lease], _BACK_OFF_S * 2**lease.attempts)
+                else:
+                    finished.add(lease, Result(msgspec.json.encode(finding), lasting=code not in _PASSING))
+                    bench.progress.advance()
+    except BaseException:
+        queue.release(name, leases)
+        raise
+    return unpaid
+
+
+def _probed(source: OpenSource, batch: Sequence[Candidate], bench: Workbench) -> Iterator[tuple[int, Content | Unread]]:
+    terms = bench.limits.file_bytes, source.settings.dialect is not None
+    requests = [
+        ProbeRequest(each.file.path, source.locate(each.file.location), each.format, *terms, each.encoding)
+        for each in batch
+    ]
+    for index, result in bench.work_on_files(probe, requests):
+        yield index, Unread(result.reason, result.code) if isinstance(result, Failure) else decode_finding(result)

@@ -1,0 +1,88 @@
+"""The sweep's task in a worker: opens one file, settles its format and hashes it."""
+
+import hashlib
+import os
+from typing import BinaryIO
+
+import msgspec
+from msgspec import Struct
+
+from lineage_pipeline.compiler.sql.detection import dialect_hints
+from lineage_pipeline.core.config.environment import MEGABYTE
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.unread import Unread
+from lineage_pipeline.core.text.decoding import decode, decoded, is_binary
+from lineage_pipeline.core.workers.pool import Ask
+from lineage_pipeline.formats.claims import HEAD_BYTES, claim_by_content, claim_by_name, impostor, refined
+from lineage_pipeline.formats.second_look import (
+    claim_for_text,
+    gap_for_container,
+    gap_for_large_text,
+    is_container,
+    is_searched,
+)
+from lineage_pipeline.sources.folder.files import unreadable
+from lineage_pipeline.sources.folder.origin import blob_id
+from lineage_pipeline.sources.locations import open_object
+
+
+class ProbeRequest(Struct, frozen=True, array_like=True):
+    path: str
+    location: bytes
+    format: str | None
+    max_bytes: int
+    has_dialect: bool = False
+    encoding: str | None = None
+
+
+class Content(Struct, frozen=True, tag=True):
+    """What is kept of a file that a format takes. Only a fetched definition keeps its `text`, masked."""
+
+    format: str
+    size: int
+    sha256: str
+    git_blob: str = ""
+    dialect_hints: dict[str, int] = {}
+    text: str | None = None
+
+
+def probe(request: bytes, _: Ask) -> bytes:
+    asked = msgspec.json.decode(request, type=ProbeRequest)
+    try:
+        with open_object(asked.location) as file:
+            return msgspec.json.encode(_examine(file, asked))
+    except OSError as error:
+        return msgspec.json.encode(unreadable(error))
+
+
+decode_finding = msgspec.json.Decoder[Content | Unread](Content | Unread).decode
+
+
+def too_large(size: int, max_bytes: int) -> Unread:
+    reason = f"{size / MEGABYTE:.3g} MB is over the limit of {max_bytes / MEGABYTE:.3g} MB"
+    return Unread(reason, GapCode.FILE_TOO_LARGE)
+
+
+def _examine(file: BinaryIO, asked: ProbeRequest) -> Content | Unread:
+    start = file.read(HEAD_BYTES)
+    head = None if is_binary(start, asked.encoding) else decode(start, asked.encoding)
+    claim = (impostor(head) or asked.format) if asked.format else claim_by_content(asked.path, head)
+    size = file.seek(0, os.SEEK_END)
+    if isinstance(claim, Unread) and not asked.format and is_searched(asked.path):
+        file.seek(0)
+        if is_container(asked.path):
+            claim = gap_for_container(asked.path, file) or claim_by_name(asked.path) or claim
+        elif head is not None and size <= asked.max_bytes:
+            claim = claim_for_text(asked.path, decode(file.read(size), asked.encoding), claim)
+        elif head is not None and not claim.code:
+            claim = gap_for_large_text(file, decoded(start, asked.encoding)[1].name) or claim
+    if isinstance(claim, Unread):
+        return claim
+    claim = refined(claim, head or "")
+    if size > asked.max_bytes:
+        return too_large(size, asked.max_bytes)
+    file.seek(0)
+    data = file.read(size)
+    is_sql = claim in ("sql", "sql_template") or asked.path.lower().endswith(".sql")
+    hints = dialect_hints(decode(data, asked.encoding)) if is_sql and not asked.has_dialect else {}
+    return Content(claim, len(data), hashlib.sha256(data).hexdigest(), blob_id(data), hints)

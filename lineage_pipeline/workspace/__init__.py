@@ -1,0 +1,1 @@
+"""Running unattended: sweeps, budgets, scopes, retirement and the model fallback."""

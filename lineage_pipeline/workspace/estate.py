@@ -1,0 +1,157 @@
+"""The four stages that join a workspace's sources and publish them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import msgspec
+from msgspec.structs import replace
+
+from lineage_pipeline.core.config.workspace import Workspace
+from lineage_pipeline.core.model.errors import LineageError
+from lineage_pipeline.core.model.gaps import Gap, GapCode
+from lineage_pipeline.core.model.graph import Graph, Source
+from lineage_pipeline.core.model.run import Delivered, Run
+from lineage_pipeline.core.redaction import RedactedGraph
+from lineage_pipeline.core.runtime.durable import durable_workbench
+from lineage_pipeline.core.runtime.progress import Progress
+from lineage_pipeline.core.runtime.resources import Workbench
+from lineage_pipeline.core.runtime.timing import Effort, Stage, run_of
+from lineage_pipeline.core.state.database import Database
+from lineage_pipeline.core.state.documents import Documents
+from lineage_pipeline.core.state.losses import loss_notices
+from lineage_pipeline.core.state.sweeps import Sweeps
+from lineage_pipeline.outputs.delivery.broken_files import nodes_of_broken_files
+from lineage_pipeline.outputs.delivery.outbox import Outbox
+from lineage_pipeline.outputs.openlineage.events import iter_events, timestamp
+from lineage_pipeline.outputs.options import OutputOptions
+from lineage_pipeline.outputs.publication import Publication
+from lineage_pipeline.stages.driver.scan import Scan
+from lineage_pipeline.stages.emit.writing import Emitted, emit_events
+from lineage_pipeline.stages.extract.extracted import ExtractedSource
+from lineage_pipeline.stages.redact.scrubbing import redact_graph
+from lineage_pipeline.stages.report.writing import Reported, write_report
+from lineage_pipeline.stages.resolve import resolve_graph
+from lineage_pipeline.stages.resolve.assembly.associations import with_deployments
+from lineage_pipeline.workspace.opening import open_database
+from lineage_pipeline.workspace.stage_results import StageResults, Stored
+from lineage_pipeline.workspace.sweeper import Sweeper
+from lineage_pipeline.workspace.unconnected import unconnected_notices
+
+
+class Estate:
+    def __init__(self, workspace: Workspace, database: Database, bench: Workbench) -> None:
+        self.workspace = workspace
+        self.sweeper = Sweeper(workspace, database, bench)
+        self.options = OutputOptions(workspace.static_run, workspace.relational, workspace.vendor, workspace.views)
+        self._results = StageResults(database)
+        self._sweeps = Sweeps(database)
+        self._documents = Documents(database)
+        self._bench = bench
+
+    def resolve(self) -> Stored[Graph]:
+        """Joins every source's last facts, and forgets the sources that have left the workspace."""
+        with self._results.turn(Stage.RESOLVE) as turn:
+            self._results.drop_sources_except(list(self.workspace.sources))
+            self._sweeps.forget_sources_except(list(self.workspace.sources))
+            facts = {name: self._last_facts(name) for name in self.workspace.sources}
+            if not any(facts.values()):
+                raise LineageError(f"No source has been swept yet: materialise {Stage.EXTRACT} first.")
+            sources = [last or _never_swept(name) for name, last in facts.items()]
+            bench, merge = self._bench, self.workspace.merge_by_basename
+            resolved = resolve_graph(sources, bench.cache, bench.pool, bench.progress, merge_by_basename=merge)
+            turn.effort.rework = resolved.linked
+            places = {name: each.deployed_in for name, each in self.workspace.sources.items() if each.deployed_in}
+            return turn.store(with_deployments(resolved.graph, places))
+
+    def redact(self) -> Stored[RedactedGraph]:
+        with self._results.turn(Stage.REDACT) as turn:
+            self._bench.progress.start("Checking for secrets", 0)
+            return turn.store(redact_graph(self._results.needed(Stage.RESOLVE, Graph)))
+
+    def redacted(self) -> RedactedGraph:
+        return self._results.needed(Stage.REDACT, RedactedGraph)
+
+    def emit(self, run_id: str) -> Stored[tuple[Run, Emitted]]:
+        """The manifest accounts for all work since the last one, whichever Dagster runs did it."""
+        with self._results.turn(Stage.EMIT) as turn:
+            self._bench.progress.start("Writing events", 0)
+            efforts = [msgspec.json.decode(effort, type=Effort) for effort in self._results.efforts_since(Stage.EMIT)]
+            run = run_of(run_id, [effort for effort in efforts if effort.stage is not Stage.REPORT])
+            redacted = self.redacted()
+            with Publication(self.workspace.output_dir) as publication:
+                emitted = emit_events(redacted, run, self.options, publication)
+            return turn.store((run, replace(emitted, deliveries=self._deliver(redacted, run))))
+
+    def report(self) -> Stored[Reported]:
+        with self._results.turn(Stage.REPORT) as turn:
+            self._bench.progress.start("Writing the report", 0)
+            with Publication(self.workspace.output_dir) as publication:
+                reported = write_report(self.redacted(), self.options, publication)
+            return turn.store(reported)
+
+    def last_scan(self) -> Scan:
+        run, emitted = self._results.needed(Stage.EMIT, tuple[Run, Emitted])
+        notices = [
+            *self.workspace.notices,
+            *loss_notices(self._documents),
+            *(each for name in self.workspace.sources for each in self.sweeper.notices(name)),
+        ]
+        notices += (f"{source} has never been swept, so the graph lacks it" for source in self.unswept_sources())
+        notices += (
+            f"{each.waiting:,} events wait for the next sweep, since {name} did not take them: {each.error}"
+            for name, each in emitted.deliveries.items()
+            if each.waiting
+        )
+        notices += (
+            f"{delivered.withheld:,} events would remove lineage from {name}, and wait until the unread code is read"
+            for name, delivered in emitted.deliveries.items()
+            if delivered.withheld
+        )
+        redacted = self.redacted()
+        return Scan(redacted, run, (*notices, *unconnected_notices(self.workspace, redacted.graph)))
+
+    def last_report(self) -> Reported:
+        return self._results.needed(Stage.REPORT, Reported)
+
+    def unswept_sources(self) -> list[str]:
+        return sorted(self.workspace.sources.keys() - self._results.sources(Stage.EXTRACT))
+
+    def outdated_sources(self) -> list[str]:
+        """Those whose last facts another release stored, or that are damaged."""
+        swept = sorted(self.workspace.sources.keys() & self._results.sources(Stage.EXTRACT))
+        return [source for source in swept if self._results.load(Stage.EXTRACT, source) is None]
+
+    def _deliver(self, redacted: RedactedGraph, run: Run) -> dict[str, Delivered]:
+        """A sink that fails costs nothing but a notice: the files are published, and its outbox keeps the events."""
+        graph, time = redacted.graph, run.event_time
+        unsure = nodes_of_broken_files(graph, self._documents) if self.workspace.sinks else set()
+        return {
+            name: Outbox(sink, self._documents).deliver(
+                iter_events(redacted, time), timestamp(time), partial=graph.partial, unsure=unsure
+            )
+            for name, sink in self.workspace.sinks.items()
+        }
+
+    def _last_facts(self, name: str) -> ExtractedSource | None:
+        facts, failure = self._results.last(Stage.EXTRACT, ExtractedSource, name), self._sweeps.state(name).failure
+        if facts is None and not failure and name in self._results.sources(Stage.EXTRACT):
+            failure = "another release stored its facts"
+        if not failure:
+            return facts
+        reason = f"{name} {'shows its last good facts' if facts else 'is missing'}: {failure}"
+        facts = facts or ExtractedSource(Source(name), (), (), ())
+        gaps = (Gap(GapCode.SOURCE_STALE, name, "", 0, reason), *facts.gaps)
+        return replace(facts, source=replace(facts.source, stale=True), gaps=gaps)
+
+
+def _never_swept(name: str) -> ExtractedSource:
+    return ExtractedSource(Source(name), (), (), (Gap(GapCode.NOT_SWEPT, name, "", 0, f"{name} has never been swept"),))
+
+
+@contextmanager
+def open_estate(workspace: Workspace, progress: Progress, *, refresh: bool) -> Iterator[Estate]:
+    with (
+        open_database(workspace) as database,
+        durable_workbench(database, progress, parallel=workspace.parallel, refresh=refresh) as bench,
+    ):
+        yield Estate(workspace, database, bench)

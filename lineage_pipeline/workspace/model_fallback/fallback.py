@@ -1,0 +1,80 @@
+"""Asks an OpenAI-compatible endpoint, chunk by chunk, within the token budgets."""
+
+import json
+from importlib.resources import files
+
+from lineage_pipeline.core.config.model import ModelEndpoint
+from lineage_pipeline.core.model.errors import Refused, SourceError, Throttled
+from lineage_pipeline.core.model.sightings import Sightings
+from lineage_pipeline.core.redaction import mask
+from lineage_pipeline.core.state.cache import Cache
+from lineage_pipeline.core.state.keys import digest
+from lineage_pipeline.core.state.ledger import Call, Ledger
+from lineage_pipeline.core.web.auth import Bearer, secret
+from lineage_pipeline.core.web.client import Client
+from lineage_pipeline.workspace.model_fallback.answers import checked
+from lineage_pipeline.workspace.model_fallback.chunks import chunks, tokens_in
+
+_PROMPT = files(__package__).joinpath("prompt.txt").read_text(encoding="utf-8")
+_SCHEMA = json.loads(files(__package__).joinpath("findings.schema.json").read_text(encoding="utf-8"))
+_MOST_ANSWER_TOKENS = 4096
+_FRAMING_TOKENS = 50
+
+
+class OutOfTokens(Exception):
+    pass
+
+
+class Fallback:
+    """`cap` is what the sweep that `call` names may spend."""
+
+    def __init__(self, endpoint: ModelEndpoint, cache: Cache, ledger: Ledger, call: Call, cap: int | None) -> None:
+        auth = Bearer(secret(endpoint.token_env)) if endpoint.token_env else None
+        self._client = Client(endpoint.url, auth, timeout_s=600)
+        self._endpoint = endpoint
+        self._cache = cache
+        self._ledger = ledger
+        self._call = call
+        self._cap = cap
+        self._answer_tokens = min(endpoint.context_tokens // 4, _MOST_ANSWER_TOKENS)
+
+    def read(self, text: str) -> Sightings:
+        """Raises `OutOfTokens`, `Throttled` or `SourceError`. What was answered until then is cached."""
+        lines, reading = mask(text).split("\n"), Sightings()
+        room = self._endpoint.context_tokens - self._answer_tokens - tokens_in(_PROMPT) - _FRAMING_TOKENS
+        for chunk in chunks(lines, room):
+            key = digest("model answer", self._endpoint.name, _PROMPT, chunk.text)
+            if (answer := self._cache.get_many([key]).get(key)) is None:
+                answer = mask(self._ask(chunk.text)).encode(errors="replace")
+                self._cache.put_many({key: answer})
+            reading += checked(answer.decode(), chunk, lines)
+        return reading
+
+    def _ask(self, text: str) -> str:
+        estimate = tokens_in(_PROMPT + text) + _FRAMING_TOKENS + self._answer_tokens
+        if (reservation := self._ledger.reserve(self._call, estimate, self._cap)) is None:
+            raise OutOfTokens
+        request = {
+            "model": self._endpoint.name,
+            "messages": [{"role": "system", "content": _PROMPT}, {"role": "user", "content": text}],
+            "response_format": {
+                "type": "json_schema",
+                "json_schema": {"name": "findings", "strict": True, "schema": _SCHEMA},
+            },
+            "temperature": 0,
+            "max_tokens": self._answer_tokens,
+        }
+        try:
+            reply = self._client.post("chat/completions", request)
+        except SourceError as error:
+            # A call that timed out may still have been paid for.
+            if isinstance(error, Refused | Throttled) or "Connect" in str(error):
+                self._ledger.settle(reservation, 0)
+            raise
+        match reply:
+            case {"usage": {"total_tokens": int(used)}} if used >= 0:
+                self._ledger.settle(reservation, used)
+        match reply:
+            case {"choices": [{"message": {"content": str(content)}}, *_]}:
+                return content
+        return ""

@@ -1,0 +1,85 @@
+"""Taking data out of SQL changes no edge, and what only the graph shows to be data is taken out too."""
+
+import os
+import random
+import re
+
+import msgspec
+import pytest
+
+from lineage_pipeline import analyze
+from lineage_pipeline.compiler.sql.dialects import dialect_named
+from lineage_pipeline.compiler.sql.literals import withholding
+from lineage_pipeline.compiler.sql.literals.templates import template_without_data
+from lineage_pipeline.compiler.sql.literals.triage import may_hold_data
+from lineage_pipeline.compiler.sql.literals.withholding import without_data
+from lineage_pipeline.compiler.sql.tokens import Kind
+from lineage_pipeline_tests.cases.test_mutations import CASES, damaged
+from lineage_pipeline_tests.trees import write_tree
+
+# A live system gives neither templates nor a client's commands.
+NOT_LIVE = re.compile(r"\{|\\set|:setvar")
+PLAIN = [
+    case
+    for case in CASES
+    if case.dialect and all(path.endswith(".sql") and not NOT_LIVE.search(text) for path, text in case.files.items())
+]
+
+
+def lineage_of(folder, files, dialect):
+    graph = analyze(write_tree(folder / "estate", files), dialect).graph
+    return (
+        {(edge.job, edge.kind, edge.node, edge.evidence.line) for edge in graph.edges},
+        {(edge.job, edge.src, edge.src_column, edge.dst, edge.dst_column, edge.role) for edge in graph.column_edges},
+        {(gap.code, gap.file, gap.line) for gap in graph.gaps},
+        [(dataset.id, dataset.schema, dataset.description, dataset.symlinks) for dataset in graph.datasets],
+    )
+
+
+@pytest.mark.parametrize("dialect", sorted({case.dialect for case in PLAIN}))
+def test_a_definition_as_it_is_stored_has_the_same_lineage(dialect, tmp_path):
+    for number, case in enumerate(case for case in PLAIN if case.dialect == dialect):
+        stored = {path: without_data(text, dialect_named(dialect)) for path, text in case.files.items()}
+        if stored != case.files:
+            before = lineage_of(tmp_path / f"{number} as written", case.files, dialect)
+            assert lineage_of(tmp_path / f"{number} as stored", stored, dialect) == before, case.id
+
+
+def test_damaged_sql_keeps_its_lines_and_the_quick_look_misses_nothing(monkeypatch):
+    dice = random.Random(0)
+    texts = [(case.dialect, text) for case in CASES for path, text in case.files.items() if path.endswith(".sql")]
+    for _ in range(int(os.environ.get("FUZZ_EXAMPLES", 2000))):
+        dialect, text = dice.choice(texts)
+        text = damaged(text, dice)
+        for withhold in without_data, template_without_data:
+            assert withhold(text, dialect_named(dialect)).count("\n") == text.count("\n"), text
+        quickly = without_data(text, dialect_named(dialect))
+        with monkeypatch.context() as patch:
+            patch.setattr(
+                withholding,
+                "may_hold_data",
+                lambda tokens: any(token.kind is Kind.STRING for token in tokens) or may_hold_data(tokens),
+            )
+            assert without_data(text, dialect_named(dialect)) == quickly, text
+
+
+@pytest.mark.parametrize(
+    ("query", "shown"),
+    [
+        ("SELECT id FROM hr.staff WHERE nick = 'quill' AND team = 'ops'", "nick = '***' AND team = 'ops'"),
+        ("SELECT id FROM hr.copy WHERE alias IN ('quill', 'harbour')", "alias IN ('***', '***')"),
+        ("SELECT id FROM hr.staff WHERE pay > 918273", "pay > ***"),
+        ("WITH c AS (SELECT id, 'quill' AS x FROM hr.staff) SELECT id, x AS password FROM c", "'***' AS x"),
+    ],
+)
+def test_a_literal_that_meets_a_column_that_is_personal_elsewhere_is_not_published(query, shown, tmp_path):
+    files = {
+        "ddl.sql": """CREATE TABLE hr.staff (id int, nick text, team text, pay int);
+            COMMENT ON COLUMN hr.staff.nick IS '@pii';
+            COMMENT ON COLUMN hr.staff.pay IS '@pii';
+            CREATE VIEW hr.copy AS SELECT id, nick AS alias FROM hr.staff;""",
+        "view.sql": f"CREATE VIEW hr.picked AS {query};",
+    }
+    published = msgspec.json.encode(analyze(write_tree(tmp_path, files), "postgres").graph).decode()
+    assert [value for value in ("quill", "harbour", "918273") if value in published] == []
+    assert shown in published

@@ -1,0 +1,14 @@
+import pytest
+
+from lineage_pipeline.core.state.postgres import PostgresDatabase
+from lineage_pipeline.core.state.sqlite import SqliteDatabase
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database(request, tmp_path):
+    if request.param == "sqlite":
+        opened = SqliteDatabase(tmp_path / "store")
+    else:
+        opened = PostgresDatabase(request.getfixturevalue("postgres").new_database().replace(":", "+psycopg2:", 1))
+    with opened:
+        yield opened

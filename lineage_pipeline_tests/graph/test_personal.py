@@ -1,0 +1,115 @@
+import json
+
+import pytest
+
+from lineage_pipeline.graph.query.personal.signs import Rules
+from lineage_pipeline_tests.graph.conftest import SHOP, rows
+from lineage_pipeline_tests.trees import write_tree
+
+NOTES = ["archive.d", "everything.note", "gold.shout", "users.note"]
+
+
+def test_declared_tags_are_facts_and_names_are_suggestions(shop):
+    assert rows(shop.pii(), "basis", "category", "masked") == [
+        *(f"{name} declared notes False" for name in NOTES),
+        "archive.b suggested email False",
+        "archive.c suggested name False",
+        "everything.FirstName suggested name False",
+        "everything.email suggested email False",
+        "gold.hashed suggested email True",
+        "signups.email suggested email False",
+        "users.FirstName suggested name False",
+        "users.email suggested email False",
+    ]
+
+
+def test_a_copy_that_keeps_its_name_keeps_its_path(scan, ask):
+    sql = "CREATE TABLE a AS SELECT email FROM z; CREATE TABLE b AS SELECT MD5(email) AS email FROM a"
+    scan({"a.sql": sql})
+    found = {each["dataset"]: (len(each["path"]), each["masked"]) for each in ask("pii")["results"]}
+    assert found == {"public.z": (1, False), "public.a": (2, False), "public.b": (3, True)}
+
+
+def test_every_copy_of_a_key(shop):
+    assert rows(shop.pii("gold.id")) == ["archive.a", "everything.id", "gold.id", "signups.id", "users.id"]
+
+
+def test_a_file_of_rules(shop, tmp_path):
+    rules = "names: {email: null, name: null}\nmasking: [UPPER]\ndeclared: {users.tier: rank}\nmasked: [archive.d]"
+    answer = shop.pii(rules=write_tree(tmp_path, {"r.yaml": rules}) / "r.yaml")
+    assert rows(answer, "masked") == [
+        "archive.d True",
+        "archive.e False",
+        "everything.note False",
+        "everything.tier False",
+        "gold.shout True",
+        "users.note False",
+        "users.tier False",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("expression", "masks"),
+    [
+        ("LOWER(email) → TO_HEX(SHA256(CONCAT(e, salt)))", True),
+        ("MD5(email) → CAST(h AS TEXT)", True),
+        ("MD5(email) || email", False),
+        ("MD5(email) → h || plain", False),
+        ("'md5(' || email || ')'", False),
+        ("COALESCE(MD5(email), …", False),
+        ("email", False),
+    ],
+)
+def test_evident_masking(expression, masks):
+    assert Rules().masks(expression) is masks
+
+
+def test_what_names_suggest():
+    names = (
+        "CustomerEmail",
+        "phone_2",
+        "address_line_1",
+        "ip_address",
+        "table_name",
+        "has_email",
+        "email_sent_at",
+        "headphone",
+    )
+    assert [Rules().suggestion(name) for name in names] == ["email", "phone", "address", "ip_address", *[None] * 4]
+
+
+def test_facts_reach_the_tags_facet(scan):
+    events = json.loads((scan(SHOP) / "openlineage.json").read_text())["events"]
+    datasets = [event["dataset"] for event in events if "tags" in event.get("dataset", {}).get("facets", {})]
+    tags = {
+        (f"{each['name']}.{tag['field']}", tag["key"], tag["value"], tag["source"])
+        for each in datasets
+        for tag in each["facets"]["tags"]["tags"]
+    }
+    assert tags == {(f"public.{name}", "pii", "notes", "DECLARED" if "users" in name else "LINEAGE") for name in NOTES}
+
+
+def test_checks(scan, lineage, ask):
+    scan(
+        SHOP
+        | {
+            "e.R": "x <- 1",
+            "empty.sql": "CREATE PROCEDURE nothing() LANGUAGE sql AS $$ SELECT 1 $$; CALL nothing()",
+            "bad.sql": "INSERT INTO (",
+        }
+    )
+    answer = ask("check", "--require-lineage", "--max-gaps=0", "--require-owner=gold", "--forbid-pii=public.g*")
+    assert [failure["message"].partition("lineage:")[0] for failure in answer["failures"]] == [
+        "empty.sql#nothing reads, writes and runs nothing",
+        "code in bad.sql gives no ",
+        "there are 2 gaps, and 0 are allowed",
+        "public.gold has no owner",
+        "declared notes: public.users.note -> public.everything.note -> public.gold.shout",
+    ]
+    flags = (
+        [],
+        ["--max-gaps=2", "--forbid-pii=signups"],
+        ["--forbid-pii=signups", "--with-suggestions"],
+        ["--forbid-pii=typo"],
+    )
+    assert [lineage("check", *each).code for each in flags] == [3, 0, 3, 64]

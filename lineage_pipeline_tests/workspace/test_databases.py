@@ -1,0 +1,166 @@
+"""Live sources, against real servers."""
+
+import json
+from contextlib import closing
+
+import psycopg2
+import pymysql
+import pytest
+
+from lineage_pipeline.core.model.errors import SourceError
+from lineage_pipeline.sources.databases.source import DatabaseSource
+from lineage_pipeline_tests.servers import run_sql, running_mariadb
+from lineage_pipeline_tests.trees import write_tree
+
+POSTGRES = """
+CREATE SCHEMA shop;
+CREATE TABLE shop.orders (id int, "Net Total" numeric(9, 2));
+COMMENT ON TABLE shop.orders IS 'It''s all orders';
+COMMENT ON COLUMN shop.orders.id IS 'The key';
+CREATE TABLE log (id int);
+CREATE VIEW shop.big AS SELECT id FROM shop.orders WHERE "Net Total" > 9;
+CREATE MATERIALIZED VIEW shop.sums AS SELECT sum("Net Total") FROM shop.orders;
+CREATE FUNCTION keep() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  -- password=Sw0rdfish99
+  INSERT INTO log VALUES (NEW.id);
+  RETURN NEW;
+END $$;
+CREATE TRIGGER k AFTER INSERT ON shop.orders FOR EACH ROW EXECUTE FUNCTION keep();
+CREATE TABLE lost (id int);
+CREATE RULE r AS ON DELETE TO log DO ALSO INSERT INTO lost VALUES (OLD.id);
+"""
+MYSQL = (
+    "CREATE DATABASE shop",
+    "USE shop",
+    "CREATE TABLE orders (id int COMMENT 'It''s the key', total int) COMMENT 'Orders'",
+    "CREATE TABLE log (id int, total int)",
+    "CREATE VIEW big AS SELECT id FROM orders WHERE total > 9",
+    "CREATE PROCEDURE keep(IN n int) BEGIN INSERT INTO log (total) SELECT total + n FROM orders; END",
+    "CREATE TRIGGER k AFTER INSERT ON orders FOR EACH ROW INSERT INTO log (id) VALUES (NEW.id)",
+    "CREATE EVENT e ON SCHEDULE EVERY 1 DAY DO INSERT INTO log (total) SELECT id FROM orders",
+    "CREATE USER reader IDENTIFIED BY 'Tr0ub4dor'",
+    "GRANT SELECT ON shop.* TO reader",
+)
+
+
+def configure(operator, engine, connection="", more=""):
+    live = f"sources:\n  live: {{type: {engine}, connection: db}}\n{more}"
+    operator.configure(f"connections: {{db: {{url_env: DB_URL{connection}}}}}\n{live}")
+
+
+def schemas(operator):
+    events = json.loads((operator.folder / "lineage-out/openlineage.json").read_text())["events"]
+    datasets = (event["dataset"] for event in events if "dataset" in event)
+    return {
+        each["name"].split(".")[-1]: [
+            (field["name"], field.get("type"), field.get("description")) for field in each["facets"]["schema"]["fields"]
+        ]
+        for each in datasets
+        if "schema" in each["facets"]
+    }
+
+
+@pytest.fixture
+def shop(operator, postgres, monkeypatch):
+    """The scanning account has no right on any table, and cannot write."""
+    url = postgres.new_database()
+    name = url.rpartition("/")[2]
+    run_sql(url, f"{POSTGRES}; CREATE ROLE {name} LOGIN CONNECTION LIMIT 1")
+    monkeypatch.setenv("DB_URL", url.replace("postgres@", f"{name}:Tr0ub4dor@"))
+    configure(operator, "postgres")
+    return url
+
+
+def short(edges):
+    return {" -> ".join(".".join(end.split(".")[-2:]) for end in edge.split(" -> ")) for edge in edges}
+
+
+def test_postgres_resolves_the_stars_of_a_repository_on_its_connection(operator, shop):
+    configure(operator, "postgres", more="  etl: {type: folder, path: etl, connection: db}")
+    outdated = "CREATE TABLE shop.orders (id int, gone int);"
+    write_tree(operator.folder / "etl", {"v.sql": "CREATE VIEW copy AS SELECT * FROM shop.orders;", "t.sql": outdated})
+    operator.run("sweep")
+    assert short(operator.columns()) == {
+        "orders.id -> big.id",
+        "orders.Net Total -> sums.sum",
+        "orders.id -> log.id",
+        "log.id -> lost.id",
+        "orders.id -> copy.id",
+        "orders.Net Total -> copy.Net Total",
+    }
+    assert schemas(operator)["orders"] == [("id", "integer", "The key"), ("Net Total", "numeric(9,2)", None)]
+    assert schemas(operator)["sums"] == [("sum", "numeric", None)]
+    assert operator.gaps() == set()
+    assert operator.files_holding("Tr0ub4dor") + operator.files_holding("Sw0rdfish99") == []
+
+
+def test_a_dropped_view_is_retired_only_after_a_complete_sweep(operator, shop):
+    operator.sweep("live")
+    run_sql(shop, "DROP VIEW shop.big; CREATE VIEW a AS TABLE log; CREATE VIEW b AS TABLE log")
+    operator.run("budget", "set", "live", "--objects", "1")
+    assert (operator.sweep("live")["status"], operator.targets()) == ("halted", {"big", "sums", "log", "lost", "a"})
+    operator.run("budget", "set", "live", "--objects", "2")
+    assert (operator.sweep("live")["status"], operator.targets()) == ("complete", {"sums", "log", "lost", "a", "b"})
+
+
+def test_a_scope_takes_qualified_names(operator, shop):
+    answer = operator.ask("scope", "live", "--mode", "include", "--add", "db|SHOP.b*", "--preview")
+    assert (answer["containers_admitted"], answer["objects_admitted"], answer["objects"]) == (1, 1, 8)
+
+
+def test_a_full_server_throttles_and_tls_can_be_required(operator, shop, monkeypatch):
+    with closing(psycopg2.connect(shop.replace("postgres@", shop.rpartition("/")[2] + "@"))):
+        assert operator.sweep("live")["stop_reason"] == "throttled"
+    configure(operator, "postgres", ", ssl_mode: require")
+    assert "SSL was required" in operator.sweep("live")["detail"]
+
+
+def test_a_fetch_is_tried_three_times_and_then_dropped(operator, shop, monkeypatch):
+    calls = []
+
+    def fetch(source, objects):
+        calls.extend(each.path for each in objects)
+        raise SourceError("the line is down")
+
+    operator.sweep("live")
+    run_sql(shop, "COMMENT ON VIEW shop.big IS 'New'")
+    monkeypatch.setattr(DatabaseSource, "fetch", fetch)
+    assert (operator.sweep("live")["objects_dropped"], calls) == (1, ["shop/views/big"] * 3)
+    assert ("big" in operator.targets(), operator.gaps()) == (True, {("worker_failed", "shop/views/big")})
+
+
+def test_mariadb_and_what_it_hides(operator, tmp_path_factory, monkeypatch):
+    with running_mariadb(tmp_path_factory.mktemp("maria")) as port:
+        with pymysql.connect(host="127.0.0.1", port=port, user="root") as root:
+            for statement in MYSQL:
+                root.cursor().execute(statement)
+        monkeypatch.setenv("DB_URL", f"mysql://root@127.0.0.1:{port}/shop")
+        configure(operator, "mysql")
+        operator.sweep("live")
+        edges = {"orders.id -> big.id", "orders.total -> log.total", "orders.id -> log.id", "orders.id -> log.total"}
+        assert (short(operator.columns()), operator.gaps()) == (edges, set())
+        assert schemas(operator)["orders"] == [("id", "int(11)", "It's the key"), ("total", "int(11)", None)]
+
+        monkeypatch.setenv("DB_URL", f"mysql://reader:Tr0ub4dor@127.0.0.1:{port}/shop")
+        operator.sweep("live")
+        hidden = {
+            ("definition_hidden", f"shop/{path}")
+            for path in ("views/big", "triggers/", "procedures/", "functions/", "events/")
+        }
+        assert (short(operator.columns()), operator.gaps()) == (edges, hidden)
+
+        configure(operator, "mysql", ", ssl_mode: require")
+        assert "SSL is required" in operator.sweep("live")["detail"]
+
+
+def test_code_without_a_connection_is_told_how_to_join_the_database(operator, shop):
+    write_tree(operator.folder, {"etl/copy.sql": "CREATE TABLE shop.copy AS SELECT * FROM shop.big"})
+    configure(operator, "postgres", more="  etl: {type: folder, path: etl}")
+    advice = "lineage source update etl --connection db"
+    assert f"`{advice}`" in " ".join(operator.run("sweep").out.split())
+    assert operator.run(*advice.split()[1:]).code == 0
+    assert "Note:" not in operator.run("sweep").out
+    assert "shop.big.id -> shop.copy.id" in {
+        edge.replace(f"{shop.rpartition('/')[2]}.", "") for edge in operator.columns()
+    }
