@@ -9,7 +9,7 @@ from lineage_pipeline.core.config.environment import Limits
 from lineage_pipeline.core.config.sources import Folder
 from lineage_pipeline.core.model.gaps import Gap
 from lineage_pipeline.core.model.graph import Graph
-from lineage_pipeline.core.runtime.resources import workbench_in_memory
+from lineage_pipeline.core.runtime.resources import resources_in_memory
 from lineage_pipeline.core.workers.collector import collecting_seldom
 from lineage_pipeline.graph.query.queries import Queries
 from lineage_pipeline.graph.store.write import fill_database
@@ -51,6 +51,6 @@ def analyze(root: str | PathLike[str], dialect: str | None = None) -> Lineage:
 
     With no `dialect`, each project folder's is worked out. A bad argument or settings file raises `LineageError`.
     """
-    bench = workbench_in_memory(Limits.from_environment())
+    resources = resources_in_memory(Limits.from_environment())
     with collecting_seldom():
-        return Lineage(scan_folder(Folder(Path(root), dialect=dialect), bench))
+        return Lineage(scan_folder(Folder(Path(root), dialect=dialect), resources))

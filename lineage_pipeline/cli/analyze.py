@@ -70,7 +70,7 @@ def analyze(
     from lineage_pipeline.core.config.environment import default_cache_dir
     from lineage_pipeline.core.config.sources import Folder
     from lineage_pipeline.core.config.views import parse_views
-    from lineage_pipeline.core.runtime.durable import durable_workbench
+    from lineage_pipeline.core.runtime.durable import durable_resources
     from lineage_pipeline.core.state.sqlite import SqliteDatabase
     from lineage_pipeline.outputs.options import OutputOptions
     from lineage_pipeline.stages.driver.publish import Conclusion, publish_scan
@@ -93,17 +93,17 @@ def analyze(
     )
     options = OutputOptions(with_static_run, output_format is OutputFormat.RELATIONAL, not no_vendor, tabs)
     with SqliteDatabase(cache_dir or default_cache_dir()) as database, showing_progress() as progress:
-        with durable_workbench(database, progress, parallel=parallel, refresh=refresh) as bench:
-            reading = read_folder(folder, bench)
-            last = LastPublication(bench.cache, reading.facts, output_dir, options, merge_by_basename)
+        with durable_resources(database, progress, parallel=parallel, refresh=refresh) as resources:
+            reading = read_folder(folder, resources)
+            last = LastPublication(resources.cache, reading.facts, output_dir, options, merge_by_basename)
             if since is None and (standing := last.renewed(reading.run, reading.notices)):
                 return conclude(standing, options, strict=strict)
-            scan = link_folder(reading, bench, merge_by_basename=merge_by_basename)
+            scan = link_folder(reading, resources, merge_by_basename=merge_by_basename)
             base = None
             if since is not None:
                 from lineage_pipeline.stages.driver.since import publish_changes, scan_as_of  # It loads the SQL parser.
 
-                base = scan_as_of(since, folder, scan.redacted.graph, bench, merge_by_basename)
+                base = scan_as_of(since, folder, scan.redacted.graph, resources, merge_by_basename)
         reported = publish_scan(scan, output_dir, options, progress, spare_core=parallel != 1)
         conclusion = last.remember(Conclusion.of(scan, reported))
     if base is None:

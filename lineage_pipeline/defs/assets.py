@@ -18,7 +18,7 @@ SOURCES = dg.DynamicPartitionsDefinition(name="sources")
 EstateParam = dg.ResourceParam[Estate]
 if TYPE_CHECKING:
     Result = dg.MaterializeResult[None]
-else:  # On an asset that has checks, Dagster knows only the bare class.
+else:  # OnConnection an asset that has checks, Dagster knows only the bare class.
     Result = dg.MaterializeResult
 
 
@@ -37,7 +37,7 @@ def source_inventory(context: dg.AssetExecutionContext, estate: EstateParam) -> 
         stored,
         files=len(inventory.candidates) + len(inventory.unread),
         to_open=len(inventory.candidates),
-        queued=stored.effort.rework.reworked,
+        queued=stored.timing.rework.reworked,
         notices="\n".join(inventory.notices) or None,
     )
 

@@ -24,7 +24,7 @@ def materialized(
 
 
 def rework_metadata(stored: Stored[Any], items: str) -> dict[str, int]:
-    return {items: stored.effort.rework.total, f"{items}_reworked": stored.effort.rework.reworked}
+    return {items: stored.timing.rework.total, f"{items}_reworked": stored.timing.rework.reworked}
 
 
 def gap_metadata(gaps: Sequence[Gap]) -> dict[str, Any]:

@@ -17,7 +17,7 @@ from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import NO_ANNOTATIONS, Annotations
 from lineage_pipeline.core.model.settings import ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts, Note, Unit
-from lineage_pipeline.core.plan.steps import Body, On, Scoping, Step
+from lineage_pipeline.core.plan.steps import Body, OnConnection, Scoping, Step
 from lineage_pipeline.core.plan.survey import survey
 from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.core.redaction.excerpts import masked_line, shortened
@@ -69,12 +69,12 @@ class FactsBuilder:
         server: str = "",
         database: str = "",
         schema: str = "",
-    ) -> On:
+    ) -> OnConnection:
         """The steps, as run over a connection."""
         if dialect in (POWER_BI, CICS):
-            return On(line, tuple(steps), dialect, Scoping(), server)
+            return OnConnection(line, tuple(steps), dialect, Scoping(), server)
         known = dialect_named(dialect or self._options.dialect)
-        return On(line, tuple(steps), known.name, known.scoping, server, database, schema)
+        return OnConnection(line, tuple(steps), known.name, known.scoping, server, database, schema)
 
     def note(self, code: GapCode, line: int, reason: str, file: str = "") -> None:
         self._notes.add(Note(line, code, self.shown(reason), file))

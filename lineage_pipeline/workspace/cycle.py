@@ -13,7 +13,7 @@ from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.sweeps import Outcome, SourceState, StopReason, SweepStatus, exhausted_units
 from lineage_pipeline.core.model.unread import Unread
 from lineage_pipeline.core.redaction import mask
-from lineage_pipeline.core.runtime.resources import Workbench
+from lineage_pipeline.core.runtime.resources import StageResources
 from lineage_pipeline.core.state.database import Database
 from lineage_pipeline.core.state.ledger import Call, Ledger
 from lineage_pipeline.core.state.queue import Allowance
@@ -30,10 +30,10 @@ _NOT_PINNED = (None, SweepStatus.COMPLETE, SweepStatus.FAILED, SweepStatus.AWAIT
 class Cycle(Terms):
     """All its state is in the store, so its stages may run in different processes."""
 
-    def __init__(self, workspace: Workspace, source: str, database: Database, bench: Workbench) -> None:
+    def __init__(self, workspace: Workspace, source: str, database: Database, resources: StageResources) -> None:
         self._workspace = workspace
         self._database = database
-        self._bench = bench
+        self._resources = resources
         self._source = source
         self._registered = workspace.source(source)
         self._slice_seconds = workspace.slice_seconds
@@ -104,9 +104,9 @@ class Cycle(Terms):
 
         call = Call(self._source, "chat", "find_datasets", self.state.origin, self.state.sweep_id, endpoint.name)
         ledger = Ledger(self._database, self._workspace.budget)
-        fallback = Fallback(endpoint, self._bench.cache, ledger, call, self._registered.budget.tokens)
+        fallback = Fallback(endpoint, self._resources.cache, ledger, call, self._registered.budget.tokens)
         try:
-            return ask_about(location, encoding, self._bench.limits.file_bytes, fallback)
+            return ask_about(location, encoding, self._resources.limits.file_bytes, fallback)
         except OutOfTokens:
             return None
 

@@ -12,10 +12,10 @@ from lineage_pipeline.core.model.gaps import Gap, GapCode
 from lineage_pipeline.core.model.graph import Graph, Source
 from lineage_pipeline.core.model.run import Delivered, Run
 from lineage_pipeline.core.redaction import RedactedGraph
-from lineage_pipeline.core.runtime.durable import durable_workbench
+from lineage_pipeline.core.runtime.durable import durable_resources
 from lineage_pipeline.core.runtime.progress import Progress
-from lineage_pipeline.core.runtime.resources import Workbench
-from lineage_pipeline.core.runtime.timing import Effort, Stage, run_of
+from lineage_pipeline.core.runtime.resources import StageResources
+from lineage_pipeline.core.runtime.timing import Stage, StageTiming, run_of
 from lineage_pipeline.core.state.database import Database
 from lineage_pipeline.core.state.documents import Documents
 from lineage_pipeline.core.state.losses import loss_notices
@@ -39,55 +39,59 @@ from lineage_pipeline.workspace.unconnected import unconnected_notices
 
 
 class Estate:
-    def __init__(self, workspace: Workspace, database: Database, bench: Workbench) -> None:
+    def __init__(self, workspace: Workspace, database: Database, resources: StageResources) -> None:
         self.workspace = workspace
-        self.sweeper = Sweeper(workspace, database, bench)
+        self.sweeper = Sweeper(workspace, database, resources)
         self.options = OutputOptions(workspace.static_run, workspace.relational, workspace.vendor, workspace.views)
         self._results = StageResults(database)
         self._sweeps = Sweeps(database)
         self._documents = Documents(database)
-        self._bench = bench
+        self._resources = resources
 
     def resolve(self) -> Stored[Graph]:
         """Joins every source's last facts, and forgets the sources that have left the workspace."""
-        with self._results.turn(Stage.RESOLVE) as turn:
+        with self._results.running(Stage.RESOLVE) as stage:
             self._results.drop_sources_except(list(self.workspace.sources))
             self._sweeps.forget_sources_except(list(self.workspace.sources))
             facts = {name: self._last_facts(name) for name in self.workspace.sources}
             if not any(facts.values()):
                 raise LineageError(f"No source has been swept yet: materialise {Stage.EXTRACT} first.")
             sources = [last or _never_swept(name) for name, last in facts.items()]
-            bench, merge = self._bench, self.workspace.merge_by_basename
-            resolved = resolve_graph(sources, bench.cache, bench.pool, bench.progress, merge_by_basename=merge)
-            turn.effort.rework = resolved.linked
+            resources, merge = self._resources, self.workspace.merge_by_basename
+            resolved = resolve_graph(
+                sources, resources.cache, resources.pool, resources.progress, merge_by_basename=merge
+            )
+            stage.timing.rework = resolved.linked
             places = {name: each.deployed_in for name, each in self.workspace.sources.items() if each.deployed_in}
-            return turn.store(with_deployments(resolved.graph, places))
+            return stage.store(with_deployments(resolved.graph, places))
 
     def redact(self) -> Stored[RedactedGraph]:
-        with self._results.turn(Stage.REDACT) as turn:
-            self._bench.progress.start("Checking for secrets", 0)
-            return turn.store(redact_graph(self._results.needed(Stage.RESOLVE, Graph)))
+        with self._results.running(Stage.REDACT) as stage:
+            self._resources.progress.start("Checking for secrets", 0)
+            return stage.store(redact_graph(self._results.needed(Stage.RESOLVE, Graph)))
 
     def redacted(self) -> RedactedGraph:
         return self._results.needed(Stage.REDACT, RedactedGraph)
 
     def emit(self, run_id: str) -> Stored[tuple[Run, Emitted]]:
         """The manifest accounts for all work since the last one, whichever Dagster runs did it."""
-        with self._results.turn(Stage.EMIT) as turn:
-            self._bench.progress.start("Writing events", 0)
-            efforts = [msgspec.json.decode(effort, type=Effort) for effort in self._results.efforts_since(Stage.EMIT)]
-            run = run_of(run_id, [effort for effort in efforts if effort.stage is not Stage.REPORT])
+        with self._results.running(Stage.EMIT) as stage:
+            self._resources.progress.start("Writing events", 0)
+            timings = [
+                msgspec.json.decode(timing, type=StageTiming) for timing in self._results.timings_since(Stage.EMIT)
+            ]
+            run = run_of(run_id, [timing for timing in timings if timing.stage is not Stage.REPORT])
             redacted = self.redacted()
             with Publication(self.workspace.output_dir) as publication:
                 emitted = emit_events(redacted, run, self.options, publication)
-            return turn.store((run, replace(emitted, deliveries=self._deliver(redacted, run))))
+            return stage.store((run, replace(emitted, deliveries=self._deliver(redacted, run))))
 
     def report(self) -> Stored[Reported]:
-        with self._results.turn(Stage.REPORT) as turn:
-            self._bench.progress.start("Writing the report", 0)
+        with self._results.running(Stage.REPORT) as stage:
+            self._resources.progress.start("Writing the report", 0)
             with Publication(self.workspace.output_dir) as publication:
                 reported = write_report(self.redacted(), self.options, publication)
-            return turn.store(reported)
+            return stage.store(reported)
 
     def last_scan(self) -> Scan:
         run, emitted = self._results.needed(Stage.EMIT, tuple[Run, Emitted])
@@ -152,6 +156,6 @@ def _never_swept(name: str) -> ExtractedSource:
 def open_estate(workspace: Workspace, progress: Progress, *, refresh: bool) -> Iterator[Estate]:
     with (
         open_database(workspace) as database,
-        durable_workbench(database, progress, parallel=workspace.parallel, refresh=refresh) as bench,
+        durable_resources(database, progress, parallel=workspace.parallel, refresh=refresh) as resources,
     ):
-        yield Estate(workspace, database, bench)
+        yield Estate(workspace, database, resources)

@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 import msgspec
 
 from lineage_pipeline.core.model.errors import LineageError
-from lineage_pipeline.core.runtime.timing import Effort, Stage
+from lineage_pipeline.core.runtime.timing import Stage, StageTiming
 from lineage_pipeline.core.state.keys import digest
 from lineage_pipeline.core.state.results import WHOLE_ESTATE, Results
 
@@ -17,27 +17,27 @@ T = TypeVar("T")
 class Stored(NamedTuple, Generic[T]):
     value: T
     digest: str
-    effort: Effort
+    timing: StageTiming
 
 
-class Turn(NamedTuple):
+class StageRun(NamedTuple):
     results: Results
     source: str
-    effort: Effort
+    timing: StageTiming
 
     def store(self, value: T) -> Stored[T]:
-        self.effort.stop()
+        self.timing.stop()
         payload = msgspec.json.encode(value, enc_hook=str)
-        self.results.save(self.effort.stage, self.source, payload, msgspec.json.encode(self.effort))
-        return Stored(value, digest(payload), self.effort)
+        self.results.save(self.timing.stage, self.source, payload, msgspec.json.encode(self.timing))
+        return Stored(value, digest(payload), self.timing)
 
 
 class StageResults(Results):
     @contextmanager
-    def turn(self, stage: Stage, source: str = WHOLE_ESTATE) -> Iterator[Turn]:
+    def running(self, stage: Stage, source: str = WHOLE_ESTATE) -> Iterator[StageRun]:
         """Runs take turns at a stage, so the last to store its result has seen the newest input."""
         with self.lock(stage, source):
-            yield Turn(self, source, Effort(stage))
+            yield StageRun(self, source, StageTiming(stage))
 
     def last(self, stage: Stage, kind: type[T], source: str = WHOLE_ESTATE) -> T | None:
         payload = self.load(stage, source)

@@ -10,7 +10,7 @@ from lineage_pipeline.core.model.errors import LineageError, SettingsError, Sour
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.run import Rework
 from lineage_pipeline.core.model.sweeps import Outcome
-from lineage_pipeline.core.runtime.resources import Workbench
+from lineage_pipeline.core.runtime.resources import StageResources
 from lineage_pipeline.core.runtime.timing import Stage
 from lineage_pipeline.core.state.database import Database
 from lineage_pipeline.sources.git.source import GitSource
@@ -28,26 +28,26 @@ from lineage_pipeline.workspace.stage_results import StageResults, Stored
 class Sweeper:
     """Each stage gives None once the source has failed in this cycle. `errors` are those met in this process."""
 
-    def __init__(self, workspace: Workspace, database: Database, bench: Workbench) -> None:
+    def __init__(self, workspace: Workspace, database: Database, resources: StageResources) -> None:
         self.errors: dict[str, LineageError] = {}
         self._workspace = workspace
         self._database = database
         self._results = StageResults(database)
-        self._bench = bench
+        self._resources = resources
 
     def take_inventory(self, name: str, origin: str) -> Stored[Inventory] | None:
         cycle = self._cycle(name)
-        with self._results.turn(Stage.INVENTORY, name) as turn, self._failing(name, cycle):
+        with self._results.running(Stage.INVENTORY, name) as stage, self._failing(name, cycle):
             cycle.begin(origin)
             scope, model = (
                 self._workspace.source(name).admission,
                 self._workspace.model.name if self._workspace.model else "",
             )
-            inventory, turn.effort.rework = take_inventory(self._open(name, cycle), self._bench, scope, model)
-            stored = turn.store((inventory, turn.effort.rework))
-            cycle.spend(stored.effort.seconds)
+            inventory, stage.timing.rework = take_inventory(self._open(name, cycle), self._resources, scope, model)
+            stored = stage.store((inventory, stage.timing.rework))
+            cycle.spend(stored.timing.seconds)
             cycle.listed()
-            return Stored(inventory, stored.digest, stored.effort)
+            return Stored(inventory, stored.digest, stored.timing)
         return None
 
     def drain(self, name: str) -> None:
@@ -55,30 +55,30 @@ class Sweeper:
         if not cycle.state.failure:
             inventory, queued = self._inventory(name)
             with self._failing(name, cycle):
-                drain(self._open(name, cycle), inventory, self._bench, cycle, queued.reworked)
+                drain(self._open(name, cycle), inventory, self._resources, cycle, queued.reworked)
 
     def gather(self, name: str) -> Stored[Swept] | None:
         cycle = self._cycle(name)
         if not cycle.state.failure:
             inventory, queued = self._inventory(name)
-            with self._results.turn(Stage.SWEEP, name) as turn, self._failing(name, cycle):
-                swept = gather(self._open(name, cycle), inventory, self._bench)
-                turn.effort.rework = Rework(queued.total, max(queued.reworked - _waiting(swept), 0))
-                return turn.store(swept)
+            with self._results.running(Stage.SWEEP, name) as stage, self._failing(name, cycle):
+                swept = gather(self._open(name, cycle), inventory, self._resources)
+                stage.timing.rework = Rework(queued.total, max(queued.reworked - _waiting(swept), 0))
+                return stage.store(swept)
         return None
 
     def extract(self, name: str, *, confirm_deletion: bool) -> tuple[Stored[ExtractedSource] | None, Outcome]:
         """Ends the cycle. A sweep is complete only once its facts are stored."""
         cycle = self._cycle(name)
         if not cycle.state.failure:
-            with self._results.turn(Stage.EXTRACT, name) as turn, self._failing(name, cycle):
+            with self._results.running(Stage.EXTRACT, name) as stage, self._failing(name, cycle):
                 swept = self._results.needed(Stage.SWEEP, Swept, name)
                 source = self._open(name, cycle)
-                facts, turn.effort.rework = extract_facts(source, swept, self._bench)
+                facts, stage.timing.rework = extract_facts(source, swept, self._resources)
                 facts = replace(facts, references=_references(source, swept))
                 earlier, drained = self._results.last(Stage.EXTRACT, ExtractedSource, name), not _waiting(swept)
                 merged = merge_with_earlier(source, facts, earlier, complete=drained, confirmed=confirm_deletion)
-                stored = turn.store(merged.facts)
+                stored = stage.store(merged.facts)
                 return stored, cycle.close(drained=drained, retired=merged.retired, held_back=merged.held_back)
         return None, cycle.close(drained=False)
 
@@ -87,7 +87,7 @@ class Sweeper:
         return listed[0].notices if listed else ()
 
     def _cycle(self, name: str) -> Cycle:
-        return Cycle(self._workspace, name, self._database, self._bench)
+        return Cycle(self._workspace, name, self._database, self._resources)
 
     def _inventory(self, name: str) -> tuple[Inventory, Rework]:
         return self._results.needed(Stage.INVENTORY, tuple[Inventory, Rework], name)

@@ -4,7 +4,7 @@ import lineage_pipeline
 from lineage_pipeline.core.config.environment import Limits
 from lineage_pipeline.core.config.sources import Folder
 from lineage_pipeline.core.runtime.progress import SilentProgress
-from lineage_pipeline.core.runtime.resources import Workbench
+from lineage_pipeline.core.runtime.resources import StageResources
 from lineage_pipeline.core.state.cache import MemoryCache
 from lineage_pipeline.core.state.queue import MemoryQueue
 from lineage_pipeline.stages.driver.scan import scan_folder
@@ -30,7 +30,7 @@ def test_a_macro_edit_relinks_only_its_callers(tmp_path):
         )
         scan_folder(
             Folder(root, dialect="postgres"),
-            Workbench(MemoryQueue(), cache, pool, SilentProgress(), Limits.from_environment()),
+            StageResources(MemoryQueue(), cache, pool, SilentProgress(), Limits.from_environment()),
         )
         return pool.linked
 
@@ -77,8 +77,8 @@ def test_a_profile_gives_the_dialect_and_no_secret_is_cached(tmp_path, monkeypat
         "models/a.sql": "select '{{ var(\"api_key\") }}' as k",
     }
     cache = MemoryCache()
-    bench = Workbench(MemoryQueue(), cache, RecordingPool(), SilentProgress(), Limits.from_environment())
-    graph = scan_folder(Folder(write_tree(tmp_path, files)), bench).redacted.graph
+    resources = StageResources(MemoryQueue(), cache, RecordingPool(), SilentProgress(), Limits.from_environment())
+    graph = scan_folder(Folder(write_tree(tmp_path, files)), resources).redacted.graph
     assert [(each.id.namespace, each.id.name) for each in graph.datasets] == [("snowflake://default", "DW.CORE.A")]
     stored = json.dumps([value.decode() for value in cache._entries.values()])
     assert [secret for secret in ("Wint3rPass", "Summ3rKey99") if secret in stored] == []

@@ -8,7 +8,7 @@ from lineage_pipeline.api import Lineage
 from lineage_pipeline.core.config.environment import Limits
 from lineage_pipeline.core.config.sources import Folder
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.runtime.resources import workbench_in_memory
+from lineage_pipeline.core.runtime.resources import resources_in_memory
 from lineage_pipeline.core.workers.inline import InlinePool
 from lineage_pipeline.core.workers.pool import OUT_OF_TIME, Failure
 from lineage_pipeline.outputs.summary import summarise
@@ -45,9 +45,9 @@ class FailingPool(InlinePool):
 
 
 def scan(root, files, fails=lambda *_: False, failure=CRASH, dialect="postgres"):
-    bench = workbench_in_memory(Limits.from_environment())
+    resources = resources_in_memory(Limits.from_environment())
     return scan_folder(
-        Folder(write_tree(root, files), dialect=dialect), replace(bench, pool=FailingPool(fails, failure))
+        Folder(write_tree(root, files), dialect=dialect), replace(resources, pool=FailingPool(fails, failure))
     )
 
 

@@ -9,7 +9,7 @@ import pytest
 from lineage_pipeline.core.config.environment import Limits
 from lineage_pipeline.core.config.sources import Folder
 from lineage_pipeline.core.runtime.progress import SilentProgress
-from lineage_pipeline.core.runtime.resources import Workbench
+from lineage_pipeline.core.runtime.resources import StageResources
 from lineage_pipeline.core.state.cache import MemoryCache
 from lineage_pipeline.core.state.queue import MemoryQueue
 from lineage_pipeline.core.state.sqlite import SqliteDatabase
@@ -97,8 +97,8 @@ class RecordingPool(InlinePool):
 
 
 def _scan(root, queue, cache, pool, output):
-    bench = Workbench(queue, cache, pool, SilentProgress(), Limits.from_environment())
-    scan = scan_folder(Folder(root, name="estate", dialect="postgres"), bench)
+    resources = StageResources(queue, cache, pool, SilentProgress(), Limits.from_environment())
+    scan = scan_folder(Folder(root, name="estate", dialect="postgres"), resources)
     shutil.rmtree(output, ignore_errors=True)
     publish_scan(scan, output, OutputOptions(vendor=False), SilentProgress())
     return scan.run, {path.name: path.read_bytes() for path in output.iterdir() if path.name != "manifest.json"}

@@ -14,7 +14,7 @@ from lineage_pipeline.core.model.errors import SettingsError
 from lineage_pipeline.core.model.run import Rework
 from lineage_pipeline.core.model.settings import Alias, LinkOptions
 from lineage_pipeline.core.runtime.progress import SilentProgress
-from lineage_pipeline.core.runtime.resources import Workbench
+from lineage_pipeline.core.runtime.resources import StageResources
 from lineage_pipeline.core.state.sqlite import SqliteDatabase
 from lineage_pipeline.core.state.stored_cache import StoredCache
 from lineage_pipeline.core.state.stored_queue import StoredQueue
@@ -37,27 +37,27 @@ def root(tmp_path):
 
 
 @pytest.fixture
-def bench(tmp_path):
+def resources(tmp_path):
     with SqliteDatabase(tmp_path / "store") as database:
-        yield Workbench(
+        yield StageResources(
             StoredQueue(database), StoredCache(database), InlinePool(), SilentProgress(), Limits.from_environment()
         )
 
 
-def _swept(folder, bench):
+def _swept(folder, resources):
     source = FolderSource(folder)
-    inventory, _ = take_inventory(source, bench)
-    drain(source, inventory, bench, Terms())
-    return gather(source, inventory, bench)
+    inventory, _ = take_inventory(source, resources)
+    drain(source, inventory, resources, Terms())
+    return gather(source, inventory, resources)
 
 
-def _extracted(folder, bench):
-    return extract_facts(FolderSource(folder), _swept(folder, bench), bench)[0]
+def _extracted(folder, resources):
+    return extract_facts(FolderSource(folder), _swept(folder, resources), resources)[0]
 
 
-def _reworked(root, bench):
+def _reworked(root, resources):
     let_files_rest(root)
-    run = scan_folder(Folder(root, dialect="postgres"), bench).run
+    run = scan_folder(Folder(root, dialect="postgres"), resources).run
     return run.hashed.reworked, run.extracted.reworked
 
 
@@ -65,7 +65,7 @@ def _gaps(source):
     return {(gap.file, gap.code) for gap in source.gaps}
 
 
-def test_every_file_is_read_skipped_or_a_gap(root, bench):
+def test_every_file_is_read_skipped_or_a_gap(root, resources):
     files = {
         "a.SQL": "SELECT 1",
         "empty.sql": "",
@@ -78,7 +78,7 @@ def test_every_file_is_read_skipped_or_a_gap(root, bench):
         "README.md": "# etl",
         os.fsdecode(b"caf\xe9.sql"): "SELECT 2",
     }
-    source = _extracted(Folder(write_tree(root, files)), bench)
+    source = _extracted(Folder(write_tree(root, files)), resources)
     assert [(record.path, record.status, record.format or record.reason) for record in source.records] == [
         ("README.md", "skipped", "documentation"),
         ("a.SQL", "read", "sql"),
@@ -108,23 +108,23 @@ def test_what_may_not_be_opened_is_a_gap(root):
     assert printed.split() == ["a.sql:file_unreadable", "locked/:file_unreadable"]
 
 
-def test_only_changed_content_is_read_again(root, bench):
+def test_only_changed_content_is_read_again(root, resources):
     write_tree(root, VIEWS)
-    assert _reworked(root, bench) == (4, 4)
-    assert _reworked(root, bench) == (0, 0)
+    assert _reworked(root, resources) == (4, 4)
+    assert _reworked(root, resources) == (0, 0)
     (root / "a.sql").touch()
     (root / "b.sql").rename(root / "renamed.sql")
     (root / "d.sql").unlink()
-    assert _reworked(root, bench) == (2, 0)
+    assert _reworked(root, resources) == (2, 0)
     times = (root / "c.sql").stat()
     write_tree(root, {"c.sql": VIEWS["c.sql"].replace("id", "no")})
     os.utime(root / "c.sql", ns=(times.st_atime_ns, times.st_mtime_ns))
-    assert _reworked(root, bench) == (1, 1)
+    assert _reworked(root, resources) == (1, 1)
     write_tree(root, {CONFIG: "rules: [{files: c.sql, dialect: mysql}, {files: a.sql, schema: other}]"})
-    assert _reworked(root, bench) == (1, 1)
+    assert _reworked(root, resources) == (1, 1)
 
 
-def test_an_interrupted_sweep_resumes(root, bench):
+def test_an_interrupted_sweep_resumes(root, resources):
     class InterruptAtTheThird(SilentProgress):
         done = 0
 
@@ -135,53 +135,57 @@ def test_an_interrupted_sweep_resumes(root, bench):
 
     let_files_rest(write_tree(root, VIEWS))
     with pytest.raises(KeyboardInterrupt):
-        _swept(Folder(root, dialect="postgres"), replace(bench, progress=InterruptAtTheThird()))
-    assert _reworked(root, bench) == (1, 4)
+        _swept(Folder(root, dialect="postgres"), replace(resources, progress=InterruptAtTheThird()))
+    assert _reworked(root, resources) == (1, 4)
 
 
-def test_a_file_that_changes_during_the_scan_is_a_gap_and_is_not_cached(root, bench):
+def test_a_file_that_changes_during_the_scan_is_a_gap_and_is_not_cached(root, resources):
     folder = Folder(write_tree(root, VIEWS))
-    swept = _swept(folder, bench)
+    swept = _swept(folder, resources)
     write_tree(root, {"a.sql": "SELECT 1"})
     (root / "b.sql").unlink()
-    assert _gaps(extract_facts(FolderSource(folder), swept, bench)[0]) == {
+    assert _gaps(extract_facts(FolderSource(folder), swept, resources)[0]) == {
         ("a.sql", "worker_failed"),
         ("b.sql", "worker_failed"),
     }
     write_tree(root, VIEWS)
-    source, rework = extract_facts(FolderSource(folder), swept, bench)
+    source, rework = extract_facts(FolderSource(folder), swept, resources)
     assert (source.gaps, rework) == ((), Rework(4, 2))
 
 
-def test_the_size_cap_is_for_files_that_would_be_read_whatever_the_queue_holds(root, bench, monkeypatch):
+def test_the_size_cap_is_for_files_that_would_be_read_whatever_the_queue_holds(root, resources, monkeypatch):
     files = {"big.sql": "SELECT 1;" * 200, "small.sql": "SELECT 1", "blob": bytes(5000), "big.json": " " * 5000}
     let_files_rest(write_tree(root, files))
     monkeypatch.setenv("LINEAGE_HARD_FILE_LIMIT_MB", "0.001")
-    capped = replace(bench, limits=Limits.from_environment())
+    capped = replace(resources, limits=Limits.from_environment())
     too_large = {("big.sql", "file_too_large")}
-    assert [_gaps(_extracted(Folder(root), each)) for each in (capped, bench, capped)] == [too_large, set(), too_large]
+    assert [_gaps(_extracted(Folder(root), each)) for each in (capped, resources, capped)] == [
+        too_large,
+        set(),
+        too_large,
+    ]
 
 
-def test_a_scan_out_of_time_is_partial_and_the_next_is_whole(root, bench):
+def test_a_scan_out_of_time_is_partial_and_the_next_is_whole(root, resources):
     folder = Folder(write_tree(root, VIEWS))
-    late = scan_folder(folder, replace(bench, pool=InlinePool(max_seconds=0))).redacted.graph
+    late = scan_folder(folder, replace(resources, pool=InlinePool(max_seconds=0))).redacted.graph
     assert (late.partial, _gaps(late)) == (True, {(path, "time_limit") for path in VIEWS})
-    assert scan_folder(folder, bench).redacted.graph.gaps == ()
+    assert scan_folder(folder, resources).redacted.graph.gaps == ()
 
 
-def test_time_is_kept_for_linking_what_was_read(root, bench):
+def test_time_is_kept_for_linking_what_was_read(root, resources):
     folder = Folder(write_tree(root, {"a.sql": VIEWS["a.sql"]}), dialect="postgres")
     let_files_rest(root)
-    _extracted(folder, bench)
+    _extracted(folder, resources)
     write_tree(root, {"b.sql": VIEWS["b.sql"]})
-    late = replace(bench, opened_at=bench.opened_at - 0.8 * bench.limits.scan_seconds)
+    late = replace(resources, opened_at=resources.opened_at - 0.8 * resources.limits.scan_seconds)
     graph = scan_folder(folder, late).redacted.graph
     assert ([job.file for job in graph.jobs], _gaps(graph)) == (["a.sql"], {("b.sql", "time_limit")})
 
 
-def test_which_dialect_wins(root, bench):
+def test_which_dialect_wins(root, resources):
     def dialects(flag=None):
-        records = _extracted(Folder(root, dialect=flag), bench).records
+        records = _extracted(Folder(root, dialect=flag), resources).records
         return [(record.dialect, record.dialect_detected) for record in records if record.format]
 
     write_tree(root, {"a.sql": "SELECT TOP 1 [id] FROM [dbo].[t] WITH (NOLOCK)\nGO\n", "b.sql": "SELECT 1"})
@@ -199,9 +203,9 @@ def test_which_dialect_wins(root, bench):
         ("CREATE TABLE t (a int) SORTKEY (a)", "redshift"),
     ],
 )
-def test_a_mark_of_a_dialect_is_not_seen_within_a_name(sql, dialect, root, bench):
+def test_a_mark_of_a_dialect_is_not_seen_within_a_name(sql, dialect, root, resources):
     write_tree(root, {"a.sql": sql})
-    assert [record.dialect for record in _extracted(Folder(root), bench).records] == [dialect]
+    assert [record.dialect for record in _extracted(Folder(root), resources).records] == [dialect]
 
 
 def test_rules_apply_in_order_with_their_captures(root):
@@ -230,16 +234,16 @@ def test_rules_apply_in_order_with_their_captures(root):
     assert settings["MSSQL/sales/orders/query.sql"].variables == {"env": "orders_query", "region": "eu"}
 
 
-def test_a_rule_that_matches_nothing_is_noticed(root, bench):
+def test_a_rule_that_matches_nothing_is_noticed(root, resources):
     write_tree(root, VIEWS | {CONFIG: "rules:\n- {files: a.sql, schema: s}\n- {files: z.sql, schema: s}"})
-    assert scan_folder(Folder(root), bench).notices == (f"{root / CONFIG}:3: this rule matches no file in etl",)
+    assert scan_folder(Folder(root), resources).notices == (f"{root / CONFIG}:3: this rule matches no file in etl",)
 
 
-def test_a_connection_and_aliases_become_link_options(root, bench, monkeypatch):
+def test_a_connection_and_aliases_become_link_options(root, resources, monkeypatch):
     monkeypatch.setenv("DW_URL", "mysql://etl:hunter2@db/shop")
     aliases = "aliases: [{from: {name: a}, to: {name: b}}]"
     write_tree(root, {"a.sql": "SELECT 1", CONFIG: "database: other\nschema: s", ".lineage/aliases.yml": aliases})
-    [file] = _extracted(Folder(root, url_env="DW_URL"), bench).files
+    [file] = _extracted(Folder(root, url_env="DW_URL"), resources).files
     assert (file.dialect, file.options) == (
         "mysql",
         LinkOptions("db:3306", "shop", "s", (Alias(None, "a", None, "b"),)),

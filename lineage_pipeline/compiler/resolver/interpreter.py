@@ -115,11 +115,11 @@ class Interpreter:
                 self._choose(step.arms, in_turn=step.in_turn)
             case steps.Repeat():
                 self._repeat(step)
-            case steps.Doubt():
+            case steps.WithConfidence():
                 self._doubt(step)
             case steps.Within():
                 self._within(step)
-            case steps.On():
+            case steps.OnConnection():
                 self._on(step)
             case steps.Relate():
                 job, evidence = self._findings.script.job, self._findings.cite(step.line)
@@ -130,11 +130,11 @@ class Interpreter:
             case steps.Report():
                 file = session.file(step.if_used).key.id if step.if_used else None
                 self._findings.gap(step.code, step.line, step.reason, file)
-            case steps.Situate():
+            case steps.PlaceJob():
                 self._findings.places[Dataset(step.place, step.place_kind, description=step.display_name)] = None
                 self._findings.edge(step.kind, step.place, session.basis, step.line)
 
-    def _doubt(self, step: steps.Doubt) -> None:
+    def _doubt(self, step: steps.WithConfidence) -> None:
         session = self._session
         basis, contexts = session.basis, self._contexts.current
         session.basis = basis.weakest(step.basis)
@@ -150,7 +150,7 @@ class Interpreter:
         self.run(step.steps)
         findings.site = site
 
-    def _on(self, step: steps.On) -> None:
+    def _on(self, step: steps.OnConnection) -> None:
         """A connection stays where an earlier statement on it has moved it."""
         session = self._session
         scoping = session.scoping

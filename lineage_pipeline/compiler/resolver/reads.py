@@ -29,6 +29,6 @@ def rows_of(table: Table, site: Site, line: int) -> Relation:
     ]
     if not schema.complete:
         rest = Value((Origin(node, ANY, Role.IDENTITY, site, 0, table.basis),))
-        slots = [Slot("", rest, open=True), *(Slot(slot.name, slot.value, adrift=True) for slot in slots)]
+        slots = [Slot("", rest, open=True), *(Slot(slot.name, slot.value, position_unknown=True) for slot in slots)]
     rows = Origin(node, ROWS, Role.FILTER, site, line, table.basis)
     return Relation(Row(slots, rows), (rows,))

@@ -254,4 +254,4 @@ def _compared(row: Row) -> list[Origin]:
 
 
 def _reluctant(slot: Slot, *, hidden: bool = False) -> Slot:
-    return replace(slot, reluctant=True, hidden=hidden)
+    return replace(slot, fallback_only=True, hidden=hidden)

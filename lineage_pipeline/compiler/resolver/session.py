@@ -22,7 +22,7 @@ from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import DatasetKind, NodeId
 from lineage_pipeline.core.model.settings import LinkOptions
 from lineage_pipeline.core.plan.query import Location, Name, Plan
-from lineage_pipeline.core.plan.steps import Body, On
+from lineage_pipeline.core.plan.steps import Body, OnConnection
 
 ALIASED = Basis(Confidence.INFERRED, "the name is rewritten by an alias")
 FILLED = Basis(Confidence.INFERRED, "a placeholder is filled by the script", interpolated=True)
@@ -71,7 +71,7 @@ class Session:
         self._aliases = options.aliases
         self._home = self.context
 
-    def connection(self, step: On) -> Context:
+    def connection(self, step: OnConnection) -> Context:
         """Where a connection starts."""
         home = self._home
         if engine_named(step.engine).scheme != home.engine.scheme or step.server not in ("", home.server):

@@ -32,9 +32,12 @@ def _unite_fields(rows: Sequence[Row]) -> Row:
     same_names = len({frozenset(slot.name for slot in row.slots) for row in rows}) == 1
     if same_width and not same_names:
         return unite_by_position(rows)
-    united, adrift = unite_by_name(rows), {slot.name for row in rows for slot in row.slots if slot.adrift}
-    loose = [replace(slot, adrift=True) for slot in united.slots if slot.name in adrift]
-    return Row([*(slot for slot in united.slots if slot.name not in adrift), *loose]) if loose else united
+    united, position_unknown = (
+        unite_by_name(rows),
+        {slot.name for row in rows for slot in row.slots if slot.position_unknown},
+    )
+    loose = [replace(slot, position_unknown=True) for slot in united.slots if slot.name in position_unknown]
+    return Row([*(slot for slot in united.slots if slot.name not in position_unknown), *loose]) if loose else united
 
 
 def unite_by_name(rows: Sequence[Row], *, guesses: bool = True) -> Row:
@@ -108,4 +111,4 @@ def weight(relation: Relation) -> int:
 
 
 def _floats(*slots: Slot) -> bool:
-    return any(slot.open or slot.adrift for slot in slots)
+    return any(slot.open or slot.position_unknown for slot in slots)

@@ -100,8 +100,8 @@ class Value(Struct, frozen=True, gc=False):
 class Slot(Struct, frozen=True, gc=False):
     """A column; or, if `open`, a run of columns of unknown number and names, none of them in `lacks`.
 
-    A `hidden` slot is not part of a star. A `reluctant` one takes a bare name only when nothing else can.
-    One that is `adrift` stands somewhere among unknown columns. A `latent` one exists only if code names it.
+    A `hidden` slot is not part of a star. A `fallback_only` one takes a bare name only when nothing else can.
+    One that is `position_unknown` stands somewhere among unknown columns. A `latent` one exists only if code names it.
     """
 
     name: str
@@ -109,8 +109,8 @@ class Slot(Struct, frozen=True, gc=False):
     open: bool = False
     lacks: frozenset[str] = frozenset()
     hidden: bool = False
-    reluctant: bool = False
-    adrift: bool = False
+    fallback_only: bool = False
+    position_unknown: bool = False
     latent: bool = False
 
     def take(self, name: str) -> Value:

@@ -89,7 +89,7 @@ class Variables:
 def _with_field(record: Value, name: str, value: Value, *, adds: bool) -> Value:
     slots = record.fields.slots if record.fields else [Slot("", Value(record.origins), open=True)]
     if not any(slot.name == name for slot in slots):
-        return record_of(Row([*slots, Slot(name, value, adrift=any(slot.open for slot in slots))]))
+        return record_of(Row([*slots, Slot(name, value, position_unknown=any(slot.open for slot in slots))]))
     return record_of(
         Row(
             [

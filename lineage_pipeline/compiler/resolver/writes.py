@@ -141,7 +141,9 @@ class Writes:
                 reason = f"{len(row.slots)} values meet {len(names)} columns, so it is unknown which goes where"
                 self._findings.gap(GapCode.TARGET_COLUMNS_UNKNOWN, write.target.line, reason, node)
             return Row()
-        if not any(slot.value.origins for slot in row.open) and _has_sources(Row([s for s in row.slots if s.adrift])):
+        if not any(slot.value.origins for slot in row.open) and _has_sources(
+            Row([s for s in row.slots if s.position_unknown])
+        ):
             reason = "the order of a record's fields is unknown, so it is unknown which goes where"
             self._findings.gap(GapCode.STAR_UNRESOLVED, write.target.line, reason, node)
         values = line_up(row.by_position(), [Slot(name, Value()) for name in names])

@@ -15,7 +15,7 @@ OUTLINED = Basis(Confidence.INFERRED, "named in code whose columns could not be 
 def outline(body: Body) -> Body:
     """`INSERT INTO t SELECT a FROM u` still reads `u` and writes `t`, and says nothing of `a`."""
     signature = body.signature and replace(body.signature, opaque=True)
-    return replace(body, steps=(steps.Doubt(1, OUTLINED, _outlined(body.steps)),), signature=signature)
+    return replace(body, steps=(steps.WithConfidence(1, OUTLINED, _outlined(body.steps)),), signature=signature)
 
 
 def _outlined(program: Sequence[Step]) -> tuple[Step, ...]:
@@ -24,7 +24,7 @@ def _outlined(program: Sequence[Step]) -> tuple[Step, ...]:
 
 def _outlined_step(step: Step) -> Iterator[Step]:
     match step:
-        case steps.Repeat() | steps.Doubt() | steps.Within() | steps.On():
+        case steps.Repeat() | steps.WithConfidence() | steps.Within() | steps.OnConnection():
             yield replace(step, steps=_outlined(step.steps))
         case steps.Choose():
             yield replace(step, arms=tuple(map(_outlined, step.arms)))

@@ -195,7 +195,7 @@ class Repeat(Statement, frozen=True):
     steps: tuple[Step, ...]
 
 
-class Doubt(Statement, frozen=True):
+class WithConfidence(Statement, frozen=True):
     """Steps whose text was built at run time or only partly read, so that their edges are no better than `basis`.
 
     With `own_context`, a `Use` among them ends with them.
@@ -213,7 +213,7 @@ class Within(Statement, frozen=True):
     steps: tuple[Step, ...]
 
 
-class On(Statement, frozen=True):
+class OnConnection(Statement, frozen=True):
     """Steps that run over a connection. What is empty is taken from the settings, if those are for this engine."""
 
     steps: tuple[Step, ...]
@@ -247,7 +247,7 @@ class Order(Statement, frozen=True):
     of: Name | None = None
 
 
-class Situate(Statement, frozen=True):
+class PlaceJob(Statement, frozen=True):
     """This job runs on, runs as or is deployed in something, or is associated with it."""
 
     kind: EdgeKind
@@ -293,12 +293,12 @@ Step = (
     | Attach
     | Choose
     | Repeat
-    | Doubt
+    | WithConfidence
     | Within
-    | On
+    | OnConnection
     | Relate
     | Order
-    | Situate
+    | PlaceJob
     | Report
 )
 

@@ -1,11 +1,11 @@
-"""The workbench of a command or a Dagster run: killable workers, and a queue and a cache that last."""
+"""The resources of a command or a Dagster run: killable workers, and a queue and a cache that last."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from lineage_pipeline.core.config.environment import Limits, usable_cores
 from lineage_pipeline.core.runtime.progress import Progress
-from lineage_pipeline.core.runtime.resources import Workbench
+from lineage_pipeline.core.runtime.resources import StageResources
 from lineage_pipeline.core.state.cache import RefreshingCache
 from lineage_pipeline.core.state.database import Database
 from lineage_pipeline.core.state.holders import Holder
@@ -15,9 +15,9 @@ from lineage_pipeline.core.workers.killable import KillablePool
 
 
 @contextmanager
-def durable_workbench(
+def durable_resources(
     database: Database, progress: Progress, *, parallel: int | None = None, refresh: bool = False
-) -> Iterator[Workbench]:
+) -> Iterator[StageResources]:
     limits = Limits.from_environment()
     cache, workers = StoredCache(database), parallel or usable_cores()
     with (
@@ -26,5 +26,5 @@ def durable_workbench(
     ):
         queue = StoredQueue(database, holder.id, refresh=refresh)
         queue.forget_older_than(LIFE_S)
-        yield Workbench(queue, RefreshingCache(cache) if refresh else cache, pool, progress, limits)
+        yield StageResources(queue, RefreshingCache(cache) if refresh else cache, pool, progress, limits)
     cache.evict(limits.cache_bytes)

@@ -19,7 +19,7 @@ _SHARE_OF_TIME_FOR_FILES = 0.75
 
 
 @dataclass(frozen=True)
-class Workbench:
+class StageResources:
     queue: Queue
     cache: Cache
     pool: Pool
@@ -40,6 +40,6 @@ class Workbench:
         yield from ((index, OUT_OF_TIME) for index in range(done, len(requests)))
 
 
-def workbench_in_memory(limits: Limits) -> Workbench:
+def resources_in_memory(limits: Limits) -> StageResources:
     """It works in this process, and keeps nothing."""
-    return Workbench(MemoryQueue(), MemoryCache(), InlinePool(limits.scan_seconds), SilentProgress(), limits)
+    return StageResources(MemoryQueue(), MemoryCache(), InlinePool(limits.scan_seconds), SilentProgress(), limits)

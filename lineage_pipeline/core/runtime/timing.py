@@ -23,7 +23,7 @@ class Stage(StrEnum):
     REPORT = "lineage_report"
 
 
-class Effort(Struct):
+class StageTiming(Struct):
     """Its clock starts when it is made."""
 
     stage: Stage
@@ -36,20 +36,20 @@ class Effort(Struct):
 
 
 @contextmanager
-def measuring(stage: Stage) -> Iterator[Effort]:
-    effort = Effort(stage)
-    yield effort
-    effort.stop()
+def measuring(stage: Stage) -> Iterator[StageTiming]:
+    timing = StageTiming(stage)
+    yield timing
+    timing.stop()
 
 
-def run_of(run_id: str, efforts: Sequence[Effort]) -> Run:
+def run_of(run_id: str, timings: Sequence[StageTiming]) -> Run:
     def rework(stage: Stage) -> Rework:
-        return sum((effort.rework for effort in efforts if effort.stage is stage), Rework())
+        return sum((timing.rework for timing in timings if timing.stage is stage), Rework())
 
     seconds: dict[str, float] = {}
-    for effort in efforts:
-        seconds[effort.stage.value] = round(seconds.get(effort.stage, 0) + effort.seconds, 3)
-    started_at = min((effort.started_at for effort in efforts), default=datetime.now(UTC))
+    for timing in timings:
+        seconds[timing.stage.value] = round(seconds.get(timing.stage, 0) + timing.seconds, 3)
+    started_at = min((timing.started_at for timing in timings), default=datetime.now(UTC))
     event_time = fixed_event_time() or started_at
     return Run(
         run_id, started_at, event_time, rework(Stage.SWEEP), rework(Stage.EXTRACT), rework(Stage.RESOLVE), seconds

@@ -32,7 +32,7 @@ class Results:
         )
         return unsealed(rows[0].payload) if rows else None
 
-    def efforts_since(self, asset: str) -> list[bytes]:
+    def timings_since(self, asset: str) -> list[bytes]:
         """Those of all results that were saved after that asset's last one."""
         last = sa.select(sa.func.coalesce(sa.func.max(results.c.saved_at), 0)).where(results.c.asset == asset)
         later = _current(results.c.effort).where(results.c.saved_at > last.correlate(None).scalar_subquery())

@@ -28,7 +28,7 @@ from lineage_pipeline.core.plan.query import (
     Write,
     WriteMode,
 )
-from lineage_pipeline.core.plan.steps import Alter, Define, Doubt, Relate, Run, Step
+from lineage_pipeline.core.plan.steps import Alter, Define, Relate, Run, Step, WithConfidence
 from lineage_pipeline.core.plan.survey import survey
 from lineage_pipeline.formats.dbt import descriptions
 from lineage_pipeline.formats.dbt.artifacts import COMPILED
@@ -224,7 +224,7 @@ class _Node:
         self._shop.context.problems.clear()
         self._shop.builder.forget_notes()
         rows = self._snapshot(rows) if self._task.kind == "snapshot" else rows
-        return [Doubt(self._line, COMPILED, (self._definition(rows),))]
+        return [WithConfidence(self._line, COMPILED, (self._definition(rows),))]
 
     def _snapshot(self, rows: Plan) -> Plan:
         """dbt adds four columns, made from the key and from the time of a change."""

@@ -53,8 +53,8 @@ class Outbox:
         queued: dict[str, str | None] = {}
         now_asserted: dict[str, str | None] = {}
         for subject, key, event in self._keyed(events):
-            essence, before = _essence(event, loss), known.pop(key, "")
-            is_unchanged = before.startswith(essence)
+            answer_fingerprint, before = _essence(event, loss), known.pop(key, "")
+            is_unchanged = before.startswith(answer_fingerprint)
             if is_unchanged and key in asserted:
                 continue
             stated = assertions(event)
@@ -66,7 +66,7 @@ class Outbox:
                 ):
                     withheld += 1
                     continue
-                changed[key], queued[key] = essence + _encoded(profile.removal(event)), _encoded(event)
+                changed[key], queued[key] = answer_fingerprint + _encoded(profile.removal(event)), _encoded(event)
             now_asserted[key] = msgspec.json.encode(sorted(stated)).decode()
         for key, before in known.items():
             removal = msgspec.json.decode(before[len(digest("")) :])

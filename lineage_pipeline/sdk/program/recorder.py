@@ -20,7 +20,7 @@ from lineage_pipeline.core.model.nodes import NO_ANNOTATIONS, Annotations
 from lineage_pipeline.core.model.settings import ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.core.plan.query import Name, Plan, Read
-from lineage_pipeline.core.plan.steps import Choose, Define, Doubt, Relate, Report, Scoping, Step, Within
+from lineage_pipeline.core.plan.steps import Choose, Define, Relate, Report, Scoping, Step, WithConfidence, Within
 from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.sdk.builder import FactsBuilder
 from lineage_pipeline.sdk.program.connections import InSchema
@@ -168,7 +168,7 @@ class Recorder:
             )
             inner = (replace(on, finds_unplaced=self._finds_unplaced and on.engine != POWER_BI),)
         if basis is not LITERAL or len(inner) != 1:
-            inner = (Doubt(0, basis, inner),)
+            inner = (WithConfidence(0, basis, inner),)
         return inner[0] if place.file == self.tree.path else Within(0, place.file, inner)
 
     def add(

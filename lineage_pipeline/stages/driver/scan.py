@@ -6,8 +6,8 @@ from uuid import uuid4
 from lineage_pipeline.core.config.sources import Folder
 from lineage_pipeline.core.model.run import Run
 from lineage_pipeline.core.redaction import RedactedGraph
-from lineage_pipeline.core.runtime.resources import Workbench
-from lineage_pipeline.core.runtime.timing import Effort, Stage, measuring, run_of
+from lineage_pipeline.core.runtime.resources import StageResources
+from lineage_pipeline.core.runtime.timing import Stage, StageTiming, measuring, run_of
 from lineage_pipeline.sources.folder.source import FolderSource
 from lineage_pipeline.stages.extract.extracted import ExtractedSource
 from lineage_pipeline.stages.extract.extraction import extract_facts
@@ -25,42 +25,42 @@ class Scan(NamedTuple):
     notices: tuple[str, ...]
 
 
-class Reading(NamedTuple):
+class ExtractedFolder(NamedTuple):
     """A folder before it is linked."""
 
     facts: ExtractedSource
-    efforts: list[Effort]
+    timings: list[StageTiming]
     notices: tuple[str, ...]
 
     @property
     def run(self) -> Run:
-        return run_of(str(uuid4()), self.efforts)
+        return run_of(str(uuid4()), self.timings)
 
 
-def scan_folder(folder: Folder, bench: Workbench, *, merge_by_basename: bool = False) -> Scan:
-    return link_folder(read_folder(folder, bench), bench, merge_by_basename=merge_by_basename)
+def scan_folder(folder: Folder, resources: StageResources, *, merge_by_basename: bool = False) -> Scan:
+    return link_folder(read_folder(folder, resources), resources, merge_by_basename=merge_by_basename)
 
 
-def read_folder(folder: Folder, bench: Workbench) -> Reading:
+def read_folder(folder: Folder, resources: StageResources) -> ExtractedFolder:
     opened = FolderSource(folder)
-    with bench.queue.alone(opened.queue_name):
+    with resources.queue.alone(opened.queue_name):
         with measuring(Stage.INVENTORY) as listing:
-            inventory, listing.rework = take_inventory(opened, bench)
+            inventory, listing.rework = take_inventory(opened, resources)
         with measuring(Stage.SWEEP) as hashing:
-            drain(opened, inventory, bench, Terms(), listing.rework.reworked)
-            swept, hashing.rework = gather(opened, inventory, bench), listing.rework
+            drain(opened, inventory, resources, Terms(), listing.rework.reworked)
+            swept, hashing.rework = gather(opened, inventory, resources), listing.rework
     with measuring(Stage.EXTRACT) as reading:
-        source, reading.rework = extract_facts(opened, swept, bench)
-    return Reading(source, [listing, hashing, reading], inventory.notices)
+        source, reading.rework = extract_facts(opened, swept, resources)
+    return ExtractedFolder(source, [listing, hashing, reading], inventory.notices)
 
 
-def link_folder(reading: Reading, bench: Workbench, *, merge_by_basename: bool) -> Scan:
+def link_folder(reading: ExtractedFolder, resources: StageResources, *, merge_by_basename: bool) -> Scan:
     with measuring(Stage.RESOLVE) as linking:
         resolved = resolve_graph(
-            [reading.facts], bench.cache, bench.pool, bench.progress, merge_by_basename=merge_by_basename
+            [reading.facts], resources.cache, resources.pool, resources.progress, merge_by_basename=merge_by_basename
         )
         linking.rework = resolved.linked
     with measuring(Stage.REDACT) as checking:
-        bench.progress.start("Checking for secrets", 0)
+        resources.progress.start("Checking for secrets", 0)
         redacted = redact_graph(resolved.graph)
-    return Scan(redacted, run_of(str(uuid4()), [*reading.efforts, linking, checking]), reading.notices)
+    return Scan(redacted, run_of(str(uuid4()), [*reading.timings, linking, checking]), reading.notices)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from lineage_pipeline.core.config.sources import Folder
 from lineage_pipeline.core.model.graph import FileStatus, Graph
-from lineage_pipeline.core.runtime.resources import Workbench
+from lineage_pipeline.core.runtime.resources import StageResources
 from lineage_pipeline.core.state.queue import MemoryQueue
 from lineage_pipeline.formats.dbt.layout import PACKAGE_FOLDERS
 from lineage_pipeline.graph.changes.comparing import compare
@@ -22,14 +22,14 @@ from lineage_pipeline.sources.folder.history import copy_as_of
 from lineage_pipeline.stages.driver.scan import scan_folder
 
 
-def scan_as_of(ref: str, folder: Folder, head: Graph, bench: Workbench, merge_by_basename: bool) -> Graph:
+def scan_as_of(ref: str, folder: Folder, head: Graph, resources: StageResources, merge_by_basename: bool) -> Graph:
     """Under the same name and with the same cache, so only what differs is parsed and linked."""
     with TemporaryDirectory(prefix="lineage-") as scratch:
         copy_as_of(folder.path, ref, root := Path(scratch))
         _lend_untracked_inputs(head, folder.path, root)
         earlier = replace(folder, path=root, name=head.sources[0].name)
         return scan_folder(
-            earlier, dataclasses.replace(bench, queue=MemoryQueue()), merge_by_basename=merge_by_basename
+            earlier, dataclasses.replace(resources, queue=MemoryQueue()), merge_by_basename=merge_by_basename
         ).redacted.graph
 
 

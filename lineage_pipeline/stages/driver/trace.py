@@ -5,7 +5,7 @@ from pathlib import Path
 from lineage_pipeline.core.config.environment import Limits
 from lineage_pipeline.core.config.sources import Folder
 from lineage_pipeline.core.model.graph import Graph
-from lineage_pipeline.core.runtime.resources import workbench_in_memory
+from lineage_pipeline.core.runtime.resources import resources_in_memory
 from lineage_pipeline.graph.trace.artifacts import Artifacts
 from lineage_pipeline.graph.trace.chain import Trace
 from lineage_pipeline.graph.trace.reference import checked_against
@@ -23,4 +23,4 @@ def trace(start: str, root: Path) -> Trace:
 
 
 def _scan(folder: Path) -> Graph:
-    return scan_folder(Folder(folder, name="tree"), workbench_in_memory(Limits.from_environment())).redacted.graph
+    return scan_folder(Folder(folder, name="tree"), resources_in_memory(Limits.from_environment())).redacted.graph

@@ -13,7 +13,7 @@ from lineage_pipeline.core.model.run import Rework
 from lineage_pipeline.core.model.settings import ReadOptions
 from lineage_pipeline.core.model.unread import Unread
 from lineage_pipeline.core.plan.facts import FileFacts
-from lineage_pipeline.core.runtime.resources import Workbench
+from lineage_pipeline.core.runtime.resources import StageResources
 from lineage_pipeline.core.state.batches import Batches
 from lineage_pipeline.core.state.keys import digest
 from lineage_pipeline.core.workers.pool import Failure
@@ -34,7 +34,7 @@ _CHANGED = Unread("the file changed after it was listed", GapCode.WORKER_FAILED)
 _WORTH_AN_OUTLINE = (GapCode.WORKER_FAILED, GapCode.FILE_TOO_LARGE, GapCode.FILE_UNREADABLE)
 
 
-class Reading(Struct, frozen=True, array_like=True):
+class CachedFacts(Struct, frozen=True, array_like=True):
     """A file's encoded facts, the questions that its reader asked of other files, and a digest of the answers."""
 
     facts: Raw
@@ -42,11 +42,11 @@ class Reading(Struct, frozen=True, array_like=True):
     answers: str
 
 
-_decode_reading = msgspec.json.Decoder(Reading).decode
+_decode_cached = msgspec.json.Decoder(CachedFacts).decode
 _decode_facts = msgspec.json.Decoder(FileFacts).decode
 
 
-def extract_facts(opened: OpenSource, swept: Swept, bench: Workbench) -> tuple[ExtractedSource, Rework]:
+def extract_facts(opened: OpenSource, swept: Swept, resources: StageResources) -> tuple[ExtractedSource, Rework]:
     source, settings = opened.name, load_settings(opened)
     stated, taken, swept = settings.by_path(list(swept.regular_files)), swept.files, _precise_enough(swept, opened)
     options = _read_options(swept.files, stated)
@@ -60,10 +60,10 @@ def extract_facts(opened: OpenSource, swept: Swept, bench: Workbench) -> tuple[E
     keys = {path: request.key for path, request in requests.items()}
     hashed = {path: request.located for path, request in requests.items() if request.content.format != BY_MODEL}
     locations = {path: opened.locate(location) for path, location in swept.regular_files.items()}
-    neighbours = Neighbours(locations, hashed, encodings, bench.limits.file_bytes)
-    cached = _still_valid(bench.cache.get_many(sorted(set(keys.values()))), neighbours)
+    neighbours = Neighbours(locations, hashed, encodings, resources.limits.file_bytes)
+    cached = _still_valid(resources.cache.get_many(sorted(set(keys.values()))), neighbours)
     waiting = {keys[path]: request for path, request in requests.items() if keys[path] not in cached}
-    fresh = _read(source, waiting, neighbours, bench)
+    fresh = _read(source, waiting, neighbours, resources)
 
     files, records, unread, questions = [], [], dict(swept.unread), {}
     for path, request in requests.items():
@@ -83,7 +83,7 @@ def extract_facts(opened: OpenSource, swept: Swept, bench: Workbench) -> tuple[E
         unread |= {path: IN_A_SUITE for path in in_suites if path not in stated or not stated[path].format}
         files = [file for file in files if file.path not in unread]
         records = [record for record in records if record.path not in unread]
-    outlined = read_outlines(_outline_requests(source, unread, requests, locations, stated), neighbours, bench)
+    outlined = read_outlines(_outline_requests(source, unread, requests, locations, stated), neighbours, resources)
     outlines = [
         ExtractedFile(
             asked.path,
@@ -115,7 +115,9 @@ def extract_facts(opened: OpenSource, swept: Swept, bench: Workbench) -> tuple[E
         for file in taken
         if file.path in with_gaps and file.content.format not in (BY_MODEL, READ_ALREADY)
     }
-    return msgspec.structs.replace(extracted, words=unread_words(extracted, texts, bench)), Rework(len(keys), reworked)
+    return msgspec.structs.replace(extracted, words=unread_words(extracted, texts, resources)), Rework(
+        len(keys), reworked
+    )
 
 
 def _outline_requests(
@@ -170,37 +172,37 @@ def _read_options(files: Sequence[SweptFile], stated: Mapping[str, FileSettings]
     return {file.path: options(file.path) for file in files}
 
 
-def _still_valid(stored: Mapping[str, bytes], neighbours: Neighbours) -> dict[str, Reading]:
-    readings = {key: _decode_reading(payload) for key, payload in stored.items()}
+def _still_valid(stored: Mapping[str, bytes], neighbours: Neighbours) -> dict[str, CachedFacts]:
+    readings = {key: _decode_cached(payload) for key, payload in stored.items()}
     return {key: each for key, each in readings.items() if each.answers == _answers(each.questions, neighbours)}
 
 
 def _answers(questions: Sequence[str], neighbours: Neighbours) -> str:
-    return digest(*(neighbours.essence(question.encode()) for question in questions)) if questions else ""
+    return digest(*(neighbours.answer_fingerprint(question.encode()) for question in questions)) if questions else ""
 
 
 def _read(
-    source: str, requests: Mapping[str, ReadRequest], neighbours: Neighbours, bench: Workbench
-) -> dict[str, Reading | Unread]:
+    source: str, requests: Mapping[str, ReadRequest], neighbours: Neighbours, resources: StageResources
+) -> dict[str, CachedFacts | Unread]:
     # The largest go first, so that no worker is left alone with one at the end.
     keys = sorted(requests, key=lambda key: -requests[key].content.size)
     asked: list[list[str]] = [[] for _ in keys]
-    results: dict[str, Reading | Unread] = {}
+    results: dict[str, CachedFacts | Unread] = {}
 
     def answer(index: int, question: bytes) -> bytes:
         asked[index].append(question.decode())
         return neighbours.answer(question)
 
-    with Batches(bench.cache.put_many) as finished:
-        bench.progress.start(f"Reading {source}", len(keys))
-        for index, result in bench.work_on_files(read, [requests[key] for key in keys], answer):
-            bench.progress.advance()
+    with Batches(resources.cache.put_many) as finished:
+        resources.progress.start(f"CachedFacts {source}", len(keys))
+        for index, result in resources.work_on_files(read, [requests[key] for key in keys], answer):
+            resources.progress.advance()
             if isinstance(result, Failure):
                 results[keys[index]] = Unread(result.reason, result.code)
             elif result == CHANGED:
                 results[keys[index]] = _CHANGED
             else:
-                results[keys[index]] = Reading(Raw(result), tuple(asked[index]), _answers(asked[index], neighbours))
+                results[keys[index]] = CachedFacts(Raw(result), tuple(asked[index]), _answers(asked[index], neighbours))
                 finished.add(keys[index], msgspec.json.encode(results[keys[index]]))
     return results
 

@@ -139,7 +139,7 @@ class Neighbours:
             elif isinstance(question, Find):
                 yield from (path for path in self._find(question.tail) if path.lower() == question.tail)
 
-    def essence(self, question: bytes) -> str | bytes:
+    def answer_fingerprint(self, question: bytes) -> str | bytes:
         """The answer, less where the file happens to lie."""
         return self._answered(question)[1]
 

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from lineage_pipeline.core.model.settings import ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts
-from lineage_pipeline.core.runtime.resources import Workbench
+from lineage_pipeline.core.runtime.resources import StageResources
 from lineage_pipeline.core.text.decoding import decode, is_binary
 from lineage_pipeline.core.workers.pool import Ask, Failure
 from lineage_pipeline.formats.claims import impostor
@@ -34,10 +34,12 @@ class OutlineRequest(Struct, frozen=True, array_like=True):
 
 
 def read_outlines(
-    requests: Sequence[OutlineRequest], neighbours: Neighbours, bench: Workbench
+    requests: Sequence[OutlineRequest], neighbours: Neighbours, resources: StageResources
 ) -> Iterator[tuple[OutlineRequest, FileFacts]]:
     """None is cached: the next scan tries the whole file again."""
-    for index, result in bench.work_on_files(read_outline, requests, lambda _, question: neighbours.answer(question)):
+    for index, result in resources.work_on_files(
+        read_outline, requests, lambda _, question: neighbours.answer(question)
+    ):
         if not isinstance(result, Failure) and result != CHANGED:
             facts = msgspec.json.decode(result, type=FileFacts)
             if not facts.unread:

@@ -16,7 +16,7 @@ from lineage_pipeline.compiler.identity.spelling import MARKS, marks_of, words_o
 from lineage_pipeline.core.model.gaps import UNREAD_TEXT_CODES, Gap, GapCode
 from lineage_pipeline.core.model.graph import Graph
 from lineage_pipeline.core.redaction import mask
-from lineage_pipeline.core.runtime.resources import Workbench
+from lineage_pipeline.core.runtime.resources import StageResources
 from lineage_pipeline.core.state.keys import cache_key
 from lineage_pipeline.core.text.decoding import decode, is_binary
 from lineage_pipeline.core.text.lines import file_line
@@ -55,7 +55,7 @@ class _Request(Struct, frozen=True, array_like=True):
         return cache_key("words", self.text.version, repr((self.text.encoding, self.lines, self.max_bytes)))
 
 
-def unread_words(facts: ExtractedSource, texts: Mapping[str, Text], bench: Workbench) -> dict[str, Words]:
+def unread_words(facts: ExtractedSource, texts: Mapping[str, Text], resources: StageResources) -> dict[str, Words]:
     """For each file that has unread code. One that is binary, too large or cannot be opened has none."""
     lines: defaultdict[str, set[int]] = defaultdict(set)
     for gap in facts.gaps:
@@ -68,16 +68,16 @@ def unread_words(facts: ExtractedSource, texts: Mapping[str, Text], bench: Workb
             if note.code in UNREAD_TEXT_CODES and not note.file and not is_built:
                 lines[file.path].add(_line_of(note.code, file_line(note.line)))
     requests = {
-        path: _Request(texts[path], tuple(sorted(found)[:_MOST_STATEMENTS]), bench.limits.file_bytes)
+        path: _Request(texts[path], tuple(sorted(found)[:_MOST_STATEMENTS]), resources.limits.file_bytes)
         for path, found in lines.items()
         if path in texts
     }
     keys = {path: request.key for path, request in requests.items()}
-    known = bench.cache.get_many(sorted(set(keys.values())))
+    known = resources.cache.get_many(sorted(set(keys.values())))
     waiting = [path for path in requests if keys[path] not in known]
-    results = bench.work_on_files(read_words, [requests[path] for path in waiting]) if waiting else ()
+    results = resources.work_on_files(read_words, [requests[path] for path in waiting]) if waiting else ()
     fresh = {keys[waiting[index]]: result for index, result in results if not isinstance(result, Failure)}
-    bench.cache.put_many(fresh)
+    resources.cache.put_many(fresh)
     known |= fresh
     return {path: msgspec.json.decode(known[key], type=Words) for path, key in sorted(keys.items()) if key in known}
 

@@ -11,7 +11,7 @@ from lineage_pipeline.core.config.scope import Admission
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.run import Rework
 from lineage_pipeline.core.model.unread import Unread
-from lineage_pipeline.core.runtime.resources import Workbench
+from lineage_pipeline.core.runtime.resources import StageResources
 from lineage_pipeline.core.state.keys import cache_key
 from lineage_pipeline.formats.claims import claim_by_name, claims_by_project
 from lineage_pipeline.formats.registry import BY_MODEL
@@ -47,11 +47,11 @@ class Inventory(Struct, frozen=True):
 
 
 def take_inventory(
-    source: OpenSource, bench: Workbench, scope: Admission | None = None, model: str = ""
+    source: OpenSource, resources: StageResources, scope: Admission | None = None, model: str = ""
 ) -> tuple[Inventory, Rework]:
     """With the name of a `model`, files in a language that has no reader are queued for it."""
-    settings, max_bytes = load_settings(source), bench.limits.file_bytes
-    bench.progress.start(f"Listing {source.name}", 0)
+    settings, max_bytes = load_settings(source), resources.limits.file_bytes
+    resources.progress.start(f"Listing {source.name}", 0)
     listing = {
         path: OUT_OF_SCOPE if scope and path != WHOLE_SOURCE and not scope.admits(*source.names_of(path)) else found
         for path, found in sorted(source.list().items())
@@ -81,7 +81,7 @@ def take_inventory(
             candidates.append(
                 Candidate(structs.replace(files[path], fingerprint=fingerprint), claim, file_settings.encoding)
             )
-    queued = bench.queue.sync(source.queue_name, {each.file.path: each.file.fingerprint for each in candidates})
+    queued = resources.queue.sync(source.queue_name, {each.file.path: each.file.fingerprint for each in candidates})
     idle_rules = (rule for rule in settings.rules if not any(map(rule.captures, chain(files, *gaps.values()))))
     notices = tuple(f"{rule.place}: this rule matches no file in {source.name}" for rule in idle_rules)
     locations = {path: file.location for path, file in files.items()}

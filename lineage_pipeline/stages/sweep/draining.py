@@ -10,7 +10,7 @@ from msgspec import Struct
 from lineage_pipeline.core.model.gaps import PARTIAL_CODES, GapCode
 from lineage_pipeline.core.model.graph import Source
 from lineage_pipeline.core.model.unread import Unread
-from lineage_pipeline.core.runtime.resources import Workbench
+from lineage_pipeline.core.runtime.resources import StageResources
 from lineage_pipeline.core.state.batches import Batches
 from lineage_pipeline.core.state.queue import Allowance, Lease, Result
 from lineage_pipeline.core.workers.pool import Failure
@@ -66,11 +66,11 @@ class Terms:
         pass
 
 
-def drain(source: OpenSource, inventory: Inventory, bench: Workbench, terms: Terms, waiting: int = 0) -> None:
+def drain(source: OpenSource, inventory: Inventory, resources: StageResources, terms: Terms, waiting: int = 0) -> None:
     """Any number of processes may drain one queue. Each stays until all is done, to take over from one that dies."""
-    queue, name, size = bench.queue, source.queue_name, _SMALLEST_BATCH
+    queue, name, size = resources.queue, source.queue_name, _SMALLEST_BATCH
     listed = {(each.file.path, each.file.fingerprint): each for each in inventory.candidates}
-    bench.progress.start(f"{'Fetching' if isinstance(source, CatalogSource) else 'Hashing'} {source.name}", waiting)
+    resources.progress.start(f"{'Fetching' if isinstance(source, CatalogSource) else 'Hashing'} {source.name}", waiting)
     unpaid: list[Lease] = []  # Held until the end, so that the files which cost nothing are all read.
     while not terms.must_stop():
         started, leases = time.monotonic(), queue.claim(name, size, terms.allowance)
@@ -86,7 +86,7 @@ def drain(source: OpenSource, inventory: Inventory, bench: Workbench, terms: Ter
             queue.release(name, leases)
             break
         try:
-            unpaid += _work_off(source, leases, [listed[lease[:2]] for lease in leases], bench, terms)
+            unpaid += _work_off(source, leases, [listed[lease[:2]] for lease in leases], resources, terms)
         except BaseException:
             queue.release(name, unpaid)
             raise
@@ -96,9 +96,9 @@ def drain(source: OpenSource, inventory: Inventory, bench: Workbench, terms: Ter
     queue.release(name, unpaid)
 
 
-def gather(source: OpenSource, inventory: Inventory, bench: Workbench) -> Swept:
+def gather(source: OpenSource, inventory: Inventory, resources: StageResources) -> Swept:
     """What the queue holds for each object of the inventory."""
-    results = bench.queue.results(source.queue_name)
+    results = resources.queue.results(source.queue_name)
     files, unread, unsupported = [], dict(inventory.unread), dict(inventory.unsupported)
     for file in (candidate.file for candidate in inventory.candidates):
         result = results.get((file.path, file.fingerprint))
@@ -114,12 +114,18 @@ def gather(source: OpenSource, inventory: Inventory, bench: Workbench) -> Swept:
 
 
 def _work_off(
-    source: OpenSource, leases: Sequence[Lease], candidates: Sequence[Candidate], bench: Workbench, terms: Terms
+    source: OpenSource,
+    leases: Sequence[Lease],
+    candidates: Sequence[Candidate],
+    resources: StageResources,
+    terms: Terms,
 ) -> list[Lease]:
     """Returns the leases of the files that wait for tokens."""
-    queue, name, unpaid = bench.queue, source.queue_name, []
+    queue, name, unpaid = resources.queue, source.queue_name, []
     found = (
-        fetched(source, candidates, bench) if isinstance(source, CatalogSource) else _probed(source, candidates, bench)
+        fetched(source, candidates, resources)
+        if isinstance(source, CatalogSource)
+        else _probed(source, candidates, resources)
     )
     try:
         with Batches(partial(queue.complete, name)) as finished:
@@ -135,18 +141,20 @@ def _work_off(
                     queue.release(name, [lease], _BACK_OFF_S * 2**lease.attempts)
                 else:
                     finished.add(lease, Result(msgspec.json.encode(finding), lasting=code not in _PASSING))
-                    bench.progress.advance()
+                    resources.progress.advance()
     except BaseException:
         queue.release(name, leases)
         raise
     return unpaid
 
 
-def _probed(source: OpenSource, batch: Sequence[Candidate], bench: Workbench) -> Iterator[tuple[int, Content | Unread]]:
-    terms = bench.limits.file_bytes, source.settings.dialect is not None
+def _probed(
+    source: OpenSource, batch: Sequence[Candidate], resources: StageResources
+) -> Iterator[tuple[int, Content | Unread]]:
+    terms = resources.limits.file_bytes, source.settings.dialect is not None
     requests = [
         ProbeRequest(each.file.path, source.locate(each.file.location), each.format, *terms, each.encoding)
         for each in batch
     ]
-    for index, result in bench.work_on_files(probe, requests):
+    for index, result in resources.work_on_files(probe, requests):
         yield index, Unread(result.reason, result.code) if isinstance(result, Failure) else decode_finding(result)

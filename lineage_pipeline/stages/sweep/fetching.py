@@ -12,7 +12,7 @@ from lineage_pipeline.core.model.settings import ReadOptions
 from lineage_pipeline.core.model.unread import Unread
 from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.core.redaction import mask
-from lineage_pipeline.core.runtime.resources import Workbench
+from lineage_pipeline.core.runtime.resources import StageResources
 from lineage_pipeline.core.workers.pool import Failure
 from lineage_pipeline.formats.registry import READ_ALREADY
 from lineage_pipeline.sources.locations import text_location
@@ -25,7 +25,7 @@ from lineage_pipeline.stages.sweep.probe import Content
 
 
 def fetched(
-    source: CatalogSource, batch: Sequence[Candidate], bench: Workbench
+    source: CatalogSource, batch: Sequence[Candidate], resources: StageResources
 ) -> Iterator[tuple[int, Content | Unread]]:
     """The source has taken the data out of SQL. Which of Python's strings are data shows only when it is read."""
     try:
@@ -43,18 +43,20 @@ def fetched(
         else:
             yield index, _content(candidate.format or "", mask(text))
     if programs:
-        facts = _read_at_once(source, {batch[index].file.path: text for index, text in programs.items()}, bench)
+        facts = _read_at_once(source, {batch[index].file.path: text for index, text in programs.items()}, resources)
         yield from ((index, facts[batch[index].file.path]) for index in programs)
 
 
-def _read_at_once(source: CatalogSource, programs: dict[str, str], bench: Workbench) -> dict[str, Content | Unread]:
+def _read_at_once(
+    source: CatalogSource, programs: dict[str, str], resources: StageResources
+) -> dict[str, Content | Unread]:
     requests, results = [], dict[str, Content | Unread]()
     for path, settings in load_settings(source).by_path(list(programs)).items():
         options = ReadOptions(settings.dialect, settings.dialect is None, settings.target, settings.variables)
         content = replace(_content("python", programs[path]), text=None)
         requests.append(ReadRequest(source.name, path, text_location(programs[path]), content, options, "utf-8"))
-    no_others = Neighbours({}, {}, {}, bench.limits.file_bytes)
-    for index, result in bench.work_on_files(read, requests, lambda _, question: no_others.answer(question)):
+    no_others = Neighbours({}, {}, {}, resources.limits.file_bytes)
+    for index, result in resources.work_on_files(read, requests, lambda _, question: no_others.answer(question)):
         if isinstance(result, Failure):
             results[requests[index].path] = Unread(result.reason, result.code)
         else:

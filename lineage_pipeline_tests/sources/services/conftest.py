@@ -2,7 +2,7 @@ import pytest
 
 from lineage_pipeline.core.config.environment import Limits
 from lineage_pipeline.core.runtime.progress import SilentProgress
-from lineage_pipeline.core.runtime.resources import Workbench
+from lineage_pipeline.core.runtime.resources import StageResources
 from lineage_pipeline.core.state.holders import Holder
 from lineage_pipeline.core.state.stored_cache import StoredCache
 from lineage_pipeline.core.state.stored_queue import StoredQueue
@@ -25,10 +25,10 @@ class Swept:
         workspace = workspace_in(self.folder)
         with open_database(workspace) as database, Holder(database) as holder:
             limits = Limits.from_environment()
-            bench = Workbench(
+            resources = StageResources(
                 StoredQueue(database, holder.id), StoredCache(database), InlinePool(600), SilentProgress(), limits
             )
-            estate = Estate(workspace, database, bench)
+            estate = Estate(workspace, database, resources)
             for name in workspace.sources:
                 estate.sweeper.take_inventory(name, "manual")
                 estate.sweeper.drain(name)

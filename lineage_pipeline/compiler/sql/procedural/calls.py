@@ -25,7 +25,7 @@ from lineage_pipeline.core.plan.query import (
     Write,
     WriteMode,
 )
-from lineage_pipeline.core.plan.steps import Alter, Invoke, On, Rename, Run, Step
+from lineage_pipeline.core.plan.steps import Alter, Invoke, OnConnection, Rename, Run, Step
 
 # The engines' own procedures. People name theirs alike, as `utl_log.write` or `sp_add_order`, so these are narrow.
 _SYSTEM = re.compile(
@@ -164,7 +164,7 @@ def _run_on(
     if not (server or database):
         return run(receiver)
     if receiver is returned:
-        return [On(line, tuple(run(receiver)), dialect.name, dialect.scoping, server, database)]
+        return [OnConnection(line, tuple(run(receiver)), dialect.name, dialect.scoping, server, database)]
     return run(lambda at, rows: receiver(at, Elsewhere(rows, dialect.name, server, database)))
 
 

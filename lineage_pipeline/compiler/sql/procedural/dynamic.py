@@ -18,7 +18,7 @@ from lineage_pipeline.compiler.sql.statements.queries import item_of, stored_in,
 from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Tokens, split
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.plan.query import Change, Plan
-from lineage_pipeline.core.plan.steps import Choose, Declare, Doubt, Run, Step
+from lineage_pipeline.core.plan.steps import Choose, Declare, Run, Step, WithConfidence
 
 # Makes the step that receives the rows of a query.
 Receiver = Callable[[int, Plan], Step]
@@ -89,12 +89,12 @@ def _run_text(
         steps = [_received(step, receiver) for step in inner.statements(Cursor(tokens))]
     finally:
         draft.positional, draft.in_block = outside
-    run = Doubt(line, text.basis, tuple(steps), own_context=reading.family == "tsql")
+    run = WithConfidence(line, text.basis, tuple(steps), own_context=reading.family == "tsql")
     return (*declarations, run, *handed_back(names, bound, reading, line))
 
 
 def _received(step: Step, receiver: Receiver) -> Step:
-    if isinstance(step, Doubt):
+    if isinstance(step, WithConfidence):
         return replace(step, steps=tuple(_received(inner, receiver) for inner in step.steps))
     if not isinstance(step, Run) or not step.returns or (isinstance(step.plan, Change) and not step.plan.returning):
         return step

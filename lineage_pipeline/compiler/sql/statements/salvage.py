@@ -7,7 +7,7 @@ from lineage_pipeline.compiler.sql.tokens import Cursor, Tokens, Unreadable, fin
 from lineage_pipeline.core.model.confidence import Basis, Confidence
 from lineage_pipeline.core.model.nodes import DatasetKind
 from lineage_pipeline.core.plan.query import Change, Join, Joined, Name, Plan, Read, Select, Write, WriteMode
-from lineage_pipeline.core.plan.steps import Define, Doubt, Run, Step
+from lineage_pipeline.core.plan.steps import Define, Run, Step, WithConfidence
 
 UNPARSED = Basis(Confidence.SPECULATIVE, "named in a statement that does not parse")
 
@@ -24,7 +24,7 @@ def salvage(tokens: Tokens, reading: Reading) -> list[Step]:
         steps = _steps(tokens, reading, reading.line(tokens[0].line))
     except Unreadable:
         return []
-    return [Doubt(steps[0].line, UNPARSED, tuple(steps))] if steps else []
+    return [WithConfidence(steps[0].line, UNPARSED, tuple(steps))] if steps else []
 
 
 def _steps(tokens: Tokens, reading: Reading, line: int) -> list[Step]:

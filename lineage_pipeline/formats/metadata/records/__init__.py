@@ -14,7 +14,7 @@ from lineage_pipeline.core.model.nodes import WITHOUT_DATA, Column, DatasetKind,
 from lineage_pipeline.core.model.settings import ReadOptions
 from lineage_pipeline.core.plan.facts import STATED_LINK, Declaration, FileFacts
 from lineage_pipeline.core.plan.query import Location, Name
-from lineage_pipeline.core.plan.steps import PLACE_KINDS, Define, Situate
+from lineage_pipeline.core.plan.steps import PLACE_KINDS, Define, PlaceJob
 from lineage_pipeline.sdk.program.formulas import Formula, column, computed
 from lineage_pipeline.sdk.program.queries import Queries
 from lineage_pipeline.sdk.program.recorder import Recorder
@@ -83,7 +83,7 @@ def _record(record: records.Record, recorder: Recorder, place: Place) -> None:
             transfers.touch(_end(target, place))
         case records.Edge(target=records.Ref() as target):
             node = NodeId(target.namespace, target.name)
-            recorder.add(place, [Situate(place.line, record.kind, node, PLACE_KINDS[record.kind])])
+            recorder.add(place, [PlaceJob(place.line, record.kind, node, PLACE_KINDS[record.kind])])
         case records.Flow():
             rows, outputs = transfers.read(_end(record.source, place)), _outputs(record, place)
             if outputs:

@@ -8,7 +8,7 @@ from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import NodeId
 from lineage_pipeline.core.model.settings import ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts
-from lineage_pipeline.core.plan.steps import PLACE_KINDS, Situate
+from lineage_pipeline.core.plan.steps import PLACE_KINDS, PlaceJob
 from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.formats.code.shell.script import run_script
 from lineage_pipeline.sdk.program.documents import Mapping, dig, entries, load_yaml, section, text_at, texts
@@ -68,7 +68,7 @@ def _situate(recorder: Recorder, kind: EdgeKind, namespace: str, parts: list[Tex
         )
     elif parts:
         node = NodeId(namespace, prefix + "+".join(quote(mask(part), safe="") for part in parts))
-        step = Situate(parts[0].place.line, kind, node, PLACE_KINDS[kind], prefix + mask(", ".join(parts)))
+        step = PlaceJob(parts[0].place.line, kind, node, PLACE_KINDS[kind], prefix + mask(", ".join(parts)))
         recorder.add(parts[0].place, [step])
 
 
