@@ -52,7 +52,7 @@ def _record(record: Mapping[str, Any], columns: Sequence[str], indent: str = "")
 
 def _cell(value: object) -> str:
     if isinstance(value, Mapping):
-        return ", ".join(f"{key} {_cell(each)}" for key, each in value.items() if each not in (None, (), [])) or "-"
+        return ", ".join(f"{key} {_cell(part)}" for key, part in value.items() if part not in (None, (), [])) or "-"
     if isinstance(value, list | tuple):
         return ", ".join(map(_cell, value)) or "-"
     return "-" if value is None else ("no", "yes")[value] if isinstance(value, bool) else str(value)

@@ -55,7 +55,7 @@ def tree(answer: Answer) -> None:
             )
             doubt = f", {row['confidence']}" * (row["confidence"] != "grounded")
             say(f"{'  ' * indent}{_name(row)}{how}  ({_at(row)}{doubt})")
-            pending += ((each, indent + 1) for each in reversed(below.pop(_name(row), ())))
+            pending += ((child, indent + 1) for child in reversed(below.pop(_name(row), ())))
     if not answer["results"]:
         say(f"{_name(answer)}: nothing{_as_far_as_read(answer)}")
     if answer["deeper"]:
@@ -68,7 +68,7 @@ def node(answer: Answer) -> None:
             return value
         rows = [row | {"evidence": _at(row)} if "evidence" in row else row for row in value]
         return [
-            {key: cell for key, cell in row.items() if key != "fix" and any(each[key] for each in rows)} for row in rows
+            {key: cell for key, cell in row.items() if key != "fix" and any(row[key] for row in rows)} for row in rows
         ]
 
     shown = answer | {"declared_at": answer.get("declared_at") and _at({"evidence": answer["declared_at"]})}
@@ -146,8 +146,8 @@ def search(answer: Answer) -> None:
 
 
 def caveats(answer: Answer) -> None:
-    for each in answer.get("runtime", ()):
-        say(f"{each['dataset']}: {each['problem']}", colour="yellow")
+    for finding in answer.get("runtime", ()):
+        say(f"{finding['dataset']}: {finding['problem']}", colour="yellow")
     if answer.get("truncated"):
         advice = (
             f"--offset {answer['next_offset']} gives the next page"
@@ -158,8 +158,8 @@ def caveats(answer: Answer) -> None:
     if namesakes := answer.get("namesakes"):
         say()
         say("Not followed, but perhaps the same table. If it is, give it an alias:", colour="yellow")
-        for each in namesakes[:_GAPS_SHOWN]:
-            say(f"  {each['namespace']}/{each['name']}, for {each['of']['name']}")
+        for namesake in namesakes[:_GAPS_SHOWN]:
+            say(f"  {namesake['namespace']}/{namesake['name']}, for {namesake['of']['name']}")
         if len(namesakes) > _GAPS_SHOWN:
             say("  --json lists more.")
     if near := answer.get("gaps_near"):

@@ -64,9 +64,12 @@ def _findings(summary: Summary) -> None:
 
 
 def _dialects(dialects: Sequence[DialectCount]) -> None:
-    for index, each in enumerate(dialects):
-        how = "worked out" if each.detected else "as set"
-        _row("" if index else "Dialects", f"{each.dialect} ({how}) for {_counted(each.files, 'file')} in {each.source}")
+    for index, dialect in enumerate(dialects):
+        how = "worked out" if dialect.detected else "as set"
+        _row(
+            "" if index else "Dialects",
+            f"{dialect.dialect} ({how}) for {_counted(dialect.files, 'file')} in {dialect.source}",
+        )
 
 
 def _rework(run: Run) -> None:

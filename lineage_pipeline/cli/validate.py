@@ -27,7 +27,7 @@ def validate(
     if as_json:
         show(answer, as_json=True)
     else:
-        for each in answer["problems"]:
-            say(f"{file}:{each['line']}: event {each['event']}: {each['problem']}")
+        for problem in answer["problems"]:
+            say(f"{file}:{problem['line']}: event {problem['event']}: {problem['problem']}")
         say(f"{answer['events']:,} events, {len(answer['problems']):,} problems")
     return ExitCode.DONE if answer["valid"] else ExitCode.CHECK_FAILED

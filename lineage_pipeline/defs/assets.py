@@ -120,7 +120,9 @@ def openlineage_events(context: dg.AssetExecutionContext, estate: EstateParam) -
     _, emitted = stored.value
     folder = dg.MetadataValue.path(estate.workspace.output_dir)
     delivered = {
-        f"{name}_{key}": getattr(each, key) for name, each in emitted.deliveries.items() for key in ("sent", "waiting")
+        f"{name}_{key}": getattr(delivery, key)
+        for name, delivery in emitted.deliveries.items()
+        for key in ("sent", "waiting")
     }
     return materialized(stored, events=emitted.events, folder=folder, files=", ".join(emitted.files), **delivered)
 

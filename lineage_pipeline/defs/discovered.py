@@ -89,7 +89,9 @@ def _metadata(table: Dataset, edges: Iterable[ColumnEdge], keys: Mapping[NodeId,
         column: [dg.TableColumnDep(keys[node], name) for node, name in sorted(found)]
         for column, found in sources.items()
     }
-    columns = [dg.TableColumn(each.name, each.type or "unknown", each.description) for each in table.schema.columns]
+    columns = [
+        dg.TableColumn(column.name, column.type or "unknown", column.description) for column in table.schema.columns
+    ]
     metadata = {
         "dagster/table_name": table.id.name,
         "namespace": table.id.namespace,

@@ -40,7 +40,9 @@ class Actions:
         """The sources, each with where its sweep stands."""
         with sweep_control(self._workspace) as control:
             return {
-                "sources": [each | control.status(each["name"]) for each in registry.list_sources(control.workspace)]
+                "sources": [
+                    source | control.status(source["name"]) for source in registry.list_sources(control.workspace)
+                ]
             }
 
     def add_source(

@@ -56,9 +56,11 @@ def _query(name: str, output_dir: Path) -> Callable[..., Answer]:
 
     _, *parameters = inspect.signature(method).parameters.values()
     offered = [
-        each.replace(default=min(each.default, _ROWS_FOR_AN_AGENT)) if each.name == "limit" else each
-        for each in parameters
-        if each.kind is not each.KEYWORD_ONLY
+        parameter.replace(default=min(parameter.default, _ROWS_FOR_AN_AGENT))
+        if parameter.name == "limit"
+        else parameter
+        for parameter in parameters
+        if parameter.kind is not parameter.KEYWORD_ONLY
     ]
     tool.__name__, tool.__doc__ = name, method.__doc__
     tool.__signature__ = inspect.Signature(offered, return_annotation=Answer)  # type: ignore[attr-defined]

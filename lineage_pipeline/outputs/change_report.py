@@ -28,10 +28,10 @@ def as_markdown(answer: Answer) -> Iterator[str]:
 
 
 def as_annotations(answer: Answer) -> Iterator[str]:
-    for each in answer["breaking"]:
-        file = _command_text(each["file"] or "").replace(":", "%3A").replace(",", "%2C")
-        place = f"file={file},line={max(each['line'], 1)}," if file else ""
-        yield f"::error {place}title=Lineage::{_command_text(each['message'])}"
+    for change in answer["breaking"]:
+        file = _command_text(change["file"] or "").replace(":", "%3A").replace(",", "%2C")
+        place = f"file={file},line={max(change['line'], 1)}," if file else ""
+        yield f"::error {place}title=Lineage::{_command_text(change['message'])}"
     for job in answer["changes"]["jobs_removed"]:
         yield f"::warning title=Lineage::{_command_text(f'The job {job} is removed')}"
     yield f"::notice title=Lineage::{_verdict(answer)}"
@@ -51,7 +51,8 @@ def _verdict(answer: Answer) -> str:
 
 def _sections(answer: Answer) -> list[tuple[str, Sequence[str]]]:
     breaking = [
-        each["message"] + (f" ({each['file']}:{each['line']})" if each["file"] else "") for each in answer["breaking"]
+        change["message"] + (f" ({change['file']}:{change['line']})" if change["file"] else "")
+        for change in answer["breaking"]
     ]
     sections = {"breaking": breaking, **answer["changes"]}
     return [(key.replace("_", " ").capitalize(), items) for key, items in sections.items() if items]

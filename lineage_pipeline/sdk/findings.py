@@ -48,16 +48,16 @@ Finding = Reads | Writes | Sql | NotRead
 
 def record(findings: Iterable[Finding], recorder: Recorder, basis: Basis) -> None:
     frames = []
-    for each in findings:
-        place = recorder.here(each.line)
-        if isinstance(each, Sql):
-            Queries(recorder, place, Connection(each.dialect)).run(running_from(each.text, place, basis))
-        elif isinstance(each, NotRead):
-            recorder.report(place, GapCode.OPERATION_UNSUPPORTED, each.reason)
+    for finding in findings:
+        place = recorder.here(finding.line)
+        if isinstance(finding, Sql):
+            Queries(recorder, place, Connection(finding.dialect)).run(running_from(finding.text, place, basis))
+        elif isinstance(finding, NotRead):
+            recorder.report(place, GapCode.OPERATION_UNSUPPORTED, finding.reason)
         else:
-            transfers, name = Transfers(recorder, place), Text(each.name, place, basis)
-            end = transfers.file(name) if each.is_file else transfers.table(name)
-            if isinstance(each, Reads):
+            transfers, name = Transfers(recorder, place), Text(finding.name, place, basis)
+            end = transfers.file(name) if finding.is_file else transfers.table(name)
+            if isinstance(finding, Reads):
                 frames.append(transfers.read(end))
             else:
                 transfers.pour(end, frames)

@@ -137,23 +137,23 @@ class Connector(CatalogSource):
 
     def _fetched(self, objects: Sequence[Listed]) -> Iterator[tuple[str, str | Unread]]:
         """One object's failure is that object's gap."""
-        for each in objects:
-            stored = each.location[1:].decode()
+        for listed in objects:
+            stored = listed.location[1:].decode()
             try:
                 yield (
-                    each.path,
+                    listed.path,
                     stored
-                    if each.location[:1] == _READY
-                    else self._as_text(each.path, self.read(msgspec.json.decode(stored))),
+                    if listed.location[:1] == _READY
+                    else self._as_text(listed.path, self.read(msgspec.json.decode(stored))),
                 )
             except Throttled:
                 raise
             except SourceError as error:
                 is_hidden = isinstance(error, Refused) and error.status == 403
-                yield each.path, HIDDEN if is_hidden else Unread(str(error), GapCode.WORKER_FAILED)
+                yield listed.path, HIDDEN if is_hidden else Unread(str(error), GapCode.WORKER_FAILED)
             except _MISSHAPEN as error:
                 yield (
-                    each.path,
+                    listed.path,
                     Unread(f"the answer is not as documented ({type(error).__name__})", GapCode.WORKER_FAILED),
                 )
 
@@ -214,11 +214,11 @@ def masked(value: Any) -> Any:
     """Each string by itself, so that JSON's escapes hide no secret."""
     if isinstance(value, dict):
         return {
-            key: MASK if isinstance(each, str) and classify(key) is Naming.SECRET else masked(each)
-            for key, each in value.items()
+            key: MASK if isinstance(item, str) and classify(key) is Naming.SECRET else masked(item)
+            for key, item in value.items()
         }
     if isinstance(value, list | tuple):
-        return [masked(each) for each in value]
+        return [masked(item) for item in value]
     return mask(value.encode(errors="replace").decode()) if isinstance(value, str) else value
 
 
@@ -226,8 +226,8 @@ def _unused(path: str, listing: Listing) -> str:
     """A service may let objects share a name, and one must not replace the other."""
     ending = next(filter(path.endswith, _FORMATS), "")
     numbered = (f"{path.removesuffix(ending)}~{number}{ending}" for number in count(2))
-    return next(each for each in chain([path], numbered) if each not in listing)
+    return next(candidate for candidate in chain([path], numbered) if candidate not in listing)
 
 
 def _printable(path: str) -> str:
-    return "".join(each if each.isprintable() else "_" for each in path)
+    return "".join(character if character.isprintable() else "_" for character in path)

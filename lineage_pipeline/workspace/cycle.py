@@ -132,7 +132,7 @@ class Cycle(Terms):
             reason = state.stop or (
                 StopReason.BUDGET if {"objects", "seconds"} & {*exhausted} else StopReason.TIME_SLICE
             )
-        dropped = sum(each.state == "dropped" for each in unfinished)
+        dropped = sum(item.state == "dropped" for item in unfinished)
         outcome = Outcome(
             source=self._source,
             sweep_id=state.sweep_id,

@@ -62,7 +62,7 @@ class Estate:
                 sources, resources.cache, resources.pool, resources.progress, merge_by_basename=merge
             )
             stage.timing.rework = resolved.linked
-            places = {name: each.deployed_in for name, each in self.workspace.sources.items() if each.deployed_in}
+            places = {name: source.deployed_in for name, source in self.workspace.sources.items() if source.deployed_in}
             return stage.store(with_deployments(resolved.graph, places))
 
     def redact(self) -> Stored[RedactedGraph]:
@@ -98,13 +98,13 @@ class Estate:
         notices = [
             *self.workspace.notices,
             *loss_notices(self._documents),
-            *(each for name in self.workspace.sources for each in self.sweeper.notices(name)),
+            *(notice for name in self.workspace.sources for notice in self.sweeper.notices(name)),
         ]
         notices += (f"{source} has never been swept, so the graph lacks it" for source in self.unswept_sources())
         notices += (
-            f"{each.waiting:,} events wait for the next sweep, since {name} did not take them: {each.error}"
-            for name, each in emitted.deliveries.items()
-            if each.waiting
+            f"{delivered.waiting:,} events wait for the next sweep, since {name} did not take them: {delivered.error}"
+            for name, delivered in emitted.deliveries.items()
+            if delivered.waiting
         )
         notices += (
             f"{delivered.withheld:,} events would remove lineage from {name}, and wait until the unread code is read"

@@ -90,10 +90,10 @@ def check_access(workspace: Workspace, name: str) -> dict[str, Any]:
     try:
         source = open_source(workspace, name)
         listing = source.list()
-        problems = {path: each.reason for path, each in listing.items() if isinstance(each, Unread) and each.code}
+        problems = {path: found.reason for path, found in listing.items() if isinstance(found, Unread) and found.code}
         if isinstance(source, CatalogSource):
-            tried = source.fetch([each for each in listing.values() if isinstance(each, Listed)][:_OBJECTS_TRIED])
-            problems |= {path: each.reason for path, each in tried.items() if isinstance(each, Unread)}
+            tried = source.fetch([found for found in listing.values() if isinstance(found, Listed)][:_OBJECTS_TRIED])
+            problems |= {path: found.reason for path, found in tried.items() if isinstance(found, Unread)}
         first = next(
             (f"{len(problems):,} objects cannot be read, such as {path}: {why}" for path, why in problems.items()), None
         )

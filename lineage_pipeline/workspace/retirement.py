@@ -68,8 +68,11 @@ def merge_with_earlier(
     # The lines of a file that was read earlier may not be those of this commit.
     source = replace(new.source, commit=None) if kept and new.source != earlier.source else new.source
     files = tuple(sorted([*new.files, *kept.values()], key=lambda file: file.path))
-    records = [*new.records, *(each for each in earlier.records if each.path in kept and each.path not in listed)]
-    facts = replace(new, source=source, files=files, records=tuple(sorted(records, key=lambda each: each.path)))
+    records = [
+        *new.records,
+        *(record for record in earlier.records if record.path in kept and record.path not in listed),
+    ]
+    facts = replace(new, source=source, files=files, records=tuple(sorted(records, key=lambda record: record.path)))
     references = {path: reference for path, reference in earlier.references.items() if path in kept} | new.references
     return Merged(replace(facts, references=references), len(vanished) if retires else 0, held_back)
 

@@ -29,7 +29,9 @@ def change_scope(
     before = workspace.source(name).scope
     if missing := [pattern for pattern in remove if pattern not in before.patterns]:
         raise SettingsError(f"the scope of {name} has no pattern {missing[0]!r}, so nothing was changed")
-    patterns = dict.fromkeys([*(() if clear else (each for each in before.patterns if each not in remove)), *add])
+    patterns = dict.fromkeys(
+        [*(() if clear else (pattern for pattern in before.patterns if pattern not in remove)), *add]
+    )
 
     def change(document: Document) -> None:
         scope = section(document["sources"][name], "scope")

@@ -14,9 +14,11 @@ _WITHOUT_URL = (*_JOINED_BY_DIALECT, "snowflake", "databricks")
 
 def unconnected_notices(workspace: Workspace, graph: Graph) -> Iterator[str]:
     """Its tables are not joined to the database's, so an answer would stop short with no sign of it."""
-    code = {name for name, each in workspace.sources.items() if isinstance(each.settings, Folder | GitRemote)}
+    code = {name for name, source in workspace.sources.items() if isinstance(source.settings, Folder | GitRemote)}
     loose = {name for name in code if not workspace.sources[name].settings.url_env}
-    live = {name for name, each in workspace.sources.items() if each.settings.url_env or each.type in _WITHOUT_URL}
+    live = {
+        name for name, source in workspace.sources.items() if source.settings.url_env or source.type in _WITHOUT_URL
+    }
     live -= code
     homes: dict[str, dict[str, str]] = defaultdict(dict)
     for dataset in graph.datasets if loose else ():

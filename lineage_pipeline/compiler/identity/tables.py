@@ -52,7 +52,7 @@ class Context:
         if not server:
             database = database or self.database
         schemas = (schema,) if schema else (not elsewhere and self.search_path) or (self._default_schema(database),)
-        keys = [TableKey(namespace, database, each, name) for each in schemas]
+        keys = [TableKey(namespace, database, schema_name, name) for schema_name in schemas]
         if self.finds_unplaced:
             unplaced = (self.engine.namespace(None), engine_named(GENERIC).namespace(None))
             keys += (TableKey(home, within, schemas[0], name) for home in unplaced for within in (database, ""))

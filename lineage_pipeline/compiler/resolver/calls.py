@@ -58,7 +58,7 @@ class Calls:
 
     def enter(self, name: Name, arguments: Arguments) -> Routine | None:
         """State that the routine runs, and that its arguments reach the columns that it stores them in."""
-        names = [each for each, _ in arguments]
+        names = [parameter for parameter, _ in arguments]
         if not (candidates := self._session.routines(name, names)):
             return None
         basis = self._session.basis

@@ -177,6 +177,6 @@ def _replacing(row: Row, replacements: dict[str, Slot], renamed: dict[str, str])
             slots.append(replacements.get(slot.name.lower(), slot))
             continue
         slots.append(replace(slot, lacks=slot.lacks | gone))
-        slots += [replace(each, position_unknown=True) for each in unplaced]
+        slots += [replace(slot, position_unknown=True) for slot in unplaced]
         unplaced = []
     return slots + unplaced

@@ -18,16 +18,20 @@ def fitting(routines: Sequence[Routine], arguments: Sequence[str], caller: Scrip
     Types are not followed, so the names and the number of the arguments are all that tells overloads apart.
     """
     named = set(filter(None, arguments))
-    found = [each for each in routines if named.issubset(each.parameters)] or list(routines)
-    found = [each for each in found if len(each.parameters) >= len(arguments)] or found
-    found = [each for each in found if len(each.parameters) == len(arguments)] or found
+    found = [routine for routine in routines if named.issubset(routine.parameters)] or list(routines)
+    found = [routine for routine in found if len(routine.parameters) >= len(arguments)] or found
+    found = [routine for routine in found if len(routine.parameters) == len(arguments)] or found
     if len(found) < 2:
         return found
     # A live catalog repeats what a repository defines, and a file that defines a routine and calls it means its own.
-    source = caller.source if any(each.job.namespace == caller.source for each in found) else found[0].job.namespace
-    found = [each for each in found if each.job.namespace == source]
-    own = [each for each in found if source == caller.source and each.job.name.startswith(f"{caller.path}#")]
-    return [each for each in found if each in own or all(each.parameters != mine.parameters for mine in own)]
+    source = (
+        caller.source if any(routine.job.namespace == caller.source for routine in found) else found[0].job.namespace
+    )
+    found = [routine for routine in found if routine.job.namespace == source]
+    own = [routine for routine in found if source == caller.source and routine.job.name.startswith(f"{caller.path}#")]
+    return [
+        routine for routine in found if routine in own or all(routine.parameters != mine.parameters for mine in own)
+    ]
 
 
 def parameter_names(routine: Routine, names: Iterable[str]) -> list[str]:
@@ -46,7 +50,7 @@ def agreed(routines: Sequence[Routine], arguments: Sequence[str]) -> Routine:
             shared,
             results=_shared_results(shared.results, other.results, renames),
             effects=_shared_terms(shared.effects, other.effects, renames),
-            outputs=tuple(_shared_output(each, returned.get(each.name, ()), renames) for each in shared.outputs),
+            outputs=tuple(_shared_output(output, returned.get(output.name, ()), renames) for output in shared.outputs),
             sinks=tuple(s for s in shared.sinks if (s.parameter, s.table, s.column, s.role in DIRECT_ROLES) in stored),
         )
     return shared
@@ -54,8 +58,8 @@ def agreed(routines: Sequence[Routine], arguments: Sequence[str]) -> Routine:
 
 def disagree(routines: Sequence[Routine], arguments: Sequence[str]) -> bool:
     """Overloads in one file that move their arguments alike leave nothing in doubt but which of them runs."""
-    files = {each.job.name.partition("#")[0] for each in routines}
-    return len(files) > 1 or any(agreed([each, *routines], arguments) != each for each in routines)
+    files = {routine.job.name.partition("#")[0] for routine in routines}
+    return len(files) > 1 or any(agreed([routine, *routines], arguments) != routine for routine in routines)
 
 
 def _shared_results(

@@ -60,7 +60,7 @@ class Relations:
 
     def _change(self, change: query.Change, outer: Scope) -> Relation:
         """A table is emptied last, since the statement may hand its rows on."""
-        emptying = [each for each in change.writes[:1] if each.mode is query.WriteMode.DELETE and each.rows is None]
+        emptying = [write for write in change.writes[:1] if write.mode is query.WriteMode.DELETE and write.rows is None]
         is_deferred = emptying and (change.returning or change.writes[-1].mode is query.WriteMode.INSERT)
         for write in change.writes[1:] if is_deferred else change.writes:
             self.writes.write(write, outer)

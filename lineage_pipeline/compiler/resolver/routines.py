@@ -80,8 +80,8 @@ def _link_trigger(
         fired_by: list[tuple[Table, tuple[str, ...]]] = [(session.dataset(signature.table), ())]
     else:
         fired_by = [
-            (session.environment.table((each.table,)) or Table(each.table, Definition()), each.rows)
-            for each in session.environment.triggers(key)
+            (session.environment.table((trigger.table,)) or Table(trigger.table, Definition()), trigger.rows)
+            for trigger in session.environment.triggers(key)
         ]
     if not fired_by:
         findings.gap(GapCode.COLUMN_OWNER_UNKNOWN, line, "no trigger calls this function, so NEW and OLD have no table")

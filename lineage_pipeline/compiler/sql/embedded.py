@@ -63,8 +63,8 @@ class EmbeddedSql:
         self.notes.update(Note(known[min(n.line, len(known)) - 1], n.code, n.reason) for n in expansion.notes)
         with quiet_sqlglot():
             arms = [
-                ScriptReading(self.state, Draft(), [known[line - 1] for line in each.lines]).script(each.text)
-                for each in expansion.renderings
+                ScriptReading(self.state, Draft(), [known[line - 1] for line in rendering.lines]).script(rendering.text)
+                for rendering in expansion.renderings
             ]
         self.routine_bases |= dict.fromkeys(islice(self.state.routines, earlier_routines, None), basis)
         return arms[0] if len(arms) == 1 else [Choose(known[0], tuple(map(tuple, arms)))]

@@ -115,7 +115,7 @@ class _Instrument(NodeTransformer):
     def visit_Output(self, node: nodes.Output) -> nodes.Node:
         self.generic_visit(node)
         if not self._captured:
-            node.nodes = [each for child in node.nodes for each in _marked(child)]
+            node.nodes = [marked for child in node.nodes for marked in _marked(child)]
         return node
 
     def _visit_captured(self, node: nodes.Node) -> nodes.Node:

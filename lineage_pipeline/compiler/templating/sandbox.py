@@ -101,7 +101,7 @@ def _size(value: object) -> int:
 
 def _check_growth(name: str, arguments: tuple[object, ...]) -> None:
     """A few functions multiply the sizes of their arguments, so their result is bounded before it is made."""
-    if name == "format" and any(isinstance(each, str) and _HUGE_WIDTH.search(each) for each in arguments):
+    if name == "format" and any(isinstance(argument, str) and _HUGE_WIDTH.search(argument) for argument in arguments):
         raise TooMuchWork
     if name in ("replace", "join", "center", "ljust", "rjust", "zfill", "expandtabs", "indent", "batch", "slice"):
         *_, second, first = sorted([1, 1, *map(_size, arguments)])

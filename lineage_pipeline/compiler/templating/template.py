@@ -32,9 +32,12 @@ def expand(text: str, variables: Mapping[str, str], holes: Holes, family: str, l
     elif "{" in text and _JINJA.search(text):
         renderings, notes = _render(renderings[0], variables, holes, load)
     elif "@" in text and CONDITION.search(text):
-        renderings = [Rendering(each, renderings[0].lines) for each in render_sqlrender(text, variables)]
-    filled = [Rendering(fill_placeholders(each.text, variables, holes, family), each.lines) for each in renderings]
-    return Expansion(filled, [each.text for each in filled] != [text], notes)
+        renderings = [Rendering(variant, renderings[0].lines) for variant in render_sqlrender(text, variables)]
+    filled = [
+        Rendering(fill_placeholders(rendering.text, variables, holes, family), rendering.lines)
+        for rendering in renderings
+    ]
+    return Expansion(filled, [rendering.text for rendering in filled] != [text], notes)
 
 
 def _render(

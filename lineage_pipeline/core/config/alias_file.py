@@ -48,4 +48,4 @@ class _AliasFile(Document):
 
 def read_alias_file(path: Path, data: bytes | None = None) -> tuple[Alias, ...]:
     aliases = validate(YamlTree(path, data), _AliasFile).aliases
-    return tuple(Alias(each.from_.namespace, each.from_.name, each.to.namespace, each.to.name) for each in aliases)
+    return tuple(Alias(alias.from_.namespace, alias.from_.name, alias.to.namespace, alias.to.name) for alias in aliases)

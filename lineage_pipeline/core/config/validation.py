@@ -78,7 +78,9 @@ def validate(tree: YamlTree, model: type[Model], vocabulary: Vocabulary | None =
     try:
         return model.model_validate(tree.value, context=vocabulary)
     except ValidationError as error:
-        raise SettingsError("\n".join(_explain(tree, each) for each in error.errors()[:_MAX_ERRORS_SHOWN])) from None
+        raise SettingsError(
+            "\n".join(_explain(tree, problem) for problem in error.errors()[:_MAX_ERRORS_SHOWN])
+        ) from None
 
 
 def _explain(tree: YamlTree, error: ErrorDetails) -> str:

@@ -111,7 +111,7 @@ class _SourceReader:
 
     def source(self, name: str, source: SourceSection) -> Registered:
         connections = list(self._connections(name, source))
-        database = next((each for each in connections if each.url_env), None)
+        database = next((connection for connection in connections if connection.url_env), None)
         common: dict[str, Any] = {"name": name, "dialect": source.dialect, "url_env": database and database.url_env}
         common |= {"config": self._located(source.config), "aliases": self._located(source.aliases)}
         common["include_low_precision"] = self._file.include_low_precision
@@ -143,14 +143,14 @@ class _SourceReader:
             budget,
             self._scope(name, source),
             tuple(source.connection),
-            next((each.deployed_in for each in connections if each.deployed_in), None),
+            next((connection.deployed_in for connection in connections if connection.deployed_in), None),
         )
 
     def sink(self, sink: SinkSection) -> Sink:
         return Sink(path=self._located(sink.path), **sink.model_dump(exclude={"path"}))
 
     def _service_login(self, name: str, connections: list[ConnectionSection]) -> Login:
-        if (service := next((each for each in connections if each.url), None)) is None:
+        if (service := next((connection for connection in connections if connection.url), None)) is None:
             raise self._error(name, "connection", "needs one that has `url`")
         files: dict[str, Any] = {
             "key_file": self._located(service.key_file),
@@ -168,9 +168,9 @@ class _SourceReader:
 
     def _login(self, connections: list[ConnectionSection]) -> GitLogin:
         logins = (
-            GitLogin(each.token_env, each.username, self._located(each.ssh_key_file))
-            for each in connections
-            if not each.url
+            GitLogin(connection.token_env, connection.username, self._located(connection.ssh_key_file))
+            for connection in connections
+            if not connection.url
         )
         return next((login for login in logins if login.token_env or login.ssh_key_file), GitLogin())
 

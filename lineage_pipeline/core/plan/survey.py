@@ -26,7 +26,7 @@ def survey(steps: Sequence[Step]) -> Survey:
     while pending:
         file, node = pending.pop()
         if isinstance(node, tuple):
-            pending += [(file, each) for each in node if isinstance(each, tuple | Node)]
+            pending += [(file, child) for child in node if isinstance(child, tuple | Node)]
         elif isinstance(node, Node) and (file, id(node)) not in seen:
             seen.add((file, id(node)))
             if line := getattr(node, "line", 0):

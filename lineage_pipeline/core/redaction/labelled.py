@@ -42,9 +42,9 @@ def _read_labelled(text: str, at: int) -> Iterator[Secret]:
         for before, after in _FORMS
         if (value := after.match(text, end)) and before.search(text, max(start - 12, 0), start)
     ]
-    for each in filter(None, (*found, _MOVED.search(text, max(start - 260, 0), start))):
-        if not is_placeholder(each["value"]):
-            yield Secret(*each.span("value"), SecretKind.ASSIGNMENT)
+    for label in filter(None, (*found, _MOVED.search(text, max(start - 260, 0), start))):
+        if not is_placeholder(label["value"]):
+            yield Secret(*label.span("value"), SecretKind.ASSIGNMENT)
 
 
 RULES = (Rule(TRIGGERS, _read_labelled),)

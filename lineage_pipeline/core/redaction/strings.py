@@ -88,7 +88,7 @@ class StringRewriter:
     def _all_stay(self, kind: type[Struct], values: list[Struct]) -> bool:
         """The structs that come in millions, those outside the collector, repeat few values in each field."""
         distinct = ([*set(map(attrgetter(field), values))] for field in kind.__struct_fields__)
-        return all(self._values(each) is each for each in distinct)
+        return all(self._values(item) is item for item in distinct)
 
     def _collections(self, kind: type, values: list[Any], members: list[Any]) -> list[Any]:
         if (rewritten := self._values(members)) is members:

@@ -91,9 +91,11 @@ def _catalog(document: Settings, options: ReadOptions, tree: Tree) -> FileFacts:
         table, listing = mapping(source.get("metadata")), map(mapping, mapping(source.get("columns")).values())
         columns = tuple(
             Column(
-                naming.column(mask(str(each.get("name")))), mask(str(each.get("type")).lower()), _text(each, "comment")
+                naming.column(mask(str(column.get("name")))),
+                mask(str(column.get("type")).lower()),
+                _text(column, "comment"),
             )
-            for each in sorted(listing, key=lambda each: each.get("index") or 0)
+            for column in sorted(listing, key=lambda column: column.get("index") or 0)
         )
         name = Name(naming.parts(*(_text(table, key) for key in ("database", "schema", "name"))), 1)
         steps.append(Define(1, name, columns=columns, documented=True, description=_text(table, "comment")))
@@ -166,8 +168,10 @@ class _Manifest:
         rows = self._builder.sql(self._dialect).query(code, [1]) if code and node.get("language") != "python" else None
         kind = DatasetKind.VIEW if materialized == "view" else DatasetKind.TABLE
         steps: list[Step] = [Define(1, name, kind, complete=False, rows=rows, description=_text(node, "description"))]
-        if rows is None and (parents := [Read(Name(each, 1)) for each in dict.fromkeys(self._parents(node, set()))]):
-            joined = Select(Join(parents[0], tuple(Joined(each, 1) for each in parents[1:])), ())
+        if rows is None and (
+            parents := [Read(Name(fromkey, 1)) for fromkey in dict.fromkeys(self._parents(node, set()))]
+        ):
+            joined = Select(Join(parents[0], tuple(Joined(parent, 1) for parent in parents[1:])), ())
             steps.append(Run(1, Change((Write(name, WriteMode.INSERT, joined),))))
             self._builder.note(GapCode.TEMPLATE_HOLE, 0, f"{symbol} has no compiled SQL, so only its parents are known")
         self._builder.unit(
@@ -197,8 +201,8 @@ def _is_unchanged(node: Settings, text: str) -> bool:
     checksum = mapping(node.get("checksum"))
     if checksum.get("name") != "sha256" or str(node.get("original_file_path")).endswith((".yml", ".yaml")):
         return True
-    spellings = (each for lines in (text, text.replace("\n", "\r\n")) for each in (lines, lines.strip()))
-    return checksum.get("checksum") in {hashlib.sha256(each.encode()).hexdigest() for each in spellings}
+    spellings = (variant for lines in (text, text.replace("\n", "\r\n")) for variant in (lines, lines.strip()))
+    return checksum.get("checksum") in {hashlib.sha256(spelling.encode()).hexdigest() for spelling in spellings}
 
 
 def _text(values: Settings, key: str) -> str | None:

@@ -26,8 +26,8 @@ class Config(ByName):
     def __init__(self, shop: Workshop) -> None:
         task, projects = shop.task, shop.projects
         found = (
-            each
-            for package, each in projects.declared(Key.properties(task.name), Settings)
+            settings
+            for package, settings in projects.declared(Key.properties(task.name), Settings)
             if package == projects.own.name
         )
         self.properties = next(found, {})

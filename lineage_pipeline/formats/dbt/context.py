@@ -101,7 +101,9 @@ class Context:
         except Return:
             raise TemplateFailure(1, "it returns from outside a macro") from None
         # The hole for a relation's other columns gives a gap where it is printed. A test may have dropped it.
-        for hole in (each for each in self._other_columns if each not in rendering.text.lower()):
+        for hole in (
+            other_column for other_column in self._other_columns if other_column not in rendering.text.lower()
+        ):
             what = self.assumptions.holes.restore(hole).strip("{}")
             reason = f"the {what} are not all known, so the template picks only from those that are"
             self.problems[GapCode.STAR_UNRESOLVED, reason] = "columns_in_relation"
@@ -110,9 +112,9 @@ class Context:
     def value(self, given: Any, *, keep_problems: bool = False) -> Any:
         """A setting with its Jinja rendered, at any depth. One that fails, or holds a hole, is None."""
         if isinstance(given, list):
-            return [self.value(each) for each in given]
+            return [self.value(item) for item in given]
         if isinstance(given, dict):
-            return {key: self.value(each) for key, each in given.items()}
+            return {key: self.value(item) for key, item in given.items()}
         if not isinstance(given, str) or ("{{" not in given and "{%" not in given):
             return given
         problems = self.problems if keep_problems else dict(self.problems)
@@ -186,7 +188,7 @@ class Context:
     def _unknown_macro(self, name: str, named: dict[str, Any]) -> None:
         self.problems[GapCode.TEMPLATE_HOLE, f"the macro {name} is not known"] = name.rpartition(".")[2]
         for value in (value for key, value in named.items() if _NAMES_MODELS.search(key)):
-            words = (mapping(each).get("name", each) for each in (value if isinstance(value, dict) else listed(value)))
+            words = (mapping(item).get("name", item) for item in (value if isinstance(value, dict) else listed(value)))
             self.handed |= {word: None for word in words if isinstance(word, str)}
 
     def _call(self, name: str, text: str, /, *arguments: object, **named: object) -> Any:
@@ -261,14 +263,17 @@ def _bounded(function: Callable[..., Any]) -> Callable[..., Any]:
     def call(pattern: str, *arguments: Any, **named: Any) -> Any:
         if re.search(r"[*+}]\)[*+{]", pattern):
             raise Refusal
-        unknown = next((each for each in arguments if isinstance(each, Unknown)), None)
+        unknown = next((argument for argument in arguments if isinstance(argument, Unknown)), None)
         return function(pattern, *arguments, **named) if unknown is None else unknown
 
     return call
 
 
 _REGULAR_EXPRESSIONS = {
-    **{each.__name__: _bounded(each) for each in (re.sub, re.match, re.search, re.fullmatch, re.findall, re.split)},
+    **{
+        function.__name__: _bounded(function)
+        for function in (re.sub, re.match, re.search, re.fullmatch, re.findall, re.split)
+    },
     "escape": re.escape,
     "IGNORECASE": int(re.I),
     "I": int(re.I),

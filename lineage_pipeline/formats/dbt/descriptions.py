@@ -28,7 +28,7 @@ def annotations(config: Settings, shop: Workshop) -> Annotations:
     meta = dict(mapping(shop.context.value(config.get("meta"))))
     group = shop.projects.first(Key.group(config["group"]), object) if isinstance(config.get("group"), str) else None
     stated = [*listed(meta.pop("owner", None)), *listed(meta.pop("owners", None)), *listed(config.get("owner"))]
-    owners = (mapping(each).get("name") or mapping(each).get("email") or each for each in stated or listed(group))
+    owners = (mapping(owner).get("name") or mapping(owner).get("email") or owner for owner in stated or listed(group))
     meta.setdefault("freshness", _freshness(mapping(config.get("freshness"))))
     tags = filter(None, shop.context.value(listed(config.get("tags"))))
     pairs = ((mask(str(key)), _text(value)) for key, value in meta.items() if value is not None)
@@ -53,6 +53,6 @@ def _freshness(limits: Settings) -> str | None:
 
 
 def _text(value: object) -> str:
-    if isinstance(value, list) and all(isinstance(each, str) for each in value):
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
         return mask(", ".join(value))
     return mask(value if isinstance(value, str) else json.dumps(value, sort_keys=True, default=str))

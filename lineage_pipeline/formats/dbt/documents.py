@@ -40,7 +40,7 @@ def listed(value: object) -> list[Any]:
 
 def named(value: object) -> list[Mapping]:
     """The entries of a list that have a name."""
-    return [each for each in listed(value) if isinstance(each, dict) and each.get("name") is not None]  # type: ignore[misc]
+    return [item for item in listed(value) if isinstance(item, dict) and item.get("name") is not None]  # type: ignore[misc]
 
 
 class _Converter:
@@ -53,7 +53,7 @@ class _Converter:
             raise Unparsable(1, "it is too large once its YAML aliases are expanded")
         if isinstance(node, ScalarNode):
             return _scalar(node)
-        return self._mapping(node) if isinstance(node, MappingNode) else [self.convert(each) for each in node.value]
+        return self._mapping(node) if isinstance(node, MappingNode) else [self.convert(item) for item in node.value]
 
     def _mapping(self, node: MappingNode) -> Mapping:
         result = Mapping()

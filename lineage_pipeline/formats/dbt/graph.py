@@ -54,7 +54,7 @@ class _Node(dict[str, Any]):
         if name != "columns":
             return self._shop.context.unknown(f"{self['name']}.{name}")
         found = self._shop.projects.declared(Key.properties(self["stem"]), Settings)
-        properties = next((each for package, each in found if package == self["package_name"]), {})
+        properties = next((settings for package, settings in found if package == self["package_name"]), {})
         return {column["name"]: _column(column) for column in named(properties.get("columns"))}
 
 

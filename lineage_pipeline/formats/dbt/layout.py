@@ -76,7 +76,9 @@ def is_within(path: str, folder: str) -> bool:
 
 def local_packages(tree: Tree, folder: str) -> tuple[str, ...]:
     listings = (_packages(tree.text(_joined(folder, name)) or "") for name in ("packages.yml", "dependencies.yml"))
-    return tuple(_joined(folder, str(each["local"])) for listing in listings for each in listing if "local" in each)
+    return tuple(
+        _joined(folder, str(package["local"])) for listing in listings for package in listing if "local" in package
+    )
 
 
 def project_name(tree: Tree, folder: str) -> str | None:
@@ -127,7 +129,7 @@ def read_project(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
         if settings.get(key) and line.startswith(key)
     )
     return FileFacts(
-        tuple(waiting_unit(each, each.name) for each in hooks), declarations=(declare(Key.PROJECTS, project),)
+        tuple(waiting_unit(hook, hook.name) for hook in hooks), declarations=(declare(Key.PROJECTS, project),)
     )
 
 
@@ -143,7 +145,7 @@ def read_profiles(text: str) -> FileFacts:
     profiles = {
         name: {
             "target": profile.get("target", "default"),
-            "outputs": {key: target(mapping(each)) for key, each in mapping(profile.get("outputs")).items()},
+            "outputs": {key: target(mapping(output)) for key, output in mapping(profile.get("outputs")).items()},
         }
         for name, profile in load(text).items()
         if isinstance(profile, dict)
@@ -158,7 +160,7 @@ def _settings(text: str) -> Mapping:
 
 def _packages(text: str) -> list[dict[str, object]]:
     try:
-        return [mapping(each) for each in listed(load(text).get("packages"))]
+        return [mapping(package) for package in listed(load(text).get("packages"))]
     except Unparsable:
         return []
 

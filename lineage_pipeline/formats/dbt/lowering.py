@@ -94,7 +94,7 @@ def _metric(shop: Workshop) -> Lowered:
     parameters |= mapping(parameters.get("conversion_type_params"))
     values = []
     for key in "measure", "base_measure", "conversion_measure", "numerator", "denominator", "metrics":
-        for name in (str(mapping(each).get("name", each)) for each in listed(parameters.get(key))):
+        for name in (str(mapping(item).get("name", item)) for item in listed(parameters.get(key))):
             model = shop.projects.first(Key.measure(name), str) if key.endswith("measure") else None
             if key.endswith("measure") and model is None:
                 shop.builder.note(GapCode.REFERENCE_NOT_FOUND, line, f"no semantic model has a measure {name}")

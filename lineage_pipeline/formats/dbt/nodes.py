@@ -102,8 +102,8 @@ class _Node:
             node = replace(node, inlined=(*shop.inlined.values(), own))
             return shop.finish([], [declare(Key.node(config.name), node), listed_as])
         edits = (
-            EditColumn(each.name, None, each.type, each.description, each.annotations)
-            for each in descriptions.columns(config.properties, shop)
+            EditColumn(column.name, None, column.type, column.description, column.annotations)
+            for column in descriptions.columns(config.properties, shop)
         )
         if not is_outline:
             steps = [
@@ -206,7 +206,7 @@ class _Node:
             ways += untried[: _MOST_RENDERINGS - len(ways)]
         if failure and not renderings:
             shop.builder.note(GapCode.TEMPLATE_UNREADABLE, max(failure.line, self._line), str(failure))
-        plans = [plan for each in renderings if (plan := self._parsed(each))]
+        plans = [plan for rendering in renderings if (plan := self._parsed(rendering))]
         branches = tuple(query.Branch(plan, by_name=at > 0) for at, plan in enumerate(plans))
         return query.Union(branches) if len(plans) > 1 else next(iter(plans), None)
 
@@ -231,10 +231,10 @@ class _Node:
         config, line, column = self._config, self._line, self._shop.naming.column
 
         def made_from(*keys: str) -> query.Expr:
-            texts = [str(each) for key in keys for each in listed(config.get(key))]
+            texts = [str(item) for key in keys for item in listed(config.get(key))]
             items = self._shop.sql.items(", ".join(texts), [self._shop.line_of(keys[0])]) if texts else None
             return query.Compute(
-                tuple((Role.TRANSFORMATION, each.value) for each in items or () if isinstance(each, Item))
+                tuple((Role.TRANSFORMATION, item.value) for item in items or () if isinstance(item, Item))
             )
 
         values = {"dbt_scd_id": made_from("unique_key", "updated_at")}
@@ -256,9 +256,11 @@ class _Node:
 
     def _python(self) -> list[Step]:
         with suppress(SyntaxError, ValueError, RecursionError):
-            calls = (each for each in ast.walk(ast.parse(self._task.text)) if isinstance(each, ast.Call))
-            for call in (each for each in calls if ast.unparse(each.func) == "dbt.config"):
-                self._config(**{each.arg: ast.literal_eval(each.value) for each in call.keywords if each.arg})
+            calls = (inner for inner in ast.walk(ast.parse(self._task.text)) if isinstance(inner, ast.Call))
+            for call in (call for call in calls if ast.unparse(call.func) == "dbt.config"):
+                self._config(
+                    **{keyword.arg: ast.literal_eval(keyword.value) for keyword in call.keywords if keyword.arg}
+                )
         self._call_literals()
         reason = "of a Python model the parents are read, and not the columns"
         self._shop.builder.note(GapCode.OPERATION_UNSUPPORTED, self._shop.line_of("def model"), reason)

@@ -24,11 +24,11 @@ class Projects:
     def __init__(self, surroundings: Surroundings) -> None:
         self.surroundings = surroundings
         found = surroundings.declared(Key.PROJECTS)
-        self._all = [decoded(each, Project) for each in found if each.source == surroundings.source]
+        self._all = [decoded(declared, Project) for declared in found if declared.source == surroundings.source]
         folder = posixpath.dirname(surroundings.path)
         self.own = self._owner(surroundings.path) or Project("", folder, {}, (), None, True, {})
         self.root = self._root_of(self.own)
-        self.visible = {each.name: each for each in self._all if self._uses(self.root, each)}
+        self.visible = {project.name: project for project in self._all if self._uses(self.root, project)}
         self.visible |= {self.root.name: self.root, self.own.name: self.own}
 
     def declared(self, key: str, kind: type[T]) -> list[tuple[str, T]]:
@@ -51,12 +51,14 @@ class Projects:
     def macros(self, name: str) -> dict[str, str]:
         """By package. A manifest's copy counts only for a package that is not here."""
         found = self.declared(Key.macro(name), Macro)
-        copies = {each.package: each.text for _, each in found if each.package and each.package not in self.visible}
-        return copies | {package: each.text for package, each in found if not each.package}
+        copies = {
+            macro.package: macro.text for _, macro in found if macro.package and macro.package not in self.visible
+        }
+        return copies | {package: macro.text for package, macro in found if not macro.package}
 
     def search_order(self, namespace: str) -> list[str]:
         rules = map(mapping, listed(self.root.settings.get("dispatch")))
-        rule = next((each for each in rules if each.get("macro_namespace") == namespace), {})
+        rule = next((rule for rule in rules if rule.get("macro_namespace") == namespace), {})
         return [*map(str, listed(rule.get("search_order")))] or [self.root.name, namespace]
 
     def variable(self, name: str) -> Any:
@@ -69,15 +71,15 @@ class Projects:
 
     def configs(self, section: str, path: Sequence[str]) -> tuple[Settings, Settings]:
         """What the node's own project says of it, and what the root says over that."""
-        own, root = (merged(*_levels(each.settings.get(section), path)) for each in (self.own, self.root))
+        own, root = (merged(*_levels(project.settings.get(section), path)) for project in (self.own, self.root))
         return own, {} if self.root is self.own else root
 
     def profile(self) -> Settings:
         """That in the profiles.yml nearest to the root project."""
         name, source = self.root.settings.get("profile"), self.surroundings.source
-        files = [each for each in self.surroundings.declared(Key.PROFILES) if each.source == source]
-        files.sort(key=lambda each: (not is_within(each.path, self.root.folder), each.path.count("/")))
-        return next((mapping(found[name]) for each in files if name in (found := decoded(each, Settings))), {})
+        files = [profiles for profiles in self.surroundings.declared(Key.PROFILES) if profiles.source == source]
+        files.sort(key=lambda profiles: (not is_within(profiles.path, self.root.folder), profiles.path.count("/")))
+        return next((mapping(found[name]) for file in files if name in (found := decoded(file, Settings))), {})
 
     @cached_property
     def _variables(self) -> Settings:
@@ -89,13 +91,13 @@ class Projects:
         return values
 
     def _owner(self, path: str) -> Project | None:
-        around = (each for each in self._all if is_within(path, each.folder))
-        return max(around, key=lambda each: len(each.folder), default=None)
+        around = (project for project in self._all if is_within(path, project.folder))
+        return max(around, key=lambda project: len(project.folder), default=None)
 
     def _root_of(self, project: Project) -> Project:
         """A package that just one project uses is built by that one, with its variables."""
         for _ in self._all:
-            users = [each for each in self._all if each is not project and self._uses(each, project)]
+            users = [other for other in self._all if other is not project and self._uses(other, project)]
             if len(users) != 1:
                 break
             project = users[0]

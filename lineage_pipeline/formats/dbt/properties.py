@@ -31,11 +31,11 @@ def read(text: str, place: Place) -> FileFacts:
             declarations.append(declare(Key.source(source["name"], table["name"]), naming))
             units.append(waiting_unit(Task("source", name, place.folders, table.line, settings=settings), name))
     for section, kind in _CONSUMERS.items():
-        for each in named(document.get(section)):
-            task = Task(kind, str(each["name"]), place.folders, each.line, settings=each)
+        for entry in named(document.get(section)):
+            task = Task(kind, str(entry["name"]), place.folders, entry.line, settings=entry)
             units.append(waiting_unit(task, f"{kind}.{task.name}"))
             declarations += (
-                declare(Key.measure(measure["name"]), task.name) for measure in named(each.get("measures"))
+                declare(Key.measure(measure["name"]), task.name) for measure in named(entry.get("measures"))
             )
     declarations += (declare(Key.group(group["name"]), group.get("owner")) for group in named(document.get("groups")))
     return FileFacts(tuple(units), declarations=tuple(declarations))
@@ -43,11 +43,11 @@ def read(text: str, place: Place) -> FileFacts:
 
 def _properties(node: Mapping) -> Iterator[Declaration]:
     """They are found by a file's name, which for a version differs from the model's."""
-    versions = [each for each in map(mapping, listed(node.get("versions"))) if "v" in each]
+    versions = [stated for stated in map(mapping, listed(node.get("versions"))) if "v" in stated]
     if not versions:
         yield declare(Key.properties(node["name"]), node)
         return
-    numbers = [each["v"] for each in versions]
+    numbers = [stated["v"] for stated in versions]
     latest = node.get("latest_version", max(numbers, key=lambda v: (float(v), "") if _is_number(v) else (0, str(v))))
     for version in versions:
         is_latest = str(version["v"]) == str(latest)
@@ -58,7 +58,7 @@ def _properties(node: Mapping) -> Iterator[Declaration]:
 
 def _of_version(node: Settings, version: Settings) -> Settings:
     shared = {key: value for key, value in node.items() if key != "versions"}
-    rule = next((each for each in map(mapping, listed(version.get("columns"))) if "include" in each), {})
+    rule = next((column for column in map(mapping, listed(version.get("columns"))) if "include" in column), {})
     included = rule.get("include", "all")
     inherited = [
         column

@@ -33,7 +33,7 @@ class Adapter(ByName):
     def get_columns_in_relation(self, relation: object) -> list[RelationColumn]:
         parts = relation.parts if isinstance(relation, Relation) else self._written(str(relation))
         schema = self._context.projects.surroundings.schema(self._naming.dialect, parts)
-        columns = [RelationColumn(self._naming, each.name, each.type or "text") for each in schema.columns]
+        columns = [RelationColumn(self._naming, column.name, column.type or "text") for column in schema.columns]
         rest = RelationColumn(self._naming, str(self._context.unknown(f"columns of {parts[-1]}")), is_rest=True)
         return columns if schema.complete else [*columns, rest]
 

@@ -67,7 +67,7 @@ class Workshop:
         if node is None:
             self._not_found(name, f"no enabled model, seed or snapshot is named {name}", name)
             return self._parent(self.in_target(name), (*package, name), basis, None)
-        self.inlined.update((each.path, each) for each in node.inlined)
+        self.inlined.update((ephemeral.path, ephemeral) for ephemeral in node.inlined)
         relation = Relation(self.naming, node.database, node.schema, node.identifier, bool(node.inlined))
         return self._parent(relation, (*package, name), basis, None if node.inlined else node.job)
 
@@ -139,7 +139,7 @@ class Workshop:
         """Table edges alone."""
         reads = [Read(Name(parts, self.parents[parts].line)) for parts in parents]
         rows = (
-            Select(Join(reads[0], tuple(Joined(each, each.source.line) for each in reads[1:])), ()) if reads else None
+            Select(Join(reads[0], tuple(Joined(read, read.source.line) for read in reads[1:])), ()) if reads else None
         )
         return [Run(target.line, Change((Write(target, WriteMode.INSERT, rows),)))]
 
@@ -154,8 +154,12 @@ class Workshop:
             self.builder.note(code, self.line_of(word), reason)
         self.settle_bases(steps)
         self.shown_code()
-        inlined = [Within(self.task.line, each.path, each.steps) for each in self.inlined.values()] if steps else []
-        bases = {parts: basis for each in self.inlined.values() for parts, basis in each.bases} | self.bases
+        inlined = (
+            [Within(self.task.line, ephemeral.path, ephemeral.steps) for ephemeral in self.inlined.values()]
+            if steps
+            else []
+        )
+        bases = {parts: basis for ephemeral in self.inlined.values() for parts, basis in ephemeral.bases} | self.bases
         self.builder.unit(
             self.task.kind,
             [*inlined, *steps],
@@ -163,7 +167,7 @@ class Workshop:
             dialect=self.naming.dialect,
             basis=TEMPLATED,
             bases=bases,
-            other_snippets={each.path: each.snippets for each in self.inlined.values()},
+            other_snippets={ephemeral.path: ephemeral.snippets for ephemeral in self.inlined.values()},
             **details,
         )
         return Lowered(self.builder.facts(), self.naming.dialect, tuple(declarations))
@@ -204,7 +208,7 @@ class Workshop:
 
         if near := [node for _, node in self.projects.declared(Key.node(name), Node) if fits(node)]:
             return near[0], LITERAL
-        anywhere = (decoded(each, Node) for each in self.projects.surroundings.declared(Key.node(name)))
+        anywhere = (decoded(declared, Node) for declared in self.projects.surroundings.declared(Key.node(name)))
         far = [node for node in anywhere if fits(node) and not node.inlined]
         return (far[0], LITERAL if package else ELSEWHERE) if len(far) == 1 else (None, NOT_FOUND)
 

@@ -61,7 +61,7 @@ def snapshots(*paths: Path) -> list[Snapshot]:
 def of_graph(graph: Graph) -> Snapshot:
     prefixes = {source.name: f"{source.prefix}/".lstrip("/") for source in graph.sources}
     found = Snapshot(graph.partial)
-    for dataset in (each for each in graph.datasets if each.kind not in WITHOUT_DATA):
+    for dataset in (dataset for dataset in graph.datasets if dataset.kind not in WITHOUT_DATA):
         found.datasets[dataset.id] = tuple(column.name for column in dataset.schema.columns)
         found.complete.update([dataset.id] if dataset.schema.complete else [])
         found.defined.update([dataset.id] if dataset.declared_at else [])
@@ -73,12 +73,14 @@ def of_graph(graph: Graph) -> Snapshot:
         found.defined.update([edge.node] if edge.kind is EdgeKind.WRITES else [])
         at = Code(prefixes.get(edge.evidence.source, "") + edge.evidence.file, edge.evidence.line)
         found.named.update(((edge.job, Place(edge.node, name)), at) for name in edge.names)
-    for each in graph.column_edges:
-        src, dst = place_at(each.src, each.src_column), place_at(each.dst, each.dst_column)
-        found.flows[Flow(each.job, src, dst, each.role.value)].add(each.expression)
-        if src and each.named:
-            at = Code(prefixes.get(each.evidence.source, "") + each.evidence.file, each.evidence.line)
-            found.named.setdefault((each.job, src), at)
+    for column_edge in graph.column_edges:
+        src, dst = place_at(column_edge.src, column_edge.src_column), place_at(column_edge.dst, column_edge.dst_column)
+        found.flows[Flow(column_edge.job, src, dst, column_edge.role.value)].add(column_edge.expression)
+        if src and column_edge.named:
+            at = Code(
+                prefixes.get(column_edge.evidence.source, "") + column_edge.evidence.file, column_edge.evidence.line
+            )
+            found.named.setdefault((column_edge.job, src), at)
     return found
 
 
@@ -106,7 +108,7 @@ def _take(event: dict[str, Any], found: Snapshot) -> None:
     for dataset in filter(None, (event.get("dataset"), *event.get("inputs", ()), *event.get("outputs", ()))):
         fields = dataset.get("facets", {}).get("schema", {}).get("fields", ())
         node = _node(dataset)
-        found.datasets[node] = tuple(each["name"] for each in fields) or found.datasets.get(node, ())
+        found.datasets[node] = tuple(field["name"] for field in fields) or found.datasets.get(node, ())
         found.defined.update([node] if fields else [])
         found.complete.update([node] if fields and "ordinal_position" in fields[0] else [])
     if "job" not in event:
@@ -114,7 +116,7 @@ def _take(event: dict[str, Any], found: Snapshot) -> None:
     job, facets = _node(event["job"]), event["job"].get("facets", {})
     path = facets.get("sourceCodeLocation", {}).get("path") or job.name
     found.jobs[job] = Code(path, 1, tokens(facets.get("sql", {}).get("query")))
-    found.edges.update((job, "reads", _node(each)) for each in event.get("inputs", ()))
+    found.edges.update((job, "reads", _node(dataset)) for dataset in event.get("inputs", ()))
     for output in event.get("outputs", ()):
         found.edges.add((job, "writes", _node(output)))
         found.defined.add(_node(output))
@@ -129,8 +131,8 @@ def _take(event: dict[str, Any], found: Snapshot) -> None:
 def _input_fields(output: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
     lineage = output.get("facets", {}).get("columnLineage", {})
     for column, inputs in lineage.get("fields", {}).items():
-        yield from ((column, each) for each in inputs["inputFields"])
-    yield from (("", each) for each in lineage.get("dataset", ()))
+        yield from ((column, field) for field in inputs["inputFields"])
+    yield from (("", field) for field in lineage.get("dataset", ()))
 
 
 def _node(named: dict[str, Any]) -> NodeId:

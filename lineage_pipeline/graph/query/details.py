@@ -18,7 +18,7 @@ _COUNTS = {
 
 def stats(store: Store) -> Answer:
     counts = {name: dict(store.database.execute(query)) for name, query in _COUNTS.items()}
-    totals = {name: sum(each.values()) for name, each in counts.items() if "_by_" not in name}
+    totals = {name: sum(tally.values()) for name, tally in counts.items() if "_by_" not in name}
     return {"sources": store.values("SELECT name FROM sources"), "partial": store.partial, "totals": totals, **counts}
 
 

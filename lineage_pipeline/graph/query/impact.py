@@ -168,6 +168,6 @@ def _result(store: Store, hit: _Hit) -> Answer:
         "confidence": hit.trail.basis.weakest(hop.basis).confidence.value,
         "evidence": cited(hop.evidence),
         "path": hit.trail.path(),
-        "owners": sorted({owner for each in (dataset, job) if each for owner in each.annotations.owners}),
+        "owners": sorted({owner for node in (dataset, job) if node for owner in node.annotations.owners}),
         "run_by": [edge.job.name for edge in store.edges_to(hop.job, EdgeKind.EXECUTES, EdgeKind.SCHEDULES)],
     }

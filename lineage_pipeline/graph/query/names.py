@@ -80,16 +80,16 @@ def _differs_only_in_case(store: Store, place: Place, text: str) -> bool:
     if not str(place).endswith(text):
         return False
     twins = store.values("SELECT id FROM nodes WHERE reversed_name = ?", place.node.name.casefold()[::-1])
-    names = {store.node(each).name for each in twins}
+    names = {store.node(twin).name for twin in twins}
     return len(names) > 1 or len(list(_columns(store, place.node, place.column))) > 1
 
 
 def _unknown(store: Store, text: str) -> UnknownName:
     table, _, column = text.rpartition(".")
     if tables := sorted(set(filter(store.is_dataset, _nodes(store, table)))):
-        columns = {str(Place(node, each)): each for node in tables for each in store.columns(node)}
-        close = get_close_matches(column.lower(), [each.lower() for each in columns.values()])
-        names = sorted(columns, key=lambda each: columns[each].lower() not in close)
+        columns = {str(Place(node, column)): column for node in tables for column in store.columns(node)}
+        close = get_close_matches(column.lower(), [column.lower() for column in columns.values()])
+        names = sorted(columns, key=lambda label: columns[label].lower() not in close)
         return UnknownName(
             f"{table} has no known column {column}. It has{':' if names else ' none.'}", names[:_MOST_CANDIDATES]
         )

@@ -26,7 +26,9 @@ class Walk(Struct, frozen=True):
     def of(cls, downstream: bool, depth: int | None, types: Sequence[str], least: str, direct_only: bool) -> "Walk":
         if depth is not None and depth < 1:
             raise SettingsError("the depth must be at least 1")
-        wanted = {chosen(each, EDGE_TYPES, "edge type") for each in types} | ({"direct"} if direct_only else set())
+        wanted = {chosen(edge_type, EDGE_TYPES, "edge type") for edge_type in types} | (
+            {"direct"} if direct_only else set()
+        )
         return cls(downstream, depth, frozenset(wanted), Confidence(chosen(least, list(Confidence), "confidence")))
 
 

@@ -58,7 +58,7 @@ class Store:
 
     def records(self, kind: type[T], table: str, where: str = "1", *arguments: object) -> list[T]:
         found = self.values(f"SELECT record FROM {table} WHERE {where} ORDER BY id", *arguments)
-        return [msgspec.json.decode(each, type=kind) for each in found]
+        return [msgspec.json.decode(text, type=kind) for text in found]
 
     def is_dataset(self, node: NodeId) -> bool:
         return bool(self.values("SELECT 1 FROM datasets WHERE node = ?", self.number(node)))

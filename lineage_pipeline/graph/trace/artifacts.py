@@ -67,12 +67,12 @@ class Artifacts:
             r"[A-Za-z]", lambda letter: f"[{letter[0].lower()}{letter[0].upper()}]", pattern.replace("<table>", table)
         )
         found = (
-            each for match in self.root.glob(spelled) for each in (match.rglob("*") if match.is_dir() else [match])
+            path for match in self.root.glob(spelled) for path in (match.rglob("*") if match.is_dir() else [match])
         )
         return sorted(
-            each.relative_to(self.root).as_posix()
-            for each in found
-            if each.is_file() and each.resolve().is_relative_to(self.root)
+            path.relative_to(self.root).as_posix()
+            for path in found
+            if path.is_file() and path.resolve().is_relative_to(self.root)
         )
 
     def text(self, path: str) -> str | None:
@@ -120,10 +120,10 @@ class Artifacts:
         if lacking := [".".join(keys) for keys in _REQUIRED if is_blank(text_at(document, *keys))]:
             return Contract(path, stem, f"{path} is a blank template, or lacks {', '.join(lacking)}")
         parents = [
-            each
+            text
             for owner in (document, section(document, "definition"))
             for key in _DERIVATION_KEYS
-            for each in texts(owner, key)
+            for text in texts(owner, key)
         ]
         bound = section(document, "binds_to")
         return Contract(

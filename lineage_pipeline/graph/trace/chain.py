@@ -48,6 +48,6 @@ class Trace(Struct, kw_only=True):
 def hop_of(name: str, matches: list[Citation], *, missing: str = "", unlinked: str) -> Hop:
     """`missing` names the artifact, if it is not there to be linked."""
     matches = sorted(set(matches))
-    if any(each.state == "proven" for each in matches):
+    if any(match.state == "proven" for match in matches):
         return Hop(name, "proven", "", matches)
     return Hop(name, "gap", missing, matches) if missing else Hop(name, "unresolved", unlinked, matches)

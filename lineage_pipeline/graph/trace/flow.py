@@ -25,7 +25,7 @@ class Flow:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
         self._kinds = {dataset.id: dataset.kind for dataset in graph.datasets}
-        self._stored = {(each.id, column.name) for each in graph.datasets for column in each.schema.columns}
+        self._stored = {(dataset.id, column.name) for dataset in graph.datasets for column in dataset.schema.columns}
         self._out: dict[Column, list[ColumnEdge]] = defaultdict(list)
         self._into: dict[Column, list[ColumnEdge]] = defaultdict(list)
         for edge in graph.column_edges:
@@ -36,7 +36,7 @@ class Flow:
                     self._out[edge.src, edge.src_column].append(edge)
                 if edge.kind == "direct":
                     self._into[edge.dst, edge.dst_column].append(edge)
-        self._stored = {each for each in (*self._stored, *self._out, *self._into) if self.is_stored(each[0])}
+        self._stored = {column for column in (*self._stored, *self._out, *self._into) if self.is_stored(column[0])}
 
     def is_stored(self, node: NodeId) -> bool:
         return self._kinds[node] in (DatasetKind.TABLE, DatasetKind.VIEW)
@@ -49,7 +49,9 @@ class Flow:
         return self.has_table(table) or not self.has_table(table.rpartition(".")[2])
 
     def columns(self, table: str, name: str) -> set[Column]:
-        return {each for each in self._stored if each[1].lower() == name.lower() and is_tail(table, each[0].name)}
+        return {
+            column for column in self._stored if column[1].lower() == name.lower() and is_tail(table, column[0].name)
+        }
 
     def measures(self) -> Iterator[tuple[Job, Column]]:
         written = {

@@ -17,10 +17,10 @@ def as_markdown(trace: Trace) -> str:
         lines += [
             f"## Reference: {reference.outcome}",
             "",
-            *(f"- {_code(each)}" for each in (reference.path, *reference.notes)),
+            *(f"- {_code(line)}" for line in (reference.path, *reference.notes)),
             "",
         ]
-    reached = [f"- {_code(each)}" for each in trace.downstream] or ["Nothing is proven to lie downstream."]
+    reached = [f"- {_code(line)}" for line in trace.downstream] or ["Nothing is proven to lie downstream."]
     return "\n".join([*lines, "## Downstream set", "", *reached, ""])
 
 

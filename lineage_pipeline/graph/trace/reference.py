@@ -22,10 +22,12 @@ def checked_against(trace: Trace, path: str, text: str | None) -> Reference:
         if stated.get(hop.hop, hop.state) != hop.state
     ]
     for hop in trace.hops:
-        unproven = {each.path for each in hop.matches} - {each.path for each in hop.matches if each.state == "proven"}
+        unproven = {match.path for match in hop.matches} - {
+            match.path for match in hop.matches if match.state == "proven"
+        }
         notes += (
-            f"it cites {each}, which is not proven for {hop.hop}"
-            for each in sorted(unproven & cited)
+            f"it cites {file}, which is not proven for {hop.hop}"
+            for file in sorted(unproven & cited)
             if hop.hop not in stated
         )
     return Reference(path, "contradicted" if notes else "consistent", notes)

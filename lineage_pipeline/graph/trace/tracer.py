@@ -34,14 +34,14 @@ class Tracer:
             return f"{trace.start} is neither schema.table.column nor the path of a metric contract"
         own = self._flow.columns(table, name)
         folder, mapped = self._source_map(table.rpartition(".")[2], name, own)
-        aliases = {word for each in mapped.matches if each.state == "proven" for word in each.anchor.split(" -> ")}
+        aliases = {word for match in mapped.matches if match.state == "proven" for word in match.anchor.split(" -> ")}
         if not own and not (aliases and self._flow.may_have_schema(table)):
             source_map = self._paths.source_map.replace("<table>", table.rpartition(".")[2])
             return f"{trace.start} is in neither {source_map} nor {self._paths.migrations}"
         starts = own or {column for alias in aliases for column in self._flow.columns(folder, alias)}
         below = self._flow.downstream(starts)
         reached = starts | {(edge.dst, edge.dst_column) for edge in below if edge.dst}
-        self._downstream += (spelled(each) for each in sorted(reached - starts) if self._flow.is_stored(each[0]))
+        self._downstream += (spelled(column) for column in sorted(reached - starts) if self._flow.is_stored(column[0]))
         contracts, found = self._contracts(reached, name, folder)
         trace.hops = [mapped, self._migrations(starts, [*self._flow.upstream(starts), *below], folder), found]
         trace.hops += self._measures_and_visuals(contracts, below)
@@ -60,15 +60,15 @@ class Tracer:
         maps = [self._source_map(folder, name, columns, is_upstream=True)[1] for name, columns in bound.items()]
         mapped = hop_of(
             "source_map",
-            [match for each in maps for match in each.matches],
-            missing=next((each.note for each in maps if each.state == "gap"), ""),
+            [match for mapping in maps for match in mapping.matches],
+            missing=next((mapping.note for mapping in maps if mapping.state == "gap"), ""),
             unlinked="no mapped column leads to a column that the contract binds",
         )
         columns = set[Column]().union(*bound.values())
         matches = [artifacts.cite(contract.name.place, contract.name, "the start of the trace")]
         matches += (
-            artifacts.cite(each.place, f"{contract.name}: {each}", f"it is stated to derive from {each}")
-            for each in contract.parents
+            artifacts.cite(parent.place, f"{contract.name}: {parent}", f"it is stated to derive from {parent}")
+            for parent in contract.parents
         )
         contracts = self._with_derived([contract], matches)
         trace.hops = [
@@ -93,16 +93,18 @@ class Tracer:
             for path in artifacts.files(self._paths.source_map, owner) if re.fullmatch(r"[\w -]+", owner) else ():
                 try:
                     stated = [
-                        each
-                        for each in entries(artifacts.document(path), "columns")
-                        if not is_blank(text_at(each, "source_name"))
+                        entry
+                        for entry in entries(artifacts.document(path), "columns")
+                        if not is_blank(text_at(entry, "source_name"))
                     ]
                 except Unparsable as error:
                     faults.append(f"{path} is unreadable: {error}")
                     continue
                 folders.append(artifacts.table_of(path) or owner)
                 faults += [] if stated else [f"{path} is a blank template"]
-                for source, renamed in ((text_at(each, "source_name"), text_at(each, "rename_to")) for each in stated):
+                for source, renamed in (
+                    (text_at(column, "source_name"), text_at(column, "rename_to")) for column in stated
+                ):
                     if column and column.lower() in (source.lower(), renamed.lower()):
                         matches.append(
                             artifacts.cite(
@@ -150,30 +152,37 @@ class Tracer:
     def _contracts(self, reached: set[Column], name: str, folder: str) -> tuple[list[Contract], Hop]:
         artifacts, matches, proven = self._artifacts, list[Citation](), list[Contract]()
         for contract in artifacts.contracts:
-            bound = [each for each in contract.columns if self._flow.columns(contract.table, each) & reached]
+            bound = [column for column in contract.columns if self._flow.columns(contract.table, column) & reached]
             alike = [
-                each
-                for each in contract.columns
-                if each.lower() == name.lower() and artifacts.table_of(contract.path) == folder
+                column
+                for column in contract.columns
+                if column.lower() == name.lower() and artifacts.table_of(contract.path) == folder
             ]
             proven += [contract] * bool(bound)
             matches += (
-                artifacts.cite(each.place, contract.name, f"it binds {contract.table}.{each}") for each in bound
+                artifacts.cite(field.place, contract.name, f"it binds {contract.table}.{field}") for field in bound
             )
-            for each in () if bound else alike:
+            for field in () if bound else alike:
                 matches.append(
                     artifacts.cite(
-                        each.place,
+                        field.place,
                         contract.name,
                         f"it binds a column of this name in {contract.table}, which no parsed edge reaches",
                         "unresolved",
                     )
                 )
-        own = [each for each in artifacts.contracts if artifacts.table_of(each.path) == folder]
-        matches += (artifacts.cite(each.name.place, each.name, each.fault, "gap") for each in own if each.fault)
-        faults = "; ".join(each.fault for each in own) or f"{self._paths.metrics.replace('<table>', folder)} is missing"
+        own = [candidate for candidate in artifacts.contracts if artifacts.table_of(candidate.path) == folder]
+        matches += (
+            artifacts.cite(candidate.name.place, candidate.name, candidate.fault, "gap")
+            for candidate in own
+            if candidate.fault
+        )
+        faults = (
+            "; ".join(candidate.fault for candidate in own)
+            or f"{self._paths.metrics.replace('<table>', folder)} is missing"
+        )
         proven = self._with_derived(proven, matches)
-        missing = "" if any(not each.fault for each in own) else faults
+        missing = "" if any(not candidate.fault for candidate in own) else faults
         return proven, hop_of(
             "metric_contract", matches, missing=missing, unlinked="no contract binds a column that parsed edges reach"
         )
@@ -182,8 +191,8 @@ class Tracer:
         for parent in contracts:
             self._downstream.append(f"metric {parent.name}")
             for child in self._artifacts.contracts:
-                stated = next((each for each in child.parents if Path(each).stem == parent.name), None)
-                if stated and child.path not in (each.path for each in contracts):
+                stated = next((name for name in child.parents if Path(name).stem == parent.name), None)
+                if stated and child.path not in (contract.path for contract in contracts):
                     matches.append(
                         self._artifacts.cite(stated.place, child.name, f"it is stated to derive from {parent.name}")
                     )
@@ -203,7 +212,7 @@ class Tracer:
                 self._artifacts.cite(Place(job.file, job.line), column[1], f"its DAX uses [{edge.src_column}]")
                 for edge in uses[:1]
             )
-        self._downstream += (f"measure {each.anchor}" for each in sorted(matches) if each.state == "proven")
+        self._downstream += (f"measure {match.anchor}" for match in sorted(matches) if match.state == "proven")
         missing = "" if any(flow.measures()) else f"no model at {self._paths.semantic_models} has a measure"
         unlinked = "no measure's DAX uses the column, and no measure's comment names a contract of the chain"
         return [
@@ -228,7 +237,7 @@ class Tracer:
             ):
                 notes.append(f"its comment names the contract {contract.name}")
             elif _squashed(column[1]) == _squashed(contract.name) and not notes:
-                bound = {each for field in contract.columns for each in self._flow.columns(contract.table, field)}
+                bound = {column for field in contract.columns for column in self._flow.columns(contract.table, field)}
                 if any((edge.dst, edge.dst_column) == column for edge in self._flow.downstream(bound)):
                     notes.append(
                         f"it has the name of {contract.name}, and its DAX uses a column that the contract binds"
@@ -241,11 +250,13 @@ class Tracer:
     def _visuals(self, contracts: list[Contract], edges: list[ColumnEdge]) -> Hop:
         artifacts, names = self._artifacts, {str(contract.name) for contract in contracts}
         matches = [
-            artifacts.cite(each.place, each.visual, f"a row binds it to {each.contract}")
-            for each in artifacts.bindings
-            if each.contract in names
+            artifacts.cite(binding.place, binding.visual, f"a row binds it to {binding.contract}")
+            for binding in artifacts.bindings
+            if binding.contract in names
         ]
-        visuals: set[NodeId] = {each.id for each in artifacts.graph.datasets if each.kind is DatasetKind.VISUAL}
+        visuals: set[NodeId] = {
+            dataset.id for dataset in artifacts.graph.datasets if dataset.kind is DatasetKind.VISUAL
+        }
         for edge in edges:
             if edge.dst and edge.dst in visuals:
                 matches.append(
@@ -255,7 +266,7 @@ class Tracer:
                         f"the visual uses [{edge.src_column}]",
                     )
                 )
-        self._downstream += (f"visual {each.anchor}" for each in sorted(matches))
+        self._downstream += (f"visual {match.anchor}" for match in sorted(matches))
         maps = artifacts.files(self._paths.binding_maps)
         absent = f"{', '.join(maps)} is a blank template" if maps else f"{self._paths.binding_maps} is missing"
         missing = (

@@ -31,14 +31,16 @@ def _with_schemas(event: Json) -> Json:
     """These catalogs show a column's edge only if both datasets list the column, and some want its type."""
     event = copy.deepcopy(event)
     datasets = [*event["inputs"], *event["outputs"]]
-    named: dict[tuple[str, str], dict[str, None]] = {(each["namespace"], each["name"]): {} for each in datasets}
+    named: dict[tuple[str, str], dict[str, None]] = {
+        (dataset["namespace"], dataset["name"]): {} for dataset in datasets
+    }
     for output in event["outputs"]:
         for column, field in output["facets"].get("columnLineage", {}).get("fields", {}).items():
             named[output["namespace"], output["name"]][column] = None
-            for each in field["inputFields"]:
-                named.get((each["namespace"], each["name"]), {})[each["field"]] = None
+            for source in field["inputFields"]:
+                named.get((source["namespace"], source["name"]), {})[source["field"]] = None
     for dataset in datasets:
-        listed = {each["name"]: each for each in dataset["facets"].get("schema", {}).get("fields", ())}
+        listed = {field["name"]: field for field in dataset["facets"].get("schema", {}).get("fields", ())}
         names = dict.fromkeys([*listed, *named[dataset["namespace"], dataset["name"]]])
         if names:
             fields = [{"name": name, "type": "UNKNOWN"} | listed.get(name, {}) for name in names]
@@ -57,12 +59,12 @@ def _marquez(event: Json) -> Iterator[tuple[str, Json]]:
 def _with_plain_namespaces(value: Any) -> Any:
     if isinstance(value, dict):
         return {
-            key: re.sub(r"[^\w:;=/.@+-]", "_", each, flags=re.ASCII)
-            if key == "namespace" and isinstance(each, str)
-            else _with_plain_namespaces(each)
-            for key, each in value.items()
+            key: re.sub(r"[^\w:;=/.@+-]", "_", item, flags=re.ASCII)
+            if key == "namespace" and isinstance(item, str)
+            else _with_plain_namespaces(item)
+            for key, item in value.items()
         }
-    return [_with_plain_namespaces(each) for each in value] if isinstance(value, list) else value
+    return [_with_plain_namespaces(item) for item in value] if isinstance(value, list) else value
 
 
 def _marquez_removal(event: Json) -> Json:
@@ -81,8 +83,8 @@ def _openmetadata(event: Json) -> Iterator[tuple[str, Json]]:
     event = _with_schemas(event)
     entries = event["job"]["facets"].get("lineage", {}).get("entries", ())
     for output, entry in zip(event["outputs"], entries, strict=True):
-        feeding = {(each["namespace"], each["name"]) for each in entry.get("inputs", ())}
-        if inputs := [each for each in event["inputs"] if (each["namespace"], each["name"]) in feeding]:
+        feeding = {(dataset["namespace"], dataset["name"]) for dataset in entry.get("inputs", ())}
+        if inputs := [dataset for dataset in event["inputs"] if (dataset["namespace"], dataset["name"]) in feeding]:
             older = (
                 {"outputFacets": {"columnLineage": columns}}
                 if (columns := output["facets"].get("columnLineage"))

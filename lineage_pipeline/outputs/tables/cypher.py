@@ -11,7 +11,9 @@ _LABELS = ("Dataset", "Job", "Dashboard")
 
 
 def as_cypher(graph: Graph) -> Iterator[str]:
-    labels = {each.id: "Dashboard" if each.kind is DatasetKind.DASHBOARD else "Dataset" for each in graph.datasets}
+    labels = {
+        dataset.id: "Dashboard" if dataset.kind is DatasetKind.DASHBOARD else "Dataset" for dataset in graph.datasets
+    }
     jobs = {job.id for job in graph.jobs}
 
     def node(variable: str, name: NodeId, is_job: bool = False) -> str:
@@ -35,16 +37,16 @@ def as_cypher(graph: Graph) -> Iterator[str]:
         ends = f"{node('a', edge.job, edge.job in jobs)}, {node('b', edge.node, edge.kind in JOB_EDGES)}"
         cited = {"confidence": edge.basis.confidence, "file": edge.evidence.file, "line": edge.evidence.line}
         yield f"MATCH {ends} MERGE (a)-[r:{edge.kind.upper()}]->(b) SET r += {_map(cited)};"
-    for each in graph.column_edges:
-        if each.src and each.dst:
+    for column_edge in graph.column_edges:
+        if column_edge.src and column_edge.dst:
             key = {
-                "job": each.job.name,
-                "src_column": each.src_column,
-                "dst_column": each.dst_column,
-                "subtype": each.role,
+                "job": column_edge.job.name,
+                "src_column": column_edge.src_column,
+                "dst_column": column_edge.dst_column,
+                "subtype": column_edge.role,
             }
-            details = {"expression": each.expression, "confidence": each.basis.confidence}
-            ends = f"{node('a', each.src)}, {node('b', each.dst)}"
+            details = {"expression": column_edge.expression, "confidence": column_edge.basis.confidence}
+            ends = f"{node('a', column_edge.src)}, {node('b', column_edge.dst)}"
             yield f"MATCH {ends} MERGE (a)-[r:FEEDS {_map(key)}]->(b) SET r += {_map(details)};"
 
 

@@ -27,7 +27,7 @@ def in_order(parents: Mapping[T, Iterable[T]]) -> list[T]:
         pending = [start]
         while pending:
             seen.add(pending[-1])
-            if fresh := [each for each in parents[pending[-1]] if each in parents and each not in seen]:
+            if fresh := [parent for parent in parents[pending[-1]] if parent in parents and parent not in seen]:
                 pending.append(fresh[0])
             else:
                 done[pending.pop()] = None

@@ -59,11 +59,11 @@ def section(value: object, *keys: str) -> Mapping:
 
 def entries(value: object, *keys: str) -> list[Mapping]:
     """The mappings in the list at those keys."""
-    return [each for each in listed(dig(value, *keys)) if isinstance(each, Mapping)]
+    return [item for item in listed(dig(value, *keys)) if isinstance(item, Mapping)]
 
 
 def texts(value: object, *keys: str) -> list[Text]:
-    return [each for each in listed(dig(value, *keys)) if isinstance(each, Text)]
+    return [item for item in listed(dig(value, *keys)) if isinstance(item, Text)]
 
 
 def text_at(value: object, *keys: str) -> Text:
@@ -91,7 +91,7 @@ class _YamlConverter:
             is_block = node.style in ("|", ">")
             return running_from(node.value, Place(self._file, place.line + 1)) if is_block else Text(node.value, place)
         if not isinstance(node, MappingNode):
-            return [self.convert(each) for each in node.value]
+            return [self.convert(item) for item in node.value]
         result = Mapping()
         result.place = place
         for key, child in node.value:

@@ -31,13 +31,13 @@ def mentioned(
 ) -> Formula:
     """What stands in the condition of `a ? b : c` or of `If a Then b` only decides the value."""
     bare = without_literals(code)
-    found = [(each, formula) for each in reference.finditer(bare) if (formula := resolve(each))]
+    found = [(match, formula) for match in reference.finditer(bare) if (formula := resolve(match))]
     if len(found) == 1 and found[0][0][0] == code.strip():
         return found[0][1].named(name)
-    deciding = list(_conditions(reference.sub(lambda each: "x" * len(each[0]) if resolve(each) else each[0], bare)))
+    deciding = list(_conditions(reference.sub(lambda match: "x" * len(match[0]) if resolve(match) else match[0], bare)))
     operands = (
-        (Role.CONDITIONAL if any(start <= each.start() < end for start, end in deciding) else role, [formula])
-        for each, formula in found
+        (Role.CONDITIONAL if any(start <= match.start() < end for start, end in deciding) else role, [formula])
+        for match, formula in found
     )
     return computed((shown or code).strip(), *operands, name=name)
 

@@ -111,7 +111,7 @@ def project_of(path: str, marks: Iterable[str]) -> str | None:
 def nearest(paths: Iterable[str], to: str) -> str | None:
     """None if several are equally near."""
     closeness = {path: len(posixpath.commonpath([f"/{path}", f"/{to}"])) for path in paths}
-    best = [path for path, each in closeness.items() if each == max(closeness.values())]
+    best = [path for path, score in closeness.items() if score == max(closeness.values())]
     return best[0] if len(best) == 1 else None
 
 

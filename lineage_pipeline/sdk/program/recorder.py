@@ -218,19 +218,19 @@ class Recorder:
         name = f"#frame{self._frames}"
         step = Define(place.line, Name((name,), place.line), rows=plan, temporary=True)
         frame = Frame(name, self.placed(place, [step], basis, connection), tuple(inputs))
-        inherited = [step for each in inputs for step in each.caveats]
+        inherited = [step for source in inputs for step in source.caveats]
         frame.caveats = tuple({id(step): step for step in (*inherited, caveat) if step}.values())
-        frame.unseen_sources = tuple(dict.fromkeys(step for each in inputs for step in each.unseen_sources))
-        for each in inputs:
-            frame.basis = frame.basis.weakest(each.basis)
-            frame.aliases |= each.aliases
-            frame.is_dask |= each.is_dask
+        frame.unseen_sources = tuple(dict.fromkeys(step for source in inputs for step in source.unseen_sources))
+        for source in inputs:
+            frame.basis = frame.basis.weakest(source.basis)
+            frame.aliases |= source.aliases
+            frame.is_dask |= source.is_dask
         return frame
 
     def needs(self, frame: Frame) -> Frame:
         pending = [] if self.muted else [frame]
         while pending:
-            if missing := [each for each in pending[-1].inputs if each not in self.job.frames]:
+            if missing := [source for source in pending[-1].inputs if source not in self.job.frames]:
                 pending += missing
             elif (ready := pending.pop()) not in self.job.frames:
                 self.job.frames.add(ready)
@@ -256,7 +256,7 @@ class Recorder:
         """Without what is only known at run time."""
 
         def known(values: Iterable[str | None]) -> tuple[str, ...]:
-            return tuple(mask(str(each).strip()) for each in values if each and not self.holes.occurs_in(each))
+            return tuple(mask(str(value).strip()) for value in values if value and not self.holes.occurs_in(value))
 
         pairs = tuple((key, value) for key, given in meta.items() for value in known([given]))
         return NO_ANNOTATIONS | Annotations(known(owners), known(tags), pairs)

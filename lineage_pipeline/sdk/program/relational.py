@@ -107,22 +107,22 @@ class Relational:
         return self._made(Select(query.Join(first, (joined,)), (Star(self._line),)), [left, right, *others])
 
     def union(self, frames: Sequence[Frame], *, by_name: bool = True, removes: bool = False) -> Frame:
-        first, *rest = (each.read(self._line) for each in frames)
-        branches = (Branch(first), *(Branch(each, by_name and not removes, removes) for each in rest))
+        first, *rest = (frame.read(self._line) for frame in frames)
+        branches = (Branch(first), *(Branch(other, by_name and not removes, removes) for other in rest))
         return self._made(query.Union(branches), frames) if rest else frames[0]
 
     def either(self, frames: Sequence[Frame]) -> Frame:
         """What one of several branches of the code leaves."""
-        first, *rest = (each.read(self._line) for each in frames)
-        return self._made(query.Union((Branch(first), *(Branch(each, True, guesses=False) for each in rest))), frames)
+        first, *rest = (frame.read(self._line) for frame in frames)
+        return self._made(query.Union((Branch(first), *(Branch(other, True, guesses=False) for other in rest))), frames)
 
     def rows_of(self, frames: Sequence[Frame]) -> Plan | None:
         """The frames, as far as they decide which rows there are."""
         return Select(self._side_by_side(frames), ()) if frames else None
 
     def _side_by_side(self, frames: Sequence[Frame]) -> Plan | None:
-        reads = [each.read(self._line) for each in frames]
-        return query.Join(reads[0], tuple(Joined(each, self._line) for each in reads[1:])) if reads else None
+        reads = [frame.read(self._line) for frame in frames]
+        return query.Join(reads[0], tuple(Joined(read, self._line) for read in reads[1:])) if reads else None
 
     def opaque(self, frames: Sequence[Frame], reason: str) -> Frame:
         """Rows that come from these frames, in columns that cannot be followed."""
@@ -176,14 +176,14 @@ class Relational:
         self, frame: Frame, used: Sequence[Formula | Everything], aliases: Mapping[str, Frame], *seen: Frame
     ) -> tuple[Plan, list[Frame]]:
         """The frame, and beside it the others that are named, of which only qualified names see anything."""
-        stars = any(isinstance(each, Everything) and each.of is frame for each in used)
-        named = {each.name: each for each in _frames_in(used) if each not in (frame, *seen) or stars}
-        uses = (use for each in used if isinstance(each, Formula) for use in each.uses)
+        stars = any(isinstance(output, Everything) and output.of is frame for output in used)
+        named = {other.name: other for other in _frames_in(used) if other not in (frame, *seen) or stars}
+        uses = (use for output in used if isinstance(output, Formula) for use in output.uses)
         if any(not isinstance(use.target, tuple) or len(use.target) > 1 for use in uses):
             named |= aliases
         read = frame.read(self._line)
-        beside = (Alias(each.read(self._line), name, qualified_only=True) for name, each in named.items())
-        return query.Join(read, tuple(Joined(each, self._line) for each in beside)) if named else read, [
+        beside = (Alias(other.read(self._line), name, qualified_only=True) for name, other in named.items())
+        return query.Join(read, tuple(Joined(other, self._line) for other in beside)) if named else read, [
             *named.values()
         ]
 
@@ -238,7 +238,7 @@ class Relational:
 def _frames_in(used: Iterable[Formula | Everything]) -> list[Frame]:
     found = (
         frame
-        for each in used
-        for frame in ((each.of,) if isinstance(each, Everything) else (u.frame for u in each.uses))
+        for output in used
+        for frame in ((output.of,) if isinstance(output, Everything) else (u.frame for u in output.uses))
     )
     return list(dict.fromkeys(filter(None, found)))

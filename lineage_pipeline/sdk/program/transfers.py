@@ -160,7 +160,7 @@ class Transfers:
 
     def define_external(self, target: End, files: Sequence[End]) -> None:
         if self._is_named(target):
-            locations = tuple(each.name for each in files if isinstance(each.name, Location))
+            locations = tuple(file.name for file in files if isinstance(file.name, Location))
             step = Define(self.place.line, target.name, complete=False, locations=locations)
             self.recorder.add(self.place, [step], target.basis, target.connection)
 

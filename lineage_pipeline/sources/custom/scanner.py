@@ -126,8 +126,8 @@ class Scanner:
         found = (self._documents.all(_items(scheme)).items() for scheme in self._schemes())
         return [
             msgspec.json.decode(value, type=records.Record)
-            for each in found
-            for key, value in each
+            for stored in found
+            for key, value in stored
             if key.startswith(f"{self.name} ")
         ]
 

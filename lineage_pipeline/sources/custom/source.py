@@ -51,9 +51,11 @@ class CustomSource(Connector):
                 objects[f"{node.namespace.replace('://', '/')}/{node.name}"].append(record)
             else:
                 objects[f"jobs/{record.job}"].append(record)
-        for each in objects.values():
-            jobs = {record.job for record in each if hasattr(record, "job")}
-            each += map(records.Job, jobs - {record.job for record in each if isinstance(record, records.Job)})
+        for described in objects.values():
+            jobs = {record.job for record in described if hasattr(record, "job")}
+            described += map(
+                records.Job, jobs - {record.job for record in described if isinstance(record, records.Job)}
+            )
         yield from objects.items()
         if lacking:
             yield WHOLE_SOURCE, Unread(lacking, GapCode.NOT_PUSHED)

@@ -93,7 +93,7 @@ class SqlServer(DriverConnector):
     def catalog(self, ask: Ask) -> Objects:
         connection = self.connection()
         for (schema, name), columns in grouped(ask(_COLUMNS), 2):
-            fields = (Field(*each) for each in columns)
+            fields = (Field(*column) for column in columns)
             yield f"{schema}/tables/{name}", [table_node(connection, (connection.database or "", schema, name), fields)]
         for (schema, name), computed in grouped(ask(_COMPUTED), 2):
             statements = [

@@ -84,7 +84,7 @@ class Oracle(DriverConnector):
     def catalog(self, ask: Ask) -> Objects:
         connection, columns = self.connection(), dict(grouped(ask(_COLUMNS), 2))
         for owner, name, text in (*ask(_VIEWS), *ask(_SNAPSHOTS)):
-            listed = ", ".join(quoted(each[0]) for each in columns.pop((owner, name), ()))
+            listed = ", ".join(quoted(column[0]) for column in columns.pop((owner, name), ()))
             header = f"CREATE VIEW {quoted(owner, name)} {listed and f'({listed}) '}AS"
             yield f"{owner}/views/{name}.sql", f"{_within(owner)}{header}\n{text};" if text else HIDDEN
         for (owner, name), fields in columns.items():
@@ -94,7 +94,7 @@ class Oracle(DriverConnector):
                     table_node(
                         connection,
                         ((connection.database or "").upper(), owner, name),
-                        (Field(*each) for each in fields),
+                        (Field(*field) for field in fields),
                     )
                 ],
             )
@@ -105,7 +105,7 @@ class Oracle(DriverConnector):
             )
             yield f"{owner}/tables/{name}.sql", _within(owner) + "\n".join(added)
         for (owner, name), lines in grouped(ask(_SOURCE), 2):
-            parts = {kind: "".join(text or "" for (text,) in each) for (kind,), each in grouped(lines, 1)}
+            parts = {kind: "".join(text or "" for (text,) in rows) for (kind,), rows in grouped(lines, 1)}
             is_hidden = parts.keys() == {"PACKAGE"} and _ROUTINE.search(parts["PACKAGE"])
             code = _within(owner) + "".join(f"CREATE {part}\n/\n" for part in parts.values())
             yield (

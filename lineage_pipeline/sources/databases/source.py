@@ -53,10 +53,10 @@ class DatabaseSource(CatalogSource):
         query = sa.text(f"SELECT path, ddl FROM ({self._objects}) AS o WHERE path IN :paths")
         dialect = dialect_named(self.connection().dialect)
         with self._session() as session:
-            paths: sa.BindParameter[Any] = sa.bindparam("paths", [each.path for each in objects], expanding=True)
+            paths: sa.BindParameter[Any] = sa.bindparam("paths", [listed.path for listed in objects], expanding=True)
             rows = session.execute(query.bindparams(paths))
             found = {path: without_data(ddl, dialect) if ddl else HIDDEN for path, ddl in rows}
-        return {each.path: found.get(each.path, _GONE) for each in objects}
+        return {listed.path: found.get(listed.path, _GONE) for listed in objects}
 
     def names_of(self, path: str) -> tuple[str, ...]:
         schema, _, name = path.split("/", 2)

@@ -53,7 +53,7 @@ def commit_holding(repository: Repository, blob_ids: Mapping[str, str]) -> str |
 
     def check(repo: "Repo") -> str | None:
         commit: str = repo.git.rev_parse("--verify", "HEAD")
-        committed = {printable_name(each.path): each.blob for each in committed_files(repo, commit, repository.prefix)}
+        committed = {printable_name(file.path): file.blob for file in committed_files(repo, commit, repository.prefix)}
         return commit if blob_ids.items() <= committed.items() else None
 
     return ask_git(repository, check)

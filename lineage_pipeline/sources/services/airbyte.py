@@ -19,9 +19,9 @@ class Airbyte(WebConnector):
         return httpx.Request("POST", url, json={"client_id": client_id, "client_secret": client_secret})
 
     def objects(self) -> Objects:
-        for each in self.by_offset("connections", "data"):
-            if self.selects(each["workspaceId"], each["connectionId"], each["name"]):
-                yield f"{each['workspaceId']}/{each['connectionId']}", Later(each["connectionId"])
+        for connection in self.by_offset("connections", "data"):
+            if self.selects(connection["workspaceId"], connection["connectionId"], connection["name"]):
+                yield f"{connection['workspaceId']}/{connection['connectionId']}", Later(connection["connectionId"])
 
     def read(self, reference: Any) -> Content:
         return list(self._records(self.client.get(f"connections/{segment(reference)}")))
@@ -36,14 +36,14 @@ class Airbyte(WebConnector):
         yield records.Job(job, "sync", description=given["name"], meta=meta)
         for stream in given["configurations"].get("streams", ()):
             fitting = [
-                each
-                for each in offered
-                if each["streamName"] == stream["name"]
-                and stream.get("namespace") in (None, each.get("streamnamespace"))
+                candidate
+                for candidate in offered
+                if candidate["streamName"] == stream["name"]
+                and stream.get("namespace") in (None, candidate.get("streamnamespace"))
             ]
             namespace = stream.get("namespace") or (fitting[0].get("streamnamespace") if len(fitting) == 1 else None)
-            paths = [each["fieldPath"] for each in stream.get("selectedFields") or ()] or [
-                path for each in fitting[:1] for path in each["propertyFields"]
+            paths = [field["fieldPath"] for field in stream.get("selectedFields") or ()] or [
+                path for candidate in fitting[:1] for path in candidate["propertyFields"]
             ]
             names = {path[0]: path[0] for path in paths}
             for mapper in stream.get("mappers") or ():

@@ -21,16 +21,16 @@ class Confluence(WebConnector):
                 space["type"] == "personal" and not self.service.select
             ):
                 continue
-            for each in self._all(
+            for stated in self._all(
                 f"spaces/{segment(space['id'])}/pages", **{"body-format": "storage", "status": "current"}
             ):
                 name, url = (
-                    f"{space['key']}/{each['id']}",
-                    f"{self.service.login.url.rstrip('/')}/wiki{each['_links']['webui']}",
+                    f"{space['key']}/{stated['id']}",
+                    f"{self.service.login.url.rstrip('/')}/wiki{stated['_links']['webui']}",
                 )
                 yield (
                     name,
-                    page(f"confluence://{self.server}", name, each["title"], each["body"]["storage"]["value"], url),
+                    page(f"confluence://{self.server}", name, stated["title"], stated["body"]["storage"]["value"], url),
                 )
 
     def _all(self, path: str, **query: object) -> Iterator[Any]:

@@ -15,7 +15,7 @@ class DbtCloud(WebConnector):
     needs = "a service token with the Read-only permission set"
 
     def objects(self) -> Objects:
-        for account in (f"api/v2/accounts/{each['id']}" for each in self.client.get("api/v2/accounts/")["data"]):
+        for account in (f"api/v2/accounts/{account['id']}" for account in self.client.get("api/v2/accounts/")["data"]):
             latest: dict[str, Any] = {}
             for job in self.by_offset(f"{account}/jobs/", "data", order_by="id"):
                 if job.get("job_type") != "ci" and self.selects(job["project_id"]):

@@ -14,9 +14,9 @@ class Fivetran(WebConnector):
     needs = "an API key that may read connections and destinations"
 
     def objects(self) -> Objects:
-        for each in self.by_token("v1/connections", "data.items", "data.next_cursor", "cursor", limit=1000):
-            if self.selects(each["group_id"], each["id"], each["schema"]):
-                yield f"{each['group_id']}/{each['schema']}", Later(each["id"])
+        for connection in self.by_token("v1/connections", "data.items", "data.next_cursor", "cursor", limit=1000):
+            if self.selects(connection["group_id"], connection["id"], connection["schema"]):
+                yield f"{connection['group_id']}/{connection['schema']}", Later(connection["id"])
 
     def read(self, reference: Any) -> Content:
         return list(self._records(f"v1/connections/{segment(reference)}"))
@@ -39,8 +39,8 @@ class Fivetran(WebConnector):
                     listed = table
                     yield records.NotRead(job, f"Fivetran does not list all columns of {table_name}")
                 pairs = {
-                    (source.column(name), target.column(each["name_in_destination"])): each.get("hashed")
-                    for name, each in _enabled(listed.get("columns"))
+                    (source.column(name), target.column(column["name_in_destination"])): column.get("hashed")
+                    for name, column in _enabled(listed.get("columns"))
                 }
                 copied, derived = (
                     tuple(pair for pair, hashed in pairs.items() if bool(hashed) is wanted) for wanted in (False, True)
@@ -53,4 +53,4 @@ class Fivetran(WebConnector):
 
 
 def _enabled(named: Any) -> list[tuple[str, Any]]:
-    return [(name, each) for name, each in sorted((named or {}).items()) if each.get("enabled")]
+    return [(name, settings) for name, settings in sorted((named or {}).items()) if settings.get("enabled")]

@@ -28,14 +28,14 @@ class Matillion(WebConnector):
             name = event["job"]["name"]
             if self.selects(event["job"]["namespace"], name):
                 known = jobs.setdefault(f"{event['job']['namespace'].rpartition('/')[2]}/{name}", {})
-                known.update((repr(each).encode(), each) for each in _records(name, event))
-        return ((path, [each for _, each in sorted(known.items())]) for path, known in jobs.items())
+                known.update((repr(record).encode(), record) for record in _records(name, event))
+        return ((path, [event for _, event in sorted(known.items())]) for path, known in jobs.items())
 
     def _events(self) -> Iterator[Any]:
         end, days = datetime.now(UTC), self.service.history_days or _WIDEST_WINDOW_DAYS
         for ago in range(0, days, _WIDEST_WINDOW_DAYS):
             since, before = (
-                f"{end - timedelta(each):%Y-%m-%dT%H:%M:%SZ}" for each in (min(ago + _WIDEST_WINDOW_DAYS, days), ago)
+                f"{end - timedelta(back):%Y-%m-%dT%H:%M:%SZ}" for back in (min(ago + _WIDEST_WINDOW_DAYS, days), ago)
             )
             last = None
             for page in count():
@@ -46,23 +46,23 @@ class Matillion(WebConnector):
                     break
                 if found == last:
                     raise SourceError("v1/lineage/events gave the same page twice")
-                yield from (each["event"] for each in found)
+                yield from (entry["event"] for entry in found)
                 last = found
 
 
 def _records(job: str, event: Any) -> Iterator[records.Record]:
     inputs, outputs = (
-        [records.Ref(each["namespace"], each["name"]) for each in event.get(side) or ()]
+        [records.Ref(dataset["namespace"], dataset["name"]) for dataset in event.get(side) or ()]
         for side in ("inputs", "outputs")
     )
     yield records.Job(job, "pipeline")
-    yield from (records.Edge(job, EdgeKind.READS, each) for each in inputs)
+    yield from (records.Edge(job, EdgeKind.READS, dataset) for dataset in inputs)
     for target, output in zip(outputs, event.get("outputs") or (), strict=True):
         fields = dig(output, "facets", "columnLineage", "fields") or {}
         rows = [
-            (each["namespace"], each["name"], each["field"], name)
+            (source["namespace"], source["name"], source["field"], name)
             for name, field in fields.items()
-            for each in field["inputFields"]
+            for source in field["inputFields"]
         ]
         yield records.Edge(job, EdgeKind.WRITES, target)
         yield from (

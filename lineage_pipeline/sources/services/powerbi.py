@@ -27,8 +27,10 @@ class PowerBi(WebConnector):
     scope = "https://analysis.windows.net/powerbi/api/.default"
 
     def objects(self) -> Objects:
-        workspaces = [each for each in self._scanned() if each.get("type") != "PersonalGroup"]
-        models = {model["id"]: (each, model) for each in workspaces for model in each.get("datasets", ())}
+        workspaces = [workspace for workspace in self._scanned() if workspace.get("type") != "PersonalGroup"]
+        models = {
+            model["id"]: (workspace, model) for workspace in workspaces for model in workspace.get("datasets", ())
+        }
         namesakes = Counter(_part(model["name"]).lower() for _, model in models.values())
         for workspace in workspaces:
             folder, warnings = _part(workspace["name"]), []
@@ -47,7 +49,7 @@ class PowerBi(WebConnector):
                 [records.Node("powerbi-workspace://default", workspace["name"], DatasetKind.ENVIRONMENT, meta=meta)],
             )
             for kind in "dataflow", "datamart":
-                for name in (each["name"] for each in workspace.get(f"{kind}s", ())):
+                for name in (item["name"] for item in workspace.get(f"{kind}s", ())):
                     reason = f"the scanner API does not give the queries of a {kind}"
                     yield f"{folder}/{kind}s/{_part(name)}", [records.Job(name, kind), records.NotRead(name, reason)]
             for report in workspace.get("reports", ()):
@@ -60,8 +62,8 @@ class PowerBi(WebConnector):
 
     def _scanned(self) -> Iterator[Any]:
         listed = self.service.select or [
-            each["id"]
-            for each in self.client.get(
+            workspace["id"]
+            for workspace in self.client.get(
                 f"{_ROOT}/modified", excludePersonalWorkspaces=True, excludeInActiveWorkspaces=True
             )
         ]
@@ -86,7 +88,7 @@ class PowerBi(WebConnector):
             "complete"
             if not warnings
             else "partial"
-            if any(each.get("tables") for each in workspace["datasets"])
+            if any(model.get("tables") for model in workspace["datasets"])
             else "unavailable"
         )
 
@@ -107,15 +109,15 @@ def _report(workspace: str, name: str, model: Any, connection: Connection) -> It
 def _as_bim(model: Any) -> str:
     def table(given: Any) -> dict[str, Any]:
         columns = [
-            each if each.get("expression") else each | {"sourceColumn": each["name"]}
-            for each in given.get("columns", ())
+            column if column.get("expression") else column | {"sourceColumn": column["name"]}
+            for column in given.get("columns", ())
         ]
         partitions = [
             {
                 "name": given["name"],
                 "source": {"type": "m" if _POWER_QUERY.match(code) else "calculated", "expression": code.split("\n")},
             }
-            for code in (each["expression"] for each in given.get("source", ()))
+            for code in (source["expression"] for source in given.get("source", ()))
         ]
         return {
             "name": given["name"],
@@ -126,7 +128,7 @@ def _as_bim(model: Any) -> str:
         }
 
     roles = [
-        {"name": each["name"], "tablePermissions": each.get("tablePermissions", [])} for each in model.get("roles", ())
+        {"name": role["name"], "tablePermissions": role.get("tablePermissions", [])} for role in model.get("roles", ())
     ]
     bim = {"tables": list(map(table, model["tables"])), "expressions": model.get("expressions", []), "roles": roles}
     return json.dumps({"model": masked(_without_data(bim))}, indent=1, ensure_ascii=False)

@@ -21,10 +21,13 @@ class Sap(WebConnector):
     needs = "S_SERVICE authorisation for the catalog service and for each service"
 
     def objects(self) -> Objects:
-        for each in self.by_offset(_CATALOG, "d.results", ("$skip", "$top"), **{"$format": "json"}):
-            if self.selects(each["ID"], each["TechnicalServiceName"]):
+        for service in self.by_offset(_CATALOG, "d.results", ("$skip", "$top"), **{"$format": "json"}):
+            if self.selects(service["ID"], service["TechnicalServiceName"]):
                 # The catalog names the host as the system knows it from inside.
-                yield each["ID"], Later([each["ID"], urlsplit(each["MetadataUrl"]).path], each.get("UpdatedDate"))
+                yield (
+                    service["ID"],
+                    Later([service["ID"], urlsplit(service["MetadataUrl"]).path], service.get("UpdatedDate")),
+                )
 
     def read(self, reference: Any) -> Content:
         service, path = reference
@@ -36,12 +39,15 @@ class Sap(WebConnector):
             return Unread(str(error), GapCode.FILE_UNREADABLE)
 
     def _records(self, service: str, root: Element) -> Iterator[records.Record]:
-        namespace, types = f"sap://{self.server}", {each.get("Name"): each for each in root.descendants("EntityType")}
+        namespace, types = (
+            f"sap://{self.server}",
+            {descendant.get("Name"): descendant for descendant in root.descendants("EntityType")},
+        )
         for entities in root.descendants("EntitySet"):
             kind = types[entities.get("EntityType").rpartition(".")[2]]
             fields = (
-                records.Field(each.get("Name"), each.get("Type"), each.get("label") or None)
-                for each in kind.children("Property")
+                records.Field(child.get("Name"), child.get("Type"), child.get("label") or None)
+                for child in kind.children("Property")
             )
             yield records.Node(
                 namespace,

@@ -48,9 +48,12 @@ class BigQuery(WebConnector):
         return Renewed(sign_in, expired=(401,))
 
     def objects(self) -> Objects:
-        for project in self.service.select or [each["projectReference"]["projectId"] for each in self._all("projects")]:
+        for project in self.service.select or [
+            project["projectReference"]["projectId"] for project in self._all("projects")
+        ]:
             for dataset in (
-                each["datasetReference"]["datasetId"] for each in self._all(f"projects/{segment(project)}/datasets")
+                dataset["datasetReference"]["datasetId"]
+                for dataset in self._all(f"projects/{segment(project)}/datasets")
             ):
                 at = f"projects/{segment(project)}/datasets/{segment(dataset)}"
                 for table in self._all(f"{at}/tables"):
@@ -98,7 +101,8 @@ def _routine(name: str, found: Any) -> str:
     """Types do not bear on lineage, so they are left open."""
     kind, body = _ROUTINES.get(found["routineType"], "FUNCTION"), found["definitionBody"]
     arguments = ", ".join(
-        f"{each.get('mode', '') * (kind == 'PROCEDURE')} {each['name']} STRING" for each in found.get("arguments", ())
+        f"{argument.get('mode', '') * (kind == 'PROCEDURE')} {argument['name']} STRING"
+        for argument in found.get("arguments", ())
     )
     if found.get("language", "SQL") != "SQL":
         return f"CREATE {kind} {name}({arguments}) LANGUAGE {found['language']} AS '';"

@@ -33,12 +33,14 @@ class Databricks(WebConnector):
 
     def objects(self) -> Objects:
         for catalog in (
-            each["name"] for each in self._all("catalogs") if each["name"] != "system" and self.selects(each["name"])
+            catalog["name"]
+            for catalog in self._all("catalogs")
+            if catalog["name"] != "system" and self.selects(catalog["name"])
         ):
             for schema in (
-                each["name"]
-                for each in self._all("schemas", catalog_name=catalog)
-                if each["name"] != "information_schema"
+                schema["name"]
+                for schema in self._all("schemas", catalog_name=catalog)
+                if schema["name"] != "information_schema"
             ):
                 for table in self._all("tables", catalog_name=catalog, schema_name=schema):
                     yield from self._table(catalog, schema, table)
@@ -47,9 +49,9 @@ class Databricks(WebConnector):
             ("warehouse", self.client.get("api/2.0/sql/warehouses").get("warehouses", ())),
             ("cluster", clusters),
         ):
-            for each in (each for each in found if each.get("cluster_source") not in ("JOB", "PIPELINE")):
-                name = f"{kind}/{each.get('id') or each['cluster_id']}"
-                described, meta = each.get("name") or each.get("cluster_name"), stated(state=each.get("state"))
+            for compute in (compute for compute in found if compute.get("cluster_source") not in ("JOB", "PIPELINE")):
+                name = f"{kind}/{compute.get('id') or compute['cluster_id']}"
+                described, meta = compute.get("name") or compute.get("cluster_name"), stated(state=compute.get("state"))
                 yield (
                     name,
                     [
@@ -84,7 +86,8 @@ class Databricks(WebConnector):
             yield f"{catalog}/{schema}/views/{table['name']}.sql", code if query else HIDDEN
             return
         fields = (
-            records.Field(each["name"], each.get("type_text"), each.get("comment")) for each in table.get("columns", ())
+            records.Field(column["name"], column.get("type_text"), column.get("comment"))
+            for column in table.get("columns", ())
         )
         node = table_node(
             self.connection(),
@@ -114,7 +117,7 @@ class Databricks(WebConnector):
             jobs[job] += [records.Job(job, kind.lower())] * (not jobs[job]) + [
                 records.Flow(job, source, target, derived=derived)
             ]
-        return ((f"history/{job}", each) for job, each in jobs.items())
+        return ((f"history/{job}", history) for job, history in jobs.items())
 
     def _rows(self, statement: str) -> Iterator[list[Any]]:
         path = "api/2.0/sql/statements"

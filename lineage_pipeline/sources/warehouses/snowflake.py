@@ -54,11 +54,11 @@ class Snowflake(WebConnector):
         return Connection("snowflake", self.server.removesuffix(".snowflakecomputing.com"))
 
     def objects(self) -> Objects:
-        warehouses = {each["name"]: each for each in self._shown("WAREHOUSES")}
-        for name, each in warehouses.items():
-            at, meta = self._place("warehouse", name), stated(size=each.get("size"), state=each.get("state"))
+        warehouses = {warehouse["name"]: warehouse for warehouse in self._shown("WAREHOUSES")}
+        for name, warehouse in warehouses.items():
+            at, meta = self._place("warehouse", name), stated(size=warehouse.get("size"), state=warehouse.get("state"))
             yield at.name, [records.Node(at.namespace, at.name, DatasetKind.COMPUTE, meta=meta)]
-        for name in (each["name"] for each in self._shown("DATABASES")):
+        for name in (database["name"] for database in self._shown("DATABASES")):
             if name not in ("SNOWFLAKE", "SNOWFLAKE_SAMPLE_DATA") and self.selects(name):
                 yield from ((f"{name}/{path}", content) for path, content in self._database(name))
         yield from self._history(set(warehouses)) if self.service.history_days else ()
@@ -93,7 +93,7 @@ class Snowflake(WebConnector):
         within = quoted(database)
         tables = list(grouped(self._rows(_COLUMNS.format(within)), 4))
         for (schema, name, about, owner), columns in tables:
-            fields, owners = (records.Field(*each) for each in columns), (owner,) * bool(owner)
+            fields, owners = (records.Field(*column) for column in columns), (owner,) * bool(owner)
             yield (
                 f"{schema}/tables/{name}",
                 [table_node(self.connection(), (database, schema, name), fields, description=about, owners=owners)],
@@ -111,16 +111,16 @@ class Snowflake(WebConnector):
                     f"{schema}/routines/{name}{arguments}.sql",
                     f"{_use(database, schema)}{header} AS {_string(body)};" if body else HIDDEN,
                 )
-        for each in self._shown(f"DYNAMIC TABLES IN DATABASE {within}"):
-            schema, text = each["schema_name"], each["text"]
-            yield f"{schema}/tables/{each['name']}.sql", _use(database, schema) + text if text else HIDDEN
-        for each in self._shown(f"STREAMS IN DATABASE {within}"):
-            schema, name, table = each["schema_name"], each["name"], each["table_name"] or ""
+        for row in self._shown(f"DYNAMIC TABLES IN DATABASE {within}"):
+            schema, text = row["schema_name"], row["text"]
+            yield f"{schema}/tables/{row['name']}.sql", _use(database, schema) + text if text else HIDDEN
+        for row in self._shown(f"STREAMS IN DATABASE {within}"):
+            schema, name, table = row["schema_name"], row["name"], row["table_name"] or ""
             code = f"CREATE STREAM {quoted(database, schema, name)} ON TABLE {table};"
             yield f"{schema}/streams/{name}.sql", code if _NAME.fullmatch(table) else HIDDEN
         for kind in "task", "pipe":
-            for each in self._shown(f"{kind}S IN DATABASE {within}"):
-                yield f"{each['schema_name']}/{kind}s/{each['name']}", list(self._scheduled(kind, database, each))
+            for row in self._shown(f"{kind}S IN DATABASE {within}"):
+                yield f"{row['schema_name']}/{kind}s/{row['name']}", list(self._scheduled(kind, database, row))
 
     def _virtual_columns(self, database: str, schema: str, tables: set[str]) -> Objects:
         """Only SHOW COLUMNS has their expressions. A schema with more columns than it gives is asked table by table."""
@@ -182,16 +182,16 @@ class Snowflake(WebConnector):
         for (shape, is_cut, database, schema), runs in sorted(grouped(shapes, 4)):
             counts[name := name_of(shape)] += 1
             job = name + f"~{counts[name]}" * (counts[name] > 1)
-            users, used = sorted({each[0] for each in runs if each[0]}), sorted({each[1] for each in runs} & warehouses)
+            users, used = sorted({run[0] for run in runs if run[0]}), sorted({run[1] for run in runs} & warehouses)
             yield (
                 f"history/{job}",
                 [
-                    records.Job(job, "query", meta={"runtime.last_run": max(each[2] for each in runs)}),
+                    records.Job(job, "query", meta={"runtime.last_run": max(run[2] for run in runs)}),
                     records.NotRead(job, "Snowflake cut its text short")
                     if is_cut
                     else records.Sql(job, _use(database, schema) + shape.replace("?", ":value")),
-                    *(records.Edge(job, EdgeKind.RUNS_AS, self._place("user", each)) for each in users),
-                    *(records.Edge(job, EdgeKind.RUNS_ON, self._place("warehouse", each)) for each in used),
+                    *(records.Edge(job, EdgeKind.RUNS_AS, self._place("user", user)) for user in users),
+                    *(records.Edge(job, EdgeKind.RUNS_ON, self._place("warehouse", warehouse)) for warehouse in used),
                 ],
             )
 

@@ -116,11 +116,15 @@ def _typed_columns(schemas: Schemas) -> dict[str, dict[str, str | None]]:
         checked = msgspec.convert(schemas, dict[str, list[str] | dict[str, str | None]])
     except msgspec.ValidationError:
         raise SettingsError("schemas: give each table a list of column names, or a mapping of them to types") from None
-    return {table: dict.fromkeys(each) if isinstance(each, list) else each for table, each in checked.items()}
+    return {
+        table: dict.fromkeys(columns) if isinstance(columns, list) else columns for table, columns in checked.items()
+    }
 
 
 def _link(facts: Mapping[str, FileFacts], dialect: str, digest: str) -> Graph:
-    files = tuple(ExtractedFile(path, digest, "sql", dialect, each, LinkOptions()) for path, each in facts.items())
+    files = tuple(
+        ExtractedFile(path, digest, "sql", dialect, file_facts, LinkOptions()) for path, file_facts in facts.items()
+    )
     source = ExtractedSource(Source("sql"), files, (), ())
     return redact_graph(resolve_graph([source], MemoryCache(), InlinePool(), SilentProgress()).graph).graph
 

@@ -174,7 +174,7 @@ def _read_options(files: Sequence[SweptFile], stated: Mapping[str, FileSettings]
 
 def _still_valid(stored: Mapping[str, bytes], neighbours: Neighbours) -> dict[str, CachedFacts]:
     readings = {key: _decode_cached(payload) for key, payload in stored.items()}
-    return {key: each for key, each in readings.items() if each.answers == _answers(each.questions, neighbours)}
+    return {key: cached for key, cached in readings.items() if cached.answers == _answers(cached.questions, neighbours)}
 
 
 def _answers(questions: Sequence[str], neighbours: Neighbours) -> str:
@@ -194,7 +194,7 @@ def _read(
         return neighbours.answer(question)
 
     with Batches(resources.cache.put_many) as finished:
-        resources.progress.start(f"CachedFacts {source}", len(keys))
+        resources.progress.start(f"Reading {source}", len(keys))
         for index, result in resources.work_on_files(read, [requests[key] for key in keys], answer):
             resources.progress.advance()
             if isinstance(result, Failure):

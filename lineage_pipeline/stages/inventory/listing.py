@@ -81,7 +81,9 @@ def take_inventory(
             candidates.append(
                 Candidate(structs.replace(files[path], fingerprint=fingerprint), claim, file_settings.encoding)
             )
-    queued = resources.queue.sync(source.queue_name, {each.file.path: each.file.fingerprint for each in candidates})
+    queued = resources.queue.sync(
+        source.queue_name, {candidate.file.path: candidate.file.fingerprint for candidate in candidates}
+    )
     idle_rules = (rule for rule in settings.rules if not any(map(rule.captures, chain(files, *gaps.values()))))
     notices = tuple(f"{rule.place}: this rule matches no file in {source.name}" for rule in idle_rules)
     locations = {path: file.location for path, file in files.items()}

@@ -30,7 +30,8 @@ class TreeSettings(NamedTuple):
         stated = settings_by_path(paths, self.defaults, self.rules)
         if self.format_of:
             stated = {
-                path: structs.replace(each, format=each.format or self.format_of(path)) for path, each in stated.items()
+                path: structs.replace(settings, format=settings.format or self.format_of(path))
+                for path, settings in stated.items()
             }
         projects = project_settings(paths)
         return {

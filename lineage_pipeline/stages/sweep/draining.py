@@ -69,7 +69,7 @@ class Terms:
 def drain(source: OpenSource, inventory: Inventory, resources: StageResources, terms: Terms, waiting: int = 0) -> None:
     """Any number of processes may drain one queue. Each stays until all is done, to take over from one that dies."""
     queue, name, size = resources.queue, source.queue_name, _SMALLEST_BATCH
-    listed = {(each.file.path, each.file.fingerprint): each for each in inventory.candidates}
+    listed = {(candidate.file.path, candidate.file.fingerprint): candidate for candidate in inventory.candidates}
     resources.progress.start(f"{'Fetching' if isinstance(source, CatalogSource) else 'Hashing'} {source.name}", waiting)
     unpaid: list[Lease] = []  # Held until the end, so that the files which cost nothing are all read.
     while not terms.must_stop():
@@ -153,8 +153,10 @@ def _probed(
 ) -> Iterator[tuple[int, Content | Unread]]:
     terms = resources.limits.file_bytes, source.settings.dialect is not None
     requests = [
-        ProbeRequest(each.file.path, source.locate(each.file.location), each.format, *terms, each.encoding)
-        for each in batch
+        ProbeRequest(
+            candidate.file.path, source.locate(candidate.file.location), candidate.format, *terms, candidate.encoding
+        )
+        for candidate in batch
     ]
     for index, result in resources.work_on_files(probe, requests):
         yield index, Unread(result.reason, result.code) if isinstance(result, Failure) else decode_finding(result)

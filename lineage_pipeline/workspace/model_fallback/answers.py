@@ -35,7 +35,7 @@ def checked(answer: str, chunk: Chunk, lines: Sequence[str]) -> Sightings:
     except (msgspec.DecodeError, RecursionError):
         return Sightings(unanswered=(chunk.first_line,))
     found = [_sighted(claim, chunk, lines) for claim in claims]
-    return Sightings(tuple(each for each in found if each), found.count(None))
+    return Sightings(tuple(sighting for sighting in found if sighting), found.count(None))
 
 
 def _sighted(claim: _Claim, chunk: Chunk, lines: Sequence[str]) -> Sighting | None:

@@ -37,7 +37,7 @@ def test_questions_reach_the_caller_with_their_index(pool):
 def test_an_exception_names_our_line_and_no_scanned_text(pool):
     results = dict(pool.run(obey, [b"raise hunter2", b"fine"]))
     assert results[0].code is GapCode.WORKER_FAILED
-    assert re.fullmatch(r"TypeError at store/keys\.py:\d+", results[0].reason)
+    assert re.fullmatch(r"TypeError at core/state/keys\.py:\d+", results[0].reason)
     assert results[1] == b"FINE"
 
 

@@ -63,7 +63,7 @@ def _values(names: list[str], value: exp.Expr, expressions: Expressions) -> list
     if len(names) == 1:
         return [expressions.item(names[0], value)]
     if isinstance(value, exp.Tuple | exp.Anonymous) and len(value.expressions) == len(names):
-        return [expressions.item(name, each) for name, each in zip(names, value.expressions, strict=True)]
+        return [expressions.item(name, operand) for name, operand in zip(names, value.expressions, strict=True)]
     whole = expressions.item("", value)
     plan = whole.value.plan if isinstance(whole.value, Subquery) else None
     select = plan.body if isinstance(plan, With) else plan

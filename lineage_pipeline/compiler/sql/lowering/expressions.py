@@ -93,7 +93,7 @@ class Expressions:
 
     def _row(self, values: list[exp.Expr]) -> Expr:
         """PostgreSQL calls the fields of `ROW(a, b)` f1 and f2."""
-        fields = (self._any_star(each) or self.item(f"f{at}", each) for at, each in enumerate(values, 1))
+        fields = (self._any_star(operand) or self.item(f"f{at}", operand) for at, operand in enumerate(values, 1))
         return query.Record(tuple(fields))
 
     def _compute(self, root: exp.Expr) -> Expr:
@@ -214,7 +214,12 @@ class Expressions:
         written = [(part.name, bool(part.args.get("quoted"))) for part in qualifier]
         quoted = isinstance(node.this, exp.Identifier) and node.this.quoted
         name = reading.needed(reading.table_parts([*written, (node.name, quoted)]), line)
-        return Call(name, tuple(self._argument(each) for each in node.expressions if not is_date_part(each, function)))
+        return Call(
+            name,
+            tuple(
+                self._argument(expression) for expression in node.expressions if not is_date_part(expression, function)
+            ),
+        )
 
     def _dictionary_value(self, node: exp.Anonymous, line: int) -> Expr:
         """ClickHouse's `dictGet(dictionary, 'attribute', key)` looks a value up."""
@@ -277,7 +282,7 @@ class Expressions:
 
     def stacked(self, node: exp.Stack, names: Sequence[str]) -> list[Item]:
         """`stack(2, a, b, c, d)` deals its values out to the columns in turn."""
-        values = [(Role.TRANSFORMATION, self.expression(each)) for each in node.expressions]
+        values = [(Role.TRANSFORMATION, self.expression(expression)) for expression in node.expressions]
         line, text = self._syntax.line(node), self._syntax.text(node)
         return [Item(name, Compute(tuple(values[at :: len(names)])), text, line) for at, name in enumerate(names)]
 
@@ -302,8 +307,10 @@ class Expressions:
 
     def _over_columns(self, node: exp.Expr) -> Star | None:
         """DuckDB's `max(COLUMNS(*))` is worked out for each of the columns."""
-        found = (each for each in node.walk(prune=lambda each: isinstance(each, exp.Query)) if each is not node)
-        columns = next((each for each in found if isinstance(each, exp.Columns) and not each.args.get("unpack")), None)
+        found = (inner for inner in node.walk(prune=lambda inner: isinstance(inner, exp.Query)) if inner is not node)
+        columns = next(
+            (inner for inner in found if isinstance(inner, exp.Columns) and not inner.args.get("unpack")), None
+        )
         if columns is None or (star := self._any_star(columns)) is None:
             return None
         role = Role.AGGREGATION if node.find(exp.AggFunc) else Role.TRANSFORMATION
@@ -322,8 +329,8 @@ class Expressions:
             line,
             of,
             exclude=tuple(map(self.ref, star.args.get("except_") or ())),
-            replace=tuple(self.item(self.name(each.args["alias"]), each.this) for each in _aliases(star, "replace")),
-            rename=tuple((self.ref(each.this), self.name(each.args["alias"])) for each in _aliases(star, "rename")),
+            replace=tuple(self.item(self.name(alias.args["alias"]), alias.this) for alias in _aliases(star, "replace")),
+            rename=tuple((self.ref(alias.this), self.name(alias.args["alias"])) for alias in _aliases(star, "rename")),
             pattern=pattern,
             computed_as=computed_as,
         )
@@ -347,12 +354,15 @@ def _fields_of_cast(node: exp.Cast) -> list[tuple[exp.Expr, exp.Expr]]:
     is_row = isinstance(row, exp.Struct | exp.Tuple) or _is_row(row)
     if not is_row or len(row.expressions) != len(fields) or not all(isinstance(f, exp.ColumnDef) for f in fields):
         return []
-    values = (each.expression if isinstance(each, exp.PropertyEQ) else each for each in row.expressions)
+    values = (
+        expression.expression if isinstance(expression, exp.PropertyEQ) else expression
+        for expression in row.expressions
+    )
     return list(zip(fields, values, strict=True))
 
 
 def _aliases(star: exp.Star, modifier: str) -> list[exp.Alias]:
-    return [each for each in star.args.get(modifier) or () if isinstance(each, exp.Alias)]
+    return [alias for alias in star.args.get(modifier) or () if isinstance(alias, exp.Alias)]
 
 
 def _plain_path(node: exp.Expr) -> list[exp.Identifier]:

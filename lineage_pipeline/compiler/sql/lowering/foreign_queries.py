@@ -20,7 +20,11 @@ _DATABASE = re.compile(r"\b(?:dbname|database)\s*=\s*([\w-]+)", re.IGNORECASE)
 
 def foreign_rows(function: str, node: exp.Expr, columns: tuple[str, ...], syntax: Syntax) -> Plan:
     reading, line, arguments = syntax.reading, syntax.line(node), node.expressions
-    queries = [each for each in arguments if _is_text(each) and re.match(r"\s*\(?(select|with)\b", each.name, re.I)]
+    queries = [
+        argument
+        for argument in arguments
+        if _is_text(argument) and re.match(r"\s*\(?(select|with)\b", argument.name, re.I)
+    ]
     plan = None
     if queries:
         breaks = queries[0].name.count("\n")
@@ -58,5 +62,7 @@ def _crosstab(plan: Plan, columns: tuple[str, ...]) -> Plan | None:
     *names, category, value = items
     cell = Compute(((Role.TRANSFORMATION, value.value), (Role.CONDITIONAL, category.value)))
     cells = [Item(name, cell, value.text or "crosstab", value.line) for name in columns[len(names) :]]
-    pivoted = Select(select.input, (*names, *cells), tuple(each for each in select.clauses if not each.sees_outputs))
+    pivoted = Select(
+        select.input, (*names, *cells), tuple(clause for clause in select.clauses if not clause.sees_outputs)
+    )
     return With(plan.ctes, pivoted) if isinstance(plan, With) else pivoted

@@ -41,7 +41,7 @@ def aggregates(node: exp.Expr) -> bool:
 
 def operands_of(node: exp.Expr) -> Operands:
     if isinstance(node, exp.WithinGroup) and isinstance(node.this, _ORDERED_VALUES):
-        return [(node.this, None), *((each, Role.AGGREGATION) for each in node.expression.expressions)]
+        return [(node.this, None), *((expression, Role.AGGREGATION) for expression in node.expression.expressions)]
     if isinstance(node, exp.DecodeCase):
         return _decode(node.expressions)
     steering = _STEERING.get(type(node), {})
@@ -57,7 +57,9 @@ def _decode(arguments: list[exp.Expr]) -> Operands:
     """DECODE(tested, key, value, key, value, default)."""
     is_default = len(arguments) - 1 if len(arguments) % 2 == 0 else -1
     is_value = [at == is_default or (at > 0 and at % 2 == 0) for at in range(len(arguments))]
-    return [(each, None if value else Role.CONDITIONAL) for each, value in zip(arguments, is_value, strict=True)]
+    return [
+        (argument, None if value else Role.CONDITIONAL) for argument, value in zip(arguments, is_value, strict=True)
+    ]
 
 
 def is_date_part(argument: exp.Expr, function: str) -> bool:

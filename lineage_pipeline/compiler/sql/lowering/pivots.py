@@ -18,7 +18,7 @@ def _pivot(node: exp.Pivot, source: Plan, expressions: Expressions) -> Pivot:
     using = node.args.get("using")
     measures, fields = (using, node.expressions) if using else (node.expressions, node.args.get("fields") or [])
     keys = [field.this if isinstance(field, exp.In) else field for field in fields]
-    consumed = tuple(expressions.ref(column) for each in (*measures, *keys) for column in each.find_all(exp.Column))
+    consumed = tuple(expressions.ref(column) for part in (*measures, *keys) for column in part.find_all(exp.Column))
     conditions = [(Role.CONDITIONAL, expressions.expression(key)) for key in keys]
     cells = []
     for measure in measures:
@@ -41,7 +41,9 @@ def _names(fields: list[exp.Expr], measures: list[exp.Expr], expressions: Expres
     if any(field.find(exp.PivotAny, exp.Query) for field in fields):
         return []
     values = [[expressions.name(value) for value in field.expressions] for field in fields]
-    return ["_".join(filter(None, parts)) for parts in product(*values, [each.alias.lower() for each in measures])]
+    return [
+        "_".join(filter(None, parts)) for parts in product(*values, [measure.alias.lower() for measure in measures])
+    ]
 
 
 def _unpivot(node: exp.Pivot, source: Plan, expressions: Expressions) -> Pivot:
@@ -50,12 +52,12 @@ def _unpivot(node: exp.Pivot, source: Plan, expressions: Expressions) -> Pivot:
     else:
         fields = node.args.get("fields") or []
         labels, targets = [field.this for field in fields], _members(node.expressions[0])
-        listed = [each for field in fields for each in field.expressions]
-    groups = [[expressions.ref(member) for member in _members(each)] for each in listed]
+        listed = [expression for field in fields for expression in field.expressions]
+    groups = [[expressions.ref(member) for member in _members(group)] for group in listed]
     consumed = tuple(ref for group in groups for ref in group)
     line = consumed[0].line if consumed else 0
     names = [Item(expressions.name(label), CONSTANT, "UNPIVOT", line) for label in labels]
-    values = [_gathered(expressions.name(each), groups, at, line) for at, each in enumerate(targets)]
+    values = [_gathered(expressions.name(target), groups, at, line) for at, target in enumerate(targets)]
     return Pivot(source, (*values, *names) if node.args.get("value_columns_first") else (*names, *values), consumed)
 
 

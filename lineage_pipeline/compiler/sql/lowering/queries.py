@@ -123,8 +123,12 @@ class Queries:
                 column.replace(exp.Star())
         keys, order = node.args.get("partition_by") or [], node.args.get("order")
         clauses = [*self._keys(Role.GROUP_BY, keys), *self._keys(Role.SORT, order.expressions if order else [])]
-        clauses += (c for each in node.args.get("define") or () for c in self.sources.clauses(Role.FILTER, each.this))
-        measures = self.expressions.items(each.this for each in node.args.get("measures") or ())
+        clauses += (
+            c
+            for definition in node.args.get("define") or ()
+            for c in self.sources.clauses(Role.FILTER, definition.this)
+        )
+        measures = self.expressions.items(measure.this for measure in node.args.get("measures") or ())
         all_rows = node.text("rows").upper().startswith("ALL")
         kept = (Star(self._syntax.line(node)),) if all_rows else self.expressions.items(keys)
         return query.Alias(Select(source, (*kept, *measures), tuple(clauses)), *self.sources.alias(node))

@@ -59,7 +59,7 @@ class Sources:
 
     def joined(self, first: exp.Expr, others: Sequence[exp.Expr] = ()) -> Plan:
         plan = self._source(first)
-        rest = tuple(each for other in (*first.args.get("joins", ()), *others) for each in self._joins(other))
+        rest = tuple(join for other in (*first.args.get("joins", ()), *others) for join in self._joins(other))
         return query.Join(plan, rest) if rest else plan
 
     def _joins(self, node: exp.Expr) -> list[Joined]:
@@ -67,8 +67,10 @@ class Sources:
         if not isinstance(node, exp.Join):
             return [Joined(self.joined(node), line, lateral=True)]
         if node.kind == "ARRAY":
-            arrays = (each.this if isinstance(each, exp.Final) else each for each in (node.this, *node.expressions))
-            return [Joined(self._array_join(each), line, lateral=True) for each in arrays]
+            arrays = (
+                source.this if isinstance(source, exp.Final) else source for source in (node.this, *node.expressions)
+            )
+            return [Joined(self._array_join(array), line, lateral=True) for array in arrays]
         source = self.joined(node.this)
         for pivot in node.args.get("pivots") or ():
             source = self._pivoted(pivot, source)
@@ -109,7 +111,7 @@ class Sources:
     def _attributes(self, node: exp.Expr) -> Plan:
         """Redshift's `UNPIVOT c.doc AS value AT name`."""
         aliased, keys = (node.this, [node.expression]) if isinstance(node, exp.AtIndex) else (node, [])
-        names = [self._expressions.name(each) for each in (aliased.args["alias"], *keys)]
+        names = [self._expressions.name(identifier) for identifier in (aliased.args["alias"], *keys)]
         return Select(None, functions.unpacked(self._unpacking(aliased.this, "UNPIVOT"), names, node))
 
     def _with_ordinality(self, node: exp.Expr, alias: str, columns: tuple[str, ...]) -> Plan:
@@ -230,7 +232,7 @@ class Sources:
 
     def _unnest(self, node: exp.Unnest, alias: str, columns: tuple[str, ...]) -> Plan:
         is_scalar = not self._reading.dialect.scoping.struct_paths or functions.makes_scalars(node.expressions[0])
-        arrays = [self._unpacking(each, "UNNEST") for each in node.expressions]
+        arrays = [self._unpacking(expression, "UNNEST") for expression in node.expressions]
         offset = node.args.get("offset")
         counter_name = self._expressions.name(offset) if isinstance(offset, exp.Expr) else "ordinality"
         extras = (Item(counter_name, CONSTANT, "WITH OFFSET", arrays[0].line),) if offset else ()
@@ -282,7 +284,7 @@ class Sources:
             value = query.Unknown()
         if outputs is None and not columns:
             return Select(None, (query.Star(line, value),))
-        names = [self._reading.column(each) or alias or name.removeprefix("exploding_") for each in outputs or ()]
+        names = [self._reading.column(output) or alias or name.removeprefix("exploding_") for output in outputs or ()]
         return Select(None, functions.unpacked(Item("", value, text, line), [*columns, *names[len(columns) :]], node))
 
 

@@ -66,9 +66,9 @@ def output_names(node: exp.Expr, family: str) -> tuple[str, ...] | None:
             return _FLATTEN
         return ("pos", "col") if isinstance(node, exp.Posexplode) else ("col",)
     if declared := [
-        each for each in node.find_all(exp.OpenJSONColumnDef, exp.JSONColumnDef, exp.ColumnDef) if each.name
+        column for column in node.find_all(exp.OpenJSONColumnDef, exp.JSONColumnDef, exp.ColumnDef) if column.name
     ]:
-        return tuple(each.name for each in declared if not each.find_ancestor(exp.DataType))
+        return tuple(column.name for column in declared if not column.find_ancestor(exp.DataType))
     return _OUTPUTS.get(function_name(node))
 
 

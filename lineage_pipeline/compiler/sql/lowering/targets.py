@@ -25,9 +25,9 @@ def stored_at(target: exp.Expr, column: exp.Expr | None, ctes: dict[str, exp.Exp
             break
         inputs = [*tables_in(select.args["from_"].this), *(join.this for join in select.args.get("joins") or ())]
         qualifier, column = _selected(holder, select, column) if column else ("", None)
-        owners = [each for each in inputs if qualifier in ("", each.alias_or_name.lower())]
+        owners = [table for table in inputs if qualifier in ("", table.alias_or_name.lower())]
         if column is None and len(owners) > 1:  # Rows cannot be deleted from a joined subquery.
-            owners = [each for each in owners if isinstance(each, exp.Table)]
+            owners = [owner for owner in owners if isinstance(owner, exp.Table)]
         if len(owners) != 1:
             break
         target = owners[0]

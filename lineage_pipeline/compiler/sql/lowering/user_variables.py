@@ -52,7 +52,7 @@ class UserVariables:
         for name, role in reached:
             for value in self._values.get(name, ()):
                 operands.append((role, value))
-                reached += (each for each in _variables_in(value, role) if each not in reached)
+                reached += (variable for variable in _variables_in(value, role) if variable not in reached)
         return Compute(((Role.TRANSFORMATION, variable), *operands)) if operands else variable
 
 

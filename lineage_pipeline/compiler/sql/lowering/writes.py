@@ -108,7 +108,7 @@ class Writes:
             inputs: list[Plan] = [*others, rows.input]
         else:
             inputs = list(others)
-        scope = query.Join(target, tuple(Joined(each, line) for each in inputs))
+        scope = query.Join(target, tuple(Joined(source, line) for source in inputs))
         items = tuple(item for _, item in assignments(conflict.expressions, self._expressions))
         keys = [
             c for key in conflict.args.get("conflict_keys") or () for c in self._sources.clauses(Role.REFERENCE, key)
@@ -149,7 +149,7 @@ class Writes:
             if not qualifier and len(owners) > 1:
                 unowned.append(item)
                 continue
-            table = next((each for each in joined if qualifier in ("", each.alias_or_name.lower())), tables[0])
+            table = next((source for source in joined if qualifier in ("", source.alias_or_name.lower())), tables[0])
             table, item = self._stored(table, column, item)
             by_table.setdefault(id(table), (table, []))[1].append(item)
         clauses = self._where(node)
@@ -168,16 +168,16 @@ class Writes:
     def _updatable(self, node: exp.Update) -> list[exp.Table]:
         """The joined inputs that are no query, CTE or table function."""
         ctes = {cte.alias.lower() for cte in node.find_all(exp.CTE)}
-        tables = (each for each in tables_in(node.this) if isinstance(each, exp.Table))
+        tables = (source for source in tables_in(node.this) if isinstance(source, exp.Table))
         return [
-            each
-            for each in tables
-            if not isinstance(each.this, exp.Func) and (each.db or each.name.lower() not in ctes)
+            table
+            for table in tables
+            if not isinstance(table.this, exp.Func) and (table.db or table.name.lower() not in ctes)
         ]
 
     def _delete(self, node: exp.Expr) -> list[Write]:
         named, using = node.args.get("tables") or [], node.args.get("using") or []
-        inputs = [each for each in (node.this, *using) if each]
+        inputs = [source for source in (node.this, *using) if source]
         tables, rows = self._inputs((named or inputs)[0], inputs if named else inputs[1:], named[1:])
         clauses = self._where(node)
         deciding = Select(rows, (), clauses) if clauses or not isinstance(rows, Read) else None
@@ -188,7 +188,7 @@ class Writes:
     ) -> tuple[list[exp.Expr], Plan]:
         """The tables that a statement changes, and all its inputs. A target may only be the alias of an input."""
         listed = [table for other in others for table in tables_in(other)]
-        tables = [self._meant_by(each, listed) for each in (target, *more)]
+        tables = [self._meant_by(source, listed) for source in (target, *more)]
         self._sources.targets = [table for table in tables if table.name.lower() not in self._ctes]
         inputs = [target, *others] if tables[0] is target else others
         self.changed = self._sources.joined(inputs[0], inputs[1:])
@@ -250,7 +250,7 @@ class Writes:
     def _merge_insert(self, node: exp.Insert, table: exp.Expr, rows: Select) -> Write:
         listed, values, target = node.this, node.expression, self._target(table)
         written = listed.expressions if isinstance(listed, exp.Tuple) else ()
-        columns = tuple(self._expressions.name(stored_at(table, each, self._ctes)[1] or each) for each in written)
+        columns = tuple(self._expressions.name(stored_at(table, source, self._ctes)[1] or source) for source in written)
         if not isinstance(values, exp.Tuple):
             return Write(target, WriteMode.INSERT, rows, columns, by_name=isinstance(listed, exp.Star) or not listed)
         return Write(

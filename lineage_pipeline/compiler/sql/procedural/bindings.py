@@ -57,7 +57,7 @@ def unnamed_placeholder(number: int, reading: Reading) -> str:
 
 
 def handed_back(names: Sequence[str], bound: Sequence[Binding], reading: Reading, line: int) -> list[Step]:
-    outputs = [(name, each.value) for name, each in zip(names, bound, strict=True) if each.is_output]
+    outputs = [(name, argument.value) for name, argument in zip(names, bound, strict=True) if argument.is_output]
     return [copied(name, take_targets(Cursor(target), reading)[0], line) for name, target in outputs]
 
 

@@ -138,7 +138,10 @@ def _tsql_exec(cursor: Cursor, reading: Reading, receiver: Receiver) -> list[Ste
     if procedure == "sp_executesql" and arguments:
         declared = [text.text for text in fold(arguments[1].value, reading)[:1]] if len(arguments) > 1 else []
         names = [word.lower() for text in declared for word in text.replace(",", " ").split() if word[0] == "@"]
-        bound = [each._replace(name=each.name or "".join(names[at : at + 1])) for at, each in enumerate(arguments[2:])]
+        bound = [
+            argument._replace(name=argument.name or "".join(names[at : at + 1]))
+            for at, argument in enumerate(arguments[2:])
+        ]
         texts, (server, database) = fold(arguments[0].value, reading), ("", "", "", *name.parts)[-4:-2]
         return _run_on(server, database, lambda to: run_texts(texts, reading, line, bound, to), receiver, reading, line)
     strings = [reading.string(value[0]) if value[0].kind is Kind.STRING else "" for _, value, _ in arguments]

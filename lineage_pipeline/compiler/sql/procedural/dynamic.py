@@ -81,8 +81,10 @@ def _run_text(
         reading.note(GapCode.DYNAMIC_SQL, line, "parts of the statement are only known at run time")
     tokens, in_order = named_placeholders(cursor.tokens, reading) if bound else (cursor.tokens, [])
     in_order += (unnamed_placeholder(at + 1, reading) for at in range(len(in_order), len(bound)))
-    names = [each.name or name for each, name in zip(bound, in_order, strict=False)]
-    declarations = [Declare(line, name, item_of(each.value, reading)) for name, each in zip(names, bound, strict=True)]
+    names = [binding.name or name for binding, name in zip(bound, in_order, strict=False)]
+    declarations = [
+        Declare(line, name, item_of(binding.value, reading)) for name, binding in zip(names, bound, strict=True)
+    ]
     outside = draft.positional, draft.in_block
     draft.positional, draft.in_block = tuple(names), False
     try:

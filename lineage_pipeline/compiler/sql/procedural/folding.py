@@ -24,7 +24,7 @@ def fold(tokens: Tokens, reading: Reading) -> tuple[Text, ...]:
     terms = [_term(term, reading) for term in split(tokens, "||", "+")] if tokens else []
     if len(terms) < 2:
         return terms[0] if terms else ()
-    texts = (reduce(add, each) for each in _combinations(terms))
+    texts = (reduce(add, combination) for combination in _combinations(terms))
     return tuple(_doubted(text, _FOLDED) for text in texts if len(text.text) <= _LONGEST_TEXT)
 
 
@@ -43,13 +43,15 @@ def remember_each(name: str, array: Tokens, reading: Reading) -> None:
     """A loop over `ARRAY['a', 'b']` gives its variable each of the strings."""
     cursor = Cursor(array, 1)
     elements = split(cursor.group()) if cursor.peek(-1).key == "ARRAY" and cursor.key == "[" else []
-    if elements and cursor.key in ("", "::") and all(each[0].kind is Kind.STRING for each in elements):
-        reading.draft.texts[name] = united(name, [fold(each, reading) for each in elements], reading, array[0].line)
+    if elements and cursor.key in ("", "::") and all(element[0].kind is Kind.STRING for element in elements):
+        reading.draft.texts[name] = united(
+            name, [fold(element, reading) for element in elements], reading, array[0].line
+        )
 
 
 def united(name: str, arms: Sequence[tuple[Text, ...] | None], reading: Reading, line: int) -> tuple[Text, ...]:
     """The strings of a variable after branches. Where one arm leaves it unknown, a hole is among them."""
-    texts = list(dict.fromkeys(text for each in arms for text in each or ()))
+    texts = list(dict.fromkeys(text for arm in arms for text in arm or ()))
     if texts and (() in arms or (None in arms and name in reading.draft.positional)):
         texts.append(Text(reading.file.holes.add(name.lstrip("@")), (line,), _FORMATTED))
     return _among_others(texts[:_MOST_ALTERNATIVES]) if len(texts) > _MOST_ALTERNATIVES else tuple(texts)
@@ -62,7 +64,9 @@ def _among_others(texts: Sequence[Text]) -> tuple[Text, ...]:
 def _combinations(alternatives: Sequence[tuple[Text, ...]]) -> list[tuple[Text, ...]]:
     alternatives = [_possible(alternatives, at) for at in range(len(alternatives))]
     found = list(islice(product(*alternatives), _MOST_ALTERNATIVES + 1))
-    is_cut = len(found) > _MOST_ALTERNATIVES or any(text.has_others for each in alternatives for text in each)
+    is_cut = len(found) > _MOST_ALTERNATIVES or any(
+        text.has_others for alternative in alternatives for text in alternative
+    )
     return list(map(_among_others, found[:_MOST_ALTERNATIVES])) if is_cut else found
 
 
@@ -71,7 +75,7 @@ def _possible(alternatives: Sequence[tuple[Text, ...]], at: int) -> tuple[Text, 
     if len(texts := alternatives[at]) < 2 or not at:
         return texts
     is_awaited = all(_BEFORE_A_TABLE.search(text.text[-40:]) for text in alternatives[at - 1])
-    is_whole = all(text.text[:1] in " \t\n;()" for each in alternatives[at + 1 : at + 2] for text in each)
+    is_whole = all(text.text[:1] in " \t\n;()" for alternative in alternatives[at + 1 : at + 2] for text in alternative)
     return (tuple(text for text in texts if text.text.strip()) if is_awaited and is_whole else ()) or texts
 
 
@@ -96,7 +100,7 @@ def _term(tokens: Tokens, reading: Reading) -> tuple[Text, ...]:
             return fold(arguments[: find_any(arguments, ("AS",))], reading)
         if function in _FUNCTIONS:
             folded = [fold(argument, reading) for argument in split(arguments)]
-            results = (_FUNCTIONS[function](each, reading) for each in _combinations(folded))
+            results = (_FUNCTIONS[function](combination, reading) for combination in _combinations(folded))
             if texts := tuple(text for text in results if text and len(text.text) <= _LONGEST_TEXT):
                 return texts
     label = spelled(tokens) if all(token.is_name or token.key == "." for token in tokens) else function.lower()

@@ -85,9 +85,9 @@ def _unit(
     draft.prelude = list(reading.file.context)
     draft.variables = {*signature.parameters, *signature.outputs, *signature.results, *signature.new_rows}
     draft.positional, draft.provides = signature.parameters, {signature.name.parts: None}
-    draft.needs = dict.fromkeys(each.parts for each in (signature.table, signature.results_like) if each)
+    draft.needs = dict.fromkeys(table.parts for table in (signature.table, signature.results_like) if table)
     draft.steps += [
-        Declare(line, each) for each in (*signature.outputs, *signature.results) if each not in signature.parameters
+        Declare(line, name) for name in (*signature.outputs, *signature.results) if name not in signature.parameters
     ]
     if signature.new_rows:
         draft.needs[signature.name.parts] = None
@@ -285,8 +285,10 @@ def declared_block(cursor: Cursor, reading: Reading) -> list[Step]:
     steps += begin(cursor, reading) if cursor.key == "BEGIN" else []
     reading.draft.in_block = outside
     # A variable hides one of the same name outside the block only until the block ends.
-    saved = [copied(each.name, (f"{each.name} before {each.line}",), each.line) for each in hiding]
-    restored = [copied(f"{each.name} before {each.line}", (each.name,), each.line) for each in hiding]
+    saved = [copied(variable.name, (f"{variable.name} before {variable.line}",), variable.line) for variable in hiding]
+    restored = [
+        copied(f"{variable.name} before {variable.line}", (variable.name,), variable.line) for variable in hiding
+    ]
     return [*saved, *steps, *restored]
 
 

@@ -157,9 +157,9 @@ def _altered(name: Name, tokens: Tokens, reading: Reading) -> list[Step]:
             continue
         action.accept_any("COLUMN", "COLUMNS")
         pass_existence(action)
-        for each in split_columns(action.group()) if action.key == "(" else [action.rest()]:
-            alterations += _action(verb, each, reading) if each else []
-            formulas += _changed_formula(name, verb, each, reading) if each else []
+        for clause in split_columns(action.group()) if action.key == "(" else [action.rest()]:
+            alterations += _action(verb, clause, reading) if clause else []
+            formulas += _changed_formula(name, verb, clause, reading) if clause else []
     return [Alter(name.line, name, tuple(alterations)), *formulas] if alterations else formulas
 
 
@@ -210,8 +210,10 @@ def add_geometry_column(tokens: Tokens, reading: Reading) -> list[Step]:
     """PostGIS's `SELECT AddGeometryColumn([schema,] table, column, srid, type, dimensions)`."""
     at = find(tokens[:5], "ADDGEOMETRYCOLUMN", "(")
     arguments = split(Cursor(tokens, at + 1).group()) if at else []
-    given = takewhile(lambda each: each and each[-1].kind is Kind.STRING, arguments)
-    names = [hole(reading.string(each[-1])) if each[0].key == ":" else reading.string(each[-1]) for each in given]
+    given = takewhile(lambda tokens: tokens and tokens[-1].kind is Kind.STRING, arguments)
+    names = [
+        hole(reading.string(tokens[-1])) if tokens[0].key == ":" else reading.string(tokens[-1]) for tokens in given
+    ]
     if len(names) < 2:
         return []
     line = reading.line(tokens[0].line)

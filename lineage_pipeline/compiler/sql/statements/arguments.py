@@ -24,7 +24,7 @@ def option(tokens: Tokens, reading: Reading, *names: str) -> list[str]:
         cursor = Cursor(tokens, at + 1)
         cursor.accept_any("=", "IS", "=>")
         values = cursor.group() if cursor.key in ("[", "(") else [cursor.token]
-        if found := [reading.string(each) for each in values if each.kind is Kind.STRING or each.key[:1] == "@"]:
+        if found := [reading.string(value) for value in values if value.kind is Kind.STRING or value.key[:1] == "@"]:
             return found
     return []
 

@@ -74,8 +74,8 @@ class Dax:
         used = {(use.target, use.frame) for part in parts for use in part.uses}
         idle = [
             Formula((use,))
-            for each in self._variables.values()
-            for use in each.uses
+            for variable in self._variables.values()
+            for use in variable.uses
             if (use.target, use.frame) not in used
         ]
         self.formula = computed(str(text).strip(), (Role.TRANSFORMATION, parts), (Role.REFERENCE, idle))
@@ -192,7 +192,7 @@ class Dax:
 
     def _columns_of(self, table: str, place: Place) -> Shape:
         fields = self._model.tables[table.lower()].fields if self._has_union else {}
-        return [(key, self._model.field(table, key, place)) for key, each in fields.items() if each.kind == "column"]
+        return [(key, self._model.field(table, key, place)) for key, entry in fields.items() if entry.kind == "column"]
 
     def _bare(self, name: str, place: Place) -> list[Formula]:
         """A column that the expression makes, a measure, or a column of a table that it iterates or of its own."""

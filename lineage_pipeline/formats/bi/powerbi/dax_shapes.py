@@ -26,12 +26,12 @@ def shape_of(function: str, arguments: Sequence[Shape], made: list[tuple[str, Fo
         kept = arguments[1 : len(arguments) - 2 * len(made)]
     else:
         return None
-    return [column for each in kept for column in each or ()] + made if all(kept) else None
+    return [column for shape in kept for column in shape or ()] + made if all(kept) else None
 
 
 def _united(branches: Sequence[Shape]) -> Shape:
-    known = [each for each in branches if each]
-    if len(known) < len(branches) or len({len(each) for each in known}) > 1:
+    known = [branch for branch in branches if branch]
+    if len(known) < len(branches) or len({len(shape) for shape in known}) > 1:
         return None
     return [
         (columns[0][0], computed("", (Role.IDENTITY, [value for _, value in columns])))

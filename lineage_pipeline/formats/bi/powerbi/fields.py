@@ -21,10 +21,10 @@ def fields_in(value: Any, aliases: dict[str, str] | None = None, is_aggregated: 
     """A query names its tables under `From`, and its fields refer to them by alias."""
     aliases = aliases or {}
     if isinstance(value, list):
-        for each in value:
-            yield from fields_in(each, aliases, is_aggregated)
+        for item in value:
+            yield from fields_in(item, aliases, is_aggregated)
     elif isinstance(value, Mapping):
-        aliases = aliases | {text_at(each, "Name"): text_at(each, "Entity") for each in entries(value, "From")}
+        aliases = aliases | {text_at(entry, "Name"): text_at(entry, "Entity") for entry in entries(value, "From")}
         for key, inner in value.items():
             if field := _field(key, inner, aliases):
                 yield field._replace(is_aggregated=is_aggregated)

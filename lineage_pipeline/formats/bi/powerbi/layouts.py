@@ -32,7 +32,7 @@ class Layout:
         stated = entries(self._embedded(self._legacy, "config"), "modelExtensions") or [
             self.document("definition/reportExtensions.json")
         ]
-        self.extensions = [entity for each in stated for entity in entries(each, "entities")]
+        self.extensions = [entity for section in stated for entity in entries(section, "entities")]
 
     def document(self, name: str) -> Mapping:
         path = self._prefix + name
@@ -52,7 +52,7 @@ class Layout:
                 section(container, "visual"),
                 text_at(container, "name") or Text(name.split("/")[-2], Place(path, 1)),
             )
-            filters = [each.get("filterConfig") for each in (container, page, report)]
+            filters = [owner.get("filterConfig") for owner in (container, page, report)]
             title = _title(visual.get("visualContainerObjects"))
             yield Visual(
                 text_at(page, "displayName") or name.split("/")[2],
@@ -66,7 +66,7 @@ class Layout:
 
     def _from_one_file(self) -> Iterator[Visual]:
         for page in entries(self._legacy, "sections"):
-            outer = [self._embedded(each, "filters") for each in (page, self._legacy)]
+            outer = [self._embedded(owner, "filters") for owner in (page, self._legacy)]
             for container in entries(page, "visualContainers"):
                 config = self._embedded(container, "config")
                 visual = section(config, "singleVisual")
@@ -96,5 +96,5 @@ class Layout:
 
 
 def _title(objects: Any) -> str:
-    titles = (text_at(each, "properties", "text", "expr", "Literal", "Value") for each in entries(objects, "title"))
+    titles = (text_at(entry, "properties", "text", "expr", "Literal", "Value") for entry in entries(objects, "title"))
     return next(titles, "").strip("'")

@@ -83,7 +83,7 @@ class Sources:
     def connect(self, function: str, arguments: list[Value]) -> Value:
         """None where the function is no connector."""
         first, second, *_ = (*arguments, None, None)
-        options = next((each for each in arguments if isinstance(each, dict)), {})
+        options = next((argument for argument in arguments if isinstance(argument, dict)), {})
         if function in _DATABASES:
             dialect, has_database = _DATABASES[function]
             settings = {"host": first, "database": second if has_database else None}
@@ -107,7 +107,7 @@ class Sources:
     def navigate(self, source: Value, key: Value) -> Value:
         """`source{[Schema = "a", Item = "b"]}`."""
         named = (
-            [self._text(key[each]) for each in ("Catalog", "Schema", "Item", "Name", "Id") if each in key]
+            [self._text(key[part]) for part in ("Catalog", "Schema", "Item", "Name", "Id") if part in key]
             if isinstance(key, dict)
             else []
         )

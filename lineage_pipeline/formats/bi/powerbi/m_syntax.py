@@ -168,7 +168,7 @@ class _Parser:
         return (
             self._tokens[self._at + 1 : self._at + 2] == []
             or self._tokens[self._at + 1][0] == "]"
-            or next((each for each in ahead if each in ("=", "]")), "") == "="
+            or next((token for token in ahead if token in ("=", "]")), "") == "="
         )
 
     def _bracketed(self) -> Text:

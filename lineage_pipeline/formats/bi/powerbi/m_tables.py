@@ -52,7 +52,7 @@ class TableFunctions:
     def apply(self, name: str, arguments: list[Value]) -> Value:
         first, *rest = arguments
         if name == "Combine" and isinstance(first, list) and first:
-            return self._relational.union([self._rows(each) for each in first])
+            return self._relational.union([self._rows(table) for table in first])
         if name in ("RowCount", "HasColumns", "ColumnNames", "IsEmpty", "Schema"):
             return Opaque()
         frame = self._rows(first)
@@ -79,7 +79,7 @@ class TableFunctions:
             return self._relational.remarked(frame, f"which columns {text} changes is not known")
         own = self._relational.columns(name for name in names if name not in frame.aliases)
         return self._relational.with_columns(
-            frame, [computed(text, (Role.TRANSFORMATION, [each, *others]), name=each.name) for each in own]
+            frame, [computed(text, (Role.TRANSFORMATION, [formula, *others]), name=formula.name) for formula in own]
         )
 
     def on_SelectColumns(self, frame: Frame, names: Value, *_: Value) -> Frame | None:
@@ -143,21 +143,21 @@ class TableFunctions:
         return self._relational.where(frame, Role.SORT, self._relational.columns(names))
 
     def on_Distinct(self, frame: Frame, names: Value, *_: Value) -> Frame | None:
-        keys = [(Role.GROUP_BY, each) for each in self._relational.columns(names_in(names) or ())]
+        keys = [(Role.GROUP_BY, column) for column in self._relational.columns(names_in(names) or ())]
         return self._relational.select(frame, [Everything()], keys, distinct=not keys)
 
     def on_Group(self, frame: Frame, keys: Value, aggregates: Value, *_: Value) -> Frame | None:
         if (names := names_in(keys)) is None or not all(
-            isinstance(each[0], Text) and each[1:] for each in _listed(aggregates)
+            isinstance(aggregate[0], Text) and aggregate[1:] for aggregate in _listed(aggregates)
         ):
             return None
-        values = {each[0]: _for_a_row(each[1], frame) for each in _listed(aggregates)}
+        values = {aggregate[0]: _for_a_row(aggregate[1], frame) for aggregate in _listed(aggregates)}
         tables = {name: frames_in([value])[0] for name, value in values.items() if isinstance(value, Row | Frame)}
         outputs = [
             self._formula(value, Role.AGGREGATION).named(name) for name, value in values.items() if name not in tables
         ]
         grouping = self._relational.columns(names)
-        groups = self._relational.select(frame, [*grouping, *outputs], [(Role.GROUP_BY, each) for each in grouping])
+        groups = self._relational.select(frame, [*grouping, *outputs], [(Role.GROUP_BY, key) for key in grouping])
         return self._noting_losses(self._nesting(groups, tables), outputs)
 
     def on_Join(
@@ -210,7 +210,7 @@ class TableFunctions:
     on_ExpandRecordColumn = on_ExpandTableColumn
 
     def on_AggregateTableColumn(self, frame: Frame, name: Value, aggregates: Value, *_: Value) -> Frame | None:
-        pairs = [pair for each in _listed(aggregates) if (pair := names_in([each[0], each[-1]]))]
+        pairs = [pair for aggregate in _listed(aggregates) if (pair := names_in([aggregate[0], aggregate[-1]]))]
         nested = dict(frame.aliases)
         if (
             not isinstance(name, Text)
@@ -252,7 +252,9 @@ class TableFunctions:
         return result
 
     def _noting_losses(self, frame: Frame, formulas: list[Formula]) -> Frame:
-        lost = ", ".join(each.name for each in formulas if any(not isinstance(use.target, tuple) for use in each.uses))
+        lost = ", ".join(
+            formula.name for formula in formulas if any(not isinstance(use.target, tuple) for use in formula.uses)
+        )
         return self._relational.remarked(frame, f"where {lost} comes from is not followed") if lost else frame
 
     def _replaced(self, frame: Frame, old: list[Text] | None, new: list[Text] | None) -> Frame | None:
@@ -271,4 +273,4 @@ def _listed(value: Value) -> list[list[Value]]:
     """M takes `{"a", x}` for `{{"a", x}}`."""
     if not isinstance(value, list) or not value:
         return []
-    return [each for each in value if isinstance(each, list) and each] if isinstance(value[0], list) else [value]
+    return [item for item in value if isinstance(item, list) and item] if isinstance(value[0], list) else [value]

@@ -65,13 +65,13 @@ def frames_in(values: Iterable[Value]) -> tuple[Frame, ...]:
 
 def formulas_in(values: Iterable[Value]) -> list[Formula]:
     nested = (
-        formulas_in(each.values() if isinstance(each, dict) else each) if isinstance(each, list | dict) else [each]
-        for each in values
+        formulas_in(value.values() if isinstance(value, dict) else value) if isinstance(value, list | dict) else [value]
+        for value in values
     )
-    return [each for group in nested for each in group if isinstance(each, Formula)]
+    return [operand for group in nested for operand in group if isinstance(operand, Formula)]
 
 
 def names_in(value: Value) -> list[Text] | None:
     """A column's name or a list of them, if all are known."""
     given = value if isinstance(value, list) else [value]
-    return given if all(isinstance(each, Text) for each in given) else None
+    return given if all(isinstance(item, Text) for item in given) else None

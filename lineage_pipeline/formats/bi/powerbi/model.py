@@ -47,7 +47,7 @@ def item_at(path: str, tree: Tree) -> Item:
     last = posixpath.basename(path if is_own_name else folder)
     marks = ("definition.pbism", "definition.pbir", "model.bim", "definition/model.tmdl", "report.json")
     namesakes = (
-        {each.removesuffix(f"/{mark}") for mark in marks for each in tree.find(f"{last}/{mark}")} if last else ()
+        {path.removesuffix(f"/{mark}") for mark in marks for path in tree.find(f"{last}/{mark}")} if last else ()
     )
     return Item(
         folder, _ITEM_SUFFIX.sub("", last) or tree.source, posixpath.dirname(folder) if len(namesakes) > 1 else None
@@ -64,7 +64,7 @@ class Table:
     def policy_query(self) -> Text | None:
         """What fills the partitions of an incremental refresh."""
         return next(
-            (each.get("sourceExpression") for entry in self.entries for each in entry.all("refreshPolicy")), None
+            (policy.get("sourceExpression") for entry in self.entries for policy in entry.all("refreshPolicy")), None
         )
 
 
@@ -75,17 +75,21 @@ class Model:
         self.item = item
         self.tables: dict[str, Table] = {}
         self.measures: dict[str, Table] = {}
-        self.expressions = {each.name: each for file in files for each in file.all("expression", "dataSource")}
-        self.functions = {each.name.upper(): each.value for file in files for each in file.all("function")}
+        self.expressions = {
+            expression.name: expression for file in files for expression in file.all("expression", "dataSource")
+        }
+        self.functions = {function.name.upper(): function.value for file in files for function in file.all("function")}
         self._recorder = recorder
         self._frames: dict[tuple[str, str], Frame] = {}
-        for entry in (each for file in files for each in file.all("table")):
+        for entry in (table for file in files for table in file.all("table")):
             table = self.tables.setdefault(entry.name.lower(), Table(entry.name))
             table.entries.append(entry)
             table.fields |= {
-                each.name.lower(): each for each in entry.all("column", "measure") if each.get("type") != "rowNumber"
+                field.name.lower(): field
+                for field in entry.all("column", "measure")
+                if field.get("type") != "rowNumber"
             }
-            self.measures |= dict.fromkeys((each.name.lower() for each in entry.all("measure")), table)
+            self.measures |= dict.fromkeys((measure.name.lower() for measure in entry.all("measure")), table)
 
     def has(self, table: str, name: str) -> bool:
         return table.lower() in self.tables and name.lower() in self.tables[table.lower()].fields
@@ -107,8 +111,11 @@ def load_model(path: str, recorder: Recorder) -> Model:
     """The model of that file. A file that does not parse has its own gap."""
     tree, item, files = recorder.tree, item_at(path, recorder.tree), []
     paths = [path] if path.lower().endswith(".bim") else tree.below(item.folder, ".tmdl")
-    for each in paths:
-        if not re.search(r"/(?:cultures|perspectives|tmdlscripts)/", each.lower()) and item_at(each, tree) == item:
+    for file_path in paths:
+        if (
+            not re.search(r"/(?:cultures|perspectives|tmdlscripts)/", file_path.lower())
+            and item_at(file_path, tree) == item
+        ):
             with suppress(Unparsable):
-                files.append(parse_model(tree.text(each) or "", each))
+                files.append(parse_model(tree.text(file_path) or "", file_path))
     return Model(item, files, recorder)

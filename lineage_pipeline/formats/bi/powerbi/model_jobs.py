@@ -42,14 +42,16 @@ class _ModelJobs:
             with self._job(table, table.name, "load"):
                 self._define(table)
                 partitions = list(table.all("partition"))
-                for partition in (each for each in partitions if each.value != "policyRange"):
+                for partition in (partition for partition in partitions if partition.value != "policyRange"):
                     self._load(
                         table,
                         partition,
                         (partition.value or "").strip(),
                         partition.get("source") or partition.get("query"),
                     )
-                for policy in table.all("refreshPolicy") if all(each.value != "m" for each in partitions) else ():
+                for policy in (
+                    table.all("refreshPolicy") if all(partition.value != "m" for partition in partitions) else ()
+                ):
                     self._load(table, policy, "m", policy.get("sourceExpression"))
             for field in table.all("measure", "column", "calculationItem"):
                 if field.value and field.value.strip():
@@ -74,11 +76,11 @@ class _ModelJobs:
         for role in file.all("role"):
             with self._job(role, f"role {role.name}", "role"):
                 rules = [
-                    Dax(each.value, each.name, self._model, self._recorder)
-                    for each in role.all("tablePermission")
-                    if each.value
+                    Dax(permission.value, permission.name, self._model, self._recorder)
+                    for permission in role.all("tablePermission")
+                    if permission.value
                 ]
-                self._use(role, [(Role.FILTER, each.formula) for each in rules])
+                self._use(role, [(Role.FILTER, rule.formula) for rule in rules])
 
     def _job(self, entry: Entry, symbol: str, kind: str) -> AbstractContextManager[None]:
         job = self._recorder.named_job(symbol, kind, entry.place.line)
@@ -91,11 +93,11 @@ class _ModelJobs:
         if table.entries[0].place == entry.place:
             columns = (
                 Column(
-                    each.name,
-                    "measure" if each.kind == "measure" else str(each.get("dataType")) or None,
-                    each.description and mask(each.description),
+                    field.name,
+                    "measure" if field.kind == "measure" else str(field.get("dataType")) or None,
+                    field.description and mask(field.description),
                 )
-                for each in table.fields.values()
+                for field in table.fields.values()
             )
             step = Define(
                 entry.place.line,
@@ -108,11 +110,11 @@ class _ModelJobs:
 
     def _load(self, table: Entry, partition: Entry, kind: str, code: Text) -> None:
         stored = [
-            each
-            for each in self._model.tables[table.name.lower()].fields.values()
-            if each.kind == "column" and not each.value
+            field
+            for field in self._model.tables[table.name.lower()].fields.values()
+            if field.kind == "column" and not field.value
         ]
-        origins = {each.name: each.get("sourceColumn") or Text(each.name, each.place) for each in stored}
+        origins = {column.name: column.get("sourceColumn") or Text(column.name, column.place) for column in stored}
         relational, model = Relational(self._recorder, partition.place), self._model
         if kind == "calculated":
             dax = Dax(code, "", model, self._recorder)  # It cannot name its own columns.
@@ -137,7 +139,7 @@ class _ModelJobs:
             return sources.rows(queries.query(code))
         if kind == "entity":
             store = queries.shared(unquoted(partition.get("expressionSource")))
-            path = [each.changed(unquoted(each)) for each in map(partition.get, ("schemaName", "entityName")) if each]
+            path = [part.changed(unquoted(part)) for part in map(partition.get, ("schemaName", "entityName")) if part]
             if isinstance(store, Content):
                 return sources.rows(Content(store.path.changed("/".join([store.path.rstrip("/"), "Tables", *path]))))
             return sources.rows(Database(store.connection, tuple(path)) if isinstance(store, Database) else store)
@@ -154,7 +156,7 @@ class _ModelJobs:
     def _calculated_column(self, dax: Dax, origin: Text) -> Formula:
         """`Sales[Key]` keeps its lineage; `[Name]` is made by the expression."""
         table, _, name = origin.rstrip("]").partition("[")
-        owners = [unquoted(table)] if table else [each for each in dax.tables if self._model.has(each, name)]
+        owners = [unquoted(table)] if table else [owner for owner in dax.tables if self._model.has(owner, name)]
         if name.lower() in dax.united:
             return computed(dax.formula.text, (Role.TRANSFORMATION, [dax.united[name.lower()]]))
         if not table and name.lower() in dax.made:
@@ -162,7 +164,7 @@ class _ModelJobs:
         if len(owners) == 1 and self._model.has(owners[0], name):
             return self._model.field(owners[0], name, origin.place)
         if not dax.made or name.lower() in ("date", "value"):
-            inner = {use for each in dax.made.values() for use in each.uses}
+            inner = {use for formula in dax.made.values() for use in formula.uses}
             return Formula(tuple(use for use in dax.formula.uses if use not in inner), text=dax.formula.text)
         self._recorder.report(
             origin.place, GapCode.REFERENCE_NOT_FOUND, f"the table's DAX does not show where {origin} comes from"
@@ -184,13 +186,17 @@ class _ModelJobs:
     def _orderings(self, table: Entry) -> None:
         """A hierarchy's levels, and the columns by which others sort."""
         named = [
-            (f"{table.name}[{each.name}] hierarchy", each, [level.get("column") for level in each.all("level")])
-            for each in table.all("hierarchy")
+            (
+                f"{table.name}[{hierarchy.name}] hierarchy",
+                hierarchy,
+                [level.get("column") for level in hierarchy.all("level")],
+            )
+            for hierarchy in table.all("hierarchy")
         ]
         named += (
-            (f"{table.name}[{each.name}] order", each, [key])
-            for each in table.all("column")
-            if (key := each.get("sortByColumn"))
+            (f"{table.name}[{column.name}] order", column, [key])
+            for column in table.all("column")
+            if (key := column.get("sortByColumn"))
         )
         for symbol, entry, keys in named:
             with self._job(entry, symbol, "ordering"):

@@ -44,10 +44,12 @@ class PowerQuery:
         self._before_headers: set[Text] = set()
         queries = {name: entry.value for name, entry in model.expressions.items()}
         for table in model.tables.values():
-            partitions = (each for entry in table.entries for each in entry.all("partition") if each.value == "m")
-            queries[table.name] = next((each.get("source") for each in partitions), table.policy_query) or queries.get(
-                table.name
+            partitions = (
+                partition for entry in table.entries for partition in entry.all("partition") if partition.value == "m"
             )
+            queries[table.name] = next(
+                (partition.get("source") for partition in partitions), table.policy_query
+            ) or queries.get(table.name)
         self._shared: Names = ChainMap(
             {name: self._lazily(name, partial(self.query, text)) for name, text in queries.items() if text}
         )
@@ -105,7 +107,7 @@ class PowerQuery:
                     value.doubted(CONSTANT_ELSEWHERE) if isinstance(value, Text) and parts[0] in self._shared else value
                 )
             case "let":
-                scope, steps = self._bound(parts[0], names), [each.code for each in parts[0].values()]
+                scope, steps = self._bound(parts[0], names), [field.code for field in parts[0].values()]
                 last = max((at for at, code in enumerate(steps) if code.startswith("Table.PromoteHeaders")), default=0)
                 self._before_headers.update(steps[:last])
                 for name in parts[0]:  # In order, so that a long query needs no deep recursion.
@@ -113,7 +115,7 @@ class PowerQuery:
                         scope[name]()
                 return self._value(parts[1], scope)
             case "list":
-                return [self._value(each, names) for each in parts[0]]
+                return [self._value(element, names) for element in parts[0]]
             case "record":
                 scope = self._bound(parts[0], names)
                 return {name: scope[name]() for name in parts[0]}
@@ -133,10 +135,10 @@ class PowerQuery:
             case "projection":
                 return self._tables(node).apply("SelectColumns", [self._value(parts[0], names), parts[1]])
             case "operation":
-                operands = [self._value(each, names) for each in parts[0]]
+                operands = [self._value(element, names) for element in parts[0]]
                 return self._joined(node, operands) if set(parts[1]) == {"&"} else self._mixed(node, operands)
             case "if" | "either":
-                return self._choice(node, [self._value(each, names) for each in parts])
+                return self._choice(node, [self._value(part, names) for part in parts])
         return Opaque()
 
     def _applied(self, function: Expression, arguments: list[Value], names: Names) -> Value:
@@ -167,7 +169,10 @@ class PowerQuery:
         return TableFunctions(Relational(self._recorder, place), rows, node.code, before_headers=is_early)
 
     def _call(self, node: Expression, names: Names) -> Value:
-        function, arguments = self._value(node.parts[0], names), [self._value(each, names) for each in node.parts[1]]
+        function, arguments = (
+            self._value(node.parts[0], names),
+            [self._value(argument, names) for argument in node.parts[1]],
+        )
         if isinstance(function, Closure):
             return function.apply(arguments)
         name = function if type(function) is str else ""
@@ -177,7 +182,7 @@ class PowerQuery:
             return Relational(self._recorder, node.code.place).constants()
         if name == "Table.FromList" and arguments and isinstance(arguments[0], Formula):
             listed: Sequence[str] | None = names_in(arguments[2]) if arguments[2:] else None
-            outputs = [arguments[0].named(each) for each in listed or ["Column1"]]
+            outputs = [arguments[0].named(column) for column in listed or ["Column1"]]
             return Relational(self._recorder, node.code.place).select(None, outputs)
         if name.startswith("Table.") and arguments and not formulas_in(arguments[:1]):
             return self._tables(node).apply(name.removeprefix("Table."), arguments)
@@ -185,40 +190,46 @@ class PowerQuery:
             return self._field(*arguments)
         if name in ("Text.From", "Text.Trim", "List.Buffer") and arguments and isinstance(arguments[0], Text | list):
             return arguments[0]
-        inner = [each.apply([Opaque()] * 2) if isinstance(each, Closure) else each for each in arguments]
+        inner = [
+            argument.apply([Opaque()] * 2) if isinstance(argument, Closure) else argument for argument in arguments
+        ]
         return self._mixed(node, inner)
 
     def _mixed(self, node: Expression, operands: list[Value]) -> Value:
         """A value that is made from all of these."""
         if formulas := formulas_in(operands):
             return computed(node.code, (Role.TRANSFORMATION, formulas))
-        read = [Sources(self._recorder, node.code.place).rows(each) for each in operands if isinstance(each, Content)]
+        read = [
+            Sources(self._recorder, node.code.place).rows(operand)
+            for operand in operands
+            if isinstance(operand, Content)
+        ]
         return Opaque(frames_in([*operands, *read]), _connector_in(operands))
 
     def _joined(self, node: Expression, operands: list[Value]) -> Value:
-        if all(isinstance(each, list) for each in operands):
-            return [element for each in operands for element in each]
-        if any(isinstance(each, Frame) for each in operands):
+        if all(isinstance(operand, list) for operand in operands):
+            return [element for operand in operands for element in operand]
+        if any(isinstance(operand, Frame) for operand in operands):
             return self._tables(node).apply("Combine", [operands])
-        if formulas_in(operands) or not any(isinstance(each, Text) for each in operands):
+        if formulas_in(operands) or not any(isinstance(operand, Text) for operand in operands):
             return self._mixed(node, operands)
         holes = (
             self._recorder.hole(str(part.parts[0]) if part.kind == "name" else "value", node.code.place)
             for part in node.parts[0]
         )
         return joined(
-            [each if isinstance(each, Text) else hole for each, hole in zip(operands, holes, strict=True)],
+            [operand if isinstance(operand, Text) else hole for operand, hole in zip(operands, holes, strict=True)],
             CONSTANT_ELSEWHERE,
         )
 
     def _choice(self, node: Expression, parts: list[Value]) -> Value:
         tests, arms = parts[:-2], parts[-2:]
-        if any(isinstance(each, Frame | Content | Database) for each in arms):
+        if any(isinstance(arm, Frame | Content | Database) for arm in arms):
             rows = Sources(self._recorder, node.code.place).rows
             tables = [
-                rows(each)
-                for each in arms
-                if not isinstance(each, Opaque | str) or _connector_in([each]) or frames_in([each])
+                rows(arm)
+                for arm in arms
+                if not isinstance(arm, Opaque | str) or _connector_in([arm]) or frames_in([arm])
             ]
             return Relational(self._recorder, node.code.place).either(list(dict.fromkeys(tables)))
         if formulas_in(parts):
@@ -232,9 +243,9 @@ def _itself(value: Value) -> Value:
 
 def _connector_in(values: list[Value]) -> str:
     found = (
-        _connector_in(each) if isinstance(each, list) else each.source
-        for each in values
-        if isinstance(each, list | Opaque)
+        _connector_in(value) if isinstance(value, list) else value.source
+        for value in values
+        if isinstance(value, list | Opaque)
     )
     return next(filter(None, found), "")
 

@@ -51,10 +51,10 @@ def _bound_model(layout: Layout, report: Item, recorder: Recorder) -> Model:
     folder = posixpath.normpath(posixpath.join(report.folder, path)) if path else None
     if folder is None:
         found = (
-            each.removesuffix(f"/{mark}")
+            path.removesuffix(f"/{mark}")
             for kind in ("SemanticModel", "Dataset")
             for mark in _MODEL_FILES
-            for each in tree.find(f"{name}.{kind}/{mark}")
+            for path in tree.find(f"{name}.{kind}/{mark}")
         )
         folder = nearest(set(found), report.folder)
     if files := folder and (tree.below(folder, ".tmdl") or tree.below(folder, ".bim")):
@@ -70,15 +70,15 @@ class _Report:
     def __init__(self, item: Item, model: Model, layout: Layout, recorder: Recorder) -> None:
         self._item, self._model, self._recorder = item, model, recorder
         self._own_measures = {
-            (text_at(entity, "name"), text_at(each, "name")): text_at(each, "expression")
+            (text_at(entity, "name"), text_at(entry, "name")): text_at(entry, "expression")
             for entity in layout.extensions
-            for each in entries(entity, "measures")
+            for entry in entries(entity, "measures")
         }
 
     def add(self, visual: Visual) -> None:
         """A text box or a shape has no fields of its own, and so no filter bears on it."""
-        shown = {each[:2]: each for each in fields_in(visual.shown)}
-        others = {each[:2]: each for each in fields_in(visual.rest) if each[:2] not in shown}
+        shown = {field[:2]: field for field in fields_in(visual.shown)}
+        others = {field[:2]: field for field in fields_in(visual.rest) if field[:2] not in shown}
         if not shown and not others:
             return
         recorder, place = self._recorder, visual.name.place
@@ -88,14 +88,16 @@ class _Report:
         job.description = description = f"{visual.title} ({visual.kind})" if visual.title else visual.kind
         with recorder.recording(job):
             fields = [*shown.values(), *others.values()]
-            names = [each.name for each in fields]
+            names = [field.name for field in fields]
             outputs = [
-                self._formula(each).named(each.name if names.count(each.name) == 1 else f"{each.table}.{each.name}")
-                for each in fields
+                self._formula(field).named(
+                    field.name if names.count(field.name) == 1 else f"{field.table}.{field.name}"
+                )
+                for field in fields
             ]
             filters = [
-                (Role.FILTER, self._formula(each))
-                for each in {each[:2]: each for each in fields_in(visual.filters)}.values()
+                (Role.FILTER, self._formula(field))
+                for field in {field[:2]: field for field in fields_in(visual.filters)}.values()
             ]
             rows = Relational(recorder, place).select(None, outputs, filters)
             end = self._item.dataset(place, mask(visual.page), visual.name)
@@ -130,10 +132,10 @@ class _Report:
     def _level_column(self, field: Field) -> str:
         table = self._model.tables.get(field.table.lower())
         hierarchies = (
-            each
+            hierarchy
             for entry in (table.entries if table else ())
-            for each in entry.all("hierarchy")
-            if each.name == field.hierarchy
+            for hierarchy in entry.all("hierarchy")
+            if hierarchy.name == field.hierarchy
         )
-        levels = (level for each in hierarchies for level in each.all("level") if level.name == field.name)
+        levels = (level for hierarchy in hierarchies for level in hierarchy.all("level") if level.name == field.name)
         return next((unquoted(level.get("column")) for level in levels), field.name)

@@ -22,7 +22,7 @@ _COLLECTIONS = {
 }  # fmt: skip
 # TMDL takes its keywords in any letter case.
 _SOURCE_TYPES = {
-    each.lower(): each for each in ("m", "query", "calculated", "entity", "policyRange", "calculationGroup")
+    mode.lower(): mode for mode in ("m", "query", "calculated", "entity", "policyRange", "calculationGroup")
 }
 
 
@@ -55,7 +55,7 @@ class Entry:
 
     def get(self, kind: str) -> Text:
         """Empty where it has no such property."""
-        return next((each.value for each in self.all(kind) if each.value), Text("", self.place))
+        return next((child.value for child in self.all(kind) if child.value), Text("", self.place))
 
 
 def unquoted(name: str) -> str:
@@ -129,7 +129,7 @@ def _from_json(kind: str, mapping: Mapping, path: str) -> Entry:
     if kind == "relationship":
         for end in "from", "to":
             table, column = text_at(mapping, f"{end}Table"), text_at(mapping, f"{end}Column")
-            quoted = ".".join("'" + each.replace("'", "''") + "'" for each in (table, column))
+            quoted = ".".join("'" + name.replace("'", "''") + "'" for name in (table, column))
             entry.children.append(Entry(f"{end}Column", "", column.place, Text(quoted, column.place)))
     if policy := section(mapping, "refreshPolicy"):
         query = Entry("sourceExpression", "", policy.place, _code(policy, "sourceExpression"))
@@ -138,7 +138,7 @@ def _from_json(kind: str, mapping: Mapping, path: str) -> Entry:
     parts = mapping, source, section(mapping, "calculationGroup"), details, section(details, "address")
     for key, value in (pair for part in parts for pair in part.items()):
         if key in _COLLECTIONS:
-            entry.children += (_from_json(_COLLECTIONS[key], each, path) for each in entries(value))
+            entry.children += (_from_json(_COLLECTIONS[key], child, path) for child in entries(value))
         elif isinstance(value, Text):
             entry.children.append(Entry(key, "", value.place, value))
     return entry

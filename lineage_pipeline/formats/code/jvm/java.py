@@ -21,9 +21,9 @@ class Java(Translation):
         return [self.imported(module, name, None, node)]
 
     def on_class_declaration(self, node: Node) -> list[ast.stmt]:
-        bases = [text_of(each) for each in code_children(field(node, "superclass"))]
+        bases = [text_of(base) for base in code_children(field(node, "superclass"))]
         members = self.statements(field(node, "body"))
-        members.sort(key=lambda each: not isinstance(each, ast.FunctionDef | ast.ClassDef))
+        members.sort(key=lambda member: not isinstance(member, ast.FunctionDef | ast.ClassDef))
         return [self.definition(text_of(field(node, "name")), bases, members, node)]
 
     on_interface_declaration = on_enum_declaration = on_record_declaration = on_class_declaration
@@ -32,13 +32,13 @@ class Java(Translation):
         """A variable with no value yet is known by its type."""
         return [
             self.declaration(
-                text_of(field(each, "name")),
-                self.expression(field(each, "value") or field(node, "type"), node)
-                if field(each, "value")
+                text_of(field(declarator, "name")),
+                self.expression(field(declarator, "value") or field(node, "type"), node)
+                if field(declarator, "value")
                 else self._of_type(node),
-                each,
+                declarator,
             )
-            for each in node.children_by_field_name("declarator")
+            for declarator in node.children_by_field_name("declarator")
         ]
 
     on_local_variable_declaration = on_constant_declaration = on_field_declaration
@@ -51,8 +51,11 @@ class Java(Translation):
 
     def on_method_declaration(self, node: Node) -> list[ast.stmt]:
         names = [
-            text_of(field(each, "name") or field(each.named_children[-1] if each.named_children else each, "name"))
-            for each in code_children(field(node, "parameters"))
+            text_of(
+                field(parameter, "name")
+                or field(parameter.named_children[-1] if parameter.named_children else parameter, "name")
+            )
+            for parameter in code_children(field(node, "parameters"))
         ]
         name = "__init__" if node.type == "constructor_declaration" else text_of(field(node, "name"))
         body = [*self._annotated_sql(node), *self.statements(field(node, "body"))]
@@ -63,12 +66,13 @@ class Java(Translation):
     def _annotated_sql(self, method: Node) -> list[ast.stmt]:
         found: list[ast.stmt] = []
         for annotation in (
-            each for part in method.named_children if part.type == "modifiers" for each in part.named_children
+            modifier for part in method.named_children if part.type == "modifiers" for modifier in part.named_children
         ):
             name, arguments = text_of(field(annotation, "name")), code_children(field(annotation, "arguments"))
             if name in _SQL_ANNOTATIONS and arguments and (name != "Query" or "nativeQuery" in text_of(annotation)):
                 value = next(
-                    (field(each, "value") for each in arguments if text_of(field(each, "key")) == "value"), arguments[0]
+                    (field(argument, "value") for argument in arguments if text_of(field(argument, "key")) == "value"),
+                    arguments[0],
                 )
                 sql = self.expression(value, annotation)
                 if isinstance(sql, ast.List):
@@ -95,7 +99,7 @@ class Java(Translation):
         return [made(ast.If, node, test=self.expression(field(node, "condition"), node), body=body, orelse=other)]
 
     def on_switch_expression(self, node: Node) -> ast.expr:
-        return self.any_of([self.expression(each, node) for each in code_children(field(node, "body"))], node)
+        return self.any_of([self.expression(element, node) for element in code_children(field(node, "body"))], node)
 
     def on_enhanced_for_statement(self, node: Node) -> list[ast.stmt]:
         target, items = (
@@ -112,9 +116,14 @@ class Java(Translation):
     on_for_statement = on_do_statement = on_while_statement
 
     def on_try_statement(self, node: Node) -> list[ast.stmt]:
-        handlers = [self.statements(field(each, "body")) for each in node.named_children if each.type == "catch_clause"]
+        handlers = [
+            self.statements(field(clause, "body")) for clause in node.named_children if clause.type == "catch_clause"
+        ]
         final = [
-            step for each in node.named_children if each.type == "finally_clause" for step in self.statements(each)
+            step
+            for clause in node.named_children
+            if clause.type == "finally_clause"
+            for step in self.statements(clause)
         ]
         return [
             self.attempt(
@@ -193,22 +202,24 @@ class Java(Translation):
         name = text_of(field(node, "type")).partition("<")[0].rpartition(".")[2]
         bodies = [
             field(method, "body")
-            for each in node.named_children
-            if each.type == "class_body"
-            for method in each.named_children
+            for child in node.named_children
+            if child.type == "class_body"
+            for method in child.named_children
         ]
         return self.call(
             self.name(name, node),
             [
                 *self._each(field(node, "arguments")),
-                *(self.closure([], self.expression(each, node), node) for each in bodies if each),
+                *(self.closure([], self.expression(body, node), node) for body in bodies if body),
             ],
             node,
         )
 
     def on_lambda_expression(self, node: Node) -> ast.expr:
         given = field(node, "parameters")
-        names = [text_of(field(each, "name") or each) for each in code_children(given)] or [text_of(given)]
+        names = [text_of(field(parameter, "name") or parameter) for parameter in code_children(given)] or [
+            text_of(given)
+        ]
         return self.closure(names, self.expression(field(node, "body"), node), node)
 
     def on_method_reference(self, node: Node) -> ast.expr:

@@ -19,20 +19,20 @@ class Scala(Translation):
 
     def on_import_declaration(self, node: Node) -> list[ast.stmt]:
         module, _, names = re.sub(r"^import\s+", "", text_of(node)).rpartition(".")
-        pairs = (re.split(r"\s*(?:=>|\sas\s)\s*", each.strip()) for each in names.strip("{}").split(","))
+        pairs = (re.split(r"\s*(?:=>|\sas\s)\s*", selector.strip()) for selector in names.strip("{}").split(","))
         return [
             self.imported(module, "*" if pair[0] == "_" else pair[0], pair[-1] if pair[1:] else None, node)
             for pair in pairs
         ]
 
     def on_object_definition(self, node: Node) -> list[ast.stmt]:
-        bases = [text_of(each) for each in code_children(field(node, "extend")) if each.type == "type_identifier"]
+        bases = [text_of(base) for base in code_children(field(node, "extend")) if base.type == "type_identifier"]
         members = self.statements(field(node, "body"))
-        members.sort(key=lambda each: not isinstance(each, ast.FunctionDef | ast.ImportFrom))
+        members.sort(key=lambda member: not isinstance(member, ast.FunctionDef | ast.ImportFrom))
         parameters = [
-            each for group in node.children_by_field_name("class_parameters") for each in code_children(group)
+            parameter for group in node.children_by_field_name("class_parameters") for parameter in code_children(group)
         ]
-        if names := [text_of(field(each, "name")) for each in parameters]:
+        if names := [text_of(field(parameter, "name")) for parameter in parameters]:
             kept = [
                 step
                 for name in names
@@ -40,11 +40,11 @@ class Scala(Translation):
                     self.member(self.name("self", node), name, node), "=", self.name(name, node), node
                 )
             ]
-            values = [each for each in members if isinstance(each, ast.Assign)]
+            values = [member for member in members if isinstance(member, ast.Assign)]
             again = [
                 made(ast.Nonlocal, node, names=[target.id])
-                for each in values
-                for target in each.targets
+                for value in values
+                for target in value.targets
                 if isinstance(target, ast.Name)
             ]
             members.insert(
@@ -57,13 +57,13 @@ class Scala(Translation):
     def on_function_definition(self, node: Node) -> list[ast.stmt]:
         """Further lists of parameters give a function that gives a function, unless they are implicit."""
         groups = [
-            each
-            for each in node.children_by_field_name("parameters")
-            if not re.match(r"\(\s*(?:implicit|using)\b|\[", text_of(each))
+            group
+            for group in node.children_by_field_name("parameters")
+            if not re.match(r"\(\s*(?:implicit|using)\b|\[", text_of(group))
         ]
         body = self.expression(field(node, "body"), node)
         for group in reversed(groups[1:]):
-            body = self.closure([text_of(field(each, "name")) for each in code_children(group)], body, node)
+            body = self.closure([text_of(field(parameter, "name")) for parameter in code_children(group)], body, node)
         signature = self._signature(code_children(groups[0]) if groups else [], node)
         return [
             self.function(
@@ -77,10 +77,10 @@ class Scala(Translation):
 
     def _signature(self, parameters: list[Node], at: Node) -> ast.arguments:
         defaults: list[ast.expr] = []
-        for each in parameters:
-            if defaults or field(each, "default_value"):
-                defaults.append(self.expression(field(each, "default_value"), each))
-        return self.signature([text_of(field(each, "name")) for each in parameters], at, defaults)
+        for parameter in parameters:
+            if defaults or field(parameter, "default_value"):
+                defaults.append(self.expression(field(parameter, "default_value"), parameter))
+        return self.signature([text_of(field(parameter, "name")) for parameter in parameters], at, defaults)
 
     def on_val_definition(self, node: Node) -> list[ast.stmt]:
         return [
@@ -96,7 +96,7 @@ class Scala(Translation):
 
     def _pattern(self, node: Node) -> ast.expr:
         if node.type == "tuple_pattern":
-            return made(ast.Tuple, node, elts=[self._pattern(each) for each in code_children(node)], ctx=ast.Store())
+            return made(ast.Tuple, node, elts=[self._pattern(child) for child in code_children(node)], ctx=ast.Store())
         return self.name(text_of(field(node, "pattern") or node), node, stores=True)
 
     def on_assignment_expression(self, node: Node) -> list[ast.stmt]:
@@ -114,7 +114,7 @@ class Scala(Translation):
         return made(ast.IfExp, node, test=test, body=body, orelse=other)
 
     def on_match_expression(self, node: Node) -> list[ast.stmt]:
-        arms = [self._case_body(each) for each in code_children(field(node, "body"))]
+        arms = [self._case_body(case) for case in code_children(field(node, "body"))]
         return [*self.statement(field(node, "value")), made(ast.Expr, node, value=self.any_of(arms, node))]
 
     def _case_body(self, clause: Node) -> ast.expr:
@@ -122,7 +122,10 @@ class Scala(Translation):
             Block,
             clause,
             body=[
-                step for each in clause.children_by_field_name("body") if each.is_named for step in self.statement(each)
+                step
+                for child in clause.children_by_field_name("body")
+                if child.is_named
+                for step in self.statement(child)
             ],
         )
 
@@ -143,7 +146,13 @@ class Scala(Translation):
         body = self.statement(node.named_children[-1])
         for parts in map(
             code_children,
-            reversed([each for group in node.children_by_field_name("enumerators") for each in code_children(group)]),
+            reversed(
+                [
+                    enumerator
+                    for group in node.children_by_field_name("enumerators")
+                    for enumerator in code_children(group)
+                ]
+            ),
         ):
             if len(parts) > 1:
                 body = [
@@ -171,10 +180,10 @@ class Scala(Translation):
 
     def on_try_expression(self, node: Node) -> ast.expr:
         """Its value is that of its body. The other clauses are followed later, as lambdas that nothing calls."""
-        clauses = (each for each in node.named_children if each.type in ("catch_clause", "finally_clause"))
-        others = [self.closure([], made(Block, each, body=self.statements(each)), each) for each in clauses]
+        clauses = (clause for clause in node.named_children if clause.type in ("catch_clause", "finally_clause"))
+        others = [self.closure([], made(Block, clause, body=self.statements(clause)), clause) for clause in clauses]
         parts = [*others, self.expression(field(node, "body"), node)]
-        return made(Block, node, body=[made(ast.Expr, node, value=each) for each in parts])
+        return made(Block, node, body=[made(ast.Expr, node, value=part) for part in parts])
 
     def on_string(self, node: Node) -> ast.expr:
         text = text_of(node)
@@ -185,20 +194,22 @@ class Scala(Translation):
         raw = string.text or b""
         position = quotes = 3 if raw.startswith(b'"""') else 1
         values: list[ast.expr] = []
-        for each in (*(child for child in string.named_children if child.type == "interpolation"), None):
-            piece = raw[position : each.start_byte - string.start_byte if each else -quotes].decode(errors="replace")
+        for interpolation in (*(child for child in string.named_children if child.type == "interpolation"), None):
+            piece = raw[position : interpolation.start_byte - string.start_byte if interpolation else -quotes].decode(
+                errors="replace"
+            )
             values.append(
                 made(ast.Constant, node, value=(piece if quotes == 3 else unescaped(piece)).replace("$$", "$"))
             )
-            if each:
-                inner = self.on_parenthesized_expression(each)
+            if interpolation:
+                inner = self.on_parenthesized_expression(interpolation)
                 inner = (
                     last.value
                     if isinstance(inner, Block) and inner.body and isinstance(last := inner.body[-1], ast.Expr)
                     else inner
                 )
-                values.append(made(ast.FormattedValue, each, value=inner, conversion=-1))
-                position = each.end_byte - string.start_byte
+                values.append(made(ast.FormattedValue, interpolation, value=inner, conversion=-1))
+                position = interpolation.end_byte - string.start_byte
         text = made(ast.JoinedStr, node, values=values) if len(values) > 1 else values[0]
         return self._column(text, node) if text_of(field(node, "interpolator")) == "$" else text
 
@@ -227,14 +238,17 @@ class Scala(Translation):
 
     def _called(self, function: ast.expr, given: Node | None, at: Node) -> ast.expr:
         parts = code_children(given) if given is None or given.type == "arguments" else [given]
-        named = [each for each in parts if each.type == "assignment_expression"]
+        named = [part for part in parts if part.type == "assignment_expression"]
         keywords = [
             made(
-                ast.keyword, each, arg=text_of(field(each, "left")), value=self._argument(field(each, "right") or each)
+                ast.keyword,
+                argument,
+                arg=text_of(field(argument, "left")),
+                value=self._argument(field(argument, "right") or argument),
             )
-            for each in named
+            for argument in named
         ]
-        return self.call(function, [self._argument(each) for each in parts if each not in named], at, keywords)
+        return self.call(function, [self._argument(part) for part in parts if part not in named], at, keywords)
 
     def _argument(self, node: Node) -> ast.expr:
         """One with a `_` in it is a function."""
@@ -258,13 +272,19 @@ class Scala(Translation):
         return self.on_parenthesized_expression(node)
 
     def on_lambda_expression(self, node: Node) -> ast.expr:
-        given = [each for each in node.children_by_field_name("parameters") if each.is_named]
-        names = [text_of(field(each, "name") or each) for group in given for each in code_children(group) or [group]]
-        body = [step for each in code_children(node) if each not in given for step in self.statement(each)]
+        given = [group for group in node.children_by_field_name("parameters") if group.is_named]
+        names = [
+            text_of(field(parameter, "name") or parameter)
+            for group in given
+            for parameter in code_children(group) or [group]
+        ]
+        body = [step for child in code_children(node) if child not in given for step in self.statement(child)]
         return self.closure(names, made(Block, node, body=body), node)
 
     def on_tuple_expression(self, node: Node) -> ast.expr:
-        return made(ast.Tuple, node, elts=[self.expression(each, node) for each in code_children(node)], ctx=ast.Load())
+        return made(
+            ast.Tuple, node, elts=[self.expression(child, node) for child in code_children(node)], ctx=ast.Load()
+        )
 
     def on_prefix_expression(self, node: Node) -> ast.expr:
         return made(ast.UnaryOp, node, op=ast.Not(), operand=self.on_parenthesized_expression(node))

@@ -120,7 +120,7 @@ class Translation:
             name=name,
             args=signature,
             body=body,
-            decorator_list=[self.name(each, at) for each in marks],
+            decorator_list=[self.name(mark, at) for mark in marks],
         )
 
     def closure(self, names: Sequence[str], body: ast.expr, at: Node) -> ast.expr:
@@ -143,7 +143,7 @@ class Translation:
     def attempt(
         self, body: list[ast.stmt], handlers: Sequence[list[ast.stmt]], final: list[ast.stmt], at: Node
     ) -> ast.stmt:
-        excepts = [made(ast.ExceptHandler, at, body=each) for each in handlers]
+        excepts = [made(ast.ExceptHandler, at, body=handler) for handler in handlers]
         return made(ast.Try, at, body=body, handlers=excepts, orelse=[], finalbody=final)
 
     def any_of(self, arms: Sequence[ast.expr], at: Node) -> ast.expr:

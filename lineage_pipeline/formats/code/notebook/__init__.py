@@ -138,8 +138,8 @@ class _Reader:
                 lines[at] = f"{magic['indent']}pass"
             else:
                 self.program.run(python_source("\n".join(lines[start:at]), path, cell.numbers[start:at]))
-                for each in waiting:
-                    self._line_magic(*each)
+                for pending in waiting:
+                    self._line_magic(*pending)
                 start, waiting = at + 1, []
 
     def _line_magic(self, magic: re.Match[str], place: Place) -> None:

@@ -55,7 +55,7 @@ class Notebook:
 
     def uses_result_of(self, cell: Cell) -> bool:
         use = re.compile(rf"\b{re.escape(cell.result)}\b(?:\.\w|\[|\s*\}}\}})")
-        later = (line for each in self.cells if each.position > cell.position for line in each.lines)
+        later = (line for later in self.cells if later.position > cell.position for line in later.lines)
         return bool(cell.result) and any(map(use.search, later))
 
     def quoted(self) -> Quoted:
@@ -102,7 +102,7 @@ def _from_json(text: str, path: str) -> Notebook:
     )
     sheets = entries(document, "worksheets") or [document]
     cells, sharing = [], Counter[int]()
-    for position, entry in enumerate((each for sheet in sheets for each in entries(sheet, "cells")), 1):
+    for position, entry in enumerate((cell for sheet in sheets for cell in entries(sheet, "cells")), 1):
         own = dig(entry, "metadata")
         cell = Cell(position, "sql" if _is_marked_as_sql(own) else stated.lower() or "python")
         cell.result = text_at(own, "resultVariableName") or text_at(own, "name")

@@ -99,8 +99,8 @@ def _dict_method(owner: dict[Value, Value], name: str, call: Call) -> Value:
             return list(owner.values())
         case "update" | "putAll" | "put":
             added = {key_of(key): call.get(1)} if name == "put" else as_dict(key) | dict(call.kwargs)
-            for each, value in added.items():
-                call.machine.store(owner, each, value)
+            for added_key, value in added.items():
+                call.machine.store(owner, added_key, value)
             return None
         case "forEach":
             return [call.invoke(key, *pair) for pair in pairs_of(owner)]
@@ -118,19 +118,19 @@ def _list_method(owner: list[Value], name: str, call: Call) -> Value:
             del owner[MOST_ELEMENTS:]
             return None
         case "remove":
-            owner[:] = [each for each in owner if not isinstance(each, Text) or each != first]
+            owner[:] = [item for item in owner if not isinstance(item, Text) or item != first]
             return None
         case "get" | "pop" | "head" | "last" | "getKey" | "getValue" | "_1" | "_2":
             positions = {"head": 0, "getKey": 0, "_1": 0, "getValue": 1, "_2": 1}
             return item(owner, positions.get(name, -1 if first is None else first), call)
         case "foreach" | "forEach" | "map":
-            return [call.invoke(first, each) for each in call.machine.some_elements(owner, call)]
+            return [call.invoke(first, item) for item in call.machine.some_elements(owner, call)]
         case "filter" | "sorted":
             return list(owner)
         case "reduce" | "reduceLeft" if owner:
             result = owner[0]
-            for each in owner[1:]:
-                result = call.invoke(first, result, each)
+            for element in owner[1:]:
+                result = call.invoke(first, result, element)
             return result
         case "toDF":
             return Unknown("spark").method("createDataFrame", call.given(owner, flattened(call.args)))
@@ -138,7 +138,7 @@ def _list_method(owner: list[Value], name: str, call: Call) -> Value:
             return _Fold(call.machine.some_elements(owner, call), first)
         case "mkString" if owner:
             separator = call.as_text(first or "")
-            return joined([piece for each in owner for piece in (separator, call.as_text(each))][1:])
+            return joined([piece for item in owner for piece in (separator, call.as_text(item))][1:])
     return Unknown(name, frames=frames_in([owner]))
 
 
@@ -151,6 +151,6 @@ class _Fold(Thing):
 
     def call(self, call: Call) -> Value:
         result = self.start
-        for each in self.members:
-            result = call.invoke(call.get(0), result, each)
+        for member in self.members:
+            result = call.invoke(call.get(0), result, member)
         return result

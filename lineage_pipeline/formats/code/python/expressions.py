@@ -78,12 +78,12 @@ class Expressions:
             *zip(positional, reversed(signature.defaults), strict=False),
             *zip(signature.kwonlyargs, signature.kw_defaults, strict=True),
         )
-        defaults = {each.arg: self.value(default, scope) for each, default in pairs if default}
-        for each in signature.args:  # A session's type tells whose tables it reads.
-            stated = each.annotation
+        defaults = {parameter.arg: self.value(default, scope) for parameter, default in pairs if default}
+        for arg in signature.args:  # A session's type tells whose tables it reads.
+            stated = arg.annotation
             is_session = stated and scope.source.code(stated).endswith("Session")
             if is_session and isinstance(kind := self.value(stated, scope), Unknown):
-                defaults[each.arg] = Unknown(each.arg, kind, label=each.arg)
+                defaults[arg.arg] = Unknown(arg.arg, kind, label=arg.arg)
         closure = scope.parent if scope.is_class and scope.parent and not scope.source.is_jvm else scope
         return Function(node, closure, scope.source, scope.prefix + name, defaults)
 
@@ -107,14 +107,14 @@ class Expressions:
             case ast.Tuple() | ast.List():
                 at = self.at(target, scope)
                 known = self._machine.elements(value, at) or []
-                for position, each in enumerate(target.elts):
+                for position, element in enumerate(target.elts):
                     fits = known and len(known) % len(target.elts) == 0
                     part = (
                         merged(known[position :: len(target.elts)], at)
                         if fits
                         else Unknown("part", frames=frames_in([value]))
                     )
-                    self.assign(each, part, scope)
+                    self.assign(element, part, scope)
             case ast.Starred():
                 self.assign(target.value, Unknown("rest", frames=frames_in([value])), scope)
 
@@ -134,7 +134,7 @@ class Expressions:
             return found
         if scope.source.is_jvm and name[:1].isupper() and (found := self._find_class(name, at)) is not MISSING:
             return found
-        libraries = [each for each in scope.module.stars if isinstance(each, Unknown)]
+        libraries = [star for star in scope.module.stars if isinstance(star, Unknown)]
         return self._machine.libraries.attribute(Unknown(name), at.given(*libraries))
 
     def _call(self, node: ast.Call, scope: Scope) -> Value:
@@ -150,7 +150,7 @@ class Expressions:
                 named[Text(keyword.arg, scope.source.place(keyword.lineno))] = value
             else:
                 named |= (
-                    {key: each for key, each in value.items() if isinstance(key, str)}
+                    {key: item for key, item in value.items() if isinstance(key, str)}
                     if isinstance(value, dict)
                     else {"**": value}
                 )
@@ -176,8 +176,8 @@ class Expressions:
 
     def _mapping(self, node: ast.Dict, scope: Scope) -> dict[Value, Value]:
         result: dict[Value, Value] = {}
-        for key, each in zip(node.keys, node.values, strict=True):
-            value = self.value(each, scope)
+        for key, item in zip(node.keys, node.values, strict=True):
+            value = self.value(item, scope)
             added = (
                 {key_of(self.value(key, scope)): value} if key else value if isinstance(value, dict) else {"**": value}
             )
@@ -186,9 +186,9 @@ class Expressions:
         return result
 
     def _formatted(self, node: ast.JoinedStr, scope: Scope) -> Value:
-        slots = [each.value for each in node.values if isinstance(each, ast.FormattedValue)]
+        slots = [value.value for value in node.values if isinstance(value, ast.FormattedValue)]
         pieces = (
-            str(each.value).replace(_SLOT, "") if isinstance(each, ast.Constant) else _SLOT for each in node.values
+            str(value.value).replace(_SLOT, "") if isinstance(value, ast.Constant) else _SLOT for value in node.values
         )
         template = scope.source.literal("".join(pieces), node)
         offsets = [offset for offset, letter in enumerate(template) if letter == _SLOT]
@@ -197,7 +197,7 @@ class Expressions:
         def filled(way: Call) -> Text:
             parts = zip(offsets, way.args, labels, strict=True)
             return template.substituted(
-                ((at, at + 1, way.as_text(each, label)) for at, each, label in parts), FORMATTED
+                ((at, at + 1, way.as_text(part, label)) for at, part, label in parts), FORMATTED
             )
 
         return self._machine.each_way(self.at(node, scope).given(*(self.value(slot, scope) for slot in slots)), filled)
@@ -217,7 +217,7 @@ class Expressions:
         at = self.at(node, scope)
         match node:
             case ast.Compare():
-                left, *others = (self.value(each, scope) for each in (node.left, *node.comparators))
+                left, *others = (self.value(operand, scope) for operand in (node.left, *node.comparators))
                 return compare(name_of(node.ops[0]) if len(others) == 1 else "Lt", left, others[0], at)
             case ast.BoolOp():
                 return self._logical(node, scope, at)
@@ -245,8 +245,8 @@ class Expressions:
             case ast.YieldFrom():
                 scope.yields += self._machine.some_elements(self.value(node.value, scope), at)
             case ast.Slice():
-                ends = [self.value(each, scope) for each in (node.lower, node.upper)]
-                if node.step is None and all(each is None or type(each) is int for each in ends):
+                ends = [self.value(bound, scope) for bound in (node.lower, node.upper)]
+                if node.step is None and all(end is None or type(end) is int for end in ends):
                     return slice(*ends)
         return Unknown("value")
 

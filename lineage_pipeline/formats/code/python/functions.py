@@ -91,7 +91,7 @@ class Function(Thing):
 
     @property
     def parameters(self) -> list[str]:
-        return [each.arg for each in (*self.node.args.posonlyargs, *self.node.args.args)]
+        return [parameter.arg for parameter in (*self.node.args.posonlyargs, *self.node.args.args)]
 
     def truth(self) -> bool:
         return True
@@ -108,7 +108,7 @@ class Function(Thing):
 
     def _mapped(self, call: Call) -> list[Value]:
         """Prefect runs a task once for each position in its lists. Any other argument goes to every run."""
-        count = min((len(each) for each in call.values if isinstance(each, list) and each), default=1)
+        count = min((len(value) for value in call.values if isinstance(value, list) and value), default=1)
 
         def at(value: Value, position: int) -> Value:
             if isinstance(value, Unknown) and value.name == "unmapped" and value.called:
@@ -116,7 +116,7 @@ class Function(Thing):
             return call.machine.some_elements(value, call)[position * bool(value)] if isinstance(value, list) else value
 
         return [
-            self.call(call.given(*(at(each, n) for each in call.args), **{k: at(v, n) for k, v in call.kwargs.items()}))
+            self.call(call.given(*(at(arg, n) for arg in call.args), **{k: at(v, n) for k, v in call.kwargs.items()}))
             for n in range(count)
         ]
 
@@ -127,7 +127,7 @@ class Function(Thing):
         args = (*own, *supplied, *call.args)
         if self.overload and len(args) != len(self.parameters):
             return replace(self.overload, scope=self.scope).call(call)
-        if any(each.node is self.node for each in machine.running):
+        if any(running.node is self.node for running in machine.running):
             return Unknown(self.name, frames=frames_in(call.values))
         if len(machine.running) >= DEEPEST_CALL:
             call.recorder.report(call.place, GapCode.EVALUATION_LIMIT, f"calls nest too deeply to follow {self.name}")
@@ -148,7 +148,7 @@ class Function(Thing):
     def _bound(self, args: tuple[Value, ...], call: Call) -> dict[str, Value]:
         """Where the caller is unknown, a default that is a name may stand, but one that is a switch decides nothing."""
         signature, names = self.node.args, self.parameters
-        named = {*names, *(each.arg for each in signature.kwonlyargs)}
+        named = {*names, *(kwonlyarg.arg for kwonlyarg in signature.kwonlyargs)}
         variables = dict(zip(names, args, strict=False)) | {k: v for k, v in call.kwargs.items() if k in named}
         is_guess = "**" in call.kwargs or (call.machine.guesses_arguments and not call.machine.running)
         for name in named - variables.keys():
@@ -167,8 +167,8 @@ class Function(Thing):
 def arguments_supplied_by(decorator: Function) -> int:
     """As the one in `def wrapper(*args): return function(connect(), *args)`."""
     definitions = [node for node in ast.walk(decorator.node) if isinstance(node, FunctionNode)]
-    parameters = {each.arg for node in definitions for each in node.args.args}
-    for wrapper in (each for each in definitions if each.args.vararg):
+    parameters = {arg.arg for node in definitions for arg in node.args.args}
+    for wrapper in (definition for definition in definitions if definition.args.vararg):
         for call in (node for node in ast.walk(wrapper) if isinstance(node, ast.Call)):
             if getattr(call.func, "id", None) in parameters and call.args and isinstance(call.args[-1], ast.Starred):
                 return max(len(call.args) - 1 - len(wrapper.args.args), 0)
@@ -185,16 +185,18 @@ class Class(Thing):
     heirs: list[Class] = field(default_factory=list)
 
     def lineage(self) -> list[Class]:
-        return [self, *(each for base in self.bases if isinstance(base, Class) for each in base.lineage())][:30]
+        return [self, *(ancestor for base in self.bases if isinstance(base, Class) for ancestor in base.lineage())][:30]
 
     @property
     def foreign_base(self) -> Unknown | None:
         """The library's class that it extends."""
-        bases = (base for each in self.lineage() for base in each.bases)
+        bases = (base for ancestor in self.lineage() for base in ancestor.bases)
         return next((base for base in bases if isinstance(base, Unknown) and base.name not in ("object", "ABC")), None)
 
     def member(self, name: str, receiver: Value, at: Call, skip: int = 0) -> Value:
-        found = next((loaded(each.members[name]) for each in self.lineage()[skip:] if name in each.members), MISSING)
+        found = next(
+            (loaded(ancestor.members[name]) for ancestor in self.lineage()[skip:] if name in ancestor.members), MISSING
+        )
         if not isinstance(found, Function) or found.owner is None or "staticmethod" in found.marks:
             return found
         if "classmethod" in found.marks:
@@ -218,12 +220,12 @@ class Class(Thing):
 
     def elements(self, at: Call) -> list[Value] | None:
         is_enum = self.foreign_base is not None and self.foreign_base.name.endswith("Enum")
-        return [each for each in self.members.values() if not isinstance(each, Function)] if is_enum else None
+        return [member for member in self.members.values() if not isinstance(member, Function)] if is_enum else None
 
     def call(self, call: Call) -> Value:
         instance = Instance(self)
         if (constructor := self.member("__init__", instance, call)) is MISSING:
-            instance.adopt(call, [name for each in reversed(self.lineage()) for name in each.fields])
+            instance.adopt(call, [name for ancestor in reversed(self.lineage()) for name in ancestor.fields])
         else:
             call.machine.invoke(constructor, call)
         if (afterwards := self.member("__post_init__", instance, call)) is not MISSING:

@@ -88,7 +88,7 @@ class Machine:
     def thinned(self, at: Call, options: Sequence[Value]) -> list[Value]:
         """As many as a value may have. An unknown one stands for dropped names, so that their use gives a gap."""
         kept = [*options[: MOST_ALTERNATIVES - 1], options[-1]]
-        if any(isinstance(each, Text) and is_sql(each) for each in options):
+        if any(isinstance(option, Text) and is_sql(option) for option in options):
             reason = f"branches build this SQL in more than {MOST_ALTERNATIVES} ways, and only some are read"
             self.recorder.report(at.place, GapCode.EVALUATION_LIMIT, reason)
         elif any(isinstance(option, Text) for option in options[MOST_ALTERNATIVES - 1 : -1]):
@@ -120,10 +120,10 @@ class Machine:
                     del store[key]
             outcomes.append((goes_on, changes))
         # An arm that returns still leaves its marks on objects, where no other arm touches them.
-        for slot, (store, _) in {slot: each for _, changes in outcomes for slot, each in changes.items()}.items():
+        for slot, (store, _) in {slot: change for _, changes in outcomes for slot, change in changes.items()}.items():
             before = store.get(slot[1], MISSING)
             left = [changes.get(slot, (store, before))[1] for goes_on, changes in outcomes if goes_on]
-            if all(each is MISSING for each in left):
+            if all(outcome is MISSING for outcome in left):
                 left = [changes[slot][1] for _, changes in outcomes if slot in changes]
             self.store(store, slot[1], merged(left, at))
         return any(goes_on for goes_on, _ in outcomes)
@@ -141,7 +141,7 @@ class Machine:
         """Does the work for each choice among the arguments that branches left open."""
         if Either not in map(type, call.values):
             return work(call)
-        choices = [[each for each in options_of(value) if each is not None] or [None] for value in call.values]
+        choices = [[option for option in options_of(value) if option is not None] or [None] for value in call.values]
         count = len(call.args)
         combinations, recorded = product(*choices), len(self.recorder.job.steps)
         ways = self.recorder.as_alternatives(islice(combinations, 2 * MOST_ALTERNATIVES))
@@ -149,7 +149,7 @@ class Machine:
         if len(self.recorder.job.steps) > recorded and next(combinations, None):
             reason = f"branches make this call in more than {len(results)} ways, and only that many are read"
             self.recorder.report(call.place, GapCode.EVALUATION_LIMIT, reason)
-        return MISSING if all(each is MISSING for each in results) else merged(results, call)
+        return MISSING if all(result is MISSING for result in results) else merged(results, call)
 
     def invoke(self, callee: Value, call: Call) -> Value:
         self.spend()
@@ -174,7 +174,7 @@ class Machine:
     def item(self, owner: Value, key: Value, at: Call) -> Value:
         if isinstance(owner, Thing):
             return owner.item(key, at)
-        return merged([containers.item(owner, each, at) for each in options_of(key)], at)
+        return merged([containers.item(owner, option, at) for option in options_of(key)], at)
 
     def set_item(self, owner: Value, key: Value, value: Value, at: Call) -> None:
         if isinstance(owner, Thing):

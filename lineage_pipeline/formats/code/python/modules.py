@@ -53,8 +53,8 @@ def starred(scope: Scope | None, name: str, at: Call) -> Value:
         found = next(
             (
                 value
-                for each in reversed(stars)
-                if isinstance(each, Module | JvmObject) and (value := each.find(name, at)) is not MISSING
+                for star in reversed(stars)
+                if isinstance(star, Module | JvmObject) and (value := star.find(name, at)) is not MISSING
             ),
             MISSING,
         )
@@ -77,7 +77,12 @@ class Modules:
 
     def at(self, path: str, name: str) -> Module | None:
         file = next(
-            (each for each in (f"{path}.py", f"{path}/__init__.py".lstrip("/")) if self._recorder.has_file(each)), None
+            (
+                candidate
+                for candidate in (f"{path}.py", f"{path}/__init__.py".lstrip("/"))
+                if self._recorder.has_file(candidate)
+            ),
+            None,
         )
         return Module(name, path, self._load(file), self) if file else None
 

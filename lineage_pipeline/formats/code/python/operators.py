@@ -55,7 +55,7 @@ def _operate(operator: str, left: Value, right: Value, at: Call) -> Value:
             return result
     has_text = isinstance(left, Text) or isinstance(right, Text)
     if operator == "Add" and (isinstance(left, list) or isinstance(right, list)) and not has_text:
-        sides = (each if isinstance(each, list) else at.machine.some_elements(each, at) for each in (left, right))
+        sides = (side if isinstance(side, list) else at.machine.some_elements(side, at) for side in (left, right))
         return [element for side in sides for element in side][:MOST_ELEMENTS]
     if operator == "Add" and has_text:
         pieces = [at.as_text(left), at.as_text(right)]

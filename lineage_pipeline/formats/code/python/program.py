@@ -137,7 +137,9 @@ class Program:
                     self._run_uncalled(function, changeable)
                 tried.add(function.node)
             # A lambda may lead to the code that makes it, again and again.
-            for function in [each for each in machine.lambdas if each.node in tried and each not in uncalled]:
+            for function in [
+                function for function in machine.lambdas if function.node in tried and function not in uncalled
+            ]:
                 del machine.lambdas[function]
 
     def _run_uncalled(self, function: Function, changeable: set[str]) -> None:
@@ -175,6 +177,6 @@ class Program:
 
     def _class_named(self, name: str, at: Call) -> Value:
         files = [path for suffix in (".java", ".scala") for path in self.recorder.tree.find(name + suffix)]
-        path = nearest([each for each in files if each != at.source.path], at.source.path)
+        path = nearest([file for file in files if file != at.source.path], at.source.path)
         scope = self._loaded(path) if path else None
         return scope.variables.get(name, MISSING) if scope else MISSING

@@ -141,8 +141,8 @@ class Statements:
         try:
             return self.run(node.body, scope)
         finally:
-            for each in reversed(entered):
-                each.leave(at)
+            for manager in reversed(entered):
+                manager.leave(at)
 
     def _try(self, node: ast.Try | ast.TryStar, scope: Scope, at: Call) -> bool:
         """A handler's fallback does not replace what the body has set. Rows and flags may come from either."""
@@ -160,8 +160,12 @@ class Statements:
 
     def _define_function(self, node: ast.FunctionDef | ast.AsyncFunctionDef, scope: Scope, at: Call) -> None:
         function = self.expressions.function(node, scope, node.name)
-        written = (each.func if isinstance(each, ast.Call) else each for each in node.decorator_list)
-        function.marks = frozenset(getattr(each, "id", None) or getattr(each, "attr", "") for each in written)
+        written = (
+            decorator.func if isinstance(decorator, ast.Call) else decorator for decorator in node.decorator_list
+        )
+        function.marks = frozenset(
+            getattr(decorator, "id", None) or getattr(decorator, "attr", "") for decorator in written
+        )
         if "setter" in function.marks:
             return
         if scope.source.is_jvm and isinstance(earlier := scope.variables.get(node.name), Function):
@@ -171,9 +175,9 @@ class Statements:
         if scope.source.path == at.recorder.tree.path:
             self._machine.defined.append(function)
         value: Value = function
-        for each in reversed(node.decorator_list):
+        for decorator in reversed(node.decorator_list):
             if isinstance(value, Function):
-                value = self._machine.libraries.decorate(self._decorator(each, scope), value, at)
+                value = self._machine.libraries.decorate(self._decorator(decorator, scope), value, at)
         self._machine.store(scope.variables, node.name, value)
 
     def _decorator(self, node: ast.expr, scope: Scope) -> Value:
@@ -191,8 +195,8 @@ class Statements:
                 if isinstance(base, JvmObject):
                     made.inherit(base)
         else:
-            stated = (each.target for each in node.body if isinstance(each, ast.AnnAssign))
-            fields = [each.id for each in stated if isinstance(each, ast.Name)]
+            stated = (member.target for member in node.body if isinstance(member, ast.AnnAssign))
+            fields = [target.id for target in stated if isinstance(target, ast.Name)]
             made = inner.variables["__class__"] = Class(node.name, bases, inner.variables, fields)
             for ancestor in made.lineage()[1:]:
                 ancestor.heirs.append(made)

@@ -53,7 +53,7 @@ def attribute(text: Text, name: str, at: Call) -> Value:
 
 
 def method(text: Text, name: str, call: Call) -> Value:
-    known = all(isinstance(each, Text | int) for each in call.args)
+    known = all(isinstance(arg, Text | int) for arg in call.args)
     if name in _UNCHANGED:
         return text
     if name in _FILE_METHODS:
@@ -80,7 +80,7 @@ def method(text: Text, name: str, call: Call) -> Value:
                 raise TooMuchWork
             return text.substituted(((*at.span(), new) for at in re.finditer(re.escape(old), text)), CONSTANT_ELSEWHERE)
         case "join":
-            parts = [call.as_text(each) for each in call.machine.some_elements(call.get(0), call)]
+            parts = [call.as_text(element) for element in call.machine.some_elements(call.get(0), call)]
             return joined([piece for part in parts for piece in (text.at(part.place), part)][1:], CONSTANT_ELSEWHERE)
         case "concat":
             return joined([text, call.as_text(call.get(0))], CONSTANT_ELSEWHERE)

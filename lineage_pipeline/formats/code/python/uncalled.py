@@ -19,7 +19,9 @@ def callers_first(functions: list[Function]) -> list[Function]:
         }
 
     named = set[str]().union(*map(names_in, functions))
-    return [each for each in functions if each.name not in named and each.name != "__init__"] or functions
+    return [
+        function for function in functions if function.name not in named and function.name != "__init__"
+    ] or functions
 
 
 def receivers(function: Function, call: Call) -> list[Value]:
@@ -27,20 +29,20 @@ def receivers(function: Function, call: Call) -> list[Value]:
     owner = function.owner
     if owner is None or "staticmethod" in function.marks:
         return [MISSING]
-    classes = [each for each in owner.heirs if not each.heirs and function.name not in each.members] or [owner]
+    classes = [heir for heir in owner.heirs if not heir.heirs and function.name not in heir.members] or [owner]
     if "classmethod" in function.marks:
         return list(classes)
     with call.recorder.recording(None):
-        for each in classes:
-            if not each.instances and function.name != "__init__":
-                each.call(call)
-    return [(each.instances or [Instance(each)])[0] for each in classes]
+        for heir in classes:
+            if not heir.instances and function.name != "__init__":
+                heir.call(call)
+    return [(owner.instances or [Instance(owner)])[0] for owner in classes]
 
 
 def names_changed_by(functions: list[Function]) -> set[str]:
     """The attributes and outer variables that they set, other than as a constructor."""
     names: set[str] = set()
-    for node in (node for each in functions if each.name != "__init__" for node in ast.walk(each.node)):
+    for node in (node for function in functions if function.name != "__init__" for node in ast.walk(function.node)):
         if isinstance(node, ast.Global | ast.Nonlocal):
             names.update(node.names)
         elif isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):

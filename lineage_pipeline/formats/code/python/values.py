@@ -232,7 +232,7 @@ class Unknown(Thing):
 
     def united(self, others: list[Unknown], at: Call) -> Value:
         frames = frames_in([self, *others])
-        best = max([self, *others], key=lambda each: each.parent is not None or each.called is not None)
+        best = max([self, *others], key=lambda link: link.parent is not None or link.called is not None)
         return best if frames == best.frames else replace(best, frames=frames, is_exact=False)
 
 
@@ -246,39 +246,39 @@ class Either(Thing):
         self.frames = frames_in(self.options)
 
     def attribute(self, name: str, at: Call) -> Value:
-        return merged([at.machine.attribute(each, name, at) for each in self._some], at)
+        return merged([at.machine.attribute(option, name, at) for option in self._some], at)
 
     def set_attribute(self, name: str, value: Value, at: Call) -> None:
-        for each in self.options:
-            if isinstance(each, Thing):
-                each.set_attribute(name, value, at)
+        for option in self.options:
+            if isinstance(option, Thing):
+                option.set_attribute(name, value, at)
 
     def method(self, name: str, call: Call) -> Value:
-        return merged([call.machine.method(each, name, call) for each in self._some], call)
+        return merged([call.machine.method(option, name, call) for option in self._some], call)
 
     def call(self, call: Call) -> Value:
-        return merged([call.machine.invoke(each, call) for each in self._some], call)
+        return merged([call.machine.invoke(option, call) for option in self._some], call)
 
     def item(self, key: Value, at: Call) -> Value:
-        return merged([at.machine.item(each, key, at) for each in self._some], at)
+        return merged([at.machine.item(option, key, at) for option in self._some], at)
 
     def set_item(self, key: Value, value: Value, at: Call) -> None:
-        for each in self._some:
-            at.machine.set_item(each, key, value, at)
+        for option in self._some:
+            at.machine.set_item(option, key, value, at)
 
     def elements(self, at: Call) -> list[Value] | None:
-        known = [found for each in self._some if (found := at.machine.elements(each, at)) is not None]
+        known = [found for option in self._some if (found := at.machine.elements(option, at)) is not None]
         return [element for found in known for element in found] if known else None
 
     def enter(self, at: Call) -> Value:
-        return merged([each.enter(at) if isinstance(each, Thing) else each for each in self._some], at)
+        return merged([option.enter(at) if isinstance(option, Thing) else option for option in self._some], at)
 
     def as_text(self, at: Call, label: str) -> Text:
         return at.as_text(self._some[0], label) if len(self._some) == 1 else super().as_text(at, label)
 
     @property
     def _some(self) -> list[Value]:
-        return [each for each in self.options if each is not None]
+        return [option for option in self.options if option is not None]
 
 
 def options_of(value: Value) -> list[Value]:
@@ -288,14 +288,14 @@ def options_of(value: Value) -> list[Value]:
 def merged(values: Iterable[Value], at: Call) -> Value:
     distinct: dict[object, Value] = {}
     for value in values:
-        for each in options_of(value):
-            if each is not MISSING:
-                distinct.setdefault((type(each), each) if isinstance(each, _SCALARS) else id(each), each)
+        for option in options_of(value):
+            if option is not MISSING:
+                distinct.setdefault((type(option), option) if isinstance(option, _SCALARS) else id(option), option)
     if len(distinct) == 1:
         return next(iter(distinct.values()))
     by_type: dict[type, list[Value]] = {}
-    for each in distinct.values():
-        by_type.setdefault(type(each), []).append(each)
+    for option in distinct.values():
+        by_type.setdefault(type(option), []).append(option)
     options: list[Value] = []
     for first, *others in by_type.values():
         united = MISSING
@@ -326,13 +326,13 @@ def listed(value: Value) -> list[Value]:
 
 
 def flattened(values: Iterable[Value]) -> list[Value]:
-    return [element for value in values for each in listed(value) for element in listed(each)]
+    return [element for value in values for item in listed(value) for element in listed(item)]
 
 
 def strings(value: Value) -> list[Text] | None:
     """A name or a list of names, if all are known."""
     found = flattened([value])
-    return found if all(isinstance(each, Text) and "zqhole" not in each for each in found) else None
+    return found if all(isinstance(item, Text) and "zqhole" not in item for item in found) else None
 
 
 def dotted(name: str) -> Unknown:

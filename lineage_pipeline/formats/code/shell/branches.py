@@ -22,8 +22,10 @@ def united(before: Variables, outcomes: Sequence[Variables]) -> Variables:
     result, ways = dict(before), [Variables() for _ in outcomes]
     for name in dict.fromkeys(name for outcome in outcomes for name in outcome):
         left = [outcome.get(name, []) for outcome in outcomes]
-        known = {id(each) if isinstance(each, Undecided) else tuple(each): each for each in left if _is_known(each)}
-        changed = {tuple(each): each for each in left if each != before.get(name, [])}
+        known = {
+            id(words) if isinstance(words, Undecided) else tuple(words): words for words in left if _is_known(words)
+        }
+        changed = {tuple(words): words for words in left if words != before.get(name, [])}
         if len(known) > 1:
             result[name] = Undecided(next(iter(changed.values())) if len(changed) == 1 else [], ways)
             for way, words in zip(ways, left, strict=True):
@@ -36,7 +38,7 @@ def united(before: Variables, outcomes: Sequence[Variables]) -> Variables:
 
 def ways_of(value: Undecided, variables: Variables) -> list[Variables]:
     """All variables as each arm has them. What was set since stays, and an arm that left it unknown is no way."""
-    names = [name for name, each in variables.items() if isinstance(each, Undecided) and each.ways is value.ways]
+    names = [name for name, other in variables.items() if isinstance(other, Undecided) and other.ways is value.ways]
     ways = ({name: way[name] for name in names} for way in value.ways)
     return [variables | way for way in ways if any(map(_is_known, way.values()))]
 

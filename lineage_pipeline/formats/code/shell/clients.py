@@ -88,8 +88,8 @@ def run_client(command: Invocation) -> Stream:
     options = Options(words[1:], " ".join(filter(None, client[1:])))
     queries = Queries(command.recorder, command.place, _connection(client, options, command))
     pairs = (
-        each.partition("=")
-        for each in (*options.all(client.variable), *(options.plain if command.name == "sqlcmd" else ()))
+        assignment.partition("=")
+        for assignment in (*options.all(client.variable), *(options.plain if command.name == "sqlcmd" else ()))
     )
     fills = {name: value.strip("'\"") for name, equals, value in pairs if equals and name != "ON_ERROR_STOP"}
     output = options.get(client.output)
@@ -186,7 +186,7 @@ def run_aws_query(command: Invocation) -> Stream:
 
 def is_handed_sql(command: Invocation) -> bool:
     given = (*command.words[1:], *filter(None, [command.stdin.text]))
-    return any(names_sql_file(each) or (is_statement(each) and len(each.split()) > 2) for each in given)
+    return any(names_sql_file(argument) or (is_statement(argument) and len(argument.split()) > 2) for argument in given)
 
 
 def run_bcp(command: Invocation) -> Stream:
@@ -209,8 +209,8 @@ def run_pg_dump(command: Invocation) -> Stream:
     options = command.options("-t --table -h -p -U -d --dbname -f --file -F -n")
     connection = _connection(CLIENTS["psql"], options, command)
     frames = tuple(
-        command.transfers.frame(command.transfers.table(each, connection=connection))
-        for each in options.all("-t --table")
+        command.transfers.frame(command.transfers.table(table, connection=connection))
+        for table in options.all("-t --table")
     )
     if not frames:
         command.recorder.report(command.place, GapCode.NAME_UNKNOWN, "which tables pg_dump reads is not known")

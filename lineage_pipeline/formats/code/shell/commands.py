@@ -87,8 +87,8 @@ def _filter(command: Invocation) -> Stream:
     paths = (word for word in command.words[1:] if DATA_FILE.search(word) or word.endswith(".sql"))
     streams = [command.stdin, *(command.content(path) for path in paths if path != output and path[0] != "-")]
     result = Stream(
-        next((each.text for each in streams if each.text), None),
-        tuple(frame for each in streams for frame in each.frames),
+        next((stream.text for stream in streams if stream.text), None),
+        tuple(frame for stream in streams for frame in stream.frames),
     )
     if output is None:
         return result
@@ -103,7 +103,7 @@ def _named_after_variable(command: Invocation) -> Invocation:
     if not command.recorder.holes.is_whole(first):
         return command
     parts = re.findall("[a-z]+", command.recorder.holes.restore(first).lower().replace("spark_submit", "python"))
-    known = next((each for each in parts if each in clients.CLIENTS or each in ("python", "bq", "dbt")), None)
+    known = next((part for part in parts if part in clients.CLIENTS or part in ("python", "bq", "dbt")), None)
     return replace(command, words=[Text(known, first.place), *command.words[1:]]) if known else command
 
 

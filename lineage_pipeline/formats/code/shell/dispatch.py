@@ -66,8 +66,8 @@ class Dispatcher:
             )
             return Stream(shell.folder or Text(".", command.place) if name == "pwd" else path)
         elif name == "read":
-            for each in command.options("-d -p -n -t").plain:
-                shell.variables[each] = _value_read(command, each)
+            for variable in command.options("-d -p -n -t").plain:
+                shell.variables[variable] = _value_read(command, variable)
         elif name == "shift":
             shell.set_arguments(shell.variables.get("@", [])[int(last) if last.isdecimal() else 1 :])
         elif name == "find" and "-exec" in arguments:

@@ -38,9 +38,9 @@ SILENCE = Stream()
 def concatenated(streams: Sequence[Stream], separator: str) -> Stream:
     if len(streams) == 1:
         return streams[0]
-    texts = [each.text for each in streams if each.text]
+    texts = [stream.text for stream in streams if stream.text]
     return Stream(
-        separated(separator, texts) if texts else None, tuple(frame for each in streams for frame in each.frames)
+        separated(separator, texts) if texts else None, tuple(frame for stream in streams for frame in stream.frames)
     )
 
 

@@ -41,7 +41,7 @@ class Redirections:
         if self.target is None:
             return
         output = output.with_data_in_text(here.recorder) if DATA_FILE.search(self.target) else output
-        is_mere_reply = all(each.unseen_sources for each in output.frames) and not DATA_FILE.search(self.target)
+        is_mere_reply = all(frame.unseen_sources for frame in output.frames) and not DATA_FILE.search(self.target)
         if self.is_named and output.frames and not is_mere_reply:
             here.store(output, here.file(self.target))
             return
@@ -57,9 +57,9 @@ def redirections(nodes: Sequence[Node], here: Invocation, words: Words) -> Redir
     for redirect in redirects:
         parts = code_children(redirect)
         if redirect.type == "heredoc_redirect":
-            redirects += [each for each in parts if each.type == "file_redirect"]
+            redirects += [part for part in parts if part.type == "file_redirect"]
             found.later += redirect.children_by_field_name("right")
-            found.onward = next((each for each in parts if each.type == "pipeline"), None)
+            found.onward = next((part for part in parts if part.type == "pipeline"), None)
             found.arguments += redirect.children_by_field_name("argument")
             found.stdin = _here_document(parts, words)
         elif redirect.type == "herestring_redirect":
@@ -82,7 +82,7 @@ def placeholder_in(redirects: Sequence[Node]) -> str | None:
 
 
 def _here_document(parts: Sequence[Node], words: Words) -> Stream:
-    body = next((each for each in parts if each.type == "heredoc_body"), None)
+    body = next((part for part in parts if part.type == "heredoc_body"), None)
     if body is None:
         return SILENCE
     is_literal = any(mark in text_of(parts[0]) for mark in "'\"\\")

@@ -77,8 +77,8 @@ class _Script:
                 return self._redirected(node, stdin, is_captured)
             case "pipeline":
                 *leading, last = code_children(node)
-                for each in leading:
-                    stdin = self.run(each, stdin, is_captured=True)
+                for command in leading:
+                    stdin = self.run(command, stdin, is_captured=True)
                 return self.run(last, stdin, is_captured)
             case "variable_assignment":
                 self._assign(node)
@@ -98,19 +98,19 @@ class _Script:
 
     def _in_order(self, node: Node, stdin: Stream, is_captured: bool) -> Stream:
         outputs = [self.run(child, stdin, is_captured) for child in code_children(node)]
-        printed = [each for each in outputs if each != SILENCE]
+        printed = [output for output in outputs if output != SILENCE]
         return concatenated(printed if is_captured and node.type != "list" else printed[-1:], "\n")
 
     def _branches(self, node: Node) -> None:
         variables, parts = self._shell.variables, code_children(node)
-        clauses = [each for each in parts if each.type in ("elif_clause", "else_clause", "case_item")]
-        arms = [code_children(each) for each in clauses]
-        first = [each for each in parts if each not in clauses]
+        clauses = [part for part in parts if part.type in ("elif_clause", "else_clause", "case_item")]
+        arms = [code_children(clause) for clause in clauses]
+        first = [part for part in parts if part not in clauses]
         if node.type == "if_statement":
             arms.insert(0, first)
         else:
-            for each in first:
-                self.run(each)
+            for command in first:
+                self.run(command)
         is_complete = clauses and (clauses[-1].type == "else_clause" or text_of(clauses[-1]).startswith("*"))
         before = dict(variables)
         outcomes = [] if is_complete else [before]
@@ -126,7 +126,7 @@ class _Script:
         """Those in which a statement is read, if it uses a variable that branches left open."""
         variables = self._shell.variables
         used = (variables.get(found[1] or found[2]) for found in _VARIABLE.finditer(self._words.written(node)))
-        undecided = next((each for each in used if isinstance(each, Undecided)), None)
+        undecided = next((value for value in used if isinstance(value, Undecided)), None)
         ways = [] if undecided is None else ways_of(undecided, variables)
         return ways if len(ways) * self._shell.ways <= _MOST_WAYS else []
 
@@ -146,8 +146,8 @@ class _Script:
         name, body = text_of(node.child_by_field_name("variable")), node.named_children[-1]
         words = [
             match
-            for each in node.children_by_field_name("value")
-            for word in self._words.split(each)
+            for pattern in node.children_by_field_name("value")
+            for word in self._words.split(pattern)
             for match in self._matches(word)
         ]
         for word in words or [self._recorder.hole(name, self._words.written(node).place)]:
@@ -170,7 +170,7 @@ class _Script:
             if value.type == "array"
             else [self._words.one(value, name)]
         )
-        if any(each.type == "+=" for each in node.children):
+        if any(child.type == "+=" for child in node.children):
             earlier = self._shell.variables.get(name, [])
             is_list = value is None or value.type == "array"
             words = [*earlier, *words] if is_list else [joined([*earlier, *words])]
@@ -204,15 +204,15 @@ class _Script:
         body = node if node.type == "command" else node.child_by_field_name("body")
         output = self._body(body, found.arguments, found.stdin, is_captured) if body else SILENCE
         found.save(output, here, self._shell.written)
-        for each in found.later:
-            self.run(each)
+        for command in found.later:
+            self.run(command)
         return self.run(found.onward, output) if found.onward else SILENCE if found.is_diverted else output
 
     def _body(self, node: Node, extra: Sequence[Node], stdin: Stream, is_captured: bool) -> Stream:
         if node.type == "list":  # A redirection belongs to the last command of `a && b`.
             *leading, last = code_children(node)
-            for each in leading:
-                self.run(each)
+            for command in leading:
+                self.run(command)
             return self._body(last, extra, stdin, is_captured)
         if node.type == "pipeline" and stdin != SILENCE:
             return (

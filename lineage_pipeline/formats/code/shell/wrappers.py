@@ -45,4 +45,4 @@ def unwrapped(words: Sequence[Text]) -> Sequence[Text]:
 def _wrapper(words: Sequence[Text]) -> str | None:
     names = [words[0].rpartition("/")[2], *words[1:3]] if words and " " not in words[0] else []
     starts = (" ".join(names[:length]) for length in range(1, len(names) + 1))
-    return next((each for each in starts if each in _WRAPPERS), None)
+    return next((start for start in starts if start in _WRAPPERS), None)

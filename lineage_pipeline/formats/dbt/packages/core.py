@@ -10,8 +10,8 @@ def function(name: str, parameters: str, values: str = "") -> Callable[..., str]
 
     def call(_: object, *arguments: object, **named: object) -> str:
         given = dict(zip(names, arguments, strict=False)) | named
-        operands = [given[each] for each in values.split() or names if given.get(each) is not None]
-        flat = (part for each in operands for part in (each if isinstance(each, list | tuple) else [each]))
+        operands = [given[name] for name in values.split() or names if given.get(name) is not None]
+        flat = (part for operand in operands for part in (operand if isinstance(operand, list | tuple) else [operand]))
         return f"{name}({', '.join(map(str, flat))})"
 
     return call

@@ -13,7 +13,10 @@ from lineage_pipeline.formats.dbt.relations import RelationColumn
 
 def _fill_staging_columns(_: object, source_columns: list[RelationColumn], staging_columns: Iterable[Any]) -> str:
     """Where the source's columns are not all known, it is taken to have those that the package expects."""
-    present, is_open = {each.name.lower() for each in source_columns}, any(each.is_rest for each in source_columns)
+    present, is_open = (
+        {source_column.name.lower() for source_column in source_columns},
+        any(source_column.is_rest for source_column in source_columns),
+    )
 
     def item(column: Any) -> str:
         name = column["name"]
@@ -24,44 +27,53 @@ def _fill_staging_columns(_: object, source_columns: list[RelationColumn], stagi
 
 
 def _passed_through(context: Any, variable: str) -> list[dict[str, Any]]:
-    return [each if isinstance(each, dict) else {"name": each} for each in context.variable(variable, None) or ()]
+    return [
+        column if isinstance(column, dict) else {"name": column} for column in context.variable(variable, None) or ()
+    ]
 
 
 def _add_pass_through_columns(_: object, base_columns: list[Any], pass_through_var: Iterable[Any] | None) -> str:
-    base_columns += (each if isinstance(each, dict) else {"name": each} for each in pass_through_var or ())
+    base_columns += (column if isinstance(column, dict) else {"name": column} for column in pass_through_var or ())
     return ""
 
 
 def _fill_pass_through_columns(context: Any, pass_through_variable: str) -> str:
     columns = _passed_through(context, pass_through_variable)
-    names = [each.get("alias") or each["name"] for each in columns]
+    names = [column.get("alias") or column["name"] for column in columns]
     return "".join(
-        f", {each.get('transform_sql') or name} as {name}" for each, name in zip(columns, names, strict=True)
+        f", {column.get('transform_sql') or name} as {name}" for column, name in zip(columns, names, strict=True)
     )
 
 
 def _persist_pass_through_columns(
     context: Any, pass_through_variable: str, identifier: str = "", transform: str = ""
 ) -> str:
-    names = (each.get("alias") or each["name"] for each in _passed_through(context, pass_through_variable))
+    names = (column.get("alias") or column["name"] for column in _passed_through(context, pass_through_variable))
     return "".join(f", {transform}({f'{identifier}.' if identifier else ''}{name}) as {name}" for name in names)
 
 
 def _calculated_fields(context: Any, variable: str) -> str:
-    return "".join(f", {each['transform_sql']} as {each['name']}" for each in _passed_through(context, variable))
+    return "".join(f", {column['transform_sql']} as {column['name']}" for column in _passed_through(context, variable))
 
 
 def _pivot_json_extract(_: object, string: object, list_of_properties: Iterable[Any]) -> str:
-    names = (each.get("alias") or each["name"] if isinstance(each, dict) else each for each in list_of_properties)
+    names = (
+        list_of_property.get("alias") or list_of_property["name"]
+        if isinstance(list_of_property, dict)
+        else list_of_property
+        for list_of_property in list_of_properties
+    )
     return ", ".join(f"dbt_json({string}) as {re.sub('[ .]', '_', str(name))}" for name in names)
 
 
 def _remove_prefix(_: object, columns: list[RelationColumn], prefix: str = "", exclude: Iterable[str] = ()) -> str:
     gone = {name.lower() for name in exclude}
     return ", ".join(
-        f"{each.quoted} as {each.name[len(prefix) :]}" if each.name.lower().startswith(prefix.lower()) else each.quoted
-        for each in columns
-        if each.name.lower() not in gone
+        f"{column.quoted} as {column.name[len(prefix) :]}"
+        if column.name.lower().startswith(prefix.lower())
+        else column.quoted
+        for column in columns
+        if column.name.lower() not in gone
     )
 
 
@@ -85,10 +97,10 @@ def _union_data(
     variable = context.variable
     if schemas := variable(union_schema_variable, None):
         database = variable(database_variable, default_database)
-        return _united(context, ((database, each) for each in listed(schemas)), table_identifier)
+        return _united(context, ((database, schema) for schema in listed(schemas)), table_identifier)
     if databases := variable(union_database_variable, None):
         schema = variable(schema_variable, default_schema)
-        return _united(context, ((each, schema) for each in listed(databases)), table_identifier)
+        return _united(context, ((database, schema) for database in listed(databases)), table_identifier)
     named = variable(default_variable, None)
     return f"select * from {named or context.names['source'](default_schema, table_identifier)}"
 
@@ -104,9 +116,12 @@ def _union_connections(
     if not connections:
         return f"select * from {source(single_source_name, single_table_name)}"
     if context.variable("has_defined_sources", False):
-        return union_relations(context, [source(each["name"], single_table_name) for each in connections])
+        return union_relations(context, [source(connection["name"], single_table_name) for connection in connections])
     database = context.names["target"]["database"]
-    places = ((each.get("database") or database, each.get("schema") or single_source_name) for each in connections)
+    places = (
+        (connection.get("database") or database, connection.get("schema") or single_source_name)
+        for connection in connections
+    )
     table = default_identifier or single_table_name
     return _united(context, places, context.variable(f"{single_source_name}_{single_table_name}_identifier", table))
 
@@ -120,7 +135,7 @@ def _partition_by_source_relation(
 ) -> str:
     prefix = f"{package_name}_" if package_prefix_union_variable else ""
     variables = (f"{package_name}_sources", f"{prefix}union_schemas", f"{prefix}union_databases")
-    if all(len(listed(context.variable(each, None))) < 2 for each in variables):
+    if all(len(listed(context.variable(variable, None))) < 2 for variable in variables):
         return ""
     return f"{'partition by' if has_other_partitions == 'no' else ','} {f'{alias}.' if alias else ''}source_relation"
 
@@ -159,8 +174,8 @@ MACROS: dict[str, Callable[..., Any]] = {
     "wrap_in_quotes": lambda context, object_to_quote: context.names["adapter"].quote(object_to_quote),
     "extract_url_parameter": function("dbt_url_parameter", "field url_parameter", "field"),
     "fivetran_date_spine": core.MACROS["date_spine"],
-    "enabled_vars": lambda context, vars: all(context.variable(each, True) for each in vars),
-    "enabled_vars_one_true": lambda context, vars: any(context.variable(each, True) for each in vars),
+    "enabled_vars": lambda context, vars: all(context.variable(var, True) for var in vars),
+    "enabled_vars_one_true": lambda context, vars: any(context.variable(var, True) for var in vars),
     "string_agg": lambda _, field_to_agg, delimiter: f"string_agg({field_to_agg}, ',')",
     "array_agg": function("array_agg", "field_to_agg"),
     "max_bool": function("max", "boolean_field"),

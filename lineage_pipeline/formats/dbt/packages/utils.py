@@ -14,7 +14,9 @@ Names = Iterable[object] | None
 def columns_of(context: Any, relation: object, without: Names = None) -> list[RelationColumn]:
     gone = _lowered(without)
     return [
-        each for each in context.names["adapter"].get_columns_in_relation(relation) if each.name.lower() not in gone
+        column
+        for column in context.names["adapter"].get_columns_in_relation(relation)
+        if column.name.lower() not in gone
     ]
 
 
@@ -35,14 +37,14 @@ def _star(context: Any, *arguments: Any, **named: Any) -> str:
         return qualifier + all_but(given.get("except"))
     quote = context.names["adapter"].quote
     return ", ".join(
-        each.name if each.is_rest else f"{qualifier}{each.quoted} as {quote(f'{prefix}{each.name}{suffix}')}"
-        for each in columns
+        column.name if column.is_rest else f"{qualifier}{column.quoted} as {quote(f'{prefix}{column.name}{suffix}')}"
+        for column in columns
     )
 
 
 def _filtered_columns(context: Any, *arguments: Any, **named: Any) -> list[str]:
     given = dict(zip(("from", "except"), arguments, strict=False)) | named
-    return [each.name for each in columns_of(context, given["from"], given.get("except"))]
+    return [column.name for column in columns_of(context, given["from"], given.get("except"))]
 
 
 def union_relations(
@@ -57,7 +59,7 @@ def union_relations(
     selects, wanted = [], _lowered(include)
     for relation in relations:
         columns = columns_of(context, relation, exclude)
-        items = [each.quoted for each in columns if not wanted or each.name.lower() in wanted]
+        items = [column.quoted for column in columns if not wanted or column.name.lower() in wanted]
         if columns and columns[-1].is_rest:
             items = [*map(str, include)] if include else [all_but(exclude)]
         label = [f"'' as {source_column_name}"] if source_column_name else []
@@ -81,7 +83,7 @@ def _unpivot(
     **_: object,
 ) -> str:
     kept, relation = [*map(str, exclude or ())], table if relation is None else relation
-    values = ", ".join(each.quoted for each in columns_of(context, relation, [*kept, *(remove or ())]))
+    values = ", ".join(column.quoted for column in columns_of(context, relation, [*kept, *(remove or ())]))
     items = [*kept, f"'' as {field_name}", f"dbt_unpivot({values}) as {value_name}"]
     return f"select {', '.join(items)} from {relation}"
 

@@ -16,7 +16,7 @@ def _relation(context: Any, model: Any) -> object:
 
 
 def _flat(values: Iterable[Any]) -> list[Any]:
-    return [each for value in values if value for each in listed(value)]
+    return [item for value in values if value for item in listed(value)]
 
 
 def _value(written: Any) -> str:
@@ -24,21 +24,21 @@ def _value(written: Any) -> str:
     if isinstance(written, dict):
         quote = '"' if written.get("escape") else ""
         names = listed(written["source_column"])
-        return _value([each if str(each).startswith("!") else f"{quote}{each}{quote}" for each in names])
-    values = ["''" if str(each).startswith("!") else str(each) for each in listed(written)]
+        return _value([name if str(name).startswith("!") else f"{quote}{name}{quote}" for name in names])
+    values = ["''" if str(item).startswith("!") else str(item) for item in listed(written)]
     return values[0] if len(values) == 1 else f"concat({', '.join(values)})"
 
 
 def _hash(context: Any, relation: object, written: Any) -> str:
     columns = listed(written.get("columns") if isinstance(written, dict) else written)
     if mapping(written).get("exclude_columns"):
-        columns = [each.quoted for each in columns_of(context, relation, columns)]
+        columns = [column.quoted for column in columns_of(context, relation, columns)]
     return f"dbt_hash({', '.join(map(_value, columns))})"
 
 
 def _rank(written: Any) -> str:
     keys, order = listed(written["partition_by"]), listed(written["order_by"])
-    order = [next(iter(each)) if isinstance(each, dict) else each for each in order]
+    order = [next(iter(key)) if isinstance(key, dict) else key for key in order]
     return f"rank() over (partition by {', '.join(keys)} order by {', '.join(order)})"
 
 
@@ -60,13 +60,13 @@ def _stage(
     """Each layer sees the columns of those before it, and replaces any of the same name."""
     relation = _relation(context, source_model)
     layers = (
-        {name: _value(each) for name, each in mapping(derived_columns).items()},
+        {name: _value(definition) for name, definition in mapping(derived_columns).items()},
         dict(_filled(null_columns)),
-        {name: _hash(context, relation, each) for name, each in mapping(hashed_columns).items()},
-        {name: _rank(each) for name, each in mapping(ranked_columns).items()},
+        {name: _hash(context, relation, definition) for name, definition in mapping(hashed_columns).items()},
+        {name: _rank(definition) for name, definition in mapping(ranked_columns).items()},
     )
     columns = columns_of(context, relation)
-    is_open, present = any(each.is_rest for each in columns), {each.name.lower() for each in columns}
+    is_open, present = any(column.is_rest for column in columns), {column.name.lower() for column in columns}
     sql, made = f"select * from {relation}", dict[str, None]()
     for layer in filter(None, layers):
         replaced = [name for name in layer if is_open or name.lower() in present]
@@ -79,20 +79,20 @@ def _stage(
 
 def _copy(parameters: str) -> Callable[..., str]:
     """A table that takes the columns which its arguments name, in their order, from each of its models."""
-    names = [f"src_{each}" for each in parameters.split()]
+    names = [f"src_{parameter}" for parameter in parameters.split()]
 
     def call(context: Any, *arguments: Any, **named: Any) -> str:
         given = dict(zip((*names, "source_model"), arguments, strict=False)) | named
-        relations = [_relation(context, each) for each in listed(given["source_model"])]
+        relations = [_relation(context, model) for model in listed(given["source_model"])]
         if isinstance(payload := given.get("src_payload"), dict):  # It names the columns to leave out.
-            taken = _flat([payload.get("columns"), *(given.get(each) for each in names if each != "src_payload")])
-            taken = [mapping(each).get("source_column", each) for each in taken]
-            given["src_payload"] = [each.quoted for each in columns_of(context, relations[0], taken)]
+            taken = _flat([payload.get("columns"), *(given.get(name) for name in names if name != "src_payload")])
+            taken = [mapping(column).get("source_column", column) for column in taken]
+            given["src_payload"] = [column.quoted for column in columns_of(context, relations[0], taken)]
         items = dict.fromkeys(
-            f"{each['source_column']} as {each['alias']}" if isinstance(each, dict) else str(each)
-            for each in _flat(given.get(name) for name in names)
+            f"{column['source_column']} as {column['alias']}" if isinstance(column, dict) else str(column)
+            for column in _flat(given.get(name) for name in names)
         )
-        return " union all ".join(f"select {', '.join(items)} from {each}" for each in relations)
+        return " union all ".join(f"select {', '.join(items)} from {relation}" for relation in relations)
 
     return call
 

@@ -19,11 +19,13 @@ class Design:
     def __init__(self, job: Record, export: Record, recorder: Recorder) -> None:
         self.recorder = recorder
         self.rows: dict[Record, Frame] = {}
-        self._records = {each.get("Identifier"): each for each in job.all("DSRECORD")}
+        self._records = {record.get("Identifier"): record for record in job.all("DSRECORD")}
         self.root = self._records.get(Text("ROOT", job.place), job)
-        self.stages = [each for each in job.all("DSRECORD") if each.get("InputPins", "OutputPins", "Jobname")]
+        self.stages = [record for record in job.all("DSRECORD") if record.get("InputPins", "OutputPins", "Jobname")]
         self._defaults = dict(_defaults(self.root))
-        for name in (each.get("Name") for each in self.root.all("Parameters") if each.get("ParamType") == _SET):
+        for name in (
+            parameter.get("Name") for parameter in self.root.all("Parameters") if parameter.get("ParamType") == _SET
+        ):
             self._defaults |= {f"{name}.{key}": value for key, value in self._parameter_set(name, export)}
 
     def _parameter_set(self, name: Text, export: Record) -> Iterator[tuple[str, Text]]:
@@ -31,12 +33,12 @@ class Design:
         tree = self.recorder.tree
         others = (parse(tree.text(path) or "", path) for path in tree.find(f"{name}.dsx"))
         sets = (
-            each
+            record
             for one in chain([export], others)
             for part in one.all("DSPARAMETERSETS")
-            for each in part.all("DSRECORD")
+            for record in part.all("DSRECORD")
         )
-        return _defaults(next((each for each in sets if each.get("Identifier") == name), Record(name.place)))
+        return _defaults(next((record for record in sets if record.get("Identifier") == name), Record(name.place)))
 
     def pins(self, stage: Record, side: str) -> list[Record]:
         return self._named(stage.get(f"{side}Pins"))
@@ -46,9 +48,9 @@ class Design:
         return next(iter(self._named(pin.get("Partner"))[1:]), pin)
 
     def parents(self, stage: Record) -> list[Record]:
-        feeding = (each for each in self.stages for pin in self.pins(each, "Output"))
-        targets = (self._named(pin.get("Partner"))[:1] for each in self.stages for pin in self.pins(each, "Output"))
-        return [each for each, target in zip(feeding, targets, strict=True) if target == [stage]]
+        feeding = (other for other in self.stages for pin in self.pins(other, "Output"))
+        targets = (self._named(pin.get("Partner"))[:1] for other in self.stages for pin in self.pins(other, "Output"))
+        return [other for other, target in zip(feeding, targets, strict=True) if target == [stage]]
 
     def filled(self, text: Text) -> Text:
         def value(name: str) -> Text:
@@ -63,11 +65,11 @@ class Design:
         return text.substituted((*found.span(), value(found[1])) for found in _PARAMETER.finditer(text))
 
     def _named(self, identifiers: Text) -> list[Record]:
-        found = (self._records.get(identifiers.changed(each)) for each in identifiers.split("|"))
-        return [each for each in found if each]
+        found = (self._records.get(identifiers.changed(identifier)) for identifier in identifiers.split("|"))
+        return [record for record in found if record]
 
 
 def _defaults(owner: Record) -> Iterator[tuple[str, Text]]:
-    for each in owner.all("Parameters"):
-        if each.get("ParamType") != _ENCRYPTED and classify(each.get("Name")) is not Naming.SECRET:
-            yield str(each.get("Name")), each.get("Default")
+    for parameter in owner.all("Parameters"):
+        if parameter.get("ParamType") != _ENCRYPTED and classify(parameter.get("Name")) is not Naming.SECRET:
+            yield str(parameter.get("Name")), parameter.get("Default")

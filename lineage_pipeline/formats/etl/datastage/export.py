@@ -27,7 +27,7 @@ class Record:
 
     def property(self, *names: str) -> Text:
         """A stage's or a link's setting, in either of the ways to store one."""
-        listed = (each.get("Value") for each in self.all("Properties") if each.get("Name").strip() in names)
+        listed = (setting.get("Value") for setting in self.all("Properties") if setting.get("Name").strip() in names)
         return next((value for value in listed if value.strip()), self.get(*names))
 
     def listed(self, name: str) -> list[Text]:

@@ -54,8 +54,11 @@ class _Stage:
         outputs, frames = self._design.pins(self._stage, "Output"), list(self._inputs.values())
         self._statements("BeforeSQL")
         if _DERIVING.search(self._kind):
-            for each in (*self._stage.all("StageVars"), *self._stage.all("LoopVars")) * 2:  # One may use a later one.
-                self._variables[each.get("Name")] = self._derived(each.get("Expression"))
+            for variable in (
+                *self._stage.all("StageVars"),
+                *self._stage.all("LoopVars"),
+            ) * 2:  # One may use a later one.
+                self._variables[variable.get("Name")] = self._derived(variable.get("Expression"))
             self._design.rows.update((pin, self._derive(pin)) for pin in outputs)
         elif any(map(self._datasets, (*outputs, *self._arriving))) or self._setting(
             self._stage, "SelectStatement", *_STATEMENTS
@@ -100,19 +103,19 @@ class _Stage:
         return [self._component.transfers.table(table, connection=self._component.connection)] if table else []
 
     def _read(self, pin: Record) -> Frame:
-        names = [each.get("Name") for each in pin.all("Columns")]
+        names = [column.get("Name") for column in pin.all("Columns")]
         sql = self._setting(pin, "SelectStatement", "SqlPrimary", "query")
         if sql and self._setting(pin, "GenerateSQL") != "1":
             return self._component.query(_with_binds(sql), names, by_position=not self._kind.endswith("PX"))
         if self._inputs and not self._kind.startswith("C"):  # A parallel target's only output is its rejects.
             return next(iter(self._inputs.values()))
-        frames = [self._component.read(each, names) for each in self._datasets(pin)]
+        frames = [self._component.read(dataset, names) for dataset in self._datasets(pin)]
         return self._relational.union(frames) if frames else self._relational.constants()
 
     def _write(self, pin: Record, link: Record) -> None:
         frame, names = (
             self._design.rows.get(link) or self._relational.constants(),
-            [each.get("Name") for each in link.all("Columns")],
+            [column.get("Name") for column in link.all("Columns")],
         )
         statements = [sql for name in _STATEMENTS if (sql := self._setting(pin, name))]
         if statements and self._setting(pin, "GenerateSQL") != "1":
@@ -150,13 +153,13 @@ class _Stage:
         conditions = list(self._conditions(pin))
         is_funnel = "Funnel" in self._kind
         rows = self._relational.union(frames) if is_funnel else frames[0]
-        if not any(each.get("Derivation") for each in columns):
+        if not any(column.get("Derivation") for column in columns):
             return self._relational.select(rows, [Everything()], conditions)
         if is_funnel:  # Its derivations name a column of every input.
-            origins = ((each.get("Derivation", "Name"), each.get("Name")) for each in columns)
+            origins = ((column.get("Derivation", "Name"), column.get("Name")) for column in columns)
             picks = [column(origin.rpartition(".")[2], origin.place).named(name) for origin, name in origins]
             return self._relational.select(rows, picks, conditions)
-        formulas = [self._derived(each.get("Derivation"), each.get("Name")) for each in columns]
+        formulas = [self._derived(column.get("Derivation"), column.get("Name")) for column in columns]
         return self._relational.select(None, formulas, conditions, beside=frames)
 
     def _conditions(self, pin: Record) -> Iterator[Condition]:
@@ -164,10 +167,10 @@ class _Stage:
         for link in self._arriving.values():
             if not (frame := self._design.rows.get(link)):
                 continue
-            names = {str(each.get("Name")) for each in link.all("Columns")}
-            for each in link.all("Columns"):
-                if key := each.get("KeyExpression"):
-                    own = column(each.get("Name"), key.place, frame)
+            names = {str(column.get("Name")) for column in link.all("Columns")}
+            for link_column in link.all("Columns"):
+                if key := link_column.get("KeyExpression"):
+                    own = column(link_column.get("Name"), key.place, frame)
                     yield Role.JOIN, computed(f"{own.name} = {key}", (Role.IDENTITY, [own, self._derived(key)]))
             for role in (role for kind, role in _KEY_ROLES.items() if kind in self._kind):
                 yield from ((role, column(key, key.place, frame)) for key in self._stage.listed("key"))

@@ -36,9 +36,9 @@ def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
         job = recorder.named_job(pipeline.name, "pipeline", pipeline.place.line)
         job.kind, job.labels = "pipeline", [f"matillion:{pipeline.name}"] * bool(pipeline.name)
         known = {name: value for name, value in pipeline.defaults.items() if name not in changing}
-        by_name = {each.name: each for each in pipeline.components}
+        by_name = {component.name: component for component in pipeline.components}
         with recorder.recording(job):
-            for name in in_order({name: each.sources for name, each in by_name.items()}):
+            for name in in_order({name: component.sources for name, component in by_name.items()}):
                 component = by_name[name]
                 component.parameters = {
                     key: _filled(value, _values(known, recorder)) for key, value in component.parameters.items()
@@ -56,9 +56,11 @@ def _warehouse(text: str, tree: Tree) -> str | None:
 
 def _changed_variables(pipeline: Pipeline) -> list[str]:
     """One that a component only hands on under its own name does not change."""
-    rows = (row for each in pipeline.components for key in _SETTERS for row in each.rows(key))
+    rows = (row for component in pipeline.components for key in _SETTERS for row in component.rows(key))
     iterated = (
-        each.rows("columnMapping", "columnMapping1") for each in pipeline.components if each.type == "table-iterator"
+        component.rows("columnMapping", "columnMapping1")
+        for component in pipeline.components
+        if component.type == "table-iterator"
     )
     return [*(row[0] for row in rows if row[1] != f"${{{row[0]}}}"), *(row[1] for rows in iterated for row in rows)]
 
@@ -74,4 +76,4 @@ def _values(known: dict[str, Text], recorder: Recorder) -> Callable[[str, Text],
 def _filled(given: Any, value: Callable[[str, Text], Text]) -> Any:
     if isinstance(given, Text):
         return given.substituted((*found.span(), value(found[1], given)) for found in _VARIABLE.finditer(given))
-    return [_filled(each, value) for each in given] if isinstance(given, list) else given
+    return [_filled(item, value) for item in given] if isinstance(given, list) else given

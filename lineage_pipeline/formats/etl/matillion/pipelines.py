@@ -42,7 +42,7 @@ class Component:
         return [row[0] for row in self.rows(*names)]
 
     def get(self, *names: str) -> Text:
-        found = (each for name in names for each in self.column(name) if each != ENVIRONMENT_DEFAULT)
+        found = (entry for name in names for entry in self.column(name) if entry != ENVIRONMENT_DEFAULT)
         return next(found, Text("", self.place))
 
 
@@ -59,15 +59,15 @@ class Pipeline:
 
 def from_yaml(document: Mapping) -> Pipeline:
     components, names = [], set[str]()
-    for name, each in section(document, "pipeline", "components").items():
-        parameters = dict(_flattened(section(each, "parameters")))
-        names.add(str(text_at(each, "parameters", "outputId")).partition("-")[0])
-        if isinstance(each, Mapping) and dig(each, "skipped") is not True:
-            sources = [str(source) for source in texts(each, "sources")]
-            kind = re.sub(r"-(?:v\d+|sf|rs|dl)$", "", text_at(each, "type"))
+    for name, stated in section(document, "pipeline", "components").items():
+        parameters = dict(_flattened(section(stated, "parameters")))
+        names.add(str(text_at(stated, "parameters", "outputId")).partition("-")[0])
+        if isinstance(stated, Mapping) and dig(stated, "skipped") is not True:
+            sources = [str(source) for source in texts(stated, "sources")]
+            kind = re.sub(r"-(?:v\d+|sf|rs|dl)$", "", text_at(stated, "type"))
             grids = any(_OF_COLUMNS.search(key) and "fromGrid" in section(value) for key, value in parameters.items())
-            components.append(Component(name, kind, each.place, parameters, sources, grids))
-    running = {each.name for each in components}
+            components.append(Component(name, kind, stated.place, parameters, sources, grids))
+    running = {component.name for component in components}
     for component in components:
         component.sources = [name for name in component.sources if name in running]
     variables = section(document, "pipeline", "variables")
@@ -77,7 +77,7 @@ def from_yaml(document: Mapping) -> Pipeline:
         document.place,
         dialect,
         components,
-        {name: text_at(each, "defaultValue") for name, each in variables.items()},
+        {name: text_at(variable, "defaultValue") for name, variable in variables.items()},
     )
 
 
@@ -93,9 +93,9 @@ def from_export(document: Mapping, assumed: str | None) -> Iterator[Pipeline]:
         for kind in ("orchestrationJobs", "transformationJobs")
         for job in entries(document, kind)
     ]
-    jobs += [(section(each, "jobObject"), text_at(each, "info", "name")) for each in entries(document, "objects")]
+    jobs += [(section(entry, "jobObject"), text_at(entry, "info", "name")) for entry in entries(document, "objects")]
     jobs += [(section(document, "job"), text_at(document, "info", "name"))] * ("job" in document)
-    shared = {str(text_at(each, "name")): text_at(each, "value") for each in entries(document, "variables")}
+    shared = {str(text_at(entry, "name")): text_at(entry, "value") for entry in entries(document, "variables")}
     dialect = (
         text_at(document, "dbEnvironment")
         or text_at(document, "environment")
@@ -104,15 +104,15 @@ def from_export(document: Mapping, assumed: str | None) -> Iterator[Pipeline]:
     for job, name in jobs:
         fed = {str(dig(link, "targetID")) for link in section(job, "connectors").values()}
         components = {
-            key: _component(each, takes_rows=key in fed)
-            for key, each in section(job, "components").items()
-            if dig(each, "activationStatus") != "DISABLED"
+            key: _component(stated, takes_rows=key in fed)
+            for key, stated in section(job, "components").items()
+            if dig(stated, "activationStatus") != "DISABLED"
         }
         for link in section(job, "connectors").values():
             source, target = (components.get(str(dig(link, end))) for end in ("sourceID", "targetID"))
             if source and target:
                 target.sources.append(source.name)
-        own = {name: text_at(each, "value") for name, each in section(job, "variables").items()}
+        own = {name: text_at(variable, "value") for name, variable in section(job, "variables").items()}
         known = str(dialect) if dialect in ("redshift", "snowflake", "bigquery") else assumed
         yield Pipeline(name or str(job.get("id")), job.place, known, list(components.values()), {**shared, **own})
 
@@ -120,11 +120,11 @@ def from_export(document: Mapping, assumed: str | None) -> Iterator[Pipeline]:
 def _component(given: Any, *, takes_rows: bool) -> Component:
     """A hidden parameter keeps its last value, which has no effect."""
     stated = list(section(given, "parameters").values())
-    kind = kind_of({str(text_at(each, "name")) for each in stated}, takes_rows=takes_rows)
+    kind = kind_of({str(text_at(parameter, "name")) for parameter in stated}, takes_rows=takes_rows)
     component = Component("", kind, section(given).place, {})
-    for each in (each for each in stated if dig(each, "visible") is not False):
-        key = _key(text_at(each, "name"))
-        rows = [list(section(row, "values").values()) for row in section(each, "elements").values()]
+    for parameter in (parameter for parameter in stated if dig(parameter, "visible") is not False):
+        key = _key(text_at(parameter, "name"))
+        rows = [list(section(row, "values").values()) for row in section(parameter, "elements").values()]
         if any(text_at(cell, "type") == "GRID" for row in rows for cell in row):
             component.uses_grid |= _OF_COLUMNS.search(key) is not None
         else:
@@ -138,7 +138,7 @@ def _flattened(parameters: Mapping) -> Iterator[tuple[str, Any]]:
     for name, value in parameters.items():
         if isinstance(value, Mapping) and ("-input-" in name or "-output-" in name):
             yield from ((("source" if "-input-" in name else "") + _key(key), inner) for key, inner in value.items())
-        elif name == "columns" and any("aliasName" in each for each in entries(parameters, name)):
+        elif name == "columns" and any("aliasName" in entry for entry in entries(parameters, name)):
             yield name, list(_nested_fields(entries(parameters, name)))
         else:
             yield _key(name), value
@@ -146,9 +146,9 @@ def _flattened(parameters: Mapping) -> Iterator[tuple[str, Any]]:
 
 def _nested_fields(fields: Iterable[Mapping]) -> Iterator[list[Text]]:
     """As the rows that an export has."""
-    for each in fields:
-        yield [text_at(each, key) for key in _NESTED_CELLS]
-        yield from (row for key in each for row in _nested_fields(entries(each, key)))
+    for parameter in fields:
+        yield [text_at(parameter, key) for key in _NESTED_CELLS]
+        yield from (row for key in parameter for row in _nested_fields(entries(parameter, key)))
 
 
 def _key(name: str) -> str:

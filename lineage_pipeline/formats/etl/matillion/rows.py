@@ -149,7 +149,7 @@ class Rows:
         sides = {"master": frames[0], "compare": frames[-1]}
 
         def of_both(*names: Text) -> list[Formula]:
-            return [each for frame in sides.values() for each in self._columns(names, frame)]
+            return [column for frame in sides.values() for column in self._columns(names, frame)]
 
         keys, outputs = given.column("matchKeys"), []
         for origin, name, *_ in given.rows("outputColumnMapping"):

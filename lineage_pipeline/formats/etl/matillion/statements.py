@@ -18,7 +18,7 @@ class Statements:
 
     def sql(self, *pieces: Piece) -> Text:
         place = self._component.place
-        return joined([each if isinstance(each, Text) else Text(each, place) for each in pieces or [""]])
+        return joined([piece if isinstance(piece, Text) else Text(piece, place) for piece in pieces or [""]])
 
     def listed(self, items: Iterable[Piece], separator: str = ", ") -> Text:
         return self.sql(*[piece for item in items for piece in (separator, item)][1:])

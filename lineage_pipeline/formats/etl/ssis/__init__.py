@@ -39,7 +39,7 @@ def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
 def _read_container(container: Element, package: Package) -> None:
     recorder, jobs = package.recorder, {}
     for task in (
-        each for path in ("Executables/*", "Executable", "EventHandlers/*") for each in container.find_all(path)
+        task for path in ("Executables/*", "Executable", "EventHandlers/*") for task in container.find_all(path)
     ):
         if stated(task, "Disabled") in ("True", "-1"):
             continue
@@ -52,7 +52,7 @@ def _read_container(container: Element, package: Package) -> None:
             for data in task.find_all("ObjectData/*")[:1]:
                 _run_task(task, data, package)
     for order in (*container.find_all("PrecedenceConstraints/*"), *container.children("PrecedenceConstraint")):
-        ends = {each.get("IsFrom") != "0": each.get("IDREF") for each in order.children("Executable")}
+        ends = {child.get("IsFrom") != "0": child.get("IDREF") for child in order.children("Executable")}
         earlier, later = (
             jobs.get(ends.get(True) or order.get("From", "-")),
             jobs.get(ends.get(False) or order.get("To", "-")),

@@ -34,14 +34,16 @@ _DERIVED = {
 def run_data_flow(pipeline: Element, task: Element, package: Package) -> None:
     elements = pipeline.find_all("components/component")
     feeding = {path.get("endId"): path.get("startId") for path in pipeline.find_all("paths/path")}
-    owners = {_id(output): each for each in elements for output in each.find_all("outputs/output")}
+    owners = {_id(output): component for component in elements for output in component.find_all("outputs/output")}
     frames: dict[str, Frame] = {}
 
     def upstream(element: Element) -> dict[Element, str]:
-        return {each: feeding[_id(each)] for each in element.find_all("inputs/input") if _id(each) in feeding}
+        return {port: feeding[_id(port)] for port in element.find_all("inputs/input") if _id(port) in feeding}
 
-    for element in in_order({each: [owners[o] for o in upstream(each).values() if o in owners] for each in elements}):
-        inputs = {each: frames[output] for each, output in upstream(element).items() if output in frames}
+    for element in in_order(
+        {component: [owners[o] for o in upstream(component).values() if o in owners] for component in elements}
+    ):
+        inputs = {port: frames[output] for port, output in upstream(element).items() if output in frames}
         used = [output for output in element.find_all("outputs/output") if _id(output) in feeding.values()]
         frames.update(_Part(element, inputs, task, package).run(used))
 
@@ -52,7 +54,10 @@ def _id(element: Element) -> str:
 
 def _property(element: Element, *names: str) -> str:
     found = (
-        each.text.strip() for name in names for each in element.find_all("properties/*") if each.get("name") == name
+        setting.text.strip()
+        for name in names
+        for setting in element.find_all("properties/*")
+        if setting.get("name") == name
     )
     return next(filter(None, found), "")
 
@@ -70,12 +75,16 @@ class _Part:
         self._task = task
         self._package = package
         self._place = package.recorder.here(element.line)
-        self._manager = next((each.get("connectionManagerID") for each in element.find_all("connections/*")), "")
+        self._manager = next(
+            (connection.get("connectionManagerID") for connection in element.find_all("connections/*")), ""
+        )
         self._component = Component(package.recorder, self._place, package.connection(self._manager))
         self._relational = self._component.relational
-        self._taken = {each: frame for port, frame in inputs.items() for each in port.find_all("inputColumns/*")}
-        self._by_id = {key: each for each in self._taken for key in (_id(each), each.get("lineageId"))}
-        self._external = {_id(each): self._name(each) for each in element.descendants("externalMetadataColumn")}
+        self._taken = {column: frame for port, frame in inputs.items() for column in port.find_all("inputColumns/*")}
+        self._by_id = {key: column for column in self._taken for key in (_id(column), column.get("lineageId"))}
+        self._external = {
+            _id(descendant): self._name(descendant) for descendant in element.descendants("externalMetadataColumn")
+        }
         self._is_followed = True
 
     def run(self, outputs: list[Element]) -> Iterator[tuple[str, Frame]]:
@@ -95,7 +104,9 @@ class _Part:
     def _setting(self, *names: str) -> Text:
         """An expression of the task may replace it."""
         for name in names:
-            element = next((each for each in self._element.find_all("properties/*") if each.get("name") == name), None)
+            element = next(
+                (setting for setting in self._element.find_all("properties/*") if setting.get("name") == name), None
+            )
             if replaced := self._package.expression(self._task, f"[{self._element.get('name')}].[{name}]"):
                 return replaced
             if element and element.text.strip():
@@ -128,8 +139,8 @@ class _Part:
 
     def _source(self, outputs: list[Element]) -> Iterator[tuple[str, Frame]]:
         main = next(iter(self._element.find_all("outputs/output")), self._element)
-        names = [self._name(each) for each in main.find_all("externalMetadataColumns/*")]
-        mapped = {each.get("externalMetadataColumnId") for each in main.find_all("outputColumns/*")}
+        names = [self._name(column) for column in main.find_all("externalMetadataColumns/*")]
+        mapped = {column.get("externalMetadataColumnId") for column in main.find_all("outputColumns/*")}
         if dataset := self._dataset():
             rows = self._component.read(dataset, [self._external[key] for key in self._external if key in mapped])
         elif sql := self._query():
@@ -141,24 +152,24 @@ class _Part:
             rows = self._component.unknown(self._element.get("name"), [])
         for output in outputs:
             picks = []
-            for each in output.find_all("outputColumns/*"):
-                name = self._external.get(each.get("externalMetadataColumnId")) or self._name(each)
+            for element in output.find_all("outputColumns/*"):
+                name = self._external.get(element.get("externalMetadataColumnId")) or self._name(element)
                 is_read = output is main or name in names
                 picks.append(
-                    (column(name, self._name(each).place) if is_read else Formula()).named(each.get("lineageId"))
+                    (column(name, self._name(element).place) if is_read else Formula()).named(element.get("lineageId"))
                 )
             yield _id(output), self._relational.select(rows, picks)
 
     def _store(self) -> None:
         """A destination writes its input, and a command takes it as parameters."""
-        mapped = ((each, self._stored_as(each)) for each in self._taken)
-        columns = [(self._value(_id(each)), name) for each, name in mapped if name]
+        mapped = ((column, self._stored_as(column)) for column in self._taken)
+        columns = [(self._value(_id(column)), name) for column, name in mapped if name]
         frame, sql = (
             next(iter(self._inputs.values())),
             as_batch(self._setting("SqlCommand"), self._component.connection),
         )
-        has_effects = any(each.get("hasSideEffects") == "true" for each in self._inputs)
-        if not any(each.get("isErrorOut") != "true" for each in self._element.find_all("outputs/output")):
+        has_effects = any(port.get("hasSideEffects") == "true" for port in self._inputs)
+        if not any(output.get("isErrorOut") != "true" for output in self._element.find_all("outputs/output")):
             if target := self._dataset():
                 self._component.write(target, frame, columns)
             else:
@@ -193,11 +204,13 @@ class _Part:
 
     def _output(self, output: Element) -> Frame:
         frame, reference = next(iter(self._inputs.values())), self._reference()
-        formulas = [self._made(each, reference) for each in output.find_all("outputColumns/*") if not self._unites]
+        formulas = [self._made(column, reference) for column in output.find_all("outputColumns/*") if not self._unites]
         conditions = list(self._conditions(output, reference))
         if output.get("synchronousInputId", "0") != "0":
-            changed = [self._replaced(each, reference) for each in self._taken if each.get("usageType") == "readWrite"]
-            kept = Everything(without=tuple(each.name for each in changed), mentions=False)
+            changed = [
+                self._replaced(column, reference) for column in self._taken if column.get("usageType") == "readWrite"
+            ]
+            kept = Everything(without=tuple(column.name for column in changed), mentions=False)
             return self._relational.select(frame, [kept, *changed, *formulas], conditions)
         if self._unites:
             return self._relational.union([self._branch(port, output) for port in self._inputs])
@@ -205,19 +218,19 @@ class _Part:
 
     @property
     def _unites(self) -> bool:
-        return any(_property(each, "OutputColumnLineageID") for each in self._taken)
+        return any(_property(column, "OutputColumnLineageID") for column in self._taken)
 
     def _branch(self, port: Element, output: Element) -> Frame:
         given = {
-            _bare(_property(each, "OutputColumnLineageID")): self._value(_id(each))
-            for each in port.find_all("inputColumns/*")
+            _bare(_property(column, "OutputColumnLineageID")): self._value(_id(column))
+            for column in port.find_all("inputColumns/*")
         }
-        keys = (each.get("lineageId") for each in output.find_all("outputColumns/*"))
+        keys = (column.get("lineageId") for column in output.find_all("outputColumns/*"))
         return self._relational.select(self._inputs[port], [given.get(key, Formula()).named(key) for key in keys])
 
     def _reference(self) -> Frame | None:
         """The rows that a lookup or a slowly changing dimension compares with."""
-        compares = any(_property(each, "JoinToReferenceColumn", "ColumnType") for each in self._taken)
+        compares = any(_property(column, "JoinToReferenceColumn", "ColumnType") for column in self._taken)
         sql = self._setting("SqlCommand")
         return self._component.queries.run(sql, keeps_rows=True).rows if compares and sql else None
 
@@ -237,27 +250,27 @@ class _Part:
             if _property(output, "IsDefaultOut") == "true"
             else []
         )
-        yield from ((Role.FILTER, self._expression(each)) for each in splits)
-        for each in self._taken:
-            value, is_key = self._value(_id(each)), _property(each, "ColumnType") == "1"
+        yield from ((Role.FILTER, self._expression(split)) for split in splits)
+        for taken in self._taken:
+            value, is_key = self._value(_id(taken)), _property(taken, "ColumnType") == "1"
             key = (
-                self._external.get(each.get("externalMetadataColumnId"))
+                self._external.get(taken.get("externalMetadataColumnId"))
                 if is_key
-                else _property(each, "JoinToReferenceColumn")
+                else _property(taken, "JoinToReferenceColumn")
             )
-            position = abs(int(re.sub(r"[^\d]", "", each.get("cachedSortKeyPosition"))[:6] or 0))
+            position = abs(int(re.sub(r"[^\d]", "", taken.get("cachedSortKeyPosition"))[:6] or 0))
             if key:
                 yield (
                     Role.JOIN,
-                    computed(f"looked up by {key}", (Role.IDENTITY, [value, self._looked_up(key, reference, each)])),
+                    computed(f"looked up by {key}", (Role.IDENTITY, [value, self._looked_up(key, reference, taken)])),
                 )
             elif 0 < position <= int(re.sub(r"\D", "", _property(self._element, "NumKeyColumns"))[:6] or 0):
                 yield Role.JOIN, value
-            elif _property(each, "NewSortKeyPosition") not in ("", "0"):
+            elif _property(taken, "NewSortKeyPosition") not in ("", "0"):
                 yield Role.SORT, value
-        for each in output.find_all("outputColumns/*"):
-            if _property(each, "AggregationType") == "0":
-                yield Role.GROUP_BY, self._made(each, None)
+        for column in output.find_all("outputColumns/*"):
+            if _property(column, "AggregationType") == "0":
+                yield Role.GROUP_BY, self._made(column, None)
 
     def _made(self, each: Element, reference: Frame | None) -> Formula:
         name = each.get("lineageId")

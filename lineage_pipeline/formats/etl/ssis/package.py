@@ -31,7 +31,7 @@ _MOST_LOOKUPS = 20_000
 def stated(element: Element, name: str) -> str:
     """An attribute, which packages from before 2012 hold as an element."""
     return element.get(name) or next(
-        (each.text for each in element.children("Property") if each.get("Name") == name), ""
+        (child.text for child in element.children("Property") if child.get("Name") == name), ""
     )
 
 
@@ -69,8 +69,10 @@ class Package:
 
     def expression(self, owner: Element, name: str) -> Text | None:
         """What replaces a property at run time."""
-        found = (each for each in owner.children("PropertyExpression") if each.get("Name") == name)
-        return next((self._evaluated(Text(each.text, self.recorder.here(each.line))) for each in found), None)
+        found = (child for child in owner.children("PropertyExpression") if child.get("Name") == name)
+        return next(
+            (self._evaluated(Text(expression.text, self.recorder.here(expression.line))) for expression in found), None
+        )
 
     def connection(self, reference: str) -> Connection:
         manager = self._manager(reference)
@@ -103,13 +105,13 @@ class Package:
         paths = (
             ("PackageParameters/*",) if "Package::" in written else ("Variables/*", "Variable", "PackageParameters/*")
         )
-        declared = (each for scope in self._scopes() for path in paths for each in scope.find_all(path))
-        element = next((each for each in declared if stated(each, "ObjectName") == name), None)
+        declared = (element for scope in self._scopes() for path in paths for element in scope.find_all(path))
+        element = next((candidate for candidate in declared if stated(candidate, "ObjectName") == name), None)
         if element is None or "Project::" in written:
             return Text(self._project_parameters.get(name, ""), place)
         if stated(element, "EvaluateAsExpression") in ("True", "-1"):
             return self._evaluated(Text(stated(element, "Expression"), self.recorder.here(element.line)))
-        given = "".join(each.text for each in element.children("VariableValue"))
+        given = "".join(child.text for child in element.children("VariableValue"))
         return Text(stated(element, "ParameterValue") or given, place)
 
     def _listed_files(self, name: str, place: Place) -> Text | None:
@@ -118,7 +120,9 @@ class Package:
             mappings = (*loop.find_all("ForEachVariableMappings/*"), *loop.children("ForEachVariableMapping"))
             if (files := loop.find("ForEachEnumerator")) and name in map(_filled_variable, mappings):
                 given = {
-                    key: value for each in files.descendants("FEFEProperty") for key, value in each.attributes.items()
+                    key: value
+                    for descendant in files.descendants("FEFEProperty")
+                    for key, value in descendant.attributes.items()
                 }
                 mask = self.expression(files, "FileSpec") or Text(given.get("FileSpec", ""), place)
                 folder = self.expression(files, "Directory") or Text(given.get("Folder", ""), place)
@@ -127,7 +131,7 @@ class Package:
         return None
 
     def _string(self, manager: Element, place: Place) -> Text:
-        given = (stated(each, "ConnectionString") for each in manager.find_all("ObjectData/*"))
+        given = (stated(details, "ConnectionString") for details in manager.find_all("ObjectData/*"))
         return (self.expression(manager, "ConnectionString") or Text(next(given, ""), place)).at(place)
 
     def _evaluated(self, code: Text) -> Text:
@@ -147,16 +151,16 @@ class Package:
         """By each of their names. The package's own win over the project's."""
         managers = (*self._beside(".conmgr"), *self._root.descendants("ConnectionManager"))
         names = ("refId", "DTSID", "ObjectName")
-        return {key: each for each in managers for name in names if (key := stated(each, name))}
+        return {key: manager for manager in managers for name in names if (key := stated(manager, name))}
 
     @cached_property
     def _project_parameters(self) -> dict[str, str]:
         return {
-            parameter.get("Name"): each.text
+            parameter.get("Name"): setting.text
             for root in self._beside(".params")
             for parameter in root.children("Parameter")
-            for each in parameter.find_all("Properties/Property")
-            if each.get("Name") == "Value" and not each.get("Sensitive")
+            for setting in parameter.find_all("Properties/Property")
+            if setting.get("Name") == "Value" and not setting.get("Sensitive")
         }
 
     def _beside(self, suffix: str) -> list[Element]:

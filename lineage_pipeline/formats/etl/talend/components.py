@@ -22,7 +22,7 @@ _OPENS_DATA = re.compile(r"\b(?:File(?:Reader|Writer|InputStream|OutputStream)|e
 
 
 def run_node(node: Node) -> dict[str, Frame]:
-    handler = next((each for pattern, each in _HANDLERS.items() if re.fullmatch(pattern, node.kind)), _unknown)
+    handler = next((handler for pattern, handler in _HANDLERS.items() if re.fullmatch(pattern, node.kind)), _unknown)
     result = handler(node)
     if isinstance(result, dict):
         return result
@@ -85,7 +85,7 @@ def _writer(target: Callable[[Node], End], *, adds_columns: bool = False) -> Cal
         if node.setting("DATA_ACTION") == "DELETE":
             node.component.transfers.pour(end, list(node.inputs.values()))
             return
-        stored = [node.text(each, "originalDbColumnName") if end.connection else None for each in node.columns()]
+        stored = [node.text(column, "originalDbColumnName") if end.connection else None for column in node.columns()]
         pairs = [(column(name, name.place), kept or name) for name, kept in zip(node.names(), stored, strict=True)]
         if adds_columns:
             given = {name: name for name in node.input_names()} | _previous_values(node)
@@ -147,8 +147,8 @@ def _changing(role: Role, *settings: str) -> Callable[[Node], Result]:
 
     def change(node: Node) -> Result:
         listed = (row.get("INPUT_COLUMN") for name in settings for row in node.table(name))
-        changed = {each.name: each for each in _columns([node.setting(*settings), *listed])}
-        formulas = [computed(f"{node.kind}({name})", (role, [each]), name=name) for name, each in changed.items()]
+        changed = {column.name: column for column in _columns([node.setting(*settings), *listed])}
+        formulas = [computed(f"{node.kind}({name})", (role, [formula]), name=name) for name, formula in changed.items()]
         return node.component.relational.with_columns(_passed(node), formulas)
 
     return change
@@ -203,7 +203,7 @@ def _write_field(node: Node) -> Result:
         (document if name == field else next(iter(_columns([keys.get(name)])), Formula())).named(name)
         for name in node.names()
     ]
-    grouping = [(Role.GROUP_BY, each) for each in _columns(keys.values())]
+    grouping = [(Role.GROUP_BY, column) for column in _columns(keys.values())]
     return node.component.relational.select(_passed(node), outputs, grouping)
 
 

@@ -38,7 +38,7 @@ def run_map(node: Node) -> dict[str, Frame]:
 
     def document(entry: Element) -> Formula:
         """An XML column holds all that is mapped into its tree."""
-        parts = [formula(each) for each in entry.descendants("children")]
+        parts = [formula(descendant) for descendant in entry.descendants("children")]
         return computed("XML document", (Role.TRANSFORMATION, parts), name=entry.get("name"))
 
     def tables_of(side: str) -> list[Element]:
@@ -59,7 +59,7 @@ def run_map(node: Node) -> dict[str, Frame]:
             variables[f"{table.get('name')}.{entry.get('name')}"] = formula(entry)
     tables, outputs = tables_of("output"), dict[str, list[Frame]]()
     for table in tables:
-        others = (each for other in tables if table.get("reject") == "true" for each in filters(other))
+        others = (condition for other in tables if table.get("reject") == "true" for condition in filters(other))
         formulas = [
             document(entry) if entry.children("children") else formula(entry)
             for entry in table.children("mapperTableEntries", "nodes")

@@ -23,8 +23,8 @@ class Job:
     def __init__(self, root: Element, recorder: Recorder) -> None:
         self.recorder = recorder
         self.buffers: dict[str, list[Frame]] = {}
-        groups = sorted(root.children("context"), key=lambda each: each.get("name") != root.get("defaultContext"))
-        self._context = {each.get("name"): each.get("value") for group in groups[:1] for each in group.children()}
+        groups = sorted(root.children("context"), key=lambda context: context.get("name") != root.get("defaultContext"))
+        self._context = {child.get("name"): child.get("value") for group in groups[:1] for child in group.children()}
         nodes = (Node(self, element) for element in root.children("node"))
         self.nodes = {node.name: node for node in nodes if node.setting("ACTIVATE") != "false"}
         for link in root.children("connection"):
@@ -69,7 +69,7 @@ class Node:
         self.element = element
         self.place = job.recorder.here(element.line)
         self.kind = element.get("componentName")
-        self._settings = {each.get("name"): each for each in element.children("elementParameter")}
+        self._settings = {child.get("name"): child for child in element.children("elementParameter")}
         self.name = str(self.setting("UNIQUE_NAME"))
         self.parents: list[str] = []
         self.incoming: list[Element] = []
@@ -95,7 +95,7 @@ class Node:
 
     def setting(self, *names: str) -> Text:
         found = (self.text(self._settings[name], "value") for name in names if name in self._settings)
-        return next((each for each in found if each not in ("", '""')), Text("", self.place))
+        return next((text for text in found if text not in ("", '""')), Text("", self.place))
 
     def value(self, *names: str) -> Text:
         """A setting is Java code."""
@@ -125,7 +125,7 @@ class Node:
         return next((schema.children("column") for schema in sorted(self.element.children("metadata"), key=rank)), [])
 
     def names(self, link: Element | None = None) -> list[Text]:
-        return [self.text(each, "name") for each in self.columns(link)]
+        return [self.text(column, "name") for column in self.columns(link)]
 
     def _connection(self) -> Connection:
         owner = self.database

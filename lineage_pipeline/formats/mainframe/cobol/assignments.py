@@ -52,7 +52,8 @@ def _corresponding(source: Area, target: Area) -> list[tuple[Area, Area]]:
     def by_path(group: Item) -> dict[tuple[str, ...], Item]:
         leaves = (leaf for leaf, is_alternative in group.leaves() if leaf.name and not is_alternative)
         return {
-            (leaf.name, *(each.name for each in leaf.ancestors if each.level > group.level)): leaf for leaf in leaves
+            (leaf.name, *(ancestor.name for ancestor in leaf.ancestors if ancestor.level > group.level)): leaf
+            for leaf in leaves
         }
 
     sources, targets = by_path(source.item), by_path(target.item)

@@ -22,7 +22,7 @@ class Command(NamedTuple):
     @staticmethod
     def parse(text: Text) -> "Command":
         found = _OPTION.finditer(text)
-        options = {each[1].upper(): list(lexed(text.part(*each.span(2)))) if each[2] else [] for each in found}
+        options = {option[1].upper(): list(lexed(text.part(*option.span(2)))) if option[2] else [] for option in found}
         return Command(next(iter(options), ""), options)
 
     def get(self, *names: str) -> list[Token]:
@@ -65,7 +65,7 @@ def _area(context: Context, command: Command, option: str) -> Area | None:
     """LENGTH may reach beyond the item, over the fields after it."""
     for area in context.areas(command.get(option))[:1]:
         length = command.get("LENGTH")
-        stated = [each.item.value for each in context.areas(length) if each.item.value] or length
+        stated = [area.item.value for area in context.areas(length) if area.item.value] or length
         word = stated[0].word.lstrip("+") if stated else ""
         if word.isdecimal() and len(word) < 9 and area.start + int(word) > area.end:
             return area._replace(end=min(area.start + int(word), area.item.root.end))

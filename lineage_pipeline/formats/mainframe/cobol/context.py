@@ -43,7 +43,7 @@ class Context:
             area = Area(item, item.start, item.end, token.place) if item else None
             while at < len(words) and words[at].word == "(":
                 end = _closing(words, at)
-                area, at = area and _narrowed(area, [each.word for each in words[at + 1 : end]]), end + 1
+                area, at = area and _narrowed(area, [word.word for word in words[at + 1 : end]]), end + 1
             found += [area] if area and not is_measured else []
         return found
 
@@ -99,11 +99,11 @@ def _thinned(held: list[Source | str]) -> list[Source | str]:
     if len(held) <= _MOST_HELD:
         return held
     kept: dict[object, Source | str] = {}
-    for each in held:
-        if isinstance(each, str) or each.role is not Role.CONDITIONAL or not each.place:
-            kept[each] = each
-        elif not isinstance(other := kept.get(each[:3]), Source) or each[3:] < other[3:]:
-            kept[each[:3]] = each
+    for origin in held:
+        if isinstance(origin, str) or origin.role is not Role.CONDITIONAL or not origin.place:
+            kept[origin] = origin
+        elif not isinstance(other := kept.get(origin[:3]), Source) or origin[3:] < other[3:]:
+            kept[origin[:3]] = origin
     return list(kept.values())
 
 

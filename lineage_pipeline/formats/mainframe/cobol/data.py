@@ -120,9 +120,13 @@ class Data:
         for root in self._roots:
             original = self.find(self._redefined.get(root, ""))
             self._place(root, root.storage or (original and original.storage) or root, 0)
-        for each in self._conditions:
-            assert each.parent
-            each.storage, each.start, each.size = each.parent.storage, each.parent.start, each.parent.size
+        for condition in self._conditions:
+            assert condition.parent
+            condition.storage, condition.start, condition.size = (
+                condition.parent.storage,
+                condition.parent.start,
+                condition.parent.size,
+            )
         for file in self.files.values():
             named = file.variable = self.find(file.assigned)
             if named and named.value and (path := named.value.literal):
@@ -132,7 +136,7 @@ class Data:
 
     def find(self, name: str, qualifiers: Sequence[str] = ()) -> Item | None:
         def fits(item: Item) -> bool:
-            names = {each.name for each in item.ancestors} | {getattr(item.storage, "name", "")}
+            names = {ancestor.name for ancestor in item.ancestors} | {getattr(item.storage, "name", "")}
             return names.issuperset(qualifiers)
 
         return next(filter(fits, self.items.get(name, ())), None)
@@ -153,7 +157,7 @@ class Data:
     def _select(self, sentence: Sequence[Token], words: list[str]) -> None:
         rest = sentence[words.index("ASSIGN") + 1 :]
         target = next(
-            (each for each in rest if each.word not in ("TO", "USING", "EXTERNAL", "DYNAMIC", "DISK")), rest[-1]
+            (token for token in rest if token.word not in ("TO", "USING", "EXTERNAL", "DYNAMIC", "DISK")), rest[-1]
         )
         name, given = words[1 + (words[1] == "OPTIONAL")], target.literal or target.word
         is_path = target.literal is not None and re.search(r"[./\\]", given) is not None

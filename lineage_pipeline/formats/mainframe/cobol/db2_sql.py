@@ -36,7 +36,7 @@ def portable(sql: Text) -> Text:
     sql = uncommented(sql)
     for pattern, template in _REWRITES:
         sql = sql.substituted(
-            (*each.span(), each.expand(template)) for each in pattern.finditer(sql) if not each["string"]
+            (*match.span(), match.expand(template)) for match in pattern.finditer(sql) if not match["string"]
         )
     national = (found for found in _NATIONAL.finditer(sql) if found[1])
     return sql.substituted((*found.span(), f'"{found[1].lower()}"') for found in national)

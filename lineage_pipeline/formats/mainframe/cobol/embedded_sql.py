@@ -86,7 +86,7 @@ class EmbeddedSql:
             query = value if len(targets) > 1 else value.substituted([(0, 0, "SELECT ")])
             self._receive(self._port(query), targets)
             return
-        given = {each for area in self._areas(value) if area for each in context.storage.sources(area)}
+        given = {source for area in self._areas(value) if area for source in context.storage.sources(area)}
         for area in filter(None, targets):
             context.assign(area, used(given, Role.TRANSFORMATION))
 

@@ -40,8 +40,8 @@ def write(context: Context, file: File, place: Place, given: Area | None = None)
     if file.records:
         record = Area(file.records[0], 0, file.layout.size, place)
         # A heading or a total has fields of its own, which the record's names would misdescribe.
-        own = {each[1:3] for each in given.layout.fields} if given and not given.layout.is_blank else set()
-        is_described = own <= {each[1:3] for each in file.layout.fields}
+        own = {field[1:3] for field in given.layout.fields} if given and not given.layout.is_blank else set()
+        is_described = own <= {field[1:3] for field in file.layout.fields}
         context.send(port, record, file.layout if is_described or not given else given.layout)
 
 

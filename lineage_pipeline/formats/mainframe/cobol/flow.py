@@ -30,14 +30,14 @@ class Layout:
     @property
     def is_blank(self) -> bool:
         """Whether it says nothing of what the bytes hold."""
-        return all(each.start == 0 and each.end >= self.size for each in self.fields)
+        return all(field.start == 0 and field.end >= self.size for field in self.fields)
 
     def at(self, start: int, end: int, name: str = "") -> list[Field]:
         """The field of just these bytes, by this name if there are several; else those that overlap them."""
-        overlapping = [each for each in self.fields if each.start < end and start < each.end]
-        if exact := [each for each in overlapping if (each.start, each.end) == (start, end)]:
-            return [each for each in exact if each.name == name] or exact[:1]
-        return [each for each in overlapping if not each.is_alternative] or overlapping
+        overlapping = [field for field in self.fields if field.start < end and start < field.end]
+        if exact := [field for field in overlapping if (field.start, field.end) == (start, end)]:
+            return [field for field in exact if field.name == name] or exact[:1]
+        return [field for field in overlapping if not field.is_alternative] or overlapping
 
 
 class Medium(Enum):

@@ -64,15 +64,21 @@ class _Machine:
         context, program = self.context, self.context.program
         if program not in self._entered:
             self._entered.add(program)
-            heads = [each.head for paragraph in program.paragraphs for each in _flattened(paragraph.body)]
+            heads = [statement.head for paragraph in program.paragraphs for statement in _flattened(paragraph.body)]
             for token in (*program.declarations, *heads):
                 if token.body and token.body[:3].upper() == "SQL":
                     self._sql.declare(token.body.part(3))
         outer, self._returned = self._returned, None
         names = [paragraph.name for paragraph in program.paragraphs]
-        handlers = (at for at, each in enumerate(program.paragraphs) if each.body and each.body[0].head.word == "USE")
+        handlers = (
+            at
+            for at, paragraph in enumerate(program.paragraphs)
+            if paragraph.body and paragraph.body[0].head.word == "USE"
+        )
         last_handler = program.paragraphs[max(handlers, default=0)].section if "DECLARATIVES" in names else None
-        start = max((at + 1 for at, each in enumerate(program.paragraphs) if each.section == last_handler), default=0)
+        start = max(
+            (at + 1 for at, paragraph in enumerate(program.paragraphs) if paragraph.section == last_handler), default=0
+        )
         if self._range(start, len(names) - 1):
             self._return()
         context.storage, self._returned = self._returned or context.storage, outer
@@ -177,7 +183,7 @@ class _Machine:
         """Its first and last number. Of namesakes, the one in the section that is running."""
         paragraphs = self.context.program.paragraphs
         here = paragraphs[min(self._running[-1][1], len(paragraphs) - 1)].section if self._running else ""
-        named = [at for at, each in enumerate(paragraphs) if name in (each.name, each.section)]
+        named = [at for at, paragraph in enumerate(paragraphs) if name in (paragraph.name, paragraph.section)]
         if named and paragraphs[named[0]].section != name:
             named = [at for at in named if paragraphs[at].section == here][:1] or named[:1]
         return (named[0], named[-1]) if named else None
@@ -267,11 +273,13 @@ class _Machine:
             perform("INPUT")
             for target in files.files_in(context, parts.get("GIVING", [])):
                 files.read(context, scratch, place, [Area.of(record, place) for record in target.records[:1]])
-                files.write(context, target, place, next((Area.of(each, place) for each in scratch.records), None))
+                files.write(context, target, place, next((Area.of(record, place) for record in scratch.records), None))
             perform("OUTPUT")
 
 
 def _flattened(body: Sequence[Statement]) -> list[Statement]:
     return [
-        each for statement in body for each in (statement, *(s for arm in statement.arms for s in _flattened(arm.body)))
+        nested
+        for statement in body
+        for nested in (statement, *(s for arm in statement.arms for s in _flattened(arm.body)))
     ]

@@ -53,9 +53,9 @@ class Library:
         """One in the same file, else the first in the nearest file of that name, else by its PROGRAM-ID."""
         beside = (program for program in self._programs.get(near, ()) if program.name == name)
         elsewhere = (
-            each
+            program
             for path in members(self._tree, name, _PROGRAM_SUFFIXES, near, self._on_tie)
-            for each in self.programs(path)
+            for program in self.programs(path)
         )
         return next(beside, None) or next(elsewhere, None) or self._by_id(name, near)
 
@@ -67,7 +67,7 @@ class Library:
     def _paths_by_id(self) -> dict[str, list[str]]:
         """Only of files whose names no library's member could have, so that a mainframe's export is not all read."""
         found: dict[str, list[str]] = {}
-        for path in (each for suffix in (".cbl", ".cob") for each in self._tree.below("", suffix)):
+        for path in (path for suffix in (".cbl", ".cob") for path in self._tree.below("", suffix)):
             if not _MEMBER_FILE.fullmatch(posixpath.basename(path)):
                 for header in _HEADER.finditer(self._tree.text(path) or ""):
                     found.setdefault(header[1].upper(), []).append(path)

@@ -68,12 +68,12 @@ class Recording:
         if port.medium is Medium.SQL:
             Queries(self._recorder, port.place).run(port.name, binds=formulas)
             return
-        order = {each.name: at for at, each in enumerate(port.layout.fields)}
+        order = {field.name: at for at, field in enumerate(port.layout.fields)}
         formulas = sorted(
-            (each for each in formulas if each.uses), key=lambda each: (order.get(each.name, 0), each.name)
+            (formula for formula in formulas if formula.uses), key=lambda field: (order.get(field.name, 0), field.name)
         )
         unfilled = [
-            Formula(name=each.name) for each in port.layout.fields if all(each.name != f.name for f in formulas)
+            Formula(name=field.name) for field in port.layout.fields if all(field.name != f.name for f in formulas)
         ]
         deciding = self._formula("", port.filters, port.place)
         filters = [(Role.FILTER, Formula(tuple(use._replace(role=Role.IDENTITY) for use in deciding.uses)))]
@@ -98,11 +98,20 @@ class Recording:
     def _formula(self, name: str, sources: Iterable[Source], place: Place) -> Formula:
         ordered = sorted(
             sources,
-            key=lambda each: (each.port.place, each.port.name, each.column, each.role, each.place or place, each.text),
+            key=lambda origin: (
+                origin.port.place,
+                origin.port.name,
+                origin.column,
+                origin.role,
+                origin.place or place,
+                origin.text,
+            ),
         )
         uses: dict[object, Use] = {}
         flowing = {source[:2] for source in ordered if source.role is not Role.CONDITIONAL}
-        for source in (each for each in ordered if each.role is not Role.CONDITIONAL or each[:2] not in flowing):
+        for source in (
+            origin for origin in ordered if origin.role is not Role.CONDITIONAL or origin[:2] not in flowing
+        ):
             if frame := self._frame(source.port):
                 use = Use(source.role, (source.column,), source.place or place, frame)
                 uses.setdefault((source.role, source.column, frame), use)
@@ -141,8 +150,8 @@ class Recording:
             formulas = []
             for field_ in port.layout.fields:
                 written = scratch.layout.at(field_.start, field_.end, field_.name)
-                is_same = [each[1:3] for each in written] == [field_[1:3]]
-                operands = [column(each.name, port.place) for each in written]
+                is_same = [origin[1:3] for origin in written] == [field_[1:3]]
+                operands = [column(field.name, port.place) for field in written]
                 formulas.append(
                     computed("", (Role.IDENTITY if is_same else Role.TRANSFORMATION, operands), name=field_.name)
                 )
@@ -159,7 +168,7 @@ class Recording:
     def _describe(self, end: End, port: Port) -> None:
         """Another program may lay the same dataset out in its own way, so no layout is complete."""
         if isinstance(end.name, Location) and port.medium is Medium.FILE and not port.layout.is_blank:
-            columns = tuple(Column(each.name, each.type or None) for each in port.layout.fields)
+            columns = tuple(Column(field.name, field.type or None) for field in port.layout.fields)
             name = Location(end.name.path, port.place.line)
             step = Define(port.place.line, name, DatasetKind.FILE, columns, False, documented=True, if_missing=True)
             self._recorder.add(port.place, [step], end.basis)

@@ -84,7 +84,7 @@ class Copier:
         stream = lexed(code)
         for token in stream:
             if token.word in ("COPY", "REPLACE"):
-                words = list(takewhile(lambda each: each.word != ".", stream))
+                words = list(takewhile(lambda token: token.word != ".", stream))
                 if token.word == "COPY" and words:
                     yield from self._copied(words[0].literal or words[0].word, token.place, _replacements(words))
                 elif words and words[0].word != "OFF":
@@ -105,7 +105,7 @@ class Copier:
         if replacements:
             pattern = "|".join(f"({old})" for old, _ in replacements)
             found = re.finditer(pattern, code, re.IGNORECASE)
-            code = code.substituted((*each.span(), replacements[(each.lastindex or 1) - 1][1]) for each in found)
+            code = code.substituted((*match.span(), replacements[(match.lastindex or 1) - 1][1]) for match in found)
         self._open.append(name)
         yield from self.tokens(code)
         self._open.pop()

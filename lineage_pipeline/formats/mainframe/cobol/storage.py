@@ -84,7 +84,7 @@ class Storage(dict[object, frozenset[Span]]):
 
     def fill(self, area: Area, held: Iterable[Source | str], *, adds: bool = False) -> None:
         start, end = area.start, area.end
-        self._store(area, [Span(start, end, each) for each in held] if start < end else (), adds=adds)
+        self._store(area, [Span(start, end, content) for content in held] if start < end else (), adds=adds)
 
     def _store(self, area: Area, placed: Iterable[Span], *, adds: bool) -> None:
         start, end, added = area.start, area.end, set(placed)
@@ -111,7 +111,7 @@ class Storage(dict[object, frozenset[Span]]):
 
     def sources(self, area: Area) -> set[Source]:
         spans = self.spans(area)
-        found = {each for span in spans for each in _named(span, area.item.name, area.place)}
+        found = {origin for span in spans for origin in _named(span, area.item.name, area.place)}
         is_pieced = len({span[:2] for span in spans if not isinstance(span.held, str)}) > 1
         return used(found, Role.TRANSFORMATION) if is_pieced else found
 
@@ -125,11 +125,11 @@ class Storage(dict[object, frozenset[Span]]):
         for span in self.spans(area):
             for piece, name in _pieces(span):
                 fields = layout.at(piece.start, piece.end, name)
-                for each in fields:
-                    sources = set(_named(piece.within(each.start, each.end), name, area.place))
-                    is_same = len(fields) == 1 and each.start == piece.start and not layout.is_blank
-                    is_whole = (each.start, each.end) == (piece.start, piece.end)
-                    yield each.name, sources if is_same or is_whole else used(sources, Role.TRANSFORMATION)
+                for field in fields:
+                    sources = set(_named(piece.within(field.start, field.end), name, area.place))
+                    is_same = len(fields) == 1 and field.start == piece.start and not layout.is_blank
+                    is_whole = (field.start, field.end) == (piece.start, piece.end)
+                    yield field.name, sources if is_same or is_whole else used(sources, Role.TRANSFORMATION)
 
     def _overlapping(self, area: Area) -> list[Span]:
         start, end = area.start, area.end
@@ -142,9 +142,9 @@ def _pieces(span: Span) -> Iterator[tuple[Span, str]]:
         yield span, ""
     elif isinstance(span.held, Record):
         shift = span.start - span.offset
-        for each in span.held.layout.fields:
-            if (piece := span.within(each.start + shift, each.end + shift)).start < piece.end:
-                yield piece, each.name
+        for field in span.held.layout.fields:
+            if (piece := span.within(field.start + shift, field.end + shift)).start < piece.end:
+                yield piece, field.name
 
 
 def _named(span: Span, name: str, place: Place) -> Iterator[Source]:
@@ -152,6 +152,6 @@ def _named(span: Span, name: str, place: Place) -> Iterator[Source]:
         yield span.held if span.held.place else span.held._replace(place=place)
     elif isinstance(span.held, Record):
         start, end = span.offset, span.offset + span.end - span.start
-        for each in span.held.layout.at(start, end, name):
-            role = Role.IDENTITY if (each.start, each.end) == (start, end) else Role.TRANSFORMATION
-            yield Source(span.held.port, each.name, role, place)
+        for field in span.held.layout.at(start, end, name):
+            role = Role.IDENTITY if (field.start, field.end) == (start, end) else Role.TRANSFORMATION
+            yield Source(span.held.port, field.name, role, place)

@@ -62,8 +62,10 @@ class Datasets:
     def frames(self, sources: Iterable[tuple[Place, Dataset]]) -> list[Frame]:
         return [
             frame
-            for place, each in sources
-            for frame in (each.frames if isinstance(each, Scratch) else [Transfers(self.recorder, place).read(each)])
+            for place, source in sources
+            for frame in (
+                source.frames if isinstance(source, Scratch) else [Transfers(self.recorder, place).read(source)]
+            )
         ]
 
     def copy(
@@ -75,7 +77,7 @@ class Datasets:
             transfers, relational = Transfers(self.recorder, place), Relational(self.recorder, place)
             if isinstance(target, Scratch):
                 target.frames = [relational.opaque(frames, changed)] if changed else list(frames)
-                layouts = (each.layout for _, each in sources if isinstance(each, Scratch) and not changed)
+                layouts = (source.layout for _, source in sources if isinstance(source, Scratch) and not changed)
                 target.layout = next(layouts, None)
             elif changed or not frames:
                 transfers.pour(target, frames, changed)
@@ -85,4 +87,4 @@ class Datasets:
 
     def _dds(self, name: str) -> list[Dd]:
         dds = self.step.dds.get(name.upper(), [])
-        return [each for dd in dds for each in (self.step.dds.get(dd.stands_for, []) if dd.stands_for else [dd])]
+        return [dataset for dd in dds for dataset in (self.step.dds.get(dd.stands_for, []) if dd.stands_for else [dd])]

@@ -34,7 +34,7 @@ def unload_queries(datasets: Datasets) -> None:
     text = portable(datasets.cards("SYSIN"))
     is_sql = re.search(r"\bSELECT\b", text, re.IGNORECASE)
     pieces = (text.part(*found.span(1)) for found in (_SELECT if is_sql else re.compile(r"(\S.*)")).finditer(text))
-    for number, piece in enumerate(each for each in pieces if not _IDLE.match(each)):
+    for number, piece in enumerate(piece for piece in pieces if not _IDLE.match(piece)):
         sql = piece if is_sql else piece.substituted([(0, 0, "SELECT * FROM ")])
         rows = Queries(datasets.recorder, piece.place).run(sql, keeps_rows=True).rows
         if rows:

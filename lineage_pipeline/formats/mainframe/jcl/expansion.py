@@ -151,7 +151,7 @@ class Expansion:
         data = card.data and self._filled(card.data, symbols, only_known="SYMBOLS" not in named)
         if name and name.startswith("*."):
             name = _referred(name, steps) or self._recorder.hole(name, card.place)
-        is_dummy = "DUMMY" in (each.upper() for each in positional) or "SYSOUT" in named or name == "NULLFILE"
+        is_dummy = "DUMMY" in (word.upper() for word in positional) or "SYSOUT" in named or name == "NULLFILE"
         is_inherited = not (name or is_dummy or card.data is not None or "DDNAME" in named)
         return Dd(card.place, None if is_dummy else name, data, "*" if is_inherited else named.get("DDNAME", ""))
 

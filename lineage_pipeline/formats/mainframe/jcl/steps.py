@@ -99,6 +99,6 @@ class Steps:
             self._flows[program] = follow(program, self._library)
         flow = self._flows[program]
         recorder.relate(name.place, EdgeKind.EXECUTES, program.place.file, basis=name.basis)
-        for each in {program.place.file, *(port.place.file for port in flow.ports)}:
-            recorder.builder.absorb(f"{each}#{FILES}")
+        for file in {program.place.file, *(port.place.file for port in flow.ports)}:
+            recorder.builder.absorb(f"{file}#{FILES}")
         Recording(recorder, flow, allocate).of_step()

@@ -17,11 +17,14 @@ _BY_A_MODEL = Basis(Confidence.SPECULATIVE, "a model's answer, whose name stands
 
 def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
     reading, recorder = msgspec.json.decode(text, type=Sightings), Recorder(text, options, tree)
-    captions = {each.line: (number, "") for number, each in enumerate(reading.sightings, 1)}
-    recorder.builder.quote("", Quoted("\n".join(each.snippet for each in reading.sightings), captions))
-    reads_first = sorted(reading.sightings, key=lambda each: each.writes)
+    captions = {sighting.line: (number, "") for number, sighting in enumerate(reading.sightings, 1)}
+    recorder.builder.quote("", Quoted("\n".join(sighting.snippet for sighting in reading.sightings), captions))
+    reads_first = sorted(reading.sightings, key=lambda sighting: sighting.writes)
     record(
-        ((Writes if each.writes else Reads)(each.name, each.line, each.is_file) for each in reads_first),
+        (
+            (Writes if sighting.writes else Reads)(sighting.name, sighting.line, sighting.is_file)
+            for sighting in reads_first
+        ),
         recorder,
         _BY_A_MODEL,
     )

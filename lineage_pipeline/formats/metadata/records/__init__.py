@@ -101,7 +101,7 @@ def _outputs(flow: records.Flow, place: Place) -> list[Formula]:
     for role, pairs in (Role.IDENTITY, flow.copied), (Role.TRANSFORMATION, flow.derived):
         for source, target in pairs:
             operands.setdefault(target, []).append((role, [column(source, place)]))
-    return [computed("", *each, name=name) for name, each in operands.items()]
+    return [computed("", *inputs, name=name) for name, inputs in operands.items()]
 
 
 def _column(field: records.Field) -> Column:

@@ -51,11 +51,11 @@ def _observation(event: Any, line: int) -> Observation:
     time = datetime.fromisoformat(event["eventTime"])
     time = time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
     datasets = tuple(
-        _seen(each, side == "outputs")
+        _seen(dataset, side == "outputs")
         for side in ("inputs", "outputs")
-        for each in listed(event.get(side))
+        for dataset in listed(event.get(side))
         # dbt lists an ephemeral model as an input, though there is no such table.
-        if dig(each, "facets", "dbt_model", "config", "materialized") != "ephemeral"
+        if dig(dataset, "facets", "dbt_model", "config", "materialized") != "ephemeral"
     )
     return Observation(
         str(event["run"]["runId"]), mask(str(event["job"]["name"])), str(event.get("eventType")), time, line, datasets
@@ -63,13 +63,14 @@ def _observation(event: Any, line: int) -> Observation:
 
 
 def _seen(dataset: Any, is_output: bool) -> Seen:
-    columns = tuple(mask(str(each["name"])) for each in listed(dig(dataset, "facets", "schema", "fields")))
+    columns = tuple(mask(str(field["name"])) for field in listed(dig(dataset, "facets", "schema", "fields")))
     assertions = (
-        each
+        assertion
         for key in ("facets", "inputFacets")
-        for each in listed(dig(dataset, key, "dataQualityAssertions", "assertions"))
+        for assertion in listed(dig(dataset, key, "dataQualityAssertions", "assertions"))
     )
     checks = {
-        mask(f"{each['assertion']} {each.get('column') or ''}".strip()): each["success"] is True for each in assertions
+        mask(f"{assertion['assertion']} {assertion.get('column') or ''}".strip()): assertion["success"] is True
+        for assertion in assertions
     }
     return Seen(NodeId(mask(str(dataset["namespace"])), mask(str(dataset["name"]))), is_output, columns, checks)

@@ -37,7 +37,7 @@ class SchemaReader:
         entries = (
             node.value
             if isinstance(node, MappingNode)
-            else [(None, each) for each in node.value]
+            else [(None, item) for item in node.value]
             if isinstance(node, SequenceNode)
             else []
         )

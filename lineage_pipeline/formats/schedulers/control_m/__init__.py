@@ -45,25 +45,25 @@ class _Reader:
 
     def members(self, folder: Definition, variables: dict[str, Text]) -> None:
         recorder, prefix, jobs = self._recorder, self._recorder.job.symbol, {}
-        for each in folder.members:
-            kind, place = "task" if each.type.startswith("Job") else "folder", each.name.place
-            job = jobs[str(each.name)] = recorder.named_job(f"{prefix}/{each.name}".lstrip("/"), kind, place.line)
-            job.labels += [f"control-m event:{event}" for event in each.adds]
-            job.description = text_at(each.settings, "Description") or None
+        for member in folder.members:
+            kind, place = "task" if member.type.startswith("Job") else "folder", member.name.place
+            job = jobs[str(member.name)] = recorder.named_job(f"{prefix}/{member.name}".lstrip("/"), kind, place.line)
+            job.labels += [f"control-m event:{event}" for event in member.adds]
+            job.description = text_at(member.settings, "Description") or None
             job.annotations = recorder.annotations(
-                run_as=text_at(each.settings, "RunAs"), host=text_at(each.settings, "Host")
+                run_as=text_at(member.settings, "RunAs"), host=text_at(member.settings, "Host")
             )
             if prefix:
                 recorder.relate(place, EdgeKind.SCHEDULES, recorder.job_name(job))
             with recorder.recording(job):
-                for event in each.waits_for:
+                for event in member.waits_for:
                     missing = f"no job among the files adds the event {event}"
                     recorder.relate(
                         event.place, EdgeKind.DEPENDS_ON, f"control-m event:{event}", missing, is_group=True
                     )
-                self.members(each, variables | each.variables)
-                if kind == "task" and each.type != "Job:Dummy":
-                    self._run(each, variables | each.variables)
+                self.members(member, variables | member.variables)
+                if kind == "task" and member.type != "Job:Dummy":
+                    self._run(member, variables | member.variables)
         for earlier, later in (pair for order in folder.orders for pair in pairwise(order)):
             first, second = (
                 recorder.jobs.get(f"{prefix}/{name.replace(':', '/')}".lstrip("/")) for name in (earlier, later)
@@ -110,12 +110,13 @@ class _Reader:
         elif routine := setting("StoredProcedure"):
             do.queries.run(routine.substituted([(0, 0, "CALL "), (len(routine), len(routine), "()")]))
         elif transfers := entries(job.settings, "FileTransfers"):
-            for each in transfers:
+            for transfer in transfers:
                 ends = [
-                    self._located(setting(side, each), setting(f"ConnectionProfile{side}")) for side in ("Src", "Dest")
+                    self._located(setting(side, transfer), setting(f"ConnectionProfile{side}"))
+                    for side in ("Src", "Dest")
                 ]
-                source, target = ends[::-1] if setting("TransferOption", each) == "DestToSrc" else ends
-                move = Component(recorder, each.place).transfers
+                source, target = ends[::-1] if setting("TransferOption", transfer) == "DestToSrc" else ends
+                move = Component(recorder, transfer.place).transfers
                 move.pour(move.file(target), [move.read(move.file(source))])
         elif not job.type.startswith(("Job:FileWatcher", "Job:SLA")):
             recorder.report(job.name.place, GapCode.OPERATION_UNSUPPORTED, f"what a {job.type} does is not read")

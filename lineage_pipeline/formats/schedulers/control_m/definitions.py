@@ -53,7 +53,8 @@ def from_xml(element: Element, file: str) -> Definition:
     settings = Mapping((new, text(element, old)) for old, new in _ATTRIBUTES.items() if element.get(old))
     settings.place = Place(file, element.line)
     variables = {
-        each.get("NAME").removeprefix("%%"): text(each, "VALUE") for each in element.children("VARIABLE", "AUTOEDIT2")
+        child.get("NAME").removeprefix("%%"): text(child, "VALUE")
+        for child in element.children("VARIABLE", "AUTOEDIT2")
     }
     settings.update((new, variables[old]) for old, new in _VARIABLES.items() if old in variables)
     return Definition(
@@ -61,14 +62,15 @@ def from_xml(element: Element, file: str) -> Definition:
         f"Job:{_kind(element)}" if element.name == "JOB" else "Folder",
         settings,
         variables,
-        [text(each, "NAME") for each in element.children("INCOND")],
+        [text(child, "NAME") for child in element.children("INCOND")],
         [
-            text(each, "NAME")
-            for each in element.descendants("OUTCOND", "DOCOND")
-            if each.get("SIGN") in ("+", "ADD")
-            and element in (each.parent, each.parent and each.parent.name == "ON" and each.parent.parent)
+            text(descendant, "NAME")
+            for descendant in element.descendants("OUTCOND", "DOCOND")
+            if descendant.get("SIGN") in ("+", "ADD")
+            and element
+            in (descendant.parent, descendant.parent and descendant.parent.name == "ON" and descendant.parent.parent)
         ],
-        [from_xml(each, file) for each in element.children("JOB", *_FOLDER_TAGS)],
+        [from_xml(child, file) for child in element.children("JOB", *_FOLDER_TAGS)],
     )
 
 
@@ -90,9 +92,9 @@ def from_json(name: Text, given: Mapping, defaults: Mapping) -> Definition:
     for owner in defaults, given:
         found.variables |= {key: text_at(pair, key) for pair in entries(owner, "Variables") for key in pair}
     for key, value in given.items():
-        for inner in (each for each in listed(value) if isinstance(each, Mapping)):
+        for inner in (item for item in listed(value) if isinstance(item, Mapping)):
             kind = text_at(inner, "Type")
-            events = [*(text_at(each, "Event") for each in entries(inner, "Events")), *texts(inner, "Events")]
+            events = [*(text_at(entry, "Event") for entry in entries(inner, "Events")), *texts(inner, "Events")]
             events = [event for event in events if event.upper() not in ("OR", "AND", "(", ")")]
             found.waits_for += events if kind == "WaitForEvents" else []
             found.adds += events if kind == "AddEvents" else []

@@ -30,7 +30,7 @@ def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
     recorder = Recorder(text, options, tree)
     recorder.job.kind, recorder.job.description = "workflow", text_at(workflow, "name") or None
     recorder.job.labels.append(f"workflow:{text_at(workflow, 'name')}")
-    crons = (text_at(each, "cron") for each in entries(workflow, "on", "schedule"))
+    crons = (text_at(entry, "cron") for entry in entries(workflow, "on", "schedule"))
     recorder.job.annotations = recorder.annotations(schedule="; ".join(crons))
     for earlier in texts(workflow, "on", "workflow_run", "workflows"):
         recorder.relate(earlier.place, EdgeKind.DEPENDS_ON, f"workflow:{earlier}", f"no workflow is named {earlier}")
@@ -78,7 +78,7 @@ def _run_step(script: Text, step: Mapping, job: Mapping, workflow: Mapping, reco
 
     def setting(name: str) -> Text | None:
         found = (step.get(name), dig(job, "defaults", "run", name), dig(workflow, "defaults", "run", name))
-        return next((each for each in found if isinstance(each, Text) and "${{" not in each), None)
+        return next((value for value in found if isinstance(value, Text) and "${{" not in value), None)
 
     def filled(expression: str) -> Text:
         known = variables.get(expression.removeprefix("env.")) if expression.startswith("env.") else None

@@ -101,10 +101,10 @@ def _statements(text: str) -> Iterator[tuple[int, str, Connection, Basis]]:
         if found := _POSTGRES.search(line):
             database = re.search(r"\bdb=(\w+)|\w@(\w+) ", line[: found.start()])
             connection = Connection("postgres", None, database and (database[1] or database[2]))
-            yield number, rest(line[found.end() :], lambda each: each.startswith("\t")), connection, LITERAL
+            yield number, rest(line[found.end() :], lambda line: line.startswith("\t")), connection, LITERAL
         elif found := _MYSQL.match(line):
             statement = rest(
-                line[found.end() :], lambda each: not re.match(r"[^\t]*\t+ *\d+ [A-Z]|\S+, Version: ", each)
+                line[found.end() :], lambda line: not re.match(r"[^\t]*\t+ *\d+ [A-Z]|\S+, Version: ", line)
             )
             chosen = re.match(
                 r"(?i)use\s+`?(\w+)|\S+ on (\w+) using" if found[2] != "Init DB" else r"(\w+)()", statement
@@ -116,7 +116,7 @@ def _statements(text: str) -> Iterator[tuple[int, str, Connection, Basis]]:
         elif is_slow_log and is_sql(line):
             yield (
                 number,
-                rest(line, lambda each: not each.startswith("# ")),
+                rest(line, lambda line: not line.startswith("# ")),
                 Connection("mysql", None, databases.get("")),
                 LITERAL,
             )
@@ -124,7 +124,7 @@ def _statements(text: str) -> Iterator[tuple[int, str, Connection, Basis]]:
             statement = re.split(
                 r"; args=|\s+\[\[", rest(line[found.end() :], (_AFTER_PREFIX if found.start() else _CLAUSE).match)
             )[0]
-            statement = re.sub(r'"[^"]*"', lambda each: each[0] if each[0][1:-1].isidentifier() else "?", statement)
+            statement = re.sub(r'"[^"]*"', lambda match: match[0] if match[0][1:-1].isidentifier() else "?", statement)
             if re.search(
                 r"(?is)^(?:select|with|delete)\b.*\bfrom\s+\S|\b(?:values|set|select)\b.*[(=,*]", statement
             ) and re.search(r"[=(*,?]", statement):

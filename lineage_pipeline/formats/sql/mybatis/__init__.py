@@ -24,7 +24,7 @@ def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
     recorder = Recorder(text, options, tree)
     for statement in root.children(*_STATEMENTS):
         with recorder.recording(recorder.named_job(statement.get("id"), "statement", statement.line)):
-            choices = max((len(each.children()) for each in statement.descendants("choose")), default=1)
+            choices = max((len(descendant.children()) for descendant in statement.descendants("choose")), default=1)
             for part, choice in product([*statement.children("selectKey"), statement], range(choices)):
                 sql = _Assembly(recorder, root, choice).content(part, {})
                 Queries(recorder, recorder.here(part.line)).run(sql)
@@ -36,7 +36,7 @@ class _Assembly:
 
     def __init__(self, recorder: Recorder, root: Element, choice: int) -> None:
         self._recorder = recorder
-        self._fragments = {each.get("id"): each for each in root.children("sql")}
+        self._fragments = {child.get("id"): child for child in root.children("sql")}
         self._choice = choice
         self._includes = 0
         self._open: list[Element] = []
@@ -84,7 +84,7 @@ class _Assembly:
             return self._recorder.hole(name, place)
         self._open.append(fragment)
         text = self.content(
-            fragment, properties | {each.get("name"): each.get("value") for each in tag.children("property")}
+            fragment, properties | {child.get("name"): child.get("value") for child in tag.children("property")}
         )
         self._open.pop()
         return text

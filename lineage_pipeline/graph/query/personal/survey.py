@@ -38,13 +38,13 @@ def personal_columns(store: Store, rules: Rules, *, suggestions: bool) -> list[A
     if suggestions:
         results += (_result(store, tag, "suggested") for tag in _suggested(store, rules, safe, facts))
     return sorted(
-        results, key=lambda each: (each["basis"], each["dataset"], each["column"], each["category"], each["namespace"])
+        results, key=lambda row: (row["basis"], row["dataset"], row["column"], row["category"], row["namespace"])
     )
 
 
 def pii(store: Store, rules: Rules, page: Page, *, suggestions: bool) -> Answer:
     results = personal_columns(store, rules, suggestions=suggestions)
-    nodes = {NodeId(each["namespace"], each["dataset"]) for each in results if not each["masked"]}
+    nodes = {NodeId(result["namespace"], result["dataset"]) for result in results if not result["masked"]}
     return {"results": page.of(results)} | page.cut(results) | blind_spots(store, nodes, EdgeKind.READS, by_column=True)
 
 

@@ -31,10 +31,13 @@ class Model:
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         encoded = self._tokenizer.encode_batch(texts, padding=Padding(), truncation=Truncation(max_length=_MOST_TOKENS))
-        ids, mask = np.array([each.ids for each in encoded]), np.array([each.attention_mask for each in encoded])
+        ids, mask = (
+            np.array([encoding.ids for encoding in encoded]),
+            np.array([encoding.attention_mask for encoding in encoded]),
+        )
         given = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
         tokens = self._session.run(
-            None, {each.name: given[each.name].astype(np.int64) for each in self._session.get_inputs()}
+            None, {wanted.name: given[wanted.name].astype(np.int64) for wanted in self._session.get_inputs()}
         )[0]
         summed = (tokens * mask[:, :, None]).sum(axis=1)
         return np.asarray(summed / np.linalg.norm(summed, axis=1, keepdims=True), dtype=np.float32)

@@ -18,7 +18,7 @@ _STYLES = ("theme.css", "layout.css", "components.css")
 _ENTRY_SCRIPT = "main.js"
 # Smaller data stays readable, and can be searched with grep.
 COMPRESS_FROM_BYTES = 2_000_000
-_UNSAFE_IN_SCRIPT = str.maketrans({each: f"\\u{ord(each):04x}" for each in "<>&\u2028\u2029"})
+_UNSAFE_IN_SCRIPT = str.maketrans({character: f"\\u{ord(character):04x}" for character in "<>&\u2028\u2029"})
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w.]+)";\n', re.MULTILINE)
 _EXPORT = re.compile(r"^export ", re.MULTILINE)
 _SOURCE_MAP = re.compile(r"^//# sourceMappingURL=.*$", re.MULTILINE)

@@ -72,7 +72,7 @@ def assemble(index: Index, catalog: Catalog, results: Mapping[Entry, tuple[Linke
     gaps += (*unknown_parents, *shared_temporary_tables(units, edges, datasets))
     gaps += mismatched_layouts(catalog, column_edges)
     gaps += contradictions(datasets.values(), column_edges)
-    of_files = {(entry.source, entry.file.path): each for entry, each in details.items() if not entry.unit.symbol}
+    of_files = {(entry.source, entry.file.path): found for entry, found in details.items() if not entry.unit.symbol}
     return Graph(
         tuple(source.source for source in index.sources),
         tuple(

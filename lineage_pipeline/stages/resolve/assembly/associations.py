@@ -46,10 +46,12 @@ def with_deployments(graph: Graph, places: Mapping[str, str]) -> Graph:
     ]
     added = [
         Dataset(node, DatasetKind.ENVIRONMENT)
-        for node in {edge.node for edge in edges} - {each.id for each in graph.datasets}
+        for node in {edge.node for edge in edges} - {dataset.id for dataset in graph.datasets}
     ]
     return (
-        replace(_with_edges(graph, edges), datasets=tuple(sorted([*graph.datasets, *added], key=lambda each: each.id)))
+        replace(
+            _with_edges(graph, edges), datasets=tuple(sorted([*graph.datasets, *added], key=lambda dataset: dataset.id))
+        )
         if edges
         else graph
     )
@@ -65,16 +67,18 @@ def _with_edges(graph: Graph, edges: Sequence[Edge]) -> Graph:
 def _links(sources: Iterable[ExtractedSource]) -> Iterator[tuple[Evidence, records.Link]]:
     for source in sources:
         for file in source.files:
-            for each in (each for each in file.facts.declarations if each.key == STATED_LINK):
-                line, link = msgspec.json.decode(each.value, type=tuple[int, records.Link])
+            for declaration in (
+                declaration for declaration in file.facts.declarations if declaration.key == STATED_LINK
+            ):
+                line, link = msgspec.json.decode(declaration.value, type=tuple[int, records.Link])
                 yield Evidence(source.source.name, file.path, line), link
 
 
 def _mentions(graph: Graph) -> Iterator[Edge]:
     """A bare name, or a tail of one, is too often an ordinary word."""
-    pages = [each for each in graph.datasets if each.kind is DatasetKind.PAGE]
+    pages = [dataset for dataset in graph.datasets if dataset.kind is DatasetKind.PAGE]
     named: dict[str, list[NodeId]] = defaultdict(list)
-    for dataset in (each for each in (graph.datasets if pages else ()) if each.kind not in WITHOUT_DATA):
+    for dataset in (dataset for dataset in (graph.datasets if pages else ()) if dataset.kind not in WITHOUT_DATA):
         for name in dataset.id.name, f"{dataset.id.namespace}/{dataset.id.name}":
             named[name.lower()].append(dataset.id)
     for page in pages:

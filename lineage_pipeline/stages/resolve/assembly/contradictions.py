@@ -26,7 +26,7 @@ def contradictions(datasets: Iterable[Dataset], edges: Iterable[ColumnEdge]) -> 
         own = into.get((dataset.id, column), [])
         upstream = [f".{node.name}.{name}".lower() for node, name in _upstream((dataset.id, column), into)]
         for name in map(str.strip, listed.split(",")) if own else ():
-            if not any(each.endswith(f".{name.lower()}") for each in upstream):
+            if not any(column.endswith(f".{name.lower()}") for column in upstream):
                 at = min(edge.evidence for edge in own)
                 reason = f"{dataset.id.name}.{column} is declared to come from {name}, unlike in the code"
                 yield Gap(GapCode.DECLARATION_CONTRADICTED, at.source, at.file, at.line, reason, own[0].job, dataset.id)

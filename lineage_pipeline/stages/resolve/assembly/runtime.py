@@ -33,7 +33,7 @@ class _Run:
 def with_runtime(graph: Graph, sources: Sequence[ExtractedSource]) -> Graph:
     if not (runs := _runs(sources)):
         return graph
-    datasets, names = {each.id: each for each in graph.datasets}, _Names(graph)
+    datasets, names = {dataset.id: dataset for dataset in graph.datasets}, _Names(graph)
     feeds = {(edge.node, fed) for edge in graph.edges if edge.kind is EdgeKind.READS for fed in edge.feeds}
     meta: dict[NodeId, dict[str, str]] = defaultdict(dict)
     gaps: dict[tuple[NodeId, NodeId], Gap] = {}
@@ -43,9 +43,8 @@ def with_runtime(graph: Graph, sources: Sequence[ExtractedSource]) -> Graph:
         outputs = sorted({names.of(seen.id) for seen in run.datasets if seen.is_output})
         for source in sorted({names.of(seen.id) for seen in run.datasets if not seen.is_output} - {*outputs}):
             if outputs and not any((source, output) in feeds for output in outputs):
-                reason = (
-                    f"{run.last.job} was seen to fill {', '.join(each.name for each in outputs)} from {source.name}"
-                )
+                filled = ", ".join(output.name for output in outputs)
+                reason = f"{run.last.job} was seen to fill {filled} from {source.name}"
                 gaps[source, outputs[0]] = Gap(
                     GapCode.EDGE_MISSED, run.at.source, run.at.file, run.at.line, reason, dataset=outputs[0]
                 )
@@ -88,8 +87,8 @@ def _runs(sources: Sequence[ExtractedSource]) -> list[_Run]:
 def _observations(sources: Sequence[ExtractedSource]) -> Iterator[tuple[Observation, Evidence]]:
     for source in sources:
         for file in source.files:
-            for each in (each for each in file.facts.declarations if each.key == OBSERVED):
-                event = msgspec.json.decode(each.value, type=Observation)
+            for declaration in (declaration for declaration in file.facts.declarations if declaration.key == OBSERVED):
+                event = msgspec.json.decode(declaration.value, type=Observation)
                 yield event, Evidence(source.source.name, file.path, event.line)
 
 
@@ -97,10 +96,14 @@ class _Names:
     """A run knows the server and the database, where code often does not."""
 
     def __init__(self, graph: Graph) -> None:
-        self._known = {(each.id.namespace.lower(), each.id.name.lower()): each.id for each in graph.datasets}
+        self._known = {
+            (dataset.id.namespace.lower(), dataset.id.name.lower()): dataset.id for dataset in graph.datasets
+        }
 
     def of(self, seen: NodeId) -> NodeId:
         namespace, name = seen.namespace.lower(), seen.name.lower()
         homes = namespace, f"{namespace.partition(':')[0]}://default", "sql://default"
         names = [name, name.partition(".")[2]] if name.count(".") == 2 else [name]
-        return next((found for home in homes for each in names if (found := self._known.get((home, each)))), seen)
+        return next(
+            (found for home in homes for candidate in names if (found := self._known.get((home, candidate)))), seen
+        )

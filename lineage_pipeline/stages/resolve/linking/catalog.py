@@ -59,8 +59,8 @@ class Catalog:
                 for unread in unread_declarations(gap.file, gap.code):
                     self._declared[unread.key.name].append(Found(gap.source, gap.file, unread.value))
             for file in linked_files(source):
-                for each in file.facts.declarations:
-                    self._declared[each.key].append(Found(source.source.name, file.path, each.value))
+                for declaration in file.facts.declarations:
+                    self._declared[declaration.key].append(Found(source.source.name, file.path, declaration.value))
 
     def publish(self, entry: Entry, exports: Sequence[Export]) -> None:
         if exports == (before := self._published.get(entry, ())):
@@ -100,13 +100,17 @@ class Catalog:
         if isinstance(question, FindDeclared):
             said = self._said_of(question.key)
             later = (
-                Found(entry.source, entry.file.path, each.value) for entry, each in said if isinstance(each, Declared)
+                Found(entry.source, entry.file.path, export.value)
+                for entry, export in said
+                if isinstance(export, Declared)
             )
             return [*self._declared.get(question.key, ()), *later]
         kind = Included if isinstance(question, FindInclusions) else Attached
         return list(
             dict.fromkeys(
-                each for _, each in self._said_of(keys[0].name) if isinstance(each, kind) and each.key == keys[0]
+                export
+                for _, export in self._said_of(keys[0].name)
+                if isinstance(export, kind) and export.key == keys[0]
             )
         )
 
@@ -125,23 +129,25 @@ class Catalog:
 
     def _table(self, candidates: Sequence[TableKey], asker: Entry) -> Table | None:
         histories = {
-            key: each for name in {key.name for key in candidates} for key, each in self._histories(name).items()
+            key: history for name in {key.name for key in candidates} for key, history in self._histories(name).items()
         }
-        declared = [key for key, history in histories.items() if any(isinstance(each, Created) for _, each in history)]
+        declared = [
+            key for key, history in histories.items() if any(isinstance(change, Created) for _, change in history)
+        ]
         for candidate in candidates:
             if key := _matching(candidate, declared):
                 definition = fold(_as_seen_by(asker, histories[key])).definition
                 return Table(key, definition, LITERAL if key == candidate else DATABASE_FILLED)
         key = candidates[0]
         own = _as_seen_by(asker, histories.get(key, []))
-        lenders = [each for each in declared if _may_lend(each, key, histories[each])]
+        lenders = [other for other in declared if _may_lend(other, key, histories[other])]
         if len(lenders) == 1:
             return Table(key, fold([*_as_seen_by(asker, histories[lenders[0]]), *own]).definition, LITERAL, LENT)
         return Table(key, fold(own).definition) if own else None
 
     def _routines(self, candidates: Sequence[TableKey]) -> list[Routine]:
         for candidate in candidates:
-            routines = [each for _, each in self._said_of(candidate.name) if isinstance(each, Routine)]
+            routines = [export for _, export in self._said_of(candidate.name) if isinstance(export, Routine)]
             if key := _matching(candidate, dict.fromkeys(routine.key for routine in routines)):
                 return [routine for routine in routines if routine.key == key]
         return []
@@ -181,12 +187,14 @@ def _may_lend(declared: TableKey, wanted: TableKey, history: History) -> bool:
         return False
     if any(parent.kinship is Kinship.FOREIGN for parent in fold(history).definition.parents):
         return False  # Its namesake is most likely the remote table, which may have other columns.
-    return declared.schema == wanted.schema or any(isinstance(each, Created) and each.unplaced for _, each in history)
+    return declared.schema == wanted.schema or any(
+        isinstance(change, Created) and change.unplaced for _, change in history
+    )
 
 
 def _as_seen_by(asker: Entry, history: History) -> History:
     """A migration sees the table as the earlier ones left it. Any other unit follows its own changes itself."""
-    earlier = [(entry, each) for entry, each in history if entry.series == asker.series and entry.rank < asker.rank]
-    if asker.series and not asker.unit.symbol and any(isinstance(each, Created) for _, each in earlier):
+    earlier = [(entry, change) for entry, change in history if entry.series == asker.series and entry.rank < asker.rank]
+    if asker.series and not asker.unit.symbol and any(isinstance(change, Created) for _, change in earlier):
         return earlier
-    return [(entry, each) for entry, each in history if entry is not asker or isinstance(each, Created)]
+    return [(entry, change) for entry, change in history if entry is not asker or isinstance(change, Created)]

@@ -52,12 +52,14 @@ def fold(changes: Iterable[tuple[Entry, TableChange]]) -> Folded:
     made = [history for history in histories.values() if history.created]
     standing = [history.created for history in made if not history.dropped and history.created]
     creations = standing or [history.created for history in made if history.created]
-    documents = [each for each in creations if each.authority is Authority.DOCUMENT]
-    in_code = sorted((each for each in creations if each not in documents), key=lambda each: each.authority)
+    documents = [creation for creation in creations if creation.authority is Authority.DOCUMENT]
+    in_code = sorted(
+        (creation for creation in creations if creation not in documents), key=lambda created: created.authority
+    )
     definition, conflicts = _agreed(in_code or documents)
     for document in documents if in_code else ():
         definition = _documented(definition, document.definition, in_code[0].authority)
-    definition = definition.altered(each for history in histories.values() for each in history.loose)
+    definition = definition.altered(alteration for history in histories.values() for alteration in history.loose)
     return Folded(definition, next(iter(in_code or documents), None), bool(made) and not standing, conflicts)
 
 
@@ -79,9 +81,11 @@ def _outranking(changes: list[tuple[Entry, TableChange]]) -> list[tuple[Entry, T
 def _agreed(creations: Sequence[Created]) -> tuple[Definition, tuple[Created, ...]]:
     if not creations:
         return Definition(), ()
-    whole = [each for each in creations if each.definition.schema.complete]
+    whole = [creation for creation in creations if creation.definition.schema.complete]
     first = _with_all_ties((whole or creations)[0].definition, creations)
-    variants = {tuple(column.name for column in each.definition.schema.columns): each for each in reversed(whole)}
+    variants = {
+        tuple(column.name for column in created.definition.schema.columns): created for created in reversed(whole)
+    }
     if len(variants) < 2:
         return first, ()
     shared = tuple(column for column in first.schema.columns if all(column.name in names for names in variants))

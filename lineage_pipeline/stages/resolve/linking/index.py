@@ -49,7 +49,10 @@ class Index:
         self.entries: list[Entry] = []
         self.undoing: set[tuple[str, str]] = set()
         self.absorbed = {
-            NodeId(each.source.name, job) for each in sources for file in each.files for job in file.facts.absorbs
+            NodeId(extracted.source.name, job)
+            for extracted in sources
+            for file in extracted.files
+            for job in file.facts.absorbs
         }
         for source in self.sources:
             self._add(source.source.name, linked_files(source), source.is_catalog)
@@ -109,9 +112,9 @@ class Index:
             entry = pending.pop()
             yield entry
             found = {self.included(entry.source, path, entry.file.path) for path in entry.unit.includes}
-            fresh = [each for each in found if each and each not in seen]
+            fresh = [other for other in found if other and other not in seen]
             seen.update(fresh)
-            pending += sorted(fresh, key=lambda each: each.rank)
+            pending += sorted(fresh, key=lambda other: other.rank)
 
     def _roots(self) -> list[Entry]:
         includers = [entry for entry in self.entries if entry.unit.includes]

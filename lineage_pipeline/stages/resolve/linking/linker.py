@@ -116,7 +116,7 @@ class Linker:
 
     def _result_key(self, unit: _Unit, questions: tuple[str, ...]) -> str:
         """A unit is checked several times, and mostly hears the same, which is quicker to see than to digest."""
-        answers = [self._catalog.answer(unit.entry, each.encode()) for each in questions]
+        answers = [self._catalog.answer(unit.entry, question.encode()) for question in questions]
         if unit.last_heard != (questions, answers):
             unit.last_heard, unit.last_key = (questions, answers), digest(unit.key, *questions, *answers)
         return unit.last_key

@@ -58,11 +58,11 @@ def _components(graph: Mapping[Hashable, Sequence[Hashable]]) -> Iterator[list[H
             if node not in number:
                 number[node] = lowest[node] = len(number)
                 unfinished.append(node)
-            if (fresh := next((each for each in successors if each not in number), None)) is not None:
+            if (fresh := next((successor for successor in successors if successor not in number), None)) is not None:
                 path.append((fresh, iter(graph[fresh])))
                 continue
             path.pop()
-            lowest[node] = min([lowest[node], *(lowest[each] for each in graph[node] if each in lowest)])
+            lowest[node] = min([lowest[node], *(lowest[neighbour] for neighbour in graph[node] if neighbour in lowest)])
             if lowest[node] == number[node]:
                 component = [unfinished.pop()]
                 while component[-1] != node:

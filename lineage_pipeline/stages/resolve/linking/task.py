@@ -84,7 +84,9 @@ def link_unit(request: bytes, ask: Ask) -> bytes:
     environment, declared = _AskingEnvironment(ask, asked), list[Export]()
     if asked.waits_for:
         lowered = FORMATS[asked.waits_for].lower(bytes(asked.script.body), environment)
-        declared += (Declared(TableKey("", "", "", each.key), each.value) for each in lowered.declarations)
+        declared += (
+            Declared(TableKey("", "", "", declaration.key), declaration.value) for declaration in lowered.declarations
+        )
         linked, exports = _link_lowered(lowered, asked, environment)
     else:
         linked, exports = link(environment.prepared(asked.script), asked.options, environment)

@@ -19,4 +19,7 @@ def format_of_directory(cursor: Cursor) -> Tokens | None:
     while cursor.accept("."):
         cursor.take()
     options = split(cursor.group()) if cursor.accept("OPTIONS") else []
-    return [word, *(path or (each[-1] for each in options if each and each[0].text.strip("'\"").lower() == "path"))]
+    return [
+        word,
+        *(path or (option[-1] for option in options if option and option[0].text.strip("'\"").lower() == "path")),
+    ]

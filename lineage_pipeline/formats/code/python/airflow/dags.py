@@ -23,7 +23,7 @@ def rule(callee: Unknown, call: Call) -> Value:
         # Where several tasks push under one key, which of them is meant is not followed.
         if len(pushed := call.machine.state(Open).pushed.get(call.as_text(call.get(None, "key")), [])) == 1:
             return pushed[0]
-        wanted = [call.as_text(each) for each in flattened([call.get(0, "task_ids")])]
+        wanted = [call.as_text(task_id) for task_id in flattened([call.get(0, "task_ids")])]
         named = [task for task in call.machine.state(Open).tasks.values() if task.name in wanted]
         own = {task.dag for task in call.machine.state(Open).tasks.values() if task.job is call.recorder.job}
         found = [task.result() for task in [task for task in named if task.dag in own] or named]
@@ -87,7 +87,7 @@ class Decorated(Thing):
             )
             block.enter(call)
             try:
-                results = [function.call(each) for each in runs]
+                results = [function.call(run) for run in runs]
             finally:
                 block.leave(call)
             return block if self.kind == "dag" or results[0] is None else results[0]

@@ -16,11 +16,11 @@ _DEEPEST = 6
 def rendered(value: Value, call: Call, depth: int = _DEEPEST) -> Value:
     """With the task's params filled in and holes for the rest. SQL is left for its own reader to render."""
     if isinstance(value, list) and depth:
-        return [rendered(each, call, depth - 1) for each in value]
+        return [rendered(item, call, depth - 1) for item in value]
     if isinstance(value, dict) and depth:
-        return {key: rendered(each, call, depth - 1) for key, each in value.items()}
+        return {key: rendered(item, call, depth - 1) for key, item in value.items()}
     if isinstance(value, Either) and depth:
-        return merged([rendered(each, call, depth - 1) for each in value.options], call)
+        return merged([rendered(option, call, depth - 1) for option in value.options], call)
     if not isinstance(value, Text) or "{" not in value or is_sql(value):
         return value
     if included := _INCLUDE.fullmatch(value):
@@ -30,7 +30,7 @@ def rendered(value: Value, call: Call, depth: int = _DEEPEST) -> Value:
     if " " in _TAG.sub("", BLOCK_TAG.sub("", value)).strip() or "include" in value:  # It is code, and no name.
         return value
     ways = expand(value, call.recorder.job.variables, call.recorder.holes, "").renderings
-    return merged([Text(each.text.strip(), value.place, value.basis.weakest(TEMPLATED)) for each in ways], call)
+    return merged([Text(way.text.strip(), value.place, value.basis.weakest(TEMPLATED)) for way in ways], call)
 
 
 def filled(value: Text, call: Call) -> Text:

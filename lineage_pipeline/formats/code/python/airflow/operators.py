@@ -50,11 +50,11 @@ def rule(callee: Unknown, call: Call) -> Value:
         and fixed.parent
     ):
         name, options = fixed.parent.name, fixed.called
-        runs = [options.given(**{**options.kwargs, **each.kwargs}) for each in mapped(call, callee.name)]
+        runs = [options.given(**{**options.kwargs, **mapping.kwargs}) for mapping in mapped(call, callee.name)]
         return Task(
             options.as_text(options.get(None, "task_id")),
             options.given(*call.values, **options.kwargs),
-            lambda _: [perform(name, each) for each in runs],
+            lambda _: [perform(name, run) for run in runs],
         )
     if (
         callee.called
@@ -83,8 +83,8 @@ def from_subclass(instance: Instance, call: Call) -> Value:
         for name, value in list(instance.attributes.items()):
             is_file = isinstance(value, Text) and names_sql_file(value)
             instance.attributes[name] = from_file(value, call) if is_file else rendered(value, call)
-        for each in flattened([options.get(None, "sql")]) if "SQL" in base.name.upper() else ():
-            _run_sql(base.name, each, options)
+        for sql in flattened([options.get(None, "sql")]) if "SQL" in base.name.upper() else ():
+            _run_sql(base.name, sql, options)
         return instance.method("execute", call.given(Unknown("context")))
 
     options = call.given(**{**call.kwargs, **instance.attributes})
@@ -95,11 +95,11 @@ def mapped(call: Call, how: str) -> list[Call]:
     """One call for each instance of a mapped task."""
     if how == "expand_kwargs":
         return [
-            call.given(**each) if isinstance(each, dict) else call.given()
-            for each in call.machine.some_elements(call.get(0), call)
+            call.given(**keywords) if isinstance(keywords, dict) else call.given()
+            for keywords in call.machine.some_elements(call.get(0), call)
         ]
-    choices = product(*(call.machine.some_elements(each, call) for each in call.kwargs.values()))
-    instances = [call.given(**dict(zip(call.kwargs, each, strict=True))) for each in islice(choices, _MOST_MAPPED)]
+    choices = product(*(call.machine.some_elements(kwarg, call) for kwarg in call.kwargs.values()))
+    instances = [call.given(**dict(zip(call.kwargs, values, strict=True))) for values in islice(choices, _MOST_MAPPED)]
     if next(choices, None) is not None:
         call.recorder.report(
             call.place, GapCode.EVALUATION_LIMIT, f"only {_MOST_MAPPED} instances of this task are read"
@@ -112,28 +112,37 @@ def perform(operator: str, options: Call) -> Value:
     if _run_in_bigquery(operator, options):
         return Unknown("xcom")
     if transfer := next(
-        (each for pattern, each in TRANSFERS if re.search(pattern, operator) and each.sign in ("", *options.kwargs)),
+        (
+            transfer
+            for pattern, transfer in TRANSFERS
+            if re.search(pattern, operator) and transfer.sign in ("", *options.kwargs)
+        ),
         None,
     ):
         return options.machine.each_way(_all_rendered(options), partial(transfer.make, Unknown(operator)))
     if (function := get("python_callable")) is not None:
         return _run_python(function, options)
     statements = [
-        each for key, value in options.kwargs.items() for each in flattened([value]) if _is_sql_argument(key, each)
+        argument
+        for key, value in options.kwargs.items()
+        for argument in flattened([value])
+        if _is_sql_argument(key, argument)
     ]
-    results = [_run_sql(operator, each, options) for each in statements]
+    results = [_run_sql(operator, statement, options) for statement in statements]
     if (command := get("bash_command", "command")) is not None:
-        for each in options_of(command):
-            run_command(options.as_text(each), options)
+        for option in options_of(command):
+            run_command(options.as_text(option), options)
     elif words := flattened([get("cmds"), get("arguments")]):
-        run_words(recorder, options.place, [options.as_text(rendered(each, options)) for each in words])
+        run_words(recorder, options.place, [options.as_text(rendered(word, options)) for word in words])
     elif operator.startswith("Dbt") and "Cloud" not in operator:
-        verb = next((each for each in ("seed", "snapshot", "test", "build") if each in operator.lower()), "run")
+        verb = next(
+            (command for command in ("seed", "snapshot", "test", "build") if command in operator.lower()), "run"
+        )
         selected = flattened([get("select", "models")])
         run_words(
             recorder,
             options.place,
-            [options.as_text(each) for each in ("dbt", verb, *(["-s", *selected] if selected else []))],
+            [options.as_text(word) for word in ("dbt", verb, *(["-s", *selected] if selected else []))],
         )
     elif (script := get(*_SCRIPT_ARGUMENTS) or dig(get("notebook_task"), "notebook_path")) is not None:
         run_job(
@@ -192,7 +201,9 @@ def run_command(command: Text, options: Call) -> None:
 
 
 def _is_sql_argument(key: str, value: Value) -> bool:
-    is_text = any(isinstance(each, Text) and (is_sql(each) or names_sql_file(each)) for each in options_of(value))
+    is_text = any(
+        isinstance(option, Text) and (is_sql(option) or names_sql_file(option)) for option in options_of(value)
+    )
     return key in ("sql", "hql", "bql") or (is_text and re.search("sql|query|statement", key) is not None)
 
 
@@ -230,8 +241,8 @@ def _run_python(function: Value, options: Call) -> Value:
     named = rendered(options.get(None, "op_kwargs"), options)
     named = {str(key): value for key, value in named.items()} if isinstance(named, dict) else {}
     if not any(
-        isinstance(each, Function) or hasattr(each, "callee") or hasattr(each, "function")
-        for each in options_of(function)
+        isinstance(option, Function) or hasattr(option, "callee") or hasattr(option, "function")
+        for option in options_of(function)
     ):
         options.recorder.report(
             options.place, GapCode.JOB_NOT_FOUND, "the function that this task calls is not among the files"
@@ -239,11 +250,11 @@ def _run_python(function: Value, options: Call) -> Value:
     context = {"params": options.get(None, "params") or Unknown("params"), "**": None}
     if isinstance(templates := options.get(None, "templates_dict"), dict):
         context["templates_dict"] = rendered(templates, options) | {
-            key: from_file(each, options)
-            for key, each in templates.items()
-            if isinstance(each, Text) and names_sql_file(each) and options.get(None, "templates_exts")
+            key: from_file(template, options)
+            for key, template in templates.items()
+            if isinstance(template, Text) and names_sql_file(template) and options.get(None, "templates_exts")
         }
     given = options.given(*flattened([rendered(options.get(None, "op_args"), options)]), **context | named)
     return merged(
-        [options.machine.invoke(getattr(each, "function", each), given) for each in options_of(function)], options
+        [options.machine.invoke(getattr(option, "function", option), given) for option in options_of(function)], options
     )

@@ -18,9 +18,9 @@ _PROGRAMS = ("Args", "main_class", "main_jar_file_uri", "main_class_name", "pyth
 
 def run_submitted(operator: str, options: Call) -> bool:
     """Whether the task names any such work."""
-    found = list(_work_in(rendered([options.get(None, each) for each in _ARGUMENTS], options), ""))
+    found = list(_work_in(rendered([options.get(None, argument) for argument in _ARGUMENTS], options), ""))
     for holder, key, value in found:
-        texts = [options.as_text(each) for each in flattened([value])]
+        texts = [options.as_text(item) for item in flattened([value])]
         if key in _SCRIPTS:
             run_job(options.recorder, options.place, options.as_text(value), is_notebook=key == "notebook_path")
         elif key in _QUERIES:
@@ -37,9 +37,9 @@ def run_submitted(operator: str, options: Call) -> bool:
 
 def _work_in(value: Value, holder: str, depth: int = 6) -> Iterator[tuple[str, str, Value]]:
     """Each key that names work, with the keys above it and its value."""
-    entries = value.items() if isinstance(value, dict) else [("", each) for each in flattened([value])]
-    for key, each in entries if depth and isinstance(value, dict | list) else ():
+    entries = value.items() if isinstance(value, dict) else [("", item) for item in flattened([value])]
+    for key, item in entries if depth and isinstance(value, dict | list) else ():
         if key in (*_SCRIPTS, *_QUERIES, *_PROGRAMS) and "Bootstrap" not in holder:
-            yield holder, key, each
+            yield holder, key, item
         else:
-            yield from _work_in(each, f"{holder}.{key}", depth - 1)
+            yield from _work_in(item, f"{holder}.{key}", depth - 1)

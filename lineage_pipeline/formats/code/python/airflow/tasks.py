@@ -40,7 +40,7 @@ class Dag(Thing):
         self.job.labels.append(f"airflow:{name}")
         self.job.description = options.text(None, "description")
         schedule = options.get(None, "schedule", "schedule_interval", "timetable")
-        tags = (each for each in flattened([options.get(None, "tags")]) if isinstance(each, Text))
+        tags = (tag for tag in flattened([options.get(None, "tags")]) if isinstance(tag, Text))
         self.job.annotations = recorder.annotations(owners_in(self.defaults), tags, schedule=_schedule(schedule))
         with recorder.recording(self.job):
             for end in assets_in(schedule, options):
@@ -123,8 +123,8 @@ class Task(Ordered):
         while is_numbered and dag_name + self.name in state.tasks:
             self.name = f"{full}__{(number := number + 1)}"
         state.tasks[dag_name + self.name] = self
-        for each in groups:
-            each.tasks.append(self)
+        for enclosing in groups:
+            enclosing.tasks.append(self)
         self.upstream: dict[Task, None] = {}
         self._result: Value = Unknown("xcom")
         self._waiting: list[tuple[Call, Callable[[Call], Value]]] = []
@@ -173,7 +173,9 @@ class Task(Ordered):
             for owner in (*([self.dag.options] if self.dag else []), given):
                 job.variables |= template_variables(owner.get(None, "params"), options, "params.")
                 job.variables |= template_variables(owner.get(None, "user_defined_macros"), options)
-                job.folders += [options.as_text(each) for each in flattened([owner.get(None, "template_searchpath")])]
+                job.folders += [
+                    options.as_text(folder) for folder in flattened([owner.get(None, "template_searchpath")])
+                ]
             inlets = [options.transfers.read(end) for end in assets_in(options.get(None, "inlets"), options)]
             self._result = work(given)
             for end in assets_in(options.get(None, "outlets"), options):
@@ -184,8 +186,8 @@ def order(before: Value, after: Value, at: Call) -> None:
     earlier, later = (
         [
             task
-            for each in flattened([side])
-            for option in options_of(each)
+            for item in flattened([side])
+            for option in options_of(item)
             if isinstance(option, Ordered)
             for task in option.ends(first=first)
         ]
@@ -206,11 +208,16 @@ def owners_in(settings: Value) -> list[str]:
 def assets_in(value: Value, call: Call) -> list[End]:
     """A URI with a database's scheme names a table. One with no scheme at all is a mere signal."""
     made = (
-        each.call_of("Dataset", "Asset", "File", "Table") for each in flattened([value]) if isinstance(each, Unknown)
+        item.call_of("Dataset", "Asset", "File", "Table") for item in flattened([value]) if isinstance(item, Unknown)
     )
     ends = []
     for uri in filter(
-        None, (each.text(None, "uri", "url") or each.text(len(each.args) - 1) for each in made if each and each.values)
+        None,
+        (
+            dataset.text(None, "uri", "url") or dataset.text(len(dataset.args) - 1)
+            for dataset in made
+            if dataset and dataset.values
+        ),
     ):
         connection, (scheme, found, rest) = parse_connection(uri), uri.partition("://")
         if connection.dialect and found:
@@ -235,8 +242,8 @@ def _tasks_in(values: Value, depth: int = 3) -> list[Task]:
     if isinstance(values, list | dict) and depth:
         return [
             task
-            for each in (values.values() if isinstance(values, dict) else values)
-            for task in _tasks_in(each, depth - 1)
+            for item in (values.values() if isinstance(values, dict) else values)
+            for task in _tasks_in(item, depth - 1)
         ]
     return [values] if isinstance(values, Task) else []
 
@@ -244,7 +251,7 @@ def _tasks_in(values: Value, depth: int = 3) -> list[Task]:
 def _resolved(value: Value, depth: int = 2) -> Value:
     """An upstream task stands for what it returned."""
     if isinstance(value, dict) and depth:
-        return {key: _resolved(each, depth - 1) for key, each in value.items()}
+        return {key: _resolved(item, depth - 1) for key, item in value.items()}
     if isinstance(value, list) and depth:
-        return [_resolved(each, depth - 1) for each in value]
+        return [_resolved(item, depth - 1) for item in value]
     return value.result() if isinstance(value, Task) else value

@@ -30,7 +30,7 @@ class ColumnNames(Thing):
 
     def any_element(self, at: Call) -> Value:
         """A loop with no tests is followed, and a comprehension whose tests are `name != ...` or `name not in ...`."""
-        if isinstance(at.node, ast.For) and not any(isinstance(each, ast.If | ast.Try) for each in ast.walk(at.node)):
+        if isinstance(at.node, ast.For) and not any(isinstance(inner, ast.If | ast.Try) for inner in ast.walk(at.node)):
             return EachName(self.of, 0)
         tests = at.node.ifs if isinstance(at.node, ast.comprehension) else [at.node]
         only_leaves_out = all(
@@ -94,7 +94,7 @@ def named_as_in(other: Frame, frame: Frame, at: Call, without: tuple[str, ...] =
     if not is_made_from(other, frame):
         return [unknown]
     since = _ancestors(frame) - _ancestors(other)
-    changed = sorted({name for each in since for name in each.sets} - {*without})
+    changed = sorted({name for later in since for name in later.sets} - {*without})
     kept = Everything(None if other is frame else other, (*without, *changed), mentions=False)
     return [kept, unknown] if changed else [kept]
 
@@ -136,7 +136,7 @@ def is_made_from(other: Frame, frame: Frame) -> bool:
 def _ancestors(frame: Frame) -> set[Frame]:
     seen, pending = {frame}, [frame]
     while pending:
-        new = [each for each in pending.pop().inputs if each not in seen]
+        new = [source for source in pending.pop().inputs if source not in seen]
         seen.update(new)
         pending += new
     return seen

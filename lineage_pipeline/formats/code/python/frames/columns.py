@@ -89,8 +89,8 @@ class Column(Thing):
         return self.made(at, (Role.TRANSFORMATION, formulas_of([left, right], at)))
 
     def united(self, others: list[Column], at: Call) -> Value:
-        formulas = [each.formula for each in (self, *others)]
-        text = " or ".join(dict.fromkeys(each.text or each.name for each in formulas))[:400]
+        formulas = [column.formula for column in (self, *others)]
+        text = " or ".join(dict.fromkeys(formula.text or formula.name for formula in formulas))[:400]
         return Column(computed(text, (Role.IDENTITY, formulas), name=self.formula.name), self.flavour, self.tests)
 
     def method(self, name: str, call: Call) -> Value:
@@ -124,7 +124,7 @@ class Columns(Thing):
 
     def method(self, name: str, call: Call) -> Value:
         if isinstance(self.members, list):
-            return Columns([each.method(name, call) for each in self.members])
+            return Columns([member.method(name, call) for member in self.members])
         if name == "exclude":
             return Columns(replace(self.members, without=tuple(map(call.as_text, call.args))))
         if name in ("prefix", "suffix", "alias"):
@@ -139,7 +139,7 @@ class Columns(Thing):
         if not isinstance(self.members, list):
             return MISSING
         other = right if left is self else left
-        return Columns([each.operate(operator, each, other, at) for each in self.members])
+        return Columns([member.operate(operator, member, other, at) for member in self.members])
 
 
 def formula_of(value: Value, at: Call, as_name: bool = False) -> Formula:
@@ -200,9 +200,9 @@ def with_remarks(frame: Frame, formulas: Iterable[Formula | Everything], at: Cal
         )
 
     lost = [
-        each.name or "a column"
-        for each in (each if isinstance(each, Formula) else each.each_from for each in formulas)
-        if each and (holes.occurs_in(each.name) or any(map(is_unseen, each.uses)))
+        column.name or "a column"
+        for column in (formula if isinstance(formula, Formula) else formula.each_from for formula in formulas)
+        if column and (holes.occurs_in(column.name) or any(map(is_unseen, column.uses)))
     ]
     return at.relational.remarked(frame, f"where {', '.join(lost)} comes from is not followed") if lost else frame
 
@@ -213,7 +213,7 @@ def _window(call: Call) -> list[Formula]:
     for value in call.values:
         links = value.chain() if isinstance(value, Unknown) else None
         ordering = (link.called for link in links or () if plain(link.name) in ("partitionby", "orderby"))
-        keys += [value] if links is None else [key for each in ordering if each for key in each.args]
+        keys += [value] if links is None else [key for order in ordering if order for key in order.args]
     return [_dotted(formula) for formula in formulas_of(keys, call, as_names=True)]
 
 

@@ -66,7 +66,7 @@ class Rows(Thing):
             value = named_column(value, at, self.flavour) if isinstance(value, Text) else value
             if isinstance(value, Columns):
                 found += (
-                    [each.formula for each in value.members] if isinstance(value.members, list) else [value.members]
+                    [member.formula for member in value.members] if isinstance(value.members, list) else [value.members]
                 )
             elif isinstance(value, ColumnNames):
                 found += named_as_in(value.of, self.frame, at)
@@ -77,22 +77,22 @@ class Rows(Thing):
         return found
 
     def formulas(self, values: Iterable[Value], at: Call) -> list[Formula]:
-        return [each for each in self.outputs(values, at) if isinstance(each, Formula)]
+        return [output for output in self.outputs(values, at) if isinstance(output, Formula)]
 
     def conditions(self, values: Iterable[Value], at: Call) -> list[Formula]:
         """In Spark, a string is SQL here."""
         is_sql = self.flavour is Flavour.SPARK
         found = (
-            sql_formulas(each, at) if is_sql and isinstance(each, Text) else self.outputs([each], at)
-            for each in flattened(values)
+            sql_formulas(value, at) if is_sql and isinstance(value, Text) else self.outputs([value], at)
+            for value in flattened(values)
         )
-        return [each for formulas in found for each in formulas if isinstance(each, Formula)]
+        return [formula for formulas in found for formula in formulas if isinstance(formula, Formula)]
 
     def keyword_outputs(self, call: Call) -> list[Output]:
         named = (formula_of(value, call, as_name=True).named(name) for name, value in call.kwargs.items())
         given = (
-            for_each_column(each, self.frame, call) or each if isinstance(each, Formula) else each
-            for each in self.outputs(call.args, call)
+            for_each_column(output, self.frame, call) or output if isinstance(output, Formula) else output
+            for output in self.outputs(call.args, call)
         )
         return [*given, *named]
 
@@ -100,7 +100,7 @@ class Rows(Thing):
         return self.like(with_remarks(at.relational.select(self.frame, outputs, conditions), outputs, at))
 
     def united(self, others: list[Rows], at: Call) -> Value:
-        return self.like(merged([each.frame for each in (self, *others)], at))
+        return self.like(merged([other.frame for other in (self, *others)], at))
 
     def item(self, key: Value, at: Call) -> Value:
         if isinstance(key, Text | EachName):
@@ -144,7 +144,7 @@ class GroupedRows(Thing):
         owner, word = self.owner, plain(name)
         outputs: list[Output]
         if word == "pivot":
-            labels = [each for each in flattened(call.args[1:]) if isinstance(each, Text)]
+            labels = [name for name in flattened(call.args[1:]) if isinstance(name, Text)]
             return replace(self, across=owner.formulas(call.args[:1], call), labels=labels)
         if word == "agg" and isinstance(given := call.get(0), dict):
             outputs = [self._aggregate(function, source, call) for source, function in given.items()]
@@ -153,7 +153,7 @@ class GroupedRows(Thing):
         elif word in ("count", "len") and not call.args:
             outputs = [Formula(name=call.text(None, "name") or word, text=f"{name}()")]
         elif word in AGGREGATES and call.args:
-            outputs = [self._aggregate("avg" if word == "mean" else word, each, call) for each in flattened(call.args)]
+            outputs = [self._aggregate("avg" if word == "mean" else word, name, call) for name in flattened(call.args)]
         elif word in AGGREGATES and owner.flavour is Flavour.POLARS:
             outputs = [
                 Everything(without=tuple(key.name for key in self.keys), computed_as=call.code, role=Role.AGGREGATION)
@@ -161,7 +161,7 @@ class GroupedRows(Thing):
         else:
             return owner.opaque(name, call)
         if self.across:
-            values = [each for each in outputs if isinstance(each, Formula)]
+            values = [output for output in outputs if isinstance(output, Formula)]
             spread = computed("pivot", (Role.AGGREGATION, values), (Role.CONDITIONAL, self.across))
             outputs = [spread.named(label) for label in self.labels if len(values) == 1] or [
                 Everything(each_from=spread)

@@ -110,7 +110,7 @@ def _select(self: Rows, call: Call) -> Value:
 @method("selectExpr")
 def _select_sql(self: Rows, call: Call) -> Value:
     return self.selected(
-        [each for text in flattened(call.args) for each in sql_formulas(call.as_text(text), call)], call
+        [formula for text in flattened(call.args) for formula in sql_formulas(call.as_text(text), call)], call
     )
 
 
@@ -123,7 +123,7 @@ def _with_columns(self: Rows, call: Call) -> Value:
         given = zip(listed(first), listed(call.get(1, "col", "values")), strict=False)
         pairs = first.items() if isinstance(first, dict) else given
         outputs = [formula_of(value, call).named(unquoted(call.as_text(name))) for name, value in pairs]
-    formulas = [each for each in outputs if isinstance(each, Formula)]
+    formulas = [output for output in outputs if isinstance(output, Formula)]
     if (
         len(formulas) == 1
         and (each := for_each_column(formulas[0], self.frame, call))
@@ -153,8 +153,8 @@ def _rename(self: Rows, call: Call) -> Value:
 @method("apply_mapping")
 def _mapped(self: Rows, call: Call) -> Value:
     """Glue's mappings are an old name and type, then a new name and type."""
-    mappings = [strings(each) or [] for each in listed(call.get(0, "mappings"))]
-    if not mappings or any(len(each) != 4 for each in mappings):
+    mappings = [strings(mapping) or [] for mapping in listed(call.get(0, "mappings"))]
+    if not mappings or any(len(mapping) != 4 for mapping in mappings):
         return self.opaque("apply_mapping", call)
     outputs = []
     for old, old_type, new, new_type in mappings:
@@ -176,10 +176,10 @@ def _drop(self: Rows, call: Call) -> Value:
     if call.code.rpartition("(")[0].rstrip().endswith(("na.drop", "na().drop")):
         return _without_nulls(self, call)
     formulas = self.formulas([*call.args, call.get(None, "paths")], call)
-    if any(call.recorder.holes.occurs_in(each.name) or not each.name for each in formulas):
+    if any(call.recorder.holes.occurs_in(formula.name) or not formula.name for formula in formulas):
         return self.like(call.relational.uncertain(self.frame, "which columns are dropped is not known"))
-    kept = [_twin(self, each, call) for each in formulas if each.name in self.shared and _owner(self, each)]
-    dropped = Everything(without=tuple(each.name for each in formulas), mentions=self.flavour is Flavour.POLARS)
+    kept = [_twin(self, formula, call) for formula in formulas if formula.name in self.shared and _owner(self, formula)]
+    dropped = Everything(without=tuple(formula.name for formula in formulas), mentions=self.flavour is Flavour.POLARS)
     return replace(self, frame=call.relational.select(self.frame, [dropped, *kept]))
 
 
@@ -221,20 +221,21 @@ def _without_nulls(self: Rows, call: Call) -> Value:
 
 @method("sort orderBy sortWithinPartitions top_k bottom_k")
 def _sort(self: Rows, call: Call) -> Value:
-    keys = self.formulas([each for each in (*call.args, call.get(None, "by")) if not isinstance(each, int)], call)
+    keys = self.formulas([key for key in (*call.args, call.get(None, "by")) if not isinstance(key, int)], call)
     return self.like(call.relational.where(self.frame, Role.SORT, keys))
 
 
 @method("distinct dropDuplicates dropDuplicatesWithinWatermark unique")
 def _distinct(self: Rows, call: Call) -> Value:
-    keys = [(Role.GROUP_BY, each) for each in self.formulas([*call.args, call.get(None, "subset")], call)]
+    keys = [(Role.GROUP_BY, formula) for formula in self.formulas([*call.args, call.get(None, "subset")], call)]
     return self.like(call.relational.select(self.frame, [Everything()], keys, distinct=not keys))
 
 
 @method("explode")
 def _explode(self: Rows, call: Call) -> Value:
     changed = [
-        computed("explode", (Role.TRANSFORMATION, [each]), name=each.name) for each in self.formulas(call.args, call)
+        computed("explode", (Role.TRANSFORMATION, [formula]), name=formula.name)
+        for formula in self.formulas(call.args, call)
     ]
     return self.like(call.relational.with_columns(self.frame, changed))
 
@@ -264,7 +265,7 @@ def _join_by_paths(self: Rows, call: Call) -> Value:
         return self.opaque("a join on unknown keys", call)
     pairs = list(zip(own, other, strict=False))
     sides = ([*relational.columns([a], self.frame), *relational.columns([b], right)] for a, b in pairs if a != b)
-    on = [computed(" = ".join(each.name for each in both), (Role.TRANSFORMATION, both)) for both in sides]
+    on = [computed(" = ".join(column.name for column in both), (Role.TRANSFORMATION, both)) for both in sides]
     return self.like(relational.join(self.frame, right, keys=[a for a, b in pairs if a == b], on=on))
 
 
@@ -287,8 +288,8 @@ def _join(self: Rows, call: Call) -> Value:
     right, on = as_rows(call.get(0, "other", "right"), call, self.flavour).frame, call.get(1, "on", "using_columns")
     side = _side(call.get(2, "how", "join_type"))
     keys, conditions = (
-        [each for each in flattened([on]) if isinstance(each, Text)],
-        self.formulas([each for each in flattened([on]) if not isinstance(each, Text)], call),
+        [key for key in flattened([on]) if isinstance(key, Text)],
+        self.formulas([key for key in flattened([on]) if not isinstance(key, Text)], call),
     )
     pairs = zip(strings(call.get(None, "left_on")) or (), strings(call.get(None, "right_on")) or (), strict=False)
     kept = right
@@ -300,7 +301,7 @@ def _join(self: Rows, call: Call) -> Value:
     if {"lsuffix", "rsuffix"} & call.kwargs.keys():
         suffixes = (call.text(None, "lsuffix") or "", call.text(None, "rsuffix") or "")
     frame = relational.join(self.frame, kept, side, keys=keys, on=conditions, suffixes=suffixes)
-    used = [use.target[-1] for each in conditions for use in each.uses if isinstance(use.target, tuple)]
+    used = [use.target[-1] for condition in conditions for use in condition.uses if isinstance(use.target, tuple)]
     return Rows(frame, self.flavour, (self.frame, right), frozenset(name for name in used if used.count(name) > 1))
 
 
@@ -323,7 +324,7 @@ def _unpivot(self: Rows, call: Call) -> Value:
         melted = self.formulas([call.get(2, "column_list")], call)
         value = computed("unpivot", (Role.TRANSFORMATION, melted), name=call.text(0, "value_column") or "value")
         label = Formula(name=call.text(1, "name_column") or "name", text="unpivot")
-        return self.selected([Everything(without=tuple(each.name for each in melted)), label, value], call)
+        return self.selected([Everything(without=tuple(column.name for column in melted)), label, value], call)
     first, second = (1, 0) if self.flavour is Flavour.POLARS else (0, 1)
     kept, values = (
         self.formulas([call.get(first, "ids", "index")], call),

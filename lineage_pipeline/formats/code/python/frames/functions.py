@@ -70,10 +70,10 @@ def column_function(callee: Unknown, call: Call) -> Value:
 
 def over_columns(callee: Unknown, call: Call) -> Value:
     """Any other function of columns makes its value from all of them."""
-    given = [each for each in flattened(call.values) if isinstance(each, Column)]
+    given = [value for value in flattened(call.values) if isinstance(value, Column)]
     if not given or callee.link("Window") or callee.link("merge"):
         return MISSING
-    if given[0].flavour is not Flavour.PANDAS and any(getattr(each, "is_exact", False) for each in call.values):
+    if given[0].flavour is not Flavour.PANDAS and any(getattr(value, "is_exact", False) for value in call.values):
         return MISSING
     if callee.name in ("where", "select") and len(call.args) > 1:
         conditions, choices = formulas_of(call.args[:1], call), formulas_of(call.values[1:], call)
@@ -98,8 +98,10 @@ def named_column(name: Value, call: Call, flavour: Flavour) -> Column | Columns:
 def _function(word: str, name: str, call: Call, flavour: Flavour) -> Value:
     args = flattened(call.args)
     if word in ("col", "column") and args:
-        members = [named_column(each, call, flavour) for each in args]
-        return members[0] if len(members) == 1 else Columns([each for each in members if isinstance(each, Column)])
+        members = [named_column(arg, call, flavour) for arg in args]
+        return (
+            members[0] if len(members) == 1 else Columns([member for member in members if isinstance(member, Column)])
+        )
     if word == "exclude" or (word == "all" and not args):
         return Columns(Everything(without=tuple(map(call.as_text, args))))
     if word in ("expr", "sql_expr"):
@@ -121,10 +123,12 @@ def _function(word: str, name: str, call: Call, flavour: Flavour) -> Value:
             return position > 0 and not isinstance(value, Unknown)
         return position == 0 or (word in _ALL_ARE_NAMES and not isinstance(value, Unknown))
 
-    operands = [named_column(each, call, flavour) if is_name(at, each) else each for at, each in enumerate(args)]
-    counts_rows = word == "count" and any(isinstance(each, Columns) for each in operands)
+    operands = [
+        named_column(argument, call, flavour) if is_name(at, argument) else argument for at, argument in enumerate(args)
+    ]
+    counts_rows = word == "count" and any(isinstance(operand, Columns) for operand in operands)
     formulas = [] if counts_rows else formulas_of([*operands, *call.kwargs.values()], call)
-    first = next((each.name for each in formulas if each.name), "")
+    first = next((formula.name for formula in formulas if formula.name), "")
     own_name = first or ("literal" if word == "lit" else name) if flavour is Flavour.POLARS else f"{name}({first or 1})"
     role = Role.AGGREGATION if word in AGGREGATES else Role.TRANSFORMATION
     return Column(computed(call.code, (role, formulas), name=own_name), flavour)

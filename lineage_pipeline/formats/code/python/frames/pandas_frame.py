@@ -99,7 +99,7 @@ class Pandas(Thing):
         return self.like(self.frame) if self.in_chunks else super().any_element(at)
 
     def united(self, others: list[Pandas], at: Call) -> Value:
-        return self.like(merged([each.frame for each in (self, *others)], at))
+        return self.like(merged([other.frame for other in (self, *others)], at))
 
     def attribute(self, name: str, at: Call) -> Value:
         if name in ("loc", "iloc", "at", "iat"):
@@ -126,7 +126,7 @@ class Pandas(Thing):
 
     def item(self, key: Value, at: Call) -> Value:
         if isinstance(key, Either):
-            return merged([self.item(each, at) for each in key.options], at)
+            return merged([self.item(option, at) for option in key.options], at)
         if isinstance(key, Function):
             key = at.invoke(key, self)
         if isinstance(key, Text | EachName):
@@ -156,7 +156,7 @@ class Pandas(Thing):
                 if isinstance(key, list) and isinstance(value, list) and len(key) == len(value)
                 else [value] * len(keys)
             )
-        formulas = [formula_of(part, at).named(at.as_text(each)) for each, part in zip(keys, parts, strict=True)]
+        formulas = [formula_of(part, at).named(at.as_text(label)) for label, part in zip(keys, parts, strict=True)]
         if isinstance(key, Column):
             self.become(
                 self.like(at.relational.remarked(self.frame, "values that are set by a mask are not followed")), at
@@ -178,7 +178,7 @@ class Pandas(Thing):
             return self.column(self.series, call).method(name, call)
         if name not in self.methods:
             result = self.opaque(
-                name, call, *(frame for each in call.values if isinstance(each, Thing) for frame in each.frames)
+                name, call, *(frame for value in call.values if isinstance(value, Thing) for frame in value.frames)
             )
         else:
             result = call.machine.each_way(call, lambda way: self.methods[name](self, way))

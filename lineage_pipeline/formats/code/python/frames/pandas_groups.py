@@ -20,7 +20,7 @@ _OVER_GROUPS = frozenset({
 
 
 def grouped(owner: Pandas, call: Call) -> Value:
-    keys = [_key(each, call) for each in listed(call.get(0, "by", "level", "index"))]
+    keys = [_key(key, call) for key in listed(call.get(0, "by", "level", "index"))]
     return Groups(owner.like(owner.frame), keys, call.get(None, "as_index") is not False)
 
 
@@ -77,7 +77,7 @@ class Groups(Thing):
                 return self.result([others], call)
             if wanted := strings(self.picked):
                 return self.result(
-                    [self.aggregate(each, each, f"{name}({each})", call) for each in wanted], call, is_one
+                    [self.aggregate(column, column, f"{name}({column})", call) for column in wanted], call, is_one
                 )
         return self.owner.opaque(f"groupby().{name}", call)
 
@@ -86,7 +86,7 @@ class Groups(Thing):
 
     def result(self, outputs: list[Formula] | list[Everything], call: Call, is_series: bool = False) -> Pandas:
         conditions = [(Role.GROUP_BY, key) for key in self.keys]
-        named = {each.name for each in outputs if isinstance(each, Formula)}
+        named = {output.name for output in outputs if isinstance(output, Formula)}
         keys = [key for key in self.keys if key.name not in named]
         frame = call.relational.select(self.owner.frame, [*keys, *outputs], conditions)
         first = outputs[0]
@@ -108,7 +108,8 @@ class Groups(Thing):
                 outputs.append(self.aggregate(source, name, f"{function}({source})", call))
         if isinstance(given, list) and isinstance(self.picked, Text):
             outputs += (
-                self.aggregate(self.picked, each, f"{each}({self.picked})", call) for each in map(_name_of, given)
+                self.aggregate(self.picked, function, f"{function}({self.picked})", call)
+                for function in map(_name_of, given)
             )
         return outputs
 

@@ -27,8 +27,8 @@ def merge(self: Pandas, call: Call) -> Value:
     right, how = as_pandas(call.get(0, "right"), call), call.get(1, "how")
     keys = strings(call.get(2, "on"))
     sides = [
-        each.index if call.get(None, f"{side}_index") is True else strings(call.get(None, f"{side}_on"))
-        for side, each in (("left", self), ("right", right))
+        table.index if call.get(None, f"{side}_index") is True else strings(call.get(None, f"{side}_on"))
+        for side, table in (("left", self), ("right", right))
     ]
     pairs = list(zip(sides[0] or (), sides[1] or (), strict=False))
     suffixes = call.get(None, "suffixes")
@@ -53,7 +53,7 @@ def join(self: Pandas, call: Call) -> Value:
 
 def spatial_join(self: Pandas, call: Call) -> Value:
     right = as_pandas(call.get(0, "df", "right_df", "right"), call)
-    shapes = [column("geometry", call.place, each.frame) for each in (self, right)]
+    shapes = [column("geometry", call.place, side.frame) for side in (self, right)]
     others = call.relational.drop(right.frame, ["geometry"], mentions=False)
     on = [computed("the geometries meet", (Role.TRANSFORMATION, shapes))]
     return Pandas(call.relational.join(self.frame, others, on=on, suffixes=("_left", "_right")))
@@ -71,7 +71,7 @@ def _joined(
         for a, b in pairs
         if a != b
     ]
-    ends = [each if isinstance(each, Text) else "" for each in listed(suffixes)]
+    ends = [suffix if isinstance(suffix, Text) else "" for suffix in listed(suffixes)]
     is_natural = (
         not keys
         and not pairs
@@ -87,7 +87,7 @@ def _joined(
 
 def append(self: Pandas, call: Call) -> Pandas:
     return self.like(
-        call.relational.union([self.frame, *(as_pandas(each, call).frame for each in listed(call.get(0, "other")))])
+        call.relational.union([self.frame, *(as_pandas(other, call).frame for other in listed(call.get(0, "other")))])
     )
 
 

@@ -68,11 +68,11 @@ def _by_column(self: Pandas, call: Call) -> Value:
     given = call.get(0, "value", "dtype", "decimals", "to_replace")
     if not isinstance(given, dict) or not (wanted := strings(list(given))):
         return self.like(self.frame)
-    if (name := call.name) == "replace" and not all(isinstance(each, dict) for each in given.values()):
+    if (name := call.name) == "replace" and not all(isinstance(value, dict) for value in given.values()):
         return self.like(self.frame)
-    changes = ((each, [self.column(each, call).formula, formula_of(given[each], call)]) for each in wanted)
+    changes = ((label, [self.column(label, call).formula, formula_of(given[label], call)]) for label in wanted)
     return self.assigned(
-        [computed(f"{name}({each})", (Role.TRANSFORMATION, parts), name=each) for each, parts in changes], call
+        [computed(f"{name}({label})", (Role.TRANSFORMATION, parts), name=label) for label, parts in changes], call
     )
 
 
@@ -98,7 +98,9 @@ def _resample(self: Pandas, call: Call) -> Value:
 @method("explode")
 def _explode(self: Pandas, call: Call) -> Value:
     wanted = call.relational.columns(strings(call.get(0, "column")) or ())
-    return self.assigned([computed("explode", (Role.TRANSFORMATION, [each]), name=each.name) for each in wanted], call)
+    return self.assigned(
+        [computed("explode", (Role.TRANSFORMATION, [formula]), name=formula.name) for formula in wanted], call
+    )
 
 
 def _deciding(role: Role, position: int, *keywords: str) -> Method:
@@ -149,7 +151,7 @@ def _query(self: Pandas, call: Call) -> Value:
         return self.like(call.relational.remarked(self.frame, "this expression is not understood"))
     called = {id(node.func) for node in ast.walk(statement) if isinstance(node, ast.Call)}
     found = [node for node in ast.walk(statement) if isinstance(node, ast.Name) and id(node) not in called]
-    named = [(quoted[int(each.id[8:])] if each.id.startswith("_quoted_") else each.id, each.ctx) for each in found]
+    named = [(quoted[int(name.id[8:])] if name.id.startswith("_quoted_") else name.id, name.ctx) for name in found]
     used = [
         name for name, context in named if isinstance(context, ast.Load) and name != "index" and "zqhole" not in name
     ]
@@ -181,7 +183,7 @@ def _drop(self: Pandas, call: Call) -> Value:
     given = _on_columns(call, 0, "labels")
     if given is None:
         return self.where(
-            Role.FILTER, formulas_of([each for each in call.values if isinstance(each, Column)], call), call
+            Role.FILTER, formulas_of([value for value in call.values if isinstance(value, Column)], call), call
         )
     if (wanted := strings(given)) is None:
         return self.like(call.relational.uncertain(self.frame, "which columns are dropped is not known"))
@@ -266,7 +268,7 @@ def _apply(self: Pandas, call: Call) -> Value:
     row = Row(self)
     result = formula_of(call.invoke(function, row, *listed(call.get(None, "args"))), call)
     tested = {use.target for formula in row.tests for use in formula.uses}
-    flowing = [result, *(each for each in row.taken if each.uses[0].target not in tested)]
+    flowing = [result, *(formula for formula in row.taken if formula.uses[0].target not in tested)]
     return self.derived(computed(call.code, (Role.TRANSFORMATION, flowing), (Role.CONDITIONAL, row.tests)))
 
 

@@ -39,7 +39,7 @@ def pivot(self: Pandas, call: Call) -> Value:
         return self.opaque("pivot", call)
     groups = Groups(self, call.relational.columns(keys), as_index=True)
     if not across:
-        return groups.result([groups.aggregate(each, each, f"pivot({each})", call) for each in values], call)
+        return groups.result([groups.aggregate(value, value, f"pivot({value})", call) for value in values], call)
     spread = computed(
         "pivot",
         (Role.AGGREGATION, call.relational.columns(values)),

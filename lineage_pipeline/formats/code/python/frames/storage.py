@@ -36,9 +36,9 @@ def read_from(value: Value, call: Call) -> Frame:
     """One path or several, or data that is in memory already."""
     call = _where_named(value, call)
     frames = [
-        call.recorder.needs(frame_of(each, call)) if holds_data(each) else call.transfers.read(end_of(each, call))
+        call.recorder.needs(frame_of(given, call)) if holds_data(given) else call.transfers.read(end_of(given, call))
         for option in options_of(value)
-        for each in listed(option) or [Unknown("path")]
+        for given in listed(option) or [Unknown("path")]
     ]
     return call.relational.union(frames)
 

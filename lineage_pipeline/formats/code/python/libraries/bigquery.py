@@ -33,7 +33,7 @@ def rule(callee: Unknown, call: Call) -> Value:
             return MISSING
         target = _table(get(1, "destination"), call)
         _describe(target, columns, _setting(config, "schema_update_options"), call)
-        if not all(isinstance(each, End) for each in files):
+        if not all(isinstance(file, End) for file in files):
             return MISSING
         _load(files, target, columns, _setting(config, "source_format"), call)
     elif name == "create_table" and isinstance(table := get(0, "table"), Unknown) and "bigquery.Table" in table.path:
@@ -58,8 +58,8 @@ def rule(callee: Unknown, call: Call) -> Value:
 
 def run_job(configuration: Value, call: Call) -> None:
     """A job as the REST API takes it."""
-    for each in options_of(configuration):
-        query, loading, extract, copy = (dig(each, kind) for kind in ("query", "load", "extract", "copy"))
+    for option in options_of(configuration):
+        query, loading, extract, copy = (dig(option, kind) for kind in ("query", "load", "extract", "copy"))
         target = dig(query or loading or copy, "destinationTable")
         if (text := dig(query, "query")) is not None:
             connection = in_schema(_BIGQUERY, dig(query, "defaultDataset", "datasetId"))
@@ -95,10 +95,10 @@ def create_table(call: Call) -> None:
     parts = {key: dig(resource, "tableReference", key) or call.get(None, name) for key, name in _PARTS.items()}
     whole = call.get(None, "destination_project_dataset_table", "external_project_dataset_table")
     views = (call.get(None, "view"), call.get(None, "materialized_view"), dig(resource, "view"))
-    query = next(filter(None, (dig(each, "query") for each in (*views, dig(resource, "materializedView")))), None)
+    query = next(filter(None, (dig(view, "query") for view in (*views, dig(resource, "materializedView")))), None)
     paths = dig(resource, "externalDataConfiguration", "sourceUris") or call.get(None, "source_objects", "source_uris")
     fields = dig(resource, "schema", "fields") or call.get(None, "schema_fields")
-    if any(isinstance(each, Unknown) for each in (resource, *views)):
+    if any(isinstance(view, Unknown) for view in (resource, *views)):
         call.recorder.report(call.place, GapCode.OPERATION_UNSUPPORTED, "what this table is made from is not known")
     _define(_table(whole if parts["tableId"] is None else parts, call), query, _files(paths, call), fields, call)
 
@@ -122,8 +122,8 @@ def _query(text: Value, target: End | None, connection: Connection, call: Call) 
 
 def _rows(text: Value, connection: Connection, call: Call, *, keeps_rows: bool) -> list[Frame]:
     queries = Queries(call.recorder, call.place, connection)
-    results = (queries.run_text_or_file(call.as_text(each), keeps_rows=keeps_rows) for each in options_of(text))
-    return [each.rows for each in results if each.rows]
+    results = (queries.run_text_or_file(call.as_text(option), keeps_rows=keeps_rows) for option in options_of(text))
+    return [result.rows for result in results if result.rows]
 
 
 def _describe(target: End, columns: tuple[Column, ...], update_options: Value, call: Call) -> None:
@@ -133,7 +133,7 @@ def _describe(target: End, columns: tuple[Column, ...], update_options: Value, c
 
 def _load(files: list[End], target: End, columns: tuple[Column, ...], form: Value, call: Call) -> None:
     """A schema picks a file's fields by name where the format has names. CSV is loaded by position."""
-    names = [each.name for each in columns]
+    names = [column.name for column in columns]
     stated = form.name if isinstance(form, Unknown) else form if isinstance(form, Text) else ""
     for file in files:
         if not names:
@@ -147,13 +147,13 @@ def _load(files: list[End], target: End, columns: tuple[Column, ...], form: Valu
 
 def _table(value: Value, call: Call) -> End:
     parts = [value.get(key) for key in _PARTS] if isinstance(value, dict) else [value]
-    names = (table_reference(each, call) for each in parts if each is not None)
+    names = (table_reference(part, call) for part in parts if part is not None)
     return call.transfers.table(*names, connection=_BIGQUERY)
 
 
 def _files(paths: Value, call: Call) -> list[End]:
     bucket, texts = call.text(None, "bucket"), map(call.as_text, flattened([paths]))
-    return [call.transfers.in_bucket("gs", bucket, each) if bucket else call.transfers.file(each) for each in texts]
+    return [call.transfers.in_bucket("gs", bucket, text) if bucket else call.transfers.file(text) for text in texts]
 
 
 def _setting(owner: Value, name: str) -> Value:

@@ -21,7 +21,7 @@ def bound_row(statement: Text, values: Value, call: Call) -> Frame | None:
     places = _places(statement)
     if not places or not isinstance(values, list) or len(values) < sum(count for count, _ in places):
         return None
-    fields = [_field(each) for each in values]
+    fields = [_field(value) for value in values]
     widths: dict[Frame, int] = {}
     for frame, key in filter(None, fields):
         widths[frame] = max(widths.get(frame, 0), key + 1 if isinstance(key, int) else 0)

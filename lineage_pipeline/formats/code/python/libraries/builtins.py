@@ -108,7 +108,7 @@ def _dict(call: Call) -> Value:
 
 @_named("range")
 def _range(call: Call) -> Value:
-    if not call.args or len(call.args) > 3 or not all(type(each) is int for each in call.args) or 0 in call.args[2:]:
+    if not call.args or len(call.args) > 3 or not all(type(arg) is int for arg in call.args) or 0 in call.args[2:]:
         return MISSING
     numbers = range(*call.args)[: _LONGEST_RANGE + 1]
     is_years = 1900 < numbers.start < 2200 or len(numbers) <= 4
@@ -120,7 +120,7 @@ def _enumerate(call: Call) -> Value:
     known = call.machine.elements(call.get(0), call)
     start = call.get(1, "start")
     if not known:
-        return [[Unknown("index"), each] for each in call.machine.some_elements(call.get(0), call)]
+        return [[Unknown("index"), element] for element in call.machine.some_elements(call.get(0), call)]
     return [list(pair) for pair in enumerate(known, start if type(start) is int else 0)]
 
 
@@ -132,8 +132,8 @@ def _next(call: Call) -> Value:
 
 @_named("zip")
 def _zip(call: Call) -> Value:
-    columns = [call.machine.elements(each, call) for each in call.args]
-    length = min((len(each) for each in columns if each), default=1)
+    columns = [call.machine.elements(arg, call) for arg in call.args]
+    length = min((len(column) for column in columns if column), default=1)
     filled = (
         known or call.machine.some_elements(value, call) * length
         for known, value in zip(columns, call.args, strict=True)
@@ -148,7 +148,7 @@ def _map(call: Call) -> Value:
         return MISSING
     if call.name == "submit":
         return call.machine.invoke(function, call.given(*call.args[1:], **call.kwargs))
-    return [call.invoke(function, each) for each in call.machine.some_elements(call.get(1), call)]
+    return [call.invoke(function, element) for element in call.machine.some_elements(call.get(1), call)]
 
 
 @_named("threading.Thread multiprocessing.Process")
@@ -165,11 +165,11 @@ def _reduce(call: Call) -> Value:
     if isinstance(function, Unknown):  # as DataFrame.union
         name = function.name
         result = elements[0]
-        for each in elements[1:]:
+        for element in elements[1:]:
             result = (
-                call.machine.method(result, name, call.given(each))
+                call.machine.method(result, name, call.given(element))
                 if name != "merge"
-                else call.invoke(function, result, each)
+                else call.invoke(function, result, element)
             )
         return result
     return call.machine.method(elements, "reduce", call.given(function))
@@ -191,7 +191,7 @@ def _getattr(call: Call) -> Value:
 @_named("isinstance")
 def _isinstance(call: Call) -> Value:
     """Helpers often take either of a pandas and a Dask frame."""
-    is_dask = [isinstance(each, Unknown) and each.path.startswith("dask") for each in flattened([call.get(1)])]
+    is_dask = [isinstance(value, Unknown) and value.path.startswith("dask") for value in flattened([call.get(1)])]
     if all(is_dask) and not any(frame.is_dask for frame in frames_in([call.get(0)])) and frames_in([call.get(0)]):
         return False
     return Unknown("test")

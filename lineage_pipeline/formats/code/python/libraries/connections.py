@@ -42,10 +42,14 @@ def connection_of(value: Value, depth: int = 4) -> Connection:
         if link.called and link.name in _CONNECTING and (found := _stated(link.called, dialect)) != UNKNOWN_CONNECTION:
             return found
     wrapped = (
-        each for link in links if link.called and depth for each in link.called.values if isinstance(each, Unknown)
+        argument
+        for link in links
+        if link.called and depth
+        for argument in link.called.values
+        if isinstance(argument, Unknown)
     )
-    inner = (connection_of(each, depth - 1) for each in wrapped if each.link(*_CONNECTING))
-    return next((each for each in inner if each != UNKNOWN_CONNECTION), Connection(dialect))
+    inner = (connection_of(argument, depth - 1) for argument in wrapped if argument.link(*_CONNECTING))
+    return next((connection for connection in inner if connection != UNKNOWN_CONNECTION), Connection(dialect))
 
 
 def _stated(call: Call, dialect: str | None) -> Connection:

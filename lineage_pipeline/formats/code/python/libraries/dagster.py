@@ -42,15 +42,17 @@ def _run(function: Function, options: Call, at: Call) -> None:
     job.labels += [f"dagster:{key}" for key in keys]
     job.description = options.text(None, "description")
     job.annotations = recorder.annotations(
-        each for each in flattened([options.get(None, "owners")]) if isinstance(each, Text)
+        owner for owner in flattened([options.get(None, "owners")]) if isinstance(owner, Text)
     )
     ins = options.get(None, "ins")
     ins = ins if isinstance(ins, dict) else {}
     specs = (
-        each.called for each in flattened([options.get(None, "specs")]) if isinstance(each, Unknown) and each.called
+        spec.called for spec in flattened([options.get(None, "specs")]) if isinstance(spec, Unknown) and spec.called
     )
     declared = [
-        each for owner in (options, *specs) for each in flattened([owner.get(None, "deps", "non_argument_deps")])
+        dependency
+        for owner in (options, *specs)
+        for dependency in flattened([owner.get(None, "deps", "non_argument_deps")])
     ]
     parameters = [name for name in function.parameters if name not in _NOT_INPUTS]
     with recorder.recording(job):

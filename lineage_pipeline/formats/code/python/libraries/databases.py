@@ -79,14 +79,16 @@ def rule(callee: Unknown, call: Call) -> Value:
     if name == "executeQuery" and not call.values:  # A prepared statement, whose SQL has been read.
         return callee.after(call)
     first = call.get(1 if name in ("execute_values", "execute_batch") else 0, *_SQL_KEYWORDS)
-    given = [content_of(option, call) or option for each in flattened([first]) for option in options_of(each)]
-    texts = [each for each in given if isinstance(each, Text)]
+    given = [content_of(option, call) or option for argument in flattened([first]) for option in options_of(argument)]
+    texts = [argument for argument in given if isinstance(argument, Text)]
     if name in _ALWAYS or (name in _SOMETIMES and (any(map(is_sql, texts)) or _takes_sql(callee, given))):
-        return _run(callee, call, [call.as_text(each) for each in given if each is not None])
-    found = [each for each in call.values if isinstance(each, Text) and is_statement(each) and len(each.split()) > 3]
+        return _run(callee, call, [call.as_text(argument) for argument in given if argument is not None])
+    found = [
+        value for value in call.values if isinstance(value, Text) and is_statement(value) and len(value.split()) > 3
+    ]
     if found and not _NEVER.search(callee.path) and not name[:1].isupper():
         if _HELPER_NAME.search(name):
-            return _run(callee, call, [each.doubted(BY_ITS_NAME) for each in found])
+            return _run(callee, call, [text.doubted(BY_ITS_NAME) for text in found])
         call.recorder.report(call.place, GapCode.DYNAMIC_SQL, f"SQL is handed to {name}, which may run it")
     return MISSING
 
@@ -170,7 +172,7 @@ def table_reference(value: Value, call: Call) -> Text:
         if link.called and link.name in _REFERENCES
         for part in link.called.values[: _REFERENCES[link.name]]
     ]
-    texts = [table_reference(each, call) for each in parts] or [call.as_text(value)]
+    texts = [table_reference(part, call) for part in parts] or [call.as_text(value)]
     return separated(".", texts, CONSTANT_ELSEWHERE) if parts else texts[0]
 
 

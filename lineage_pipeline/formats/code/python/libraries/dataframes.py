@@ -144,8 +144,8 @@ def rule(callee: Unknown, call: Call) -> Value:
 
 def _flavour(call: Call) -> Flavour | None:
     """Only a frame is handed the column expressions of Spark or polars."""
-    given = (each for each in flattened(call.values) if isinstance(each, Column))
-    return next((each.flavour for each in given if each.flavour is not Flavour.PANDAS), None)
+    given = (value for value in flattened(call.values) if isinstance(value, Column))
+    return next((column.flavour for column in given if column.flavour is not Flavour.PANDAS), None)
 
 
 def _is_of_pandas(name: str, call: Call) -> bool:
@@ -157,13 +157,13 @@ def _is_of_pandas(name: str, call: Call) -> bool:
 
 def unknown_helper(callee: Unknown, call: Call) -> Value:
     """A function that is not scanned, and that is handed a frame and a path."""
-    data = next((each for each in call.values if isinstance(each, Pandas | Rows)), None)
-    paths = [each for each in call.values if isinstance(each, Text) and _PATH.search(each)]
-    if data is None and not any(isinstance(each, Unknown) and each.frames for each in call.args[:1]):
+    data = next((value for value in call.values if isinstance(value, Pandas | Rows)), None)
+    paths = [value for value in call.values if isinstance(value, Text) and _PATH.search(value)]
+    if data is None and not any(isinstance(arg, Unknown) and arg.frames for arg in call.args[:1]):
         return MISSING
     if not paths or not _WRITING_HELPER.search(callee.name):
         return MISSING
-    if len([each for each in call.args if isinstance(each, Text)]) > 1:
+    if len([arg for arg in call.args if isinstance(arg, Text)]) > 1:
         call.recorder.report(
             call.place, GapCode.NAME_UNKNOWN, f"{callee.name} is not scanned, and seems to write below {paths[0]}"
         )
@@ -228,13 +228,13 @@ def _constructed(call: Call, is_polars: bool) -> Value:
 
 def _concatenated(call: Call, is_polars: bool) -> Value:
     frames = [
-        as_pandas(each, call).frame
-        for each in flattened(call.machine.some_elements(call.get(0, "objs", "items"), call))
+        as_pandas(table, call).frame
+        for table in flattened(call.machine.some_elements(call.get(0, "objs", "items"), call))
     ]
     frame, *others = frames or [call.relational.opaque([], "")]
     if call.get(None, "axis") in (1, "columns") or plain(str(call.get(None, "how"))) == "horizontal":
-        for each in others:
-            frame = call.relational.join(frame, each)
+        for other in others:
+            frame = call.relational.join(frame, other)
     else:
         frame = call.relational.union([frame, *others])
     return Rows(frame, Flavour.POLARS) if is_polars else Pandas(frame)

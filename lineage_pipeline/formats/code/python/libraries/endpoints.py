@@ -48,8 +48,10 @@ class File(Endpoint):
     def values(self, callee: Unknown, call: Call) -> list[End | Value]:
         given = listed(argument(call, self.name))
         return [
-            each if holds_data(each) else getattr(each, "sink", None) or call.transfers.file(call.as_text(each))
-            for each in given
+            argument
+            if holds_data(argument)
+            else getattr(argument, "sink", None) or call.transfers.file(call.as_text(argument))
+            for argument in given
         ]
 
 
@@ -100,8 +102,8 @@ class Table(Endpoint):
         found = connection_of(argument(call, self.connection) if self.connection else callee)
         connection = found if self.dialect in (None, found.dialect) else Connection(self.dialect)
         *outer, last = self.parts.split(",")
-        names = [table_reference(each, call) for each in listed(argument(call, last))] or [None]  # type: ignore[list-item]
-        containers = [_text(call, each) for each in outer]
+        names = [table_reference(table, call) for table in listed(argument(call, last))] or [None]  # type: ignore[list-item]
+        containers = [_text(call, part) for part in outer]
         return [
             call.transfers.table(*([] if name and "." in name else containers), name, connection=connection)
             for name in names
@@ -129,11 +131,13 @@ class Channel(Endpoint):
 
     def values(self, callee: Unknown, call: Call) -> list[End | Value]:
         given = (
-            [each for each in call.args if isinstance(each, Text)]
+            [arg for arg in call.args if isinstance(arg, Text)]
             if self.name == "*"
             else flattened([argument(call, self.name)])
         )
-        return [call.transfers.channel(self.scheme, _broker(callee, call), _channel_name(each, call)) for each in given]
+        return [
+            call.transfers.channel(self.scheme, _broker(callee, call), _channel_name(topic, call)) for topic in given
+        ]
 
 
 def _channel_name(value: Value, call: Call) -> Text:
@@ -148,8 +152,8 @@ def _channel_name(value: Value, call: Call) -> Text:
 
 
 def _broker(callee: Unknown, call: Call) -> str | None:
-    for each in (call, *(link.called for link in callee.chain() if link.called)):
-        settings = each.get(0) if isinstance(each.get(0), dict) else each.kwargs
+    for made in (call, *(link.called for link in callee.chain() if link.called)):
+        settings = made.get(0) if isinstance(made.get(0), dict) else made.kwargs
         servers = flattened([settings.get("bootstrap_servers") or settings.get("bootstrap.servers")])
         if servers and isinstance(servers[0], Text):
             return str(servers[0])
@@ -175,5 +179,5 @@ class Transfer:
                 call.transfers.copy(source, target)
             else:
                 send(source, target, call)
-        frames = [] if targets else [call.transfers.read(each) for each in sources if isinstance(each, End)]
+        frames = [] if targets else [call.transfers.read(source) for source in sources if isinstance(source, End)]
         return callee.after(call, frames=tuple(frames), is_exact=len(frames) == 1)

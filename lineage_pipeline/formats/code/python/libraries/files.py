@@ -67,9 +67,9 @@ def rule(callee: Unknown, call: Call) -> Value:
         send(call.get(1), call.transfers.file(call.as_text(given)), call)
         return None
     if callee.path in ("glob.glob", "glob.iglob", "pathlib.glob", "pathlib.rglob"):
-        return _matches(below(*(call.as_text(each) for each in call.args if isinstance(each, Text | Unknown))), call)
+        return _matches(below(*(call.as_text(arg) for arg in call.args if isinstance(arg, Text | Unknown))), call)
     if callee.path in ("os.listdir", "pathlib.iterdir") and (found := _code_in(call.as_text(given), call)):
-        return [each.part(each.rfind("/") + 1) for each in found] if name == "listdir" else found
+        return [path.part(path.rfind("/") + 1) for path in found] if name == "listdir" else found
     if callee.path in _COPIES:
         source, target = call.as_text(given), call.as_text(call.get(1, "dst"))
         if not _NOT_DATA.search(source):
@@ -135,17 +135,17 @@ def _matches(pattern: Text, call: Call) -> list[Value]:
     is_deep = "*/" in rest or call.name == "rglob"
     found = _files_in(folder.rpartition("/")[0] or ".", rest[rest.rindex(".") :], call, is_deep=is_deep)
     wanted = pattern.rpartition("/")[2]
-    return [each for each in found if fnmatchcase(each.rpartition("/")[2], wanted) or "zqhole" in wanted] or [pattern]
+    return [path for path in found if fnmatchcase(path.rpartition("/")[2], wanted) or "zqhole" in wanted] or [pattern]
 
 
 def _code_in(folder: Text, call: Call) -> list[Text]:
     """A folder that holds data too may get more of it at run time."""
     if any(_files_in(folder, suffix, call) for suffix in (".csv", ".json", ".parquet", ".txt")):
         return []
-    return [each for suffix in _CODE_SUFFIXES for each in _files_in(folder, suffix, call)]
+    return [path for suffix in _CODE_SUFFIXES for path in _files_in(folder, suffix, call)]
 
 
 def _files_in(folder: str, suffix: str, call: Call, *, is_deep: bool = False) -> list[Text]:
     start = data_path(call.recorder, folder)
-    found = (each for each in call.recorder.tree.below(start, suffix) if is_deep or posixpath.dirname(each) == start)
+    found = (path for path in call.recorder.tree.below(start, suffix) if is_deep or posixpath.dirname(path) == start)
     return [Text(f"{ROOT}/{path}", call.place) for path in found]

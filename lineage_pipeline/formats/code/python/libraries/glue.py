@@ -87,7 +87,7 @@ def _named_by(made: Unknown, call: Call) -> list[End]:
 
 
 def _read(ends: list[End], call: Call) -> Rows:
-    return Rows(call.relational.union([call.transfers.read(each) for each in ends]), Flavour.SPARK)
+    return Rows(call.relational.union([call.transfers.read(end) for end in ends]), Flavour.SPARK)
 
 
 def _frame(call: Call) -> Rows:
@@ -98,7 +98,7 @@ def _located(options: dict[Value, Value], kind: Value, call: Call) -> list[End]:
     if (table := options.get("dbtable")) is not None:
         return [call.transfers.table(call.as_text(table), connection=_connection(options, kind, call))]
     paths = listed(options.get("paths") or options.get("path")) or [Unknown("path")]
-    return [call.transfers.file(call.as_text(each)) for each in paths]
+    return [call.transfers.file(call.as_text(path)) for path in paths]
 
 
 def _connection(options: dict[Value, Value], kind: Value, call: Call) -> Connection:

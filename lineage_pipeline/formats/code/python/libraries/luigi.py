@@ -48,21 +48,26 @@ def adopt(instance: Instance, call: Call) -> None:
 
 def defer_tasks(machine: Machine) -> None:
     """Those of the file, with the parameters that the tasks which require them give."""
-    owners = {each.owner: each for each in machine.defined if each.owner and _is_task(each.owner)}
+    owners = {defined.owner: defined for defined in machine.defined if defined.owner and _is_task(defined.owner)}
     if not owners:
         return
     first = next(iter(owners.values()))
     at = Call(machine, first.source, first.node, first.source.place(first.node.lineno))
-    own = dict.fromkeys(each for owner in owners for each in (owner, *owner.heirs))
+    own = dict.fromkeys(heir for owner in owners for heir in (owner, *owner.heirs))
     with machine.recorder.recording(None):
-        given = [task for each in own for task in each.instances]
-        guessed = [each.call(at) for each in own if not each.instances and not each.heirs]
-        required = {each.of for task in (*given, *guessed) for each in _required(task, at) if each.of is not task.of}
-        tasks = {_identity(each): each for each in (*given, *(each for each in guessed if each.of not in required))}
+        given = [task for owner in own for task in owner.instances]
+        guessed = [owner.call(at) for owner in own if not owner.instances and not owner.heirs]
+        required = {
+            needed.of for task in (*given, *guessed) for needed in _required(task, at) if needed.of is not task.of
+        }
+        tasks = {
+            _identity(needed): needed
+            for needed in (*given, *(needed for needed in guessed if needed.of not in required))
+        }
         waiting = list(tasks.values())
         while waiting and len(tasks) < _MOST_TASKS:
-            found = {_identity(each): each for each in _required(waiting.pop(), at) if each.of in own}
-            waiting += (each for key, each in found.items() if key not in tasks)
+            found = {_identity(needed): needed for needed in _required(waiting.pop(), at) if needed.of in own}
+            waiting += (needed for key, needed in found.items() if key not in tasks)
             tasks = found | tasks
     if waiting:
         machine.recorder.report(at.place, GapCode.EVALUATION_LIMIT, f"only {_MOST_TASKS} of these tasks are read")
@@ -77,17 +82,19 @@ def _is_task(of: Class) -> bool:
 
 
 def _identity(task: Instance) -> tuple[object, ...]:
-    return task.of, *sorted((name, str(each)) for name, each in task.attributes.items() if isinstance(each, Text))
+    return task.of, *sorted(
+        (name, str(attribute)) for name, attribute in task.attributes.items() if isinstance(attribute, Text)
+    )
 
 
 def _required(task: Instance, at: Call) -> list[Instance]:
     found = task.method("requires", at) if isinstance(task.of.member("requires", task, at), Function) else None
-    found = [list(each.values()) if isinstance(each, dict) else each for each in options_of(found)]
-    return [each for value in flattened(found) for each in options_of(value) if isinstance(each, Instance)]
+    found = [list(option.values()) if isinstance(option, dict) else option for option in options_of(found)]
+    return [option for value in flattened(found) for option in options_of(value) if isinstance(option, Instance)]
 
 
 def _own_method(of: Class) -> Function | None:
-    return next((each for each in of.members.values() if isinstance(each, Function)), None)
+    return next((member for member in of.members.values() if isinstance(member, Function)), None)
 
 
 def _run(task: Instance, at: Call) -> None:
@@ -97,9 +104,9 @@ def _run(task: Instance, at: Call) -> None:
     job = recorder.named_job(f"{task.of.name}.run", "task", place.line)
     job.labels.append(f"luigi:{task.of.name}")
     with recorder.recording(job):
-        for each in dict.fromkeys(each.of for each in _required(task, at) if each.of is not task.of):
-            known = _own_method(each)
-            target = f"{known.source.path}#{each.name}.run" if known else f"luigi:{each.name}"
+        for fromkey in dict.fromkeys(needed.of for needed in _required(task, at) if needed.of is not task.of):
+            known = _own_method(fromkey)
+            target = f"{known.source.path}#{fromkey.name}.run" if known else f"luigi:{fromkey.name}"
             recorder.relate(place, EdgeKind.DEPENDS_ON, target)
         if isinstance(run, Function):
             at.invoke(run)
@@ -117,7 +124,7 @@ class _Input(Thing):
 
 def _outputs(required: Value, call: Call) -> Value:
     if isinstance(required, list):
-        return [_outputs(each, call) for each in required]
+        return [_outputs(needed, call) for needed in required]
     if isinstance(required, dict):
-        return {key: _outputs(each, call) for key, each in required.items()}
-    return merged([call.machine.method(each, "output", call) for each in options_of(required)], call)
+        return {key: _outputs(needed, call) for key, needed in required.items()}
+    return merged([call.machine.method(needed, "output", call) for needed in options_of(required)], call)

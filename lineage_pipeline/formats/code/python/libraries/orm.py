@@ -45,7 +45,7 @@ def rule(callee: Unknown, call: Call) -> Value:
     if (
         callee.name == "delete"
         and callee.path.startswith("sqlalchemy")
-        and not any(each.called for each in callee.chain())
+        and not any(link.called for link in callee.chain())
     ):
         return callee.after(call)  # The function makes a statement. A session's method of that name runs one.
     if callee.name not in _RUNNING and callee.path.startswith("sqlalchemy") and _tables([callee], call):
@@ -79,7 +79,7 @@ def _run(callee: Unknown, call: Call, tables: list[Table], writes_first: bool) -
         if records := _records(call):
             call.transfers.write(target, call.relational.rename(records, _renamed(callee, call)))
             return callee.after(call, frames=())
-        attributes = [list(each.attributes.values()) for each in call.values if isinstance(each, Instance)]
+        attributes = [list(value.attributes.values()) for value in call.values if isinstance(value, Instance)]
         call.transfers.pour(target, [*frames, *frames_in([*call.values, *attributes])], _REASON)
     return callee.after(call, frames=(*callee.frames, *frames))
 
@@ -96,12 +96,14 @@ def _renamed(callee: Unknown, call: Call) -> dict[str, str]:
     """A model's attributes whose columns have other names."""
     model = call.get(0) if callee.name == "bulk_insert_mappings" else None
     members = (pair for owner in model.lineage() for pair in owner.members.items()) if isinstance(model, Class) else ()
-    made = ((name, each.call_of("Column", "mapped_column")) for name, each in members if isinstance(each, Unknown))
-    return {name: stated for name, each in made if each and isinstance(stated := each.get(0, "name"), Text)}
+    made = (
+        (name, member.call_of("Column", "mapped_column")) for name, member in members if isinstance(member, Unknown)
+    )
+    return {name: stated for name, column in made if column and isinstance(stated := column.get(0, "name"), Text)}
 
 
 def _read(tables: list[Table], call: Call, connection: Value) -> list[Frame]:
-    return [call.transfers.read(call.transfers.table(*each, connection=connection_of(connection))) for each in tables]
+    return [call.transfers.read(call.transfers.table(*table, connection=connection_of(connection))) for table in tables]
 
 
 def _tables(values: list[Value], call: Call) -> list[Table]:
@@ -111,7 +113,7 @@ def _tables(values: list[Value], call: Call) -> list[Table]:
 def _named_in(value: Value, call: Call, depth: int) -> Iterator[Table]:
     model = value.of if isinstance(value, Instance) else value
     if isinstance(model, Class):
-        members = {name: each for owner in reversed(model.lineage()) for name, each in owner.members.items()}
+        members = {name: member for owner in reversed(model.lineage()) for name, member in owner.members.items()}
         arguments = members.get("__table_args__")
         options = arguments[-1] if isinstance(arguments, list) and arguments else arguments
         schema = options.get("schema") if isinstance(options, dict) else None
@@ -120,8 +122,8 @@ def _named_in(value: Value, call: Call, depth: int) -> Iterator[Table]:
         if isinstance(name, Text):
             yield schema if isinstance(schema, Text) else None, name
     elif isinstance(value, list) and depth:
-        for each in value[:50]:
-            yield from _named_in(each, call, depth - 1)
+        for item in value[:50]:
+            yield from _named_in(item, call, depth - 1)
     elif isinstance(value, Unknown) and depth:
         for link in reversed(list(value.chain())):
             if link.called and link.name in ("Table", "table") and link.path.startswith("sqlalchemy"):

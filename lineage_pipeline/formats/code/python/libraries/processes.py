@@ -13,7 +13,7 @@ def rule(callee: Unknown, call: Call) -> Value:
     if path in ("os.system", "os.popen") or (path.startswith("subprocess.") and callee.name in _SUBPROCESS):
         command = call.get(0, "args", "command")
         if isinstance(command, list):
-            run_words(call.recorder, call.place, [call.as_text(each) for each in command])
+            run_words(call.recorder, call.place, [call.as_text(word) for word in command])
         elif isinstance(command, Text):
             run_script(call.recorder, command)
         return callee.after(call)

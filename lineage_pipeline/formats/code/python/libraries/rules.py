@@ -74,7 +74,7 @@ class KnownLibraries:
             return decorator if decorator.called else decorator.after(at)
         decorators = (dags.decorate, dagster.decorate, spark.decorate, settings.decorate)
         return next(
-            (result for each in decorators if (result := each(decorator, function, at)) is not MISSING), function
+            (result for rule in decorators if (result := rule(decorator, function, at)) is not MISSING), function
         )
 
     def instantiated(self, instance: Instance, call: Call) -> Value:
@@ -92,11 +92,13 @@ def _first(rules: tuple[Rule, ...], callee: Unknown, call: Call) -> Value:
 def _unknown_call(callee: Unknown, call: Call) -> Value:
     """Its result is made from all that it was given, and so is any file among that which is open for writing."""
     result = callee.after(call)
-    result.sink = next((each.sink for each in (callee, *call.values) if isinstance(each, Unknown) and each.sink), None)
+    result.sink = next(
+        (value.sink for value in (callee, *call.values) if isinstance(value, Unknown) and value.sink), None
+    )
     if result.sink and (frames := frames_in(call.values) + call.recorder.frames_in_text(*call.values)):
         call.transfers.pour(result.sink, frames, THROUGH_VALUES)
     if callee.name in _CARRIERS or (callee.name == "__getitem__" and call.get(0) == "Body"):
         result.is_exact = len(result.frames) == 1 and any(
-            getattr(each, "is_exact", False) for each in (callee, *call.values)
+            getattr(value, "is_exact", False) for value in (callee, *call.values)
         )
     return result

@@ -73,8 +73,8 @@ def decorate(decorator: Unknown, function: Function, at: Call) -> Value:
     option = decorator.called
     if decorator.path != "click.option" or option is None or not option.args or option.get(None, "default") is None:
         return MISSING
-    spellings = [option.as_text(each) for each in option.args]
-    name = max(spellings, key=lambda each: (not each.startswith("-"), len(each))).lstrip("-").replace("-", "_")
+    spellings = [option.as_text(arg) for arg in option.args]
+    name = max(spellings, key=lambda flag: (not flag.startswith("-"), len(flag))).lstrip("-").replace("-", "_")
     function.defaults[name] = _overridable(name, option.get(None, "default"), at)
     return function
 
@@ -136,8 +136,8 @@ def _document(text: Text, is_json: bool, call: Call) -> Value:
             return Unknown("setting")
         if isinstance(value, dict):
             settings: dict[Value, Value] = {}
-            for key, each in value.items():
-                call.machine.store(settings, as_setting(key), as_setting(each, value, (*keys, key)))
+            for key, setting in value.items():
+                call.machine.store(settings, as_setting(key), as_setting(setting, value, (*keys, key)))
             return settings
         if isinstance(value, Text):
             value = _with_references(value, root, parent, call).doubted(CONSTANT_ELSEWHERE)
@@ -185,12 +185,12 @@ def _rendered(template: Text, context: Value, call: Call, outer: dict[str, Value
         joined(
             [
                 Text(f"{line}\n", Place(file, first + number - 1))
-                for line, number in zip(each.text.split("\n"), each.lines, strict=False)
+                for line, number in zip(rendering.text.split("\n"), rendering.lines, strict=False)
             ]
         )
-        for each in expansion.renderings
+        for rendering in expansion.renderings
     ]
-    return merged([each.doubted(CONSTANT_ELSEWHERE) for each in texts], call)
+    return merged([text.doubted(CONSTANT_ELSEWHERE) for text in texts], call)
 
 
 def template_variables(values: Value, call: Call, prefix: str = "") -> dict[str, Value]:
@@ -201,8 +201,8 @@ def template_variables(values: Value, call: Call, prefix: str = "") -> dict[str,
             value = value.called.get(0, "default")
         if isinstance(value, dict):
             found |= template_variables(value, call, f"{prefix}{key}.") if prefix.count(".") < 4 else {}
-        elif isinstance(value, list) and all(isinstance(each, str | int) for each in value):
-            found[f"{prefix}{key}"] = [str(each) for each in value]
+        elif isinstance(value, list) and all(isinstance(item, str | int) for item in value):
+            found[f"{prefix}{key}"] = [str(item) for item in value]
         elif isinstance(value, str | int | float):
             found[f"{prefix}{key}"] = value if isinstance(value, bool) else str(value)
     return found
@@ -217,7 +217,7 @@ class IniFile(Thing):
             text = _file_at(call.get(0), call) if name == "read" else content_of(call.get(0), call)
             return self._load(text, call) if text else Unknown(name)
         if name == "get" and len(call.args) > 1:
-            section, key = (str(call.as_text(each)) for each in call.args[:2])
+            section, key = (str(call.as_text(arg)) for arg in call.args[:2])
             return self._sections.get(section, {}).get(key.lower(), Unknown(key, label=f"{section}_{key}"))
         return Unknown(name)
 

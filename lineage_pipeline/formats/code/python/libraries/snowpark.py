@@ -132,14 +132,16 @@ class Table(Rows):
         if action and clause.name == "delete":
             call.transfers.pour(self.end, both.frames)
         elif action and isinstance(given, list):
-            rows = both.selected([formula_of(each, action).named(str(n)) for n, each in enumerate(given)], action)
+            rows = both.selected(
+                [formula_of(argument, action).named(str(n)) for n, argument in enumerate(given)], action
+            )
             action.transfers.write(self.end, rows.frame, columns=())
         else:
             mode = WriteMode.INSERT if action and clause.name == "insert" else WriteMode.UPDATE
             self._set(both, _assigned(given, action or call), mode, action or call)
 
     def _set(self, both: Rows, values: list[Formula], mode: WriteMode, call: Call) -> None:
-        if values and not any(call.recorder.holes.occurs_in(each.name) for each in values):
+        if values and not any(call.recorder.holes.occurs_in(value.name) for value in values):
             call.transfers.write(self.end, both.selected(values, call).frame, mode)
         else:
             call.transfers.pour(self.end, both.frames, "which columns are set here is not known")

@@ -104,14 +104,16 @@ def _field_names(schema: Value) -> list[Text] | None:
             depth += (found[0] in "(<") - (found[0] in ">)")
             starts += [found.end()] * (found[0] == "," and not depth)
         fields = (_FIELD_NAME.match(schema, start) for start in starts)
-        return strings([schema.part(*each.span(each.lastindex or 0)) if each else Unknown("field") for each in fields])
+        return strings(
+            [schema.part(*field.span(field.lastindex or 0)) if field else Unknown("field") for field in fields]
+        )
     if not isinstance(schema, Unknown):
         return strings(schema) if isinstance(schema, list) else None
     links = [link for link in schema.chain() if link.called][::-1]
     if not links or links[0].name != "StructType" or any(link.name != "add" for link in links[1:]):
         return None
     return strings(
-        [_field_name(each) for link in links if link.called for each in listed(link.called.get(0, "fields"))]
+        [_field_name(field) for link in links if link.called for field in listed(link.called.get(0, "fields"))]
     )
 
 
@@ -196,8 +198,8 @@ def _external(options: Options, call: Call) -> list[End] | None:
         broker = options.get("kafka.bootstrap.servers")
         names = flattened([call.machine.method(call.as_text(topics), "split", call.given(Text(",", call.place)))])
         return [
-            call.transfers.channel("kafka", broker if isinstance(broker, Text) else None, call.as_text(each))
-            for each in names
+            call.transfers.channel("kafka", broker if isinstance(broker, Text) else None, call.as_text(topic))
+            for topic in names
         ]
     if _OTHER_STORE.search(kind):
         call.recorder.report(
@@ -213,7 +215,7 @@ def _external(options: Options, call: Call) -> list[End] | None:
 
 def _remote(options: Options) -> Connection:
     url, kind = options.get("url"), str(options.get("format", "")).lower()
-    dialect = next((each for each in ("snowflake", "bigquery", "redshift") if each in kind), None)
+    dialect = next((warehouse for warehouse in ("snowflake", "bigquery", "redshift") if warehouse in kind), None)
     if dialect == "snowflake" and isinstance(database := options.get("sfdatabase"), Text):
         return in_schema(from_settings({"database": database}, dialect), options.get("sfschema"))
     return parse_connection(url, dialect) if isinstance(url, Text) else Connection(dialect)
@@ -231,7 +233,7 @@ def _read(word: str, callee: Unknown, call: Call) -> Frame | None:
             whole, keeps_rows=True
         ).rows or call.relational.opaque([], "")
     if ends := _external(options, call):
-        return call.relational.union([call.transfers.read(each) for each in ends])
+        return call.relational.union([call.transfers.read(end) for end in ends])
     if isinstance(path := call.get(0), Text) and path.startswith("@"):
         return call.transfers.read(call.transfers.staged(path, snowpark.home(callee, call)))
     paths = list(call.args) if word == "parquet" or call.source.is_jvm else call.get(0)
@@ -254,7 +256,7 @@ def _write(word: str, callee: Unknown, call: Call, writer: Unknown) -> Value:
     if writer.name == "writeTo" and writer.called and word in _TABLE_WRITER:
         targets, mode = [_table(writer.called.text(0), callee, call)], _TABLE_WRITER[word]
     elif word in _TO_TABLE:
-        parts = [call.as_text(each) for each in flattened([call.get(0, "name", "tableName", "table_name")])]
+        parts = [call.as_text(name) for name in flattened([call.get(0, "name", "tableName", "table_name")])]
         targets = [call.transfers.table(*parts, connection=_home(callee, call))]
     elif word in _FORMATS or word in ("save", "start", "jdbc"):
         if options.get("format") in ("console", "memory", "noop"):
@@ -287,7 +289,7 @@ def _merge(callee: Unknown, call: Call) -> None:
     for link in reversed(list(callee.chain())):
         action, word = link.called, plain(link.name)
         if action and re.search("update|insert|delete", word) and link.call_of("merge"):
-            given = next((as_dict(each) for each in action.values if isinstance(each, dict)), {})
+            given = next((as_dict(value) for value in action.values if isinstance(value, dict)), {})
             outputs: list[Formula | Everything] = [
                 formula.named(action.as_text(name).rpartition(".")[2])
                 for name, value in given.items()
