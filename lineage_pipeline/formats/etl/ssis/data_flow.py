@@ -268,9 +268,9 @@ class _Part:
                 yield Role.JOIN, value
             elif _property(taken, "NewSortKeyPosition") not in ("", "0"):
                 yield Role.SORT, value
-        for column in output.find_all("outputColumns/*"):
-            if _property(column, "AggregationType") == "0":
-                yield Role.GROUP_BY, self._made(column, None)
+        for made in output.find_all("outputColumns/*"):
+            if _property(made, "AggregationType") == "0":
+                yield Role.GROUP_BY, self._made(made, None)
 
     def _made(self, each: Element, reference: Frame | None) -> Formula:
         name = each.get("lineageId")

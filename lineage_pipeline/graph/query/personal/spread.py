@@ -12,6 +12,7 @@ from lineage_pipeline.core.model.graph import Graph
 from lineage_pipeline.core.model.nodes import Dataset, NodeId
 from lineage_pipeline.graph.query.hops import Trail
 from lineage_pipeline.graph.query.personal.signs import Rules, declared_category, is_declared_safe
+from lineage_pipeline.graph.store.generation import PersonalColumn
 from lineage_pipeline.graph.store.lookup import Place
 
 
@@ -102,3 +103,11 @@ def facts_by_dataset(graph: Graph) -> dict[NodeId, list[Tag]]:
         if not tag.masked:
             found.setdefault(tag.trail.place.node, []).append(tag)
     return found
+
+
+def personal_columns(facts: Mapping[NodeId, Iterable[Tag]]) -> dict[NodeId, tuple[PersonalColumn, ...]]:
+    """Without the paths that led to them."""
+    return {
+        node: tuple(PersonalColumn(tag.trail.place.column, tag.category, tag.edge is not None) for tag in tags)
+        for node, tags in facts.items()
+    }
