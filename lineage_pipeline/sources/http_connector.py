@@ -13,7 +13,7 @@ import httpx
 from lineage_pipeline.core.model.errors import SettingsError, SourceError
 from lineage_pipeline.core.web.auth import Bearer, Renewed, secret
 from lineage_pipeline.core.web.client import Client
-from lineage_pipeline.sdk.program.documents import dig
+from lineage_pipeline.sdk.documents import dig
 from lineage_pipeline.sources.connector import Connector
 
 PAGE_SIZE = 100

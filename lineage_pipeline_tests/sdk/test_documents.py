@@ -3,7 +3,7 @@ import json
 import pytest
 
 import lineage_pipeline
-from lineage_pipeline.sdk.program.documents import load_json, load_yaml
+from lineage_pipeline.sdk.documents import load_json, load_yaml
 from lineage_pipeline_tests.trees import write_tree
 
 

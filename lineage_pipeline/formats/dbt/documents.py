@@ -8,7 +8,7 @@ from lineage_pipeline.compiler.sql.dialects import dialect_named
 from lineage_pipeline.compiler.sql.literals.templates import template_without_data
 from lineage_pipeline.core.model.errors import Unparsable
 from lineage_pipeline.core.redaction import MASK, mask
-from lineage_pipeline.sdk.yaml_nodes import compose
+from lineage_pipeline.sdk.documents.yaml import compose
 
 _MOST_VALUES = 2_000_000
 _WITHOUT_LINEAGE = frozenset({"tests", "data_tests", "unit_tests", "column_types", "persist_docs"})

@@ -18,7 +18,7 @@ from lineage_pipeline.core.model.graph import Graph
 from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.core.text.decoding import decode
 from lineage_pipeline.graph.trace.chain import Citation, State
-from lineage_pipeline.sdk.program.documents import Mapping, load_yaml, section, text_at, texts
+from lineage_pipeline.sdk.documents import Mapping, load_yaml, section, text_at, texts
 from lineage_pipeline.sdk.program.text import Place, Text
 
 _SETTINGS = ".lineage/config.yaml"

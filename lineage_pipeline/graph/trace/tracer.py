@@ -10,7 +10,7 @@ from lineage_pipeline.core.model.nodes import DatasetKind, Job, NodeId
 from lineage_pipeline.graph.trace.artifacts import Artifacts, Contract, is_blank
 from lineage_pipeline.graph.trace.chain import Citation, Hop, Trace, hop_of
 from lineage_pipeline.graph.trace.flow import Column, Flow, is_tail, spelled
-from lineage_pipeline.sdk.program.documents import entries, text_at
+from lineage_pipeline.sdk.documents import entries, text_at
 from lineage_pipeline.sdk.program.text import Place
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from lineage_pipeline.core.model import records
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.errors import SourceError
-from lineage_pipeline.sdk.program.documents import dig
+from lineage_pipeline.sdk.documents import dig
 from lineage_pipeline.sources.connector import Objects, grouped
 from lineage_pipeline.sources.http_connector import PAGE_SIZE, WebConnector
 

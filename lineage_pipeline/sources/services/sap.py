@@ -9,8 +9,7 @@ from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.errors import Unparsable
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.unread import Unread
-from lineage_pipeline.sdk import markup
-from lineage_pipeline.sdk.markup import Element
+from lineage_pipeline.sdk.documents import Element, load_xml
 from lineage_pipeline.sources.connector import Content, Later, Objects
 from lineage_pipeline.sources.http_connector import WebConnector
 
@@ -33,7 +32,7 @@ class Sap(WebConnector):
         service, path = reference
         try:
             return list(
-                self._records(service, markup.parse(self.client.send("GET", path, accept="application/xml").text))
+                self._records(service, load_xml(self.client.send("GET", path, accept="application/xml").text, path))
             )
         except Unparsable as error:
             return Unread(str(error), GapCode.FILE_UNREADABLE)

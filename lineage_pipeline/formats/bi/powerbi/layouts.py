@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from lineage_pipeline.core.model.errors import Unparsable
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.sdk.program.documents import Mapping, dig, entries, load_json, section, text_at
+from lineage_pipeline.sdk.documents import Mapping, dig, entries, load_json, section, text_at
 from lineage_pipeline.sdk.program.recorder import Recorder
 from lineage_pipeline.sdk.program.text import Place, Text
 

@@ -14,7 +14,7 @@ from lineage_pipeline.formats.bi.powerbi.fields import Field, fields_in
 from lineage_pipeline.formats.bi.powerbi.layouts import Layout, Visual
 from lineage_pipeline.formats.bi.powerbi.model import Item, Model, item_at, load_model
 from lineage_pipeline.formats.bi.powerbi.tmdl import unquoted
-from lineage_pipeline.sdk.program.documents import entries, text_at
+from lineage_pipeline.sdk.documents import entries, text_at
 from lineage_pipeline.sdk.program.formulas import Formula, computed, unknown_value
 from lineage_pipeline.sdk.program.paths import nearest
 from lineage_pipeline.sdk.program.recorder import Recorder

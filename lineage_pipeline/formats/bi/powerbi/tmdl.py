@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from lineage_pipeline.sdk.program.documents import Mapping, entries, load_json, section, text_at, texts
+from lineage_pipeline.sdk.documents import Mapping, entries, load_json, section, text_at, texts
 from lineage_pipeline.sdk.program.text import Place, Text, joined, running_from
 
 NAME = r"'(?:[^']|'')*'|[^\s=:.']+"

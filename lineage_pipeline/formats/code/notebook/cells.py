@@ -8,7 +8,7 @@ from itertools import islice
 from lineage_pipeline.core.redaction import languages
 from lineage_pipeline.core.text.lines import sub_line
 from lineage_pipeline.formats.code.python.source import python_source
-from lineage_pipeline.sdk.program.documents import dig, entries, load_json, text_at, texts
+from lineage_pipeline.sdk.documents import dig, entries, load_json, text_at, texts
 from lineage_pipeline.sdk.program.queries import is_sql
 from lineage_pipeline.sdk.quoted import Quoted
 

@@ -10,8 +10,8 @@ from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.core.redaction.names import Naming, classify
 from lineage_pipeline.formats.etl.matillion.components import Step
 from lineage_pipeline.formats.etl.matillion.pipelines import Pipeline, from_export, from_yaml
+from lineage_pipeline.sdk.documents import load_json, load_yaml, section
 from lineage_pipeline.sdk.program.components import in_order
-from lineage_pipeline.sdk.program.documents import load_json, load_yaml, section
 from lineage_pipeline.sdk.program.recorder import Recorder
 from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text
 from lineage_pipeline.sdk.tree import Tree

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from lineage_pipeline.formats.etl.matillion.kinds import kind_of
-from lineage_pipeline.sdk.program.documents import Mapping, dig, entries, listed, section, text_at, texts
+from lineage_pipeline.sdk.documents import Mapping, dig, entries, listed, section, text_at, texts
 from lineage_pipeline.sdk.program.text import Place, Text
 
 ENVIRONMENT_DEFAULT = "[Environment Default]"

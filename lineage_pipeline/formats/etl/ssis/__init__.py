@@ -12,8 +12,7 @@ from lineage_pipeline.formats.code.shell.commands import run_job
 from lineage_pipeline.formats.code.shell.script import run_script
 from lineage_pipeline.formats.etl.ssis.data_flow import run_data_flow
 from lineage_pipeline.formats.etl.ssis.package import Package, as_batch, stated
-from lineage_pipeline.sdk import markup
-from lineage_pipeline.sdk.markup import Element
+from lineage_pipeline.sdk.documents import Element, load_xml
 from lineage_pipeline.sdk.program.components import Component
 from lineage_pipeline.sdk.program.paths import below
 from lineage_pipeline.sdk.program.recorder import Recorder
@@ -28,7 +27,7 @@ def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
     namesakes = tree.find(posixpath.basename(tree.path)) if _BUILT.search(tree.path) else ()
     if not all(map(_BUILT.search, namesakes)):
         return FileFacts(unread=Unread("a copy that the build made"))
-    recorder, root = Recorder(text, options, tree, finds_unplaced=True), markup.parse(text)
+    recorder, root = Recorder(text, options, tree, finds_unplaced=True), load_xml(text, tree.path)
     recorder.job.kind, recorder.job.description = "package", stated(root, "Description") or None
     if root.name != "Executable":
         recorder.report(recorder.here(root.line), GapCode.FILE_UNREADABLE, "the package is encrypted")

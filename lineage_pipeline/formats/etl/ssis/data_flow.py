@@ -8,13 +8,13 @@ from itertools import count
 
 from lineage_pipeline.core.model.edges import Role
 from lineage_pipeline.formats.etl.ssis.package import Package, as_batch
-from lineage_pipeline.sdk.markup import Element
+from lineage_pipeline.sdk.documents import Element
 from lineage_pipeline.sdk.program.components import Component, in_order
 from lineage_pipeline.sdk.program.expressions import mentioned
 from lineage_pipeline.sdk.program.formulas import Everything, Formula, column, computed, unknown_value
 from lineage_pipeline.sdk.program.recorder import Frame
 from lineage_pipeline.sdk.program.relational import Condition
-from lineage_pipeline.sdk.program.text import Text, running_from
+from lineage_pipeline.sdk.program.text import Text
 from lineage_pipeline.sdk.program.transfers import End
 
 _ID = re.compile(r"#\{([^{}]*)\}|#(\d+)")
@@ -110,13 +110,13 @@ class _Part:
             if replaced := self._package.expression(self._task, f"[{self._element.get('name')}].[{name}]"):
                 return replaced
             if element and element.text.strip():
-                place = self._package.recorder.here(element.text_line)
+                place = element.text.place
                 is_variable = name.endswith("Variable")
                 return self._package.variable(element.text, place) if is_variable else self._code(element)
         return Text("", self._place)
 
     def _code(self, element: Element) -> Text:
-        return running_from(element.text, self._package.recorder.here(element.text_line))
+        return element.text
 
     def _dataset(self) -> End | None:
         """None where a query is run."""

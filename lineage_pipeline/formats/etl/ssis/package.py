@@ -10,8 +10,7 @@ from lineage_pipeline.core.config.connections import Connection
 from lineage_pipeline.core.model.errors import Unparsable
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.redaction.names import Naming, classify
-from lineage_pipeline.sdk import markup
-from lineage_pipeline.sdk.markup import Element
+from lineage_pipeline.sdk.documents import Element, load_xml
 from lineage_pipeline.sdk.program.connections import dialect_of, parse_connection
 from lineage_pipeline.sdk.program.expressions import concatenated
 from lineage_pipeline.sdk.program.paths import below
@@ -167,5 +166,5 @@ class Package:
         tree, found = self.recorder.tree, []
         for path in tree.below(posixpath.dirname(tree.path), suffix):
             with suppress(Unparsable):
-                found.append(markup.parse(tree.text(path) or ""))
+                found.append(load_xml(tree.text(path) or "", path))
         return found

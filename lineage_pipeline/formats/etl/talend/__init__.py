@@ -8,7 +8,7 @@ from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.formats.etl.talend.components import run_node
 from lineage_pipeline.formats.etl.talend.nodes import Job
 from lineage_pipeline.formats.etl.talend.projects import is_superseded, labels_of
-from lineage_pipeline.sdk import markup
+from lineage_pipeline.sdk.documents import load_xml
 from lineage_pipeline.sdk.program.components import in_order
 from lineage_pipeline.sdk.program.recorder import Frame, Recorder
 from lineage_pipeline.sdk.tree import Tree
@@ -21,7 +21,7 @@ def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
         return FileFacts(unread=Unread("a later version of this job lies beside it"))
     recorder = Recorder(text, options, tree, finds_unplaced=True)
     recorder.job.kind, recorder.job.labels = "job", labels_of(tree)
-    job, flows = Job(markup.parse(text), recorder), dict[tuple[str, str], Frame]()
+    job, flows = Job(load_xml(text, tree.path), recorder), dict[tuple[str, str], Frame]()
     for key in in_order({key: node.parents for key, node in job.nodes.items()}):
         node = job.nodes[key]
         arrived = ((link.get("label"), flows.get((link.get("source"), link.get("label")))) for link in node.incoming)

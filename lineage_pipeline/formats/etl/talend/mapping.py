@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from lineage_pipeline.core.model.edges import Role
 from lineage_pipeline.formats.etl.talend.nodes import Node
-from lineage_pipeline.sdk.markup import Element
+from lineage_pipeline.sdk.documents import Element
 from lineage_pipeline.sdk.program.expressions import mentioned, without_literals
 from lineage_pipeline.sdk.program.formulas import Formula, column, computed
 from lineage_pipeline.sdk.program.recorder import Frame

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from lineage_pipeline.core.config.connections import Connection
 from lineage_pipeline.core.redaction.names import Naming, classify
-from lineage_pipeline.sdk.markup import Element
+from lineage_pipeline.sdk.documents import Element
 from lineage_pipeline.sdk.program.components import Component
 from lineage_pipeline.sdk.program.connections import dialect_of, from_settings, parse_connection
 from lineage_pipeline.sdk.program.expressions import concatenated

@@ -14,7 +14,7 @@ from lineage_pipeline.core.model.settings import ReadOptions
 from lineage_pipeline.core.model.unread import Unread
 from lineage_pipeline.core.plan.facts import Declaration, FileFacts, Note
 from lineage_pipeline.core.redaction import mask
-from lineage_pipeline.sdk.program.documents import dig, listed
+from lineage_pipeline.sdk.documents import dig, listed
 
 _OURS = "urn:lineage-pipeline:"
 

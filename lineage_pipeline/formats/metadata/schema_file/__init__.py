@@ -8,7 +8,7 @@ from lineage_pipeline.core.plan.facts import FileFacts, Note, Unit
 from lineage_pipeline.core.plan.query import Name
 from lineage_pipeline.core.plan.steps import Body, Define
 from lineage_pipeline.formats.metadata.schema_file.columns import SchemaReader
-from lineage_pipeline.sdk.yaml_nodes import compose
+from lineage_pipeline.sdk.documents.yaml import compose
 
 
 def extract(text: str, options: ReadOptions) -> FileFacts:

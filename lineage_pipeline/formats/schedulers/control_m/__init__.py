@@ -11,10 +11,9 @@ from lineage_pipeline.core.redaction.names import Naming, classify
 from lineage_pipeline.formats.code.shell.commands import run_job
 from lineage_pipeline.formats.code.shell.script import run_script
 from lineage_pipeline.formats.schedulers.control_m.definitions import Definition, from_json, from_xml
-from lineage_pipeline.sdk import markup
+from lineage_pipeline.sdk.documents import Mapping, entries, load_json, load_xml, section, text_at
 from lineage_pipeline.sdk.program.components import Component
 from lineage_pipeline.sdk.program.connections import dialect_of, from_settings
-from lineage_pipeline.sdk.program.documents import Mapping, entries, load_json, section, text_at
 from lineage_pipeline.sdk.program.paths import below
 from lineage_pipeline.sdk.program.recorder import Recorder
 from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text, joined
@@ -28,7 +27,7 @@ def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
     recorder, document = Recorder(text, options, tree), Mapping()
     recorder.job.kind = "function"
     if text.lstrip().startswith("<"):
-        root = from_xml(markup.parse(text), tree.path)
+        root = from_xml(load_xml(text, tree.path), tree.path)
     else:
         document = section(load_json(text, tree.path))
         root = from_json(Text("", recorder.here(1)), document, Mapping())

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from lineage_pipeline.sdk.markup import Element
-from lineage_pipeline.sdk.program.documents import Mapping, entries, listed, section, text_at, texts
+from lineage_pipeline.sdk.documents import Element, Mapping, entries, listed, section, text_at, texts
 from lineage_pipeline.sdk.program.text import Place, Text
 
 _FOLDER_TAGS = (

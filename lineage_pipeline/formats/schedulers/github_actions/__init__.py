@@ -11,7 +11,7 @@ from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.core.plan.steps import PLACE_KINDS, PlaceJob
 from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.formats.code.shell.script import run_script
-from lineage_pipeline.sdk.program.documents import Mapping, dig, entries, load_yaml, section, text_at, texts
+from lineage_pipeline.sdk.documents import Mapping, dig, entries, load_yaml, section, text_at, texts
 from lineage_pipeline.sdk.program.recorder import Recorder
 from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text
 from lineage_pipeline.sdk.tree import Tree

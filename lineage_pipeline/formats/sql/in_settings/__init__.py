@@ -19,7 +19,7 @@ from lineage_pipeline.formats.sql.in_settings.judging import Verdict, judge
 from lineage_pipeline.formats.sql.in_settings.prose import script_start
 from lineage_pipeline.formats.sql.in_settings.targets import run_into_target
 from lineage_pipeline.formats.sql.in_settings.values import Setting, settings_in
-from lineage_pipeline.sdk.program.documents import key_path
+from lineage_pipeline.sdk.documents import key_path
 from lineage_pipeline.sdk.program.excerpts import quote_only
 from lineage_pipeline.sdk.program.queries import Queries
 from lineage_pipeline.sdk.program.recorder import Job, Recorder

@@ -12,10 +12,10 @@ from lineage_pipeline.core.model.errors import Unparsable
 from lineage_pipeline.core.text.json_tree import compose_json
 from lineage_pipeline.formats.claims import name_and_suffix
 from lineage_pipeline.formats.sql.in_settings.assignments import assignments_in
-from lineage_pipeline.sdk import markup
+from lineage_pipeline.sdk.documents import Element, load_xml
+from lineage_pipeline.sdk.documents.yaml import compose
 from lineage_pipeline.sdk.program.queries import is_sql
 from lineage_pipeline.sdk.program.text import Place, Text, aligned, joined, running_from, separated
-from lineage_pipeline.sdk.yaml_nodes import compose
 
 _NEXT_DOCUMENT = re.compile(r"^(?=---(?:\s|$))", re.MULTILINE)
 _LINES_OF_A_TAG = 50
@@ -42,7 +42,7 @@ def settings_in(text: str, path: str) -> Iterator[Setting]:
     if suffix in (".yaml", ".yml"):
         return _in_documents(text, path, lines)
     if suffix == ".xml" or text.lstrip().startswith("<"):
-        return _in_element(markup.parse(text), (), path, lines)
+        return _in_element(load_xml(text, path), (), path, lines)
     return _in_assignments(text, path)
 
 
@@ -120,15 +120,15 @@ def _is_one_statement(items: Sequence[Node]) -> bool:
     return bool(is_continued or is_unfinished) and is_sql("\n".join([first, *others]))
 
 
-def _in_element(element: markup.Element, keys: tuple[str, ...], path: str, lines: Sequence[str]) -> Iterator[Setting]:
+def _in_element(element: Element, keys: tuple[str, ...], path: str, lines: Sequence[str]) -> Iterator[Setting]:
     """An element goes by its tag and its name. In `<property name="sql" value="...">`, the value is that of `sql`."""
     for attribute, value in element.attributes.items():
         if mentions_sql(value):
             place = Place(path, _line_of_attribute(element, attribute, lines))
             yield Setting(keys if attribute == "value" and keys else (*keys, attribute), Text(value, place), {})
-    pieces = [part for part in element.content if isinstance(part, markup.Text)]
+    pieces = [part for part in element.content if isinstance(part, Text)]
     if mentions_sql(element.text):
-        text = joined([running_from(piece.value, Place(path, piece.line)) for piece in pieces])
+        text = joined(pieces)
         trimmed = text.part(len(text) - len(text.lstrip()), len(text.rstrip()))
         yield Setting(keys or (element.name,), trimmed, {}, any(inner.text.strip() for inner in element.descendants()))
     counts: dict[tuple[str, ...], int] = {}
@@ -140,6 +140,6 @@ def _in_element(element: markup.Element, keys: tuple[str, ...], path: str, lines
         yield from _in_element(child, (*keys, *own, *repeat), path, lines)
 
 
-def _line_of_attribute(element: markup.Element, attribute: str, lines: Sequence[str]) -> int:
+def _line_of_attribute(element: Element, attribute: str, lines: Sequence[str]) -> int:
     tag = enumerate(lines[element.line - 1 : element.line - 1 + _LINES_OF_A_TAG], element.line)
     return next((number for number, line in tag if f"{attribute}=" in line), element.line)

@@ -7,9 +7,7 @@ from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.settings import ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.formats.sql.liquibase.changes import setting, sql_of
-from lineage_pipeline.sdk import markup
-from lineage_pipeline.sdk.markup import Element
-from lineage_pipeline.sdk.program.documents import Mapping, listed, load_yaml, section
+from lineage_pipeline.sdk.documents import Element, Mapping, listed, load_xml, load_yaml, section
 from lineage_pipeline.sdk.program.excerpts import quote_only
 from lineage_pipeline.sdk.program.paths import code_file
 from lineage_pipeline.sdk.program.queries import Queries
@@ -25,7 +23,7 @@ _MOVES_NO_DATA = re.compile(
 
 
 def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
-    changelog = markup.parse(text) if text.lstrip().startswith("<") else _from_yaml(text, tree.path)
+    changelog = load_xml(text, tree.path) if text.lstrip().startswith("<") else _from_yaml(text, tree.path)
     recorder = Recorder(text, options, tree)
     stated = {item.get("name"): str(item.get("value")) for item in changelog.children("property")[::-1]}
     recorder.job.variables = {name: value for name, value in stated.items() if name not in options.variables}
@@ -90,7 +88,7 @@ def _report_missing(change: Element, key: str, recorder: Recorder) -> None:
 
 def _from_yaml(text: str, path: str) -> Element:
     """In the shape that the XML has."""
-    changelog = Element("databaseChangeLog", {}, 1)
+    changelog = Element("databaseChangeLog", {}, Place(path, 1))
     _add_children(changelog, section(load_yaml(text, path)).get("databaseChangeLog"))
     return changelog
 
@@ -99,7 +97,7 @@ def _add_children(parent: Element, items: object) -> None:
     """Each item of a list is a mapping from one tag to its settings, or to its text."""
     for item in listed(items):
         for tag, settings in item.items() if isinstance(item, Mapping) else ():
-            child = Element(str(tag), {}, tag.place.line if isinstance(tag, Text) else parent.line, parent)
+            child = Element(str(tag), {}, tag.place if isinstance(tag, Text) else parent.place, parent)
             parent.content.append(child)
             for key, value in settings.items() if isinstance(settings, Mapping) else [(tag, settings)]:
                 if isinstance(value, str):

@@ -2,9 +2,9 @@
 
 import re
 
-from lineage_pipeline.sdk.markup import Element
+from lineage_pipeline.sdk.documents import Element
 from lineage_pipeline.sdk.program.queries import is_sql
-from lineage_pipeline.sdk.program.text import Place, Text, joined, running_from
+from lineage_pipeline.sdk.program.text import Place, Text, joined
 
 _PLAIN_TYPE = re.compile(r"[A-Za-z][\w ]*(?:\([\d, ]+\))?")
 # The settings that hold a change's own SQL, where it is not the element's text.
@@ -33,7 +33,7 @@ def sql_of(change: Element, file: str, body: Text | None = None) -> Text | None:
 def _body(change: Element, file: str) -> Text:
     stated = setting(change, _BODIES[change.name], file) or setting(change, "procedureBody", file)
     pieces = (part for part in change.content if not isinstance(part, Element))
-    return stated or joined([stated, *(running_from(piece.value, Place(file, piece.line)) for piece in pieces)])
+    return stated or joined([stated, *(pieces)])
 
 
 def _generated(change: Element) -> str | None:

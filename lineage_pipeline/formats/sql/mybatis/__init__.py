@@ -6,11 +6,10 @@ from itertools import product
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.settings import ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts
-from lineage_pipeline.sdk import markup
-from lineage_pipeline.sdk.markup import Element
+from lineage_pipeline.sdk.documents import Element, load_xml
 from lineage_pipeline.sdk.program.queries import Queries
 from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import Text, joined, running_from
+from lineage_pipeline.sdk.program.text import Text, joined
 from lineage_pipeline.sdk.tree import Tree
 
 _STATEMENTS = ("select", "insert", "update", "delete", "statement", "procedure")
@@ -20,7 +19,7 @@ _TRIMS = {"where": ("WHERE", "AND|OR", ""), "set": ("SET", ",", ","), "dynamic":
 
 
 def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
-    root = markup.parse(text)
+    root = load_xml(text, tree.path)
     recorder = Recorder(text, options, tree)
     for statement in root.children(*_STATEMENTS):
         with recorder.recording(recorder.named_job(statement.get("id"), "statement", statement.line)):
@@ -47,7 +46,7 @@ class _Assembly:
             if isinstance(part, Element):
                 pieces += [self._tag(part, properties), pieces[0]]
             else:
-                text = running_from(part.value, self._recorder.here(part.line))
+                text = part
                 marks = re.finditer(r"\$\{(\w+)\}|#(\w+)(?::\w+)?#", text)
                 pieces.append(
                     text.substituted(

@@ -19,8 +19,8 @@ from lineage_pipeline.formats.code.python.libraries import bigquery
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, flattened, merged, options_of
 from lineage_pipeline.formats.code.shell.commands import run_job
 from lineage_pipeline.formats.code.shell.script import run_script, run_words
+from lineage_pipeline.sdk.documents import dig
 from lineage_pipeline.sdk.program.connections import dialect_of, in_schema
-from lineage_pipeline.sdk.program.documents import dig
 from lineage_pipeline.sdk.program.queries import Queries, is_sql, names_sql_file
 from lineage_pipeline.sdk.program.recorder import Frame
 from lineage_pipeline.sdk.program.text import Text

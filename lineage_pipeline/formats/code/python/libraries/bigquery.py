@@ -9,8 +9,8 @@ from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.formats.code.python.libraries.databases import table_reference
 from lineage_pipeline.formats.code.python.libraries.endpoints import File
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, flattened, options_of
+from lineage_pipeline.sdk.documents import dig
 from lineage_pipeline.sdk.program.connections import in_schema
-from lineage_pipeline.sdk.program.documents import dig
 from lineage_pipeline.sdk.program.formulas import column
 from lineage_pipeline.sdk.program.queries import Queries
 from lineage_pipeline.sdk.program.recorder import Frame

@@ -15,8 +15,8 @@ from lineage_pipeline.formats.code.python.libraries.bindings import bound_row
 from lineage_pipeline.formats.code.python.libraries.connections import connection_of
 from lineage_pipeline.formats.code.python.libraries.files import content_of
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, flattened, frames_in, options_of
+from lineage_pipeline.sdk.documents import dig
 from lineage_pipeline.sdk.program.connections import in_schema
-from lineage_pipeline.sdk.program.documents import dig
 from lineage_pipeline.sdk.program.formatted_values import store_formatted_values
 from lineage_pipeline.sdk.program.queries import Queries, Ran, is_sql, is_statement, with_rows_to_come
 from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text, joined, separated

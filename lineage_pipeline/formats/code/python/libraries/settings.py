@@ -13,7 +13,7 @@ from lineage_pipeline.formats.code.python.frames.storage import read_from
 from lineage_pipeline.formats.code.python.functions import Function
 from lineage_pipeline.formats.code.python.libraries.files import content_of
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Thing, Unknown, Value, merged
-from lineage_pipeline.sdk.program.documents import dig, key_path, load_json, load_yaml
+from lineage_pipeline.sdk.documents import dig, key_path, load_json, load_yaml
 from lineage_pipeline.sdk.program.paths import code_file
 from lineage_pipeline.sdk.program.queries import file_text, names_sql_file
 from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, FROM_ENVIRONMENT, Place, Text, joined

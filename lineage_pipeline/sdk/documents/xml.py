@@ -8,11 +8,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from lxml import etree
 
 from lineage_pipeline.core.model.errors import Unparsable
+from lineage_pipeline.sdk.program.text import Place, Text, joined, running_from
 
 _DECLARATION = re.compile(r"\s*(?:<\?xml\s[^>]*>)?")
 _QUOTED = r"""(?:[^"'<>]++|"[^"]*+"|'[^']*+')*+"""
@@ -20,35 +20,36 @@ _QUOTED = r"""(?:[^"'<>]++|"[^"]*+"|'[^']*+')*+"""
 _MARKUP = re.compile(rf"<!--.*?-->|<!\[CDATA\[.*?\]\]>|<\?.*?\?>|<!{_QUOTED}|<{_QUOTED}>", re.DOTALL)
 
 
-class Text(NamedTuple):
-    value: str
-    line: int
-
-
 @dataclass(slots=True, eq=False)
 class Element:
-    """`name` and the keys of `attributes` have no prefix. `line` is that of the start tag's `<`.
+    """`name` and the keys of `attributes` have no prefix. `place` is that of the start tag's `<`.
 
     `content` is the text and the elements inside it, in order. CDATA is text, and comments are left out.
     """
 
     name: str
     attributes: dict[str, str]
-    line: int
+    place: Place
     parent: Element | None = field(default=None, repr=False)
     content: list[Element | Text] = field(default_factory=list, repr=False)
 
     @property
-    def text(self) -> str:
-        """Its own text, without that of the elements inside it."""
-        return "".join(part.value for part in self.content if isinstance(part, Text))
+    def line(self) -> int:
+        return self.place.line
 
     @property
-    def text_line(self) -> int:
-        return next((part.line for part in self.content if isinstance(part, Text)), self.line)
+    def text(self) -> Text:
+        """Its own text, without that of the elements inside it."""
+        return joined([part for part in self.content if isinstance(part, Text)] or [Text("", self.place)])
 
     def get(self, attribute: str, default: str = "") -> str:
+        """An attribute as a plain string, for codes and ids."""
         return self.attributes.get(attribute, default)
+
+    def attribute(self, name: str) -> Text:
+        """An attribute with its place, for names and code. Empty where there is none."""
+        value = self.get(name)
+        return value if isinstance(value, Text) else Text(value, self.place)
 
     def children(self, *names: str) -> list[Element]:
         """Those with one of these names, or all."""
@@ -74,7 +75,7 @@ class Element:
             pending.extend(reversed(element.children()))
 
 
-def parse(text: str) -> Element:
+def load_xml(text: str, file: str) -> Element:
     """The root of a document that is already decoded, whatever encoding it declares. Raises `Unparsable`."""
     text = _DECLARATION.sub(lambda found: "\n" * found[0].count("\n"), text, count=1)
     parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False, remove_pis=True)
@@ -82,19 +83,19 @@ def parse(text: str) -> Element:
         root = etree.fromstring(text.encode("utf-8", "replace"), parser)
     except etree.XMLSyntaxError as error:
         raise Unparsable(error.lineno or 1, f"the XML is not well formed ({_kind_of(error)})") from None
-    return _converted(root, None, _tag_lines(text))
+    return _converted(root, None, _tag_lines(text), file)
 
 
-def _converted(node: etree._Element, parent: Element | None, tags: Iterator[tuple[int, int]]) -> Element:
+def _converted(node: etree._Element, parent: Element | None, tags: Iterator[tuple[int, int]], file: str) -> Element:
     # The parser refuses nesting beyond 256 levels, which bounds this recursion.
     first, line = next(tags)
     attributes = {_local(name): str(value) for name, value in node.attrib.items()}
-    element = Element(_local(node.tag), attributes, first, parent)
+    element = Element(_local(node.tag), attributes, Place(file, first), parent)
     pieces = [node.text or ""]
     for child in node:
         if isinstance(child.tag, str):
             _add_text(element, pieces, line)
-            element.content.append(_converted(child, element, tags))
+            element.content.append(_converted(child, element, tags, file))
             line, pieces = next(tags)[1], []
         elif isinstance(child, etree._Comment):
             pieces.append("\n" * (child.text or "").count("\n"))
@@ -107,7 +108,7 @@ def _converted(node: etree._Element, parent: Element | None, tags: Iterator[tupl
 
 def _add_text(element: Element, pieces: list[str], line: int) -> None:
     if text := "".join(pieces):
-        element.content.append(Text(text, line))
+        element.content.append(running_from(text, Place(element.place.file, line)))
 
 
 def _tag_lines(text: str) -> Iterator[tuple[int, int]]:

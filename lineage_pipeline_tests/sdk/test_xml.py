@@ -1,7 +1,11 @@
 import pytest
 
 from lineage_pipeline.core.model.errors import Unparsable
-from lineage_pipeline.sdk.markup import Element, Text, parse
+from lineage_pipeline.sdk.documents import Element, load_xml
+
+
+def parse(text):
+    return load_xml(text, "a.xml")
 
 
 def test_names_lose_their_namespaces():
@@ -22,9 +26,9 @@ def test_elements_and_text_know_their_lines(above):
     body = '<q\n if="a > b">one<!-- <x>\n -->two<![CDATA[ <y> ]]>\n<when\n/>three</q>'
     query = parse("<a>" + "\n" * above + body + "</a>").find("q")
     before, inner, after = query.content
-    assert (query.line, query.text_line, inner.line) == (above + 1, above + 2, above + 4)
+    assert (query.line, query.text.place.line, inner.line) == (above + 1, above + 2, above + 4)
     assert isinstance(inner, Element)
-    assert (before, after) == (Text("one\ntwo <y> \n", above + 2), Text("three", above + 5))
+    assert (before, after, after.place.line) == ("one\ntwo <y> \n", "three", above + 5)
 
 
 def test_a_document_type_is_not_loaded(tmp_path):
