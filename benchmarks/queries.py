@@ -12,6 +12,7 @@ from lineage_pipeline.core.model.edges import ColumnEdge, Edge, EdgeKind, Role
 from lineage_pipeline.core.model.graph import Graph, Source
 from lineage_pipeline.core.model.nodes import Column, Dataset, DatasetKind, Evidence, Job, NodeId, Schema
 from lineage_pipeline.core.redaction import RedactedGraph
+from lineage_pipeline.graph.generations import generation_of
 from lineage_pipeline.graph.store import write_database
 
 LAYERS, WIDTH, COLUMNS = 10, 1000, [f"c{number}" for number in range(25)]
@@ -51,7 +52,7 @@ def made_up_graph() -> Graph:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        write_database(RedactedGraph(made_up_graph(), 0), Path(folder, "graph.sqlite"))
+        write_database(generation_of(RedactedGraph(made_up_graph(), 0)), Path(folder, "graph.sqlite"))
         for query in QUERIES:
             command = [Path(sys.executable).with_name("lineage"), *query.split(), "--graph", folder, "--json"]
             started = time.monotonic()

@@ -14,6 +14,7 @@ from lineage_pipeline.core.model.edges import ColumnEdge, Edge, EdgeKind, Role
 from lineage_pipeline.core.model.graph import Graph, Source
 from lineage_pipeline.core.model.nodes import Column, Dataset, DatasetKind, Evidence, Job, NodeId, Schema
 from lineage_pipeline.core.redaction import RedactedGraph
+from lineage_pipeline.graph.generations import generation_of
 from lineage_pipeline.outputs.options import OutputOptions
 from lineage_pipeline.outputs.publication import Publication
 from lineage_pipeline.stages.report.writing import write_report
@@ -57,7 +58,7 @@ def main() -> None:
     graph = made_up_graph()
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         with Publication(Path(folder)) as publication:
-            path = write_report(RedactedGraph(graph, 0), OutputOptions(), publication).path
+            path = write_report(generation_of(RedactedGraph(graph, 0)), OutputOptions(), publication).path
         counts = f"{len(graph.datasets):,} datasets, {len(graph.column_edges):,} column edges"
         print(f"{path.stat().st_size / 1e6:6.1f} MB  {counts}")
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(offline=True)

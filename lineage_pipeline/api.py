@@ -11,8 +11,9 @@ from lineage_pipeline.core.model.gaps import Gap
 from lineage_pipeline.core.model.graph import Graph
 from lineage_pipeline.core.runtime.resources import resources_in_memory
 from lineage_pipeline.core.workers.collector import collecting_seldom
+from lineage_pipeline.graph.generations import generation_of
 from lineage_pipeline.graph.query.queries import Queries
-from lineage_pipeline.graph.store.write import fill_database
+from lineage_pipeline.graph.store.write import update
 from lineage_pipeline.outputs.openlineage import build_events
 from lineage_pipeline.stages.driver.scan import Scan, scan_folder
 from lineage_pipeline.stages.driver.statement import SqlLineage, analyze_sql
@@ -38,12 +39,12 @@ class Lineage:
 
     def queries(self) -> Queries:
         """Impact, upstream and the other questions, on a copy of the graph in memory."""
-        fill_database(self._scan.redacted, database := sqlite3.connect(":memory:"))
+        update(database := sqlite3.connect(":memory:"), generation_of(self._scan.redacted))
         return Queries(database)
 
     def events(self) -> list[dict[str, Any]]:
         """OpenLineage JobEvents and DatasetEvents, ready for `json.dumps`."""
-        return build_events(self._scan.redacted, self._scan.run.event_time)
+        return build_events(generation_of(self._scan.redacted), self._scan.run.event_time)
 
 
 def analyze(root: str | PathLike[str], dialect: str | None = None) -> Lineage:

@@ -72,8 +72,9 @@ def analyze(
     from lineage_pipeline.core.config.views import parse_views
     from lineage_pipeline.core.runtime.durable import durable_resources
     from lineage_pipeline.core.state.sqlite import SqliteDatabase
+    from lineage_pipeline.graph.generations import generation_of
     from lineage_pipeline.outputs.options import OutputOptions
-    from lineage_pipeline.stages.driver.publish import Conclusion, publish_scan
+    from lineage_pipeline.stages.driver.publish import publish
     from lineage_pipeline.stages.driver.scan import link_folder, read_folder
     from lineage_pipeline.stages.driver.unchanged import LastPublication
 
@@ -104,8 +105,11 @@ def analyze(
                 from lineage_pipeline.stages.driver.since import publish_changes, scan_as_of  # It loads the SQL parser.
 
                 base = scan_as_of(since, folder, scan.redacted.graph, resources, merge_by_basename)
-        reported = publish_scan(scan, output_dir, options, progress, spare_core=parallel != 1)
-        conclusion = last.remember(Conclusion.of(scan, reported))
+        generation = generation_of(scan.redacted)
+        conclusion = publish(
+            generation, scan.run, output_dir, options, progress, notices=scan.notices, spare_core=parallel != 1
+        )
+        last.remember(conclusion)
     if base is None:
         return conclude(conclusion, options, strict=strict)
     with redirect_stdout(sys.stdout if form is Form.TEXT else sys.stderr):  # The other forms are for a pipe.

@@ -8,7 +8,7 @@ import msgspec
 
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.run import Run
-from lineage_pipeline.core.redaction import RedactedGraph
+from lineage_pipeline.graph.store.generation import Generation
 from lineage_pipeline.outputs.openlineage.events import timestamp
 from lineage_pipeline.outputs.source_links import repository_url
 from lineage_pipeline.outputs.summary import summarise
@@ -32,9 +32,9 @@ def fingerprint(path: Path) -> Fingerprint:
 
 
 def write_manifest(
-    redacted: RedactedGraph, run: Run, events: int, outputs: Mapping[str, Fingerprint], path: Path
+    generation: Generation, run: Run, events: int, outputs: Mapping[str, Fingerprint], path: Path
 ) -> None:
-    graph, summary = redacted.graph, summarise(redacted)
+    graph, summary = generation, summarise(generation)
     manifest = {
         "format_version": FORMAT_VERSION,
         "version": VERSION,
@@ -42,7 +42,7 @@ def write_manifest(
         **_of_the_run(run),
         "counters": msgspec.structs.asdict(summary.counters) | {"events": events},
         "confidence": summary.confidence,
-        "redaction_count": redacted.redaction_count,
+        "redaction_count": generation.redaction_count,
         "caps_hit": [
             {"cap": _CAPS[gap.code], "code": gap.code, "count": gap.count} for gap in summary.gaps if gap.code in _CAPS
         ],

@@ -9,7 +9,7 @@ from msgspec import Struct
 from lineage_pipeline.core.model.confidence import Confidence
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.graph import FileStatus
-from lineage_pipeline.core.redaction import RedactedGraph
+from lineage_pipeline.graph.store.generation import Generation
 
 
 class Counters(Struct, frozen=True):
@@ -51,7 +51,8 @@ class Summary(Struct, frozen=True):
     dialects: tuple[DialectCount, ...]
 
 
-def summarise(redacted: RedactedGraph) -> Summary:
+def summarise(generation: Generation) -> Summary:
+    redacted = generation.whole
     graph = redacted.graph
     files = Counter(file.status for file in graph.files)
     tiers = Counter(map(attrgetter("basis.confidence"), chain(graph.edges, graph.column_edges)))

@@ -20,6 +20,8 @@ from lineage_pipeline.core.state.database import Database
 from lineage_pipeline.core.state.documents import Documents
 from lineage_pipeline.core.state.losses import loss_notices
 from lineage_pipeline.core.state.sweeps import Sweeps
+from lineage_pipeline.graph.generations import generation_of
+from lineage_pipeline.graph.store.generation import Generation
 from lineage_pipeline.outputs.delivery.broken_files import nodes_of_broken_files
 from lineage_pipeline.outputs.delivery.outbox import Outbox
 from lineage_pipeline.outputs.openlineage.events import iter_events, timestamp
@@ -81,16 +83,16 @@ class Estate:
                 msgspec.json.decode(timing, type=StageTiming) for timing in self._results.timings_since(Stage.EMIT)
             ]
             run = run_of(run_id, [timing for timing in timings if timing.stage is not Stage.REPORT])
-            redacted = self.redacted()
+            generation = generation_of(self.redacted())
             with Publication(self.workspace.output_dir) as publication:
-                emitted = emit_events(redacted, run, self.options, publication)
-            return stage.store((run, replace(emitted, deliveries=self._deliver(redacted, run))))
+                emitted = emit_events(generation, run, self.options, publication)
+            return stage.store((run, replace(emitted, deliveries=self._deliver(generation, run))))
 
     def report(self) -> Stored[Reported]:
         with self._results.running(Stage.REPORT) as stage:
             self._resources.progress.start("Writing the report", 0)
             with Publication(self.workspace.output_dir) as publication:
-                reported = write_report(self.redacted(), self.options, publication)
+                reported = write_report(generation_of(self.redacted()), self.options, publication)
             return stage.store(reported)
 
     def last_scan(self) -> Scan:
@@ -125,13 +127,13 @@ class Estate:
         swept = sorted(self.workspace.sources.keys() & self._results.sources(Stage.EXTRACT))
         return [source for source in swept if self._results.load(Stage.EXTRACT, source) is None]
 
-    def _deliver(self, redacted: RedactedGraph, run: Run) -> dict[str, Delivered]:
+    def _deliver(self, generation: Generation, run: Run) -> dict[str, Delivered]:
         """A sink that fails costs nothing but a notice: the files are published, and its outbox keeps the events."""
-        graph, time = redacted.graph, run.event_time
+        graph, time = generation.whole.graph, run.event_time
         unsure = nodes_of_broken_files(graph, self._documents) if self.workspace.sinks else set()
         return {
             name: Outbox(sink, self._documents).deliver(
-                iter_events(redacted, time), timestamp(time), partial=graph.partial, unsure=unsure
+                iter_events(generation, time), timestamp(time), partial=graph.partial, unsure=unsure
             )
             for name, sink in self.workspace.sinks.items()
         }

@@ -6,7 +6,7 @@ import pytest
 from lineage_pipeline.core.model.errors import LineageError
 from lineage_pipeline.core.redaction import RedactedGraph
 from lineage_pipeline.graph.store import read_database, write_database
-from lineage_pipeline_tests.outputs.graphs import annotated, graph_of, named_after, shop
+from lineage_pipeline_tests.outputs.graphs import annotated, generation, graph_of, named_after, shop
 
 UPSTREAM = """
 WITH RECURSIVE walk (node, name) AS (
@@ -20,7 +20,7 @@ SELECT nodes.name, walk.name FROM walk JOIN nodes ON nodes.id = walk.node
 
 @pytest.fixture
 def path(tmp_path):
-    write_database(RedactedGraph(shop(), 2), tmp_path / "graph.sqlite")
+    write_database(generation(shop(), 2), tmp_path / "graph.sqlite")
     return tmp_path / "graph.sqlite"
 
 
@@ -28,7 +28,7 @@ def path(tmp_path):
     "graph", [shop(), annotated(), graph_of(), named_after("\0é'\n")], ids=["shop", "tags", "empty", "odd names"]
 )
 def test_the_graph_comes_back_whole(tmp_path, graph):
-    write_database(RedactedGraph(graph, 3), tmp_path / "a ?#.sqlite")
+    write_database(generation(graph, 3), tmp_path / "a ?#.sqlite")
     assert read_database(tmp_path / "a ?#.sqlite") == RedactedGraph(graph, 3)
 
 

@@ -9,6 +9,7 @@ from lineage_pipeline.core.model.graph import FileRecord, FileStatus, Graph, Sou
 from lineage_pipeline.core.model.nodes import Annotations, Column, Dataset, DatasetKind, Evidence, Job, NodeId, Schema
 from lineage_pipeline.core.model.run import Rework, Run
 from lineage_pipeline.core.redaction import RedactedGraph
+from lineage_pipeline.graph.generations import generation_of
 from lineage_pipeline.outputs.options import OutputOptions
 from lineage_pipeline.outputs.publication import Publication
 from lineage_pipeline.stages.emit.writing import emit_events
@@ -182,8 +183,12 @@ def fan_out(readers):
     )
 
 
+def generation(graph, redaction_count=0):
+    return generation_of(RedactedGraph(graph, redaction_count))
+
+
 def publish(graph, folder, run=RUN, **options):
-    redacted = RedactedGraph(graph, redaction_count=2)
+    rows = generation(graph, redaction_count=2)
     with Publication(folder) as publication:
-        emitted = emit_events(redacted, run, OutputOptions(**options), publication)
-        return emitted, write_report(redacted, OutputOptions(**options), publication)
+        emitted = emit_events(rows, run, OutputOptions(**options), publication)
+        return emitted, write_report(rows, OutputOptions(**options), publication)

@@ -11,14 +11,12 @@ from jsonschema import Draft202012Validator
 from msgspec.structs import replace
 
 from lineage_pipeline.core.model.gaps import Gap, GapCode
-from lineage_pipeline.core.redaction import RedactedGraph
 from lineage_pipeline.core.runtime.progress import SilentProgress
 from lineage_pipeline.outputs.openlineage import build_events
 from lineage_pipeline.outputs.options import OutputOptions
-from lineage_pipeline.stages.driver.publish import publish_scan
-from lineage_pipeline.stages.driver.scan import Scan
+from lineage_pipeline.stages.driver.publish import publish as publish_all
 from lineage_pipeline.stages.emit import writing as emit
-from lineage_pipeline_tests.outputs.graphs import NOON, RUN, graph_of, named_after, publish, shop
+from lineage_pipeline_tests.outputs.graphs import NOON, RUN, generation, graph_of, named_after, publish, shop
 
 ALWAYS = {
     *("openlineage.ndjson", "openlineage.json", "lineage_edges.csv", "column_edges.csv", "errors.jsonl"),
@@ -46,9 +44,11 @@ def valid_manifest(folder):
 
 def test_a_spare_core_writes_the_same_bytes(tmp_path, monkeypatch):
     monkeypatch.setattr(emit, "_EDGES_WORTH_A_CORE", 0)
-    scan, options = Scan(RedactedGraph(shop(), 0), RUN, ()), OutputOptions(static_run=True, relational=True)
+    options = OutputOptions(static_run=True, relational=True)
     for spare_core in True, False:
-        publish_scan(scan, tmp_path / str(spare_core), options, SilentProgress(), spare_core=spare_core)
+        publish_all(
+            generation(shop()), RUN, tmp_path / str(spare_core), options, SilentProgress(), spare_core=spare_core
+        )
     assert visible(tmp_path / "True") == visible(tmp_path / "False")
     assert visible(tmp_path / "True").keys() == ALWAYS | {"datasets.csv", "jobs.csv", "edges.csv", "runs.csv"}
 
@@ -66,7 +66,7 @@ def test_optional_files_come_and_go_with_their_options(tmp_path):
 @pytest.mark.parametrize("graph", [shop(), graph_of(), named_after("\u2028\x85\n")], ids=["shop", "empty", "breaks"])
 def test_both_event_files_hold_the_same_events(tmp_path, graph):
     emitted, _ = publish(graph, tmp_path)
-    events = build_events(RedactedGraph(graph, 0), NOON)
+    events = build_events(generation(graph), NOON)
     lines = (tmp_path / "openlineage.ndjson").read_text(encoding="utf-8").splitlines()
     assert [json.loads(line) for line in lines] == events
     assert json.loads((tmp_path / "openlineage.json").read_bytes()) == {"events": events}

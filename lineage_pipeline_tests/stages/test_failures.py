@@ -11,6 +11,7 @@ from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.runtime.resources import resources_in_memory
 from lineage_pipeline.core.workers.inline import InlinePool
 from lineage_pipeline.core.workers.pool import OUT_OF_TIME, Failure
+from lineage_pipeline.graph.generations import generation_of
 from lineage_pipeline.outputs.summary import summarise
 from lineage_pipeline.stages.driver.scan import scan_folder
 from lineage_pipeline_tests.cases.case import DATA, load_cases
@@ -72,7 +73,7 @@ def test_a_model_that_fails_keeps_its_target_and_its_parents(tmp_path, task):
     assert [edge for edge in graph.column_edges if edge.job.name == path] == []
     assert placed_gaps(graph) == {("worker_failed", path, path, "marts.sales_v2")}
     assert [(file.path, file.reason) for file in graph.files if file.status == "gap"] == [(path, CRASH.reason)]
-    summary = summarise(found.redacted)
+    summary = summarise(generation_of(found.redacted))
     assert (summary.status, summary.counters.files_read, summary.counters.files_with_gap) == ("PARTIAL", 4, 1)
 
     queries = Lineage(found).queries()

@@ -16,8 +16,9 @@ from lineage_pipeline.core.state.sqlite import SqliteDatabase
 from lineage_pipeline.core.state.stored_cache import StoredCache
 from lineage_pipeline.core.state.stored_queue import StoredQueue
 from lineage_pipeline.core.workers.inline import InlinePool
+from lineage_pipeline.graph.generations import generation_of
 from lineage_pipeline.outputs.options import OutputOptions
-from lineage_pipeline.stages.driver.publish import publish_scan
+from lineage_pipeline.stages.driver.publish import publish
 from lineage_pipeline.stages.driver.scan import scan_folder
 from lineage_pipeline_tests.oracles.seeds import seeds
 from lineage_pipeline_tests.trees import write_tree
@@ -100,7 +101,7 @@ def _scan(root, queue, cache, pool, output):
     resources = StageResources(queue, cache, pool, SilentProgress(), Limits.from_environment())
     scan = scan_folder(Folder(root, name="estate", dialect="postgres"), resources)
     shutil.rmtree(output, ignore_errors=True)
-    publish_scan(scan, output, OutputOptions(vendor=False), SilentProgress())
+    publish(generation_of(scan.redacted), scan.run, output, OutputOptions(vendor=False), SilentProgress())
     return scan.run, {path.name: path.read_bytes() for path in output.iterdir() if path.name != "manifest.json"}
 
 

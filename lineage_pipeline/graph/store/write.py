@@ -14,6 +14,7 @@ from lineage_pipeline.core.model.graph import Graph
 from lineage_pipeline.core.model.nodes import Evidence, NodeId
 from lineage_pipeline.core.model.numbering import Numbering
 from lineage_pipeline.core.model.redacted_graph import RedactedGraph
+from lineage_pipeline.graph.store.generation import Generation
 from lineage_pipeline.graph.store.layout import APPLICATION_ID, FORMAT_VERSION, INDEXES, TABLES
 
 _Table = tuple[str, Iterable[tuple[object, ...]]]
@@ -30,15 +31,19 @@ PRAGMA user_version = {FORMAT_VERSION};
 """
 
 
-def write_database(redacted: RedactedGraph, path: Path) -> None:
+def write_database(generation: Generation, path: Path) -> None:
     try:
         with closing(sqlite3.connect(path)) as database:
-            fill_database(redacted, database)
+            update(database, generation)
     except sqlite3.OperationalError as error:
         raise LineageError(f"Cannot write {path}: {error}.") from error
 
 
-def fill_database(redacted: RedactedGraph, database: sqlite3.Connection) -> None:
+def update(database: sqlite3.Connection, generation: Generation) -> None:
+    """Makes the database, which may be empty, hold this generation."""
+    redacted = generation.whole
+    for (table,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
+        database.execute(f"DROP TABLE {table}")
     database.executescript(_SETTINGS + TABLES)
     for table, rows in _tables(redacted):
         _insert(database, table, iter(rows))

@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 from lineage_pipeline.core.model.edges import ColumnEdge
 from lineage_pipeline.core.model.graph import Graph, Source
 from lineage_pipeline.core.model.nodes import UNKNOWN_SCHEMA, WITHOUT_DATA, Dataset, DatasetKind, Job, NodeId
-from lineage_pipeline.core.redaction import RedactedGraph
 from lineage_pipeline.core.workers.collector import collecting_seldom
 from lineage_pipeline.graph.query.personal.spread import facts_by_dataset
+from lineage_pipeline.graph.store.generation import Generation
 from lineage_pipeline.outputs.flows import flows_by_job
 from lineage_pipeline.outputs.openlineage import spec
 from lineage_pipeline.outputs.openlineage.column_lineage import ColumnLineage
@@ -21,14 +21,14 @@ from lineage_pipeline.outputs.openlineage.whole_tables import with_whole_tables
 _STREAMS = (DatasetKind.TOPIC, DatasetKind.QUEUE)
 
 
-def build_events(redacted: RedactedGraph, event_time: datetime, static_run: bool = False) -> list[Json]:
+def build_events(generation: Generation, event_time: datetime, static_run: bool = False) -> list[Json]:
     """No two events share a dict or a list, so a caller may change any of them."""
     with collecting_seldom():
-        return list(iter_events(redacted, event_time, static_run))
+        return list(iter_events(generation, event_time, static_run))
 
 
-def iter_events(redacted: RedactedGraph, event_time: datetime, static_run: bool = False) -> Iterator[Json]:
-    graph = redacted.graph
+def iter_events(generation: Generation, event_time: datetime, static_run: bool = False) -> Iterator[Json]:
+    graph = generation.whole.graph
     builder = _EventBuilder(graph, event_time)
     yield from (builder.dataset_event(dataset) for dataset in graph.datasets if dataset.kind not in WITHOUT_DATA)
     job_events = map(builder.job_event, graph.jobs)

@@ -7,10 +7,10 @@ from msgspec import Struct
 from lineage_pipeline.core.model.gaps import Gap, GapCode
 from lineage_pipeline.core.model.run import Run
 from lineage_pipeline.core.runtime.progress import Progress
+from lineage_pipeline.graph.store.generation import Generation
 from lineage_pipeline.outputs.options import OutputOptions
 from lineage_pipeline.outputs.publication import Publication
 from lineage_pipeline.outputs.summary import Summary, summarise
-from lineage_pipeline.stages.driver.scan import Scan
 from lineage_pipeline.stages.emit.writing import emitting
 from lineage_pipeline.stages.report.writing import Reported, write_report
 
@@ -26,21 +26,28 @@ class Conclusion(Struct, frozen=True):
     notices: tuple[str, ...]
 
     @staticmethod
-    def of(scan: Scan, reported: Reported) -> "Conclusion":
-        graph = scan.redacted.graph
-        examples = {gap.code: gap for gap in reversed(graph.gaps)}
-        return Conclusion(summarise(scan.redacted), examples, graph.partial, reported, scan.run, scan.notices)
+    def of(generation: Generation, reported: Reported, run: Run, notices: tuple[str, ...]) -> "Conclusion":
+        examples = {gap.code: gap for gap in reversed(generation.gaps)}
+        return Conclusion(summarise(generation), examples, generation.partial, reported, run, notices)
 
 
-def publish_scan(
-    scan: Scan, output_dir: Path, options: OutputOptions, progress: Progress, *, spare_core: bool = False
-) -> Reported:
+def publish(
+    generation: Generation,
+    run: Run,
+    output_dir: Path,
+    options: OutputOptions,
+    progress: Progress,
+    *,
+    notices: tuple[str, ...] = (),
+    spare_core: bool = False,
+) -> Conclusion:
+    """Writes every output. The manifest is moved into place last."""
     with (
         Publication(output_dir) as publication,
-        emitting(scan.redacted, scan.run, options, publication, spare_core=spare_core) as finish,
+        emitting(generation, run, options, publication, spare_core=spare_core) as finish,
     ):
         progress.start("Writing the report", 0)
-        reported = write_report(scan.redacted, options, publication)
+        reported = write_report(generation, options, publication)
         progress.start("Writing events", 0)
         finish()
-        return reported
+    return Conclusion.of(generation, reported, run, notices)

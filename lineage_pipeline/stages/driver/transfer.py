@@ -14,6 +14,7 @@ from lineage_pipeline.core.redaction import RedactedGraph
 from lineage_pipeline.core.runtime.progress import SilentProgress
 from lineage_pipeline.core.runtime.timing import run_of
 from lineage_pipeline.core.text.decoding import decode
+from lineage_pipeline.graph.generations import generation_of
 from lineage_pipeline.graph.query.answers import chosen
 from lineage_pipeline.graph.query.queries import AnyPath, graph_file, open_graph
 from lineage_pipeline.graph.store import read_database
@@ -21,8 +22,7 @@ from lineage_pipeline.outputs.flows import all_flows
 from lineage_pipeline.outputs.options import OutputOptions
 from lineage_pipeline.outputs.report.mermaid import draw
 from lineage_pipeline.outputs.tables.cypher import as_cypher
-from lineage_pipeline.stages.driver.publish import publish_scan
-from lineage_pipeline.stages.driver.scan import Scan
+from lineage_pipeline.stages.driver.publish import publish
 from lineage_pipeline.stages.redact.scrubbing import redact_graph
 
 FORMAT, FORMAT_VERSION = "lineage-graph", 1
@@ -67,7 +67,7 @@ def import_graph(file: AnyPath, output_dir: AnyPath = "lineage-out") -> None:
         raise SettingsError(f"{file}: it is not an export of a graph: {error}") from None
     checked = redact_graph(export.graph)
     redacted = RedactedGraph(checked.graph, max(checked.redaction_count, export.redaction_count))
-    publish_scan(Scan(redacted, run_of(str(uuid4()), []), ()), Path(output_dir), OutputOptions(), SilentProgress())
+    publish(generation_of(redacted), run_of(str(uuid4()), []), Path(output_dir), OutputOptions(), SilentProgress())
 
 
 def _neighbourhood(graph: Graph, output_dir: AnyPath, name: str, depth: int) -> str:

@@ -8,9 +8,9 @@ from pathlib import Path
 from msgspec import Struct
 
 from lineage_pipeline.core.model.run import Delivered, Run
-from lineage_pipeline.core.redaction import RedactedGraph
 from lineage_pipeline.core.workers.aside import aside
 from lineage_pipeline.graph.store import write_database
+from lineage_pipeline.graph.store.generation import Generation
 from lineage_pipeline.outputs.json_files import write_events, write_gaps
 from lineage_pipeline.outputs.manifest import Fingerprint, fingerprint, write_manifest
 from lineage_pipeline.outputs.openlineage import iter_events
@@ -42,25 +42,25 @@ class _Texts(Struct, frozen=True):
     files: dict[str, Fingerprint]
 
 
-def emit_events(redacted: RedactedGraph, run: Run, options: OutputOptions, publication: Publication) -> Emitted:
-    with emitting(redacted, run, options, publication, spare_core=False) as finish:
+def emit_events(generation: Generation, run: Run, options: OutputOptions, publication: Publication) -> Emitted:
+    with emitting(generation, run, options, publication, spare_core=False) as finish:
         return finish()
 
 
 @contextmanager
 def emitting(
-    redacted: RedactedGraph, run: Run, options: OutputOptions, publication: Publication, *, spare_core: bool
+    generation: Generation, run: Run, options: OutputOptions, publication: Publication, *, spare_core: bool
 ) -> Iterator[Callable[[], Emitted]]:
     """Yields what finishes the job. A spare core writes the text files while the caller does something else."""
-    graph = redacted.graph
+    graph = generation.whole.graph
 
     def finish() -> Emitted:
-        write_database(redacted, database := publication.stage(_DATABASE))
+        write_database(generation, database := publication.stage(_DATABASE))
         of_database = fingerprint(database)
         texts = texts_written()
         files = texts.files | {_DATABASE: of_database}
         publication.withdraw(_OPTIONAL_FILES)
-        write_manifest(redacted, run, texts.events, files, publication.stage(MANIFEST))
+        write_manifest(generation, run, texts.events, files, publication.stage(MANIFEST))
         return Emitted(
             events=texts.events,
             datasets=len(graph.datasets),
@@ -73,7 +73,7 @@ def emitting(
 
     paths = {name: publication.stage(name) for name in _text_files(options)}
     wanted = spare_core and len(graph.column_edges) >= _EDGES_WORTH_A_CORE
-    with aside(partial(_write_texts, redacted, run, options, paths), _Texts, wanted=wanted) as texts_written:
+    with aside(partial(_write_texts, generation, run, options, paths), _Texts, wanted=wanted) as texts_written:
         yield finish
 
 
@@ -85,9 +85,9 @@ def _text_files(options: OutputOptions) -> Iterator[str]:
         yield "runs.csv"
 
 
-def _write_texts(redacted: RedactedGraph, run: Run, options: OutputOptions, paths: Mapping[str, Path]) -> _Texts:
-    tables = RelationalTables()
-    events = iter_events(redacted, run.event_time, options.static_run)
+def _write_texts(generation: Generation, run: Run, options: OutputOptions, paths: Mapping[str, Path]) -> _Texts:
+    redacted, tables = generation.whole, RelationalTables()
+    events = iter_events(generation, run.event_time, options.static_run)
     if options.relational:
         events = tables.recording(events)
     count = write_events(events, paths["openlineage.ndjson"], paths["openlineage.json"])

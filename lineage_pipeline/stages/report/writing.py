@@ -4,7 +4,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from lineage_pipeline.core.redaction import RedactedGraph
+from lineage_pipeline.graph.store.generation import Generation
 from lineage_pipeline.outputs import vendor
 from lineage_pipeline.outputs.flows import all_flows
 from lineage_pipeline.outputs.json_files import one_line
@@ -26,8 +26,9 @@ class Reported(Struct, frozen=True):
     cytoscape_inlined: bool
 
 
-def write_report(redacted: RedactedGraph, options: OutputOptions, publication: Publication) -> Reported:
-    summary, flows = summarise(redacted), all_flows(redacted.graph.edges)
+def write_report(generation: Generation, options: OutputOptions, publication: Publication) -> Reported:
+    redacted = generation.whole
+    summary, flows = summarise(generation), all_flows(redacted.graph.edges)
     views = build_views(redacted, summary, flows, options.views)
     views_json = one_line(views)
     libraries = vendor.load() if options.vendor else None

@@ -1,13 +1,12 @@
 import csv
 
-from lineage_pipeline.core.redaction import RedactedGraph
 from lineage_pipeline.outputs.openlineage import build_events
-from lineage_pipeline_tests.outputs.graphs import NOON, annotated, publish
+from lineage_pipeline_tests.outputs.graphs import NOON, annotated, generation, publish
 from lineage_pipeline_tests.outputs.openlineage.validation import assert_valid_events
 
 
 def facets_by_name():
-    nodes = (event.get("job") or event["dataset"] for event in build_events(RedactedGraph(annotated(), 0), NOON))
+    nodes = (event.get("job") or event["dataset"] for event in build_events(generation(annotated(), 0), NOON))
     return {node["name"]: node["facets"] for node in nodes}
 
 
@@ -30,7 +29,7 @@ def test_owners_and_tags_reach_datasets_fields_and_jobs():
 
 
 def test_the_facets_are_valid():
-    assert_valid_events(build_events(RedactedGraph(annotated(), 0), NOON))
+    assert_valid_events(build_events(generation(annotated(), 0), NOON))
 
 
 def test_nodes_without_data_are_in_no_event():

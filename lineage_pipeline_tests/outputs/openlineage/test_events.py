@@ -9,14 +9,13 @@ from openlineage.client import event_v2, facet_v2
 from openlineage.client.generated import lineage
 
 from lineage_pipeline.core.model.graph import Source
-from lineage_pipeline.core.redaction import RedactedGraph
 from lineage_pipeline.outputs.openlineage import build_events, spec
-from lineage_pipeline_tests.outputs.graphs import LOAD, NOON, REFUND, SHA, named_after, shop
+from lineage_pipeline_tests.outputs.graphs import LOAD, NOON, REFUND, SHA, generation, named_after, shop
 from lineage_pipeline_tests.outputs.openlineage.validation import assert_valid_events, facets_of, problems_of
 
 
 def events_of(graph, time=NOON, **options):
-    return build_events(RedactedGraph(graph, 0), time, **options)
+    return build_events(generation(graph, 0), time, **options)
 
 
 def dataset_facets(name):
@@ -183,8 +182,8 @@ def test_a_static_runs_id_follows_content_and_neither_time_nor_commit():
 
 def test_building_events_does_not_import_the_client():
     code = (
-        "import sys; from lineage_pipeline_tests.outputs.graphs import NOON, RedactedGraph, shop;"
-        "from lineage_pipeline.outputs.openlineage import build_events; build_events(RedactedGraph(shop(), 0), NOON);"
+        "import sys; from lineage_pipeline_tests.outputs.graphs import generation, NOON, RedactedGraph, shop;"
+        "from lineage_pipeline.outputs.openlineage import build_events; build_events(generation(shop(), 0), NOON);"
         "print(sorted({'openlineage', 'dagster'} & sys.modules.keys()))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "[]\n"
