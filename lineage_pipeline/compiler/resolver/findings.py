@@ -14,6 +14,7 @@ from lineage_pipeline.core.model.confidence import LITERAL, Basis, Confidence
 from lineage_pipeline.core.model.edges import DIRECT_ROLES, ROW_ROLES, ColumnEdge, Edge, EdgeKind, Position, Role
 from lineage_pipeline.core.model.gaps import Gap, GapCode
 from lineage_pipeline.core.model.nodes import NO_ANNOTATIONS, Annotations, Dataset, Evidence, NodeId
+from lineage_pipeline.core.model.references import Reference
 from lineage_pipeline.core.text.lines import file_line
 
 HOLE = Basis(Confidence.SPECULATIVE, "part of the name is only known at run time", interpolated=True)
@@ -92,6 +93,7 @@ class Linked(Struct, frozen=True, omit_defaults=True):
     only_reads: tuple[OnlyRead, ...] = ()
     in_place: tuple[InPlace, ...] = ()
     temporary_tables: tuple[Temporary, ...] = ()
+    references: tuple[Reference, ...] = ()
 
 
 class Destination(Struct, frozen=True):

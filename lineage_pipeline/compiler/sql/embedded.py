@@ -1,7 +1,7 @@
 """SQL that stands inside another language."""
 
 from collections.abc import Callable, Mapping, Sequence
-from itertools import islice
+from itertools import count, islice
 from typing import TypeVar
 
 from lineage_pipeline.compiler.identity.engines import GENERIC
@@ -19,11 +19,13 @@ from lineage_pipeline.core.model.confidence import LITERAL, Basis
 from lineage_pipeline.core.plan.facts import Note
 from lineage_pipeline.core.plan.query import Item, Plan, Select, Star
 from lineage_pipeline.core.plan.steps import Choose, Step
+from lineage_pipeline.core.text.source_text import SourceText
 
 T = TypeVar("T")
 
 # The line of the host file for each line of the SQL; or that of the first, where the others follow it.
-Lines = Sequence[int] | int
+# A `SourceText` needs none.
+Lines = Sequence[int] | int | None
 
 
 class EmbeddedSql:
@@ -31,13 +33,21 @@ class EmbeddedSql:
 
     A part that is only known at run time is written as `holes.add(label)` gives it, or as `{label}`.
     SQL that is `filled` has been rendered by its host, and a hole in it may stand for any number of columns.
+    Give the SQL as a `SourceText`, and its plans have spans. A span's file is the host if it is empty or `path`.
     """
 
     def __init__(
-        self, dialect: str | None, detected: bool, holes: Holes, secrets: Sequence[str] = (), *, filled: bool = False
+        self,
+        dialect: str | None,
+        detected: bool,
+        holes: Holes,
+        secrets: Sequence[str] = (),
+        *,
+        filled: bool = False,
+        path: str = "",
     ) -> None:
         self.dialect = dialect_named(dialect)
-        self.state = FileState(self.dialect, holes, secrets, holes_are_lists=filled)
+        self.state = FileState(self.dialect, holes, secrets, holes_are_lists=filled, path=path)
         self.routine_bases: dict[str, Basis] = {}
         self._filled = filled
         self.state.other_parsers = dialect_named(GENERIC).parsers if detected else ()
@@ -49,7 +59,7 @@ class EmbeddedSql:
     def script(
         self,
         text: str,
-        lines: Lines,
+        lines: Lines = None,
         variables: Mapping[str, str] | None = None,
         load: Load = load_nothing,
         basis: Basis = LITERAL,
@@ -58,22 +68,23 @@ class EmbeddedSql:
 
         The routines that they define are jobs of their own, and trusted no more than `basis`.
         """
-        known, earlier_routines = _each_line(text, lines), len(self.state.routines)
+        source, earlier_routines = _placed(text, lines), len(self.state.routines)
+        known = self.state.lines_of(source)
         expansion = self._expanded(text, variables or {}, load)
         self.notes.update(Note(known[min(n.line, len(known)) - 1], n.code, n.reason) for n in expansion.notes)
         with quiet_sqlglot():
             arms = [
-                ScriptReading(self.state, Draft(), [known[line - 1] for line in rendering.lines]).script(rendering.text)
+                ScriptReading(self.state, Draft()).script(self.state.rendered(source, rendering))
                 for rendering in expansion.renderings
             ]
         self.routine_bases |= dict.fromkeys(islice(self.state.routines, earlier_routines, None), basis)
         return arms[0] if len(arms) == 1 else [Choose(known[0], tuple(map(tuple, arms)))]
 
-    def query(self, text: str, lines: Lines) -> Plan | None:
+    def query(self, text: str, lines: Lines = None) -> Plan | None:
         """One statement that returns rows."""
         return self._lowered(text, lines, plan_of)
 
-    def items(self, text: str, lines: Lines) -> tuple[Item | Star, ...] | None:
+    def items(self, text: str, lines: Lines = None) -> tuple[Item | Star, ...] | None:
         """An expression or a select list, over columns that the caller supplies."""
         words, self.state.words = self.state.words, None  # Whether its literals are data depends on where it goes.
         plan = self._lowered(text, lines, select_of)
@@ -82,7 +93,7 @@ class EmbeddedSql:
 
     def name_parts(self, text: str) -> tuple[str, ...]:
         """A table's name, split and folded by the dialect's rules."""
-        return ScriptReading(self.state, Draft(), (1,)).dotted(text)
+        return ScriptReading(self.state, Draft()).dotted(text)
 
     def _expanded(self, text: str, variables: Mapping[str, str], load: Load = load_nothing) -> Expansion:
         if self._filled:
@@ -90,10 +101,9 @@ class EmbeddedSql:
         return expand(text, variables, self.state.holes, self.dialect.family, load)
 
     def _lowered(self, text: str, lines: Lines, lower: Callable[[Tokens, ScriptReading], T]) -> T | None:
-        expansion = self._expanded(text, {}).renderings[0]
-        known = _each_line(text, lines)
-        reading = ScriptReading(self.state, Draft(), [known[line - 1] for line in expansion.lines])
-        tokens = reading.open(expansion.text, commands=False).until()
+        rendered = self.state.rendered(_placed(text, lines), self._expanded(text, {}).renderings[0])
+        reading = ScriptReading(self.state, Draft())
+        tokens = reading.open(rendered, commands=False).until()
         results: list[T] = []
 
         def read() -> list[Step]:
@@ -105,8 +115,7 @@ class EmbeddedSql:
         return results[0] if results else None
 
 
-def _each_line(text: str, lines: Lines) -> Sequence[int]:
-    count = text.count("\n") + 1
-    if isinstance(lines, int):
-        return range(lines, lines + count)
-    return [*lines, *[lines[-1]] * (count - len(lines))]
+def _placed(text: str, lines: Lines) -> SourceText:
+    if lines is None and isinstance(text, SourceText):
+        return text
+    return SourceText.on_lines(text, lines if isinstance(lines, Sequence) else count(lines or 1))

@@ -22,6 +22,7 @@ from lineage_pipeline.core.plan.facts import FileFacts, Unit
 from lineage_pipeline.core.plan.query import Change, Name, With
 from lineage_pipeline.core.plan.steps import Body, Choose, Define, Run, Step
 from lineage_pipeline.core.redaction import find_secrets, mask
+from lineage_pipeline.core.text.source_text import SourceText
 
 TEMPLATED = Basis(Confidence.INFERRED, "a literal name in a templated file", interpolated=True)
 
@@ -49,8 +50,9 @@ def read_sql(text: str, options: ReadOptions, load: Load = load_nothing) -> tupl
     arms = []
     with quiet_sqlglot():
         for rendering in expansion.renderings:
-            reading = ScriptReading(file, script, rendering.lines)
-            arms.append(tuple(_with_target(reading.script(rendering.text), options.target, reading)))
+            reading = ScriptReading(file, script)
+            steps = reading.script(file.rendered(SourceText.written(text), rendering))
+            arms.append(tuple(_with_target(steps, options.target, reading)))
     script.steps = list(arms[0]) if len(arms) == 1 else [Choose(1, tuple(arms))]
     # A plain script has been gone through already.
     kept = reading.marked.without_data() if reading.marked.text == text else template_without_data(text, dialect)
@@ -64,7 +66,7 @@ def read_sql(text: str, options: ReadOptions, load: Load = load_nothing) -> tupl
 def declare_tables(tables: Mapping[str, Mapping[str, str | None]], dialect_name: str) -> FileFacts:
     """Declarations for tables that are given with their columns' names and types."""
     dialect, steps = dialect_named(dialect_name), list[Step]()
-    reading = ScriptReading(FileState(dialect, Holes(), ()), Draft(), (1,))
+    reading = ScriptReading(FileState(dialect, Holes(), ()), Draft())
     for table, types in tables.items():
         columns = (Column(reading.column(name.strip('"'), name[:1] == '"'), type) for name, type in types.items())
         name = reading.provided(Name(reading.dotted(table), 1))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import NamedTuple
 
 from lineage_pipeline.compiler.identity.holes import has_hole, hole
@@ -16,6 +17,7 @@ from lineage_pipeline.compiler.sql.literals.withholding import Marked
 from lineage_pipeline.compiler.sql.strings import unquoted
 from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Token, Tokens, Unreadable, split
 from lineage_pipeline.compiler.templating.holes import Holes
+from lineage_pipeline.compiler.templating.rendering import Rendering
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.plan.facts import Note
 from lineage_pipeline.core.plan.query import Location, Name, Plan
@@ -23,6 +25,7 @@ from lineage_pipeline.core.plan.steps import Step
 from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.core.redaction.excerpts import masked_line, shortened
 from lineage_pipeline.core.redaction.vocabulary import word_parts
+from lineage_pipeline.core.text.source_text import SourceText
 
 
 class Statement(NamedTuple):
@@ -42,6 +45,7 @@ class FileState:
     In a file that `is_pipeline`, Databricks' `LIVE.t` is the pipeline's own table `t`.
     With `tables_only`, a statement whose tokens plainly show its tables is not parsed.
     `data` gathers the literals that are withheld. For SQL inside other code, `words` gathers the words that are not.
+    `path` is the file whose lines are cited, if its spans name it.
     """
 
     dialect: Dialect
@@ -59,6 +63,19 @@ class FileState:
     is_pipeline: bool = False
     holes_are_lists: bool = False
     tables_only: bool = False
+    path: str = ""
+
+    def lines_of(self, text: SourceText) -> Sequence[int]:
+        """The line of this file for each line of the text. One from another file has that of the line before it."""
+        spans = [text.span(start, start) for start in text.line_starts]
+        own = [span.line if span.file in ("", self.path) else 0 for span in spans]
+        return list(accumulate(own, lambda last, line: line or last, initial=next(filter(None, own), 1)))[1:]
+
+    def rendered(self, source: SourceText, rendering: Rendering) -> SourceText:
+        if rendering.text == source:
+            return source
+        known = self.lines_of(source)
+        return SourceText.on_lines(rendering.text, (known[line - 1] for line in rendering.lines))
 
     def note_data(self, marked: Marked) -> None:
         self.data.update(marked.text[start:end] for start, end, _ in marked.edits)
@@ -76,15 +93,13 @@ class Remote:
 
 
 class Reading(ABC):
-    def __init__(
-        self, file: FileState, draft: Draft, lines: Sequence[int], depth: int = 0, remote: Remote | None = None
-    ) -> None:
+    def __init__(self, file: FileState, draft: Draft, depth: int = 0, remote: Remote | None = None) -> None:
         self.file = file
         self.draft = draft
         self.dialect = dialect_named(remote.dialect) if remote else file.dialect
         self.family = self.dialect.family
         self.engine = self.dialect.engine
-        self.lines = lines
+        self.lines: Sequence[int] = (1,)
         self.depth = depth
 
     @abstractmethod

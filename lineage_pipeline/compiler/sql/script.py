@@ -27,6 +27,7 @@ from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import DatasetKind
 from lineage_pipeline.core.plan.query import Elsewhere, Plan
 from lineage_pipeline.core.plan.steps import Choose, Fill, Run, Step, Use
+from lineage_pipeline.core.text.source_text import SourceText
 
 Reader = Callable[[Cursor, Reading], list[Step]]
 
@@ -82,9 +83,10 @@ class ScriptReading(Reading):
     _nesting = 0
     marked: Marked
 
-    def open(self, text: str, *, commands: bool, marked: Marked | None = None) -> Cursor:
+    def open(self, text: SourceText, *, commands: bool, marked: Marked | None = None) -> Cursor:
+        self.lines = self.file.lines_of(text)
         self.marked = marked or mark_data(
-            text, self.dialect, commands=commands, depth=self.depth, restore=self.file.holes.restore
+            str(text), self.dialect, commands=commands, depth=self.depth, restore=self.file.holes.restore
         )
         self.file.note_data(self.marked)
         lexed = self.marked.lexed
@@ -94,16 +96,16 @@ class ScriptReading(Reading):
         return Cursor(lexed.tokens)
 
     def inside(self, text: Text) -> tuple[Reading, Cursor]:
-        inner = ScriptReading(self.file, self.draft, text.lines, self.depth + 1)
+        inner = ScriptReading(self.file, self.draft, self.depth + 1)
         known = self.marked.within.get(text.text) if inner.dialect is self.dialect else None
-        return inner, inner.open(text.text, commands=False, marked=known)
+        return inner, inner.open(SourceText.on_lines(text.text, text.lines), commands=False, marked=known)
 
     def query_in(self, text: Text, remote: Remote | None = None) -> Plan:
-        inner = ScriptReading(self.file, self.draft, text.lines, self.depth + 1, remote)
-        plan = plan_of(inner.open(text.text, commands=False).until(), inner)
+        inner = ScriptReading(self.file, self.draft, self.depth + 1, remote)
+        plan = plan_of(inner.open(SourceText.on_lines(text.text, text.lines), commands=False).until(), inner)
         return Elsewhere(plan, inner.dialect.name, remote.server, remote.database) if remote else plan
 
-    def script(self, text: str) -> list[Step]:
+    def script(self, text: SourceText) -> list[Step]:
         cursor, steps = self.open(text, commands=True), list[Step]()
         while not cursor.done:
             first = cursor.token

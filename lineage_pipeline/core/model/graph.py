@@ -7,6 +7,7 @@ from msgspec import Struct
 from lineage_pipeline.core.model.edges import ColumnEdge, Edge
 from lineage_pipeline.core.model.gaps import PARTIAL_CODES, Gap
 from lineage_pipeline.core.model.nodes import Dataset, Job
+from lineage_pipeline.core.model.references import Reference
 
 
 class Source(Struct, frozen=True, omit_defaults=True):
@@ -52,6 +53,7 @@ class Graph(Struct, frozen=True):
     edges: tuple[Edge, ...]
     column_edges: tuple[ColumnEdge, ...]
     gaps: tuple[Gap, ...]
+    references: tuple[Reference, ...] = ()
 
     @property
     def partial(self) -> bool:

@@ -33,6 +33,8 @@ def _outlined_step(step: Step) -> Iterator[Step]:
             yield from _table_edges(step.line, Change((Write(step.name, query.WriteMode.INSERT, step.rows),)))
         case steps.Run() | steps.Assign() | steps.Cursor():
             yield from _table_edges(step.line, step)
+        case steps.MentionQuery():
+            return
         case steps.Declare():
             yield from _table_edges(step.line, step)
             yield replace(step, initial=None)

@@ -2,6 +2,8 @@
 
 Names are as the code gives them, folded by its language's case rules. Nothing here is resolved.
 Chains of joins, unions and operators are flat, so their length never costs recursion.
+
+A node's `line` picks the line that is quoted. Its span, where the reader knows one, is its exact place.
 """
 
 from __future__ import annotations
@@ -11,6 +13,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from lineage_pipeline.core.model.edges import Role
+from lineage_pipeline.core.text.span import Span
 
 
 class Node(Struct, frozen=True, tag=True, tag_field="node", array_like=True, gc=False):
@@ -21,11 +24,13 @@ class Name(Node, frozen=True):
     """A table or a routine. A part that is only known at run time is a hole: `sales_{region}`.
 
     PostgreSQL's `only` leaves out the tables that inherit from it.
+    `span` is that of the last part, without its quotes: `orders` in `shop."orders"`.
     """
 
     parts: tuple[str, ...]
     line: int
     only: bool = False
+    span: Span | None = None
 
 
 class Location(Node, frozen=True):
@@ -34,13 +39,18 @@ class Location(Node, frozen=True):
     path: str
     line: int
     stage: Name | None = None
+    span: Span | None = None
 
 
 class Ref(Node, frozen=True):
-    """A column, a variable or a whole row, perhaps with qualifiers before it and fields after it."""
+    """A column, a variable or a whole row, perhaps with qualifiers before it and fields after it.
+
+    `spans` are those of the last parts, without their quotes. In `o.amount`, one span is that of `amount`.
+    """
 
     parts: tuple[str, ...]
     line: int
+    spans: tuple[Span, ...] = ()
 
 
 class Variable(Node, frozen=True):
@@ -97,12 +107,17 @@ Expr = Ref | Variable | Compute | Unknown | Record | Field | Subquery | Call
 
 
 class Item(Node, frozen=True):
-    """One output column. `text` is the expression to show, and is empty for a bare column."""
+    """One output column. `text` is the expression to show, and is empty for a bare column.
+
+    In `a + b AS total`, `span` covers it all and `name_span` covers `total`.
+    """
 
     name: str
     value: Expr
     text: str
     line: int
+    span: Span | None = None
+    name_span: Span | None = None
 
 
 class Star(Node, frozen=True):
@@ -122,6 +137,7 @@ class Star(Node, frozen=True):
     role: Role = Role.TRANSFORMATION
     sets: tuple[Item, ...] = ()
     lenient: bool = False
+    span: Span | None = None
 
 
 class Clause(Node, frozen=True):
@@ -136,6 +152,7 @@ class Clause(Node, frozen=True):
     position: int = 0
     sees_outputs: bool = False
     outputs_first: bool = False
+    span: Span | None = None
 
 
 class Read(Node, frozen=True):
@@ -285,6 +302,7 @@ class Write(Node, frozen=True):
 
     `on_conflict` is an update that can read the rows on offer as `excluded`.
     An update with `other_targets` sets each column in the one of all its tables that owns it.
+    `column_spans` are those of `columns`, where the code lists them.
     """
 
     target: Name | Location
@@ -295,6 +313,7 @@ class Write(Node, frozen=True):
     skipped: tuple[str, ...] = ()
     on_conflict: Plan | None = None
     other_targets: tuple[Name, ...] = ()
+    column_spans: tuple[Span, ...] = ()
 
 
 class Change(Node, frozen=True):

@@ -9,8 +9,10 @@ from lineage_pipeline.core.model.confidence import LITERAL, Basis
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import NO_ANNOTATIONS, Annotations, Column, DatasetKind, Kinship, NodeId
+from lineage_pipeline.core.model.references import ReferenceRole
 from lineage_pipeline.core.plan.columns import Alteration, Generate, Locate
-from lineage_pipeline.core.plan.query import Call, Item, Location, Name, Node, Plan
+from lineage_pipeline.core.plan.query import Call, Item, Location, Name, Node, Plan, Ref
+from lineage_pipeline.core.text.span import Span
 
 
 class Statement(Node, frozen=True):
@@ -45,6 +47,7 @@ class Define(Statement, frozen=True):
     describes the table rather than creates it. Without a `name`, the scanned file itself is meant.
     A table with `session_rows` lasts, while each session sees only the rows that it put there.
     With `copies_formulas`, the generated columns of `like` are generated here too.
+    `column_spans` are those of the names of `columns`, where the code lists them.
     """
 
     name: Name | Location | None
@@ -64,6 +67,7 @@ class Define(Statement, frozen=True):
     annotations: Annotations = NO_ANNOTATIONS
     session_rows: bool = False
     copies_formulas: bool = False
+    column_spans: tuple[Span, ...] = ()
 
 
 class Redirect(Statement, frozen=True):
@@ -126,6 +130,24 @@ class Rename(Statement, frozen=True):
 
 class Drop(Statement, frozen=True):
     name: Name
+
+
+class Mention(Statement, frozen=True):
+    """Names a table and some of its columns without moving data, as an index or a grant does. It makes no edge.
+
+    Without `names_table`, only the columns are named here.
+    """
+
+    table: Name | Location
+    columns: tuple[Ref, ...] = ()
+    role: ReferenceRole = ReferenceRole.READ
+    names_table: bool = True
+
+
+class MentionQuery(Statement, frozen=True):
+    """A query that counts for its references alone, such as a test or a CHECK constraint. It makes no edge or gap."""
+
+    plan: Plan
 
 
 class Run(Statement, frozen=True):
@@ -285,6 +307,8 @@ Step = (
     | StandIn
     | Rename
     | Drop
+    | Mention
+    | MentionQuery
     | Run
     | Assign
     | Declare

@@ -1,0 +1,36 @@
+"""Where something is written in a file."""
+
+from msgspec import Struct
+
+
+class Span(Struct, frozen=True, order=True, array_like=True, omit_defaults=True, gc=False):
+    """A stretch of a file. Lines count from 1, and so do positions, in characters of the decoded line.
+
+    `end_position` is just past the last character: in `SELECT id`, `id` is `Span(1, 8, 1, 10, verbatim=True)`.
+    A `verbatim` span holds the very characters that were read, so they can be edited there. Any other span is where
+    they were generated, such as a template's tag. With no `position`, only the line is known: `Span(7)`.
+    `file` is a path from the source's root, or empty for the file whose lines the surrounding steps cite.
+    """
+
+    line: int
+    position: int = 0
+    end_line: int = 0
+    end_position: int = 0
+    verbatim: bool = False
+    file: str = ""
+
+    @staticmethod
+    def of_name(name: str, line: int, position: int, file: str = "") -> "Span":
+        """The span of a name that is written out at this position."""
+        return Span(line, position, line, position + len(name), True, file)
+
+    def generated(self) -> "Span":
+        """The same place, for text that comes from it but is not spelled there."""
+        return Span(self.line, self.position, self.end_line, self.end_position, False, self.file)
+
+    def through(self, last: "Span") -> "Span":
+        """From the start of this span to the end of `last`, if that lies further on in the same file."""
+        is_further = (last.end_line, last.end_position) > (self.end_line, self.end_position)
+        if not (self.position and is_further and last.file == self.file):
+            return self.generated()
+        return Span(self.line, self.position, last.end_line, last.end_position, False, self.file)
