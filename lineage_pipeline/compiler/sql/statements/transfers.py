@@ -43,11 +43,12 @@ def copy(cursor: Cursor, reading: Reading) -> list[Step]:
     table, columns = reading.name(source), reading.columns_of(source.group())
     if cursor.key in _STREAMS:
         return [Run(line, Change((Write(table, WriteMode.INSERT),)))]
-    if starts_query(cursor):
-        return [Run(line, Change((Write(table, WriteMode.INSERT, plan_of(cursor.group(), reading), columns),)))]
-    files = _all_of(_path(cursor, reading))
-    by_name = any(token.key == "MATCH_BY_COLUMN_NAME" for token in cursor.rest())
-    return [Run(line, Change((Write(table, WriteMode.INSERT, files, columns, by_name),)))]
+    rows = plan_of(cursor.group(), reading) if starts_query(cursor) else _all_of(_path(cursor, reading))
+    if reading.dialect.name in ("databricks", "spark"):
+        by_name = not columns and not source.accept("BY", "POSITION")
+    else:
+        by_name = any(token.key == "MATCH_BY_COLUMN_NAME" for token in cursor.rest())
+    return [Run(line, Change((Write(table, WriteMode.INSERT, rows, columns, by_name),)))]
 
 
 def unload(cursor: Cursor, reading: Reading) -> list[Step]:
