@@ -14,13 +14,12 @@ def main() -> int:
     parser = argparse.ArgumentParser(description="Print what is missing or extra in each failing case, and its gaps.")
     parser.add_argument("files", nargs="+", type=Path)
     parser.add_argument("-k", default="", metavar="TEXT", help="only cases whose id holds this text")
-    parser.add_argument("--ignore-gaps", action="store_true", help="allow any gap in a case that lists none")
     arguments = parser.parse_args()
     cases = [case for path in arguments.files for case in load_cases(path) if arguments.k in case.id]
     failed = 0
     for case in cases:
         with tempfile.TemporaryDirectory() as folder:
-            verdict = judge(case, Path(folder), check_gaps=not arguments.ignore_gaps)
+            verdict = judge(case, Path(folder))
         if verdict.problems:
             failed += 1
             print(f"FAIL {case.id} ({case.dialect})\n{textwrap.indent(str(verdict), '    ')}")

@@ -8,7 +8,7 @@ import yaml
 
 DATA = Path(__file__).parent / "data"
 
-WholeSet = Literal["reads", "writes", "indirect", "references", "executes", "gaps"]
+WholeSet = Literal["reads", "writes", "indirect", "references", "executes"]
 
 
 class Case(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -27,7 +27,7 @@ class Case(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
     writes: list[str]
     columns: list[str] | None = None  # raw.t.a -> mart.x.c
     optional: list[str] = []  # direct edges that count neither way
-    allowed: dict[WholeSet, list[str]] = {}  # the same for the other sets
+    allowed: dict[WholeSet, list[str]] = {}  # the same for the other sets of edges
     results: list[str] | None = None  # raw.t.a -> result.c
     indirect: list[str] | None = None  # raw.t.a -> mart.x FILTER, raw.t.a -> mart.x.c CONDITIONAL
     references: list[str] | None = None  # raw.t.a
@@ -35,7 +35,7 @@ class Case(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
     relations: list[str] | None = None  # dag.py#d.b depends_on dag.py#d.a
     jobs: list[str] | None = None  # procs.sql#etl.load writes mart.x
     symlinks: list[str] | None = None  # raw.t -> bucket/key
-    gaps: list[str] | None = None  # code file:line; left out, only those for want of DDL may occur
+    gaps: list[str] = []  # code file:line; always compared, so a case that lists none expects none
     subtypes: dict[str, str] = {}  # edge: IDENTITY
     lines: dict[str, str] = {}  # edge: file:line
     confidence: dict[str, str] = {}  # edge: tier

@@ -4,10 +4,27 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
+from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline_tests.cases.case import DATA, Case, load_cases
 from lineage_pipeline_tests.cases.verdict import judge
 
 PUBLIC_SUITES = Path(__file__).resolve().parents[3] / "shared/cases/public/suites.jsonl"
+# The public suites list no gaps, so theirs are listed here. Most of their queries come without DDL, which gives:
+NO_DDL = (GapCode.STAR_UNRESOLVED, GapCode.TARGET_COLUMNS_UNKNOWN, GapCode.COLUMN_OWNER_UNKNOWN)
+# These queries are wrong in themselves: most name a column that their subquery does not select.
+PUBLIC_GAPS = {
+    "datahub-default-schema-normalization-1 conflicting_definitions",
+    "openlineage-failing-statement-with-insert-1 statement_unreadable",
+    "openlineage-insert-overwrite-multiple-unions-1 column_not_found",
+    "openlineage-insert-overwrite-partition-dates-1 column_not_found",
+    "openlineage-parse-pivot-table-1 column_not_found",
+    "openlineage-parse-simple-cte-1 column_not_found",
+    "sqllineage-col-select-column-from-subqueries-1 column_not_found",
+    "sqllineage-col-select-column-from-subqueries-2 column_not_found",
+    "sqllineage-col-select-column-from-table-subquery-1 column_not_found",
+    "sqllineage-col-select-column-from-table-subquery-2 column_not_found",
+    "sqllineage-tab-cte-and-union-1 column_not_found",
+}
 CASES = [(path.stem, case) for path in sorted(DATA.glob("*.yaml")) for case in load_cases(path)]
 
 COPY = Case(
@@ -22,10 +39,9 @@ COPY = Case(
 )
 
 
-@pytest.mark.parametrize(("topic", "case"), CASES, ids=[f"{topic}/{case.id}" for topic, case in CASES])
-def test_case(topic, case, tmp_path):
-    # kinds.yaml is shared with a scorer that knows no gaps.
-    verdict = judge(case, tmp_path, check_gaps=topic != "kinds")
+@pytest.mark.parametrize("case", [case for _, case in CASES], ids=[f"{topic}/{case.id}" for topic, case in CASES])
+def test_case(case, tmp_path):
+    verdict = judge(case, tmp_path)
     assert not verdict.problems, f"{case.why}\n{verdict}"
 
 
@@ -43,6 +59,7 @@ def test_ids_are_unique():
         ({"jobs": ["a.sql writes raw.t", "a.sql reads mart.x"]}, "missing jobs"),
         ({"gaps": ["dynamic_sql a.sql:1"]}, "missing gaps"),
         ({"files": COPY.files | {"b.sql": "SELECT FROM WHERE (;"}}, "extra gaps"),
+        ({"files": COPY.files | {"b.sql": "INSERT INTO mart.x SELECT * FROM raw.t;"}, "columns": None}, "extra gaps"),
         ({"lines": {"raw.t.a -> mart.x.c": "a.sql:2"}}, "lines of"),
         ({"confidence": {"reads raw.t": "inferred"}}, "confidence of"),
         ({"schemas": {"mart.x": ["d"]}}, "schema of"),
@@ -58,10 +75,15 @@ def test_a_wrong_expectation_fails(change, problem, tmp_path):
 @pytest.mark.skipif(not PUBLIC_SUITES.exists(), reason="../shared/cases/public is absent, and may not be copied here")
 def test_public_suites(tmp_path):
     cases = load_cases(PUBLIC_SUITES)
-    verdicts = [judge(case, tmp_path / str(number), check_gaps=False) for number, case in enumerate(cases)]
-    failed = [case.id for case, verdict in zip(cases, verdicts, strict=True) if verdict.problems]
+    verdicts = [judge(case, tmp_path / str(number)) for number, case in enumerate(cases)]
+    judged = list(zip(cases, verdicts, strict=True))
+    assert {
+        f"{case.id} {gap.code}" for case, verdict in judged for gap in verdict.gaps if gap.code not in NO_DDL
+    } == PUBLIC_GAPS
+    failed = [case.id for case, verdict in judged if any("extra gaps" not in problem for problem in verdict.problems)]
     assert 1 - len(failed) / len(cases) >= 0.97, failed
     for keys in (("reads", "writes"), ("columns",)):
-        found = [verdict.differences[key] for verdict in verdicts for key in keys if key in verdict.differences]
-        right, extra = sum(each.right for each in found), sum(len(each.extra) for each in found)
+        differences = [verdict.differences[key] for verdict in verdicts for key in keys if key in verdict.differences]
+        right = sum(difference.right for difference in differences)
+        extra = sum(len(difference.extra) for difference in differences)
         assert right / (right + extra) >= 0.99, keys

@@ -8,14 +8,12 @@ from pathlib import Path
 import msgspec
 
 from lineage_pipeline import analyze
-from lineage_pipeline.core.model.gaps import Gap, GapCode
+from lineage_pipeline.core.model.gaps import Gap
 from lineage_pipeline.core.model.graph import Graph
 from lineage_pipeline_tests.cases.case import Case
 from lineage_pipeline_tests.cases.findings import edge_facts, event_sets, exact_names, graph_sets, name_of
 from lineage_pipeline_tests.cases.matching import Difference, compare, fits
 from lineage_pipeline_tests.trees import write_tree
-
-_FOR_WANT_OF_DDL = (GapCode.STAR_UNRESOLVED, GapCode.TARGET_COLUMNS_UNKNOWN)
 
 
 @dataclass(frozen=True)
@@ -29,14 +27,12 @@ class Verdict:
         return "\n".join(self.problems + gaps)
 
 
-def judge(case: Case, folder: Path, *, check_gaps: bool = True) -> Verdict:
+def judge(case: Case, folder: Path) -> Verdict:
     lineage = analyze(write_tree(folder / "project", case.files), case.dialect)
     events, graph = lineage.events(), lineage.graph
     differences = _compare_sets(case, event_sets(events) | graph_sets(graph))
     problems = [f"missing {key}: {item}" for key, found in differences.items() for item in found.missing]
     problems += [f"extra {key}: {item}" for key, found in differences.items() for item in found.extra]
-    if check_gaps and case.gaps is None:
-        problems += _unexpected_gaps(case, graph)
     problems += [*_wrong_edge_facts(case, graph), *_wrong_nodes(case, graph), *_bad_citations(case, graph)]
     output = json.dumps([events, msgspec.to_builtins(graph)])
     problems += [f"must be absent: {text}" for text in case.absent if json.dumps(text)[1:-1] in output]
@@ -55,11 +51,6 @@ def _compare_sets(case: Case, found: dict[str, set[str]]) -> dict[str, Differenc
 def _is_star(item: str) -> bool:
     """Other tools state a star over an unknown table as an edge."""
     return any(name.endswith(".*") for name in item.split(" -> ")) and " -> " in item
-
-
-def _unexpected_gaps(case: Case, graph: Graph) -> list[str]:
-    found = {f"{gap.code} {gap.file}:{gap.line}" for gap in graph.gaps if gap.code not in _FOR_WANT_OF_DDL}
-    return [f"extra gaps: {gap}" for gap in sorted(found - set(case.allowed.get("gaps", ())))]
 
 
 def _wrong_edge_facts(case: Case, graph: Graph) -> Iterator[str]:

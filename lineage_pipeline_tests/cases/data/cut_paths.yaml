@@ -92,8 +92,7 @@
   reads: [raw.orders, a, b]
   writes: [a, b, c, d]
   columns: [raw.orders.id -> a.id, a.id -> b.id]
-  gaps: [template_unreadable models/c.sql:1, template_unreadable models/d.sql:1]
-  allowed: {gaps: [name_unknown models/schema.yml:1]}
+  gaps: ["template_unreadable models/c.sql:1", "template_unreadable models/d.sql:1"]
 
 - id: cobol-same-bytes-by-other-names
   kind: cobol

@@ -35,7 +35,7 @@
   reads: []
   writes: [a, b, c]
   jobs: [models/a.sql writes a, models/b.sql reads a, models/b.sql writes b, models/c.sql reads b, models/c.sql writes c]
-  allowed: {gaps: ["template_hole models/b.sql:1", "statement_unreadable models/b.sql:1", "template_unreadable models/c.sql:1"]}
+  gaps: ["template_hole models/b.sql:1", "template_unreadable models/c.sql:1"]
 
 - id: dbt-run-query-drives-a-pivot
   kind: dbt
@@ -52,7 +52,7 @@
   reads: [r.t]
   writes: [a]
   columns: [t.id -> a.id, t.at_time -> a.latest]
-  allowed: {gaps: ["dynamic_sql models/a.sql:1", "template_hole models/a.sql:2"]}
+  gaps: ["dynamic_sql models/a.sql:1", "star_unresolved models/a.sql:2", "template_hole models/a.sql:2"]
 
 - id: dbt-both-sides-of-incremental-and-hooks
   kind: dbt
@@ -100,6 +100,7 @@
   writes: [a, b]
   columns: [a.id -> b.id, u.id -> b.id]
   optional: [t.id -> a.id]
+  gaps: ["star_unresolved models/a.sql:1"]
 
 - id: dbt-utils-pivot-unpivot-deduplicate
   kind: dbt
@@ -131,6 +132,7 @@
   reads: [r.order]
   writes: [tmp, stg]
   columns: [tmp.id -> stg.id, tmp.total -> stg.net, order.id -> tmp.id, order.total -> tmp.total]
+  gaps: ["star_unresolved models/tmp.sql:1"]
 
 - id: dbt-python-model-exposure-and-metrics
   kind: dbt

@@ -60,8 +60,12 @@
       print(f"done with {day}")
   reads: []
   writes: [fx.rates, out/news.txt, fx.days]
-  gaps: [source_not_a_dataset rates.py:2, operation_unsupported rates.py:3, source_not_a_dataset rates.py:4, operation_unsupported rates.py:6]
-  allowed: {gaps: [template_hole rates.py:3]}
+  gaps:
+    - source_not_a_dataset rates.py:2
+    - operation_unsupported rates.py:3
+    - template_hole rates.py:3
+    - source_not_a_dataset rates.py:4
+    - operation_unsupported rates.py:6
 
 - id: rows-through-a-formatted-string
   kind: python
@@ -86,8 +90,7 @@
           pd.DataFrame(session.get("https://api.example.com/users").json()).to_csv("out/users.csv")
   reads: []
   writes: [out/users.csv]
-  gaps: [source_not_a_dataset pull.py:3]
-  allowed: {gaps: [operation_unsupported pull.py:3]}
+  gaps: ["operation_unsupported pull.py:3", "source_not_a_dataset pull.py:3"]
 
 - id: reply-through-a-shell-variable
   kind: shell
@@ -106,13 +109,14 @@
   reads: []
   writes: [fx.rates, out/users.json, fx.ids]
   gaps:
-  - source_not_a_dataset pull.sh:1
-  - operation_unsupported pull.sh:2
-  - source_not_a_dataset pull.sh:3
-  - operation_unsupported pull.sh:4
-  - source_not_a_dataset pull.sh:5
-  - operation_unsupported pull.sh:6
-  allowed: {gaps: [template_hole pull.sh:2, template_hole pull.sh:6]}
+    - source_not_a_dataset pull.sh:1
+    - operation_unsupported pull.sh:2
+    - template_hole pull.sh:2
+    - source_not_a_dataset pull.sh:3
+    - operation_unsupported pull.sh:4
+    - source_not_a_dataset pull.sh:5
+    - operation_unsupported pull.sh:6
+    - template_hole pull.sh:6
 
 - id: more-names-than-a-value-may-have
   kind: python

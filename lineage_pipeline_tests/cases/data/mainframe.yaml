@@ -393,7 +393,7 @@
       //SYSUT2   DD DSN=ALL.OUT,DISP=OLD
   reads: ["{HLQ}.IN"]
   writes: [all.out]
-  allowed: {gaps: ["template_hole COPY.jcl:3", "star_unresolved COPY.jcl:4"]}
+  gaps: ["template_hole COPY.jcl:3", "star_unresolved COPY.jcl:4"]
 
 - id: jcl-program-whose-file-has-another-name
   kind: mainframe
@@ -474,8 +474,7 @@
   writes: [x.new, x.live]
   columns: [s.u.a -> x.new.a]
   optional: [x.new.a -> x.live.a]
-  gaps: ["operation_unsupported J.jcl:19"]
-  allowed: {gaps: ["star_unresolved J.jcl:15"]}
+  gaps: ["star_unresolved J.jcl:15", "operation_unsupported J.jcl:19"]
 
 - id: jcl-path-and-load-by-template
   kind: mainframe

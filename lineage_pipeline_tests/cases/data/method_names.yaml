@@ -132,3 +132,4 @@
           reader.read_parquet("in/b")
   reads: [out.csv, in/a.csv, in/b]
   writes: [lake/out.csv, mart.visits]
+  gaps: ["star_unresolved jobs.py:4"]

@@ -139,7 +139,24 @@
 
 - {id: databricks-copy-into, kind: sql, dialect: databricks, why: A query over a path.,
   files: {a.sql: "COPY INTO c.r.t FROM (SELECT a::int AS p FROM 's3://land/in/') FILEFORMAT = CSV FORMAT_OPTIONS ('header' = 'true');\nCOPY INTO c.r.u FROM 'abfss://box@acct.dfs.core.windows.net/u' FILEFORMAT = PARQUET;"},
-  reads: [land/in, u], writes: [c.r.t, c.r.u], columns: [land/in.a -> r.t.p]}
+  reads: [land/in, u], writes: [c.r.t, c.r.u], columns: [land/in.a -> r.t.p],
+  gaps: ["star_unresolved a.sql:2"]}
+
+- id: databricks-copy-into-matches-by-name
+  kind: sql
+  dialect: databricks
+  why: COPY INTO fills the columns of the same name, unless it lists them or says BY POSITION.
+  files:
+    a.sql: |
+      CREATE TABLE c.r.named (p INT, q INT);
+      CREATE TABLE c.r.placed (p INT, q INT);
+      CREATE TABLE c.r.listed (p INT, q INT);
+      COPY INTO c.r.named FROM (SELECT b AS q, a AS p FROM 's3://land/in/') FILEFORMAT = PARQUET;
+      COPY INTO c.r.placed BY POSITION FROM (SELECT b AS q, a AS p FROM 's3://land/in/') FILEFORMAT = CSV;
+      COPY INTO c.r.listed (q) FROM (SELECT a AS p FROM 's3://land/in/') FILEFORMAT = CSV;
+  reads: [land/in]
+  writes: [r.named, r.placed, r.listed]
+  columns: [in.a -> named.p, in.b -> named.q, in.b -> placed.p, in.a -> placed.q, in.a -> listed.q]
 
 - {id: snowflake-copy-from-stage, kind: sql, dialect: snowflake, why: The stage stands for its URL.,
   files: {s.sql: "CREATE STAGE d.s.land URL = 's3://land/in/' STORAGE_INTEGRATION = i;", a.sql: "COPY INTO d.s.t (p, q) FROM (SELECT $1, f.$2 FROM @d.s.land/orders f) FILE_FORMAT = (TYPE = CSV);"},
@@ -147,11 +164,13 @@
 
 - {id: loads-from-files, kind: sql, dialect: tsql, why: BULK INSERT and OPENROWSET.,
   files: {a.sql: "BULK INSERT dbo.T FROM '/in/t.csv' WITH (FIRSTROW = 2)\nINSERT dbo.U (P) SELECT r.A FROM OPENROWSET(BULK 'https://acct.blob.core.windows.net/box/u.parquet', FORMAT = 'PARQUET') WITH (A int) AS r"},
-  reads: [in/t.csv, box/u.parquet], writes: [dbo.t, dbo.u], columns: [u.parquet.a -> dbo.u.p]}
+  reads: [in/t.csv, box/u.parquet], writes: [dbo.t, dbo.u], columns: [u.parquet.a -> dbo.u.p],
+  gaps: ["star_unresolved a.sql:1", "target_columns_unknown a.sql:1"]}
 
 - {id: bigquery-load-and-export, kind: sql, dialect: bigquery, why: Options name the files.,
   files: {a.sql: "LOAD DATA OVERWRITE r.t FROM FILES (format = 'CSV', uris = ['gs://land/t.csv']);\nEXPORT DATA OPTIONS (uri = 'gs://out/t.csv', format = 'CSV') AS SELECT a FROM r.t;"},
-  reads: [land/t.csv], writes: [r.t, out/t.csv], columns: [r.t.a -> out/t.csv.a]}
+  reads: [land/t.csv], writes: [r.t, out/t.csv], columns: [r.t.a -> out/t.csv.a],
+  gaps: ["star_unresolved a.sql:1", "target_columns_unknown a.sql:1"]}
 
 - {id: redshift-unload, kind: sql, dialect: redshift, why: The query is a string.,
   files: {a.sql: "UNLOAD ('SELECT a FROM r.t WHERE k = ''x''') TO 's3://out/t_' IAM_ROLE default PARQUET;"},
@@ -219,7 +238,8 @@
 
 - {id: sqlite-dot-commands, kind: sql, dialect: sqlite, why: The shell's lines need no semicolon.,
   files: {a.sql: ".mode csv\n.import in.csv t\nCREATE TABLE x AS SELECT a FROM t;\n.quit"},
-  reads: [in.csv], writes: [t, x], columns: [t.a -> x.a], optional: [in.csv.a -> t.a]}
+  reads: [in.csv], writes: [t, x], columns: [t.a -> x.a], optional: [in.csv.a -> t.a],
+  gaps: ["star_unresolved a.sql:2", "target_columns_unknown a.sql:2"]}
 
 - {id: mysql-comments-and-strings, kind: sql, dialect: mysql, why: Hash comments and escaped quotes.,
   files: {a.sql: "# INSERT INTO no1 SELECT 1 FROM no2;\nINSERT INTO x (p, q) SELECT a, \"it\\\"s; DELETE FROM no3\" FROM t; -- FROM no4\n/* DROP TABLE no5; */"},
@@ -239,7 +259,8 @@
 
 - {id: snowflake-stage-credentials, kind: sql, dialect: snowflake, why: Keys in a credentials clause stay out.,
   files: {a.sql: "COPY INTO t FROM 'azure://acct.blob.core.windows.net/box/t' CREDENTIALS = (AZURE_SAS_TOKEN = '?sv=2020&sig=Zm9vYmFyQmF6') ENCRYPTION = (TYPE = 'AZURE_CSE' MASTER_KEY = 'kPxX0jzYfIamtnJEUTHwq80A');"},
-  reads: [box/t], writes: [t], absent: [Zm9vYmFyQmF6, kPxX0jzYfIamtnJEUTHwq80A]}
+  reads: [box/t], writes: [t], absent: [Zm9vYmFyQmF6, kPxX0jzYfIamtnJEUTHwq80A],
+  gaps: ["star_unresolved a.sql:1", "target_columns_unknown a.sql:1"]}
 
 - {id: postgres-dblink-password, kind: sql, dialect: postgres, why: Only the host and the database are kept.,
   files: {a.sql: "INSERT INTO x (p) SELECT r.a FROM dblink('host=erp dbname=shop user=u password=Tr0ub4dor', 'SELECT a FROM t') AS r (a int);"},
@@ -247,7 +268,8 @@
 
 - {id: synapse-ctas, kind: sql, dialect: tsql, why: Options stand before AS.,
   files: {a.sql: "CREATE TABLE dbo.X WITH (DISTRIBUTION = HASH(A), CLUSTERED COLUMNSTORE INDEX) AS SELECT A FROM dbo.T OPTION (LABEL = 'x');\nCOPY INTO dbo.T FROM 'https://acct.blob.core.windows.net/box/t.csv' WITH (FILE_TYPE = 'CSV');"},
-  reads: [box/t.csv], writes: [dbo.x, dbo.t], columns: [t.a -> x.a], optional: [t.csv.a -> t.a]}
+  reads: [box/t.csv], writes: [dbo.x, dbo.t], columns: [t.a -> x.a], optional: [t.csv.a -> t.a],
+  gaps: ["star_unresolved a.sql:2", "target_columns_unknown a.sql:2"]}
 
 - {id: iceberg-dialect-name, kind: sql, dialect: spark_iceberg, why: The name maps to its engine.,
   files: {a.sql: "CREATE OR REPLACE TABLE c.m.x USING iceberg PARTITIONED BY (days(at)) AS SELECT at FROM c.r.t;"},

@@ -86,7 +86,9 @@
 
 - {id: mysql-renames-events-and-s3, kind: sql, dialect: mysql, why: Other spellings of what is read elsewhere.,
   files: {a.sql: "ALTER TABLE a RENAME AS b;\nALTER TABLE c ADD n int, RENAME TO db.d;\nALTER EVENT e DO DELETE FROM f;\nLOAD DATA FROM S3 's3://in/k' INTO TABLE g;\nSELECT p FROM h INTO OUTFILE S3 's3://out/k';\nALTER TABLE i TRUNCATE PARTITION p1, p2;\nALTER TABLE j MODIFY query text;"},
-  reads: [a, c, in/k, h], writes: [b, d, f, g, out/k, i], columns: [c.n -> d.n, h.p -> k.p]}
+  reads: [a, c, in/k, h], writes: [b, d, f, g, out/k, i], columns: [c.n -> d.n, h.p -> k.p],
+  gaps: ["star_unresolved a.sql:1", "star_unresolved a.sql:2", "star_unresolved a.sql:4",
+    "target_columns_unknown a.sql:4"]}
 
 - {id: starrocks-broker-load, kind: sql, dialect: starrocks, why: A partition's new name is not the table's.,
   files: {a.sql: "LOAD LABEL d.l (DATA INFILE('s3://b/k') INTO TABLE t) WITH BROKER;\nALTER TABLE t RENAME PARTITION p1 p2;"},
@@ -95,8 +97,8 @@
 - {id: clickhouse-partitions-and-files, kind: sql, dialect: clickhouse, why: Partitions carry rows between tables.,
   files: {a.sql: "ALTER TABLE b REPLACE PARTITION 1 FROM a;\nALTER TABLE c MOVE PARTITION 1 TO TABLE d;\nALTER TABLE e MOVE PARTITION 1 TO DISK 'cold';\nINSERT INTO f FROM INFILE 'in.csv' FORMAT CSV;\nCREATE MATERIALIZED VIEW v REFRESH EVERY 1 HOUR TO h AS SELECT p FROM g;\nALTER TABLE v MODIFY QUERY SELECT 1;\nCREATE TABLE k (p Int8) ENGINE = Kafka('b', 't', 'g', 'CSV');"},
   reads: [a, c, in.csv, g], writes: [b, d, f, h], columns: [g.p -> h.p],
-  allowed: {gaps: ["star_unresolved a.sql:1", "star_unresolved a.sql:2", "star_unresolved a.sql:4", "target_columns_unknown a.sql:4"]},
-  gaps: ["statement_unsupported a.sql:6", "statement_unsupported a.sql:7"]}
+  gaps: ["star_unresolved a.sql:1", "star_unresolved a.sql:2", "star_unresolved a.sql:4",
+    "target_columns_unknown a.sql:4", "statement_unsupported a.sql:6", "statement_unsupported a.sql:7"]}
 
 - {id: bigquery-replica, kind: sql, dialect: bigquery, why: It holds the rows of its source.,
   files: {a.sql: "CREATE TABLE d.t (a INT64);\nCREATE MATERIALIZED VIEW d.x AS REPLICA OF d.t;"},

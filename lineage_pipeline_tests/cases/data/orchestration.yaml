@@ -111,6 +111,7 @@
   reads: [drop/hives.csv, p.raw.hives]
   writes: [p.raw.hives, p.mart.honey, drop/done.json]
   columns: [p.raw.hives.kg -> p.mart.honey.kg, hives.csv.kg -> p.raw.hives.kg]
+  gaps: ["star_unresolved dags/bq.py:6"]
 
 - id: dagster-assets-depend-on-each-other
   kind: python
@@ -177,6 +178,7 @@
   reads: [vet.strays, dbo.a b, v$session, zoo.owls]
   writes: [vet.pets, dbo.b, hr.seen, zoo/owls.csv]
   absent: [fake-pass-5555]
+  gaps: ["star_unresolved all.sh:8"]
 
 - id: shell-each-copier-has-its-own-options
   kind: shell

@@ -745,6 +745,7 @@
     - orchard.picks.id -> @ORCHARD.OUTBOX/ids.id
     - orchard.picks.kilos -> store.stock.weight
     - orchard.picks.id -> store.stock.id
+  gaps: ["star_unresolved job.py:6"]
 
 - id: glue-joins-filters-and-actions
   kind: python

@@ -157,3 +157,4 @@
   reads: [yard.crates]
   writes: [mart.crates]
   absent: [mssql]
+  gaps: ["star_unresolved job.py:2"]

@@ -31,7 +31,7 @@
 
 - {id: partition-named-by-a-pattern, kind: procedure, dialect: postgres, why: The same pattern joins.,
   files: {p.sql: "CREATE PROCEDURE add_year(yr text) LANGUAGE plpgsql AS $$ BEGIN EXECUTE format('CREATE TABLE t_%s PARTITION OF t FOR VALUES IN (%s)', yr, yr); END $$;", a.sql: "INSERT INTO t_${yr} (a) SELECT n FROM s;"},
-  reads: [s], writes: [t], columns: [s.n -> t.a], gaps: ["template_hole a.sql:1", "template_hole p.sql:1"], allowed: {gaps: ["dynamic_sql p.sql:1"]}}
+  reads: [s], writes: [t], columns: [s.n -> t.a], gaps: ["template_hole a.sql:1", "dynamic_sql p.sql:1", "template_hole p.sql:1"]}
 
 - {id: partition-of-an-unknown-table, kind: sql, dialect: postgres, why: Its rows come from somewhere.,
   files: {a.sql: "CREATE TABLE t1 PARTITION OF ${parent} DEFAULT;"}, reads: [], writes: [], gaps: ["name_unknown a.sql:1"]}

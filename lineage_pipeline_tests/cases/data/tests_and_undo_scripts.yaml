@@ -144,7 +144,6 @@
     tests/positive.sql: "select id from raw.never"
   reads: [raw.t]
   writes: [results]
-  allowed: {gaps: ["language_unsupported models/tests/results.test.js:0"]}
 
 - id: scripts-named-like-down-migrations
   kind: discovery

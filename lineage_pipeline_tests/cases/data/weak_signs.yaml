@@ -119,9 +119,14 @@
     load.sql: COPY s.users (a) FROM '/tmp/users';
   reads: [reply.tmp, tmp/users, orders]
   writes: [s.rates, s.users, s.orders]
-  allowed: {gaps: ["star_unresolved fetch.sh:7", "star_unresolved fetch.sh:8", "star_unresolved load.sql:1",
-    "target_columns_unknown fetch.sh:8"]}
-  gaps: ["source_not_a_dataset fetch.sh:1", "source_not_a_dataset fetch.sh:2", "source_not_a_dataset fetch.sh:3"]
+  gaps:
+    - source_not_a_dataset fetch.sh:1
+    - source_not_a_dataset fetch.sh:2
+    - source_not_a_dataset fetch.sh:3
+    - star_unresolved fetch.sh:7
+    - star_unresolved fetch.sh:8
+    - target_columns_unknown fetch.sh:8
+    - star_unresolved load.sql:1
 
 - id: pipelines-in-conf-files
   kind: settings
