@@ -70,11 +70,23 @@ class Position(StrEnum):
     DECIDES = "decides"  # in other branches, and under a list of columns: the name is lost
 
 
+class Waypoint(Struct, frozen=True, order=True, array_like=True, gc=False):
+    """A routine or an ephemeral model that a value passes through, and the expression that handles it there.
+
+    `column` is the output by which the value leaves. It is empty for a function's one value, a filter and a join.
+    """
+
+    job: NodeId
+    column: str
+    expression: str
+    evidence: Evidence
+
+
 class ColumnEdge(Struct, frozen=True, array_like=True, gc=False):
     """One source column's part in one target column, or in the target's rows.
 
     A constant has no `src`. A bare SELECT has no `dst`. Row roles and references have no `dst_column`.
-    `named` is false where the column only came through a star.
+    `named` is false where the column only came through a star. `waypoints` run from the source to the target.
     """
 
     job: NodeId
@@ -88,6 +100,7 @@ class ColumnEdge(Struct, frozen=True, array_like=True, gc=False):
     basis: Basis
     evidence: Evidence
     position: Position = Position.IGNORED
+    waypoints: tuple[Waypoint, ...] = ()
 
     @property
     def kind(self) -> str:

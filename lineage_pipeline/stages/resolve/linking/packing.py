@@ -11,11 +11,11 @@ from msgspec.structs import replace
 
 from lineage_pipeline.compiler.resolver.findings import Linked
 from lineage_pipeline.core.model.confidence import Basis
-from lineage_pipeline.core.model.edges import ColumnEdge, Position, Role
+from lineage_pipeline.core.model.edges import ColumnEdge, Position, Role, Waypoint
 from lineage_pipeline.core.model.nodes import Evidence, NodeId
 from lineage_pipeline.core.model.numbering import Numbering
 
-_Row = tuple[int, int | None, int, int | None, int, Role, int, bool, int, int, Position]
+_Row = tuple[int, int | None, int, int | None, int, Role, int, bool, int, int, Position, int]
 
 
 class _Packed(Struct, frozen=True, array_like=True):
@@ -27,6 +27,7 @@ class _Packed(Struct, frozen=True, array_like=True):
     texts: list[str]
     bases: list[Basis]
     evidence: list[Evidence]
+    routes: list[tuple[Waypoint, ...]]
 
 
 _decode = msgspec.json.Decoder(_Packed).decode
@@ -34,6 +35,7 @@ _decode = msgspec.json.Decoder(_Packed).decode
 
 def pack(linked: Linked) -> Raw:
     nodes, texts, bases, evidence = Numbering[NodeId](), Numbering[str](), Numbering[Basis](), Numbering[Evidence]()
+    routes = Numbering[tuple[Waypoint, ...]]()
     rows: list[_Row] = [
         (
             nodes[edge.job],
@@ -47,10 +49,11 @@ def pack(linked: Linked) -> Raw:
             bases[edge.basis],
             evidence[edge.evidence],
             edge.position,
+            routes[edge.waypoints],
         )
         for edge in linked.column_edges
     ]
-    packed = _Packed(replace(linked, column_edges=()), rows, [*nodes], [*texts], [*bases], [*evidence])
+    packed = _Packed(replace(linked, column_edges=()), rows, [*nodes], [*texts], [*bases], [*evidence], [*routes])
     return Raw(msgspec.json.encode(packed))
 
 
@@ -65,7 +68,7 @@ class Unpacker:
         packed = _decode(encoded)
         nodes = [self._nodes.setdefault(node, node) for node in packed.nodes]
         bases = [self._bases.setdefault(basis, basis) for basis in packed.bases]
-        texts, evidence = [*map(intern, packed.texts)], packed.evidence
+        texts, evidence, rows = [*map(intern, packed.texts)], packed.evidence, packed.rows
         edges = [
             ColumnEdge(
                 nodes[job],
@@ -79,7 +82,8 @@ class Unpacker:
                 bases[basis],
                 evidence[cited],
                 position,
+                packed.routes[route],
             )
-            for job, src, src_column, dst, dst_column, role, expression, named, basis, cited, position in packed.rows
+            for job, src, src_column, dst, dst_column, role, expression, named, basis, cited, position, route in rows
         ]
         return replace(packed.rest, column_edges=tuple(edges))
