@@ -5,10 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 from lineage_pipeline.core.model.confidence import Basis, Confidence
 from lineage_pipeline.core.model.errors import SettingsError
-from lineage_pipeline.core.model.settings import ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts
+from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.manifest import Format
-from lineage_pipeline.sdk.tree import Tree
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
@@ -17,12 +16,11 @@ GROUP = "lineage_pipeline.formats"
 
 
 class _Plugin(Format):
-    def extract(self, text: str, options: ReadOptions, tree: Tree) -> FileFacts:
+    def read(self, text: str, context: Context) -> FileFacts:
         from lineage_pipeline.sdk.findings import record
-        from lineage_pipeline.sdk.program.recorder import Recorder
 
         recorder, basis = (
-            Recorder(text, options, tree),
+            context.recorder,
             Basis(Confidence.INFERRED, f"the plug-in {self.package} says so"),
         )
         record(_installed()[self.package].load().read(text), recorder, basis)

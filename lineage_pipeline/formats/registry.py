@@ -1,4 +1,4 @@
-"""The formats that we read. A new one is a package with an `extract` function, and a line here."""
+"""The formats that we read. A new one is a package with a `read` function, and a line here."""
 
 from typing import Any
 
@@ -46,9 +46,9 @@ FORMATS = _Formats(
     {
         "sql": Format("sql.scripts", _SQL_SUFFIXES, sniff=looks_like_sql, has_dialect=True, has_outline=True),
         "csv": Format("metadata.csv_file", ".csv .tsv"),
-        "csv_with_header": Format("lineage_pipeline.formats.metadata.csv_file:extract_with_header"),
+        "csv_with_header": Format("lineage_pipeline.formats.metadata.csv_file:read_with_header"),
         "dbt": Format(
-            "dbt",
+            "dbt.reader",
             ".sql .py .csv .yml .yaml .md manifest.json catalog.json",
             project_file="dbt_project.yml",
             has_outline=True,
@@ -57,7 +57,7 @@ FORMATS = _Formats(
         ),
         "schema": Format("metadata.schema_file", has_dialect=True),
         "sql_template": _program(
-            "lineage_pipeline.formats.sql.scripts:extract_composed",
+            "lineage_pipeline.formats.sql.scripts:read_composed",
             sniff=marked(r"""\{%[-+]?\s*(?:include|import|from)\s+['"]"""),
             sniffed="",
             refines="sql",
@@ -97,7 +97,7 @@ FORMATS = _Formats(
             sniff=marked(r"\A(?://\*.*\n)*//[\w#$@<>&.]*\s+(?:JOB|PROC|EXEC|DD|SET)\b"),
             refines="sql",
         ),
-        "cics": _program("lineage_pipeline.formats.mainframe.jcl.definitions:extract", ".csd"),
+        "cics": _program("lineage_pipeline.formats.mainframe.jcl.definitions:read", ".csd"),
         "talend": _program("etl.talend", ".item"),
         "ssis": _program("etl.ssis", ".dtsx"),
         "datastage": _program("etl.datastage", ".dsx"),

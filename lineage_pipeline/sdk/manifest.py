@@ -5,16 +5,13 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from lineage_pipeline.core.model.errors import Unparsable
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.settings import ReadOptions
-from lineage_pipeline.core.plan.facts import FileFacts, Note
+from lineage_pipeline.core.plan.facts import FileFacts
+from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.late_units import Lowered, Surroundings
-from lineage_pipeline.sdk.tree import Tree
 
 
 class Format(NamedTuple):
-    """`package` has `extract(text, options)`, or with `uses_tree`, `extract(text, options, tree)`.
+    """`package` has `read(text, context)`. Only one that `uses_tree` looks at the path or at other files.
 
     Lists are words in lower case. `suffixes` may hold whole names too; `paths` is searched in the lower-case path.
     `sniff` is shown the start of files whose suffix is among `sniffed`, and, if that holds `*`, of those whose name
@@ -40,21 +37,15 @@ class Format(NamedTuple):
     precision: float | None = None
     version: str = ""
 
-    def extract(self, text: str, options: ReadOptions, tree: Tree) -> FileFacts:
+    def read(self, text: str, context: Context) -> FileFacts:
         # Imported on first use, so that a scan loads only the parsers that it needs.
-        module = self.package if ":" in self.package else f"lineage_pipeline.formats.{self.package}:extract"
-        reader = pkgutil.resolve_name(module)
-        try:
-            facts: FileFacts = reader(text, options, tree) if self.uses_tree else reader(text, options)
-        except Unparsable as error:
-            return FileFacts(notes=(Note(error.line, GapCode.SYNTAX_ERROR, str(error)),))
+        module = self.package if ":" in self.package else f"lineage_pipeline.formats.{self.package}:read"
+        facts: FileFacts = pkgutil.resolve_name(module)(text, context)
         return facts
 
     def lower(self, body: bytes, surroundings: Surroundings) -> Lowered:
         """A format whose units wait has `lowering.lower` too."""
-        lowered: Lowered = pkgutil.resolve_name(f"lineage_pipeline.formats.{self.package}.lowering:lower")(
-            body, surroundings
-        )
+        lowered: Lowered = pkgutil.resolve_name("lineage_pipeline.formats.dbt.lowering:lower")(body, surroundings)
         return lowered
 
 

@@ -72,6 +72,7 @@ class FileFacts(Struct, frozen=True, omit_defaults=True):
 
     A reader may find that the file is to stay `unread`, or was to be `read_as` another format.
     `other_encodings` are those of the files that it asked for, by path, where they are not plain UTF-8.
+    `also_read_by` names the other formats whose readers took part, as for embedded code.
     """
 
     units: tuple[Unit, ...] = ()
@@ -83,3 +84,4 @@ class FileFacts(Struct, frozen=True, omit_defaults=True):
     read_as: str | None = None
     encoding: Encoding = UTF_8
     other_encodings: dict[str, Encoding] = {}
+    also_read_by: tuple[str, ...] = ()

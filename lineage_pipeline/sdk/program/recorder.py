@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
@@ -81,10 +81,32 @@ class Job:
     read: set[str] = field(default_factory=set)
 
 
-class Recorder:
-    """While it is `muted`, as for an import, code is followed for its values alone."""
+class EmbeddedCode(NamedTuple):
+    """Code in another language than the file's, with the `variables` that it is given and its working `folder`.
 
-    def __init__(self, text: str, options: ReadOptions, tree: Tree, *, finds_unplaced: bool = False) -> None:
+    A command that is already split, as in `subprocess.run(["psql", "-f", path])`, has `words` and an empty `text`.
+    """
+
+    text: Text
+    variables: Mapping[str, Text] | None = None
+    folder: Text | None = None
+    words: Sequence[Text] | None = None
+
+
+class Recorder:
+    """`languages` finds the function that reads embedded code, by the name of its format.
+
+    While it is `muted`, as for an import, code is followed for its values alone.
+    With `finds_unplaced`, a table on a connection is also looked for among those whose server no code names.
+    """
+
+    def __init__(
+        self,
+        text: str,
+        options: ReadOptions,
+        tree: Tree,
+        languages: Callable[[str], Callable[[Recorder, EmbeddedCode], None]],
+    ) -> None:
         self.builder = FactsBuilder(text, options, tree)
         self.holes = self.builder.holes
         self.options = options
@@ -92,6 +114,7 @@ class Recorder:
         self.job = Job()
         self.jobs = {"": self.job}
         self.muted = False
+        self.finds_unplaced = False
         self.moves = 0  # How often a statement has changed the database or the schema of a connection.
         self.settings_used: set[str] = set()
         self._frames = 0
@@ -99,7 +122,7 @@ class Recorder:
         self._data_words: dict[tuple[str, tuple[Frame, ...]], str] = {}
         self._data_in_word: dict[str, tuple[Frame, ...]] = {}
         self._has_file: dict[str, bool] = {}
-        self._finds_unplaced = finds_unplaced
+        self._languages = languages
 
     def here(self, line: int) -> Place:
         return Place(self.tree.path, line)
@@ -166,7 +189,7 @@ class Recorder:
             on = self.builder.on(
                 0, inner, connection.dialect, connection.server or "", connection.database or "", schema
             )
-            inner = (replace(on, finds_unplaced=self._finds_unplaced and on.engine != POWER_BI),)
+            inner = (replace(on, finds_unplaced=self.finds_unplaced and on.engine != POWER_BI),)
         if basis is not LITERAL or len(inner) != 1:
             inner = (WithConfidence(0, basis, inner),)
         return inner[0] if place.file == self.tree.path else Within(0, place.file, inner)
@@ -202,6 +225,20 @@ class Recorder:
         first, *others = (mask(self.holes.restore(name)) for name in (target, *fallbacks))
         step = Relate(place.line, kind, first, self.builder.shown(missing), tuple(others), is_group)
         self.add(place, [step], basis)
+
+    def run_code(self, language: str, code: EmbeddedCode) -> None:
+        """Has the format named `language` read the code, as a part of the current job."""
+        self._languages(language)(self, code)
+
+    def run_shell(self, script: Text, variables: Mapping[str, Text] | None = None, folder: Text | None = None) -> None:
+        self.run_code("shell", EmbeddedCode(script, variables, folder))
+
+    def run_command(self, place: Place, words: Sequence[Text]) -> None:
+        """One command that a program starts without a shell."""
+        self.run_code("shell", EmbeddedCode(Text("", place), words=words))
+
+    def run_python(self, code: Text) -> None:
+        self.run_code("python", EmbeddedCode(code))
 
     def frame(
         self,

@@ -15,7 +15,7 @@ from lineage_pipeline.core.runtime.resources import StageResources
 from lineage_pipeline.core.text.decoding import decode, is_binary
 from lineage_pipeline.core.workers.pool import Ask, Failure
 from lineage_pipeline.formats.claims import impostor
-from lineage_pipeline.formats.registry import FORMATS
+from lineage_pipeline.formats.reading import read_as
 from lineage_pipeline.sources.locations import open_object
 from lineage_pipeline.stages.extract.neighbours import AskingTree, FileChanged, Neighbours
 from lineage_pipeline.stages.extract.task import CHANGED, encoded_facts
@@ -51,7 +51,7 @@ def read_outline(request: bytes, ask: Ask) -> bytes:
     text = _readable_start(asked)
     tree = AskingTree(asked.source, asked.path, text, ask)
     try:
-        facts = FORMATS[asked.format].extract(text, msgspec.structs.replace(asked.options, outline=True), tree)
+        facts = read_as(asked.format, text, msgspec.structs.replace(asked.options, outline=True), tree)
     except FileChanged:
         return CHANGED
     # The file's one gap says it all, and a cut in the text would add false ones.

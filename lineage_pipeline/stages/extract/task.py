@@ -9,6 +9,7 @@ from lineage_pipeline.core.redaction.echoes import without_echoes
 from lineage_pipeline.core.state.keys import cache_key
 from lineage_pipeline.core.text.decoding import decoded
 from lineage_pipeline.core.workers.pool import Ask
+from lineage_pipeline.formats.reading import read_as
 from lineage_pipeline.formats.registry import FORMATS
 from lineage_pipeline.stages.extract.neighbours import AskingTree, FileChanged, Located, read_checked
 from lineage_pipeline.stages.sweep.probe import Content
@@ -43,7 +44,7 @@ def read(request: bytes, ask: Ask) -> bytes:
     try:
         text, encoding = decoded(read_checked(asked.located), asked.encoding)
         tree = AskingTree(asked.source, asked.path, text, ask)
-        facts = FORMATS[asked.content.format].extract(text, asked.options, tree)
+        facts = read_as(asked.content.format, text, asked.options, tree)
         facts = msgspec.structs.replace(facts, encoding=encoding, other_encodings=tree.encodings)
         return encoded_facts(facts, text, tree)
     except FileChanged:

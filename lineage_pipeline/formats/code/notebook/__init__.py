@@ -6,7 +6,7 @@ from lineage_pipeline.core.config.connections import Connection
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.errors import Unparsable
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts, Note
 from lineage_pipeline.core.plan.query import Name, Select, Star, WriteMode
 from lineage_pipeline.core.plan.steps import Define
@@ -18,15 +18,16 @@ from lineage_pipeline.formats.code.python.frames.pandas_frame import Pandas
 from lineage_pipeline.formats.code.python.functions import loaded
 from lineage_pipeline.formats.code.python.program import Program
 from lineage_pipeline.formats.code.python.source import python_source
-from lineage_pipeline.formats.code.shell.commands import find_job
-from lineage_pipeline.formats.code.shell.script import run_script
+from lineage_pipeline.formats.code.shell.script import run_script as run_script
+from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.program.connections import parse_connection
+from lineage_pipeline.sdk.program.jobs import find_job
 from lineage_pipeline.sdk.program.paths import code_file, match_basis
 from lineage_pipeline.sdk.program.queries import Queries
 from lineage_pipeline.sdk.program.recorder import Recorder
 from lineage_pipeline.sdk.program.text import FORMATTED, Place, Text, on_lines
 from lineage_pipeline.sdk.program.transfers import Transfers
-from lineage_pipeline.sdk.tree import Tree
+from lineage_pipeline.sdk.tree import Tree as Tree
 
 _LINE_MAGIC = re.compile(r"(?P<indent>\s*)(?:(?P<target>\w+)\s*=\s*)?(?P<sign>!(?!=)|%(?=[a-z]))(?P<rest>.*)")
 _FOR_IPYTHON = re.compile(r"(?:pip|conda) install .*|;|[\w.]+\?\??|\?\??[\w.]+")
@@ -48,12 +49,12 @@ _WITHOUT_CODE = {
 _SHELLS = {"sh", "bash", "shell", "script"}
 
 
-def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
+def read(text: str, context: Context) -> FileFacts:
     try:
-        notebook = read_notebook(text, tree.path)
+        notebook = read_notebook(text, context.path)
     except Unparsable as error:
         return FileFacts(notes=(Note(error.line, GapCode.SYNTAX_ERROR, str(error)),))
-    reader = _Reader(Recorder("", options, tree), notebook)
+    reader = _Reader(context.recorder, notebook)
     reader.run(notebook)
     return reader.program.facts()
 
@@ -90,7 +91,7 @@ class _Reader:
         elif cell.language in ("sql", "sparksql", "bigquery", "tsql"):
             self._sql(text, cell.language, cell.arguments, place)
         elif cell.language in _SHELLS:
-            run_script(self._recorder, text)
+            self._recorder.run_shell(text)
         elif cell.language == "run":
             self._include(Text(cell.arguments or text.strip(), place))
         elif cell.language == "fs":
@@ -145,9 +146,9 @@ class _Reader:
     def _line_magic(self, magic: re.Match[str], place: Place) -> None:
         name, _, rest = magic["rest"].partition(" ")
         if magic["sign"] == "!":
-            run_script(self._recorder, self._interpolated(Text(magic["rest"], place)))
+            self._recorder.run_shell(self._interpolated(Text(magic["rest"], place)))
         elif name in ("sx", "system"):
-            run_script(self._recorder, self._interpolated(Text(rest, place)))
+            self._recorder.run_shell(self._interpolated(Text(rest, place)))
         elif name == "run":
             self._include(Text(rest, place))
         elif name == "sql" and "://" in (url := self._interpolated(Text(rest.strip(), place))).partition(" ")[0]:

@@ -22,16 +22,17 @@ from lineage_pipeline.formats.code.python.statements import Statements
 from lineage_pipeline.formats.code.python.uncalled import callers_first, is_idle, names_changed_by, receivers, unsettle
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Value
 from lineage_pipeline.sdk.program.paths import nearest
-from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import Text, TooMuchWork
+from lineage_pipeline.sdk.program.recorder import EmbeddedCode, Recorder
+from lineage_pipeline.sdk.program.text import TooMuchWork
 
 _STACK_FRAMES = 4_000
 _MOST_GENERATIONS = 5
 _MOST_STEPS_IN_ALL = 5 * MOST_STEPS
 
 
-def run_embedded(recorder: Recorder, code: Text) -> None:
+def run_embedded(recorder: Recorder, embedded: EmbeddedCode) -> None:
     """Python that stands in other code, as after `python -c`. Its edges are as certain as its text."""
+    code = embedded.text
     if recorder.holes.is_whole(code.strip()):
         recorder.report(
             code.place, GapCode.LANGUAGE_UNSUPPORTED, "the Python that is run here is only known at run time"

@@ -1,18 +1,16 @@
 """What commands do: filters in a pipe, and the jobs that they start."""
 
-import posixpath
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.formats.code.shell import clients, copies
 from lineage_pipeline.formats.code.shell.invocation import Command, Invocation, Stream, concatenated
-from lineage_pipeline.formats.dbt.layout import PACKAGE_FOLDERS, local_packages
-from lineage_pipeline.sdk.program.paths import DATA_FILE, code_file, match_basis, nearest, project_of
-from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import Place, Text, separated
+from lineage_pipeline.sdk.program.jobs import run_job
+from lineage_pipeline.sdk.program.paths import DATA_FILE, code_file
+from lineage_pipeline.sdk.program.recorder import EmbeddedCode
+from lineage_pipeline.sdk.program.text import Text, separated
 
 _SCRIPT = re.compile(r"\.(?:sh|bash|ksh|py|ipynb|r|pl|rb|js|scala|sql|jcl)$", re.IGNORECASE)
 _FILTERS = {
@@ -58,8 +56,6 @@ _UNREAD = {
 }
 _RUNS_NOTHING = re.compile(r"rm|ls|test|touch|chmod|chown|wc|diff|ln|git|sqlfluff|mktemp|find|stat|mailx?|log\w*|die")
 _MOVES_DATA = re.compile(r"(?i)(?:read|write|query|execute)[\w.]*\(")
-_DBT_KINDS = {"run": ("model",), "seed": ("seed",), "snapshot": ("snapshot",), "build": ("model", "seed", "snapshot")}
-_NOTEBOOK_SUFFIXES = ("", ".py", ".ipynb", ".sql", ".scala", ".Notebook/notebook-content.py")
 
 
 def run_command(command: Invocation) -> Stream:
@@ -117,25 +113,6 @@ def _unknown(command: Invocation) -> Stream:
     return Stream(frames=command.stdin.frames)
 
 
-def find_job(recorder: Recorder, place: Place, path: str, *, is_notebook: bool = False) -> str | None:
-    suffixes = _NOTEBOOK_SUFFIXES if is_notebook else ("",)
-    return next(filter(None, (code_file(recorder, path + suffix, place) for suffix in suffixes)), None)
-
-
-def run_job(recorder: Recorder, place: Place, path: Text, *, is_notebook: bool = False) -> None:
-    name = path.rpartition("/")[2]
-    if found := find_job(recorder, place, path, is_notebook=is_notebook):
-        recorder.relate(
-            place,
-            EdgeKind.EXECUTES,
-            found,
-            f"{name} is run, and was not read",
-            path.basis.weakest(match_basis(path, found, place)),
-        )
-    else:
-        recorder.report(place, GapCode.JOB_NOT_FOUND, f"{name} is run, and is not among the files")
-
-
 def _interpreter(command: Invocation) -> Stream:
     options = command.options(
         "-m -c -W -X --class --master --conf --py-files --jars --files --packages --deploy-mode -p -k"
@@ -174,66 +151,16 @@ def _inline_code(command: Invocation) -> Text | None:
 
 def _run_inline(command: Invocation, code: Text) -> None:
     if command.name.startswith("python"):
-        from lineage_pipeline.formats.code.python.program import run_embedded  # Python's reader imports this one.
-
-        run_embedded(command.recorder, code)
+        command.recorder.run_python(code)
     elif _MOVES_DATA.search(code):
         reason = f"the code that {command.name} is given here is not read"
         command.recorder.report(command.place, GapCode.LANGUAGE_UNSUPPORTED, reason)
 
 
-def _dbt_project(command: Invocation, projects: Sequence[str]) -> str | None:
-    """The project file that an option, a variable or the working folder names; else the one above the script."""
+def _dbt(command: Invocation) -> Stream:
     from_variable = next(iter(command.variables.get("DBT_PROJECT_DIR", ())), None)
     folder = command.options("--project-dir").get("--project-dir") or from_variable or command.folder
-    if folder and (named := code_file(command.recorder, f"{folder}/dbt_project.yml", command.place)):
-        return named
-    if not folder and (around := project_of(command.place.file, projects)) is not None:
-        return posixpath.join(around, "dbt_project.yml")
-    return nearest(projects, command.place.file)
-
-
-def _dbt_packages(recorder: Recorder, folder: str, projects: Sequence[str]) -> list[str]:
-    """The folders of a project's local and installed packages, whose models dbt runs with its own."""
-    holders = [posixpath.join(folder, name) for name in PACKAGE_FOLDERS]
-    installed = (package for package in map(posixpath.dirname, projects) if posixpath.dirname(package) in holders)
-    return [*local_packages(recorder.tree, folder), *installed]
-
-
-def _dbt(command: Invocation) -> Stream:
-    """A selector's graph operators and methods are not followed."""
-    recorder, words = command.recorder, list(command.words[1:])
-    kinds = next((_DBT_KINDS[word] for word in words if word in _DBT_KINDS), ())
-    projects = recorder.tree.find("dbt_project.yml")
-    project = _dbt_project(command, projects)
-    if kinds and projects and not project:
-        recorder.ambiguity_at(command.place)(f"dbt is run, and its project could be {projects[0]} or {projects[-1]}")
-        return Stream()
-    prefix = f"dbt:{posixpath.dirname(project)}:" if project else "dbt:*:"
-    packages = _dbt_packages(recorder, posixpath.dirname(project), projects) if project and kinds else []
-    selectors, is_selecting = [], False
-    for word in words:
-        is_selecting = word in ("-s", "--select", "-m", "--models") if word.startswith("-") else is_selecting
-        selectors += word.split() if is_selecting and not word.startswith("-") else []
-    for selector in selectors if kinds else ():
-        name = re.split(r"[./]", selector.strip("+@*./").removesuffix(".sql").removeprefix("path:"))[-1]
-        recorder.relate(
-            command.place,
-            EdgeKind.EXECUTES,
-            prefix + name,
-            f"the dbt selector {selector} is not followed",
-            is_group=True,
-            fallbacks=tuple(f"dbt:{package}:{name}" for package in packages),
-        )
-        if "+" in selector:
-            recorder.report(
-                command.place, GapCode.OPERATION_UNSUPPORTED, f"the relatives that {selector} selects are not listed"
-            )
-    for kind in () if selectors else kinds:
-        missing = "dbt is run, and its project is not among the files" if kind == "model" and not packages else ""
-        for package in packages:
-            recorder.relate(command.place, EdgeKind.EXECUTES, f"dbt:{package}:every {kind}", "", is_group=True)
-        recorder.relate(command.place, EdgeKind.EXECUTES, f"{prefix}every {kind}", missing, is_group=True)
+    command.recorder.run_code("dbt", EmbeddedCode(Text("", command.place), folder=folder, words=command.words))
     return Stream()
 
 

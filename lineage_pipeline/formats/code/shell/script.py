@@ -18,8 +18,8 @@ from lineage_pipeline.formats.code.shell.state import Shell
 from lineage_pipeline.formats.code.shell.words import Variables, Words
 from lineage_pipeline.formats.code.syntax_trees import code_children, errors_in, text_of
 from lineage_pipeline.sdk.program.paths import ROOT, below, data_path
-from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import Place, Text, TooMuchWork, joined
+from lineage_pipeline.sdk.program.recorder import EmbeddedCode, Recorder
+from lineage_pipeline.sdk.program.text import Text, TooMuchWork, joined
 
 _MOST_WAYS = 16
 _SIMPLE = ("command", "redirected_statement", "pipeline", "variable_assignment")
@@ -48,9 +48,12 @@ def run_script(
         )
 
 
-def run_words(recorder: Recorder, place: Place, words: Sequence[Text]) -> None:
-    """One command that a program starts without a shell."""
-    _Script(recorder, Text("", place), Shell()).dispatcher.run(Invocation(recorder, place, words))
+def run_embedded(recorder: Recorder, code: EmbeddedCode) -> None:
+    """A script that stands in another file, or one command that a program starts without a shell."""
+    if code.words is None:
+        run_script(recorder, code.text, code.variables, code.folder)
+    else:
+        _Script(recorder, code.text, Shell()).dispatcher.run(Invocation(recorder, code.text.place, code.words))
 
 
 class _Script:

@@ -2,20 +2,22 @@
 
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts
-from lineage_pipeline.formats.code.shell.script import run_script
+from lineage_pipeline.formats.code.shell.script import run_script as run_script
 from lineage_pipeline.formats.etl.datastage.design import Design
 from lineage_pipeline.formats.etl.datastage.export import Record, parse
 from lineage_pipeline.formats.etl.datastage.stages import run_stage
+from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.program.components import in_order
-from lineage_pipeline.sdk.program.recorder import Recorder
+from lineage_pipeline.sdk.program.recorder import Recorder as Recorder
 from lineage_pipeline.sdk.program.text import Text, joined
-from lineage_pipeline.sdk.tree import Tree
+from lineage_pipeline.sdk.tree import Tree as Tree
 
 
-def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
-    recorder, export = Recorder(text, options, tree, finds_unplaced=True), parse(text, tree.path)
+def read(text: str, context: Context) -> FileFacts:
+    recorder, export = context.recorder, parse(text, context.path)
+    recorder.finds_unplaced = True
     recorder.job.kind = "function"
     if not export.parts:
         recorder.report(export.place, GapCode.SYNTAX_ERROR, "it is no DSX export")
@@ -53,7 +55,7 @@ def _run_subroutine(call: Text, design: Design) -> None:
     """A backslash parts the routine from its argument."""
     routine = call.partition("\\")[0]
     if routine.startswith("DSU.ExecSH"):
-        run_script(design.recorder, design.filled(call.part(len(routine) + 1)))
+        design.recorder.run_shell(design.filled(call.part(len(routine) + 1)))
     elif routine:
         design.recorder.report(call.place, GapCode.OPERATION_UNSUPPORTED, "what a routine does is not read")
 
@@ -72,6 +74,6 @@ def _run_activity(activity: Record, design: Design, project: str) -> None:
             recorder.relate(name.place, EdgeKind.EXECUTES, target, missing, fallbacks=fallbacks)
         elif command := activity.get("Command", "CommandName"):
             line = joined([command, Text(" ", place), activity.get("CommandParameters", "Parameters")])
-            run_script(recorder, design.filled(line))
+            recorder.run_shell(design.filled(line))
         elif "Routine" in activity.get("OLEType"):
             recorder.report(place, GapCode.OPERATION_UNSUPPORTED, "what a routine does is not read")

@@ -5,11 +5,12 @@ from collections.abc import Callable
 from itertools import chain
 from typing import Any
 
-from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.core.redaction.names import Naming, classify
 from lineage_pipeline.formats.etl.matillion.components import Step
 from lineage_pipeline.formats.etl.matillion.pipelines import Pipeline, from_export, from_yaml
+from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.documents import load_json, load_yaml, section
 from lineage_pipeline.sdk.program.components import in_order
 from lineage_pipeline.sdk.program.recorder import Recorder
@@ -24,14 +25,19 @@ _MOST_NEIGHBOURS = 10
 _SETTERS = ("variablesToIterate", "variableToIterate", "setVariables", "setScalarVariables", "scalarVariableMapping")
 
 
-def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
-    recorder = Recorder(text, options, tree, finds_unplaced=True)
+def read(text: str, context: Context) -> FileFacts:
+    recorder = context.recorder
+    recorder.finds_unplaced = True
     if text.lstrip().startswith("{"):
-        assumed = _warehouse(text, tree) if options.dialect_detected or not options.dialect else None
-        pipelines, recorder.job.kind = list(from_export(section(load_json(text, tree.path)), assumed)), "function"
+        assumed = (
+            _warehouse(text, context.tree) if context.options.dialect_detected or not context.options.dialect else None
+        )
+        pipelines, recorder.job.kind = list(from_export(section(load_json(text, context.path)), assumed)), "function"
     else:
-        pipelines = [from_yaml(section(load_yaml(text, tree.path)))]
-    changing = {name for pipeline in pipelines for name in _changed_variables(pipeline)} | options.variables.keys()
+        pipelines = [from_yaml(section(load_yaml(text, context.path)))]
+    changing = {
+        name for pipeline in pipelines for name in _changed_variables(pipeline)
+    } | context.options.variables.keys()
     for pipeline in pipelines:
         job = recorder.named_job(pipeline.name, "pipeline", pipeline.place.line)
         job.kind, job.labels = "pipeline", [f"matillion:{pipeline.name}"] * bool(pipeline.name)

@@ -7,11 +7,10 @@ from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import Column
 from lineage_pipeline.core.plan.steps import Define
-from lineage_pipeline.formats.code.shell.commands import run_job
-from lineage_pipeline.formats.code.shell.script import run_script
 from lineage_pipeline.formats.etl.matillion.rows import ROW_HANDLERS, Rows
 from lineage_pipeline.sdk.program import components as generic
 from lineage_pipeline.sdk.program.connections import dialect_of, from_settings, parse_connection
+from lineage_pipeline.sdk.program.jobs import run_job
 from lineage_pipeline.sdk.program.paths import below
 from lineage_pipeline.sdk.program.text import Text
 from lineage_pipeline.sdk.program.transfers import End
@@ -175,7 +174,7 @@ class Step(Rows):
             )
 
     def run_bash(self) -> None:
-        run_script(self._recorder, self._given.get("script"))
+        self._recorder.run_shell(self._given.get("script"))
 
 
 _HANDLERS: dict[str, Callable[[Step], None]] = {

@@ -5,29 +5,31 @@ import re
 
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.model.unread import Unread
 from lineage_pipeline.core.plan.facts import FileFacts
-from lineage_pipeline.formats.code.shell.commands import run_job
-from lineage_pipeline.formats.code.shell.script import run_script
+from lineage_pipeline.formats.code.shell.script import run_script as run_script
 from lineage_pipeline.formats.etl.ssis.data_flow import run_data_flow
 from lineage_pipeline.formats.etl.ssis.package import Package, as_batch, stated
+from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.documents import Element, load_xml
 from lineage_pipeline.sdk.program.components import Component
+from lineage_pipeline.sdk.program.jobs import run_job
 from lineage_pipeline.sdk.program.paths import below
-from lineage_pipeline.sdk.program.recorder import Recorder
+from lineage_pipeline.sdk.program.recorder import Recorder as Recorder
 from lineage_pipeline.sdk.program.text import Text
-from lineage_pipeline.sdk.tree import Tree
+from lineage_pipeline.sdk.tree import Tree as Tree
 
 _BUILT = re.compile(r"(?:^|/)(?:obj|bin)/[^/]+/[^/]+$", re.IGNORECASE)
 _WITHOUT_DATA = ("ExpressionTask", "SendMailTaskData")
 
 
-def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
-    namesakes = tree.find(posixpath.basename(tree.path)) if _BUILT.search(tree.path) else ()
+def read(text: str, context: Context) -> FileFacts:
+    namesakes = context.tree.find(posixpath.basename(context.path)) if _BUILT.search(context.path) else ()
     if not all(map(_BUILT.search, namesakes)):
         return FileFacts(unread=Unread("a copy that the build made"))
-    recorder, root = Recorder(text, options, tree, finds_unplaced=True), load_xml(text, tree.path)
+    recorder, root = context.recorder, load_xml(text, context.path)
+    recorder.finds_unplaced = True
     recorder.job.kind, recorder.job.description = "package", stated(root, "Description") or None
     if root.name != "Executable":
         recorder.report(recorder.here(root.line), GapCode.FILE_UNREADABLE, "the package is encrypted")
@@ -94,7 +96,7 @@ def _run_task(task: Element, data: Element, package: Package) -> None:
         run_job(recorder, place, child.changed(child.replace("\\", "/")))
     elif data.name == "ExecuteProcessData":
         program = posixpath.basename(setting("Executable").replace("\\", "/")).removesuffix(".exe")
-        run_script(recorder, setting("Arguments").substituted([(0, 0, f"{program} ")]))
+        recorder.run_shell(setting("Arguments").substituted([(0, 0, f"{program} ")]))
     elif data.name == "BulkInsertTaskData":
         connection = package.connection(data.get("DestinationConnectionName"))
         source = plain.transfers.file(package.path(data.get("SourceConnectionName"), place))

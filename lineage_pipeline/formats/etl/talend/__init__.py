@@ -2,26 +2,29 @@
 
 import re
 
-from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.model.unread import Unread
 from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.formats.etl.talend.components import run_node
 from lineage_pipeline.formats.etl.talend.nodes import Job
 from lineage_pipeline.formats.etl.talend.projects import is_superseded, labels_of
+from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.documents import load_xml
 from lineage_pipeline.sdk.program.components import in_order
-from lineage_pipeline.sdk.program.recorder import Frame, Recorder
-from lineage_pipeline.sdk.tree import Tree
+from lineage_pipeline.sdk.program.recorder import Frame
+from lineage_pipeline.sdk.program.recorder import Recorder as Recorder
+from lineage_pipeline.sdk.tree import Tree as Tree
 
 
-def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
+def read(text: str, context: Context) -> FileFacts:
     if not re.search(r"<(?:\w+:)?(?:ProcessType|JobletProcess)\b", text[:5000]):
         return FileFacts(unread=Unread("a Talend item that is no job"))
-    if is_superseded(tree.path, tree):
+    if is_superseded(context.path, context.tree):
         return FileFacts(unread=Unread("a later version of this job lies beside it"))
-    recorder = Recorder(text, options, tree, finds_unplaced=True)
-    recorder.job.kind, recorder.job.labels = "job", labels_of(tree)
-    job, flows = Job(load_xml(text, tree.path), recorder), dict[tuple[str, str], Frame]()
+    recorder = context.recorder
+    recorder.finds_unplaced = True
+    recorder.job.kind, recorder.job.labels = "job", labels_of(context.tree)
+    job, flows = Job(load_xml(text, context.path), recorder), dict[tuple[str, str], Frame]()
     for key in in_order({key: node.parents for key, node in job.nodes.items()}):
         node = job.nodes[key]
         arrived = ((link.get("label"), flows.get((link.get("source"), link.get("label")))) for link in node.incoming)

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable
 
 from lineage_pipeline.core.model.edges import EdgeKind, Role
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.formats.code.shell.script import run_script
 from lineage_pipeline.formats.etl.talend.mapping import java, run_java_row, run_map
 from lineage_pipeline.formats.etl.talend.nodes import Node
 from lineage_pipeline.formats.etl.talend.projects import child_labels, is_old_version
@@ -253,7 +252,7 @@ _HANDLERS: dict[str, Callable[[Node], Result]] = {
     "tHashOutput": _store,
     "tHashInput": _recall,
     "tRunJob": _run_job,
-    "tSystem": lambda node: run_script(node.job.recorder, node.value("COMMAND")),
+    "tSystem": lambda node: node.job.recorder.run_shell(node.value("COMMAND")),
     "tFileCopy": _copy_file,
     "tFilterRow": _filter,
     "tSortRow": _decided_by(Role.SORT, "CRITERIA", "COLNAME"),

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from lineage_pipeline.core.model.edges import EdgeKind
-from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.core.plan.steps import Define
 from lineage_pipeline.core.redaction import languages
@@ -12,20 +12,21 @@ from lineage_pipeline.formats.mainframe.cobol.flow import Medium, Port
 from lineage_pipeline.formats.mainframe.cobol.machine import follow
 from lineage_pipeline.formats.mainframe.cobol.programs import Library
 from lineage_pipeline.formats.mainframe.cobol.recording import Allocation, Recording
+from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.program.recorder import Recorder
 from lineage_pipeline.sdk.program.text import Text, as_lines, joined
 from lineage_pipeline.sdk.program.transfers import Transfers
-from lineage_pipeline.sdk.tree import Tree
+from lineage_pipeline.sdk.tree import Tree as Tree
 
 # The job that stands in for a step, where no JCL runs the program.
 FILES = "files"
 
 
-def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
-    recorder = Recorder(text, options, tree)
+def read(text: str, context: Context) -> FileFacts:
+    recorder = context.recorder
     recorder.builder.language = languages.legacy
-    library = Library(tree, recorder.ambiguity_at(recorder.here(1)))
-    programs = library.programs(tree.path, text)
+    library = Library(context.tree, recorder.ambiguity_at(recorder.here(1)))
+    programs = library.programs(context.path, text)
     for number, program in enumerate(programs):
         job = recorder.named_job(program.name if number else "", "program", program.place.line)
         job.kind, job.line, job.labels = "program", program.place.line, [f"program:{program.name}"]
@@ -41,7 +42,7 @@ def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
             Recording(recorder, flow).of_program(program.name)
         if not number and any(port.medium is Medium.FILE for port in flow.ports):
             with recorder.recording(recorder.named_job(FILES, "step", program.place.line)):
-                recorder.relate(program.place, EdgeKind.EXECUTES, tree.path)
+                recorder.relate(program.place, EdgeKind.EXECUTES, context.path)
                 Recording(recorder, flow, lambda port: _unallocated(recorder, port)).of_step()
     return recorder.facts() if programs else FileFacts()
 

@@ -4,17 +4,18 @@ import posixpath
 
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.formats.mainframe.jcl.expansion import Expansion, Step
 from lineage_pipeline.formats.mainframe.jcl.steps import Steps
+from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.program.recorder import Recorder
 from lineage_pipeline.sdk.program.text import TooMuchWork, running_from
-from lineage_pipeline.sdk.tree import Tree
+from lineage_pipeline.sdk.tree import Tree as Tree
 
 
-def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
-    recorder, member = Recorder(text, options, tree), posixpath.basename(tree.path).partition(".")[0].upper()
+def read(text: str, context: Context) -> FileFacts:
+    recorder, member = context.recorder, posixpath.basename(context.path).partition(".")[0].upper()
     recorder.job.kind = "function"
     expansion, steps = Expansion(recorder), Steps(recorder)
     try:

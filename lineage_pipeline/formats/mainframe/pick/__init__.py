@@ -6,13 +6,14 @@ from collections.abc import Iterator
 
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.core.redaction import languages
+from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.program.recorder import Frame, Recorder
 from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Place, Text, joined
 from lineage_pipeline.sdk.program.transfers import End, Transfers
-from lineage_pipeline.sdk.tree import Tree
+from lineage_pipeline.sdk.tree import Tree as Tree
 
 _NAME = r"[A-Za-z][\w.$%]*"
 _STRING = r""""[^"]*"|'[^']*'|\\[^\\]*\\"""
@@ -46,12 +47,12 @@ _IDLE_VERB = _verb(
 )
 
 
-def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
-    recorder = Recorder(text, options, tree)
+def read(text: str, context: Context) -> FileFacts:
+    recorder = context.recorder
     recorder.builder.language = languages.legacy
-    name = re.sub(r"(?i)\.(?:b|bas)$", "", posixpath.basename(tree.path))
+    name = re.sub(r"(?i)\.(?:b|bas)$", "", posixpath.basename(context.path))
     recorder.job.kind, recorder.job.labels = "program", [f"pick:{name.upper()}"]
-    program, statements = _Program(recorder), list(_statements(text, tree.path))
+    program, statements = _Program(recorder), list(_statements(text, context.path))
     # Subroutines stand at the end, so a first pass learns what they open.
     with recorder.recording(None):
         for statement in statements:

@@ -1,37 +1,21 @@
 """A CSV file states its own columns, in its header. Its rows are never kept."""
 
-import csv
-import io
-from itertools import pairwise
-from typing import NamedTuple
-
 from lineage_pipeline.compiler.identity.engines import GENERIC
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import Column, DatasetKind
-from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts, Note, Unit
 from lineage_pipeline.core.plan.steps import Body, Define
 from lineage_pipeline.core.redaction import mask
-from lineage_pipeline.formats.metadata.csv_file.first_row import is_data, is_header
-
-_SAMPLE = 64_000
-_MOST_TITLE_LINES = 10
-_DELIMITERS = ",;\t|"
+from lineage_pipeline.sdk.context import Context
+from lineage_pipeline.sdk.csv_header import Header, header
 
 
-class Header(NamedTuple):
-    """No `names` where the file has none, or where its first row `is_ambiguous`."""
-
-    line: int
-    names: list[str]
-    is_ambiguous: bool = False
-
-
-def extract(text: str, options: ReadOptions) -> FileFacts:
+def read(text: str, context: Context) -> FileFacts:
     return _facts(header(text))
 
 
-def extract_with_header(text: str, options: ReadOptions) -> FileFacts:
+def read_with_header(text: str, context: Context) -> FileFacts:
     return _facts(header(text, is_stated=True))
 
 
@@ -41,50 +25,3 @@ def _facts(found: Header) -> FileFacts:
     step = Define(line, None, DatasetKind.FILE, columns, complete=bool(columns))
     notes = (Note(line, GapCode.HEADER_AMBIGUOUS, "its first row may be names or data"),) if is_ambiguous else ()
     return FileFacts((Unit("declaration", Body(GENERIC, (step,)).encode()),), notes)
-
-
-def header(text: str, *, is_stated: bool = False) -> Header:
-    """The first row that is as wide as the rows after it. Titles may stand above it.
-
-    Unless it `is_stated` that the file has a header, the row counts only if it can be told from a row of data.
-    """
-    rows = max((_rows(text[:_SAMPLE], delimiter) for delimiter in _DELIMITERS), key=_width)
-    width = _width(rows)
-    for position, (line, row) in enumerate(rows[:_MOST_TITLE_LINES], 1):
-        below = [other for _, other in rows[position:]]
-        cells = [" ".join(cell.split()) for cell in row]
-        is_title = width > 2 and sum(map(bool, cells)) == 1
-        if len(cells) < width or is_title or cells[0].lower().startswith("sep="):
-            continue
-        if below and _groups(cells, below[0]):
-            continue
-        while cells and not cells[-1]:
-            cells.pop()
-        names = [cell or f"_col{at}" for at, cell in enumerate(cells, 1)]
-        if any(map(is_data, names)) or len(set(names)) < len(names):
-            return Header(line, [])
-        return Header(line, names) if is_stated or is_header(cells, below) else Header(line, [], is_ambiguous=True)
-    return Header(1, [])
-
-
-def _groups(cells: list[str], below: list[str]) -> bool:
-    """Merged cells over the real header leave blanks between their labels."""
-    has_blanks = any(left and not cell and any(cells[at + 1 :]) for at, (left, cell) in enumerate(pairwise(cells), 1))
-    return has_blanks and len(below) == len(cells) and all(cell.strip() and not is_data(cell) for cell in below)
-
-
-def _rows(text: str, delimiter: str) -> list[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    rows = []
-    for row in reader:
-        if any(cell.strip() for cell in row):
-            rows.append((reader.line_num, row))
-        if len(rows) > 2 * _MOST_TITLE_LINES:
-            break
-    return rows
-
-
-def _width(rows: list[tuple[int, list[str]]]) -> int:
-    """The commonest width, where a row of that width is among the first."""
-    widths = [len(row) for _, row in rows]
-    return max(widths, key=lambda width: (widths.count(width), width), default=0)

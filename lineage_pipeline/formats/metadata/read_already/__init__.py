@@ -2,9 +2,10 @@
 
 import msgspec
 
-from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts
+from lineage_pipeline.sdk.context import Context
 
 
-def extract(text: str, options: ReadOptions) -> FileFacts:
+def read(text: str, context: Context) -> FileFacts:
     return msgspec.json.decode(text, type=FileFacts)

@@ -10,16 +10,17 @@ import msgspec
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import NodeId
 from lineage_pipeline.core.model.observations import OBSERVED, Observation, Seen
-from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.model.unread import Unread
 from lineage_pipeline.core.plan.facts import Declaration, FileFacts, Note
 from lineage_pipeline.core.redaction import mask
+from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.documents import dig, listed
 
 _OURS = "urn:lineage-pipeline:"
 
 
-def extract(text: str, options: ReadOptions) -> FileFacts:
+def read(text: str, context: Context) -> FileFacts:
     declarations, notes = [], []
     for line, event in numbered_events(text):
         if str(dig(event, "producer")).startswith(_OURS) or (isinstance(event, dict) and "run" not in event):

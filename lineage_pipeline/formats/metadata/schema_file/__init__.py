@@ -3,24 +3,25 @@
 from lineage_pipeline.compiler.sql.dialects import dialect_named
 from lineage_pipeline.core.model.errors import Unparsable
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts, Note, Unit
 from lineage_pipeline.core.plan.query import Name
 from lineage_pipeline.core.plan.steps import Body, Define
 from lineage_pipeline.formats.metadata.schema_file.columns import SchemaReader
+from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.documents.yaml import compose
 
 
-def extract(text: str, options: ReadOptions) -> FileFacts:
-    if not options.target:
+def read(text: str, context: Context) -> FileFacts:
+    if not context.options.target:
         return _unread(0, "no `target` in the settings says which table it describes")
-    dialect = dialect_named(options.dialect)
+    dialect = dialect_named(context.options.dialect)
     reader = SchemaReader(dialect.engine)
     try:
         columns, description = reader.table(compose(text))
     except Unparsable as error:
         return _unread(error.line, str(error))
-    name = Name(tuple(map(dialect.engine.fold_table, options.target.split("."))), 1)
+    name = Name(tuple(map(dialect.engine.fold_table, context.options.target.split("."))), 1)
     step = Define(1, name, columns=columns, complete=not reader.notes, documented=True, description=description)
     unit = Unit("declaration", Body(dialect.name, (step,)).encode(), provides=(name.parts,))
     return FileFacts((unit,), tuple(reader.notes))

@@ -5,31 +5,32 @@ from itertools import pairwise
 
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.core.redaction.names import Naming, classify
-from lineage_pipeline.formats.code.shell.commands import run_job
-from lineage_pipeline.formats.code.shell.script import run_script
+from lineage_pipeline.formats.code.shell.script import run_script as run_script
 from lineage_pipeline.formats.schedulers.control_m.definitions import Definition, from_json, from_xml
+from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.documents import Mapping, entries, load_json, load_xml, section, text_at
 from lineage_pipeline.sdk.program.components import Component
 from lineage_pipeline.sdk.program.connections import dialect_of, from_settings
+from lineage_pipeline.sdk.program.jobs import run_job
 from lineage_pipeline.sdk.program.paths import below
 from lineage_pipeline.sdk.program.recorder import Recorder
 from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text, joined
-from lineage_pipeline.sdk.tree import Tree
+from lineage_pipeline.sdk.tree import Tree as Tree
 
 _VARIABLE = re.compile(r"%%\$?(\w+)(?:%%(?=\.))?")
 _MEMBER = re.compile(r"[A-Za-z#$@][\w#$@]{0,7}")
 
 
-def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
-    recorder, document = Recorder(text, options, tree), Mapping()
+def read(text: str, context: Context) -> FileFacts:
+    recorder, document = context.recorder, Mapping()
     recorder.job.kind = "function"
     if text.lstrip().startswith("<"):
-        root = from_xml(load_xml(text, tree.path), tree.path)
+        root = from_xml(load_xml(text, context.path), context.path)
     else:
-        document = section(load_json(text, tree.path))
+        document = section(load_json(text, context.path))
         root = from_json(Text("", recorder.here(1)), document, Mapping())
     _Reader(recorder, document).members(root, root.variables)
     return recorder.facts()
@@ -92,11 +93,11 @@ class _Reader:
         stated = {key.lower(): text_at(profile, key) for key in ("Host", "Port", "DatabaseName")}
         do = Component(recorder, job.name.place, from_settings(stated, dialect_of(text_at(profile, "Type"))))
         if before := setting("PreCommand"):
-            run_script(recorder, before)
+            recorder.run_shell(before)
         if job.type.endswith("Command"):
-            run_script(recorder, setting("Command"))
+            recorder.run_shell(setting("Command"))
         elif script := setting("Script"):
-            run_script(recorder, script.changed(script.replace("\\n", "\n")))
+            recorder.run_shell(script.changed(script.replace("\\n", "\n")))
         elif name := setting("FileName"):
             if _MEMBER.fullmatch(name):
                 recorder.relate(name.place, EdgeKind.EXECUTES, f"jcl:{name.upper()}", f"{name} is not among the files")
@@ -120,7 +121,7 @@ class _Reader:
         elif not job.type.startswith(("Job:FileWatcher", "Job:SLA")):
             recorder.report(job.name.place, GapCode.OPERATION_UNSUPPORTED, f"what a {job.type} does is not read")
         if after := setting("PostCommand"):
-            run_script(recorder, after)
+            recorder.run_shell(after)
 
     def _located(self, path: Text, profile: Text) -> Text:
         """A remote file is on its profile's host, or under the profile's name where that is defined elsewhere."""

@@ -3,12 +3,13 @@
 import re
 
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts
-from lineage_pipeline.formats.code.shell.script import run_script
+from lineage_pipeline.formats.code.shell.script import run_script as run_script
+from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.program.recorder import Recorder
 from lineage_pipeline.sdk.program.text import Text
-from lineage_pipeline.sdk.tree import Tree
+from lineage_pipeline.sdk.tree import Tree as Tree
 
 _ENTRY = re.compile(r"\s*(?P<schedule>@\w+|(?:[\w*/,~-]+\s+){4}[\w*/,~#-]+)\s+(?P<command>\S.*)")
 _VARIABLE = re.compile(r"""\s*(\w+)\s*=\s*["']?(.*?)["']?\s*""")
@@ -16,8 +17,8 @@ _USER = re.compile(r"(?:root|www-data|postgres|airflow|etl|ubuntu)\s+")
 _PROGRAM = re.compile(r"[\w-]+(?=\.(?:sh|py|sql|ipynb|R)\b)")
 
 
-def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
-    recorder, variables = Recorder(text, options, tree), dict[str, Text]()
+def read(text: str, context: Context) -> FileFacts:
+    recorder, variables = context.recorder, dict[str, Text]()
     for number, line in enumerate(text.split("\n"), 1):
         place = recorder.here(number)
         if not line.strip() or line.lstrip().startswith("#"):
@@ -26,12 +27,12 @@ def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
             variables[setting[1]] = Text(setting[2], place)
         elif entry := _ENTRY.fullmatch(line):
             command = entry["command"].replace("\\%", "%")
-            if user := re.match(r"[\w-]+\s+", command) if "cron.d/" in tree.path else _USER.match(command):
+            if user := re.match(r"[\w-]+\s+", command) if "cron.d/" in context.path else _USER.match(command):
                 command = command[user.end() :]
             job = recorder.named_job(_name(command, recorder), "task", number)
             job.annotations |= recorder.annotations(schedule=" ".join(entry["schedule"].split()))
             with recorder.recording(job):
-                run_script(recorder, Text(command, place), variables)
+                recorder.run_shell(Text(command, place), variables)
         else:
             recorder.report(place, GapCode.SYNTAX_ERROR, "this line is neither a setting nor an entry")
     return recorder.facts()

@@ -6,15 +6,16 @@ from urllib.parse import quote
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import NodeId
-from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.core.plan.steps import PLACE_KINDS, PlaceJob
 from lineage_pipeline.core.redaction import mask
-from lineage_pipeline.formats.code.shell.script import run_script
+from lineage_pipeline.formats.code.shell.script import run_script as run_script
+from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.documents import Mapping, dig, entries, load_yaml, section, text_at, texts
 from lineage_pipeline.sdk.program.recorder import Recorder
 from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text
-from lineage_pipeline.sdk.tree import Tree
+from lineage_pipeline.sdk.tree import Tree as Tree
 
 _EXPRESSION = re.compile(r"\$\{\{\s*(.*?)\s*\}\}", re.DOTALL)
 # The actions that sign a job in, and the input that says as whom.
@@ -25,9 +26,9 @@ _SIGN_INS = {
 }
 
 
-def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
-    workflow = section(load_yaml(text, tree.path))
-    recorder = Recorder(text, options, tree)
+def read(text: str, context: Context) -> FileFacts:
+    workflow = section(load_yaml(text, context.path))
+    recorder = context.recorder
     recorder.job.kind, recorder.job.description = "workflow", text_at(workflow, "name") or None
     recorder.job.labels.append(f"workflow:{text_at(workflow, 'name')}")
     crons = (text_at(entry, "cron") for entry in entries(workflow, "on", "schedule"))
@@ -92,4 +93,4 @@ def _run_step(script: Text, step: Mapping, job: Mapping, workflow: Mapping, reco
         recorder.report(script.place, GapCode.LANGUAGE_UNSUPPORTED, f"no reader for steps in {setting('shell')}")
         return
     text = script.substituted((*found.span(), filled(found[1])) for found in _EXPRESSION.finditer(script))
-    run_script(recorder, text, variables, setting("working-directory"))
+    recorder.run_shell(text, variables, setting("working-directory"))

@@ -11,20 +11,23 @@ from lineage_pipeline.compiler.sql.detection import find_statement, mentions_sql
 from lineage_pipeline.core.model.confidence import Basis, Confidence
 from lineage_pipeline.core.model.errors import Unparsable
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.model.unread import Unread
 from lineage_pipeline.core.plan.facts import FileFacts
-from lineage_pipeline.formats.claims import HEAD_BYTES, claim_by_content, name_and_suffix
+from lineage_pipeline.formats.claims import HEAD_BYTES as HEAD_BYTES
+from lineage_pipeline.formats.claims import claim_by_content as claim_by_content
+from lineage_pipeline.formats.claims import name_and_suffix as name_and_suffix
 from lineage_pipeline.formats.sql.in_settings.judging import Verdict, judge
 from lineage_pipeline.formats.sql.in_settings.prose import script_start
 from lineage_pipeline.formats.sql.in_settings.targets import run_into_target
 from lineage_pipeline.formats.sql.in_settings.values import Setting, settings_in
+from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.documents import key_path
 from lineage_pipeline.sdk.program.excerpts import quote_only
 from lineage_pipeline.sdk.program.queries import Queries
 from lineage_pipeline.sdk.program.recorder import Job, Recorder
 from lineage_pipeline.sdk.program.text import Place, running_from
-from lineage_pipeline.sdk.tree import Tree
+from lineage_pipeline.sdk.tree import Tree as Tree
 
 MOST_STATEMENTS = 2_000
 # A larger file is data. It is searched, but not parsed.
@@ -37,21 +40,24 @@ _IN_SETTINGS = Basis(Confidence.INFERRED, "SQL in a settings file; the code that
 _IN_TEXT = Basis(Confidence.INFERRED, "SQL in a text file")
 
 
-def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
-    claim = claim_by_content(tree.path, text[:HEAD_BYTES])
-    without_sql = claim if isinstance(claim, Unread) else Unread("settings or data")
-    recorder = Recorder(text, options, tree)
-    if name_and_suffix(tree.path)[1] == ".txt":
+def read(text: str, context: Context) -> FileFacts:
+    without_sql = context.why_unclaimed() or Unread("settings or data")
+    recorder = context.recorder
+    if context.suffix == ".txt":
         return _script_in_text(text, recorder) or _gap_if_sql(text, "among prose") or FileFacts(unread=without_sql)
     if len(text) > MOST_CHARACTERS:
         return _gap_if_sql(text, "in a file that is too large for settings") or FileFacts(unread=without_sql)
     try:
-        judged = [(setting, judge(setting, tree.path)) for setting in settings_in(text, tree.path)]
+        judged = [
+            (setting, judge(setting, context.path)) for setting in settings_in(text, context.path, context.suffix)
+        ]
     except Unparsable as error:
         return _gap_if_sql(text, f"but {error}") or FileFacts(unread=without_sql)
     found = [(setting, verdict) for setting, verdict in judged if verdict is not Verdict.NO_SQL]
     if not found:
-        is_missed = tree.path.lower().endswith(_LOOSE_SYNTAX) and not any(mentions_sql(one.value) for one, _ in judged)
+        is_missed = context.path.lower().endswith(_LOOSE_SYNTAX) and not any(
+            mentions_sql(one.value) for one, _ in judged
+        )
         return (_gap_if_sql(text, "outside any value") if is_missed else None) or FileFacts(unread=without_sql)
     if without_sql.code:
         recorder.builder.note(without_sql.code, 0, f"{without_sql.reason}, so only its SQL is read")

@@ -10,7 +10,6 @@ from yaml import MappingNode, Node, ScalarNode
 from lineage_pipeline.compiler.sql.detection import mentions_sql
 from lineage_pipeline.core.model.errors import Unparsable
 from lineage_pipeline.core.text.json_tree import compose_json
-from lineage_pipeline.formats.claims import name_and_suffix
 from lineage_pipeline.formats.sql.in_settings.assignments import assignments_in
 from lineage_pipeline.sdk.documents import Element, load_xml
 from lineage_pipeline.sdk.documents.yaml import compose
@@ -32,9 +31,9 @@ class Setting(NamedTuple):
     has_tags_inside: bool = False
 
 
-def settings_in(text: str, path: str) -> Iterator[Setting]:
+def settings_in(text: str, path: str, suffix: str) -> Iterator[Setting]:
     """Raises `Unparsable`."""
-    suffix, lines = name_and_suffix(path)[1], text.split("\n")
+    lines = text.split("\n")
     if suffix == ".json":
         if (root := compose_json(text)) is None:
             raise Unparsable(1, "it is not valid JSON")

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.formats.sql.liquibase.changes import setting, sql_of
+from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.documents import Element, Mapping, listed, load_xml, load_yaml, section
 from lineage_pipeline.sdk.program.excerpts import quote_only
 from lineage_pipeline.sdk.program.paths import code_file
@@ -14,7 +15,7 @@ from lineage_pipeline.sdk.program.queries import Queries
 from lineage_pipeline.sdk.program.recorder import Recorder
 from lineage_pipeline.sdk.program.text import Place, Text, running_from
 from lineage_pipeline.sdk.program.transfers import Transfers
-from lineage_pipeline.sdk.tree import Tree
+from lineage_pipeline.sdk.tree import Tree as Tree
 
 _MOVES_NO_DATA = re.compile(
     r"\w+(?:Constraints?|PrimaryKey|DefaultValue|AutoIncrement|Index|Sequence|Remarks)|comment|preConditions|"
@@ -22,16 +23,16 @@ _MOVES_NO_DATA = re.compile(
 )
 
 
-def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
-    changelog = load_xml(text, tree.path) if text.lstrip().startswith("<") else _from_yaml(text, tree.path)
-    recorder = Recorder(text, options, tree)
+def read(text: str, context: Context) -> FileFacts:
+    changelog = load_xml(text, context.path) if text.lstrip().startswith("<") else _from_yaml(text, context.path)
+    recorder = context.recorder
     stated = {item.get("name"): str(item.get("value")) for item in changelog.children("property")[::-1]}
-    recorder.job.variables = {name: value for name, value in stated.items() if name not in options.variables}
+    recorder.job.variables = {name: value for name, value in stated.items() if name not in context.options.variables}
     for include in changelog.children("include"):  # Each changelog is read as a job of its own.
         if not _file_of(include, "file", recorder):
             _report_missing(include, "file", recorder)
     changes = list(_in_force([change for group in changelog.children("changeSet") for change in group.children()]))
-    statements = {change: sql for change in changes if (sql := sql_of(change, tree.path))}
+    statements = {change: sql for change in changes if (sql := sql_of(change, context.path))}
     quoted = dict(zip(statements, quote_only(recorder, statements.values()), strict=True))
     for change in changes:
         if sql := quoted.get(change):

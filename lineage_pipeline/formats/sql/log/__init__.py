@@ -7,15 +7,16 @@ from collections.abc import Callable, Iterator
 from lineage_pipeline.core.config.connections import Connection
 from lineage_pipeline.core.model.confidence import LITERAL, Basis, Confidence
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.model.unread import Unread
 from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.formats.sql.log.shapes import footprint_of, key_of, name_of, shape_of
+from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.program.queries import Queries, is_sql
-from lineage_pipeline.sdk.program.recorder import Recorder
+from lineage_pipeline.sdk.program.recorder import Recorder as Recorder
 from lineage_pipeline.sdk.program.text import Place, Text
 from lineage_pipeline.sdk.quoted import Quoted
-from lineage_pipeline.sdk.tree import Tree
+from lineage_pipeline.sdk.tree import Tree as Tree
 
 MOST_SHAPES = 5_000
 _IN_A_MESSAGE = Basis(Confidence.INFERRED, "a statement that an application logged")
@@ -34,8 +35,9 @@ _Key = tuple[str, Connection]
 _Logged = tuple[int, str, Basis]  # The line where a shape first occurs, the shape, and its basis.
 
 
-def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
-    recorder, shapes = Recorder(text, options, tree, finds_unplaced=True), dict[_Key, _Logged]()
+def read(text: str, context: Context) -> FileFacts:
+    recorder, shapes = context.recorder, dict[_Key, _Logged]()
+    recorder.finds_unplaced = True
     for line, statement, connection, basis in _statements(text):
         shape = shape_of(statement, is_mysql=connection.dialect == "mysql")
         if is_sql(shape) and name_of(shape) and not _only_inspects_the_catalog(shape):
@@ -56,7 +58,7 @@ def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
         with recorder.recording(
             recorder.named_job(name + (f"~{counts[name]}" if counts[name] > 1 else ""), "query", line)
         ):
-            place = Place(tree.path, line)
+            place = Place(context.path, line)
             use = f"USE {connection.database}; " if connection.dialect == "mysql" and connection.database else ""
             sql = Text(use + shape.replace("?", ":value"), place, basis)
             Queries(recorder, place, Connection("mysql") if connection.dialect == "mysql" else connection).run(sql)

@@ -4,13 +4,14 @@ import re
 from itertools import product
 
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts
+from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.documents import Element, load_xml
 from lineage_pipeline.sdk.program.queries import Queries
 from lineage_pipeline.sdk.program.recorder import Recorder
 from lineage_pipeline.sdk.program.text import Text, joined
-from lineage_pipeline.sdk.tree import Tree
+from lineage_pipeline.sdk.tree import Tree as Tree
 
 _STATEMENTS = ("select", "insert", "update", "delete", "statement", "procedure")
 _MOST_INCLUDES = 2_000
@@ -18,9 +19,9 @@ _MOST_INCLUDES = 2_000
 _TRIMS = {"where": ("WHERE", "AND|OR", ""), "set": ("SET", ",", ","), "dynamic": ("", "AND|OR", "")}
 
 
-def extract(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
-    root = load_xml(text, tree.path)
-    recorder = Recorder(text, options, tree)
+def read(text: str, context: Context) -> FileFacts:
+    root = load_xml(text, context.path)
+    recorder = context.recorder
     for statement in root.children(*_STATEMENTS):
         with recorder.recording(recorder.named_job(statement.get("id"), "statement", statement.line)):
             choices = max((len(descendant.children()) for descendant in statement.descendants("choose")), default=1)

@@ -5,20 +5,21 @@ import re
 from msgspec.structs import replace
 
 from lineage_pipeline.compiler.sql.extraction import extract_sql, read_sql
-from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.model.unread import A_TEST
 from lineage_pipeline.core.plan.facts import FileFacts
+from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.templates import Templates
-from lineage_pipeline.sdk.tree import Tree
+from lineage_pipeline.sdk.tree import Tree as Tree
 
 _PGTAP_PLAN = re.compile(r"^select (?:\* from no_plan\(\)|plan\( *\d+ *\));", re.IGNORECASE | re.MULTILINE)
 
 
-def extract(text: str, options: ReadOptions) -> FileFacts:
+def read(text: str, context: Context) -> FileFacts:
     is_pgtap = "finish(" in text[-200:] and _PGTAP_PLAN.search(text)
-    return FileFacts(unread=A_TEST) if is_pgtap else extract_sql(text, options)
+    return FileFacts(unread=A_TEST) if is_pgtap else extract_sql(text, context.options)
 
 
-def extract_composed(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
+def read_composed(text: str, context: Context) -> FileFacts:
     """A template that names others. It is a format apart, since other SQL can be read without its neighbours."""
-    return replace(read_sql(text, options, Templates(tree.path, tree).load)[0], read_as="sql")
+    return replace(read_sql(text, context.options, Templates(context.path, context.tree).load)[0], read_as="sql")

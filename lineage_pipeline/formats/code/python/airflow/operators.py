@@ -17,10 +17,9 @@ from lineage_pipeline.formats.code.python.airflow.transfers import TRANSFERS
 from lineage_pipeline.formats.code.python.functions import Function, Instance
 from lineage_pipeline.formats.code.python.libraries import bigquery
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, flattened, merged, options_of
-from lineage_pipeline.formats.code.shell.commands import run_job
-from lineage_pipeline.formats.code.shell.script import run_script, run_words
 from lineage_pipeline.sdk.documents import dig
 from lineage_pipeline.sdk.program.connections import dialect_of, in_schema
+from lineage_pipeline.sdk.program.jobs import run_job
 from lineage_pipeline.sdk.program.queries import Queries, is_sql, names_sql_file
 from lineage_pipeline.sdk.program.recorder import Frame
 from lineage_pipeline.sdk.program.text import Text
@@ -133,14 +132,13 @@ def perform(operator: str, options: Call) -> Value:
         for option in options_of(command):
             run_command(options.as_text(option), options)
     elif words := flattened([get("cmds"), get("arguments")]):
-        run_words(recorder, options.place, [options.as_text(rendered(word, options)) for word in words])
+        recorder.run_command(options.place, [options.as_text(rendered(word, options)) for word in words])
     elif operator.startswith("Dbt") and "Cloud" not in operator:
         verb = next(
             (command for command in ("seed", "snapshot", "test", "build") if command in operator.lower()), "run"
         )
         selected = flattened([get("select", "models")])
-        run_words(
-            recorder,
+        recorder.run_command(
             options.place,
             [options.as_text(word) for word in ("dbt", verb, *(["-s", *selected] if selected else []))],
         )
@@ -193,8 +191,7 @@ def run_command(command: Text, options: Call) -> None:
     known = rendered(environment, options) if isinstance(environment, dict) else {}
     command = command if not command.endswith((".sh", ".bash")) or " " in command else from_file(command, options)
     command = command.substituted((*tag.span(), "") for tag in BLOCK_TAG.finditer(command))
-    run_script(
-        options.recorder,
+    options.recorder.run_shell(
         filled(command, options),
         {str(key): value for key, value in known.items() if isinstance(value, Text)},
     )

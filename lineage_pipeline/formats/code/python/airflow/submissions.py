@@ -6,8 +6,7 @@ from lineage_pipeline.core.config.connections import Connection
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.formats.code.python.airflow.fields import rendered
 from lineage_pipeline.formats.code.python.values import Call, Value, flattened
-from lineage_pipeline.formats.code.shell.commands import run_job
-from lineage_pipeline.formats.code.shell.script import run_words
+from lineage_pipeline.sdk.program.jobs import run_job
 from lineage_pipeline.sdk.program.queries import Queries
 
 _ARGUMENTS = ("job", "batch", "steps", "job_flow_overrides", "job_driver", "json", "tasks", "spark_python_task")
@@ -28,7 +27,7 @@ def run_submitted(operator: str, options: Call) -> bool:
             for text in texts:
                 Queries(options.recorder, options.place, connection).run_text_or_file(text)
         elif key == "Args" and texts and texts[0].endswith("spark-submit"):
-            run_words(options.recorder, options.place, texts)
+            options.recorder.run_command(options.place, texts)
         else:
             reason = f"what a program that {operator} submits reads and writes is not known"
             options.recorder.report(options.place, GapCode.OPERATION_UNSUPPORTED, reason)

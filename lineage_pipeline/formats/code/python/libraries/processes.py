@@ -1,8 +1,7 @@
 """Other programs and notebooks that the code starts."""
 
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value
-from lineage_pipeline.formats.code.shell.commands import run_job
-from lineage_pipeline.formats.code.shell.script import run_script, run_words
+from lineage_pipeline.sdk.program.jobs import run_job
 from lineage_pipeline.sdk.program.text import Text
 
 _SUBPROCESS = {"run", "call", "check_call", "check_output", "Popen", "getoutput"}
@@ -13,9 +12,9 @@ def rule(callee: Unknown, call: Call) -> Value:
     if path in ("os.system", "os.popen") or (path.startswith("subprocess.") and callee.name in _SUBPROCESS):
         command = call.get(0, "args", "command")
         if isinstance(command, list):
-            run_words(call.recorder, call.place, [call.as_text(word) for word in command])
+            call.recorder.run_command(call.place, [call.as_text(word) for word in command])
         elif isinstance(command, Text):
-            run_script(call.recorder, command)
+            call.recorder.run_shell(command)
         return callee.after(call)
     if path.endswith(("notebook.run", "papermill.execute_notebook")):
         run_job(call.recorder, call.place, call.as_text(call.get(0, "path", "input_path")), is_notebook=True)
