@@ -13,12 +13,18 @@ class NodeId(Struct, frozen=True, order=True, array_like=True, gc=False, cache_h
 
 
 class Evidence(Struct, frozen=True, order=True, array_like=True, gc=False):
-    """A line of a file in a source. The snippet is that line, masked."""
+    """Where an expression or a name starts in a file of a source. The snippet is that line, masked.
+
+    The rest is as in a `Span`: `position` counts characters from 1, and is 0 where only the line is known.
+    """
 
     source: str
     file: str
     line: int
     snippet: str = ""
+    position: int = 0
+    end_line: int = 0
+    end_position: int = 0
 
 
 class Annotations(Struct, frozen=True, omit_defaults=True):

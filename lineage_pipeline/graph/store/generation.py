@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, groupby
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from lineage_pipeline.core.model.gaps import PARTIAL_CODES, Gap
 from lineage_pipeline.core.model.graph import FileRecord, Graph, Source
 from lineage_pipeline.core.model.nodes import Dataset, Job, NodeId
 from lineage_pipeline.core.model.packed import Packed
+from lineage_pipeline.core.model.references import Reference
 from lineage_pipeline.core.redaction import RedactedGraph
 
 
@@ -24,6 +25,7 @@ class JobRows(Struct, frozen=True, array_like=True):
     job: Job | None = None
     edges: tuple[Edge, ...] = ()
     column_edges: tuple[ColumnEdge, ...] = ()
+    references: tuple[Reference, ...] = ()
 
     def nodes(self) -> set[NodeId]:
         """The datasets and jobs at the other ends of its edges."""
@@ -93,6 +95,7 @@ class Generation:
             tuple(chain.from_iterable(own.edges for own in rows)),
             tuple(chain.from_iterable(own.column_edges for own in rows)),
             self.gaps,
+            tuple(chain.from_iterable(own.references for own in rows)),
         )
         return RedactedGraph(graph, self.redaction_count)
 
@@ -105,7 +108,10 @@ def rows_by_job(graph: Graph) -> dict[NodeId, JobRows]:
         edges[edge.job].append(edge)
     for column_edge in graph.column_edges:
         column_edges[column_edge.job].append(column_edge)
+    references = {job: tuple(own) for job, own in groupby(graph.references, attrgetter("job"))}
     return {
-        node: JobRows(jobs.get(node), tuple(edges.get(node, ())), tuple(column_edges.get(node, ())))
-        for node in chain(jobs, edges.keys() - jobs, column_edges.keys() - edges.keys() - jobs.keys())
+        node: JobRows(
+            jobs.get(node), tuple(edges.get(node, ())), tuple(column_edges.get(node, ())), references.get(node, ())
+        )
+        for node in dict.fromkeys(chain(jobs, edges, column_edges, references))
     }

@@ -12,12 +12,13 @@ from lineage_pipeline.core.model.edges import ColumnEdge, Edge, EdgeKind, Positi
 from lineage_pipeline.core.model.families import Families
 from lineage_pipeline.core.model.gaps import Gap
 from lineage_pipeline.core.model.nodes import Dataset, DatasetKind, Evidence, Job, NodeId
+from lineage_pipeline.core.model.references import Reference
 
 T = TypeVar("T")
 
 _COLUMN_EDGES = """
     SELECT job, src, src_column, dst, dst_column, role, text, named, confidence, reason, interpolated,
-           source, file, line, snippet, position
+           source, file, line, snippet, v.position, end_line, end_position, e.position
     FROM column_edges AS e JOIN expressions AS x ON x.id = expression JOIN bases AS b ON b.id = basis
     JOIN evidence AS v ON v.id = e.evidence WHERE {} ORDER BY e.id
 """
@@ -91,6 +92,11 @@ class Store:
     def between(self, job: NodeId, src: NodeId, dst: NodeId | None) -> list[ColumnEdge]:
         numbers = self.number(job), self.number(src), dst and self.number(dst)
         return self._column_edges("job = ? AND src = ? AND dst IS ?", *numbers)
+
+    def references_to(self, place: Place) -> list[Reference]:
+        """With no column, those that name the dataset itself."""
+        found = self.records(Reference, "name_references", "dataset = ?", self.number(place.node))
+        return [reference for reference in found if reference.column == place.column]
 
     def gaps_about(self, node: NodeId) -> list[Gap]:
         return self.records(Gap, "gaps", "job = ?1 OR dataset = ?1", self.number(node))

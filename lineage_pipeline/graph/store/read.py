@@ -15,6 +15,7 @@ from lineage_pipeline.core.model.gaps import Gap
 from lineage_pipeline.core.model.graph import FileRecord, Graph, Source
 from lineage_pipeline.core.model.nodes import Dataset, Evidence, Job, NodeId
 from lineage_pipeline.core.model.redacted_graph import RedactedGraph
+from lineage_pipeline.core.model.references import Reference
 from lineage_pipeline.graph.store.layout import APPLICATION_ID, FORMAT_VERSION
 
 _T = TypeVar("_T")
@@ -70,6 +71,7 @@ def _graph(database: sqlite3.Connection) -> Graph:
         edges=records("edges", Edge),
         column_edges=_column_edges(database),
         gaps=records("gaps", Gap),
+        references=records("name_references", Reference),
     )
 
 

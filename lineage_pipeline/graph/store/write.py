@@ -74,6 +74,7 @@ def _tables(redacted: RedactedGraph) -> Iterator[_Table]:
         for n, gap in enumerate(graph.gaps)
     )
     yield "gaps", gaps
+    yield "name_references", ((n, nodes[used.dataset], _record(used)) for n, used in enumerate(graph.references))
     yield "nodes", ((n, node.namespace, node.name, node.name.casefold()[::-1]) for node, n in nodes.items())
 
 
