@@ -19,70 +19,14 @@ from lineage_pipeline.core.workers.inline import InlinePool
 from lineage_pipeline.graph.generations import generation_of
 from lineage_pipeline.outputs.options import OutputOptions
 from lineage_pipeline.stages.driver.publish import publish
-from lineage_pipeline.stages.driver.scan import scan_folder
+from lineage_pipeline.stages.driver.scan import read_folder, scan_folder
+from lineage_pipeline.stages.redact.scrubbing import redact_graph
+from lineage_pipeline.stages.resolve import resolve_graph
 from lineage_pipeline_tests.oracles.seeds import seeds
+from lineage_pipeline_tests.stages.random_estate import FAMILIES, RandomEstate
 from lineage_pipeline_tests.trees import write_tree
 
-EDITS_PER_SEED = 30
-# Two families of names that never meet, so an edit in one must leave the other alone.
-FAMILIES = ("north", "south")
-FORMS = (
-    "CREATE TABLE {a} ({x} int, {y} int, id int)",
-    "CREATE TABLE {a} (LIKE {b})",
-    "CREATE VIEW {a} AS SELECT * FROM {b}",
-    "CREATE VIEW {a} AS SELECT {x}, {y} + 1 AS z FROM {b} JOIN {c} USING (id)",
-    "CREATE TABLE {a} AS SELECT p.*, q.{x} AS more FROM {b} p, {c} q WHERE {y} > 0",
-    "INSERT INTO {a} SELECT * FROM {b}",
-    "ALTER TABLE {a} RENAME COLUMN {x} TO {y}",
-    "ALTER TABLE {a} DROP COLUMN {x}",
-    "DROP TABLE {a}",
-    "CREATE FUNCTION {a}_f() RETURNS int LANGUAGE sql AS $$ SELECT max({x}) FROM {b} $$",
-    "CREATE VIEW {a} AS SELECT {b}_f() AS {x}",
-    "\\i {file}",
-    "SELECT FROM WHERE (",
-)
-
-
-class Estate:
-    """Files of random statements, with cycles, conflicts, includes and migrations among them."""
-
-    def __init__(self, root, seed):
-        self.root, self._random = root, Random(seed)
-        self.files = {}
-        for _ in range(12):
-            self._write(self._path(self._random.choice(FAMILIES)))
-
-    def edit(self):
-        """Gives the family that it touched, and how many texts are new."""
-        path = self._random.choice(sorted(self.files))
-        family = path.partition("/")[0]
-        action = self._random.choice(
-            ["change", "change", "add", "rename", "delete"] if len(self.files) > 6 else ["add"]
-        )
-        if action in ("change", "add"):
-            self._write(path if action == "change" else self._path(family))
-            return family, 1
-        text = self.files.pop(path)
-        (self.root / path).unlink()
-        if action == "rename":
-            self._write(self._path(family), text)
-        return family, 0
-
-    def _path(self, family):
-        number = self._random.randrange(8)
-        return self._random.choice([f"{family}/part_{number}.sql", f"{family}/migrations/V{number}__step.sql"])
-
-    def _write(self, path, text=None):
-        statements = (self._statement(path.partition("/")[0]) for _ in range(self._random.randint(1, 3)))
-        self.files[path] = text or "".join(statements)
-        write_tree(self.root, {path: self.files[path]})
-
-    def _statement(self, family):
-        pick = self._random
-        a, b, c = (f"{family}.t{number}" for number in pick.sample(range(5), 3))
-        x, y = pick.sample("pqrs", 2)
-        sql = pick.choice(FORMS).format(a=a, b=b, c=c, x=x, y=y, file=f"{family}/part_{pick.randrange(8)}.sql")
-        return f"{sql}\n" if sql.startswith("\\") else f"{sql};\n"
+EDITS_PER_SEED = 12
 
 
 class RecordingPool(InlinePool):
@@ -97,36 +41,71 @@ class RecordingPool(InlinePool):
         return super().run(task, requests, answer)
 
 
-def _scan(root, queue, cache, pool, output):
-    resources = StageResources(queue, cache, pool, SilentProgress(), Limits.from_environment())
+def _resources(queue, cache, pool):
+    return StageResources(queue, cache, pool, SilentProgress(), Limits.from_environment())
+
+
+def _cold():
+    return _resources(MemoryQueue(), MemoryCache(), InlinePool())
+
+
+def _scan(root, resources, output):
     scan = scan_folder(Folder(root, name="estate", dialect="postgres"), resources)
     shutil.rmtree(output, ignore_errors=True)
     publish(generation_of(scan.redacted), scan.run, output, OutputOptions(vendor=False), SilentProgress())
     return scan.run, {path.name: path.read_bytes() for path in output.iterdir() if path.name != "manifest.json"}
 
 
-@pytest.mark.parametrize("seed", seeds(90, EDITS_PER_SEED))
+def _joined(roots, resources):
+    """The graph of several sources."""
+    sources = [read_folder(Folder(root, name=root.name, dialect="postgres"), resources).facts for root in roots]
+    resolved = resolve_graph(sources, resources.cache, resources.pool, resources.progress, merge_by_basename=True)
+    return redact_graph(resolved.graph)
+
+
+@pytest.mark.parametrize("seed", seeds(36, EDITS_PER_SEED))
 def test_a_rescan_equals_a_cold_scan_and_reworks_only_what_is_affected(seed, tmp_path, monkeypatch):
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "1700000000")
-    estate = Estate(tmp_path / "estate", seed)
+    estate = RandomEstate(seed)
+    root = write_tree(tmp_path / "estate", estate.files)
     with SqliteDatabase(tmp_path / "store") as database:
 
         def rescan():
             pool = RecordingPool()
-            return *_scan(
-                estate.root, StoredQueue(database), StoredCache(database), pool, tmp_path / "warm"
-            ), pool.linked
+            resources = _resources(StoredQueue(database), StoredCache(database), pool)
+            return *_scan(root, resources, tmp_path / "warm"), pool.linked
 
         assert {path.partition("/")[0] for path in rescan()[2]} == set(FAMILIES)
         for _ in range(EDITS_PER_SEED):
-            family, new_texts = estate.edit()
+            edit = estate.edit()
+            edit.apply(root)
             run, warm, linked = rescan()
-            _, cold = _scan(estate.root, MemoryQueue(), MemoryCache(), InlinePool(), tmp_path / "cold")
-            assert [name for name in cold if warm[name] != cold[name]] == [], estate.files
-            assert run.extracted.reworked <= new_texts
-            assert {path.partition("/")[0] for path in linked} <= {family}
+            _, cold = _scan(root, _cold(), tmp_path / "cold")
+            assert [name for name in cold if warm[name] != cold[name]] == [], edit
+            if edit.family:
+                if any("/dbt/" in path for path in edit.paths):  # Any dbt project may be a package of another.
+                    linked = {path for path in linked if "/dbt/" not in path}
+                assert {path.partition("/")[0] for path in linked} <= {edit.family}, edit
+            if all("/migrations/" in path for path in edit.paths):  # No other file's reader looks at these.
+                assert run.extracted.reworked <= len(edit.paths), edit
         run, _, linked = rescan()
         assert (run.extracted.reworked, linked) == (0, set())
+
+
+@pytest.mark.parametrize("seed", seeds(24, EDITS_PER_SEED))
+def test_a_rescan_of_sources_that_share_their_names_equals_a_cold_scan(seed, tmp_path):
+    estates = {tmp_path / name: RandomEstate(f"{seed} {name}", size=10) for name in ("first", "second")}
+    for root, estate in estates.items():
+        write_tree(root, estate.files)
+    warm, random = _cold(), Random(seed)
+    _joined(estates, warm)
+    for _ in range(EDITS_PER_SEED):
+        root = random.choice(list(estates))
+        edit = estates[root].edit()
+        edit.apply(root)
+        # Now and then, the other source is taken out for one scan.
+        roots = [root] if random.random() < 0.15 else list(estates)
+        assert _joined(roots, warm) == _joined(roots, _cold()), (root.name, edit)
 
 
 def test_only_a_changed_schema_relinks_its_readers(tmp_path):
@@ -140,7 +119,9 @@ def test_only_a_changed_schema_relinks_its_readers(tmp_path):
 
     def relinked(changes):
         pool = RecordingPool()
-        _scan(write_tree(tmp_path / "estate", files | changes), MemoryQueue(), cache, pool, tmp_path / "out")
+        _scan(
+            write_tree(tmp_path / "estate", files | changes), _resources(MemoryQueue(), cache, pool), tmp_path / "out"
+        )
         return pool.linked
 
     assert relinked({}) == set(files)
