@@ -53,7 +53,7 @@ class SourceText(str):
     @classmethod
     def generated(cls, value: str, by: Span) -> Self:
         """Text that the file does not spell: what a template's tag prints, or what an escape stands for."""
-        return cls(value, ((0, by.generated() if by.verbatim else by),))
+        return cls(value, ((0, by.generated() if by.verbatim or by.copied_from else by),))
 
     @classmethod
     def on_lines(cls, value: str, lines: Iterable[int], file: str = "") -> Self:
@@ -121,6 +121,10 @@ class SourceText(str):
         results = ((found, replace(found)) for found in pattern.finditer(self))
         return self.substituted((*found.span(), new) for found, new in results if new != found[0])
 
+    def cited_at(self, use: Span) -> Self:
+        """The text as a variable or a tag puts it in at `use`. Its names can still be edited where they are spelled."""
+        return self._like(self, tuple((offset, span.cited_at(use)) for offset, span in self.runs))
+
     def _like(self, value: str, runs: Runs) -> Self:
         """A text made from this one. A subclass hands on here what else it knows."""
         return type(self)(value, runs)
@@ -128,6 +132,8 @@ class SourceText(str):
     def _span_in(self, run: tuple[int, Span], start: int, end: int) -> Span:
         offset, origin = run
         if not origin.verbatim:
+            if origin.copied_from:
+                return self._span_in((offset, origin.copied_from[0]), start, end).cited_at(origin)
             return origin
         starts = self._line_starts or self.line_starts
         row = bisect_right(starts, start)
@@ -155,7 +161,7 @@ def joined_runs(pieces: Sequence[SourceText]) -> Runs:
 def _continues(text: SourceText, following: Span) -> bool:
     last = text.runs[-1][1]
     if not (last.verbatim and following.verbatim):
-        return last == following
+        return last == following and not last.copied_from
     end = text.span(len(text))
     return end.position == following.position and end.line == following.line and end.file == following.file
 

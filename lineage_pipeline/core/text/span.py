@@ -10,6 +10,9 @@ class Span(Struct, frozen=True, order=True, array_like=True, omit_defaults=True,
     A `verbatim` span holds the very characters that were read, so they can be edited there. Any other span is where
     they were generated, such as a template's tag. With no `position`, only the line is known: `Span(7)`.
     `file` is a path from the source's root, or empty for the file whose lines the surrounding steps cite.
+
+    Text that is put in from elsewhere has two places. In `f"SELECT * FROM {TABLE}"` the table's span is that of
+    `{TABLE}`, which evidence cites, and it is `copied_from` the constant's string, where its name can be edited.
     """
 
     line: int
@@ -18,11 +21,23 @@ class Span(Struct, frozen=True, order=True, array_like=True, omit_defaults=True,
     end_position: int = 0
     verbatim: bool = False
     file: str = ""
+    copied_from: tuple["Span", ...] = ()  # One at most. None could not be sorted among spans.
 
     @staticmethod
     def of_name(name: str, line: int, position: int, file: str = "") -> "Span":
         """The span of a name that is written out at this position."""
         return Span(line, position, line, position + len(name), True, file)
+
+    @property
+    def spelling(self) -> "Span":
+        """Where a reference to the name in this span lies."""
+        return self.copied_from[0] if self.copied_from else self
+
+    def cited_at(self, use: "Span") -> "Span":
+        """The span of this text where it is put in at `use`."""
+        spelling = self.spelling
+        copied_from = (spelling,) if spelling.verbatim else ()
+        return Span(use.line, use.position, use.end_line, use.end_position, False, use.file, copied_from)
 
     def generated(self) -> "Span":
         """The same place, for text that comes from it but is not spelled there."""
