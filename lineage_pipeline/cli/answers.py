@@ -1,4 +1,4 @@
-"""Prints an answer as JSON, or as lines and tables to read."""
+"""Prints the answer of a query, as JSON or as text and tables."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

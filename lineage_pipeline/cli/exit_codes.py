@@ -1,4 +1,4 @@
-"""1 and 2 belong to comparing two graphs, so even a usage error is not the customary 2."""
+"""The exit codes. 1 and 2 are results of `lineage diff`, so a usage error does not have the customary code 2."""
 
 from enum import IntEnum
 

@@ -1,4 +1,4 @@
-"""The commands that work on whole graphs: comparing, exporting and importing."""
+"""The commands that work on whole graphs: `diff`, `export` and `import`."""
 
 import sys
 from enum import StrEnum

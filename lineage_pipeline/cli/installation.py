@@ -1,4 +1,4 @@
-"""`lineage doctor` and `lineage vendor`: the state of this installation."""
+"""The commands `lineage doctor` and `lineage vendor`, which check and repair the installation."""
 
 import os
 import shutil

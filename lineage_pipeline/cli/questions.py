@@ -1,4 +1,4 @@
-"""The commands that ask a graph something."""
+"""The commands that query a graph, such as `impact`, `upstream`, `show` and `check`."""
 
 from collections.abc import Callable
 from pathlib import Path

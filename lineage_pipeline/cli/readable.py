@@ -1,4 +1,4 @@
-"""The answers of queries, as people read them."""
+"""Formats the answers of queries as text for the terminal."""
 
 from collections import Counter
 from itertools import groupby

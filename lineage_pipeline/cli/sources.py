@@ -1,4 +1,4 @@
-"""`lineage source` and `lineage scope`."""
+"""The commands `lineage source` and `lineage scope`, which manage the sources in `lineage.yaml`."""
 
 from typing import Annotated
 

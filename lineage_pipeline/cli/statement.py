@@ -1,4 +1,4 @@
-"""`lineage sql`."""
+"""The command `lineage sql`, which traces one statement or script and stores nothing."""
 
 import json
 import sys

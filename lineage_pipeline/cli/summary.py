@@ -1,4 +1,4 @@
-"""The closing summary of a scan."""
+"""Prints the summary at the end of a scan."""
 
 from collections.abc import Mapping, Sequence
 

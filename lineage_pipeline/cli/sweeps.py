@@ -1,4 +1,4 @@
-"""The commands that show and steer sweeps and their budgets."""
+"""The commands that show and control sweeps and their budgets."""
 
 from typing import Annotated
 

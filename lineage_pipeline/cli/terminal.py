@@ -1,4 +1,4 @@
-"""All text reaches the terminal through here, since much of it quotes scanned files and their names."""
+"""Writes to the terminal. Control characters are escaped, since much of the text quotes scanned files."""
 
 import sys
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""`lineage trace`."""
+"""The command `lineage trace`, which cites each hop from a source column or a metric to the visuals."""
 
 from pathlib import Path
 from typing import Annotated

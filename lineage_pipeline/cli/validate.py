@@ -1,4 +1,4 @@
-"""`lineage validate`."""
+"""The command `lineage validate`, which checks a file of OpenLineage events."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""The seven assets. Each calls one stage; its result stays in the store, and Dagster gets a digest and counts."""
+"""The seven Dagster assets. Each runs one stage, stores its result, and gives Dagster a digest and counts."""
 
 from typing import TYPE_CHECKING, Any
 

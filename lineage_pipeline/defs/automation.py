@@ -1,4 +1,4 @@
-"""The schedule and the sensors. Each asks the store for a scan, and starts a run only where a source has none."""
+"""The Dagster schedule and sensors. They start a run only for a source that is not being scanned already."""
 
 import time
 from collections.abc import Iterable

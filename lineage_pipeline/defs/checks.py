@@ -1,4 +1,4 @@
-"""A sweep that halts or fails still publishes, and so looks green. These checks say what happened."""
+"""Asset checks that show a halted or failed sweep, which still publishes and would otherwise look green."""
 
 import dagster as dg
 

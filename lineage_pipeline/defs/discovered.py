@@ -1,4 +1,4 @@
-"""The tables of the last published graph as external assets, with their schemas and column lineage."""
+"""Shows the tables of the last published graph in Dagster as external assets, with schemas and column lineage."""
 
 import re
 from collections import Counter, defaultdict

@@ -1,4 +1,4 @@
-"""Where steps run: in the run's own process, or on Celery workers if a broker is named."""
+"""Chooses the Dagster executor: the run's own process, or Celery workers if a broker is configured."""
 
 import os
 from typing import Any
@@ -13,7 +13,7 @@ OUTPUT_TAGS = {"dagster-celery/queue": queue} if (queue := os.environ.get("LINEA
 
 
 class NothingToStore(dg.IOManager):
-    """Steps hand their results on through our store, so workers need no shared disk for Dagster's."""
+    """An IO manager that stores nothing. Steps pass results through our store, so workers need no shared disk."""
 
     def handle_output(self, context: dg.OutputContext, obj: object) -> None:
         pass

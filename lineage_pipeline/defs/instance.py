@@ -1,4 +1,4 @@
-"""A workspace's own Dagster instance."""
+"""Opens the workspace's own Dagster instance, and keeps one partition for each source."""
 
 import os
 from importlib.resources import files

@@ -1,4 +1,4 @@
-"""The jobs over the assets."""
+"""The Dagster jobs that materialise the assets."""
 
 import dagster as dg
 

@@ -1,4 +1,4 @@
-"""Which workspace a Dagster process serves."""
+"""Finds the workspace that a Dagster process serves."""
 
 import os
 from pathlib import Path

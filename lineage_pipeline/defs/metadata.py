@@ -1,4 +1,4 @@
-"""What a materialisation shows."""
+"""Builds the metadata that Dagster shows for a materialisation."""
 
 from collections import Counter
 from collections.abc import Sequence

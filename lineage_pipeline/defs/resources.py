@@ -1,4 +1,4 @@
-"""The resource through which assets reach the stages."""
+"""The Dagster resource that gives assets the workspace's store and workers."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

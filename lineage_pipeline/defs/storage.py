@@ -1,4 +1,4 @@
-"""Lets one dagster.yaml serve a laptop and a deployment."""
+"""Chooses Dagster's storage at run time, so that one dagster.yaml serves both a laptop and a deployment."""
 
 import os
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""Puts the assets, their jobs and their automation together."""
+"""Builds the Dagster `Definitions` from the assets, jobs, schedule and sensors."""
 
 import dagster as dg
 

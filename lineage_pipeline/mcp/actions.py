@@ -1,4 +1,4 @@
-"""The tools that look after a workspace. None of them can name a credential."""
+"""The MCP tools that change a workspace: its sources, scans, scopes and budgets. None can name a credential."""
 
 import inspect
 import subprocess

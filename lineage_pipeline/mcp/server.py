@@ -1,4 +1,4 @@
-"""The server and its read-only tools."""
+"""The MCP server and its read-only tools."""
 
 import inspect
 from collections.abc import Callable

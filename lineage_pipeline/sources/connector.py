@@ -1,4 +1,4 @@
-"""What all connectors share."""
+"""The base class and the helpers for connectors, which read a source through its API or driver."""
 
 from __future__ import annotations
 
@@ -35,7 +35,10 @@ _MISSHAPEN = (LookupError, TypeError, AttributeError, ValueError)
 
 
 class Later(NamedTuple):
-    """An object that costs further calls. With no `version`, every sweep reads it again."""
+    """An object that is listed now and fetched later, since that takes more calls.
+
+    If it has no `version`, every sweep fetches it again.
+    """
 
     reference: Any
     version: object = None
@@ -46,7 +49,10 @@ Objects = Iterable[tuple[str, Content | Later]]
 
 
 class Connector(CatalogSource):
-    """An object is read by the format that its path's ending says, and else holds records."""
+    """Lists and fetches the objects of one service.
+
+    An object whose path ends in a known suffix, such as `.sql`, is code in that format. Any other holds records.
+    """
 
     outranks_code: ClassVar[bool] = False
 

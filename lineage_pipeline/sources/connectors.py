@@ -1,4 +1,4 @@
-"""The connectors, by the type of source. Each is imported when it is used."""
+"""Finds the connector class for a type of source, and imports it on first use."""
 
 import pkgutil
 

@@ -1,4 +1,4 @@
-"""Connectors that speak HTTP."""
+"""The base class for connectors that use an HTTP API, with sign-in and paging."""
 
 from __future__ import annotations
 

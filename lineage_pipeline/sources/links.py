@@ -1,4 +1,4 @@
-"""What becomes of a symbolic link. None is followed, so one that could hide lineage is a gap."""
+"""Decides how a symbolic link is reported. Links are never followed, so one that could lead to code is a gap."""
 
 import posixpath
 

@@ -1,4 +1,4 @@
-"""Opens an object in a worker: a file, a blob of a Git mirror, or a definition that was fetched before."""
+"""Opens an object from inside a worker: a file, a blob in a Git mirror, or a definition fetched earlier."""
 
 import io
 import os

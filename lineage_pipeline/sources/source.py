@@ -1,4 +1,4 @@
-"""What the stages ask of a source, whatever its kind."""
+"""The interface that every kind of source implements for the stages."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
@@ -19,7 +19,7 @@ WHOLE_SOURCE = "./"
 
 
 class Listed(Struct, frozen=True, array_like=True):
-    """`path` is printable and relative to the root. `location` is what the source itself calls the object."""
+    """One object in a listing. `path` is printable and relative to the root; `location` is the source's own name."""
 
     path: str
     location: bytes
@@ -31,14 +31,14 @@ Listing = dict[str, Listed | Unread]
 
 
 class OwnFile(NamedTuple):
-    """A settings file of the scanned tree. With no `data`, it is read from its path."""
+    """A settings file in the scanned source's `.lineage` folder. With no `data`, it is read from `path`."""
 
     path: Path
     data: bytes | None = None
 
 
 class OpenSource(ABC):
-    """Its methods raise `SourceError` rather than give a part for the whole."""
+    """A source that is ready to be listed. Its methods raise `SourceError` rather than return a partial result."""
 
     def __init__(self, name: str, settings: SourceSettings) -> None:
         self.name = name
@@ -85,7 +85,7 @@ class OpenSource(ABC):
 
 
 class CatalogSource(OpenSource):
-    """A live system. Its objects are fetched once, and what a database says of a table `outranks_code`."""
+    """A live system, whose objects are fetched once. If it `outranks_code`, its schemas win over DDL in files."""
 
     outranks_code: ClassVar[bool] = True
     # What the account must be granted.

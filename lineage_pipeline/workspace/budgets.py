@@ -1,4 +1,4 @@
-"""Budgets, and what has been spent of them."""
+"""Sets the budgets in `lineage.yaml`, and reports how much of them has been spent."""
 
 import base64
 import json

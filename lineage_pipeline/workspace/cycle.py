@@ -1,4 +1,4 @@
-"""One cycle of a source's sweep: how it begins, when it must stop, and its outcome."""
+"""Runs the life cycle of one sweep cycle: starts it, decides when it must stop, and records its outcome."""
 
 import time
 from datetime import UTC, datetime
@@ -28,7 +28,7 @@ _NOT_PINNED = (None, SweepStatus.COMPLETE, SweepStatus.FAILED, SweepStatus.AWAIT
 
 
 class Cycle(Terms):
-    """All its state is in the store, so its stages may run in different processes."""
+    """One cycle of a source's sweep. All its state is in the store, so its stages may run in different processes."""
 
     def __init__(self, workspace: Workspace, source: str, database: Database, resources: StageResources) -> None:
         self._workspace = workspace

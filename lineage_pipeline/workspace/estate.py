@@ -1,4 +1,4 @@
-"""The four stages that join a workspace's sources and publish them."""
+"""Runs the four stages that link a workspace's sources into one graph and publish it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

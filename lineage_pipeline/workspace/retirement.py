@@ -1,4 +1,4 @@
-"""Decides which of a source's earlier facts still stand. Only a complete sweep retires what it did not see."""
+"""Merges a sweep's facts with the earlier ones. Only a complete sweep removes the objects that it did not see."""
 
 from typing import NamedTuple
 
@@ -27,7 +27,7 @@ _WITHHELD = (
 
 
 class Merged(NamedTuple):
-    """`held_back` objects are gone from the source in such numbers that someone has to confirm it."""
+    """The merged facts. `held_back` objects have vanished in such numbers that a user must confirm their deletion."""
 
     facts: ExtractedSource
     retired: int = 0

@@ -1,4 +1,4 @@
-"""Custom scanners that are driven from outside a sweep."""
+"""Opens a custom scanner for callers that push items from Python or MCP, outside a sweep."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""The three stages that read one source of a workspace. A source that fails ends its cycle, and raises nothing."""
+"""Runs the three stages that read one source. If the source fails, its cycle ends and no exception is raised."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -26,7 +26,7 @@ from lineage_pipeline.workspace.stage_results import StageResults, Stored
 
 
 class Sweeper:
-    """Each stage gives None once the source has failed in this cycle. `errors` are those met in this process."""
+    """Sweeps one source. Each stage returns None once the source has failed. `errors` are those of this process."""
 
     def __init__(self, workspace: Workspace, database: Database, resources: StageResources) -> None:
         self.errors: dict[str, LineageError] = {}

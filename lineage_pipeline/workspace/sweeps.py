@@ -1,4 +1,4 @@
-"""Where sweeps stand; asking for one, and cancelling one."""
+"""Shows the status and history of sweeps, and requests or cancels one."""
 
 import time
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""`.lineage/aliases.yaml`: other names for the same datasets."""
+"""Reads `.lineage/aliases.yaml`, which says that two dataset names mean the same dataset."""
 
 from pathlib import Path
 from typing import Annotated, Self

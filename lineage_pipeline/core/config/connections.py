@@ -1,4 +1,4 @@
-"""What a connection's URL says about where code runs. Its user and password are never kept."""
+"""Takes the dialect, the server and the database from a connection URL. Its user and password are never kept."""
 
 import os
 import re

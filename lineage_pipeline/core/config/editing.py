@@ -1,4 +1,4 @@
-"""Changes `lineage.yaml` and keeps its comments. A change that leaves it invalid is not made."""
+"""Edits `lineage.yaml` and keeps its comments. An edit that would leave the file invalid is refused."""
 
 import io
 import shutil

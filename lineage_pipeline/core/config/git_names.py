@@ -1,4 +1,4 @@
-"""Remotes and branches that Git cannot take for an option or for a helper command."""
+"""Validates Git remotes and branch names, so that Git cannot mistake one for an option or a command to run."""
 
 import re
 

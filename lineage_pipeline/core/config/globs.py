@@ -1,4 +1,4 @@
-"""Globs that capture parts of a path, and values that use the captures."""
+"""Path globs with named captures, such as `sql/{table}/*.sql`, and settings that use the captured values."""
 
 import re
 from collections.abc import Mapping

@@ -1,10 +1,10 @@
-"""The model that reads what no parser claims."""
+"""Settings of the language model that is asked about files which no parser can read."""
 
 from msgspec import Struct
 
 
 class ModelEndpoint(Struct, frozen=True):
-    """`url` is the root of an OpenAI-compatible API."""
+    """Where the language model is served. `url` is the root of an OpenAI-compatible API."""
 
     url: str
     name: str

@@ -1,4 +1,4 @@
-"""What a project file says of the files around it."""
+"""Default settings that a project file, such as a `.sqlproj`, implies for the files in its folder."""
 
 import posixpath
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Works out each file's settings from a tree's defaults and rules."""
+"""Works out each file's settings from the defaults and the glob rules in `.lineage/config.yaml`."""
 
 import posixpath
 from collections.abc import Mapping, Sequence
@@ -12,7 +12,7 @@ SCHEMA_FORMAT = "schema"
 
 
 class FileSettings(Struct, frozen=True):
-    """None leaves a setting open."""
+    """How one file is to be read. A setting that is None has not been given."""
 
     format: str | None = None
     dialect: str | None = None
@@ -31,7 +31,7 @@ class FileSettings(Struct, frozen=True):
 
 
 class Rule(Struct, frozen=True):
-    """`place` is the file and line that state it."""
+    """Settings for the files that match some globs. `place` is the file and line where the rule is written."""
 
     globs: tuple[Glob, ...]
     settings: FileSettings

@@ -1,4 +1,4 @@
-"""Which of a source's objects a scope admits."""
+"""Decides whether an object of a source is in scope, by the source's include or exclude patterns."""
 
 from collections.abc import Collection
 

@@ -1,4 +1,4 @@
-"""Sources that are reached through an API or a driver of their own."""
+"""Settings of the sources that are read through a vendor's API or database driver."""
 
 from pathlib import Path
 
@@ -14,7 +14,10 @@ WEB_TYPES = (
 
 
 class Login(Struct, frozen=True, kw_only=True):
-    """A token; or a user and a password; or a client's id and secret, which are traded for a token at `token_url`."""
+    """The credentials for a service.
+
+    It holds a token, or a user and a password, or a client id and secret that are exchanged for a token at `token_url`.
+    """
 
     url: str = ""
     server: str | None = None
@@ -27,7 +30,10 @@ class Login(Struct, frozen=True, kw_only=True):
 
 
 class Service(SourceSettings, frozen=True, kw_only=True):
-    """An empty `select` is everything. `path` is a SQLite file or a custom scanner's."""
+    """One account of a service.
+
+    An empty `select` reads everything. `path` is a SQLite file, or the file of a custom scanner's calls.
+    """
 
     type: str
     login: Login = Login()

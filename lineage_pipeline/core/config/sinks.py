@@ -1,4 +1,4 @@
-"""Where events are delivered."""
+"""Settings of the sinks: the HTTP endpoints, files and Kafka topics that events are delivered to."""
 
 from pathlib import Path
 
@@ -6,7 +6,7 @@ from msgspec import Struct
 
 
 class Sink(Struct, frozen=True, kw_only=True):
-    """`settings_env` names the variable that holds each secret one of Kafka's `settings`."""
+    """One destination for events. `settings_env` maps secret Kafka settings to their environment variables."""
 
     type: str
     profile: str

@@ -1,4 +1,4 @@
-"""The kinds of source, as a command or `lineage.yaml` describes them."""
+"""Settings of a folder, a Git remote or a live database, from the command line or `lineage.yaml`."""
 
 from pathlib import Path
 
@@ -6,7 +6,10 @@ from msgspec import Struct
 
 
 class SourceSettings(Struct, frozen=True, kw_only=True):
-    """`url_env` names the variable that holds the URL of the database on which the code runs."""
+    """The settings that all sources have.
+
+    `url_env` is the environment variable that holds the URL of the database on which the code runs.
+    """
 
     name: str | None = None
     dialect: str | None = None
@@ -17,7 +20,11 @@ class SourceSettings(Struct, frozen=True, kw_only=True):
 
 
 class Folder(SourceSettings, frozen=True):
-    """With no `name`, it is named after its Git remote or itself. Evidence links to `link`, if given, at `link_ref`."""
+    """A local folder.
+
+    With no `name`, it is named after its Git remote, or else after the folder. If `link` is given, evidence links to
+    that repository at `link_ref`.
+    """
 
     path: Path
     link: str | None = None
@@ -31,7 +38,7 @@ class GitLogin(Struct, frozen=True):
 
 
 class GitRemote(SourceSettings, frozen=True):
-    """With no `branch`, it follows the one that was the remote's default at its first scan."""
+    """A remote Git repository. With no `branch`, the remote's default branch is read."""
 
     url: str
     branch: str | None = None

@@ -1,4 +1,7 @@
-"""`.lineage/config.yaml`: how a tree's own files are read. It can name no sink, credential, endpoint or code."""
+"""Reads `.lineage/config.yaml`, which says how the files of a scanned folder are read.
+
+That file comes with the scanned code, so it cannot name a sink, a credential, an endpoint or code to run.
+"""
 
 from pathlib import Path
 from typing import Annotated, Self

@@ -24,7 +24,7 @@ _CAUSES = {
 
 
 class Vocabulary(NamedTuple):
-    """The names that settings may use, which the layers above this one know."""
+    """The dialect and format names that settings may use. Higher layers know them, and pass them in."""
 
     canonical_dialect: Callable[[str], str]
     formats: Collection[str]

@@ -1,4 +1,4 @@
-"""Which tabs the report has."""
+"""Parses the setting that chooses the tabs of the HTML report."""
 
 DEFAULT_VIEWS = ("l1", "l2")
 

@@ -1,4 +1,4 @@
-"""`lineage.yaml`, the operator's file, with its references followed."""
+"""Loads `lineage.yaml` into a `Workspace`, with each source's connections looked up by name."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -23,7 +23,7 @@ STATE_DIR = Path(".lineage", "state")
 
 
 class Registered(Struct, frozen=True):
-    """A source, and the terms on which it is swept."""
+    """A source in `lineage.yaml`, with its budget, scope and connections."""
 
     type: str
     settings: Folder | GitRemote | LiveDatabase | Service
@@ -38,7 +38,7 @@ class Registered(Struct, frozen=True):
 
 
 class Workspace(Struct, frozen=True, kw_only=True):
-    """`notices` tell of settings that are accepted but do nothing."""
+    """All that `lineage.yaml` says. `notices` are warnings about settings that are valid but have no effect."""
 
     file: Path
     sources: dict[str, Registered]

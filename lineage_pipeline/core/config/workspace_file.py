@@ -1,4 +1,4 @@
-"""The keys of `lineage.yaml`, and the checks of each."""
+"""The schema of `lineage.yaml`: one pydantic model for each section, with its validation."""
 
 import re
 from pathlib import Path

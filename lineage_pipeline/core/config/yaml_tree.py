@@ -1,4 +1,4 @@
-"""A settings file as plain values that remember their lines."""
+"""Parses a YAML settings file into plain values, and keeps each value's line for error messages."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -19,7 +19,11 @@ Location = tuple[str | int, ...]
 
 
 class YamlTree:
-    """Scalars stay as written, so that `schema: no` or `version: 1.10` mean what they say. No tag builds an object."""
+    """A parsed settings file.
+
+    Scalars stay strings as written, so `schema: no` is not false and `version: 1.10` is not 1.1. YAML tags never build
+    objects.
+    """
 
     def __init__(self, path: Path, data: bytes | None = None) -> None:
         """With `data`, the path only names it."""

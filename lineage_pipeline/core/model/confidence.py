@@ -18,7 +18,7 @@ _DOUBT = {Confidence.GROUNDED: 0, Confidence.INFERRED: 1, Confidence.SPECULATIVE
 
 
 class Basis(Struct, frozen=True, order=True, array_like=True, gc=False):
-    """A tier with its reason. `interpolated` says that the text behind it went through a template."""
+    """A confidence tier and the reason for it. `interpolated` means that the code went through a template."""
 
     confidence: Confidence
     reason: str

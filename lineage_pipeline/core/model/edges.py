@@ -1,4 +1,4 @@
-"""Edges between datasets, jobs and columns. Each cites its line and states its basis."""
+"""Table-level and column-level lineage edges. Each cites its place in the code and has a confidence."""
 
 from enum import StrEnum
 
@@ -63,7 +63,7 @@ ROW_ROLES = frozenset({Role.JOIN, Role.FILTER, Role.GROUP_BY, Role.SORT})
 
 
 class Position(StrEnum):
-    """What a statement makes of the place of a column that it does not name."""
+    """Whether the position of a column matters, in a statement that takes it through a star."""
 
     IGNORED = "ignored"
     COUNTS = "counts"  # in the first branch of a UNION: the name travels on, and the branches must line up

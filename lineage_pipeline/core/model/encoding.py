@@ -16,7 +16,7 @@ _PLAIN_LATIN = re.compile(
 
 
 class Encoding(Struct, frozen=True, omit_defaults=True):
-    """`name` is a Python codec's. Text that `is_damaged` holds replacement characters."""
+    """A file's encoding. `name` is a Python codec. If `is_damaged`, some bytes could not be decoded."""
 
     name: str = "utf-8"
     is_guessed: bool = False

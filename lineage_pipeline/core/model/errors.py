@@ -2,7 +2,7 @@
 
 
 class LineageError(Exception):
-    """A run cannot go on."""
+    """The base of all errors that stop a run with a message for the user."""
 
 
 class SettingsError(LineageError):
@@ -10,7 +10,7 @@ class SettingsError(LineageError):
 
 
 class UnknownName(SettingsError):
-    """A query's name fits nothing in the graph, or several things. `candidates` are what it may mean."""
+    """The name in a query matches no node of the graph, or several. `candidates` are the possible meanings."""
 
     def __init__(self, message: str, candidates: list[str]) -> None:
         super().__init__("\n  ".join([message, *candidates]))
@@ -18,7 +18,7 @@ class UnknownName(SettingsError):
 
 
 class UnsafeGraphError(LineageError):
-    """The last check refused the graph, so nothing is published."""
+    """The final redaction check failed, so nothing is published."""
 
 
 class SourceError(LineageError):
@@ -26,7 +26,7 @@ class SourceError(LineageError):
 
 
 class Refused(SourceError):
-    """A service answered with an error of its own."""
+    """A service answered a request with an HTTP error."""
 
     def __init__(self, message: str, status: int) -> None:
         super().__init__(message)
@@ -35,7 +35,7 @@ class Refused(SourceError):
 
 
 class Throttled(SourceError):
-    """A source asks us to come back later."""
+    """A source has rate-limited us, and asks us to retry later."""
 
     def __init__(self, message: str, seconds: float = 60) -> None:
         super().__init__(message)
@@ -43,7 +43,7 @@ class Throttled(SourceError):
 
 
 class Unparsable(Exception):
-    """A file is not in its format. The message quotes nothing of it, so it can go into a gap."""
+    """A file cannot be parsed in its format. The message never quotes the file, so it is safe to show in a gap."""
 
     def __init__(self, line: int, reason: str) -> None:
         super().__init__(reason)

@@ -31,7 +31,7 @@ def shared(stated: Basis, reason: str) -> Basis:
 
 
 class Relative(NamedTuple):
-    """Another member of a family, with the `reason` of the last link to it, and the columns that it calls otherwise."""
+    """A dataset that shares rows with another, with the `reason` why, and the columns that it names differently."""
 
     node: NodeId
     reason: str = ""
@@ -44,7 +44,7 @@ class Relative(NamedTuple):
 
 
 class _Way(Enum):
-    """A search that has gone up never goes down, or it would reach siblings."""
+    """The direction of a search. One that has gone up to a parent never goes down, or it would reach siblings."""
 
     ANY = auto()
     UP = auto()

@@ -1,4 +1,4 @@
-"""What could not be read, and what would fix it."""
+"""Gaps: the places where lineage could not be worked out, each with a code, a reason and a suggested fix."""
 
 from enum import StrEnum
 
@@ -127,9 +127,10 @@ _FIXES = {
 
 
 class Gap(Struct, frozen=True, omit_defaults=True):
-    """`line` is 0 where the gap is the whole file's. `job` and `dataset` are the nodes that it touches.
+    """One place where lineage is missing.
 
-    `spells` lists the words of datasets' names that occur in the unread text, and is None where that is not known.
+    `line` is 0 if the gap concerns the whole file. `job` and `dataset` are the nodes that it affects. `spells` lists
+    the words of dataset names that occur in the unread text, and is None where that is not known.
     """
 
     code: GapCode

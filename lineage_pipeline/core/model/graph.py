@@ -1,4 +1,4 @@
-"""The lineage of an estate, with an account of every file."""
+"""The lineage graph of an estate: its datasets, jobs, edges and gaps, and what became of each file."""
 
 from enum import StrEnum
 
@@ -11,9 +11,9 @@ from lineage_pipeline.core.model.references import Reference
 
 
 class Source(Struct, frozen=True, omit_defaults=True):
-    """Where a source is under Git: its remote without credentials, its commit, and its folder in the repository.
+    """A scanned source. For one under Git: its remote without credentials, its commit, and its folder there.
 
-    A `stale` source could not be read, so its facts are the last good ones.
+    A `stale` source could not be read this time, so its lineage is that of the last good scan.
     """
 
     name: str
@@ -44,7 +44,7 @@ class FileRecord(Struct, frozen=True, omit_defaults=True):
 
 
 class Graph(Struct, frozen=True):
-    """Every part is sorted, and none depends on the cache, the clock or the number of workers."""
+    """The whole graph. Every part is sorted, and none depends on the cache, the clock or the number of workers."""
 
     sources: tuple[Source, ...]
     files: tuple[FileRecord, ...]

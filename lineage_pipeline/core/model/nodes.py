@@ -1,4 +1,4 @@
-"""Datasets and jobs."""
+"""The nodes of the lineage graph: datasets with their columns, and jobs."""
 
 from enum import StrEnum
 
@@ -43,7 +43,7 @@ NO_ANNOTATIONS = Annotations()
 
 
 class Column(Struct, frozen=True, omit_defaults=True):
-    """`fields` are those of a struct, or of the structs in an array."""
+    """A column of a dataset. For a struct, or an array of structs, `fields` are the nested columns."""
 
     name: str
     type: str | None = None
@@ -96,7 +96,7 @@ class Kinship(StrEnum):
 
 
 class Parent(Struct, frozen=True, omit_defaults=True):
-    """`renames` pairs the columns of a foreign table with their other names in the parent."""
+    """A dataset whose rows this one shares. `renames` pairs a foreign table's columns with their remote names."""
 
     id: NodeId
     kinship: Kinship
@@ -104,7 +104,7 @@ class Parent(Struct, frozen=True, omit_defaults=True):
 
 
 class Dataset(Struct, frozen=True, omit_defaults=True):
-    """`schema` holds only what a source states or a known star inherits."""
+    """A table, view, file, topic or visual. `schema` holds only declared columns and those that a star passes on."""
 
     id: NodeId
     kind: DatasetKind

@@ -1,4 +1,4 @@
-"""Compact formats store a repeated value once and refer to it by number."""
+"""Numbers distinct values, so that compact outputs can store each value once and refer to it by number."""
 
 from typing import TypeVar
 

@@ -1,4 +1,4 @@
-"""What another producer's event says of a run."""
+"""Job runs that were observed at run time, as read from another tool's OpenLineage events."""
 
 from datetime import datetime
 
@@ -11,7 +11,7 @@ OBSERVED = "observed run"
 
 
 class Seen(Struct, frozen=True):
-    """A dataset in a run. `checks` say of each assertion whether it held."""
+    """A dataset that a run read or wrote. `checks` maps each data quality assertion to whether it passed."""
 
     id: NodeId
     is_output: bool

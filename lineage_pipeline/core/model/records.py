@@ -1,4 +1,7 @@
-"""Facts that a system states outright. Connectors and custom scanners give them, one JSON object to a line."""
+"""Lineage that a system reports directly, with no code to parse.
+
+Connectors and custom scanners produce these records, and they are stored as one JSON object on each line.
+"""
 
 from typing import Annotated
 

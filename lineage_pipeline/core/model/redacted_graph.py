@@ -1,4 +1,4 @@
-"""The only form of the graph that writers and queries accept."""
+"""A graph whose secrets have been masked. Writers and queries accept no other."""
 
 from msgspec import Struct
 
@@ -6,7 +6,7 @@ from lineage_pipeline.core.model.graph import Graph
 
 
 class RedactedGraph(Struct, frozen=True):
-    """Made by the redaction stage. The count covers what was masked in the files and what that stage masked."""
+    """The result of the redaction stage. The count includes secrets that were masked while files were read."""
 
     graph: Graph
     redaction_count: int

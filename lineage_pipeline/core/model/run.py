@@ -1,4 +1,4 @@
-"""Facts about one run. They differ from run to run, so they stand in the manifest alone."""
+"""Times and counts of one run. They differ between runs, so only the manifest holds them."""
 
 from datetime import datetime
 
@@ -6,7 +6,7 @@ from msgspec import Struct
 
 
 class Rework(Struct, frozen=True):
-    """How many items a stage had, and how many it had to work out anew."""
+    """How many items a stage had, and how many of them were not in the cache."""
 
     total: int = 0
     reworked: int = 0
@@ -16,7 +16,7 @@ class Rework(Struct, frozen=True):
 
 
 class Run(Struct, frozen=True):
-    """`event_time` is SOURCE_DATE_EPOCH where that is set. `seconds` is by stage."""
+    """One run of the pipeline. `event_time` is SOURCE_DATE_EPOCH if that is set. `seconds` has each stage's time."""
 
     id: str
     started_at: datetime
@@ -28,7 +28,10 @@ class Run(Struct, frozen=True):
 
 
 class Delivered(Struct, frozen=True):
-    """What a sink took in this run, and why others wait. `withheld` events would remove what a PARTIAL graph lacks."""
+    """How many events a sink accepted in this run, how many still wait, and why.
+
+    `withheld` counts the removals that were not sent because the graph is PARTIAL.
+    """
 
     sent: int
     waiting: int

@@ -1,13 +1,13 @@
-"""Settings as they apply to one file, after flags, sources and globs have been weighed."""
+"""The settings that apply to one file, after flags, source settings and glob rules have been combined."""
 
 from msgspec import Struct
 
 
 class ReadOptions(Struct, frozen=True, omit_defaults=True):
-    """All that a reader may know beside the text. Part of the cache key, so it holds no path.
+    """The settings that a reader gets. They are part of the cache key, so they hold no path.
 
-    `target` is the table that a bare SELECT fills, or that a schema file describes.
-    An `outline` is a second try at a file that could not be read, and asks only for its tables.
+    `target` is the table that a bare SELECT fills, or that a schema file describes. `outline` is set on a second try at
+    a file that could not be read, and asks only for its tables.
     """
 
     dialect: str | None = None
@@ -27,7 +27,7 @@ class Alias(Struct, frozen=True, omit_defaults=True):
 
 
 class LinkOptions(Struct, frozen=True, omit_defaults=True):
-    """Where a file's statements run until the script says otherwise. `server` is `host:port` or an account."""
+    """The default server, database and schema of a file's statements. `server` is `host:port` or an account."""
 
     server: str | None = None
     database: str | None = None

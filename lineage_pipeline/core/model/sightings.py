@@ -1,4 +1,4 @@
-"""The datasets that a language model saw in a file which no parser reads."""
+"""The datasets that a language model found in a file which no parser reads."""
 
 from msgspec import Struct
 
@@ -12,7 +12,7 @@ class Sighting(Struct, frozen=True, order=True):
 
 
 class Sightings(Struct, frozen=True):
-    """`unanswered` are the first lines of the chunks for which no usable answer came."""
+    """The model's findings for one file. `unanswered` are the first lines of the chunks with no usable answer."""
 
     sightings: tuple[Sighting, ...] = ()
     rejected: int = 0

@@ -1,4 +1,4 @@
-"""A sweep reads one source through. It takes one cycle or several, and each ends with an outcome."""
+"""The state of sweeps. A sweep is one full pass over a source; a budget can split it into several cycles."""
 
 from datetime import datetime
 from enum import StrEnum
@@ -7,7 +7,7 @@ from msgspec import Struct
 
 
 class Budget(Struct, frozen=True):
-    """What one sweep may spend. None is no cap."""
+    """The most that one sweep may spend. None means no limit."""
 
     objects: int | None = None
     seconds: float | None = None
@@ -15,7 +15,7 @@ class Budget(Struct, frozen=True):
 
 
 class TokenBudget(Struct, frozen=True):
-    """What all sources together may spend in a rolling window."""
+    """How many language model tokens all sources together may spend in a rolling window."""
 
     tokens: int | None = None
     window_hours: float = 720
@@ -33,7 +33,10 @@ class ScopeMode(StrEnum):
 
 
 class Scope(Struct, frozen=True):
-    """Globs over paths or qualified names. One that starts `name|` holds only on that connection."""
+    """The globs, over paths or qualified names, that choose a source's objects.
+
+    A glob that starts with `name|` applies only to the connection of that name.
+    """
 
     mode: ScopeMode = ScopeMode.EXCLUDE
     patterns: tuple[str, ...] = ()
@@ -83,7 +86,10 @@ _STATUS = {
 
 
 class Outcome(Struct, frozen=True, kw_only=True):
-    """`spend` counts over the whole sweep. With `reschedule_allowed`, a sensor goes on without being asked."""
+    """How a cycle ended.
+
+    `spend` is the total of the whole sweep. With `reschedule_allowed`, a sensor starts the next cycle by itself.
+    """
 
     source: str
     sweep_id: str

@@ -1,4 +1,4 @@
-"""Why a file has no facts."""
+"""The reason why a file was not read."""
 
 from msgspec import Struct
 
@@ -6,7 +6,7 @@ from lineage_pipeline.core.model.gaps import GapCode
 
 
 class Unread(Struct, frozen=True, omit_defaults=True, tag=True):
-    """With a code it is a gap. Without one the file is skipped, since it can hold no lineage or is not wanted."""
+    """Why a file was not read. With a `code` this is a gap; without one, the file is just skipped."""
 
     reason: str
     code: GapCode | None = None

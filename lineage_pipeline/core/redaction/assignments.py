@@ -1,4 +1,4 @@
-"""Values given to a name that announces a secret, in SQL, JSON, YAML, shell or a connection string."""
+"""Finds secrets that are assigned to a name such as `password`, in SQL, JSON, YAML, shell or a connection string."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Tells an unquoted secret from a column: `password=x` is one in a connection string, and not after WHERE."""
+"""Finds unquoted secrets: `password=x` is one in a connection string, but a column comparison after WHERE."""
 
 import re
 

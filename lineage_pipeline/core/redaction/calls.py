@@ -1,4 +1,4 @@
-"""Functions and procedures that take a key or a password by position."""
+"""Finds keys and passwords that are passed by position to known functions and procedures."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""A file's secrets where they turn up again without what marked them: in a name, folded to another case, or cut."""
+"""Masks later copies of a file's secrets that no rule would spot: inside a name, in another case, or cut short."""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Expressions and reasons as they may be stored."""
+"""Masks and shortens expressions and gap reasons before they are stored."""
 
 from collections.abc import Iterable
 

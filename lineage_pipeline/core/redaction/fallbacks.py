@@ -1,4 +1,4 @@
-"""A literal that stands in where a secret is not set: `getenv("DB_PASSWORD") or "x"`."""
+"""Finds default values for secrets, such as the `"x"` in `getenv("DB_PASSWORD") or "x"`."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Values whose name stands apart from them, as ETL tools, lists of settings and COBOL have it."""
+"""Finds secrets whose name is in a separate field, as in `<property name="password" value="x"/>`."""
 
 import re
 from collections.abc import Iterator

@@ -1,6 +1,6 @@
-"""Tells a language's own words from the text that it only carries: strings, arguments, values and comments.
+"""Separates a language's code from the text that it only carries: strings, arguments, values and comments.
 
-Each function gives an outline of a text: a copy in which carried text is `CARRIED` and comments are `COMMENT`.
+Each function returns an outline of a text: a copy in which carried text is `CARRIED` and comments are `COMMENT`.
 """
 
 import posixpath

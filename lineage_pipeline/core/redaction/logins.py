@@ -1,4 +1,4 @@
-"""Passwords that only their place gives away: after IDENTIFIED BY, a user's name or a client's flag."""
+"""Finds passwords by their position: after IDENTIFIED BY, after a user name, or after a client's flag."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Which names of variables, options and columns announce a secret."""
+"""Decides whether the name of a variable, an option or a column suggests that its value is a secret."""
 
 import re
 from enum import Enum, auto

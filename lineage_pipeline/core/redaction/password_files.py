@@ -1,4 +1,4 @@
-"""Lines of `.pgpass` and `.netrc`, also where a script writes them."""
+"""Finds the passwords in lines of `.pgpass` and `.netrc`, also where a script writes such lines."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Which names and values look personal or secret."""
+"""Recognises column names and values that look like personal data or secrets."""
 
 import re
 from collections.abc import Mapping

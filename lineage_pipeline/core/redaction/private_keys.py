@@ -1,4 +1,4 @@
-"""PEM private keys: whole, cut off, in comments, or with their line breaks escaped."""
+"""Finds PEM private keys, also if they are cut off, commented out, or have escaped line breaks."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Comments that describe a job, as they may be kept."""
+"""Decides whether a comment may be kept as a job's description, and masks the data in it."""
 
 import re
 from collections.abc import Iterator

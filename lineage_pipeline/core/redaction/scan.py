@@ -1,4 +1,4 @@
-"""One pass over a text finds trigger words; only there do the rules look closer."""
+"""Finds and masks the secrets in a text. One pass finds trigger words, and the rules run only at those."""
 
 import re
 from collections.abc import Iterable, Sequence

@@ -1,4 +1,4 @@
-"""A secret's place in a text, and the shape of a rule that finds one."""
+"""The types that the redaction rules share: a secret that was found, and a rule that finds secrets."""
 
 from collections.abc import Callable, Iterable
 from enum import StrEnum
@@ -28,9 +28,10 @@ class Secret(NamedTuple):
 
 
 class Rule(NamedTuple):
-    """`read(text, at)` is called wherever one of the lower-case `triggers` starts, in any case.
+    """One way to find secrets. `read(text, at)` is called wherever one of the `triggers` starts, in any case.
 
-    It may look only a bounded distance around `at`, beyond what it reports: that keeps a scan linear.
+    The triggers are in lower case. Beyond the secret that it reports, `read` may look only a bounded distance around
+    `at`, which keeps a scan linear.
     """
 
     triggers: tuple[str, ...]

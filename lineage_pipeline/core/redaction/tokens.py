@@ -1,4 +1,4 @@
-"""Tokens that their issuer's prefix gives away, and HTTP credentials."""
+"""Finds API tokens by their well-known prefixes, and credentials in HTTP headers."""
 
 import re
 from base64 import b64decode

@@ -1,4 +1,4 @@
-"""Passwords and signatures in URLs."""
+"""Finds passwords and signatures in URLs."""
 
 import re
 from collections.abc import Iterator

@@ -1,8 +1,7 @@
-"""Of the text that a line of code carries, only the words that lineage used are shown.
+"""Masks the strings in a quoted line of code, except for the words that the lineage itself uses.
 
-    cur.execute("insert into users values (%s, %s)", ("ada", pw))   ->   ... values (%s, %s)", ("***", pw))
-
-So a value needs no telling name or shape to be kept out: it is enough that it is no part of a name or of the SQL.
+`cur.execute("insert into users values (%s)", ("ada",))` keeps its SQL, and shows `"***"` for `"ada"`. So data is hidden
+even if neither its name nor its shape looks sensitive.
 """
 
 import re

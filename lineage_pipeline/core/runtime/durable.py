@@ -1,4 +1,4 @@
-"""The resources of a command or a Dagster run: killable workers, and a queue and a cache that last."""
+"""Sets up the resources of a command or a Dagster run: worker processes, and a queue and a cache on disk."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""How a stage tells of long work."""
+"""The interface through which a stage reports its progress."""
 
 from typing import Protocol
 

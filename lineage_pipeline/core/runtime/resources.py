@@ -1,4 +1,4 @@
-"""What stages work with."""
+"""The bundle of resources that every stage is given: a queue, a cache, a worker pool and limits."""
 
 import time
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""How long each stage took, and how much it had to work out anew."""
+"""Measures how long each stage took, and how much of its work was not in the cache."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -12,7 +12,7 @@ from lineage_pipeline.core.model.run import Rework, Run
 
 
 class Stage(StrEnum):
-    """Each is named after its asset."""
+    """The stages of the pipeline, each named after its Dagster asset."""
 
     INVENTORY = "source_inventory"
     SWEEP = "swept_objects"
@@ -24,7 +24,7 @@ class Stage(StrEnum):
 
 
 class StageTiming(Struct):
-    """Its clock starts when it is made."""
+    """The duration of one stage. The clock starts when the object is created."""
 
     stage: Stage
     started_at: datetime = field(default_factory=lambda: datetime.now(UTC))

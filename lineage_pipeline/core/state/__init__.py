@@ -1,1 +1,1 @@
-"""What outlives a process: the queue, the cache and the stages' results. It never holds unmasked text."""
+"""The persistent store: the work queue, the cache and the stages' results. It never holds unmasked text."""

@@ -1,4 +1,4 @@
-"""Saves results in batches while work goes on, so that a kill loses only the last moments."""
+"""Saves results in batches while work goes on, so that a killed run loses only its last batch."""
 
 import time
 from collections.abc import Callable, Mapping

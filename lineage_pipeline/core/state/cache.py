@@ -1,4 +1,4 @@
-"""The cache as stages see it."""
+"""The cache interface that stages use, and its in-memory implementations."""
 
 from collections.abc import Mapping, Sequence
 from typing import Protocol
@@ -14,7 +14,7 @@ class Cache(Protocol):
 
 
 class MemoryCache:
-    """Lasts as long as the object."""
+    """A cache in a dict, for scans that keep no state."""
 
     def __init__(self) -> None:
         self._entries: dict[str, bytes] = {}
@@ -27,7 +27,7 @@ class MemoryCache:
 
 
 class RefreshingCache:
-    """Misses on everything that was not written through it, so all is worked out anew and stored again."""
+    """Wraps a cache and ignores its earlier entries, so that everything is computed and stored again."""
 
     def __init__(self, cache: Cache) -> None:
         self._cache = cache

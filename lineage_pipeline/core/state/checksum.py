@@ -1,4 +1,4 @@
-"""SQLite notices a broken page but not a changed byte, so stored values carry their own check."""
+"""Adds a checksum to stored values, because SQLite notices a broken page but not a changed byte."""
 
 import zlib
 

@@ -1,4 +1,4 @@
-"""The store's database, whichever engine holds it: transactions, upserts and migrations."""
+"""What the SQLite store and the PostgreSQL store share: transactions, upserts and migrations."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -17,7 +17,7 @@ Rows = Sequence[Mapping[str, Any]]
 
 
 class Database(ABC):
-    """Each call is one short transaction, so that runs which share the store only ever wait for each other."""
+    """A connection to the store. Each call is one short transaction, so runs that share a store wait only briefly."""
 
     def __init__(self, engine: sa.Engine) -> None:
         self._engine = engine

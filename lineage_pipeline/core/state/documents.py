@@ -1,4 +1,4 @@
-"""Small JSON documents by space and key: custom scanners' items, and the outbox of each sink."""
+"""Stores small JSON documents by space and key: the items of custom scanners, and each sink's outbox."""
 
 from collections.abc import Iterable, Mapping
 

@@ -1,4 +1,4 @@
-"""Which processes are alive, so that a dead one's leases can be taken over."""
+"""Tracks which processes are alive, so that the queue can take back the leases of one that died."""
 
 import os
 import socket
@@ -20,7 +20,10 @@ _DEAD_AFTER_S = 15.0
 
 
 class Holder:
-    """This process, for as long as the block lasts. If it is wrongly taken for dead, fences keep that harmless."""
+    """Registers this process as alive, as a context manager.
+
+    If it is wrongly taken for dead, the fence on each lease stops it from overwriting another's result.
+    """
 
     def __init__(self, database: Database) -> None:
         self.id = uuid4().hex

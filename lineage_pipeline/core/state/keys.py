@@ -1,4 +1,4 @@
-"""Digests and cache keys."""
+"""Computes SHA-256 digests and cache keys."""
 
 import hashlib
 from functools import cache

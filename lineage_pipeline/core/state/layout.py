@@ -1,4 +1,4 @@
-"""The store's files on disk."""
+"""Creates the store's folder, readable by its owner only."""
 
 from pathlib import Path
 

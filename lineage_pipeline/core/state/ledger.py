@@ -1,4 +1,7 @@
-"""Tokens are reserved before a paid call and settled after it, so that workers together never overspend."""
+"""Accounts for language model tokens.
+
+Tokens are reserved before a paid call and settled after it, so that workers together never exceed the budget.
+"""
 
 import time
 from collections.abc import Callable, Sequence
@@ -24,7 +27,7 @@ class Call(NamedTuple):
 
 
 class Usage(NamedTuple):
-    """Like calls in one bucket of time, which starts at `bucket`."""
+    """The total of the calls of one kind in the time bucket that starts at `bucket`."""
 
     bucket: float
     call: Call

@@ -1,4 +1,4 @@
-"""What damage to the store has cost, where not even its spare copy could help."""
+"""Reports data that was lost because the store was damaged and its spare copy could not restore it."""
 
 from datetime import UTC, datetime, timedelta
 

@@ -1,4 +1,4 @@
-"""The queue as stages see it: each object of a source either waits, or has a result for its fingerprint."""
+"""The work queue interface. Each object of a source either waits, or has a result for its fingerprint."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 
 class Lease(NamedTuple):
-    """The right to finish an object. It is void once anyone leases the object again."""
+    """A worker's claim on one object. It becomes invalid once the object is leased again."""
 
     path: str
     fingerprint: str
@@ -16,14 +16,14 @@ class Lease(NamedTuple):
 
 
 class Result(NamedTuple):
-    """One that is not `lasting` says more about the machine than the object, so the next listing queues it again."""
+    """The outcome for one object. If it is not `lasting`, as after a timeout, the next listing queues it again."""
 
     payload: bytes
     lasting: bool = True
 
 
 class Allowance(NamedTuple):
-    """The sweep that pays for each object once, however often it is leased; and for how many at most."""
+    """A sweep's budget of `objects`. Each object counts once, however often it is leased."""
 
     sweep_id: str
     objects: int | None
@@ -51,7 +51,7 @@ class Queue(Protocol):
 
 
 class MemoryQueue:
-    """For one scan of one source that keeps no state."""
+    """A queue in memory, for one scan of one source that keeps no state."""
 
     def __init__(self) -> None:
         self._waiting: dict[str, Lease] = {}

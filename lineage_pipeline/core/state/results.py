@@ -1,4 +1,4 @@
-"""The last result of each asset, which the next asset starts from."""
+"""Stores the latest result of each Dagster asset, for the next asset to load."""
 
 import time
 from contextlib import AbstractContextManager
@@ -14,7 +14,7 @@ WHOLE_ESTATE = ""
 
 
 class Results:
-    """A result that is damaged, or that other code than ours wrote, counts as missing."""
+    """The stored results. One that is damaged, or that another version of the code wrote, counts as missing."""
 
     def __init__(self, database: Database) -> None:
         self._database = database

@@ -1,4 +1,4 @@
-"""A second SQLite file with all of a workspace's store that no scan could work out again.
+"""Keeps a second SQLite file as a backup of the data that a rescan could not rebuild.
 
 Triggers copy each change to it within the same transaction. Both files count their transactions in `user_version`, so
 the one that is behind, new or empty is filled from the other when the store opens.

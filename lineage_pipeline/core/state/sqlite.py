@@ -1,4 +1,4 @@
-"""The store in one file: opened privately, and replaced if it is damaged."""
+"""The store as a SQLite file. Only its owner can read it, and it is replaced if it is damaged."""
 
 import sqlite3
 from collections.abc import Callable
@@ -20,7 +20,7 @@ _BUSY_TIMEOUT_S = 300
 
 
 class SqliteDatabase(Database):
-    """`with_spare` is for a workspace's store, which holds more than a cache."""
+    """A SQLite store. `with_spare` keeps a backup file, for a workspace's store, which holds more than a cache."""
 
     def __init__(self, folder: Path, *, with_spare: bool = False) -> None:
         self._file = folder.absolute() / f"{FILE_PREFIX}sqlite"

@@ -1,4 +1,4 @@
-"""The cache that outlives a run."""
+"""The cache in the store's database, which lasts from run to run."""
 
 import time
 from collections.abc import Callable, Mapping, Sequence

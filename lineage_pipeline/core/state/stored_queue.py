@@ -1,4 +1,4 @@
-"""The queue that survives a kill, and that many processes can drain."""
+"""The work queue in the store's database. It survives a killed run, and many processes can work on it."""
 
 import time
 from collections.abc import Mapping, Sequence
@@ -25,7 +25,7 @@ class Waiting(NamedTuple):
 
 
 class StoredQueue:
-    """With `refresh`, every object counts as changed at a source's first listing."""
+    """The persistent queue. With `refresh`, every object counts as changed when a source is first listed."""
 
     def __init__(self, database: Database, holder: str = "", *, refresh: bool = False) -> None:
         self._database = database

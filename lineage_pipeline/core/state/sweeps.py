@@ -1,4 +1,4 @@
-"""Each source's latest sweep, and the journal of what happened before."""
+"""Stores the state of each source's latest sweep, and a journal of earlier outcomes."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar

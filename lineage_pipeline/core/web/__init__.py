@@ -1,1 +1,1 @@
-"""HTTP to the services that the operator names."""
+"""The HTTP client for the services that are configured in `lineage.yaml`."""

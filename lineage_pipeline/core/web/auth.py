@@ -1,4 +1,4 @@
-"""Ways to sign in. Secrets come from the environment, and stay in memory."""
+"""HTTP authentication with tokens. Secrets come from environment variables, and are never written anywhere."""
 
 import os
 from collections.abc import Callable, Generator
@@ -26,7 +26,7 @@ class Bearer(httpx.Auth):
 
 
 class Renewed(httpx.Auth):
-    """A token that `sign_in` asks for, and asks for again once it has expired."""
+    """Authenticates with a token that `sign_in` fetches, and fetches again once it has expired."""
 
     requires_response_body = True
 

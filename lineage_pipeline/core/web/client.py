@@ -1,4 +1,4 @@
-"""One JSON client for all services: it signs in, waits when told to, and keeps secrets out of its errors."""
+"""The JSON client for all services. It signs in, honours rate limits, and keeps secrets out of its errors."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _PASSING = (429, 502, 503, 504)
 
 
 class Client:
-    """No request leaves the origin of `url`, whatever a redirect or a next link says."""
+    """A client for one service. No request leaves the origin of `url`, whatever a redirect or a next link says."""
 
     def __init__(self, url: str, auth: httpx.Auth | None = None, *, timeout_s: float = 60, ca_file: str = "") -> None:
         self._base = httpx.URL(url.rstrip("/") + "/")

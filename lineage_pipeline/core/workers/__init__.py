@@ -1,1 +1,1 @@
-"""Runs tasks over bytes, in killable processes or in this one."""
+"""Worker pools, which run tasks from bytes to bytes in separate processes or in this one."""

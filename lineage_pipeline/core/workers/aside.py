@@ -1,4 +1,4 @@
-"""Work on data that is too large to send to a worker, done in a copy of this process."""
+"""Runs a function in a forked copy of this process, for data that is too large to send to a worker."""
 
 import os
 import signal

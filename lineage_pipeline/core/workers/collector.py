@@ -1,4 +1,4 @@
-"""The garbage collector, for work that makes millions of objects and few cycles."""
+"""Makes Python's garbage collector run less often, for work that creates millions of objects and few cycles."""
 
 import gc
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""A pool with no processes, for callers that want no start-up cost."""
+"""A pool that runs its tasks in the calling process, for callers that want no start-up cost."""
 
 import math
 import time

@@ -1,4 +1,4 @@
-"""What stages ask of a pool of workers."""
+"""The interface of a worker pool, and the failure that it returns for a crash or a timeout."""
 
 import traceback
 from collections.abc import Callable, Iterable, Iterator

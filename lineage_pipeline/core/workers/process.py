@@ -1,4 +1,4 @@
-"""One worker process, as its parent sees it."""
+"""Starts one worker process, exchanges messages with it, and kills it."""
 
 import os
 import signal
@@ -18,7 +18,7 @@ Inbox = SimpleQueue[tuple["Worker", Frame | None]]
 
 
 class Worker:
-    """Puts each frame of the process in the inbox, and None when the process has ended."""
+    """A handle on a worker process. It puts each message from it in the inbox, and None when the process has ended."""
 
     def __init__(self, inbox: Inbox) -> None:
         self._process = subprocess.Popen(

@@ -1,4 +1,4 @@
-"""Compares two snapshots."""
+"""Compares the snapshots of two scans, for `lineage diff`, and says which changes are breaking."""
 
 from collections.abc import Iterable, Iterator
 from os import PathLike

@@ -1,4 +1,4 @@
-"""What is compared of a scan. It can be had from the graph, or with less detail from the events."""
+"""Reduces a scan to what `lineage diff` compares. It is built from the graph, or with less detail from events."""
 
 import re
 from collections import defaultdict
@@ -23,7 +23,7 @@ _TOKEN = re.compile(
 
 
 class Code(NamedTuple):
-    """`file` is its path in the repository."""
+    """A job's code as tokens. `file` is its path in the repository."""
 
     file: str
     line: int
@@ -39,7 +39,10 @@ class Flow(NamedTuple):
 
 @dataclass
 class Snapshot:
-    """`defined` are the datasets that the code declares or writes. `named` is where a job spells a column out."""
+    """The comparable parts of one scan.
+
+    `defined` are the datasets that the code declares or writes. `named` records where a job names a column explicitly.
+    """
 
     partial: bool
     datasets: dict[NodeId, tuple[str, ...]] = field(default_factory=dict)

@@ -1,4 +1,4 @@
-"""The parts that answers share. An answer is a dict of plain values, ready for `json.dumps`."""
+"""Helpers that build and page the answers of queries. An answer is a plain dict, ready for `json.dumps`."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -1,4 +1,4 @@
-"""What could hide more of an answer."""
+"""Lists the gaps that could make an answer incomplete."""
 
 from collections.abc import Iterable
 from itertools import islice

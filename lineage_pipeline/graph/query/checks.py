@@ -1,4 +1,4 @@
-"""Rules that a graph must keep, for CI. A rule passes only if nothing breaks it, and nothing unseen could."""
+"""The rules of `lineage check`, for CI. A rule passes only if nothing breaks it and no gap could hide a breach."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
@@ -22,7 +22,7 @@ _WAS_RUN = """instr(record, '"runtime.last_run"')"""
 
 
 class Check:
-    """Each method applies one rule. The gaps in files that an `ignored` glob matches hide nothing."""
+    """Applies the rules, one in each method. Gaps in files that match an `ignored` glob are not held against a rule."""
 
     def __init__(self, store: Store, ignored: Sequence[str]) -> None:
         self._store, self._ignored = store, ignored

@@ -1,4 +1,4 @@
-"""One node in full, and the size of the whole graph."""
+"""Answers `lineage show` (one node in full) and `lineage stats` (the size of the graph)."""
 
 from lineage_pipeline.core.model.edges import ColumnEdge, Edge, EdgeKind
 from lineage_pipeline.core.model.nodes import Annotations, Column, Job, NodeId

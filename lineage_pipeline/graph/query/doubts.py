@@ -1,4 +1,4 @@
-"""What keeps a rule of `check` from passing though nothing is seen to break it: the gaps that could hide a breach."""
+"""Finds the gaps that could hide a breach of a `lineage check` rule, so that the rule cannot be proven."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -22,7 +22,7 @@ _PART_WITH_A_WILDCARD = re.compile(r"[^./]*[*?\[][^./]*")
 
 
 class Doubt(NamedTuple):
-    """A gap, or something else that hides an answer, such as two names that may be one table."""
+    """A reason why an answer may be incomplete: a gap, or two names that may be one table."""
 
     code: str
     reason: str
@@ -52,7 +52,10 @@ class Doubt(NamedTuple):
 
 
 class Unseen:
-    """`gaps` are those that count. The gaps that make a graph PARTIAL bear on every rule, and are in `cut_short`."""
+    """Finds the doubts about jobs, runs and datasets.
+
+    `gaps` are those that count. The gaps that make a graph PARTIAL affect every rule, and are in `cut_short`.
+    """
 
     def __init__(self, store: Store, ignored: Sequence[str]) -> None:
         self._store = store

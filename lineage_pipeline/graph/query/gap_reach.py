@@ -1,4 +1,4 @@
-"""How far each gap reaches: between which datasets the code behind it could move data unseen."""
+"""Says, for each kind of gap, between which datasets the unread code could be moving data."""
 
 import re
 from enum import Enum, auto

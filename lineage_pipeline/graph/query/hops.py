@@ -1,4 +1,4 @@
-"""One step through the graph, from a column or from a whole dataset, and chains of such steps."""
+"""Finds the neighbours of a column or a dataset, one edge away, and records the paths that a search takes."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from lineage_pipeline.graph.store.lookup import Place, Store, place_at
 
 
 class Hop(NamedTuple):
-    """It leads to no place from a bare SELECT or to a constant. Between whole datasets it has no `edge`."""
+    """One step to a neighbour. `to` is None for a bare SELECT or a constant. A step between datasets has no `edge`."""
 
     job: NodeId
     to: Place | None

@@ -1,4 +1,4 @@
-"""Finds what a name means: in any letter case, and by any tail that is not ambiguous."""
+"""Finds the node that a user's name means. Letter case is ignored, and any unambiguous ending of a name will do."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Tables that are kept apart only because code names them more or less fully, so that an answer may stop short."""
+"""Finds datasets that may be the same table under a shorter or longer name, such as `orders` and `shop.orders`."""
 
 import re
 from collections import defaultdict
@@ -32,7 +32,7 @@ def namesakes(store: Store, datasets: Collection[NodeId], kind: EdgeKind) -> Ite
 
 
 class Lookalikes:
-    """Finds all that may be the same dataset: namesakes, and what a pattern such as `sales_{region}` may stand for."""
+    """Finds the possible duplicates of a dataset: namesakes, and matches of a pattern such as `sales_{region}`."""
 
     def __init__(self, store: Store) -> None:
         self._store = store

@@ -1,4 +1,4 @@
-"""Who writes a set of tables, and what runs those writers."""
+"""Answers `lineage producers`: which jobs write some tables, and what runs those jobs."""
 
 from collections import deque
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Flows that are known only table by table, as a file copy, a service or a custom scanner may give them."""
+"""Finds flows that are known between tables but not between columns, as from a file copy or a custom scanner."""
 
 from collections.abc import Collection, Iterator
 from typing import NamedTuple

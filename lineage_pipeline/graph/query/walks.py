@@ -1,4 +1,4 @@
-"""Everything upstream or downstream of a column or a table, level by level."""
+"""Answers `lineage upstream` and `lineage downstream`, level by level."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""The declared mappings of a working tree: source maps, migrations, metric contracts, models and binding maps."""
+"""Loads the files that a trace cites: source maps, migrations, metric contracts, models and binding maps."""
 
 import re
 import tempfile
@@ -34,7 +34,7 @@ def is_blank(text: str) -> bool:
 
 @dataclass(eq=False)
 class Contract:
-    """`fault` says why it cannot be used."""
+    """A metric contract. If it is not usable, `fault` says why."""
 
     path: str
     name: Text

@@ -1,4 +1,4 @@
-"""What a trace holds."""
+"""The result of `lineage trace`: a chain of hops, each with its citations."""
 
 from typing import Literal
 
@@ -9,7 +9,7 @@ HOPS = ("source_map", "migration_sql", "metric_contract", "tmdl_measure", "dashb
 
 
 class Citation(Struct, frozen=True, order=True):
-    """`anchor` names the place within the file, `quote` is the text there, and `note` says how it links."""
+    """A match in a file. `anchor` names the place, `quote` is the text there, and `note` says how it links."""
 
     path: str
     line: int
@@ -33,7 +33,7 @@ class Reference(Struct):
 
 
 class Trace(Struct, kw_only=True):
-    """With a `blocker` there is no chain. `file` is where `--write` puts it."""
+    """A whole trace. If there is a `blocker`, it has no hops. `file` is where `--write` saves it."""
 
     format_version: int = 1
     start: str

@@ -1,4 +1,4 @@
-"""The parsed column edges that a trace may rest on."""
+"""Walks the graph's column edges for `lineage trace`."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -20,7 +20,7 @@ def spelled(column: Column) -> str:
 
 
 class Flow:
-    """Only edges by which a value flows or is decided count, and none that is speculative."""
+    """The column edges that count as proof: those by which a value flows or is decided, and no speculative ones."""
 
     def __init__(self, graph: Graph) -> None:
         self._graph = graph

@@ -1,4 +1,4 @@
-"""A trace as Markdown. Its own words are ASCII, and what it quotes stays text."""
+"""Renders a trace as Markdown. Quoted text is escaped, and the rest is ASCII."""
 
 import re
 

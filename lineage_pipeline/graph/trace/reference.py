@@ -1,4 +1,4 @@
-"""Compares a trace with one that was written down before."""
+"""Checks a trace against an earlier one that was saved, and reports contradictions."""
 
 import re
 

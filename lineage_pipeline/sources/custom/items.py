@@ -1,4 +1,4 @@
-"""Checks what a custom scanner hands in."""
+"""Validates the items that a custom scanner adds."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple

@@ -1,4 +1,4 @@
-"""The calls of a custom scanner. A scan's changes are staged, and count only once it ends."""
+"""The API that a custom scanner calls. A scan's changes are staged, and applied only when it ends."""
 
 from __future__ import annotations
 
@@ -31,9 +31,9 @@ class _Scheme(Struct, frozen=True):
 
 
 class Scanner:
-    """It has one scan open at most. `name` is that of its source.
+    """The scanner of the source `name`. At most one scan is open at a time.
 
-    One that `runs_in_sweep` gives all it has when it gets no bookmark, so any clean scan of it makes a loss good.
+    A scanner that `runs_in_sweep` sends all its items when it gets no bookmark, so one clean scan restores lost items.
     """
 
     def __init__(self, name: str, documents: Documents, *, runs_in_sweep: bool = False) -> None:

@@ -1,4 +1,4 @@
-"""A custom scanner as a source: it is run, and then all that it has ever added and not retired is listed."""
+"""Treats a custom scanner as a source: runs it, then lists all the items that it has added and not retired."""
 
 import json
 from collections import defaultdict
@@ -25,7 +25,7 @@ _CALLS = ("register", "open", "add", "touch", "remove", "end", "abort")
 
 
 class CustomSource(Connector):
-    """With neither an entry point nor a file, it is filled through the Python API or MCP."""
+    """A source of type `custom`. With no entry point or file, its items are pushed through the Python API or MCP."""
 
     needs = "whatever its scanner needs"
     has_grants = False

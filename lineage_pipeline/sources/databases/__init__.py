@@ -1,1 +1,1 @@
-"""Live databases as sources. Each engine gives its objects as DDL, which the SQL front end reads."""
+"""Live databases as sources. Each engine returns its objects as DDL, which is then read like any SQL file."""

@@ -1,4 +1,4 @@
-"""Databases whose catalog is read through a driver that is an extra."""
+"""The base class for databases whose driver is an optional dependency: SQL Server and Oracle."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""How each engine is connected to."""
+"""Connects to PostgreSQL and MySQL."""
 
 import ssl
 from collections.abc import Collection, Mapping, Sequence

@@ -1,4 +1,7 @@
-"""SQL Server. `sys.sql_modules` has whole definitions, where `INFORMATION_SCHEMA` cuts them at 4,000 characters."""
+"""Reads SQL Server's catalog.
+
+Definitions come from `sys.sql_modules`, because `INFORMATION_SCHEMA` cuts them at 4,000 characters.
+"""
 
 import re
 from collections.abc import Collection

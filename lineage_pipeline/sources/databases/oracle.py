@@ -1,4 +1,4 @@
-"""Oracle. The `ALL_` views list only what the account was granted."""
+"""Reads Oracle's catalog from the `ALL_` views, which list only what the account was granted."""
 
 import re
 import ssl

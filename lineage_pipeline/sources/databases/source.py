@@ -1,4 +1,4 @@
-"""What all live databases share: one query lists the objects, and the same one fetches them."""
+"""The base class for PostgreSQL and MySQL sources. One catalog query both lists and fetches the objects."""
 
 import os
 from abc import abstractmethod
@@ -23,7 +23,11 @@ _GONE = Unread("it was dropped after it was listed", GapCode.WORKER_FAILED)
 
 
 class DatabaseSource(CatalogSource):
-    """The engine's `.sql` file selects a `path`, as `schema/kind/name`, and a `ddl` that is null where it is hidden."""
+    """A live database.
+
+    The engine's `.sql` file selects a `path`, as `schema/kind/name`, and a `ddl`, which is null if the account may not
+    see it.
+    """
 
     DRIVER: ClassVar[str]
     READ_ONLY_SESSION: ClassVar[tuple[str, ...]]

@@ -1,4 +1,4 @@
-"""A SQLite file, opened read-only."""
+"""Reads the schema of a SQLite file, which is opened read-only."""
 
 import sqlite3
 from contextlib import closing

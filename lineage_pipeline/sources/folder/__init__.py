@@ -1,1 +1,1 @@
-"""A folder on this machine."""
+"""A local folder as a source."""

@@ -18,7 +18,7 @@ _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_LITERAL
 
 
 class Committed(NamedTuple):
-    """`path` is relative to the scanned folder."""
+    """A file in a commit. `path` is relative to the scanned folder."""
 
     path: bytes
     mode: str

@@ -1,4 +1,4 @@
-"""Opens regular files, and nothing else."""
+"""Opens a file for reading, and refuses anything that is not a regular file."""
 
 import errno
 import os

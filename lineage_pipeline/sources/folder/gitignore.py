@@ -1,7 +1,7 @@
-"""The .gitignore files that apply in a folder.
+"""Applies .gitignore files while a folder is walked.
 
-Like Git, this judges one entry at a time on the way down. Libraries that match whole paths
-misread common idioms, such as `build/**` with an exception after it.
+Like Git, this judges one entry at a time on the way down. Libraries that match whole paths misread common idioms, such
+as `build/**` with an exception after it.
 """
 
 import fnmatch
@@ -22,7 +22,7 @@ _Segment = re.Pattern[str] | None
 
 
 class _Pattern(NamedTuple):
-    """`folders` are what remains to be matched before the name."""
+    """One line of a .gitignore file. `folders` are the parts that must still match before the name."""
 
     folders: tuple[_Segment, ...]
     name: re.Pattern[str]

@@ -1,4 +1,4 @@
-"""A folder as an earlier commit had it."""
+"""Copies a folder as it was at an earlier commit, for `--since`."""
 
 import os
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Judges what a .gitignore line matches: whether dbt reads it all the same, and whether it may be hidden code."""
+"""Decides what to do with files that .gitignore matches: dbt may still read them, and they may be real code."""
 
 import os
 from collections.abc import Container, Iterator, Mapping

@@ -1,4 +1,4 @@
-"""Folders that tools fill, and that hold none of a project's own code."""
+"""Recognises virtual environments and other folders of installed packages, which are not scanned."""
 
 from collections.abc import Collection
 

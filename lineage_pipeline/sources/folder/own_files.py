@@ -1,4 +1,4 @@
-"""Our own output and state, which a listing passes over in silence: else a second scan would differ from the first."""
+"""Leaves our own outputs and state out of a listing, so that a second scan gives the same result as the first."""
 
 import os
 

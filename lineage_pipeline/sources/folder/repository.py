@@ -1,4 +1,4 @@
-"""Finds the Git repository that a folder is part of, without Git."""
+"""Finds the Git repository that contains a folder, without running Git."""
 
 import os
 from pathlib import Path
@@ -9,7 +9,7 @@ from lineage_pipeline.sources.folder.gitignore import Ignores
 
 
 class Repository(NamedTuple):
-    """`prefix` is the folder's path below `top`. `ignores` are those of the folders above it."""
+    """A Git work tree at `top`. `prefix` is the scanned folder's path in it, and `ignores` apply from above."""
 
     top: Path
     prefix: str

@@ -1,4 +1,4 @@
-"""A folder as a source."""
+"""Lists and opens the files of a local folder, and finds the commit that evidence should link to."""
 
 import os
 from collections.abc import Mapping
@@ -16,7 +16,7 @@ from lineage_pipeline.sources.source import Listing, OpenSource, OwnFile
 
 
 class FolderSource(OpenSource):
-    """Unless it is `registered` in a workspace, other folders of its name may share its store."""
+    """A local folder. Unless it is `registered` in a workspace, other folders of that name may share its store."""
 
     def __init__(self, folder: Folder, *, registered: bool = False) -> None:
         try:

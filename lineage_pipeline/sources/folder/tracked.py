@@ -1,4 +1,4 @@
-"""The files and submodules that a Git repository tracks, which no .gitignore line applies to."""
+"""Asks Git which files and submodules it tracks, since .gitignore does not apply to those."""
 
 import os
 import re
@@ -19,14 +19,14 @@ _SUBMODULE_PATH = re.compile(rb'^[ \t]*path[ \t]*=[ \t]*"?([^"\r\n]*?)/?"?[ \t\r
 
 
 class TrackedPaths(NamedTuple):
-    """Relative to the scanned folder. Folders and submodules end in a slash."""
+    """The tracked paths, relative to the scanned folder. Folders and submodules end in a slash."""
 
     paths: frozenset[str] = frozenset()
     submodules: frozenset[str] = frozenset()
 
 
 class Tracked:
-    """Runs Git only once something has to be known. `folder` is where the repository lies in the scanned folder."""
+    """Runs Git for the tracked paths on first use. `folder` is the repository's path within the scanned folder."""
 
     def __init__(self, repository: Repository | None, folder: str = "") -> None:
         self._repository = repository

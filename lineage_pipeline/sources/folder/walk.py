@@ -28,7 +28,7 @@ _SECOND_NS = 1_000_000_000
 
 
 class _Folder(NamedTuple):
-    """`path` is empty or ends in a slash. What dbt generates has no `tracked`, since Git has no say there."""
+    """A folder to visit. `path` is empty or ends in a slash. Folders that dbt generates have no `tracked`."""
 
     path: str
     location: bytes
@@ -38,7 +38,7 @@ class _Folder(NamedTuple):
 
 
 class _Entry(NamedTuple):
-    """A folder's `path` ends in a slash."""
+    """A file or a folder that the walk has found. A folder's `path` ends in a slash."""
 
     path: str
     found: os.DirEntry[bytes]

@@ -1,4 +1,4 @@
-"""Talks to a remote. Credentials travel in the environment, never in an argument."""
+"""Runs Git commands against a remote. Credentials are passed in the environment, never as arguments."""
 
 import base64
 import os
@@ -22,7 +22,7 @@ _UNATTENDED = {
 
 
 class Branches(NamedTuple):
-    """`heads` gives each branch's commit."""
+    """A remote's branches. `heads` maps each branch to its commit."""
 
     default: str | None
     heads: dict[str, str]

@@ -1,4 +1,4 @@
-"""One commit of a remote. Nothing is checked out, so no filter or hook of the repository can run."""
+"""Reads one commit of a remote repository. Nothing is checked out, so none of its filters or hooks can run."""
 
 import posixpath
 import shutil
@@ -32,7 +32,7 @@ _SUBMODULE = Unread("a submodule, which is not fetched", GapCode.SUBMODULE_NOT_R
 
 
 class GitSource(OpenSource):
-    """It keeps to `commit` of `branch` if that can still be had. With no commit, it looks at the remote anew."""
+    """A remote repository at `commit`, if that is still available. With no commit, the head of `branch` is read."""
 
     def __init__(self, remote: GitRemote, mirrors: Path, branch: str | None, commit: str | None) -> None:
         super().__init__(remote.name or "", remote)

@@ -1,1 +1,1 @@
-"""Schedulers, loaders, BI services and wikis. A connector only lists objects and reads them: as code, or as records."""
+"""Connectors for schedulers, loaders, BI services and wikis. Each returns its objects as code or as records."""

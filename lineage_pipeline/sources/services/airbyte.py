@@ -1,4 +1,4 @@
-"""Airbyte. A target's name follows from the connection's namespace and prefix."""
+"""Reads Airbyte's connections. A target table's name follows from the connection's namespace and prefix."""
 
 import re
 from collections.abc import Iterator

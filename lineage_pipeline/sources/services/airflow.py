@@ -1,4 +1,4 @@
-"""Airflow 2 and 3. Its API shows no task's SQL or command, so each DAG's source goes to the Python reader."""
+"""Reads the DAGs of Airflow 2 and 3. The API shows no task's SQL, so each DAG's source is read as Python."""
 
 from functools import cached_property
 from typing import Any

@@ -1,4 +1,4 @@
-"""Confluence Cloud, by space. A personal space is read only if it is selected."""
+"""Reads the pages of Confluence Cloud, space by space. A personal space is read only if it is selected."""
 
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any

@@ -1,4 +1,4 @@
-"""dbt Cloud: the artifacts of each environment's last good run."""
+"""Reads the dbt artifacts of the last successful run of each dbt Cloud environment."""
 
 from typing import Any
 

@@ -1,4 +1,7 @@
-"""Fivetran. `schemas` lists only the columns that someone overrode, so each table's are asked for."""
+"""Reads Fivetran's connections.
+
+The `schemas` endpoint lists only columns whose settings were changed, so each table's columns are fetched separately.
+"""
 
 from collections.abc import Iterator
 from typing import Any

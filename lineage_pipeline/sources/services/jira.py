@@ -1,4 +1,4 @@
-"""Jira Cloud, by project."""
+"""Reads the tickets of Jira Cloud, project by project."""
 
 import json
 from collections.abc import Collection, Mapping

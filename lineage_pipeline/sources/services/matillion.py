@@ -1,4 +1,4 @@
-"""Matillion's Data Productivity Cloud, which tells of its pipelines' runs in OpenLineage's terms."""
+"""Reads pipeline runs from Matillion's Data Productivity Cloud, which reports them as OpenLineage events."""
 
 from collections.abc import Collection, Iterator, Mapping
 from datetime import UTC, datetime, timedelta

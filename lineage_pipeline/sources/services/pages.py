@@ -1,4 +1,4 @@
-"""Tickets and wiki pages as plain text."""
+"""Turns a ticket or a wiki page into a record with plain text."""
 
 import re
 from html import escape

@@ -1,4 +1,4 @@
-"""The two ends of a replication, as Fivetran and Airbyte describe them."""
+"""Names the source and destination tables of a Fivetran or Airbyte replication."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -16,9 +16,10 @@ _KEYS = {
 
 
 class Side:
-    """A database's tables get their standard names, and a service's objects `scheme://service`.
+    """The source or the destination of a replication.
 
-    Only an address is taken from `settings`. A destination's names are written unquoted, so they are not `exact`.
+    A database's tables get their standard names, and a service's objects are in `scheme://service`. Only the address is
+    taken from `settings`. A destination's names are not `exact`, because they are written without quotes.
     """
 
     def __init__(self, scheme: str, service: str, instance: str, settings: Mapping[str, Any], *, exact: bool) -> None:

@@ -1,4 +1,4 @@
-"""SAP S/4HANA's OData services: entities, their fields and how they navigate. OData tells of no lineage."""
+"""Reads the entities, fields and navigation links of SAP S/4HANA's OData services. OData has no lineage."""
 
 from collections.abc import Iterator
 from typing import Any

@@ -1,4 +1,4 @@
-"""BigQuery, through its REST API. No query is run, so nothing is billed."""
+"""Reads BigQuery's catalog through its REST API. No query is run, so nothing is billed."""
 
 import json
 import time

@@ -1,4 +1,4 @@
-"""Databricks: Unity Catalog, compute, and with a `warehouse` the lineage that Databricks recorded itself."""
+"""Reads Unity Catalog and compute from Databricks. Given a `warehouse`, also the lineage that it recorded."""
 
 import json
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""Snowflake, through its SQL API. A warehouse is compute, and never part of a name."""
+"""Reads Snowflake's catalog through its SQL API. A warehouse is compute, and never part of a table's name."""
 
 import json
 import re

@@ -1,1 +1,1 @@
-"""The model fallback: it asks the operator's model about text that no parser claims."""
+"""The model fallback: asks a language model about files that no parser can read."""

@@ -1,4 +1,4 @@
-"""What a model's answer may add: names that stand in the lines that it cites, and nothing else."""
+"""Checks a language model's answer, and keeps only the names that really occur in the lines that it cites."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The part of the sweep that hands a file to the model."""
+"""Sends a file to the language model during a sweep, and stores the checked answer in place of its text."""
 
 import hashlib
 

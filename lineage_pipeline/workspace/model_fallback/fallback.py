@@ -26,7 +26,7 @@ class OutOfTokens(Exception):
 
 
 class Fallback:
-    """`cap` is what the sweep that `call` names may spend."""
+    """A client for the language model. `cap` is the most tokens that the sweep named in `call` may spend."""
 
     def __init__(self, endpoint: ModelEndpoint, cache: Cache, ledger: Ledger, call: Call, cap: int | None) -> None:
         auth = Bearer(secret(endpoint.token_env)) if endpoint.token_env else None

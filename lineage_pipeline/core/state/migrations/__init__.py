@@ -1,1 +1,1 @@
-"""Alembic's scripts. `store.database` runs them."""
+"""The Alembic migrations of the store, which `core.state.database` runs."""

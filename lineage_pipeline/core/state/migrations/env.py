@@ -1,4 +1,4 @@
-"""Migrates the connection that `store.database` hands over."""
+"""Alembic's entry point. It migrates the connection that `core.state.database` passes in."""
 
 from alembic import context
 

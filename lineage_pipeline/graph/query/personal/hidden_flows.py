@@ -1,4 +1,4 @@
-"""The ways in which data could move where the graph shows no column edge."""
+"""Lists the ways in which data could move although the graph has no column edge for it, mostly because of gaps."""
 
 import re
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""The operator's file of rules for personal data."""
+"""Reads the user's file of rules that say which columns hold personal data."""
 
 import re
 from pathlib import Path

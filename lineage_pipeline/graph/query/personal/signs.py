@@ -1,4 +1,4 @@
-"""What says that a column holds personal data, and what says that it no longer does."""
+"""Decides whether a column is declared or likely to hold personal data, and whether an expression masks it."""
 
 import re
 from collections.abc import Mapping
@@ -22,7 +22,7 @@ _NO = ("false", "no", "0", "none")
 
 
 class Rules(Struct, frozen=True):
-    """`declared` and `masked` name columns as a query does."""
+    """The user's rules for personal data. `declared` and `masked` name columns in the same way as a query does."""
 
     names: Mapping[str, str] = field(default_factory=PERSONAL_NAMES.copy)
     masking: frozenset[str] = MASKING

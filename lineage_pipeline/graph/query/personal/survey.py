@@ -1,4 +1,4 @@
-"""Every column with personal data, and every copy of a subject's key."""
+"""Answers `lineage pii`: every column with personal data, and every copy of a data subject's key."""
 
 from collections.abc import Iterable, Iterator
 from functools import cache

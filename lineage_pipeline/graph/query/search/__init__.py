@@ -1,1 +1,1 @@
-"""Search by words, and by meaning where a model is set."""
+"""Answers `lineage search`: by words, and also by meaning if an embedding model is configured."""

@@ -1,4 +1,4 @@
-"""The search index. It lives in the cache folder, and follows the graph entry by entry."""
+"""The full-text search index. It lives in the cache folder, and is updated entry by entry to match the graph."""
 
 import hashlib
 import re

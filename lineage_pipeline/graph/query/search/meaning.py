@@ -1,4 +1,4 @@
-"""Sentence embeddings by an ONNX model. Only this module imports the extra `semantic`."""
+"""Searches by meaning, with sentence embeddings from an ONNX model. It needs the `semantic` extra."""
 
 import os
 import sqlite3
@@ -21,7 +21,7 @@ _WITHOUT_VECTOR = """
 
 
 class Model:
-    """`name` is a folder or a repository on Hugging Face, with `tokenizer.json` and `onnx/model.onnx`."""
+    """An embedding model, in a folder or a Hugging Face repository that has `tokenizer.json` and `onnx/model.onnx`."""
 
     def __init__(self, name: str) -> None:
         onnxruntime.disable_telemetry_events()
