@@ -6,12 +6,10 @@ import ast
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.formats.code.python.source import Source
-from lineage_pipeline.formats.code.python.values import MISSING, Call, Thing, Unknown, Value, frames_in, merged
+from lineage_pipeline.formats.code.python.values import MISSING, Call, Thing, Unknown, Value
 from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text
 
-DEEPEST_CALL = 14
 # As Scala, Prefect, Celery and Ray have it.
 _CALLS_IT = ("apply", "fn", "submit", "delay", "remote")
 
@@ -121,36 +119,19 @@ class Function(Thing):
         ]
 
     def call(self, call: Call) -> Value:
-        machine = call.machine
         own = () if self.receiver is MISSING else (self.receiver,)
         supplied = (Unknown(name, label=name) for name in self.parameters[len(own) :][: self.supplied])
         args = (*own, *supplied, *call.args)
         if self.overload and len(args) != len(self.parameters):
             return replace(self.overload, scope=self.scope).call(call)
-        if any(running.node is self.node for running in machine.running):
-            return Unknown(self.name, frames=frames_in(call.values))
-        if len(machine.running) >= DEEPEST_CALL:
-            call.recorder.report(call.place, GapCode.EVALUATION_LIMIT, f"calls nest too deeply to follow {self.name}")
-            return Unknown(self.name, frames=frames_in(call.values))
-        scope = Scope(self.source, self.scope, f"{self.symbol}.", self._bound(args, call), function=self)
-        if not call.recorder.muted:
-            machine.followed.add(self.key)
-        machine.lambdas.pop(self, None)
-        machine.running.append(self)
-        try:
-            machine.run_body(self, scope)
-        finally:
-            machine.running.pop()
-        if scope.yields:
-            return scope.yields[0] if self.marks & {"contextmanager", "asynccontextmanager"} else scope.yields
-        return merged(scope.returns, call)
+        return call.machine.run_function(self, args, call)
 
-    def _bound(self, args: tuple[Value, ...], call: Call) -> dict[str, Value]:
+    def scope_for(self, args: tuple[Value, ...], call: Call, *, caller_is_unknown: bool) -> Scope:
         """Where the caller is unknown, a default that is a name may stand, but one that is a switch decides nothing."""
         signature, names = self.node.args, self.parameters
         named = {*names, *(kwonlyarg.arg for kwonlyarg in signature.kwonlyargs)}
         variables = dict(zip(names, args, strict=False)) | {k: v for k, v in call.kwargs.items() if k in named}
-        is_guess = "**" in call.kwargs or (call.machine.guesses_arguments and not call.machine.running)
+        is_guess = "**" in call.kwargs or caller_is_unknown
         for name in named - variables.keys():
             default = self.defaults.get(name, MISSING)
             if default is MISSING or (is_guess and (default is None or isinstance(default, int))):
@@ -161,7 +142,7 @@ class Function(Thing):
         if signature.kwarg:
             rest = {Text(key, call.place): value for key, value in call.kwargs.items() if key not in named}
             variables[signature.kwarg.arg] = rest if rest or not is_guess else Unknown(signature.kwarg.arg)
-        return variables
+        return Scope(self.source, self.scope, f"{self.symbol}.", variables, function=self)
 
 
 def arguments_supplied_by(decorator: Function) -> int:

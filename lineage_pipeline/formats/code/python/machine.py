@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice, product
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.redaction.names import Naming, classify
 from lineage_pipeline.formats.code.python import containers, string_methods
+from lineage_pipeline.formats.code.python.functions import Function, Scope
 from lineage_pipeline.formats.code.python.values import (
     MISSING,
     MOST_ALTERNATIVES,
     Call,
     Either,
+    Libraries,
     Thing,
     Unknown,
     Value,
@@ -26,25 +28,11 @@ from lineage_pipeline.sdk.program.queries import is_sql
 from lineage_pipeline.sdk.program.recorder import Job, Recorder
 from lineage_pipeline.sdk.program.text import Text, TooMuchWork
 
-if TYPE_CHECKING:
-    from lineage_pipeline.formats.code.python.functions import Function, Instance, Scope
-
 MOST_STEPS = 400_000
+_DEEPEST_CALL = 14
 
 T = TypeVar("T")
 Store = dict[Any, Value]
-
-
-class Libraries(Protocol):
-    """What is known of code outside the tree."""
-
-    def call(self, callee: Unknown, call: Call) -> Value: ...
-
-    def attribute(self, value: Unknown, at: Call) -> Value: ...
-
-    def decorate(self, decorator: Value, function: Function, at: Call) -> Value: ...
-
-    def instantiated(self, instance: Instance, call: Call) -> Value: ...
 
 
 class Machine:
@@ -57,7 +45,7 @@ class Machine:
     def __init__(self, recorder: Recorder, libraries: Libraries, body_of: Callable[[Function, Scope], None]) -> None:
         self.recorder = recorder
         self.libraries = libraries
-        self.run_body = body_of
+        self._run_body = body_of
         self.running: list[Function] = []
         self.defined: list[Function] = []
         self.imported: set[str] = set()
@@ -154,6 +142,27 @@ class Machine:
     def invoke(self, callee: Value, call: Call) -> Value:
         self.spend()
         return callee.call(call) if isinstance(callee, Thing) else Unknown("result", frames=frames_in(call.values))
+
+    def run_function(self, function: Function, args: tuple[Value, ...], call: Call) -> Value:
+        """Follows the body of a function that the scanned code defines. A recursive call is not followed."""
+        if any(running.node is function.node for running in self.running):
+            return Unknown(function.name, frames=frames_in(call.values))
+        if len(self.running) >= _DEEPEST_CALL:
+            reason = f"calls nest too deeply to follow {function.name}"
+            self.recorder.report(call.place, GapCode.EVALUATION_LIMIT, reason)
+            return Unknown(function.name, frames=frames_in(call.values))
+        scope = function.scope_for(args, call, caller_is_unknown=self.guesses_arguments and not self.running)
+        if not self.recorder.muted:
+            self.followed.add(function.key)
+        self.lambdas.pop(function, None)
+        self.running.append(function)
+        try:
+            self._run_body(function, scope)
+        finally:
+            self.running.pop()
+        if scope.yields:
+            return scope.yields[0] if function.marks & {"contextmanager", "asynccontextmanager"} else scope.yields
+        return merged(scope.returns, call)
 
     def method(self, owner: Value, name: str, call: Call) -> Value:
         if isinstance(owner, Thing):

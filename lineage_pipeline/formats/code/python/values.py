@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol, TypeVar
 
 from msgspec import Struct
 
@@ -14,10 +14,6 @@ from lineage_pipeline.sdk.program.recorder import Frame, Recorder
 from lineage_pipeline.sdk.program.relational import Relational
 from lineage_pipeline.sdk.program.text import Place, Text
 from lineage_pipeline.sdk.program.transfers import End, Transfers
-
-if TYPE_CHECKING:
-    from lineage_pipeline.formats.code.python.functions import Scope
-    from lineage_pipeline.formats.code.python.machine import Machine
 
 Value = Any
 # What a rule gives for a call that is not its own, and what a missing variable is worth.
@@ -28,17 +24,77 @@ _MOST_FRAMES = 24
 _SCALARS = (str, int, float)
 _CONTAINERS = (list, dict)
 
+_State = TypeVar("_State")
+
+
+class Libraries(Protocol):
+    """What is known of code outside the scanned files."""
+
+    def call(self, callee: Unknown, call: Call) -> Value: ...
+
+    def attribute(self, value: Unknown, at: Call) -> Value: ...
+
+    def decorate(self, decorator: Value, function: Value, at: Call) -> Value: ...
+
+    def instantiated(self, instance: Value, call: Call) -> Value: ...
+
+
+class Variables(Protocol):
+    """The scope in which a call is made."""
+
+    variables: dict[str, Value]
+
+    def holder(self, name: str) -> Variables | None: ...
+
+
+class Evaluator(Protocol):
+    """What values and the libraries' rules may ask of the evaluator. `machine.Machine` implements and explains it."""
+
+    recorder: Recorder
+    libraries: Libraries
+    imported: set[str]
+    deferred: list[Callable[[], None]]
+    closing: list[Callable[[], None]]
+    own_line: int
+    guesses_arguments: bool
+
+    def state(self, kind: type[_State]) -> _State: ...
+
+    def line_of(self, call: Call) -> int: ...
+
+    def thinned(self, at: Call, options: Sequence[Value]) -> list[Value]: ...
+
+    def store(self, variables: dict[Any, Value], key: object, value: Value) -> None: ...
+
+    def each_way(self, call: Call, work: Callable[[Call], Value]) -> Value: ...
+
+    def invoke(self, callee: Value, call: Call) -> Value: ...
+
+    def run_function(self, function: Value, args: tuple[Value, ...], call: Call) -> Value: ...
+
+    def method(self, owner: Value, name: str, call: Call) -> Value: ...
+
+    def attribute(self, owner: Value, name: str, at: Call) -> Value: ...
+
+    def item(self, owner: Value, key: Value, at: Call) -> Value: ...
+
+    def set_item(self, owner: Value, key: Value, value: Value, at: Call) -> None: ...
+
+    def elements(self, value: Value, at: Call) -> list[Value] | None: ...
+
+    def some_elements(self, value: Value, at: Call) -> list[Value]: ...
+
 
 class Call(Struct, frozen=True):
     """A call, or any other operation, at its place in the code. Nearly every step makes one, so it is a `Struct`."""
 
-    machine: Machine
+    machine: Evaluator
     source: Source
     node: ast.AST
     place: Place
     args: tuple[Value, ...] = ()
     kwargs: Mapping[str, Value] = {}
-    scope: Scope | None = None
+    scope: Variables | None = None
 
     @property
     def recorder(self) -> Recorder:
