@@ -48,12 +48,12 @@ def tree(answer: Answer) -> None:
         pending = [(row, 1) for row in reversed(below.pop(root))]
         while pending:
             row, indent = pending.pop()
-            how = (
-                ""
-                if row["kind"] == "table"
-                else f"  {row['subtype'].lower()}" + f": {row['expression']}" * (row["subtype"] != "IDENTITY")
-            )
-            doubt = f", {row['confidence']}" * (row["confidence"] != "grounded")
+            how = ""
+            if row["kind"] != "table":
+                how = f"  {row['subtype'].lower()}"
+                if row["subtype"] != "IDENTITY":
+                    how += f": {row['expression']}"
+            doubt = "" if row["confidence"] == "grounded" else f", {row['confidence']}"
             say(f"{'  ' * indent}{_name(row)}{how}  ({_at(row)}{doubt})")
             pending += ((child, indent + 1) for child in reversed(below.pop(_name(row), ())))
     if not answer["results"]:
@@ -96,7 +96,7 @@ def producers(answer: Answer) -> None:
             if job.get(key):
                 say(f"  {key.replace('_', ' ')} {', '.join(job[key])}")
     for job in answer["orchestrators"]:
-        say(f"{job['name']}{' (topmost)' * job['topmost']} runs {', '.join(job['runs'])}")
+        say(f"{job['name']}{' (topmost)' if job['topmost'] else ''} runs {', '.join(job['runs'])}")
     if answer["unwritten"]:
         nothing = "No code that was read" if _may_lack_more(answer) else "Nothing"
         say(f"{nothing} writes {answer['unwritten_count']:,} of {answer['tables']:,}: {', '.join(answer['unwritten'])}")
@@ -117,7 +117,8 @@ def check(answer: Answer) -> None:
     unproven = answer["unproven"]
     broken = [failure for failure in answer["failures"] if failure["check"] not in unproven]
     for failure in broken:
-        say(f"{failure['check']}: {failure['message']}" + f"  ({_at(failure)})" * bool(failure["evidence"]))
+        place = f"  ({_at(failure)})" if failure["evidence"] else ""
+        say(f"{failure['check']}: {failure['message']}{place}")
     for rule, count in unproven.items():
         say(f"{rule}: cannot tell, since these could hide a breach:", colour="yellow")
         doubts = [failure for failure in answer["failures"] if failure["check"] == rule][:_GAPS_SHOWN]

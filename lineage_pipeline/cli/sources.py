@@ -93,7 +93,7 @@ def test_(
     if as_json:
         show(results, as_json=True)
     for result in () if as_json else results:
-        found = f"readable, with {result['objects']:,} object{'s' * (result['objects'] != 1)}"
+        found = f"readable, with {result['objects']:,} object{'' if result['objects'] == 1 else 's'}"
         say(f"{result['source']}: {result['error'] or found}")
     return ExitCode.CHECK_FAILED if any(result["error"] for result in results) else ExitCode.DONE
 

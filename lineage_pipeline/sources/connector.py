@@ -184,14 +184,14 @@ def table_at(connection: Connection, *parts: str | None, exact: bool = True) -> 
 
 
 def table_node(
-    connection: Connection, parts: Sequence[str], columns: Iterable[records.Field], **described: Any
-) -> records.Node:
+    connection: Connection, parts: Sequence[str], columns: Iterable[records.ColumnRecord], **described: Any
+) -> records.NodeRecord:
     at, fold = table_at(connection, *parts), engine_named(connection.dialect or "generic").fold_column
 
-    def folded(field: records.Field) -> records.Field:
+    def folded(field: records.ColumnRecord) -> records.ColumnRecord:
         return msgspec.structs.replace(field, name=fold(field.name, True), fields=tuple(map(folded, field.fields)))
 
-    return records.Node(at.namespace, at.name, DatasetKind.TABLE, tuple(map(folded, columns)), **described)
+    return records.NodeRecord(at.namespace, at.name, DatasetKind.TABLE, tuple(map(folded, columns)), **described)
 
 
 def grouped(rows: Iterable[Sequence[Any]], width: int) -> Iterator[tuple[tuple[Any, ...], list[tuple[Any, ...]]]]:

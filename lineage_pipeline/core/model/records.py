@@ -19,11 +19,11 @@ class Ref(Struct, frozen=True, order=True, forbid_unknown_fields=True):
     name: _Name
 
 
-class Field(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+class ColumnRecord(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     name: _Name
     type: str | None = None
     description: str | None = None
-    fields: tuple["Field", ...] = ()
+    fields: tuple["ColumnRecord", ...] = ()
 
 
 class _Record(Struct, frozen=True, tag_field="type", omit_defaults=True, forbid_unknown_fields=True):
@@ -37,13 +37,13 @@ class _Described(_Record, frozen=True, kw_only=True):
     meta: dict[str, str] = {}
 
 
-class Node(_Described, frozen=True, tag="node"):
-    """Its `columns`, if it lists any, are all that it has."""
+class NodeRecord(_Described, frozen=True, tag="node"):
+    """A dataset, or another node that is not a job. If it lists `columns`, they are all that it has."""
 
     namespace: _Namespace
     name: _Name
     kind: DatasetKind = DatasetKind.TABLE
-    columns: tuple[Field, ...] = ()
+    columns: tuple[ColumnRecord, ...] = ()
 
 
 class Page(_Record, frozen=True, tag="page"):
@@ -62,21 +62,21 @@ class Link(_Record, frozen=True, tag="link"):
     target: Ref
 
 
-class Job(_Described, frozen=True, tag="job"):
+class JobRecord(_Described, frozen=True, tag="job"):
     job: _Name
     kind: str = "task"
 
 
-class Edge(_Record, frozen=True, tag="edge"):
-    """`target` is a node; or, for `executes`, `schedules` and `depends_on`, another job's name."""
+class EdgeRecord(_Record, frozen=True, tag="edge"):
+    """An edge from a job to a node. For `executes`, `schedules` and `depends_on`, `target` is another job's name."""
 
     job: _Name
     kind: EdgeKind
     target: Ref | _Name
 
 
-class Flow(_Record, frozen=True, tag="flow"):
-    """The job fills `target` from `source`. Each pair is a column of the one and of the other."""
+class FlowRecord(_Record, frozen=True, tag="flow"):
+    """The job fills `target` from `source`. Each pair is a source column and a target column."""
 
     job: _Name
     source: Ref
@@ -96,4 +96,4 @@ class NotRead(_Record, frozen=True, tag="gap"):
     reason: str
 
 
-Record = Node | Page | Link | Job | Edge | Flow | Sql | NotRead
+Record = NodeRecord | Page | Link | JobRecord | EdgeRecord | FlowRecord | Sql | NotRead

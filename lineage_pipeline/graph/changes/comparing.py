@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lineage_pipeline.core.model.errors import LineageError
 from lineage_pipeline.core.model.nodes import NodeId
-from lineage_pipeline.graph.changes.snapshots import Code, Flow, Snapshot, snapshots, tokens
+from lineage_pipeline.graph.changes.snapshots import Code, ColumnFlow, Snapshot, snapshots, tokens
 from lineage_pipeline.graph.query.answers import Answer
 from lineage_pipeline.graph.store.lookup import Place
 
@@ -112,7 +112,7 @@ def _changed_expressions(base: Snapshot, head: Snapshot) -> Iterator[str]:
             yield f"{flow.dst or flow.job.name}: {old or 'nothing'} becomes {new or 'nothing'}"
 
 
-def _flow(flow: Flow) -> str:
+def _flow(flow: ColumnFlow) -> str:
     return f"{flow.src or 'a constant'} -> {flow.dst or 'a result'} ({flow.subtype.lower()}, in {flow.job.name})"
 
 

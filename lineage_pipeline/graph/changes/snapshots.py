@@ -30,7 +30,7 @@ class Code(NamedTuple):
     tokens: tuple[str, ...] = ()
 
 
-class Flow(NamedTuple):
+class ColumnFlow(NamedTuple):
     job: NodeId
     src: Place | None
     dst: Place | None
@@ -50,7 +50,7 @@ class Snapshot:
     defined: set[NodeId] = field(default_factory=set)
     jobs: dict[NodeId, Code] = field(default_factory=dict)
     edges: set[tuple[NodeId, str, NodeId]] = field(default_factory=set)
-    flows: defaultdict[Flow, set[str]] = field(default_factory=lambda: defaultdict(set))
+    flows: defaultdict[ColumnFlow, set[str]] = field(default_factory=lambda: defaultdict(set))
     named: dict[tuple[NodeId, Place], Code] = field(default_factory=dict)
 
 
@@ -78,7 +78,7 @@ def of_graph(graph: Graph) -> Snapshot:
         found.named.update(((edge.job, Place(edge.node, name)), at) for name in edge.names)
     for column_edge in graph.column_edges:
         src, dst = place_at(column_edge.src, column_edge.src_column), place_at(column_edge.dst, column_edge.dst_column)
-        found.flows[Flow(column_edge.job, src, dst, column_edge.role.value)].add(column_edge.expression)
+        found.flows[ColumnFlow(column_edge.job, src, dst, column_edge.role.value)].add(column_edge.expression)
         if src and column_edge.named:
             at = Code(
                 prefixes.get(column_edge.evidence.source, "") + column_edge.evidence.file, column_edge.evidence.line
@@ -126,7 +126,7 @@ def _take(event: dict[str, Any], found: Snapshot) -> None:
         for column, source in _input_fields(output):
             src = Place(_node(source), source["field"])
             for how in source.get("transformations") or [{}]:
-                flow = Flow(job, src, Place(_node(output), column), how.get("subtype", ""))
+                flow = ColumnFlow(job, src, Place(_node(output), column), how.get("subtype", ""))
                 found.flows[flow].add(how.get("description", ""))
             found.named[job, src] = found.jobs[job]
 

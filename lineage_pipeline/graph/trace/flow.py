@@ -19,7 +19,7 @@ def spelled(column: Column) -> str:
     return f"{column[0].name}.{column[1]}"
 
 
-class Flow:
+class ProvenEdges:
     """The column edges that count as proof: those by which a value flows or is decided, and no speculative ones."""
 
     def __init__(self, graph: Graph) -> None:

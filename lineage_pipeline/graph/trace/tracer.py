@@ -9,7 +9,7 @@ from lineage_pipeline.core.model.errors import Unparsable
 from lineage_pipeline.core.model.nodes import DatasetKind, Job, NodeId
 from lineage_pipeline.graph.trace.artifacts import Artifacts, Contract, is_blank
 from lineage_pipeline.graph.trace.chain import Citation, Hop, Trace, hop_of
-from lineage_pipeline.graph.trace.flow import Column, Flow, is_tail, spelled
+from lineage_pipeline.graph.trace.flow import Column, ProvenEdges, is_tail, spelled
 from lineage_pipeline.sdk.documents import entries, text_at
 from lineage_pipeline.sdk.program.text import Place
 
@@ -18,7 +18,7 @@ class Tracer:
     def __init__(self, artifacts: Artifacts) -> None:
         self._artifacts = artifacts
         self._paths = artifacts.paths
-        self._flow = Flow(artifacts.graph)
+        self._flow = ProvenEdges(artifacts.graph)
         self._downstream: list[str] = []
 
     def trace(self, start: str) -> Trace:
@@ -158,7 +158,8 @@ class Tracer:
                 for column in contract.columns
                 if column.lower() == name.lower() and artifacts.table_of(contract.path) == folder
             ]
-            proven += [contract] * bool(bound)
+            if bound:
+                proven.append(contract)
             matches += (
                 artifacts.cite(field.place, contract.name, f"it binds {contract.table}.{field}") for field in bound
             )

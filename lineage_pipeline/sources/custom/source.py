@@ -46,7 +46,7 @@ class CustomSource(Connector):
             lacking = scanner.why_incomplete(has_items=bool(stored))
         objects: dict[str, list[records.Record]] = defaultdict(list)
         for record in stored:
-            if isinstance(record, records.Node | records.Page | records.Link):
+            if isinstance(record, records.NodeRecord | records.Page | records.Link):
                 node = record.source if isinstance(record, records.Link) else record
                 objects[f"{node.namespace.replace('://', '/')}/{node.name}"].append(record)
             else:
@@ -54,7 +54,7 @@ class CustomSource(Connector):
         for described in objects.values():
             jobs = {record.job for record in described if hasattr(record, "job")}
             described += map(
-                records.Job, jobs - {record.job for record in described if isinstance(record, records.Job)}
+                records.JobRecord, jobs - {record.job for record in described if isinstance(record, records.JobRecord)}
             )
         yield from objects.items()
         if lacking:

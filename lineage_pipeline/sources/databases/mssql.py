@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import SplitResult, parse_qsl
 
 from lineage_pipeline.core.model.errors import SourceError
-from lineage_pipeline.core.model.records import Field
+from lineage_pipeline.core.model.records import ColumnRecord
 from lineage_pipeline.sources.connector import Objects, grouped, quoted, table_node
 from lineage_pipeline.sources.databases.drivers import Ask, DriverConnector
 from lineage_pipeline.sources.source import HIDDEN
@@ -96,7 +96,7 @@ class SqlServer(DriverConnector):
     def catalog(self, ask: Ask) -> Objects:
         connection = self.connection()
         for (schema, name), columns in grouped(ask(_COLUMNS), 2):
-            fields = (Field(*column) for column in columns)
+            fields = (ColumnRecord(*column) for column in columns)
             yield f"{schema}/tables/{name}", [table_node(connection, (connection.database or "", schema, name), fields)]
         for (schema, name), computed in grouped(ask(_COMPUTED), 2):
             statements = [

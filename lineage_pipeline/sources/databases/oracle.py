@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import SplitResult, parse_qsl
 
 from lineage_pipeline.core.model.errors import SourceError
-from lineage_pipeline.core.model.records import Field
+from lineage_pipeline.core.model.records import ColumnRecord
 from lineage_pipeline.sources.connector import Objects, grouped, quoted, table_node
 from lineage_pipeline.sources.databases.drivers import Ask, DriverConnector
 from lineage_pipeline.sources.source import HIDDEN
@@ -94,7 +94,7 @@ class Oracle(DriverConnector):
                     table_node(
                         connection,
                         ((connection.database or "").upper(), owner, name),
-                        (Field(*field) for field in fields),
+                        (ColumnRecord(*field) for field in fields),
                     )
                 ],
             )

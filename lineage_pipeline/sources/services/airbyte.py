@@ -33,7 +33,7 @@ class Airbyte(WebConnector):
         target = Side("airbyte", home["destinationType"], home["name"], home["configuration"], exact=False)
         offered = self.client.get("streams", sourceId=given["sourceId"], destinationId=given["destinationId"])
         meta = stated(status=given.get("status"), schedule=(given.get("schedule") or {}).get("cronExpression"))
-        yield records.Job(job, "sync", description=given["name"], meta=meta)
+        yield records.JobRecord(job, "sync", description=given["name"], meta=meta)
         for stream in given["configurations"].get("streams", ()):
             fitting = [
                 candidate
@@ -63,7 +63,7 @@ class Airbyte(WebConnector):
                 or home["configuration"].get("dataset_id")
             )
             copied = tuple((source.column(old), target.column(_plain(new))) for old, new in names.items())
-            yield records.Flow(job, source.table(namespace, stream["name"]), target.table(schema, table), copied)
+            yield records.FlowRecord(job, source.table(namespace, stream["name"]), target.table(schema, table), copied)
 
 
 def _namespace(connection: Any, of_source: str | None) -> str | None:

@@ -29,7 +29,9 @@ class Fivetran(WebConnector):
         home, job = self.client.get(f"v1/destinations/{segment(given['group_id'])}")["data"], given["id"]
         source = Side("fivetran", given["service"], given["schema"], given.get("config") or {}, exact=True)
         target = Side("fivetran", home["service"], home["id"], home.get("config") or {}, exact=False)
-        yield records.Job(job, "sync", meta=stated(paused=given.get("paused"), minutes=given.get("sync_frequency")))
+        yield records.JobRecord(
+            job, "sync", meta=stated(paused=given.get("paused"), minutes=given.get("sync_frequency"))
+        )
         for schema_name, schema in _enabled(self.client.get(f"{path}/schemas")["data"].get("schemas")):
             for table_name, table in _enabled(schema.get("tables")):
                 try:
@@ -52,7 +54,7 @@ class Fivetran(WebConnector):
                     source.table(schema_name, table_name),
                     target.table(schema["name_in_destination"], table["name_in_destination"]),
                 )
-                yield records.Flow(job, *ends, copied, derived)
+                yield records.FlowRecord(job, *ends, copied, derived)
 
 
 def _enabled(named: Any) -> list[tuple[str, Any]]:

@@ -55,8 +55,8 @@ def _records(job: str, event: Any) -> Iterator[records.Record]:
         [records.Ref(dataset["namespace"], dataset["name"]) for dataset in event.get(side) or ()]
         for side in ("inputs", "outputs")
     )
-    yield records.Job(job, "pipeline")
-    yield from (records.Edge(job, EdgeKind.READS, dataset) for dataset in inputs)
+    yield records.JobRecord(job, "pipeline")
+    yield from (records.EdgeRecord(job, EdgeKind.READS, dataset) for dataset in inputs)
     for target, output in zip(outputs, event.get("outputs") or (), strict=True):
         fields = dig(output, "facets", "columnLineage", "fields") or {}
         rows = [
@@ -64,9 +64,10 @@ def _records(job: str, event: Any) -> Iterator[records.Record]:
             for name, field in fields.items()
             for source in field["inputFields"]
         ]
-        yield records.Edge(job, EdgeKind.WRITES, target)
+        yield records.EdgeRecord(job, EdgeKind.WRITES, target)
         yield from (
-            records.Flow(job, records.Ref(*source), target, derived=tuple(pairs)) for source, pairs in grouped(rows, 2)
+            records.FlowRecord(job, records.Ref(*source), target, derived=tuple(pairs))
+            for source, pairs in grouped(rows, 2)
         )
         # With several outputs and no columns, it is unknown which input feeds which.
-        yield from (records.Flow(job, source, target) for source in inputs if len(outputs) == 1)
+        yield from (records.FlowRecord(job, source, target) for source in inputs if len(outputs) == 1)

@@ -1,4 +1,4 @@
-"""Power BI's scanner API. Models go to our DAX and Power Query readers; of a report it only tells the model."""
+"""Reads Power BI's scanner API. Models are read like `model.bim` files. For a report, the API names only its model."""
 
 import json
 import re
@@ -38,20 +38,26 @@ class PowerBi(WebConnector):
                 problem = model.get("schemaRetrievalError") or (
                     "" if model.get("tables") else "its schema was not given"
                 )
-                warnings += [f"{model['name']}: {problem or 'its schema may be out of date'}"] * bool(
-                    problem or model.get("schemaMayNotBeUpToDate")
-                )
+                if problem or model.get("schemaMayNotBeUpToDate"):
+                    warnings.append(f"{model['name']}: {problem or 'its schema may be out of date'}")
                 hidden = Unread(f"Power BI did not give the model: {problem}", GapCode.DEFINITION_HIDDEN)
                 yield f"{folder}/{_part(model['name'])}.SemanticModel/model.bim", hidden if problem else _as_bim(model)
             meta = stated(coverage=self._coverage(workspace, warnings), warnings="; ".join(warnings))
             yield (
                 f"{folder}/workspace",
-                [records.Node("powerbi-workspace://default", workspace["name"], DatasetKind.ENVIRONMENT, meta=meta)],
+                [
+                    records.NodeRecord(
+                        "powerbi-workspace://default", workspace["name"], DatasetKind.ENVIRONMENT, meta=meta
+                    )
+                ],
             )
             for kind in "dataflow", "datamart":
                 for name in (item["name"] for item in workspace.get(f"{kind}s", ())):
                     reason = f"the scanner API does not give the queries of a {kind}"
-                    yield f"{folder}/{kind}s/{_part(name)}", [records.Job(name, kind), records.NotRead(name, reason)]
+                    yield (
+                        f"{folder}/{kind}s/{_part(name)}",
+                        [records.JobRecord(name, kind), records.NotRead(name, reason)],
+                    )
             for report in workspace.get("reports", ()):
                 home, model = models.get(report.get("datasetId"), (workspace, {"name": ""}))
                 server = _part(home["name"]) if namesakes[_part(model["name"]).lower()] > 1 else None
@@ -99,11 +105,11 @@ def _part(name: str) -> str:
 
 def _report(workspace: str, name: str, model: Any, connection: Connection) -> Iterator[records.Record]:
     report = table_at(Connection(POWER_BI), workspace, name)
-    yield records.Node(report.namespace, report.name, DatasetKind.DASHBOARD)
-    yield records.Job(name, "report")
+    yield records.NodeRecord(report.namespace, report.name, DatasetKind.DASHBOARD)
+    yield records.JobRecord(name, "report")
     yield records.NotRead(name, "the scanner API does not say which of its model's tables and fields a report shows")
     for table in model.get("tables", ()):
-        yield records.Flow(name, table_at(connection, _part(model["name"]), table["name"]), report)
+        yield records.FlowRecord(name, table_at(connection, _part(model["name"]), table["name"]), report)
 
 
 def _as_bim(model: Any) -> str:

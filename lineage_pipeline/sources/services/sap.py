@@ -45,10 +45,10 @@ class Sap(WebConnector):
         for entities in root.descendants("EntitySet"):
             kind = types[entities.get("EntityType").rpartition(".")[2]]
             fields = (
-                records.Field(child.get("Name"), child.get("Type"), child.get("label") or None)
+                records.ColumnRecord(child.get("Name"), child.get("Type"), child.get("label") or None)
                 for child in kind.children("Property")
             )
-            yield records.Node(
+            yield records.NodeRecord(
                 namespace,
                 f"{service}/{entities.get('Name')}",
                 columns=tuple(fields),

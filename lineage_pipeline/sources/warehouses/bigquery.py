@@ -9,7 +9,7 @@ import httpx
 
 from lineage_pipeline.core.config.connections import Connection
 from lineage_pipeline.core.model.errors import SettingsError, SourceError
-from lineage_pipeline.core.model.records import Field
+from lineage_pipeline.core.model.records import ColumnRecord
 from lineage_pipeline.core.web.auth import Renewed
 from lineage_pipeline.sources.connector import Content, Later, Objects, stated, table_node
 from lineage_pipeline.sources.http_connector import WebConnector, segment
@@ -91,8 +91,8 @@ class BigQuery(WebConnector):
         )
 
 
-def _field(given: Any) -> Field:
-    return Field(
+def _field(given: Any) -> ColumnRecord:
+    return ColumnRecord(
         given["name"], given["type"].lower(), given.get("description"), tuple(map(_field, given.get("fields", ())))
     )
 
@@ -101,7 +101,7 @@ def _routine(name: str, found: Any) -> str:
     """Types do not bear on lineage, so they are left open."""
     kind, body = _ROUTINES.get(found["routineType"], "FUNCTION"), found["definitionBody"]
     arguments = ", ".join(
-        f"{argument.get('mode', '') * (kind == 'PROCEDURE')} {argument['name']} STRING"
+        f"{argument.get('mode', '') if kind == 'PROCEDURE' else ''} {argument['name']} STRING"
         for argument in found.get("arguments", ())
     )
     if found.get("language", "SQL") != "SQL":

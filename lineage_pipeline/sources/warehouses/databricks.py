@@ -55,7 +55,7 @@ class Databricks(WebConnector):
                 yield (
                     name,
                     [
-                        records.Node(
+                        records.NodeRecord(
                             f"databricks://{self.server}", name, DatasetKind.COMPUTE, description=described, meta=meta
                         )
                     ],
@@ -86,7 +86,7 @@ class Databricks(WebConnector):
             yield f"{catalog}/{schema}/views/{table['name']}.sql", code if query else HIDDEN
             return
         fields = (
-            records.Field(column["name"], column.get("type_text"), column.get("comment"))
+            records.ColumnRecord(column["name"], column.get("type_text"), column.get("comment"))
             for column in table.get("columns", ())
         )
         node = table_node(
@@ -114,9 +114,9 @@ class Databricks(WebConnector):
             job = f"{kind.lower()}/{entity}"
             source, target = (table_at(self.connection(), *name.split(".")) for name in ends)
             derived = tuple(sorted((old.lower(), new.lower()) for old, new in pairs if old and new))
-            jobs[job] += [records.Job(job, kind.lower())] * (not jobs[job]) + [
-                records.Flow(job, source, target, derived=derived)
-            ]
+            if not jobs[job]:
+                jobs[job].append(records.JobRecord(job, kind.lower()))
+            jobs[job].append(records.FlowRecord(job, source, target, derived=derived))
         return ((f"history/{job}", history) for job, history in jobs.items())
 
     def _rows(self, statement: str) -> Iterator[list[Any]]:

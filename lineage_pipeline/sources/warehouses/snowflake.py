@@ -57,7 +57,7 @@ class Snowflake(WebConnector):
         warehouses = {warehouse["name"]: warehouse for warehouse in self._shown("WAREHOUSES")}
         for name, warehouse in warehouses.items():
             at, meta = self._place("warehouse", name), stated(size=warehouse.get("size"), state=warehouse.get("state"))
-            yield at.name, [records.Node(at.namespace, at.name, DatasetKind.COMPUTE, meta=meta)]
+            yield at.name, [records.NodeRecord(at.namespace, at.name, DatasetKind.COMPUTE, meta=meta)]
         for name in (database["name"] for database in self._shown("DATABASES")):
             if name not in ("SNOWFLAKE", "SNOWFLAKE_SAMPLE_DATA") and self.selects(name):
                 yield from ((f"{name}/{path}", content) for path, content in self._database(name))
@@ -93,7 +93,7 @@ class Snowflake(WebConnector):
         within = quoted(database)
         tables = list(grouped(self._rows(_COLUMNS.format(within)), 4))
         for (schema, name, about, owner), columns in tables:
-            fields, owners = (records.Field(*column) for column in columns), (owner,) * bool(owner)
+            fields, owners = (records.ColumnRecord(*column) for column in columns), (owner,) if owner else ()
             yield (
                 f"{schema}/tables/{name}",
                 [table_node(self.connection(), (database, schema, name), fields, description=about, owners=owners)],
@@ -158,13 +158,13 @@ class Snowflake(WebConnector):
             **{key: row.get(key) for key in ("state", "schedule", "last_committed_on", "integration", "warehouse")}
         )
         meta |= {"cron": " ".join(cron[1].split()), "timezone": cron[2]} if cron else {}
-        yield records.Job(
-            job, kind, description=row.get("comment") or None, owners=(row["owner"],) * bool(row["owner"]), meta=meta
+        yield records.JobRecord(
+            job, kind, description=row.get("comment") or None, owners=(row["owner"],) if row["owner"] else (), meta=meta
         )
         if "warehouse" in meta:
-            yield records.Edge(job, EdgeKind.RUNS_ON, self._place("warehouse", row["warehouse"]))
+            yield records.EdgeRecord(job, EdgeKind.RUNS_ON, self._place("warehouse", row["warehouse"]))
         for parts in predecessors(row.get("predecessors")):
-            yield records.Edge(job, EdgeKind.DEPENDS_ON, quoted(*(*home[: 3 - len(parts)], *parts)))
+            yield records.EdgeRecord(job, EdgeKind.DEPENDS_ON, quoted(*(*home[: 3 - len(parts)], *parts)))
         yield (
             records.Sql(job, _use(*home) + row["definition"])
             if row["definition"]
@@ -181,17 +181,20 @@ class Snowflake(WebConnector):
         counts = Counter[str]()
         for (shape, is_cut, database, schema), runs in sorted(grouped(shapes, 4)):
             counts[name := name_of(shape)] += 1
-            job = name + f"~{counts[name]}" * (counts[name] > 1)
+            job = f"{name}~{counts[name]}" if counts[name] > 1 else name
             users, used = sorted({run[0] for run in runs if run[0]}), sorted({run[1] for run in runs} & warehouses)
             yield (
                 f"history/{job}",
                 [
-                    records.Job(job, "query", meta={"runtime.last_run": max(run[2] for run in runs)}),
+                    records.JobRecord(job, "query", meta={"runtime.last_run": max(run[2] for run in runs)}),
                     records.NotRead(job, "Snowflake cut its text short")
                     if is_cut
                     else records.Sql(job, _use(database, schema) + shape.replace("?", ":value")),
-                    *(records.Edge(job, EdgeKind.RUNS_AS, self._place("user", user)) for user in users),
-                    *(records.Edge(job, EdgeKind.RUNS_ON, self._place("warehouse", warehouse)) for warehouse in used),
+                    *(records.EdgeRecord(job, EdgeKind.RUNS_AS, self._place("user", user)) for user in users),
+                    *(
+                        records.EdgeRecord(job, EdgeKind.RUNS_ON, self._place("warehouse", warehouse))
+                        for warehouse in used
+                    ),
                 ],
             )
 
@@ -246,8 +249,6 @@ def _string(body: str) -> str:
 
 
 def _use(database: str, schema: str) -> str:
-    return (
-        f"USE SCHEMA {quoted(database, schema)};\n"
-        if schema
-        else f"USE DATABASE {quoted(database)};\n" * bool(database)
-    )
+    if schema:
+        return f"USE SCHEMA {quoted(database, schema)};\n"
+    return f"USE DATABASE {quoted(database)};\n" if database else ""

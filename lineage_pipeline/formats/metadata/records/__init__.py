@@ -51,11 +51,11 @@ def _record(record: records.Record, recorder: Recorder, place: Place) -> None:
         case records.Page():
             text, meta = f"{record.title}\n{record.text}".strip(), {"url": record.url}
             _record(
-                records.Node(record.namespace, record.name, DatasetKind.PAGE, description=text, meta=meta),
+                records.NodeRecord(record.namespace, record.name, DatasetKind.PAGE, description=text, meta=meta),
                 recorder,
                 place,
             )
-        case records.Node():
+        case records.NodeRecord():
             end = _end(records.Ref(record.namespace, record.name), place, record.kind)
             columns, stated = (
                 tuple(map(_column, record.columns)),
@@ -72,20 +72,20 @@ def _record(record: records.Record, recorder: Recorder, place: Place) -> None:
                 annotations=stated,
             )
             recorder.add(place, [step], connection=end.connection)
-        case records.Job():
+        case records.JobRecord():
             job.kind, job.description, job.line = record.kind, record.description, place.line
             job.labels.append(f"stated:{record.job}")
             job.annotations = recorder.annotations(record.owners, record.tags, **record.meta)
-        case records.Edge(target=str(name)):
+        case records.EdgeRecord(target=str(name)):
             recorder.relate(place, record.kind, f"stated:{name}", f"there is no job {name}")
-        case records.Edge(kind=EdgeKind.READS, target=records.Ref() as target):
+        case records.EdgeRecord(kind=EdgeKind.READS, target=records.Ref() as target):
             transfers.read(_end(target, place))
-        case records.Edge(kind=EdgeKind.WRITES, target=records.Ref() as target):
+        case records.EdgeRecord(kind=EdgeKind.WRITES, target=records.Ref() as target):
             transfers.touch(_end(target, place))
-        case records.Edge(target=records.Ref() as target):
+        case records.EdgeRecord(target=records.Ref() as target):
             node = NodeId(target.namespace, target.name)
             recorder.add(place, [PlaceJob(place.line, record.kind, node, PLACE_KINDS[record.kind])])
-        case records.Flow():
+        case records.FlowRecord():
             rows, outputs = transfers.read(_end(record.source, place)), _outputs(record, place)
             if outputs:
                 transfers.write(_end(record.target, place), Relational(recorder, place).select(rows, outputs))
@@ -97,7 +97,7 @@ def _record(record: records.Record, recorder: Recorder, place: Place) -> None:
             recorder.report(place, GapCode.OPERATION_UNSUPPORTED, record.reason)
 
 
-def _outputs(flow: records.Flow, place: Place) -> list[Formula]:
+def _outputs(flow: records.FlowRecord, place: Place) -> list[Formula]:
     operands: dict[str, list[tuple[Role, list[Formula]]]] = {}
     for role, pairs in (Role.IDENTITY, flow.copied), (Role.TRANSFORMATION, flow.derived):
         for source, target in pairs:
@@ -105,7 +105,7 @@ def _outputs(flow: records.Flow, place: Place) -> list[Formula]:
     return [computed("", *inputs, name=name) for name, inputs in operands.items()]
 
 
-def _column(field: records.Field) -> Column:
+def _column(field: records.ColumnRecord) -> Column:
     return Column(field.name, field.type, field.description, tuple(map(_column, field.fields)))
 
 

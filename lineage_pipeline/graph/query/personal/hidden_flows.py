@@ -27,8 +27,8 @@ _HOW_A_VALUE_IS_USED = """
 """
 
 
-class Flow(NamedTuple):
-    """Any column of any source may reach any column of any target, unless it is known which `column` moves."""
+class HiddenFlow(NamedTuple):
+    """Data that may move unseen: from any column of the sources to any of the targets, or only the known `column`."""
 
     doubt: Doubt
     sources: tuple[NodeId, ...]
@@ -49,12 +49,12 @@ class HiddenFlows:
             if dataset.kind not in WITHOUT_DATA and (words := base_words(dataset)):
                 self._named_by[max(sorted(words), key=len)].append((words, dataset.id))
 
-    def __iter__(self) -> Iterator[Flow]:
+    def __iter__(self) -> Iterator[HiddenFlow]:
         for gap in self._gaps:
             yield from self._of_gap(gap)
         yield from self._between_unknown_names()
         for source, target, gap in untraced_flows(self._store):
-            yield Flow(Doubt.of(gap), (source,), (target,))
+            yield HiddenFlow(Doubt.of(gap), (source,), (target,))
 
     def spelled(self, gap: Gap) -> tuple[NodeId, ...]:
         spells = set(gap.spells or ())
@@ -64,32 +64,32 @@ class HiddenFlows:
         job = self._store.job(gap.job) if gap.job else None
         return job is not None and job.extractor_id in _FILL_THEIR_OWN
 
-    def _of_gap(self, gap: Gap) -> Iterator[Flow]:
+    def _of_gap(self, gap: Gap) -> Iterator[HiddenFlow]:
         reach, doubt = reach_of(gap), Doubt.of(gap)
         if reach is Reach.NOTHING or self._only_steers_rows(gap):
             return
         if self.fills_its_own(gap) and reach in (Reach.ANYTHING, Reach.SPELLED, Reach.UNKNOWN_NAME):
             reach = Reach.UNKNOWN_INPUT
         if reach is Reach.ANYTHING:
-            yield Flow(doubt, (ANYWHERE,), (ANYWHERE,))
+            yield HiddenFlow(doubt, (ANYWHERE,), (ANYWHERE,))
             return
         if reach is Reach.SPELLED:
-            yield Flow(doubt, self.spelled(gap), self.spelled(gap))
+            yield HiddenFlow(doubt, self.spelled(gap), self.spelled(gap))
         if gap.code is GapCode.EDGE_MISSED and gap.dataset:
-            yield Flow(doubt, (ANYWHERE,), (gap.dataset,))
+            yield HiddenFlow(doubt, (ANYWHERE,), (gap.dataset,))
         for job in self._jobs_of(gap):
             if reach is Reach.STATEMENT:
                 yield from self._of_lost_columns(gap, job)
                 continue
             reads, writes = self._nodes(job, EdgeKind.READS), self._nodes(job, EdgeKind.WRITES)
             if reach in (Reach.JOB, Reach.SPELLED):
-                yield Flow(doubt, reads, writes)
+                yield HiddenFlow(doubt, reads, writes)
             if reach in (Reach.UNKNOWN_INPUT, Reach.UNKNOWN_NAME):
-                yield Flow(doubt, (_unknown(gap),), writes)
+                yield HiddenFlow(doubt, (_unknown(gap),), writes)
             if reach in (Reach.UNKNOWN_OUTPUT, Reach.UNKNOWN_NAME):
-                yield Flow(doubt, reads, (_unknown(gap),))
+                yield HiddenFlow(doubt, reads, (_unknown(gap),))
 
-    def _of_lost_columns(self, gap: Gap, job: NodeId) -> Iterator[Flow]:
+    def _of_lost_columns(self, gap: Gap, job: NodeId) -> Iterator[HiddenFlow]:
         """The gap's dataset is the input whose columns are unknown, or else the output."""
         is_about_one = gap.code in (GapCode.COLUMN_OWNER_UNKNOWN, GapCode.COLUMN_NOT_FOUND)
         found = _ONE_COLUMN.search(gap.reason) if is_about_one else None
@@ -100,11 +100,11 @@ class HiddenFlows:
         of_callers = self._nodes_of(self._with_callers(job)[1:], EdgeKind.WRITES)
         for read in reads:
             if gap.dataset is None or (read.node == gap.dataset and not is_target):
-                yield Flow(Doubt.of(gap), (read.node,), (*read.feeds, *of_callers), column)
+                yield HiddenFlow(Doubt.of(gap), (read.node,), (*read.feeds, *of_callers), column)
             elif gap.dataset in read.feeds:
-                yield Flow(Doubt.of(gap), (read.node,), (gap.dataset,), column)
+                yield HiddenFlow(Doubt.of(gap), (read.node,), (gap.dataset,), column)
 
-    def _between_unknown_names(self) -> Iterator[Flow]:
+    def _between_unknown_names(self) -> Iterator[HiddenFlow]:
         """Code with an unknown input and an unknown output may copy any table to any other."""
         inputs: defaultdict[object, set[tuple[NodeId, str]]] = defaultdict(set)
         outputs = []
@@ -116,7 +116,7 @@ class HiddenFlows:
                 outputs.append((code, gap))
         for code, gap in outputs:
             sources = {source for source, reason in inputs[code] if reason != gap.reason}
-            yield Flow(Doubt.of(gap), tuple(sorted(sources)), (_unknown(gap),))
+            yield HiddenFlow(Doubt.of(gap), tuple(sorted(sources)), (_unknown(gap),))
 
     def _only_steers_rows(self, gap: Gap) -> bool:
         """As `{{ day }}` does in `WHERE created_at > {{ day }}`."""

@@ -16,7 +16,7 @@ from lineage_pipeline.core.model.nodes import NodeId
 from lineage_pipeline.graph.query.doubts import Doubt
 from lineage_pipeline.graph.query.gap_reach import Reach, reach_of
 from lineage_pipeline.graph.query.namesakes import Lookalikes, may_match
-from lineage_pipeline.graph.query.personal.hidden_flows import ANY_FILE, ANYWHERE, Flow, HiddenFlows
+from lineage_pipeline.graph.query.personal.hidden_flows import ANY_FILE, ANYWHERE, HiddenFlow, HiddenFlows
 from lineage_pipeline.graph.query.personal.signs import Rules
 from lineage_pipeline.graph.store.lookup import Place, Store
 
@@ -55,7 +55,7 @@ def hidden_paths(store: Store, gaps: Sequence[Gap], question: Question) -> Itera
         elif reach is Reach.SPELLED:
             spelled, may_declare = hidden.spelled(gap), PII_MARK in (gap.spells or ())
             if may_declare:
-                search.start(Flow(Doubt.of(gap), (), spelled))
+                search.start(HiddenFlow(Doubt.of(gap), (), spelled))
             # It spells one end, and may build the name of the other.
             if may_exist and not ends.isdisjoint(spelled) and not hidden.fills_its_own(gap):
                 yield Doubt.of(gap)
@@ -86,7 +86,7 @@ def _fewest_flows(starts: Iterable[_Stop], following: Callable[[_Stop], Iterable
 
 
 class _Search:
-    def __init__(self, store: Store, flows: list[Flow], question: Question) -> None:
+    def __init__(self, store: Store, flows: list[HiddenFlow], question: Question) -> None:
         self._store, self._flows, self._question = store, flows, question
         self._lookalikes = Lookalikes(store)
         self._flows_from: defaultdict[NodeId, list[int]] = defaultdict(list)
@@ -103,7 +103,7 @@ class _Search:
     def start_flows_from(self, node: NodeId) -> None:
         self._starts += self._flows_from[node]
 
-    def start(self, flow: Flow) -> None:
+    def start(self, flow: HiddenFlow) -> None:
         self._starts.append(len(self._flows))
         self._flows.append(flow)
 
@@ -170,9 +170,9 @@ class _Search:
         for other in self._lookalikes.of(node):
             reason = f"{node.namespace}/{node.name} may be the same table as {other.namespace}/{other.name}"
             self._flows_from[node].append(len(self._flows))
-            self._flows.append(Flow(Doubt("namesake", reason, _ALIAS_FIX, evidence), (node,), (other,)))
+            self._flows.append(HiddenFlow(Doubt("namesake", reason, _ALIAS_FIX, evidence), (node,), (other,)))
 
-    def _may_move_a_likely_name(self, flow: Flow) -> bool:
+    def _may_move_a_likely_name(self, flow: HiddenFlow) -> bool:
         """A column that nobody has listed may be called `email`."""
         if flow.column is not None:
             return self._question.rules.suggestion(flow.column) is not None
