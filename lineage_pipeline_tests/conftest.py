@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from lineage_pipeline_tests.operating import Operator
 from lineage_pipeline_tests.servers import running_postgres
 
 
@@ -29,6 +30,20 @@ def lineage(tmp_path, monkeypatch, capsys):
         return SimpleNamespace(code=code, **capsys.readouterr()._asdict())
 
     return run
+
+
+@pytest.fixture
+def estate(tmp_path):
+    """A workspace in an empty folder, which is swept without Dagster."""
+    from lineage_pipeline_tests.swept import Swept
+
+    return Swept(tmp_path)
+
+
+@pytest.fixture
+def operator(lineage, tmp_path):
+    """A workspace in an empty folder, which is swept through the command line and Dagster."""
+    return Operator(lineage, tmp_path)
 
 
 @pytest.fixture(scope="session")

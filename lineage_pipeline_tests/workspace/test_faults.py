@@ -16,7 +16,7 @@ import pytest
 
 from lineage_pipeline_tests.servers import eventually, run_sql, running_postgres, running_redis
 from lineage_pipeline_tests.trees import let_files_rest, write_tree
-from lineage_pipeline_tests.workspace.conftest import views
+from lineage_pipeline_tests.operating import views
 
 PROGRAMS = Path(sys.executable).parent
 KILLS = int(os.environ.get("FAULT_KILLS", 3))

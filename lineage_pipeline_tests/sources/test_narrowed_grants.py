@@ -1,0 +1,234 @@
+"""An object that the account may no longer see keeps its lineage, and one that was dropped is retired."""
+
+import pymysql
+import pytest
+
+from lineage_pipeline_tests.mock_server import Reply
+from lineage_pipeline_tests.servers import run_sql, running_mariadb
+from lineage_pipeline_tests.sources.databases.mocks.catalogs import CATALOGS
+from lineage_pipeline_tests.sources.services.test_contract import SECRET, account, settings
+from lineage_pipeline_tests.sources.databases.test_drivers import certificate, start  # noqa: F401
+from lineage_pipeline_tests.sources.services.vendors import VENDORS, warehouses
+from lineage_pipeline_tests.sources.services.vendors.vendor import by_offset
+
+LIVE = "connections: {{db: {{url_env: DB_URL}}}}\nsources: {{live: {{type: {}, connection: db}}}}"
+SHOP = """
+    DROP DATABASE IF EXISTS shop; DROP DATABASE IF EXISTS crm; DROP USER IF EXISTS reader; DROP ROLE IF EXISTS scanning;
+    CREATE DATABASE shop; CREATE DATABASE crm; CREATE USER reader;
+    CREATE TABLE shop.orders (id int, total int); CREATE TABLE shop.`100% log` (id int);
+    CREATE TABLE crm.leads (id int);
+    CREATE VIEW shop.big AS SELECT total FROM shop.orders;
+    CREATE EVENT crm.tidy ON SCHEDULE EVERY 1 DAY DO DELETE FROM crm.leads;
+    GRANT ALL ON shop.* TO reader; GRANT ALL ON crm.* TO reader
+"""
+
+
+def hidden(estate):
+    return {file for code, file in estate.gaps if code == "definition_hidden" and file and not file.endswith("/")}
+
+
+@pytest.fixture(scope="module")
+def mariadb_port(tmp_path_factory):
+    with running_mariadb(tmp_path_factory.mktemp("maria")) as port:
+        yield port
+
+
+@pytest.fixture
+def mariadb(mariadb_port, estate, monkeypatch):
+    """Runs statements as root, after a first sweep of two databases with every right."""
+    with pymysql.connect(host="127.0.0.1", port=mariadb_port, user="root", autocommit=True) as root:
+
+        def run(statements):
+            for statement in statements.split(";"):
+                root.cursor().execute(statement)
+
+        run(SHOP)
+        monkeypatch.setenv("DB_URL", f"mysql://reader@127.0.0.1:{mariadb_port}")
+        estate.sweep(LIVE.format("mysql"))
+        assert (len(estate.graph.datasets), estate.gaps) == (4, set())
+        yield run
+
+
+@pytest.mark.parametrize(
+    ("narrowing", "paths"),
+    [
+        (
+            "REVOKE ALL ON shop.* FROM reader; GRANT SELECT ON shop.orders TO reader",
+            {"shop/tables/100% log", "shop/views/big"},
+        ),
+        (
+            "REVOKE ALL ON shop.* FROM reader; GRANT SELECT (id) ON shop.orders TO reader",
+            {"shop/tables/100% log", "shop/views/big", "shop/tables/orders"},
+        ),
+        ("REVOKE ALL ON crm.* FROM reader", {"crm/tables/leads", "crm/events/tidy"}),
+    ],
+    ids=["tables", "columns", "a database"],
+)
+def test_mariadb_retires_nothing_that_it_hides(mariadb, estate, narrowing, paths):
+    facts, datasets = estate.facts, estate.graph.datasets
+    mariadb(narrowing)
+    for _ in range(2):
+        assert estate.sweep().objects_retired == 0
+        assert (estate.facts, estate.graph.datasets, hidden(estate)) == (facts, datasets, paths)
+    mariadb("GRANT ALL ON shop.* TO reader; GRANT ALL ON crm.* TO reader")
+    estate.sweep()
+    assert (estate.facts, estate.gaps) == (facts, set())
+
+
+@pytest.mark.parametrize(
+    "grants",
+    [
+        "GRANT ALL ON shop.* TO reader",
+        "GRANT SELECT ON shop.`100% log` TO reader; GRANT SELECT ON shop.orders TO reader",
+        "CREATE ROLE scanning; GRANT ALL ON shop.* TO scanning; GRANT scanning TO reader; "
+        "SET DEFAULT ROLE scanning FOR reader",
+    ],
+    ids=["on the database", "on tables", "through a role"],
+)
+def test_mariadb_retires_what_was_dropped(mariadb, estate, grants):
+    mariadb(f"REVOKE ALL ON shop.* FROM reader; {grants}; DROP TABLE shop.`100% log`; DROP DATABASE crm")
+    assert estate.sweep().objects_retired == 3
+    assert {dataset.id.name for dataset in estate.graph.datasets} == {"shop.orders", "shop.big"}
+
+
+def test_a_confirmation_retires_what_the_account_cannot_see(mariadb, estate, lineage):
+    mariadb("REVOKE ALL ON crm.* FROM reader; DROP DATABASE crm")
+    estate.sweep()
+    assert "--confirm-deletion" in estate.graph.gaps[0].reason
+    assert lineage("sweep", "--confirm-deletion").code == 0
+    estate.sweep()
+    assert ({dataset.id.name.split(".")[0] for dataset in estate.graph.datasets}, estate.gaps) == ({"shop"}, set())
+
+
+def test_postgres_lists_everything_whatever_the_grants(postgres, estate, monkeypatch):
+    url = postgres.new_database()
+    role = url.rpartition("/")[2]
+    run_sql(url, "CREATE SCHEMA shop; CREATE TABLE shop.a (id int); CREATE VIEW shop.b AS TABLE shop.a")
+    run_sql(url, f"CREATE ROLE {role} LOGIN; GRANT ALL ON SCHEMA shop TO {role}; GRANT ALL ON shop.a, shop.b TO {role}")
+    monkeypatch.setenv("DB_URL", url.replace("postgres@", f"{role}@"))
+    estate.sweep(LIVE.format("postgres"))
+    facts = estate.facts
+    run_sql(url, f"REVOKE ALL ON SCHEMA shop FROM {role}; REVOKE ALL ON shop.a, shop.b FROM {role}")
+    assert (estate.sweep().objects_retired, estate.facts, estate.gaps, len(facts)) == (0, facts, set(), 3)
+
+
+NO_ANY = "DELETE FROM session_privs WHERE privilege LIKE '%ANY%'"
+DICTIONARY = "INSERT INTO all_views VALUES ('SYS', 'DBA_OBJECTS', ''); CREATE TABLE dba_objects (owner, object_name)"
+
+
+@pytest.mark.parametrize(
+    ("rights", "is_kept"),
+    [
+        (NO_ANY, True),
+        ("DELETE FROM session_privs WHERE privilege = 'SELECT ANY TABLE'", True),
+        ("DELETE FROM session_privs WHERE privilege = 'DEBUG ANY PROCEDURE'", False),
+        (f"{NO_ANY}; UPDATE user_users SET username = 'BÜRO'", False),
+        (f"{NO_ANY}; {DICTIONARY}", False),
+        (f"{NO_ANY}; {DICTIONARY}; INSERT INTO dba_objects VALUES ('BÜRO', '注文')", True),
+    ],
+)
+def test_oracle_retires_a_view_only_where_the_account_would_see_it(start, estate, rights, is_kept):  # noqa: F811
+    database, catalog = start("oracle"), CATALOGS["oracle"]
+    estate.sweep()
+    database.catalog.executescript(f"{rights}; {catalog.dropping}")
+    estate.sweep()
+    assert estate.facts == (catalog.facts if is_kept else catalog.facts - catalog.dropped)
+    assert hidden(estate) - catalog.hidden == ({"BÜRO/views/注文.sql"} if is_kept else set())
+
+
+def test_an_object_that_sql_server_denies_is_not_retired(start, estate):  # noqa: F811
+    database, catalog = start("mssql"), CATALOGS["mssql"]
+    estate.sweep()
+    database.catalog.executescript("INSERT INTO database_permissions VALUES (1, 5, 'VW  ', 'D')")
+    assert (estate.sweep().objects_retired, estate.facts) == (0, catalog.facts)
+    assert hidden(estate) - catalog.hidden == {"büro/views/注文.sql"}
+
+
+@pytest.fixture
+def _secret(monkeypatch):
+    monkeypatch.setenv("VENDOR_SECRET", SECRET)
+
+
+EMPTY_LISTS = {
+    "airflow": ("/api/v1/dags", {"dags": []}),
+    "airbyte": ("/connections", {"data": []}),
+    "bigquery": ("/bigquery/v2/projects/acme/datasets", {}),
+    "databricks": ("/api/2.1/unity-catalog/schemas", {}),
+    "dbt_cloud": ("/api/v2/accounts/1/jobs/", {"data": []}),
+    "fivetran": ("/v1/connections", {"data": {"items": []}}),
+    "sap": ("/sap/opu/odata/IWFND/CATALOGSERVICE;v=2/ServiceCollection", {"d": {"results": []}}),
+    "jira": ("/rest/api/3/project/search", {"values": []}),
+    "confluence": ("/wiki/api/v2/spaces", {"results": []}),
+}
+
+
+def answering(kind, status):
+    """The list is empty, and each object is answered with this status."""
+    path, empty = EMPTY_LISTS[kind]
+    objects = ("/dagSources/", "/connections/", "/datasets/", "/tables/", "/artifacts/", "metadata")
+    return lambda request: (
+        Reply(empty) if request.path == path else Reply({}, status) if any(map(request.path.count, objects)) else None
+    )
+
+
+@pytest.mark.usefixtures("_secret")
+@pytest.mark.parametrize("kind", EMPTY_LISTS)
+def test_what_a_service_refuses_is_kept_and_what_it_does_not_find_is_gone(kind, estate):
+    with account(kind) as server:
+        estate.sweep(settings(kind, server))
+        server.fault = answering(kind, 403)
+        for _ in range(2):
+            outcome = estate.sweep()
+            assert (outcome.status, outcome.objects_retired, estate.facts) == ("complete", 0, VENDORS[kind].facts)
+        withheld = hidden(estate)
+        assert withheld
+        server.fault = answering(kind, 404)
+        outcome = estate.sweep()
+    # These two answer alike for what is gone and for what is forbidden.
+    assert hidden(estate) == (withheld if kind in ("jira", "confluence") else set())
+
+
+@pytest.mark.usefixtures("_secret")
+@pytest.mark.parametrize(("usage", "retired"), [(None, 0), (["SHOP", "RAW", "BIG"], 0), (["SHOP", "RAW", "ORDERS"], 1)])
+def test_snowflake_retires_what_account_usage_shows_to_be_gone(estate, monkeypatch, usage, retired):
+    with account("snowflake") as server:
+        estate.sweep(settings("snowflake", server))
+        monkeypatch.setitem(warehouses.SNOWFLAKE_ROWS, "information_schema.views", [])
+        if usage:
+            monkeypatch.setitem(warehouses.SNOWFLAKE_ROWS, "account_usage.tables", [dict(enumerate(usage))])
+        else:
+            server.fault = lambda request: "account_usage.tables" in str(request.body) and Reply({}, 422)
+        assert estate.sweep().objects_retired == retired
+    assert hidden(estate) == (set() if retired else {"SHOP/RAW/views/BIG.sql"})
+
+
+@pytest.mark.usefixtures("_secret")
+def test_a_pipeline_that_has_not_run_lately_is_not_retired(estate):
+    with account("matillion") as server:
+        estate.sweep(settings("matillion", server))
+        server.fault = lambda _: Reply({"results": []})
+        assert (estate.sweep().objects_retired, estate.facts) == (0, VENDORS["matillion"].facts)
+
+
+@pytest.mark.usefixtures("_secret")
+def test_a_dag_that_airflow_cannot_import_keeps_its_edges(estate, monkeypatch):
+    routes = VENDORS["airflow"].routes
+    with account("airflow") as server:
+        estate.sweep(settings("airflow", server))
+        monkeypatch.setitem(routes, "/api/v1/dags", by_offset([], "dags"))
+        errors = [{"filename": f"/dags/{name}.py"} for name in "abc"]
+        monkeypatch.setitem(routes, "/api/v1/importErrors", by_offset(errors, "import_errors"))
+        estate.sweep()
+    assert estate.facts == VENDORS["airflow"].facts
+    assert estate.gaps == {("file_unreadable", f"dags/{name}.py") for name in "abc"}
+
+
+@pytest.mark.usefixtures("_secret")
+def test_an_account_that_sees_nothing_or_not_what_is_selected_has_a_gap(estate):
+    with account("jira") as server:
+        server.fault = answering("jira", 403)
+        estate.sweep(settings("jira", server))
+        assert estate.gaps == {("definition_hidden", "")}
+        server.fault = lambda _: None
+        estate.sweep(settings("jira", server, more="select: [dw, Typo]"))
+    assert (estate.facts, estate.gaps) == (VENDORS["jira"].facts, {("definition_hidden", "select/Typo")})

@@ -1,0 +1,56 @@
+"""Code beside a warehouse or a SQLite file is told how to join it, and the advice works."""
+
+import pytest
+
+from lineage_pipeline.workspace.registry import workspace_in
+from lineage_pipeline.workspace.unconnected import unconnected_notices
+from lineage_pipeline_tests.sources.services.test_contract import SECRET, account, settings
+from lineage_pipeline_tests.sources.databases.test_sqlite import run
+from lineage_pipeline_tests.trees import write_tree
+
+CODE = "  etl: {type: folder, path: etl}\n"
+
+
+def notices(estate):
+    return list(unconnected_notices(workspace_in(estate.folder), estate.graph))
+
+
+def add_code_that_reads_a_table(estate, given):
+    estate.sweep(given)
+    table = next(each.id for each in estate.graph.datasets if each.declared_at and each.kind == "table")
+    write_tree(estate.folder, {"etl/copy.sql": f"CREATE TABLE copied AS SELECT * FROM {table.name}"})
+    estate.sweep(given + CODE)
+    return table
+
+
+def is_joined(estate, table):
+    read = {edge.node for edge in estate.graph.edges if edge.job.namespace == "etl" and edge.kind == "reads"}
+    return read == {table}
+
+
+def test_a_sqlite_file_is_joined_by_its_dialect(estate, lineage):
+    run(estate.folder / "app.db", "CREATE TABLE orders (id)")
+    table = add_code_that_reads_a_table(estate, "sources:\n  app: {type: sqlite, path: app.db}\n")
+    (notice,) = notices(estate)
+    assert not is_joined(estate, table)
+    assert lineage(*notice.split("`")[1].split()[1:]).code == 0
+    estate.sweep()
+    assert (notices(estate), is_joined(estate, table)) == ([], True)
+
+
+@pytest.mark.parametrize("kind", ["bigquery", "snowflake", "databricks"])
+def test_a_warehouse_is_joined_as_the_notice_says(kind, estate, lineage, monkeypatch):
+    monkeypatch.setenv("VENDOR_SECRET", SECRET)
+    with account(kind) as server:
+        given = settings(kind, server)
+        table = add_code_that_reads_a_table(estate, given)
+        (notice,) = notices(estate)
+        assert not is_joined(estate, table)
+        if kind == "bigquery":
+            assert lineage(*notice.split("`")[1].split()[1:]).code == 0
+            estate.sweep()
+        else:
+            monkeypatch.setenv("CODE_URL", notice.split()[-1].removesuffix("."))
+            connected = given.replace("sources:", "  code: {url_env: CODE_URL}\nsources:")
+            estate.sweep(connected + CODE.replace("}", ", connection: code}"))
+    assert (notices(estate), is_joined(estate, table)) == ([], True)
