@@ -4,7 +4,7 @@ INSTALL := .venv/bin/python -m pip install --quiet --disable-pip-version-check -
 COMPILE := .venv/bin/python -m compileall -q lineage_pipeline
 PACKAGING := pyproject.toml setup.cfg constraints.txt
 
-.PHONY: demo test lint constraints
+.PHONY: demo test test-fast lint constraints
 
 # Sweep examples/ through Dagster. The last line says where the report is.
 demo: .venv/installed
@@ -12,6 +12,10 @@ demo: .venv/installed
 
 test: .venv/installed-dev .venv/dbt/installed .venv/airflow/installed
 	.venv/bin/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
+
+# All tests that need no server and no second environment, less the slow ones.
+test-fast: .venv/installed-dev
+	.venv/bin/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal -m 'not server and not slow'
 
 lint: .venv/installed-dev
 	.venv/bin/ruff check

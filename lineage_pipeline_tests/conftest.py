@@ -1,12 +1,27 @@
-"""Fixtures that every test may use."""
+"""Fixtures that every test may use, and the markers that follow from them."""
 
 import os
 from types import SimpleNamespace
 
 import pytest
 
+from lineage_pipeline_tests import servers
 from lineage_pipeline_tests.operating import Operator
-from lineage_pipeline_tests.servers import running_postgres
+
+# A test that uses one of these fixtures, directly or through another, gets the marker.
+_MARKER_OF_FIXTURE = {"postgres": "server", "mariadb_port": "server", "browser": "server", "operator": "slow"}
+
+
+@pytest.hookimpl(tryfirst=True)  # Before `-m` selects by the markers.
+def pytest_collection_modifyitems(items):
+    for item in items:
+        for fixture in _MARKER_OF_FIXTURE.keys() & item.fixturenames:
+            item.add_marker(_MARKER_OF_FIXTURE[fixture])
+
+
+@pytest.hookimpl(tryfirst=True)  # Before any fixture is set up.
+def pytest_runtest_setup(item):
+    servers.test_is_marked = item.get_closest_marker("server") is not None
 
 
 @pytest.fixture(autouse=True)
@@ -48,7 +63,7 @@ def operator(lineage, tmp_path):
 
 @pytest.fixture(scope="session")
 def postgres():
-    with running_postgres() as server:
+    with servers.running_postgres() as server:
         yield server
 
 

@@ -13,6 +13,13 @@ from uuid import uuid4
 import psycopg2
 import pytest
 
+# Whether the test at hand has the marker `server`. conftest.py sets it.
+test_is_marked = True
+
+
+def _require_marker():
+    assert test_is_marked, "this test starts a server, so it needs @pytest.mark.server"
+
 
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
@@ -32,6 +39,7 @@ class Postgres:
     """`url` is that of its `postgres` database, as its superuser."""
 
     def __init__(self, folder):
+        _require_marker()
         on_path = shutil.which("initdb")
         # Debian keeps the server's programs off the PATH.
         found = [Path(on_path).resolve()] if on_path else sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
@@ -117,6 +125,7 @@ def serving_on(command, port, environment=None):
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", port)) == 0
 
+    _require_marker()
     with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         try:
             eventually(listens, 60)

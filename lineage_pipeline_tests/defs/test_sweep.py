@@ -12,7 +12,7 @@ from lineage_pipeline.core.state.sqlite import SqliteDatabase
 from lineage_pipeline.core.state.tables import results
 from lineage_pipeline_tests.trees import write_tree
 
-pytestmark = pytest.mark.usefixtures("workspace")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("workspace")]
 ALL_COLUMNS = {"public.ids.id", "public.sales.id", "public.sales.total"}
 ONLY_SHOP = "sources: {shop: {type: folder, path: shop, dialect: postgres}}"
 

@@ -7,6 +7,8 @@ import time
 from pathlib import Path
 from urllib.request import ProxyHandler, Request, build_opener
 
+import pytest
+
 from lineage_pipeline.core.runtime.timing import Stage
 
 # What the button "Materialize all" sends.
@@ -35,6 +37,7 @@ def _eventually(question):
     return next(filter(None, (question() or time.sleep(0.5) for _ in range(600))), None)
 
 
+@pytest.mark.server
 def test_materialize_all_ends_with_the_whole_report(workspace):
     (workspace / "dagster.py").write_text("raise SystemExit('scanned code was imported')")
     with socket.create_server(("127.0.0.1", 0)) as listener:

@@ -23,7 +23,7 @@ CREATE TABLE raw.port_calls (id int, ship text, flag text, berth_id int, net_fee
 CREATE TABLE raw.berths (id int, depth int);
 """
 
-pytestmark = pytest.mark.xdist_group("dbt")
+pytestmark = [pytest.mark.server, pytest.mark.xdist_group("dbt")]
 
 
 @pytest.fixture(scope="module")

@@ -7,8 +7,8 @@ import pytest
 from lineage_pipeline.sources.warehouses import snowflake
 from lineage_pipeline_tests.mock_server import Reply
 from lineage_pipeline_tests.sources.databases.mocks.catalogs import CATALOGS
-from lineage_pipeline_tests.sources.services.test_contract import _secret, account, settings  # noqa: F401
 from lineage_pipeline_tests.sources.databases.test_drivers import certificate, start  # noqa: F401
+from lineage_pipeline_tests.sources.services.test_contract import _secret, account, settings  # noqa: F401
 from lineage_pipeline_tests.sources.services.vendors import VENDORS, warehouses
 from lineage_pipeline_tests.sources.services.vendors.vendor import by_token
 

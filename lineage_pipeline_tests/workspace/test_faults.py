@@ -14,9 +14,9 @@ from random import Random
 
 import pytest
 
+from lineage_pipeline_tests.operating import views
 from lineage_pipeline_tests.servers import eventually, run_sql, running_postgres, running_redis
 from lineage_pipeline_tests.trees import let_files_rest, write_tree
-from lineage_pipeline_tests.operating import views
 
 PROGRAMS = Path(sys.executable).parent
 KILLS = int(os.environ.get("FAULT_KILLS", 3))
@@ -73,6 +73,7 @@ def full_disk(folder):
 
 
 @pytest.mark.parametrize("store", ["sqlite", "postgres"])
+@pytest.mark.server
 def test_faults_end_equal_to_a_clean_scan(operator, etl, monkeypatch, store):
     dice = Random(store)
     with running_postgres() as server:

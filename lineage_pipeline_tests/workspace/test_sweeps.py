@@ -7,8 +7,8 @@ import pytest
 from lineage_pipeline.workspace.cycle import Cycle
 from lineage_pipeline.workspace.registry import workspace_in
 from lineage_pipeline.workspace.sweeps import sweep_control
-from lineage_pipeline_tests.trees import let_files_rest, write_tree
 from lineage_pipeline_tests.operating import views
+from lineage_pipeline_tests.trees import let_files_rest, write_tree
 
 NAMES = "abcdefghijkl"
 ETL = "sources:\n  etl: {type: folder, path: etl, dialect: postgres}\n"

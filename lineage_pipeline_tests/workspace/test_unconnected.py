@@ -4,8 +4,8 @@ import pytest
 
 from lineage_pipeline.workspace.registry import workspace_in
 from lineage_pipeline.workspace.unconnected import unconnected_notices
-from lineage_pipeline_tests.sources.services.test_contract import SECRET, account, settings
 from lineage_pipeline_tests.sources.databases.test_sqlite import run
+from lineage_pipeline_tests.sources.services.test_contract import SECRET, account, settings
 from lineage_pipeline_tests.trees import write_tree
 
 CODE = "  etl: {type: folder, path: etl}\n"

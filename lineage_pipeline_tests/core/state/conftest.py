@@ -4,7 +4,7 @@ from lineage_pipeline.core.state.postgres import PostgresDatabase
 from lineage_pipeline.core.state.sqlite import SqliteDatabase
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
+@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.server)])
 def database(request, tmp_path):
     if request.param == "sqlite":
         opened = SqliteDatabase(tmp_path / "store")

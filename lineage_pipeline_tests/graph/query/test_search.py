@@ -47,6 +47,7 @@ def test_a_broken_model_falls_back_to_words(scan, ask, tmp_path, monkeypatch):
     assert (found(answer), answer["mode"], answer["index"]["status"]) == (["gold.sql"], "words", "systemic_failure")
 
 
+@pytest.mark.server
 def test_search_by_meaning(scan, ask, monkeypatch):
     monkeypatch.setenv("HF_HUB_DISABLE_TELEMETRY", "1")
     from huggingface_hub import hf_hub_download

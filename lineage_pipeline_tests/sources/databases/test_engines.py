@@ -130,6 +130,7 @@ def test_a_fetch_is_tried_three_times_and_then_dropped(operator, shop, monkeypat
     assert ("big" in operator.targets(), operator.gaps()) == (True, {("worker_failed", "shop/views/big")})
 
 
+@pytest.mark.server
 def test_mariadb_and_what_it_hides(operator, tmp_path_factory, monkeypatch):
     with running_mariadb(tmp_path_factory.mktemp("maria")) as port:
         with pymysql.connect(host="127.0.0.1", port=port, user="root") as root:

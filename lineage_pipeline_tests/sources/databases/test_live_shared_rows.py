@@ -7,8 +7,8 @@ import pytest
 
 import lineage_pipeline
 from lineage_pipeline_tests.servers import run_sql, running_mariadb
-from lineage_pipeline_tests.trees import write_tree
 from lineage_pipeline_tests.sources.databases.test_engines import configure, short
+from lineage_pipeline_tests.trees import write_tree
 
 POSTGRES = """
 CREATE EXTENSION postgres_fdw;
@@ -112,6 +112,7 @@ def test_postgres_generated_columns_and_foreign_tables(operator, postgres, monke
     assert operator.files_holding("Tr0ub4dor") + operator.files_holding("Sw0rdfish99") == []
 
 
+@pytest.mark.server
 def test_mariadb_generated_columns_and_merged_tables(operator, tmp_path_factory, monkeypatch):
     statements = (
         "CREATE DATABASE shop",

@@ -15,8 +15,8 @@ from lineage_pipeline.defs.wiring import build_definitions
 from lineage_pipeline.workspace.registry import workspace_in
 from lineage_pipeline.workspace.sweeps import sweep_control
 from lineage_pipeline_tests.formats.sql.test_second_look import over_the_cap
-from lineage_pipeline_tests.trees import git, write_tree
 from lineage_pipeline_tests.operating import views
+from lineage_pipeline_tests.trees import git, write_tree
 
 TOKEN = "plain-words-4711"
 

@@ -16,9 +16,9 @@ from pathlib import Path
 import yaml
 
 from lineage_pipeline_tests.mock_server import Reply
-from lineage_pipeline_tests.swept import Swept
 from lineage_pipeline_tests.sources.services.test_contract import SECRET, account, settings
 from lineage_pipeline_tests.sources.services.vendors import VENDORS
+from lineage_pipeline_tests.swept import Swept
 
 
 def resolved(spec, node):

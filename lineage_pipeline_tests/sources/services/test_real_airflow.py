@@ -15,6 +15,7 @@ AIRFLOW = Path(sys.prefix, "airflow/bin/airflow")
 
 
 @pytest.mark.skipif(not AIRFLOW.exists(), reason="needs a server: Airflow, which `make test` installs")
+@pytest.mark.server
 def test_dags_are_read_from_airflow_3(estate, tmp_path_factory, monkeypatch):
     users = {"simple_auth_manager_passwords.json.generated": json.dumps({"scan": "hG4kPz9vQw"})}
     home, port = (
