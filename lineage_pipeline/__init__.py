@@ -7,7 +7,7 @@ from lineage_pipeline.core.model.errors import LineageError, UnknownName
 from lineage_pipeline.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from lineage_pipeline.api import Lineage, SqlLineage, analyze, analyze_sql
+    from lineage_pipeline.api import Lineage, OpenProject, SqlLineage, analyze, analyze_sql, open_project
     from lineage_pipeline.graph.changes.comparing import diff
     from lineage_pipeline.graph.query.queries import Queries, open_graph
     from lineage_pipeline.sdk.findings import NotRead, Reads, Sql, Writes
@@ -18,6 +18,7 @@ __all__ = [
     "Lineage",
     "LineageError",
     "NotRead",
+    "OpenProject",
     "Queries",
     "Reads",
     "Sql",
@@ -31,11 +32,12 @@ __all__ = [
     "export_graph",
     "import_graph",
     "open_graph",
+    "open_project",
     "open_scanner",
 ]
 
 _HOMES = {
-    **dict.fromkeys(("Lineage", "SqlLineage", "analyze", "analyze_sql"), "api"),
+    **dict.fromkeys(("Lineage", "OpenProject", "SqlLineage", "analyze", "analyze_sql", "open_project"), "api"),
     **dict.fromkeys(("Queries", "open_graph"), "graph.query.queries"),
     **dict.fromkeys(("export_graph", "import_graph"), "stages.driver.transfer"),
     **dict.fromkeys(("NotRead", "Reads", "Sql", "Writes"), "sdk.findings"),

@@ -72,11 +72,10 @@ def analyze(
     from lineage_pipeline.core.config.views import parse_views
     from lineage_pipeline.core.runtime.durable import durable_resources
     from lineage_pipeline.core.state.sqlite import SqliteDatabase
-    from lineage_pipeline.graph.generations import generation_of
     from lineage_pipeline.outputs.options import OutputOptions
+    from lineage_pipeline.stages.driver.folder import resume_folder
     from lineage_pipeline.stages.driver.publish import publish
-    from lineage_pipeline.stages.driver.scan import link_folder, read_folder
-    from lineage_pipeline.stages.driver.unchanged import LastPublication
+    from lineage_pipeline.stages.resolve.assembly.assembling import AssemblyOptions
 
     if source_name is not None and not (source_name.strip() and source_name.isprintable()):
         raise BadParameter("it must be printable, and not blank.", param_hint="--source-name")
@@ -95,26 +94,20 @@ def analyze(
     options = OutputOptions(with_static_run, output_format is OutputFormat.RELATIONAL, not no_vendor, tabs)
     with SqliteDatabase(cache_dir or default_cache_dir()) as database, showing_progress() as progress:
         with durable_resources(database, progress, parallel=parallel, refresh=refresh) as resources:
-            reading = read_folder(folder, resources)
-            last = LastPublication(resources.cache, reading.facts, output_dir, options, merge_by_basename)
-            if since is None and (standing := last.renewed(reading.run, reading.notices)):
-                return conclude(standing, options, strict=strict)
-            scan = link_folder(reading, resources, merge_by_basename=merge_by_basename)
+            project = resume_folder(folder, resources, AssemblyOptions(merge_by_basename))
+            generation, run, notices = project.refresh()
+            project.save()
             base = None
             if since is not None:
                 from lineage_pipeline.stages.driver.since import publish_changes, scan_as_of  # It loads the SQL parser.
 
-                base = scan_as_of(since, folder, scan.redacted.graph, resources, merge_by_basename)
-        generation = generation_of(scan.redacted)
-        conclusion = publish(
-            generation, scan.run, output_dir, options, progress, notices=scan.notices, spare_core=parallel != 1
-        )
-        last.remember(conclusion)
+                base = scan_as_of(since, folder, generation.whole.graph, project)
+        conclusion = publish(generation, run, output_dir, options, progress, notices=notices, spare_core=parallel != 1)
     if base is None:
         return conclude(conclusion, options, strict=strict)
     with redirect_stdout(sys.stdout if form is Form.TEXT else sys.stderr):  # The other forms are for a pipe.
         code = conclude(conclusion, options, strict=strict)
         say()
-    changes = publish_changes(base, scan.redacted.graph, output_dir, allow_partial=allow_partial)
+    changes = publish_changes(base, generation.whole.graph, output_dir, allow_partial=allow_partial)
     print_changes(changes, form)
     return int(changes["exit_code"] or code)

@@ -35,13 +35,12 @@ def sweep(
     with showing_progress() as progress:
         from lineage_pipeline.cli.summary import conclude
         from lineage_pipeline.defs.sweep import sweep_workspace
-        from lineage_pipeline.graph.generations import generation_of
         from lineage_pipeline.stages.driver.publish import Conclusion
 
         scan, reported, options, outcomes = sweep_workspace(
             workspace, sources or [], progress, refresh=refresh, confirm_deletion=confirm_deletion
         )
-    conclusion = Conclusion.of(generation_of(scan.redacted), reported, scan.run, scan.notices)
+    conclusion = Conclusion.of(scan.generation, reported, scan.run, scan.notices)
     return conclude(conclusion, options, outcomes, strict=strict)
 
 

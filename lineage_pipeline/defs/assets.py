@@ -87,18 +87,14 @@ def extracted_facts(context: dg.AssetExecutionContext, estate: EstateParam, conf
 def resolved_graph(estate: EstateParam) -> Result:
     """Datasets, jobs and column edges, linked across every source's last facts."""
     stored = estate.resolve()
-    graph = stored.value
+    resolved = stored.value
     return materialized(
         stored,
-        datasets=len(graph.datasets),
-        jobs=len(graph.jobs),
-        table_edges=len(graph.edges),
-        column_edges=len(graph.column_edges),
-        sources=len(graph.sources),
+        **resolved.counts,
         sources_never_swept=", ".join(estate.unswept_sources()) or None,
-        sources_stale=", ".join(source.name for source in graph.sources if source.stale) or None,
+        sources_stale=", ".join(resolved.stale_sources) or None,
         **rework_metadata(stored, "units"),
-        **gap_metadata(graph.gaps),
+        **gap_metadata(resolved.gaps),
     )
 
 

@@ -15,7 +15,7 @@ from lineage_pipeline.defs.jobs import publish_job, scan_job
 from lineage_pipeline.defs.location import load_workspace
 from lineage_pipeline.defs.wiring import build_definitions
 from lineage_pipeline.outputs.options import OutputOptions
-from lineage_pipeline.stages.driver.scan import Scan
+from lineage_pipeline.stages.driver.project import Scan
 from lineage_pipeline.stages.report.writing import Reported
 from lineage_pipeline.workspace.estate import open_estate
 from lineage_pipeline.workspace.sweeps import sweep_control

@@ -1,6 +1,6 @@
 """Runs the four stages that link a workspace's sources into one graph and publish it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 import msgspec
@@ -18,7 +18,9 @@ from lineage_pipeline.core.runtime.resources import StageResources
 from lineage_pipeline.core.runtime.timing import Stage, StageTiming, run_of
 from lineage_pipeline.core.state.database import Database
 from lineage_pipeline.core.state.documents import Documents
+from lineage_pipeline.core.state.keys import digest
 from lineage_pipeline.core.state.losses import loss_notices
+from lineage_pipeline.core.state.results import WHOLE_ESTATE
 from lineage_pipeline.core.state.sweeps import Sweeps
 from lineage_pipeline.graph.generations import generation_of
 from lineage_pipeline.graph.store.generation import Generation
@@ -27,17 +29,32 @@ from lineage_pipeline.outputs.delivery.outbox import Outbox
 from lineage_pipeline.outputs.openlineage.events import iter_events, timestamp
 from lineage_pipeline.outputs.options import OutputOptions
 from lineage_pipeline.outputs.publication import Publication
-from lineage_pipeline.stages.driver.scan import Scan
+from lineage_pipeline.stages.driver.project import Facts, Project, Scan
 from lineage_pipeline.stages.emit.writing import Emitted, emit_events
 from lineage_pipeline.stages.extract.extracted import ExtractedSource
-from lineage_pipeline.stages.redact.scrubbing import redact_graph
 from lineage_pipeline.stages.report.writing import Reported, write_report
-from lineage_pipeline.stages.resolve import resolve_graph
-from lineage_pipeline.stages.resolve.assembly.associations import with_deployments
+from lineage_pipeline.stages.resolve.assembly.assembling import AssemblyOptions
 from lineage_pipeline.workspace.opening import open_database
 from lineage_pipeline.workspace.stage_results import StageResults, Stored
 from lineage_pipeline.workspace.sweeper import Sweeper
 from lineage_pipeline.workspace.unconnected import unconnected_notices
+
+
+class Resolved(msgspec.Struct, frozen=True):
+    """What may be shown of the graph before it is redacted. `version` changes whenever the graph does."""
+
+    version: str
+    counts: dict[str, int]
+    stale_sources: tuple[str, ...]
+    gaps: tuple[Gap, ...]
+
+    @staticmethod
+    def of(graph: Graph) -> "Resolved":
+        parts = graph.sources, graph.datasets, graph.jobs, graph.edges, graph.column_edges
+        counts = dict(zip(("sources", "datasets", "jobs", "table_edges", "column_edges"), map(len, parts), strict=True))
+        stale = tuple(source.name for source in graph.sources if source.stale)
+        codes = tuple(Gap(gap.code, "", "", 0, "") for gap in graph.gaps)
+        return Resolved(digest(msgspec.msgpack.encode(graph)), counts, stale, codes)
 
 
 class Estate:
@@ -50,27 +67,24 @@ class Estate:
         self._documents = Documents(database)
         self._resources = resources
 
-    def resolve(self) -> Stored[Graph]:
+    def resolve(self) -> Stored[Resolved]:
         """Joins every source's last facts, and forgets the sources that have left the workspace."""
         with self._results.running(Stage.RESOLVE) as stage:
             self._results.drop_sources_except(list(self.workspace.sources))
             self._sweeps.forget_sources_except(list(self.workspace.sources))
-            facts = {name: self._last_facts(name) for name in self.workspace.sources}
-            if not any(facts.values()):
-                raise LineageError(f"No source has been swept yet: materialise {Stage.EXTRACT} first.")
-            sources = [last or _never_swept(name) for name, last in facts.items()]
-            resources, merge = self._resources, self.workspace.merge_by_basename
-            resolved = resolve_graph(
-                sources, resources.cache, resources.pool, resources.progress, merge_by_basename=merge
-            )
-            stage.timing.rework = resolved.linked
-            places = {name: source.deployed_in for name, source in self.workspace.sources.items() if source.deployed_in}
-            return stage.store(with_deployments(resolved.graph, places))
+            project = self._resume()
+            stage.timing.rework = project.resolve().rework
+            project.save()
+            return stage.store(Resolved.of(project.unredacted()))
 
     def redact(self) -> Stored[RedactedGraph]:
-        with self._results.running(Stage.REDACT) as stage:
-            self._resources.progress.start("Checking for secrets", 0)
-            return stage.store(redact_graph(self._results.needed(Stage.RESOLVE, Graph)))
+        with self._results.lock(Stage.RESOLVE, WHOLE_ESTATE), self._results.running(Stage.REDACT) as stage:
+            self._results.needed(Stage.RESOLVE, Resolved)
+            if not (project := self._resume()).is_resolved:  # The cache has lost it.
+                project.resolve()
+            generation = project.redact()
+            project.save()
+            return stage.store(generation.whole)
 
     def redacted(self) -> RedactedGraph:
         return self._results.needed(Stage.REDACT, RedactedGraph)
@@ -114,7 +128,7 @@ class Estate:
             if delivered.withheld
         )
         redacted = self.redacted()
-        return Scan(redacted, run, (*notices, *unconnected_notices(self.workspace, redacted.graph)))
+        return Scan(generation_of(redacted), run, (*notices, *unconnected_notices(self.workspace, redacted.graph)))
 
     def last_report(self) -> Reported:
         return self._results.needed(Stage.REPORT, Reported)
@@ -137,6 +151,19 @@ class Estate:
             )
             for name, sink in self.workspace.sinks.items()
         }
+
+    def _resume(self) -> Project:
+        """Anew for each stage, since another process may have run one since."""
+        sources = self.workspace.sources
+        deployments = {name: source.deployed_in for name, source in sources.items() if source.deployed_in}
+        options = AssemblyOptions(self.workspace.merge_by_basename, deployments)
+        return Project(self._all_facts, self._resources, options).resume("workspace")
+
+    def _all_facts(self, paths: Collection[str] | None, resources: StageResources) -> Facts:
+        facts = {name: self._last_facts(name) for name in self.workspace.sources}
+        if not any(facts.values()):
+            raise LineageError(f"No source has been swept yet: materialise {Stage.EXTRACT} first.")
+        return Facts([last or _never_swept(name) for name, last in facts.items()])
 
     def _last_facts(self, name: str) -> ExtractedSource | None:
         facts, failure = self._results.last(Stage.EXTRACT, ExtractedSource, name), self._sweeps.state(name).failure

@@ -48,7 +48,9 @@ class Edit(NamedTuple):
 class RandomEstate:
     """`files` maps each path to its text, or to bytes if it is not UTF-8. The first family gets `size` random files."""
 
-    def __init__(self, seed, size=24):
+    def __init__(self, seed, size=24, *, without=None):
+        """It has no statement or file in which the pattern `without` is found."""
+        self._unwanted = re.compile(without or "(?!)")
         self.files = {}
         self._random = Random(seed)
         self._origins = {}  # The kind and the family of each path.
@@ -127,7 +129,11 @@ class RandomEstate:
         return self._random.choice([path for path in sorted(self.files) if path.startswith(f"{family}/")])
 
     def _any_kind(self):
-        return self._random.choices(kinds.FAMILY_KINDS, [kind.weight for kind in kinds.FAMILY_KINDS])[0]
+        allowed = [kind for kind in kinds.FAMILY_KINDS if self._parts(kind)]
+        return self._random.choices(allowed, [kind.weight for kind in allowed])[0]
+
+    def _parts(self, kind):
+        return [part for part in kind.parts if not self._unwanted.search(part)]
 
     def _new_file(self, kind, family):
         names = self._names(family)
@@ -139,7 +145,7 @@ class RandomEstate:
         """The first part has the names that the path has, and the others have their own."""
         text = _filled(kind.head, names)
         for _ in range(self._random.randint(1, kind.most)):
-            text += _filled(self._random.choice(kind.parts), names) + "\n"
+            text += _filled(self._random.choice(self._parts(kind)), names) + "\n"
             names = self._names(names["f"])
         return text if kind.encoding == "utf-8" else text.encode(kind.encoding)
 

@@ -21,6 +21,12 @@ class Packed(Generic[T]):
     ) -> None:
         self._kind, self._value, self._encoded, self._digest = kind, value, encoded, digest
 
+    def __eq__(self, other: object) -> bool:
+        return self is other or (isinstance(other, Packed) and self.digest == other.digest)
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
     @property
     def value(self) -> T:
         if self._value is None:

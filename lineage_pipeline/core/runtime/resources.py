@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
 import msgspec
@@ -26,6 +26,11 @@ class StageResources:
     progress: Progress
     limits: Limits
     opened_at: float = field(default_factory=time.monotonic)
+
+    def for_another_scan(self) -> "StageResources":
+        """The same, with all of a scan's time ahead."""
+        self.pool.restart_clock()
+        return replace(self, opened_at=time.monotonic())
 
     def work_on_files(
         self, task: Task, requests: Sequence[msgspec.Struct], answer: Answer | None = None

@@ -12,7 +12,11 @@ class InlinePool:
     """Runs tasks one by one in the caller. It cannot stop a task, so it checks the deadline only between them."""
 
     def __init__(self, max_seconds: float = math.inf) -> None:
-        self._deadline = time.monotonic() + max_seconds
+        self._max_seconds = max_seconds
+        self.restart_clock()
+
+    def restart_clock(self) -> None:
+        self._deadline = time.monotonic() + self._max_seconds
 
     def run(
         self, task: Task, requests: Iterable[bytes], answer: Answer | None = None

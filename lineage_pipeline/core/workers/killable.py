@@ -28,7 +28,8 @@ class KillablePool:
     def __init__(self, size: int, *, task_seconds: float = math.inf, max_seconds: float = math.inf) -> None:
         self._size = size
         self._task_seconds = task_seconds
-        self._deadline = time.monotonic() + max_seconds
+        self._max_seconds = max_seconds
+        self.restart_clock()
         self._inbox: Inbox = SimpleQueue()
         self._idle: list[Worker] = []
         self._busy: dict[Worker, _Assignment] = {}
@@ -40,6 +41,9 @@ class KillablePool:
         self._abandon_tasks()
         while self._idle:
             self._idle.pop().kill()
+
+    def restart_clock(self) -> None:
+        self._deadline = time.monotonic() + self._max_seconds
 
     def run(
         self, task: Task, requests: Iterable[bytes], answer: Answer | None = None

@@ -1,7 +1,7 @@
 """Lists and opens the files of a local folder, and finds the commit that evidence should link to."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from lineage_pipeline.core.config.sources import Folder
@@ -11,8 +11,8 @@ from lineage_pipeline.core.state.keys import digest
 from lineage_pipeline.sources.folder.gitignore import Ignores
 from lineage_pipeline.sources.folder.origin import commit_holding, folder_name, remote_url
 from lineage_pipeline.sources.folder.repository import enclosing_repository
-from lineage_pipeline.sources.folder.walk import walk
-from lineage_pipeline.sources.source import Listing, OpenSource, OwnFile
+from lineage_pipeline.sources.folder.walk import examine_again, walk
+from lineage_pipeline.sources.source import Listed, Listing, OpenSource, OwnFile
 
 
 class FolderSource(OpenSource):
@@ -32,6 +32,17 @@ class FolderSource(OpenSource):
     def list(self) -> Listing:
         ignores = self._repository.ignores if self._repository else Ignores()
         return dict(walk(self._root, ignores, self._repository))
+
+    def list_edited(self, paths: Collection[str], earlier: Listing) -> Listing | None:
+        """The listing of just these files. None unless the rest of the `earlier` one is sure to stand."""
+        if self._repository is None and any(path.endswith(".gitignore") for path in earlier):
+            return None  # Outside Git, an ignored file is judged by the sizes of its namesakes.
+        edited: Listing = {}
+        for path in sorted(paths):
+            if not isinstance(before := earlier.get(path), Listed) or not (now := examine_again(before)):
+                return None
+            edited[path] = now
+        return edited
 
     def own_file(self, stem: str) -> OwnFile | None:
         candidates = (self._root / ".lineage" / f"{stem}{suffix}" for suffix in (".yaml", ".yml"))

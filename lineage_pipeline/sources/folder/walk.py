@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import stat
 import time
 from collections.abc import Iterable
 from pathlib import Path
@@ -23,6 +24,7 @@ from lineage_pipeline.sources.source import Listed, Listing
 _DBT_PROJECT = "dbt_project.yml"
 # Git ignores these in a dbt project, yet they hold its packages and artifacts. Each has ignore patterns of its own.
 _DBT_FOLDERS = {"dbt_packages": "", "dbt_modules": "", "target": "*\n!manifest.json\n!catalog.json"}
+_STEER_THE_WALK = (".gitignore", ".gitmodules", _DBT_PROJECT, "packages.yml", "dependencies.yml")
 _NOT_CHECKED_OUT = Unread("a submodule that is not checked out", GapCode.SUBMODULE_NOT_READ)
 _SECOND_NS = 1_000_000_000
 
@@ -48,6 +50,18 @@ class _Entry(NamedTuple):
 def walk(root: Path, ignores: Ignores, repository: Repository | None = None) -> Iterable[tuple[str, Listed | Unread]]:
     """A folder that is left out whole comes once, with a closing slash. `repository` is the one around `root`."""
     return _Walk(root).list(_Folder("", os.fsencode(root), ignores, Tracked(repository))).items()
+
+
+def examine_again(earlier: Listed) -> Listed | None:
+    """None if it is no regular file any more, or if what it holds could change the rest of the listing."""
+    *folders, name = earlier.path.split("/")
+    try:
+        status = os.lstat(earlier.location)
+    except OSError:
+        return None
+    if name in _STEER_THE_WALK or folders[-1:] == [".lineage"] or not stat.S_ISREG(status.st_mode):
+        return None
+    return Listed(earlier.path, earlier.location, status.st_size, fingerprint(status, time.time_ns()))
 
 
 class _Walk:

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from lineage_pipeline.core.config.sources import Folder
 from lineage_pipeline.core.model.graph import FileStatus, Graph
-from lineage_pipeline.core.runtime.resources import StageResources
 from lineage_pipeline.core.state.queue import MemoryQueue
 from lineage_pipeline.formats.dbt.layout import PACKAGE_FOLDERS
 from lineage_pipeline.graph.changes.comparing import compare
@@ -19,18 +18,18 @@ from lineage_pipeline.graph.query.answers import Answer
 from lineage_pipeline.outputs.change_report import as_markdown
 from lineage_pipeline.outputs.publication import Publication
 from lineage_pipeline.sources.folder.history import copy_as_of
-from lineage_pipeline.stages.driver.scan import scan_folder
+from lineage_pipeline.stages.driver.folder import FolderReader
+from lineage_pipeline.stages.driver.project import Project
 
 
-def scan_as_of(ref: str, folder: Folder, head: Graph, resources: StageResources, merge_by_basename: bool) -> Graph:
-    """Under the same name and with the same cache, so only what differs is parsed and linked."""
+def scan_as_of(ref: str, folder: Folder, head: Graph, project: Project) -> Graph:
+    """Starts from the project's graph, so only what differs is parsed and linked."""
     with TemporaryDirectory(prefix="lineage-") as scratch:
         copy_as_of(folder.path, ref, root := Path(scratch))
         _lend_untracked_inputs(head, folder.path, root)
         earlier = replace(folder, path=root, name=head.sources[0].name)
-        return scan_folder(
-            earlier, dataclasses.replace(resources, queue=MemoryQueue()), merge_by_basename=merge_by_basename
-        ).redacted.graph
+        resources = dataclasses.replace(project.resources, queue=MemoryQueue())
+        return project.branch(FolderReader(earlier), resources).refresh().generation.whole.graph
 
 
 def publish_changes(base: Graph, head: Graph, output_dir: Path, *, allow_partial: bool) -> Answer:

@@ -1,5 +1,7 @@
 """The stages in a row for one piece of SQL, in memory."""
 
+import math
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from hashlib import sha256
 from typing import Any
@@ -9,6 +11,7 @@ from msgspec import Struct
 
 from lineage_pipeline.compiler.sql.detection import choose_dialects, dialect_hints
 from lineage_pipeline.compiler.sql.dialects import canonical_dialect
+from lineage_pipeline.core.config.environment import Limits
 from lineage_pipeline.core.model.confidence import Basis
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.errors import SettingsError
@@ -17,17 +20,15 @@ from lineage_pipeline.core.model.graph import Graph, Source
 from lineage_pipeline.core.model.nodes import Evidence, NodeId
 from lineage_pipeline.core.model.settings import LinkOptions, ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts
-from lineage_pipeline.core.runtime.progress import SilentProgress
-from lineage_pipeline.core.state.cache import MemoryCache
+from lineage_pipeline.core.runtime.resources import resources_in_memory
 from lineage_pipeline.core.text.decoding import decode
-from lineage_pipeline.core.workers.inline import InlinePool
+from lineage_pipeline.stages.driver.project import Facts, Project
 from lineage_pipeline.stages.extract.extracted import ExtractedFile, ExtractedSource
-from lineage_pipeline.stages.redact.scrubbing import redact_graph
-from lineage_pipeline.stages.resolve import resolve_graph
 
 # The columns of each table, in order: their names, or their names and types.
 Schemas = Mapping[str, Sequence[str] | Mapping[str, str | None]]
 
+_NO_LIMITS = Limits(sys.maxsize, math.inf, math.inf, 0)
 _TEXT = "input.sql"
 # A last bare SELECT fills a table of this name, whose schema then tells its columns. It is shown as no table.
 _RESULT = "<result>"
@@ -126,7 +127,8 @@ def _link(facts: Mapping[str, FileFacts], dialect: str, digest: str) -> Graph:
         ExtractedFile(path, digest, "sql", dialect, file_facts, LinkOptions()) for path, file_facts in facts.items()
     )
     source = ExtractedSource(Source("sql"), files, (), ())
-    return redact_graph(resolve_graph([source], MemoryCache(), InlinePool(), SilentProgress()).graph).graph
+    project = Project(lambda paths, resources: Facts([source]), resources_in_memory(_NO_LIMITS))
+    return project.refresh().generation.whole.graph
 
 
 def _name(node: NodeId | None) -> str | None:

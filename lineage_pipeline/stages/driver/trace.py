@@ -10,7 +10,7 @@ from lineage_pipeline.graph.trace.artifacts import Artifacts
 from lineage_pipeline.graph.trace.chain import Trace
 from lineage_pipeline.graph.trace.reference import checked_against
 from lineage_pipeline.graph.trace.tracer import Tracer
-from lineage_pipeline.stages.driver.scan import scan_folder
+from lineage_pipeline.stages.driver.folder import scan_folder
 from lineage_pipeline.stages.inventory.settings import vocabulary
 
 
@@ -23,4 +23,6 @@ def trace(start: str, root: Path) -> Trace:
 
 
 def _scan(folder: Path) -> Graph:
-    return scan_folder(Folder(folder, name="tree"), resources_in_memory(Limits.from_environment())).redacted.graph
+    return scan_folder(
+        Folder(folder, name="tree"), resources_in_memory(Limits.from_environment())
+    ).generation.whole.graph

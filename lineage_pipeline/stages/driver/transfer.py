@@ -1,5 +1,6 @@
 """Takes a whole graph out of an output folder, and brings one back."""
 
+import dataclasses
 from pathlib import Path
 from uuid import uuid4
 
@@ -10,11 +11,9 @@ from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.errors import SettingsError
 from lineage_pipeline.core.model.graph import Graph
 from lineage_pipeline.core.model.nodes import NodeId
-from lineage_pipeline.core.redaction import RedactedGraph
 from lineage_pipeline.core.runtime.progress import SilentProgress
 from lineage_pipeline.core.runtime.timing import run_of
 from lineage_pipeline.core.text.decoding import decode
-from lineage_pipeline.graph.generations import generation_of
 from lineage_pipeline.graph.query.answers import chosen
 from lineage_pipeline.graph.query.queries import AnyPath, graph_file, open_graph
 from lineage_pipeline.graph.store import read_database
@@ -23,7 +22,7 @@ from lineage_pipeline.outputs.options import OutputOptions
 from lineage_pipeline.outputs.report.mermaid import draw
 from lineage_pipeline.outputs.tables.cypher import as_cypher
 from lineage_pipeline.stages.driver.publish import publish
-from lineage_pipeline.stages.redact.scrubbing import redact_graph
+from lineage_pipeline.stages.redact.redaction import redact_graph
 
 FORMAT, FORMAT_VERSION = "lineage-graph", 1
 
@@ -66,8 +65,8 @@ def import_graph(file: AnyPath, output_dir: AnyPath = "lineage-out") -> None:
     except msgspec.DecodeError as error:
         raise SettingsError(f"{file}: it is not an export of a graph: {error}") from None
     checked = redact_graph(export.graph)
-    redacted = RedactedGraph(checked.graph, max(checked.redaction_count, export.redaction_count))
-    publish(generation_of(redacted), run_of(str(uuid4()), []), Path(output_dir), OutputOptions(), SilentProgress())
+    generation = dataclasses.replace(checked, redaction_count=max(checked.redaction_count, export.redaction_count))
+    publish(generation, run_of(str(uuid4()), []), Path(output_dir), OutputOptions(), SilentProgress())
 
 
 def _neighbourhood(graph: Graph, output_dir: AnyPath, name: str, depth: int) -> str:

@@ -1,23 +1,25 @@
 """Turns each swept file into facts, reading only what the cache does not hold."""
 
 from collections.abc import Mapping, Sequence
+from operator import attrgetter
 
 import msgspec
 from msgspec import Raw, Struct
+from msgspec.structs import replace
 
 from lineage_pipeline.compiler.sql.detection import choose_dialects
 from lineage_pipeline.core.config.rules import FileSettings
 from lineage_pipeline.core.model.gaps import Gap, GapCode
 from lineage_pipeline.core.model.graph import FileRecord, FileStatus
 from lineage_pipeline.core.model.run import Rework
-from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.model.settings import LinkOptions, ReadOptions
 from lineage_pipeline.core.model.unread import Unread
 from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.core.runtime.resources import StageResources
 from lineage_pipeline.core.state.batches import Batches
 from lineage_pipeline.core.state.keys import digest
 from lineage_pipeline.core.workers.pool import Failure
-from lineage_pipeline.formats.claims import HEAD_BYTES, claims_by_project
+from lineage_pipeline.formats.claims import HEAD_BYTES
 from lineage_pipeline.formats.registry import BY_MODEL, FORMATS, LEAST_PRECISION, READ_ALREADY
 from lineage_pipeline.sources.locations import text_location
 from lineage_pipeline.sources.source import CatalogSource, OpenSource
@@ -27,10 +29,10 @@ from lineage_pipeline.stages.extract.outlines import OutlineRequest, read_outlin
 from lineage_pipeline.stages.extract.suites import IN_A_SUITE, suite_files
 from lineage_pipeline.stages.extract.task import CHANGED, ReadRequest, read
 from lineage_pipeline.stages.extract.unread_words import Text, unread_words
-from lineage_pipeline.stages.inventory.settings import load_settings
+from lineage_pipeline.stages.inventory.settings import Layout
 from lineage_pipeline.stages.sweep.draining import Swept, SweptFile
 
-_CHANGED = Unread("the file changed after it was listed", GapCode.WORKER_FAILED)
+CHANGED_SINCE_LISTED = Unread("the file changed after it was listed", GapCode.WORKER_FAILED)
 _WORTH_AN_OUTLINE = (GapCode.WORKER_FAILED, GapCode.FILE_TOO_LARGE, GapCode.FILE_UNREADABLE)
 
 
@@ -46,78 +48,115 @@ _decode_cached = msgspec.json.Decoder(CachedFacts).decode
 _decode_facts = msgspec.json.Decoder(FileFacts).decode
 
 
-def extract_facts(opened: OpenSource, swept: Swept, resources: StageResources) -> tuple[ExtractedSource, Rework]:
-    source, settings = opened.name, load_settings(opened)
-    stated, taken, swept = settings.by_path(list(swept.regular_files)), swept.files, _precise_enough(swept, opened)
-    options = _read_options(swept.files, stated)
-    encodings = {path: file_settings.encoding for path, file_settings in stated.items() if file_settings.encoding}
-    requests = {
-        file.path: ReadRequest(
-            source, file.path, _location(file, opened), file.content, options[file.path], encodings.get(file.path)
-        )
-        for file in swept.files
-    }
-    keys = {path: request.key for path, request in requests.items()}
-    hashed = {path: request.located for path, request in requests.items() if request.content.format != BY_MODEL}
-    locations = {path: opened.locate(location) for path, location in swept.regular_files.items()}
-    neighbours = Neighbours(locations, hashed, encodings, resources.limits.file_bytes)
-    cached = _still_valid(resources.cache.get_many(sorted(set(keys.values()))), neighbours)
-    waiting = {keys[path]: request for path, request in requests.items() if keys[path] not in cached}
-    fresh = _read(source, waiting, neighbours, resources)
+class _FileRead(Struct, frozen=True):
+    """A file as its reader left it, with all that the result rests on. One that is `unread` has no `file`."""
 
-    files, records, unread, questions = [], [], dict(swept.unread), {}
-    for path, request in requests.items():
-        result = cached.get(keys[path]) or fresh[keys[path]]
-        if isinstance(result, Unread):
-            unread[path] = result
-        elif (facts := _decode_facts(result.facts)).unread:
-            unread[path] = facts.unread
-        else:
-            record = _record_of_read(request, facts)
-            link_options, format = settings.link_options(stated[path]), facts.read_as or request.content.format
-            files.append(ExtractedFile(path, request.content.sha256, format, record.dialect, facts, link_options))
-            records.append(record)
-            questions[path] = result.questions
-    if not isinstance(opened, CatalogSource):
-        in_suites = suite_files(files, unread, lambda path: neighbours.paths_asked_for(questions[path]))
-        unread |= {path: IN_A_SUITE for path in in_suites if path not in stated or not stated[path].format}
-        files = [file for file in files if file.path not in unread]
-        records = [record for record in records if record.path not in unread]
-    outlined = read_outlines(_outline_requests(source, unread, requests, locations, stated), neighbours, resources)
-    outlines = [
-        ExtractedFile(
-            asked.path,
-            "",
-            facts.read_as or asked.format,
-            asked.options.dialect,
-            facts,
-            settings.link_options(stated[asked.path]),
-            is_outline=True,
+    request: ReadRequest
+    link_options: LinkOptions
+    questions: tuple[str, ...]
+    answers: str
+    unread: Unread | None
+    file: ExtractedFile | None = None
+    record: FileRecord | None = None
+
+
+def extract_facts(opened: OpenSource, swept: Swept, resources: StageResources) -> tuple[ExtractedSource, Rework]:
+    return Extractor().extract(opened, swept, Layout(opened, swept.regular_files), resources)
+
+
+class Extractor:
+    """Keeps the facts of its last call, so that the next gives the very same objects for unchanged files."""
+
+    def __init__(self) -> None:
+        self._reads: dict[str, _FileRead] = {}
+
+    def extract(
+        self, opened: OpenSource, swept: Swept, layout: Layout, resources: StageResources
+    ) -> tuple[ExtractedSource, Rework]:
+        source, stated, taken, swept = opened.name, layout.stated, swept.files, _precise_enough(swept, opened)
+        options = _read_options(swept.files, stated)
+        encodings = {path: settings.encoding for path, settings in stated.items() if settings.encoding}
+        requests = {
+            file.path: ReadRequest(
+                source, file.path, _location(file, opened), file.content, options[file.path], encodings.get(file.path)
+            )
+            for file in swept.files
+        }
+        hashed = {path: request.located for path, request in requests.items() if request.content.format != BY_MODEL}
+        locations = {path: opened.locate(location) for path, location in swept.regular_files.items()}
+        neighbours = Neighbours(locations, hashed, encodings, resources.limits.file_bytes)
+        reads, reworked = self._read_all(source, requests, layout, neighbours, resources)
+        unread = swept.unread | {path: read.unread for path, read in reads.items() if read.unread}
+        files = [read.file for read in reads.values() if read.file]
+        if not isinstance(opened, CatalogSource):
+            in_suites = suite_files(files, unread, lambda path: neighbours.paths_asked_for(reads[path].questions))
+            unread |= {path: IN_A_SUITE for path in in_suites if path not in stated or not stated[path].format}
+            files = [file for file in files if file.path not in unread]
+        records = [read.record for path, read in reads.items() if read.record and path not in unread]
+        records += (_record_of_unread(source, path, why) for path, why in unread.items())
+        outlined = read_outlines(_outline_requests(source, unread, requests, locations, layout), neighbours, resources)
+        extracted = ExtractedSource(
+            swept.source,
+            tuple(files),
+            tuple(sorted(records, key=attrgetter("path"))),
+            tuple(Gap(why.code, source, path, 0, why.reason) for path, why in sorted(unread.items()) if why.code),
+            isinstance(opened, CatalogSource) and opened.outranks_code,
+            outlines=tuple(sorted((_outline(*pair, layout) for pair in outlined), key=attrgetter("path"))),
         )
-        for asked, facts in sorted(outlined, key=lambda pair: pair[0].path)
-    ]
-    records += (_record_of_unread(source, path, why) for path, why in unread.items())
-    records.sort(key=lambda record: record.path)
-    gaps = tuple(Gap(why.code, source, path, 0, why.reason) for path, why in sorted(unread.items()) if why.code)
-    reworked = sum(key in fresh for key in keys.values())
-    extracted = ExtractedSource(
-        swept.source,
-        tuple(files),
-        tuple(records),
-        gaps,
-        isinstance(opened, CatalogSource) and opened.outranks_code,
-        outlines=tuple(outlines),
-    )
-    with_gaps = {gap.file for gap in gaps} | {file.path for file in files if file.facts.notes}
-    texts = {path: Text(locations[path], version, encodings.get(path)) for path, version in swept.unsupported.items()}
-    texts |= {
-        file.path: Text(_location(file, opened), file.content.sha256, encodings.get(file.path))
-        for file in taken
-        if file.path in with_gaps and file.content.format not in (BY_MODEL, READ_ALREADY)
-    }
-    return msgspec.structs.replace(extracted, words=unread_words(extracted, texts, resources)), Rework(
-        len(keys), reworked
-    )
+        with_gaps = {gap.file for gap in extracted.gaps} | {file.path for file in files if file.facts.notes}
+        texts = {path: Text(locations[path], found, encodings.get(path)) for path, found in swept.unsupported.items()}
+        texts |= {
+            file.path: Text(_location(file, opened), file.content.sha256, encodings.get(file.path))
+            for file in taken
+            if file.path in with_gaps and file.content.format not in (BY_MODEL, READ_ALREADY)
+        }
+        return replace(extracted, words=unread_words(extracted, texts, resources)), Rework(len(requests), reworked)
+
+    def _read_all(
+        self,
+        source: str,
+        requests: Mapping[str, ReadRequest],
+        layout: Layout,
+        neighbours: Neighbours,
+        resources: StageResources,
+    ) -> tuple[dict[str, _FileRead], int]:
+        """From the last call, else from the cache, else from a reader. Also says how many came from a reader."""
+        reads = {
+            path: read
+            for path, read in self._reads.items()
+            if read.request == requests.get(path)
+            and read.link_options == layout.settings.link_options(layout.stated[path])
+            and read.answers == _answers(read.questions, neighbours)
+        }
+        keys = {path: request.key for path, request in requests.items() if path not in reads}
+        cached = _still_valid(resources.cache.get_many(sorted(set(keys.values()))), neighbours)
+        fresh = _read(
+            source, {key: requests[path] for path, key in keys.items() if key not in cached}, neighbours, resources
+        )
+        failed = {}
+        for path, key in keys.items():
+            link_options = layout.settings.link_options(layout.stated[path])
+            if isinstance(result := cached.get(key) or fresh[key], Unread):
+                failed[path] = _FileRead(requests[path], link_options, (), "", result)
+            else:
+                reads[path] = _file_read(requests[path], link_options, result)
+        self._reads = reads
+        return {path: reads.get(path) or failed[path] for path in requests}, sum(key in fresh for key in keys.values())
+
+
+def _file_read(request: ReadRequest, link_options: LinkOptions, cached: CachedFacts) -> _FileRead:
+    facts = _decode_facts(cached.facts)
+    read = request, link_options, cached.questions, cached.answers, facts.unread
+    if facts.unread:
+        return _FileRead(*read)
+    record, format = _record_of_read(request, facts), facts.read_as or request.content.format
+    file = ExtractedFile(request.path, request.content.sha256, format, record.dialect, facts, link_options)
+    return _FileRead(*read, file, record)
+
+
+def _outline(asked: OutlineRequest, facts: FileFacts, layout: Layout) -> ExtractedFile:
+    format, link_options = facts.read_as or asked.format, layout.settings.link_options(layout.stated[asked.path])
+    return ExtractedFile(asked.path, "", format, asked.options.dialect, facts, link_options, is_outline=True)
 
 
 def _outline_requests(
@@ -125,14 +164,14 @@ def _outline_requests(
     unread: Mapping[str, Unread],
     requests: Mapping[str, ReadRequest],
     locations: Mapping[str, bytes],
-    stated: Mapping[str, FileSettings],
+    layout: Layout,
 ) -> list[OutlineRequest]:
     """For files whose reader failed, and for the start of a project's files that never got to their reader."""
     failed = [path for path, why in unread.items() if why.code in _WORTH_AN_OUTLINE and path in locations]
-    in_projects = claims_by_project(locations) if failed else {}
+    in_projects = layout.in_projects if failed else {}
     outlines = []
     for path in failed:
-        settings = stated[path]
+        settings = layout.stated[path]
         if request := requests.get(path):
             start = request.location, request.content.size, request.content.format, request.options
         elif path in in_projects and not settings.format:
@@ -151,7 +190,7 @@ def _precise_enough(swept: Swept, opened: OpenSource) -> Swept:
         if (precision := FORMATS[file.content.format].precision) is not None and precision < LEAST_PRECISION
     }
     files = tuple(file for file in swept.files if file.path not in left_out)
-    return msgspec.structs.replace(swept, files=files, unread=swept.unread | left_out)
+    return replace(swept, files=files, unread=swept.unread | left_out)
 
 
 def _location(file: SweptFile, opened: OpenSource) -> bytes:
@@ -200,7 +239,7 @@ def _read(
             if isinstance(result, Failure):
                 results[keys[index]] = Unread(result.reason, result.code)
             elif result == CHANGED:
-                results[keys[index]] = _CHANGED
+                results[keys[index]] = CHANGED_SINCE_LISTED
             else:
                 results[keys[index]] = CachedFacts(Raw(result), tuple(asked[index]), _answers(asked[index], neighbours))
                 finished.add(keys[index], msgspec.json.encode(results[keys[index]]))

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from lineage_pipeline.compiler.identity.spelling import MARKS, marks_of, words_of
 from lineage_pipeline.core.model.gaps import UNREAD_TEXT_CODES, Gap, GapCode
-from lineage_pipeline.core.model.graph import Graph
+from lineage_pipeline.core.model.nodes import NodeId
 from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.core.runtime.resources import StageResources
 from lineage_pipeline.core.state.keys import cache_key
@@ -96,13 +96,14 @@ def read_words(request: bytes, _: Ask) -> bytes:
     )
 
 
-def with_spelled_words(graph: Graph, sources: Sequence[ExtractedSource]) -> Graph:
-    """Gives each gap of unread text the words of datasets' names that the text spells."""
-    words = {(source.source.name, path): found for source in sources for path, found in source.words.items()}
+def with_spelled_words(
+    gaps: Sequence[Gap], datasets: Iterable[NodeId], words: Mapping[NodeId, Words]
+) -> tuple[Gap, ...]:
+    """Gives each gap of unread text the words of datasets' names that the text spells. `words` are by file."""
     if not words:
-        return graph
+        return tuple(gaps)
     vocabulary: defaultdict[int, list[str]] = defaultdict(list)
-    for word in MARKS | words_of(" ".join(dataset.id.name for dataset in graph.datasets)):
+    for word in MARKS | words_of(" ".join(dataset.name for dataset in datasets)):
         vocabulary[_checksum(word)].append(word)
     spelled = {
         place: {line: _known_words(checksums, vocabulary) for line, checksums in found.items()}
@@ -110,10 +111,10 @@ def with_spelled_words(graph: Graph, sources: Sequence[ExtractedSource]) -> Grap
     }
 
     def described(gap: Gap) -> Gap:
-        by_line = spelled.get((gap.source, gap.file), {}) if gap.code in UNREAD_TEXT_CODES else {}
+        by_line = spelled.get(NodeId(gap.source, gap.file), {}) if gap.code in UNREAD_TEXT_CODES else {}
         return replace(gap, spells=by_line.get(_line_of(gap.code, gap.line))) if by_line else gap
 
-    return replace(graph, gaps=tuple(map(described, graph.gaps)))
+    return tuple(map(described, gaps))
 
 
 def _line_of(code: GapCode, line: int) -> int:

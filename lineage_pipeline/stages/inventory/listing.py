@@ -13,12 +13,12 @@ from lineage_pipeline.core.model.run import Rework
 from lineage_pipeline.core.model.unread import Unread
 from lineage_pipeline.core.runtime.resources import StageResources
 from lineage_pipeline.core.state.keys import cache_key
-from lineage_pipeline.formats.claims import claim_by_name, claims_by_project
+from lineage_pipeline.formats.claims import claim_by_name
 from lineage_pipeline.formats.registry import BY_MODEL
 from lineage_pipeline.formats.second_look import MOST_SEARCHED_BYTES, is_searched
 from lineage_pipeline.sources.folder.source import FolderSource
-from lineage_pipeline.sources.source import WHOLE_SOURCE, Listed, OpenSource
-from lineage_pipeline.stages.inventory.settings import load_settings
+from lineage_pipeline.sources.source import WHOLE_SOURCE, Listed, Listing, OpenSource
+from lineage_pipeline.stages.inventory.settings import Layout
 from lineage_pipeline.stages.sweep.probe import too_large
 
 OUT_OF_SCOPE = Unread("out of scope")
@@ -49,23 +49,38 @@ class Inventory(Struct, frozen=True):
 def take_inventory(
     source: OpenSource, resources: StageResources, scope: Admission | None = None, model: str = ""
 ) -> tuple[Inventory, Rework]:
-    """With the name of a `model`, files in a language that has no reader are queued for it."""
-    settings, max_bytes = load_settings(source), resources.limits.file_bytes
+    listing = list_source(source, resources, scope)
+    return inventory_of(source, listing, layout_of(source, listing), resources, model)
+
+
+def list_source(source: OpenSource, resources: StageResources, scope: Admission | None = None) -> Listing:
     resources.progress.start(f"Listing {source.name}", 0)
-    listing = {
+    return {
         path: OUT_OF_SCOPE if scope and path != WHOLE_SOURCE and not scope.admits(*source.names_of(path)) else found
         for path, found in sorted(source.list().items())
     }
+
+
+def layout_of(source: OpenSource, listing: Listing) -> Layout:
+    return Layout(source, (path for path, found in listing.items() if isinstance(found, Listed)))
+
+
+def inventory_of(
+    source: OpenSource, listing: Listing, layout: Layout, resources: StageResources, model: str = ""
+) -> tuple[Inventory, Rework]:
+    """With the name of a `model`, files in a language that has no reader are queued for it."""
+    settings, max_bytes = layout.settings, resources.limits.file_bytes
     files = {path: file for path, file in listing.items() if isinstance(file, Listed)}
     unread = {path: reason for path, reason in listing.items() if isinstance(reason, Unread)}
     # A link may stand for a folder, so a rule may name it with a closing slash or without.
     gaps = {path: (path.rstrip("/"), f"{path.rstrip('/')}/") for path, reason in unread.items() if reason.code}
     unread |= {path: _SKIPPED_BY_RULE for path, names in gaps.items() if _is_skipped(names, settings.rules)}
-    candidates, in_projects = [], claims_by_project(files)
+    candidates, in_projects = [], layout.in_projects
     # Only a file can be read in part. Any other object is held in memory whole while it is searched.
     is_folder = isinstance(source, FolderSource)
     most_searched = math.inf if is_folder else max(max_bytes, MOST_SEARCHED_BYTES)
-    for path, file_settings in settings.by_path(list(files)).items():
+    for path in files:
+        file_settings = layout.stated[path]
         claim = _claim(files[path], file_settings, in_projects.get(path), most_searched)
         if model and isinstance(claim, Unread) and claim.code is GapCode.LANGUAGE_UNSUPPORTED:
             claim = BY_MODEL

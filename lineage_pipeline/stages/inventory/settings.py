@@ -1,6 +1,7 @@
 """Weighs a source's flags, connection and settings files."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import structs
@@ -10,6 +11,7 @@ from lineage_pipeline.core.config.projects import project_settings, within_proje
 from lineage_pipeline.core.config.rules import SKIP, FileSettings, Rule, settings_by_path
 from lineage_pipeline.core.model.errors import SettingsError
 from lineage_pipeline.core.model.settings import Alias, LinkOptions
+from lineage_pipeline.formats.claims import claims_by_project
 from lineage_pipeline.formats.registry import FORMATS
 from lineage_pipeline.sources.source import CatalogSource, OpenSource, OwnFile
 
@@ -43,6 +45,19 @@ class TreeSettings(NamedTuple):
         return LinkOptions(self.server, settings.database, settings.schema, self.aliases)
 
 
+class Layout:
+    """What follows for each file from the settings and from the names of the files around it, whatever they hold."""
+
+    def __init__(self, source: OpenSource, paths: Iterable[str]) -> None:
+        self.settings = load_settings(source)
+        self.stated = self.settings.by_path(list(paths))
+
+    @cached_property
+    def in_projects(self) -> dict[str, str]:
+        """The formats of the files that belong to a project, such as dbt's."""
+        return claims_by_project(self.stated)
+
+
 def load_settings(source: OpenSource) -> TreeSettings:
     given, defaults = source.settings, FileSettings()
     rules: tuple[Rule, ...] = ()
@@ -74,6 +89,7 @@ def _with_canonical_dialect(path: str, settings: FileSettings) -> FileSettings:
     if settings.dialect is None or settings.format == SKIP:
         return settings
     try:
-        return structs.replace(settings, dialect=canonical_dialect(settings.dialect))
+        dialect = canonical_dialect(settings.dialect)
     except SettingsError as error:
         raise SettingsError(f"{path}: a rule takes the dialect from this path: {error}") from None
+    return settings if dialect == settings.dialect else structs.replace(settings, dialect=dialect)

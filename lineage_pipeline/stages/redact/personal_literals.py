@@ -6,63 +6,87 @@ up in a column called `password`.
 
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
+from functools import cache
+from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
 from lineage_pipeline.compiler.sql.literals.other_languages import data_in
-from lineage_pipeline.core.model.edges import DIRECT_ROLES, ColumnEdge, Edge
-from lineage_pipeline.core.model.graph import Graph
-from lineage_pipeline.core.model.nodes import Dataset, Evidence, Job
+from lineage_pipeline.core.model.edges import DIRECT_ROLES, ColumnEdge, Waypoint
+from lineage_pipeline.core.model.nodes import Dataset, Evidence, Job, NodeId
 from lineage_pipeline.core.redaction import MASK
 from lineage_pipeline.core.redaction.personal import is_sensitive
-from lineage_pipeline.graph.query.personal.spread import facts_by_dataset
+from lineage_pipeline.graph.store.generation import JobRows
+from lineage_pipeline.stages.resolve.rows import OpenRows
 
 _LITERAL = re.compile(r"""['"]|\d{3}""")
-
-File = tuple[str, str]
-
-
-def without_personal_literals(graph: Graph) -> Graph:
-    """A value that is found is masked throughout its file: in expressions, quoted lines and jobs' SQL."""
-    personal = {tag.trail.place for tags in facts_by_dataset(graph).values() for tag in tags}
-    with_literals = set(filter(_LITERAL.search, {edge.expression for edge in graph.column_edges}))
-    files = {job.id: (job.source, job.file) for job in graph.jobs}
-    values: defaultdict[File, set[str]] = defaultdict(set)
-    for edge in graph.column_edges:
-        if edge.expression in with_literals and (found := set(_data(edge, personal))):
-            for file in (edge.evidence.source, edge.evidence.file), files.get(edge.job, ("", "")):
-                values[file] |= found
-    if not values:
-        return graph
-    masker = _Masker({file: _any_of(found) for file, found in values.items()})
-    return replace(
-        graph,
-        datasets=tuple(map(masker.dataset, graph.datasets)),
-        jobs=tuple(map(masker.job, graph.jobs)),
-        edges=tuple(map(masker.edge, graph.edges)),
-        column_edges=tuple(map(masker.column_edge, graph.column_edges)),
-    )
+_Step = TypeVar("_Step", ColumnEdge, Waypoint)
 
 
-class _Masker:
-    def __init__(self, patterns: dict[File, re.Pattern[str]]) -> None:
-        self._patterns = patterns
+class Literal(NamedTuple):
+    """A value that is data, and a file in which it is masked throughout: in expressions, quoted lines and jobs' SQL."""
 
-    def dataset(self, dataset: Dataset) -> Dataset:
+    source: str
+    file: str
+    value: str
+
+
+def personal_literals(owners: Iterable[OpenRows], personal: Container[object]) -> dict[NodeId, tuple[Literal, ...]]:
+    """For each owner, those in its own expressions. `personal` holds pairs of a dataset and a column."""
+    has_literal = cache(_LITERAL.search)
+    literals = {}
+    for own in owners:
+        found: set[Literal] = set()
+        for edge in own.rows.column_edges if own.rows else ():
+            if has_literal(edge.expression) and (values := set(_data(edge, personal))):
+                cited = edge.evidence, *(waypoint.evidence for waypoint in edge.waypoints)
+                files = {(evidence.source, evidence.file) for evidence in cited}
+                if own.rows and own.rows.job:
+                    files.add((own.rows.job.source, own.rows.job.file))
+                found.update(Literal(*file, value) for file in files for value in values)
+        literals[own.id] = tuple(sorted(found))
+    return literals
+
+
+class LiteralMasker:
+    def __init__(self, literals: Iterable[Literal]) -> None:
+        values = defaultdict(set)
+        for source, file, value in literals:
+            values[source, file].add(value)
+        self._patterns = {file: _any_of(found) for file, found in values.items()}
+
+    def masked(self, own: OpenRows) -> OpenRows:
+        """The same object, if it quotes none of the literals."""
+        if not self._patterns:
+            return own
+        dataset, rows = own.dataset and self._dataset(own.dataset), own.rows and self._rows(own.rows)
+        masked = replace(own, dataset=dataset, rows=rows, idle_job=own.idle_job and self._job(own.idle_job))
+        return own if masked == own else masked
+
+    def _dataset(self, dataset: Dataset) -> Dataset:
         return replace(dataset, declared_at=self._evidence(dataset.declared_at)) if dataset.declared_at else dataset
 
-    def job(self, job: Job) -> Job:
+    def _rows(self, rows: JobRows) -> JobRows:
+        return replace(
+            rows,
+            job=rows.job and self._job(rows.job),
+            edges=tuple(replace(edge, evidence=self._evidence(edge.evidence)) for edge in rows.edges),
+            column_edges=tuple(map(self._column_edge, rows.column_edges)),
+        )
+
+    def _job(self, job: Job) -> Job:
         pattern = self._patterns.get((job.source, job.file))
         return replace(job, sql=pattern.sub(MASK, job.sql)) if pattern and job.sql else job
 
-    def edge(self, edge: Edge) -> Edge:
-        return replace(edge, evidence=self._evidence(edge.evidence))
+    def _column_edge(self, edge: ColumnEdge) -> ColumnEdge:
+        edge = self._expression(edge)
+        return replace(edge, waypoints=tuple(map(self._expression, edge.waypoints))) if edge.waypoints else edge
 
-    def column_edge(self, edge: ColumnEdge) -> ColumnEdge:
-        if pattern := self._patterns.get((edge.evidence.source, edge.evidence.file)):
-            return replace(edge, expression=pattern.sub(MASK, edge.expression), evidence=self._evidence(edge.evidence))
-        return edge
+    def _expression(self, step: _Step) -> _Step:
+        if pattern := self._patterns.get((step.evidence.source, step.evidence.file)):
+            return replace(step, expression=pattern.sub(MASK, step.expression), evidence=self._evidence(step.evidence))
+        return step
 
     def _evidence(self, evidence: Evidence) -> Evidence:
         pattern = self._patterns.get((evidence.source, evidence.file))

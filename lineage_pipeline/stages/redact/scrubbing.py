@@ -1,8 +1,7 @@
-"""The last check before anything is published: scrub the whole graph, verify it, and fail closed."""
+"""Masks the secrets in every string of some rows, and verifies the result."""
 
 from collections.abc import Iterable
 from itertools import chain
-from operator import attrgetter
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -10,59 +9,57 @@ from msgspec.structs import replace
 from lineage_pipeline.core.model.confidence import Confidence
 from lineage_pipeline.core.model.edges import ColumnEdge, Edge
 from lineage_pipeline.core.model.errors import UnsafeGraphError
-from lineage_pipeline.core.model.graph import Graph
-from lineage_pipeline.core.model.nodes import Dataset, Job, NodeId
-from lineage_pipeline.core.redaction import RedactedGraph, find_secrets, mask
+from lineage_pipeline.core.model.nodes import Dataset
+from lineage_pipeline.core.redaction import find_secrets, mask
 from lineage_pipeline.core.redaction.strings import StringRewriter
-from lineage_pipeline.stages.redact.personal_literals import without_personal_literals
+from lineage_pipeline.core.state.keys import digest
+from lineage_pipeline.graph.store.generation import JobRows
+from lineage_pipeline.stages.resolve.rows import OpenRows
 
 _T = TypeVar("_T")
 
 
-def redact_graph(graph: Graph) -> RedactedGraph:
-    try:
-        return _redacted(graph)
-    except UnsafeGraphError:
-        raise
-    except Exception as error:
-        cause = type(error).__name__
-    # Raised out here so that the first error, whose message may quote a secret, is not chained to it.
-    raise UnsafeGraphError(f"Redaction failed ({cause}), so nothing was published. Please report this as a bug.")
-
-
-def _redacted(graph: Graph) -> RedactedGraph:
-    scrubber = _Scrubber()
-    scrubbed = StringRewriter(scrubber.scrub).apply(without_personal_literals(graph))
-    if scrubbed is not graph:
-        scrubbed = _without_duplicates(scrubbed)
-        StringRewriter(scrubber.verify).apply(scrubbed)
-    _reject_grounded_interpolation(scrubbed)
-    return RedactedGraph(scrubbed, scrubber.masked + sum(file.secrets_masked for file in graph.files))
-
-
-class _Scrubber:
+class Scrubber:
     def __init__(self) -> None:
-        self.masked = 0
+        self._rewriter, self._verifier = StringRewriter(self._scrub), StringRewriter(self._verify)
         self._clean: set[str] = set()
+        self._secrets: dict[str, int] = {}
 
-    def scrub(self, text: str) -> str:
-        if not text.isascii():
-            # A file name that is not UTF-8 holds lone surrogates, which no writer could encode.
-            text = text.encode(errors="backslashreplace").decode()
+    def scrubbed(self, value: _T) -> _T:
+        """Every part of it that holds no secret stays the same object."""
+        if (masked := self._rewriter.apply(value)) is not value:
+            self._verifier.apply(masked)
+        return masked
+
+    def secrets_in(self, value: object) -> dict[str, int]:
+        """How many were masked in each of its strings, by a digest of the string, so that repeats count once."""
+        found: dict[str, int] = {}
+
+        def note(text: str) -> str:
+            if text in self._secrets:
+                found[digest(text)] = self._secrets[text]
+            return text
+
+        StringRewriter(note).apply(value)
+        return found
+
+    def _scrub(self, written: str) -> str:
+        # A file name that is not UTF-8 holds lone surrogates, which no writer could encode.
+        text = written if written.isascii() else written.encode(errors="backslashreplace").decode()
         if secrets := find_secrets(text):
-            self.masked += len(secrets)
-            return self.verify(mask(text, secrets))
+            self._secrets[written] = len(secrets)
+            return self._verify(mask(text, secrets))
         self._clean.add(text)
         return text
 
-    def verify(self, text: str) -> str:
+    def _verify(self, text: str) -> str:
         if text not in self._clean and (secrets := find_secrets(text)):
             raise UnsafeGraphError(f"A secret ({secrets[0].kind}) was left after masking, so nothing was published.")
         return text
 
 
-def _reject_grounded_interpolation(graph: Graph) -> None:
-    edges: Iterable[Edge | ColumnEdge] = chain(graph.edges, graph.column_edges)
+def reject_grounded_interpolation(rows: JobRows) -> None:
+    edges: Iterable[Edge | ColumnEdge] = chain(rows.edges, rows.column_edges)
     for edge in edges:
         if edge.basis.interpolated and edge.basis.confidence is Confidence.GROUNDED:
             raise UnsafeGraphError(
@@ -71,30 +68,39 @@ def _reject_grounded_interpolation(graph: Graph) -> None:
             )
 
 
-def _without_duplicates(graph: Graph) -> Graph:
-    """Names that differed only in a secret are now one name."""
-    datasets: dict[NodeId, Dataset] = {}
-    for dataset in graph.datasets:
-        datasets[dataset.id] = _merged(datasets[dataset.id], dataset) if dataset.id in datasets else dataset
-    jobs: dict[NodeId, Job] = {job.id: job for job in reversed(graph.jobs)}
-    edges = (
-        edge if edge.feeds == (feeds := _distinct(edge.feeds)) else replace(edge, feeds=feeds) for edge in graph.edges
+def without_duplicates(*owners: OpenRows) -> OpenRows:
+    """Names that differed only in a secret are now one name. These are the rows of all that now have the same."""
+    datasets, parts = [own.dataset for own in owners if own.dataset], [own.rows for own in owners if own.rows]
+    edges = (_with_distinct_feeds(edge) for rows in parts for edge in rows.edges)
+    rows = JobRows(
+        next((rows.job for rows in parts if rows.job), None),
+        _distinct(edges),
+        _distinct(edge for rows in parts for edge in rows.column_edges),
+        _distinct(reference for rows in parts for reference in rows.references),
     )
     return replace(
-        graph,
-        datasets=tuple(sorted(datasets.values(), key=attrgetter("id"))),
-        jobs=tuple(sorted(jobs.values(), key=attrgetter("id"))),
-        edges=_distinct(edges),
-        column_edges=_distinct(graph.column_edges),
-        gaps=_distinct(graph.gaps),
+        owners[0],
+        dataset=_merged(datasets) if datasets else None,
+        rows=rows if parts else None,
+        idle_job=next((own.idle_job for own in owners if own.idle_job and not rows.job), None),
+        gaps=tuple(gap for own in owners for gap in own.gaps),
     )
 
 
-def _merged(first: Dataset, second: Dataset) -> Dataset:
+def _with_distinct_feeds(edge: Edge) -> Edge:
+    return edge if edge.feeds == (feeds := _distinct(edge.feeds)) else replace(edge, feeds=feeds)
+
+
+def _merged(datasets: list[Dataset]) -> Dataset:
+    first = datasets[0]
+    if len(datasets) == 1:
+        return first
     return replace(
-        max(first, second, key=lambda dataset: len(dataset.schema.columns)),
-        symlinks=tuple(sorted({*first.symlinks, *second.symlinks} - {first.id})),
-        possible_aliases=tuple(sorted({*first.possible_aliases, *second.possible_aliases} - {first.id})),
+        max(datasets, key=lambda dataset: len(dataset.schema.columns)),
+        symlinks=tuple(sorted({link for dataset in datasets for link in dataset.symlinks} - {first.id})),
+        possible_aliases=tuple(
+            sorted({node for dataset in datasets for node in dataset.possible_aliases} - {first.id})
+        ),
     )
 
 

@@ -3,9 +3,11 @@
 import time
 from collections.abc import Iterator, Sequence
 from functools import partial
+from operator import attrgetter
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from lineage_pipeline.core.model.gaps import PARTIAL_CODES, GapCode
 from lineage_pipeline.core.model.graph import Source
@@ -45,6 +47,11 @@ class Swept(Struct, frozen=True):
     files: tuple[SweptFile, ...]
     unread: dict[str, Unread]
     unsupported: dict[str, str] = {}
+
+    @property
+    def is_unfinished(self) -> bool:
+        """Whether the next sweep may get further with a file that has not changed."""
+        return any(why.code in _PASSING - {GapCode.FILE_TOO_LARGE} for why in self.unread.values())
 
 
 class Terms:
@@ -97,6 +104,10 @@ def drain(source: OpenSource, inventory: Inventory, resources: StageResources, t
 
 
 def gather(source: OpenSource, inventory: Inventory, resources: StageResources) -> Swept:
+    return with_citation(source, findings(source, inventory, resources))
+
+
+def findings(source: OpenSource, inventory: Inventory, resources: StageResources) -> Swept:
     """What the queue holds for each object of the inventory."""
     results = resources.queue.results(source.queue_name)
     files, unread, unsupported = [], dict(inventory.unread), dict(inventory.unsupported)
@@ -109,8 +120,21 @@ def gather(source: OpenSource, inventory: Inventory, resources: StageResources) 
             unread[file.path] = finding
             if finding.code is GapCode.LANGUAGE_UNSUPPORTED:
                 unsupported[file.path] = file.fingerprint
-    cited = source.cited({file.path: file.content.git_blob for file in files})
-    return Swept(cited, inventory.regular_files, tuple(files), unread, unsupported)
+    return Swept(Source(source.name), inventory.regular_files, tuple(files), unread, unsupported)
+
+
+def with_reswept(earlier: Swept, part: Swept) -> Swept:
+    """A source's sweep, in which some files that it already had were swept again."""
+    again = part.regular_files
+    files = sorted((*(file for file in earlier.files if file.path not in again), *part.files), key=attrgetter("path"))
+    unread = {path: why for path, why in earlier.unread.items() if path not in again} | part.unread
+    unsupported = {path: found for path, found in earlier.unsupported.items() if path not in again} | part.unsupported
+    return Swept(earlier.source, earlier.regular_files, tuple(files), unread, unsupported)
+
+
+def with_citation(source: OpenSource, swept: Swept) -> Swept:
+    """Says where the files can be seen just as they were read, such as at a commit."""
+    return replace(swept, source=source.cited({file.path: file.content.git_blob for file in swept.files}))
 
 
 def _work_off(

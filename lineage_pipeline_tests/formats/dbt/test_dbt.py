@@ -7,7 +7,7 @@ from lineage_pipeline.core.runtime.progress import SilentProgress
 from lineage_pipeline.core.runtime.resources import StageResources
 from lineage_pipeline.core.state.cache import MemoryCache
 from lineage_pipeline.core.state.queue import MemoryQueue
-from lineage_pipeline.stages.driver.scan import scan_folder
+from lineage_pipeline.stages.driver.folder import scan_folder
 from lineage_pipeline_tests.stages.driver.test_incremental import RecordingPool
 from lineage_pipeline_tests.trees import write_tree
 
@@ -78,7 +78,7 @@ def test_a_profile_gives_the_dialect_and_no_secret_is_cached(tmp_path, monkeypat
     }
     cache = MemoryCache()
     resources = StageResources(MemoryQueue(), cache, RecordingPool(), SilentProgress(), Limits.from_environment())
-    graph = scan_folder(Folder(write_tree(tmp_path, files)), resources).redacted.graph
+    graph = scan_folder(Folder(write_tree(tmp_path, files)), resources).generation.whole.graph
     assert [(each.id.namespace, each.id.name) for each in graph.datasets] == [("snowflake://default", "DW.CORE.A")]
-    stored = json.dumps([value.decode() for value in cache._entries.values()])
+    stored = json.dumps([value.decode(errors="replace") for value in cache._entries.values()])
     assert [secret for secret in ("Wint3rPass", "Summ3rKey99") if secret in stored] == []

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import msgspec
 import pytest
 
 from lineage_pipeline.api import Lineage
@@ -11,9 +12,9 @@ from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.runtime.resources import resources_in_memory
 from lineage_pipeline.core.workers.inline import InlinePool
 from lineage_pipeline.core.workers.pool import OUT_OF_TIME, Failure
-from lineage_pipeline.graph.generations import generation_of
 from lineage_pipeline.outputs.summary import summarise
-from lineage_pipeline.stages.driver.scan import scan_folder
+from lineage_pipeline.stages.driver.folder import scan_folder
+from lineage_pipeline.stages.resolve.linking.task import LinkTask
 from lineage_pipeline_tests.cases.case import DATA, load_cases
 from lineage_pipeline_tests.trees import write_tree
 
@@ -42,7 +43,10 @@ class FailingPool(InlinePool):
     def run(self, task, requests, answer=None):
         requests = list(requests)
         for index, result in super().run(task, requests, answer):
-            yield index, self._failure if self._fails(task.__name__, requests[index]) else result
+            request = requests[index]
+            if task.__name__ == "link_unit":
+                request = bytes(msgspec.json.decode(request, type=LinkTask).request)
+            yield index, self._failure if self._fails(task.__name__, request) else result
 
 
 def scan(root, files, fails=lambda *_: False, failure=CRASH, dialect="postgres"):
@@ -68,12 +72,12 @@ def placed_gaps(graph):
 @pytest.mark.parametrize("task", ["read", "link_unit"])
 def test_a_model_that_fails_keeps_its_target_and_its_parents(tmp_path, task):
     found = scan(tmp_path, PROJECT, first_try(task, "marts/sales.sql"))
-    graph, path = found.redacted.graph, "models/marts/sales.sql"
+    graph, path = found.generation.whole.graph, "models/marts/sales.sql"
     assert {edge for edge in table_edges(graph) if edge[0] == path or "sales" in edge[2]} == AROUND_SALES
     assert [edge for edge in graph.column_edges if edge.job.name == path] == []
     assert placed_gaps(graph) == {("worker_failed", path, path, "marts.sales_v2")}
     assert [(file.path, file.reason) for file in graph.files if file.status == "gap"] == [(path, CRASH.reason)]
-    summary = summarise(generation_of(found.redacted))
+    summary = summarise(found.generation)
     assert (summary.status, summary.counters.files_read, summary.counters.files_with_gap) == ("PARTIAL", 4, 1)
 
     queries = Lineage(found).queries()
@@ -92,14 +96,14 @@ def test_a_model_that_fails_keeps_its_target_and_its_parents(tmp_path, task):
 )
 def test_with_no_outline_a_reader_is_told_that_the_file_was_not_read(tmp_path, tasks, failure):
     found = scan(tmp_path, PROJECT, lambda name, request: name in tasks and b"marts/sales.sql" in request, failure)
-    assert [(gap.code, gap.file, gap.reason) for gap in found.redacted.graph.gaps] == [
+    assert [(gap.code, gap.file, gap.reason) for gap in found.generation.whole.graph.gaps] == [
         (failure.code, "models/marts/sales.sql", failure.reason),
         (failure.code, "models/report.sql", "sales may be defined in models/marts/sales.sql, which was not read"),
     ]
 
 
 def test_sources_in_a_file_that_failed_are_still_declared(tmp_path):
-    graph = scan(tmp_path, PROJECT, first_try("read", "sources.yml")).redacted.graph
+    graph = scan(tmp_path, PROJECT, first_try("read", "sources.yml")).generation.whole.graph
     assert {(gap.code, gap.file) for gap in graph.gaps} == {("worker_failed", "models/sources.yml")}
 
 
@@ -114,7 +118,7 @@ def test_sources_in_a_file_that_failed_are_still_declared(tmp_path):
 def test_a_seed_that_cannot_be_read_is_still_a_seed(tmp_path, monkeypatch, content, code):
     monkeypatch.setenv("LINEAGE_HARD_FILE_LIMIT_MB", "1")
     files = {"dbt_project.yml": "name: shop\nseeds: {+schema: lists}", "seeds/codes.csv": content}
-    graph = scan(tmp_path, files | {"models/a.sql": "select code from {{ ref('codes') }}"}).redacted.graph
+    graph = scan(tmp_path, files | {"models/a.sql": "select code from {{ ref('codes') }}"}).generation.whole.graph
     assert ("models/a.sql", "reads", "lists.codes") in table_edges(graph)
     assert placed_gaps(graph) == {(code, "seeds/codes.csv", "seeds/codes.csv", "lists.codes")}
 
@@ -129,7 +133,7 @@ def test_a_script_that_fails_keeps_its_tables_and_its_routines(tmp_path, task):
         ),
         "nightly.sql": "CALL mart.tidy();",
     }
-    graph = scan(tmp_path, files, first_try(task, '"load.sql"')).redacted.graph
+    graph = scan(tmp_path, files, first_try(task, '"load.sql"')).generation.whole.graph
     assert table_edges(graph) == {
         ("load.sql", "reads", "raw.orders"),
         ("load.sql", "writes", "mart.totals"),
@@ -161,8 +165,8 @@ def test_a_sweep_prefers_the_last_whole_reading_to_an_outline(lineage, tmp_path,
 @pytest.mark.parametrize("path", sorted(DATA.glob("*.yaml")), ids=lambda path: path.stem)
 def test_an_outline_invents_no_table_edge(tmp_path, path):
     for case in load_cases(path):
-        whole = scan(tmp_path / case.id, case.files, dialect=case.dialect).redacted.graph
-        outlined = scan(tmp_path / case.id, {}, first_try("link_unit", ""), dialect=case.dialect).redacted.graph
+        whole = scan(tmp_path / case.id, case.files, dialect=case.dialect).generation.whole.graph
+        outlined = scan(tmp_path / case.id, {}, first_try("link_unit", ""), dialect=case.dialect).generation.whole.graph
         assert table_edges(outlined) - table_edges(whole) == set(), case.id
 
 
@@ -172,7 +176,7 @@ def test_a_program_that_fails_has_no_tables_but_its_gap_counts_in_every_answer(t
         "export.py": "def export(cursor): cursor.execute('INSERT INTO feed SELECT ssn FROM staff')",
     }
     found = scan(tmp_path, files, lambda name, request: name == "read" and b"export.py" in request)
-    assert table_edges(found.redacted.graph) == set()
+    assert table_edges(found.generation.whole.graph) == set()
     queries = Lineage(found).queries()
     impact = queries.impact("staff.ssn")
     assert (impact["partial"], [gap["code"] for gap in impact["gaps"]]) == (True, ["worker_failed"])

@@ -16,17 +16,19 @@ from lineage_pipeline.core.state.sqlite import SqliteDatabase
 from lineage_pipeline.core.state.stored_cache import StoredCache
 from lineage_pipeline.core.state.stored_queue import StoredQueue
 from lineage_pipeline.core.workers.inline import InlinePool
-from lineage_pipeline.graph.generations import generation_of
 from lineage_pipeline.outputs.options import OutputOptions
+from lineage_pipeline.stages.driver.folder import FolderReader, resume_folder
+from lineage_pipeline.stages.driver.project import Facts, Project
 from lineage_pipeline.stages.driver.publish import publish
-from lineage_pipeline.stages.driver.scan import read_folder, scan_folder
-from lineage_pipeline.stages.redact.scrubbing import redact_graph
-from lineage_pipeline.stages.resolve import resolve_graph
+from lineage_pipeline.stages.resolve.assembly import reassembly
+from lineage_pipeline.stages.resolve.assembly.assembling import AssemblyOptions
 from lineage_pipeline_tests.oracles.seeds import seeds
 from lineage_pipeline_tests.stages.random_estate import FAMILIES, RandomEstate
 from lineage_pipeline_tests.trees import write_tree
 
 EDITS_PER_SEED = 12
+# What any file could bear on, so that the whole estate is assembled at each edit.
+ABOUT_THE_ESTATE = r'source_columns|IMPORT FOREIGN|(UPDATE|INTO) <f>\.v|"type": "|eventType|цена|FROM <f>_staged'
 
 
 class RecordingPool(InlinePool):
@@ -37,7 +39,7 @@ class RecordingPool(InlinePool):
     def run(self, task, requests, answer=None):
         requests = list(requests)
         if task.__name__ == "link_unit":
-            self.linked |= {json.loads(request)[0][2] for request in requests}
+            self.linked |= {json.loads(request)[0][0][2] for request in requests}
         return super().run(task, requests, answer)
 
 
@@ -50,17 +52,29 @@ def _cold():
 
 
 def _scan(root, resources, output):
-    scan = scan_folder(Folder(root, name="estate", dialect="postgres"), resources)
+    project = resume_folder(Folder(root, name="estate", dialect="postgres"), resources, AssemblyOptions())
+    scan = project.refresh()
+    project.save()
     shutil.rmtree(output, ignore_errors=True)
-    publish(generation_of(scan.redacted), scan.run, output, OutputOptions(vendor=False), SilentProgress())
+    publish(scan.generation, scan.run, output, OutputOptions(vendor=False), SilentProgress())
     return scan.run, {path.name: path.read_bytes() for path in output.iterdir() if path.name != "manifest.json"}
 
 
-def _joined(roots, resources):
+def _joined(roots, resources, options):
     """The graph of several sources."""
-    sources = [read_folder(Folder(root, name=root.name, dialect="postgres"), resources).facts for root in roots]
-    resolved = resolve_graph(sources, resources.cache, resources.pool, resources.progress, merge_by_basename=True)
-    return redact_graph(resolved.graph)
+
+    def read(paths, resources):
+        readers = (FolderReader(Folder(root, name=root.name, dialect="postgres")) for root in roots)
+        return Facts([reader(paths, resources).sources[0] for reader in readers])
+
+    project = Project(read, resources, options).resume("joined")
+    generation = project.refresh().generation
+    project.save()
+    return generation.whole
+
+
+def _all_of(generation):
+    return generation.whole, generation.personal, {job: set(nodes) for job, nodes in generation.uses.items()}
 
 
 @pytest.mark.parametrize("seed", seeds(36, EDITS_PER_SEED))
@@ -98,14 +112,91 @@ def test_a_rescan_of_sources_that_share_their_names_equals_a_cold_scan(seed, tmp
     for root, estate in estates.items():
         write_tree(root, estate.files)
     warm, random = _cold(), Random(seed)
-    _joined(estates, warm)
+    options = AssemblyOptions(merge_by_basename=seed % 2 == 1)
+    _joined(estates, warm, options)
     for _ in range(EDITS_PER_SEED):
         root = random.choice(list(estates))
         edit = estates[root].edit()
         edit.apply(root)
         # Now and then, the other source is taken out for one scan.
         roots = [root] if random.random() < 0.15 else list(estates)
-        assert _joined(roots, warm) == _joined(roots, _cold()), (root.name, edit)
+        assert _joined(roots, warm, options) == _joined(roots, _cold(), options), (root.name, edit)
+
+
+@pytest.mark.parametrize("seed", seeds(72, EDITS_PER_SEED))
+def test_an_open_project_that_is_told_of_each_edit_equals_a_cold_scan(seed, tmp_path):
+    estate = RandomEstate(seed, size=14, without=ABOUT_THE_ESTATE)
+    folder = Folder(write_tree(tmp_path / "estate", estate.files), dialect="postgres")
+    project, cold = Project(FolderReader(folder), _cold()), _cold()
+    project.refresh()
+    for _ in range(EDITS_PER_SEED):
+        edit = estate.edit()
+        edit.apply(folder.path)
+        # The cold scan starts from no graph. That its cache changes nothing is what the first test shows.
+        expected = Project(FolderReader(folder), cold).refresh().generation
+        assert _all_of(project.refresh(edit.paths).generation) == _all_of(expected), edit
+
+
+def test_an_edit_is_assembled_with_only_the_files_that_are_tied_to_it(tmp_path, monkeypatch):
+    files = {
+        "open.sql": "CREATE VIEW open AS SELECT * FROM undeclared;",
+        "first.sql": "CREATE VIEW first AS SELECT a FROM open;",
+        "second.sql": "CREATE VIEW second AS SELECT b FROM open;",
+        "plain.sql": "CREATE VIEW plain AS SELECT a FROM first;",
+        "other.sql": "CREATE VIEW other AS SELECT a FROM first;",
+    }
+    project = Project(FolderReader(Folder(write_tree(tmp_path, files), dialect="postgres")), _cold())
+    project.refresh()
+    regions, assemble = [], reassembly.assemble
+    monkeypatch.setattr(
+        reassembly, "assemble", lambda region, options: regions.append(region) or assemble(region, options)
+    )
+
+    def assembled(path, text):
+        regions.clear()
+        write_tree(tmp_path, {path: text})
+        project.refresh([path])
+        return {file.id.name for region in regions for file in region.files}
+
+    assert assembled("plain.sql", "CREATE VIEW plain AS SELECT a + 1 AS a FROM first;") == {"plain.sql"}
+    assert assembled("second.sql", "CREATE VIEW second AS SELECT c FROM open;") == {
+        "open.sql",
+        "first.sql",
+        "second.sql",
+    }
+    assert assembled("plain.sql", "CREATE VIEW plain AS SELECT a + 1 AS a FROM first;") == set()
+
+
+def test_a_cycle_does_not_keep_a_deleted_column_alive(tmp_path):
+    files = {
+        "seed.sql": "CREATE TABLE seed (id int, gone int);",
+        "a.sql": "CREATE TABLE a AS SELECT * FROM seed NATURAL JOIN b;",
+        "b.sql": "CREATE TABLE b AS SELECT * FROM a;",
+    }
+    project = Project(FolderReader(Folder(write_tree(tmp_path, files), dialect="postgres")), _cold())
+
+    def columns(paths=None):
+        datasets = project.refresh(paths).generation.whole.graph.datasets
+        return {column.name for dataset in datasets for column in dataset.schema.columns}
+
+    assert columns() == {"id", "gone"}
+    write_tree(tmp_path, {"seed.sql": "CREATE TABLE seed (id int);"})
+    assert columns(["seed.sql"]) == {"id"}
+
+
+@pytest.mark.parametrize("kept", [0.0, 0.5, 0.9])
+def test_a_cache_that_has_lost_entries_costs_only_time(kept, tmp_path):
+    estate, cache, random = RandomEstate(3, without=ABOUT_THE_ESTATE), MemoryCache(), Random(1)
+    root = write_tree(tmp_path / "estate", estate.files)
+    _joined([root], _resources(MemoryQueue(), cache, InlinePool()), AssemblyOptions())
+    for is_snapshot_spared in (True, False):
+        saved = {key[:-3] for key in cache._entries if "/" in key} if is_snapshot_spared else set()
+        cache._entries = {
+            key: value for key, value in cache._entries.items() if key[:-3] in saved or random.random() < kept
+        }
+        estate.edit().apply(root)
+        warm = _joined([root], _resources(MemoryQueue(), cache, InlinePool()), AssemblyOptions())
+        assert warm == _joined([root], _cold(), AssemblyOptions())
 
 
 def test_only_a_changed_schema_relinks_its_readers(tmp_path):

@@ -20,7 +20,7 @@ from lineage_pipeline.core.state.stored_cache import StoredCache
 from lineage_pipeline.core.state.stored_queue import StoredQueue
 from lineage_pipeline.core.workers.inline import InlinePool
 from lineage_pipeline.sources.folder.source import FolderSource
-from lineage_pipeline.stages.driver.scan import scan_folder
+from lineage_pipeline.stages.driver.folder import scan_folder
 from lineage_pipeline.stages.extract.extraction import extract_facts
 from lineage_pipeline.stages.inventory.listing import take_inventory
 from lineage_pipeline.stages.inventory.settings import load_settings
@@ -168,9 +168,9 @@ def test_the_size_cap_is_for_files_that_would_be_read_whatever_the_queue_holds(r
 
 def test_a_scan_out_of_time_is_partial_and_the_next_is_whole(root, resources):
     folder = Folder(write_tree(root, VIEWS))
-    late = scan_folder(folder, replace(resources, pool=InlinePool(max_seconds=0))).redacted.graph
+    late = scan_folder(folder, replace(resources, pool=InlinePool(max_seconds=0))).generation.whole.graph
     assert (late.partial, _gaps(late)) == (True, {(path, "time_limit") for path in VIEWS})
-    assert scan_folder(folder, resources).redacted.graph.gaps == ()
+    assert scan_folder(folder, resources).generation.whole.graph.gaps == ()
 
 
 def test_time_is_kept_for_linking_what_was_read(root, resources):
@@ -179,7 +179,7 @@ def test_time_is_kept_for_linking_what_was_read(root, resources):
     _extracted(folder, resources)
     write_tree(root, {"b.sql": VIEWS["b.sql"]})
     late = replace(resources, opened_at=resources.opened_at - 0.8 * resources.limits.scan_seconds)
-    graph = scan_folder(folder, late).redacted.graph
+    graph = scan_folder(folder, late).generation.whole.graph
     assert ([job.file for job in graph.jobs], _gaps(graph)) == (["a.sql"], {("b.sql", "time_limit")})
 
 

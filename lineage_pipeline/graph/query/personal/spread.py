@@ -1,7 +1,7 @@
 """Follows tags along direct edges."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -92,14 +92,27 @@ def with_holders(tags: Iterable[Tag], families: Families, dataset: Callable[[Nod
 
 
 def facts_by_dataset(graph: Graph) -> dict[NodeId, list[Tag]]:
-    """Declared tags, and those that follow from them. A suggestion is no fact."""
-    origins, safe = declarations(graph.datasets)
+    datasets = {dataset.id: dataset for dataset in graph.datasets}
     edges: defaultdict[tuple[NodeId | None, str], list[ColumnEdge]] = defaultdict(list)
-    for edge in graph.column_edges if origins else ():
+    for edge in graph.column_edges if declarations(graph.datasets)[0] else ():
         edges[edge.src, edge.src_column].append(edge)
+    return follow_declared(graph.datasets, lambda place: edges.get(place, ()), datasets.get)
+
+
+def bears_on_tags(dataset: Dataset) -> bool:
+    """Whether it declares a column personal or safe, or shares its rows with another table."""
+    return bool(dataset.parents) or any(declarations([dataset]))
+
+
+def follow_declared(
+    datasets: Sequence[Dataset],
+    out_of: Callable[[Place], Iterable[ColumnEdge]],
+    dataset: Callable[[NodeId], Dataset | None],
+) -> dict[NodeId, list[Tag]]:
+    """Declared tags, and those that follow from them, but no suggestion. `datasets` hold all that bear on tags."""
+    origins, safe = declarations(datasets)
     found: dict[NodeId, list[Tag]] = {}
-    tags = spread(origins, lambda place: edges.get(place, ()), safe, Rules())
-    for tag in with_holders(tags, Families.of(graph.datasets), {dataset.id: dataset for dataset in graph.datasets}.get):
+    for tag in with_holders(spread(origins, out_of, safe, Rules()), Families.of(datasets), dataset):
         if not tag.masked:
             found.setdefault(tag.trail.place.node, []).append(tag)
     return found

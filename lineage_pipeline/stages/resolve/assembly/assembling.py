@@ -1,50 +1,131 @@
-"""Builds the graph whole from the linked units, and sorts every part of it."""
+"""Builds the rows of a region from its linked units. A first scan's region is the whole estate."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from operator import attrgetter
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from lineage_pipeline.compiler.identity.files import kind_of_file
 from lineage_pipeline.compiler.resolver.findings import Details, Linked
 from lineage_pipeline.core.model.edges import JOB_EDGES, ColumnEdge, Edge, EdgeKind
-from lineage_pipeline.core.model.gaps import Gap, GapCode, gap_order
+from lineage_pipeline.core.model.gaps import Gap, GapCode
 from lineage_pipeline.core.model.graph import FileRecord, FileStatus, Graph
 from lineage_pipeline.core.model.nodes import Dataset, DatasetKind, Job, NodeId
+from lineage_pipeline.core.model.observations import OBSERVED
+from lineage_pipeline.core.plan.facts import STATED_LINK
 from lineage_pipeline.core.text.lines import file_line
 from lineage_pipeline.core.workers.pool import Failure
-from lineage_pipeline.stages.resolve.assembly.contradictions import contradictions
+from lineage_pipeline.stages.resolve.assembly.associations import with_associations, with_deployments
+from lineage_pipeline.stages.resolve.assembly.basenames import with_possible_aliases
+from lineage_pipeline.stages.resolve.assembly.contradictions import contradictions, declared_sources
+from lineage_pipeline.stages.resolve.assembly.encodings import with_encoding_doubts
 from lineage_pipeline.stages.resolve.assembly.failures import Failures
 from lineage_pipeline.stages.resolve.assembly.generated import generated_edges
 from lineage_pipeline.stages.resolve.assembly.layouts import mismatched_layouts
 from lineage_pipeline.stages.resolve.assembly.open_stars import edges_through
-from lineage_pipeline.stages.resolve.assembly.parents import with_parents
+from lineage_pipeline.stages.resolve.assembly.parents import imports_schema, with_parents
 from lineage_pipeline.stages.resolve.assembly.relations import job_edges
 from lineage_pipeline.stages.resolve.assembly.renames import with_last_names
+from lineage_pipeline.stages.resolve.assembly.runtime import with_runtime
 from lineage_pipeline.stages.resolve.assembly.shared_rows import SharedRows
 from lineage_pipeline.stages.resolve.assembly.superseded import superseded_views, without_views
-from lineage_pipeline.stages.resolve.assembly.temporary_tables import shared_temporary_tables
-from lineage_pipeline.stages.resolve.assembly.written_views import through_views
-from lineage_pipeline.stages.resolve.linking.catalog import Catalog
-from lineage_pipeline.stages.resolve.linking.folding import Folded, fold
-from lineage_pipeline.stages.resolve.linking.index import Entry, Index
+from lineage_pipeline.stages.resolve.assembly.temporary_tables import shared_temporary_tables, uses_of_temporary_names
+from lineage_pipeline.stages.resolve.assembly.written_views import through_views, writes_to_a_view
+from lineage_pipeline.stages.resolve.linking.catalog import Histories
+from lineage_pipeline.stages.resolve.linking.folding import Folded
+from lineage_pipeline.stages.resolve.linking.index import Entry, Index, IndexedFile
 
+_JOB = attrgetter("job")
 _NO_NODE = NodeId("", "")
-_REST_OF_EDGE = attrgetter("expression", "named", "basis", "position")
+_REST_OF_EDGE = attrgetter("expression", "named", "basis", "position", "waypoints")
+# What these declare is about other files' datasets.
+_ABOUT_THE_ESTATE = (STATED_LINK, OBSERVED)
 
 
-def assemble(index: Index, catalog: Catalog, results: Mapping[Entry, tuple[Linked, Failure | None]]) -> Graph:
-    superseded = superseded_views(catalog)
-    standing = {e: without_views(unit, superseded[e]) if e in superseded else unit for e, (unit, _) in results.items()}
-    units = with_last_names(standing, catalog)
-    related = list(job_edges((link for unit in units for link in unit.job_links), index))
-    edges = _merged([*(edge for unit in units for edge in unit.edges), *(e for e in related if isinstance(e, Edge))])
+class AssemblyOptions(NamedTuple):
+    """`deployments` says, by source, where its jobs are deployed."""
+
+    merge_by_basename: bool = False
+    deployments: Mapping[str, str] = {}
+
+
+class Region(NamedTuple):
+    """Some files, their units in order, and the declared tables that they touch.
+
+    Of the datasets that they touch, other files have edges to those `used_elsewhere`, and know `files_elsewhere` to be
+    no tables.
+    """
+
+    estate: Index
+    files: Sequence[IndexedFile]
+    units: Mapping[Entry, tuple[Linked, Failure | None]]
+    histories: Histories
+    tables: Mapping[NodeId, Folded]
+    used_elsewhere: Collection[NodeId] = ()
+    files_elsewhere: Collection[NodeId] = ()
+
+
+class Assembled(NamedTuple):
+    """If it `spans_estate`, the region holds something that any other file could bear on, such as a wiki page."""
+
+    graph: Graph
+    idle_jobs: Sequence[Job]
+    spans_estate: bool
+
+
+def assemble(region: Region, options: AssemblyOptions) -> Assembled:
+    units, sources = _standing_units(region), region.estate.sources
+    related = list(job_edges([link for unit in units for link in unit.job_links], region.estate))
+    datasets, edges, column_edges, gaps = _flows(region, units, [edge for edge in related if isinstance(edge, Edge)])
+    temporary, declared = uses_of_temporary_names(units, edges, datasets), declared_sources(datasets.values())
+    failures = Failures(region.estate, (gap for file in region.files for gap in file.gaps), region.units)
+    gaps += (*_reading_gaps(region), *(gap for unit in units for gap in unit.gaps), *failures.gaps)
+    gaps += (*_conflicts(region.tables), *(gap for gap in related if isinstance(gap, Gap)))
+    gaps += (*shared_temporary_tables(temporary, edges), *mismatched_layouts(region.histories, column_edges))
+    gaps += contradictions(declared, column_edges)
+    jobs, with_edges = _jobs(region), {*map(_JOB, chain(edges, column_edges))}
+    shown = with_edges.union(edge.node for edge in edges if edge.kind in JOB_EDGES)
+    graph = Graph(
+        tuple(source.source for source in sources),
+        tuple(failures.record(_record(file.record, file, region)) for file in region.files if file.record),
+        tuple(datasets[node] for node in sorted(datasets)),
+        tuple(job for job in jobs if job.id in shown),
+        edges,
+        column_edges,
+        tuple(gaps),
+        tuple(sorted({reference for unit in units for reference in unit.references})),
+    )
+    graph = with_encoding_doubts(with_runtime(with_associations(graph, sources), sources), sources)
+    graph = with_deployments(with_possible_aliases(graph) if options.merge_by_basename else graph, options.deployments)
+    reaches_far = temporary or declared or any(options) or writes_to_a_view(units, datasets)
+    with_edges.update(map(_JOB, graph.edges))
+    graph = replace(graph, jobs=tuple(job for job in jobs if job.id in with_edges))
+    idle_jobs = [job for job in jobs if job.id not in with_edges]
+    return Assembled(graph, idle_jobs, bool(reaches_far) or _is_about_the_estate(region, graph))
+
+
+def _standing_units(region: Region) -> list[Linked]:
+    """Each unit as the migrations after it leave it."""
+    superseded = superseded_views(region.histories)
+    standing = {
+        entry: without_views(unit, superseded[entry]) if entry in superseded else unit
+        for entry, (unit, _) in region.units.items()
+    }
+    return with_last_names(standing, region.histories)
+
+
+def _flows(
+    region: Region, units: Sequence[Linked], between_jobs: Iterable[Edge]
+) -> tuple[dict[NodeId, Dataset], tuple[Edge, ...], tuple[ColumnEdge, ...], list[Gap]]:
+    """The units' own edges, carried on through stars, views, partitions and generated columns."""
+    tables = region.tables
+    edges = _merged([*(edge for unit in units for edge in unit.edges), *between_jobs])
     column_edges = dict.fromkeys(chain.from_iterable(unit.column_edges for unit in units))
-    tables = {key.id: fold(history) for key, history in catalog.histories()}
-    files = {node for unit in units for node in unit.files}
-    datasets = _datasets(tables, edges, column_edges, files)
+    files = {*region.files_elsewhere, *(node for unit in units for node in unit.files)}
+    datasets = _datasets(tables, _used(edges, column_edges).union(region.used_elsewhere), files)
     datasets.update((place.id, place) for unit in units for place in unit.places if place.id not in tables)
     stars = (star for unit in units for star in unit.open_stars)
     column_edges.update(dict.fromkeys(edges_through(stars, column_edges, datasets)))
@@ -57,34 +138,21 @@ def assemble(index: Index, catalog: Catalog, results: Mapping[Entry, tuple[Linke
         shared = SharedRows(datasets, edges, units)
         edges = _merged([*edges, *shared.edges(edges)])
         column_edges.update(dict.fromkeys([*shared.column_edges(column_edges)]))
-        datasets = _datasets(tables, edges, column_edges, {*files, *_locations(children.values())}) | datasets
+        datasets = _datasets(tables, _used(edges, column_edges), {*files, *_locations(children.values())}) | datasets
     if generated := generated_edges(tables, datasets, column_edges):
         column_edges.update(dict.fromkeys(generated))
-        datasets = _datasets(tables, (), generated, files) | datasets
+        datasets = _datasets(tables, _used((), generated), files) | datasets
+    return datasets, edges, _in_order(column_edges), unknown_parents
 
-    active = {edge.job for edge in edges} | {edge.node for edge in edges if edge.kind in JOB_EDGES}
-    active.update(edge.job for edge in column_edges)
-    details = {entry: linked.details for entry, (linked, _) in results.items() if linked.details}
-    jobs = {entry.job: _job(entry, details.get(entry)) for entry in index.entries if entry.job in active}
-    failures = Failures(index, results)
-    gaps = [*_reading_gaps(index), *(gap for unit in units for gap in unit.gaps), *failures.gaps, *_conflicts(tables)]
-    gaps += (gap for gap in related if isinstance(gap, Gap))
-    gaps += (*unknown_parents, *shared_temporary_tables(units, edges, datasets))
-    gaps += mismatched_layouts(catalog, column_edges)
-    gaps += contradictions(datasets.values(), column_edges)
-    of_files = {(entry.source, entry.file.path): found for entry, found in details.items() if not entry.unit.symbol}
-    return Graph(
-        tuple(source.source for source in index.sources),
-        tuple(
-            failures.record(_record(record, index, of_files.get((record.source, record.path))))
-            for source in index.sources
-            for record in source.records
-        ),
-        tuple(datasets[node] for node in sorted(datasets)),
-        tuple(jobs[node] for node in sorted(jobs)),
-        edges,
-        _in_order(column_edges),
-        _tidied(gaps, jobs, datasets),
+
+def _is_about_the_estate(region: Region, graph: Graph) -> bool:
+    facts = (file.extracted.facts for file in region.files if file.extracted)
+    return (
+        any(declaration.key in _ABOUT_THE_ESTATE for own in facts for declaration in own.declarations)
+        or any(map(imports_schema, region.tables.values()))
+        or any(dataset.kind is DatasetKind.PAGE for dataset in graph.datasets)
+        # A star carries a name that may be garbled into any file downstream.
+        or any(gap.code is GapCode.ENCODING_AMBIGUOUS for gap in graph.gaps)
     )
 
 
@@ -115,12 +183,13 @@ def _order_in_job(edge: ColumnEdge) -> tuple[object, ...]:
     return dst, edge.dst_column, src, edge.src_column, edge.role, edge.evidence, _REST_OF_EDGE(edge)
 
 
-def _datasets(
-    tables: Mapping[NodeId, Folded], edges: Iterable[Edge], column_edges: Iterable[ColumnEdge], files: set[NodeId]
-) -> dict[NodeId, Dataset]:
+def _used(edges: Iterable[Edge], column_edges: Collection[ColumnEdge]) -> set[NodeId]:
+    ends = {*map(attrgetter("src"), column_edges), *map(attrgetter("dst"), column_edges)}
+    return {*filter(None, ends), *(edge.node for edge in edges if edge.kind not in JOB_EDGES)}
+
+
+def _datasets(tables: Mapping[NodeId, Folded], used: set[NodeId], files: set[NodeId]) -> dict[NodeId, Dataset]:
     """Those that code uses, and those that are declared and still stand."""
-    used = {edge.node for edge in edges if edge.kind not in JOB_EDGES}
-    used.update(node for edge in column_edges for node in (edge.src, edge.dst) if node)
     datasets = {node: Dataset(node, kind_of_file(node) if node in files else DatasetKind.TABLE) for node in used}
     for node, table in tables.items():
         definition = table.definition
@@ -134,6 +203,12 @@ def _datasets(
 
 def _locations(datasets: Iterable[Dataset]) -> Iterator[NodeId]:
     return (location for dataset in datasets for location in dataset.symlinks)
+
+
+def _jobs(region: Region) -> list[Job]:
+    details = {entry: linked.details for entry, (linked, _) in region.units.items()}
+    jobs = {entry.job: _job(entry, details.get(entry)) for file in region.files for entry in file.entries}
+    return [jobs[node] for node in sorted(jobs)]
 
 
 def _job(entry: Entry, details: Details | None) -> Job:
@@ -154,23 +229,25 @@ def _job(entry: Entry, details: Details | None) -> Job:
     )
 
 
-def _record(record: FileRecord, index: Index, details: Details | None) -> FileRecord:
-    undoes = (record.source, record.path) in index.undoing
-    if skipped := "it undoes a migration" if undoes else details and details.skipped:
+def _record(record: FileRecord, file: IndexedFile, region: Region) -> FileRecord:
+    scripts = (region.units[root][0] for root in reversed(file.roots) if not root.unit.symbol)
+    details = next((script.details for script in scripts if script.details), None)
+    if skipped := "it undoes a migration" if file.undoes_migration else details and details.skipped:
         return FileRecord(record.source, record.path, FileStatus.SKIPPED, skipped)
     return replace(record, dialect=details.dialect) if details and record.status is FileStatus.READ else record
 
 
-def _reading_gaps(index: Index) -> Iterator[Gap]:
-    for source in index.sources:
-        name = source.source.name
-        for file in source.files:
-            for note in () if (name, file.path) in index.undoing else file.facts.notes:
-                within = (unit for unit in reversed(file.facts.units) if unit.line <= note.line <= unit.last_line)
-                symbol = next((f"#{unit.symbol}" for unit in within if unit.symbol), "")
-                job = NodeId(name, file.path + ("" if note.file else symbol))
-                if job not in index.absorbed:
-                    yield Gap(note.code, name, note.file or file.path, file_line(note.line), note.reason, job)
+def _reading_gaps(region: Region) -> Iterator[Gap]:
+    for file in region.files:
+        if file.extracted is None or file.undoes_migration:
+            continue
+        source, path, facts = file.id.namespace, file.id.name, file.extracted.facts
+        for note in facts.notes:
+            within = (unit for unit in reversed(facts.units) if unit.line <= note.line <= unit.last_line)
+            symbol = next((f"#{unit.symbol}" for unit in within if unit.symbol), "")
+            job = NodeId(source, path + ("" if note.file else symbol))
+            if job not in region.estate.absorbed:
+                yield Gap(note.code, source, note.file or path, file_line(note.line), note.reason, job)
 
 
 def _conflicts(tables: Mapping[NodeId, Folded]) -> Iterator[Gap]:
@@ -181,14 +258,3 @@ def _conflicts(tables: Mapping[NodeId, Folded]) -> Iterator[Gap]:
                 f"{node.name} has other columns here than at {there.file}:{there.line}, so only those in both count"
             )
             yield Gap(GapCode.CONFLICTING_DEFINITIONS, here.source, here.file, here.line, reason, dataset=node)
-
-
-def _tidied(gaps: Iterable[Gap], jobs: Mapping[NodeId, Job], datasets: Mapping[NodeId, Dataset]) -> tuple[Gap, ...]:
-    """Each gap once, and touching only nodes that are in the graph."""
-    kept = {
-        replace(gap, job=gap.job if gap.job in jobs else None, dataset=gap.dataset if gap.dataset in datasets else None)
-        for gap in gaps
-        # A saved web reply that no code uses is no data.
-        if gap.code is not GapCode.SOURCE_NOT_A_DATASET or gap.dataset is None or gap.dataset in datasets
-    }
-    return tuple(sorted(kept, key=gap_order))

@@ -1,7 +1,7 @@
 """Checks a column's declared `source_columns` against what the code does."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from lineage_pipeline.core.model.edges import ColumnEdge
 from lineage_pipeline.core.model.gaps import Gap, GapCode
@@ -10,14 +10,18 @@ from lineage_pipeline.core.model.nodes import Dataset, NodeId
 _Column = tuple[NodeId, str]
 
 
-def contradictions(datasets: Iterable[Dataset], edges: Iterable[ColumnEdge]) -> Iterator[Gap]:
-    """A declared source may lie any number of steps upstream. A column with no known source contradicts nothing."""
-    declared = [
+def declared_sources(datasets: Iterable[Dataset]) -> list[tuple[Dataset, str, str]]:
+    """Each column that has `source_columns`, with that list."""
+    return [
         (dataset, column.name, listed)
         for dataset in datasets
         for column in dataset.schema.columns
         if column.annotations.meta and (listed := dict(column.annotations.meta).get("source_columns"))
     ]
+
+
+def contradictions(declared: Sequence[tuple[Dataset, str, str]], edges: Iterable[ColumnEdge]) -> Iterator[Gap]:
+    """A declared source may lie any number of steps upstream. A column with no known source contradicts nothing."""
     into: dict[_Column, list[ColumnEdge]] = defaultdict(list)
     for edge in edges if declared else ():
         if edge.dst and edge.dst_column:
@@ -26,10 +30,18 @@ def contradictions(datasets: Iterable[Dataset], edges: Iterable[ColumnEdge]) -> 
         own = into.get((dataset.id, column), [])
         upstream = [f".{node.name}.{name}".lower() for node, name in _upstream((dataset.id, column), into)]
         for name in map(str.strip, listed.split(",")) if own else ():
-            if not any(column.endswith(f".{name.lower()}") for column in upstream):
+            if not any(found.endswith(f".{name.lower()}") for found in upstream):
                 at = min(edge.evidence for edge in own)
                 reason = f"{dataset.id.name}.{column} is declared to come from {name}, unlike in the code"
-                yield Gap(GapCode.DECLARATION_CONTRADICTED, at.source, at.file, at.line, reason, own[0].job, dataset.id)
+                yield Gap(
+                    GapCode.DECLARATION_CONTRADICTED,
+                    at.source,
+                    at.file,
+                    at.line,
+                    reason,
+                    min(edge.job for edge in own),
+                    dataset.id,
+                )
 
 
 def _upstream(start: _Column, into: dict[_Column, list[ColumnEdge]]) -> set[_Column]:

@@ -1,7 +1,7 @@
 """What was not read or not linked: its gaps, on the jobs and tables that its outline shows, and its files' status."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
@@ -16,7 +16,9 @@ from lineage_pipeline.stages.resolve.linking.index import Entry, Index
 
 
 class Failures:
-    def __init__(self, index: Index, results: Mapping[Entry, tuple[Linked, Failure | None]]) -> None:
+    def __init__(
+        self, index: Index, file_gaps: Iterable[Gap], results: Mapping[Entry, tuple[Linked, Failure | None]]
+    ) -> None:
         self.gaps: list[Gap] = []
         self._reasons: dict[tuple[str, str], str] = {}
         outlines: defaultdict[tuple[str, str], list[tuple[NodeId, Linked]]] = defaultdict(list)
@@ -30,7 +32,7 @@ class Failures:
                 # Unsettled columns are those of the last link, so that unit was read.
                 for script in () if failure.code is GapCode.SCHEMAS_UNSETTLED else index.run_by(entry):
                     self._reasons.setdefault((script.source, script.file.path), failure.reason)
-        for gap in (gap for source in index.sources for gap in source.gaps):
+        for gap in file_gaps:
             units = outlines.get((gap.source, gap.file), ())
             self.gaps += [placed for job, linked in units for placed in _on_targets(gap, job, linked)] or [gap]
 

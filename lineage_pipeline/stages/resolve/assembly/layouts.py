@@ -7,25 +7,29 @@ from lineage_pipeline.compiler.resolver.environment import Created
 from lineage_pipeline.core.model.edges import ColumnEdge
 from lineage_pipeline.core.model.gaps import Gap, GapCode
 from lineage_pipeline.core.model.nodes import NodeId
-from lineage_pipeline.stages.resolve.linking.catalog import Catalog
+from lineage_pipeline.stages.resolve.linking.catalog import Histories
 
 _RECORD_FILES = ("mvs://", "cics://")
 _NAMES_SHOWN = 3
 
 
-def mismatched_layouts(catalog: Catalog, edges: Iterable[ColumnEdge]) -> Iterator[Gap]:
+def is_record_file(node: NodeId) -> bool:
+    return node.namespace.startswith(_RECORD_FILES)
+
+
+def mismatched_layouts(histories: Histories, edges: Iterable[ColumnEdge]) -> Iterator[Gap]:
     """One gap for each job that reads fields which no writer's record has, while some that are written go unread."""
     written: defaultdict[NodeId, set[str]] = defaultdict(set)
     writers: defaultdict[NodeId, set[NodeId]] = defaultdict(set)
     reads: defaultdict[NodeId, list[ColumnEdge]] = defaultdict(list)
     for edge in edges:
-        if edge.dst and edge.dst_column and edge.dst.namespace.startswith(_RECORD_FILES):
+        if edge.dst and edge.dst_column and is_record_file(edge.dst):
             written[edge.dst].add(edge.dst_column)
             writers[edge.dst].add(edge.job)
-        if edge.src and edge.src.namespace.startswith(_RECORD_FILES):
+        if edge.src and is_record_file(edge.src):
             reads[edge.src].append(edge)
     suspects = {node for node, columns in written.items() if columns - {edge.src_column for edge in reads[node]}}
-    for key, history in catalog.histories() if suspects else ():
+    for key, history in histories if suspects else ():
         for entry, change in history if key.id in suspects else ():
             if isinstance(change, Created) and entry.job in writers[key.id]:
                 written[key.id].update(column.name for column in change.definition.schema.columns)

@@ -65,17 +65,34 @@ def _locations(datasets: Mapping[NodeId, Dataset]) -> Iterator[tuple[NodeId, Par
 def _matching(location: NodeId, nodes: Sequence[NodeId]) -> Iterator[NodeId]:
     """Those of the sorted nodes that are at or below a location, or that fit its `*`."""
     pattern = location.name.rstrip("/")
-    first = NodeId(location.namespace, pattern.partition("*")[0])
-    following = (nodes[at] for at in range(bisect_left(nodes, first), len(nodes)))
-    for node in takewhile(lambda n: n.namespace == first.namespace and n.name.startswith(first.name), following):
+    for node in starting_with(start_of_pattern(location), nodes):
         is_below = not pattern or node.name.startswith(f"{pattern}/")
         if node == location or is_below or ("*" in pattern and fnmatchcase(node.name, pattern)):
             yield node
 
 
+def start_of_pattern(location: NodeId) -> NodeId:
+    """What all names that fit it start with: `logs/` and `logs*` both give `logs`."""
+    return NodeId(location.namespace, location.name.rstrip("/").partition("*")[0])
+
+
+def starting_with(start: NodeId, nodes: Sequence[NodeId]) -> Iterator[NodeId]:
+    """`nodes` are sorted."""
+    following = (nodes[at] for at in range(bisect_left(nodes, start), len(nodes)))
+    return takewhile(lambda node: node.namespace == start.namespace and node.name.startswith(start.name), following)
+
+
+def is_wildcard(node: NodeId) -> bool:
+    return node.namespace == "bigquery" and node.name.endswith("*")
+
+
+def imports_schema(table: Folded) -> bool:
+    return bool(table.created and table.created.key.name.startswith(ALL_TABLES) and table.definition.parents)
+
+
 def _shards(nodes: Collection[NodeId]) -> Iterator[tuple[NodeId, Parent]]:
     """BigQuery's `events_*` shows the rows of every table whose name starts so."""
-    wildcards = [node for node in nodes if node.namespace == "bigquery" and node.name.endswith("*")]
+    wildcards = sorted(filter(is_wildcard, nodes))
     ordered = sorted(nodes) if wildcards else []
     for wildcard in wildcards:
         shards = (node for node in _matching(wildcard, ordered) if not node.name.endswith("*"))
@@ -86,7 +103,7 @@ def _imports(nodes: Collection[NodeId], tables: Mapping[NodeId, Folded]) -> Iter
     """Each undeclared table in a schema into which whole foreign schemas are imported, with those statements."""
     by_schema: defaultdict[NodeId, list[Created]] = defaultdict(list)
     for table in tables.values():
-        if table.created and table.created.key.name.startswith(ALL_TABLES) and table.definition.parents:
+        if table.created and imports_schema(table):
             by_schema[_schema_of(table.created.key)].append(table.created)
     for node in nodes if by_schema else ():
         imports = by_schema.get(NodeId(node.namespace, node.name.rpartition(".")[0]))

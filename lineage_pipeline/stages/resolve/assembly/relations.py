@@ -15,8 +15,10 @@ NEAREST = Basis(Confidence.INFERRED, "the nearest of several jobs of this name")
 ELSEWHERE = Basis(Confidence.INFERRED, "the job is in another source or project, or only its name fits")
 
 
-def job_edges(links: Iterable[JobLink], index: Index) -> Iterator[Edge | Gap]:
+def job_edges(links: Sequence[JobLink], index: Index) -> Iterator[Edge | Gap]:
     """A target is a job's name in the same source, or a label. Those in the same source hide those elsewhere."""
+    if not links:
+        return
     jobs = {entry.job: entry for entry in index.entries}
     labelled: dict[str, list[Entry]] = defaultdict(list)
     for entry in index.entries:

@@ -15,7 +15,7 @@ from lineage_pipeline.compiler.resolver.findings import Linked
 from lineage_pipeline.core.model.edges import ColumnEdge, Edge, EdgeKind
 from lineage_pipeline.core.model.nodes import DatasetKind, NodeId
 from lineage_pipeline.core.plan.columns import AddColumn, EditColumn
-from lineage_pipeline.stages.resolve.linking.catalog import Catalog
+from lineage_pipeline.stages.resolve.linking.catalog import Histories
 from lineage_pipeline.stages.resolve.linking.index import Entry
 
 _ColumnNames = dict[tuple[NodeId | None, str], str]
@@ -30,9 +30,9 @@ class _Script:
     views: set[NodeId] = field(default_factory=set)
 
 
-def with_last_names(units: Mapping[Entry, Linked], catalog: Catalog) -> list[Linked]:
+def with_last_names(units: Mapping[Entry, Linked], histories: Histories) -> list[Linked]:
     """A routine's body is text, which keeps the old names, so only scripts count."""
-    scripts, renamed = _scripts(catalog), dict(units)
+    scripts, renamed = _scripts(histories), dict(units)
     by_series: defaultdict[object, _LastNames] = defaultdict(_LastNames)
     for entry in sorted(units, key=lambda entry: -entry.rank):
         if not entry.unit.symbol and (entry.series or entry in scripts):
@@ -41,9 +41,9 @@ def with_last_names(units: Mapping[Entry, Linked], catalog: Catalog) -> list[Lin
     return list(renamed.values())
 
 
-def _scripts(catalog: Catalog) -> defaultdict[Entry, _Script]:
+def _scripts(histories: Histories) -> defaultdict[Entry, _Script]:
     scripts: defaultdict[Entry, _Script] = defaultdict(_Script)
-    for key, history in catalog.histories():
+    for key, history in histories:
         for entry, change in history:
             if isinstance(change, Altered):
                 steps = (step for step in change.alterations if isinstance(step, AddColumn | EditColumn))

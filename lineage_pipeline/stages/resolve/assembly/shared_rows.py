@@ -55,17 +55,11 @@ class SharedRows:
                 continue
             in_place = edge.dst is not None and InPlace(edge.job, edge.src, edge.dst, edge.dst_column) in self._in_place
             for source, target in self._pairs(edge.job, edge.src, edge.dst, in_place=in_place):
-                ends = (
-                    source and source.node,
-                    source.column(edge.src_column) if source else "",
-                    target and target.node,
-                    target.column(edge.dst_column) if target else edge.dst_column,
-                )
-                if self._has_column(source, ends[1]) and self._has_column(target, ends[3]):
+                src, src_column = (source.node, source.column(edge.src_column)) if source else (None, "")
+                dst, dst_column = (target.node, target.column(edge.dst_column)) if target else (None, edge.dst_column)
+                if self._has_column(source, src_column) and self._has_column(target, dst_column):
                     basis = _basis(_basis(edge.basis, target), source)
-                    yield ColumnEdge(
-                        edge.job, *ends, edge.role, edge.expression, edge.named, basis, edge.evidence, edge.position
-                    )
+                    yield replace(edge, src=src, src_column=src_column, dst=dst, dst_column=dst_column, basis=basis)
 
     def _pairs(
         self, job: NodeId, src: NodeId | None, dst: NodeId | None, *, in_place: bool

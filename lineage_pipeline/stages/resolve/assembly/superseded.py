@@ -8,13 +8,13 @@ from lineage_pipeline.compiler.resolver.environment import Altered, Created
 from lineage_pipeline.compiler.resolver.findings import Linked
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.nodes import DatasetKind, NodeId
-from lineage_pipeline.stages.resolve.linking.catalog import Catalog
+from lineage_pipeline.stages.resolve.linking.catalog import Histories
 from lineage_pipeline.stages.resolve.linking.index import Entry
 
 
-def superseded_views(catalog: Catalog) -> dict[Entry, set[NodeId]]:
+def superseded_views(histories: Histories) -> dict[Entry, set[NodeId]]:
     superseded: dict[Entry, set[NodeId]] = defaultdict(set)
-    for key, history in catalog.histories():
+    for key, history in histories:
         last = {entry.series: entry for entry, change in history if entry.series and not isinstance(change, Altered)}
         for entry, change in history:
             is_view = isinstance(change, Created) and change.definition.kind is DatasetKind.VIEW

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
 
 from lineage_pipeline.compiler.resolver.findings import Linked, Temporary
 from lineage_pipeline.core.model.edges import Edge, EdgeKind
@@ -9,31 +10,33 @@ from lineage_pipeline.core.model.gaps import Gap, GapCode
 from lineage_pipeline.core.model.nodes import Dataset, NodeId
 
 
-def shared_temporary_tables(
-    units: Iterable[Linked], edges: Sequence[Edge], datasets: Mapping[NodeId, Dataset]
-) -> Iterator[Gap]:
-    """Two gaps for each use of an undeclared table that a job of the same session creates as a temporary one.
-
-    Jobs share a session if one calls the other, or if a third calls both.
-    """
+def uses_of_temporary_names(
+    units: Iterable[Linked], edges: Iterable[Edge], datasets: Mapping[NodeId, Dataset]
+) -> list[tuple[Edge, Temporary]]:
+    """Each use of an undeclared table whose name another job gives to a temporary one."""
     creations: defaultdict[NodeId, list[Temporary]] = defaultdict(list)
     for temporary in (temporary for unit in units for temporary in unit.temporary_tables):
         creations[temporary.table].append(temporary)
-    uses = [e for e in edges if e.node in creations and e.node in datasets and not datasets[e.node].declared_at]
+    uses = (edge for edge in edges if edge.node in creations and edge.node in datasets)
+    undeclared = (use for use in uses if not datasets[use.node].declared_at)
+    return [(use, created) for use in undeclared for created in creations[use.node] if created.job != use.job]
+
+
+def shared_temporary_tables(uses: Sequence[tuple[Edge, Temporary]], edges: Iterable[Edge]) -> Iterator[Gap]:
+    """Two gaps for each such use in the same session: one job calls the other, or a third calls both."""
     callers: defaultdict[NodeId, set[NodeId]] = defaultdict(set)
     for edge in edges if uses else ():
         if edge.kind is EdgeKind.EXECUTES:
             callers[edge.node].add(edge.job)
-    for use in uses:
-        session = _with_callers(use.job, callers)
-        for created in creations[use.node]:
-            if created.job != use.job and not session.isdisjoint(_with_callers(created.job, callers)):
-                reason = (
-                    f"{use.node.name} is a temporary table of {created.job.name}, "
-                    f"and its rows are not followed to or from {use.job.name}"
-                )
-                for job, at in ((use.job, use.evidence), (created.job, created.evidence)):
-                    yield Gap(GapCode.STATEMENT_UNSUPPORTED, at.source, at.file, at.line, reason, job, use.node)
+    session_of = cache(partial(_with_callers, callers=callers))
+    for use, created in uses:
+        if not session_of(use.job).isdisjoint(session_of(created.job)):
+            reason = (
+                f"{use.node.name} is a temporary table of {created.job.name}, "
+                f"and its rows are not followed to or from {use.job.name}"
+            )
+            for job, at in ((use.job, use.evidence), (created.job, created.evidence)):
+                yield Gap(GapCode.STATEMENT_UNSUPPORTED, at.source, at.file, at.line, reason, job, use.node)
 
 
 def _with_callers(job: NodeId, callers: Mapping[NodeId, set[NodeId]]) -> set[NodeId]:

@@ -15,6 +15,11 @@ THROUGH_VIEW = Basis(Confidence.INFERRED, "what is written to a view is stored i
 _Column = tuple[NodeId, str]
 
 
+def writes_to_a_view(units: Iterable[Linked], datasets: Mapping[NodeId, Dataset]) -> bool:
+    targets = {change.dst for unit in units for change in unit.in_place} & datasets.keys()
+    return any(datasets[node].kind is DatasetKind.VIEW for node in targets)
+
+
 def through_views(
     datasets: Mapping[NodeId, Dataset],
     edges: Iterable[Edge],

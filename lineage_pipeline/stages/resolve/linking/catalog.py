@@ -3,6 +3,8 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from operator import attrgetter
 
 import msgspec
 
@@ -19,12 +21,13 @@ from lineage_pipeline.compiler.resolver.environment import (
     Table,
 )
 from lineage_pipeline.core.model.confidence import LITERAL, Basis, Confidence
-from lineage_pipeline.core.model.gaps import PARTIAL_CODES, GapCode
+from lineage_pipeline.core.model.gaps import PARTIAL_CODES, Gap, GapCode
 from lineage_pipeline.core.model.nodes import Kinship
 from lineage_pipeline.sdk.late_units import Found, unread_key
 from lineage_pipeline.stages.resolve.linking.folding import TableChange, fold
-from lineage_pipeline.stages.resolve.linking.index import Entry, Index, linked_files
+from lineage_pipeline.stages.resolve.linking.index import Entry, Index, IndexedFile, linked_files
 from lineage_pipeline.stages.resolve.linking.task import (
+    Exports,
     FindDeclared,
     FindInclusions,
     FindRoutines,
@@ -40,59 +43,85 @@ LENT = Basis(
 
 _MAY_HIDE_DECLARATIONS = PARTIAL_CODES | {GapCode.FILE_UNREADABLE}
 
+NO_EXPORTS = Exports()
+
 History = list[tuple[Entry, TableChange]]
+Histories = Sequence[tuple[TableKey, History]]
 
 _decode_question = msgspec.json.Decoder(Question).decode
 
 
 class Catalog:
+    """Everything in it is filed under a *subject*: the last part of a name, which every way to match a name keeps."""
+
     def __init__(self, index: Index) -> None:
         self._index = index
-        self._published: dict[Entry, Sequence[Export]] = {}
-        # Both by the last part of a name, which every way to match a name leaves alone.
-        self._exports: dict[str, dict[Entry, list[Export]]] = defaultdict(dict)
-        self._answers: dict[str, dict[tuple[bytes, Entry | None], bytes]] = defaultdict(dict)
-        self._questions: dict[bytes, Question] = {}
-        self._declared: dict[str, list[Found]] = defaultdict(list)
-        for source in index.sources:
-            for gap in (gap for gap in source.gaps if gap.code in _MAY_HIDE_DECLARATIONS):
-                for unread in unread_declarations(gap.file, gap.code):
-                    self._declared[unread.key.name].append(Found(gap.source, gap.file, unread.value))
-            for file in linked_files(source):
-                for declaration in file.facts.declarations:
-                    self._declared[declaration.key].append(Found(source.source.name, file.path, declaration.value))
+        self._published: dict[Entry, Exports] = {}
+        self._exporters: dict[str, list[Entry]] = {}
+        self._answers: dict[str, dict[tuple[str, Entry | None], bytes]] = defaultdict(dict)
+        self._questions: dict[str, tuple[Question, frozenset[str]]] = {}
 
-    def publish(self, entry: Entry, exports: Sequence[Export]) -> None:
-        if exports == (before := self._published.get(entry, ())):
+    def publish(self, entry: Entry, exports: Exports) -> None:
+        if exports == (before := self._published.get(entry, NO_EXPORTS)):
             return
         self._published[entry] = exports
-        for export in (*before, *exports):
-            self._exports[export.key.name].pop(entry, None)
-            self._answers.pop(export.key.name, None)
-        for export in exports:
-            self._exports[export.key.name].setdefault(entry, []).append(export)
+        for name in before.names:
+            self._exporters[name].remove(entry)
+            self._answers.pop(name, None)
+        for name in exports.names:
+            self._exporters.setdefault(name, []).append(entry)
+            self._answers.pop(name, None)
 
-    def answer(self, asker: Entry, encoded: bytes) -> bytes:
-        question = self._questions.get(encoded) or self._questions.setdefault(encoded, _decode_question(encoded))
+    def exporters(self, subject: str) -> Sequence[Entry]:
+        return self._exporters.get(subject, ())
+
+    def subjects(self, question: str) -> frozenset[str]:
+        """The answer can change only if something that is filed under one of these does."""
+        return self._decoded(question)[1]
+
+    def answer(self, asker: Entry, encoded: str) -> bytes:
+        question, names = self._decoded(encoded)
         if isinstance(question, FindScript):
             found = self._index.included(asker.source, question.path, question.included_from)
             return msgspec.json.encode(found and found.script)
-        names = {key.name for key in _subjects(question)}
         if len(names) > 1:  # an alias renamed one of the candidates
             return msgspec.json.encode(self._answer(asker, question))
         (name,) = names
-        viewpoint = asker if asker.series or asker in self._exports.get(name, ()) else None
+        viewpoint = asker if asker.series or asker in self.exporters(name) else None
         answers = self._answers[name]
         if (encoded, viewpoint) not in answers:
             answers[encoded, viewpoint] = msgspec.json.encode(self._answer(asker, question))
         return answers[encoded, viewpoint]
 
-    def histories(self) -> Iterator[tuple[TableKey, History]]:
-        for name in self._exports:
+    def histories(self, subjects: Iterable[str]) -> Iterator[tuple[TableKey, History]]:
+        for name in sorted(subjects):
             yield from self._histories(name).items()
 
+    def _decoded(self, encoded: str) -> tuple[Question, frozenset[str]]:
+        if encoded not in self._questions:
+            question = _decode_question(encoded)
+            if isinstance(question, FindScript):
+                names = frozenset([_script_subject(question.path)])
+            else:
+                names = frozenset(key.name for key in _keys_in(question))
+            self._questions[encoded] = question, names
+        return self._questions[encoded]
+
+    @cached_property
+    def _declared(self) -> dict[str, list[Found]]:
+        """What files declare before any unit is linked."""
+        declared = defaultdict(list)
+        for source in self._index.sources:
+            for gap in source.gaps:
+                for unread in _hidden_by(gap):
+                    declared[unread.key.name].append(Found(gap.source, gap.file, unread.value))
+            for file in linked_files(source):
+                for declaration in file.facts.declarations:
+                    declared[declaration.key].append(Found(source.source.name, file.path, declaration.value))
+        return declared
+
     def _answer(self, asker: Entry, question: Question) -> object:
-        keys = _subjects(question)
+        keys = _keys_in(question)
         if isinstance(question, FindTable):
             return self._table(keys, asker)
         if isinstance(question, FindRoutines):
@@ -115,10 +144,8 @@ class Catalog:
         )
 
     def _said_of(self, name: str) -> Iterator[tuple[Entry, Export]]:
-        by_entry = self._exports.get(name, {})
-        return (
-            (entry, export) for entry in sorted(by_entry, key=lambda entry: entry.rank) for export in by_entry[entry]
-        )
+        entries = sorted(self.exporters(name), key=attrgetter("rank"))
+        return ((entry, export) for entry in entries for export in self._published[entry].by_name[name])
 
     def _histories(self, name: str) -> dict[TableKey, History]:
         histories: dict[TableKey, History] = defaultdict(list)
@@ -153,6 +180,21 @@ class Catalog:
         return []
 
 
+def subjects_declared_by(file: IndexedFile) -> tuple[str, ...]:
+    """The subjects whose answers rest on the file itself, and not on what its units export."""
+    declarations = file.extracted.facts.declarations if file.extracted else ()
+    unread = (declared.key.name for gap in file.gaps for declared in _hidden_by(gap))
+    return _script_subject(file.id.name), *dict.fromkeys(declaration.key for declaration in declarations), *unread
+
+
+def _script_subject(path: str) -> str:
+    return f"script {path.rpartition('/')[2].lower().replace('.sql', '')}"
+
+
+def _hidden_by(gap: Gap) -> tuple[Declared, ...]:
+    return unread_declarations(gap.file, gap.code) if gap.code in _MAY_HIDE_DECLARATIONS else ()
+
+
 def unread_declarations(path: str, code: GapCode) -> tuple[Declared, ...]:
     """They let a waiting unit tell what does not exist from what was not read."""
     value = msgspec.Raw(msgspec.json.encode(code))
@@ -160,7 +202,7 @@ def unread_declarations(path: str, code: GapCode) -> tuple[Declared, ...]:
     return tuple(Declared(TableKey("", "", "", unread_key(part)), value) for part in parts)
 
 
-def _subjects(question: Question) -> tuple[TableKey, ...]:
+def _keys_in(question: Question) -> tuple[TableKey, ...]:
     if isinstance(question, FindTable | FindRoutines):
         return question.candidates
     if isinstance(question, FindDeclared):

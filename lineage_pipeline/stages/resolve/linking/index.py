@@ -3,27 +3,34 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+
+import msgspec
+from msgspec import Struct
 
 from lineage_pipeline.compiler.resolver.environment import Script
+from lineage_pipeline.core.model.gaps import Gap
+from lineage_pipeline.core.model.graph import FileRecord
 from lineage_pipeline.core.model.nodes import NodeId
 from lineage_pipeline.core.plan.facts import Unit
+from lineage_pipeline.core.state.keys import digest
 from lineage_pipeline.stages.extract.extracted import ExtractedFile, ExtractedSource
 from lineage_pipeline.stages.resolve.linking.migrations import migration_at
 from lineage_pipeline.stages.resolve.linking.replaced_routines import standing_units
 from lineage_pipeline.stages.resolve.linking.undo_scripts import undo_scripts
 
+_encode = msgspec.json.Encoder(enc_hook=str).encode
 _BEFORE_LAST_HOLE = re.compile(r".*\}/?|^\w:|^/")
 
 
-@dataclass(frozen=True, eq=False)
-class Entry:
+class Entry(Struct, frozen=True, eq=False):
     """A unit in its place. `rank` orders all entries, and the migrations of one `series` as their tool does."""
 
     source: str
     file: ExtractedFile
     unit: Unit
+    job: NodeId
     rank: int
     series: tuple[str, str] | None
     is_catalog: bool = False
@@ -33,59 +40,93 @@ class Entry:
         return self.file.is_outline
 
     @property
-    def job(self) -> NodeId:
-        return NodeId(self.source, f"{self.file.path}#{self.unit.symbol}" if self.unit.symbol else self.file.path)
-
-    @property
     def script(self) -> Script:
         return Script(self.job, self.source, self.file.path, self.unit.body)
 
 
-class Index:
-    """`roots` are linked. An included script is linked only as part of its includers, in their context."""
+class IndexedFile(Struct, eq=False):
+    """All that its source says of one path. It is what a rescan compares, relinks and assembles again.
 
-    def __init__(self, sources: Sequence[ExtractedSource]) -> None:
+    `entries` are the units that count, and `roots` those of them that no other script includes.
+    `version` changes with its facts, and with what other files make of it, as when a later migration drops its routine.
+    """
+
+    id: NodeId
+    record: FileRecord | None = None
+    extracted: ExtractedFile | None = None
+    gaps: tuple[Gap, ...] = ()
+    entries: tuple[Entry, ...] = ()
+    roots: tuple[Entry, ...] = ()
+    undoes_migration: bool = False
+    own_digest: str = ""
+    version: str = ""
+
+
+class Index:
+    """`roots` are linked. An included script is linked only as part of its includers, in their context.
+
+    The `earlier` index of the same estate spares hashing the facts that are still the very same objects.
+    """
+
+    def __init__(self, sources: Sequence[ExtractedSource], earlier: "Index | None" = None) -> None:
         self.sources = sorted(sources, key=lambda source: source.source.name)
+        self.files: dict[NodeId, IndexedFile] = {}
         self.entries: list[Entry] = []
-        self.undoing: set[tuple[str, str]] = set()
         self.absorbed = {
-            NodeId(extracted.source.name, job)
-            for extracted in sources
-            for file in extracted.files
-            for job in file.facts.absorbs
+            NodeId(source.source.name, job) for source in sources for file in source.files for job in file.facts.absorbs
         }
         for source in self.sources:
-            self._add(source.source.name, linked_files(source), source.is_catalog)
-        self.entries = [entry for entry in self.entries if entry.job not in self.absorbed]
-        self._scripts: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+            self._add(source)
+        self.roots = self._roots()
+        self._set_versions(earlier.files if earlier else {})
+
+    def _add(self, source: ExtractedSource) -> None:
+        name, linked = source.source.name, linked_files(source)
+        paths = (owner.path for owners in (source.records, linked) for owner in owners)
+        files = {path: IndexedFile(NodeId(name, path)) for path in {*paths, *(gap.file for gap in source.gaps)}}
+        self.files.update((file.id, file) for file in files.values())
+        for record in source.records:
+            files[record.path].record = record
+        for gap in source.gaps:
+            files[gap.file].gaps += (gap,)
+        for extracted, series, units in _in_running_order(linked, source.is_catalog):
+            file, entries = files[extracted.path], []
+            file.extracted, file.undoes_migration = extracted, units is None
+            for unit in units or ():
+                job = NodeId(name, f"{extracted.path}#{unit.symbol}") if unit.symbol else file.id
+                if job not in self.absorbed:
+                    place = len(self.entries), None if series is None else (name, series)
+                    entries.append(Entry(name, extracted, unit, job, *place, source.is_catalog))
+                    self.entries.append(entries[-1])
+            file.entries = file.roots = tuple(entries)
+
+    def _set_versions(self, earlier: Mapping[NodeId, IndexedFile]) -> None:
+        absorbed: defaultdict[NodeId, list[str]] = defaultdict(list)
+        for job in sorted(self.absorbed):
+            absorbed[NodeId(job.namespace, job.name.rpartition("#")[0])].append(job.name)
+            absorbed[job].append(job.name)
+        for file in self.files.values():
+            old = earlier.get(file.id)
+            if old and old.extracted is file.extracted and old.record == file.record and old.gaps == file.gaps:
+                file.own_digest = old.own_digest
+            else:
+                file.own_digest = digest(_encode((file.extracted, file.record, file.gaps)))
+            stated, first = file.extracted.facts.units if file.extracted else (), next(iter(file.entries), None)
+            is_as_stated = len(stated) == len(file.roots) and not (first and (first.series or first.is_catalog))
+            if is_as_stated and not file.undoes_migration and file.id not in absorbed:
+                file.version = file.own_digest
+            else:
+                units = [(entry.unit, entry.is_catalog) for entry in file.entries]
+                fate = units, [root.job for root in file.roots], file.undoes_migration, absorbed.get(file.id)
+                file.version = digest(file.own_digest, _encode(fate))
+
+    @cached_property
+    def _scripts(self) -> dict[tuple[str, str], list[Entry]]:
+        scripts = defaultdict(list)
         for entry in self.entries:
             if entry.unit.kind == "script":
-                self._scripts[entry.source, posixpath.basename(entry.file.path).lower()].append(entry)
-        self.roots = self._roots()
-
-    def _add(self, source: str, files: Sequence[ExtractedFile], is_catalog: bool) -> None:
-        placed = [
-            (migration_at(file.path) if file.format in ("sql", "liquibase") and not is_catalog else None, file)
-            for file in files
-        ]
-        placed.sort(key=lambda pair: (*(pair[0] or (posixpath.dirname(pair[1].path), ())), pair[1].path))
-        undoing = undo_scripts([file.path for file in files if file.format == "sql" and not is_catalog])
-        by_series: dict[str, list[ExtractedFile]] = defaultdict(list)
-        for migration, file in placed:
-            if migration and file.path not in undoing:
-                by_series[migration.series].append(file)
-        standing = {
-            file.path: units
-            for members in by_series.values()
-            for file, units in zip(members, standing_units([member.facts.units for member in members]), strict=True)
-        }
-        for migration, file in placed:
-            if file.path in undoing:
-                self.undoing.add((source, file.path))
-                continue
-            series = (source, migration.series) if migration else None
-            for unit in standing.get(file.path, file.facts.units):
-                self.entries.append(Entry(source, file, unit, len(self.entries), series, is_catalog))
+                scripts[entry.source, posixpath.basename(entry.file.path).lower()].append(entry)
+        return scripts
 
     def included(self, source: str, written: str, from_path: str) -> Entry | None:
         """Beside the includer; else from a folder above it, where it may be run; else the one file that ends so."""
@@ -125,7 +166,36 @@ class Index:
             if entry in included and entry not in covered:
                 included.discard(entry)
                 covered |= reach[entry]
+        for file in {self.files[NodeId(entry.source, entry.file.path)] for entry in included}:
+            file.roots = tuple(entry for entry in file.entries if entry not in included)
         return [entry for entry in self.entries if entry not in included]
+
+
+def _in_running_order(
+    files: Sequence[ExtractedFile], is_catalog: bool
+) -> Iterator[tuple[ExtractedFile, str | None, Sequence[Unit] | None]]:
+    """Each file with its series of migrations, if any, and its units that count. An undo script has None."""
+    scripts = [] if is_catalog else [file for file in files if file.format in ("sql", "liquibase")]
+    migrations = {file.path: migration for file in scripts if (migration := migration_at(file.path))}
+    undoing = undo_scripts([file.path for file in scripts if file.format == "sql"])
+
+    def position(file: ExtractedFile) -> tuple[str, tuple[int, ...], str]:
+        migration = migrations.get(file.path)
+        return (*migration, file.path) if migration else (file.path.rpartition("/")[0], (), file.path)
+
+    ordered = sorted(files, key=position)
+    by_series: dict[str, list[ExtractedFile]] = defaultdict(list)
+    for file in ordered:
+        if file.path in migrations and file.path not in undoing:
+            by_series[migrations[file.path].series].append(file)
+    standing = {
+        file.path: (series, units)
+        for series, members in by_series.items()
+        for file, units in zip(members, standing_units([member.facts.units for member in members]), strict=True)
+    }
+    for file in ordered:
+        series, units = standing.get(file.path) or (None, file.facts.units)
+        yield file, series, None if file.path in undoing else units
 
 
 def linked_files(source: ExtractedSource) -> list[ExtractedFile]:

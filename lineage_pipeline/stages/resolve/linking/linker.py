@@ -1,27 +1,25 @@
-"""Links units until every one has seen the answers that the catalog now gives.
+"""Links a group of units until every one has seen the answers that the catalog now gives.
 
 A stored result is reused only if the questions that led to it get the same answers again.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import msgspec
-from msgspec import Struct
+from msgspec import Raw, Struct
 
-from lineage_pipeline.compiler.resolver.environment import Export
 from lineage_pipeline.compiler.resolver.findings import Linked
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.run import Rework
 from lineage_pipeline.core.runtime.progress import Progress
 from lineage_pipeline.core.state.batches import Batches
 from lineage_pipeline.core.state.cache import Cache
 from lineage_pipeline.core.state.keys import cache_key, digest
 from lineage_pipeline.core.workers.pool import Failure, Pool
-from lineage_pipeline.stages.resolve.linking.catalog import Catalog, unread_declarations
+from lineage_pipeline.stages.resolve.linking.catalog import NO_EXPORTS, Catalog, unread_declarations
 from lineage_pipeline.stages.resolve.linking.index import Entry
 from lineage_pipeline.stages.resolve.linking.packing import Unpacker
-from lineage_pipeline.stages.resolve.linking.task import LinkRequest, LinkResult, link_unit
+from lineage_pipeline.stages.resolve.linking.task import Exports, LinkRequest, LinkResult, LinkTask, link_unit
 
 # A unit in a cycle is linked again as the schemas around it fill in.
 MOST_LINKS = 64
@@ -35,8 +33,21 @@ class Trace(Struct, frozen=True, array_like=True):
     result_key: str
 
 
+class LinkedUnit(Struct, frozen=True, array_like=True):
+    """What is kept of a link: where the cache has its result, the subjects that it `asked` about, and what it told."""
+
+    result_key: str | None = None
+    asked: tuple[str, ...] = ()
+    exports: Exports = NO_EXPORTS
+    failure: Failure | None = None
+
+
+class ResultLost(Exception):
+    """The cache no longer has the result of a unit that was not to be linked again."""
+
+
 _decode_traces = msgspec.json.Decoder(list[Trace]).decode
-_decode_result = msgspec.json.Decoder(LinkResult).decode
+_decode_result = msgspec.msgpack.Decoder(LinkResult).decode
 
 
 @dataclass(eq=False)
@@ -53,7 +64,6 @@ class _Unit:
     result: LinkResult | None = None
     failure: Failure | None = None
     links: int = 0
-    reworked: bool = False
     abandoned: bool = False
 
     def __post_init__(self) -> None:
@@ -74,24 +84,43 @@ class _Unit:
 
 class Linker:
     def __init__(self, catalog: Catalog, cache: Cache, pool: Pool, progress: Progress) -> None:
-        self.rework = Rework()
+        self.reworked: set[Entry] = set()
         self._catalog = catalog
         self._cache = cache
         self._pool = pool
         self._progress = progress
+        self._results: dict[str | None, bytes] = {}
 
-    def link(self, waves: Sequence[Sequence[Entry]]) -> dict[Entry, tuple[Linked, Failure | None]]:
+    def link(self, waves: Sequence[Sequence[Entry]]) -> dict[Entry, LinkedUnit]:
+        """What these units told before is withdrawn first, so that a cycle cannot keep a deleted column alive."""
         planned = [[_Unit(entry, entry.is_outline) for entry in wave] for wave in waves]
         units = [unit for wave in planned for unit in wave]
         stored = self._cache.get_many([unit.key for unit in units])
         for unit in units:
             unit.stored = _decode_traces(stored.get(unit.key, b"[]"))
-        self._progress.start("Linking", len(units))
+            self._catalog.publish(unit.entry, NO_EXPORTS)
         while sum(self._settle(wave) for wave in planned):
             pass
-        self.rework = Rework(len(units), sum(unit.reworked for unit in units))
+        return {unit.entry: self._kept(unit) for unit in units}
+
+    def rows(self, units: Mapping[Entry, LinkedUnit]) -> dict[Entry, Linked]:
+        """Unpacks the edges and gaps of these units, whether they were linked just now or in an earlier scan."""
+        keys = [unit.result_key for unit in units.values() if unit.result_key and unit.result_key not in self._results]
+        self._results.update((key, _decode_result(found).linked) for key, found in self._cache.get_many(keys).items())
+        if not all(key in self._results for key in keys):
+            raise ResultLost
         unpack = Unpacker().unpack
-        return {u.entry: (unpack(u.result.linked) if u.result else Linked(), u.failure) for u in units}
+        return {
+            entry: unpack(Raw(self._results[unit.result_key])) if unit.result_key else Linked()
+            for entry, unit in units.items()
+        }
+
+    def _kept(self, unit: _Unit) -> LinkedUnit:
+        if unit.result is None or unit.current is None:
+            return LinkedUnit(exports=_exports(unit), failure=unit.failure)
+        self._results[unit.current.result_key] = unit.result.linked
+        asked = sorted({name for question in unit.current.questions for name in self._catalog.subjects(question)})
+        return LinkedUnit(unit.current.result_key, tuple(asked), unit.result.exports, unit.failure)
 
     def _settle(self, wave: Sequence[_Unit]) -> bool:
         """Results are published between rounds, so that they do not depend on which worker ends first."""
@@ -116,7 +145,7 @@ class Linker:
 
     def _result_key(self, unit: _Unit, questions: tuple[str, ...]) -> str:
         """A unit is checked several times, and mostly hears the same, which is quicker to see than to digest."""
-        answers = [self._catalog.answer(unit.entry, question.encode()) for question in questions]
+        answers = [self._catalog.answer(unit.entry, question) for question in questions]
         if unit.last_heard != (questions, answers):
             unit.last_heard, unit.last_key = (questions, answers), digest(unit.key, *questions, *answers)
         return unit.last_key
@@ -138,33 +167,35 @@ class Linker:
     def _run(self, units: Sequence[_Unit]) -> None:
         if not units:
             return
-        asked: list[list[str]] = [[] for _ in units]
 
         def answer(index: int, question: bytes) -> bytes:
-            asked[index].append(question.decode())
-            return self._catalog.answer(units[index].entry, question)
+            return self._catalog.answer(units[index].entry, question.decode())
 
         with Batches(self._cache.put_many) as finished:
-            for index, result in self._pool.run(link_unit, (unit.request for unit in units), answer):
+            for index, result in self._pool.run(link_unit, map(self._task, units), answer):
                 unit = units[index]
-                unit.reworked = True
+                self.reworked.add(unit.entry)
                 self._progress.advance(unit.links == 0)
                 if isinstance(result, Failure):
                     unit.fail(result)
                     continue
-                questions = tuple(asked[index])
-                unit.current = Trace(questions, self._result_key(unit, questions))
                 unit.result = _decode_result(result)
-                unit.stored = [unit.current, *(trace for trace in unit.stored if trace != unit.current)][
-                    : 2 * MOST_LINKS
-                ]
+                unit.current = Trace(unit.result.questions, self._result_key(unit, unit.result.questions))
+                others = (trace for trace in unit.stored if trace != unit.current)
+                unit.stored = [unit.current, *others][: 2 * MOST_LINKS]
                 finished.add(unit.current.result_key, result)
                 finished.add(unit.key, msgspec.json.encode(unit.stored))
 
+    def _task(self, unit: _Unit) -> bytes:
+        """A unit that was linked before will mostly ask the same again."""
+        questions = unit.stored[0].questions if unit.stored else ()
+        answers = {question: Raw(self._catalog.answer(unit.entry, question)) for question in questions}
+        return msgspec.json.encode(LinkTask(Raw(unit.request), answers))
 
-def _exports(unit: _Unit) -> Sequence[Export]:
+
+def _exports(unit: _Unit) -> Exports:
     if unit.result:
         return unit.result.exports
-    return (
-        unread_declarations(unit.entry.file.path, unit.failure.code) if unit.failure and unit.entry.unit.waits else ()
-    )
+    if unit.failure and unit.entry.unit.waits:
+        return Exports.of(unread_declarations(unit.entry.file.path, unit.failure.code))
+    return NO_EXPORTS

@@ -8,6 +8,7 @@ _NUMBERED = re.compile(r"(?P<version>\d+(?:[._-]\d+)*).*")
 # The last of a project's numbered scripts often removes all that the others made. It is no step that always runs.
 _TEARDOWN = re.compile(r"^\d{1,3}[._ -].*(?:tear[_ -]?down|clean[_ -]?up|uninstall|reset|destroy|drop[_ -]?all)", re.I)
 _OWN_FOLDER = ("up.sql", "migration.sql", "down.sql")
+_MAY_BE_ONE = re.compile(r"(?:^|/)\d|__")
 _REPEATABLE = (10**30,)
 
 
@@ -19,6 +20,8 @@ class Migration(NamedTuple):
 
 
 def migration_at(path: str) -> Migration | None:
+    if not _MAY_BE_ONE.search(path):
+        return None
     *folders, name = path.split("/")
     if name.lower() in _OWN_FOLDER and folders:
         name = folders.pop()

@@ -1,7 +1,8 @@
 """Puts units in waves, each after those whose names it seems to need. A wrong guess costs a relink, no more."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from typing import Any
 
 from lineage_pipeline.compiler.identity.holes import has_hole
 from lineage_pipeline.stages.resolve.linking.index import Entry, Index
@@ -9,10 +10,10 @@ from lineage_pipeline.stages.resolve.linking.index import Entry, Index
 Parts = tuple[str, ...]
 
 
-def waves(index: Index) -> list[list[Entry]]:
+def waves(index: Index, roots: Sequence[Entry]) -> list[list[Entry]]:
     needs: dict[Entry, set[Parts]] = {}
     providers: dict[str, list[tuple[Parts, Entry]]] = defaultdict(list)
-    for root in index.roots:
+    for root in roots:
         scripts = list(index.run_by(root))
         needs[root] = {_placed(parts, root) for entry in scripts for parts in entry.unit.needs}
         provided = {_placed(parts, root) for entry in scripts for parts in entry.unit.provides}
@@ -27,11 +28,11 @@ def waves(index: Index) -> list[list[Entry]]:
     for name in sorted(set[Parts]().union(*needs.values())):
         graph[name] = [entry for parts, entry in providers.get(name[-1], ()) if _may_match(parts, name)]
     levels: dict[Hashable, int] = {}
-    for component in _components(graph):
+    for component in components(graph, graph.__getitem__):
         below = max((levels.get(needed, 0) for node in component for needed in graph[node]), default=0)
         levels.update(dict.fromkeys(component, below + any(isinstance(node, Entry) for node in component)))
     by_level: dict[int, list[Entry]] = defaultdict(list)
-    for root in index.roots:
+    for root in roots:
         by_level[0 if root.unit.kind == "declaration" else levels[root]].append(root)
     return [by_level[level] for level in sorted(by_level)]
 
@@ -46,23 +47,25 @@ def _may_match(one: Parts, other: Parts) -> bool:
     return all(a == b or not a or not b or has_hole(a) or has_hole(b) for a, b in pairs)
 
 
-def _components(graph: Mapping[Hashable, Sequence[Hashable]]) -> Iterator[list[Hashable]]:
-    """Tarjan's strongly connected components, each after all that it points to. Without recursion."""
+def components(starts: Iterable[Hashable], targets: Callable[[Any], Iterable[Hashable]]) -> Iterator[list[Hashable]]:
+    """Tarjan's strongly connected components of all that the starts lead to, each after all that it points to."""
     number: dict[Hashable, int] = {}
     lowest: dict[Hashable, int] = {}
     unfinished: list[Hashable] = []
-    for start in graph:
-        path = [] if start in number else [(start, iter(graph[start]))]
+    for start in starts:
+        path = [] if start in number else [(start, iter(targets(start)))]
         while path:
             node, successors = path[-1]
             if node not in number:
                 number[node] = lowest[node] = len(number)
                 unfinished.append(node)
             if (fresh := next((successor for successor in successors if successor not in number), None)) is not None:
-                path.append((fresh, iter(graph[fresh])))
+                path.append((fresh, iter(targets(fresh))))
                 continue
             path.pop()
-            lowest[node] = min([lowest[node], *(lowest[neighbour] for neighbour in graph[node] if neighbour in lowest)])
+            lowest[node] = min(
+                [lowest[node], *(lowest[neighbour] for neighbour in targets(node) if neighbour in lowest)]
+            )
             if lowest[node] == number[node]:
                 component = [unfinished.pop()]
                 while component[-1] != node:

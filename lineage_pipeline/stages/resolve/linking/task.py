@@ -1,6 +1,7 @@
 """Linking's task in a worker: one unit in, its edges out. What it needs of other units it asks the catalog."""
 
-from functools import lru_cache
+from collections.abc import Mapping, Sequence
+from functools import cached_property, lru_cache
 from typing import TypeVar
 
 import msgspec
@@ -72,16 +73,43 @@ class LinkRequest(Struct, frozen=True, array_like=True):
     outline: bool = False
 
 
-class LinkResult(Struct, frozen=True, array_like=True):
-    """`linked` stays packed until the unit is known to need no relinking."""
+class LinkTask(Struct, frozen=True, array_like=True):
+    """An encoded request, with the answers that it is likely to need, so that the worker seldom waits for one."""
 
-    exports: tuple[Export, ...]
-    linked: Raw
+    request: Raw
+    answers: dict[str, Raw]
+
+
+class Exports(Struct, frozen=True, array_like=True, dict=True):
+    """What a unit tells other units. `names` are the last parts of the names that it speaks of."""
+
+    names: tuple[str, ...] = ()
+    encoded: bytes = b"[]"
+
+    @staticmethod
+    def of(exports: Sequence[Export]) -> "Exports":
+        return Exports(tuple(dict.fromkeys(export.key.name for export in exports)), msgspec.json.encode(exports))
+
+    @cached_property
+    def by_name(self) -> dict[str, list[Export]]:
+        by_name: dict[str, list[Export]] = {}
+        for export in _EXPORTS.decode(self.encoded):
+            by_name.setdefault(export.key.name, []).append(export)
+        return by_name
+
+
+class LinkResult(Struct, frozen=True, array_like=True):
+    """`questions` are those that the unit asked, in order. `linked` stays packed until its rows are assembled."""
+
+    questions: tuple[str, ...]
+    exports: Exports
+    linked: bytes
 
 
 def link_unit(request: bytes, ask: Ask) -> bytes:
-    asked = msgspec.json.decode(request, type=LinkRequest)
-    environment, declared = _AskingEnvironment(ask, asked), list[Export]()
+    task = _TASK.decode(request)
+    asked = _REQUEST.decode(task.request)
+    environment, declared = _AskingEnvironment(ask, asked, task.answers), list[Export]()
     if asked.waits_for:
         lowered = FORMATS[asked.waits_for].lower(bytes(asked.script.body), environment)
         declared += (
@@ -91,7 +119,8 @@ def link_unit(request: bytes, ask: Ask) -> bytes:
     else:
         linked, exports = link(environment.prepared(asked.script), asked.options, environment)
     distinct = tuple(dict.fromkeys(exports[::-1]))[::-1]
-    return msgspec.json.encode(LinkResult((*distinct, *declared), pack(linked)))
+    result = LinkResult(tuple(environment.questions), Exports.of((*distinct, *declared)), bytes(pack(linked)))
+    return msgspec.msgpack.encode(result)
 
 
 def _link_lowered(
@@ -107,6 +136,9 @@ def _link_lowered(
     return replace(linked, gaps=(*linked.gaps, *gaps), details=details), exports
 
 
+_TASK = msgspec.json.Decoder(LinkTask)
+_REQUEST = msgspec.json.Decoder(LinkRequest)
+_EXPORTS = msgspec.json.Decoder(tuple[Export, ...])
 _TABLE = msgspec.json.Decoder(Table | None)
 _ROUTINES = msgspec.json.Decoder(tuple[Routine, ...])
 _TRIGGERS = msgspec.json.Decoder(tuple[Attached, ...])
@@ -122,10 +154,12 @@ def _decoded(decoder: "msgspec.json.Decoder[object]", answer: bytes) -> object:
 
 
 class _AskingEnvironment:
-    def __init__(self, ask: Ask, request: LinkRequest) -> None:
+    def __init__(self, ask: Ask, request: LinkRequest, sent: Mapping[str, Raw]) -> None:
         self.source, self.path, self.options = request.script.source, request.script.path, request.options
         self.outline = request.outline
+        self.questions: list[str] = []
         self._ask = ask
+        self._sent = sent
         self._answers: dict[Question, object] = {}
 
     def table(self, candidates: tuple[TableKey, ...]) -> Table | None:
@@ -157,5 +191,8 @@ class _AskingEnvironment:
 
     def _answer(self, question: Question, decoder: "msgspec.json.Decoder[Answer]") -> Answer:
         if question not in self._answers:
-            self._answers[question] = _decoded(decoder, self._ask(msgspec.json.encode(question)))
+            encoded = msgspec.json.encode(question)
+            self.questions.append(encoded.decode())
+            sent = self._sent.get(self.questions[-1])
+            self._answers[question] = _decoded(decoder, self._ask(encoded) if sent is None else bytes(sent))
         return self._answers[question]  # type: ignore[return-value]

@@ -14,16 +14,19 @@ _DOTTED = re.compile(r"\d[^/]*\.(?:down|undo)\.(?:[^/]*\.)?\w+")
 _SUFFIXED = re.compile(rf"(?P<stem>.+?)(?P<joint>[._-]){_BACKWARD}(?P<suffix>\.\w+)")
 _ALONE = re.compile(rf"{_BACKWARD}(?P<suffix>\.\w+)")
 _BACKWARD_FOLDER = re.compile(rf"(?P<parent>(?:.*/)?){_BACKWARD}s?/(?P<rest>.+)")
+_MAY_BE_ONE = re.compile(rf"{_BACKWARD}|u\d")
 _FORWARD = ("up", "do", "migration", "upgrade", "forward")
 _FORWARD_FOLDERS = ("up/", "deploy/", "migrations/", "upgrade/", "forward/", "")
 
 
 def undo_scripts(paths: Collection[str]) -> set[str]:
     """Among the paths of one source's SQL files."""
+    if not (suspects := [path for path in paths if _MAY_BE_ONE.search(path.lower())]):
+        return set()
     known = {path.lower() for path in paths}
     names = (_FLYWAY.fullmatch(posixpath.basename(path)) for path in known)
     versions = {_version(name) for name in names if name and name["kind"] == "v"}
-    return {path for path in paths if _undoes(path.lower(), known, versions)}
+    return {path for path in suspects if _undoes(path.lower(), known, versions)}
 
 
 def _undoes(path: str, known: Collection[str], flyway_versions: Collection[tuple[str, ...]]) -> bool:

@@ -1,0 +1,89 @@
+"""Keeps some large mappings in the cache, and writes again only the small parts of them that have changed."""
+
+import os
+import zlib
+from collections.abc import Mapping, Sequence
+from typing import Any, Generic, TypeVar, get_args
+
+import msgspec
+
+from lineage_pipeline.core.model.nodes import NodeId
+from lineage_pipeline.core.model.packed import Packed
+from lineage_pipeline.core.state.cache import Cache
+
+Header = TypeVar("Header")
+Maps = Sequence[Mapping[NodeId, Any]]
+
+_PARTS = 256
+_STAMP_BYTES = 8
+
+
+class Snapshot(Generic[Header]):
+    """A small header, and mappings from nodes to frozen values of these `kinds`.
+
+    The header lists a stamp for each part. So a snapshot that was half evicted, or that two scans wrote at once, is
+    seen not to be whole, and counts as missing.
+    """
+
+    def __init__(self, cache: Cache, key: str, header: type[Header], kinds: Sequence[object]) -> None:
+        self._cache = cache
+        self._key = key
+        self._root = msgspec.msgpack.Decoder(tuple[header, dict[int, bytes]])  # type: ignore[valid-type]
+        maps = tuple(dict[NodeId, kind] for kind in kinds)  # type: ignore[valid-type]
+        self._part = msgspec.msgpack.Decoder(tuple[maps], dec_hook=_unpacked)  # type: ignore[valid-type]
+        self._stamps: dict[int, bytes] = {}
+        self._parts: dict[int, Sequence[dict[NodeId, Any]]] = {}
+        self._saved: Maps = [{} for _ in kinds]
+        self._header: Header | None = None
+
+    def load(self) -> tuple[Header, Maps] | None:
+        if (root := self._cache.get_many([self._key]).get(self._key)) is None:
+            return None
+        header, stamps = self._root.decode(root)
+        stored = self._cache.get_many([self._key_of(number) for number in stamps])
+        if not all(stored.get(self._key_of(number), b"").startswith(stamp) for number, stamp in stamps.items()):
+            return None
+        maps: list[dict[NodeId, Any]] = [{} for _ in self._saved]
+        for number in stamps:
+            self._parts[number] = self._part.decode(memoryview(stored[self._key_of(number)])[_STAMP_BYTES:])
+            for whole, part in zip(maps, self._parts[number], strict=True):
+                whole.update(part)
+        self._header, self._stamps, self._saved = header, stamps, maps
+        return header, maps
+
+    def save(self, header: Header, maps: Maps) -> None:
+        """A value counts as changed unless it is the very object that was loaded or last saved."""
+        changed: set[int] = set()
+        for position, (before, now) in enumerate(zip(self._saved, maps, strict=True)):
+            for node in changed_keys(before, now):
+                changed.add(number := zlib.crc32(node.name.encode(errors="replace")) % _PARTS)
+                part = self._parts.get(number) or self._parts.setdefault(number, [{} for _ in maps])
+                if node in now:
+                    part[position][node] = now[node]
+                else:
+                    del part[position][node]
+        if changed or header != self._header:
+            stamp, encode = os.urandom(_STAMP_BYTES), msgspec.msgpack.Encoder(enc_hook=_packed).encode
+            self._stamps |= dict.fromkeys(changed, stamp)
+            parts = {self._key_of(number): stamp + encode(self._parts[number]) for number in changed}
+            self._cache.put_many(parts | {self._key: encode((header, self._stamps))})
+        self._header, self._saved = header, maps
+
+    def _key_of(self, number: int) -> str:
+        """As long as any other key."""
+        return f"{self._key[:-3]}/{number:02x}"
+
+
+def changed_keys(before: Mapping[NodeId, object], now: Mapping[NodeId, object]) -> set[NodeId]:
+    """Those that were added or removed, or whose value is another object."""
+    if before is now:
+        return set()
+    return {key for key, value in now.items() if before.get(key) is not value} | (before.keys() - now.keys())
+
+
+def _packed(value: Packed[Any]) -> tuple[bytes, bytes]:
+    return value.encoded, value.digest
+
+
+def _unpacked(kind: Any, stored: Sequence[bytes]) -> Packed[Any]:
+    return Packed(get_args(kind)[0], None, *stored)

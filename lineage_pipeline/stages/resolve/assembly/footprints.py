@@ -1,0 +1,125 @@
+"""Which files and tables have to be assembled together.
+
+Most rows come from one unit alone. Some come from several: if a view is `SELECT * FROM t`, each reader of the view adds
+an edge to the view's job. So the view's file *ties* the view, and every file that *touches* the view joins its region.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
+from operator import attrgetter
+
+from msgspec import Struct
+
+from lineage_pipeline.compiler.resolver.environment import Altered, Created, Dropped
+from lineage_pipeline.compiler.resolver.findings import Linked
+from lineage_pipeline.core.model.edges import JOB_EDGES
+from lineage_pipeline.core.model.nodes import NodeId
+from lineage_pipeline.stages.resolve.assembly.layouts import is_record_file
+from lineage_pipeline.stages.resolve.assembly.parents import is_wildcard, start_of_pattern, starting_with
+from lineage_pipeline.stages.resolve.linking.folding import Folded
+from lineage_pipeline.stages.resolve.linking.index import Entry, Index, IndexedFile
+from lineage_pipeline.stages.resolve.linking.linker import LinkedUnit
+from lineage_pipeline.stages.resolve.rows import owner_of
+
+_job, _src, _dst = attrgetter("job"), attrgetter("src"), attrgetter("dst")
+
+
+class Footprint(Struct, frozen=True, array_like=True):
+    """`touches` holds `ties` too. `tied_starts` tie every node of their namespace whose name starts so.
+
+    `files` are the touched datasets that it knows to be no tables. One that `links_jobs` looks for other jobs by name.
+    """
+
+    touches: tuple[NodeId, ...] = ()
+    ties: tuple[NodeId, ...] = ()
+    tied_starts: tuple[NodeId, ...] = ()
+    files: tuple[NodeId, ...] = ()
+    links_jobs: bool = False
+
+
+def footprint_of_file(file: IndexedFile, index: Index, units: Iterable[tuple[Entry, LinkedUnit, Linked]]) -> Footprint:
+    stated = file.extracted.facts.units if file.extracted else ()
+    ties = {file.id, *(NodeId(file.id.namespace, f"{file.id.name}#{unit.symbol}") for unit in stated if unit.symbol)}
+    touches: set[NodeId] = set()
+    files: set[NodeId] = set()
+    links_jobs = False
+    for entry, unit, linked in units:
+        touches.update(_datasets_named(linked))
+        for exports in unit.exports.by_name.values():
+            touches.update(export.key.id for export in exports if isinstance(export, Created | Altered | Dropped))
+        ties.update(_tied_by(linked))
+        if entry.series:  # A later migration renames what an earlier one made.
+            ties.add(NodeId(entry.series[0], f"{entry.series[1]}/ migrations"))
+        if unit.failure:  # The scripts that it includes were not read either.
+            ties.update(NodeId(script.source, script.file.path) for script in index.run_by(entry))
+        files.update(linked.files)
+        links_jobs |= bool(linked.job_links)
+    ties.update(filter(is_record_file, touches))
+    starts = tuple(start_of_pattern(node) for node in touches if is_wildcard(node))
+    return Footprint(tuple(touches | ties), tuple(ties), starts, tuple(files), links_jobs)
+
+
+def footprint_of_table(node: NodeId, table: Folded) -> Footprint | None:
+    """None for a plain table. Reads and writes of any other are carried on to its relatives or its other columns."""
+    definition = table.definition
+    relatives = (*(parent.key for parent in definition.parents), *definition.former_names, *definition.symlinks)
+    if not relatives and not definition.formulas:
+        return None
+    ties = {node, *(key.id for key in relatives), *map(_job, definition.formulas)}
+    operands = (operand.table for formula in definition.formulas for operand in formula.operands if operand.table)
+    starts = (*(location.id for location in definition.symlinks), *filter(is_wildcard, ties))
+    return Footprint(tuple(ties.union(operands)), tuple(ties), tuple(map(start_of_pattern, starts)))
+
+
+def _datasets_named(linked: Linked) -> Iterable[NodeId]:
+    flows = (*linked.column_edges, *linked.open_stars, *linked.only_reads, *linked.in_place)
+    ends = (edge.node for edge in linked.edges if edge.kind not in JOB_EDGES)
+    fed = (node for edge in linked.edges for node in edge.feeds)
+    return filter(None, {*map(_src, flows), *map(_dst, flows), *ends, *fed, *linked.files})
+
+
+def _tied_by(linked: Linked) -> Iterator[NodeId]:
+    """The owners of its rows, and the datasets whose other users have a part in them."""
+    yield from {*map(_job, chain(linked.edges, linked.column_edges, linked.references))}
+    yield from map(_job, chain(linked.open_stars, linked.job_links, linked.temporary_tables))
+    yield from map(owner_of, linked.gaps)
+    yield from map(_dst, linked.open_stars)
+    yield from (place.id for place in linked.places)
+    yield from (temporary.table for temporary in linked.temporary_tables)
+
+
+def region_around(
+    changed: Iterable[Footprint], files: Mapping[NodeId, Footprint], tables: Iterable[Footprint]
+) -> tuple[set[NodeId], set[NodeId]]:
+    """The files that are tied to these footprints at any distance, and all the nodes that they touch."""
+    members: list[tuple[NodeId | None, Footprint]] = [*files.items(), *((None, table) for table in tables)]
+    touching: defaultdict[NodeId, list[int]] = defaultdict(list)
+    for number, (_, footprint) in enumerate(members):
+        for node in footprint.touches:
+            touching[node].append(number)
+    with_starts = [(start, number) for number, (_, own) in enumerate(members) for start in own.tied_starts]
+    joined: set[int] = set()
+    touched: set[NodeId] = set()
+    tied: set[NodeId] = set()
+    pending = list(changed)
+    while pending:
+        newly_touched = {node for footprint in pending for node in footprint.touches} - touched
+        newly_tied = {node for footprint in pending for node in footprint.ties}
+        newly_tied.update(_starting_with([start for own in pending for start in own.tied_starts], touching))
+        found = {number for node in newly_tied - tied for number in touching.get(node, ())}
+        near = {number for node in newly_touched for number in touching.get(node, ())} - found - joined
+        found.update(number for number in near if not newly_touched.isdisjoint(members[number][1].ties))
+        if with_starts:
+            ordered = sorted(newly_touched)
+            found.update(number for start, number in with_starts if any(starting_with(start, ordered)))
+        touched |= newly_touched
+        tied |= newly_tied
+        pending = [members[number][1] for number in found - joined]
+        joined |= found
+    return {file for number in joined if (file := members[number][0])}, touched
+
+
+def _starting_with(starts: list[NodeId], nodes: Iterable[NodeId]) -> Iterator[NodeId]:
+    ordered = sorted(nodes) if starts else []
+    return (node for start in starts for node in starting_with(start, ordered))

@@ -1,0 +1,130 @@
+"""Replaces the rows of the region around what has changed, and keeps all others."""
+
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from lineage_pipeline.compiler.resolver.findings import Linked
+from lineage_pipeline.core.model.nodes import NodeId
+from lineage_pipeline.core.state.keys import digest
+from lineage_pipeline.stages.resolve.assembly.assembling import Assembled, AssemblyOptions, Region, assemble
+from lineage_pipeline.stages.resolve.assembly.footprints import (
+    Footprint,
+    footprint_of_file,
+    footprint_of_table,
+    region_around,
+)
+from lineage_pipeline.stages.resolve.linking.catalog import Catalog
+from lineage_pipeline.stages.resolve.linking.folding import Folded, fold
+from lineage_pipeline.stages.resolve.linking.index import Entry, Index
+from lineage_pipeline.stages.resolve.linking.linker import Linker
+from lineage_pipeline.stages.resolve.linking.relinking import Relinking
+from lineage_pipeline.stages.resolve.rows import NodeRows, by_owner
+
+
+class DeclaredTable(Struct, frozen=True, array_like=True):
+    """`subject` is where the catalog has the table's history."""
+
+    subject: str
+    footprint: Footprint | None
+
+
+class Assembly(NamedTuple):
+    """`job_names` is a digest of all by which one job finds another. While it `spans_estate`, it has one region."""
+
+    nodes: Mapping[NodeId, NodeRows] = {}
+    footprints: Mapping[NodeId, Footprint] = {}
+    tables: Mapping[NodeId, DeclaredTable] = {}
+    job_names: str = ""
+    spans_estate: bool = True
+
+
+class Reassembly:
+    def __init__(self, index: Index, catalog: Catalog, linker: Linker, links: Relinking, earlier: Assembly) -> None:
+        self._index = index
+        self._catalog = catalog
+        self._linker = linker
+        self._links = links
+        self._earlier = earlier
+        self._footprints = dict(earlier.footprints)
+        self._tables = dict(earlier.tables)
+        self._linked: dict[Entry, Linked] = {}
+        self._folded: dict[NodeId, Folded] = {}
+
+    def run(self, options: AssemblyOptions) -> Assembly:
+        earlier, changed_files = self._earlier, set(self._links.changed_files)
+        if (job_names := self._job_names()) != earlier.job_names:
+            changed_files.update(file for file, footprint in earlier.footprints.items() if footprint.links_jobs)
+        changed = [*self._renew_files(changed_files), *self._renew_tables(self._links.changed_subjects)]
+        nodes, spans_estate = earlier.nodes, earlier.spans_estate
+        if changed and not spans_estate:
+            tables = (table.footprint for table in self._tables.values() if table.footprint)
+            files, touched = region_around(changed, self._footprints, tables)
+            assembled = assemble(self._region(files, touched), options)
+            if not (spans_estate := assembled.spans_estate):
+                nodes = self._with_rows(assembled, touched)
+        if changed and spans_estate:
+            assembled = assemble(self._region(self._footprints.keys(), None), options)
+            nodes, spans_estate = self._with_rows(assembled, earlier.nodes.keys()), assembled.spans_estate
+        return Assembly(nodes, self._footprints, self._tables, job_names, spans_estate)
+
+    def _job_names(self) -> str:
+        return digest(msgspec.msgpack.encode([(entry.job, entry.unit.labels) for entry in self._index.entries]))
+
+    def _renew_files(self, file_ids: set[NodeId]) -> list[Footprint]:
+        """Returns their old footprints and their new ones."""
+        changed = [self._footprints.pop(file_id) for file_id in file_ids & self._footprints.keys()]
+        files = [file for file_id in file_ids if (file := self._index.files.get(file_id))]
+        self._unpack([root for file in files for root in file.roots])
+        for file in files:
+            units = ((root, self._links.units[root], self._linked[root]) for root in file.roots)
+            changed.append(footprint_of_file(file, self._index, units))
+            self._footprints[file.id] = changed[-1]
+        return changed
+
+    def _renew_tables(self, subjects: set[str]) -> list[Footprint]:
+        outdated = [node for node, table in self._tables.items() if table.subject in subjects]
+        changed = [self._tables.pop(node).footprint or Footprint((node,)) for node in outdated]
+        for key, history in self._catalog.histories(subjects):
+            node = key.id
+            self._folded[node] = fold(history)
+            self._tables[node] = DeclaredTable(key.name, footprint := footprint_of_table(node, self._folded[node]))
+            changed.append(footprint or Footprint((node,)))
+        return changed
+
+    def _unpack(self, roots: Collection[Entry]) -> None:
+        self._linked |= self._linker.rows({root: self._links.units[root] for root in roots if root not in self._linked})
+
+    def _region(self, file_ids: Collection[NodeId], touched: set[NodeId] | None) -> Region:
+        """With no `touched`, the whole estate."""
+        files = [self._index.files[file_id] for file_id in sorted(file_ids)]
+        roots = sorted((root for file in files for root in file.roots), key=lambda root: root.rank)
+        self._unpack(roots)
+        declared = self._tables.keys() if touched is None else touched & self._tables.keys()
+        every_history = self._catalog.histories({self._tables[node].subject for node in declared})
+        histories = [(key, history) for key, history in every_history if touched is None or key.id in declared]
+        tables = {(node := key.id): self._folded.get(node) or fold(history) for key, history in histories}
+        units = {root: (self._linked[root], self._links.units[root].failure) for root in roots}
+        region = Region(self._index, files, units, histories, tables)
+        if touched is None:
+            return region
+        outside = (own.uses for node, own in self._earlier.nodes.items() if own.uses and node not in touched)
+        known_files = (footprint.files for footprint in self._footprints.values() if footprint.files)
+        return region._replace(
+            used_elsewhere=touched.intersection(set[NodeId]().union(*outside)) - self._job_ids(),
+            files_elsewhere=touched.intersection(set[NodeId]().union(*known_files)),
+        )
+
+    def _job_ids(self) -> set[NodeId]:
+        return {entry.job for entry in self._index.entries}
+
+    def _with_rows(self, assembled: Assembled, replaced: Collection[NodeId]) -> dict[NodeId, NodeRows]:
+        """Rows that come out as they were stay the same objects, which is how later steps tell what has changed."""
+        fresh, nodes = by_owner(assembled.graph, assembled.idle_jobs), dict(self._earlier.nodes)
+        for node in replaced:
+            if node not in fresh:
+                nodes.pop(node, None)
+        nodes.update((node, own) for node, own in fresh.items() if own != nodes.get(node))
+        return nodes
