@@ -30,7 +30,9 @@ class JobRows(Struct, frozen=True, array_like=True):
     def nodes(self) -> set[NodeId]:
         """The datasets and jobs at the other ends of its edges."""
         found = {*map(attrgetter("src"), self.column_edges), *map(attrgetter("dst"), self.column_edges)}
-        found.update(edge.node for edge in self.edges)
+        for edge in self.edges:
+            found.add(edge.node)
+            found.update(edge.feeds)
         found.discard(None)
         return found
 

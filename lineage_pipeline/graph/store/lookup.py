@@ -1,27 +1,41 @@
 """Reads from graph.sqlite just the part that a question needs."""
 
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, cached_property
+from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
+from msgspec.structs import astuple
 
 from lineage_pipeline.core.model.confidence import Basis, Confidence
-from lineage_pipeline.core.model.edges import ColumnEdge, Edge, EdgeKind, Position, Role
+from lineage_pipeline.core.model.edges import ColumnEdge, Edge, EdgeKind, Position, Role, Waypoint
 from lineage_pipeline.core.model.families import Families
-from lineage_pipeline.core.model.gaps import Gap
+from lineage_pipeline.core.model.gaps import Gap, gap_order
 from lineage_pipeline.core.model.nodes import Dataset, DatasetKind, Evidence, Job, NodeId
 from lineage_pipeline.core.model.references import Reference
+from lineage_pipeline.graph.store.layout import Occurrence
 
 T = TypeVar("T")
 
 _COLUMN_EDGES = """
     SELECT job, src, src_column, dst, dst_column, role, text, named, confidence, reason, interpolated,
-           source, file, line, snippet, v.position, end_line, end_position, e.position
+           source, file, line, snippet, start_position, end_line, end_position, position, waypoints
     FROM column_edges AS e JOIN expressions AS x ON x.id = expression JOIN bases AS b ON b.id = basis
     JOIN evidence AS v ON v.id = e.evidence WHERE {} ORDER BY e.id
 """
+# Ids keep only the rows of one job in order. These keys restore the rest of the graph's order.
+_ORDERS: dict[str, Callable[[Any], Any]] = {
+    "files": attrgetter("source", "path"),
+    "datasets": attrgetter("id"),
+    "jobs": attrgetter("id"),
+    "edges": attrgetter("job"),
+    "gaps": gap_order,
+}
+_ROLES, _POSITIONS = {role.value: role for role in Role}, {position.value: position for position in Position}
+_decode_waypoints = msgspec.json.Decoder(tuple[Waypoint, ...]).decode
+_decode_occurrences = msgspec.json.Decoder(list[Occurrence]).decode
 
 
 class Place(NamedTuple):
@@ -45,10 +59,16 @@ class Store:
         self.number = cache(self._number)
         self.dataset = cache(self._dataset)
         self.job = cache(self._job)
+        self._basis = cache(_basis)
 
     @property
     def partial(self) -> bool:
         return bool(self.values("SELECT value FROM meta WHERE key = 'partial'")[0])
+
+    @property
+    def has_references(self) -> bool:
+        """A file of format 1 has none."""
+        return bool(self.values("PRAGMA user_version") != [1])
 
     @cached_property
     def families(self) -> Families:
@@ -59,7 +79,39 @@ class Store:
 
     def records(self, kind: type[T], table: str, where: str = "1", *arguments: object) -> list[T]:
         found = self.values(f"SELECT record FROM {table} WHERE {where} ORDER BY id", *arguments)
-        return [msgspec.json.decode(text, type=kind) for text in found]
+        records = list(map(msgspec.json.Decoder(kind).decode, found))
+        return sorted(records, key=_ORDERS[table]) if table in _ORDERS else records
+
+    def column_edges(self, where: str = "1", *arguments: object) -> list[ColumnEdge]:
+        node, basis, edges = self.node, self._basis, []
+        for row in self.database.execute(_COLUMN_EDGES.format(where), arguments):
+            job, src, src_column, dst, dst_column, role, expression, named = row[:8]
+            position, waypoints = row[18:]
+            edges.append(
+                ColumnEdge(
+                    node(job),
+                    None if src is None else node(src),
+                    src_column,
+                    None if dst is None else node(dst),
+                    dst_column,
+                    _ROLES[role],
+                    expression,
+                    bool(named),
+                    basis(*row[8:11]),
+                    Evidence(*row[11:18]),
+                    _POSITIONS[position],
+                    _decode_waypoints(waypoints) if waypoints else (),
+                )
+            )
+        return sorted(edges, key=_ORDERS["edges"])
+
+    def references(self, where: str = "1", *arguments: object) -> list[Reference]:
+        query = f"SELECT job, dataset, source, file, occurrences FROM reference_lists WHERE {where}"
+        return sorted(
+            Reference(self.node(job), source, file, *fields[:4], self.node(dataset), *fields[4:])
+            for job, dataset, source, file, occurrences in self.database.execute(query, arguments)
+            for fields in map(astuple, _decode_occurrences(occurrences))
+        )
 
     def is_dataset(self, node: NodeId) -> bool:
         return bool(self.values("SELECT 1 FROM datasets WHERE node = ?", self.number(node)))
@@ -83,20 +135,28 @@ class Store:
         return self.records(Edge, "edges", "id IN (SELECT edge FROM feeds WHERE dst = ?)", self.number(node))
 
     def out_of(self, place: Place) -> list[ColumnEdge]:
-        return self._column_edges("src = ? AND src_column = ?", self.number(place.node), place.column)
+        return self.column_edges("src = ? AND src_column = ?", self.number(place.node), place.column)
 
     def into(self, place: Place) -> list[ColumnEdge]:
         """With no column, the edges that decide its rows, and the references."""
-        return self._column_edges("dst = ? AND dst_column = ?", self.number(place.node), place.column)
+        return self.column_edges("dst = ? AND dst_column = ?", self.number(place.node), place.column)
 
     def between(self, job: NodeId, src: NodeId, dst: NodeId | None) -> list[ColumnEdge]:
         numbers = self.number(job), self.number(src), dst and self.number(dst)
-        return self._column_edges("job = ? AND src = ? AND dst IS ?", *numbers)
+        return self.column_edges("job = ? AND src = ? AND dst IS ?", *numbers)
+
+    def passing(self, job: NodeId) -> list[ColumnEdge]:
+        """The edges that have a waypoint in this routine or ephemeral model."""
+        where = "e.id IN (SELECT edge FROM waypoints WHERE name = ? AND namespace = ?)"
+        return self.column_edges(where, job.name, job.namespace)
 
     def references_to(self, place: Place) -> list[Reference]:
         """With no column, those that name the dataset itself."""
-        found = self.records(Reference, "name_references", "dataset = ?", self.number(place.node))
+        found = self.references("dataset = ?", self.number(place.node))
         return [reference for reference in found if reference.column == place.column]
+
+    def references_in(self, source: str, file: str) -> list[Reference]:
+        return self.references("file = ? AND source = ?", file, source)
 
     def gaps_about(self, node: NodeId) -> list[Gap]:
         return self.records(Gap, "gaps", "job = ?1 OR dataset = ?1", self.number(node))
@@ -115,24 +175,9 @@ class Store:
     def _job(self, node: NodeId) -> Job | None:
         return next(iter(self.records(Job, "jobs", "node = ?", self.number(node))), None)
 
-    def _column_edges(self, where: str, *arguments: object) -> list[ColumnEdge]:
-        rows = self.database.execute(_COLUMN_EDGES.format(where), arguments)
-        return [
-            ColumnEdge(
-                self.node(job),
-                None if src is None else self.node(src),
-                src_column,
-                None if dst is None else self.node(dst),
-                dst_column,
-                Role(role),
-                text,
-                bool(named),
-                Basis(Confidence(tier), why, bool(interpolated)),
-                Evidence(*at),
-                Position(position),
-            )
-            for job, src, src_column, dst, dst_column, role, text, named, tier, why, interpolated, *at, position in rows
-        ]
+
+def _basis(confidence: str, reason: str, interpolated: int) -> Basis:
+    return Basis(Confidence(confidence), reason, bool(interpolated))
 
 
 def _of_kinds(edges: Iterable[Edge], kinds: tuple[EdgeKind, ...]) -> list[Edge]:

@@ -1,24 +1,20 @@
-"""Reads the whole graph back from graph.sqlite."""
+"""Opens graph.sqlite, and reads the whole graph back from it."""
 
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 
-from lineage_pipeline.core.model.confidence import Basis, Confidence
-from lineage_pipeline.core.model.edges import ColumnEdge, Edge, Position, Role
+from lineage_pipeline.core.model.edges import Edge
 from lineage_pipeline.core.model.errors import LineageError
 from lineage_pipeline.core.model.gaps import Gap
 from lineage_pipeline.core.model.graph import FileRecord, Graph, Source
-from lineage_pipeline.core.model.nodes import Dataset, Evidence, Job, NodeId
+from lineage_pipeline.core.model.nodes import Dataset, Job
 from lineage_pipeline.core.model.redacted_graph import RedactedGraph
-from lineage_pipeline.core.model.references import Reference
-from lineage_pipeline.graph.store.layout import APPLICATION_ID, FORMAT_VERSION
-
-_T = TypeVar("_T")
+from lineage_pipeline.graph.store.layout import APPLICATION_ID, FORMAT_1_ADDITIONS, FORMAT_VERSION
+from lineage_pipeline.graph.store.lookup import Store
 
 
 def read_database(path: Path) -> RedactedGraph:
@@ -27,10 +23,12 @@ def read_database(path: Path) -> RedactedGraph:
 
 
 def open_database(path: Path) -> sqlite3.Connection:
+    """Read-only. A file of format 1 looks like one of today's format that has no references and no positions."""
     with reading(path):
         database = sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)
         try:
-            _check_format(database, path)
+            if _format_of(database, path) == 1:
+                database.executescript(FORMAT_1_ADDITIONS)
         except BaseException:
             database.close()
             raise
@@ -38,8 +36,18 @@ def open_database(path: Path) -> sqlite3.Connection:
 
 
 def whole_graph(database: sqlite3.Connection) -> RedactedGraph:
-    (redaction_count,) = database.execute("SELECT value FROM meta WHERE key = 'redaction_count'").fetchone()
-    return RedactedGraph(_graph(database), redaction_count)
+    store = Store(database)
+    graph = Graph(
+        sources=tuple(store.records(Source, "sources")),
+        files=tuple(store.records(FileRecord, "files")),
+        datasets=tuple(store.records(Dataset, "datasets")),
+        jobs=tuple(store.records(Job, "jobs")),
+        edges=tuple(store.records(Edge, "edges")),
+        column_edges=tuple(store.column_edges()),
+        gaps=tuple(store.records(Gap, "gaps")),
+        references=tuple(store.references()),
+    )
+    return RedactedGraph(graph, store.values("SELECT value FROM meta WHERE key = 'redaction_count'")[0])
 
 
 @contextmanager
@@ -50,53 +58,10 @@ def reading(path: Path | None) -> Iterator[None]:
         raise LineageError(f"Cannot read the graph in {path}: {error}.") from error
 
 
-def _check_format(database: sqlite3.Connection, path: Path) -> None:
+def _format_of(database: sqlite3.Connection, path: Path) -> int:
     if database.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
         raise LineageError(f"{path} is not a lineage graph.")
     (version,) = database.execute("PRAGMA user_version").fetchone()
-    if version != FORMAT_VERSION:
-        raise LineageError(f"{path} has format {version}, and this release reads format {FORMAT_VERSION}. Scan again.")
-
-
-def _graph(database: sqlite3.Connection) -> Graph:
-    def records(table: str, kind: type[_T]) -> tuple[_T, ...]:
-        decode = msgspec.json.Decoder(kind).decode
-        return tuple(decode(record) for (record,) in database.execute(f"SELECT record FROM {table} ORDER BY id"))
-
-    return Graph(
-        sources=records("sources", Source),
-        files=records("files", FileRecord),
-        datasets=records("datasets", Dataset),
-        jobs=records("jobs", Job),
-        edges=records("edges", Edge),
-        column_edges=_column_edges(database),
-        gaps=records("gaps", Gap),
-        references=records("name_references", Reference),
-    )
-
-
-def _column_edges(database: sqlite3.Connection) -> tuple[ColumnEdge, ...]:
-    nodes = {n: NodeId(*name) for n, *name in database.execute("SELECT id, namespace, name FROM nodes")}
-    expressions = dict(database.execute("SELECT * FROM expressions"))
-    evidence = {n: Evidence(*fields) for n, *fields in database.execute("SELECT * FROM evidence")}
-    bases = {
-        n: Basis(Confidence(confidence), reason, bool(interpolated))
-        for n, confidence, reason, interpolated in database.execute("SELECT * FROM bases")
-    }
-    rows = database.execute("SELECT * FROM column_edges ORDER BY id")
-    return tuple(
-        ColumnEdge(
-            job=nodes[job],
-            src=nodes.get(src),
-            src_column=src_column,
-            dst=nodes.get(dst),
-            dst_column=dst_column,
-            role=Role(role),
-            expression=expressions[expression],
-            named=bool(named),
-            basis=bases[basis],
-            evidence=evidence[cited],
-            position=Position(position),
-        )
-        for _, job, src, src_column, dst, dst_column, role, expression, named, basis, cited, position in rows
-    )
+    if not 1 <= version <= FORMAT_VERSION:
+        raise LineageError(f"{path} has format {version}, and this release reads up to {FORMAT_VERSION}. Scan again.")
+    return int(version)
