@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from functools import cache
+from typing import NamedTuple
 
 from lineage_pipeline.compiler.identity.engines import GENERIC
 
@@ -171,27 +172,42 @@ def _is_whole(code: str, start: int, end: int) -> bool:
     return not (_JOINED.match(code, start - 1) or _JOINED.match(code, end - 1))
 
 
+class _Votes(NamedTuple):
+    """`against` counts the files whose marks strongly suggest another dialect than this one."""
+
+    in_favour: Counter[str]
+    against: Counter[str]
+
+    @staticmethod
+    def of_file(weights: Mapping[str, int]) -> "_Votes":
+        best = max(weights.values(), default=0)
+        in_favour = Counter({name: min(best, _STRONG) for name, weight in weights.items() if weight == best})
+        return _Votes(in_favour, Counter(name for name in _PREFERENCE if best - weights.get(name, 0) >= _STRONG))
+
+    def dialect(self, inherited: str) -> str:
+        winner = max(_PREFERENCE, key=self.in_favour.__getitem__)
+        outvoted = self.against[inherited] and self.in_favour[winner] > 2 * self.in_favour[inherited]
+        return winner if self.in_favour and (inherited == GENERIC or outvoted) else inherited
+
+
 def choose_dialects(hints: Mapping[str, Mapping[str, int]]) -> dict[str, str]:
     """Folders vote, from the root down. A folder or a file leaves its parent's dialect only on strong marks."""
-    votes: dict[str, Counter[str]] = defaultdict(Counter)
-    marked: dict[str, Counter[str]] = defaultdict(Counter)
-    for path, weights in hints.items():
-        best = max(weights.values(), default=0)
-        for place in _places(path):
-            votes[place].update({name: min(best, _STRONG) for name, weight in weights.items() if weight == best})
-            marked[place].update(name for name in _PREFERENCE if best - weights.get(name, 0) >= _STRONG)
-    chosen: dict[str, str] = {}
-    for path in hints:
-        dialect = GENERIC
-        for place in _places(path):
-            if place not in chosen:
-                winner = max(_PREFERENCE, key=votes[place].__getitem__)
-                outvoted = marked[place][dialect] and votes[place][winner] > 2 * votes[place][dialect]
-                chosen[place] = winner if votes[place] and (dialect == GENERIC or outvoted) else dialect
-            dialect = chosen[place]
-    return {path: chosen[path] for path in hints}
+    # Files of one folder mostly have the same marks, and those are counted together.
+    kinds = {path: (path[: path.rfind("/") + 1], tuple(weights.items())) for path, weights in hints.items()}
+    counts = Counter(kinds.values())
+    of_files = {kind: _Votes.of_file(dict(kind[1])) for kind in counts}
+    of_folders: defaultdict[str, _Votes] = defaultdict(lambda: _Votes(Counter(), Counter()))
+    for kind, count in counts.items():
+        for folder in _folders_down_to(kind[0]):
+            for total, own in zip(of_folders[folder], of_files[kind], strict=True):
+                total.update({name: votes * count for name, votes in own.items()})
+    dialects: dict[str, str] = {}
+    for folder in sorted(of_folders):
+        dialects[folder] = of_folders[folder].dialect(dialects[_folders_down_to(folder)[-2]] if folder else GENERIC)
+    chosen = {kind: votes.dialect(dialects[kind[0]]) for kind, votes in of_files.items()}
+    return {path: chosen[kind] for path, kind in kinds.items()}
 
 
-def _places(path: str) -> list[str]:
-    """The root, each folder on the way, and the file."""
-    return ["", *(path[:at] for at, character in enumerate(path) if character == "/"), path]
+def _folders_down_to(folder: str) -> list[str]:
+    """For `a/b/`: the root, `a/` and `a/b/`."""
+    return ["", *(folder[: at + 1] for at, character in enumerate(folder) if character == "/")]

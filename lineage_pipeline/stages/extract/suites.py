@@ -39,8 +39,8 @@ def suite_files(
     """
     paths = [*(file.path for file in files), *unread]
     tests = [path for path in paths if unread.get(path) == A_TEST or _TEST_BY_NAME.search(f"/{path.lower()}")]
-    layouts = (path[: found.end()] for path in paths if (found := _JVM_SUITE.search(path.lower())))
-    folders = {folder for path in paths for folder in _folders_above(path)}
+    folders = {folder for own in {path[: path.rfind("/") + 1] for path in paths} for folder in _folders_above(own)}
+    layouts = (folder[: found.end()] for folder in folders if (found := _JVM_SUITE.search(folder.lower())))
     fixtures = (folder for folder in folders if _holds_fixtures(folder, folders))
     suites = {*layouts, *fixtures, *(suite for test in tests for suite in _suites_of(test, folders))}
     if not suites:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec import Struct, field
@@ -117,7 +118,7 @@ def _release(
 ) -> Generation:
     masked = {node: remarks for node, remarks in redaction.remarks.items() if remarks.masked}
     safe = {**nodes, **{node: remarks.masked for node, remarks in masked.items() if remarks.masked}}
-    files = [record for node in sorted(safe) if (record := safe[node].record)]
+    files = sorted((own.record for own in safe.values() if own.record), key=attrgetter("source", "path", "status"))
     renamed = {node: new for node, remarks in masked.items() if (new := remarks.masked_id or node) != node}
     for node, own in [(renamed[node], safe.pop(node)) for node in sorted(renamed)]:
         namesakes = [OpenRows.of(node, rows) for rows in (safe.get(node), own) if rows]

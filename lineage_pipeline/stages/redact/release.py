@@ -1,6 +1,7 @@
 """Turns checked rows into a generation of the graph, and settles what only the whole of it shows."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from operator import itemgetter
 
 from msgspec.structs import replace
 
@@ -22,11 +23,13 @@ def as_generation(
     personal: Mapping[NodeId, Sequence[PersonalColumn]],
     redaction_count: int,
 ) -> Generation:
-    ordered = sorted(nodes.items(), key=lambda pair: pair[0])
+    ordered = sorted(nodes.items(), key=itemgetter(0))
     has_idle_jobs = any(own.idle_job for own in nodes.values())
     used = set[NodeId]().union(*(own.uses for own in nodes.values())) if has_idle_jobs else set()
     datasets = {node: own.dataset for node, own in ordered if own.dataset}
-    jobs = {node: rows for node, own in ordered if (rows := _with_job(own) if node in used else own.rows)}
+    jobs = {
+        node: rows for node, own in ordered if (rows := _with_job(own) if own.idle_job and node in used else own.rows)
+    }
     gaps = [gap for own in nodes.values() for gap in own.gaps]
     shown = {node for node, own in nodes.items() if own.has_job or (own.idle_job and node in used)} if gaps else set()
     tidied = with_spelled_words(_tidied(gaps, shown, datasets), datasets, words)
@@ -34,10 +37,8 @@ def as_generation(
     return Generation(sources, files, datasets, jobs, uses, tidied, personal, redaction_count)
 
 
-def _with_job(own: NodeRows) -> Packed[JobRows] | None:
+def _with_job(own: NodeRows) -> Packed[JobRows]:
     """A job without edges is in the graph when another job runs it."""
-    if own.idle_job is None:
-        return own.rows
     return Packed(JobRows, replace(own.rows.value if own.rows else JobRows(), job=own.idle_job))
 
 

@@ -185,7 +185,8 @@ def _order_in_job(edge: ColumnEdge) -> tuple[object, ...]:
 
 def _used(edges: Iterable[Edge], column_edges: Collection[ColumnEdge]) -> set[NodeId]:
     ends = {*map(attrgetter("src"), column_edges), *map(attrgetter("dst"), column_edges)}
-    return {*filter(None, ends), *(edge.node for edge in edges if edge.kind not in JOB_EDGES)}
+    ends.update(node for edge in edges if edge.kind not in JOB_EDGES for node in (edge.node, *edge.feeds))
+    return set(filter(None, ends))
 
 
 def _datasets(tables: Mapping[NodeId, Folded], used: set[NodeId], files: set[NodeId]) -> dict[NodeId, Dataset]:

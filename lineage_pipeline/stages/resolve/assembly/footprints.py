@@ -4,10 +4,9 @@ Most rows come from one unit alone. Some come from several: if a view is `SELECT
 an edge to the view's job. So the view's file *ties* the view, and every file that *touches* the view joins its region.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain
-from operator import attrgetter
+from itertools import chain, compress
+from operator import attrgetter, not_
 
 from msgspec import Struct
 
@@ -22,6 +21,7 @@ from lineage_pipeline.stages.resolve.linking.index import Entry, Index, IndexedF
 from lineage_pipeline.stages.resolve.linking.linker import LinkedUnit
 from lineage_pipeline.stages.resolve.rows import owner_of
 
+_LONGEST_CHAIN = 24
 _job, _src, _dst = attrgetter("job"), attrgetter("src"), attrgetter("dst")
 
 
@@ -91,35 +91,32 @@ def _tied_by(linked: Linked) -> Iterator[NodeId]:
 
 def region_around(
     changed: Iterable[Footprint], files: Mapping[NodeId, Footprint], tables: Iterable[Footprint]
-) -> tuple[set[NodeId], set[NodeId]]:
-    """The files that are tied to these footprints at any distance, and all the nodes that they touch."""
-    members: list[tuple[NodeId | None, Footprint]] = [*files.items(), *((None, table) for table in tables)]
-    touching: defaultdict[NodeId, list[int]] = defaultdict(list)
-    for number, (_, footprint) in enumerate(members):
-        for node in footprint.touches:
-            touching[node].append(number)
-    with_starts = [(start, number) for number, (_, own) in enumerate(members) for start in own.tied_starts]
-    joined: set[int] = set()
+) -> tuple[set[NodeId], set[NodeId]] | None:
+    """The files that are tied to these footprints at any distance, and all the nodes that they touch.
+
+    None if the ties lead on for so long that it is quicker to assemble the whole estate.
+    """
+    outside: list[tuple[NodeId | None, Footprint]] = [*files.items(), *((None, table) for table in tables)]
+    joined: set[NodeId] = set()
     touched: set[NodeId] = set()
-    tied: set[NodeId] = set()
     pending = list(changed)
-    while pending:
+    for _ in range(_LONGEST_CHAIN):
         newly_touched = {node for footprint in pending for node in footprint.touches} - touched
         newly_tied = {node for footprint in pending for node in footprint.ties}
-        newly_tied.update(_starting_with([start for own in pending for start in own.tied_starts], touching))
-        found = {number for node in newly_tied - tied for number in touching.get(node, ())}
-        near = {number for node in newly_touched for number in touching.get(node, ())} - found - joined
-        found.update(number for number in near if not newly_touched.isdisjoint(members[number][1].ties))
-        if with_starts:
-            ordered = sorted(newly_touched)
-            found.update(number for start, number in with_starts if any(starting_with(start, ordered)))
+        if starts := [start for footprint in pending for start in footprint.tied_starts]:
+            others = sorted({node for _, footprint in outside for node in footprint.touches})
+            newly_tied.update(node for start in starts for node in starting_with(start, others))
         touched |= newly_touched
-        tied |= newly_tied
-        pending = [members[number][1] for number in found - joined]
-        joined |= found
-    return {file for number in joined if (file := members[number][0])}, touched
-
-
-def _starting_with(starts: list[NodeId], nodes: Iterable[NodeId]) -> Iterator[NodeId]:
-    ordered = sorted(nodes) if starts else []
-    return (node for start in starts for node in starting_with(start, ordered))
+        ordered, is_apart, is_untouched = sorted(newly_touched), newly_tied.isdisjoint, newly_touched.isdisjoint
+        stays_outside = [
+            is_apart(own.touches)
+            and is_untouched(own.ties)
+            and not (own.tied_starts and any(any(starting_with(start, ordered)) for start in own.tied_starts))
+            for _, own in outside
+        ]
+        if all(stays_outside):
+            return joined, touched
+        found = list(compress(outside, map(not_, stays_outside)))
+        joined.update(file for file, _ in found if file)
+        pending, outside = [footprint for _, footprint in found], list(compress(outside, stays_outside))
+    return None

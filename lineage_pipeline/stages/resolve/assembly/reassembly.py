@@ -58,17 +58,17 @@ class Reassembly:
         if (job_names := self._job_names()) != earlier.job_names:
             changed_files.update(file for file, footprint in earlier.footprints.items() if footprint.links_jobs)
         changed = [*self._renew_files(changed_files), *self._renew_tables(self._links.changed_subjects)]
-        nodes, spans_estate = earlier.nodes, earlier.spans_estate
-        if changed and not spans_estate:
-            tables = (table.footprint for table in self._tables.values() if table.footprint)
-            files, touched = region_around(changed, self._footprints, tables)
-            assembled = assemble(self._region(files, touched), options)
-            if not (spans_estate := assembled.spans_estate):
-                nodes = self._with_rows(assembled, touched)
-        if changed and spans_estate:
-            assembled = assemble(self._region(self._footprints.keys(), None), options)
-            nodes, spans_estate = self._with_rows(assembled, earlier.nodes.keys()), assembled.spans_estate
+        nodes, spans_estate = self._rows_after(changed, options) if changed else (earlier.nodes, earlier.spans_estate)
         return Assembly(nodes, self._footprints, self._tables, job_names, spans_estate)
+
+    def _rows_after(self, changed: list[Footprint], options: AssemblyOptions) -> tuple[Mapping[NodeId, NodeRows], bool]:
+        tables = (table.footprint for table in self._tables.values() if table.footprint)
+        if not self._earlier.spans_estate and (found := region_around(changed, self._footprints, tables)):
+            files, touched = found
+            if not (assembled := assemble(self._region(files, touched), options)).spans_estate:
+                return self._with_rows(assembled, touched), False
+        assembled = assemble(self._region(self._footprints.keys(), None), options)
+        return self._with_rows(assembled, self._earlier.nodes.keys()), assembled.spans_estate
 
     def _job_names(self) -> str:
         return digest(msgspec.msgpack.encode([(entry.job, entry.unit.labels) for entry in self._index.entries]))
@@ -110,15 +110,13 @@ class Reassembly:
         region = Region(self._index, files, units, histories, tables)
         if touched is None:
             return region
-        outside = (own.uses for node, own in self._earlier.nodes.items() if own.uses and node not in touched)
+        near = (pair for pair in self._earlier.nodes.items() if not touched.isdisjoint(pair[1].uses))
+        used = {used for node, own in near if node not in touched for used in own.uses}
         known_files = (footprint.files for footprint in self._footprints.values() if footprint.files)
         return region._replace(
-            used_elsewhere=touched.intersection(set[NodeId]().union(*outside)) - self._job_ids(),
+            used_elsewhere=(touched & used) - {entry.job for file in files for entry in file.entries},
             files_elsewhere=touched.intersection(set[NodeId]().union(*known_files)),
         )
-
-    def _job_ids(self) -> set[NodeId]:
-        return {entry.job for entry in self._index.entries}
 
     def _with_rows(self, assembled: Assembled, replaced: Collection[NodeId]) -> dict[NodeId, NodeRows]:
         """Rows that come out as they were stay the same objects, which is how later steps tell what has changed."""
