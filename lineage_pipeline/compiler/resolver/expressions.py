@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from itertools import zip_longest
 
 from msgspec.structs import replace
 
@@ -18,10 +19,13 @@ from lineage_pipeline.compiler.resolver.values import (
     Relation,
     Row,
     Slot,
+    Spelling,
     Value,
     distinct,
+    outranks,
 )
 from lineage_pipeline.core.model.edges import DIRECT_ROLES, Role
+from lineage_pipeline.core.model.references import ReferenceRole
 from lineage_pipeline.core.plan.query import (
     Call,
     Compute,
@@ -31,11 +35,13 @@ from lineage_pipeline.core.plan.query import (
     Plan,
     Record,
     Ref,
+    Select,
     Star,
     Subquery,
     Unknown,
     Variable,
 )
+from lineage_pipeline.core.text.span import Span
 
 
 class Expressions:
@@ -65,16 +71,46 @@ class Expressions:
                 return self.names.unknown(0)
 
     def arguments(self, call: Call, scope: Scope) -> Arguments:
-        return [(argument.name, self.value(argument.value, scope)) for argument in call.arguments]
+        return [(argument.name, self.used(argument.value, scope, Role.TRANSFORMATION)) for argument in call.arguments]
+
+    def used(self, expr: Expr, scope: Scope, role: Role) -> Value:
+        """The value of an expression that is about to be used in `role`."""
+        names, outer = self.names, self.names.role
+        names.role = role if outranks(role, outer) else outer
+        value = self.value(expr, scope)
+        names.role = outer
+        return value
 
     def item(self, item: Item, scope: Scope) -> Value:
         """An output column. One with no source keeps its expression."""
-        value = self.value(item.value, scope, item.text)
-        if any(origin.role in DIRECT_ROLES and origin.table is not PARAMETERS for origin in value.origins):
-            return value
+        names, findings = self.names, self._session.findings
+        outer, names.expression = names.expression, item.span
+        value = self._as_named_by(item, self.value(item.value, scope, item.text))
+        names.expression = outer
+        for origin in value.origins:
+            if origin.role in DIRECT_ROLES and origin.table is not PARAMETERS:
+                return value
         text = item.text or (".".join(item.value.parts) if isinstance(item.value, Ref | Variable) else "")
-        constant = Origin(CONSTANT, ROWS, Role.TRANSFORMATION, self._session.findings.site, item.line, trail=(text,))
-        return Value((*value.origins, constant), value.fields, value.stated)
+        evidence = findings.cite(item.line, span=item.span)
+        constant = Origin(
+            CONSTANT, ROWS, Role.TRANSFORMATION, findings.site, item.line, trail=(text,), evidence=evidence
+        )
+        return replace(value, origins=(*value.origins, constant))
+
+    def _as_named_by(self, item: Item, value: Value) -> Value:
+        """`a` and `CAST(a AS int)` hand a column's name on, while `a AS a` gives a name of its own."""
+        file, ref = self._session.findings.file, item.value
+        if item.name_span and isinstance(ref, Compute) and len(ref.operands) == 1:
+            ref = ref.operands[0][1]
+        if not isinstance(ref, Ref) or ref.parts[-1].lower() != item.name.lower():
+            return value.renamed(Spelling.given(item.name, file, item.name_span))
+        span = ref.spans[-1] if ref.spans else None
+        if item.name_span not in (None, span):
+            return value.renamed(Spelling.given(item.name, file, item.name_span))
+        if span is None:
+            return value
+        spelling = Spelling(item.name, file, span, value.spelling.alias if value.spelling else None)
+        return Value(value.origins, value.fields, value.stated, value.columns, spelling)
 
     def select_list(self, items: Iterable[Item | Star], scope: Scope, *, names_outputs: bool = False) -> list[Slot]:
         """With `names_outputs`, each item can use the names of those before it."""
@@ -93,19 +129,20 @@ class Expressions:
         origins: list[Origin] = []
         shapes: list[Value] = []
         for role, operand in compute.operands:
-            value = self.value(operand, scope)
+            value = self.used(operand, scope, role)
             if compute.keeps_shape and role in DIRECT_ROLES and (value.fields or value.stated or shapes):
                 shapes.append(value.through(role, text))
             else:
                 origins += dissolved(value.origins, role, text)
         if not shapes:
-            return Value(distinct(origins))
+            computed = Value(distinct(origins))
+            return computed.named_like(value) if len(compute.operands) == 1 else computed  # A cast keeps the name.
         shaped = unite_values(shapes)
         sourced = tuple(origin for origin in shaped.origins if origin.table is not CONSTANT)
         return Value(sourced, shaped.fields, shaped.stated).plus(origins)
 
     def _subquery(self, subquery: Subquery, scope: Scope, text: str) -> Value:
-        relation = self._rows(subquery.plan, scope)
+        relation = self._rows(_without_stars(subquery.plan) if subquery.rows_only else subquery.plan, scope)
         if subquery.rows_only:
             return Value(relation.effects)
         slots = relation.row.visible()
@@ -114,23 +151,46 @@ class Expressions:
         return record_of(relation.row, text).plus(relation.effects)
 
     def _star(self, star: Star, scope: Scope) -> list[Slot]:
-        row = Row(self._starred(star, scope).visible()).seen_at(star.line, self._session.findings.site)
-        inside = Scope(Relation(row))
-        renames = [(old, new) for old, new in star.rename if not star.lenient or _may_have(row, old.parts[-1])]
-        renamed = {old.parts[-1].lower(): new for old, new in renames}
-        replaced = {item.name.lower(): Slot(item.name, self.item(item, scope)) for item in (*star.replace, *star.sets)}
-        for ref in (*(() if star.lenient else star.exclude), *(Ref((item.name,), item.line) for item in star.replace)):
-            self._mention(ref, row)
-        for old, new in renames:
-            kept = replaced.get(old.parts[-1].lower())
-            value = kept.value if kept else self.names.resolve(Ref(old.parts[-1:], old.line), inside)
-            replaced[old.parts[-1].lower()] = Slot(new, value)
-        slots = _replacing(row.without(ref.parts[-1] for ref in star.exclude), replaced, renamed)
+        findings = self._session.findings
+        spelling = Spelling("", findings.file, star.span.generated() if star.span else Span(star.line))
+        evidence = findings.cite(star.line, span=star.span)
+        row = Row(self._starred(star, scope).visible()).seen_at(star.line, findings.site, evidence, spelling)
+        is_modified = star.exclude or star.replace or star.rename or star.sets
+        slots = self._modified(star, row, scope) if is_modified else list(row.slots)
         if star.pattern is not None:
             slots = [slot for slot in slots if slot.open or re.search(star.pattern, slot.name, re.IGNORECASE)]
         if star.computed_as:
             slots = list(Row(slots).through(star.role, star.computed_as).slots)
+        for slot in slots:
+            if slot.value.spelling is spelling and not slot.open:
+                findings.references.use(spelling.file, spelling.span, slot.value, slot.name, ReferenceRole.READ)
         return slots
+
+    def _modified(self, star: Star, row: Row, scope: Scope) -> list[Slot]:
+        """The star's columns after its EXCEPT, REPLACE and RENAME."""
+        findings, inside = self._session.findings, Scope(Relation(row))
+        replaced = {item.name.lower(): Slot(item.name, self.item(item, scope)) for item in (*star.replace, *star.sets)}
+        for ref in star.exclude:
+            for value in row.values_named(ref.parts[-1]):
+                if not star.lenient:
+                    self.names.named(value, ref, len(ref.parts) - 1)
+                elif ref.spans:
+                    findings.references.use(findings.file, ref.spans[-1], value, ref.parts[-1], ReferenceRole.READ)
+        for item in star.replace:  # The new value keeps the column's name.
+            ref = Ref((item.name,), item.line, (item.name_span,) if item.name_span else ())
+            for value in row.values_named(item.name):
+                slot = replaced[item.name.lower()]
+                named = replace(slot.value, columns=self.names.named(value, ref, 0).columns)
+                replaced[item.name.lower()] = replace(slot, value=named)
+        renamed = {}
+        for (old, new), span in zip_longest(star.rename, star.rename_spans):
+            if not star.lenient or _may_have(row, old.parts[-1]):
+                kept = replaced.get(key := old.parts[-1].lower())
+                value = (
+                    kept.value if kept else self.names.resolve(Ref(old.parts[-1:], old.line, old.spans[-1:]), inside)
+                )
+                renamed[key], replaced[key] = new, Slot(new, value.renamed(Spelling.given(new, findings.file, span)))
+        return _replacing(row.without(ref.parts[-1] for ref in star.exclude), replaced, renamed)
 
     def _starred(self, star: Star, scope: Scope) -> Row:
         if star.of is None:
@@ -138,16 +198,16 @@ class Expressions:
         if isinstance(star.of, Ref):
             for level in scope.outwards():
                 if owner := level.range(star.of.parts):
+                    self.names.qualifier(owner, star.of, len(star.of.parts) - 1)
                     return owner.row if owner.element is None else fields_of(owner.element)
         return fields_of(self.value(star.of, scope))
 
-    def _mention(self, ref: Ref, row: Row) -> None:
-        """EXCEPT and REPLACE name a column that they then drop."""
-        name = ref.parts[-1]
-        owners = row.could_have(name)
-        values = [slot.value for slot in row.named(name)] or ([owners[0].take(name)] if len(owners) == 1 else [])
-        for value in values:
-            self.names.named(value, name, ref.line)
+
+def _without_stars(plan: Plan) -> Plan:
+    """`EXISTS (SELECT * ...)` takes no columns."""
+    if not isinstance(plan, Select) or plan.distinct or any(clause.position for clause in plan.clauses):
+        return plan
+    return replace(plan, items=tuple(item for item in plan.items if not isinstance(item, Star) or item.of))
 
 
 def _means_the_input(item: Item, scope: Scope) -> bool:

@@ -1,4 +1,4 @@
-"""Collects a unit's edges and gaps, and cites a line for each."""
+"""Collects a unit's edges, gaps and references, and cites a place for each."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -8,14 +8,28 @@ from msgspec.structs import replace
 
 from lineage_pipeline.compiler.identity.holes import has_hole
 from lineage_pipeline.compiler.identity.unknown import UNKNOWN_NAMESPACE
-from lineage_pipeline.compiler.resolver.environment import Export, Script, Sink
-from lineage_pipeline.compiler.resolver.values import ALL, ANY, CONSTANT, PARAMETERS, ROWS, Origin, Row, Site, Slot
+from lineage_pipeline.compiler.resolver.environment import Export, Script, Sink, Table
+from lineage_pipeline.compiler.resolver.references import References
+from lineage_pipeline.compiler.resolver.values import (
+    ALL,
+    ANY,
+    CONSTANT,
+    PARAMETERS,
+    ROWS,
+    JobFile,
+    Origin,
+    Row,
+    Site,
+    Slot,
+)
 from lineage_pipeline.core.model.confidence import LITERAL, Basis, Confidence
 from lineage_pipeline.core.model.edges import DIRECT_ROLES, ROW_ROLES, ColumnEdge, Edge, EdgeKind, Position, Role
 from lineage_pipeline.core.model.gaps import Gap, GapCode
 from lineage_pipeline.core.model.nodes import NO_ANNOTATIONS, Annotations, Dataset, Evidence, NodeId
-from lineage_pipeline.core.model.references import Reference
+from lineage_pipeline.core.model.references import Reference, ReferenceRole
+from lineage_pipeline.core.plan.query import Location, Name
 from lineage_pipeline.core.text.lines import file_line
+from lineage_pipeline.core.text.span import Span
 
 HOLE = Basis(Confidence.SPECULATIVE, "part of the name is only known at run time", interpolated=True)
 
@@ -110,6 +124,7 @@ class Destination(Struct, frozen=True):
 class Findings:
     def __init__(self) -> None:
         self.site = Site(0, 0)
+        self.references = References()
         self.exports: list[Export] = []
         self.sinks: dict[Sink, None] = {}
         self.files: set[NodeId] = set()
@@ -117,6 +132,7 @@ class Findings:
         self.places: dict[Dataset, None] = {}
         self.temporary_tables: dict[Temporary, None] = {}
         self._scripts: list[tuple[Script, dict[int, str]]] = []
+        self._files: list[JobFile] = []
         self._edges: dict[tuple[NodeId, EdgeKind, NodeId], tuple[Basis, Evidence]] = {}
         self._feeds: dict[tuple[NodeId, NodeId], set[NodeId]] = defaultdict(set)
         self._named_targets: dict[tuple[NodeId, NodeId], set[str]] = defaultdict(set)
@@ -138,14 +154,38 @@ class Findings:
     def enter(self, script: Script, snippets: dict[int, str]) -> None:
         """What follows happens in this file, until `site` is set back."""
         self._scripts.append((script, snippets))
+        self._files.append(JobFile(script.job, script.source, script.path))
         self.site = Site(len(self._scripts) - 1, 0)
 
     @property
     def script(self) -> Script:
         return self._scripts[self.site.file][0]
 
-    def cite(self, line: int, site: Site | None = None) -> Evidence:
+    @property
+    def file(self) -> JobFile:
+        return self._files[self.site.file]
+
+    def for_references(self) -> "Findings":
+        """Findings at the same site, of which only the references are kept."""
+        other = Findings()
+        other.site, other.references = self.site, self.references
+        other._scripts, other._files = self._scripts, self._files
+        return other
+
+    def refer(self, name: Name | Location, table: Table, role: ReferenceRole) -> None:
+        self.references.table(self.file, name, table.key.id, role, table.basis)
+
+    def cite_origin(self, origin: Origin) -> Evidence:
+        return origin.evidence or self.cite(origin.line, origin.site)
+
+    def cite(self, line: int, site: Site | None = None, span: Span | None = None) -> Evidence:
+        """A span counts if it starts on that line, since the snippet is the line's."""
         site = site or self.site
+        if span and span.position and span.line == line:
+            script, snippets = self._scripts[site.file]
+            if not span.file or span.file == script.path:
+                stretch = span.position, file_line(span.end_line), span.end_position
+                return Evidence(script.source, script.path, file_line(line), snippets.get(line, ""), *stretch)
         place = (site.file, line or site.line)
         if (evidence := self._citations.get(place)) is None:
             script, snippets = self._scripts[site.file]
@@ -175,6 +215,7 @@ class Findings:
         site: Site | None = None,
         *,
         job: NodeId | None = None,
+        evidence: Evidence | None = None,
     ) -> None:
         """A job has one edge of a kind to a node, which cites its first grounded use, else its first."""
         if _is_unknown(node):
@@ -184,9 +225,13 @@ class Findings:
         key = (job or self.script.job, kind, node)
         known = self._edges.get(key)
         if known is None or (basis == LITERAL and known[0] != LITERAL):
-            self._edges[key] = (basis, self.cite(line, site))
+            self._edges[key] = (basis, evidence or self.cite(line, site))
         if kind is EdgeKind.WRITES:
             self._targets.setdefault(self.site, node)
+
+    def edge_to(self, kind: EdgeKind, table: Table, name: Name | Location) -> None:
+        """A read or a write, which cites the table's name."""
+        self.edge(kind, table.key.id, table.basis, name.line, evidence=self.cite(name.line, span=name.span))
 
     def read_rows(self, table: NodeId, *, only: bool) -> None:
         """Notes whether this statement reads the table with ONLY wherever it reads it."""
@@ -241,7 +286,7 @@ class Findings:
         lacks = tuple(sorted(slot.lacks.union(other.name.lower() for other in row.slots if not other.open)))
         for origin in slot.value.origins:
             if to.table and origin.column == ANY and origin.role is Role.IDENTITY and not _is_unknown(origin.table):
-                basis, evidence = origin.basis.weakest(to.basis), self.cite(origin.line, origin.site)
+                basis, evidence = origin.basis.weakest(to.basis), self.cite_origin(origin)
                 self._open_stars[OpenStar(self.script.job, origin.table, to.table, lacks, basis, evidence)] = None
 
     def _flow(self, origin: Origin, to: Destination, column: str) -> None:
@@ -256,7 +301,7 @@ class Findings:
         if _is_unknown(to.table):  # The columns are used all the same, as in a bare SELECT.
             to = Destination(None, to.basis)
         if column or origin.table != to.table:
-            self.edge(EdgeKind.READS, origin.table, origin.basis, origin.line, origin.site)
+            self.edge(EdgeKind.READS, origin.table, origin.basis, origin.line, origin.site, evidence=origin.evidence)
             if to.table:
                 self._feeds[self.script.job, origin.table].add(to.table)
         if origin.column in (ANY, ALL):
@@ -284,9 +329,9 @@ class Findings:
     def _column_edge(self, job: NodeId, origin: Origin, to: Destination, column: str) -> None:
         if _is_unknown(origin.table) or _is_unknown(to.table):
             return
-        evidence = self.cite(origin.line, origin.site)
+        evidence = self.cite_origin(origin)
         src = origin.table if origin.table.namespace else None
-        key = (job, src, origin.column, to.table, column, origin.role, evidence)
+        key = (job, src, origin.column, to.table, column, origin.role, evidence.file, evidence.line, evidence.snippet)
         if (known := self._column_edges.get(key)) and (known.named or not origin.named):
             return
         basis = origin.basis.weakest(to.basis)
@@ -316,7 +361,7 @@ class Findings:
         columns, stars = tuple(self._column_edges.values()), tuple(self._open_stars)
         files, links = tuple(sorted(self.files)), tuple(self.job_links)
         linked = Linked(edges, columns, stars, tuple(self._gaps), files, links, tuple(self.places))
-        linked = replace(linked, temporary_tables=tuple(self.temporary_tables))
+        linked = replace(linked, temporary_tables=tuple(self.temporary_tables), references=self.references.all())
         return replace(linked, only_reads=self._only_reads(), in_place=tuple(self._in_place))
 
     def _only_reads(self) -> tuple[OnlyRead, ...]:

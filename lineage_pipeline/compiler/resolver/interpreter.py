@@ -25,6 +25,7 @@ from lineage_pipeline.core.model.confidence import BY_END_OF_PATH
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import Dataset, NodeId
+from lineage_pipeline.core.model.references import ReferenceRole
 from lineage_pipeline.core.plan import steps
 from lineage_pipeline.core.plan.query import Name, Ref, Variable
 from lineage_pipeline.core.plan.steps import Body, Step
@@ -77,6 +78,12 @@ class Interpreter:
                 self._tables.define(step)
             case steps.Alter():
                 self._tables.alter(step)
+            case steps.Mention():
+                self._tables.mention(step)
+            case steps.MentionQuery():
+                relations = Relations(session.for_references())
+                relations.expressions.names.reference_role = step.role
+                relations.rows(step.plan, Scope())
             case steps.Adopt():
                 self._kinships.adopt(step)
             case steps.DefineServer():
@@ -220,6 +227,7 @@ class Interpreter:
     def _attach(self, step: steps.Attach) -> None:
         routines = self._session.routines(step.routine)
         table = self._session.dataset(step.table)
+        self._findings.refer(step.table, table, ReferenceRole.READ)
         if not routines:
             self._relations.expressions.calls.not_found(step.routine, "so what the trigger writes is missing")
         else:

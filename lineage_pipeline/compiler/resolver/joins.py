@@ -6,8 +6,9 @@ from lineage_pipeline.compiler.resolver.scope import Names, Scope
 from lineage_pipeline.compiler.resolver.session import Session
 from lineage_pipeline.compiler.resolver.unions import unite_values
 from lineage_pipeline.compiler.resolver.values import Origin, Relation, Row, Slot, Value
-from lineage_pipeline.core.model.edges import Role
+from lineage_pipeline.core.model.edges import ROW_ROLES, Role
 from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.nodes import Evidence
 from lineage_pipeline.core.plan.query import Joined, Ref, Side
 
 
@@ -25,13 +26,19 @@ def join_on_keys(left: Relation, right: Relation, joined: Joined, names: Names, 
     for key in keys:
         name = key.parts[0]
         sides = [names.column(key, Scope(side)) for side in (left, right)]
+        outer = names.expression, names.role
+        names.expression, names.role = None, Role.JOIN
         for value in sides:
-            seen = names.named(value, name, key.line) if joined.using else _at(value, key.line)
+            if joined.using:
+                seen = names.named(value, key, 0)
+            else:
+                names.use_unspelled(value, key, 0)
+                seen = _cited(value, session.findings.cite(key.line), key.line)
             effects += [origin.through(Role.JOIN, text) for origin in seen.origins]
-        if joined.side is Side.FULL:
-            merged[name.lower()] = Slot(name, unite_values(sides))
-        else:
-            merged[name.lower()] = Slot(name, sides[joined.side is Side.RIGHT])
+        names.expression, names.role = outer
+        both = unite_values(sides)  # From here on the name is that of both sides' columns.
+        kept = both if joined.side is Side.FULL else sides[joined.side is Side.RIGHT].named_like(both)
+        merged[name.lower()] = Slot(name, kept)
     if session.scoping.keys_first or left.row.open:
         slots = [*merged.values(), *_besides(left.row, merged)]
     else:
@@ -77,5 +84,6 @@ def _besides(row: Row, keys: dict[str, Slot]) -> list[Slot]:
     return [*row.without(keys).slots, *twins]
 
 
-def _at(value: Value, line: int) -> Value:
-    return Value(tuple(origin if origin.line else replace(origin, line=line) for origin in value.origins))
+def _cited(value: Value, join: Evidence, line: int) -> Value:
+    origins = (replace(origin, line=origin.line or line) for origin in value.origins)
+    return Value(tuple(origin if origin.role in ROW_ROLES else replace(origin, evidence=join) for origin in origins))

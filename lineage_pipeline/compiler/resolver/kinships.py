@@ -13,6 +13,7 @@ from lineage_pipeline.compiler.resolver.session import Session
 from lineage_pipeline.core.config.connections import ENGINES, server_name
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import Kinship
+from lineage_pipeline.core.model.references import ReferenceRole
 from lineage_pipeline.core.plan import steps
 from lineage_pipeline.core.plan.query import Name
 
@@ -35,6 +36,8 @@ class Kinships:
                 self._findings.gap(GapCode.STATEMENT_UNSUPPORTED, step.line, f"{reason}, since it is temporary")
             return
         child, parent = session.table(step.child), session.table(step.parent)
+        self._findings.refer(step.child, child, ReferenceRole.DEFINITION)
+        self._findings.refer(step.parent, parent, ReferenceRole.READ)
         if UNKNOWN_NAMESPACE not in (child.key.namespace, parent.key.namespace):
             session.alter(child, (SetParent(parent.key, step.kinship),))
             return

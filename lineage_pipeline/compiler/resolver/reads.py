@@ -1,10 +1,14 @@
 """The relation that a dataset yields when it is read."""
 
+from msgspec.structs import replace
+
 from lineage_pipeline.compiler.resolver.environment import Table
 from lineage_pipeline.compiler.resolver.session import Session
 from lineage_pipeline.compiler.resolver.values import ANY, ROWS, Origin, Relation, Row, Site, Slot, Value
 from lineage_pipeline.core.model.edges import EdgeKind, Role
 from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.nodes import Evidence
+from lineage_pipeline.core.model.references import ReferenceRole
 from lineage_pipeline.core.plan.query import Location, Name
 
 
@@ -12,23 +16,38 @@ def read_dataset(session: Session, source: Name | Location, is_target: bool = Fa
     table = session.dataset(source)
     session.findings.read_rows(table.key.id, only=isinstance(source, Name) and source.only)
     if not is_target:
-        session.findings.edge(EdgeKind.READS, table.key.id, table.basis, source.line)
+        session.findings.edge_to(EdgeKind.READS, table, source)
+    if not is_target or (source.span and source.span.spelling.verbatim):  # A write at the same place outranks this.
+        session.findings.refer(source, table, ReferenceRole.READ)
     if table.definition.session_rows:
         reason = f"{table.key.id.name} holds the rows of one session, which other code fills"
         session.findings.gap(GapCode.COLUMN_OWNER_UNKNOWN, source.line, reason, table.key.id)
-    return rows_of(table, session.findings.site, source.line)
+    return rows_of(table, session.findings.site, source.line, session.findings.cite(source.line, span=source.span))
 
 
-def rows_of(table: Table, site: Site, line: int) -> Relation:
+def rows_of(table: Table, site: Site, line: int, evidence: Evidence | None = None) -> Relation:
     """The columns have no line until the code names them or a star takes them."""
     node, schema = table.key.id, table.definition.schema
     basis = table.basis.weakest(table.columns_basis)
-    slots = [
-        Slot(column.name, Value((Origin(node, column.name, Role.IDENTITY, site, 0, basis),), None, column))
-        for column in schema.columns
-    ]
+    slots = []
+    for column in schema.columns:
+        origins = (Origin(node, column.name, Role.IDENTITY, site, 0, basis),)
+        slots.append(Slot(column.name, Value(origins, None, column, origins)))
     if not schema.complete:
-        rest = Value((Origin(node, ANY, Role.IDENTITY, site, 0, table.basis),))
-        slots = [Slot("", rest, open=True), *(Slot(slot.name, slot.value, position_unknown=True) for slot in slots)]
-    rows = Origin(node, ROWS, Role.FILTER, site, line, table.basis)
+        rest = (Origin(node, ANY, Role.IDENTITY, site, 0, table.basis),)
+        slots = [
+            Slot("", Value(rest, columns=rest), open=True),
+            *(Slot(slot.name, slot.value, position_unknown=True) for slot in slots),
+        ]
+    rows = Origin(node, ROWS, Role.FILTER, site, line, table.basis, evidence=evidence)
     return Relation(Row(slots, rows), (rows,))
+
+
+def named_after(row: Row, table: Table, site: Site) -> Row:
+    """A row whose names are those of the table's columns, whatever its values: a `%ROWTYPE`, or `excluded`."""
+
+    def named(slot: Slot) -> Slot:
+        column = Origin(table.key.id, ANY if slot.open else slot.name, Role.IDENTITY, site, 0, table.basis)
+        return replace(slot, value=replace(slot.value, columns=(column,), spelling=None))
+
+    return Row([*map(named, row.slots)])

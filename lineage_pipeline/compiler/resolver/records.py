@@ -35,10 +35,7 @@ def fields_of(value: Value) -> Row:
 
 
 def field_of(value: Value, name: str, text: str = "") -> Value:
-    if value.fields is not None:
-        if found := value.fields.named(name):
-            return found[0].value
-        if len(owners := value.fields.could_have(name)) == 1:
-            return owners[0].take(name)
+    if value.fields is not None and (found := value.fields.values_named(name)):
+        return found[0]
     stated = next((f for f in value.stated.fields if f.name.lower() == name.lower()), None) if value.stated else None
     return Value(tuple(dissolved(value.origins, Role.TRANSFORMATION, text)), stated=stated)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from msgspec.structs import replace
 
@@ -14,12 +15,14 @@ from lineage_pipeline.compiler.resolver.records import dissolved, fields_of
 from lineage_pipeline.compiler.resolver.scope import Scope
 from lineage_pipeline.compiler.resolver.session import Session
 from lineage_pipeline.compiler.resolver.unions import unite_by_name, unite_by_position, weight
-from lineage_pipeline.compiler.resolver.values import NOTHING, Origin, Range, Relation, Row, Slot, distinct
+from lineage_pipeline.compiler.resolver.values import NOTHING, Origin, Range, Relation, Row, Slot, Spelling, distinct
 from lineage_pipeline.compiler.resolver.writes import Writes
 from lineage_pipeline.core.model.edges import ROW_ROLES, Position, Role
 from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.references import ReferenceRole
 from lineage_pipeline.core.plan import query
 from lineage_pipeline.core.plan.query import Clause, Name, Plan, Ref, Side
+from lineage_pipeline.core.text.span import Span
 
 # Each round carries a value one column further, so only a CTE that rotates more columns than this could need more.
 _MOST_ROUNDS = 32
@@ -88,6 +91,8 @@ class Relations:
         if (local := name.parts if read.is_cursor else session.local(name)) is None:
             return None
         session.unread_rows.pop(local, None)
+        if table := session.session_tables.get(local):
+            self._findings.refer(name, table, ReferenceRole.READ)
         if local not in session.memory.tables:
             self._findings.gap(GapCode.COLUMN_OWNER_UNKNOWN, name.line, f"{local[-1]} is filled outside this code")
             return Relation(Row([Slot("", self.expressions.names.unknown(name.line), open=True)]))
@@ -117,34 +122,44 @@ class Relations:
             leading = outputs.slots[: clause.position]
             if len(leading) < clause.position or any(slot.open for slot in leading):
                 return []
-            return dissolved(leading[-1].value.origins, clause.role)
+            origins = leading[-1].value.origins
+            if clause.span:
+                evidence = self._findings.cite(clause.span.line, span=clause.span)
+                origins = tuple(o if o.role in ROW_ROLES else replace(o, evidence=evidence) for o in origins)
+            return dissolved(origins, clause.role)
+        names = self.expressions.names
+        outer = names.expression, names.role
+        names.expression, names.role = clause.span, clause.role
         if clause.outputs_first and isinstance(expr, Ref) and len(expr.parts) == 1 and expr.parts[0] in scope.outputs:
-            value = self.expressions.names.named(scope.outputs[expr.parts[0]], expr.parts[0], expr.line)
+            value = names.named(scope.outputs[expr.parts[0]], expr, 0)
         else:
             value = self.expressions.value(expr, scope)
+        names.expression, names.role = outer
         return dissolved(value.origins, clause.role, clause.text)
 
     def _alias(self, alias: query.Alias, outer: Scope) -> Relation:
         relation = self.rows(alias.input, outer)
-        row = self.renamed(relation.row, alias.columns)
+        row = self.renamed(relation.row, alias.columns, alias.column_spans)
         owner = Range((alias.name.lower(),), row, aliased=True)
         return Relation(Row() if alias.qualified_only else row, relation.effects, (owner,))
 
-    def renamed(self, row: Row, names: Sequence[str]) -> Row:
+    def renamed(self, row: Row, names: Sequence[str], spans: Sequence[Span] = ()) -> Row:
         """The first columns under new names. A name that falls among a table's unknown columns has no known source."""
         if not names:
             return row
         slots = row.visible()
         known = next((index for index, slot in enumerate(slots) if slot.open), len(slots))
         leading = Row(slots[: min(known, len(names))]).by_position().slots
-        renamed = [Slot(name, slot.value) for name, slot in zip(names, leading, strict=False)]
+        file = self._findings.file
+        given = [(name, Spelling.given(name, file, span)) for name, span in zip_longest(names, spans[: len(names)])]
+        renamed = [Slot(name, slot.value.renamed(new)) for (name, new), slot in zip(given, leading, strict=False)]
         if len(names) <= known or known == len(slots):
             return Row([*renamed, *slots[len(renamed) :]])
         value = slots[known].value
         if slots[known].is_table or len(slots) > known + 1:
             self._findings.unresolved_star(slots[known])
             value = self.expressions.names.unknown(0)
-        return Row([*renamed, *(Slot(name, value) for name in names[known:])])
+        return Row([*renamed, *(Slot(name, value.renamed(new)) for name, new in given[known:])])
 
     def _join(self, join: query.Join, outer: Scope) -> Relation:
         left = self.rows(join.first, outer)
@@ -192,27 +207,27 @@ class Relations:
         for cte in plan.ctes:
             name = cte.name.lower()
             if cte.recursive and isinstance(cte.plan, query.Union):
-                scope.ctes[name] = self._named_rows(self._union(cte.plan.branches[:1], scope), cte.columns)
+                scope.ctes[name] = self._named_rows(self._union(cte.plan.branches[:1], scope), cte)
             for _ in range(_MOST_ROUNDS if cte.recursive else 1):
                 before = scope.ctes.get(name, NOTHING)
-                scope.ctes[name] = self._named_rows(self.rows(cte.plan, scope), cte.columns)
+                scope.ctes[name] = self._named_rows(self.rows(cte.plan, scope), cte)
                 if cte.recursive and weight(scope.ctes[name]) <= weight(before):
                     break
         return self.rows(plan.body, scope)
 
-    def _named_rows(self, relation: Relation, columns: Sequence[str]) -> Relation:
-        return Relation(self.renamed(relation.row, columns), relation.effects)
+    def _named_rows(self, relation: Relation, cte: query.Cte) -> Relation:
+        return Relation(self.renamed(relation.row, cte.columns, cte.column_spans), relation.effects)
 
     def _expand(self, expand: query.Expand, outer: Scope) -> Relation:
         item = expand.element
-        element = self.expressions.item(item, outer).through(Role.TRANSFORMATION, item.text)
+        element = self.expressions.item(item, outer).through(Role.TRANSFORMATION, item.text).renamed()
         stated = element.stated
         if element.fields is not None or (stated and stated.fields):
             slots = list(fields_of(element).slots)
         elif expand.is_scalar or (stated and stated.type and not _RECORD_TYPE.search(stated.type)):
-            slots = [Slot(item.name, element), *(_reluctant(slot, hidden=True) for slot in fields_of(element).slots)]
+            slots = [Slot(item.name, element), *(_as_fallback(slot, hidden=True) for slot in fields_of(element).slots)]
         else:
-            slots = [slot if expand.claims_names else _reluctant(slot) for slot in fields_of(element).slots]
+            slots = [slot if expand.claims_names else _as_fallback(slot) for slot in fields_of(element).slots]
         row = Row([*slots, *self.expressions.select_list(expand.extras, outer)])
         effects = tuple(dissolved(element.origins, Role.JOIN))
         return Relation(row, effects, (Range((item.name.lower(),), row, element, aliased=True),))
@@ -253,5 +268,5 @@ def _compared(row: Row) -> list[Origin]:
     return [replace(o.through(Role.GROUP_BY, "DISTINCT"), implied=True) for o in origins if o.role not in ROW_ROLES]
 
 
-def _reluctant(slot: Slot, *, hidden: bool = False) -> Slot:
+def _as_fallback(slot: Slot, *, hidden: bool = False) -> Slot:
     return replace(slot, fallback_only=True, hidden=hidden)

@@ -13,6 +13,7 @@ from lineage_pipeline.compiler.resolver.unions import unite_by_position
 from lineage_pipeline.compiler.resolver.values import CONSTANT, PARAMETERS, UNRESOLVED, Origin, Row, Site, Slot, Value
 from lineage_pipeline.core.model.edges import EdgeKind, Role
 from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.references import ReferenceRole
 from lineage_pipeline.core.plan.query import Name
 from lineage_pipeline.core.plan.steps import SPECIFICATION, Signature, Step
 
@@ -47,7 +48,9 @@ def _result(signature: Signature, interpreter: Interpreter, variables: dict[str,
     rows = [result.row for result in interpreter.results]
     names = signature.results
     if signature.results_like:
-        names = tuple(column.name for column in interpreter.variables.row_type(signature.results_like).columns)
+        names = tuple(
+            slot.name for slot in interpreter.variables.row_type(signature.results_like).slots if not slot.open
+        )
     elif names and any(variables.get(name, Value()).origins for name in names):
         rows.append(Row([Slot(name, variables.get(name, Value())) for name in names]))
     rows = [_unpacked(row) if len(names) > 1 else row for row in rows]
@@ -78,6 +81,7 @@ def _link_trigger(
     findings, line = session.findings, signature.name.line
     if signature.table:
         fired_by: list[tuple[Table, tuple[str, ...]]] = [(session.dataset(signature.table), ())]
+        findings.refer(signature.table, fired_by[0][0], ReferenceRole.READ)
     else:
         fired_by = [
             (session.environment.table((trigger.table,)) or Table(trigger.table, Definition()), trigger.rows)
@@ -91,7 +95,7 @@ def _link_trigger(
     for table, transition_tables in fired_by:
         session.memory = Memory()
         findings.site = Site(0, line)
-        findings.edge(EdgeKind.READS, table.key.id, table.basis, line)
+        findings.edge_to(EdgeKind.READS, table, signature.table or signature.name)
         findings.read_rows(table.key.id, only=True)  # The rows of an inheriting table do not fire it.
         relation = rows_of(table, findings.site, line)
         for name in (*signature.new_rows, *signature.old_rows, *transition_tables):

@@ -11,6 +11,7 @@ from lineage_pipeline.compiler.resolver.records import field_of, record_of
 from lineage_pipeline.compiler.resolver.session import Session
 from lineage_pipeline.compiler.resolver.values import (
     ANY,
+    CONSTANT,
     NOTHING,
     UNRESOLVED,
     Origin,
@@ -19,17 +20,22 @@ from lineage_pipeline.compiler.resolver.values import (
     Row,
     Slot,
     Value,
+    outranks,
 )
 from lineage_pipeline.core.model.confidence import LITERAL, Basis, Confidence
-from lineage_pipeline.core.model.edges import Role
+from lineage_pipeline.core.model.edges import Position, Role
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.plan.query import Ref, Variable
+from lineage_pipeline.core.model.nodes import Evidence
+from lineage_pipeline.core.model.references import ReferenceRole, is_name_of
+from lineage_pipeline.core.plan.query import Name, Ref, Variable
+from lineage_pipeline.core.text.span import Span
 
 ONLY_OWNER = Basis(Confidence.INFERRED, "the only table that can own the column")
 INNERMOST_OWNER = Basis(Confidence.INFERRED, "the innermost table that can own the column")
 NAMED_ELSEWHERE = Basis(Confidence.INFERRED, "the code names this column of this table elsewhere")
 EARLIER_OUTPUT = Basis(Confidence.INFERRED, "the name is that of an output of the same SELECT")
 UNDECLARED = Basis(Confidence.SPECULATIVE, "the table is declared without this column")
+ONE_OF_THE_OWNERS = Basis(Confidence.SPECULATIVE, "one of several tables that can own the column")
 NOT_A_FIELD = Basis(Confidence.SPECULATIVE, "the name could also be a field of an unnested array")
 
 
@@ -64,33 +70,75 @@ class Scope:
 
 
 class Names:
+    """`expression` is the span of the item or the clause at hand, and `role` that in which it uses the name at hand.
+
+    `reference_role` is that of the references to the columns that are named.
+    """
+
     def __init__(self, session: Session) -> None:
+        self.expression: Span | None = None
+        self.role = Role.IDENTITY
+        self.reference_role = ReferenceRole.READ
         self._session = session
         self._findings = session.findings
 
     def resolve(self, ref: Ref, scope: Scope, text: str = "") -> Value:
         value, used = self._qualified(ref, scope) or (self.column(ref, scope), 1)
-        return self._fields(self.named(value, ref.parts[used - 1], ref.line), ref, used, text)
+        if value.fields is not None and used == 1 and (whole := scope.range(ref.parts[:1])):
+            self.qualifier(whole, ref, 0)
+        return self._fields(self.named(value, ref, used - 1), ref, used, text)
 
     def variable(self, variable: Variable, text: str) -> Value:
-        return self._fields(self._session.memory.variables.get(variable.parts[0], Value()), variable, 1, text)
+        value, ref = self._session.memory.variables.get(variable.parts[0], Value()), Ref(variable.parts, variable.line)
+        if self.expression and len(ref.parts) == 1:
+            evidence = self._cite(ref)
+            origins = [
+                replace(o, evidence=evidence) if self._decides(o, is_own_name=False) else o for o in value.origins
+            ]
+            return replace(value, origins=tuple(origins))
+        return self._fields(value, ref, 1, text)
 
-    def _fields(self, value: Value, ref: Ref | Variable, used: int, text: str) -> Value:
-        for name in ref.parts[used:]:
-            value = self.named(field_of(value, name, text or ".".join(ref.parts)), name, ref.line)
+    def _fields(self, value: Value, ref: Ref, used: int, text: str) -> Value:
+        for index in range(used, len(ref.parts)):
+            value = self.named(field_of(value, ref.parts[index], text or ".".join(ref.parts)), ref, index)
         return value
 
-    def named(self, value: Value, name: str, line: int) -> Value:
-        """A column that came this far through stars alone is now named by the code, on this line."""
-        origins = None
-        self._findings.rely_on_places(value.origins)
-        for index, origin in enumerate(value.origins):
-            if origin.awaits_name and (origin.column == name or origin.column.lower() == name.lower()):
-                origins = origins or list(value.origins)
-                site = self._findings.site
-                origins[index] = replace(origin, site=site, line=line, named=True, trail=())
-                self._findings.mention(origins[index])
-        return Value(tuple(origins), value.fields, value.stated) if origins else value
+    def named(self, value: Value, ref: Ref, index: int) -> Value:
+        """The code calls the value `ref.parts[index]`. A column that came this far through stars alone is now named."""
+        findings, name, origins = self._findings, ref.parts[index], []
+        if value.columns or value.spelling:
+            findings.references.use(findings.file, ref.span_of(index), value, name, self.reference_role)
+        evidence = self._cite(ref)
+        for origin in value.origins:
+            if origin.position is not Position.IGNORED:
+                findings.rely_on_places((origin,))
+            is_own_name = origin.column == name or origin.column.lower() == name.lower()
+            if is_own_name and origin.awaits_name:
+                origin = replace(origin, site=findings.site, line=ref.line, named=True, trail=(), evidence=evidence)
+                findings.mention(origin)
+            elif evidence and self._decides(origin, is_own_name):
+                origin = replace(origin, evidence=evidence)
+            origins.append(origin)
+        return Value(tuple(origins), value.fields, value.stated, value.columns, value.spelling)
+
+    def _decides(self, origin: Origin, is_own_name: bool) -> bool:
+        """Whether an edge is to cite this use: it gives the column its role, or is the last to copy it by its name."""
+        is_copied = is_own_name and origin.role is Role.IDENTITY
+        return origin.table is not CONSTANT and (is_copied or outranks(self.role, origin.role))
+
+    def _cite(self, ref: Ref) -> Evidence | None:
+        """The expression; but the name within it, if the expression starts on an earlier line."""
+        span, spans = self.expression, ref.spans
+        if spans and (span is None or span.line != ref.line):
+            span = spans[0].through(spans[-1]) if len(spans) > 1 and spans[0].line == ref.line else spans[-1]
+        return self._findings.cite(ref.line, None, span) if span else None
+
+    def qualifier(self, owner: Range, ref: Ref, index: int) -> None:
+        """`orders` in `orders.amount` is a reference to the table, unless it is an alias."""
+        rows, name = owner.row.table, ref.parts[index]
+        if rows and not owner.aliased and is_name_of(rows.table, name):
+            written, findings = Name((name,), ref.line, span=ref.span_of(index)), self._findings
+            findings.references.table(findings.file, written, rows.table, ReferenceRole.READ, rows.basis)
 
     def _qualified(self, ref: Ref, scope: Scope) -> tuple[Value, int] | None:
         """The column behind a qualifier, and how many parts of the name that took."""
@@ -103,7 +151,9 @@ class Names:
                 if owner and (length <= len(owner.names) or not self._session.scoping.struct_paths):
                     if owner.element is not None and not owner.row.named(parts[length]):
                         return owner.element, length
-                    return self._column_of(owner, parts[length], ref.line), length + 1
+                    if not owner.aliased:
+                        self.qualifier(owner, ref, length - 1)
+                    return self._column_of(owner, ref, length), length + 1
             if self._session.scoping.struct_paths and level.inputs.row.named(parts[0]):
                 return None
         variables = self._session.memory.variables
@@ -116,18 +166,20 @@ class Names:
         reason = f"no table, alias or variable is named {'.'.join(parts[:-1])}, so {parts[-1]} has no known source"
         return self._unresolved(GapCode.COLUMN_OWNER_UNKNOWN, ref.line, reason), len(parts)
 
-    def _column_of(self, owner: Range, name: str, line: int) -> Value:
+    def _column_of(self, owner: Range, ref: Ref, index: int) -> Value:
+        name, line = ref.parts[index], ref.line
         if found := owner.row.named(name):
             return found[0].value
         if (numbered := self._numbered(owner.row, name, line)) is not None:
             return numbered
         if owners := owner.row.could_have(name):
-            return self._from_unknown_columns(owners, name, line, LITERAL if len(owner.row.slots) == 1 else ONLY_OWNER)
+            return self._from_unknown_columns(owners, ref, index, LITERAL if len(owner.row.slots) == 1 else ONLY_OWNER)
         unknown = self._missing([owner.row], name, line)
         if (rows := owner.row.table) is None:
             return unknown
         # The code says whose column it is, and it is the declaration that is more often out of date.
-        return Value((Origin(rows.table, name, Role.IDENTITY, rows.site, 0, rows.basis.weakest(UNDECLARED)),))
+        origins = (Origin(rows.table, name, Role.IDENTITY, rows.site, 0, rows.basis.weakest(UNDECLARED)),)
+        return Value(origins, columns=origins)
 
     def column(self, ref: Ref, scope: Scope) -> Value:
         """What the first part of a name means, when it is no qualifier."""
@@ -149,11 +201,11 @@ class Names:
             if variable is not None:
                 return variable
             basis = NOT_A_FIELD if last_resort else self._basis_of_sole_owner(level, name)
-            return self._from_unknown_columns(owners, name, ref.line, basis)
+            return self._from_unknown_columns(owners, ref, 0, basis)
         if variable is not None:
             return variable
         if last_resort:
-            return self._from_unknown_columns(last_resort, name, ref.line, ONLY_OWNER)
+            return self._from_unknown_columns(last_resort, ref, 0, ONLY_OWNER)
         return self._missing([owner.row for level in scope.outwards() for owner in level.inputs.ranges], name, ref.line)
 
     def _numbered(self, row: Row, name: str, line: int) -> Value | None:
@@ -215,19 +267,28 @@ class Names:
         outer = (scope.inputs.row for scope in list(level.outwards())[1:])
         return INNERMOST_OWNER if any(row.named(name) or row.could_have(name) for row in outer) else LITERAL
 
-    def _from_unknown_columns(self, owners: list[Slot], name: str, line: int, basis: Basis) -> Value:
+    def _from_unknown_columns(self, owners: list[Slot], ref: Ref, index: int, basis: Basis) -> Value:
+        name, line = ref.parts[index], ref.line
         if len(owners) > 1:
             seen = [slot for slot in owners if self.was_seen(slot, name)]
             if len(seen) != 1:
                 sources = sorted({o.table.name for slot in owners for o in slot.value.origins if o.table.namespace})
                 reason = f"{name} could belong to several inputs whose columns are unknown"
                 reason += f" ({', '.join(sources)})" if sources else ""
+                for slot in owners:
+                    self.use_unspelled(slot.take(name).through(Role.IDENTITY, basis=ONE_OF_THE_OWNERS), ref, index)
                 return self._unresolved(GapCode.COLUMN_OWNER_UNKNOWN, line, reason)
             owners, basis = seen, NAMED_ELSEWHERE
         if basis is LITERAL:
             self._session.columns_seen.update((o.table, name) for o in owners[0].value.origins if o.column == ANY)
         value = owners[0].take(name)
         return value if basis is LITERAL else value.through(Role.IDENTITY, basis=basis)
+
+    def use_unspelled(self, value: Value, ref: Ref, index: int) -> None:
+        """A reference that cannot be edited, since the place may mean something else or does not spell the name."""
+        findings = self._findings
+        span = ref.span_of(index).spelling.generated()
+        findings.references.use(findings.file, span, value, ref.parts[index], ReferenceRole.READ)
 
     def was_seen(self, slot: Slot, name: str) -> bool:
         seen = self._session.columns_seen
@@ -244,7 +305,8 @@ class Names:
         table, site = rows_of_table.table, self._findings.site
         self._findings.mention(Origin(table, name, Role.IDENTITY, site, line, rows_of_table.basis, named=True))
         self._findings.gap(GapCode.COLUMN_NOT_FOUND, line, f"{table.name} is declared without a column {name}", table)
-        return self.unknown(line)
+        column = Origin(table, name, Role.IDENTITY, site, line, rows_of_table.basis.weakest(UNDECLARED))
+        return Value(self.unknown(line).origins, columns=(column,))
 
     def _unresolved(self, code: GapCode, line: int, reason: str) -> Value:
         self._findings.gap(code, line, reason)

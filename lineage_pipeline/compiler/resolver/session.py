@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -64,12 +65,20 @@ class Session:
         self.defined: dict[TableKey, Definition] = {}
         self.columns_seen: set[tuple[NodeId, str]] = set()
         self.unread_rows: dict[LocalName, tuple[Table, Site, int]] = {}
+        self.session_tables: dict[LocalName, Table] = {}
         self.package: tuple[str, ...] = ()
         self.other_snippets = body.other_snippets
         self._bases = dict(body.bases)
         self._own_basis = body.basis
         self._aliases = options.aliases
         self._home = self.context
+
+    def for_references(self) -> "Session":
+        """A session in the same state, in which a query leaves nothing behind but its references."""
+        other = copy(self)
+        other.findings, other.memory = self.findings.for_references(), self.memory.copy()
+        other.columns_seen, other.unread_rows = set(), {}
+        return other
 
     def connection(self, step: OnConnection) -> Context:
         """Where a connection starts."""

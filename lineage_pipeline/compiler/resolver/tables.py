@@ -8,20 +8,30 @@ from lineage_pipeline.compiler.identity.files import scanned_file
 from lineage_pipeline.compiler.identity.tables import TableKey
 from lineage_pipeline.compiler.identity.unknown import UNKNOWN_NAMESPACE
 from lineage_pipeline.compiler.resolver.definitions import Definition, LinkedAlteration, SetLocation
-from lineage_pipeline.compiler.resolver.environment import Authority, Created, Dropped
+from lineage_pipeline.compiler.resolver.environment import Authority, Created, Dropped, Table
 from lineage_pipeline.compiler.resolver.findings import Destination, Temporary
 from lineage_pipeline.compiler.resolver.formulas import formula_of
+from lineage_pipeline.compiler.resolver.reads import rows_of
+from lineage_pipeline.compiler.resolver.references import generated_at, listed_spans
 from lineage_pipeline.compiler.resolver.relations import Relations
 from lineage_pipeline.compiler.resolver.scope import Scope
 from lineage_pipeline.compiler.resolver.session import Session
-from lineage_pipeline.compiler.resolver.values import Relation, Row, Slot, Value
-from lineage_pipeline.compiler.resolver.writes import empty_row, schema_of, with_every_name, with_generated
+from lineage_pipeline.compiler.resolver.values import NOTHING, Relation, Row, Slot, Value
+from lineage_pipeline.compiler.resolver.writes import (
+    as_declared,
+    empty_row,
+    schema_of,
+    with_every_name,
+    with_generated,
+    with_names_from,
+)
 from lineage_pipeline.core.model.confidence import LITERAL
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import Column, NodeId, Schema
+from lineage_pipeline.core.model.references import ReferenceRole
 from lineage_pipeline.core.plan import steps
-from lineage_pipeline.core.plan.columns import AddColumn, Alteration, DropColumn, EditColumn, Generate, Locate
+from lineage_pipeline.core.plan.columns import AddColumn, Alteration, Describe, DropColumn, EditColumn, Generate, Locate
 from lineage_pipeline.core.plan.query import Location, Name, Read
 
 _WITH_SESSION_TABLES = ("postgres", "redshift", "snowflake", "mysql", "bigquery", "teradata")
@@ -34,7 +44,7 @@ class Tables:
         self._relations = relations
 
     def define(self, step: steps.Define) -> None:
-        relation = self._query(step)
+        relation = query = self._query(step)
         schema = self._stated_schema(step) if relation is None else _described(schema_of(relation.row), step.columns)
         if relation is None or step.without_data:
             relation = None
@@ -44,7 +54,9 @@ class Tables:
             formulas = (formula for name in step.like for formula in self._definition_of(name).formulas)
             definition = replace(definition, formulas=tuple(formulas))
         if step.temporary and isinstance(step.name, Name):
-            self._define_local(step.name, definition, relation, step.if_missing)
+            self._define_local(
+                step.name, definition, relation or self._without_rows(step, schema, query), step.if_missing
+            )
             self._note_temporary(step.name)
             return
         script = self._findings.script
@@ -55,8 +67,9 @@ class Tables:
         else:
             file = self._session.dataset(step.name)
             key, basis = file.key, file.basis
+        self._note_references(step, Table(key, definition, basis), query)
         if relation is not None and step.name:
-            self._findings.edge(EdgeKind.WRITES, key.id, basis, step.name.line)
+            self._findings.edge_to(EdgeKind.WRITES, Table(key, definition, basis), step.name)
             self._findings.deliver(relation.row, relation.effects, Destination(key.id, basis), by_name=True)
         definition = replace(definition, symlinks=self._files(step.locations, key.id))
         authority = Authority.DOCUMENT if step.documented else Authority.QUERY if step.rows else Authority.DDL
@@ -64,6 +77,47 @@ class Tables:
         self._session.create(
             Created(key, definition, authority, self._findings.cite(step.line), unplaced, step.if_missing)
         )
+
+    def _note_references(self, step: steps.Define, table: Table, query: Relation | None) -> None:
+        findings, node, role = self._findings, table.key.id, ReferenceRole.DEFINITION
+        file, name = findings.file, step.name or Location("", step.line)
+        if step.name:
+            findings.refer(step.name, table, role)
+        names = (column.name for column in step.columns)
+        spans = dict(zip(names, listed_spans(step.column_spans, name), strict=False))
+        if query:
+            unlisted = Row([slot for slot in query.row.slots if slot.name not in spans])
+            findings.references.outputs(file, unlisted, name, node, role, table.basis)
+        else:
+            copied = generated_at(step.like[0] if step.like else name)
+            spans = {column.name: copied for column in table.definition.schema.columns} | spans
+        for column, span in spans.items():
+            findings.references.column(file, span, node, column, role, table.basis)
+
+    def _without_rows(self, step: steps.Define, schema: Schema, query: Relation | None) -> Relation:
+        """An empty temporary table, whose columns keep the names of those that they were copied from."""
+        models = [query.row] if query else []
+        for name in step.like:
+            if self._session.local(name) is None:
+                models.append(rows_of(self._session.table(name), self._findings.site, name.line).row)
+        return Relation(with_names_from(empty_row(schema), models))
+
+    def mention(self, step: steps.Mention) -> None:
+        session, findings = self._session, self._findings
+        references, file = findings.references, findings.file
+        local = session.local(step.table) if isinstance(step.table, Name) else None
+        if local is not None and local not in session.session_tables:
+            row = session.memory.tables.get(local, NOTHING).row
+            for ref in step.columns:
+                for value in row.values_named(ref.parts[-1]):
+                    references.use(file, ref.span_of(len(ref.parts) - 1), value, ref.parts[-1], ReferenceRole.READ)
+            return
+        table = session.table(step.table) if isinstance(step.table, Name) else session.file(step.table)
+        if step.names_table:
+            findings.refer(step.table, table, step.role)
+        names = as_declared([ref.parts[-1] for ref in step.columns], table.definition.schema) if step.columns else ()
+        for name, ref in zip(names, step.columns, strict=True):
+            references.column(file, ref.span_of(len(ref.parts) - 1), table.key.id, name, step.role, table.basis)
 
     def _files(self, locations: Iterable[Location], table: NodeId | None) -> tuple[TableKey, ...]:
         """A location that is wholly unknown would join unrelated tables, so it is a gap on this one."""
@@ -80,10 +134,14 @@ class Tables:
         if step.rows is None:
             return None
         relation = self._relations.rows(step.rows, Scope())
-        row = self._relations.renamed(Row(relation.row.visible()), [column.name for column in step.columns])
+        row = self._relations.renamed(
+            Row(relation.row.visible()), [column.name for column in step.columns], step.column_spans
+        )
         return Relation(with_every_name(row), relation.effects)
 
     def _stated_schema(self, step: steps.Define) -> Schema:
+        for name in step.like:
+            self.mention(steps.Mention(name.line, name))
         models = [self._definition_of(name).schema for name in step.like]
         columns = {column.name: column for schema in models for column in schema.columns}
         columns.update((column.name, column) for column in step.columns)
@@ -96,12 +154,12 @@ class Tables:
             return replace(definition, schema=schema_of(session.memory.tables[local].row))
         return session.table(name).definition
 
-    def _define_local(self, name: Name, definition: Definition, relation: Relation | None, if_missing: bool) -> None:
+    def _define_local(self, name: Name, definition: Definition, relation: Relation, if_missing: bool) -> None:
         local = self._session.local_name(name)
         if not (if_missing and local in self._session.memory.tables):
             self._session.local_definitions[local] = definition
             self._session.local_homes[local] = self._session.context.candidates(name.parts)[0]
-            self._session.memory.tables[local] = relation or Relation(empty_row(definition.schema))
+            self._session.memory.tables[local] = relation
 
     def _note_temporary(self, name: Name) -> None:
         """The routines that this session calls can use it too. A name such as `#t` tells them so itself."""
@@ -111,24 +169,31 @@ class Tables:
 
     def redirect(self, step: steps.Redirect) -> None:
         key, _ = self._session.place(step.name)
-        definition = Definition(stands_for=self._session.dataset(step.target).key)
+        target = self._session.dataset(step.target)
+        self._findings.refer(step.target, target, ReferenceRole.READ)
+        definition = Definition(stands_for=target.key)
         self._session.create(Created(key, definition, Authority.DDL, self._findings.cite(step.line)))
 
     def alter(self, step: steps.Alter) -> None:
         session, tables = self._session, self._session.memory.tables
         definition = self._definition_of(step.name)
-        alterations = tuple(self._linked(alteration, definition) for alteration in step.alterations)
-        if (local := session.local(step.name)) is None:
-            session.alter(session.table(step.name), alterations)
-        elif local in tables:
+        table = None if (local := session.local(step.name)) is not None else session.table(step.name)
+        alterations = tuple(self._linked(alteration, definition, table) for alteration in step.alterations)
+        if table:
+            is_comment = all(map(_only_describes, step.alterations))
+            self._findings.refer(step.name, table, ReferenceRole.READ if is_comment else ReferenceRole.DEFINITION)
+            session.alter(table, alterations)
+        elif local is not None and local in tables:
             session.local_definitions[local] = definition = definition.altered(alterations)
             row = with_generated(_altered(tables[local].row, step), definition)
             tables[local] = Relation(row, tables[local].effects)
 
-    def _linked(self, alteration: Alteration | Generate | Locate, table: Definition) -> LinkedAlteration:
+    def _linked(
+        self, alteration: Alteration | Generate | Locate, definition: Definition, table: Table | None
+    ) -> LinkedAlteration:
         match alteration:
             case Generate():
-                return formula_of(alteration, table.schema, self._relations.expressions, self._findings)
+                return formula_of(alteration, definition.schema, table, self._relations.expressions, self._findings)
             case Locate(location, adds):
                 return SetLocation(self._files([location], None), adds)
         return alteration
@@ -137,7 +202,8 @@ class Tables:
         if (local := self._session.local(step.name)) is not None:
             self._session.memory.tables.pop(local, None)
         else:
-            key = self._session.candidates(step.name)[0][0]
+            (key, *_), basis = self._session.candidates(step.name)
+            self._findings.refer(step.name, Table(key, Definition(), basis), ReferenceRole.DEFINITION)
             self._session.defined.pop(key, None)
             self._findings.exports.append(Dropped(key))
 
@@ -154,7 +220,8 @@ class Tables:
         if step.if_declared and not old.definition.schema.columns:
             return
         key = self._session.renamed(step.name, step.new_name)
-        self._move(self._relations.rows(Read(step.name), Scope()), key, step.line)
+        self._findings.refer(step.new_name, Table(key, old.definition, old.basis), ReferenceRole.DEFINITION)
+        self._move(self._relations.rows(Read(step.name), Scope()), key, step.new_name)
         self.drop(steps.Drop(step.line, step.name))
         former_names = dict.fromkeys((*old.definition.former_names, old.key))
         definition = replace(old.definition, former_names=tuple(former_names))
@@ -170,7 +237,8 @@ class Tables:
         ]
         for relation, to in moves:
             if (local := session.local(to)) is None:
-                self._move(relation, session.table(to).key, line)
+                self._findings.refer(to, table := session.table(to), ReferenceRole.WRITE)
+                self._move(relation, table.key, to)
             else:
                 row = relation.row.seen_at(line, self._findings.site)
                 session.memory.tables[local] = Relation(row, relation.effects)
@@ -182,12 +250,17 @@ class Tables:
         is_temporary = home and not home.schema and bare.parts in session.memory.tables
         return bare if is_temporary and not session.table(name).definition.schema.columns else name
 
-    def _move(self, relation: Relation, to: TableKey, line: int) -> None:
-        destination = Destination(to.id, self._session.basis)
-        self._findings.edge(EdgeKind.WRITES, to.id, destination.basis, line)
+    def _move(self, relation: Relation, to: TableKey, name: Name) -> None:
+        destination, line = Destination(to.id, self._session.basis), name.line
+        self._findings.edge_to(EdgeKind.WRITES, Table(to, Definition(), destination.basis), name)
         self._findings.deliver(
             relation.row.seen_at(line, self._findings.site), relation.effects, destination, by_name=True
         )
+
+
+def _only_describes(alteration: Alteration | Generate | Locate) -> bool:
+    is_noted = isinstance(alteration, EditColumn) and not (alteration.new_name or alteration.type)
+    return is_noted or isinstance(alteration, Describe)
 
 
 def _described(schema: Schema, stated: tuple[Column, ...]) -> Schema:

@@ -23,7 +23,12 @@ def unite_values(values: Sequence[Value]) -> Value:
         fields = _unite_fields([fields_of(value) for value in shaped])
     stated = (sourced or values)[0].stated
     agreed = stated and all(value.stated and value.stated.type == stated.type for value in sourced)
-    return Value(origins, fields, stated if agreed else None)
+    named = [value for value in values if value.columns or value.spelling]
+    if len(named) < 2:
+        naming = named[0] if named else values[0]
+        return Value(origins, fields, stated if agreed else None, naming.columns, naming.spelling)
+    columns = {(origin.table, origin.column): origin for value in reversed(named) for origin in value.columns}
+    return Value(origins, fields, stated if agreed else None, tuple(columns.values()), named[0].spelling)
 
 
 def _unite_fields(rows: Sequence[Row]) -> Row:
@@ -74,7 +79,12 @@ def unite_by_position(rows: Sequence[Row]) -> Row:
         for values, value in zip(columns, line_up(row, first), strict=True):
             if value is not None:
                 values.append(value)
-    return Row([replace(slot, value=unite_values(values)) for slot, values in zip(first, columns, strict=True)])
+    return Row(
+        [
+            replace(slot, value=unite_values(values).named_like(slot.value))
+            for slot, values in zip(first, columns, strict=True)
+        ]
+    )
 
 
 def line_up(row: Row, places: Sequence[Slot]) -> list[Value | None]:

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from lineage_pipeline.core.model.confidence import LITERAL, Basis
 from lineage_pipeline.core.model.edges import ROW_ROLES, Position, Role
-from lineage_pipeline.core.model.nodes import Column, NodeId
+from lineage_pipeline.core.model.nodes import Column, Evidence, NodeId
+from lineage_pipeline.core.text.span import Span
 
 # In place of a column's name an origin can stand for:
 ROWS = ""  # the table's rows, which tells what feeds what even where no column is named
@@ -37,6 +38,7 @@ class Origin(Struct, frozen=True, gc=False):
     """One source column's part in a value. `trail` holds the first and the last expression on its way.
 
     An `implied` part is stated only where the column has no other.
+    `site` and `line` say where the column enters the code. `evidence` cites the expression that gives it its role.
     """
 
     table: NodeId
@@ -49,6 +51,7 @@ class Origin(Struct, frozen=True, gc=False):
     trail: tuple[str, ...] = ()
     position: Position = Position.IGNORED
     implied: bool = False
+    evidence: Evidence | None = None
 
     @property
     def awaits_name(self) -> bool:
@@ -65,8 +68,14 @@ class Origin(Struct, frozen=True, gc=False):
         trail = self.trail
         if text and text not in trail:
             trail = (*trail, text) if len(trail) < 2 else (trail[0], "…", text)
-        basis = self.basis.weakest(basis)
-        return Origin(self.table, self.column, role, self.site, self.line, basis, self.named, trail, self.position)
+        if basis is not LITERAL:
+            return replace(self, role=role, basis=self.basis.weakest(basis), trail=trail, implied=False)
+        return replace(self, role=role, trail=trail, implied=False)
+
+
+def outranks(role: Role, other: Role) -> bool:
+    """Whether a use in `role` replaces the `other` role that a column had so far, as AGGREGATION does IDENTITY."""
+    return _RANK.get(role, _ROW_RANK) > _RANK.get(other, _ROW_RANK)
 
 
 def distinct(origins: Iterable[Origin]) -> tuple[Origin, ...]:
@@ -77,24 +86,71 @@ def distinct(origins: Iterable[Origin]) -> tuple[Origin, ...]:
     return tuple(first.values())
 
 
+class JobFile(Struct, frozen=True, gc=False, cache_hash=True):
+    """A file with code of a job."""
+
+    job: NodeId
+    source: str
+    path: str
+
+
+class GivenName(Struct, frozen=True, eq=False, gc=False):
+    """Where an alias gives a value a new name, and the places that have used that name so far."""
+
+    file: JobFile
+    span: Span
+    uses: dict[tuple[JobFile, Span], None]
+
+
+class Spelling(Struct, frozen=True, eq=False, gc=False):
+    """The last place that hands a value on under `name`, or under any name if that is empty, as a star does."""
+
+    name: str
+    file: JobFile
+    span: Span
+    alias: GivenName | None = None
+
+    @staticmethod
+    def given(name: str, file: JobFile, span: Span | None) -> Spelling | None:
+        """That of a new name."""
+        return Spelling(name, file, span, GivenName(file, span, {})) if span else None
+
+
 class Value(Struct, frozen=True, gc=False):
-    """`fields` is set for a record that the code built; `stated` is what a schema says of an untouched column."""
+    """`fields` is set for a record that the code built; `stated` is what a schema says of an untouched column.
+
+    `columns` are the stored columns whose name the value still has. After `SELECT a, a AS b, a + 1 AS c FROM t`, all
+    three values have the origin `t.a`, but only the first has it among its `columns`.
+    """
 
     origins: tuple[Origin, ...] = ()
     fields: Row | None = None
     stated: Column | None = None
+    columns: tuple[Origin, ...] = ()
+    spelling: Spelling | None = None
+
+    def renamed(self, spelling: Spelling | None = None) -> Value:
+        """Under a name that is not its column's."""
+        return Value(self.origins, self.fields, self.stated, (), spelling)
+
+    def named_like(self, other: Value) -> Value:
+        return Value(self.origins, self.fields, self.stated, other.columns, other.spelling)
 
     def through(self, role: Role, text: str = "", basis: Basis = LITERAL) -> Value:
         """The same shape, with every origin, those of the fields too, used in `role`."""
         origins = tuple([origin.through(role, text, basis) for origin in self.origins])
-        return Value(origins, self.fields and self.fields.through(role, text, basis), self.stated)
+        columns = (
+            self.columns if basis is LITERAL else tuple([c.through(Role.IDENTITY, "", basis) for c in self.columns])
+        )
+        fields = self.fields and self.fields.through(role, text, basis)
+        return Value(origins, fields, self.stated, columns, self.spelling)
 
     def plus(self, origins: Sequence[Origin]) -> Value:
         """With origins that bear on the whole value, and so on each of its fields."""
         if not origins:
             return self
         fields = self.fields and Row([replace(slot, value=slot.value.plus(origins)) for slot in self.fields.slots])
-        return Value(distinct((*self.origins, *origins)), fields, self.stated)
+        return Value(distinct((*self.origins, *origins)), fields, self.stated, self.columns, self.spelling)
 
 
 class Slot(Struct, frozen=True, gc=False):
@@ -115,7 +171,10 @@ class Slot(Struct, frozen=True, gc=False):
 
     def take(self, name: str) -> Value:
         """The value of the column `name` of an open slot."""
-        return Value(tuple([replace(o, column=name) if o.column == ANY else o for o in self.value.origins]))
+        value = self.value
+        origins = _as_column(value.origins, name)
+        columns = origins if value.columns is value.origins else _as_column(value.columns, name)
+        return Value(origins, None, None, columns, value.spelling)
 
     @property
     def is_table(self) -> bool:
@@ -152,15 +211,22 @@ class Row:
     def could_have(self, name: str) -> list[Slot]:
         return [slot for slot in self.open if name.lower() not in slot.lacks]
 
+    def values_named(self, name: str) -> list[Value]:
+        """Those of the columns of that name; or else that from the only run of unknown columns that can hold one."""
+        if found := self.named(name):
+            return [slot.value for slot in found]
+        owners = self.could_have(name)
+        return [owners[0].take(name)] if len(owners) == 1 else []
+
     def visible(self) -> list[Slot]:
         return [slot for slot in self.slots if not slot.hidden]
 
     def through(self, role: Role, text: str = "", basis: Basis = LITERAL) -> Row:
         return Row([replace(slot, value=slot.value.through(role, text, basis)) for slot in self.slots])
 
-    def seen_at(self, line: int, site: Site) -> Row:
+    def seen_at(self, line: int, site: Site, evidence: Evidence | None = None, star: Spelling | None = None) -> Row:
         """A column that nothing names is cited at the first star that takes it, or where another file reads it."""
-        return Row([_seen_at(slot, line, site.file) for slot in self.slots])
+        return Row([_seen_at(slot, line, site.file, evidence, star) for slot in self.slots])
 
     def by_position(self, position: Position = Position.DECIDES) -> Row:
         """Marks the columns that only a star has taken so far."""
@@ -172,19 +238,26 @@ class Row:
         return Row([replace(slot, lacks=slot.lacks | gone) if slot.open else slot for slot in kept])
 
 
+def _as_column(origins: tuple[Origin, ...], name: str) -> tuple[Origin, ...]:
+    return tuple([replace(origin, column=name) if origin.column == ANY else origin for origin in origins])
+
+
 def _placed(slot: Slot, position: Position) -> Slot:
     origins = [replace(origin, position=position) if origin.awaits_name else origin for origin in slot.value.origins]
     return replace(slot, value=replace(slot.value, origins=tuple(origins)))
 
 
-def _seen_at(slot: Slot, line: int, file: int) -> Slot:
+def _seen_at(slot: Slot, line: int, file: int, evidence: Evidence | None, star: Spelling | None) -> Slot:
     value = slot.value
     if not value.origins or value.origins[0].line:
         return slot
-    origins = tuple(
-        [o if o.line else replace(o, line=line if o.site.file == file else o.site.line) for o in value.origins]
-    )
-    return replace(slot, value=Value(origins, value.fields, value.stated))
+    origins = [
+        origin
+        if origin.line
+        else replace(origin, line=line if origin.site.file == file else origin.site.line, evidence=evidence)
+        for origin in value.origins
+    ]
+    return replace(slot, value=Value(tuple(origins), value.fields, value.stated, value.columns, star))
 
 
 class Range(Struct, frozen=True, gc=False):

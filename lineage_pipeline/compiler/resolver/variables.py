@@ -4,15 +4,16 @@ from msgspec.structs import replace
 
 from lineage_pipeline.compiler.resolver.environment import Table
 from lineage_pipeline.compiler.resolver.findings import Destination
-from lineage_pipeline.compiler.resolver.records import fields_of, record_of
+from lineage_pipeline.compiler.resolver.reads import named_after
+from lineage_pipeline.compiler.resolver.records import field_of, fields_of, record_of
 from lineage_pipeline.compiler.resolver.relations import Relations
 from lineage_pipeline.compiler.resolver.scope import Scope
 from lineage_pipeline.compiler.resolver.session import Session
 from lineage_pipeline.compiler.resolver.unions import line_up, unite_values
 from lineage_pipeline.compiler.resolver.values import Row, Slot, Value
-from lineage_pipeline.compiler.resolver.writes import empty_row, schema_of
+from lineage_pipeline.compiler.resolver.writes import empty_row, schema_of, with_names_from
 from lineage_pipeline.core.model.edges import EdgeKind
-from lineage_pipeline.core.model.nodes import Column, Schema
+from lineage_pipeline.core.model.references import ReferenceRole
 from lineage_pipeline.core.plan import steps
 from lineage_pipeline.core.plan.query import Name, Read
 
@@ -25,17 +26,22 @@ class Variables:
         self._declared_fields: dict[str, Row] = {}
 
     def declare(self, step: steps.Declare) -> None:
-        value = self._relations.expressions.item(step.initial, Scope()) if step.initial else Value()
-        schema = self.row_type(step.row_of) if step.row_of else Schema(tuple(map(Column, step.fields)), complete=True)
-        if schema.complete and schema.columns:
-            self._declared_fields[step.name] = empty_row(schema)
-            value = value if step.initial else Value(fields=empty_row(schema))
+        value = self._relations.expressions.item(step.initial, Scope()).renamed() if step.initial else Value()
+        fields = self.row_type(step.row_of) if step.row_of else Row([Slot(name, Value()) for name in step.fields])
+        if fields.slots and not fields.open:
+            self._declared_fields[step.name] = fields
+            value = value if step.initial else Value(fields=fields)
         self._session.memory.variables[step.name] = value
 
-    def row_type(self, name: Name) -> Schema:
+    def row_type(self, name: Name) -> Row:
+        """An empty row of a cursor or a table."""
+        findings = self._session.findings
         if len(name.parts) == 1 and name.parts[0] in self._session.cursors:
-            return schema_of(self._relations.rows(Read(name, is_cursor=True), Scope()).row)
-        return self._session.table(name).definition.schema
+            row = self._relations.rows(Read(name, is_cursor=True), Scope()).row
+            return with_names_from(empty_row(schema_of(row)), [row])
+        table = self._session.table(name)
+        findings.refer(name, table, ReferenceRole.READ)
+        return named_after(empty_row(table.definition.schema), table, findings.site)
 
     def assign(self, step: steps.Assign) -> None:
         relation = self._relations.rows(step.rows, Scope())
@@ -66,7 +72,7 @@ class Variables:
         if declared is None or row.open:
             return record_of(row)
         pairs = zip(declared.slots, row.slots, strict=False)
-        return record_of(Row([Slot(field.name, slot.value) for field, slot in pairs]))
+        return record_of(Row([Slot(field.name, slot.value.named_like(field.value)) for field, slot in pairs]))
 
     def store(self, target: tuple[str, ...], value: Value, *, adds: bool = False) -> None:
         variables, name = self._session.memory.variables, target[0]
@@ -77,7 +83,7 @@ class Variables:
             value = _with_field(old, target[1], value, adds=adds or len(target) > 2)
         elif adds:
             value = unite_values([old, value])
-        variables[name] = value
+        variables[name] = value.renamed()
 
     def _write_back(self, table: Table, column: str, value: Value) -> None:
         """A trigger that sets a field of the new row sets that column of its table."""
@@ -88,6 +94,7 @@ class Variables:
 
 def _with_field(record: Value, name: str, value: Value, *, adds: bool) -> Value:
     slots = record.fields.slots if record.fields else [Slot("", Value(record.origins), open=True)]
+    value = value.named_like(field_of(record, name))
     if not any(slot.name == name for slot in slots):
         return record_of(Row([*slots, Slot(name, value, position_unknown=any(slot.open for slot in slots))]))
     return record_of(

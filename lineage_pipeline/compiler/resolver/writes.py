@@ -9,6 +9,8 @@ from lineage_pipeline.compiler.resolver.definitions import Definition
 from lineage_pipeline.compiler.resolver.environment import Table
 from lineage_pipeline.compiler.resolver.findings import Destination
 from lineage_pipeline.compiler.resolver.owners import owner_of
+from lineage_pipeline.compiler.resolver.reads import named_after
+from lineage_pipeline.compiler.resolver.references import listed_spans
 from lineage_pipeline.compiler.resolver.scope import Scope
 from lineage_pipeline.compiler.resolver.session import LocalName, Session
 from lineage_pipeline.compiler.resolver.unions import line_up, unite_relations
@@ -17,6 +19,7 @@ from lineage_pipeline.core.model.confidence import LITERAL, Basis, Confidence
 from lineage_pipeline.core.model.edges import EdgeKind, Role
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import NO_ANNOTATIONS, Column, DatasetKind, NodeId, Schema
+from lineage_pipeline.core.model.references import ReferenceRole
 from lineage_pipeline.core.plan.query import EXCLUDED, Item, Name, Plan, Read, Select, Write, WriteMode
 
 TARGET_UNKNOWN = Basis(Confidence.SPECULATIVE, "the target's columns are unknown, so the query's names stand in")
@@ -51,12 +54,28 @@ class Writes:
         if isinstance(write.target, Name) and (local := self._local(write.target, write.mode)):
             doubted = relation.row if doubt is LITERAL else relation.row.through(Role.IDENTITY, basis=doubt)
             row = self._write_local(local, write, replace(relation, row=doubted))
+            table = self._session.session_tables.get(local)
         else:
-            row = self._write_dataset(write, relation, doubt)
+            table = self._session.dataset(write.target)
+            table = replace(table, basis=table.basis.weakest(doubt))
+            row = self._write_dataset(write, relation, table)
+        if table:
+            self._note_references(write, row, table)
         if write.on_conflict:
-            offered = Relation(Row([*row.slots, Slot("", Value(), open=True)]))
+            row = Row([*row.slots, Slot("", Value(), open=True)])
+            offered = Relation(named_after(row, table, self._findings.site) if table else row)
             update = Write(write.target, WriteMode.UPDATE, write.on_conflict, by_name=True)
             self.write(update, Scope(parent=scope, ctes={EXCLUDED: offered}))
+
+    def _note_references(self, write: Write, row: Row, table: Table) -> None:
+        """`row` has the names of the columns that are written."""
+        findings, node, role = self._findings, table.key.id, ReferenceRole.WRITE
+        findings.refer(write.target, table, role)
+        if not write.columns and (write.by_name or table.key.is_file or table.definition.schema.complete):
+            findings.references.outputs(findings.file, row, write.target, node, role, table.basis)
+        names = as_declared(write.columns, table.definition.schema) if write.columns else ()
+        for name, span in zip(names, listed_spans(write.column_spans, write.target), strict=False):
+            findings.references.column(findings.file, span, node, name, role, table.basis)
 
     def _local(self, name: Name, mode: WriteMode) -> LocalName | None:
         """Once this code fills or empties a table whose rows last for a session, it is a temporary table here."""
@@ -66,7 +85,9 @@ class Writes:
         if not (table := session.table(name)).definition.session_rows:
             return None
         session.local_definitions[name.parts] = table.definition
-        session.memory.tables[name.parts] = Relation(empty_row(table.definition.schema))
+        session.session_tables[name.parts] = table
+        row = named_after(empty_row(table.definition.schema), table, self._findings.site)
+        session.memory.tables[name.parts] = Relation(row)
         session.unread_rows[name.parts] = (table, self._findings.site, name.line)
         return name.parts
 
@@ -79,18 +100,16 @@ class Writes:
                 self._findings.edge(EdgeKind.WRITES, table.key.id, table.basis, line)
                 self._findings.deliver(relation.row, relation.effects, Destination(table.key.id, table.basis))
 
-    def _write_dataset(self, write: Write, relation: Relation, doubt: Basis) -> Row:
-        table = self._session.dataset(write.target)
-        table = replace(table, basis=table.basis.weakest(doubt))
+    def _write_dataset(self, write: Write, relation: Relation, table: Table) -> Row:
         node = table.key.id
-        self._findings.edge(EdgeKind.WRITES, node, table.basis, write.target.line)
+        self._findings.edge_to(EdgeKind.WRITES, table, write.target)
         by_name = write.by_name or table.key.is_file
         row = self._assigned(relation.row, replace(write, by_name=by_name), table.definition, node)
         basis = table.basis if by_name or write.columns else table.basis.weakest(table.columns_basis)
         to = Destination(node, basis, _reaches_further(write, table))
         self._findings.deliver(row, relation.effects, to, by_name=by_name)
         if write.columns:
-            self._findings.fill(node, _as_declared(write.columns, table.definition.schema))
+            self._findings.fill(node, as_declared(write.columns, table.definition.schema))
         elif write.mode is WriteMode.UPDATE:
             self._findings.fill(node, (slot.name for slot in row.slots if slot.name and not _is_starred(slot)))
         elif row.slots and not by_name:
@@ -107,11 +126,22 @@ class Writes:
         if local in tables:
             definition = replace(definition, schema=schema_of(before.row))
         row = self._assigned(relation.row, write, definition, None)
+        self._note_inherited_names(before.row, write, row)
         if write.mode is WriteMode.OVERWRITE or (write.mode is WriteMode.DELETE and write.rows is None):
-            before = Relation(Row([replace(slot, value=Value(stated=slot.value.stated)) for slot in before.row.slots]))
+            emptied = (replace(slot, value=replace(slot.value, origins=(), fields=None)) for slot in before.row.slots)
+            before = Relation(Row([*emptied]))
         after = unite_relations([before, Relation(row, relation.effects)])
         tables[local] = replace(after, row=with_generated(after.row, definition))
         return row
+
+    def _note_inherited_names(self, temporary: Row, write: Write, row: Row) -> None:
+        """After `SELECT a INTO #t FROM u`, whatever sets `a` of `#t` uses the name of `u.a`."""
+        file, places = self._findings.file, list(zip(write.columns, write.column_spans, strict=False))
+        if write.mode is WriteMode.UPDATE:
+            places += [(slot.name, slot.value.spelling.span) for slot in row.slots if slot.value.spelling]
+        for name, span in places:
+            for value in temporary.values_named(name):
+                self._findings.references.use(file, span, value, name, ReferenceRole.READ)
 
     def _assigned(self, row: Row, write: Write, target: Definition, node: NodeId | None) -> Row:
         """The row under the names of the target's columns."""
@@ -119,7 +149,7 @@ class Writes:
         if write.mode is WriteMode.DELETE or not row.slots:
             return Row()
         if write.columns:
-            return self._by_position(row, _as_declared(write.columns, target.schema), write, node)
+            return self._by_position(row, as_declared(write.columns, target.schema), write, node)
         if write.by_name:
             return _by_name(row, target.schema, keep_extras=write.mode is WriteMode.OVERWRITE)
         if target.schema.complete:
@@ -128,11 +158,14 @@ class Writes:
             name = node.name if node else "the target"
             reason = f"the columns of {name} are not all known, so the query's own names stand in for them"
             self._findings.gap(GapCode.TARGET_COLUMNS_UNKNOWN, write.target.line, reason, node)
-        return Row([slot for slot in row.slots if slot.open or slot.name]).through(Role.IDENTITY, basis=TARGET_UNKNOWN)
+        guessed = [replace(slot, value=slot.value.renamed()) for slot in row.slots if slot.open or slot.name]
+        return Row(guessed).through(Role.IDENTITY, basis=TARGET_UNKNOWN)
 
     def _by_position(self, row: Row, names: Sequence[str], write: Write, node: NodeId | None) -> Row:
         if len(row.slots) == 1 and row.open and not row.open[0].is_table:
-            return Row([Slot(name, row.open[0].value) for name in names])  # each field comes from the same value
+            return Row(
+                [Slot(name, row.open[0].value.renamed()) for name in names]
+            )  # each field comes from the same value
         for slot in row.open:
             self._findings.unresolved_star(slot)
         # Without a list, some engines fill the first columns and leave the rest to their defaults.
@@ -147,7 +180,7 @@ class Writes:
             reason = "the order of a record's fields is unknown, so it is unknown which goes where"
             self._findings.gap(GapCode.STAR_UNRESOLVED, write.target.line, reason, node)
         values = line_up(row.by_position(), [Slot(name, Value()) for name in names])
-        return Row([Slot(name, value) for name, value in zip(names, values, strict=True) if name and value])
+        return Row([Slot(name, value.renamed()) for name, value in zip(names, values, strict=True) if name and value])
 
 
 def _reaches_further(write: Write, table: Table) -> bool:
@@ -163,7 +196,7 @@ def _has_sources(row: Row) -> bool:
     return any(origin.table.namespace for slot in row.slots for origin in slot.value.origins)
 
 
-def _as_declared(names: Sequence[str], schema: Schema) -> list[str]:
+def as_declared(names: Sequence[str], schema: Schema) -> list[str]:
     declared = {column.name.lower(): column.name for column in schema.columns}
     exact = {column.name for column in schema.columns}
     return [name if name in exact else declared.get(name.lower(), name) for name in names]
@@ -177,7 +210,7 @@ def _insertable(target: Definition, skipped: Sequence[str]) -> list[str]:
 def _by_name(row: Row, schema: Schema, *, keep_extras: bool) -> Row:
     """A star fills only the columns that a declared target has."""
     row = with_every_name(row)
-    names = _as_declared([slot.name for slot in row.slots], schema)
+    names = as_declared([slot.name for slot in row.slots], schema)
     row = Row([replace(slot, name=name) for slot, name in zip(row.slots, names, strict=True)])
     if not schema.complete:
         return row
@@ -220,6 +253,16 @@ def with_generated(row: Row, table: Definition) -> Row:
 def empty_row(schema: Schema) -> Row:
     slots = [Slot(column.name, Value(stated=column)) for column in schema.columns]
     return Row(slots if schema.complete else [*slots, Slot("", Value(), open=True)])
+
+
+def with_names_from(row: Row, models: Sequence[Row]) -> Row:
+    """A row whose columns were copied from those of the `models`, so that their names are still those columns'."""
+
+    def named(slot: Slot) -> Slot:
+        found = [other for model in models for other in (model.open if slot.open else model.named(slot.name))]
+        return replace(slot, value=slot.value.named_like(found[0].value)) if found else slot
+
+    return Row([*map(named, row.slots)]) if models else row
 
 
 def schema_of(row: Row) -> Schema:

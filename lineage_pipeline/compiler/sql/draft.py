@@ -1,6 +1,8 @@
 """A unit while it is being read."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import reduce
 
 from msgspec.structs import replace as replace_fields
 
@@ -8,24 +10,25 @@ from lineage_pipeline.core.model.confidence import LITERAL, Basis
 from lineage_pipeline.core.plan.facts import RoutineId
 from lineage_pipeline.core.plan.query import Name
 from lineage_pipeline.core.plan.steps import Choose, Cursor, Declare, Signature, Step
+from lineage_pipeline.core.text.source_text import SourceText
 
 
 @dataclass(frozen=True)
-class Text:
-    """A string that the code builds, with the line in the file of each of its own lines.
+class SqlString:
+    """A string that the code builds. It `has_others` if it is one of more alternatives than are kept."""
 
-    It `has_others` if it is one of more alternatives than are kept.
-    """
-
-    text: str
-    lines: tuple[int, ...]
+    text: SourceText
     basis: Basis = LITERAL
     has_others: bool = False
 
-    def __add__(self, other: "Text") -> "Text":
-        begun = bool(self.text.rpartition("\n")[2].strip())
-        lines = self.lines + other.lines[1:] if begun else self.lines[:-1] + other.lines
-        return Text(self.text + other.text, lines, self.basis.weakest(other.basis), self.has_others or other.has_others)
+    @staticmethod
+    def joined(parts: Sequence["SqlString"]) -> "SqlString":
+        if len(parts) == 1:
+            return parts[0]
+        basis = reduce(Basis.weakest, (part.basis for part in parts))
+        return SqlString(
+            SourceText.joined([part.text for part in parts]), basis, any(part.has_others for part in parts)
+        )
 
 
 @dataclass
@@ -53,7 +56,7 @@ class Draft:
     variables: set[str] = field(default_factory=set)
     record_types: dict[str, tuple[Name | None, tuple[str, ...]]] = field(default_factory=dict)
     records: set[str] = field(default_factory=set)
-    texts: dict[str, tuple[Text, ...]] = field(default_factory=dict)
+    texts: dict[str, tuple[SqlString, ...]] = field(default_factory=dict)
     cursor_parameters: dict[str, tuple[str, ...]] = field(default_factory=dict)
     functions: set[str] = field(default_factory=set)
     positional: tuple[str, ...] = ()

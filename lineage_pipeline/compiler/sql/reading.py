@@ -3,29 +3,33 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Container, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Container, Iterable, Sequence
+from copy import copy
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from typing import NamedTuple
 
 from lineage_pipeline.compiler.identity.holes import has_hole, hole
 from lineage_pipeline.compiler.sql.dialects import Dialect, dialect_named
-from lineage_pipeline.compiler.sql.draft import Draft, Text
+from lineage_pipeline.compiler.sql.draft import Draft, SqlString
 from lineage_pipeline.compiler.sql.literals.edits import readable
 from lineage_pipeline.compiler.sql.literals.names import URL_QUERY
 from lineage_pipeline.compiler.sql.literals.withholding import Marked
-from lineage_pipeline.compiler.sql.strings import unquoted
+from lineage_pipeline.compiler.sql.places import Places
+from lineage_pipeline.compiler.sql.strings import placed_value, unquoted
 from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Token, Tokens, Unreadable, split
 from lineage_pipeline.compiler.templating.holes import Holes
 from lineage_pipeline.compiler.templating.rendering import Rendering
 from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.references import ReferenceRole
 from lineage_pipeline.core.plan.facts import Note
-from lineage_pipeline.core.plan.query import Location, Name, Plan
-from lineage_pipeline.core.plan.steps import Step
+from lineage_pipeline.core.plan.query import Location, Name, Plan, Ref
+from lineage_pipeline.core.plan.steps import Mention, Step
 from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.core.redaction.excerpts import masked_line, shortened
 from lineage_pipeline.core.redaction.vocabulary import word_parts
 from lineage_pipeline.core.text.source_text import SourceText
+from lineage_pipeline.core.text.span import Span
 
 
 class Statement(NamedTuple):
@@ -92,14 +96,21 @@ class Remote:
     database: str = ""
 
 
+_NO_PLACES = Places(SourceText.written(""))
+
+
 class Reading(ABC):
+    """`mentions` gathers the steps for the references of the statement at hand that its plan does not show."""
+
     def __init__(self, file: FileState, draft: Draft, depth: int = 0, remote: Remote | None = None) -> None:
         self.file = file
         self.draft = draft
         self.dialect = dialect_named(remote.dialect) if remote else file.dialect
         self.family = self.dialect.family
         self.engine = self.dialect.engine
-        self.lines: Sequence[int] = (1,)
+        self.places = _NO_PLACES
+        self.mentions: list[Step] = []
+        self.shows_expressions = True
         self.depth = depth
 
     @abstractmethod
@@ -111,35 +122,35 @@ class Reading(ABC):
         """Read one statement or block. What cannot be read is noted, and costs nothing else."""
 
     @abstractmethod
-    def inside(self, text: Text) -> tuple[Reading, Cursor]:
+    def inside(self, text: SqlString) -> tuple[Reading, Cursor]:
         """Begin to read SQL that stands in a string."""
 
     @abstractmethod
-    def query_in(self, text: Text, remote: Remote | None = None) -> Plan:
+    def query_in(self, text: SqlString, remote: Remote | None = None) -> Plan:
         """The query that stands in a string."""
 
     @abstractmethod
     def guarded(self, tokens: Tokens, read: Callable[[], list[Step]]) -> list[Step]:
         """If reading the tokens fails, note that, and keep the table edges that they plainly show."""
 
-    def file_line(self, own_line: int) -> int:
-        return self.lines[min(own_line, len(self.lines)) - 1]
+    def for_references(self) -> Reading:
+        """A reading of the same text that cites no line, keeps no expression and notes no gap."""
+        other = copy(self)
+        other.file, other.draft = replace(self.file, notes=set()), replace(self.draft, cited=set(), needs={})
+        other.mentions, other.shows_expressions = [], False
+        return other
 
-    def last_line(self, token: Token) -> int:
-        return self.file_line(token.line + token.text.count("\n"))
-
-    def line(self, own_line: int) -> int:
-        """The line in the file, which the unit may now cite."""
-        line = self.file_line(own_line)
+    def line(self, line: int) -> int:
+        """The unit may now cite this line."""
         self.draft.cited.add(line)
         return line
 
     def note(self, code: GapCode, line: int, reason: str) -> None:
         self.file.notes.add(Note(line, code, mask(reason)))
 
-    def not_followed(self, own_line: int, what: str) -> list[Step]:
+    def not_followed(self, line: int, what: str) -> list[Step]:
         """Note something that may move data. It has no steps."""
-        self.note(GapCode.STATEMENT_UNSUPPORTED, self.line(own_line), f"{what} may move data, and is not followed")
+        self.note(GapCode.STATEMENT_UNSUPPORTED, self.line(line), f"{what} may move data, and is not followed")
         return []
 
     def shown(self, text: str) -> str:
@@ -151,21 +162,21 @@ class Reading(ABC):
         """A description as it may be stored."""
         return mask(text.strip())
 
-    def text_of(self, token: Token) -> Text:
-        text = unquoted(token, self.dialect, line_break="\r")  # It ends a comment, and REPLACE tells it from a space.
-        return Text(text, tuple(self.file_line(token.line + at) for at in range(text.count("\n") + 1)))
+    def text_of(self, token: Token) -> SqlString:
+        # A carriage return ends a comment, and REPLACE tells it from a space.
+        return SqlString(placed_value(token, self.places.text, self.dialect, line_break="\r"))
 
     def string(self, token: Token) -> str:
         return self.file.holes.restore(unquoted(token, self.dialect))
 
-    def location(self, path: str, line: int) -> Location:
+    def location(self, path: str, line: int, span: Span | None = None) -> Location:
         """A path, a URL, or `@stage/path`."""
         path = path.partition("?")[0] if URL_QUERY.match(path) else path
         path = mask(self.file.holes.restore(path))
         if not path.startswith("@"):
-            return Location(path, line)
+            return Location(path, line, span=span)
         stage, _, below = path[1:].partition("/")
-        return Location(below, line, self.needed(self.dotted(stage), line))
+        return Location(below, line, self.needed(self.dotted(stage), line), span)
 
     def column(self, name: str, quoted: bool = False) -> str:
         return self.file.holes.restore(self.engine.fold_column(name, quoted))
@@ -177,6 +188,20 @@ class Reading(ABC):
 
     def columns_of(self, tokens: Tokens) -> tuple[str, ...]:
         return tuple(self.column_of(part[0]) for part in split(tokens))
+
+    def ref(self, token: Token) -> Ref:
+        """A column's name, for a reference."""
+        name = self.column_of(token)
+        return Ref((name,), token.line, (self.places.name(token, name),))
+
+    def spans_of(self, tokens: Tokens) -> tuple[Span, ...]:
+        """Those of `columns_of`."""
+        return tuple(self.ref(part[0]).spans[0] for part in split(tokens))
+
+    def mention(self, table: Name | Location, columns: Iterable[Ref], role: ReferenceRole) -> None:
+        """The statement at hand names these columns of the table."""
+        if refs := tuple(columns):
+            self.mentions.append(Mention(table.line, table, refs, role, names_table=False))
 
     def table_parts(self, written: Sequence[tuple[str, bool]]) -> tuple[str, ...]:
         """Fold the parts of a table's name, each given with whether it was quoted."""
@@ -200,9 +225,9 @@ class Reading(ABC):
             text = self.file.holes.hide(text)
         return self.table_parts([(part.strip('"`[]'), part[:1] == '"') for part in text.strip().split(".")])
 
-    def needed(self, parts: tuple[str, ...], line: int) -> Name:
+    def needed(self, parts: tuple[str, ...], line: int, span: Span | None = None) -> Name:
         self.draft.needs[parts] = None
-        return Name(parts, line)
+        return Name(parts, line, span=span)
 
     def provided(self, name: Name) -> Name:
         self.draft.provides[name.parts] = None
@@ -210,12 +235,20 @@ class Reading(ABC):
 
     def new_name(self, cursor: Cursor) -> Name:
         """Read the name of what a statement creates."""
-        line = self.line(cursor.token.line)
-        return self.provided(Name(self.name_parts(cursor), line))
+        self.line(cursor.token.line)
+        return self.provided(self.written_name(cursor))
 
     def name(self, cursor: Cursor) -> Name:
-        line = self.line(cursor.token.line)
-        return self.needed(self.name_parts(cursor), line)
+        self.line(cursor.token.line)
+        name = self.written_name(cursor)
+        self.draft.needs[name.parts] = None
+        return name
+
+    def written_name(self, cursor: Cursor) -> Name:
+        """Read a name that the unit neither cites nor waits for."""
+        line, parts = cursor.token.line, self.name_parts(cursor)
+        last = cursor.peek(-2 if cursor.peek(-1).key == ")" else -1)
+        return Name(parts, line, span=self.places.name(last, parts[-1]))
 
     def name_parts(self, cursor: Cursor) -> tuple[str, ...]:
         if cursor.sees("IDENTIFIER", "(") and cursor.take():

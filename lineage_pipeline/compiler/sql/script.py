@@ -3,8 +3,9 @@
 from collections.abc import Callable, Container
 
 from lineage_pipeline.compiler.sql.boundaries import take_statement
-from lineage_pipeline.compiler.sql.draft import Text
+from lineage_pipeline.compiler.sql.draft import SqlString
 from lineage_pipeline.compiler.sql.literals.withholding import Marked, mark_data
+from lineage_pipeline.compiler.sql.places import Places
 from lineage_pipeline.compiler.sql.procedural import blocks, calls, variables
 from lineage_pipeline.compiler.sql.procedural.identifiers import with_known_identifiers
 from lineage_pipeline.compiler.sql.procedural.routines import anonymous_block, declared_block, routine
@@ -13,6 +14,7 @@ from lineage_pipeline.compiler.sql.statements import alteration, context, piped,
 from lineage_pipeline.compiler.sql.statements.commands import client_command
 from lineage_pipeline.compiler.sql.statements.creation import ROUTINES, create, created_object
 from lineage_pipeline.compiler.sql.statements.foreign_tables import import_schema
+from lineage_pipeline.compiler.sql.statements.mentions import mention_steps
 from lineage_pipeline.compiler.sql.statements.queries import (
     for_its_effects,
     plan_of,
@@ -26,7 +28,7 @@ from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Tokens, Unreadabl
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import DatasetKind
 from lineage_pipeline.core.plan.query import Elsewhere, Plan
-from lineage_pipeline.core.plan.steps import Choose, Fill, Run, Step, Use
+from lineage_pipeline.core.plan.steps import Choose, Fill, Mention, MentionQuery, Run, Step, Use
 from lineage_pipeline.core.text.source_text import SourceText
 
 Reader = Callable[[Cursor, Reading], list[Step]]
@@ -84,25 +86,27 @@ class ScriptReading(Reading):
     marked: Marked
 
     def open(self, text: SourceText, *, commands: bool, marked: Marked | None = None) -> Cursor:
-        self.lines = self.file.lines_of(text)
+        self.places = Places(text, self.file.path)
         self.marked = marked or mark_data(
             str(text), self.dialect, commands=commands, depth=self.depth, restore=self.file.holes.restore
         )
         self.file.note_data(self.marked)
         lexed = self.marked.lexed
+        self.places.renumber(lexed.tokens)
         if lexed.open_comment:
+            line = self.places.line_at(text.line_starts[lexed.open_comment - 1])
             reason = "a comment is never closed, so nothing after it is read"
-            self.note(GapCode.STATEMENT_UNREADABLE, self.line(lexed.open_comment), reason)
+            self.note(GapCode.STATEMENT_UNREADABLE, self.line(line), reason)
         return Cursor(lexed.tokens)
 
-    def inside(self, text: Text) -> tuple[Reading, Cursor]:
+    def inside(self, text: SqlString) -> tuple[Reading, Cursor]:
         inner = ScriptReading(self.file, self.draft, self.depth + 1)
         known = self.marked.within.get(text.text) if inner.dialect is self.dialect else None
-        return inner, inner.open(SourceText.on_lines(text.text, text.lines), commands=False, marked=known)
+        return inner, inner.open(text.text, commands=False, marked=known)
 
-    def query_in(self, text: Text, remote: Remote | None = None) -> Plan:
+    def query_in(self, text: SqlString, remote: Remote | None = None) -> Plan:
         inner = ScriptReading(self.file, self.draft, self.depth + 1, remote)
-        plan = plan_of(inner.open(SourceText.on_lines(text.text, text.lines), commands=False).until(), inner)
+        plan = plan_of(inner.open(text.text, commands=False).until(), inner)
         return Elsewhere(plan, inner.dialect.name, remote.server, remote.database) if remote else plan
 
     def script(self, text: SourceText) -> list[Step]:
@@ -112,8 +116,8 @@ class ScriptReading(Reading):
             found = self.statement(cursor)
             steps += found
             self.file.context += [step for step in found if isinstance(step, Use | Fill)]
-            if found:
-                self.draft.spans.append((self.file_line(first.line), self.last_line(cursor.peek(-1))))
+            if not _only_mentions(found):
+                self.draft.spans.append((first.line, self.places.last_line(cursor.peek(-1))))
             if cursor.token.kind is Kind.BATCH:
                 cursor.take()
         return steps
@@ -150,17 +154,21 @@ class ScriptReading(Reading):
             tokens = [*words("EXEC", token.line), *tokens]
         if self.file.tables_only and (salvaged := salvage(tokens, self)):
             return salvaged
-        failures, was_cited = self.file.failures, self.file_line(token.line) in self.draft.cited
+        failures, was_cited = self.file.failures, token.line in self.draft.cited
         steps = self.guarded(tokens, lambda: self._whole(tokens))
-        if not (steps or was_cited) and self.file.failures > failures:
-            self.draft.cited.discard(self.file_line(token.line))  # It may be no SQL at all, but a stray row of data.
-        lines = self.file_line(token.line), self.last_line(cursor.peek(-1))
+        if self.file.failures == failures and _only_mentions(steps):
+            steps += mention_steps(tokens, self)
+        elif not (steps or was_cited):
+            self.draft.cited.discard(token.line)  # It may be no SQL at all, but a stray row of data.
+        lines = token.line, self.places.last_line(cursor.peek(-1))
         self.file.statements.append(Statement(*lines, Cursor(tokens).key, parsed=self.file.failures == failures))
         return steps
 
     def guarded(self, tokens: Tokens, read: Callable[[], list[Step]]) -> list[Step]:
+        outer, self.mentions = self.mentions, []
         try:
-            return read()
+            steps = read()
+            return [*self.mentions, *steps]
         except Unreadable as error:
             self._unreadable(tokens, error)
         except RecursionError:
@@ -173,11 +181,13 @@ class ScriptReading(Reading):
             ValueError,
         ):  # a tree of a shape that we did not foresee
             self._unreadable(tokens, Unreadable("it has a form that is not understood"))
+        finally:
+            self.mentions = outer
         return salvage(tokens, self)
 
     def _unreadable(self, tokens: Tokens, error: Unreadable) -> None:
         line = self.line(tokens[0].line if tokens else 1)
-        where = self.file_line(error.line) if error.line else line
+        where = error.line or line
         reason = f"the statement is not read: {error}" + (f" (near line {where})" if where != line else "")
         self.note(GapCode.STATEMENT_UNREADABLE, line, reason)
         self.file.failures += 1
@@ -300,6 +310,10 @@ class ScriptReading(Reading):
             case "ASYNC" if cursor.key == "(":
                 return self._simple(Cursor(cursor.group()))
         return []
+
+
+def _only_mentions(steps: list[Step]) -> bool:
+    return all(isinstance(step, Mention | MentionQuery) for step in steps)
 
 
 def _from_first(tokens: Tokens, *keys: str) -> Tokens:

@@ -1,11 +1,13 @@
 """The text that quoted tokens stand for."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 from lineage_pipeline.compiler.sql.dialects import Dialect
 from lineage_pipeline.compiler.sql.tokens import Kind, Token
+from lineage_pipeline.core.text.source_text import SourceText
+from lineage_pipeline.core.text.span import Span
 
 _PREFIX = re.compile(r"[A-Za-z]*")
 
@@ -18,8 +20,22 @@ def unquoted(token: Token, dialect: Dialect, line_break: str = " ") -> str:
     if token.kind is not Kind.STRING:
         return text
     start, end, escape = _layout(text, dialect)
+    return escape.sub(_meaning(line_break), text[start:end])
+
+
+def placed_value(token: Token, source: SourceText, dialect: Dialect, line_break: str) -> SourceText:
+    """As `unquoted`, with the places of its characters. `source` is the text that the token was cut from."""
+    if token.start < 0 or not source.startswith(token.text, token.start):
+        return SourceText.generated(unquoted(token, dialect, line_break), Span(token.line))
+    if token.kind is not Kind.STRING:
+        return source.part(token.start, token.start + len(token.text))
+    start, end, escape = _layout(token.text, dialect)
+    return source.part(token.start + start, token.start + end).sub(escape, _meaning(line_break))
+
+
+def _meaning(line_break: str) -> Callable[[re.Match[str]], str]:
     meanings = {"\\n": line_break, "\\r": line_break, "\\t": " "}
-    return escape.sub(lambda found: meanings.get(found[0], found[0][1]), text[start:end])
+    return lambda escape: meanings.get(escape[0], escape[0][1])
 
 
 def written_offsets(token: Token, dialect: Dialect) -> Sequence[int]:

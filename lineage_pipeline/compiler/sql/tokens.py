@@ -19,7 +19,8 @@ class Kind(Enum):
 class Token(Struct, gc=False):
     """`key` is a word in upper case, a symbol as it is, and empty for the rest.
 
-    `start` is its offset in the text. A literal that holds data is `shown` without it, also to the parser.
+    `start` is its offset in the text, and -1 for a token of our own making. The lexer counts `line` in the text, and
+    a reading makes it the line in the file. A literal that holds data is `shown` without it, also to the parser.
     """
 
     kind: Kind
@@ -28,7 +29,7 @@ class Token(Struct, gc=False):
     line: int
     spaced: bool = True
     starts_line: bool = False
-    start: int = 0
+    start: int = -1
     shown: str = ""
 
     @property

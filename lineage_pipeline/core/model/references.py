@@ -35,3 +35,8 @@ class Reference(Struct, frozen=True, order=True, array_like=True, gc=False):
     role: ReferenceRole
     editable: bool
     confidence: Confidence = Confidence.GROUNDED
+
+
+def is_name_of(dataset: NodeId, name: str) -> bool:
+    """Whether this is the last part of the dataset's name, in some case: `Orders` is, of `shop.public.orders`."""
+    return f".{dataset.name}".lower().endswith(f".{name.lower()}")

@@ -52,6 +52,11 @@ class Ref(Node, frozen=True):
     line: int
     spans: tuple[Span, ...] = ()
 
+    def span_of(self, index: int) -> Span:
+        """That of `parts[index]`, counted from 0; or else the line."""
+        index += len(self.spans) - len(self.parts)
+        return self.spans[index] if index >= 0 else Span(self.line)
+
 
 class Variable(Node, frozen=True):
     """A name that can only be a variable, perhaps with fields after it. One that was never set has no source."""
@@ -109,7 +114,7 @@ Expr = Ref | Variable | Compute | Unknown | Record | Field | Subquery | Call
 class Item(Node, frozen=True):
     """One output column. `text` is the expression to show, and is empty for a bare column.
 
-    In `a + b AS total`, `span` covers it all and `name_span` covers `total`.
+    In `a + b AS total`, `span` covers it all and `name_span` covers `total`. A bare column needs neither.
     """
 
     name: str
@@ -125,6 +130,7 @@ class Star(Node, frozen=True):
 
     What it `sets` replaces a column or is added, so the input need not have it. If `lenient`, so it is with
     what it renames or excludes. With `computed_as`, every column is used in `role`.
+    `rename_spans` are those of the new names.
     """
 
     line: int
@@ -138,6 +144,7 @@ class Star(Node, frozen=True):
     sets: tuple[Item, ...] = ()
     lenient: bool = False
     span: Span | None = None
+    rename_spans: tuple[Span, ...] = ()
 
 
 class Clause(Node, frozen=True):
@@ -231,6 +238,7 @@ class Alias(Node, frozen=True):
     name: str
     columns: tuple[str, ...] = ()
     qualified_only: bool = False
+    column_spans: tuple[Span, ...] = ()
 
 
 class Cte(Node, frozen=True):
@@ -238,6 +246,7 @@ class Cte(Node, frozen=True):
     plan: Plan
     columns: tuple[str, ...] = ()
     recursive: bool = False
+    column_spans: tuple[Span, ...] = ()
 
 
 class With(Node, frozen=True):

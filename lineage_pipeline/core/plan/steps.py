@@ -145,9 +145,13 @@ class Mention(Statement, frozen=True):
 
 
 class MentionQuery(Statement, frozen=True):
-    """A query that counts for its references alone, such as a test or a CHECK constraint. It makes no edge or gap."""
+    """A query that counts for its references alone, such as a test or a CHECK constraint. It makes no edge or gap.
+
+    `role` is that of the columns that it names.
+    """
 
     plan: Plan
+    role: ReferenceRole = ReferenceRole.READ
 
 
 class Run(Statement, frozen=True):

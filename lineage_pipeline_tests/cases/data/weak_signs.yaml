@@ -125,7 +125,6 @@
     - source_not_a_dataset fetch.sh:3
     - star_unresolved fetch.sh:7
     - star_unresolved fetch.sh:8
-    - target_columns_unknown fetch.sh:8
     - star_unresolved load.sql:1
 
 - id: pipelines-in-conf-files

@@ -19,7 +19,7 @@ def assignments(nodes: Iterable[exp.Expr], expressions: Expressions) -> list[tup
         if isinstance(node, exp.Dot) and isinstance(node.expression, exp.Anonymous):  # T-SQL's `a.WRITE(b, 0, 1)`
             column = node.this.expression if isinstance(node.this, exp.Dot) else node.this
             value = exp.Tuple(expressions=node.expression.expressions)
-            assigned.append((column, expressions.item(expressions.name(column), value)))
+            assigned.append((column, expressions.aliased(column, value)))
             continue
         if not isinstance(node, exp.EQ):
             raise Unreadable("its SET list holds something that is no assignment")
@@ -29,8 +29,7 @@ def assignments(nodes: Iterable[exp.Expr], expressions: Expressions) -> list[tup
         targets = node.this.expressions if isinstance(node.this, exp.Tuple) else [node.this.unnest()]
         columns = [next(target.find_all(exp.Column), target) for target in targets]
         columns = list(map(_whole_column, columns)) if expressions.has_records else columns
-        names = [expressions.name(column) for column in columns]
-        items = _values(names, node.expression, expressions)
+        items = _values(columns, node.expression, expressions)
         assigned += zip(columns, items, strict=True)
     return assigned
 
@@ -59,11 +58,11 @@ def _whole_column(path: exp.Expr) -> exp.Expr:
     return next((after for part, after in pairwise(parts) if part.name.lower() in names), parts[0])
 
 
-def _values(names: list[str], value: exp.Expr, expressions: Expressions) -> list[Item]:
+def _values(names: list[exp.Expr], value: exp.Expr, expressions: Expressions) -> list[Item]:
     if len(names) == 1:
-        return [expressions.item(names[0], value)]
+        return [expressions.aliased(names[0], value)]
     if isinstance(value, exp.Tuple | exp.Anonymous) and len(value.expressions) == len(names):
-        return [expressions.item(name, operand) for name, operand in zip(names, value.expressions, strict=True)]
+        return [expressions.aliased(name, operand) for name, operand in zip(names, value.expressions, strict=True)]
     whole = expressions.item("", value)
     plan = whole.value.plan if isinstance(whole.value, Subquery) else None
     select = plan.body if isinstance(plan, With) else plan
@@ -72,5 +71,6 @@ def _values(names: list[str], value: exp.Expr, expressions: Expressions) -> list
     items = []
     for name, item in zip(names, select.items, strict=True):
         one = Select(select.input, (item,), select.clauses)
-        items.append(Item(name, Subquery(With(plan.ctes, one) if isinstance(plan, With) else one), "", item.line))
+        column, rows = expressions.ref(name), Subquery(With(plan.ctes, one) if isinstance(plan, With) else one)
+        items.append(Item(column.parts[0], rows, "", item.line, item.span, column.spans[0]))
     return items

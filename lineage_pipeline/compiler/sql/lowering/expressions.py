@@ -17,6 +17,7 @@ from lineage_pipeline.core.model.edges import DIRECT_ROLES, Role
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.plan import query
 from lineage_pipeline.core.plan.query import CONSTANT, Argument, Call, Compute, Expr, Item, Plan, Ref, Star
+from lineage_pipeline.core.text.span import Span
 
 _LEAVES = frozenset(
     {
@@ -132,7 +133,8 @@ class Expressions:
                 if isinstance(node.this, exp.Anonymous)
                 else self.expression(node.this)
             )
-        parts, line = tuple([self.name(part) for part in written]), self._syntax.line(written[-1])
+        ref = self.path(written)
+        parts, line = ref.parts, ref.line
         if is_of_the_run(parts[-1]):
             return CONSTANT
         if is_hole(parts[-1]):
@@ -148,7 +150,12 @@ class Expressions:
             return CONSTANT
         if parts[0][:1] == "$" and parts[0][1:].isdigit() and self._reading.draft.positional:
             return self._positional(parts[0][1:], parts[1:], line)
-        return Ref(parts, line)
+        return ref
+
+    def path(self, names: Sequence[exp.Expr]) -> Ref:
+        """A column with its qualifiers and fields."""
+        spans = tuple([self._syntax.name_span(name) for name in names])
+        return Ref(tuple([self.name(name) for name in names]), self._syntax.line(names[-1]), spans)
 
     def _is_built_in(self, parts: tuple[str, ...]) -> bool:
         word = parts[-1].upper()
@@ -185,13 +192,13 @@ class Expressions:
             if not qualifier:
                 parts.append(self.expression(left))
             elif self._is_method(qualifier, right):
-                parts.append(Ref(tuple(map(self.name, qualifier)), self._syntax.line(left)))
+                parts.append(self.path(qualifier))
             return Compute(tuple((Role.TRANSFORMATION, part) for part in parts))
         if isinstance(left, exp.Parameter | exp.Placeholder):
             return self._variable(left, (self.name(right),))
         record, field = self.expression(left), self.name(right)
         if isinstance(record, Ref) and isinstance(left, exp.Column | exp.Dot):
-            return Ref((*record.parts, field), record.line)
+            return Ref((*record.parts, field), record.line, (*record.spans, self._syntax.name_span(right)))
         return query.Field(record, field)
 
     def _is_method(self, qualifier: list[exp.Identifier], function: exp.Func) -> bool:
@@ -204,7 +211,7 @@ class Expressions:
         reading, line = self._reading, self._syntax.line(node)
         function = node.name.lower()
         if function == "values" and reading.family == "mysql" and node.expressions:
-            return Ref((query.EXCLUDED, self.name(node.expressions[0])), line)
+            return Ref((query.EXCLUDED, self.name(node.expressions[0])), line, self.ref(node.expressions[0]).spans)
         if function == "getvariable" and node.expressions and node.expressions[0].is_string:
             return query.Variable((f"@{reading.column(node.expressions[0].name)}",), line)
         if function.startswith("dictget") and len(node.expressions) > 2 and node.expressions[1].is_string:
@@ -225,8 +232,9 @@ class Expressions:
         """ClickHouse's `dictGet(dictionary, 'attribute', key)` looks a value up."""
         dictionary, attribute, *keys = node.expressions
         parts = self._reading.dotted(dictionary.name if dictionary.is_string else dictionary.sql())
-        value = Item("", Ref((attribute.name,), line), "", line)
-        looked_up = query.Subquery(query.Select(query.Read(self._reading.needed(parts, line)), (value,)))
+        value = Item("", Ref((attribute.name,), line, (self._syntax.name_span(attribute),)), "", line)
+        table = self._reading.needed(parts, line, self._reading.places.name(self._syntax.token(dictionary), parts[-1]))
+        looked_up = query.Subquery(query.Select(query.Read(table), (value,)))
         return Compute(((Role.TRANSFORMATION, looked_up), *((Role.CONDITIONAL, self.expression(key)) for key in keys)))
 
     def _argument(self, node: exp.Expr) -> Argument:
@@ -234,21 +242,26 @@ class Expressions:
             return Argument(self.expression(node.expression), self.name(node.this))
         return Argument(self.expression(node))
 
-    def item(self, name: str, node: exp.Expr, line: int = 0) -> Item:
+    def item(self, name: str, node: exp.Expr, name_span: Span | None = None) -> Item:
         value = self.expression(node)
-        if isinstance(value, Ref) and len(value.parts) <= 2:
-            return Item(name, value, "", line or value.line)
-        return Item(name, value, line=line or self._syntax.line(node), text=self._syntax.text(node))
+        is_column = isinstance(value, Ref) and len(value.parts) <= 2
+        if isinstance(value, Ref) and is_column and name_span is None and _is_plain_column(node):
+            return Item(name, value, "", value.line)
+        line, span = self._syntax.extent(node)
+        return Item(name, value, "" if is_column else self._syntax.text(node), line, span, name_span)
+
+    def aliased(self, alias: exp.Expr, node: exp.Expr) -> Item:
+        return self.item(self.name(alias), node, self._syntax.name_span(alias))
 
     def items(self, nodes: Iterable[exp.Expr]) -> tuple[Item | Star, ...]:
         items: list[Item | Star] = []
         for node in nodes:
             if isinstance(node, exp.Alias):
-                items.append(self.item(self.name(node.args["alias"]), node.this))
+                items.append(self.aliased(node.args["alias"], node.this))
             elif isinstance(node, exp.PropertyEQ) or (
                 isinstance(node, exp.EQ) and node.this.is_string and self._reading.family == "tsql"
             ):
-                items.append(self.item(self.name(node.this), node.expression))
+                items.append(self.aliased(node.this, node.expression))
             elif isinstance(node, exp.Aliases) and isinstance(node.this, exp.Stack):
                 items += self.stacked(node.this, [self.name(name) for name in node.expressions])
             elif isinstance(node, exp.Aliases):
@@ -258,7 +271,7 @@ class Expressions:
             elif star := self._any_star(node):
                 items.append(star)
             else:
-                items.append(self.item(self._output_name(node), node))
+                items.append(self._unaliased(node))
         return tuple(map(self._open_if_unnamed, items)) if self._reading.file.holes_are_lists else tuple(items)
 
     def _shared(self, node: exp.Expr, columns: Iterable[exp.Expr]) -> list[Item]:
@@ -283,13 +296,17 @@ class Expressions:
     def stacked(self, node: exp.Stack, names: Sequence[str]) -> list[Item]:
         """`stack(2, a, b, c, d)` deals its values out to the columns in turn."""
         values = [(Role.TRANSFORMATION, self.expression(expression)) for expression in node.expressions]
-        line, text = self._syntax.line(node), self._syntax.text(node)
-        return [Item(name, Compute(tuple(values[at :: len(names)])), text, line) for at, name in enumerate(names)]
+        (line, span), text = self._syntax.extent(node), self._syntax.text(node)
+        return [Item(name, Compute(tuple(values[at :: len(names)])), text, line, span) for at, name in enumerate(names)]
 
-    def _output_name(self, node: exp.Expr) -> str:
+    def _unaliased(self, node: exp.Expr) -> Item:
         if identifier := naming_node(node):
-            return self.name(identifier)
-        return postgres_name(node, self._syntax.source) if self._reading.family == "postgres" else ""
+            return (
+                self.item(self.name(identifier), node)
+                if isinstance(node, exp.Column)
+                else self.aliased(identifier, node)
+            )
+        return self.item(postgres_name(node, self._syntax.source) if self._reading.family == "postgres" else "", node)
 
     def _any_star(self, node: exp.Expr) -> Star | None:
         if _star_of(node):
@@ -322,26 +339,33 @@ class Expressions:
         line = self._syntax.line(star)
         of: Expr | None = None
         if isinstance(node, exp.Column):
-            of = Ref(tuple(map(self.name, node.parts[:-1])), line)
+            of = self.path(node.parts[:-1]) if len(node.parts) > 1 else None
         elif isinstance(node, exp.Dot):
             of = self.expression(node.this)
         return Star(
             line,
             of,
             exclude=tuple(map(self.ref, star.args.get("except_") or ())),
-            replace=tuple(self.item(self.name(alias.args["alias"]), alias.this) for alias in _aliases(star, "replace")),
+            replace=tuple(self.aliased(alias.args["alias"], alias.this) for alias in _aliases(star, "replace")),
             rename=tuple((self.ref(alias.this), self.name(alias.args["alias"])) for alias in _aliases(star, "rename")),
             pattern=pattern,
             computed_as=computed_as,
+            span=self._syntax.token_span(star),
+            rename_spans=tuple(self._syntax.name_span(alias.args["alias"]) for alias in _aliases(star, "rename")),
         )
 
     def ref(self, node: exp.Expr) -> Ref:
-        return Ref((self.name(node),), self._syntax.line(node))
+        return self.path([node])
 
 
 def _star_of(node: exp.Expr) -> exp.Star | None:
     inner = node.this if isinstance(node, exp.Column) else node.expression if isinstance(node, exp.Dot) else node
     return inner if isinstance(inner, exp.Star) else None
+
+
+def _is_plain_column(node: exp.Expr) -> bool:
+    """Whether the spans of its names cover it, as they do without quotes and brackets."""
+    return isinstance(node, exp.Column) and not any(part.args.get("quoted") for part in node.parts)
 
 
 def _is_row(node: exp.Expr) -> bool:

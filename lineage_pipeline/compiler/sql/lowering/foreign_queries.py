@@ -1,17 +1,20 @@
 """Functions that take a query as a string, most of them to run it on another server."""
 
 import re
+from itertools import count
 
 from sqlglot import exp
 
 from lineage_pipeline.compiler.identity.engines import GENERIC
 from lineage_pipeline.compiler.identity.holes import hole
-from lineage_pipeline.compiler.sql.draft import Text
+from lineage_pipeline.compiler.sql.draft import SqlString
 from lineage_pipeline.compiler.sql.lowering.parsing import Syntax
 from lineage_pipeline.compiler.sql.reading import Remote
+from lineage_pipeline.compiler.sql.tokens import Kind
 from lineage_pipeline.core.model.edges import Role
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.plan.query import Compute, Item, Plan, Select, Star, Unknown, With
+from lineage_pipeline.core.text.source_text import SourceText
 
 _HOST = re.compile(r"\b(?:host|hostaddr|server|data source)\s*=\s*([\w.\\-]+)", re.IGNORECASE)
 _PORT = re.compile(r"\bport\s*=\s*(\d+)", re.IGNORECASE)
@@ -27,14 +30,18 @@ def foreign_rows(function: str, node: exp.Expr, columns: tuple[str, ...], syntax
     ]
     plan = None
     if queries:
-        breaks = queries[0].name.count("\n")
-        last = syntax.line(queries[0]) if queries[0].meta_get("line") else line + breaks
-        lines = tuple(range(max(last - breaks, line), max(last - breaks, line) + breaks + 1))
-        plan = reading.query_in(Text(queries[0].name, lines), _remote(function, arguments, reading.dialect.name))
+        plan = reading.query_in(_string(queries[0], syntax), _remote(function, arguments, reading.dialect.name))
         plan = _crosstab(plan, columns) if function == "crosstab" else plan
     if plan is None:
         reading.note(GapCode.DYNAMIC_SQL, line, f"the query that {function.upper()} runs is not known")
     return plan or Select(None, (Star(line, Unknown()),))
+
+
+def _string(node: exp.Expr, syntax: Syntax) -> SqlString:
+    token = syntax.token(node)
+    if token.kind is Kind.STRING and node.meta_get("start") is not None:
+        return syntax.reading.text_of(token)
+    return SqlString(SourceText.on_lines(node.name, count(token.line)))
 
 
 def _is_text(node: exp.Expr) -> bool:
@@ -61,7 +68,7 @@ def _crosstab(plan: Plan, columns: tuple[str, ...]) -> Plan | None:
         return None
     *names, category, value = items
     cell = Compute(((Role.TRANSFORMATION, value.value), (Role.CONDITIONAL, category.value)))
-    cells = [Item(name, cell, value.text or "crosstab", value.line) for name in columns[len(names) :]]
+    cells = [Item(name, cell, value.text or "crosstab", value.line, value.span) for name in columns[len(names) :]]
     pivoted = Select(
         select.input, (*names, *cells), tuple(clause for clause in select.clauses if not clause.sees_outputs)
     )

@@ -1,19 +1,26 @@
 """Hands a statement's tokens to sqlglot."""
 
 import logging
+from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, cached_property
+from itertools import accumulate
+from typing import NamedTuple
 
 from sqlglot import Dialect, ErrorLevel, exp
 from sqlglot.errors import ParseError
+from sqlglot.generator import Generator
 
+from lineage_pipeline.compiler.sql.lowering.extents import Extents
 from lineage_pipeline.compiler.sql.lowering.repairs import repaired
 from lineage_pipeline.compiler.sql.lowering.retries import with_closed_join, with_plain_operators, without_continuations
 from lineage_pipeline.compiler.sql.lowering.user_variables import with_bracketed_assignments
 from lineage_pipeline.compiler.sql.reading import Reading
 from lineage_pipeline.compiler.sql.tokens import Kind, Token, Tokens, Unreadable
 from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.text.source_text import line_starts
+from lineage_pipeline.core.text.span import Span
 
 # sqlglot's compiled parser recurses on the C stack, where too deep a statement would end the process.
 DEEPEST_NESTING = 100
@@ -21,31 +28,97 @@ _DEPTH = {"(": 1, "[": 1, "CASE": 1, ")": -1, "]": -1, "END": -1}
 _MOST_HOLES_DROPPED = 12
 
 
-class Syntax:
-    """A syntax tree, and the way from its nodes back to lines and to text."""
+class _Written(NamedTuple):
+    """A statement as sqlglot gets it, without comments and data. Each token's text stops at one of the `ends`."""
 
-    def __init__(self, root: exp.Expr, parser: str, tokens: Tokens, reading: Reading) -> None:
+    tokens: Tokens
+    text: str
+    ends: list[int]
+
+    def index_at(self, offset: int) -> int:
+        return min(bisect_right(self.ends, offset), len(self.ends) - 1)
+
+
+class _NoParse(Unreadable):
+    """`at` is the position of the last token on the line where parsing failed."""
+
+    at = 0
+
+
+class Syntax:
+    """A syntax tree, and the way from its nodes back to their places and to text."""
+
+    def __init__(self, root: exp.Expr, parser: str, written: _Written, reading: Reading) -> None:
         self.root = root
-        self.tokens = tokens
+        self.tokens = written.tokens
+        self.source = written.text
         self.reading = reading
-        self._generator = _dialect(parser).generator(comments=False, unsupported_level=ErrorLevel.IGNORE)
-        self._offset = tokens[0].line - 1
-        self._latest = 1
+        self._written = written
+        self._parser = parser
+        self._latest = 0
 
     @cached_property
-    def source(self) -> str:
-        return _text(self.tokens)
+    def _extents(self) -> Extents:
+        return Extents(self.tokens)
+
+    @cached_property
+    def _generator(self) -> Generator:
+        return _dialect(self._parser).generator(comments=False, unsupported_level=ErrorLevel.IGNORE)
+
+    def token(self, node: exp.Expr) -> Token:
+        """That of the node's first name or literal; else that of the node before it."""
+        if anchor := _anchor(node):
+            self._latest = self._written.index_at(anchor.meta_get("start"))
+        return self.tokens[self._latest]
 
     def line(self, node: exp.Expr) -> int:
-        """That of the node's first name or literal; else that of the node before it."""
-        line = node.meta_get("line")
-        if line is None:
-            line = next(filter(None, (inner.meta_get("line") for inner in node.dfs())), self._latest)
-        self._latest = line
-        return self.reading.line(line + self._offset)
+        return self.reading.line(self.token(node).line)
+
+    def name_span(self, node: exp.Expr) -> Span:
+        """Where an identifier, or what wraps one, spells its name."""
+        while isinstance(node, exp.Column | exp.ColumnDef | exp.Ordered) and isinstance(node.this, exp.Expr):
+            node = node.this
+        if (start := node.meta_get("start")) is not None:
+            self._latest = self._written.index_at(start)
+        elif (found := self._find(node.name)) is not None:
+            self._latest = found
+        return self.reading.places.name(self.tokens[self._latest], node.name)
+
+    def _find(self, name: str) -> int | None:
+        """sqlglot makes some names without their places. One that the statement spells only once is still found."""
+        found = [at for at, token in enumerate(self.tokens) if token.text.strip("\"`[]'").lower() == name.lower()]
+        return found[0] if len(found) == 1 else None
+
+    def token_span(self, node: exp.Expr) -> Span:
+        """That of a star or a path."""
+        token = self.token(node)
+        span = self.reading.places.span(token, token)
+        return span if _anchor(node) else Span(token.line)
+
+    def extent(self, node: exp.Expr, *, is_condition: bool = False) -> tuple[int, Span]:
+        """The first line and the span of an expression, with its alias. A condition is one side of an AND."""
+        if (anchor := _anchor(node)) is None:
+            line = self.line(node)
+            return line, Span(line)
+        self._latest = self._written.index_at(anchor.meta_get("start"))
+        groups = queries = 0
+        while anchor is not node and (anchor := anchor.parent) is not None:
+            groups += isinstance(anchor, exp.Paren | exp.Tuple)
+            queries += isinstance(anchor, exp.Select)
+        ends_at_and = is_condition and not isinstance(node, exp.Or)
+        first, last = self._extents.around(self._latest, groups, queries, ends_at_and=ends_at_and)
+        while first < last and self.tokens[first].start < 0:
+            first += 1
+        while first < last and self.tokens[last].start < 0:
+            last -= 1
+        return self.reading.line(self.tokens[first].line), self.reading.places.span(
+            self.tokens[first], self.tokens[last]
+        )
 
     def text(self, node: exp.Expr) -> str:
         """Call it last, since printing may change the node."""
+        if not self.reading.shows_expressions:
+            return ""
         try:
             return self.reading.shown(self._generator.generate(node, copy=False))
         except Exception:  # The text is for display, so a node that cannot be printed costs no edge.
@@ -70,7 +143,7 @@ def parse(tokens: Tokens, reading: Reading) -> Syntax:
             attempts.append((with_plain_operators(tokens), first))
         for attempt, parser in attempts:
             try:
-                return Syntax(_parse(attempt, parser, reading), parser, attempt, reading)
+                return _parse(attempt, parser, reading)
             except Unreadable:
                 continue
         raise
@@ -81,11 +154,11 @@ def _parse_around_holes(tokens: Tokens, parser: str, reading: Reading) -> Syntax
     holes, dropped = reading.file.holes, list[Token]()
     while True:
         try:
-            root = _parse(tokens, parser, reading)
+            syntax = _parse(tokens, parser, reading)
             break
-        except Unreadable as error:
+        except _NoParse as error:
             places = [at for at, token in enumerate(tokens) if token.kind is Kind.WORD and holes.is_whole(token.text)]
-            before = [at for at in places if tokens[at].line <= error.line] or places
+            before = [at for at in places if at <= error.at] or places
             if not before or len(dropped) == _MOST_HOLES_DROPPED:
                 raise
             at = next((at for at in reversed(before) if not _is_awaited(tokens, at)), before[-1])
@@ -94,7 +167,7 @@ def _parse_around_holes(tokens: Tokens, parser: str, reading: Reading) -> Syntax
     for token in dropped:
         reason = f"{holes.restore(token.text)} stands for a part of the statement that is not known"
         reading.note(GapCode.TEMPLATE_HOLE, reading.line(token.line), reason)
-    return Syntax(root, parser, tokens, reading)
+    return syntax
 
 
 def _is_awaited(tokens: Tokens, at: int) -> bool:
@@ -103,35 +176,40 @@ def _is_awaited(tokens: Tokens, at: int) -> bool:
     return at > 0 and (before.key in ("FROM", "JOIN", "INTO", "UPDATE", "AS", ".", "=", ">", "<", "AND", "BETWEEN"))
 
 
-def _parse(tokens: Tokens, parser: str, reading: Reading) -> exp.Expr:
+def _parse(tokens: Tokens, parser: str, reading: Reading) -> Syntax:
     if not tokens:
         raise Unreadable("it is empty")
-    line = tokens[0].line
+    written, at = _write(tokens), 0
     try:
-        (root,) = _dialect(parser).parse(_text(tokens))
+        (root,) = _dialect(parser).parse(written.text)
     except ParseError as error:
-        line += (error.errors[0].get("line") or 1) - 1 if error.errors else 0
-        root = None
+        place = error.errors[0] if error.errors else {}
+        line_start = line_starts(written.text)[: place.get("line") or 1][-1]
+        root, at = None, written.index_at(line_start + (place.get("col") or 1) - 1)
     except Exception:  # sqlglot fails in many ways on odd input, and its messages quote the text.
         root = None
-    if root is None or isinstance(root, exp.Command):
-        raise Unreadable(f"it does not parse as {reading.dialect.name}", line)
-    return root
+    if root is not None and not isinstance(root, exp.Command):
+        return Syntax(root, parser, written, reading)
+    failure = _NoParse(f"it does not parse as {reading.dialect.name}", tokens[at].line)
+    failure.at = next((after for after in range(at + 1, len(tokens)) if tokens[after].starts_line), len(tokens)) - 1
+    raise failure
 
 
-def _text(tokens: Tokens) -> str:
-    """The statement without its comments and its data, each token on its own line still."""
-    pieces, line = [], tokens[0].line
+def _write(tokens: Tokens) -> _Written:
+    pieces, piece = [], " "
+    word, number = Kind.WORD, Kind.NUMBER
     for token in tokens:
-        if token.line > line:
-            pieces.append("\n" * (token.line - line))
-            line = token.line
-        elif token.spaced or (pieces and pieces[-1][-1].isalnum() and token.kind in (Kind.WORD, Kind.NUMBER)):
-            pieces.append(" ")
-        pieces.append(token.shown or token.text)
-        if not token.key and token.kind is Kind.STRING:
-            line += token.text.count("\n")
-    return "".join(pieces)
+        is_apart = token.spaced or ((token.kind is word or token.kind is number) and piece[-1].isalnum())
+        piece = " " + (token.shown or token.text) if is_apart else token.shown or token.text
+        pieces.append(piece)
+    return _Written(tokens, "".join(pieces), list(accumulate(map(len, pieces))))
+
+
+def _anchor(node: exp.Expr) -> exp.Expr | None:
+    """The node itself if sqlglot kept its place, or else the first below it that has one."""
+    if node.meta_get("start") is not None:
+        return node
+    return next((inner for inner in node.dfs() if inner.meta_get("start") is not None), None)
 
 
 def _check_depth(tokens: Tokens) -> None:

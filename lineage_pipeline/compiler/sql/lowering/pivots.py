@@ -2,6 +2,7 @@
 
 from itertools import product
 
+from msgspec.structs import replace
 from sqlglot import exp
 
 from lineage_pipeline.compiler.identity.holes import has_hole
@@ -23,7 +24,7 @@ def _pivot(node: exp.Pivot, source: Plan, expressions: Expressions) -> Pivot:
     cells = []
     for measure in measures:
         cell = expressions.item("", measure.unalias())
-        cells.append(Item("", Compute(((Role.AGGREGATION, cell.value), *conditions)), cell.text, cell.line))
+        cells.append(Item("", Compute(((Role.AGGREGATION, cell.value), *conditions)), cell.text, cell.line, cell.span))
     names = [expressions.name(column) for column in node.args.get("columns") or ()] or _names(
         fields, measures, expressions
     )
@@ -31,7 +32,7 @@ def _pivot(node: exp.Pivot, source: Plan, expressions: Expressions) -> Pivot:
         mixed = Compute(tuple((Role.AGGREGATION, cell.value) for cell in cells))
         return Pivot(source, (), consumed, Item("", mixed, "PIVOT", cells[0].line if cells else 0))
     cycled = (cells[at % len(cells)] for at in range(len(names)))
-    return Pivot(source, tuple(Item(n, c.value, c.text, c.line) for n, c in zip(names, cycled, strict=True)), consumed)
+    return Pivot(source, tuple(replace(cell, name=name) for name, cell in zip(names, cycled, strict=True)), consumed)
 
 
 def _names(fields: list[exp.Expr], measures: list[exp.Expr], expressions: Expressions) -> list[str]:
@@ -56,15 +57,17 @@ def _unpivot(node: exp.Pivot, source: Plan, expressions: Expressions) -> Pivot:
     groups = [[expressions.ref(member) for member in _members(group)] for group in listed]
     consumed = tuple(ref for group in groups for ref in group)
     line = consumed[0].line if consumed else 0
-    names = [Item(expressions.name(label), CONSTANT, "UNPIVOT", line) for label in labels]
-    values = [_gathered(expressions.name(target), groups, at, line) for at, target in enumerate(targets)]
+    names = [Item(ref.parts[0], CONSTANT, "UNPIVOT", line, None, ref.spans[0]) for ref in map(expressions.ref, labels)]
+    values = [_gathered(expressions.ref(target), groups, at, line) for at, target in enumerate(targets)]
     return Pivot(source, (*values, *names) if node.args.get("value_columns_first") else (*names, *values), consumed)
 
 
-def _gathered(name: str, groups: list[list[Ref]], at: int, line: int) -> Item:
+def _gathered(name: Ref, groups: list[list[Ref]], at: int, line: int) -> Item:
     refs = [group[at] for group in groups if at < len(group)]
     text = f"UNPIVOT({', '.join(ref.parts[0] for ref in refs[:8])}{', …' * (len(refs) > 8)})"
-    return Item(name, Compute(tuple((Role.TRANSFORMATION, ref) for ref in refs)), text, line)
+    return Item(
+        name.parts[0], Compute(tuple((Role.TRANSFORMATION, ref) for ref in refs)), text, line, None, name.spans[0]
+    )
 
 
 def _members(node: exp.Expr) -> list[exp.Expr]:

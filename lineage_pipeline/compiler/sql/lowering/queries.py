@@ -54,7 +54,7 @@ class Queries:
             and isinstance(body, exp.Union)
             and any(not table.db and table.name.lower() == cte.alias.lower() for table in body.find_all(exp.Table))
         )
-        return query.Cte(name, self.plan(body if recurs else cte.this), columns, recurs)
+        return query.Cte(name, self.plan(body if recurs else cte.this), columns, recurs, self.sources.column_spans(cte))
 
     def _body(self, node: exp.Expr) -> Plan:
         depth, windows = len(self.sources.visible), self.expressions.windows
@@ -98,7 +98,7 @@ class Queries:
         items = self.expressions.items(node.expressions)
         clauses = [*self._clauses(node), *(self._all_keys(node, items) if groups_all else ())]
         if args.get("kind") == "VALUE" and isinstance(value := items[0], Item):  # its fields are the columns
-            items = (Star(value.line, value.value),)
+            items = (Star(value.line, value.value, span=value.span),)
         is_distinct = bool(args.get("distinct")) and not args["distinct"].args.get("on")
         return Select(source, items, tuple(clauses), is_distinct)
 
@@ -111,7 +111,7 @@ class Queries:
             reused = [is_aggregate[name] for name in bare if name in is_aggregate]
             aggregates = bool(written.find(exp.AggFunc, exp.Window)) or any(reused)
             if not aggregates and isinstance(item, Item):
-                yield Clause(Role.GROUP_BY, item.value, item.text, sees_outputs=bool(reused))
+                yield Clause(Role.GROUP_BY, item.value, item.text, sees_outputs=bool(reused), span=item.span)
             if reuses_outputs and written.alias:
                 is_aggregate[written.alias.lower()] = aggregates
 
@@ -162,9 +162,12 @@ class Queries:
             if isinstance(node, _GROUPINGS):
                 yield from self._keys(role, node.expressions)
             elif node.is_int:
-                yield Clause(role, CONSTANT, "", int(node.to_py()), sees_outputs=True)
+                span = self._syntax.extent(node)[1]
+                yield Clause(role, CONSTANT, "", int(node.to_py()), sees_outputs=True, span=span)
             elif (item := self.expressions.item("", node)).value is not CONSTANT:
-                yield Clause(role, item.value, item.text, sees_outputs=True, outputs_first=role is Role.SORT)
+                yield Clause(
+                    role, item.value, item.text, sees_outputs=True, outputs_first=role is Role.SORT, span=item.span
+                )
 
     def _sorted(self, node: exp.Expr, plan: Plan) -> Plan:
         order = node.args.get("order")

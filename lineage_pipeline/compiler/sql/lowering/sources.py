@@ -30,6 +30,7 @@ from lineage_pipeline.core.plan.query import (
     Select,
     Side,
 )
+from lineage_pipeline.core.text.span import Span
 
 NO_COLUMNS = Select(None, ())
 _FILE_FORMATS = keywords("parquet csv json orc avro text delta binaryfile xml")
@@ -54,8 +55,12 @@ class Sources:
             return []
         condition = condition.unnest() if isinstance(condition, exp.Paren) else condition
         parts = list(condition.flatten(unnest=False)) if isinstance(condition, exp.And) else [condition]
-        lowered = ((self._expressions.expression(part), part) for part in parts)
-        return [Clause(role, v, self._syntax.text(part), 0, sees_outputs) for v, part in lowered if v is not CONSTANT]
+        clauses = []
+        for part in parts:
+            if (value := self._expressions.expression(part)) is not CONSTANT:
+                _, span = self._syntax.extent(part, is_condition=True)
+                clauses.append(Clause(role, value, self._syntax.text(part), 0, sees_outputs, span=span))
+        return clauses
 
     def joined(self, first: exp.Expr, others: Sequence[exp.Expr] = ()) -> Plan:
         plan = self._source(first)
@@ -102,7 +107,7 @@ class Sources:
         counts = node.args.get("ordinality") and not isinstance(node.this, exp.Unnest)
         plan = (self._with_ordinality if counts else self._unaliased)(node, alias, columns)
         if (alias or columns) and not isinstance(plan, query.Expand):
-            plan = query.Alias(plan, alias, columns)
+            plan = query.Alias(plan, alias, columns, column_spans=self.column_spans(node))
         self.visible.append((alias or node.name).lower())
         for pivot in node.args.get("pivots") or ():
             plan = self._pivoted(pivot, plan)
@@ -136,6 +141,11 @@ class Sources:
             self._reading.note(GapCode.TEMPLATE_HOLE, self._syntax.line(alias), f"{name} may add to the statement")
             name = ""
         return name, tuple(map(self._expressions.name, alias.columns))
+
+    def column_spans(self, node: exp.Expr) -> tuple[Span, ...]:
+        """Those of the columns that `alias` gives."""
+        alias = node.args.get("alias")
+        return tuple(map(self._syntax.name_span, alias.columns)) if isinstance(alias, exp.TableAlias) else ()
 
     def _unaliased(self, node: exp.Expr, alias: str, columns: tuple[str, ...]) -> Plan:
         if isinstance(node, exp.Table):
@@ -172,7 +182,7 @@ class Sources:
             family == "bigquery"
             or (self._reading.dialect.name == "redshift" and len(parts) == 2 and self._is_alias(parts[0]))
         ):
-            path = Ref(tuple(map(self._expressions.name, parts)), self._syntax.line(node))
+            path = self._expressions.path(parts)
             return self._expand(Item(alias or path.parts[-1], path, "", path.line), ())
         return Read(self.dataset(node), is_target=any(node is target for target in self.targets))
 
@@ -186,11 +196,11 @@ class Sources:
         if isinstance(node, exp.Func):
             if not (paths := functions.files_read(node)):
                 raise Unreadable("it writes through a function")
-            return reading.location(paths[0].name, line)
+            return reading.location(paths[0].name, line, self._syntax.token_span(paths[0]))
         if isinstance(this, exp.DynamicIdentifier):
             return self._named_by(this.this)
         if isinstance(this, exp.Var | exp.Literal) or self._is_file(node):
-            return reading.location(this.name, line)
+            return reading.location(this.name, line, self._syntax.token_span(this))
         written = [
             node.args.get("catalog"),
             node.args.get("db"),
@@ -199,7 +209,9 @@ class Sources:
         parts = [self._part(part) for part in written if part is not None]
         if isinstance(this, exp.Identifier) and (this.args.get("temporary") or this.args.get("global_")):
             parts = [("#" + "#" * bool(this.args.get("global_")) + this.name, False)]
-        name = reading.needed(reading.table_parts(parts), line)
+        folded, last = reading.table_parts(parts), written[-1]
+        token = self._syntax.token(last if isinstance(last, exp.Expr) else node)
+        name = reading.needed(folded, line, reading.places.name(token, folded[-1]))
         return replace(name, only=True) if node.args.get("only") else name
 
     def _is_file(self, node: exp.Expr) -> bool:
@@ -228,7 +240,8 @@ class Sources:
             for text in reading.draft.texts.get(reading.column(key), ())
         ]
         text = node.name if node.is_string else known[0] if len(known) == 1 else reading.file.holes.add(node.name)
-        return reading.needed(reading.dotted(text), line)
+        parts = reading.dotted(text)
+        return reading.needed(parts, line, reading.places.name(self._syntax.token(node), parts[-1]))
 
     def _unnest(self, node: exp.Unnest, alias: str, columns: tuple[str, ...]) -> Plan:
         is_scalar = not self._reading.dialect.scoping.struct_paths or functions.makes_scalars(node.expressions[0])
@@ -238,7 +251,7 @@ class Sources:
         extras = (Item(counter_name, CONSTANT, "WITH OFFSET", arrays[0].line),) if offset else ()
         if len(arrays) == 1 and not (alias and columns):
             name = alias or "".join(columns[:1]) or ("" if self._reading.family == "bigquery" else "unnest")
-            return self._expand(Item(name, arrays[0].value, arrays[0].text, arrays[0].line), extras, is_scalar)
+            return self._expand(replace(arrays[0], name=name), extras, is_scalar)
         # One array of rows, or one map, can fill several columns.
         filling = arrays * len(columns) if len(arrays) == 1 else arrays
         return Select(None, (*filling, *extras))
@@ -249,15 +262,15 @@ class Sources:
         return query.Expand(element, extras, uses <= 1, is_scalar)
 
     def _unpacking(self, node: exp.Expr, function: str) -> Item:
-        value, line = self._expressions.expression(node), self._syntax.line(node)
+        value, (line, span) = self._expressions.expression(node), self._syntax.extent(node)
         if not isinstance(value, Ref | query.Field | query.Call) or self._reading.family != "bigquery":
             value = query.Compute(((Role.TRANSFORMATION, value),), keeps_shape=True)
-        return Item("unnest", value, f"{function}({self._syntax.text(node)})", line)
+        return Item("unnest", value, f"{function}({self._syntax.text(node)})", line, span)
 
     def _function(self, node: exp.Expr, qualifier: list[exp.Identifier], alias: str, columns: tuple[str, ...]) -> Plan:
         line, name = self._syntax.line(node), functions.function_name(node)
         if paths := functions.files_read(node):
-            reads = [Read(self._reading.location(path.name, line)) for path in paths]
+            reads = [Read(self._reading.location(path.name, line, self._syntax.token_span(path))) for path in paths]
             stars = (query.Branch(Select(read, (query.Star(line),)), by_name=at > 0) for at, read in enumerate(reads))
             return query.Union(tuple(stars)) if len(reads) > 1 else reads[0]
         if name == "table" and len(node.expressions) == 1:

@@ -76,4 +76,6 @@ def unpacked(source: Item, names: list[str], node: exp.Expr) -> tuple[Item, ...]
     """Each column comes from the function's arguments, but for a position, which comes from nothing."""
     counter = 0 if isinstance(node, exp.Posexplode) else -1
     values = (CONSTANT if at == counter else source.value for at in range(len(names)))
-    return tuple(Item(name, value, source.text, source.line) for name, value in zip(names, values, strict=True))
+    return tuple(
+        Item(name, value, source.text, source.line, source.span) for name, value in zip(names, values, strict=True)
+    )

@@ -12,6 +12,7 @@ from lineage_pipeline.compiler.sql.lowering.sources import Sources
 from lineage_pipeline.compiler.sql.lowering.targets import stored_at, tables_in
 from lineage_pipeline.compiler.sql.tokens import Unreadable
 from lineage_pipeline.core.model.edges import Role
+from lineage_pipeline.core.model.references import ReferenceRole
 from lineage_pipeline.core.plan import query
 from lineage_pipeline.core.plan.query import (
     EXCLUDED,
@@ -27,6 +28,7 @@ from lineage_pipeline.core.plan.query import (
     Write,
     WriteMode,
 )
+from lineage_pipeline.core.plan.steps import Mention
 
 WRITES = (exp.Insert, exp.MultitableInserts, exp.Update, exp.Delete, exp.Merge)
 
@@ -73,19 +75,23 @@ class Writes:
         listed = holder.expressions if isinstance(holder, exp.Schema) else ()
         alias, alias_columns = self._sources.alias(table)
         columns = tuple(map(self._expressions.name, listed)) or alias_columns
+        spans = tuple(map(self._syntax.name_span, listed)) or self._sources.column_spans(table)
         partition = table.args.get("partition") or node.args.get("partition")
         keys = partition.expressions if partition else []
         fixed = tuple(self._expressions.name(key.this) for key in keys if isinstance(key, exp.EQ))
         if columns:
-            dynamic = (self._expressions.name(key) for key in keys if isinstance(key, exp.Column))
-            columns = (*columns, *(name for name in dynamic if name not in columns and self._is_hive))
+            dynamic = (self._expressions.ref(key) for key in keys if isinstance(key, exp.Column))
+            added = [key for key in dynamic if key.parts[0] not in columns and self._is_hive]
+            columns, spans = (*columns, *(key.parts[0] for key in added)), (*spans, *(key.spans[0] for key in added))
         source = node.expression or node.args.get("source")
         rows = rows or (self._plan(source) if source else None)
         target = self._sources.dataset(table)
+        named = (self._expressions.ref(key.this if isinstance(key, exp.EQ) else key) for key in keys)
+        self._syntax.reading.mention(target, named, ReferenceRole.WRITE)
         self.changed = Alias(Read(target, is_target=True), alias) if alias else Read(target, is_target=True)
         mode = WriteMode.OVERWRITE if node.args.get("overwrite") and not keys else WriteMode.INSERT
         by_name = bool(node.args.get("by_name"))
-        return Write(target, mode, rows, columns, by_name, fixed, self._on_conflict(node, rows))
+        return Write(target, mode, rows, columns, by_name, fixed, self._on_conflict(node, rows), column_spans=spans)
 
     @property
     def _is_hive(self) -> bool:
@@ -110,9 +116,8 @@ class Writes:
             inputs = list(others)
         scope = query.Join(target, tuple(Joined(source, line) for source in inputs))
         items = tuple(item for _, item in assignments(conflict.expressions, self._expressions))
-        keys = [
-            c for key in conflict.args.get("conflict_keys") or () for c in self._sources.clauses(Role.REFERENCE, key)
-        ]
+        written = [*(conflict.args.get("conflict_keys") or ()), conflict.args.get("index_predicate")]
+        keys = [clause for key in written for clause in self._sources.clauses(Role.REFERENCE, key)]
         return Select(scope, items, (*keys, *self._where(conflict)))
 
     def _inserts(self, node: exp.MultitableInserts) -> list[Write]:
@@ -190,9 +195,19 @@ class Writes:
         listed = [table for other in others for table in tables_in(other)]
         tables = [self._meant_by(source, listed) for source in (target, *more)]
         self._sources.targets = [table for table in tables if table.name.lower() not in self._ctes]
+        for written, meant in zip((target, *more), tables, strict=True):
+            if written is not meant and written.name.lower() == meant.name.lower():  # `UPDATE t SET ... FROM t`
+                self._mention_table(meant, written.this, ReferenceRole.WRITE)
         inputs = [target, *others] if tables[0] is target else others
         self.changed = self._sources.joined(inputs[0], inputs[1:])
         return tables, self.changed
+
+    def _mention_table(self, table: exp.Expr, name: exp.Expr, role: ReferenceRole) -> None:
+        """`name` is a further place that spells the name of one of the statement's tables."""
+        is_table = isinstance(table, exp.Table) and table.name.lower() not in self._ctes
+        if is_table and isinstance(source := self._sources.dataset(table), Name):
+            mentioned = replace(source, span=self._syntax.name_span(name))
+            self._syntax.reading.mentions.append(Mention(source.line, mentioned, role=role))
 
     def _meant_by(self, target: exp.Expr, listed: Sequence[exp.Expr]) -> exp.Expr:
         if target.alias or self._syntax.reading.family in ("postgres", "snowflake", "bigquery", "duckdb", "sqlite"):
@@ -212,7 +227,10 @@ class Writes:
 
     def _stored(self, target: exp.Expr, column: exp.Expr, item: Item) -> tuple[exp.Expr, Item]:
         table, stored = stored_at(target, column, self._ctes)
-        return table, replace(item, name=self._expressions.name(stored or column))
+        if not target.alias and column.text("table").lower() == target.name.lower() != "":  # `SET t.a = ...`
+            self._mention_table(target, column.args["table"], ReferenceRole.READ)
+        name, span = self._expressions.name(stored or column), item.name_span
+        return table, replace(item, name=name, name_span=span if name == item.name else span and span.generated())
 
     def _merge(self, node: exp.Merge) -> list[Write]:
         self._sources.targets = [] if node.this.name.lower() in self._ctes else [node.this]
@@ -251,11 +269,14 @@ class Writes:
         listed, values, target = node.this, node.expression, self._target(table)
         written = listed.expressions if isinstance(listed, exp.Tuple) else ()
         columns = tuple(self._expressions.name(stored_at(table, source, self._ctes)[1] or source) for source in written)
-        if not isinstance(values, exp.Tuple):
-            return Write(target, WriteMode.INSERT, rows, columns, by_name=isinstance(listed, exp.Star) or not listed)
-        return Write(
-            target, WriteMode.INSERT, replace(rows, items=self._expressions.items(values.expressions)), columns
+        spans = tuple(
+            span if name == self._expressions.name(column) else span.generated()
+            for name, column, span in zip(columns, written, map(self._syntax.name_span, written), strict=True)
         )
+        if isinstance(values, exp.Tuple):
+            rows = replace(rows, items=self._expressions.items(values.expressions))
+        by_name = not isinstance(values, exp.Tuple) and (isinstance(listed, exp.Star) or not listed)
+        return Write(target, WriteMode.INSERT, rows, columns, by_name, column_spans=spans)
 
     def _where(self, node: exp.Expr) -> tuple[query.Clause, ...]:
         where = node.args.get("where")

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 
 from lineage_pipeline.compiler.sql.boundaries import take_condition
-from lineage_pipeline.compiler.sql.draft import Text
+from lineage_pipeline.compiler.sql.draft import SqlString
 from lineage_pipeline.compiler.sql.procedural.dynamic import execute, storing
 from lineage_pipeline.compiler.sql.procedural.folding import remember_each, united
 from lineage_pipeline.compiler.sql.procedural.variables import cursor_arguments, rows_of_cursor
 from lineage_pipeline.compiler.sql.reading import Reading
+from lineage_pipeline.compiler.sql.statements.mentions import condition_steps
 from lineage_pipeline.compiler.sql.statements.queries import plan_of, select_of, starts_query, stored_in, take_targets
 from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Tokens, ends_statement, keywords
 from lineage_pipeline.core.plan.steps import Assign, Choose, Declare, Repeat, Run, Step
@@ -28,7 +29,7 @@ class Branches:
         self._draft = reading.draft
         self._line = line
         self._before = dict(reading.draft.texts)
-        self._after: list[dict[str, tuple[Text, ...]]] = []
+        self._after: list[dict[str, tuple[SqlString, ...]]] = []
         self._arms: list[tuple[Step, ...]] = []
 
     def read(self, arm: Arm) -> None:
@@ -48,7 +49,11 @@ def condition(tokens: Tokens, reading: Reading) -> list[Step]:
     """A test moves no data, but it may read tables and call functions."""
     if not any(token.key in ("(", ".") for token in tokens):
         return []
-    return reading.guarded(tokens, lambda: [Run(reading.line(tokens[0].line), select_of(tokens, reading))])
+
+    def read() -> list[Step]:
+        return [*condition_steps(tokens, reading), Run(reading.line(tokens[0].line), select_of(tokens, reading))]
+
+    return reading.guarded(tokens, read)
 
 
 def begin(cursor: Cursor, reading: Reading) -> list[Step]:

@@ -9,9 +9,10 @@ from lineage_pipeline.compiler.sql.procedural.dynamic import Receiver, execute, 
 from lineage_pipeline.compiler.sql.procedural.folding import fold
 from lineage_pipeline.compiler.sql.procedural.tasks import execute_task
 from lineage_pipeline.compiler.sql.reading import Reading
-from lineage_pipeline.compiler.sql.statements.queries import item_of
-from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Tokens, keywords, split
+from lineage_pipeline.compiler.sql.statements.queries import insert_into, item_of
+from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Token, Tokens, keywords, split
 from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.references import ReferenceRole
 from lineage_pipeline.core.plan.columns import Describe, EditColumn
 from lineage_pipeline.core.plan.query import (
     CONSTANT,
@@ -22,8 +23,7 @@ from lineage_pipeline.core.plan.query import (
     Elsewhere,
     Name,
     Plan,
-    Write,
-    WriteMode,
+    Ref,
 )
 from lineage_pipeline.core.plan.steps import Alter, Invoke, OnConnection, Rename, Run, Step
 
@@ -115,12 +115,12 @@ def insert_exec(cursor: Cursor, reading: Reading) -> list[Step]:
     table = reading.name(cursor)
     if cursor.accept("WITH"):
         cursor.group()
-    columns = reading.columns_of(cursor.group())
+    listed = cursor.group()
 
     def store(line: int, rows: Plan) -> Step:
-        return Run(line, Change((Write(table, WriteMode.INSERT, rows, columns),)))
+        return Run(line, Change((insert_into(table, listed, rows, reading),)))
 
-    return [Run(table.line, Change((Write(table, WriteMode.INSERT),))), *_tsql_exec(cursor, reading, store)]
+    return [Run(table.line, Change((insert_into(table, listed, None, reading),))), *_tsql_exec(cursor, reading, store)]
 
 
 def _tsql_exec(cursor: Cursor, reading: Reading, receiver: Receiver) -> list[Step]:
@@ -146,9 +146,9 @@ def _tsql_exec(cursor: Cursor, reading: Reading, receiver: Receiver) -> list[Ste
         return _run_on(server, database, lambda to: run_texts(texts, reading, line, bound, to), receiver, reading, line)
     strings = [reading.string(value[0]) if value[0].kind is Kind.STRING else "" for _, value, _ in arguments]
     if procedure == "sp_rename" and len(strings) > 1:
-        return _renamed(strings, reading, line)
+        return _renamed(strings, [value[0] for _, value, _ in arguments], reading, line)
     if procedure == "sp_addextendedproperty":
-        return _described(strings, reading, line)
+        return _described(strings, [value[0] for _, value, _ in arguments], reading, line)
     if _MOVES_DATA.match(procedure):
         return reading.not_followed(cursor.tokens[0].line, procedure)
     if _TSQL_SYSTEM.match(procedure):
@@ -171,25 +171,32 @@ def _run_on(
     return run(lambda at, rows: receiver(at, Elsewhere(rows, dialect.name, server, database)))
 
 
-def _renamed(strings: list[str], reading: Reading, line: int) -> list[Step]:
+def _renamed(strings: list[str], tokens: list[Token], reading: Reading, line: int) -> list[Step]:
     old, new, kind = reading.dotted(strings[0]), reading.dotted(strings[1]), "".join(strings[2:3]).upper()
+    old_span, new_span = reading.places.name(tokens[0], old[-1]), reading.places.name(tokens[1], new[-1])
     if kind == "COLUMN" and len(old) > 1:
-        return [Alter(line, reading.provided(reading.needed(old[:-1], line)), (EditColumn(old[-1], new[-1]),))]
+        span = reading.places.name(tokens[0], old[-2], from_end=int(old[-2] == old[-1]))
+        table = reading.provided(reading.needed(old[:-1], line, span))
+        columns = Ref(old[-1:], line, (old_span,)), Ref(new[-1:], line, (new_span,))
+        reading.mention(table, columns, ReferenceRole.DEFINITION)
+        return [Alter(line, table, (EditColumn(old[-1], new[-1]),))]
     if kind not in ("", "OBJECT"):
         return []
     if not all(strings[:2]):
         reading.note(GapCode.DYNAMIC_SQL, line, "what is renamed is only known at run time")
         return []
     # An OBJECT may be a constraint too, and a name of three parts a column or an index.
-    names = reading.provided(reading.needed(old, line)), reading.provided(Name(new[-1:], line))
+    names = reading.provided(reading.needed(old, line, old_span)), reading.provided(Name(new[-1:], line, span=new_span))
     return [Rename(line, *names, if_declared=bool(kind) or len(old) > 2)]
 
 
-def _described(strings: list[str], reading: Reading, line: int) -> list[Step]:
+def _described(strings: list[str], tokens: list[Token], reading: Reading, line: int) -> list[Step]:
     prop, text, _, schema, kind, table, part, column = [*strings, *[""] * 8][:8]
     if prop != "MS_Description" or kind.upper() not in ("TABLE", "VIEW") or part.upper() not in ("", "COLUMN"):
         return []
-    name = reading.provided(reading.needed(reading.table_parts([(schema, True), (table, True)]), line))
+    parts, span = reading.table_parts([(schema, True), (table, True)]), reading.places.name(tokens[5], table)
+    name = reading.provided(reading.needed(parts, line, span))
+    reading.mention(name, map(reading.ref, tokens[7:8] if column else ()), ReferenceRole.READ)
     text = reading.prose(text)
     return [Alter(line, name, (EditColumn(reading.column(column), description=text) if part else Describe(text),))]
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from lineage_pipeline.compiler.sql.draft import Text
+from lineage_pipeline.compiler.sql.draft import SqlString
 from lineage_pipeline.compiler.sql.procedural.bindings import (
     Binding,
     binding,
@@ -57,7 +57,7 @@ def _after_into(cursor: Cursor) -> Tokens:
 
 
 def run_texts(
-    texts: Sequence[Text], reading: Reading, line: int, bound: Sequence[Binding], receiver: Receiver
+    texts: Sequence[SqlString], reading: Reading, line: int, bound: Sequence[Binding], receiver: Receiver
 ) -> list[Step]:
     """`bound` gives values to the placeholders in the string, by name or in order."""
     if not texts or reading.depth >= _DEEPEST_STRINGS:
@@ -70,7 +70,7 @@ def run_texts(
 
 
 def _run_text(
-    text: Text, reading: Reading, line: int, bound: Sequence[Binding], receiver: Receiver
+    text: SqlString, reading: Reading, line: int, bound: Sequence[Binding], receiver: Receiver
 ) -> tuple[Step, ...]:
     inner, cursor = reading.inside(text)
     draft, holes = reading.draft, reading.file.holes

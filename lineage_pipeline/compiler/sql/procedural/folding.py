@@ -1,30 +1,32 @@
 """Works out the strings that an expression can be, where its parts are constants. The other parts become holes."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import reduce
 from itertools import islice, product
-from operator import add
 
-from lineage_pipeline.compiler.sql.draft import Text
+from lineage_pipeline.compiler.sql.draft import SqlString
 from lineage_pipeline.compiler.sql.reading import Reading
 from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Tokens, find_any, spelled, split
 from lineage_pipeline.core.model.confidence import Basis, Confidence
+from lineage_pipeline.core.text.source_text import SourceText
+from lineage_pipeline.core.text.span import Span
 
 _MOST_ALTERNATIVES = 8
 _LONGEST_TEXT = 200_000
 _FOLDED = Basis(Confidence.INFERRED, "dynamic SQL, put together from constants")
 _FORMATTED = Basis(Confidence.SPECULATIVE, "dynamic SQL, put together by formatting", interpolated=True)
 _BEFORE_A_TABLE = re.compile(r"\b(?:from|join|into|update|table|exists)\s+\Z", re.IGNORECASE)
+_QUOTE = re.compile("'")
+_LINE_BREAK = re.compile(r"--[^\n]*\n|\r\n?|\n")
 _FORMAT_SLOT = re.compile(r"%(?:(\d+)\$)?-?\d*([sILditT%])")
 
 
-def fold(tokens: Tokens, reading: Reading) -> tuple[Text, ...]:
+def fold(tokens: Tokens, reading: Reading) -> tuple[SqlString, ...]:
     terms = [_term(term, reading) for term in split(tokens, "||", "+")] if tokens else []
     if len(terms) < 2:
         return terms[0] if terms else ()
-    texts = (reduce(add, combination) for combination in _combinations(terms))
+    texts = map(SqlString.joined, _combinations(terms))
     return tuple(_doubted(text, _FOLDED) for text in texts if len(text.text) <= _LONGEST_TEXT)
 
 
@@ -49,19 +51,38 @@ def remember_each(name: str, array: Tokens, reading: Reading) -> None:
         )
 
 
-def united(name: str, arms: Sequence[tuple[Text, ...] | None], reading: Reading, line: int) -> tuple[Text, ...]:
+def united(
+    name: str, arms: Sequence[tuple[SqlString, ...] | None], reading: Reading, line: int
+) -> tuple[SqlString, ...]:
     """The strings of a variable after branches. Where one arm leaves it unknown, a hole is among them."""
-    texts = list(dict.fromkeys(text for arm in arms for text in arm or ()))
+    if all(arm is arms[0] for arm in arms):
+        return arms[0] or ()
+    texts = _distinct(text for arm in arms for text in arm or ())
     if texts and (() in arms or (None in arms and name in reading.draft.positional)):
-        texts.append(Text(reading.file.holes.add(name.lstrip("@")), (line,), _FORMATTED))
+        texts.append(_hole(name, Span(line), reading))
     return _among_others(texts[:_MOST_ALTERNATIVES]) if len(texts) > _MOST_ALTERNATIVES else tuple(texts)
 
 
-def _among_others(texts: Sequence[Text]) -> tuple[Text, ...]:
+def _distinct(texts: Iterable[SqlString]) -> list[SqlString]:
+    """The same words in another place are another string, whose names are references too."""
+    distinct: list[SqlString] = []
+    for text in texts:
+        if not any(other is text or (other == text and other.text.runs == text.text.runs) for other in distinct):
+            distinct.append(text)
+        if len(distinct) > _MOST_ALTERNATIVES:
+            break
+    return distinct
+
+
+def _hole(label: str, span: Span, reading: Reading) -> SqlString:
+    return SqlString(SourceText.generated(reading.file.holes.add(label.lstrip("@")), span), _FORMATTED)
+
+
+def _among_others(texts: Sequence[SqlString]) -> tuple[SqlString, ...]:
     return tuple(replace(text, has_others=True) for text in texts)
 
 
-def _combinations(alternatives: Sequence[tuple[Text, ...]]) -> list[tuple[Text, ...]]:
+def _combinations(alternatives: Sequence[tuple[SqlString, ...]]) -> list[tuple[SqlString, ...]]:
     alternatives = [_possible(alternatives, at) for at in range(len(alternatives))]
     found = list(islice(product(*alternatives), _MOST_ALTERNATIVES + 1))
     is_cut = len(found) > _MOST_ALTERNATIVES or any(
@@ -70,7 +91,7 @@ def _combinations(alternatives: Sequence[tuple[Text, ...]]) -> list[tuple[Text, 
     return list(map(_among_others, found[:_MOST_ALTERNATIVES])) if is_cut else found
 
 
-def _possible(alternatives: Sequence[tuple[Text, ...]], at: int) -> tuple[Text, ...]:
+def _possible(alternatives: Sequence[tuple[SqlString, ...]], at: int) -> tuple[SqlString, ...]:
     """A variable for a table's name often starts out empty. So run, it would make a table of the alias after it."""
     if len(texts := alternatives[at]) < 2 or not at:
         return texts
@@ -79,18 +100,18 @@ def _possible(alternatives: Sequence[tuple[Text, ...]], at: int) -> tuple[Text, 
     return (tuple(text for text in texts if text.text.strip()) if is_awaited and is_whole else ()) or texts
 
 
-def _doubted(text: Text, basis: Basis) -> Text:
+def _doubted(text: SqlString, basis: Basis) -> SqlString:
     return replace(text, basis=text.basis.weakest(basis))
 
 
-def _term(tokens: Tokens, reading: Reading) -> tuple[Text, ...]:
+def _term(tokens: Tokens, reading: Reading) -> tuple[SqlString, ...]:
     tokens = tokens[: find_any(tokens, ("::",))]
     tokens = tokens[1:] if len(tokens) == 2 and tokens[0].key == ":" else tokens
     if not tokens:
         return ()
     first, cursor = tokens[0], Cursor(tokens)
     if all(token.kind in (Kind.STRING, Kind.NUMBER) for token in tokens):
-        return (reduce(add, map(reading.text_of, tokens)),)
+        return (SqlString.joined([*map(reading.text_of, tokens)]),)
     if len(tokens) == 1 and first.is_name and (known := reading.draft.texts.get(reading.column_of(first))):
         return tuple(_doubted(text, _FOLDED) for text in known)
     function = "" if first.key == "(" else cursor.take().key
@@ -104,26 +125,34 @@ def _term(tokens: Tokens, reading: Reading) -> tuple[Text, ...]:
             if texts := tuple(text for text in results if text and len(text.text) <= _LONGEST_TEXT):
                 return texts
     label = spelled(tokens) if all(token.is_name or token.key == "." for token in tokens) else function.lower()
-    return (Text(reading.file.holes.add(label.lstrip("@")), reading.text_of(first).lines[:1], _FORMATTED),)
+    return (_hole(label, reading.places.span(first, tokens[-1]), reading),)
 
 
-def _retold(text: Text, new: str, basis: Basis = _FOLDED) -> Text:
-    """Other words in the place of a text. Lines that they add belong to its last."""
-    breaks = new.count("\n")
-    return Text(new, (*text.lines, *text.lines[-1:] * breaks)[: breaks + 1], text.basis.weakest(basis), text.has_others)
+def _retold(text: SqlString, new: str, basis: Basis = _FOLDED) -> SqlString:
+    """Other words in the place of a text. Without places of their own, they count as generated there."""
+    placed = new if isinstance(new, SourceText) else SourceText.generated(new, text.text.span())
+    return SqlString(placed, text.basis.weakest(basis), text.has_others)
 
 
-def _as_name(text: Text, reading: Reading) -> Text:
+def _in_other_case(text: SqlString, new: str) -> SqlString:
+    return _retold(text, SourceText(new, text.text.runs) if len(new) == len(text.text) else new)
+
+
+def _enclosed(text: SourceText, opening: str, closing: str) -> SourceText:
+    return text.substituted([(0, 0, opening), (len(text), len(text), closing)])
+
+
+def _as_name(text: SqlString, reading: Reading) -> SqlString:
     plain = re.fullmatch(r"[a-z_]\w*", text.text) and text.text.islower()
     opening, closing = "[]" if reading.family == "tsql" else '""'
-    return _retold(text, text.text if plain else f"{opening}{text.text}{closing}")
+    return _retold(text, text.text if plain else _enclosed(text.text, opening, closing))
 
 
-def _as_string(text: Text) -> Text:
-    return _retold(text, "'" + text.text.replace("'", "''") + "'")
+def _as_string(text: SqlString) -> SqlString:
+    return _retold(text, _enclosed(text.text.sub(_QUOTE, lambda _: "''"), "'", "'"))
 
 
-def _format(arguments: Sequence[Text], reading: Reading) -> Text | None:
+def _format(arguments: Sequence[SqlString], reading: Reading) -> SqlString | None:
     template, values = arguments[0], arguments[1:]
     position = 0
 
@@ -136,32 +165,32 @@ def _format(arguments: Sequence[Text], reading: Reading) -> Text | None:
             return reading.file.holes.add("")
         value = values[position - 1]
         shaped = _as_name(value, reading) if slot[2] == "I" else _as_string(value) if slot[2] == "L" else value
-        return " ".join(re.sub(r"--[^\n]*\n", "\n", shaped.text).splitlines())
+        return shaped.text.sub(_LINE_BREAK, lambda _: " ")
 
-    return _retold(template, _FORMAT_SLOT.sub(fill, template.text), _FORMATTED)
+    return _retold(template, template.text.sub(_FORMAT_SLOT, fill), _FORMATTED)
 
 
-def _replace(arguments: Sequence[Text], _: Reading) -> Text | None:
+def _replace(arguments: Sequence[SqlString], _: Reading) -> SqlString | None:
     if len(arguments) != 3 or not arguments[1].text:
         return None
     text, old, new = arguments
     if text.text.count(old.text) * len(new.text) > _LONGEST_TEXT:
         return None
-    return _retold(text, text.text.replace(old.text, new.text), _FORMATTED)
+    return _retold(text, text.text.sub(re.compile(re.escape(old.text)), lambda _: new.text), _FORMATTED)
 
 
-def _character(arguments: Sequence[Text], _: Reading) -> Text | None:
+def _character(arguments: Sequence[SqlString], _: Reading) -> SqlString | None:
     code = arguments[0].text
     return _retold(arguments[0], chr(int(code))) if code.isdecimal() and 8 < int(code) < 127 else None
 
 
-_FUNCTIONS: dict[str, Callable[[Sequence[Text], Reading], Text | None]] = {
+_FUNCTIONS: dict[str, Callable[[Sequence[SqlString], Reading], SqlString | None]] = {
     "FORMAT": _format,
     "REPLACE": _replace,
-    "CONCAT": lambda arguments, _: _doubted(reduce(add, arguments), _FOLDED),
+    "CONCAT": lambda arguments, _: _doubted(SqlString.joined(arguments), _FOLDED),
     "CONVERT": lambda arguments, _: arguments[1] if len(arguments) > 1 else None,
-    "LOWER": lambda arguments, _: _retold(arguments[0], arguments[0].text.lower()),
-    "UPPER": lambda arguments, _: _retold(arguments[0], arguments[0].text.upper()),
+    "LOWER": lambda arguments, _: _in_other_case(arguments[0], arguments[0].text.lower()),
+    "UPPER": lambda arguments, _: _in_other_case(arguments[0], arguments[0].text.upper()),
     **dict.fromkeys(("CHAR", "CHR", "NCHAR"), _character),
     **dict.fromkeys(("TRIM", "LTRIM", "RTRIM"), lambda arguments, _: arguments[0]),
     **dict.fromkeys(("QUOTENAME", "QUOTE_IDENT"), lambda arguments, reading: _as_name(arguments[0], reading)),

@@ -18,12 +18,24 @@ from lineage_pipeline.compiler.sql.procedural.variables import declaration, tabl
 from lineage_pipeline.compiler.sql.reading import Reading
 from lineage_pipeline.compiler.sql.statements.arguments import pass_existence
 from lineage_pipeline.compiler.sql.statements.context import search_path
+from lineage_pipeline.compiler.sql.statements.mentions import trigger_steps, type_steps
 from lineage_pipeline.compiler.sql.statements.queries import is_whole_query, plan_of, select_of
 from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Token, Tokens, ends_statement, find, find_any
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.plan.query import Name, Read, Select, Star
-from lineage_pipeline.core.plan.steps import SPECIFICATION, Attach, Declare, Order, Repeat, Run, Signature, Step, Use
+from lineage_pipeline.core.plan.steps import (
+    SPECIFICATION,
+    Attach,
+    Declare,
+    Mention,
+    Order,
+    Repeat,
+    Run,
+    Signature,
+    Step,
+    Use,
+)
 
 _SQL_LANGUAGES = ("", "SQL", "PLPGSQL")
 _BODY_STARTS = ("BEGIN", "DECLARE", "RETURN", "SELECT", "INSERT", "UPDATE", "DELETE", "CALL", "WITH", "IF", "SET")
@@ -100,7 +112,7 @@ def _unit(
     try:
         yield draft
     finally:
-        draft.spans.append((line, reading.last_line(cursor.peek(-1))))
+        draft.spans.append((line, reading.places.last_line(cursor.peek(-1))))
         if earlier and earlier.line == line and earlier.steps != draft.steps:
             draft.unite(earlier)
         reading.draft = outer
@@ -139,6 +151,7 @@ def _callable(
     if shared and is_function and not listed:
         shared.functions.add(name.parts[-1])
     if ends_statement(cursor.token):  # only declared, or written in another language
+        reading.draft.steps += type_steps([*listed, *options], reading) if shared else ()
         if not is_function and _language(options) not in _SQL_LANGUAGES:
             reading.note(GapCode.LANGUAGE_UNSUPPORTED, name.line, f"{'.'.join(name.parts)} is not written in SQL")
         return
@@ -151,6 +164,7 @@ def _callable(
         if (at := find(options, "SEARCH_PATH")) is not None:
             path = options[at + 2 : find_any(options, _AFTER_SEARCH_PATH, at + 2)]
             draft.steps.append(Use(name.line, None, search_path(path, reading)))
+        draft.steps += type_steps([*listed, *options], reading)
         if (
             _language(options) not in _SQL_LANGUAGES
             or cursor.key in ("LANGUAGE", "EXTERNAL")
@@ -328,6 +342,7 @@ def _package(cursor: Cursor, reading: Reading) -> list[Step]:
     if not is_body:
         specification = Signature(Name((*package, SPECIFICATION), line), tuple(sorted(shared.variables)))
         with _unit("declaration", specification, cursor, reading) as draft:
+            draft.steps += (step for step in shared.steps if isinstance(step, Mention))
             draft.routine = shared.routine
             end(cursor, reading)
         return []
@@ -348,6 +363,7 @@ def _trigger(name: Name, cursor: Cursor, reading: Reading, kind: str) -> list[St
     )
     options = cursor.until(*starts)
     signature = trigger_signature(name, options, reading)
+    columns = trigger_steps(signature.table, options, reading) if signature and signature.table else []
     if reading.family == "postgres":
         cursor.at += 2
         function = reading.provided(reading.name(cursor))
@@ -357,11 +373,12 @@ def _trigger(name: Name, cursor: Cursor, reading: Reading, kind: str) -> list[St
             return []
         reading.draft.triggers[name.line] = trigger = routine_id("trigger", name, reading, table=signature.table)
         reading.draft.drops.append(trigger)  # It takes the place of an earlier one.
-        return [Attach(name.line, function, signature.table, rows)]
+        return [*columns, Attach(name.line, function, signature.table, rows)]
     cursor.accept_any("AS", "ROW")
     if cursor.accept_any("FOLLOWS", "PRECEDES"):
         cursor.take()
     with _unit("trigger", signature or Signature(name), cursor, reading) as draft:
+        draft.steps += columns
         if cursor.accept("COMPOUND", "TRIGGER"):
             draft.steps += _sections(cursor, reading)
         elif reading.family == "tsql":
@@ -388,8 +405,9 @@ def _rule(name: Name, cursor: Cursor, reading: Reading) -> list[Step]:
     cursor.until("TO")
     if not cursor.accept("TO"):
         return []
-    signature = Signature(name, table=reading.name(cursor), new_rows=("new",), old_rows=("old",))
-    cursor.until("DO")
+    table = reading.name(cursor)
+    signature = Signature(name, table=table, new_rows=("new",), old_rows=("old",))
+    condition = cursor.until("DO")
     cursor.take()
     cursor.accept_any("INSTEAD", "ALSO")
     if not cursor.accept("NOTHING"):
@@ -397,4 +415,4 @@ def _rule(name: Name, cursor: Cursor, reading: Reading) -> list[Step]:
             draft.steps += (
                 reading.statements(Cursor(cursor.group())) if cursor.key == "(" else reading.statement(cursor)
             )
-    return []
+    return [Mention(name.line, table), *trigger_steps(table, condition, reading)]

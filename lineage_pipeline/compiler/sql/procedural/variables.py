@@ -7,6 +7,7 @@ from lineage_pipeline.compiler.sql.statements.arguments import target_path
 from lineage_pipeline.compiler.sql.statements.columns import is_constraint, is_generated, read_column, split_columns
 from lineage_pipeline.compiler.sql.statements.context import set_context
 from lineage_pipeline.compiler.sql.statements.generated_columns import formula_steps
+from lineage_pipeline.compiler.sql.statements.mentions import type_steps
 from lineage_pipeline.compiler.sql.statements.queries import (
     is_whole_query,
     item_of,
@@ -33,6 +34,7 @@ _POSTGRES_TYPES = keywords(
 def declaration(tokens: Tokens, reading: Reading) -> list[Step]:
     """One declaration, without its DECLARE or LET."""
     cursor, line = Cursor(tokens), reading.line(tokens[0].line)
+    reading.mentions += type_steps(tokens, reading)
     if cursor.accept("TYPE") and cursor.peek().key == "IS":
         return _record_type(cursor, reading)
     if cursor.key in ("PRAGMA", "SUBTYPE") or cursor.peek().key in ("EXCEPTION", "CONDITION"):

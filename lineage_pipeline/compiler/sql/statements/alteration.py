@@ -10,6 +10,12 @@ from lineage_pipeline.compiler.sql.procedural.tasks import alter_task
 from lineage_pipeline.compiler.sql.reading import Reading
 from lineage_pipeline.compiler.sql.statements.arguments import description, pass_existence
 from lineage_pipeline.compiler.sql.statements.columns import is_constraint, is_generated, read_column, split_columns
+from lineage_pipeline.compiler.sql.statements.constraints import (
+    constraint_steps,
+    expression_steps,
+    key_steps,
+    layout_steps,
+)
 from lineage_pipeline.compiler.sql.statements.creation import ROUTINES, created_object
 from lineage_pipeline.compiler.sql.statements.foreign_tables import is_redirected, remote_name
 from lineage_pipeline.compiler.sql.statements.generated_columns import formula_steps
@@ -17,6 +23,7 @@ from lineage_pipeline.compiler.sql.statements.queries import query_statement, st
 from lineage_pipeline.compiler.sql.statements.tables import create_table, everything_in, history_table
 from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Tokens, find, find_any, keywords, outermost, split, words
 from lineage_pipeline.core.model.nodes import Column, DatasetKind, Kinship
+from lineage_pipeline.core.model.references import ReferenceRole
 from lineage_pipeline.core.plan.columns import (
     AddColumn,
     Alteration,
@@ -27,8 +34,8 @@ from lineage_pipeline.core.plan.columns import (
     Locate,
     MapColumn,
 )
-from lineage_pipeline.core.plan.query import Change, Name, Write, WriteMode
-from lineage_pipeline.core.plan.steps import Adopt, Alter, Drop, Rename, Run, Step
+from lineage_pipeline.core.plan.query import Change, Name, Ref, Write, WriteMode
+from lineage_pipeline.core.plan.steps import Adopt, Alter, Drop, Mention, Rename, Run, Step
 
 _NOT_COLUMNS = keywords(
     "CONSTRAINT PRIMARY FOREIGN UNIQUE CHECK INDEX KEY PARTITION SUBPARTITION DEFAULT PERIOD ROW SEARCH CLUSTERING "
@@ -59,7 +66,8 @@ def alter(cursor: Cursor, reading: Reading) -> list[Step]:
     pass_existence(cursor)
     cursor.accept("ONLY")
     start = cursor.at
-    name = Name(reading.name_parts(cursor), line)
+    name = replace(reading.written_name(cursor), line=line)
+    reading.mentions.append(Mention(line, name))
     written = tokens[start : cursor.at]
     if cursor.accept("ON", "CLUSTER"):
         cursor.take()
@@ -73,8 +81,9 @@ def alter(cursor: Cursor, reading: Reading) -> list[Step]:
     steps = [step for action in split(actions) for step in _moved(name, Cursor(action), reading)]
     if not steps or len(split(actions)) > 1:
         steps[:0] = _altered(name, actions, reading)
+    reading.needed(name.parts, line)
     if steps:
-        reading.provided(reading.needed(name.parts, line))
+        reading.provided(name)
     return steps
 
 
@@ -88,7 +97,7 @@ def _moved(name: Name, cursor: Cursor, reading: Reading) -> list[Step]:
     if cursor.accept("TRUNCATE"):
         return [Run(line, Change((Write(name, WriteMode.DELETE),)))]
     if cursor.accept("SET", "SCHEMA"):
-        moved = Name((*reading.name_parts(cursor), name.parts[-1]), line)
+        moved = Name((*reading.name_parts(cursor), name.parts[-1]), line, span=name.span)
         return [Rename(line, name, reading.provided(moved))]
     if cursor.key in ("SET", "ADD", "PARTITION") and (located := _located(name, cursor.tokens, reading)):
         return [Alter(line, name, located)]
@@ -131,7 +140,8 @@ def _adoption(name: Name, cursor: Cursor, reading: Reading) -> Adopt | None:
     verb = cursor.accept_any("ATTACH", "DETACH")
     if not verb or reading.family not in ("postgres", "generic") or not cursor.accept("PARTITION"):
         return None
-    partition = Name(reading.name_parts(cursor), reading.line(cursor.token.line))
+    reading.line(cursor.token.line)
+    partition = reading.written_name(cursor)
     if cursor.key not in (("FOR", "DEFAULT") if verb == "ATTACH" else ("", "CONCURRENTLY", "FINALIZE")):
         return None
     reading.provided(reading.needed(partition.parts, partition.line))
@@ -142,8 +152,13 @@ def _altered(name: Name, tokens: Tokens, reading: Reading) -> list[Step]:
     alterations: list[Alteration] = []
     formulas: list[Step] = []
     verb = ""
+    reading.mentions += layout_steps(name, tokens, reading) if find(tokens, "BY") or find(tokens, "SORTKEY") else ()
     for part in split_columns(tokens):
         action = Cursor(part)
+        if action.accept("WITH"):  # T-SQL's `WITH CHECK ADD CONSTRAINT`
+            action.take()
+            reading.mentions += constraint_steps(name, part[3:], reading) if action.accept("ADD") else ()
+            continue
         # `ADD a int, b int` says its verb once.
         if action.key in _VERBS or verb not in ("ADD", "DROP"):
             verb = action.take().key
@@ -153,14 +168,34 @@ def _altered(name: Name, tokens: Tokens, reading: Reading) -> list[Step]:
             or is_constraint(part[action.at :])
             or action.key in ("DEFAULT", "ROW", "SEARCH")
         ):
+            reading.mentions += constraint_steps(name, part[action.at :], reading) if verb == "ADD" else ()
             verb = ""
             continue
         action.accept_any("COLUMN", "COLUMNS")
         pass_existence(action)
         for clause in split_columns(action.group()) if action.key == "(" else [action.rest()]:
-            alterations += _action(verb, clause, reading) if clause else []
-            formulas += _changed_formula(name, verb, clause, reading) if clause else []
+            if clause:
+                alterations += _action(verb, clause, reading)
+                formulas += _changed_formula(name, verb, clause, reading)
+                _mention_columns(name, verb, clause, reading)
     return [Alter(name.line, name, tuple(alterations)), *formulas] if alterations else formulas
+
+
+def _mention_columns(table: Name, verb: str, tokens: Tokens, reading: Reading) -> None:
+    """The column that an action is about, its new name, and the columns that its options name."""
+    if verb not in _VERBS - {"SET", "COMMENT"} or not tokens[0].is_name:
+        return
+    reading.mentions += constraint_steps(table, tokens, reading)
+    if is_constraint(tokens) or (verb == "RENAME" and (len(tokens) < 3 or tokens[0].key in ("TO", "AS"))):
+        return
+    new_names = tokens[-1:] if verb == "RENAME" else tokens[1:2] if verb == "CHANGE" and len(tokens) > 2 else ()
+    reading.mention(
+        table, (reading.ref(name) for name in (tokens[0], *new_names) if name.is_name), ReferenceRole.DEFINITION
+    )
+    if at := find(tokens, "AFTER", start=1):
+        reading.mentions += key_steps(table, tokens[at + 1 :], reading)
+    elif at := find(tokens, "USING", start=1):
+        reading.mentions += expression_steps(table, tokens[at + 1 :], reading)
 
 
 def _changed_formula(table: Name, verb: str, tokens: Tokens, reading: Reading) -> list[Step]:
@@ -217,8 +252,12 @@ def add_geometry_column(tokens: Tokens, reading: Reading) -> list[Step]:
     if len(names) < 2:
         return []
     line = reading.line(tokens[0].line)
-    table = reading.provided(Name(reading.dotted(".".join(filter(None, names[:-1]))), line))
-    return [Alter(line, table, (AddColumn(Column(reading.column(names[-1], True), "geometry")),))]
+    parts = reading.dotted(".".join(filter(None, names[:-1])))
+    table = reading.provided(Name(parts, line, span=reading.places.name(arguments[len(names) - 2][-1], parts[-1])))
+    column = reading.column(names[-1], True)
+    span = reading.places.name(arguments[len(names) - 1][-1], column)
+    reading.mention(table, [Ref((column,), line, (span,))], ReferenceRole.DEFINITION)
+    return [Alter(line, table, (AddColumn(Column(column, "geometry")),))]
 
 
 def rename(cursor: Cursor, reading: Reading) -> list[Step]:
@@ -243,9 +282,13 @@ def comment(cursor: Cursor, reading: Reading) -> list[Step]:
         return []
     written = cursor.until("IS", "AS") or cursor.tokens
     text = reading.prose("".join(reading.string(token) for token in cursor.rest() if token.kind is Kind.STRING))
-    if not text or (kind == "COLUMN" and len(written) < 3):
+    if kind == "COLUMN" and len(written) < 3:
         return []
-    name = reading.provided(reading.name(Cursor(written[:-2] if kind == "COLUMN" else written)))
+    name = reading.name(Cursor(written[:-2] if kind == "COLUMN" else written))
+    reading.mentions.append(Mention(line, name, (reading.ref(written[-1]),) if kind == "COLUMN" else ()))
+    if not text:
+        return []
+    reading.provided(name)
     alteration = EditColumn(reading.column_of(written[-1]), description=text) if kind == "COLUMN" else Describe(text)
     return [Alter(line, name, (alteration,))]
 

@@ -2,6 +2,9 @@
 
 from lineage_pipeline.compiler.sql.reading import Reading
 from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Tokens
+from lineage_pipeline.core.model.references import ReferenceRole
+from lineage_pipeline.core.plan.query import Item, Ref, Select
+from lineage_pipeline.core.plan.steps import MentionQuery
 
 
 def target_path(cursor: Cursor, reading: Reading) -> tuple[str, ...]:
@@ -10,10 +13,19 @@ def target_path(cursor: Cursor, reading: Reading) -> tuple[str, ...]:
     parts = [reading.column_of(cursor.take())]
     while cursor.key in (".", "[") or (cursor.key == "(" and reading.family == "oracle"):
         if cursor.accept("."):
-            parts.append(reading.column_of(cursor.take()))
+            field = reading.ref(cursor.take())
+            parts += field.parts
+            _mention_field(Ref(tuple(parts), field.line, field.spans), reading)
         else:
             cursor.group()
     return tuple(parts)
+
+
+def _mention_field(field: Ref, reading: Reading) -> None:
+    """A record's field may be named after a column. Setting one of a trigger's new row writes that column."""
+    signature = reading.draft.signature
+    role = ReferenceRole.WRITE if signature and field.parts[0] in signature.new_rows else ReferenceRole.READ
+    reading.mentions.append(MentionQuery(field.line, Select(None, (Item("", field, "", field.line),)), role))
 
 
 def option(tokens: Tokens, reading: Reading, *names: str) -> list[str]:

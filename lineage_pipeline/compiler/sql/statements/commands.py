@@ -2,7 +2,7 @@
 
 import re
 
-from lineage_pipeline.compiler.sql.draft import Text
+from lineage_pipeline.compiler.sql.draft import SqlString
 from lineage_pipeline.compiler.sql.reading import Reading
 from lineage_pipeline.compiler.sql.tokens import Token
 from lineage_pipeline.core.plan.query import Change, Read, Select, Star, Write, WriteMode
@@ -37,7 +37,7 @@ def client_command(token: Token, reading: Reading) -> list[Step]:
     name, *arguments = (re.sub("[\"']", "", word) for word in _WORD.findall(text.replace("=", " ", 1)))
     name = name.lower()
     if name == "\\copy":
-        inner, cursor = reading.inside(Text(token.text[1:], (line,)))
+        inner, cursor = reading.inside(SqlString(reading.text_of(token).text.part(1)))
         return inner.statements(cursor)
     if name == ".run" and len(arguments) > 1:
         name, arguments = "@", arguments[1:]
@@ -51,7 +51,7 @@ def client_command(token: Token, reading: Reading) -> list[Step]:
         return [Use(line, _PSQL_VARIABLE.sub(r"{\1}", arguments[0]))]
     if name == ".import" and reading.family != "teradata" and len(arguments) > 1:
         rows = Select(Read(reading.location(arguments[-2], line)), (Star(line),))
-        table = reading.needed(reading.dotted(arguments[-1]), line)
+        table = reading.needed(parts := reading.dotted(arguments[-1]), line, reading.places.name(token, parts[-1]))
         return [Run(line, Change((Write(table, WriteMode.INSERT, rows),)))]
     saves_rows = name in _REDIRECTS and arguments and not _NO_EXPORT.search(arguments[0])
     return reading.not_followed(token.line, name) if saves_rows or (name in _ACTS and arguments != ["RESET"]) else []

@@ -22,7 +22,7 @@ from lineage_pipeline.compiler.sql.tokens import (
     words,
 )
 from lineage_pipeline.core.plan import query
-from lineage_pipeline.core.plan.query import Change, Item, Plan, Select, Star, Write, WriteMode
+from lineage_pipeline.core.plan.query import Change, Item, Name, Plan, Select, Star, Write, WriteMode
 from lineage_pipeline.core.plan.steps import Assign, Define, Run, Step
 
 _WRITE_WORDS = ("INSERT", "UPDATE", "DELETE", "MERGE", "REPLACE", "UPSERT", "INS", "UPD", "DEL")
@@ -198,7 +198,7 @@ def _with_output(tokens: Tokens, reading: Reading, line: int) -> Step:
     while start := _output_at(tokens):
         clause = Cursor(tokens, find_any(tokens, _AFTER_OUTPUT, start + 1))
         listed = select_of(tokens[start + 1 : clause.at], reading)
-        stored = (reading.name(clause), reading.columns_of(clause.group())) if clause.accept("INTO") else None
+        stored = (reading.name(clause), clause.group()) if clause.accept("INTO") else None
         outputs.append((listed, stored))
         tokens = [*tokens[:start], *clause.rest()]
     syntax = parse(tokens, reading)
@@ -216,9 +216,14 @@ def _with_output(tokens: Tokens, reading: Reading, line: int) -> Step:
     for listed, stored in outputs:
         items = listed.items if isinstance(listed, Select) else (Star(line),)
         rows = Select(query.Join(queries.writes.changed, images), items, clauses)
-        writes = (*change.writes, Write(stored[0], WriteMode.INSERT, rows, stored[1])) if stored else change.writes
+        writes = (*change.writes, insert_into(stored[0], stored[1], rows, reading)) if stored else change.writes
         change = Change(writes, change.returning if stored else rows)
     return Run(line, replace(plan, body=change) if isinstance(plan, query.With) else change, returns=True)
+
+
+def insert_into(table: Name, listed: Tokens, rows: Plan | None, reading: Reading) -> Write:
+    """`listed` is what stands in the brackets after the table's name."""
+    return Write(table, WriteMode.INSERT, rows, reading.columns_of(listed), column_spans=reading.spans_of(listed))
 
 
 def starts_query(cursor: Cursor) -> bool:

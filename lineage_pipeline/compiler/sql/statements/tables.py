@@ -1,11 +1,14 @@
 """CREATE TABLE and CREATE VIEW."""
 
+from itertools import compress
+
 from msgspec.structs import replace
 
 from lineage_pipeline.compiler.sql.boundaries import opens_cte
 from lineage_pipeline.compiler.sql.reading import Reading
 from lineage_pipeline.compiler.sql.statements.arguments import description, option, pass_existence
 from lineage_pipeline.compiler.sql.statements.columns import is_constraint, is_generated, read_column, split_columns
+from lineage_pipeline.compiler.sql.statements.constraints import constraint_steps, layout_steps
 from lineage_pipeline.compiler.sql.statements.foreign_tables import stand_in_steps, virtual_table_steps
 from lineage_pipeline.compiler.sql.statements.generated_columns import formula_steps
 from lineage_pipeline.compiler.sql.statements.queries import plan_of, starts_query, yields_no_rows
@@ -56,6 +59,8 @@ def create_table(cursor: Cursor, reading: Reading, kind: DatasetKind, modifiers:
     ties = _ties(step, name, definitions, after_columns, reading)
     if "VIRTUAL" in modifiers and find(after_columns, "USING") is not None:
         ties += virtual_table_steps(name, after_columns, reading)
+    ties += (mention for part in split_columns(definitions) for mention in constraint_steps(name, part, reading))
+    ties += layout_steps(name, after_columns, reading)
     if start == len(rest):
         return [_over_files(step) if step.temporary and step.locations else _copied(step, rest, reading), *ties]
     query, without_data = _without_tail(rest[start:])
@@ -68,9 +73,10 @@ def create_table(cursor: Cursor, reading: Reading, kind: DatasetKind, modifiers:
     if reading.family == "mysql" and kind is DatasetKind.TABLE and step.columns:
         fill = Change((Write(name, WriteMode.OVERWRITE, rows, by_name=True),))
         return [replace(step, complete=False), *ties, Run(line, fill)]
-    listed = tuple(column for column in step.columns if column.name not in step.partitions or column.type)
+    is_listed = [column.name not in step.partitions or column.type for column in step.columns]
+    listed, spans = tuple(compress(step.columns, is_listed)), tuple(compress(step.column_spans, is_listed))
     without_data = without_data and "MATERIALIZED" not in modifiers
-    return [replace(step, rows=rows, columns=listed, without_data=without_data), *ties]
+    return [replace(step, rows=rows, columns=listed, column_spans=spans, without_data=without_data), *ties]
 
 
 def _recursive(view: Name, rows: Plan, columns: tuple[Column, ...]) -> Plan:
@@ -148,7 +154,7 @@ def _without_tail(tokens: Tokens) -> tuple[Tokens, bool]:
 def _listed(step: Define, tokens: Tokens, reading: Reading) -> Define:
     """What stands in the brackets after the name."""
     columns: list[Column] = []
-    like, generated, complete = [], [], bool(tokens)
+    like, generated, spans, complete = [], [], [], bool(tokens)
     for part in split_columns(tokens):
         if part[0].key == "LIKE":
             like.append(reading.name(Cursor(part, 1)))
@@ -156,17 +162,21 @@ def _listed(step: Define, tokens: Tokens, reading: Reading) -> Define:
             complete = False
         elif not is_constraint(part):
             columns.append(read_column(part, reading))
+            spans.append(reading.places.name(part[0], columns[-1].name))
             if is_generated(part, reading.family):
                 generated.append(columns[-1].name)
     step = replace(step, columns=tuple(columns), like=tuple(like), generated=tuple(generated), complete=complete)
     includes_formulas = any(find(tokens, "INCLUDING", what) is not None for what in ("ALL", "GENERATED"))
-    return replace(step, copies_formulas=includes_formulas or reading.family == "mysql")
+    return replace(step, column_spans=tuple(spans), copies_formulas=includes_formulas or reading.family == "mysql")
 
 
 def _with_options(step: Define, tokens: Tokens, reading: Reading) -> Define:
     if (at := find(tokens, "PARTITIONED", "BY")) is not None:
         parts = split_columns(Cursor(tokens, at + 2).group())
-        keys = [read_column(part, reading) for part in parts if len(part) == 1 or part[1].key != "("]
+        plain = [part for part in parts if len(part) == 1 or part[1].key != "("]
+        keys = [read_column(part, reading) for part in plain]
+        spans = (reading.places.name(part[0], key.name) for part, key in zip(plain, keys, strict=True) if key.type)
+        step = replace(step, column_spans=(*step.column_spans, *spans))
         added = tuple(key for key in keys if key.type)
         is_moved_last = (
             reading.dialect.name != "databricks"
@@ -189,7 +199,7 @@ def _copied(step: Define, tokens: Tokens, reading: Reading) -> Define:
             parents = (parent for parent, _ in _parents(tokens, reading))
             return replace(step, like=(*parents, *step.like), complete=True)
         if cursor.accept("PARTITION", "OF") or cursor.accept("LIKE"):
-            return replace(step, like=(reading.name(cursor),), columns=(), complete=True)
+            return replace(step, like=(reading.name(cursor),), columns=(), column_spans=(), complete=True)
         if (
             cursor.accept("CLONE")
             or cursor.accept("AS", "REPLICA", "OF")
@@ -208,4 +218,4 @@ def _copied(step: Define, tokens: Tokens, reading: Reading) -> Define:
 
 
 def everything_in(name: Name) -> Plan:
-    return Select(Read(name), (Star(name.line),))
+    return Select(Read(name), (Star(name.line, span=name.span),))

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from lineage_pipeline.compiler.sql.reading import Reading
 from lineage_pipeline.compiler.sql.statements.alteration import unsupported
 from lineage_pipeline.compiler.sql.statements.arguments import option
-from lineage_pipeline.compiler.sql.statements.queries import plan_of, starts_query
-from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Unreadable, words
+from lineage_pipeline.compiler.sql.statements.queries import insert_into, plan_of, starts_query
+from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Tokens, Unreadable, words
 from lineage_pipeline.core.plan.query import Branch, Change, Location, Plan, Read, Select, Star, Union, Write, WriteMode
 from lineage_pipeline.core.plan.steps import Assign, Define, Run, Step
 
@@ -40,15 +40,15 @@ def copy(cursor: Cursor, reading: Reading) -> list[Step]:
         return (
             [Run(line, rows, returns=True)] if cursor.key in _STREAMS else _export(line, rows, _path(cursor, reading))
         )
-    table, columns = reading.name(source), reading.columns_of(source.group())
+    table, columns = reading.name(source), source.group()
     if cursor.key in _STREAMS:
-        return [Run(line, Change((Write(table, WriteMode.INSERT),)))]
+        return [Run(line, Change((insert_into(table, columns, None, reading),)))]
     rows = plan_of(cursor.group(), reading) if starts_query(cursor) else _all_of(_path(cursor, reading))
     if reading.dialect.name in ("databricks", "spark"):
         by_name = not columns and not source.accept("BY", "POSITION")
     else:
         by_name = any(token.key == "MATCH_BY_COLUMN_NAME" for token in cursor.rest())
-    return [Run(line, Change((Write(table, WriteMode.INSERT, rows, columns, by_name),)))]
+    return [Run(line, Change((replace(insert_into(table, columns, rows, reading), by_name=by_name),)))]
 
 
 def unload(cursor: Cursor, reading: Reading) -> list[Step]:
@@ -87,9 +87,13 @@ def load(cursor: Cursor, reading: Reading) -> list[Step]:
     if is_temporary and paths:
         files = tuple(Branch(_all_of(reading.location(path, line)), by_name=at > 0) for at, path in enumerate(paths))
         return [Define(line, table, rows=Union(files), temporary=True)]
-    fields = _trailing_fields(cursor, reading) if reading.family == "mysql" else ()
+    listed = _trailing_fields(cursor) if reading.family == "mysql" else ()
+    fields, spans = reading.columns_of(listed), reading.spans_of(listed)
     columns = tuple("" if name.startswith("@") else name for name in fields)
-    writes = (Write(table, WriteMode.INSERT, _all_of(reading.location(path, line)), columns) for path in paths)
+    writes = (
+        Write(table, WriteMode.INSERT, _all_of(reading.location(path, line)), columns, column_spans=spans)
+        for path in paths
+    )
     steps: list[Step] = [Run(line, Change(tuple(writes) or (Write(table, WriteMode.INSERT),)))]
     if reading.family == "mysql" and cursor.key == "SET":
         if paths and len(fields) > 1:
@@ -104,7 +108,7 @@ def load(cursor: Cursor, reading: Reading) -> list[Step]:
     return steps
 
 
-def _trailing_fields(cursor: Cursor, reading: Reading) -> tuple[str, ...]:
+def _trailing_fields(cursor: Cursor) -> Tokens:
     """The columns and variables that a file's fields go to. The cursor stops at the SET list."""
     tokens = cursor.until("SET")
     if cursor.peek(-1).key == "CHARACTER" and cursor.accept("SET"):
@@ -112,7 +116,7 @@ def _trailing_fields(cursor: Cursor, reading: Reading) -> tuple[str, ...]:
     start = next(
         (at for at, token in enumerate(tokens) if token.key == "(" and tokens[at - 1].key != "PARTITION"), None
     )
-    return () if start is None else reading.columns_of(Cursor(tokens, start).group())
+    return () if start is None else Cursor(tokens, start).group()
 
 
 def bulk_insert(cursor: Cursor, reading: Reading) -> list[Step]:
@@ -177,14 +181,15 @@ def _path(cursor: Cursor, reading: Reading) -> Location:
         return reading.location(holes.add(reading.string(cursor.take())), line)
     if cursor.done:
         raise Unreadable("a file's name is missing")
-    path = reading.string(cursor.take())
+    first = cursor.take()
+    path = reading.string(first)
     while not cursor.done and not cursor.token.spaced and cursor.key not in ("(", ","):
         path += reading.string(cursor.take())
-    return reading.location(path, line)
+    return reading.location(path, line, reading.places.span(first, cursor.peek(-1)))
 
 
 def _all_of(location: Location) -> Plan:
-    return Select(Read(location), (Star(location.line),))
+    return Select(Read(location), (Star(location.line, span=location.span),))
 
 
 def _export(line: int, rows: Plan, location: Location) -> list[Step]:

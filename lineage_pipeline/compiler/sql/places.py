@@ -1,0 +1,66 @@
+"""Where the tokens of a piece of SQL are in its file."""
+
+import re
+from bisect import bisect_left, bisect_right
+
+from lineage_pipeline.compiler.sql.tokens import Kind, Token, Tokens
+from lineage_pipeline.core.text.source_text import SourceText
+from lineage_pipeline.core.text.span import Span
+
+
+class Places:
+    """Lines are those of the host file, which a span names by `path` or not at all.
+
+    Text from another file counts as on the host's line before it, while its spans lead to that other file.
+    """
+
+    def __init__(self, text: SourceText, path: str = "") -> None:
+        self.text = text
+        self._offsets: list[int] = []
+        self._lines: list[int] = []
+        starts, ends = text.line_starts, [*(offset for offset, _ in text.runs[1:]), len(text) + 1]
+        for (offset, span), end in zip(text.runs, ends, strict=True):
+            if not span.file or span.file == path:
+                later = starts[bisect_right(starts, offset) : bisect_left(starts, end)] if span.verbatim else []
+                self._offsets += (offset, *later)
+                self._lines += range(span.line, span.line + len(later) + 1)
+
+    def line_at(self, offset: int) -> int:
+        return self._lines[max(bisect_right(self._offsets, offset) - 1, 0)] if self._lines else 1
+
+    def renumber(self, tokens: Tokens) -> None:
+        """Gives each token its line in the file."""
+        offsets, lines = self._offsets[1:], self._lines or [1]
+        for token in tokens:
+            token.line = lines[bisect_right(offsets, token.start)]
+
+    def last_line(self, token: Token) -> int:
+        return self.line_at(token.start + len(token.text) - 1) if token.start >= 0 else token.line
+
+    def span(self, first: Token, last: Token) -> Span:
+        """From one token through another."""
+        if first.start < 0:
+            return Span(first.line)
+        end = max(first.start + len(first.text), last.start + len(last.text))
+        return self.text.span(first.start, min(end, len(self.text)))
+
+    def name(self, token: Token, name: str, from_end: int = 0) -> Span:
+        """Where a token spells a name: `orders` in `"orders"`, in `'shop.orders'`, or in `orders@link`.
+
+        If it does so several times, `from_end` counts back from the last. If not at all, the name is generated there.
+        """
+        start, length = token.start, len(name)
+        if token.kind is Kind.WORD and start >= 0 and len(token.text) == length and token.key == name.upper():
+            return self.text.span(start, start + length)
+        if start < 0 or not name:
+            return Span(token.line)
+        end = start + len(token.text)
+        if token.kind is Kind.QUOTED and self.text[start + 1 : end - 1].lower() == name.lower():
+            return self.text.span(start + 1, end - 1)
+        if token.kind in (Kind.WORD, Kind.NUMBER) and length > len(token.text):  # BigQuery's `daily-sales`
+            start, end = max(end - length, 0), start + length
+        pattern = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)", re.IGNORECASE)
+        found = list(pattern.finditer(self.text[start:end]))[::-1][from_end : from_end + 1]
+        if not found:
+            return self.span(token, token).generated()
+        return self.text.span(start + found[0].start(), start + found[0].end())
