@@ -11,15 +11,16 @@ from lineage_pipeline.compiler.sql.lowering.parsing import quiet_sqlglot
 from lineage_pipeline.compiler.sql.reading import FileState
 from lineage_pipeline.compiler.sql.script import ScriptReading
 from lineage_pipeline.compiler.sql.statements.queries import plan_of, select_of
-from lineage_pipeline.compiler.sql.tokens import Tokens
+from lineage_pipeline.compiler.sql.tokens import Tokens, find
 from lineage_pipeline.compiler.templating.holes import Holes
-from lineage_pipeline.compiler.templating.rendering import Load, Rendering, load_nothing
+from lineage_pipeline.compiler.templating.rendering import Load, load_nothing
 from lineage_pipeline.compiler.templating.template import Expansion, expand
 from lineage_pipeline.core.model.confidence import LITERAL, Basis
 from lineage_pipeline.core.plan.facts import Note
 from lineage_pipeline.core.plan.query import Item, Plan, Select, Star
 from lineage_pipeline.core.plan.steps import Choose, Step
 from lineage_pipeline.core.text.source_text import SourceText
+from lineage_pipeline.core.text.span import Span
 
 T = TypeVar("T")
 
@@ -70,19 +71,25 @@ class EmbeddedSql:
         """
         source, earlier_routines = _placed(text, lines), len(self.state.routines)
         known = self.state.lines_of(source)
-        expansion = self._expanded(text, variables or {}, load)
+        expansion = self._expanded(source, variables or {}, load)
         self.notes.update(Note(known[min(n.line, len(known)) - 1], n.code, n.reason) for n in expansion.notes)
         with quiet_sqlglot():
-            arms = [
-                ScriptReading(self.state, Draft()).script(self.state.rendered(source, rendering))
-                for rendering in expansion.renderings
-            ]
+            arms = [ScriptReading(self.state, Draft()).script(rendering) for rendering in expansion.renderings]
         self.routine_bases |= dict.fromkeys(islice(self.state.routines, earlier_routines, None), basis)
         return arms[0] if len(arms) == 1 else [Choose(known[0], tuple(map(tuple, arms)))]
 
     def query(self, text: str, lines: Lines = None) -> Plan | None:
         """One statement that returns rows."""
         return self._lowered(text, lines, plan_of)
+
+    def query_and_select(self, text: SourceText) -> tuple[Plan, Span] | None:
+        """As `query`, with the span of the SELECT that gives the result: the one after the CTEs."""
+
+        def lower(tokens: Tokens, reading: ScriptReading) -> tuple[Plan, Span]:
+            plan, first = plan_of(tokens, reading), tokens[find(tokens, "SELECT") or 0]
+            return plan, text.span(first.start, tokens[-1].start + len(tokens[-1].text)).generated()
+
+        return self._lowered(text, None, lower)
 
     def items(self, text: str, lines: Lines = None) -> tuple[Item | Star, ...] | None:
         """An expression or a select list, over columns that the caller supplies."""
@@ -95,13 +102,13 @@ class EmbeddedSql:
         """A table's name, split and folded by the dialect's rules."""
         return ScriptReading(self.state, Draft()).dotted(text)
 
-    def _expanded(self, text: str, variables: Mapping[str, str], load: Load = load_nothing) -> Expansion:
+    def _expanded(self, text: SourceText, variables: Mapping[str, str], load: Load = load_nothing) -> Expansion:
         if self._filled:
-            return Expansion([Rendering(text, range(1, text.count("\n") + 2))], False, [])
+            return Expansion([text], False, [])
         return expand(text, variables, self.state.holes, self.dialect.family, load)
 
     def _lowered(self, text: str, lines: Lines, lower: Callable[[Tokens, ScriptReading], T]) -> T | None:
-        rendered = self.state.rendered(_placed(text, lines), self._expanded(text, {}).renderings[0])
+        rendered = self._expanded(_placed(text, lines), {}).renderings[0]
         reading = ScriptReading(self.state, Draft())
         tokens = reading.open(rendered, commands=False).until()
         results: list[T] = []

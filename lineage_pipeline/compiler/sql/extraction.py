@@ -41,7 +41,7 @@ def extract_sql(text: str, options: ReadOptions) -> FileFacts:
 def read_sql(text: str, options: ReadOptions, load: Load = load_nothing) -> tuple[FileFacts, list[Statement]]:
     """Also gives the statements that were met: those of a template, once for each way to render it."""
     dialect, holes, secrets = dialect_named(options.dialect), Holes(), find_secrets(text)
-    forward = _UNDO.sub(lambda undo: "\n" * undo[0].count("\n"), text)
+    forward = SourceText.written(text).sub(_UNDO, lambda undo: "\n" * undo[0].count("\n"))
     expansion = expand(forward, options.variables, holes, dialect.family, load)
     values = sorted({text[secret.start : secret.end] for secret in secrets})
     file, script = FileState(dialect, holes, values, set(expansion.notes)), Draft()
@@ -51,7 +51,7 @@ def read_sql(text: str, options: ReadOptions, load: Load = load_nothing) -> tupl
     with quiet_sqlglot():
         for rendering in expansion.renderings:
             reading = ScriptReading(file, script)
-            steps = reading.script(file.rendered(SourceText.written(text), rendering))
+            steps = reading.script(rendering)
             arms.append(tuple(_with_target(steps, options.target, reading)))
     script.steps = list(arms[0]) if len(arms) == 1 else [Choose(1, tuple(arms))]
     # A plain script has been gone through already.

@@ -1,10 +1,12 @@
 """Placeholders that a program or a client fills by plain substitution: `${x}`, `$(x)`, `{x}`, `&x`, `:x`, `@x@`."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 
 from lineage_pipeline.compiler.templating.holes import Holes
+from lineage_pipeline.core.text.source_text import Replacement, SourceText
+from lineage_pipeline.core.text.span import Span
 
 _NAME = r"[A-Za-z_]\w*"
 _ANYWHERE = rf"\$\{{(?:\w+:(?![-=]))?(?P<shell>[\w.]+)[^{{}}\n]*\}}|\$\((?P<sqlcmd>{_NAME})\)"
@@ -23,27 +25,30 @@ _STRING = r"'(?:[^'\n]++|'')*+'"
 _ANY_MARK = re.compile(r'\{|&|\$\(|<%|@[\w:]+@|:"|\.:|:(?<![:\w]:)\w+\.')
 
 
-def fill_placeholders(text: str, variables: Mapping[str, str], holes: Holes, family: str) -> str:
-    """Each placeholder becomes its value, or a hole. Lines keep their numbers."""
+def fill_placeholders(text: SourceText, variables: Mapping[str, str], holes: Holes, family: str) -> SourceText:
+    """Each placeholder becomes its value, or a hole. Either is cited at the placeholder."""
     if not variables and not _ANY_MARK.search(text):
         return text
-    values = {name.lower(): " ".join(value.splitlines()) for name, value in variables.items() if isinstance(value, str)}
+    values = {name.lower(): value for name, value in variables.items() if isinstance(value, str)}
 
-    def fill(found: re.Match[str], in_string: bool = False) -> str:
-        kind = found.lastgroup
-        if kind is None:
-            return found[0]
-        if kind == "string":
-            return _pattern(family, in_string=True).sub(lambda inner: fill(inner, in_string=True), found[0])
-        name = found[kind].strip('"')
-        if name.lower() in values:
-            return values[name.lower()]
-        # Braces, colons and ampersands in a string are mostly just that.
-        if kind in ("given", "percent") or (in_string and kind not in ("shell", "sqlcmd")):
-            return found[0]
-        return holes.add(name)
+    def replacements(start: int, end: int, *, in_string: bool) -> Iterator[Replacement]:
+        for found in _pattern(family, in_string).finditer(text, start, end):
+            kind = found.lastgroup
+            if kind == "string":
+                yield from replacements(*found.span(), in_string=True)
+            elif kind and (name := found[kind].strip('"')).lower() in values:
+                yield *found.span(), put_in(values[name.lower()], text.span(*found.span()))
+            # Braces, colons and ampersands in a string are mostly just that.
+            elif kind in ("shell", "sqlcmd") or (kind not in (None, "given", "percent") and not in_string):
+                yield *found.span(), holes.add(name)
 
-    return _pattern(family).sub(fill, text)
+    return text.substituted(replacements(0, len(text), in_string=False))
+
+
+def put_in(value: str, placeholder: Span) -> str:
+    """A value on one line. If it knows where it is written, its names can be edited there."""
+    line = " ".join(value.splitlines())
+    return value.cited_at(placeholder) if isinstance(value, SourceText) and line == value else line
 
 
 @cache

@@ -1,25 +1,26 @@
-"""What rendering gives."""
+"""What every kind of template shares: how it finds others, and how it fails."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
+
+from lineage_pipeline.core.text.source_text import SourceText
 
 # The text of a template that another includes or imports by this name, if it is among the files.
-Load = Callable[[str], str | None]
+Load = Callable[[str], SourceText | None]
 
 
 def load_nothing(name: str) -> None:
     return None
 
 
-@dataclass(frozen=True)
-class Rendering:
-    """`lines` gives, for each line of the text, the line of the file that it came from."""
-
-    text: str
-    lines: Sequence[int]
-
-
 class TemplateFailure(Exception):
+    """`line` counts in the template's own text."""
+
     def __init__(self, line: int, reason: str) -> None:
         super().__init__(reason)
         self.line = line
+
+
+class Rendering(NamedTuple):
+    text: str
+    lines: Sequence[int]

@@ -5,40 +5,68 @@ from collections.abc import Callable, Iterable, Iterator, Sized
 from functools import wraps
 from typing import Any
 
+from jinja2 import pass_context
 from jinja2.runtime import Context
 from jinja2.sandbox import SandboxedEnvironment
 
+from lineage_pipeline.compiler.templating.tracing import NOWHERE, as_text, concatenated, printed, retraced, split_from
 from lineage_pipeline.compiler.templating.unknown import Assumptions, Unknown
+from lineage_pipeline.core.text.source_text import SourceText
 
 MOST_STEPS = 200_000
 LONGEST_TEXT = 5_000_000
 _LARGEST_NUMBER = 10**30
 _HUGE_WIDTH = re.compile(r"[%{][^%{}\s]{0,20}\d{7}")
+# The filters that hand on the text of their arguments.
+_TEXT_FILTERS = ("join", "upper", "lower", "title", "capitalize", "trim", "replace", "indent", "format", "string")
+
+# A key of `Sandbox.sources`, and a start and an end in that text.
+_Place = tuple[int, int, int]
 
 
 class TooMuchWork(Exception):
     pass
 
 
+class _Printing:
+    """Jinja prints a value with `str()`, which gives a `SourceText` back only from another object."""
+
+    def __init__(self, text: SourceText) -> None:
+        self._text = text
+
+    def __str__(self) -> str:
+        return self._text
+
+
 class Sandbox(SandboxedEnvironment):
+    """`sources` are the texts of the templates whose output has places."""
+
+    concat = staticmethod(concatenated)  # type: ignore[assignment]
     intercepted_binops = frozenset({"+", "*", "**", "%"})
 
     def __init__(self, assumptions: Assumptions, most_steps: int = MOST_STEPS) -> None:
         extensions = ["jinja2.ext.do", "jinja2.ext.loopcontrols"]
-        super().__init__(extensions=extensions, keep_trailing_newline=True, optimized=False)
+        super().__init__(extensions=extensions, keep_trailing_newline=True, optimized=False, finalize=_finalize)
+        self.sources: dict[int, SourceText] = {}
         self.assumptions = assumptions
         self._steps = 0
         self._most_steps = most_steps
         # Random text would make one scan differ from the next.
         del self.globals["lipsum"], self.filters["random"]
         self.filters = {name: self._guarded(name, function) for name, function in self.filters.items()}
-        self.filters.update(counted=self._counted, bounded=self._bounded)
+        self.filters.update(counted=self._counted, concatenated=self._concatenated)
+        self.filters.update(written=_written, quoted=_quoted, printed=_printed, included=_included)
 
     def restart(self, assumptions: Assumptions) -> None:
         self.assumptions, self._steps = assumptions, 0
 
     def getattr(self, obj: Any, attribute: str) -> Any:
+        if isinstance(obj, SourceText) and attribute.startswith("format"):
+            obj = str(obj)  # Jinja's own `format` could not make another.
         return obj[attribute] if isinstance(obj, Unknown) else super().getattr(obj, attribute)
+
+    def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
+        return (not isinstance(obj, str) or hasattr(str, attr)) and super().is_safe_attribute(obj, attr, value)
 
     def call(__self, __context: Context, __obj: Any, *args: Any, **kwargs: Any) -> Any:
         __self._step()
@@ -48,8 +76,13 @@ class Sandbox(SandboxedEnvironment):
         unknown = next((argument for argument in args if isinstance(argument, Unknown)), None)
         if unknown is not None and __obj is __self.globals["range"]:
             return unknown
-        _check_growth(getattr(__obj, "__name__", ""), (getattr(__obj, "__self__", None), *args, *named.values()))
-        return __self._bounded(super().call(__context, __obj, *args, **kwargs))
+        owner = getattr(getattr(__obj, "__wrapped__", __obj), "__self__", None)
+        inputs = (owner, *args, *named.values())
+        _check_growth(getattr(__obj, "__name__", ""), inputs)
+        result = __self._bounded(super().call(__context, __obj, *args, **kwargs))
+        if isinstance(owner, SourceText) and isinstance(result, list):
+            return list(split_from(owner, result))
+        return retraced(result, inputs) if isinstance(owner, str) else result
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
         self._step()
@@ -63,7 +96,10 @@ class Sandbox(SandboxedEnvironment):
             raise TooMuchWork
         if operator == "%":
             _check_growth("format", (left,))
-        return self._bounded(super().call_binop(context, operator, left, right))
+        if operator == "+" and isinstance(left, str) and isinstance(right, str):
+            return self._concatenated((left, right))
+        result = self._bounded(super().call_binop(context, operator, left, right))
+        return retraced(result, (left, right)) if operator == "%" else result
 
     def _guarded(self, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
         @wraps(function)
@@ -71,10 +107,17 @@ class Sandbox(SandboxedEnvironment):
             self._step()
             if (unknown := next((argument for argument in args if isinstance(argument, Unknown)), None)) is not None:
                 return unknown
-            _check_growth(name, (*args, *kwargs.values()))
-            return self._bounded(function(*args, **kwargs))
+            if name == "join":  # Its items are looked at twice.
+                args = tuple(list(argument) if isinstance(argument, Iterator) else argument for argument in args)
+            _check_growth(name, inputs := (*args, *kwargs.values()))
+            result = self._bounded(function(*args, **kwargs))
+            return retraced(result, inputs) if name in _TEXT_FILTERS else result
 
         return guarded
+
+    def _concatenated(self, values: Iterable[object]) -> Any:
+        self._step()
+        return self._bounded(concatenated(map(as_text, values)))
 
     def _counted(self, items: Iterable[Any], width: int) -> Iterator[Any]:
         """The items of a loop. An unknown collection has one."""
@@ -93,6 +136,39 @@ class Sandbox(SandboxedEnvironment):
         self._steps += 1
         if self._steps > self._most_steps:
             raise TooMuchWork
+
+
+def _finalize(value: object) -> object:
+    return _Printing(value) if isinstance(value, SourceText) else value
+
+
+def _source(context: Context, key: int) -> SourceText:
+    assert isinstance(context.environment, Sandbox)
+    return context.environment.sources[key]
+
+
+@pass_context
+def _written(context: Context, _: None, place: _Place) -> SourceText:
+    """The text between tags."""
+    return _source(context, place[0]).part(*place[1:])
+
+
+@pass_context
+def _quoted(context: Context, _: None, place: _Place) -> SourceText:
+    """A string in a tag."""
+    return _source(context, place[0]).part(*place[1:]).cited_at(NOWHERE)
+
+
+@pass_context
+def _printed(context: Context, value: object, tag: _Place) -> SourceText:
+    return printed(as_text(value), _source(context, tag[0]).span(*tag[1:]))
+
+
+@pass_context
+def _included(context: Context, text: str, tag: _Place) -> SourceText:
+    """Evidence cites the tag, and names can be edited in the other file."""
+    span = _source(context, tag[0]).span(*tag[1:])
+    return printed(text, span).cited_at(span)
 
 
 def _size(value: object) -> int:

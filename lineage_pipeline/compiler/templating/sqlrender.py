@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping
 from itertools import islice, product
 
+from lineage_pipeline.core.text.source_text import SourceText
+
 MOST_RENDERINGS = 12
 CONDITION = re.compile(r"\{(?P<test>[^{}]*@[^{}]*)\}\s*\?\s*\{|\{DEFAULT\s+@(?P<name>\w+)\s*=(?P<value>[^{}]*)\}")
 _OTHERWISE = re.compile(r"\s*:\s*\{")
@@ -14,8 +16,8 @@ _VALUE = re.compile(r"""["']([^"']*)["']|([\w.]+)""")
 _BRACE = re.compile(r"[{}]")
 
 
-def render_sqlrender(text: str, variables: Mapping[str, str]) -> list[str]:
-    """One text for each value that the conditions compare an unknown parameter with. Lines keep their numbers."""
+def render_sqlrender(text: SourceText, variables: Mapping[str, str]) -> list[SourceText]:
+    """One text for each value that the conditions compare an unknown parameter with."""
     choices: dict[str, dict[str, None]] = {}
     for condition in CONDITION.finditer(text):
         for found in filter(None, map(_COMPARISON.match, re.split("[|&]", condition["test"] or ""))):
@@ -27,7 +29,8 @@ def render_sqlrender(text: str, variables: Mapping[str, str]) -> list[str]:
         for name, values in choices.items()
     ]
     ways = islice(product(*options), MOST_RENDERINGS)
-    return list(dict.fromkeys(_render(text, dict(zip(choices, way, strict=True))) for way in ways))
+    renderings = (_render(text, dict(zip(choices, way, strict=True))) for way in ways)
+    return list({(rendering, rendering.runs): rendering for rendering in renderings}.values())
 
 
 def _values(comparison: re.Match[str]) -> list[str]:
@@ -46,20 +49,32 @@ def _holds(test: str, values: Mapping[str, str]) -> bool:
     return any(all(map(compares, alternative.split("&"))) for alternative in test.split("|"))
 
 
-def _render(text: str, values: Mapping[str, str]) -> str:
+def _render(text: SourceText, values: Mapping[str, str]) -> SourceText:
+    """Takes out the conditions, their braces and the sides that do not hold. Line breaks stay, as they end comments."""
+    dropped: list[tuple[int, int]] = []
+    ahead: list[tuple[int, int]] = []  # What follows each side that is being read, innermost last.
     at = 0
-    while condition := CONDITION.search(text, at):
-        start, end, kept = condition.start(), condition.end(), (condition.end(), condition.end())
-        if condition["test"]:
-            end = _closing(text, end)
-            holds = _holds(condition["test"], values)
-            kept = (condition.end(), end - 1) if holds else (end, end)
-            if otherwise := _OTHERWISE.match(text, end):
-                end = _closing(text, otherwise.end())
-                kept = kept if holds else (otherwise.end(), end - 1)
-        before, after = "\n" * text.count("\n", start, kept[0]), "\n" * text.count("\n", kept[1], end)
-        text, at = text[:start] + before + text[kept[0] : kept[1]] + after + text[end:], start
-    return text
+    while (condition := CONDITION.search(text, at, ahead[-1][0] if ahead else len(text))) or ahead:
+        if condition is None:
+            dropped.append(ahead.pop())
+            at = dropped[-1][1]
+            continue
+        at, side_end, end = _chosen_side(text, condition, values)
+        dropped.append((condition.start(), at))
+        ahead.append((side_end, end))
+    return text.substituted((start, end, "\n" * text.count("\n", start, end)) for start, end in dropped)
+
+
+def _chosen_side(text: str, condition: re.Match[str], values: Mapping[str, str]) -> tuple[int, int, int]:
+    """The start and the end of the side that holds, which may be empty, and the end of the last side."""
+    if not condition["test"]:
+        return condition.end(), condition.end(), condition.end()
+    first_end = _closing(text, condition.end())
+    otherwise = _OTHERWISE.match(text, first_end)
+    end = _closing(text, otherwise.end()) if otherwise else first_end
+    if _holds(condition["test"], values):
+        return condition.end(), first_end - 1, end
+    return (otherwise.end(), end - 1, end) if otherwise else (end, end, end)
 
 
 def _closing(text: str, start: int) -> int:

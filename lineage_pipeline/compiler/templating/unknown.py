@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from lineage_pipeline.compiler.templating.holes import Holes
+from lineage_pipeline.compiler.templating.tracing import NOWHERE
+from lineage_pipeline.core.text.source_text import SourceText
 
 
 @dataclass
@@ -19,7 +21,10 @@ class Assumptions:
     asked: dict[str, None] = field(default_factory=dict)
 
     def value(self, label: str) -> Any:
-        return self.variables[label] if label in self.variables else Unknown(label, self)
+        if label not in self.variables:
+            return Unknown(label, self)
+        value = self.variables[label]
+        return SourceText(value, value.runs).cited_at(NOWHERE) if isinstance(value, SourceText) else value
 
 
 def _stays_unknown(self: Unknown, *_: object) -> Unknown:

@@ -10,10 +10,12 @@ from functools import partial
 from typing import Any
 
 from lineage_pipeline.compiler.templating.holes import Holes
-from lineage_pipeline.compiler.templating.jinja import run_template, with_lines
-from lineage_pipeline.compiler.templating.rendering import Rendering, TemplateFailure
+from lineage_pipeline.compiler.templating.jinja import run_template
+from lineage_pipeline.compiler.templating.rendering import TemplateFailure
+from lineage_pipeline.compiler.templating.tracing import printed, retraced
 from lineage_pipeline.compiler.templating.unknown import Assumptions, Unknown
 from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.text.source_text import SourceText
 from lineage_pipeline.formats.dbt.documents import listed, load, mapping
 from lineage_pipeline.formats.dbt.engine import shared_engine
 from lineage_pipeline.formats.dbt.packages import BUILT_IN
@@ -23,6 +25,7 @@ _ADAPTER_PARENTS = {"redshift": "postgres", "databricks": "spark", "sqlserver": 
 # With these a template would depend on the clock or on the run, so they are unknown.
 _OF_THE_RUN = ("run_started_at", "invocation_id", "thread_id", "results", "schemas", "selected_resources")
 _SILENT = ("log", "print", "debug", "store_result", "store_raw_result", "write")
+_PARTS_OF_NAMES = ("prefix", "suffix")
 _NAMES_MODELS = re.compile(r"model|satellite|table|relation")
 
 
@@ -92,18 +95,16 @@ class Context:
         self.names.update(self._engine.globals, **self._functions())
         self.names.update({name: self.unknown(name) for name in _OF_THE_RUN}, execute=True, context=self.names)
 
-    def render(self, text: str, true: frozenset[str] = frozenset()) -> Rendering:
+    def render(self, text: SourceText, true: frozenset[str] = frozenset()) -> SourceText:
         """`true` are the unknown tests that hold this time. Raises `TemplateFailure`."""
         self.assumptions.true = true
         self._other_columns.clear()
         try:
-            rendering = with_lines(run_template(self._engine.compiled(text, True), self.names))
+            rendering = printed(run_template(self._engine.with_places(text), self.names), text.span(0, 0))
         except Return:
             raise TemplateFailure(1, "it returns from outside a macro") from None
         # The hole for a relation's other columns gives a gap where it is printed. A test may have dropped it.
-        for hole in (
-            other_column for other_column in self._other_columns if other_column not in rendering.text.lower()
-        ):
+        for hole in (hole for hole in self._other_columns if hole not in rendering.lower()):
             what = self.assumptions.holes.restore(hole).strip("{}")
             reason = f"the {what} are not all known, so the template picks only from those that are"
             self.problems[GapCode.STAR_UNRESOLVED, reason] = "columns_in_relation"
@@ -111,12 +112,12 @@ class Context:
 
     def value(self, given: Any, *, keep_problems: bool = False) -> Any:
         """A setting with its Jinja rendered, at any depth. One that fails, or holds a hole, is None."""
-        if isinstance(given, list):
+        if isinstance(given, list | tuple):
             return [self.value(item) for item in given]
         if isinstance(given, dict):
-            return {key: self.value(item) for key, item in given.items()}
+            return {_plain(key): self.value(item) for key, item in given.items()}
         if not isinstance(given, str) or ("{{" not in given and "{%" not in given):
-            return given
+            return _plain(given)
         problems = self.problems if keep_problems else dict(self.problems)
         try:
             text = self._rendered(given).strip()
@@ -132,7 +133,7 @@ class Context:
     def macro(self, package: str, name: str) -> Callable[..., Any] | None:
         """Ours come first, since they need no warehouse and can work with columns that are not all known."""
         if built_in := BUILT_IN.get(package, {}).get(name):
-            return partial(built_in, self)
+            return partial(self._call_built_in, built_in)
         text = self.projects.macros(name).get(package)
         return None if text is None else partial(self._call, name, text)
 
@@ -160,7 +161,7 @@ class Context:
         return default if value is MISSING else copy.deepcopy(value)  # Macros append to them.
 
     def _rendered(self, text: str) -> str:
-        return run_template(self._engine.compiled(text, False), self.names)
+        return run_template(self._engine.compiled(str(text)), self.names)
 
     def _own_packages(self) -> tuple[str, ...]:
         return self.projects.own.name, self.projects.root.name
@@ -191,9 +192,14 @@ class Context:
             words = (mapping(item).get("name", item) for item in (value if isinstance(value, dict) else listed(value)))
             self.handed |= {word: None for word in words if isinstance(word, str)}
 
+    def _call_built_in(self, macro: Callable[..., Any], /, *arguments: object, **named: object) -> Any:
+        """The names that it is given keep their places in the SQL that it makes."""
+        whole = (value for key, value in named.items() if key not in _PARTS_OF_NAMES)
+        return retraced(macro(self, *arguments, **named), (*arguments, *whole))
+
     def _call(self, name: str, text: str, /, *arguments: object, **named: object) -> Any:
         if text not in self._macros:
-            self._macros[text] = getattr(self._engine.compiled(text, False).make_module(self.names, shared=True), name)
+            self._macros[text] = getattr(self._engine.compiled(text).make_module(self.names, shared=True), name)
         try:
             return self._macros[text](*arguments, **named)
         except Return as returned:
@@ -251,6 +257,10 @@ class _Variables:
 
     def has_var(self, name: str) -> bool:
         return self._context.projects.variable(name) is not MISSING
+
+
+def _plain(value: Any) -> Any:
+    return str(value) if isinstance(value, str) else value
 
 
 def _from_yaml(text: object, *_: object) -> object:

@@ -107,7 +107,7 @@ class LiteralCall(Struct, frozen=True):
 
 
 def declare(key: str, value: object) -> Declaration:
-    return Declaration(key, Raw(msgspec.json.encode(value)))
+    return Declaration(key, Raw(msgspec.json.encode(value, enc_hook=str)))
 
 
 def waiting_unit(task: Task, symbol: str = "") -> Unit:

@@ -55,4 +55,4 @@ def _freshness(limits: Settings) -> str | None:
 def _text(value: object) -> str:
     if isinstance(value, list) and all(isinstance(item, str) for item in value):
         return mask(", ".join(value))
-    return mask(value if isinstance(value, str) else json.dumps(value, sort_keys=True, default=str))
+    return mask(str(value) if isinstance(value, str) else json.dumps(value, sort_keys=True, default=str))

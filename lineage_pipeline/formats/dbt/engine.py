@@ -8,10 +8,12 @@ from typing import Any
 from jinja2 import Template, Undefined
 from jinja2.runtime import Context
 
+from lineage_pipeline.compiler.templating.compiling import compile_template
 from lineage_pipeline.compiler.templating.holes import Holes
-from lineage_pipeline.compiler.templating.jinja import compile_template
+from lineage_pipeline.compiler.templating.jinja import as_jinja_reads
 from lineage_pipeline.compiler.templating.sandbox import Sandbox
 from lineage_pipeline.compiler.templating.unknown import Assumptions, Unknown
+from lineage_pipeline.core.text.source_text import SourceText
 from lineage_pipeline.formats.dbt.relations import RelationColumn
 
 MOST_STEPS = 2_000_000
@@ -50,8 +52,13 @@ class Engine(Sandbox):
         if isinstance(obj, RelationColumn) and obj.is_rest:
             self.on_other_columns(obj.name)
 
-    def _template(self, text: str, marked: bool) -> Template:
-        return compile_template(self, text, marked=marked)[0]
+    def with_places(self, text: SourceText) -> Template:
+        """What it prints has the places of this text, until the next call."""
+        self.sources[0] = source = as_jinja_reads(text)
+        return self.compiled(str(source), 0)
+
+    def _template(self, text: str, source: int | None = None) -> Template:
+        return compile_template(self, text, source)[0]
 
 
 def shared_engine() -> Engine:

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from lineage_pipeline.compiler.templating.rendering import Rendering, TemplateFailure
+from lineage_pipeline.compiler.templating.rendering import TemplateFailure
 from lineage_pipeline.core.model.edges import EdgeKind, Role
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import Column, DatasetKind
@@ -30,6 +30,7 @@ from lineage_pipeline.core.plan.query import (
 )
 from lineage_pipeline.core.plan.steps import Alter, Define, Relate, Run, Step, WithConfidence
 from lineage_pipeline.core.plan.survey import survey
+from lineage_pipeline.core.text.source_text import SourceText
 from lineage_pipeline.formats.dbt import descriptions
 from lineage_pipeline.formats.dbt.artifacts import COMPILED
 from lineage_pipeline.formats.dbt.configs import Config, Disabled
@@ -183,18 +184,18 @@ class _Node:
         if _CALLS_CONFIG.search(self._task.text):
             self._config.ends_rendering = True
             with suppress(TemplateFailure):
-                shop.context.render(self._task.text)
+                shop.context.render(SourceText.written(self._task.text))
         self._call_literals()
         return [self._definition(None), *shop.feeding(self._name(), shop.parents)]
 
     def _rows(self) -> Plan | None:
         """A test that is not known holds in one rendering, and the renderings are united by name."""
         shop, asked = self._shop, self._shop.context.assumptions.asked
-        ways, renderings, failure = [frozenset[str]()], dict[Rendering, None](), None
+        ways, renderings, failure = [frozenset[str]()], dict[SourceText, None](), None
         for way in ways:
             self._config.forget_file()
             try:
-                renderings[shop.context.render(self._task.text, way)] = None
+                renderings[shop.context.render(SourceText.written(self._task.text), way)] = None
             except TemplateFailure as error:
                 failure = failure or error
             untried = [way | {test} for test in asked if all(test not in known for known in ways)]
@@ -210,8 +211,8 @@ class _Node:
         branches = tuple(query.Branch(plan, by_name=at > 0) for at, plan in enumerate(plans))
         return query.Union(branches) if len(plans) > 1 else next(iter(plans), None)
 
-    def _parsed(self, rendering: Rendering) -> Plan | None:
-        return self._shop.sql.query(rendering.text, rendering.lines)
+    def _parsed(self, rendering: SourceText) -> Plan | None:
+        return self._shop.sql.query(rendering)
 
     def _compiled(self, code: str) -> list[Step]:
         """dbt had the warehouse to ask, so its SQL has none of our holes."""

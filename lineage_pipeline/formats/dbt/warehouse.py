@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from lineage_pipeline.compiler.templating.tracing import as_text, retraced
 from lineage_pipeline.compiler.templating.unknown import Unknown
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.formats.dbt.context import ByName, Context
@@ -17,7 +18,7 @@ class Adapter(ByName):
         self._context = context
         self._naming = naming
         self.dispatch = context.dispatch
-        self.quote = naming.quote
+        self.quote = lambda name: retraced(naming.quote(name), [name])
 
     def __getitem__(self, name: str) -> Callable[..., Unknown]:
         """Any other method."""
@@ -53,7 +54,7 @@ def warehouse_names(context: Context, naming: Naming) -> dict[str, object]:
     def send(function: str, sql: object) -> Unknown:
         if not _CHANGES.match(str(sql)):
             return adapter._ask(function)
-        context.sent[str(sql)] = None
+        context.sent[as_text(sql)] = None
         return context.unknown(function)
 
     def statement(*_: object, caller: Callable[[], str] = str, **__: object) -> str:

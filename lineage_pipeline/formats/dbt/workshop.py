@@ -15,6 +15,7 @@ from lineage_pipeline.core.plan.query import Change, Join, Joined, Location, Nam
 from lineage_pipeline.core.plan.steps import Run, Step, Within
 from lineage_pipeline.core.plan.survey import survey
 from lineage_pipeline.core.redaction.languages import own_words
+from lineage_pipeline.core.text.source_text import SourceText
 from lineage_pipeline.formats.dbt.context import Context
 from lineage_pipeline.formats.dbt.declarations import Inlined, Key, Node, Settings, Task, literal_calls
 from lineage_pipeline.formats.dbt.documents import listed, mapping
@@ -124,7 +125,7 @@ class Workshop:
         for hook in listed(hooks):
             text = str(hook.get("sql", "") if isinstance(hook, dict) else hook)
             try:
-                steps += self.sql.script(self.context.render(text).text, [line])
+                steps += self.sql.script(self.context.render(SourceText.written(text)), [line])
             except TemplateFailure as failure:
                 self.builder.note(GapCode.TEMPLATE_UNREADABLE, line, f"a hook is not read: {failure}")
             steps += self.sent(line)

@@ -47,11 +47,15 @@ class Template:
         self._printing_data = set(self._tags_in_data()) if self._tags else set()
 
     def without_data(self) -> str:
+        return edited(self._text, self.edits())
+
+    def edits(self) -> list[Edit]:
+        """Those that take out the data and the comments."""
         if not self._tags:
-            return self.marked.without_data()
+            return [*self.marked.edits, *self.marked.comment_edits()]
         edits = [part for edit in self.marked.edits for part in self._around_tags(edit)]
         edits += (part for edit in self._passed_over() for part in self._comment(edit))
-        return edited(self._text, [*edits, *self._edits_in_tags()])
+        return [*edits, *self._edits_in_tags()]
 
     def settings(self) -> tuple[set[str], set[str]]:
         """The names given to `var()` that are only printed as data, and the others."""

@@ -3,6 +3,7 @@
 import re
 
 from lineage_pipeline.compiler.templating.template import expand
+from lineage_pipeline.core.text.source_text import SourceText
 from lineage_pipeline.formats.code.python.values import Call, Either, Value, merged
 from lineage_pipeline.sdk.program.queries import code_text, is_sql
 from lineage_pipeline.sdk.program.text import TEMPLATED, Text
@@ -29,8 +30,8 @@ def rendered(value: Value, call: Call, depth: int = _DEEPEST) -> Value:
         return filled(value, call)
     if " " in _TAG.sub("", BLOCK_TAG.sub("", value)).strip() or "include" in value:  # It is code, and no name.
         return value
-    ways = expand(value, call.recorder.job.variables, call.recorder.holes, "").renderings
-    return merged([Text(way.text.strip(), value.place, value.basis.weakest(TEMPLATED)) for way in ways], call)
+    ways = expand(SourceText.written(value), call.recorder.job.variables, call.recorder.holes, "").renderings
+    return merged([Text(way.strip(), value.place, value.basis.weakest(TEMPLATED)) for way in ways], call)
 
 
 def filled(value: Text, call: Call) -> Text:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from lineage_pipeline.compiler.templating.template import expand
 from lineage_pipeline.core.model.errors import Unparsable
 from lineage_pipeline.core.redaction.names import Naming, classify
+from lineage_pipeline.core.text.source_text import SourceText
 from lineage_pipeline.formats.code.python.frames.pandas_frame import Pandas
 from lineage_pipeline.formats.code.python.frames.storage import read_from
 from lineage_pipeline.formats.code.python.functions import Function
@@ -179,13 +180,13 @@ def _template(callee: Unknown, call: Call) -> Text | None:
 def _rendered(template: Text, context: Value, call: Call, outer: dict[str, Value] | None = None) -> Value:
     """A test that is not known gives a text for each of its sides."""
     variables = (outer or {}) | template_variables(context, call) | template_variables(dict(call.kwargs), call)
-    expansion = expand(template, variables, call.recorder.holes, "")
+    expansion = expand(SourceText.written(template), variables, call.recorder.holes, "")
     file, first = template.place
     texts = [
         joined(
             [
-                Text(f"{line}\n", Place(file, first + number - 1))
-                for line, number in zip(rendering.text.split("\n"), rendering.lines, strict=False)
+                Text(f"{line}\n", Place(file, first + rendering.span(start, start).line - 1))
+                for line, start in zip(rendering.split("\n"), rendering.line_starts, strict=False)
             ]
         )
         for rendering in expansion.renderings
