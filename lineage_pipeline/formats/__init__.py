@@ -1,1 +1,1 @@
-"""The readers, by family, and the choice among them. `registry` lists them."""
+"""The readers, by family, and the choice among them. Each family's `manifest.py` declares its formats."""

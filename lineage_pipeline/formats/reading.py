@@ -1,69 +1,139 @@
-"""Runs a format's reader on one file."""
+"""Runs a format's reader on one file, and hands the file on if the reader finds that it is not its own."""
 
 from __future__ import annotations
 
-import pkgutil
-from collections.abc import Callable
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from lineage_pipeline.core.model.errors import Unparsable
+from lineage_pipeline.core.model.errors import PluginFailed, Unparsable
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.settings import ReadOptions
 from lineage_pipeline.core.model.unread import Unread
 from lineage_pipeline.core.plan.facts import FileFacts, Note
-from lineage_pipeline.formats.claims import HEAD_BYTES, claim_by_content, claim_by_name, name_and_suffix, refined
+from lineage_pipeline.formats import built_in_claims
+from lineage_pipeline.formats.built_in import BUILT_IN, INTERNAL
+from lineage_pipeline.formats.claims import HEAD_BYTES, contenders
+from lineage_pipeline.formats.file_names import name_and_suffix
+from lineage_pipeline.formats.plugin_claims import Claim, Rank
+from lineage_pipeline.formats.ranking import ranked_claims, rivals_of, usual_fate
 from lineage_pipeline.formats.registry import FORMATS
-from lineage_pipeline.formats.second_look import claim_for_text
 from lineage_pipeline.sdk.context import Context
+from lineage_pipeline.sdk.late_units import Lowered, Surroundings
+from lineage_pipeline.sdk.manifest import function_of
 from lineage_pipeline.sdk.tree import Tree
 
 if TYPE_CHECKING:
     from lineage_pipeline.sdk.program.recorder import EmbeddedCode, Recorder
 
-_EMBEDDED = {
-    "shell": "lineage_pipeline.formats.code.shell.script:run_embedded",
-    "python": "lineage_pipeline.formats.code.python.program:run_embedded",
-    "dbt": "lineage_pipeline.formats.dbt.command:run_command",
-}
-
 
 def read_as(format_name: str, text: str, options: ReadOptions, tree: Tree) -> FileFacts:
-    others = _OtherFormats(text, options, tree)
-    try:
-        facts = FORMATS[format_name].read(text, Context(text, options, tree, others))
-    except Unparsable as error:
-        facts = FileFacts(notes=(Note(error.line, GapCode.SYNTAX_ERROR, str(error)),))
-    return replace(facts, also_read_by=tuple(sorted({*facts.also_read_by, *others.used}))) if others.used else facts
+    """The facts name another format in `read_as` if a stronger claim won, or if this one declined the file."""
+    reading = _Reading(format_name, text, options, tree)
+    facts = reading.read_first()
+    if others := reading.formats_used - {format_name}:
+        return replace(facts, also_read_by=tuple(sorted(others)))
+    return facts
 
 
-class _OtherFormats:
-    def __init__(self, text: str, options: ReadOptions, tree: Tree) -> None:
-        self.used: set[str] = set()
+def lower_as(format_name: str, body: bytes, surroundings: Surroundings) -> Lowered:
+    """Reads a unit that has waited until it links."""
+    format = FORMATS[format_name]
+    with _blaming_plugin(format_name):
+        lowered: Lowered = function_of(format.lower or "")(body, surroundings)
+        return lowered
+
+
+def _embedded_reader(language: str) -> Callable[[Recorder, EmbeddedCode], None]:
+    format = FORMATS.get(language)
+    if format is None or format.read_embedded is None:
+        return lambda recorder, code: recorder.report(
+            code.text.place, GapCode.LANGUAGE_UNSUPPORTED, f"no reader for the {language} code here"
+        )
+    return function_of(format.read_embedded)
+
+
+class _Reading:
+    """One file on its way through the formats that claim it. It is the `OtherFormats` of their contexts."""
+
+    def __init__(self, listed_as: str, text: str, options: ReadOptions, tree: Tree) -> None:
+        self.formats_used: set[str] = set()
+        self._listed_as = listed_as
         self._text = text
         self._options = options
         self._tree = tree
+        self._plugins = () if options.format_stated or listed_as in INTERNAL else contenders(tree.path)
+        self._tried: list[str] = []
+        self._ranked: list[Claim] | None = None
 
-    def embedded(self, language: str) -> Callable[[Recorder, EmbeddedCode], None]:
-        self.used.add(language)
-        reader: Callable[[Recorder, EmbeddedCode], None] = pkgutil.resolve_name(_EMBEDDED[language])
-        return reader
+    def read_first(self) -> FileFacts:
+        # Most files have one claim, which needs no ranking.
+        return self.read_by_next() if self._plugins else self._read(Claim(Rank.BUILT_IN, self._listed_as), ())
 
     def read_by_next(self) -> FileFacts:
-        path, head = self._tree.path, self._text[:HEAD_BYTES]
-        claim = claim_by_name(path) or claim_by_content(path, head)
-        if isinstance(claim, Unread):
-            claim = claim_for_text(path, self._text, claim)
-        if isinstance(claim, Unread):
-            return FileFacts(unread=claim)
-        claim = refined(claim, head)
-        self.used.add(claim)
-        return replace(read_as(claim, self._text, self._options, self._tree), read_as=claim)
+        if self._ranked is None:
+            self._ranked = ranked_claims(self._listed_as, self._text, self._tree, self._plugins)
+        waiting = [claim for claim in self._ranked if claim.format not in self._tried]
+        if not waiting:
+            fate = usual_fate(self._tree.path, self._text)
+            return FileFacts(unread=fate if isinstance(fate, Unread) else Unread(f"not a {self._tried[-1]} file"))
+        facts = self._read(waiting[0], rivals_of(waiting[0], waiting[1:]))
+        is_other = waiting[0].format != self._listed_as
+        return replace(facts, read_as=facts.read_as or waiting[0].format) if is_other else facts
+
+    def embedded(self, language: str) -> Callable[[Recorder, EmbeddedCode], None]:
+        self.formats_used.add(language)
+        return _embedded_reader(language)
 
     def why_unclaimed(self) -> Unread | None:
-        claim = claim_by_content(self._tree.path, self._text[:HEAD_BYTES])
+        claim = built_in_claims.by_content(self._tree.path, self._text[:HEAD_BYTES])
         return claim if isinstance(claim, Unread) else None
 
     def suffix(self) -> str:
         return name_and_suffix(self._tree.path)[1]
+
+    def _read(self, claim: Claim, rivals: Sequence[Claim]) -> FileFacts:
+        self._tried.append(claim.format)
+        self.formats_used.add(claim.format)
+        context = Context(self._text, self._options, self._tree, self)
+        with _blaming_plugin(claim.format):
+            if claim.error:
+                raise claim.error
+            try:
+                facts = context.run(FORMATS[claim.format])
+            except Unparsable as error:
+                facts = FileFacts(notes=(Note(error.line, GapCode.SYNTAX_ERROR, str(error)),))
+        may_be_anothers = rivals or (claim.rank is Rank.SUFFIX and built_in_claims.is_shared_suffix(self.suffix()))
+        if context.has_declined or (may_be_anothers and context.found_nothing(facts)):
+            return self.read_by_next()
+        return replace(facts, notes=(*facts.notes, _contest(claim, rivals))) if rivals else facts
+
+
+def _contest(winner: Claim, rivals: Sequence[Claim]) -> Note:
+    names = " and ".join(
+        f"{rival.format}, whose content test failed," if rival.error else rival.format for rival in rivals
+    )
+    return Note(0, GapCode.FORMAT_AMBIGUOUS, f"it is read as {winner.format}, though {names} may also be its format")
+
+
+@contextmanager
+def _blaming_plugin(format_name: str) -> Iterator[None]:
+    """Says which plug-in raised an error, and where. The error's message is left out, as it may quote scanned text."""
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        if format_name in BUILT_IN or format_name in INTERNAL:
+            raise
+        if isinstance(error, PluginFailed):
+            raise PluginFailed(error.reason, error.plugin or format_name) from None
+        packages = FORMATS[format_name].packages
+        places = [
+            f" at {Path(frame.f_code.co_filename).name}:{line}"
+            for frame, line in traceback.walk_tb(error.__traceback__)
+            if frame.f_globals.get("__name__", "").startswith(packages)
+        ]
+        raise PluginFailed(f"{type(error).__name__}{''.join(places[-1:])}", format_name) from None

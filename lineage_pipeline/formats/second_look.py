@@ -15,7 +15,8 @@ from lineage_pipeline.core.config.environment import MEGABYTE
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.unread import Unread
 from lineage_pipeline.formats import unclaimed
-from lineage_pipeline.formats.claims import HEAD_BYTES, is_code, is_side_file, name_and_suffix
+from lineage_pipeline.formats.claims import HEAD_BYTES, is_code
+from lineage_pipeline.formats.file_names import is_side_file, name_and_suffix
 
 _DOCUMENTS = (".yaml", ".yml", ".json", ".xml")
 _SETTINGS = (".toml", ".ini", ".cfg", ".conf", ".properties", ".env", ".in", ".config", ".resx", ".props", ".targets")

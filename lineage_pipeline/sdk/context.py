@@ -2,17 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import cached_property
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Protocol
 
+from msgspec.structs import replace
+
+from lineage_pipeline.core.model.errors import PluginFailed
+from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.settings import ReadOptions
 from lineage_pipeline.core.model.unread import Unread
-from lineage_pipeline.core.plan.facts import FileFacts
+from lineage_pipeline.core.plan.facts import Declaration, FileFacts, Unit
+from lineage_pipeline.sdk.budget import Budget
+from lineage_pipeline.sdk.manifest import Format, function_of
 from lineage_pipeline.sdk.tree import Tree
 
+# The recorder and what builds on it are imported on first use: plain SQL and CSV files are read without them.
 if TYPE_CHECKING:
+    from lineage_pipeline.core.config.connections import Connection
     from lineage_pipeline.sdk.program.recorder import EmbeddedCode, Recorder
+    from lineage_pipeline.sdk.program.text import Text
+
+MOST_STEPS = 1_000_000
 
 
 class OtherFormats(Protocol):
@@ -20,21 +32,28 @@ class OtherFormats(Protocol):
 
     def embedded(self, language: str) -> Callable[[Recorder, EmbeddedCode], None]: ...
 
-    def read_by_next(self) -> FileFacts: ...
-
     def why_unclaimed(self) -> Unread | None: ...
 
     def suffix(self) -> str: ...
 
 
 class Context:
-    """`tree` has the source's other files, and `options` the settings that apply to this one."""
+    """`tree` has the source's other files, and `options` the settings that apply to this one.
+
+    A reader records what it finds here and returns nothing, or yields findings, or returns its own `FileFacts`.
+    One that spends more than its `budget` is stopped: it keeps what it has recorded, and the file gets a gap.
+    """
 
     def __init__(self, text: str, options: ReadOptions, tree: Tree, formats: OtherFormats) -> None:
         self.options = options
         self.tree = tree
+        self.budget = Budget(MOST_STEPS)
+        self.has_declined = False
         self._text = text
         self._formats = formats
+        self._skipped: Unread | None = None
+        self._declarations: list[Declaration] = []
+        self._late_units: list[Unit] = []
 
     @property
     def path(self) -> str:
@@ -49,14 +68,104 @@ class Context:
     @cached_property
     def recorder(self) -> Recorder:
         """Gathers the file's jobs and their steps."""
-        from lineage_pipeline.sdk.program.recorder import Recorder  # It loads the SQL parser, which not all need.
+        from lineage_pipeline.sdk.program.recorder import Recorder
 
         return Recorder(self._text, self.options, self.tree, self._formats.embedded)
 
+    def other_file(self, path: str) -> Text | None:
+        """The file that a path in the code means: beside this one, above it, or the only one whose path ends so."""
+        from lineage_pipeline.sdk.program.queries import code_text
+
+        return code_text(self.recorder, path, self.recorder.here(1))
+
+    def gap(self, reason: str, at: Text | int = 0, code: GapCode = GapCode.OPERATION_UNSUPPORTED) -> None:
+        """Says what was not understood, at a piece of text or a line. Secrets in the `reason` are masked."""
+        self.recorder.report(self.recorder.here(at) if isinstance(at, int) else at.place, code, reason)
+
+    def run_sql(self, sql: Text, connection: Connection | None = None) -> None:
+        """Statements that the current job runs. Without a connection, the settings say on what."""
+        from lineage_pipeline.sdk.program.connections import UNKNOWN_CONNECTION
+        from lineage_pipeline.sdk.program.queries import Queries
+
+        Queries(self.recorder, sql.place, connection or UNKNOWN_CONNECTION).run(sql)
+
+    def run_shell(self, script: Text, variables: Mapping[str, Text] | None = None, folder: Text | None = None) -> None:
+        self.recorder.run_shell(script, variables, folder)
+
+    def run_python(self, code: Text) -> None:
+        self.recorder.run_python(code)
+
     def decline(self) -> FileFacts:
-        """Return this for a file that is not yours after all. It is read as if your format had not claimed it."""
-        return self._formats.read_by_next()
+        """The file is not this format's after all, so it is read as if the format had not claimed it."""
+        self.has_declined = True
+        return FileFacts()
+
+    def skip(self, reason: str) -> FileFacts:
+        """The file is this format's but can hold no lineage, as a test or a build's output. That is no gap."""
+        self._skipped = Unread(reason)
+        return FileFacts(unread=self._skipped)
 
     def why_unclaimed(self) -> Unread | None:
-        """Why no format takes this file by its name or content, if none does."""
+        """Why no built-in format takes this file by its content, if none does."""
         return self._formats.why_unclaimed()
+
+    def run(self, format: Format) -> FileFacts:
+        """Calls the format's reader, which may leave out its second parameter."""
+        read = function_of(format.read)
+        arguments = (self._text, self) if _takes_context(read) else (self._text,)
+        return self.gather(lambda: read(*arguments), format.name)
+
+    def gather(self, read: Callable[[], object], format_name: str) -> FileFacts:
+        """What a reader has returned, yielded and recorded, as one result."""
+        from lineage_pipeline.sdk.program.text import TooMuchWork
+
+        try:
+            facts = self._record(read(), format_name)
+        except TooMuchWork:
+            reason = "following this file takes too much work, so the rest of it is not read"
+            self.recorder.builder.note(GapCode.EVALUATION_LIMIT, 0, reason)
+            facts = None
+        if self._skipped:
+            return FileFacts(unread=self._skipped)
+        if facts is None:
+            facts = self._recorded_facts()
+        if self._declarations or self._late_units:
+            units, declarations = (*facts.units, *self._late_units), (*facts.declarations, *self._declarations)
+            return replace(facts, units=units, declarations=declarations)
+        return facts
+
+    def found_nothing(self, facts: FileFacts) -> bool:
+        """Whether the facts hold no step, no gap and no declaration."""
+        if facts.unread:
+            return facts.unread.code is None and not self._skipped
+        if facts.notes or facts.declarations or len(facts.units) > 1 or self._late_units:
+            return False
+        return not facts.units or (
+            "recorder" in vars(self) and not any(job.steps for job in self.recorder.jobs.values())
+        )
+
+    def _record(self, result: object, format_name: str) -> FileFacts | None:
+        if result is None or isinstance(result, FileFacts):
+            return result
+        if not isinstance(result, Iterable):
+            raise PluginFailed(f"its reader returned a {type(result).__name__}, which is no list of findings")
+        from lineage_pipeline.core.model.confidence import Basis, Confidence
+        from lineage_pipeline.sdk.findings import record
+
+        record(result, self.recorder, Basis(Confidence.INFERRED, f"the plug-in {format_name} says so"))
+        return None
+
+    def _recorded_facts(self) -> FileFacts:
+        if self.has_declined:
+            return FileFacts()
+        own = self.recorder.jobs[""]
+        if not own.steps and (len(self.recorder.jobs) > 1 or self._declarations or self._late_units):
+            own.kind = "function"  # The file only holds its jobs, and is none itself.
+        return self.recorder.facts()
+
+
+@cache
+def _takes_context(read: Callable[..., object]) -> bool:
+    """A second parameter with a default is the reader's own business."""
+    parameters = list(inspect.signature(read).parameters.values())
+    return len(parameters) > 1 and (parameters[1].default is inspect.Parameter.empty or parameters[1].name == "context")

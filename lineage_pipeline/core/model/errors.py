@@ -48,3 +48,12 @@ class Unparsable(Exception):
     def __init__(self, line: int, reason: str) -> None:
         super().__init__(reason)
         self.line = line
+
+
+class PluginFailed(Exception):
+    """A plug-in's reader raised an error, or misused the SDK. The `reason` never quotes the file."""
+
+    def __init__(self, reason: str, plugin: str = "") -> None:
+        super().__init__(f"the plug-in {plugin} failed: {reason}")
+        self.reason = reason
+        self.plugin = plugin

@@ -7,7 +7,7 @@ class ReadOptions(Struct, frozen=True, omit_defaults=True):
     """The settings that a reader gets. They are part of the cache key, so they hold no path.
 
     `target` is the table that a bare SELECT fills, or that a schema file describes. `outline` is set on a second try at
-    a file that could not be read, and asks only for its tables.
+    a file that could not be read, and asks only for its tables. With `format_stated`, a setting chose the reader.
     """
 
     dialect: str | None = None
@@ -15,6 +15,7 @@ class ReadOptions(Struct, frozen=True, omit_defaults=True):
     target: str | None = None
     variables: dict[str, str] = {}
     outline: bool = False
+    format_stated: bool = False
 
 
 class Alias(Struct, frozen=True, omit_defaults=True):

@@ -7,6 +7,7 @@ from typing import Protocol
 
 from msgspec import Struct
 
+from lineage_pipeline.core.model.errors import PluginFailed
 from lineage_pipeline.core.model.gaps import GapCode
 
 Ask = Callable[[bytes], bytes]
@@ -36,9 +37,14 @@ class Pool(Protocol):
         with the request's index. Requests are drawn only as workers come free. One run goes on at a time.
         """
 
+    def restart_clock(self) -> None:
+        """The time that all runs may take together counts from now."""
+
 
 def describe_exception(error: BaseException) -> str:
     """Its type and the last line of ours that it passed. The message is left out, as it may quote scanned text."""
+    if isinstance(error, PluginFailed):
+        return str(error)
     places = [(Path(frame.f_code.co_filename), line) for frame, line in traceback.walk_tb(error.__traceback__)]
     ours = [f"{path.relative_to(_PACKAGE).as_posix()}:{line}" for path, line in places if path.is_relative_to(_PACKAGE)]
     return f"{type(error).__name__} at {ours[-1]}" if ours else type(error).__name__

@@ -22,7 +22,7 @@ class Worker:
 
     def __init__(self, inbox: Inbox) -> None:
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _BOOTSTRAP, *_import_path()],
+            [sys.executable, "-P", "-c", _BOOTSTRAP, *import_path()],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,  # Parsers quote scanned text in their warnings.
@@ -61,7 +61,7 @@ class Worker:
         inbox.put((self, None))
 
 
-def _import_path() -> list[str]:
+def import_path() -> list[str]:
     """Ours, less the current folder: that is often the scanned tree, whose code must never be imported."""
     home, here = Path(__file__).resolve().parents[3], Path.cwd().resolve()
     folders = (Path(entry).resolve() for entry in sys.path)

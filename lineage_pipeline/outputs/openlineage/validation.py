@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 
 from lineage_pipeline.core.model.edges import DIRECT_ROLES, Role
 from lineage_pipeline.core.redaction import mask
-from lineage_pipeline.formats.metadata.run_events import numbered_events
+from lineage_pipeline.core.text.json_events import numbered_events
 
 _Uri = Annotated[str, Meta(pattern=r"^[A-Za-z][\w+.-]*:\S+\Z")]
 _Time = Annotated[datetime, Meta(tz=True)]

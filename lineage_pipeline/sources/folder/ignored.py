@@ -1,7 +1,7 @@
-"""Decides what to do with files that .gitignore matches: dbt may still read them, and they may be real code."""
+"""Decides what to do with files that .gitignore matches: a tool may still read them, and they may be real code."""
 
 import os
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 
 from lineage_pipeline.core.config.environment import MEGABYTE
@@ -9,30 +9,30 @@ from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.unread import Unread
 from lineage_pipeline.core.text.decoding import decode, printable_name
 from lineage_pipeline.formats.claims import is_code
-from lineage_pipeline.formats.registry import FORMATS
+from lineage_pipeline.formats.registry import source_folders
+from lineage_pipeline.sdk.manifest import ProjectFile
 from lineage_pipeline.sources.folder.files import open_regular
 from lineage_pipeline.sources.folder.installed import NOT_SOURCE, is_environment
 
 IGNORED = Unread("ignored by .gitignore")
-_DBT_SUFFIXES = tuple(FORMATS["dbt"].suffixes.split())
 
 
-def dbt_folders(project_files: Mapping[str, bytes]) -> tuple[str, ...]:
-    """The folders that these dbt projects build from, each with a closing slash."""
-    from lineage_pipeline.formats.dbt.layout import built_folders  # Loads the dbt reader, which few listings need.
+class SourceFolders:
+    """The folders that projects say their code is in. A tool such as dbt reads them whatever .gitignore says."""
 
-    folders: list[str] = []
-    for path, location in project_files.items():
-        with suppress(OSError), open_regular(location) as file:  # The project file's own gap says so.
-            folders += built_folders(path, decode(file.read(MEGABYTE)))
-    return tuple(f"{folder}/".removeprefix("/") for folder in folders)
+    def __init__(self, projects: Iterable[tuple[ProjectFile, str, bytes]]) -> None:
+        """Takes the kind, the path and the location of each project file."""
+        self._folders: list[tuple[str, tuple[str, ...]]] = []
+        for project, path, location in projects:
+            with suppress(OSError), open_regular(location) as file:  # The project file's own gap says so.
+                folders = source_folders(project, path, decode(file.read(MEGABYTE)))
+                self._folders += ((f"{folder}/".removeprefix("/"), project.suffixes) for folder in folders)
 
-
-def is_read_by_dbt(path: str, folders: tuple[str, ...]) -> bool:
-    """dbt knows nothing of .gitignore. A folder's path ends in a slash."""
-    if path.endswith("/"):
-        return path.startswith(folders) or any(folder.startswith(path) for folder in folders)
-    return path.startswith(folders) and path.lower().endswith(_DBT_SUFFIXES)
+    def hold(self, path: str) -> bool:
+        """Whether a tool reads this file, or something in this folder. A folder's path ends in a slash."""
+        if path.endswith("/"):
+            return any(path.startswith(folder) or folder.startswith(path) for folder, _ in self._folders)
+        return any(path.startswith(folder) and path.lower().endswith(suffixes) for folder, suffixes in self._folders)
 
 
 def ignored_in_export(path: str, entry: os.DirEntry[bytes], listed: Container[tuple[str, int]]) -> Unread:

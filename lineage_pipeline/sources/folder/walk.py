@@ -11,9 +11,11 @@ from typing import NamedTuple
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.unread import Unread
 from lineage_pipeline.core.text.decoding import printable_name
+from lineage_pipeline.formats.registry import project_files
+from lineage_pipeline.sdk.manifest import ProjectFile
 from lineage_pipeline.sources.folder.files import unreadable
 from lineage_pipeline.sources.folder.gitignore import Ignores
-from lineage_pipeline.sources.folder.ignored import IGNORED, dbt_folders, ignored_in_export, is_read_by_dbt
+from lineage_pipeline.sources.folder.ignored import IGNORED, SourceFolders, ignored_in_export
 from lineage_pipeline.sources.folder.installed import NOT_SOURCE, is_environment
 from lineage_pipeline.sources.folder.own_files import Entries, without_own_files
 from lineage_pipeline.sources.folder.repository import Repository
@@ -21,16 +23,13 @@ from lineage_pipeline.sources.folder.tracked import Tracked, declared_submodules
 from lineage_pipeline.sources.links import link_out, link_within
 from lineage_pipeline.sources.source import Listed, Listing
 
-_DBT_PROJECT = "dbt_project.yml"
-# Git ignores these in a dbt project, yet they hold its packages and artifacts. Each has ignore patterns of its own.
-_DBT_FOLDERS = {"dbt_packages": "", "dbt_modules": "", "target": "*\n!manifest.json\n!catalog.json"}
-_STEER_THE_WALK = (".gitignore", ".gitmodules", _DBT_PROJECT, "packages.yml", "dependencies.yml")
+_STEER_THE_WALK = (".gitignore", ".gitmodules", "packages.yml", "dependencies.yml")
 _NOT_CHECKED_OUT = Unread("a submodule that is not checked out", GapCode.SUBMODULE_NOT_READ)
 _SECOND_NS = 1_000_000_000
 
 
 class _Folder(NamedTuple):
-    """A folder to visit. `path` is empty or ends in a slash. Folders that dbt generates have no `tracked`."""
+    """A folder to visit. `path` is empty or ends in a slash. Folders that a tool generates have no `tracked`."""
 
     path: str
     location: bytes
@@ -59,7 +58,8 @@ def examine_again(earlier: Listed) -> Listed | None:
         status = os.lstat(earlier.location)
     except OSError:
         return None
-    if name in _STEER_THE_WALK or folders[-1:] == [".lineage"] or not stat.S_ISREG(status.st_mode):
+    steers = name in _STEER_THE_WALK or any(name == project.name for project in project_files().values())
+    if steers or folders[-1:] == [".lineage"] or not stat.S_ISREG(status.st_mode):
         return None
     return Listed(earlier.path, earlier.location, status.st_size, fingerprint(status, time.time_ns()))
 
@@ -71,14 +71,15 @@ class _Walk:
         self._folders: list[_Folder] = []
         self._ignored: list[_Entry] = []
         self._links: list[_Entry] = []
-        self._dbt_projects: dict[str, bytes] = {}
+        self._project_kinds = list(project_files().values())
+        self._projects: list[tuple[ProjectFile, str, bytes]] = []
 
     def list(self, top: _Folder) -> Listing:
         self._folders.append(top)
         while self._folders:
             while self._folders:
                 self._visit(self._folders.pop())
-            self._admit_what_dbt_reads()
+            self._admit_what_tools_read()
         self._record_ignored()
         self._listing |= {link.path: self._link(link) for link in self._links}
         return self._listing
@@ -102,13 +103,16 @@ class _Walk:
             folder = folder._replace(ignores=folder.ignores.with_file_in(folder.location))
         if ".gitmodules" in entries:
             self._record_missing_submodules(folder)
+        # Git ignores these, yet they hold a project's installed packages and artifacts.
+        projects = (project for project in self._project_kinds if project.name in entries)
+        generated = {name: kept for project in projects for name, kept in project.generated.items()}
         for name, found in entries.items():
             is_folder = found.is_dir(follow_symlinks=False)
             entry = _Entry(folder.path + name + ("/" if is_folder else ""), found, folder)
             if name in NOT_SOURCE:
                 self._listing[entry.path] = Unread(NOT_SOURCE[name])
-            elif is_folder and name in _DBT_FOLDERS and _DBT_PROJECT in entries:
-                self._folders.append(_Folder(entry.path, found.path, Ignores.of(_DBT_FOLDERS[name]), None))
+            elif is_folder and name in generated:
+                self._folders.append(_Folder(entry.path, found.path, _all_but(generated[name]), None))
             elif not folder.is_ignored and not folder.ignores.cover(name, is_folder=is_folder):
                 self._admit(entry, is_ignored=False)
             elif _is_tracked(entry):
@@ -125,17 +129,16 @@ class _Walk:
             self._links.append(entry)
         else:
             self._listing[path] = _examine(path, found)
-            if name == _DBT_PROJECT:
-                self._dbt_projects[path] = found.path
+            self._projects += ((project, path, found.path) for project in self._project_kinds if project.name == name)
 
-    def _admit_what_dbt_reads(self) -> None:
+    def _admit_what_tools_read(self) -> None:
         """After the other folders, since a project may build from a folder beside or above its own."""
-        if not self._ignored or not self._dbt_projects:
+        if not self._ignored or not self._projects:
             return
-        folders, ignored = dbt_folders(self._dbt_projects), self._ignored
+        folders, ignored = SourceFolders(self._projects), self._ignored
         self._ignored = []
         for entry in ignored:
-            if entry.parent.tracked and is_read_by_dbt(entry.path, folders):
+            if entry.parent.tracked and folders.hold(entry.path):
                 self._admit(entry, is_ignored=True)
             else:
                 self._ignored.append(entry)
@@ -179,6 +182,11 @@ def _is_tracked(entry: _Entry) -> bool:
 def _is_submodule(path: str, tracked: Tracked | None) -> bool:
     known = tracked.known if tracked and path else None
     return known is not None and path in known.submodules
+
+
+def _all_but(file_names: tuple[str, ...]) -> Ignores:
+    """Patterns that ignore all other files, or nothing if there are no names."""
+    return Ignores.of("\n".join(["*", *(f"!{name}" for name in file_names)]) if file_names else "")
 
 
 def _entries(folder: str, location: bytes) -> Entries:

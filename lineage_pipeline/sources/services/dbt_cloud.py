@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from lineage_pipeline.formats.dbt.artifacts import needed_parts
+from lineage_pipeline.formats.registry import without_data
 from lineage_pipeline.sources.connector import Content, Later, Objects, masked
 from lineage_pipeline.sources.http_connector import WebConnector
 
@@ -30,5 +30,5 @@ class DbtCloud(WebConnector):
                 yield path, Later(f"{account}/runs/{run}/artifacts/{path.rpartition('/')[2]}", run)
 
     def read(self, reference: Any) -> Content:
-        artifact = needed_parts(self.client.get(reference))
+        artifact = without_data("dbt", self.client.get(reference))
         return msgspec.json.format(msgspec.json.encode(masked(artifact)), indent=1).decode()

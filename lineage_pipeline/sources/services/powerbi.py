@@ -13,7 +13,7 @@ from lineage_pipeline.core.model.errors import SourceError
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import DatasetKind
 from lineage_pipeline.core.model.unread import Unread
-from lineage_pipeline.formats.bi.powerbi.withholding import without_data
+from lineage_pipeline.formats.registry import without_data
 from lineage_pipeline.sources.connector import Objects, masked, stated, table_at
 from lineage_pipeline.sources.http_connector import WebConnector, awaited
 
@@ -137,12 +137,4 @@ def _as_bim(model: Any) -> str:
         {"name": role["name"], "tablePermissions": role.get("tablePermissions", [])} for role in model.get("roles", ())
     ]
     bim = {"tables": list(map(table, model["tables"])), "expressions": model.get("expressions", []), "roles": roles}
-    return json.dumps({"model": masked(_without_data(bim))}, indent=1, ensure_ascii=False)
-
-
-def _without_data(value: Any, key: str = "") -> Any:
-    if key in ("expression", "filterExpression") and value:
-        return without_data("\n".join(value)).split("\n") if isinstance(value, list) else without_data(value)
-    if isinstance(value, dict):
-        return {name: _without_data(inner, name) for name, inner in value.items()}
-    return [_without_data(inner) for inner in value] if isinstance(value, list) else value
+    return json.dumps({"model": masked(without_data("powerbi", bim))}, indent=1, ensure_ascii=False)

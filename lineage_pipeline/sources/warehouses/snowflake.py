@@ -7,12 +7,12 @@ from collections.abc import Collection, Iterator, Mapping
 from functools import cache
 from typing import Any
 
+from lineage_pipeline.compiler.sql.shapes import name_of, shape_of
 from lineage_pipeline.core.config.connections import Connection
 from lineage_pipeline.core.model import records
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.errors import Refused, SourceError
 from lineage_pipeline.core.model.nodes import DatasetKind
-from lineage_pipeline.formats.sql.log.shapes import name_of, shape_of
 from lineage_pipeline.sources.connector import Objects, grouped, quoted, stated, table_node
 from lineage_pipeline.sources.http_connector import WebConnector, awaited
 from lineage_pipeline.sources.source import HIDDEN

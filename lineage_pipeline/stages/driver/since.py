@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from lineage_pipeline.core.config.sources import Folder
 from lineage_pipeline.core.model.graph import FileStatus, Graph
 from lineage_pipeline.core.state.queue import MemoryQueue
-from lineage_pipeline.formats.dbt.layout import PACKAGE_FOLDERS
+from lineage_pipeline.formats.registry import project_files
 from lineage_pipeline.graph.changes.comparing import compare
 from lineage_pipeline.graph.changes.snapshots import of_graph
 from lineage_pipeline.graph.query.answers import Answer
@@ -41,9 +41,10 @@ def publish_changes(base: Graph, head: Graph, output_dir: Path, *, allow_partial
 
 
 def _lend_untracked_inputs(head: Graph, folder: Path, root: Path) -> None:
-    """Installed dbt packages and artifacts are in no commit, and must not look like a change."""
-    for path in (Path(file.path) for file in head.files if file.status is FileStatus.READ and file.format == "dbt"):
-        is_generated = path.suffix == ".json" or not set(PACKAGE_FOLDERS).isdisjoint(path.parts)
+    """What a tool installs or generates, such as dbt's packages, is in no commit and must not look like a change."""
+    projects = project_files()
+    for file in (file for file in head.files if file.status is FileStatus.READ and file.format in projects):
+        path, is_generated = file.path, projects[file.format or ""].is_generated(file.path)
         if is_generated and not (root / path).exists() and (folder / path).is_file():
             (root / path).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(folder / path, root / path)

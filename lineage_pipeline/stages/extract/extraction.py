@@ -73,7 +73,7 @@ class Extractor:
     def extract(
         self, opened: OpenSource, swept: Swept, layout: Layout, resources: StageResources
     ) -> tuple[ExtractedSource, Rework]:
-        source, stated, taken, swept = opened.name, layout.stated, swept.files, _precise_enough(swept, opened)
+        source, stated = opened.name, layout.stated
         options = _read_options(swept.files, stated)
         encodings = {path: settings.encoding for path, settings in stated.items() if settings.encoding}
         requests = {
@@ -88,6 +88,9 @@ class Extractor:
         reads, reworked = self._read_all(source, requests, layout, neighbours, resources)
         unread = swept.unread | {path: read.unread for path, read in reads.items() if read.unread}
         files = [read.file for read in reads.values() if read.file]
+        if not opened.settings.include_low_precision and (imprecise := _imprecise(files)):
+            unread |= imprecise
+            files = [file for file in files if file.path not in imprecise]
         if not isinstance(opened, CatalogSource):
             in_suites = suite_files(files, unread, lambda path: neighbours.paths_asked_for(reads[path].questions))
             unread |= {path: IN_A_SUITE for path in in_suites if path not in stated or not stated[path].format}
@@ -107,7 +110,7 @@ class Extractor:
         texts = {path: Text(locations[path], found, encodings.get(path)) for path, found in swept.unsupported.items()}
         texts |= {
             file.path: Text(_location(file, opened), file.content.sha256, encodings.get(file.path))
-            for file in taken
+            for file in swept.files
             if file.path in with_gaps and file.content.format not in (BY_MODEL, READ_ALREADY)
         }
         return replace(extracted, words=unread_words(extracted, texts, resources)), Rework(len(requests), reworked)
@@ -183,14 +186,14 @@ def _outline_requests(
     return [outline for outline in outlines if FORMATS[outline.format].has_outline]
 
 
-def _precise_enough(swept: Swept, opened: OpenSource) -> Swept:
-    left_out = {
-        file.path: Unread(f"the {file.content.format} reader's precision is only {precision}", GapCode.LOW_PRECISION)
-        for file in (() if opened.settings.include_low_precision else swept.files)
-        if (precision := FORMATS[file.content.format].precision) is not None and precision < LEAST_PRECISION
+def _imprecise(files: Sequence[ExtractedFile]) -> dict[str, Unread]:
+    """Only reading a file shows which format takes it in the end."""
+    reasons = {
+        name: Unread(f"the {name} reader's precision is only {precision}", GapCode.LOW_PRECISION)
+        for name in {file.format for file in files}
+        if (precision := FORMATS[name].precision) is not None and precision < LEAST_PRECISION
     }
-    files = tuple(file for file in swept.files if file.path not in left_out)
-    return replace(swept, files=files, unread=swept.unread | left_out)
+    return {file.path: reasons[file.format] for file in files if file.format in reasons} if reasons else {}
 
 
 def _location(file: SweptFile, opened: OpenSource) -> bytes:
@@ -204,9 +207,10 @@ def _read_options(files: Sequence[SweptFile], stated: Mapping[str, FileSettings]
     def options(path: str) -> ReadOptions:
         settings = stated[path]
         if path not in in_a_dialect:
-            return ReadOptions(target=settings.target)
+            return ReadOptions(target=settings.target, format_stated=settings.format is not None)
         dialect = settings.dialect or detected.get(path)
-        return ReadOptions(dialect, settings.dialect is None, settings.target, settings.variables)
+        is_detected, is_stated = settings.dialect is None, settings.format is not None
+        return ReadOptions(dialect, is_detected, settings.target, settings.variables, format_stated=is_stated)
 
     return {file.path: options(file.path) for file in files}
 

@@ -9,6 +9,7 @@ from lineage_pipeline.core.redaction.echoes import without_echoes
 from lineage_pipeline.core.state.keys import cache_key
 from lineage_pipeline.core.text.decoding import decoded
 from lineage_pipeline.core.workers.pool import Ask
+from lineage_pipeline.formats.claims import plugin_fingerprint
 from lineage_pipeline.formats.reading import read_as
 from lineage_pipeline.formats.registry import FORMATS
 from lineage_pipeline.stages.extract.neighbours import AskingTree, FileChanged, Located, read_checked
@@ -34,8 +35,8 @@ class ReadRequest(Struct, frozen=True, array_like=True):
     def key(self) -> str:
         """A file that is read by itself is not read again when it is renamed or copied."""
         options = msgspec.json.encode(self.options, order="sorted")
-        format = FORMATS[self.content.format]
-        place = (self.source, self.path, format.version) if format.uses_tree else ()
+        plugins = plugin_fingerprint(self.path, self.content.format)
+        place = (self.source, self.path, plugins) if plugins or FORMATS[self.content.format].uses_tree else ()
         return cache_key("facts", self.content.sha256, self.content.format, options, self.encoding or "", *place)
 
 

@@ -13,7 +13,7 @@ from lineage_pipeline.core.model.run import Rework
 from lineage_pipeline.core.model.unread import Unread
 from lineage_pipeline.core.runtime.resources import StageResources
 from lineage_pipeline.core.state.keys import cache_key
-from lineage_pipeline.formats.claims import claim_by_name
+from lineage_pipeline.formats.claims import claim_by_name, plugin_fingerprint
 from lineage_pipeline.formats.registry import BY_MODEL
 from lineage_pipeline.formats.second_look import MOST_SEARCHED_BYTES, is_searched
 from lineage_pipeline.sources.folder.source import FolderSource
@@ -92,7 +92,7 @@ def inventory_of(
             # What the sweep finds depends on the format, the cap, the settings and our code, as well as on the file.
             reader = model if model and claim in (None, BY_MODEL) else claim or ""
             terms = files[path].size > max_bytes, source.settings.dialect is None, file_settings.encoding
-            fingerprint = cache_key(files[path].fingerprint, reader, str(terms))
+            fingerprint = cache_key(files[path].fingerprint, reader, str(terms), plugin_fingerprint(path))
             candidates.append(
                 Candidate(structs.replace(files[path], fingerprint=fingerprint), claim, file_settings.encoding)
             )

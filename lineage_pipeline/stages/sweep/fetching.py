@@ -52,7 +52,9 @@ def _read_at_once(
 ) -> dict[str, Content | Unread]:
     requests, results = [], dict[str, Content | Unread]()
     for path, settings in load_settings(source).by_path(list(programs)).items():
-        options = ReadOptions(settings.dialect, settings.dialect is None, settings.target, settings.variables)
+        options = ReadOptions(
+            settings.dialect, settings.dialect is None, settings.target, settings.variables, format_stated=True
+        )
         content = replace(_content("python", programs[path]), text=None)
         requests.append(ReadRequest(source.name, path, text_location(programs[path]), content, options, "utf-8"))
     no_others = Neighbours({}, {}, {}, resources.limits.file_bytes)

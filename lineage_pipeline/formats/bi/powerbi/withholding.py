@@ -5,6 +5,7 @@ Most of their strings are names of columns, so only those that are sure to be da
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from lineage_pipeline.compiler.sql.dialects import dialect_named
 from lineage_pipeline.compiler.sql.literals.edits import SOME_NUMBER, Edit, edited
@@ -19,6 +20,15 @@ _TOKEN = re.compile(
 )
 # How many braces deep the values stand among these functions' arguments.
 _ROW_DEPTHS = {"#table": 2, "table.fromrows": 2, "datatable": 2, "table.fromrecords": 1, "binary.fromtext": 0}
+
+
+def model_without_data(value: Any, key: str = "") -> Any:
+    """A model in the layout of a .bim file, with the data taken out of each expression."""
+    if key in ("expression", "filterExpression") and value:
+        return without_data("\n".join(value)).split("\n") if isinstance(value, list) else without_data(value)
+    if isinstance(value, dict):
+        return {name: model_without_data(inner, name) for name, inner in value.items()}
+    return [model_without_data(inner) for inner in value] if isinstance(value, list) else value
 
 
 def without_data(code: str) -> str:

@@ -6,7 +6,6 @@ from lineage_pipeline.core.config.connections import Connection
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.errors import Unparsable
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts, Note
 from lineage_pipeline.core.plan.query import Name, Select, Star, WriteMode
 from lineage_pipeline.core.plan.steps import Define
@@ -18,7 +17,6 @@ from lineage_pipeline.formats.code.python.frames.pandas_frame import Pandas
 from lineage_pipeline.formats.code.python.functions import loaded
 from lineage_pipeline.formats.code.python.program import Program
 from lineage_pipeline.formats.code.python.source import python_source
-from lineage_pipeline.formats.code.shell.script import run_script as run_script
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.program.connections import parse_connection
 from lineage_pipeline.sdk.program.jobs import find_job
@@ -27,7 +25,6 @@ from lineage_pipeline.sdk.program.queries import Queries
 from lineage_pipeline.sdk.program.recorder import Recorder
 from lineage_pipeline.sdk.program.text import FORMATTED, Place, Text, on_lines
 from lineage_pipeline.sdk.program.transfers import Transfers
-from lineage_pipeline.sdk.tree import Tree as Tree
 
 _LINE_MAGIC = re.compile(r"(?P<indent>\s*)(?:(?P<target>\w+)\s*=\s*)?(?P<sign>!(?!=)|%(?=[a-z]))(?P<rest>.*)")
 _FOR_IPYTHON = re.compile(r"(?:pip|conda) install .*|;|[\w.]+\?\??|\?\??[\w.]+")

@@ -3,7 +3,6 @@
 from lineage_pipeline.compiler.identity.engines import GENERIC
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import Column, DatasetKind
-from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts, Note, Unit
 from lineage_pipeline.core.plan.steps import Body, Define
 from lineage_pipeline.core.redaction import mask

@@ -4,14 +4,11 @@ import msgspec
 
 from lineage_pipeline.core.model.confidence import Basis, Confidence
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.model.sightings import Sightings
 from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.findings import Reads, Writes, record
-from lineage_pipeline.sdk.program.recorder import Recorder as Recorder
 from lineage_pipeline.sdk.quoted import Quoted
-from lineage_pipeline.sdk.tree import Tree as Tree
 
 _BY_A_MODEL = Basis(Confidence.SPECULATIVE, "a model's answer, whose name stands on the cited line")
 

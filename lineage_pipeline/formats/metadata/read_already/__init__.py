@@ -2,7 +2,6 @@
 
 import msgspec
 
-from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.sdk.context import Context
 

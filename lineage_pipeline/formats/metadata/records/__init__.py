@@ -11,7 +11,6 @@ from lineage_pipeline.core.model.confidence import Basis, Confidence
 from lineage_pipeline.core.model.edges import EdgeKind, Role
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import WITHOUT_DATA, Column, DatasetKind, NodeId
-from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.plan.facts import STATED_LINK, Declaration, FileFacts
 from lineage_pipeline.core.plan.query import Location, Name
 from lineage_pipeline.core.plan.steps import PLACE_KINDS, Define, PlaceJob
@@ -22,7 +21,6 @@ from lineage_pipeline.sdk.program.recorder import Recorder
 from lineage_pipeline.sdk.program.relational import Relational
 from lineage_pipeline.sdk.program.text import Place, Text
 from lineage_pipeline.sdk.program.transfers import End, Transfers
-from lineage_pipeline.sdk.tree import Tree as Tree
 
 STATED = Basis(Confidence.GROUNDED, "the system's own catalog")
 

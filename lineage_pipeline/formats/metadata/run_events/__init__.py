@@ -1,7 +1,5 @@
 """OpenLineage RunEvents from other producers. They give no edges: they are evidence to hold ours against."""
 
-import json
-from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
@@ -10,10 +8,10 @@ import msgspec
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import NodeId
 from lineage_pipeline.core.model.observations import OBSERVED, Observation, Seen
-from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.model.unread import Unread
 from lineage_pipeline.core.plan.facts import Declaration, FileFacts, Note
 from lineage_pipeline.core.redaction import mask
+from lineage_pipeline.core.text.json_events import numbered_events
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.documents import dig, listed
 
@@ -31,21 +29,6 @@ def read(text: str, context: Context) -> FileFacts:
             notes.append(Note(line, GapCode.SYNTAX_ERROR, "this is not an OpenLineage RunEvent"))
     unread = None if declarations or notes else Unread("events of no run")
     return FileFacts(notes=tuple(notes), declarations=tuple(declarations), unread=unread)
-
-
-def numbered_events(text: str) -> Iterator[tuple[int, Any]]:
-    """One document, a list of them, or one to a line."""
-    if (whole := _parsed(text)) is not None:
-        yield from ((1, event) for event in listed(dig(whole, "events") or whole))
-    else:
-        yield from ((number, _parsed(line)) for number, line in enumerate(text.split("\n"), 1) if line.strip())
-
-
-def _parsed(text: str) -> Any:
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        return None
 
 
 def _observation(event: Any, line: int) -> Observation:

@@ -3,7 +3,6 @@
 from lineage_pipeline.compiler.sql.dialects import dialect_named
 from lineage_pipeline.core.model.errors import Unparsable
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts, Note, Unit
 from lineage_pipeline.core.plan.query import Name
 from lineage_pipeline.core.plan.steps import Body, Define

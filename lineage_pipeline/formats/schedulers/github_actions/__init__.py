@@ -6,16 +6,13 @@ from urllib.parse import quote
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import NodeId
-from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.core.plan.steps import PLACE_KINDS, PlaceJob
 from lineage_pipeline.core.redaction import mask
-from lineage_pipeline.formats.code.shell.script import run_script as run_script
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.documents import Mapping, dig, entries, load_yaml, section, text_at, texts
 from lineage_pipeline.sdk.program.recorder import Recorder
 from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text
-from lineage_pipeline.sdk.tree import Tree as Tree
 
 _EXPRESSION = re.compile(r"\$\{\{\s*(.*?)\s*\}\}", re.DOTALL)
 # The actions that sign a job in, and the input that says as whom.

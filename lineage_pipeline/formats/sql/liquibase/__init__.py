@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.formats.sql.liquibase.changes import setting, sql_of
 from lineage_pipeline.sdk.context import Context
@@ -15,7 +14,6 @@ from lineage_pipeline.sdk.program.queries import Queries
 from lineage_pipeline.sdk.program.recorder import Recorder
 from lineage_pipeline.sdk.program.text import Place, Text, running_from
 from lineage_pipeline.sdk.program.transfers import Transfers
-from lineage_pipeline.sdk.tree import Tree as Tree
 
 _MOVES_NO_DATA = re.compile(
     r"\w+(?:Constraints?|PrimaryKey|DefaultValue|AutoIncrement|Index|Sequence|Remarks)|comment|preConditions|"

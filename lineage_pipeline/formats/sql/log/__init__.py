@@ -4,19 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 
+from lineage_pipeline.compiler.sql.shapes import footprint_of, key_of, name_of, shape_of
 from lineage_pipeline.core.config.connections import Connection
 from lineage_pipeline.core.model.confidence import LITERAL, Basis, Confidence
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.model.unread import Unread
 from lineage_pipeline.core.plan.facts import FileFacts
-from lineage_pipeline.formats.sql.log.shapes import footprint_of, key_of, name_of, shape_of
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.program.queries import Queries, is_sql
-from lineage_pipeline.sdk.program.recorder import Recorder as Recorder
 from lineage_pipeline.sdk.program.text import Place, Text
 from lineage_pipeline.sdk.quoted import Quoted
-from lineage_pipeline.sdk.tree import Tree as Tree
 
 MOST_SHAPES = 5_000
 _IN_A_MESSAGE = Basis(Confidence.INFERRED, "a statement that an application logged")

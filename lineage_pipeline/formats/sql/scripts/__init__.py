@@ -5,12 +5,10 @@ import re
 from msgspec.structs import replace
 
 from lineage_pipeline.compiler.sql.extraction import extract_sql, read_sql
-from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.model.unread import A_TEST
 from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.templates import Templates
-from lineage_pipeline.sdk.tree import Tree as Tree
 
 _PGTAP_PLAN = re.compile(r"^select (?:\* from no_plan\(\)|plan\( *\d+ *\));", re.IGNORECASE | re.MULTILINE)
 

@@ -29,7 +29,7 @@ from lineage_pipeline.core.model.settings import LinkOptions
 from lineage_pipeline.core.plan.outline import outline
 from lineage_pipeline.core.plan.steps import Body
 from lineage_pipeline.core.workers.pool import Ask
-from lineage_pipeline.formats.registry import FORMATS
+from lineage_pipeline.formats.reading import lower_as
 from lineage_pipeline.sdk.late_units import Found, Lowered
 from lineage_pipeline.stages.resolve.linking.packing import pack
 
@@ -111,7 +111,7 @@ def link_unit(request: bytes, ask: Ask) -> bytes:
     asked = _REQUEST.decode(task.request)
     environment, declared = _AskingEnvironment(ask, asked, task.answers), list[Export]()
     if asked.waits_for:
-        lowered = FORMATS[asked.waits_for].lower(bytes(asked.script.body), environment)
+        lowered = lower_as(asked.waits_for, bytes(asked.script.body), environment)
         declared += (
             Declared(TableKey("", "", "", declaration.key), declaration.value) for declaration in lowered.declarations
         )

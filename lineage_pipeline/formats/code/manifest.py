@@ -1,0 +1,46 @@
+"""Declares the programming languages, and notebooks of them."""
+
+from lineage_pipeline.sdk.manifest import ContentTest, Format
+
+_PYTHON = "lineage_pipeline.formats.code.python"
+_JVM = "lineage_pipeline.formats.code.jvm"
+_SYNTAX_TREES = "lineage_pipeline.formats.code.syntax_trees"
+_NOTEBOOK_START = (
+    r"\A(?:#|--|//) (?:Databricks|Fabric|Synapse Analytics) notebook source|"
+    r'\A\s*\{(?=(?s:.*?)"nbformat"\s*:\s*\d)(?s:.*?)"cells"\s*:'
+)
+
+FORMATS = (
+    Format(
+        name="python",
+        read="lineage_pipeline.formats.code.python:read",
+        precision=0.98,
+        suffixes=(".py", ".pyw"),
+        interpreters=("python",),
+        read_embedded="lineage_pipeline.formats.code.python.program:run_embedded",
+    ),
+    Format(
+        name="notebook",
+        read="lineage_pipeline.formats.code.notebook:read",
+        precision=0.98,
+        suffixes=(".ipynb",),
+        content=ContentTest(_NOTEBOOK_START, suffixes=(".json",), refines=("python", "sql", "jvm")),
+        packages=("lineage_pipeline.formats.code.notebook", _PYTHON, _JVM, _SYNTAX_TREES),
+    ),
+    Format(
+        name="shell",
+        read="lineage_pipeline.formats.code.shell:read",
+        precision=1.0,
+        suffixes=(".sh", ".bash", ".ksh", ".zsh"),
+        interpreters=("sh", "bash", "dash", "ksh", "zsh"),
+        read_embedded="lineage_pipeline.formats.code.shell.script:run_embedded",
+        packages=("lineage_pipeline.formats.code.shell", _SYNTAX_TREES),
+    ),
+    Format(
+        name="jvm",
+        read="lineage_pipeline.formats.code.jvm:read",
+        precision=1.0,
+        suffixes=(".java", ".scala", ".sc"),
+        packages=(_JVM, _PYTHON, _SYNTAX_TREES),
+    ),
+)

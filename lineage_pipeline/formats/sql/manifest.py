@@ -1,0 +1,51 @@
+"""Declares the formats whose files are SQL, or hold little else."""
+
+from lineage_pipeline.compiler.sql.detection import looks_like_sql
+from lineage_pipeline.sdk.manifest import ContentTest, Format
+
+_SQL_SUFFIXES = (
+    ".sql", ".ddl", ".dml", ".psql", ".pgsql", ".plpgsql", ".mysql", ".tsql", ".bqsql", ".snowsql", ".sparksql", ".hql",
+    ".bteq", ".btq", ".db2", ".plsql", ".pls", ".pks", ".pkb", ".pck", ".prc", ".fnc", ".trg", ".tpb", ".vw", ".viw",
+    ".udf",
+)  # fmt: skip
+
+FORMATS = (
+    Format(
+        name="sql",
+        read="lineage_pipeline.formats.sql.scripts:read",
+        precision=0.92,
+        suffixes=_SQL_SUFFIXES,
+        content=ContentTest(looks_like_sql, unknown_names=True),
+        uses_tree=False,
+        has_outline=True,
+    ),
+    Format(
+        name="sql_template",
+        read="lineage_pipeline.formats.sql.scripts:read_composed",
+        precision=0.92,
+        content=ContentTest(r"""\{%[-+]?\s*(?:include|import|from)\s+['"]""", refines=("sql",)),
+        has_outline=True,
+    ),
+    Format(
+        name="mybatis",
+        read="lineage_pipeline.formats.sql.mybatis:read",
+        precision=1.0,
+        content=ContentTest(r"<(?:mapper|sqlMap)\s+namespace\s*=", suffixes=(".xml",)),
+    ),
+    Format(
+        name="liquibase",
+        read="lineage_pipeline.formats.sql.liquibase:read",
+        content=ContentTest(
+            r'<databaseChangeLog\b|^[ \t{]*"?databaseChangeLog"?\s*:', suffixes=(".xml", ".yaml", ".yml", ".json")
+        ),
+    ),
+    Format(
+        name="log",
+        read="lineage_pipeline.formats.sql.log:read",
+        precision=0.9,
+        suffixes=(".log",),
+        path_pattern=r"\.log\.[\d-]+$",
+    ),
+    # It gets the settings files that no format takes, if a search finds SQL in them.
+    Format(name="embedded_sql", read="lineage_pipeline.formats.sql.in_settings:read"),
+)
