@@ -1,1 +1,5 @@
-"""Acceptance cases: tiny projects with the lineage that their SQL means."""
+"""Our own cases. `python -m lineage_pipeline.sdk.testing FILE` runs one file of them."""
+
+from pathlib import Path
+
+DATA = Path(__file__).parent / "data"

@@ -5,8 +5,8 @@ import pytest
 from msgspec.structs import replace
 
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline_tests.cases.case import DATA, Case, load_cases
-from lineage_pipeline_tests.cases.verdict import judge
+from lineage_pipeline.sdk.testing import Case, check, judge, load_cases
+from lineage_pipeline_tests.cases import DATA
 
 PUBLIC_SUITES = Path(__file__).resolve().parents[3] / "shared/cases/public/suites.jsonl"
 # The public suites list no gaps, so theirs are listed here. Most of their queries come without DDL, which gives:
@@ -36,13 +36,14 @@ COPY = Case(
     reads=["raw.t"],
     writes=["mart.x"],
     columns=["raw.t.a -> mart.x.c"],
+    editable={"raw.t.a": "a.sql:1:33"},
+    formats={"a.sql": "sql"},
 )
 
 
 @pytest.mark.parametrize("case", [case for _, case in CASES], ids=[f"{topic}/{case.id}" for topic, case in CASES])
-def test_case(case, tmp_path):
-    verdict = judge(case, tmp_path)
-    assert not verdict.problems, f"{case.why}\n{verdict}"
+def test_case(case):
+    check(case)
 
 
 def test_ids_are_unique():
@@ -62,6 +63,8 @@ def test_ids_are_unique():
         ({"files": COPY.files | {"b.sql": "INSERT INTO mart.x SELECT * FROM raw.t;"}, "columns": None}, "extra gaps"),
         ({"lines": {"raw.t.a -> mart.x.c": "a.sql:2"}}, "lines of"),
         ({"confidence": {"reads raw.t": "inferred"}}, "confidence of"),
+        ({"editable": {"raw.t.a": "a.sql:1:1"}}, "editable references of"),
+        ({"formats": {"a.sql": "dbt"}}, "format of"),
         ({"schemas": {"mart.x": ["d"]}}, "schema of"),
         ({"names": ["postgres://default raw.t"]}, "names"),
         ({"absent": ["raw.t"]}, "must be absent"),

@@ -22,7 +22,9 @@ def test_the_documented_plugin_is_used_if_it_is_precise_enough(tmp_path, precisi
         "pig_lineage-1.0.dist-info/METADATA": "Name: pig-lineage\nVersion: 1.0\n",
         "pig_lineage-1.0.dist-info/entry_points.txt": "[lineage_pipeline.formats]\npig = pig_lineage\n",
     }
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(write_tree(tmp_path / "site", installed)), *sys.path])}
+    environment = os.environ | {
+        "PYTHONPATH": os.pathsep.join([str(write_tree(tmp_path / "site", installed)), *sys.path])
+    }
     write_tree(tmp_path / "etl", {"day.PIG": "rows = LOAD '/in/day';\nSTORE rows INTO '/out/day';\n"})
     command = [sys.executable, "-m", "lineage_pipeline", "analyze", "etl", "--no-vendor", *flags]
     subprocess.run(command, cwd=tmp_path, env=environment, check=True, capture_output=True)

@@ -4,20 +4,25 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import msgspec
 
-from lineage_pipeline import analyze
 from lineage_pipeline.core.model.gaps import Gap
 from lineage_pipeline.core.model.graph import Graph
-from lineage_pipeline_tests.cases.case import Case
-from lineage_pipeline_tests.cases.findings import edge_facts, event_sets, exact_names, graph_sets, name_of
-from lineage_pipeline_tests.cases.matching import Difference, compare, fits
-from lineage_pipeline_tests.trees import write_tree
+from lineage_pipeline.sdk.manifest import function_of
+from lineage_pipeline.sdk.testing.case import Case
+from lineage_pipeline.sdk.testing.matching import Difference, compare, fits
+from lineage_pipeline.sdk.testing.notation import edge_facts, event_sets, exact_names, graph_sets, name_of
+
+# The whole scanner is built on the SDK, so the runner reaches it as a manifest reaches a reader: by its public name.
+_ANALYZE = "lineage_pipeline:analyze"
 
 
 @dataclass(frozen=True)
 class Verdict:
+    """The case passes if there are no `problems`. `gaps` are all that the scan reported, expected or not."""
+
     differences: dict[str, Difference]
     problems: list[str]
     gaps: tuple[Gap, ...]
@@ -27,20 +32,35 @@ class Verdict:
         return "\n".join(self.problems + gaps)
 
 
+def check(case: Case) -> None:
+    """Raises `AssertionError` with all that is missing or extra, unless the case passes."""
+    with TemporaryDirectory() as folder:
+        verdict = judge(case, Path(folder))
+    if verdict.problems:
+        raise AssertionError(f"{case.id}: {case.why}\n{verdict}")
+
+
 def judge(case: Case, folder: Path) -> Verdict:
-    lineage = analyze(write_tree(folder / "project", case.files), case.dialect)
+    """Writes the case's files below `folder`, and scans them in this process with the installed plug-ins."""
+    (project := folder / "project").mkdir(parents=True, exist_ok=True)
+    for path, text in case.files.items():
+        (project / path).parent.mkdir(parents=True, exist_ok=True)
+        (project / path).write_bytes(text.encode())
+    lineage = function_of(_ANALYZE)(project, case.dialect)
     events, graph = lineage.events(), lineage.graph
     differences = _compare_sets(case, event_sets(events) | graph_sets(graph))
     problems = [f"missing {key}: {item}" for key, found in differences.items() for item in found.missing]
     problems += [f"extra {key}: {item}" for key, found in differences.items() for item in found.extra]
     problems += [*_wrong_edge_facts(case, graph), *_wrong_nodes(case, graph), *_bad_citations(case, graph)]
+    problems += _wrong_references(case, graph)
     output = json.dumps([events, msgspec.to_builtins(graph)])
     problems += [f"must be absent: {text}" for text in case.absent if json.dumps(text)[1:-1] in output]
     return Verdict(differences, problems, graph.gaps)
 
 
 def _compare_sets(case: Case, found: dict[str, set[str]]) -> dict[str, Difference]:
-    allowed = {**case.allowed, "columns": case.optional, "reads": case.writes + case.allowed.get("reads", [])}
+    allowed: dict[str, list[str]] = {str(key): items for key, items in case.allowed.items()}
+    allowed |= {"columns": case.optional, "reads": case.writes + case.allowed.get("reads", [])}
     return {
         key: compare([item for item in wanted if not _is_star(item)], allowed.get(key, ()), items)
         for key, items in found.items()
@@ -63,18 +83,35 @@ def _wrong_edge_facts(case: Case, graph: Graph) -> Iterator[str]:
 
 def _wrong_nodes(case: Case, graph: Graph) -> Iterator[str]:
     for name, wanted in case.schemas.items():
-        found = [[c.name.lower() for c in d.schema.columns] for d in graph.datasets if fits(name, name_of(d.id))]
+        found = [
+            [column.name.lower() for column in dataset.schema.columns]
+            for dataset in graph.datasets
+            if fits(name, name_of(dataset.id))
+        ]
         if found != [[column.lower() for column in wanted]]:
             yield f"schema of {name}: {found}, not {wanted}"
-    dialects = {record.path: record.dialect for record in graph.files}
-    for path, wanted in case.dialects.items():
-        if dialects.get(path) != wanted:
-            yield f"dialect of {path}: {dialects.get(path)}, not {wanted}"
+    records = {record.path: record for record in graph.files}
+    for field, stated in ("dialect", case.dialects), ("format", case.formats):
+        for path, value in stated.items():
+            if (actual := getattr(records.get(path), field, None)) != value:
+                yield f"{field} of {path}: {actual}, not {value}"
     if case.names is not None and exact_names(graph) != set(case.names):
         yield f"names: {sorted(exact_names(graph))}, not {sorted(case.names)}"
 
 
+def _wrong_references(case: Case, graph: Graph) -> Iterator[str]:
+    for name, wanted in case.editable.items():
+        found = {
+            f"{reference.file}:{reference.line}:{reference.position}"
+            for reference in graph.references
+            if reference.editable and fits(name, f"{name_of(reference.dataset)}.{reference.column}".rstrip("."))
+        }
+        if found != set(filter(None, wanted.split(", "))):
+            yield f"editable references of {name}: {sorted(found)}, not {wanted}"
+
+
 def _bad_citations(case: Case, graph: Graph) -> Iterator[str]:
-    for file, line in sorted({(e.evidence.file, e.evidence.line) for e in (*graph.edges, *graph.column_edges)}):
+    cited = [*(edge.evidence for edge in graph.edges), *(edge.evidence for edge in graph.column_edges)]
+    for file, line in sorted({(evidence.file, evidence.line) for evidence in cited}):
         if not 1 <= line <= len(case.files.get(file, "").splitlines()):
             yield f"an edge cites {file}:{line}, which does not exist"

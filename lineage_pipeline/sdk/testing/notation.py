@@ -1,8 +1,9 @@
 """What a scan found, in the notation of the cases."""
 
 from collections import defaultdict
+from typing import Any
 
-from lineage_pipeline.core.model.edges import ColumnEdge, EdgeKind
+from lineage_pipeline.core.model.edges import ColumnEdge, Edge, EdgeKind
 from lineage_pipeline.core.model.graph import Graph
 from lineage_pipeline.core.model.nodes import NodeId
 
@@ -14,7 +15,7 @@ def name_of(node: NodeId | None) -> str:
     return "result" if node is None else f"{node.namespace.rstrip('/')}/{node.name.strip('/')}"
 
 
-def _event_name(dataset: dict) -> str:
+def _event_name(dataset: dict[str, Any]) -> str:
     return name_of(NodeId(dataset["namespace"], dataset["name"]))
 
 
@@ -24,7 +25,7 @@ def _arrow(edge: ColumnEdge) -> str:
     return arrow if edge.kind == "direct" else f"{arrow} {edge.role}"
 
 
-def event_sets(events: list[dict]) -> dict[str, set[str]]:
+def event_sets(events: list[dict[str, Any]]) -> dict[str, set[str]]:
     """Reads, writes and direct edges, as a consumer of the events sees them."""
     outputs = [dataset for event in events for dataset in event.get("outputs", ())]
     columns = set()
@@ -48,10 +49,16 @@ def graph_sets(graph: Graph) -> dict[str, set[str]]:
         "results": {_arrow(edge) for edge in sourced if edge.kind == "direct" and edge.dst is None},
         "indirect": {_arrow(edge) for edge in sourced if edge.kind == "indirect"},
         "references": {f"{name_of(edge.src)}.{edge.src_column}" for edge in sourced if edge.kind == "reference"},
-        "executes": {f"{e.job.name} -> {e.node.name}" for e in graph.edges if e.kind is EdgeKind.EXECUTES},
-        "relations": {f"{e.job.name} {e.kind} {e.node.name}" for e in graph.edges if e.kind not in _OWN_SETS},
-        "jobs": {f"{e.job.name} {e.kind} {name_of(e.node)}" for e in graph.edges if e.kind in _DATA_EDGES},
-        "symlinks": {f"{name_of(d.id)} -> {name_of(link)}" for d in graph.datasets for link in d.symlinks},
+        "executes": {f"{edge.job.name} -> {edge.node.name}" for edge in graph.edges if edge.kind is EdgeKind.EXECUTES},
+        "relations": {
+            f"{edge.job.name} {edge.kind} {edge.node.name}" for edge in graph.edges if edge.kind not in _OWN_SETS
+        },
+        "jobs": {
+            f"{edge.job.name} {edge.kind} {name_of(edge.node)}" for edge in graph.edges if edge.kind in _DATA_EDGES
+        },
+        "symlinks": {
+            f"{name_of(dataset.id)} -> {name_of(link)}" for dataset in graph.datasets for link in dataset.symlinks
+        },
         "gaps": {f"{gap.code} {gap.file}:{gap.line}" for gap in graph.gaps},
     }
 
@@ -62,8 +69,10 @@ def exact_names(graph: Graph) -> set[str]:
 
 def edge_facts(graph: Graph) -> dict[str, dict[str, set[str]]]:
     """For each of `subtypes`, `lines` and `confidence`, the values that each edge has."""
-    facts = {key: defaultdict(set) for key in ("subtypes", "lines", "confidence")}
-    labelled = [(f"{edge.kind} {name_of(edge.node)}", edge) for edge in graph.edges if edge.kind in _DATA_EDGES]
+    facts: dict[str, dict[str, set[str]]] = {key: defaultdict(set) for key in ("subtypes", "lines", "confidence")}
+    labelled: list[tuple[str, Edge | ColumnEdge]] = [
+        (f"{edge.kind} {name_of(edge.node)}", edge) for edge in graph.edges if edge.kind in _DATA_EDGES
+    ]
     labelled += [(_arrow(edge), edge) for edge in graph.column_edges if edge.src]
     for label, edge in labelled:
         facts["lines"][label].add(f"{edge.evidence.file}:{edge.evidence.line}")
