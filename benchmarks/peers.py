@@ -53,7 +53,7 @@ def measure_peers() -> dict[str, object]:
         tables.setdefault(table, {})[column] = kind
     found = sorted(Path(str(files("sqllineage"))).glob("data/tpcds/query*.sql"))
     queries = [
-        f"CREATE TABLE {each.stem} AS\n" + re.sub(r"(?i)insert\s+into\s+\w+", "", each.read_text()) for each in found
+        f"CREATE TABLE {path.stem} AS\n" + re.sub(r"(?i)insert\s+into\s+\w+", "", path.read_text()) for path in found
     ]
 
     def datahub() -> None:

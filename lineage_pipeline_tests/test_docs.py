@@ -27,13 +27,13 @@ def commands(page):
 
 def test_the_readme_and_the_queries(lineage, tmp_path):
     write_tree(tmp_path / "path/to/repository", {"a.sql": "CREATE VIEW big AS SELECT amount FROM orders"})
-    assert [lineage(*each).code for each in commands("README.md")] == [0, 0]
+    assert [lineage(*command).code for command in commands("README.md")] == [0, 0]
     shutil.copytree(
         ROOT / "examples", tmp_path, dirs_exist_ok=True, ignore=shutil.ignore_patterns("lineage-out", "state")
     )
-    inline = [shlex.split(each) for each in re.findall(r"`lineage ([^`]+)`", PAGES[ROOT / "examples/README.md"])]
+    inline = [shlex.split(command) for command in re.findall(r"`lineage ([^`]+)`", PAGES[ROOT / "examples/README.md"])]
     asked = [*inline, *commands("docs/queries.md")]
-    assert [(each, lineage(*each).code) for each in asked] == [(each, 0) for each in asked]
+    assert [(command, lineage(*command).code) for command in asked] == [(command, 0) for command in asked]
 
 
 def test_the_first_steps_of_a_workspace(lineage, tmp_path, monkeypatch, postgres):
@@ -43,10 +43,10 @@ def test_the_first_steps_of_a_workspace(lineage, tmp_path, monkeypatch, postgres
     monkeypatch.chdir(tmp_path / "workspace")
     monkeypatch.setenv("WAREHOUSE_URL", postgres.new_database())
     steps = [
-        [word.replace("https://example.com/data", str(tmp_path)) for word in each]
-        for each in commands("docs/sweeps.md")
+        [word.replace("https://example.com/data", str(tmp_path)) for word in command]
+        for command in commands("docs/sweeps.md")
     ]
-    assert [lineage(*each).code for each in steps if each != ["ui"]] == [0, 0, 0, 0]
+    assert [lineage(*command).code for command in steps if command != ["ui"]] == [0, 0, 0, 0]
 
 
 @pytest.mark.parametrize(

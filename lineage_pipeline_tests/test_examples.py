@@ -122,7 +122,7 @@ def test_the_net_amount_runs_from_the_legacy_file_to_every_report(graph):
 
 def test_impact_from_the_first_source_names_the_visual(output, lineage):
     found = lineage("impact", "billing_invoices.csv.NET_AMT", "--change", "values", "--graph", output, "--json")
-    assert CHART in {each["dataset"] for each in json.loads(found.out)["results"]}
+    assert CHART in {row["dataset"] for row in json.loads(found.out)["results"]}
 
 
 def test_the_gaps(graph):

@@ -23,7 +23,7 @@ def run(workspace):
     def run(job, source=None, **options):
         """What each asset showed."""
         result = definitions.resolve_job_def(job).execute_in_process(instance=instance, partition_key=source, **options)
-        run.failed_checks = {each.check_name for each in result.get_asset_check_evaluations() if not each.passed}
+        run.failed_checks = {check.check_name for check in result.get_asset_check_evaluations() if not check.passed}
         return {
             event.asset_key.to_user_string(): {
                 key: entry.value for key, entry in event.materialization.metadata.items()
@@ -63,7 +63,7 @@ def test_materialisations_show_counts_gaps_and_the_report(run, workspace):
 def test_refresh_is_run_configuration(run):
     refresh = {"resources": {"estate": {"config": {"refresh": True}}}}
     shown = [run("scan", "shop", run_config=config) for config in (None, None, refresh)]
-    assert [each["extracted_facts"]["files_reworked"] for each in shown] == [2, 0, 2]
+    assert [metadata["extracted_facts"]["files_reworked"] for metadata in shown] == [2, 0, 2]
 
 
 def test_publishing_before_any_scan_says_what_to_do(run):

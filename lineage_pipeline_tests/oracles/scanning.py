@@ -15,7 +15,9 @@ class Scanned:
         files = {path: views[name] for path, name in names.items()} | {"tables.sql": ";\n".join(create_tables())}
         graph = lineage_pipeline.analyze(write_tree(root, files), dialect).graph
         self.gaps = [(gap.code, gap.reason, files[gap.file]) for gap in graph.gaps]
-        self.columns = {_bare(each.id): [column.name for column in each.schema.columns] for each in graph.datasets}
+        self.columns = {
+            _bare(dataset.id): [column.name for column in dataset.schema.columns] for dataset in graph.datasets
+        }
         self.reads, self._edges = defaultdict(set), defaultdict(list)
         for edge in graph.edges:
             if edge.kind == "reads":

@@ -54,8 +54,9 @@ def pipeline(dice, library):
         if "drop" in step[0] and len(columns) == 2:
             continue
         lines.append(step[library].format(x=x, y=y, n=name))
-        columns = [each for each in columns if each != x or not ("drop" in step[0] or "rename" in step[0])]
-        columns += [name] * ("{n}" in step[0])
+        columns = [column for column in columns if column != x or not ("drop" in step[0] or "rename" in step[0])]
+        if "{n}" in step[0]:
+            columns.append(name)
     if dice.random() < 0.4:
         x, y = dice.sample(columns, 2)
         lines.append(GROUP[library].format(x=x, y=y))
@@ -80,10 +81,10 @@ def effects(code, table, column, dice, folder, expected):
     """The outputs that change with one input column. On some data a true edge shows no effect, so more is drawn."""
     found = set()
     for _ in range(MOST_DRAWS):
-        tables = {name: {each: values(dice, each) for each in columns} for name, columns in INPUTS.items()}
+        tables = {name: {column: values(dice, column) for column in columns} for name, columns in INPUTS.items()}
         before = outcome(code, tables, folder)
         after = outcome(code, tables | {table: tables[table] | {column: values(dice, column)}}, folder)
-        found |= {each for each in before if before[each] != after[each]}
+        found |= {output for output in before if before[output] != after[output]}
         if found >= expected:
             break
     return found
@@ -100,7 +101,7 @@ def test_a_changed_input_changes_what_our_edges_say(library, tmp_path, monkeypat
     monkeypatch.chdir(write_tree(tmp_path / "run", headers))
     for number, code in enumerate(scripts):
         edges = [e for e in graph.column_edges if e.job.name == f"{number}.py" and e.src and e.role != Role.REFERENCE]
-        for table, column in [(name, each) for name in INPUTS for each in INPUTS[name] if f"'{name}'" in code]:
+        for table, column in [(name, field) for name in INPUTS for field in INPUTS[name] if f"'{name}'" in code]:
             own = [edge for edge in edges if (edge.src.name, edge.src_column) == (f"{table}.csv", column)]
             # What decides the rows can change any column.
             if not any(edge.role in ROW_ROLES for edge in own):

@@ -82,7 +82,7 @@ def test_the_artifacts_alone_give_the_same(built, tmp_path):
     for name in "manifest.json", "catalog.json":
         shutil.copy(built / "target" / name, write_tree(tmp_path, {}))
     graph = lineage_pipeline.analyze(tmp_path).graph
-    columns = {each.id.name: [column.name for column in each.schema.columns] for each in graph.datasets}
+    columns = {dataset.id.name: [column.name for column in dataset.schema.columns] for dataset in graph.datasets}
     expected = columns_built(built)
     assert {name for name in expected if columns[name] != expected[name]} == {
         "dw.dev_seeds.flags",

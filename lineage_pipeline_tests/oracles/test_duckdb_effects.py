@@ -30,7 +30,7 @@ def test_every_column_that_moves_is_explained_by_an_edge(seed, tmp_path):
         missing = [(source, names[at]) for source, at in moved[view] if not {(source, ""), (source, names[at])} & edges]
         # DISTINCT and the set operations compare whole rows, so there any output column decides which rows stay.
         feeding = {source for source, _ in edges} if _compares_rows(views[view]) else set()
-        return [each for each in missing if each[0] not in feeding]
+        return [effect for effect in missing if effect[0] not in feeding]
 
     assert sum(map(len, moved.values())) > len(views)
     assert_no_faults({sql: unexplained(view) for view, sql in views.items()})

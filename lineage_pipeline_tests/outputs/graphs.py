@@ -165,7 +165,7 @@ def named_after(text):
     return graph_of(
         sources=[Source(node.namespace)],
         files=[FileRecord(node.namespace, node.name, FileStatus.READ, dialect=text)],
-        datasets=[Dataset(each, DatasetKind.TABLE, schema, text, cited(node, 1, text)) for each in (target, source)],
+        datasets=[Dataset(table, DatasetKind.TABLE, schema, text, cited(node, 1, text)) for table in (target, source)],
         jobs=[job(node, sql=text, description=text)],
         edges=[reads(node, source, target), writes(node, target)],
         column_edges=[column_edge(node, source, text, target, text, Role.TRANSFORMATION, text)],

@@ -100,7 +100,9 @@ def test_faults_end_equal_to_a_clean_scan(operator, etl, monkeypatch, store):
             assert sweep.wait() == 70
             assert_output_is_readable()
         outcomes = operator.ask("history", "--limit", "999")[:-1]
-        assert [each for each in outcomes if each["spend"]["objects"] > each["budget_at_outcome"]["objects"]] == []
+        assert [
+            outcome for outcome in outcomes if outcome["spend"]["objects"] > outcome["budget_at_outcome"]["objects"]
+        ] == []
         operator.run("budget", "set", "etl", "--objects", "null")
         assert operator.sweep("etl")["status"] == "complete"
     assert not staging.exists()

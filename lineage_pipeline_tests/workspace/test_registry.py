@@ -30,7 +30,7 @@ def test_each_added_source_fails_on_its_own(operator):
     result = operator.run("source", "add", *given)
     assert (result.code, result.out, len(result.err.splitlines())) == (64, "Added etl\nAdded models\n", 4)
     assert "hunter2" not in result.err
-    assert [(each["name"], each["type"]) for each in operator.ask("source", "list")] == [
+    assert [(source["name"], source["type"]) for source in operator.ask("source", "list")] == [
         ("etl", "folder"),
         ("models", "git"),
     ]
@@ -45,7 +45,7 @@ def test_a_sqlite_file_needs_no_type(operator):
         database.execute("CREATE TABLE orders (id int)")
     write_tree(operator.folder / "scripts.db", {"a.sql": ""})
     assert operator.run("source", "add", "app.db", "scripts.db").code == 0
-    assert [each["type"] for each in operator.ask("source", "list")] == ["sqlite", "folder"]
+    assert [source["type"] for source in operator.ask("source", "list")] == ["sqlite", "folder"]
 
 
 def test_edits_keep_comments(operator):

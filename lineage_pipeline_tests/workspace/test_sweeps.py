@@ -69,12 +69,12 @@ def test_cycles_follow_each_other_after_a_time_slice(operator, etl):
     operator.configure(f"time_slice_minutes: 0.000001\n{ETL}")
     operator.sweep("etl")
     cycles = operator.ask("history", "etl")[::-1]
-    assert [fields(each, "stop_reason queue_remaining reschedule_allowed") for each in cycles] == [
+    assert [fields(cycle, "stop_reason queue_remaining reschedule_allowed") for cycle in cycles] == [
         ("time_slice", 8, True),
         ("time_slice", 4, True),
         ("drained", 0, False),
     ]
-    assert (len({each["sweep_id"] for each in cycles}), operator.targets()) == (1, set(NAMES))
+    assert (len({cycle["sweep_id"] for cycle in cycles}), operator.targets()) == (1, set(NAMES))
 
 
 def test_a_cancelled_sweep_stops_and_the_next_goes_on(operator, etl, monkeypatch):
@@ -113,7 +113,7 @@ def test_a_failing_source_is_stale_and_the_others_publish(operator, etl):
     result = operator.run("sweep", "--strict")
     assert (result.code, "FAILED: etl: " in result.out) == (3, True)
     assert (operator.targets(), operator.gaps()) == ({*NAMES, "x", "y"}, {("source_stale", "etl")})
-    assert [each["stale"] for each in operator.ask("status")] == [True, False]
+    assert [status["stale"] for status in operator.ask("status")] == [True, False]
 
 
 def test_out_of_scope_is_neither_read_nor_deleted(operator, etl):

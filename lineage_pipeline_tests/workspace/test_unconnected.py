@@ -17,7 +17,7 @@ def notices(estate):
 
 def add_code_that_reads_a_table(estate, given):
     estate.sweep(given)
-    table = next(each.id for each in estate.graph.datasets if each.declared_at and each.kind == "table")
+    table = next(dataset.id for dataset in estate.graph.datasets if dataset.declared_at and dataset.kind == "table")
     write_tree(estate.folder, {"etl/copy.sql": f"CREATE TABLE copied AS SELECT * FROM {table.name}"})
     estate.sweep(given + CODE)
     return table

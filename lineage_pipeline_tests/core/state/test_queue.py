@@ -75,7 +75,7 @@ def test_workers_together_take_each_object_once_and_keep_to_the_allowance(databa
         return taken
 
     with ThreadPoolExecutor(4) as pool:
-        taken = [path for each in pool.map(work, range(4)) for path in each]
+        taken = [path for paths in pool.map(work, range(4)) for path in paths]
     assert (len(taken), len(set(taken)), Sweeps(database).spend("etl").objects) == (50, 50, 50)
 
 

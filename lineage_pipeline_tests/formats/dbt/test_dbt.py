@@ -79,6 +79,8 @@ def test_a_profile_gives_the_dialect_and_no_secret_is_cached(tmp_path, monkeypat
     cache = MemoryCache()
     resources = StageResources(MemoryQueue(), cache, RecordingPool(), SilentProgress(), Limits.from_environment())
     graph = scan_folder(Folder(write_tree(tmp_path, files)), resources).generation.whole.graph
-    assert [(each.id.namespace, each.id.name) for each in graph.datasets] == [("snowflake://default", "DW.CORE.A")]
+    assert [(dataset.id.namespace, dataset.id.name) for dataset in graph.datasets] == [
+        ("snowflake://default", "DW.CORE.A")
+    ]
     stored = json.dumps([value.decode(errors="replace") for value in cache._entries.values()])
     assert [secret for secret in ("Wint3rPass", "Summ3rKey99") if secret in stored] == []

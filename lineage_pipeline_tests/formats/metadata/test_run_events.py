@@ -57,7 +57,7 @@ def test_runs_annotate_the_graph_and_show_what_it_missed(estate, lineage):
         "runtime.quality": "failed: not_null id",
     }
     assert estate.gaps == {("edge_missed", "day.ndjson"), ("syntax_error", "day.ndjson")}
-    assert [each["message"] for each in json.loads(lineage("check", "--runtime", "--json").out)["failures"]] == [
+    assert [failure["message"] for failure in json.loads(lineage("check", "--runtime", "--json").out)["failures"]] == [
         "build was seen to fill mart.big from dw.raw.rates, which no code says",
         "dag.py#quiet emits no run events",
     ]

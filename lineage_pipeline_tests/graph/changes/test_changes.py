@@ -65,7 +65,7 @@ def test_a_partial_scan_is_refused(scan, lineage, monkeypatch):
     monkeypatch.setenv("LINEAGE_HARD_FILE_LIMIT_MB", "0.001")
     head = scan(BASE | {"look.sql": BASE["look.sql"] + " " * 2000}, "head")
     sides = [(base, head), (base / "openlineage.json", head / "openlineage.json"), (base, head, "--allow-partial")]
-    assert [lineage("diff", *each).code for each in sides] == [70, 70, 2]
+    assert [lineage("diff", *pair).code for pair in sides] == [70, 70, 2]
     assert "t.sql: it is not OpenLineage" in lineage("diff", base, "trees/base/t.sql").err
 
 
@@ -93,7 +93,7 @@ def test_exports_for_other_tools(scan, lineage):
         "  j0 --> d1",
     ]
     cypher = lineage("export", "--format=neo4j").out
-    assert [cypher.count(each) for each in ("MERGE (n:Dataset", "MERGE (n:Job", ":READS", ":WRITES", ":FEEDS")] == [
+    assert [cypher.count(clause) for clause in ("MERGE (n:Dataset", "MERGE (n:Job", ":READS", ":WRITES", ":FEEDS")] == [
         3,
         3,
         3,

@@ -78,11 +78,11 @@ def test_an_answer_names_the_tables_that_may_be_its_own(tmp_path):
     }
     with queries_of(tmp_path, files) as queries:
         onward, back = queries.impact("sales.orders"), queries.upstream("sales.orders")
-    assert [(each["name"], each["of"]["name"]) for each in onward["namesakes"]] == [
+    assert [(namesake["name"], namesake["of"]["name"]) for namesake in onward["namesakes"]] == [
         ("shop.sales.orders", "sales.orders"),
         ("{params.schema}.orders", "sales.orders"),
     ]
-    assert [each["name"] for each in back["namesakes"]] == ["copy.sales.orders"]
+    assert [namesake["name"] for namesake in back["namesakes"]] == ["copy.sales.orders"]
 
 
 def test_walks(shop):
@@ -132,12 +132,12 @@ def test_producers(tmp_path):
     with queries_of(tmp_path, files) as queries:
         answer, cut = queries.producers(prefix="M."), queries.producers("m.a", max_nodes=1, compact=True)
     [job] = answer["producers"]
-    assert ([each["dataset"] for each in job["writes"]], job["reads"], job["writes_elsewhere"]) == (
+    assert ([write["dataset"] for write in job["writes"]], job["reads"], job["writes_elsewhere"]) == (
         ["m.a"],
         ["r.s"],
         ["r.s"],
     )
-    assert [(each["name"], each["topmost"]) for each in answer["orchestrators"]] == [
+    assert [(orchestrator["name"], orchestrator["topmost"]) for orchestrator in answer["orchestrators"]] == [
         ("all.sql", True),
         ("step.sql", False),
     ]

@@ -42,7 +42,7 @@ def states(found):
 
 def test_every_hop_is_proven_and_cited(trace):
     found = trace()
-    assert [(hop["hop"], [(each["path"], each["line"]) for each in hop["matches"]]) for hop in found["hops"]] == [
+    assert [(hop["hop"], [(match["path"], match["line"]) for match in hop["matches"]]) for hop in found["hops"]] == [
         ("source_map", [(SOURCE_MAP, 2)]),
         ("migration_sql", [(MIGRATION, 2)]),
         ("metric_contract", [(CONTRACT, 5)]),

@@ -73,7 +73,7 @@ class Scope:
     def outer_references(self):
         found, hidden, scope = [], set(), self
         while scope.outer:
-            hidden |= {("alias", each.alias) for each in scope.ranges} | {("bare", name) for name in scope.star}
+            hidden |= {("alias", table.alias) for table in scope.ranges} | {("bare", name) for name in scope.star}
             scope = scope.outer
             found += [Reference(sql, column) for sql, column, needs in scope._spellings() if needs not in hidden]
         return found

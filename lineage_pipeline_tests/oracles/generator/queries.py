@@ -90,10 +90,10 @@ class Queries:
                 query = self.query(scope, depth - 1)
                 names, columns = self.column_list(query.columns, wanted=dice.chance(0.2))
             definitions.append(f"{quoted(name)}{names} AS ({query.sql})")
-            others = {other: each for other, each in scope.relations.items() if other != name}
+            others = {other: relation for other, relation in scope.relations.items() if other != name}
             scope = replace(scope, relations=others | {name: columns})
         body = self._select(scope, depth - 1, width)
-        return Query(f"WITH {'RECURSIVE ' * recursive}{', '.join(definitions)}\n{body.sql}", body.columns)
+        return Query(f"WITH {'RECURSIVE ' if recursive else ''}{', '.join(definitions)}\n{body.sql}", body.columns)
 
     def _recursion(self, name):
         """Walks a table for three steps, and moves values between its columns on the way."""

@@ -40,7 +40,7 @@ class Sources:
             keys = dice.some(keys, 2)
             return f"{join} {sql} USING ({listed(keys)})", _merged(left, right, keys)
         both = _beside(left, right)
-        usable = [each.sql for each in left.own_references() if each in both.own_references()]
+        usable = [reference.sql for reference in left.own_references() if reference in both.own_references()]
         on = f"{dice.choice(usable)} = {quoted(right.alias)}.{quoted(dice.choice(unique(right.columns)))}"
         if join != "FULL JOIN" and dice.chance(0.2):
             on += f" AND {Expressions(self._queries, both, depth=0).condition()}"
@@ -58,7 +58,7 @@ class Sources:
             sql, columns = f"{self._queries.schema}.{quoted(name)}", TABLES[name]
         else:
             sql = quoted(name)
-        if dice.chance(0.3) and all(each.alias != name for each in scope.ranges):
+        if dice.chance(0.3) and all(table.alias != name for table in scope.ranges):
             return sql, Range(name, columns)
         return self._aliased(sql, columns, renames=dice.chance(0.05))
 

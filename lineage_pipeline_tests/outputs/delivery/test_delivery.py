@@ -40,7 +40,7 @@ def test_only_changes_are_sent_and_what_failed_is_sent_later(estate, monkeypatch
         (estate.folder / "etl/b.sql").unlink()
         estate.sweep()
         removals = [request.body.get("job") or request.body["dataset"] for request in server.requests]
-        assert {facet["_deleted"] for each in removals for facet in each["facets"].values()} == {True}
+        assert {facet["_deleted"] for dataset in removals for facet in dataset["facets"].values()} == {True}
         assert taken(server) == ["b.sql", "public.y"]
         estate.sweep()
         assert taken(server) == []
@@ -60,9 +60,12 @@ def test_a_profile_wraps_jobs_in_runs_whose_datasets_list_their_columns(estate, 
     estate.sweep(f"{ETL}deliver: {{it: {{type: file, path: sent.ndjson, profile: {profile}}}}}")
     events = list(map(json.loads, (estate.folder / "sent.ndjson").read_text().splitlines()))
     runs = [[*event["inputs"], *event["outputs"]] for event in events if event.get("eventType") == "COMPLETE"]
-    assert sorted([each["name"][-1] for each in run] for run in runs) == pairs
+    assert sorted([dataset["name"][-1] for dataset in run] for run in runs) == pairs
     assert {
-        (field["name"], field["type"]) for run in runs for each in run for field in each["facets"]["schema"]["fields"]
+        (field["name"], field["type"])
+        for run in runs
+        for dataset in run
+        for field in dataset["facets"]["schema"]["fields"]
     } == {(name, "UNKNOWN") for name in "abcd"}
     (estate.folder / "etl/a.sql").unlink()
     estate.sweep()
@@ -85,11 +88,14 @@ def test_kafka_gets_each_event_under_its_own_key(estate):
     )
     consumer = Consumer({"bootstrap.servers": address, "group.id": "test", "enable.metrics.push": False})
     consumer.assign(
-        [TopicPartition("lineage", each, 0) for each in cluster.list_topics("lineage", 30).topics["lineage"].partitions]
+        [
+            TopicPartition("lineage", number, 0)
+            for number in cluster.list_topics("lineage", 30).topics["lineage"].partitions
+        ]
     )
     messages = consumer.consume(2, timeout=30)
     consumer.close()
-    assert {(each.key().partition(b":")[0], "job" in json.loads(each.value())) for each in messages} == {
+    assert {(message.key().partition(b":")[0], "job" in json.loads(message.value())) for message in messages} == {
         (b"job", True),
         (b"dataset", False),
     }

@@ -37,7 +37,9 @@ def test_nodes_without_data_are_in_no_event():
 
 
 def test_a_job_that_reads_a_topic_is_streaming():
-    kinds = {name: each["jobType"]["processingType"] for name, each in facets_by_name().items() if "jobType" in each}
+    kinds = {
+        name: facets["jobType"]["processingType"] for name, facets in facets_by_name().items() if "jobType" in facets
+    }
     assert kinds == {"dags/night.py#night": "BATCH", "etl/load marts.sql": "STREAMING"}
 
 

@@ -80,7 +80,7 @@ def test_schema_versions_are_those_of_the_openlineage_client():
     ]
     events = events_of(shop())
     used = {event["schemaURL"] for event in events} | {f["_schemaURL"] for event in events for f in facets_of(event)}
-    assert used == {each._get_schema() for each in classes} | {spec.POSSIBLE_ALIAS}
+    assert used == {facet._get_schema() for facet in classes} | {spec.POSSIBLE_ALIAS}
 
 
 def test_a_dataset_event_merges_all_writers_without_references_or_constants():

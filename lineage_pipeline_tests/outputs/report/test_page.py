@@ -232,7 +232,7 @@ def test_a_columns_path_tells_direct_from_indirect(open_report):
 def test_the_impact_list_agrees_with_the_command(open_report, tmp_path, change):
     lineage = scanned(tmp_path, {f"{number}.sql": text for number, text in enumerate(STARS_AND_UNIONS)})
     page, compared = open_report(lineage.graph), 0
-    for dataset, column in ((each, column) for each in lineage.graph.datasets for column in each.schema.columns):
+    for dataset, column in ((node, column) for node in lineage.graph.datasets for column in node.schema.columns):
         name = f"{dataset.id.name}.{column.name}"
         choices = {"dataset": dataset.id.name, "in": dataset.id.namespace, "column": column.name, "change": change}
         page.goto(f"{page.url.split('#')[0]}#{urlencode(choices)}")
@@ -401,7 +401,7 @@ def test_html_escape_hostile_filenames_inert_across_tabs(open_report):
     pending, seen = [""], set()
     while pending:
         address = pending.pop()
-        if (keys := tuple(each for each in parse_qsl(address[1:]) if each[0] in SUBJECTS)) not in seen:
+        if (keys := tuple(pair for pair in parse_qsl(address[1:]) if pair[0] in SUBJECTS)) not in seen:
             seen.add(keys)
             page.evaluate(GO_TO, address)
             page.locator("h1").wait_for()

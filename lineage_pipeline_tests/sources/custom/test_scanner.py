@@ -32,7 +32,7 @@ def test_only_a_complete_and_clean_scan_by_the_owner_retires(estate):
     scan(estate, "guest", [], complete=True)
     assert scan(estate, "owner", [node("hr/a")], bookmark="2") == ("1", [])
     _, failures = scan(estate, "owner", [node("flat"), node("hr/d"), {"type": "node"}, 7], complete=True, bookmark="3")
-    assert [each["index"] for each in failures] == [0, 2, 3]
+    assert [failure["index"] for failure in failures] == [0, 2, 3]
     assert estate.facts == {f"table hr/{name}" for name in "abcd"}
     assert scan(estate, "owner", [node("hr/a")], complete=True) == ("2", [])
     assert estate.facts == {"table hr/a"}

@@ -65,7 +65,7 @@ def test_all_rows_are_read_and_no_secret_is_stored(kind, start, estate):
     database, catalog = start(kind), CATALOGS[kind]
     outcome = estate.sweep()
     assert (outcome.status, outcome.detail) == ("complete", None)
-    assert (estate.facts, estate.gaps) == (catalog.facts, {("definition_hidden", each) for each in catalog.hidden})
+    assert (estate.facts, estate.gaps) == (catalog.facts, {("definition_hidden", path) for path in catalog.hidden})
     table = estate.node("shop.dbo.orders" if kind == "mssql" else "SHOP.HR.PAY")
     assert [column.description for column in table.schema.columns] == [None, "In m²"]
     if kind == "mssql":
@@ -129,7 +129,7 @@ def test_a_schema_that_sql_server_hides_is_a_gap_and_is_not_retired(start, estat
     estate.sweep()
     database.denied = {"büro", "guest", "sys", "db_owner"}
     assert (estate.sweep().objects_retired, estate.facts) == (0, catalog.facts)
-    assert estate.gaps == {("definition_hidden", each) for each in {*catalog.hidden, "büro/"}}
+    assert estate.gaps == {("definition_hidden", path) for path in {*catalog.hidden, "büro/"}}
     database.denied.add("dbo")
     assert "The account needs CONNECT and VIEW DEFINITION" in lineage("source", "test").out
 

@@ -53,11 +53,12 @@ def schemas(operator):
     events = json.loads((operator.folder / "lineage-out/openlineage.json").read_text())["events"]
     datasets = (event["dataset"] for event in events if "dataset" in event)
     return {
-        each["name"].split(".")[-1]: [
-            (field["name"], field.get("type"), field.get("description")) for field in each["facets"]["schema"]["fields"]
+        dataset["name"].split(".")[-1]: [
+            (field["name"], field.get("type"), field.get("description"))
+            for field in dataset["facets"]["schema"]["fields"]
         ]
-        for each in datasets
-        if "schema" in each["facets"]
+        for dataset in datasets
+        if "schema" in dataset["facets"]
     }
 
 
@@ -120,7 +121,7 @@ def test_a_fetch_is_tried_three_times_and_then_dropped(operator, shop, monkeypat
     calls = []
 
     def fetch(source, objects):
-        calls.extend(each.path for each in objects)
+        calls.extend(listed.path for listed in objects)
         raise SourceError("the line is down")
 
     operator.sweep("live")

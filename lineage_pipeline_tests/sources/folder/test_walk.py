@@ -116,4 +116,4 @@ def test_a_fingerprint_is_trusted_only_once_the_file_has_rested():
     coarse = SimpleNamespace(**vars(status) | {"st_mtime_ns": 5 * second})
     assert fingerprint(coarse, 6 * second) != fingerprint(coarse, 8 * second) == fingerprint(coarse, 9 * second)
     changed = [SimpleNamespace(**vars(status) | {field: 2}) for field in vars(status)]
-    assert len({fingerprint(each, 9 * second) for each in [status, *changed]}) == 5
+    assert len({fingerprint(state, 9 * second) for state in [status, *changed]}) == 5

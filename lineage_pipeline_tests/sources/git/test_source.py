@@ -84,7 +84,7 @@ def test_a_source_follows_the_remotes_default_branch_unless_it_names_one(operato
     operator.sweep("models")
     assert (operator.ask("status", "models")["branch"], operator.targets()) == ("next", set("abcd"))
     branches = operator.ask("source", "branches", "models")
-    assert [(each["branch"], each["default"]) for each in branches] == [("next", True), ("trunk", False)]
+    assert [(branch["branch"], branch["default"]) for branch in branches] == [("next", True), ("trunk", False)]
     operator.run("source", "update", "models", "--branch", "trunk")
     operator.sweep("models")
     assert operator.targets() == set("abc")
@@ -155,7 +155,7 @@ def test_a_push_makes_the_sensor_update_the_graph(operator, remote):
         assert (requests(on_push), scheduled, requests(continuation)) == ([], [], [])
         instance.report_run_canceled(queued)
         assert (fire(continuation), fire(continuation), fire(on_push), operator.targets()) == (1, 0, 0, set("abcde"))
-    assert [each["origin"] for each in operator.ask("history")] == ["push"] * 3
+    assert [outcome["origin"] for outcome in operator.ask("history")] == ["push"] * 3
 
 
 def test_the_schedule_starts_a_run_for_each_source(operator, tmp_path):

@@ -37,17 +37,19 @@ def unknown_keys(spec, schema, value, path):
     while pending:
         if (form := resolved(spec, pending.pop())) not in forms:
             forms.append(form)
-            pending += [each for key in ("allOf", "oneOf", "anyOf") for each in form.get(key, ())]
+            pending += [part for key in ("allOf", "oneOf", "anyOf") for part in form.get(key, ())]
     if isinstance(value, list):
-        for each in value:
-            yield from unknown_keys(spec, {"anyOf": [form["items"] for form in forms if "items" in form]}, each, path)
-    for key, each in value.items() if isinstance(value, dict) else ():
+        for element in value:
+            yield from unknown_keys(
+                spec, {"anyOf": [form["items"] for form in forms if "items" in form]}, element, path
+            )
+    for key, inner in value.items() if isinstance(value, dict) else ():
         fitting = [form["properties"][key] for form in forms if key in form.get("properties", {})]
         fitting += [
             form["additionalProperties"] for form in forms if isinstance(form.get("additionalProperties"), dict)
         ]
         if fitting:
-            yield from unknown_keys(spec, {"anyOf": fitting}, each, f"{path}.{key}")
+            yield from unknown_keys(spec, {"anyOf": fitting}, inner, f"{path}.{key}")
         elif any(form.get("properties") for form in forms):
             yield f"{path}.{key}"
 
@@ -55,14 +57,14 @@ def unknown_keys(spec, schema, value, path):
 def operations(spec):
     """Each as its method, path, parameters and the schemas of its replies."""
     for resource in spec.get("resources", {}).values():
-        for each in resource["methods"].values():
-            yield each["httpMethod"], each["path"], set(each.get("parameters", ())), [each.get("response", {})]
+        for method in resource["methods"].values():
+            yield method["httpMethod"], method["path"], set(method.get("parameters", ())), [method.get("response", {})]
     for path, methods in spec.get("paths", {}).items():
         for method in {"get", "post"} & methods.keys():
             names = {
-                resolved(spec, each).get("name")
+                resolved(spec, parameter).get("name")
                 for owner in (methods, methods[method])
-                for each in owner.get("parameters", ())
+                for parameter in owner.get("parameters", ())
             }
             replies = [
                 resolved(spec, reply) for code, reply in methods[method]["responses"].items() if str(code)[0] == "2"
@@ -79,16 +81,17 @@ def differences(kind, spec):
     for request in server.requests:
         reply = given if isinstance(given := VENDORS[kind].answer(request), Reply) else Reply(given)
         fitting = [
-            each
-            for each in operations(spec)
-            if each[0] == request.method and re.search(re.sub(r"\{.*?\}", "[^/]+", each[1]) + "$", request.path)
+            operation
+            for operation in operations(spec)
+            if operation[0] == request.method
+            and re.search(re.sub(r"\{.*?\}", "[^/]+", operation[1]) + "$", request.path)
         ]
         if reply.status < 300 and not fitting:
             yield f"path {request.path}"
         elif reply.status < 300:
-            _, path, names, bodies = max(fitting, key=lambda each: len(re.sub(r"\{.*?\}", "", each[1])))
+            _, path, names, bodies = max(fitting, key=lambda candidate: len(re.sub(r"\{.*?\}", "", candidate[1])))
             yield from (f"parameter {name} of {path}" for name in request.query.keys() - names)
-            yield from (f"key {each}" for each in unknown_keys(spec, {"anyOf": bodies}, reply.body, path))
+            yield from (f"key {key}" for key in unknown_keys(spec, {"anyOf": bodies}, reply.body, path))
 
 
 if __name__ == "__main__":

@@ -159,7 +159,7 @@ def test_the_size_cap_is_for_files_that_would_be_read_whatever_the_queue_holds(r
     monkeypatch.setenv("LINEAGE_HARD_FILE_LIMIT_MB", "0.001")
     capped = replace(resources, limits=Limits.from_environment())
     too_large = {("big.sql", "file_too_large")}
-    assert [_gaps(_extracted(Folder(root), each)) for each in (capped, resources, capped)] == [
+    assert [_gaps(_extracted(Folder(root), used)) for used in (capped, resources, capped)] == [
         too_large,
         set(),
         too_large,
@@ -224,7 +224,7 @@ def test_rules_apply_in_order_with_their_captures(root):
     """
     paths = [f"MSSQL/sales/{table}/{name}" for table in ("old", "orders") for name in ("query.sql", "schema.yaml")]
     settings = load_settings(FolderSource(Folder(write_tree(root, {CONFIG: rules})))).by_path([*paths, "schema.yaml"])
-    assert [(each.format, each.dialect, each.database, each.target) for each in settings.values()] == [
+    assert [(file.format, file.dialect, file.database, file.target) for file in settings.values()] == [
         ("skip", "MSSQL", "dw", "sales.old"),
         ("skip", None, "dw", None),
         (None, "tsql", "shop", "sales.orders"),

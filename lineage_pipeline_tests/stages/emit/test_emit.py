@@ -127,7 +127,7 @@ def test_no_cell_starts_a_formula(tmp_path, text):
 def test_the_relational_tables_join(tmp_path):
     publish(shop(), tmp_path, relational=True, static_run=True)
     datasets, jobs, edges, runs = (rows(tmp_path / f"{name}.csv")[1:] for name in ("datasets", "jobs", "edges", "runs"))
-    assert {row[:2] for row in datasets} == {(each.id.namespace, each.id.name) for each in shop().datasets}
+    assert {row[:2] for row in datasets} == {(dataset.id.namespace, dataset.id.name) for dataset in shop().datasets}
     assert {row[:2] for row in jobs} == {row[:2] for row in edges} == {row[1:3] for row in runs}
     assert {row[2:] for row in edges if row[1] == "etl/refunds.sql"} == {
         ("input", PG, "raw.refunds"),

@@ -73,7 +73,7 @@ def test_views_name_what_their_cells_refer_to(tmp_path):
         if cell is None or refers_to == "value":
             return cell
         if isinstance(cell, list):
-            return [decoded(refers_to, each) for each in cell]
+            return [decoded(refers_to, element) for element in cell]
         if refers_to == "strings":
             return views["strings"][cell]
         fields, row = views["tables"][refers_to]["fields"], views["tables"][refers_to]["rows"][cell]

@@ -26,7 +26,7 @@ def test_declared_tags_are_facts_and_names_are_suggestions(shop):
 def test_a_copy_that_keeps_its_name_keeps_its_path(scan, ask):
     sql = "CREATE TABLE a AS SELECT email FROM z; CREATE TABLE b AS SELECT MD5(email) AS email FROM a"
     scan({"a.sql": sql})
-    found = {each["dataset"]: (len(each["path"]), each["masked"]) for each in ask("pii")["results"]}
+    found = {row["dataset"]: (len(row["path"]), row["masked"]) for row in ask("pii")["results"]}
     assert found == {"public.z": (1, False), "public.a": (2, False), "public.b": (3, True)}
 
 
@@ -82,9 +82,9 @@ def test_facts_reach_the_tags_facet(scan):
     events = json.loads((scan(SHOP) / "openlineage.json").read_text())["events"]
     datasets = [event["dataset"] for event in events if "tags" in event.get("dataset", {}).get("facets", {})]
     tags = {
-        (f"{each['name']}.{tag['field']}", tag["key"], tag["value"], tag["source"])
-        for each in datasets
-        for tag in each["facets"]["tags"]["tags"]
+        (f"{dataset['name']}.{tag['field']}", tag["key"], tag["value"], tag["source"])
+        for dataset in datasets
+        for tag in dataset["facets"]["tags"]["tags"]
     }
     assert tags == {(f"public.{name}", "pii", "notes", "DECLARED" if "users" in name else "LINEAGE") for name in NOTES}
 
@@ -112,4 +112,4 @@ def test_checks(scan, lineage, ask):
         ["--forbid-pii=signups", "--with-suggestions"],
         ["--forbid-pii=typo"],
     )
-    assert [lineage("check", *each).code for each in flags] == [3, 0, 3, 64]
+    assert [lineage("check", *arguments).code for arguments in flags] == [3, 0, 3, 64]

@@ -47,7 +47,7 @@ def negotiate(channel):
         + pack("<H3x", _UTF_8)
         + pack(">H", len(national))
         + national
-        + b"".join(bytes([len(each)]) + each for each in (compiled, at_run_time))
+        + b"".join(bytes([len(capabilities)]) + capabilities for capabilities in (compiled, at_run_time))
     )
     assert channel.request().take(1) == _DATA_TYPES
     channel.reply(_DATA_TYPES + bytes(2))

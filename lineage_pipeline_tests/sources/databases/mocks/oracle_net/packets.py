@@ -80,7 +80,7 @@ class Fields:
 def numbers(*values):
     """Each after the count of its bytes. So a zero is one zero byte, as is an empty string or text."""
     digits = (value.to_bytes((value.bit_length() + 7) // 8) for value in values)
-    return b"".join(bytes([len(each)]) + each for each in digits)
+    return b"".join(bytes([len(part)]) + part for part in digits)
 
 
 def string(value):

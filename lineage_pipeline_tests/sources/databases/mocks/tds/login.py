@@ -39,7 +39,7 @@ def _refusal(request, database):
         return request[offset : offset + 2 * length]
 
     user, wanted = (field(at).decode("utf-16-le") for at in (_USER, _DATABASE))
-    password = bytes((byte << 4 | byte >> 4) & 0xFF for byte in (each ^ 0xA5 for each in field(_PASSWORD)))
+    password = bytes((byte << 4 | byte >> 4) & 0xFF for byte in (sent ^ 0xA5 for sent in field(_PASSWORD)))
     failed = f"Login failed for user '{user}'."
     if (user, password) != (USER, tokens.wide(database.password)):
         return tokens.error(18456, 14, failed)
