@@ -5,6 +5,7 @@ import random
 import pytest
 
 from lineage_pipeline import analyze
+from lineage_pipeline.formats.bi.powerbi.dax_language import DAX
 from lineage_pipeline.formats.etl.datastage.language import AGGREGATOR, BASIC
 from lineage_pipeline.formats.etl.ssis.language import SSIS
 from lineage_pipeline.formats.etl.talend.language import JAVA
@@ -132,6 +133,9 @@ def expected(short):
         (BASIC, "Max(a, b) + Count(c, ',')", "a:T, b:T, c:T"),
         (AGGREGATOR, "Mean(in.a)", "a:A"),
         (AGGREGATOR, "in.a", "a:I"),
+        (DAX, "SUMX(FILTER('T', T[a] IN {1, 2}), 'T' [b] * [a]]b])", "a:C, b:A, a]b:A"),
+        (DAX, "VAR x = [a] VAR y = VAR z = [b] RETURN z + z VAR idle = [c] RETURN IF(x, SUM(y))", "a:C, b:A"),
+        (DAX, "VAR a = [b] RETURN a", "b:I"),
         (INFORMATICA, "DECODE(a, 1, b, c, 2, d) -- note", "a:C, b:T, c:C, d:T"),
         (INFORMATICA, "SUM(a, b > $$limit) || :LKP.rates(c) || 'it''s d'", "a:A, b:C, c:T"),
         (DATA_FACTORY, "case(orders@a == 1, {a b}, c <=> $x, [d, 1][1], @(x = b))", "a:C, a b:T, c:C, d:T, b:T"),

@@ -26,7 +26,7 @@ from lineage_pipeline.sdk.expressions.language import (
 from lineage_pipeline.sdk.expressions.parser import parse
 from lineage_pipeline.sdk.expressions.roles import FormulaReader
 from lineage_pipeline.sdk.expressions.strings import string_value
-from lineage_pipeline.sdk.expressions.syntax import Call, Expression, Identifier, Literal, Operation, Unparsed
+from lineage_pipeline.sdk.expressions.syntax import Call, Expression, Identifier, Let, Literal, Operation, Unparsed
 from lineage_pipeline.sdk.expressions.tokens import Token, TokenKind, tokenize
 
 __all__ = [
@@ -42,6 +42,7 @@ __all__ = [
     "FormulaReader",
     "Identifier",
     "Language",
+    "Let",
     "Literal",
     "Operation",
     "Token",

@@ -86,6 +86,8 @@ class Language:
     has_subscripts: bool = False
     """Whether it has `a[1]` or `a[1, 2]`."""
     forms: Sequence[Form] = ()
+    variables: Sequence[str] = ()
+    """The two keywords of `VAR a = 1 VAR b = a RETURN b`, if it has variables."""
     functions: Mapping[str, ArgumentRoles] = field(default_factory=lambda: COMMON_FUNCTIONS)
     """A method is listed as `CLASS.METHOD`, or as `.METHOD` for that of any value."""
     other_functions: ArgumentRoles = field(default=arguments())
@@ -98,6 +100,8 @@ class Language:
     """What opens and closes a name such as `[Order Date]`. Inside it, the closing character is doubled."""
     name_separators: Sequence[str] = (".",)
     """What stands between the parts of `link.column`."""
+    unseparated_quote: str = ""
+    """The opening quote of a name that follows its owner with no separator: `[`, for `Sales[Net]`."""
 
     # The rest are regular expressions with no capturing groups.
     name: str = r"[^\W\d]\w*"
@@ -121,5 +125,5 @@ class Language:
     def symbols(self) -> frozenset[str]:
         """All operators, keywords and punctuation."""
         of_forms = (symbol for form in self.forms for symbol in (*form.roles, form.end) if symbol)
-        optional = [*("?:" if self.has_ternary else ""), *("[]" if self.has_subscripts else "")]
+        optional = [*("?:" if self.has_ternary else ""), *("[]" if self.has_subscripts else ""), *self.variables]
         return frozenset([*"(,)", *self.precedence, *self.prefix, *self.name_separators, *of_forms, *optional])

@@ -12,6 +12,7 @@ from lineage_pipeline.sdk.expressions.syntax import (
     Call,
     Expression,
     Identifier,
+    Let,
     Literal,
     Operation,
     Unparsed,
@@ -107,6 +108,8 @@ class _Parser:
             return self._operation(token.start, token.symbol or CAST, [(VALUE, self._expression(above))])
         if form := language.form_opened_by.get(token.symbol):
             return self._form(form)
+        if token.symbol in language.variables[:1]:
+            return self._let(*language.variables)
         if self._accept("("):
             return self._operation(token.start, PARENTHESES, [(VALUE, inner) for inner in self._list(")")])
         if (
@@ -149,6 +152,18 @@ class _Parser:
             raise self._expected(" or ".join(f"`{symbol}`" for symbol in form.roles if symbol in inner))
         return self._operation(opening.start, opening.symbol, operands)
 
+    def _let(self, declaring: str, returning: str) -> Expression:
+        start, variables = self._next.start, list[tuple[Text, Expression]]()
+        while self._accept(declaring):
+            if self._next.kind not in _NAMES:
+                raise self._expected("a name")
+            name = self._name(self._take())
+            self._require("=")
+            variables.append((name, self._expression()))
+        self._require(returning)
+        result = self._expression()
+        return Let(self._code, start, self._end, variables, result)
+
     def _call(self, start: int, function: Text, receiver: Expression | None) -> Expression:
         self._require("(")
         arguments, functions = self._list(")"), self._language.functions
@@ -183,6 +198,9 @@ class _Parser:
     def _member(self) -> Text | None:
         if self._next.symbol in self._language.name_separators and self._tokens[self._position + 1].kind in _NAMES:
             self._take()
+            return self._name(self._take())
+        quote = self._language.unseparated_quote
+        if quote and self._next.kind is TokenKind.QUOTED_NAME and self._code.startswith(quote, self._next.start):
             return self._name(self._take())
         return None
 

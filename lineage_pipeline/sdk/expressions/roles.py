@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from lineage_pipeline.core.model.edges import DIRECT_ROLES, Role
 from lineage_pipeline.sdk.expressions.language import VALUE, Language
 from lineage_pipeline.sdk.expressions.parser import parse
-from lineage_pipeline.sdk.expressions.syntax import PARENTHESES, Call, Expression, Identifier, Operation, Unparsed
+from lineage_pipeline.sdk.expressions.syntax import PARENTHESES, Call, Expression, Identifier, Let, Operation, Unparsed
 from lineage_pipeline.sdk.program.formulas import Formula, computed
 from lineage_pipeline.sdk.program.recorder import Recorder
 from lineage_pipeline.sdk.program.text import Text
@@ -51,10 +51,18 @@ class FormulaReader:
     def _operands(self, tree: Expression) -> Iterator[tuple[Role, Formula]]:
         """In the order of the code. A chain of method calls can be of any depth, so this does not recurse."""
         pending = [(Role.IDENTITY, tree)]
+        variables, followed = dict[str, Expression](), set[tuple[Role, Expression]]()
         while pending:
             role, node = pending.pop()
             inner: list[tuple[Role, Expression]] = []
             match node:
+                case Let():
+                    variables |= {name.upper(): value for name, value in node.variables}
+                    pending.append((role, node.result))
+                case Identifier(parts=[name]) if name.upper() in variables:
+                    if (use := (role, variables[name.upper()])) not in followed:
+                        followed.add(use)
+                        pending.append(use)
                 case Identifier():
                     yield from self._identifier(node, role)
                 case Operation(operands=[(_, only)]) if node.operator == PARENTHESES:

@@ -69,6 +69,14 @@ class Operation(_Node):
 
 
 @dataclass(slots=True, eq=False)
+class Let(_Node):
+    """`VAR a = 1 RETURN a + 1` has one of the `variables`, and the `result` `a + 1`."""
+
+    variables: list[tuple[Text, Expression]]
+    result: Expression
+
+
+@dataclass(slots=True, eq=False)
 class Unparsed(_Node):
     """Code that could not be parsed, with the identifiers that it mentions. The `reason` quotes none of it."""
 
@@ -77,4 +85,4 @@ class Unparsed(_Node):
     mentions: list[Identifier]
 
 
-Expression = Literal | Identifier | Call | Operation | Unparsed
+Expression = Literal | Identifier | Call | Operation | Let | Unparsed
