@@ -17,6 +17,7 @@ from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import NO_ANNOTATIONS, Annotations
 from lineage_pipeline.core.model.settings import ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts, Note, Unit
+from lineage_pipeline.core.plan.snippets import Snippets
 from lineage_pipeline.core.plan.steps import Body, OnConnection, Scoping, Step
 from lineage_pipeline.core.plan.survey import survey
 from lineage_pipeline.core.redaction import mask
@@ -56,7 +57,7 @@ class FactsBuilder:
             detected = (filled or dialect is None) and self._options.dialect_detected
             secrets = self._quoted(file).secrets
             self._sql[dialect, file] = EmbeddedSql(
-                dialect or self._options.dialect, detected, self.holes, secrets, filled=filled
+                dialect or self._options.dialect, detected, self.holes, secrets, filled=filled, path=file or self._path
             )
             self._sql[dialect, file].state.words = self._vocabulary
         return self._sql[dialect, file]
@@ -82,8 +83,8 @@ class FactsBuilder:
     def forget_notes(self) -> None:
         self._notes.clear()
 
-    def snippets(self, lines: Iterable[int], file: str = "") -> dict[int, str]:
-        return {at: self._quoted(file).snippet(at, self._vocabulary) for at in sorted(lines)}
+    def snippets(self, lines: Iterable[int], file: str = "", steps: Sequence[Step] = ()) -> Snippets:
+        return self._quoted(file).quoter(self._vocabulary).snippets(lines, tuple(steps))
 
     def quote(self, file: str, quoted: Quoted) -> None:
         self._files[file] = quoted
@@ -118,14 +119,14 @@ class FactsBuilder:
         annotations: Annotations = NO_ANNOTATIONS,
         labels: Iterable[str] = (),
         snippets: dict[int, str] | None = None,
-        other_snippets: dict[str, dict[int, str]] | None = None,
+        other_snippets: dict[str, Snippets] | None = None,
         bases: Mapping[tuple[str, ...], Basis] | None = None,
     ) -> None:
         """Adds a job. `snippets` stand in for the file's own lines, where those would say little."""
         known, found = dialect_named(dialect or self._options.dialect or GENERIC), survey(steps)
         found.lines[""].add(line)
         self._learn_words(steps, symbol, annotations)
-        quoted = {file: self.snippets(lines, file) for file, lines in sorted(found.lines.items())} | (
+        quoted = {file: self.snippets(lines, file, steps) for file, lines in sorted(found.lines.items())} | (
             other_snippets or {}
         )
         own = quoted.pop("")

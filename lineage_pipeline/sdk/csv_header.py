@@ -2,9 +2,12 @@
 
 import csv
 import io
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from lineage_pipeline.core.text.source_text import SourceText
+from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.csv_first_row import is_data, is_header
 
 _SAMPLE = 64_000
@@ -18,6 +21,7 @@ class Header(NamedTuple):
     line: int
     names: list[str]
     is_ambiguous: bool = False
+    spans: tuple[Span, ...] = ()
 
 
 def header(text: str, *, is_stated: bool = False) -> Header:
@@ -40,8 +44,23 @@ def header(text: str, *, is_stated: bool = False) -> Header:
         names = [cell or f"_col{at}" for at, cell in enumerate(cells, 1)]
         if any(map(is_data, names)) or len(set(names)) < len(names):
             return Header(line, [])
-        return Header(line, names) if is_stated or is_header(cells, below) else Header(line, [], is_ambiguous=True)
+        if not (is_stated or is_header(cells, below)):
+            return Header(line, [], is_ambiguous=True)
+        return Header(line, names, spans=tuple(_spans(text[:_SAMPLE], line, row, names)))
     return Header(1, [])
+
+
+def _spans(text: str, last_line: int, row: list[str], names: list[str]) -> Iterator[Span]:
+    """A name is verbatim unless its cell is empty, or holds doubled quotes or spare blanks."""
+    lines = text.split("\n", last_line)[:last_line]
+    first_line = last_line - "".join(row).count("\n")
+    written, end = SourceText.written("\n".join(lines[first_line - 1 :]), first_line), 0
+    for cell, name in zip(row, names, strict=False):
+        escaped = cell.strip().replace('"', '""')
+        spelling = escaped if written.find(escaped, end) >= 0 else cell.strip()
+        start = max(written.find(spelling, end), end)
+        end = start + len(spelling)
+        yield written.span(start, end) if written[start:end] == name else written.span(start, end).generated()
 
 
 def _groups(cells: list[str], below: list[str]) -> bool:

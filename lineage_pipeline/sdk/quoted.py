@@ -1,15 +1,18 @@
 """A file's lines as evidence may quote them: without data, secrets and comments."""
 
-from collections.abc import Container, Mapping, Sequence
+from __future__ import annotations
+
+from collections.abc import Container, Sequence
 from functools import cached_property
 
 from lineage_pipeline.compiler.sql.dialects import Dialect
 from lineage_pipeline.compiler.sql.literals.edits import readable
 from lineage_pipeline.compiler.sql.literals.templates import template_without_data
-from lineage_pipeline.compiler.sql.quoting import Quoter
+from lineage_pipeline.compiler.sql.quoting import CodeLines, Quoter
 from lineage_pipeline.core.redaction import Secret, find_secrets, mask
 from lineage_pipeline.core.redaction.languages import Outline, plain
 from lineage_pipeline.core.redaction.vocabulary import with_known_words
+from lineage_pipeline.core.text.source_text import SourceText
 
 # A line is cut to this before it is looked at, which leaves enough for a snippet and for a routine's SQL.
 _LONGEST_LINE = 4_000
@@ -19,20 +22,22 @@ class Quoted:
     """One file's text, which is searched only if something of it is kept.
 
     Its `language` is a dialect of SQL, or else the outline of its code.
-    Where the text is only the code in a file, `captions` give each cited line its line in the text, and a prefix.
     """
 
-    def __init__(
-        self, text: str, captions: Mapping[int, tuple[int, str]] | None = None, language: Outline | Dialect = plain
-    ) -> None:
+    def __init__(self, text: str, language: Outline | Dialect = plain) -> None:
         self._text = text
-        self._captions = captions or {}
-        self._text_lines = None if captions is None else {line: at for line, (at, _) in captions.items()}
         self._language = language
+        self._code_lines: CodeLines | None = None
+        self._captions: Sequence[str] = ()
 
-    def snippet(self, line: int, vocabulary: Container[str]) -> str:
-        _, caption = self._captions.get(line, (0, ""))
-        return caption + self.quoter(vocabulary).snippet(line)
+    @classmethod
+    def of_code(
+        cls, lines: Sequence[SourceText], language: Outline | Dialect = plain, captions: Sequence[str] = ()
+    ) -> Quoted:
+        """Only these lines of code are quoted, such as a notebook's cells. A snippet starts with its line's caption."""
+        quoted = cls("\n".join(lines), language)
+        quoted._code_lines, quoted._captions = CodeLines(lines), captions
+        return quoted
 
     def quoter(self, vocabulary: Container[str]) -> Quoter:
         """Outside SQL, a string or an argument shows only the words of the `vocabulary`."""
@@ -41,7 +46,7 @@ class Quoted:
             line = self._lines[at][:_LONGEST_LINE]
             return with_known_words(line, self._outlines[at][:_LONGEST_LINE], vocabulary) if self._outlines else line
 
-        return Quoter(shown, len(self._lines), text_lines=self._text_lines)
+        return Quoter(shown, len(self._lines), code_lines=self._code_lines, captions=self._captions)
 
     @cached_property
     def secrets(self) -> list[str]:

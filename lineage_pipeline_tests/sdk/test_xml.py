@@ -28,7 +28,7 @@ def test_elements_and_text_know_their_lines(above):
     before, inner, after = query.content
     assert (query.line, query.text.place.line, inner.line) == (above + 1, above + 2, above + 4)
     assert isinstance(inner, Element)
-    assert (before, after, after.place.line) == ("one\ntwo <y> \n", "three", above + 5)
+    assert (before, after, after.place.line) == ("onetwo <y> \n", "three", above + 5)
 
 
 def test_a_document_type_is_not_loaded(tmp_path):

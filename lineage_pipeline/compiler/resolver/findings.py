@@ -28,7 +28,8 @@ from lineage_pipeline.core.model.gaps import Gap, GapCode
 from lineage_pipeline.core.model.nodes import NO_ANNOTATIONS, Annotations, Dataset, Evidence, NodeId
 from lineage_pipeline.core.model.references import Reference, ReferenceRole
 from lineage_pipeline.core.plan.query import Location, Name
-from lineage_pipeline.core.text.lines import file_line
+from lineage_pipeline.core.plan.snippets import Snippets, snippet_at, spans_in
+from lineage_pipeline.core.plan.steps import Step
 from lineage_pipeline.core.text.span import Span
 
 HOLE = Basis(Confidence.SPECULATIVE, "part of the name is only known at run time", interpolated=True)
@@ -131,7 +132,7 @@ class Findings:
         self.job_links: dict[JobLink, None] = {}
         self.places: dict[Dataset, None] = {}
         self.temporary_tables: dict[Temporary, None] = {}
-        self._scripts: list[tuple[Script, dict[int, str]]] = []
+        self._scripts: list[tuple[Script, Snippets]] = []
         self._files: list[JobFile] = []
         self._edges: dict[tuple[NodeId, EdgeKind, NodeId], tuple[Basis, Evidence]] = {}
         self._feeds: dict[tuple[NodeId, NodeId], set[NodeId]] = defaultdict(set)
@@ -149,13 +150,22 @@ class Findings:
         self._is_only: dict[tuple[NodeId, NodeId, Site], bool] = {}
         self._row_flows: list[tuple[NodeId, Origin, NodeId]] = []
         self._in_place: dict[InPlace, None] = {}
-        self._citations: dict[tuple[int, int], Evidence] = {}
+        self._citations: dict[tuple[int, int, int], Evidence] = {}
 
-    def enter(self, script: Script, snippets: dict[int, str]) -> None:
+    def enter(self, script: Script, snippets: Snippets) -> None:
         """What follows happens in this file, until `site` is set back."""
         self._scripts.append((script, snippets))
         self._files.append(JobFile(script.job, script.source, script.path))
         self.site = Site(len(self._scripts) - 1, 0)
+
+    def start(self, step: Step) -> None:
+        """What follows belongs to this statement."""
+        file, position = self.site.file, 0
+        snippets = self._scripts[file][1]
+        if isinstance(snippets.get(step.line), tuple):
+            first = min((span.position for span in spans_in(step) if span.line == step.line), default=0)
+            position, _ = snippet_at(snippets, step.line, first)
+        self.site = Site(file, step.line, position)
 
     @property
     def script(self) -> Script:
@@ -184,12 +194,15 @@ class Findings:
         if span and span.position and span.line == line:
             script, snippets = self._scripts[site.file]
             if not span.file or span.file == script.path:
-                stretch = span.position, file_line(span.end_line), span.end_position
-                return Evidence(script.source, script.path, file_line(line), snippets.get(line, ""), *stretch)
-        place = (site.file, line or site.line)
+                _, snippet = snippet_at(snippets, line, span.position)
+                return Evidence(
+                    script.source, script.path, line, snippet, span.position, span.end_line, span.end_position
+                )
+        line = line or site.line
+        place = (site.file, line, site.position)
         if (evidence := self._citations.get(place)) is None:
             script, snippets = self._scripts[site.file]
-            evidence = Evidence(script.source, script.path, file_line(place[1]), snippets.get(place[1], ""))
+            evidence = Evidence(script.source, script.path, line, snippet_at(snippets, line, site.position)[1])
             self._citations[place] = evidence
         return evidence
 

@@ -19,7 +19,7 @@ from lineage_pipeline.compiler.resolver.scope import Scope
 from lineage_pipeline.compiler.resolver.session import Memory, Session
 from lineage_pipeline.compiler.resolver.tables import Tables
 from lineage_pipeline.compiler.resolver.unions import unite_relations, unite_values, weight
-from lineage_pipeline.compiler.resolver.values import Relation, Site
+from lineage_pipeline.compiler.resolver.values import Relation
 from lineage_pipeline.compiler.resolver.variables import Variables
 from lineage_pipeline.core.model.confidence import BY_END_OF_PATH
 from lineage_pipeline.core.model.edges import EdgeKind
@@ -52,7 +52,7 @@ class Interpreter:
 
     def run(self, program: Sequence[Step]) -> None:
         for step in program:
-            self._findings.site = Site(self._findings.site.file, step.line)
+            self._findings.start(step)
             if self._contexts.others:
                 self._step_in_each_context(step)
             else:

@@ -9,7 +9,6 @@ from lineage_pipeline.core.model.confidence import Basis
 from lineage_pipeline.core.model.nodes import NodeId
 from lineage_pipeline.core.model.references import Reference, ReferenceRole, is_name_of
 from lineage_pipeline.core.plan.query import Location, Name
-from lineage_pipeline.core.text.lines import file_line
 from lineage_pipeline.core.text.span import Span
 
 # One occurrence has one role, the strongest: `a` in `SET a += 1` is a write.
@@ -68,7 +67,7 @@ class References:
         if table.namespace == UNKNOWN_NAMESPACE:
             return
         span = span.copied_from[0] if span.copied_from else span
-        path, line = span.file or file.path, file_line(span.line)
+        path, line = span.file or file.path, span.line
         key = (file.job, path, line, span.position, table, column, span.verbatim or role)
         if (known := self._found.get(key)) and _STRENGTH[known.role] >= _STRENGTH[role]:
             return
@@ -79,7 +78,7 @@ class References:
             path,
             line,
             span.position,
-            file_line(span.end_line),
+            span.end_line,
             span.end_position,
             table,
             column,

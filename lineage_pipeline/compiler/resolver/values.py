@@ -28,10 +28,14 @@ _ROW_RANK = 4
 
 
 class Site(Struct, frozen=True, order=True, gc=False, cache_hash=True):
-    """A statement: the number of its file among those that the unit runs, and its first line."""
+    """A statement: the number of its file among those that the unit runs, and its first line.
+
+    Where that line of the file holds many lines of code, its own starts at `position`.
+    """
 
     file: int
     line: int
+    position: int = 0
 
 
 class Origin(Struct, frozen=True, gc=False):

@@ -11,6 +11,7 @@ from lineage_pipeline.core.plan.facts import RoutineId
 from lineage_pipeline.core.plan.query import Name
 from lineage_pipeline.core.plan.steps import Choose, Cursor, Declare, Signature, Step
 from lineage_pipeline.core.text.source_text import SourceText
+from lineage_pipeline.core.text.span import Span
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Draft:
     distinction: object = None
     steps: list[Step] = field(default_factory=list)
     prelude: list[Step] = field(default_factory=list)
-    spans: list[tuple[int, int]] = field(default_factory=list)
+    spans: list[Span] = field(default_factory=list)
     cited: set[int] = field(default_factory=set)
     needs: dict[tuple[str, ...], None] = field(default_factory=dict)
     provides: dict[tuple[str, ...], None] = field(default_factory=dict)

@@ -87,7 +87,7 @@ def _with_target(steps: list[Step], target: str | None, reading: Reading) -> Seq
 
 
 def unit_of(draft: Draft, file: FileState, basis: Basis, quoter: Quoter) -> Unit:
-    snippets = {line: quoter.snippet(line) for line in sorted(draft.cited)}
+    snippets = quoter.snippets(draft.cited, (draft.signature and draft.signature.name, *draft.steps))
     dialect = file.dialect
     body = Body(
         dialect.name, tuple(draft.steps), snippets, dialect.scoping, basis, draft.signature, tuple(draft.prelude)
@@ -97,7 +97,7 @@ def unit_of(draft: Draft, file: FileState, basis: Basis, quoter: Quoter) -> Unit
         body.encode(),
         draft.symbol,
         draft.line,
-        max((last for _, last in draft.spans), default=0),
+        max((span.end_line for span in draft.spans), default=0),
         quoter.statements(draft.spans),
         quoter.comment_above(draft.line) if draft.symbol else quoter.opening_comment(),
         tuple(draft.provides),

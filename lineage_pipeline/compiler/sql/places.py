@@ -44,6 +44,12 @@ class Places:
         end = max(first.start + len(first.text), last.start + len(last.text))
         return self.text.span(first.start, min(end, len(self.text)))
 
+    def extent(self, line: int, start: Span | None, last: Token) -> Span:
+        """A statement's lines. It has a position at each end that is known on that line."""
+        end, last_line = self.span(last, last), self.last_line(last)
+        position = start.position if start and start.line == line else 0
+        return Span(line, position, last_line, end.end_position if end.end_line == last_line else 0)
+
     def name(self, token: Token, name: str, from_end: int = 0) -> Span:
         """Where a token spells a name: `orders` in `"orders"`, in `'shop.orders'`, or in `orders@link`.
 

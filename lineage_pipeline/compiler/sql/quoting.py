@@ -1,10 +1,15 @@
 """The pieces of a file that are kept: cited lines, a job's SQL, and its description."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from lineage_pipeline.core.plan.snippets import Snippets, spans_in
 from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.core.redaction.prose import is_prose, masked_prose
+from lineage_pipeline.core.text.source_text import SourceText
+from lineage_pipeline.core.text.span import Span
 
 _LONGEST_SNIPPET = 240
 _LONGEST_SQL = 60_000
@@ -13,30 +18,62 @@ _CUT = "\n-- (cut short)"
 _OPENING_COMMENT = re.compile(r"\s*(?:(?P<lines>(?:--[^\n]*\n)+)|/\*(?P<block>.*?)\*/)", re.DOTALL)
 _DECORATION = re.compile(r"^[\s*=#/-]+|[\s*=#-]+$")
 
-Span = tuple[int, int]
+
+class CodeLines:
+    """Where the lines of code are, in a file that holds other things too. They are numbered from 1."""
+
+    def __init__(self, lines: Sequence[SourceText]) -> None:
+        starts: dict[int, dict[int, int]] = defaultdict(dict)
+        for number, line in enumerate(lines, 1):
+            for _, span in line.runs:
+                starts[span.line][number] = min(span.position, starts[span.line].get(number, span.position))
+        # By the file's line: the position at which each line of code starts there, and its number.
+        self._starts = {line: sorted((at, number) for number, at in found.items()) for line, found in starts.items()}
+
+    def on(self, line: int) -> Sequence[tuple[int, int]]:
+        return self._starts.get(line, ())
 
 
 class Quoter:
     """`shown` gives each of `count` lines, from 0, without data and secrets. Comments are found in the `original`.
 
-    Where the text is only the code in a file, `text_lines` give each line of the file its line in the text.
+    Where the text is only the code in a file, `code_lines` say where it is, and snippets may start with `captions`.
     """
 
     def __init__(
-        self, shown: Callable[[int], str], count: int, original: str = "", text_lines: Mapping[int, int] | None = None
+        self,
+        shown: Callable[[int], str],
+        count: int,
+        original: str = "",
+        code_lines: CodeLines | None = None,
+        captions: Sequence[str] = (),
     ) -> None:
         self._shown = shown
         self._count = count
         self._original = original.split("\n")
-        self._text_lines = text_lines
+        self._code_lines = code_lines
+        self._captions = captions
 
-    def snippet(self, line: int) -> str:
-        at = self._in_text(line)
-        return _snippet(self._shown(at - 1)) if 0 < at <= self._count else ""
+    def snippets(self, lines: Iterable[int], steps: object = ()) -> Snippets:
+        """Of several lines of code on one line of the file, only those are quoted that the `steps` cite."""
+        snippets: Snippets = {}
+        positions: dict[int, set[int]] = {}
+        for line in sorted(lines):
+            starts = self._starts(line)
+            if len(starts) > 1:
+                positions[line] = set()
+            snippets[line] = self._snippet(starts[0][1]) if len(starts) == 1 else ""
+        for span in spans_in(steps) if positions else ():
+            if span.line in positions:
+                positions[span.line].add(span.position)
+        for line, cited in positions.items():
+            starts = self._starts(line)
+            found = {starts[_index_at(starts, position)] for position in cited or [0]}
+            snippets[line] = tuple((position, self._snippet(number)) for position, number in sorted(found))
+        return snippets
 
     def statements(self, spans: Iterable[Span]) -> str | None:
-        ends = ((self._in_text(first), min(self._in_text(last), self._count)) for first, last in spans)
-        numbers = sorted({number for first, last in ends if first for number in range(first, last + 1)})
+        numbers = sorted({number for span in spans for number in self._numbers(span)})
         text = "\n".join(filter(None, (self._shown(number - 1).rstrip() for number in numbers)))
         return (text if len(text) <= _LONGEST_SQL else _cut(text, _LONGEST_SQL) + _CUT) or None
 
@@ -50,8 +87,25 @@ class Quoter:
             first -= 1
         return _prose("\n".join(self._original[first : line - 1]))
 
-    def _in_text(self, line: int) -> int:
-        return line if self._text_lines is None else self._text_lines.get(line, 0)
+    def _starts(self, line: int) -> Sequence[tuple[int, int]]:
+        if self._code_lines:
+            return self._code_lines.on(line)
+        return ((0, line),) if 0 < line <= self._count else ()
+
+    def _numbers(self, span: Span) -> Iterator[int]:
+        """Those of the lines of code that the span touches."""
+        for line in range(span.line, span.end_line + 1):
+            starts = self._starts(line)
+            first = _index_at(starts, span.position) if line == span.line else 0
+            last = _index_at(starts, span.end_position - 1) if line == span.end_line and span.end_position else None
+            yield from (number for _, number in starts[first : None if last is None else last + 1])
+
+    def _snippet(self, number: int) -> str:
+        return (self._captions[number - 1] if self._captions else "") + _snippet(self._shown(number - 1))
+
+
+def _index_at(starts: Sequence[tuple[int, int]], position: int) -> int:
+    return max(bisect_right(starts, (position + 1,)) - 1, 0)
 
 
 def _snippet(line: str) -> str:

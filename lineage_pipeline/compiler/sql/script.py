@@ -117,7 +117,7 @@ class ScriptReading(Reading):
             steps += found
             self.file.context += [step for step in found if isinstance(step, Use | Fill)]
             if not _only_mentions(found):
-                self.draft.spans.append((first.line, self.places.last_line(cursor.peek(-1))))
+                self.draft.spans.append(self.places.extent(first.line, self.places.span(first, first), cursor.peek(-1)))
             if cursor.token.kind is Kind.BATCH:
                 cursor.take()
         return steps

@@ -1,6 +1,12 @@
 """A statement without its literals and comments, which hold users' values."""
 
 import re
+from collections.abc import Callable
+from typing import TypeVar, cast
+
+from lineage_pipeline.core.text.source_text import SourceText
+
+Statement = TypeVar("Statement", bound=str)
 
 _COMMENT = r"(?P<comment>--[^\n]*|/\*.*?(?:\*/|\Z))"
 _ESCAPED = r"'(?:[^'\\]|''|\\.)*+'?"
@@ -14,18 +20,39 @@ _LITERALS = re.compile(
     re.DOTALL,
 )
 _LISTS = re.compile(r"\?(?:\s*,\s*\?)++(?=\s*\))")
-_ROWS = re.compile(r"(?i)(?<=values)\s*(\([^()]*\))(?:\s*,\s*\([^()]*\))+")
+_LATER_ROWS = re.compile(r"(?i)(?<=values)\s*\([^()]*\)(?P<later>(?:\s*,\s*\([^()]*\))+)")
+_DOUBLE_QUOTED = re.compile(r'"[^"]*"')
+# A run of blanks that is more than one space, or stands at an end.
+_SPARE_BLANKS = re.compile(r"(?P<at_an_end>^\s+|[\s;]++$)|\s{2,}|[^\S ]")
 _TABLE = re.compile(
     r"(?i)\b(?:into|update|table|view|from|call|copy|truncate(?! table))\s+(?:if not exists\s+)?(?!\()([\w.\"`\[\]]+)"
 )
 _JOINED = re.compile(r"\b(?:join|using)\s+([\w.\"`\[\]]+)")
 
 
-def shape_of(statement: str, *, is_mysql: bool = False) -> str:
-    bare = (_MYSQL_LITERALS if is_mysql else _LITERALS).sub(
-        lambda found: " " if found["comment"] else found["name"] or "?", statement
-    )
-    return _ROWS.sub(r" \1", " ".join(bare.split())).rstrip("; ")
+def shape_of(statement: Statement, *, is_mysql: bool = False) -> Statement:
+    """A `SourceText` keeps its places, which takes longer."""
+    literals = _MYSQL_LITERALS if is_mysql else _LITERALS
+    shape = _replaced(statement, literals, lambda found: " " if found["comment"] else found["name"] or "?")
+    shape = _replaced(shape, _SPARE_BLANKS, lambda found: "" if found["at_an_end"] else " ")
+    return _replaced(shape, _LATER_ROWS, lambda found: "", "later")
+
+
+def without_quoted_values(message: Statement) -> Statement:
+    """In an application's message, double quotes may hold a value."""
+    return _replaced(message, _DOUBLE_QUOTED, lambda found: found[0] if found[0][1:-1].isidentifier() else "?")
+
+
+def _replaced(
+    text: Statement, pattern: re.Pattern[str], new: Callable[[re.Match[str]], str], last_group: str | int = 0
+) -> Statement:
+    """With each match replaced, from the start of `last_group` on."""
+    if not isinstance(text, SourceText):
+        return cast(
+            Statement, pattern.sub(lambda found: text[found.start() : found.start(last_group)] + new(found), text)
+        )
+    results = ((found, new(found)) for found in pattern.finditer(text))
+    return text.substituted((*found.span(last_group), value) for found, value in results if value != found[0])
 
 
 def key_of(shape: str) -> str:

@@ -12,6 +12,7 @@ from lineage_pipeline.core.model.nodes import NO_ANNOTATIONS, Annotations, Colum
 from lineage_pipeline.core.model.references import ReferenceRole
 from lineage_pipeline.core.plan.columns import Alteration, Generate, Locate
 from lineage_pipeline.core.plan.query import Call, Item, Location, Name, Node, Plan, Ref
+from lineage_pipeline.core.plan.snippets import Snippets
 from lineage_pipeline.core.text.span import Span
 
 
@@ -263,6 +264,7 @@ class Relate(Statement, frozen=True):
     if_missing: str = ""
     fallbacks: tuple[str, ...] = ()
     is_group: bool = False
+    span: Span | None = None
 
 
 class Order(Statement, frozen=True):
@@ -382,12 +384,12 @@ class Body(Struct, frozen=True, omit_defaults=True):
 
     engine: str
     steps: tuple[Step, ...]
-    snippets: dict[int, str] = {}
+    snippets: Snippets = {}
     scoping: Scoping = Scoping()
     basis: Basis = LITERAL
     signature: Signature | None = None
     prelude: tuple[Step, ...] = ()
-    other_snippets: dict[str, dict[int, str]] = {}
+    other_snippets: dict[str, Snippets] = {}
     bases: tuple[tuple[tuple[str, ...], Basis], ...] = ()
 
     def encode(self) -> Raw:

@@ -8,6 +8,7 @@ from msgspec import Raw, Struct
 
 from lineage_pipeline.core.model.confidence import Basis
 from lineage_pipeline.core.plan.facts import Declaration, Unit
+from lineage_pipeline.core.plan.snippets import Snippets
 from lineage_pipeline.core.plan.steps import Step
 
 Settings = dict[str, Any]
@@ -68,7 +69,7 @@ class Inlined(Struct, frozen=True):
 
     path: str
     steps: tuple[Step, ...]
-    snippets: dict[int, str]
+    snippets: Snippets
     bases: tuple[tuple[tuple[str, ...], Basis], ...]
 
 

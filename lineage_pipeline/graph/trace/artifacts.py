@@ -17,9 +17,10 @@ from lineage_pipeline.core.model.errors import SettingsError, Unparsable
 from lineage_pipeline.core.model.graph import Graph
 from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.core.text.decoding import decode
+from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.graph.trace.chain import Citation, State
 from lineage_pipeline.sdk.documents import Mapping, load_yaml, section, text_at, texts
-from lineage_pipeline.sdk.program.text import Place, Text
+from lineage_pipeline.sdk.program.text import Text
 
 _SETTINGS = ".lineage/config.yaml"
 _REQUIRED = (("name",), ("grain",), ("formula_intent",), ("owner",), ("binds_to", "gold_table"))
@@ -48,7 +49,7 @@ class Contract:
 class Binding:
     visual: str
     contract: str
-    place: Place
+    place: Span
 
 
 class Artifacts:
@@ -87,7 +88,7 @@ class Artifacts:
             raise Unparsable(1, "it cannot be opened")
         return section(load_yaml(text, path))
 
-    def cite(self, place: Place, anchor: str, note: str, state: State = "proven") -> Citation:
+    def cite(self, place: Span, anchor: str, note: str, state: State = "proven") -> Citation:
         if place.file not in self._lines:
             text = self.text(place.file) or ""
             is_sql = place.file.lower().endswith(".sql")
@@ -112,7 +113,7 @@ class Artifacts:
         return [self.contract(path) for path in self.files(self.paths.metrics)]
 
     def contract(self, path: str) -> Contract:
-        stem = Text(Path(path).stem, Place(path, 1))
+        stem = Text(Path(path).stem, Span(1, file=path))
         try:
             document = self.document(path)
         except Unparsable as error:
@@ -163,4 +164,4 @@ def _rows(text: str, path: str) -> Iterator[Binding]:
             columns = headings if "|" in line else []
         elif columns and max(columns) < len(cells) and not any(is_blank(cells[at].strip("-: ")) for at in columns):
             for name in re.findall(r"[^\s,;`]+", cells[columns[1]].partition("(")[0]):
-                yield Binding(cells[columns[0]], Path(name).stem, Place(path, number))
+                yield Binding(cells[columns[0]], Path(name).stem, Span(number, file=path))

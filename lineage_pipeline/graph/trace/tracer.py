@@ -7,11 +7,11 @@ from pathlib import Path
 from lineage_pipeline.core.model.edges import ColumnEdge
 from lineage_pipeline.core.model.errors import Unparsable
 from lineage_pipeline.core.model.nodes import DatasetKind, Job, NodeId
+from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.graph.trace.artifacts import Artifacts, Contract, is_blank
 from lineage_pipeline.graph.trace.chain import Citation, Hop, Trace, hop_of
 from lineage_pipeline.graph.trace.flow import Column, ProvenEdges, is_tail, spelled
 from lineage_pipeline.sdk.documents import entries, text_at
-from lineage_pipeline.sdk.program.text import Place
 
 
 class Tracer:
@@ -124,7 +124,7 @@ class Tracer:
         files = set(self._artifacts.files(self._paths.migrations))
         matches = [
             self._artifacts.cite(
-                Place(edge.evidence.file, edge.evidence.line),
+                Span(edge.evidence.line, file=edge.evidence.file),
                 spelled((edge.dst, edge.dst_column)),
                 f"a parsed edge from {spelled((edge.src, edge.src_column))}",
             )
@@ -210,7 +210,7 @@ class Tracer:
         for job, column in flow.measures():
             uses = [edge for edge in onward if (edge.dst, edge.dst_column) == column and column not in measures]
             matches += (
-                self._artifacts.cite(Place(job.file, job.line), column[1], f"its DAX uses [{edge.src_column}]")
+                self._artifacts.cite(Span(job.line, file=job.file), column[1], f"its DAX uses [{edge.src_column}]")
                 for edge in uses[:1]
             )
         self._downstream += (f"measure {match.anchor}" for match in sorted(matches) if match.state == "proven")
@@ -226,7 +226,7 @@ class Tracer:
     ) -> Iterator[Citation]:
         def cited(note: str, *, is_proven: bool = True) -> Citation:
             return self._artifacts.cite(
-                Place(job.file, job.line), column[1], note, "proven" if is_proven else "unresolved"
+                Span(job.line, file=job.file), column[1], note, "proven" if is_proven else "unresolved"
             )
 
         uses = sorted({edge.src_column for edge in below if (edge.dst, edge.dst_column) == column})
@@ -262,7 +262,7 @@ class Tracer:
             if edge.dst and edge.dst in visuals:
                 matches.append(
                     artifacts.cite(
-                        Place(edge.evidence.file, edge.evidence.line),
+                        Span(edge.evidence.line, file=edge.evidence.file),
                         edge.dst.name,
                         f"the visual uses [{edge.src_column}]",
                     )

@@ -3,7 +3,7 @@
 Every string is a `Text`, so a name or a piece of SQL that is taken from a document is cited at its own characters:
 
     job = load_yaml("steps:\\n  - sql: SELECT a FROM t", "job.yaml")
-    text_at(entries(job, "steps")[0], "sql").place.line   # 2
+    text_at(entries(job, "steps")[0], "sql").place   # line 2, positions 10 to 25
 """
 
 from lineage_pipeline.sdk.documents.json import load_json

@@ -3,13 +3,19 @@
 from collections.abc import Iterable
 from typing import Any
 
-from lineage_pipeline.sdk.program.text import Place, Text
+from lineage_pipeline.core.text.span import Span
+from lineage_pipeline.sdk.program.text import Text
 
-_NO_PLACE = Place("", 1)
+_NO_PLACE = Span(1)
 
 
 class Mapping(dict[str, Any]):
     place = _NO_PLACE
+
+
+def as_document(text: str, file: str) -> Text:
+    """A plain string is the whole file. A `Text` keeps its places, as for JSON that stands in a string."""
+    return text if isinstance(text, Text) else Text.written(text, file=file)
 
 
 def key_path(keys: Iterable[object]) -> str:

@@ -1,6 +1,6 @@
-"""XML as a tree without namespaces, in which every element and piece of text knows its line.
+"""XML as a tree without namespaces, in which every element, attribute and piece of text knows its place.
 
-No entity is expanded and nothing is loaded, from the disk or the network.
+Only XML's own entities are expanded, and nothing is loaded from the disk or the network.
 """
 
 from __future__ import annotations
@@ -12,35 +12,60 @@ from dataclasses import dataclass, field
 from lxml import etree
 
 from lineage_pipeline.core.model.errors import Unparsable
-from lineage_pipeline.sdk.program.text import Place, Text, joined, running_from
+from lineage_pipeline.core.text.span import Span
+from lineage_pipeline.sdk.documents.values import as_document
+from lineage_pipeline.sdk.program.text import Text, joined
 
 _DECLARATION = re.compile(r"\s*(?:<\?xml\s[^>]*>)?")
 _QUOTED = r"""(?:[^"'<>]++|"[^"]*+"|'[^']*+')*+"""
-# Only run on text that the parser accepted, where every other `<` opens a tag.
+# These are only run on text that the parser accepted, where every other `<` opens a tag.
 _MARKUP = re.compile(rf"<!--.*?-->|<!\[CDATA\[.*?\]\]>|<\?.*?\?>|<!{_QUOTED}|<{_QUOTED}>", re.DOTALL)
+_ATTRIBUTE = re.compile(r"""\s(?:(?P<prefix>[^\s=:]++):)?(?P<name>[^\s=]++)\s*=\s*(?P<value>"[^"]*+"|'[^']*+')""")
+_ENTITY = r"&(?:(?P<named>lt|gt|amp|quot|apos)|#(?P<decimal>\d+)|#x(?P<hex>\w+));"
+_IN_ATTRIBUTE = re.compile(rf"{_ENTITY}|[\t\n]")
+_IN_TEXT = re.compile(rf"{_ENTITY}|<!\[CDATA\[(?P<data>.*?)\]\]>|<!--.*?-->|<\?.*?\?>", re.DOTALL)
+_ENTITIES = {"lt": "<", "gt": ">", "amp": "&", "quot": '"', "apos": "'"}
+
+# The offsets at which a tag starts and ends.
+_Tag = tuple[int, int]
 
 
 @dataclass(slots=True, eq=False)
 class Element:
-    """`name` and the keys of `attributes` have no prefix. `place` is that of the start tag's `<`.
-
-    `content` is the text and the elements inside it, in order. CDATA is text, and comments are left out.
-    """
+    """`name` and the keys of `attributes` have no prefix. Places are only worked out for what a reader asks for."""
 
     name: str
     attributes: dict[str, str]
-    place: Place
+    document: Text = field(repr=False)
+    start_tag: _Tag
+    end_tag: _Tag
     parent: Element | None = field(default=None, repr=False)
-    content: list[Element | Text] = field(default_factory=list, repr=False)
+    elements: list[Element] = field(default_factory=list, repr=False)
+
+    @property
+    def place(self) -> Span:
+        """From the start tag to the end tag."""
+        return self.document.span(self.start_tag[0], self.end_tag[1]).generated()
 
     @property
     def line(self) -> int:
         return self.place.line
 
     @property
+    def content(self) -> list[Element | Text]:
+        """The text and the elements inside it, in order. CDATA is text, and comments are left out."""
+        parts: list[Element | Text] = []
+        position = self.start_tag[1]
+        for child in self.elements:
+            parts += [*self._text_between(position, child.start_tag[0]), child]
+            position = child.end_tag[1]
+        return [*parts, *self._text_between(position, self.end_tag[0])]
+
+    @property
     def text(self) -> Text:
         """Its own text, without that of the elements inside it."""
-        return joined([part for part in self.content if isinstance(part, Text)] or [Text("", self.place)])
+        pieces = [part for part in self.content if isinstance(part, Text)]
+        return pieces[0] if len(pieces) == 1 else joined(pieces) if pieces else Text("", self.place)
 
     def get(self, attribute: str, default: str = "") -> str:
         """An attribute as a plain string, for codes and ids."""
@@ -49,17 +74,26 @@ class Element:
     def attribute(self, name: str) -> Text:
         """An attribute with its place, for names and code. Empty where there is none."""
         value = self.get(name)
-        return value if isinstance(value, Text) else Text(value, self.place)
+        if isinstance(value, Text):
+            return value
+        found = _ATTRIBUTE.finditer(self.document, *self.start_tag) if value else ()
+        stated = [match.span("value") for match in found if match["name"] == name and match["prefix"] != "xmlns"]
+        if not stated:
+            return Text(value, self.place)
+        written = self.document.part(stated[-1][0] + 1, stated[-1][1] - 1)
+        if written == value:
+            return written
+        return written.sub(_IN_ATTRIBUTE, lambda match: _character(match) or " ").changed(value)
 
     def children(self, *names: str) -> list[Element]:
         """Those with one of these names, or all."""
-        return [part for part in self.content if isinstance(part, Element) and (not names or part.name in names)]
+        return [child for child in self.elements if not names or child.name in names]
 
     def find_all(self, path: str) -> list[Element]:
         """The elements at a path of names below this one, such as `inputs/input`. `*` is any name."""
         found = [self]
         for name in path.split("/"):
-            found = [child for parent in found for child in parent.children() if name in (child.name, "*")]
+            found = [child for parent in found for child in parent.elements if name in (child.name, "*")]
         return found
 
     def find(self, path: str) -> Element | None:
@@ -67,60 +101,68 @@ class Element:
 
     def descendants(self, *names: str) -> Iterator[Element]:
         """At any depth, in the order of the text: those with one of these names, or all."""
-        pending = self.children()[::-1]
+        pending = self.elements[::-1]
         while pending:
             element = pending.pop()
             if not names or element.name in names:
                 yield element
-            pending.extend(reversed(element.children()))
+            pending.extend(reversed(element.elements))
+
+    def _text_between(self, start: int, end: int) -> list[Text]:
+        if start >= end:
+            return []
+        written = self.document.part(start, end)
+        text = written.substituted(_unescaping(written))
+        return [text] if text else []
 
 
 def load_xml(text: str, file: str) -> Element:
     """The root of a document that is already decoded, whatever encoding it declares. Raises `Unparsable`."""
-    text = _DECLARATION.sub(lambda found: "\n" * found[0].count("\n"), text, count=1)
+    undeclared = _DECLARATION.sub(lambda found: "\n" * found[0].count("\n"), text, count=1)
     parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False, remove_pis=True)
     try:
-        root = etree.fromstring(text.encode("utf-8", "replace"), parser)
+        root = etree.fromstring(undeclared.encode("utf-8", "replace"), parser)
     except etree.XMLSyntaxError as error:
         raise Unparsable(error.lineno or 1, f"the XML is not well formed ({_kind_of(error)})") from None
-    return _converted(root, None, _tag_lines(text), file)
+    document = as_document(text, file)
+    return _converted(root, None, document, _tags(document))
 
 
-def _converted(node: etree._Element, parent: Element | None, tags: Iterator[tuple[int, int]], file: str) -> Element:
+def _converted(node: etree._Element, parent: Element | None, document: Text, tags: Iterator[_Tag]) -> Element:
     # The parser refuses nesting beyond 256 levels, which bounds this recursion.
-    first, line = next(tags)
     attributes = {_local(name): str(value) for name, value in node.attrib.items()}
-    element = Element(_local(node.tag), attributes, Place(file, first), parent)
-    pieces = [node.text or ""]
-    for child in node:
-        if isinstance(child.tag, str):
-            _add_text(element, pieces, line)
-            element.content.append(_converted(child, element, tags, file))
-            line, pieces = next(tags)[1], []
-        elif isinstance(child, etree._Comment):
-            pieces.append("\n" * (child.text or "").count("\n"))
-        else:
-            pieces.append(child.text or "")
-        pieces.append(child.tail or "")
-    _add_text(element, pieces, line)
+    element = Element(_local(node.tag), attributes, document, start_tag := next(tags), start_tag, parent)
+    element.elements = [_converted(child, element, document, tags) for child in node if isinstance(child.tag, str)]
+    element.end_tag = next(tags)
     return element
 
 
-def _add_text(element: Element, pieces: list[str], line: int) -> None:
-    if text := "".join(pieces):
-        element.content.append(running_from(text, Place(element.place.file, line)))
+def _tags(document: Text) -> Iterator[_Tag]:
+    """Each start and end tag, and `<a/>` as both. The parser itself reports only lines, and only up to 65,535."""
+    for found in _MARKUP.finditer(document):
+        tag = found[0]
+        if tag.startswith("<!ENTITY"):
+            raise Unparsable(document.span(found.start()).line, "the XML declares entities, which are never expanded")
+        if tag[1] not in "!?":
+            yield found.span()
+            if tag.endswith("/>"):
+                yield found.span()
 
 
-def _tag_lines(text: str) -> Iterator[tuple[int, int]]:
-    """The first and last line of each start and end tag. The parser's own numbers are only exact up to 65,535."""
-    line, position = 1, 0
-    for found in _MARKUP.finditer(text):
-        first = line + text.count("\n", position, found.start())
-        line, position = first + found[0].count("\n"), found.end()
-        if found[0].startswith("<!ENTITY"):
-            raise Unparsable(first, "the XML declares entities, which are never expanded")
-        if found[0][1] not in "!?":
-            yield from [(first, line)] * (2 if found[0].endswith("/>") else 1)
+def _unescaping(written: str) -> Iterator[tuple[int, int, str]]:
+    for found in _IN_TEXT.finditer(written):
+        if found["data"] is None:
+            yield *found.span(), _character(found)
+        else:
+            yield found.start(), found.start("data"), ""
+            yield found.end("data"), found.end(), ""
+
+
+def _character(found: re.Match[str]) -> str:
+    """What an entity stands for. Empty for any other match."""
+    if found["decimal"] or found["hex"]:
+        return chr(int(found["decimal"]) if found["decimal"] else int(found["hex"], 16))
+    return _ENTITIES.get(found["named"], "")
 
 
 def _local(name: str | bytes) -> str:

@@ -1,15 +1,17 @@
-"""YAML or JSON as a tree of nodes. No tag builds an object, and aliases are not expanded."""
+"""YAML as plain values whose strings and mappings know their places. No tag builds an object."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 import yaml
 from yaml import MappingNode, Node, ScalarNode
 
 from lineage_pipeline.core.model.errors import Unparsable
-from lineage_pipeline.core.text.json_tree import compose_json
-from lineage_pipeline.sdk.documents.values import Mapping, entries
-from lineage_pipeline.sdk.program.text import Place, Text, running_from
+from lineage_pipeline.core.text.json_tree import JSON_STRING, compose_json
+from lineage_pipeline.sdk.documents.json import json_string
+from lineage_pipeline.sdk.documents.values import Mapping, as_document, entries
+from lineage_pipeline.sdk.program.text import Text
 
 _MOST_VALUES = 2_000_000
 _YAML_WORDS = {"true": True, "false": False}
@@ -17,22 +19,26 @@ _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 # The C parser recurses, and too deep a document would end the process.
 _DEEPEST = 200
 _NESTING = re.compile(r"[\[\]{}]|^(?:[ ]*[-?][ ]){200}|^[ ]{2000}", re.MULTILINE)
+_ANCHOR_AND_TAG = re.compile(r"(?:[&!]\S*\s+(?:#.*\s+)*)*")
+_ESCAPE = re.compile(r"\\(?:x\w\w|u\w{4}|U\w{8}|\n[ \t]*|.)")
+_DOUBLED_QUOTE = re.compile("''")
 
 
 def load_yaml(text: str, file: str) -> Any:
     """Raises `Unparsable`. Numbers and dates stay as they are written."""
     try:
-        return _YamlConverter(file).convert(compose(str(text)))
+        return _YamlConverter(as_document(text, file)).convert(compose(text))
     except RecursionError:
         raise Unparsable(1, "its YAML aliases refer to themselves") from None
 
 
 def compose(text: str) -> yaml.Node:
+    """YAML or JSON as a tree of nodes, in which aliases are not expanded. Raises `Unparsable`."""
     if from_json := compose_json(text):
         return from_json
     _check_depth(text)
     try:
-        root: yaml.Node | None = yaml.compose(text, _LOADER)
+        root: yaml.Node | None = yaml.compose(str.__str__(text), _LOADER)
     except yaml.YAMLError as error:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None)
         cause = f": {problem}" if problem and "'" not in problem else ""  # What it quotes of the text may be a secret.
@@ -40,6 +46,30 @@ def compose(text: str) -> yaml.Node:
     if root is None:
         raise Unparsable(1, "it is empty")
     return root
+
+
+def scalar_text(document: Text, node: ScalarNode) -> Text:
+    """The value of a node of this document, with the place of each of its characters."""
+    assert node.start_mark and node.end_mark
+    start, end = node.start_mark.index, node.end_mark.index
+    if node.style == JSON_STRING:
+        return json_string(document, start, end)
+    if document.startswith(("&", "!"), start) and (properties := _ANCHOR_AND_TAG.match(document, start, end)):
+        start = properties.end()
+    if node.style in ("|", ">"):
+        written = document.part(document.find("\n", start, end) + 1 or end, end)
+    elif node.style == '"':
+        written = document.part(start + 1, end - 1).sub(_ESCAPE, lambda escape: _unescaped(escape[0]))
+    elif node.style == "'":
+        written = document.part(start + 1, end - 1).sub(_DOUBLED_QUOTE, lambda _: "'")
+    else:
+        written = document.part(start, end)
+    return written if written == node.value else written.changed(node.value)  # Indents and folded lines.
+
+
+@lru_cache(maxsize=1024)
+def _unescaped(escape: str) -> str:
+    return str(yaml.load(f'"{escape}"', _LOADER))
 
 
 def _check_depth(text: str) -> None:
@@ -51,28 +81,26 @@ def _check_depth(text: str) -> None:
 
 
 class _YamlConverter:
-    def __init__(self, file: str) -> None:
-        self._file = file
+    def __init__(self, document: Text) -> None:
+        self._document = document
         self._count = 0
 
     def convert(self, node: Node) -> Any:
         self._count += 1
         if self._count > _MOST_VALUES:
             raise Unparsable(1, "it is too large once its YAML aliases are expanded")
-        place = Place(self._file, node.start_mark.line + 1)
         if isinstance(node, ScalarNode):
             if node.tag.endswith(":null") or (node.tag.endswith(":bool") and node.value.lower() in _YAML_WORDS):
                 return _YAML_WORDS.get(node.value.lower())
-            is_block = node.style in ("|", ">")
-            return running_from(node.value, Place(self._file, place.line + 1)) if is_block else Text(node.value, place)
+            return scalar_text(self._document, node)
         if not isinstance(node, MappingNode):
             return [self.convert(item) for item in node.value]
         result = Mapping()
-        result.place = place
+        result.place = self._document.span(node.start_mark.index, node.end_mark.index).generated()
         for key, child in node.value:
             if key.tag.endswith(":merge"):
                 for defaults in entries(self.convert(child)):
                     result.update(defaults | result)
             elif isinstance(key, ScalarNode):
-                result[Text(key.value, Place(self._file, key.start_mark.line + 1))] = self.convert(child)
+                result[scalar_text(self._document, key)] = self.convert(child)
         return result

@@ -1,25 +1,29 @@
 """Quotes the SQL that a settings file holds, and none of the settings that share its lines."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
-from lineage_pipeline.core.text.lines import sub_line
 from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import Text, as_lines, on_lines
+from lineage_pipeline.sdk.program.text import Text
 from lineage_pipeline.sdk.quoted import Quoted
 
 
-def quote_only(recorder: Recorder, statements: Iterable[Text]) -> list[Text]:
-    """Makes these the text that evidence quotes. Returns them with a line number of its own for each of their lines."""
-    placed, code_lines, captions, sharing = [], list[str](), {}, Counter[int]()
-    for statement in statements:
-        file, code, lines = as_lines(statement)
-        numbers = []
-        for line, code_line in zip(lines, code.split("\n"), strict=True):
-            numbers.append(sub_line(line, sharing[line]))
-            sharing[line] += 1
-            code_lines.append(code_line)
-            captions[numbers[-1]] = (len(code_lines), "")
-        placed.append(on_lines(code, file, numbers, statement.basis))
-    recorder.builder.quote("", Quoted("\n".join(code_lines), captions))
-    return placed
+def quote_only(recorder: Recorder, statements: Iterable[Text]) -> None:
+    """Makes these the text that evidence quotes."""
+    lines = [piece for statement in statements for line in statement.lines() for piece in _unfolded(line)]
+    recorder.builder.quote("", Quoted.of_code(lines))
+
+
+def _unfolded(line: Text) -> Iterator[Text]:
+    """YAML and INI fold many lines into one, which is cut apart again, but never inside a string or a comment."""
+    start = 0
+    for (blank_at, blank), (offset, span) in pairwise(line.runs):
+        is_fold = line[blank_at:offset].isspace() and span.verbatim and blank.line < blank.end_line == span.line
+        if is_fold and not _is_open(line[start:offset]):
+            yield line.part(start, offset)
+            start = offset
+    yield line.part(start)
+
+
+def _is_open(code: str) -> bool:
+    return bool(code.count("'") % 2 or code.count('"') % 2) or "--" in code

@@ -8,24 +8,32 @@ from typing import NamedTuple
 
 from lineage_pipeline.core.model.edges import Role
 from lineage_pipeline.core.plan.query import Expr, Unknown
+from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.program.recorder import Frame
-from lineage_pipeline.sdk.program.text import Place
+from lineage_pipeline.sdk.program.text import Place, span_of
 
 _WEIGHT = {Role.IDENTITY: 0, Role.TRANSFORMATION: 1, Role.AGGREGATION: 2}
 
 
 class Use(NamedTuple):
-    """A column by its name's parts, or an expression that is lowered already. With no `frame`, of the one at hand."""
+    """A column by its name's parts, or an expression that is lowered already. With no `frame`, of the one at hand.
+
+    `spans` are those of the last parts of the name, where the code at `place` spells or builds it.
+    """
 
     role: Role
     target: tuple[str, ...] | Expr
     place: Place
     frame: Frame | None = None
+    spans: tuple[Span, ...] = ()
 
 
 @dataclass(frozen=True)
 class Formula:
-    """With no uses it is a constant. `text` is the code to show."""
+    """With no uses it is a constant. `text` is the code to show.
+
+    Where they are a `Text`, the edges cite `text`, and the column is referred to at `name`.
+    """
 
     uses: tuple[Use, ...] = ()
     name: str = ""
@@ -57,7 +65,7 @@ class Everything:
 
 
 def column(name: str, place: Place, frame: Frame | None = None) -> Formula:
-    return Formula((Use(Role.IDENTITY, (str(name),), place, frame),), str(name))
+    return Formula((Use(Role.IDENTITY, (str(name),), place, frame, (span_of(name, place),)),), name)
 
 
 def unknown_value(place: Place, name: str = "") -> Formula:
@@ -66,4 +74,4 @@ def unknown_value(place: Place, name: str = "") -> Formula:
 
 def computed(text: str, *operands: tuple[Role, Iterable[Formula]], name: str = "") -> Formula:
     uses = (use for role, formulas in operands for formula in formulas for use in formula.used_as(role))
-    return Formula(tuple({(use.role, use.target, use.frame): use for use in uses}.values()), name, text)
+    return Formula(tuple({(use.role, use.target, use.frame, use.spans): use for use in uses}.values()), name, text)

@@ -17,12 +17,13 @@ from lineage_pipeline.core.plan import query
 from lineage_pipeline.core.plan.query import Change, Item, With, Write
 from lineage_pipeline.core.plan.steps import Assign, Fill, Include, Invoke, Report, Run, Step
 from lineage_pipeline.core.plan.steps import Use as UseStatement
+from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.program.connections import UNKNOWN_CONNECTION
 from lineage_pipeline.sdk.program.formulas import Everything, Formula, Use
 from lineage_pipeline.sdk.program.paths import code_file, exact_file, match_basis
 from lineage_pipeline.sdk.program.recorder import Frame, Recorder
 from lineage_pipeline.sdk.program.relational import Relational
-from lineage_pipeline.sdk.program.text import TEMPLATED, Place, Text, as_lines, running_from
+from lineage_pipeline.sdk.program.text import TEMPLATED, Place, Text
 from lineage_pipeline.sdk.program.transfers import End
 from lineage_pipeline.sdk.templates import Templates
 
@@ -87,7 +88,7 @@ def with_rows_to_come(text: Text) -> Text:
 def file_text(recorder: Recorder, path: str) -> Text | None:
     if (content := recorder.tree.text(path)) is None:
         return None
-    text = running_from(content, Place(path, 1))
+    text = Text.written(content, file=path)
     text.whole_file = path
     return text
 
@@ -125,11 +126,12 @@ class Queries:
         if text.whole_file and names_sql_file(text.whole_file) and not keeps_rows and not self._is_template(text):
             self._execute_file(text.whole_file, text.basis)
             return Ran()
-        file, code, lines = as_lines(_with_named_binds(text, recorder))
-        place, sql = Place(file, lines[0]), self._reader(file)
+        file = text.main_file()
+        code = _with_named_binds(text.cited_in(file, self.place), recorder)
+        place, sql = code.place, self._reader(file)
         basis = text.basis.weakest(TEMPLATED if self._is_template(text) else LITERAL)
         templates = Templates(file, recorder.tree)
-        steps = sql.script(code, lines, recorder.options.variables | recorder.job.variables, templates.load, basis)
+        steps = sql.script(code, None, recorder.options.variables | recorder.job.variables, templates.load, basis)
         recorder.add(place, _drained(sql))
         recorder.moves += any(isinstance(step, UseStatement) for step in steps)
         if names_sql_file(file) and file != recorder.tree.path and not recorder.muted:
@@ -140,11 +142,11 @@ class Queries:
             recorder.add(self.place, [Assign(self.place.line, ((sql.name_parts(bind.name)[0],),), value)])
         rows = None
         if steps and isinstance(last := steps[-1], Run) and last.returns and not any(_writes([last])):
-            rows = recorder.frame(Place(file, last.line), last.plan, basis=basis, connection=self.connection)
+            rows = recorder.frame(Span(last.line, file=file), last.plan, basis=basis, connection=self.connection)
         is_call = keeps_rows and bool(steps) and isinstance(steps[-1], Invoke)
         if is_call and isinstance(last := steps[-1], Invoke):
             rows = recorder.frame(
-                Place(file, last.line), query.CallRows(last.call, ""), basis=basis, connection=self.connection
+                Span(last.line, file=file), query.CallRows(last.call, ""), basis=basis, connection=self.connection
             )
         recorder.add(place, steps[:-1] if rows and keeps_rows else steps, basis, self.connection)
         writes = tuple((End(write.target, basis, self.connection), write) for write in _writes(steps))
@@ -167,15 +169,19 @@ class Queries:
     def formulas(self, text: Text) -> list[Formula | Everything]:
         """An expression or a select list over the frame at hand."""
         sql = self._reader(self.place.file)
-        items = sql.items(str(text), [self.place.line])
+        items = sql.items(text.cited_in(self.place.file, self.place))
         self.recorder.add(self.place, _drained(sql))
         if items is None:
             return [Formula((Use(Role.IDENTITY, query.Unknown(), self.place),))]
         return [self._formula(item) if isinstance(item, Item) else Everything() for item in items]
 
     def _formula(self, item: Item) -> Formula:
-        target = item.value.parts if isinstance(item.value, query.Ref) else item.value
-        return Formula((Use(Role.IDENTITY, target, self.place),), item.name, item.text)
+        value = item.value
+        use = Use(Role.IDENTITY, value, self.place)
+        if isinstance(value, query.Ref):
+            use = use._replace(target=value.parts, spans=value.spans)
+        name = Text(item.name, ((0, item.name_span),)) if item.name_span else item.name
+        return Formula((use,), name, Text(item.text, item.span) if item.span else item.text)
 
     def _is_template(self, text: str) -> bool:
         return _PLACEHOLDER.search(text) is not None
@@ -220,7 +226,11 @@ def _with_named_binds(text: Text, recorder: Recorder) -> Text:
         if before in ("values", "in"):
             return f" (:{name})"
         is_name = before and not re.search(r"(?:distinct|extract\s*\(\s*\w+)\s+$", text[: found.start()][-40:], re.I)
-        return recorder.hole(name, text.place) if is_name or text.startswith(".", found.end()) else f":{name}"
+        return (
+            recorder.hole(name, text.span(*found.span("bind")))
+            if is_name or text.startswith(".", found.end())
+            else f":{name}"
+        )
 
     binds = (found for found in _BIND.finditer(text) if found["bind"])
     return text.substituted((*found.span("bind"), replacement(found)) for found in binds)

@@ -22,6 +22,7 @@ from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.core.plan.query import Name, Plan, Read
 from lineage_pipeline.core.plan.steps import Choose, Define, Relate, Report, Scoping, Step, WithConfidence, Within
 from lineage_pipeline.core.redaction import mask
+from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.builder import FactsBuilder
 from lineage_pipeline.sdk.program.connections import InSchema
 from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, UNRESOLVED, Place, Text
@@ -96,6 +97,7 @@ class EmbeddedCode(NamedTuple):
 class Recorder:
     """`languages` finds the function that reads embedded code, by the name of its format.
 
+    `text` is the file being read, from which names and code are cut so that they keep their places.
     While it is `muted`, as for an import, code is followed for its values alone.
     With `finds_unplaced`, a table on a connection is also looked for among those whose server no code names.
     """
@@ -109,6 +111,7 @@ class Recorder:
     ) -> None:
         self.builder = FactsBuilder(text, options, tree)
         self.holes = self.builder.holes
+        self.text = Text.written(text, file=tree.path)
         self.options = options
         self.tree = tree
         self.job = Job()
@@ -125,7 +128,8 @@ class Recorder:
         self._languages = languages
 
     def here(self, line: int) -> Place:
-        return Place(self.tree.path, line)
+        """A line of the file being read. Prefer the `place` of a `Text`, which is exact."""
+        return Span(line, file=self.tree.path)
 
     def named_job(self, symbol: str, kind: str, line: int) -> Job:
         symbol = mask(self.holes.restore(symbol))
@@ -223,7 +227,7 @@ class Recorder:
         is_group: bool = False,
     ) -> None:
         first, *others = (mask(self.holes.restore(name)) for name in (target, *fallbacks))
-        step = Relate(place.line, kind, first, self.builder.shown(missing), tuple(others), is_group)
+        step = Relate(place.line, kind, first, self.builder.shown(missing), tuple(others), is_group, place.generated())
         self.add(place, [step], basis)
 
     def run_code(self, language: str, code: EmbeddedCode) -> None:

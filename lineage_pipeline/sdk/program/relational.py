@@ -10,11 +10,15 @@ from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.plan import query
 from lineage_pipeline.core.plan.query import Alias, Branch, Clause, Expr, Item, Joined, Plan, Ref, Select, Side, Star
 from lineage_pipeline.core.plan.steps import Run, Step
+from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.program.formulas import Everything, Formula, Use, column
 from lineage_pipeline.sdk.program.recorder import Frame, Recorder
-from lineage_pipeline.sdk.program.text import Place
+from lineage_pipeline.sdk.program.text import Place, Text, is_inside, span_of, used_at
 
 MAY_BE_DROPPED = Basis(Confidence.SPECULATIVE, "a step that was only partly read may drop or change this column")
+
+# A name this far below a place, where only its start is known, is still taken for a part of it.
+_LINES_OF_A_STATEMENT = 60
 
 Condition = tuple[Role, Formula]
 
@@ -26,6 +30,7 @@ class Relational:
         self.recorder = recorder
         self.place = place
         self._line = place.line
+        self._span = place.generated()
 
     def select(
         self,
@@ -52,14 +57,14 @@ class Relational:
 
     def with_columns(self, frame: Frame, formulas: Sequence[Formula]) -> Frame:
         """Each replaces the column of its name, or is added."""
-        star = Star(self._line, sets=tuple(self._item(formula, frame) for formula in formulas))
+        star = Star(self._line, span=self._span, sets=tuple(self._item(formula, frame) for formula in formulas))
         result = self._over(frame, [star], formulas)
         result.sets = tuple(formula.name for formula in formulas)
         return result
 
     def constants(self) -> Frame:
         """Rows that the code spells out, whatever their columns are called."""
-        return self.recorder.frame(self.place, Select(None, (Star(self._line, of=query.CONSTANT),)))
+        return self.recorder.frame(self.place, Select(None, (Star(self._line, span=self._span, of=query.CONSTANT),)))
 
     def deliver(self, frame: Frame) -> None:
         """The rows are the job's result, and are stored nowhere."""
@@ -69,17 +74,17 @@ class Relational:
         return self.select(frame, [Everything()], [(role, formula) for formula in formulas])
 
     def rename(self, frame: Frame, names: Mapping[str, str]) -> Frame:
-        pairs = tuple(
-            (self._ref((old,), getattr(old, "place", self.place)), self._name(new)) for old, new in names.items()
-        )
-        return self._over(frame, [Star(self._line, rename=pairs, lenient=True)])
+        pairs = tuple((self.reference(old), self._name(new)) for old, new in names.items())
+        spans = tuple(map(self._name_span, names.values()))
+        return self._over(frame, [Star(self._line, span=self._span, rename=pairs, lenient=True, rename_spans=spans)])
 
     def drop(self, frame: Frame, names: Sequence[str], *, mentions: bool = True) -> Frame:
         return self.select(frame, [Everything(without=tuple(names), mentions=mentions)]) if names else frame
 
-    def renamed_in_order(self, frame: Frame, names: Iterable[str]) -> Frame:
-        aliased = Alias(frame.read(self._line), "renamed", tuple(map(self._name, names)))
-        return self._made(Select(aliased, (Star(self._line),)), [frame])
+    def renamed_in_order(self, frame: Frame, names: Sequence[str]) -> Frame:
+        spans = tuple(map(self._name_span, names))
+        aliased = Alias(frame.read(self._line), "renamed", tuple(map(self._name, names)), column_spans=spans)
+        return self._made(Select(aliased, (Star(self._line, span=self._span),)), [frame])
 
     def aliased(self, frame: Frame, alias: str) -> Frame:
         result = self.select(frame, [Everything()])
@@ -99,12 +104,14 @@ class Relational:
     ) -> Frame:
         """`keys` are the columns that both sides have under one name, of which the result has one."""
         clauses = tuple(self._clause(Role.JOIN, formula, None) for formula in on)
-        using = tuple(self._ref((key,), getattr(key, "place", self.place)) for key in keys)
+        using = tuple(map(self.reference, keys))
         joined = Joined(
             right.read(self._line), self._line, side, clauses, using, natural, suffixes=tuple(map(str, suffixes))
         )
         first, others = self._inputs(left, on, left.aliases | right.aliases, right)
-        return self._made(Select(query.Join(first, (joined,)), (Star(self._line),)), [left, right, *others])
+        return self._made(
+            Select(query.Join(first, (joined,)), (Star(self._line, span=self._span),)), [left, right, *others]
+        )
 
     def union(self, frames: Sequence[Frame], *, by_name: bool = True, removes: bool = False) -> Frame:
         first, *rest = (frame.read(self._line) for frame in frames)
@@ -126,7 +133,7 @@ class Relational:
 
     def opaque(self, frames: Sequence[Frame], reason: str) -> Frame:
         """Rows that come from these frames, in columns that cannot be followed."""
-        plan = Select(self.rows_of(frames), (Star(self._line, of=query.Unknown()),))
+        plan = Select(self.rows_of(frames), (Star(self._line, span=self._span, of=query.Unknown()),))
         return self.recorder.frame(self.place, plan, frames, caveat=self._caveat(reason) if reason else None)
 
     def from_outside(self, frames: Sequence[Frame], gap: Step) -> Frame:
@@ -143,16 +150,22 @@ class Relational:
         return result
 
     def remarked(self, frame: Frame, reason: str) -> Frame:
-        plan = Select(frame.read(self._line), (Star(self._line),))
+        plan = Select(frame.read(self._line), (Star(self._line, span=self._span),))
         return self.recorder.frame(self.place, plan, [frame], caveat=self._caveat(reason))
 
     def columns(self, names: Iterable[str], frame: Frame | None = None) -> list[Formula]:
         return [column(name, self.place_of(name), frame) for name in names]
 
+    def reference(self, name: str) -> Ref:
+        place = self.place_of(name)
+        return self._ref((name,), place, (span_of(name, place),))
+
     def place_of(self, name: str) -> Place:
-        """The line that spells a name, if that is part of this statement."""
-        place: Place = getattr(name, "place", self.place)
-        return place if place.file == self.place.file and 0 < place.line - self._line < 60 else self.place
+        """The place that spells a name, if that is part of this statement."""
+        if not isinstance(name, Text) or (place := name.place).file != self.place.file:
+            return self.place
+        is_part = is_inside(place, self.place) or 0 < place.line - self._line < _LINES_OF_A_STATEMENT
+        return place if is_part else self.place
 
     def _caveat(self, reason: str) -> Step:
         return self.recorder.gap(self.place, GapCode.OPERATION_UNSUPPORTED, reason)
@@ -191,7 +204,7 @@ class Relational:
         return self.recorder.needs(self.recorder.frame(self.place, plan, inputs))
 
     def _star(self, all_of: Everything, frame: Frame | None) -> Star:
-        without = tuple(self._ref((name,), self.place_of(name)) for name in all_of.without)
+        without = tuple(map(self.reference, all_of.without))
         ancestor = Ref((all_of.of.name,), self._line) if all_of.of else None
         of = self._expression(all_of.each_from, frame) if all_of.each_from else ancestor
         text = self.recorder.builder.expression(all_of.computed_as)
@@ -203,14 +216,28 @@ class Relational:
             computed_as=text,
             role=all_of.role,
             lenient=not all_of.mentions,
+            span=self._span,
         )
 
     def _item(self, formula: Formula, frame: Frame | None, *, is_row: bool = False) -> Item:
-        line, text = self.place_of(formula.name).line, self._shown(formula, is_row=is_row)
-        return Item(self._name(formula.name), self._expression(formula, frame), text, line)
+        name, span = formula.name, self._code_span(formula.text)
+        line = (span or self.place_of(name)).line
+        value, name_span = self._expression(formula, frame), self._name_span(name) if isinstance(name, Text) else None
+        if isinstance(value, Ref) and value.spans and name_span and name_span.spelling == value.spans[-1].spelling:
+            name_span = None  # A column that is only handed on keeps its name.
+        return Item(self._name(name), value, self._shown(formula, is_row=is_row), line, span, name_span)
+
+    def _name_span(self, name: str) -> Span:
+        return span_of(name, self.place_of(name))
 
     def _clause(self, role: Role, formula: Formula, frame: Frame | None) -> Clause:
-        return Clause(role, self._expression(formula, frame), self._shown(formula))
+        return Clause(role, self._expression(formula, frame), self._shown(formula), span=self._code_span(formula.text))
+
+    def _code_span(self, code: str) -> Span | None:
+        """An expression that a helper in another file has built is cited where it is used."""
+        if not isinstance(code, Text) or not code:
+            return None
+        return span.generated() if (span := code.place).file == self.place.file else self._span
 
     def _shown(self, formula: Formula, *, is_row: bool = False) -> str:
         columns = (use.target[-1] for use in formula.uses if isinstance(use.target, tuple))
@@ -226,10 +253,12 @@ class Relational:
         if any(map(self.recorder.holes.is_whole, use.target)):
             return query.Unknown()
         qualifier = (use.frame.name,) if use.frame and use.frame is not frame else ()
-        return self._ref((*qualifier, *use.target), use.place)
+        return self._ref((*qualifier, *use.target), use.place, use.spans)
 
-    def _ref(self, parts: tuple[str, ...], place: Place) -> Ref:
-        return Ref(tuple(map(self._name, parts)), place.line if place.file == self.place.file else self._line)
+    def _ref(self, parts: tuple[str, ...], place: Place, spans: tuple[Span, ...]) -> Ref:
+        spans = spans or (place.generated(),)
+        spans = tuple(span if span.file == self.place.file else used_at(span, self.place) for span in spans)
+        return Ref(tuple(map(self._name, parts)), spans[-1].line, spans)
 
     def _name(self, name: str) -> str:
         return str(self.recorder.holes.restore(name))

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, pairwise
+
+from msgspec.structs import replace
 
 from lineage_pipeline.core.model.confidence import LITERAL, Basis, Confidence
+from lineage_pipeline.core.text.source_text import Replacement, Runs, SourceText, joined_runs
+from lineage_pipeline.core.text.span import Span
 
 CONSTANT_ELSEWHERE = Basis(Confidence.INFERRED, "the name comes from a constant or a setting")
 TEMPLATED = Basis(Confidence.INFERRED, "a literal name in a template", interpolated=True)
@@ -17,152 +21,168 @@ UNRESOLVED = Basis(Confidence.SPECULATIVE, "part of the text is only known at ru
 
 LONGEST_TEXT = 2_000_000
 _NO_SETTINGS = frozenset[str]()
-_OPENING = re.compile(r"""[\s+(]*(?:[a-zA-Z]{0,2}["']{1,3})?[\s|]*([^"'\\{}$]{1,40})""")
+_WORD = re.compile(r"\w+")
+_NOT_BLANK = re.compile(r"(\S+)")
+
+Place = Span
 
 
 class TooMuchWork(Exception):
     pass
 
 
-class Place(NamedTuple):
-    file: str
-    line: int
+class Text(SourceText):
+    """A value in a program. Its spans always name their file, and an unknown part is a word from `Holes`.
 
-
-Marks = tuple[tuple[int, Place], ...]
-
-
-class Text(str):
-    """`marks` give the place of the characters from each offset on. An unknown part is a word from `Holes`.
+    `Text("orders", place)` is made up by the code at `place`. Only what is cut from a file's own text, as
+    `Text.written(content, file=path).part(7, 13)`, can be edited where it stands.
 
     `settings` are the files that lent it values, and those values as `file#key`. It is `whole_file` while it is a
     file's text, unchanged.
     """
 
-    __slots__ = ("basis", "marks", "settings", "whole_file")
+    __slots__ = ("basis", "settings", "whole_file")
 
-    marks: Marks
     basis: Basis
     settings: frozenset[str]
     whole_file: str | None
 
-    def __new__(cls, value: str, at: Place | Marks, basis: Basis = LITERAL) -> Text:
+    def __new__(cls, value: str, at: Span | Runs, basis: Basis = LITERAL) -> Text:
         text = str.__new__(cls, value)
-        text.marks, text.basis = ((0, at),) if isinstance(at, Place) else at, basis
+        if isinstance(at, Span):
+            at = ((0, at.generated() if at.verbatim or at.copied_from else at),)
+        text.runs, text._line_starts, text.basis = at, None, basis
         text.settings, text.whole_file = _NO_SETTINGS, None
         return text
 
     @property
-    def place(self) -> Place:
-        return self.marks[0][1]
+    def place(self) -> Span:
+        return self.span()
 
-    def place_at(self, offset: int) -> Place:
-        return self.marks[max(bisect_right(self.marks, offset, key=lambda mark: mark[0]) - 1, 0)][1]
+    def place_at(self, offset: int) -> Span:
+        return self.span(offset, min(offset + 1, len(self)))
 
     def doubted(self, basis: Basis) -> Text:
-        doubted = self._like(self, self.marks, basis)
-        doubted.whole_file = self.whole_file
+        doubted = self._like(self, self.runs)
+        doubted.basis, doubted.whole_file = self.basis.weakest(basis), self.whole_file
         return doubted
 
-    def at(self, place: Place) -> Text:
-        """As a part of what stands on another line. A text of many lines keeps its own."""
-        return self if len(self.marks) > 1 else self._like(self, ((0, place),))
+    def lines(self) -> list[Text]:
+        """`self.split("\\n")`."""
+        return [self.part(start, end - 1) for start, end in pairwise([*self.line_starts, len(self) + 1])]
 
-    def part(self, start: int, end: int | None = None) -> Text:
-        if len(self.marks) == 1:
-            return self._like(self[start:end], ((0, self.place),))
-        start, end, _ = slice(start, end).indices(len(self))
-        inner = ((offset - start, place) for offset, place in self.marks if start < offset < end)
-        return self._like(self[start:end], ((0, self.place_at(start)), *inner))
+    def group(self, found: re.Match[str], group: int | str = 0) -> Text:
+        """What a pattern has matched in this text. Empty for a group that took no part."""
+        start, end = found.span(group)
+        return self.part(start, end) if start >= 0 else self.part(found.end(), found.end())
+
+    def at(self, use: Span) -> Text:
+        """As the code at `use` puts it in. A name is cited there, while a piece of code is cited where it stands."""
+        first = self.runs[0][1]
+        if "\n" in self.strip() or (first.file == use.file and " " in self) or is_inside(first, use):
+            return self
+        whole = self._with_whole_words() if len(self.runs) > 1 else self
+        return self._like(self, tuple((offset, used_at(span, use)) for offset, span in whole.runs))
+
+    def main_file(self) -> str:
+        """The file in which most of it is cited."""
+        lengths = Counter[str]()
+        for (offset, span), end in zip(self.runs, self._run_ends(), strict=True):
+            lengths[span.file] += end - offset
+        return max(lengths, key=lengths.__getitem__)
+
+    def cited_in(self, file: str, otherwise: Span) -> Text:
+        """With each part from another file cited where the part before it ends, or `otherwise` if none is in `file`."""
+        if all(span.file == file for _, span in self.runs):
+            return self
+        runs, use = [], next((span for _, span in self.runs if span.file == file), otherwise)
+        for (offset, span), end in zip(self.runs, self._run_ends(), strict=True):
+            if span.file == file:
+                use = self.span(max(offset, end - 1), end)
+            runs.append((offset, span if span.file == file else used_at(span, use)))
+        return self._like(self, tuple(runs))
 
     def changed(self, value: str) -> Text:
-        """After an edit that keeps the lines, such as a change of case or of indentation."""
-        if len(value) == len(self) or len(self.marks) == 1:
-            return self._like(value, self.marks)
+        """`value` with the places of this text, as far as it is a part of it or differs in case or in blanks.
+
+        Any other value counts as generated by the line that it replaces, or by the whole text.
+        """
+        if len(value) == len(self) and value.lower() == self.lower():
+            return self._like(value, self.runs)
         if (start := self.find(value)) >= 0:
             return self.part(start, start + len(value))
-        starts = zip(_line_starts(value), _line_starts(self), strict=False)
-        return self._like(value, tuple((new, self.place_at(old)) for new, old in starts))
+        old, new = _NOT_BLANK.split(self), _NOT_BLANK.split(value)
+        if old[1::2] == new[1::2]:
+            starts = [0, *accumulate(map(len, old))]
+            blanks = (at for at in range(0, len(old), 2) if old[at] != new[at])
+            return self.substituted((starts[at], starts[at + 1], new[at]) for at in blanks)
+        if "\n" in value and value.count("\n") == self.count("\n"):
+            return separated("\n", list(map(Text.changed, self.lines(), value.split("\n"))))
+        return self._like(value, ((0, self.place.generated()),))
 
-    def substituted(self, replacements: Iterable[tuple[int, int, str]], basis: Basis = LITERAL) -> Text:
-        """Each is a start, an end and what stands there instead, in order."""
-        pieces, position = [], 0
+    def substituted(self, replacements: Iterable[Replacement], basis: Basis = LITERAL) -> Text:
+        """The result is trusted no more than `basis` and what is put in, unless nothing is."""
+        pieces, done = [], 0
         for start, end, new in replacements:
-            place = self.place_at(start)
-            pieces += [self.part(position, start), new.at(place) if isinstance(new, Text) else Text(new, place)]
-            position = end
-        return joined([*pieces, self.part(position)], basis) if pieces else self
+            use = self.span(start, end)
+            pieces += [self.part(done, start), new.at(use) if isinstance(new, Text) else Text(new, use)]
+            done = end
+        return joined([*pieces, self.part(done)], basis) if pieces else self
 
-    def _like(self, value: str, marks: Marks, basis: Basis = LITERAL) -> Text:
-        text = Text(value, marks, self.basis.weakest(basis))
+    def _like(self, value: str, runs: Runs) -> Text:
+        text = Text(value, runs, self.basis)
         text.settings = self.settings
         return text
 
+    def _run_ends(self) -> Iterator[int]:
+        yield from (offset for offset, _ in self.runs[1:])
+        yield len(self)
+
+    def _with_whole_words(self) -> Text:
+        """A word that code has put together, as `f"sales_{region}"`, becomes one run at the place of that code."""
+        words = ((found, self.span(*found.span())) for found in _WORD.finditer(self))
+        return self.substituted((*found.span(), found[0]) for found, span in words if not span.spelling.verbatim)
+
+
+def is_inside(span: Span, outer: Span) -> bool:
+    """Whether the span starts within the other. One without positions covers its whole line."""
+    if span.file != outer.file:
+        return False
+    if not (span.position and outer.position):
+        return span.line == outer.line
+    return (outer.line, outer.position) <= (span.line, span.position) <= (outer.end_line, outer.end_position)
+
+
+def used_at(span: Span, use: Span) -> Span:
+    """An edge cites `use`, and the reference stays where the name is spelled or built."""
+    return span if is_inside(span, use) else replace(use, verbatim=False, copied_from=(span.spelling,))
+
+
+def span_of(name: str, use: Span) -> Span:
+    """The span of a name that the code at `use` works with. A plain string is one that the code does not spell."""
+    return used_at(name.span(), use) if isinstance(name, SourceText) else use.generated()
+
 
 def joined(pieces: Sequence[Text], basis: Basis = LITERAL) -> Text:
-    marks: list[tuple[int, Place]] = []
-    length, settings = 0, _NO_SETTINGS
+    if sum(map(len, pieces)) > LONGEST_TEXT:
+        raise TooMuchWork
+    settings = _NO_SETTINGS
     for piece in pieces:
         settings = settings | piece.settings if piece.settings else settings
-        for offset, place in piece.marks if piece else ():
-            if not marks or marks[-1][1] != place:
-                marks.append((length + offset, place))
-        length, basis = length + len(piece), basis.weakest(piece.basis)
-        if length > LONGEST_TEXT:
-            raise TooMuchWork
-    text = Text("".join(pieces), tuple(marks) or pieces[0].place, basis)
+        basis = basis.weakest(piece.basis)
+    text = Text("".join(pieces), joined_runs(pieces), basis)
     text.settings = settings
     return text
 
 
 def separated(separator: str, parts: Sequence[Text], basis: Basis = LITERAL) -> Text:
     """As `str.join`, of one part or more."""
-    return joined([piece for part in parts for piece in (Text(separator, part.place), part)][1:], basis)
+    pieces = [parts[0]]
+    for before, part in pairwise(parts):
+        pieces += [Text(separator, before.span(len(before))), part]
+    return joined(pieces, basis)
 
 
-def running_from(value: str, place: Place, basis: Basis = LITERAL) -> Text:
-    """A text whose lines are those of the file, from `place` on."""
-    return on_lines(value, place.file, range(place.line, place.line + value.count("\n") + 1), basis)
-
-
-def on_lines(value: str, file: str, lines: Iterable[int], basis: Basis = LITERAL) -> Text:
-    marks = zip(_line_starts(value), (Place(file, line) for line in lines), strict=False)
-    return Text(value, tuple(marks), basis)
-
-
-def aligned(value: str, file: str, written: Sequence[tuple[int, str]]) -> Text:
-    """A literal that is `written` on several numbered lines, with escapes or as pieces side by side."""
-    if value.count("\n") == len(written) - 1:
-        return on_lines(value, file, (line for line, _ in written))
-    marks, position = [(0, Place(file, written[0][0]))], 1
-    for line, code in written[1:]:
-        opening = _OPENING.match(code)
-        if opening and (words := opening[1].strip()) and (found := value.find(words, position)) >= 0:
-            marks.append((found, Place(file, line)))
-            position = found + len(words)
-    return Text(value, tuple(marks))
-
-
-def as_lines(text: Text) -> tuple[str, str, list[int]]:
-    """The file that holds most of a text, the text broken where its pieces meet, and that file's line for each line."""
-    ends = [*(offset for offset, _ in text.marks[1:]), len(text)]
-    weights: dict[str, int] = {}
-    for (offset, place), end in zip(text.marks, ends, strict=True):
-        weights[place.file] = weights.get(place.file, 0) + end - offset
-    file = max(weights, key=weights.__getitem__)
-    own = Text(text, tuple(mark for mark in text.marks if mark[1].file == file))
-    breaks = (offset for offset, _ in own.marks[1:] if 0 < offset < len(text) and _can_break(text, offset))
-    starts = sorted({*_line_starts(text), *breaks})
-    lines = [text[start:end].removesuffix("\n") for start, end in zip(starts, [*starts[1:], len(text)], strict=True)]
-    numbers = [own.place_at(at + len(line) - len(line.lstrip())).line for at, line in zip(starts, lines, strict=True)]
-    return file, "\n".join(lines), numbers
-
-
-def _can_break(text: str, offset: int) -> bool:
-    before = text[text.rfind("\n", 0, offset) + 1 : offset]
-    is_inside = before.count("'") % 2 or before.count('"') % 2 or "--" in before or before.lstrip().startswith("\\")
-    return " " in text[offset - 1 : offset + 1] and not is_inside
-
-
-def _line_starts(value: str) -> list[int]:
-    return [0, *(found.end() for found in re.finditer("\n", value))]
+def running_from(value: str, place: Span, basis: Basis = LITERAL) -> Text:
+    """A text of which only the lines are known. They are those of the file, from `place` on."""
+    return Text.on_lines(value, range(place.line, place.line + value.count("\n") + 1), place.file).doubted(basis)

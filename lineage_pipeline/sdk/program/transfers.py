@@ -13,17 +13,20 @@ from lineage_pipeline.core.config.connections import Connection
 from lineage_pipeline.core.model.confidence import Basis
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import Column, DatasetKind
+from lineage_pipeline.core.model.references import ReferenceRole
 from lineage_pipeline.core.plan.query import Change, Location, Name, Plan, Read, Select, Star, Write, WriteMode
-from lineage_pipeline.core.plan.steps import Define, Run, Step
+from lineage_pipeline.core.plan.steps import Define, Mention, Run, Step
 from lineage_pipeline.core.redaction import mask
+from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.program.connections import UNKNOWN_CONNECTION
 from lineage_pipeline.sdk.program.paths import data_path
 from lineage_pipeline.sdk.program.recorder import Frame, Recorder
 from lineage_pipeline.sdk.program.relational import Relational
-from lineage_pipeline.sdk.program.text import Place, Text, joined, separated
+from lineage_pipeline.sdk.program.text import Place, Text, joined, separated, span_of, used_at
 
 _HOLE_OR_SCHEME = re.compile(r"zqhole\d+x|^[\w+]+:(?://)?|\.\w{1,8}$", re.IGNORECASE)
 _TABULAR = re.compile(r"\.(?:csv|tsv|parquet|avro|orc)(?:\.gz)?$", re.IGNORECASE)
+_LAST_PART = re.compile(r"""([^."`\[\]\s](?:[^."`\[\]]*[^."`\[\]\s])?)["`\]]?\s*$""")
 _RUNS_BESIDE = (".ipynb",)
 
 
@@ -60,7 +63,7 @@ class Transfers:
         found = data_path(self.recorder, path, runs_beside=self.recorder.tree.path.lower().endswith(_RUNS_BESIDE))
         found = re.sub(r"(?<=://)[^/@]*:[^/]*@|(?<=\w)\?\w+=.*", "", found)
         found = found if found.startswith("file:") else re.sub(r"(?<=[^:/])//+|(?<=:/)/+(?=/)", _one_slash, found)
-        return End(Location(mask(str(self.recorder.holes.restore(found))), self.place.line), path.basis)
+        return End(self._location(found, path), path.basis)
 
     def staged(self, path: Text, connection: Connection) -> End:
         """Snowflake's `@stage/path`, named as its SQL names it. Any other path is a file."""
@@ -70,9 +73,7 @@ class Transfers:
         stage = self.table(path.part(1, len(name) + 1), connection=connection)
         if not isinstance(stage.name, Name):
             return stage
-        return End(
-            Location(mask(self.recorder.holes.restore(below)), self.place.line, stage.name), path.basis, connection
-        )
+        return End(replace(self._location(below, path), stage=stage.name), path.basis, connection)
 
     def in_bucket(self, scheme: str, bucket: Text | None, key: Text | None) -> End:
         if key is not None and "://" in key:
@@ -87,9 +88,7 @@ class Transfers:
         server = (broker or "").split(",")[0].strip().rpartition("/")[2].rpartition("@")[2] if known else "default"
         if self.recorder.holes.is_whole(name) or not name:
             return End(None, name.basis)
-        return End(
-            Location(mask(self.recorder.holes.restore(f"{scheme}://{server}/{name}")), self.place.line), name.basis
-        )
+        return End(self._location(f"{scheme}://{server}/{name}", name), name.basis)
 
     def table(self, *parts: Text | None, connection: Connection = UNKNOWN_CONNECTION) -> End:
         """From the outermost part to the table's own name. Any may have dots of its own."""
@@ -102,15 +101,15 @@ class Transfers:
             return End(None, text.basis)
         written = text.replace(":", ".").partition("$")[0] if connection.dialect == "bigquery" else str(text)
         names = self.recorder.builder.sql(connection.dialect).name_parts(written)
-        return End(
-            Name(tuple(mask(str(name)) for name in names), self.place.line) if names else None, text.basis, connection
-        )
+        last = _LAST_PART.search(written, written.rfind(".") + 1)
+        name = self._name(names, text.group(last, 1) if last else text) if names else None
+        return End(name, text.basis, connection)
 
     def table_in_parts(self, parts: Sequence[Text], connection: Connection) -> End:
         """Each part is a name as the catalog has it, and so needs no quotes."""
         engine = engine_named(self.recorder.builder.sql(connection.dialect).dialect.name)
-        names = tuple(mask(self.recorder.holes.restore(engine.fold_table(part, quoted=True))) for part in parts)
-        return End(Name(tuple(map(str, names)), self.place.line), joined(parts).basis, connection)
+        names = [self.recorder.holes.restore(engine.fold_table(part, quoted=True)) for part in parts]
+        return End(self._name(names, parts[-1]), joined(parts).basis, connection)
 
     def frame(self, source: End) -> Frame:
         """The rows of a dataset. The read is recorded once a job needs them."""
@@ -136,7 +135,10 @@ class Transfers:
             return
         target = self.here(target)
         assert target.name is not None
-        line, rows = self.place.line, Select(frame.read(self.place.line), (Star(self.place.line),))
+        line, rows = (
+            self.place.line,
+            Select(frame.read(self.place.line), (Star(self.place.line, span=self.place.generated()),)),
+        )
         step: Step
         # What a job has read itself, or cannot name in full, it does not get to define.
         is_whole = mode is WriteMode.OVERWRITE and columns is None
@@ -145,7 +147,8 @@ class Transfers:
             kind = DatasetKind.FILE if isinstance(target.name, Location) else DatasetKind.TABLE
             step = Define(line, target.name, kind, rows=rows)
         else:
-            step = _writing(line, Write(target.name, mode, rows, tuple(map(str, columns or ())), columns is None))
+            write = Write(target.name, mode, rows, tuple(map(str, columns or ())), columns is None)
+            step = _writing(line, replace(write, column_spans=self._spans(columns or ())))
         self.touch(target)
         self.recorder.add(self.place, [step], target.basis.weakest(frame.basis), target.connection)
         self.recorder.add(self.recorder.here(0), frame.gaps_if_stored)
@@ -153,7 +156,7 @@ class Transfers:
     def define_view(self, target: End, frame: Frame) -> None:
         if self._is_named(target) and isinstance(name := self.here(target).name, Name):
             line = self.place.line
-            rows = Select(self.recorder.needs(frame).read(line), (Star(line),))
+            rows = Select(self.recorder.needs(frame).read(line), (Star(line, span=self.place.generated()),))
             step = Define(line, name, DatasetKind.VIEW, rows=rows)
             self.recorder.add(self.place, [step], target.basis.weakest(frame.basis), target.connection)
             self.recorder.add(self.recorder.here(0), frame.gaps_if_stored)
@@ -168,6 +171,15 @@ class Transfers:
         """A table's columns, as code states them. A name with a hole may stand for many tables."""
         if columns and isinstance(name := self.here(target).name, Name) and "{" not in target.key:
             step = Define(self.place.line, name, columns=columns, complete=complete, documented=True)
+            step = replace(step, column_spans=self._spans([column.name for column in columns]))
+            self.recorder.add(self.place, [step], target.basis, target.connection)
+
+    def mention(
+        self, target: End, columns: Sequence[str], role: ReferenceRole = ReferenceRole.READ, *, names_table: bool = True
+    ) -> None:
+        """The code names the dataset and these columns, but moves no data. That gives references and no edge."""
+        if name := self.here(target).name:
+            step = Mention(self.place.line, name, tuple(map(self._relational.reference, columns)), role, names_table)
             self.recorder.add(self.place, [step], target.basis, target.connection)
 
     def touch(self, target: End, rows: Plan | None = None) -> None:
@@ -196,7 +208,26 @@ class Transfers:
 
     def here(self, target: End) -> End:
         """A dataset that was named in one place may be written in another file."""
-        return target._replace(name=target.name and replace(target.name, line=self.place.line))
+        if (name := target.name) is None:
+            return target
+        span = used_at(name.span, self.place) if name.span else self.place.generated()
+        return target._replace(name=replace(name, line=span.line, span=span))
+
+    def _name(self, parts: Sequence[str], last: Text) -> Name:
+        span = self._span(parts[-1], last)
+        return Name(tuple(mask(str(part)) for part in parts), span.line, span=span)
+
+    def _location(self, path: str, written: Text) -> Location:
+        span = self._span(path, written)
+        return Location(mask(str(self.recorder.holes.restore(path))), span.line, span=span)
+
+    def _span(self, name: str, written: Text) -> Span:
+        """A name that is not as it is written, such as a path from another folder, cannot be edited there."""
+        return span_of(written if name.lower() == written.lower() else Text(name, written.place.spelling), self.place)
+
+    def _spans(self, names: Sequence[str]) -> tuple[Span, ...]:
+        is_placed = any(isinstance(name, Text) for name in names)
+        return tuple(span_of(name, self._relational.place_of(name)) for name in names) if is_placed else ()
 
     def _is_named(self, target: End) -> bool:
         if target.name is None:

@@ -19,7 +19,6 @@ from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.core.runtime.resources import StageResources
 from lineage_pipeline.core.state.keys import cache_key
 from lineage_pipeline.core.text.decoding import decode, is_binary
-from lineage_pipeline.core.text.lines import file_line
 from lineage_pipeline.core.workers.pool import Ask, Failure
 from lineage_pipeline.formats.claims import HEAD_BYTES
 from lineage_pipeline.sources.locations import open_object
@@ -66,7 +65,7 @@ def unread_words(facts: ExtractedSource, texts: Mapping[str, Text], resources: S
             # SQL that a program builds may have its names from anywhere.
             is_built = note.code in _OF_ONE_STATEMENT and file.format != "sql"
             if note.code in UNREAD_TEXT_CODES and not note.file and not is_built:
-                lines[file.path].add(_line_of(note.code, file_line(note.line)))
+                lines[file.path].add(_line_of(note.code, note.line))
     requests = {
         path: _Request(texts[path], tuple(sorted(found)[:_MOST_STATEMENTS]), resources.limits.file_bytes)
         for path, found in lines.items()

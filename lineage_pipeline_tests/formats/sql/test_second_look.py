@@ -80,7 +80,9 @@ def test_a_routine_in_settings_or_a_notebook_is_quoted_from_its_own_lines(tmp_pa
     }
     graph = lineage_pipeline.analyze(write_tree(tmp_path, files), "postgres").graph
     assert {(edge.evidence.file, edge.evidence.snippet) for edge in graph.edges} == {
-        (name, f"{SQL};") for name in files
+        ("a.yaml", f"{SQL};"),
+        ("b.json", f"{SQL};"),
+        ("c.ipynb", f"cell 1, line 3: {SQL};"),
     }
 
 

@@ -112,7 +112,7 @@ def _unit(
     try:
         yield draft
     finally:
-        draft.spans.append((line, reading.places.last_line(cursor.peek(-1))))
+        draft.spans.append(reading.places.extent(line, signature.name.span, cursor.peek(-1)))
         if earlier and earlier.line == line and earlier.steps != draft.steps:
             draft.unite(earlier)
         reading.draft = outer

@@ -82,7 +82,7 @@ class Dax:
 
     def _peek(self, ahead: int = 0) -> Token:
         at = self._at + ahead
-        return self._tokens[at] if at < len(self._tokens) else Token("end", ")", Place("", 0))
+        return self._tokens[at] if at < len(self._tokens) else Token("end", ")", Place(0, file=""))
 
     def _expression(self, *, in_variable: bool = False) -> list[Formula]:
         """Up to the comma or the bracket that ends it."""

@@ -39,7 +39,7 @@ class Layout:
         try:
             return section(load_json(text, path)) if (text := self._recorder.tree.text(path)) is not None else Mapping()
         except Unparsable as error:
-            self._recorder.report(Place(path, error.line), GapCode.SYNTAX_ERROR, str(error))
+            self._recorder.report(Place(error.line, file=path), GapCode.SYNTAX_ERROR, str(error))
             return Mapping()
 
     def visuals(self) -> Iterator[Visual]:
@@ -50,7 +50,7 @@ class Layout:
             container, page = self.document(name), self.document(f"{name.rpartition('/visuals/')[0]}/page.json")
             visual, own = (
                 section(container, "visual"),
-                text_at(container, "name") or Text(name.split("/")[-2], Place(path, 1)),
+                text_at(container, "name") or Text(name.split("/")[-2], Place(1, file=path)),
             )
             filters = [owner.get("filterConfig") for owner in (container, page, report)]
             title = _title(visual.get("visualContainerObjects"))

@@ -28,7 +28,7 @@ from lineage_pipeline.formats.bi.powerbi.model import Model
 from lineage_pipeline.sdk.program.formulas import Formula, column, computed
 from lineage_pipeline.sdk.program.recorder import Frame, Recorder
 from lineage_pipeline.sdk.program.relational import Relational
-from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text, TooMuchWork, joined
+from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Place, Text, TooMuchWork, joined
 
 MOST_STEPS = 300_000
 _LITERAL_TABLES = ("#table", "Table.FromRows", "Table.FromList", "Table.FromRecords", "Table.FromColumns")
@@ -61,7 +61,7 @@ class PowerQuery:
         try:
             return self._value(parse(text), self._shared)
         except Unparsable as error:
-            self._recorder.report(text.place._replace(line=error.line), GapCode.SYNTAX_ERROR, str(error))
+            self._recorder.report(Place(error.line, file=text.place.file), GapCode.SYNTAX_ERROR, str(error))
         except (TooMuchWork, RecursionError):
             self._recorder.report(text.place, GapCode.EVALUATION_LIMIT, "following this query takes too much work")
         return Opaque()

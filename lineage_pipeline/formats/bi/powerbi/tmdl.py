@@ -82,9 +82,9 @@ def _indent(line: str) -> int:
 def _from_tmdl(text: str, path: str) -> Entry:
     lines, at = text.split("\n"), 0
     unit = min((4, *(depth for line in lines if line.strip() and (depth := _indent(line)))))
-    open_entries, comments = [(-1, Entry("file", "", Place(path, 1)))], list[str]()
+    open_entries, comments = [(-1, Entry("file", "", Place(1, file=path)))], list[str]()
     while at < len(lines):
-        line, depth, place = lines[at].strip(), _indent(lines[at]), Place(path, at + 1)
+        line, depth, place = lines[at].strip(), _indent(lines[at]), Place(at + 1, file=path)
         at += 1
         if line.startswith("///"):
             comments.append(line[3:].strip())

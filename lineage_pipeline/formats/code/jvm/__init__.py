@@ -2,14 +2,11 @@
 
 import re
 
-from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.model.unread import A_TEST
 from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.formats.code.jvm.sources import jvm_source
 from lineage_pipeline.formats.code.python.program import Program
 from lineage_pipeline.sdk.context import Context
-from lineage_pipeline.sdk.program.recorder import Recorder as Recorder
-from lineage_pipeline.sdk.tree import Tree as Tree
 
 # Maven's and sbt's layout. `src/it/acme` is no part of it: that is the package `it.acme`.
 _TEST_SOURCES = re.compile(r"(?:^|/)src/(?:test|it|integration-?[tT]est)/(?:java|scala)[\d.-]*/")
@@ -21,5 +18,5 @@ def read(text: str, context: Context) -> FileFacts:
     if _TEST_SOURCES.search(context.path) or (_FRAMEWORK.search(text) and _HAS_TESTS.search(text)):
         return FileFacts(unread=A_TEST)
     program = Program(context.recorder, jvm_source)
-    program.run(jvm_source(text, context.path))
+    program.run(jvm_source(context.recorder.text))
     return program.facts()

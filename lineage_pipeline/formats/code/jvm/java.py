@@ -144,8 +144,9 @@ class Java(Translation):
         return self.assignment(self.on_parenthesized_expression(node), "=", self.name("unknown", node), node)
 
     def on_string_literal(self, node: Node) -> ast.expr:
-        text = text_of(node)
-        value = textwrap.dedent(text[3:-3]) if text.startswith('"""') else text[1:-1]
+        text = self.between(node.start_byte, node.end_byte)
+        is_block = text.startswith('"""')
+        value = text.part(3, -3).changed(textwrap.dedent(text[3:-3])) if is_block else text.part(1, -1)
         return made(ast.Constant, node, value=unescaped(value))
 
     on_character_literal = on_string_literal

@@ -10,6 +10,7 @@ from lineage_pipeline.formats.code.python.source import Block
 from lineage_pipeline.formats.code.syntax_trees import code_children, text_of
 
 _PLACEHOLDER = "placeholder"
+_DOUBLED_DOLLAR = re.compile(r"\$\$")
 _COLUMN_FUNCTION = "org.apache.spark.sql.functions.col"
 
 
@@ -186,21 +187,20 @@ class Scala(Translation):
         return made(Block, node, body=[made(ast.Expr, node, value=part) for part in parts])
 
     def on_string(self, node: Node) -> ast.expr:
-        text = text_of(node)
-        return made(ast.Constant, node, value=text[3:-3] if text.startswith('"""') else unescaped(text[1:-1]))
+        text = self.between(node.start_byte, node.end_byte)
+        return made(
+            ast.Constant, node, value=text.part(3, -3) if text.startswith('"""') else unescaped(text.part(1, -1))
+        )
 
     def on_interpolated_string_expression(self, node: Node) -> ast.expr:
         string = node.named_children[-1]
-        raw = string.text or b""
-        position = quotes = 3 if raw.startswith(b'"""') else 1
+        quotes = 3 if text_of(string).startswith('"""') else 1
+        position = string.start_byte + quotes
         values: list[ast.expr] = []
         for interpolation in (*(child for child in string.named_children if child.type == "interpolation"), None):
-            piece = raw[position : interpolation.start_byte - string.start_byte if interpolation else -quotes].decode(
-                errors="replace"
-            )
-            values.append(
-                made(ast.Constant, node, value=(piece if quotes == 3 else unescaped(piece)).replace("$$", "$"))
-            )
+            piece = self.between(position, interpolation.start_byte if interpolation else string.end_byte - quotes)
+            piece = piece if quotes == 3 else unescaped(piece)
+            values.append(made(ast.Constant, node, value=piece.sub(_DOUBLED_DOLLAR, lambda _: "$")))
             if interpolation:
                 inner = self.on_parenthesized_expression(interpolation)
                 inner = (
@@ -209,12 +209,12 @@ class Scala(Translation):
                     else inner
                 )
                 values.append(made(ast.FormattedValue, interpolation, value=inner, conversion=-1))
-                position = interpolation.end_byte - string.start_byte
+                position = interpolation.end_byte
         text = made(ast.JoinedStr, node, values=values) if len(values) > 1 else values[0]
         return self._column(text, node) if text_of(field(node, "interpolator")) == "$" else text
 
     def on_quote_expression(self, node: Node) -> ast.expr:
-        return self._column(made(ast.Constant, node, value=text_of(node)[1:]), node)
+        return self._column(made(ast.Constant, node, value=self.between(node.start_byte + 1, node.end_byte)), node)
 
     def _column(self, name: ast.expr, at: Node) -> ast.expr:
         first, *rest = _COLUMN_FUNCTION.split(".")

@@ -7,11 +7,14 @@ from typing import Any, TypeVar
 
 from tree_sitter import Node
 
+from lineage_pipeline.core.text.byte_offsets import ByteOffsets
 from lineage_pipeline.formats.code.python.source import Block
 from lineage_pipeline.formats.code.syntax_trees import code_children, text_of
+from lineage_pipeline.sdk.program.text import Text
 
 T = TypeVar("T", bound=ast.AST)
 
+_ESCAPE = re.compile(r"\\(?:u+(?P<code>[\da-fA-F]{4})|(?P<sign>.))", re.DOTALL)
 _ESCAPES = {"n": "\n", "t": "\t", "r": "", "\n": "", "s": " "}
 _COMPARISONS = {
     "==": ast.Eq,
@@ -33,8 +36,13 @@ def made(kind: type[T], at: Node, **fields: Any) -> T:
     )  # type: ignore[call-arg]
 
 
-def unescaped(text: str) -> str:
-    return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), text, flags=re.DOTALL)
+def unescaped(text: Text) -> Text:
+    def character(escape: re.Match[str]) -> str:
+        if escape["code"]:  # Half of a surrogate pair could not be written to any output.
+            return chr(int(escape["code"], 16)).encode("utf-8", "replace").decode()
+        return _ESCAPES.get(escape["sign"], escape["sign"])
+
+    return text.sub(_ESCAPE, character)
 
 
 def field(node: Node, name: str) -> Node | None:
@@ -43,6 +51,13 @@ def field(node: Node, name: str) -> Node | None:
 
 class Translation:
     """A node of some type is translated by the method of that name. Of any other, the parts are followed."""
+
+    def __init__(self, text: Text) -> None:
+        self._text = text
+        self._offsets = ByteOffsets(text)
+
+    def between(self, start_byte: int, end_byte: int) -> Text:
+        return self._text.part(self._offsets.character(start_byte), self._offsets.character(end_byte))
 
     def statements(self, node: Node | None) -> list[ast.stmt]:
         return [statement for child in code_children(node) for statement in self.statement(child)]

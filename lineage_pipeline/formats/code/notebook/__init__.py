@@ -23,7 +23,7 @@ from lineage_pipeline.sdk.program.jobs import find_job
 from lineage_pipeline.sdk.program.paths import code_file, match_basis
 from lineage_pipeline.sdk.program.queries import Queries
 from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import FORMATTED, Place, Text, on_lines
+from lineage_pipeline.sdk.program.text import FORMATTED, Place, Text, joined, separated
 from lineage_pipeline.sdk.program.transfers import Transfers
 
 _LINE_MAGIC = re.compile(r"(?P<indent>\s*)(?:(?P<target>\w+)\s*=\s*)?(?P<sign>!(?!=)|%(?=[a-z]))(?P<rest>.*)")
@@ -72,7 +72,7 @@ class _Reader:
             "" if notebook.path == self._recorder.tree.path else notebook.path, notebook.quoted()
         )
         for cell in notebook.cells:
-            place = Place(notebook.path, cell.numbers[0])
+            place = cell.code.place
             with self.program.bounded(place.line if notebook.path == self._recorder.tree.path else 1):
                 if cell.language == "sql" and notebook.uses_result_of(cell):
                     self._keep_result(cell, place)
@@ -80,21 +80,21 @@ class _Reader:
                     self._cell(cell, place)
 
     def _cell(self, cell: Cell, place: Place) -> None:
-        text = on_lines("\n".join(cell.lines), place.file, cell.numbers)
+        text, arguments = cell.code, cell.arguments or Text("", place)
         if cell.language in ("python", "pyspark", "time", "timeit", "capture"):
-            self._python(cell, place.file)
+            self._python(cell)
         elif cell.language in ("scala", "spark", "scalaspark"):
-            self.program.run(scala_source(text, place.file, cell.numbers))
+            self.program.run(scala_source(text))
         elif cell.language in ("sql", "sparksql", "bigquery", "tsql"):
-            self._sql(text, cell.language, cell.arguments, place)
+            self._sql(text, cell.language, arguments, place)
         elif cell.language in _SHELLS:
             self._recorder.run_shell(text)
         elif cell.language == "run":
-            self._include(Text(cell.arguments or text.strip(), place))
+            self._include(arguments or text.stripped())
         elif cell.language == "fs":
             self._file_command(text, place)
         elif cell.language in ("writefile", "file"):
-            self._written_file(cell.arguments.rpartition(" ")[2], place)
+            self._written_file(arguments.rpartition(" ")[2], place)
         elif cell.language not in _WITHOUT_CODE:
             self._recorder.report(place, GapCode.LANGUAGE_UNSUPPORTED, f"no reader for {cell.language} cells")
 
@@ -113,7 +113,7 @@ class _Reader:
 
     def _keep_result(self, cell: Cell, place: Place) -> None:
         """Python has a Snowflake cell's rows as a variable, and SQL as `{{name}}`."""
-        text = self._interpolated(on_lines("\n".join(cell.lines), place.file, cell.numbers))
+        text = self._interpolated(cell.code)
         if rows := Queries(self._recorder, place, self._connection).run(text, keeps_rows=True).rows:
             self._results.add(cell.result)
             self.program.scope.variables[cell.result] = Rows(rows, Flavour.SPARK)
@@ -121,39 +121,41 @@ class _Reader:
             view = Define(place.line, Name((cell.result.lower(),), place.line), rows=everything, temporary=True)
             self._recorder.add(place, [view])
 
-    def _python(self, cell: Cell, path: str) -> None:
+    def _python(self, cell: Cell) -> None:
         """A magic at the margin runs between the code before it and after it. One in a block runs after the block."""
-        lines = ["" if _FOR_IPYTHON.fullmatch(line) else line for line in cell.lines]
-        start, waiting = 0, list[tuple[re.Match[str], Place]]()
-        for at, line in enumerate([*lines, "!"]):
+        lines = [line.part(0, 0) if _FOR_IPYTHON.fullmatch(line) else line for line in cell.lines]
+        start, waiting = 0, list[tuple[Text, re.Match[str]]]()
+        for at, line in enumerate([*lines, Text("!", lines[-1].place)]):
             magic = _LINE_MAGIC.fullmatch(line)
             if magic is None or "\n".join(lines[start:at]).count('"""') % 2:
                 continue
-            waiting.append((magic, Place(path, cell.numbers[min(at, len(lines) - 1)])))
+            waiting.append((line, magic))
             if magic["rest"].startswith(("time ", "timeit ")):
-                lines[at] = magic["indent"] + magic["rest"].partition(" ")[2]
+                lines[at] = joined([line.group(magic, "indent"), _after_first_word(line.group(magic, "rest"))])
             elif magic["indent"]:
-                lines[at] = f"{magic['indent']}pass"
+                lines[at] = line.substituted([(magic.end("indent"), len(line), "pass")])
             else:
-                self.program.run(python_source("\n".join(lines[start:at]), path, cell.numbers[start:at]))
+                if start < at:
+                    self.program.run(python_source(separated("\n", lines[start:at])))
                 for pending in waiting:
                     self._line_magic(*pending)
                 start, waiting = at + 1, []
 
-    def _line_magic(self, magic: re.Match[str], place: Place) -> None:
-        name, _, rest = magic["rest"].partition(" ")
+    def _line_magic(self, line: Text, magic: re.Match[str]) -> None:
+        command, place = line.group(magic, "rest"), line.stripped().place
+        name, rest = command.partition(" ")[0], _after_first_word(command)
         if magic["sign"] == "!":
-            self._recorder.run_shell(self._interpolated(Text(magic["rest"], place)))
+            self._recorder.run_shell(self._interpolated(command))
         elif name in ("sx", "system"):
-            self._recorder.run_shell(self._interpolated(Text(rest, place)))
+            self._recorder.run_shell(self._interpolated(rest))
         elif name == "run":
-            self._include(Text(rest, place))
-        elif name == "sql" and "://" in (url := self._interpolated(Text(rest.strip(), place))).partition(" ")[0]:
+            self._include(rest)
+        elif name == "sql" and "://" in (url := self._interpolated(rest.stripped())).partition(" ")[0]:
             self._connection = parse_connection(url)
         elif name == "sql" and " " in rest.strip():
-            self._sql(Text(rest, place), name, f"{magic['target']} <<" if magic["target"] else "", place)
+            self._sql(rest, name, Text(f"{magic['target']} <<" if magic["target"] else "", place), place)
 
-    def _sql(self, text: Text, language: str, arguments: str, place: Place) -> None:
+    def _sql(self, text: Text, language: str, arguments: Text, place: Place) -> None:
         connection = Connection(language) if language in ("bigquery", "tsql") else self._connection
         stored = re.search(r"(\w+)\s*<<", arguments) or (
             re.match(r"([A-Za-z_]\w*)", arguments) if language == "bigquery" else None
@@ -164,7 +166,7 @@ class _Reader:
         if rows and destination:
             transfers = Transfers(self._recorder, place)
             transfers.write(
-                transfers.table(Text(destination[1], place), connection=connection), rows, WriteMode.OVERWRITE
+                transfers.table(arguments.group(destination, 1), connection=connection), rows, WriteMode.OVERWRITE
             )
         if rows and stored:
             self.program.scope.variables[stored[1]] = Pandas(rows)
@@ -196,3 +198,7 @@ class _Reader:
                 return
             with recorder.recording(None):
                 self.run(other)
+
+
+def _after_first_word(text: Text) -> Text:
+    return text.part(len(text.partition(" ")[0]) + 1)

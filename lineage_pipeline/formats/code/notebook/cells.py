@@ -1,15 +1,14 @@
 """A notebook's cells, from any of the forms in which it is saved."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from lineage_pipeline.core.redaction import languages
-from lineage_pipeline.core.text.lines import sub_line
-from lineage_pipeline.formats.code.python.source import python_source
+from lineage_pipeline.formats.code.python.source import parsed
 from lineage_pipeline.sdk.documents import dig, entries, load_json, text_at, texts
 from lineage_pipeline.sdk.program.queries import is_sql
+from lineage_pipeline.sdk.program.text import Text, separated
 from lineage_pipeline.sdk.quoted import Quoted
 
 _OUTLINES = {
@@ -33,18 +32,21 @@ _LANGUAGES = {"#": "python", "--": "sql", "//": "scala"}
 
 @dataclass
 class Cell:
-    """`numbers` are the lines of the file. `arguments` follow the cell's magic. Other cells use its `result`.
+    """`arguments` follow the cell's magic. Other cells use its `result`.
 
     The second part of a cell starts after `skipped` lines.
     """
 
     position: int
     language: str
-    lines: list[str] = field(default_factory=list)
-    numbers: list[int] = field(default_factory=list)
-    arguments: str = ""
+    lines: list[Text] = field(default_factory=list)
+    arguments: Text | None = None
     result: str = ""
     skipped: int = 0
+
+    @property
+    def code(self) -> Text:
+        return separated("\n", self.lines)
 
 
 @dataclass
@@ -60,12 +62,12 @@ class Notebook:
 
     def quoted(self) -> Quoted:
         """Saved output is left out, and a snippet starts with its cell and line."""
-        rows = [(cell, at) for cell in self.cells for at in range(len(cell.lines))]
-        captions = {
-            cell.numbers[at]: (n, f"cell {cell.position}, line {cell.skipped + at + 1}: ")
-            for n, (cell, at) in enumerate(rows, 1)
-        }
-        return Quoted("\n".join(cell.lines[at] for cell, at in rows), captions, self._outline)
+        captions = [
+            f"cell {cell.position}, line {number}: "
+            for cell in self.cells
+            for number, _ in enumerate(cell.lines, cell.skipped + 1)
+        ]
+        return Quoted.of_code([line for cell in self.cells for line in cell.lines], self._outline, captions)
 
     def _outline(self, text: str) -> str:
         """Each cell's lines by that cell's language."""
@@ -101,17 +103,14 @@ def _from_json(text: str, path: str) -> Notebook:
         metadata, "kernel_info", "name"
     )
     sheets = entries(document, "worksheets") or [document]
-    cells, sharing = [], Counter[int]()
+    cells = []
     for position, entry in enumerate((cell for sheet in sheets for cell in entries(sheet, "cells")), 1):
         own = dig(entry, "metadata")
         cell = Cell(position, "sql" if _is_marked_as_sql(own) else stated.lower() or "python")
         cell.result = text_at(own, "resultVariableName") or text_at(own, "name")
         pieces = texts(entry, "source") or texts(entry, "input") if entry.get("cell_type") == "code" else []
-        for piece in pieces:
-            for line in piece.replace("\r\n", "\n").removesuffix("\n").split("\n"):
-                cell.lines.append(_MAGIC_PREFIX.sub("", line))  # A script that was converted keeps its prefixes.
-                cell.numbers.append(sub_line(piece.place.line, sharing[piece.place.line]))
-                sharing[piece.place.line] += 1
+        lines = (line for piece in pieces for line in piece.part(0, len(piece.removesuffix("\n"))).lines())
+        cell.lines = [_code_of(line) for line in lines]  # A script that was converted keeps its prefixes.
         cells.append(cell)
     is_snowflake = text_at(metadata, "kernelspec", "name") == "streamlit" or any(
         cell.language == "sql" and cell.result for cell in cells
@@ -130,23 +129,27 @@ def _from_script(text: str, path: str) -> Notebook:
     header = _HEADER.match(text)
     language = _LANGUAGES[header[1]] if header else "python"
     cells = [Cell(1, language)]
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(Text.written(text, file=path).lines(), 1):
         if separator := _SEPARATOR.fullmatch(line):
             is_metadata = separator["kind"] == "METADATA"
             position = cells[-1].position + (not is_metadata and (separator["kind"] is None or len(cells) > 2))
             cells.append(Cell(position, "md" if is_metadata or separator["kind"] == "MARKDOWN" else language))
         elif (cells[-1].lines or line.strip()) and not (header and number == 1) and " DBTITLE " not in line[:12]:
-            cells[-1].lines.append(_MAGIC_PREFIX.sub("", line))
-            cells[-1].numbers.append(number)
+            cells[-1].lines.append(_code_of(line))
     return Notebook(path, header and ("databricks" if header[2] == "Databricks" else "spark"), cells)
+
+
+def _code_of(line: Text) -> Text:
+    start = prefix.end() if (prefix := _MAGIC_PREFIX.match(line)) else 0
+    return line.part(start, len(line.removesuffix("\r"))) if start or line.endswith("\r") else line
 
 
 def _split_at_magic(cell: Cell) -> list[Cell]:
     """A cell's magic may follow Glue's line magics, or `%%time`."""
     for at, line in enumerate(cell.lines if cell.language != "md" else ()):
         if _CELL_MAGIC.fullmatch(line) and not _WRAPPING_MAGIC.match(line):
-            head = replace(cell, lines=cell.lines[:at], numbers=cell.numbers[:at])
-            return [head, replace(cell, lines=cell.lines[at:], numbers=cell.numbers[at:], skipped=at)]
+            head = replace(cell, lines=cell.lines[:at])
+            return [head, replace(cell, lines=cell.lines[at:], skipped=at)]
         if line.strip() and not line.startswith(("%", "#")):
             break
     return [cell]
@@ -165,19 +168,19 @@ def _needs_databricks(cell: Cell) -> bool:
 
 
 def _is_python(code: str) -> bool:
-    return not python_source(re.sub(r"(?m)^([ \t]*)(?:\w+\s*=\s*)?[%!].*", r"\1pass", code), "").errors
+    return not parsed(re.sub(r"(?m)^([ \t]*)(?:\w+\s*=\s*)?[%!].*", r"\1pass", code))[1]
 
 
 def _with_magic(cell: Cell, platform: str | None) -> Cell:
     """The magic's own line is blanked, but for the code that may follow it there."""
     at = next(at for at, line in enumerate(cell.lines) if line.strip())
-    first = cell.lines[at].strip()
+    first = cell.lines[at].stripped()
     magic = _CELL_MAGIC.fullmatch(first)
     if magic is None and (platform or _needs_databricks(cell)):
         magic = _PLATFORM_MAGIC.fullmatch(first)
     if magic is None or cell.language == "md":
         return cell
-    name, rest = magic[1].lower(), magic[2]
+    name, rest = magic[1].lower(), first.group(magic, 2)
     if name == "pip":  # The lines after it are Python.
         cell.language = "python"
         return cell
@@ -185,6 +188,6 @@ def _with_magic(cell: Cell, platform: str | None) -> Cell:
         is_code = platform == "databricks" or not first.startswith("%%") or is_sql(f"{rest}\n")
     else:
         is_code = name in _CODE_MAY_FOLLOW and not rest.startswith("-")
-    cell.language, cell.arguments = name, "" if is_code else rest
-    cell.lines[at] = rest if is_code else cell.lines[at] if name == "run" and rest else ""
+    cell.language, cell.arguments = name, None if is_code else rest
+    cell.lines[at] = rest if is_code else cell.lines[at] if name == "run" and rest else first.part(0, 0)
     return cell

@@ -1,14 +1,11 @@
 """Python scripts, modules and DAG files. They are followed by a bounded evaluator, and never run or imported."""
 
-from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.model.unread import A_TEST
 from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.formats.code.python.program import Program
 from lineage_pipeline.formats.code.python.source import python_source
 from lineage_pipeline.formats.code.python.testing import is_test
 from lineage_pipeline.sdk.context import Context
-from lineage_pipeline.sdk.program.recorder import Recorder as Recorder
-from lineage_pipeline.sdk.tree import Tree as Tree
 
 
 def read(text: str, context: Context) -> FileFacts:
@@ -16,5 +13,5 @@ def read(text: str, context: Context) -> FileFacts:
     if is_test(text, context.path):
         return FileFacts(unread=A_TEST)
     program = Program(context.recorder)
-    program.run(python_source(text, context.path))
+    program.run(python_source(context.recorder.text))
     return program.facts()

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Callable, Iterator, Sequence
 
 from msgspec.structs import replace
 
 from lineage_pipeline.formats.code.python.containers import MOST_ELEMENTS, key_of
 from lineage_pipeline.formats.code.python.functions import Function, FunctionNode, Inherited, Scope, evaluated, loaded
+from lineage_pipeline.formats.code.python.literals import SLOT
 from lineage_pipeline.formats.code.python.machine import Machine, truth
 from lineage_pipeline.formats.code.python.modules import starred
 from lineage_pipeline.formats.code.python.operators import compare, name_of, operate
@@ -16,8 +18,6 @@ from lineage_pipeline.formats.code.python.source import Block
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Thing, Unknown, Value, frames_in, merged
 from lineage_pipeline.sdk.program.paths import own_path
 from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, FORMATTED, Text
-
-_SLOT = "\0"
 
 
 class Expressions:
@@ -147,7 +147,7 @@ class Expressions:
         for keyword in node.keywords:
             value = self.value(keyword.value, scope)
             if keyword.arg:
-                named[Text(keyword.arg, scope.source.place(keyword.lineno))] = value
+                named[scope.source.keyword(keyword)] = value
             else:
                 named |= (
                     {key: item for key, item in value.items() if isinstance(key, str)}
@@ -187,11 +187,8 @@ class Expressions:
 
     def _formatted(self, node: ast.JoinedStr, scope: Scope) -> Value:
         slots = [value.value for value in node.values if isinstance(value, ast.FormattedValue)]
-        pieces = (
-            str(value.value).replace(_SLOT, "") if isinstance(value, ast.Constant) else _SLOT for value in node.values
-        )
-        template = scope.source.literal("".join(pieces), node)
-        offsets = [offset for offset, letter in enumerate(template) if letter == _SLOT]
+        template = scope.source.template(node)
+        offsets = [found.start() for found in re.finditer(SLOT, template)]
         labels = [getattr(slot, "id", None) or getattr(slot, "attr", "") for slot in slots]
 
         def filled(way: Call) -> Text:
@@ -207,11 +204,17 @@ class Expressions:
         chain = [node]
         while isinstance(chain[-1].left, ast.BinOp):
             chain.append(chain[-1].left)
-        result = self.value(chain[-1].left, scope)
+        result = self._operand(chain[-1].left, scope)
         for link in reversed(chain):
             at = replace(self.at(link.right, scope), node=link)
-            result = operate(name_of(link.op), result, self.value(link.right, scope), at)
+            result = operate(name_of(link.op), result, self._operand(link.right, scope), at)
         return result
+
+    def _operand(self, node: ast.expr, scope: Scope) -> Value:
+        """In `"FROM " + table`, the name is cited where it is put in."""
+        value = self.value(node, scope)
+        is_put_in = isinstance(value, Text) and not value.whole_file and not isinstance(node, ast.Constant)
+        return value.at(scope.source.place_of(node)) if is_put_in else value
 
     def _rarer(self, node: ast.expr, scope: Scope) -> Value:
         at = self.at(node, scope)

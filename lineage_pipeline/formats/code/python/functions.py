@@ -140,7 +140,7 @@ class Function(Thing):
         if signature.vararg:
             variables[signature.vararg.arg] = list(args[len(names) :])
         if signature.kwarg:
-            rest = {Text(key, call.place): value for key, value in call.kwargs.items() if key not in named}
+            rest = {call.written(key): value for key, value in call.kwargs.items() if key not in named}
             variables[signature.kwarg.arg] = rest if rest or not is_guess else Unknown(signature.kwarg.arg)
         return Scope(self.source, self.scope, f"{self.symbol}.", variables, function=self)
 

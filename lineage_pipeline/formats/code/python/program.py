@@ -23,7 +23,7 @@ from lineage_pipeline.formats.code.python.uncalled import callers_first, is_idle
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Value
 from lineage_pipeline.sdk.program.paths import nearest
 from lineage_pipeline.sdk.program.recorder import EmbeddedCode, Recorder
-from lineage_pipeline.sdk.program.text import TooMuchWork
+from lineage_pipeline.sdk.program.text import Text, TooMuchWork
 
 _STACK_FRAMES = 4_000
 _MOST_GENERATIONS = 5
@@ -38,11 +38,8 @@ def run_embedded(recorder: Recorder, embedded: EmbeddedCode) -> None:
             code.place, GapCode.LANGUAGE_UNSUPPORTED, "the Python that is run here is only known at run time"
         )
         return
-    starts = (0, *(at + 1 for at, character in enumerate(code) if character == "\n"))
-    places = (code.place_at(start) for start in starts)
-    numbers = [place.line if place.file == code.place.file else code.place.line for place in places]
     program, first = Program(recorder), len(recorder.job.steps)
-    program.run(python_source(textwrap.dedent(code), code.place.file, numbers))
+    program.run(python_source(code.changed(textwrap.dedent(code))))
     program.finish()
     if steps := recorder.job.steps[first:]:
         recorder.job.steps[first:] = [recorder.placed(recorder.here(0), steps, code.basis)]
@@ -51,7 +48,7 @@ def run_embedded(recorder: Recorder, embedded: EmbeddedCode) -> None:
 class Program:
     """`parse` reads the other files that the code refers to."""
 
-    def __init__(self, recorder: Recorder, parse: Callable[[str, str], Source] = python_source) -> None:
+    def __init__(self, recorder: Recorder, parse: Callable[[Text], Source] = python_source) -> None:
         self.recorder = recorder
         self.machine = Machine(
             recorder, KnownLibraries(), lambda function, scope: self.statements.function_body(function, scope)
@@ -65,7 +62,7 @@ class Program:
     def scope(self) -> Scope:
         """The file's own, which the cells of a notebook share."""
         path = self.recorder.tree.path
-        scope = self._scopes[path] = self._scopes.get(path) or Scope(Source(path, [], []))
+        scope = self._scopes[path] = self._scopes.get(path) or Scope(Source(Text.written("", file=path), []))
         return scope
 
     def run(self, source: Source) -> None:
@@ -76,7 +73,7 @@ class Program:
 
     def _run_top_level(self, source: Source) -> None:
         for statement in source.body:
-            with self.bounded(source.place(statement.lineno).line if source.path == self.recorder.tree.path else 1):
+            with self.bounded(source.place_of(statement).line if source.path == self.recorder.tree.path else 1):
                 self.statements.run([statement], self.scope)
 
     def facts(self) -> FileFacts:
@@ -166,7 +163,7 @@ class Program:
     def _loaded(self, path: str) -> Scope | None:
         if path not in self._scopes:
             text = self.recorder.tree.text(path)
-            scope = self._scopes[path] = Scope(self._parse(text or "", path))
+            scope = self._scopes[path] = Scope(self._parse(Text.written(text or "", file=path)))
             running, self.machine.running = self.machine.running, []
             try:
                 with self.recorder.recording(None), self.machine.outside_branches():

@@ -1,14 +1,16 @@
-"""A piece of code as a syntax tree, with the lines that it came from."""
+"""A piece of code as a syntax tree, with the place of each node in its file."""
 
 import ast
 import re
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import ClassVar
 
-from lineage_pipeline.sdk.program.text import Place, Text, aligned
+from lineage_pipeline.core.text.byte_offsets import ByteOffsets
+from lineage_pipeline.core.text.span import Span
+from lineage_pipeline.formats.code.python.literals import QUOTE, SLOT, decoded_literal
+from lineage_pipeline.sdk.program.text import Text, joined
 
 _MOST_REPAIRS = 50
 _PYTHON_2 = (
@@ -24,28 +26,44 @@ class Block(ast.expr):
     body: list[ast.stmt]
 
 
-@dataclass(eq=False)
 class Source:
-    """`numbers` are the file's lines, where the code is only a part of it. `errors` are the lines left out."""
+    """`text` is a whole file, or code within one, such as a cell. `errors` are its lines that were left out."""
 
-    path: str
-    body: list[ast.stmt]
-    lines: Sequence[str]
-    numbers: Sequence[int] | None = None
-    errors: Sequence[int] = ()
-    is_jvm: bool = False
-    _places: dict[ast.AST, Place] = field(default_factory=dict, init=False)
-    _literals: dict[ast.expr, Text] = field(default_factory=dict, init=False)
+    def __init__(self, text: Text, body: list[ast.stmt], errors: Sequence[int] = (), *, is_jvm: bool = False) -> None:
+        self.path = text.main_file()
+        self.text = Text(text, text.cited_in(self.path, text.place).runs)  # How far it is trusted is the host's affair.
+        self.body = body
+        self.errors = errors
+        self.is_jvm = is_jvm
+        self._offsets = ByteOffsets(text)
+        self._line_starts = self.text.line_starts
+        # Most code is an ASCII file of its own, where the parser's numbers are the file's.
+        self._is_plain = text.isascii() and text.runs == Text.written("", file=self.path).runs
+        self._places: dict[ast.AST, Span] = {}
+        self._literals: dict[ast.AST, Text] = {}
 
-    def place(self, line: int) -> Place:
-        return Place(self.path, self.numbers[min(line, len(self.numbers)) - 1] if self.numbers else line)
+    def line(self, number: int) -> Text:
+        """Without its indent."""
+        start = self._offset(number, 0)
+        end = self.text.find("\n", start)
+        return self.text.part(start, None if end < 0 else end).stripped()
 
-    def place_of(self, node: ast.AST) -> Place:
-        """A link of a chain that is written over many lines is cited at its own."""
+    def place(self, line: int) -> Span:
+        return self.line(line).place.generated()
+
+    def place_of(self, node: ast.AST) -> Span:
+        """A link of a chain, such as `.filter(x)` in `df.select(y).filter(x)`, starts at its own name."""
         if (place := self._places.get(node)) is None:
+            line, column, end_line, end_column = _extent(node)
             named = node.func if isinstance(node, ast.Call) else node
-            line = (named.end_lineno if isinstance(named, ast.Attribute) else None) or getattr(node, "lineno", 1)
-            place = self._places[node] = self.place(line)
+            if isinstance(named, ast.Attribute):
+                _, _, line, name_end = _extent(named)
+                column = max(name_end - len(named.attr.encode()), 0)
+            if self._is_plain:
+                place = Span(line, column + 1, end_line, end_column + 1, False, self.path)
+            else:
+                place = self.text.span(self._offset(line, column), self._offset(end_line, end_column)).generated()
+            self._places[node] = place
         return place
 
     def literal(self, value: str, node: ast.expr) -> Text:
@@ -54,35 +72,83 @@ class Source:
             text = self._literals[node] = self._placed(value, node)
         return text
 
-    def _placed(self, value: str, node: ast.expr) -> Text:
-        first, last = node.lineno, min(node.end_lineno or node.lineno, len(self.lines))
-        if last <= first:
-            return Text(value, self.place(first))
-        return aligned(value, self.path, [(self.place(at).line, self.lines[at - 1]) for at in range(first, last + 1)])
+    def template(self, node: ast.JoinedStr) -> Text:
+        """An f-string's text, with a `SLOT` for each field."""
+        if self.is_jvm:
+            return joined([self._piece(piece) for piece in node.values])
+        pieces = (str(part.value).replace(SLOT, "") if isinstance(part, ast.Constant) else SLOT for part in node.values)
+        return self.literal("".join(pieces), node)
 
-    def code(self, node: ast.AST) -> str:
+    def keyword(self, node: ast.keyword) -> Text:
+        """The name of a named argument, which may be a column's, as in `assign(total=...)`."""
+        if (text := self._literals.get(node)) is None:
+            text = self._literals[node] = self._word(node.arg or "", self._offset(node.lineno, node.col_offset), node)
+        return text
+
+    def attribute(self, name: str, node: ast.AST) -> Text:
+        """`name` with its place, if the node is an attribute of that name, as `df.amount` is."""
+        if not isinstance(node, ast.Attribute):
+            return Text(name, self.place_of(node))
+        return self._word(name, self._range(node)[1] - len(name), node)
+
+    def code(self, node: ast.AST) -> Text:
         if not isinstance(node, ast.expr | ast.stmt) or node.end_lineno is None:
-            return ""
-        lines = [line.encode() for line in self.lines[node.lineno - 1 : node.end_lineno]] or [b""]
-        lines[-1] = lines[-1][: node.end_col_offset]
-        lines[0] = lines[0][node.col_offset :]
-        return b"\n".join(lines).decode(errors="ignore")
+            return Text("", self.place_of(node))
+        return self.text.part(*self._range(node))
+
+    def _piece(self, node: ast.expr) -> Text:
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            return self.literal(node.value, node)
+        return Text(SLOT, self.place_of(node))
+
+    def _placed(self, value: str, node: ast.expr) -> Text:
+        if isinstance(value, Text):  # The translation of Java or Scala has placed it.
+            return Text(value, value.runs)
+        start, end = self._range(node)
+        if not (opening := QUOTE.match(self.text, start)) or self.is_jvm:
+            return Text(value, self.place_of(node))
+        start_of_value, end_of_value = opening.end(), end - len(opening["quote"])
+        if end_of_value - start_of_value == len(value) and self.text.startswith(value, start_of_value):
+            return self.text.part(start_of_value, end_of_value)
+        # Before Python 3.12 a literal inside an f-string may have a wrong position, so the result is checked.
+        decoded = decoded_literal(self.text.part(start, end))
+        return decoded if decoded == value else Text(value, self.place_of(node))
+
+    def _word(self, word: str, start: int, node: ast.AST) -> Text:
+        is_there = start >= 0 and self.text.startswith(word, start)
+        return self.text.part(start, start + len(word)) if is_there else Text(word, self.place_of(node))
+
+    def _range(self, node: ast.AST) -> tuple[int, int]:
+        line, column, end_line, end_column = _extent(node)
+        return self._offset(line, column), self._offset(end_line, end_column)
+
+    def _offset(self, line: int, byte: int) -> int:
+        starts = self._line_starts
+        return min(self._offsets.character(byte, starts[min(line, len(starts)) - 1]), len(self.text))
 
 
-def python_source(text: str, path: str, numbers: Sequence[int] | None = None) -> Source:
-    body, lines, errors = _parsed(text)
-    return Source(path, body, lines, numbers, errors)
+def python_source(text: Text) -> Source:
+    return Source(text, *parsed(str.__str__(text)))
+
+
+def _extent(node: ast.AST) -> tuple[int, int, int, int]:
+    """The line and the byte at which a node starts, and those at which it ends."""
+    line, column = getattr(node, "lineno", 1), getattr(node, "col_offset", 0)
+    return line, column, getattr(node, "end_lineno", None) or line, getattr(node, "end_col_offset", None) or column
 
 
 @lru_cache(maxsize=256)
-def _parsed(text: str) -> tuple[list[ast.stmt], list[str], list[int]]:
-    """A line that does not parse costs itself; failing that, the top-level statement that it is in."""
+def parsed(text: str) -> tuple[list[ast.stmt], list[int]]:
+    """The statements, and the lines that were left out.
+
+    A line that does not parse is left out alone; failing that, with the top-level statement that it is in.
+    """
     lines, errors = text.split("\n"), list[int]()
     for attempt in range(_MOST_REPAIRS):
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")
-                return ast.parse("\n".join(lines)).body, lines, errors
+                return ast.parse("\n".join(lines)).body, errors
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             at = min(getattr(error, "lineno", None) or 1, len(lines))
         if attempt == 0:
@@ -93,7 +159,7 @@ def _parsed(text: str) -> tuple[list[ast.stmt], list[str], list[int]]:
         else:
             errors.append(at)
             lines[at - 1] = re.sub(r"\S.*", "pass", lines[at - 1])
-    return [], lines, [1]
+    return [], [1]
 
 
 def _without_statement(lines: list[str], at: int) -> int:

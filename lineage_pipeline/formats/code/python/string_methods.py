@@ -23,8 +23,9 @@ _PLAIN: dict[str, Callable[..., str]] = {
     "stripPrefix": str.removeprefix,
     "stripSuffix": str.removesuffix,
     "stripIndent": textwrap.dedent,
-    "stripMargin": lambda text: re.sub(r"(?m)^[ \t]*\|", "", text),
 }
+_KEEP_THE_END = ("lstrip", "removeprefix", "stripPrefix")
+_MARGIN = re.compile(r"^[ \t]*\|", re.MULTILINE)
 _UNCHANGED = frozenset({
     "resolve", "absolute", "expanduser", "as_posix", "encode", "decode", "toString", "as_string", "bindparams",
     "execution_options", "columns", "toPath", "toFile", "getPath", "intern",
@@ -60,10 +61,13 @@ def method(text: Text, name: str, call: Call) -> Value:
         return dotted(f"pathlib.{name}").call(call.given(text, *call.args, **call.kwargs))
     if name in _PLAIN and known:
         try:
-            return text.changed(_PLAIN[name](str(text), *call.args))
+            value = _PLAIN[name](str(text), *call.args)
+            return text.part(len(text) - len(value)) if name in _KEEP_THE_END else text.changed(value)
         except TypeError:
             return Unknown(name)
     match name:
+        case "stripMargin":
+            return text.sub(_MARGIN, lambda _: "")
         case "formatted" | "format" if call.source.is_jvm:
             return with_percent(text, list(call.args), call)
         case "format":
@@ -80,8 +84,8 @@ def method(text: Text, name: str, call: Call) -> Value:
                 raise TooMuchWork
             return text.substituted(((*at.span(), new) for at in re.finditer(re.escape(old), text)), CONSTANT_ELSEWHERE)
         case "join":
-            parts = [call.as_text(element) for element in call.machine.some_elements(call.get(0), call)]
-            return joined([piece for part in parts for piece in (text.at(part.place), part)][1:], CONSTANT_ELSEWHERE)
+            parts = [call.as_text(item).at(call.place) for item in call.machine.some_elements(call.get(0), call)]
+            return joined([piece for part in parts for piece in (text, part)][1:], CONSTANT_ELSEWHERE)
         case "concat":
             return joined([text, call.as_text(call.get(0))], CONSTANT_ELSEWHERE)
         case "split" | "rsplit" | "splitlines" | "partition" | "rpartition" if known:

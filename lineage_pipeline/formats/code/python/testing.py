@@ -4,7 +4,7 @@ import ast
 import posixpath
 import re
 
-from lineage_pipeline.formats.code.python.source import python_source
+from lineage_pipeline.formats.code.python.source import parsed
 
 _TEST_NAME = re.compile(r"test_.*|.*_tests?\.py|tests\.py|conftest\.py")
 _TEST_FOLDER = re.compile(r"(?:^|/)(?:tests?|unit_?tests?|integration_tests?)/")
@@ -24,7 +24,7 @@ def is_test(text: str, path: str) -> bool:
         return False
     if _FRAMEWORK.search(text):
         return True
-    body = python_source(text, path).body
+    body = parsed(text)[0]
     members = [*body, *(member for node in body if isinstance(node, ast.ClassDef) for member in node.body)]
     tests = [node for node in members if isinstance(node, _Function) and node.name.startswith("test")]
     if not tests or any(map(_defines_pipeline, body)):

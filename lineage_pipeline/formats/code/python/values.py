@@ -109,7 +109,7 @@ class Call(Struct, frozen=True):
         return Transfers(self.machine.recorder, self.place)
 
     @property
-    def code(self) -> str:
+    def code(self) -> Text:
         return self.source.code(self.node)
 
     @property
@@ -142,6 +142,10 @@ class Call(Struct, frozen=True):
         if isinstance(value, list | dict):
             return self.recorder.hole(label or "values", self.place)
         return Text(str(value), self.place)
+
+    def written(self, name: str) -> Text:
+        """A name that the code gives here, such as the attribute in `df.amount`, with its place."""
+        return name if isinstance(name, Text) else self.source.attribute(name, self.node)
 
     def given(self, /, *args: Value, **kwargs: Value) -> Call:
         return Call(self.machine, self.source, self.node, self.place, args, kwargs, self.scope)

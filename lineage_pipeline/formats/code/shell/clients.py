@@ -87,11 +87,11 @@ def run_client(command: Invocation) -> Stream:
     words = [word for word in command.words if not (client is _MYSQL and word.startswith("-p"))]
     options = Options(words[1:], " ".join(filter(None, client[1:])))
     queries = Queries(command.recorder, command.place, _connection(client, options, command))
-    pairs = (
-        assignment.partition("=")
-        for assignment in (*options.all(client.variable), *(options.plain if command.name == "sqlcmd" else ()))
-    )
-    fills = {name: value.strip("'\"") for name, equals, value in pairs if equals and name != "ON_ERROR_STOP"}
+    fills: dict[str, str] = {}
+    for assignment in (*options.all(client.variable), *(options.plain if command.name == "sqlcmd" else ())):
+        name, equals, _ = assignment.partition("=")
+        if equals and name != "ON_ERROR_STOP":
+            fills[name] = assignment.part(len(name) + 1).stripped("'\"")
     output = options.get(client.output)
     keeps_rows = command.is_captured or output is not None
     scripts = [*options.all(client.file), *(word.part(1) for word in options.plain if word.startswith("@"))]

@@ -8,11 +8,12 @@ from fnmatch import fnmatchcase
 
 from tree_sitter import Node
 
+from lineage_pipeline.core.text.byte_offsets import ByteOffsets
 from lineage_pipeline.formats.code.shell.invocation import Stream
 from lineage_pipeline.formats.code.syntax_trees import text_of
 from lineage_pipeline.sdk.program.paths import own_path
 from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, FROM_ENVIRONMENT, Place, Text, joined, separated
+from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, FROM_ENVIRONMENT, Text, joined, separated
 
 Variables = dict[str, list[Text]]
 
@@ -24,6 +25,7 @@ _PARAMETER = re.compile(
 )
 _WHOLE_LIST = re.compile(r'"?\$(?:\{(\w+)\[[@*]\]\}|\{?([@*])\}?)"?')
 _BRACES = re.compile(r"\{([\w.-]+(?:,[\w.-]+)+)\}")
+_CHOICE = re.compile("[^,]+")
 
 
 class Words:
@@ -34,15 +36,12 @@ class Words:
     ) -> None:
         self._recorder = recorder
         self._script = script
-        self._bytes = script.encode("utf-8", "replace")
+        self._offsets = ByteOffsets(script)
         self._variables = variables
         self._substitute = substitute
 
     def written(self, node: Node, trim: int = 0) -> Text:
-        start, end = (
-            at if self._script.isascii() else len(self._bytes[:at].decode(errors="ignore"))
-            for at in (node.start_byte, node.end_byte)
-        )
+        start, end = self._offsets.character(node.start_byte), self._offsets.character(node.end_byte)
         return self._script.part(start + trim, end - trim)
 
     def split(self, node: Node) -> list[Text]:
@@ -55,7 +54,8 @@ class Words:
         if node.type in ("simple_expansion", "expansion", "command_substitution"):
             return [word.part(*found.span()) for found in re.finditer(r"\S+", word)]
         if node.type in ("word", "concatenation") and "'" not in text_of(node) and (braces := _BRACES.search(word)):
-            return [word.substituted([(*braces.span(), choice)]) for choice in braces[1].split(",")]
+            choices = _CHOICE.finditer(word, *braces.span(1))
+            return [word.substituted([(*braces.span(), word.group(choice))]) for choice in choices]
         return [word]
 
     def one(self, node: Node, label: str = "") -> Text:
@@ -80,9 +80,7 @@ class Words:
 
     def expanded(self, text: Text) -> Text:
         """As between double quotes, or in a here-document."""
-        return text.substituted(
-            (*found.span(), self._reference(found, text.place_at(found.start()))) for found in _REFERENCE.finditer(text)
-        )
+        return text.substituted((*found.span(), self._reference(found, text)) for found in _REFERENCE.finditer(text))
 
     def _quoted(self, node: Node) -> Text:
         text, pieces, position = self.written(node, 1), [], 0
@@ -92,9 +90,10 @@ class Words:
                 position = start + len(self.written(child))
         return joined([*pieces, self.expanded(text.part(position))])
 
-    def _reference(self, found: re.Match[str], place: Place) -> str:
+    def _reference(self, found: re.Match[str], text: Text) -> str:
         if found["escaped"]:
             return found["escaped"].replace("\n", "")
+        place = text.span(*found.span())
         parameter = _PARAMETER.fullmatch(found["braced"] or found["bare"] or "")
         if parameter is None:
             return self._recorder.hole(found[0].strip("$()`{}#! ").partition(" ")[0], place)
@@ -109,7 +108,8 @@ class Words:
                 separated(" ", chosen, CONSTANT_ELSEWHERE) if len(chosen) > 1 else chosen[0].doubted(CONSTANT_ELSEWHERE)
             )
         elif operator.endswith(("-", "=")) and parameter["operand"]:
-            return self.expanded(Text(parameter["operand"].strip("'\""), place)).doubted(FROM_ENVIRONMENT)
+            default = text.group(found, "braced").part(parameter.start("operand"))
+            return self.expanded(default.stripped("'\"")).doubted(FROM_ENVIRONMENT)
         else:
             return self._recorder.hole(name, place)
         return (

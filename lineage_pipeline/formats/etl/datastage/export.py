@@ -40,10 +40,10 @@ class Record:
 
 def parse(text: str, file: str) -> Record:
     lines, at, key = text.split("\n"), 0, ""
-    open_records = [Record(Place(file, 1))]
+    open_records = [Record(Place(1, file=file))]
     lists = [""]
     while at < len(lines):
-        place, at = Place(file, at + 1), at + 1
+        place, at = Place(at + 1, file=file), at + 1
         key, _, value = lines[at - 1].strip().partition(" ")
         if key == "BEGIN":
             record = Record(place)
@@ -54,7 +54,7 @@ def parse(text: str, file: str) -> Record:
             del open_records[-1], lists[-1]
         elif value == _FENCE:
             end = next((row for row in range(at, len(lines)) if lines[row].strip() == _FENCE), len(lines))
-            open_records[-1].values[key] = running_from("\n".join(lines[at:end]), Place(file, at + 1))
+            open_records[-1].values[key] = running_from("\n".join(lines[at:end]), Place(at + 1, file=file))
             at = end + 1
         elif value:
             bare = value[1:].removesuffix('"') if value.startswith('"') else value

@@ -3,7 +3,6 @@
 from msgspec.structs import replace
 
 from lineage_pipeline.core.model.edges import EdgeKind
-from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.core.plan.steps import Define
 from lineage_pipeline.core.redaction import languages
@@ -14,9 +13,8 @@ from lineage_pipeline.formats.mainframe.cobol.programs import Library
 from lineage_pipeline.formats.mainframe.cobol.recording import Allocation, Recording
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import Text, as_lines, joined
+from lineage_pipeline.sdk.program.text import Text, joined
 from lineage_pipeline.sdk.program.transfers import Transfers
-from lineage_pipeline.sdk.tree import Tree as Tree
 
 # The job that stands in for a step, where no JCL runs the program.
 FILES = "files"
@@ -48,8 +46,8 @@ def read(text: str, context: Context) -> FileFacts:
 
 
 def _describe(recorder: Recorder, ddl: Text) -> None:
-    file, code, lines = as_lines(ddl)
-    steps = recorder.builder.sql(None, "" if file == recorder.tree.path else file).script(code, lines)
+    file = ddl.place.file
+    steps = recorder.builder.sql(None, "" if file == recorder.tree.path else file).script(ddl)
     described = [replace(step, documented=True, if_missing=True) for step in steps if isinstance(step, Define)]
     recorder.add(ddl.place, described)
 

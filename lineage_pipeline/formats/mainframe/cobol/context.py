@@ -57,7 +57,7 @@ class Context:
     def names(self, words: Sequence[Token]) -> list[Text]:
         """The values that a literal or a variable may have, where it names a program, a file or a queue."""
         if words and (literal := words[0].literal):
-            return [Text(literal, words[0].place)]
+            return [words[0].text.changed(literal)]
         found = set()
         for area in self.areas(words)[:1]:
             initial = area.item.value and area.item.value.literal

@@ -169,7 +169,7 @@ class Data:
             return next((token for token in rest if token.word not in ("IS", "ARE", "ALL")), None)
 
         level, parent = int(words[0]), self._last
-        item = Item("" if len(words) < 2 or words[1] in _CLAUSES else words[1], level, value=after("VALUE"))
+        item = Item("" if len(words) < 2 or words[1] in _CLAUSES else sentence[1].text, level, value=after("VALUE"))
         self.items[item.name] += [item] if item.name else []
         if level in (66, 88):
             renamed = after("RENAMES")

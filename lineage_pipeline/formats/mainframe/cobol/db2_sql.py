@@ -17,12 +17,12 @@ _DB2_ONLY = (
     r"\b(?:NOT\s+)?ATOMIC(?:\s+CONTINUE\s+ON\s+SQLEXCEPTION|\s*\Z)|"
     rf"(?<=[\d)])\s+{_UNIT}S\b"
 )
-# Each pattern with what stands in its place.
+# Each pattern with what stands in its place, after the part that is `kept`.
 _REWRITES = [
     (re.compile(rf"(?P<string>'[^']*')|{pattern}", re.IGNORECASE), template)
     for pattern, template in (
         (_DB2_ONLY, " "),
-        (rf"(?P<amount>[+-]\s*:?\w+)\s+{_UNIT}S?\b", r"\g<amount>"),
+        (rf"(?P<kept>[+-]\s*:?\w+)\s+{_UNIT}S?\b", ""),
         (r"\bCURRENT\s+(?P<register>DATE|TIMESTAMP|TIME)\b", r"CURRENT_\g<register>"),
         (r"\bCURRENT\s+(?:SQLID|SERVER|SCHEMA|TIMEZONE)\b", "CURRENT_USER"),
         (r"\b(?:(?:NEXT|PREVIOUS)\s+VALUE|NEXTVAL|PREVVAL)\s+FOR\s+[\w.#$@]+", "NEXT_VALUE()"),
@@ -35,11 +35,17 @@ def portable(sql: Text) -> Text:
     """DB2's SQL as other engines would have it."""
     sql = uncommented(sql)
     for pattern, template in _REWRITES:
+        matches = (match for match in pattern.finditer(sql) if not match["string"])
         sql = sql.substituted(
-            (*match.span(), match.expand(template)) for match in pattern.finditer(sql) if not match["string"]
+            (match.start() + len(match.groupdict().get("kept", "")), match.end(), match.expand(template))
+            for match in matches
         )
     national = (found for found in _NATIONAL.finditer(sql) if found[1])
-    return sql.substituted((*found.span(), f'"{found[1].lower()}"') for found in national)
+    return sql.substituted((*found.span(), _quoted(sql.group(found))) for found in national)
+
+
+def _quoted(name: Text) -> Text:
+    return name.changed(name.lower()).substituted([(0, 0, '"'), (len(name), len(name), '"')])
 
 
 def uncommented(sql: Text) -> Text:
@@ -49,4 +55,6 @@ def uncommented(sql: Text) -> Text:
 def declared_table(block: Text) -> Text | None:
     """`DECLARE t TABLE`, as DCLGEN writes it, turned into DDL."""
     found = _TABLE.match(block)
-    return found and portable(block.substituted([(*found.span(), f"CREATE TABLE {found[1]}")]))
+    return found and portable(
+        block.substituted([(0, found.start(1), "CREATE TABLE "), (found.end(1), found.end(), "")])
+    )

@@ -6,9 +6,11 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.sdk.program.text import Place, Text, TooMuchWork
+from lineage_pipeline.sdk.program.text import Place, Text, TooMuchWork, joined
 
 _MOST_COPIES = 5_000
+_FIRST_COLUMN = 7
+_BEFORE_CONTINUATION = re.compile(r"""^\s*['"]?""")
 _FREE = re.compile(
     r"^(?:.{0,12}(?:>>\s*|\$\s*SET\s+)SOURCE.*FREE| {0,6}(?:(?:ID\w*|DATA|PROCEDURE)\s+DIVISION|PROGRAM-ID)\b|"
     r" {0,4}\d\d?\s+[A-Z][\w-]*\s*(?:\.|PIC\b))",
@@ -37,6 +39,11 @@ class Token(NamedTuple):
     body: Text | None = None
 
     @property
+    def text(self) -> Text:
+        """The word with its place."""
+        return Text(self.word, ((0, self.place),) if self.word.isascii() else self.place)
+
+    @property
     def literal(self) -> str | None:
         return self.word[1:].removesuffix(self.word[0]).strip() if self.word[:1] in ("'", '"') else None
 
@@ -53,22 +60,22 @@ def code_of(text: str, file: str) -> Text:
     is_free = _FREE.search(text) is not None
     # Text past column 80 shows that the compiler's margin is not at 72.
     margin = None if any(len(line.rstrip()) > 80 and line[6] == " " and "*>" not in line for line in lines) else 72
-    pieces, in_remark = [Text("", Place(file, 1))], False
+    pieces, in_remark = [Text.written("", file=file)], False
     for number, line in enumerate(lines, 1):
         end = None if "\t" in written[number - 1][:72] else margin  # How wide its author's tabs were is not known.
-        indicator, code = (" ", line) if is_free else (line[6:7] or " ", line[7:end])
+        indicator, code = (" ", line) if is_free else (line[6:7] or " ", line[_FIRST_COLUMN:end])
         if indicator not in " -" or _DIRECTIVE.match(code) or (is_free and code.startswith("*")):
             continue
         in_remark = bool(_REMARK.match(code)) or (in_remark and not _DIVISION.match(code))
         found = _BEFORE_COMMENT.match(code)
         if not in_remark and found and (code := found[0].rstrip()):
-            continued = re.sub(r"""^\s*['"]?""", "", code)
-            pieces.append(Text(continued if indicator == "-" else f"\n{code}", Place(file, number)))
-    marks, length = [], 0
-    for piece in pieces[1:] or pieces:
-        marks.append((length + piece.startswith("\n") * bool(length), piece.place))
-        length += len(piece)
-    return Text("".join(pieces), tuple(marks))
+            whole, start = Text.written(written[number - 1], number, file=file), 0 if is_free else _FIRST_COLUMN
+            piece = (whole.changed(line) if "\t" in whole else whole).part(start, start + len(code))
+            if indicator == "-":
+                pieces.append(piece.sub(_BEFORE_CONTINUATION, lambda _: ""))
+            else:
+                pieces += [Text("\n", piece.span(0, 0)), piece]
+    return joined(pieces)
 
 
 class Copier:
@@ -113,7 +120,7 @@ class Copier:
 
 def lexed(code: Text) -> Iterator[Token]:
     for found in _TOKEN.finditer(code):
-        place = code.place_at(found.start())
+        place = code.span(*found.span())
         if found["exec"]:
             yield Token("EXEC", place, code.part(*found.span("body")))
         elif found["picture"]:

@@ -4,14 +4,12 @@ import posixpath
 
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.formats.mainframe.jcl.expansion import Expansion, Step
 from lineage_pipeline.formats.mainframe.jcl.steps import Steps
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import TooMuchWork, running_from
-from lineage_pipeline.sdk.tree import Tree as Tree
+from lineage_pipeline.sdk.program.text import TooMuchWork
 
 
 def read(text: str, context: Context) -> FileFacts:
@@ -19,7 +17,7 @@ def read(text: str, context: Context) -> FileFacts:
     recorder.job.kind = "function"
     expansion, steps = Expansion(recorder), Steps(recorder)
     try:
-        expansion.read(running_from(text, recorder.here(1)))
+        expansion.read(recorder.text)
     except TooMuchWork:
         recorder.report(recorder.here(1), GapCode.EVALUATION_LIMIT, "its procedures and includes expand too far")
     for found in expansion.jobs:

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from lineage_pipeline.sdk.program.text import Place, Text, on_lines
+from lineage_pipeline.sdk.program.text import Place, Text, joined, separated
 
 _STATEMENT = re.compile(r"//(\S*)\s+(\S+)\s*(.*)")
 _OPERANDS = re.compile(r"(?:[^\s']++|'[^']*+'?)*+")
 _PART = re.compile(r"'[^']*'?|[(),]")
 _IN_STREAM = re.compile(r"(\*|DATA)(?:,|$)", re.IGNORECASE)
 _DELIMITER = re.compile(r"\bDLM='?([^',]{2})", re.IGNORECASE)
+_SEQUENCE_NUMBER = re.compile(r"(?<=^.{72})\w{0,3}\d{5,8}\s*$")
 _LAST_COLUMN = 71
 
 
@@ -24,32 +25,31 @@ class Card:
 
 
 def cards(text: Text) -> Iterator[Card]:
-    file, lines, at = text.place.file, text.split("\n"), 0
+    lines, at = text.lines(), 0
 
     def data_until(*ends: str) -> Text:
         nonlocal at
         start = at
         while at < len(lines) and not lines[at].startswith(ends):
             at += 1
-        kept = (re.sub(r"(?<=^.{72})\w{0,3}\d{5,8}\s*$", "", line) for line in lines[start:at])
-        return on_lines("\n".join(kept), file, range(start + 1, at + 2))
+        kept = [line.sub(_SEQUENCE_NUMBER, lambda _: "") for line in lines[start:at]]
+        return separated("\n", kept) if kept else Text("", lines[start - 1].place)
 
     while at < len(lines):
-        line, place = lines[at], Place(file, at + 1)
+        line, place = lines[at], lines[at].place
         if line.strip(" \x1a") and not line.startswith("/") and at:
             yield Card("SYSIN", "DD", Text("*", place), place, data_until("/*", "//"))
             continue
         at += 1
         if line.startswith("//*") or not (found := _STATEMENT.match(line[:_LAST_COLUMN])):
             continue
-        operands, marks = _operands(found[3]), [(0, place)]
+        operands = _operands(line.group(found, 3))
         while operands.endswith(",") or operands.count("'") % 2:
             at = next((row for row in range(at, len(lines)) if not lines[row].startswith("//*")), len(lines))
             if at == len(lines) or not lines[at].startswith("// "):
                 break
-            marks.append((len(operands), Place(file, at + 1)))
-            operands, at = _operands(operands + lines[at][2:_LAST_COLUMN].lstrip()), at + 1
-        card = Card(found[1].upper(), found[2].upper(), Text(operands, tuple(marks)), place)
+            operands, at = _operands(joined([operands, lines[at].part(2, _LAST_COLUMN).stripped()])), at + 1
+        card = Card(found[1].upper(), found[2].upper(), operands, place)
         if card.operation == "DD" and (stream := _IN_STREAM.match(operands)):
             delimiter = _DELIMITER.search(operands)
             card.data = data_until(delimiter[1]) if delimiter else data_until("/*", *["//"] * (stream[1] == "*"))
@@ -75,7 +75,7 @@ def parameters(operands: Text) -> tuple[list[Text], dict[str, Text]]:
     return positional, named
 
 
-def _operands(text: str) -> str:
+def _operands(text: Text) -> Text:
     """What follows the first blank outside quotes is a comment."""
     found = _OPERANDS.match(text)
-    return found[0] if found else ""
+    return text.part(0, found.end() if found else 0)

@@ -33,7 +33,7 @@ class Datasets:
         transfers = Transfers(self.recorder, name.place)
         if name.startswith("/"):
             return transfers.file(name)
-        name = name.changed(_GENERATION.sub("", name.strip("'").upper()))
+        name = name.changed(name.upper()).stripped("'").sub(_GENERATION, lambda _: "")
         if name.startswith("&&"):
             return self._scratch.setdefault(name, Scratch())
         return transfers.file(joined([Text("mvs://default/", name.place), name]))

@@ -5,11 +5,10 @@ from lineage_pipeline.formats.mainframe.jcl.datasets import Datasets
 from lineage_pipeline.formats.mainframe.jcl.expansion import Step
 from lineage_pipeline.formats.mainframe.jcl.utilities import define_cics_files
 from lineage_pipeline.sdk.context import Context
-from lineage_pipeline.sdk.program.text import running_from
 
 
 def read(text: str, context: Context) -> FileFacts:
     recorder = context.recorder
-    definitions = running_from(text, recorder.here(1))
+    definitions = recorder.text
     define_cics_files(Datasets(recorder, Step("", definitions, definitions.place), {}), definitions)
     return recorder.facts()

@@ -24,7 +24,7 @@ _CICS_FILE = re.compile(
 
 
 def without_comments(text: Text) -> Text:
-    return text.changed(_COMMENT.sub(lambda found: re.sub(r"[^\n]", " ", found[0]), text))
+    return text.sub(_COMMENT, lambda found: re.sub(r"[^\n]", " ", found[0]))
 
 
 def commands(cards: Text) -> list[Text]:
@@ -37,7 +37,9 @@ def define_cics_files(datasets: Datasets, text: Text) -> None:
     for found in _CICS_FILE.finditer(text := without_comments(text)):
         place, target = text.place_at(found.start()), datasets.named(text.part(*found.span(2)))
         if isinstance(target, End) and target.name:
-            step = Redirect(place.line, Name((found[1].upper(),), place.line), target.name)
+            step = Redirect(
+                place.line, Name((found[1].upper(),), place.line, span=text.span(*found.span(1))), target.name
+            )
             datasets.recorder.add(place, [step], target.basis, Connection(CICS))
 
 

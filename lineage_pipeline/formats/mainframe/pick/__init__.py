@@ -6,14 +6,12 @@ from collections.abc import Iterator
 
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.core.redaction import languages
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.program.recorder import Frame, Recorder
-from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Place, Text, joined
+from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text, joined
 from lineage_pipeline.sdk.program.transfers import End, Transfers
-from lineage_pipeline.sdk.tree import Tree as Tree
 
 _NAME = r"[A-Za-z][\w.$%]*"
 _STRING = r""""[^"]*"|'[^']*'|\\[^\\]*\\"""
@@ -52,7 +50,7 @@ def read(text: str, context: Context) -> FileFacts:
     recorder.builder.language = languages.legacy
     name = re.sub(r"(?i)\.(?:b|bas)$", "", posixpath.basename(context.path))
     recorder.job.kind, recorder.job.labels = "program", [f"pick:{name.upper()}"]
-    program, statements = _Program(recorder), list(_statements(text, context.path))
+    program, statements = _Program(recorder), list(_statements(recorder.text))
     # Subroutines stand at the end, so a first pass learns what they open.
     with recorder.recording(None):
         for statement in statements:
@@ -62,8 +60,8 @@ def read(text: str, context: Context) -> FileFacts:
     return recorder.facts()
 
 
-def _statements(text: str, file: str) -> Iterator[Text]:
-    for number, line in enumerate(text.split("\n"), 1):
+def _statements(text: Text) -> Iterator[Text]:
+    for line in text.lines():
         cuts = [found.span() for found in _SEPARATOR.finditer(line) if found[1]]
         label = _LABEL.match(line)
         for start, end in zip(
@@ -73,7 +71,7 @@ def _statements(text: str, file: str) -> Iterator[Text]:
         ):
             if _COMMENT.match(line[start:end]):
                 break
-            yield Text(line[start:end].strip(), Place(file, number))
+            yield line.part(start, end).stripped()
 
 
 class _Program:
@@ -114,13 +112,13 @@ class _Program:
 
     def _value(self, code: Text) -> Text:
         pieces = [Text("", code.place)]
-        for term in re.findall(rf"{_STRING}|(?:[^:\s\"'(]|\([^()]*\))+", code):
+        for term in map(code.group, re.finditer(rf"{_STRING}|(?:[^:\s\"'(]|\([^()]*\))+", code)):
             known = self._constants.get(term)
             if re.fullmatch(_STRING, term):
-                pieces.append(Text(term[1:-1], code.place))
+                pieces.append(term.part(1, -1))
             else:
                 pieces.append(
-                    known.at(code.place).doubted(CONSTANT_ELSEWHERE) if known else self._recorder.hole(term, code.place)
+                    known.at(term.place).doubted(CONSTANT_ELSEWHERE) if known else self._recorder.hole(term, term.place)
                 )
         return joined(pieces).part(0, 2000)
 

@@ -19,8 +19,8 @@ def read_with_header(text: str, context: Context) -> FileFacts:
 
 
 def _facts(found: Header) -> FileFacts:
-    line, names, is_ambiguous = found
+    line, names, is_ambiguous, spans = found
     columns = tuple(Column(mask(name)) for name in names)
-    step = Define(line, None, DatasetKind.FILE, columns, complete=bool(columns))
+    step = Define(line, None, DatasetKind.FILE, columns, complete=bool(columns), column_spans=spans)
     notes = (Note(line, GapCode.HEADER_AMBIGUOUS, "its first row may be names or data"),) if is_ambiguous else ()
     return FileFacts((Unit("declaration", Body(GENERIC, (step,)).encode()),), notes)

@@ -6,6 +6,8 @@ from lineage_pipeline.core.model.confidence import Basis, Confidence
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.sightings import Sightings
 from lineage_pipeline.core.plan.facts import FileFacts
+from lineage_pipeline.core.text.source_text import SourceText
+from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.findings import Reads, Writes, record
 from lineage_pipeline.sdk.quoted import Quoted
@@ -15,8 +17,8 @@ _BY_A_MODEL = Basis(Confidence.SPECULATIVE, "a model's answer, whose name stands
 
 def read(text: str, context: Context) -> FileFacts:
     reading, recorder = msgspec.json.decode(text, type=Sightings), context.recorder
-    captions = {sighting.line: (number, "") for number, sighting in enumerate(reading.sightings, 1)}
-    recorder.builder.quote("", Quoted("\n".join(sighting.snippet for sighting in reading.sightings), captions))
+    lines = [SourceText.generated(sighting.snippet, Span(sighting.line)) for sighting in reading.sightings]
+    recorder.builder.quote("", Quoted.of_code(lines))
     reads_first = sorted(reading.sightings, key=lambda sighting: sighting.writes)
     record(
         (

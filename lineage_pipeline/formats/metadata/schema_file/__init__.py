@@ -1,5 +1,7 @@
 """A YAML or JSON file that lists the columns of the table that the settings name."""
 
+from msgspec.structs import replace
+
 from lineage_pipeline.compiler.sql.dialects import dialect_named
 from lineage_pipeline.core.model.errors import Unparsable
 from lineage_pipeline.core.model.gaps import GapCode
@@ -9,19 +11,21 @@ from lineage_pipeline.core.plan.steps import Body, Define
 from lineage_pipeline.formats.metadata.schema_file.columns import SchemaReader
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.documents.yaml import compose
+from lineage_pipeline.sdk.program.text import Text
 
 
 def read(text: str, context: Context) -> FileFacts:
     if not context.options.target:
         return _unread(0, "no `target` in the settings says which table it describes")
     dialect = dialect_named(context.options.dialect)
-    reader = SchemaReader(dialect.engine)
+    reader = SchemaReader(Text.written(text, file=context.path), dialect.engine)
     try:
         columns, description = reader.table(compose(text))
     except Unparsable as error:
         return _unread(error.line, str(error))
     name = Name(tuple(map(dialect.engine.fold_table, context.options.target.split("."))), 1)
     step = Define(1, name, columns=columns, complete=not reader.notes, documented=True, description=description)
+    step = replace(step, column_spans=tuple(reader.spans))
     unit = Unit("declaration", Body(dialect.name, (step,)).encode(), provides=(name.parts,))
     return FileFacts((unit,), tuple(reader.notes))
 

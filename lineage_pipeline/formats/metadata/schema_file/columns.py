@@ -8,6 +8,9 @@ from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import Column
 from lineage_pipeline.core.plan.facts import Note
 from lineage_pipeline.core.redaction import mask
+from lineage_pipeline.core.text.span import Span
+from lineage_pipeline.sdk.documents.yaml import scalar_text
+from lineage_pipeline.sdk.program.text import Text
 
 _LISTS = ("fields", "columns", "properties", "schema")
 _MOST_COLUMNS = 100_000
@@ -15,9 +18,14 @@ _DEEPEST_FIELDS = 15
 
 
 class SchemaReader:
-    """`notes` tell of columns that the file leaves to a tool's own YAML tag, such as `!include`."""
+    """`notes` tell of columns that the file leaves to a tool's own YAML tag, such as `!include`.
 
-    def __init__(self, engine: Engine) -> None:
+    `spans` are those of the names of the table's columns.
+    """
+
+    def __init__(self, document: Text, engine: Engine) -> None:
+        self.spans: list[Span] = []
+        self._document = document
         self.notes: list[Note] = []
         self._engine = engine
         self._count = 0
@@ -43,16 +51,14 @@ class SchemaReader:
         )
         columns, left_out = [], []
         for key, entry in entries:
-            name = (
-                key.value
-                if isinstance(key, ScalarNode)
-                else entry.value
-                if isinstance(entry, ScalarNode)
-                else _text(entry, "name", "column_name")
-            )
+            written = key if isinstance(key, ScalarNode) else entry
+            name = written.value if isinstance(written, ScalarNode) else _text(entry, "name", "column_name")
             if _is_custom(entry) or not name:
                 left_out.append(entry)
             else:
+                written = _child(written, "name", "column_name") or written
+                if not depth and isinstance(written, ScalarNode):
+                    self.spans.append(scalar_text(self._document, written).stripped().place)
                 columns.append(self._column(name, entry if key or not isinstance(entry, ScalarNode) else None, depth))
         return tuple(columns), left_out
 

@@ -5,10 +5,8 @@ from itertools import pairwise
 
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.core.redaction.names import Naming, classify
-from lineage_pipeline.formats.code.shell.script import run_script as run_script
 from lineage_pipeline.formats.schedulers.control_m.definitions import Definition, from_json, from_xml
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.documents import Mapping, entries, load_json, load_xml, section, text_at
@@ -18,9 +16,9 @@ from lineage_pipeline.sdk.program.jobs import run_job
 from lineage_pipeline.sdk.program.paths import below
 from lineage_pipeline.sdk.program.recorder import Recorder
 from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text, joined
-from lineage_pipeline.sdk.tree import Tree as Tree
 
 _VARIABLE = re.compile(r"%%\$?(\w+)(?:%%(?=\.))?")
+_LINE_BREAK = re.compile(r"\\n")
 _MEMBER = re.compile(r"[A-Za-z#$@][\w#$@]{0,7}")
 
 
@@ -28,7 +26,7 @@ def read(text: str, context: Context) -> FileFacts:
     recorder, document = context.recorder, Mapping()
     recorder.job.kind = "function"
     if text.lstrip().startswith("<"):
-        root = from_xml(load_xml(text, context.path), context.path)
+        root = from_xml(load_xml(text, context.path))
     else:
         document = section(load_json(text, context.path))
         root = from_json(Text("", recorder.here(1)), document, Mapping())
@@ -97,7 +95,7 @@ class _Reader:
         if job.type.endswith("Command"):
             recorder.run_shell(setting("Command"))
         elif script := setting("Script"):
-            recorder.run_shell(script.changed(script.replace("\\n", "\n")))
+            recorder.run_shell(script.sub(_LINE_BREAK, lambda _: "\n"))
         elif name := setting("FileName"):
             if _MEMBER.fullmatch(name):
                 recorder.relate(name.place, EdgeKind.EXECUTES, f"jcl:{name.upper()}", f"{name} is not among the files")

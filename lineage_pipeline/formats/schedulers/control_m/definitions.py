@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from lineage_pipeline.sdk.documents import Element, Mapping, entries, listed, section, text_at, texts
-from lineage_pipeline.sdk.program.text import Place, Text
+from lineage_pipeline.sdk.program.text import Text
 
 _FOLDER_TAGS = (
     "FOLDER",
@@ -45,12 +45,12 @@ class Definition:
     orders: list[list[Text]] = field(default_factory=list)
 
 
-def from_xml(element: Element, file: str) -> Definition:
+def from_xml(element: Element) -> Definition:
     def text(owner: Element, *names: str) -> Text:
-        return Text(next(filter(None, map(owner.get, names)), ""), Place(file, owner.line))
+        return owner.attribute(next(filter(owner.get, names), ""))
 
     settings = Mapping((new, text(element, old)) for old, new in _ATTRIBUTES.items() if element.get(old))
-    settings.place = Place(file, element.line)
+    settings.place = element.place
     variables = {
         child.get("NAME").removeprefix("%%"): text(child, "VALUE")
         for child in element.children("VARIABLE", "AUTOEDIT2")
@@ -69,7 +69,7 @@ def from_xml(element: Element, file: str) -> Definition:
             and element
             in (descendant.parent, descendant.parent and descendant.parent.name == "ON" and descendant.parent.parent)
         ],
-        [from_xml(child, file) for child in element.children("JOB", *_FOLDER_TAGS)],
+        [from_xml(child) for child in element.children("JOB", *_FOLDER_TAGS)],
     )
 
 

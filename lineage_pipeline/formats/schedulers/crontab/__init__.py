@@ -3,36 +3,34 @@
 import re
 
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts
-from lineage_pipeline.formats.code.shell.script import run_script as run_script
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.program.recorder import Recorder
 from lineage_pipeline.sdk.program.text import Text
-from lineage_pipeline.sdk.tree import Tree as Tree
 
 _ENTRY = re.compile(r"\s*(?P<schedule>@\w+|(?:[\w*/,~-]+\s+){4}[\w*/,~#-]+)\s+(?P<command>\S.*)")
 _VARIABLE = re.compile(r"""\s*(\w+)\s*=\s*["']?(.*?)["']?\s*""")
 _USER = re.compile(r"(?:root|www-data|postgres|airflow|etl|ubuntu)\s+")
+_ESCAPED_PERCENT = re.compile(r"\\%")
 _PROGRAM = re.compile(r"[\w-]+(?=\.(?:sh|py|sql|ipynb|R)\b)")
 
 
 def read(text: str, context: Context) -> FileFacts:
     recorder, variables = context.recorder, dict[str, Text]()
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(recorder.text.lines(), 1):
         place = recorder.here(number)
         if not line.strip() or line.lstrip().startswith("#"):
             continue
         if setting := _VARIABLE.fullmatch(line):
-            variables[setting[1]] = Text(setting[2], place)
+            variables[setting[1]] = line.group(setting, 2)
         elif entry := _ENTRY.fullmatch(line):
-            command = entry["command"].replace("\\%", "%")
+            command = line.group(entry, "command").sub(_ESCAPED_PERCENT, lambda _: "%")
             if user := re.match(r"[\w-]+\s+", command) if "cron.d/" in context.path else _USER.match(command):
-                command = command[user.end() :]
+                command = command.part(user.end())
             job = recorder.named_job(_name(command, recorder), "task", number)
             job.annotations |= recorder.annotations(schedule=" ".join(entry["schedule"].split()))
             with recorder.recording(job):
-                recorder.run_shell(Text(command, place), variables)
+                recorder.run_shell(command, variables)
         else:
             recorder.report(place, GapCode.SYNTAX_ERROR, "this line is neither a setting nor an entry")
     return recorder.facts()

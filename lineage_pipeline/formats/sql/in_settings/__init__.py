@@ -11,12 +11,8 @@ from lineage_pipeline.compiler.sql.detection import find_statement, mentions_sql
 from lineage_pipeline.core.model.confidence import Basis, Confidence
 from lineage_pipeline.core.model.errors import Unparsable
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.model.unread import Unread
 from lineage_pipeline.core.plan.facts import FileFacts
-from lineage_pipeline.formats.claims import HEAD_BYTES as HEAD_BYTES
-from lineage_pipeline.formats.claims import claim_by_content as claim_by_content
-from lineage_pipeline.formats.claims import name_and_suffix as name_and_suffix
 from lineage_pipeline.formats.sql.in_settings.judging import Verdict, judge
 from lineage_pipeline.formats.sql.in_settings.prose import script_start
 from lineage_pipeline.formats.sql.in_settings.targets import run_into_target
@@ -26,8 +22,6 @@ from lineage_pipeline.sdk.documents import key_path
 from lineage_pipeline.sdk.program.excerpts import quote_only
 from lineage_pipeline.sdk.program.queries import Queries
 from lineage_pipeline.sdk.program.recorder import Job, Recorder
-from lineage_pipeline.sdk.program.text import Place, running_from
-from lineage_pipeline.sdk.tree import Tree as Tree
 
 MOST_STATEMENTS = 2_000
 # A larger file is data. It is searched, but not parsed.
@@ -49,7 +43,8 @@ def read(text: str, context: Context) -> FileFacts:
         return _gap_if_sql(text, "in a file that is too large for settings") or FileFacts(unread=without_sql)
     try:
         judged = [
-            (setting, judge(setting, context.path)) for setting in settings_in(text, context.path, context.suffix)
+            (setting, judge(setting, context.path))
+            for setting in settings_in(recorder.text, context.path, context.suffix)
         ]
     except Unparsable as error:
         return _gap_if_sql(text, f"but {error}") or FileFacts(unread=without_sql)
@@ -70,11 +65,11 @@ def _statements(found: Sequence[tuple[Setting, Verdict]], recorder: Recorder) ->
         reason = f"only the first {MOST_STATEMENTS:,} statements are read"
         recorder.builder.note(GapCode.EVALUATION_LIMIT, found[MOST_STATEMENTS][0].value.place.line, reason)
     kept = found[:MOST_STATEMENTS]
-    texts = iter(quote_only(recorder, (setting.value for setting, verdict in kept if verdict is Verdict.SQL)))
+    quote_only(recorder, (setting.value for setting, verdict in kept if verdict is Verdict.SQL))
     # A statement that uses another's temporary table is a part of that one's job.
     creators: dict[str, Job] = {}
     for setting, verdict in kept:
-        sql = next(texts).doubted(_IN_SETTINGS) if verdict is Verdict.SQL else None
+        sql = setting.value.doubted(_IN_SETTINGS) if verdict is Verdict.SQL else None
         place, code = (sql or setting.value).place, setting.value.lower()
         shared = (creators[word] for word in (re.findall(r"\w+", code) if creators else ()) if word in creators)
         job = next(shared, None) or recorder.named_job(key_path(setting.keys), "statement", place.line)
@@ -91,8 +86,8 @@ def _script_in_text(text: str, recorder: Recorder) -> FileFacts | None:
     lines = text.split("\n")
     if len(text) > MOST_CHARACTERS or (start := script_start(lines)) is None:
         return None
-    script = running_from("\n".join(lines[start:]), Place(recorder.tree.path, start + 1), _IN_TEXT)
-    [sql] = quote_only(recorder, [script])
+    sql = recorder.text.part(recorder.text.line_starts[start]).doubted(_IN_TEXT)
+    quote_only(recorder, [sql])
     Queries(recorder, sql.place).run(sql)
     return recorder.facts()
 

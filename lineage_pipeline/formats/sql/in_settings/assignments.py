@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from lineage_pipeline.core.model.errors import Unparsable
-from lineage_pipeline.sdk.program.text import Text, aligned
+from lineage_pipeline.sdk.program.text import Text
 
 _QUOTED = r'"""(?s:.*?)"""|' r"'''(?s:.*?)'''|" r'"(?:[^"\\]++|\\(?s:.))*+"|' r"'[^']*+'"
 _TOKEN = re.compile(
@@ -25,19 +25,13 @@ _WORD = re.compile(r"(?:\$\{[^}\n]*\}|[^\s,}])*")
 _ESCAPE = re.compile(r"\\(?:\n[ \t]*|(.))")
 
 
-def assignments_in(text: str, path: str) -> Iterator[tuple[tuple[str, ...], Text]]:
+def assignments_in(text: Text, path: str) -> Iterator[tuple[tuple[str, ...], Text]]:
     """Each value's keys and text. The items of an array have their index as a last key. Raises `Unparsable`."""
-    lines, continues_by_indent = text.split("\n"), not path.lower().endswith((".properties", ".toml", ".env"))
+    continues_by_indent = not path.lower().endswith((".properties", ".toml", ".env"))
     section: tuple[str, ...] = ()
     blocks: list[str] = []
     repeats: dict[str, int] = {}
-    key, index, line, counted, position = "", None, 1, 0, 0
-
-    def placed(start: int, end: int, value: str) -> Text:
-        nonlocal line, counted
-        line, counted = line + text.count("\n", counted, start), start
-        last = line + text.count("\n", start, end)
-        return aligned(value, path, list(enumerate(lines[line - 1 : last], line)))
+    key, index, position = "", None, 0
 
     while token := _TOKEN.search(text, position):
         position = token.end()
@@ -47,7 +41,7 @@ def assignments_in(text: str, path: str) -> Iterator[tuple[tuple[str, ...], Text
         elif token["opens"] or token["mark"] == "{":
             blocks.append(token["key"] or key)
             if len(blocks) > _DEEPEST:
-                raise Unparsable(line, "it is nested too deeply")
+                raise Unparsable(text.place_at(token.start()).line, "it is nested too deeply")
         elif token["mark"] == "}":
             blocks = blocks[:-1]
         elif token["mark"]:
@@ -55,7 +49,7 @@ def assignments_in(text: str, path: str) -> Iterator[tuple[tuple[str, ...], Text
         elif token["string"]:
             item = () if index is None else (str(index),)
             index = None if index is None else index + 1
-            yield (*section, *blocks, key, *item), placed(*token.span(), _unquoted(token["string"]))
+            yield (*section, *blocks, key, *item), _unquoted(text.group(token))
         elif token["key"]:
             # configparser gives keys in lower case, and code must find the same job.
             key, index = token["key"].lower() if continues_by_indent else token["key"], None
@@ -65,7 +59,7 @@ def assignments_in(text: str, path: str) -> Iterator[tuple[tuple[str, ...], Text
                     position = word.end()  # In a block, the next key may stand on the same line.
                 else:
                     position = _end_of_bare_value(text, start, continues_by_indent and not blocks)
-                yield (*section, *blocks, key), placed(start, position, _unescaped(text[start:position]))
+                yield (*section, *blocks, key), _unescaped(text.part(start, position))
 
 
 def _end_of_bare_value(text: str, start: int, continues_by_indent: bool) -> int:
@@ -76,14 +70,14 @@ def _end_of_bare_value(text: str, start: int, continues_by_indent: bool) -> int:
     return more.end() if continues_by_indent and (more := deeper.match(text, end)) else end
 
 
-def _unquoted(string: str) -> str:
+def _unquoted(string: Text) -> Text:
     width = 3 if string.startswith(('"""', "'''")) else 1
-    return _unescaped(string[width:-width]) if string[0] == '"' else string[width:-width]
+    return _unescaped(string.part(width, -width)) if string[0] == '"' else string.part(width, -width)
 
 
-def _unescaped(value: str) -> str:
+def _unescaped(value: Text) -> Text:
     def plain(escape: re.Match[str]) -> str:
         character = escape[1] or ""
         return {"n": "\n", "t": "\t", "r": ""}.get(character, character if character in '"\\:= ' else escape[0])
 
-    return _ESCAPE.sub(plain, value)
+    return value.sub(_ESCAPE, plain)

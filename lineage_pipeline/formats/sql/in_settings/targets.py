@@ -16,7 +16,7 @@ _TABLE_NAME = re.compile(r"[A-Za-z_][\w-]*(?:\.\w+){0,2}")
 _FILE_NAME = re.compile(r".*\.(?:csv|tsv|json|jsonl|parquet|avro|txt|xlsx?|xml|html|pdf|log|out)", re.IGNORECASE)
 
 
-def run_into_target(sql: Text, beside: Mapping[str, str], recorder: Recorder) -> None:
+def run_into_target(sql: Text, beside: Mapping[str, Text], recorder: Recorder) -> None:
     """`target_table: x` and `target: mart.x` name a table. `target: x` may name a connection, so it is a gap."""
     if subquery := _WITH_ALIAS.fullmatch(sql):
         sql = sql.part(*subquery.span("query"))
@@ -24,12 +24,12 @@ def run_into_target(sql: Text, beside: Mapping[str, str], recorder: Recorder) ->
     keys = sorted(filter(None, map(_TARGET_KEY.fullmatch, beside)), key=lambda key: not key["table"])
     if rows is None or not keys:
         return
-    key, name = keys[0], beside[keys[0][0]].strip()
+    key, name = keys[0], beside[keys[0][0]].stripped()
     if not _TABLE_NAME.fullmatch(name) or _FILE_NAME.fullmatch(name) or not (key["table"] or "." in name):
         reason = f"the setting `{key[0]}` may say where this query's rows go, and is not followed"
         recorder.report(sql.place, GapCode.OPERATION_UNSUPPORTED, reason)
         return
     schemas = (beside.get(key["side"] + word) for word in ("_schema", "schema", "_dataset"))
-    schema = next(filter(None, schemas), "") if "." not in name else ""
+    schema = next(filter(None, schemas), None) if "." not in name else None
     transfers = Transfers(recorder, sql.place)
-    transfers.write(transfers.table(*(Text(part, sql.place, sql.basis) for part in (schema, name))), rows)
+    transfers.write(transfers.table(schema, name.doubted(sql.basis)), rows)

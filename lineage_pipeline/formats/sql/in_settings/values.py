@@ -1,8 +1,9 @@
-"""The text values of a settings file, each with its keys and its lines."""
+"""The text values of a settings file, each with its keys and its place."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from yaml import MappingNode, Node, ScalarNode
@@ -12,12 +13,11 @@ from lineage_pipeline.core.model.errors import Unparsable
 from lineage_pipeline.core.text.json_tree import compose_json
 from lineage_pipeline.formats.sql.in_settings.assignments import assignments_in
 from lineage_pipeline.sdk.documents import Element, load_xml
-from lineage_pipeline.sdk.documents.yaml import compose
+from lineage_pipeline.sdk.documents.yaml import compose, scalar_text
 from lineage_pipeline.sdk.program.queries import is_sql
-from lineage_pipeline.sdk.program.text import Place, Text, aligned, joined, running_from, separated
+from lineage_pipeline.sdk.program.text import Text, separated
 
 _NEXT_DOCUMENT = re.compile(r"^(?=---(?:\s|$))", re.MULTILINE)
-_LINES_OF_A_TAG = 50
 # A mapping with more keys is a list of named queries, and no record.
 _MOST_KEYS_OF_A_RECORD = 40
 
@@ -27,27 +27,26 @@ class Setting(NamedTuple):
 
     keys: tuple[str, ...]
     value: Text
-    beside: Mapping[str, str]
+    beside: Mapping[str, Text]
     has_tags_inside: bool = False
 
 
-def settings_in(text: str, path: str, suffix: str) -> Iterator[Setting]:
+def settings_in(text: Text, path: str, suffix: str) -> Iterator[Setting]:
     """Raises `Unparsable`."""
-    lines = text.split("\n")
     if suffix == ".json":
         if (root := compose_json(text)) is None:
             raise Unparsable(1, "it is not valid JSON")
-        return _Document(path, lines, 0).settings(root, (), {})
+        return _Document(text).settings(root, ())
     if suffix in (".yaml", ".yml"):
-        return _in_documents(text, path, lines)
+        return _in_documents(text)
     if suffix == ".xml" or text.lstrip().startswith("<"):
-        return _in_element(load_xml(text, path), (), path, lines)
+        return _in_element(load_xml(text, path), ())
     return _in_assignments(text, path)
 
 
-def _in_assignments(text: str, path: str) -> Iterator[Setting]:
+def _in_assignments(text: Text, path: str) -> Iterator[Setting]:
     assignments = list(assignments_in(text, path))
-    records: dict[str, dict[str, str]] = defaultdict(dict)
+    records: dict[str, dict[str, Text]] = defaultdict(dict)
     for keys, value in assignments:
         record, _, name = ".".join(keys).rpartition(".")
         records[record][name.lower()] = value
@@ -55,18 +54,18 @@ def _in_assignments(text: str, path: str) -> Iterator[Setting]:
         yield Setting(keys, value, _if_record(records[".".join(keys).rpartition(".")[0]]))
 
 
-def _if_record(settings: Mapping[str, str]) -> Mapping[str, str]:
+def _if_record(settings: Mapping[str, Text]) -> Mapping[str, Text]:
     return settings if len(settings) <= _MOST_KEYS_OF_A_RECORD else {}
 
 
-def _in_documents(text: str, path: str, lines: Sequence[str]) -> Iterator[Setting]:
-    documents, lines_before = [document for document in _NEXT_DOCUMENT.split(text) if document], 0
+def _in_documents(text: Text) -> Iterator[Setting]:
+    starts = sorted({0, *(found.start() for found in _NEXT_DOCUMENT.finditer(text))})
+    documents = [text.part(start, end) for start, end in pairwise([*starts, len(text)])]
     for index, document in enumerate(documents):
         if mentions_sql(document):
             # Code can load only a file of one document, so only there must the keys be those that it uses.
             keys = (str(index),) if sum(map(_has_content, documents[:2])) > 1 or len(documents) > 2 else ()
-            yield from _Document(path, lines, lines_before).settings(compose(document), keys, {})
-        lines_before += document.count("\n")
+            yield from _Document(document).settings(compose(document), keys)
 
 
 def _has_content(document: str) -> bool:
@@ -76,37 +75,39 @@ def _has_content(document: str) -> bool:
 class _Document:
     """YAML or JSON. A value counts once, however many aliases it has."""
 
-    def __init__(self, path: str, lines: Sequence[str], lines_before: int) -> None:
-        self._path = path
-        self._lines = lines
-        self._lines_before = lines_before
+    def __init__(self, text: Text) -> None:
+        self._text = text
         self._seen: set[Node] = set()
+        self._records: dict[MappingNode | None, Mapping[str, Text]] = {None: {}}
 
-    def settings(self, node: Node, keys: tuple[str, ...], beside: Mapping[str, str]) -> Iterator[Setting]:
+    def settings(self, node: Node, keys: tuple[str, ...], record: MappingNode | None = None) -> Iterator[Setting]:
         if node in self._seen:
             return
         self._seen.add(node)
         if isinstance(node, ScalarNode):
             if mentions_sql(node.value):
-                yield Setting(keys, self._text(node), beside)
+                yield Setting(keys, self._value(node), self._beside(record))
         elif isinstance(node, MappingNode):
-            pairs = [(key.value, child) for key, child in node.value if isinstance(key, ScalarNode)]
-            record = {name.lower(): child.value if isinstance(child, ScalarNode) else "" for name, child in pairs}
-            for name, child in pairs:
-                yield from self.settings(child, keys if name == "<<" else (*keys, name), _if_record(record))
+            for name, child in _pairs(node):
+                own = node if len(node.value) <= _MOST_KEYS_OF_A_RECORD else None
+                yield from self.settings(child, keys if name == "<<" else (*keys, name), own)
         elif _is_one_statement(node.value):
-            yield Setting(keys, separated("\n", [self._text(line) for line in node.value]), beside)
+            yield Setting(keys, separated("\n", [self._value(line) for line in node.value]), self._beside(record))
         else:
             for index, child in enumerate(node.value):
-                yield from self.settings(child, (*keys, str(index)), beside)
+                yield from self.settings(child, (*keys, str(index)), record)
 
-    def _text(self, node: ScalarNode) -> Text:
-        first = self._lines_before + node.start_mark.line + 1 + (node.style in ("|", ">"))
-        if node.style == "|":
-            return running_from(node.value, Place(self._path, first))
-        last = self._lines_before + (node.end_mark or node.start_mark).line + 1
-        written = list(enumerate(self._lines[first - 1 : last], first))
-        return aligned(node.value, self._path, written) if written else Text(node.value, Place(self._path, last))
+    def _beside(self, record: MappingNode | None) -> Mapping[str, Text]:
+        if record and record not in self._records:
+            self._records[record] = {name.lower(): self._value(child) for name, child in _pairs(record)}
+        return self._records[record]
+
+    def _value(self, node: Node) -> Text:
+        return scalar_text(self._text, node) if isinstance(node, ScalarNode) else self._text.part(0, 0)
+
+
+def _pairs(node: MappingNode) -> Iterator[tuple[str, Node]]:
+    return ((key.value, child) for key, child in node.value if isinstance(key, ScalarNode))
 
 
 def _is_one_statement(items: Sequence[Node]) -> bool:
@@ -119,26 +120,20 @@ def _is_one_statement(items: Sequence[Node]) -> bool:
     return bool(is_continued or is_unfinished) and is_sql("\n".join([first, *others]))
 
 
-def _in_element(element: Element, keys: tuple[str, ...], path: str, lines: Sequence[str]) -> Iterator[Setting]:
+def _in_element(element: Element, keys: tuple[str, ...]) -> Iterator[Setting]:
     """An element goes by its tag and its name. In `<property name="sql" value="...">`, the value is that of `sql`."""
     for attribute, value in element.attributes.items():
         if mentions_sql(value):
-            place = Place(path, _line_of_attribute(element, attribute, lines))
-            yield Setting(keys if attribute == "value" and keys else (*keys, attribute), Text(value, place), {})
-    pieces = [part for part in element.content if isinstance(part, Text)]
-    if mentions_sql(element.text):
-        text = joined(pieces)
-        trimmed = text.part(len(text) - len(text.lstrip()), len(text.rstrip()))
-        yield Setting(keys or (element.name,), trimmed, {}, any(inner.text.strip() for inner in element.descendants()))
+            yield Setting(
+                keys if attribute == "value" and keys else (*keys, attribute), element.attribute(attribute), {}
+            )
+    if mentions_sql(text := element.text):
+        has_tags_inside = any(inner.text.strip() for inner in element.descendants())
+        yield Setting(keys or (element.name,), text.stripped(), {}, has_tags_inside)
     counts: dict[tuple[str, ...], int] = {}
     for child in element.children():
         name = child.get("id") or child.get("name") or child.get("key")
         own = (child.name, name) if name and not mentions_sql(name) else () if child.name == "value" else (child.name,)
         counts[own] = counts.get(own, 0) + 1
         repeat = (str(counts[own] - 1),) if counts[own] > 1 else ()
-        yield from _in_element(child, (*keys, *own, *repeat), path, lines)
-
-
-def _line_of_attribute(element: Element, attribute: str, lines: Sequence[str]) -> int:
-    tag = enumerate(lines[element.line - 1 : element.line - 1 + _LINES_OF_A_TAG], element.line)
-    return next((number for number, line in tag if f"{attribute}=" in line), element.line)
+        yield from _in_element(child, (*keys, *own, *repeat))

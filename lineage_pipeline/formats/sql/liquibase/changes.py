@@ -1,95 +1,117 @@
-"""The SQL that each of Liquibase's changes stands for. Values that are data are left out."""
+"""The SQL that each of Liquibase's changes stands for. Names keep their places, and data is left out."""
 
 import re
+from collections.abc import Iterator, Sequence
 
 from lineage_pipeline.sdk.documents import Element
 from lineage_pipeline.sdk.program.queries import is_sql
-from lineage_pipeline.sdk.program.text import Place, Text, joined
+from lineage_pipeline.sdk.program.text import Text, joined, separated
 
 _PLAIN_TYPE = re.compile(r"[A-Za-z][\w ]*(?:\([\d, ]+\))?")
+_LISTED_NAME = re.compile(r"[^\s,]+")
 # The settings that hold a change's own SQL, where it is not the element's text.
 _BODIES = {"sql": "sql", "createView": "selectQuery", "createProcedure": "procedureText"}
 _BODIES |= {"createFunction": "functionBody", "createTrigger": "triggerBody"}
 
 
-def setting(change: Element, key: str, file: str) -> Text:
-    value = change.get(key)
-    return value if isinstance(value, Text) else Text(value, Place(file, change.line))
-
-
-def sql_of(change: Element, file: str, body: Text | None = None) -> Text | None:
+def sql_of(change: Element, body: Text | None = None) -> Text | None:
     """None for a change that has no SQL of its own. `body` is the text of the file that the change names."""
-    place = Place(file, change.line)
     if change.name not in _BODIES:
-        return Text(sql, place) if (sql := _generated(change)) else None
-    body = body or _body(change, file)
+        return _generated(change) or None
+    body = body or change.attribute(_BODIES[change.name]) or change.attribute("procedureBody") or change.text
     if not body.strip():
         return None
     if change.name == "createView" and not re.match(r"(?i)\s*create\s", body):
-        return joined([Text(f"CREATE VIEW {_table(change, 'viewName')} AS ", place), body])
+        return joined([_filled(change, "CREATE VIEW {} AS ", _table(change, "viewName")), body])
     return body
 
 
-def _body(change: Element, file: str) -> Text:
-    stated = setting(change, _BODIES[change.name], file) or setting(change, "procedureBody", file)
-    pieces = (part for part in change.content if not isinstance(part, Element))
-    return stated or joined([stated, *(pieces)])
+def named_tables(change: Element) -> Iterator[tuple[Text, list[Text]]]:
+    """Each table that a change such as `createIndex` names, with its columns. A foreign key names two."""
+    for element in (change, *change.descendants()):
+        if element.get("tableName"):
+            columns = [column.attribute("name") for column in element.children("column")]
+            yield _table(element, "tableName"), [*columns, *_listed(element, "columnName", "columnNames")]
+        for side in ("base", "referenced"):
+            if element.get(f"{side}TableName"):
+                yield _table(element, f"{side}TableName", f"{side}Table"), _listed(element, f"{side}ColumnNames")
 
 
-def _generated(change: Element) -> str | None:
+def _generated(change: Element) -> Text | None:
+    def sql(template: str, *parts: Text | str) -> Text:
+        """A plain string among the parts is the key of a setting."""
+        values = (part if isinstance(part, Text) else change.attribute(part) for part in parts)
+        return _filled(change, template, *values)
+
+    def listing(separator: str, parts: Sequence[Text]) -> Text:
+        return separated(separator, parts) if parts else Text("", change.place)
+
     table, columns = _table(change, "tableName"), change.children("column")
-    names = [column.get("name") for column in columns] or [change.get("columnName")]
+    names = [column.attribute("name") for column in columns] or [change.attribute("columnName")]
     match change.name:
         case "createTable":
-            return f"CREATE TABLE {table} ({', '.join(map(_definition, columns))})"
+            return sql("CREATE TABLE {} ({})", table, listing(", ", [*map(_definition, columns)]))
         case "addColumn":
-            return "; ".join(f"ALTER TABLE {table} ADD {_definition(column)}" for column in columns)
+            return listing("; ", [sql("ALTER TABLE {} ADD {}", table, _definition(column)) for column in columns])
         case "dropColumn":
-            return "; ".join(f"ALTER TABLE {table} DROP COLUMN {name}" for name in names)
+            return listing("; ", [sql("ALTER TABLE {} DROP COLUMN {}", table, name) for name in names])
         case "renameColumn":
-            return f"ALTER TABLE {table} RENAME COLUMN {change.get('oldColumnName')} TO {change.get('newColumnName')}"
+            return sql("ALTER TABLE {} RENAME COLUMN {} TO {}", table, "oldColumnName", "newColumnName")
         case "renameTable":
-            return f"ALTER TABLE {_table(change, 'oldTableName')} RENAME TO {change.get('newTableName')}"
+            return sql("ALTER TABLE {} RENAME TO {}", _table(change, "oldTableName"), "newTableName")
         case "renameView":
-            return f"ALTER VIEW {_table(change, 'oldViewName')} RENAME TO {change.get('newViewName')}"
+            return sql("ALTER VIEW {} RENAME TO {}", _table(change, "oldViewName"), "newViewName")
         case "dropTable":
-            return f"DROP TABLE {table}"
+            return sql("DROP TABLE {}", table)
         case "dropView":
-            return f"DROP VIEW {_table(change, 'viewName')}"
+            return sql("DROP VIEW {}", _table(change, "viewName"))
         case "insert":
-            return f"INSERT INTO {table} ({', '.join(names)}) VALUES ({', '.join(map(_value, columns))})"
+            values = listing(", ", [*map(_value, columns)])
+            return sql("INSERT INTO {} ({}) VALUES ({})", table, listing(", ", names), values)
         case "update":
-            assignments = ", ".join(f"{column.get('name')} = {_value(column)}" for column in columns)
-            return f"UPDATE {table} SET {assignments}{_where(change)}"
+            assignments = [sql("{} = {}", column.attribute("name"), _value(column)) for column in columns]
+            return sql("UPDATE {} SET {}{}", table, listing(", ", assignments), _where(change))
         case "delete":
-            return f"DELETE FROM {table}{_where(change)}"
+            return sql("DELETE FROM {}{}", table, _where(change))
         case "mergeColumns":
-            final, first, second = map(change.get, ("finalColumnName", "column1Name", "column2Name"))
-            dropped = "; ".join(f"ALTER TABLE {table} DROP COLUMN {name}" for name in (first, second))
-            merged = f"UPDATE {table} SET {final} = CONCAT({first}, {second})"
-            return f"ALTER TABLE {table} ADD {final} varchar; {merged}; {dropped}"
+            final, merged = "finalColumnName", ("column1Name", "column2Name")
+            added = sql("ALTER TABLE {} ADD {} varchar", table, final)
+            filled = sql("UPDATE {} SET {} = CONCAT({}, {})", table, final, *merged)
+            return listing("; ", [added, filled, *(sql("ALTER TABLE {} DROP COLUMN {}", table, key) for key in merged)])
         case "addLookupTable":
             lookup, existing = (_table(change, f"{side}TableName", f"{side}Table") for side in ("new", "existing"))
-            column = f"{change.get('existingColumnName')} AS {change.get('newColumnName')}"
-            return f"CREATE TABLE {lookup} AS SELECT DISTINCT {column} FROM {existing}"
+            column = sql("{} AS {}", "existingColumnName", "newColumnName")
+            return sql("CREATE TABLE {} AS SELECT DISTINCT {} FROM {}", lookup, column, existing)
     return None
 
 
-def _table(change: Element, key: str, prefix: str = "") -> str:
+def _filled(element: Element, template: str, *values: Text) -> Text:
+    """As `template.format(*values)`. The template's own words are cited at the element."""
+    words = (Text(words, element.place) for words in template.split("{}"))
+    return joined([next(words), *(piece for pair in zip(values, words, strict=True) for piece in pair)])
+
+
+def _table(change: Element, key: str, prefix: str = "") -> Text:
     outer = (f"{prefix}CatalogName", f"{prefix}SchemaName") if prefix else ("catalogName", "schemaName")
-    return ".".join(filter(None, map(change.get, (*outer, key))))
+    return separated(".", [*filter(None, map(change.attribute, outer)), change.attribute(key)])
 
 
-def _definition(column: Element) -> str:
+def _listed(element: Element, *keys: str) -> list[Text]:
+    """The names in settings such as `columnNames="id, day"`."""
+    return [names.group(found) for names in map(element.attribute, keys) for found in _LISTED_NAME.finditer(names)]
+
+
+def _definition(column: Element) -> Text:
     stated = column.get("type").removeprefix("java.sql.Types.")
-    return f"{column.get('name')} {stated if _PLAIN_TYPE.fullmatch(stated) else 'unknown'}"
+    return _filled(column, "{} " + (stated if _PLAIN_TYPE.fullmatch(stated) else "unknown"), column.attribute("name"))
 
 
-def _value(column: Element) -> str:
-    computed = column.get("valueComputed")
-    return f"({computed})" if is_sql(computed) else computed or ":value"
+def _value(column: Element) -> Text:
+    computed = column.attribute("valueComputed")
+    return _filled(column, "({})", computed) if is_sql(computed) else computed or Text(":value", column.place)
 
 
-def _where(change: Element) -> str:
-    condition = change.get("where") or "".join(where.text for where in change.children("where"))
-    return f" WHERE {condition.strip()}" if condition.strip() else ""
+def _where(change: Element) -> Text:
+    conditions = [change.attribute("where"), *(where.text for where in change.children("where"))]
+    condition = joined(conditions).stripped()
+    return _filled(change, " WHERE {}", condition) if condition else condition

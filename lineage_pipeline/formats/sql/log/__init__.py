@@ -3,16 +3,25 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
-from lineage_pipeline.compiler.sql.shapes import footprint_of, key_of, name_of, shape_of
+from lineage_pipeline.compiler.sql.shapes import (
+    Statement,
+    footprint_of,
+    key_of,
+    name_of,
+    shape_of,
+    without_quoted_values,
+)
 from lineage_pipeline.core.config.connections import Connection
 from lineage_pipeline.core.model.confidence import LITERAL, Basis, Confidence
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.unread import Unread
 from lineage_pipeline.core.plan.facts import FileFacts
+from lineage_pipeline.core.text.source_text import line_starts
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.program.queries import Queries, is_sql
-from lineage_pipeline.sdk.program.text import Place, Text
+from lineage_pipeline.sdk.program.text import Text, joined
 from lineage_pipeline.sdk.quoted import Quoted
 
 MOST_SHAPES = 5_000
@@ -27,39 +36,58 @@ _CLAUSE = re.compile(r"\s|\)|(?:FROM|WHERE|JOIN|LEFT|INNER|GROUP|ORDER|HAVING|LI
 _AFTER_PREFIX = re.compile(rf"{_CLAUSE.pattern}|SELECT\s", re.IGNORECASE)
 _OF_THE_CATALOG = re.compile(r"(?i)\b(?:pg_catalog|information_schema|performance_schema)\.|\bfrom pg_\w")
 _CATALOG_CALL = re.compile(r"(?i)(?:::|\b(?=pg_catalog\.\w+\())pg_catalog\.")
+_WORD = re.compile(r"\w+")
+_PARAMETER = re.compile(r"\?")
 
 _Key = tuple[str, Connection]
-_Logged = tuple[int, str, Basis]  # The line where a shape first occurs, the shape, and its basis.
+
+
+class _Logged(NamedTuple):
+    """A statement as the log has it, at its offset there."""
+
+    start: int
+    statement: str
+    connection: Connection
+    basis: Basis = LITERAL
 
 
 def read(text: str, context: Context) -> FileFacts:
     recorder, shapes = context.recorder, dict[_Key, _Logged]()
     recorder.finds_unplaced = True
-    for line, statement, connection, basis in _statements(text):
-        shape = shape_of(statement, is_mysql=connection.dialect == "mysql")
+    for logged in _statements(text):
+        shape = _shape(logged.statement, logged)
         if is_sql(shape) and name_of(shape) and not _only_inspects_the_catalog(shape):
-            shapes.setdefault((key_of(shape), connection), (line, shape, basis))
+            shapes.setdefault((key_of(shape), logged.connection), logged)
     if not shapes:
         return FileFacts(unread=Unread("a log with no SQL"))
-    kept, counts = _worth_reading(shapes), Counter[str]()
+    kept, counts = [(logged, _placed_shape(logged, recorder.text)) for logged in _worth_reading(shapes)], Counter[str]()
     # Evidence quotes the shape, since the log's own line holds users' values.
-    captions = {line: (number, "") for number, (_, (line, _, _)) in enumerate(kept, 1)}
-    recorder.builder.quote("", Quoted("\n".join(shape for _, (_, shape, _) in kept), captions))
+    recorder.builder.quote("", Quoted.of_code([shape for _, shape in kept]))
     recorder.job.kind = "function"
     if len(shapes) > MOST_SHAPES:
         reason = f"only {MOST_SHAPES} of {len(shapes)} shapes of statement are read, first one for each set of tables"
         recorder.report(recorder.here(1), GapCode.EVALUATION_LIMIT, reason)
-    for (_, connection), (line, shape, basis) in kept:
-        name = name_of(shape)
+    for (_, _, connection, basis), shape in kept:
+        name, place = name_of(shape), shape.place
         counts[name] += 1
         with recorder.recording(
-            recorder.named_job(name + (f"~{counts[name]}" if counts[name] > 1 else ""), "query", line)
+            recorder.named_job(name + (f"~{counts[name]}" if counts[name] > 1 else ""), "query", place.line)
         ):
-            place = Place(context.path, line)
             use = f"USE {connection.database}; " if connection.dialect == "mysql" and connection.database else ""
-            sql = Text(use + shape.replace("?", ":value"), place, basis)
+            sql = joined([Text(use, place), shape.sub(_PARAMETER, lambda _: ":value")], basis)
             Queries(recorder, place, Connection("mysql") if connection.dialect == "mysql" else connection).run(sql)
     return recorder.facts()
+
+
+def _shape(statement: Statement, logged: _Logged) -> Statement:
+    statement = without_quoted_values(statement) if logged.basis is _IN_A_MESSAGE else statement
+    return shape_of(statement, is_mysql=logged.connection.dialect == "mysql")
+
+
+def _placed_shape(logged: _Logged, log: Text) -> Text:
+    """A log only records what ran, so each word has its place, and none can be edited there."""
+    shape = _shape(log.part(logged.start, logged.start + len(logged.statement)), logged)
+    return shape.substituted((*word.span(), word[0]) for word in _WORD.finditer(shape))
 
 
 def _only_inspects_the_catalog(shape: str) -> bool:
@@ -68,24 +96,24 @@ def _only_inspects_the_catalog(shape: str) -> bool:
     return is_query and _OF_THE_CATALOG.search(_CATALOG_CALL.sub("", shape)) is not None
 
 
-def _worth_reading(shapes: dict[_Key, _Logged]) -> list[tuple[_Key, _Logged]]:
+def _worth_reading(shapes: dict[_Key, _Logged]) -> list[_Logged]:
     """Past the limit, variants of one query must not crowd out the only statement that uses some table."""
     if len(shapes) <= MOST_SHAPES:
-        return list(shapes.items())
+        return list(shapes.values())
     seen, repeats = Counter[tuple[object, ...]](), {}
-    for key, (_, shape, _) in shapes.items():
-        footprint = (key[1], *footprint_of(shape))
+    for key in shapes:
+        footprint = (key[1], *footprint_of(key[0]))
         repeats[key] = seen[footprint]
         seen[footprint] += 1
     kept = set(sorted(shapes, key=repeats.__getitem__)[:MOST_SHAPES])
-    return [(key, logged) for key, logged in shapes.items() if key in kept]
+    return [logged for key, logged in shapes.items() if key in kept]
 
 
-def _statements(text: str) -> Iterator[tuple[int, str, Connection, Basis]]:
+def _statements(text: str) -> Iterator[_Logged]:
     lines, is_slow_log = text.split("\n"), _SLOW.search(text) is not None
     is_server = is_slow_log or any(_POSTGRES.search(line) or _MYSQL.match(line) for line in lines)
     databases: dict[str, str] = {}
-    at = 0
+    at, starts = 0, line_starts(text)
 
     def rest(first: str, goes_on: Callable[[str], object]) -> str:
         nonlocal at
@@ -95,12 +123,13 @@ def _statements(text: str) -> Iterator[tuple[int, str, Connection, Basis]]:
         return "\n".join([first, *lines[start:at]])
 
     while at < len(lines):
-        line, at = lines[at], at + 1
-        number = at
+        line, offset, at = lines[at], starts[at], at + 1
         if found := _POSTGRES.search(line):
             database = re.search(r"\bdb=(\w+)|\w@(\w+) ", line[: found.start()])
             connection = Connection("postgres", None, database and (database[1] or database[2]))
-            yield number, rest(line[found.end() :], lambda line: line.startswith("\t")), connection, LITERAL
+            yield _Logged(
+                offset + found.end(), rest(line[found.end() :], lambda line: line.startswith("\t")), connection
+            )
         elif found := _MYSQL.match(line):
             statement = rest(
                 line[found.end() :], lambda line: not re.match(r"[^\t]*\t+ *\d+ [A-Z]|\S+, Version: ", line)
@@ -109,22 +138,20 @@ def _statements(text: str) -> Iterator[tuple[int, str, Connection, Basis]]:
                 r"(?i)use\s+`?(\w+)|\S+ on (\w+) using" if found[2] != "Init DB" else r"(\w+)()", statement
             )
             databases[found[1]] = chosen[1] or chosen[2] if chosen else databases.get(found[1], "")
-            yield number, statement, Connection("mysql", None, databases[found[1]] or None), LITERAL
+            yield _Logged(offset + found.end(), statement, Connection("mysql", None, databases[found[1]] or None))
         elif is_slow_log and (found := re.match(r"(?i)use\s+`?(\w+)", line)):
             databases[""] = found[1]
         elif is_slow_log and is_sql(line):
-            yield (
-                number,
-                rest(line, lambda line: not line.startswith("# ")),
-                Connection("mysql", None, databases.get("")),
-                LITERAL,
-            )
+            statement = rest(line, lambda line: not line.startswith("# "))
+            yield _Logged(offset, statement, Connection("mysql", None, databases.get("")))
         elif not is_server and (found := _MESSAGE.search(line)):
             statement = re.split(
                 r"; args=|\s+\[\[", rest(line[found.end() :], (_AFTER_PREFIX if found.start() else _CLAUSE).match)
             )[0]
-            statement = re.sub(r'"[^"]*"', lambda match: match[0] if match[0][1:-1].isidentifier() else "?", statement)
-            if re.search(
-                r"(?is)^(?:select|with|delete)\b.*\bfrom\s+\S|\b(?:values|set|select)\b.*[(=,*]", statement
-            ) and re.search(r"[=(*,?]", statement):
-                yield number, statement, Connection(), _IN_A_MESSAGE
+            if _seems_a_statement(without_quoted_values(statement)):
+                yield _Logged(offset + found.end(), statement, Connection(), _IN_A_MESSAGE)
+
+
+def _seems_a_statement(message: str) -> bool:
+    clauses = r"(?is)^(?:select|with|delete)\b.*\bfrom\s+\S|\b(?:values|set|select)\b.*[(=,*]"
+    return bool(re.search(clauses, message) and re.search(r"[=(*,?]", message))

@@ -4,17 +4,17 @@ import re
 from itertools import product
 
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.documents import Element, load_xml
 from lineage_pipeline.sdk.program.queries import Queries
 from lineage_pipeline.sdk.program.recorder import Recorder
 from lineage_pipeline.sdk.program.text import Text, joined
-from lineage_pipeline.sdk.tree import Tree as Tree
 
 _STATEMENTS = ("select", "insert", "update", "delete", "statement", "procedure")
 _MOST_INCLUDES = 2_000
+# A property of an `<include>`, or a parameter as iBATIS writes it.
+_PLACEHOLDER = re.compile(r"\$\{(\w+)\}|#(\w+)(?::\w+)?#")
 # What `<where>` and `<set>` are short for: a prefix, and what is trimmed from each end.
 _TRIMS = {"where": ("WHERE", "AND|OR", ""), "set": ("SET", ",", ","), "dynamic": ("", "AND|OR", "")}
 
@@ -27,7 +27,7 @@ def read(text: str, context: Context) -> FileFacts:
             choices = max((len(descendant.children()) for descendant in statement.descendants("choose")), default=1)
             for part, choice in product([*statement.children("selectKey"), statement], range(choices)):
                 sql = _Assembly(recorder, root, choice).content(part, {})
-                Queries(recorder, recorder.here(part.line)).run(sql)
+                Queries(recorder, part.place).run(sql)
     return recorder.facts()
 
 
@@ -42,22 +42,16 @@ class _Assembly:
         self._open: list[Element] = []
 
     def content(self, element: Element, properties: dict[str, str]) -> Text:
-        pieces = [Text(" ", self._recorder.here(element.line))]
+        pieces = [Text(" ", element.place)]
         for part in element.content:
             if isinstance(part, Element):
                 pieces += [self._tag(part, properties), pieces[0]]
             else:
-                text = part
-                marks = re.finditer(r"\$\{(\w+)\}|#(\w+)(?::\w+)?#", text)
-                pieces.append(
-                    text.substituted(
-                        (*at.span(), f":{at[2]}" if at[2] else properties.get(at[1], at[0])) for at in marks
-                    )
-                )
+                pieces.append(part.sub(_PLACEHOLDER, lambda at: f":{at[2]}" if at[2] else properties.get(at[1], at[0])))
         return joined(pieces)
 
     def _tag(self, tag: Element, properties: dict[str, str]) -> Text:
-        place = self._recorder.here(tag.line)
+        place = tag.place
         if tag.name == "include":
             return self._included(tag, properties)
         if tag.name in ("selectKey", "bind") or (tag.name == "choose" and not tag.children()):
@@ -68,15 +62,13 @@ class _Assembly:
             choices = "|".join(re.escape(word.strip()) for word in words.split("|") if word.strip())
             found = choices and re.search(pattern.format(choices), inner, re.IGNORECASE)
             inner = inner.substituted([(*found.span(), " ")]) if found else inner
-        before = prefix or tag.get("prefix") or tag.get("open") or tag.get("prepend")
-        return (
-            joined([Text(f"{before} ", place), inner, Text(tag.get("suffix") or tag.get("close"), place)])
-            if inner.strip()
-            else inner
-        )
+        if not inner.strip():
+            return inner
+        before = Text(prefix, place) or tag.attribute("prefix") or tag.attribute("open") or tag.attribute("prepend")
+        return joined([before, Text(" ", place), inner, tag.attribute("suffix") or tag.attribute("close")])
 
     def _included(self, tag: Element, properties: dict[str, str]) -> Text:
-        name, place = tag.get("refid"), self._recorder.here(tag.line)
+        name, place = tag.get("refid"), tag.place
         fragment = self._fragments.get(name) or self._fragments.get(name.rpartition(".")[2])
         self._includes += 1
         if fragment is None or fragment in self._open or self._includes > _MOST_INCLUDES:
@@ -84,7 +76,7 @@ class _Assembly:
             return self._recorder.hole(name, place)
         self._open.append(fragment)
         text = self.content(
-            fragment, properties | {child.get("name"): child.get("value") for child in tag.children("property")}
+            fragment, properties | {child.get("name"): child.attribute("value") for child in tag.children("property")}
         )
         self._open.pop()
         return text

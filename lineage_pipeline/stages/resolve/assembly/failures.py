@@ -10,7 +10,6 @@ from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.gaps import Gap, GapCode
 from lineage_pipeline.core.model.graph import FileRecord, FileStatus
 from lineage_pipeline.core.model.nodes import NodeId
-from lineage_pipeline.core.text.lines import file_line
 from lineage_pipeline.core.workers.pool import Failure
 from lineage_pipeline.stages.resolve.linking.index import Entry, Index
 
@@ -26,7 +25,7 @@ class Failures:
             if entry.is_outline:
                 outlines[entry.source, entry.file.path] += [(entry.job, linked)] if linked.edges else []
             elif failure:
-                line = file_line(entry.unit.line) if entry.unit.symbol else 0
+                line = entry.unit.line if entry.unit.symbol else 0
                 gap = Gap(failure.code, entry.source, entry.file.path, line, failure.reason)
                 self.gaps += _on_targets(gap, entry.job, linked)
                 # Unsettled columns are those of the last link, so that unit was read.

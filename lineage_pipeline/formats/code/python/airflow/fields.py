@@ -3,7 +3,6 @@
 import re
 
 from lineage_pipeline.compiler.templating.template import expand
-from lineage_pipeline.core.text.source_text import SourceText
 from lineage_pipeline.formats.code.python.values import Call, Either, Value, merged
 from lineage_pipeline.sdk.program.queries import code_text, is_sql
 from lineage_pipeline.sdk.program.text import TEMPLATED, Text
@@ -30,8 +29,8 @@ def rendered(value: Value, call: Call, depth: int = _DEEPEST) -> Value:
         return filled(value, call)
     if " " in _TAG.sub("", BLOCK_TAG.sub("", value)).strip() or "include" in value:  # It is code, and no name.
         return value
-    ways = expand(SourceText.written(value), call.recorder.job.variables, call.recorder.holes, "").renderings
-    return merged([Text(way.strip(), value.place, value.basis.weakest(TEMPLATED)) for way in ways], call)
+    ways = expand(value, call.recorder.job.variables, call.recorder.holes, "").renderings
+    return merged([Text(way, way.runs, value.basis.weakest(TEMPLATED)).stripped() for way in ways], call)
 
 
 def filled(value: Text, call: Call) -> Text:
@@ -39,7 +38,9 @@ def filled(value: Text, call: Call) -> Text:
 
     def printed(expression: str) -> str:
         key = re.sub(r"""\[['"](\w+)['"]\]""", r".\1", expression)
-        return str(variables[key]) if key in variables else call.recorder.hole(re.split(r"[\s(|]", key)[0], call.place)
+        if key not in variables:
+            return call.recorder.hole(re.split(r"[\s(|]", key)[0], call.place)
+        return given if isinstance(given := variables[key], Text) else str(given)
 
     return value.substituted(((*tag.span(), printed(tag[1])) for tag in _TAG.finditer(value)), TEMPLATED)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -16,7 +17,9 @@ from lineage_pipeline.formats.code.python.values import MISSING, Call, Either, T
 from lineage_pipeline.sdk.program.formulas import Everything, Formula, Use, column, computed, unknown_value
 from lineage_pipeline.sdk.program.queries import Queries
 from lineage_pipeline.sdk.program.recorder import Frame
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.program.text import Text, span_of
+
+_NAME_PART = re.compile(r"`([^`]*)`|([^.`]+)")
 
 
 class Flavour(Enum):
@@ -99,7 +102,7 @@ class Column(Thing):
             return Column(self.formula.named(unquoted(call.as_text(call.get(0)))), self.flavour)
         if word in ("suffix", "prefix") and isinstance(part := call.get(0), Text):
             parts = (self.formula.name, part) if word == "suffix" else (part, self.formula.name)
-            return Column(self.formula.named("".join(parts)), self.flavour)
+            return Column(self.formula.named(Text("".join(parts), call.place)), self.flavour)
         if word in _UNCHANGED:
             return self
         as_names = self.flavour is Flavour.POLARS and word in _TAKES_NAMES
@@ -166,6 +169,14 @@ def formula_of(value: Value, at: Call, as_name: bool = False) -> Formula:
     )
 
 
+def dotted_column(name: Text, at: Call) -> Formula:
+    """In Spark a dot stands after an alias, or before a field, unless it is between backticks."""
+    parts = [name.group(found, found.lastindex or 0) for found in _NAME_PART.finditer(name)] or [name]
+    place = at.relational.place_of(name)
+    spans = tuple(span_of(part, place) for part in parts)
+    return Formula((Use(Role.IDENTITY, tuple(map(str, parts)), place, spans=spans),), parts[-1])
+
+
 def formulas_of(values: Iterable[Value], at: Call, as_names: bool = False) -> list[Formula]:
     return [formula_of(value, at, as_names) for value in values if not isinstance(value, Function)]
 
@@ -214,14 +225,8 @@ def _window(call: Call) -> list[Formula]:
         links = value.chain() if isinstance(value, Unknown) else None
         ordering = (link.called for link in links or () if plain(link.name) in ("partitionby", "orderby"))
         keys += [value] if links is None else [key for order in ordering if order for key in order.args]
-    return [_dotted(formula) for formula in formulas_of(keys, call, as_names=True)]
-
-
-def _dotted(formula: Formula) -> Formula:
-    uses = (
-        use._replace(target=tuple(use.target[0].split(".")))
-        if isinstance(use.target, tuple) and len(use.target) == 1 and not use.frame
-        else use
-        for use in formula.uses
-    )
-    return replace(formula, uses=tuple(uses))
+    return [
+        dotted_column(key, call) if isinstance(key, Text) else formula_of(key, call, as_name=True)
+        for key in keys
+        if not isinstance(key, Function)
+    ]

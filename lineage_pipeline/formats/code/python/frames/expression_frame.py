@@ -122,7 +122,7 @@ class Rows(Thing):
             return ColumnNames(self.frame)
         if name in ("write", "writeStream", "na", "rdd", "schema", "dtypes", "stat") or at.source.is_jvm:
             return self.method(name, at.given())
-        return self.item(Text(name, at.place), at)
+        return self.item(at.written(name), at)
 
     def method(self, name: str, call: Call) -> Value:
         if plain(name) not in self.methods:

@@ -10,6 +10,7 @@ from lineage_pipeline.formats.code.python.frames.columns import (
     Column,
     Columns,
     Flavour,
+    dotted_column,
     formula_of,
     formulas_of,
     names,
@@ -19,7 +20,7 @@ from lineage_pipeline.formats.code.python.frames.columns import (
     uses_snowpark,
 )
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, flattened
-from lineage_pipeline.sdk.program.formulas import Everything, Formula, Use, computed
+from lineage_pipeline.sdk.program.formulas import Everything, Formula, computed
 from lineage_pipeline.sdk.program.text import Text
 
 _SPARK = re.compile(r"(?:spark\.sql|snowpark)\.functions\.")
@@ -82,7 +83,6 @@ def over_columns(callee: Unknown, call: Call) -> Value:
 
 
 def named_column(name: Value, call: Call, flavour: Flavour) -> Column | Columns:
-    """In Spark a dot stands after an alias, or before a field."""
     if not isinstance(name, Text):
         return Column(formula_of(name, call, as_name=True), flavour)
     if name == "*":
@@ -90,9 +90,7 @@ def named_column(name: Value, call: Call, flavour: Flavour) -> Column | Columns:
     if flavour is Flavour.POLARS and name.startswith("^") and name.endswith("$"):
         return Columns(Everything(pattern=str(name))) if _is_pattern(name) else Columns(Everything())
     has_parts = flavour is Flavour.SPARK and name and not uses_snowpark(call)
-    parts = re.findall(r"`([^`]*)`|([^.`]+)", name) if has_parts else [(unquoted(name), "")]
-    target = tuple(str(quoted or bare) for quoted, bare in parts) or (str(name),)
-    return Column(Formula((Use(Role.IDENTITY, target, call.relational.place_of(name)),), target[-1]), flavour)
+    return Column(dotted_column(name, call) if has_parts else formula_of(unquoted(name), call, as_name=True), flavour)
 
 
 def _function(word: str, name: str, call: Call, flavour: Flavour) -> Value:

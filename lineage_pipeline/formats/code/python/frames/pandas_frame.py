@@ -114,7 +114,7 @@ class Pandas(Thing):
             return Unknown(name)
         if name == "T":
             return self.opaque("transposing", at)
-        return series.attribute(name, at) if (series := self.as_column(at)) else self.column(name, at)
+        return series.attribute(name, at) if (series := self.as_column(at)) else self.column(at.written(name), at)
 
     def set_attribute(self, name: str, value: Value, at: Call) -> None:
         if name == "columns" and not names_all_columns(value):
@@ -122,7 +122,7 @@ class Pandas(Thing):
             known = wanted and Pandas(at.relational.renamed_in_order(self.frame, [*self.index, *wanted]), self.index)
             self.become(known or self.opaque("setting their names", at), at)
         elif name not in ("columns", "index", "name", *_FACTS):
-            self.set_item(Text(name, at.place), value, at)
+            self.set_item(at.written(name), value, at)
 
     def item(self, key: Value, at: Call) -> Value:
         if isinstance(key, Either):
@@ -205,7 +205,7 @@ class Series(Column):
             return self._alone(call).method(name, call)
         result = super().method(name, call)
         if self.home and call.get(None, "inplace") is True:
-            self.home.set_item(Text(self.formula.name, call.place), result, call)
+            self.home.set_item(call.written(self.formula.name), result, call)
         return self.owner.derived(result.formula) if type(result) is Column else result
 
     def _alone(self, at: Call) -> Pandas:
@@ -250,7 +250,7 @@ class Locator(Thing):
 
 def _set_where(frame: Frame, targets: Sequence[str], condition: list[Formula], new: list[Formula], at: Call) -> Frame:
     """The other rows keep what the column had, if there was one."""
-    line = at.source.lines[at.node.lineno - 1].strip() if hasattr(at.node, "lineno") else ""
+    line = at.source.line(at.node.lineno) if hasattr(at.node, "lineno") else ""
     formula = computed(line, (Role.TRANSFORMATION, new), (Role.CONDITIONAL, condition))
     changed = at.relational.with_columns(frame, [formula.named(name) for name in targets])
     return at.relational.either([changed, at.relational.select(frame, [Everything()])])

@@ -46,7 +46,7 @@ class Groups(Thing):
         return replace(self, picked=key if isinstance(key, list) else at.as_text(key))
 
     def attribute(self, name: str, at: Call) -> Value:
-        return self.item(Text(name, at.place), at)
+        return self.item(at.written(name), at)
 
     def elements(self, at: Call) -> list[Value]:
         return [[Unknown("key"), self.owner]]

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable
 
 from lineage_pipeline.core.model.edges import Role
+from lineage_pipeline.core.text.byte_offsets import ByteOffsets
 from lineage_pipeline.formats.code.python.frames import pandas_joins, pandas_shapes, pandas_writes
 from lineage_pipeline.formats.code.python.frames.column_names import ColumnNames
 from lineage_pipeline.formats.code.python.frames.columns import Column, Flavour, formula_of, formulas_of
@@ -19,7 +20,7 @@ from lineage_pipeline.sdk.program.text import Text
 
 Method = Callable[[Pandas, Call], Value]
 METHODS = Pandas.methods
-_QUERY_NOISE = re.compile(r"`([^`]*)`|@[\w.]+")
+_QUERY_NOISE = re.compile(r"`[^`]*`|@[\w.]+|\s")
 
 
 def method(words: str) -> Callable[[Method], Method]:
@@ -139,26 +140,32 @@ def _duplicated(self: Pandas, call: Call) -> Value:
 
 @method("query eval")
 def _query(self: Pandas, call: Call) -> Value:
-    text, quoted = call.as_text(call.get(0, "expr")), list[str]()
+    text = call.as_text(call.get(0, "expr")).stripped()
+    as_python = _QUERY_NOISE.sub(_as_python, text)
+    offsets = ByteOffsets(as_python)
 
-    def plain_name(found: re.Match[str]) -> str:
-        quoted.append(found[1] or "")
-        return f"_quoted_{len(quoted) - 1}" if found[1] else "0"
+    def written(name: ast.Name) -> Text:
+        return text.part(offsets.character(name.col_offset), offsets.character(name.end_col_offset or 0)).stripped("`")
 
     try:
-        statement = ast.parse(_QUERY_NOISE.sub(plain_name, " ".join(text.split()))).body[0]
+        statement = ast.parse(as_python).body[0]
     except (SyntaxError, IndexError, ValueError):
         return self.like(call.relational.remarked(self.frame, "this expression is not understood"))
     called = {id(node.func) for node in ast.walk(statement) if isinstance(node, ast.Call)}
     found = [node for node in ast.walk(statement) if isinstance(node, ast.Name) and id(node) not in called]
-    named = [(quoted[int(name.id[8:])] if name.id.startswith("_quoted_") else name.id, name.ctx) for name in found]
+    named = [(written(name), name.ctx) for name in found]
     used = [
         name for name, context in named if isinstance(context, ast.Load) and name != "index" and "zqhole" not in name
     ]
-    formula = computed(str(text), (Role.TRANSFORMATION, call.relational.columns(used, self.frame)))
+    formula = computed(text, (Role.TRANSFORMATION, call.relational.columns(used, self.frame)))
     if targets := [name for name, context in named if isinstance(context, ast.Store)]:
         return self.assigned([formula.named(targets[0])], call)
     return self.derived(formula) if call.name == "eval" else self.where(Role.FILTER, [formula], call)
+
+
+def _as_python(found: re.Match[str]) -> str:
+    """A name in backticks, a variable or a line break as Python of the same length, so that names keep their places."""
+    return {"`": "_", "@": "0"}.get(found[0][0], " ") * len(found[0])
 
 
 def _on_columns(call: Call, position: int, keyword: str) -> Value:
@@ -247,7 +254,7 @@ class Row(Thing):
         return Column(self.taken[-1], Flavour.PANDAS, self.tests)
 
     def attribute(self, name: str, at: Call) -> Value:
-        return self.item(Text(name, at.place), at)
+        return self.item(at.written(name), at)
 
     def method(self, name: str, call: Call) -> Value:
         return self.item(call.get(0), call) if name == "get" else Unknown(name, frames=self.frames)

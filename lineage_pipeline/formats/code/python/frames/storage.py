@@ -47,7 +47,9 @@ def _where_named(path: Value, call: Call) -> Call:
     """A helper in another file is cited at the call that gives it the path."""
     own = call.recorder.tree.path
     text = path.path_text if isinstance(path, Unknown) else path
-    is_ours = call.place.file != own and isinstance(text, Text) and any(place.file == own for _, place in text.marks)
+    is_ours = (
+        call.place.file != own and isinstance(text, Text) and any(run[1].spelling.file == own for run in text.runs)
+    )
     return replace(call, place=call.recorder.here(call.machine.own_line)) if is_ours else call
 
 

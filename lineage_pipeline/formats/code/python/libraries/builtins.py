@@ -103,7 +103,7 @@ def _list(call: Call) -> Value:
 def _dict(call: Call) -> Value:
     if call.args and not isinstance(call.args[0], list | dict):
         return MISSING
-    return as_dict(call.get(0)) | {Text(key, call.place): value for key, value in call.kwargs.items()}
+    return as_dict(call.get(0)) | {call.written(key): value for key, value in call.kwargs.items()}
 
 
 @_named("range")
@@ -153,7 +153,7 @@ def _map(call: Call) -> Value:
 
 @_named("threading.Thread multiprocessing.Process")
 def _thread(call: Call) -> Value:
-    named = {str(key): value for key, value in as_dict(call.get(None, "kwargs")).items()}
+    named = {call.as_text(key): value for key, value in as_dict(call.get(None, "kwargs")).items()}
     call.machine.invoke(call.get(None, "target"), call.given(*listed(call.get(None, "args")), **named))
     return Unknown("thread")
 
@@ -185,7 +185,7 @@ def _getattr(call: Call) -> Value:
     name = call.get(1)
     if not isinstance(name, Text) or "zqhole" in name:
         return MISSING
-    return merged([call.machine.attribute(call.get(0), str(name), call), *call.args[2:]], call)
+    return merged([call.machine.attribute(call.get(0), name, call), *call.args[2:]], call)
 
 
 @_named("isinstance")

@@ -3,12 +3,12 @@
 import configparser
 import posixpath
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from lineage_pipeline.compiler.templating.template import expand
 from lineage_pipeline.core.model.errors import Unparsable
 from lineage_pipeline.core.redaction.names import Naming, classify
-from lineage_pipeline.core.text.source_text import SourceText
 from lineage_pipeline.formats.code.python.frames.pandas_frame import Pandas
 from lineage_pipeline.formats.code.python.frames.storage import read_from
 from lineage_pipeline.formats.code.python.functions import Function
@@ -17,7 +17,7 @@ from lineage_pipeline.formats.code.python.values import MISSING, Call, Thing, Un
 from lineage_pipeline.sdk.documents import dig, key_path, load_json, load_yaml
 from lineage_pipeline.sdk.program.paths import code_file
 from lineage_pipeline.sdk.program.queries import file_text, names_sql_file
-from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, FROM_ENVIRONMENT, Place, Text, joined
+from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, FROM_ENVIRONMENT, Text
 
 _MOST_VALUES = 50_000
 _LOADERS = {"load", "safe_load", "full_load", "loads", "unsafe_load"}
@@ -30,6 +30,13 @@ _ENVIRONMENT = (
     "System.getProperty",
     "env.getOrElse",
 )
+# A section's header, or a key with its value, which goes on over the lines that are indented deeper.
+_INI_ENTRY = re.compile(
+    r"^(?P<indent>[ \t]*+)(?:\[(?P<section>.+)\]|(?P<key>[^\s#;=:][^=:\n]*+)[=:]"
+    r"(?P<value>.*+(?:\n(?:[ \t]*+(?:[#;].*+)?\n)*+(?P=indent)[ \t].*+)*+))",
+    re.MULTILINE,
+)
+_INI_COMMENT = re.compile(r"\n[ \t]*[#;].*")
 _REFERENCE = r"\$\{([\w.]+)\}"
 
 
@@ -142,7 +149,6 @@ def _document(text: Text, is_json: bool, call: Call) -> Value:
             return settings
         if isinstance(value, Text):
             value = _with_references(value, root, parent, call).doubted(CONSTANT_ELSEWHERE)
-            value = value if text.whole_file else value.at(text.place)
             value.settings = _origin(text.whole_file, keys) if text.whole_file else frozenset()
         if isinstance(value, list):
             return [as_setting(item, None, (*keys, index)) for index, item in enumerate(value)]
@@ -180,18 +186,8 @@ def _template(callee: Unknown, call: Call) -> Text | None:
 def _rendered(template: Text, context: Value, call: Call, outer: dict[str, Value] | None = None) -> Value:
     """A test that is not known gives a text for each of its sides."""
     variables = (outer or {}) | template_variables(context, call) | template_variables(dict(call.kwargs), call)
-    expansion = expand(SourceText.written(template), variables, call.recorder.holes, "")
-    file, first = template.place
-    texts = [
-        joined(
-            [
-                Text(f"{line}\n", Place(file, first + rendering.span(start, start).line - 1))
-                for line, start in zip(rendering.split("\n"), rendering.line_starts, strict=False)
-            ]
-        )
-        for rendering in expansion.renderings
-    ]
-    return merged([text.doubted(CONSTANT_ELSEWHERE) for text in texts], call)
+    renderings = expand(template, variables, call.recorder.holes, "").renderings
+    return merged([Text(rendering, rendering.runs, CONSTANT_ELSEWHERE) for rendering in renderings], call)
 
 
 def template_variables(values: Value, call: Call, prefix: str = "") -> dict[str, Value]:
@@ -203,10 +199,15 @@ def template_variables(values: Value, call: Call, prefix: str = "") -> dict[str,
         if isinstance(value, dict):
             found |= template_variables(value, call, f"{prefix}{key}.") if prefix.count(".") < 4 else {}
         elif isinstance(value, list) and all(isinstance(item, str | int) for item in value):
-            found[f"{prefix}{key}"] = [str(item) for item in value]
+            found[f"{prefix}{key}"] = [_as_variable(item) for item in value]
         elif isinstance(value, str | int | float):
-            found[f"{prefix}{key}"] = value if isinstance(value, bool) else str(value)
+            found[f"{prefix}{key}"] = value if isinstance(value, bool) else _as_variable(value)
     return found
+
+
+def _as_variable(value: object) -> str:
+    """A name keeps its place, where it can be edited. A template is trusted alike whatever fills it."""
+    return Text(value, value.runs) if isinstance(value, Text) else str(value)
 
 
 class IniFile(Thing):
@@ -234,9 +235,24 @@ class IniFile(Thing):
             parser.read_string(text)
         except configparser.Error:
             return
+        written = dict(_ini_values(text))
         for section in parser.sections():
             for key, value in parser.items(section):
-                setting = Text(value, call.place, CONSTANT_ELSEWHERE) if value.strip("'\"") else Unknown(key, label=key)
+                place = (
+                    written.get((section, key)) or written.get((parser.default_section, key)) or Text("", call.place)
+                )
+                setting = (
+                    place.changed(value).doubted(CONSTANT_ELSEWHERE) if value.strip("'\"") else Unknown(key, label=key)
+                )
                 if isinstance(setting, Text) and text.whole_file:
                     setting.settings = _origin(text.whole_file, (section, key))
                 call.machine.store(self._sections.setdefault(section, {}), key, setting)
+
+
+def _ini_values(text: Text) -> Iterator[tuple[tuple[str, str], Text]]:
+    """Where each value is written, by its section and key, which configparser does not tell."""
+    section = ""
+    for entry in _INI_ENTRY.finditer(text):
+        section = entry["section"] or section
+        if entry["key"]:
+            yield (section, entry["key"].strip().lower()), text.group(entry, "value").sub(_INI_COMMENT, lambda _: "")
