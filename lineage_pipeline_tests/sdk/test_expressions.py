@@ -25,7 +25,7 @@ from lineage_pipeline.sdk.expressions import (
     string_value,
 )
 from lineage_pipeline.sdk.program.formulas import column
-from lineage_pipeline.sdk.program.text import Place, Text
+from lineage_pipeline.sdk.program.text import Text
 from lineage_pipeline_tests.trees import write_tree
 
 _ARITHMETIC = (("=", "<>", "!=", "<", ">", "<=", ">="), ("+", "-"), ("*", "/", "%"))
@@ -79,7 +79,7 @@ class Gaps(list):
 
 
 def written(code):
-    return Text(code, Place("f", 1))
+    return Text.written(code, file="f")
 
 
 def roles(code, language):
