@@ -26,7 +26,16 @@ app = typer.Typer(
 for command in (
     *(analyze, statement.sql, workspace.init, workspace.sweep, workspace.ui, sources.scope),
     *(questions.impact, questions.upstream, questions.downstream, questions.show, questions.stats, questions.producers),
-    *(trace, questions.pii, questions.check, questions.search, questions.mcp, graphs.diff, graphs.export),
+    *(
+        questions.references,
+        trace,
+        questions.pii,
+        questions.check,
+        questions.search,
+        questions.mcp,
+        graphs.diff,
+        graphs.export,
+    ),
     *(sweeps.status, sweeps.history, sweeps.queue, sweeps.cancel, sweeps.usage, validate, doctor, vendor),
 ):
     app.command()(command)

@@ -32,6 +32,14 @@ def impact(
         _print(queries.impact(name, change, limit, offset), readable.impact, as_json)
 
 
+def references(
+    name: Name, graph: GraphDir = None, limit: Limit = 1000, offset: Offset = 0, as_json: AsJson = False
+) -> None:
+    """List every place that names a column or a table."""
+    with _opened(graph) as queries:
+        _print(queries.references(name, limit, offset), readable.references, as_json)
+
+
 def _walk(direction: str, summary: str) -> Callable[..., None]:
     def command(
         name: Name,

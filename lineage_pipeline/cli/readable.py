@@ -1,6 +1,7 @@
 """Formats the answers of queries as text for the terminal."""
 
 from collections import Counter
+from collections.abc import Iterable
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -12,6 +13,7 @@ Answer = dict[str, Any]
 
 _COLOURS = {"fails": "red", "passes": "yellow", "changes": "cyan"}
 _GAPS_SHOWN = 10
+_LINES_SHOWN = 8
 
 
 def impact(answer: Answer) -> None:
@@ -27,7 +29,7 @@ def impact(answer: Answer) -> None:
                 "depth": row["depth"],
                 "what": _name(row),
                 "why": row["reason"],
-                "where": _at(row),
+                "where": _lines(row),
                 "confidence": row["confidence"],
                 "owners": row["owners"],
                 "via": row["path"][-2] if row["dataset"] and row["depth"] > 1 else None,
@@ -35,6 +37,31 @@ def impact(answer: Answer) -> None:
             for row in rows
         ]
         table(lines, [key for key in lines[0] if key == "depth" or any(line[key] for line in lines)], "  ")
+    if mentions := answer["mentions"]:
+        say()
+        say("also named in", colour="yellow")
+        for file, places in groupby(mentions, key=itemgetter("file")):
+            say(f"  {file}:{_numbers(place['line'] for place in places)}")
+        if more := answer["mentions_count"] - len(mentions):
+            say(f"  And {more:,} more, which `lineage references` lists.")
+
+
+def references(answer: Answer) -> None:
+    say(f"{_name(answer)}. References: {answer['count']:,}{_as_far_as_read(answer)}")
+    several_sources = len({row["source"] for row in answer["results"]}) > 1
+    rows = [
+        {
+            "source": row["source"] if several_sources else None,
+            "where": ":".join(str(part) for part in (row["file"], row["line"], row["position"]) if part),
+            "role": row["role"],
+            "editable": "yes" if row["editable"] else "no",
+            "confidence": row["confidence"],
+            "through": row["dataset"] if row["dataset"] != answer["dataset"] else None,
+        }
+        for row in answer["results"]
+    ]
+    if rows:
+        table(rows, [key for key in rows[0] if any(row[key] for row in rows)], "  ")
 
 
 def tree(answer: Answer) -> None:
@@ -196,6 +223,18 @@ def _place(doubt: Answer) -> str:
 
 def _name(row: Answer) -> str:
     return ".".join(filter(None, (row["dataset"], row["column"]))) or "(no table)"
+
+
+def _lines(row: Answer) -> str:
+    """The cited line, and the others of its file that name the same thing."""
+    cited = row["evidence"]
+    others = (place["line"] for place in row["references"] if place["file"] == cited["file"] and place["editable"])
+    return f"{cited['file']}:{_numbers([cited['line'], *others])}"
+
+
+def _numbers(lines: Iterable[int]) -> str:
+    distinct = list(dict.fromkeys(lines))
+    return ",".join(map(str, distinct[:_LINES_SHOWN])) + (",…" if len(distinct) > _LINES_SHOWN else "")
 
 
 def _at(row: Answer) -> str | None:

@@ -27,6 +27,7 @@ def datasets(answer):
 
 QUERIES = [
     ("impact", {"name": "users.tier"}, datasets, ["idle", "gold", "everything", "counts"]),
+    ("references", {"name": "counts"}, lambda answer: [row["role"] for row in answer["results"]], ["definition"]),
     ("upstream", {"name": "gold", "depth": 1}, datasets, ["everything"]),
     ("downstream", {"name": "gold", "edge_types": ["direct"]}, datasets, ["counts"]),
     ("show", {"name": "gold"}, lambda answer: answer["kind"], "view"),

@@ -19,7 +19,7 @@ def side_by_side(left: Relation, right: Relation) -> Relation:
 
 def join_on_keys(left: Relation, right: Relation, joined: Joined, names: Names, session: Session) -> Relation:
     """USING and NATURAL keep one column of each key: the outer side's, or both in a full join."""
-    keys = joined.using or _common_columns(left.row, right.row, joined.line, session)
+    keys = joined.using or _common_columns(left.row, right.row, joined, session)
     merged: dict[str, Slot] = {}
     effects: list[Origin] = [*left.effects, *right.effects]
     text = f"USING ({', '.join(key.parts[0] for key in keys)})" if joined.using else "NATURAL JOIN"
@@ -33,7 +33,7 @@ def join_on_keys(left: Relation, right: Relation, joined: Joined, names: Names, 
                 seen = names.named(value, key, 0)
             else:
                 names.use_unspelled(value, key, 0)
-                seen = _cited(value, session.findings.cite(key.line), key.line)
+                seen = _cited(value, session.findings.cite(key.line, span=joined.span), key.line)
             effects += [origin.through(Role.JOIN, text) for origin in seen.origins]
         names.expression, names.role = outer
         both = unite_values(sides)  # From here on the name is that of both sides' columns.
@@ -70,12 +70,13 @@ def with_suffixes(left: Relation, right: Relation, joined: Joined) -> tuple[Rela
     return suffixed(left, right.row, joined.suffixes[0]), suffixed(right, left.row, joined.suffixes[-1])
 
 
-def _common_columns(left: Row, right: Row, line: int, session: Session) -> tuple[Ref, ...]:
+def _common_columns(left: Row, right: Row, joined: Joined, session: Session) -> tuple[Ref, ...]:
+    line, spans = joined.line, (joined.span,) if joined.span else ()
     if left.open or right.open:
         reason = "the keys of a NATURAL JOIN are not all known, as the columns of an input are not"
         session.findings.gap(GapCode.STAR_UNRESOLVED, line, reason)
     pairs = ((slot, other) for slot in left.visible() if not slot.open for other in right.named(slot.name)[:1])
-    return tuple(Ref((slot.name,), line) for slot, other in pairs if slot in left.named(other.name))
+    return tuple(Ref((slot.name,), line, spans) for slot, other in pairs if slot in left.named(other.name))
 
 
 def _besides(row: Row, keys: dict[str, Slot]) -> list[Slot]:

@@ -110,6 +110,8 @@ class _Progress:
             return True
         if head == "RETURN" and before in ("RETURN", "QUERY", "NEXT") and not self._is_tsql:
             return key != "END"
+        if key == "UPDATE" and head == "IF" and before in ("IF", "AND", "NOT"):  # a trigger's `IF UPDATE(a)`
+            return after == "("
         if key == "RENAME":
             return after != "OBJECT"
         if key == "END":

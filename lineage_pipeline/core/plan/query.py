@@ -195,6 +195,7 @@ class Joined(Node, frozen=True):
     """One more input of a join. If `lateral`, it sees the columns to its left.
 
     The left and the right of `suffixes` are added to the names that both sides have.
+    `span` is where a natural join generates its keys.
     """
 
     input: Plan
@@ -205,6 +206,7 @@ class Joined(Node, frozen=True):
     natural: bool = False
     lateral: bool = False
     suffixes: tuple[str, ...] = ()
+    span: Span | None = None
 
 
 class Join(Node, frozen=True):

@@ -39,34 +39,33 @@ HIDE_TABLES = PARTIAL_CODES | {
 }
 
 
-def blind_spots(store: Store, datasets: Iterable[NodeId], kind: EdgeKind, *, by_column: bool) -> Answer:
-    """A gap is `near` if it is about one of the datasets, or in a job that has an edge of that kind to one.
+def blind_spots(store: Store, datasets: Iterable[NodeId], *kinds: EdgeKind, by_column: bool) -> Answer:
+    """A gap is `near` if it is about one of the datasets, or in a job that has an edge of those kinds to one.
 
     An answer `by_column` also stops short at a flow that is known only by table.
     """
     nodes = set(datasets)
     numbers = str([store.number(node) for node in nodes])
     touched = "(SELECT value FROM json_each(?1))"
-    is_near = f"(dataset IN {touched} OR job IN (SELECT job FROM edges WHERE node IN {touched} AND kind = ?2)) IS TRUE"
-    near = _distinct(
-        store.records(Gap, "gaps", f"{is_near} AND code <> ?3", numbers, kind, GapCode.DECLARATION_CONTRADICTED)
-    )
+    of_kind = "kind IN ({})".format(", ".join(f"'{kind}'" for kind in kinds))
+    is_near = f"(dataset IN {touched} OR job IN (SELECT job FROM edges WHERE node IN {touched} AND {of_kind})) IS TRUE"
+    near = _distinct(store.records(Gap, "gaps", f"{is_near} AND code <> ?2", numbers, GapCode.DECLARATION_CONTRADICTED))
     near += (
         flow.gap
         for flow in (untraced_flows(store, nodes) if by_column else ())
-        if (flow.source if kind is EdgeKind.READS else flow.target) in nodes
+        if any((flow.source if kind is EdgeKind.READS else flow.target) in nodes for kind in kinds)
     )
     codes = ", ".join(f"'{code}'" for code in sorted(HIDE_TABLES))
-    far = store.records(Gap, "gaps", f"code IN ({codes}) AND NOT ({is_near})", numbers, kind)
+    far = store.records(Gap, "gaps", f"code IN ({codes}) AND NOT ({is_near})", numbers)
     # A step whose columns are not followed uses no further table.
     far = [gap for gap in far if gap.code is not GapCode.OPERATION_UNSUPPORTED or reach_of(gap) is not Reach.JOB]
     gaps = [stated(gap) | {"near": at < len(near)} for at, gap in enumerate([*near, *far][:_MOST_LISTED])]
-    pairs = islice(namesakes(store, nodes, kind), _MOST_LISTED)
+    pairs = dict.fromkeys(pair for kind in kinds for pair in islice(namesakes(store, nodes, kind), _MOST_LISTED))
     return {
         "gaps": gaps,
         "gaps_near": len(near),
         "gaps_elsewhere": len(far),
-        "namesakes": [named(other) | {"of": named(node)} for node, other in pairs],
+        "namesakes": [named(other) | {"of": named(node)} for node, other in islice(pairs, _MOST_LISTED)],
         "partial": store.partial,
     }
 

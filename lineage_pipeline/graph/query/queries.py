@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from lineage_pipeline.core.model.errors import SettingsError
-from lineage_pipeline.graph.query import checks, details, impact, producers, walks
+from lineage_pipeline.graph.query import checks, details, impact, producers, references, walks
 from lineage_pipeline.graph.query.answers import LIMIT, Answer, Page, chosen
 from lineage_pipeline.graph.query.names import find
 from lineage_pipeline.graph.query.personal import survey
@@ -44,6 +44,10 @@ class Queries:
         return impact.impact(
             self._store, find(self._store, name), chosen(change, impact.CHANGES, "change"), Page(limit, offset)
         )
+
+    def references(self, name: str, limit: int = LIMIT, offset: int = 0) -> Answer:
+        """Every place that names a column or table, with its role and whether the name can be edited there."""
+        return references.references(self._store, name, Page(limit, offset))
 
     def upstream(
         self,

@@ -57,6 +57,8 @@ class Extents:
             ends_operand = key == ")" or self._tokens[first - 1].kind is Kind.NUMBER
             if ends_operand and (self._tokens[first].kind is not Kind.SYMBOL or self._keys[first] == "("):
                 break  # as after `TOP 10`
+            if key == ")" and self._keys[self._partners.get(first - 1, 0) - 1] in ("ON", "TOP") and not ends_at_and:
+                break
             if (key in _BEFORE and not self._is_within(first - 1)) or (ends_at_and and key == "AND"):
                 break
             first = self._partners.get(first - 1, first - 1)

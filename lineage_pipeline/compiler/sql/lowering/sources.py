@@ -88,7 +88,9 @@ class Sources:
         is_lateral = (
             is_lateral or not (is_table or isinstance(node.this, exp.Subquery)) or self._reading.family == "duckdb"
         )
-        return [Joined(source, line, side, on, using, node.method == "NATURAL", is_lateral)]
+        is_natural = node.method == "NATURAL"
+        span = self._syntax.token_span(node) if is_natural else None
+        return [Joined(source, line, side, on, using, is_natural, is_lateral, span=span)]
 
     def _array_join(self, node: exp.Expr) -> Plan:
         item = self._expressions.item(self._expressions.name(node.args.get("alias") or node), node.unalias())

@@ -10,7 +10,7 @@ from lineage_pipeline.compiler.sql.procedural.variables import cursor_arguments,
 from lineage_pipeline.compiler.sql.reading import Reading
 from lineage_pipeline.compiler.sql.statements.mentions import condition_steps
 from lineage_pipeline.compiler.sql.statements.queries import plan_of, select_of, starts_query, stored_in, take_targets
-from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Tokens, ends_statement, keywords
+from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Tokens, ends_statement, keywords, words
 from lineage_pipeline.core.plan.steps import Assign, Choose, Declare, Repeat, Run, Step
 
 _TRANSACTION = keywords("TRAN TRANSACTION WORK ISOLATION READ DEFERRED IMMEDIATE EXCLUSIVE DISTRIBUTED NAME")
@@ -51,9 +51,20 @@ def condition(tokens: Tokens, reading: Reading) -> list[Step]:
         return []
 
     def read() -> list[Step]:
-        return [*condition_steps(tokens, reading), Run(reading.line(tokens[0].line), select_of(tokens, reading))]
+        return [
+            *condition_steps(tokens, reading),
+            Run(reading.line(tokens[0].line), select_of(_without_update_tests(tokens), reading)),
+        ]
 
     return reading.guarded(tokens, read)
+
+
+def _without_update_tests(tokens: Tokens) -> Tokens:
+    """A trigger's `UPDATE(a)` asks whether the statement sets the column, and does not use its value."""
+    for at in reversed([at for at, token in enumerate(tokens[:-3]) if token.key == "UPDATE"]):
+        if tokens[at + 1].key == "(" and tokens[at + 3].key == ")":
+            tokens = [*tokens[:at], *words("NULL IS NULL", tokens[at].line), *tokens[at + 4 :]]
+    return tokens
 
 
 def begin(cursor: Cursor, reading: Reading) -> list[Step]:
@@ -160,8 +171,9 @@ def loop(cursor: Cursor, reading: Reading) -> list[Step]:
 
 def _for(header: Tokens, reading: Reading, line: int) -> list[Step]:
     cursor = Cursor(header)
+    is_declared = cursor.token.is_name and reading.column_of(cursor.token) in reading.draft.variables
     targets = take_targets(cursor, reading)
-    if targets[0][0] not in reading.draft.variables:  # the loop declares it
+    if not is_declared:  # The loop declares it.
         reading.draft.records.add(targets[0][0])
     reading.draft.variables.update(target[0] for target in targets)
     cursor.until("IN", "AS")

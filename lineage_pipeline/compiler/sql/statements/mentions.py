@@ -31,7 +31,7 @@ _OBJECT_LOOKUPS = keywords("OBJECT_ID COL_LENGTH TO_REGCLASS PG_GET_SERIAL_SEQUE
 def mention_steps(tokens: Tokens, reading: Reading) -> list[Step]:
     """The references of a statement that gave no steps."""
     try:
-        return _of_statement(Cursor(tokens), reading) or (record_fields(tokens, reading))
+        return _of_statement(Cursor(tokens), reading) or record_fields(tokens, reading)
     except Unreadable:
         return []
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import chain, groupby
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -15,8 +15,8 @@ from lineage_pipeline.core.model.gaps import Gap, GapCode
 from lineage_pipeline.core.model.graph import FileRecord, FileStatus, Graph
 from lineage_pipeline.core.model.nodes import Dataset, DatasetKind, Job, NodeId
 from lineage_pipeline.core.model.observations import OBSERVED
+from lineage_pipeline.core.model.references import Reference
 from lineage_pipeline.core.plan.facts import STATED_LINK
-from lineage_pipeline.core.text.lines import file_line
 from lineage_pipeline.core.workers.pool import Failure
 from lineage_pipeline.stages.resolve.assembly.associations import with_associations, with_deployments
 from lineage_pipeline.stages.resolve.assembly.basenames import with_possible_aliases
@@ -25,7 +25,7 @@ from lineage_pipeline.stages.resolve.assembly.encodings import with_encoding_dou
 from lineage_pipeline.stages.resolve.assembly.failures import Failures
 from lineage_pipeline.stages.resolve.assembly.generated import generated_edges
 from lineage_pipeline.stages.resolve.assembly.layouts import mismatched_layouts
-from lineage_pipeline.stages.resolve.assembly.open_stars import edges_through
+from lineage_pipeline.stages.resolve.assembly.open_stars import edges_through, references_of
 from lineage_pipeline.stages.resolve.assembly.parents import imports_schema, with_parents
 from lineage_pipeline.stages.resolve.assembly.relations import job_edges
 from lineage_pipeline.stages.resolve.assembly.renames import with_last_names
@@ -79,7 +79,8 @@ class Assembled(NamedTuple):
 def assemble(region: Region, options: AssemblyOptions) -> Assembled:
     units, sources = _standing_units(region), region.estate.sources
     related = list(job_edges([link for unit in units for link in unit.job_links], region.estate))
-    datasets, edges, column_edges, gaps = _flows(region, units, [edge for edge in related if isinstance(edge, Edge)])
+    between_jobs = [edge for edge in related if isinstance(edge, Edge)]
+    datasets, edges, column_edges, gaps, starred = _flows(region, units, between_jobs)
     temporary, declared = uses_of_temporary_names(units, edges, datasets), declared_sources(datasets.values())
     failures = Failures(region.estate, (gap for file in region.files for gap in file.gaps), region.units)
     gaps += (*_reading_gaps(region), *(gap for unit in units for gap in unit.gaps), *failures.gaps)
@@ -96,7 +97,7 @@ def assemble(region: Region, options: AssemblyOptions) -> Assembled:
         edges,
         column_edges,
         tuple(gaps),
-        tuple(sorted({reference for unit in units for reference in unit.references})),
+        _references([*(unit.references for unit in units), *((reference,) for reference in references_of(starred))]),
     )
     graph = with_encoding_doubts(with_runtime(with_associations(graph, sources), sources), sources)
     graph = with_deployments(with_possible_aliases(graph) if options.merge_by_basename else graph, options.deployments)
@@ -119,8 +120,11 @@ def _standing_units(region: Region) -> list[Linked]:
 
 def _flows(
     region: Region, units: Sequence[Linked], between_jobs: Iterable[Edge]
-) -> tuple[dict[NodeId, Dataset], tuple[Edge, ...], tuple[ColumnEdge, ...], list[Gap]]:
-    """The units' own edges, carried on through stars, views, partitions and generated columns."""
+) -> tuple[dict[NodeId, Dataset], tuple[Edge, ...], tuple[ColumnEdge, ...], list[Gap], list[ColumnEdge]]:
+    """The units' own edges, carried on through stars, views, partitions and generated columns.
+
+    Last come those of the column edges that stars over unknown columns add.
+    """
     tables = region.tables
     edges = _merged([*(edge for unit in units for edge in unit.edges), *between_jobs])
     column_edges = dict.fromkeys(chain.from_iterable(unit.column_edges for unit in units))
@@ -128,7 +132,8 @@ def _flows(
     datasets = _datasets(tables, _used(edges, column_edges).union(region.used_elsewhere), files)
     datasets.update((place.id, place) for unit in units for place in unit.places if place.id not in tables)
     stars = (star for unit in units for star in unit.open_stars)
-    column_edges.update(dict.fromkeys(edges_through(stars, column_edges, datasets)))
+    starred = edges_through(stars, column_edges, datasets)
+    column_edges.update(dict.fromkeys(starred))
     below_views, columns_below_views = through_views(datasets, edges, column_edges, units)
     edges = _merged([*edges, *below_views]) if below_views else edges
     column_edges.update(dict.fromkeys(columns_below_views))
@@ -142,7 +147,7 @@ def _flows(
     if generated := generated_edges(tables, datasets, column_edges):
         column_edges.update(dict.fromkeys(generated))
         datasets = _datasets(tables, _used((), generated), files) | datasets
-    return datasets, edges, _in_order(column_edges), unknown_parents
+    return datasets, edges, _in_order(column_edges), unknown_parents, starred
 
 
 def _is_about_the_estate(region: Region, graph: Graph) -> bool:
@@ -176,6 +181,16 @@ def _in_order(edges: Iterable[ColumnEdge]) -> tuple[ColumnEdge, ...]:
     for edge in edges:
         by_job[edge.job].append(edge)
     return tuple(chain.from_iterable(sorted(by_job[job], key=_order_in_job) for job in sorted(by_job)))
+
+
+def _references(groups: Iterable[Sequence[Reference]]) -> tuple[Reference, ...]:
+    """Sorted and distinct. A unit's own are both already, and most jobs have just that one group."""
+    by_job: defaultdict[NodeId, list[Sequence[Reference]]] = defaultdict(list)
+    for group in filter(None, groups):
+        for job, own in [(group[0].job, group)] if group[0].job == group[-1].job else groupby(group, _JOB):
+            by_job[job].append(tuple(own))
+    merged = (parts[0] if len(parts) == 1 else sorted({*chain(*parts)}) for _, parts in sorted(by_job.items()))
+    return tuple(chain.from_iterable(merged))
 
 
 def _order_in_job(edge: ColumnEdge) -> tuple[object, ...]:
@@ -220,7 +235,7 @@ def _job(entry: Entry, details: Details | None) -> Job:
         unit.kind,
         entry.source,
         file.path,
-        file_line(unit.line),
+        unit.line,
         file.format,
         file.sha256,
         details.dialect,
@@ -248,7 +263,7 @@ def _reading_gaps(region: Region) -> Iterator[Gap]:
             symbol = next((f"#{unit.symbol}" for unit in within if unit.symbol), "")
             job = NodeId(source, path + ("" if note.file else symbol))
             if job not in region.estate.absorbed:
-                yield Gap(note.code, source, note.file or path, file_line(note.line), note.reason, job)
+                yield Gap(note.code, source, note.file or path, note.line, note.reason, job)
 
 
 def _conflicts(tables: Mapping[NodeId, Folded]) -> Iterator[Gap]:

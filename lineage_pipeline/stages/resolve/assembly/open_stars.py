@@ -4,12 +4,13 @@ If a view is `SELECT * FROM t` and other code reads its column `a`, then `t` has
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from lineage_pipeline.compiler.resolver.findings import OpenStar
 from lineage_pipeline.core.model.confidence import Basis, Confidence
 from lineage_pipeline.core.model.edges import ColumnEdge, Role
 from lineage_pipeline.core.model.nodes import Dataset, NodeId
+from lineage_pipeline.core.model.references import Reference, ReferenceRole
 
 USED_DOWNSTREAM = Basis(Confidence.INFERRED, "a star copies this column, which the target is known to have")
 
@@ -44,3 +45,13 @@ def edges_through(
                 known.add((star.src, column))
                 pending.append((star.src, column))
     return found
+
+
+def references_of(edges: Iterable[ColumnEdge]) -> Iterator[Reference]:
+    """The star behind each of the `edges_through` reads one column and writes another, without spelling either."""
+    for edge in edges:
+        at = edge.evidence
+        place = (edge.job, at.source, at.file, at.line, at.position, at.end_line, at.end_position)
+        for table, role in (edge.src, ReferenceRole.READ), (edge.dst, ReferenceRole.WRITE):
+            if table:
+                yield Reference(*place, table, edge.src_column, role, False, edge.basis.confidence)

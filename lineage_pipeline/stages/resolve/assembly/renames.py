@@ -1,4 +1,4 @@
-"""Gives the edges of earlier migrations the names that their columns and tables have in the end.
+"""Gives the edges and references of earlier migrations the names that their columns and tables have in the end.
 
 A renamed column keeps its data and the views that read it. PostgreSQL's views also keep reading a renamed table,
 whatever gets its old name. Under the old names, those paths would end at the table.
@@ -7,6 +7,7 @@ whatever gets its old name. Under the old names, those paths would end at the ta
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -14,6 +15,7 @@ from lineage_pipeline.compiler.resolver.environment import Altered, Created
 from lineage_pipeline.compiler.resolver.findings import Linked
 from lineage_pipeline.core.model.edges import ColumnEdge, Edge, EdgeKind
 from lineage_pipeline.core.model.nodes import DatasetKind, NodeId
+from lineage_pipeline.core.model.references import Reference, ReferenceRole
 from lineage_pipeline.core.plan.columns import AddColumn, EditColumn
 from lineage_pipeline.stages.resolve.linking.catalog import Histories
 from lineage_pipeline.stages.resolve.linking.index import Entry
@@ -75,7 +77,8 @@ class _LastNames:
         if self._columns or self._tables or any(old != new for (_, old), new in given.items()):
             edges = (part for edge in linked.edges for part in self._edges(edge, script.views))
             column_edges = (self._column_edge(edge, script.views, given) for edge in linked.column_edges)
-            linked = replace(linked, edges=tuple(edges), column_edges=tuple(column_edges))
+            references = tuple(sorted({*self._references(linked, script.views, given)}))
+            linked = replace(linked, edges=tuple(edges), column_edges=tuple(column_edges), references=references)
         for _, old_table, new_table in sorted(script.renamed_tables, reverse=True):
             self._tables[old_table] = self._tables.pop(new_table, new_table)
         return linked
@@ -89,10 +92,27 @@ class _LastNames:
         if fed_tables := tuple(node for node in edge.feeds if node not in views):
             yield replace(edge, feeds=fed_tables)
 
-    def _column_edge(self, edge: ColumnEdge, views: set[NodeId], given: _ColumnNames) -> ColumnEdge:
-        def last(table: NodeId | None, column: str) -> str:
-            return given.get((table, column)) or self._columns.get((table, column), column)
+    def _references(self, linked: Linked, views: set[NodeId], given: _ColumnNames) -> Iterator[Reference]:
+        """One that has another name in the end no longer spells it, so it is not editable."""
+        reads = [edge for edge in linked.edges if edge.kind is EdgeKind.READS and edge.node in self._tables]
+        read_by_views = {edge.node for edge in reads if not views.isdisjoint(edge.feeds)}
+        read_by_others = {edge.node for edge in reads if not views.issuperset(edge.feeds)}
+        for reference in linked.references:
+            table, column = reference.dataset, self._last(reference.dataset, reference.column, given)
+            if reference.role is ReferenceRole.READ and table in read_by_views:
+                renamed = self._tables[table]
+                last = self._last(renamed, column, given)
+                editable = reference.editable and last == reference.column != "" and table not in read_by_others
+                yield replace(reference, dataset=renamed, column=last, editable=editable)
+                if table not in read_by_others:
+                    continue
+            yield reference if column == reference.column else replace(reference, column=column, editable=False)
 
+    def _last(self, table: NodeId | None, column: str, given: _ColumnNames) -> str:
+        return given.get((table, column)) or self._columns.get((table, column), column)
+
+    def _column_edge(self, edge: ColumnEdge, views: set[NodeId], given: _ColumnNames) -> ColumnEdge:
+        last = partial(self._last, given=given)
         edge = replace(edge, src_column=last(edge.src, edge.src_column), dst_column=last(edge.dst, edge.dst_column))
         if edge.dst in views and edge.src in self._tables:
             table = self._tables[edge.src]

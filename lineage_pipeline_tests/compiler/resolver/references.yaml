@@ -1,0 +1,289 @@
+# Each case marks all the references to one `name`: «d …» defines it, «r …» reads it and «w …» writes it.
+# A capital letter marks one that is not editable. `sql` is one file; without `bare`, ddl.sql declares t(id, a, b) and u(id, a, c).
+- why: A column that is named on eight lines has eight references.
+  name: t.a
+  sql: |
+    INSERT INTO m (x, y)
+    SELECT t.«r a»,
+           CASE WHEN t.«r a» > 0
+                THEN t.«r a» END
+    FROM t JOIN u ON u.a = t.«r a»
+    WHERE t.«r a» > 1
+    GROUP BY t.«r a»
+    HAVING max(t.«r a») > 2
+    ORDER BY t.«r a», u.a;
+- why: Quotes and letter case are no part of the place, and comments and strings are no references.
+  name: t.a
+  sql: |
+    SELECT "«r a»", «r A», 'a', /* a */ "t"."«r a»" FROM t; -- a
+- why: A name goes on through CTEs, subqueries, stars and casts, until an alias or a list of names replaces it.
+  name: t.a
+  sql: |
+    WITH one AS (SELECT «R *» FROM t), two AS (SELECT «r a»::int, b FROM one)
+    SELECT «r a» FROM (SELECT * FROM two) s WHERE s.«r a» > 0;
+    WITH one AS (SELECT «r a» + 1 AS a FROM t) SELECT a FROM one;
+    WITH one AS (SELECT «r a» AS a FROM t) SELECT a FROM one;
+    WITH one (a) AS (SELECT «r a» FROM t) SELECT a FROM one;
+    WITH one AS (SELECT b AS a FROM t) SELECT a FROM one;
+    SELECT a FROM (SELECT «r a» AS x FROM t) s (a);
+- why: The first branch of a union names its columns.
+  name: t.a
+  sql: |
+    SELECT «r a» FROM (SELECT «r a» FROM t UNION SELECT a FROM u) s;
+    SELECT a FROM (SELECT a FROM u UNION SELECT «r a» FROM t) s;
+- why: USING names the column of both sides. A natural join and a star generate it, but not the star of an EXISTS.
+  name: u.a
+  sql: |
+    SELECT «r a» FROM t JOIN u USING («r a»);
+    SELECT b FROM t NATURAL JOIN «R u»;
+    SELECT u.«R *» FROM u;
+    SELECT count(*) FROM t WHERE EXISTS (SELECT * FROM u);
+- why: Writes name a column in a list or as a target, or reach it by position.
+  name: t.a
+  sql: |
+    INSERT INTO t (id, «w a») VALUES (1, 2)
+      ON CONFLICT («r a») WHERE «r a» > 0 DO UPDATE SET «w a» = excluded.«r a» + t.«r a» RETURNING «r a»;
+    INSERT INTO «W t» SELECT id, a, c FROM u;
+    UPDATE t SET «w a» = «r a», b = 0 WHERE «r a» < 0;
+    UPDATE t SET («w a», b) = (SELECT u.a, u.c FROM u);
+    DELETE FROM t WHERE «r a» IS NULL;
+    MERGE INTO t USING u ON t.«r a» = u.a
+      WHEN MATCHED THEN UPDATE SET «w a» = u.a WHEN NOT MATCHED THEN INSERT («w a») VALUES (u.a);
+    COPY t («w a») FROM STDIN;
+    COPY t («r a») TO '/tmp/out.csv';
+- why: A table is named where it is read or written, and as a qualifier. An alias and a CTE of its name are not it.
+  name: t
+  sql: |
+    SELECT «r t».a, public.«r t».b, «r t».*, row_to_json(«r t») FROM public."«r t»";
+    SELECT t.a FROM u AS t;
+    WITH t AS (SELECT 1 AS a) SELECT t.a FROM t;
+    UPDATE «w t» SET a = «r t».b;
+    TRUNCATE «w t»;
+    CREATE TABLE copy (LIKE «r t»);
+    CREATE TABLE heir () INHERITS («r t»);
+    GRANT SELECT ON TABLE u, «r t» TO reader;
+    GRANT USAGE ON SCHEMA t TO reader;
+    COMMENT ON TABLE «r t» IS 'Things';
+    ALTER TABLE ONLY «d t» ADD COLUMN z int;
+    ALTER TABLE «r t» OWNER TO admin;
+    VACUUM (VERBOSE) «r t»;
+    LOCK TABLE «r t» IN SHARE MODE;
+    DROP TRIGGER audit ON «r t»;
+    DROP TABLE IF EXISTS «d t»;
+- why: An output column is defined by its alias, by the bare column that hands it on, or by a star.
+  name: v.total
+  sql: |
+    CREATE VIEW v AS
+    WITH sums AS (SELECT a + b AS «d total» FROM t)
+    SELECT «d total» FROM sums WHERE «r total» > 0 ORDER BY «r total»;
+    SELECT «r total» FROM v;
+- why: A view's list of columns defines them, and the query's own names do not.
+  name: v.a
+  sql: CREATE VIEW v («d a») AS SELECT a FROM t;
+- why: A star defines the columns that it takes.
+  name: v.a
+  sql: CREATE VIEW v AS SELECT «D *» FROM t;
+- why: An alias in an INSERT names nothing, since values go by position.
+  name: t.a
+  sql: INSERT INTO t («w a») SELECT c AS a FROM u;
+- why: What moves no data names columns too.
+  name: t.a
+  sql: |
+    CREATE UNIQUE INDEX a ON t USING btree («r a» DESC, lower(«r a»::text)) INCLUDE («r a») WITH (fillfactor = 70) WHERE «r a» > 0;
+    ALTER TABLE t ADD CONSTRAINT a PRIMARY KEY («r a»), ADD CHECK («r a» > 0 AND b::text <> 'a');
+    ALTER TABLE u ADD FOREIGN KEY (a) REFERENCES t («r a») ON DELETE CASCADE;
+    CREATE TABLE child (a int REFERENCES t («r a») CHECK (a > 0));
+    ALTER TABLE t ALTER COLUMN «d a» SET NOT NULL, ALTER «d a» TYPE bigint USING «r a»::bigint;
+    ALTER TABLE t ADD twice int GENERATED ALWAYS AS («r a» * 2) STORED;
+    COMMENT ON COLUMN public.t.«r a» IS NULL;
+    GRANT SELECT (id, «r a»), UPDATE («r a») ON t TO reader;
+    CREATE POLICY own ON t USING («r a» IN (SELECT a FROM u)) WITH CHECK («r a» > 0);
+    CREATE STATISTICS s ON «r a», b FROM t;
+    ALTER SEQUENCE ids OWNED BY t.«r a»;
+    ANALYZE t («r a»);
+    CREATE PUBLICATION p FOR TABLE u (a), t («r a»);
+- why: A table's own keys and layout.
+  name: p.day
+  bare: true
+  sql: |
+    CREATE TABLE p («d day» date CHECK (extract(day FROM «r day») = 1), n int, UNIQUE (n, «r day»)) PARTITION BY RANGE («r day»);
+    CREATE TABLE p_2024 PARTITION OF p FOR VALUES FROM ('2024-01-01') TO ('2025-01-01');
+    SELECT «r day» FROM p_2024;
+- why: A trigger names columns in its header, and through NEW and OLD.
+  name: t.a
+  sql: |
+    CREATE FUNCTION f() RETURNS trigger LANGUAGE plpgsql AS $$
+    BEGIN
+      IF OLD.«r a» > 0 THEN RAISE NOTICE 'was %', OLD.«r a»; END IF;
+      NEW.«w a» := NEW.b + 1;
+      INSERT INTO u (a) VALUES (NEW.«r a»);
+      RETURN NEW;
+    END $$;
+    CREATE TRIGGER g BEFORE UPDATE OF b, «r a» ON t FOR EACH ROW WHEN (NEW.«r a» <> OLD.«r a») EXECUTE FUNCTION f();
+- why: Types and records take their names from columns, while a variable of the same name does not.
+  name: t.a
+  sql: |
+    CREATE FUNCTION f(given t.«r a»%TYPE) RETURNS void LANGUAGE plpgsql AS $$
+    DECLARE
+      a public.t.«r a»%TYPE;
+      one t%ROWTYPE;
+      r record;
+    BEGIN
+      SELECT t.«r a» INTO a FROM t;
+      one.«r a» := a;
+      FOR r IN SELECT t.«r a», b FROM t LOOP
+        INSERT INTO m (x, y, z) VALUES (r.«r a», one.«r a», a);
+      END LOOP;
+    END $$;
+- why: Dynamic SQL is traced to the strings that spell it, through escapes, joins and FORMAT.
+  name: t.a
+  sql: |
+    DO $$
+    DECLARE
+      key text := '«r a»';
+      head text := 'SELECT ''a'', «r a»
+                    FROM t';
+    BEGIN
+      EXECUTE head || ' WHERE b = ''x'' AND «r a» > 0';
+      EXECUTE format('SELECT %I, «r a» FROM %I', key, 't');
+      EXECUTE 'DO ''BEGIN DELETE FROM t WHERE b = ''''x'''' OR «r a» = 1; END''';
+    END $$;
+- why: A name that is put together is not spelled in one place.
+  name: sales_eu
+  bare: true
+  sql: DO $$ BEGIN EXECUTE 'DELETE FROM «W sales_»' || 'eu'; END $$;
+- why: Literals that are withheld, and rows that are passed over, shift nothing.
+  name: t.a
+  sql: |
+    INSERT INTO t («w a», b) VALUES (1, 'one long value'), (2, 'another
+    value'), (3, 'x') RETURNING «r a»;
+    SELECT 1 FROM t WHERE b = 'jane.doe@example.com' AND «r a» = 4111111111111111 AND «r a» > 0;
+- why: A query in a string, on this server.
+  name: t.a
+  sql: SELECT * FROM crosstab('SELECT id, ''k'', «r a» FROM t') AS c (id int, k int);
+- why: Where two undeclared tables could own a column, both list it, and neither can edit it.
+  name: p.x
+  bare: true
+  sql: |
+    SELECT «R x» FROM p, q;
+- why: A star over an undeclared table takes the columns that its readers use.
+  name: p.x
+  bare: true
+  files:
+    v.sql: CREATE VIEW v AS SELECT «R *» FROM p;
+    w.sql: SELECT x FROM v;
+- why: An older name of a column is listed under the last one, and is not to be edited.
+  name: p.net
+  bare: true
+  files:
+    V1__create.sql: CREATE TABLE p («D amount» int); CREATE INDEX ON p («R amount»);
+    V2__view.sql: CREATE VIEW v AS SELECT «R amount» FROM p;
+    V3__rename.sql: ALTER TABLE p RENAME COLUMN «D amount» TO «d net»;
+    V4__use.sql: SELECT «r net» FROM p;
+- why: A view goes on reading a table that is renamed.
+  name: q.x
+  bare: true
+  files:
+    V1__create.sql: CREATE TABLE p (x int);
+    V2__view.sql: CREATE VIEW v AS SELECT «r x» FROM p;
+    V3__rename.sql: ALTER TABLE p RENAME TO q;
+- why: A dropped column is still found.
+  name: p.old
+  bare: true
+  files:
+    V1__create.sql: CREATE TABLE p (id int, «d old» int);
+    V2__drop.sql: ALTER TABLE p DROP COLUMN «d old»;
+- why: A temporary table keeps a name that it copies, and not one that it declares.
+  dialect: tsql
+  name: t.a
+  sql: |
+    SELECT «r a» INTO #copy FROM t;
+    CREATE INDEX i ON #copy («r a»);
+    UPDATE #copy SET «r a» = 0;
+    INSERT #copy («r a») SELECT a FROM u;
+    SELECT «r a» FROM #copy;
+    CREATE TABLE #own (a int);
+    INSERT #own SELECT «r a» FROM t;
+    SELECT a FROM #own;
+- why: T-SQL's own forms.
+  dialect: tsql
+  name: t.a
+  sql: |
+    UPDATE x SET x.[«w a»] += 1 OUTPUT deleted.«r a» INTO u (a) FROM dbo.t x WITH (NOLOCK) WHERE «r a» > 0;
+    SELECT TOP 5 a = «r a» FROM t;
+    INSERT t («w a») EXEC p;
+    EXEC sp_executesql N'SELECT [«r a»] FROM t WHERE b = ''x''';
+    ALTER TABLE t WITH CHECK ADD CONSTRAINT k FOREIGN KEY ([«r a»]) REFERENCES u (a);
+    ALTER TABLE t ADD CONSTRAINT d DEFAULT (0) FOR [«r a»];
+    GRANT SELECT ON OBJECT::dbo.t («r a») TO reader;
+    IF COL_LENGTH('dbo.t', '«r a»') IS NULL PRINT 'none';
+    EXEC sp_addextendedproperty 'MS_Description', 'Some', 'SCHEMA', 'dbo', 'TABLE', 't', 'COLUMN', '«r a»';
+    GO
+    CREATE TRIGGER g ON t AFTER UPDATE AS IF UPDATE(b) OR NOT UPDATE(«r a») INSERT u (a) SELECT «r a» FROM inserted;
+- why: T-SQL names the table of an UPDATE twice, and tables in strings.
+  dialect: tsql
+  name: t
+  sql: |
+    UPDATE «w t» SET «r t».a = 1 FROM dbo.[«w t»] JOIN u ON u.id = «r t».id;
+    IF OBJECT_ID(N'dbo.«r t»', 'U') IS NOT NULL SET IDENTITY_INSERT dbo.«r t» ON;
+    EXEC sp_rename 'dbo.«d t».b', 'bb', 'COLUMN';
+- why: BigQuery quotes a whole path, and may leave out the quotes around dashes.
+  dialect: bigquery
+  name: sales.orders
+  bare: true
+  sql: |
+    SELECT «r orders».id FROM `my-project.sales.«r orders»`;
+    SELECT id FROM my-project.sales.«r orders»;
+    SELECT id FROM `my-project`.sales.`«r orders»`;
+    DELETE FROM `my-project.sales.«w orders»` WHERE TRUE;
+    TRUNCATE TABLE `my-project.sales.«w orders»`;
+- why: A struct's field is not its column, and a star's modifiers name columns.
+  dialect: bigquery
+  name: d.p.s
+  bare: true
+  sql: |
+    CREATE TABLE d.p (id INT64, «d s» STRUCT<s INT64>) CLUSTER BY id, «r s» OPTIONS (description = 's');
+    SELECT «r s».s, p.«r s».s FROM d.p;
+    SELECT * EXCEPT («r s») FROM d.p;
+    SELECT «r s» FROM (SELECT * REPLACE (NULL AS «r s») FROM d.p);
+- why: MySQL's own forms.
+  dialect: mysql
+  name: p.a
+  bare: true
+  sql: |
+    CREATE TABLE p (id int, `«d a»` text, KEY a (`«r a»`(10)), FULLTEXT KEY («r a»));
+    INSERT INTO p («w a») VALUES ('x') ON DUPLICATE KEY UPDATE «w a» = VALUES(«r a»);
+    ALTER TABLE p ADD z int AFTER «r a», ADD INDEX i («r a»);
+    LOAD DATA INFILE '/tmp/p.csv' INTO TABLE p (id, «w a»);
+- why: Oracle's own forms. A table whose rows last for a session is a table all the same.
+  dialect: oracle
+  name: work.a
+  bare: true
+  sql: |
+    CREATE GLOBAL TEMPORARY TABLE work («d a» NUMBER);
+    CREATE PACKAGE k AS PROCEDURE run(n work.«r a»%TYPE); END;
+    /
+    CREATE PROCEDURE fill AS
+    BEGIN
+      INSERT INTO work («w a») SELECT a FROM src;
+      FOR r IN (SELECT «r a» FROM work) LOOP dbms_output.put_line(r.«r a»); END LOOP;
+    END;
+    /
+- why: A synonym stands for the table, but does not spell its name.
+  dialect: oracle
+  name: t
+  sql: |
+    CREATE SYNONYM s FOR «r t»;
+    SELECT a FROM «R s»;
+- why: A partition's key is written.
+  dialect: spark
+  name: p.day
+  bare: true
+  sql: |
+    CREATE TABLE p (n INT) PARTITIONED BY («d day» STRING);
+    INSERT INTO p PARTITION («w day» = '2024-01-01') SELECT n FROM q;
+    OPTIMIZE p ZORDER BY («r day»);
+- why: A string names a table.
+  dialect: snowflake
+  name: t
+  sql: SELECT a FROM IDENTIFIER('«r t»');
