@@ -44,8 +44,12 @@ def lower_as(format_name: str, body: bytes, surroundings: Surroundings) -> Lower
     """Reads a unit that has waited until it links."""
     format = FORMATS[format_name]
     with _blaming_plugin(format_name):
-        lowered: Lowered = function_of(format.lower or "")(body, surroundings)
-        return lowered
+        if format.lower:
+            lowered: Lowered = function_of(format.lower)(body, surroundings)
+            return lowered
+        from lineage_pipeline.sdk.late_context import LateContext  # It loads the SQL parser.
+
+        return LateContext(body, surroundings, _embedded_reader).lower(format)
 
 
 def _embedded_reader(language: str) -> Callable[[Recorder, EmbeddedCode], None]:
@@ -81,9 +85,7 @@ class _Reading:
         if not waiting:
             fate = usual_fate(self._tree.path, self._text)
             return FileFacts(unread=fate if isinstance(fate, Unread) else Unread(f"not a {self._tried[-1]} file"))
-        facts = self._read(waiting[0], rivals_of(waiting[0], waiting[1:]))
-        is_other = waiting[0].format != self._listed_as
-        return replace(facts, read_as=facts.read_as or waiting[0].format) if is_other else facts
+        return self._read(waiting[0], rivals_of(waiting[0], waiting[1:]))
 
     def embedded(self, language: str) -> Callable[[Recorder, EmbeddedCode], None]:
         self.formats_used.add(language)
@@ -110,6 +112,8 @@ class _Reading:
         may_be_anothers = rivals or (claim.rank is Rank.SUFFIX and built_in_claims.is_shared_suffix(self.suffix()))
         if context.has_declined or (may_be_anothers and context.found_nothing(facts)):
             return self.read_by_next()
+        if claim.format != self._listed_as:
+            facts = replace(facts, read_as=facts.read_as or claim.format)
         return replace(facts, notes=(*facts.notes, _contest(claim, rivals))) if rivals else facts
 
 

@@ -1,1 +1,63 @@
-"""What a format is written with. Built-in formats and plug-ins use the same parts."""
+"""What a format is written with. Built-in formats and plug-ins use the same parts; docs/extending.md is the guide.
+
+This package gives what every reader needs. Its sub-packages `documents`, `expressions`, `dataflow`, `semantic` and
+`testing` are the larger parts.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from lineage_pipeline.core.config.connections import Connection
+    from lineage_pipeline.core.model.errors import Unparsable
+    from lineage_pipeline.core.model.gaps import GapCode
+    from lineage_pipeline.sdk.context import Context
+    from lineage_pipeline.sdk.findings import NotRead, Reads, Sql, Writes
+    from lineage_pipeline.sdk.late_context import LateContext
+    from lineage_pipeline.sdk.manifest import ContentTest, Format, ProjectFile
+    from lineage_pipeline.sdk.program.connections import parse_connection
+    from lineage_pipeline.sdk.program.recorder import EmbeddedCode
+    from lineage_pipeline.sdk.program.text import Text
+
+# Each name is imported on first use. Manifests are loaded by every scan, and must not bring the SQL parser with them.
+_HOMES = {
+    "Connection": "lineage_pipeline.core.config.connections",
+    "ContentTest": "lineage_pipeline.sdk.manifest",
+    "Context": "lineage_pipeline.sdk.context",
+    "EmbeddedCode": "lineage_pipeline.sdk.program.recorder",
+    "Format": "lineage_pipeline.sdk.manifest",
+    "GapCode": "lineage_pipeline.core.model.gaps",
+    "LateContext": "lineage_pipeline.sdk.late_context",
+    "NotRead": "lineage_pipeline.sdk.findings",
+    "ProjectFile": "lineage_pipeline.sdk.manifest",
+    "Reads": "lineage_pipeline.sdk.findings",
+    "Sql": "lineage_pipeline.sdk.findings",
+    "Text": "lineage_pipeline.sdk.program.text",
+    "Unparsable": "lineage_pipeline.core.model.errors",
+    "Writes": "lineage_pipeline.sdk.findings",
+    "parse_connection": "lineage_pipeline.sdk.program.connections",
+}
+
+__all__ = [
+    "Connection",
+    "ContentTest",
+    "Context",
+    "EmbeddedCode",
+    "Format",
+    "GapCode",
+    "LateContext",
+    "NotRead",
+    "ProjectFile",
+    "Reads",
+    "Sql",
+    "Text",
+    "Unparsable",
+    "Writes",
+    "parse_connection",
+]
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

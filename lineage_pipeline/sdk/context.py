@@ -5,22 +5,24 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from msgspec.structs import replace
 
+from lineage_pipeline.core.model.confidence import Basis, Confidence
 from lineage_pipeline.core.model.errors import PluginFailed
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.settings import ReadOptions
 from lineage_pipeline.core.model.unread import Unread
 from lineage_pipeline.core.plan.facts import Declaration, FileFacts, Unit
-from lineage_pipeline.sdk.budget import Budget
+from lineage_pipeline.sdk.budget import Budget, TooMuchWork
 from lineage_pipeline.sdk.manifest import Format, function_of
 from lineage_pipeline.sdk.tree import Tree
 
 # The recorder and what builds on it are imported on first use: plain SQL and CSV files are read without them.
 if TYPE_CHECKING:
     from lineage_pipeline.core.config.connections import Connection
+    from lineage_pipeline.sdk.deferred import StoredFile
     from lineage_pipeline.sdk.program.recorder import EmbeddedCode, Recorder
     from lineage_pipeline.sdk.program.text import Text
 
@@ -72,28 +74,58 @@ class Context:
 
         return Recorder(self._text, self.options, self.tree, self._formats.embedded)
 
+    @property
+    def text(self) -> Text:
+        """The file's text. What is cut from it with `part`, `group` or `lines` knows its line and position."""
+        return self.recorder.text
+
     def other_file(self, path: str) -> Text | None:
         """The file that a path in the code means: beside this one, above it, or the only one whose path ends so."""
         from lineage_pipeline.sdk.program.queries import code_text
 
         return code_text(self.recorder, path, self.recorder.here(1))
 
-    def gap(self, reason: str, at: Text | int = 0, code: GapCode = GapCode.OPERATION_UNSUPPORTED) -> None:
+    def gap(self, reason: str, at: str | int = 0, code: GapCode = GapCode.OPERATION_UNSUPPORTED) -> None:
         """Says what was not understood, at a piece of text or a line. Secrets in the `reason` are masked."""
-        self.recorder.report(self.recorder.here(at) if isinstance(at, int) else at.place, code, reason)
+        self.recorder.report(self.recorder.here(at) if isinstance(at, int) else self._placed(at).place, code, reason)
 
-    def run_sql(self, sql: Text, connection: Connection | None = None) -> None:
+    def run_sql(self, sql: str, connection: Connection | None = None) -> None:
         """Statements that the current job runs. Without a connection, the settings say on what."""
         from lineage_pipeline.sdk.program.connections import UNKNOWN_CONNECTION
         from lineage_pipeline.sdk.program.queries import Queries
 
-        Queries(self.recorder, sql.place, connection or UNKNOWN_CONNECTION).run(sql)
+        text = self._placed(sql)
+        Queries(self.recorder, text.place, connection or UNKNOWN_CONNECTION).run(text)
 
-    def run_shell(self, script: Text, variables: Mapping[str, Text] | None = None, folder: Text | None = None) -> None:
-        self.recorder.run_shell(script, variables, folder)
+    def run_shell(self, script: str, variables: Mapping[str, Text] | None = None, folder: Text | None = None) -> None:
+        self.recorder.run_shell(self._placed(script), variables, folder)
 
-    def run_python(self, code: Text) -> None:
-        self.recorder.run_python(code)
+    def run_python(self, code: str) -> None:
+        self.recorder.run_python(self._placed(code))
+
+    def declare(self, key: str, value: Any) -> None:
+        """Publishes JSON data that late units in any file can look up. Start the key with your format's name."""
+        from lineage_pipeline.sdk.deferred import declaration
+
+        self._declarations.append(declaration(key, value))
+
+    def read_later(
+        self,
+        code: str,
+        *,
+        name: str = "",
+        kind: str = "script",
+        needs: Iterable[str] = (),
+        provides: Iterable[str] = (),
+    ) -> None:
+        """Adds a job whose `code` goes to the format's `read_late` once all files have been read.
+
+        It comes after the jobs that provide the tables which it `needs`. That saves work and never changes the result.
+        """
+        unit = self._stored.late_unit(self._placed(code))
+        needed, provided = (tuple(tuple(table.lower().split(".")) for table in tables) for tables in (needs, provides))
+        symbol = self.recorder.builder.shown(name)
+        self._late_units.append(replace(unit, kind=kind, symbol=symbol, needs=needed, provides=provided))
 
     def decline(self) -> FileFacts:
         """The file is not this format's after all, so it is read as if the format had not claimed it."""
@@ -117,8 +149,6 @@ class Context:
 
     def gather(self, read: Callable[[], object], format_name: str) -> FileFacts:
         """What a reader has returned, yielded and recorded, as one result."""
-        from lineage_pipeline.sdk.program.text import TooMuchWork
-
         try:
             facts = self._record(read(), format_name)
         except TooMuchWork:
@@ -131,7 +161,7 @@ class Context:
             facts = self._recorded_facts()
         if self._declarations or self._late_units:
             units, declarations = (*facts.units, *self._late_units), (*facts.declarations, *self._declarations)
-            return replace(facts, units=units, declarations=declarations)
+            return replace(facts, units=units, declarations=declarations, secrets_masked=self._stored.secrets_masked)
         return facts
 
     def found_nothing(self, facts: FileFacts) -> bool:
@@ -144,15 +174,32 @@ class Context:
             "recorder" in vars(self) and not any(job.steps for job in self.recorder.jobs.values())
         )
 
+    @cached_property
+    def _stored(self) -> StoredFile:
+        from lineage_pipeline.sdk.deferred import StoredFile
+
+        return StoredFile(self.text, self.options)
+
+    def _placed(self, text: str) -> Text:
+        """A plain string has lost its place. It is cited where it first occurs, which may not be its own, if at all."""
+        from lineage_pipeline.sdk.program.text import Text
+
+        if isinstance(text, Text):
+            return text
+        start = self.text.find(text)
+        return Text(text, self.text.span(start, start + len(text)) if start >= 0 else self.recorder.here(1))
+
     def _record(self, result: object, format_name: str) -> FileFacts | None:
         if result is None or isinstance(result, FileFacts):
             return result
         if not isinstance(result, Iterable):
-            raise PluginFailed(f"its reader returned a {type(result).__name__}, which is no list of findings")
-        from lineage_pipeline.core.model.confidence import Basis, Confidence
-        from lineage_pipeline.sdk.findings import record
+            raise PluginFailed(
+                f"its reader returned a value of type {type(result).__name__}, which is no list of findings"
+            )
+        from lineage_pipeline.sdk.findings import checked, record
 
-        record(result, self.recorder, Basis(Confidence.INFERRED, f"the plug-in {format_name} says so"))
+        basis = Basis(Confidence.INFERRED, f"the plug-in {format_name} says so")
+        record(map(checked, result), self.recorder, basis)
         return None
 
     def _recorded_facts(self) -> FileFacts:

@@ -22,8 +22,8 @@ from lineage_pipeline.core.model.errors import Refused, SourceError, Throttled
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import DatasetKind
 from lineage_pipeline.core.model.unread import Unread
-from lineage_pipeline.core.redaction import MASK, mask
-from lineage_pipeline.core.redaction.names import Naming, classify
+from lineage_pipeline.core.redaction import mask
+from lineage_pipeline.core.redaction.json_values import masked
 from lineage_pipeline.core.state.keys import digest
 from lineage_pipeline.sources.source import HIDDEN, CatalogSource, Listed, Listing
 
@@ -214,18 +214,6 @@ def without_its_data(record: records.Record, dialect: str | None = None) -> reco
     if not isinstance(record, records.Sql):
         return record
     return msgspec.structs.replace(record, text=without_data(record.text, dialect_named(record.dialect or dialect)))
-
-
-def masked(value: Any) -> Any:
-    """Each string by itself, so that JSON's escapes hide no secret."""
-    if isinstance(value, dict):
-        return {
-            key: MASK if isinstance(item, str) and classify(key) is Naming.SECRET else masked(item)
-            for key, item in value.items()
-        }
-    if isinstance(value, list | tuple):
-        return [masked(item) for item in value]
-    return mask(value.encode(errors="replace").decode()) if isinstance(value, str) else value
 
 
 def _unused(path: str, listing: Listing) -> str:

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from lineage_pipeline.core.model.confidence import LITERAL, Basis, Confidence
 from lineage_pipeline.core.text.source_text import Replacement, Runs, SourceText, joined_runs
 from lineage_pipeline.core.text.span import Span
+from lineage_pipeline.sdk.budget import TooMuchWork as TooMuchWork
 
 CONSTANT_ELSEWHERE = Basis(Confidence.INFERRED, "the name comes from a constant or a setting")
 TEMPLATED = Basis(Confidence.INFERRED, "a literal name in a template", interpolated=True)
@@ -25,10 +26,6 @@ _WORD = re.compile(r"\w+")
 _NOT_BLANK = re.compile(r"(\S+)")
 
 Place = Span
-
-
-class TooMuchWork(Exception):
-    pass
 
 
 class Text(SourceText):

@@ -9,8 +9,9 @@ from lineage_pipeline.compiler.sql.dialects import canonical_dialect
 from lineage_pipeline.core.model import records
 from lineage_pipeline.core.model.edges import JOB_EDGES, EdgeKind
 from lineage_pipeline.core.model.errors import SettingsError
+from lineage_pipeline.core.redaction.json_values import masked
 from lineage_pipeline.core.state.keys import digest
-from lineage_pipeline.sources.connector import masked, without_its_data
+from lineage_pipeline.sources.connector import without_its_data
 
 
 class CheckedItem(NamedTuple):

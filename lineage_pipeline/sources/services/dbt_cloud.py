@@ -4,8 +4,9 @@ from typing import Any
 
 import msgspec
 
+from lineage_pipeline.core.redaction.json_values import masked
 from lineage_pipeline.formats.registry import without_data
-from lineage_pipeline.sources.connector import Content, Later, Objects, masked
+from lineage_pipeline.sources.connector import Content, Later, Objects
 from lineage_pipeline.sources.http_connector import WebConnector
 
 _SUCCEEDED = 10

@@ -13,8 +13,9 @@ from lineage_pipeline.core.model.errors import SourceError
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import DatasetKind
 from lineage_pipeline.core.model.unread import Unread
+from lineage_pipeline.core.redaction.json_values import masked
 from lineage_pipeline.formats.registry import without_data
-from lineage_pipeline.sources.connector import Objects, masked, stated, table_at
+from lineage_pipeline.sources.connector import Objects, stated, table_at
 from lineage_pipeline.sources.http_connector import WebConnector, awaited
 
 _ROOT = "v1.0/myorg/admin/workspaces"

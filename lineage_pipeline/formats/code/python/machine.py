@@ -24,9 +24,10 @@ from lineage_pipeline.formats.code.python.values import (
     merged,
     options_of,
 )
+from lineage_pipeline.sdk.budget import TooMuchWork
 from lineage_pipeline.sdk.program.queries import is_sql
 from lineage_pipeline.sdk.program.recorder import Job, Recorder
-from lineage_pipeline.sdk.program.text import Text, TooMuchWork
+from lineage_pipeline.sdk.program.text import Text
 
 MOST_STEPS = 400_000
 _DEEPEST_CALL = 14

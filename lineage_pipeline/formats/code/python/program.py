@@ -21,9 +21,10 @@ from lineage_pipeline.formats.code.python.stack import with_room
 from lineage_pipeline.formats.code.python.statements import Statements
 from lineage_pipeline.formats.code.python.uncalled import callers_first, is_idle, names_changed_by, receivers, unsettle
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Value
+from lineage_pipeline.sdk.budget import TooMuchWork
 from lineage_pipeline.sdk.program.paths import nearest
 from lineage_pipeline.sdk.program.recorder import EmbeddedCode, Recorder
-from lineage_pipeline.sdk.program.text import Text, TooMuchWork
+from lineage_pipeline.sdk.program.text import Text
 
 _STACK_FRAMES = 4_000
 _MOST_GENERATIONS = 5

@@ -13,9 +13,8 @@ from lineage_pipeline.formats.code.shell.words import Words
 from lineage_pipeline.formats.code.shell.wrappers import unwrapped
 from lineage_pipeline.sdk.program.paths import code_file, parent_of
 from lineage_pipeline.sdk.program.queries import file_text
-from lineage_pipeline.sdk.program.text import Text, TooMuchWork
+from lineage_pipeline.sdk.program.text import Text
 
-MOST_COMMANDS = 50_000
 _DEEPEST = 12
 _SHELLS = ("bash", "sh", "ksh", "zsh", "su")
 
@@ -38,9 +37,7 @@ class Dispatcher:
 
     def run(self, command: Invocation) -> Stream:
         shell = self._shell
-        shell.commands += 1
-        if shell.commands > MOST_COMMANDS:
-            raise TooMuchWork
+        shell.budget.spend()
         command = replace(command, words=unwrapped(command.words))
         if not command.words or shell.depth > _DEEPEST:
             return SILENCE

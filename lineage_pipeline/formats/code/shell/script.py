@@ -17,9 +17,10 @@ from lineage_pipeline.formats.code.shell.redirections import placeholder_in, red
 from lineage_pipeline.formats.code.shell.state import Shell
 from lineage_pipeline.formats.code.shell.words import Variables, Words
 from lineage_pipeline.formats.code.syntax_trees import code_children, errors_in, text_of
+from lineage_pipeline.sdk.budget import TooMuchWork
 from lineage_pipeline.sdk.program.paths import ROOT, below, data_path
 from lineage_pipeline.sdk.program.recorder import EmbeddedCode, Recorder
-from lineage_pipeline.sdk.program.text import Text, TooMuchWork, joined
+from lineage_pipeline.sdk.program.text import Text, joined
 
 _MOST_WAYS = 16
 _SIMPLE = ("command", "redirected_statement", "pipeline", "variable_assignment")

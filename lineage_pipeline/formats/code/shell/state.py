@@ -9,7 +9,10 @@ from tree_sitter import Node
 
 from lineage_pipeline.formats.code.shell.invocation import SILENCE, Stream
 from lineage_pipeline.formats.code.shell.words import Variables
+from lineage_pipeline.sdk.budget import Budget
 from lineage_pipeline.sdk.program.text import Text
+
+_MOST_COMMANDS = 50_000
 
 
 class Script(Protocol):
@@ -31,7 +34,7 @@ class Shell:
     written: dict[str, Text] = field(default_factory=dict)
     folder: Text | None = None
     ways: int = 1
-    commands: int = 0
+    budget: Budget = field(default_factory=lambda: Budget(_MOST_COMMANDS))
     depth: int = 0
 
     def set_variables(self, variables: Variables) -> None:

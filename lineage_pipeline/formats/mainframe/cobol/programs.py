@@ -13,8 +13,9 @@ from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.formats.mainframe.cobol.data import Data, Item
 from lineage_pipeline.formats.mainframe.cobol.procedure import Paragraph, paragraphs
 from lineage_pipeline.formats.mainframe.cobol.source import Copier, Problem, Token, code_of
+from lineage_pipeline.sdk.budget import TooMuchWork
 from lineage_pipeline.sdk.program.paths import members, nearest
-from lineage_pipeline.sdk.program.text import Place, Text, TooMuchWork
+from lineage_pipeline.sdk.program.text import Place, Text
 from lineage_pipeline.sdk.tree import Tree
 
 _PROGRAM_SUFFIXES = (".cbl", ".cob", ".cobol", ".sqb", ".pco", ".txt", "")

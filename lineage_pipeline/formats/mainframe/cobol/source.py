@@ -6,7 +6,8 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.sdk.program.text import Place, Text, TooMuchWork, joined
+from lineage_pipeline.sdk.budget import Budget
+from lineage_pipeline.sdk.program.text import Place, Text, joined
 
 _MOST_COPIES = 5_000
 _FIRST_COLUMN = 7
@@ -85,7 +86,7 @@ class Copier:
         self.problems: list[Problem] = []
         self._load = load
         self._open: list[str] = []
-        self._copies = 0
+        self._copies = Budget(_MOST_COPIES)
 
     def tokens(self, code: Text) -> Iterator[Token]:
         stream = lexed(code)
@@ -102,9 +103,7 @@ class Copier:
                 yield token
 
     def _copied(self, name: str, place: Place, replacements: Sequence[tuple[str, str]]) -> Iterator[Token]:
-        self._copies += 1
-        if self._copies > _MOST_COPIES:
-            raise TooMuchWork
+        self._copies.spend()
         if name in self._open or (code := self._load(name, place.file)) is None:
             if not _SUPPLIED.fullmatch(name):
                 self.problems.append(Problem(place, GapCode.INCLUDE_NOT_FOUND, f"the copybook {name} is missing"))

@@ -7,6 +7,7 @@ from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.formats.mainframe.jcl.expansion import Expansion, Step
 from lineage_pipeline.formats.mainframe.jcl.steps import Steps
+from lineage_pipeline.sdk.budget import TooMuchWork
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.program.recorder import Recorder
 from lineage_pipeline.sdk.program.text import TooMuchWork

@@ -8,10 +8,11 @@ from dataclasses import dataclass, field
 
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.formats.mainframe.jcl.cards import Card, cards, parameters
+from lineage_pipeline.sdk.budget import Budget
 from lineage_pipeline.sdk.program.paths import members
 from lineage_pipeline.sdk.program.queries import file_text
 from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Place, Text, TooMuchWork
+from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Place, Text
 
 _MOST_CARDS = 200_000
 _DEEPEST = 15
@@ -60,7 +61,7 @@ class Expansion:
         self.jobs: list[Job] = []
         self._recorder = recorder
         self._procedures: dict[str, list[Card]] = {}
-        self._cards = 0
+        self._cards = Budget(_MOST_CARDS)
 
     def read(self, text: Text) -> None:
         groups: list[tuple[Job, list[Card]]] = [(Job("", text.place), [])]
@@ -95,9 +96,8 @@ class Expansion:
         symbols, called, pending = {**(outer or {}), **given}, list[Step](), list(reversed(own))
         position: tuple[list[Dd], int] = ([], 0)
         while pending:
-            card, self._cards = pending.pop(), self._cards + 1
-            if self._cards > _MOST_CARDS:
-                raise TooMuchWork
+            card = pending.pop()
+            self._cards.spend()
             positional, named = parameters(self._filled(card.operands, symbols))
             if card.operation == "PROC" and not depth:  # An empty default waits for a caller's value.
                 symbols |= {name: value for name, value in named.items() if value}
