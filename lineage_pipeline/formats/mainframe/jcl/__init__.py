@@ -10,7 +10,6 @@ from lineage_pipeline.formats.mainframe.jcl.steps import Steps
 from lineage_pipeline.sdk.budget import TooMuchWork
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import TooMuchWork
 
 
 def read(text: str, context: Context) -> FileFacts:
