@@ -43,6 +43,13 @@ class FormulaReader:
         if isinstance(tree, Unparsed):
             reason = f"an expression is read only for the columns that it mentions: {tree.reason}"
             self._recorder.report(code.place, tree.gap, reason)
+        return self._formula(tree, name, shown)
+
+    def mentions(self, code: Text) -> Formula:
+        """For code that need not be an expression, such as a statement, and so is no gap if it is none."""
+        return self._formula(parse(code, self._language))
+
+    def _formula(self, tree: Expression, name: str = "", shown: Text | None = None) -> Formula:
         operands = list(self._operands(tree))
         if len(operands) == 1 and operands[0][0] is Role.IDENTITY:
             return operands[0][1].named(name)

@@ -46,6 +46,11 @@ def below(*parts: Text) -> Text:
     return joined(pieces) if pieces else parts[0]
 
 
+def file_name(path: Text) -> Text:
+    """Its last part, after either kind of slash."""
+    return path.part(max(path.rfind("/"), path.rfind("\\")) + 1)
+
+
 def data_path(recorder: Recorder, written: str, *, runs_beside: bool = False) -> str:
     """A relative path starts at the root, unless the file is found nearer, or the code must run in its own folder."""
     written = written.strip().replace("\\", "/")

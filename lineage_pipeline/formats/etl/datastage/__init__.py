@@ -2,23 +2,22 @@
 
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts
-from lineage_pipeline.formats.code.shell.script import run_script as run_script
-from lineage_pipeline.formats.etl.datastage.design import Design
+from lineage_pipeline.formats.etl.datastage.connectors import Connector
+from lineage_pipeline.formats.etl.datastage.design import Design, stream_of
 from lineage_pipeline.formats.etl.datastage.export import Record, parse
-from lineage_pipeline.formats.etl.datastage.stages import run_stage
+from lineage_pipeline.formats.etl.datastage.processing import PROCESSING_STAGE, ProcessingStage
 from lineage_pipeline.sdk.context import Context
-from lineage_pipeline.sdk.program.components import in_order
-from lineage_pipeline.sdk.program.recorder import Recorder as Recorder
-from lineage_pipeline.sdk.program.text import Text, joined
-from lineage_pipeline.sdk.tree import Tree as Tree
+from lineage_pipeline.sdk.dataflow import DataFlow, Opaque, Read, Union
+from lineage_pipeline.sdk.program.text import Text, separated
+
+_ROUTINE = "what a routine does is not read"
 
 
 def read(text: str, context: Context) -> FileFacts:
-    recorder, export = context.recorder, parse(text, context.path)
-    recorder.finds_unplaced = True
-    recorder.job.kind = "function"
+    recorder = context.recorder
+    recorder.finds_unplaced, recorder.job.kind = True, "function"
+    export = parse(recorder.text)
     if not export.parts:
         recorder.report(export.place, GapCode.SYNTAX_ERROR, "it is no DSX export")
     for container in export.all("DSSHAREDCONTAINER"):
@@ -29,17 +28,38 @@ def read(text: str, context: Context) -> FileFacts:
         job = recorder.named_job(record.get("Identifier"), "job", record.place.line)
         job.labels, job.description = _labels(job.symbol, project), design.root.get("Description") or None
         with recorder.recording(job):
-            _run_subroutine(design.root.get("BeforeSubr"), design)
-            for stage in in_order({stage: design.parents(stage) for stage in design.stages}):
-                if _is_activity(stage):
-                    _run_activity(stage, design, project)
-                else:
-                    run_stage(stage, design)
-            _run_subroutine(design.root.get("AfterSubr"), design)
-            # That of a sequence is generated from its activities.
-            if (code := design.root.get("JobControlCode")).strip() and not any(map(_is_activity, design.stages)):
-                recorder.report(code.place, GapCode.OPERATION_UNSUPPORTED, "a job's control code is not read")
+            _record_job(design, project)
     return recorder.facts()
+
+
+def _record_job(design: Design, project: str) -> None:
+    _run_subroutine(design.root.get("BeforeSubr"), design)
+    flow = DataFlow(design.recorder)
+    for stage in design.stages:
+        if _is_activity(stage):
+            _record_activity(stage, design, project)
+            continue
+        with flow.step(stage.get("Identifier"), after=[parent.get("Identifier") for parent in design.parents[stage]]):
+            _add_stage(stage, design, flow)
+    flow.record()
+    _run_subroutine(design.root.get("AfterSubr"), design)
+    # That of a sequence is generated from its activities.
+    if (code := design.root.get("JobControlCode")).strip() and not any(map(_is_activity, design.stages)):
+        design.recorder.report(code.place, GapCode.OPERATION_UNSUPPORTED, "a job's control code is not read")
+
+
+def _add_stage(stage: Record, design: Design, flow: DataFlow) -> None:
+    kind = stage.get("StageType", "OLEType")
+    if PROCESSING_STAGE.search(kind):
+        ProcessingStage(stage, design, flow).add()
+    elif (connector := Connector(stage, design, flow)).names_data():
+        connector.add()
+    else:
+        inputs = [stream_of(link) for link in design.inputs(stage).values() if link]
+        makes_rows = "Generator" in kind and not inputs
+        rows = flow.add(Read(stage.place, None) if makes_rows else Opaque(stage.place, inputs, kind))
+        for link in design.outputs(stage):
+            flow.add(Union(stage.place, [rows], name=stream_of(link)))
 
 
 def _labels(job: str, project: str) -> list[str]:
@@ -57,23 +77,24 @@ def _run_subroutine(call: Text, design: Design) -> None:
     if routine.startswith("DSU.ExecSH"):
         design.recorder.run_shell(design.filled(call.part(len(routine) + 1)))
     elif routine:
-        design.recorder.report(call.place, GapCode.OPERATION_UNSUPPORTED, "what a routine does is not read")
+        design.recorder.report(call.place, GapCode.OPERATION_UNSUPPORTED, _ROUTINE)
 
 
-def _run_activity(activity: Record, design: Design, project: str) -> None:
+def _record_activity(activity: Record, design: Design, project: str) -> None:
     recorder, place = design.recorder, activity.place
     sequence = recorder.job_name(recorder.job)
     job = recorder.named_job(f"{recorder.job.symbol}.{activity.get('Name')}", "task", place.line)
     recorder.relate(place, EdgeKind.SCHEDULES, recorder.job_name(job))
     with recorder.recording(job):
-        for earlier in design.parents(activity):
+        for earlier in design.parents[activity]:
             recorder.relate(place, EdgeKind.DEPENDS_ON, f"{sequence}.{earlier.get('Name')}")
         if name := activity.get("Jobname", "JobName"):
             target, *fallbacks = _labels(name, project)
             missing = f"the job {name} is not among the files"
             recorder.relate(name.place, EdgeKind.EXECUTES, target, missing, fallbacks=fallbacks)
         elif command := activity.get("Command", "CommandName"):
-            line = joined([command, Text(" ", place), activity.get("CommandParameters", "Parameters")])
-            recorder.run_shell(design.filled(line))
+            recorder.run_shell(
+                design.filled(separated(" ", [command, activity.get("CommandParameters", "Parameters")]))
+            )
         elif "Routine" in activity.get("OLEType"):
-            recorder.report(place, GapCode.OPERATION_UNSUPPORTED, "what a routine does is not read")
+            recorder.report(place, GapCode.OPERATION_UNSUPPORTED, _ROUTINE)

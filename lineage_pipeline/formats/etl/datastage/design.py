@@ -2,74 +2,88 @@
 
 import re
 from collections.abc import Iterator
+from enum import StrEnum
 from itertools import chain
 
 from lineage_pipeline.core.redaction.names import Naming, classify
 from lineage_pipeline.formats.etl.datastage.export import Record, parse
-from lineage_pipeline.sdk.program.recorder import Frame, Recorder
+from lineage_pipeline.sdk.program.queries import file_text
+from lineage_pipeline.sdk.program.recorder import Recorder
 from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text
 
 _PARAMETER = re.compile(r"#(\$?[\w.$]+)#")
-_ENCRYPTED, _SET = "1", "13"
+
+
+class ParameterType(StrEnum):
+    """The codes of `ParamType` that matter here."""
+
+    ENCRYPTED = "1"
+    PARAMETER_SET = "13"
 
 
 class Design:
-    """A link has a pin at each end. `rows` are by the pin that they leave."""
+    """A link has a pin at each end. The output pin holds its name and its columns, and stands for the link here."""
 
     def __init__(self, job: Record, export: Record, recorder: Recorder) -> None:
         self.recorder = recorder
-        self.rows: dict[Record, Frame] = {}
-        self._records = {record.get("Identifier"): record for record in job.all("DSRECORD")}
-        self.root = self._records.get(Text("ROOT", job.place), job)
+        self._records = {str(record.get("Identifier")): record for record in job.all("DSRECORD")}
+        self.root = self._records.get("ROOT", job)
         self.stages = [record for record in job.all("DSRECORD") if record.get("InputPins", "OutputPins", "Jobname")]
+        self.parents: dict[Record, list[Record]] = {stage: [] for stage in self.stages}
+        for stage in self.stages:
+            for link in self.outputs(stage):
+                for target in self._named(link.get("Partner"))[:1]:
+                    self.parents.setdefault(target, []).append(stage)
         self._defaults = dict(_defaults(self.root))
-        for name in (
-            parameter.get("Name") for parameter in self.root.all("Parameters") if parameter.get("ParamType") == _SET
-        ):
-            self._defaults |= {f"{name}.{key}": value for key, value in self._parameter_set(name, export)}
+        for parameter in self.root.all("Parameters"):
+            if str(parameter.get("ParamType")) == ParameterType.PARAMETER_SET:
+                name = parameter.get("Name")
+                self._defaults |= {f"{name}.{key}": value for key, value in self._parameter_set(name, export)}
+
+    def outputs(self, stage: Record) -> list[Record]:
+        return self._named(stage.get("OutputPins"))
+
+    def inputs(self, stage: Record) -> dict[Record, Record | None]:
+        """Each input pin with the link that arrives there."""
+        pins = self._named(stage.get("InputPins"))
+        return {pin: next(iter(self._named(pin.get("Partner"))[1:]), None) for pin in pins}
+
+    def filled(self, text: Text) -> Text:
+        """With each `#parameter#` replaced by its default, or by a hole."""
+
+        def value(found: re.Match[str]) -> Text:
+            name, default = found[1], self._defaults.get(found[1])
+            # `$PROJDEF` and `$ENV` say that the value is set elsewhere.
+            if default and not default.startswith("$") and name not in self.recorder.options.variables:
+                return default.doubted(CONSTANT_ELSEWHERE)
+            return self.recorder.hole(name.lstrip("$"), text.span(*found.span()))
+
+        return text.sub(_PARAMETER, value)
 
     def _parameter_set(self, name: Text, export: Record) -> Iterator[tuple[str, Text]]:
         """It is exported with the job, or in a file of its own name."""
-        tree = self.recorder.tree
-        others = (parse(tree.text(path) or "", path) for path in tree.find(f"{name}.dsx"))
+        files = (file_text(self.recorder, path) for path in self.recorder.tree.find(f"{name}.dsx"))
+        exports = chain([export], map(parse, filter(None, files)))
         sets = (
-            record
-            for one in chain([export], others)
-            for part in one.all("DSPARAMETERSETS")
-            for record in part.all("DSRECORD")
+            record for export in exports for part in export.all("DSPARAMETERSETS") for record in part.all("DSRECORD")
         )
-        return _defaults(next((record for record in sets if record.get("Identifier") == name), Record(name.place)))
+        found = next((record for record in sets if record.get("Identifier") == name), None)
+        return _defaults(found) if found else iter(())
 
-    def pins(self, stage: Record, side: str) -> list[Record]:
-        return self._named(stage.get(f"{side}Pins"))
-
-    def partner(self, pin: Record) -> Record:
-        """The pin at the link's other end."""
-        return next(iter(self._named(pin.get("Partner"))[1:]), pin)
-
-    def parents(self, stage: Record) -> list[Record]:
-        feeding = (other for other in self.stages for pin in self.pins(other, "Output"))
-        targets = (self._named(pin.get("Partner"))[:1] for other in self.stages for pin in self.pins(other, "Output"))
-        return [other for other, target in zip(feeding, targets, strict=True) if target == [stage]]
-
-    def filled(self, text: Text) -> Text:
-        def value(name: str) -> Text:
-            default = self._defaults.get(name)
-            is_known = default and not default.startswith("$") and name not in self.recorder.options.variables
-            return (
-                default.doubted(CONSTANT_ELSEWHERE)
-                if default and is_known
-                else self.recorder.hole(name.lstrip("$"), text.place)
-            )
-
-        return text.substituted((*found.span(), value(found[1])) for found in _PARAMETER.finditer(text))
-
-    def _named(self, identifiers: Text) -> list[Record]:
-        found = (self._records.get(identifiers.changed(identifier)) for identifier in identifiers.split("|"))
-        return [record for record in found if record]
+    def _named(self, identifiers: str) -> list[Record]:
+        return [self._records[identifier] for identifier in identifiers.split("|") if identifier in self._records]
 
 
 def _defaults(owner: Record) -> Iterator[tuple[str, Text]]:
     for parameter in owner.all("Parameters"):
-        if parameter.get("ParamType") != _ENCRYPTED and classify(parameter.get("Name")) is not Naming.SECRET:
-            yield str(parameter.get("Name")), parameter.get("Default")
+        name = parameter.get("Name")
+        if str(parameter.get("ParamType")) != ParameterType.ENCRYPTED and classify(name) is not Naming.SECRET:
+            yield str(name), parameter.get("Default")
+
+
+def stream_of(link: Record) -> str:
+    return str(link.get("Identifier"))
+
+
+def column_names(link: Record) -> list[Text]:
+    return [column.get("Name") for column in link.all("Columns")]

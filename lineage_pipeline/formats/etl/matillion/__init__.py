@@ -1,18 +1,22 @@
 """Matillion: the YAML pipelines of its cloud, and the JSON exports of Matillion ETL. Each pipeline is a job."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Mapping
+from functools import partial
 from itertools import chain
 from typing import Any
 
-from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
+from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.core.redaction.names import Naming, classify
-from lineage_pipeline.formats.etl.matillion.components import Step
+from lineage_pipeline.formats.etl.matillion.orchestration import ACTIONS
+from lineage_pipeline.formats.etl.matillion.outputs import OUTPUTS, add_output
 from lineage_pipeline.formats.etl.matillion.pipelines import Pipeline, from_export, from_yaml
+from lineage_pipeline.formats.etl.matillion.step import Step
+from lineage_pipeline.formats.etl.matillion.transformations import TRANSFORMATIONS
 from lineage_pipeline.sdk.context import Context
+from lineage_pipeline.sdk.dataflow import Action, DataFlow, Opaque, Union
 from lineage_pipeline.sdk.documents import load_json, load_yaml, section
-from lineage_pipeline.sdk.program.components import in_order
 from lineage_pipeline.sdk.program.recorder import Recorder
 from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text
 from lineage_pipeline.sdk.tree import Tree
@@ -23,34 +27,55 @@ _WAREHOUSE = re.compile(
 )
 _MOST_NEIGHBOURS = 10
 _SETTERS = ("variablesToIterate", "variableToIterate", "setVariables", "setScalarVariables", "scalarVariableMapping")
+_WITHOUT_DATA = re.compile(
+    r"start|and|or|if|end-\w+|retry|(\w+-)?iterator|begin|commit|rollback|delete-tables|alter-warehouse|"
+    r"send-email|print-variables|update-scalar|append-to-grid|remove-from-grid|sns-message|webhook-post|"
+    r"sqs-message|create-file-format|table-metadata-to-grid"
+)
 
 
 def read(text: str, context: Context) -> FileFacts:
-    recorder = context.recorder
+    recorder, options = context.recorder, context.options
     recorder.finds_unplaced = True
     if text.lstrip().startswith("{"):
-        assumed = (
-            _warehouse(text, context.tree) if context.options.dialect_detected or not context.options.dialect else None
-        )
+        assumed = _warehouse(text, context.tree) if options.dialect_detected or not options.dialect else None
         pipelines, recorder.job.kind = list(from_export(section(load_json(text, context.path)), assumed)), "function"
     else:
         pipelines = [from_yaml(section(load_yaml(text, context.path)))]
-    changing = {
-        name for pipeline in pipelines for name in _changed_variables(pipeline)
-    } | context.options.variables.keys()
+    changing = {name for pipeline in pipelines for name in _changed_variables(pipeline)} | options.variables.keys()
     for pipeline in pipelines:
         job = recorder.named_job(pipeline.name, "pipeline", pipeline.place.line)
-        job.kind, job.labels = "pipeline", [f"matillion:{pipeline.name}"] * bool(pipeline.name)
-        known = {name: value for name, value in pipeline.defaults.items() if name not in changing}
-        by_name = {component.name: component for component in pipeline.components}
+        job.kind, job.labels = "pipeline", [f"matillion:{pipeline.name}"] if pipeline.name else []
+        defaults = {name: value for name, value in pipeline.defaults.items() if name not in changing}
+        flow = DataFlow(recorder)
         with recorder.recording(job):
-            for name in in_order({name: component.sources for name, component in by_name.items()}):
-                component = by_name[name]
-                component.parameters = {
-                    key: _filled(value, _values(known, recorder)) for key, value in component.parameters.items()
+            for settings in pipeline.components:
+                settings.parameters = {
+                    key: _filled(value, defaults, recorder) for key, value in settings.parameters.items()
                 }
-                Step(component, pipeline, recorder).run()
+                rows = _add_component(Step(settings, pipeline.dialect, flow, recorder))
+                flow.add(Union(settings.place, [rows], name=settings.name))
+            flow.record()
     return recorder.facts()
+
+
+def _add_component(step: Step) -> str:
+    """Returns the stream of its rows, if it has one."""
+    settings, kind = step.settings, step.settings.type
+    if settings.uses_grid and kind in OUTPUTS:
+        reason = "a grid variable gives the columns, so they are not followed"
+        step.recorder.report(step.place, GapCode.OPERATION_UNSUPPORTED, reason)
+    elif settings.uses_grid and settings.sources:
+        return step.add(Opaque(step.place, settings.sources, f"{kind}, whose columns a grid variable gives,"))
+    if kind in OUTPUTS:
+        return add_output(step)
+    if mapper := TRANSFORMATIONS.get(kind):
+        return mapper(step)
+    if action := ACTIONS.get("extract" if kind.startswith("modular-") or kind.endswith("-query") else kind):
+        return step.add(Action(step.place, partial(action, step)))
+    return (
+        "" if _WITHOUT_DATA.fullmatch(kind) else step.add(Opaque(step.place, settings.sources, kind or settings.name))
+    )
 
 
 def _warehouse(text: str, tree: Tree) -> str | None:
@@ -63,23 +88,20 @@ def _warehouse(text: str, tree: Tree) -> str | None:
 def _changed_variables(pipeline: Pipeline) -> list[str]:
     """One that a component only hands on under its own name does not change."""
     rows = (row for component in pipeline.components for key in _SETTERS for row in component.rows(key))
-    iterated = (
-        component.rows("columnMapping", "columnMapping1")
-        for component in pipeline.components
-        if component.type == "table-iterator"
-    )
-    return [*(row[0] for row in rows if row[1] != f"${{{row[0]}}}"), *(row[1] for rows in iterated for row in rows)]
+    iterators = (component for component in pipeline.components if component.type == "table-iterator")
+    iterated = (row for iterator in iterators for row in iterator.rows("columnMapping", "columnMapping1"))
+    return [*(row[0] for row in rows if row[1] != f"${{{row[0]}}}"), *(row[1] for row in iterated)]
 
 
-def _values(known: dict[str, Text], recorder: Recorder) -> Callable[[str, Text], Text]:
-    def value(name: str, within: Text) -> Text:
-        default = known.get(name) if classify(name) is not Naming.SECRET else None
-        return Text(default, within.place, CONSTANT_ELSEWHERE) if default else recorder.hole(name, within.place)
+def _filled(given: Any, defaults: Mapping[str, Text], recorder: Recorder) -> Any:
+    """With each `${variable}` replaced by its default, or by a hole."""
+    if isinstance(given, list):
+        return [_filled(item, defaults, recorder) for item in given]
+    if not isinstance(given, Text) or "${" not in given:
+        return given
 
-    return value
+    def value(found: re.Match[str]) -> Text:
+        default = defaults.get(found[1]) if classify(found[1]) is not Naming.SECRET else None
+        return default.doubted(CONSTANT_ELSEWHERE) if default else recorder.hole(found[1], given.span(*found.span()))
 
-
-def _filled(given: Any, value: Callable[[str, Text], Text]) -> Any:
-    if isinstance(given, Text):
-        return given.substituted((*found.span(), value(found[1], given)) for found in _VARIABLE.finditer(given))
-    return [_filled(item, value) for item in given] if isinstance(given, list) else given
+    return given.sub(_VARIABLE, value)

@@ -7,9 +7,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.etl.matillion.kinds import kind_of
 from lineage_pipeline.sdk.documents import Mapping, dig, entries, listed, section, text_at, texts
-from lineage_pipeline.sdk.program.text import Place, Text
+from lineage_pipeline.sdk.program.text import Text
 
 ENVIRONMENT_DEFAULT = "[Environment Default]"
 
@@ -18,15 +19,15 @@ _OF_COLUMNS = re.compile(r"column|mapping|calculations|conversions|groupings|agg
 
 
 @dataclass(eq=False)
-class Component:
-    """Parameters are under their names in lower case, with letters and digits alone.
+class Settings:
+    """Those of one component. Parameters are under their names in lower case, with letters and digits alone.
 
     It `uses_grid` where a variable lists its columns.
     """
 
     name: str
     type: str
-    place: Place
+    place: Span
     parameters: dict[str, Any]
     sources: list[str] = field(default_factory=list)
     uses_grid: bool = False
@@ -51,9 +52,9 @@ class Pipeline:
     """`name` is empty where the file is one pipeline."""
 
     name: str
-    place: Place
+    place: Span
     dialect: str | None
-    components: list[Component]
+    components: list[Settings]
     defaults: dict[str, Text]
 
 
@@ -66,7 +67,7 @@ def from_yaml(document: Mapping) -> Pipeline:
             sources = [str(source) for source in texts(stated, "sources")]
             kind = re.sub(r"-(?:v\d+|sf|rs|dl)$", "", text_at(stated, "type"))
             grids = any(_OF_COLUMNS.search(key) and "fromGrid" in section(value) for key, value in parameters.items())
-            components.append(Component(name, kind, stated.place, parameters, sources, grids))
+            components.append(Settings(name, kind, stated.place, parameters, sources, grids))
     running = {component.name for component in components}
     for component in components:
         component.sources = [name for name in component.sources if name in running]
@@ -94,7 +95,8 @@ def from_export(document: Mapping, assumed: str | None) -> Iterator[Pipeline]:
         for job in entries(document, kind)
     ]
     jobs += [(section(entry, "jobObject"), text_at(entry, "info", "name")) for entry in entries(document, "objects")]
-    jobs += [(section(document, "job"), text_at(document, "info", "name"))] * ("job" in document)
+    if "job" in document:
+        jobs.append((section(document, "job"), text_at(document, "info", "name")))
     shared = {str(text_at(entry, "name")): text_at(entry, "value") for entry in entries(document, "variables")}
     dialect = (
         text_at(document, "dbEnvironment")
@@ -117,11 +119,11 @@ def from_export(document: Mapping, assumed: str | None) -> Iterator[Pipeline]:
         yield Pipeline(name or str(job.get("id")), job.place, known, list(components.values()), {**shared, **own})
 
 
-def _component(given: Any, *, takes_rows: bool) -> Component:
+def _component(given: Any, *, takes_rows: bool) -> Settings:
     """A hidden parameter keeps its last value, which has no effect."""
     stated = list(section(given, "parameters").values())
     kind = kind_of({str(text_at(parameter, "name")) for parameter in stated}, takes_rows=takes_rows)
-    component = Component("", kind, section(given).place, {})
+    component = Settings("", kind, section(given).place, {})
     for parameter in (parameter for parameter in stated if dig(parameter, "visible") is not False):
         key = _key(text_at(parameter, "name"))
         rows = [list(section(row, "values").values()) for row in section(parameter, "elements").values()]

@@ -10,14 +10,16 @@ from lineage_pipeline.core.config.connections import Connection
 from lineage_pipeline.core.model.errors import Unparsable
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.redaction.names import Naming, classify
+from lineage_pipeline.core.text.span import Span
+from lineage_pipeline.formats.etl.ssis.codes import TRUE, FileNameRetrieval
+from lineage_pipeline.formats.etl.ssis.language import SSIS
 from lineage_pipeline.sdk.documents import Element, load_xml
+from lineage_pipeline.sdk.expressions import Call, Expression, Identifier, string_value
 from lineage_pipeline.sdk.program.connections import dialect_of, parse_connection
-from lineage_pipeline.sdk.program.expressions import concatenated
 from lineage_pipeline.sdk.program.paths import below
 from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Place, Text
+from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text
 
-_VARIABLE = re.compile(r"@\[?([^\]]+)\]?")
 _WORKBOOK = re.compile(r"Data Source=([^;]+\.(?:xls[xmb]?|mdb|accdb))\s*(?:;|$)", re.IGNORECASE)
 _BARE_CALL = re.compile(
     r"\s*(?!(?:select|print|exec|execute|call|declare|set|return|if|while|throw|commit|rollback|begin|go|kill|"
@@ -29,9 +31,16 @@ _MOST_LOOKUPS = 20_000
 
 def stated(element: Element, name: str) -> str:
     """An attribute, which packages from before 2012 hold as an element."""
-    return element.get(name) or next(
-        (child.text for child in element.children("Property") if child.get("Name") == name), ""
-    )
+    return element.get(name) or _property(element, name) or ""
+
+
+def _stated_text(element: Element, name: str) -> Text:
+    """As `stated`, with its place."""
+    return element.attribute(name) or _property(element, name) or Text("", element.place)
+
+
+def _property(element: Element, name: str) -> Text | None:
+    return next((child.text for child in element.children("Property") if child.get("Name") == name), None)
 
 
 def as_batch(sql: Text, connection: Connection) -> Text:
@@ -55,23 +64,21 @@ class Package:
         self._open: list[str] = []
         self._lookups = 0
 
-    def variable(self, written: str, place: Place) -> Text:
+    def variable(self, written: str, place: Span) -> Text:
         """Its value at design time, unless a loop or a query fills it. A loop over files gives their pattern."""
         name, self._lookups = written.split("::")[-1], self._lookups + 1
         is_unknown = written in self._open or name in self.recorder.options.variables
         if is_unknown or self._lookups > _MOST_LOOKUPS or classify(name) is Naming.SECRET:
             return self.recorder.hole(name, place)
         self._open.append(written)
-        value = self._listed_files(name, place) if name in self._changing else self._designed(written, name, place)
+        value = self._listed_files(name, place) if name in self._changing else self._designed(written, name)
         self._open.pop()
-        return value.doubted(CONSTANT_ELSEWHERE) if value else self.recorder.hole(name, place)
+        return value.doubted(CONSTANT_ELSEWHERE).at(place) if value else self.recorder.hole(name, place)
 
     def expression(self, owner: Element, name: str) -> Text | None:
         """What replaces a property at run time."""
         found = (child for child in owner.children("PropertyExpression") if child.get("Name") == name)
-        return next(
-            (self._evaluated(Text(expression.text, self.recorder.here(expression.line))) for expression in found), None
-        )
+        return next((self._evaluated(expression.text) for expression in found), None)
 
     def connection(self, reference: str) -> Connection:
         manager = self._manager(reference)
@@ -81,7 +88,7 @@ class Package:
         connection = parse_connection(text, dialect_of(stated(manager, "CreationName")))
         return connection if connection.dialect else parse_connection(text, "tsql")
 
-    def file(self, reference: str, place: Place) -> Text | None:
+    def file(self, reference: str, place: Span) -> Text | None:
         """None where the connection is to a database."""
         if (manager := self._manager(reference)) is None:
             self.recorder.report(place, GapCode.REFERENCE_NOT_FOUND, "a connection manager is not among the files")
@@ -91,7 +98,7 @@ class Package:
             return text.part(*workbook.span(1))
         return text if stated(manager, "CreationName").endswith("FILE") else None
 
-    def path(self, reference: str, place: Place) -> Text:
+    def path(self, reference: str, place: Span) -> Text:
         return self.file(reference, place) or self.recorder.hole("path", place)
 
     def _scopes(self) -> Iterator[Element]:
@@ -100,20 +107,20 @@ class Package:
             yield scope
             scope = scope.parent
 
-    def _designed(self, written: str, name: str, place: Place) -> Text:
+    def _designed(self, written: str, name: str) -> Text | None:
         paths = (
             ("PackageParameters/*",) if "Package::" in written else ("Variables/*", "Variable", "PackageParameters/*")
         )
         declared = (element for scope in self._scopes() for path in paths for element in scope.find_all(path))
         element = next((candidate for candidate in declared if stated(candidate, "ObjectName") == name), None)
         if element is None or "Project::" in written:
-            return Text(self._project_parameters.get(name, ""), place)
-        if stated(element, "EvaluateAsExpression") in ("True", "-1"):
-            return self._evaluated(Text(stated(element, "Expression"), self.recorder.here(element.line)))
-        given = "".join(child.text for child in element.children("VariableValue"))
-        return Text(stated(element, "ParameterValue") or given, place)
+            return self._project_parameters.get(name)
+        if stated(element, "EvaluateAsExpression") in TRUE:
+            return self._evaluated(_stated_text(element, "Expression"))
+        given = (child.text for child in element.children("VariableValue"))
+        return _stated_text(element, "ParameterValue") or next(given, None)
 
-    def _listed_files(self, name: str, place: Place) -> Text | None:
+    def _listed_files(self, name: str, place: Span) -> Text | None:
         """The pattern of the files that a loop around the task gives the variable."""
         for loop in self._scopes():
             mappings = (*loop.find_all("ForEachVariableMappings/*"), *loop.children("ForEachVariableMapping"))
@@ -125,22 +132,23 @@ class Package:
                 }
                 mask = self.expression(files, "FileSpec") or Text(given.get("FileSpec", ""), place)
                 folder = self.expression(files, "Directory") or Text(given.get("Folder", ""), place)
-                # The other kinds of retrieval leave the folder out.
-                return below(folder, mask) if given.get("FileNameRetrievalType") == "0" else mask
+                has_folder = given.get("FileNameRetrievalType") == FileNameRetrieval.FULLY_QUALIFIED
+                return below(folder, mask) if has_folder else mask
         return None
 
-    def _string(self, manager: Element, place: Place) -> Text:
+    def _string(self, manager: Element, place: Span) -> Text:
+        """It may hold a password, so it counts as written at `place`, and its own line is never quoted."""
         given = (stated(details, "ConnectionString") for details in manager.find_all("ObjectData/*"))
-        return (self.expression(manager, "ConnectionString") or Text(next(given, ""), place)).at(place)
+        built = self.expression(manager, "ConnectionString")
+        return Text(built, place, built.basis) if built else Text(next(given, ""), place)
 
     def _evaluated(self, code: Text) -> Text:
-        def value_of(term: Text) -> Text:
-            found = _VARIABLE.fullmatch(term)
-            return (
-                self.variable(found[1], term.place) if found else self.recorder.hole(term.partition("(")[0], term.place)
-            )
+        def value_of(term: Expression) -> Text:
+            if isinstance(term, Identifier) and term.code.startswith("@"):
+                return self.variable(term.parts[0].removeprefix("@"), term.code.place)
+            return self.recorder.hole(term.function if isinstance(term, Call) else "expression", term.code.place)
 
-        return concatenated(code, value_of)
+        return string_value(code, SSIS, value_of)
 
     def _manager(self, reference: str) -> Element | None:
         return self._managers.get(reference.removesuffix(":external").removesuffix(":invalid"))
@@ -153,7 +161,7 @@ class Package:
         return {key: manager for manager in managers for name in names if (key := stated(manager, name))}
 
     @cached_property
-    def _project_parameters(self) -> dict[str, str]:
+    def _project_parameters(self) -> dict[str, Text]:
         return {
             parameter.get("Name"): setting.text
             for root in self._beside(".params")

@@ -1,280 +1,266 @@
-"""What each kind of component does. A handler returns the rows of all its outgoing flows, or of each by name."""
+"""Maps each kind of Talend component to the SDK's.
+
+A mapper returns the stream of its rows. With None, its input passes, or it has given each outgoing link a stream.
+"""
 
 import re
 from collections.abc import Callable, Iterable
+from functools import partial
 
 from lineage_pipeline.core.model.edges import EdgeKind, Role
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.formats.etl.talend.mapping import java, run_java_row, run_map
-from lineage_pipeline.formats.etl.talend.nodes import Node
+from lineage_pipeline.formats.etl.talend.java import JavaScope
+from lineage_pipeline.formats.etl.talend.mapping import add_java_row, add_join, add_map
+from lineage_pipeline.formats.etl.talend.nodes import Node, stream_of
 from lineage_pipeline.formats.etl.talend.projects import child_labels, is_old_version
-from lineage_pipeline.sdk.program.formulas import Formula, column, computed
-from lineage_pipeline.sdk.program.paths import below
-from lineage_pipeline.sdk.program.recorder import Frame
+from lineage_pipeline.sdk.dataflow import (
+    Action,
+    Aggregate,
+    Dataset,
+    Derive,
+    File,
+    Filter,
+    Opaque,
+    Query,
+    Read,
+    Sort,
+    Table,
+    Topic,
+    Union,
+    Write,
+    input_column,
+)
+from lineage_pipeline.sdk.expressions import AGGREGATE, VALUE
+from lineage_pipeline.sdk.program.formulas import Formula, computed
+from lineage_pipeline.sdk.program.paths import below, file_name
+from lineage_pipeline.sdk.program.queries import Queries
 from lineage_pipeline.sdk.program.text import Text
-from lineage_pipeline.sdk.program.transfers import End
+from lineage_pipeline.sdk.program.transfers import Transfers
 
-Result = Frame | dict[str, Frame] | None
+Mapper = Callable[[Node], str | None]
 
-_ERROR_COLUMNS = ("errorCode", "errorMessage")
+_ERROR_COLUMNS = (Formula(name="errorCode"), Formula(name="errorMessage"))
 _OPENS_DATA = re.compile(r"\b(?:File(?:Reader|Writer|InputStream|OutputStream)|execute(?:Query|Update))\b")
 
 
-def run_node(node: Node) -> dict[str, Frame]:
-    handler = next((handler for pattern, handler in _HANDLERS.items() if re.fullmatch(pattern, node.kind)), _unknown)
-    result = handler(node)
-    if isinstance(result, dict):
-        return result
-    frames = {link.get("label"): result or _passed(node) for link in node.outgoing}
-    rejects = {link.get("label") for link in node.outgoing if link.get("connectorName") == "REJECT"}
-    errors = [Formula(name=name) for name in _ERROR_COLUMNS]
-    return {
-        label: node.component.relational.with_columns(frame, errors) if label in rejects else frame
-        for label, frame in frames.items()
-    }
+def add_node(node: Node) -> None:
+    mapper = next((mapper for kinds, mapper in _MAPPERS.items() if re.fullmatch(kinds, node.kind)), _unknown)
+    rows = mapper(node)
+    for link in node.outgoing:
+        if stream_of(link) not in node.process.flow:
+            added = _ERROR_COLUMNS if link.get("connectorName") == "REJECT" else ()
+            node.add(Derive(node.place, rows or node.input, added, keeps_input=True, name=stream_of(link)))
 
 
-def _passed(node: Node) -> Frame:
-    relational = node.component.relational
-    return relational.union(list(node.inputs.values())) if node.inputs else relational.constants()
+def _unknown(node: Node) -> str:
+    return node.add(Opaque(node.place, list(node.inputs.values()), node.kind))
 
 
-def _unknown(node: Node) -> Result:
-    return node.component.unknown(node.kind, list(node.inputs.values()))
+def _needing(mapper: Mapper, *settings: str) -> Mapper:
+    """For a kind that is only guessed from the end of its name."""
+    return lambda node: (mapper if all(map(node.setting, settings)) else _unknown)(node)
 
 
 def _columns(names: Iterable[Text | None]) -> list[Formula]:
-    return [column(name, name.place) for name in names if name]
+    return [input_column(name) for name in names if name]
 
 
-def _file(node: Node) -> End:
-    return node.component.transfers.file(node.value("FILENAME", "FILE_NAME"))
+def _applied(function: str, role: Role, names: Iterable[Text | None], shown: Text) -> Formula:
+    """A step that has no code of its own is shown as `function(column)`."""
+    return computed(Text(f"{function}({shown})", shown.place), (role, _columns(names)))
 
 
-def _table(node: Node) -> End:
-    schema = node.database.value("SCHEMA_DB", "DB_SCHEMA")
-    return node.component.transfers.table(schema, node.value("TABLE"), connection=node.component.connection)
+def _file(node: Node) -> File:
+    return File(node.value("FILENAME", "FILE_NAME"))
 
 
-def _channel(node: Node) -> End:
+def _table(node: Node) -> Table:
+    return Table(node.value("TABLE"), node.connection, schema=node.database.value("SCHEMA_DB", "DB_SCHEMA"))
+
+
+def _topic(node: Node) -> Topic:
     broker = node.database.value("BROKER_LIST", "SERVERADDRESS")
-    name = node.value("KAFKA_TOPIC", "TO", "FROM", "QUEUE")
-    return node.component.transfers.channel("kafka" if "Kafka" in node.kind else "jms", broker, name)
+    return Topic(node.value("KAFKA_TOPIC", "TO", "FROM", "QUEUE"), "kafka" if "Kafka" in node.kind else "jms", broker)
 
 
-def _query(node: Node) -> Result:
-    """The flow's columns take the query's by position."""
-    return node.component.query(node.value("QUERY"), node.names())
+def _query(node: Node) -> Query:
+    return Query(node.value("QUERY"), node.connection)
 
 
-def _statement(node: Node) -> None:
-    node.component.queries.run(node.value("QUERY"))
+def _read(source: Callable[[Node], Dataset], node: Node) -> str:
+    return node.add(Read(node.place, source(node), node.names(), by_position=True))
+
+
+def _write(target_of: Callable[[Node], Dataset], node: Node, value: Callable[[Text], Formula] = input_column) -> None:
+    target = target_of(node)
+    if node.setting("DATA_ACTION") == "DELETE":
+        node.add(Write(node.place, node.input, target, []))
+        return
+    columns = []
+    for column in node.columns():
+        name = column.attribute("name")
+        stored = column.attribute("originalDbColumnName") if isinstance(target, Table) else None
+        columns.append(value(name).named(stored or name))
+    node.add(Write(node.place, node.input, target, columns or None))
+
+
+def _dimension(node: Node) -> None:
+    """It fills the columns that its input lacks by itself, and some keep the earlier value of another."""
+    rows = node.table("L3_FIELDS") if node.is_on("USE_L3") else []
+    previous = {row.get("PREV_VALUE"): row["CURRENT_VALUE"] for row in rows if "CURRENT_VALUE" in row}
+    given = node.input_names()
+    _write(
+        _table,
+        node,
+        lambda name: input_column(previous.get(name, name)) if name in previous or name in given else Formula(),
+    )
+
+
+def _bulk_load(node: Node) -> None:
+    node.add(Write(node.place, _read(_file, node), _table(node), _columns(node.names()) or None))
+
+
+def _run_sql(node: Node, sql: Text) -> None:
+    node.add(Action(node.place, partial(Queries(node.process.recorder, node.place, node.connection).run, sql)))
 
 
 def _procedure(node: Node) -> None:
     name = node.value("SP_NAME")
-    node.component.queries.run(name.substituted([(0, 0, "CALL "), (len(name), len(name), "()")]))
+    _run_sql(node, name.substituted([(0, 0, "CALL "), (len(name), len(name), "()")]))
 
 
-def _writer(target: Callable[[Node], End], *, adds_columns: bool = False) -> Callable[[Node], Result]:
-    """One that `adds_columns` fills those that its input lacks by itself."""
-
-    def write(node: Node) -> None:
-        end = target(node)
-        if node.setting("DATA_ACTION") == "DELETE":
-            node.component.transfers.pour(end, list(node.inputs.values()))
-            return
-        stored = [node.text(column, "originalDbColumnName") if end.connection else None for column in node.columns()]
-        pairs = [(column(name, name.place), kept or name) for name, kept in zip(node.names(), stored, strict=True)]
-        if adds_columns:
-            given = {name: name for name in node.input_names()} | _previous_values(node)
-            sources = (given.get(name) for name in node.names())
-            pairs = [
-                (column(source, source.place) if source else Formula(), name)
-                for source, (_, name) in zip(sources, pairs, strict=True)
-            ]
-        node.component.write(end, _passed(node), pairs)
-
-    return write
-
-
-def _previous_values(node: Node) -> dict[Text, Text]:
-    """A dimension's columns that keep another's earlier value, each with that other."""
-    rows = node.table("L3_FIELDS") if node.setting("USE_L3") == "true" else []
-    return {row["PREV_VALUE"]: row["CURRENT_VALUE"] for row in rows if row.keys() >= {"PREV_VALUE", "CURRENT_VALUE"}}
-
-
-def _load(node: Node) -> None:
-    names = node.names()
-    node.component.write(
-        _table(node), node.component.read(_file(node), names), list(zip(_columns(names), names, strict=True))
-    )
-
-
-def _join(node: Node) -> Result:
-    """A column of the lookup is written `flow.column`."""
-    keys, taken = node.table("JOIN_KEY"), node.table("LOOKUP_COLS") if node.setting("USE_LOOKUP_COLS") == "true" else []
-    lookups = {row.get("LOOKUP_COLUMN", "").partition(".")[0] for row in keys}
-    main = next((label for label in node.inputs if label not in lookups), None)
-    if main is None or not keys:
-        return _unknown(node)
-
-    def looked_up(row: dict[str, Text]) -> Formula:
-        return java(row["LOOKUP_COLUMN"], node.inputs, {}) if "LOOKUP_COLUMN" in row else Formula()
-
-    def own(name: Text) -> Formula:
-        return column(name, name.place, node.inputs[main])
-
-    values = {name: own(name) for name in node.input_names(main)}
-    values |= {row["OUTPUT_COLUMN"]: looked_up(row) for row in taken if "OUTPUT_COLUMN" in row}
-    tests = [
-        (Role.JOIN, computed(" = ".join(row.values()), (Role.IDENTITY, [own(row["INPUT_COLUMN"]), looked_up(row)])))
-        for row in keys
-        if "INPUT_COLUMN" in row
-    ]
-    select, beside = node.component.relational.select, list(node.inputs.values())
-    return {
-        link.get("label"): select(
-            None, [values.get(name, Formula()).named(name) for name in node.names(link)], tests, beside=beside
-        )
-        for link in node.outgoing
-    }
-
-
-def _changing(role: Role, *settings: str) -> Callable[[Node], Result]:
+def _change(role: Role, settings: tuple[str, ...], node: Node) -> str:
     """Each setting names a column, or lists columns, whose values are made from themselves."""
-
-    def change(node: Node) -> Result:
-        listed = (row.get("INPUT_COLUMN") for name in settings for row in node.table(name))
-        changed = {column.name: column for column in _columns([node.setting(*settings), *listed])}
-        formulas = [computed(f"{node.kind}({name})", (role, [formula]), name=name) for name, formula in changed.items()]
-        return node.component.relational.with_columns(_passed(node), formulas)
-
-    return change
+    listed = (row.get("INPUT_COLUMN") for setting in settings for row in node.table(setting))
+    occurrences: dict[Text, list[Text | None]] = {}
+    for name in filter(None, [node.setting(*settings), *listed]):
+        occurrences.setdefault(name, []).append(name)
+    columns = [_applied(node.kind, role, names, name).named(name) for name, names in occurrences.items()]
+    return node.add(Derive(node.place, node.input, columns, keeps_input=True))
 
 
-def _filter(node: Node) -> Result:
-    tests = _columns(row.get("INPUT_COLUMN") for row in node.table("CONDITIONS"))
-    if node.setting("USE_ADVANCED") == "true":
-        tests.append(java(node.setting("ADVANCED_COND"), {"input_row": (frame := _passed(node))}, {}))
-        return node.component.relational.where(frame, Role.FILTER, tests)
-    return node.component.relational.where(_passed(node), Role.FILTER, tests)
+def _filter(node: Node) -> str:
+    conditions = _columns(row.get("INPUT_COLUMN") for row in node.table("CONDITIONS"))
+    if node.is_on("USE_ADVANCED"):
+        conditions.append(JavaScope(node).formulas.read(node.setting("ADVANCED_COND")))
+    return node.add(Filter(node.place, node.input, conditions))
 
 
-def _decided_by(role: Role, table: str, cell: str) -> Callable[[Node], Result]:
-    def decide(node: Node) -> Result:
-        used = (row.get(cell) for row in node.table(table) if row.get("KEY_ATTRIBUTE", "true") == "true")
-        return node.component.relational.where(_passed(node), role, _columns(used))
-
-    return decide
+def _sort(node: Node) -> str:
+    return node.add(Sort(node.place, node.input, _columns(row.get("COLNAME") for row in node.table("CRITERIA"))))
 
 
-def _aggregate(node: Node) -> Result:
-    def outputs(table: str, role: Role) -> list[Formula]:
-        rows = [row for row in node.table(table) if {"INPUT_COLUMN", "OUTPUT_COLUMN"} <= row.keys()]
-        shown = (f"{row['FUNCTION']}({row['INPUT_COLUMN']})" if "FUNCTION" in row else "" for row in rows)
-        return [
-            computed(text, (role, _columns([row["INPUT_COLUMN"]])), name=row["OUTPUT_COLUMN"])
-            for row, text in zip(rows, shown, strict=True)
-        ]
-
-    keys = outputs("GROUPBYS", Role.IDENTITY)
-    grouping = [(Role.GROUP_BY, key) for key in keys]
-    return node.component.relational.select(_passed(node), [*keys, *outputs("OPERATIONS", Role.AGGREGATION)], grouping)
+def _deduplicate(node: Node) -> str:
+    keys = (row.get("SCHEMA_COLUMN") for row in node.table("UNIQUE_KEY") if row.get("KEY_ATTRIBUTE", "true") == "true")
+    return node.add(Aggregate(node.place, node.input, _columns(keys)))
 
 
-def _extract_fields(node: Node) -> Result:
+def _mapped(node: Node, table: str) -> list[tuple[Text, Text, str]]:
+    """The input column, the output column and the function of each row."""
+    rows = (row for row in node.table(table) if row.get("INPUT_COLUMN") and row.get("OUTPUT_COLUMN"))
+    return [(row["INPUT_COLUMN"], row["OUTPUT_COLUMN"], row.get("FUNCTION", "")) for row in rows]
+
+
+def _aggregate(node: Node) -> str:
+    keys = [input_column(source).named(name) for source, name, _ in _mapped(node, "GROUPBYS")]
+    operations = _mapped(node, "OPERATIONS")
+    results = [_applied(function, AGGREGATE, [source], source).named(name) for source, name, function in operations]
+    return node.add(Aggregate(node.place, node.input, keys, [*keys, *results]))
+
+
+def _extract_fields(node: Node) -> str:
     """Columns that the input lacks are cut from one of its fields."""
-    field = node.setting("FIELD", "XMLFIELD", "JSONFIELD")
-    given = node.input_names()
-    cut = computed(f"{node.kind}({field})", (Role.TRANSFORMATION, _columns([field])))
-    outputs = [column(name, name.place) if name in given else cut.named(name) for name in node.names()]
-    return node.component.relational.select(_passed(node), outputs)
+    field, given = node.setting("FIELD", "XMLFIELD", "JSONFIELD"), node.input_names()
+    cut = _applied(node.kind, VALUE, [field], field)
+    columns = [input_column(name) if name in given else cut.named(name) for name in node.names()]
+    return node.add(Derive(node.place, node.input, columns))
 
 
-def _write_field(node: Node) -> Result:
+def _write_field(node: Node) -> str:
     """One field holds a document of the columns in its tree."""
     field = node.setting("JSONFIELD", "XMLFIELD")
-    parts = _columns(row.get("COLUMN") for table in ("ROOT", "GROUP", "LOOP") for row in node.table(table))
-    keys = {row.get("OUTPUT_COLUMN"): row.get("INPUT_COLUMN") for row in node.table("GROUPBYS")}
-    document = computed(f"{node.kind}({field})", (Role.TRANSFORMATION, parts))
-    outputs = [
-        (document if name == field else next(iter(_columns([keys.get(name)])), Formula())).named(name)
-        for name in node.names()
-    ]
-    grouping = [(Role.GROUP_BY, column) for column in _columns(keys.values())]
-    return node.component.relational.select(_passed(node), outputs, grouping)
+    parts = (row.get("COLUMN") for table in ("ROOT", "GROUP", "LOOP") for row in node.table(table))
+    keys = {name: input_column(source) for source, name, _ in _mapped(node, "GROUPBYS")}
+    values = keys | {field: _applied(node.kind, VALUE, parts, field)}
+    columns = [values.get(name, Formula()).named(name) for name in node.names()]
+    return node.add(Aggregate(node.place, node.input, list(keys.values()), columns))
 
 
 def _copy_file(node: Node) -> None:
-    source, transfers = node.value("FILENAME"), node.component.transfers
-    renamed = node.value("DESTINATION_RENAME") if node.setting("RENAME") == "true" else None
-    name = renamed or source.part(max(source.rfind("/"), source.rfind("\\")) + 1)
-    transfers.copy(transfers.file(source), transfers.file(below(node.value("DESTINATION"), name)))
+    source, transfers = node.value("FILENAME"), Transfers(node.process.recorder, node.place)
+    renamed = node.value("DESTINATION_RENAME") if node.is_on("RENAME") else None
+    target = below(node.value("DESTINATION"), renamed or file_name(source))
+    node.add(Action(node.place, lambda: transfers.copy(transfers.file(source), transfers.file(target))))
 
 
-def _store(node: Node) -> None:
-    node.job.buffers.setdefault(node.buffer, []).append(_passed(node))
+def _hash_output(node: Node) -> str:
+    return node.add(Union(node.place, [node.input], name=node.name))
 
 
-def _recall(node: Node) -> Result:
-    frames = node.job.buffers.get(node.buffer)
-    return node.component.relational.union(frames) if frames else _unknown(node)
+def _hash_input(node: Node) -> str:
+    outputs = (other for other in node.process.nodes.values() if other.kind == "tHashOutput")
+    streams = [output.name for output in outputs if output.buffer == node.buffer]
+    return node.add(Union(node.place, streams)) if streams else _unknown(node)
 
 
-def _run_job(node: Node) -> Result:
-    name = node.setting("PROCESS")
-    recorder = node.job.recorder
+def _run_job(node: Node) -> str | None:
+    name, recorder = node.setting("PROCESS"), node.process.recorder
     target, *fallbacks = child_labels(name, node.setting("PROCESS:PROCESS_TYPE_PROCESS"), recorder.tree)
     missing = f"the job {name} is not among the files of this project"
     recorder.relate(name.place, EdgeKind.EXECUTES, target, missing, fallbacks=fallbacks)
     if is_old_version(name, version := node.setting("PROCESS:PROCESS_TYPE_VERSION"), recorder.tree):
         reason = f"version {version} of {name} is run, and only its latest version is read"
         recorder.report(name.place, GapCode.OPERATION_UNSUPPORTED, reason)
-    if node.setting("USE_DYNAMIC_JOB") == "true":
+    if node.is_on("USE_DYNAMIC_JOB"):
         recorder.report(name.place, GapCode.NAME_UNKNOWN, "which job is run here is decided at run time")
     return _unknown(node) if node.outgoing and node.names() else None
 
 
+def _system(node: Node) -> None:
+    node.add(Action(node.place, partial(node.process.recorder.run_shell, node.value("COMMAND"))))
+
+
 def _java(node: Node) -> None:
     if _OPENS_DATA.search(node.setting("CODE")):
-        node.job.recorder.report(node.place, GapCode.OPERATION_UNSUPPORTED, "what this Java code opens is not read")
+        reason = "what this Java code opens is not read"
+        node.process.recorder.report(node.place, GapCode.OPERATION_UNSUPPORTED, reason)
 
 
-_HANDLERS: dict[str, Callable[[Node], Result]] = {
-    "t(XML)?Map": run_map,
-    "tJoin": _join,
-    "tReplace": _changing(Role.TRANSFORMATION, "SUBSTITUTIONS", "ADVANCED_SUBST"),
-    "tNormalize": _changing(Role.TRANSFORMATION, "NORMALIZE_COLUMN"),
-    "tDenormalize": _changing(Role.AGGREGATION, "DENORMALIZE_COLUMNS"),
-    "tJavaRow|tJavaFlex": run_java_row,
+# The first pattern that fits a component's name counts.
+_MAPPERS: dict[str, Mapper] = {
+    "t(XML)?Map": add_map,
+    "tJoin": add_join,
+    "tReplace": partial(_change, VALUE, ("SUBSTITUTIONS", "ADVANCED_SUBST")),
+    "tNormalize": partial(_change, VALUE, ("NORMALIZE_COLUMN",)),
+    "tDenormalize": partial(_change, AGGREGATE, ("DENORMALIZE_COLUMNS",)),
+    "tJavaRow|tJavaFlex": add_java_row,
     "tJava": _java,
-    "tHashOutput": _store,
-    "tHashInput": _recall,
+    "tHashOutput": _hash_output,
+    "tHashInput": _hash_input,
     "tRunJob": _run_job,
-    "tSystem": lambda node: node.job.recorder.run_shell(node.value("COMMAND")),
+    "tSystem": _system,
     "tFileCopy": _copy_file,
     "tFilterRow": _filter,
-    "tSortRow": _decided_by(Role.SORT, "CRITERIA", "COLNAME"),
-    "tUniqRow": _decided_by(Role.GROUP_BY, "UNIQUE_KEY", "SCHEMA_COLUMN"),
+    "tSortRow": _sort,
+    "tUniqRow": _deduplicate,
     "tAggregate(Sorted)?Row": _aggregate,
     r"tExtract\w+Fields?": _extract_fields,
     "tWrite(JSON|XML)Field": _write_field,
-    r"tFileInput\w+": lambda node: node.component.read(_file(node), node.names()),
-    r"t(Advanced)?FileOutput\w+": _writer(_file),
-    "t(Mom|JMS|Kafka)Input": lambda node: node.component.read(_channel(node), node.names()),
-    "t(Mom|JMS|Kafka)Output": _writer(_channel),
+    r"tFileInput\w+": partial(_read, _file),
+    r"t(Advanced)?FileOutput\w+": partial(_write, _file),
+    "t(Mom|JMS|Kafka)Input": partial(_read, _topic),
+    "t(Mom|JMS|Kafka)Output": partial(_write, _topic),
     # Rows pass these as they are, or start there from no dataset.
     "t(LogRow|Unite|Replicate|FilterColumns|ConvertType|SampleRow|SchemaComplianceCheck|FlowMeter|FlowToIterate|"
     r"FixedFlowInput|RowGenerator|Die|Warn|Sleep|Loop|Foreach|Prejob|Postjob|SetGlobalVar|Context(Load|Dump)|"
     r"Parallelize|SetProxy|SetKeystore|Chronometer(Start|Stop)|MsgBox|WaitForFile|"
     r"LibraryLoad|SendMail|\w+Catcher|File(List|Exist|Delete|Touch|Properties|RowCount)|CreateTemporaryFile|"
     r"\w+(Connection|Commit|Rollback|Close))": lambda _: None,
-    r"t\w+Input": lambda node: _query(node) if node.setting("QUERY") else _unknown(node),
-    r"t\w+Output(BulkExec)?": lambda node: (_writer(_table) if node.setting("TABLE") else _unknown)(node),
-    r"t\w+OutputBulk": lambda node: (_writer(_file) if node.setting("FILENAME") else _unknown)(node),
-    r"t\w+BulkExec": lambda node: (_load if node.setting("TABLE") and node.setting("FILENAME") else _unknown)(node),
-    r"t\w+SCD": lambda node: (_writer(_table, adds_columns=True) if node.setting("TABLE") else _unknown)(node),
-    r"t\w+Row": lambda node: (_statement if node.setting("QUERY") else _unknown)(node),
+    r"t\w+Input": _needing(partial(_read, _query), "QUERY"),
+    r"t\w+Output(BulkExec)?": _needing(partial(_write, _table), "TABLE"),
+    r"t\w+OutputBulk": _needing(partial(_write, _file), "FILENAME"),
+    r"t\w+BulkExec": _needing(_bulk_load, "TABLE", "FILENAME"),
+    r"t\w+SCD": _needing(_dimension, "TABLE"),
+    r"t\w+Row": _needing(lambda node: _run_sql(node, node.value("QUERY")), "QUERY"),
     r"t\w+SP": _procedure,
 }

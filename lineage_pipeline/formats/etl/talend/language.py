@@ -8,8 +8,11 @@ _TYPE = rf"(?:boolean|byte|char|short|int|long|float|double|{_CLASS})"
 # In tXMLMap's `[row1.payload:/customer/name]`, the path only says which part of the column is taken.
 _XML_PATH = r"(?<=\w):/(?!\*)[^\s\]]{0,1000}+(?=\])"
 
+ASSIGNMENTS = ("=", "+=", "-=", "*=", "/=", "%=", "|=", "&=", "^=")
+
 JAVA = Language(
     infix=(
+        ASSIGNMENTS,
         ("->",),
         ("||",),
         ("&&",),

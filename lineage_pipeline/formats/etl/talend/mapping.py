@@ -1,92 +1,106 @@
-"""Components that compute columns in Java: tMap, tXMLMap and tJavaRow."""
+"""Components that compute their outputs column by column: tMap, tXMLMap, tJoin and tJavaRow."""
 
-import re
-from collections.abc import Mapping
-
-from lineage_pipeline.core.model.edges import Role
-from lineage_pipeline.formats.etl.talend.nodes import Node
+from lineage_pipeline.formats.etl.talend.java import JavaScope, Statements
+from lineage_pipeline.formats.etl.talend.nodes import Node, stream_of
+from lineage_pipeline.sdk.dataflow import Derive, Filter, Join, Opaque, Union, input_column
 from lineage_pipeline.sdk.documents import Element
-from lineage_pipeline.sdk.program.expressions import mentioned, without_literals
-from lineage_pipeline.sdk.program.formulas import Formula, column, computed
-from lineage_pipeline.sdk.program.recorder import Frame
-from lineage_pipeline.sdk.program.relational import Condition
+from lineage_pipeline.sdk.expressions import VALUE
+from lineage_pipeline.sdk.program.formulas import Formula, computed
 from lineage_pipeline.sdk.program.text import Text
 
-_REFERENCE = re.compile(r"(?<![\w.])([A-Za-z_]\w*)(?:\.(\w+))?")
-_XML_PATH = re.compile(r"\[(\w+\.\w+):/[^\]]*\]")
-_ASSIGNMENT = re.compile(r"(?<![\w.])((?:\w+\.)?\w+)\s*(\+?)=(?!=)([^;]*)")
 
+def add_map(node: Node) -> None:
+    """tMap has tables of inputs, variables and outputs. tXMLMap has trees in their place."""
+    scope, inputs = JavaScope(node), node.inputs
 
-def java(code: Text, inputs: Mapping[str, Frame], variables: Mapping[str, Formula], name: str = "") -> Formula:
-    def resolve(found: re.Match[str]) -> Formula | None:
-        if found[2] and found[1] in inputs:
-            return column(found[2], code.place, inputs[found[1]])
-        return variables.get(found[0]) or (
-            computed(found[0], (Role.TRANSFORMATION, [variables[found[1]]])) if found[1] in variables else None
-        )
-
-    return mentioned(code, _REFERENCE, resolve, name=name)
-
-
-def run_map(node: Node) -> dict[str, Frame]:
-    variables: dict[str, Formula] = {}
-    conditions: list[Condition] = []
-
-    def formula(element: Element, attribute: str = "expression") -> Formula:
-        code = node.text(element, attribute)
-        return java(code.changed(_XML_PATH.sub(r"xpath(\1)", code)), node.inputs, variables, element.get("name"))
-
-    def document(entry: Element) -> Formula:
-        """An XML column holds all that is mapped into its tree."""
-        parts = [formula(descendant) for descendant in entry.descendants("children")]
-        return computed("XML document", (Role.TRANSFORMATION, parts), name=entry.get("name"))
-
-    def tables_of(side: str) -> list[Element]:
+    def tables(side: str) -> list[Element]:
         return [*node.element.find_all(f"nodeData/{side}Tables"), *node.element.find_all(f"nodeData/{side}Trees")]
 
-    def filters(table: Element) -> list[Condition]:
-        is_active = table.get("activateExpressionFilter") == "true"
-        return [(Role.FILTER, formula(table, "expressionFilter"))] if is_active else []
+    def formula(entry: Element) -> Formula:
+        name = entry.attribute("name")
+        if entry.children("children"):  # An XML column holds all that is mapped into its tree.
+            parts = map(formula, entry.descendants("children"))
+            return computed(Text("XML document", entry.place), (VALUE, parts), name=name)
+        return scope.formulas.read(entry.attribute("expression"), name)
 
-    for table in tables_of("input"):
-        conditions += filters(table)
-        for key in (entry for entry in table.children() if entry.get("expression").strip()):
-            own = java(node.text(key, "name").changed(f"{table.get('name')}.{key.get('name')}"), node.inputs, {})
-            text = f"{table.get('name')}.{key.get('name')} = {key.get('expression')}"
-            conditions.append((Role.JOIN, computed(text, (Role.IDENTITY, [own, formula(key)]))))
-    for table in tables_of("var"):
-        for entry in table.children():
-            variables[f"{table.get('name')}.{entry.get('name')}"] = formula(entry)
-    tables, outputs = tables_of("output"), dict[str, list[Frame]]()
-    for table in tables:
-        others = (condition for other in tables if table.get("reject") == "true" for condition in filters(other))
-        formulas = [
-            document(entry) if entry.children("children") else formula(entry)
-            for entry in table.children("mapperTableEntries", "nodes")
-        ]
-        frame = node.component.relational.select(
-            None, formulas, [*conditions, *filters(table), *others], beside=list(node.inputs.values())
+    def filters(*owners: Element) -> list[Formula]:
+        active = (table for table in owners if table.get("activateExpressionFilter") == "true")
+        return [scope.formulas.read(table.attribute("expressionFilter")) for table in active]
+
+    def match(table: Element, key: Element) -> Formula:
+        label, code = table.get("name"), key.attribute("expression")
+        # A lookup that is reloaded for each row takes its keys as variables of its query.
+        is_column = label in inputs and key.name != "globalMapKeysValues"
+        own = input_column(key.attribute("name"), inputs[label]) if is_column else Formula()
+        return computed(
+            Text(f"{label}.{key.get('name')} = {code}", code.place), (VALUE, [own, scope.formulas.read(code)])
         )
-        outputs.setdefault(table.get("isJoinTableOf") or table.get("name"), []).append(frame)
-    return {name: node.component.relational.union(frames) for name, frames in outputs.items()}
+
+    keys = [match(table, key) for table in tables("input") for key in table.children() if key.get("expression").strip()]
+    streams = list(inputs.values())
+    rows = node.add(Join(node.place, streams[:1], keys, lookups=streams[1:]))
+    rows = node.add(Filter(node.place, rows, filters(*tables("input"))))
+    for table in tables("var"):
+        for entry in table.children():
+            scope.variables[f"{table.get('name')}.{entry.get('name')}"] = formula(entry)
+    _add_mentions(node, list(scope.variables.values()))
+    outputs: dict[str, list[str]] = {}
+    for table in tables("output"):
+        columns = []
+        for entry in table.children("mapperTableEntries", "nodes"):
+            columns.append(formula(entry))
+            scope.variables[f"{table.get('name')}.{entry.get('name')}"] = columns[-1]
+        # The table of rejects takes the rows that all other tables refuse.
+        conditions = filters(*tables("output")) if table.get("reject") == "true" else filters(table)
+        derived = node.add(Derive(table.place, node.add(Filter(table.place, rows, conditions)), columns))
+        outputs.setdefault(table.get("isJoinTableOf") or table.get("name"), []).append(derived)
+    for link in node.outgoing:
+        node.add(Union(node.place, outputs.get(link.get("label"), []), name=stream_of(link)))
 
 
-def run_java_row(node: Node) -> dict[str, Frame]:
-    """Where a column is assigned twice, either may be the one that runs."""
-    code, variables = node.setting("CODE", "CODE_MAIN"), dict[str, Formula]()
-    inputs = node.inputs | dict.fromkeys(["input_row"] * bool(node.inputs), next(iter(node.inputs.values()), None))
-    named = {name: frame for name, frame in inputs.items() if frame}
-    for found in _ASSIGNMENT.finditer(without_literals(code)):
-        value, earlier = java(code.part(*found.span(3)), named, variables), variables.get(found[1])
-        variables[found[1]] = computed(value.text, (Role.IDENTITY, [earlier, value])) if earlier else value
+def add_join(node: Node) -> str | None:
+    """A column of the lookup is written `link.column`."""
+    keys, inputs = node.table("JOIN_KEY"), node.inputs
+    lookups = {row.get("LOOKUP_COLUMN", "").partition(".")[0] for row in keys}
+    main = next((link for link in node.incoming if link.get("label") not in lookups), None)
+    if main is None or not keys:
+        return node.add(Opaque(node.place, list(inputs.values()), node.kind))
+    formulas = JavaScope(node).formulas
 
-    def output(link: Element, name: Text) -> Formula:
-        assigned = variables.get(f"output_row.{name}") or variables.get(f"{link.get('label')}.{name}")
-        passes = node.setting("DATA_AUTO_PROPAGATE") == "true" and "input_row" in named
-        return (assigned or (column(name, name.place, named["input_row"]) if passes else Formula())).named(name)
+    def looked_up(row: dict[str, Text]) -> Formula:
+        return formulas.read(row["LOOKUP_COLUMN"]) if "LOOKUP_COLUMN" in row else Formula()
 
-    select, beside = node.component.relational.select, list(node.inputs.values())
-    return {
-        link.get("label"): select(None, [output(link, name) for name in node.names(link)], beside=beside)
-        for link in node.outgoing
-    }
+    matches = [
+        computed(Text(" = ".join(row.values()), own.place), (VALUE, [input_column(own), looked_up(row)]))
+        for row in keys
+        if (own := row.get("INPUT_COLUMN"))
+    ]
+    others = [stream_of(link) for link in node.incoming if link is not main]
+    rows = node.add(Join(node.place, [stream_of(main)], matches, lookups=others))
+    taken = node.table("LOOKUP_COLS") if node.is_on("USE_LOOKUP_COLS") else []
+    added = {row["OUTPUT_COLUMN"]: looked_up(row) for row in taken if "OUTPUT_COLUMN" in row}
+    given = node.process.columns_of(main)
+    for link in node.outgoing:
+        columns = [
+            added.get(name, input_column(name) if name in given else Formula()).named(name) for name in node.names(link)
+        ]
+        node.add(Derive(node.place, rows, columns, name=stream_of(link)))
+    return None
+
+
+def add_java_row(node: Node) -> None:
+    scope = JavaScope(node)
+    _add_mentions(node, Statements(node.setting("CODE", "CODE_MAIN"), scope).used)
+    passes = node.is_on("DATA_AUTO_PROPAGATE") and bool(node.incoming)
+    for link in node.outgoing:
+        columns = []
+        for name in node.names(link):
+            assigned = scope.variables.get(f"output_row.{name}") or scope.variables.get(f"{link.get('label')}.{name}")
+            columns.append((assigned or (input_column(name) if passes else Formula())).named(name))
+        node.add(Derive(node.place, node.input, columns, name=stream_of(link)))
+
+
+def _add_mentions(node: Node, formulas: list[Formula]) -> None:
+    """Code that feeds no output still breaks when a column that it names is changed."""
+    if (mentions := computed("", (VALUE, formulas), name="mentions")).uses:
+        node.add(Derive(node.place, "", [mentions]))

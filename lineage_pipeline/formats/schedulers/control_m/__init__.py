@@ -10,12 +10,13 @@ from lineage_pipeline.core.redaction.names import Naming, classify
 from lineage_pipeline.formats.schedulers.control_m.definitions import Definition, from_json, from_xml
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.documents import Mapping, entries, load_json, load_xml, section, text_at
-from lineage_pipeline.sdk.program.components import Component
 from lineage_pipeline.sdk.program.connections import dialect_of, from_settings
 from lineage_pipeline.sdk.program.jobs import run_job
 from lineage_pipeline.sdk.program.paths import below
+from lineage_pipeline.sdk.program.queries import Queries
 from lineage_pipeline.sdk.program.recorder import Recorder
 from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text, joined
+from lineage_pipeline.sdk.program.transfers import Transfers
 
 _VARIABLE = re.compile(r"%%\$?(\w+)(?:%%(?=\.))?")
 _LINE_BREAK = re.compile(r"\\n")
@@ -89,7 +90,7 @@ class _Reader:
 
         profile = section(self._profiles, setting("ConnectionProfile"))
         stated = {key.lower(): text_at(profile, key) for key in ("Host", "Port", "DatabaseName")}
-        do = Component(recorder, job.name.place, from_settings(stated, dialect_of(text_at(profile, "Type"))))
+        queries = Queries(recorder, job.name.place, from_settings(stated, dialect_of(text_at(profile, "Type"))))
         if before := setting("PreCommand"):
             recorder.run_shell(before)
         if job.type.endswith("Command"):
@@ -102,11 +103,11 @@ class _Reader:
             else:
                 run_job(recorder, name.place, below(setting("FilePath"), name))
         elif path := setting("SQLScript"):
-            Component(recorder, path.place, do.connection).queries.run_file(path)
+            Queries(recorder, path.place, queries.connection).run_file(path)
         elif query := setting("Query"):
-            do.queries.run(query)
+            queries.run(query)
         elif routine := setting("StoredProcedure"):
-            do.queries.run(routine.substituted([(0, 0, "CALL "), (len(routine), len(routine), "()")]))
+            queries.run(routine.substituted([(0, 0, "CALL "), (len(routine), len(routine), "()")]))
         elif transfers := entries(job.settings, "FileTransfers"):
             for transfer in transfers:
                 ends = [
@@ -114,7 +115,7 @@ class _Reader:
                     for side in ("Src", "Dest")
                 ]
                 source, target = ends[::-1] if setting("TransferOption", transfer) == "DestToSrc" else ends
-                move = Component(recorder, transfer.place).transfers
+                move = Transfers(recorder, transfer.place)
                 move.pour(move.file(target), [move.read(move.file(source))])
         elif not job.type.startswith(("Job:FileWatcher", "Job:SLA")):
             recorder.report(job.name.place, GapCode.OPERATION_UNSUPPORTED, f"what a {job.type} does is not read")

@@ -1,0 +1,64 @@
+"""What a data flow reads and writes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+
+from lineage_pipeline.compiler.identity.engines import engine_named
+from lineage_pipeline.core.config.connections import Connection
+from lineage_pipeline.sdk.program.connections import UNKNOWN_CONNECTION
+from lineage_pipeline.sdk.program.recorder import Recorder
+from lineage_pipeline.sdk.program.text import Text
+
+
+@dataclass(frozen=True)
+class Table:
+    """`name` is written as in SQL, so it may have dots and quotes. What `connection` lacks comes from the settings."""
+
+    name: Text
+    connection: Connection = UNKNOWN_CONNECTION
+    _: KW_ONLY
+    schema: Text | None = None
+    """Where the tool has it apart from the name."""
+    unused_columns: Sequence[Text] = ()
+    """Those that the tool lists without moving their data. They are references, and no edges."""
+    quotes_columns: bool = False
+    """Whether the tool quotes column names, so that the database keeps their letter case."""
+    is_view: bool = False
+    """Whether a `Write` that replaces it defines a view."""
+
+
+@dataclass(frozen=True)
+class File:
+    """A path or a URL, which may hold a `*`."""
+
+    path: Text
+
+
+@dataclass(frozen=True)
+class Topic:
+    """A topic or a queue: `Topic(name, "kafka", "broker1:9092")`."""
+
+    name: Text
+    scheme: str
+    broker: str = ""
+
+
+@dataclass(frozen=True)
+class Query:
+    """SQL that the tool sends to a database. `streams` lets it read streams as tables: `{table's name: stream}`."""
+
+    sql: Text
+    connection: Connection = UNKNOWN_CONNECTION
+    streams: Mapping[Text, str] = field(default_factory=dict)
+
+
+Dataset = Table | File | Topic | Query
+
+
+def database_column(recorder: Recorder, connection: Connection, name: Text, *, quoted: bool = False) -> Text:
+    """A column's name in the letter case that its database gives it. `Read` and `Write` do this for their own columns.
+
+    All ETL tools quote names for PostgreSQL.
+    """
+    engine = engine_named(recorder.builder.sql(connection.dialect).dialect.name)
+    return name.changed(engine.fold_column(name, quoted=quoted or engine.scheme == "postgres"))
