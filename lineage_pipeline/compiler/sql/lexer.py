@@ -79,15 +79,16 @@ class _Lexer:
         starts_line, spaced = True, True
         word, symbol = Kind.WORD, Kind.SYMBOL  # Looking a member up is slow, and this loop is hot.
         while (found := self._pattern.match(text, at)) and (group := found.lastgroup):
-            start = found.start(group)
+            start, end = found.span(group)
             if start > at:
                 spaced = True
-                if breaks := text.count("\n", at, start):
-                    self._line += breaks
-                    starts_line = True
-                if start - at > 1 and not text[at:start].isspace():
-                    self._pass_over(at, start)
-            at = found.end()
+                if (between := text[at:start]) != " ":
+                    if breaks := between.count("\n"):
+                        self._line += breaks
+                        starts_line = True
+                    if start - at > 1 and not between.isspace():
+                        self._pass_over(at, start)
+            at = end
             if group == "comment":
                 at, spaced = self._skip_comment(start), True
                 self._pass_over(start, at)
@@ -97,7 +98,7 @@ class _Lexer:
                 if command := anywhere.match(text, start) or (between.match(text, start) if idle else None):
                     at = self._command(command)
                     continue
-            piece = found[group]
+            piece = text[start:end]
             if group == "word":
                 key = piece.upper()
                 tokens.append(Token(word, piece, key, self._line, spaced, starts_line, start))

@@ -18,6 +18,8 @@ class Places:
         self.text = text
         self._offsets: list[int] = []
         self._lines: list[int] = []
+        origin = text.runs[0][1]
+        self._is_whole_file = len(text.runs) == 1 and origin == Span(1, 1, 1, 1, verbatim=True)
         starts, ends = text.line_starts, [*(offset for offset, _ in text.runs[1:]), len(text) + 1]
         for (offset, span), end in zip(text.runs, ends, strict=True):
             if not span.file or span.file == path:
@@ -30,6 +32,8 @@ class Places:
 
     def renumber(self, tokens: Tokens) -> None:
         """Gives each token its line in the file."""
+        if self._is_whole_file:
+            return
         offsets, lines = self._offsets[1:], self._lines or [1]
         for token in tokens:
             token.line = lines[bisect_right(offsets, token.start)]
@@ -57,6 +61,9 @@ class Places:
         """
         start, length = token.start, len(name)
         if token.kind is Kind.WORD and start >= 0 and len(token.text) == length and token.key == name.upper():
+            if self._is_whole_file:  # Most names are, and this saves a search.
+                position = start - self._offsets[token.line - 1] + 1
+                return Span(token.line, position, token.line, position + length, True)
             return self.text.span(start, start + length)
         if start < 0 or not name:
             return Span(token.line)

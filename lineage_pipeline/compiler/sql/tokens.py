@@ -41,6 +41,7 @@ Tokens = Sequence[Token]
 
 _OPENERS = {"(", "["}
 _CLOSERS = {")", "]"}
+_NESTING = {*_OPENERS, *_CLOSERS, "CASE", "END"}
 
 
 class Unreadable(Exception):
@@ -64,9 +65,10 @@ def outermost(tokens: Tokens, start: int = 0) -> Iterator[int]:
     """The positions that lie outside all brackets and CASE expressions, the opening brackets included."""
     depth = cases = 0
     for at in range(start, len(tokens)):
-        key = tokens[at].key
-        if depth == 0 and cases == 0:
+        if not (depth or cases):
             yield at
+        if (key := tokens[at].key) not in _NESTING:
+            continue
         if key in _OPENERS:
             depth += 1
         elif key in _CLOSERS:
@@ -113,11 +115,11 @@ class Cursor:
 
     @property
     def token(self) -> Token:
-        return self.peek(0)
+        return self.tokens[self.at] if 0 <= self.at < len(self.tokens) else self._end
 
     @property
     def key(self) -> str:
-        return self.peek(0).key
+        return self.tokens[self.at].key if 0 <= self.at < len(self.tokens) else ""
 
     def peek(self, ahead: int = 1) -> Token:
         at = self.at + ahead
@@ -129,7 +131,9 @@ class Cursor:
         return token
 
     def sees(self, *keys: str) -> bool:
-        return all(self.peek(ahead).key == key for ahead, key in enumerate(keys))
+        if self.key != keys[0]:
+            return False
+        return len(keys) == 1 or all(self.peek(ahead).key == key for ahead, key in enumerate(keys))
 
     def accept(self, *keys: str) -> bool:
         """Pass the keys if they all stand here, in this order."""

@@ -9,7 +9,7 @@ from sqlglot import exp
 from lineage_pipeline.compiler.identity.holes import has_hole, is_hole, is_of_the_run
 from lineage_pipeline.compiler.sql.lowering.operands import KEEP_SHAPE, aggregates, is_date_part, operands_of
 from lineage_pipeline.compiler.sql.lowering.output_names import naming_node, postgres_name
-from lineage_pipeline.compiler.sql.lowering.parsing import Syntax
+from lineage_pipeline.compiler.sql.lowering.parsing import Syntax, unwrapped
 from lineage_pipeline.compiler.sql.lowering.table_functions import unpacked
 from lineage_pipeline.compiler.sql.lowering.user_variables import UserVariables, is_assignment
 from lineage_pipeline.compiler.sql.tokens import keywords
@@ -31,6 +31,11 @@ _LEAVES = frozenset(
         exp.Star,
         exp.NextValueFor,
     }
+)
+_WRAPPERS = (exp.Paren, exp.Alias, exp.Ordered)
+_MORE_THAN_OPERANDS = (
+    *(exp.Query, exp.Table, exp.Exists, exp.Anonymous, exp.Dot, exp.Struct, exp.Cast),
+    *(exp.Parameter, exp.Placeholder, exp.PropertyEQ),
 )
 _TSQL_METHODS = keywords(
     "value query exist nodes tostring getancestor getdescendant getlevel isdescendantof makevalid reduce stastext "
@@ -57,15 +62,14 @@ class Expressions:
 
     def name(self, node: exp.Expr) -> str:
         """A column's name, from an identifier or from what wraps one."""
-        while isinstance(node, exp.Column | exp.ColumnDef | exp.Ordered) and isinstance(node.this, exp.Expr):
-            node = node.this
-        if isinstance(node, exp.Identifier):
-            prefix = "#" if node.args.get("temporary") else "##" if node.args.get("global_") else ""
-            return self._reading.column(prefix + node.this, bool(node.args.get("quoted")))
+        if type(node) is exp.Identifier or type(node := unwrapped(node)) is exp.Identifier:
+            args = node.args
+            prefix = "#" if args.get("temporary") else "##" if args.get("global_") else ""
+            return self._reading.column(prefix + args["this"], bool(args.get("quoted")))
         return f"${node.name}" if isinstance(node, exp.Parameter) else self._reading.column(node.name)
 
     def expression(self, node: exp.Expr) -> Expr:
-        while isinstance(node, exp.Paren | exp.Alias | exp.Ordered):
+        while isinstance(node, _WRAPPERS):
             node = node.this
         return self._whole(node) or self._compute(node)
 
@@ -73,6 +77,8 @@ class Expressions:
         """A node that is more than the sum of its operands."""
         if isinstance(node, exp.Column):
             return self._column(node)
+        if not isinstance(node, _MORE_THAN_OPERANDS):
+            return None
         if isinstance(node, exp.Query | exp.Table):
             as_record = node.unnest().args.get("kind") == "STRUCT" or isinstance(node, exp.Table)
             return query.Subquery(self._plan(node), as_record=as_record)
@@ -124,15 +130,12 @@ class Expressions:
         return Compute(tuple(operands), keeps_shape) if operands else CONSTANT
 
     def _column(self, node: exp.Column) -> Expr:
-        if isinstance(node.this, exp.Star):
-            return query.Record((self._star(node),))
-        written = [part for key in ("catalog", "db", "table", "this") if (part := node.args.get(key))]
-        if isinstance(node.this, exp.Func):  # a qualified call, as sqlglot gives it inside some aggregates
-            return (
-                self.call(node.this, written[:-1])
-                if isinstance(node.this, exp.Anonymous)
-                else self.expression(node.this)
-            )
+        written = [*filter(None, map(node.args.get, ("catalog", "db", "table", "this")))]
+        if type(last := written[-1]) is not exp.Identifier:
+            if isinstance(last, exp.Star):
+                return query.Record((self._star(node),))
+            if isinstance(last, exp.Func):  # a qualified call, as sqlglot gives it inside some aggregates
+                return self.call(last, written[:-1]) if isinstance(last, exp.Anonymous) else self.expression(last)
         ref = self.path(written)
         parts, line = ref.parts, ref.line
         if is_of_the_run(parts[-1]):
@@ -154,8 +157,8 @@ class Expressions:
 
     def path(self, names: Sequence[exp.Expr]) -> Ref:
         """A column with its qualifiers and fields."""
-        spans = tuple([self._syntax.name_span(name) for name in names])
-        return Ref(tuple([self.name(name) for name in names]), self._syntax.line(names[-1]), spans)
+        spans = tuple(map(self._syntax.name_span, names))
+        return Ref(tuple(map(self.name, names)), self._syntax.latest_line(), spans)
 
     def _is_built_in(self, parts: tuple[str, ...]) -> bool:
         word = parts[-1].upper()
@@ -244,11 +247,11 @@ class Expressions:
 
     def item(self, name: str, node: exp.Expr, name_span: Span | None = None) -> Item:
         value = self.expression(node)
-        is_column = isinstance(value, Ref) and len(value.parts) <= 2
-        if isinstance(value, Ref) and is_column and name_span is None and _is_plain_column(node):
-            return Item(name, value, "", value.line)
+        column = value if isinstance(value, Ref) and len(value.parts) <= 2 else None
+        if column and name_span is None and _is_plain_column(node):
+            return Item(name, column, "", column.line)
         line, span = self._syntax.extent(node)
-        return Item(name, value, "" if is_column else self._syntax.text(node), line, span, name_span)
+        return Item(name, value, "" if column else self._syntax.text(node), line, span, name_span)
 
     def aliased(self, alias: exp.Expr, node: exp.Expr) -> Item:
         return self.item(self.name(alias), node, self._syntax.name_span(alias))
@@ -256,7 +259,9 @@ class Expressions:
     def items(self, nodes: Iterable[exp.Expr]) -> tuple[Item | Star, ...]:
         items: list[Item | Star] = []
         for node in nodes:
-            if isinstance(node, exp.Alias):
+            if isinstance(node, exp.Column) and type(node.this) is exp.Identifier:
+                items.append(self.item(self.name(node.this), node))
+            elif isinstance(node, exp.Alias):
                 items.append(self.aliased(node.args["alias"], node.this))
             elif isinstance(node, exp.PropertyEQ) or (
                 isinstance(node, exp.EQ) and node.this.is_string and self._reading.family == "tsql"
@@ -301,11 +306,7 @@ class Expressions:
 
     def _unaliased(self, node: exp.Expr) -> Item:
         if identifier := naming_node(node):
-            return (
-                self.item(self.name(identifier), node)
-                if isinstance(node, exp.Column)
-                else self.aliased(identifier, node)
-            )
+            return self.aliased(identifier, node)
         return self.item(postgres_name(node, self._syntax.source) if self._reading.family == "postgres" else "", node)
 
     def _any_star(self, node: exp.Expr) -> Star | None:
@@ -365,7 +366,10 @@ def _star_of(node: exp.Expr) -> exp.Star | None:
 
 def _is_plain_column(node: exp.Expr) -> bool:
     """Whether the spans of its names cover it, as they do without quotes and brackets."""
-    return isinstance(node, exp.Column) and not any(part.args.get("quoted") for part in node.parts)
+    if not isinstance(node, exp.Column):
+        return False
+    table = node.args.get("table")
+    return not (node.this.args.get("quoted") or (table and table.args.get("quoted")))
 
 
 def _is_row(node: exp.Expr) -> bool:

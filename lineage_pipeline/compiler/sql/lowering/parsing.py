@@ -26,17 +26,19 @@ from lineage_pipeline.core.text.span import Span
 DEEPEST_NESTING = 100
 _DEPTH = {"(": 1, "[": 1, "CASE": 1, ")": -1, "]": -1, "END": -1}
 _MOST_HOLES_DROPPED = 12
+_GROUPS = (exp.Paren, exp.Tuple)
+_AROUND_A_NAME = (exp.Column, exp.ColumnDef, exp.Ordered)
 
 
 class _Written(NamedTuple):
-    """A statement as sqlglot gets it, without comments and data. Each token's text stops at one of the `ends`."""
+    """A statement as sqlglot gets it, without comments and data. Each token's text starts at one of the `starts`."""
 
     tokens: Tokens
     text: str
-    ends: list[int]
+    starts: list[int]
 
     def index_at(self, offset: int) -> int:
-        return min(bisect_right(self.ends, offset), len(self.ends) - 1)
+        return bisect_right(self.starts, offset, 1) - 1
 
 
 class _NoParse(Unreadable):
@@ -76,13 +78,17 @@ class Syntax:
 
     def name_span(self, node: exp.Expr) -> Span:
         """Where an identifier, or what wraps one, spells its name."""
-        while isinstance(node, exp.Column | exp.ColumnDef | exp.Ordered) and isinstance(node.this, exp.Expr):
-            node = node.this
+        if type(node) is not exp.Identifier:
+            node = unwrapped(node)
         if (start := node.meta_get("start")) is not None:
             self._latest = self._written.index_at(start)
         elif (found := self._find(node.name)) is not None:
             self._latest = found
         return self.reading.places.name(self.tokens[self._latest], node.name)
+
+    def latest_line(self) -> int:
+        """That of the node that was last asked about."""
+        return self.reading.line(self.tokens[self._latest].line)
 
     def _find(self, name: str) -> int | None:
         """sqlglot makes some names without their places. One that the statement spells only once is still found."""
@@ -103,7 +109,7 @@ class Syntax:
         self._latest = self._written.index_at(anchor.meta_get("start"))
         groups = queries = 0
         while anchor is not node and (anchor := anchor.parent) is not None:
-            groups += isinstance(anchor, exp.Paren | exp.Tuple)
+            groups += isinstance(anchor, _GROUPS)
             queries += isinstance(anchor, exp.Select)
         ends_at_and = is_condition and not isinstance(node, exp.Or)
         first, last = self._extents.around(self._latest, groups, queries, ends_at_and=ends_at_and)
@@ -202,14 +208,24 @@ def _write(tokens: Tokens) -> _Written:
         is_apart = token.spaced or ((token.kind is word or token.kind is number) and piece[-1].isalnum())
         piece = " " + (token.shown or token.text) if is_apart else token.shown or token.text
         pieces.append(piece)
-    return _Written(tokens, "".join(pieces), list(accumulate(map(len, pieces))))
+    return _Written(tokens, "".join(pieces), list(accumulate(map(len, pieces[:-1]), initial=0)))
+
+
+def unwrapped(node: exp.Expr) -> exp.Expr:
+    """The name in a column, a column's definition or a sort key."""
+    while isinstance(node, _AROUND_A_NAME) and isinstance(node.this, exp.Expr):
+        node = node.this
+    return node
 
 
 def _anchor(node: exp.Expr) -> exp.Expr | None:
     """The node itself if sqlglot kept its place, or else the first below it that has one."""
     if node.meta_get("start") is not None:
         return node
-    return next((inner for inner in node.dfs() if inner.meta_get("start") is not None), None)
+    for inner in node.dfs():
+        if inner.meta_get("start") is not None:
+            return inner
+    return None
 
 
 def _check_depth(tokens: Tokens) -> None:

@@ -1,6 +1,6 @@
 """CREATE TABLE and CREATE VIEW."""
 
-from itertools import compress
+from itertools import compress, islice, pairwise
 
 from msgspec.structs import replace
 
@@ -86,6 +86,8 @@ def _recursive(view: Name, rows: Plan, columns: tuple[Column, ...]) -> Plan:
 
 def _ties(step: Define, name: Name, listed: Tokens, options: Tokens, reading: Reading) -> list[Step]:
     """What ties the new table's columns to each other, and its rows to those of other tables."""
+    if not listed and len(options) < 2:  # the plain `CREATE TABLE t AS`
+        return []
     columns = [part for part in split_columns(listed) if part[0].key != "LIKE" and not is_constraint(part)]
     steps: list[Step] = [Adopt(step.line, name, parent, kinship) for parent, kinship in _parents(options, reading)]
     steps += history_table(name, options, reading)
@@ -118,17 +120,18 @@ def _over_files(step: Define) -> Define:
 
 def _with_unknown_query(tokens: Tokens, reading: Reading) -> Tokens:
     """`AS {query}` is read as `AS SELECT * FROM {query}`, which gives the write, and a gap for what it reads."""
-    start = find(tokens, "AS")
-    body = [token for token in tokens[start + 1 :] if token.key not in ("(", ")")] if start is not None else []
-    if start is None or len(body) != 1 or not reading.file.holes.is_whole(body[0].text):
+    if (start := find(tokens, "AS")) is None:
+        return tokens
+    body = [*islice((token for token in tokens[start + 1 :] if token.key not in ("(", ")")), 2)]
+    if len(body) != 1 or not reading.file.holes.is_whole(body[0].text):
         return tokens
     return [*tokens[: start + 1], *words("SELECT * FROM", body[0].line), *body]
 
 
 def _start_of_query(tokens: Tokens) -> int:
-    if find(tokens, "USING", "TEMPLATE") is not None:  # Its query describes the columns, and gives no rows.
-        return len(tokens)
     for at in outermost(tokens):
+        if tokens[at].key == "USING" and Cursor(tokens, at + 1).key == "TEMPLATE":
+            break  # Its query describes the columns, and gives no rows.
         after_as = at > 0 and tokens[at - 1].key == "AS"
         if after_as and tokens[at].key in ("LOCKING", "LOCK"):
             return next(
@@ -143,8 +146,10 @@ def _start_of_query(tokens: Tokens) -> int:
 
 def _without_tail(tokens: Tokens) -> tuple[Tokens, bool]:
     """The query, and whether WITH NO DATA follows it."""
-    ends = [find(tokens, *tail) for tail in _TAILS if any(token.key == tail[0] for token in tokens[-40:])]
-    for at in outermost(tokens) if any(token.key == "WITH" for token in tokens[-40:]) else ():
+    last_keys = [token.key for token in tokens[-40:]]
+    pairs = set(pairwise(last_keys))
+    ends = [find(tokens, *tail) for tail in _TAILS if tail in pairs]
+    for at in outermost(tokens) if "WITH" in last_keys else ():
         if at and tokens[at].key == "WITH" and at + 1 < len(tokens) and tokens[at + 1].key in _AFTER_QUERY:
             ends.append(at)
     end = min((at for at in ends if at is not None), default=len(tokens))

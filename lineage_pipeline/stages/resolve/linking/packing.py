@@ -1,4 +1,4 @@
-"""A linked unit as it is sent and cached. Its column edges repeat few values, so each is stored once.
+"""A linked unit as it is sent and cached. Its edges and references repeat few values, so each is stored once.
 
 They come back sharing those values, which spares every later stage memory, hashing and comparing.
 """
@@ -7,19 +7,21 @@ from sys import intern
 
 import msgspec
 from msgspec import Raw, Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from lineage_pipeline.compiler.resolver.findings import Linked
-from lineage_pipeline.core.model.confidence import Basis
+from lineage_pipeline.core.model.confidence import Basis, Confidence
 from lineage_pipeline.core.model.edges import ColumnEdge, Position, Role, Waypoint
 from lineage_pipeline.core.model.nodes import Evidence, NodeId
 from lineage_pipeline.core.model.numbering import Numbering
+from lineage_pipeline.core.model.references import Reference, ReferenceRole
 
 _Row = tuple[int, int | None, int, int | None, int, Role, int, bool, int, int, Position, int]
+_ReferenceRow = tuple[int, int, int, int, int, int, int, int, int, ReferenceRole, bool, Confidence]
 
 
 class _Packed(Struct, frozen=True, array_like=True):
-    """A row has the fields of a `ColumnEdge`, with numbers into the lists."""
+    """A row has the fields of a `ColumnEdge` or a `Reference`, with numbers into the lists."""
 
     rest: Linked
     rows: list[_Row]
@@ -28,6 +30,7 @@ class _Packed(Struct, frozen=True, array_like=True):
     bases: list[Basis]
     evidence: list[Evidence]
     routes: list[tuple[Waypoint, ...]]
+    references: list[_ReferenceRow]
 
 
 _decode = msgspec.json.Decoder(_Packed).decode
@@ -53,7 +56,27 @@ def pack(linked: Linked) -> Raw:
         )
         for edge in linked.column_edges
     ]
-    packed = _Packed(replace(linked, column_edges=()), rows, [*nodes], [*texts], [*bases], [*evidence], [*routes])
+    references: list[_ReferenceRow] = [
+        (
+            nodes[job],
+            texts[source],
+            texts[file],
+            line,
+            start,
+            last,
+            end,
+            nodes[table],
+            texts[column],
+            role,
+            editable,
+            tier,
+        )
+        for job, source, file, line, start, last, end, table, column, role, editable, tier in map(
+            astuple, linked.references
+        )
+    ]
+    rest = replace(linked, column_edges=(), references=())
+    packed = _Packed(rest, rows, [*nodes], [*texts], [*bases], [*evidence], [*routes], references)
     return Raw(msgspec.json.encode(packed))
 
 
@@ -86,4 +109,21 @@ class Unpacker:
             )
             for job, src, src_column, dst, dst_column, role, expression, named, basis, cited, position, route in rows
         ]
-        return replace(packed.rest, column_edges=tuple(edges))
+        references = [
+            Reference(
+                nodes[job],
+                texts[source],
+                texts[file],
+                line,
+                start,
+                last,
+                end,
+                nodes[table],
+                texts[column],
+                role,
+                editable,
+                tier,
+            )
+            for job, source, file, line, start, last, end, table, column, role, editable, tier in packed.references
+        ]
+        return replace(packed.rest, column_edges=tuple(edges), references=tuple(references))
