@@ -82,11 +82,11 @@ class _Lexer:
             start, end = found.span(group)
             if start > at:
                 spaced = True
-                if (between := text[at:start]) != " ":
-                    if breaks := between.count("\n"):
+                if (gap := text[at:start]) != " ":
+                    if breaks := gap.count("\n"):
                         self._line += breaks
                         starts_line = True
-                    if start - at > 1 and not between.isspace():
+                    if start - at > 1 and not gap.isspace():
                         self._pass_over(at, start)
             at = end
             if group == "comment":
