@@ -102,7 +102,9 @@ def analyze(
                 from lineage_pipeline.stages.driver.since import publish_changes, scan_as_of  # It loads the SQL parser.
 
                 base = scan_as_of(since, folder, generation.whole.graph, project)
-        conclusion = publish(generation, run, output_dir, options, progress, notices=notices, spare_core=parallel != 1)
+        conclusion = publish(
+            generation, run, output_dir, options, progress, notices=notices, spare_core=parallel != 1, refresh=refresh
+        )
     if base is None:
         return conclude(conclusion, options, strict=strict)
     with redirect_stdout(sys.stdout if form is Form.TEXT else sys.stderr):  # The other forms are for a pipe.

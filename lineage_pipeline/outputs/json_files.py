@@ -1,41 +1,44 @@
 """The event files and the list of gaps."""
 
-from collections.abc import Iterable
-from pathlib import Path
-
 import msgspec
 
 from lineage_pipeline.core.model.gaps import Gap
 from lineage_pipeline.core.model.nodes import NodeId
-from lineage_pipeline.core.redaction import RedactedGraph
+from lineage_pipeline.graph.store.generation import Generation
+from lineage_pipeline.outputs.openlineage.events import EventBuilder
 from lineage_pipeline.outputs.openlineage.spec import Json
+from lineage_pipeline.outputs.publication import Publication
+from lineage_pipeline.outputs.reuse.index import Fingerprint
+from lineage_pipeline.outputs.reuse.pieces import Frame, write_pieces, write_whole
 
 # Legal inside a JSON string, but some readers of lines take them for line breaks.
 _LINE_SEPARATORS = {character.encode(): rb"\u%04x" % ord(character) for character in "\x85\u2028\u2029"}
-_BUFFER_BYTES = 2**20
+_encode = msgspec.json.Encoder().encode
 
 
-def write_events(events: Iterable[Json], lines_path: Path, document_path: Path) -> int:
-    """Encodes each event once for both files, holds only one at a time, and returns how many there were."""
-    count = 0
-    with lines_path.open("wb", _BUFFER_BYTES) as lines, document_path.open("wb", _BUFFER_BYTES) as document:
-        document.write(b'{"events": [')
-        for event in events:
-            encoded = one_line(event)
-            lines.writelines((encoded, b"\n"))
-            document.writelines((b",\n" if count else b"\n", encoded))
-            count += 1
-        document.write(b"\n]}\n")
-    return count
+def write_events(builder: EventBuilder, keys: list[bytes], publication: Publication) -> dict[str, Fingerprint]:
+    """Each event starts with its time. That is left out of its piece, so that a later run can copy the rest."""
+    start, datasets, jobs = b'{"eventTime":' + _encode(builder.time), builder.datasets, builder.jobs
+
+    def piece(at: int) -> bytes:
+        event = (
+            builder.dataset_event(datasets[at]) if at < len(datasets) else builder.job_event(jobs[at - len(datasets)])
+        )
+        return one_line(event)[len(start) :]
+
+    frames = {
+        "openlineage.ndjson": Frame(prefix=start, suffix=b"\n"),
+        "openlineage.json": Frame(opening=b'{"events": [', prefix=b"\n" + start, separator=b",", closing=b"\n]}\n"),
+    }
+    return write_pieces(publication, frames, keys, piece)
 
 
-def write_gaps(redacted: RedactedGraph, path: Path) -> None:
-    with path.open("wb") as lines:
-        lines.writelines(one_line(_gap_record(gap)) + b"\n" for gap in redacted.graph.gaps)
+def write_gaps(generation: Generation, publication: Publication) -> dict[str, Fingerprint]:
+    return write_whole(publication, "errors.jsonl", (one_line(_gap_record(gap)) + b"\n" for gap in generation.gaps))
 
 
 def one_line(value: object) -> bytes:
-    encoded = msgspec.json.encode(value)
+    encoded = _encode(value)
     if not encoded.isascii():
         for separator, escape in _LINE_SEPARATORS.items():
             encoded = encoded.replace(separator, escape)

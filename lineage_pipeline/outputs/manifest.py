@@ -1,6 +1,5 @@
 """manifest.json: what a run did. manifest.schema.json, beside this module, describes it."""
 
-import hashlib
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -10,8 +9,9 @@ from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.run import Run
 from lineage_pipeline.graph.store.generation import Generation
 from lineage_pipeline.outputs.openlineage.events import timestamp
+from lineage_pipeline.outputs.reuse.index import Fingerprint
 from lineage_pipeline.outputs.source_links import repository_url
-from lineage_pipeline.outputs.summary import summarise
+from lineage_pipeline.outputs.summary import Summary
 from lineage_pipeline.version import VERSION
 
 FORMAT_VERSION = 1
@@ -19,27 +19,18 @@ FORMAT_VERSION = 1
 _CAPS = {GapCode.FILE_TOO_LARGE: "LINEAGE_HARD_FILE_LIMIT_MB", GapCode.TIME_LIMIT: "LINEAGE_MAX_DURATION_S"}
 
 
-class Fingerprint(msgspec.Struct, frozen=True):
-    """Lets a reader tell whether a file is from the manifest's run."""
-
-    bytes: int
-    sha256: str
-
-
-def fingerprint(path: Path) -> Fingerprint:
-    with path.open("rb") as file:
-        return Fingerprint(path.stat().st_size, hashlib.file_digest(file, "sha256").hexdigest())
-
-
 def write_manifest(
-    generation: Generation, run: Run, events: int, outputs: Mapping[str, Fingerprint], path: Path
+    generation: Generation, summary: Summary, run: Run, events: int, outputs: Mapping[str, Fingerprint], path: Path
 ) -> None:
-    graph, summary = generation, summarise(generation)
     manifest = {
         "format_version": FORMAT_VERSION,
         "version": VERSION,
         "status": summary.status,
-        **_of_the_run(run),
+        "run_id": run.id,
+        "started_at": timestamp(run.started_at),
+        "event_time": timestamp(run.event_time),
+        "costs": {"seconds": {stage: round(seconds, 3) for stage, seconds in run.seconds.items()}},
+        "rework": {"hashed": run.hashed, "extracted": run.extracted, "linked": run.linked},
         "counters": msgspec.structs.asdict(summary.counters) | {"events": events},
         "confidence": summary.confidence,
         "redaction_count": generation.redaction_count,
@@ -50,28 +41,9 @@ def write_manifest(
         "dialects": summary.dialects,
         "sources": [
             {"name": source.name, "repo_url": repository_url(source), "commit": source.commit, "stale": source.stale}
-            for source in graph.sources
+            for source in generation.sources
         ],
         "outputs": {name: outputs[name] for name in sorted(outputs)},
-        "files": graph.files,
+        "files": generation.files,
     }
-    _write(manifest, path)
-
-
-def renew_manifest(earlier: Path, run: Run, path: Path) -> None:
-    """For a run that found what the earlier one found."""
-    _write(msgspec.json.decode(earlier.read_bytes()) | _of_the_run(run), path)
-
-
-def _of_the_run(run: Run) -> dict[str, object]:
-    return {
-        "run_id": run.id,
-        "started_at": timestamp(run.started_at),
-        "event_time": timestamp(run.event_time),
-        "costs": {"seconds": {stage: round(seconds, 3) for stage, seconds in run.seconds.items()}},
-        "rework": {"hashed": run.hashed, "extracted": run.extracted, "linked": run.linked},
-    }
-
-
-def _write(manifest: object, path: Path) -> None:
     path.write_bytes(msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")

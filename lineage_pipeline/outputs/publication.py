@@ -2,8 +2,8 @@
 
 import os
 import shutil
-from collections.abc import Iterable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from types import TracebackType
 from typing import Self
@@ -12,6 +12,8 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from lineage_pipeline.core.model.errors import LineageError
+from lineage_pipeline.core.workers.aside import aside
+from lineage_pipeline.outputs.reuse.index import INDEX, Fingerprint, OutputIndex
 
 MARKER = ".lineage-output"
 MANIFEST = "manifest.json"
@@ -27,18 +29,24 @@ class _Marker(msgspec.Struct):
     files: list[str]
 
 
+class _WrittenAside(msgspec.Struct):
+    files: dict[str, Fingerprint]
+    index_entries: dict[str, bytes]
+
+
 class Publication:
     """Files are written to `stage(name)`, and move into place only if the block ends without an error.
 
-    A second publication to the same folder waits for the first.
+    A second publication to the same folder waits for the first. With `refresh`, nothing is reused from the last one.
     """
 
-    def __init__(self, output_dir: Path | str) -> None:
+    def __init__(self, output_dir: Path | str, *, refresh: bool = False) -> None:
         self.output_dir = Path(output_dir).absolute()
         self._staging = self.output_dir / _STAGING
         self._staged: set[str] = set()
         self._withdrawn: set[str] = set()
         self._cleanup = ExitStack()
+        self._refresh = refresh
 
     def stage(self, name: str) -> Path:
         """Where to write the file that will be published as `name`."""
@@ -50,6 +58,27 @@ class Publication:
     def withdraw(self, names: Iterable[str]) -> None:
         """Removes what an earlier run published under these names, unless this one stages them too."""
         self._withdrawn.update(names)
+
+    @contextmanager
+    def writing_aside(
+        self, write: Callable[[], dict[str, Fingerprint]], *, wanted: bool
+    ) -> Iterator[Callable[[], dict[str, Fingerprint]]]:
+        """Yields what waits for `write`, which stages files in a copy of this process if that is `wanted`."""
+
+        def work() -> _WrittenAside:
+            self.index.new_entries, before = {}, self.index.new_entries
+            written = _WrittenAside(write(), self.index.new_entries)
+            self.index.new_entries = before
+            return written
+
+        def finish() -> dict[str, Fingerprint]:
+            written = result()
+            self._staged.update(written.files)
+            self.index.new_entries |= written.index_entries
+            return written.files
+
+        with aside(work, _WrittenAside, wanted=wanted) as result:
+            yield finish
 
     def __enter__(self) -> Self:
         for path in (self.output_dir, self.output_dir / _LOCK):
@@ -63,6 +92,7 @@ class Publication:
                 self._staging.mkdir()
                 cleanup.callback(self._remove_staging)
                 self._mark(self._published())
+                self.index = OutputIndex(self.output_dir, refresh=self._refresh)
                 self._cleanup = cleanup.pop_all()
         except Timeout as error:
             raise LineageError(f"Another run is still writing to {self.output_dir}.") from error
@@ -90,6 +120,8 @@ class Publication:
                 os.fsync(file.fileno())
         published = self._published()
         stale = (self._withdrawn & published) - self._staged
+        if self.index.new_entries:
+            self._save_index()
         # Marked first, so that a file moved just before a kill is still known to be ours.
         self._mark(published | self._staged)
         for name in sorted(self._staged - {MANIFEST}):
@@ -99,6 +131,10 @@ class Publication:
         self._mark((published | self._staged) - stale)
         if MANIFEST in self._staged:
             (self._staging / MANIFEST).replace(self.output_dir / MANIFEST)
+
+    def _save_index(self) -> None:
+        (self._staging / INDEX).write_bytes(self.index.encoded(without=self._withdrawn - self._staged))
+        (self._staging / INDEX).replace(self.output_dir / INDEX)
 
     def _published(self) -> set[str]:
         marker = self.output_dir / MARKER

@@ -1,7 +1,6 @@
 """The counts that the manifest and the reports share."""
 
 from collections import Counter
-from itertools import chain
 from operator import attrgetter
 
 from msgspec import Struct
@@ -9,7 +8,7 @@ from msgspec import Struct
 from lineage_pipeline.core.model.confidence import Confidence
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.graph import FileStatus
-from lineage_pipeline.graph.store.generation import Generation
+from lineage_pipeline.outputs.row_summaries import RowSummaries
 
 
 class Counters(Struct, frozen=True):
@@ -51,29 +50,28 @@ class Summary(Struct, frozen=True):
     dialects: tuple[DialectCount, ...]
 
 
-def summarise(generation: Generation) -> Summary:
-    redacted = generation.whole
-    graph = redacted.graph
-    files = Counter(file.status for file in graph.files)
-    tiers = Counter(map(attrgetter("basis.confidence"), chain(graph.edges, graph.column_edges)))
-    gaps = Counter((gap.code, gap.fix) for gap in graph.gaps)
-    dialects = Counter((file.source, file.dialect, file.dialect_detected) for file in graph.files if file.dialect)
+def summarise(rows: RowSummaries) -> Summary:
+    generation, jobs = rows.generation, rows.jobs.values()
+    files = Counter(map(attrgetter("status"), generation.files))
+    tiers = map(sum, zip([0] * len(Confidence), *map(attrgetter("tiers"), jobs), strict=True))
+    gaps = Counter((gap.code, gap.fix) for gap in generation.gaps)
+    dialects = Counter((file.source, file.dialect, file.dialect_detected) for file in generation.files if file.dialect)
     return Summary(
-        status="PARTIAL" if graph.partial else "COMPLETE",
+        status="PARTIAL" if generation.partial else "COMPLETE",
         counters=Counters(
-            files=len(graph.files),
+            files=len(generation.files),
             files_read=files[FileStatus.READ],
             files_skipped=files[FileStatus.SKIPPED],
             files_with_gap=files[FileStatus.GAP],
-            datasets=len(graph.datasets),
-            datasets_with_schema=sum(dataset.schema.complete for dataset in graph.datasets),
-            jobs=len(graph.jobs),
-            edges=len(graph.edges),
-            column_edges=len(graph.column_edges),
-            gaps=len(graph.gaps),
+            datasets=len(rows.datasets),
+            datasets_with_schema=sum(dataset.has_schema for dataset in rows.datasets.values()),
+            jobs=len(rows.real_jobs),
+            edges=sum(job.edges for job in jobs),
+            column_edges=sum(job.column_edges for job in jobs),
+            gaps=len(generation.gaps),
         ),
-        confidence={tier.value: tiers[tier] for tier in Confidence},
-        redaction_count=redacted.redaction_count,
+        confidence={tier.value: count for tier, count in zip(Confidence, tiers, strict=True)},
+        redaction_count=generation.redaction_count,
         gaps=tuple(GapCount(code, count, fix) for (code, fix), count in gaps.most_common()),
         dialects=tuple(DialectCount(*key, count) for key, count in sorted(dialects.items())),
     )

@@ -21,13 +21,13 @@ def aside(work: Callable[[], _T], result: type[_T], *, wanted: bool) -> Iterator
     if not (child := os.fork()):
         try:
             with os.fdopen(writing, "wb") as answer:
-                answer.write(msgspec.json.encode(work()))
+                answer.write(msgspec.msgpack.encode(work()))
         finally:
             os._exit(0)
     os.close(writing)
     try:
         with os.fdopen(reading, "rb") as answer:
-            yield lambda: msgspec.json.decode(encoded, type=result) if (encoded := answer.read()) else work()
+            yield lambda: msgspec.msgpack.decode(encoded, type=result) if (encoded := answer.read()) else work()
     finally:
         os.kill(child, signal.SIGKILL)
         os.waitpid(child, 0)

@@ -1,5 +1,6 @@
 """One state of the redacted graph, kept by owner, so that a writer can tell what has changed without reading it all."""
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from itertools import chain, groupby
 from operator import attrgetter
 from typing import NamedTuple
 
+import msgspec
 from msgspec import Struct
 
 from lineage_pipeline.core.model.edges import ColumnEdge, Edge
@@ -84,6 +86,13 @@ class Generation:
             for node in self.uses[job]:
                 users[node].append(job)
         return dict(users)
+
+    @cached_property
+    def digest(self) -> bytes:
+        """Equal for equal generations, in any process."""
+        digests = [b"".join([packed.digest for packed in rows.values()]) for rows in (self.datasets, self.jobs)]
+        parts = (self.sources, self.files, digests, self.gaps, sorted(self.personal.items()), self.redaction_count)
+        return hashlib.sha256(msgspec.msgpack.encode(parts)).digest()
 
     @cached_property
     def whole(self) -> RedactedGraph:

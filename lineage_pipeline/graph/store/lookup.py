@@ -108,9 +108,9 @@ class Store:
     def references(self, where: str = "1", *arguments: object) -> list[Reference]:
         query = f"SELECT job, dataset, source, file, occurrences FROM reference_lists WHERE {where}"
         return sorted(
-            Reference(self.node(job), source, file, *fields[:4], self.node(dataset), *fields[4:])
+            Reference(self.node(job), source, file, line, position, end_line, end_position, self.node(dataset), *use)
             for job, dataset, source, file, occurrences in self.database.execute(query, arguments)
-            for fields in map(astuple, _decode_occurrences(occurrences))
+            for line, position, end_line, end_position, *use in map(astuple, _decode_occurrences(occurrences))
         )
 
     def is_dataset(self, node: NodeId) -> bool:

@@ -1,4 +1,4 @@
-"""The graph as OpenLineage events, built as plain dicts: the client's classes are ten times slower."""
+"""The graph as OpenLineage events, built without the client's classes, which are ten times slower."""
 
 from lineage_pipeline.outputs.openlineage.events import build_events, iter_events
 

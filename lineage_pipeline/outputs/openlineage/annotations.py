@@ -3,27 +3,29 @@
 from collections.abc import Iterator, Sequence
 
 from lineage_pipeline.core.model.nodes import NO_ANNOTATIONS, Annotations, Column, Dataset, Job
-from lineage_pipeline.graph.query.personal.spread import Tag
+from lineage_pipeline.graph.store.generation import PersonalColumn
 from lineage_pipeline.outputs.openlineage import spec
 from lineage_pipeline.outputs.openlineage.spec import Json, facet
 
 _DECLARED = "DECLARED"
 
 
-def dataset_annotations(dataset: Dataset, personal: Sequence[Tag]) -> Json:
+def dataset_annotations(dataset: Dataset, personal: Sequence[PersonalColumn]) -> Json:
     tags = [*_tags(dataset.annotations), *_field_tags(dataset.schema.columns, "")]
     stated = {tag.get("field") for tag in tags if tag["key"] == "pii"}
-    tags += (_personal(tag) for tag in personal if tag.trail.place.column not in stated)
+    tags += (_personal(tag) for tag in personal if tag.column not in stated)
     return _facets(dataset.annotations.owners, spec.DATASET_OWNERSHIP, tags, spec.DATASET_TAGS)
 
 
 def job_annotations(job: Job) -> Json:
+    if job.annotations == NO_ANNOTATIONS:
+        return {}
     return _facets(job.annotations.owners, spec.JOB_OWNERSHIP, _tags(job.annotations), spec.JOB_TAGS)
 
 
-def _personal(tag: Tag) -> Json:
-    value, source = "true" if tag.category == "pii" else tag.category, "LINEAGE" if tag.edge else _DECLARED
-    return {"key": "pii", "value": value, "source": source, "field": tag.trail.place.column}
+def _personal(tag: PersonalColumn) -> Json:
+    value, source = "true" if tag.category == "pii" else tag.category, "LINEAGE" if tag.carried else _DECLARED
+    return {"key": "pii", "value": value, "source": source, "field": tag.column}
 
 
 def _facets(owners: Sequence[str], ownership_url: str, tags: list[Json], tags_url: str) -> Json:

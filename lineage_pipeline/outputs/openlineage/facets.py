@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from lineage_pipeline.core.model.graph import Source
 from lineage_pipeline.core.model.nodes import Column, Dataset, Job, Schema
-from lineage_pipeline.graph.query.personal.spread import Tag
+from lineage_pipeline.graph.store.generation import PersonalColumn
 from lineage_pipeline.outputs.openlineage import spec
 from lineage_pipeline.outputs.openlineage.annotations import dataset_annotations, job_annotations
 from lineage_pipeline.outputs.openlineage.spec import Json, facet
@@ -15,9 +15,10 @@ def schema_facets(schema: Schema) -> Json:
     return {"schema": facet(spec.SCHEMA, fields=_fields(schema.columns, schema.complete))} if schema.columns else {}
 
 
-def dataset_facets(dataset: Dataset, personal: Sequence[Tag]) -> Json:
+def dataset_facets(dataset: Dataset, schema: Json, personal: Sequence[PersonalColumn]) -> Json:
+    """`schema` is its `schema_facets`."""
     facets = {"datasetType": facet(spec.DATASET_TYPE, datasetType=dataset.kind.upper())}
-    facets |= schema_facets(dataset.schema) | dataset_annotations(dataset, personal)
+    facets |= schema | dataset_annotations(dataset, personal)
     if dataset.description:
         facets["documentation"] = facet(spec.DATASET_DOCUMENTATION, description=dataset.description)
     if dataset.symlinks:

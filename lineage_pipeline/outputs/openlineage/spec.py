@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import msgspec
+
 from lineage_pipeline.version import VERSION
 
 Json = dict[str, Any]
@@ -40,6 +42,11 @@ SQL = _facet_url("1-1-0", "SQLJobFacet")
 
 # Our own facet. Its schema is the JSON file beside this module.
 POSSIBLE_ALIAS = "urn:lineage-pipeline:facets:1-0-0:PossibleAliasDatasetFacet#/$defs/PossibleAliasDatasetFacet"
+
+
+def encoded(value: object) -> msgspec.Raw:
+    """For a part that several events repeat: it is encoded once, and then copied into each."""
+    return msgspec.Raw(msgspec.json.encode(value))
 
 
 def facet(schema_url: str, **body: Any) -> Json:

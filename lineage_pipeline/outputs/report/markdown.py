@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from lineage_pipeline.core.model.graph import Graph
-from lineage_pipeline.core.redaction import RedactedGraph
+from lineage_pipeline.core.model.gaps import Gap
+from lineage_pipeline.graph.store.generation import Generation
 from lineage_pipeline.outputs.flows import Flow
 from lineage_pipeline.outputs.report.mermaid import draw
 from lineage_pipeline.outputs.summary import Summary
@@ -19,9 +19,8 @@ def short_summary(summary: Summary) -> str:
     return _paragraphs(*_overview(summary), _gap_counts(summary, _KINDS_OF_GAP_IN_SUMMARY))
 
 
-def full_report(redacted: RedactedGraph, summary: Summary, flows: Sequence[Flow]) -> str:
-    graph = redacted.graph
-    sources = ", ".join(escaped(source.name) for source in graph.sources)
+def full_report(generation: Generation, summary: Summary, flows: Sequence[Flow]) -> str:
+    sources = ", ".join(escaped(source.name) for source in generation.sources)
     return _paragraphs(
         f"# Lineage of {sources}" if sources else "# Lineage",
         *_overview(summary),
@@ -30,7 +29,7 @@ def full_report(redacted: RedactedGraph, summary: Summary, flows: Sequence[Flow]
         *_data_flow(flows),
         "## Gaps",
         _gap_counts(summary, len(summary.gaps)) or "There are none.",
-        *_first_gaps(graph),
+        *_first_gaps(generation.gaps),
     )
 
 
@@ -71,11 +70,9 @@ def _gap_counts(summary: Summary, most: int) -> str:
     )
 
 
-def _first_gaps(graph: Graph) -> list[str]:
-    rows = [
-        (f"{gap.file}:{gap.line}" if gap.line else gap.file, gap.code, gap.reason) for gap in graph.gaps[:_GAPS_LISTED]
-    ]
-    more = len(graph.gaps) - len(rows)
+def _first_gaps(gaps: Sequence[Gap]) -> list[str]:
+    rows = [(f"{gap.file}:{gap.line}" if gap.line else gap.file, gap.code, gap.reason) for gap in gaps[:_GAPS_LISTED]]
+    more = len(gaps) - len(rows)
     return [_table(("Where", "Gap", "Reason"), rows), f"errors.jsonl has these and {more:,} more." if more else ""]
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from heapq import heapify, heappop
 
 from msgspec import Struct
 
@@ -41,15 +42,18 @@ def draw(flows: Sequence[Flow]) -> Diagram:
 
 def _busiest_part(flows: Sequence[Flow]) -> list[Flow]:
     """Grows from the most connected datasets, taking whole flows while they fit."""
+    ends = [{*flow.inputs, *flow.outputs} for flow in flows]
     touching: defaultdict[NodeId, list[int]] = defaultdict(list)
-    for n, flow in enumerate(flows):
-        for node in _ends(flow):
+    for n, nodes in enumerate(ends):
+        for node in nodes:
             touching[node].append(n)
+    starts = [(-len(touched), node) for node, touched in touching.items()]
+    heapify(starts)
     chosen: set[int] = set()
     shown: set[NodeId] = set()
-    for start in sorted(touching, key=lambda node: (-len(touching[node]), node)):
-        if len(chosen) + len(shown) >= MOST_NODES:
-            break
+    smallest_flow = 1 + min(map(len, ends), default=0)
+    while starts and len(chosen) + len(shown) + smallest_flow <= MOST_NODES:
+        _, start = heappop(starts)
         frontier = [] if start in shown else [start]
         while frontier and len(chosen) + len(shown) < MOST_NODES:
             for n in touching[frontier.pop(0)]:

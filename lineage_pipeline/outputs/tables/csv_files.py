@@ -1,15 +1,18 @@
 """The two edge lists, and the CSV writer that every table goes through."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from lineage_pipeline.core.model.graph import Graph
+from lineage_pipeline.core.model.edges import DIRECT_ROLES, Role
 from lineage_pipeline.core.model.nodes import NodeId
-from lineage_pipeline.core.redaction import RedactedGraph
+from lineage_pipeline.graph.store.generation import Generation, JobRows
+from lineage_pipeline.outputs.publication import Publication
+from lineage_pipeline.outputs.reuse.index import Fingerprint
+from lineage_pipeline.outputs.reuse.pieces import Frame, write_pieces
 
-Row = Sequence[str]
+# One cell or several. A node fills two, with its namespace and its name.
+Cells = str | int | NodeId | tuple[str, ...]
+Row = Sequence[Cells]
 
 _EDGE_HEADER = (
     *("src_dataset_namespace", "src_dataset_name", "src_kind"),
@@ -20,34 +23,64 @@ _COLUMN_EDGE_HEADER = (
     *("src_namespace", "src_dataset", "src_column", "dst_namespace", "dst_dataset", "dst_column"),
     *("job_namespace", "job_name", "kind", "subtype", "expression", "confidence", "evidence_file", "evidence_line"),
 )
+_KINDS = {role: ("direct" if role in DIRECT_ROLES else "indirect", str(role)) for role in Role} | {
+    Role.REFERENCE: ("reference", "")
+}
 _NO_DATASET = NodeId("", "")
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _NEEDS_QUOTES = re.compile(r'[",\r\n]')
 _MOST_CELLS_KEPT = 100_000
 
 
-def write_edges(redacted: RedactedGraph, path: Path) -> None:
-    write_table(path, _EDGE_HEADER, _edge_rows(redacted.graph))
+def write_edges(generation: Generation, job_keys: list[bytes], publication: Publication) -> dict[str, Fingerprint]:
+    jobs = list(generation.jobs)
+    return write_table(
+        publication, "lineage_edges.csv", _EDGE_HEADER, job_keys, lambda at: _edge_rows(generation, jobs[at])
+    )
 
 
-def write_column_edges(redacted: RedactedGraph, path: Path) -> None:
-    write_table(path, _COLUMN_EDGE_HEADER, _column_edge_rows(redacted.graph))
+def write_column_edges(generation: Generation, publication: Publication) -> dict[str, Fingerprint]:
+    jobs = list(generation.jobs.values())
+    keys = [packed.digest for packed in jobs]
+    return write_table(
+        publication, "column_edges.csv", _COLUMN_EDGE_HEADER, keys, lambda at: _column_edge_rows(jobs[at].value)
+    )
 
 
-def write_table(path: Path, header: Row, rows: Iterable[Row]) -> None:
+def write_table(
+    publication: Publication,
+    name: str,
+    header: Row,
+    keys: list[bytes],
+    rows: Callable[[int], Iterable[Row]],
+    last_cell: str | None = None,
+) -> dict[str, Fingerprint]:
+    """`rows` gives those of the key at a position. With a `last_cell`, each key has one row, which that cell ends."""
     written = _WrittenCells().__getitem__
-    with path.open("w", encoding="utf-8", newline="") as file:
-        file.writelines(",".join(map(written, row)) + "\r\n" for row in chain([header], rows))
+
+    def lines(rows: Iterable[Row]) -> bytes:
+        return "".join([",".join(map(written, row)) + "\r\n" for row in rows]).encode()
+
+    if last_cell is None:
+        return write_pieces(publication, {name: Frame(lines([header]))}, keys, lambda at: lines(rows(at)))
+    frame = Frame(lines([header]), suffix=b"," + lines([[last_cell]]))
+    return write_pieces(publication, {name: frame}, keys, lambda at: lines(rows(at)).removesuffix(b"\r\n"))
 
 
-class _WrittenCells(dict[str, str]):
+class _WrittenCells(dict[Cells, str]):
     """Cells repeat from row to row, so quoting each once is three times as quick as the csv module."""
 
-    def __missing__(self, cell: str) -> str:
+    def __missing__(self, cells: Cells) -> str:
         if len(self) > _MOST_CELLS_KEPT:
             self.clear()
-        text = _inert(cell)
-        written = self[cell] = '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+        if isinstance(cells, NodeId):
+            written = f"{self[cells.namespace]},{self[cells.name]}"
+        elif isinstance(cells, tuple):
+            written = ",".join(map(self.__getitem__, cells))
+        else:
+            text = _inert(str(cells))
+            written = '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+        self[cells] = written
         return written
 
 
@@ -56,43 +89,43 @@ def _inert(cell: str) -> str:
     return f"'{cell}" if cell.startswith(("\t", "\r")) or cell.lstrip().startswith(_FORMULA_STARTS) else cell
 
 
-def _edge_rows(graph: Graph) -> Iterator[Row]:
-    dataset_kinds: dict[NodeId, str] = {dataset.id: dataset.kind for dataset in graph.datasets}
-    job_kinds = {job.id: job.kind for job in graph.jobs}
-    extractors = {job.id: job.extractor_id for job in graph.jobs}
-    namesakes = {(dataset.id, alias) for dataset in graph.datasets for alias in dataset.possible_aliases}
-    for edge in graph.edges:
+def _edge_rows(generation: Generation, owner: NodeId) -> Iterator[Row]:
+    rows, owner_kind = generation.jobs[owner].value, _kind(generation, owner)
+    extractor = rows.job.extractor_id if rows.job else ""
+    namesakes = generation.datasets[owner].value.possible_aliases if owner in generation.datasets else ()
+    for edge in rows.edges:
         yield (
-            edge.node.namespace,
-            edge.node.name,
-            job_kinds.get(edge.node) or dataset_kinds.get(edge.node, ""),
-            edge.job.namespace,
-            edge.job.name,
-            job_kinds.get(edge.job) or dataset_kinds.get(edge.job, ""),
+            edge.node,
+            _kind(generation, edge.node),
+            owner,
+            owner_kind,
             edge.kind,
             edge.basis.confidence,
             edge.evidence.file,
-            str(edge.evidence.line),
-            "merge_by_basename" if (edge.job, edge.node) in namesakes else extractors.get(edge.job, ""),
+            edge.evidence.line,
+            "merge_by_basename" if edge.node in namesakes else extractor,
         )
 
 
-def _column_edge_rows(graph: Graph) -> Iterator[Row]:
-    for edge in graph.column_edges:
-        src, dst, kind = edge.src or _NO_DATASET, edge.dst or _NO_DATASET, edge.kind
-        yield (
-            src.namespace,
-            src.name,
+def _kind(generation: Generation, node: NodeId) -> str:
+    if (rows := generation.jobs.get(node)) and rows.value.job:
+        return rows.value.job.kind
+    return dataset.value.kind if (dataset := generation.datasets.get(node)) else ""
+
+
+def _column_edge_rows(rows: JobRows) -> list[Row]:
+    return [
+        (
+            edge.src or _NO_DATASET,
             edge.src_column,
-            dst.namespace,
-            dst.name,
+            edge.dst or _NO_DATASET,
             edge.dst_column,
-            edge.job.namespace,
-            edge.job.name,
-            kind,
-            "" if kind == "reference" else edge.role,
+            edge.job,
+            _KINDS[edge.role],
             edge.expression,
             edge.basis.confidence,
             edge.evidence.file,
-            str(edge.evidence.line),
+            edge.evidence.line,
         )
+        for edge in rows.column_edges
+    ]

@@ -1,75 +1,83 @@
 """The events as tables that join on namespace and name, for loading into a warehouse."""
 
-from collections.abc import Iterable, Iterator
-from pathlib import Path
-
 from lineage_pipeline.core.model.edges import EdgeKind
-from lineage_pipeline.core.redaction import RedactedGraph
+from lineage_pipeline.core.model.nodes import NodeId
+from lineage_pipeline.graph.store.generation import JobRows
 from lineage_pipeline.outputs.json_files import one_line
+from lineage_pipeline.outputs.openlineage.events import EventBuilder
 from lineage_pipeline.outputs.openlineage.spec import Json
+from lineage_pipeline.outputs.publication import Publication
+from lineage_pipeline.outputs.reuse.index import Fingerprint
 from lineage_pipeline.outputs.tables.csv_files import Row, write_table
 
 _DIRECTIONS = {EdgeKind.READS: "input", EdgeKind.WRITES: "output"}
 _ANNOTATIONS = ("owners_json", "tags_json")
+_DATASET_HEADER = ("namespace", "name", "dataset_type", "description", "schema_json", *_ANNOTATIONS)
+_JOB_HEADER = (
+    "namespace",
+    "name",
+    "job_type",
+    "integration",
+    "description",
+    "path",
+    "url",
+    "content_sha256",
+    *_ANNOTATIONS,
+)
+_EDGE_HEADER = ("job_namespace", "job_name", "direction", "dataset_namespace", "dataset_name")
+_RUN_HEADER = ("run_id", "job_namespace", "job_name", "event_type", "event_time")
 
 
-class RelationalTables:
-    """Takes its rows from the events as they pass, so the two cannot disagree."""
-
-    def __init__(self) -> None:
-        self._datasets: list[Row] = []
-        self._jobs: list[Row] = []
-        self._runs: list[Row] = []
-
-    def recording(self, events: Iterable[Json]) -> Iterator[Json]:
-        for event in events:
-            if "dataset" in event:
-                self._datasets.append(_dataset_row(event["dataset"]))
-            else:
-                self._jobs.append(_job_row(event["job"]))
-            if "run" in event:
-                job = event["job"]
-                self._runs.append(
-                    (event["run"]["runId"], job["namespace"], job["name"], event["eventType"], event["eventTime"])
-                )
-            yield event
-
-    def write_datasets(self, path: Path) -> None:
-        header = ("namespace", "name", "dataset_type", "description", "schema_json")
-        write_table(path, header + _ANNOTATIONS, self._datasets)
-
-    def write_jobs(self, path: Path) -> None:
-        header = ("namespace", "name", "job_type", "integration", "description", "path", "url", "content_sha256")
-        write_table(path, header + _ANNOTATIONS, self._jobs)
-
-    def write_runs(self, path: Path) -> None:
-        write_table(path, ("run_id", "job_namespace", "job_name", "event_type", "event_time"), self._runs)
-
-
-def write_inputs_and_outputs(redacted: RedactedGraph, path: Path) -> None:
-    rows = {
-        (edge.job.namespace, edge.job.name, _DIRECTIONS[edge.kind], edge.node.namespace, edge.node.name)
-        for edge in redacted.graph.edges
-        if edge.kind in _DIRECTIONS
+def write_relational_tables(
+    builder: EventBuilder, keys: list[bytes], publication: Publication
+) -> dict[str, Fingerprint]:
+    """`keys` are the events'. The rows are made from the events' facets, so the two cannot disagree."""
+    datasets, jobs, owners = builder.datasets, builder.jobs, list(builder.rows.generation.jobs.values())
+    of_datasets, of_jobs, of_owners = keys[: len(datasets)], keys[len(datasets) :], [packed.digest for packed in owners]
+    files = {
+        **write_table(
+            publication, "datasets.csv", _DATASET_HEADER, of_datasets, lambda at: [_dataset_row(builder, datasets[at])]
+        ),
+        **write_table(publication, "jobs.csv", _JOB_HEADER, of_jobs, lambda at: [_job_row(builder, jobs[at])]),
+        **write_table(publication, "edges.csv", _EDGE_HEADER, of_owners, lambda at: _edge_rows(owners[at].value)),
     }
-    write_table(path, ("job_namespace", "job_name", "direction", "dataset_namespace", "dataset_name"), sorted(rows))
+    if builder.static_run:
+        files |= write_table(
+            publication, "runs.csv", _RUN_HEADER, of_jobs, lambda at: [_run_row(builder, jobs[at])], builder.time
+        )
+    return files
 
 
-def _dataset_row(dataset: Json) -> Row:
-    facets = dataset["facets"]
+def _dataset_row(builder: EventBuilder, node: NodeId) -> Row:
+    facets = builder.dataset_facets(node)
     return (
-        *(dataset["namespace"], dataset["name"], facets["datasetType"]["datasetType"], _description(facets)),
+        *(node.namespace, node.name, facets["datasetType"]["datasetType"], _description(facets)),
         *(_listed(facets, "schema", "fields"), *_annotations(facets)),
     )
 
 
-def _job_row(job: Json) -> Row:
-    facets = job["facets"]
+def _job_row(builder: EventBuilder, node: NodeId) -> Row:
+    facets = builder.job_facets(node)
     kind, location = facets["jobType"], facets["sourceCodeLocation"]
     return (
-        *(job["namespace"], job["name"], kind["jobType"], kind["integration"], _description(facets)),
+        *(node.namespace, node.name, kind["jobType"], kind["integration"], _description(facets)),
         *(location["path"], location["url"], location["contentSha256"], *_annotations(facets)),
     )
+
+
+def _edge_rows(rows: JobRows) -> list[tuple[str, ...]]:
+    return sorted(
+        {
+            (edge.job.namespace, edge.job.name, _DIRECTIONS[edge.kind], edge.node.namespace, edge.node.name)
+            for edge in rows.edges
+            if edge.kind in _DIRECTIONS
+        }
+    )
+
+
+def _run_row(builder: EventBuilder, node: NodeId) -> Row:
+    event = builder.job_event(node)
+    return event["run"]["runId"], node.namespace, node.name, event["eventType"]
 
 
 def _description(facets: Json) -> str:

@@ -1,27 +1,24 @@
 """Writes the events, the edge lists, the database and the manifest."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from functools import partial
-from pathlib import Path
-
 from msgspec import Struct
 
 from lineage_pipeline.core.model.run import Delivered, Run
-from lineage_pipeline.core.workers.aside import aside
 from lineage_pipeline.graph.store import write_database
 from lineage_pipeline.graph.store.generation import Generation
 from lineage_pipeline.outputs.json_files import write_events, write_gaps
-from lineage_pipeline.outputs.manifest import Fingerprint, fingerprint, write_manifest
-from lineage_pipeline.outputs.openlineage import iter_events
+from lineage_pipeline.outputs.manifest import write_manifest
+from lineage_pipeline.outputs.openlineage.events import EventBuilder, datasets_with_events
 from lineage_pipeline.outputs.options import OutputOptions
 from lineage_pipeline.outputs.publication import MANIFEST, Publication
+from lineage_pipeline.outputs.reuse.index import Fingerprint
+from lineage_pipeline.outputs.reuse.keys import event_keys, job_keys
+from lineage_pipeline.outputs.row_summaries import RowSummaries
+from lineage_pipeline.outputs.summary import Summary, summarise
 from lineage_pipeline.outputs.tables.csv_files import write_column_edges, write_edges
-from lineage_pipeline.outputs.tables.relational import RelationalTables, write_inputs_and_outputs
+from lineage_pipeline.outputs.tables.relational import write_relational_tables
 
-_EDGES_WORTH_A_CORE = 10_000
 _DATABASE = "graph.sqlite"
-_OPTIONAL_FILES = ("datasets.csv", "jobs.csv", "edges.csv", "runs.csv", "changes.json", "changes.md")
+_OPTIONAL_FILES = frozenset({"datasets.csv", "jobs.csv", "edges.csv", "runs.csv", "changes.json", "changes.md"})
 
 
 class Emitted(Struct, frozen=True):
@@ -37,67 +34,52 @@ class Emitted(Struct, frozen=True):
     deliveries: dict[str, Delivered] = {}
 
 
-class _Texts(Struct, frozen=True):
-    events: int
-    files: dict[str, Fingerprint]
-
-
 def emit_events(generation: Generation, run: Run, options: OutputOptions, publication: Publication) -> Emitted:
-    with emitting(generation, run, options, publication, spare_core=False) as finish:
-        return finish()
+    rows = RowSummaries.of(generation, publication.index)
+    summary, events = summarise(rows), count_events(rows)
+    files = write_text_files(rows, run, options, publication) | write_graph_file(generation, publication)
+    finish_with_manifest(generation, summary, run, events, files, publication)
+    counts = summary.counters
+    return Emitted(
+        events, counts.datasets, counts.jobs, counts.edges, counts.column_edges, counts.gaps, (*files, MANIFEST)
+    )
 
 
-@contextmanager
-def emitting(
-    generation: Generation, run: Run, options: OutputOptions, publication: Publication, *, spare_core: bool
-) -> Iterator[Callable[[], Emitted]]:
-    """Yields what finishes the job. A spare core writes the text files while the caller does something else."""
-    graph = generation.whole.graph
-
-    def finish() -> Emitted:
-        write_database(generation, database := publication.stage(_DATABASE))
-        of_database = fingerprint(database)
-        texts = texts_written()
-        files = texts.files | {_DATABASE: of_database}
-        publication.withdraw(_OPTIONAL_FILES)
-        write_manifest(generation, run, texts.events, files, publication.stage(MANIFEST))
-        return Emitted(
-            events=texts.events,
-            datasets=len(graph.datasets),
-            jobs=len(graph.jobs),
-            edges=len(graph.edges),
-            column_edges=len(graph.column_edges),
-            gaps=len(graph.gaps),
-            files=(*files, MANIFEST),
-        )
-
-    paths = {name: publication.stage(name) for name in _text_files(options)}
-    wanted = spare_core and len(graph.column_edges) >= _EDGES_WORTH_A_CORE
-    with aside(partial(_write_texts, generation, run, options, paths), _Texts, wanted=wanted) as texts_written:
-        yield finish
+def count_events(rows: RowSummaries) -> int:
+    return len(datasets_with_events(rows)) + len(rows.real_jobs)
 
 
-def _text_files(options: OutputOptions) -> Iterator[str]:
-    yield from ("openlineage.ndjson", "openlineage.json", "lineage_edges.csv", "column_edges.csv", "errors.jsonl")
-    if options.relational:
-        yield from ("datasets.csv", "jobs.csv", "edges.csv")
-    if options.relational and options.static_run:
-        yield "runs.csv"
+def write_text_files(
+    rows: RowSummaries, run: Run, options: OutputOptions, publication: Publication
+) -> dict[str, Fingerprint]:
+    generation, builder = rows.generation, EventBuilder(rows, run.event_time, options.static_run)
+    of_jobs = job_keys(rows)
+    of_events = event_keys(builder, of_jobs)
+    return {
+        **write_events(builder, of_events, publication),
+        **write_edges(generation, list(of_jobs.values()), publication),
+        **write_column_edges(generation, publication),
+        **write_gaps(generation, publication),
+        **(write_relational_tables(builder, of_events, publication) if options.relational else {}),
+    }
 
 
-def _write_texts(generation: Generation, run: Run, options: OutputOptions, paths: Mapping[str, Path]) -> _Texts:
-    redacted, tables = generation.whole, RelationalTables()
-    events = iter_events(generation, run.event_time, options.static_run)
-    if options.relational:
-        events = tables.recording(events)
-    count = write_events(events, paths["openlineage.ndjson"], paths["openlineage.json"])
-    write_edges(redacted, paths["lineage_edges.csv"])
-    write_column_edges(redacted, paths["column_edges.csv"])
-    write_gaps(redacted, paths["errors.jsonl"])
-    if options.relational:
-        tables.write_datasets(paths["datasets.csv"])
-        tables.write_jobs(paths["jobs.csv"])
-        write_inputs_and_outputs(redacted, paths["edges.csv"])
-    if "runs.csv" in paths:
-        tables.write_runs(paths["runs.csv"])
-    return _Texts(count, {name: fingerprint(path) for name, path in paths.items()})
+def write_graph_file(generation: Generation, publication: Publication) -> dict[str, Fingerprint]:
+    index, path = publication.index, publication.stage(_DATABASE)
+    earlier = index.get(_DATABASE, Fingerprint)
+    write_database(generation, path, index.intact(_DATABASE, earlier) if earlier else None)
+    index.put(_DATABASE, fingerprint := Fingerprint.of(path))
+    return {_DATABASE: fingerprint}
+
+
+def finish_with_manifest(
+    generation: Generation,
+    summary: Summary,
+    run: Run,
+    events: int,
+    files: dict[str, Fingerprint],
+    publication: Publication,
+) -> None:
+    """Also withdraws the optional files that are not among `files`."""
+    publication.withdraw(_OPTIONAL_FILES - files.keys())
+    write_manifest(generation, summary, run, events, files, publication.stage(MANIFEST))

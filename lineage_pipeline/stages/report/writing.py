@@ -6,14 +6,15 @@ from msgspec import Struct
 
 from lineage_pipeline.graph.store.generation import Generation
 from lineage_pipeline.outputs import vendor
-from lineage_pipeline.outputs.flows import all_flows
-from lineage_pipeline.outputs.json_files import one_line
 from lineage_pipeline.outputs.options import OutputOptions
 from lineage_pipeline.outputs.publication import Publication
 from lineage_pipeline.outputs.report.markdown import full_report, short_summary
-from lineage_pipeline.outputs.report.page import render_page
-from lineage_pipeline.outputs.report.views import build_views
-from lineage_pipeline.outputs.summary import summarise
+from lineage_pipeline.outputs.report.page import Page
+from lineage_pipeline.outputs.report.views import Views
+from lineage_pipeline.outputs.reuse.index import Fingerprint
+from lineage_pipeline.outputs.reuse.pieces import write_whole
+from lineage_pipeline.outputs.row_summaries import RowSummaries
+from lineage_pipeline.outputs.summary import Summary, summarise
 
 _PAGE = "report.html"
 
@@ -25,14 +26,29 @@ class Reported(Struct, frozen=True):
     summary: str
     cytoscape_inlined: bool
 
+    @staticmethod
+    def of(page: Page, summary: Summary, publication: Publication) -> "Reported":
+        return Reported(publication.output_dir / _PAGE, short_summary(summary), page.has_libraries)
+
 
 def write_report(generation: Generation, options: OutputOptions, publication: Publication) -> Reported:
-    redacted = generation.whole
-    summary, flows = summarise(generation), all_flows(redacted.graph.edges)
-    views = build_views(redacted, summary, flows, options.views)
-    views_json = one_line(views)
-    libraries = vendor.load() if options.vendor else None
-    publication.stage("views.json").write_bytes(views_json + b"\n")
-    publication.stage("report.md").write_bytes(full_report(redacted, summary, flows).encode())
-    publication.stage(_PAGE).write_bytes(render_page(views, views_json, libraries).encode())
-    return Reported(publication.output_dir / _PAGE, short_summary(summary), cytoscape_inlined=libraries is not None)
+    rows, page = RowSummaries.of(generation, publication.index), empty_page(options)
+    summary = summarise(rows)
+    write_report_files(rows, summary, page, options, publication)
+    return Reported.of(page, summary, publication)
+
+
+def empty_page(options: OutputOptions) -> Page:
+    return Page(vendor.load() if options.vendor else None)
+
+
+def write_report_files(
+    rows: RowSummaries, summary: Summary, page: Page, options: OutputOptions, publication: Publication
+) -> dict[str, Fingerprint]:
+    views = Views(rows, summary, options.views, publication.index)
+    views_json, flows = views.as_json(), [flow for job in rows.jobs.values() for flow in job.flows]
+    return {
+        **write_whole(publication, "views.json", views_json),
+        **write_whole(publication, "report.md", [full_report(rows.generation, summary, flows).encode()]),
+        **write_whole(publication, _PAGE, page.filled(views, views_json)),
+    }

@@ -11,12 +11,24 @@ from msgspec.structs import replace
 from playwright.sync_api import expect, sync_playwright
 
 from lineage_pipeline import analyze
-from lineage_pipeline.core.model.edges import Role
+from lineage_pipeline.core.model.edges import Role, Waypoint
 from lineage_pipeline.core.model.graph import Source
-from lineage_pipeline.core.model.nodes import Dataset, DatasetKind
+from lineage_pipeline.core.model.nodes import Dataset, DatasetKind, Evidence
 from lineage_pipeline.outputs import vendor
+from lineage_pipeline.outputs.report import parts
 from lineage_pipeline.outputs.report.page import assemble
-from lineage_pipeline_tests.outputs.graphs import column_edge, fan_out, graph_of, named_after, publish, shop, table
+from lineage_pipeline_tests.outputs.graphs import (
+    REFUND,
+    column_edge,
+    fan_out,
+    graph_of,
+    named_after,
+    publish,
+    script,
+    shop,
+    table,
+)
+from lineage_pipeline_tests.outputs.random_graphs import RandomGraph
 from lineage_pipeline_tests.trees import write_tree
 
 HOSTILE = "</script><img src=x onerror=\"document.title='owned'\"><!--\u2028&amp; $data #?="
@@ -374,6 +386,29 @@ def test_large_data_is_compressed_and_comes_back_whole(open_report, monkeypatch,
     search(page, "revenue", "mart.revenue")
     assert json.loads(downloaded(page, "Download views.json")) == json.loads((tmp_path / "views.json").read_bytes())
     assert downloaded(page, "Download the diagram").startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_the_page_joins_its_parts_as_views_json_does(open_report, monkeypatch, tmp_path, seed):
+    monkeypatch.setattr(assemble, "COMPRESS_FROM_BYTES", 0)
+    monkeypatch.setattr(parts, "_BOUNDARY", 80)
+    graph = RandomGraph(seed)
+    for _ in range(20):
+        graph.edit()
+    page = open_report(graph.graph())
+    assert json.loads(downloaded(page, "Download views.json")) == json.loads((tmp_path / "views.json").read_bytes())
+
+
+def test_an_edge_shows_the_routines_that_it_passes_through(open_report):
+    graph, routine = shop(), script("functions.sql#net")
+    passed = Waypoint(routine, "", "gross / 1.2", Evidence("shop", "functions.sql", 7))
+    edges = [replace(edge, waypoints=(passed,)) if edge.job == REFUND else edge for edge in graph.column_edges]
+    page = open_report(replace(graph, column_edges=tuple(edges)))
+    page.get_by_role("link", name="Column edges").first.click()
+    expect(page.locator("small", has_text="through")).to_have_text(
+        ["through functions.sql#net: gross / 1.2 functions.sql:7"]
+    )
+    expect(page.locator("tr", has_text="through")).to_contain_text("raw.refunds")
 
 
 def test_the_keyboard_alone_searches_and_switches_the_theme(open_report):

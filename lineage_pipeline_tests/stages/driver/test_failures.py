@@ -12,6 +12,7 @@ from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.runtime.resources import resources_in_memory
 from lineage_pipeline.core.workers.inline import InlinePool
 from lineage_pipeline.core.workers.pool import OUT_OF_TIME, Failure
+from lineage_pipeline.outputs.row_summaries import RowSummaries
 from lineage_pipeline.outputs.summary import summarise
 from lineage_pipeline.stages.driver.folder import scan_folder
 from lineage_pipeline.stages.resolve.linking.task import LinkTask
@@ -77,7 +78,7 @@ def test_a_model_that_fails_keeps_its_target_and_its_parents(tmp_path, task):
     assert [edge for edge in graph.column_edges if edge.job.name == path] == []
     assert placed_gaps(graph) == {("worker_failed", path, path, "marts.sales_v2")}
     assert [(file.path, file.reason) for file in graph.files if file.status == "gap"] == [(path, CRASH.reason)]
-    summary = summarise(found.generation)
+    summary = summarise(RowSummaries.of(found.generation))
     assert (summary.status, summary.counters.files_read, summary.counters.files_with_gap) == ("PARTIAL", 4, 1)
 
     queries = Lineage(found).queries()

@@ -55,7 +55,6 @@ def _scan(root, resources, output):
     project = resume_folder(Folder(root, name="estate", dialect="postgres"), resources, AssemblyOptions())
     scan = project.refresh()
     project.save()
-    shutil.rmtree(output, ignore_errors=True)
     publish(scan.generation, scan.run, output, OutputOptions(vendor=False), SilentProgress())
     return scan.run, {path.name: path.read_bytes() for path in output.iterdir() if path.name != "manifest.json"}
 
@@ -94,6 +93,7 @@ def test_a_rescan_equals_a_cold_scan_and_reworks_only_what_is_affected(seed, tmp
             edit = estate.edit()
             edit.apply(root)
             run, warm, linked = rescan()
+            shutil.rmtree(tmp_path / "cold", ignore_errors=True)
             _, cold = _scan(root, _cold(), tmp_path / "cold")
             assert [name for name in cold if warm[name] != cold[name]] == [], edit
             if edit.family:

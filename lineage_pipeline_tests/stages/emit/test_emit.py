@@ -11,12 +11,8 @@ from jsonschema import Draft202012Validator
 from msgspec.structs import replace
 
 from lineage_pipeline.core.model.gaps import Gap, GapCode
-from lineage_pipeline.core.runtime.progress import SilentProgress
 from lineage_pipeline.outputs.openlineage import build_events
-from lineage_pipeline.outputs.options import OutputOptions
-from lineage_pipeline.stages.driver.publish import publish as publish_all
-from lineage_pipeline.stages.emit import writing as emit
-from lineage_pipeline_tests.outputs.graphs import NOON, RUN, generation, graph_of, named_after, publish, shop
+from lineage_pipeline_tests.outputs.graphs import NOON, generation, graph_of, named_after, publish, shop
 
 ALWAYS = {
     *("openlineage.ndjson", "openlineage.json", "lineage_edges.csv", "column_edges.csv", "errors.jsonl"),
@@ -40,17 +36,6 @@ def valid_manifest(folder):
     manifest = json.loads((folder / "manifest.json").read_bytes())
     Draft202012Validator(schema, format_checker=Draft202012Validator.FORMAT_CHECKER).validate(manifest)
     return manifest
-
-
-def test_a_spare_core_writes_the_same_bytes(tmp_path, monkeypatch):
-    monkeypatch.setattr(emit, "_EDGES_WORTH_A_CORE", 0)
-    options = OutputOptions(static_run=True, relational=True)
-    for spare_core in True, False:
-        publish_all(
-            generation(shop()), RUN, tmp_path / str(spare_core), options, SilentProgress(), spare_core=spare_core
-        )
-    assert visible(tmp_path / "True") == visible(tmp_path / "False")
-    assert visible(tmp_path / "True").keys() == ALWAYS | {"datasets.csv", "jobs.csv", "edges.csv", "runs.csv"}
 
 
 def test_optional_files_come_and_go_with_their_options(tmp_path):

@@ -1,5 +1,5 @@
 """report.html: its template, styles and scripts, and the code that joins them into one file."""
 
-from lineage_pipeline.outputs.report.page.assemble import render_page
+from lineage_pipeline.outputs.report.page.assemble import Page
 
-__all__ = ["render_page"]
+__all__ = ["Page"]

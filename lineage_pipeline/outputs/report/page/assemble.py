@@ -1,17 +1,15 @@
 """Joins data, styles and scripts into a page that may load nothing else."""
 
-import gzip
 import re
 from base64 import b64encode
+from collections.abc import Sequence
 from graphlib import TopologicalSorter
 from hashlib import sha256
 from html import escape
 from importlib.resources import files
 from string import Template
-from typing import Any
 
-from lineage_pipeline.outputs.json_files import one_line
-from lineage_pipeline.outputs.report.page.packing import packed
+from lineage_pipeline.outputs.report.views import Views
 from lineage_pipeline.outputs.vendor import Libraries
 
 _STYLES = ("theme.css", "layout.css", "components.css")
@@ -24,29 +22,38 @@ _EXPORT = re.compile(r"^export ", re.MULTILINE)
 _SOURCE_MAP = re.compile(r"^//# sourceMappingURL=.*$", re.MULTILINE)
 
 
-def render_page(views: dict[str, Any], views_json: bytes, libraries: Libraries | None) -> str:
-    style = "\n".join(_source(f"styles/{name}") for name in _STYLES)
-    borrowed = [_SOURCE_MAP.sub("", script) for script in libraries.scripts] if libraries else []
-    scripts = [*borrowed, _bundle(_ENTRY_SCRIPT)]
-    policy = (
-        f"default-src 'none'; script-src {' '.join(map(_allowance, scripts))}; style-src {_allowance(style)}; "
-        "img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
-    )
-    return Template(_source("template.html")).substitute(
-        policy=policy,
-        style=style,
-        notices=_notices(libraries),
-        **_embedded(views, views_json),
-        scripts="\n".join(f"<script>{script}</script>" for script in scripts),
-    )
+class Page:
+    """All of the page but its data."""
 
+    def __init__(self, libraries: Libraries | None) -> None:
+        style = "\n".join(_source(f"styles/{name}") for name in _STYLES)
+        borrowed = [_SOURCE_MAP.sub("", script) for script in libraries.scripts] if libraries else []
+        scripts = [*borrowed, _bundle(_ENTRY_SCRIPT)]
+        policy = (
+            f"default-src 'none'; script-src {' '.join(map(_allowance, scripts))}; style-src {_allowance(style)}; "
+            "img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
+        )
+        values = {
+            "policy": policy,
+            "style": style,
+            "notices": _notices(libraries),
+            "scripts": "\n".join(f"<script>{script}</script>" for script in scripts),
+        }
+        halves = _source("template.html").split("$data")
+        self._before, self._after = (Template(half).substitute(values).encode() for half in halves)
+        self.digest = sha256(self._before + self._after).digest()
+        self.has_libraries = libraries is not None
 
-def _embedded(views: dict[str, Any], views_json: bytes) -> dict[str, str]:
-    """Without a `<`, no text can close the script element or open a comment in it."""
-    if len(views_json) < COMPRESS_FROM_BYTES:
-        return {"data_type": "application/json", "data": views_json.decode().translate(_UNSAFE_IN_SCRIPT)}
-    compressed = gzip.compress(one_line(packed(views)), 3, mtime=0)
-    return {"data_type": "application/gzip", "data": b64encode(compressed).decode()}
+    def filled(self, views: Views, views_json: Sequence[bytes]) -> list[bytes]:
+        """Without a `<`, no text can close the script element or open a comment in it."""
+        if sum(map(len, views_json)) < COMPRESS_FROM_BYTES:
+            kind, data = (
+                b"application/json",
+                b"".join(views_json).decode().rstrip().translate(_UNSAFE_IN_SCRIPT).encode(),
+            )
+        else:
+            kind, data = b"application/octet-stream", b64encode(views.as_compressed_parts())
+        return [self._before, b'<script id="views" type="%b">' % kind, data, b"</script>", self._after]
 
 
 def _bundle(entry: str) -> str:

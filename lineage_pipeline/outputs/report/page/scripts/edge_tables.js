@@ -2,7 +2,7 @@
 
 import { graph } from "./data.js";
 import { code, element, panel, small } from "./dom.js";
-import { columnEdgeFold, inWords, roleName, sourceEnd, targetEnd, tier } from "./evidence.js";
+import { columnEdgeFold, inWords, roleName, sourceEnd, targetEnd, tier, waypointLines } from "./evidence.js";
 import { kindOf } from "./graph.js";
 import { citation, lineLink, lineOf, nodeLink } from "./links.js";
 import { table } from "./table.js";
@@ -76,9 +76,10 @@ export function columnEdgeTable(edges, { depths, ...options } = {}) {
       title: "Expression",
       style: "wide",
       value: (edge) => edge.expression,
-      cell: ({ expression, evidence }) => [
-        element("span", { title: evidence.snippet }, code(expression || evidence.snippet)),
-        small(lineLink(evidence)),
+      cell: (edge) => [
+        element("span", { title: edge.evidence.snippet }, code(edge.expression || edge.evidence.snippet)),
+        small(lineLink(edge.evidence)),
+        waypointLines(edge),
       ],
     },
     { title: "Line", hidden: true, value: (edge) => lineOf(edge.evidence) },

@@ -1,8 +1,8 @@
 // What stands behind an edge: its expression, confidence, reason and line.
 
 import { code, counted, element, fill, muted, panel, small } from "./dom.js";
-import { columnEdgesUnder, kindOf } from "./graph.js";
-import { citation, columnLink, lineLink, nodeLink } from "./links.js";
+import { columnEdgesUnder, kindOf, waypointsOf } from "./graph.js";
+import { breakable, citation, columnLink, lineLink, nodeLink } from "./links.js";
 import { amended, route } from "./route.js";
 
 const ROLE_NAMES = { IDENTITY: "copy", TRANSFORMATION: "transform", AGGREGATION: "aggregate", REFERENCE: "named only" };
@@ -20,6 +20,12 @@ export function targetEnd({ dst, dst_column, role }) {
   return dst_column ? columnLink(dst, dst_column) : muted(role === "REFERENCE" ? "no column" : "which rows");
 }
 
+// The routines and ephemeral models that the value passes through, from the source to the target.
+export const waypointLines = (edge) =>
+  waypointsOf(edge).map(({ job, expression, evidence }) =>
+    small("through ", breakable(job), ": ", code(expression), " ", lineLink(evidence, true)),
+  );
+
 const columnEdgeItem = (edge) =>
   element(
     "li",
@@ -29,6 +35,7 @@ const columnEdgeItem = (edge) =>
     targetEnd(edge),
     small(`${roleName(edge)}, ${kindOf(edge)}, `, tier(edge.basis.confidence), " ", code(edge.expression)),
     small(lineLink(edge.evidence, true)),
+    waypointLines(edge),
   );
 
 // Its items are made when it opens, since a table may show a hundred of these.
@@ -56,6 +63,7 @@ const edgeEvidence = (edge) =>
     edge.expression && element("p", {}, code(edge.expression)),
     element("p", {}, tier(edge.basis.confidence), `: ${edge.basis.reason}`),
     element("blockquote", {}, citation(edge.evidence)),
+    waypointLines(edge),
     edge.dataset && columnEdgeFold(edge),
   );
 

@@ -33,6 +33,7 @@ export const personalIn = lookUp(graph.personal, (tag) => tag.dataset);
 export const columnEdgesInto = referringBy("column_edges", "dst");
 export const columnEdgesFrom = referringBy("column_edges", "src");
 export const columnEdgesOfJob = referringBy("column_edges", "job");
+export const waypointsOf = lookUp(graph.waypoints, (waypoint) => waypoint.edge);
 const declaredColumns = referringBy("columns", "dataset");
 const namesakes = lookUp([...graph.datasets, ...graph.jobs], (node) => node.name);
 

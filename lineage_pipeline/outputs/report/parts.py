@@ -1,0 +1,108 @@
+"""Cuts the report's data into parts that stand alone, so that an edit rebuilds few of them.
+
+A part holds the rows of about 64 datasets, jobs or gaps as one line of JSON, by field and compressed. `views.py` joins
+the parts into views.json. A large page embeds them as they are, and `embedded.js` joins them in the same way.
+"""
+
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import sub
+from typing import Any
+
+import msgspec
+from msgspec import Raw, Struct
+
+from lineage_pipeline.core.model.confidence import Basis
+from lineage_pipeline.core.model.nodes import NodeId
+from lineage_pipeline.outputs.json_files import one_line
+from lineage_pipeline.outputs.report.view_tables import FIELDS, TableBuilder
+from lineage_pipeline.outputs.reuse.index import OutputIndex, key_of
+from lineage_pipeline.outputs.row_summaries import RowSummaries
+
+# A part ends after a row whose digest starts with a byte below this. So a new row moves no other part's bounds.
+_BOUNDARY = 4
+_LEVEL, _RAW_DEFLATE = 6, -15
+
+
+class Content(Struct, frozen=True):
+    """`strings` is a JSON array. `tables` has the cells of each field, as `steps` if each is one position."""
+
+    string_count: int
+    strings: Raw
+    tables: dict[str, list[list[Any]]]
+
+
+_decode_content = msgspec.json.Decoder(Content).decode
+
+
+class Part(Struct, frozen=True, array_like=True):
+    """Its cells refer to the rows of four tables by their position in these lists of names."""
+
+    datasets: list[NodeId | None]
+    jobs: list[NodeId | None]
+    sources: list[str]
+    bases: list[Basis]
+    compressed: bytes
+
+    @staticmethod
+    def of(built: TableBuilder) -> "Part":
+        tables = {name: _by_field(rows, FIELDS[name].values()) for name, rows in built.rows.items() if rows}
+        content = {"string_count": len(built.strings), "strings": [*built.strings], "tables": tables}
+        return Part([*built.datasets], [*built.jobs], [*built.sources], [*built.bases], compressed_line(content))
+
+    def content(self) -> Content:
+        return _decode_content(zlib.decompressobj(_RAW_DEFLATE).decompress(self.compressed))
+
+
+def compressed_line(value: object, *, is_last: bool = False) -> bytes:
+    """One after another, and up to the last, such lines are one raw DEFLATE stream."""
+    compressor = zlib.compressobj(_LEVEL, wbits=_RAW_DEFLATE)
+    compressed = compressor.compress(one_line(value) + b"\n")
+    return compressed + compressor.flush(zlib.Z_FINISH if is_last else zlib.Z_SYNC_FLUSH)
+
+
+def steps(positions: Sequence[int]) -> list[int]:
+    """Each as its difference from the one before, which compresses to a third: 7, 8, 9 becomes 7, 1, 1."""
+    return [*map(sub, positions, (0, *positions))]
+
+
+def _by_field(rows: Sequence[tuple[Any, ...]], targets: Iterable[str]) -> list[Sequence[Any]]:
+    return [
+        cells if target == "value" or isinstance(cells[0], list) else steps(cells)
+        for target, cells in zip(targets, zip(*rows, strict=True), strict=True)
+    ]
+
+
+def parts_of_rows(rows: RowSummaries, index: OutputIndex) -> list[Part]:
+    """Of the datasets, the jobs and the gaps, in the graph's order."""
+    generation = rows.generation
+    datasets, jobs = list(generation.datasets.values()), list(generation.jobs.values())
+    summaries, gaps, encode = list(rows.jobs.values()), generation.gaps, msgspec.msgpack.Encoder().encode
+    return [
+        *_parts(index, "datasets", [row.digest for row in datasets], lambda to, at: to.add_dataset(datasets[at].value)),
+        *_parts(
+            index, "jobs", [row.digest for row in jobs], lambda to, at: to.add_job(jobs[at].value, summaries[at].flows)
+        ),
+        *_parts(index, "gaps", [key_of(encode(gap)) for gap in gaps], lambda to, at: to.add_gap(gaps[at])),
+    ]
+
+
+def _parts(
+    index: OutputIndex, name: str, digests: Sequence[bytes], add: Callable[[TableBuilder, int], None]
+) -> list[Part]:
+    def build(number: int) -> Part:
+        builder = TableBuilder()
+        for position in range(*bounds[number]):
+            add(builder, position)
+        return Part.of(builder)
+
+    bounds = list(_bounds(digests))
+    return index.values(f"report {name}", Part, [key_of(*digests[start:end]) for start, end in bounds], build)
+
+
+def _bounds(digests: Sequence[bytes]) -> Iterator[tuple[int, int]]:
+    start = 0
+    for end, digest in enumerate(digests, 1):
+        if digest[0] < _BOUNDARY or end == len(digests):
+            yield start, end
+            start = end
