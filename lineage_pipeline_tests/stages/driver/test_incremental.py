@@ -28,7 +28,7 @@ from lineage_pipeline_tests.trees import write_tree
 
 EDITS_PER_SEED = 12
 # What any file could bear on, so that the whole estate is assembled at each edit.
-ABOUT_THE_ESTATE = r'source_columns|IMPORT FOREIGN|(UPDATE|INTO) <f>\.v|"type": "|eventType|цена|FROM <f>_staged'
+ABOUT_THE_ESTATE = r'source_columns|IMPORT FOREIGN|"type": "|eventType'
 
 
 class RecordingPool(InlinePool):

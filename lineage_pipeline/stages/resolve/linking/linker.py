@@ -19,7 +19,14 @@ from lineage_pipeline.core.workers.pool import Failure, Pool
 from lineage_pipeline.stages.resolve.linking.catalog import NO_EXPORTS, Catalog, unread_declarations
 from lineage_pipeline.stages.resolve.linking.index import Entry
 from lineage_pipeline.stages.resolve.linking.packing import Unpacker
-from lineage_pipeline.stages.resolve.linking.task import Exports, LinkRequest, LinkResult, LinkTask, link_unit
+from lineage_pipeline.stages.resolve.linking.task import (
+    Exports,
+    LinkRequest,
+    LinkResult,
+    LinkTask,
+    likely_questions,
+    link_unit,
+)
 
 # A unit in a cycle is linked again as the schemas around it fill in.
 MOST_LINKS = 64
@@ -187,9 +194,14 @@ class Linker:
                 finished.add(unit.key, msgspec.json.encode(unit.stored))
 
     def _task(self, unit: _Unit) -> bytes:
-        """A unit that was linked before will mostly ask the same again."""
-        questions = unit.stored[0].questions if unit.stored else ()
-        answers = {question: Raw(self._catalog.answer(unit.entry, question)) for question in questions}
+        """A unit that was linked before will mostly ask the same again. A wrong guess costs one unused answer."""
+        entry, file = unit.entry, unit.entry.file
+        if unit.stored:
+            questions: Sequence[str] = unit.stored[0].questions
+        else:
+            is_plain = file.dialect and file.format == "sql"
+            questions = likely_questions(file.dialect or "", file.options, entry.unit.needs if is_plain else ())
+        answers = {question: Raw(self._catalog.answer(entry, question)) for question in questions}
         return msgspec.json.encode(LinkTask(Raw(unit.request), answers))
 
 

@@ -1,6 +1,6 @@
 """Linking's task in a worker: one unit in, its edges out. What it needs of other units it asks the catalog."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import TypeVar
 
@@ -106,6 +106,15 @@ class LinkResult(Struct, frozen=True, array_like=True):
     linked: bytes
 
 
+def likely_questions(dialect: str, options: LinkOptions, names: Iterable[tuple[str, ...]]) -> list[str]:
+    """What a unit asks if these are tables, and it neither changes its context nor uses another connection."""
+    return [msgspec.json.encode(FindTable(_candidates(dialect, options, parts))).decode() for parts in names]
+
+
+def _candidates(dialect: str, options: LinkOptions, parts: tuple[str, ...]) -> tuple[TableKey, ...]:
+    return tuple(apply_aliases(key, options.aliases) for key in starting_context(dialect, options).candidates(parts))
+
+
 def link_unit(request: bytes, ask: Ask) -> bytes:
     task = _TASK.decode(request)
     asked = _REQUEST.decode(task.request)
@@ -185,8 +194,7 @@ class _AskingEnvironment:
         return self._answer(FindDeclared(key), _FOUND)
 
     def schema(self, dialect: str, parts: tuple[str, ...]) -> Schema:
-        keys = starting_context(dialect, self.options).candidates(parts)
-        table = self.table(tuple(apply_aliases(key, self.options.aliases) for key in keys))
+        table = self.table(_candidates(dialect, self.options, parts))
         return table.definition.schema if table else UNKNOWN_SCHEMA
 
     def _answer(self, question: Question, decoder: "msgspec.json.Decoder[Answer]") -> Answer:
