@@ -33,6 +33,10 @@ def serve() -> None:
         return reply[1]
 
     while frame := read_frame(incoming):
+        if frame[0] is Kind.IMPORT:
+            for module in frame[1].decode().split():
+                pkgutil.resolve_name(module)
+            continue
         task_name, _, request = frame[1].partition(b"\n")
         try:
             result = pkgutil.resolve_name(task_name.decode())(request, ask)

@@ -13,6 +13,7 @@ class Kind(IntEnum):
     ANSWER = 3
     RESULT = 4
     ERROR = 5
+    IMPORT = 6  # The names of modules. It gets no reply.
 
 
 Frame = tuple[Kind, bytes]

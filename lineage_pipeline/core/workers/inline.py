@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.workers.pool import OUT_OF_TIME, Answer, Failure, Task, describe_exception
@@ -14,6 +14,9 @@ class InlinePool:
     def __init__(self, max_seconds: float = math.inf) -> None:
         self._max_seconds = max_seconds
         self.restart_clock()
+
+    def prepare(self, modules: Sequence[str]) -> None:
+        """The caller would wait for the imports now as it does later."""
 
     def restart_clock(self) -> None:
         self._deadline = time.monotonic() + self._max_seconds

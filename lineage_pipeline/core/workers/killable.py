@@ -5,7 +5,7 @@ It uses `subprocess` because `multiprocessing` cannot start inside the daemonic 
 
 import math
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from queue import Empty, SimpleQueue
 from typing import NamedTuple, Self
 
@@ -41,6 +41,10 @@ class KillablePool:
         self._abandon_tasks()
         while self._idle:
             self._idle.pop().kill()
+
+    def prepare(self, modules: Sequence[str]) -> None:
+        self._idle.append(worker := self._free_worker())
+        worker.send(Kind.IMPORT, " ".join(modules).encode())
 
     def restart_clock(self) -> None:
         self._deadline = time.monotonic() + self._max_seconds

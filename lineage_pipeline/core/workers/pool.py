@@ -1,7 +1,7 @@
 """The interface of a worker pool, and the failure that it returns for a crash or a timeout."""
 
 import traceback
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Protocol
 
@@ -36,6 +36,9 @@ class Pool(Protocol):
         `task` is a module-level function. What it passes to `ask` reaches `answer`, in the caller's thread,
         with the request's index. Requests are drawn only as workers come free. One run goes on at a time.
         """
+
+    def prepare(self, modules: Sequence[str]) -> None:
+        """Has a worker import these in the background, so that the first task need not wait for it."""
 
     def restart_clock(self) -> None:
         """The time that all runs may take together counts from now."""

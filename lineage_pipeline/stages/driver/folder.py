@@ -18,6 +18,12 @@ from lineage_pipeline.stages.inventory.settings import Layout
 from lineage_pipeline.stages.resolve.assembly.assembling import AssemblyOptions
 from lineage_pipeline.stages.sweep.draining import Swept, Terms, drain, findings, with_citation, with_reswept
 
+_NEEDED_FOR_AN_EDIT = (
+    "lineage_pipeline.stages.extract.task",
+    "lineage_pipeline.compiler.sql.extraction",
+    "lineage_pipeline.stages.resolve.linking.task",
+)
+
 
 class FolderReader:
     """Remembers what it found, so that an edit of known files needs no walk through the folder."""
@@ -94,4 +100,5 @@ def scan_folder(folder: Folder, resources: StageResources) -> Scan:
 def resume_folder(folder: Folder, resources: StageResources, options: AssemblyOptions) -> Project:
     """The folder's project, as its last scan with this cache left it."""
     reader = FolderReader(folder)
+    resources.pool.prepare(_NEEDED_FOR_AN_EDIT)
     return Project(reader, resources, options).resume(reader.source.queue_name)

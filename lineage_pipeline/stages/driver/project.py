@@ -51,7 +51,7 @@ class Scan(NamedTuple):
 class _Header(Struct, frozen=True):
     sources: tuple[Source, ...]
     job_names: str
-    spans_estate: bool
+    found_ties: frozenset[NodeId]
     unchecked: frozenset[NodeId]
 
 
@@ -115,7 +115,7 @@ class Project:
         self._snapshot = Snapshot(self.resources.cache, key, _Header, kinds)
         if saved := self._snapshot.load():
             header, (links, nodes, footprints, tables, remarks, personal, self._words) = saved
-            assembly = Assembly(nodes, footprints, tables, header.job_names, header.spans_estate)
+            assembly = Assembly(nodes, footprints, tables, header.job_names, header.found_ties)
             self._resolution, self._redaction = Resolution(links, assembly), Redaction(remarks, personal)
             self._sources, self._unchecked = header.sources, header.unchecked
         return self
@@ -123,8 +123,8 @@ class Project:
     def save(self) -> None:
         """For the next `resume`."""
         assert self._snapshot, "only a project that was resumed has a name to be saved under"
-        links, (nodes, footprints, tables, job_names, spans_estate) = self._resolution
-        header = _Header(self._sources, job_names, spans_estate, self._unchecked)
+        links, (nodes, footprints, tables, job_names, found_ties) = self._resolution
+        header = _Header(self._sources, job_names, found_ties, self._unchecked)
         self._snapshot.save(header, (links, nodes, footprints, tables, *self._redaction, self._words))
 
     def branch(self, read: Reader, resources: StageResources) -> "Project":

@@ -1,46 +1,39 @@
 """Builds the rows of a region from its linked units. A first scan's region is the whole estate."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, groupby
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from lineage_pipeline.compiler.identity.files import kind_of_file
 from lineage_pipeline.compiler.resolver.findings import Details, Linked
-from lineage_pipeline.core.model.edges import JOB_EDGES, ColumnEdge, Edge, EdgeKind
+from lineage_pipeline.core.model.edges import JOB_EDGES, Edge
 from lineage_pipeline.core.model.gaps import Gap, GapCode
 from lineage_pipeline.core.model.graph import FileRecord, FileStatus, Graph
-from lineage_pipeline.core.model.nodes import Dataset, DatasetKind, Job, NodeId
+from lineage_pipeline.core.model.nodes import DatasetKind, Job, NodeId
 from lineage_pipeline.core.model.observations import OBSERVED
-from lineage_pipeline.core.model.references import Reference
 from lineage_pipeline.core.plan.facts import STATED_LINK
-from lineage_pipeline.core.workers.pool import Failure
 from lineage_pipeline.stages.resolve.assembly.associations import with_associations, with_deployments
 from lineage_pipeline.stages.resolve.assembly.basenames import with_possible_aliases
 from lineage_pipeline.stages.resolve.assembly.contradictions import contradictions, declared_sources
 from lineage_pipeline.stages.resolve.assembly.encodings import with_encoding_doubts
 from lineage_pipeline.stages.resolve.assembly.failures import Failures
-from lineage_pipeline.stages.resolve.assembly.generated import generated_edges
+from lineage_pipeline.stages.resolve.assembly.flows import flows_of
+from lineage_pipeline.stages.resolve.assembly.footprints import CALLS, NON_ASCII_NAMES, WHOLE_ESTATE
 from lineage_pipeline.stages.resolve.assembly.layouts import mismatched_layouts
-from lineage_pipeline.stages.resolve.assembly.open_stars import edges_through, references_of
-from lineage_pipeline.stages.resolve.assembly.parents import imports_schema, with_parents
+from lineage_pipeline.stages.resolve.assembly.parents import imports_schema
+from lineage_pipeline.stages.resolve.assembly.region import Region
 from lineage_pipeline.stages.resolve.assembly.relations import job_edges
 from lineage_pipeline.stages.resolve.assembly.renames import with_last_names
 from lineage_pipeline.stages.resolve.assembly.runtime import with_runtime
-from lineage_pipeline.stages.resolve.assembly.shared_rows import SharedRows
 from lineage_pipeline.stages.resolve.assembly.superseded import superseded_views, without_views
 from lineage_pipeline.stages.resolve.assembly.temporary_tables import shared_temporary_tables, uses_of_temporary_names
-from lineage_pipeline.stages.resolve.assembly.written_views import through_views, writes_to_a_view
-from lineage_pipeline.stages.resolve.linking.catalog import Histories
+from lineage_pipeline.stages.resolve.assembly.written_views import views_written_through
 from lineage_pipeline.stages.resolve.linking.folding import Folded
-from lineage_pipeline.stages.resolve.linking.index import Entry, Index, IndexedFile
+from lineage_pipeline.stages.resolve.linking.index import Entry, IndexedFile
 
 _JOB = attrgetter("job")
-_NO_NODE = NodeId("", "")
-_REST_OF_EDGE = attrgetter("expression", "named", "basis", "position", "waypoints")
 # What these declare is about other files' datasets.
 _ABOUT_THE_ESTATE = (STATED_LINK, OBSERVED)
 
@@ -52,35 +45,19 @@ class AssemblyOptions(NamedTuple):
     deployments: Mapping[str, str] = {}
 
 
-class Region(NamedTuple):
-    """Some files, their units in order, and the declared tables that they touch.
-
-    Of the datasets that they touch, other files have edges to those `used_elsewhere`, and know `files_elsewhere` to be
-    no tables.
-    """
-
-    estate: Index
-    files: Sequence[IndexedFile]
-    units: Mapping[Entry, tuple[Linked, Failure | None]]
-    histories: Histories
-    tables: Mapping[NodeId, Folded]
-    used_elsewhere: Collection[NodeId] = ()
-    files_elsewhere: Collection[NodeId] = ()
-
-
 class Assembled(NamedTuple):
-    """If it `spans_estate`, the region holds something that any other file could bear on, such as a wiki page."""
+    """The rows are right only if the region holds every file that touches one of `ties`."""
 
     graph: Graph
     idle_jobs: Sequence[Job]
-    spans_estate: bool
+    ties: frozenset[NodeId]
 
 
 def assemble(region: Region, options: AssemblyOptions) -> Assembled:
     units, sources = _standing_units(region), region.estate.sources
     related = list(job_edges([link for unit in units for link in unit.job_links], region.estate))
     between_jobs = [edge for edge in related if isinstance(edge, Edge)]
-    datasets, edges, column_edges, gaps, starred = _flows(region, units, between_jobs)
+    datasets, edges, column_edges, references, gaps = flows_of(region, units, between_jobs)
     temporary, declared = uses_of_temporary_names(units, edges, datasets), declared_sources(datasets.values())
     failures = Failures(region.estate, (gap for file in region.files for gap in file.gaps), region.units)
     gaps += (*_reading_gaps(region), *(gap for unit in units for gap in unit.gaps), *failures.gaps)
@@ -97,15 +74,21 @@ def assemble(region: Region, options: AssemblyOptions) -> Assembled:
         edges,
         column_edges,
         tuple(gaps),
-        _references([*(unit.references for unit in units), *((reference,) for reference in references_of(starred))]),
+        references,
     )
     graph = with_encoding_doubts(with_runtime(with_associations(graph, sources), sources), sources)
     graph = with_deployments(with_possible_aliases(graph) if options.merge_by_basename else graph, options.deployments)
-    reaches_far = temporary or declared or any(options) or writes_to_a_view(units, datasets)
+    ties = views_written_through(units, datasets, column_edges)
+    if temporary:  # Whether two jobs share a session depends on who calls them.
+        ties.add(CALLS)
+    if any(gap.code is GapCode.ENCODING_AMBIGUOUS for gap in graph.gaps):  # A star carries such a name to other files.
+        ties.add(NON_ASCII_NAMES)
+    if declared or any(options) or _is_about_the_estate(region, graph):
+        ties.add(WHOLE_ESTATE)
     with_edges.update(map(_JOB, graph.edges))
     graph = replace(graph, jobs=tuple(job for job in jobs if job.id in with_edges))
     idle_jobs = [job for job in jobs if job.id not in with_edges]
-    return Assembled(graph, idle_jobs, bool(reaches_far) or _is_about_the_estate(region, graph))
+    return Assembled(graph, idle_jobs, frozenset(ties))
 
 
 def _standing_units(region: Region) -> list[Linked]:
@@ -118,107 +101,14 @@ def _standing_units(region: Region) -> list[Linked]:
     return with_last_names(standing, region.histories)
 
 
-def _flows(
-    region: Region, units: Sequence[Linked], between_jobs: Iterable[Edge]
-) -> tuple[dict[NodeId, Dataset], tuple[Edge, ...], tuple[ColumnEdge, ...], list[Gap], list[ColumnEdge]]:
-    """The units' own edges, carried on through stars, views, partitions and generated columns.
-
-    Last come those of the column edges that stars over unknown columns add.
-    """
-    tables = region.tables
-    edges = _merged([*(edge for unit in units for edge in unit.edges), *between_jobs])
-    column_edges = dict.fromkeys(chain.from_iterable(unit.column_edges for unit in units))
-    files = {*region.files_elsewhere, *(node for unit in units for node in unit.files)}
-    datasets = _datasets(tables, _used(edges, column_edges).union(region.used_elsewhere), files)
-    datasets.update((place.id, place) for unit in units for place in unit.places if place.id not in tables)
-    stars = (star for unit in units for star in unit.open_stars)
-    starred = edges_through(stars, column_edges, datasets)
-    column_edges.update(dict.fromkeys(starred))
-    below_views, columns_below_views = through_views(datasets, edges, column_edges, units)
-    edges = _merged([*edges, *below_views]) if below_views else edges
-    column_edges.update(dict.fromkeys(columns_below_views))
-    children, unknown_parents = with_parents(datasets, tables)
-    if children:
-        datasets |= children
-        shared = SharedRows(datasets, edges, units)
-        edges = _merged([*edges, *shared.edges(edges)])
-        column_edges.update(dict.fromkeys([*shared.column_edges(column_edges)]))
-        datasets = _datasets(tables, _used(edges, column_edges), {*files, *_locations(children.values())}) | datasets
-    if generated := generated_edges(tables, datasets, column_edges):
-        column_edges.update(dict.fromkeys(generated))
-        datasets = _datasets(tables, _used((), generated), files) | datasets
-    return datasets, edges, _in_order(column_edges), unknown_parents, starred
-
-
 def _is_about_the_estate(region: Region, graph: Graph) -> bool:
+    """Whether it holds something that any other file could bear on, such as a wiki page that names tables."""
     facts = (file.extracted.facts for file in region.files if file.extracted)
     return (
         any(declaration.key in _ABOUT_THE_ESTATE for own in facts for declaration in own.declarations)
         or any(map(imports_schema, region.tables.values()))
         or any(dataset.kind is DatasetKind.PAGE for dataset in graph.datasets)
-        # A star carries a name that may be garbled into any file downstream.
-        or any(gap.code is GapCode.ENCODING_AMBIGUOUS for gap in graph.gaps)
     )
-
-
-def _merged(edges: Iterable[Edge]) -> tuple[Edge, ...]:
-    """A file that two scripts include is linked twice."""
-    merged: dict[tuple[NodeId, EdgeKind, NodeId], Edge] = {}
-    for edge in edges:
-        key = (edge.job, edge.kind, edge.node)
-        if known := merged.get(key):
-            feeds, names = sorted({*known.feeds, *edge.feeds}), sorted({*known.names, *edge.names})
-            edge = replace(
-                known, feeds=tuple(feeds), names=tuple(names), by_position=known.by_position or edge.by_position
-            )
-        merged[key] = edge
-    return tuple(merged[key] for key in sorted(merged))
-
-
-def _in_order(edges: Iterable[ColumnEdge]) -> tuple[ColumnEdge, ...]:
-    """Sorting each job's apart takes a fraction of the comparisons."""
-    by_job: defaultdict[NodeId, list[ColumnEdge]] = defaultdict(list)
-    for edge in edges:
-        by_job[edge.job].append(edge)
-    return tuple(chain.from_iterable(sorted(by_job[job], key=_order_in_job) for job in sorted(by_job)))
-
-
-def _references(groups: Iterable[Sequence[Reference]]) -> tuple[Reference, ...]:
-    """Sorted and distinct. A unit's own are both already, and most jobs have just that one group."""
-    by_job: defaultdict[NodeId, list[Sequence[Reference]]] = defaultdict(list)
-    for group in filter(None, groups):
-        for job, own in [(group[0].job, group)] if group[0].job == group[-1].job else groupby(group, _JOB):
-            by_job[job].append(tuple(own))
-    merged = (parts[0] if len(parts) == 1 else sorted({*chain(*parts)}) for _, parts in sorted(by_job.items()))
-    return tuple(chain.from_iterable(merged))
-
-
-def _order_in_job(edge: ColumnEdge) -> tuple[object, ...]:
-    dst, src = edge.dst or _NO_NODE, edge.src or _NO_NODE
-    return dst, edge.dst_column, src, edge.src_column, edge.role, edge.evidence, _REST_OF_EDGE(edge)
-
-
-def _used(edges: Iterable[Edge], column_edges: Collection[ColumnEdge]) -> set[NodeId]:
-    ends = {*map(attrgetter("src"), column_edges), *map(attrgetter("dst"), column_edges)}
-    ends.update(node for edge in edges if edge.kind not in JOB_EDGES for node in (edge.node, *edge.feeds))
-    return set(filter(None, ends))
-
-
-def _datasets(tables: Mapping[NodeId, Folded], used: set[NodeId], files: set[NodeId]) -> dict[NodeId, Dataset]:
-    """Those that code uses, and those that are declared and still stand."""
-    datasets = {node: Dataset(node, kind_of_file(node) if node in files else DatasetKind.TABLE) for node in used}
-    for node, table in tables.items():
-        definition = table.definition
-        if node in used or (table.created and not table.dropped and not definition.stands_for):
-            symlinks = tuple(key.id for key in definition.symlinks)
-            declared_at = table.created.evidence if table.created else None
-            described = (definition.kind, definition.schema, definition.description)
-            datasets[node] = Dataset(node, *described, declared_at, symlinks, annotations=definition.annotations)
-    return datasets
-
-
-def _locations(datasets: Iterable[Dataset]) -> Iterator[NodeId]:
-    return (location for dataset in datasets for location in dataset.symlinks)
 
 
 def _jobs(region: Region) -> list[Job]:

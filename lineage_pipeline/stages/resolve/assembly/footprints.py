@@ -2,9 +2,11 @@
 
 Most rows come from one unit alone. Some come from several: if a view is `SELECT * FROM t`, each reader of the view adds
 an edge to the view's job. So the view's file *ties* the view, and every file that *touches* the view joins its region.
+
+Some ties only show once a region is assembled, as when it turns out to write to a view. Those are `found_ties`.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from itertools import chain, compress
 from operator import attrgetter, not_
 
@@ -20,6 +22,11 @@ from lineage_pipeline.stages.resolve.linking.folding import Folded
 from lineage_pipeline.stages.resolve.linking.index import Entry, Index, IndexedFile
 from lineage_pipeline.stages.resolve.linking.linker import LinkedUnit
 from lineage_pipeline.stages.resolve.rows import owner_of
+
+# Made-up nodes, which only found ties tie. The first stands for every node.
+WHOLE_ESTATE = NodeId("", "whole estate")
+CALLS = NodeId("", "calls between jobs")
+NON_ASCII_NAMES = NodeId("", "names that an encoding could garble")
 
 _LONGEST_CHAIN = 24
 _job, _src, _dst = attrgetter("job"), attrgetter("src"), attrgetter("dst")
@@ -55,6 +62,12 @@ def footprint_of_file(file: IndexedFile, index: Index, units: Iterable[tuple[Ent
             ties.update(NodeId(script.source, script.file.path) for script in index.run_by(entry))
         files.update(linked.files)
         links_jobs |= bool(linked.job_links)
+        if linked.job_links or linked.temporary_tables or any(edge.kind in JOB_EDGES for edge in linked.edges):
+            touches.add(CALLS)
+        if not (unit.exports.encoded.isascii() and "".join(_column_names(linked)).isascii()):
+            touches.add(NON_ASCII_NAMES)
+    if not all(node.name.isascii() for node in touches):
+        touches.add(NON_ASCII_NAMES)
     ties.update(filter(is_record_file, touches))
     starts = tuple(start_of_pattern(node) for node in touches if is_wildcard(node))
     return Footprint(tuple(touches | ties), tuple(ties), starts, tuple(files), links_jobs)
@@ -79,6 +92,11 @@ def _datasets_named(linked: Linked) -> Iterable[NodeId]:
     return filter(None, {*map(_src, flows), *map(_dst, flows), *ends, *fed, *linked.files})
 
 
+def _column_names(linked: Linked) -> Iterable[str]:
+    sources, targets = (map(attrgetter(end), linked.column_edges) for end in ("src_column", "dst_column"))
+    return chain(sources, targets, *(edge.names for edge in linked.edges))
+
+
 def _tied_by(linked: Linked) -> Iterator[NodeId]:
     """The owners of its rows, and the datasets whose other users have a part in them."""
     yield from {*map(_job, chain(linked.edges, linked.column_edges, linked.references))}
@@ -90,19 +108,24 @@ def _tied_by(linked: Linked) -> Iterator[NodeId]:
 
 
 def region_around(
-    changed: Iterable[Footprint], files: Mapping[NodeId, Footprint], tables: Iterable[Footprint]
+    changed: Iterable[Footprint],
+    files: Mapping[NodeId, Footprint],
+    tables: Iterable[Footprint],
+    found_ties: Set[NodeId],
 ) -> tuple[set[NodeId], set[NodeId]] | None:
     """The files that are tied to these footprints at any distance, and all the nodes that they touch.
 
-    None if the ties lead on for so long that it is quicker to assemble the whole estate.
+    None for the whole estate, which is also quicker than following a very long chain of ties.
     """
+    if WHOLE_ESTATE in found_ties:
+        return None
     outside: list[tuple[NodeId | None, Footprint]] = [*files.items(), *((None, table) for table in tables)]
     joined: set[NodeId] = set()
     touched: set[NodeId] = set()
     pending = list(changed)
     for _ in range(_LONGEST_CHAIN):
         newly_touched = {node for footprint in pending for node in footprint.touches} - touched
-        newly_tied = {node for footprint in pending for node in footprint.ties}
+        newly_tied = {node for footprint in pending for node in footprint.ties} | (newly_touched & found_ties)
         if starts := [start for footprint in pending for start in footprint.tied_starts]:
             others = sorted({node for _, footprint in outside for node in footprint.touches})
             newly_tied.update(node for start in starts for node in starting_with(start, others))

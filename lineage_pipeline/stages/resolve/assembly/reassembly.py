@@ -9,13 +9,15 @@ from msgspec import Struct
 from lineage_pipeline.compiler.resolver.findings import Linked
 from lineage_pipeline.core.model.nodes import NodeId
 from lineage_pipeline.core.state.keys import digest
-from lineage_pipeline.stages.resolve.assembly.assembling import Assembled, AssemblyOptions, Region, assemble
+from lineage_pipeline.stages.resolve.assembly.assembling import Assembled, AssemblyOptions, assemble
 from lineage_pipeline.stages.resolve.assembly.footprints import (
+    WHOLE_ESTATE,
     Footprint,
     footprint_of_file,
     footprint_of_table,
     region_around,
 )
+from lineage_pipeline.stages.resolve.assembly.region import Region
 from lineage_pipeline.stages.resolve.linking.catalog import Catalog
 from lineage_pipeline.stages.resolve.linking.folding import Folded, fold
 from lineage_pipeline.stages.resolve.linking.index import Entry, Index
@@ -32,13 +34,13 @@ class DeclaredTable(Struct, frozen=True, array_like=True):
 
 
 class Assembly(NamedTuple):
-    """`job_names` is a digest of all by which one job finds another. While it `spans_estate`, it has one region."""
+    """`job_names` is a digest of all by which one job finds another."""
 
     nodes: Mapping[NodeId, NodeRows] = {}
     footprints: Mapping[NodeId, Footprint] = {}
     tables: Mapping[NodeId, DeclaredTable] = {}
     job_names: str = ""
-    spans_estate: bool = True
+    found_ties: frozenset[NodeId] = frozenset([WHOLE_ESTATE])
 
 
 class Reassembly:
@@ -58,17 +60,23 @@ class Reassembly:
         if (job_names := self._job_names()) != earlier.job_names:
             changed_files.update(file for file, footprint in earlier.footprints.items() if footprint.links_jobs)
         changed = [*self._renew_files(changed_files), *self._renew_tables(self._links.changed_subjects)]
-        nodes, spans_estate = self._rows_after(changed, options) if changed else (earlier.nodes, earlier.spans_estate)
-        return Assembly(nodes, self._footprints, self._tables, job_names, spans_estate)
+        nodes, found_ties = self._rows_after(changed, options) if changed else (earlier.nodes, earlier.found_ties)
+        return Assembly(nodes, self._footprints, self._tables, job_names, found_ties)
 
-    def _rows_after(self, changed: list[Footprint], options: AssemblyOptions) -> tuple[Mapping[NodeId, NodeRows], bool]:
-        tables = (table.footprint for table in self._tables.values() if table.footprint)
-        if not self._earlier.spans_estate and (found := region_around(changed, self._footprints, tables)):
-            files, touched = found
-            if not (assembled := assemble(self._region(files, touched), options)).spans_estate:
-                return self._with_rows(assembled, touched), False
+    def _rows_after(
+        self, changed: list[Footprint], options: AssemblyOptions
+    ) -> tuple[Mapping[NodeId, NodeRows], frozenset[NodeId]]:
+        """A region that shows new ties was too small, and is assembled again with all that they bring in."""
+        tables = [table.footprint for table in self._tables.values() if table.footprint]
+        known_ties = self._earlier.found_ties
+        while region := region_around(changed, self._footprints, tables, known_ties):
+            files, touched = region
+            assembled = assemble(self._region(files, touched), options)
+            if assembled.ties <= known_ties & touched:
+                return self._with_rows(assembled, touched), (known_ties - touched) | assembled.ties
+            known_ties, changed = known_ties | assembled.ties, [*changed, Footprint(tuple(assembled.ties))]
         assembled = assemble(self._region(self._footprints.keys(), None), options)
-        return self._with_rows(assembled, self._earlier.nodes.keys()), assembled.spans_estate
+        return self._with_rows(assembled, self._earlier.nodes.keys()), assembled.ties
 
     def _job_names(self) -> str:
         return digest(msgspec.msgpack.encode([(entry.job, entry.unit.labels) for entry in self._index.entries]))

@@ -15,9 +15,25 @@ THROUGH_VIEW = Basis(Confidence.INFERRED, "what is written to a view is stored i
 _Column = tuple[NodeId, str]
 
 
-def writes_to_a_view(units: Iterable[Linked], datasets: Mapping[NodeId, Dataset]) -> bool:
-    targets = {change.dst for unit in units for change in unit.in_place} & datasets.keys()
-    return any(datasets[node].kind is DatasetKind.VIEW for node in targets)
+def views_written_through(
+    units: Iterable[Linked], datasets: Mapping[NodeId, Dataset], column_edges: Iterable[ColumnEdge]
+) -> set[NodeId]:
+    """The views that code writes to, and the views below those."""
+
+    def views(nodes: Iterable[NodeId]) -> set[NodeId]:
+        return {node for node in nodes if node in datasets and datasets[node].kind is DatasetKind.VIEW}
+
+    found = views({change.dst for unit in units for change in unit.in_place})
+    below: defaultdict[NodeId | None, set[NodeId]] = defaultdict(set)
+    for edge in column_edges if found else ():
+        if edge.src and edge.role is Role.IDENTITY:
+            below[edge.dst].add(edge.src)
+    pending = list(found)
+    while pending:
+        fresh = views(below[pending.pop()]) - found
+        found |= fresh
+        pending += fresh
+    return found
 
 
 def through_views(
