@@ -35,7 +35,8 @@ def claims_by_project(paths: Collection[str]) -> dict[str, str]:
     """The files that belong to a format because its project file lies in a folder above them."""
     claims: dict[str, str] = {}
     for format, project in project_files().items():
-        marks = (f"/{path}" for path in paths if f"/{path}".lower().endswith(f"/{project.name}"))
+        ending = f"/{project.name.lower()}"
+        marks = (f"/{path}" for path in paths if f"/{path}".lower().endswith(ending))
         roots = tuple(mark[: -len(project.name)] for mark in marks)
         for path in paths if roots else ():
             is_inside = f"/{path}".startswith(roots) and path.lower().endswith(project.suffixes)

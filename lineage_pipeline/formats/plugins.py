@@ -63,7 +63,10 @@ def _entry_points() -> "list[EntryPoint]":
     """Only from where workers import, which leaves out the current folder: that is often the scanned code."""
     from importlib.metadata import distributions  # Slow to import, and queries do not need it.
 
-    found = (point for package in distributions(path=import_path()) for point in package.entry_points)
+    packages = distributions(path=import_path())
+    # Searching each list of entry points costs less than parsing it.
+    naming = (package for package in packages if GROUP in (package.read_text("entry_points.txt") or ""))
+    found = (point for package in naming for point in package.entry_points)
     # A package may be on the path twice.
     distinct = {(point.name, point.value): point for point in reversed(list(found)) if point.group == GROUP}
     return [point for _, point in sorted(distinct.items())]
@@ -125,7 +128,8 @@ def _checked_content(content: ContentTest) -> ContentTest:
 def _checked_project(project: ProjectFile) -> ProjectFile:
     if not isinstance(project, ProjectFile):
         raise ValueError("`project` must be a `ProjectFile`")
-    return replace(project, name=project.name.lower(), suffixes=_words("suffixes", project.suffixes))
+    generated = {folder: tuple(names) for folder, names in project.generated.items()}
+    return replace(project, suffixes=_words("suffixes", project.suffixes), generated=generated)
 
 
 def _check_pattern(field: str, pattern: str) -> None:

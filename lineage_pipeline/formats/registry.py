@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from lineage_pipeline.core.model.errors import Unparsable
+from lineage_pipeline.core.model.errors import SettingsError, Unparsable
 from lineage_pipeline.formats.built_in import BUILT_IN, BY_MODEL, INTERNAL, READ_ALREADY
 from lineage_pipeline.formats.plugins import plugin_formats
 from lineage_pipeline.sdk.manifest import Format, ProjectFile, function_of
@@ -41,6 +41,10 @@ def source_folders(project: ProjectFile, path: str, text: str) -> list[str]:
         return list(function_of(project.source_folders)(path, text)) if project.source_folders else []
     except Unparsable:  # The project file's own gap says so.
         return []
+    except Exception as error:
+        raise SettingsError(
+            f"{path}: the function that lists its source folders failed with {type(error).__name__}"
+        ) from None
 
 
 def without_data(format_name: str, document: Any) -> Any:

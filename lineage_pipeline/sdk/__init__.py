@@ -9,13 +9,16 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from lineage_pipeline.core.config.connections import Connection
+    from lineage_pipeline.core.model.edges import Role
     from lineage_pipeline.core.model.errors import Unparsable
     from lineage_pipeline.core.model.gaps import GapCode
+    from lineage_pipeline.core.text.span import Span
     from lineage_pipeline.sdk.context import Context
     from lineage_pipeline.sdk.findings import NotRead, Reads, Sql, Writes
     from lineage_pipeline.sdk.late_context import LateContext
     from lineage_pipeline.sdk.manifest import ContentTest, Format, ProjectFile
     from lineage_pipeline.sdk.program.connections import parse_connection
+    from lineage_pipeline.sdk.program.formulas import Formula, computed, unknown_value
     from lineage_pipeline.sdk.program.recorder import EmbeddedCode
     from lineage_pipeline.sdk.program.text import Text
 
@@ -26,16 +29,21 @@ _HOMES = {
     "Context": "lineage_pipeline.sdk.context",
     "EmbeddedCode": "lineage_pipeline.sdk.program.recorder",
     "Format": "lineage_pipeline.sdk.manifest",
+    "Formula": "lineage_pipeline.sdk.program.formulas",
     "GapCode": "lineage_pipeline.core.model.gaps",
     "LateContext": "lineage_pipeline.sdk.late_context",
     "NotRead": "lineage_pipeline.sdk.findings",
     "ProjectFile": "lineage_pipeline.sdk.manifest",
     "Reads": "lineage_pipeline.sdk.findings",
+    "Role": "lineage_pipeline.core.model.edges",
+    "Span": "lineage_pipeline.core.text.span",
     "Sql": "lineage_pipeline.sdk.findings",
     "Text": "lineage_pipeline.sdk.program.text",
     "Unparsable": "lineage_pipeline.core.model.errors",
     "Writes": "lineage_pipeline.sdk.findings",
+    "computed": "lineage_pipeline.sdk.program.formulas",
     "parse_connection": "lineage_pipeline.sdk.program.connections",
+    "unknown_value": "lineage_pipeline.sdk.program.formulas",
 }
 
 __all__ = [
@@ -44,16 +52,21 @@ __all__ = [
     "Context",
     "EmbeddedCode",
     "Format",
+    "Formula",
     "GapCode",
     "LateContext",
     "NotRead",
     "ProjectFile",
     "Reads",
+    "Role",
+    "Span",
     "Sql",
     "Text",
     "Unparsable",
     "Writes",
+    "computed",
     "parse_connection",
+    "unknown_value",
 ]
 
 

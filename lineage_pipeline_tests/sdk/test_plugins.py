@@ -1,34 +1,209 @@
-import csv
-import os
-import re
-import subprocess
-import sys
-from pathlib import Path
+"""A plug-in can do what a built-in format does, and says so clearly when it is broken."""
+
+import json
 
 import pytest
 
+from lineage_pipeline import LineageError, analyze
+from lineage_pipeline.sdk.testing import Case, check
 from lineage_pipeline_tests.trees import write_tree
 
-EXAMPLE = re.search(r"```python\n(.*?)```", (Path(__file__).parents[2] / "docs/extending.md").read_text(), re.DOTALL)[1]
+
+def steps_plugin(body, manifest=""):
+    """The source of a plug-in for `.step` files, whose reader has this body."""
+    lines = "".join(f"    {line}\n" for line in body.strip().split("\n"))
+    return (
+        "from lineage_pipeline.sdk import *\n"
+        f"def read(text, context):\n{lines}"
+        f"FORMATS = [Format(name='steps', read=read, precision=1, suffixes=['.step'], {manifest})]\n"
+    )
+
+
+def scanned(tmp_path, files):
+    return analyze(write_tree(tmp_path / "project", files), "postgres")
+
+
+def gaps_of(lineage):
+    return {(gap.file, gap.code, gap.reason) for gap in lineage.gaps}
+
+
+def test_it_runs_sql_shell_and_python_and_reads_other_files(install):
+    body = """
+for line in context.text.lines():
+    language, code = line.partition(" ")[0], line.part(line.find(" ") + 1)
+    if language == "sql":
+        context.run_sql(code)
+    elif language == "file":
+        context.run_sql(context.other_file(code))
+    elif language == "shell":
+        context.run_shell(code)
+    elif language == "python":
+        context.run_python(code)
+    elif line:
+        context.recorder.run_code(language, EmbeddedCode(code))
+"""
+    install(steps=steps_plugin(body))
+    steps = (
+        "sql INSERT INTO b (x) SELECT x FROM a\n"
+        'shell psql -c "INSERT INTO c (x) SELECT x FROM b"\n'
+        "python import psycopg2; psycopg2.connect().cursor().execute('INSERT INTO d (x) SELECT x FROM c')\n"
+        "file last.part\n"
+        "lua print(1)\n"
+    )
+    check(
+        Case(
+            id="embedded",
+            dialect="postgres",
+            files={
+                "jobs/day.step": steps,
+                "jobs/last.part": "INSERT INTO e (x) SELECT x FROM d",
+                ".lineage/config.yaml": "rules:\n- {files: '**/*.part', format: skip}",
+            },
+            reads=["a", "b", "c", "d"],
+            writes=["b", "c", "d", "e"],
+            columns=["a.x -> b.x", "b.x -> c.x", "c.x -> d.x", "d.x -> e.x"],
+            gaps=["language_unsupported jobs/day.step:5"],
+            editable={"b": "jobs/day.step:1:17, jobs/day.step:2:48", "e": "jobs/last.part:1:13"},
+        )
+    )
+
+
+def test_its_language_can_be_embedded_in_another_plugin(install):
+    inner = """
+from lineage_pipeline.sdk import Format
+from lineage_pipeline.sdk.dataflow import DataFlow, Read, Table, Write
+
+def read_embedded(recorder, code):
+    source, target, flow = code.text.part(0, 1), code.text.part(2, 3), DataFlow(recorder)
+    flow.add(Write(target.place, flow.add(Read(source.place, Table(source))), Table(target), []))
+    flow.record()
+
+FORMAT = Format(name="arrows", read=print, read_embedded="arrows:read_embedded", precision=1)
+FORMATS = [FORMAT]
+"""
+    install(arrows=inner, steps=steps_plugin("context.recorder.run_code('arrows', EmbeddedCode(context.text))"))
+    check(Case(id="inner", files={"day.step": "a>b"}, reads=["a"], writes=["b"], editable={"b": "day.step:1:3"}))
+
+
+def test_findings_that_are_cut_from_the_text_can_be_edited(install):
+    install(steps=steps_plugin("yield Reads(context.text.part(0, 1))\nyield Sql(context.text.part(2))"))
+    files = {"day.step": "a DELETE FROM b"}
+    editable = {"a": "day.step:1:1", "b": "day.step:1:15"}
+    check(Case(id="cut", files=files, reads=["a"], writes=["b"], editable=editable, confidence={"reads a": "inferred"}))
+
+
+def test_a_file_with_several_jobs_is_no_job_itself(install, tmp_path):
+    body = """
+for number, line in enumerate(context.text.lines(), 1):
+    with context.recorder.recording(context.recorder.named_job(f"step{number}", "pipeline", number)):
+        context.run_sql(line)
+"""
+    install(steps=steps_plugin(body))
+    graph = scanned(tmp_path, {"day.step": "DELETE FROM a\nDELETE FROM b"}).graph
+    assert {job.id.name for job in graph.jobs} == {"day.step#step1", "day.step#step2"}
+
+
+def test_one_that_spends_its_budget_keeps_what_it_has_found(install):
+    install(steps=steps_plugin("yield Reads('a', 1)\nwhile True:\n    context.budget.spend(1000)"))
+    check(Case(id="endless", files={"day.step": "x"}, reads=["a"], writes=[], gaps=["evaluation_limit day.step:0"]))
+
+
+def test_a_skipped_file_is_no_gap(install, tmp_path):
+    install(steps=steps_plugin("context.skip('a draft')"))
+    lineage = scanned(tmp_path, {"day.step": "x"})
+    assert [(file.status, file.reason) for file in lineage.graph.files] == [("skipped", "a draft")]
+    assert not lineage.gaps
+
+
+def test_secrets_reach_neither_the_outputs_nor_the_cache(install, lineage, tmp_path, monkeypatch):
+    body = """
+context.declare("steps login", {"password": "hunter2-Secret9", "url": context.text.lines()[0]})
+context.gap(f"cannot follow {text}", at=1)
+context.read_later(context.text.lines()[0], name="late")
+"""
+    late = "read_late=lambda code, context: context.gap(f'{code} {context.declared(\"steps login\")}', at=code)"
+    install(steps=steps_plugin(body, late))
+    monkeypatch.setenv("LINEAGE_CACHE_DIR", str(tmp_path / "cache"))
+    write_tree(tmp_path / "etl", {"day.step": "postgresql://ann:hunter2-Secret9@db/shop"})
+    assert lineage("analyze", "etl", "--no-vendor").code == 0
+    written = [path for folder in ("cache", "lineage-out") for path in (tmp_path / folder).rglob("*") if path.is_file()]
+    assert {path.parts[len(tmp_path.parts)] for path in written} == {"cache", "lineage-out"}
+    assert [path.name for path in written if b"hunter2" in path.read_bytes()] == []
+    assert (tmp_path / "lineage-out/errors.jsonl").read_text().count("ann:***@db/shop") == 3
 
 
 @pytest.mark.parametrize(
-    ("precision", "flags", "is_read"),
-    [("0.95", [], True), ("0.8", [], False), ("0.8", ["--include-low-precision"], True)],
+    ("body", "manifest", "reason"),
+    [
+        ("return {}[text]", "", "KeyError at steps.py:3"),
+        ("raise SystemExit(1)", "", "SystemExit at steps.py:3"),
+        ("return 7", "", "its reader returned a value of type int, which is no list of findings"),
+        ("yield 'orders'", "", "its reader gave a value of type str, which is no finding"),
+        ("yield Reads('a', 'one')", "", "its reader gave a Reads without a text and a line"),
+        ("yield Reads(None, 1)", "", "its reader gave a Reads without a text and a line"),
+        ("context.declare('a', object())", "", "it declares a value that is not JSON data"),
+        ("context.read_later(context.text)", "", "it calls `read_later`, and its manifest has no `read_late`"),
+        (
+            "context.read_later(context.text)",
+            "read_late=lambda code, context: 1 / 0",
+            "ZeroDivisionError at steps.py:4",
+        ),
+        ("pass", "content=ContentTest(lambda head: 1 / 0, ['.step'])", "ZeroDivisionError at steps.py:4"),
+    ],
 )
-def test_the_documented_plugin_is_used_if_it_is_precise_enough(tmp_path, precision, flags, is_read):
-    installed = {
-        "pig_lineage.py": EXAMPLE.replace("0.95", precision),
-        "pig_lineage-1.0.dist-info/METADATA": "Name: pig-lineage\nVersion: 1.0\n",
-        "pig_lineage-1.0.dist-info/entry_points.txt": "[lineage_pipeline.formats]\npig = pig_lineage\n",
-    }
-    environment = os.environ | {
-        "PYTHONPATH": os.pathsep.join([str(write_tree(tmp_path / "site", installed)), *sys.path])
-    }
-    write_tree(tmp_path / "etl", {"day.PIG": "rows = LOAD '/in/day';\nSTORE rows INTO '/out/day';\n"})
-    command = [sys.executable, "-m", "lineage_pipeline", "analyze", "etl", "--no-vendor", *flags]
-    subprocess.run(command, cwd=tmp_path, env=environment, check=True, capture_output=True)
-    rows = csv.DictReader((tmp_path / "lineage-out/lineage_edges.csv").read_text(encoding="utf-8-sig").splitlines())
-    found = {(row["edge_kind"], row["src_dataset_name"], row["evidence_line"], row["extractor_id"]) for row in rows}
-    assert found == ({("reads", "/in/day", "1", "pig"), ("writes", "/out/day", "2", "pig")} if is_read else set())
-    assert ("low_precision" in (tmp_path / "lineage-out/errors.jsonl").read_text()) != is_read
+def test_a_failing_reader_costs_one_file_and_is_named(install, tmp_path, body, manifest, reason):
+    install(steps=steps_plugin(body, manifest))
+    lineage = scanned(tmp_path, {"day.step": "private words", "a.sql": "DELETE FROM t"})
+    assert gaps_of(lineage) == {("day.step", "worker_failed", f"the plug-in steps failed: {reason}")}
+    assert {edge.node.name for edge in lineage.graph.edges} == {"public.t"}
+
+
+def manifest(arguments):
+    return f"from lineage_pipeline.sdk import *\nFORMATS = [Format({arguments})]"
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("import not_installed_here", "ModuleNotFoundError: No module named 'not_installed_here'"),
+        ("def read(:", "SyntaxError"),
+        ("raise SystemExit(3)", "SystemExit: 3"),
+        ("SUFFIXES = ['.a']", "it has neither FORMATS nor PRECISION and read"),
+        ("SUFFIXES, PRECISION, read = '.a', 1, print", "its suffixes must be a list of strings"),
+        ("SUFFIXES, PRECISION, read = ['a'], 1, print", "the suffix a must start with a dot"),
+        ("SUFFIXES, PRECISION, read = ['.a'], 95, print", "its precision must be a number from 0 to 1"),
+        ("SUFFIXES, PRECISION, read = ['.a'], 1, None", "`read` must be a function"),
+        ("FORMATS = ['pig']", "FORMATS must be a list of `Format`"),
+        (manifest("name='a', read=print"), "its precision must be a number from 0 to 1"),
+        (manifest("name='sql', read=print, precision=1"), "the name sql is taken by the scanner itself"),
+        (manifest("name='a', read=print, precision=1, path_pattern='('"), "`path_pattern` is not a regular expression"),
+        (manifest("name='a', read=print, precision=1, content='x'"), "`content` must be a `ContentTest`"),
+        (manifest("name='a', read=print, precision=1, content=ContentTest('x')"), "its content test is tried on no"),
+    ],
+)
+def test_one_that_cannot_be_loaded_stops_the_scan(install, tmp_path, source, cause):
+    install(broken=source)
+    with pytest.raises(LineageError) as raised:
+        scanned(tmp_path, {"a.sql": "DELETE FROM t"})
+    assert str(raised.value).startswith(f"The format plug-in broken (broken) cannot be loaded: {cause}")
+
+
+def test_two_cannot_share_a_name(install, tmp_path):
+    install(first=manifest("name='a', read=print, precision=1"), second=manifest("name='a', read=print, precision=1"))
+    with pytest.raises(LineageError, match=r"plug-in second .* the name a is taken by the plug-in first"):
+        scanned(tmp_path, {"a.sql": "DELETE FROM t"})
+
+
+def test_none_is_loaded_from_the_current_folder(install, tmp_path, monkeypatch):
+    """`python -m lineage_pipeline analyze .` puts the scanned code on the import path."""
+    monkeypatch.chdir(site := install(planted="raise RuntimeError('scanned code was run')"))
+    assert {file.path for file in analyze(site).graph.files} >= {"planted.py"}
+
+
+def test_a_crash_costs_one_file_under_the_command_line(install, lineage, tmp_path):
+    install(steps=steps_plugin("import os\nif text == 'crash':\n    os._exit(7)\nyield Reads(text, 1)"))
+    write_tree(tmp_path / "etl", {"bad.step": "crash", "good.step": "orders"})
+    lineage("analyze", "etl", "--no-vendor")
+    gaps = map(json.loads, (tmp_path / "lineage-out/errors.jsonl").read_text().splitlines())
+    assert [(gap["file"], gap["code"]) for gap in gaps] == [("bad.step", "worker_failed")]
+    assert "orders" in (tmp_path / "lineage-out/lineage_edges.csv").read_text()

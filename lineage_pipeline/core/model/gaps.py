@@ -69,6 +69,7 @@ PARTIAL_CODES = frozenset(
 UNREAD_TEXT_CODES = frozenset(
     {
         GapCode.LANGUAGE_UNSUPPORTED,
+        GapCode.FORMAT_AMBIGUOUS,
         GapCode.LOW_PRECISION,
         GapCode.MODEL_FAILED,
         GapCode.SCHEMA_FILE_UNREADABLE,
