@@ -4,14 +4,18 @@ python benchmarks/scale.py          the ratios, at 1,000 and 10,000 files
 python benchmarks/scale.py FILES    one cold scan of that many
 """
 
+import hashlib
 import os
 import random
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 from typing import NamedTuple
+
+import lineage_pipeline
 
 MODEL = """CREATE TABLE mart.t{0} AS
 WITH recent AS (SELECT * FROM mart.t{1} WHERE day > DATE '2026-01-01')
@@ -50,7 +54,7 @@ def run(*arguments: object) -> Cost:
     return Cost(time.perf_counter() - started, usage.ru_maxrss / 1024)
 
 
-def scan(estate: Path, cache: str, workers: int = 2) -> Cost:
+def scan(estate: Path, cache: str, *flags: str, workers: int = 2) -> Cost:
     home = estate.parent
     return run(
         "analyze",
@@ -61,7 +65,29 @@ def scan(estate: Path, cache: str, workers: int = 2) -> Cost:
         home / cache,
         "--output-dir",
         home / "out",
+        *flags,
     )
+
+
+def outputs(folder: Path) -> dict[str, str]:
+    """The digest of each, but for the manifest, which tells of the run."""
+    files = (path for path in folder.iterdir() if not path.name.startswith((".", "manifest")))
+    return {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in files}
+
+
+def refresh_and_query(estate: Path, edited: Path) -> float:
+    """The median of seven edits in a project that is open, and has answered once."""
+    os.environ["LINEAGE_CACHE_DIR"] = str(estate.parent / "cache")
+    times = []
+    with lineage_pipeline.open_project(estate, dialect="postgres") as project:
+        project.queries().impact("mart.t5000.amount")
+        for number in range(7):
+            edited.write_text(edited.read_text().replace("a.day, COALESCE", f"a.day, b.id AS id{number}, COALESCE"))
+            started = time.perf_counter()
+            project.refresh([edited])
+            assert project.queries().upstream(f"mart.t5000.id{number}", depth=1)["results"]
+            times.append(time.perf_counter() - started)
+    return statistics.median(times)
 
 
 def verdict(what: str, value: float, least: float = 0, most: float = float("inf")) -> None:
@@ -70,6 +96,7 @@ def verdict(what: str, value: float, least: float = 0, most: float = float("inf"
 
 
 def ratios(root: Path) -> None:
+    os.environ["SOURCE_DATE_EPOCH"] = "1700000000"  # So that outputs can be compared.
     small, large = generate(root, 1_000), generate(root, 10_000)
     few, alone, cold = scan(small, "few"), scan(large, "alone", workers=1), scan(large, "cache")
     print(f"Cold: 1,000 files {few.seconds:.1f} s; 10,000 {cold.seconds:.1f} s, with one worker {alone.seconds:.1f} s")
@@ -79,7 +106,13 @@ def ratios(root: Path) -> None:
     verdict("Nothing changed, seconds", scan(large, "cache").seconds, most=max(cold.seconds / 10, 2))
     edited = large / "area25/t5000.sql"
     edited.write_text(edited.read_text().replace("SUM(", "MAX("))
-    verdict("One edit, seconds", scan(large, "cache").seconds, most=max(cold.seconds / 4, 10))
+    verdict("One edit, % of cold", 100 * scan(large, "cache").seconds / cold.seconds, most=15)
+    edited.write_text(edited.read_text().replace("a.day, COALESCE", "a.day, a.amount AS first_amount, COALESCE"))
+    verdict("One new column, % of cold", 100 * scan(large, "cache").seconds / cold.seconds, most=15)
+    patched = outputs(root / "out")
+    scan(large, "again", "--refresh")
+    verdict("Outputs that differ from a cold scan's", len(patched.items() ^ outputs(root / "out").items()) / 2, most=0)
+    verdict("Refresh and a query, % of cold", 100 * refresh_and_query(large, edited) / cold.seconds, most=2)
     verdict("--help, seconds", min(run("--help").seconds for _ in range(3)), most=0.5)
     verdict(
         "A query, seconds", min(run("show", "mart.t7", "--graph", root / "out").seconds for _ in range(3)), most=0.5

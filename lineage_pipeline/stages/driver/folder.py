@@ -35,9 +35,11 @@ class FolderReader:
         self._last: tuple[Listing, Layout, Swept, tuple[str, ...]] | None = None
 
     def __call__(self, paths: Collection[str] | None, resources: StageResources) -> Facts:
-        if paths is not None and self._last and (facts := self._read_edited(paths, *self._last, resources)):
+        last, self._last = self._last, None  # After an error, only a walk can tell what is still to be taken in.
+        if paths is not None and last and (facts := self._read_edited(paths, *last, resources)):
             return facts
-        if self._last:
+        self._last = None
+        if last:
             self.source = FolderSource(self._folder)  # The patterns of the repository around it may have changed.
         with resources.queue.alone(self.source.queue_name):
             with measuring(Stage.INVENTORY) as listing_time:

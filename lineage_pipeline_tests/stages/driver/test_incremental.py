@@ -184,6 +184,21 @@ def test_a_cycle_does_not_keep_a_deleted_column_alive(tmp_path):
     assert columns(["seed.sql"]) == {"id"}
 
 
+def test_a_table_whose_columns_never_settle_is_cut_off_as_in_a_cold_scan(tmp_path):
+    files = {
+        "grows.sql": "CREATE TABLE t AS SELECT l.*, r.a AS more FROM t l, base r;",
+        "base.sql": "CREATE TABLE base (a int); CREATE TABLE t (id int);",
+        "reader.sql": "CREATE VIEW v AS SELECT * FROM t;",
+    }
+    folder = Folder(write_tree(tmp_path, files), dialect="postgres")
+    project = Project(FolderReader(folder), _cold())
+    project.refresh()
+    write_tree(tmp_path, {"reader.sql": "CREATE VIEW v AS SELECT *, 1 AS one FROM t;"})
+    cold = Project(FolderReader(folder), _cold()).refresh().generation
+    assert _all_of(project.refresh(["reader.sql"]).generation) == _all_of(cold)
+    assert "schemas_unsettled" in {gap.code for gap in cold.gaps}
+
+
 @pytest.mark.parametrize("kept", [0.0, 0.5, 0.9])
 def test_a_cache_that_has_lost_entries_costs_only_time(kept, tmp_path):
     estate, cache, random = RandomEstate(3, without=ABOUT_THE_ESTATE), MemoryCache(), Random(1)

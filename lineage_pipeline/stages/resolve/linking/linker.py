@@ -28,8 +28,8 @@ from lineage_pipeline.stages.resolve.linking.task import (
     link_unit,
 )
 
-# A unit in a cycle is linked again as the schemas around it fill in.
-MOST_LINKS = 64
+# A unit in a cycle is linked again as the schemas around it fill in, until what it tells has changed this often.
+MOST_CHANGES = 64
 _UNSETTLED = Failure(GapCode.SCHEMAS_UNSETTLED, "its columns keep changing with those of the tables that it reads")
 
 
@@ -71,6 +71,8 @@ class _Unit:
     result: LinkResult | None = None
     failure: Failure | None = None
     links: int = 0
+    told: Exports = NO_EXPORTS
+    changes: int = 0
     abandoned: bool = False
 
     def __post_init__(self) -> None:
@@ -137,13 +139,15 @@ class Linker:
             self._run(self._without_stored(stale))
             for unit in stale:
                 unit.links += 1
-                self._catalog.publish(unit.entry, _exports(unit))
+                if (exports := _exports(unit)) != unit.told:
+                    unit.told, unit.changes = exports, unit.changes + 1
+                    self._catalog.publish(unit.entry, exports)
         return changed
 
     def _is_stale(self, unit: _Unit) -> bool:
         if unit.abandoned or (unit.current and self._holds(unit, unit.current)):
             return False
-        if unit.links == MOST_LINKS:
+        if unit.changes == MOST_CHANGES:
             unit.failure, unit.abandoned = unit.failure or _UNSETTLED, True
         return not unit.abandoned
 
@@ -189,7 +193,7 @@ class Linker:
                 unit.result = _decode_result(result)
                 unit.current = Trace(unit.result.questions, self._result_key(unit, unit.result.questions))
                 others = (trace for trace in unit.stored if trace != unit.current)
-                unit.stored = [unit.current, *others][: 2 * MOST_LINKS]
+                unit.stored = [unit.current, *others][: 2 * MOST_CHANGES]
                 finished.add(unit.current.result_key, result)
                 finished.add(unit.key, msgspec.json.encode(unit.stored))
 

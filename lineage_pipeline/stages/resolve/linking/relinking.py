@@ -9,6 +9,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
+from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import NodeId
 from lineage_pipeline.core.runtime.progress import Progress
 from lineage_pipeline.stages.resolve.linking.catalog import Catalog, subjects_declared_by
@@ -92,6 +93,8 @@ class Relinking:
         self._relinked |= group
         if is_everything:
             return set()
+        if any(failure.code is GapCode.SCHEMAS_UNSETTLED for entry in group if (failure := self.units[entry].failure)):
+            return set(self._index.roots)  # Where it is cut off depends on all that is linked beside it.
         newly_closed = self._cycles_through(group) - in_cycles
         return (self._askers_of(changed) - group) | newly_closed
 

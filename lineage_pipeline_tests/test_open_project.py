@@ -1,0 +1,88 @@
+"""`open_project`, as an editor uses it: with real worker processes and the cache on disk."""
+
+import json
+
+import pytest
+
+import lineage_pipeline
+from lineage_pipeline import LineageError, UnknownName, open_project
+from lineage_pipeline_tests.trees import write_tree
+
+FILES = {
+    "orders.sql": "CREATE TABLE orders (id int, amount int);",
+    "models/totals.sql": "CREATE VIEW totals AS SELECT sum(amount) AS total FROM orders;",
+}
+
+
+@pytest.fixture
+def root(tmp_path):
+    return write_tree(tmp_path / "shop", FILES)
+
+
+def fed_by(queries, name):
+    return {(row["dataset"], row["column"]) for row in queries.downstream(name)["results"]}
+
+
+def test_each_refresh_gives_the_graph_of_a_fresh_scan(root):
+    edits = [
+        ({"models/totals.sql": "CREATE VIEW totals AS SELECT max(id) AS last FROM orders;"}, ["models/totals.sql"]),
+        ({"models/new.sql": "CREATE VIEW copy AS SELECT * FROM orders;"}, [root / "models/new.sql"]),
+        ({"orders.sql": "CREATE TABLE orders (id int, day date);"}, "./orders.sql"),
+        ({".lineage/config.yaml": "schema: shop"}, [".lineage/config.yaml"]),
+        ({".lineage/config.yaml": "schema: store"}, [".lineage/config.yaml"]),
+        ({"models/new.sql": "CREATE VIEW copy AS SELECT id FROM orders;"}, None),
+    ]
+    with open_project(root, dialect="postgres") as project:
+        for files, paths in edits:
+            before = project.graph
+            write_tree(root, files)
+            project.refresh(paths)
+            assert before != project.graph == lineage_pipeline.analyze(root, "postgres").graph
+        (root / "models/new.sql").unlink()
+        project.refresh(["models/new.sql"])
+        assert {dataset.id.name for dataset in project.graph.datasets} == {"store.orders", "store.totals"}
+
+
+def test_queries_keep_seeing_the_generation_that_they_were_asked_for(root):
+    with open_project(root, dialect="postgres") as project:
+        with project.queries() as closed:
+            assert fed_by(closed, "orders.amount") == {("public.totals", "total")}
+        earlier = project.queries()
+        write_tree(root, {"models/totals.sql": "CREATE VIEW sums AS SELECT sum(amount) AS cents FROM orders;"})
+        project.refresh(["models/totals.sql"])
+        assert fed_by(project.queries(), "orders.amount") == {("public.sums", "cents")}
+        assert fed_by(earlier, "orders.amount") == {("public.totals", "total")}
+        with pytest.raises(UnknownName):
+            project.queries().impact("totals")
+
+
+def test_a_refresh_that_fails_leaves_the_project_usable(root):
+    with open_project(root, dialect="postgres") as project:
+        before = project.graph
+        write_tree(root, {".lineage/config.yaml": "dialect: [nonsense"})
+        with pytest.raises(LineageError, match=r"config\.yaml"):
+            project.refresh([".lineage/config.yaml"])
+        assert project.graph == before
+        write_tree(root, {".lineage/config.yaml": "schema: shop", "orders.sql": "CREATE TABLE orders (amount int);"})
+        project.refresh(["orders.sql"])
+        assert project.graph == lineage_pipeline.analyze(root, "postgres").graph
+    with pytest.raises(LineageError, match="is closed"):
+        project.refresh()
+
+
+def test_a_file_that_a_reader_needs_and_that_changed_unannounced_is_read_too(tmp_path):
+    load = "from names import TABLE\nimport psycopg2\npsycopg2.connect().cursor().execute(f'{} {{TABLE}}')\n"
+    root = write_tree(tmp_path, {"names.py": "TABLE = 'first'\n", "load.py": load.format("DELETE FROM")})
+    with open_project(root) as project:
+        write_tree(root, {"names.py": "TABLE = 'second'\n", "load.py": load.format("TRUNCATE")})
+        project.refresh(["load.py"])
+        assert ({dataset.id.name for dataset in project.graph.datasets}, project.gaps) == ({"public.second"}, ())
+
+
+def test_analyze_resumes_from_what_a_project_left(root, lineage, tmp_path):
+    with open_project(root, dialect="postgres") as project:
+        write_tree(root, {"models/totals.sql": "CREATE VIEW totals AS SELECT id FROM orders;"})
+        project.refresh(["models/totals.sql"])
+    assert lineage("analyze", root, "--dialect=postgres").code == 0
+    rework = json.loads((tmp_path / "lineage-out/manifest.json").read_text())["rework"]
+    assert (rework["extracted"], rework["linked"]) == ({"total": 2, "reworked": 0},) * 2
