@@ -1,7 +1,8 @@
 """Cuts the report's data into parts that stand alone, so that an edit rebuilds few of them.
 
-A part holds the rows of about 64 datasets, jobs or gaps as one line of JSON, by field and compressed. `views.py` joins
-the parts into views.json. A large page embeds them as they are, and `embedded.js` joins them in the same way.
+A part holds the rows of about 64 datasets, jobs or gaps as two compressed lines of JSON: its tables by field, and its
+strings. `views.py` joins the parts into views.json. A large page embeds them as they are, and `embedded.js` joins them
+in the same way.
 """
 
 import zlib
@@ -10,7 +11,7 @@ from operator import sub
 from typing import Any
 
 import msgspec
-from msgspec import Raw, Struct
+from msgspec import Struct
 
 from lineage_pipeline.core.model.confidence import Basis
 from lineage_pipeline.core.model.nodes import NodeId
@@ -25,11 +26,10 @@ _LEVEL, _RAW_DEFLATE = 6, -15
 
 
 class Content(Struct, frozen=True):
-    """`strings` is a JSON array. `tables` has the cells of each field, as `steps` if each is one position."""
+    """`tables` has the cells of each field, as `steps` if each is one position."""
 
     string_count: int
-    strings: Raw
-    tables: dict[str, list[list[Any]]]
+    tables: dict[str, list[Sequence[Any]]]
 
 
 _decode_content = msgspec.json.Decoder(Content).decode
@@ -47,17 +47,19 @@ class Part(Struct, frozen=True, array_like=True):
     @staticmethod
     def of(built: TableBuilder) -> "Part":
         tables = {name: _by_field(rows, FIELDS[name].values()) for name, rows in built.rows.items() if rows}
-        content = {"string_count": len(built.strings), "strings": [*built.strings], "tables": tables}
-        return Part([*built.datasets], [*built.jobs], [*built.sources], [*built.bases], compressed_line(content))
+        compressed = compressed_lines(Content(len(built.strings), tables), [*built.strings])
+        return Part([*built.datasets], [*built.jobs], [*built.sources], [*built.bases], compressed)
 
-    def content(self) -> Content:
-        return _decode_content(zlib.decompressobj(_RAW_DEFLATE).decompress(self.compressed))
+    def unpacked(self) -> tuple[Content, bytes]:
+        """Its tables, and its strings as a JSON array."""
+        content, strings, _ = zlib.decompressobj(_RAW_DEFLATE).decompress(self.compressed).split(b"\n")
+        return _decode_content(content), strings
 
 
-def compressed_line(value: object, *, is_last: bool = False) -> bytes:
-    """One after another, and up to the last, such lines are one raw DEFLATE stream."""
+def compressed_lines(*values: object, is_last: bool = False) -> bytes:
+    """Each value as a line of JSON. One after another, and up to the last, the results are one raw DEFLATE stream."""
     compressor = zlib.compressobj(_LEVEL, wbits=_RAW_DEFLATE)
-    compressed = compressor.compress(one_line(value) + b"\n")
+    compressed = compressor.compress(b"".join(one_line(value) + b"\n" for value in values))
     return compressed + compressor.flush(zlib.Z_FINISH if is_last else zlib.Z_SYNC_FLUSH)
 
 
@@ -74,15 +76,14 @@ def _by_field(rows: Sequence[tuple[Any, ...]], targets: Iterable[str]) -> list[S
 
 
 def parts_of_rows(rows: RowSummaries, index: OutputIndex) -> list[Part]:
-    """Of the datasets, the jobs and the gaps, in the graph's order."""
-    generation = rows.generation
-    datasets, jobs = list(generation.datasets.values()), list(generation.jobs.values())
-    summaries, gaps, encode = list(rows.jobs.values()), generation.gaps, msgspec.msgpack.Encoder().encode
+    """In the graph's order. Jobs are apart from their edges, so that the page can list them without parsing those."""
+    generation, encode = rows.generation, msgspec.msgpack.Encoder().encode
+    datasets, jobs, gaps = [*generation.datasets.values()], [*generation.jobs.values()], generation.gaps
+    of_jobs, flows = [packed.digest for packed in jobs], [job.flows for job in rows.jobs.values()]
     return [
         *_parts(index, "datasets", [row.digest for row in datasets], lambda to, at: to.add_dataset(datasets[at].value)),
-        *_parts(
-            index, "jobs", [row.digest for row in jobs], lambda to, at: to.add_job(jobs[at].value, summaries[at].flows)
-        ),
+        *_parts(index, "jobs", of_jobs, lambda to, at: to.add_job(jobs[at].value.job, flows[at])),
+        *_parts(index, "edges", of_jobs, lambda to, at: to.add_edges(jobs[at].value)),
         *_parts(index, "gaps", [key_of(encode(gap)) for gap in gaps], lambda to, at: to.add_gap(gaps[at])),
     ]
 

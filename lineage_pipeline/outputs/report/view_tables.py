@@ -109,9 +109,21 @@ class TableBuilder:
             for path, column in _with_paths(dataset.schema.columns)
         ]
 
-    def add_job(self, rows: JobRows, flows: Iterable[Flow]) -> None:
-        if rows.job:
-            self._add_job(rows.job, flows)
+    def add_job(self, job: Job | None, flows: Iterable[Flow]) -> None:
+        if job is None:
+            return
+        self.rows["jobs"].append(
+            (
+                *self._texts(job.id.namespace, job.id.name, job.kind, job.dialect, job.description),
+                self._evidence(Evidence(job.source, job.file, job.line)),
+                *self._annotations(job.annotations),
+            )
+        )
+        self.rows["flows"] += [
+            (self.jobs[job.id], self._dataset_list(flow.inputs), self._dataset_list(flow.outputs)) for flow in flows
+        ]
+
+    def add_edges(self, rows: JobRows) -> None:
         for edge in rows.edges:
             self._add_edge(edge)
         self._add_column_edges(rows.column_edges)
@@ -131,18 +143,6 @@ class TableBuilder:
             (self.datasets[node], *self._texts(tag.column, tag.category))
             for node in sorted(personal)
             for tag in personal[node]
-        ]
-
-    def _add_job(self, job: Job, flows: Iterable[Flow]) -> None:
-        self.rows["jobs"].append(
-            (
-                *self._texts(job.id.namespace, job.id.name, job.kind, job.dialect, job.description),
-                self._evidence(Evidence(job.source, job.file, job.line)),
-                *self._annotations(job.annotations),
-            )
-        )
-        self.rows["flows"] += [
-            (self.jobs[job.id], self._dataset_list(flow.inputs), self._dataset_list(flow.outputs)) for flow in flows
         ]
 
     def _add_edge(self, edge: Edge) -> None:

@@ -8,7 +8,7 @@ import msgspec
 
 from lineage_pipeline.outputs.json_files import one_line
 from lineage_pipeline.outputs.report.levels import KINDS, RESERVED, TITLES, tabs
-from lineage_pipeline.outputs.report.parts import Part, compressed_line, parts_of_rows, steps
+from lineage_pipeline.outputs.report.parts import Part, compressed_lines, parts_of_rows, steps
 from lineage_pipeline.outputs.report.view_tables import FIELDS, NOTHING, TableBuilder
 from lineage_pipeline.outputs.reuse.index import OutputIndex
 from lineage_pipeline.outputs.row_summaries import RowSummaries
@@ -43,7 +43,7 @@ class Views:
         chunks: dict[str, list[bytes]] = {name: [] for name in (*FIELDS, "strings")}
         counts = dict.fromkeys(chunks, 0)
         for part, links in zip(self._parts, self._links, strict=True):
-            content = part.content()
+            content, strings = part.unpacked()
             sizes = {"strings": content.string_count} | {name: len(cells[0]) for name, cells in content.tables.items()}
             own = {
                 name: range(counts[name], counts[name] + sizes.get(name, 0))
@@ -54,19 +54,19 @@ class Views:
             for name, columns in content.tables.items():
                 chunks[name].append(_encode(_rows(FIELDS[name].values(), columns, positions))[1:-1])
             if content.string_count:
-                chunks["strings"].append(bytes(content.strings)[1:-1])
+                chunks["strings"].append(strings[1:-1])
             for name, size in sizes.items():
                 counts[name] += size
         return list(self._document(chunks))
 
     def as_compressed_parts(self) -> bytes:
-        """A line for each part, and a last one with the rest of views.json and with each part's links."""
+        """Two lines for each part, and a last one with the rest of views.json and with each part's links."""
         links = [
             {table: steps([NOTHING if at is None else at for at in positions]) for table, positions in of_part.items()}
             for of_part in self._links
         ]
         last = {"head": self._head, "fields": FIELDS, "links": links}
-        return b"".join([*(part.compressed for part in self._parts), compressed_line(last, is_last=True)])
+        return b"".join([*(part.compressed for part in self._parts), compressed_lines(last, is_last=True)])
 
     def _document(self, chunks: Mapping[str, list[bytes]]) -> Iterator[bytes]:
         yield one_line(self._head)[:-1] + b',"tables":{'
@@ -93,7 +93,7 @@ def _view(level: str, rows: RowSummaries) -> dict[str, Any]:
 
 
 def _rows(
-    targets: Iterable[str], columns: Sequence[list[Any]], positions: Mapping[str, _Positions]
+    targets: Iterable[str], columns: Sequence[Sequence[Any]], positions: Mapping[str, _Positions]
 ) -> list[tuple[Any, ...]]:
     renumbered = (
         cells if target == "value" else _renumbered(cells, positions[target])
@@ -102,7 +102,7 @@ def _rows(
     return [*zip(*renumbered, strict=True)]
 
 
-def _renumbered(cells: list[Any], positions: _Positions) -> Sequence[Any]:
+def _renumbered(cells: Sequence[Any], positions: _Positions) -> Sequence[Any]:
     if isinstance(cells[0], list):
         return [cell and _renumbered_list(cell, positions) for cell in cells]
     return [positions[cell] for cell in accumulate(cells)]

@@ -14,10 +14,7 @@ function bytesOf(binary) {
 async function inflatedLines(base64) {
   const bytes = Uint8Array.fromBase64?.(base64) ?? bytesOf(atob(base64));
   const text = await new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate-raw"))).text();
-  return text
-    .trimEnd()
-    .split("\n")
-    .map((line) => JSON.parse(line));
+  return text.trimEnd().split("\n");
 }
 
 const fromPlain = (views) => ({
@@ -45,29 +42,68 @@ function addedUp(steps) {
   return steps;
 }
 
-// A part counts its strings and rows from 0. It refers to the rows of other parts through its links.
-function appendCells(column, cells, links, offset) {
-  const position = (cell) => (links ? links[cell] : cell + offset);
-  if (Array.isArray(cells[0])) for (const cell of cells) column.push(renumberedList(cell, position));
-  else for (const cell of addedUp(cells)) column.push(cell === null ? null : position(cell));
+// Each kind of field has a loop of its own, which the browser can then optimise for that kind.
+function copyValues(column, start, cells) {
+  for (let at = 0; at < cells.length; at++) column[start + at] = cells[at];
 }
 
-function fromParts(parts) {
-  const { head, fields, links } = parts.pop();
-  const tables = mapValues(fields, (named) => ({ fields: named, columns: Object.keys(named).map(() => []) }));
-  const strings = [];
+function copyLinked(column, start, steps, links) {
+  for (let at = 0, sum = 0; at < steps.length; at++) {
+    sum += steps[at];
+    column[start + at] = links[sum];
+  }
+}
+
+function copyShifted(column, start, steps, offset) {
+  for (let at = 0, sum = 0; at < steps.length; at++) {
+    sum += steps[at];
+    column[start + at] = sum === NOTHING ? null : sum + offset;
+  }
+}
+
+// A part's strings are parsed when the first of them is wanted. Most never are.
+function stringsIn(parts, lines) {
+  const partOf = new Int32Array(parts.reduce((sum, part) => sum + part.string_count, 0));
+  const starts = [0];
+  parts.forEach(({ string_count }, number) => {
+    starts.push(starts[number] + string_count);
+    partOf.fill(number, starts[number], starts[number + 1]);
+  });
+  const parsed = new Array(parts.length);
+  const at = (position) => {
+    const number = partOf[position];
+    parsed[number] ??= JSON.parse(lines[number]);
+    return parsed[number][position - starts[number]];
+  };
+  return { length: partOf.length, at };
+}
+
+// A part counts its own strings and rows from 0, and refers to the rows of other parts through its links.
+function fromParts(lines) {
+  const { head, fields, links } = JSON.parse(lines.pop());
+  const parts = links.map((_, number) => JSON.parse(lines[2 * number]));
+  const stringLines = links.map((_, number) => lines[2 * number + 1]);
+  const sizeIn = (part, name) => (name === "strings" ? part.string_count : (part.tables[name]?.[0].length ?? 0));
+  const columnFor = (name) => new Array(parts.reduce((sum, part) => sum + sizeIn(part, name), 0));
+  const tables = mapValues(fields, (named) => ({ fields: named }));
+  for (const [name, table] of Object.entries(tables))
+    table.columns = Object.keys(table.fields).map(() => columnFor(name));
+  const starts = { ...mapValues(tables, () => 0), strings: 0 };
   parts.forEach((part, number) => {
-    const offsets = { ...mapValues(tables, ({ columns }) => columns[0].length), strings: strings.length };
     const linked = mapValues(links[number], addedUp);
     for (const [name, columns] of Object.entries(part.tables))
-      Object.values(fields[name]).forEach((refersTo, at) => {
-        const column = tables[name].columns[at];
-        if (refersTo === "value") for (const cell of columns[at]) column.push(cell);
-        else appendCells(column, columns[at], linked[refersTo], offsets[refersTo]);
+      Object.values(fields[name]).forEach((target, at) => {
+        const [column, start, cells] = [tables[name].columns[at], starts[name], columns[at]];
+        const position = (cell) => (linked[target] ? linked[target][cell] : cell + starts[target]);
+        const renumbered = (cell) => renumberedList(cell, position);
+        if (target === "value") copyValues(column, start, cells);
+        else if (Array.isArray(cells[0])) copyValues(column, start, cells.map(renumbered));
+        else if (linked[target]) copyLinked(column, start, cells, linked[target]);
+        else copyShifted(column, start, cells, starts[target]);
       });
-    for (const text of part.strings) strings.push(text);
+    for (const name of Object.keys(starts)) starts[name] += sizeIn(part, name);
   });
-  return { ...head, tables, strings };
+  return { ...head, tables, strings: stringsIn(parts, stringLines) };
 }
 
 export async function embeddedViews() {
@@ -82,4 +118,5 @@ export const asViewsJson = (views) =>
       fields,
       rows: columns[0].map((_, row) => columns.map((cells) => cells[row])),
     })),
+    strings: Array.from({ length: views.strings.length }, (_, number) => views.strings.at(number)),
   });
