@@ -1,4 +1,6 @@
+import itertools
 import json
+import random
 
 import pytest
 
@@ -45,3 +47,22 @@ def test_schemas_for_one_statement_may_be_any_json(lineage, tmp_path):
     write_tree(tmp_path, {"a.sql": "CREATE VIEW v AS SELECT * FROM t", "schemas.json": schemas})
     result = lineage("sql", "a.sql", "--schemas", "schemas.json")
     assert (result.code, "v.\U0001f511" in result.out) == (0, True)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_each_part_of_a_string_in_nested_json_knows_its_place(seed):
+    dice = random.Random(seed)
+    value = "".join(dice.choices('ab "\\\né😀', k=12))
+    text = "\n " + json.dumps({"config": json.dumps(["x", value], ensure_ascii=seed % 2)}, ensure_ascii=seed % 3)
+    _, string = load_json(load_json(text, "f")["config"], "f")
+    assert string == value
+    line = text.split("\n")[1]
+    for start, end in itertools.combinations(range(len(value) + 1), 2):
+        for span in (
+            string.span(start, end),
+            string.part(start, end).place,
+            string.doubted(string.basis).span(start, end),
+        ):
+            written = line[span.position - 1 : span.end_position - 1]
+            assert json.loads('"' + json.loads(f'"{written}"') + '"') == value[start:end]
+            assert span.verbatim == (written == value[start:end])
