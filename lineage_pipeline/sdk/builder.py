@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import msgspec
 from msgspec.structs import replace
 
-from lineage_pipeline.compiler.identity.engines import CICS, GENERIC, POWER_BI
+from lineage_pipeline.compiler.identity.engines import CICS, GENERIC
 from lineage_pipeline.compiler.sql.dialects import Dialect, dialect_named
 from lineage_pipeline.compiler.sql.embedded import EmbeddedSql
 from lineage_pipeline.compiler.sql.extraction import unit_of
@@ -72,7 +72,7 @@ class FactsBuilder:
         schema: str = "",
     ) -> OnConnection:
         """The steps, as run over a connection."""
-        if dialect in (POWER_BI, CICS):
+        if dialect == CICS:
             return OnConnection(line, tuple(steps), dialect, Scoping(), server)
         known = dialect_named(dialect or self._options.dialect)
         return OnConnection(line, tuple(steps), known.name, known.scoping, server, database, schema)

@@ -43,6 +43,10 @@ class InSchema(Connection, frozen=True):
     schema: str = ""
 
 
+class BiServer(Connection, frozen=True):
+    """Where a BI tool keeps its models and reports. Its `dialect` is the tool's name, and no dialect of SQL."""
+
+
 def in_schema(connection: Connection, schema: object) -> Connection:
     if not isinstance(schema, str) or not _is_known(schema):
         return connection

@@ -137,9 +137,7 @@ class Queries:
         if names_sql_file(file) and file != recorder.tree.path and not recorder.muted:
             for path in (file, *templates.loaded):
                 recorder.builder.absorb(path)
-        for bind in binds:
-            value = Relational(recorder, self.place).select(None, [bind]).read(self.place.line)
-            recorder.add(self.place, [Assign(self.place.line, ((sql.name_parts(bind.name)[0],),), value)])
+        self.bind(binds)
         rows = None
         if steps and isinstance(last := steps[-1], Run) and last.returns and not any(_writes([last])):
             rows = recorder.frame(Span(last.line, file=file), last.plan, basis=basis, connection=self.connection)
@@ -151,6 +149,13 @@ class Queries:
         recorder.add(place, steps[:-1] if rows and keeps_rows else steps, basis, self.connection)
         writes = tuple((End(write.target, basis, self.connection), write) for write in _writes(steps))
         return Ran(recorder.needs(rows) if rows and keeps_rows else rows, writes, is_call)
+
+    def bind(self, formulas: Sequence[Formula]) -> None:
+        """From here on, `:name` in SQL has the value of the formula of that name."""
+        for formula in formulas:
+            name = self._reader(self.place.file).name_parts(formula.name)[0]
+            value = Relational(self.recorder, self.place).select(None, [formula]).read(self.place.line)
+            self.recorder.add(self.place, [Assign(self.place.line, ((name,),), value)])
 
     def run_file(self, path: Text, fills: Mapping[str, str] | None = None, *, keeps_rows: bool = False) -> Ran:
         """`fills` are the values of the client's own variables."""

@@ -11,7 +11,6 @@ from typing import Any, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
-from lineage_pipeline.compiler.identity.engines import POWER_BI
 from lineage_pipeline.core.config.connections import Connection
 from lineage_pipeline.core.model.confidence import LITERAL, Basis
 from lineage_pipeline.core.model.edges import EdgeKind
@@ -20,11 +19,21 @@ from lineage_pipeline.core.model.nodes import NO_ANNOTATIONS, Annotations
 from lineage_pipeline.core.model.settings import ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.core.plan.query import Name, Plan, Read
-from lineage_pipeline.core.plan.steps import Choose, Define, Relate, Report, Scoping, Step, WithConfidence, Within
+from lineage_pipeline.core.plan.steps import (
+    Choose,
+    Define,
+    OnConnection,
+    Relate,
+    Report,
+    Scoping,
+    Step,
+    WithConfidence,
+    Within,
+)
 from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.builder import FactsBuilder
-from lineage_pipeline.sdk.program.connections import InSchema
+from lineage_pipeline.sdk.program.connections import BiServer, InSchema
 from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, UNRESOLVED, Place, Text
 from lineage_pipeline.sdk.tree import Tree
 
@@ -188,12 +197,14 @@ class Recorder:
     ) -> Step:
         """One step that runs these, with the lines of `place`'s file."""
         inner = tuple(steps)
-        if connection is not None:
+        if isinstance(connection, BiServer):
+            inner = (OnConnection(0, inner, connection.dialect or "", Scoping(), connection.server or ""),)
+        elif connection is not None:
             schema = connection.schema if isinstance(connection, InSchema) else ""
             on = self.builder.on(
                 0, inner, connection.dialect, connection.server or "", connection.database or "", schema
             )
-            inner = (replace(on, finds_unplaced=self.finds_unplaced and on.engine != POWER_BI),)
+            inner = (replace(on, finds_unplaced=self.finds_unplaced),)
         if basis is not LITERAL or len(inner) != 1:
             inner = (WithConfidence(0, basis, inner),)
         return inner[0] if place.file == self.tree.path else Within(0, place.file, inner)

@@ -264,8 +264,7 @@
       		source = ADDCOLUMNS(CALENDAR(MIN(Sales[Sold]), TODAY()), "Year", YEAR([Date]))
   reads: [M.Sales]
   writes: [M.Days]
-  columns: [Sales.Sold -> Days.Date]
-  optional: [Sales.Sold -> Days.Year]
+  columns: [Sales.Sold -> Days.Date, Sales.Sold -> Days.Year]
   gaps: []
 
 - id: powerbi-union-lines-its-branches-up
@@ -365,3 +364,180 @@
   writes: [M.Sales]
   columns: [orders.net -> Sales.Net, orders.rate -> Sales.Rate, Sales.Net -> Sales.Gross, Sales.Rate -> Sales.Gross]
   gaps: []
+
+- id: powerbi-every-place-that-names-a-field
+  kind: powerbi
+  why: A rename has to change the model, its DAX, its queries, its side files and the report. A label that only repeats the name is no reference.
+  files:
+    M.SemanticModel/definition/model.tmdl: |
+      model Model
+      ref table Sales
+    M.SemanticModel/definition/relationships.tmdl: |
+      relationship r1
+      	fromColumn: Sales.'Net Sum'
+      	toColumn: 'Sales Bands'.Net
+    M.SemanticModel/definition/roles/R.tmdl: |
+      role R
+      	tablePermission Sales = [Net Sum] > 0
+      		columnPermission 'Net Sum' = none
+    M.SemanticModel/definition/perspectives/P.tmdl: |
+      perspective P
+      	perspectiveTable Sales
+      		perspectiveColumn 'Net Sum'
+    M.SemanticModel/definition/cultures/de-DE.tmdl: |
+      cultureInfo de-DE
+      	translations
+      		model Model
+      			table Sales
+      				column 'Net Sum'
+      					caption: Net Sum
+    M.SemanticModel/definition/functions.tmdl: |
+      function Unused = () => MAX(Sales[Net Sum])
+    M.SemanticModel/definition/tables/Sales.tmdl: |
+      table Sales
+      	measure Total = ```
+      			// Sales[Net Sum]
+      			SUM(Sales[Net Sum]) + SUMX('sales', [net sum]) & "Sales[Net Sum]"
+      			```
+      		formatStringDefinition = IF(MAX(Sales[Net Sum]) > 9, "0", "0.0")
+      	column 'Net Sum'
+      		sourceColumn: net
+      	column Shop
+      		sortByColumn: 'Net Sum'
+      		sourceColumn: Store
+      	hierarchy H
+      		level 'Net Sum'
+      			column: 'Net Sum'
+      	partition Sales = m
+      		source =
+      			let
+      				Orders = Sql.Database("h", "d"){[Schema="dbo", Item="orders"]}[Data],
+      				Slim = Table.SelectColumns(Orders, {"net", "shop"}),
+      				Paid = Table.SelectRows(Slim, each [net] > 0 and [net] < 99)
+      			in Table.RenameColumns(Paid, {{"shop", "Store"}})
+    M.SemanticModel/definition/tables/Bands.tmdl: |
+      table 'Sales Bands'
+      	column Net
+      		sourceColumn: net
+      	partition p = m
+      		source = Table.SelectColumns(Sales, "net")
+    R.Report/definition.pbir: |
+      {"datasetReference": {"byPath": {"path": "../M.SemanticModel"}}}
+    R.Report/definition/pages/empty/page.json: |
+      {"filterConfig": {"filters": [{"field": {"Column": {"Expression": {"SourceRef":
+        {"Entity": "Sales"}}, "Property": "Net Sum"}}}]}}
+    R.Report/definition/pages/p/page.json: |
+      {"displayName": "P", "filterConfig": {"filters": [{"field": {"Column": {"Expression": {"SourceRef":
+        {"Entity": "Sales"}}, "Property": "Shop"}}}]}}
+    R.Report/definition/pages/p/visuals/v/visual.json: |
+      {"name": "v", "visual": {"query": {"queryState": {"Y": {"projections": [
+        {"queryRef": "Sales.Net Sum", "field": {"Column": {"Expression": {"SourceRef":
+        {"Entity": "Sales"}}, "Property": "Net Sum"}}},
+        {"field": {"Aggregation": {"Expression": {"Column": {"Expression": {"SourceRef":
+        {"Entity": "Sales"}}, "Property": "Net Sum"}}}}}]}},
+        "sortDefinition": {"sort": [{"field": {"Column": {"Expression": {"SourceRef":
+        {"Entity": "Sales"}}, "Property": "Net Sum"}}}]}}}}
+  reads: [dbo.orders]
+  writes: [M.Sales, M.Sales Bands, R.P.v]
+  columns:
+    - orders.net -> Sales.Net Sum
+    - orders.shop -> Sales.Shop
+    - orders.net -> Sales Bands.Net
+    - Sales.Net Sum -> Sales.Total
+    - Sales.Net Sum -> v.Net Sum
+  subtypes:
+    Sales.Net Sum -> v.Net Sum: IDENTITY, AGGREGATION
+  lines:
+    Sales.Net Sum -> Sales.Total: M.SemanticModel/definition/tables/Sales.tmdl:4
+    Sales.Shop -> R.P.v FILTER: R.Report/definition/pages/p/page.json:2
+    orders.net -> M.Sales FILTER: M.SemanticModel/definition/tables/Sales.tmdl:20
+  editable:
+    dbo.orders: M.SemanticModel/definition/tables/Sales.tmdl:18:58
+    orders.net: >-
+      M.SemanticModel/definition/tables/Sales.tmdl:8:17, M.SemanticModel/definition/tables/Sales.tmdl:19:42,
+      M.SemanticModel/definition/tables/Sales.tmdl:20:41, M.SemanticModel/definition/tables/Sales.tmdl:20:55,
+      M.SemanticModel/definition/tables/Bands.tmdl:3:17, M.SemanticModel/definition/tables/Bands.tmdl:5:40
+    orders.shop: M.SemanticModel/definition/tables/Sales.tmdl:19:49, M.SemanticModel/definition/tables/Sales.tmdl:21:36
+    M.Sales.Net Sum: >-
+      M.SemanticModel/definition/tables/Sales.tmdl:4:14, M.SemanticModel/definition/tables/Sales.tmdl:4:41,
+      M.SemanticModel/definition/tables/Sales.tmdl:6:41, M.SemanticModel/definition/tables/Sales.tmdl:7:10,
+      M.SemanticModel/definition/tables/Sales.tmdl:10:18, M.SemanticModel/definition/tables/Sales.tmdl:14:13,
+      M.SemanticModel/definition/relationships.tmdl:2:21, M.SemanticModel/definition/roles/R.tmdl:2:27,
+      M.SemanticModel/definition/roles/R.tmdl:3:21, M.SemanticModel/definition/perspectives/P.tmdl:3:22,
+      M.SemanticModel/definition/cultures/de-DE.tmdl:5:13, M.SemanticModel/definition/functions.tmdl:1:35,
+      R.Report/definition/pages/empty/page.json:2:38, R.Report/definition/pages/p/visuals/v/visual.json:3:38,
+      R.Report/definition/pages/p/visuals/v/visual.json:5:38, R.Report/definition/pages/p/visuals/v/visual.json:7:38
+    M.Sales: >-
+      M.SemanticModel/definition/tables/Sales.tmdl:1:7, M.SemanticModel/definition/tables/Sales.tmdl:4:8,
+      M.SemanticModel/definition/tables/Sales.tmdl:4:32, M.SemanticModel/definition/tables/Sales.tmdl:6:35,
+      M.SemanticModel/definition/tables/Bands.tmdl:5:32, M.SemanticModel/definition/model.tmdl:2:11,
+      M.SemanticModel/definition/relationships.tmdl:2:14, M.SemanticModel/definition/roles/R.tmdl:2:18,
+      M.SemanticModel/definition/perspectives/P.tmdl:2:19, M.SemanticModel/definition/cultures/de-DE.tmdl:4:10,
+      M.SemanticModel/definition/functions.tmdl:1:29, R.Report/definition/pages/empty/page.json:2:15,
+      R.Report/definition/pages/p/page.json:2:15, R.Report/definition/pages/p/visuals/v/visual.json:3:15,
+      R.Report/definition/pages/p/visuals/v/visual.json:5:15, R.Report/definition/pages/p/visuals/v/visual.json:7:15
+
+- id: powerbi-names-inside-json-strings
+  kind: powerbi
+  why: A name keeps its place through JSON's escapes and those of Power Query. One that is itself written with an escape cannot be edited as it stands.
+  files:
+    M.bim: |
+      {"model": {"tables": [{"name": "T",
+      "columns": [{"name": "Net", "sourceColumn": "net"}, {"name": "Caf\u00e9", "sourceColumn": "shop"}],
+      "measures": [{"name": "Total", "expression": ["IF(\"a\" = MAX(T[Café]),",
+      "\tSUM(T[Net]))"],
+      "kpi": {"targetExpression": ["MAX(T[Net])"]}}],
+      "partitions": [{"name": "p", "source": {"type": "m", "expression":
+      "Sql.Database(\"h\", \"d\", [Query=\"SELECT \"\"net\"\",#(lf)shop FROM dbo.orders\"])"}}]}],
+      "relationships": [{"name": "r", "fromTable": "T",
+      "fromColumn": "Net", "toTable": "T", "toColumn": "Café"}],
+      "perspectives": [{"name": "P", "tables": [{"name": "T", "columns":
+      [{"name": "Net"}]}]}]}}
+    M.Report/definition.pbir: |
+      {"datasetReference": {"byConnection": {"connectionString": "Initial Catalog=M"}}}
+    M.Report/report.json: |
+      {"sections": [{"displayName": "P", "visualContainers": [{"config":
+      "{\"name\":\"v\",\"singleVisual\":{\"prototypeQuery\":{\"Select\":[{\"Column\":{\"Property\":\"Net\",\"Expression\":{\"SourceRef\":{\"Source\":\"t\"}}}}],\"From\":[{\"Name\":\"t\",\"Entity\":\"T\"}]}}}"
+      }]}]}
+  reads: [dbo.orders]
+  writes: [M.T, M.P.v]
+  columns: [orders.net -> T.Net, orders.shop -> T.Café, T.Net -> T.Total, T.Net -> v.Net]
+  editable:
+    dbo.orders: M.bim:7:76
+    orders.net: M.bim:2:46, M.bim:7:49
+    orders.shop: M.bim:2:92, M.bim:7:62
+    M.T.Net: M.bim:2:23, M.bim:4:10, M.bim:5:37, M.bim:9:16, M.bim:11:12, M.Report/report.json:2:96
+    M.T.Café: M.bim:3:65, M.bim:9:51
+
+- id: powerbi-forms-of-dax
+  kind: powerbi
+  why: Variables have scopes, an iterator's table only decides, and DAX that does not parse keeps its columns and is a gap.
+  files:
+    M.SemanticModel/definition/model.tmdl: |
+      table T
+      	column A
+      	column B
+      	column C
+      	measure Scoped =
+      			VAR x = MAX(T[A])
+      			VAR y = VAR x = MAX(T[B]) RETURN 1
+      			RETURN x + y
+      	measure Spread = STDEVX.P(VALUES(T[A]), T[B])
+      	measure Larger = MAX(T[A], T[B])
+      	measure Listed = IF(NOT T[A] IN {(1), -2} && T[B] >= dt"2024-1-1", T[C].[Year])
+      	measure Placed = INDEX(1, ALL(T[A]), ORDERBY(T[A], DESC BLANKS LAST), , PARTITIONBY())
+      	measure Broken = SUM(T[C]
+  reads: [M.T]
+  writes: [M.T]
+  columns:
+    - T.A -> T.Scoped
+    - T.B -> T.Spread
+    - T.A -> T.Larger
+    - T.B -> T.Larger
+    - T.C -> T.Listed
+    - T.A -> T.Placed
+    - T.C -> T.Broken
+  indirect: [T.A -> T.Spread CONDITIONAL, T.A -> T.Listed CONDITIONAL, T.B -> T.Listed CONDITIONAL]
+  references: [T.B]
+  subtypes: {T.B -> T.Spread: AGGREGATION, T.A -> T.Larger: TRANSFORMATION}
+  gaps: ["syntax_error M.SemanticModel/definition/model.tmdl:13"]

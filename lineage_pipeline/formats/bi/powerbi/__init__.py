@@ -1,19 +1,19 @@
-"""Power BI projects. A model's tables and a report's visuals are datasets, named after the model or the report."""
+"""Reads Power BI projects. A model's tables and a report's visuals become datasets, through `sdk.semantic`."""
 
-from lineage_pipeline.core.model.settings import ReadOptions as ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts
-from lineage_pipeline.formats.bi.powerbi.model_jobs import read_model_file
+from lineage_pipeline.formats.bi.powerbi.model import load_model
+from lineage_pipeline.formats.bi.powerbi.model_file import read_model_file
 from lineage_pipeline.formats.bi.powerbi.reports import read_report
 from lineage_pipeline.sdk.context import Context
-from lineage_pipeline.sdk.program.recorder import Recorder as Recorder
-from lineage_pipeline.sdk.tree import Tree as Tree
+from lineage_pipeline.sdk.semantic import lower
 
 
 def read(text: str, context: Context) -> FileFacts:
-    recorder = context.recorder
-    recorder.finds_unplaced = True
-    if context.path.lower().endswith((".tmdl", ".bim")):
-        read_model_file(text, recorder)
-    else:
-        read_report(recorder)
-    return recorder.facts()
+    path = context.path.lower()
+    if not path.endswith((".tmdl", ".bim")):
+        read_report(context.recorder)
+    elif "/tmdlscripts/" not in path:
+        mentions = read_model_file(text, context.path).mentions
+        model = load_model(context.path, context.tree)
+        lower(context.recorder, model.semantic, model, mentions=mentions)
+    return context.recorder.facts()

@@ -1,17 +1,22 @@
-"""A report's visuals, from PBIR's folder of files or from the single `report.json`."""
+"""Lists a report's visuals, from PBIR's folder of files or from the single `report.json` of older reports."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Any, NamedTuple
 
 from lineage_pipeline.core.model.errors import Unparsable
 from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.documents import Mapping, dig, entries, load_json, section, text_at
 from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import Place, Text
+from lineage_pipeline.sdk.program.text import Text
 
 
-class Visual(NamedTuple):
-    """`shown` is its query. `rest` holds its sorting and formatting, and `filters` those of every level."""
+class VisualJson(NamedTuple):
+    """The JSON of one visual. `shown` is its query, and `rest` is all of it, with its sorting and formatting.
+
+    `filters` are those of the visual, its page and the report.
+    """
 
     page: str
     name: Text
@@ -22,27 +27,27 @@ class Visual(NamedTuple):
     filters: list[Any]
 
 
-class Layout:
-    """`extensions` hold the measures that the report defines itself."""
+class ReportLayout:
+    """The files of the report in `folder`. `extensions` hold the measures that the report defines itself."""
 
     def __init__(self, folder: str, recorder: Recorder) -> None:
         self._prefix = f"{folder}/" if folder else ""
         self._recorder = recorder
+        self.document = cache(self._document)  # All visuals of a page need its file.
         self._legacy = self.document("report.json")
-        stated = entries(self._embedded(self._legacy, "config"), "modelExtensions") or [
-            self.document("definition/reportExtensions.json")
-        ]
+        self._config = self._embedded(self._legacy, "config")
+        stated = entries(self._config, "modelExtensions") or [self.document("definition/reportExtensions.json")]
         self.extensions = [entity for section in stated for entity in entries(section, "entities")]
 
-    def document(self, name: str) -> Mapping:
+    def _document(self, name: str) -> Mapping:
         path = self._prefix + name
         try:
             return section(load_json(text, path)) if (text := self._recorder.tree.text(path)) is not None else Mapping()
         except Unparsable as error:
-            self._recorder.report(Place(error.line, file=path), GapCode.SYNTAX_ERROR, str(error))
+            self._recorder.report(Span(error.line, file=path), GapCode.SYNTAX_ERROR, str(error))
             return Mapping()
 
-    def visuals(self) -> Iterator[Visual]:
+    def visuals(self) -> Iterator[VisualJson]:
         yield from self._from_one_file()
         report = self.document("definition/report.json")
         for path in self._recorder.tree.below(f"{self._prefix}definition/pages", "/visual.json"):
@@ -50,11 +55,11 @@ class Layout:
             container, page = self.document(name), self.document(f"{name.rpartition('/visuals/')[0]}/page.json")
             visual, own = (
                 section(container, "visual"),
-                text_at(container, "name") or Text(name.split("/")[-2], Place(1, file=path)),
+                text_at(container, "name") or Text(name.split("/")[-2], Span(1, file=path)),
             )
             filters = [owner.get("filterConfig") for owner in (container, page, report)]
             title = _title(visual.get("visualContainerObjects"))
-            yield Visual(
+            yield VisualJson(
                 text_at(page, "displayName") or name.split("/")[2],
                 own,
                 text_at(visual, "visualType"),
@@ -64,7 +69,17 @@ class Layout:
                 filters,
             )
 
-    def _from_one_file(self) -> Iterator[Visual]:
+    def settings(self) -> Iterator[Any]:
+        """The JSON of the report and its pages, without the visuals: filters, drill-through fields and bookmarks."""
+        yield from (self._config, self.document("definition/report.json"))
+        for owner in (self._legacy, *entries(self._legacy, "sections")):
+            yield self._embedded(owner, "filters")
+        for page in entries(self._legacy, "pods"):
+            yield self._embedded(page, "parameters")
+        for path in self._recorder.tree.below(f"{self._prefix}definition/pages", "/page.json"):
+            yield self.document(path.removeprefix(self._prefix))
+
+    def _from_one_file(self) -> Iterator[VisualJson]:
         for page in entries(self._legacy, "sections"):
             outer = [self._embedded(owner, "filters") for owner in (page, self._legacy)]
             for container in entries(page, "visualContainers"):
@@ -73,7 +88,7 @@ class Layout:
                 query = section(visual, "prototypeQuery")
                 shown = Mapping({key: query.get(key) for key in ("From", "Select")})
                 filters = [self._embedded(container, "filters"), *outer]
-                yield Visual(
+                yield VisualJson(
                     text_at(page, "displayName"),
                     text_at(config, "name"),
                     text_at(visual, "visualType"),
@@ -84,12 +99,12 @@ class Layout:
                 )
 
     def _embedded(self, owner: Mapping, key: str) -> Any:
-        """JSON inside a string, all of which stands on that string's line."""
+        """The JSON that is written inside the string at `key`."""
         text = owner.get(key)
         if not isinstance(text, Text) or not text.strip():
             return text
         try:
-            return load_json("\n" * (text.place.line - 1) + text.replace("\n", " "), text.place.file)
+            return load_json(text, text.place.file)
         except Unparsable:
             self._recorder.report(text.place, GapCode.SYNTAX_ERROR, f"`{key}` is not valid JSON")
             return None

@@ -4,15 +4,16 @@ import re
 from dataclasses import replace
 
 from lineage_pipeline.core.config.connections import Connection
+from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.bi.powerbi.m_values import Content, Database, Opaque, Value, frames_in
-from lineage_pipeline.formats.bi.powerbi.tmdl import Entry
+from lineage_pipeline.formats.bi.powerbi.tmdl import TmdlNode
 from lineage_pipeline.sdk.program.connections import dialect_of, from_settings, parse_connection
 from lineage_pipeline.sdk.program.formulas import Formula
 from lineage_pipeline.sdk.program.paths import below
 from lineage_pipeline.sdk.program.queries import Queries
 from lineage_pipeline.sdk.program.recorder import Frame, Recorder
 from lineage_pipeline.sdk.program.relational import Relational
-from lineage_pipeline.sdk.program.text import Place, Text
+from lineage_pipeline.sdk.program.text import Text
 from lineage_pipeline.sdk.program.transfers import Transfers
 
 # By function: the dialect, and whether its second argument is a database.
@@ -66,16 +67,18 @@ _WORKBOOK = re.compile(r"\.xls[xmb]?$", re.IGNORECASE)
 _PROTOCOLS = {"tds": "tsql"}
 
 
-def data_source(entry: Entry) -> Value:
-    """One that an Analysis Services model declares, and that its queries name."""
+def data_source(entry: TmdlNode) -> Value:
+    """The value of a data source that an Analysis Services model declares, and that its queries name."""
     protocol = entry.get("protocol")
     if dialect := _PROTOCOLS.get(protocol) or dialect_of(protocol):
         return Database(from_settings({key: entry.get(key) for key in ("server", "database")}, dialect))
     return Content(path) if (path := entry.get("path") or entry.get("url")) else Opaque(source=entry.name)
 
 
-class Sources:
-    def __init__(self, recorder: Recorder, place: Place) -> None:
+class Connectors:
+    """Follows the connector calls and the navigation that are written at one place."""
+
+    def __init__(self, recorder: Recorder, place: Span) -> None:
         self._recorder = recorder
         self._place = place
         self._transfers = Transfers(recorder, place)

@@ -19,11 +19,13 @@ _TOKEN = re.compile(
 _OPERATORS = {"or", "and", "=", "<>", "<", ">", "<=", ">=", "+", "-", "&", "*", "/", "??", "..", "meta"}
 _FUNCTION_HEAD = re.compile(r"""\((?:[^()"]|"[^"]*")*\)\s*(?:as\s+(?:nullable\s+)?\w+\s*)?=>""")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
+_ESCAPES = {'""': '"', "#(lf)": "\n", "#(cr)": "", "#(tab)": " ", "#(cr,lf)": "\n"}
+_ESCAPE = re.compile("|".join(map(re.escape, _ESCAPES)))
 _DEEPEST = 150
 
 
 class Expression(NamedTuple):
-    """`code` is its text, which knows its lines."""
+    """A node of the tree, such as a `call` or a `let`. `code` is its text, and `parts` depend on its `kind`."""
 
     kind: str
     code: Text
@@ -206,7 +208,4 @@ class _Parser:
 
     def _literal(self, token: re.Match[str]) -> Text:
         text = self._text.part(token.start() + token[0].index('"') + 1, token.end() - 1)
-        escapes = {'""': '"', "#(lf)": "\n", "#(cr)": "", "#(tab)": " ", "#(cr,lf)": "\n"}
-        return text.substituted(
-            (*found.span(), escapes[found[0]]) for found in re.finditer("|".join(map(re.escape, escapes)), text)
-        )
+        return text.sub(_ESCAPE, lambda escape: _ESCAPES[escape[0]])

@@ -1,4 +1,4 @@
-"""What Power Query's `Table` functions do to columns."""
+"""Follows columns through Power Query's `Table` functions, such as `Table.RenameColumns`."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -35,7 +35,7 @@ _SIDES = {"JoinKind.LeftOuter": Side.LEFT, "JoinKind.RightOuter": Side.RIGHT, "J
 
 
 class TableFunctions:
-    """Each method is named after a function, and gives None where its arguments are not known well enough.
+    """Each `on_` method follows one function, and gives None where its arguments are not known well enough.
 
     A table that is nested in a column waits among the frame's `aliases`, under the column's name, until it is expanded.
     A step that comes `before_headers` knows a file's columns as `Column1` and so on, which are not their names.

@@ -1,4 +1,4 @@
-"""What a Power Query expression can be worth, beside texts, lists and records."""
+"""The values that Power Query expressions evaluate to, beside texts, lists and records."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ Value = Any
 
 @dataclass(frozen=True)
 class Database:
-    """`path` is how far navigation has led into it."""
+    """A database server. `path` holds the names of the catalog, schema and table that navigation has picked."""
 
     connection: Connection
     path: tuple[Text, ...] = ()

@@ -1,121 +1,129 @@
-"""A whole semantic model, in which names match in any letter case."""
+"""A whole Power BI model, put together from its files, with the code that reads its DAX and its partitions."""
 
-from __future__ import annotations
-
-import posixpath
 import re
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 
 from lineage_pipeline.compiler.identity.engines import POWER_BI
-from lineage_pipeline.core.config.connections import Connection
-from lineage_pipeline.core.model.confidence import LITERAL
+from lineage_pipeline.core.model.edges import Role
 from lineage_pipeline.core.model.errors import Unparsable
-from lineage_pipeline.core.plan.query import Name
-from lineage_pipeline.formats.bi.powerbi.tmdl import Entry, parse_model
-from lineage_pipeline.sdk.program.formulas import Formula, column
-from lineage_pipeline.sdk.program.recorder import Frame, Recorder
-from lineage_pipeline.sdk.program.text import Place, Text
-from lineage_pipeline.sdk.program.transfers import End, Transfers
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.formats.bi.powerbi.dax import Dax, is_implicit_column
+from lineage_pipeline.formats.bi.powerbi.m_sources import Connectors
+from lineage_pipeline.formats.bi.powerbi.m_values import Content, Database
+from lineage_pipeline.formats.bi.powerbi.model_file import ModelFile, Partition, PartitionKind, read_model_file
+from lineage_pipeline.formats.bi.powerbi.power_query import PowerQuery
+from lineage_pipeline.formats.bi.powerbi.project_items import ProjectItem, item_at, item_folder
+from lineage_pipeline.formats.bi.powerbi.tmdl import NAME, unquoted
+from lineage_pipeline.sdk.program.connections import parse_connection
+from lineage_pipeline.sdk.program.formulas import Formula, computed
+from lineage_pipeline.sdk.program.recorder import Frame
+from lineage_pipeline.sdk.program.relational import Relational
+from lineage_pipeline.sdk.program.text import Text, separated
+from lineage_pipeline.sdk.semantic import (
+    CodeReader,
+    ModelField,
+    ModelScope,
+    Query,
+    SemanticModel,
+    SourceColumn,
+    TableSource,
+)
 from lineage_pipeline.sdk.tree import Tree
 
-_ITEM_FOLDER = re.compile(r"(?:.*/)?[^/]+\.(?:semanticmodel|dataset|report)(?=/)", re.IGNORECASE)
-_ITEM_SUFFIX = re.compile(r"\.(?:semanticmodel|dataset|report|bim)$", re.IGNORECASE)
+# Their files are no part of the model's own definition.
+_SIDE_FOLDERS = re.compile(r"/(?:cultures|perspectives|tmdlscripts)/", re.IGNORECASE)
+_BRACKETED = re.compile(rf"({NAME})?\[(.*)\]", re.DOTALL)
 
 
-@dataclass(frozen=True)
-class Item:
-    """A model or a report. One that has a namesake in the tree gets its parent folder as its `workspace`."""
+class PowerBiModel(CodeReader):
+    """`semantic` is the model as the SDK has it. With no `files`, nothing is known of it but its name."""
 
-    folder: str
-    name: str
-    workspace: str | None = None
-
-    def dataset(self, place: Place, *parts: str) -> End:
-        return End(Name((self.name, *map(str, parts)), place.line), LITERAL, Connection(POWER_BI, self.workspace))
-
-
-def item_at(path: str, tree: Tree) -> Item:
-    """The one that a file belongs to."""
-    if found := _ITEM_FOLDER.match(path):
-        folder = found[0]
-    else:
-        folder = re.sub(
-            r"(?:^|/)(?:definition)?(?:/?(?:tables|roles|cultures|perspectives))?$", "", posixpath.dirname(path)
+    def __init__(self, item: ProjectItem, files: Sequence[ModelFile]) -> None:
+        super().__init__()
+        self.semantic = SemanticModel(
+            POWER_BI,
+            item.name,
+            [table for file in files for table in file.tables],
+            [relationship for file in files for relationship in file.relationships],
+            [usage for file in files for usage in file.usages],
+            item.workspace,
         )
-    is_own_name = path.lower().endswith(".bim") and not found and posixpath.basename(path).lower() != "model.bim"
-    last = posixpath.basename(path if is_own_name else folder)
-    marks = ("definition.pbism", "definition.pbir", "model.bim", "definition/model.tmdl", "report.json")
-    namesakes = (
-        {path.removesuffix(f"/{mark}") for mark in marks for path in tree.find(f"{last}/{mark}")} if last else ()
-    )
-    return Item(
-        folder, _ITEM_SUFFIX.sub("", last) or tree.source, posixpath.dirname(folder) if len(namesakes) > 1 else None
-    )
+        self.levels = {key: column for file in files for key, column in file.levels.items()}
+        self._queries = {name: code for file in files for name, code in file.queries.items()}
+        self._data_sources = {name: node for file in files for name, node in file.data_sources.items()}
+        self._functions = {name: body for file in files for name, body in file.functions.items()}
 
+    def calculate(self, code: Text, table: str, scope: ModelScope) -> Formula:
+        return Dax(code, table, scope, self._functions).formula
 
-@dataclass
-class Table:
-    name: str
-    entries: list[Entry] = field(default_factory=list)
-    fields: dict[str, Entry] = field(default_factory=dict)
+    def rows(self, source: TableSource, scope: ModelScope) -> Frame | None:
+        if isinstance(source, Partition):
+            match source.mode:
+                case PartitionKind.POWER_QUERY:
+                    result = PowerQuery(self._queries, self._data_sources, scope).query(source.code)
+                    return Connectors(scope.recorder, source.code.place).rows(result)
+                case PartitionKind.DIRECT_LAKE:
+                    return self._direct_lake(source, scope)
+                case PartitionKind.SQL:
+                    declared = self._data_sources.get(unquoted(source.node.get("dataSource")))
+                    connection = parse_connection(declared.get("connectionString") if declared else "", "tsql")
+                    source = Query(source.code, connection)
+        return super().rows(source, scope)
 
-    @property
-    def policy_query(self) -> Text | None:
-        """What fills the partitions of an incremental refresh."""
-        return next(
-            (policy.get("sourceExpression") for entry in self.entries for policy in entry.all("refreshPolicy")), None
+    def load(self, source: TableSource, table: str, fields: Sequence[ModelField], scope: ModelScope) -> Frame | None:
+        if not (isinstance(source, Partition) and source.mode == PartitionKind.DAX):
+            return super().load(source, table, fields, scope)
+        dax = Dax(source.code, "", scope, self._functions)  # A calculated table cannot name its own columns.
+        outputs = [_calculated_column(dax, field, scope).named(field.name) for field in fields]
+        if dax.is_union_lost:
+            reason = "the branches of a UNION are not lined up, so its columns may have more sources"
+            scope.recorder.report(source.code.place, GapCode.OPERATION_UNSUPPORTED, reason)
+        deciding = Formula(
+            tuple(use for use in dax.formula.uses if use.role is Role.CONDITIONAL), text=dax.formula.text
         )
+        relational = Relational(scope.recorder, source.place)
+        return relational.select(None, outputs, [(Role.FILTER, deciding)], beside=list(scope.frames.values()))
+
+    def _direct_lake(self, partition: Partition, scope: ModelScope) -> Frame:
+        node = partition.node
+        store = PowerQuery(self._queries, self._data_sources, scope).shared(unquoted(node.get("expressionSource")))
+        path = [unquoted(part) for part in map(node.get, ("schemaName", "entityName")) if part]
+        if isinstance(store, Content):
+            root = store.path.part(0, len(store.path.rstrip("/")))
+            store = Content(separated("/", [root, Text("Tables", node.place), *path]))
+        elif isinstance(store, Database):
+            store = Database(store.connection, tuple(path))
+        return Connectors(scope.recorder, path[-1].place if path else node.place).rows(store)
 
 
-class Model:
-    """With no `files`, nothing is known of it but its name."""
-
-    def __init__(self, item: Item, files: list[Entry], recorder: Recorder) -> None:
-        self.item = item
-        self.tables: dict[str, Table] = {}
-        self.measures: dict[str, Table] = {}
-        self.expressions = {
-            expression.name: expression for file in files for expression in file.all("expression", "dataSource")
-        }
-        self.functions = {function.name.upper(): function.value for file in files for function in file.all("function")}
-        self._recorder = recorder
-        self._frames: dict[tuple[str, str], Frame] = {}
-        for entry in (table for file in files for table in file.all("table")):
-            table = self.tables.setdefault(entry.name.lower(), Table(entry.name))
-            table.entries.append(entry)
-            table.fields |= {
-                field.name.lower(): field
-                for field in entry.all("column", "measure")
-                if field.get("type") != "rowNumber"
-            }
-            self.measures |= dict.fromkeys((measure.name.lower() for measure in entry.all("measure")), table)
-
-    def has(self, table: str, name: str) -> bool:
-        return table.lower() in self.tables and name.lower() in self.tables[table.lower()].fields
-
-    def rows(self, table: str, place: Place) -> Frame:
-        """A job reads a table once, at the first place that names it."""
-        name = self.tables[table.lower()].name if table.lower() in self.tables else table
-        key = name, self._recorder.job.symbol
-        if key not in self._frames:
-            self._frames[key] = Transfers(self._recorder, place).frame(self.item.dataset(place, name))
-        return self._frames[key]
-
-    def field(self, table: str, name: str, place: Place) -> Formula:
-        spelled = self.tables[table.lower()].fields[name.lower()].name if self.has(table, name) else name
-        return column(spelled, place, self.rows(table, place))
-
-
-def load_model(path: str, recorder: Recorder) -> Model:
-    """The model of that file. A file that does not parse has its own gap."""
-    tree, item, files = recorder.tree, item_at(path, recorder.tree), []
-    paths = [path] if path.lower().endswith(".bim") else tree.below(item.folder, ".tmdl")
-    for file_path in paths:
-        if (
-            not re.search(r"/(?:cultures|perspectives|tmdlscripts)/", file_path.lower())
-            and item_at(file_path, tree) == item
-        ):
+def load_model(path: str, tree: Tree) -> PowerBiModel:
+    """The model that this file belongs to. A file that does not parse is left out, and reports that itself."""
+    item, files = item_at(path, tree), []
+    for other in [path] if path.lower().endswith(".bim") else tree.below(item.folder, ".tmdl"):
+        if not _SIDE_FOLDERS.search(other) and item_folder(other) == item.folder:
             with suppress(Unparsable):
-                files.append(parse_model(tree.text(file_path) or "", file_path))
-    return Model(item, files, recorder)
+                files.append(read_model_file(tree.text(other) or "", other))
+    return PowerBiModel(item, files)
+
+
+def _calculated_column(dax: Dax, field: ModelField, scope: ModelScope) -> Formula:
+    """A calculated table's column. Its `sourceColumn` is `Sales[Key]`, or `[Name]` for one that the DAX makes."""
+    origin = field.value.name if isinstance(field.value, SourceColumn) else Text(field.name, field.name.place)
+    found = _BRACKETED.fullmatch(origin)
+    table, name = (unquoted(origin.group(found, 1)), origin.group(found, 2)) if found else ("", origin)
+    owners = [table] if table else [owner for owner in dax.tables if scope.model.field(owner, name)]
+    if name.lower() in dax.united:
+        scope.mention_table(table)
+        scope.mention_field(table, name)
+        return computed(dax.formula.text, (Role.TRANSFORMATION, [dax.united[name.lower()]]))
+    if not table and (made := dax.made.get(name.lower())):
+        return computed(made.text or dax.formula.text, (Role.TRANSFORMATION, [made]))
+    if len(owners) == 1 and scope.model.field(owners[0], name):
+        return scope.field(owners[0], name)
+    if not table and (series := dax.series.get(name.lower())):
+        return computed(series.text, (Role.TRANSFORMATION, [series]))
+    if not dax.made or is_implicit_column(name):
+        elsewhere = {use.spans for formula in dax.made.values() for use in formula.uses}
+        return Formula(tuple(use for use in dax.formula.uses if use.spans not in elsewhere), text=dax.formula.text)
+    return scope.not_found(f"the table's DAX does not show where {origin} comes from", origin.place)

@@ -10,7 +10,8 @@ from lineage_pipeline.core.model.edges import Role
 from lineage_pipeline.core.model.errors import Unparsable
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.redaction.names import Naming, classify
-from lineage_pipeline.formats.bi.powerbi.m_sources import Sources, data_source
+from lineage_pipeline.core.text.span import Span
+from lineage_pipeline.formats.bi.powerbi.m_sources import Connectors, data_source
 from lineage_pipeline.formats.bi.powerbi.m_syntax import Expression, parse
 from lineage_pipeline.formats.bi.powerbi.m_tables import TableFunctions
 from lineage_pipeline.formats.bi.powerbi.m_values import (
@@ -24,11 +25,12 @@ from lineage_pipeline.formats.bi.powerbi.m_values import (
     frames_in,
     names_in,
 )
-from lineage_pipeline.formats.bi.powerbi.model import Model
+from lineage_pipeline.formats.bi.powerbi.tmdl import TmdlNode
 from lineage_pipeline.sdk.program.formulas import Formula, column, computed
-from lineage_pipeline.sdk.program.recorder import Frame, Recorder
+from lineage_pipeline.sdk.program.recorder import Frame
 from lineage_pipeline.sdk.program.relational import Relational
-from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Place, Text, TooMuchWork, joined
+from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text, TooMuchWork, joined
+from lineage_pipeline.sdk.semantic import ModelScope
 
 MOST_STEPS = 300_000
 _LITERAL_TABLES = ("#table", "Table.FromRows", "Table.FromList", "Table.FromRecords", "Table.FromColumns")
@@ -37,31 +39,24 @@ Names = ChainMap[str, Callable[[], Value]]
 
 
 class PowerQuery:
-    def __init__(self, model: Model, recorder: Recorder) -> None:
-        self._recorder = recorder
+    """Evaluates the queries that one job runs. `queries` are those of all tables and shared expressions, by name."""
+
+    def __init__(self, queries: Mapping[str, Text], data_sources: Mapping[str, TmdlNode], scope: ModelScope) -> None:
+        self._scope = scope
+        self._recorder = scope.recorder
         self._steps = 0
         self._calling: set[int] = set()
         self._before_headers: set[Text] = set()
-        queries = {name: entry.value for name, entry in model.expressions.items()}
-        for table in model.tables.values():
-            partitions = (
-                partition for entry in table.entries for partition in entry.all("partition") if partition.value == "m"
-            )
-            queries[table.name] = next(
-                (partition.get("source") for partition in partitions), table.policy_query
-            ) or queries.get(table.name)
         self._shared: Names = ChainMap(
-            {name: self._lazily(name, partial(self.query, text)) for name, text in queries.items() if text}
+            {name: self._lazily(name, partial(self.query, text)) for name, text in queries.items()}
         )
-        for name, entry in model.expressions.items():
-            if entry.kind == "dataSource":
-                self._shared[name] = partial(data_source, entry)
+        self._shared.update({name: partial(data_source, node) for name, node in data_sources.items()})
 
     def query(self, text: Text) -> Value:
         try:
             return self._value(parse(text), self._shared)
         except Unparsable as error:
-            self._recorder.report(Place(error.line, file=text.place.file), GapCode.SYNTAX_ERROR, str(error))
+            self._recorder.report(Span(error.line, file=text.place.file), GapCode.SYNTAX_ERROR, str(error))
         except (TooMuchWork, RecursionError):
             self._recorder.report(text.place, GapCode.EVALUATION_LIMIT, "following this query takes too much work")
         return Opaque()
@@ -97,15 +92,12 @@ class PowerQuery:
         self._steps += 1
         if self._steps > MOST_STEPS:
             raise TooMuchWork
-        parts, sources = node.parts, Sources(self._recorder, node.code.place)
+        parts = node.parts
         match node.kind:
             case "text":
                 return parts[0]
             case "name":
-                value = names[parts[0]]() if parts[0] in names else str(parts[0])
-                return (
-                    value.doubted(CONSTANT_ELSEWHERE) if isinstance(value, Text) and parts[0] in self._shared else value
-                )
+                return self._named(parts[0], names)
             case "let":
                 scope, steps = self._bound(parts[0], names), [field.code for field in parts[0].values()]
                 last = max((at for at, code in enumerate(steps) if code.startswith("Table.PromoteHeaders")), default=0)
@@ -126,7 +118,7 @@ class PowerQuery:
             case "item":
                 owner = self._value(parts[0], names)
                 return (
-                    sources.navigate(owner, self._value(parts[1], names))
+                    Connectors(self._recorder, node.code.place).navigate(owner, self._value(parts[1], names))
                     if parts[1:] and not isinstance(owner, list)
                     else self._mixed(node, [owner])
                 )
@@ -140,6 +132,15 @@ class PowerQuery:
             case "if" | "either":
                 return self._choice(node, [self._value(part, names) for part in parts])
         return Opaque()
+
+    def _named(self, name: Text, names: Names) -> Value:
+        """A name that is not defined, such as that of a library function, stands for itself."""
+        if name not in names:
+            return str(name)
+        value = names[name]()
+        if names[name] is self._shared.get(name):
+            self._scope.mention_table(name)  # A table's query has the table's name.
+        return value.doubted(CONSTANT_ELSEWHERE) if isinstance(value, Text) and name in self._shared else value
 
     def _applied(self, function: Expression, arguments: list[Value], names: Names) -> Value:
         if id(function) in self._calling:
@@ -165,7 +166,7 @@ class PowerQuery:
 
     def _tables(self, node: Expression) -> TableFunctions:
         place = node.code.place
-        rows, is_early = Sources(self._recorder, place).rows, node.code in self._before_headers
+        rows, is_early = Connectors(self._recorder, place).rows, node.code in self._before_headers
         return TableFunctions(Relational(self._recorder, place), rows, node.code, before_headers=is_early)
 
     def _call(self, node: Expression, names: Names) -> Value:
@@ -176,7 +177,7 @@ class PowerQuery:
         if isinstance(function, Closure):
             return function.apply(arguments)
         name = function if type(function) is str else ""
-        if (source := Sources(self._recorder, node.code.place).connect(name, arguments)) is not None:
+        if (source := Connectors(self._recorder, node.code.place).connect(name, arguments)) is not None:
             return source
         if name in _LITERAL_TABLES and not frames_in(arguments) and not _connector_in(arguments):
             return Relational(self._recorder, node.code.place).constants()
@@ -200,7 +201,7 @@ class PowerQuery:
         if formulas := formulas_in(operands):
             return computed(node.code, (Role.TRANSFORMATION, formulas))
         read = [
-            Sources(self._recorder, node.code.place).rows(operand)
+            Connectors(self._recorder, node.code.place).rows(operand)
             for operand in operands
             if isinstance(operand, Content)
         ]
@@ -225,7 +226,7 @@ class PowerQuery:
     def _choice(self, node: Expression, parts: list[Value]) -> Value:
         tests, arms = parts[:-2], parts[-2:]
         if any(isinstance(arm, Frame | Content | Database) for arm in arms):
-            rows = Sources(self._recorder, node.code.place).rows
+            rows = Connectors(self._recorder, node.code.place).rows
             tables = [
                 rows(arm)
                 for arm in arms

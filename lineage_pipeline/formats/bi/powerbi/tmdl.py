@@ -1,150 +1,143 @@
-"""A semantic model's file as a tree of objects, from TMDL or from `model.bim`."""
+"""Parses a semantic model's file into a tree of objects, from TMDL or from the JSON of `model.bim`."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
 
+from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.documents import Mapping, entries, load_json, section, text_at, texts
-from lineage_pipeline.sdk.program.text import Place, Text, joined, running_from
+from lineage_pipeline.sdk.program.text import Text, separated
 
-NAME = r"'(?:[^']|'')*'|[^\s=:.']+"
-_PROPERTY = re.compile(r"(\w+)\s*:\s*(.*)")
-_DECLARATION = re.compile(r"(?:ref\s+)?(\w+)\s*('(?:[^']|'')*'|[^=]*?)\s*(?:(=)\s*(.*))?")
+NAME = r"'(?:[^']|'')*'|[^\s=:.'\[]+"
+_PROPERTY = re.compile(r"\s*(\w+)\s*:\s*(.*)")
+_DECLARATION = re.compile(r"\s*((?:ref\s+)?\w+)\s*('(?:[^']|'')*'|[^=]*?)\s*(?:(=)\s*(.*))?")
+_DOUBLED = {quote: re.compile(quote * 2) for quote in "'\""}
 _FENCE = "```"
+# These only group other objects, so a search looks inside them.
+_GROUPS = {"model", "database", "createOrReplace", "calculationGroup", "source", "connectionDetails", "address"}
+# In JSON: the lists of objects, with the keyword that TMDL has for one of them.
 _COLLECTIONS = {
     "tables": "table", "columns": "column", "measures": "measure", "partitions": "partition", "levels": "level",
     "hierarchies": "hierarchy", "relationships": "relationship", "roles": "role", "expressions": "expression",
     "tablePermissions": "tablePermission", "calculationItems": "calculationItem", "dataSources": "dataSource",
-    "functions": "function",
+    "functions": "function", "perspectives": "perspective", "cultures": "cultureInfo", "variations": "variation",
+    "columnPermissions": "columnPermission", "groupByColumns": "groupByColumns",
 }  # fmt: skip
-# TMDL takes its keywords in any letter case.
-_SOURCE_TYPES = {
-    mode.lower(): mode for mode in ("m", "query", "calculated", "entity", "policyRange", "calculationGroup")
-}
+# In JSON: the keys whose value is code, as a string or as a list of its lines.
+_CODE_KEYS = {"expression", "filterExpression", "query", "sourceExpression", "description"}
+_CODE_KEYS |= {"targetExpression", "statusExpression", "trendExpression"}
+_UNREAD = {"linguisticMetadata", "annotations", "extendedProperties"}
 
 
-@dataclass(eq=False)
-class Entry:
-    """An object or a property. `value` follows its `=` or `:`."""
+@dataclass(eq=False, slots=True)
+class TmdlNode:
+    """An object such as `table Sales`, or a property such as `dataType: int64`. `value` follows its `=` or `:`."""
 
     kind: str
-    name: str
-    place: Place
+    name: Text
     value: Text | None = None
     description: str | None = None
-    children: list[Entry] = field(default_factory=list)
+    children: list[TmdlNode] = field(default_factory=list)
 
-    def all(self, *kinds: str) -> Iterator[Entry]:
+    @property
+    def place(self) -> Span:
+        return self.name.place
+
+    def all(self, *kinds: str) -> Iterator[TmdlNode]:
         """Its objects of these kinds, also inside what only groups them."""
         for child in self.children:
             if child.kind in kinds:
                 yield child
-            elif child.kind in (
-                "model",
-                "database",
-                "createOrReplace",
-                "calculationGroup",
-                "source",
-                "connectionDetails",
-                "address",
-            ):
+            elif child.kind in _GROUPS:
                 yield from child.all(*kinds)
 
     def get(self, kind: str) -> Text:
-        """Empty where it has no such property."""
-        return next((child.value for child in self.all(kind) if child.value), Text("", self.place))
+        """The value of a property. Empty where it has none."""
+        found = next((child.value for child in self.all(kind) if child.value), None)
+        return found or Text("", self.place)
 
 
-def unquoted(name: str) -> str:
-    return (
-        name[1:-1].replace(name[0] * 2, name[0])
-        if len(name) > 1 and name[0] == name[-1] and name[0] in "'\""
-        else str(name)
-    )
+def unquoted(name: Text) -> Text:
+    """`'O''Hare'` is `O'Hare`."""
+    if len(name) > 1 and name[0] == name[-1] and name[0] in _DOUBLED:
+        return name.part(1, -1).sub(_DOUBLED[name[0]], lambda doubled: doubled[0][0])
+    return name
 
 
-@lru_cache(maxsize=2048)
-def parse_model(text: str, path: str) -> Entry:
+def parse_model(text: str, path: str) -> TmdlNode:
     """Raises `Unparsable`."""
     if path.lower().endswith(".bim"):
-        document = load_json(text, path)
-        return _from_json("file", section(document, "model") or section(document), path)
-    return _from_tmdl(text, path)
+        document = load_json(text, path, skipped=_UNREAD)
+        return _from_json("file", section(document, "model") or section(document))
+    return _from_tmdl(Text.written(text, file=path))
 
 
 def _indent(line: str) -> int:
     return len(line[: len(line) - len(line.lstrip())].expandtabs(4))
 
 
-def _from_tmdl(text: str, path: str) -> Entry:
-    lines, at = text.split("\n"), 0
+def _from_tmdl(document: Text) -> TmdlNode:
+    lines, starts, row = document.split("\n"), document.line_starts, 0
     unit = min((4, *(depth for line in lines if line.strip() and (depth := _indent(line)))))
-    open_entries, comments = [(-1, Entry("file", "", Place(1, file=path)))], list[str]()
-    while at < len(lines):
-        line, depth, place = lines[at].strip(), _indent(lines[at]), Place(at + 1, file=path)
-        at += 1
-        if line.startswith("///"):
-            comments.append(line[3:].strip())
-        if setting := _PROPERTY.fullmatch(line):
-            entry = Entry(setting[1], "", place, Text(setting[2], place))
-        elif (declared := _DECLARATION.fullmatch(line)) and not line.startswith("ref "):
-            entry = Entry(declared[1], unquoted(declared[2]), place, description=" ".join(comments) or None)
-            if declared[3]:
-                end = _end_of_expression(lines, at, declared[4], depth + (unit if declared[2] else 0))
-                written = "\n".join([declared[4], *lines[at:end]]).rstrip()
-                written = _SOURCE_TYPES.get(written.lower(), written) if entry.kind == "partition" else written
-                entry.value, at = running_from(written.replace(_FENCE, "   "), place), end
+    open_nodes, comments = [(-1, TmdlNode("file", document.part(0, 0)))], list[str]()
+    while row < len(lines):
+        line, start, depth = lines[row].rstrip(), starts[row], _indent(lines[row])
+        row += 1
+        if line.lstrip().startswith("///"):
+            comments.append(line.lstrip()[3:].strip())
+        if found := _PROPERTY.fullmatch(document, start, start + len(line)):
+            value = document.group(found, 2)
+            node = TmdlNode(found[1], value.part(0, 0), value)
+        elif found := _DECLARATION.fullmatch(document, start, start + len(line)):
+            node = TmdlNode(
+                " ".join(found[1].split()), unquoted(document.group(found, 2)), None, " ".join(comments) or None
+            )
+            if found[3]:
+                row = _end_of_expression(lines, row, found[4], depth + (unit if found[2] else 0))
+                node.value = _without_fences(document.part(found.start(4), starts[row - 1] + len(lines[row - 1])))
         else:
             continue
-        while open_entries[-1][0] >= depth:
-            open_entries.pop()
-        open_entries[-1][1].children.append(entry)
-        open_entries.append((depth, entry))
+        while open_nodes[-1][0] >= depth:
+            open_nodes.pop()
+        open_nodes[-1][1].children.append(node)
+        open_nodes.append((depth, node))
         comments = []
-    return open_entries[0][1]
+    return open_nodes[0][1]
 
 
 def _end_of_expression(lines: list[str], start: int, first: str, properties_depth: int) -> int:
     """Its further lines stand between fences, or deeper than the object's properties."""
+    further = range(start, len(lines))
     if first.strip() == _FENCE:
-        return next((at + 1 for at in range(start, len(lines)) if lines[at].strip() == _FENCE), len(lines))
-    return next(
-        (at for at in range(start, len(lines)) if lines[at].strip() and _indent(lines[at]) <= properties_depth),
-        len(lines),
-    )
+        return next((row + 1 for row in further if lines[row].strip() == _FENCE), len(lines))
+    return next((row for row in further if lines[row].strip() and _indent(lines[row]) <= properties_depth), len(lines))
 
 
-def _from_json(kind: str, mapping: Mapping, path: str) -> Entry:
+def _without_fences(code: Text) -> Text:
+    code = code.stripped()
+    if code.startswith(_FENCE):
+        code = code.part(len(_FENCE), -len(_FENCE) if code.endswith(_FENCE) else None)
+    return code.stripped()
+
+
+def _from_json(kind: str, mapping: Mapping) -> TmdlNode:
     """In the shape that TMDL gives the same object."""
-    name, source = text_at(mapping, "name"), section(mapping, "source")
-    entry = Entry(
-        kind, str(name), name.place, _code(mapping, "expression", "filterExpression"), _code(mapping, "description")
-    )
+    value = _code(mapping, "expression") or _code(mapping, "filterExpression")
+    node = TmdlNode(kind, text_at(mapping, "name"), value, _code(mapping, "description"))
     if kind == "partition":
-        entry.value = text_at(source, "type") or Text("query", name.place)
-        entry.children.append(Entry("source", "", source.place, _code(source, "expression", "query")))
-    if kind == "relationship":
-        for end in "from", "to":
-            table, column = text_at(mapping, f"{end}Table"), text_at(mapping, f"{end}Column")
-            quoted = ".".join("'" + name.replace("'", "''") + "'" for name in (table, column))
-            entry.children.append(Entry(f"{end}Column", "", column.place, Text(quoted, column.place)))
-    if policy := section(mapping, "refreshPolicy"):
-        query = Entry("sourceExpression", "", policy.place, _code(policy, "sourceExpression"))
-        entry.children.append(Entry("refreshPolicy", "", policy.place, children=[query]))
-    details = section(mapping, "connectionDetails")
-    parts = mapping, source, section(mapping, "calculationGroup"), details, section(details, "address")
-    for key, value in (pair for part in parts for pair in part.items()):
+        node.value = text_at(mapping, "source", "type") or Text("query", node.place)
+    for key, inner in mapping.items():
         if key in _COLLECTIONS:
-            entry.children += (_from_json(_COLLECTIONS[key], child, path) for child in entries(value))
-        elif isinstance(value, Text):
-            entry.children.append(Entry(key, "", value.place, value))
-    return entry
+            node.children += (_from_json(_COLLECTIONS[key], child) for child in entries(inner))
+        elif isinstance(inner, Mapping):
+            node.children.append(_from_json(str(key), inner))
+        elif value := _code(mapping, key) if key in _CODE_KEYS else text_at(mapping, key):
+            node.children.append(TmdlNode(str(key), value.part(0, 0), value))
+    return node
 
 
-def _code(mapping: Mapping, *keys: str) -> Text | None:
-    """A text, or a list of its lines."""
-    lines = next((found for key in keys if (found := texts(mapping, key))), [])
-    return joined([piece for line in lines for piece in (Text("\n", line.place), line)][1:]) if lines else None
+def _code(mapping: Mapping, key: str) -> Text | None:
+    lines = texts(mapping, key)
+    return separated("\n", lines).stripped() if lines else None

@@ -4,7 +4,7 @@ import re
 
 import msgspec
 
-from lineage_pipeline.compiler.identity.engines import engine_of_scheme
+from lineage_pipeline.compiler.identity.engines import POWER_BI, engine_of_scheme
 from lineage_pipeline.core.config.connections import Connection
 from lineage_pipeline.core.model import records
 from lineage_pipeline.core.model.confidence import Basis, Confidence
@@ -15,6 +15,7 @@ from lineage_pipeline.core.plan.facts import STATED_LINK, Declaration, FileFacts
 from lineage_pipeline.core.plan.query import Location, Name
 from lineage_pipeline.core.plan.steps import PLACE_KINDS, Define, PlaceJob
 from lineage_pipeline.sdk.context import Context
+from lineage_pipeline.sdk.program.connections import BiServer
 from lineage_pipeline.sdk.program.formulas import Formula, column, computed
 from lineage_pipeline.sdk.program.queries import Queries
 from lineage_pipeline.sdk.program.recorder import Recorder
@@ -112,5 +113,6 @@ def _end(node: records.Ref, place: Place, kind: DatasetKind = DatasetKind.TABLE)
     scheme, _, server = node.namespace.partition("://")
     if (engine := engine_of_scheme(scheme)) and kind not in WITHOUT_DATA:
         parts = tuple(part.strip('"') for part in re.findall(r'"[^"]*"|[^.]+', node.name)) or (node.name,)
-        return End(Name(parts, place.line), STATED, Connection(engine, None if server == "default" else server))
+        connection = BiServer if engine == POWER_BI else Connection
+        return End(Name(parts, place.line), STATED, connection(engine, None if server == "default" else server))
     return End(Location(node.name if node.namespace == "file" else f"{node.namespace}/{node.name}", place.line), STATED)

@@ -1,0 +1,205 @@
+"""Turns a semantic model and its visuals into jobs and steps, the same way for every BI tool."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from lineage_pipeline.core.model.edges import Role
+from lineage_pipeline.core.model.nodes import Column, DatasetKind
+from lineage_pipeline.core.model.references import ReferenceRole
+from lineage_pipeline.core.plan.query import Name
+from lineage_pipeline.core.plan.steps import Define
+from lineage_pipeline.core.redaction import mask
+from lineage_pipeline.core.text.span import Span
+from lineage_pipeline.sdk.program.connections import BiServer
+from lineage_pipeline.sdk.program.formulas import Formula, column, computed
+from lineage_pipeline.sdk.program.recorder import Frame, Recorder
+from lineage_pipeline.sdk.program.relational import Condition, Relational
+from lineage_pipeline.sdk.program.transfers import Transfers
+from lineage_pipeline.sdk.semantic.code_reader import CodeReader
+from lineage_pipeline.sdk.semantic.model import (
+    Measure,
+    ModelField,
+    ModelTable,
+    Relationship,
+    SemanticModel,
+    Usage,
+    Visual,
+    VisualField,
+)
+from lineage_pipeline.sdk.semantic.scope import ModelScope
+from lineage_pipeline.sdk.semantic.sources import place_of
+from lineage_pipeline.sdk.semantic.values import Calculation, FieldRef, FieldValue, Mentioned
+
+
+def lower(
+    recorder: Recorder,
+    model: SemanticModel,
+    reader: CodeReader | None = None,
+    *,
+    visuals: Iterable[Visual] = (),
+    mentions: Iterable[Mentioned] = (),
+) -> None:
+    """Records the visuals, the mentions, and those parts of the model that are written in the file being read.
+
+    Where a model spans several files, the reader of each builds the whole model, so that all names can be looked up.
+
+    | Object                  | Its job                    | Of the kind              |
+    |-------------------------|----------------------------|--------------------------|
+    | Table                   | `Sales`                    | `load`                   |
+    | Computed field, measure | `Sales[Total]`             | `calculation`, `measure` |
+    | Relationship            | `Sales[Day] = Days[Day]`   | `relationship`           |
+    | Visual                  | `Page.Name`                | `visual`                 |
+    """
+    recorder.finds_unplaced = True
+    lowering, path = _Lowering(recorder, model, reader or CodeReader()), recorder.tree.path
+    for table in model.tables:
+        if table.name.place.file == path:
+            lowering.table(table)
+    for relationship in model.relationships:
+        if relationship.place.file == path:
+            lowering.relationship(relationship)
+    for usage in model.usages:
+        if usage.place.file == path:
+            lowering.usage(usage)
+    for visual in visuals:
+        lowering.visual(visual)
+    lowering.mentions(mentions)
+
+
+class _Lowering:
+    def __init__(self, recorder: Recorder, model: SemanticModel, reader: CodeReader) -> None:
+        self._recorder = recorder
+        self._model = model
+        self._reader = reader
+
+    def table(self, table: ModelTable) -> None:
+        fields = self._model.fields(table.name)
+        with self._job(table.name, "load", table.name.place, table.description) as scope:
+            if self._model.table(table.name) is table:
+                self._declare(table, scope)
+            else:
+                scope.mention_table(table.name, ReferenceRole.DEFINITION)
+            loaded = [field for field in fields.values() if field.is_loaded]
+            for source in table.sources:
+                if rows := self._reader.load(source, str(table.name), loaded, scope):
+                    place = place_of(source)
+                    Transfers(self._recorder, place).write(scope.dataset(table.name, place), rows)
+        for field in table.fields:
+            if field.value and not field.is_loaded and fields[field.name.lower()] is field:
+                self._compute(table, field, field.value)
+
+    def relationship(self, relationship: Relationship) -> None:
+        ends = relationship.left, relationship.right
+        name = " = ".join(f"{end.table}[{end.name}]" for end in ends)
+        with self._job(name, "relationship", relationship.place, relationship.description) as scope:
+            keys = [scope.field(end.table, end.name) for end in ends]
+            self._use(relationship.place, [(Role.JOIN, computed(name, (Role.IDENTITY, keys)))], scope)
+
+    def usage(self, usage: Usage) -> None:
+        with self._job(usage.name, usage.kind, usage.place, usage.description) as scope:
+            conditions = [(usage.role, self._reader.formula(value, "", scope)) for value in usage.values]
+            self._use(usage.place, conditions, scope)
+
+    def mentions(self, mentions: Iterable[Mentioned]) -> None:
+        """They are references of the job at hand. The recorder is muted, so that they give no edge and no gap."""
+        scope = ModelScope(self._recorder, self._model)
+        with self._recorder.recording(None):
+            for mention in mentions:
+                if isinstance(mention, Calculation):
+                    self._reader.formula(mention, "", scope)
+                elif isinstance(mention, FieldRef):
+                    scope.mention_table(mention.table)
+                    scope.mention_field(mention.table, mention.name)
+                else:
+                    scope.mention_table(mention.name)
+        scope.record_references()
+
+    def visual(self, visual: Visual) -> None:
+        recorder, place = self._recorder, visual.name.place
+        page = [mask(str(visual.page))] if visual.page else []
+        with self._job(".".join([*page, visual.name]), "visual", place, visual.description) as scope:
+            fields, filters = _by_field(visual.fields), _by_field(visual.filters)
+            names = Counter(name for _, name in fields)
+            outputs = [
+                self._shown(values, table, place, scope).named(name if names[name] == 1 else f"{table}.{name}")
+                for (table, name), values in fields.items()
+            ]
+            beside = [self._filtered(first, scope) for first, *_ in filters.values()]
+            rows = Relational(recorder, place).select(None, outputs, beside=beside)
+            step = Define(
+                place.line,
+                Name((str(visual.report), *page, str(visual.name)), place.line, span=place),
+                DatasetKind.VISUAL,
+                rows=rows.read(place.line),
+                description=visual.description and mask(visual.description),
+            )
+            recorder.add(place, [step], connection=BiServer(self._model.tool, visual.server))
+            self.mentions([*(repeat for _, *repeats in filters.values() for repeat in repeats), *visual.mentions])
+
+    @contextmanager
+    def _job(self, symbol: str, kind: str, place: Span, description: str | None) -> Iterator[ModelScope]:
+        recorder = self._recorder
+        job = recorder.named_job(str(symbol), kind, place.line if place.file == recorder.tree.path else 1)
+        job.description = description
+        with recorder.recording(job):
+            yield (scope := ModelScope(recorder, self._model))
+            scope.record_references()
+
+    def _declare(self, table: ModelTable, scope: ModelScope) -> None:
+        place, fields = table.name.place, self._model.fields(table.name).values()
+        dataset = scope.dataset(table.name, place)
+        step = Define(
+            place.line,
+            dataset.name,
+            DatasetKind.SEMANTIC_TABLE,
+            tuple(
+                Column(str(field.name), field.type, field.description and mask(field.description)) for field in fields
+            ),
+            description=table.description and mask(table.description),
+            column_spans=tuple(field.name.place for field in fields),
+        )
+        self._recorder.add(place, [step], connection=dataset.connection)
+
+    def _compute(self, table: ModelTable, field: ModelField, value: FieldValue) -> None:
+        """The tables that the code names are read even if none of their columns is, as in `COUNTROWS(Sales)`."""
+        kind, place = "measure" if isinstance(field, Measure) else "calculation", field.name.place
+        with self._job(f"{table.name}[{field.name}]", kind, place, field.description) as scope:
+            output = self._reader.formula(value, str(table.name), scope).named(field.name)
+            rows = Relational(self._recorder, place).select(None, [output], beside=list(scope.frames.values()))
+            Transfers(self._recorder, place).write(scope.dataset(table.name, place), rows)
+
+    def _use(self, place: Span, conditions: list[Condition], scope: ModelScope) -> None:
+        """The rows get a constant column, since a result without columns would give no edges."""
+        relational = Relational(self._recorder, place)
+        relational.deliver(
+            relational.select(None, [Formula(name="used")], conditions, beside=list(scope.frames.values()))
+        )
+
+    def _shown(self, values: list[FieldRef | Calculation], table: str, visual: Span, scope: ModelScope) -> Formula:
+        """A value that is written in another file than its visual is worked out there, so that edges cite that file."""
+        formulas, place = [self._reader.formula(value, str(table), scope) for value in values], _written_at(values[0])
+        formula = computed(formulas[0].text, (Role.IDENTITY, formulas))
+        if place.file == visual.file:
+            return formula
+        return column("value", visual, Relational(self._recorder, place).select(None, [formula.named("value")]))
+
+    def _filtered(self, value: FieldRef | Calculation, scope: ModelScope) -> Frame:
+        """The rows that a filter leaves. It may be written in another file than the visual, as a page's is."""
+        condition = Role.FILTER, self._reader.formula(value, "", scope)
+        return Relational(self._recorder, _written_at(value)).select(None, [], [condition])
+
+
+def _by_field(
+    listed: Iterable[FieldRef | Calculation | VisualField],
+) -> dict[tuple[str, str], list[FieldRef | Calculation]]:
+    """All occurrences of each field, by its table and its name."""
+    values: dict[tuple[str, str], list[FieldRef | Calculation]] = {}
+    for entry in listed:
+        name = entry.code if isinstance(entry, Calculation) else entry.name
+        values.setdefault((entry.table, name), []).append(entry.value if isinstance(entry, VisualField) else entry)
+    return values
+
+
+def _written_at(value: FieldRef | Calculation) -> Span:
+    return (value.code if isinstance(value, Calculation) else value.name).place
