@@ -67,9 +67,9 @@ class Postgres:
         run_sql(self.url, f"CREATE DATABASE {name}")
         return self.url.removesuffix("postgres") + name
 
-    def dump(self, url):
-        """The DDL of a database, as pg_dump writes it."""
-        return subprocess.check_output([self._programs / "pg_dump", "--schema-only", url], text=True)
+    def dump(self, url, *flags):
+        """What pg_dump writes. With no flags, that is the DDL."""
+        return subprocess.check_output([self._programs / "pg_dump", *(flags or ["--schema-only"]), url], text=True)
 
     def _run(self, program, *arguments):
         command = [self._programs / program, "--pgdata", f"{self._folder}/data", *arguments]
