@@ -14,6 +14,7 @@ from lineage_pipeline.core.runtime.resources import StageResources
 from lineage_pipeline.core.runtime.timing import Stage, StageTiming, measuring, run_of
 from lineage_pipeline.core.state.keys import cache_key
 from lineage_pipeline.core.state.snapshot import Snapshot, changed_keys
+from lineage_pipeline.formats.versions import plugins_version
 from lineage_pipeline.graph.store.generation import Generation, PersonalColumn
 from lineage_pipeline.stages.extract.extracted import ExtractedSource, Words
 from lineage_pipeline.stages.redact.redaction import Redaction, Remarks, redact
@@ -110,7 +111,7 @@ class Project:
 
     def resume(self, name: str) -> Self:
         """Starts from what was saved under this name, if the cache still has all of it."""
-        key = cache_key("graph", name, repr(self._options))
+        key = cache_key("graph", plugins_version(), name, repr(self._options))
         kinds = LinkedFile, NodeRows, Footprint, DeclaredTable, Remarks, tuple[PersonalColumn, ...], Words
         self._snapshot = Snapshot(self.resources.cache, key, _Header, kinds)
         if saved := self._snapshot.load():

@@ -1,6 +1,6 @@
 """Turns each swept file into facts, reading only what the cache does not hold."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from operator import attrgetter
 
 import msgspec
@@ -21,6 +21,7 @@ from lineage_pipeline.core.state.keys import digest
 from lineage_pipeline.core.workers.pool import Failure
 from lineage_pipeline.formats.claims import HEAD_BYTES
 from lineage_pipeline.formats.registry import BY_MODEL, FORMATS, LEAST_PRECISION, READ_ALREADY
+from lineage_pipeline.formats.versions import reader_version
 from lineage_pipeline.sources.locations import text_location
 from lineage_pipeline.sources.source import CatalogSource, OpenSource
 from lineage_pipeline.stages.extract.extracted import ExtractedFile, ExtractedSource
@@ -37,14 +38,23 @@ _WORTH_AN_OUTLINE = (GapCode.WORKER_FAILED, GapCode.FILE_TOO_LARGE, GapCode.FILE
 
 
 class CachedFacts(Struct, frozen=True, array_like=True):
-    """A file's encoded facts, the questions that its reader asked of other files, and a digest of the answers."""
+    """A file's encoded facts, the questions that its reader asked of other files, and a digest of the answers.
+
+    `other_readers` has the version of each format that took part beside the file's own, as for embedded code.
+    """
 
     facts: Raw
     questions: tuple[str, ...]
     answers: str
+    other_readers: dict[str, str]
+
+
+class _Readers(Struct):
+    also_read_by: tuple[str, ...] = ()
 
 
 _decode_cached = msgspec.json.Decoder(CachedFacts).decode
+_decode_readers = msgspec.json.Decoder(_Readers).decode
 _decode_facts = msgspec.json.Decoder(FileFacts).decode
 
 
@@ -217,7 +227,16 @@ def _read_options(files: Sequence[SweptFile], stated: Mapping[str, FileSettings]
 
 def _still_valid(stored: Mapping[str, bytes], neighbours: Neighbours) -> dict[str, CachedFacts]:
     readings = {key: _decode_cached(payload) for key, payload in stored.items()}
-    return {key: cached for key, cached in readings.items() if cached.answers == _answers(cached.questions, neighbours)}
+    return {
+        key: cached
+        for key, cached in readings.items()
+        if cached.answers == _answers(cached.questions, neighbours)
+        and cached.other_readers == _versions(cached.other_readers)
+    }
+
+
+def _versions(format_names: Iterable[str]) -> dict[str, str]:
+    return {name: reader_version(name) for name in format_names}
 
 
 def _answers(questions: Sequence[str], neighbours: Neighbours) -> str:
@@ -245,7 +264,8 @@ def _read(
             elif result == CHANGED:
                 results[keys[index]] = CHANGED_SINCE_LISTED
             else:
-                results[keys[index]] = CachedFacts(Raw(result), tuple(asked[index]), _answers(asked[index], neighbours))
+                questions, readers = tuple(asked[index]), _versions(_decode_readers(result).also_read_by)
+                results[keys[index]] = CachedFacts(Raw(result), questions, _answers(questions, neighbours), readers)
                 finished.add(keys[index], msgspec.json.encode(results[keys[index]]))
     return results
 

@@ -6,12 +6,12 @@ from msgspec import Struct
 from lineage_pipeline.core.model.settings import ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.core.redaction.echoes import without_echoes
-from lineage_pipeline.core.state.keys import cache_key
 from lineage_pipeline.core.text.decoding import decoded
 from lineage_pipeline.core.workers.pool import Ask
 from lineage_pipeline.formats.claims import plugin_fingerprint
 from lineage_pipeline.formats.reading import read_as
 from lineage_pipeline.formats.registry import FORMATS
+from lineage_pipeline.formats.versions import reader_key
 from lineage_pipeline.stages.extract.neighbours import AskingTree, FileChanged, Located, read_checked
 from lineage_pipeline.stages.sweep.probe import Content
 
@@ -37,7 +37,8 @@ class ReadRequest(Struct, frozen=True, array_like=True):
         options = msgspec.json.encode(self.options, order="sorted")
         plugins = plugin_fingerprint(self.path, self.content.format)
         place = (self.source, self.path, plugins) if plugins or FORMATS[self.content.format].uses_tree else ()
-        return cache_key("facts", self.content.sha256, self.content.format, options, self.encoding or "", *place)
+        sha256, format_name = self.content.sha256, self.content.format
+        return reader_key(format_name, "facts", sha256, format_name, options, self.encoding or "", *place)
 
 
 def read(request: bytes, ask: Ask) -> bytes:

@@ -17,10 +17,10 @@ from lineage_pipeline.core.model.gaps import UNREAD_TEXT_CODES, Gap, GapCode
 from lineage_pipeline.core.model.nodes import NodeId
 from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.core.runtime.resources import StageResources
-from lineage_pipeline.core.state.keys import cache_key
 from lineage_pipeline.core.text.decoding import decode, is_binary
 from lineage_pipeline.core.workers.pool import Ask, Failure
 from lineage_pipeline.formats.claims import HEAD_BYTES
+from lineage_pipeline.formats.versions import reader_key
 from lineage_pipeline.sources.locations import open_object
 from lineage_pipeline.stages.extract.extracted import ExtractedSource, Words
 
@@ -51,7 +51,7 @@ class _Request(Struct, frozen=True, array_like=True):
 
     @property
     def key(self) -> str:
-        return cache_key("words", self.text.version, repr((self.text.encoding, self.lines, self.max_bytes)))
+        return reader_key(None, "words", self.text.version, repr((self.text.encoding, self.lines, self.max_bytes)))
 
 
 def unread_words(facts: ExtractedSource, texts: Mapping[str, Text], resources: StageResources) -> dict[str, Words]:

@@ -14,8 +14,9 @@ from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.runtime.progress import Progress
 from lineage_pipeline.core.state.batches import Batches
 from lineage_pipeline.core.state.cache import Cache
-from lineage_pipeline.core.state.keys import cache_key, digest
+from lineage_pipeline.core.state.keys import digest
 from lineage_pipeline.core.workers.pool import Failure, Pool
+from lineage_pipeline.formats.versions import reader_key
 from lineage_pipeline.stages.resolve.linking.catalog import NO_EXPORTS, Catalog, unread_declarations
 from lineage_pipeline.stages.resolve.linking.index import Entry
 from lineage_pipeline.stages.resolve.linking.packing import Unpacker
@@ -76,7 +77,7 @@ class _Unit:
     abandoned: bool = False
 
     def __post_init__(self) -> None:
-        self.key = cache_key("link", self.request)
+        self.key = self._key()
 
     @property
     def request(self) -> bytes:
@@ -84,10 +85,14 @@ class _Unit:
         waits_for = entry.file.format if entry.unit.waits else None
         return msgspec.json.encode(LinkRequest(entry.script, entry.file.options, waits_for, self.outline))
 
+    def _key(self) -> str:
+        """A unit that waits is lowered by its format's reader."""
+        return reader_key(self.entry.file.format if self.entry.unit.waits else None, "link", self.request)
+
     def fail(self, failure: Failure) -> None:
         self.abandoned = self.outline or failure.code is GapCode.TIME_LIMIT
         self.failure, self.outline = self.failure or failure, True
-        self.key, self.stored = cache_key("link", self.request), []
+        self.key, self.stored = self._key(), []
         self.current = self.last_heard = self.result = None
 
 
