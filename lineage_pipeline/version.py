@@ -1,3 +1,3 @@
 """The release number, which also keys every cache entry."""
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"

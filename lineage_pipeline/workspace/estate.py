@@ -38,6 +38,9 @@ from lineage_pipeline.workspace.opening import open_database
 from lineage_pipeline.workspace.stage_results import StageResults, Stored
 from lineage_pipeline.workspace.sweeper import Sweeper
 from lineage_pipeline.workspace.unconnected import unconnected_notices
+from lineage_pipeline.workspace.upgrades.kept_rows import with_kept_rows
+from lineage_pipeline.workspace.upgrades.published import published_graph
+from lineage_pipeline.workspace.upgrades.stand_ins import LinkInput, last_facts, link_inputs
 
 
 class Resolved(msgspec.Struct, frozen=True):
@@ -47,14 +50,15 @@ class Resolved(msgspec.Struct, frozen=True):
     counts: dict[str, int]
     stale_sources: tuple[str, ...]
     gaps: tuple[Gap, ...]
+    inputs: tuple[LinkInput, ...]
 
     @staticmethod
-    def of(graph: Graph) -> "Resolved":
+    def of(graph: Graph, inputs: tuple[LinkInput, ...]) -> "Resolved":
         parts = graph.sources, graph.datasets, graph.jobs, graph.edges, graph.column_edges
         counts = dict(zip(("sources", "datasets", "jobs", "table_edges", "column_edges"), map(len, parts), strict=True))
         stale = tuple(source.name for source in graph.sources if source.stale)
         codes = tuple(Gap(gap.code, "", "", 0, "") for gap in graph.gaps)
-        return Resolved(digest(msgspec.msgpack.encode(graph)), counts, stale, codes)
+        return Resolved(digest(msgspec.msgpack.encode(graph)), counts, stale, codes, inputs)
 
 
 class Estate:
@@ -66,6 +70,7 @@ class Estate:
         self._sweeps = Sweeps(database)
         self._documents = Documents(database)
         self._resources = resources
+        self._inputs: tuple[LinkInput, ...] = ()
 
     def resolve(self) -> Stored[Resolved]:
         """Joins every source's last facts, and forgets the sources that have left the workspace."""
@@ -75,19 +80,19 @@ class Estate:
             project = self._resume()
             stage.timing.rework = project.resolve().rework
             project.save()
-            return stage.store(Resolved.of(project.unredacted()))
+            return stage.store(Resolved.of(project.unredacted(), self._inputs))
 
     def redact(self) -> Stored[RedactedGraph]:
         with self._results.lock(Stage.RESOLVE, WHOLE_ESTATE), self._results.running(Stage.REDACT) as stage:
-            self._results.needed(Stage.RESOLVE, Resolved)
+            self._inputs = self._results.needed(Stage.RESOLVE, Resolved).inputs
             if not (project := self._resume()).is_resolved:  # The cache has lost it.
                 project.resolve()
             generation = project.redact()
             project.save()
-            return stage.store(generation.whole)
+            return stage.store(with_kept_rows(generation.whole, self._inputs, self._results))
 
     def redacted(self) -> RedactedGraph:
-        return self._results.needed(Stage.REDACT, RedactedGraph)
+        return published_graph(self._results) or self._results.needed(Stage.REDACT, RedactedGraph)
 
     def emit(self, run_id: str) -> Stored[tuple[Run, Emitted]]:
         """The manifest accounts for all work since the last one, whichever Dagster runs did it."""
@@ -163,12 +168,14 @@ class Estate:
         facts = {name: self._last_facts(name) for name in self.workspace.sources}
         if not any(facts.values()):
             raise LineageError(f"No source has been swept yet: materialise {Stage.EXTRACT} first.")
-        return Facts([last or _never_swept(name) for name, last in facts.items()])
+        sources = [last or _never_swept(name) for name, last in facts.items()]
+        self._inputs = link_inputs(sources)
+        return Facts(sources)
 
     def _last_facts(self, name: str) -> ExtractedSource | None:
         facts, failure = self._results.last(Stage.EXTRACT, ExtractedSource, name), self._sweeps.state(name).failure
-        if facts is None and not failure and name in self._results.sources(Stage.EXTRACT):
-            failure = "another release stored its facts"
+        if facts is None and name in self._results.sources(Stage.EXTRACT):
+            facts, failure = last_facts(self._results, name), failure or "another release stored its facts"
         if not failure:
             return facts
         reason = f"{name} {'shows its last good facts' if facts else 'is missing'}: {failure}"

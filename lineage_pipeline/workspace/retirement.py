@@ -11,7 +11,7 @@ from lineage_pipeline.stages.extract.extracted import ExtractedSource
 from lineage_pipeline.stages.inventory.listing import OUT_OF_SCOPE
 
 # An object with one of these is still there, as far as we know.
-_UNSEEN = PARTIAL_CODES | {
+UNSEEN_CODES = PARTIAL_CODES | {
     GapCode.DEFINITION_HIDDEN,
     GapCode.FILE_UNREADABLE,
     GapCode.FILE_IGNORED,
@@ -45,7 +45,7 @@ def merge_with_earlier(
     if earlier is None:
         return Merged(new)
     listed = {record.path for record in new.records}
-    unseen = {gap.file for gap in new.gaps if gap.code in _UNSEEN}
+    unseen = {gap.file for gap in new.gaps if gap.code in UNSEEN_CODES}
     unseen.update(record.path for record in new.records if record.reason == OUT_OF_SCOPE.reason)
     unseen_folders = tuple(path.removeprefix("./") for path in unseen if path.endswith("/"))
     read = {file.path for file in new.files}

@@ -23,6 +23,7 @@ from lineage_pipeline.workspace.cycle import Cycle
 from lineage_pipeline.workspace.opening import open_source
 from lineage_pipeline.workspace.retirement import merge_with_earlier
 from lineage_pipeline.workspace.stage_results import StageResults, Stored
+from lineage_pipeline.workspace.upgrades.stand_ins import last_facts
 
 
 class Sweeper:
@@ -76,7 +77,7 @@ class Sweeper:
                 source = self._open(name, cycle)
                 facts, stage.timing.rework = extract_facts(source, swept, self._resources)
                 facts = replace(facts, references=_references(source, swept))
-                earlier, drained = self._results.last(Stage.EXTRACT, ExtractedSource, name), not _waiting(swept)
+                earlier, drained = last_facts(self._results, name), not _waiting(swept)
                 merged = merge_with_earlier(source, facts, earlier, complete=drained, confirmed=confirm_deletion)
                 stored = stage.store(merged.facts)
                 return stored, cycle.close(drained=drained, retired=merged.retired, held_back=merged.held_back)

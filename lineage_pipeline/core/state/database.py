@@ -33,6 +33,10 @@ class Database(ABC):
     def lock(self, name: str) -> AbstractContextManager[object]:
         """Shared by all processes that use this store, and freed when its holder dies."""
 
+    @abstractmethod
+    def erase_deleted(self) -> None:
+        """Rewrites the store's files, so that they hold nothing of the rows that were deleted or replaced."""
+
     def fetch(self, statement: sa.Executable) -> list[Any]:
         def read() -> list[Any]:
             with self._engine.connect() as connection:
@@ -78,7 +82,8 @@ class Database(ABC):
     @abstractmethod
     def _prepare(self) -> None: ...
 
-    def _migrate(self, place: str) -> None:
+    def _migrate(self, place: str) -> bool:
+        """Says whether it changed a store that an earlier release wrote."""
         with self._engine.begin() as connection:
             revision = revision_of(connection)
             if revision and revision > REVISION:
@@ -90,6 +95,7 @@ class Database(ABC):
                 settings = config.Config(attributes={"connection": connection})
                 settings.set_main_option("script_location", "lineage_pipeline.core.state:migrations")
                 command.upgrade(settings, REVISION)
+        return revision not in (None, REVISION)
 
 
 def in_chunks(values: Sequence[T]) -> Iterator[Sequence[T]]:

@@ -20,6 +20,9 @@ class Documents:
         rows = self._database.fetch(sa.select(documents.c.key, documents.c.value).where(documents.c.space == space))
         return dict(sorted(map(tuple, rows)))
 
+    def spaces(self) -> list[str]:
+        return [space for (space,) in self._database.fetch(sa.select(documents.c.space).distinct())]
+
     def change(self, changes: Changes, emptied: Iterable[str] = ()) -> None:
         """All of it or none."""
         spaces = list(emptied)

@@ -12,6 +12,7 @@ from lineage_pipeline.core.config.environment import DATABASE_VARIABLE
 from lineage_pipeline.core.model.errors import LineageError
 from lineage_pipeline.core.state.database import Database, T
 from lineage_pipeline.core.state.keys import digest
+from lineage_pipeline.core.state.tables import metadata
 
 _SCHEMA = "lineage"
 # Long enough for a restart or a failover.
@@ -37,6 +38,15 @@ class PostgresDatabase(Database):
         finally:
             with suppress(sa.exc.DBAPIError), connection:  # A lost connection has freed the lock already.
                 connection.execute(sa.select(sa.func.pg_advisory_unlock(_number(name))))
+
+    def erase_deleted(self) -> None:
+        """The server's own log and backups are beyond its reach."""
+
+        def rewrite() -> None:
+            with self._engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+                connection.exec_driver_sql(f"VACUUM FULL {', '.join(metadata.tables)}")
+
+        self._guarded(rewrite)
 
     def _insert(self, table: sa.Table) -> Any:
         return insert(table)

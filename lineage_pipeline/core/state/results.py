@@ -26,10 +26,13 @@ class Results:
         row = {"asset": asset, "source": source, "code_version": code_version(), "saved_at": time.time()}
         self._database.upsert(results, [row | {"effort": sealed(effort), "payload": sealed(payload)}])
 
-    def load(self, asset: str, source: str) -> bytes | None:
-        rows = self._database.fetch(
-            _current(results.c.payload).where(results.c.asset == asset, results.c.source == source)
-        )
+    def rewrite(self, asset: str, source: str, payload: bytes) -> None:
+        """Replaces a result's value. It still counts as written by the code that saved it."""
+        self._database.execute(results.update().where(_of(asset, source)).values(payload=sealed(payload)))
+
+    def load(self, asset: str, source: str, *, any_release: bool = False) -> bytes | None:
+        payloads = sa.select(results.c.payload) if any_release else _current(results.c.payload)
+        rows = self._database.fetch(payloads.where(_of(asset, source)))
         return unsealed(rows[0].payload) if rows else None
 
     def timings_since(self, asset: str) -> list[bytes]:
@@ -47,6 +50,10 @@ class Results:
 
     def drop_sources_except(self, kept: list[str]) -> None:
         self._database.execute(results.delete().where(results.c.source.not_in([WHOLE_ESTATE, *kept])))
+
+
+def _of(asset: str, source: str) -> sa.ColumnElement[bool]:
+    return (results.c.asset == asset) & (results.c.source == source)
 
 
 def _current(column: sa.Column[bytes]) -> sa.Select[bytes]:

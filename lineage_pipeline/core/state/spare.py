@@ -16,13 +16,14 @@ import sqlalchemy as sa
 from lineage_pipeline.core.state import tables
 from lineage_pipeline.core.state.losses import LOSSES
 
-# Each table, with the condition on a `{row}` that is kept. Results of the whole estate follow from the sources' own.
+# Each table, with the condition on a `{row}` that is kept. The published graph has the rows that no facts
+# give any more, after an upgrade. The other results of the whole estate follow from the sources' own.
 _KEPT = {
     tables.documents: "1",
     tables.ledger: "1",
     tables.journal: "1",
     tables.sweeps: "1",
-    tables.results: "{row}.source <> ''",
+    tables.results: "({row}.source <> '' OR {row}.asset = 'redacted_graph')",
 }
 
 Row = dict[str, Any]

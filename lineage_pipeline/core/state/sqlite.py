@@ -1,7 +1,7 @@
 """The store as a SQLite file. Only its owner can read it, and it is replaced if it is damaged."""
 
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
@@ -36,6 +36,9 @@ class SqliteDatabase(Database):
 
     def lock(self, name: str) -> FileLock:
         return FileLock(self._file.with_name(f"{FILE_PREFIX}{name}.lock"), mode=0o600)
+
+    def erase_deleted(self) -> None:
+        self._guarded(lambda: _rewrite(self._files))
 
     def _insert(self, table: sa.Table) -> Any:
         return insert(table)
@@ -87,7 +90,8 @@ class SqliteDatabase(Database):
                 if revision_of(connection) is None:
                     connection.exec_driver_sql("PRAGMA auto_vacuum=FULL")
                     connection.exec_driver_sql("PRAGMA journal_mode=WAL")
-            self._migrate(str(self._file))
+            if self._migrate(str(self._file)):
+                _rewrite([self._file])
             if self._spare:
                 self._reconcile(self._spare)
         self._is_prepared = True
@@ -99,6 +103,13 @@ class SqliteDatabase(Database):
             spare.reconcile(connection, spare_file, damaged)
         for file in damaged:
             _move(file, file.with_suffix(f".{datetime.now(UTC):%Y%m%dT%H%M%S%f}.damaged"))
+
+
+def _rewrite(files: Iterable[Path]) -> None:
+    for file in files:
+        with closing(sqlite3.connect(file, timeout=_BUSY_TIMEOUT_S)) as database:
+            database.execute("VACUUM")
+            database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def _damaged(file: Path) -> Path:

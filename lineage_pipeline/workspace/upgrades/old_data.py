@@ -1,0 +1,172 @@
+"""Takes the data out of a store of release 0.1.0, which kept the values of rows, assignments and arguments.
+
+The migration has dropped all that a scan works out again. What is left is the user's: the published graph, custom
+scanners' items and the outbox. The code behind them may be gone, so a literal stays only if the SQL that is stored with
+it shows it to be no data.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from lineage_pipeline.compiler.sql.dialects import dialect_named
+from lineage_pipeline.compiler.sql.literals.edits import readable
+from lineage_pipeline.compiler.sql.literals.templates import template_without_data
+from lineage_pipeline.core.model import records
+from lineage_pipeline.core.model.edges import ColumnEdge
+from lineage_pipeline.core.model.graph import Graph
+from lineage_pipeline.core.model.nodes import Dataset, DatasetKind, Evidence, Job
+from lineage_pipeline.core.redaction import MASK, mask
+from lineage_pipeline.core.redaction.json_values import masked
+from lineage_pipeline.core.redaction.personal import is_personal_value
+from lineage_pipeline.core.redaction.prose import is_prose, masked_prose
+from lineage_pipeline.core.runtime.timing import Stage
+from lineage_pipeline.core.state.database import Database
+from lineage_pipeline.core.state.documents import Documents
+from lineage_pipeline.core.state.results import WHOLE_ESTATE, Results
+from lineage_pipeline.sources.connector import without_its_data
+from lineage_pipeline.stages.redact.redaction import redact_graph
+from lineage_pipeline.workspace.upgrades.descriptions import Descriptions
+from lineage_pipeline.workspace.upgrades.published import File, cited, published_graph
+from lineage_pipeline.workspace.upgrades.stand_ins import stored_listing
+
+_LITERAL = re.compile(r"""(?P<quote>['"])(?P<text>(?:\\.|\1\1|(?!\1).)*)\1?|(?<![\w.])\d[\d.]{2,}""", re.DOTALL)
+_QUOTED = re.compile(r"(?<!\w)'[^']*'")
+_DDL = re.compile(r"\s*create\s", re.IGNORECASE)
+
+
+def withhold_old_data(database: Database) -> None:
+    """It may be cut short and run again, and leaves the results of this release alone."""
+    results, documents = Results(database), Documents(database)
+    published = published_graph(results)
+    descriptions = Descriptions(published.graph.datasets if published else ())
+    for source in (source for source in results.sources(Stage.EXTRACT) if not results.load(Stage.EXTRACT, source)):
+        listing = stored_listing(results, source)
+        listing.files = [replace(file, facts=descriptions.reduced(file.facts)) for file in listing.files]
+        results.rewrite(Stage.EXTRACT, source, msgspec.json.encode(listing))
+    if published and not results.load(Stage.REDACT, WHOLE_ESTATE):
+        redacted = replace(published, graph=redact_graph(_Withholding(published.graph).graph()).whole.graph)
+        results.rewrite(Stage.REDACT, WHOLE_ESTATE, msgspec.json.encode(redacted))
+    rewriters: dict[str, Callable[[str], str]] = {"items": _item, "staged": _item, "outbox": _event, "known": _event}
+    for space in documents.spaces():
+        if rewrite := rewriters.get(space.partition(" ")[0]):
+            documents.change({space: {key: rewrite(value) for key, value in documents.all(space).items()}})
+
+
+class _Withholding:
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self._sql = {job.id: _sql(job.sql, job.dialect) for job in graph.jobs if job.sql}
+        self._dialects = {(file.source, file.path): file.dialect for file in graph.files}
+        self._lines: defaultdict[File, dict[str, str]] = defaultdict(dict)
+        for job in (job for job in graph.jobs if job.sql):
+            lines = self._lines[job.source, job.file]
+            for old, new in zip((job.sql or "").split("\n"), self._sql[job.id].split("\n"), strict=False):
+                if MASK not in lines.get(_tidy(old), ""):  # Of two equal lines, one may be data.
+                    lines[_tidy(old)] = new.strip()
+        self._first_rows = {
+            column.name
+            for dataset in graph.datasets
+            if _has_row_for_header(dataset)
+            for column in dataset.schema.columns
+        }
+
+    def graph(self) -> Graph:
+        graph = self._graph
+        column_edges = (
+            edge for edge in graph.column_edges if self._first_rows.isdisjoint((edge.src_column, edge.dst_column))
+        )
+        return replace(
+            graph,
+            datasets=tuple(map(self._dataset, graph.datasets)),
+            jobs=tuple(map(self._job, graph.jobs)),
+            edges=tuple(replace(edge, evidence=self._evidence(edge.evidence)) for edge in graph.edges),
+            column_edges=tuple(dict.fromkeys(map(self._column_edge, column_edges))),
+            gaps=tuple(replace(gap, reason=_QUOTED.sub(f"'{MASK}'", gap.reason)) for gap in graph.gaps),
+        )
+
+    def _dataset(self, dataset: Dataset) -> Dataset:
+        schema = dataset.schema
+        if (columns := tuple(c for c in schema.columns if c.name not in self._first_rows)) != schema.columns:
+            schema = replace(schema, columns=columns, complete=False)
+        return replace(dataset, schema=schema, declared_at=dataset.declared_at and self._evidence(dataset.declared_at))
+
+    def _job(self, job: Job) -> Job:
+        return replace(job, sql=self._sql.get(job.id), description=job.description and _description(job.description))
+
+    def _column_edge(self, edge: ColumnEdge) -> ColumnEdge:
+        expression = _expression(edge.expression, self._sql.get(edge.job, ""), (edge.src_column, edge.dst_column))
+        return replace(edge, expression=expression, evidence=self._evidence(edge.evidence))
+
+    def _evidence(self, evidence: Evidence) -> Evidence:
+        """One line says too little to tell its data, unless it opens a definition. The citation stays in any case."""
+        snippet = self._lines[cited(evidence)].get(_tidy(evidence.snippet))
+        if snippet is None and _DDL.match(evidence.snippet):
+            snippet = _sql(evidence.snippet, self._dialects.get(cited(evidence)))
+        return replace(evidence, snippet=snippet or "")
+
+
+def _has_row_for_header(dataset: Dataset) -> bool:
+    """0.1.0 took the first row of any CSV file for its header."""
+    names = (column.name for column in dataset.schema.columns)
+    return dataset.kind is DatasetKind.FILE and any(map(is_personal_value, names))
+
+
+def _tidy(line: str) -> str:
+    return " ".join(line.split())
+
+
+def _sql(text: str, dialect: str | None) -> str:
+    return readable(template_without_data(text, dialect_named(dialect)))
+
+
+def _description(text: str) -> str | None:
+    return masked_prose(text) if is_prose(text) else None
+
+
+def _expression(expression: str, sql: str, names: Collection[str]) -> str:
+    """`sql` is the job's, without its data."""
+
+    def withheld(literal: re.Match[str]) -> str:
+        if literal[0] in sql or literal["text"] in ("", *names):
+            return literal[0]
+        return f"{literal['quote']}{MASK}{literal['quote']}" if literal["quote"] else MASK
+
+    return _LITERAL.sub(withheld, expression)
+
+
+def _item(stored: str) -> str:
+    """A staged scan also holds plain words, such as `removed`."""
+    if not stored.startswith("{"):
+        return stored
+    record = msgspec.convert(masked(msgspec.json.decode(stored)), records.Record)
+    return msgspec.json.encode(without_its_data(record)).decode()
+
+
+def _event(stored: str) -> str:
+    """The event that would take another back follows that one's digest."""
+    digest, brace, rest = stored.partition("{")
+    if not brace:
+        return stored
+    event = msgspec.json.decode(brace + rest)
+    facets = event.get("job", {}).get("facets", {})
+    if sql := facets.get("sql"):
+        sql["query"] = mask(_sql(sql["query"], sql.get("dialect")))
+    if documentation := facets.get("documentation"):
+        documentation["description"] = _description(documentation["description"]) or ""
+    _withhold_in_transformations(event, sql["query"] if sql else "")
+    return digest + msgspec.json.encode(event).decode()
+
+
+def _withhold_in_transformations(part: Any, sql: str) -> None:
+    if isinstance(part, dict):
+        for transformation in part.get("transformations", ()):
+            if "description" in transformation:
+                transformation["description"] = _expression(transformation["description"], sql, [part.get("field", "")])
+        part = list(part.values())
+    for inner in part if isinstance(part, list) else ():
+        _withhold_in_transformations(inner, sql)
