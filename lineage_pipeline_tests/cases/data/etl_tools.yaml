@@ -69,6 +69,7 @@
     - shop.orders.cur -> shop.sales JOIN
     - /srv/data/rates.csv.code -> shop.sales JOIN
     - shop.orders.net -> shop.sales FILTER
+  editable: {shop.orders.net: "process/load_0.2.item:12:65"}
   executes: [process/load_0.2.item -> process/tidy_0.1.item]
   gaps: ["operation_unsupported process/tidy_0.1.item:4"]
   absent: [Zq7wXk2pLm, stale]

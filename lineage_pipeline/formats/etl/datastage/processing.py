@@ -73,7 +73,7 @@ class ProcessingStage:
         for link in self._inputs.values():
             for column in link.all("Columns"):
                 if key := column.get("KeyExpression"):
-                    own = input_column(column.get("Name"), stream_of(link))
+                    own = input_column(column.get("Name").at(key.place), stream_of(link))
                     yield computed(Text(f"{own.name} = {key}", key.place), (VALUE, [own, self._formulas.read(key)]))
 
     def _derived(self, column: Record) -> Formula:

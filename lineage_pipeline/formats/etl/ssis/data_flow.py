@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import count
 
+from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.etl.ssis.codes import AggregationType, DimensionColumn
 from lineage_pipeline.formats.etl.ssis.component import PipelineComponent, Properties, id_of, whole_number
 from lineage_pipeline.formats.etl.ssis.language import SSIS
@@ -110,7 +111,6 @@ class _Transformation:
             key: column for column in self._taken for key in (id_of(column.element), column.element.get("lineageId"))
         }
         self._by_name = {_name_of(column.element): column for column in self._taken}
-        self._formulas = FormulaReader(component.package.recorder, SSIS, self._resolve)
         self._reference = ""
         self._is_followed = not component.is_script
 
@@ -193,9 +193,8 @@ class _Transformation:
                 else column.get("JoinToReferenceColumn")
             )
             if key:
-                yield computed(
-                    Text(f"looked up by {key}", key.place), (VALUE, [self._value(column), self._looked_up(key)])
-                )
+                sides = [self._value(column, key.place), self._looked_up(key)]
+                yield computed(Text(f"looked up by {key}", key.place), (VALUE, sides))
             elif 0 < whole_number(column.element.get("cachedSortKeyPosition")) <= merge_keys:
                 yield self._value(column)
 
@@ -227,7 +226,7 @@ class _Transformation:
         if copied := column.get("CopyFromReferenceColumn"):
             return self._looked_up(copied)
         if column in self._taken and column.get("MapFlags"):
-            return computed(Text("character map", element.place), (VALUE, [self._value(column)]))
+            return computed(Text("character map", element.place), (VALUE, [self._value(column, element.place)]))
         if source := next(filter(None, map(column.column_id, _COPIES)), None):
             return self._by_lineage_id(source)
         if source := next(filter(None, map(column.column_id, _CONVERTS)), None):
@@ -250,24 +249,27 @@ class _Transformation:
 
     def _expression(self, owner: Properties) -> Formula:
         """`Expression` is what runs, and `FriendlyExpression` the same with names in place of ids."""
-        code = owner.get("Expression", "FriendlyExpression")
+        code, shown = owner.get("Expression", "FriendlyExpression"), owner.get("FriendlyExpression", "Expression")
         assert code is not None
-        return self._formulas.read(code, shown=owner.get("FriendlyExpression"))
+        assert shown is not None
 
-    def _resolve(self, identifier: Identifier) -> Formula | None:
-        name, mark = identifier.parts[-1], identifier.whole[identifier.start]
-        if mark == "#":
-            return self._by_lineage_id(name.part(1) if name.startswith("#") else name)
-        return self._value(self._by_name[name]) if mark != "@" and name in self._by_name else None
+        def resolve(identifier: Identifier) -> Formula | None:
+            name, mark = identifier.parts[-1], code[identifier.start]
+            if mark == "#":
+                return self._by_lineage_id(Text(name.removeprefix("#"), shown.place))
+            return self._value(self._by_name[name], shown.place) if mark != "@" and name in self._by_name else None
+
+        return FormulaReader(self._component.package.recorder, SSIS, resolve).read(code, shown=shown)
 
     def _by_lineage_id(self, key: Text) -> Formula:
         if key.endswith(":invalid") or key in ("0", "-1"):  # It points to no column, as that of `COUNT(*)`.
             return Formula()
         column = self._by_id.get(key)
-        return self._value(column) if column else input_column(key, self._first)
+        return self._value(column, key.place) if column else input_column(key, self._first)
 
-    def _value(self, column: Properties) -> Formula:
-        return input_column(column.element.attribute("lineageId"), self._taken[column])
+    def _value(self, column: Properties, used_at: Span | None = None) -> Formula:
+        """An input column. Its edges cite where it is `used_at`, or else where it is listed."""
+        return input_column(Text(column.element.get("lineageId"), used_at or column.element.place), self._taken[column])
 
     def _looked_up(self, name: Text) -> Formula:
         if not self._reference:
