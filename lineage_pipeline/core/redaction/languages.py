@@ -25,18 +25,21 @@ _XML_ATTRIBUTES = (
     r"name|field|type|pattern|precision|length|originalLength|pos[XY]|component\w+|"
     r"(?:DTS:)?(?:ObjectName|refId|\w+Type)"
 )
-_STRUCTURE = re.compile(
+_WITHOUT_QUOTED_KEYS = re.compile(
     rf"""
       {_PLACEHOLDER}
     | {_OPTION}
     | (?<=\s) (?:{_XML_ATTRIBUTES}) ="[^"<]*"
     | (?<=<) /? [\w:.-]+                                                               # a tag
-    | (?<![\w.:-]) {_KEY} (?= =[^=\s] | [ ]=[ ] | "[ ]?: | \( | (?<=:)(?:\s|$) )       # what a value is given to
+    | (?<![\w.:-]) {_KEY} (?= =[^=\s] | [ ]=[ ] | \( | (?<=:)(?:\s|$) )                # what a value is given to
     | (?: ^[ \t]* | [|;&][ ] ) (?: [a-z][a-z_-]*(?=[ ]-) | [A-Z][A-Za-z]+(?=[ ]") )    # a program; a property
     | ^//\S*[ ]+(?: EXEC[ ]+(?:PGM=|PROC=)?\w+ | [A-Z]+\b )                            # a JCL statement
     """,
     re.VERBOSE | re.MULTILINE,
 )
+# A key of JSON, but not the first value of `a ? "b" : "c"`.
+_QUOTED_KEY = rf"""(?<![\w.:-]) (?<!\?") (?<!\?[ ]") {_KEY} (?= "[ ]?: )"""
+_STRUCTURE = re.compile(f"{_WITHOUT_QUOTED_KEYS.pattern} | {_QUOTED_KEY}", re.VERBOSE | re.MULTILINE)
 _IN_A_STRING = re.compile(f"{_PLACEHOLDER}|{_OPTION}")
 _NOT_A_BREAK = re.compile(r"[^\n]")
 
@@ -44,6 +47,11 @@ _NOT_A_BREAK = re.compile(r"[^\n]")
 def plain(text: str) -> str:
     """Shell, JCL, XML, YAML and JSON, and any language that is not known: all is carried but options, keys and tags."""
     return _only(_STRUCTURE, text)
+
+
+def etl_job(text: str) -> str:
+    """As `plain`, where `"a" : b` is a choice or a concatenation, and so no key with its value."""
+    return _only(_WITHOUT_QUOTED_KEYS, text)
 
 
 def own_words(text: str) -> str:
@@ -78,6 +86,7 @@ legacy = _with_quotes(r""""[^"\n]*"?|'[^'\n]*'?|\\[^\\\n]*\\""", r"(?:\*>|^[^\n]
 _BY_SUFFIX = {
     **dict.fromkeys((".py", ".pyw"), python),
     **dict.fromkeys((".java", ".scala", ".sc"), jvm),
+    **dict.fromkeys((".dtsx", ".item", ".dsx"), etl_job),
     ".tmdl": power_bi,
 }
 

@@ -390,3 +390,65 @@
   reads: [/seen]
   writes: [/seen]
   columns: [/seen.N -> /seen.M]
+
+- id: ssis-sort-merge-join-union-and-command
+  kind: ssis
+  why: Sorted inputs are joined on their first key, a converted column is united with another, and a command takes its parameters in order.
+  files:
+    Load.dtsx: |
+      <Executable><Executables><Executable ObjectName="Flow"><ObjectData><pipeline><components>
+      <component name="A"><properties><property name="OpenRowset">dbo.a</property></properties><outputs><output id="10"><outputColumns>
+      <outputColumn lineageId="11" name="id"/><outputColumn lineageId="12" name="x"/></outputColumns></output></outputs></component>
+      <component name="B"><properties><property name="OpenRowset">dbo.b</property></properties><outputs><output id="20"><outputColumns>
+      <outputColumn lineageId="21" name="id"/><outputColumn lineageId="22" name="y"/></outputColumns></output></outputs></component>
+      <component name="C"><properties><property name="OpenRowset">dbo.c</property></properties><outputs><output id="25"><outputColumns>
+      <outputColumn lineageId="26" name="z"/></outputColumns></output></outputs></component>
+      <component name="Sort"><inputs><input id="30"><inputColumns>
+      <inputColumn id="31" lineageId="11"><properties><property name="NewSortKeyPosition">-1</property></properties></inputColumn>
+      <inputColumn id="32" lineageId="12"><properties><property name="NewSortKeyPosition">0</property></properties></inputColumn></inputColumns></input></inputs>
+      <outputs><output id="35"><outputColumns>
+      <outputColumn lineageId="36"><properties><property name="SortColumnId">11</property></properties></outputColumn>
+      <outputColumn lineageId="37"><properties><property name="SortColumnId">12</property></properties></outputColumn></outputColumns></output></outputs></component>
+      <component name="Join"><properties><property name="NumKeyColumns">1</property></properties><inputs>
+      <input id="40"><inputColumns><inputColumn id="41" lineageId="36" cachedSortKeyPosition="-1"/><inputColumn id="42" lineageId="37"/></inputColumns></input>
+      <input id="43"><inputColumns><inputColumn id="44" lineageId="21" cachedSortKeyPosition="1"/><inputColumn id="45" lineageId="22" cachedSortKeyPosition="2"/></inputColumns></input></inputs>
+      <outputs><output id="46"><outputColumns>
+      <outputColumn lineageId="47"><properties><property name="InputColumnID">42</property></properties></outputColumn>
+      <outputColumn lineageId="48"><properties><property name="InputColumnID">45</property></properties></outputColumn></outputColumns></output></outputs></component>
+      <component name="Convert"><inputs><input id="50"/></inputs><outputs><output id="51" synchronousInputId="50"><outputColumns>
+      <outputColumn lineageId="52" dataType="i4"><properties><property name="SourceInputColumnLineageID">26</property></properties></outputColumn></outputColumns></output></outputs></component>
+      <component name="Unite"><inputs><input id="60"><inputColumns>
+      <inputColumn id="61" lineageId="47"><properties><property name="OutputColumnLineageID">66</property></properties></inputColumn>
+      <inputColumn id="62" lineageId="48"><properties><property name="OutputColumnLineageID">67</property></properties></inputColumn></inputColumns></input>
+      <input id="63"><inputColumns><inputColumn id="64" lineageId="52"><properties><property name="OutputColumnLineageID">66</property></properties></inputColumn></inputColumns></input></inputs>
+      <outputs><output id="65"><outputColumns><outputColumn lineageId="66"/><outputColumn lineageId="67"/></outputColumns></output></outputs></component>
+      <component name="Update"><properties><property name="SqlCommand">UPDATE dbo.d SET note = '?', v = ? WHERE k = ?</property></properties>
+      <inputs><input id="70" hasSideEffects="true"><inputColumns><inputColumn id="71" lineageId="67" externalMetadataColumnId="74"/>
+      <inputColumn id="72" lineageId="66" externalMetadataColumnId="73"/></inputColumns><externalMetadataColumns>
+      <externalMetadataColumn id="73" name="Param_0"/><externalMetadataColumn id="74" name="Param_1"/></externalMetadataColumns></input></inputs>
+      <outputs><output id="75" synchronousInputId="70"/></outputs></component>
+      </components><paths><path startId="10" endId="30"/><path startId="35" endId="40"/><path startId="20" endId="43"/><path startId="25" endId="50"/>
+      <path startId="46" endId="60"/><path startId="51" endId="63"/><path startId="65" endId="70"/></paths></pipeline></ObjectData></Executable></Executables></Executable>
+  reads: [dbo.a, dbo.b, dbo.c]
+  writes: [dbo.d]
+  columns: [dbo.a.x -> dbo.d.v, dbo.c.z -> dbo.d.v]
+  indirect: [dbo.a.id -> dbo.d SORT, dbo.a.id -> dbo.d JOIN, dbo.b.id -> dbo.d JOIN, dbo.b.y -> dbo.d FILTER, dbo.d.k -> dbo.d FILTER]
+  subtypes: {dbo.a.x -> dbo.d.v: IDENTITY, dbo.c.z -> dbo.d.v: TRANSFORMATION}
+  lines: {dbo.c.z -> dbo.d.v: "Load.dtsx:21", dbo.a.id -> dbo.d SORT: "Load.dtsx:9", dbo.b.id -> dbo.d JOIN: "Load.dtsx:16"}
+
+- id: talend-subjobs-run-in-the-order-of-their-links
+  kind: talend
+  why: The temporary table is made first, although its component stands last in the file.
+  files:
+    load_0.1.item: |
+      <ProcessType>
+      <node componentName="tFileOutputDelimited"><elementParameter name="UNIQUE_NAME" value="out"/><elementParameter name="FILENAME" value='"/out.txt"'/></node>
+      <node componentName="tMysqlInput"><elementParameter name="UNIQUE_NAME" value="in"/><elementParameter name="QUERY" value='"SELECT b FROM scratch"'/>
+      <metadata connector="FLOW" name="in"><column name="c"/></metadata></node>
+      <node componentName="tMysqlRow"><elementParameter name="UNIQUE_NAME" value="make"/>
+      <elementParameter name="QUERY" value='"CREATE TEMPORARY TABLE scratch AS SELECT a AS b FROM orders"'/></node>
+      <connection connectorName="FLOW" label="row1" source="in" target="out"/>
+      <connection connectorName="SUBJOB_OK" label="OnSubjobOk" source="make" target="in"/></ProcessType>
+  reads: [orders]
+  writes: [/out.txt]
+  columns: [orders.a -> /out.txt.c]

@@ -495,6 +495,13 @@ etl_tools:
         </node>
         <node componentName="tMysqlRow"><elementParameter name="UNIQUE_NAME" value="row"/>
           <elementParameter name="QUERY" value="&quot;INSERT INTO notes (a) VALUES ('§')&quot;"/></node>
+        <node componentName="tJavaRow"><elementParameter name="UNIQUE_NAME" value="java"/>
+          <elementParameter name="CODE" value="if (input_row.email.equals(&quot;§&quot;)) output_row.password = input_row.id + &quot;§&quot;; output_row.id = f(input_row.email == '§' &quot;§"/>
+          <metadata connector="FLOW" name="java"><column name="password"/><column name="id"/></metadata></node>
+        <node componentName="tFileOutputDelimited"><elementParameter name="UNIQUE_NAME" value="file"/>
+          <elementParameter name="FILENAME" value="&quot;/out/&quot; + Vault.open(&quot;§&quot;) + &quot;.csv&quot;"/></node>
+        <connection connectorName="FLOW" label="row1" metaname="in" source="in" target="java"/>
+        <connection connectorName="FLOW" label="row2" metaname="java" source="java" target="file"/>
         <connection connectorName="FLOW" label="o" metaname="in" source="in" target="map"/>
         <connection connectorName="FLOW" label="out" metaname="out" source="map" target="write"/>
       </talendfile:ProcessType>
@@ -502,6 +509,16 @@ etl_tools:
       <Executable><Executables>
         <Executable ObjectName="One"><ObjectData><SqlTaskData A="§" SqlStatementSource="INSERT INTO dbo.notes (a) VALUES ('§');&#xA;EXEC dbo.enrol '§'"/></ObjectData></Executable>
         <Executable ObjectName="Two"><ObjectData><ExecuteProcessData Executable="load.exe" Arguments="§ §"/></ObjectData></Executable>
+        <Executable ObjectName="Three"><Variables><Variable ObjectName="sql"><VariableValue>UPDATE dbo.notes SET a = '§' WHERE email = '§'</VariableValue></Variable></Variables>
+          <ObjectData><SqlTaskData SqlStmtSourceType="Variable" SqlStatementSource="User::sql"/></ObjectData></Executable>
+        <Executable ObjectName="Four"><ObjectData><pipeline><components>
+          <component name="In"><properties><property name="OpenRowset">dbo.users</property></properties><outputs><output refId="S"><outputColumns>
+            <outputColumn lineageId="1" name="email"/></outputColumns></output></outputs></component>
+          <component name="Set"><inputs><input refId="D.in"/></inputs><outputs><output refId="D"><outputColumns><outputColumn lineageId="2" name="password"><properties>
+            <property name="Expression">#1 == "§" ? "§" : #1</property><property name="FriendlyExpression">email == "§" ? "§" : email</property></properties></outputColumn></outputColumns></output></outputs></component>
+          <component name="Out"><properties><property name="OpenRowset">dbo.kept</property></properties>
+            <inputs><input refId="W.in"><inputColumns><inputColumn lineageId="2" cachedName="password"/></inputColumns></input></inputs></component>
+        </components><paths><path startId="S" endId="D.in"/><path startId="D" endId="W.in"/></paths></pipeline></ObjectData></Executable>
       </Executables></Executable>
     export.dsx: |
       BEGIN DSJOB
@@ -523,6 +540,26 @@ etl_tools:
          BEGIN DSRECORD
             Identifier "S1P1"
          END DSRECORD
+         BEGIN DSRECORD
+            Identifier "T"
+            StageType "CTransformerStage"
+            InputPins "S1P1|T1"
+            OutputPins "T2"
+         END DSRECORD
+         BEGIN DSRECORD
+            Identifier "T1"
+            Partner "T|T2"
+         END DSRECORD
+         BEGIN DSRECORD
+            Identifier "T2"
+            Columns "C"
+            BEGIN DSSUBRECORD
+               Name "PASSWORD"
+               Derivation =+=+=+=
+      "§" : @INROWNUM
+      =+=+=+=
+            END DSSUBRECORD
+         END DSRECORD
       END DSJOB
     load.tran.yaml: |
       type: "transformation"
@@ -532,7 +569,8 @@ etl_tools:
           Users: {type: "sql", parameters: {query: "SELECT id, email FROM raw.users WHERE phone = '${who}'", a: §}}
           Kept: {type: "filter", sources: [Users], parameters: {filterConditions: [[EMAIL, Not, Equal to, §]]}}
           Calc: {type: "calculator", sources: [Kept], parameters: {calculations: [["md5(id || '§')", K], ["'§'", PASSWORD]]}}
-          Write: {type: "table-output", sources: [Calc], parameters: {schema: S, targetTable: KEPT}}
+          Mapped: {type: "map-values", sources: [Calc], parameters: {valueMap: [[EMAIL, Is, Equal to, §, known]], columnName: SEEN}}
+          Write: {type: "table-output", sources: [Mapped], parameters: {schema: S, targetTable: KEPT}}
         variables:
           who: {defaultValue: §}
     night.json: |

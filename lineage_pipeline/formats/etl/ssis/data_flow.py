@@ -259,7 +259,10 @@ class _Transformation:
                 return self._by_lineage_id(Text(name.removeprefix("#"), shown.place))
             return self._value(self._by_name[name], shown.place) if mark != "@" and name in self._by_name else None
 
-        return FormulaReader(self._component.package.recorder, SSIS, resolve).read(code, shown=shown)
+        # Whether its literals are secrets depends on the column's name, which its lineage id need not hold.
+        recorder = self._component.package.recorder
+        safe = Text(recorder.builder.expression(shown, _name_of(owner.element)), shown.place)
+        return FormulaReader(recorder, SSIS, resolve).read(code, shown=safe)
 
     def _by_lineage_id(self, key: Text) -> Formula:
         if key.endswith(":invalid") or key in ("0", "-1"):  # It points to no column, as that of `COUNT(*)`.

@@ -17,12 +17,19 @@ from lineage_pipeline.sdk.program.recorder import Recorder
 from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text
 
 _CONTEXT = re.compile(r"""context\.(?:getProperty\(")?(\w+)(?:"\))?""")
+_KEY = re.compile(r'(?:get\w*|formatDate)\(\s*"([\w.]+)"')
 # The kinds of link that order components, and carry no rows.
 _CONTROL = re.compile(r"(?:SUBJOB|COMPONENT)_\w+|RUN_IF|ITERATE|PARALLELIZE|SYNCHRONIZE|TABLE_REF")
 
 
 def stream_of(link: Element) -> str:
     return f"{link.get('source')}/{link.get('label')}"
+
+
+def _label(code: str) -> str:
+    """What to call an unknown value: its key, as in `globalMap.get("day")`, or its code before any literal."""
+    key = _KEY.search(code)
+    return key[1] if key else re.split("[\"']", code, maxsplit=1)[0][:40].strip("( ") or "expression"
 
 
 class Process:
@@ -52,7 +59,7 @@ class Process:
         """A term of a setting that is no string: a context variable, a listed file, or else a hole."""
         code = term.code
         found = _CONTEXT.fullmatch(code)
-        name = found[1] if found else next(iter(re.findall(r'"([\w.]+)"', code)), None) or code[:40]
+        name = found[1] if found else _label(code)
         owner, _, variable = name.partition("_CURRENT_")
         if owner in self.nodes and self.nodes[owner].kind == "tFileList" and variable in ("FILEPATH", "FILE"):
             return self._listed(self.nodes[owner], with_folder=variable == "FILEPATH").doubted(CONSTANT_ELSEWHERE)
