@@ -64,6 +64,8 @@ class Read(Component):
 
 @dataclass(frozen=True, eq=False)
 class _OfOneInput(Component):
+    """`input` is the name of a stream, or empty where nothing is connected."""
+
     input: str
 
     def streams(self) -> Iterable[str]:

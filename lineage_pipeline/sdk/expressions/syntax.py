@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from lineage_pipeline.core.model.edges import Role
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.sdk.program.text import Place, Text
+from lineage_pipeline.core.text.span import Span
+from lineage_pipeline.sdk.program.text import Text
 
 CAST = "cast"
 PARENTHESES = "()"
@@ -26,7 +27,7 @@ class _Node:
         return self.whole.part(self.start, self.end)
 
     @property
-    def place(self) -> Place:
+    def place(self) -> Span:
         return self.whole.place_at(self.start)
 
 

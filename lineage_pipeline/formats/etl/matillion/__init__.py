@@ -39,7 +39,8 @@ def read(text: str, context: Context) -> FileFacts:
     recorder.finds_unplaced = True
     if text.lstrip().startswith("{"):
         assumed = _warehouse(text, context.tree) if options.dialect_detected or not options.dialect else None
-        pipelines, recorder.job.kind = list(from_export(section(load_json(text, context.path)), assumed)), "function"
+        export = section(load_json(text, context.path))
+        pipelines, recorder.job.kind = list(from_export(export, assumed)), "function"
     else:
         pipelines = [from_yaml(section(load_yaml(text, context.path)))]
     changing = {name for pipeline in pipelines for name in _changed_variables(pipeline)} | options.variables.keys()
@@ -73,9 +74,9 @@ def _add_component(step: Step) -> str:
         return mapper(step)
     if action := ACTIONS.get("extract" if kind.startswith("modular-") or kind.endswith("-query") else kind):
         return step.add(Action(step.place, partial(action, step)))
-    return (
-        "" if _WITHOUT_DATA.fullmatch(kind) else step.add(Opaque(step.place, settings.sources, kind or settings.name))
-    )
+    if _WITHOUT_DATA.fullmatch(kind):
+        return ""
+    return step.add(Opaque(step.place, settings.sources, kind or settings.name))
 
 
 def _warehouse(text: str, tree: Tree) -> str | None:

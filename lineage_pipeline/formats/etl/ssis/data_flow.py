@@ -141,16 +141,12 @@ class _Transformation:
         """It runs a statement for each row, whose `?` marks are its external columns in order."""
         if (query := self._component.query()) is None:
             return
-        parameters = [str(name) for name in self._component.external_columns.values() if name != "@RETURN_VALUE"]
+        names = [str(name) for name in self._component.external_columns.values() if name != "@RETURN_VALUE"]
         numbers = count()
         sql = query.sql.sub(_PARAMETER, lambda found: f":param_{next(numbers)}" if found[0] == "?" else found[0])
-        values = [
-            column.named(
-                column.name.lower() if column.name.startswith("Param_") else f"param_{parameters.index(column.name)}"
-            )
-            for column in self._stored_columns()
-            if column.name in parameters
-        ]
+        # A procedure's parameters have their own names, and a statement's are numbered.
+        marks = {name: name.lower() if name.startswith("Param_") else f"param_{at}" for at, name in enumerate(names)}
+        values = [column.named(marks[column.name]) for column in self._stored_columns() if column.name in marks]
         self._flow.add(Write(self._place, self._first, replace(query, sql=sql), values))
 
     def _stored_columns(self) -> list[Formula]:
@@ -168,9 +164,8 @@ class _Transformation:
         for port, stream in self._inputs.items():
             columns = (column for column in self._taken if column.element.parent in port.children())
             given = {str(column.column_id("OutputColumnLineageID")): self._value(column) for column in columns}
-            branches.append(
-                self._flow.add(Derive(self._place, stream, [given.get(key, Formula()).named(key) for key in ids]))
-            )
+            outputs = [given.get(key, Formula()).named(key) for key in ids]
+            branches.append(self._flow.add(Derive(self._place, stream, outputs)))
         self._flow.add(Union(self._place, branches, name=id_of(output)))
 
     def _joined_and_sorted(self) -> str:
@@ -205,12 +200,11 @@ class _Transformation:
         rows, name = self._flow.add(Filter(self._place, rows, conditions)), id_of(output.element)
         made = {column: self._made(column) for column in map(Properties, output.element.find_all("outputColumns/*"))}
         columns = list(made.values())
+        keys = [value for column, value in made.items() if column.code("AggregationType") == AggregationType.GROUP_BY]
         if output.element.get("synchronousInputId", "0") != "0":
             changed = [self._made(column) for column in self._taken if column.element.get("usageType") == "readWrite"]
             self._flow.add(Derive(self._place, rows, [*changed, *columns], keeps_input=True, name=name))
-        elif keys := [
-            value for column, value in made.items() if column.code("AggregationType") == AggregationType.GROUP_BY
-        ]:
+        elif keys:
             self._flow.add(Aggregate(self._place, rows, keys, columns, name=name))
         else:
             self._flow.add(Derive(self._place, rows, columns, name=name))
