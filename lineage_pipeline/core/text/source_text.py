@@ -145,7 +145,7 @@ class SourceText(str):
     def _span_in(self, run: tuple[int, Span], start: int, end: int) -> Span:
         offset, origin = run
         if not origin.verbatim:
-            if origin.copied_from:
+            if origin.copied_from and origin.copied_from[0].verbatim:
                 return self._span_in((offset, origin.copied_from[0]), start, end).cited_at(origin)
             return origin
         starts = self._line_starts or self.line_starts

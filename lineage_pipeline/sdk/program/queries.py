@@ -15,7 +15,7 @@ from lineage_pipeline.core.model.edges import EdgeKind, Role
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.plan import query
 from lineage_pipeline.core.plan.query import Change, Item, With, Write
-from lineage_pipeline.core.plan.steps import Assign, Fill, Include, Invoke, Report, Run, Step
+from lineage_pipeline.core.plan.steps import Assign, Fill, Include, Invoke, MentionQuery, Report, Run, Step
 from lineage_pipeline.core.plan.steps import Use as UseStatement
 from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.program.connections import UNKNOWN_CONNECTION
@@ -110,10 +110,12 @@ class Queries:
         self.place = place
         self.connection = connection
 
-    def run(self, text: Text, *, keeps_rows: bool = False, binds: Sequence[Formula] = ()) -> Ran:
+    def run(
+        self, text: Text, *, keeps_rows: bool = False, binds: Sequence[Formula] = (), mapped: Sequence[Text] = ()
+    ) -> Ran:
         """With `keeps_rows`, the caller goes on to use them, so they are not the job's result.
 
-        `binds` give each `:name` in the text its value.
+        `binds` give each `:name` in the text its value. `mapped` are names by which the job's result is taken apart.
         """
         recorder = self.recorder
         recorder.settings_used |= text.settings
@@ -141,6 +143,9 @@ class Queries:
         rows = None
         if steps and isinstance(last := steps[-1], Run) and last.returns and not any(_writes([last])):
             rows = recorder.frame(Span(last.line, file=file), last.plan, basis=basis, connection=self.connection)
+            refs = map(Relational(recorder, place).reference, () if keeps_rows else mapped)
+            if items := tuple(Item("", ref, "", ref.line) for ref in refs):
+                steps.append(MentionQuery(last.line, query.Select(query.Alias(last.plan, "result"), items)))
         is_call = keeps_rows and bool(steps) and isinstance(steps[-1], Invoke)
         if is_call and isinstance(last := steps[-1], Invoke):
             rows = recorder.frame(

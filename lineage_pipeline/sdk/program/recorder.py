@@ -18,10 +18,11 @@ from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import NO_ANNOTATIONS, Annotations
 from lineage_pipeline.core.model.settings import ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts
-from lineage_pipeline.core.plan.query import Name, Plan, Read
+from lineage_pipeline.core.plan.query import Item, Name, Plan, Read, Ref, Select
 from lineage_pipeline.core.plan.steps import (
     Choose,
     Define,
+    MentionQuery,
     OnConnection,
     Relate,
     Report,
@@ -75,7 +76,8 @@ class Frame:
 class Job:
     """`variables` fill the templates that it runs, which are looked for in its `folders` too.
 
-    `read` holds the datasets that it has read so far.
+    `read` holds the datasets that it has read so far. `mentions` are columns that code has named, by their frame,
+    and `referenced` the spans of those that some step names already.
     """
 
     symbol: str = ""
@@ -89,6 +91,8 @@ class Job:
     steps: list[Step] = field(default_factory=list)
     frames: set[Frame] = field(default_factory=set)
     read: set[str] = field(default_factory=set)
+    mentions: dict[tuple[Frame, str], dict[Ref, None]] = field(default_factory=dict)
+    referenced: set[Span] = field(default_factory=set)
 
 
 class EmbeddedCode(NamedTuple):
@@ -294,7 +298,7 @@ class Recorder:
             if job.steps or job.labels or job.kind != "function":
                 self.builder.unit(
                     job.kind,
-                    job.steps,
+                    [*job.steps, *self._mentions(job)],
                     symbol=job.symbol,
                     line=job.line,
                     scoping=_FRAME_SCOPING,
@@ -303,6 +307,14 @@ class Recorder:
                     labels=[mask(self.holes.restore(label)) for label in job.labels],
                 )
         return self.builder.facts()
+
+    def _mentions(self, job: Job) -> Iterator[Step]:
+        """A column that is only printed or plotted, say, is in no other step."""
+        for (frame, file), refs in job.mentions.items():
+            items = tuple(Item("", ref, "", ref.line) for ref in refs if ref.spans[-1] not in job.referenced)
+            if items and frame in job.frames:
+                line = items[0].line
+                yield self.placed(Span(line, file=file), [MentionQuery(line, Select(frame.read(line), items))])
 
     def annotations(self, owners: Iterable[str] = (), tags: Iterable[str] = (), **meta: str | None) -> Annotations:
         """Without what is only known at run time."""

@@ -156,6 +156,13 @@ class Relational:
     def columns(self, names: Iterable[str], frame: Frame | None = None) -> list[Formula]:
         return [column(name, self.place_of(name), frame) for name in names]
 
+    def mention(self, frame: Frame, formulas: Iterable[Formula]) -> None:
+        """The code names these columns, whether or not they go anywhere. That gives references and no edge."""
+        for use in (use for formula in formulas for use in formula.uses if use.spans and not self.recorder.muted):
+            if isinstance(use.target, tuple) and not any(map(self.recorder.holes.occurs_in, use.target)):
+                refs = self.recorder.job.mentions.setdefault((use.frame or frame, self.place.file), {})
+                refs[self._placed_ref(use.target, use.spans)] = None
+
     def reference(self, name: str) -> Ref:
         place = self.place_of(name)
         return self._ref((name,), place, (span_of(name, place),))
@@ -256,7 +263,11 @@ class Relational:
         return self._ref((*qualifier, *use.target), use.place, use.spans)
 
     def _ref(self, parts: tuple[str, ...], place: Place, spans: tuple[Span, ...]) -> Ref:
-        spans = spans or (place.generated(),)
+        ref = self._placed_ref(parts, spans or (place.generated(),))
+        self.recorder.job.referenced.add(ref.spans[-1])
+        return ref
+
+    def _placed_ref(self, parts: tuple[str, ...], spans: tuple[Span, ...]) -> Ref:
         spans = tuple(span if span.file == self.place.file else used_at(span, self.place) for span in spans)
         return Ref(tuple(map(self._name, parts)), spans[-1].line, spans)
 

@@ -46,6 +46,11 @@ class End(NamedTuple):
     def key(self) -> str:
         return self.name.path if isinstance(self.name, Location) else self.name.parts[-1] if self.name else ""
 
+    @property
+    def written(self) -> str:
+        """The path, or the name with its qualifiers."""
+        return ".".join(self.name.parts) if isinstance(self.name, Name) else self.key
+
 
 class Transfers:
     """Those that are written at one place."""
@@ -118,7 +123,7 @@ class Transfers:
             frame = self._relational.opaque([], "")
             frame.step, frame.caveats = self.recorder.placed(self.recorder.here(0), [frame.step, gap]), ()
             return frame
-        self.recorder.job.read.add(source.key)
+        self.recorder.job.read.add(source.written)
         frame = self.recorder.frame(self.place, Read(source.name), basis=source.basis, connection=source.connection)
         frame.may_have_no_columns = isinstance(source.name, Location) and not _TABULAR.search(source.key)
         return frame
@@ -143,7 +148,7 @@ class Transfers:
         # What a job has read itself, or cannot name in full, it does not get to define.
         is_whole = mode is WriteMode.OVERWRITE and columns is None
         is_staged = isinstance(target.name, Location) and target.name.stage is not None
-        if is_whole and not is_staged and target.key not in self.recorder.job.read and "{" not in target.key:
+        if is_whole and not is_staged and not self._may_be_read(target) and "{" not in target.key:
             kind = DatasetKind.FILE if isinstance(target.name, Location) else DatasetKind.TABLE
             step = Define(line, target.name, kind, rows=rows)
         else:
@@ -228,6 +233,13 @@ class Transfers:
     def _spans(self, names: Sequence[str]) -> tuple[Span, ...]:
         is_placed = any(isinstance(name, Text) for name in names)
         return tuple(span_of(name, self._relational.place_of(name)) for name in names) if is_placed else ()
+
+    def _may_be_read(self, target: End) -> bool:
+        """Whether the job has read it. `orders` may be `raw.orders`, which `mart.orders` is not."""
+        own, read = target.written, self.recorder.job.read
+        if not isinstance(target.name, Name):
+            return own in read
+        return any(f".{own}".endswith(f".{other}") or other.endswith(f".{own}") for other in read)
 
     def _is_named(self, target: End) -> bool:
         if target.name is None:

@@ -17,7 +17,7 @@ from lineage_pipeline.compiler.sql.lowering.repairs import repaired
 from lineage_pipeline.compiler.sql.lowering.retries import with_closed_join, with_plain_operators, without_continuations
 from lineage_pipeline.compiler.sql.lowering.user_variables import with_bracketed_assignments
 from lineage_pipeline.compiler.sql.reading import Reading
-from lineage_pipeline.compiler.sql.tokens import Kind, Token, Tokens, Unreadable
+from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Token, Tokens, Unreadable, split
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.text.source_text import line_starts
 from lineage_pipeline.core.text.span import Span
@@ -104,6 +104,8 @@ class Syntax:
     def extent(self, node: exp.Expr, *, is_condition: bool = False) -> tuple[int, Span]:
         """The first line and the span of an expression, with its alias. A condition is one side of an AND."""
         if (anchor := _anchor(node)) is None:
+            if cell := self._cell_of(node):
+                return self.reading.line(cell[0].line), self.reading.places.span(cell[0], cell[-1])
             line = self.line(node)
             return line, Span(line)
         self._latest = self._written.index_at(anchor.meta_get("start"))
@@ -120,6 +122,29 @@ class Syntax:
         return self.reading.line(self.tokens[first].line), self.reading.places.span(
             self.tokens[first], self.tokens[last]
         )
+
+    def _cell_of(self, node: exp.Expr) -> Tokens:
+        """sqlglot keeps no place for a parameter or NULL. In `VALUES (?, ?)`, its position in the row tells it."""
+        row = node.parent
+        if not (isinstance(row, exp.Tuple) and isinstance(row.parent, exp.Values) and row.parent is self._only_values):
+            return ()
+        cells = self._rows[row.index] if row.index is not None and row.index < len(self._rows) else []
+        return cells[node.index or 0] if len(cells) == len(row.expressions) else ()
+
+    @cached_property
+    def _only_values(self) -> exp.Values | None:
+        found = list(self.root.find_all(exp.Values))
+        return found[0] if len(found) == 1 else None
+
+    @cached_property
+    def _rows(self) -> list[list[Tokens]]:
+        """The cells of each row after the first VALUES."""
+        start = next((at + 1 for at, token in enumerate(self.tokens) if token.key == "VALUES"), len(self.tokens))
+        cursor, rows = Cursor(self.tokens, start), []
+        while cursor.key == "(":
+            rows.append(split(cursor.group()))
+            cursor.accept(",")
+        return rows
 
     def text(self, node: exp.Expr) -> str:
         """Call it last, since printing may change the node."""

@@ -98,7 +98,9 @@ class Expressions:
                     if scope.parent and name in scope.outer_names and name not in scope.variables
                     else None
                 )
-                self._machine.store((outer or scope).variables, name, value)
+                # A model's attribute names a column, so it keeps its place.
+                key = scope.source.variable(target) if scope.is_class else name
+                self._machine.store((outer or scope).variables, key, value)
             case ast.Attribute() if isinstance(owner := self.value(target.value, scope), Thing):
                 owner.set_attribute(name, value, self.at(target, scope))
             case ast.Subscript():

@@ -193,7 +193,7 @@ class Class(Thing):
     def attribute(self, name: str, at: Call) -> Value:
         found = self.member(name, self, at)
         if found is MISSING or ("__tablename__" in self.members and isinstance(found, Unknown)):
-            return Unknown(name, Unknown(self.name, called=at.given(self)))
+            return at.machine.libraries.attribute(Unknown(name, Unknown(self.name, called=at.given(self))), at.given())
         return found.doubted(CONSTANT_ELSEWHERE) if isinstance(found, Text) else found
 
     def set_attribute(self, name: str, value: Value, at: Call) -> None:

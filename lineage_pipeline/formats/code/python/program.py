@@ -12,7 +12,7 @@ from dataclasses import replace
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.formats.code.python.functions import Function, Scope
-from lineage_pipeline.formats.code.python.libraries import luigi
+from lineage_pipeline.formats.code.python.libraries import luigi, orm_models
 from lineage_pipeline.formats.code.python.libraries.rules import KnownLibraries
 from lineage_pipeline.formats.code.python.machine import MOST_STEPS, Machine
 from lineage_pipeline.formats.code.python.modules import Modules
@@ -86,6 +86,9 @@ class Program:
         machine.deferred.append(lambda: luigi.defer_tasks(machine))
         with_room(self._run_deferred)
         with_room(self._run_all_uncalled)
+        at_top = Call(machine, self.scope.source, ast.Pass(), self.recorder.here(1))
+        with self.bounded(1):
+            orm_models.note_unused_models(list(self.scope.variables.values()), at_top)
         for finish in machine.closing:
             finish()
         for path, symbol in machine.followed:

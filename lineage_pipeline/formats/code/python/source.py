@@ -85,6 +85,9 @@ class Source:
             text = self._literals[node] = self._word(node.arg or "", self._offset(node.lineno, node.col_offset), node)
         return text
 
+    def variable(self, node: ast.Name) -> Text:
+        return self._word(node.id, self._range(node)[0], node)
+
     def attribute(self, name: str, node: ast.AST) -> Text:
         """`name` with its place, if the node is an attribute of that name, as `df.amount` is."""
         if not isinstance(node, ast.Attribute):

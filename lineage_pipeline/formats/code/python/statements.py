@@ -196,7 +196,7 @@ class Statements:
                     made.inherit(base)
         else:
             stated = (member.target for member in node.body if isinstance(member, ast.AnnAssign))
-            fields = [target.id for target in stated if isinstance(target, ast.Name)]
+            fields: list[str] = [scope.source.variable(target) for target in stated if isinstance(target, ast.Name)]
             made = inner.variables["__class__"] = Class(node.name, bases, inner.variables, fields)
             for ancestor in made.lineage()[1:]:
                 ancestor.heirs.append(made)

@@ -36,6 +36,8 @@ class Item:
     storage: object = None
     start: int = 0
     size: int = 0
+    uses: list[Text] = field(default_factory=list)
+    assignments: list[Text] = field(default_factory=list)
 
     @property
     def end(self) -> int:
@@ -99,11 +101,12 @@ def layout_of(items: Sequence[Item], start: int, end: int) -> Layout:
     def type_of(leaf: Item) -> str:
         return f"{leaf.picture and 'PIC'} {leaf.picture} {leaf.usage}".strip()
 
-    fields = (
-        Field(name(leaf), leaf.start - start, leaf.start - start + leaf.size * leaf.occurs, type_of(leaf), other)
-        for leaf, other in found
-    )
-    return Layout(tuple(fields), end - start)
+    def field_of(leaf: Item, is_alternative: bool) -> Field:
+        first = leaf.start - start
+        named = tuple(leaf.uses), tuple(leaf.assignments)
+        return Field(name(leaf), first, first + leaf.size * leaf.occurs, type_of(leaf), is_alternative, *named)
+
+    return Layout(tuple(field_of(*leaf) for leaf in found), end - start)
 
 
 class Data:

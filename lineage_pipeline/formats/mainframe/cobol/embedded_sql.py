@@ -94,7 +94,7 @@ class EmbeddedSql:
         context, replacements, taken = self._context, [], dict[str, set[Source]]()
         for found in _HOST.finditer(sql):
             if found["name"]:
-                areas = self._fields(found["name"], sql, found.start())
+                areas = self._fields(sql.group(found, "name"))
                 names = [re.sub(r"\W", "_", f"{area.item.name if area else found['name']}").lower() for area in areas]
                 names = [name if name[:1].isalpha() else f"v{name}" for name in names]
                 replacements.append((*found.span(), ", ".join(f":{name}" for name in names)))
@@ -115,10 +115,14 @@ class EmbeddedSql:
 
     def _areas(self, text: Text) -> list[Area | None]:
         named = (found for found in _HOST.finditer(text) if found["name"])
-        return [area for found in named for area in self._fields(found["name"], text, found.start())]
+        return [area for found in named for area in self._fields(text.group(found, "name"))]
 
-    def _fields(self, written: str, text: Text, offset: int) -> list[Area | None]:
+    def _fields(self, written: Text) -> list[Area | None]:
         """A group stands for the list of its fields."""
         *qualifiers, name = written.upper().split(".")
         item = self._context.program.data.find(name, qualifiers)
-        return [Area.of(leaf, text.place_at(offset)) for leaf, other in item.leaves() if not other] if item else [None]
+        return (
+            [Area.of(leaf, written.part(written.rfind(".") + 1).place) for leaf, other in item.leaves() if not other]
+            if item
+            else [None]
+        )

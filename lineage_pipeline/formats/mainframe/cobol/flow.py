@@ -13,13 +13,18 @@ from lineage_pipeline.sdk.program.text import Place, Text
 
 
 class Field(NamedTuple):
-    """One that `is_alternative` shares its bytes with fields before it."""
+    """One that `is_alternative` shares its bytes with fields before it.
+
+    `uses` are the places where the program names it, and `assignments` those where it gives it a value.
+    """
 
     name: str
     start: int
     end: int
     type: str = ""
     is_alternative: bool = False
+    uses: tuple[Text, ...] = ()
+    assignments: tuple[Text, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

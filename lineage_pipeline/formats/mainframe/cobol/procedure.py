@@ -15,8 +15,8 @@ _VERB_LIST = (
     "GENERATE GO GOBACK IF INITIALIZE INITIATE INSPECT INVOKE JSON MERGE MOVE MULTIPLY OPEN PERFORM READ RELEASE "
     "RETURN REWRITE SEARCH SET SORT START STOP STRING SUBTRACT TERMINATE UNSTRING USE WRITE XML"
 )
-_VERBS = frozenset(_VERB_LIST.split())
-_ENDINGS = frozenset({".", "ELSE", "WHEN", *(f"END-{verb}" for verb in _VERBS)})
+VERBS = frozenset(_VERB_LIST.split())
+_ENDINGS = frozenset({".", "ELSE", "WHEN", *(f"END-{verb}" for verb in VERBS)})
 # A verb takes the next word for its own, although that is a verb too.
 _TWO_WORDS = {("EXIT", "PERFORM"), ("XML", "GENERATE"), ("JSON", "GENERATE")}
 _PHRASE = re.compile(
@@ -75,7 +75,7 @@ class _Parser:
         found = [Paragraph("", "", [])]
         while self._at < len(self._tokens):
             word, following = self._words[self._at : self._at + 2]
-            if word in _VERBS:
+            if word in VERBS:
                 found[-1].body.append(self._statement())
                 continue
             starts_sentence = self._words[self._at - 1] == "." and word not in _ENDINGS
@@ -86,8 +86,8 @@ class _Parser:
 
     def _block(self) -> list[Statement]:
         body = []
-        while self._words[self._at] in _VERBS or self._takes("NEXT", "SENTENCE"):
-            body += [self._statement()] if self._words[self._at] in _VERBS else []
+        while self._words[self._at] in VERBS or self._takes("NEXT", "SENTENCE"):
+            body += [self._statement()] if self._words[self._at] in VERBS else []
         return body
 
     def _statement(self) -> Statement:
@@ -126,7 +126,7 @@ class _Parser:
     def _ends_operands(self) -> bool:
         word = self._words[self._at]
         is_next_sentence = word == "NEXT" and self._words[self._at + 1] == "SENTENCE"
-        return word in _VERBS or word in _ENDINGS or is_next_sentence or self._phrase() is not None
+        return word in VERBS or word in _ENDINGS or is_next_sentence or self._phrase() is not None
 
     def _phrase(self) -> re.Match[str] | None:
         return _PHRASE.match(" ".join(self._words[self._at : self._at + 4]) + " ")

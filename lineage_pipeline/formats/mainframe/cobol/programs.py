@@ -11,6 +11,7 @@ from itertools import groupby
 
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.formats.mainframe.cobol.data import Data, Item
+from lineage_pipeline.formats.mainframe.cobol.field_uses import note_uses
 from lineage_pipeline.formats.mainframe.cobol.procedure import Paragraph, paragraphs
 from lineage_pipeline.formats.mainframe.cobol.source import Copier, Problem, Token, code_of
 from lineage_pipeline.sdk.budget import TooMuchWork
@@ -106,6 +107,7 @@ def _program(tokens: Sequence[Token]) -> Program:
     place = tokens[0].place
     name = (named.literal or named.word) if named else posixpath.basename(place.file).partition(".")[0]
     data = Data(list(_sentences(tokens[:split])))
+    note_uses(tokens, data)
     parameters = [data.find(word) for word in words[split + 3 : body] if word not in ("BY", "REFERENCE", "VALUE")]
     declarations = [token for token in tokens[:split] if token.word == "EXEC"]
     procedure = paragraphs(tokens[body:])

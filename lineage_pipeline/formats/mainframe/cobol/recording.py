@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from lineage_pipeline.compiler.identity.engines import CICS
 from lineage_pipeline.core.config.connections import Connection
 from lineage_pipeline.core.model.edges import Role
 from lineage_pipeline.core.model.nodes import Column, DatasetKind
+from lineage_pipeline.core.model.references import ReferenceRole
 from lineage_pipeline.core.plan.query import Location, Name
 from lineage_pipeline.core.plan.steps import Define
 from lineage_pipeline.formats.mainframe.cobol.flow import Flow, Layout, Medium, Port, Source
@@ -16,7 +19,7 @@ from lineage_pipeline.sdk.program.formulas import Formula, Use, column, computed
 from lineage_pipeline.sdk.program.queries import Queries
 from lineage_pipeline.sdk.program.recorder import Frame, Recorder
 from lineage_pipeline.sdk.program.relational import Relational
-from lineage_pipeline.sdk.program.text import Place
+from lineage_pipeline.sdk.program.text import Place, Text, span_of
 from lineage_pipeline.sdk.program.transfers import End, Transfers
 
 
@@ -113,7 +116,7 @@ class Recording:
             origin for origin in ordered if origin.role is not Role.CONDITIONAL or origin[:2] not in flowing
         ):
             if frame := self._frame(source.port):
-                use = Use(source.role, (source.column,), source.place or place, frame)
+                use = Use(source.role, (source.column,), source.place or place, frame, _spans(source))
                 uses.setdefault((source.role, source.column, frame), use)
         text = "; ".join(dict.fromkeys(source.text for source in ordered if source.text))
         return Formula(tuple(uses.values()), name, text)
@@ -169,6 +172,26 @@ class Recording:
         """Another program may lay the same dataset out in its own way, so no layout is complete."""
         if isinstance(end.name, Location) and port.medium is Medium.FILE and not port.layout.is_blank:
             columns = tuple(Column(field.name, field.type or None) for field in port.layout.fields)
-            name = Location(end.name.path, port.place.line)
+            name = Location(end.name.path, port.place.line, span=port.place.generated())
             step = Define(port.place.line, name, DatasetKind.FILE, columns, False, documented=True, if_missing=True)
-            self._recorder.add(port.place, [step], end.basis)
+            spans = tuple(span_of(field.name, port.place) for field in port.layout.fields)
+            self._recorder.add(port.place, [replace(step, column_spans=spans)], end.basis)
+        if not port.layout.is_blank:
+            self._mention_fields(end, port)
+
+    def _mention_fields(self, end: End, port: Port) -> None:
+        transfers, fields = Transfers(self._recorder, port.place), port.layout.fields
+        uses = [name for field in fields for name in field.uses if name == field.name]
+        assignments = [name for field in fields for name in field.assignments if name == field.name]
+        definitions = [field.name for field in fields if isinstance(field.name, Text)]
+        roles = {ReferenceRole.READ: uses, ReferenceRole.WRITE: assignments, ReferenceRole.DEFINITION: definitions}
+        for role, names in roles.items():
+            if names:
+                transfers.mention(end, names, role, names_table=False)
+
+
+def _spans(source: Source) -> tuple[Place, ...]:
+    """The place that first takes a field's value may name the field itself, or a group or a copy of it."""
+    fields = (field for field in source.port.layout.fields if field.name == source.column)
+    is_named_there = any(name.place == source.place for field in fields for name in field.uses + field.assignments)
+    return (source.place,) if source.place and is_named_there else ()

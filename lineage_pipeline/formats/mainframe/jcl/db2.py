@@ -16,7 +16,7 @@ _UTILITY = re.compile(r"\b(LOAD|UNLOAD)\s(?:(?!\b(?:UN)?LOAD\s).)*", re.IGNORECA
 _TABLE = re.compile(r"\b(?:INTO|FROM)\s+TABLE\s+([^\s(]+)", re.IGNORECASE)
 _DD = re.compile(r"\b(?:INDDN|UNLDDN)[\s(]+(\w+)", re.IGNORECASE)
 _PHYSICAL = re.compile(
-    r"\b(?:CREATE|DROP|ALTER)\s+(?:\w+\s+){0,2}(?:TABLESPACE|STOGROUP|DATABASE|INDEX)\b[^;]*|"
+    r"\b(?:CREATE|DROP|ALTER)\s+(?:\w+\s+){0,2}(?:TABLESPACE|STOGROUP|DATABASE)\b[^;]*|"
     r"\bSET\s+CURRENT\s[^;]*|(?<=\))\s*(?:CCSID\s+\w+\s+)?IN\s+[\w.#$@]+[^;(]*(?=;|\Z)|\bWITH(?=\s+DEFAULT\b)",
     re.IGNORECASE,
 )

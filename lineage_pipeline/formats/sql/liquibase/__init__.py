@@ -39,6 +39,7 @@ def read(text: str, context: Context) -> FileFacts:
     for change in changes:
         if sql := statements.get(change):
             Queries(recorder, sql.place).run(sql)
+            _mention_names(change, recorder, has_sql=True)
         else:
             _other_change(change, recorder)
     return recorder.facts()
@@ -81,11 +82,11 @@ def _other_change(change: Element, recorder: Recorder) -> None:
         _mention_names(change, recorder)
 
 
-def _mention_names(change: Element, recorder: Recorder) -> None:
+def _mention_names(change: Element, recorder: Recorder, *, has_sql: bool = False) -> None:
     """An index, a constraint or a precondition moves no data, but breaks when what it names is renamed."""
     transfers = Transfers(recorder, change.place)
     role = ReferenceRole.WRITE if change.name.startswith("load") else ReferenceRole.READ
-    for table, columns in named_tables(change):
+    for table, columns in named_tables(change, has_sql=has_sql):
         transfers.mention(transfers.table(table), columns, role)
 
 

@@ -8,6 +8,7 @@ from lineage_pipeline.sdk.program.queries import is_sql
 from lineage_pipeline.sdk.program.text import Text, joined, separated
 
 _PLAIN_TYPE = re.compile(r"[A-Za-z][\w ]*(?:\([\d, ]+\))?")
+_REFERENCES = re.compile(r"\s*(?P<table>[^\s(]+)\s*\((?P<columns>[^)]*)")
 _LISTED_NAME = re.compile(r"[^\s,]+")
 # The settings that hold a change's own SQL, where it is not the element's text.
 _BODIES = {"sql": "sql", "createView": "selectQuery", "createProcedure": "procedureText"}
@@ -26,10 +27,15 @@ def sql_of(change: Element, body: Text | None = None) -> Text | None:
     return body
 
 
-def named_tables(change: Element) -> Iterator[tuple[Text, list[Text]]]:
-    """Each table that a change such as `createIndex` names, with its columns. A foreign key names two."""
+def named_tables(change: Element, *, has_sql: bool = False) -> Iterator[tuple[Text, list[Text]]]:
+    """Each table that a change such as `createIndex` names, with its columns. A foreign key names two.
+
+    The table of a change that `has_sql` is named there already.
+    """
     for element in (change, *change.descendants()):
-        if element.get("tableName"):
+        if found := _REFERENCES.match(references := element.attribute("references")):
+            yield references.group(found, "table"), _names(references.group(found, "columns"))
+        if element.get("tableName") and not has_sql:
             columns = [column.attribute("name") for column in element.children("column")]
             yield _table(element, "tableName"), [*columns, *_listed(element, "columnName", "columnNames")]
         for side in ("base", "referenced"):
@@ -97,8 +103,12 @@ def _table(change: Element, key: str, prefix: str = "") -> Text:
 
 
 def _listed(element: Element, *keys: str) -> list[Text]:
-    """The names in settings such as `columnNames="id, day"`."""
-    return [names.group(found) for names in map(element.attribute, keys) for found in _LISTED_NAME.finditer(names)]
+    return [name for key in keys for name in _names(element.attribute(key))]
+
+
+def _names(listed: Text) -> list[Text]:
+    """Those in a setting such as `columnNames="id, day"`."""
+    return [listed.group(found) for found in _LISTED_NAME.finditer(listed)]
 
 
 def _definition(column: Element) -> Text:

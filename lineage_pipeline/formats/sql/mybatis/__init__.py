@@ -1,6 +1,7 @@
 """MyBatis and iBATIS mappers. Each statement is a job, read with all of its optional parts."""
 
 import re
+from collections.abc import Iterator
 from itertools import product
 
 from lineage_pipeline.core.model.gaps import GapCode
@@ -22,13 +23,26 @@ _TRIMS = {"where": ("WHERE", "AND|OR", ""), "set": ("SET", ",", ","), "dynamic":
 def read(text: str, context: Context) -> FileFacts:
     root = load_xml(text, context.path)
     recorder = context.recorder
+    result_maps = {child.get("id"): child for child in root.children("resultMap")}
     for statement in root.children(*_STATEMENTS):
         with recorder.recording(recorder.named_job(statement.get("id"), "statement", statement.line)):
             choices = max((len(descendant.children()) for descendant in statement.descendants("choose")), default=1)
             for part, choice in product([*statement.children("selectKey"), statement], range(choices)):
                 sql = _Assembly(recorder, root, choice).content(part, {})
-                Queries(recorder, part.place).run(sql)
+                Queries(recorder, part.place).run(sql, mapped=list(_mapped_columns(part, result_maps, set())))
     return recorder.facts()
+
+
+def _mapped_columns(element: Element, result_maps: dict[str, Element], seen: set[Element]) -> Iterator[Text]:
+    """The columns that a statement's `<resultMap>` takes from its rows. Those behind a prefix are not spelled whole."""
+    if element in seen or element.get("columnPrefix"):
+        return
+    seen.add(element)
+    if element.get("column").isidentifier():
+        yield element.attribute("column")
+    names = (element.get(key).rpartition(".")[2] for key in ("resultMap", "extends"))
+    for inner in (*(result_maps[name] for name in names if name and name in result_maps), *element.children()):
+        yield from _mapped_columns(inner, result_maps, seen)
 
 
 class _Assembly:

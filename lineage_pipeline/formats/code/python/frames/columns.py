@@ -13,7 +13,16 @@ from lineage_pipeline.core.model.edges import Role
 from lineage_pipeline.core.plan import query
 from lineage_pipeline.formats.code.python.frames.column_names import EachName
 from lineage_pipeline.formats.code.python.functions import Function
-from lineage_pipeline.formats.code.python.values import MISSING, Call, Either, Thing, Unknown, Value, frames_in
+from lineage_pipeline.formats.code.python.values import (
+    MISSING,
+    Call,
+    Either,
+    Thing,
+    Unknown,
+    Value,
+    flattened,
+    frames_in,
+)
 from lineage_pipeline.sdk.program.formulas import Everything, Formula, Use, column, computed, unknown_value
 from lineage_pipeline.sdk.program.queries import Queries
 from lineage_pipeline.sdk.program.recorder import Frame
@@ -179,6 +188,13 @@ def dotted_column(name: Text, at: Call) -> Formula:
 
 def formulas_of(values: Iterable[Value], at: Call, as_names: bool = False) -> list[Formula]:
     return [formula_of(value, at, as_names) for value in values if not isinstance(value, Function)]
+
+
+def mention(frame: Frame, values: Iterable[Value], at: Call) -> None:
+    """Arguments that name the frame's columns and move no data, as in `repartition("day")` or `dtype={"id": str}`."""
+    given = flattened(list(value) if isinstance(value, dict) else value for value in values)
+    named = (value for value in given if isinstance(value, Text | Column))
+    at.relational.mention(frame, formulas_of(named, at, as_names=True))
 
 
 def sql_formulas(text: Text, at: Call) -> list[Formula | Everything]:

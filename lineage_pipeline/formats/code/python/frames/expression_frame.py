@@ -105,11 +105,10 @@ class Rows(Thing):
     def item(self, key: Value, at: Call) -> Value:
         if isinstance(key, Text | EachName):
             name = unquoted(at.as_text(key))
-            return (
-                Columns(Everything(self.frame))
-                if name == "*"
-                else Column(column(name, at.place, self.frame), self.flavour)
-            )
+            if name == "*":
+                return Columns(Everything(self.frame))
+            at.relational.mention(self.frame, [picked := column(name, at.place, self.frame)])
+            return Column(picked, self.flavour)
         return self.method(
             "filter" if isinstance(key, Column) else "select" if isinstance(key, list) else "limit", at.given(key)
         )

@@ -13,6 +13,7 @@ from lineage_pipeline.formats.code.python.frames.columns import (
     Column,
     Flavour,
     formula_of,
+    mention,
     plain,
     sql_formulas,
     unquoted,
@@ -50,11 +51,32 @@ def method(words: str) -> Callable[[Method], Method]:
 
 
 @method(
-    "cache persist unpersist repartition repartitionByRange coalesce limit sample checkpoint localCheckpoint hint "
-    "lazy clone head tail slice rechunk withWatermark na fill fillna fill_null fill_nan replace cast reverse "
-    "cache_result set_sorted shrink_to_fit resolveChoice drop_null_fields"
+    "cache persist unpersist coalesce limit sample checkpoint localCheckpoint hint lazy clone head tail slice rechunk "
+    "na reverse cache_result shrink_to_fit resolveChoice drop_null_fields"
 )
 def _unchanged(self: Rows, call: Call) -> Value:
+    return self
+
+
+@method("repartition repartitionByRange set_sorted")
+def _arranged_by_columns(self: Rows, call: Call) -> Value:
+    mention(self.frame, call.args, call)
+    return self
+
+
+@method("withWatermark")
+def _with_watermark(self: Rows, call: Call) -> Value:
+    mention(self.frame, [call.get(0, "eventTime")], call)
+    return self
+
+
+@method("fill fillna fill_null fill_nan replace cast")
+def _with_other_values(self: Rows, call: Call) -> Value:
+    """On the whole frame, these count as leaving it as it is. The keys of `replace` are values, and no columns."""
+    is_replace = call.name == "replace"
+    by_column = call.get(0, "value") if not is_replace and isinstance(call.get(0, "value"), dict) else None
+    subset = call.get(2 if is_replace else 1, "subset") if self.flavour is Flavour.SPARK else None
+    mention(self.frame, [by_column, subset], call)
     return self
 
 

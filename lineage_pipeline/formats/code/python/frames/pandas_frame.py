@@ -14,7 +14,7 @@ from lineage_pipeline.formats.code.python.frames.column_names import (
     is_made_from,
     names_all_columns,
 )
-from lineage_pipeline.formats.code.python.frames.columns import Column, Flavour, formula_of, with_remarks
+from lineage_pipeline.formats.code.python.frames.columns import Column, Flavour, formula_of, mention, with_remarks
 from lineage_pipeline.formats.code.python.functions import Function
 from lineage_pipeline.formats.code.python.values import Call, Either, Thing, Unknown, Value, merged, options_of, strings
 from lineage_pipeline.sdk.program.formulas import Everything, Formula, column, computed
@@ -23,6 +23,8 @@ from lineage_pipeline.sdk.program.text import Text
 
 # Attributes that are no column.
 _FACTS = frozenset({"shape", "size", "empty", "dtypes", "ndim", "crs", "attrs", "style", "plot", "total_bounds"})
+# Arguments that name columns of the frame, in any method.
+_NAME_COLUMNS = ("x", "y", "by", "subset", "partition_cols")
 TO_FILE = "to_csv to_parquet to_json to_excel to_feather to_pickle to_orc to_hdf to_stata to_xml to_file to_delta"
 TO_TABLE = "to_sql to_postgis to_gbq"
 _SERIES_AS_FRAME = frozenset(f"to_frame reset_index value_counts unstack {TO_FILE} {TO_TABLE}".split())
@@ -72,6 +74,8 @@ class Pandas(Thing):
 
     def column(self, name: str, at: Call) -> Series:
         formula = column(name, at.relational.place_of(name), self.frame)
+        if isinstance(name, Text):
+            at.relational.mention(self.frame, [formula])
         return Series(formula, Flavour.PANDAS, owner=self.like(self.frame), home=self)
 
     def derived(self, formula: Formula) -> Series:
@@ -176,6 +180,7 @@ class Pandas(Thing):
             if name == "rename" and isinstance(new := call.get(0), Text):
                 return Pandas(call.relational.rename(self.frame, {self.series: new}), self.index, new)
             return self.column(self.series, call).method(name, call)
+        mention(self.frame, [call.kwargs[keyword] for keyword in _NAME_COLUMNS if keyword in call.kwargs], call)
         if name not in self.methods:
             result = self.opaque(
                 name, call, *(frame for value in call.values if isinstance(value, Thing) for frame in value.frames)

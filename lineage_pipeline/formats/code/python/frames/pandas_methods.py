@@ -10,7 +10,7 @@ from lineage_pipeline.core.model.edges import Role
 from lineage_pipeline.core.text.byte_offsets import ByteOffsets
 from lineage_pipeline.formats.code.python.frames import pandas_joins, pandas_shapes, pandas_writes
 from lineage_pipeline.formats.code.python.frames.column_names import ColumnNames
-from lineage_pipeline.formats.code.python.frames.columns import Column, Flavour, formula_of, formulas_of
+from lineage_pipeline.formats.code.python.frames.columns import Column, Flavour, formula_of, formulas_of, mention
 from lineage_pipeline.formats.code.python.frames.pandas_frame import TO_FILE, TO_TABLE, Pandas
 from lineage_pipeline.formats.code.python.frames.pandas_groups import Groups, grouped
 from lineage_pipeline.formats.code.python.functions import Function
@@ -251,6 +251,7 @@ class Row(Thing):
 
     def item(self, key: Value, at: Call) -> Value:
         self.taken.append(column(at.as_text(key), at.place, self.frames[0]))
+        at.relational.mention(self.frames[0], self.taken[-1:])
         return Column(self.taken[-1], Flavour.PANDAS, self.tests)
 
     def attribute(self, name: str, at: Call) -> Value:
@@ -290,6 +291,7 @@ def _across(self: Pandas, call: Call) -> Value:
 @method("set_index")
 def _set_index(self: Pandas, call: Call) -> Value:
     keys = strings(call.get(0, "keys")) or []
+    mention(self.frame, keys, call)
     frame = call.relational.drop(self.frame, [name for name in self.index if name not in keys], mentions=False)
     return Pandas(frame, keys if call.get(None, "drop") is not False else ())
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from lineage_pipeline.core.config.connections import Connection
 from lineage_pipeline.core.plan.query import WriteMode
+from lineage_pipeline.formats.code.python.frames.columns import mention
 from lineage_pipeline.formats.code.python.frames.pandas_frame import Pandas
 from lineage_pipeline.formats.code.python.frames.storage import write_to
 from lineage_pipeline.formats.code.python.libraries.connections import connection_of
@@ -16,6 +17,8 @@ def without_index(self: Pandas, call: Call) -> Frame:
 
 
 def _to_write(self: Pandas, call: Call, *, has_index: bool = True) -> Frame:
+    if isinstance(types := call.get(None, "dtype"), dict):
+        mention(self.frame, [types], call)
     if wanted := strings(call.get(None, "columns")):
         self = self.only(wanted, call)
     return self.frame if call.get(None, "index") is not False and has_index else without_index(self, call)

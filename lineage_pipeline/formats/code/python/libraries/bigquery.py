@@ -173,7 +173,7 @@ def _columns(fields: Value, call: Call, depth: int = 0) -> tuple[Column, ...]:
         kind = _known(kind, call)
         columns.append(
             Column(
-                engine_named("bigquery").fold_column(mask(str(name))),
+                name.changed(engine_named("bigquery").fold_column(mask(str(name)))),
                 f"ARRAY<{kind}>" if kind and str(dig(field, "mode")).upper() == "REPEATED" else kind,
                 _known(description, call),
                 _columns(dig(field, "fields"), call, depth + 1),

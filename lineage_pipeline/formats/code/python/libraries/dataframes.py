@@ -6,7 +6,14 @@ from lineage_pipeline.core.config.connections import Connection
 from lineage_pipeline.core.model.confidence import Basis, Confidence
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.plan.query import WriteMode
-from lineage_pipeline.formats.code.python.frames.columns import Column, Flavour, formula_of, plain, with_remarks
+from lineage_pipeline.formats.code.python.frames.columns import (
+    Column,
+    Flavour,
+    formula_of,
+    mention,
+    plain,
+    with_remarks,
+)
 from lineage_pipeline.formats.code.python.frames.expression_frame import Rows, as_rows
 from lineage_pipeline.formats.code.python.frames.pandas_frame import TO_FILE, TO_TABLE, Pandas
 from lineage_pipeline.formats.code.python.frames.pandas_joins import as_pandas
@@ -135,6 +142,9 @@ def rule(callee: Unknown, call: Call) -> Value:
     else:
         return MISSING
     frame.is_dask = path.startswith("dask")
+    by_column = (call.get(None, keyword) for keyword in ("dtype", "dtypes", "converters", "schema_overrides"))
+    names = [call.get(None, "parse_dates"), call.get(None, "index_col")]
+    mention(frame, [*names, *(given for given in by_column if isinstance(given, dict))], call)
     if is_polars:
         return Rows(frame, Flavour.POLARS)
     result = Pandas(frame, strings(call.get(None, "index_col")) or ())

@@ -1,56 +1,44 @@
-"""SQLAlchemy's tables and models. Tables are followed, and columns only where a frame's records are inserted."""
+"""What SQLAlchemy's sessions run. Tables are followed, and columns only where a frame's records are inserted."""
 
 import re
-from collections.abc import Iterator
 
 from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.references import ReferenceRole
 from lineage_pipeline.formats.code.python.frames.storage import exact_frame
-from lineage_pipeline.formats.code.python.functions import Class, Function, Instance
+from lineage_pipeline.formats.code.python.functions import Instance
 from lineage_pipeline.formats.code.python.libraries.connections import connection_of
-from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, frames_in, options_of
+from lineage_pipeline.formats.code.python.libraries.orm_models import RUNNING, Table, note_columns, note_use, tables_in
+from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, frames_in
 from lineage_pipeline.sdk.program.recorder import Frame
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.program.transfers import End
 
-_RUNNING = {
-    "execute",
-    "query",
-    "scalars",
-    "scalar",
-    "exec",
-    "add",
-    "add_all",
-    "merge",
-    "delete",
-    "bulk_save_objects",
-    "bulk_insert_mappings",
-    "get",
-}
 _STORING = {"add", "add_all", "merge", "delete", "bulk_save_objects", "bulk_insert_mappings"}
 # Sets, caches and registries have methods of these names too, so the receiver must look like a session.
 _COMMON_NAMES = {"add", "get", "merge", "delete"}
 _SESSION = re.compile(r"sess|sqlalchemy|sqlmodel|database|(?<![a-z])(?:s|db|dbs|orm|tx|txn|uow)(?![a-z])", re.I)
 _REASON = "the columns of a SQLAlchemy expression are not followed"
 
-Table = tuple[Text | None, Text]
-
 
 def rule(callee: Unknown, call: Call) -> Value:
+    is_column_by_key = callee.name == "__getitem__" and callee.parent and callee.parent.name == "c"
+    if is_column_by_key or callee.name in ("filter_by", "values", "update"):
+        _note_named_arguments(callee, call)
     if (
         callee.name in ("join", "outerjoin", "update", "delete")
         and (query := callee.call_of("query"))
-        and _tables(query.values, call)
+        and tables_in(query.values, call)
     ):
         changes = callee.name in ("update", "delete")
-        return _run(callee, call, _tables(query.values if changes else call.values, call), changes)
+        return _run(callee, call, tables_in(query.values if changes else call.values, call), changes)
     if (
         callee.name == "delete"
         and callee.path.startswith("sqlalchemy")
         and not any(link.called for link in callee.chain())
     ):
         return callee.after(call)  # The function makes a statement. A session's method of that name runs one.
-    if callee.name not in _RUNNING and callee.path.startswith("sqlalchemy") and _tables([callee], call):
+    if callee.name not in RUNNING and callee.path.startswith("sqlalchemy") and tables_in([callee], call):
         return callee.after(call)  # It stays a statement, even if it is given a frame's column to compare with.
-    if callee.name not in _RUNNING or not call.args or not (tables := _tables(call.values, call)):
+    if callee.name not in RUNNING or not call.args or not (tables := tables_in(call.values, call)):
         return MISSING
     if callee.name in _COMMON_NAMES and not _is_of_a_session(callee):
         # A session's `get` takes a model and a key, and its other methods take a row.
@@ -64,7 +52,7 @@ def rule(callee: Unknown, call: Call) -> Value:
 
 
 def rows_of(statement: Value, call: Call, connection: Value) -> Frame | None:
-    tables = _tables([statement], call)
+    tables = tables_in([statement], call)
     return call.relational.opaque(_read(tables, call, connection), _REASON) if tables else None
 
 
@@ -75,9 +63,9 @@ def _is_of_a_session(method: Unknown) -> bool:
 def _run(callee: Unknown, call: Call, tables: list[Table], writes_first: bool) -> Value:
     frames = _read(tables[writes_first:], call, callee)
     if writes_first:
-        target = call.transfers.table(*tables[0], connection=connection_of(callee))
+        target = _used(tables[0], call, callee)
         if records := _records(call):
-            call.transfers.write(target, call.relational.rename(records, _renamed(callee, call)))
+            call.transfers.write(target, call.relational.rename(records, _renamed(callee, tables[0])))
             return callee.after(call, frames=())
         attributes = [list(value.attributes.values()) for value in call.values if isinstance(value, Instance)]
         call.transfers.pour(target, [*frames, *frames_in([*call.values, *attributes])], _REASON)
@@ -92,43 +80,32 @@ def _records(call: Call) -> Frame | None:
     return exact_frame(call.get(1, "mappings")) if call.name == "bulk_insert_mappings" else None
 
 
-def _renamed(callee: Unknown, call: Call) -> dict[str, str]:
+def _renamed(callee: Unknown, table: Table) -> dict[str, str]:
     """A model's attributes whose columns have other names."""
-    model = call.get(0) if callee.name == "bulk_insert_mappings" else None
-    members = (pair for owner in model.lineage() for pair in owner.members.items()) if isinstance(model, Class) else ()
-    made = (
-        (name, member.call_of("Column", "mapped_column")) for name, member in members if isinstance(member, Unknown)
-    )
-    return {name: stated for name, column in made if column and isinstance(stated := column.get(0, "name"), Text)}
+    columns = table.columns if callee.name == "bulk_insert_mappings" else {}
+    return {str(attribute): name for attribute, name in columns.items() if attribute != name}
 
 
-def _read(tables: list[Table], call: Call, connection: Value) -> list[Frame]:
-    return [call.transfers.read(call.transfers.table(*table, connection=connection_of(connection))) for table in tables]
+def _read(tables: list[Table], call: Call, holder: Value) -> list[Frame]:
+    return [call.transfers.read(_used(table, call, holder)) for table in tables]
 
 
-def _tables(values: list[Value], call: Call) -> list[Table]:
-    return list(dict.fromkeys(table for value in values for table in _named_in(value, call, 6)))
+def _used(table: Table, call: Call, holder: Value) -> End:
+    """The table, on the connection of a session or an engine."""
+    note_use(table, connection := connection_of(holder), call)
+    return call.transfers.table(table.schema, table.name, connection=connection)
 
 
-def _named_in(value: Value, call: Call, depth: int) -> Iterator[Table]:
-    model = value.of if isinstance(value, Instance) else value
-    if isinstance(model, Class):
-        members = {name: member for owner in reversed(model.lineage()) for name, member in owner.members.items()}
-        arguments = members.get("__table_args__")
-        options = arguments[-1] if isinstance(arguments, list) and arguments else arguments
-        schema = options.get("schema") if isinstance(options, dict) else None
-        stated = members.get("__tablename__")
-        name = options_of(call.invoke(stated, model) if isinstance(stated, Function) else stated)[-1]
-        if isinstance(name, Text):
-            yield schema if isinstance(schema, Text) else None, name
-    elif isinstance(value, list) and depth:
-        for item in value[:50]:
-            yield from _named_in(item, call, depth - 1)
-    elif isinstance(value, Unknown) and depth:
-        for link in reversed(list(value.chain())):
-            if link.called and link.name in ("Table", "table") and link.path.startswith("sqlalchemy"):
-                yield link.called.text(None, "schema"), link.called.as_text(link.called.get(0))
-            elif link.called and link.path.startswith("sqlalchemy") and link.path.endswith(".tables.__getitem__"):
-                yield None, link.called.as_text(link.called.get(0))
-            elif link.called and link.name not in _RUNNING:
-                yield from _named_in(link.called.values, call, depth - 1)
+def _note_named_arguments(callee: Unknown, call: Call) -> None:
+    """`filter_by(status="new")`, `values(amount=0)` and `orders.c["day"]` name columns."""
+    given = call.get(0)
+    names = [given] if callee.name == "__getitem__" else [*call.kwargs, *(given if isinstance(given, dict) else ())]
+    query = callee.call_of("query", "join")
+    if tables := tables_in(query.values if query else [callee], call):
+        role = ReferenceRole.WRITE if callee.name in ("values", "update") else ReferenceRole.READ
+        note_columns(tables[0], names, role, call)
+
+
+def note_new_row(row: Instance, call: Call) -> None:
+    for table in tables_in([row], call) if call.kwargs else ():
+        note_columns(table, call.kwargs, ReferenceRole.WRITE, call)

@@ -16,6 +16,7 @@ from lineage_pipeline.formats.code.python.libraries import (
     glue,
     luigi,
     orm,
+    orm_models,
     processes,
     settings,
     snowpark,
@@ -63,6 +64,7 @@ class KnownLibraries:
         for module in at.args if value.parent is None else ():
             if functions.is_spark_module(module) and functions.could_be_spark_function(value.name):
                 return dotted(f"{module.path}.{value.name}")
+        orm_models.note_attribute(value, at)
         return luigi.path_of(value) or settings.attribute(value, at)
 
     def decorate(self, decorator: Value, function: Function, at: Call) -> Value:
@@ -79,6 +81,7 @@ class KnownLibraries:
 
     def instantiated(self, instance: Instance, call: Call) -> Value:
         luigi.adopt(instance, call)
+        orm.note_new_row(instance, call)
         return operators.from_subclass(instance, call)
 
 

@@ -7,7 +7,7 @@ from lineage_pipeline.core.config.connections import Connection
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.plan.query import WriteMode
 from lineage_pipeline.formats.code.python.containers import as_dict
-from lineage_pipeline.formats.code.python.frames.columns import Flavour, plain, spark_dialect, uses_snowpark
+from lineage_pipeline.formats.code.python.frames.columns import Flavour, mention, plain, spark_dialect, uses_snowpark
 from lineage_pipeline.formats.code.python.frames.expression_frame import Rows, as_rows
 from lineage_pipeline.formats.code.python.frames.expression_methods import register_view
 from lineage_pipeline.formats.code.python.frames.storage import read_from
@@ -50,6 +50,8 @@ Options = dict[str, Value]
 def rule(callee: Unknown, call: Call) -> Value:
     word = plain(callee.name)
     if (writer := callee.link("write", "writeStream", "writeTo")) and writer is not callee:
+        if word in ("partitionby", "partitionedby", "bucketby", "sortby", "clusterby") and len(writer.frames) == 1:
+            mention(writer.frames[0], call.args, call)
         return _write(word, callee, call, writer)
     if (
         (reader := callee.link("read", "readStream"))

@@ -1,0 +1,139 @@
+"""The tables and columns that SQLAlchemy's models define, and each place where code names them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+
+from lineage_pipeline.core.config.connections import Connection
+from lineage_pipeline.core.model.references import ReferenceRole
+from lineage_pipeline.formats.code.python.functions import Class, Function, Instance
+from lineage_pipeline.formats.code.python.values import Call, Unknown, Value, options_of
+from lineage_pipeline.sdk.program.connections import UNKNOWN_CONNECTION
+from lineage_pipeline.sdk.program.recorder import Job
+from lineage_pipeline.sdk.program.text import Text
+
+# The methods of a session that run a statement or store a row.
+RUNNING = frozenset({
+    "execute", "query", "scalars", "scalar", "exec", "add", "add_all", "merge", "delete", "bulk_save_objects",
+    "bulk_insert_mappings", "get",
+})  # fmt: skip
+_COLUMN_MAKERS = ("Column", "mapped_column", "column", "Field")
+_DEEPEST = 6
+
+
+@dataclass(frozen=True)
+class Table:
+    """`columns` gives the name of each column by that of its attribute, which is mostly the same."""
+
+    schema: Text | None
+    name: Text
+    columns: dict[str, str] = field(default_factory=dict, compare=False)
+
+
+@dataclass
+class _Uses:
+    """The connections on which one file uses each table."""
+
+    connections: dict[Table, dict[Connection, None]] = field(default_factory=dict)
+
+
+def tables_in(values: Iterable[Value], call: Call) -> list[Table]:
+    """Those of the models, the rows and the statements among the values, in order."""
+    return list(dict.fromkeys(table for value in values for table in _named_in(value, call, _DEEPEST)))
+
+
+def note_use(table: Table, connection: Connection, call: Call) -> None:
+    """A model has no connection of its own, so it defines a table on each one that it is used on."""
+    if call.recorder.muted:
+        return
+    connections = call.machine.state(_Uses).connections.setdefault(table, {})
+    if connection not in connections:
+        connections[connection] = None
+        target = call.transfers.table(table.schema, table.name, connection=connection)
+        call.transfers.mention(target, list(table.columns.values()), ReferenceRole.DEFINITION)
+
+
+def note_unused_models(variables: Iterable[Value], at: Call) -> None:
+    """Those of the file being read, if it only defines them."""
+    for value in variables:
+        is_table = isinstance(value, Unknown) and value.name == "Table"
+        for table in tables_in([value], at) if is_table or isinstance(value, Class) else ():
+            if table.name.place.file == at.place.file and table not in at.machine.state(_Uses).connections:
+                note_use(table, UNKNOWN_CONNECTION, at)
+
+
+def note_attribute(value: Unknown, at: Call) -> None:
+    """`Order.amount`, `orders.c.amount`, or `order.amount` of a row that a session gave."""
+    owner = value.parent
+    if owner is None or at.recorder.muted:
+        return
+    if owner.called and isinstance(owner.called.get(0), Class) and owner.parent is None:
+        tables = tables_in(owner.called.args, at)
+    elif owner.name in ("c", "columns") and owner.parent and owner.parent.name in ("Table", "table", "alias"):
+        tables = tables_in([owner], at)
+    elif at.machine.state(_Uses).connections and (fetch := owner.call_of(*RUNNING)):
+        tables = [table for table in tables_in(fetch.values, at) if value.name in table.columns]
+    else:
+        return
+    if len(tables) == 1:
+        note_columns(tables[0], [at.written(value.name)], ReferenceRole.READ, at)
+
+
+def note_columns(table: Table, attributes: Iterable[str], role: ReferenceRole, at: Call) -> None:
+    """The references are stated last, when the table's connections are known."""
+    written = [name for name in attributes if isinstance(name, Text) and name in table.columns]
+    names = [name if table.columns[name] == name else Text(table.columns[name], name.place) for name in written]
+    if names and not at.recorder.muted:
+        at.machine.closing.append(partial(_mention, table, names, role, at, at.recorder.job))
+
+
+def _mention(table: Table, names: list[Text], role: ReferenceRole, at: Call, job: Job) -> None:
+    with at.recorder.recording(job):
+        for connection in at.machine.state(_Uses).connections.get(table) or [UNKNOWN_CONNECTION]:
+            target = at.transfers.table(table.schema, table.name, connection=connection)
+            at.transfers.mention(target, names, role, names_table=False)
+
+
+def _named_in(value: Value, call: Call, depth: int) -> Iterator[Table]:
+    model = value.of if isinstance(value, Instance) else value
+    if isinstance(model, Class):
+        yield from _of_model(model, call)
+    elif isinstance(value, list) and depth:
+        for item in value[:50]:
+            yield from _named_in(item, call, depth - 1)
+    elif isinstance(value, Unknown) and depth:
+        for link in reversed(value.chain()):
+            made = link.called
+            if made and link.name in ("Table", "table") and link.path.startswith("sqlalchemy"):
+                names = filter(None, map(_stated_name, made.args[1:]))
+                yield Table(made.text(None, "schema"), made.as_text(made.get(0)), {name: name for name in names})
+            elif made and link.path.startswith("sqlalchemy") and link.path.endswith(".tables.__getitem__"):
+                yield Table(None, made.as_text(made.get(0)))
+            elif made and link.name not in RUNNING:
+                yield from _named_in(made.values, call, depth - 1)
+
+
+def _of_model(model: Class, call: Call) -> Iterator[Table]:
+    lineage = model.lineage()[::-1]
+    if not any("__tablename__" in owner.members for owner in lineage):
+        return
+    members = {name: member for owner in lineage for name, member in owner.members.items()}
+    arguments = members.get("__table_args__")
+    options = arguments[-1] if isinstance(arguments, list) and arguments else arguments
+    schema = options.get("schema") if isinstance(options, dict) else None
+    stated = members["__tablename__"]
+    name = options_of(call.invoke(stated, model) if isinstance(stated, Function) else stated)[-1]
+    columns = {name: name for owner in lineage for name in owner.fields if name not in members}
+    for attribute, member in members.items():
+        if isinstance(member, Unknown) and member.call_of(*_COLUMN_MAKERS):
+            columns[attribute] = _stated_name(member) or attribute
+    if isinstance(name, Text):
+        yield Table(schema if isinstance(schema, Text) else None, name, columns)
+
+
+def _stated_name(column: Value) -> Text | None:
+    """`total_cents` in `Column("total_cents", Integer)`."""
+    made = column.call_of("Column", "mapped_column", "column") if isinstance(column, Unknown) else None
+    return name if made and isinstance(name := made.get(0, "name"), Text) else None
