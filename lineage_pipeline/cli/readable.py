@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import groupby
 from operator import itemgetter
+from pathlib import PurePosixPath
 from typing import Any
 
 from lineage_pipeline.cli.answers import show, table
@@ -30,6 +31,7 @@ def impact(answer: Answer) -> None:
                 "what": _name(row),
                 "why": row["reason"],
                 "where": _lines(row),
+                "through": list(dict.fromkeys(map(_at, row["through"]))),
                 "confidence": row["confidence"],
                 "owners": row["owners"],
                 "via": row["path"][-2] if row["dataset"] and row["depth"] > 1 else None,
@@ -82,6 +84,8 @@ def tree(answer: Answer) -> None:
                     how += f": {row['expression']}"
             doubt = "" if row["confidence"] == "grounded" else f", {row['confidence']}"
             say(f"{'  ' * indent}{_name(row)}{how}  ({_at(row)}{doubt})")
+            for waypoint in row["through"]:
+                say(f"{'  ' * (indent + 1)}through {_passed(waypoint)}: {waypoint['expression']}  ({_at(waypoint)})")
             pending += ((child, indent + 1) for child in reversed(below.pop(_name(row), ())))
     if not answer["results"]:
         say(f"{_name(answer)}: nothing{_as_far_as_read(answer)}")
@@ -219,6 +223,12 @@ def _place(doubt: Answer) -> str:
         return ""
     file = at["source"] if at["file"] in ("", "./") else at["file"]
     return f"{file}:{at['line']}: " if at["line"] else f"{file}: "
+
+
+def _passed(waypoint: Answer) -> str:
+    """A routine by its own name, and an ephemeral model by that of its file."""
+    path, _, routine = waypoint["job"].partition("#")
+    return routine or ".".join(filter(None, (PurePosixPath(path).stem, waypoint["column"])))
 
 
 def _name(row: Answer) -> str:

@@ -86,7 +86,7 @@ def test_tabs_and_other_scripts_before_a_name_count_as_one_character_each(graphs
     moved = 0
     for number, case in enumerate(CASES):
         files = {path: CLAUSE.sub(rf"\g<0>{COMMENT}", text) for path, text in case.files.items()}
-        if files != case.files and not any(path.endswith("dbt_project.yml") for path in files):
+        if files != case.files:
             graph = scan(case, tmp_path / str(number), files)
             assert list(misspelt(files, graph)) == [], case.id
             lines = {path: text.split("\n") for path, text in files.items()}

@@ -9,6 +9,7 @@ from lineage_pipeline.compiler.resolver.overloads import agreed, disagree, param
 from lineage_pipeline.compiler.resolver.records import dissolved, record_of
 from lineage_pipeline.compiler.resolver.session import Session
 from lineage_pipeline.compiler.resolver.values import PARAMETERS, Origin, Relation, Row, Slot, Value, distinct
+from lineage_pipeline.compiler.resolver.waypoints import along
 from lineage_pipeline.core.model.confidence import Basis, Confidence
 from lineage_pipeline.core.model.edges import EdgeKind, Role
 from lineage_pipeline.core.model.gaps import GapCode
@@ -80,7 +81,7 @@ class Calls:
             to = Destination(sink.table, sink.basis.weakest(THROUGH_ROUTINE))
             if any(origin.table.namespace for origin in stored):
                 self._findings.edge(EdgeKind.WRITES, sink.table, to.basis, name.line)
-            self._findings.deliver(Row([Slot(sink.column, Value(tuple(stored)))]), (), to)
+            self._findings.deliver(Row([Slot(sink.column, Value(tuple(along(stored, sink.waypoints))))]), (), to)
         return routine
 
     def output(self, output: Output, bound: dict[str, Value], line: int) -> Value:
@@ -95,10 +96,11 @@ class Calls:
         origins: list[Origin] = []
         for term in terms:
             if term.table == PARAMETERS:
-                origins += dissolved(bound.get(term.column, Value()).origins, term.role)
+                origins += along(dissolved(bound.get(term.column, Value()).origins, term.role), term.waypoints)
             else:
                 basis = term.basis.weakest(self._session.basis).weakest(THROUGH_ROUTINE)
-                origins.append(Origin(term.table, term.column, term.role, self._findings.site, line, basis))
+                site, route = self._findings.site, term.waypoints
+                origins.append(Origin(term.table, term.column, term.role, site, line, basis, waypoints=route))
         return distinct(origins)
 
 

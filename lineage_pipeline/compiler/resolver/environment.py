@@ -14,7 +14,7 @@ from msgspec import Raw, Struct
 from lineage_pipeline.compiler.identity.tables import TableKey
 from lineage_pipeline.compiler.resolver.definitions import Definition, LinkedAlteration
 from lineage_pipeline.core.model.confidence import LITERAL, Basis
-from lineage_pipeline.core.model.edges import Role
+from lineage_pipeline.core.model.edges import Role, Waypoint
 from lineage_pipeline.core.model.nodes import Evidence, NodeId
 
 
@@ -51,12 +51,13 @@ class Dropped(Message, frozen=True):
 
 
 class Term(Struct, frozen=True, array_like=True):
-    """An origin of a routine's result, without its place in the routine."""
+    """An origin of a routine's result, and the waypoints from there to the result."""
 
     table: NodeId
     column: str
     role: Role
     basis: Basis
+    waypoints: tuple[Waypoint, ...] = ()
 
 
 class Output(Struct, frozen=True, array_like=True):
@@ -73,6 +74,7 @@ class Sink(Struct, frozen=True, array_like=True):
     column: str
     role: Role
     basis: Basis
+    waypoints: tuple[Waypoint, ...] = ()
 
 
 class Routine(Message, frozen=True):

@@ -82,7 +82,15 @@ class Expressions:
         return value
 
     def item(self, item: Item, scope: Scope) -> Value:
-        """An output column. One with no source keeps its expression."""
+        """An output column."""
+        value = self._item(item, scope)
+        if ephemeral := self._session.ephemeral:
+            span = item.span or (item.value.spans[-1] if isinstance(item.value, Ref) and item.value.spans else None)
+            return ephemeral.through_item(value, item, self._session.findings.cite(item.line, span=span))
+        return value
+
+    def _item(self, item: Item, scope: Scope) -> Value:
+        """One with no source keeps its expression."""
         names, findings = self.names, self._session.findings
         outer, names.expression = names.expression, item.span
         value = self._as_named_by(item, self.value(item.value, scope, item.text))

@@ -21,9 +21,19 @@ from lineage_pipeline.compiler.resolver.values import (
     Row,
     Site,
     Slot,
+    joined_routes,
 )
 from lineage_pipeline.core.model.confidence import LITERAL, Basis, Confidence
-from lineage_pipeline.core.model.edges import DIRECT_ROLES, ROW_ROLES, ColumnEdge, Edge, EdgeKind, Position, Role
+from lineage_pipeline.core.model.edges import (
+    DIRECT_ROLES,
+    ROW_ROLES,
+    ColumnEdge,
+    Edge,
+    EdgeKind,
+    Position,
+    Role,
+    Waypoint,
+)
 from lineage_pipeline.core.model.gaps import Gap, GapCode
 from lineage_pipeline.core.model.nodes import NO_ANNOTATIONS, Annotations, Dataset, Evidence, NodeId
 from lineage_pipeline.core.model.references import Reference, ReferenceRole
@@ -44,6 +54,7 @@ class OpenStar(Struct, frozen=True, array_like=True):
     lacks: tuple[str, ...]
     basis: Basis
     evidence: Evidence
+    waypoints: tuple[Waypoint, ...] = ()
 
 
 class JobLink(Struct, frozen=True, array_like=True):
@@ -127,7 +138,7 @@ class Findings:
         self.site = Site(0, 0)
         self.references = References()
         self.exports: list[Export] = []
-        self.sinks: dict[Sink, None] = {}
+        self.sinks: dict[Sink, tuple[Waypoint, ...]] = {}
         self.files: set[NodeId] = set()
         self.job_links: dict[JobLink, None] = {}
         self.places: dict[Dataset, None] = {}
@@ -184,6 +195,13 @@ class Findings:
 
     def refer(self, name: Name | Location, table: Table, role: ReferenceRole) -> None:
         self.references.table(self.file, name, table.key.id, role, table.basis)
+
+    def route_of(self, origin: Origin, output: str = "") -> tuple[Waypoint, ...]:
+        """The waypoints that a caller of this routine is to see: those so far, and the routine's own."""
+        if not origin.has_value:
+            return ()
+        own = Waypoint(self.script.job, output, origin.expression, self.cite_origin(origin))
+        return joined_routes(origin.waypoints, (own,))
 
     def cite_origin(self, origin: Origin) -> Evidence:
         return origin.evidence or self.cite(origin.line, origin.site)
@@ -300,7 +318,8 @@ class Findings:
         for origin in slot.value.origins:
             if to.table and origin.column == ANY and origin.role is Role.IDENTITY and not _is_unknown(origin.table):
                 basis, evidence = origin.basis.weakest(to.basis), self.cite_origin(origin)
-                self._open_stars[OpenStar(self.script.job, origin.table, to.table, lacks, basis, evidence)] = None
+                star = OpenStar(self.script.job, origin.table, to.table, lacks, basis, evidence, origin.waypoints)
+                self._open_stars[star] = None
 
     def _flow(self, origin: Origin, to: Destination, column: str) -> None:
         if origin.role in ROW_ROLES or origin.role is Role.REFERENCE:
@@ -335,7 +354,8 @@ class Findings:
 
     def _flow_from_no_table(self, origin: Origin, to: Destination, column: str) -> None:
         if to.table and origin.table == PARAMETERS:
-            self.sinks[Sink(origin.column, to.table, column, origin.role, origin.basis.weakest(to.basis))] = None
+            sink = Sink(origin.column, to.table, column, origin.role, origin.basis.weakest(to.basis))
+            self.sinks[sink] = joined_routes(self.sinks.get(sink, ()), self.route_of(origin))
         elif to.table and column and origin.table == CONSTANT:
             self._column_edge(self.script.job, origin, to, column)
 
@@ -345,15 +365,18 @@ class Findings:
         evidence = self.cite_origin(origin)
         src = origin.table if origin.table.namespace else None
         key = (job, src, origin.column, to.table, column, origin.role, evidence.file, evidence.line, evidence.snippet)
-        if (known := self._column_edges.get(key)) and (known.named or not origin.named):
-            return
+        waypoints = origin.waypoints
+        if known := self._column_edges.get(key):
+            waypoints = joined_routes(known.waypoints, waypoints)
+            if known.named or not origin.named:
+                self._column_edges[key] = replace(known, waypoints=waypoints)
+                return
         basis = origin.basis.weakest(to.basis)
         if has_hole(origin.column) or has_hole(column):
             basis = basis.weakest(HOLE)
-        expression = " → ".join(origin.trail) or (origin.column if origin.named else "*")
         ends = (src, origin.column, to.table, column)
         self._column_edges[key] = ColumnEdge(
-            job, *ends, origin.role, expression, origin.named, basis, evidence, origin.position
+            job, *ends, origin.role, origin.expression, origin.named, basis, evidence, origin.position, waypoints
         )
 
     def close(self, *, many_steps: bool = False) -> Linked:

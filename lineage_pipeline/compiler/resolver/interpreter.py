@@ -1,6 +1,7 @@
 """Follows a unit's steps in order, through all its branches."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import product
 
@@ -21,6 +22,7 @@ from lineage_pipeline.compiler.resolver.tables import Tables
 from lineage_pipeline.compiler.resolver.unions import unite_relations, unite_values, weight
 from lineage_pipeline.compiler.resolver.values import Relation
 from lineage_pipeline.compiler.resolver.variables import Variables
+from lineage_pipeline.compiler.resolver.waypoints import Ephemeral
 from lineage_pipeline.core.model.confidence import BY_END_OF_PATH
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.gaps import GapCode
@@ -124,6 +126,8 @@ class Interpreter:
                 self._repeat(step)
             case steps.WithConfidence():
                 self._doubt(step)
+            case steps.Inline():
+                self._inline(step)
             case steps.Within():
                 self._within(step)
             case steps.OnConnection():
@@ -150,12 +154,32 @@ class Interpreter:
         if step.own_context:
             self._contexts.current = contexts
 
-    def _within(self, step: steps.Within) -> None:
+    @contextmanager
+    def _in_file(self, path: str) -> Iterator[None]:
         findings, site = self._findings, self._findings.site
-        elsewhere = structs.replace(findings.script, path=step.path)
-        findings.enter(elsewhere, self._session.other_snippets.get(step.path, {}))
-        self.run(step.steps)
+        findings.enter(structs.replace(findings.script, path=path), self._session.other_snippets.get(path, {}))
+        yield
         findings.site = site
+
+    def _within(self, step: steps.Within) -> None:
+        with self._in_file(step.path):
+            self.run(step.steps)
+
+    def _inline(self, step: steps.Inline) -> None:
+        session, findings = self._session, self._findings
+        if step.references_only:
+            quiet = session.for_references()
+            Interpreter(quiet)._within(step)
+            session.memory = quiet.memory
+            return
+        ephemeral = Ephemeral(NodeId(findings.script.job.namespace, step.path), findings.cite_origin)
+        with self._in_file(step.path):
+            session.ephemeral = ephemeral
+            self.run(step.steps)
+            session.ephemeral = None
+            local, select = session.local_name(step.table), findings.cite(step.table.line, span=step.table.span)
+            if relation := session.memory.tables.get(local):
+                session.memory.tables[local] = ephemeral.result(relation, select)
 
     def _on(self, step: steps.OnConnection) -> None:
         """A connection stays where an earlier statement on it has moved it."""

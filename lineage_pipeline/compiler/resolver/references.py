@@ -64,9 +64,9 @@ class References:
     def _add(
         self, file: JobFile, span: Span, table: NodeId, column: str, name: str, role: ReferenceRole, basis: Basis
     ) -> None:
-        if table.namespace == UNKNOWN_NAMESPACE:
+        span = span.spelling
+        if table.namespace == UNKNOWN_NAMESPACE or not span.line:  # A reader may name a table that its file does not.
             return
-        span = span.copied_from[0] if span.copied_from else span
         path, line = span.file or file.path, span.line
         key = (file.job, path, line, span.position, table, column, span.verbatim or role)
         if (known := self._found.get(key)) and _STRENGTH[known.role] >= _STRENGTH[role]:

@@ -2,16 +2,29 @@
 
 from collections.abc import Iterable, Sequence
 
+from msgspec.structs import replace
+
 from lineage_pipeline.compiler.identity.tables import TableKey
 from lineage_pipeline.compiler.resolver.definitions import Definition
 from lineage_pipeline.compiler.resolver.environment import Output, Routine, Table, Term
+from lineage_pipeline.compiler.resolver.findings import Findings
 from lineage_pipeline.compiler.resolver.interpreter import Interpreter
 from lineage_pipeline.compiler.resolver.reads import rows_of
 from lineage_pipeline.compiler.resolver.records import record_of
 from lineage_pipeline.compiler.resolver.session import Memory, Session
 from lineage_pipeline.compiler.resolver.unions import unite_by_position
-from lineage_pipeline.compiler.resolver.values import CONSTANT, PARAMETERS, UNRESOLVED, Origin, Row, Site, Slot, Value
-from lineage_pipeline.core.model.edges import EdgeKind, Role
+from lineage_pipeline.compiler.resolver.values import (
+    CONSTANT,
+    PARAMETERS,
+    UNRESOLVED,
+    Origin,
+    Row,
+    Site,
+    Slot,
+    Value,
+    joined_routes,
+)
+from lineage_pipeline.core.model.edges import EdgeKind, Role, Waypoint
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.references import ReferenceRole
 from lineage_pipeline.core.plan.query import Name
@@ -36,10 +49,14 @@ def link_routine(signature: Signature, program: Sequence[Step], session: Session
     interpreter.run(program)
     variables = session.memory.variables
     row = None if signature.opaque else _result(signature, interpreter, variables)
-    effects = _terms(origin for result in interpreter.results for origin in result.effects)
-    results = tuple(Output(s.name, _terms(s.value.origins), s.open) for s in row.visible()) if row else None
-    outputs = tuple(Output(name, _terms(variables[name].origins)) for name in signature.outputs if name in variables)
-    sinks = tuple(findings.sinks)
+    effects = _terms((origin for result in interpreter.results for origin in result.effects), findings)
+    results = (
+        tuple(Output(s.name, _terms(s.value.origins, findings, s.name), s.open) for s in row.visible()) if row else None
+    )
+    outputs = tuple(
+        Output(name, _terms(variables[name].origins, findings, name)) for name in signature.outputs if name in variables
+    )
+    sinks = tuple(replace(sink, waypoints=route) for sink, route in findings.sinks.items())
     findings.exports.append(Routine(key, findings.script.job, signature.parameters, results, effects, outputs, sinks))
 
 
@@ -69,9 +86,13 @@ def _unpacked(row: Row) -> Row:
     return fields or row
 
 
-def _terms(origins: Iterable[Origin]) -> tuple[Term, ...]:
-    sourced = (origin for origin in origins if origin.table not in (CONSTANT, UNRESOLVED) and not origin.implied)
-    return tuple(dict.fromkeys(Term(o.table, o.column, o.role, o.basis) for o in sourced))
+def _terms(origins: Iterable[Origin], findings: Findings, output: str = "") -> tuple[Term, ...]:
+    routes: dict[Term, tuple[Waypoint, ...]] = {}
+    for origin in origins:
+        if origin.table not in (CONSTANT, UNRESOLVED) and not origin.implied:
+            term = Term(origin.table, origin.column, origin.role, origin.basis)
+            routes[term] = joined_routes(routes.get(term, ()), findings.route_of(origin, output))
+    return tuple(replace(term, waypoints=route) for term, route in routes.items())
 
 
 def _link_trigger(

@@ -18,6 +18,7 @@ from lineage_pipeline.compiler.resolver.environment import Altered, Created, Env
 from lineage_pipeline.compiler.resolver.findings import HOLE, Findings
 from lineage_pipeline.compiler.resolver.overloads import fitting
 from lineage_pipeline.compiler.resolver.values import Relation, Site, Value
+from lineage_pipeline.compiler.resolver.waypoints import Ephemeral
 from lineage_pipeline.core.model.confidence import LITERAL, Basis, Confidence
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import DatasetKind, NodeId
@@ -66,6 +67,7 @@ class Session:
         self.columns_seen: set[tuple[NodeId, str]] = set()
         self.unread_rows: dict[LocalName, tuple[Table, Site, int]] = {}
         self.session_tables: dict[LocalName, Table] = {}
+        self.ephemeral: Ephemeral | None = None
         self.package: tuple[str, ...] = ()
         self.other_snippets = body.other_snippets
         self._bases = dict(body.bases)

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from lineage_pipeline.core.model.confidence import LITERAL, Basis
-from lineage_pipeline.core.model.edges import ROW_ROLES, Position, Role
+from lineage_pipeline.core.model.edges import ROW_ROLES, Position, Role, Waypoint
 from lineage_pipeline.core.model.nodes import Column, Evidence, NodeId
 from lineage_pipeline.core.text.span import Span
 
@@ -56,6 +56,16 @@ class Origin(Struct, frozen=True, gc=False):
     position: Position = Position.IGNORED
     implied: bool = False
     evidence: Evidence | None = None
+    waypoints: tuple[Waypoint, ...] = ()
+
+    @property
+    def has_value(self) -> bool:
+        """Whether it stands for more than a table's rows."""
+        return self.column != ROWS or self.table is CONSTANT
+
+    @property
+    def expression(self) -> str:
+        return " → ".join(self.trail) or (self.column if self.named or self.table == PARAMETERS else "*")
 
     @property
     def awaits_name(self) -> bool:
@@ -83,11 +93,19 @@ def outranks(role: Role, other: Role) -> bool:
 
 
 def distinct(origins: Iterable[Origin]) -> tuple[Origin, ...]:
-    """Keep the first of a statement's uses of one column in one role."""
+    """Keep the first of a statement's uses of one column in one role, with the waypoints of them all."""
     first: dict[object, Origin] = {}
     for origin in origins:
-        first.setdefault((origin.table, origin.column, origin.role, origin.site, origin.named, origin.implied), origin)
+        key = (origin.table, origin.column, origin.role, origin.site, origin.named, origin.implied)
+        known = first.setdefault(key, origin)
+        if origin.waypoints and known is not origin:
+            first[key] = replace(known, waypoints=joined_routes(known.waypoints, origin.waypoints))
     return tuple(first.values())
+
+
+def joined_routes(first: tuple[Waypoint, ...], second: tuple[Waypoint, ...]) -> tuple[Waypoint, ...]:
+    """Each waypoint counts once, so that a routine that calls itself comes to an end."""
+    return tuple(dict.fromkeys(first + second)) if first and second else first or second
 
 
 class JobFile(Struct, frozen=True, gc=False, cache_hash=True):
@@ -243,7 +261,12 @@ class Row:
 
 
 def _as_column(origins: tuple[Origin, ...], name: str) -> tuple[Origin, ...]:
-    return tuple([replace(origin, column=name) if origin.column == ANY else origin for origin in origins])
+    return tuple([_named(origin, name) if origin.column == ANY else origin for origin in origins])
+
+
+def _named(origin: Origin, name: str) -> Origin:
+    route = origin.waypoints and tuple(replace(waypoint, column=name) for waypoint in origin.waypoints)
+    return replace(origin, column=name, waypoints=route)
 
 
 def _placed(slot: Slot, position: Position) -> Slot:

@@ -19,7 +19,6 @@ from lineage_pipeline.compiler.sql.places import Places
 from lineage_pipeline.compiler.sql.strings import placed_value, unquoted
 from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Token, Tokens, Unreadable, split
 from lineage_pipeline.compiler.templating.holes import Holes
-from lineage_pipeline.compiler.templating.rendering import Rendering
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.references import ReferenceRole
 from lineage_pipeline.core.plan.facts import Note
@@ -74,12 +73,6 @@ class FileState:
         spans = [text.span(start, start) for start in text.line_starts]
         own = [span.line if span.file in ("", self.path) else 0 for span in spans]
         return list(accumulate(own, lambda last, line: line or last, initial=next(filter(None, own), 1)))[1:]
-
-    def rendered(self, source: SourceText, rendering: Rendering) -> SourceText:
-        if rendering.text == source:
-            return source
-        known = self.lines_of(source)
-        return SourceText.on_lines(rendering.text, (known[line - 1] for line in rendering.lines))
 
     def note_data(self, marked: Marked) -> None:
         self.data.update(marked.text[start:end] for start, end, _ in marked.edits)

@@ -1,81 +1,46 @@
 """Compiles a Jinja template so that its loops are counted and what it prints knows its places in the file."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from jinja2 import Template, TemplateSyntaxError, nodes
 from jinja2.lexer import TokenStream
 from jinja2.parser import Parser
 from jinja2.visitor import NodeTransformer
 
+from lineage_pipeline.compiler.templating.jinja_source import lex
 from lineage_pipeline.compiler.templating.rendering import TemplateFailure
 from lineage_pipeline.compiler.templating.sandbox import Sandbox
 
-# Its line, its kind and its text.
-_Token = tuple[int, str, str]
-
-
-class _Extent(NamedTuple):
-    """Offsets in a template's text."""
-
-    start: int
-    end: int
-
 
 def compile_template(
-    sandbox: Sandbox, text: str, source: int | None, has: Callable[[str], bool] = lambda _: False
+    sandbox: Sandbox, template: str | int, has: Callable[[str], bool] = lambda _: False
 ) -> tuple[Template, nodes.Template]:
-    """`source` is the text's key in `sandbox.sources`, or None if it needs no places. `has` tells of other templates.
+    """Give a text, or a key of `sandbox.sources` if what it prints is to have places. `has` tells of other templates.
 
     Jinja's nodes know only their lines. So the parser is given each token's number in place of its line.
     """
-    tokens: list[_Token] = []
+    key = template if isinstance(template, int) else None
+    tokens = sandbox.sources[template].tokens if isinstance(template, int) else lex(sandbox, template)
     try:
-        tokens = list(sandbox.lex(text))
         parser = Parser(sandbox, "")
         numbered = ((number, kind, value) for number, (_, kind, value) in enumerate(tokens, 1))
         parser.stream = TokenStream(sandbox.lexer.wrap(numbered), None, None)
-        tree = _Instrument(text, tokens, source, has).visit(parser.parse())
+        tree = _Instrument(sandbox, key, has).visit(parser.parse())
         tree.set_environment(sandbox)
         return sandbox.from_string(tree), tree
     except TemplateSyntaxError as error:
-        line = tokens[error.lineno - 1][0] if tokens else error.lineno
-        raise TemplateFailure(1 if source is None else line, "the template is not plain Jinja") from error
+        raise TemplateFailure(tokens[error.lineno - 1][0], "the template is not plain Jinja") from error
     except (RecursionError, SyntaxError) as error:
         raise TemplateFailure(1, "the template is nested too deeply") from error
-
-
-def _extents(text: str, tokens: list[_Token]) -> tuple[dict[int, _Extent], dict[int, _Extent]]:
-    """By token number: where each token is, and where the tag around it is.
-
-    A tag whose braces stand on a line of their own counts without them, so that evidence quotes more than `{{`.
-    """
-    own: dict[int, _Extent] = {}
-    tags: dict[int, _Extent] = {}
-    end = opening = 0
-    for number, (_, kind, value) in enumerate(tokens, 1):
-        start = text.find(value, end)  # The lexer skips only the whitespace that `{{-` strips.
-        end = start + len(value)
-        own[number] = _Extent(start, end)
-        if kind in ("variable_begin", "block_begin"):
-            opening = number
-        elif kind in ("variable_end", "block_end"):
-            tag = _Extent(own[opening].start, start + len(value.rstrip()))
-            if tokens[opening][1] == "whitespace" and "\n" in tokens[opening][2]:
-                first = own[opening + 1].end
-                tag = _Extent(first, first + len(text[first:start].rstrip()))
-            tags.update(dict.fromkeys(range(opening, number + 1), tag))
-    return own, tags
 
 
 class _Instrument(NodeTransformer):
     """Passes text, strings and printed values through the sandbox's filters. What missing files hold is unknown."""
 
-    def __init__(self, text: str, tokens: list[_Token], source: int | None, has: Callable[[str], bool]) -> None:
-        self._text = text
+    def __init__(self, sandbox: Sandbox, source: int | None, has: Callable[[str], bool]) -> None:
+        self._sources = sandbox.sources
         self._source = source
         self._has = has
-        self._tokens, self._tags = ({}, {}) if source is None else _extents(text, tokens)
 
     def visit_Output(self, node: nodes.Output) -> nodes.Node:
         node.nodes = [self._output(child) for child in node.nodes]
@@ -83,17 +48,15 @@ class _Instrument(NodeTransformer):
 
     def _output(self, node: nodes.Expr) -> nodes.Expr:
         if isinstance(node, nodes.TemplateData):
-            return node if self._source is None else self._placed("written", _no_value(node), self._tokens[node.lineno])
-        tag, visited = self._tags.get(node.lineno), self.visit(node)
-        return visited if self._source is None or tag is None else self._placed("printed", visited, tag)
+            return node if self._source is None else self._placed("written", nodes.Const(None), node.lineno)
+        token, visited = node.lineno, self.visit(node)
+        return visited if self._source is None else self._placed("printed", visited, token)
 
     def visit_Const(self, node: nodes.Const) -> nodes.Node:
-        """A string with an escape in it is not spelled as it reads, and has no place."""
-        if self._source is None or not isinstance(node.value, str) or node.lineno not in self._tokens:
+        if self._source is None or not isinstance(node.value, str):
             return node
-        inside = _Extent(self._tokens[node.lineno].start + 1, self._tokens[node.lineno].end - 1)
-        is_spelled = node.value.strip(" ,") and self._text[inside.start : inside.end] == node.value
-        return self._placed("quoted", _no_value(node), inside) if is_spelled else node
+        is_spelled = self._sources[self._source].spells(node.lineno, node.value)
+        return self._placed("quoted", nodes.Const(None), node.lineno) if is_spelled else node
 
     def visit_Macro(self, node: nodes.Macro) -> nodes.Node:
         """What a macro's own text prints is generated by its call."""
@@ -134,21 +97,15 @@ class _Instrument(NodeTransformer):
     def _is_at_hand(self, name: nodes.Expr) -> bool:
         return isinstance(name, nodes.Const) and self._has(str(name.value))
 
-    def _placed(self, name: str, node: nodes.Expr, extent: _Extent) -> nodes.Filter:
-        return _filtered(node, name, node.lineno, (self._source, *extent))
+    def _placed(self, name: str, node: nodes.Node | None, token: int) -> nodes.Filter:
+        return _filtered(node, name, token, self._source, token)
 
     def _block(self, name: str, node: nodes.Stmt) -> nodes.Node:
         """Puts all that the statement prints through a filter."""
         if self._source is None:
             return node
-        place = (self._source, *self._tags[node.lineno])
-        return nodes.FilterBlock([node], _filtered(None, name, node.lineno, place), lineno=node.lineno)
+        return nodes.FilterBlock([node], self._placed(name, None, node.lineno), lineno=node.lineno)
 
 
-def _no_value(node: nodes.Node) -> nodes.Const:
-    """For a filter that takes the text from the source, which saves compiling it."""
-    return nodes.Const(None, lineno=node.lineno)
-
-
-def _filtered(node: nodes.Expr | None, name: str, line: int, *arguments: object) -> nodes.Filter:
+def _filtered(node: nodes.Node | None, name: str, line: int, *arguments: object) -> nodes.Filter:
     return nodes.Filter(node, name, [nodes.Const(argument) for argument in arguments], [], None, None, lineno=line)

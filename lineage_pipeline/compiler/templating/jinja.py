@@ -1,6 +1,5 @@
 """Renders a Jinja template in each way that its unknown tests allow."""
 
-import re
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
@@ -9,6 +8,7 @@ from jinja2 import Template, TemplateNotFound, meta
 
 from lineage_pipeline.compiler.templating.compiling import compile_template
 from lineage_pipeline.compiler.templating.holes import Holes
+from lineage_pipeline.compiler.templating.jinja_source import JinjaSource
 from lineage_pipeline.compiler.templating.rendering import Load, TemplateFailure
 from lineage_pipeline.compiler.templating.sandbox import LONGEST_TEXT, Sandbox, TooMuchWork
 from lineage_pipeline.compiler.templating.tracing import concatenated, printed
@@ -16,7 +16,6 @@ from lineage_pipeline.compiler.templating.unknown import Assumptions
 from lineage_pipeline.core.text.source_text import SourceText
 
 MOST_RENDERINGS = 12
-_OTHER_LINE_BREAK = re.compile(r"\r\n?")
 
 
 class _Composing(Sandbox):
@@ -30,8 +29,8 @@ class _Composing(Sandbox):
 
     def compiled(self, text: SourceText) -> Template:
         number = len(self.sources)
-        self.sources[number] = text = as_jinja_reads(text)
-        template, tree = compile_template(self, str(text), number, self._has)
+        self.sources[number] = JinjaSource(self, text)
+        template, tree = compile_template(self, number, self._has)
         self.unknown |= meta.find_undeclared_variables(tree)
         return template
 
@@ -70,12 +69,6 @@ def render_jinja(
         tried.update(fresh)
         ways += [way | {test} for test in fresh][: MOST_RENDERINGS - len(ways)]
     return list(renderings.values()), len(ways) > len(tried)
-
-
-def as_jinja_reads(text: SourceText) -> SourceText:
-    """Jinja takes any line break for a newline."""
-    plain = SourceText(text, text.runs)
-    return plain.sub(_OTHER_LINE_BREAK, lambda _: "\n") if "\r" in text else plain
 
 
 def run_template(template: Template, names: dict[str, Any]) -> str:

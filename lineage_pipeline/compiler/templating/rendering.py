@@ -1,7 +1,6 @@
 """What every kind of template shares: how it finds others, and how it fails."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable
 
 from lineage_pipeline.core.text.source_text import SourceText
 
@@ -19,8 +18,3 @@ class TemplateFailure(Exception):
     def __init__(self, line: int, reason: str) -> None:
         super().__init__(reason)
         self.line = line
-
-
-class Rendering(NamedTuple):
-    text: str
-    lines: Sequence[int]

@@ -9,6 +9,7 @@ from jinja2 import pass_context
 from jinja2.runtime import Context
 from jinja2.sandbox import SandboxedEnvironment
 
+from lineage_pipeline.compiler.templating.jinja_source import JinjaSource
 from lineage_pipeline.compiler.templating.tracing import NOWHERE, as_text, concatenated, printed, retraced, split_from
 from lineage_pipeline.compiler.templating.unknown import Assumptions, Unknown
 from lineage_pipeline.core.text.source_text import SourceText
@@ -19,9 +20,6 @@ _LARGEST_NUMBER = 10**30
 _HUGE_WIDTH = re.compile(r"[%{][^%{}\s]{0,20}\d{7}")
 # The filters that hand on the text of their arguments.
 _TEXT_FILTERS = ("join", "upper", "lower", "title", "capitalize", "trim", "replace", "indent", "format", "string")
-
-# A key of `Sandbox.sources`, and a start and an end in that text.
-_Place = tuple[int, int, int]
 
 
 class TooMuchWork(Exception):
@@ -39,15 +37,15 @@ class _Printing:
 
 
 class Sandbox(SandboxedEnvironment):
-    """`sources` are the texts of the templates whose output has places."""
+    """`sources` are the templates whose output has places."""
 
-    concat = staticmethod(concatenated)  # type: ignore[assignment]
+    concat = staticmethod(concatenated)
     intercepted_binops = frozenset({"+", "*", "**", "%"})
 
     def __init__(self, assumptions: Assumptions, most_steps: int = MOST_STEPS) -> None:
         extensions = ["jinja2.ext.do", "jinja2.ext.loopcontrols"]
         super().__init__(extensions=extensions, keep_trailing_newline=True, optimized=False, finalize=_finalize)
-        self.sources: dict[int, SourceText] = {}
+        self.sources: dict[int, JinjaSource] = {}
         self.assumptions = assumptions
         self._steps = 0
         self._most_steps = most_steps
@@ -142,33 +140,33 @@ def _finalize(value: object) -> object:
     return _Printing(value) if isinstance(value, SourceText) else value
 
 
-def _source(context: Context, key: int) -> SourceText:
+def _source(context: Context, key: int) -> JinjaSource:
     assert isinstance(context.environment, Sandbox)
     return context.environment.sources[key]
 
 
 @pass_context
-def _written(context: Context, _: None, place: _Place) -> SourceText:
+def _written(context: Context, _: None, source: int, token: int) -> SourceText:
     """The text between tags."""
-    return _source(context, place[0]).part(*place[1:])
+    return _source(context, source).text(token)
 
 
 @pass_context
-def _quoted(context: Context, _: None, place: _Place) -> SourceText:
+def _quoted(context: Context, _: None, source: int, token: int) -> SourceText:
     """A string in a tag."""
-    return _source(context, place[0]).part(*place[1:]).cited_at(NOWHERE)
+    return _source(context, source).text(token).cited_at(NOWHERE)
 
 
 @pass_context
-def _printed(context: Context, value: object, tag: _Place) -> SourceText:
-    return printed(as_text(value), _source(context, tag[0]).span(*tag[1:]))
+def _printed(context: Context, value: object, source: int, token: int) -> SourceText:
+    return printed(as_text(value), _source(context, source).tag(token))
 
 
 @pass_context
-def _included(context: Context, text: str, tag: _Place) -> SourceText:
+def _included(context: Context, text: str, source: int, token: int) -> SourceText:
     """Evidence cites the tag, and names can be edited in the other file."""
-    span = _source(context, tag[0]).span(*tag[1:])
-    return printed(text, span).cited_at(span)
+    tag = _source(context, source).tag(token)
+    return printed(text, tag).cited_at(tag)
 
 
 def _size(value: object) -> int:

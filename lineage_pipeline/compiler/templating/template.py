@@ -14,7 +14,7 @@ from lineage_pipeline.core.plan.facts import Note
 from lineage_pipeline.core.text.source_text import SourceText
 
 # Not `{{1,2},{3,4}}`, which is an array, nor `{%a%}`, which is one of LIKE patterns.
-_JINJA = re.compile(r"\{\{-?\s*[A-Za-z_(](?![^\s{}()]*,)|\{\{-?\s+['\"]|\{%[-+]?\s*[a-z]+\s|\{#.*?#\}", re.DOTALL)
+_JINJA = re.compile(r"\{\{-?\s*[A-Za-z_(](?![^\s{}()]*,)|\{\{-?\s+['\"[]|\{%[-+]?\s*[a-z]+\s|\{#.*?#\}", re.DOTALL)
 _TAG = re.compile(r"\{#.*?#\}|\{%.*?%\}|\{\{-?(?P<printed>.*?)-?\}\}", re.DOTALL)
 
 

@@ -34,10 +34,20 @@ def concatenated(values: Iterable[str]) -> str:
 
 
 def printed(text: str, tag: Span) -> SourceText:
-    """The text as a tag prints it. What a `{% set %}` block has captured is still cited where it is written."""
+    """The text as a tag prints it. What a `{% set %}` block has captured is still cited where it is written.
+
+    So is a `ref()` on a later line of a long call. On the tag's own line, the tag says more.
+    """
     if not isinstance(text, SourceText):
         return SourceText.generated(text, tag)
-    return SourceText(text, tuple((at, span if span.line else span.cited_at(tag)) for at, span in text.runs))
+    return SourceText(text, tuple([(at, span.cited_at(tag) if _is_in(span, tag) else span) for at, span in text.runs]))
+
+
+def _is_in(span: Span, tag: Span) -> bool:
+    """Whether the span is nowhere, or starts inside the tag on its first line."""
+    if span.verbatim or span.line != tag.line or span.file != tag.file:
+        return not span.line
+    return tag.position < span.position and (span.line, span.position) < (tag.end_line, tag.end_position)
 
 
 def unprinted(text: str, use: Span) -> SourceText:
@@ -51,16 +61,19 @@ def retraced(result: object, inputs: Iterable[object]) -> object:
 
     So `', '.join(['a', 'b'])` knows where `a` and `b` are written. What two inputs could have given has no place.
     """
-    texts = list(_texts(inputs)) if type(result) is str else []
-    if not isinstance(result, str) or SourceText not in map(type, texts) or len(texts) * len(result) > _LONGEST_SEARCH:
+    if type(result) is not str or not result:
+        return result
+    texts, folded = list(_texts(inputs)), _folded(result)
+    if SourceText not in map(type, texts) or len(texts) * len(result) > _LONGEST_SEARCH:
         return result
     origins: dict[str, SourceText | None] = {}
-    for text in filter(_WORD_CHARACTER.search, texts):
-        key, traced = _folded(text.strip()), _traced(text).stripped()
-        earlier = origins.setdefault(key, traced)
-        if earlier is not None and earlier.runs != traced.runs:
-            origins[key] = None
-    found = sorted(_occurrences(_folded(result), origins))
+    for text in texts:
+        if (key := _folded(text.strip())) in folded and _WORD_CHARACTER.search(key):
+            traced = _traced(text).stripped()
+            earlier = origins.setdefault(key, traced)
+            if earlier is not None and earlier.runs != traced.runs:
+                origins[key] = None
+    found = sorted(_occurrences(folded, origins))
     kept = ((start, end, origins[key]) for start, end, key in found)
     return _traced(result).substituted(
         (start, end, SourceText(result[start:end], origin.runs)) for start, end, origin in kept if origin

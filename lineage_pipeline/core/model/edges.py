@@ -73,7 +73,7 @@ class Position(StrEnum):
 class Waypoint(Struct, frozen=True, order=True, array_like=True, gc=False):
     """A routine or an ephemeral model that a value passes through, and the expression that handles it there.
 
-    `column` is the output by which the value leaves. It is empty for a function's one value, a filter and a join.
+    `column` is the output by which the value leaves. It is empty where there is none, as for a filter.
     """
 
     job: NodeId

@@ -24,6 +24,8 @@ def _outlined(program: Sequence[Step]) -> tuple[Step, ...]:
 
 def _outlined_step(step: Step) -> Iterator[Step]:
     match step:
+        case steps.Inline() if step.references_only:
+            return
         case steps.Repeat() | steps.WithConfidence() | steps.Within() | steps.OnConnection():
             yield replace(step, steps=_outlined(step.steps))
         case steps.Choose():

@@ -240,6 +240,16 @@ class Within(Statement, frozen=True):
     steps: tuple[Step, ...]
 
 
+class Inline(Within, frozen=True):
+    """The steps of an ephemeral model, which define the temporary `table`. Its values get waypoints in that model.
+
+    With `references_only`, they make no edge or gap.
+    """
+
+    table: Name
+    references_only: bool = False
+
+
 class OnConnection(Statement, frozen=True):
     """Steps that run over a connection. What is empty is taken from the settings, if those are for this engine."""
 
@@ -325,6 +335,7 @@ Step = (
     | Repeat
     | WithConfidence
     | Within
+    | Inline
     | OnConnection
     | Relate
     | Order

@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import astuple
 
-from lineage_pipeline.core.plan.query import Location, Name, Node, Write
+from lineage_pipeline.core.plan.query import Clause, Location, Name, Node, Ref, Write
 from lineage_pipeline.core.plan.steps import Define, Include, Step, Within
+
+_NAMES = (Name, Location)
 
 
 @dataclass
@@ -21,23 +23,29 @@ class Survey:
 
 
 def survey(steps: Sequence[Step]) -> Survey:
-    found, seen = Survey(), set[tuple[str, int]]()
-    pending: list[tuple[str, object]] = [("", tuple(steps))]
-    while pending:
-        file, node = pending.pop()
-        if isinstance(node, tuple):
-            pending += [(file, child) for child in node if isinstance(child, tuple | Node)]
-        elif isinstance(node, Node) and (file, id(node)) not in seen:
-            seen.add((file, id(node)))
-            if line := getattr(node, "line", 0):
-                found.lines[file].add(line)
-            _note_names(node, found)
-            pending.append((node.path if isinstance(node, Within) else file, astuple(node)))
+    found, files = Survey(), [("", tuple(steps))]
+    seen: dict[str, set[int]] = defaultdict(set)
+    for file, own_steps in files:  # A `Within` adds to them.
+        lines, visited = found.lines[file], seen[file]
+        pending: list[object] = [own_steps]
+        while pending:
+            node = pending.pop()
+            if type(node) is tuple:
+                pending += node
+            elif isinstance(node, Node) and id(node) not in visited:
+                visited.add(id(node))
+                if line := getattr(node, "line", 0) or (type(node) is Clause and node.span and node.span.line):
+                    lines.add(line)
+                if isinstance(node, Within):
+                    files.append((node.path, node.steps))
+                elif type(node) is not Ref:
+                    _note_names(node, found)
+                    pending += astuple(node)
     return found
 
 
 def _note_names(node: Node, found: Survey) -> None:
-    if isinstance(node, Name | Location):
+    if isinstance(node, _NAMES):
         found.needs[_parts(node)] = None
     elif isinstance(node, Define) and node.name and not node.temporary:
         found.provides[_parts(node.name)] = None

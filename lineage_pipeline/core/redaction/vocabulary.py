@@ -32,7 +32,7 @@ _COMMON = frozenset(_COMMON_WORDS.split())
 
 def word_parts(text: str) -> Iterator[str]:
     """In lower case, and cut at underscores, since code puts names together from such pieces."""
-    return (word.lower() for word in _WORD.findall(text))
+    return map(str.lower, dict.fromkeys(_WORD.findall(text)))
 
 
 def with_known_words(line: str, outline: str, vocabulary: Container[str]) -> str:

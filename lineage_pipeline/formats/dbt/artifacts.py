@@ -18,6 +18,7 @@ from lineage_pipeline.core.plan.facts import Declaration, FileFacts
 from lineage_pipeline.core.plan.query import Change, Join, Joined, Name, Read, Select, Write, WriteMode
 from lineage_pipeline.core.plan.steps import Define, Run, Step
 from lineage_pipeline.core.redaction import mask
+from lineage_pipeline.core.text.source_text import SourceText
 from lineage_pipeline.formats.dbt.declarations import Built, Key, Macro, Node, Settings, declare
 from lineage_pipeline.formats.dbt.documents import listed, mapping
 from lineage_pipeline.formats.dbt.layout import Place, projects_by_name
@@ -70,7 +71,7 @@ def needed_parts(artifact: Settings) -> Settings:
 
 def _code(node: Settings, key: str, dialect: str | None) -> str | None:
     if (code := _text(node, key)) and node.get("language") == "python":
-        return python_without_data(code)
+        return str(python_without_data(SourceText.written(code)))
     return code and template_without_data(code, dialect_named(dialect))
 
 

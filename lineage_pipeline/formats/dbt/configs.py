@@ -39,12 +39,14 @@ class Config(ByName):
         own, self._of_root = projects.configs(_SECTIONS.get(task.kind, "models"), self._path)
         self._before = merged(own, config_of(self.properties))
         self._in_file: Settings = {}
+        self._all: Settings | None = None
+        self._relation: Relation | None = None
         self.built = projects.first(Key.built(projects.own.name, self.name, self.version), Built)
 
     def __call__(self, *given: Settings, **keywords: Any) -> str:
         # A setting that is `this` would depend on itself.
         settings = {key: value for key, value in keywords.items() if not isinstance(value, ByName)}
-        self._in_file = merged(self._in_file, *given, settings)
+        self._set_in_file(merged(self._in_file, *given, settings))
         if not self.enabled:
             raise Disabled
         if self.ends_rendering:
@@ -58,11 +60,16 @@ class Config(ByName):
         return key in self.all
 
     def forget_file(self) -> None:
-        self._in_file = {}
+        self._set_in_file({})
+
+    def _set_in_file(self, settings: Settings) -> None:
+        self._in_file, self._all, self._relation = settings, None, None
 
     @property
     def all(self) -> Settings:
-        return merged(self._before, self._in_file, self._of_root)
+        if self._all is None:
+            self._all = merged(self._before, self._in_file, self._of_root)
+        return self._all
 
     @property
     def enabled(self) -> bool:
@@ -96,7 +103,7 @@ class Config(ByName):
             "config": self,
             "path": "/".join([*shop.task.folders, path.rpartition("/")[2]]),
             "original_file_path": path.removeprefix(shop.projects.own.folder).lstrip("/"),
-            "unrendered_config": self.all,
+            "unrendered_config": dict(self.all),
             "tags": self.get("tags", []),
             "meta": self.get("meta", {}),
             "description": self.properties.get("description", ""),
@@ -104,6 +111,11 @@ class Config(ByName):
         }
 
     def relation(self) -> Relation:
+        if self._relation is None:
+            self._relation = self._named_relation()
+        return self._relation
+
+    def _named_relation(self) -> Relation:
         shop = self._shop
         if self.materialized == "ephemeral":
             return Relation(shop.naming, None, None, f"__dbt__cte__{shop.task.name}", is_cte=True)

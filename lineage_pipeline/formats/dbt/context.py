@@ -1,11 +1,10 @@
 """What a name means in dbt's Jinja, while one node is rendered."""
 
-import copy
 import hashlib
 import json
 import re
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
@@ -20,11 +19,13 @@ from lineage_pipeline.formats.dbt.documents import listed, load, mapping
 from lineage_pipeline.formats.dbt.engine import shared_engine
 from lineage_pipeline.formats.dbt.packages import BUILT_IN
 from lineage_pipeline.formats.dbt.projects import MISSING, Projects
+from lineage_pipeline.formats.dbt.relations import Relation
 
 _ADAPTER_PARENTS = {"redshift": "postgres", "databricks": "spark", "sqlserver": "fabric", "materialize": "postgres"}
 # With these a template would depend on the clock or on the run, so they are unknown.
 _OF_THE_RUN = ("run_started_at", "invocation_id", "thread_id", "results", "schemas", "selected_resources")
 _SILENT = ("log", "print", "debug", "store_result", "store_raw_result", "write")
+_NAMING_MACROS = ("generate_database_name", "generate_schema_name", "generate_alias_name")
 _PARTS_OF_NAMES = ("prefix", "suffix")
 _NAMES_MODELS = re.compile(r"model|satellite|table|relation")
 
@@ -74,7 +75,7 @@ class Context:
     """`problems` are gaps that have no line yet, each with the word that leads to it in the node's text.
 
     `sent` are the statements by which macros have changed the warehouse. `handed` are the words that unknown macros
-    were given as the names of models.
+    were given as the names of models. `picked` are the strings by which macros have picked a relation's columns.
     """
 
     def __init__(self, projects: Projects, holes: Holes) -> None:
@@ -83,6 +84,7 @@ class Context:
         self.problems: dict[tuple[GapCode, str], str] = {}
         self.sent: dict[str, None] = {}
         self.handed: dict[str, None] = {}
+        self.picked: list[tuple[Relation, SourceText]] = []
         self._other_columns: dict[str, None] = {}
         self.from_environment: set[str] = set()
         self.assumptions = Assumptions(holes, {})
@@ -110,7 +112,7 @@ class Context:
             self.problems[GapCode.STAR_UNRESOLVED, reason] = "columns_in_relation"
         return rendering
 
-    def value(self, given: Any, *, keep_problems: bool = False) -> Any:
+    def value(self, given: Any) -> Any:
         """A setting with its Jinja rendered, at any depth. One that fails, or holds a hole, is None."""
         if isinstance(given, list | tuple):
             return [self.value(item) for item in given]
@@ -118,7 +120,7 @@ class Context:
             return {_plain(key): self.value(item) for key, item in given.items()}
         if not isinstance(given, str) or ("{{" not in given and "{%" not in given):
             return _plain(given)
-        problems = self.problems if keep_problems else dict(self.problems)
+        problems = dict(self.problems)
         try:
             text = self._rendered(given).strip()
         except (TemplateFailure, Return):
@@ -127,13 +129,18 @@ class Context:
             self.problems = problems
         return None if self.assumptions.holes.occurs_in(text) or text == "None" else text
 
+    def name_columns(self, relation: object, names: Iterable[object] | None) -> None:
+        """As `except=['a']` does, though `a` is then nowhere in the SQL."""
+        if isinstance(relation, Relation):
+            self.picked += ((relation, name) for name in names or () if isinstance(name, SourceText))
+
     def unknown(self, label: str) -> Unknown:
         return Unknown(label, self.assumptions)
 
     def macro(self, package: str, name: str) -> Callable[..., Any] | None:
         """Ours come first, since they need no warehouse and can work with columns that are not all known."""
         if built_in := BUILT_IN.get(package, {}).get(name):
-            return partial(self._call_built_in, built_in)
+            return partial(built_in, self) if name in _NAMING_MACROS else partial(self._call_built_in, built_in)
         text = self.projects.macros(name).get(package)
         return None if text is None else partial(self._call, name, text)
 
@@ -158,7 +165,7 @@ class Context:
             return self.unknown(f"var('{name}')")
         if isinstance(value, str):
             return self._rendered(value) if "{" in value else value
-        return default if value is MISSING else copy.deepcopy(value)  # Macros append to them.
+        return default if value is MISSING else _copied(value)  # Macros append to them.
 
     def _rendered(self, text: str) -> str:
         return run_template(self._engine.compiled(str(text)), self.names)
@@ -257,6 +264,12 @@ class _Variables:
 
     def has_var(self, name: str) -> bool:
         return self._context.projects.variable(name) is not MISSING
+
+
+def _copied(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _copied(item) for key, item in value.items()}
+    return [_copied(item) for item in value] if isinstance(value, list) else value
 
 
 def _plain(value: Any) -> Any:

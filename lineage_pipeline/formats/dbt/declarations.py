@@ -1,23 +1,29 @@
 """What dbt's files tell each other, and the work that waits for it. All text in these is masked."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
-import msgspec
 from msgspec import Raw, Struct
+from msgspec.structs import replace
 
 from lineage_pipeline.core.model.confidence import Basis
+from lineage_pipeline.core.model.references import ReferenceRole
 from lineage_pipeline.core.plan.facts import Declaration, Unit
+from lineage_pipeline.core.plan.query import Name
 from lineage_pipeline.core.plan.snippets import Snippets
 from lineage_pipeline.core.plan.steps import Step
+from lineage_pipeline.core.text.source_text import SourceText
+from lineage_pipeline.formats.dbt.storing import encode
 
 Settings = dict[str, Any]
 
+BUILT_KINDS = ("model", "python", "seed", "snapshot")
+_CALLING_SETTINGS = ("hooks", "depends_on", "model")
 _ARGUMENT = r"""\s*(?:\w+\s*=\s*)?["']([^"'\n]+)["']\s*"""
 _VERSION_IS = r"\s*v(?:ersion)?\s*="
-_CALL = re.compile(
-    rf"""\b(ref|source)\s*\({_ARGUMENT}(?:,(?!{_VERSION_IS}){_ARGUMENT})?(?:,{_VERSION_IS}\s*["']?([\w.]+)|[,)])"""
-)
+_VERSION_ARGUMENT = rf""",{_VERSION_IS}\s*["']?([\w.]+)["']?\s*\)?"""
+_CALL = re.compile(rf"\b(ref|source)\s*\({_ARGUMENT}(?:,(?!{_VERSION_IS}){_ARGUMENT})?(?:{_VERSION_ARGUMENT}|[,)])")
 _COMMENT = re.compile(r"\{#.*?#\}", re.DOTALL)
 _VERSION = re.compile(r"_v\d+$")
 
@@ -69,6 +75,7 @@ class Inlined(Struct, frozen=True):
 
     path: str
     steps: tuple[Step, ...]
+    table: Name
     snippets: Snippets
     bases: tuple[tuple[tuple[str, ...], Basis], ...]
 
@@ -86,46 +93,95 @@ class Node(Struct, frozen=True):
     inlined: tuple[Inlined, ...] = ()
 
 
+class Entry(Struct, frozen=True, omit_defaults=True):
+    """A table that YAML names as a `ref` or a `source` would, with `columns` of it and `conditions` on them.
+
+    The last of the `names`, the columns and the conditions are `SourceText`s.
+    """
+
+    function: str
+    names: tuple[Any, ...]
+    version: str | None = None
+    role: ReferenceRole = ReferenceRole.READ
+    columns: tuple[Any, ...] = ()
+    conditions: tuple[Any, ...] = ()
+    names_table: bool = True
+
+
 class Task(Struct, frozen=True, omit_defaults=True):
-    """`folders` lead to it in the tree of configs."""
+    """`folders` lead to it in the tree of configs. `code` is a `SourceText`, whose lines are those of the file."""
 
     kind: str
     name: str
     folders: tuple[str, ...] = ()
     line: int = 1
-    text: str = ""
-    columns: tuple[str, ...] = ()
+    code: Any = ""
     settings: Settings = {}
+    entries: tuple[Entry, ...] = ()
+
+    @property
+    def text(self) -> SourceText:
+        return self.code if isinstance(self.code, SourceText) else SourceText.written(self.code)
 
 
 class LiteralCall(Struct, frozen=True):
-    """A `ref` or a `source` whose names are literals."""
+    """A `ref` or a `source` whose names are literals. `text` is the whole call, and `name` the last of its names."""
 
     function: str
     names: tuple[str, ...]
-    line: int
+    text: SourceText
+    name: SourceText
     version: str | None
 
 
 def declare(key: str, value: object) -> Declaration:
-    return Declaration(key, Raw(msgspec.json.encode(value, enc_hook=str)))
+    return Declaration(key, Raw(encode(value, own_places=False)))
 
 
 def waiting_unit(task: Task, symbol: str = "") -> Unit:
-    calls = literal_calls(task.text or str(task.settings))
-    needs = tuple(dict.fromkeys(("dbt", call.names[-1]) for call in calls if call.function == "ref"))
-    provides = (("dbt", task.name), ("dbt", unversioned(task.name)))
-    kind = "model" if task.kind == "python" else task.kind
-    body = Raw(msgspec.json.encode(task))
-    return Unit(kind, body, symbol, task.line, provides=provides, needs=needs, waits=True)
+    """It links after the nodes that it names."""
+    calls: list[LiteralCall | Entry] = [*task_calls(task), *task.entries]
+    names = (call.names[-1] for call in calls if call.function == "ref")
+    provided = (task.name, unversioned(task.name)) if task.kind in BUILT_KINDS else ()
+    return Unit(
+        "model" if task.kind == "python" else task.kind,
+        Raw(encode(replace(task, name=str(task.name)), own_places=True)),
+        str(symbol),
+        task.line,
+        provides=tuple(("dbt", str(name)) for name in provided),
+        needs=tuple(("dbt", name) for name in dict.fromkeys(map(str, names))),
+        waits=True,
+    )
 
 
-def literal_calls(text: str) -> list[LiteralCall]:
-    text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+def task_calls(task: Task) -> list[LiteralCall]:
+    """Those in its code, or in the settings that hold code."""
+    settings = (text for key in _CALLING_SETTINGS for text in strings_in(task.settings.get(key)))
+    texts = (text if isinstance(text, SourceText) else SourceText.on_lines(text, [task.line]) for text in settings)
+    return [call for text in (task.text, *texts) for call in literal_calls(text)]
+
+
+def literal_calls(text: SourceText) -> list[LiteralCall]:
+    calls = _CALL.finditer(_COMMENT.sub(lambda comment: " " * len(comment[0]), text))
     return [
-        LiteralCall(call[1], tuple(filter(None, call.group(2, 3))), text.count("\n", 0, call.start()) + 1, call[4])
-        for call in _CALL.finditer(text)
+        LiteralCall(
+            call[1],
+            tuple(filter(None, call.group(2, 3))),
+            text.part(*call.span()),
+            text.part(*call.span(3 if call[3] else 2)),
+            call[4],
+        )
+        for call in calls
     ]
+
+
+def strings_in(value: object) -> Iterator[str]:
+    """The value itself, or the strings in its lists and among the values of its mappings."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list | tuple):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from strings_in(inner)
 
 
 def unversioned(name: str) -> str:

@@ -10,7 +10,8 @@ from jinja2.runtime import Context
 
 from lineage_pipeline.compiler.templating.compiling import compile_template
 from lineage_pipeline.compiler.templating.holes import Holes
-from lineage_pipeline.compiler.templating.jinja import as_jinja_reads
+from lineage_pipeline.compiler.templating.jinja_source import JinjaSource
+from lineage_pipeline.compiler.templating.rendering import TemplateFailure
 from lineage_pipeline.compiler.templating.sandbox import Sandbox
 from lineage_pipeline.compiler.templating.unknown import Assumptions, Unknown
 from lineage_pipeline.core.text.source_text import SourceText
@@ -31,6 +32,7 @@ class Engine(Sandbox):
         self.filters.update(dict.fromkeys(("as_bool", "as_number", "as_text", "as_native"), lambda value: value))
         self.filters["is_list"] = lambda value: isinstance(value, list)
         self.compiled = lru_cache(maxsize=4096)(self._template)
+        self._of_shape = lru_cache(maxsize=1024)(lambda shape: compile_template(self, 0)[0])
 
     def getattr(self, obj: Any, attribute: str) -> Any:
         if isinstance(obj, Undefined):
@@ -53,12 +55,15 @@ class Engine(Sandbox):
             self.on_other_columns(obj.name)
 
     def with_places(self, text: SourceText) -> Template:
-        """What it prints has the places of this text, until the next call."""
-        self.sources[0] = source = as_jinja_reads(text)
-        return self.compiled(str(source), 0)
+        """What it prints has the places of this text, until the next call. Models of one shape are compiled once."""
+        self.sources[0] = source = JinjaSource(self, text)
+        return self._of_shape(source.shape())
 
-    def _template(self, text: str, source: int | None = None) -> Template:
-        return compile_template(self, text, source)[0]
+    def _template(self, text: str) -> Template:
+        try:
+            return compile_template(self, text)[0]
+        except TemplateFailure as failure:  # Its line is not one of the model's.
+            raise TemplateFailure(1, str(failure)) from failure
 
 
 def shared_engine() -> Engine:

@@ -108,7 +108,7 @@ def project_dialect(tree: Tree, folder: str, options: ReadOptions) -> Dialect:
 
 
 def read_project(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
-    settings, folder = _settings(text), posixpath.dirname(tree.path)
+    settings, folder = load(text, tree.path), posixpath.dirname(tree.path)
     kept = {key: settings[key] for key in _KEPT if key in settings}
     if variables := mapping(kept.get("vars")):
         kept["vars"] = variables_without_data(variables, tree, folder, project_dialect(tree, folder, options))

@@ -5,21 +5,26 @@ import re
 from collections.abc import Callable
 from urllib.parse import quote
 
-import msgspec
-
+from lineage_pipeline.compiler.templating.rendering import TemplateFailure
+from lineage_pipeline.compiler.templating.tracing import as_text, concatenated, printed
 from lineage_pipeline.core.model.confidence import LITERAL
 from lineage_pipeline.core.model.edges import Role
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import DatasetKind
+from lineage_pipeline.core.model.references import ReferenceRole
 from lineage_pipeline.core.plan import query
 from lineage_pipeline.core.plan.query import Item, Location, Plan, Read, Ref, Select
-from lineage_pipeline.core.plan.steps import Define, Step
+from lineage_pipeline.core.plan.steps import Define, Mention, Step
+from lineage_pipeline.core.text.source_text import SourceText
+from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.dbt import descriptions
 from lineage_pipeline.formats.dbt.declarations import Key, Settings, Task
 from lineage_pipeline.formats.dbt.documents import listed, mapping, named
 from lineage_pipeline.formats.dbt.graph import Graph
+from lineage_pipeline.formats.dbt.mentions import lower_entries, lower_query
 from lineage_pipeline.formats.dbt.nodes import lower_node
 from lineage_pipeline.formats.dbt.projects import merged
+from lineage_pipeline.formats.dbt.storing import decode
 from lineage_pipeline.formats.dbt.workshop import Workshop
 from lineage_pipeline.sdk.late_units import Lowered, Surroundings
 
@@ -28,7 +33,7 @@ _EXTERNAL_PATH = re.compile(r"(?:\w+\(\s*)?'([^'@]+)'.*|([^'@(]+)", re.DOTALL)
 
 
 def lower(body: bytes, surroundings: Surroundings) -> Lowered:
-    shop = Workshop(msgspec.json.decode(body, type=Task), surroundings)
+    shop = Workshop(decode(body, Task), surroundings)
     shop.context.names["graph"] = Graph(shop)
     return _LOWERINGS.get(shop.task.kind, lower_node)(shop)
 
@@ -47,17 +52,28 @@ def _source(shop: Workshop) -> Lowered:
     config = merged(inherited[0], descriptions.config_of(source), descriptions.config_of(table), inherited[1])
     if str(shop.context.value(config.get("enabled"))).lower() == "false":
         return shop.finish([])
+    relation = shop.source_relation(task.settings)
+    written = [table[key] for key in ("identifier", "name") if table.get(key) is not None]
+    name, *other_names = (shop.literally(relation, _span_of(text, shop), text) for text in written)
+    columns = [column for column in named(table.get("columns")) if "." not in str(column["name"])]
     definition = Define(
         task.line,
-        shop.literally(shop.source_relation(task.settings), task.line),
+        name,
         columns=tuple(descriptions.columns(table, shop)),
+        column_spans=tuple(shop.placed(as_text(column["name"]), task.line).stripped('"`').span() for column in columns),
         complete=False,
         documented=True,
         description=descriptions.description(table, shop),
         locations=_files_of(table, config, shop),
         annotations=descriptions.annotations(config, shop),
     )
-    return shop.finish([definition], snippets={task.line: f"- name: {table['name']}"})
+    spelled = (name for name in other_names if name.span and name.span.copied_from)
+    mentions = (Mention(task.line, name, role=ReferenceRole.DEFINITION) for name in spelled)
+    return shop.finish([definition, *mentions], snippets={task.line: f"- name: {table['name']}"})
+
+
+def _span_of(value: object, shop: Workshop) -> Span:
+    return value.span() if isinstance(value, SourceText) else Span(shop.task.line)
 
 
 def _files_of(table: Settings, config: Settings, shop: Workshop) -> tuple[Location, ...]:
@@ -83,9 +99,22 @@ def _exposure(shop: Workshop) -> Lowered:
 def _semantic_model(shop: Workshop) -> Lowered:
     settings, line = shop.task.settings, shop.task.line
     parts = [part for key in ("entities", "dimensions", "measures") for part in named(settings.get(key))]
-    values = (f"{'sum' if 'agg' in part else ''}({part.get('expr', part['name'])}) as {part['name']}" for part in parts)
-    rows = shop.sql.query(f"select {', '.join(values) or '*'} from {_evaluate(shop, settings.get('model'))}", [line])
-    return _consumer(shop, _place(shop, "semantic_models", shop.task.name), DatasetKind.SEMANTIC_TABLE, rows)
+    values = [text for part in parts for text in (",\n", _semantic_item(part, shop))][1:]
+    code = concatenated(["select ", *(values or ["*"]), "\nfrom ", _evaluate(shop, settings.get("model"))])
+    rows = shop.sql.query(printed(code, Span(line)))
+    items = rows.items if isinstance(rows, Select) else ()
+    snippets = {item.line: item.text or item.name for item in items if isinstance(item, Item)}
+    return _consumer(
+        shop, _place(shop, "semantic_models", shop.task.name), DatasetKind.SEMANTIC_TABLE, rows, snippets=snippets
+    )
+
+
+def _semantic_item(part: Settings, shop: Workshop) -> SourceText:
+    """An entity, a dimension or a measure as an item of a SELECT, which is cited at its expression."""
+    name, expression = (shop.placed(as_text(part.get(key, part["name"])), shop.task.line) for key in ("name", "expr"))
+    at = expression.stripped().span()
+    opening, closing = (SourceText.generated(text, at) for text in ("sum(" if "agg" in part else "(", ") as "))
+    return SourceText.joined([opening, expression, closing, name.cited_at(at)])
 
 
 def _metric(shop: Workshop) -> Lowered:
@@ -109,8 +138,14 @@ def _metric(shop: Workshop) -> Lowered:
 
 def _evaluate(shop: Workshop, call: object) -> str:
     """These are calls of `ref` or `source`, written without braces."""
-    text = shop.context.value(f"{{{{ {call} }}}}", keep_problems=True) if not str(call).startswith("metric") else ""
-    return str(text or "")
+    if str(call).startswith("metric"):
+        return ""
+    code = shop.placed(as_text(call), shop.task.line)
+    try:
+        text = shop.context.render(code.substituted([(0, 0, "{{ "), (len(code), len(code), " }}")]))
+    except TemplateFailure:
+        return ""
+    return "" if shop.builder.holes.occurs_in(text) or text == "None" else text
 
 
 def _place(shop: Workshop, folder: str, name: str) -> Location:
@@ -120,18 +155,27 @@ def _place(shop: Workshop, folder: str, name: str) -> Location:
 
 
 def _consumer(
-    shop: Workshop, place: Location, kind: DatasetKind, rows: Plan | None, more: list[Step] | None = None
+    shop: Workshop,
+    place: Location,
+    kind: DatasetKind,
+    rows: Plan | None,
+    more: list[Step] | None = None,
+    snippets: dict[int, str] | None = None,
 ) -> Lowered:
     task = shop.task
     description = descriptions.description(task.settings, shop)
     annotations = descriptions.annotations(descriptions.config_of(task.settings), shop)
     step = Define(task.line, place, kind, complete=False, rows=rows, description=description, annotations=annotations)
-    snippets = {task.line: f"- name: {task.name}"}
+    snippets = {call.text.span().line: str(call.text) for call in shop.calls} | (snippets or {})
+    snippets[task.line] = f"- name: {task.name}"
     return shop.finish([step, *(more or ())], description=description, annotations=annotations, snippets=snippets)
 
 
 _LOWERINGS: dict[str, Callable[[Workshop], Lowered]] = {
     "hook": _hook,
+    "properties": lower_entries,
+    "test": lower_query,
+    "analysis": lower_query,
     "source": _source,
     "exposure": _exposure,
     "semantic_model": _semantic_model,

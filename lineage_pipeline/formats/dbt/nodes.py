@@ -8,6 +8,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from lineage_pipeline.compiler.templating.rendering import TemplateFailure
+from lineage_pipeline.compiler.templating.tracing import as_text, retraced
 from lineage_pipeline.core.model.edges import EdgeKind, Role
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import Column, DatasetKind
@@ -30,19 +31,23 @@ from lineage_pipeline.core.plan.query import (
 )
 from lineage_pipeline.core.plan.steps import Alter, Define, Relate, Run, Step, WithConfidence
 from lineage_pipeline.core.plan.survey import survey
-from lineage_pipeline.core.text.source_text import SourceText
+from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.dbt import descriptions
 from lineage_pipeline.formats.dbt.artifacts import COMPILED
 from lineage_pipeline.formats.dbt.configs import Config, Disabled
 from lineage_pipeline.formats.dbt.context import ByName
-from lineage_pipeline.formats.dbt.declarations import Inlined, Key, Node, declare, literal_calls
+from lineage_pipeline.formats.dbt.declarations import Inlined, Key, Node, declare
 from lineage_pipeline.formats.dbt.documents import listed, mapping
 from lineage_pipeline.formats.dbt.graph import listing
+from lineage_pipeline.formats.dbt.mentions import configured_columns, picked_columns, unwritten
 from lineage_pipeline.formats.dbt.workshop import Workshop
 from lineage_pipeline.sdk.late_units import Lowered
 
-_MOST_RENDERINGS = 8
 _CALLS_CONFIG = re.compile(r"\bconfig\s*\(")
+_MODEL_FUNCTION = re.compile(r"^(?P<code>def model\b.*)", re.MULTILINE)
+_IN_TAG = r"""(?>'[^']*'|"[^"]*"|.)*?"""
+_BEFORE_CODE = rf"\s|\{{#.*?#\}}|\{{%.*?%\}}|\{{\{{-?\s*config\b{_IN_TAG}\}}\}}|\{{\{{-?[ \t]*\n"
+_FIRST_CODE = re.compile(rf"\A(?:{_BEFORE_CODE})*+(?P<code>[^\n]+)", re.DOTALL)
 _VIEWS = ("view", "materialized_view", "materializedview")
 _INCREMENTAL = ("incremental", "distributed_incremental")
 # Those of dbt and its adapters that put the model's rows in a relation of its name, and do no more.
@@ -76,6 +81,7 @@ class _Node:
     def __init__(self, shop: Workshop) -> None:
         self._shop, self._task, self._line = shop, shop.task, shop.task.line
         self._config = Config(shop)
+        self._cited = _first_code(shop)
         self._is_incremental = self._asks_incremental = False
         names = {"config": self._config, "this": _This(self._config), "is_incremental": self._incremental}
         shop.context.names.update(names, set_sql_header=self._header, model=self._config.node())
@@ -90,6 +96,7 @@ class _Node:
         steps = self._outline() if is_outline else lower()
         if not config.enabled:
             raise Disabled
+        steps += picked_columns(shop)
         relation, job = config.relation(), shop.projects.surroundings.path
         job += f"#{self._task.name}" if self._task.kind == "snapshot" else ""
         names = (relation.database, relation.schema, relation.identifier or "")
@@ -99,9 +106,10 @@ class _Node:
             shop.settle_bases(steps)
             shop.shown_code()
             snippets = shop.builder.snippets(survey(steps).lines[""])
-            own = Inlined(job, tuple(steps), snippets, tuple(shop.bases.items()))
-            node = replace(node, inlined=(*shop.inlined.values(), own))
-            return shop.finish([], [declare(Key.node(config.name), node), listed_as])
+            own = Inlined(job, tuple(steps), self._name(), snippets, tuple(shop.bases.items()))
+            shop.inlined[job] = own
+            node = replace(node, inlined=tuple(shop.inlined.values()))
+            return shop.finish([], [declare(Key.node(config.name), node), listed_as], references_only=True)
         edits = (
             EditColumn(column.name, None, column.type, column.description, column.annotations)
             for column in descriptions.columns(config.properties, shop)
@@ -112,7 +120,8 @@ class _Node:
                 *shop.hooks(config.all.get("pre_hook"), shop.line_of("pre_hook")),
                 *shop.hooks(config.all.get("sql_header"), shop.line_of("sql_header")),
                 *steps,
-                Alter(self._line, self._name(), tuple(edits)),
+                Alter(self._line, unwritten(self._name()), tuple(edits)),
+                *configured_columns(shop, self._name(), config.all),
                 *shop.hooks(config.all.get("post_hook"), shop.line_of("post_hook")),
             ]
         described = self._definition(None)
@@ -120,6 +129,7 @@ class _Node:
             steps,
             [declare(Key.node(config.name), node), listed_as],
             sql=shop.shown_code().strip() or None,
+            snippets={self._line: ",".join(self._task.settings["columns"])} if self._task.kind == "seed" else None,
             description=described.description,
             annotations=described.annotations,
         )
@@ -132,12 +142,15 @@ class _Node:
         return self._config(sql_header=str(caller()))
 
     def _name(self) -> Name:
-        return self._shop.literally(self._config.relation(), self._line)
+        """A model is named by its file, so only an alias or a snapshot's name can be edited."""
+        alias = self._config.all.get("alias")
+        written = self._task.settings.get("name") if alias in (None, self._config.name) else alias
+        return self._shop.literally(self._config.relation(), self._cited, written)
 
     def _definition(self, rows: Plan | None) -> Define:
         shop, config = self._shop, self._config
         return Define(
-            self._line,
+            self._cited.line,
             self._name(),
             DatasetKind.VIEW if config.materialized in _VIEWS else DatasetKind.TABLE,
             complete=False,
@@ -165,7 +178,7 @@ class _Node:
             return compiled
         steps: list[Step] = [self._definition(self._snapshot(rows) if rows and self._task.kind == "snapshot" else rows)]
         if later:
-            steps.append(Run(self._line, Change((Write(self._name(), WriteMode.INSERT, later, by_name=True),))))
+            steps.append(Run(self._cited.line, Change((Write(self._name(), WriteMode.INSERT, later, by_name=True),))))
         if rows is None:
             self._call_literals()
         shop.ref_handed()
@@ -174,7 +187,7 @@ class _Node:
         if not is_whole:  # What a hole hides may well read them.
             return [*steps, *shop.feeding(self._name(), unread)]
         waited_for = (shop.parents[parts] for parts in unread)
-        return [*steps, *(Relate(line, EdgeKind.DEPENDS_ON, job) for line, job in waited_for if job)]
+        return [*steps, *(Relate(span.line, EdgeKind.DEPENDS_ON, job) for span, job in waited_for if job)]
 
     def _outline(self) -> list[Step]:
         """The template is run only as far as its config, which names the target, and no SQL is parsed."""
@@ -184,35 +197,18 @@ class _Node:
         if _CALLS_CONFIG.search(self._task.text):
             self._config.ends_rendering = True
             with suppress(TemplateFailure):
-                shop.context.render(SourceText.written(self._task.text))
+                shop.context.render(self._task.text)
         self._call_literals()
         return [self._definition(None), *shop.feeding(self._name(), shop.parents)]
 
     def _rows(self) -> Plan | None:
-        """A test that is not known holds in one rendering, and the renderings are united by name."""
-        shop, asked = self._shop, self._shop.context.assumptions.asked
-        ways, renderings, failure = [frozenset[str]()], dict[SourceText, None](), None
-        for way in ways:
-            self._config.forget_file()
-            try:
-                renderings[shop.context.render(SourceText.written(self._task.text), way)] = None
-            except TemplateFailure as error:
-                failure = failure or error
-            untried = [way | {test} for test in asked if all(test not in known for known in ways)]
-            if len(ways) + len(untried) > _MOST_RENDERINGS:
-                reason = (
-                    f"over {_MOST_RENDERINGS - 1} of its tests are decided at run time, so some branches are not read"
-                )
-                shop.builder.note(GapCode.EVALUATION_LIMIT, self._line, reason)
-            ways += untried[: _MOST_RENDERINGS - len(ways)]
-        if failure and not renderings:
-            shop.builder.note(GapCode.TEMPLATE_UNREADABLE, max(failure.line, self._line), str(failure))
-        plans = [plan for rendering in renderings if (plan := self._parsed(rendering))]
-        branches = tuple(query.Branch(plan, by_name=at > 0) for at, plan in enumerate(plans))
-        return query.Union(branches) if len(plans) > 1 else next(iter(plans), None)
-
-    def _parsed(self, rendering: SourceText) -> Plan | None:
-        return self._shop.sql.query(rendering)
+        """The renderings are united by name. The first one's last SELECT is what the write cites."""
+        shop = self._shop
+        queries = list(filter(None, map(shop.sql.query_and_select, shop.renderings(self._config.forget_file))))
+        if queries and not self._is_incremental:
+            self._cited = queries[0][1]
+        branches = tuple(query.Branch(plan, by_name=at > 0) for at, (plan, _) in enumerate(queries))
+        return query.Union(branches) if len(branches) > 1 else branches[0].input if branches else None
 
     def _compiled(self, code: str) -> list[Step]:
         """dbt had the warehouse to ask, so its SQL has none of our holes."""
@@ -229,11 +225,12 @@ class _Node:
 
     def _snapshot(self, rows: Plan) -> Plan:
         """dbt adds four columns, made from the key and from the time of a change."""
-        config, line, column = self._config, self._line, self._shop.naming.column
+        config, line, column = self._config, self._cited.line, self._shop.naming.column
 
         def made_from(*keys: str) -> query.Expr:
-            texts = [str(item) for key in keys for item in listed(config.get(key))]
-            items = self._shop.sql.items(", ".join(texts), [self._shop.line_of(keys[0])]) if texts else None
+            text = ", ".join(str(item) for key in keys for item in listed(config.get(key)))
+            code = as_text(retraced(text, map(config.all.get, keys)))
+            items = self._shop.sql.items(self._shop.placed(code, self._shop.line_of(keys[0]))) if text else None
             return query.Compute(
                 tuple((Role.TRANSFORMATION, item.value) for item in items or () if isinstance(item, Item))
             )
@@ -246,18 +243,21 @@ class _Node:
         return Select(rows, (Star(line), *added))
 
     def _seed(self) -> list[Step]:
-        shop, line, names = self._shop, self._line, self._task.columns
+        shop, line, header = self._shop, self._line, self._task.settings["columns"]
         path, quoted = shop.projects.surroundings.path, self._config.get("quote_columns", shop.naming.quotes_by_default)
+        names, spans = [str(name) for name in header], tuple(name.span() for name in header)
         items = tuple(
-            Item(shop.naming.column(name, quoted=bool(quoted)), Ref((name,), line), "", line) for name in names
+            Item(shop.naming.column(name, quoted=bool(quoted)), Ref((name,), line, (span,)), "", line, span, span)
+            for name, span in zip(names, spans, strict=True)
         )
-        file = Define(line, None, DatasetKind.FILE, tuple(map(Column, names)), complete=bool(names))
+        file = Define(line, None, DatasetKind.FILE, tuple(map(Column, names)), bool(names), column_spans=spans)
         shop.bases[path,] = shop.bases[self._name().parts]
-        return [file, self._definition(Select(Read(Location(path, line)), items or (Star(line),)))]
+        rows = Select(Read(Location(path, line, span=self._cited)), items or (Star(line),))
+        return [file, self._definition(rows)]
 
     def _python(self) -> list[Step]:
         with suppress(SyntaxError, ValueError, RecursionError):
-            calls = (inner for inner in ast.walk(ast.parse(self._task.text)) if isinstance(inner, ast.Call))
+            calls = (inner for inner in ast.walk(ast.parse(str(self._task.text))) if isinstance(inner, ast.Call))
             for call in (call for call in calls if ast.unparse(call.func) == "dbt.config"):
                 self._config(
                     **{keyword.arg: ast.literal_eval(keyword.value) for keyword in call.keywords if keyword.arg}
@@ -268,8 +268,18 @@ class _Node:
         return [self._definition(None), *self._shop.feeding(self._name(), self._shop.parents)]
 
     def _call_literals(self) -> None:
-        for call in literal_calls(self._task.text):
+        for call in self._shop.calls:
             if call.function == "ref":
                 self._shop.ref(*call.names, version=call.version)
             elif len(call.names) == 2:
                 self._shop.source(*call.names)
+
+
+def _first_code(shop: Workshop) -> Span:
+    """What a write cites where no SELECT is known: a seed's header, `def model`, or the first code after the config."""
+    task = shop.task
+    if header := task.settings.get("columns"):
+        span: Span = header[0].span().through(header[-1].span())
+        return span
+    found = (_MODEL_FUNCTION if task.kind == "python" else _FIRST_CODE).search(task.text)
+    return task.text.span(*found.span("code")).generated() if found else Span(task.line)

@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
-import msgspec
-
 from lineage_pipeline.core.model.errors import Unparsable
 from lineage_pipeline.formats.dbt.declarations import Key, Macro, Project, Settings
 from lineage_pipeline.formats.dbt.documents import listed, load, mapping
 from lineage_pipeline.formats.dbt.layout import PACKAGE_FOLDERS, is_within
+from lineage_pipeline.formats.dbt.storing import decode
 from lineage_pipeline.sdk.late_units import Found, Surroundings
 
 T = TypeVar("T")
@@ -129,7 +128,7 @@ def merged(*configs: Settings) -> Settings:
 
 @lru_cache(maxsize=512)
 def _decoded(value: bytes, kind: type[object]) -> Any:
-    return msgspec.json.decode(value, type=kind)
+    return decode(value, kind)
 
 
 def _levels(tree: object, path: Sequence[str]) -> Iterator[Settings]:

@@ -3,23 +3,24 @@
 from collections.abc import Iterator
 
 from lineage_pipeline.core.plan.facts import Declaration, FileFacts, Unit
-from lineage_pipeline.formats.dbt.declarations import Key, Settings, Task, declare, waiting_unit
-from lineage_pipeline.formats.dbt.documents import Mapping, listed, load, mapping, named
+from lineage_pipeline.core.text.source_text import SourceText
+from lineage_pipeline.formats.dbt.declarations import Entry, Key, Settings, Task, declare, waiting_unit
+from lineage_pipeline.formats.dbt.documents import Mapping, listed, load, mapping, named, tests_of
+from lineage_pipeline.formats.dbt.entries import described, tested, unit_tested, watched
 from lineage_pipeline.formats.dbt.layout import Place
 
 _CONSUMERS = {"exposures": "exposure", "semantic_models": "semantic_model", "metrics": "metric"}
 
 
-def read(text: str, place: Place) -> FileFacts:
-    document, declarations, units = load(text), list[Declaration](), list[Unit]()
+def read(text: str, path: str, place: Place) -> FileFacts:
+    document, declarations, units = load(text, path), list[Declaration](), list[Unit]()
+    entries = [entry for test in tests_of(document) for entry in unit_tested(mapping(test))]
     for section in "models", "seeds", "snapshots":
         for node in named(document.get(section)):
             declarations += _properties(node)
-            if section == "snapshots" and node.get("relation"):
-                query = "\n" * (node.line - 1) + f"select * from {{{{ {node['relation']} }}}}"
-                units.append(
-                    waiting_unit(Task("snapshot", node["name"], place.folders, node.line, query), node["name"])
-                )
+            entries += _entries(node)
+            if section == "snapshots" and isinstance(node.get("relation"), SourceText):
+                units.append(waiting_unit(_snapshot(node, place), node["name"]))
     for source in named(document.get("sources")):
         shared = {key: value for key, value in source.items() if key not in ("tables", "description")}
         for table in named(source.get("tables")):
@@ -30,6 +31,10 @@ def read(text: str, place: Place) -> FileFacts:
             }
             declarations.append(declare(Key.source(source["name"], table["name"]), naming))
             units.append(waiting_unit(Task("source", name, place.folders, table.line, settings=settings), name))
+            called = Entry("source", (str(source["name"]), table["name"]))
+            entries += (*tested(called, table), *watched(called, source, table))
+    if entries:
+        units.append(waiting_unit(Task("properties", "", entries=tuple(entries))))
     for section, kind in _CONSUMERS.items():
         for entry in named(document.get(section)):
             task = Task(kind, str(entry["name"]), place.folders, entry.line, settings=entry)
@@ -41,10 +46,31 @@ def read(text: str, place: Place) -> FileFacts:
     return FileFacts(tuple(units), declarations=tuple(declarations))
 
 
+def _snapshot(node: Mapping, place: Place) -> Task:
+    """YAML gives only its `relation`."""
+    relation, at = node["relation"], node["relation"].span()
+    opening = SourceText.generated("\n" * (at.line - 1) + "select * from {{ ", at)
+    code = SourceText.joined([opening, relation, SourceText.generated(" }}", at)])
+    return Task("snapshot", node["name"], place.folders, node.line, code, {"name": node["name"]})
+
+
+def _entries(node: Mapping) -> Iterator[Entry]:
+    versions = _versions(node)
+    if not versions:
+        yield from described(Entry("ref", (node["name"],)), node)
+    for version in versions:
+        merged = Mapping(_of_version(node, version))
+        merged.tests = tests_of(version) or tests_of(node)
+        yield from described(Entry("ref", (node["name"],), str(version["v"])), merged)
+
+
+def _versions(node: Settings) -> list[Settings]:
+    return [stated for stated in map(mapping, listed(node.get("versions"))) if "v" in stated]
+
+
 def _properties(node: Mapping) -> Iterator[Declaration]:
     """They are found by a file's name, which for a version differs from the model's."""
-    versions = [stated for stated in map(mapping, listed(node.get("versions"))) if "v" in stated]
-    if not versions:
+    if not (versions := _versions(node)):
         yield declare(Key.properties(node["name"]), node)
         return
     numbers = [stated["v"] for stated in versions]

@@ -10,10 +10,10 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from lineage_pipeline.compiler.sql.literals.templates import template_without_data
 from lineage_pipeline.core.model.unread import Unread
 from lineage_pipeline.core.plan.facts import FileFacts, Unit
 from lineage_pipeline.core.redaction import find_secrets, mask
+from lineage_pipeline.core.text.source_text import SourceText
 from lineage_pipeline.formats.dbt import artifacts, properties
 from lineage_pipeline.formats.dbt.declarations import Key, Macro, Task, declare, waiting_unit
 from lineage_pipeline.formats.dbt.layout import (
@@ -24,16 +24,17 @@ from lineage_pipeline.formats.dbt.layout import (
     read_profiles,
     read_project,
 )
-from lineage_pipeline.formats.dbt.withholding import python_without_data
+from lineage_pipeline.formats.dbt.withholding import masked, python_without_data, sql_without_data
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.csv_header import header
 
 _WITHOUT_LINEAGE = {
-    "test": "a dbt test",
-    "analysis": "a dbt analysis, which is never run",
     "target": "dbt's build output",
     "package": "a part of an installed dbt package that is not built",
 }
+# Their queries count for their references alone.
+_NEVER_BUILT = {"test": "a dbt test", "analysis": "a dbt analysis, which is never run"}
+_DEFINES_TEST = re.compile(r"\{%[-+]?\s*test\s")
 _STARTS_SCRIPT = re.compile(
     r"(?:\s+|--[^\n]*|/\*.*?\*/)*+(?:create|drop|alter|truncate|insert|update|delete|merge|begin)\s", re.I | re.S
 )
@@ -65,45 +66,57 @@ def _read_file(text: str, context: Context, place: Place) -> FileFacts:
         return artifacts.read(text, options, tree, place)
     if place.kind in _WITHOUT_LINEAGE:
         return FileFacts(unread=Unread(_WITHOUT_LINEAGE[place.kind]))
+    if place.kind in _NEVER_BUILT and (suffix not in (".sql", ".yml", ".yaml") or _DEFINES_TEST.search(text)):
+        return FileFacts(unread=Unread(_NEVER_BUILT[place.kind]))
     if name == PROJECT_FILE:
         return read_project(text, options, tree)
     if name == "profiles.yml":
         return read_profiles(text)
     if place.kind and suffix in (".yml", ".yaml"):
-        return properties.read(text, place)
+        return properties.read(text, tree.path, place)
+    source = SourceText.written(text)
     if place.kind and suffix == ".md":
-        docs = tuple(declare(Key.doc(name), mask(body.strip())) for name, body, _ in _blocks("docs", text))
+        docs = tuple(declare(Key.doc(name), mask(body.strip())) for name, body in _blocks("docs", source))
         return FileFacts(declarations=docs) if docs else FileFacts(unread=Unread("documentation"))
     if (place.kind, suffix) == ("seed", ".csv"):
-        line, columns = header(text, is_stated=True)[:2]
-        return FileFacts((waiting_unit(Task("seed", stem, place.folders, line, columns=tuple(map(mask, columns)))),))
-    if (place.kind and suffix == ".sql" and not _is_script(text)) or (place.kind, suffix) == ("model", ".py"):
+        return FileFacts((waiting_unit(_seed(source, stem, place)),))
+    if (place.kind and suffix == ".sql" and not _is_script(text, place)) or (place.kind, suffix) == ("model", ".py"):
         dialect = project_dialect(tree, place.project or "", options)
-        kept = python_without_data(text) if suffix == ".py" else template_without_data(text, dialect)
-        return replace(_code(mask(kept), stem, suffix, place), secrets_masked=len(find_secrets(text)))
+        kept = python_without_data(source) if suffix == ".py" else sql_without_data(source, dialect)
+        return replace(_code(kept, stem, suffix, place), secrets_masked=len(find_secrets(text)))
     return context.decline()  # It only happens to lie below a project's folder.
 
 
-def _is_script(text: str) -> bool:
+def _is_script(text: str, place: Place) -> bool:
     """Some projects keep plain scripts among their models, and never have dbt build those."""
-    return "{{" not in text and "{%" not in text and _STARTS_SCRIPT.match(text) is not None
+    is_plain = place.kind not in _NEVER_BUILT and "{{" not in text and "{%" not in text
+    return is_plain and _STARTS_SCRIPT.match(text) is not None
 
 
-def _code(text: str, stem: str, suffix: str, place: Place) -> FileFacts:
+def _seed(text: SourceText, stem: str, place: Place) -> Task:
+    found = header(str(text), is_stated=True)
+    columns = [masked(SourceText(name, ((0, span),))) for name, span in zip(found.names, found.spans, strict=True)]
+    return Task("seed", stem, place.folders, found.line, settings={"columns": columns})
+
+
+def _code(text: SourceText, stem: str, suffix: str, place: Place) -> FileFacts:
     if place.kind == "macro":
         found = _blocks("macro", text, whole=True)
-        return FileFacts(declarations=tuple(declare(Key.macro(name), Macro(body)) for name, body, _ in found))
+        return FileFacts(declarations=tuple(declare(Key.macro(name), Macro(str(body))) for name, body in found))
     if place.kind == "snapshot":
-        tasks = (
-            Task("snapshot", name, (*place.folders, stem), line, "\n" * (line - 1) + body)
-            for name, body, line in _blocks("snapshot", text)
-        )
+        tasks = (_snapshot(name, body, (*place.folders, stem)) for name, body in _blocks("snapshot", text))
         return FileFacts(tuple(waiting_unit(task, task.name) for task in tasks))
-    return FileFacts((waiting_unit(Task("python" if suffix == ".py" else "model", stem, place.folders, 1, text)),))
+    kind = "python" if suffix == ".py" else place.kind if place.kind in _NEVER_BUILT else "model"
+    return FileFacts((waiting_unit(Task(kind, stem, place.folders, 1, text)),))
 
 
-def _blocks(tag: str, text: str, *, whole: bool = False) -> Iterator[tuple[str, str, int]]:
-    """The name, text and first line of each block. Those in comments do not count."""
+def _snapshot(name: SourceText, body: SourceText, folders: tuple[str, ...]) -> Task:
+    line = body.span(0, 0).line
+    return Task("snapshot", name, folders, line, body.substituted([(0, 0, "\n" * (line - 1))]), {"name": name})
+
+
+def _blocks(tag: str, text: SourceText, *, whole: bool = False) -> Iterator[tuple[SourceText, SourceText]]:
+    """The name and the text of each block. Those in comments do not count."""
     marks = rf"\{{#.*?#\}}|\{{%[-+]?\s*(?:{tag}\s+(?P<name>\w+)(?:\s*-?%\}})?|(?P<end>end{tag})\s*[-+]?%\}})"
     opened: list[re.Match[str]] = []
     for mark in re.finditer(marks, text, re.DOTALL):
@@ -111,4 +124,4 @@ def _blocks(tag: str, text: str, *, whole: bool = False) -> Iterator[tuple[str, 
             opened.append(mark)
         elif mark["end"] and opened and (first := opened.pop()) and not opened:
             start, end = (first.start(), mark.end()) if whole else (first.end(), mark.start())
-            yield first["name"], text[start:end], text.count("\n", 0, start) + 1
+            yield text.part(*first.span("name")), text.part(start, end)

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from lineage_pipeline.compiler.sql.dialects import canonical_dialect, dialect_named
+from lineage_pipeline.compiler.templating.tracing import Traceable, concatenated, printed
 from lineage_pipeline.core.model.errors import SettingsError
+from lineage_pipeline.core.text.source_text import SourceText
+from lineage_pipeline.core.text.span import Span
 
 _ADAPTERS = {"tsql": "sqlserver", "generic": "default"}
 _TYPES = {"STRING": "text", "TIMESTAMP": "timestamp", "FLOAT": "float", "INTEGER": "int", "BOOLEAN": "boolean"}
@@ -45,19 +48,27 @@ class Naming:
 
 
 @dataclass(frozen=True)
-class Relation:
+class Relation(Traceable):
+    """`_named_by` is the string by which `ref` or `source` found it, and `_call` is where that call is written."""
+
     _naming: Naming
     database: str | None
     schema: str | None
     identifier: str | None
     is_cte: bool = False
+    _named_by: object = field(default=None, compare=False, repr=False)
+    _call: Span | None = field(default=None, compare=False, repr=False)
 
     type = "table"
     is_table, is_view = True, False
     metadata = {"type": "Relation"}  # noqa: RUF012 - macros only read it
 
     def __str__(self) -> str:
-        return ".".join(map(self._naming.quote, self.parts))
+        parts = self.parts
+        text = ".".join(map(self._naming.quote, parts))
+        if parts and (name := spelling(parts[-1], self._named_by)):
+            text = concatenated([text[: -len(name) - 1], name, text[-1]])
+        return printed(text, self._call) if self._call else text
 
     @property
     def parts(self) -> tuple[str, ...]:
@@ -134,6 +145,13 @@ class RelationColumn:
 
     def string_size(self) -> int:
         return 256
+
+
+def spelling(name: str, written: object) -> SourceText | None:
+    """The name with the places of the string that spells it, if it does. An alias gives a table another name."""
+    if isinstance(written, SourceText) and len(written) == len(name) and written.lower() == name.lower():
+        return SourceText(name, written.runs)
+    return None
 
 
 def translate_type(name: object) -> str:

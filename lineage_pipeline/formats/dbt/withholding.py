@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from lineage_pipeline.compiler.sql.dialects import Dialect
-from lineage_pipeline.compiler.sql.literals.edits import SOME_NUMBER
+from lineage_pipeline.compiler.sql.literals.edits import SOME_NUMBER, replacements
 from lineage_pipeline.compiler.sql.literals.templates import Template
 from lineage_pipeline.compiler.sql.strings import body_of
-from lineage_pipeline.core.redaction import MASK
+from lineage_pipeline.core.redaction import MASK, mask
 from lineage_pipeline.core.redaction.languages import PYTHON_STRING
 from lineage_pipeline.core.redaction.personal import is_personal_value, is_sensitive
-from lineage_pipeline.formats.dbt.documents import mapping
+from lineage_pipeline.core.text.source_text import Replacement, SourceText
 from lineage_pipeline.sdk.tree import Tree
 
 _ARGUMENTS = rf"(?:{PYTHON_STRING}|[^()])*+"
@@ -26,7 +26,30 @@ _PLAIN_VALUE = re.compile(
 )
 
 
-def python_without_data(text: str) -> str:
+def sql_without_data(text: SourceText, dialect: Dialect) -> SourceText:
+    return masked(text.substituted(replacements(text, Template(str(text), dialect).edits())))
+
+
+def masked(text: SourceText) -> SourceText:
+    """Without its secrets. What stands before and after those of a line keeps its places."""
+    clean = mask(str(text))
+
+    def changes() -> Iterator[Replacement]:
+        for start, old, new in zip(text.line_starts, text.split("\n"), clean.split("\n"), strict=True):
+            if old != new:
+                before = _shared_start(old, new)
+                after = _shared_start(old[before:][::-1], new[before:][::-1])
+                yield start + before, start + len(old) - after, new[before : len(new) - after]
+
+    return text if clean == text else text.substituted(changes())
+
+
+def _shared_start(one: str, other: str) -> int:
+    differences = (at for at, (ours, theirs) in enumerate(zip(one, other, strict=False)) if ours != theirs)
+    return next(differences, min(len(one), len(other)))
+
+
+def python_without_data(text: SourceText) -> SourceText:
     """Of a Python model only the calls to `dbt` are read."""
 
     def withheld(found: re.Match[str]) -> str:
@@ -40,12 +63,12 @@ def python_without_data(text: str) -> str:
             )
         return {"comment": "", "number": SOME_NUMBER}.get(found.lastgroup or "", found[0])
 
-    return _IN_PYTHON.sub(withheld, text)
+    return masked(text.sub(_IN_PYTHON, withheld))
 
 
 def variables_without_data(variables: dict[str, Any], tree: Tree, folder: str, dialect: Dialect) -> dict[str, Any]:
     """A variable is data if its name or its value says so, or if the project only prints it where data stands."""
-    scopes = [variables, *map(mapping, variables.values())]
+    scopes = [variables, *(value for value in variables.values() if isinstance(value, dict))]
     doubtful = {name for scope in scopes for name, value in scope.items() if _is_doubtful(value) or is_sensitive(name)}
     printed, needed = set[str](), set[str]()
     for path in (*tree.below(folder, ".sql"), *tree.below(folder, ".yml")) if doubtful else ():

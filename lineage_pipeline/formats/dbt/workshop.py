@@ -1,26 +1,30 @@
 """What every kind of dbt task works with: the target, the context, `ref` and `source`, and the facts so far."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from lineage_pipeline.compiler.sql.extraction import TEMPLATED
 from lineage_pipeline.compiler.sql.literals.edits import readable
 from lineage_pipeline.compiler.sql.literals.templates import tags_without
 from lineage_pipeline.compiler.templating.rendering import TemplateFailure
+from lineage_pipeline.compiler.templating.tracing import as_text, unprinted
 from lineage_pipeline.core.model.confidence import LITERAL, Basis, Confidence
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.settings import ReadOptions
 from lineage_pipeline.core.plan.facts import Declaration
 from lineage_pipeline.core.plan.query import Change, Join, Joined, Location, Name, Read, Select, Write, WriteMode
-from lineage_pipeline.core.plan.steps import Run, Step, Within
+from lineage_pipeline.core.plan.steps import Inline, Mention, Run, Step
 from lineage_pipeline.core.plan.survey import survey
 from lineage_pipeline.core.redaction.languages import own_words
 from lineage_pipeline.core.text.source_text import SourceText
+from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.dbt.context import Context
-from lineage_pipeline.formats.dbt.declarations import Inlined, Key, Node, Settings, Task, literal_calls
+from lineage_pipeline.formats.dbt.declarations import Inlined, Key, Node, Settings, Task, task_calls
 from lineage_pipeline.formats.dbt.documents import listed, mapping
 from lineage_pipeline.formats.dbt.projects import Projects, decoded
-from lineage_pipeline.formats.dbt.relations import Naming, Relation, dialect_of_adapter
+from lineage_pipeline.formats.dbt.relations import Naming, Relation, dialect_of_adapter, spelling
 from lineage_pipeline.formats.dbt.warehouse import warehouse_names
 from lineage_pipeline.sdk.builder import FactsBuilder
 from lineage_pipeline.sdk.late_units import Lowered, Surroundings, unread_key
@@ -30,12 +34,13 @@ FROM_ENVIRONMENT = Basis(Confidence.SPECULATIVE, "the name comes from an environ
 NOT_FOUND = Basis(Confidence.SPECULATIVE, "no file defines what this names, so its name stands in")
 HANDED = Basis(Confidence.SPECULATIVE, "a macro that is not known is given this model's name")
 ELSEWHERE = Basis(Confidence.INFERRED, "the one model of this name is in a project that is not a package of this one")
+_MOST_RENDERINGS = 8
 
 
 class Parent(NamedTuple):
-    """`job` builds it, if it is a node of this source."""
+    """`span` is that of the call that names it. `job` builds it, if it is a node of this source."""
 
-    line: int
+    span: Span
     job: str | None
 
 
@@ -43,12 +48,15 @@ class Workshop:
     def __init__(self, task: Task, surroundings: Surroundings) -> None:
         self.task = task
         self.projects = Projects(surroundings)
-        self.builder = FactsBuilder(task.text, ReadOptions(dialect_detected=self.projects.root.dialect_detected))
+        self.builder = FactsBuilder(str(task.text), ReadOptions(dialect_detected=self.projects.root.dialect_detected))
         self.context = Context(self.projects, self.builder.holes)
         self.parents: dict[tuple[str, ...], Parent] = {}
         self.bases: dict[tuple[str, ...], Basis] = {}
         self.inlined: dict[str, Inlined] = {}
-        self._literal = {call.names: call.line for call in reversed(literal_calls(task.text or str(task.settings)))}
+        self.calls = task_calls(task)
+        self._literal = {call.names: call for call in reversed(self.calls)}
+        self._call_at = {call.name.span(): call.text.span().generated() for call in self.calls}
+        self._named: dict[Name, None] = {}
         self._set_target(surroundings)
         own = {"ref": self.ref, "source": self.source}
         self.context.names.update(warehouse_names(self.context, self.naming), builtins=own, doc=self._doc)
@@ -60,17 +68,29 @@ class Workshop:
         return self.context.macro(self.projects.root.name, name)
 
     def ref(self, *names: Any, version: Any = None, v: Any = None, **named: Any) -> Relation:
-        *package, name = map(str, names or (named["name"],))
+        names = names or (named["name"],)
+        *package, name = map(str, names)
         if not name.strip():
             return self._nameless("empty ref")
         wanted = v if version is None else version
-        node, basis = self._node(name, "".join(package), None if wanted is None else str(wanted))
+        node, basis = self.node(name, "".join(package), None if wanted is None else str(wanted))
         if node is None:
             self._not_found(name, f"no enabled model, seed or snapshot is named {name}", name)
-            return self._parent(self.in_target(name), (*package, name), basis, None)
+            return self._parent(self.in_target(name), (*package, names[-1]), basis, None)
         self.inlined.update((ephemeral.path, ephemeral) for ephemeral in node.inlined)
-        relation = Relation(self.naming, node.database, node.schema, node.identifier, bool(node.inlined))
-        return self._parent(relation, (*package, name), basis, None if node.inlined else node.job)
+        return self._parent(self.relation_of(node), (*package, names[-1]), basis, None if node.inlined else node.job)
+
+    def relation_of(self, node: Node) -> Relation:
+        return Relation(self.naming, node.database, node.schema, node.identifier, bool(node.inlined))
+
+    def declared_relation(self, function: str, names: Sequence[str], version: str | None = None) -> Relation | None:
+        """What a `ref` or a `source` would give, if a file declares it. It becomes no parent."""
+        if function == "source":
+            found = self.projects.first(Key.source(*names), Settings) if len(names) == 2 else None
+            return self.source_relation(found) if found else None
+        node = self.node(names[-1], "".join(names[:-1]), version)[0]
+        self.inlined.update((ephemeral.path, ephemeral) for ephemeral in (node.inlined if node else ()))
+        return self.relation_of(node) if node else None
 
     def ref_handed(self) -> None:
         """A package's macro that is given a model's name calls `ref` on it."""
@@ -88,7 +108,7 @@ class Workshop:
         if found is None:
             self._not_found(names[1], f"no source {'.'.join(names)} is declared", ".yml", ".yaml")
         relation = self.source_relation(found or {"source": {"name": names[0]}, "table": {"name": names[1]}})
-        return self._parent(relation, names, LITERAL if found else NOT_FOUND, None)
+        return self._parent(relation, (names[0], table_name), LITERAL if found else NOT_FOUND, None)
 
     def source_relation(self, declared: Settings) -> Relation:
         source, table, value = declared["source"], declared["table"], self.context.value
@@ -116,16 +136,57 @@ class Workshop:
     def in_target(self, name: str) -> Relation:
         return Relation(self.naming, self.target["database"] or None, self.target["schema"] or None, name)
 
-    def literally(self, relation: Relation, line: int) -> Name:
+    def literally(self, relation: Relation, at: Span, written: object = None) -> Name:
         self.bases[relation.parts] = LITERAL
-        return Name(relation.parts, line)
+        return self.name_of(relation.parts, at, written)
+
+    def name_of(self, parts: tuple[str, ...], at: Span, written: object = None) -> Name:
+        """It is cited `at` a span, and can be edited in the string `written`, if that spells it."""
+        return Name(parts, at.line, span=_spelled_at(parts[-1], at, written))
+
+    def placed(self, text: str, line: int) -> SourceText:
+        """Code from a string or a setting. What is not written in this file is cited at `line`."""
+        code = unprinted(text, Span(line))
+        return code.cited_at(Span(line)) if any(span.file for _, span in code.runs) else code
+
+    def renderings(self, before_each: Callable[[], None] = lambda: None) -> list[SourceText]:
+        """The task's code in each way that its unknown tests allow: each of them holds in one rendering."""
+        asked, line = self.context.assumptions.asked, self.task.line
+        ways, renderings, failure = [frozenset[str]()], dict[object, SourceText](), None
+        for way in ways:
+            before_each()
+            try:
+                rendering = self.context.render(self.task.text, way)
+                renderings[rendering, rendering.runs] = rendering
+            except TemplateFailure as error:
+                failure = failure or error
+            untried = [way | {test} for test in asked if all(test not in known for known in ways)]
+            if len(ways) + len(untried) > _MOST_RENDERINGS:
+                reason = (
+                    f"over {_MOST_RENDERINGS - 1} of its tests are decided at run time, so some branches are not read"
+                )
+                self.builder.note(GapCode.EVALUATION_LIMIT, line, reason)
+            ways += untried[: _MOST_RENDERINGS - len(ways)]
+        if failure and not renderings:
+            self.builder.note(GapCode.TEMPLATE_UNREADABLE, max(failure.line, line), str(failure))
+        return list(renderings.values())
+
+    @contextmanager
+    def without_gaps(self) -> Iterator[None]:
+        """For code that moves no data, so that nothing is missing from the lineage if it cannot be read."""
+        notes, problems = set(self.sql.notes), dict(self.context.problems)
+        try:
+            yield
+        finally:
+            self.sql.notes.intersection_update(notes)
+            self.context.problems = problems
 
     def hooks(self, hooks: object, line: int) -> list[Step]:
         steps: list[Step] = []
         for hook in listed(hooks):
-            text = str(hook.get("sql", "") if isinstance(hook, dict) else hook)
+            text = hook.get("sql", "") if isinstance(hook, dict) else hook
             try:
-                steps += self.sql.script(self.context.render(SourceText.written(text)), [line])
+                steps += self.sql.script(self.context.render(self.placed(as_text(text), line)))
             except TemplateFailure as failure:
                 self.builder.note(GapCode.TEMPLATE_UNREADABLE, line, f"a hook is not read: {failure}")
             steps += self.sent(line)
@@ -134,36 +195,60 @@ class Workshop:
     def sent(self, line: int) -> list[Step]:
         """What macros have sent to the warehouse since this was last asked."""
         statements, self.context.sent = self.context.sent, {}
-        return [step for text in statements for step in self.sql.script(text, [line])]
+        return [step for text in statements for step in self.sql.script(self.placed(text, line))]
 
     def feeding(self, target: Name | Location, parents: Iterable[tuple[str, ...]]) -> list[Step]:
         """Table edges alone."""
-        reads = [Read(Name(parts, self.parents[parts].line)) for parts in parents]
+        spans = ((parts, self.parents[parts].span) for parts in parents)
+        reads = [Read(Name(parts, span.line, span=span)) for parts, span in spans]
         rows = (
             Select(Join(reads[0], tuple(Joined(read, read.source.line) for read in reads[1:])), ()) if reads else None
         )
         return [Run(target.line, Change((Write(target, WriteMode.INSERT, rows),)))]
 
+    def calls_mentioned(self) -> list[Step]:
+        """Each string that names a table in a `ref` or a `source`, also where the SQL does not read it.
+
+        That is so in a branch that is not taken, in a `-- depends_on` comment and in a call of `dbt_utils.star`.
+        """
+        names, inlined = dict(self._named), dict(self.inlined)
+        for call in self.calls:
+            relation = self.declared_relation(call.function, call.names, call.version)
+            if not relation or relation.is_cte or self.builder.holes.occurs_in(str(relation)):
+                continue
+            if spelling(relation.parts[-1], call.name) or relation.parts not in self.parents:
+                self.bases.setdefault(relation.parts, LITERAL)
+                names[self.name_of(relation.parts, call.text.span(), call.name)] = None
+        self.inlined = inlined  # A call that is not made takes no ephemeral model in.
+        return [Mention(name.line, name) for name in names]
+
     def shown_code(self) -> str:
         """The task's text as it is quoted. Call it once that has been rendered, which may show more to be data."""
-        code = readable(tags_without(self.task.text, self.sql.state.data))
+        code = readable(tags_without(str(self.task.text), self.sql.state.data))
         self.builder.quote("", Quoted(code, language=own_words))
         return code
 
-    def finish(self, steps: Sequence[Step], declarations: Iterable[Declaration] = (), **details: Any) -> Lowered:
+    def finish(
+        self,
+        steps: Sequence[Step],
+        declarations: Iterable[Declaration] = (),
+        *,
+        references_only: bool = False,
+        **details: Any,
+    ) -> Lowered:
         for (code, reason), word in self.context.problems.items():
             self.builder.note(code, self.line_of(word), reason)
         self.settle_bases(steps)
         self.shown_code()
-        inlined = (
-            [Within(self.task.line, ephemeral.path, ephemeral.steps) for ephemeral in self.inlined.values()]
-            if steps
-            else []
-        )
+        inlined = [
+            Inline(self.task.line, ephemeral.path, ephemeral.steps, ephemeral.table, references_only)
+            for ephemeral in self.inlined.values()
+        ]
+        mentions = self.calls_mentioned()
         bases = {parts: basis for ephemeral in self.inlined.values() for parts, basis in ephemeral.bases} | self.bases
         self.builder.unit(
             self.task.kind,
-            [*inlined, *steps],
+            [*inlined, *steps, *mentions],
             line=self.task.line,
             dialect=self.naming.dialect,
             basis=TEMPLATED,
@@ -196,14 +281,20 @@ class Workshop:
         """A wholly unknown name, which gives a gap where it is read, and no dataset."""
         return Relation(self.naming, None, None, str(self.context.unknown(call)))
 
-    def _parent(self, relation: Relation, names: tuple[str, ...], basis: Basis, job: str | None) -> Relation:
-        line = self._literal.get(names) if self.task.text else None
+    def _parent(self, relation: Relation, given: tuple[Any, ...], basis: Basis, job: str | None) -> Relation:
+        names, written = tuple(map(str, given)), given[-1]
         parts = tuple(map(self.builder.holes.restore, relation.parts))
-        self.parents.setdefault(parts, Parent(line or self.line_of(names[-1]), job))
+        string = self.placed(written, self.task.line).span() if isinstance(written, SourceText) else None
+        if parts not in self.parents:
+            call = self._literal.get(names)
+            at = call.text.span() if call else string or Span(self.line_of(names[-1]))
+            self.parents[parts] = Parent(_spelled_at(parts[-1], at, call.name if call else written), job)
+        if string and not relation.is_cte and spelling(parts[-1], written):
+            self._named[self.name_of(parts, string, written)] = None
         self.bases.setdefault(parts, basis if names in self._literal else basis.weakest(TEMPLATED))
-        return relation
+        return replace(relation, _named_by=written, _call=self._call_at.get(string) if string else None)
 
-    def _node(self, name: str, package: str, version: str | None) -> tuple[Node | None, Basis]:
+    def node(self, name: str, package: str, version: str | None) -> tuple[Node | None, Basis]:
         def fits(node: Node) -> bool:
             return package in ("", node.package) and (node.is_latest if version is None else node.version == version)
 
@@ -238,3 +329,8 @@ class Workshop:
         self.target |= dict.fromkeys(("database", "dbname", "project", "catalog"), database)
         self.target |= dict.fromkeys(("schema", "dataset"), schema)
         self.context.names["target"] = self.target
+
+
+def _spelled_at(name: str, at: Span, written: object) -> Span:
+    spelled = spelling(name, written)
+    return spelled.span().cited_at(at) if spelled else at.generated()

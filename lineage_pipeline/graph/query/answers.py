@@ -1,10 +1,11 @@
 """Helpers that build and page the answers of queries. An answer is a plain dict, ready for `json.dumps`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import msgspec
 
+from lineage_pipeline.core.model.edges import Waypoint
 from lineage_pipeline.core.model.errors import SettingsError
 from lineage_pipeline.core.model.gaps import Gap
 from lineage_pipeline.core.model.nodes import Evidence, NodeId
@@ -47,6 +48,18 @@ def named(node: NodeId) -> Answer:
 
 def cited(evidence: Evidence) -> Answer:
     return msgspec.structs.asdict(evidence)
+
+
+def passed(waypoints: Iterable[Waypoint]) -> list[Answer]:
+    return [
+        {
+            "job": waypoint.job.name,
+            "column": waypoint.column or None,
+            "expression": waypoint.expression,
+            "evidence": cited(waypoint.evidence),
+        }
+        for waypoint in waypoints
+    ]
 
 
 def stated(gap: Gap) -> Answer:

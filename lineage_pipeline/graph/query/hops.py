@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from lineage_pipeline.core.model.confidence import LITERAL, Basis
-from lineage_pipeline.core.model.edges import ColumnEdge, Edge, EdgeKind
+from lineage_pipeline.core.model.edges import ColumnEdge, Edge, EdgeKind, Waypoint
 from lineage_pipeline.core.model.families import FROM_CHILD, FROM_PARENT, shared
 from lineage_pipeline.core.model.nodes import Evidence, Kinship, NodeId
 from lineage_pipeline.graph.store.lookup import Place, Store, place_at
@@ -71,6 +71,18 @@ def along_edges(store: Store, place: Place) -> Iterator[Hop]:
 
 def through(read: Edge) -> list[Hop]:
     return [Hop(read.job, place_at(node), read.basis, read.evidence) for node in read.feeds or (None,)]
+
+
+def waypoints_of(store: Store, hop: Hop, src: NodeId | None, dst: NodeId | None) -> tuple[Waypoint, ...]:
+    """The routines and ephemeral models on a step from `src` to `dst`. Between whole datasets, each is listed once."""
+    if hop.edge:
+        return hop.edge.waypoints
+    edges = store.between(hop.job, src, dst) if src and store.has_waypoints else ()
+    first: dict[NodeId, Waypoint] = {}
+    for edge in edges:
+        for waypoint in edge.waypoints:
+            first.setdefault(waypoint.job, waypoint)
+    return tuple(first.values())
 
 
 def sources_of(store: Store, place: Place) -> list[Place]:

@@ -13,9 +13,9 @@ from lineage_pipeline.core.model.edges import ColumnEdge, EdgeKind, Position, Ro
 from lineage_pipeline.core.model.families import FROM_CHILD, THROUGH_LOCATION
 from lineage_pipeline.core.model.nodes import DatasetKind, Kinship, NodeId
 from lineage_pipeline.core.model.references import Reference
-from lineage_pipeline.graph.query.answers import Answer, Page, cited, placed
+from lineage_pipeline.graph.query.answers import Answer, Page, cited, passed, placed
 from lineage_pipeline.graph.query.blind_spots import blind_spots
-from lineage_pipeline.graph.query.hops import Hop, Trail, along_edges, onward, reasons, through
+from lineage_pipeline.graph.query.hops import Hop, Trail, along_edges, onward, reasons, through, waypoints_of
 from lineage_pipeline.graph.query.references import ReferenceIndex, located, one_for_each_place
 from lineage_pipeline.graph.store.lookup import Place, Store
 
@@ -198,6 +198,7 @@ def _use(edge: ColumnEdge | None) -> str:
 def _result(store: Store, hit: _Hit) -> Answer:
     hop, job = hit.hop, store.job(hit.hop.job)
     dataset = hop.to and store.dataset(hop.to.node)
+    source = hit.trail.before if hop.to else hit.trail
     return placed(hop.to) | {
         "kind": dataset.kind.value if dataset else None,
         "job": hop.job.name,
@@ -206,6 +207,7 @@ def _result(store: Store, hit: _Hit) -> Answer:
         "depth": hit.depth,
         "confidence": hit.trail.basis.weakest(hop.basis).confidence.value,
         "evidence": cited(hop.evidence),
+        "through": passed(waypoints_of(store, hop, source.place.node if source else None, hop.to and hop.to.node)),
         "path": hit.trail.path(),
         "owners": sorted({owner for node in (dataset, job) if node for owner in node.annotations.owners}),
         "run_by": [edge.job.name for edge in store.edges_to(hop.job, EdgeKind.EXECUTES, EdgeKind.SCHEDULES)],

@@ -93,6 +93,8 @@ def _unknown(store: Store, text: str) -> UnknownName:
         return UnknownName(
             f"{table} has no known column {column}. It has{':' if names else ' none.'}", names[:_MOST_CANDIDATES]
         )
+    if error := _ephemeral(store, table, column) or _ephemeral(store, text, ""):
+        return error
     by_tail: dict[str, list[str]] = {}
     for name in store.values("SELECT name FROM nodes JOIN datasets ON node = nodes.id ORDER BY name"):
         by_tail.setdefault(re.split("[./]", name.lower())[-1], []).append(name)
@@ -100,3 +102,23 @@ def _unknown(store: Store, text: str) -> UnknownName:
     names = [*dict.fromkeys(name for tail in close for name in by_tail[tail])]
     advice = "Close names:" if names else "Try `lineage search`."
     return UnknownName(f"Nothing in the graph is named {text}. {advice}", names[:_MOST_CANDIDATES])
+
+
+def _ephemeral(store: Store, model: str, column: str) -> UnknownName | None:
+    """An ephemeral model is no dataset, but the edges that pass through it tell what to ask about instead."""
+    jobs = (NodeId(*row) for row in store.database.execute("SELECT DISTINCT namespace, name FROM waypoints"))
+    file = f"/{model.rpartition('.')[2]}.sql".casefold()
+    fed = {
+        str(Place(edge.dst, edge.dst_column if column else ""))
+        for job in jobs
+        if f"/{job.name}".casefold().endswith(file)
+        for edge in store.passing(job)
+        if edge.dst
+        and any(point.job == job and column.casefold() in ("", point.column.casefold()) for point in edge.waypoints)
+    }
+    if not fed:
+        return None
+    subject = f"Its column {column}" if column else "It"
+    return UnknownName(
+        f"{model} is an ephemeral model, and no dataset. {subject} feeds:", sorted(fed)[:_MOST_CANDIDATES]
+    )

@@ -8,9 +8,9 @@ from lineage_pipeline.core.model.confidence import Confidence
 from lineage_pipeline.core.model.edges import ColumnEdge, EdgeKind, Role
 from lineage_pipeline.core.model.errors import SettingsError
 from lineage_pipeline.core.model.nodes import Dataset, NodeId
-from lineage_pipeline.graph.query.answers import Answer, Page, chosen, cited, placed
+from lineage_pipeline.graph.query.answers import Answer, Page, chosen, cited, passed, placed
 from lineage_pipeline.graph.query.blind_spots import blind_spots
-from lineage_pipeline.graph.query.hops import Hop, back, onward, sources_of
+from lineage_pipeline.graph.query.hops import Hop, back, onward, sources_of, waypoints_of
 from lineage_pipeline.graph.store.lookup import Place, Store
 
 EDGE_TYPES = ("direct", "indirect", *(role.lower() for role in Role))
@@ -46,7 +46,8 @@ def walk(store: Store, start: Place, terms: Walk, page: Page) -> Answer:
         frontier = [place for place in dict.fromkeys(ends) if place not in seen]
         seen.update(frontier)
     deeper = level == terms.depth and any(_hops(store, place, terms) for place in frontier)
-    answer = placed(start) | {"results": [_result(*row) for row in page.of(rows)], "deeper": deeper} | page.cut(rows)
+    results = [_result(store, terms, *row) for row in page.of(rows)]
+    answer = placed(start) | {"results": results, "deeper": deeper} | page.cut(rows)
     kind = EdgeKind.READS if terms.downstream else EdgeKind.WRITES
     if not terms.downstream and (troubles := _troubles(store, {place.node for place in seen})):
         answer["runtime"] = troubles
@@ -83,8 +84,9 @@ def _hops(store: Store, place: Place, terms: Walk) -> list[Hop]:
     return [hop for hop in hops if hop.basis.confidence.is_at_least(terms.least) and fits(hop)]
 
 
-def _result(level: int, via: Place, hop: Hop) -> Answer:
-    edge = hop.edge
+def _result(store: Store, terms: Walk, level: int, via: Place, hop: Hop) -> Answer:
+    edge, other = hop.edge, hop.to and hop.to.node
+    ends = (via.node, other) if terms.downstream else (other, via.node)
     return placed(hop.to) | {
         "depth": level,
         "level": level,
@@ -95,4 +97,5 @@ def _result(level: int, via: Place, hop: Hop) -> Answer:
         "expression": edge.expression if edge else None,
         "confidence": hop.basis.confidence.value,
         "evidence": cited(hop.evidence),
+        "through": passed(waypoints_of(store, hop, *ends)),
     }

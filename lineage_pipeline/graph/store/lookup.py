@@ -145,6 +145,10 @@ class Store:
         numbers = self.number(job), self.number(src), dst and self.number(dst)
         return self.column_edges("job = ? AND src = ? AND dst IS ?", *numbers)
 
+    @cached_property
+    def has_waypoints(self) -> bool:
+        return bool(self.values("SELECT 1 FROM waypoints LIMIT 1"))
+
     def passing(self, job: NodeId) -> list[ColumnEdge]:
         """The edges that have a waypoint in this routine or ephemeral model."""
         where = "e.id IN (SELECT edge FROM waypoints WHERE name = ? AND namespace = ?)"

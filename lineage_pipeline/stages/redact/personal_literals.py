@@ -21,6 +21,7 @@ from lineage_pipeline.graph.store.generation import JobRows
 from lineage_pipeline.stages.resolve.rows import OpenRows
 
 _LITERAL = re.compile(r"""['"]|\d{3}""")
+_WORD = re.compile(r"[@\w$]+")
 _Step = TypeVar("_Step", ColumnEdge, Waypoint)
 
 
@@ -39,7 +40,7 @@ def personal_literals(owners: Iterable[OpenRows], personal: Container[object]) -
     for own in owners:
         found: set[Literal] = set()
         for edge in own.rows.column_edges if own.rows else ():
-            if has_literal(edge.expression) and (values := set(_data(edge, personal))):
+            if (edge.waypoints or has_literal(edge.expression)) and (values := set(_data(edge, personal))):
                 cited = edge.evidence, *(waypoint.evidence for waypoint in edge.waypoints)
                 files = {(evidence.source, evidence.file) for evidence in cited}
                 if own.rows and own.rows.job:
@@ -96,9 +97,14 @@ class LiteralMasker:
 def _data(edge: ColumnEdge, personal: Container[object]) -> Iterator[str]:
     is_source = (edge.src, edge.src_column) in personal
     is_target = edge.role in DIRECT_ROLES and (is_sensitive(edge.dst_column) or (edge.dst, edge.dst_column) in personal)
-    names, sources = (edge.src_column, edge.dst_column), [edge.src_column.upper()] if is_source else []
-    for step in edge.expression.split(" → ") if is_source or is_target else ():
-        yield from (value for value in data_in(step, names, sources, is_data=is_target) if value.strip("* "))
+    if not is_source and not is_target:
+        return
+    # A routine knows the column by the name of a parameter, which could be any of the expression's words.
+    inside = ((point.expression, _WORD.findall(point.expression)) for point in edge.waypoints)
+    for expression, aliases in (edge.expression, [edge.src_column]), *inside:
+        names, sources = (edge.src_column, edge.dst_column), [name.upper() for name in aliases] if is_source else []
+        for step in expression.split(" → "):
+            yield from (value for value in data_in(step, names, sources, is_data=is_target) if value.strip("* "))
 
 
 def _any_of(values: set[str]) -> re.Pattern[str]:

@@ -12,6 +12,7 @@ Names = Iterable[object] | None
 
 
 def columns_of(context: Any, relation: object, without: Names = None) -> list[RelationColumn]:
+    context.name_columns(relation, without)
     gone = _lowered(without)
     return [
         column
@@ -59,6 +60,7 @@ def union_relations(
     selects, wanted = [], _lowered(include)
     for relation in relations:
         columns = columns_of(context, relation, exclude)
+        context.name_columns(relation, include)
         items = [column.quoted for column in columns if not wanted or column.name.lower() in wanted]
         if columns and columns[-1].is_rest:
             items = [*map(str, include)] if include else [all_but(exclude)]

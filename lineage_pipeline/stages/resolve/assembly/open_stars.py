@@ -6,6 +6,8 @@ If a view is `SELECT * FROM t` and other code reads its column `a`, then `t` has
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
+from msgspec.structs import replace
+
 from lineage_pipeline.compiler.resolver.findings import OpenStar
 from lineage_pipeline.core.model.confidence import Basis, Confidence
 from lineage_pipeline.core.model.edges import ColumnEdge, Role
@@ -36,11 +38,9 @@ def edges_through(
             if column.lower() in star.lacks:
                 continue
             basis = star.basis.weakest(USED_DOWNSTREAM)
-            found.append(
-                ColumnEdge(
-                    star.job, star.src, column, star.dst, column, Role.IDENTITY, "*", False, basis, star.evidence
-                )
-            )
+            ends = star.src, column, star.dst, column
+            route = tuple(replace(waypoint, column=column) for waypoint in star.waypoints)
+            found.append(ColumnEdge(star.job, *ends, Role.IDENTITY, "*", False, basis, star.evidence, waypoints=route))
             if (star.src, column) not in known:
                 known.add((star.src, column))
                 pending.append((star.src, column))

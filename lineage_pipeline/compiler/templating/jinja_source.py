@@ -1,0 +1,84 @@
+"""A Jinja template's tokens, and where each of them is in its file."""
+
+import re
+from itertools import pairwise
+
+from jinja2 import Environment, TemplateSyntaxError
+
+from lineage_pipeline.compiler.templating.rendering import TemplateFailure
+from lineage_pipeline.core.text.source_text import SourceText
+from lineage_pipeline.core.text.span import Span
+
+# Its line, its kind and its text.
+Token = tuple[int, str, str]
+
+_OTHER_LINE_BREAK = re.compile(r"\r\n?")
+# What these kinds of token do follows from their text.
+_CODE = frozenset({"name", "operator", "integer", "float"})
+# The text inside these tags is compiled as it is.
+_KEEP_TEXT = frozenset({"macro", "include", "import"})
+
+
+def lex(environment: Environment, text: str) -> list[Token]:
+    try:
+        return list(environment.lex(text))
+    except TemplateSyntaxError as error:
+        raise TemplateFailure(error.lineno, "the template is not plain Jinja") from error
+
+
+class JinjaSource:
+    """Tokens are known by their numbers, from 1."""
+
+    def __init__(self, environment: Environment, text: SourceText) -> None:
+        text = SourceText(text, text.runs)
+        self._text = text.sub(_OTHER_LINE_BREAK, lambda _: "\n") if "\r" in text else text  # As Jinja's lexer does.
+        self.tokens = lex(environment, str(self._text))
+        self._starts, self._openings = [0], [0]
+        self._tags: dict[int, Span] = {}
+        end = opening = 0
+        for number, (_, kind, value) in enumerate(self.tokens, 1):
+            start = self._text.find(value, end)  # The lexer skips only the whitespace that `{{-` strips.
+            end = start + len(value)
+            opening = number if kind in ("variable_begin", "block_begin") else opening
+            self._starts.append(start)
+            self._openings.append(opening)
+            if kind in ("variable_end", "block_end"):
+                self._tags[opening] = self._tag(opening, number)
+
+    def shape(self) -> object:
+        """Equal for templates that compile alike: most differ only in their strings and the text between their tags."""
+        code = [token for token in self.tokens if token[1] != "whitespace"]
+        joins_strings = any(left[1] == right[1] == "string" for left, right in pairwise(code))
+        if joins_strings or any(kind == "name" and value in _KEEP_TEXT for _, kind, value in code):
+            return str(self._text)
+        return tuple(
+            value if kind in _CODE or (kind == "string" and not _is_spelled(value)) else (kind,)
+            for _, kind, value in self.tokens
+        )
+
+    def spells(self, number: int, value: str) -> bool:
+        """Whether the token is a string that is written just as it reads, and could hold a name."""
+        written = self.tokens[number - 1][2]
+        return _is_spelled(written) and written[1:-1] == value
+
+    def text(self, number: int) -> SourceText:
+        """That between two tags, or inside the quotes of a string."""
+        _, kind, value = self.tokens[number - 1]
+        start, quote = self._starts[number], int(kind == "string")
+        return self._text.part(start + quote, start + len(value) - quote)
+
+    def tag(self, number: int) -> Span:
+        """The tag around the token."""
+        return self._tags[self._openings[number]]
+
+    def _tag(self, opening: int, closing: int) -> Span:
+        """Braces on a line of their own are left out, so that evidence quotes more than `{{`."""
+        _, kind, value = self.tokens[opening]
+        if kind == "whitespace" and "\n" in value:
+            start = self._starts[opening + 1] + len(value)
+            return self._text.span(start, start + len(self._text[start : self._starts[closing]].rstrip()))
+        return self._text.span(self._starts[opening], self._starts[closing] + len(self.tokens[closing - 1][2].rstrip()))
+
+
+def _is_spelled(string: str) -> bool:
+    return "\\" not in string and bool(string[1:-1].strip(" ,"))

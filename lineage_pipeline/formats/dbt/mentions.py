@@ -1,0 +1,121 @@
+"""Lowers what names tables and columns but moves no data: YAML entries, configs, singular tests and analyses."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from lineage_pipeline.compiler.templating.rendering import TemplateFailure
+from lineage_pipeline.compiler.templating.tracing import NOWHERE, unprinted
+from lineage_pipeline.core.model.references import ReferenceRole
+from lineage_pipeline.core.plan.query import Name, Read, Ref, Select
+from lineage_pipeline.core.plan.steps import Define, Mention, MentionQuery, Run, Step
+from lineage_pipeline.core.text.source_text import SourceText
+from lineage_pipeline.core.text.span import Span
+from lineage_pipeline.formats.dbt.declarations import Entry, Settings, strings_in
+from lineage_pipeline.formats.dbt.documents import COLUMN_CONFIGS, listed
+from lineage_pipeline.formats.dbt.entries import names_and_expressions
+from lineage_pipeline.formats.dbt.workshop import Workshop
+from lineage_pipeline.sdk.late_units import Lowered
+
+# Values of these configs that are no columns.
+_KEYWORDS = {"dist": ("all", "even", "auto"), "sort": ("auto",), "check_cols": ("all",)}
+_WORD = re.compile(r"\w+")
+
+
+def lower_entries(shop: Workshop) -> Lowered:
+    return _only_references(shop, [step for entry in shop.task.entries for step in _entry_steps(shop, entry)])
+
+
+def lower_query(shop: Workshop) -> Lowered:
+    """A singular test or an analysis. If it cannot be read, each word that is a column of its tables counts."""
+    shop.context.names.update(config=lambda *_, **__: "", is_incremental=lambda: False)
+    steps: list[Step] = []
+    for rendering in shop.renderings():
+        steps += shop.sql.script(rendering)
+    plans = (step.plan if isinstance(step, Run) else step.rows for step in steps if isinstance(step, Run | Define))
+    mentions: list[Step] = [MentionQuery(shop.task.line, plan) for plan in plans if plan]
+    if not mentions or shop.sql.notes or shop.context.problems:
+        mentions += _guessed_columns(shop)
+    return _only_references(shop, [*mentions, *picked_columns(shop)])
+
+
+def configured_columns(shop: Workshop, table: Name, config: Settings) -> Iterator[Step]:
+    """Those that `unique_key`, `partition_by` and the like name, in the model, its YAML or the project's file."""
+    texts = [
+        unprinted(text, table.span or Span(table.line))
+        for key in COLUMN_CONFIGS
+        if key in config
+        for item in listed(config[key])
+        for text in strings_in(item.get("field", item.get("columns")) if isinstance(item, dict) else item)
+        if text.lower() not in _KEYWORDS.get(key, ())
+    ]
+    names, expressions = names_and_expressions(texts)
+    return _steps(shop, table, names, expressions, ReferenceRole.READ, names_table=False)
+
+
+def picked_columns(shop: Workshop) -> Iterator[Step]:
+    """A macro passes over a name that its relation lacks, so that is no reference."""
+    line = shop.task.line
+    for relation, name in shop.context.picked:
+        column = _column(shop, unprinted(name, Span(line)), line)
+        schema = shop.projects.surroundings.schema(shop.naming.dialect, relation.parts)
+        known = {known.name.lower() for known in schema.columns}
+        if relation.is_cte or not schema.complete or column.parts[0].lower() in known:
+            yield Mention(line, Name(relation.parts, line), (column,), names_table=False)
+
+
+def unwritten(table: Name) -> Name:
+    """For a step about a table that the file does not name there, so that it is no reference."""
+    return replace(table, span=NOWHERE)
+
+
+def _entry_steps(shop: Workshop, entry: Entry) -> Iterator[Step]:
+    if relation := shop.declared_relation(entry.function, [*map(str, entry.names)], entry.version):
+        written = entry.names[-1]
+        table = shop.literally(relation, unprinted(written, Span(shop.task.line)).span(), written)
+        yield from _steps(shop, table, entry.columns, entry.conditions, entry.role, names_table=entry.names_table)
+
+
+def _steps(
+    shop: Workshop,
+    table: Name,
+    columns: Iterable[SourceText],
+    expressions: Iterable[SourceText],
+    role: ReferenceRole,
+    *,
+    names_table: bool,
+) -> Iterator[Step]:
+    if (refs := tuple(_column(shop, name, table.line) for name in columns)) or names_table:
+        yield Mention(table.line, table, refs, role, names_table)
+    for expression in expressions:
+        with suppress(TemplateFailure), shop.without_gaps():
+            code = shop.placed(expression, table.line)
+            if items := shop.sql.items(shop.context.render(code) if "{" in code else code):
+                yield MentionQuery(table.line, Select(Read(unwritten(table)), items))
+
+
+def _column(shop: Workshop, written: SourceText, line: int) -> Ref:
+    """A field, as in `address.city`, counts as its column."""
+    is_quoted = written.startswith(('"', "`"))
+    name = written.stripped('"`') if is_quoted else written.part(0, len(written.partition(".")[0]))
+    return Ref((shop.naming.column(str(name), quoted=is_quoted),), line, (name.span(),))
+
+
+def _guessed_columns(shop: Workshop) -> Iterator[Step]:
+    text = shop.task.text
+    words = [(word[0].lower(), text.span(*word.span()).generated()) for word in _WORD.finditer(text)]
+    for call in shop.calls:
+        if relation := shop.declared_relation(call.function, call.names, call.version):
+            schema = shop.projects.surroundings.schema(shop.naming.dialect, relation.parts)
+            columns = {column.name.lower(): column.name for column in schema.columns}
+            refs = tuple(Ref((columns[word],), span.line, (span,)) for word, span in words if word in columns)
+            yield Mention(shop.task.line, shop.literally(relation, call.text.span()), refs, names_table=False)
+
+
+def _only_references(shop: Workshop, steps: list[Step]) -> Lowered:
+    """None of this is lineage, so what cannot be read is no gap in it."""
+    shop.context.problems.clear()
+    lowered = shop.finish(steps, references_only=True)
+    return replace(lowered, facts=replace(lowered.facts, notes=()))
