@@ -15,7 +15,17 @@ from lineage_pipeline_tests.trees import write_tree
 
 CASES = [case for path in sorted(DATA.glob("*.yaml")) for case in load_cases(path)]
 # The fewest editable references in the files of each suffix, so that a reader cannot pass by marking none.
-FLOORS = {".sql": 4000, ".bteq": 15, ".pkb": 10, ".prc": 10, ".trg": 10}
+FLOORS = {
+    ".sql": 4000,
+    ".bteq": 15,
+    ".pkb": 10,
+    ".prc": 10,
+    ".trg": 10,
+    ".dtsx": 20,
+    ".item": 80,
+    ".dsx": 30,
+    ".transformation": 5,
+}
 ENCODINGS = {
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
     "UTF-8 with a mark": lambda text: codecs.BOM_UTF8 + text.encode(),
