@@ -14,6 +14,7 @@ NAME = r"'(?:[^']|'')*'|[^\s=:.'\[]+"
 _PROPERTY = re.compile(r"\s*(\w+)\s*:\s*(.*)")
 _DECLARATION = re.compile(r"\s*((?:ref\s+)?\w+)\s*('(?:[^']|'')*'|[^=]*?)\s*(?:(=)\s*(.*))?")
 _DOUBLED = {quote: re.compile(quote * 2) for quote in "'\""}
+_ANNOTATION = re.compile(r"\s*annotation\s+\w+\s*=")
 _FENCE = "```"
 # These only group other objects, so a search looks inside them.
 _GROUPS = {"model", "database", "createOrReplace", "calculationGroup", "source", "connectionDetails", "address"}
@@ -108,11 +109,14 @@ def _from_tmdl(document: Text) -> TmdlNode:
 
 
 def _end_of_expression(lines: list[str], start: int, first: str, properties_depth: int) -> int:
-    """Its further lines stand between fences, or deeper than the object's properties."""
+    """Its further lines stand between fences, or deeper than the object's properties, up to any annotation."""
     further = range(start, len(lines))
     if first.strip() == _FENCE:
         return next((row + 1 for row in further if lines[row].strip() == _FENCE), len(lines))
-    return next((row for row in further if lines[row].strip() and _indent(lines[row]) <= properties_depth), len(lines))
+    written = (row for row in further if lines[row].strip())
+    return next(
+        (row for row in written if _indent(lines[row]) <= properties_depth or _ANNOTATION.match(lines[row])), len(lines)
+    )
 
 
 def _without_fences(code: Text) -> Text:
