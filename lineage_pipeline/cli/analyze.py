@@ -1,4 +1,4 @@
-"""`lineage analyze`."""
+"""The command `lineage analyze`, which scans one folder."""
 
 import sys
 from contextlib import redirect_stdout

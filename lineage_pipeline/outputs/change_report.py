@@ -1,4 +1,4 @@
-"""A comparison as text, as a pull request's comment, or as GitHub's annotations."""
+"""Formats the result of `lineage diff` as text, as a pull request comment, or as GitHub annotations."""
 
 from collections.abc import Callable, Iterator, Sequence
 

@@ -1,4 +1,4 @@
-"""Which of a job's inputs reach which of its outputs."""
+"""Groups a job's reads and writes by which inputs reach which outputs."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -12,7 +12,9 @@ _READS, _WRITES = EdgeKind.READS, EdgeKind.WRITES  # An enum's attributes are sl
 
 
 class Flow(Struct, frozen=True, array_like=True, gc=False):
-    """Every input feeds every output, so a flow can be drawn as one node without implying a false edge.
+    """A group of a job's inputs and outputs.
+
+    Every input feeds every output, so a flow can be drawn as one node without implying a false edge.
 
     The reads of a job that feed nothing, as in a bare SELECT, form a flow with no outputs.
     """

@@ -1,4 +1,4 @@
-"""The event files and the list of gaps."""
+"""Writes the event files and the list of gaps."""
 
 import msgspec
 

@@ -6,7 +6,10 @@ from lineage_pipeline.core.config.views import DEFAULT_VIEWS
 
 
 class OutputOptions(Struct, frozen=True):
-    """`static_run` turns JobEvents into RunEvents, `relational` adds CSV tables, and `vendor` inlines Cytoscape."""
+    """The optional outputs.
+
+    `static_run` turns JobEvents into RunEvents, `relational` adds CSV tables, and `vendor` inlines Cytoscape.
+    """
 
     static_run: bool = False
     relational: bool = False

@@ -23,7 +23,7 @@ _LONGEST_WAIT_S = 3600
 
 
 class _Marker(msgspec.Struct):
-    """`files` are those that we published. No other is ever removed."""
+    """Lists the `files` that we published. No other file is ever removed."""
 
     format_version: int
     files: list[str]

@@ -1,4 +1,4 @@
-"""Addresses of scanned files that hold nothing of the scanning machine."""
+"""Builds links to scanned files. They reveal no path of the machine that scanned them."""
 
 import re
 from urllib.parse import quote

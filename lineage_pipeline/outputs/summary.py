@@ -31,7 +31,7 @@ class GapCount(Struct, frozen=True):
 
 
 class DialectCount(Struct, frozen=True):
-    """`detected` is false where a flag or a setting named the dialect."""
+    """How many files had a dialect. `detected` is false where a flag or a setting named it."""
 
     source: str
     dialect: str
@@ -40,7 +40,10 @@ class DialectCount(Struct, frozen=True):
 
 
 class Summary(Struct, frozen=True):
-    """`confidence` counts table and column edges together. The commonest gaps come first."""
+    """The totals of a graph.
+
+    `confidence` counts table and column edges together. The commonest gaps come first.
+    """
 
     status: str
     counters: Counters

@@ -14,7 +14,26 @@ from lineage_pipeline.formats.code.python.source import python_source
 from lineage_pipeline.sdk.documents import load_json, load_xml, load_yaml
 from lineage_pipeline.sdk.program.text import Text
 
-BETWEEN = [" ", "  ", "\n", "\n\n", "\n  ", "\t", '"', "'", "\\", " é ", " 𝄞 ", "<", "&", ": ", " #", "{", "}", "\u2028"]
+BETWEEN = [
+    " ",
+    "  ",
+    "\n",
+    "\n\n",
+    "\n  ",
+    "\t",
+    '"',
+    "'",
+    "\\",
+    " é ",
+    " 𝄞 ",
+    "<",
+    "&",
+    ": ",
+    " #",
+    "{",
+    "}",
+    "\u2028",
+]
 WORD = re.compile(r"Q\d+Z")
 
 
@@ -72,7 +91,9 @@ def test_each_word_is_where_the_file_spells_it(form):
     loaded = read(text)
     spans = {word[0]: value.span(*word.span()) for value in loaded for word in WORD.finditer(value)}
     assert [WORD.findall(value) for value in loaded] == [WORD.findall(value) for value in values]
-    assert {word: (at.line, at.position, at.end_position, at.verbatim, at.file) for word, at in spans.items()} == expected
+    assert {
+        word: (at.line, at.position, at.end_position, at.verbatim, at.file) for word, at in spans.items()
+    } == expected
 
 
 def test_bytes_become_characters():
@@ -84,7 +105,8 @@ def test_bytes_become_characters():
 
 
 @pytest.mark.parametrize(
-    ("value", "position"), [("FROM  Orders", 7), ("from  orders", 7), ("Orders", 7), ("FROM\nOrders", 7), ("my orders", 0)]
+    ("value", "position"),
+    [("FROM  Orders", 7), ("from  orders", 7), ("Orders", 7), ("FROM\nOrders", 7), ("my orders", 0)],
 )
 def test_a_changed_text_keeps_only_the_places_that_still_spell_it(value, position):
     span = Text.written("FROM  Orders", file="f").changed(value).span(len(value) - len("orders"))

@@ -1,4 +1,4 @@
-"""The alias map, which says that two names are one dataset."""
+"""Applies the user's alias map, which says that two names are one dataset."""
 
 from collections.abc import Sequence
 

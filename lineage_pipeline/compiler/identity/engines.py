@@ -10,7 +10,11 @@ def _as_written(name: str) -> str:
 
 @dataclass(frozen=True)
 class Engine:
-    """`fold` is the case of an unquoted name. With `two_levels`, what the engine calls a database is a schema to us."""
+    """An engine's naming rules.
+
+    `fold` gives an unquoted name the case that the engine stores. With `two_levels`, what the engine calls a database
+    is treated as a schema, as in MySQL.
+    """
 
     scheme: str
     default_schema: str = ""

@@ -1,4 +1,4 @@
-"""Names of files and bucket objects."""
+"""Gives files and bucket objects their OpenLineage namespace and name."""
 
 import posixpath
 import re

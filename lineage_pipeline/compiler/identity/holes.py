@@ -1,4 +1,4 @@
-"""Parts of a name that are only known at run time, written `{region}`."""
+"""Holes: the parts of a name that are only known at run time, written as in `sales_{region}`."""
 
 import re
 from collections.abc import Mapping

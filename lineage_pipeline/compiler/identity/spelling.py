@@ -1,4 +1,4 @@
-"""The words of code that was not understood. Code that never spells a table's name does not use it by that name."""
+"""Splits unread code into words. If a table's name is not among them, that code cannot use the table by name."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Table names, with their parts kept apart."""
+"""Table names as database, schema and name, and the tables that a partial name can mean."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from lineage_pipeline.core.model.nodes import NodeId
 
 
 class TableKey(Struct, frozen=True, order=True, array_like=True, gc=False):
-    """A part that nothing names is empty. A file has only a `name`, its path."""
+    """The full name of a table. A part that is not known is empty. A file has only a `name`, its path."""
 
     namespace: str
     database: str
@@ -33,9 +33,9 @@ def _kept_apart(part: str) -> str:
 
 @dataclass(frozen=True)
 class Context:
-    """Where a script stands: its server, its database, and the schemas in which it looks for a bare name.
+    """A script's current server, database, and the schemas in which it looks for an unqualified name.
 
-    One that `finds_unplaced` also takes a table that is declared on no server in particular.
+    With `finds_unplaced`, a name also matches a table that is declared without a server.
     """
 
     engine: Engine

@@ -1,7 +1,7 @@
-"""Names of which nothing that tells datasets apart is known.
+"""Recognises names that are too unknown to identify a dataset.
 
-`{table}`, `public.{table}` and `s3://{bucket}/{key}` could each be any dataset, so two jobs that use one of them
-need not mean the same. `sales_{region}` and `{schema}.orders` are patterns, and do join.
+`{table}`, `public.{table}` and `s3://{bucket}/{key}` could each be any dataset, so two jobs that use one of them need
+not mean the same. `sales_{region}` and `{schema}.orders` are patterns, and do join.
 """
 
 import re

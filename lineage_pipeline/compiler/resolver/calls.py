@@ -1,4 +1,4 @@
-"""Calls of the estate's own routines: values go in through parameters and come out as results."""
+"""Follows calls of user-defined routines: values go in through parameters and come out as results."""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Where statements run. After branches that USE different databases or schemas, that is several places at once."""
+"""Tracks the current database and schema. After branches with different USE statements, there are several."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -15,7 +15,7 @@ _Places = tuple[Context, ...]
 
 
 class Contexts:
-    """The session has the first of the `current` ones, and `others` are the rest."""
+    """The possible current contexts. The session works in the first of `current`, and `others` are the rest."""
 
     def __init__(self, session: Session) -> None:
         self.others: _Places = ()

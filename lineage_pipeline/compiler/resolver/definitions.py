@@ -1,4 +1,4 @@
-"""What is known of a table, and how statements change that."""
+"""A table's definition as the resolver knows it, and how ALTER statements change it."""
 
 from collections.abc import Iterable
 
@@ -28,7 +28,7 @@ ALL_TABLES = "*"
 
 
 class Operand(Struct, frozen=True, array_like=True):
-    """A column that a formula uses. It has no `table` if it is in the formula's own row."""
+    """A column that a generated column is computed from. It has no `table` if it is in the same row."""
 
     table: NodeId | None
     column: str
@@ -37,7 +37,7 @@ class Operand(Struct, frozen=True, array_like=True):
 
 
 class Formula(Node, frozen=True):
-    """How the engine computes a column, and the job and the line that say so."""
+    """How the engine computes a generated column, with the job and the line that declare it."""
 
     column: str
     operands: tuple[Operand, ...]
@@ -48,7 +48,7 @@ class Formula(Node, frozen=True):
 
 
 class SetParent(Node, frozen=True):
-    """With no `kinship`, the table has this parent no longer."""
+    """Makes a table a partition or a child of another. With no `kinship`, it detaches the table."""
 
     key: TableKey
     kinship: Kinship | None
@@ -64,7 +64,9 @@ LinkedAlteration = Alteration | Formula | SetParent | SetLocation
 
 
 class Definition(Struct, frozen=True, omit_defaults=True):
-    """Only its `formulas` hold positions in a file, so moving a definition seldom relinks its readers.
+    """The columns and other properties of a table.
+
+    Only its `formulas` hold positions in a file, so moving a definition seldom relinks its readers.
 
     An INSERT without a list passes `generated` columns by, and puts `partitions` last.
     A synonym or a stage `stands_for` another dataset. A renamed table has its `former_names`.

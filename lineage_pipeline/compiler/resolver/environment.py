@@ -1,7 +1,7 @@
-"""All that a unit can learn from other files, and all that it tells them.
+"""The interface between a unit and the rest of the estate: what it can ask, and what it exports.
 
-A unit's result is a function of its own body and the answers that it got, "not found" included.
-That is what lets a rescan reuse it.
+A unit's result depends only on its own body and the answers that it got, "not found" included. That is what lets a
+rescan reuse it.
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ from lineage_pipeline.core.model.nodes import Evidence, NodeId
 
 
 class Message(Struct, frozen=True, tag=True, array_like=True):
-    """Stored as a JSON array that starts with the class's name."""
+    """The base of all questions and exports. It is stored as a JSON array that starts with the class's name."""
 
 
 class Authority(StrEnum):
@@ -31,7 +31,7 @@ class Authority(StrEnum):
 
 
 class Created(Message, frozen=True):
-    """A table that is `unplaced` was declared with no schema and no context, and may lend its columns."""
+    """A table that a unit creates. One declared with no schema is `unplaced`, and may lend its columns to others."""
 
     key: TableKey
     definition: Definition
@@ -78,7 +78,7 @@ class Sink(Struct, frozen=True, array_like=True):
 
 
 class Routine(Message, frozen=True):
-    """What a caller needs to know. `results` is None where the body does not show them."""
+    """A routine as its callers see it. `results` is None where the body does not show them."""
 
     key: TableKey
     job: NodeId
@@ -98,7 +98,7 @@ class Attached(Message, frozen=True):
 
 
 class Included(Message, frozen=True):
-    """The file `key` is run by another script, which stands in this context at the time."""
+    """The file `key` is run by another script, which has this database and search path at the time."""
 
     key: TableKey
     database: str
@@ -117,7 +117,7 @@ Export = Created | Altered | Dropped | Routine | Attached | Included | Declared
 
 
 class Table(Struct, frozen=True, array_like=True):
-    """A declared table. `columns_basis` is weaker where another declaration only lent the columns."""
+    """A table that a lookup found. `columns_basis` is weaker if its columns came from a namesake's declaration."""
 
     key: TableKey
     definition: Definition
@@ -126,7 +126,7 @@ class Table(Struct, frozen=True, array_like=True):
 
 
 class Script(Struct, frozen=True, array_like=True):
-    """A unit with its place in the estate."""
+    """A unit together with its source, path and job."""
 
     job: NodeId
     source: str

@@ -1,4 +1,4 @@
-"""The row that a join yields."""
+"""Works out the columns that a join gives, with USING, NATURAL and suffixes."""
 
 from msgspec.structs import replace
 

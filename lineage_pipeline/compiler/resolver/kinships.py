@@ -1,4 +1,4 @@
-"""Steps that tie a table to another: as its partition, its heir, or its stand-in on another server."""
+"""Resolves the steps that make a table a partition, a child table or a foreign table of another."""
 
 from dataclasses import replace as replace_context
 

@@ -1,4 +1,4 @@
-"""Links one unit."""
+"""The resolver's entry point: links one unit, and returns its edges, gaps and exports."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""Which of several routines of one name a call means, and what is known if that stays open."""
+"""Picks the overload that a call means. If several fit, only the flows that they all have are kept."""
 
 from collections.abc import Iterable, Mapping, Sequence
 

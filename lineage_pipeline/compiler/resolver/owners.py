@@ -1,4 +1,4 @@
-"""Which table an UPDATE of several tables changes, where it sets a column by its bare name."""
+"""Finds the table that owns an unqualified column in the SET list of a multi-table UPDATE."""
 
 from collections.abc import Mapping
 

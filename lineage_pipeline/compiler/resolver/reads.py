@@ -1,4 +1,4 @@
-"""The relation that a dataset yields when it is read."""
+"""Builds the relation, with one value for each column, that reading a dataset gives."""
 
 from msgspec.structs import replace
 

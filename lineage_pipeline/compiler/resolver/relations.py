@@ -1,4 +1,4 @@
-"""From plans to relations."""
+"""Evaluates a query plan to a relation: its columns with their sources, and what decides its rows."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Links a routine, and sums it up for its callers."""
+"""Links a routine, and summarises for its callers how its parameters and results flow."""
 
 from collections.abc import Iterable, Sequence
 

@@ -1,4 +1,4 @@
-"""What a unit has set up so far, and so which dataset or routine a name means."""
+"""The state of a unit while it links: its context, variables and temporary tables. Looks up tables and routines."""
 
 import dataclasses
 from collections.abc import Sequence
@@ -42,7 +42,7 @@ LocalName = tuple[str, ...]
 
 @dataclass
 class Memory:
-    """The values that a branch of the code can change."""
+    """The variables and temporary tables, which each branch of the code gets a copy of."""
 
     variables: dict[str, Value] = field(default_factory=dict)
     tables: dict[LocalName, Relation] = field(default_factory=dict)

@@ -1,4 +1,4 @@
-"""Uniting values and rows: the branches of a UNION, the arms of an IF, the inserts into a temporary table."""
+"""Merges values and rows: the branches of a UNION, the arms of an IF, the inserts into a temporary table."""
 
 from collections.abc import Sequence
 

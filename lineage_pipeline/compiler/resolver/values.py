@@ -1,4 +1,4 @@
-"""What the resolver computes with: values that know their origins, and rows made of them."""
+"""The resolver's data types: values that know their source columns, and the rows and relations made of them."""
 
 from __future__ import annotations
 
@@ -139,7 +139,9 @@ class Spelling(Struct, frozen=True, eq=False, gc=False):
 
 
 class Value(Struct, frozen=True, gc=False):
-    """`fields` is set for a record that the code built; `stated` is what a schema says of an untouched column.
+    """The value of an expression, as the source columns (`origins`) that it is made from.
+
+    `fields` is set for a record that the code built; `stated` is what a schema says of an untouched column.
 
     `columns` are the stored columns whose name the value still has. After `SELECT a, a AS b, a + 1 AS c FROM t`, all
     three values have the origin `t.a`, but only the first has it among its `columns`.
@@ -297,7 +299,7 @@ class Range(Struct, frozen=True, gc=False):
 
 
 class Relation(Struct, frozen=True, gc=False):
-    """`effects` are the origins that decide which rows there are."""
+    """The result of a query: its columns, and as `effects` the source columns that decide which rows it has."""
 
     row: Row
     effects: tuple[Origin, ...] = ()

@@ -1,4 +1,4 @@
-"""Steps that declare and fill variables."""
+"""Resolves the steps that declare and assign variables."""
 
 from msgspec.structs import replace
 

@@ -68,7 +68,7 @@ def take_condition(cursor: Cursor, dialect: Dialect) -> Tokens:
 
 
 class _Progress:
-    """What a statement still waits for."""
+    """The keywords that a statement still needs before it can end."""
 
     def __init__(self, head: str, is_tsql: bool, as_is_optional: bool) -> None:
         self.head = head

@@ -1,4 +1,4 @@
-"""Tells SQL from other text, and works out its dialect from the marks that dialects leave."""
+"""Tells SQL from other text, and detects its dialect from syntax that only some dialects have."""
 
 import re
 from collections import Counter, defaultdict

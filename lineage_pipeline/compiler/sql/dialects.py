@@ -1,4 +1,4 @@
-"""What sets each dialect apart, as data."""
+"""The differences between SQL dialects, as data."""
 
 from dataclasses import dataclass, replace
 from enum import Enum, auto

@@ -1,4 +1,4 @@
-"""A unit while it is being read."""
+"""A script or a routine while it is being read, with the strings that its variables may hold."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -34,7 +34,9 @@ class SqlString:
 
 @dataclass
 class Draft:
-    """`texts` holds the strings that each variable may hold, and `positional` the names behind `$1`, `$2`.
+    """A unit whose steps are still being added.
+
+    `texts` holds the strings that each variable may hold, and `positional` the names behind `$1`, `$2`.
 
     A variable with no strings holds one that is unknown, and one that is missing was never set.
     Routines of one name are the same routine only if they have the same `distinction`.

@@ -1,4 +1,4 @@
-"""SQL that stands inside another language."""
+"""Reads SQL that is embedded in another language, such as Python or XML."""
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import count, islice

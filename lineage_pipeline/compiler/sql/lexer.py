@@ -38,7 +38,9 @@ _BEFORE_KEYWORD = r"\d++(?=(?i:then|else|end|and|or|from|where)\b)"  # as in `a 
 
 @dataclass
 class Lexed:
-    """`open_comment` is the line of a comment that is never closed.
+    """The tokens of a script.
+
+    `open_comment` is the line of a comment that is never closed.
 
     `passed_over` has the spans between tokens that hold comments or rows, each after the position of the next token.
     """

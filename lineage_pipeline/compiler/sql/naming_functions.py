@@ -1,4 +1,4 @@
-"""Table functions whose strings lineage needs, in lower case."""
+"""Lists the table functions whose string arguments are names, which redaction must therefore keep."""
 
 import re
 

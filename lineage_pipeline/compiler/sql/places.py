@@ -9,7 +9,9 @@ from lineage_pipeline.core.text.span import Span
 
 
 class Places:
-    """Lines are those of the host file, which a span names by `path` or not at all.
+    """Maps offsets in a piece of SQL to lines and spans in its file.
+
+    Lines are those of the host file, which a span names by `path` or not at all.
 
     Text from another file counts as on the host's line before it, while its spans lead to that other file.
     """

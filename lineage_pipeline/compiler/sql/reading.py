@@ -93,7 +93,10 @@ _NO_PLACES = Places(SourceText.written(""))
 
 
 class Reading(ABC):
-    """`mentions` gathers the steps for the references of the statement at hand that its plan does not show."""
+    """Reads one piece of SQL: it turns tokens into names, strings and places, and collects notes.
+
+    `mentions` gathers the steps for the references of the statement at hand that its plan does not show.
+    """
 
     def __init__(self, file: FileState, draft: Draft, depth: int = 0, remote: Remote | None = None) -> None:
         self.file = file

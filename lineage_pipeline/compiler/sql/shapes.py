@@ -1,4 +1,4 @@
-"""A statement without its literals and comments, which hold users' values."""
+"""Reduces a statement to its shape, without the literals and comments that may hold users' values."""
 
 import re
 from collections.abc import Callable

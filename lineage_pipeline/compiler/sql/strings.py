@@ -1,4 +1,4 @@
-"""The text that quoted tokens stand for."""
+"""Decodes quoted strings and names, with each dialect's escapes."""
 
 import re
 from collections.abc import Callable, Sequence

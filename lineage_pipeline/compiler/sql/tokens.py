@@ -17,7 +17,9 @@ class Kind(Enum):
 
 
 class Token(Struct, gc=False):
-    """`key` is a word in upper case, a symbol as it is, and empty for the rest.
+    """A word, a symbol or a literal.
+
+    `key` is a word in upper case, a symbol as it is, and empty for the rest.
 
     `start` is its offset in the text, and -1 for a token of our own making. The lexer counts `line` in the text, and
     a reading makes it the line in the file. A literal that holds data is `shown` without it, also to the parser.
@@ -45,7 +47,7 @@ _NESTING = {*_OPENERS, *_CLOSERS, "CASE", "END"}
 
 
 class Unreadable(Exception):
-    """A statement is not what its first words promise. The message quotes no text of it."""
+    """A statement's syntax is not what its first keywords call for. The message quotes none of its text."""
 
     def __init__(self, reason: str, line: int = 0) -> None:
         super().__init__(reason)

@@ -1,4 +1,4 @@
-"""Go's templates, as sql-runner and Helm use them, put into Jinja."""
+"""Translates Go templates, as sql-runner and Helm use them, to Jinja."""
 
 import re
 

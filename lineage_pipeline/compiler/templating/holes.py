@@ -1,6 +1,6 @@
-"""Stand-ins for what a template leaves open.
+"""Placeholder words for the values that a template leaves unknown.
 
-A parser must see a hole as a plain word, or as part of one. Afterwards the word becomes `{label}`.
+A parser must see such a hole as a plain word, or as part of one. Afterwards the word becomes `{label}`.
 """
 
 import re

@@ -13,7 +13,7 @@ from lineage_pipeline.core.text.source_text import SourceText
 
 @dataclass
 class Assumptions:
-    """One way to render: the unknown tests that hold. `asked` gathers those that came up."""
+    """The conditions with unknown values that one rendering takes as true. `asked` collects all that came up."""
 
     holes: Holes
     variables: Mapping[str, str]
@@ -36,7 +36,7 @@ def _comparison(symbol: str) -> Callable[[Unknown, object], Any]:
 
 
 class Unknown:
-    """Prints as a hole. What is made from it is unknown too, and is labelled as the template spells it."""
+    """An undefined value. It prints as a hole, and whatever is computed from it is unknown too."""
 
     def __init__(self, label: str, assumptions: Assumptions) -> None:
         self._label = label

@@ -1,4 +1,4 @@
-"""A value that is decoded, or encoded, only when somebody needs it."""
+"""Holds a value or its encoded bytes, and converts between the two only on demand."""
 
 import hashlib
 from functools import cache

@@ -1,11 +1,13 @@
-"""Changes to a table's list of columns."""
+"""The plan nodes for ALTER TABLE: changes to a table's columns and properties."""
 
 from lineage_pipeline.core.model.nodes import NO_ANNOTATIONS, Annotations, Column
 from lineage_pipeline.core.plan.query import Item, Location, Node
 
 
 class AddColumn(Node, frozen=True):
-    """`after` is the column that it follows: None for the last place, and empty for the first.
+    """Adds a column.
+
+    `after` is the column that it follows: None for the last place, and empty for the first.
 
     An INSERT without a list passes a `generated` column by.
     """
@@ -20,7 +22,7 @@ class DropColumn(Node, frozen=True):
 
 
 class EditColumn(Node, frozen=True):
-    """What is None stays as it was."""
+    """Changes a column. A property that is None stays as it was."""
 
     name: str
     new_name: str | None = None
@@ -37,14 +39,14 @@ class MapColumn(Node, frozen=True):
 
 
 class Describe(Node, frozen=True):
-    """Says something of the table itself."""
+    """Changes the description or the annotations of the table itself."""
 
     description: str | None
     annotations: Annotations = NO_ANNOTATIONS
 
 
 class Generate(Node, frozen=True):
-    """The engine computes the column: on writing if it is `stored`, else on reading. With no `item`, no longer."""
+    """Makes a column a generated one, which is `stored` or computed on reading. With no `item`, undoes that."""
 
     column: str
     item: Item | None

@@ -28,7 +28,9 @@ class Declaration(Struct, frozen=True, array_like=True):
 
 
 class RoutineId(Struct, frozen=True, array_like=True):
-    """`name` is a database, a schema and a name, where what the code leaves out is empty. `types` tell overloads apart.
+    """Identifies a routine.
+
+    `name` is a database, a schema and a name, where what the code leaves out is empty. `types` tell overloads apart.
 
     What is in a package or in another routine has that one's id, and a PostgreSQL trigger's name follows its table's.
     """
@@ -68,7 +70,9 @@ class Unit(Struct, frozen=True, omit_defaults=True):
 
 
 class FileFacts(Struct, frozen=True, omit_defaults=True):
-    """`absorbs` names units of other files, as `path` or `path#symbol`, that are templates which this file fills.
+    """The units, gaps and declarations of one file.
+
+    `absorbs` names units of other files, as `path` or `path#symbol`, that are templates which this file fills.
 
     A reader may find that the file is to stay `unread`, or was to be `read_as` another format.
     `other_encodings` are those of the files that it asked for, by path, where they are not plain UTF-8.

@@ -1,4 +1,4 @@
-"""What a unit's steps mention, so that a reader need not keep count as it builds them."""
+"""Collects the lines, table names and included files that a unit's steps mention."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ _NAMES = (Name, Location)
 
 @dataclass
 class Survey:
-    """`lines` are by file, and the unit's own file is the empty string."""
+    """What the steps mention. `lines` are by file, and the unit's own file is the empty string."""
 
     lines: dict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
     needs: dict[tuple[str, ...], None] = field(default_factory=dict)

@@ -1,4 +1,4 @@
-"""`manifest.json` and `catalog.json`. Where the source is there and has changed since, the source wins."""
+"""Reads dbt's `manifest.json` and `catalog.json`. A source file that has changed since wins over them."""
 
 import hashlib
 import posixpath

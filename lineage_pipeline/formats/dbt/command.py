@@ -1,4 +1,4 @@
-"""What a command such as `dbt run -s orders` executes."""
+"""Finds the models that a command such as `dbt run -s orders` executes."""
 
 import posixpath
 import re

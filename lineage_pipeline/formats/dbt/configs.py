@@ -1,4 +1,4 @@
-"""A node's config, from its four places, and the relation that it gives."""
+"""Merges a node's config from the four places that dbt takes it from, and names the node's relation."""
 
 from typing import Any
 
@@ -21,7 +21,7 @@ class Disabled(BaseException):
 
 
 class Config(ByName):
-    """It is what templates know as `config` too."""
+    """A node's merged config. Templates see this object as `config`."""
 
     def __init__(self, shop: Workshop) -> None:
         task, projects = shop.task, shop.projects

@@ -1,4 +1,4 @@
-"""What dbt's files tell each other, and the work that waits for it. All text in these is masked."""
+"""What dbt's files declare for each other, and the tasks that are rendered later. All their text is masked."""
 
 import re
 from collections.abc import Iterator
@@ -43,7 +43,10 @@ class Key:
 
 
 class Project(Struct, frozen=True):
-    """`local_packages` are folders in the same source. `variables` are those of our own settings."""
+    """A `dbt_project.yml`.
+
+    `local_packages` are folders in the same source. `variables` are those of our own settings.
+    """
 
     name: str
     folder: str
@@ -55,7 +58,7 @@ class Project(Struct, frozen=True):
 
 
 class Macro(Struct, frozen=True):
-    """Only a manifest names the `package`. Otherwise the file's place does."""
+    """A macro's text. `package` is set only from a manifest; otherwise the file's folder tells it."""
 
     text: str
     package: str | None = None
@@ -81,7 +84,7 @@ class Inlined(Struct, frozen=True):
 
 
 class Node(Struct, frozen=True):
-    """What `ref()` finds. An ephemeral one has `inlined` models, itself last."""
+    """A model, seed or snapshot, as `ref()` finds it. An ephemeral one has `inlined` models, itself last."""
 
     package: str
     job: str

@@ -1,4 +1,4 @@
-"""dbt's YAML as plain values, without secrets and data, and bounded."""
+"""Loads dbt's YAML as plain values, without secrets and data, and up to a limit of size."""
 
 from enum import Enum, auto
 from typing import Any

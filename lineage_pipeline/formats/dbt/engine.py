@@ -23,7 +23,7 @@ _threads = threading.local()
 
 
 class Engine(Sandbox):
-    """One serves all models of a thread, so that each macro is compiled once. What nothing defines is unknown."""
+    """The sandbox for all models of a thread, so that each macro is compiled once. Undefined names are unknown."""
 
     def __init__(self) -> None:
         super().__init__(Assumptions(Holes(), {}), MOST_STEPS)

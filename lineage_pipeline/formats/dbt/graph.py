@@ -1,4 +1,4 @@
-"""`graph`, as macros that walk a project see it. Its nodes are the enabled models, seeds and snapshots."""
+"""dbt's `graph` variable, for macros that walk a project. Its nodes are the enabled models, seeds and snapshots."""
 
 from functools import cached_property
 from typing import Any
@@ -28,7 +28,7 @@ def listing(stem: str, config: Config, relation: Relation) -> Declaration:
 
 
 class Graph(ByName):
-    """Asks for the nodes only when a template does, so that no other model depends on them all."""
+    """Looks the nodes up only when a template uses them, so that other models do not depend on them all."""
 
     def __init__(self, shop: Workshop) -> None:
         self._shop = shop

@@ -1,4 +1,4 @@
-"""Which project a file belongs to and what it is there; the project file and the profiles."""
+"""Finds the dbt project that a file belongs to and its role there, and reads the project file and profiles."""
 
 import posixpath
 from collections.abc import Iterator
@@ -33,7 +33,10 @@ _DATABASE_KEYS = ("database", "dbname", "project", "catalog")
 
 
 class Place(NamedTuple):
-    """`project` is its folder, or None outside any. `folders` lie between the folder of its `kind` and the file."""
+    """Where a file lies in a dbt project.
+
+    `project` is its folder, or None outside any. `folders` lie between the folder of its `kind` and the file.
+    """
 
     project: str | None
     kind: str = ""

@@ -1,4 +1,4 @@
-"""The projects around a file when it links: its own, the root that runs it, and the packages that the root sees."""
+"""Looks up macros, variables and configs in a file's own project, the root project and its packages."""
 
 import posixpath
 from collections.abc import Iterator, Sequence

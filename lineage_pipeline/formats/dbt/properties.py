@@ -1,4 +1,4 @@
-"""The YAML files beside models: their properties, sources, snapshots, exposures and the semantic layer."""
+"""Reads dbt's YAML files: model properties, sources, snapshots, exposures and the semantic layer."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Relations and columns, as macros see them."""
+"""dbt's `Relation` and `Column` objects, as macros see them."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ def dialect_of_adapter(adapter: object) -> str | None:
 
 
 class Naming:
-    """A project's dialect, as far as names go."""
+    """How a project's dialect folds and quotes names."""
 
     def __init__(self, dialect: str | None) -> None:
         self._dialect = dialect_named(dialect)
@@ -114,7 +114,7 @@ class Relation(Traceable):
 
 @dataclass(frozen=True)
 class RelationColumn:
-    """One that `is_rest` stands for the columns that nobody declares, and its name is a hole."""
+    """A column. One that `is_rest` stands for all undeclared columns, and its name is a hole."""
 
     _naming: Naming
     name: str

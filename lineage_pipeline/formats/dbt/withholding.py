@@ -1,4 +1,4 @@
-"""A project's code is stored until it can be rendered, so its data is taken out first."""
+"""Takes the data out of a dbt project's code, which has to be stored until it can be rendered."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""What an event asserts, so that we can tell whether a later one takes any of it back."""
+"""Lists the facts that an event asserts, so that we can tell whether a later event removes any of them."""
 
 import zlib
 from collections.abc import Iterator

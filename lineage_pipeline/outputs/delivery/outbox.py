@@ -1,4 +1,4 @@
-"""Each sink gets only what changed, from an outbox that outlasts any failure."""
+"""Sends each sink only the events that changed, through an outbox that survives failures."""
 
 from collections.abc import Collection, Iterable, Iterator
 
@@ -25,7 +25,7 @@ _ABOUT_THE_EVENT = (400, 413, 422, 500)
 
 
 class Outbox:
-    """A sink that is pointed elsewhere, or given another profile, starts afresh."""
+    """The events that one sink still has to get. If its address or its profile changes, it starts afresh."""
 
     def __init__(self, sink: Sink, documents: Documents) -> None:
         self._sink = sink

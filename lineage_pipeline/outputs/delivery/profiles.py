@@ -1,4 +1,4 @@
-"""The shape in which each catalog needs events to show their columns, and how it is told of a removal."""
+"""Adapts events to each catalog: the form in which it shows their columns, and how it is told of a removal."""
 
 import copy
 import re
@@ -13,7 +13,7 @@ _LIFECYCLE = "https://openlineage.io/spec/facets/1-0-1/LifecycleStateChangeDatas
 
 
 class Profile(NamedTuple):
-    """`shaped` gives the events that stand for one of ours, each with what tells it from its siblings."""
+    """One catalog's needs. `shaped` turns one of our events into its own, each with a key that tells them apart."""
 
     endpoint: str
     shaped: Callable[[Json], Iterator[tuple[str, Json]]]

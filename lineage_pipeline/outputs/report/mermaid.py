@@ -1,4 +1,4 @@
-"""A flowchart small enough for any Markdown viewer."""
+"""Draws the data flow as a Mermaid flowchart that is small enough for any Markdown viewer."""
 
 import re
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""The stages in a row for one piece of SQL, in memory."""
+"""Runs all stages in memory for one piece of SQL, for `analyze_sql` and `lineage sql`."""
 
 import math
 import sys

@@ -1,4 +1,4 @@
-"""Takes a whole graph out of an output folder, and brings one back."""
+"""Exports a whole graph from an output folder, and imports one back."""
 
 import dataclasses
 from pathlib import Path

@@ -22,7 +22,7 @@ from lineage_pipeline.stages.extract.task import CHANGED, encoded_facts
 
 
 class OutlineRequest(Struct, frozen=True, array_like=True):
-    """Only the whole lines within the first `max_bytes` are read."""
+    """A request for a file's outline. Only the whole lines within the first `max_bytes` are read."""
 
     source: str
     path: str

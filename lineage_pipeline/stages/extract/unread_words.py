@@ -1,4 +1,4 @@
-"""Notes which words unread code spells, so that a check can tell whether that code could bear on a table.
+"""Records which words occur in unread code, so that a check can tell whether that code could use a table.
 
 Only checksums are stored, of text whose secrets are masked. The graph gets just the words that are in datasets' names.
 """

@@ -34,7 +34,9 @@ class Candidate(Struct, frozen=True, array_like=True):
 
 
 class Inventory(Struct, frozen=True):
-    """`regular_files` are all that rules apply to, with their locations. `notices` are for the operator.
+    """The result of listing a source.
+
+    `regular_files` are all that rules apply to, with their locations. `notices` are for the operator.
 
     `unsupported` has the fingerprints of the files whose names say that no reader takes them.
     """

@@ -1,4 +1,4 @@
-"""Weighs a source's flags, connection and settings files."""
+"""Combines a source's flags, connection and settings files into the settings of each file."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class TreeSettings(NamedTuple):
-    """Never stored, since a variable may hold a secret. Each stage that needs them reads them anew."""
+    """A source's settings. They are never stored, since a variable may hold a secret; each stage reads them anew."""
 
     defaults: FileSettings
     rules: tuple[Rule, ...]

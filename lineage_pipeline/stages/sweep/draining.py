@@ -37,7 +37,9 @@ class SweptFile(Struct, frozen=True, array_like=True):
 
 
 class Swept(Struct, frozen=True):
-    """`regular_files` are all that rules apply to, with their locations; `files` are those that a format takes.
+    """The result of draining a source's queue.
+
+    `regular_files` are all that rules apply to, with their locations; `files` are those that a format takes.
 
     `unsupported` has the fingerprints of those that no reader takes.
     """
@@ -55,7 +57,7 @@ class Swept(Struct, frozen=True):
 
 
 class Terms:
-    """When to stop draining. These are the terms of a scan that has no budget."""
+    """Says when to stop draining. This default is for a scan that has no budget."""
 
     allowance: Allowance | None = None
 

@@ -1,8 +1,7 @@
-"""Strings that a routine runs as SQL. They are joined as the routine joins them, so that the data within is found.
+"""Finds the data in strings that a routine joins into dynamic SQL.
 
-    SET @who = 'ada'; SET @t = 'users'; EXEC('DELETE ' + @t + ' WHERE login = ''' + @who + '''')
-
-Here `'users'` turns out to be a name and stays, while `'ada'` is withheld.
+In `SET @who = 'ada'; SET @t = 'users'; EXEC('DELETE ' + @t + ' WHERE login = ''' + @who + '''')`, `'users'` turns out
+to be a name and stays, while `'ada'` is withheld.
 """
 
 import re
@@ -46,7 +45,10 @@ _SPACE, _QUOTE = Piece(" "), Piece("'")
 
 
 class BuiltSql:
-    """`find_edits` takes the data out of a text of SQL. `edits` has an entry for each string that was run."""
+    """Follows string variables to the places where they are run as SQL.
+
+    `find_edits` takes the data out of a text of SQL. `edits` has an entry for each string that was run.
+    """
 
     def __init__(self, dialect: Dialect, find_edits: Callable[[str], Sequence[Edit]]) -> None:
         self.edits: dict[int, list[Edit]] = {}

@@ -1,4 +1,4 @@
-"""The data in lines for a client: the values of its variables, and a script's arguments."""
+"""Finds the data in client commands such as psql's `\\set`: variable values and script arguments."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence

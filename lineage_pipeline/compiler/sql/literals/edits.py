@@ -1,4 +1,4 @@
-"""The changes that take data out of a text."""
+"""Text edits that replace data with a mask, and keep the line numbers."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ _LINE_BREAK = re.compile(r"[\r\n]")
 
 
 class Edit(NamedTuple):
-    """`text[start:end]` gives way to `new`."""
+    """Replaces `text[start:end]` with `new`."""
 
     start: int
     end: int

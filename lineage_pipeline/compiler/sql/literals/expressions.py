@@ -1,4 +1,4 @@
-"""The literals of an expression that are data: those that meet a personal or secret column, a hash or a cipher."""
+"""Finds the literals in an expression that are data: those used with a sensitive column, a hash or a cipher."""
 
 import re
 from collections.abc import Callable, Container
@@ -53,7 +53,9 @@ class Hide(Enum):
 
 
 class Expressions:
-    """Gathers `edits` by the start of their token, and in `data` the starts of all tokens that stand where data does.
+    """Walks expressions and collects the edits that mask their data.
+
+    Gathers `edits` by the start of their token, and in `data` the starts of all tokens that stand where data does.
 
     `names` are columns, in upper case, that the code writes as strings, as data frames do. `personal` are columns that
     are known to be sensitive although their names do not say so.

@@ -1,4 +1,4 @@
-"""Clauses that list tables, columns, paths and options. Their strings are names, but for defaults and arguments."""
+"""Finds the data in clauses that list tables, columns, paths and options: only defaults and arguments are."""
 
 import re
 from collections.abc import Callable
@@ -27,7 +27,7 @@ _FILE_OR_FLAG = re.compile(
 
 
 class Names:
-    """`kept` are the starts of the strings that stay, as names."""
+    """Reads such clauses. `kept` are the offsets of the strings that are names, and so stay."""
 
     def __init__(
         self, expressions: Expressions, built: BuiltSql, read_query: Callable[[Items, Targets | None], object]

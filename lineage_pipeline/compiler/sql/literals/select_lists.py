@@ -1,4 +1,4 @@
-"""The literals of a select list that are data: a row of them, or one that goes into a personal or secret column."""
+"""Finds the literals in a select list that are data: a whole row of them, or one for a sensitive column."""
 
 from typing import NamedTuple
 

@@ -44,7 +44,7 @@ _TAKE_TEXT = {
 
 
 class Statements:
-    """`find_edits` does the same for SQL in a string."""
+    """Collects the edits that mask a script's data. `find_edits` does the same for SQL inside a string."""
 
     def __init__(self, dialect: Dialect, find_edits: Callable[[str], Sequence[Edit]]) -> None:
         self.expressions = Expressions(self._query)

@@ -1,4 +1,4 @@
-"""SQL with Jinja in it, without its data. It still renders to the same lineage, so a dbt model can be stored so."""
+"""Masks the data in SQL that has Jinja in it. It still renders to the same lineage, so dbt models are stored so."""
 
 import re
 from bisect import bisect_right
@@ -34,7 +34,7 @@ _VALUE, _CONTROL = "V", "Q_"
 
 
 class Template:
-    """A tag that prints into a row, or into another place of data, makes data of the variables that it alone uses."""
+    """A SQL template. A variable that is only ever printed where data stands, as in a VALUES row, is data too."""
 
     def __init__(self, text: str, dialect: Dialect, depth: int = 0) -> None:
         self._text = text

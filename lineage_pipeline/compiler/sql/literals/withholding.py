@@ -1,4 +1,4 @@
-"""The ways in: tokens whose data is marked for the parser, and text without its data and its comments."""
+"""The entry points for masking SQL: mark the tokens that hold data, or get the text without data and comments."""
 
 import re
 from collections.abc import Callable, Iterator

@@ -1,4 +1,4 @@
-"""The SET list of an update."""
+"""Lowers the SET list of an UPDATE."""
 
 from collections.abc import Iterable
 from itertools import pairwise

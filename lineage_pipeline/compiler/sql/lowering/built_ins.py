@@ -1,4 +1,4 @@
-"""The function names that sqlglot takes for built in, whichever engine really has them."""
+"""Lists the function names that sqlglot treats as built in, in any dialect."""
 
 from functools import cache
 

@@ -1,4 +1,4 @@
-"""Functions that take a query as a string, most of them to run it on another server."""
+"""Lowers functions that take a query as a string, such as `dblink`. Most run it on another server."""
 
 import re
 from itertools import count

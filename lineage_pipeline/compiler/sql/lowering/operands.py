@@ -1,4 +1,4 @@
-"""Which role each operand of a syntax node plays in its value."""
+"""Gives each operand of a syntax node its role, such as CONDITIONAL for the test of a CASE."""
 
 from collections.abc import Iterable, Mapping
 

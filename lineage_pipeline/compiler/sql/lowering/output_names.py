@@ -1,4 +1,4 @@
-"""The name of an output column that the query does not name."""
+"""Works out the name that the engine gives to an output column with no alias."""
 
 from sqlglot import exp
 

@@ -1,4 +1,4 @@
-"""PIVOT and UNPIVOT."""
+"""Lowers PIVOT and UNPIVOT."""
 
 from itertools import product
 

@@ -1,4 +1,4 @@
-"""SELECT, set operations, VALUES and WITH."""
+"""Lowers SELECT, set operations, VALUES and WITH to plans."""
 
 from collections.abc import Iterator
 

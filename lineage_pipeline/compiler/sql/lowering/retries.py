@@ -1,4 +1,4 @@
-"""Other ways to put a statement that did not parse. Each would be wrong for some statement that does."""
+"""Rewrites to try on a statement that did not parse. They are too risky to apply to every statement."""
 
 from itertools import pairwise
 

@@ -1,4 +1,4 @@
-"""What stands in FROM: tables, files, subqueries, VALUES, UNNEST and table functions, and the joins between them."""
+"""Lowers a FROM clause: tables, files, subqueries, VALUES, UNNEST, table functions and joins."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -39,7 +39,7 @@ _LATERAL = (exp.Lateral, exp.Unnest, exp.TableFromRows, exp.AtIndex)
 
 
 class Sources:
-    """`visible` holds the names of the inputs so far, of this query and those around it."""
+    """Lowers one FROM clause. `visible` holds the names of the inputs so far, also those of enclosing queries."""
 
     def __init__(self, syntax: Syntax, expressions: Expressions, plan: Callable[[exp.Expr], Plan]) -> None:
         self.visible: list[str] = []

@@ -1,4 +1,4 @@
-"""Functions that yield rows: those that read files, and those that unpack a value."""
+"""Lowers table functions: those that read files, and those that unpack a value into rows."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""MySQL's `@v := a` within a query, by which a value reaches other columns and later rows."""
+"""Lowers MySQL's `@v := a` inside a query, by which a value reaches other columns and later rows."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -34,7 +34,7 @@ def is_assignment(node: exp.Expr) -> bool:
 
 
 class UserVariables:
-    """Rows come in no known order, so a variable may hold whatever the query assigns to it anywhere."""
+    """A query's user variables. Rows have no known order, so each may hold whatever the query assigns to it."""
 
     def __init__(self) -> None:
         self._values: dict[str, list[Expr]] = {}

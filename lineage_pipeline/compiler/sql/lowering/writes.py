@@ -1,4 +1,4 @@
-"""INSERT, UPDATE, DELETE and MERGE."""
+"""Lowers INSERT, UPDATE, DELETE and MERGE to plans."""
 
 from collections.abc import Callable, Sequence
 
@@ -34,7 +34,9 @@ WRITES = (exp.Insert, exp.MultitableInserts, exp.Update, exp.Delete, exp.Merge)
 
 
 class Writes:
-    """`changed` is the rows of the latest statement: those of its target, joined with its other inputs.
+    """Lowers one statement that changes rows.
+
+    `changed` is the rows of the latest statement: those of its target, joined with its other inputs.
 
     `variables` is what T-SQL's UPDATE assigns to variables on the way.
     """

@@ -11,7 +11,7 @@ from lineage_pipeline.core.plan.steps import Assign, Step
 
 
 class Binding(NamedTuple):
-    """One without a name fills the next placeholder. An output's `value` is the variable that receives it."""
+    """A value for a placeholder. With no name it fills the next one. For an output, `value` is the variable."""
 
     name: str
     value: Tokens

@@ -1,4 +1,4 @@
-"""CALL, EXEC and EXECUTE."""
+"""Reads procedure calls: CALL, EXEC and EXECUTE."""
 
 import re
 from collections.abc import Callable

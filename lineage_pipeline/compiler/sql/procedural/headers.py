@@ -1,4 +1,4 @@
-"""The parameters and result columns of a routine, and the table of a trigger."""
+"""Reads a routine's parameters and result columns, and the table of a trigger."""
 
 from msgspec.structs import replace
 

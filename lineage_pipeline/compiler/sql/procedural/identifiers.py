@@ -1,4 +1,4 @@
-"""`IDENTIFIER(...)`, which makes a name of a string."""
+"""Reads `IDENTIFIER(...)`, which turns a string into a name."""
 
 from msgspec.structs import replace
 

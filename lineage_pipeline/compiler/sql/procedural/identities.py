@@ -1,4 +1,4 @@
-"""What makes two definitions the same routine, so that the later one replaces the earlier, and DROP removes it."""
+"""Identifies a routine by its name and parameter types, so that a later definition or a DROP can replace it."""
 
 from lineage_pipeline.compiler.sql.procedural.headers import input_types
 from lineage_pipeline.compiler.sql.reading import Reading

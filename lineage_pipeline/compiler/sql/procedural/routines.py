@@ -1,4 +1,4 @@
-"""Functions, procedures, packages, triggers and tasks. Each becomes a unit of its own."""
+"""Reads functions, procedures, packages, triggers and tasks. Each becomes a unit of its own."""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager

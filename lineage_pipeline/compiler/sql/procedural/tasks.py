@@ -1,4 +1,4 @@
-"""The order between Snowflake's tasks."""
+"""Reads the dependencies between Snowflake tasks."""
 
 from msgspec.structs import replace
 

@@ -1,4 +1,4 @@
-"""Declarations, assignments and cursors."""
+"""Reads variable declarations, assignments and cursors."""
 
 from lineage_pipeline.compiler.sql.procedural.dynamic import execute, returned
 from lineage_pipeline.compiler.sql.procedural.folding import remember

@@ -1,4 +1,4 @@
-"""ALTER, RENAME, COMMENT, DROP and TRUNCATE."""
+"""Reads ALTER, RENAME, COMMENT, DROP and TRUNCATE."""
 
 from itertools import pairwise, takewhile
 

@@ -1,4 +1,4 @@
-"""Small pieces that many statements share."""
+"""Reads the small pieces of syntax that many statements share."""
 
 from lineage_pipeline.compiler.sql.reading import Reading
 from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Tokens

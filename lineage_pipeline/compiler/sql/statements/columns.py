@@ -1,4 +1,4 @@
-"""Column definitions, as CREATE and ALTER give them. Types stay as they are written."""
+"""Reads the column definitions of CREATE and ALTER. Types stay as they are written."""
 
 from lineage_pipeline.compiler.sql.reading import Reading
 from lineage_pipeline.compiler.sql.statements.arguments import description

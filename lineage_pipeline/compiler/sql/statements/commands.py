@@ -1,4 +1,4 @@
-"""Lines for the client rather than the server: psql's `\\i`, sqlcmd's `:r`, SQL*Plus's `@`, and their kin."""
+"""Reads client commands, such as psql's `\\i`, sqlcmd's `:r` and SQL*Plus's `@`."""
 
 import re
 

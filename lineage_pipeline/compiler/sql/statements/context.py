@@ -1,4 +1,4 @@
-"""Statements that say where later names are looked for."""
+"""Reads USE, SET search_path and other statements that say where later names are looked for."""
 
 from lineage_pipeline.compiler.sql.reading import Reading
 from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Tokens, split

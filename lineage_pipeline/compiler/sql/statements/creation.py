@@ -1,4 +1,4 @@
-"""CREATE, for everything but routines."""
+"""Reads CREATE statements for everything but routines."""
 
 from lineage_pipeline.compiler.sql.reading import Reading
 from lineage_pipeline.compiler.sql.statements.arguments import option, pass_existence

@@ -1,4 +1,4 @@
-"""Tables that stand for one on another server. Of a connection only the host, the port and the database are kept."""
+"""Reads foreign tables and their servers. Of a connection, only the host, the port and the database are kept."""
 
 import re
 from urllib.parse import unquote

@@ -1,4 +1,4 @@
-"""Columns that the engine computes: generated, computed, virtual, materialized and alias columns."""
+"""Reads columns that the engine computes: generated, computed, virtual, materialized and alias columns."""
 
 from lineage_pipeline.compiler.sql.reading import Reading
 from lineage_pipeline.compiler.sql.statements.columns import formula_start

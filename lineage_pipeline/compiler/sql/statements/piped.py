@@ -1,4 +1,4 @@
-"""Snowflake's `a ->> b`, in which `FROM $1` is the result of the statement before."""
+"""Reads Snowflake's `a ->> b`, in which `FROM $1` is the result of the statement before."""
 
 from collections.abc import Callable
 

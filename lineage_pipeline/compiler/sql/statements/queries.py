@@ -1,4 +1,4 @@
-"""Statements that sqlglot parses: queries, and those that change rows."""
+"""Reads the statements that sqlglot parses: queries, and those that change rows."""
 
 import re
 

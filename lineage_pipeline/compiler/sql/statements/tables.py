@@ -1,4 +1,4 @@
-"""CREATE TABLE and CREATE VIEW."""
+"""Reads CREATE TABLE and CREATE VIEW."""
 
 from itertools import compress, islice, pairwise
 

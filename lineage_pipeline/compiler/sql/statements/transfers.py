@@ -1,4 +1,4 @@
-"""Loads from files and exports to them: COPY, UNLOAD, EXPORT, LOAD and BULK INSERT."""
+"""Reads loads from files and exports to them: COPY, UNLOAD, EXPORT, LOAD and BULK INSERT."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Java, as far as it builds strings and makes calls."""
+"""Translates Java to Python's syntax tree, as far as it builds strings and makes calls."""
 
 import ast
 import textwrap

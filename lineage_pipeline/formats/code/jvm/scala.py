@@ -1,4 +1,4 @@
-"""Scala, as far as it builds strings and makes calls."""
+"""Translates Scala to Python's syntax tree, as far as it builds strings and makes calls."""
 
 import ast
 import re

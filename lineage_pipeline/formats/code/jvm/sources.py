@@ -1,4 +1,4 @@
-"""From the text of a Java or Scala file to what the evaluator follows."""
+"""Parses a Java or Scala file into the syntax tree that the Python evaluator follows."""
 
 from lineage_pipeline.formats.code.jvm.java import Java
 from lineage_pipeline.formats.code.jvm.scala import Scala

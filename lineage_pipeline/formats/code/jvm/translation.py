@@ -50,7 +50,7 @@ def field(node: Node, name: str) -> Node | None:
 
 
 class Translation:
-    """A node of some type is translated by the method of that name. Of any other, the parts are followed."""
+    """Translates each node with the method named after its type. For any other type, its children are translated."""
 
     def __init__(self, text: Text) -> None:
         self._text = text

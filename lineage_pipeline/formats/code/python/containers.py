@@ -1,4 +1,4 @@
-"""Lists and dicts, under their Python, Java and Scala names. Tuples and sets are lists too."""
+"""Evaluates the methods of lists and dicts, under their Python, Java and Scala names. Tuples and sets are lists."""
 
 from dataclasses import dataclass
 

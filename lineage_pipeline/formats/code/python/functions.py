@@ -18,7 +18,10 @@ FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 
 @dataclass(eq=False)
 class Scope:
-    """`prefix` starts the symbols defined in it. A module's scope also has what it imported with a star."""
+    """The variables of a module, a class or a function call.
+
+    `prefix` starts the symbols defined in it. A module's scope also has what it imported with a star.
+    """
 
     source: Source
     parent: Scope | None = None
@@ -62,7 +65,9 @@ def loaded(value: Value) -> Value:
 
 @dataclass(eq=False)
 class Function(Thing):
-    """`marks` are the last names of its decorators. `overload` is an earlier method of the same name.
+    """A function that the scanned code defines.
+
+    `marks` are the last names of its decorators. `overload` is an earlier method of the same name.
 
     Its decorators pass the first `supplied` arguments.
     """

@@ -37,7 +37,9 @@ Store = dict[Any, Value]
 
 
 class Machine:
-    """`deferred` is work for after the file's top level, such as the bodies of tasks.
+    """The evaluator of one file.
+
+    `deferred` is work for after the file's top level, such as the bodies of tasks.
 
     `lambdas` are those that nothing has called so far, with the job that made each.
     `imported` holds the first two parts of the name of each module that the code imports.

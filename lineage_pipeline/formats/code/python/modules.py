@@ -1,4 +1,4 @@
-"""Imports: of the tree's own modules, which are followed, and of libraries, which are known by name."""
+"""Evaluates imports. The estate's own modules are followed, and libraries are known by name."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _LIBRARIES = sys.stdlib_module_names | {
 
 @dataclass(eq=False)
 class Module(Thing):
-    """`folder` holds its submodules. A folder with no `__init__.py` has no `scope`."""
+    """One of the estate's own modules. `folder` holds its submodules. One with no `__init__.py` has no `scope`."""
 
     name: str
     folder: str

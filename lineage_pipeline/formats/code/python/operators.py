@@ -1,4 +1,4 @@
-"""Operators and comparisons."""
+"""Evaluates Python's operators and comparisons."""
 
 import ast
 

@@ -47,7 +47,7 @@ def run_embedded(recorder: Recorder, embedded: EmbeddedCode) -> None:
 
 
 class Program:
-    """`parse` reads the other files that the code refers to."""
+    """Follows one file from start to end. `parse` reads the other files that the code refers to."""
 
     def __init__(self, recorder: Recorder, parse: Callable[[Text], Source] = python_source) -> None:
         self.recorder = recorder

@@ -1,4 +1,4 @@
-"""Room on the interpreter's stack, for an evaluator that goes up and down it millions of times."""
+"""Reserves room on the interpreter's stack, so that the evaluator's deep recursion stays fast."""
 
 from collections.abc import Callable
 

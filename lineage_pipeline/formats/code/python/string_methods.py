@@ -1,4 +1,4 @@
-"""What code does to strings and to paths, which are strings here."""
+"""Evaluates the methods of strings and of paths. A path is treated as a string."""
 
 import posixpath
 import re

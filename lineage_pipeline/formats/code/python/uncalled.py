@@ -1,4 +1,4 @@
-"""Functions that nothing in their file calls: in which order they are followed, on what, and from which state."""
+"""Follows the functions that nothing in their file calls, and chooses their order, arguments and starting state."""
 
 import ast
 

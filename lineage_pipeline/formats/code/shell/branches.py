@@ -7,7 +7,9 @@ from lineage_pipeline.sdk.program.text import Text
 
 
 class Undecided(list[Text]):
-    """`ways` hold what each arm left in this variable and in those that were set with it.
+    """A variable whose value depends on the branch that was taken.
+
+    `ways` hold what each arm left in this variable and in those that were set with it.
 
     As a plain value it is the one that an arm changed it to, and unknown if there are several.
     """

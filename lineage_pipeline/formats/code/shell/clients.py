@@ -1,4 +1,4 @@
-"""The command-line clients of databases."""
+"""Reads calls of database clients, such as `psql`, `mysql` and `bq`."""
 
 import re
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from lineage_pipeline.sdk.program.text import Text
 
 
 class Client(NamedTuple):
-    """Each field lists the options that give that. `other` are the rest that take a value."""
+    """A client's options. Each field lists those that give that setting. `other` are the rest that take a value."""
 
     dialect: str | None
     sql: str = ""

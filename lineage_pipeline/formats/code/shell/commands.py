@@ -1,4 +1,4 @@
-"""What commands do: filters in a pipe, and the jobs that they start."""
+"""Follows ordinary commands: filters in a pipe, and programs that start other jobs."""
 
 import re
 from dataclasses import replace

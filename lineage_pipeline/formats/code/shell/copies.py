@@ -1,4 +1,4 @@
-"""Commands that copy data between files, buckets and web servers."""
+"""Follows commands that copy data between files, buckets and web servers."""
 
 import re
 

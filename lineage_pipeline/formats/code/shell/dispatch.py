@@ -28,7 +28,7 @@ def _value_read(command: Invocation, variable: str) -> list[Text]:
 
 
 class Dispatcher:
-    """`script_of` reads further code for the same shell."""
+    """Chooses the reader for each command. `script_of` reads further code in the same shell."""
 
     def __init__(self, shell: Shell, words: Words, script_of: Callable[[Text], Script]) -> None:
         self._shell = shell

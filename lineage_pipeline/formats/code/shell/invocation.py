@@ -46,7 +46,9 @@ def concatenated(streams: Sequence[Stream], separator: str) -> Stream:
 
 @dataclass(frozen=True)
 class Invocation:
-    """`is_captured` says that its output goes to a file or to another command.
+    """One command, with its expanded words and its input.
+
+    `is_captured` says that its output goes to a file or to another command.
 
     `written` are the texts that the script has put in files so far.
     """
@@ -115,7 +117,7 @@ Command = Callable[[Invocation], Stream]
 
 
 class Options:
-    """`valued` lists the options that take a value."""
+    """A command's parsed options. `valued` lists those that take a value."""
 
     def __init__(self, words: Sequence[Text], valued: str) -> None:
         self.given: list[tuple[str, Text | None]] = []

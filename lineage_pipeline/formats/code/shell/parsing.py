@@ -1,4 +1,4 @@
-"""A script's syntax tree, where the grammar alone would get it wrong without reporting an error.
+"""Parses a shell script, and works around syntax that tree-sitter's grammar silently gets wrong.
 
 The parser is shown a text of the same length with a few characters changed. Words are taken from the real one.
 """

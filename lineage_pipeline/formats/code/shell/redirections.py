@@ -22,7 +22,9 @@ _PLACEHOLDER = re.compile(r"<\w[\w -]*(?<=\w)>")
 
 @dataclass
 class Redirections:
-    """The output goes to `target`, which `is_named` unless it is a mere hole, or `onward` into a pipe.
+    """The redirections of one command.
+
+    The output goes to `target`, which `is_named` unless it is a mere hole, or `onward` into a pipe.
 
     The parser puts the command's further `arguments` among the redirections, and the `later` commands of the line too.
     """

@@ -1,4 +1,4 @@
-"""Expands quotes and variables. What only a run can tell is a hole."""
+"""Expands a shell word's quotes and variables. A value that is only known at run time becomes a hole."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ _CHOICE = re.compile("[^,]+")
 
 
 class Words:
-    """`substitute` gives what a command prints, if that is known, or else the data that it prints."""
+    """Expands words. `substitute` gives the text that a command prints, if that is known, or else its data."""
 
     def __init__(
         self, recorder: Recorder, script: Text, variables: Variables, substitute: Callable[[Node], Stream]

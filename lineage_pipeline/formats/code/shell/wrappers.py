@@ -1,4 +1,4 @@
-"""Commands that run the rest of their line, such as `sudo`, `ssh` and `docker run`."""
+"""Unwraps commands that run the rest of their line, such as `sudo`, `ssh` and `docker run`."""
 
 import re
 from collections.abc import Sequence

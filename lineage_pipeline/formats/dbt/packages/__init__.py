@@ -1,4 +1,4 @@
-"""Macros that need not be installed. Each gives SQL with the real one's lineage, which need not run anywhere."""
+"""Stand-ins for the macros of common dbt packages. Each gives SQL with the same lineage as the real macro."""
 
 from collections.abc import Callable
 from typing import Any

@@ -1,4 +1,4 @@
-"""dbt's own macros. Each takes the context first."""
+"""Stand-ins for dbt's own macros. Each takes the context as its first argument."""
 
 from collections.abc import Callable
 from typing import Any

@@ -1,4 +1,4 @@
-"""The macros of dbt_date that compute one value."""
+"""Stand-ins for the macros of dbt_date that compute one value."""
 
 from collections.abc import Callable
 from typing import Any

@@ -1,4 +1,4 @@
-"""The macros of fivetran_utils that its packages' staging models stand on."""
+"""Stand-ins for the macros of fivetran_utils that Fivetran's staging models use."""
 
 import re
 from collections.abc import Callable, Iterable

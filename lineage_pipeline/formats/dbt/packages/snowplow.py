@@ -1,4 +1,4 @@
-"""The macros of snowplow_utils that compute one value."""
+"""Stand-ins for the macros of snowplow_utils that compute one value."""
 
 from collections.abc import Callable
 from typing import Any

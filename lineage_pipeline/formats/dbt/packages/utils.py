@@ -1,4 +1,4 @@
-"""dbt_utils. Each macro takes the context first, and then the arguments that its documentation names."""
+"""Stand-ins for dbt_utils. Each macro takes the context, and then the arguments that its documentation names."""
 
 import re
 from collections.abc import Callable, Iterable

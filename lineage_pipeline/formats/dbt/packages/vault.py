@@ -1,4 +1,4 @@
-"""AutomateDV, once named dbtvault. Its macros take the names of models and columns, and give a whole model."""
+"""Stand-ins for AutomateDV (dbtvault). Its macros take the names of models and columns, and give a whole model."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any

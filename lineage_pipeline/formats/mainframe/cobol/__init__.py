@@ -1,4 +1,4 @@
-"""COBOL programs. A program owns what it does through SQL and CICS; a JCL step that runs it owns its files."""
+"""Reads COBOL programs. SQL and CICS edges belong to the program, and file edges to the JCL step that runs it."""
 
 from msgspec.structs import replace
 

@@ -1,4 +1,4 @@
-"""The verbs that move and compute data."""
+"""Follows the COBOL verbs that move and compute data, such as MOVE and COMPUTE."""
 
 import re
 from collections.abc import Callable, Sequence

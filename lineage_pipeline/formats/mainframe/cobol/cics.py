@@ -1,4 +1,4 @@
-"""EXEC CICS: files, queues and the programs that are linked to."""
+"""Follows EXEC CICS commands: files, queues and calls of other programs."""
 
 import re
 from typing import NamedTuple

@@ -18,7 +18,7 @@ _MOST_HELD = 32
 
 @dataclass
 class Context:
-    """`guards` are the fields that decide whether the statement runs."""
+    """The state at one statement. `guards` are the fields that decide whether it runs."""
 
     program: Program
     flow: Flow

@@ -1,4 +1,4 @@
-"""The data division: every item with its bytes, and the files that hold records."""
+"""Reads the data division: the position and size of every item, and the files that hold records."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _DEEPEST = 49
 
 @dataclass(eq=False)
 class Item:
-    """`start` counts from the start of its `storage`, and `size` is that of one occurrence."""
+    """A data item. `start` is its byte offset in its `storage`, and `size` is that of one occurrence."""
 
     name: str
     level: int
@@ -70,7 +70,10 @@ class Item:
 
 @dataclass(eq=False)
 class File:
-    """`assigned` is a DD name, unless it `is_path` or its `variable` is given one. A sort file is `is_scratch`."""
+    """A file of the program.
+
+    `assigned` is a DD name, unless it `is_path` or its `variable` is given one. A sort file is `is_scratch`.
+    """
 
     name: str
     assigned: Text

@@ -1,4 +1,4 @@
-"""DB2's own SQL, rewritten as the parser takes it."""
+"""Rewrites DB2's own SQL syntax into forms that the parser accepts."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""The verbs that read and write files."""
+"""Follows the COBOL verbs that read and write files."""
 
 from collections.abc import Callable, Sequence
 

@@ -1,4 +1,4 @@
-"""What following a program finds: where data enters and leaves it, and which field feeds which."""
+"""The result of following a program: where data enters and leaves it, and which field feeds which."""
 
 from __future__ import annotations
 
@@ -84,7 +84,7 @@ class Port:
 
 @dataclass
 class Flow:
-    """`calls` and `problems` are by the program in which they stand."""
+    """All that a program reads, writes and calls. `calls` and `problems` are by the program that has them."""
 
     ports: list[Port] = field(default_factory=list)
     calls: dict[str, dict[str, Text]] = field(default_factory=lambda: defaultdict(dict))

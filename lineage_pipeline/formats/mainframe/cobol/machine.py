@@ -35,7 +35,7 @@ def follow(program: Program, library: Library) -> Flow:
 
 
 class _Machine:
-    """Where a method returns a flag, it says whether control can reach what follows."""
+    """Follows statements. A method that returns a flag says whether control can reach the next statement."""
 
     def __init__(self, program: Program, library: Library) -> None:
         self.context = Context(program, Flow())

@@ -1,4 +1,4 @@
-"""The procedure division as paragraphs of nested statements."""
+"""Parses the procedure division into paragraphs of nested statements."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ class Arm(NamedTuple):
 
 @dataclass(eq=False)
 class Statement:
-    """One of the `arms` runs, or, unless they are `exhaustive`, perhaps none. An inline PERFORM has one."""
+    """A statement. One of its `arms` runs, or perhaps none unless they are `exhaustive`."""
 
     head: Token
     words: Sequence[Token]
@@ -54,7 +54,7 @@ class Statement:
 
 
 class Paragraph(NamedTuple):
-    """A section's header is a paragraph too, whose `name` is its `section`."""
+    """A paragraph. A section's header counts as one too, whose `name` is its `section`."""
 
     name: str
     section: str

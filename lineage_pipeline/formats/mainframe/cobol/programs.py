@@ -1,4 +1,4 @@
-"""Programs and copybooks, found by their names among the source's files."""
+"""Finds programs and copybooks by name among the source's files, and parses them."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ _MEMBER_FILE = re.compile(r"[A-Za-z0-9#$@]{1,8}\.\w+")
 
 @dataclass(eq=False)
 class Program:
-    """`declarations` are the EXEC blocks outside its procedure division."""
+    """A parsed program. `declarations` are the EXEC blocks outside its procedure division."""
 
     name: str
     place: Place
@@ -39,7 +39,7 @@ class Program:
 
 
 class Library:
-    """`on_tie` is told where several members fit a name."""
+    """The programs and copybooks of a source. `on_tie` is called where several files fit a name."""
 
     def __init__(self, tree: Tree, on_tie: Callable[[str], object]) -> None:
         self._on_tie = on_tie

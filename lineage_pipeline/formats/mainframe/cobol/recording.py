@@ -36,7 +36,7 @@ Allocation = Sequence[tuple[Place, End | Scratch]]
 
 
 class Recording:
-    """A write that is not the job's own is recorded too, as far as the job's own reads feed it."""
+    """Records a flow. Another job's write is recorded too, as far as this job's own reads feed it."""
 
     def __init__(self, recorder: Recorder, flow: Flow, allocate: Callable[[Port], Allocation] | None = None) -> None:
         self._recorder = recorder

@@ -1,4 +1,4 @@
-"""Source text to tokens, in fixed or free format, with copybooks put in."""
+"""Splits COBOL in fixed or free format into tokens, and expands COPY statements."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -33,7 +33,7 @@ _SUPPLIED = re.compile(r"SQLCA|SQLDA|ORACA|DFH\w+|CMQ\w*|CEEIGZCT")
 
 
 class Token(NamedTuple):
-    """`word` is in upper case, but for a literal. An EXEC block and a picture have their text in `body`."""
+    """A token. `word` is in upper case unless it is a literal. An EXEC block's or a picture's text is in `body`."""
 
     word: str
     place: Place
@@ -80,7 +80,7 @@ def code_of(text: str, file: str) -> Text:
 
 
 class Copier:
-    """`load` gives a copybook's code by its name, as seen from a file."""
+    """Expands copybooks. `load` gives a copybook's code by its name, as seen from a file."""
 
     def __init__(self, load: Callable[[str, str], Text | None]) -> None:
         self.problems: list[Problem] = []

@@ -1,4 +1,4 @@
-"""What each byte of a program's storage may hold."""
+"""Tracks which values each byte of a program's storage may hold."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ _NOTHING: frozenset[Span] = frozenset()
 
 
 class Area(NamedTuple):
-    """Bytes that code names. One element of a table, or a part that is chosen at run time, `is_vague`."""
+    """A range of bytes that code names. It `is_vague` if it is a table's element, or is chosen at run time."""
 
     item: Item
     start: int
@@ -34,14 +34,14 @@ class Area(NamedTuple):
 
 
 class Record(NamedTuple):
-    """Bytes as they were read. They get their names when a field of them is used."""
+    """A record as it was read. Its bytes get their names when code uses a field of it."""
 
     port: Port
     layout: Layout
 
 
 class Span(NamedTuple):
-    """`held` is a constant where it is a string. `offset` is where in a record the span starts."""
+    """A range of bytes with what it holds: a constant if `held` is a string, or a record from `offset` on."""
 
     start: int
     end: int
@@ -65,7 +65,7 @@ def used(sources: Iterable[Source], role: Role, text: str = "") -> set[Source]:
 
 
 class Storage(dict[object, frozenset[Span]]):
-    """Spans overlap where branches of the code have left different things."""
+    """A program's memory. Its ranges overlap where branches of the code have left different values."""
 
     def branch(self) -> Storage:
         return Storage(self)

@@ -1,4 +1,4 @@
-"""JCL. A job schedules its steps, and a step owns the datasets that its program reads and writes."""
+"""Reads JCL. A job schedules its steps, and each step has edges to the datasets that its program uses."""
 
 import posixpath
 

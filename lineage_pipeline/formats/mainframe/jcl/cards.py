@@ -1,4 +1,4 @@
-"""JCL's statements, with their continuations and their in-stream data."""
+"""Splits JCL into statements, with their continuation lines and in-stream data."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The datasets behind a step's DD names."""
+"""Finds the datasets behind a step's DD names."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -21,7 +21,7 @@ Dataset = End | Scratch
 
 
 class Datasets:
-    """`scratch` holds the temporary datasets of the step's job."""
+    """The datasets of one step. `scratch` holds the temporary datasets of the step's job."""
 
     def __init__(self, recorder: Recorder, step: Step, scratch: dict[str, Scratch]) -> None:
         self.recorder = recorder

@@ -1,4 +1,4 @@
-"""DB2's batch programs: SQL from a DD, and the LOAD and UNLOAD utilities."""
+"""Reads DB2's batch programs: SQL from a DD, and the LOAD and UNLOAD utilities."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""CICS resource definitions in a file of their own."""
+"""Reads a file of CICS resource definitions."""
 
 from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.formats.mainframe.jcl.datasets import Datasets

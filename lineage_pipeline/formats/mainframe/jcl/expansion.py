@@ -1,4 +1,4 @@
-"""Jobs as the system would see them: symbols filled in, and procedures expanded with their overrides."""
+"""Expands JCL as the system would: fills in symbols, and inlines procedures with their overrides."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ class Dd:
 
 @dataclass
 class Step:
-    """`called_at` is in the file being read. Where a procedure is missing, its name is the `program`."""
+    """An EXEC step. `called_at` is in the file being read. If a procedure is missing, `program` is its name."""
 
     name: str
     program: Text
@@ -49,7 +49,7 @@ class Step:
 
 @dataclass
 class Job:
-    """Steps that stand under no JOB statement are those of a job with no name."""
+    """A JCL job. Steps that come under no JOB statement belong to a job with no name."""
 
     name: str
     place: Place

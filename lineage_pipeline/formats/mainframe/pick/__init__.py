@@ -1,4 +1,4 @@
-"""Pick and MultiValue BASIC, by file: what a program reads and writes, and the programs that it calls."""
+"""Reads Pick and MultiValue BASIC: the files that a program reads and writes, and the programs that it calls."""
 
 import posixpath
 import re
@@ -75,7 +75,7 @@ def _statements(text: Text) -> Iterator[Text]:
 
 
 class _Program:
-    """`_holds` has the files whose records a variable may hold parts of."""
+    """Reads one program. `_holds` maps each variable to the files whose records it may hold parts of."""
 
     def __init__(self, recorder: Recorder) -> None:
         self._recorder = recorder

@@ -1,4 +1,4 @@
-"""A CSV file states its own columns, in its header. Its rows are never kept."""
+"""Reads the columns of a CSV file from its header. Its rows are never kept."""
 
 from lineage_pipeline.compiler.identity.engines import GENERIC
 from lineage_pipeline.core.model.gaps import GapCode

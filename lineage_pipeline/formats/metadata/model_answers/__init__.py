@@ -1,4 +1,4 @@
-"""What a model saw in a file. The sweep has put that in the file's place."""
+"""Reads a language model's checked answer about a file, which the sweep stored in place of the file's text."""
 
 import msgspec
 

@@ -1,4 +1,4 @@
-"""A service's code that was read as it was fetched. The sweep has put its facts in its place."""
+"""Loads the facts of a service's object that was read when it was fetched, and stored in place of its code."""
 
 import msgspec
 

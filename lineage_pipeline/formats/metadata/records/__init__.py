@@ -1,4 +1,4 @@
-"""Stated facts. One object holds one job at most, which is named after the object."""
+"""Reads the records that connectors and custom scanners produce. An object has at most one job, named after it."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""OpenLineage RunEvents from other producers. They give no edges: they are evidence to hold ours against."""
+"""Reads other tools' OpenLineage RunEvents. They give no edges, and are only compared with ours."""
 
 from datetime import UTC, datetime
 from typing import Any

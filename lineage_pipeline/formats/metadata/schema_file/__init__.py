@@ -1,4 +1,4 @@
-"""A YAML or JSON file that lists the columns of the table that the settings name."""
+"""Reads a YAML or JSON file that lists the columns of a table. The settings say which table."""
 
 from msgspec.structs import replace
 

@@ -1,4 +1,4 @@
-"""Control-M. A folder schedules its jobs, and a job depends on those that add the events it waits for."""
+"""Reads Control-M. A folder schedules its jobs, and a job depends on those that add the events it waits for."""
 
 import re
 from itertools import pairwise
@@ -36,7 +36,7 @@ def read(text: str, context: Context) -> FileFacts:
 
 
 class _Reader:
-    """`profiles` are the connection profiles that the same file defines."""
+    """Records one file's jobs. `profiles` are the connection profiles that the same file defines."""
 
     def __init__(self, recorder: Recorder, profiles: Mapping) -> None:
         self._recorder = recorder

@@ -1,4 +1,4 @@
-"""Folders and jobs, from the XML export or the Automation API's JSON."""
+"""Parses Control-M's folders and jobs, from the XML export or the Automation API's JSON."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A crontab: each line is a job with a schedule."""
+"""Reads a crontab. Each line is a job with a schedule."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""The values of files made of `key = value`: TOML, INI, Java properties, HOCON, Logstash and `.env`.
+"""Finds the values in `key = value` files: TOML, INI, Java properties, HOCON, Logstash and `.env`.
 
 One scanner serves all of them, since `.conf` and `.cfg` do not say which they are, and their parsers report no lines.
 """

@@ -9,7 +9,7 @@ from lineage_pipeline.sdk.program.queries import is_statement
 
 
 class Verdict(Enum):
-    """All but the first two are gaps, and their values the reasons."""
+    """What a value is judged to be. All but the first two are gaps, and their values are the reasons."""
 
     SQL = "SQL"
     NO_SQL = "no SQL"

@@ -1,4 +1,4 @@
-"""A query in settings often fills the table that a setting beside it names."""
+"""Finds the table that a query in a settings file fills, from a neighbouring key such as `table`."""
 
 import re
 from collections.abc import Mapping

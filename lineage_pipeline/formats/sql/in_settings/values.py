@@ -23,7 +23,10 @@ _MOST_KEYS_OF_A_RECORD = 40
 
 
 class Setting(NamedTuple):
-    """`beside` are the other settings of its record: their keys in lower case, and any text that they hold."""
+    """One text value, with the keys that lead to it.
+
+    `beside` are the other settings of its record: their keys in lower case, and any text that they hold.
+    """
 
     keys: tuple[str, ...]
     value: Text

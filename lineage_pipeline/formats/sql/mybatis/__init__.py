@@ -46,7 +46,7 @@ def _mapped_columns(element: Element, result_maps: dict[str, Element], seen: set
 
 
 class _Assembly:
-    """Takes the arm `choice` of each `<choose>`, or its last."""
+    """Puts one statement's SQL together. It takes the arm `choice` of each `<choose>`, or else the last."""
 
     def __init__(self, recorder: Recorder, root: Element, choice: int) -> None:
         self._recorder = recorder

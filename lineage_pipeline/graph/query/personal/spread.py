@@ -1,4 +1,4 @@
-"""Follows tags along direct edges."""
+"""Propagates personal data tags downstream along direct column edges."""
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
@@ -17,7 +17,7 @@ from lineage_pipeline.graph.store.lookup import Place
 
 
 class Tag(NamedTuple):
-    """`edge` brought it here. If it is `masked`, it goes no further."""
+    """A category of personal data on a column, and the `edge` that brought it. A `masked` tag spreads no further."""
 
     category: str
     trail: Trail

@@ -1,4 +1,4 @@
-"""The edges into generated columns."""
+"""Adds the edges into generated columns."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping

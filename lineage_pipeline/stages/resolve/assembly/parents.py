@@ -1,4 +1,4 @@
-"""The parents of each table, once all definitions are folded."""
+"""Works out each table's parents (for partitions, inheritance and foreign tables) from all its definitions."""
 
 from bisect import bisect_left
 from collections import Counter, defaultdict

@@ -1,4 +1,4 @@
-"""Adds what runs were seen to do, under `runtime.` keys of its own, and names the edges that only they show."""
+"""Annotates the graph with observed runs, under `runtime.` keys, and lists the edges that only runs show."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ STALE_AFTER = timedelta(hours=26)
 
 @dataclass
 class _Run:
-    """Its events together: one often names the inputs, and another the outputs."""
+    """All events of one run together, since one often names the inputs and another the outputs."""
 
     last: Observation
     at: Evidence
@@ -93,7 +93,7 @@ def _observations(sources: Sequence[ExtractedSource]) -> Iterator[tuple[Observat
 
 
 class _Names:
-    """A run knows the server and the database, where code often does not."""
+    """Matches a run's dataset names to ours. A run knows the server and the database, and code often does not."""
 
     def __init__(self, graph: Graph) -> None:
         self._known = {

@@ -1,4 +1,4 @@
-"""Takes back the edges of views that a later migration replaced or dropped."""
+"""Removes the edges of views that a later migration replaced or dropped."""
 
 from collections import defaultdict
 

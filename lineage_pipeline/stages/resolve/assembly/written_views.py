@@ -1,4 +1,4 @@
-"""Carries what is written to a view on to the table below it."""
+"""Redirects writes to a view to the table below it."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""What the units linked so far have told of tables and routines, and the answers to other units' questions."""
+"""Holds the tables and routines that the linked units have declared, and answers other units' lookups."""
 
 import posixpath
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""A table as it ends up, from all that the units say of it."""
+"""Folds all that the units declare about a table into its final definition."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ TableChange = Created | Altered | Dropped
 
 @dataclass(frozen=True)
 class Folded:
-    """`conflicts` are the definitions that disagree; then the table has only the columns that they share."""
+    """A table's final definition. If some `conflicts` disagree, it has only the columns that they share."""
 
     definition: Definition
     created: Created | None

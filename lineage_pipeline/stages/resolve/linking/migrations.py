@@ -1,4 +1,4 @@
-"""Which files are migrations, and in what order their tool runs them."""
+"""Finds the files that are migrations, and the order in which their tool runs them."""
 
 import re
 from typing import NamedTuple
@@ -13,7 +13,7 @@ _REPEATABLE = (10**30,)
 
 
 class Migration(NamedTuple):
-    """`series` is the folder whose migrations run in the order of their `version`."""
+    """One migration. `series` is the folder whose migrations run in the order of their `version`."""
 
     series: str
     version: tuple[int, ...]

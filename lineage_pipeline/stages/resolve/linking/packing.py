@@ -81,7 +81,7 @@ def pack(linked: Linked) -> Raw:
 
 
 class Unpacker:
-    """Shares names and bases between units too."""
+    """Unpacks linked units, and shares equal names and bases between them too."""
 
     def __init__(self) -> None:
         self._nodes: dict[NodeId, NodeId] = {}

@@ -1,4 +1,4 @@
-"""Rewrites what sqlglot cannot parse, but means nothing to lineage, into what it can."""
+"""Repairs: rewrites of syntax that sqlglot cannot parse and that does not affect lineage."""
 
 from functools import cache
 

@@ -1,4 +1,4 @@
-"""What a repair is, and those that several dialects need."""
+"""The type of a repair, and the repairs that several dialects need."""
 
 from collections.abc import Callable
 

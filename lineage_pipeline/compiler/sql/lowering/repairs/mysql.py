@@ -1,4 +1,4 @@
-"""MySQL's modifiers and other forms of its own."""
+"""Repairs for MySQL's modifiers and other syntax of its own."""
 
 from lineage_pipeline.compiler.sql.lowering.repairs.common import WRITES
 from lineage_pipeline.compiler.sql.tokens import Cursor, Tokens, outermost

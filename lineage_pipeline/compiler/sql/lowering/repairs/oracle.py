@@ -1,4 +1,4 @@
-"""Oracle's forms, and those of PL/SQL within a statement."""
+"""Repairs for Oracle's syntax, and for PL/SQL inside a statement."""
 
 from msgspec.structs import replace
 

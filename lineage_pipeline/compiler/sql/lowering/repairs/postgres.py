@@ -1,4 +1,4 @@
-"""Forms of PostgreSQL, psql and Redshift."""
+"""Repairs for the syntax of PostgreSQL, psql and Redshift."""
 
 from msgspec.structs import replace
 

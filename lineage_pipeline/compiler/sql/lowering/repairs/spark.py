@@ -1,4 +1,4 @@
-"""Spark's streams and directories."""
+"""Repairs for Spark's streams and directories."""
 
 from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Tokens, split
 

@@ -1,4 +1,4 @@
-"""Teradata's short words, attributes and intervals."""
+"""Repairs for Teradata's abbreviated keywords, column attributes and intervals."""
 
 from msgspec.structs import replace
 

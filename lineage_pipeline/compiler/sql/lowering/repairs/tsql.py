@@ -1,4 +1,4 @@
-"""T-SQL's hints, methods and other forms of its own."""
+"""Repairs for T-SQL's hints, methods and other syntax of its own."""
 
 from itertools import pairwise
 

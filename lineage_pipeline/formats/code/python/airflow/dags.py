@@ -1,4 +1,4 @@
-"""How DAG files make DAGs, groups and TaskFlow tasks."""
+"""Follows how DAG files create DAGs, task groups and TaskFlow tasks."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""An operator's templated fields, as Airflow renders them before the task runs."""
+"""Renders an operator's templated fields, as Airflow does before the task runs."""
 
 import re
 

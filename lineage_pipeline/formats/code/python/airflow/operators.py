@@ -1,4 +1,4 @@
-"""What classic operators do. One that is not known keeps its place in the order, and is a gap."""
+"""Follows what Airflow's classic operators do. An unknown operator keeps its dependencies, and is a gap."""
 
 from __future__ import annotations
 

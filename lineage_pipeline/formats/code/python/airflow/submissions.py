@@ -1,4 +1,4 @@
-"""Work that a task submits to Dataproc, EMR or Databricks, as a nested request that names scripts and queries."""
+"""Follows the jobs that a task submits to Dataproc, EMR or Databricks, to their scripts and queries."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Tasks, their groups and their order."""
+"""Airflow's DAGs, tasks and task groups as values, and the dependencies that `>>` sets between them."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ class Open:
 
 
 class Dag(Thing):
-    """It has no job while its file is only imported, or while its arguments are unknown."""
+    """A DAG. It has no job while its file is only imported, or while its arguments are unknown."""
 
     def __init__(self, name: str, options: Call) -> None:
         self.name, self.options, self.job = name, options, None
@@ -105,7 +105,10 @@ class Group(Ordered):
 
 
 class Task(Ordered):
-    """`work` does what the task does, with the arguments that it was given. It runs after the file's top level."""
+    """A task, which is a job of its own.
+
+    `work` does what the task does, with the arguments that it was given. It runs after the file's top level.
+    """
 
     def __init__(self, name: str, options: Call, work: Callable[[Call], Value], *, is_numbered: bool = False) -> None:
         state, recorder = options.machine.state(Open), options.recorder

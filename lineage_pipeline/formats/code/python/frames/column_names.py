@@ -1,4 +1,4 @@
-"""The names of a frame's columns, which are not known until it links, and code that goes through all of them."""
+"""Follows code that loops over `df.columns`, whose names are not known until the frame is linked."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ _SAME_NAME = ("lower", "upper", "strip", "toLowerCase", "toUpperCase", "trim")
 
 @dataclass(eq=False)
 class ColumnNames(Thing):
-    """A change of case leaves them as they are."""
+    """The value of `df.columns`. Changing the case of the names leaves it as it is."""
 
     of: Frame
 

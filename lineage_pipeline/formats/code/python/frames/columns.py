@@ -69,7 +69,10 @@ _TAKES_NAMES = names("then otherwise over sort_by filter when")
 
 @dataclass(eq=False)
 class Column(Thing):
-    """`tests` gathers the formulas that decide a branch, while a function is applied to a row."""
+    """A column expression, such as `F.col("a") + 1`.
+
+    `tests` gathers the formulas that decide a branch, while a function is applied to a row.
+    """
 
     formula: Formula
     flavour: Flavour

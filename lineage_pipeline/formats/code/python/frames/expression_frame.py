@@ -30,7 +30,10 @@ Output = Formula | Everything
 
 @dataclass(eq=False)
 class Rows(Thing):
-    """`sides` are the frames of the join that made it, and `shared` the names that its condition takes from both."""
+    """A DataFrame.
+
+    `sides` are the frames of the join that made it, and `shared` the names that its condition takes from both.
+    """
 
     frame: Frame
     flavour: Flavour

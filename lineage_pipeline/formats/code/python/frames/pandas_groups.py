@@ -1,4 +1,4 @@
-"""`groupby`, and what follows it."""
+"""Follows pandas' `groupby`, and the aggregations after it."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ def _key(value: Value, call: Call) -> Formula:
 
 @dataclass(eq=False)
 class Groups(Thing):
-    """`picked` is one column's name, several, or None for all."""
+    """The result of `groupby`. `picked` is one column's name, several, or None for all."""
 
     owner: Pandas
     keys: list[Formula]

@@ -1,4 +1,4 @@
-"""The methods of pandas that combine frames."""
+"""Follows the pandas methods that combine frames, such as `merge` and `concat`."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The methods of pandas that give a frame another shape."""
+"""Follows the pandas methods that reshape a frame, such as `melt` and `pivot`."""
 
 from __future__ import annotations
 

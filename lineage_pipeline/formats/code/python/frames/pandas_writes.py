@@ -1,4 +1,4 @@
-"""The methods of pandas that store a frame."""
+"""Follows the pandas methods that write a frame, such as `to_sql` and `to_csv`."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What is known of libraries. Each rule is offered a call, and gives MISSING unless the call is its own."""
+"""Rules for calls to libraries. Each rule is offered a call, and returns MISSING if it does not apply."""
 
 from collections.abc import Callable
 

@@ -1,4 +1,4 @@
-"""BigQuery's jobs and table resources, which its client, Airflow's hook and Airflow's operators all spell out."""
+"""Reads BigQuery job and table configurations, as its client and Airflow's hook and operators take them."""
 
 from lineage_pipeline.compiler.identity.engines import engine_named
 from lineage_pipeline.core.config.connections import Connection

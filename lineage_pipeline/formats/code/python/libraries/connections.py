@@ -1,4 +1,4 @@
-"""Which database a connection, a cursor or an engine leads to."""
+"""Works out which database a connection, a cursor or an engine leads to."""
 
 from lineage_pipeline.core.config.connections import Connection
 from lineage_pipeline.formats.code.python.values import Call, Unknown, Value, options_of

@@ -1,4 +1,4 @@
-"""SQL that is handed to a driver, a hook or a warehouse's client."""
+"""Reads the SQL that code hands to a driver, a hook or a warehouse's client."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Where the frames of pandas and polars come from."""
+"""Follows the pandas and polars functions that create frames, such as `read_csv` and `read_sql`."""
 
 import re
 

@@ -57,7 +57,7 @@ class File(Endpoint):
 
 @dataclass(frozen=True)
 class Bucket(Endpoint):
-    """With no argument for it, the bucket or the key is that of the object whose method is called."""
+    """An object in a bucket. If no argument names the bucket or the key, the method's receiver does."""
 
     scheme: str
     bucket: str = ""
@@ -92,7 +92,7 @@ class CopySource(Endpoint):
 
 @dataclass(frozen=True)
 class Table(Endpoint):
-    """`parts` spell the arguments from the outermost to the table, between commas."""
+    """A table. `parts` lists, between commas, the arguments that hold its database, schema and name."""
 
     parts: str
     dialect: str | None = None
@@ -162,7 +162,10 @@ def _broker(callee: Unknown, call: Call) -> str | None:
 
 @dataclass(frozen=True)
 class Transfer:
-    """With no target, the call gives the data. It applies where `sign` is in the callee's path or keywords."""
+    """A call that copies data. With no target, it returns the data.
+
+    It applies only where `sign` occurs in the callee's path or keyword arguments.
+    """
 
     source: Endpoint | None
     target: Endpoint | None = None

@@ -1,4 +1,4 @@
-"""`open`, and the other ways to a file. Code and settings that are read so are no datasets."""
+"""Follows `open` and the other ways to read or write a file. Files of code or settings are not datasets."""
 
 import posixpath
 import re

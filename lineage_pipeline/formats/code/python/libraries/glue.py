@@ -1,4 +1,4 @@
-"""AWS Glue's dynamic frames, which are Spark's frames here."""
+"""Follows AWS Glue's dynamic frames, which are treated as Spark DataFrames."""
 
 import re
 

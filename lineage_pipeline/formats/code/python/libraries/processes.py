@@ -1,4 +1,4 @@
-"""Other programs and notebooks that the code starts."""
+"""Follows the other programs and notebooks that the code starts."""
 
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value
 from lineage_pipeline.sdk.program.jobs import run_job

@@ -1,4 +1,4 @@
-"""Settings: files of the tree that are read as values, the environment, and a command's own arguments."""
+"""Gives values to the settings that code reads: from settings files, the environment and its own arguments."""
 
 import configparser
 import posixpath
@@ -42,7 +42,7 @@ _REFERENCE = r"\$\{([\w.]+)\}"
 
 @dataclass
 class Defaults:
-    """Of command-line options and notebook widgets, by name."""
+    """The default values of command-line options and notebook widgets, by name."""
 
     values: dict[str, Value] = field(default_factory=dict)
 

@@ -1,4 +1,4 @@
-"""Stores whose clients are known but not followed. Their calls are gaps, so that the data does not move unseen."""
+"""Reports calls to data stores whose clients are recognised but not followed, so that they are gaps."""
 
 import re
 
