@@ -7,6 +7,7 @@ from itertools import chain
 from operator import attrgetter
 from typing import TypeVar
 
+import msgspec
 from msgspec import Struct
 
 from lineage_pipeline.core.model.confidence import Confidence
@@ -15,7 +16,7 @@ from lineage_pipeline.core.model.nodes import Dataset, DatasetKind, NodeId, Pare
 from lineage_pipeline.core.model.packed import Packed
 from lineage_pipeline.graph.store.generation import Generation, JobRows
 from lineage_pipeline.outputs.flows import Flow, flows_of
-from lineage_pipeline.outputs.reuse.index import OutputIndex
+from lineage_pipeline.outputs.reuse.index import OutputIndex, key_of
 
 _Row = TypeVar("_Row")
 _Summary = TypeVar("_Summary")
@@ -24,18 +25,23 @@ _TIERS = tuple(Confidence)
 
 
 class DatasetSummary(Struct, frozen=True, array_like=True, gc=False):
+    """`shape` is a digest of all that the jobs which use it show of it: its name, kind and schema."""
+
     kind: DatasetKind
+    shape: bytes
     has_schema: bool
     parents: tuple[Parent, ...]
 
 
 class JobSummary(Struct, frozen=True, array_like=True, gc=False):
-    """`source` is None where the rows' owner is no job. `tiers` counts all its edges by confidence, best first.
+    """`source` and `kind` are None where the rows' owner is no job.
 
+    `tiers` counts all its edges by confidence, best first.
     `other_targets` are the datasets that its column edges lead to, and that are the output of none of its flows.
     """
 
     source: str | None
+    kind: str | None
     edges: int
     column_edges: int
     tiers: tuple[int, ...]
@@ -80,8 +86,9 @@ def _summaries(
     return dict(zip(nodes, summaries, strict=True))
 
 
-def _summarise_dataset(_: NodeId, dataset: Dataset) -> DatasetSummary:
-    return DatasetSummary(dataset.kind, dataset.schema.complete, dataset.parents)
+def _summarise_dataset(node: NodeId, dataset: Dataset) -> DatasetSummary:
+    shape = key_of(msgspec.msgpack.encode((node, dataset.kind, dataset.schema)))
+    return DatasetSummary(dataset.kind, shape, dataset.schema.complete, dataset.parents)
 
 
 def _summarise_job(node: NodeId, rows: JobRows) -> JobSummary:
@@ -90,6 +97,7 @@ def _summarise_job(node: NodeId, rows: JobRows) -> JobSummary:
     targets = set(map(attrgetter("dst"), rows.column_edges)).difference([None], *map(attrgetter("outputs"), flows))
     return JobSummary(
         rows.job.source if rows.job else None,
+        rows.job.kind if rows.job else None,
         len(rows.edges),
         len(rows.column_edges),
         tuple(map(tiers.count, _TIERS)),

@@ -43,10 +43,12 @@ class RandomGraph:
         self.datasets = {node: self._dataset(node) for node in self.tables[2:]}
         self.rows = {node: self._rows(node) for node in self.scripts[2:]}
         self.gaps = set()
+        for _ in range(3):
+            self._associate()
 
     def edit(self):
         changes = (self._edit_dataset, self._edit_job, self._edit_gaps, self._edit_source, self._associate)
-        self.dice.choices(changes, weights=(6, 5, 2, 1, 1))[0]()
+        self.dice.choices(changes, weights=(8, 5, 1, 1, 1))[0]()
 
     def graph(self):
         rows = [self.rows[node] for node in sorted(self.rows)]
@@ -64,8 +66,9 @@ class RandomGraph:
 
     def _edit_dataset(self):
         node = self.dice.choice(self.tables)
-        self.datasets[node] = self._dataset(node)
-        if self.dice.random() < 0.2:
+        new, field = self._dataset(node), self.dice.choice(["kind", "schema", "possible_aliases", "parents"])
+        self.datasets[node] = replace(self.datasets.get(node, new), **{field: getattr(new, field)})
+        if self.dice.random() < 0.15:
             del self.datasets[node]
 
     def _edit_job(self):
@@ -124,7 +127,7 @@ class RandomGraph:
         ends = (
             dice.choice([*inputs, *inputs, None]),
             source_column,
-            dice.choice([*outputs, *outputs, None]),
+            dice.choice([*outputs, *outputs, None, self.tables[1]]),
             target_column,
         )
         role = dice.choice([Role.IDENTITY, Role.AGGREGATION, Role.FILTER, Role.REFERENCE])

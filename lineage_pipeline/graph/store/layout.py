@@ -19,8 +19,8 @@ APPLICATION_ID = int.from_bytes(b"LNGE")
 NODE_BITS, ROW_BITS = 29, 24
 
 
-class Occurrence(Struct, array_like=True, omit_defaults=True, gc=False):
-    """A reference in `reference_lists`, as a JSON array that leaves out the defaults at its end."""
+class Occurrence(Struct, array_like=True, gc=False):
+    """A reference in `reference_lists`, as a JSON array that may leave out the defaults at its end."""
 
     line: int
     position: int

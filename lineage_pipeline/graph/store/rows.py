@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cache
 from operator import attrgetter
 
 import msgspec
@@ -88,15 +89,27 @@ class TableRows:
         self.tables["evidence"] += [(number, *line) for line, number in lines.items()]
 
     def _add_references(self, job: int, references: Sequence[Reference]) -> None:
-        lists: defaultdict[tuple[NodeId, str, str], list[Occurrence]] = defaultdict(list)
+        lists: defaultdict[tuple[NodeId, str, str], list[Row]] = defaultdict(list)
         for reference in references:
+            fields = _occurrence_fields(reference)
             lists[reference.dataset, reference.source, reference.file].append(
-                Occurrence(*_occurrence_fields(reference))
+                fields[: _length_without_defaults(*fields[-3:])]
             )
         self.tables["reference_lists"] += [
             (number, job, self._ids[dataset], source, file, as_record(occurrences))
             for number, ((dataset, source, file), occurrences) in enumerate(lists.items(), job << ROW_BITS)
         ]
+
+
+@cache
+def _length_without_defaults(*last_fields: object) -> int:
+    """Of an `Occurrence` that ends in these values."""
+    length = len(Occurrence.__struct_fields__)
+    for value, default in zip(reversed(last_fields), reversed(Occurrence.__struct_defaults__), strict=False):
+        if value != default:
+            break
+        length -= 1
+    return length
 
 
 def as_record(value: object) -> str:

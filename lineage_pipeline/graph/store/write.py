@@ -61,6 +61,8 @@ def write_database(generation: Generation, path: Path, earlier: Path | None = No
     with path.open("rb+") as file:
         file.seek(_SCHEMA_COOKIE_OFFSET)
         file.write((1).to_bytes(4))
+        file.flush()
+        os.fsync(file.fileno())
 
 
 def update(database: sqlite3.Connection, generation: Generation) -> None:

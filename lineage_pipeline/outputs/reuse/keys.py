@@ -1,6 +1,6 @@
 """The keys of events and of the rows of CSV files. A writer that reads more of the graph must add it here."""
 
-from itertools import repeat
+from itertools import chain, repeat
 
 import msgspec
 
@@ -13,17 +13,24 @@ _encode = msgspec.msgpack.Encoder().encode
 
 
 def job_keys(rows: RowSummaries) -> dict[NodeId, bytes]:
-    """Each covers a job's own rows, the nodes that they lead to, and the tables that those are partitions of."""
+    """Each covers a job's own rows, and what its outputs show of the nodes that those lead to.
+
+    That is little, so a table that only moves to another line, or gains a description, leaves its readers' keys alone.
+    """
     generation, families = rows.generation, rows.families
-    of_node = {node: packed.digest for node, packed in generation.datasets.items()}
+    shapes = {node: dataset.shape for node, dataset in rows.datasets.items()}
+    shown = dict(shapes)
     for node in families.members:
         whole = families.whole_table(node)
-        parts = (generation.datasets.get(part) for part in (node, whole.node))
-        of_node[node] = key_of(_encode((node, whole, [packed and packed.digest for packed in parts])))
-    for node, packed in generation.jobs.items():
-        of_node[node] = key_of(of_node[node], packed.digest) if node in of_node else packed.digest
-    uses, find, missing = generation.uses, of_node.get, repeat(b"")
-    return {job: key_of(of_node[job], *sorted(map(find, uses[job], missing))) for job in generation.jobs}
+        shown[node] = key_of(_encode((node, shapes.get(node), whole, shapes.get(whole.node))))
+    uses, find, missing, keys = generation.uses, shown.get, repeat(b""), {}
+    for node in rows.jobs.keys() & chain.from_iterable(uses.values()):
+        shown[node] = key_of(_encode((node, shown.get(node), rows.jobs[node].kind)))
+    for job, packed in generation.jobs.items():
+        # In an association, the owner of the edges is a dataset.
+        as_dataset = generation.datasets[job].digest if job in shapes else b""
+        keys[job] = key_of(packed.digest, as_dataset, *sorted(map(find, uses[job], missing)))
+    return keys
 
 
 def event_keys(builder: EventBuilder, jobs: dict[NodeId, bytes]) -> list[bytes]:

@@ -9,6 +9,7 @@ from lineage_pipeline.graph.store.generation import Generation, JobRows
 from lineage_pipeline.outputs.publication import Publication
 from lineage_pipeline.outputs.reuse.index import Fingerprint
 from lineage_pipeline.outputs.reuse.pieces import Frame, write_pieces
+from lineage_pipeline.outputs.row_summaries import RowSummaries
 
 # One cell or several. A node fills two, with its namespace and its name.
 Cells = str | int | NodeId | tuple[str, ...]
@@ -32,10 +33,10 @@ _NEEDS_QUOTES = re.compile(r'[",\r\n]')
 _MOST_CELLS_KEPT = 100_000
 
 
-def write_edges(generation: Generation, job_keys: list[bytes], publication: Publication) -> dict[str, Fingerprint]:
-    jobs = list(generation.jobs)
+def write_edges(summaries: RowSummaries, job_keys: list[bytes], publication: Publication) -> dict[str, Fingerprint]:
+    jobs = list(summaries.jobs)
     return write_table(
-        publication, "lineage_edges.csv", _EDGE_HEADER, job_keys, lambda at: _edge_rows(generation, jobs[at])
+        publication, "lineage_edges.csv", _EDGE_HEADER, job_keys, lambda at: _edge_rows(summaries, jobs[at])
     )
 
 
@@ -89,14 +90,15 @@ def _inert(cell: str) -> str:
     return f"'{cell}" if cell.startswith(("\t", "\r")) or cell.lstrip().startswith(_FORMULA_STARTS) else cell
 
 
-def _edge_rows(generation: Generation, owner: NodeId) -> Iterator[Row]:
-    rows, owner_kind = generation.jobs[owner].value, _kind(generation, owner)
+def _edge_rows(summaries: RowSummaries, owner: NodeId) -> Iterator[Row]:
+    generation = summaries.generation
+    rows, owner_kind = generation.jobs[owner].value, _kind(summaries, owner)
     extractor = rows.job.extractor_id if rows.job else ""
     namesakes = generation.datasets[owner].value.possible_aliases if owner in generation.datasets else ()
     for edge in rows.edges:
         yield (
             edge.node,
-            _kind(generation, edge.node),
+            _kind(summaries, edge.node),
             owner,
             owner_kind,
             edge.kind,
@@ -107,10 +109,10 @@ def _edge_rows(generation: Generation, owner: NodeId) -> Iterator[Row]:
         )
 
 
-def _kind(generation: Generation, node: NodeId) -> str:
-    if (rows := generation.jobs.get(node)) and rows.value.job:
-        return rows.value.job.kind
-    return dataset.value.kind if (dataset := generation.datasets.get(node)) else ""
+def _kind(summaries: RowSummaries, node: NodeId) -> str:
+    if (job := summaries.jobs.get(node)) and job.kind:
+        return job.kind
+    return dataset.kind if (dataset := summaries.datasets.get(node)) else ""
 
 
 def _column_edge_rows(rows: JobRows) -> list[Row]:

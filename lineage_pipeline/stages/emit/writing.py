@@ -57,7 +57,7 @@ def write_text_files(
     of_events = event_keys(builder, of_jobs)
     return {
         **write_events(builder, of_events, publication),
-        **write_edges(generation, list(of_jobs.values()), publication),
+        **write_edges(rows, list(of_jobs.values()), publication),
         **write_column_edges(generation, publication),
         **write_gaps(generation, publication),
         **(write_relational_tables(builder, of_events, publication) if options.relational else {}),

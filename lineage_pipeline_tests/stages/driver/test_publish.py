@@ -11,7 +11,16 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from lineage_pipeline.core.model.nodes import Dataset
+from lineage_pipeline.core.model.nodes import (
+    Annotations,
+    Column,
+    Dataset,
+    DatasetKind,
+    Evidence,
+    Kinship,
+    Parent,
+    Schema,
+)
 from lineage_pipeline.core.model.packed import Packed
 from lineage_pipeline.core.runtime.progress import SilentProgress
 from lineage_pipeline.graph.store.generation import JobRows
@@ -72,6 +81,33 @@ def test_outputs_after_random_edits_equal_a_cold_write(tmp_path, seed, options):
         assert differing(publish(rows, tmp_path / "reused", chosen, run), cold) == set()
 
 
+def foreign(*renames):
+    return (Parent(graphs.CUSTOMERS, Kinship.FOREIGN, renames),)
+
+
+def with_amount(*tags):
+    return Schema((Column("amount", annotations=Annotations(tags=tags)),), complete=False)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "shown_in"),
+    [
+        ({"schema": with_amount()}, {"schema": with_amount("pii")}, "datasets.csv"),
+        ({"parents": foreign()}, {"parents": foreign(("amount", "sum"))}, "openlineage.json"),
+        ({"parents": foreign()}, {"parents": foreign(), "kind": DatasetKind.VIEW}, "lineage_edges.csv"),
+    ],
+    ids=["a tag spreads downstream", "a foreign table renames a column", "a foreign table becomes a view"],
+)
+def test_a_change_of_one_dataset_reaches_the_rows_of_others(tmp_path, before, after, shown_in):
+    def with_refunds(changes):
+        graph = shop()
+        return generation(replace(graph, datasets=(*graph.datasets[:-1], replace(graph.datasets[-1], **changes))))
+
+    first, cold = publish(with_refunds(before), tmp_path / "out"), publish(with_refunds(after), tmp_path / "cold")
+    assert shown_in in differing(first, cold)
+    assert differing(publish(with_refunds(after), tmp_path / "out"), cold) == set()
+
+
 def test_spare_cores_write_the_same_bytes(tmp_path, monkeypatch):
     monkeypatch.setattr(publishing, "_EDGES_WORTH_A_CORE", 0)
     graph = RandomGraph(0)
@@ -108,6 +144,18 @@ def test_the_size_of_parts_does_not_show_in_the_tables(tmp_path, monkeypatch):
     assert tables(256) == in_one_part
 
 
+def with_only(rows, needed):
+    """To decode the rows of any other node is an error."""
+
+    def closed(kind, owners):
+        return {
+            node: packed if node in needed else Packed(kind, encoded=b"cannot be decoded", digest=packed.digest)
+            for node, packed in owners.items()
+        }
+
+    return dataclasses.replace(rows, datasets=closed(Dataset, rows.datasets), jobs=closed(JobRows, rows.jobs))
+
+
 def test_only_changed_rows_and_their_neighbours_are_decoded(tmp_path, monkeypatch):
     monkeypatch.setattr(parts, "_BOUNDARY", 256)
     graph = fan_out(20)
@@ -116,16 +164,18 @@ def test_only_changed_rows_and_their_neighbours_are_decoded(tmp_path, monkeypatc
         tmp_path / "out",
     )
     rows, needed = generation(graph), {graph.jobs[0].id, graph.datasets[0].id, graphs.ORDERS}
-
-    def closed(kind, owners):
-        return {
-            node: packed if node in needed else Packed(kind, encoded=b"cannot be decoded", digest=packed.digest)
-            for node, packed in owners.items()
-        }
-
-    sealed = dataclasses.replace(rows, datasets=closed(Dataset, rows.datasets), jobs=closed(JobRows, rows.jobs))
-    reused = publish(sealed, tmp_path / "out", run=later(1))
+    reused = publish(with_only(rows, needed), tmp_path / "out", run=later(1))
     assert differing(reused, publish(rows, tmp_path / "cold", run=later(1))) == set()
+
+
+def test_a_table_that_moves_in_its_file_leaves_its_readers_alone(tmp_path, monkeypatch):
+    monkeypatch.setattr(parts, "_BOUNDARY", 256)
+    graph = fan_out(3)
+    publish(generation(graph), tmp_path / "out")
+    moved = replace(graph.datasets[-1], declared_at=Evidence("shop", "schema.sql", 9), description="Moved")
+    rows = generation(replace(graph, datasets=(*graph.datasets[:-1], moved)))
+    reused = publish(with_only(rows, {graphs.ORDERS}), tmp_path / "out")
+    assert differing(reused, publish(rows, tmp_path / "cold")) == set()
 
 
 def test_unchanged_outputs_keep_their_time_unless_it_is_pinned(tmp_path, monkeypatch):
