@@ -11,7 +11,7 @@ from lineage_pipeline.core.model.nodes import NodeId
 _READS, _WRITES = EdgeKind.READS, EdgeKind.WRITES  # An enum's attributes are slow to look up.
 
 
-class Flow(Struct, frozen=True, array_like=True, gc=False):
+class JobFlow(Struct, frozen=True, array_like=True, gc=False):
     """A group of a job's inputs and outputs.
 
     Every input feeds every output, so a flow can be drawn as one node without implying a false edge.
@@ -24,14 +24,14 @@ class Flow(Struct, frozen=True, array_like=True, gc=False):
     outputs: tuple[NodeId, ...]
 
 
-def all_flows(edges: Iterable[Edge]) -> list[Flow]:
+def all_flows(edges: Iterable[Edge]) -> list[JobFlow]:
     by_job: defaultdict[NodeId, list[Edge]] = defaultdict(list)
     for edge in edges:
         by_job[edge.job].append(edge)
     return [flow for job in sorted(by_job) for flow in flows_of(job, by_job[job])]
 
 
-def flows_of(job: NodeId, edges: Sequence[Edge]) -> tuple[Flow, ...]:
+def flows_of(job: NodeId, edges: Sequence[Edge]) -> tuple[JobFlow, ...]:
     reads = [edge for edge in edges if edge.kind is _READS]
     inputs_of: dict[NodeId, set[NodeId]] = {edge.node: set() for edge in edges if edge.kind is _WRITES}
     for read in reads:
@@ -40,7 +40,7 @@ def flows_of(job: NodeId, edges: Sequence[Edge]) -> tuple[Flow, ...]:
     outputs_of: dict[tuple[NodeId, ...], list[NodeId]] = {}
     for output in sorted(inputs_of):
         outputs_of.setdefault(tuple(sorted(inputs_of[output])), []).append(output)
-    flows = [Flow(job, inputs, tuple(outputs)) for inputs, outputs in outputs_of.items()]
+    flows = [JobFlow(job, inputs, tuple(outputs)) for inputs, outputs in outputs_of.items()]
     if only_read := {read.node for read in reads}.difference(*inputs_of.values()):
-        flows.append(Flow(job, tuple(sorted(only_read)), ()))
+        flows.append(JobFlow(job, tuple(sorted(only_read)), ()))
     return tuple(flows)

@@ -15,7 +15,7 @@ from lineage_pipeline.core.model.families import Families
 from lineage_pipeline.core.model.nodes import Dataset, DatasetKind, NodeId, Parent
 from lineage_pipeline.core.model.packed import Packed
 from lineage_pipeline.graph.store.generation import Generation, JobRows
-from lineage_pipeline.outputs.flows import Flow, flows_of
+from lineage_pipeline.outputs.flows import JobFlow, flows_of
 from lineage_pipeline.outputs.reuse.index import OutputIndex, key_of
 
 _Row = TypeVar("_Row")
@@ -45,7 +45,7 @@ class JobSummary(Struct, frozen=True, array_like=True, gc=False):
     edges: int
     column_edges: int
     tiers: tuple[int, ...]
-    flows: tuple[Flow, ...]
+    flows: tuple[JobFlow, ...]
     other_targets: tuple[NodeId, ...]
 
 

@@ -36,7 +36,7 @@ class Operand(Struct, frozen=True, array_like=True):
     basis: Basis
 
 
-class Formula(Node, frozen=True):
+class GeneratedColumn(Node, frozen=True):
     """How the engine computes a generated column, with the job and the line that declare it."""
 
     column: str
@@ -60,7 +60,7 @@ class SetLocation(Node, frozen=True):
     adds: bool
 
 
-LinkedAlteration = Alteration | Formula | SetParent | SetLocation
+LinkedAlteration = Alteration | GeneratedColumn | SetParent | SetLocation
 
 
 class Definition(Struct, frozen=True, omit_defaults=True):
@@ -81,7 +81,7 @@ class Definition(Struct, frozen=True, omit_defaults=True):
     stands_for: TableKey | None = None
     annotations: Annotations = NO_ANNOTATIONS
     session_rows: bool = False
-    formulas: tuple[Formula, ...] = ()
+    formulas: tuple[GeneratedColumn, ...] = ()
     parents: tuple[SetParent, ...] = ()
     former_names: tuple[TableKey, ...] = ()
     server: ForeignServer | None = None
@@ -111,7 +111,7 @@ class Definition(Struct, frozen=True, omit_defaults=True):
                         else parent
                         for parent in parents
                     )
-                case Formula(column):
+                case GeneratedColumn(column):
                     formulas = tuple(formula for formula in formulas if formula.column != column)
                     formulas += (alteration,) if alteration.operands else ()
                 case SetLocation(files, adds):
@@ -145,7 +145,7 @@ def _is_below(file: TableKey, folders: Iterable[TableKey]) -> bool:
     )
 
 
-def _without_column(formulas: Iterable[Formula], name: str) -> tuple[Formula, ...]:
+def _without_column(formulas: Iterable[GeneratedColumn], name: str) -> tuple[GeneratedColumn, ...]:
     return tuple(
         formula
         for formula in formulas
@@ -153,7 +153,7 @@ def _without_column(formulas: Iterable[Formula], name: str) -> tuple[Formula, ..
     )
 
 
-def _with_renamed_column(formula: Formula, old: str, new: str) -> Formula:
+def _with_renamed_column(formula: GeneratedColumn, old: str, new: str) -> GeneratedColumn:
     operands = (replace(o, column=new) if (o.table, o.column) == (None, old) else o for o in formula.operands)
     return replace(formula, column=new if formula.column == old else formula.column, operands=tuple(operands))
 

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from lineage_pipeline.compiler.resolver.definitions import Formula, Operand
+from lineage_pipeline.compiler.resolver.definitions import GeneratedColumn, Operand
 from lineage_pipeline.compiler.resolver.environment import Table
 from lineage_pipeline.compiler.resolver.expressions import Expressions
 from lineage_pipeline.compiler.resolver.findings import Findings
@@ -16,11 +16,11 @@ from lineage_pipeline.core.plan.columns import Generate
 
 def formula_of(
     generate: Generate, schema: Schema, table: Table | None, expressions: Expressions, findings: Findings
-) -> Formula:
+) -> GeneratedColumn:
     """The table's own columns stand in as parameters, so that the formula fits a renamed or copied table too."""
     item = generate.item
     if item is None:
-        return Formula(generate.column, (), "", findings.script.job, findings.cite(0))
+        return GeneratedColumn(generate.column, (), "", findings.script.job, findings.cite(0))
     any_column = Slot("", Value((Origin(PARAMETERS, ANY, Role.IDENTITY, findings.site, item.line),)), open=True)
     known = schema.columns if schema.complete else ()
     row = Row([any_column, *(Slot(column.name, any_column.take(column.name)) for column in known)])
@@ -35,5 +35,5 @@ def formula_of(
             name = declared.get(origin.column.lower(), origin.column)
             operands.append(Operand(None, name, origin.role, origin.basis))
     evidence = findings.cite(item.line, span=item.span)
-    formula = Formula(generate.column, tuple(operands), item.text, findings.script.job, evidence)
+    formula = GeneratedColumn(generate.column, tuple(operands), item.text, findings.script.job, evidence)
     return replace(formula, stored=generate.stored)

@@ -21,7 +21,7 @@ from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.core.text.source_text import SourceText
 from lineage_pipeline.formats.dbt.declarations import Built, Key, Macro, Node, Settings, declare
 from lineage_pipeline.formats.dbt.documents import listed, mapping
-from lineage_pipeline.formats.dbt.layout import Place, projects_by_name
+from lineage_pipeline.formats.dbt.layout import ProjectLocation, projects_by_name
 from lineage_pipeline.formats.dbt.relations import Naming, dialect_of_adapter
 from lineage_pipeline.formats.dbt.withholding import python_without_data
 from lineage_pipeline.sdk.builder import FactsBuilder
@@ -35,7 +35,7 @@ _KEYS_READ = (
 )  # fmt: skip
 
 
-def read(text: str, options: ReadOptions, tree: Tree, place: Place) -> FileFacts:
+def read(text: str, options: ReadOptions, tree: Tree, place: ProjectLocation) -> FileFacts:
     try:
         document = mapping(msgspec.json.decode(text))
     except (msgspec.DecodeError, RecursionError):
@@ -105,7 +105,7 @@ def _catalog(document: Settings, options: ReadOptions, tree: Tree) -> FileFacts:
 
 
 class _Manifest:
-    def __init__(self, document: Settings, options: ReadOptions, tree: Tree, place: Place) -> None:
+    def __init__(self, document: Settings, options: ReadOptions, tree: Tree, place: ProjectLocation) -> None:
         self._document, self._tree, self._folder = document, tree, place.project
         self._metadata = mapping(document.get("metadata"))
         self._dialect = _dialect(self._metadata, options)

@@ -32,7 +32,7 @@ _KEPT = ("profile", "vars", "models", "seeds", "snapshots", "sources", "dispatch
 _DATABASE_KEYS = ("database", "dbname", "project", "catalog")
 
 
-class Place(NamedTuple):
+class ProjectLocation(NamedTuple):
     """Where a file lies in a dbt project.
 
     `project` is its folder, or None outside any. `folders` lie between the folder of its `kind` and the file.
@@ -43,18 +43,18 @@ class Place(NamedTuple):
     folders: tuple[str, ...] = ()
 
 
-def locate(tree: Tree) -> Place:
+def locate(tree: Tree) -> ProjectLocation:
     files = [path for path in tree.find(PROJECT_FILE) if is_within(tree.path, posixpath.dirname(path))]
     if not files:
-        return Place(None)
+        return ProjectLocation(None)
     project = posixpath.dirname(files[-1] if len(files) == 1 else max(files, key=len))
     if _is_unused_project(project):
-        return Place(project, "package")
+        return ProjectLocation(project, "package")
     for kind, folder in _folders_by_kind(project, tree.text(max(files, key=len)) or ""):
         if is_within(tree.path, folder) and tree.path not in files:
-            return Place(project, kind, tuple(tree.path[len(folder) :].strip("/").split("/")[:-1]))
+            return ProjectLocation(project, kind, tuple(tree.path[len(folder) :].strip("/").split("/")[:-1]))
     is_installed = not set(PACKAGE_FOLDERS).isdisjoint(project.split("/")) and tree.path not in files
-    return Place(project, "package" if is_installed else "")
+    return ProjectLocation(project, "package" if is_installed else "")
 
 
 def built_folders(project_file: str, text: str) -> list[str]:

@@ -7,12 +7,12 @@ from lineage_pipeline.core.text.source_text import SourceText
 from lineage_pipeline.formats.dbt.declarations import Entry, Key, Settings, Task, declare, waiting_unit
 from lineage_pipeline.formats.dbt.documents import Mapping, listed, load, mapping, named, tests_of
 from lineage_pipeline.formats.dbt.entries import described, tested, unit_tested, watched
-from lineage_pipeline.formats.dbt.layout import Place
+from lineage_pipeline.formats.dbt.layout import ProjectLocation
 
 _CONSUMERS = {"exposures": "exposure", "semantic_models": "semantic_model", "metrics": "metric"}
 
 
-def read(text: str, path: str, place: Place) -> FileFacts:
+def read(text: str, path: str, place: ProjectLocation) -> FileFacts:
     document, declarations, units = load(text, path), list[Declaration](), list[Unit]()
     entries = [entry for test in tests_of(document) for entry in unit_tested(mapping(test))]
     for section in "models", "seeds", "snapshots":
@@ -46,7 +46,7 @@ def read(text: str, path: str, place: Place) -> FileFacts:
     return FileFacts(tuple(units), declarations=tuple(declarations))
 
 
-def _snapshot(node: Mapping, place: Place) -> Task:
+def _snapshot(node: Mapping, place: ProjectLocation) -> Task:
     """YAML gives only its `relation`."""
     relation, at = node["relation"], node["relation"].span()
     opening = SourceText.generated("\n" * (at.line - 1) + "select * from {{ ", at)

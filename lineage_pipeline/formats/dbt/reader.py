@@ -18,7 +18,7 @@ from lineage_pipeline.formats.dbt import artifacts, properties
 from lineage_pipeline.formats.dbt.declarations import Key, Macro, Task, declare, waiting_unit
 from lineage_pipeline.formats.dbt.layout import (
     PROJECT_FILE,
-    Place,
+    ProjectLocation,
     locate,
     project_dialect,
     read_profiles,
@@ -47,7 +47,7 @@ def read(text: str, context: Context) -> FileFacts:
     return replace(facts, units=tuple(units))
 
 
-def _labelled(unit: Unit, path: str, place: Place) -> Unit:
+def _labelled(unit: Unit, path: str, place: ProjectLocation) -> Unit:
     """With the names by which a `dbt run` selects it: in this project, or in any."""
     names = (f"every {place.kind}", unit.symbol or posixpath.splitext(posixpath.basename(path))[0], *place.folders)
     return (
@@ -57,7 +57,7 @@ def _labelled(unit: Unit, path: str, place: Place) -> Unit:
     )
 
 
-def _read_file(text: str, context: Context, place: Place) -> FileFacts:
+def _read_file(text: str, context: Context, place: ProjectLocation) -> FileFacts:
     options, tree = context.options, context.tree
     name = posixpath.basename(tree.path).lower()
     stem, suffix = posixpath.splitext(posixpath.basename(tree.path))
@@ -87,19 +87,19 @@ def _read_file(text: str, context: Context, place: Place) -> FileFacts:
     return context.decline()  # It only happens to lie below a project's folder.
 
 
-def _is_script(text: str, place: Place) -> bool:
+def _is_script(text: str, place: ProjectLocation) -> bool:
     """Some projects keep plain scripts among their models, and never have dbt build those."""
     is_plain = place.kind not in _NEVER_BUILT and "{{" not in text and "{%" not in text
     return is_plain and _STARTS_SCRIPT.match(text) is not None
 
 
-def _seed(text: SourceText, stem: str, place: Place) -> Task:
+def _seed(text: SourceText, stem: str, place: ProjectLocation) -> Task:
     found = header(str(text), is_stated=True)
     columns = [masked(SourceText(name, ((0, span),))) for name, span in zip(found.names, found.spans, strict=True)]
     return Task("seed", stem, place.folders, found.line, settings={"columns": columns})
 
 
-def _code(text: SourceText, stem: str, suffix: str, place: Place) -> FileFacts:
+def _code(text: SourceText, stem: str, suffix: str, place: ProjectLocation) -> FileFacts:
     if place.kind == "macro":
         found = _blocks("macro", text, whole=True)
         return FileFacts(declarations=tuple(declare(Key.macro(name), Macro(str(body))) for name, body in found))

@@ -26,7 +26,7 @@ class Hop(Struct):
     matches: list[Citation]
 
 
-class Reference(Struct):
+class EarlierTrace(Struct):
     path: str
     outcome: Literal["consistent", "contradicted", "not_applicable", "gap"]
     notes: list[str]
@@ -41,7 +41,7 @@ class Trace(Struct, kw_only=True):
     blocker: str | None = None
     file: str | None = None
     hops: list[Hop] = []
-    reference: Reference | None = None
+    reference: EarlierTrace | None = None
     downstream: list[str] = []
 
 

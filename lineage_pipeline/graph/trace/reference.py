@@ -2,19 +2,19 @@
 
 import re
 
-from lineage_pipeline.graph.trace.chain import HOPS, Reference, Trace
+from lineage_pipeline.graph.trace.chain import HOPS, EarlierTrace, Trace
 
 # As our Markdown and our JSON state a hop, and as a table's row does.
 _STATED = re.compile(rf"\b({'|'.join(HOPS)})\b\W{{1,20}}(?:state\W+)?(proven|unresolved|gap)\b")
 _PATH = re.compile(r"[\w.-]+(?:/[\w.-]+)+\.(?:sql|ya?ml|tmdl|md)\b")
 
 
-def checked_against(trace: Trace, path: str, text: str | None) -> Reference:
+def checked_against(trace: Trace, path: str, text: str | None) -> EarlierTrace:
     if text is None:
-        return Reference(path, "gap", ["the reference trace is missing"])
+        return EarlierTrace(path, "gap", ["the reference trace is missing"])
     name = re.split(r"[./]", re.sub(r"\.ya?ml$", "", trace.start))[-1]
     if not re.search(rf"\b{re.escape(name)}\b", text, re.IGNORECASE):
-        return Reference(path, "not_applicable", [f"it does not name {name}"])
+        return EarlierTrace(path, "not_applicable", [f"it does not name {name}"])
     stated, cited = dict(_STATED.findall(text)), set(_PATH.findall(text))
     notes = [
         f"it has {hop.hop} as {stated[hop.hop]}, and the tree gives {hop.state}"
@@ -30,4 +30,4 @@ def checked_against(trace: Trace, path: str, text: str | None) -> Reference:
             for file in sorted(unproven & cited)
             if hop.hop not in stated
         )
-    return Reference(path, "contradicted" if notes else "consistent", notes)
+    return EarlierTrace(path, "contradicted" if notes else "consistent", notes)

@@ -14,7 +14,7 @@ from lineage_pipeline.core.model.graph import Source
 from lineage_pipeline.core.model.nodes import UNKNOWN_SCHEMA, WITHOUT_DATA, DatasetKind, NodeId
 from lineage_pipeline.core.workers.collector import collecting_seldom
 from lineage_pipeline.graph.store.generation import Generation
-from lineage_pipeline.outputs.flows import Flow, flows_of
+from lineage_pipeline.outputs.flows import JobFlow, flows_of
 from lineage_pipeline.outputs.openlineage import spec
 from lineage_pipeline.outputs.openlineage.column_lineage import ColumnLineage
 from lineage_pipeline.outputs.openlineage.facets import dataset_facets, job_facets, schema_facets
@@ -50,7 +50,7 @@ def datasets_with_events(rows: RowSummaries) -> list[NodeId]:
 class _JobLineage(NamedTuple):
     """A job's flows and its column edges by target, with whole tables in place of their partitions."""
 
-    flows: Sequence[Flow]
+    flows: Sequence[JobFlow]
     edges_into: Mapping[NodeId | None, Sequence[ColumnEdge]]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from lineage_pipeline.core.model.gaps import Gap
 from lineage_pipeline.graph.store.generation import Generation
-from lineage_pipeline.outputs.flows import Flow
+from lineage_pipeline.outputs.flows import JobFlow
 from lineage_pipeline.outputs.report.mermaid import draw
 from lineage_pipeline.outputs.summary import Summary
 
@@ -19,7 +19,7 @@ def short_summary(summary: Summary) -> str:
     return _paragraphs(*_overview(summary), _gap_counts(summary, _KINDS_OF_GAP_IN_SUMMARY))
 
 
-def full_report(generation: Generation, summary: Summary, flows: Sequence[Flow]) -> str:
+def full_report(generation: Generation, summary: Summary, flows: Sequence[JobFlow]) -> str:
     sources = ", ".join(escaped(source.name) for source in generation.sources)
     return _paragraphs(
         f"# Lineage of {sources}" if sources else "# Lineage",
@@ -54,7 +54,7 @@ def _dialects(summary: Summary) -> str:
     return _table(("Source", "Dialect", "Chosen", "Files"), rows)
 
 
-def _data_flow(flows: Sequence[Flow]) -> list[str]:
+def _data_flow(flows: Sequence[JobFlow]) -> list[str]:
     diagram = draw(flows)
     if not diagram.nodes_in_all:
         return ["No job reads or writes a dataset."]

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from lineage_pipeline.core.model.nodes import NodeId
 from lineage_pipeline.core.model.numbering import Numbering
-from lineage_pipeline.outputs.flows import Flow
+from lineage_pipeline.outputs.flows import JobFlow
 
 MOST_NODES = 50
 _LONGEST_LABEL = 60
@@ -22,7 +22,7 @@ class Diagram(Struct, frozen=True):
     nodes_in_all: int
 
 
-def draw(flows: Sequence[Flow]) -> Diagram:
+def draw(flows: Sequence[JobFlow]) -> Diagram:
     """A job is drawn once per flow, so that no path in the picture is one that no statement made."""
     chosen = _busiest_part(flows)
     datasets = Numbering[NodeId]()
@@ -40,7 +40,7 @@ def draw(flows: Sequence[Flow]) -> Diagram:
     return Diagram("\n".join(lines), len(chosen) + len(datasets), in_all)
 
 
-def _busiest_part(flows: Sequence[Flow]) -> list[Flow]:
+def _busiest_part(flows: Sequence[JobFlow]) -> list[JobFlow]:
     """Grows from the most connected datasets, taking whole flows while they fit."""
     ends = [{*flow.inputs, *flow.outputs} for flow in flows]
     touching: defaultdict[NodeId, list[int]] = defaultdict(list)
@@ -67,12 +67,12 @@ def _busiest_part(flows: Sequence[Flow]) -> list[Flow]:
     return [flows[n] for n in sorted(chosen)]
 
 
-def _trimmed(flow: Flow) -> Flow:
+def _trimmed(flow: JobFlow) -> JobFlow:
     outputs = flow.outputs[: MOST_NODES // 2]
-    return Flow(flow.job, flow.inputs[: MOST_NODES - 1 - len(outputs)], outputs)
+    return JobFlow(flow.job, flow.inputs[: MOST_NODES - 1 - len(outputs)], outputs)
 
 
-def _ends(flow: Flow) -> list[NodeId]:
+def _ends(flow: JobFlow) -> list[NodeId]:
     return list(dict.fromkeys((*flow.inputs, *flow.outputs)))
 
 

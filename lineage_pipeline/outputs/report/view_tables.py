@@ -15,7 +15,7 @@ from lineage_pipeline.core.model.graph import Source
 from lineage_pipeline.core.model.nodes import NO_ANNOTATIONS, Annotations, Column, Dataset, Evidence, Job, NodeId
 from lineage_pipeline.core.model.numbering import Numbering
 from lineage_pipeline.graph.store.generation import JobRows, PersonalColumn
-from lineage_pipeline.outputs.flows import Flow
+from lineage_pipeline.outputs.flows import JobFlow
 from lineage_pipeline.outputs.source_links import hosted_root
 
 # What a cell holds in a part where views.json has null.
@@ -109,7 +109,7 @@ class TableBuilder:
             for path, column in _with_paths(dataset.schema.columns)
         ]
 
-    def add_job(self, job: Job | None, flows: Iterable[Flow]) -> None:
+    def add_job(self, job: Job | None, flows: Iterable[JobFlow]) -> None:
         if job is None:
             return
         self.rows["jobs"].append(

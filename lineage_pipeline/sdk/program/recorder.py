@@ -73,7 +73,7 @@ class Frame:
 
 
 @dataclass(eq=False)
-class Job:
+class RecordedJob:
     """`variables` fill the templates that it runs, which are looked for in its `folders` too.
 
     `read` holds the datasets that it has read so far. `mentions` are columns that code has named, by their frame,
@@ -127,7 +127,7 @@ class Recorder:
         self.text = Text.written(text, file=tree.path)
         self.options = options
         self.tree = tree
-        self.job = Job()
+        self.job = RecordedJob()
         self.jobs = {"": self.job}
         self.muted = False
         self.finds_unplaced = False
@@ -144,15 +144,15 @@ class Recorder:
         """A line of the file being read. Prefer the `place` of a `Text`, which is exact."""
         return Span(line, file=self.tree.path)
 
-    def named_job(self, symbol: str, kind: str, line: int) -> Job:
+    def named_job(self, symbol: str, kind: str, line: int) -> RecordedJob:
         symbol = mask(self.holes.restore(symbol))
-        return self.jobs.setdefault(symbol, Job(symbol, kind, line))
+        return self.jobs.setdefault(symbol, RecordedJob(symbol, kind, line))
 
-    def job_name(self, job: Job) -> str:
+    def job_name(self, job: RecordedJob) -> str:
         return f"{self.tree.path}#{job.symbol}" if job.symbol else self.tree.path
 
     @contextmanager
-    def recording(self, job: Job | None) -> Iterator[None]:
+    def recording(self, job: RecordedJob | None) -> Iterator[None]:
         """With no job, nothing is recorded."""
         before = self.job, self.muted
         self.job, self.muted = job or self.job, job is None
@@ -308,7 +308,7 @@ class Recorder:
                 )
         return self.builder.facts()
 
-    def _mentions(self, job: Job) -> Iterator[Step]:
+    def _mentions(self, job: RecordedJob) -> Iterator[Step]:
         """A column that is only printed or plotted, say, is in no other step."""
         for (frame, file), refs in job.mentions.items():
             items = tuple(Item("", ref, "", ref.line) for ref in refs if ref.spans[-1] not in job.referenced)

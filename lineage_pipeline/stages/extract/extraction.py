@@ -29,7 +29,7 @@ from lineage_pipeline.stages.extract.neighbours import Neighbours
 from lineage_pipeline.stages.extract.outlines import OutlineRequest, read_outlines
 from lineage_pipeline.stages.extract.suites import IN_A_SUITE, suite_files
 from lineage_pipeline.stages.extract.task import CHANGED, ReadRequest, read
-from lineage_pipeline.stages.extract.unread_words import Text, unread_words
+from lineage_pipeline.stages.extract.unread_words import UnreadFile, unread_words
 from lineage_pipeline.stages.inventory.settings import Layout
 from lineage_pipeline.stages.sweep.draining import Swept, SweptFile
 
@@ -117,9 +117,11 @@ class Extractor:
             outlines=tuple(sorted((_outline(*pair, layout) for pair in outlined), key=attrgetter("path"))),
         )
         with_gaps = {gap.file for gap in extracted.gaps} | {file.path for file in files if file.facts.notes}
-        texts = {path: Text(locations[path], found, encodings.get(path)) for path, found in swept.unsupported.items()}
+        texts = {
+            path: UnreadFile(locations[path], found, encodings.get(path)) for path, found in swept.unsupported.items()
+        }
         texts |= {
-            file.path: Text(_location(file, opened), file.content.sha256, encodings.get(file.path))
+            file.path: UnreadFile(_location(file, opened), file.content.sha256, encodings.get(file.path))
             for file in swept.files
             if file.path in with_gaps and file.content.format not in (BY_MODEL, READ_ALREADY)
         }

@@ -36,7 +36,7 @@ _PLACEHOLDER = re.compile(r"\{[{%]|\$[{(]|&\w")
 _MOST_STATEMENTS = 200
 
 
-class Text(Struct, frozen=True, array_like=True):
+class UnreadFile(Struct, frozen=True, array_like=True):
     """Where a file's text can be read. `version` changes with its content."""
 
     location: bytes
@@ -45,7 +45,7 @@ class Text(Struct, frozen=True, array_like=True):
 
 
 class _Request(Struct, frozen=True, array_like=True):
-    text: Text
+    text: UnreadFile
     lines: tuple[int, ...]
     max_bytes: int
 
@@ -54,7 +54,9 @@ class _Request(Struct, frozen=True, array_like=True):
         return reader_key(None, "words", self.text.version, repr((self.text.encoding, self.lines, self.max_bytes)))
 
 
-def unread_words(facts: ExtractedSource, texts: Mapping[str, Text], resources: StageResources) -> dict[str, Words]:
+def unread_words(
+    facts: ExtractedSource, texts: Mapping[str, UnreadFile], resources: StageResources
+) -> dict[str, Words]:
     """For each file that has unread code. One that is binary, too large or cannot be opened has none."""
     lines: defaultdict[str, set[int]] = defaultdict(set)
     for gap in facts.gaps:

@@ -5,7 +5,15 @@ from collections.abc import Callable, Mapping
 
 from lineage_pipeline.core.model.edges import Role
 from lineage_pipeline.core.plan.query import Side
-from lineage_pipeline.formats.bi.powerbi.m_values import Closure, Opaque, Row, Value, formulas_in, frames_in, names_in
+from lineage_pipeline.formats.bi.powerbi.m_values import (
+    Closure,
+    CurrentRow,
+    Opaque,
+    Value,
+    formulas_in,
+    frames_in,
+    names_in,
+)
 from lineage_pipeline.sdk.program.formulas import Everything, Formula, column, computed, unknown_value
 from lineage_pipeline.sdk.program.recorder import Frame
 from lineage_pipeline.sdk.program.relational import Relational
@@ -152,7 +160,9 @@ class TableFunctions:
         ):
             return None
         values = {aggregate[0]: _for_a_row(aggregate[1], frame) for aggregate in _listed(aggregates)}
-        tables = {name: frames_in([value])[0] for name, value in values.items() if isinstance(value, Row | Frame)}
+        tables = {
+            name: frames_in([value])[0] for name, value in values.items() if isinstance(value, CurrentRow | Frame)
+        }
         outputs = [
             self._formula(value, Role.AGGREGATION).named(name) for name, value in values.items() if name not in tables
         ]
@@ -266,7 +276,7 @@ class TableFunctions:
 
 
 def _for_a_row(function: Value, frame: Frame) -> Value:
-    return function.apply([Row(frame)]) if isinstance(function, Closure) else function
+    return function.apply([CurrentRow(frame)]) if isinstance(function, Closure) else function
 
 
 def _listed(value: Value) -> list[list[Value]]:

@@ -31,7 +31,7 @@ class Content:
 
 
 @dataclass(frozen=True)
-class Row:
+class CurrentRow:
     """What `_` is in a function over a table's rows."""
 
     frame: Frame
@@ -53,7 +53,7 @@ class Closure:
 def frames_in(values: Iterable[Value]) -> tuple[Frame, ...]:
     found: dict[Frame | None, None] = {}
     for value in values:
-        if isinstance(value, Frame | Row):
+        if isinstance(value, Frame | CurrentRow):
             found[value if isinstance(value, Frame) else value.frame] = None
         elif isinstance(value, Formula):
             found.update(dict.fromkeys(use.frame for use in value.uses))

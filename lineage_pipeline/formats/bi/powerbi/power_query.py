@@ -17,9 +17,9 @@ from lineage_pipeline.formats.bi.powerbi.m_tables import TableFunctions
 from lineage_pipeline.formats.bi.powerbi.m_values import (
     Closure,
     Content,
+    CurrentRow,
     Database,
     Opaque,
-    Row,
     Value,
     formulas_in,
     frames_in,
@@ -157,7 +157,7 @@ class PowerQuery:
     def _field(self, owner: Value, name: Text) -> Value:
         if isinstance(owner, dict):
             return owner.get(name, Opaque())
-        frame = owner.frame if isinstance(owner, Row) else owner
+        frame = owner.frame if isinstance(owner, CurrentRow) else owner
         if not isinstance(frame, Frame):
             return owner
         if name in frame.aliases:

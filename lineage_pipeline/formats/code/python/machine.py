@@ -26,7 +26,7 @@ from lineage_pipeline.formats.code.python.values import (
 )
 from lineage_pipeline.sdk.budget import TooMuchWork
 from lineage_pipeline.sdk.program.queries import is_sql
-from lineage_pipeline.sdk.program.recorder import Job, Recorder
+from lineage_pipeline.sdk.program.recorder import RecordedJob, Recorder
 from lineage_pipeline.sdk.program.text import Text
 
 MOST_STEPS = 400_000
@@ -53,7 +53,7 @@ class Machine:
         self.defined: list[Function] = []
         self.imported: set[str] = set()
         self.followed: set[tuple[str, str]] = set()
-        self.lambdas: dict[Function, Job] = {}
+        self.lambdas: dict[Function, RecordedJob] = {}
         self.deferred: list[Callable[[], None]] = []
         self.closing: list[Callable[[], None]] = []
         self.own_line = 1

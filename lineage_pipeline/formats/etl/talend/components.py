@@ -11,7 +11,7 @@ from lineage_pipeline.core.model.edges import EdgeKind, Role
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.formats.etl.talend.java import JavaScope
 from lineage_pipeline.formats.etl.talend.mapping import add_java_row, add_join, add_map
-from lineage_pipeline.formats.etl.talend.nodes import Node, stream_of
+from lineage_pipeline.formats.etl.talend.nodes import TalendNode, stream_of
 from lineage_pipeline.formats.etl.talend.projects import child_labels, is_old_version
 from lineage_pipeline.sdk.dataflow import (
     Action,
@@ -37,13 +37,13 @@ from lineage_pipeline.sdk.program.queries import Queries
 from lineage_pipeline.sdk.program.text import Text
 from lineage_pipeline.sdk.program.transfers import Transfers
 
-Mapper = Callable[[Node], str | None]
+Mapper = Callable[[TalendNode], str | None]
 
 _ERROR_COLUMNS = (Formula(name="errorCode"), Formula(name="errorMessage"))
 _OPENS_DATA = re.compile(r"\b(?:File(?:Reader|Writer|InputStream|OutputStream)|execute(?:Query|Update))\b")
 
 
-def add_node(node: Node) -> None:
+def add_node(node: TalendNode) -> None:
     mapper = next((mapper for kinds, mapper in _MAPPERS.items() if re.fullmatch(kinds, node.kind)), _unknown)
     rows = mapper(node)
     for link in node.outgoing:
@@ -52,7 +52,7 @@ def add_node(node: Node) -> None:
             node.add(Derive(node.place, rows or node.input, added, keeps_input=True, name=stream_of(link)))
 
 
-def _unknown(node: Node) -> str:
+def _unknown(node: TalendNode) -> str:
     return node.add(Opaque(node.place, list(node.inputs.values()), node.kind))
 
 
@@ -70,28 +70,30 @@ def _applied(function: str, role: Role, names: Iterable[Text | None], shown: Tex
     return computed(Text(f"{function}({shown})", shown.place), (role, _columns(names)))
 
 
-def _file(node: Node) -> File:
+def _file(node: TalendNode) -> File:
     return File(node.value("FILENAME", "FILE_NAME"))
 
 
-def _table(node: Node) -> Table:
+def _table(node: TalendNode) -> Table:
     return Table(node.value("TABLE"), node.connection, schema=node.database.value("SCHEMA_DB", "DB_SCHEMA"))
 
 
-def _topic(node: Node) -> Topic:
+def _topic(node: TalendNode) -> Topic:
     broker = node.database.value("BROKER_LIST", "SERVERADDRESS")
     return Topic(node.value("KAFKA_TOPIC", "TO", "FROM", "QUEUE"), "kafka" if "Kafka" in node.kind else "jms", broker)
 
 
-def _query(node: Node) -> Query:
+def _query(node: TalendNode) -> Query:
     return Query(node.value("QUERY"), node.connection)
 
 
-def _read(source: Callable[[Node], Dataset], node: Node) -> str:
+def _read(source: Callable[[TalendNode], Dataset], node: TalendNode) -> str:
     return node.add(Read(node.place, source(node), node.names(), by_position=True))
 
 
-def _write(target_of: Callable[[Node], Dataset], node: Node, value: Callable[[Text], Formula] = input_column) -> None:
+def _write(
+    target_of: Callable[[TalendNode], Dataset], node: TalendNode, value: Callable[[Text], Formula] = input_column
+) -> None:
     target = target_of(node)
     if node.setting("DATA_ACTION") == "DELETE":
         node.add(Write(node.place, node.input, target, []))
@@ -104,7 +106,7 @@ def _write(target_of: Callable[[Node], Dataset], node: Node, value: Callable[[Te
     node.add(Write(node.place, node.input, target, columns or None))
 
 
-def _dimension(node: Node) -> None:
+def _dimension(node: TalendNode) -> None:
     """It fills the columns that its input lacks by itself, and some keep the earlier value of another."""
     rows = node.table("L3_FIELDS") if node.is_on("USE_L3") else []
     previous = {row.get("PREV_VALUE"): row["CURRENT_VALUE"] for row in rows if "CURRENT_VALUE" in row}
@@ -116,20 +118,20 @@ def _dimension(node: Node) -> None:
     )
 
 
-def _bulk_load(node: Node) -> None:
+def _bulk_load(node: TalendNode) -> None:
     node.add(Write(node.place, _read(_file, node), _table(node), _columns(node.names()) or None))
 
 
-def _run_sql(node: Node, sql: Text) -> None:
+def _run_sql(node: TalendNode, sql: Text) -> None:
     node.add(Action(node.place, partial(Queries(node.process.recorder, node.place, node.connection).run, sql)))
 
 
-def _procedure(node: Node) -> None:
+def _procedure(node: TalendNode) -> None:
     name = node.value("SP_NAME")
     _run_sql(node, name.substituted([(0, 0, "CALL "), (len(name), len(name), "()")]))
 
 
-def _change(role: Role, settings: tuple[str, ...], node: Node) -> str:
+def _change(role: Role, settings: tuple[str, ...], node: TalendNode) -> str:
     """Each setting names a column, or lists columns, whose values are made from themselves."""
     listed = (row.get("INPUT_COLUMN") for setting in settings for row in node.table(setting))
     occurrences: dict[Text, list[Text | None]] = {}
@@ -139,36 +141,36 @@ def _change(role: Role, settings: tuple[str, ...], node: Node) -> str:
     return node.add(Derive(node.place, node.input, columns, keeps_input=True))
 
 
-def _filter(node: Node) -> str:
+def _filter(node: TalendNode) -> str:
     conditions = _columns(row.get("INPUT_COLUMN") for row in node.table("CONDITIONS"))
     if node.is_on("USE_ADVANCED"):
         conditions.append(JavaScope(node).formulas.read(node.setting("ADVANCED_COND")))
     return node.add(Filter(node.place, node.input, conditions))
 
 
-def _sort(node: Node) -> str:
+def _sort(node: TalendNode) -> str:
     return node.add(Sort(node.place, node.input, _columns(row.get("COLNAME") for row in node.table("CRITERIA"))))
 
 
-def _deduplicate(node: Node) -> str:
+def _deduplicate(node: TalendNode) -> str:
     keys = (row.get("SCHEMA_COLUMN") for row in node.table("UNIQUE_KEY") if row.get("KEY_ATTRIBUTE", "true") == "true")
     return node.add(Aggregate(node.place, node.input, _columns(keys)))
 
 
-def _mapped(node: Node, table: str) -> list[tuple[Text, Text, str]]:
+def _mapped(node: TalendNode, table: str) -> list[tuple[Text, Text, str]]:
     """The input column, the output column and the function of each row."""
     rows = (row for row in node.table(table) if row.get("INPUT_COLUMN") and row.get("OUTPUT_COLUMN"))
     return [(row["INPUT_COLUMN"], row["OUTPUT_COLUMN"], row.get("FUNCTION", "")) for row in rows]
 
 
-def _aggregate(node: Node) -> str:
+def _aggregate(node: TalendNode) -> str:
     keys = [input_column(source).named(name) for source, name, _ in _mapped(node, "GROUPBYS")]
     operations = _mapped(node, "OPERATIONS")
     results = [_applied(function, AGGREGATE, [source], source).named(name) for source, name, function in operations]
     return node.add(Aggregate(node.place, node.input, keys, [*keys, *results]))
 
 
-def _extract_fields(node: Node) -> str:
+def _extract_fields(node: TalendNode) -> str:
     """Columns that the input lacks are cut from one of its fields."""
     field, given = node.setting("FIELD", "XMLFIELD", "JSONFIELD"), node.input_names()
     cut = _applied(node.kind, VALUE, [field], field)
@@ -176,7 +178,7 @@ def _extract_fields(node: Node) -> str:
     return node.add(Derive(node.place, node.input, columns))
 
 
-def _write_field(node: Node) -> str:
+def _write_field(node: TalendNode) -> str:
     """One field holds a document of the columns in its tree."""
     field = node.setting("JSONFIELD", "XMLFIELD")
     parts = (row.get("COLUMN") for table in ("ROOT", "GROUP", "LOOP") for row in node.table(table))
@@ -186,24 +188,24 @@ def _write_field(node: Node) -> str:
     return node.add(Aggregate(node.place, node.input, list(keys.values()), columns))
 
 
-def _copy_file(node: Node) -> None:
+def _copy_file(node: TalendNode) -> None:
     source, transfers = node.value("FILENAME"), Transfers(node.process.recorder, node.place)
     renamed = node.value("DESTINATION_RENAME") if node.is_on("RENAME") else None
     target = below(node.value("DESTINATION"), renamed or file_name(source))
     node.add(Action(node.place, lambda: transfers.copy(transfers.file(source), transfers.file(target))))
 
 
-def _hash_output(node: Node) -> str:
+def _hash_output(node: TalendNode) -> str:
     return node.add(Union(node.place, [node.input], name=node.name))
 
 
-def _hash_input(node: Node) -> str:
+def _hash_input(node: TalendNode) -> str:
     outputs = (other for other in node.process.nodes.values() if other.kind == "tHashOutput")
     streams = [output.name for output in outputs if output.buffer == node.buffer]
     return node.add(Union(node.place, streams)) if streams else _unknown(node)
 
 
-def _run_job(node: Node) -> str | None:
+def _run_job(node: TalendNode) -> str | None:
     name, recorder = node.setting("PROCESS"), node.process.recorder
     target, *fallbacks = child_labels(name, node.setting("PROCESS:PROCESS_TYPE_PROCESS"), recorder.tree)
     missing = f"the job {name} is not among the files of this project"
@@ -216,11 +218,11 @@ def _run_job(node: Node) -> str | None:
     return _unknown(node) if node.outgoing and node.names() else None
 
 
-def _system(node: Node) -> None:
+def _system(node: TalendNode) -> None:
     node.add(Action(node.place, partial(node.process.recorder.run_shell, node.value("COMMAND"))))
 
 
-def _java(node: Node) -> None:
+def _java(node: TalendNode) -> None:
     if _OPENS_DATA.search(node.setting("CODE")):
         reason = "what this Java code opens is not read"
         node.process.recorder.report(node.place, GapCode.OPERATION_UNSUPPORTED, reason)

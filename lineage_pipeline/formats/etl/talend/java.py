@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from lineage_pipeline.core.model.edges import Role
 from lineage_pipeline.formats.etl.talend.language import ASSIGNMENTS, JAVA
-from lineage_pipeline.formats.etl.talend.nodes import Node, stream_of
+from lineage_pipeline.formats.etl.talend.nodes import TalendNode, stream_of
 from lineage_pipeline.sdk.dataflow import input_column
 from lineage_pipeline.sdk.expressions import (
     CONDITION,
@@ -27,7 +27,7 @@ _WITHOUT_HEADER = ("else", "do", "try", "finally")
 class JavaScope:
     """`variables` hold what is assigned so far, under names such as `total`, `Var.net` and `output_row.name`."""
 
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: TalendNode) -> None:
         self.variables: dict[str, Formula] = {}
         self.formulas = FormulaReader(node.process.recorder, JAVA, self._resolve, self._resolve_call)
         self._node = node

@@ -1,7 +1,7 @@
 """Components that compute their outputs column by column: tMap, tXMLMap, tJoin and tJavaRow."""
 
 from lineage_pipeline.formats.etl.talend.java import JavaScope, Statements
-from lineage_pipeline.formats.etl.talend.nodes import Node, stream_of
+from lineage_pipeline.formats.etl.talend.nodes import TalendNode, stream_of
 from lineage_pipeline.sdk.dataflow import Derive, Filter, Join, Opaque, Union, input_column
 from lineage_pipeline.sdk.documents import Element
 from lineage_pipeline.sdk.expressions import VALUE
@@ -9,7 +9,7 @@ from lineage_pipeline.sdk.program.formulas import Formula, computed
 from lineage_pipeline.sdk.program.text import Text
 
 
-def add_map(node: Node) -> None:
+def add_map(node: TalendNode) -> None:
     """tMap has tables of inputs, variables and outputs. tXMLMap has trees in their place."""
     scope, inputs = JavaScope(node), node.inputs
 
@@ -58,7 +58,7 @@ def add_map(node: Node) -> None:
         node.add(Union(node.place, outputs.get(link.get("label"), []), name=stream_of(link)))
 
 
-def add_join(node: Node) -> str | None:
+def add_join(node: TalendNode) -> str | None:
     """A column of the lookup is written `link.column`."""
     keys, inputs = node.table("JOIN_KEY"), node.inputs
     lookups = {row.get("LOOKUP_COLUMN", "").partition(".")[0] for row in keys}
@@ -88,7 +88,7 @@ def add_join(node: Node) -> str | None:
     return None
 
 
-def add_java_row(node: Node) -> None:
+def add_java_row(node: TalendNode) -> None:
     scope = JavaScope(node)
     _add_mentions(node, Statements(node.setting("CODE", "CODE_MAIN"), scope).used)
     passes = node.is_on("DATA_AUTO_PROPAGATE") and bool(node.incoming)
@@ -100,7 +100,7 @@ def add_java_row(node: Node) -> None:
         node.add(Derive(node.place, node.input, columns, name=stream_of(link)))
 
 
-def _add_mentions(node: Node, formulas: list[Formula]) -> None:
+def _add_mentions(node: TalendNode, formulas: list[Formula]) -> None:
     """Code that feeds no output still breaks when a column that it names is changed."""
     if (mentions := computed("", (VALUE, formulas), name="mentions")).uses:
         node.add(Derive(node.place, "", [mentions]))

@@ -41,7 +41,7 @@ class Process:
         self.links: dict[str, Element] = {}
         groups = sorted(root.children("context"), key=lambda context: context.get("name") != root.get("defaultContext"))
         self._context = {parameter.get("name"): parameter for group in groups[:1] for parameter in group.children()}
-        nodes = (Node(self, element) for element in root.children("node"))
+        nodes = (TalendNode(self, element) for element in root.children("node"))
         self.nodes = {node.name: node for node in nodes if node.setting("ACTIVATE") != "false"}
         for link in root.children("connection"):
             source, target = self.nodes.get(link.get("source")), self.nodes.get(link.get("target"))
@@ -69,7 +69,7 @@ class Process:
                 return value.doubted(CONSTANT_ELSEWHERE)
         return self.recorder.hole(name, code.place)
 
-    def _listed(self, listing: Node, *, with_folder: bool) -> Text:
+    def _listed(self, listing: TalendNode, *, with_folder: bool) -> Text:
         """The files that a tFileList goes through, as a pattern."""
 
         def value(code: Text) -> Text:
@@ -81,7 +81,7 @@ class Process:
         return below(value(listing.setting("DIRECTORY")), mask) if with_folder else mask
 
 
-class Node:
+class TalendNode:
     def __init__(self, process: Process, element: Element) -> None:
         self.process = process
         self.add = process.flow.add
@@ -110,7 +110,7 @@ class Node:
         return self.setting("LIST") if self.is_on("LINK_WITH") else self.name
 
     @property
-    def database(self) -> Node:
+    def database(self) -> TalendNode:
         """The component that holds its connection's settings."""
         return (
             self.process.nodes.get(self.setting("CONNECTION"), self) if self.is_on("USE_EXISTING_CONNECTION") else self

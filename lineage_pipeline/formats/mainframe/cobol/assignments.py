@@ -5,19 +5,19 @@ from collections.abc import Callable, Sequence
 
 from lineage_pipeline.core.model.edges import Role
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.formats.mainframe.cobol.context import Context, clauses
-from lineage_pipeline.formats.mainframe.cobol.data import Item
+from lineage_pipeline.formats.mainframe.cobol.context import ProgramState, clauses
+from lineage_pipeline.formats.mainframe.cobol.data import DataItem
 from lineage_pipeline.formats.mainframe.cobol.procedure import Statement
 from lineage_pipeline.formats.mainframe.cobol.source import Token
-from lineage_pipeline.formats.mainframe.cobol.storage import Area, Record, used
+from lineage_pipeline.formats.mainframe.cobol.storage import Area, InputRecord, used
 
 _NAME = re.compile(r"[\w#$@./\\:-]{1,200}")
 
 
-def move(context: Context, source: Area, target: Area) -> None:
+def move(context: ProgramState, source: Area, target: Area) -> None:
     """A group moves as bytes, and so does a record that is yet to be taken apart."""
     storage, spans = context.storage, context.storage.spans(source)
-    is_raw = source.item.parent is None and any(isinstance(span.held, Record) for span in spans)
+    is_raw = source.item.parent is None and any(isinstance(span.held, InputRecord) for span in spans)
     if source.item.children or is_raw or (target.item.children and source.item.is_text):
         storage.copy_bytes(spans, target)
     else:
@@ -32,7 +32,7 @@ def _holds_name(area: Area) -> bool:
     return area.item.is_text and area.item.size <= 44
 
 
-def _move(context: Context, statement: Statement) -> None:
+def _move(context: ProgramState, statement: Statement) -> None:
     parts = clauses(statement.words, ("TO",))
     given, targets = parts[""], context.areas(parts.get("TO", []))
     sources, first = context.areas(given), given[0].word if given else ""
@@ -49,7 +49,7 @@ def _move(context: Context, statement: Statement) -> None:
 
 
 def _corresponding(source: Area, target: Area) -> list[tuple[Area, Area]]:
-    def by_path(group: Item) -> dict[tuple[str, ...], Item]:
+    def by_path(group: DataItem) -> dict[tuple[str, ...], DataItem]:
         leaves = (leaf for leaf, is_alternative in group.leaves() if leaf.name and not is_alternative)
         return {
             (leaf.name, *(ancestor.name for ancestor in leaf.ancestors if ancestor.level > group.level)): leaf
@@ -64,13 +64,13 @@ def _corresponding(source: Area, target: Area) -> list[tuple[Area, Area]]:
     ]
 
 
-def _compute(context: Context, statement: Statement) -> None:
+def _compute(context: ProgramState, statement: Statement) -> None:
     words = statement.words
     split = next((at for at, token in enumerate(words) if token.word in ("=", "EQUAL")), len(words))
     _derive(context, words[split + 1 :], context.areas(words[:split]), _shown(words[split + 1 :]))
 
 
-def _arithmetic(context: Context, statement: Statement) -> None:
+def _arithmetic(context: ProgramState, statement: Statement) -> None:
     """Without GIVING, what follows TO, FROM, BY or INTO is both an operand and the result."""
     parts = clauses(statement.words, ("TO", "FROM", "BY", "INTO", "GIVING", "REMAINDER"))
     text, first = _shown([statement.head, *statement.words]), parts[""]
@@ -88,18 +88,18 @@ def _arithmetic(context: Context, statement: Statement) -> None:
         context.assign(target, used(context.storage.sources(source), Role.TRANSFORMATION, text), adds=True)
 
 
-def _string(context: Context, statement: Statement) -> None:
+def _string(context: ProgramState, statement: Statement) -> None:
     parts = clauses(statement.words, ("INTO", "POINTER"))
     targets = [area._replace(is_vague="POINTER" in parts) for area in context.areas(parts.get("INTO", []))]
     _derive(context, parts[""], targets, _shown([statement.head, *parts[""]]))
 
 
-def _unstring(context: Context, statement: Statement) -> None:
+def _unstring(context: ProgramState, statement: Statement) -> None:
     parts = clauses(statement.words, ("DELIMITED", "INTO", "POINTER", "TALLYING"))
     _derive(context, parts[""], context.areas(parts.get("INTO", [])), _shown([statement.head, *parts[""]]))
 
 
-def _inspect(context: Context, statement: Statement) -> None:
+def _inspect(context: ProgramState, statement: Statement) -> None:
     parts, text = (
         clauses(statement.words, ("TALLYING", "REPLACING", "CONVERTING")),
         f"INSPECT {_shown(statement.words)}",
@@ -109,7 +109,7 @@ def _inspect(context: Context, statement: Statement) -> None:
         _derive(context, parts[""], [area for area in context.areas(parts[""]) if not area.item.children], text)
 
 
-def _generate(context: Context, statement: Statement) -> None:
+def _generate(context: ProgramState, statement: Statement) -> None:
     """XML and JSON."""
     parts = clauses(statement.words, ("GENERATE", "FROM", "COUNT", "NAME", "SUPPRESS"))
     if "GENERATE" in parts:
@@ -118,7 +118,7 @@ def _generate(context: Context, statement: Statement) -> None:
         _unsupported(context, statement)
 
 
-def _set(context: Context, statement: Statement) -> None:
+def _set(context: ProgramState, statement: Statement) -> None:
     parts = clauses(statement.words, ("TO", "UP", "DOWN"))
     if parts[""] and parts[""][0].word == "ADDRESS":
         context.report(
@@ -128,16 +128,16 @@ def _set(context: Context, statement: Statement) -> None:
         _derive(context, parts["TO"], context.areas(parts[""]), "")
 
 
-def _clear(context: Context, statement: Statement) -> None:
+def _clear(context: ProgramState, statement: Statement) -> None:
     for area in context.areas(clauses(statement.words, ("REPLACING", "FROM"))[""]):
         context.storage.fill(area, ())
 
 
-def _unsupported(context: Context, statement: Statement) -> None:
+def _unsupported(context: ProgramState, statement: Statement) -> None:
     context.report(statement.place, GapCode.STATEMENT_UNSUPPORTED, f"{statement.head.word} is not followed")
 
 
-def _derive(context: Context, operands: Sequence[Token], targets: Sequence[Area], text: str) -> None:
+def _derive(context: ProgramState, operands: Sequence[Token], targets: Sequence[Area], text: str) -> None:
     sources = used(context.sources(operands), Role.TRANSFORMATION, text)
     for target in targets:
         context.assign(target, sources)
@@ -147,7 +147,7 @@ def _shown(words: Sequence[Token]) -> str:
     return " ".join(token.word for token in words).replace("( ", "(").replace(" )", ")").replace("* *", "**")
 
 
-ASSIGNMENTS: dict[str, Callable[[Context, Statement], None]] = {
+ASSIGNMENTS: dict[str, Callable[[ProgramState, Statement], None]] = {
     "MOVE": _move,
     "COMPUTE": _compute,
     **dict.fromkeys(("ADD", "SUBTRACT", "MULTIPLY", "DIVIDE"), _arithmetic),

@@ -4,10 +4,10 @@ import re
 from typing import NamedTuple
 
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.formats.mainframe.cobol.context import Context
+from lineage_pipeline.formats.mainframe.cobol.context import ProgramState
 from lineage_pipeline.formats.mainframe.cobol.flow import Medium, Port
 from lineage_pipeline.formats.mainframe.cobol.source import Token, lexed
-from lineage_pipeline.formats.mainframe.cobol.storage import Area, Record, Span
+from lineage_pipeline.formats.mainframe.cobol.storage import Area, HeldBytes, InputRecord
 from lineage_pipeline.sdk.program.text import Text
 
 _OPTION = re.compile(r"([\w-]+)\s*(?:\(((?:'[^']*'|[^()']|\([^()]*\))*)\))?")
@@ -29,7 +29,7 @@ class Command(NamedTuple):
         return next(filter(None, map(self.options.get, names)), [])
 
 
-def transfer(context: Context, command: Command, head: Token) -> None:
+def transfer(context: ProgramState, command: Command, head: Token) -> None:
     """Every command but those that pass control."""
     into, given = _area(context, command, "INTO"), _area(context, command, "FROM")
     if into:
@@ -39,7 +39,7 @@ def transfer(context: Context, command: Command, head: Token) -> None:
             context.send(port, given, given.layout)
         elif into:
             port.layout = port.layout if port.layout.fields else into.layout
-            context.storage.put(into, [Span(0, into.end - into.start, Record(port, port.layout))], adds=True)
+            context.storage.put(into, [HeldBytes(0, into.end - into.start, InputRecord(port, port.layout))], adds=True)
         elif command.get("SET"):
             context.report(
                 head.place, GapCode.OPERATION_UNSUPPORTED, "data that is reached by a pointer is not followed"
@@ -48,7 +48,7 @@ def transfer(context: Context, command: Command, head: Token) -> None:
         context.report(head.place, GapCode.OPERATION_UNSUPPORTED, "fields are not followed through containers")
 
 
-def _ports(context: Context, command: Command, head: Token) -> list[Port]:
+def _ports(context: ProgramState, command: Command, head: Token) -> list[Port]:
     file, queue = command.get("FILE", "DATASET"), command.get("QUEUE", "QNAME")
     names = context.names(file or queue)
     if (file or queue) and not names:
@@ -61,7 +61,7 @@ def _ports(context: Context, command: Command, head: Token) -> list[Port]:
     ]
 
 
-def _area(context: Context, command: Command, option: str) -> Area | None:
+def _area(context: ProgramState, command: Command, option: str) -> Area | None:
     """LENGTH may reach beyond the item, over the fields after it."""
     for area in context.areas(command.get(option))[:1]:
         length = command.get("LENGTH")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from lineage_pipeline.core.model.edges import Role
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.formats.mainframe.cobol.flow import Flow, Layout, Medium, Port, Source
+from lineage_pipeline.formats.mainframe.cobol.flow import FieldOrigin, Layout, Medium, Port, ProgramFlow
 from lineage_pipeline.formats.mainframe.cobol.programs import Program
 from lineage_pipeline.formats.mainframe.cobol.source import Problem, Token
 from lineage_pipeline.formats.mainframe.cobol.storage import Area, Storage, used
@@ -17,13 +17,13 @@ _MOST_HELD = 32
 
 
 @dataclass
-class Context:
+class ProgramState:
     """The state at one statement. `guards` are the fields that decide whether it runs."""
 
     program: Program
-    flow: Flow
+    flow: ProgramFlow
     storage: Storage = field(default_factory=Storage)
-    guards: frozenset[Source] = frozenset()
+    guards: frozenset[FieldOrigin] = frozenset()
     ports: dict[object, Port] = field(default_factory=dict)
     spans_searched: int = 0
 
@@ -47,10 +47,10 @@ class Context:
             found += [area] if area and not is_measured else []
         return found
 
-    def sources(self, words: Sequence[Token]) -> set[Source]:
+    def sources(self, words: Sequence[Token]) -> set[FieldOrigin]:
         return {source for area in self.areas(words) for source in self.storage.sources(area)}
 
-    def assign(self, area: Area, held: Iterable[Source | str], *, adds: bool = False) -> None:
+    def assign(self, area: Area, held: Iterable[FieldOrigin | str], *, adds: bool = False) -> None:
         self.spans_searched += len(self.storage.get(area.item.storage, ()))
         self.storage.fill(area, _thinned([*held, *used(self.guards, Role.CONDITIONAL)]), adds=adds)
 
@@ -94,15 +94,15 @@ def clauses(words: Sequence[Token], keywords: Collection[str]) -> dict[str, list
     return found
 
 
-def _thinned(held: list[Source | str]) -> list[Source | str]:
+def _thinned(held: list[FieldOrigin | str]) -> list[FieldOrigin | str]:
     """Of very many tests of one field, only the first stays as evidence."""
     if len(held) <= _MOST_HELD:
         return held
-    kept: dict[object, Source | str] = {}
+    kept: dict[object, FieldOrigin | str] = {}
     for origin in held:
         if isinstance(origin, str) or origin.role is not Role.CONDITIONAL or not origin.place:
             kept[origin] = origin
-        elif not isinstance(other := kept.get(origin[:3]), Source) or origin[3:] < other[3:]:
+        elif not isinstance(other := kept.get(origin[:3]), FieldOrigin) or origin[3:] < other[3:]:
             kept[origin[:3]] = origin
     return list(kept.values())
 

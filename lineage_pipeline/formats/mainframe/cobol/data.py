@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from lineage_pipeline.formats.mainframe.cobol.flow import Field, Layout
+from lineage_pipeline.formats.mainframe.cobol.flow import Layout, RecordField
 from lineage_pipeline.formats.mainframe.cobol.source import Token
 from lineage_pipeline.sdk.program.text import Text
 
@@ -21,18 +21,18 @@ _DEEPEST = 49
 
 
 @dataclass(eq=False)
-class Item:
+class DataItem:
     """A data item. `start` is its byte offset in its `storage`, and `size` is that of one occurrence."""
 
     name: str
     level: int
-    parent: Item | None = None
+    parent: DataItem | None = None
     picture: str = ""
     usage: str = ""
     occurs: int = 1
     is_alternative: bool = False
     value: Token | None = None
-    children: list[Item] = field(default_factory=list)
+    children: list[DataItem] = field(default_factory=list)
     storage: object = None
     start: int = 0
     size: int = 0
@@ -44,11 +44,11 @@ class Item:
         return self.start + self.size
 
     @property
-    def ancestors(self) -> list[Item]:
+    def ancestors(self) -> list[DataItem]:
         return [self.parent, *self.parent.ancestors] if self.parent else []
 
     @property
-    def root(self) -> Item:
+    def root(self) -> DataItem:
         return self.parent.root if self.parent else self
 
     @property
@@ -59,7 +59,7 @@ class Item:
     def layout(self) -> Layout:
         return layout_of([self], self.start, self.end)
 
-    def leaves(self, is_alternative: bool = False) -> Iterator[tuple[Item, bool]]:
+    def leaves(self, is_alternative: bool = False) -> Iterator[tuple[DataItem, bool]]:
         """A text of varying length, with its length before it, is one value."""
         if not self.children or self.children[0].level == 49:
             yield self, is_alternative
@@ -79,8 +79,8 @@ class File:
     assigned: Text
     is_path: bool = False
     is_scratch: bool = False
-    variable: Item | None = None
-    records: list[Item] = field(default_factory=list)
+    variable: DataItem | None = None
+    records: list[DataItem] = field(default_factory=list)
 
     @cached_property
     def layout(self) -> Layout:
@@ -88,7 +88,7 @@ class File:
         return layout_of(records, 0, max((record.size for record in records), default=0))
 
 
-def layout_of(items: Sequence[Item], start: int, end: int) -> Layout:
+def layout_of(items: Sequence[DataItem], start: int, end: int) -> Layout:
     """The named fields that start in those bytes. All items but the first are other views of them."""
     found = [
         (leaf, is_alternative)
@@ -98,16 +98,16 @@ def layout_of(items: Sequence[Item], start: int, end: int) -> Layout:
     ]
     counts = Counter(leaf.name for leaf, _ in found)
 
-    def name(leaf: Item) -> str:
+    def name(leaf: DataItem) -> str:
         return f"{leaf.name} OF {leaf.parent.name}" if counts[leaf.name] > 1 and leaf.parent else leaf.name
 
-    def type_of(leaf: Item) -> str:
+    def type_of(leaf: DataItem) -> str:
         return f"{leaf.picture and 'PIC'} {leaf.picture} {leaf.usage}".strip()
 
-    def field_of(leaf: Item, is_alternative: bool) -> Field:
+    def field_of(leaf: DataItem, is_alternative: bool) -> RecordField:
         first = leaf.start - start
         named = tuple(leaf.uses), tuple(leaf.assignments)
-        return Field(name(leaf), first, first + leaf.size * leaf.occurs, type_of(leaf), is_alternative, *named)
+        return RecordField(name(leaf), first, first + leaf.size * leaf.occurs, type_of(leaf), is_alternative, *named)
 
     return Layout(tuple(field_of(*leaf) for leaf in found), end - start)
 
@@ -115,12 +115,12 @@ def layout_of(items: Sequence[Item], start: int, end: int) -> Layout:
 class Data:
     def __init__(self, sentences: Sequence[Sequence[Token]]) -> None:
         self.files: dict[str, File] = {}
-        self.items: dict[str, list[Item]] = defaultdict(list)
-        self._roots: list[Item] = []
-        self._redefined: dict[Item, str] = {}
-        self._conditions: list[Item] = []
+        self.items: dict[str, list[DataItem]] = defaultdict(list)
+        self._roots: list[DataItem] = []
+        self._redefined: dict[DataItem, str] = {}
+        self._conditions: list[DataItem] = []
         self._file: File | None = None
-        self._last: Item | None = None
+        self._last: DataItem | None = None
         for sentence in sentences:
             self._read(sentence)
         for root in self._roots:
@@ -140,8 +140,8 @@ class Data:
             elif not file.is_path:  # In `UT-S-INPUT`, only the last part names the DD.
                 file.assigned = file.assigned.changed(file.assigned.rpartition("-")[2])
 
-    def find(self, name: str, qualifiers: Sequence[str] = ()) -> Item | None:
-        def fits(item: Item) -> bool:
+    def find(self, name: str, qualifiers: Sequence[str] = ()) -> DataItem | None:
+        def fits(item: DataItem) -> bool:
             names = {ancestor.name for ancestor in item.ancestors} | {getattr(item.storage, "name", "")}
             return names.issuperset(qualifiers)
 
@@ -175,7 +175,7 @@ class Data:
             return next((token for token in rest if token.word not in ("IS", "ARE", "ALL")), None)
 
         level, parent = int(words[0]), self._last
-        item = Item("" if len(words) < 2 or words[1] in _CLAUSES else sentence[1].text, level, value=after("VALUE"))
+        item = DataItem("" if len(words) < 2 or words[1] in _CLAUSES else sentence[1].text, level, value=after("VALUE"))
         self.items[item.name] += [item] if item.name else []
         if level in (66, 88):
             renamed = after("RENAMES")
@@ -198,7 +198,7 @@ class Data:
             item.storage = self._file
             self._file.records.append(item)
 
-    def _place(self, item: Item, storage: object, start: int) -> None:
+    def _place(self, item: DataItem, storage: object, start: int) -> None:
         item.storage, item.start = storage, start
         end = previous = start
         for child in item.children:

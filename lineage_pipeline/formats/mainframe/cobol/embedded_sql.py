@@ -4,9 +4,9 @@ import re
 
 from lineage_pipeline.core.model.edges import Role
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.formats.mainframe.cobol.context import Context
+from lineage_pipeline.formats.mainframe.cobol.context import ProgramState
 from lineage_pipeline.formats.mainframe.cobol.db2_sql import portable, uncommented
-from lineage_pipeline.formats.mainframe.cobol.flow import Medium, Port, Source
+from lineage_pipeline.formats.mainframe.cobol.flow import FieldOrigin, Medium, Port
 from lineage_pipeline.formats.mainframe.cobol.procedure import Statement
 from lineage_pipeline.formats.mainframe.cobol.storage import Area, used
 from lineage_pipeline.sdk.program.text import Text
@@ -43,8 +43,8 @@ def _bare(sql: Text) -> Text:
     return sql.part(prefix.end()) if (prefix := _PREFIX.match(sql)) else sql
 
 
-class EmbeddedSql:
-    def __init__(self, context: Context) -> None:
+class ExecSql:
+    def __init__(self, context: ProgramState) -> None:
         self._context = context
         self._cursors: dict[tuple[str, str], Text] = {}
         self._queries: dict[tuple[str, str], Port] = {}
@@ -91,7 +91,7 @@ class EmbeddedSql:
             context.assign(area, used(given, Role.TRANSFORMATION))
 
     def _port(self, sql: Text) -> Port:
-        context, replacements, taken = self._context, [], dict[str, set[Source]]()
+        context, replacements, taken = self._context, [], dict[str, set[FieldOrigin]]()
         for found in _HOST.finditer(sql):
             if found["name"]:
                 areas = self._fields(sql.group(found, "name"))
@@ -111,7 +111,7 @@ class EmbeddedSql:
             port.results = max(port.results, len(targets))
         for number, area in enumerate(targets):
             if area:
-                self._context.storage.fill(area, [Source(port, f"c{number}")] if port else ())
+                self._context.storage.fill(area, [FieldOrigin(port, f"c{number}")] if port else ())
 
     def _areas(self, text: Text) -> list[Area | None]:
         named = (found for found in _HOST.finditer(text) if found["name"])

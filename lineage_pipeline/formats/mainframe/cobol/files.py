@@ -3,34 +3,34 @@
 from collections.abc import Callable, Sequence
 
 from lineage_pipeline.formats.mainframe.cobol.assignments import move
-from lineage_pipeline.formats.mainframe.cobol.context import Context, clauses
+from lineage_pipeline.formats.mainframe.cobol.context import ProgramState, clauses
 from lineage_pipeline.formats.mainframe.cobol.data import File
 from lineage_pipeline.formats.mainframe.cobol.flow import Medium, Port
 from lineage_pipeline.formats.mainframe.cobol.procedure import Statement
 from lineage_pipeline.formats.mainframe.cobol.source import Token
-from lineage_pipeline.formats.mainframe.cobol.storage import Area, Record, Span
+from lineage_pipeline.formats.mainframe.cobol.storage import Area, HeldBytes, InputRecord
 from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Place, Text
 
 _WHOLE = 1 << 30
 
 
-def files_in(context: Context, words: Sequence[Token]) -> list[File]:
+def files_in(context: ProgramState, words: Sequence[Token]) -> list[File]:
     return [context.program.data.files[token.word] for token in words if token.word in context.program.data.files]
 
 
-def read(context: Context, file: File, place: Place, into: Sequence[Area] = ()) -> None:
+def read(context: ProgramState, file: File, place: Place, into: Sequence[Area] = ()) -> None:
     if file.is_scratch:
         spans = list(context.storage.get((file, "released"), ()))
     else:
         port = _port(context, file, place)
         port.layout = port.layout if port.layout.fields else file.layout
-        spans = [Span(0, file.layout.size or _WHOLE, Record(port, file.layout))]
+        spans = [HeldBytes(0, file.layout.size or _WHOLE, InputRecord(port, file.layout))]
     context.storage[file] = frozenset(spans)
     for area in into:
         context.storage.copy_bytes(spans, area)
 
 
-def write(context: Context, file: File, place: Place, given: Area | None = None) -> None:
+def write(context: ProgramState, file: File, place: Place, given: Area | None = None) -> None:
     """The file's record is written as it stands, or as it was filled from `given`."""
     if file.is_scratch:
         held = context.storage.get(file, frozenset())
@@ -45,7 +45,7 @@ def write(context: Context, file: File, place: Place, given: Area | None = None)
         context.send(port, record, file.layout if is_described or not given else given.layout)
 
 
-def _port(context: Context, file: File, place: Place, *, is_write: bool = False) -> Port:
+def _port(context: ProgramState, file: File, place: Place, *, is_write: bool = False) -> Port:
     name, is_path = file.assigned, file.is_path
     if file.variable and len(moved := context.storage.constants(Area.of(file.variable, place))) == 1:
         name, is_path = Text(moved.pop(), place, CONSTANT_ELSEWHERE), True
@@ -54,20 +54,20 @@ def _port(context: Context, file: File, place: Place, *, is_write: bool = False)
     return port
 
 
-def _open(context: Context, statement: Statement) -> None:
+def _open(context: ProgramState, statement: Statement) -> None:
     """For I-O, the other verbs give the direction."""
     for mode, words in clauses(statement.words, ("INPUT", "OUTPUT", "EXTEND", "I-O")).items():
         for file in files_in(context, words) if mode != "I-O" else ():
             _port(context, file, statement.place, is_write=mode != "INPUT")
 
 
-def _read(context: Context, statement: Statement) -> None:
+def _read(context: ProgramState, statement: Statement) -> None:
     into = context.areas(clauses(statement.words, ("INTO", "KEY")).get("INTO", []))
     for file in files_in(context, statement.words[:1]):
         read(context, file, statement.place, into)
 
 
-def _write(context: Context, statement: Statement) -> None:
+def _write(context: ProgramState, statement: Statement) -> None:
     parts = clauses(statement.words, ("FROM", "AFTER", "BEFORE"))
     given = next(iter(context.areas(parts.get("FROM", []))), None)
     for record in context.areas(parts[""])[:1]:
@@ -79,12 +79,12 @@ def _write(context: Context, statement: Statement) -> None:
             write(context, record.item.storage, statement.place, given)
 
 
-def _delete(context: Context, statement: Statement) -> None:
+def _delete(context: ProgramState, statement: Statement) -> None:
     for file in files_in(context, statement.words):
         _port(context, file, statement.place, is_write=True).filters |= context.guards
 
 
-FILE_VERBS: dict[str, Callable[[Context, Statement], None]] = {
+FILE_VERBS: dict[str, Callable[[ProgramState, Statement], None]] = {
     "OPEN": _open,
     **dict.fromkeys(("READ", "RETURN"), _read),
     **dict.fromkeys(("WRITE", "REWRITE", "RELEASE"), _write),

@@ -12,7 +12,7 @@ from lineage_pipeline.formats.mainframe.cobol.source import Problem
 from lineage_pipeline.sdk.program.text import Place, Text
 
 
-class Field(NamedTuple):
+class RecordField(NamedTuple):
     """One that `is_alternative` shares its bytes with fields before it.
 
     `uses` are the places where the program names it, and `assignments` those where it gives it a value.
@@ -29,7 +29,7 @@ class Field(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    fields: tuple[Field, ...] = ()
+    fields: tuple[RecordField, ...] = ()
     size: int = 0
 
     @property
@@ -37,7 +37,7 @@ class Layout:
         """Whether it says nothing of what the bytes hold."""
         return all(field.start == 0 and field.end >= self.size for field in self.fields)
 
-    def at(self, start: int, end: int, name: str = "") -> list[Field]:
+    def at(self, start: int, end: int, name: str = "") -> list[RecordField]:
         """The field of just these bytes, by this name if there are several; else those that overlap them."""
         overlapping = [field for field in self.fields if field.start < end and start < field.end]
         if exact := [field for field in overlapping if (field.start, field.end) == (start, end)]:
@@ -52,7 +52,7 @@ class Medium(Enum):
     SQL = auto()
 
 
-class Source(NamedTuple):
+class FieldOrigin(NamedTuple):
     """A field that came in by a port. `place` is where code first names it, and `text` what last changed it."""
 
     port: Port
@@ -77,13 +77,13 @@ class Port:
     is_write: bool = False
     is_path: bool = False
     layout: Layout = field(default_factory=Layout)
-    taken: dict[str, set[Source]] = field(default_factory=lambda: defaultdict(set))
-    filters: set[Source] = field(default_factory=set)
+    taken: dict[str, set[FieldOrigin]] = field(default_factory=lambda: defaultdict(set))
+    filters: set[FieldOrigin] = field(default_factory=set)
     results: int = 0
 
 
 @dataclass
-class Flow:
+class ProgramFlow:
     """All that a program reads, writes and calls. `calls` and `problems` are by the program that has them."""
 
     ports: list[Port] = field(default_factory=list)

@@ -9,9 +9,9 @@ from lineage_pipeline.core.model.edges import Role
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.formats.mainframe.cobol import cics, files
 from lineage_pipeline.formats.mainframe.cobol.assignments import ASSIGNMENTS
-from lineage_pipeline.formats.mainframe.cobol.context import Context, clauses
-from lineage_pipeline.formats.mainframe.cobol.embedded_sql import EmbeddedSql
-from lineage_pipeline.formats.mainframe.cobol.flow import Flow
+from lineage_pipeline.formats.mainframe.cobol.context import ProgramState, clauses
+from lineage_pipeline.formats.mainframe.cobol.embedded_sql import ExecSql
+from lineage_pipeline.formats.mainframe.cobol.flow import ProgramFlow
 from lineage_pipeline.formats.mainframe.cobol.procedure import Statement
 from lineage_pipeline.formats.mainframe.cobol.programs import Library, Program
 from lineage_pipeline.formats.mainframe.cobol.source import Token
@@ -28,7 +28,7 @@ _SERVICES = re.compile(r"CEE\w+|ILBO\w+|DSNTIA[RC]|C\$\w+|CBL_\w+")
 _UNREAD_SYSTEMS = {"CBLTDLI": "IMS", "AIBTDLI": "IMS", "MQGET": "MQ", "MQPUT": "MQ", "MQPUT1": "MQ"}
 
 
-def follow(program: Program, library: Library) -> Flow:
+def follow(program: Program, library: Library) -> ProgramFlow:
     machine = _Machine(program, library)
     machine.run_whole()
     return machine.context.flow
@@ -38,9 +38,9 @@ class _Machine:
     """Follows statements. A method that returns a flag says whether control can reach the next statement."""
 
     def __init__(self, program: Program, library: Library) -> None:
-        self.context = Context(program, Flow())
+        self.context = ProgramState(program, ProgramFlow())
         self._library = library
-        self._sql = EmbeddedSql(self.context)
+        self._sql = ExecSql(self.context)
         self._steps = self._loops = 0
         self._running: list[tuple[Program, int, int]] = []
         self._entered: set[Program] = set()

@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import groupby
 
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.formats.mainframe.cobol.data import Data, Item
+from lineage_pipeline.formats.mainframe.cobol.data import Data, DataItem
 from lineage_pipeline.formats.mainframe.cobol.field_uses import note_uses
 from lineage_pipeline.formats.mainframe.cobol.procedure import Paragraph, paragraphs
 from lineage_pipeline.formats.mainframe.cobol.source import Copier, Problem, Token, code_of
@@ -32,7 +32,7 @@ class Program:
     name: str
     place: Place
     data: Data
-    parameters: list[Item | None]
+    parameters: list[DataItem | None]
     paragraphs: list[Paragraph]
     declarations: list[Token]
     problems: list[Problem]

@@ -14,7 +14,7 @@ from lineage_pipeline.core.model.nodes import Column, DatasetKind
 from lineage_pipeline.core.model.references import ReferenceRole
 from lineage_pipeline.core.plan.query import Location, Name
 from lineage_pipeline.core.plan.steps import Define
-from lineage_pipeline.formats.mainframe.cobol.flow import Flow, Layout, Medium, Port, Source
+from lineage_pipeline.formats.mainframe.cobol.flow import FieldOrigin, Layout, Medium, Port, ProgramFlow
 from lineage_pipeline.sdk.program.formulas import Formula, Use, column, computed
 from lineage_pipeline.sdk.program.queries import Queries
 from lineage_pipeline.sdk.program.recorder import Frame, Recorder
@@ -38,7 +38,9 @@ Allocation = Sequence[tuple[Place, End | Scratch]]
 class Recording:
     """Records a flow. Another job's write is recorded too, as far as this job's own reads feed it."""
 
-    def __init__(self, recorder: Recorder, flow: Flow, allocate: Callable[[Port], Allocation] | None = None) -> None:
+    def __init__(
+        self, recorder: Recorder, flow: ProgramFlow, allocate: Callable[[Port], Allocation] | None = None
+    ) -> None:
         self._recorder = recorder
         self._flow = flow
         self._allocate = allocate
@@ -66,7 +68,7 @@ class Recording:
             else:
                 self._frame(port)
 
-    def _write(self, port: Port, taken: dict[str, set[Source]]) -> None:
+    def _write(self, port: Port, taken: dict[str, set[FieldOrigin]]) -> None:
         formulas = [self._formula(name, sources, port.place) for name, sources in sorted(taken.items())]
         if port.medium is Medium.SQL:
             Queries(self._recorder, port.place).run(port.name, binds=formulas)
@@ -98,7 +100,7 @@ class Recording:
             else:
                 transfers.touch(end)
 
-    def _formula(self, name: str, sources: Iterable[Source], place: Place) -> Formula:
+    def _formula(self, name: str, sources: Iterable[FieldOrigin], place: Place) -> Formula:
         ordered = sorted(
             sources,
             key=lambda origin: (
@@ -190,7 +192,7 @@ class Recording:
                 transfers.mention(end, names, role, names_table=False)
 
 
-def _spans(source: Source) -> tuple[Place, ...]:
+def _spans(source: FieldOrigin) -> tuple[Place, ...]:
     """The place that first takes a field's value may name the field itself, or a group or a copy of it."""
     fields = (field for field in source.port.layout.fields if field.name == source.column)
     is_named_there = any(name.place == source.place for field in fields for name in field.uses + field.assignments)

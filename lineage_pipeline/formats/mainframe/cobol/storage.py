@@ -6,25 +6,25 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from lineage_pipeline.core.model.edges import Role
-from lineage_pipeline.formats.mainframe.cobol.data import Item, layout_of
-from lineage_pipeline.formats.mainframe.cobol.flow import Layout, Port, Source
+from lineage_pipeline.formats.mainframe.cobol.data import DataItem, layout_of
+from lineage_pipeline.formats.mainframe.cobol.flow import FieldOrigin, Layout, Port
 from lineage_pipeline.sdk.program.text import Place
 
 _WEIGHT = {Role.IDENTITY: 0, Role.TRANSFORMATION: 1, Role.AGGREGATION: 2}
-_NOTHING: frozenset[Span] = frozenset()
+_NOTHING: frozenset[HeldBytes] = frozenset()
 
 
 class Area(NamedTuple):
     """A range of bytes that code names. It `is_vague` if it is a table's element, or is chosen at run time."""
 
-    item: Item
+    item: DataItem
     start: int
     end: int
     place: Place
     is_vague: bool = False
 
     @staticmethod
-    def of(item: Item, place: Place) -> Area:
+    def of(item: DataItem, place: Place) -> Area:
         return Area(item, item.start, item.start + item.size * item.occurs, place)
 
     @property
@@ -33,38 +33,38 @@ class Area(NamedTuple):
         return self.item.layout if is_whole else layout_of([self.item.root], self.start, self.end)
 
 
-class Record(NamedTuple):
+class InputRecord(NamedTuple):
     """A record as it was read. Its bytes get their names when code uses a field of it."""
 
     port: Port
     layout: Layout
 
 
-class Span(NamedTuple):
+class HeldBytes(NamedTuple):
     """A range of bytes with what it holds: a constant if `held` is a string, or a record from `offset` on."""
 
     start: int
     end: int
-    held: Source | Record | str
+    held: FieldOrigin | InputRecord | str
     offset: int = 0
 
-    def within(self, start: int, end: int, shift: int = 0) -> Span:
+    def within(self, start: int, end: int, shift: int = 0) -> HeldBytes:
         first, last = max(start, self.start), min(end, self.end)
-        offset = self.offset + first - self.start if isinstance(self.held, Record) else 0
-        return Span(first + shift, last + shift, self.held, offset)
+        offset = self.offset + first - self.start if isinstance(self.held, InputRecord) else 0
+        return HeldBytes(first + shift, last + shift, self.held, offset)
 
 
-def used(sources: Iterable[Source], role: Role, text: str = "") -> set[Source]:
+def used(sources: Iterable[FieldOrigin], role: Role, text: str = "") -> set[FieldOrigin]:
     """What only decides a value stays at that."""
 
-    def changed(source: Source) -> Source:
+    def changed(source: FieldOrigin) -> FieldOrigin:
         weight = _WEIGHT.get(source.role, len(_WEIGHT))
         return source._replace(role=role, text=text) if weight < _WEIGHT.get(role, len(_WEIGHT)) else source
 
     return set(map(changed, sources))
 
 
-class Storage(dict[object, frozenset[Span]]):
+class Storage(dict[object, frozenset[HeldBytes]]):
     """A program's memory. Its ranges overlap where branches of the code have left different values."""
 
     def branch(self) -> Storage:
@@ -74,19 +74,19 @@ class Storage(dict[object, frozenset[Span]]):
         changed = {key: spans for key, spans in (other or {}).items() if self.get(key) is not spans}
         return Storage(self | {key: spans | self.get(key, spans) for key, spans in changed.items()})
 
-    def spans(self, area: Area) -> list[Span]:
+    def spans(self, area: Area) -> list[HeldBytes]:
         """Those in the area, counted from its start."""
         return [span.within(area.start, area.end, -area.start) for span in self._overlapping(area)]
 
-    def put(self, area: Area, spans: Iterable[Span], *, adds: bool = False) -> None:
+    def put(self, area: Area, spans: Iterable[HeldBytes], *, adds: bool = False) -> None:
         size = area.end - area.start
         self._store(area, (span.within(0, size, area.start) for span in spans if span.start < size), adds=adds)
 
-    def fill(self, area: Area, held: Iterable[Source | str], *, adds: bool = False) -> None:
+    def fill(self, area: Area, held: Iterable[FieldOrigin | str], *, adds: bool = False) -> None:
         start, end = area.start, area.end
-        self._store(area, [Span(start, end, content) for content in held] if start < end else (), adds=adds)
+        self._store(area, [HeldBytes(start, end, content) for content in held] if start < end else (), adds=adds)
 
-    def _store(self, area: Area, placed: Iterable[Span], *, adds: bool) -> None:
+    def _store(self, area: Area, placed: Iterable[HeldBytes], *, adds: bool) -> None:
         start, end, added = area.start, area.end, set(placed)
         replaced = () if adds or area.is_vague else self._overlapping(area)
         for old in replaced:
@@ -96,20 +96,20 @@ class Storage(dict[object, frozenset[Span]]):
         if added or replaced:
             self[area.item.storage] = self.get(area.item.storage, _NOTHING).difference(replaced).union(added)
 
-    def copy_bytes(self, spans: Iterable[Span], target: Area) -> None:
+    def copy_bytes(self, spans: Iterable[HeldBytes], target: Area) -> None:
         """A record of which nothing was known takes the layout of the first group that it is moved to."""
 
-        def laid_out(span: Span) -> Span:
-            if not isinstance(span.held, Record) or not span.held.layout.is_blank or span.start != span.offset:
+        def laid_out(span: HeldBytes) -> HeldBytes:
+            if not isinstance(span.held, InputRecord) or not span.held.layout.is_blank or span.start != span.offset:
                 return span
             if (layout := target.item.layout).is_blank:
                 return span
             span.held.port.layout = layout if span.held.port.layout.is_blank else span.held.port.layout
-            return span._replace(held=Record(span.held.port, layout))
+            return span._replace(held=InputRecord(span.held.port, layout))
 
         self.put(target, map(laid_out, spans))
 
-    def sources(self, area: Area) -> set[Source]:
+    def sources(self, area: Area) -> set[FieldOrigin]:
         spans = self.spans(area)
         found = {origin for span in spans for origin in _named(span, area.item.name, area.place)}
         is_pieced = len({span[:2] for span in spans if not isinstance(span.held, str)}) > 1
@@ -120,7 +120,7 @@ class Storage(dict[object, frozenset[Span]]):
             span.held for span in self._overlapping(area) if isinstance(span.held, str) and span.start == area.start
         }
 
-    def by_field(self, area: Area, layout: Layout) -> Iterator[tuple[str, set[Source]]]:
+    def by_field(self, area: Area, layout: Layout) -> Iterator[tuple[str, set[FieldOrigin]]]:
         """What each field of a record that is written from the area holds."""
         for span in self.spans(area):
             for piece, name in _pieces(span):
@@ -131,27 +131,27 @@ class Storage(dict[object, frozenset[Span]]):
                     is_whole = (field.start, field.end) == (piece.start, piece.end)
                     yield field.name, sources if is_same or is_whole else used(sources, Role.TRANSFORMATION)
 
-    def _overlapping(self, area: Area) -> list[Span]:
+    def _overlapping(self, area: Area) -> list[HeldBytes]:
         start, end = area.start, area.end
         return [span for span in self.get(area.item.storage, ()) if span.start < end and start < span.end]
 
 
-def _pieces(span: Span) -> Iterator[tuple[Span, str]]:
+def _pieces(span: HeldBytes) -> Iterator[tuple[HeldBytes, str]]:
     """A record's bytes field by field."""
-    if isinstance(span.held, Source):
+    if isinstance(span.held, FieldOrigin):
         yield span, ""
-    elif isinstance(span.held, Record):
+    elif isinstance(span.held, InputRecord):
         shift = span.start - span.offset
         for field in span.held.layout.fields:
             if (piece := span.within(field.start + shift, field.end + shift)).start < piece.end:
                 yield piece, field.name
 
 
-def _named(span: Span, name: str, place: Place) -> Iterator[Source]:
-    if isinstance(span.held, Source):
+def _named(span: HeldBytes, name: str, place: Place) -> Iterator[FieldOrigin]:
+    if isinstance(span.held, FieldOrigin):
         yield span.held if span.held.place else span.held._replace(place=place)
-    elif isinstance(span.held, Record):
+    elif isinstance(span.held, InputRecord):
         start, end = span.offset, span.offset + span.end - span.start
         for field in span.held.layout.at(start, end, name):
             role = Role.IDENTITY if (field.start, field.end) == (start, end) else Role.TRANSFORMATION
-            yield Source(span.held.port, field.name, role, place)
+            yield FieldOrigin(span.held.port, field.name, role, place)

@@ -5,7 +5,7 @@ import posixpath
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.plan.facts import FileFacts
-from lineage_pipeline.formats.mainframe.jcl.expansion import Expansion, Step
+from lineage_pipeline.formats.mainframe.jcl.expansion import Expansion, JclStep
 from lineage_pipeline.formats.mainframe.jcl.steps import Steps
 from lineage_pipeline.sdk.budget import TooMuchWork
 from lineage_pipeline.sdk.context import Context
@@ -38,7 +38,7 @@ def read(text: str, context: Context) -> FileFacts:
     return recorder.facts()
 
 
-def _record_step(recorder: Recorder, steps: Steps, step: Step, earlier: str) -> str:
+def _record_step(recorder: Recorder, steps: Steps, step: JclStep, earlier: str) -> str:
     """Returns the name of the step's job."""
     job = recorder.named_job(f"{recorder.job.symbol}.{step.name}", "step", step.called_at.line)
     recorder.relate(step.called_at, EdgeKind.SCHEDULES, recorder.job_name(job))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.formats.mainframe.cobol.recording import Scratch
-from lineage_pipeline.formats.mainframe.jcl.expansion import Dd, Step
+from lineage_pipeline.formats.mainframe.jcl.expansion import Dd, JclStep
 from lineage_pipeline.sdk.program.paths import members
 from lineage_pipeline.sdk.program.queries import file_text
 from lineage_pipeline.sdk.program.recorder import Frame, Recorder
@@ -23,7 +23,7 @@ Dataset = End | Scratch
 class Datasets:
     """The datasets of one step. `scratch` holds the temporary datasets of the step's job."""
 
-    def __init__(self, recorder: Recorder, step: Step, scratch: dict[str, Scratch]) -> None:
+    def __init__(self, recorder: Recorder, step: JclStep, scratch: dict[str, Scratch]) -> None:
         self.recorder = recorder
         self.step = step
         self._scratch = scratch

@@ -2,7 +2,7 @@
 
 from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.formats.mainframe.jcl.datasets import Datasets
-from lineage_pipeline.formats.mainframe.jcl.expansion import Step
+from lineage_pipeline.formats.mainframe.jcl.expansion import JclStep
 from lineage_pipeline.formats.mainframe.jcl.utilities import define_cics_files
 from lineage_pipeline.sdk.context import Context
 
@@ -10,5 +10,5 @@ from lineage_pipeline.sdk.context import Context
 def read(text: str, context: Context) -> FileFacts:
     recorder = context.recorder
     definitions = recorder.text
-    define_cics_files(Datasets(recorder, Step("", definitions, definitions.place), {}), definitions)
+    define_cics_files(Datasets(recorder, JclStep("", definitions, definitions.place), {}), definitions)
     return recorder.facts()

@@ -36,7 +36,7 @@ class Dd:
 
 
 @dataclass
-class Step:
+class JclStep:
     """An EXEC step. `called_at` is in the file being read. If a procedure is missing, `program` is its name."""
 
     name: str
@@ -48,26 +48,26 @@ class Step:
 
 
 @dataclass
-class Job:
+class JclJob:
     """A JCL job. Steps that come under no JOB statement belong to a job with no name."""
 
     name: str
     place: Place
-    steps: list[Step] = field(default_factory=list)
+    steps: list[JclStep] = field(default_factory=list)
 
 
 class Expansion:
     def __init__(self, recorder: Recorder) -> None:
-        self.jobs: list[Job] = []
+        self.jobs: list[JclJob] = []
         self._recorder = recorder
         self._procedures: dict[str, list[Card]] = {}
         self._cards = Budget(_MOST_CARDS)
 
     def read(self, text: Text) -> None:
-        groups: list[tuple[Job, list[Card]]] = [(Job("", text.place), [])]
+        groups: list[tuple[JclJob, list[Card]]] = [(JclJob("", text.place), [])]
         for card in cards(text):
             if card.operation == "JOB":
-                groups.append((Job(self._filled(Text(card.name or "JOB", card.place), {}), card.place), []))
+                groups.append((JclJob(self._filled(Text(card.name or "JOB", card.place), {}), card.place), []))
             else:
                 groups[-1][1].append(card)
         for job, own in groups:
@@ -90,10 +90,10 @@ class Expansion:
                 body.append(card)
             body = None if card.operation == "PEND" else body
 
-    def _steps(self, own: Sequence[Card], given: Symbols, depth: int, outer: Symbols | None = None) -> list[Step]:
+    def _steps(self, own: Sequence[Card], given: Symbols, depth: int, outer: Symbols | None = None) -> list[JclStep]:
         """A symbol that EXEC gives wins over the procedure's default, and that over SET."""
-        steps: list[Step] = []
-        symbols, called, pending = {**(outer or {}), **given}, list[Step](), list(reversed(own))
+        steps: list[JclStep] = []
+        symbols, called, pending = {**(outer or {}), **given}, list[JclStep](), list(reversed(own))
         position: tuple[list[Dd], int] = ([], 0)
         while pending:
             card = pending.pop()
@@ -110,7 +110,9 @@ class Expansion:
             elif card.operation == "EXEC":
                 name = card.name or f"STEP{len(steps) + 1}"
                 name += f"~{len(steps) + 1}" if any(step.name.partition(".")[0] == name for step in steps) else ""
-                called = self._called(Step(name, Text("", card.place), card.place), positional, named, symbols, depth)
+                called = self._called(
+                    JclStep(name, Text("", card.place), card.place), positional, named, symbols, depth
+                )
                 steps += called
             elif card.operation == "DD" and called:
                 dd = self._dd(card, positional, named, symbols, [*steps])
@@ -118,8 +120,8 @@ class Expansion:
         return steps
 
     def _called(
-        self, step: Step, positional: Sequence[Text], named: Symbols, symbols: Symbols, depth: int
-    ) -> list[Step]:
+        self, step: JclStep, positional: Sequence[Text], named: Symbols, symbols: Symbols, depth: int
+    ) -> list[JclStep]:
         step.parm = named.get("PARM", "")
         name = named.get("PGM") or named.get("PROC") or next(iter(positional), step.program)
         step.program = name.changed(name.upper())
@@ -145,7 +147,7 @@ class Expansion:
         return None
 
     def _dd(
-        self, card: Card, positional: Sequence[Text], named: Symbols, symbols: Symbols, steps: Sequence[Step]
+        self, card: Card, positional: Sequence[Text], named: Symbols, symbols: Symbols, steps: Sequence[JclStep]
     ) -> Dd:
         name = named.get("DSN") or named.get("DSNAME") or named.get("PATH")
         data = card.data and self._filled(card.data, symbols, only_known="SYMBOLS" not in named)
@@ -167,7 +169,7 @@ class Expansion:
         return text.substituted(replacements())
 
 
-def _referred(reference: str, steps: Sequence[Step]) -> Text | None:
+def _referred(reference: str, steps: Sequence[JclStep]) -> Text | None:
     """The dataset that `*.STEP.DD` means."""
     *owner, dd = reference[2:].upper().split(".")
     earlier = (step for step in reversed(steps) if f".{step.name}".endswith(f".{'.'.join(owner)}") or not owner)
@@ -175,7 +177,7 @@ def _referred(reference: str, steps: Sequence[Step]) -> Text | None:
 
 
 def _placed(
-    dd: Dd, name: str, called: Sequence[Step], last: tuple[list[Dd], int], *, is_blank: bool
+    dd: Dd, name: str, called: Sequence[JclStep], last: tuple[list[Dd], int], *, is_blank: bool
 ) -> tuple[list[Dd], int]:
     """Adds a DD to a step, or overrides the procedure's. Returns its concatenation, and its place in that."""
     concatenation, at = last[0], last[1] + 1

@@ -6,13 +6,13 @@ from collections.abc import Callable
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.formats.mainframe.cobol import FILES
-from lineage_pipeline.formats.mainframe.cobol.flow import Flow, Port
+from lineage_pipeline.formats.mainframe.cobol.flow import Port, ProgramFlow
 from lineage_pipeline.formats.mainframe.cobol.machine import follow
 from lineage_pipeline.formats.mainframe.cobol.programs import Library, Program
 from lineage_pipeline.formats.mainframe.cobol.recording import Allocation, Recording, Scratch
 from lineage_pipeline.formats.mainframe.jcl import db2
 from lineage_pipeline.formats.mainframe.jcl.datasets import Datasets
-from lineage_pipeline.formats.mainframe.jcl.expansion import SOURCE, Step
+from lineage_pipeline.formats.mainframe.jcl.expansion import SOURCE, JclStep
 from lineage_pipeline.formats.mainframe.jcl.utilities import UTILITIES, commands
 from lineage_pipeline.sdk.program.recorder import Recorder
 from lineage_pipeline.sdk.program.text import Text
@@ -40,13 +40,13 @@ class Steps:
     def __init__(self, recorder: Recorder) -> None:
         self._recorder = recorder
         self._library = Library(recorder.tree, recorder.ambiguity_at(recorder.here(1)))
-        self._flows: dict[Program, Flow] = {}
+        self._flows: dict[Program, ProgramFlow] = {}
         self._scratch: dict[str, Scratch] = {}
 
     def start_job(self) -> None:
         self._scratch = {}
 
-    def record(self, step: Step) -> None:
+    def record(self, step: JclStep) -> None:
         datasets = Datasets(self._recorder, step, self._scratch)
         if step.program in _TSO:
             names = self._programs_under_tso(datasets)

@@ -21,7 +21,7 @@ from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.documents import key_path
 from lineage_pipeline.sdk.program.excerpts import quote_only
 from lineage_pipeline.sdk.program.queries import Queries
-from lineage_pipeline.sdk.program.recorder import Job, Recorder
+from lineage_pipeline.sdk.program.recorder import RecordedJob, Recorder
 
 MOST_STATEMENTS = 2_000
 # A larger file is data. It is searched, but not parsed.
@@ -67,7 +67,7 @@ def _statements(found: Sequence[tuple[Setting, Verdict]], recorder: Recorder) ->
     kept = found[:MOST_STATEMENTS]
     quote_only(recorder, (setting.value for setting, verdict in kept if verdict is Verdict.SQL))
     # A statement that uses another's temporary table is a part of that one's job.
-    creators: dict[str, Job] = {}
+    creators: dict[str, RecordedJob] = {}
     for setting, verdict in kept:
         sql = setting.value.doubted(_IN_SETTINGS) if verdict is Verdict.SQL else None
         place, code = (sql or setting.value).place, setting.value.lower()

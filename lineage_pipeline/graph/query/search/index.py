@@ -22,7 +22,7 @@ _CAMEL_BREAK = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
 _WORD = re.compile(r"[^\W_]+")
 
 
-class Entry(NamedTuple):
+class SearchEntry(NamedTuple):
     kind: str
     namespace: str
     name: str
@@ -93,13 +93,14 @@ def _searchable(name: str) -> str:
     return " ".join(dict.fromkeys([*words_of(name), *_WORD.findall(name)]))
 
 
-def _entries(store: Store) -> Iterator[Entry]:
+def _entries(store: Store) -> Iterator[SearchEntry]:
     for dataset in store.records(Dataset, "datasets"):
         node, described = dataset.id, {column.name: column.description for column in dataset.schema.columns}
         kind = "page" if dataset.kind == "page" else "dataset"
-        yield Entry(kind, node.namespace, node.name, "", dataset.description or "")
+        yield SearchEntry(kind, node.namespace, node.name, "", dataset.description or "")
         yield from (
-            Entry("column", node.namespace, node.name, name, described.get(name) or "") for name in store.columns(node)
+            SearchEntry("column", node.namespace, node.name, name, described.get(name) or "")
+            for name in store.columns(node)
         )
     for job in store.records(Job, "jobs"):
-        yield Entry("job", job.id.namespace, job.id.name, "", job.description or "", job.sql or "")
+        yield SearchEntry("job", job.id.namespace, job.id.name, "", job.description or "", job.sql or "")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
-from lineage_pipeline.compiler.resolver.definitions import Formula, Operand
+from lineage_pipeline.compiler.resolver.definitions import GeneratedColumn, Operand
 from lineage_pipeline.core.model.confidence import Basis, Confidence
 from lineage_pipeline.core.model.edges import DIRECT_ROLES, ColumnEdge, Role
 from lineage_pipeline.core.model.families import Families
@@ -42,13 +42,13 @@ def generated_edges(
     return found
 
 
-def _stated(table: NodeId, formula: Formula, operand: Operand) -> ColumnEdge:
+def _stated(table: NodeId, formula: GeneratedColumn, operand: Operand) -> ColumnEdge:
     ends = (operand.table or table, operand.column, table, formula.column)
     expression, named = formula.text or operand.column, operand.table is None
     return ColumnEdge(formula.job, *ends, operand.role, expression, named, operand.basis, formula.evidence)
 
 
-def _from_writes(formula: Formula, into: Mapping[str, list[ColumnEdge]]) -> Iterator[ColumnEdge]:
+def _from_writes(formula: GeneratedColumn, into: Mapping[str, list[ColumnEdge]]) -> Iterator[ColumnEdge]:
     for operand in formula.operands:
         for edge in into.get(operand.column, ()) if operand.table is None else ():
             if edge.src:

@@ -9,7 +9,7 @@ from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.formats.code.python.libraries.settings import template_variables
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Thing, Unknown, Value, flattened, options_of
 from lineage_pipeline.sdk.program.connections import parse_connection
-from lineage_pipeline.sdk.program.recorder import Job
+from lineage_pipeline.sdk.program.recorder import RecordedJob
 from lineage_pipeline.sdk.program.text import Text
 from lineage_pipeline.sdk.program.transfers import End
 
@@ -131,7 +131,7 @@ class Task(Ordered):
         self.upstream: dict[Task, None] = {}
         self._result: Value = Unknown("xcom")
         self._waiting: list[tuple[Call, Callable[[Call], Value]]] = []
-        self.job: Job | None = None if recorder.muted else recorder.job
+        self.job: RecordedJob | None = None if recorder.muted else recorder.job
         if self.dag and self.dag.job and not recorder.muted:
             self.job = self._own_job(dag_name + self.name, self.dag, options)
         order(_tasks_in(options.values), self, options)
@@ -157,7 +157,7 @@ class Task(Ordered):
     def item(self, key: Value, at: Call) -> Value:
         return self
 
-    def _own_job(self, symbol: str, dag: Dag, options: Call) -> Job:
+    def _own_job(self, symbol: str, dag: Dag, options: Call) -> RecordedJob:
         recorder = options.recorder
         job = recorder.named_job(symbol, "task", options.machine.line_of(options))
         job.labels.append(f"airflow:{symbol}")

@@ -1,14 +1,21 @@
 """Airflow's transfer operators, as a table: a pattern for the class's name, and the arguments that name both ends."""
 
-from lineage_pipeline.formats.code.python.libraries.endpoints import Bucket, Channel, File, Query, Table, Transfer
+from lineage_pipeline.formats.code.python.libraries.endpoints import (
+    Bucket,
+    Channel,
+    File,
+    Query,
+    TableEndpoint,
+    Transfer,
+)
 
 _S3 = Bucket("s3", "s3_bucket bucket_name bucket", "s3_key bucket_key key prefix")
 _GCS_TARGET = Bucket(
     "gs", "bucket dest_gcs bucket_name destination_bucket", "filename dst object_name destination_path"
 )
 _GCS = "(?:GCS|GoogleCloudStorage)"
-_REDSHIFT = Table("schema,table", "redshift")
-_BIGQUERY_TARGET = Table("destination_project_dataset_table", "bigquery")
+_REDSHIFT = TableEndpoint("schema,table", "redshift")
+_BIGQUERY_TARGET = TableEndpoint("destination_project_dataset_table", "bigquery")
 _DIALECTS = {
     "Postgres": "postgres",
     "MySQL|MySql": "mysql",
@@ -24,11 +31,11 @@ TRANSFERS = (
     ("^RedshiftToS3", Transfer(_REDSHIFT, _S3)),
     (
         "^S3To(?:Sql|MySql)",
-        Transfer(Bucket("s3", "s3_bucket", "s3_key s3_source_key"), Table("schema,table mysql_table")),
+        Transfer(Bucket("s3", "s3_bucket", "s3_key s3_source_key"), TableEndpoint("schema,table mysql_table")),
     ),
     (
         "^(?:S3ToSnowflake|CopyFromExternalStageToSnowflake)",
-        Transfer(Bucket("stage", "stage", "s3_keys files prefix"), Table("database,schema,table", "snowflake")),
+        Transfer(Bucket("stage", "stage", "s3_keys files prefix"), TableEndpoint("database,schema,table", "snowflake")),
     ),
     (
         "^S3CopyObject",
@@ -45,16 +52,16 @@ TRANSFERS = (
     (f"^{_GCS}ToS3", Transfer(Bucket("gs", "gcs_bucket bucket", "prefix"), File("dest_s3_key"))),
     (
         "^BigQueryTo(?:GCS|CloudStorage)",
-        Transfer(Table("source_project_dataset_table", "bigquery"), File("destination_cloud_storage_uris")),
+        Transfer(TableEndpoint("source_project_dataset_table", "bigquery"), File("destination_cloud_storage_uris")),
     ),
-    ("^BigQueryToBigQuery", Transfer(Table("source_project_dataset_tables", "bigquery"), _BIGQUERY_TARGET)),
-    ("^BigQueryGetData", Transfer(Table("dataset_id,table_id", "bigquery"))),
+    ("^BigQueryToBigQuery", Transfer(TableEndpoint("source_project_dataset_tables", "bigquery"), _BIGQUERY_TARGET)),
+    ("^BigQueryGetData", Transfer(TableEndpoint("dataset_id,table_id", "bigquery"))),
     *(
         (
             f"^BigQueryTo(?:{name})",
             Transfer(
-                Table("dataset_table source_project_dataset_table", "bigquery"),
-                Table("target_table_name mysql_table mssql_table", dialect),
+                TableEndpoint("dataset_table source_project_dataset_table", "bigquery"),
+                TableEndpoint("target_table_name mysql_table mssql_table", dialect),
             ),
         )
         for name, dialect in _DIALECTS.items()
@@ -72,11 +79,11 @@ TRANSFERS = (
         f"^{_GCS}(?:ToLocalFilesystem|Download)",
         Transfer(Bucket("gs", "bucket", "object_name object"), File("filename")),
     ),
-    ("^DatabricksCopyInto", Transfer(File("file_location"), Table("catalog,schema,table_name", "databricks"))),
-    ("^GenericTransfer", Transfer(Query("sql"), Table("destination_table"))),
-    ("^(?:MySql|MsSql|Vertica)ToHive", Transfer(Query("sql"), Table("hive_table", "hive"))),
-    ("^(?:Hive|Presto|Trino|Vertica)ToMySql", Transfer(Query("sql"), Table("mysql_table", "mysql"))),
-    ("^OracleToOracle", Transfer(Query("source_sql", "oracle"), Table("destination_table", "oracle"))),
+    ("^DatabricksCopyInto", Transfer(File("file_location"), TableEndpoint("catalog,schema,table_name", "databricks"))),
+    ("^GenericTransfer", Transfer(Query("sql"), TableEndpoint("destination_table"))),
+    ("^(?:MySql|MsSql|Vertica)ToHive", Transfer(Query("sql"), TableEndpoint("hive_table", "hive"))),
+    ("^(?:Hive|Presto|Trino|Vertica)ToMySql", Transfer(Query("sql"), TableEndpoint("mysql_table", "mysql"))),
+    ("^OracleToOracle", Transfer(Query("source_sql", "oracle"), TableEndpoint("destination_table", "oracle"))),
     ("^ProduceToTopic", Transfer(None, Channel("kafka", "topic"))),
     ("^ConsumeFromTopic", Transfer(Channel("kafka", "topics"))),
 )

@@ -11,7 +11,7 @@ from lineage_pipeline.formats.code.python.libraries.endpoints import (
     Data,
     File,
     Query,
-    Table,
+    TableEndpoint,
     Transfer,
 )
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value
@@ -20,9 +20,9 @@ from lineage_pipeline.sdk.program.text import Text
 _S3_NAMED = Bucket("s3", "Bucket", "Key")
 _S3_OBJECT, _GCS_OBJECT, _AZURE_OBJECT = Bucket("s3"), Bucket("gs"), Bucket("wasbs", key="name")
 _HOOK_KEY = Bucket("s3", "2 bucket_name", "1 key")
-_BIGQUERY_TARGET = Table("1 destination", "bigquery")
+_BIGQUERY_TARGET = TableEndpoint("1 destination", "bigquery")
 
-_CATALOGUED = Transfer(Data("0 df"), Table("database,table", "athena"))
+_CATALOGUED = Transfer(Data("0 df"), TableEndpoint("database,table", "athena"))
 _MINIO = Bucket("s3", "0 bucket_name", "1 object_name")
 
 # The signs of clients whose methods have common names. One with a semicolon is searched in
@@ -141,48 +141,53 @@ _ROWS = (
     ("load_table_from_dataframe load_table_from_json", Transfer(Data("0 dataframe json_rows"), _BIGQUERY_TARGET)),
     (
         "insert_rows_json insert_rows_from_dataframe",
-        Transfer(Data("1 json_rows dataframe"), Table("0 table", "bigquery")),
+        Transfer(Data("1 json_rows dataframe"), TableEndpoint("0 table", "bigquery")),
     ),
     (
         "extract_table",
         Transfer(
-            Table("0 source", "bigquery"),
+            TableEndpoint("0 source", "bigquery"),
             File("1 destination_uris"),
             r"^[^;]*(?:bigquery|\bbq|client)|destination_uris=",
         ),
     ),
-    ("copy_table", Transfer(Table("0 sources", "bigquery"), _BIGQUERY_TARGET, "bigquery")),
-    ("insert_all", Transfer(Data("3 rows"), Table("0 project_id,1 dataset_id,2 table_id", "bigquery"), "BigQueryHook")),
+    ("copy_table", Transfer(TableEndpoint("0 sources", "bigquery"), _BIGQUERY_TARGET, "bigquery")),
+    (
+        "insert_all",
+        Transfer(Data("3 rows"), TableEndpoint("0 project_id,1 dataset_id,2 table_id", "bigquery"), "BigQueryHook"),
+    ),
     (
         "run_copy",
         Transfer(
-            Table("0 source_project_dataset_tables", "bigquery"),
-            Table("1 destination_project_dataset_table", "bigquery"),
+            TableEndpoint("0 source_project_dataset_tables", "bigquery"),
+            TableEndpoint("1 destination_project_dataset_table", "bigquery"),
             rf"{_HOOK}|_dataset_table=",
         ),
     ),
     (
         "run_extract",
         Transfer(
-            Table("0 source_project_dataset_table", "bigquery"),
+            TableEndpoint("0 source_project_dataset_table", "bigquery"),
             File("1 destination_cloud_storage_uris"),
             rf"{_HOOK}|_dataset_table=",
         ),
     ),
-    ("list_rows", Transfer(Table("0 table", "bigquery"), sign="bigquery")),
-    ("to_gbq", Transfer(Data("0 dataframe"), Table("1 destination_table", "bigquery"), "pandas_gbq")),
+    ("list_rows", Transfer(TableEndpoint("0 table", "bigquery"), sign="bigquery")),
+    ("to_gbq", Transfer(Data("0 dataframe"), TableEndpoint("1 destination_table", "bigquery"), "pandas_gbq")),
     (
         "write_pandas",
-        Transfer(Data("1 df"), Table("3 database,4 schema,2 table_name", "snowflake", "0 conn"), "pandas_tools"),
+        Transfer(
+            Data("1 df"), TableEndpoint("3 database,4 schema,2 table_name", "snowflake", "0 conn"), "pandas_tools"
+        ),
     ),
-    ("insert_rows", Transfer(Data("1 rows"), Table("0 table"), rf"^(?!.*sheet)(?:{_HOOK}|.*table=)")),
-    ("insert_df", Transfer(Data("1 df"), Table("database,0 table", "clickhouse"))),
-    ("bulk_load", Transfer(File("1 tmp_file"), Table("0 table"), rf"{_HOOK}|tmp_file=")),
-    ("bulk_dump", Transfer(Table("0 table"), File("1 tmp_file"), rf"{_HOOK}|tmp_file=")),
-    ("copy_from", Transfer(File("0 file"), Table("1 table"), _CURSOR)),
-    ("copy_to", Transfer(Table("1 table"), File("0 file"), _CURSOR)),
-    ("copy_records_to_table", Transfer(Data("records"), Table("schema_name,0 table_name", "postgres"))),
-    ("inserttable", Transfer(Data("1 values"), Table("0 table", "postgres"))),
+    ("insert_rows", Transfer(Data("1 rows"), TableEndpoint("0 table"), rf"^(?!.*sheet)(?:{_HOOK}|.*table=)")),
+    ("insert_df", Transfer(Data("1 df"), TableEndpoint("database,0 table", "clickhouse"))),
+    ("bulk_load", Transfer(File("1 tmp_file"), TableEndpoint("0 table"), rf"{_HOOK}|tmp_file=")),
+    ("bulk_dump", Transfer(TableEndpoint("0 table"), File("1 tmp_file"), rf"{_HOOK}|tmp_file=")),
+    ("copy_from", Transfer(File("0 file"), TableEndpoint("1 table"), _CURSOR)),
+    ("copy_to", Transfer(TableEndpoint("1 table"), File("0 file"), _CURSOR)),
+    ("copy_records_to_table", Transfer(Data("records"), TableEndpoint("schema_name,0 table_name", "postgres"))),
+    ("inserttable", Transfer(Data("1 values"), TableEndpoint("0 table", "postgres"))),
     ("write_table write_to_dataset", Transfer(Data("0 table"), File("1 where root_path"), r"pyarrow|^pq\b")),
     ("write_dataset", Transfer(Data("0 data"), File("1 base_dir"), "pyarrow")),
     ("dataset ParquetFile ParquetDataset", Transfer(File("0 source path_or_paths"), sign=r"^pyarrow\.")),
@@ -190,12 +195,12 @@ _ROWS = (
     ("ReadFromText ReadFromParquet ReadFromAvro", Transfer(File("0 file_pattern"), sign="beam")),
     ("WriteToText WriteToParquet WriteToAvro", Transfer(None, File("0 file_path_prefix"), "beam")),
     ("ReadFromBigQuery", Transfer(Query("query", "bigquery"), sign="query=")),
-    ("ReadFromBigQuery", Transfer(Table("project,dataset,table", "bigquery"))),
-    ("WriteToBigQuery", Transfer(None, Table("project,dataset,0 table", "bigquery"))),
+    ("ReadFromBigQuery", Transfer(TableEndpoint("project,dataset,table", "bigquery"))),
+    ("WriteToBigQuery", Transfer(None, TableEndpoint("project,dataset,0 table", "bigquery"))),
     ("write_deltalake", Transfer(Data("1 data"), File("0 table_or_uri"))),
     ("to_parquet to_csv to_json", Transfer(Data("0 df"), File("1 path"), r"awswrangler\.s3")),
-    ("to_sql", Transfer(Data("0 df"), Table("3 schema,2 table", connection="1 con"), "awswrangler")),
-    ("copy", Transfer(Data("0 df"), Table("4 schema,3 table", "redshift"), r"awswrangler\.redshift")),
+    ("to_sql", Transfer(Data("0 df"), TableEndpoint("3 schema,2 table", connection="1 con"), "awswrangler")),
+    ("copy", Transfer(Data("0 df"), TableEndpoint("4 schema,3 table", "redshift"), r"awswrangler\.redshift")),
     ("loadtxt genfromtxt load", Transfer(File("0 fname file"), sign=r"^numpy\.")),
     ("savetxt save", Transfer(Data("1 X arr"), File("0 fname file"), r"^numpy\.")),
     ("KafkaConsumer AIOKafkaConsumer", Transfer(Channel("kafka", "*"))),

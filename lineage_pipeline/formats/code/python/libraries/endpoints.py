@@ -91,7 +91,7 @@ class CopySource(Endpoint):
 
 
 @dataclass(frozen=True)
-class Table(Endpoint):
+class TableEndpoint(Endpoint):
     """A table. `parts` lists, between commas, the arguments that hold its database, schema and name."""
 
     parts: str

@@ -10,7 +10,7 @@ from lineage_pipeline.formats.code.python.frames.storage import buffer_of, holds
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value
 from lineage_pipeline.sdk.program.paths import DATA_FILE, ROOT, below, code_file, data_path, may_be_path
 from lineage_pipeline.sdk.program.queries import code_text
-from lineage_pipeline.sdk.program.recorder import Frame, Job
+from lineage_pipeline.sdk.program.recorder import Frame, RecordedJob
 from lineage_pipeline.sdk.program.text import Text
 
 _OPENERS = {
@@ -120,7 +120,7 @@ def _opened(callee: Unknown, call: Call, path: Text, writes: bool) -> Unknown:
     return opened
 
 
-def _read_unless_settings(call: Call, job: Job, frame: Frame, path: str) -> None:
+def _read_unless_settings(call: Call, job: RecordedJob, frame: Frame, path: str) -> None:
     """A JSON file of the tree is data, unless it turned out to name the data."""
     if path not in call.recorder.settings_used:
         with call.recorder.recording(job):

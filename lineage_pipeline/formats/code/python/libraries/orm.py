@@ -7,7 +7,13 @@ from lineage_pipeline.core.model.references import ReferenceRole
 from lineage_pipeline.formats.code.python.frames.storage import exact_frame
 from lineage_pipeline.formats.code.python.functions import Instance
 from lineage_pipeline.formats.code.python.libraries.connections import connection_of
-from lineage_pipeline.formats.code.python.libraries.orm_models import RUNNING, Table, note_columns, note_use, tables_in
+from lineage_pipeline.formats.code.python.libraries.orm_models import (
+    RUNNING,
+    OrmTable,
+    note_columns,
+    note_use,
+    tables_in,
+)
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, frames_in
 from lineage_pipeline.sdk.program.recorder import Frame
 from lineage_pipeline.sdk.program.transfers import End
@@ -60,7 +66,7 @@ def _is_of_a_session(method: Unknown) -> bool:
     return any(_SESSION.search(f"{link.name} {link.label}") for link in method.chain()[1:])
 
 
-def _run(callee: Unknown, call: Call, tables: list[Table], writes_first: bool) -> Value:
+def _run(callee: Unknown, call: Call, tables: list[OrmTable], writes_first: bool) -> Value:
     frames = _read(tables[writes_first:], call, callee)
     if writes_first:
         target = _used(tables[0], call, callee)
@@ -80,17 +86,17 @@ def _records(call: Call) -> Frame | None:
     return exact_frame(call.get(1, "mappings")) if call.name == "bulk_insert_mappings" else None
 
 
-def _renamed(callee: Unknown, table: Table) -> dict[str, str]:
+def _renamed(callee: Unknown, table: OrmTable) -> dict[str, str]:
     """A model's attributes whose columns have other names."""
     columns = table.columns if callee.name == "bulk_insert_mappings" else {}
     return {str(attribute): name for attribute, name in columns.items() if attribute != name}
 
 
-def _read(tables: list[Table], call: Call, holder: Value) -> list[Frame]:
+def _read(tables: list[OrmTable], call: Call, holder: Value) -> list[Frame]:
     return [call.transfers.read(_used(table, call, holder)) for table in tables]
 
 
-def _used(table: Table, call: Call, holder: Value) -> End:
+def _used(table: OrmTable, call: Call, holder: Value) -> End:
     """The table, on the connection of a session or an engine."""
     note_use(table, connection := connection_of(holder), call)
     return call.transfers.table(table.schema, table.name, connection=connection)

@@ -11,7 +11,7 @@ from lineage_pipeline.core.model.references import ReferenceRole
 from lineage_pipeline.formats.code.python.functions import Class, Function, Instance
 from lineage_pipeline.formats.code.python.values import Call, Unknown, Value, options_of
 from lineage_pipeline.sdk.program.connections import UNKNOWN_CONNECTION
-from lineage_pipeline.sdk.program.recorder import Job
+from lineage_pipeline.sdk.program.recorder import RecordedJob
 from lineage_pipeline.sdk.program.text import Text
 
 # The methods of a session that run a statement or store a row.
@@ -24,7 +24,7 @@ _DEEPEST = 6
 
 
 @dataclass(frozen=True)
-class Table:
+class OrmTable:
     """`columns` gives the name of each column by that of its attribute, which is mostly the same."""
 
     schema: Text | None
@@ -36,15 +36,15 @@ class Table:
 class _Uses:
     """The connections on which one file uses each table."""
 
-    connections: dict[Table, dict[Connection, None]] = field(default_factory=dict)
+    connections: dict[OrmTable, dict[Connection, None]] = field(default_factory=dict)
 
 
-def tables_in(values: Iterable[Value], call: Call) -> list[Table]:
+def tables_in(values: Iterable[Value], call: Call) -> list[OrmTable]:
     """Those of the models, the rows and the statements among the values, in order."""
     return list(dict.fromkeys(table for value in values for table in _named_in(value, call, _DEEPEST)))
 
 
-def note_use(table: Table, connection: Connection, call: Call) -> None:
+def note_use(table: OrmTable, connection: Connection, call: Call) -> None:
     """A model has no connection of its own, so it defines a table on each one that it is used on."""
     if call.recorder.muted:
         return
@@ -81,7 +81,7 @@ def note_attribute(value: Unknown, at: Call) -> None:
         note_columns(tables[0], [at.written(value.name)], ReferenceRole.READ, at)
 
 
-def note_columns(table: Table, attributes: Iterable[str], role: ReferenceRole, at: Call) -> None:
+def note_columns(table: OrmTable, attributes: Iterable[str], role: ReferenceRole, at: Call) -> None:
     """The references are stated last, when the table's connections are known."""
     written = [name for name in attributes if isinstance(name, Text) and name in table.columns]
     names = [name if table.columns[name] == name else Text(table.columns[name], name.place) for name in written]
@@ -89,14 +89,14 @@ def note_columns(table: Table, attributes: Iterable[str], role: ReferenceRole, a
         at.machine.closing.append(partial(_mention, table, names, role, at, at.recorder.job))
 
 
-def _mention(table: Table, names: list[Text], role: ReferenceRole, at: Call, job: Job) -> None:
+def _mention(table: OrmTable, names: list[Text], role: ReferenceRole, at: Call, job: RecordedJob) -> None:
     with at.recorder.recording(job):
         for connection in at.machine.state(_Uses).connections.get(table) or [UNKNOWN_CONNECTION]:
             target = at.transfers.table(table.schema, table.name, connection=connection)
             at.transfers.mention(target, names, role, names_table=False)
 
 
-def _named_in(value: Value, call: Call, depth: int) -> Iterator[Table]:
+def _named_in(value: Value, call: Call, depth: int) -> Iterator[OrmTable]:
     model = value.of if isinstance(value, Instance) else value
     if isinstance(model, Class):
         yield from _of_model(model, call)
@@ -108,14 +108,14 @@ def _named_in(value: Value, call: Call, depth: int) -> Iterator[Table]:
             made = link.called
             if made and link.name in ("Table", "table") and link.path.startswith("sqlalchemy"):
                 names = filter(None, map(_stated_name, made.args[1:]))
-                yield Table(made.text(None, "schema"), made.as_text(made.get(0)), {name: name for name in names})
+                yield OrmTable(made.text(None, "schema"), made.as_text(made.get(0)), {name: name for name in names})
             elif made and link.path.startswith("sqlalchemy") and link.path.endswith(".tables.__getitem__"):
-                yield Table(None, made.as_text(made.get(0)))
+                yield OrmTable(None, made.as_text(made.get(0)))
             elif made and link.name not in RUNNING:
                 yield from _named_in(made.values, call, depth - 1)
 
 
-def _of_model(model: Class, call: Call) -> Iterator[Table]:
+def _of_model(model: Class, call: Call) -> Iterator[OrmTable]:
     lineage = model.lineage()[::-1]
     if not any("__tablename__" in owner.members for owner in lineage):
         return
@@ -130,7 +130,7 @@ def _of_model(model: Class, call: Call) -> Iterator[Table]:
         if isinstance(member, Unknown) and member.call_of(*_COLUMN_MAKERS):
             columns[attribute] = _stated_name(member) or attribute
     if isinstance(name, Text):
-        yield Table(schema if isinstance(schema, Text) else None, name, columns)
+        yield OrmTable(schema if isinstance(schema, Text) else None, name, columns)
 
 
 def _stated_name(column: Value) -> Text | None:
