@@ -109,8 +109,10 @@ class Publication:
                     self._publish()
                 except OSError as failure:
                     raise self._unwritable(failure) from failure
-            elif isinstance(error, OSError) and str(error.filename or self._staging).startswith(str(self._staging)):
-                raise self._unwritable(error) from error
+            elif isinstance(error, OSError):
+                written = error.filename2 or error.filename or self._staging
+                if str(written).startswith(str(self._staging)):
+                    raise self._unwritable(error) from error
 
     def _publish(self) -> None:
         for name in self._staged:
