@@ -20,7 +20,11 @@ def as_text(answer: Answer) -> Iterator[str]:
 def as_markdown(answer: Answer) -> Iterator[str]:
     yield from ("### Lineage", "", f"**{_verdict(answer)}**")
     for title, items in _sections(answer):
-        yield from ("", f"<details{' open' * (title == 'Breaking')}><summary>{title} ({len(items):,})</summary>", "")
+        yield from (
+            "",
+            f"<details{' open' if title == 'Breaking' else ''}><summary>{title} ({len(items):,})</summary>",
+            "",
+        )
         yield from (f"- {escaped(item[:_LONGEST_ITEM])}" for item in items[:_MOST_ITEMS])
         if len(items) > _MOST_ITEMS:
             yield f"- and {len(items) - _MOST_ITEMS:,} more"
@@ -46,7 +50,7 @@ FORMS: dict[str, Callable[[Answer], Iterator[str]]] = {
 
 def _verdict(answer: Answer) -> str:
     verdict = _VERDICTS[answer["exit_code"]] if answer["changed"] else "No change."
-    return verdict + " A scan was PARTIAL, so this may be wrong." * bool(answer["partial"])
+    return f"{verdict} A scan was PARTIAL, so this may be wrong." if answer["partial"] else verdict
 
 
 def _sections(answer: Answer) -> list[tuple[str, Sequence[str]]]:

@@ -70,7 +70,8 @@ def _produce(transport: Any, key: str, event: Json) -> None:
     failures: list[logging.LogRecord] = []
 
     def note(record: logging.LogRecord) -> bool:
-        failures.extend([record] * (record.levelno >= logging.ERROR))
+        if record.levelno >= logging.ERROR:
+            failures.append(record)
         return False
 
     logger = logging.getLogger(type(transport).__module__)

@@ -98,7 +98,8 @@ def validate(text: str) -> dict[str, Any]:
         for number, (line, event) in enumerate(events, 1)
         for problem in _problems(event)
     ]
-    problems += [{"event": 0, "line": 1, "problem": "it holds no event"}] * (not events)
+    if not events:
+        problems.append({"event": 0, "line": 1, "problem": "it holds no event"})
     return {"valid": not problems, "events": len(events), "problems": problems}
 
 

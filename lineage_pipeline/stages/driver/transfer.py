@@ -81,7 +81,6 @@ def _neighbourhood(graph: Graph, output_dir: AnyPath, name: str, depth: int) -> 
     ]
     edges = tuple(replace(edge, feeds=tuple(node for node in edge.feeds if node in nodes)) for edge in near)
     diagram = draw(all_flows(edges))
-    cut = f"  %% Cut: {diagram.nodes_shown} of {diagram.nodes_in_all} nodes\n" * (
-        diagram.nodes_shown < diagram.nodes_in_all
-    )
-    return f"{diagram.text}\n{cut}"
+    if diagram.nodes_shown < diagram.nodes_in_all:
+        return f"{diagram.text}\n  %% Cut: {diagram.nodes_shown} of {diagram.nodes_in_all} nodes\n"
+    return f"{diagram.text}\n"

@@ -64,7 +64,7 @@ def _unpivot(node: exp.Pivot, source: Plan, expressions: Expressions) -> Pivot:
 
 def _gathered(name: Ref, groups: list[list[Ref]], at: int, line: int) -> Item:
     refs = [group[at] for group in groups if at < len(group)]
-    text = f"UNPIVOT({', '.join(ref.parts[0] for ref in refs[:8])}{', …' * (len(refs) > 8)})"
+    text = f"UNPIVOT({', '.join(ref.parts[0] for ref in refs[:8])}{', …' if len(refs) > 8 else ''})"
     return Item(
         name.parts[0], Compute(tuple((Role.TRANSFORMATION, ref) for ref in refs)), text, line, None, name.spans[0]
     )

@@ -210,7 +210,7 @@ class Sources:
         ]
         parts = [self._part(part) for part in written if part is not None]
         if isinstance(this, exp.Identifier) and (this.args.get("temporary") or this.args.get("global_")):
-            parts = [("#" + "#" * bool(this.args.get("global_")) + this.name, False)]
+            parts = [(("##" if this.args.get("global_") else "#") + this.name, False)]
         folded, last = reading.table_parts(parts), written[-1]
         token = self._syntax.token(last if isinstance(last, exp.Expr) else node)
         name = reading.needed(folded, line, reading.places.name(token, folded[-1]))

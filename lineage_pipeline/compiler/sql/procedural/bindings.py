@@ -25,7 +25,7 @@ def binding(tokens: Tokens, reading: Reading) -> Binding:
         is_output, tokens = tokens[0].key == "OUT", tokens[1:]
     if (named := find(tokens, "AS")) is None:
         return Binding("", tokens, is_output)
-    return Binding("@" * (reading.family != "spark") + reading.column_of(tokens[-1]), tokens[:named])
+    return Binding(("" if reading.family == "spark" else "@") + reading.column_of(tokens[-1]), tokens[:named])
 
 
 def named_placeholders(tokens: Tokens, reading: Reading) -> tuple[Tokens, list[str]]:

@@ -116,7 +116,9 @@ class Function(Thing):
         def at(value: Value, position: int) -> Value:
             if isinstance(value, Unknown) and value.name == "unmapped" and value.called:
                 return value.called.get(0)
-            return call.machine.some_elements(value, call)[position * bool(value)] if isinstance(value, list) else value
+            return (
+                call.machine.some_elements(value, call)[position if value else 0] if isinstance(value, list) else value
+            )
 
         return [
             self.call(call.given(*(at(arg, n) for arg in call.args), **{k: at(v, n) for k, v in call.kwargs.items()}))

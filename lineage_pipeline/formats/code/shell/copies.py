@@ -49,7 +49,9 @@ def _copy(command: Invocation, paths: list[Text]) -> Stream:
         is_folder = (target.endswith("/") or target == ".") and "." in name
         command.store(
             stream,
-            command.file(joined([target, Text("/" * (target == "."), target.place), name]) if is_folder else target),
+            command.file(
+                joined([target, Text("/" if target == "." else "", target.place), name]) if is_folder else target
+            ),
         )
     return Stream()
 

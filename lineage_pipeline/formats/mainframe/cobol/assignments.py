@@ -23,9 +23,8 @@ def move(context: ProgramState, source: Area, target: Area) -> None:
     else:
         is_part = source.end - source.start < source.item.size
         sources = used(storage.sources(source), Role.TRANSFORMATION if is_part else Role.IDENTITY)
-        context.assign(
-            target, (*sources, *context.names([Token(source.item.name, source.place)] * _holds_name(source)))
-        )
+        names = [Token(source.item.name, source.place)] if _holds_name(source) else []
+        context.assign(target, (*sources, *context.names(names)))
 
 
 def _holds_name(area: Area) -> bool:

@@ -112,7 +112,8 @@ class _Parser:
             statement.exhaustive |= self._words[self._at] == "OTHER"
             condition += self._operands("WHEN")
             if self._words[self._at] != "WHEN":
-                statement.arms.append(Arm([*list(statement.words) * (verb == "EVALUATE"), *condition], self._block()))
+                subject = statement.words if verb == "EVALUATE" else []
+                statement.arms.append(Arm([*subject, *condition], self._block()))
         self._takes(f"END-{verb}")
         return statement
 

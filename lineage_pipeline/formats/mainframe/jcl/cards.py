@@ -52,7 +52,8 @@ def cards(text: Text) -> Iterator[Card]:
         card = Card(found[1].upper(), found[2].upper(), operands, place)
         if card.operation == "DD" and (stream := _IN_STREAM.match(operands)):
             delimiter = _DELIMITER.search(operands)
-            card.data = data_until(delimiter[1]) if delimiter else data_until("/*", *["//"] * (stream[1] == "*"))
+            usual_ends = ("/*", "//") if stream[1] == "*" else ("/*",)
+            card.data = data_until(delimiter[1]) if delimiter else data_until(*usual_ends)
             at += bool(delimiter)
         yield card
 

@@ -28,7 +28,7 @@ def read(text: str, context: Context) -> FileFacts:
         recorder,
         _BY_A_MODEL,
     )
-    dropped = f"; {reading.rejected} of its names were not in the lines that it cited" * bool(reading.rejected)
+    dropped = f"; {reading.rejected} of its names were not in the lines that it cited" if reading.rejected else ""
     recorder.builder.note(GapCode.LANGUAGE_UNSUPPORTED, 0, f"only a model read this file, and not by column{dropped}")
     for line in reading.unanswered:
         recorder.builder.note(GapCode.MODEL_FAILED, line, "the model's answer for the part from here on was not usable")

@@ -101,32 +101,32 @@ def named_as_in(other: Frame, frame: Frame, at: Call, without: tuple[str, ...] =
 
 def for_each_column(formula: Formula, frame: Frame, at: Call) -> Everything | None:
     """What a formula amounts to that makes each column from itself alone, as `trim(col(c)).alias(c)` does."""
-    each = at.machine.state(_Words).names.get(formula.name)
-    if each is None or not each.is_followed or not is_made_from(each.of, frame):
+    any_name = at.machine.state(_Words).names.get(formula.name)
+    if any_name is None or not any_name.is_followed or not is_made_from(any_name.of, frame):
         return None
-    owners = {_owner(use, each, frame) for use in formula.uses}
+    owners = {_owner(use, any_name, frame) for use in formula.uses}
     roles = {use.role for use in formula.uses} & {Role.IDENTITY, Role.TRANSFORMATION, Role.AGGREGATION}
     if len(owners) != 1 or (owner := owners.pop()) is None or not roles:
         return None
-    is_bare = any(use.frame is None and use.target == (each.word,) for use in formula.uses)
-    if is_bare and named_as_in(owner, frame, at, each.without)[-1].each_from:
+    is_bare = any(use.frame is None and use.target == (any_name.word,) for use in formula.uses)
+    if is_bare and named_as_in(owner, frame, at, any_name.without)[-1].each_from:
         return None
     return Everything(
         None if owner is frame else owner,
-        each.without,
+        any_name.without,
         computed_as="" if roles == {Role.IDENTITY} else formula.text,
         role=Role.AGGREGATION if Role.AGGREGATION in roles else Role.TRANSFORMATION,
         mentions=False,
     )
 
 
-def _owner(use: Use, each: EachName, frame: Frame) -> Frame | None:
-    if not isinstance(use.target, tuple) or use.target[-1] != each.word:
+def _owner(use: Use, any_name: EachName, frame: Frame) -> Frame | None:
+    if not isinstance(use.target, tuple) or use.target[-1] != any_name.word:
         return None
     if len(use.target) == 1:
-        return each.of if use.frame in (None, each.of) else None
+        return any_name.of if use.frame in (None, any_name.of) else None
     aliased = frame.aliases.get(use.target[0])
-    return aliased if aliased and each.of in (aliased, *aliased.inputs) else None
+    return aliased if aliased and any_name.of in (aliased, *aliased.inputs) else None
 
 
 def is_made_from(other: Frame, frame: Frame) -> bool:

@@ -148,10 +148,10 @@ def _with_columns(self: Rows, call: Call) -> Value:
     formulas = [output for output in outputs if isinstance(output, Formula)]
     if (
         len(formulas) == 1
-        and (each := for_each_column(formulas[0], self.frame, call))
-        and not (each.of or each.without)
+        and (star := for_each_column(formulas[0], self.frame, call))
+        and not (star.of or star.without)
     ):
-        return self.selected([each], call)
+        return self.selected([star], call)
     frame = with_remarks(call.relational.with_columns(self.frame, formulas), formulas, call)
     return replace(self, frame=frame)
 

@@ -104,7 +104,8 @@ def _field_names(schema: Value) -> list[Text] | None:
         depth, starts = 0, [0]
         for found in re.finditer("[(<>),]", schema):
             depth += (found[0] in "(<") - (found[0] in ">)")
-            starts += [found.end()] * (found[0] == "," and not depth)
+            if found[0] == "," and not depth:
+                starts.append(found.end())
         fields = (_FIELD_NAME.match(schema, start) for start in starts)
         return strings(
             [schema.part(*field.span(field.lastindex or 0)) if field else Unknown("field") for field in fields]
