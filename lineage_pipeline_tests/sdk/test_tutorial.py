@@ -73,6 +73,25 @@ def test_the_tutorials_commands_with_a_package_that_pip_installs(tmp_path):
     }
 
 
+def test_the_semantic_model(install):
+    install(cube_lineage=FILES["cube_lineage.py"])
+    check(
+        Case(
+            id="cube",
+            files={"shop.xml": FILES["project/shop.xml"]},
+            reads=["dbo.orders"],
+            writes=["Shop.Sales", "Shop.Revenue"],
+            columns=[
+                "dbo.orders.amount -> Shop.Sales.Net",
+                "Shop.Sales.Net -> Shop.Sales.Total",
+                "Shop.Sales.Total -> Shop.Revenue.Total",
+            ],
+            subtypes={"Shop.Sales.Net -> Shop.Sales.Total": "AGGREGATION"},
+            editable={"Shop.Sales.Net": "shop.xml:3:18, shop.xml:4:31"},
+        )
+    )
+
+
 def test_the_late_units(install):
     install(mirror_lineage=FILES["mirror_lineage.py"])
     check(

@@ -97,7 +97,9 @@ class Session:
     def local(self, name: Name) -> LocalName | None:
         """The temporary table that a name means, if any."""
         parts = self.local_name(name)
-        if parts in self.memory.tables or "".join(parts[-1:]).startswith(("#", "@")):
+        # Only T-SQL qualifies such a name, as in `tempdb..#t`. `Shop.# Measures` is an ordinary table of a BI model.
+        may_be_marked = len(parts) == 1 or self.context.engine.scheme in ("mssql", "sql")
+        if parts in self.memory.tables or (may_be_marked and "".join(parts[-1:]).startswith(("#", "@"))):
             return parts
         if same := self._same_temporary_table(name):
             return same

@@ -541,3 +541,17 @@
   references: [T.B]
   subtypes: {T.B -> T.Spread: AGGREGATION, T.A -> T.Larger: TRANSFORMATION}
   gaps: ["syntax_error M.SemanticModel/definition/model.tmdl:13"]
+
+- id: powerbi-tables-named-like-temporary-ones
+  kind: powerbi
+  why: Authors start a table's name with a sign to sort it first. It is no temporary table or variable, as it would be in SQL.
+  files:
+    M.SemanticModel/definition/model.tmdl: |
+      table '@Sales'
+      	column Net
+      table '# Measures'
+      	measure Total = SUM('@Sales'[Net])
+      	measure Twice = [Total] * 2
+  reads: [M.@Sales]
+  writes: ["M.# Measures"]
+  columns: ["@Sales.Net -> # Measures.Total", "# Measures.Total -> # Measures.Twice"]
