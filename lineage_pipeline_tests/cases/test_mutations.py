@@ -84,6 +84,7 @@ def test_another_encoding_or_line_ending_gives_the_same_graph(kind):
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.slow
 def test_a_secret_in_every_format_reaches_no_output_store_or_dagster_event(seed, lineage, tmp_path, tmp_path_factory):
     dice, files = random.Random(seed), {}
     for case in (case for cases in BY_KIND.values() for case in cases):

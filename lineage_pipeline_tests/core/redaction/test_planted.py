@@ -65,6 +65,7 @@ def test_no_value_is_in_the_outputs_or_the_cache(name, seed, lineage, tmp_path, 
     assert planter.found_in(bytes_below(tmp_path) + (result.out + result.err).encode()) == []
 
 
+@pytest.mark.slow
 def test_no_value_is_in_a_workspace_or_reaches_a_sink(lineage, tmp_path, tmp_path_factory):
     planter, estate = Planter("sweep"), tmp_path_factory.mktemp("estate")
     sources = {

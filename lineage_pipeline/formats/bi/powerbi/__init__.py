@@ -13,7 +13,8 @@ def read(text: str, context: Context) -> FileFacts:
     if not path.endswith((".tmdl", ".bim")):
         read_report(context.recorder)
     elif "/tmdlscripts/" not in path:
-        mentions = read_model_file(text, context.path).mentions
-        model = load_model(context.path, context.tree)
-        lower(context.recorder, model.semantic, model, mentions=mentions)
+        file = read_model_file(text, context.path)
+        if file.tables or file.relationships or file.usages or file.mentions:  # Otherwise it needs no other file.
+            model = load_model(context.path, context.tree)
+            lower(context.recorder, model.semantic, model, mentions=file.mentions)
     return context.recorder.facts()
