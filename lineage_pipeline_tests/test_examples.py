@@ -14,6 +14,8 @@ from lineage_pipeline.graph.store import read_database
 from lineage_pipeline_tests.oracles.postgres import columns_by_relation, new_database
 from lineage_pipeline_tests.outputs.openlineage.validation import assert_valid_events
 
+pytestmark = pytest.mark.slow
+
 EXAMPLES = Path(__file__).parents[1] / "examples"
 POST_INVOICES = "routines/post_invoices.sql#sales.post_invoices"
 MONTHLY = "Revenue.SemanticModel/definition/tables/Monthly.tmdl"

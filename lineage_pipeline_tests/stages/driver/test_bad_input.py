@@ -7,7 +7,11 @@ import resource
 import subprocess
 import sys
 
+import pytest
+
 from lineage_pipeline_tests.trees import write_tree
+
+pytestmark = pytest.mark.slow
 
 GIGABYTE = 1 << 30
 ALIASES = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]\n" for n in range(1, 12))
