@@ -1,6 +1,5 @@
 """Gathers a file's facts for a reader: it masks and quotes the cited lines, and reads embedded SQL."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 
 import msgspec
@@ -26,9 +25,6 @@ from lineage_pipeline.core.redaction.languages import Outline, outline_for, plai
 from lineage_pipeline.core.redaction.vocabulary import word_parts
 from lineage_pipeline.sdk.quoted import Quoted
 from lineage_pipeline.sdk.tree import Tree
-
-# In encoded steps, where a number after a comma or a bracket is a line.
-_LINE_NUMBER = re.compile(r"(?<=[,\[])\d+")
 
 
 class FactsBuilder:
@@ -173,4 +169,6 @@ class FactsBuilder:
 
     def _learn_words(self, *stored: object) -> None:
         """What is stored anyway, as a name or in an expression, may be shown in a quoted line too."""
-        self._vocabulary.update(word_parts(_LINE_NUMBER.sub("", msgspec.json.encode(stored, enc_hook=str).decode())))
+        encoded = msgspec.json.encode(stored, enc_hook=str).replace(b"\\\\", b" ").replace(b'\\"', b" ")
+        strings = set(encoded.split(b'"')[1::2])  # Its numbers are lines and positions.
+        self._vocabulary.update(word_parts(b" ".join(strings).decode()))

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Container, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from lineage_pipeline.compiler.sql.dialects import Dialect
 from lineage_pipeline.compiler.sql.literals.edits import readable
 from lineage_pipeline.compiler.sql.literals.templates import template_without_data
 from lineage_pipeline.compiler.sql.quoting import CodeLines, Quoter
-from lineage_pipeline.core.redaction import Secret, find_secrets, mask
+from lineage_pipeline.core.redaction import Secret, mask
+from lineage_pipeline.core.redaction.echoes import secrets_of_file
 from lineage_pipeline.core.redaction.languages import Outline, plain
 from lineage_pipeline.core.redaction.vocabulary import with_known_words
 from lineage_pipeline.core.text.source_text import SourceText
@@ -60,8 +61,14 @@ class Quoted:
 
     @cached_property
     def _outlines(self) -> list[str]:
-        return [] if isinstance(self._language, Dialect) else self._language("\n".join(self._lines)).split("\n")
+        return [] if isinstance(self._language, Dialect) else _outlined("\n".join(self._lines), self._language)
 
     @cached_property
     def _found(self) -> Sequence[Secret]:
-        return find_secrets(self._text)
+        return secrets_of_file(self._text)
+
+
+@lru_cache(maxsize=8)
+def _outlined(text: str, language: Outline) -> list[str]:
+    """A module is quoted again by each file that calls it."""
+    return language(text).split("\n")

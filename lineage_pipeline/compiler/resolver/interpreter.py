@@ -133,7 +133,7 @@ class Interpreter:
             case steps.OnConnection():
                 self._on(step)
             case steps.Relate():
-                job, evidence = self._findings.script.job, self._findings.cite(step.line)
+                job, evidence = self._findings.script.job, self._findings.cite(step.line, span=step.span)
                 link = JobLink(
                     job, step.kind, step.target, step.if_missing, session.basis, evidence, step.fallbacks, step.is_group
                 )

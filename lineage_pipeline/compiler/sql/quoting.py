@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 
 from lineage_pipeline.core.plan.snippets import Snippets, spans_in
 from lineage_pipeline.core.redaction import mask
@@ -23,15 +24,19 @@ class CodeLines:
     """Where the lines of code are, in a file that holds other things too. They are numbered from 1."""
 
     def __init__(self, lines: Sequence[SourceText]) -> None:
-        starts: dict[int, dict[int, int]] = defaultdict(dict)
-        for number, line in enumerate(lines, 1):
-            for _, span in line.runs:
-                starts[span.line][number] = min(span.position, starts[span.line].get(number, span.position))
-        # By the file's line: the position at which each line of code starts there, and its number.
-        self._starts = {line: sorted((at, number) for number, at in found.items()) for line, found in starts.items()}
+        self._lines = lines
 
     def on(self, line: int) -> Sequence[tuple[int, int]]:
+        """For each line of code on this line of the file, the position at which it starts there, and its number."""
         return self._starts.get(line, ())
+
+    @cached_property
+    def _starts(self) -> dict[int, list[tuple[int, int]]]:
+        starts: dict[int, dict[int, int]] = defaultdict(dict)
+        for number, line in enumerate(self._lines, 1):
+            for _, span in line.runs:
+                starts[span.line][number] = min(span.position, starts[span.line].get(number, span.position))
+        return {line: sorted((at, number) for number, at in found.items()) for line, found in starts.items()}
 
 
 class Quoter:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from lineage_pipeline.core.redaction.names import is_mixed
 from lineage_pipeline.core.redaction.scan import find_secrets
-from lineage_pipeline.core.redaction.secret import MASK
+from lineage_pipeline.core.redaction.secret import MASK, Secret
 
 _RUN = re.compile(r"[A-Za-z0-9]{8,}")
 _MOST_RUNS = 500
@@ -28,14 +28,16 @@ def _pattern(run: str) -> str:
 
 
 def telling_runs(text: str) -> frozenset[str]:
-    """A module is read again for each file that imports it, so those of short texts are remembered."""
-    return _remembered_runs(text) if len(text) <= _LONGEST_REMEMBERED else _mixed_runs(text)
-
-
-def _mixed_runs(text: str) -> frozenset[str]:
     """A password that is a plain word may be a name too, and stays."""
-    runs = {run for secret in find_secrets(text) for run in _RUN.findall(text, secret.start, secret.end)}
+    runs = {run for secret in secrets_of_file(text) for run in _RUN.findall(text, secret.start, secret.end)}
     return frozenset(filter(is_mixed, runs))
 
 
-_remembered_runs = lru_cache(maxsize=256)(_mixed_runs)
+def secrets_of_file(text: str) -> tuple[Secret, ...]:
+    """A file is searched for several ends, and again for each file that imports it, so short ones are remembered."""
+    return _remembered(text) if len(text) <= _LONGEST_REMEMBERED else tuple(find_secrets(text))
+
+
+@lru_cache(maxsize=256)
+def _remembered(text: str) -> tuple[Secret, ...]:
+    return tuple(find_secrets(text))

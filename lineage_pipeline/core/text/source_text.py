@@ -89,6 +89,8 @@ class SourceText(str):
     def part(self, start: int, end: int | None = None) -> Self:
         """`self[start:end]`."""
         start, end, _ = slice(start, end).indices(len(self))
+        if len(self.runs) == 1:
+            return self._like(self[start:end], ((0, self._span_in(self.runs[0], start, start)),))
         return self._like(self[start:end], tuple(self._runs_of(start, end, 0)))
 
     def stripped(self, characters: str | None = None) -> Self:
@@ -135,6 +137,8 @@ class SourceText(str):
     def _runs_of(self, start: int, end: int, moved_to: int) -> list[tuple[int, Span]]:
         """The runs of `self[start:end]`, for a text in which that starts at `moved_to`."""
         runs, shift = self.runs, moved_to - start
+        if len(runs) == 1:
+            return [(moved_to, self._span_in(runs[0], start, start))]
         first = max(bisect_right(runs, start, key=_offset) - 1, 0)
         later = runs[first + 1 : bisect_left(runs, end, key=_offset)]
         return [

@@ -71,7 +71,8 @@ class _JsonString(Text):
         """Python calls this for `runs` until they are set."""
         if name != "runs":
             raise AttributeError(name)
-        self.runs = self._document.part(self._start, self._end).sub(_ESCAPE, lambda found: _unescaped(found[0])).runs
+        written = self._document.part(self._start, self._end)
+        self.runs = (written if written == self else written.sub(_ESCAPE, lambda found: _unescaped(found[0]))).runs
         return self.runs
 
     def span(self, start: int = 0, end: int | None = None) -> Span:
@@ -87,6 +88,8 @@ class _JsonString(Text):
 
     def _in_document(self, offset: int) -> int:
         if self._end - self._start == len(self):
+            return self._start + offset
+        if self._document.find("\\", self._start, self._start + offset) < 0:  # A line's only escape is at its end.
             return self._start + offset
         if self._escapes is None:
             spans = [found.span() for found in _ESCAPE.finditer(self._document, self._start, self._end)]

@@ -38,7 +38,7 @@ def compose(text: str) -> yaml.Node:
         return from_json
     _check_depth(text)
     try:
-        root: yaml.Node | None = yaml.compose(str.__str__(text), _LOADER)
+        root: yaml.Node | None = yaml.compose(str(text), _LOADER)
     except yaml.YAMLError as error:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None)
         cause = f": {problem}" if problem and "'" not in problem else ""  # What it quotes of the text may be a secret.

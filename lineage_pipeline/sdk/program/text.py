@@ -66,6 +66,8 @@ class Text(SourceText):
 
     def lines(self) -> list[Text]:
         """`self.split("\\n")`."""
+        if "\n" not in self:
+            return [self]
         return [self.part(start, end - 1) for start, end in pairwise([*self.line_starts, len(self) + 1])]
 
     def group(self, found: re.Match[str], group: int | str = 0) -> Text:
@@ -83,6 +85,8 @@ class Text(SourceText):
 
     def main_file(self) -> str:
         """The file in which most of it is cited."""
+        if len(self.runs) == 1:
+            return self.runs[0][1].file
         lengths = Counter[str]()
         for (offset, span), end in zip(self.runs, self._run_ends(), strict=True):
             lengths[span.file] += end - offset
@@ -119,16 +123,19 @@ class Text(SourceText):
 
     def substituted(self, replacements: Iterable[Replacement], basis: Basis = LITERAL) -> Text:
         """The result is trusted no more than `basis` and what is put in, unless nothing is."""
-        pieces, done = [], 0
+        placed, put_in, length = [], [], len(self)
         for start, end, new in replacements:
-            use = self.span(start, end)
-            pieces += [self.part(done, start), new.at(use) if isinstance(new, Text) else Text(new, use)]
-            done = end
-        return joined([*pieces, self.part(done)], basis) if pieces else self
+            if isinstance(new, Text):
+                put_in.append(new := new.at(self.span(start, end)))
+            placed.append((start, end, new))
+            if (length := length + len(new) - (end - start)) > LONGEST_TEXT and length > len(self):
+                raise TooMuchWork
+        return _trusted_like(super().substituted(placed), [self, *put_in], basis) if placed else self
 
     def _like(self, value: str, runs: Runs) -> Text:
-        text = Text(value, runs, self.basis)
-        text.settings = self.settings
+        text = str.__new__(Text, value)
+        text.runs, text._line_starts, text.basis = runs, None, self.basis
+        text.settings, text.whole_file = self.settings, None
         return text
 
     def _run_ends(self) -> Iterator[int]:
@@ -163,21 +170,31 @@ def span_of(name: str, use: Span) -> Span:
 def joined(pieces: Sequence[Text], basis: Basis = LITERAL) -> Text:
     if sum(map(len, pieces)) > LONGEST_TEXT:
         raise TooMuchWork
-    settings = _NO_SETTINGS
+    return _trusted_like(Text("".join(pieces), joined_runs(pieces)), pieces, basis)
+
+
+def _trusted_like(text: Text, pieces: Sequence[Text], basis: Basis) -> Text:
+    """Gives a new text the weakest basis of its pieces, and all their settings."""
     for piece in pieces:
-        settings = settings | piece.settings if piece.settings else settings
+        if piece.settings:
+            text.settings |= piece.settings
         basis = basis.weakest(piece.basis)
-    text = Text("".join(pieces), joined_runs(pieces), basis)
-    text.settings = settings
+    text.basis = basis
     return text
 
 
 def separated(separator: str, parts: Sequence[Text], basis: Basis = LITERAL) -> Text:
     """As `str.join`, of one part or more."""
-    pieces = [parts[0]]
-    for before, part in pairwise(parts):
-        pieces += [Text(separator, before.span(len(before))), part]
-    return joined(pieces, basis)
+    runs, length = list[tuple[int, Span]](), 0
+    for part in parts:
+        if length and separator:
+            runs.append((length - len(separator), runs[-1][1].generated()))
+        if part or not runs:
+            runs += [(length + offset, span) for offset, span in part.runs]
+        length += len(part) + len(separator)
+    if length > LONGEST_TEXT:
+        raise TooMuchWork
+    return _trusted_like(Text(separator.join(parts), tuple(runs)), parts, basis)
 
 
 def running_from(value: str, place: Span, basis: Basis = LITERAL) -> Text:

@@ -5,7 +5,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import msgspec
 from msgspec import Struct
@@ -104,7 +104,7 @@ class AskingTree:
             self._secrets.update(map(str.lower, telling_runs(self._unchecked.pop())))
         lowered = name.lower()
         is_echo = any(secret in lowered for secret in self._secrets)
-        return is_echo or bool(_LOGIN.search(name) or find_secrets(name) or find_secrets(lowered))
+        return is_echo or _looks_secret(name)
 
     def _listed(self, question: Find | Below) -> tuple[str, ...]:
         if question not in self._paths:
@@ -192,3 +192,9 @@ def _stem(path: str) -> str:
 _decode_question = msgspec.json.Decoder[Locate | Find | Below](Locate | Find | Below).decode
 _decode_located = msgspec.json.Decoder[Located | None](Located | None).decode
 _decode_paths = msgspec.json.Decoder(tuple[str, ...]).decode
+
+
+@lru_cache(maxsize=4096)
+def _looks_secret(name: str) -> bool:
+    """Most files ask for the same few modules."""
+    return bool(_LOGIN.search(name) or find_secrets(name) or find_secrets(name.lower()))

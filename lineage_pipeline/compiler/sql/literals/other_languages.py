@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Iterable, Iterator
+from functools import lru_cache
 
 from lineage_pipeline.compiler.sql.literals.edits import Edit, edited, readable
 from lineage_pipeline.compiler.sql.literals.expressions import Expressions, Hide
@@ -33,8 +34,14 @@ def expression_without_data(
     if not _LITERAL.search(code):
         return code
     is_data = is_row or is_sensitive(target) or _MAKES_ROWS.search(code) is not None
-    pattern = _IN_PYTHON if is_python else _IN_OTHERS
-    return readable(edited(code, _edits(code, pattern, (target, *columns), (), is_data=is_data)))
+    names = frozenset(map(str, (target, *columns)))
+    return _without_data(str(code), _IN_PYTHON if is_python else _IN_OTHERS, names, is_data)
+
+
+@lru_cache(maxsize=1024)
+def _without_data(code: str, pattern: re.Pattern[str], names: frozenset[str], is_data: bool) -> str:
+    """A loop or a helper comes by the same expression many times."""
+    return readable(edited(code, _edits(code, pattern, names, (), is_data=is_data)))
 
 
 def data_in(code: str, columns: Iterable[str], personal: Container[str], *, is_data: bool) -> list[str]:

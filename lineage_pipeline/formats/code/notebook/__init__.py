@@ -43,6 +43,7 @@ _WITHOUT_CODE = {
     "svg",
     "tags",
 }
+_PYTHON = {"python", "pyspark", "time", "timeit", "capture"}
 _SHELLS = {"sh", "bash", "shell", "script"}
 
 
@@ -72,18 +73,18 @@ class _Reader:
             "" if notebook.path == self._recorder.tree.path else notebook.path, notebook.quoted()
         )
         for cell in notebook.cells:
-            place = cell.code.place
+            place = cell.lines[0].place.through(cell.lines[-1].place)
             with self.program.bounded(place.line if notebook.path == self._recorder.tree.path else 1):
                 if cell.language == "sql" and notebook.uses_result_of(cell):
                     self._keep_result(cell, place)
-                else:
-                    self._cell(cell, place)
+                elif cell.language in _PYTHON:
+                    self._python(cell)
+                elif cell.language not in _WITHOUT_CODE:
+                    self._other_cell(cell, place)
 
-    def _cell(self, cell: Cell, place: Place) -> None:
+    def _other_cell(self, cell: Cell, place: Place) -> None:
         text, arguments = cell.code, cell.arguments or Text("", place)
-        if cell.language in ("python", "pyspark", "time", "timeit", "capture"):
-            self._python(cell)
-        elif cell.language in ("scala", "spark", "scalaspark"):
+        if cell.language in ("scala", "spark", "scalaspark"):
             self.program.run(scala_source(text))
         elif cell.language in ("sql", "sparksql", "bigquery", "tsql"):
             self._sql(text, cell.language, arguments, place)
@@ -95,7 +96,7 @@ class _Reader:
             self._file_command(text, place)
         elif cell.language in ("writefile", "file"):
             self._written_file(arguments.rpartition(" ")[2], place)
-        elif cell.language not in _WITHOUT_CODE:
+        else:
             self._recorder.report(place, GapCode.LANGUAGE_UNSUPPORTED, f"no reader for {cell.language} cells")
 
     def _file_command(self, text: Text, place: Place) -> None:

@@ -49,7 +49,7 @@ class Cell:
         return separated("\n", self.lines)
 
 
-@dataclass
+@dataclass(eq=False)
 class Notebook:
     path: str
     platform: str | None

@@ -31,14 +31,16 @@ class Source:
 
     def __init__(self, text: Text, body: list[ast.stmt], errors: Sequence[int] = (), *, is_jvm: bool = False) -> None:
         self.path = text.main_file()
-        self.text = Text(text, text.cited_in(self.path, text.place).runs)  # How far it is trusted is the host's affair.
+        self.text = Text(
+            text, text.cited_in(self.path, text.runs[0][1]).runs
+        )  # How far it is trusted is the host's affair.
         self.body = body
         self.errors = errors
         self.is_jvm = is_jvm
         self._offsets = ByteOffsets(text)
-        self._line_starts = self.text.line_starts
+        self._is_ascii = text.isascii()
         # Most code is an ASCII file of its own, where the parser's numbers are the file's.
-        self._is_plain = text.isascii() and text.runs == Text.written("", file=self.path).runs
+        self._is_plain = self._is_ascii and text.runs == Text.written("", file=self.path).runs
         self._places: dict[ast.AST, Span] = {}
         self._literals: dict[ast.AST, Text] = {}
 
@@ -108,6 +110,10 @@ class Source:
         if isinstance(value, Text):  # The translation of Java or Scala has placed it.
             return Text(value, value.runs)
         start, end = self._range(node)
+        is_simple = self._is_plain and end - start == len(value) + 2 and not self.is_jvm
+        if is_simple and self.text.startswith(value, start + 1):
+            line, position = node.lineno, node.col_offset + 2
+            return Text(value, ((0, Span(line, position, line, position, True, self.path)),))
         if not (opening := QUOTE.match(self.text, start)) or self.is_jvm:
             return Text(value, self.place_of(node))
         start_of_value, end_of_value = opening.end(), end - len(opening["quote"])
@@ -123,21 +129,26 @@ class Source:
 
     def _range(self, node: ast.AST) -> tuple[int, int]:
         line, column, end_line, end_column = _extent(node)
+        if self._is_plain and end_line <= len(starts := self.text.line_starts):
+            return starts[line - 1] + column, starts[end_line - 1] + end_column
         return self._offset(line, column), self._offset(end_line, end_column)
 
     def _offset(self, line: int, byte: int) -> int:
-        starts = self._line_starts
-        return min(self._offsets.character(byte, starts[min(line, len(starts)) - 1]), len(self.text))
+        starts = self.text.line_starts
+        start = starts[line - 1] if line <= len(starts) else starts[-1]
+        return start + byte if self._is_ascii else self._offsets.character(byte, start)
 
 
 def python_source(text: Text) -> Source:
-    return Source(text, *parsed(str.__str__(text)))
+    return Source(text, *parsed(str(text)))
 
 
 def _extent(node: ast.AST) -> tuple[int, int, int, int]:
     """The line and the byte at which a node starts, and those at which it ends."""
-    line, column = getattr(node, "lineno", 1), getattr(node, "col_offset", 0)
-    return line, column, getattr(node, "end_lineno", None) or line, getattr(node, "end_col_offset", None) or column
+    try:
+        return node.lineno, node.col_offset, node.end_lineno, node.end_col_offset  # type: ignore[attr-defined]
+    except AttributeError:
+        return 1, 0, 1, 0
 
 
 @lru_cache(maxsize=256)

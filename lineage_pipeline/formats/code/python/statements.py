@@ -54,14 +54,20 @@ class Statements:
         return None
 
     def _statement(self, node: ast.stmt, scope: Scope) -> bool:
+        if isinstance(node, ast.Expr):
+            if not isinstance(node.value, ast.Constant):  # a docstring
+                self._value(node.value, scope)
+        elif isinstance(node, ast.Assign):
+            value = self._value(node.value, scope)
+            for target in node.targets:
+                self.expressions.assign(target, value, scope)
+        else:
+            return self._rarer(node, scope)
+        return True
+
+    def _rarer(self, node: ast.stmt, scope: Scope) -> bool:
         at, assign = self.expressions.at(node, scope), self.expressions.assign
         match node:
-            case ast.Expr():
-                self._value(node.value, scope)
-            case ast.Assign():
-                value = self._value(node.value, scope)
-                for target in node.targets:
-                    assign(target, value, scope)
             case ast.AnnAssign() if node.value:
                 assign(node.target, self._value(node.value, scope), scope)
             case ast.AugAssign():

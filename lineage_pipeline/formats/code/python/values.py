@@ -124,9 +124,10 @@ class Call(Struct, frozen=True):
 
     def get(self, position: int | None, *names: str) -> Value:
         """An argument by one of its names, else by its position. None if it is not given."""
-        named = next((self.kwargs[name] for name in names if name in self.kwargs), MISSING)
-        if named is not MISSING:
-            return named
+        if kwargs := self.kwargs:
+            for name in names:
+                if name in kwargs:
+                    return kwargs[name]
         return self.args[position] if position is not None and 0 <= position < len(self.args) else None
 
     def text(self, position: int | None, *names: str) -> Text | None:
@@ -247,13 +248,18 @@ class Unknown(Thing):
         return self._path
 
     def link(self, *names: str) -> Unknown | None:
-        for link in self.chain():
-            if link.name in names:
+        link: Unknown | None = self
+        for _ in range(_LONGEST_CHAIN):
+            if link is None or link.name in names:
                 return link
+            link = link.parent
         return None
 
     def call_of(self, *names: str) -> Call | None:
-        return next((link.called for link in self.chain() if link.name in names and link.called), None)
+        for link in self.chain():
+            if link.called and link.name in names:
+                return link.called
+        return None
 
     def after(self, call: Call, *, frames: tuple[Frame, ...] | None = None, is_exact: bool = False) -> Unknown:
         """What calling it gives."""

@@ -180,7 +180,8 @@ class Pandas(Thing):
             if name == "rename" and isinstance(new := call.get(0), Text):
                 return Pandas(call.relational.rename(self.frame, {self.series: new}), self.index, new)
             return self.column(self.series, call).method(name, call)
-        mention(self.frame, [call.kwargs[keyword] for keyword in _NAME_COLUMNS if keyword in call.kwargs], call)
+        if named := [call.kwargs[keyword] for keyword in _NAME_COLUMNS if keyword in call.kwargs]:
+            mention(self.frame, named, call)
         if name not in self.methods:
             result = self.opaque(
                 name, call, *(frame for value in call.values if isinstance(value, Thing) for frame in value.frames)

@@ -47,8 +47,8 @@ def rule(callee: Unknown, call: Call) -> Value:
         return call.transfers.write(target, frame_of(callee.link("write") or owner, call))
     if word in _STORING:
         return _store(as_rows(owner, call, Flavour.SPARK), call)
-    is_session = any("sess" in f"{link.name} {link.label}".lower() for link in owner.chain())
-    if not is_session or not (uses_snowpark(call) or "snowpark" in callee.path or word == "writepandas"):
+    is_snowpark = uses_snowpark(call) or "snowpark" in callee.path or word == "writepandas"
+    if not is_snowpark or not any("sess" in f"{link.name} {link.label}".lower() for link in owner.chain()):
         return MISSING
     connection = home(callee, call)
     if word == "writepandas":
