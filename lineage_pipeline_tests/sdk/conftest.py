@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from lineage_pipeline.formats.plugins import plugin_formats, plugin_version
+from lineage_pipeline.formats.versions import reader_version
 from lineage_pipeline_tests.trees import write_tree
 
 
@@ -19,6 +20,7 @@ def install(tmp_path, monkeypatch):
         importlib.invalidate_caches()
         plugin_formats.cache_clear()
         plugin_version.cache_clear()
+        reader_version.cache_clear()
 
     def install_modules(**sources):
         for name, source in sources.items():

@@ -207,3 +207,18 @@ def test_a_crash_costs_one_file_under_the_command_line(install, lineage, tmp_pat
     gaps = map(json.loads, (tmp_path / "lineage-out/errors.jsonl").read_text().splitlines())
     assert [(gap["file"], gap["code"]) for gap in gaps] == [("bad.step", "worker_failed")]
     assert "orders" in (tmp_path / "lineage-out/lineage_edges.csv").read_text()
+
+
+def test_an_edit_to_it_is_seen_by_the_next_scan(install, lineage, tmp_path):
+    write_tree(tmp_path / "etl", {"day.step": "x", "late.step": "x"})
+    reader = (
+        "context.read_later(context.text) if 'late' in context.path else context.run_sql(context.text.changed({!r}))"
+    )
+    late = "read_late=lambda code, context: context.run_sql(code.changed({!r}))"
+    for early_table, late_table in ("t1", "t2"), ("t333", "t4444"):
+        install(
+            steps=steps_plugin(reader.format(f"DELETE FROM {early_table}"), late.format(f"DELETE FROM {late_table}"))
+        )
+        assert lineage("analyze", "etl", "--no-vendor").code == 0
+        edges = (tmp_path / "lineage-out/lineage_edges.csv").read_text()
+        assert {table for table in ("t1", "t2", "t333", "t4444") if f"{table}," in edges} == {early_table, late_table}
