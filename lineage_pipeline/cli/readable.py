@@ -236,10 +236,11 @@ def _name(row: Answer) -> str:
 
 
 def _lines(row: Answer) -> str:
-    """The cited line, and the others of its file that name the same thing."""
-    cited = row["evidence"]
-    others = (place["line"] for place in row["references"] if place["file"] == cited["file"] and place["editable"])
-    return f"{cited['file']}:{_numbers([cited['line'], *others])}"
+    """The cited line, and the others where the job names the same thing."""
+    lines: dict[str, list[int]] = {}
+    for place in row["evidence"], *(place for place in row["references"] if place["editable"]):
+        lines.setdefault(place["file"], []).append(place["line"])
+    return " ".join(f"{file}:{_numbers(numbers)}" for file, numbers in lines.items())
 
 
 def _numbers(lines: Iterable[int]) -> str:

@@ -67,6 +67,18 @@ def test_each_kind_of_file_has_editable_references(graphs):
     assert {suffix: counts[suffix] for suffix, floor in FLOORS.items() if counts[suffix] < floor} == {}
 
 
+def test_templates_and_dbt_have_editable_references(graphs):
+    counts = Counter()
+    for case in CASES:
+        is_dbt = any(path.endswith("dbt_project.yml") for path in case.files)
+        for reference in (reference for reference in graphs[case.id].references if reference.editable):
+            before = case.files[reference.file].split("\n")[reference.line - 1][: reference.position]
+            counts["inside a tag"] += before.count("{{") + before.count("{%") > before.count("}}") + before.count("%}")
+            counts[f"dbt's {PurePosixPath(reference.file).suffix}"] += is_dbt
+    floors = {"inside a tag": 60, "dbt's .sql": 200, "dbt's .yml": 30, "dbt's .csv": 4}
+    assert {kind: counts[kind] for kind, floor in floors.items() if counts[kind] < floor} == {}
+
+
 def test_every_place_lies_within_its_file(graphs):
     outside = []
     for case in CASES:

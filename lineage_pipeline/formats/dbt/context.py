@@ -3,7 +3,6 @@
 import hashlib
 import json
 import re
-import textwrap
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
@@ -11,11 +10,11 @@ from typing import Any
 from lineage_pipeline.compiler.templating.holes import Holes
 from lineage_pipeline.compiler.templating.jinja import run_template
 from lineage_pipeline.compiler.templating.rendering import TemplateFailure
-from lineage_pipeline.compiler.templating.tracing import printed, retraced
+from lineage_pipeline.compiler.templating.tracing import as_text, printed, retraced
 from lineage_pipeline.compiler.templating.unknown import Assumptions, Unknown
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.text.source_text import SourceText
-from lineage_pipeline.formats.dbt.documents import listed, load, mapping
+from lineage_pipeline.formats.dbt.documents import listed, load_value, mapping
 from lineage_pipeline.formats.dbt.engine import shared_engine
 from lineage_pipeline.formats.dbt.packages import BUILT_IN
 from lineage_pipeline.formats.dbt.projects import MISSING, Projects
@@ -27,6 +26,7 @@ _OF_THE_RUN = ("run_started_at", "invocation_id", "thread_id", "results", "schem
 _SILENT = ("log", "print", "debug", "store_result", "store_raw_result", "write")
 _NAMING_MACROS = ("generate_database_name", "generate_schema_name", "generate_alias_name")
 _PARTS_OF_NAMES = ("prefix", "suffix")
+_DOC = re.compile(r"""\{\{\s*doc\(\s*(["'])(?P<name>\w+)\1\s*\)\s*\}\}""")
 _NAMES_MODELS = re.compile(r"model|satellite|table|relation")
 
 
@@ -168,6 +168,8 @@ class Context:
         return default if value is MISSING else _copied(value)  # Macros append to them.
 
     def _rendered(self, text: str) -> str:
+        if (doc := _DOC.fullmatch(text)) and "doc" in self.names:  # Saves compiling each description.
+            return str(self.names["doc"](doc["name"]))
         return run_template(self._engine.compiled(str(text)), self.names)
 
     def _own_packages(self) -> tuple[str, ...]:
@@ -277,7 +279,7 @@ def _plain(value: Any) -> Any:
 
 
 def _from_yaml(text: object, *_: object) -> object:
-    return text if isinstance(text, Unknown) else load("value:\n" + textwrap.indent(str(text), "  ")).get("value")
+    return text if isinstance(text, Unknown) else load_value(as_text(text))
 
 
 def _bounded(function: Callable[..., Any]) -> Callable[..., Any]:

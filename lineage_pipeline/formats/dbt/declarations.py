@@ -99,7 +99,7 @@ class Node(Struct, frozen=True):
 class Entry(Struct, frozen=True, omit_defaults=True):
     """A table that YAML names as a `ref` or a `source` would, with `columns` of it and `conditions` on them.
 
-    The last of the `names`, the columns and the conditions are `SourceText`s.
+    The last of the `names`, the columns, the conditions and the `alias` are `SourceText`s.
     """
 
     function: str
@@ -109,6 +109,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     columns: tuple[Any, ...] = ()
     conditions: tuple[Any, ...] = ()
     names_table: bool = True
+    alias: Any = None
 
 
 class Task(Struct, frozen=True, omit_defaults=True):

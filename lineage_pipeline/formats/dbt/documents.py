@@ -36,13 +36,25 @@ class Mapping(dict[str, Any]):
 
 def load(text: str, path: str | None = None) -> Mapping:
     """A document that is empty or no mapping says nothing. Given its `path`, its names and its code have places."""
-    if not any(line.strip() and not line.lstrip().startswith("#") for line in text.split("\n")):
+    if _is_empty(text):
         return Mapping()
     try:
         value = _Converter(text, path).convert(compose(text), _Keep.NOTHING if path is None else _Keep.PLACES)
     except RecursionError:
         raise Unparsable(1, "its YAML aliases refer to themselves") from None
     return value if isinstance(value, Mapping) else Mapping()
+
+
+def load_value(text: str) -> Any:
+    """YAML inside a template. Where its text has places, its strings have them too."""
+    if _is_empty(text):
+        return None
+    keep = _Keep.PLACES if isinstance(text, SourceText) else _Keep.NOTHING
+    return _Converter(text, None).convert(compose(str(text)), keep)
+
+
+def _is_empty(text: str) -> bool:
+    return not any(line.strip() and not line.lstrip().startswith("#") for line in text.split("\n"))
 
 
 def tests_of(entry: object) -> tuple[Any, ...]:
@@ -75,7 +87,7 @@ class _Keep(Enum):
 class _Converter:
     def __init__(self, text: str, path: str | None) -> None:
         self._count = 0
-        self._document = Text.written(text)
+        self._document = Text(text, text.runs) if isinstance(text, SourceText) else Text.written(text)
         self._named_document = Text.written(text, file=path or "")
 
     def convert(self, node: Node, keep: _Keep, section: str | None = None) -> Any:

@@ -29,6 +29,7 @@ _NAMES_COLUMNS = re.compile(
     re.IGNORECASE,
 )
 _HOLDS_CONDITION = re.compile(r"where|filter|(?:\w+_)?(?:expression|condition)")
+_GROUPING_KEYS = ("arguments", "config")
 _NAME_NO_COLUMNS = ("quote_columns",)
 _OF_BOTH_TABLES = ("compare_columns", "exclude_columns")
 _STARTS_WITH_OPERATOR = re.compile(r"\s*(?:[<>=!]|(?:is|in|not\s+in|between|like|not\s+like)\b)", re.IGNORECASE)
@@ -39,7 +40,8 @@ _CONDITION_PREFIX = "select 1 where "
 def described(table: Entry, entry: Settings) -> Iterator[Entry]:
     """The entry of a model, a seed or a snapshot, with its tests."""
     columns = tuple(column["name"] for column in named(entry.get("columns")))
-    yield replace(table, role=ReferenceRole.DEFINITION, columns=_placed(columns))
+    alias = next(iter(_placed([mapping(entry.get("config")).get("alias")])), None)
+    yield replace(table, role=ReferenceRole.DEFINITION, columns=_placed(columns), alias=alias)
     yield from tested(table, entry)
 
 
@@ -51,7 +53,15 @@ def tested(table: Entry, entry: Settings) -> Iterator[Entry]:
             yield from _named_in(table, mapping(constraint))
         for test in map(mapping, tests_of(owner)):
             body = test if "test_name" in test or len(test) != 1 else mapping(*test.values())
-            yield from _named_in(table, body | mapping(body.get("arguments")) | mapping(body.get("config")))
+            yield from _named_in(table, _flat(body))
+
+
+def _flat(test: Settings) -> Settings:
+    """Newer projects put a test's arguments under `arguments`, and its `where` under `config`."""
+    flat = {key: value for key, value in test.items() if key not in _GROUPING_KEYS}
+    for key in _GROUPING_KEYS:
+        flat |= _flat(mapping(test[key])) if key in test else {}
+    return flat
 
 
 def watched(table: Entry, *levels: Settings) -> Iterator[Entry]:
@@ -83,7 +93,8 @@ def _columns_of_rows(fixture: Settings) -> tuple[SourceText, ...]:
 
 def _named_in(table: Entry, arguments: Settings) -> Iterator[Entry]:
     """Where an argument names a second table, `field`, `to_columns` and `compare_...` are that table's."""
-    others = [other for key, value in arguments.items() if key != "description" for other in _called(value)]
+    values = (value for key, value in arguments.items() if key != "description" and not _HOLDS_CONDITION.fullmatch(key))
+    others = [other for value in values for other in _called(value)]
     own: list[tuple[str, Any]] = []
     theirs: list[tuple[str, Any]] = []
     for key, value in arguments.items():

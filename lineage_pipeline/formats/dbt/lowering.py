@@ -123,13 +123,14 @@ def _metric(shop: Workshop) -> Lowered:
     parameters |= mapping(parameters.get("conversion_type_params"))
     values = []
     for key in "measure", "base_measure", "conversion_measure", "numerator", "denominator", "metrics":
-        for name in (str(mapping(item).get("name", item)) for item in listed(parameters.get(key))):
+        for written in (as_text(mapping(item).get("name", item)) for item in listed(parameters.get(key))):
+            name, span = str(written), _span_of(written, shop).cited_at(Span(line))
             model = shop.projects.first(Key.measure(name), str) if key.endswith("measure") else None
             if key.endswith("measure") and model is None:
                 shop.builder.note(GapCode.REFERENCE_NOT_FOUND, line, f"no semantic model has a measure {name}")
                 continue
             read = Read(_place(shop, "semantic_models", model) if model else _place(shop, "metrics", name))
-            column = Item("", Ref((shop.naming.column(name),), line), "", line)
+            column = Item("", Ref((shop.naming.column(name),), line, (span,)), "", line)
             values.append((Role.AGGREGATION, query.Subquery(Select(read, (column,)))))
     text = shop.builder.shown(str(parameters.get("expr") or shop.task.settings.get("type", "")))
     rows = Select(None, (Item(shop.naming.column(shop.task.name), query.Compute(tuple(values)), text, line),))

@@ -16,6 +16,7 @@ from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.dbt.declarations import Entry, Settings, strings_in
 from lineage_pipeline.formats.dbt.documents import COLUMN_CONFIGS, listed
 from lineage_pipeline.formats.dbt.entries import names_and_expressions
+from lineage_pipeline.formats.dbt.relations import spelling
 from lineage_pipeline.formats.dbt.workshop import Workshop
 from lineage_pipeline.sdk.late_units import Lowered
 
@@ -76,6 +77,8 @@ def _entry_steps(shop: Workshop, entry: Entry) -> Iterator[Step]:
         written = entry.names[-1]
         table = shop.literally(relation, unprinted(written, Span(shop.task.line)).span(), written)
         yield from _steps(shop, table, entry.columns, entry.conditions, entry.role, names_table=entry.names_table)
+        if alias := spelling(relation.parts[-1], entry.alias):
+            yield Mention(table.line, shop.literally(relation, alias.span(), alias), role=entry.role)
 
 
 def _steps(

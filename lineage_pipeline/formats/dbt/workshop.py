@@ -48,7 +48,7 @@ class Workshop:
     def __init__(self, task: Task, surroundings: Surroundings) -> None:
         self.task = task
         self.projects = Projects(surroundings)
-        self.builder = FactsBuilder(str(task.text), ReadOptions(dialect_detected=self.projects.root.dialect_detected))
+        self.builder = FactsBuilder("", ReadOptions(dialect_detected=self.projects.root.dialect_detected))
         self.context = Context(self.projects, self.builder.holes)
         self.parents: dict[tuple[str, ...], Parent] = {}
         self.bases: dict[tuple[str, ...], Basis] = {}

@@ -106,10 +106,21 @@ def _spells(code: Code, column: str) -> bool:
 
 def _changed_expressions(base: Snapshot, head: Snapshot) -> Iterator[str]:
     for flow in base.flows.keys() & head.flows.keys():
-        before, after = base.flows[flow], head.flows[flow]
-        if before != after and {*map(tokens, before)} != {*map(tokens, after)}:
-            old, new = "; ".join(sorted(before - after)), "; ".join(sorted(after - before))
-            yield f"{flow.dst or flow.job.name}: {old or 'nothing'} becomes {new or 'nothing'}"
+        subject = flow.dst or flow.job.name
+        # A graph of 0.1.0 has no waypoints, and one that gains them has not changed by that.
+        before, after = base.passed.get(flow, {}), head.passed.get(flow, {})
+        if before and (new := after.keys() - before) and (inside := _change(set(before), set(after))):
+            at = min(after[expression] for expression in new)
+            yield f"{subject}: {inside}, in {at.file}:{at.line}"
+        elif change := _change(base.flows[flow], head.flows[flow]):
+            yield f"{subject}: {change}"
+
+
+def _change(before: set[str], after: set[str]) -> str | None:
+    if before == after or {*map(tokens, before)} == {*map(tokens, after)}:
+        return None
+    old, new = "; ".join(sorted(before - after)), "; ".join(sorted(after - before))
+    return f"{old or 'nothing'} becomes {new or 'nothing'}"
 
 
 def _flow(flow: ColumnFlow) -> str:

@@ -42,6 +42,7 @@ class Snapshot:
     """The comparable parts of one scan.
 
     `defined` are the datasets that the code declares or writes. `named` records where a job names a column explicitly.
+    `passed` has the expressions that a flow passes in routines and ephemeral models, each with its place.
     """
 
     partial: bool
@@ -51,6 +52,7 @@ class Snapshot:
     jobs: dict[NodeId, Code] = field(default_factory=dict)
     edges: set[tuple[NodeId, str, NodeId]] = field(default_factory=set)
     flows: defaultdict[ColumnFlow, set[str]] = field(default_factory=lambda: defaultdict(set))
+    passed: dict[ColumnFlow, dict[str, Code]] = field(default_factory=dict)
     named: dict[tuple[NodeId, Place], Code] = field(default_factory=dict)
 
 
@@ -78,7 +80,11 @@ def of_graph(graph: Graph) -> Snapshot:
         found.named.update(((edge.job, Place(edge.node, name)), at) for name in edge.names)
     for column_edge in graph.column_edges:
         src, dst = place_at(column_edge.src, column_edge.src_column), place_at(column_edge.dst, column_edge.dst_column)
-        found.flows[ColumnFlow(column_edge.job, src, dst, column_edge.role.value)].add(column_edge.expression)
+        flow = ColumnFlow(column_edge.job, src, dst, column_edge.role.value)
+        found.flows[flow].add(column_edge.expression)
+        for waypoint in column_edge.waypoints:
+            at = Code(prefixes.get(waypoint.evidence.source, "") + waypoint.evidence.file, waypoint.evidence.line)
+            found.passed.setdefault(flow, {}).setdefault(waypoint.expression, at)
         if src and column_edge.named:
             at = Code(
                 prefixes.get(column_edge.evidence.source, "") + column_edge.evidence.file, column_edge.evidence.line

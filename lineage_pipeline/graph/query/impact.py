@@ -6,6 +6,7 @@ edges, and changed rows to every reader of the table.
 
 from collections import defaultdict, deque
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 from lineage_pipeline.core.model.confidence import Basis, Confidence
@@ -75,13 +76,15 @@ class _Search:
     def mentions(self) -> list[Reference]:
         """The places that spell a lost name in code that moves none of its data: definitions, indexes, tests."""
         reached = {(hit.lost, hit.hop.job) for hit in self.hits.values()}
-        return one_for_each_place(
-            reference
-            for place, by_job in self._lost.items()
-            for job, references in by_job.items()
-            for reference in references
-            if reference.editable and (place, job) not in reached
-        )
+        listed: list[Reference] = []
+        others: list[Reference] = []
+        for place, by_job in self._lost.items():
+            for job, references in by_job.items():
+                (listed if (place, job) in reached else others).extend(references)
+        # An ephemeral model's code is that of its readers too.
+        where = attrgetter("source", "file", "line", "position")
+        in_results = set(map(where, listed))
+        return one_for_each_place(other for other in others if other.editable and where(other) not in in_results)
 
     def _by_job(self, lost: Place) -> dict[NodeId, list[Reference]]:
         if lost not in self._lost:

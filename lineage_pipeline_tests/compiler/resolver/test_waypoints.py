@@ -6,6 +6,8 @@ import pytest
 
 from lineage_pipeline.cli import readable
 from lineage_pipeline.core.model.errors import UnknownName
+from lineage_pipeline.graph.changes.comparing import compare
+from lineage_pipeline.graph.changes.snapshots import of_graph
 from lineage_pipeline_tests.places import Scanned, ends
 
 EPHEMERAL = "{{ config(materialized='ephemeral') }}\n"
@@ -133,6 +135,7 @@ def test_answers_show_the_waypoints(tmp_path, capsys):
     assert through(queries.downstream("t.price")) == through(queries.impact("t.price")) == [route]
     for answer in queries.upstream("sums"), queries.impact("t"):
         assert [[job for job, *_ in route] for route in through(answer)] == [["models/paid.sql", "models/all.sql"]]
+    assert [place["file"] for place in queries.impact("t.price")["mentions"]] == ["t.sql"]
     readable.tree(queries.downstream("t.price"))
     assert "through paid.total: gross + 1  (models/paid.sql:7)" in capsys.readouterr().out
 
@@ -152,3 +155,21 @@ def test_a_literal_that_a_routine_compares_with_a_personal_column_is_withheld(tm
     answer = Scanned(tmp_path, files).lineage.queries().upstream("u.x")
     assert [point["expression"] for row in answer["results"] for point in row["through"]] == ["p = '***'"]
     assert "Adalove" not in json.dumps(answer)
+
+
+@pytest.mark.parametrize(
+    ("files", "path", "expected"),
+    [
+        (
+            ROUTINES | {"a.sql": "insert into u (x) select net(id) from t"},
+            "f.sql",
+            "u.x: p * 2 becomes p * 3, in f.sql:3",
+        ),
+        (DBT, "models/paid.sql", "sums.total: price * 2 becomes price * 3, in models/paid.sql:4"),
+    ],
+    ids=["a routine", "an ephemeral model"],
+)
+def test_a_diff_traces_a_changed_column_to_the_line_inside(files, path, expected, tmp_path):
+    edited = files | {path: files[path].replace("* 2", "* 3", 1)}
+    base, head = (of_graph(Scanned(tmp_path, version).graph) for version in (files, edited))
+    assert compare(base, head, allow_partial=False)["changes"]["expressions_changed"] == [f"public.{expected}"]

@@ -75,6 +75,9 @@ def test_a_profile_gives_the_dialect_and_no_secret_is_cached(tmp_path, monkeypat
         "dbt_project.yml": "name: shop\nprofile: shop\nvars: {api_key: Summ3rKey99}",
         "profiles.yml": f"shop: {{target: dev, outputs: {{dev: {target}}}}}",
         "models/a.sql": "select '{{ var(\"api_key\") }}' as k",
+        "models/a.yml": "models: [{name: a, tests: [accepted_values: {column_name: k, values: [Adalove], "
+        "where: \"email <> 'ada@example.com'\"}]}]\nunit_tests: [{name: u, model: a, expect: {rows: [k: Adalove]}}]",
+        "tests/t.sql": "select k from {{ ref('a') }} where email = 'ada@example.com'",
     }
     cache = MemoryCache()
     resources = StageResources(MemoryQueue(), cache, RecordingPool(), SilentProgress(), Limits.from_environment())
@@ -83,4 +86,4 @@ def test_a_profile_gives_the_dialect_and_no_secret_is_cached(tmp_path, monkeypat
         ("snowflake://default", "DW.CORE.A")
     ]
     stored = json.dumps([value.decode(errors="replace") for value in cache._entries.values()])
-    assert [secret for secret in ("Wint3rPass", "Summ3rKey99") if secret in stored] == []
+    assert [secret for secret in ("Wint3rPass", "Summ3rKey99", "Adalove", "ada@example") if secret in stored] == []

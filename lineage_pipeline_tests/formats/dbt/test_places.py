@@ -44,7 +44,7 @@ models:
         data_tests:
           - unique
           - accepted_values: {values: [day, cents], config: {where: "key <> 'ada@example.com' and cents > 0"}}
-          - relationships: {to: ref('codes'), field: code}
+          - relationships: {arguments: {to: ref('codes'), field: code}}
         constraints: [{type: foreign_key, to: "source('raw', 'orders')", to_columns: [id]}]
       - name: "cents"
 seeds:
@@ -256,6 +256,33 @@ def test_an_alias_is_the_name_of_the_table_and_a_ref_is_not(tmp_path):
     ]
 
 
+def test_an_alias_in_yaml_a_metrics_measure_and_a_second_table_in_a_condition(tmp_path):
+    files = {
+        "models/a.sql": "select 1 as id",
+        "models/b.sql": "select 1 as id",
+        "models/a.yml": """\
+models:
+  - name: a
+    config: {alias: orders}
+    tests:
+      - dbt_utils.equality: {compare_model: ref('b'), compare_columns: [id]}
+      - not_null: {column_name: id, where: "1 in (select id from {{ ref('b') }})"}
+semantic_models: [{name: sales, model: ref('b'), measures: [{name: sold, agg: sum, expr: id}]}]
+metrics: [{name: total, type: simple, type_params: {measure: sold}}]
+""",
+    }
+    scanned = project(tmp_path, files)
+    assert [place for place in scanned.references("orders") if "generated" not in place] == [
+        "a.yml:3 orders (definition)"
+    ]
+    assert scanned.references("orders", "id") == ["a.sql:1 id (definition)", "a.yml:5 id (read)", "a.yml:6 id (read)"]
+    assert scanned.references("b", "id") == [
+        *(f"a.yml:{line} id (read)" for line in (5, 6, 7)),
+        "b.sql:1 id (definition)",
+    ]
+    assert scanned.references("semantic_models/sales", "sold") == ["a.yml:7 sold (definition)", "a.yml:8 sold (read)"]
+
+
 def test_a_ref_is_found_through_a_list_a_macro_and_a_branch_that_is_not_taken(tmp_path):
     files = {
         "macros/m.sql": "{% macro rows_of(name) %}select id from {{ ref(name) }}{% endmacro %}",
@@ -316,6 +343,37 @@ def test_a_name_that_an_ephemeral_model_hands_on_is_its_sources(tmp_path):
     scanned = project(tmp_path, files)
     assert scanned.references("t", "id") == ["e.sql:2 id (read)"] * 2 + ["e.yml:2 id (read)", "some.sql:1 id (read)"]
     assert scanned.edges() == set()
+
+
+def test_names_in_yaml_inside_a_template(tmp_path):
+    model = """\
+{% set settings %}
+source_model: a
+derived_columns:
+  twice: amount * 2
+{% endset %}
+{{ automate_dv.stage(include_source_columns=false, **fromyaml(settings)) }}"""
+    scanned = project(tmp_path, {"models/a.sql": "select 1 as amount", "models/b.sql": model}, "snowflake")
+    assert [
+        place for name in (["a"], ["a", "amount"]) for place in scanned.references(*name) if "generated" not in place
+    ] == [
+        "b.sql:2 a (read)",
+        "a.sql:1 amount (definition)",
+        "b.sql:4 amount (read)",
+    ]
+
+
+def test_a_read_inside_a_long_call_cites_its_ref(tmp_path):
+    files = {"models/a.sql": "select 1 as id", "models/b.sql": "{{ dbt_utils.union_relations([\n  ref('a'),\n]) }}"}
+    assert "reads a: b.sql:2 ref('a')" in project(tmp_path, files).edges()
+
+
+def test_models_of_one_shape_keep_their_own_strings_and_places(tmp_path):
+    files = {"models/a.sql": "select {{ 'x' }} from t", "models/b.sql": "\nselect 1 + {{ 'yy' }} as z from t"}
+    assert project(tmp_path, files).column_edges() == {
+        "t.x -> a.x: a.sql:1 {{ 'x' }}",
+        "t.yy -> b.z: b.sql:2 1 + {{ 'yy' }} as z",
+    }
 
 
 def test_names_beside_a_secret_keep_their_places(tmp_path):
