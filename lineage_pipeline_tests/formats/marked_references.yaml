@@ -135,7 +135,8 @@ sqlalchemy:
       session.execute(select(Order.«id», Order.total).where(Order.«amount» > 5).filter_by(«status»="é"))
       session.execute(update(Order).values(‹amount›=0))
       session.add(Order(‹status›="new"))
-      session.execute(select(events.c.«day»))
+      session.execute(select(events.c.«day», events.c["«day»"]))
+      print(session.get(Order, 1).«amount», Order.items)
   generated: {total_cents: total}
 
 airflow:
@@ -317,6 +318,10 @@ liquibase:
               <constraints referencedTableSchemaName="shop" referencedTableName="«orders»" referencedColumnNames="«id»"/>
             </column>
           </createTable>
+          <preConditions>
+            <columnExists schemaName="shop" tableName="«orders»" columnName="«id»"/>
+            <sqlCheck expectedResult="0">SELECT count(«amount») FROM shop.«orders»</sqlCheck>
+          </preConditions>
           <addColumn schemaName="shop" tableName="⟦orders⟧"><column name="⟦day⟧" type="date"/></addColumn>
           <createIndex indexName="by_day" schemaName="shop" tableName="«orders»"><column name="«day»"/></createIndex>
           <addPrimaryKey schemaName="shop" tableName="«orders»" columnNames="«id», «day»"/>
@@ -415,6 +420,7 @@ cobol:
        RUN PROGRAM(DSNTEP2)
       /*
       //SYSIN   DD *,SYMBOLS=JCLONLY
+       CREATE INDEX BY_DAY ON SHOP.«ORDERS» («DAY_OF») CLUSTER;
        SELECT «AMOUNT»                                                          00000100
          FROM SHOP.&TAB;
       /*

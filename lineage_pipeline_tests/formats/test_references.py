@@ -61,3 +61,15 @@ def test_just_the_marked_names_can_be_edited(name, encoding, tmp_path):
     assert [reference for reference in editable if written_at(files, reference).lower() != name_of(reference)] == []
     others = {(name_of(reference), written_at(files, reference)) for reference in references if not reference.editable}
     assert set(generated.items()) <= others
+
+
+def test_files_with_the_same_text_each_have_their_own_references(tmp_path):
+    same = {
+        "schema.yaml": "columns: {⟦id⟧: int}",
+        "a.csv": "⟦id⟧,⟦name⟧\n1,x",
+        "a.py": 'cur.execute("SELECT 1 FROM «t»")',
+    }
+    files = {f"{folder}/{name}": text for folder in ("x", "y") for name, text in same.items()}
+    rules = {".lineage/config.yaml": "rules: [{files: '*/schema.yaml', format: schema, target: t}]"}
+    references = [reference for reference in scan(tmp_path, files | rules).references if reference.editable]
+    assert {(at.file, at.line, at.position) for at in references} == {mark[:3] for mark in marks_in(files)}

@@ -1,7 +1,7 @@
 """Reads SQL that is embedded in another language, such as Python or XML."""
 
 from collections.abc import Callable, Mapping, Sequence
-from itertools import count, islice
+from itertools import islice
 from typing import TypeVar
 
 from lineage_pipeline.compiler.identity.engines import GENERIC
@@ -24,17 +24,13 @@ from lineage_pipeline.core.text.span import Span
 
 T = TypeVar("T")
 
-# The line of the host file for each line of the SQL; or that of the first, where the others follow it.
-# A `SourceText` needs none.
-Lines = Sequence[int] | int | None
-
 
 class EmbeddedSql:
     """Reads the pieces of SQL in one host file. What cannot be read is added to `notes`, and costs nothing else.
 
     A part that is only known at run time is written as `holes.add(label)` gives it, or as `{label}`.
     SQL that is `filled` has been rendered by its host, and a hole in it may stand for any number of columns.
-    Give the SQL as a `SourceText`, and its plans have spans. A span's file is the host if it is empty or `path`.
+    A span's file is the host if it is empty or `path`.
     """
 
     def __init__(
@@ -59,8 +55,7 @@ class EmbeddedSql:
 
     def script(
         self,
-        text: str,
-        lines: Lines = None,
+        text: SourceText,
         variables: Mapping[str, str] | None = None,
         load: Load = load_nothing,
         basis: Basis = LITERAL,
@@ -69,18 +64,17 @@ class EmbeddedSql:
 
         The routines that they define are jobs of their own, and trusted no more than `basis`.
         """
-        source, earlier_routines = _placed(text, lines), len(self.state.routines)
-        known = self.state.lines_of(source)
-        expansion = self._expanded(source, variables or {}, load)
+        known, earlier_routines = self.state.lines_of(text), len(self.state.routines)
+        expansion = self._expanded(text, variables or {}, load)
         self.notes.update(Note(known[min(n.line, len(known)) - 1], n.code, n.reason) for n in expansion.notes)
         with quiet_sqlglot():
             arms = [ScriptReading(self.state, Draft()).script(rendering) for rendering in expansion.renderings]
         self.routine_bases |= dict.fromkeys(islice(self.state.routines, earlier_routines, None), basis)
         return arms[0] if len(arms) == 1 else [Choose(known[0], tuple(map(tuple, arms)))]
 
-    def query(self, text: str, lines: Lines = None) -> Plan | None:
+    def query(self, text: SourceText) -> Plan | None:
         """One statement that returns rows."""
-        return self._lowered(text, lines, plan_of)
+        return self._lowered(text, plan_of)
 
     def query_and_select(self, text: SourceText) -> tuple[Plan, Span] | None:
         """As `query`, with the span of the SELECT that gives the result: the one after the CTEs."""
@@ -89,12 +83,12 @@ class EmbeddedSql:
             plan, first = plan_of(tokens, reading), tokens[find(tokens, "SELECT") or 0]
             return plan, text.span(first.start, tokens[-1].start + len(tokens[-1].text)).generated()
 
-        return self._lowered(text, None, lower)
+        return self._lowered(text, lower)
 
-    def items(self, text: str, lines: Lines = None) -> tuple[Item | Star, ...] | None:
+    def items(self, text: SourceText) -> tuple[Item | Star, ...] | None:
         """An expression or a select list, over columns that the caller supplies."""
         words, self.state.words = self.state.words, None  # Whether its literals are data depends on where it goes.
-        plan = self._lowered(text, lines, select_of)
+        plan = self._lowered(text, select_of)
         self.state.words = words
         return plan.items if isinstance(plan, Select) else None
 
@@ -107,8 +101,8 @@ class EmbeddedSql:
             return Expansion([text], False, [])
         return expand(text, variables, self.state.holes, self.dialect.family, load)
 
-    def _lowered(self, text: str, lines: Lines, lower: Callable[[Tokens, ScriptReading], T]) -> T | None:
-        rendered = self._expanded(_placed(text, lines), {}).renderings[0]
+    def _lowered(self, text: SourceText, lower: Callable[[Tokens, ScriptReading], T]) -> T | None:
+        rendered = self._expanded(text, {}).renderings[0]
         reading = ScriptReading(self.state, Draft())
         tokens = reading.open(rendered, commands=False).until()
         results: list[T] = []
@@ -120,9 +114,3 @@ class EmbeddedSql:
         with quiet_sqlglot():
             reading.guarded(tokens, read)
         return results[0] if results else None
-
-
-def _placed(text: str, lines: Lines) -> SourceText:
-    if lines is None and isinstance(text, SourceText):
-        return text
-    return SourceText.on_lines(text, lines if isinstance(lines, Sequence) else count(lines or 1))

@@ -19,6 +19,7 @@ from lineage_pipeline.core.plan.query import Change, Join, Joined, Name, Read, S
 from lineage_pipeline.core.plan.steps import Define, Run, Step
 from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.core.text.source_text import SourceText
+from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.dbt.declarations import Built, Key, Macro, Node, Settings, declare
 from lineage_pipeline.formats.dbt.documents import listed, mapping
 from lineage_pipeline.formats.dbt.layout import ProjectLocation, projects_by_name
@@ -166,7 +167,8 @@ class _Manifest:
         if materialized == "ephemeral":
             return
         name, code = Name(self._naming.parts(*self._names(node)), 1), _code(node, "compiled_code", self._dialect)
-        rows = self._builder.sql(self._dialect).query(code, [1]) if code and node.get("language") != "python" else None
+        sql = SourceText.generated(code, Span(1)) if code and node.get("language") != "python" else None
+        rows = self._builder.sql(self._dialect).query(sql) if sql else None
         kind = DatasetKind.VIEW if materialized == "view" else DatasetKind.TABLE
         steps: list[Step] = [Define(1, name, kind, complete=False, rows=rows, description=_text(node, "description"))]
         if rows is None and (

@@ -6,15 +6,16 @@ from collections.abc import Sequence
 
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.dbt.layout import PACKAGE_FOLDERS, local_packages
 from lineage_pipeline.sdk.program.paths import code_file, nearest, project_of
 from lineage_pipeline.sdk.program.recorder import EmbeddedCode, Recorder
-from lineage_pipeline.sdk.program.text import Place, Text
+from lineage_pipeline.sdk.program.text import Text
 
 _DBT_KINDS = {"run": ("model",), "seed": ("seed",), "snapshot": ("snapshot",), "build": ("model", "seed", "snapshot")}
 
 
-def _project_file(recorder: Recorder, place: Place, folder: Text | None, projects: Sequence[str]) -> str | None:
+def _project_file(recorder: Recorder, place: Span, folder: Text | None, projects: Sequence[str]) -> str | None:
     """The one in the folder where dbt is run; else the one above the script."""
     if folder and (named := code_file(recorder, f"{folder}/dbt_project.yml", place)):
         return named

@@ -31,6 +31,7 @@ from lineage_pipeline.core.plan.query import (
 )
 from lineage_pipeline.core.plan.steps import Alter, Define, Relate, Run, Step, WithConfidence
 from lineage_pipeline.core.plan.survey import survey
+from lineage_pipeline.core.text.source_text import SourceText
 from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.dbt import descriptions
 from lineage_pipeline.formats.dbt.artifacts import COMPILED
@@ -215,7 +216,7 @@ class _Node:
         sql = self._shop.sql
         earlier = set(sql.notes)
         sql.notes.clear()
-        if (rows := sql.query(code, [self._line])) is None:
+        if (rows := sql.query(SourceText.generated(code, Span(self._line)))) is None:
             sql.notes.update(earlier)
             return []
         self._shop.context.problems.clear()

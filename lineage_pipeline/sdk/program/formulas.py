@@ -10,7 +10,7 @@ from lineage_pipeline.core.model.edges import Role
 from lineage_pipeline.core.plan.query import Expr, Unknown
 from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.program.recorder import Frame
-from lineage_pipeline.sdk.program.text import Place, span_of
+from lineage_pipeline.sdk.program.text import span_of
 
 _WEIGHT = {Role.IDENTITY: 0, Role.TRANSFORMATION: 1, Role.AGGREGATION: 2}
 
@@ -23,7 +23,7 @@ class Use(NamedTuple):
 
     role: Role
     target: tuple[str, ...] | Expr
-    place: Place
+    place: Span
     frame: Frame | None = None
     spans: tuple[Span, ...] = ()
 
@@ -64,11 +64,11 @@ class Everything:
     each_from: Formula | None = None
 
 
-def column(name: str, place: Place, frame: Frame | None = None) -> Formula:
+def column(name: str, place: Span, frame: Frame | None = None) -> Formula:
     return Formula((Use(Role.IDENTITY, (str(name),), place, frame, (span_of(name, place),)),), name)
 
 
-def unknown_value(place: Place, name: str = "") -> Formula:
+def unknown_value(place: Span, name: str = "") -> Formula:
     return Formula((Use(Role.IDENTITY, Unknown(), place),), name)
 
 

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 
 from lineage_pipeline.core.model.confidence import BY_END_OF_PATH, LITERAL, Basis
+from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import Place, Text, joined
+from lineage_pipeline.sdk.program.text import Text, joined
 from lineage_pipeline.sdk.tree import Tree
 
 # The first part of a path that starts from the file itself, and so is known relative to the source's root.
@@ -25,7 +26,7 @@ def may_be_path(text: str) -> bool:
     return _PATH_SIGNS.search(text) is not None
 
 
-def own_path(place: Place) -> Text:
+def own_path(place: Span) -> Text:
     return Text(f"{ROOT}/{place.file}", place)
 
 
@@ -63,7 +64,7 @@ def data_path(recorder: Recorder, written: str, *, runs_beside: bool = False) ->
     return found or candidates[0 if runs_beside or written.startswith("../") else -1]
 
 
-def code_file(recorder: Recorder, written: str, near: Place, folders: Iterable[str] = ()) -> str | None:
+def code_file(recorder: Recorder, written: str, near: Span, folders: Iterable[str] = ()) -> str | None:
     """Beside the code or above it; else the one file whose path ends in the longest known end of this one."""
     written = written.strip().replace("\\", "/")
     if found := exact_file(recorder, written, near, folders):
@@ -77,7 +78,7 @@ def code_file(recorder: Recorder, written: str, near: Place, folders: Iterable[s
     return None
 
 
-def exact_file(recorder: Recorder, written: str, near: Place, folders: Iterable[str] = ()) -> str | None:
+def exact_file(recorder: Recorder, written: str, near: Span, folders: Iterable[str] = ()) -> str | None:
     """The file at this whole path, from one of the `folders`, or from beside the code or above it."""
     written = written.strip().replace("\\", "/")
     tries = [data_path(recorder, f"{folder}/{written}") for folder in folders]
@@ -88,7 +89,7 @@ def exact_file(recorder: Recorder, written: str, near: Place, folders: Iterable[
     return next((path for path in tries if recorder.has_file(path)), None)
 
 
-def match_basis(written: str, found: str, near: Place) -> Basis:
+def match_basis(written: str, found: str, near: Span) -> Basis:
     """How surely a path in the code means the file that was found for it."""
     written, stem = posixpath.normpath(written.strip().replace("\\", "/").replace(ROOT, "")).lower(), found.lower()
     ways = (f"/{written}", *(f"/{path}".lower() for path in _from_each_folder(near.file, written)))

@@ -23,7 +23,7 @@ from lineage_pipeline.sdk.program.formulas import Everything, Formula, Use
 from lineage_pipeline.sdk.program.paths import code_file, exact_file, match_basis
 from lineage_pipeline.sdk.program.recorder import Frame, Recorder
 from lineage_pipeline.sdk.program.relational import Relational
-from lineage_pipeline.sdk.program.text import TEMPLATED, Place, Text
+from lineage_pipeline.sdk.program.text import TEMPLATED, Text
 from lineage_pipeline.sdk.program.transfers import End
 from lineage_pipeline.sdk.templates import Templates
 
@@ -93,7 +93,7 @@ def file_text(recorder: Recorder, path: str) -> Text | None:
     return text
 
 
-def code_text(recorder: Recorder, written: str, near: Place, folders: Sequence[str] = ()) -> Text | None:
+def code_text(recorder: Recorder, written: str, near: Span, folders: Sequence[str] = ()) -> Text | None:
     """The text of the file that a path in the code means, trusted no more than the match."""
     if found := exact_file(recorder, written, near, folders):
         return file_text(recorder, found)
@@ -105,7 +105,7 @@ def code_text(recorder: Recorder, written: str, near: Place, folders: Sequence[s
 class Queries:
     """Those that are sent from one place, over one connection."""
 
-    def __init__(self, recorder: Recorder, place: Place, connection: Connection = UNKNOWN_CONNECTION) -> None:
+    def __init__(self, recorder: Recorder, place: Span, connection: Connection = UNKNOWN_CONNECTION) -> None:
         self.recorder = recorder
         self.place = place
         self.connection = connection
@@ -133,7 +133,7 @@ class Queries:
         place, sql = code.place, self._reader(file)
         basis = text.basis.weakest(TEMPLATED if self._is_template(text) else LITERAL)
         templates = Templates(file, recorder.tree)
-        steps = sql.script(code, None, recorder.options.variables | recorder.job.variables, templates.load, basis)
+        steps = sql.script(code, recorder.options.variables | recorder.job.variables, templates.load, basis)
         recorder.add(place, _drained(sql))
         recorder.moves += any(isinstance(step, UseStatement) for step in steps)
         if names_sql_file(file) and file != recorder.tree.path and not recorder.muted:
@@ -175,6 +175,14 @@ class Queries:
 
     def run_text_or_file(self, text: Text, *, keeps_rows: bool = False) -> Ran:
         return (self.run_file if names_sql_file(text) else self.run)(text, keeps_rows=keeps_rows)
+
+    def mention(self, text: Text) -> None:
+        """A query that only checks something, such as a precondition. It gives references and no edge or gap."""
+        sql = self._reader(self.place.file)
+        notes = set(sql.notes)
+        if plan := sql.query(text.cited_in(self.place.file, self.place)):
+            self.recorder.add(self.place, [MentionQuery(self.place.line, plan)], text.basis, self.connection)
+        sql.notes.intersection_update(notes)
 
     def formulas(self, text: Text) -> list[Formula | Everything]:
         """An expression or a select list over the frame at hand."""

@@ -35,7 +35,7 @@ from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.builder import FactsBuilder
 from lineage_pipeline.sdk.program.connections import BiServer, InSchema
-from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, UNRESOLVED, Place, Text
+from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, UNRESOLVED, Text
 from lineage_pipeline.sdk.tree import Tree
 
 _Arm = TypeVar("_Arm")
@@ -140,7 +140,7 @@ class Recorder:
         self._has_file: dict[str, bool] = {}
         self._languages = languages
 
-    def here(self, line: int) -> Place:
+    def here(self, line: int) -> Span:
         """A line of the file being read. Prefer the `place` of a `Text`, which is exact."""
         return Span(line, file=self.tree.path)
 
@@ -171,7 +171,7 @@ class Recorder:
             recorded = tuple(tuple(job.steps[start:end]) for start, end in pairwise([*starts, len(job.steps)]))
             job.steps[starts[0] :] = [Choose(0, recorded, in_turn=True)]
 
-    def hole(self, label: str, place: Place, frames: tuple[Frame, ...] = ()) -> Text:
+    def hole(self, label: str, place: Span, frames: tuple[Frame, ...] = ()) -> Text:
         """`frames` are those that the unknown value is made from."""
         if label in self.options.variables:
             return Text(self.options.variables[label], place, CONSTANT_ELSEWHERE)
@@ -197,7 +197,7 @@ class Recorder:
         return self._has_file[path]
 
     def placed(
-        self, place: Place, steps: Iterable[Step], basis: Basis = LITERAL, connection: Connection | None = None
+        self, place: Span, steps: Iterable[Step], basis: Basis = LITERAL, connection: Connection | None = None
     ) -> Step:
         """One step that runs these, with the lines of `place`'s file."""
         inner = tuple(steps)
@@ -214,25 +214,25 @@ class Recorder:
         return inner[0] if place.file == self.tree.path else Within(0, place.file, inner)
 
     def add(
-        self, place: Place, steps: Iterable[Step], basis: Basis = LITERAL, connection: Connection | None = None
+        self, place: Span, steps: Iterable[Step], basis: Basis = LITERAL, connection: Connection | None = None
     ) -> None:
         if not self.muted:
             self.job.steps.append(self.placed(place, steps, basis, connection))
 
-    def gap(self, place: Place, code: GapCode, reason: str) -> Step:
+    def gap(self, place: Span, code: GapCode, reason: str) -> Step:
         return self.placed(place, [Report(place.line, code, self.builder.shown(reason))])
 
-    def report(self, place: Place, code: GapCode, reason: str) -> None:
+    def report(self, place: Span, code: GapCode, reason: str) -> None:
         if not self.muted:
             self.job.steps.append(self.gap(place, code, reason))
 
-    def ambiguity_at(self, place: Place) -> Callable[[str], None]:
+    def ambiguity_at(self, place: Span) -> Callable[[str], None]:
         """Reports that several files or jobs fit a name."""
         return partial(self.report, place, GapCode.NAME_AMBIGUOUS)
 
     def relate(
         self,
-        place: Place,
+        place: Span,
         kind: EdgeKind,
         target: str,
         missing: str = "",
@@ -252,7 +252,7 @@ class Recorder:
     def run_shell(self, script: Text, variables: Mapping[str, Text] | None = None, folder: Text | None = None) -> None:
         self.run_code("shell", EmbeddedCode(script, variables, folder))
 
-    def run_command(self, place: Place, words: Sequence[Text]) -> None:
+    def run_command(self, place: Span, words: Sequence[Text]) -> None:
         """One command that a program starts without a shell."""
         self.run_code("shell", EmbeddedCode(Text("", place), words=words))
 
@@ -261,7 +261,7 @@ class Recorder:
 
     def frame(
         self,
-        place: Place,
+        place: Span,
         plan: Plan,
         inputs: Sequence[Frame] = (),
         *,

@@ -13,7 +13,7 @@ from lineage_pipeline.core.plan.steps import Run, Step
 from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.program.formulas import Everything, Formula, Use, column
 from lineage_pipeline.sdk.program.recorder import Frame, Recorder
-from lineage_pipeline.sdk.program.text import Place, Text, is_inside, span_of, used_at
+from lineage_pipeline.sdk.program.text import Text, is_inside, span_of, used_at
 
 MAY_BE_DROPPED = Basis(Confidence.SPECULATIVE, "a step that was only partly read may drop or change this column")
 
@@ -26,7 +26,7 @@ Condition = tuple[Role, Formula]
 class Relational:
     """Operations that are written at one place."""
 
-    def __init__(self, recorder: Recorder, place: Place) -> None:
+    def __init__(self, recorder: Recorder, place: Span) -> None:
         self.recorder = recorder
         self.place = place
         self._line = place.line
@@ -167,7 +167,7 @@ class Relational:
         place = self.place_of(name)
         return self._ref((name,), place, (span_of(name, place),))
 
-    def place_of(self, name: str) -> Place:
+    def place_of(self, name: str) -> Span:
         """The place that spells a name, if that is part of this statement."""
         if not isinstance(name, Text) or (place := name.place).file != self.place.file:
             return self.place
@@ -228,6 +228,8 @@ class Relational:
 
     def _item(self, formula: Formula, frame: Frame | None, *, is_row: bool = False) -> Item:
         name, span = formula.name, self._code_span(formula.text)
+        if span is None and not formula.uses:  # A constant has no column whose place could be cited.
+            span = self.place_of(name).generated()
         line = (span or self.place_of(name)).line
         value, name_span = self._expression(formula, frame), self._name_span(name) if isinstance(name, Text) else None
         if isinstance(value, Ref) and value.spans and name_span and name_span.spelling == value.spans[-1].spelling:
@@ -262,7 +264,7 @@ class Relational:
         qualifier = (use.frame.name,) if use.frame and use.frame is not frame else ()
         return self._ref((*qualifier, *use.target), use.place, use.spans)
 
-    def _ref(self, parts: tuple[str, ...], place: Place, spans: tuple[Span, ...]) -> Ref:
+    def _ref(self, parts: tuple[str, ...], place: Span, spans: tuple[Span, ...]) -> Ref:
         ref = self._placed_ref(parts, spans or (place.generated(),))
         self.recorder.job.referenced.add(ref.spans[-1])
         return ref

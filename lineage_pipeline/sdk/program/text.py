@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from lineage_pipeline.core.model.confidence import LITERAL, Basis, Confidence
 from lineage_pipeline.core.text.source_text import Replacement, Runs, SourceText, joined_runs
 from lineage_pipeline.core.text.span import Span
-from lineage_pipeline.sdk.budget import TooMuchWork as TooMuchWork
+from lineage_pipeline.sdk.budget import TooMuchWork
 
 CONSTANT_ELSEWHERE = Basis(Confidence.INFERRED, "the name comes from a constant or a setting")
 TEMPLATED = Basis(Confidence.INFERRED, "a literal name in a template", interpolated=True)
@@ -24,8 +24,6 @@ LONGEST_TEXT = 2_000_000
 _NO_SETTINGS = frozenset[str]()
 _WORD = re.compile(r"\w+")
 _NOT_BLANK = re.compile(r"(\S+)")
-
-Place = Span
 
 
 class Text(SourceText):
@@ -195,8 +193,3 @@ def separated(separator: str, parts: Sequence[Text], basis: Basis = LITERAL) -> 
     if length > LONGEST_TEXT:
         raise TooMuchWork
     return _trusted_like(Text(separator.join(parts), tuple(runs)), parts, basis)
-
-
-def running_from(value: str, place: Span, basis: Basis = LITERAL) -> Text:
-    """A text of which only the lines are known. They are those of the file, from `place` on."""
-    return Text.on_lines(value, range(place.line, place.line + value.count("\n") + 1), place.file).doubted(basis)

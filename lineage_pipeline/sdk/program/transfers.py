@@ -22,7 +22,7 @@ from lineage_pipeline.sdk.program.connections import UNKNOWN_CONNECTION
 from lineage_pipeline.sdk.program.paths import data_path
 from lineage_pipeline.sdk.program.recorder import Frame, Recorder
 from lineage_pipeline.sdk.program.relational import Relational
-from lineage_pipeline.sdk.program.text import Place, Text, joined, separated, span_of, used_at
+from lineage_pipeline.sdk.program.text import Text, joined, separated, span_of, used_at
 
 _HOLE_OR_SCHEME = re.compile(r"zqhole\d+x|^[\w+]+:(?://)?|\.\w{1,8}$", re.IGNORECASE)
 _TABULAR = re.compile(r"\.(?:csv|tsv|parquet|avro|orc)(?:\.gz)?$", re.IGNORECASE)
@@ -55,7 +55,7 @@ class End(NamedTuple):
 class Transfers:
     """Those that are written at one place."""
 
-    def __init__(self, recorder: Recorder, place: Place) -> None:
+    def __init__(self, recorder: Recorder, place: Span) -> None:
         self.recorder = recorder
         self.place = place
         self._relational = Relational(recorder, place)

@@ -26,10 +26,11 @@ from lineage_pipeline.formats.bi.powerbi.m_values import (
     names_in,
 )
 from lineage_pipeline.formats.bi.powerbi.tmdl import TmdlNode
+from lineage_pipeline.sdk.budget import TooMuchWork
 from lineage_pipeline.sdk.program.formulas import Formula, column, computed
 from lineage_pipeline.sdk.program.recorder import Frame
 from lineage_pipeline.sdk.program.relational import Relational
-from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text, TooMuchWork, joined
+from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text, joined
 from lineage_pipeline.sdk.semantic import ModelScope
 
 MOST_STEPS = 300_000

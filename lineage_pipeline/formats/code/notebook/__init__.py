@@ -9,6 +9,7 @@ from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.plan.facts import FileFacts, Note
 from lineage_pipeline.core.plan.query import Name, Select, Star, WriteMode
 from lineage_pipeline.core.plan.steps import Define
+from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.code.jvm.sources import scala_source
 from lineage_pipeline.formats.code.notebook.cells import Cell, Notebook, read_notebook
 from lineage_pipeline.formats.code.python.frames.columns import Flavour, Platform
@@ -23,7 +24,7 @@ from lineage_pipeline.sdk.program.jobs import find_job
 from lineage_pipeline.sdk.program.paths import code_file, match_basis
 from lineage_pipeline.sdk.program.queries import Queries
 from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import FORMATTED, Place, Text, joined, separated
+from lineage_pipeline.sdk.program.text import FORMATTED, Text, joined, separated
 from lineage_pipeline.sdk.program.transfers import Transfers
 
 _LINE_MAGIC = re.compile(r"(?P<indent>\s*)(?:(?P<target>\w+)\s*=\s*)?(?P<sign>!(?!=)|%(?=[a-z]))(?P<rest>.*)")
@@ -82,7 +83,7 @@ class _Reader:
                 elif cell.language not in _WITHOUT_CODE:
                     self._other_cell(cell, place)
 
-    def _other_cell(self, cell: Cell, place: Place) -> None:
+    def _other_cell(self, cell: Cell, place: Span) -> None:
         text, arguments = cell.code, cell.arguments or Text("", place)
         if cell.language in ("scala", "spark", "scalaspark"):
             self.program.run(scala_source(text))
@@ -99,7 +100,7 @@ class _Reader:
         else:
             self._recorder.report(place, GapCode.LANGUAGE_UNSUPPORTED, f"no reader for {cell.language} cells")
 
-    def _file_command(self, text: Text, place: Place) -> None:
+    def _file_command(self, text: Text, place: Span) -> None:
         """Of Databricks' `%fs` commands, only `cp` and `mv` move data."""
         words = [word.strip("\"'") for word in _WORD.findall(text) if not word.startswith("-")]
         if len(words) >= 3 and words[0] in ("cp", "mv"):
@@ -107,12 +108,12 @@ class _Reader:
             source, target = (transfers.file(Text(path, place)) for path in words[1:3])
             transfers.pour(target, [transfers.read(source)])
 
-    def _written_file(self, path: str, place: Place) -> None:
+    def _written_file(self, path: str, place: Span) -> None:
         if path.endswith((".py", ".sql", ".sh")) and not code_file(self._recorder, path, place):
             reason = f"the code that this cell writes to {path} is not read, and that file is not among the files"
             self._recorder.report(place, GapCode.INCLUDE_NOT_FOUND, reason)
 
-    def _keep_result(self, cell: Cell, place: Place) -> None:
+    def _keep_result(self, cell: Cell, place: Span) -> None:
         """Python has a Snowflake cell's rows as a variable, and SQL as `{{name}}`."""
         text = self._interpolated(cell.code)
         if rows := Queries(self._recorder, place, self._connection).run(text, keeps_rows=True).rows:
@@ -156,7 +157,7 @@ class _Reader:
         elif name == "sql" and " " in rest.strip():
             self._sql(rest, name, Text(f"{magic['target']} <<" if magic["target"] else "", place), place)
 
-    def _sql(self, text: Text, language: str, arguments: Text, place: Place) -> None:
+    def _sql(self, text: Text, language: str, arguments: Text, place: Span) -> None:
         connection = Connection(language) if language in ("bigquery", "tsql") else self._connection
         stored = re.search(r"(\w+)\s*<<", arguments) or (
             re.match(r"([A-Za-z_]\w*)", arguments) if language == "bigquery" else None

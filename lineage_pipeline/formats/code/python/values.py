@@ -9,10 +9,11 @@ from typing import Any, Protocol, TypeVar
 
 from msgspec import Struct
 
+from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.code.python.source import Source
 from lineage_pipeline.sdk.program.recorder import Frame, Recorder
 from lineage_pipeline.sdk.program.relational import Relational
-from lineage_pipeline.sdk.program.text import Place, Text
+from lineage_pipeline.sdk.program.text import Text
 from lineage_pipeline.sdk.program.transfers import End, Transfers
 
 Value = Any
@@ -91,7 +92,7 @@ class Call(Struct, frozen=True):
     machine: Evaluator
     source: Source
     node: ast.AST
-    place: Place
+    place: Span
     args: tuple[Value, ...] = ()
     kwargs: Mapping[str, Value] = {}
     scope: Variables | None = None

@@ -9,10 +9,11 @@ from dataclasses import dataclass, field
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.plan.query import Location
 from lineage_pipeline.core.plan.steps import Report
+from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.program.paths import DATA_FILE, below
 from lineage_pipeline.sdk.program.queries import code_text, is_sql
 from lineage_pipeline.sdk.program.recorder import Frame, Recorder
-from lineage_pipeline.sdk.program.text import Place, Text, separated
+from lineage_pipeline.sdk.program.text import Text, separated
 from lineage_pipeline.sdk.program.transfers import End, Transfers
 
 _CODE = re.compile(r"\.(?:sql|hql|ddl|bteq|tmpl|tpl)$", re.IGNORECASE)
@@ -54,7 +55,7 @@ class Invocation:
     """
 
     recorder: Recorder
-    place: Place
+    place: Span
     words: Sequence[Text]
     stdin: Stream = SILENCE
     variables: Mapping[str, Sequence[Text]] = field(default_factory=dict)

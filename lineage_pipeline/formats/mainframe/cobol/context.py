@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 
 from lineage_pipeline.core.model.edges import Role
 from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.mainframe.cobol.flow import FieldOrigin, Layout, Medium, Port, ProgramFlow
 from lineage_pipeline.formats.mainframe.cobol.programs import Program
 from lineage_pipeline.formats.mainframe.cobol.source import Problem, Token
 from lineage_pipeline.formats.mainframe.cobol.storage import Area, Storage, used
-from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Place, Text
+from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text
 
 _MOST_HELD = 32
 
@@ -64,7 +65,7 @@ class ProgramState:
             found = self.storage.constants(area) or ({initial} if initial else set())
         return [Text(name, words[0].place, CONSTANT_ELSEWHERE) for name in sorted(found)]
 
-    def port(self, medium: Medium, name: Text, place: Place, *, is_write: bool = False, key: object = None) -> Port:
+    def port(self, medium: Medium, name: Text, place: Span, *, is_write: bool = False, key: object = None) -> Port:
         """All reads of one dataset share a port, unless a `key` keeps them apart. Each write has its own."""
         identity = (self.program, medium, name, is_write, key or (is_write and place))
         if identity not in self.ports:
@@ -78,7 +79,7 @@ class ProgramState:
         for name, sources in self.storage.by_field(area, layout):
             port.taken[name] |= sources
 
-    def report(self, place: Place, code: GapCode, reason: str) -> None:
+    def report(self, place: Span, code: GapCode, reason: str) -> None:
         self.flow.problems[self.program.name][Problem(place, code, reason)] = None
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.mainframe.cobol.assignments import move
 from lineage_pipeline.formats.mainframe.cobol.context import ProgramState, clauses
 from lineage_pipeline.formats.mainframe.cobol.data import File
@@ -9,7 +10,7 @@ from lineage_pipeline.formats.mainframe.cobol.flow import Medium, Port
 from lineage_pipeline.formats.mainframe.cobol.procedure import Statement
 from lineage_pipeline.formats.mainframe.cobol.source import Token
 from lineage_pipeline.formats.mainframe.cobol.storage import Area, HeldBytes, InputRecord
-from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Place, Text
+from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text
 
 _WHOLE = 1 << 30
 
@@ -18,7 +19,7 @@ def files_in(context: ProgramState, words: Sequence[Token]) -> list[File]:
     return [context.program.data.files[token.word] for token in words if token.word in context.program.data.files]
 
 
-def read(context: ProgramState, file: File, place: Place, into: Sequence[Area] = ()) -> None:
+def read(context: ProgramState, file: File, place: Span, into: Sequence[Area] = ()) -> None:
     if file.is_scratch:
         spans = list(context.storage.get((file, "released"), ()))
     else:
@@ -30,7 +31,7 @@ def read(context: ProgramState, file: File, place: Place, into: Sequence[Area] =
         context.storage.copy_bytes(spans, area)
 
 
-def write(context: ProgramState, file: File, place: Place, given: Area | None = None) -> None:
+def write(context: ProgramState, file: File, place: Span, given: Area | None = None) -> None:
     """The file's record is written as it stands, or as it was filled from `given`."""
     if file.is_scratch:
         held = context.storage.get(file, frozenset())
@@ -45,7 +46,7 @@ def write(context: ProgramState, file: File, place: Place, given: Area | None = 
         context.send(port, record, file.layout if is_described or not given else given.layout)
 
 
-def _port(context: ProgramState, file: File, place: Place, *, is_write: bool = False) -> Port:
+def _port(context: ProgramState, file: File, place: Span, *, is_write: bool = False) -> Port:
     name, is_path = file.assigned, file.is_path
     if file.variable and len(moved := context.storage.constants(Area.of(file.variable, place))) == 1:
         name, is_path = Text(moved.pop(), place, CONSTANT_ELSEWHERE), True

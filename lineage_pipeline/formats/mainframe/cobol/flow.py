@@ -8,8 +8,9 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from lineage_pipeline.core.model.edges import Role
+from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.mainframe.cobol.source import Problem
-from lineage_pipeline.sdk.program.text import Place, Text
+from lineage_pipeline.sdk.program.text import Text
 
 
 class RecordField(NamedTuple):
@@ -58,7 +59,7 @@ class FieldOrigin(NamedTuple):
     port: Port
     column: str
     role: Role = Role.IDENTITY
-    place: Place | None = None
+    place: Span | None = None
     text: str = ""
 
 
@@ -73,7 +74,7 @@ class Port:
     medium: Medium
     program: str
     name: Text
-    place: Place
+    place: Span
     is_write: bool = False
     is_path: bool = False
     layout: Layout = field(default_factory=Layout)

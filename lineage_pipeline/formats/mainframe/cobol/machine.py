@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 
 from lineage_pipeline.core.model.edges import Role
 from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.mainframe.cobol import cics, files
 from lineage_pipeline.formats.mainframe.cobol.assignments import ASSIGNMENTS
 from lineage_pipeline.formats.mainframe.cobol.context import ProgramState, clauses
@@ -16,7 +17,6 @@ from lineage_pipeline.formats.mainframe.cobol.procedure import Statement
 from lineage_pipeline.formats.mainframe.cobol.programs import Library, Program
 from lineage_pipeline.formats.mainframe.cobol.source import Token
 from lineage_pipeline.formats.mainframe.cobol.storage import Area, Storage, used
-from lineage_pipeline.sdk.program.text import Place
 
 MOST_STEPS = 100_000
 # A move into a record of very many origins costs as much as many others.
@@ -213,7 +213,7 @@ class _Machine:
             cics.transfer(self.context, command, head)
         return True
 
-    def _call(self, target: Sequence[Token], arguments: Sequence[Token], place: Place) -> None:
+    def _call(self, target: Sequence[Token], arguments: Sequence[Token], place: Span) -> None:
         context = self.context
         names = context.names(target)
         if not names:
@@ -241,7 +241,7 @@ class _Machine:
             previous = token.word
         return found
 
-    def _run_callee(self, callee: Program, arguments: Sequence[tuple[Area | None, bool]], place: Place) -> None:
+    def _run_callee(self, callee: Program, arguments: Sequence[tuple[Area | None, bool]], place: Span) -> None:
         context, caller = self.context, self.context.program
         pairs = [
             (area, Area.of(item, place), by_reference)

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.mainframe.cobol.source import Token
-from lineage_pipeline.sdk.program.text import Place
 
 _VERB_LIST = (
     "ACCEPT ADD ALLOCATE ALTER CALL CANCEL CLOSE COMPUTE CONTINUE DELETE DISPLAY DIVIDE ENTRY EVALUATE EXEC EXIT FREE "
@@ -49,7 +49,7 @@ class Statement:
     exhaustive: bool = False
 
     @property
-    def place(self) -> Place:
+    def place(self) -> Span:
         return self.head.place
 
 

@@ -10,13 +10,14 @@ from functools import cached_property
 from itertools import groupby
 
 from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.mainframe.cobol.data import Data, DataItem
 from lineage_pipeline.formats.mainframe.cobol.field_uses import note_uses
 from lineage_pipeline.formats.mainframe.cobol.procedure import Paragraph, paragraphs
 from lineage_pipeline.formats.mainframe.cobol.source import Copier, Problem, Token, code_of
 from lineage_pipeline.sdk.budget import TooMuchWork
 from lineage_pipeline.sdk.program.paths import members, nearest
-from lineage_pipeline.sdk.program.text import Place, Text
+from lineage_pipeline.sdk.program.text import Text
 from lineage_pipeline.sdk.tree import Tree
 
 _PROGRAM_SUFFIXES = (".cbl", ".cob", ".cobol", ".sqb", ".pco", ".txt", "")
@@ -30,7 +31,7 @@ class Program:
     """A parsed program. `declarations` are the EXEC blocks outside its procedure division."""
 
     name: str
-    place: Place
+    place: Span
     data: Data
     parameters: list[DataItem | None]
     paragraphs: list[Paragraph]

@@ -14,12 +14,13 @@ from lineage_pipeline.core.model.nodes import Column, DatasetKind
 from lineage_pipeline.core.model.references import ReferenceRole
 from lineage_pipeline.core.plan.query import Location, Name
 from lineage_pipeline.core.plan.steps import Define
+from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.mainframe.cobol.flow import FieldOrigin, Layout, Medium, Port, ProgramFlow
 from lineage_pipeline.sdk.program.formulas import Formula, Use, column, computed
 from lineage_pipeline.sdk.program.queries import Queries
 from lineage_pipeline.sdk.program.recorder import Frame, Recorder
 from lineage_pipeline.sdk.program.relational import Relational
-from lineage_pipeline.sdk.program.text import Place, Text, span_of
+from lineage_pipeline.sdk.program.text import Text, span_of
 from lineage_pipeline.sdk.program.transfers import End, Transfers
 
 
@@ -32,7 +33,7 @@ class Scratch:
 
 
 # The datasets behind a DD name, each with the place that names it. A report, a dummy and in-stream data have none.
-Allocation = Sequence[tuple[Place, End | Scratch]]
+Allocation = Sequence[tuple[Span, End | Scratch]]
 
 
 class Recording:
@@ -100,7 +101,7 @@ class Recording:
             else:
                 transfers.touch(end)
 
-    def _formula(self, name: str, sources: Iterable[FieldOrigin], place: Place) -> Formula:
+    def _formula(self, name: str, sources: Iterable[FieldOrigin], place: Span) -> Formula:
         ordered = sorted(
             sources,
             key=lambda origin: (
@@ -192,7 +193,7 @@ class Recording:
                 transfers.mention(end, names, role, names_table=False)
 
 
-def _spans(source: FieldOrigin) -> tuple[Place, ...]:
+def _spans(source: FieldOrigin) -> tuple[Span, ...]:
     """The place that first takes a field's value may name the field itself, or a group or a copy of it."""
     fields = (field for field in source.port.layout.fields if field.name == source.column)
     is_named_there = any(name.place == source.place for field in fields for name in field.uses + field.assignments)

@@ -6,8 +6,9 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.budget import Budget
-from lineage_pipeline.sdk.program.text import Place, Text, joined
+from lineage_pipeline.sdk.program.text import Text, joined
 
 _MOST_COPIES = 5_000
 _FIRST_COLUMN = 7
@@ -36,7 +37,7 @@ class Token(NamedTuple):
     """A token. `word` is in upper case unless it is a literal. An EXEC block's or a picture's text is in `body`."""
 
     word: str
-    place: Place
+    place: Span
     body: Text | None = None
 
     @property
@@ -50,7 +51,7 @@ class Token(NamedTuple):
 
 
 class Problem(NamedTuple):
-    place: Place
+    place: Span
     code: GapCode
     reason: str
 
@@ -102,7 +103,7 @@ class Copier:
             else:
                 yield token
 
-    def _copied(self, name: str, place: Place, replacements: Sequence[tuple[str, str]]) -> Iterator[Token]:
+    def _copied(self, name: str, place: Span, replacements: Sequence[tuple[str, str]]) -> Iterator[Token]:
         self._copies.spend()
         if name in self._open or (code := self._load(name, place.file)) is None:
             if not _SUPPLIED.fullmatch(name):

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from lineage_pipeline.core.model.edges import Role
+from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.mainframe.cobol.data import DataItem, layout_of
 from lineage_pipeline.formats.mainframe.cobol.flow import FieldOrigin, Layout, Port
-from lineage_pipeline.sdk.program.text import Place
 
 _WEIGHT = {Role.IDENTITY: 0, Role.TRANSFORMATION: 1, Role.AGGREGATION: 2}
 _NOTHING: frozenset[HeldBytes] = frozenset()
@@ -20,11 +20,11 @@ class Area(NamedTuple):
     item: DataItem
     start: int
     end: int
-    place: Place
+    place: Span
     is_vague: bool = False
 
     @staticmethod
-    def of(item: DataItem, place: Place) -> Area:
+    def of(item: DataItem, place: Span) -> Area:
         return Area(item, item.start, item.start + item.size * item.occurs, place)
 
     @property
@@ -147,7 +147,7 @@ def _pieces(span: HeldBytes) -> Iterator[tuple[HeldBytes, str]]:
                 yield piece, field.name
 
 
-def _named(span: HeldBytes, name: str, place: Place) -> Iterator[FieldOrigin]:
+def _named(span: HeldBytes, name: str, place: Span) -> Iterator[FieldOrigin]:
     if isinstance(span.held, FieldOrigin):
         yield span.held if span.held.place else span.held._replace(place=place)
     elif isinstance(span.held, InputRecord):

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from lineage_pipeline.sdk.program.text import Place, Text, joined, separated
+from lineage_pipeline.core.text.span import Span
+from lineage_pipeline.sdk.program.text import Text, joined, separated
 
 _STATEMENT = re.compile(r"//(\S*)\s+(\S+)\s*(.*)")
 _OPERANDS = re.compile(r"(?:[^\s']++|'[^']*+'?)*+")
@@ -20,7 +21,7 @@ class Card:
     name: str
     operation: str
     operands: Text
-    place: Place
+    place: Span
     data: Text | None = None
 
 

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterable, Sequence
 
 from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.mainframe.cobol.recording import Scratch
 from lineage_pipeline.formats.mainframe.jcl.expansion import Dd, JclStep
 from lineage_pipeline.sdk.program.paths import members
 from lineage_pipeline.sdk.program.queries import file_text
 from lineage_pipeline.sdk.program.recorder import Frame, Recorder
 from lineage_pipeline.sdk.program.relational import Relational
-from lineage_pipeline.sdk.program.text import Place, Text, joined
+from lineage_pipeline.sdk.program.text import Text, joined
 from lineage_pipeline.sdk.program.transfers import End, Transfers
 
 _GENERATION = re.compile(r"\([+-]?\d+\)$|\.G\d{4}V\d\d$")
@@ -38,10 +39,10 @@ class Datasets:
             return self._scratch.setdefault(name, Scratch())
         return transfers.file(joined([Text("mvs://default/", name.place), name]))
 
-    def of(self, *names: str) -> list[tuple[Place, Dataset]]:
+    def of(self, *names: str) -> list[tuple[Span, Dataset]]:
         return [(dd.name.place, self.named(dd.name)) for name in names for dd in self._dds(name) if dd.name]
 
-    def matching(self, pattern: str) -> list[tuple[Place, Dataset]]:
+    def matching(self, pattern: str) -> list[tuple[Span, Dataset]]:
         return self.of(*(name for name in self.step.dds if re.fullmatch(pattern, name)))
 
     def cards(self, name: str) -> Text:
@@ -59,7 +60,7 @@ class Datasets:
                 self.recorder.report(dd.place, GapCode.INCLUDE_NOT_FOUND, reason)
         return joined(pieces)
 
-    def frames(self, sources: Iterable[tuple[Place, Dataset]]) -> list[Frame]:
+    def frames(self, sources: Iterable[tuple[Span, Dataset]]) -> list[Frame]:
         return [
             frame
             for place, source in sources
@@ -69,7 +70,7 @@ class Datasets:
         ]
 
     def copy(
-        self, sources: Sequence[tuple[Place, Dataset]], targets: Iterable[tuple[Place, Dataset]], changed: str = ""
+        self, sources: Sequence[tuple[Span, Dataset]], targets: Iterable[tuple[Span, Dataset]], changed: str = ""
     ) -> None:
         """`changed` says why the fields are not followed, where records do not stay as they are."""
         frames = self.frames(sources)

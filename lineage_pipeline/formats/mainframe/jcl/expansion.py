@@ -7,12 +7,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.mainframe.jcl.cards import Card, cards, parameters
 from lineage_pipeline.sdk.budget import Budget
 from lineage_pipeline.sdk.program.paths import members
 from lineage_pipeline.sdk.program.queries import file_text
 from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Place, Text
+from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text
 
 _MOST_CARDS = 200_000
 _DEEPEST = 15
@@ -29,7 +30,7 @@ Symbols = Mapping[str, Text]
 class Dd:
     """One dataset of a concatenation. With neither a `name` nor `data`, it is a dummy, a report or work space."""
 
-    place: Place
+    place: Span
     name: Text | None = None
     data: Text | None = None
     stands_for: str = ""
@@ -41,7 +42,7 @@ class JclStep:
 
     name: str
     program: Text
-    called_at: Place
+    called_at: Span
     parm: str = ""
     dds: dict[str, list[Dd]] = field(default_factory=dict)
     is_missing_procedure: bool = False
@@ -52,7 +53,7 @@ class JclJob:
     """A JCL job. Steps that come under no JOB statement belong to a job with no name."""
 
     name: str
-    place: Place
+    place: Span
     steps: list[JclStep] = field(default_factory=list)
 
 

@@ -8,8 +8,9 @@ from lineage_pipeline.core.config.connections import Connection
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.plan.query import Name
 from lineage_pipeline.core.plan.steps import Redirect
+from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.mainframe.jcl.datasets import Dataset, Datasets
-from lineage_pipeline.sdk.program.text import Place, Text
+from lineage_pipeline.sdk.program.text import Text
 from lineage_pipeline.sdk.program.transfers import End
 
 _REBUILDS = re.compile(r"\b(?:INREC|OUTREC|BUILD|OVERLAY|REFORMAT|JOINKEYS|FINDREP|IFTHEN)\b", re.IGNORECASE)
@@ -87,7 +88,7 @@ def _copy_library(datasets: Datasets) -> None:
 def _access_methods(datasets: Datasets) -> None:
     for command in commands(datasets.cards("SYSIN")):
 
-        def ends(by_dd: str, by_name: str, command: Text = command) -> list[tuple[Place, Dataset]]:
+        def ends(by_dd: str, by_name: str, command: Text = command) -> list[tuple[Span, Dataset]]:
             named = [(name.place, datasets.named(name)) for name in _values(by_name, command)]
             return [*datasets.of(*_values(by_dd, command)), *named] if by_dd else named
 

@@ -14,13 +14,14 @@ from lineage_pipeline.core.model.nodes import WITHOUT_DATA, Column, DatasetKind,
 from lineage_pipeline.core.plan.facts import STATED_LINK, Declaration, FileFacts
 from lineage_pipeline.core.plan.query import Location, Name
 from lineage_pipeline.core.plan.steps import PLACE_KINDS, Define, PlaceJob
+from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.program.connections import BiServer
 from lineage_pipeline.sdk.program.formulas import Formula, column, computed
 from lineage_pipeline.sdk.program.queries import Queries
 from lineage_pipeline.sdk.program.recorder import Recorder
 from lineage_pipeline.sdk.program.relational import Relational
-from lineage_pipeline.sdk.program.text import Place, Text
+from lineage_pipeline.sdk.program.text import Text
 from lineage_pipeline.sdk.program.transfers import End, Transfers
 
 STATED = Basis(Confidence.GROUNDED, "the system's own catalog")
@@ -44,7 +45,7 @@ def read(text: str, context: Context) -> FileFacts:
     return msgspec.structs.replace(recorder.facts(), declarations=tuple(links))
 
 
-def _record(record: records.Record, recorder: Recorder, place: Place) -> None:
+def _record(record: records.Record, recorder: Recorder, place: Span) -> None:
     transfers, job = Transfers(recorder, place), recorder.job
     match record:
         case records.Page():
@@ -96,7 +97,7 @@ def _record(record: records.Record, recorder: Recorder, place: Place) -> None:
             recorder.report(place, GapCode.OPERATION_UNSUPPORTED, record.reason)
 
 
-def _outputs(flow: records.FlowRecord, place: Place) -> list[Formula]:
+def _outputs(flow: records.FlowRecord, place: Span) -> list[Formula]:
     operands: dict[str, list[tuple[Role, list[Formula]]]] = {}
     for role, pairs in (Role.IDENTITY, flow.copied), (Role.TRANSFORMATION, flow.derived):
         for source, target in pairs:
@@ -108,7 +109,7 @@ def _column(field: records.ColumnRecord) -> Column:
     return Column(field.name, field.type, field.description, tuple(map(_column, field.fields)))
 
 
-def _end(node: records.Ref, place: Place, kind: DatasetKind = DatasetKind.TABLE) -> End:
+def _end(node: records.Ref, place: Span, kind: DatasetKind = DatasetKind.TABLE) -> End:
     """A table is named by its parts, so that it is the one that SQL names."""
     scheme, _, server = node.namespace.partition("://")
     if (engine := engine_of_scheme(scheme)) and kind not in WITHOUT_DATA:

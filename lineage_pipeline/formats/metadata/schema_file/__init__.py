@@ -18,7 +18,7 @@ def read(text: str, context: Context) -> FileFacts:
     if not context.options.target:
         return _unread(0, "no `target` in the settings says which table it describes")
     dialect = dialect_named(context.options.dialect)
-    reader = SchemaReader(Text.written(text, file=context.path), dialect.engine)
+    reader = SchemaReader(Text.written(text), dialect.engine)  # Its facts must not depend on its path.
     try:
         columns, description = reader.table(compose(text))
     except Unparsable as error:

@@ -88,6 +88,8 @@ def _mention_names(change: Element, recorder: Recorder, *, has_sql: bool = False
     role = ReferenceRole.WRITE if change.name.startswith("load") else ReferenceRole.READ
     for table, columns in named_tables(change, has_sql=has_sql):
         transfers.mention(transfers.table(table), columns, role)
+    for check in change.descendants("sqlCheck"):
+        Queries(recorder, check.place).mention(check.attribute("sql") or check.text)
 
 
 def _file_of(change: Element, key: str, recorder: Recorder) -> str | None:
