@@ -10,7 +10,7 @@ from typing import Any
 from lineage_pipeline.compiler.templating.holes import Holes
 from lineage_pipeline.compiler.templating.jinja import run_template
 from lineage_pipeline.compiler.templating.rendering import TemplateFailure
-from lineage_pipeline.compiler.templating.tracing import as_text, printed, retraced
+from lineage_pipeline.compiler.templating.tracing import as_text, retraced
 from lineage_pipeline.compiler.templating.unknown import Assumptions, Unknown
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.text.source_text import SourceText
@@ -102,7 +102,7 @@ class Context:
         self.assumptions.true = true
         self._other_columns.clear()
         try:
-            rendering = printed(run_template(self._engine.with_places(text), self.names), text.span(0, 0))
+            rendering = self._engine.render(text, self.names)
         except Return:
             raise TemplateFailure(1, "it returns from outside a macro") from None
         # The hole for a relation's other columns gives a gap where it is printed. A test may have dropped it.

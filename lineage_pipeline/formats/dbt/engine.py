@@ -10,9 +10,11 @@ from jinja2.runtime import Context
 
 from lineage_pipeline.compiler.templating.compiling import compile_template
 from lineage_pipeline.compiler.templating.holes import Holes
+from lineage_pipeline.compiler.templating.jinja import run_template
 from lineage_pipeline.compiler.templating.jinja_source import JinjaSource
 from lineage_pipeline.compiler.templating.rendering import TemplateFailure
-from lineage_pipeline.compiler.templating.sandbox import Sandbox
+from lineage_pipeline.compiler.templating.sandbox import LONGEST_TEXT, Sandbox
+from lineage_pipeline.compiler.templating.tracing import concatenated, printed
 from lineage_pipeline.compiler.templating.unknown import Assumptions, Unknown
 from lineage_pipeline.core.text.source_text import SourceText
 from lineage_pipeline.formats.dbt.relations import RelationColumn
@@ -54,10 +56,22 @@ class Engine(Sandbox):
         if isinstance(obj, RelationColumn) and obj.is_rest:
             self.on_other_columns(obj.name)
 
-    def with_places(self, text: SourceText) -> Template:
-        """What it prints has the places of this text, until the next call. Models of one shape are compiled once."""
-        self.sources[0] = source = JinjaSource(self, text)
-        return self._of_shape(source.shape())
+    def render(self, text: SourceText, names: dict[str, Any]) -> SourceText:
+        """Compiling is slower than rendering, so each shape of a tag, as in `{{ ref('...') }}`, is compiled once."""
+        parts = list(JinjaSource(self, text).parts())
+        templates = [part if isinstance(part, SourceText) else self._compiled_part(part) for part in parts]
+        pieces, length = [], 0
+        for part, template in zip(parts, templates, strict=True):
+            if isinstance(part, JinjaSource):
+                self.sources[0] = part
+            pieces.append(template if isinstance(template, SourceText) else run_template(template, names))
+            if (length := length + len(pieces[-1])) > LONGEST_TEXT:
+                raise TemplateFailure(1, "the template does too much work")
+        return printed(concatenated(pieces), text.span(0, 0))
+
+    def _compiled_part(self, part: JinjaSource) -> Template:
+        self.sources[0] = part
+        return self._of_shape(part.shape())
 
     def _template(self, text: str) -> Template:
         try:

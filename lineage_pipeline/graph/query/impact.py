@@ -88,7 +88,7 @@ class _Search:
 
     def _by_job(self, lost: Place) -> dict[NodeId, list[Reference]]:
         if lost not in self._lost:
-            self._lost[lost] = by_job = defaultdict(list)
+            by_job = self._lost[lost] = defaultdict(list)
             for reference in self._references.to(lost):
                 by_job[reference.job].append(reference)
         return self._lost[lost]

@@ -376,6 +376,12 @@ def test_models_of_one_shape_keep_their_own_strings_and_places(tmp_path):
     }
 
 
+@pytest.mark.parametrize("tag", ["{{ 1 +", "{{ 1 + }}", "{{ 1 | missing }}", "{{ 'a' }}{{"])
+def test_a_broken_tag_is_a_gap_at_its_line(tag, tmp_path):
+    gaps = project(tmp_path, {"models/a.sql": f"select {{{{ 1 }}}} as a,\n{tag}"}).graph.gaps
+    assert [(gap.code, gap.line) for gap in gaps] == [("template_unreadable", 2)]
+
+
 def test_names_beside_a_secret_keep_their_places(tmp_path):
     model = "{{ config(meta={'password': 'Wint3r-Pass-99'}) }} select id from t"
     assert project(tmp_path, {"models/a.sql": model}).references("t", "id") == ["a.sql:1 id (read)"]
