@@ -4,6 +4,8 @@ import os
 import random
 import re
 
+import pytest
+
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline_tests.cases.test_mutations import CASES, scanned
 
@@ -38,6 +40,7 @@ def with_odd_value(path, text, dice):
     return text[: place.start()] + dice.choice(IN_YAML if is_yaml else IN_JINJA) + text[place.end() :]
 
 
+@pytest.mark.slow
 def test_no_value_crashes_a_model():
     for seed in range(int(os.environ.get("FUZZ_EXAMPLES", 300))):
         dice = random.Random(seed)

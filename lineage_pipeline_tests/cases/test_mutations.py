@@ -49,6 +49,7 @@ def damaged(text, dice):
 
 
 @pytest.mark.parametrize("kind", BY_KIND)
+@pytest.mark.slow
 def test_damage_never_crashes_a_reader(kind):
     for seed in range(int(os.environ.get("FUZZ_EXAMPLES", 600)) // len(BY_KIND)):
         dice = random.Random(f"{kind} {seed}")
@@ -62,6 +63,7 @@ def test_damage_never_crashes_a_reader(kind):
 
 
 @pytest.mark.parametrize("kind", BY_KIND)
+@pytest.mark.slow
 def test_a_secret_at_any_blank_reaches_no_graph(kind):
     dice = random.Random(kind)
     for case in BY_KIND[kind] * 2:

@@ -25,6 +25,9 @@ FLOORS = {
     ".item": 80,
     ".dsx": 30,
     ".transformation": 5,
+    ".tmdl": 200,
+    ".bim": 40,
+    ".json": 25,
 }
 ENCODINGS = {
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
@@ -93,6 +96,7 @@ def test_every_place_lies_within_its_file(graphs):
 
 
 @pytest.mark.parametrize("turn", range(len(ENCODINGS)), ids=ENCODINGS)
+@pytest.mark.slow
 def test_line_endings_and_encodings_move_no_reference(turn, graphs, tmp_path):
     """Each case is tried in one of the encodings."""
     encode = list(ENCODINGS.values())[turn]
@@ -104,6 +108,7 @@ def test_line_endings_and_encodings_move_no_reference(turn, graphs, tmp_path):
             assert scan(case, tmp_path / str(number), case.files | files).references == references, case.id
 
 
+@pytest.mark.slow
 def test_tabs_and_other_scripts_before_a_name_count_as_one_character_each(graphs, tmp_path):
     moved = 0
     for number, case in enumerate(CASES):

@@ -120,6 +120,7 @@ def faults(files, dialect):
 
 
 @pytest.mark.parametrize("kind", BY_KIND)
+@pytest.mark.slow
 def test_a_changed_case_links_to_a_sound_graph(kind):
     total = sum(SHARES.get(other, 1) for other in BY_KIND)
     for seed in range(int(os.environ.get("FUZZ_EXAMPLES", 600)) * SHARES.get(kind, 1) // total):

@@ -78,6 +78,7 @@ def test_flags_reach_the_outputs(lineage, etl, tmp_path):
         ("LINEAGE_FILE_TIMEOUT_S", "0", "2 worker_failed"),
     ],
 )
+@pytest.mark.slow
 def test_a_cap_gives_partial_and_is_not_remembered(lineage, etl, monkeypatch, cap, value, cause):
     monkeypatch.setenv(cap, value)
     result = lineage("analyze", etl)

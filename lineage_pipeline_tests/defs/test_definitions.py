@@ -80,6 +80,7 @@ def test_publishing_before_any_scan_says_what_to_do(run):
         ({f"shop/{name}.R": "x" for name in "abc"}, {"few_gaps"}),
     ],
 )
+@pytest.mark.slow
 def test_checks_tell_what_a_green_run_hides(run, workspace, files, failed):
     write_tree(workspace, files)
     run("scan_and_publish", "shop")
@@ -87,6 +88,7 @@ def test_checks_tell_what_a_green_run_hides(run, workspace, files, failed):
 
 
 @pytest.mark.parametrize("in_checkout", [False, True])
+@pytest.mark.slow
 def test_the_code_location_loads_with_an_empty_environment(tmp_path, in_checkout):
     [location] = yaml.safe_load((CHECKOUT / "workspace.yaml").read_text())["load_from"]
     program = (
@@ -102,6 +104,7 @@ def test_the_package_carries_the_checkouts_dagster_yaml():
     assert (CHECKOUT / "lineage_pipeline/defs/dagster.yaml").read_text() == (CHECKOUT / "dagster.yaml").read_text()
 
 
+@pytest.mark.slow
 def test_a_failed_redaction_fails_its_check_and_publishes_nothing(run, workspace, monkeypatch):
     monkeypatch.setattr("lineage_pipeline.stages.redact.scrubbing.find_secrets", lambda text: 1 / 0)
     run("scan_and_publish", "shop", raise_on_error=False)

@@ -4,6 +4,7 @@ import os
 import sys
 
 import anyio
+import pytest
 from mcp import Client, StdioServerParameters
 
 from lineage_pipeline_tests.graph.conftest import SHOP
@@ -14,7 +15,7 @@ ACTIONS = [
     ("scope", {"source": "shop", "add": ["adhoc.sql"]}, lambda answer: answer["patterns"], ["adhoc.sql"]),
     ("budget", {"caps": {"tokens": 5}}, lambda answer: answer["global"]["remaining"], 5),
     ("scan", {}, lambda answer: answer["exit_code"], 0),
-    ("sources", {}, lambda answer: [each["status"] for each in answer["sources"]], ["complete"] * 2),
+    ("sources", {}, lambda answer: [source["status"] for source in answer["sources"]], ["complete"] * 2),
     ("scanner", {"source": "erp", "call": "abort"}, lambda answer: answer["result"], False),
     ("cancel_scan", {"source": "shop"}, lambda answer: answer["cancelled"], False),
     ("remove_source", {"name": "shop"}, lambda answer: answer["removed"], "shop"),
@@ -45,6 +46,7 @@ QUERIES = [
 ]
 
 
+@pytest.mark.slow
 def test_each_tool_answers_and_actions_need_the_flag(tmp_path):
     write_tree(tmp_path, {"lineage.yaml": "output_dir: out\nvendor: false\nsources:\n  erp: {type: custom}\n"})
     write_tree(tmp_path / "shop", SHOP)

@@ -91,6 +91,7 @@ def effects(code, table, column, dice, folder, expected):
 
 
 @pytest.mark.parametrize("library", [0, 1], ids=["pandas", "polars"])
+@pytest.mark.slow
 def test_a_changed_input_changes_what_our_edges_say(library, tmp_path, monkeypatch):
     dice, compared = random.Random(library), 0
     scripts = [pipeline(dice, library) for _ in range(PIPELINES)]

@@ -190,6 +190,7 @@ def test_what_a_service_refuses_is_kept_and_what_it_does_not_find_is_gone(kind, 
 
 @pytest.mark.usefixtures("_secret")
 @pytest.mark.parametrize(("usage", "retired"), [(None, 0), (["SHOP", "RAW", "BIG"], 0), (["SHOP", "RAW", "ORDERS"], 1)])
+@pytest.mark.slow
 def test_snowflake_retires_what_account_usage_shows_to_be_gone(estate, monkeypatch, usage, retired):
     with account("snowflake") as server:
         estate.sweep(settings("snowflake", server))

@@ -84,7 +84,10 @@ def test_a_workspace_locates_paths_beside_its_file(read, tmp_path):
         ("schema: a\nschema: b", "config.yaml:2: `schema` is given twice"),
         ("- a", "config.yaml:1: the file: must be a mapping"),
         ("rules:\n- files: a\n- schema: b", "config.yaml:3: `files`: is missing"),
-        ("rules:\n- files: a\n  format: pdf", "config.yaml:3: `format`: unknown format 'pdf'; use one of sql, csv"),
+        (
+            "rules:\n- files: a\n  format: pdf",
+            "config.yaml:3: `format`: unknown format 'pdf'; use one of sql, sql_template",
+        ),
         ("rules:\n- files: '*.{a,b}'", "config.yaml:2: `files`: braces hold one name"),
         ("rules:\n- files: *.sql", "config.yaml:2: not valid YAML: "),
         ("rules:\n- files: a\n  target: {stem}", "config.yaml:3: `target`: must be text; put quotes"),

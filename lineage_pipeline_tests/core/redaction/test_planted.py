@@ -57,6 +57,7 @@ def bytes_below(folder):
 
 @pytest.mark.parametrize("name", TREES)
 @pytest.mark.parametrize("seed", range(2))
+@pytest.mark.slow
 def test_no_value_is_in_the_outputs_or_the_cache(name, seed, lineage, tmp_path, tmp_path_factory):
     planter = Planter(seed)
     estate = write_tree(tmp_path_factory.mktemp("estate"), planter.plant(name, TREES[name]["files"]))

@@ -132,6 +132,7 @@ class Workspace:
         return {(event.get("job") or event["dataset"])["name"] for event in events}
 
 
+@pytest.mark.slow
 def test_pushed_items_the_outbox_and_the_audit_outlast_a_damaged_store(lineage, tmp_path):
     workspace = Workspace(lineage, tmp_path)
     lineage("scope", "etl", "--add", "archive")
@@ -143,6 +144,7 @@ def test_pushed_items_the_outbox_and_the_audit_outlast_a_damaged_store(lineage, 
     assert workspace.push() == "1"
 
 
+@pytest.mark.slow
 def test_items_that_are_lost_make_the_graph_partial_until_they_are_pushed_in_full(lineage, tmp_path):
     workspace = Workspace(lineage, tmp_path)
     for name in STORE, SPARE:
@@ -157,6 +159,7 @@ def test_items_that_are_lost_make_the_graph_partial_until_they_are_pushed_in_ful
     assert len((tmp_path / "sent.ndjson").read_text().splitlines()) == 2 * len(sent.splitlines())
 
 
+@pytest.mark.slow
 def test_a_deleted_store_does_not_pass_for_a_source_with_no_items(lineage, tmp_path):
     workspace = Workspace(lineage, tmp_path)
     shutil.rmtree(workspace.state)

@@ -200,6 +200,7 @@ def test_unread_run_events_may_show_a_missed_edge(doubts):
     assert doubts({"runs.ndjson": json.dumps(run) + "\n{"}, runtime=True) == {"syntax_error runs.ndjson"}
 
 
+@pytest.mark.slow
 def test_a_flow_that_is_known_only_by_table_could_carry_any_column(lineage, tmp_path):
     ends = [{"namespace": "postgres://default", "name": name} for name in ("hr.staff", "pub.feed")]
     settings = "vendor: false\nsources: {erp: {type: custom}, ddl: {type: folder, path: ddl, dialect: postgres}}"

@@ -145,6 +145,7 @@ def test_a_view_that_oracle_withholds_fails_the_sweep(start, estate):
 
 @every_engine
 @pytest.mark.parametrize("limit", ["login_timeout_s", "query_timeout_s"])
+@pytest.mark.slow
 def test_a_silent_server_is_given_up(kind, limit, start, lineage, monkeypatch):
     monkeypatch.setattr(DriverConnector, limit, 1)
     database = start(kind, converse=stay_silent if limit == "login_timeout_s" else None)

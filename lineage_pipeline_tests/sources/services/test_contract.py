@@ -70,6 +70,7 @@ def test_all_pages_are_read_through_a_429_and_no_secret_is_stored(kind, estate):
 
 
 @every_vendor
+@pytest.mark.slow
 def test_a_partial_answer_retires_nothing(kind, estate):
     with account(kind) as server:
         estate.sweep(settings(kind, server))

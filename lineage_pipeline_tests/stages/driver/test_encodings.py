@@ -97,6 +97,7 @@ def test_no_garbled_name_is_grounded_or_lacks_its_gap(scan):
 
 @pytest.mark.parametrize("encoding", NAMES)
 @pytest.mark.parametrize("settings", ["encoding: %s", "rules: [{files: 'old/', encoding: %s}]"])
+@pytest.mark.slow
 def test_a_setting_settles_it_and_leaves_unicode_alone(scan, encoding, settings):
     target, column, source = NAMES[encoding]
     scan({"old/a.sql": load(target, column, source).encode(encoding), "old/b.sql": load("next", column, target)})

@@ -150,6 +150,7 @@ def test_a_script_that_fails_keeps_its_tables_and_its_routines(tmp_path, task):
     assert tiers == {"speculative" if task == "read" else "inferred"}
 
 
+@pytest.mark.slow
 def test_a_sweep_prefers_the_last_whole_reading_to_an_outline(lineage, tmp_path, monkeypatch):
     write_tree(tmp_path, {"lineage.yaml": "sources: {shop: {type: folder, path: shop, dialect: postgres}}"})
     write_tree(tmp_path / "shop", PROJECT)
@@ -164,6 +165,7 @@ def test_a_sweep_prefers_the_last_whole_reading_to_an_outline(lineage, tmp_path,
 
 
 @pytest.mark.parametrize("path", sorted(DATA.glob("*.yaml")), ids=lambda path: path.stem)
+@pytest.mark.slow
 def test_an_outline_invents_no_table_edge(tmp_path, path):
     for case in load_cases(path):
         whole = scan(tmp_path / case.id, case.files, dialect=case.dialect).generation.whole.graph
