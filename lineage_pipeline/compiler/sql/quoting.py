@@ -1,4 +1,4 @@
-"""The pieces of a file that are kept: cited lines, a job's SQL, and its description."""
+"""Extracts the pieces of a SQL file that are stored: cited lines, a job's SQL, and its description."""
 
 import re
 from bisect import bisect_right

@@ -1,4 +1,4 @@
-"""What a name means in dbt's Jinja, while one node is rendered."""
+"""The names that dbt gives a template while one node is rendered, such as `ref`, `var` and the macros."""
 
 import hashlib
 import json
@@ -40,7 +40,7 @@ class Refusal(Exception):
 
 
 class ByName:
-    """What templates index by name. Python would loop over such a thing by asking for 0, 1, 2 and so on, for ever."""
+    """A value that templates index by name. It refuses iteration, which Python would otherwise never end."""
 
     def __iter__(self) -> Iterator[object]:
         raise TypeError("it is not a list")

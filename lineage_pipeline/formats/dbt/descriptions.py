@@ -1,4 +1,4 @@
-"""Descriptions, owners, tags and `meta`, from YAML and configs."""
+"""Reads descriptions, owners, tags and `meta` from dbt's YAML and configs."""
 
 import json
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Both ends of a reader's questions about other files: the worker asks, and the stage answers."""
+"""Lets a reader in a worker ask about other files. The stage answers, and records each question."""
 
 import hashlib
 import posixpath
@@ -35,7 +35,7 @@ class Below(Struct, frozen=True, tag=True, array_like=True):
 
 
 class Located(Struct, frozen=True, array_like=True):
-    """`encoding` is the one that the settings state."""
+    """Where a file can be opened. `encoding` is the one that the settings state."""
 
     location: bytes
     size: int
@@ -44,7 +44,7 @@ class Located(Struct, frozen=True, array_like=True):
 
 
 class FileChanged(BaseException):
-    """A file is no longer the one that was hashed. No reader may take that for a fault in its text."""
+    """A file has changed since it was hashed. Readers must not report this as a fault in its text."""
 
 
 def read_checked(file: Located) -> bytes:
@@ -59,7 +59,7 @@ def read_checked(file: Located) -> bytes:
 
 
 class AskingTree:
-    """Questions are stored, so a path that holds a secret, or a part of one from a text, is not asked for."""
+    """The worker's side. Questions are stored, so it never asks for a path that holds a secret or a part of one."""
 
     def __init__(self, source: str, path: str, text: str, ask: Ask) -> None:
         self.source = source
@@ -113,7 +113,7 @@ class AskingTree:
 
 
 class Neighbours:
-    """`hashed` are the files that the sweep opened. Any other is hashed when a reader first asks for it."""
+    """The stage's side. `hashed` are the files that the sweep opened; others are hashed when first asked for."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""The rules for SQL's expressions, applied to those of data frames, DAX, Power Query, ETL tools and COBOL."""
+"""Masks data in the expressions of data frames, DAX, Power Query, ETL tools and COBOL, by the rules for SQL."""
 
 import re
 from collections.abc import Container, Iterable, Iterator

@@ -1,4 +1,4 @@
-"""The value of an expression."""
+"""Evaluates Python expressions, as far as their values can be known without running them."""
 
 from __future__ import annotations
 
@@ -21,7 +21,10 @@ from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, FORMATTED, Tex
 
 
 class Expressions:
-    """`run_block` gives the value of statements, and `find_class` that of a class in another JVM file."""
+    """Evaluates the expression nodes of a syntax tree.
+
+    `run_block` gives the value of statements, and `find_class` that of a class in another JVM file.
+    """
 
     def __init__(
         self,

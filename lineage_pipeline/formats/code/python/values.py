@@ -1,4 +1,4 @@
-"""What an expression can be worth. Strings are `Text`; numbers, None, lists and dicts stand for themselves."""
+"""The values that the evaluator works with. Strings are `Text`; numbers, None, lists and dicts are themselves."""
 
 from __future__ import annotations
 
@@ -157,7 +157,7 @@ class Call(Struct, frozen=True):
 
 
 class Thing:
-    """A value with behaviour. Whatever it does not know is unknown, and made from the same `frames`."""
+    """The base of values that have attributes or can be called. Unknown attributes derive from the same `frames`."""
 
     frames: tuple[Frame, ...] = ()
 

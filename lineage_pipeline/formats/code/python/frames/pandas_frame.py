@@ -34,7 +34,9 @@ _SERIES_ROWS = frozenset(
 
 
 class Pandas(Thing):
-    """`index` names the columns that serve as its index. A Series with an index of its own has its `series` name.
+    """A pandas DataFrame.
+
+    `index` names the columns that serve as its index. A Series with an index of its own has its `series` name.
 
     `picked` are its columns, where the code has just listed them. One that is read `in_chunks` is a loop's to take.
     """
@@ -165,8 +167,8 @@ class Pandas(Thing):
             self.become(
                 self.like(at.relational.remarked(self.frame, "values that are set by a mask are not followed")), at
             )
-        elif isinstance(key, EachName) and (each := for_each_column(formulas[0], self.frame, at)) and not each.of:
-            self.become(self.like(at.relational.select(self.frame, [each])), at)
+        elif isinstance(key, EachName) and (star := for_each_column(formulas[0], self.frame, at)) and not star.of:
+            self.become(self.like(at.relational.select(self.frame, [star])), at)
         else:
             self.become(self.assigned(formulas, at), at)
 

@@ -1,4 +1,4 @@
-"""The rules, in the order in which they are tried."""
+"""Lists the rules for library calls, in the order in which they are tried."""
 
 from lineage_pipeline.formats.code.python.airflow import dags, operators
 from lineage_pipeline.formats.code.python.frames import functions

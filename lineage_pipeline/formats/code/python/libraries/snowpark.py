@@ -1,4 +1,4 @@
-"""What Snowpark has and Spark has not: stages, tables that change in place, and a session's own commands."""
+"""Follows what Snowpark adds to Spark's API: stages, tables that change in place, and session commands."""
 
 from dataclasses import dataclass
 
@@ -21,7 +21,7 @@ _STORING = {"createorreplaceview", "createorreplacedynamictable", "copyintotable
 
 
 class _Session:
-    """A frame does not keep its session, so the last one that the code used stands for it."""
+    """The last session that the code used. A frame does not keep its own session, so this one is assumed."""
 
     connection = _SNOWFLAKE
 
@@ -99,7 +99,7 @@ Rows.methods.update(dict.fromkeys(_STORING, _store))
 
 
 @dataclass(eq=False, kw_only=True)
-class Table(Rows):
+class SnowparkTable(Rows):
     """What `session.table` gives."""
 
     end: End

@@ -84,7 +84,7 @@ def rule(callee: Unknown, call: Call) -> Value:
         return Rows(rows or call.relational.opaque([], ""), Flavour.SPARK)
     if word == "table" and call.values and (home := _home(callee, call)).dialect == "snowflake":
         end = snowpark.table(call.get(0, "name"), home, call)
-        return snowpark.Table(call.transfers.read(end), Flavour.SPARK, end=end)
+        return snowpark.SnowparkTable(call.transfers.read(end), Flavour.SPARK, end=end)
     if (
         word in ("table", "read", "readstream")
         and isinstance(call.get(0, "tableName", "name"), Text | Unknown)
