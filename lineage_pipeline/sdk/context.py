@@ -40,7 +40,9 @@ class OtherFormats(Protocol):
 
 
 class Context:
-    """`tree` has the source's other files, and `options` the settings that apply to this one.
+    """What a reader can ask about its file and the source, and where it records what it finds.
+
+    `tree` has the source's other files, and `options` the settings that apply to this one.
 
     A reader records what it finds here and returns nothing, or yields findings, or returns its own `FileFacts`.
     One that spends more than its `budget` is stopped: it keeps what it has recorded, and the file gets a gap.

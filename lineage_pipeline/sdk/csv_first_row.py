@@ -1,4 +1,4 @@
-"""Whether a file's first row names its columns. A row of data must never be published as names."""
+"""Decides whether a file's first row is a header. A row of data must never be published as column names."""
 
 import re
 from collections.abc import Sequence

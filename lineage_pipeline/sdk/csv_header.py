@@ -16,7 +16,7 @@ _DELIMITERS = ",;\t|"
 
 
 class Header(NamedTuple):
-    """No `names` where the file has none, or where its first row `is_ambiguous`."""
+    """A file's header. `names` is empty where it has none, or where its first row `is_ambiguous`."""
 
     line: int
     names: list[str]

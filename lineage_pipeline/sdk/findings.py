@@ -17,7 +17,7 @@ from lineage_pipeline.sdk.program.transfers import Transfers
 
 
 class Reads(NamedTuple):
-    """A table; or, with `is_file`, a path or a URL."""
+    """The job reads a table; or, with `is_file`, a path or a URL."""
 
     name: str
     line: int = 0
@@ -25,7 +25,7 @@ class Reads(NamedTuple):
 
 
 class Writes(NamedTuple):
-    """As `Reads`. It is taken to come from all that the file has read before."""
+    """The job writes a table or a file. Its data is taken to come from all that the job has read before."""
 
     name: str
     line: int = 0

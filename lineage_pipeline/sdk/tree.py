@@ -7,7 +7,7 @@ from typing import Protocol
 
 
 class Tree(Protocol):
-    """Paths are relative to the source's root, with forward slashes."""
+    """The files of a source. Paths are relative to its root, with forward slashes."""
 
     @property
     def source(self) -> str: ...

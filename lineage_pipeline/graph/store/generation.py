@@ -49,7 +49,10 @@ class PersonalColumn(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Generation:
-    """It never changes. `datasets` and `jobs` are sorted; `uses` has the `nodes()` of each entry of `jobs`."""
+    """An immutable state of the whole graph.
+
+    It never changes. `datasets` and `jobs` are sorted; `uses` has the `nodes()` of each entry of `jobs`.
+    """
 
     sources: tuple[Source, ...]
     files: tuple[FileRecord, ...]

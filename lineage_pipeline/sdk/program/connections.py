@@ -1,4 +1,4 @@
-"""What a connection string says about the dialect, the server and the database. Credentials are never kept."""
+"""Takes the dialect, the server and the database from a connection string. Credentials are never kept."""
 
 import re
 from collections.abc import Mapping
@@ -38,7 +38,7 @@ _PLAIN_NAME = re.compile(r"[\w.\\-]+")
 
 
 class InSchema(Connection, frozen=True):
-    """One that also says where a name with no schema is looked for."""
+    """A connection that also says in which schema an unqualified name is looked for."""
 
     schema: str = ""
 

@@ -16,7 +16,9 @@ _WEIGHT = {Role.IDENTITY: 0, Role.TRANSFORMATION: 1, Role.AGGREGATION: 2}
 
 
 class Use(NamedTuple):
-    """A column by its name's parts, or an expression that is lowered already. With no `frame`, of the one at hand.
+    """One column that a formula uses, and its role there.
+
+    A column by its name's parts, or an expression that is lowered already. With no `frame`, of the one at hand.
 
     `spans` are those of the last parts of the name, where the code at `place` spells or builds it.
     """
@@ -30,7 +32,9 @@ class Use(NamedTuple):
 
 @dataclass(frozen=True)
 class Formula:
-    """With no uses it is a constant. `text` is the code to show.
+    """How one output column is computed.
+
+    With no uses it is a constant. `text` is the code to show.
 
     Where they are a `Text`, the edges cite `text`, and the column is referred to at `name`.
     """

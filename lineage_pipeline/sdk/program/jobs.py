@@ -1,4 +1,4 @@
-"""Jobs that code starts by their path: scripts, notebooks and packages."""
+"""Finds the jobs that code starts by their path: scripts, notebooks and packages."""
 
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.gaps import GapCode

@@ -1,4 +1,4 @@
-"""Paths in code, and the files of the scanned tree that they mean."""
+"""Finds the files of the scanned source that the paths in code mean."""
 
 import posixpath
 import re

@@ -1,4 +1,4 @@
-"""SQL that a program sends to a database."""
+"""Reads the SQL that a program sends to a database, and adds its steps to the program's job."""
 
 from __future__ import annotations
 
@@ -59,7 +59,10 @@ _SQL_FILE = re.compile(r"\S+\.(?:sql|hql|bql|ddl)", re.IGNORECASE)
 
 
 class Ran(NamedTuple):
-    """The `rows` that the last statement returns, which `is_call` if it calls a routine, and the `writes` of all."""
+    """The result of running some SQL.
+
+    The `rows` that the last statement returns, which `is_call` if it calls a routine, and the `writes` of all.
+    """
 
     rows: Frame | None = None
     writes: tuple[tuple[End, Write], ...] = ()
@@ -103,7 +106,7 @@ def code_text(recorder: Recorder, written: str, near: Span, folders: Sequence[st
 
 
 class Queries:
-    """Those that are sent from one place, over one connection."""
+    """Reads the SQL that code sends from one place, over one connection."""
 
     def __init__(self, recorder: Recorder, place: Span, connection: Connection = UNKNOWN_CONNECTION) -> None:
         self.recorder = recorder

@@ -1,4 +1,4 @@
-"""The relational operations on frames, which every library and ETL tool has under names of its own."""
+"""Select, join, union and the other operations on frames, which every DataFrame library and ETL tool maps to."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ Condition = tuple[Role, Formula]
 
 
 class Relational:
-    """Operations that are written at one place."""
+    """Builds frames for the operations that are written at one place in the code."""
 
     def __init__(self, recorder: Recorder, place: Span) -> None:
         self.recorder = recorder

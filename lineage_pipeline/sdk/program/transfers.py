@@ -1,4 +1,4 @@
-"""Reads and writes of tables, files and topics."""
+"""Records the reads and writes of tables, files and topics."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ _RUNS_BESIDE = (".ipynb",)
 
 
 class End(NamedTuple):
-    """A dataset as code names it. One whose name is unknown has no `name`, and may be known to be a file."""
+    """One end of a transfer: a dataset as the code names it. If its name is unknown, `name` is None."""
 
     name: Name | Location | None
     basis: Basis
@@ -53,7 +53,7 @@ class End(NamedTuple):
 
 
 class Transfers:
-    """Those that are written at one place."""
+    """Records the reads and writes that are written at one place in the code."""
 
     def __init__(self, recorder: Recorder, place: Span) -> None:
         self.recorder = recorder

@@ -1,4 +1,4 @@
-"""DataStage exports. Each job is a job, and so is each activity of a sequence."""
+"""Reads DataStage exports. Each DataStage job becomes a job, and so does each activity of a sequence."""
 
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.gaps import GapCode

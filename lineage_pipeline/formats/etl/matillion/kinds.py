@@ -1,4 +1,4 @@
-"""An export names no types, so a component is known by its parameters, which differ from warehouse to warehouse."""
+"""Recognises a component's kind by its parameters, since a Matillion export names no types."""
 
 from collections.abc import Set
 

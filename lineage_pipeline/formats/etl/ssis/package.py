@@ -54,7 +54,7 @@ def _filled_variable(mapping: Element) -> str:
 
 
 class Package:
-    """`task` is the one that is being read, and decides which variables are in scope."""
+    """An SSIS package. `task` is the task being read, which decides the variables that are in scope."""
 
     def __init__(self, root: Element, recorder: Recorder) -> None:
         self.recorder = recorder

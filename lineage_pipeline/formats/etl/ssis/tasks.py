@@ -1,4 +1,4 @@
-"""What each kind of task does."""
+"""Records what each kind of SSIS task does."""
 
 import posixpath
 import re

@@ -1,4 +1,4 @@
-"""Edges that carry no data: pages and the datasets that they name, stated links, and where sources are deployed."""
+"""Adds the edges that carry no data: pages to the datasets that they name, stated links, and deployments."""
 
 import re
 from collections import defaultdict

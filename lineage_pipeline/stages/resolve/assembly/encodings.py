@@ -1,4 +1,4 @@
-"""Names that may be garbled, because their file's encoding was guessed or does not fit all of its bytes."""
+"""Flags names that may be garbled, because their file's encoding was guessed or does not fit all its bytes."""
 
 from collections import defaultdict
 from collections.abc import Sequence

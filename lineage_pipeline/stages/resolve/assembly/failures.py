@@ -1,4 +1,4 @@
-"""What was not read or not linked: its gaps, on the jobs and tables that its outline shows, and its files' status."""
+"""Turns files that could not be read or linked into gaps on their jobs and tables, and sets their status."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
