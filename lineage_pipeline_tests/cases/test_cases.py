@@ -9,8 +9,8 @@ from lineage_pipeline.sdk.testing import Case, check, judge, load_cases
 from lineage_pipeline_tests.cases import DATA
 
 PUBLIC_SUITES = Path(__file__).resolve().parents[3] / "shared/cases/public/suites.jsonl"
-# The public suites list no gaps, so theirs are listed here. Most of their queries come without DDL, which gives:
-NO_DDL = (GapCode.STAR_UNRESOLVED, GapCode.TARGET_COLUMNS_UNKNOWN, GapCode.COLUMN_OWNER_UNKNOWN)
+# The public suites list no gaps, so theirs are stated here. This many have a gap because they come without DDL:
+NO_DDL = {GapCode.STAR_UNRESOLVED: 66, GapCode.TARGET_COLUMNS_UNKNOWN: 95, GapCode.COLUMN_OWNER_UNKNOWN: 10}
 # These queries are wrong in themselves: most name a column that their subquery does not select.
 PUBLIC_GAPS = {
     "datahub-default-schema-normalization-1 conflicting_definitions",
@@ -80,9 +80,9 @@ def test_public_suites(tmp_path):
     cases = load_cases(PUBLIC_SUITES)
     verdicts = [judge(case, tmp_path / str(number)) for number, case in enumerate(cases)]
     judged = list(zip(cases, verdicts, strict=True))
-    assert {
-        f"{case.id} {gap.code}" for case, verdict in judged for gap in verdict.gaps if gap.code not in NO_DDL
-    } == PUBLIC_GAPS
+    gaps = {(case.id, gap.code) for case, verdict in judged for gap in verdict.gaps}
+    assert Counter(code for _, code in gaps if code in NO_DDL) == NO_DDL
+    assert {f"{name} {code}" for name, code in gaps if code not in NO_DDL} == PUBLIC_GAPS
     failed = [case.id for case, verdict in judged if any("extra gaps" not in problem for problem in verdict.problems)]
     assert 1 - len(failed) / len(cases) >= 0.97, failed
     for keys in (("reads", "writes"), ("columns",)):
