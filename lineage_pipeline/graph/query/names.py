@@ -36,7 +36,7 @@ def full_name(place: Place) -> str:
 
 
 def _meanings(store: Store, text: str, jobs: bool) -> Iterator[Place]:
-    nodes = [Place(node) for node in _nodes(store, text) if jobs or store.is_dataset(node)]
+    nodes = [Place(node) for node in _nodes(store, text) if store.is_dataset(node) or (jobs and _is_job(store, node))]
     yield from nodes
     # A column's own name may hold dots.
     for at in (at for at, char in enumerate(text) if char in ".:"):
@@ -45,6 +45,11 @@ def _meanings(store: Store, text: str, jobs: bool) -> Iterator[Place]:
     if not nodes and "." not in text:
         for number in {*store.values(_HOLDERS, text), *store.values(_USED, text)}:
             yield from _columns(store, store.node(number), text)
+
+
+def _is_job(store: Store, node: NodeId) -> bool:
+    """A node that only references lead to or from, such as a file of grants, is neither a job nor a dataset."""
+    return bool(store.job(node) or store.edges_to(node) or store.edges_of(node))
 
 
 def _columns(store: Store, node: NodeId, name: str) -> Iterator[Place]:

@@ -4,15 +4,18 @@ from contextlib import closing
 import pytest
 from msgspec.structs import replace
 
+from lineage_pipeline.core.model.errors import UnknownName
 from lineage_pipeline.core.model.nodes import Dataset
 from lineage_pipeline.core.model.packed import Packed
+from lineage_pipeline.core.model.references import Reference, ReferenceRole
+from lineage_pipeline.graph.query.queries import Queries
 from lineage_pipeline.graph.store import node_ids, write_database
 from lineage_pipeline.graph.store.generation import JobRows
 from lineage_pipeline.graph.store.lookup import Place, Store
 from lineage_pipeline.graph.store.read import whole_graph
 from lineage_pipeline.graph.store.write import update
 from lineage_pipeline_tests.oracles.seeds import seeds
-from lineage_pipeline_tests.outputs.graphs import generation, shop
+from lineage_pipeline_tests.outputs.graphs import generation, script, shop, table
 from lineage_pipeline_tests.outputs.random_graphs import RandomGraph
 
 EDITS_PER_SEED = 25
@@ -73,6 +76,15 @@ def test_references_and_waypoints_are_looked_up(database):
     assert passed
     for job in passed:
         assert store.passing(job) == [edge for edge in graph.column_edges if job in [at.job for at in edge.waypoints]]
+
+
+def test_what_only_references_name_is_not_shown_as_a_table(database):
+    grants, ghost = script("grants.sql"), table("raw.ghost")
+    granted = Reference(grants, "shop", grants.name, 1, 21, 1, 26, ghost, "", ReferenceRole.READ, True)
+    update(database, generation(replace(shop(), references=(granted,))))
+    for node in grants, ghost:
+        with pytest.raises(UnknownName):
+            Queries(database).show(node.name)
 
 
 def test_the_view_shows_one_reference_to_a_row(database):

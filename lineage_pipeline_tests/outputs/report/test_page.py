@@ -406,7 +406,7 @@ def test_an_edge_shows_the_routines_that_it_passes_through(open_report):
     page = open_report(replace(graph, column_edges=tuple(edges)))
     page.get_by_role("link", name="Column edges").first.click()
     expect(page.locator("small", has_text="through")).to_have_text(
-        ["through functions.sql#net: gross / 1.2 functions.sql:7"]
+        ["through functions.sql#net: gross / 1.2 at functions.sql:7"]
     )
     expect(page.locator("tr", has_text="through")).to_contain_text("raw.refunds")
 

@@ -23,7 +23,7 @@ export function targetEnd({ dst, dst_column, role }) {
 // The routines and ephemeral models that the value passes through, from the source to the target.
 export const waypointLines = (edge) =>
   waypointsOf(edge).map(({ job, expression, evidence }) =>
-    small("through ", breakable(job), ": ", code(expression), " ", lineLink(evidence, true)),
+    small("through ", breakable(job), ": ", code(expression), " at ", lineLink(evidence, true)),
   );
 
 const columnEdgeItem = (edge) =>
