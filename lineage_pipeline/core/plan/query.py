@@ -59,10 +59,14 @@ class Ref(Node, frozen=True):
 
 
 class Variable(Node, frozen=True):
-    """A name that can only be a variable, perhaps with fields after it. One that was never set has no source."""
+    """A name that can only be a variable, perhaps with fields after it. One that was never set has no source.
+
+    `spans` are those of its fields.
+    """
 
     parts: tuple[str, ...]
     line: int
+    spans: tuple[Span, ...] = ()
 
 
 class Compute(Node, frozen=True):

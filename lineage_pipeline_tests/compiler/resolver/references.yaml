@@ -117,6 +117,8 @@
       IF OLD.«r a» > 0 THEN RAISE NOTICE 'was %', OLD.«r a»; END IF;
       NEW.«w a» := NEW.b + 1;
       INSERT INTO u (a) VALUES (NEW.«r a»);
+      EXECUTE format('DELETE FROM log WHERE n = %s', NEW.«r a»);
+      FOR i IN 1..NEW.«r a» LOOP NULL; END LOOP;
       RETURN NEW;
     END $$;
     CREATE TRIGGER g BEFORE UPDATE OF b, «r a» ON t FOR EACH ROW WHEN (NEW.«r a» <> OLD.«r a») EXECUTE FUNCTION f();

@@ -146,3 +146,13 @@ def test_a_value_that_waits_in_a_variable_or_a_temporary_table_is_cited_where_it
 def test_an_expression_is_cited_from_its_first_token_to_its_last(dialect, before, expression, after, tmp_path):
     found = cited(before + expression + after, tmp_path, dialect)
     assert {text for edge, text in found if edge.startswith("t.a ")} == {expression}
+
+
+def test_a_constant_with_no_name_or_literal_is_cited_too(tmp_path):
+    sql = "INSERT INTO m (v, w, x, y, z)\nSELECT true,\n CAST(NULL AS int),\n a,\n current_date,\n NULL AS z FROM t"
+    assert {pair for pair in cited(sql, tmp_path) if pair[0].startswith(".")} == {
+        (". TRANSFORMATION v", "true"),
+        (". TRANSFORMATION w", "CAST(NULL AS int)"),
+        (". TRANSFORMATION y", "current_date"),
+        (". TRANSFORMATION z", "NULL AS z"),
+    }

@@ -54,6 +54,7 @@ def _is_telling_text(text: str) -> bool:
         not is_plain
         or "?" in value
         or "=" in value
+        or "$" in value  # Whether a client's variable is a name depends on the strings that use it.
         or looks_like_data(value)
         or bool(STARTS_AS_SQL.match(value))
         or _is_telling_word(value or " ")

@@ -152,7 +152,7 @@ class Expressions:
         if parts[0] in self._bound or (not written[-1].args.get("quoted") and self._is_built_in(parts)):
             return CONSTANT
         if parts[0][:1] == "$" and parts[0][1:].isdigit() and self._reading.draft.positional:
-            return self._positional(parts[0][1:], parts[1:], line)
+            return self._positional(parts[0][1:], parts[1:], line, ref.spans[1:])
         return ref
 
     def path(self, names: Sequence[exp.Expr]) -> Ref:
@@ -169,18 +169,20 @@ class Expressions:
             return word in _SEQUENCE_VALUES or is_of_a_package
         return word == "DEFAULT" or (self._reading.draft.in_block and _ROUTINE_STATUS.fullmatch(word) is not None)
 
-    def _variable(self, node: exp.Parameter | exp.Placeholder, fields: tuple[str, ...]) -> Expr:
+    def _variable(
+        self, node: exp.Parameter | exp.Placeholder, fields: tuple[str, ...], spans: tuple[Span, ...] = ()
+    ) -> Expr:
         line, name = self._syntax.line(node), node.name
         if name.isdigit() and self._reading.family == "snowflake" and isinstance(node, exp.Parameter):
-            return Ref((f"${name}", *fields), line)
+            return Ref((f"${name}", *fields), line, spans)
         if name.isdigit() and isinstance(node, exp.Parameter):
-            return self._positional(name, fields, line)
+            return self._positional(name, fields, line, spans)
         prefix = "@" if isinstance(node, exp.Parameter) else ""
-        return self.user_variables.read(query.Variable((prefix + self._reading.column(name), *fields), line))
+        return self.user_variables.read(query.Variable((prefix + self._reading.column(name), *fields), line, spans))
 
-    def _positional(self, number: str, fields: tuple[str, ...], line: int) -> Expr:
+    def _positional(self, number: str, fields: tuple[str, ...], line: int, spans: tuple[Span, ...]) -> Expr:
         names = self._reading.draft.positional[int(number) - 1 : int(number)]
-        return query.Variable((*names, *fields), line) if names else CONSTANT
+        return query.Variable((*names, *fields), line, spans) if names else CONSTANT
 
     def _dot(self, node: exp.Dot) -> Expr:
         left, right = node.this, node.expression
@@ -198,7 +200,7 @@ class Expressions:
                 parts.append(self.path(qualifier))
             return Compute(tuple((Role.TRANSFORMATION, part) for part in parts))
         if isinstance(left, exp.Parameter | exp.Placeholder):
-            return self._variable(left, (self.name(right),))
+            return self._variable(left, (self.name(right),), (self._syntax.name_span(right),))
         record, field = self.expression(left), self.name(right)
         if isinstance(record, Ref) and isinstance(left, exp.Column | exp.Dot):
             return Ref((*record.parts, field), record.line, (*record.spans, self._syntax.name_span(right)))

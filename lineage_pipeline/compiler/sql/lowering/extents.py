@@ -51,6 +51,18 @@ class Extents:
         first = self._start(first, ends_at_and)
         return first, self._end(first, last, ends_at_and)
 
+    def along(self, extent: tuple[int, int], steps: int) -> tuple[int, int] | None:
+        """The expression that stands so many commas after this one in a list; or before it, if `steps` is negative."""
+        first, last = extent
+        for _ in range(abs(steps)):
+            comma = last + 1 if steps > 0 else first - 1
+            if comma < 1 or comma + 1 >= len(self._tokens) or self._keys[comma] != ",":
+                return None
+            at = comma + 1 if steps > 0 else min(comma - 1, self._partners.get(comma - 1, comma))
+            first = self._start(at, ends_at_and=False)
+            last = self._end(first, at, ends_at_and=False)
+        return first, last
+
     def _start(self, first: int, ends_at_and: bool) -> int:
         while first > 0:
             key = self._keys[first - 1]

@@ -26,6 +26,7 @@ from lineage_pipeline.core.text.span import Span
 DEEPEST_NESTING = 100
 _DEPTH = {"(": 1, "[": 1, "CASE": 1, ")": -1, "]": -1, "END": -1}
 _MOST_HOLES_DROPPED = 12
+_FARTHEST_NEIGHBOUR = 50
 _GROUPS = (exp.Paren, exp.Tuple)
 _AROUND_A_NAME = (exp.Column, exp.ColumnDef, exp.Ordered)
 
@@ -103,18 +104,13 @@ class Syntax:
 
     def extent(self, node: exp.Expr, *, is_condition: bool = False) -> tuple[int, Span]:
         """The first line and the span of an expression, with its alias. A condition is one side of an AND."""
-        if (anchor := _anchor(node)) is None:
-            if cell := self._cell_of(node):
-                return self.reading.line(cell[0].line), self.reading.places.span(cell[0], cell[-1])
-            line = self.line(node)
+        found = self._tokens_of(node, is_condition)
+        if found is None and (cell := self._cell_of(node)):
+            return self.reading.line(cell[0].line), self.reading.places.span(cell[0], cell[-1])
+        if (found := found or self._tokens_by_neighbour(node)) is None:
+            line = self.latest_line()
             return line, Span(line)
-        self._latest = self._written.index_at(anchor.meta_get("start"))
-        groups = queries = 0
-        while anchor is not node and (anchor := anchor.parent) is not None:
-            groups += isinstance(anchor, _GROUPS)
-            queries += isinstance(anchor, exp.Select)
-        ends_at_and = is_condition and not isinstance(node, exp.Or)
-        first, last = self._extents.around(self._latest, groups, queries, ends_at_and=ends_at_and)
+        first, last = found
         while first < last and self.tokens[first].start < 0:
             first += 1
         while first < last and self.tokens[last].start < 0:
@@ -145,6 +141,27 @@ class Syntax:
             rows.append(split(cursor.group()))
             cursor.accept(",")
         return rows
+
+    def _tokens_of(self, node: exp.Expr, is_condition: bool = False) -> tuple[int, int] | None:
+        if (anchor := _anchor(node)) is None:
+            return None
+        self._latest = self._written.index_at(anchor.meta_get("start"))
+        groups = queries = 0
+        while anchor is not node and (anchor := anchor.parent) is not None:
+            groups += isinstance(anchor, _GROUPS)
+            queries += isinstance(anchor, exp.Select)
+        ends_at_and = is_condition and not isinstance(node, exp.Or)
+        return self._extents.around(self._latest, groups, queries, ends_at_and=ends_at_and)
+
+    def _tokens_by_neighbour(self, node: exp.Expr) -> tuple[int, int] | None:
+        """`NULL` and `CURRENT_DATE` have no place of their own, but their alias does, or an item near them."""
+        if (parent := node.parent) is None or isinstance(parent, exp.Alias | exp.EQ):
+            return self._tokens_of(parent) if parent else None
+        items, index = parent.expressions if node.arg_key == "expressions" else [], node.index or 0
+        for other in (index + step * side for step in range(1, _FARTHEST_NEIGHBOUR) for side in (-1, 1)):
+            if 0 <= other < len(items) and (found := self._tokens_of(items[other])):
+                return self._extents.along(found, index - other)
+        return None
 
     def text(self, node: exp.Expr) -> str:
         """Call it last, since printing may change the node."""

@@ -8,7 +8,7 @@ from lineage_pipeline.compiler.sql.procedural.dynamic import execute, storing
 from lineage_pipeline.compiler.sql.procedural.folding import remember_each, united
 from lineage_pipeline.compiler.sql.procedural.variables import cursor_arguments, rows_of_cursor
 from lineage_pipeline.compiler.sql.reading import Reading
-from lineage_pipeline.compiler.sql.statements.mentions import condition_steps
+from lineage_pipeline.compiler.sql.statements.mentions import condition_steps, record_fields
 from lineage_pipeline.compiler.sql.statements.queries import plan_of, select_of, starts_query, stored_in, take_targets
 from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Tokens, ends_statement, keywords, words
 from lineage_pipeline.core.plan.steps import Assign, Choose, Declare, Repeat, Run, Step
@@ -188,7 +188,7 @@ def _for(header: Tokens, reading: Reading, line: int) -> list[Step]:
         remember_each(targets[0][0], array, reading)
         return [Assign(line, targets, select_of(array, reading))]
     if any(token.key in ("..", "TO") for token in header) and not starts_query(cursor):
-        return [Declare(line, targets[0][0])]
+        return [*record_fields(header, reading), Declare(line, targets[0][0])]
     if starts_query(cursor) or cursor.key in ("UPDATE", "DELETE", "INSERT"):
         return [stored_in(targets, plan_of(cursor.rest(), reading), reading, line)]
     name = reading.column_of(cursor.take())

@@ -14,6 +14,7 @@ from lineage_pipeline.compiler.sql.procedural.bindings import (
 )
 from lineage_pipeline.compiler.sql.procedural.folding import fold
 from lineage_pipeline.compiler.sql.reading import Reading
+from lineage_pipeline.compiler.sql.statements.mentions import record_fields
 from lineage_pipeline.compiler.sql.statements.queries import item_of, stored_in, take_targets
 from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Tokens, split
 from lineage_pipeline.core.model.gaps import GapCode
@@ -33,6 +34,7 @@ def returned(line: int, rows: Plan) -> Step:
 def execute(cursor: Cursor, reading: Reading, receiver: Receiver = returned) -> list[Step]:
     """What follows EXECUTE [IMMEDIATE]: the string, and its INTO and USING in either order."""
     sql = cursor.until("INTO", "USING", "BULK", "RETURNING")
+    reading.mentions += record_fields(sql, reading)
     bound: list[Binding] = []
     while not cursor.done:
         if cursor.accept("USING"):
