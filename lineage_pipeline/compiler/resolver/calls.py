@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable
 
-from lineage_pipeline.compiler.resolver.environment import Output, Routine, Term
+from lineage_pipeline.compiler.resolver.definitions import Definition
+from lineage_pipeline.compiler.resolver.environment import Output, Routine, Table, Term
 from lineage_pipeline.compiler.resolver.findings import Destination
 from lineage_pipeline.compiler.resolver.overloads import agreed, disagree, parameter_names
+from lineage_pipeline.compiler.resolver.reads import named_after
 from lineage_pipeline.compiler.resolver.records import dissolved, record_of
 from lineage_pipeline.compiler.resolver.session import Session
 from lineage_pipeline.compiler.resolver.values import PARAMETERS, Origin, Relation, Row, Slot, Value, distinct
@@ -90,7 +92,10 @@ class Calls:
     def _result(self, routine: Routine, results: Iterable[Output], arguments: Arguments, line: int) -> Relation:
         bound = bind(routine, arguments)
         slots = [Slot(output.name, self.output(output, bound, line), open=output.open) for output in results]
-        return Relation(Row(slots), self._origins(routine.effects, bound, line))
+        row = Row(slots)
+        if routine.rows_of:
+            row = named_after(row, Table(routine.rows_of, Definition(), THROUGH_ROUTINE), self._findings.site)
+        return Relation(row, self._origins(routine.effects, bound, line))
 
     def _origins(self, terms: Iterable[Term], bound: dict[str, Value], line: int) -> tuple[Origin, ...]:
         origins: list[Origin] = []

@@ -78,7 +78,10 @@ class Sink(Struct, frozen=True, array_like=True):
 
 
 class Routine(Message, frozen=True):
-    """A routine as its callers see it. `results` is None where the body does not show them."""
+    """A routine as its callers see it. `results` is None where the body does not show them.
+
+    Where they are declared as the `rows_of` a table, their names are those of its columns.
+    """
 
     key: TableKey
     job: NodeId
@@ -87,6 +90,7 @@ class Routine(Message, frozen=True):
     effects: tuple[Term, ...] = ()
     outputs: tuple[Output, ...] = ()
     sinks: tuple[Sink, ...] = ()
+    rows_of: TableKey | None = None
 
 
 class Attached(Message, frozen=True):

@@ -160,8 +160,8 @@ class Expressions:
 
     def _star(self, star: Star, scope: Scope) -> list[Slot]:
         findings = self._session.findings
-        spelling = Spelling("", findings.file, star.span.generated() if star.span else Span(star.line))
-        evidence = findings.cite(star.line, span=star.span)
+        span = star.span if star.span and star.span.position else _first_table(scope) or Span(star.line)
+        spelling, evidence = Spelling("", findings.file, span.generated()), findings.cite(star.line, span=span)
         row = Row(self._starred(star, scope).visible()).seen_at(star.line, findings.site, evidence, spelling)
         is_modified = star.exclude or star.replace or star.rename or star.sets
         slots = self._modified(star, row, scope) if is_modified else list(row.slots)
@@ -209,6 +209,13 @@ class Expressions:
                     self.names.qualifier(owner, star.of, len(star.of.parts) - 1)
                     return owner.row if owner.element is None else fields_of(owner.element)
         return fields_of(self.value(star.of, scope))
+
+
+def _first_table(scope: Scope) -> Span | None:
+    """Where a star that nobody wrote is generated, as that of `TABLE t` is."""
+    rows = scope.inputs.ranges[0].row.table if scope.inputs.ranges else None
+    at = rows.evidence if rows else None
+    return Span(at.line, at.position, at.end_line, at.end_position) if at and at.position else None
 
 
 def _without_stars(plan: Plan) -> Plan:

@@ -365,15 +365,14 @@ class Findings:
         evidence = self.cite_origin(origin)
         src = origin.table if origin.table.namespace else None
         key = (job, src, origin.column, to.table, column, origin.role, evidence.file, evidence.line, evidence.snippet)
-        waypoints = origin.waypoints
-        if known := self._column_edges.get(key):
-            waypoints = joined_routes(known.waypoints, waypoints)
-            if known.named or not origin.named:
-                self._column_edges[key] = replace(known, waypoints=waypoints)
-                return
-        basis = origin.basis.weakest(to.basis)
+        basis, waypoints = origin.basis.weakest(to.basis), origin.waypoints
         if has_hole(origin.column) or has_hole(column):
             basis = basis.weakest(HOLE)
+        if known := self._column_edges.get(key):  # One that is named stands for both, or else the surer one.
+            waypoints = joined_routes(known.waypoints, waypoints)
+            if known.named if known.named != origin.named else known.basis.confidence.is_at_least(basis.confidence):
+                self._column_edges[key] = replace(known, waypoints=waypoints)
+                return
         ends = (src, origin.column, to.table, column)
         self._column_edges[key] = ColumnEdge(
             job, *ends, origin.role, origin.expression, origin.named, basis, evidence, origin.position, waypoints

@@ -57,7 +57,11 @@ def link_routine(signature: Signature, program: Sequence[Step], session: Session
         Output(name, _terms(variables[name].origins, findings, name)) for name in signature.outputs if name in variables
     )
     sinks = tuple(replace(sink, waypoints=route) for sink, route in findings.sinks.items())
-    findings.exports.append(Routine(key, findings.script.job, signature.parameters, results, effects, outputs, sinks))
+    table = session.table(signature.results_like) if signature.results_like else None
+    routine = Routine(key, findings.script.job, signature.parameters, results, effects, outputs, sinks)
+    findings.exports.append(
+        replace(routine, rows_of=table.key) if table and table.definition.schema.columns else routine
+    )
 
 
 def _result(signature: Signature, interpreter: Interpreter, variables: dict[str, Value]) -> Row | None:

@@ -89,7 +89,8 @@ class Names:
         return self._fields(self.named(value, ref, used - 1), ref, used, text)
 
     def variable(self, variable: Variable, text: str) -> Value:
-        value, ref = self._session.memory.variables.get(variable.parts[0], Value()), Ref(variable.parts, variable.line)
+        value = self._session.memory.variables.get(variable.parts[0], Value())
+        ref = Ref(variable.parts, variable.line, variable.spans)
         if self.expression and len(ref.parts) == 1:
             evidence = self._cite(ref)
             origins = [

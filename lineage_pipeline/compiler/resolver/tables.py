@@ -25,7 +25,7 @@ from lineage_pipeline.compiler.resolver.writes import (
     with_generated,
     with_names_from,
 )
-from lineage_pipeline.core.model.confidence import LITERAL
+from lineage_pipeline.core.model.confidence import LITERAL, Basis, Confidence
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import Column, NodeId, Schema
@@ -34,6 +34,7 @@ from lineage_pipeline.core.plan import steps
 from lineage_pipeline.core.plan.columns import AddColumn, Alteration, Describe, DropColumn, EditColumn, Generate, Locate
 from lineage_pipeline.core.plan.query import Location, Name, Read
 
+A_MERE_WORD = Basis(Confidence.SPECULATIVE, "a word in code that does not parse")
 _WITH_SESSION_TABLES = ("postgres", "redshift", "snowflake", "mysql", "bigquery", "teradata")
 
 
@@ -108,7 +109,7 @@ class Tables:
         local = session.local(step.table) if isinstance(step.table, Name) else None
         if local is not None and local not in session.session_tables:
             row = session.memory.tables.get(local, NOTHING).row
-            for ref in step.columns:
+            for ref in () if step.perhaps_columns else step.columns:
                 for value in row.values_named(ref.parts[-1]):
                     references.use(file, ref.span_of(len(ref.parts) - 1), value, ref.parts[-1], ReferenceRole.READ)
             return
@@ -116,8 +117,13 @@ class Tables:
         if step.names_table:
             findings.refer(step.table, table, step.role)
         names = as_declared([ref.parts[-1] for ref in step.columns], table.definition.schema) if step.columns else ()
+        declared = {column.name for column in table.definition.schema.columns} if step.perhaps_columns else ()
         for name, ref in zip(names, step.columns, strict=True):
-            references.column(file, ref.span_of(len(ref.parts) - 1), table.key.id, name, step.role, table.basis)
+            span = ref.span_of(len(ref.parts) - 1)
+            if not step.perhaps_columns:
+                references.column(file, span, table.key.id, name, step.role, table.basis)
+            elif name in declared:
+                references.column(file, span.spelling.generated(), table.key.id, name, step.role, A_MERE_WORD)
 
     def _files(self, locations: Iterable[Location], table: NodeId | None) -> tuple[TableKey, ...]:
         """A location that is wholly unknown would join unrelated tables, so it is a gap on this one."""
@@ -220,7 +226,7 @@ class Tables:
         if step.if_declared and not old.definition.schema.columns:
             return
         key = self._session.renamed(step.name, step.new_name)
-        self._findings.refer(step.new_name, Table(key, old.definition, old.basis), ReferenceRole.DEFINITION)
+        self._note_references(steps.Define(step.line, step.new_name), Table(key, old.definition, old.basis), None)
         self._move(self._relations.rows(Read(step.name), Scope()), key, step.new_name)
         self.drop(steps.Drop(step.line, step.name))
         former_names = dict.fromkeys((*old.definition.former_names, old.key))

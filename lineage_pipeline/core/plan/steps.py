@@ -136,13 +136,15 @@ class Drop(Statement, frozen=True):
 class Mention(Statement, frozen=True):
     """Names a table and some of its columns without moving data, as an index or a grant does. It makes no edge.
 
-    Without `names_table`, only the columns are named here.
+    Without `names_table`, only the columns are named here. Words that are merely `perhaps_columns` count only if the
+    table is declared with them, and cannot be edited.
     """
 
     table: Name | Location
     columns: tuple[Ref, ...] = ()
     role: ReferenceRole = ReferenceRole.READ
     names_table: bool = True
+    perhaps_columns: bool = False
 
 
 class MentionQuery(Statement, frozen=True):

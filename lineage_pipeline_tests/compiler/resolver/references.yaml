@@ -188,7 +188,7 @@
   files:
     V1__create.sql: CREATE TABLE p (x int);
     V2__view.sql: CREATE VIEW v AS SELECT «r x» FROM p;
-    V3__rename.sql: ALTER TABLE p RENAME TO q;
+    V3__rename.sql: ALTER TABLE p RENAME TO «D q»;
 - why: A dropped column is still found.
   name: p.old
   bare: true
@@ -289,3 +289,31 @@
   dialect: snowflake
   name: t
   sql: SELECT a FROM IDENTIFIER('«r t»');
+- why: The rows of a function that returns those of a table have that table's names.
+  name: t.a
+  sql: |
+    CREATE FUNCTION f() RETURNS SETOF t LANGUAGE sql AS 'SELECT id, b, b FROM t';
+    SELECT «r a» FROM f();
+- why: A star that nobody wrote is generated at the table's name.
+  name: t.a
+  sql: CREATE VIEW v AS TABLE «R t»;
+- why: In a statement that does not parse, a word may be a column of its tables.
+  name: t.a
+  sql: UPDATE t SET «R a» = = «R a» + 1 WHERE b > 0;
+- why: The variables of a package's body, and a field that a block's variable has.
+  dialect: oracle
+  name: t.a
+  sql: |
+    CREATE PACKAGE BODY k AS
+      latest t.«r a»%TYPE;
+      TYPE pair IS RECORD (one t.«r a»%TYPE, two NUMBER);
+    END;
+    /
+    CREATE TRIGGER g BEFORE INSERT ON t FOR EACH ROW BEGIN :NEW.«w a» := :OLD.«r a» + 1; END;
+    /
+- why: A parameter of dynamic SQL that holds a row.
+  name: t.a
+  sql: |
+    CREATE FUNCTION f() RETURNS trigger LANGUAGE plpgsql AS $$
+    BEGIN EXECUTE 'DELETE FROM u WHERE c = $1.«r a»' USING NEW; END $$;
+    CREATE TRIGGER g AFTER INSERT ON t FOR EACH ROW EXECUTE FUNCTION f();

@@ -7,6 +7,9 @@ import pytest
 import yaml
 
 from lineage_pipeline import analyze
+from lineage_pipeline.compiler.sql.extraction import extract_sql
+from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.plan.steps import Body
 from lineage_pipeline_tests.trees import write_tree
 
 CASES = yaml.safe_load((Path(__file__).parent / "references.yaml").read_text(encoding="utf-8"))
@@ -156,3 +159,17 @@ def test_a_constant_with_no_name_or_literal_is_cited_too(tmp_path):
         (". TRANSFORMATION y", "current_date"),
         (". TRANSFORMATION z", "NULL AS z"),
     }
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        'UPDATE t SET a = = "harbour"',
+        "UPDATE t SET a = = 'it's harbour' WHERE b = 1",
+        "INSERT INTO t VALUES (1 2, harbour)",
+        'CREATE INDEX ON t (a) WHERE b = = "harbour"',
+    ],
+)
+def test_no_value_is_stored_among_the_words_of_a_statement_that_does_not_parse(sql):
+    (unit,) = extract_sql(sql, ReadOptions("postgres")).units
+    assert "harbour" not in repr(Body.decode(unit.body).steps)

@@ -339,20 +339,20 @@ def _package(cursor: Cursor, reading: Reading) -> list[Step]:
         shared.steps += _declarations(cursor, reading, lambda name: (*package, *name))
     finally:
         reading.draft = outer
+    types: list[Step] = [step for step in shared.steps if isinstance(step, Mention)]
     if not is_body:
         specification = Signature(Name((*package, SPECIFICATION), line), tuple(sorted(shared.variables)))
         with _unit("declaration", specification, cursor, reading) as draft:
-            draft.steps += (step for step in shared.steps if isinstance(step, Mention))
             draft.routine = shared.routine
             end(cursor, reading)
-        return []
+        return types
     if cursor.key != "BEGIN":
         end(cursor, reading)
-        return []
+        return types
     signature = Signature(Name(package, reading.line(cursor.token.line)))
     with _unit("package", signature, cursor, reading, shared.shared_with_routines([])) as draft:
         draft.steps += begin(cursor, reading)
-    return []
+    return types
 
 
 def _trigger(name: Name, cursor: Cursor, reading: Reading, kind: str) -> list[Step]:

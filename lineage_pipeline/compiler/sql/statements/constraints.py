@@ -1,14 +1,17 @@
 """The columns that keys, indexes, checks and storage options name. They move no data, so they are only references."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from lineage_pipeline.compiler.sql.reading import Reading
 from lineage_pipeline.compiler.sql.statements.columns import is_constraint
 from lineage_pipeline.compiler.sql.statements.queries import select_of
 from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Tokens, Unreadable, find_any, keywords, outermost, split
-from lineage_pipeline.core.plan.query import Item, Name, Read, Ref, Select
+from lineage_pipeline.core.plan.query import Name, Read, Ref, Select
 from lineage_pipeline.core.plan.steps import Mention, MentionQuery, Step
 
+_MOST_WORDS = 20_000
 _AFTER_KEY = keywords("ASC DESC NULLS WITH WITHOUT COLLATE")
 _BEFORE_SETTINGS = keywords("WITH STORAGE OPTIONS DEFAULT PARAMETERS TYPE")
 # The words before a table's keys, as in `PARTITION BY RANGE (a)`, `SORTKEY (a, b)` and `CLUSTER BY a, b`.
@@ -32,25 +35,36 @@ def key_steps(table: Name, listed: Tokens, reading: Reading) -> list[Step]:
     return [Mention(table.line, table, tuple(columns), names_table=False), *steps] if columns else steps
 
 
-def expression_steps(table: Name | None, tokens: Tokens, reading: Reading) -> list[Step]:
-    """An expression over the table's columns. If it does not parse, each of its words may be one, uneditably."""
+def expression_steps(table: Name, tokens: Tokens, reading: Reading) -> list[Step]:
+    """An expression over the table's columns."""
     if not any(token.is_name for token in tokens):
         return []
     quiet, line = reading.for_references(), tokens[0].line
-    rows = Read(table, is_target=True) if table else None
 
     def parsed() -> list[Step]:
         select = select_of(tokens, quiet)
         if not isinstance(select, Select):
             raise Unreadable("it is no expression")
-        return [MentionQuery(line, replace(select, input=rows))]
+        return [MentionQuery(line, replace(select, input=Read(table, is_target=True)))]
 
-    def words() -> list[Step]:
-        refs = (reading.ref(token) for token in tokens if token.is_name)
-        items = (Item("", replace(ref, spans=(ref.spans[0].generated(),)), "", line) for ref in refs)
-        return [MentionQuery(line, Select(rows, tuple(items)))]
+    return quiet.guarded(tokens, parsed) or word_steps([table], tokens, reading)
 
-    return quiet.guarded(tokens, parsed) or words()
+
+def word_steps(tables: Sequence[Name], tokens: Tokens, reading: Reading) -> list[Step]:
+    """In code that does not parse, any word may be a column of one of its tables.
+
+    The words are stored until the tables' columns are known, so none is kept that could be a value: one in double
+    quotes, a secret, or any in a statement with rows or with a stray quote.
+    """
+    if any(token.key in ("'", '"', "VALUES") for token in tokens):
+        return []
+    words = (token for token in tokens if token.is_name and token.text[0] != '"' and not token.shown)
+    names = [word for word in words if not any(word.text in secret for secret in reading.file.secrets)]
+    distinct = {table.parts: table for table in tables}.values()
+    if len(names) * len(distinct) > _MOST_WORDS:
+        return []
+    refs = tuple(map(reading.ref, names))
+    return [Mention(table.line, table, refs, names_table=False, perhaps_columns=True) for table in distinct]
 
 
 def constraint_steps(table: Name, definition: Tokens, reading: Reading) -> list[Step]:

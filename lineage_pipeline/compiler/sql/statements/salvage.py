@@ -2,6 +2,7 @@
 
 from lineage_pipeline.compiler.sql.reading import Reading
 from lineage_pipeline.compiler.sql.statements.arguments import pass_existence
+from lineage_pipeline.compiler.sql.statements.constraints import word_steps
 from lineage_pipeline.compiler.sql.statements.creation import created_object
 from lineage_pipeline.compiler.sql.tokens import Cursor, Tokens, Unreadable, find_any, keywords
 from lineage_pipeline.core.model.confidence import Basis, Confidence
@@ -52,6 +53,8 @@ def _steps(tokens: Tokens, reading: Reading, line: int) -> list[Step]:
     reads = [Read(name) for name in sources if name.parts != (target.parts if target else ())]
     joined: Plan | None = Join(reads[0], tuple(Joined(read, line) for read in reads[1:])) if reads else None
     rows = Select(joined, ())
+    if not reading.file.tables_only:
+        steps += word_steps([*filter(None, [target]), *sources], tokens, reading)
     if target and (reads or verb != "CREATE"):
         return [*steps, Run(line, Change((Write(target, WriteMode.INSERT, rows),)))]
     return [*steps, Run(line, rows)] if reads else steps
