@@ -147,6 +147,7 @@ class Findings:
         self._files: list[JobFile] = []
         self._edges: dict[tuple[NodeId, EdgeKind, NodeId], tuple[Basis, Evidence]] = {}
         self._feeds: dict[tuple[NodeId, NodeId], set[NodeId]] = defaultdict(set)
+        self._flows: set[tuple[NodeId, NodeId, NodeId | None, Basis]] = set()
         self._named_targets: dict[tuple[NodeId, NodeId], set[str]] = defaultdict(set)
         self._placed_targets: set[tuple[NodeId, NodeId]] = set()
         self._column_edges: dict[object, ColumnEdge] = {}
@@ -332,20 +333,24 @@ class Findings:
             return
         if _is_unknown(to.table):  # The columns are used all the same, as in a bare SELECT.
             to = Destination(None, to.basis)
-        if column or origin.table != to.table:
+        job = self.script.job
+        if (column or origin.table != to.table) and (
+            flow := (job, origin.table, to.table, origin.basis)
+        ) not in self._flows:
+            self._flows.add(flow)
             self.edge(EdgeKind.READS, origin.table, origin.basis, origin.line, origin.site, evidence=origin.evidence)
             if to.table:
-                self._feeds[self.script.job, origin.table].add(to.table)
+                self._feeds[job, origin.table].add(to.table)
         if origin.column in (ANY, ALL):
             self._unknown_columns(origin)
         elif origin.column == ROWS:
             if to.table:
-                self._row_flows.append((self.script.job, origin, to.table))
+                self._row_flows.append((job, origin, to.table))
         elif origin.implied:
-            self._implied.append((self.script.job, origin, to))
+            self._implied.append((job, origin, to))
         else:
             self._use(origin)
-            self._column_edge(self.script.job, origin, to, column)
+            self._column_edge(job, origin, to, column)
 
     def _use(self, origin: Origin) -> None:
         """Notes whether any use is by name: a star's edge does not say that a rename breaks the code."""

@@ -86,7 +86,8 @@ class Names:
         value, used = self._qualified(ref, scope) or (self.column(ref, scope), 1)
         if value.fields is not None and used == 1 and (whole := scope.range(ref.parts[:1])):
             self.qualifier(whole, ref, 0)
-        return self._fields(self.named(value, ref, used - 1), ref, used, text)
+        value = self.named(value, ref, used - 1)
+        return value if used == len(ref.parts) else self._fields(value, ref, used, text)
 
     def variable(self, variable: Variable, text: str) -> Value:
         value = self._session.memory.variables.get(variable.parts[0], Value())

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -212,22 +211,20 @@ class Row:
     def __init__(self, slots: Sequence[Slot] = (), table: Origin | None = None) -> None:
         self.slots = slots
         self.table = table
+        self.open = [slot for slot in slots if slot.open]
+        self._index: dict[str, list[Slot]] | None = None
 
-    @cached_property
     def _by_name(self) -> dict[str, list[Slot]]:
         index: dict[str, list[Slot]] = {}
         for slot in self.slots:
             if not slot.open:
                 index.setdefault(slot.name.lower(), []).append(slot)
+        self._index = index
         return index
-
-    @cached_property
-    def open(self) -> list[Slot]:
-        return [slot for slot in self.slots if slot.open]
 
     def named(self, name: str) -> list[Slot]:
         """The slots of that name; in another letter case if none has the very same."""
-        found = self._by_name.get(name.lower(), [])
+        found = (self._index or self._by_name()).get(name.lower(), [])
         if len(found) > 1:
             return [slot for slot in found if slot.name == name] or found
         return found

@@ -18,6 +18,8 @@ _NEVER_SPLIT = frozenset(
     {"FROM", "EXPLAIN", "DESCRIBE", "DESC", "PREPARE", "LOCKING", "LOCK", "SHOW", "AUDIT", "CACHE"}
 )
 _ROUTINE_WORDS = frozenset({"TRIGGER", "POLICY", "RULE", "PUBLICATION"})
+# The words that change what a statement still waits for.
+_TELLING = _STARTERS | _ROUTINE_WORDS | keywords("VALUES EXEC EXECUTE ALL FIRST REPLACE WHERE TO FROM SET AS")
 _CTE = ("AS", "MATERIALIZED")
 _QUERIES = frozenset({"SELECT", "WITH"})
 
@@ -56,7 +58,7 @@ def take_statement(cursor: Cursor, dialect: Dialect, *, head: str = "") -> Token
         ):
             end = at
             break
-        else:
+        elif key in _TELLING:
             progress.passes(key)
     cursor.at = end
     return tokens[start:end]

@@ -107,6 +107,7 @@ class Reading(ABC):
         self.places = _NO_PLACES
         self.mentions: list[Step] = []
         self.shows_expressions = True
+        self._columns: dict[tuple[str, bool], str] = {}
         self.depth = depth
 
     @abstractmethod
@@ -175,7 +176,9 @@ class Reading(ABC):
         return Location(below, line, self.needed(self.dotted(stage), line), span)
 
     def column(self, name: str, quoted: bool = False) -> str:
-        return self.file.holes.restore(self.engine.fold_column(name, quoted))
+        if (folded := self._columns.get((name, quoted))) is None:
+            folded = self._columns[name, quoted] = self.file.holes.restore(self.engine.fold_column(name, quoted))
+        return folded
 
     def column_of(self, token: Token) -> str:
         if token.kind in (Kind.SYMBOL, Kind.BATCH):
