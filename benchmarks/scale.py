@@ -82,7 +82,7 @@ def refresh_and_query(estate: Path, edited: Path) -> float:
     with lineage_pipeline.open_project(estate, dialect="postgres") as project:
         project.queries().impact("mart.t5000.amount")
         for number in range(7):
-            edited.write_text(edited.read_text().replace("a.day, COALESCE", f"a.day, b.id AS id{number}, COALESCE"))
+            edited.write_text(edited.read_text().replace("\nFROM recent", f", b.id AS id{number}\nFROM recent"))
             started = time.perf_counter()
             project.refresh([edited])
             assert project.queries().upstream(f"mart.t5000.id{number}", depth=1)["results"]

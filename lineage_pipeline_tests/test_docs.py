@@ -1,5 +1,6 @@
 """The manual's commands run, its settings are accepted, and its links lead somewhere."""
 
+import json
 import re
 import shlex
 import shutil
@@ -7,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from lineage_pipeline import analyze
 from lineage_pipeline.core.config.workspace import read_workspace
 from lineage_pipeline.stages.inventory.settings import vocabulary
 from lineage_pipeline_tests.trees import commit_tree, write_tree
@@ -80,3 +82,18 @@ def test_links():
     assert {path for path in PAGES if path.parent.name == "docs"} <= {
         ROOT / file for page, file, _ in links if page == ROOT / "README.md"
     }
+
+
+def test_the_query_that_the_architecture_follows(tmp_path):
+    page = PAGES[ROOT / "docs/architecture.md"]
+    files = {text.split()[1]: text for text in re.findall(r"(?s)```sql\n(.*?)```", page)}
+    lineage = analyze(write_tree(tmp_path / "shop", files), "postgres")
+    facet = lineage.events()[-1]["outputs"][0]["facets"]["columnLineage"]
+    assert json.loads(re.search(r"(?s)```json\n(.*?)```", page)[1]) == {
+        key: facet[key] for key in ("fields", "dataset")
+    }
+    cited = [edge.evidence for edge in (*lineage.graph.edges, *lineage.graph.column_edges)]
+    assert {f"{at.line}:{at.position}" for at in cited} == set(re.findall(r"(?m) (\d+:\d+)$", page))
+    lines = files["spend.sql"].split("\n")
+    quoted = {(lines[at.line - 1][at.position - 1 : at.end_position - 1], str(at.line)) for at in cited}
+    assert quoted == set(re.findall(r"\| `([^`]+)`, line (\d) \|", page))
