@@ -158,6 +158,7 @@ class Findings:
         self._implied: list[tuple[NodeId, Origin, Destination]] = []
         self._used: dict[tuple[Site, NodeId, str], bool] = {}
         self._targets: dict[Site, NodeId] = {}
+        self._sites_of_many_targets: set[Site] = set()
         self._unknown_names: set[tuple[NodeId, NodeId]] = set()
         self._is_only: dict[tuple[NodeId, NodeId, Site], bool] = {}
         self._row_flows: list[tuple[NodeId, Origin, NodeId]] = []
@@ -258,8 +259,8 @@ class Findings:
         known = self._edges.get(key)
         if known is None or (basis == LITERAL and known[0] != LITERAL):
             self._edges[key] = (basis, evidence or self.cite(line, site))
-        if kind is EdgeKind.WRITES:
-            self._targets.setdefault(self.site, node)
+        if kind is EdgeKind.WRITES and self._targets.setdefault(self.site, node) != node:
+            self._sites_of_many_targets.add(self.site)
 
     def edge_to(self, kind: EdgeKind, table: Table, name: Name | Location) -> None:
         """A read or a write, which cites the table's name."""
@@ -395,7 +396,9 @@ class Findings:
                 continue
             if key not in self._used or (origin.named and not self._used[key]):
                 reference = origin.through(Role.REFERENCE)
-                to = Destination(self._targets.get(origin.site), LITERAL)
+                # In a job that is exported as one line, the writes of that line need not have to do with the column.
+                is_unclear = many_steps and origin.site in self._sites_of_many_targets
+                to = Destination(None if is_unclear else self._targets.get(origin.site), LITERAL)
                 self._column_edge(self._scripts[origin.site.file][0].job, reference, to, "")
         edges = tuple(self._detailed(Edge(*key, *cited)) for key, cited in self._edges.items())
         columns, stars = tuple(self._column_edges.values()), tuple(self._open_stars)
