@@ -87,6 +87,10 @@ pandas:
       df = df.query("«tax» > 0 and `«unit price»` < @limit").sort_values(["«day»"])
       df["‹total›"] = df["«amount»"] + df.«tax» * df["«amount»"]
       df = df.assign(‹net›=lambda rows: rows.«amount» - 1).rename(columns={"«customer»": "‹buyer›"})
+      df["‹price›"] = df["«price»"].fillna(0)
+      df["‹total›"] = df["«total»"].round()
+      df["«zone»"] = df["«zone»"].str.upper()
+      df = df[df["«zone»"] == "EU"].drop(columns="«zone»")
       df.drop(columns=["«secret»"]).set_index("«id»").to_sql("‹totals›", engine, schema="mart", if_exists="append")
 
 spark:

@@ -82,15 +82,19 @@ def test_joined_strings_and_constants_are_cited_where_they_are_put_in(tmp_path):
     }
 
 
-def test_a_parameter_in_a_row_is_cited_at_its_own_place(tmp_path):
+def test_a_parameter_is_cited_at_its_own_place(tmp_path):
     mapper = """<mapper namespace="m"><insert id="add">INSERT INTO mart.x (a, b, c) VALUES (
         #{first},
-        NULL, #{third,jdbcType=INTEGER})</insert></mapper>"""
+        NULL, #{third,jdbcType=INTEGER})</insert>
+        <update id="set">UPDATE mart.x SET d = #{d}, e = NULL</update></mapper>"""
     assert {(edge, code, evidence.line) for edge, code, evidence in cited(tmp_path, {"M.xml": mapper})} == {
         ("writes mart.x", "x", 1),
+        ("writes mart.x", "x", 4),
         (" -> mart.x.a TRANSFORMATION", "#{first}", 2),
         (" -> mart.x.b TRANSFORMATION", "NULL", 3),
         (" -> mart.x.c TRANSFORMATION", "#{third,jdbcType=INTEGER}", 3),
+        (" -> mart.x.d TRANSFORMATION", "d = #{d}", 4),
+        (" -> mart.x.e TRANSFORMATION", "e = NULL", 4),
     }
 
 

@@ -190,6 +190,9 @@ class Expressions:
                 slot = replaced[item.name.lower()]
                 named = replace(slot.value, columns=self.names.named(value, ref, 0).columns)
                 replaced[item.name.lower()] = replace(slot, value=named)
+        for item in star.sets:
+            slot = replaced[item.name.lower()]
+            replaced[item.name.lower()] = replace(slot, value=self._set_in_place(item, slot.value, row))
         renamed = {}
         for (old, new), span in zip_longest(star.rename, star.rename_spans):
             if not star.lenient or _may_have(row, old.parts[-1]):
@@ -199,6 +202,18 @@ class Expressions:
                 )
                 renamed[key], replaced[key] = new, Slot(new, value.renamed(Spelling.given(new, findings.file, span)))
         return _replacing(row.without(ref.parts[-1] for ref in star.exclude), replaced, renamed)
+
+    def _set_in_place(self, item: Item, value: Value, row: Row) -> Value:
+        """`df["a"] = df["a"].fillna(0)` changes a column that is there, which keeps its name."""
+        name, findings = item.name.lower(), self._session.findings
+        is_there = row.named(name) or any(origin.column.lower() == name for origin in value.origins)
+        if not (item.name_span and is_there and len(found := row.values_named(item.name)) == 1):
+            return value
+        [old], spelling = found, value.spelling
+        findings.references.use(findings.file, item.name_span, old, item.name, ReferenceRole.READ)
+        if old.spelling and old.spelling.alias and old.spelling.name.lower() == name:
+            spelling = Spelling(item.name, findings.file, item.name_span, old.spelling.alias)
+        return Value(value.origins, value.fields, value.stated, old.columns, spelling)
 
     def _starred(self, star: Star, scope: Scope) -> Row:
         if star.of is None:
