@@ -28,7 +28,9 @@ from lineage_pipeline.sdk.tree import Tree
 
 
 class FactsBuilder:
-    """Wherever a method takes `file`, it is the path of another file, or empty for the one being read.
+    """Builds the `FileFacts` of one file.
+
+    Wherever a method takes `file`, it is the path of another file, or empty for the one being read.
 
     `language` is that of the files whose suffix does not tell theirs. A reader may set it before it adds a unit.
     """

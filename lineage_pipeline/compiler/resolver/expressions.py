@@ -1,4 +1,4 @@
-"""From expressions, stars and select lists to values."""
+"""Works out the source columns of expressions, stars and select lists."""
 
 import re
 from collections.abc import Callable, Iterable

@@ -71,7 +71,7 @@ class JobLink(Struct, frozen=True, array_like=True):
 
 
 class OnlyRead(Struct, frozen=True, array_like=True):
-    """The job reads `src` without the tables that inherit from it: on the way to `dst`, or with none everywhere."""
+    """A read with PostgreSQL's ONLY, which leaves out child tables. With no `dst`, it holds for the whole job."""
 
     job: NodeId
     src: NodeId
@@ -79,7 +79,7 @@ class OnlyRead(Struct, frozen=True, array_like=True):
 
 
 class InPlace(Struct, frozen=True, array_like=True):
-    """A change in place of `dst` takes `column`, or with none its rows, from `src` or from constants."""
+    """An UPDATE or DELETE of `dst` that takes `column` from `src` or from constants. With no column, its rows."""
 
     job: NodeId
     src: NodeId | None
@@ -88,7 +88,7 @@ class InPlace(Struct, frozen=True, array_like=True):
 
 
 class Temporary(Struct, frozen=True, array_like=True):
-    """A temporary table, as the `table` that other code would be taken to mean by its name."""
+    """A temporary table. `table` is the dataset that the same name would mean in other code."""
 
     job: NodeId
     table: NodeId
@@ -123,9 +123,9 @@ class Linked(Struct, frozen=True, omit_defaults=True):
 
 
 class Destination(Struct, frozen=True):
-    """Where rows go. A result set goes to no table.
+    """The table that rows are written to, or None for a result set.
 
-    A change `in_place` is made wherever the rows are kept: also in a table's heirs, and in the table below a view.
+    A change `in_place` is made wherever the rows are kept: also in child tables, and in the table below a view.
     """
 
     table: NodeId | None

@@ -1,4 +1,4 @@
-"""Which value a name means, inside a query."""
+"""Resolves the names inside a query to columns, variables and whole rows."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Steps that create, change and remove tables."""
+"""Resolves the steps that create, alter, rename and drop tables."""
 
 from collections.abc import Iterable
 

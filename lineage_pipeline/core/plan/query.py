@@ -17,7 +17,7 @@ from lineage_pipeline.core.text.span import Span
 
 
 class Node(Struct, frozen=True, tag=True, tag_field="node", array_like=True, gc=False):
-    """Stored as a JSON array that starts with the class's name."""
+    """The base of all plan nodes. Each is stored as a JSON array that starts with the class's name."""
 
 
 class Name(Node, frozen=True):
@@ -219,10 +219,10 @@ class Join(Node, frozen=True):
 
 
 class Branch(Node, frozen=True):
-    """One input of a set operation. That of an EXCEPT only `removes` rows.
+    """One input of a set operation.
 
-    All but UNION ALL `compares` whole rows. A union by name `keeps` the columns of either side, the left, or both.
-    It `guesses` that an input whose columns are unknown has those of the other.
+    That of an EXCEPT only `removes` rows. All but UNION ALL `compares` whole rows. A union by name `keeps` the columns
+    of either side, the left, or both. It `guesses` that an input whose columns are unknown has those of the other.
     """
 
     input: Plan

@@ -84,7 +84,7 @@ class Alter(Statement, frozen=True):
 
 
 class Adopt(Statement, frozen=True):
-    """Makes a table a partition or an heir of another. With no `kinship`, it is one no longer."""
+    """Makes a table a partition or a child of another. With no `kinship`, detaches it."""
 
     child: Name
     parent: Name
@@ -208,7 +208,9 @@ class Attach(Statement, frozen=True):
 
 
 class Choose(Statement, frozen=True):
-    """Runs one of the arms. Afterwards a variable has the sources that any arm gives it.
+    """Branches, as of an IF.
+
+    Runs one of the arms. Afterwards a variable has the sources that any arm gives it.
 
     Later steps run in each database or schema that an arm has moved to. With `in_turn`, that is all that the arms
     do apart: each sees the variables and temporary tables of the one before.

@@ -74,7 +74,9 @@ class Frame:
 
 @dataclass(eq=False)
 class RecordedJob:
-    """`variables` fill the templates that it runs, which are looked for in its `folders` too.
+    """A job while its steps are being recorded.
+
+    `variables` fill the templates that it runs, which are looked for in its `folders` too.
 
     `read` holds the datasets that it has read so far. `mentions` are columns that code has named, by their frame,
     and `referenced` the spans of those that some step names already.
@@ -108,7 +110,9 @@ class EmbeddedCode(NamedTuple):
 
 
 class Recorder:
-    """`languages` finds the function that reads embedded code, by the name of its format.
+    """Collects the jobs and steps of the file being read.
+
+    `languages` finds the function that reads embedded code, by the name of its format.
 
     `text` is the file being read, from which names and code are cut so that they keep their places.
     While it is `muted`, as for an import, code is followed for its values alone.

@@ -1,4 +1,4 @@
-"""A quick look at a statement. Most are queries with no place for data, and need no closer one."""
+"""A quick test for whether a statement can hold data at all, so that most queries skip the full search."""
 
 from functools import lru_cache
 from itertools import pairwise

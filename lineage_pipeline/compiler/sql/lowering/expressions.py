@@ -1,4 +1,4 @@
-"""Expressions and select lists."""
+"""Lowers sqlglot's expressions and select lists to plan nodes."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -47,7 +47,10 @@ _ROUTINE_STATUS = re.compile(r"SQLERRM|SQLCODE|SQLSTATE|SQLROWCOUNT|FOUND|TG_\w+
 
 
 class Expressions:
-    """`windows` are the named windows of the query at hand, and `scalars` the expressions that a WITH has named."""
+    """Lowers the expressions of one statement.
+
+    `windows` are the named windows of the query at hand, and `scalars` the expressions that a WITH has named.
+    """
 
     def __init__(self, syntax: Syntax, plan: Callable[[exp.Expr], Plan]) -> None:
         self.windows: dict[str, exp.Window] = {}

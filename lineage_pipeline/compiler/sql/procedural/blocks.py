@@ -1,4 +1,4 @@
-"""Blocks, branches and loops. Every branch counts, since we cannot tell which will run."""
+"""Reads blocks, branches and loops. Every branch counts, since we cannot tell which will run."""
 
 from collections.abc import Callable, Sequence
 

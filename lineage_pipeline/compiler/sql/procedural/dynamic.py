@@ -1,4 +1,4 @@
-"""SQL that a routine builds as a string and then runs."""
+"""Reads dynamic SQL, which a routine builds as a string and then runs."""
 
 from collections.abc import Callable, Sequence
 

@@ -1,4 +1,4 @@
-"""The table edges that the tokens of an unreadable statement plainly show."""
+"""Recovers table edges from the tokens of a statement that could not be parsed."""
 
 from lineage_pipeline.compiler.sql.reading import Reading
 from lineage_pipeline.compiler.sql.statements.arguments import pass_existence
