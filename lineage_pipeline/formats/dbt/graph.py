@@ -27,7 +27,7 @@ def listing(stem: str, config: Config, relation: Relation) -> Declaration:
     return declare(Key.GRAPH, msgspec.to_builtins(entry, enc_hook=str, str_keys=True))
 
 
-class Graph(ByName):
+class GraphVariable(ByName):
     """Looks the nodes up only when a template uses them, so that other models do not depend on them all."""
 
     def __init__(self, shop: Workshop) -> None:

@@ -20,7 +20,7 @@ from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.dbt import descriptions
 from lineage_pipeline.formats.dbt.declarations import Key, Settings, Task
 from lineage_pipeline.formats.dbt.documents import listed, mapping, named
-from lineage_pipeline.formats.dbt.graph import Graph
+from lineage_pipeline.formats.dbt.graph import GraphVariable
 from lineage_pipeline.formats.dbt.mentions import lower_entries, lower_query
 from lineage_pipeline.formats.dbt.nodes import lower_node
 from lineage_pipeline.formats.dbt.projects import merged
@@ -34,7 +34,7 @@ _EXTERNAL_PATH = re.compile(r"(?:\w+\(\s*)?'([^'@]+)'.*|([^'@(]+)", re.DOTALL)
 
 def lower(body: bytes, surroundings: Surroundings) -> Lowered:
     shop = Workshop(decode(body, Task), surroundings)
-    shop.context.names["graph"] = Graph(shop)
+    shop.context.names["graph"] = GraphVariable(shop)
     return _LOWERINGS.get(shop.task.kind, lower_node)(shop)
 
 
