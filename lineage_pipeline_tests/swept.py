@@ -10,6 +10,7 @@ from lineage_pipeline.core.workers.inline import InlinePool
 from lineage_pipeline.workspace.estate import Estate
 from lineage_pipeline.workspace.opening import open_database
 from lineage_pipeline.workspace.registry import workspace_in
+from lineage_pipeline_tests.stored_bytes import found_below
 
 
 class Swept:
@@ -63,4 +64,4 @@ class Swept:
         return found
 
     def holds(self, text):
-        return [path.name for path in self.folder.rglob("*") if path.is_file() and text.encode() in path.read_bytes()]
+        return sorted(name for _, name in found_below(self.folder, [text]))

@@ -44,8 +44,12 @@ class Surroundings(Protocol):
 
 
 class Lowered(Struct, frozen=True):
-    """`facts` holds one unit at most. `declarations` are what only became known now."""
+    """`facts` holds one unit at most. `declarations` are what only became known now.
+
+    `data` are values in the stored text of this unit or of a declaration that have now turned out to be data.
+    """
 
     facts: FileFacts
     dialect: str | None = None
     declarations: tuple[Declaration, ...] = ()
+    data: tuple[str, ...] = ()

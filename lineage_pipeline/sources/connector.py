@@ -14,7 +14,7 @@ import msgspec
 from lineage_pipeline.compiler.identity.engines import engine_named
 from lineage_pipeline.compiler.identity.tables import TableKey
 from lineage_pipeline.compiler.sql.dialects import dialect_named
-from lineage_pipeline.compiler.sql.literals.withholding import without_data
+from lineage_pipeline.compiler.sql.literals.withholding import may_keep_data, without_data
 from lineage_pipeline.core.config.connections import Connection
 from lineage_pipeline.core.config.services import Service
 from lineage_pipeline.core.model import records
@@ -29,7 +29,9 @@ from lineage_pipeline.sources.source import HIDDEN, CatalogSource, Listed, Listi
 
 _FORMATS = {".sql": "sql", ".py": "python", ".bim": "powerbi", "/manifest.json": "dbt", "/catalog.json": "dbt"}
 _KINDS = ("tables", "virtual-columns", "views", "routines", "triggers", "synonyms", "tasks", "pipes", "streams")
-_READY, _LATER = b"=", b">"
+# What a location starts with. The text follows, or how to ask for it, or nothing, since the text may not be stored.
+_READY, _LATER, _IN_MEMORY = b"=", b">", b"!"
+_CHANGED = Unread("it changed after it was listed", GapCode.WORKER_FAILED)
 # What an answer of another shape than the vendor documents makes a connector raise.
 _MISSHAPEN = (LookupError, TypeError, AttributeError, ValueError)
 
@@ -60,6 +62,7 @@ class Connector(CatalogSource):
         super().__init__(settings.name or "", settings)
         self.service = settings
         self._offered: set[str] = set()
+        self._in_memory: dict[str, str] | None = None
 
     @abstractmethod
     def objects(self) -> Objects: ...
@@ -76,6 +79,7 @@ class Connector(CatalogSource):
 
     def list(self) -> Listing:
         listing: Listing = {}
+        self._in_memory = {}
         try:
             for path, content in self.objects():
                 free = _unused(mask(_printable(path)), listing)
@@ -91,7 +95,17 @@ class Connector(CatalogSource):
         return listing
 
     def fetch(self, objects: Sequence[Listed]) -> Mapping[str, str | Unread]:
+        if self._in_memory is None and any(listed.location == _IN_MEMORY for listed in objects):
+            self.list()  # Another stage made the listing.
         return dict(self._fetched(objects))
+
+    def may_hold_data(self, path: str, text: str) -> bool:
+        if self.format_of(path) != "records":
+            return super().may_hold_data(path, text)
+        dialect = self.settings.dialect or self.connection().dialect
+        lines = (line for line in text.split("\n") if line.startswith('{"type":"sql"'))
+        statements = (msgspec.json.decode(line, type=records.Sql) for line in lines)
+        return any(may_keep_data(sql.text, dialect_named(sql.dialect or dialect)) for sql in statements)
 
     def reference(self, location: bytes) -> bytes:
         return location[1:] if location[:1] == _LATER else b""
@@ -128,7 +142,12 @@ class Connector(CatalogSource):
             reference = msgspec.json.encode(content.reference)
             return Listed(path, _LATER + reference, 0, digest(reference, version, self.service.login.url))
         text = self._as_text(path, content)
-        return text if isinstance(text, Unread) else Listed(path, _READY + text.encode(), len(text), digest(text))
+        if isinstance(text, Unread):
+            return text
+        if self._in_memory is not None and self.may_hold_data(path, text):
+            self._in_memory[path] = text
+            return Listed(path, _IN_MEMORY, len(text), digest(text))
+        return Listed(path, _READY + text.encode(), len(text), digest(text))
 
     def _as_text(self, path: str, content: Content) -> str | Unread:
         """Listings are stored, so this is where data and secrets are taken out."""
@@ -141,17 +160,17 @@ class Connector(CatalogSource):
         kept = (masked(msgspec.to_builtins(without_its_data(record, dialect))) for record in content)
         return "\n".join(msgspec.json.encode(record).decode() for record in kept)
 
+    def _text_of(self, listed: Listed) -> str | Unread:
+        kind, stored = listed.location[:1], listed.location[1:].decode()
+        if kind == _IN_MEMORY:
+            return (self._in_memory or {}).get(listed.path, _CHANGED)
+        return stored if kind == _READY else self._as_text(listed.path, self.read(msgspec.json.decode(stored)))
+
     def _fetched(self, objects: Sequence[Listed]) -> Iterator[tuple[str, str | Unread]]:
         """One object's failure is that object's gap."""
         for listed in objects:
-            stored = listed.location[1:].decode()
             try:
-                yield (
-                    listed.path,
-                    stored
-                    if listed.location[:1] == _READY
-                    else self._as_text(listed.path, self.read(msgspec.json.decode(stored))),
-                )
+                yield listed.path, self._text_of(listed)
             except Throttled:
                 raise
             except SourceError as error:

@@ -96,6 +96,15 @@ class CatalogSource(OpenSource):
     def format_of(self, path: str) -> str:
         return "sql"
 
+    def may_hold_data(self, path: str, text: str) -> bool:
+        """Whether only reading an object's text shows which of its strings are data, so that it must not be stored."""
+        from lineage_pipeline.compiler.sql.dialects import dialect_named  # A scan of a folder needs neither.
+        from lineage_pipeline.compiler.sql.literals.withholding import may_keep_data
+
+        if (format_name := self.format_of(path)) == "sql":
+            return may_keep_data(text, dialect_named(self.settings.dialect or self.connection().dialect))
+        return format_name == "python"
+
     @abstractmethod
     def fetch(self, objects: Sequence[Listed]) -> Mapping[str, str | Unread]:
         """The text of each, by path."""

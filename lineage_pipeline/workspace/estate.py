@@ -34,6 +34,7 @@ from lineage_pipeline.stages.emit.writing import Emitted, emit_events
 from lineage_pipeline.stages.extract.extracted import ExtractedSource
 from lineage_pipeline.stages.report.writing import Reported, write_report
 from lineage_pipeline.stages.resolve.assembly.assembling import AssemblyOptions
+from lineage_pipeline.workspace.data_removal import remove_data
 from lineage_pipeline.workspace.opening import open_database
 from lineage_pipeline.workspace.stage_results import StageResults, Stored
 from lineage_pipeline.workspace.sweeper import Sweeper
@@ -69,6 +70,7 @@ class Estate:
         self._results = StageResults(database)
         self._sweeps = Sweeps(database)
         self._documents = Documents(database)
+        self._database = database
         self._resources = resources
         self._inputs: tuple[LinkInput, ...] = ()
 
@@ -89,7 +91,9 @@ class Estate:
                 project.resolve()
             generation = project.redact()
             project.save()
-            return stage.store(with_kept_rows(generation.whole, self._inputs, self._results))
+            stored = stage.store(with_kept_rows(generation.whole, self._inputs, self._results))
+            remove_data(project.found_data(), stored.value.graph, self._database)
+            return stored
 
     def redacted(self) -> RedactedGraph:
         return published_graph(self._results) or self._results.needed(Stage.REDACT, RedactedGraph)

@@ -38,7 +38,7 @@ def _finish_upgrade(database: Database) -> None:
             from lineage_pipeline.workspace.upgrades.old_data import withhold_old_data  # It loads the SQL compiler.
 
             withhold_old_data(database)
-            database.erase_deleted()
+            database.erase_deleted(may_block=True)
         documents.change({_UPGRADES: {"data withheld": ""}})
 
 

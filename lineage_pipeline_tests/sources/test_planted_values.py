@@ -3,7 +3,14 @@
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from lineage_pipeline import open_scanner
+from lineage_pipeline.compiler.sql.dialects import dialect_named
+from lineage_pipeline.compiler.sql.literals.withholding import without_data
+from lineage_pipeline.core.config.services import Service
+from lineage_pipeline.core.model import records
+from lineage_pipeline.sources.connectors import connector_for
 from lineage_pipeline_tests.servers import run_sql
 from lineage_pipeline_tests.sources.services.test_contract import SECRET, account, settings
 
@@ -49,6 +56,36 @@ def test_postgres(estate, postgres, monkeypatch):
     estate.sweep("sources: {live: {type: postgres, connection: db}}\nconnections: {db: {url_env: DB_URL}}")
     flows = {".".join(fact.split(".")[-2:]) for fact in estate.facts if " -> " in fact}
     assert (flows, estate.holds(VALUE)) == ({"staff.id", "archive.id"}, [])
+
+
+# Until the routine is read, each of these strings could be a part of a statement.
+DYNAMIC = f"""CREATE PROCEDURE keep() LANGUAGE plpgsql AS $$
+DECLARE note text := 'from {VALUE}'; tail text := '({VALUE})'; target text := 'archive';
+BEGIN
+  INSERT INTO notes VALUES (note || tail);
+  EXECUTE 'INSERT INTO ' || target || ' (id) SELECT id FROM users';
+END $$"""
+
+
+def test_a_live_routine_with_dynamic_sql(estate, postgres, monkeypatch):
+    assert VALUE in without_data(DYNAMIC, dialect_named("postgres"))
+    run_sql(url := postgres.new_database(), DYNAMIC)
+    monkeypatch.setenv("DB_URL", url)
+    estate.sweep("sources: {live: {type: postgres, connection: db}}\nconnections: {db: {url_env: DB_URL}}")
+    flows = {".".join(fact.split(".")[-2:]) for fact in estate.facts if " -> " in fact}
+    assert (flows, estate.holds(VALUE)) == ({"archive.id"}, [])
+    assert {(job.extractor_id, job.dialect) for job in estate.graph.jobs} == {("sql", "postgres")}
+    assert estate.sweep().spend.objects == 0
+
+
+@pytest.mark.parametrize("content", [DYNAMIC, [records.Sql("keep", DYNAMIC, "postgres")]], ids=["file", "record"])
+def test_a_routine_with_dynamic_sql_in_a_listing(content, estate, monkeypatch, tmp_path):
+    path = "routines/keep.sql" if content is DYNAMIC else "jobs/keep"
+    monkeypatch.setattr(type(connector_for(Service(name="app", type="sqlite"))), "objects", lambda _: [(path, content)])
+    for fetched in 1, 0:
+        outcome = estate.sweep("sources: {app: {type: sqlite, path: app.db, dialect: postgres}}")
+        flows = {".".join(fact.split(".")[-2:]) for fact in estate.facts if " -> " in fact}
+        assert (flows, estate.holds(VALUE), outcome.spend.objects) == ({"archive.id"}, [], fetched)
 
 
 def test_sqlite(estate, tmp_path_factory):

@@ -1,6 +1,6 @@
 """The cache interface that stages use, and its in-memory implementations."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol
 
 
@@ -11,6 +11,12 @@ class Cache(Protocol):
         """The entries that are there; a miss is left out."""
 
     def put_many(self, entries: Mapping[str, bytes]) -> None: ...
+
+    def rewrite(self, change: Callable[[bytes], bytes | None]) -> bool:
+        """Passes every entry through `change`, which gives None to drop it. Says whether any was changed.
+
+        Nothing of such an entry is left in the store's files.
+        """
 
 
 class MemoryCache:
@@ -24,6 +30,11 @@ class MemoryCache:
 
     def put_many(self, entries: Mapping[str, bytes]) -> None:
         self._entries.update(entries)
+
+    def rewrite(self, change: Callable[[bytes], bytes | None]) -> bool:
+        before = self._entries
+        self._entries = {key: entry for key, old in before.items() if (entry := change(old)) is not None}
+        return self._entries != before
 
 
 class RefreshingCache:
@@ -39,3 +50,6 @@ class RefreshingCache:
     def put_many(self, entries: Mapping[str, bytes]) -> None:
         self._cache.put_many(entries)
         self._written.update(entries)
+
+    def rewrite(self, change: Callable[[bytes], bytes | None]) -> bool:
+        return self._cache.rewrite(change)

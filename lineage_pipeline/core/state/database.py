@@ -34,8 +34,11 @@ class Database(ABC):
         """Shared by all processes that use this store, and freed when its holder dies."""
 
     @abstractmethod
-    def erase_deleted(self) -> None:
-        """Rewrites the store's files, so that they hold nothing of the rows that were deleted or replaced."""
+    def erase_deleted(self, *, may_block: bool = False) -> None:
+        """Rewrites the store's files, so that they hold nothing of the rows that were deleted or replaced.
+
+        Where that shuts out other processes' readers, it is done only if it `may_block` them.
+        """
 
     def fetch(self, statement: sa.Executable) -> list[Any]:
         def read() -> list[Any]:

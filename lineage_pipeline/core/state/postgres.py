@@ -39,12 +39,12 @@ class PostgresDatabase(Database):
             with suppress(sa.exc.DBAPIError), connection:  # A lost connection has freed the lock already.
                 connection.execute(sa.select(sa.func.pg_advisory_unlock(_number(name))))
 
-    def erase_deleted(self) -> None:
+    def erase_deleted(self, *, may_block: bool = False) -> None:
         """The server's own log and backups are beyond its reach."""
 
         def rewrite() -> None:
             with self._engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
-                connection.exec_driver_sql(f"VACUUM FULL {', '.join(metadata.tables)}")
+                connection.exec_driver_sql(f"VACUUM {'FULL' if may_block else ''} {', '.join(metadata.tables)}")
 
         self._guarded(rewrite)
 

@@ -30,6 +30,10 @@ class Results:
         """Replaces a result's value. It still counts as written by the code that saved it."""
         self._database.execute(results.update().where(_of(asset, source)).values(payload=sealed(payload)))
 
+    def discard(self, asset: str, source: str) -> None:
+        """The result counts as missing. Its timing stays."""
+        self._database.execute(results.update().where(_of(asset, source)).values(payload=b""))
+
     def load(self, asset: str, source: str, *, any_release: bool = False) -> bytes | None:
         payloads = sa.select(results.c.payload) if any_release else _current(results.c.payload)
         rows = self._database.fetch(payloads.where(_of(asset, source)))

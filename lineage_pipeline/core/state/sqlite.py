@@ -17,6 +17,8 @@ from lineage_pipeline.core.state.database import Database, T, revision_of
 from lineage_pipeline.core.state.layout import FILE_PREFIX, make_private_folder
 
 _BUSY_TIMEOUT_S = 300
+# With a write-ahead log, a power cut may lose the last commits but damages nothing.
+_SETTINGS = "PRAGMA synchronous=NORMAL; PRAGMA secure_delete=FAST"
 
 
 class SqliteDatabase(Database):
@@ -30,14 +32,13 @@ class SqliteDatabase(Database):
         self._is_prepared = False
         url = sa.URL.create("sqlite", database=str(self._file))
         engine = sa.create_engine(url, connect_args={"timeout": _BUSY_TIMEOUT_S}, hide_parameters=True)
-        # With a write-ahead log, a power cut may lose the last commits but damages nothing.
-        sa.event.listen(engine, "connect", lambda connection, _: connection.execute("PRAGMA synchronous=NORMAL"))
+        sa.event.listen(engine, "connect", lambda connection, _: connection.executescript(_SETTINGS))
         super().__init__(engine)
 
     def lock(self, name: str) -> FileLock:
         return FileLock(self._file.with_name(f"{FILE_PREFIX}{name}.lock"), mode=0o600)
 
-    def erase_deleted(self) -> None:
+    def erase_deleted(self, *, may_block: bool = False) -> None:
         self._guarded(lambda: _rewrite(self._files))
 
     def _insert(self, table: sa.Table) -> Any:

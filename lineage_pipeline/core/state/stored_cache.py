@@ -41,6 +41,23 @@ class StoredCache:
         ]
         self._database.upsert(cache_entries, rows)
 
+    def rewrite(self, change: Callable[[bytes], bytes | None]) -> bool:
+        keys, is_changed = [key for (key,) in self._database.fetch(sa.select(cache_entries.c.key))], False
+        for chunk in in_chunks(keys):
+            entries = sa.select(cache_entries.c.key, cache_entries.c.value).where(cache_entries.c.key.in_(chunk))
+            changed = {}
+            for key, value in self._database.fetch(entries):
+                old = unsealed(value)
+                if (new := old and change(old)) is not old or old is None:  # A damaged entry may hold anything.
+                    changed[key] = new
+            if changed:
+                is_changed = True
+                self._database.execute(cache_entries.delete().where(cache_entries.c.key.in_(changed)))
+                self.put_many({key: entry for key, entry in changed.items() if entry is not None})
+        if is_changed:
+            self._database.erase_deleted()
+        return is_changed
+
     def evict(self, max_bytes: int) -> None:
         """Drop what has not been used for its life, then the least recently used until the rest fits."""
         self._database.execute(cache_entries.delete().where(cache_entries.c.used_at <= self._clock() - LIFE_S))

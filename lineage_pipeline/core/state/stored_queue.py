@@ -1,7 +1,7 @@
 """The work queue in the store's database. It survives a killed run, and many processes can work on it."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import NamedTuple
 
@@ -119,6 +119,13 @@ class StoredQueue:
         )
         rows = sa.select(objects.c.path, state, objects.c.attempts).where(objects.c.source == source)
         return sorted(Waiting(*row) for row in self._database.fetch(rows.where(_WAITS | ~objects.c.lasting)))
+
+    def forget_results(self, source: str, is_unwanted: Callable[[bytes], object]) -> bool:
+        """Those objects are queued again by the next listing. Says whether there were any."""
+        paths = [path for (path, _), result in self.results(source).items() if is_unwanted(result)]
+        for chunk in in_chunks(paths):
+            self._database.execute(objects.delete().where(objects.c.source == source, objects.c.path.in_(chunk)))
+        return bool(paths)
 
     def forget_older_than(self, seconds: float) -> None:
         """Rows of folders that nobody scans any more go this way; the others cost one more hash."""

@@ -29,6 +29,7 @@ class Projects:
         self.root = self._root_of(self.own)
         self.visible = {project.name: project for project in self._all if self._uses(self.root, project)}
         self.visible |= {self.root.name: self.root, self.own.name: self.own}
+        self.package_code: set[str] = set()  # The macros of packages that were looked up.
 
     def declared(self, key: str, kind: type[T]) -> list[tuple[str, T]]:
         """What the visible projects declare, by project: the file's own first, then the root, then the others."""
@@ -50,6 +51,7 @@ class Projects:
     def macros(self, name: str) -> dict[str, str]:
         """By package. A manifest's copy counts only for a package that is not here."""
         found = self.declared(Key.macro(name), Macro)
+        self.package_code.update(macro.text for owner, macro in found if (macro.package or owner) != self.root.name)
         copies = {
             macro.package: macro.text for _, macro in found if macro.package and macro.package not in self.visible
         }

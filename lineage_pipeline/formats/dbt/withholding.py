@@ -1,7 +1,7 @@
 """Takes the data out of a dbt project's code, which has to be stored until it can be rendered."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from lineage_pipeline.compiler.sql.dialects import Dialect
@@ -87,6 +87,15 @@ def variables_without_data(variables: dict[str, Any], tree: Tree, folder: str, d
         return _masked(value) if is_data or any(map(is_personal_value, _strings(value))) else value
 
     return {name: withheld(name, value) for name, value in variables.items()}
+
+
+def printed_as_data(literals: Iterable[str], package_code: Collection[str]) -> tuple[str, ...]:
+    """The words of the variables and macro arguments that rendering has put into these literals, which are data.
+
+    The template's own words in them were masked when it was read. A package's constants are nobody's data.
+    """
+    words = {word for literal in literals for word in re.findall(r"[^\W_]{3,}", literal)} - {SOME_NUMBER}
+    return tuple(sorted(word for word in words if not any(word in code for code in package_code)))
 
 
 def _is_doubtful(value: object) -> bool:

@@ -26,6 +26,7 @@ from lineage_pipeline.formats.dbt.documents import listed, mapping
 from lineage_pipeline.formats.dbt.projects import Projects, decoded
 from lineage_pipeline.formats.dbt.relations import Naming, Relation, dialect_of_adapter, spelling
 from lineage_pipeline.formats.dbt.warehouse import warehouse_names
+from lineage_pipeline.formats.dbt.withholding import printed_as_data
 from lineage_pipeline.sdk.builder import FactsBuilder
 from lineage_pipeline.sdk.late_units import Lowered, Surroundings, unread_key
 from lineage_pipeline.sdk.quoted import Quoted
@@ -256,7 +257,8 @@ class Workshop:
             other_snippets={ephemeral.path: ephemeral.snippets for ephemeral in self.inlined.values()},
             **details,
         )
-        return Lowered(self.builder.facts(), self.naming.dialect, tuple(declarations))
+        data = printed_as_data(self.sql.state.data, self.projects.package_code)
+        return Lowered(self.builder.facts(), self.naming.dialect, tuple(declarations), data)
 
     def settle_bases(self, steps: Sequence[Step]) -> None:
         values = {value.lower() for value in self.context.from_environment if len(value) > 1}

@@ -32,6 +32,4 @@ FORMATS = (
 # A sweep stores these in a file's place, and no setting can name them.
 # The first is what a model made of a file; the second is code from a service, read at once so as not to store it.
 MODEL_ANSWERS = Format(name="model", read="lineage_pipeline.formats.metadata.model_answers:read")
-STORED_FACTS = Format(
-    name="read already", read="lineage_pipeline.formats.metadata.read_already:read", uses_tree=False, has_dialect=False
-)
+STORED_FACTS = Format(name="read already", read="lineage_pipeline.formats.metadata.read_already:read", uses_tree=False)

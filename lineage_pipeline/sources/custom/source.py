@@ -37,6 +37,10 @@ class CustomSource(Connector):
     def format_of(self, path: str) -> str:
         return "records"
 
+    def may_hold_data(self, path: str, text: str) -> bool:
+        """Its items are in the store already, as their only copy."""
+        return False
+
     def objects(self) -> Objects:
         with self._open_store() as database:
             scanner = Scanner(self.name, Documents(database), runs_in_sweep=True)

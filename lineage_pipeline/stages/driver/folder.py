@@ -1,5 +1,6 @@
 """The first three stages for one folder, with no orchestrator."""
 
+import os
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -8,9 +9,12 @@ from msgspec import structs
 from lineage_pipeline.core.config.sources import Folder
 from lineage_pipeline.core.runtime.resources import StageResources
 from lineage_pipeline.core.runtime.timing import Stage, StageTiming, measuring
+from lineage_pipeline.core.state.locked_cache import LockedCache
 from lineage_pipeline.core.state.queue import MemoryQueue
+from lineage_pipeline.sources.folder.files import open_regular
 from lineage_pipeline.sources.folder.source import FolderSource
 from lineage_pipeline.sources.source import Listing
+from lineage_pipeline.stages.driver.locking import lock_data
 from lineage_pipeline.stages.driver.project import Facts, Project, Scan
 from lineage_pipeline.stages.extract.extraction import CHANGED_SINCE_LISTED, Extractor
 from lineage_pipeline.stages.inventory.listing import Inventory, inventory_of, layout_of, list_source
@@ -49,6 +53,14 @@ class FolderReader:
             swept, hashing_time = self._sweep(inventory, listing_time, resources)
         self._last = listing, layout, swept, inventory.notices
         return self._extract(swept, layout, [listing_time, hashing_time], inventory.notices, resources)
+
+    def content_of(self, path: str) -> bytes | None:
+        root = self._folder.path
+        try:
+            with open_regular(os.fsencode(root / path if root.is_dir() else root)) as file:
+                return file.read()
+        except OSError:
+            return None
 
     def _read_edited(
         self,
@@ -94,6 +106,21 @@ class FolderReader:
         return Facts([extracted], [*timings, timing], notices)
 
 
+class CachedFolder(Project):
+    """A folder's project whose cache outlasts the scan, and so has to lock the data in it."""
+
+    _read: FolderReader
+
+    def __init__(self, reader: FolderReader, resources: StageResources, options: AssemblyOptions) -> None:
+        self._cache = LockedCache(resources.cache, reader.source.queue_name, reader.content_of)
+        super().__init__(reader, replace(resources, cache=self._cache), options)
+
+    def refresh(self, paths: Collection[str] | None = None) -> Scan:
+        scan = super().refresh(paths)
+        lock_data(self._cache, self.found_data(), scan.generation, self._index.sources[0].files, self._read.content_of)
+        return scan
+
+
 def scan_folder(folder: Folder, resources: StageResources) -> Scan:
     """One scan that starts from no earlier graph, and saves none."""
     return Project(FolderReader(folder), resources).refresh()
@@ -103,4 +130,4 @@ def resume_folder(folder: Folder, resources: StageResources, options: AssemblyOp
     """The folder's project, as its last scan with this cache left it."""
     reader = FolderReader(folder)
     resources.pool.prepare(_NEEDED_FOR_AN_EDIT)
-    return Project(reader, resources, options).resume(reader.source.queue_name)
+    return CachedFolder(reader, resources, options).resume(reader.source.queue_name)

@@ -1,11 +1,12 @@
 """The one driver. It brings an estate's graph up to date, and a first scan is the same with nothing to start from."""
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from copy import copy
 from typing import NamedTuple, Protocol, Self
 from uuid import uuid4
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 from lineage_pipeline.core.model.graph import Graph, Source
 from lineage_pipeline.core.model.nodes import NodeId
@@ -100,6 +101,17 @@ class Project:
         generation, self._redaction = redact(self._sources, nodes, self._unchecked, self._redaction, self._words)
         self._unchecked = frozenset()
         return generation
+
+    def found_data(self) -> dict[str, set[NodeId]]:
+        """The values that only linking showed to be data, with the files they were found in. The cache has them."""
+        found = defaultdict(set)
+        for remarks in self._redaction.remarks.values():
+            for source, file, value in remarks.literals:
+                found[value].add(NodeId(source, file))
+        for node, linked in self._resolution.links.items():
+            for value in (value for unit in linked.units if unit.data for value in json.decode(unit.data)):
+                found[value].add(node)
+        return found
 
     @property
     def is_resolved(self) -> bool:

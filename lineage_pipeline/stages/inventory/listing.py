@@ -17,7 +17,7 @@ from lineage_pipeline.formats.claims import claim_by_name, plugin_fingerprint
 from lineage_pipeline.formats.registry import BY_MODEL
 from lineage_pipeline.formats.second_look import MOST_SEARCHED_BYTES, is_searched
 from lineage_pipeline.sources.folder.source import FolderSource
-from lineage_pipeline.sources.source import WHOLE_SOURCE, Listed, Listing, OpenSource
+from lineage_pipeline.sources.source import WHOLE_SOURCE, CatalogSource, Listed, Listing, OpenSource
 from lineage_pipeline.stages.inventory.settings import Layout
 from lineage_pipeline.stages.sweep.probe import too_large
 
@@ -79,7 +79,7 @@ def inventory_of(
     unread |= {path: _SKIPPED_BY_RULE for path, names in gaps.items() if _is_skipped(names, settings.rules)}
     candidates, in_projects = [], layout.in_projects
     # Only a file can be read in part. Any other object is held in memory whole while it is searched.
-    is_folder = isinstance(source, FolderSource)
+    is_folder, is_live = isinstance(source, FolderSource), isinstance(source, CatalogSource)
     most_searched = math.inf if is_folder else max(max_bytes, MOST_SEARCHED_BYTES)
     for path in files:
         file_settings = layout.stated[path]
@@ -94,7 +94,8 @@ def inventory_of(
             # What the sweep finds depends on the format, the cap, the settings and our code, as well as on the file.
             reader = model if model and claim in (None, BY_MODEL) else claim or ""
             terms = files[path].size > max_bytes, source.settings.dialect is None, file_settings.encoding
-            fingerprint = cache_key(files[path].fingerprint, reader, str(terms), plugin_fingerprint(path))
+            as_read = repr(file_settings) if is_live else ""  # Some live objects are read as they are fetched.
+            fingerprint = cache_key(files[path].fingerprint, reader, str(terms), as_read, plugin_fingerprint(path))
             candidates.append(
                 Candidate(structs.replace(files[path], fingerprint=fingerprint), claim, file_settings.encoding)
             )

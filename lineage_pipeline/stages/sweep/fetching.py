@@ -27,7 +27,7 @@ from lineage_pipeline.stages.sweep.probe import Content
 def fetched(
     source: CatalogSource, batch: Sequence[Candidate], resources: StageResources
 ) -> Iterator[tuple[int, Content | Unread]]:
-    """The source has taken the data out of SQL. Which of Python's strings are data shows only when it is read."""
+    """The source has taken the data out of SQL. Python and dynamic SQL show theirs only when they are read."""
     try:
         texts = source.fetch([candidate.file for candidate in batch])
     except Throttled:
@@ -38,32 +38,34 @@ def fetched(
     for index, candidate in enumerate(batch):
         if isinstance(text := texts[candidate.file.path], Unread):
             yield index, text
-        elif candidate.format == "python":
+        elif candidate.format == "python" or source.may_hold_data(candidate.file.path, text):
             programs[index] = text
         else:
             yield index, _content(candidate.format or "", mask(text))
     if programs:
-        facts = _read_at_once(source, {batch[index].file.path: text for index, text in programs.items()}, resources)
+        texts_read = {batch[index].file.path: (batch[index].format or "", text) for index, text in programs.items()}
+        facts = _read_at_once(source, texts_read, resources)
         yield from ((index, facts[batch[index].file.path]) for index in programs)
 
 
 def _read_at_once(
-    source: CatalogSource, programs: dict[str, str], resources: StageResources
+    source: CatalogSource, programs: dict[str, tuple[str, str]], resources: StageResources
 ) -> dict[str, Content | Unread]:
+    """`programs` has each one's format and text. Its facts are stored in place of that."""
     requests, results = [], dict[str, Content | Unread]()
     for path, settings in load_settings(source).by_path(list(programs)).items():
         options = ReadOptions(
             settings.dialect, settings.dialect is None, settings.target, settings.variables, format_stated=True
         )
-        content = replace(_content("python", programs[path]), text=None)
-        requests.append(ReadRequest(source.name, path, text_location(programs[path]), content, options, "utf-8"))
+        content = replace(_content(*programs[path]), text=None)
+        requests.append(ReadRequest(source.name, path, text_location(programs[path][1]), content, options, "utf-8"))
     no_others = Neighbours({}, {}, {}, resources.limits.file_bytes)
     for index, result in resources.work_on_files(read, requests, lambda _, question: no_others.answer(question)):
         if isinstance(result, Failure):
             results[requests[index].path] = Unread(result.reason, result.code)
         else:
             facts = msgspec.json.decode(result, type=FileFacts)
-            encoded = msgspec.json.encode(replace(facts, read_as=facts.read_as or "python"))
+            encoded = msgspec.json.encode(replace(facts, read_as=facts.read_as or requests[index].content.format))
             results[requests[index].path] = _content(READ_ALREADY, encoded.decode())
     return results
 

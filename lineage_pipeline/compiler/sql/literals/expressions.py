@@ -39,6 +39,7 @@ _HARMLESS = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+_CONTAINS = re.compile(r"%\w+%")  # A pattern for LIKE, though Windows writes its variables so.
 _LIKE_A_NAME = re.compile(r"[A-Za-z_][A-Za-z_ .]*\d?")
 SHORT_NUMBER = 2
 
@@ -214,7 +215,7 @@ class Expressions:
         if token.kind is Kind.NUMBER:
             return how is Hide.ALL or (how is not Hide.TEXT and len(token.text.replace(".", "")) > SHORT_NUMBER)
         value = _value(token)
-        if not value or is_placeholder(value):
+        if not value or (is_placeholder(value) and not _CONTAINS.fullmatch(value)):
             return False
         if how is Hide.ALL:
             return True

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from lineage_pipeline.compiler.sql.dialects import Dialect
 from lineage_pipeline.compiler.sql.literals.edits import Edit, edited
@@ -26,6 +26,8 @@ _IN_A_TAG = re.compile(
 _DEFINITION = re.compile(r"\{%[-+]?\s*(?:set\s+(?P<set>[\w\s,]+)=|for\s+(?P<for>[\w\s,()]+?)\sin\s)")
 _SETTING = re.compile(r"""\b(?:env_)?var\s*\(\s*['"](?P<name>[^'"]+)['"]""")
 _NAMING = re.compile(r"^\{%[-+]?\s*(?:set|for|if|elif|include|import|from)\b|\b(?:ref|source|config|\w*pivot\w*)\s*\(")
+_WORD = re.compile(r"[^\W_]{3,}")
+_BEFORE_A_NAME = re.compile(r"""\b(?:ref|source|var)\s*\(\s*(?:['"][^'"]*['"]\s*,\s*)?\Z""")
 # An argument may be a column or an expression, so only what could hardly be either counts as a password.
 _NO_SQL = re.compile(r"\w+(?:-\w+){2,}|[\w-]*[!#^&][\w!#^&-]*")
 _HOOK = re.compile(r"\s*(?:insert|update|delete|merge|call|exec|execute|set|create|alter)\s", re.IGNORECASE)
@@ -156,11 +158,19 @@ def template_without_data(text: str, dialect: Dialect) -> str:
     return Template(text, dialect).without_data()
 
 
-def tags_without(text: str, data: Container[str]) -> str:
-    """A tag's strings that turned out to be data when the template was rendered, as a macro's arguments may."""
+def tags_without(text: str, data: Collection[str]) -> str:
+    """A tag's strings that turned out to be data when the template was rendered, as a macro's arguments may.
+
+    An argument may be only a part of the literal, or in another case, as `ada` is of `'%ADA%'`.
+    """
+    words = {word for literal in data for word in _WORD.findall(literal.lower())} if "{" in text else set()
 
     def withheld(part: re.Match[str]) -> str:
-        is_data = part["string"] and part[0][1:-1] in data and "\n" not in part[0]
+        if part["number"]:
+            return MASK if part[0] in words else part[0]
+        own = _WORD.findall(part[0].lower())
+        is_part = own and words.issuperset(own) and not _BEFORE_A_NAME.search(part.string[: part.start()][-100:])
+        is_data = part["string"] and (is_part or part[0][1:-1] in data) and "\n" not in part[0]
         return f"{part[0][0]}{MASK}{part[0][0]}" if is_data else part[0]
 
     return _TAG.sub(lambda tag: _IN_A_TAG.sub(withheld, tag[0]), text) if data and "{" in text else text

@@ -7,10 +7,11 @@ from typing import NamedTuple
 from lineage_pipeline.compiler.sql.dialects import Dialect
 from lineage_pipeline.compiler.sql.lexer import Lexed, lex
 from lineage_pipeline.compiler.sql.literals.client_commands import Uses, command_edits
-from lineage_pipeline.compiler.sql.literals.edits import Edit, edited
+from lineage_pipeline.compiler.sql.literals.edits import SOME_NUMBER, Edit, edited
 from lineage_pipeline.compiler.sql.literals.statements import Statements
 from lineage_pipeline.compiler.sql.literals.triage import may_hold_data
 from lineage_pipeline.compiler.sql.tokens import Kind, Tokens
+from lineage_pipeline.core.redaction import MASK
 from lineage_pipeline.core.redaction.prose import is_prose, prose_without_data
 
 _DEEPEST_STRINGS = 6
@@ -100,6 +101,14 @@ def mark_data(
 def without_data(text: str, dialect: Dialect) -> str:
     """A definition as it may be stored until it is read."""
     return mark_data(text, dialect, is_cautious=True).without_data(keeps_headers=True)
+
+
+def may_keep_data(definition: str, dialect: Dialect) -> bool:
+    """Whether `without_data` left text in this that could be data, because it could also be a part of dynamic SQL."""
+    if "'" not in definition and "$" not in definition and '"' not in definition:
+        return False
+    spared = (definition[start:end].replace(MASK, "") for start, end, _ in mark_data(definition, dialect).edits)
+    return any(character.isalnum() for text in spared for character in text.replace(SOME_NUMBER, ""))
 
 
 def _statements(tokens: Tokens) -> Iterator[tuple[Tokens, bool]]:

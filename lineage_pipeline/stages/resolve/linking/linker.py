@@ -48,6 +48,7 @@ class LinkedUnit(Struct, frozen=True, array_like=True):
     asked: tuple[str, ...] = ()
     exports: Exports = NO_EXPORTS
     failure: Failure | None = None
+    data: bytes = b""
 
 
 class ResultLost(Exception):
@@ -134,7 +135,7 @@ class Linker:
             return LinkedUnit(exports=_exports(unit), failure=unit.failure)
         self._results[unit.current.result_key] = unit.result.linked
         asked = sorted({name for question in unit.current.questions for name in self._catalog.subjects(question)})
-        return LinkedUnit(unit.current.result_key, tuple(asked), unit.result.exports, unit.failure)
+        return LinkedUnit(unit.current.result_key, tuple(asked), unit.result.exports, unit.failure, unit.result.data)
 
     def _settle(self, wave: Sequence[_Unit]) -> bool:
         """Results are published between rounds, so that they do not depend on which worker ends first."""

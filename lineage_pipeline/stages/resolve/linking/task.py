@@ -99,11 +99,15 @@ class Exports(Struct, frozen=True, array_like=True, dict=True):
 
 
 class LinkResult(Struct, frozen=True, array_like=True):
-    """`questions` are those that the unit asked, in order. `linked` stays packed until its rows are assembled."""
+    """`questions` are those that the unit asked, in order. `linked` stays packed until its rows are assembled.
+
+    `data` is a JSON list of the values that lowering showed to be data, or empty.
+    """
 
     questions: tuple[str, ...]
     exports: Exports
     linked: bytes
+    data: bytes
 
 
 def likely_questions(dialect: str, options: LinkOptions, names: Iterable[tuple[str, ...]]) -> list[str]:
@@ -119,16 +123,18 @@ def link_unit(request: bytes, ask: Ask) -> bytes:
     task = _TASK.decode(request)
     asked = _REQUEST.decode(task.request)
     environment, declared = _AskingEnvironment(ask, asked, task.answers), list[Export]()
+    data = b""
     if asked.waits_for:
         lowered = lower_as(asked.waits_for, bytes(asked.script.body), environment)
         declared += (
             Declared(TableKey("", "", "", declaration.key), declaration.value) for declaration in lowered.declarations
         )
         linked, exports = _link_lowered(lowered, asked, environment)
+        data = msgspec.json.encode(lowered.data) if lowered.data else b""
     else:
         linked, exports = link(environment.prepared(asked.script), asked.options, environment)
     distinct = tuple(dict.fromkeys(exports[::-1]))[::-1]
-    result = LinkResult(tuple(environment.questions), Exports.of((*distinct, *declared)), bytes(pack(linked)))
+    result = LinkResult(tuple(environment.questions), Exports.of((*distinct, *declared)), bytes(pack(linked)), data)
     return msgspec.msgpack.encode(result)
 
 

@@ -1,0 +1,159 @@
+"""Values that only linking shows to be data are not readable in any store, and a rescan still equals a cold scan."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from lineage_pipeline import open_scanner
+from lineage_pipeline.core.config.environment import Limits
+from lineage_pipeline.core.config.sources import Folder
+from lineage_pipeline.core.redaction.value_search import ValueSearch
+from lineage_pipeline.core.runtime.progress import SilentProgress
+from lineage_pipeline.core.runtime.resources import StageResources, resources_in_memory
+from lineage_pipeline.core.state.sqlite import SqliteDatabase
+from lineage_pipeline.core.state.stored_cache import StoredCache
+from lineage_pipeline.core.state.stored_queue import StoredQueue
+from lineage_pipeline.core.workers.inline import InlinePool
+from lineage_pipeline.stages.driver.folder import resume_folder, scan_folder
+from lineage_pipeline.stages.resolve.assembly.assembling import AssemblyOptions
+from lineage_pipeline_tests.stored_bytes import found_below
+from lineage_pipeline_tests.trees import commit_tree, write_tree
+from lineage_pipeline_tests.upgrades.releases import lineage_of
+
+TAG = "COMMENT ON COLUMN people.handle IS '@pii'"
+FILES = {
+    "people.sql": "CREATE TABLE people (id int, handle text, code text)",
+    "tags.sql": TAG,
+    "fans.sql": "CREATE VIEW fans AS SELECT id FROM people WHERE handle IN ('marigold', 'D''Arcy Júniper', 77341219)",
+    "keys.sql": "CREATE VIEW logins AS "
+    "WITH c AS (SELECT id, coalesce(code, 'larkspur') AS v FROM people) SELECT id, v AS password FROM c",
+    "export.py": "import pandas as pd\ndf = pd.read_sql('select id, handle from people', db)\n"
+    "df[df.handle == 'foxglove'].to_csv('s3://lake/fans.csv')",
+    "other.sql": "CREATE VIEW other AS SELECT id FROM people WHERE code = 'plainlabel'",
+    "dbt/dbt_project.yml": "name: shop\nvars: {admin: hollyhock, phone_of_admin: 5557734219, wanted: code}",
+    "dbt/macros/find.sql": "{% macro find(who) %}email = '{{ who }}'{% endmacro %}\n"
+    "{% macro like(who, phone) %}email like '%{{ who | upper }}%' and phone = {{ phone }}{% endmacro %}\n"
+    "{% macro find_owner() %}{{ find('bluebell') }}{% endmacro %}",
+    "dbt/models/admins.sql": "select id, {{ var('wanted') }} from public.people\n"
+    "where email like '%{{ var('admin') }}%' or phone = {{ var('phone_of_admin') }}",
+    "dbt/models/found.sql": "select id from public.people where {{ find('snapdragon') }} or {{ find_owner() }}\n"
+    "or {{ like('woodruff', 7712345678) }}",
+}
+DECLARED = {"marigold", "Júniper", "77341219", "foxglove"}
+VALUES = DECLARED | {"larkspur", "hollyhock", "5557734219", "snapdragon", "bluebell", "woodruff", "7712345678"}
+SETTINGS = "vendor: false\nsources: {code: {type: folder, path: ../code, dialect: postgres}}\n"
+
+
+def stored(folder):
+    return {value for value, _ in found_below(folder, VALUES)}
+
+
+def cold(root):
+    resources = resources_in_memory(Limits.from_environment())
+    return scan_folder(Folder(root, name="code", dialect="postgres"), resources).generation.whole.graph
+
+
+def test_the_cache_of_a_folder(tmp_path):
+    root, cache = write_tree(tmp_path / "code", FILES | {"tags.sql": "-- None yet."}), tmp_path / "cache"
+
+    def rescan(changes):
+        """Gives how many files it read and how many units it linked."""
+        write_tree(root, changes)
+        with SqliteDatabase(cache) as database:
+            parts = StoredQueue(database), StoredCache(database), InlinePool(), SilentProgress()
+            resources = StageResources(*parts, Limits.from_environment())
+            project = resume_folder(Folder(root, name="code", dialect="postgres"), resources, AssemblyOptions())
+            scan = project.refresh()
+            project.save()
+            rescan.stored = stored(cache)  # While the write-ahead log is there.
+        assert scan.generation.whole.graph == cold(root)
+        return scan.run.extracted.reworked, scan.run.linked.reworked
+
+    rescan({})
+    assert rescan.stored == DECLARED
+    rescan({"fans.sql": f"\n{FILES['fans.sql']}"})  # The cache now has an earlier version of this file too.
+    rescan({"tags.sql": TAG})
+    assert rescan.stored == set()
+    assert (rescan({}), rescan.stored) == ((0, 0), set())
+    assert (rescan({"other.sql": f"\n{FILES['other.sql']}"}), rescan.stored) == ((1, 1), set())
+    assert found_below(cache, ["plainlabel"])
+    for path in "fans.sql", "dbt/dbt_project.yml", "dbt/macros/find.sql":
+        rescan({path: f"\n\n{FILES[path]}"})
+        assert (rescan.stored, rescan({})) == (set(), (0, 0))
+    rescan({"tags.sql": "-- None any more."})
+    assert "'marigold'" in next(job.sql for job in cold(root).jobs if job.file == "fans.sql")
+    for path in FILES.keys() - {"people.sql"}:
+        (root / path).unlink()
+    rescan({})
+    assert rescan.stored <= DECLARED
+
+
+@pytest.mark.slow
+def test_the_command_leaves_none_nor_those_of_an_earlier_commit(lineage, tmp_path):
+    root = tmp_path / "code"
+    commit_tree(root, FILES)
+    write_tree(root, {"fans.sql": FILES["fans.sql"].replace("marigold", "primrose")})
+    result = lineage("analyze", root, "--dialect", "postgres", "--cache-dir", "cache", "--since", "HEAD", "--no-vendor")
+    assert result.code == 0
+    for folder in "cache", "lineage-out":
+        assert found_below(tmp_path / folder, [*VALUES, "primrose"]) == set()
+
+
+@pytest.fixture
+def workspace(estate, tmp_path):
+    estate.folder = write_tree(tmp_path / "workspace", {})
+    return estate
+
+
+def test_a_workspace(workspace, tmp_path):
+    root = write_tree(tmp_path / "code", FILES | {"tags.sql": "-- None yet."})
+    workspace.sweep(SETTINGS + "deliver: {copy: {type: file, path: ../sent.ndjson}}")
+    assert stored(workspace.folder) == DECLARED
+    for tags, left in (TAG, set()), (TAG, set()), ("-- None any more.", DECLARED), (TAG, set()):
+        write_tree(root, {"tags.sql": tags})
+        workspace.sweep()
+        assert (workspace.graph, stored(workspace.folder)) == (cold(root), left)
+
+    workspace.sweep()
+    run = json.loads((workspace.folder / "lineage-out/manifest.json").read_text())
+    assert run["rework"]["extracted"] == {"total": len(FILES), "reworked": 6}
+
+    with_source = workspace.graph
+    shutil.rmtree(root)
+    workspace.sweep()
+    assert (lineage_of(workspace.graph), stored(workspace.folder)) == (lineage_of(with_source), set())
+    assert workspace.graph.references == with_source.references
+
+
+def test_live_and_pushed_definitions(workspace, tmp_path):
+    root = write_tree(tmp_path / "code", {"tags.yml": "fields: [{name: handle, description: '@pii'}]"})
+    write_tree(root, {".lineage/config.yaml": "rules: [{files: tags.yml, format: schema, target: people}]"})
+    with closing(sqlite3.connect(tmp_path / "app.db")) as database:
+        database.executescript(f"{FILES['people.sql']}; {FILES['fans.sql']}")
+    sources = "code: {type: folder, path: ../code, dialect: sqlite}, app: {type: sqlite, path: ../app.db}"
+    workspace.sweep(f"sources: {{{sources}, pushed: {{type: custom}}}}")
+    with open_scanner("pushed", workspace.folder) as scanner:
+        scanner.register("erp", ["table"])
+        scanner.open("erp")
+        scanner.add([{"type": "sql", "job": "keys", "text": FILES["keys.sql"]}])
+        scanner.end()
+    for _ in range(2):
+        assert workspace.sweep().status == "complete"
+        assert {"people.id -> fans.id", "people.id -> logins.id"} <= workspace.facts
+        assert stored(workspace.folder) == set()
+    (root / "tags.yml").unlink()
+    workspace.sweep()
+    assert any("'marigold'" in edge.expression for edge in workspace.graph.column_edges)
+
+
+@pytest.mark.parametrize("others", [0, 100])
+def test_a_value_is_found_by_its_words(others):
+    search = ValueSearch(["O'Hara", "two\nlines", "12", "%", "40077", *(f"other{number}" for number in range(others))])
+    assert search.found_in(rb"""["x = 'O''Hara' and 12 % 5", "two\nlines", 400771]""") == {"O'Hara", "two\nlines"}
+    assert search.found_in(b"O'Harare two") == set()
+    code = "f('O''Hara', 40077, '%40077%', 'two\nlines', O, Hara_1)"
+    assert search.masked(code, is_code=False).startswith("f('***', ***, '%***%', '***', ")
+    assert search.masked(code, is_code=True).startswith("f('***    ', '***', '%***  %', '***     \n', ")
