@@ -24,6 +24,7 @@ class Projects:
         self.surroundings = surroundings
         found = surroundings.declared(Key.PROJECTS)
         self._all = [decoded(declared, Project) for declared in found if declared.source == surroundings.source]
+        self._innermost_first = sorted(self._all, key=lambda project: -len(project.folder))
         folder = posixpath.dirname(surroundings.path)
         self.own = self._owner(surroundings.path) or Project("", folder, {}, (), None, True, {})
         self.root = self._root_of(self.own)
@@ -92,8 +93,10 @@ class Projects:
         return values
 
     def _owner(self, path: str) -> Project | None:
-        around = (project for project in self._all if is_within(path, project.folder))
-        return max(around, key=lambda project: len(project.folder), default=None)
+        for project in self._innermost_first:
+            if is_within(path, project.folder):
+                return project
+        return None
 
     def _root_of(self, project: Project) -> Project:
         """A package that just one project uses is built by that one, with its variables."""
@@ -128,7 +131,7 @@ def merged(*configs: Settings) -> Settings:
     return result
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=16_384)  # A macro that walks `graph.nodes` asks for every model.
 def _decoded(value: bytes, kind: type[object]) -> Any:
     return decode(value, kind)
 
