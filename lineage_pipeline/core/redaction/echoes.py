@@ -12,7 +12,7 @@ _RUN = re.compile(r"[A-Za-z0-9]{8,}")
 _MOST_RUNS = 500
 # A name may hold only the start of a long secret.
 _TELLING_START = 20
-_LONGEST_REMEMBERED = 100_000
+_LONGEST_SHORT_FILE = 100_000
 
 
 def without_echoes(found: bytes, texts: Iterable[str]) -> bytes:
@@ -34,10 +34,14 @@ def telling_runs(text: str) -> frozenset[str]:
 
 
 def secrets_of_file(text: str) -> tuple[Secret, ...]:
-    """A file is searched for several ends, and again for each file that imports it, so short ones are remembered."""
-    return _remembered(text) if len(text) <= _LONGEST_REMEMBERED else tuple(find_secrets(text))
+    """A file is searched for several ends, and again for each file that imports it, so the result is remembered."""
+    return _of_short_file(text) if len(text) <= _LONGEST_SHORT_FILE else _of_long_file(text)
 
 
-@lru_cache(maxsize=256)
-def _remembered(text: str) -> tuple[Secret, ...]:
+def _secrets_in(text: str) -> tuple[Secret, ...]:
     return tuple(find_secrets(text))
+
+
+_of_short_file = lru_cache(maxsize=256)(_secrets_in)
+# Enough for a notebook with its saved output and its code, while it is being read.
+_of_long_file = lru_cache(maxsize=2)(_secrets_in)
