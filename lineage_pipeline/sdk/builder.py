@@ -1,6 +1,7 @@
 """Gathers a file's facts for a reader: it masks and quotes the cited lines, and reads embedded SQL."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -25,6 +26,21 @@ from lineage_pipeline.core.redaction.languages import Outline, outline_for, plai
 from lineage_pipeline.core.redaction.vocabulary import word_parts
 from lineage_pipeline.sdk.quoted import Quoted
 from lineage_pipeline.sdk.tree import Tree
+
+
+class UnitHeader(NamedTuple):
+    """What the graph shows of a job. It is named `path#symbol`, or by its path alone, and starts on `line`.
+
+    `labels` are further names by which other jobs find it.
+    """
+
+    kind: str
+    symbol: str = ""
+    line: int = 1
+    description: str | None = None
+    sql: str | None = None
+    annotations: Annotations = NO_ANNOTATIONS
+    labels: tuple[str, ...] = ()
 
 
 class FactsBuilder:
@@ -101,50 +117,36 @@ class FactsBuilder:
         is_python = self._path.lower().endswith((".py", ".pyw", ".ipynb"))
         return code and self.shown(expression_without_data(code, target, columns, is_row=is_row, is_python=is_python))
 
-    def unit(
-        self,
-        kind: str,
-        steps: Sequence[Step],
-        *,
-        symbol: str = "",
-        line: int = 1,
-        last_line: int = 0,
-        dialect: str | None = None,
-        scoping: Scoping | None = None,
-        basis: Basis = LITERAL,
-        description: str | None = None,
-        sql: str | None = None,
-        annotations: Annotations = NO_ANNOTATIONS,
-        labels: Iterable[str] = (),
-        snippets: dict[int, str] | None = None,
-        other_snippets: dict[str, Snippets] | None = None,
-        bases: Mapping[tuple[str, ...], Basis] | None = None,
-    ) -> None:
-        """Adds a job. `snippets` stand in for the file's own lines, where those would say little."""
-        known, found = dialect_named(dialect or self._options.dialect or GENERIC), survey(steps)
-        found.lines[""].add(line)
-        self._learn_words(steps, symbol, annotations)
-        quoted = {file: self.snippets(lines, file, steps) for file, lines in sorted(found.lines.items())} | (
-            other_snippets or {}
-        )
+    def body(self, steps: Iterable[Step], dialect: str | None = None, basis: Basis = LITERAL) -> Body:
+        """The steps as they run in a dialect, by default that of the settings."""
+        known = dialect_named(dialect or self._options.dialect or GENERIC)
+        return Body(known.name, tuple(steps), scoping=known.scoping, basis=basis)
+
+    def unit(self, header: UnitHeader, body: Body) -> None:
+        """Adds a job, and quotes the lines that it cites.
+
+        Snippets that the body already has stand in for the files' own lines, where those would say little.
+        """
+        found = survey(body.steps)
+        found.lines[""].add(header.line)
+        self._learn_words(body.steps, header.symbol, header.annotations)
+        quoted = {file: self.snippets(lines, file, body.steps) for file, lines in sorted(found.lines.items())}
+        quoted |= body.other_snippets
         own = quoted.pop("")
-        own.update((at, self.shown(text)) for at, text in (snippets or {}).items() if at in own)
-        body = Body(known.name, tuple(steps), own, scoping or known.scoping, basis)
-        body = replace(body, other_snippets=quoted, bases=tuple((bases or {}).items()))
+        own.update((at, self.shown(str(text))) for at, text in body.snippets.items() if at in own)
         self._units.append(
             Unit(
-                kind,
-                body.encode(),
-                mask(symbol),
-                line,
-                last_line,
-                sql and mask(self.holes.restore(sql)),
-                description and mask(description),
-                tuple(found.provides),
-                tuple(found.needs),
-                tuple(found.includes),
-                annotations,
-                tuple(labels),
+                header.kind,
+                replace(body, snippets=own, other_snippets=quoted).encode(),
+                mask(header.symbol),
+                header.line,
+                sql=header.sql and mask(self.holes.restore(header.sql)),
+                description=header.description and mask(header.description),
+                provides=tuple(found.provides),
+                needs=tuple(found.needs),
+                includes=tuple(found.includes),
+                annotations=header.annotations,
+                labels=header.labels,
             )
         )
 

@@ -5,6 +5,7 @@ import posixpath
 from collections.abc import Iterator
 
 import msgspec
+from msgspec.structs import replace
 
 from lineage_pipeline.compiler.sql.dialects import dialect_named
 from lineage_pipeline.compiler.sql.literals.edits import readable
@@ -25,7 +26,7 @@ from lineage_pipeline.formats.dbt.documents import listed, mapping
 from lineage_pipeline.formats.dbt.layout import ProjectLocation, projects_by_name
 from lineage_pipeline.formats.dbt.relations import Naming, dialect_of_adapter
 from lineage_pipeline.formats.dbt.withholding import python_without_data
-from lineage_pipeline.sdk.builder import FactsBuilder
+from lineage_pipeline.sdk.builder import FactsBuilder, UnitHeader
 from lineage_pipeline.sdk.tree import Tree
 
 COMPILED = Basis(Confidence.INFERRED, "as dbt compiled it for its manifest")
@@ -101,7 +102,7 @@ def _catalog(document: Settings, options: ReadOptions, tree: Tree) -> FileFacts:
         )
         name = Name(naming.parts(*(_text(table, key) for key in ("database", "schema", "name"))), 1)
         steps.append(Define(1, name, columns=columns, documented=True, description=_text(table, "comment")))
-    builder.unit("declaration", steps, dialect=dialect)
+    builder.unit(UnitHeader("declaration"), builder.body(steps, dialect))
     return builder.facts()
 
 
@@ -132,7 +133,7 @@ class _Manifest:
         if changed:
             reason = f"it is older than the source: {len(changed):,} of its files have changed, such as {min(changed)}"
             self._builder.note(GapCode.ARTIFACT_STALE, 0, f"{reason}. A catalog.json beside it may be as old")
-        return msgspec.structs.replace(self._builder.facts(), declarations=tuple(declarations))
+        return replace(self._builder.facts(), declarations=tuple(declarations))
 
     def _is_own(self, node: Settings) -> bool:
         package = str(node.get("package_name"))
@@ -177,15 +178,8 @@ class _Manifest:
             joined = Select(Join(parents[0], tuple(Joined(parent, 1) for parent in parents[1:])), ())
             steps.append(Run(1, Change((Write(name, WriteMode.INSERT, joined),))))
             self._builder.note(GapCode.TEMPLATE_HOLE, 0, f"{symbol} has no compiled SQL, so only its parents are known")
-        self._builder.unit(
-            "model",
-            steps,
-            symbol=symbol,
-            dialect=self._dialect,
-            basis=COMPILED,
-            sql=code and readable(code),
-            snippets={1: symbol},
-        )
+        body = replace(self._builder.body(steps, self._dialect, COMPILED), snippets={1: symbol})
+        self._builder.unit(UnitHeader("model", symbol, sql=code and readable(code)), body)
         found = Node(str(node.get("package_name")), f"{self._tree.path}#{symbol}", *self._names(node))
         yield declare(Key.node(node.get("name")), found)
 

@@ -12,12 +12,12 @@ from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.formats.dbt.declarations import Key, Project, Task, declare, waiting_unit
 from lineage_pipeline.formats.dbt.documents import Mapping, listed, load, mapping
+from lineage_pipeline.formats.dbt.manifest import PACKAGE_FOLDERS as PACKAGE_FOLDERS
+from lineage_pipeline.formats.dbt.manifest import PROJECT_FILE
 from lineage_pipeline.formats.dbt.relations import dialect_of_adapter
 from lineage_pipeline.formats.dbt.withholding import variables_without_data
 from lineage_pipeline.sdk.tree import Tree
 
-PROJECT_FILE = "dbt_project.yml"
-PACKAGE_FOLDERS = ("dbt_packages", "dbt_modules")
 _FOLDERS = {
     "model": (("model-paths", "source-paths"), "models"),
     "seed": (("seed-paths", "data-paths"), "seeds"),

@@ -17,13 +17,13 @@ from lineage_pipeline.core.text.source_text import SourceText
 from lineage_pipeline.formats.dbt import artifacts, properties
 from lineage_pipeline.formats.dbt.declarations import Key, Macro, Task, declare, waiting_unit
 from lineage_pipeline.formats.dbt.layout import (
-    PROJECT_FILE,
     ProjectLocation,
     locate,
     project_dialect,
     read_profiles,
     read_project,
 )
+from lineage_pipeline.formats.dbt.manifest import PROJECT_FILE
 from lineage_pipeline.formats.dbt.withholding import masked, python_without_data, sql_without_data
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.csv_header import header

@@ -1,9 +1,11 @@
 """What every kind of dbt task works with: the target, the context, `ref` and `source`, and the facts so far."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, NamedTuple
+
+import msgspec
 
 from lineage_pipeline.compiler.sql.extraction import TEMPLATED
 from lineage_pipeline.compiler.sql.literals.edits import readable
@@ -12,6 +14,7 @@ from lineage_pipeline.compiler.templating.rendering import TemplateFailure
 from lineage_pipeline.compiler.templating.tracing import as_text, unprinted
 from lineage_pipeline.core.model.confidence import LITERAL, Basis, Confidence
 from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.nodes import NO_ANNOTATIONS, Annotations
 from lineage_pipeline.core.model.settings import ReadOptions
 from lineage_pipeline.core.plan.facts import Declaration
 from lineage_pipeline.core.plan.query import Change, Join, Joined, Location, Name, Read, Select, Write, WriteMode
@@ -27,7 +30,7 @@ from lineage_pipeline.formats.dbt.projects import Projects, decoded
 from lineage_pipeline.formats.dbt.relations import Naming, Relation, dialect_of_adapter, spelling
 from lineage_pipeline.formats.dbt.warehouse import warehouse_names
 from lineage_pipeline.formats.dbt.withholding import printed_as_data
-from lineage_pipeline.sdk.builder import FactsBuilder
+from lineage_pipeline.sdk.builder import FactsBuilder, UnitHeader
 from lineage_pipeline.sdk.late_units import Lowered, Surroundings, unread_key
 from lineage_pipeline.sdk.quoted import Quoted
 
@@ -235,7 +238,10 @@ class Workshop:
         declarations: Iterable[Declaration] = (),
         *,
         references_only: bool = False,
-        **details: Any,
+        sql: str | None = None,
+        description: str | None = None,
+        annotations: Annotations = NO_ANNOTATIONS,
+        snippets: Mapping[int, str] | None = None,
     ) -> Lowered:
         for (code, reason), word in self.context.problems.items():
             self.builder.note(code, self.line_of(word), reason)
@@ -247,16 +253,16 @@ class Workshop:
         ]
         mentions = self.calls_mentioned()
         bases = {parts: basis for ephemeral in self.inlined.values() for parts, basis in ephemeral.bases} | self.bases
-        self.builder.unit(
-            self.task.kind,
-            [*inlined, *steps, *mentions],
-            line=self.task.line,
-            dialect=self.naming.dialect,
-            basis=TEMPLATED,
-            bases=bases,
-            other_snippets={ephemeral.path: ephemeral.snippets for ephemeral in self.inlined.values()},
-            **details,
+        header = UnitHeader(
+            self.task.kind, line=self.task.line, description=description, sql=sql, annotations=annotations
         )
+        body = msgspec.structs.replace(
+            self.builder.body([*inlined, *steps, *mentions], self.naming.dialect, TEMPLATED),
+            snippets={**(snippets or {})},
+            other_snippets={ephemeral.path: ephemeral.snippets for ephemeral in self.inlined.values()},
+            bases=tuple(bases.items()),
+        )
+        self.builder.unit(header, body)
         data = printed_as_data(self.sql.state.data, self.projects.package_code)
         return Lowered(self.builder.facts(), self.naming.dialect, tuple(declarations), data)
 

@@ -33,7 +33,7 @@ from lineage_pipeline.core.plan.steps import (
 )
 from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.core.text.span import Span
-from lineage_pipeline.sdk.builder import FactsBuilder
+from lineage_pipeline.sdk.builder import FactsBuilder, UnitHeader
 from lineage_pipeline.sdk.program.connections import BiServer, InSchema
 from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, UNRESOLVED, Text
 from lineage_pipeline.sdk.tree import Tree
@@ -300,16 +300,13 @@ class Recorder:
     def facts(self) -> FileFacts:
         for job in self.jobs.values():
             if job.steps or job.labels or job.kind != "function":
-                self.builder.unit(
-                    job.kind,
-                    [*job.steps, *self._mentions(job)],
-                    symbol=job.symbol,
-                    line=job.line,
-                    scoping=_FRAME_SCOPING,
-                    description=job.description and self.holes.restore(job.description),
-                    annotations=job.annotations,
-                    labels=[mask(self.holes.restore(label)) for label in job.labels],
+                description = job.description and self.holes.restore(job.description)
+                labels = tuple(mask(self.holes.restore(label)) for label in job.labels)
+                header = UnitHeader(
+                    job.kind, job.symbol, job.line, description, annotations=job.annotations, labels=labels
                 )
+                body = self.builder.body([*job.steps, *self._mentions(job)])
+                self.builder.unit(header, replace(body, scoping=_FRAME_SCOPING))
         return self.builder.facts()
 
     def _mentions(self, job: RecordedJob) -> Iterator[Step]:
