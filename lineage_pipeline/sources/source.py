@@ -8,6 +8,7 @@ from typing import ClassVar, NamedTuple
 from msgspec import Struct
 
 from lineage_pipeline.core.config.connections import Connection, connection_from_environment
+from lineage_pipeline.core.config.environment import MEGABYTE
 from lineage_pipeline.core.config.sources import SourceSettings
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.graph import Source
@@ -108,3 +109,8 @@ class CatalogSource(OpenSource):
     @abstractmethod
     def fetch(self, objects: Sequence[Listed]) -> Mapping[str, str | Unread]:
         """The text of each, by path."""
+
+
+def too_large(size: int, max_bytes: int) -> Unread:
+    reason = f"{size / MEGABYTE:.3g} MB is over the limit of {max_bytes / MEGABYTE:.3g} MB"
+    return Unread(reason, GapCode.FILE_TOO_LARGE)

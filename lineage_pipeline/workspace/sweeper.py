@@ -17,6 +17,7 @@ from lineage_pipeline.sources.git.source import GitSource
 from lineage_pipeline.sources.source import OpenSource
 from lineage_pipeline.stages.extract.extracted import ExtractedSource
 from lineage_pipeline.stages.extract.extraction import extract_facts
+from lineage_pipeline.stages.extract.fetching import fetched
 from lineage_pipeline.stages.inventory.listing import Inventory, take_inventory
 from lineage_pipeline.stages.sweep.draining import Swept, drain, gather
 from lineage_pipeline.workspace.cycle import Cycle
@@ -56,7 +57,7 @@ class Sweeper:
         if not cycle.state.failure:
             inventory, queued = self._inventory(name)
             with self._failing(name, cycle):
-                drain(self._open(name, cycle), inventory, self._resources, cycle, queued.reworked)
+                drain(self._open(name, cycle), inventory, self._resources, cycle, queued.reworked, fetched)
 
     def gather(self, name: str) -> Stored[Swept] | None:
         cycle = self._cycle(name)

@@ -17,9 +17,8 @@ from lineage_pipeline.formats.claims import claim_by_name, plugin_fingerprint
 from lineage_pipeline.formats.registry import BY_MODEL
 from lineage_pipeline.formats.second_look import MOST_SEARCHED_BYTES, is_searched
 from lineage_pipeline.sources.folder.source import FolderSource
-from lineage_pipeline.sources.source import WHOLE_SOURCE, CatalogSource, Listed, Listing, OpenSource
+from lineage_pipeline.sources.source import WHOLE_SOURCE, CatalogSource, Listed, Listing, OpenSource, too_large
 from lineage_pipeline.stages.inventory.settings import Layout
-from lineage_pipeline.stages.sweep.probe import too_large
 
 OUT_OF_SCOPE = Unread("out of scope")
 _SKIPPED_BY_RULE = Unread("skipped by a rule")

@@ -1,7 +1,7 @@
 """Drains a source's queue: opens or fetches each waiting object, and commits the results as it goes."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from operator import attrgetter
 
@@ -18,7 +18,6 @@ from lineage_pipeline.core.state.queue import Allowance, Lease, Result
 from lineage_pipeline.core.workers.pool import Failure
 from lineage_pipeline.sources.source import CatalogSource, OpenSource
 from lineage_pipeline.stages.inventory.listing import Candidate, Inventory
-from lineage_pipeline.stages.sweep.fetching import fetched
 from lineage_pipeline.stages.sweep.probe import Content, ProbeRequest, decode_finding, probe
 
 MOST_ATTEMPTS = 3
@@ -56,6 +55,10 @@ class Swept(Struct, frozen=True):
         return any(why.code in _PASSING - {GapCode.FILE_TOO_LARGE} for why in self.unread.values())
 
 
+# Gets a batch of a live system's objects. It belongs to extraction, since some code is read at once and never stored.
+Fetch = Callable[[CatalogSource, Sequence[Candidate], StageResources], Iterator[tuple[int, Content | Unread]]]
+
+
 class Terms:
     """Says when to stop draining. This default is for a scan that has no budget."""
 
@@ -75,8 +78,18 @@ class Terms:
         pass
 
 
-def drain(source: OpenSource, inventory: Inventory, resources: StageResources, terms: Terms, waiting: int = 0) -> None:
-    """Any number of processes may drain one queue. Each stays until all is done, to take over from one that dies."""
+def drain(
+    source: OpenSource,
+    inventory: Inventory,
+    resources: StageResources,
+    terms: Terms,
+    waiting: int = 0,
+    fetch: Fetch | None = None,
+) -> None:
+    """Any number of processes may drain one queue. Each stays until all is done, to take over from one that dies.
+
+    A folder's files are opened in workers. A live system needs `fetch`.
+    """
     queue, name, size = resources.queue, source.queue_name, _SMALLEST_BATCH
     listed = {(candidate.file.path, candidate.file.fingerprint): candidate for candidate in inventory.candidates}
     resources.progress.start(f"{'Fetching' if isinstance(source, CatalogSource) else 'Hashing'} {source.name}", waiting)
@@ -95,7 +108,7 @@ def drain(source: OpenSource, inventory: Inventory, resources: StageResources, t
             queue.release(name, leases)
             break
         try:
-            unpaid += _work_off(source, leases, [listed[lease[:2]] for lease in leases], resources, terms)
+            unpaid += _work_off(source, leases, [listed[lease[:2]] for lease in leases], resources, terms, fetch)
         except BaseException:
             queue.release(name, unpaid)
             raise
@@ -145,14 +158,15 @@ def _work_off(
     candidates: Sequence[Candidate],
     resources: StageResources,
     terms: Terms,
+    fetch: Fetch | None,
 ) -> list[Lease]:
     """Returns the leases of the files that wait for tokens."""
     queue, name, unpaid = resources.queue, source.queue_name, []
-    found = (
-        fetched(source, candidates, resources)
-        if isinstance(source, CatalogSource)
-        else _probed(source, candidates, resources)
-    )
+    if isinstance(source, CatalogSource):
+        assert fetch is not None, "a live system is drained, and nothing fetches its objects"
+        found = fetch(source, candidates, resources)
+    else:
+        found = _probed(source, candidates, resources)
     try:
         with Batches(partial(queue.complete, name)) as finished:
             for index, opened in found:

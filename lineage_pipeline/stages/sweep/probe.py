@@ -8,8 +8,6 @@ import msgspec
 from msgspec import Struct
 
 from lineage_pipeline.compiler.sql.detection import dialect_hints
-from lineage_pipeline.core.config.environment import MEGABYTE
-from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.unread import Unread
 from lineage_pipeline.core.text.decoding import decode, decoded, is_binary
 from lineage_pipeline.core.workers.pool import Ask
@@ -24,6 +22,7 @@ from lineage_pipeline.formats.second_look import (
 from lineage_pipeline.sources.folder.files import unreadable
 from lineage_pipeline.sources.folder.origin import blob_id
 from lineage_pipeline.sources.locations import open_object
+from lineage_pipeline.sources.source import too_large
 
 
 class ProbeRequest(Struct, frozen=True, array_like=True):
@@ -56,11 +55,6 @@ def probe(request: bytes, _: Ask) -> bytes:
 
 
 decode_finding = msgspec.json.Decoder[Content | Unread](Content | Unread).decode
-
-
-def too_large(size: int, max_bytes: int) -> Unread:
-    reason = f"{size / MEGABYTE:.3g} MB is over the limit of {max_bytes / MEGABYTE:.3g} MB"
-    return Unread(reason, GapCode.FILE_TOO_LARGE)
 
 
 def _examine(file: BinaryIO, asked: ProbeRequest) -> Content | Unread:

@@ -12,7 +12,8 @@ from lineage_pipeline.formats.registry import BY_MODEL
 from lineage_pipeline.sources.folder.files import unreadable
 from lineage_pipeline.sources.folder.origin import blob_id
 from lineage_pipeline.sources.locations import open_object
-from lineage_pipeline.stages.sweep.probe import Content, too_large
+from lineage_pipeline.sources.source import too_large
+from lineage_pipeline.stages.sweep.probe import Content
 from lineage_pipeline.workspace.model_fallback.fallback import Fallback
 
 
