@@ -2,15 +2,26 @@
 
 from collections.abc import Callable
 from enum import Enum
+from functools import cache
 from itertools import chain, compress, islice
 from operator import attrgetter, is_not
 from typing import Any, TypeVar
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import fields, replace
 
 _T = TypeVar("_T")
 _HOLDS_NO_TEXT = (Enum, int, float, type(None))
+
+
+@cache
+def _fields_with_text(kind: type[Struct]) -> list[str]:
+    """All but those that are declared to be a number or an enum."""
+    return [
+        field.name
+        for field in fields(kind)
+        if not (isinstance(field.type, type) and issubclass(field.type, _HOLDS_NO_TEXT))
+    ]
 
 
 class StringRewriter:
@@ -87,7 +98,7 @@ class StringRewriter:
 
     def _all_stay(self, kind: type[Struct], values: list[Struct]) -> bool:
         """The structs that come in millions, those outside the collector, repeat few values in each field."""
-        distinct = ([*set(map(attrgetter(field), values))] for field in kind.__struct_fields__)
+        distinct = ([*set(map(attrgetter(field), values))] for field in _fields_with_text(kind))
         return all(self._values(item) is item for item in distinct)
 
     def _collections(self, kind: type, values: list[Any], members: list[Any]) -> list[Any]:

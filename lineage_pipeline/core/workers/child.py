@@ -7,8 +7,9 @@ import signal
 import sys
 import threading
 import time
+from collections import deque
 
-from lineage_pipeline.core.workers.frames import GREETING, Kind, read_frame, write_frame
+from lineage_pipeline.core.workers.frames import GREETING, Frame, Kind, read_frame, write_frame
 from lineage_pipeline.core.workers.pool import describe_exception
 
 _PR_SET_PDEATHSIG = 1
@@ -25,14 +26,17 @@ def serve() -> None:
     os.dup2(nowhere, 1)
     outgoing.write(GREETING)
 
+    sent_ahead: deque[Frame] = deque()
+
     def ask(question: bytes) -> bytes:
         write_frame(outgoing, Kind.QUESTION, question)
-        reply = read_frame(incoming)
+        while (reply := read_frame(incoming)) and reply[0] is not Kind.ANSWER:
+            sent_ahead.append(reply)
         if reply is None:
             raise SystemExit
         return reply[1]
 
-    while frame := read_frame(incoming):
+    while frame := sent_ahead.popleft() if sent_ahead else read_frame(incoming):
         if frame[0] is Kind.IMPORT:
             for module in frame[1].decode().split():
                 pkgutil.resolve_name(module)

@@ -5,7 +5,9 @@ It uses `subprocess` because `multiprocessing` cannot start inside the daemonic 
 
 import math
 import time
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from queue import Empty, SimpleQueue
 from typing import NamedTuple, Self
 
@@ -15,11 +17,27 @@ from lineage_pipeline.core.workers.pool import OUT_OF_TIME, Answer, Failure, Tas
 from lineage_pipeline.core.workers.process import Inbox, Worker
 
 _LONGEST_WAIT_S = 60.0
+# While tasks are this quick, a worker is sent some ahead, so that it does not wait for the parent between them.
+_QUICK_S, _MOST_AHEAD = 0.01, 8
+# What is sent ahead has to fit in the pipe, or a worker that hangs would block the parent.
+_PIPE_BYTES = 16_000
 
 
-class _Assignment(NamedTuple):
-    request_index: int
-    due: float
+class _Request(NamedTuple):
+    number: int
+    message: bytes
+
+
+@dataclass
+class _Assignment:
+    """The worker began the first of its `requests` at `started_at`."""
+
+    requests: deque[_Request]
+    started_at: float
+
+    def has_room_for(self, request: _Request) -> bool:
+        size = sum(len(sent.message) for sent in (*self.requests, request))
+        return len(self.requests) < _MOST_AHEAD and size <= _PIPE_BYTES
 
 
 class KillablePool:
@@ -33,6 +51,8 @@ class KillablePool:
         self._inbox: Inbox = SimpleQueue()
         self._idle: list[Worker] = []
         self._busy: dict[Worker, _Assignment] = {}
+        self._unsent: deque[_Request] = deque()
+        self._was_quick = False
 
     def __enter__(self) -> Self:
         return self
@@ -53,27 +73,35 @@ class KillablePool:
         self, task: Task, requests: Iterable[bytes], answer: Answer | None = None
     ) -> Iterator[tuple[int, bytes | Failure]]:
         heading = f"{task.__module__}:{task.__qualname__}\n".encode()
-        waiting = enumerate(requests)
+        waiting = (_Request(number, heading + request) for number, request in enumerate(requests))
         self._abandon_tasks()  # Those of a run that its caller left early.
         finished = None
         while True:
             # Workers get their next request before the caller gets the last result, so both work at once.
-            while len(self._busy) < self._size and (entry := next(waiting, None)):
-                index, request = entry
-                if time.monotonic() < self._deadline:
-                    self._assign(index, heading + request)
-                else:
-                    yield index, OUT_OF_TIME
+            while request := self._unsent.popleft() if self._unsent else next(waiting, None):
+                if time.monotonic() >= self._deadline:
+                    yield request.number, OUT_OF_TIME
+                elif not self._assign(request):
+                    self._unsent.appendleft(request)
+                    break
             if finished:
                 yield finished
             if not self._busy:
                 return
             finished = self._await_result(answer)
 
-    def _assign(self, index: int, message: bytes) -> None:
-        worker = self._free_worker()
-        self._busy[worker] = _Assignment(index, min(time.monotonic() + self._task_seconds, self._deadline))
-        worker.send(Kind.REQUEST, message)
+    def _assign(self, request: _Request) -> bool:
+        """False if no worker can take it yet."""
+        if len(self._busy) < self._size:
+            worker = self._free_worker()
+            self._busy[worker] = _Assignment(deque(), time.monotonic())
+        else:
+            worker = min(self._busy, key=lambda worker: len(self._busy[worker].requests))
+            if not (self._was_quick and self._busy[worker].has_room_for(request)):
+                return False
+        self._busy[worker].requests.append(request)
+        worker.send(Kind.REQUEST, request.message)
+        return True
 
     def _free_worker(self) -> Worker:
         while self._idle:
@@ -85,35 +113,48 @@ class KillablePool:
 
     def _await_result(self, answer: Answer | None) -> tuple[int, bytes | Failure]:
         while True:
-            first_due = min(self._busy, key=lambda worker: self._busy[worker].due)
-            seconds_left = self._busy[first_due].due - time.monotonic()
+            slowest = min(self._busy, key=lambda worker: self._busy[worker].started_at)
+            due = min(self._busy[slowest].started_at + self._task_seconds, self._deadline)
+            seconds_left = due - time.monotonic()
             try:
                 worker, frame = self._inbox.get(timeout=min(max(seconds_left, 0), _LONGEST_WAIT_S))
             except Empty:
-                if seconds_left <= 0:
-                    return self._time_out(first_due)
-                continue
+                if seconds_left > 0:
+                    continue
+                slowest.kill()
+                reason = f"the worker was stopped after {self._task_seconds:g} s (LINEAGE_FILE_TIMEOUT_S)"
+                failure = OUT_OF_TIME if due >= self._deadline else Failure(GapCode.WORKER_FAILED, reason)
+                return self._give_up(slowest), failure
             if worker not in self._busy:
                 continue
             if frame is None:
-                return self._busy.pop(worker).request_index, Failure(GapCode.WORKER_FAILED, worker.cause_of_death())
+                return self._give_up(worker), Failure(GapCode.WORKER_FAILED, worker.cause_of_death())
             kind, payload = frame
             if kind is Kind.QUESTION:
                 assert answer is not None, "the task asks questions, but nothing answers them"
-                worker.send(Kind.ANSWER, answer(self._busy[worker].request_index, payload))
+                worker.send(Kind.ANSWER, answer(self._busy[worker].requests[0].number, payload))
                 continue
-            self._idle.append(worker)
             result = payload if kind is Kind.RESULT else Failure(GapCode.WORKER_FAILED, payload.decode())
-            return self._busy.pop(worker).request_index, result
+            return self._finish(worker), result
 
-    def _time_out(self, worker: Worker) -> tuple[int, Failure]:
-        index, due = self._busy.pop(worker)
-        worker.kill()
-        if due >= self._deadline:
-            return index, OUT_OF_TIME
-        reason = f"the worker was stopped after {self._task_seconds:g} s (LINEAGE_FILE_TIMEOUT_S)"
-        return index, Failure(GapCode.WORKER_FAILED, reason)
+    def _finish(self, worker: Worker) -> int:
+        """The number of the request that it has done."""
+        assignment, now = self._busy[worker], time.monotonic()
+        self._was_quick, assignment.started_at = now - assignment.started_at < _QUICK_S, now
+        done = assignment.requests.popleft()
+        if not assignment.requests:
+            del self._busy[worker]
+            self._idle.append(worker)
+        return done.number
+
+    def _give_up(self, worker: Worker) -> int:
+        """The number of the request that it died on. Those sent after it go to another."""
+        failed, *others = self._busy.pop(worker).requests
+        self._unsent.extendleft(reversed(others))
+        return failed.number
 
     def _abandon_tasks(self) -> None:
+        self._unsent.clear()
+        self._was_quick = False
         while self._busy:
             self._busy.popitem()[0].kill()

@@ -34,7 +34,7 @@ class Pool(Protocol):
         """Yield each request's index with its result, in any order.
 
         `task` is a module-level function. What it passes to `ask` reaches `answer`, in the caller's thread,
-        with the request's index. Requests are drawn only as workers come free. One run goes on at a time.
+        with the request's index. Requests are drawn only a few ahead of the workers. One run goes on at a time.
         """
 
     def prepare(self, modules: Sequence[str]) -> None:

@@ -65,6 +65,17 @@ def test_a_hang_costs_one_request():
     assert results == {0: hang, 1: b"A"}
 
 
+@pytest.mark.parametrize("fault", [b"crash", b"hang"])
+def test_requests_that_were_sent_ahead_outlive_their_worker(fault):
+    requests = [b"ask q%d" % n if n % 3 else b"n%d" % n for n in range(120)]
+    requests[60], requests[62] = fault, b"x" * 1_000_000
+    with KillablePool(1, task_seconds=3) as pool:
+        results = sorted(pool.run(obey, requests, lambda index, question: b"%d" % index))
+    assert results.pop(60)[1].code is GapCode.WORKER_FAILED
+    expected = [(n, b"%d%d" % (n, n) if text.startswith(b"ask") else text.upper()) for n, text in enumerate(requests)]
+    assert results == expected[:60] + expected[61:]
+
+
 def test_workers_last_from_run_to_run_and_end_with_the_pool():
     with KillablePool(1) as pool:
         [pid] = {int(result) for _ in range(3) for _, result in pool.run(obey, [b"pid"])}
