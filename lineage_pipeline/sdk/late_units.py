@@ -22,7 +22,10 @@ class Found(Struct, frozen=True, array_like=True):
 
 
 class Surroundings(Protocol):
-    """Each question is recorded with its answer, so the unit is lowered again only when one of them changes."""
+    """What a late unit can ask about the estate.
+
+    Each question is recorded with its answer, so the unit is lowered again only when one of them changes.
+    """
 
     @property
     def source(self) -> str: ...

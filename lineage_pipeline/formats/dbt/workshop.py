@@ -1,4 +1,4 @@
-"""What every kind of dbt task works with: the target, the context, `ref` and `source`, and the facts so far."""
+"""The state that all dbt tasks share while one is lowered: the target, `ref`, `source`, and the facts so far."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
