@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from lineage_pipeline.compiler.resolver.definitions import Definition
-from lineage_pipeline.compiler.resolver.environment import Output, Routine, Table, Term
+from lineage_pipeline.compiler.resolver.environment import FoundTable, Output, Routine, Term
 from lineage_pipeline.compiler.resolver.findings import Destination
 from lineage_pipeline.compiler.resolver.overloads import agreed, disagree, parameter_names
 from lineage_pipeline.compiler.resolver.reads import named_after
@@ -94,7 +94,7 @@ class Calls:
         slots = [Slot(output.name, self.output(output, bound, line), open=output.open) for output in results]
         row = Row(slots)
         if routine.rows_of:
-            row = named_after(row, Table(routine.rows_of, Definition(), THROUGH_ROUTINE), self._findings.site)
+            row = named_after(row, FoundTable(routine.rows_of, Definition(), THROUGH_ROUTINE), self._findings.site)
         return Relation(row, self._origins(routine.effects, bound, line))
 
     def _origins(self, terms: Iterable[Term], bound: dict[str, Value], line: int) -> tuple[Origin, ...]:

@@ -120,7 +120,7 @@ class Declared(Message, frozen=True):
 Export = Created | Altered | Dropped | Routine | Attached | Included | Declared
 
 
-class Table(Struct, frozen=True, array_like=True):
+class FoundTable(Struct, frozen=True, array_like=True):
     """A table that a lookup found. `columns_basis` is weaker if its columns came from a namesake's declaration."""
 
     key: TableKey
@@ -139,7 +139,7 @@ class Script(Struct, frozen=True, array_like=True):
 
 
 class Environment(Protocol):
-    def table(self, candidates: tuple[TableKey, ...]) -> Table | None:
+    def table(self, candidates: tuple[TableKey, ...]) -> FoundTable | None:
         """The first of the candidates that is declared."""
 
     def routines(self, candidates: tuple[TableKey, ...]) -> tuple[Routine, ...]:

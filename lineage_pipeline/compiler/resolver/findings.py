@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from lineage_pipeline.compiler.identity.holes import has_hole
 from lineage_pipeline.compiler.identity.unknown import UNKNOWN_NAMESPACE
-from lineage_pipeline.compiler.resolver.environment import Export, Script, Sink, Table
+from lineage_pipeline.compiler.resolver.environment import Export, FoundTable, Script, Sink
 from lineage_pipeline.compiler.resolver.references import References
 from lineage_pipeline.compiler.resolver.values import (
     ALL,
@@ -195,7 +195,7 @@ class Findings:
         other._scripts, other._files = self._scripts, self._files
         return other
 
-    def refer(self, name: Name | Location, table: Table, role: ReferenceRole) -> None:
+    def refer(self, name: Name | Location, table: FoundTable, role: ReferenceRole) -> None:
         self.references.table(self.file, name, table.key.id, role, table.basis)
 
     def route_of(self, origin: Origin, output: str = "") -> tuple[Waypoint, ...]:
@@ -262,7 +262,7 @@ class Findings:
         if kind is EdgeKind.WRITES and self._targets.setdefault(self.site, node) != node:
             self._sites_of_many_targets.add(self.site)
 
-    def edge_to(self, kind: EdgeKind, table: Table, name: Name | Location) -> None:
+    def edge_to(self, kind: EdgeKind, table: FoundTable, name: Name | Location) -> None:
         """A read or a write, which cites the table's name."""
         self.edge(kind, table.key.id, table.basis, name.line, evidence=self.cite(name.line, span=name.span))
 

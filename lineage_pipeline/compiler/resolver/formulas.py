@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from lineage_pipeline.compiler.resolver.definitions import GeneratedColumn, Operand
-from lineage_pipeline.compiler.resolver.environment import Table
+from lineage_pipeline.compiler.resolver.environment import FoundTable
 from lineage_pipeline.compiler.resolver.expressions import Expressions
 from lineage_pipeline.compiler.resolver.findings import Findings
 from lineage_pipeline.compiler.resolver.reads import named_after
@@ -15,7 +15,7 @@ from lineage_pipeline.core.plan.columns import Generate
 
 
 def formula_of(
-    generate: Generate, schema: Schema, table: Table | None, expressions: Expressions, findings: Findings
+    generate: Generate, schema: Schema, table: FoundTable | None, expressions: Expressions, findings: Findings
 ) -> GeneratedColumn:
     """The table's own columns stand in as parameters, so that the formula fits a renamed or copied table too."""
     item = generate.item

@@ -8,7 +8,7 @@ from lineage_pipeline.compiler.identity.engines import engine_named
 from lineage_pipeline.compiler.identity.tables import Context, TableKey
 from lineage_pipeline.compiler.identity.unknown import UNKNOWN_NAMESPACE
 from lineage_pipeline.compiler.resolver.definitions import ALL_TABLES, Definition, SetParent
-from lineage_pipeline.compiler.resolver.environment import Authority, Created, Table
+from lineage_pipeline.compiler.resolver.environment import Authority, Created, FoundTable
 from lineage_pipeline.compiler.resolver.session import Session
 from lineage_pipeline.core.config.connections import ENGINES, server_name
 from lineage_pipeline.core.model.gaps import GapCode
@@ -75,7 +75,7 @@ class Kinships:
             definition = replace(definition, stands_for=key)
         self._session.create(Created(key, definition, Authority.DDL, self._findings.cite(step.line)))
 
-    def _remote(self, step: steps.StandIn, local: TableKey) -> Table | None:
+    def _remote(self, step: steps.StandIn, local: TableKey) -> FoundTable | None:
         """The table on the other side. Where that cannot be known, the gap is on the local table."""
         session, server = self._session, step.server
         if isinstance(server, str):

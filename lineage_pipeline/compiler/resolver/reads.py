@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from lineage_pipeline.compiler.resolver.environment import Table
+from lineage_pipeline.compiler.resolver.environment import FoundTable
 from lineage_pipeline.compiler.resolver.session import Session
 from lineage_pipeline.compiler.resolver.values import ANY, ROWS, Origin, Relation, Row, Site, Slot, Value
 from lineage_pipeline.core.model.edges import EdgeKind, Role
@@ -25,7 +25,7 @@ def read_dataset(session: Session, source: Name | Location, is_target: bool = Fa
     return rows_of(table, session.findings.site, source.line, session.findings.cite(source.line, span=source.span))
 
 
-def rows_of(table: Table, site: Site, line: int, evidence: Evidence | None = None) -> Relation:
+def rows_of(table: FoundTable, site: Site, line: int, evidence: Evidence | None = None) -> Relation:
     """The columns have no line until the code names them or a star takes them."""
     node, schema = table.key.id, table.definition.schema
     basis = table.basis.weakest(table.columns_basis)
@@ -43,7 +43,7 @@ def rows_of(table: Table, site: Site, line: int, evidence: Evidence | None = Non
     return Relation(Row(slots, rows), (rows,))
 
 
-def named_after(row: Row, table: Table, site: Site) -> Row:
+def named_after(row: Row, table: FoundTable, site: Site) -> Row:
     """A row whose names are those of the table's columns, whatever its values: a `%ROWTYPE`, or `excluded`."""
 
     def named(slot: Slot) -> Slot:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from lineage_pipeline.compiler.identity.tables import TableKey
 from lineage_pipeline.compiler.resolver.definitions import Definition
-from lineage_pipeline.compiler.resolver.environment import Output, Routine, Table, Term
+from lineage_pipeline.compiler.resolver.environment import FoundTable, Output, Routine, Term
 from lineage_pipeline.compiler.resolver.findings import Findings
 from lineage_pipeline.compiler.resolver.interpreter import Interpreter
 from lineage_pipeline.compiler.resolver.reads import rows_of
@@ -105,11 +105,11 @@ def _link_trigger(
     """The body runs once for each table that fires it, so that their columns do not mix."""
     findings, line = session.findings, signature.name.line
     if signature.table:
-        fired_by: list[tuple[Table, tuple[str, ...]]] = [(session.dataset(signature.table), ())]
+        fired_by: list[tuple[FoundTable, tuple[str, ...]]] = [(session.dataset(signature.table), ())]
         findings.refer(signature.table, fired_by[0][0], ReferenceRole.READ)
     else:
         fired_by = [
-            (session.environment.table((trigger.table,)) or Table(trigger.table, Definition()), trigger.rows)
+            (session.environment.table((trigger.table,)) or FoundTable(trigger.table, Definition()), trigger.rows)
             for trigger in session.environment.triggers(key)
         ]
     if not fired_by:

@@ -14,7 +14,7 @@ from lineage_pipeline.compiler.identity.holes import fill_holes, has_hole
 from lineage_pipeline.compiler.identity.tables import Context, TableKey
 from lineage_pipeline.compiler.identity.unknown import UNKNOWN_NAMESPACE, is_wholly_unknown, unknown_key
 from lineage_pipeline.compiler.resolver.definitions import Definition, LinkedAlteration
-from lineage_pipeline.compiler.resolver.environment import Altered, Created, Environment, Routine, Table
+from lineage_pipeline.compiler.resolver.environment import Altered, Created, Environment, FoundTable, Routine
 from lineage_pipeline.compiler.resolver.findings import HOLE, Findings
 from lineage_pipeline.compiler.resolver.overloads import fitting
 from lineage_pipeline.compiler.resolver.values import Relation, Site, Value
@@ -65,8 +65,8 @@ class Session:
         self.local_homes: dict[LocalName, TableKey] = {}
         self.defined: dict[TableKey, Definition] = {}
         self.columns_seen: set[tuple[NodeId, str]] = set()
-        self.unread_rows: dict[LocalName, tuple[Table, Site, int]] = {}
-        self.session_tables: dict[LocalName, Table] = {}
+        self.unread_rows: dict[LocalName, tuple[FoundTable, Site, int]] = {}
+        self.session_tables: dict[LocalName, FoundTable] = {}
         self.ephemeral: Ephemeral | None = None
         self.package: tuple[str, ...] = ()
         self.other_snippets = body.other_snippets
@@ -136,14 +136,14 @@ class Session:
         is_known = UNKNOWN_NAMESPACE not in (home.namespace, key.namespace)
         return replace(home, name=key.name) if is_known and len(new.parts) == 1 else key
 
-    def dataset(self, source: Name | Location) -> Table:
+    def dataset(self, source: Name | Location) -> FoundTable:
         table = self.table(source) if isinstance(source, Name) else self.file(source)
         if table.key.is_file:
             self.findings.files.add(table.key.id)
         self._check_holes(table.key, source.line)
         return table
 
-    def table(self, name: Name, *, follow: bool = True) -> Table:
+    def table(self, name: Name, *, follow: bool = True) -> FoundTable:
         candidates, basis = self.candidates(name)
         table = self._find(candidates)
         if self.context.finds_unplaced and (table.key.namespace, table.key.database) != (
@@ -157,7 +157,7 @@ class Session:
             table, basis = self._find((table.definition.stands_for,)), basis.weakest(REDIRECTED)
         return replace(self._following_parents(table), basis=basis.weakest(table.basis))
 
-    def _following_parents(self, table: Table, depth: int = 0) -> Table:
+    def _following_parents(self, table: FoundTable, depth: int = 0) -> FoundTable:
         for parent in table.definition.parents if depth < _MOST_GENERATIONS else ():
             schema = self._following_parents(self._find((parent.key,)), depth + 1).definition.schema
             table = replace(table, definition=table.definition.following(schema, parent.kinship))
@@ -169,11 +169,11 @@ class Session:
             self.defined[created.key] = created.definition
         self.findings.exports.append(created)
 
-    def alter(self, table: Table, alterations: tuple[LinkedAlteration, ...]) -> None:
+    def alter(self, table: FoundTable, alterations: tuple[LinkedAlteration, ...]) -> None:
         self.defined[table.key] = table.definition.altered(alterations)
         self.findings.exports.append(Altered(table.key, alterations))
 
-    def file(self, location: Location) -> Table:
+    def file(self, location: Location) -> FoundTable:
         path, basis = self._filled(location.path)
         if location.stage is None:
             key = located_file(self.findings.script.source, path)
@@ -200,15 +200,15 @@ class Session:
         script = self.findings.script
         return TableKey(f"script://{script.source}", script.path, "", ".".join(name.parts))
 
-    def _find(self, candidates: tuple[TableKey, ...]) -> Table:
+    def _find(self, candidates: tuple[TableKey, ...]) -> FoundTable:
         if candidates[0].namespace == UNKNOWN_NAMESPACE:
-            return Table(candidates[0], _UNDECLARED)
+            return FoundTable(candidates[0], _UNDECLARED)
         own = next((index for index, key in enumerate(candidates) if key in self.defined), len(candidates))
         found = self.environment.table(candidates[:own]) if own else None
         key = found.key if found else candidates[own if own < len(candidates) else 0]
         if key in self.defined:
-            return Table(key, self.defined[key], found.basis if found else LITERAL)
-        return found or Table(key, _FILE if key.is_file else _UNDECLARED)
+            return FoundTable(key, self.defined[key], found.basis if found else LITERAL)
+        return found or FoundTable(key, _FILE if key.is_file else _UNDECLARED)
 
     def candidates(self, name: Name) -> tuple[tuple[TableKey, ...], Basis]:
         parts, basis = name.parts, self._basis_of(name.parts)

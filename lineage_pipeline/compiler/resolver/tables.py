@@ -8,7 +8,7 @@ from lineage_pipeline.compiler.identity.files import scanned_file
 from lineage_pipeline.compiler.identity.tables import TableKey
 from lineage_pipeline.compiler.identity.unknown import UNKNOWN_NAMESPACE
 from lineage_pipeline.compiler.resolver.definitions import Definition, LinkedAlteration, SetLocation
-from lineage_pipeline.compiler.resolver.environment import Authority, Created, Dropped, Table
+from lineage_pipeline.compiler.resolver.environment import Authority, Created, Dropped, FoundTable
 from lineage_pipeline.compiler.resolver.findings import Destination, Temporary
 from lineage_pipeline.compiler.resolver.formulas import formula_of
 from lineage_pipeline.compiler.resolver.reads import rows_of
@@ -68,9 +68,9 @@ class Tables:
         else:
             file = self._session.dataset(step.name)
             key, basis = file.key, file.basis
-        self._note_references(step, Table(key, definition, basis), query)
+        self._note_references(step, FoundTable(key, definition, basis), query)
         if relation is not None and step.name:
-            self._findings.edge_to(EdgeKind.WRITES, Table(key, definition, basis), step.name)
+            self._findings.edge_to(EdgeKind.WRITES, FoundTable(key, definition, basis), step.name)
             self._findings.deliver(relation.row, relation.effects, Destination(key.id, basis), by_name=True)
         definition = replace(definition, symlinks=self._files(step.locations, key.id))
         authority = Authority.DOCUMENT if step.documented else Authority.QUERY if step.rows else Authority.DDL
@@ -79,7 +79,7 @@ class Tables:
             Created(key, definition, authority, self._findings.cite(step.line), unplaced, step.if_missing)
         )
 
-    def _note_references(self, step: steps.Define, table: Table, query: Relation | None) -> None:
+    def _note_references(self, step: steps.Define, table: FoundTable, query: Relation | None) -> None:
         findings, node, role = self._findings, table.key.id, ReferenceRole.DEFINITION
         file, name = findings.file, step.name or Location("", step.line)
         if step.name:
@@ -195,7 +195,7 @@ class Tables:
             tables[local] = Relation(row, tables[local].effects)
 
     def _linked(
-        self, alteration: Alteration | Generate | Locate, definition: Definition, table: Table | None
+        self, alteration: Alteration | Generate | Locate, definition: Definition, table: FoundTable | None
     ) -> LinkedAlteration:
         match alteration:
             case Generate():
@@ -209,7 +209,7 @@ class Tables:
             self._session.memory.tables.pop(local, None)
         else:
             (key, *_), basis = self._session.candidates(step.name)
-            self._findings.refer(step.name, Table(key, Definition(), basis), ReferenceRole.DEFINITION)
+            self._findings.refer(step.name, FoundTable(key, Definition(), basis), ReferenceRole.DEFINITION)
             self._session.defined.pop(key, None)
             self._findings.exports.append(Dropped(key))
 
@@ -226,7 +226,7 @@ class Tables:
         if step.if_declared and not old.definition.schema.columns:
             return
         key = self._session.renamed(step.name, step.new_name)
-        self._note_references(steps.Define(step.line, step.new_name), Table(key, old.definition, old.basis), None)
+        self._note_references(steps.Define(step.line, step.new_name), FoundTable(key, old.definition, old.basis), None)
         self._move(self._relations.rows(Read(step.name), Scope()), key, step.new_name)
         self.drop(steps.Drop(step.line, step.name))
         former_names = dict.fromkeys((*old.definition.former_names, old.key))
@@ -258,7 +258,7 @@ class Tables:
 
     def _move(self, relation: Relation, to: TableKey, name: Name) -> None:
         destination, line = Destination(to.id, self._session.basis), name.line
-        self._findings.edge_to(EdgeKind.WRITES, Table(to, Definition(), destination.basis), name)
+        self._findings.edge_to(EdgeKind.WRITES, FoundTable(to, Definition(), destination.basis), name)
         self._findings.deliver(
             relation.row.seen_at(line, self._findings.site), relation.effects, destination, by_name=True
         )

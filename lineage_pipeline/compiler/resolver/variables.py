@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from lineage_pipeline.compiler.resolver.environment import Table
+from lineage_pipeline.compiler.resolver.environment import FoundTable
 from lineage_pipeline.compiler.resolver.findings import Destination
 from lineage_pipeline.compiler.resolver.reads import named_after
 from lineage_pipeline.compiler.resolver.records import field_of, fields_of, record_of
@@ -20,7 +20,7 @@ from lineage_pipeline.core.plan.query import Name, Read
 
 class Variables:
     def __init__(self, session: Session, relations: Relations) -> None:
-        self.trigger_rows: dict[str, Table] = {}
+        self.trigger_rows: dict[str, FoundTable] = {}
         self._session = session
         self._relations = relations
         self._declared_fields: dict[str, Row] = {}
@@ -85,7 +85,7 @@ class Variables:
             value = unite_values([old, value])
         variables[name] = value.renamed()
 
-    def _write_back(self, table: Table, column: str, value: Value) -> None:
+    def _write_back(self, table: FoundTable, column: str, value: Value) -> None:
         """A trigger that sets a field of the new row sets that column of its table."""
         findings, basis = self._session.findings, self._session.basis
         findings.edge(EdgeKind.WRITES, table.key.id, basis, findings.site.line)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from lineage_pipeline.compiler.identity.holes import has_hole
 from lineage_pipeline.compiler.resolver.definitions import Definition
-from lineage_pipeline.compiler.resolver.environment import Table
+from lineage_pipeline.compiler.resolver.environment import FoundTable
 from lineage_pipeline.compiler.resolver.findings import Destination
 from lineage_pipeline.compiler.resolver.owners import owner_of
 from lineage_pipeline.compiler.resolver.reads import named_after
@@ -67,7 +67,7 @@ class Writes:
             update = Write(write.target, WriteMode.UPDATE, write.on_conflict, by_name=True)
             self.write(update, Scope(parent=scope, ctes={EXCLUDED: offered}))
 
-    def _note_references(self, write: Write, row: Row, table: Table) -> None:
+    def _note_references(self, write: Write, row: Row, table: FoundTable) -> None:
         """`row` has the names of the columns that are written."""
         findings, node, role = self._findings, table.key.id, ReferenceRole.WRITE
         findings.refer(write.target, table, role)
@@ -100,7 +100,7 @@ class Writes:
                 self._findings.edge(EdgeKind.WRITES, table.key.id, table.basis, line)
                 self._findings.deliver(relation.row, relation.effects, Destination(table.key.id, table.basis))
 
-    def _write_dataset(self, write: Write, relation: Relation, table: Table) -> Row:
+    def _write_dataset(self, write: Write, relation: Relation, table: FoundTable) -> Row:
         node = table.key.id
         self._findings.edge_to(EdgeKind.WRITES, table, write.target)
         by_name = write.by_name or table.key.is_file
@@ -183,7 +183,7 @@ class Writes:
         return Row([Slot(name, value.renamed()) for name, value in zip(names, values, strict=True) if name and value])
 
 
-def _reaches_further(write: Write, table: Table) -> bool:
+def _reaches_further(write: Write, table: FoundTable) -> bool:
     """Whether the write may change other tables: the one below a view, or those that inherit from the target."""
     if table.definition.kind is DatasetKind.VIEW:
         is_refresh = write.mode is WriteMode.OVERWRITE or (write.mode is WriteMode.INSERT and write.rows is None)

@@ -21,7 +21,7 @@ from lineage_pipeline.core.plan.steps import Define, Run, Step
 from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.core.text.source_text import SourceText
 from lineage_pipeline.core.text.span import Span
-from lineage_pipeline.formats.dbt.declarations import Built, Key, Macro, Node, Settings, declare
+from lineage_pipeline.formats.dbt.declarations import Built, DbtNode, Key, Macro, Settings, declare
 from lineage_pipeline.formats.dbt.documents import listed, mapping
 from lineage_pipeline.formats.dbt.layout import ProjectLocation, projects_by_name
 from lineage_pipeline.formats.dbt.relations import Naming, dialect_of_adapter
@@ -180,7 +180,7 @@ class _Manifest:
             self._builder.note(GapCode.TEMPLATE_HOLE, 0, f"{symbol} has no compiled SQL, so only its parents are known")
         body = replace(self._builder.body(steps, self._dialect, COMPILED), snippets={1: symbol})
         self._builder.unit(UnitHeader("model", symbol, sql=code and readable(code)), body)
-        found = Node(str(node.get("package_name")), f"{self._tree.path}#{symbol}", *self._names(node))
+        found = DbtNode(str(node.get("package_name")), f"{self._tree.path}#{symbol}", *self._names(node))
         yield declare(Key.node(node.get("name")), found)
 
     def _parents(self, node: Settings, seen: set[str]) -> Iterator[tuple[str, ...]]:

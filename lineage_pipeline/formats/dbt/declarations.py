@@ -83,7 +83,7 @@ class Inlined(Struct, frozen=True):
     bases: tuple[tuple[tuple[str, ...], Basis], ...]
 
 
-class Node(Struct, frozen=True):
+class DbtNode(Struct, frozen=True):
     """A model, seed or snapshot, as `ref()` finds it. An ephemeral one has `inlined` models, itself last."""
 
     package: str

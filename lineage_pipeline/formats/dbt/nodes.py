@@ -37,7 +37,7 @@ from lineage_pipeline.formats.dbt import descriptions
 from lineage_pipeline.formats.dbt.artifacts import COMPILED
 from lineage_pipeline.formats.dbt.configs import Config, Disabled
 from lineage_pipeline.formats.dbt.context import ByName
-from lineage_pipeline.formats.dbt.declarations import Inlined, Key, Node, declare
+from lineage_pipeline.formats.dbt.declarations import DbtNode, Inlined, Key, declare
 from lineage_pipeline.formats.dbt.documents import listed, mapping
 from lineage_pipeline.formats.dbt.graph import listing
 from lineage_pipeline.formats.dbt.mentions import configured_columns, picked_columns, unwritten
@@ -101,7 +101,7 @@ class _Node:
         relation, job = config.relation(), shop.projects.surroundings.path
         job += f"#{self._task.name}" if self._task.kind == "snapshot" else ""
         names = (relation.database, relation.schema, relation.identifier or "")
-        node = Node(shop.projects.own.name, job, *names, config.version, config.properties.get("is_latest", True))
+        node = DbtNode(shop.projects.own.name, job, *names, config.version, config.properties.get("is_latest", True))
         listed_as = listing(self._task.name, config, relation)
         if relation.is_cte:
             shop.settle_bases(steps)

@@ -24,7 +24,7 @@ from lineage_pipeline.core.redaction.languages import own_words
 from lineage_pipeline.core.text.source_text import SourceText
 from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.dbt.context import Context
-from lineage_pipeline.formats.dbt.declarations import Inlined, Key, Node, Settings, Task, task_calls
+from lineage_pipeline.formats.dbt.declarations import DbtNode, Inlined, Key, Settings, Task, task_calls
 from lineage_pipeline.formats.dbt.documents import listed, mapping
 from lineage_pipeline.formats.dbt.projects import Projects, decoded
 from lineage_pipeline.formats.dbt.relations import Naming, Relation, dialect_of_adapter, spelling
@@ -84,7 +84,7 @@ class Workshop:
         self.inlined.update((ephemeral.path, ephemeral) for ephemeral in node.inlined)
         return self._parent(self.relation_of(node), (*package, names[-1]), basis, None if node.inlined else node.job)
 
-    def relation_of(self, node: Node) -> Relation:
+    def relation_of(self, node: DbtNode) -> Relation:
         return Relation(self.naming, node.database, node.schema, node.identifier, bool(node.inlined))
 
     def declared_relation(self, function: str, names: Sequence[str], version: str | None = None) -> Relation | None:
@@ -99,7 +99,7 @@ class Workshop:
     def ref_handed(self) -> None:
         """A package's macro that is given a model's name calls `ref` on it."""
         for name in self.context.handed:
-            if name != self.task.name and self.projects.declared(Key.node(name), Node):
+            if name != self.task.name and self.projects.declared(Key.node(name), DbtNode):
                 known = set(self.parents)
                 if (parts := self.ref(name).parts) not in known:
                     self.bases[parts] = HANDED
@@ -302,13 +302,13 @@ class Workshop:
         self.bases.setdefault(parts, basis if names in self._literal else basis.weakest(TEMPLATED))
         return replace(relation, _named_by=written, _call=self._call_at.get(string) if string else None)
 
-    def node(self, name: str, package: str, version: str | None) -> tuple[Node | None, Basis]:
-        def fits(node: Node) -> bool:
+    def node(self, name: str, package: str, version: str | None) -> tuple[DbtNode | None, Basis]:
+        def fits(node: DbtNode) -> bool:
             return package in ("", node.package) and (node.is_latest if version is None else node.version == version)
 
-        if near := [node for _, node in self.projects.declared(Key.node(name), Node) if fits(node)]:
+        if near := [node for _, node in self.projects.declared(Key.node(name), DbtNode) if fits(node)]:
             return near[0], LITERAL
-        anywhere = (decoded(declared, Node) for declared in self.projects.surroundings.declared(Key.node(name)))
+        anywhere = (decoded(declared, DbtNode) for declared in self.projects.surroundings.declared(Key.node(name)))
         far = [node for node in anywhere if fits(node) and not node.inlined]
         return (far[0], LITERAL if package else ELSEWHERE) if len(far) == 1 else (None, NOT_FOUND)
 

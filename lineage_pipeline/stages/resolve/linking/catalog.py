@@ -16,9 +16,9 @@ from lineage_pipeline.compiler.resolver.environment import (
     Declared,
     Dropped,
     Export,
+    FoundTable,
     Included,
     Routine,
-    Table,
 )
 from lineage_pipeline.core.model.confidence import LITERAL, Basis, Confidence
 from lineage_pipeline.core.model.gaps import PARTIAL_CODES, Gap, GapCode
@@ -154,7 +154,7 @@ class Catalog:
                 histories[export.key].append((entry, export))
         return histories
 
-    def _table(self, candidates: Sequence[TableKey], asker: Entry) -> Table | None:
+    def _table(self, candidates: Sequence[TableKey], asker: Entry) -> FoundTable | None:
         histories = {
             key: history for name in {key.name for key in candidates} for key, history in self._histories(name).items()
         }
@@ -164,13 +164,13 @@ class Catalog:
         for candidate in candidates:
             if key := _matching(candidate, declared):
                 definition = fold(_as_seen_by(asker, histories[key])).definition
-                return Table(key, definition, LITERAL if key == candidate else DATABASE_FILLED)
+                return FoundTable(key, definition, LITERAL if key == candidate else DATABASE_FILLED)
         key = candidates[0]
         own = _as_seen_by(asker, histories.get(key, []))
         lenders = [other for other in declared if _may_lend(other, key, histories[other])]
         if len(lenders) == 1:
-            return Table(key, fold([*_as_seen_by(asker, histories[lenders[0]]), *own]).definition, LITERAL, LENT)
-        return Table(key, fold(own).definition) if own else None
+            return FoundTable(key, fold([*_as_seen_by(asker, histories[lenders[0]]), *own]).definition, LITERAL, LENT)
+        return FoundTable(key, fold(own).definition) if own else None
 
     def _routines(self, candidates: Sequence[TableKey]) -> list[Routine]:
         for candidate in candidates:

@@ -14,11 +14,11 @@ from lineage_pipeline.compiler.resolver.environment import (
     Attached,
     Declared,
     Export,
+    FoundTable,
     Included,
     Message,
     Routine,
     Script,
-    Table,
 )
 from lineage_pipeline.compiler.resolver.findings import Details, Linked
 from lineage_pipeline.compiler.resolver.link import link
@@ -154,7 +154,7 @@ def _link_lowered(
 _TASK = msgspec.json.Decoder(LinkTask)
 _REQUEST = msgspec.json.Decoder(LinkRequest)
 _EXPORTS = msgspec.json.Decoder(tuple[Export, ...])
-_TABLE = msgspec.json.Decoder(Table | None)
+_TABLE = msgspec.json.Decoder(FoundTable | None)
 _ROUTINES = msgspec.json.Decoder(tuple[Routine, ...])
 _TRIGGERS = msgspec.json.Decoder(tuple[Attached, ...])
 _INCLUSIONS = msgspec.json.Decoder(tuple[Included, ...])
@@ -177,7 +177,7 @@ class _AskingEnvironment:
         self._sent = sent
         self._answers: dict[Question, object] = {}
 
-    def table(self, candidates: tuple[TableKey, ...]) -> Table | None:
+    def table(self, candidates: tuple[TableKey, ...]) -> FoundTable | None:
         return self._answer(FindTable(candidates), _TABLE)
 
     def routines(self, candidates: tuple[TableKey, ...]) -> tuple[Routine, ...]:
