@@ -116,6 +116,9 @@ def test_the_data_that_it_kept_is_gone_once_the_store_is_opened(workspace, estat
     assert stored() == set()
     assert found_below(workspace / "lineage-out", released.DATA) == set()
     assert found_below(workspace / "catalog", released.DATA) == set()
+    assert {edge.evidence.snippet for edge in estate.graph.edges if edge.job.name == "export.py"} == {
+        'cursor.execute("INSERT INTO totals (id) SELECT id FROM orders WHERE status = %s", ("***",))'
+    }
     # What is no data stays as readable as it was.
     edges = [edge for edge in estate.graph.column_edges if edge.job.name == "paid.sql"]
     assert {edge.expression for edge in edges} == {"id", "amount * 100", "nickname", "status = 'paid'"}

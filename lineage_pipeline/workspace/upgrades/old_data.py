@@ -15,27 +15,33 @@ from msgspec.structs import replace
 
 from lineage_pipeline.compiler.sql.dialects import dialect_named
 from lineage_pipeline.compiler.sql.literals.edits import readable
+from lineage_pipeline.compiler.sql.literals.other_languages import expression_without_data
 from lineage_pipeline.compiler.sql.literals.templates import template_without_data
 from lineage_pipeline.core.model import records
 from lineage_pipeline.core.model.edges import ColumnEdge
 from lineage_pipeline.core.model.graph import Graph
-from lineage_pipeline.core.model.nodes import Dataset, DatasetKind, Evidence, Job
+from lineage_pipeline.core.model.nodes import Dataset, DatasetKind, Evidence, Job, NodeId
 from lineage_pipeline.core.redaction import MASK, mask
 from lineage_pipeline.core.redaction.json_values import masked
-from lineage_pipeline.core.redaction.personal import is_personal_value
+from lineage_pipeline.core.redaction.languages import outline_for, plain
+from lineage_pipeline.core.redaction.personal import is_personal_value, is_sensitive
 from lineage_pipeline.core.redaction.prose import is_prose, masked_prose
+from lineage_pipeline.core.redaction.vocabulary import with_known_words, word_parts
 from lineage_pipeline.core.runtime.timing import Stage
 from lineage_pipeline.core.state.database import Database
 from lineage_pipeline.core.state.documents import Documents
 from lineage_pipeline.core.state.results import WHOLE_ESTATE, Results
+from lineage_pipeline.graph.store.generation import rows_by_job
 from lineage_pipeline.sources.connector import without_its_data
 from lineage_pipeline.stages.redact.redaction import redact_graph
 from lineage_pipeline.workspace.upgrades.descriptions import Descriptions
 from lineage_pipeline.workspace.upgrades.published import File, cited, published_graph
 from lineage_pipeline.workspace.upgrades.stand_ins import stored_listing
 
-_LITERAL = re.compile(r"""(?P<quote>['"])(?P<text>(?:\\.|\1\1|(?!\1).)*)\1?|(?<![\w.])\d[\d.]{2,}""", re.DOTALL)
+_LITERAL = re.compile(r"""(?P<quote>['"])(?P<text>(?:\\.|\1\1|(?!\1).)*)\1?|(?<![\w.])\d[\w.]{2,}""", re.DOTALL)
 _QUOTED = re.compile(r"(?<!\w)'[^']*'")
+_KEYWORDS = "select insert update delete merge into from join on using where and or not set as by values exec sql move"
+_LONGEST_SIZE = 5  # The digits of `varchar(65535)`.
 _DDL = re.compile(r"\s*create\s", re.IGNORECASE)
 
 
@@ -60,20 +66,38 @@ def withhold_old_data(database: Database) -> None:
 class _Withholding:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
-        self._sql = {job.id: _sql(job.sql, job.dialect) for job in graph.jobs if job.sql}
         self._dialects = {(file.source, file.path): file.dialect for file in graph.files}
-        self._lines: defaultdict[File, dict[str, str]] = defaultdict(dict)
-        for job in (job for job in graph.jobs if job.sql):
-            lines = self._lines[job.source, job.file]
-            for old, new in zip((job.sql or "").split("\n"), self._sql[job.id].split("\n"), strict=False):
-                if MASK not in lines.get(_tidy(old), ""):  # Of two equal lines, one may be data.
-                    lines[_tidy(old)] = new.strip()
         self._first_rows = {
-            column.name
-            for dataset in graph.datasets
-            if _has_row_for_header(dataset)
-            for column in dataset.schema.columns
+            column.name for dataset in filter(_has_row_for_header, graph.datasets) for column in dataset.schema.columns
         }
+        names = {dataset.id.name for dataset in graph.datasets} | {job.id.name for job in graph.jobs}
+        names.update(column.name for dataset in graph.datasets for column in dataset.schema.columns)
+        names.update(name for edge in graph.column_edges for name in (edge.src_column, edge.dst_column))
+        self._vocabulary = set(word_parts(" ".join([_KEYWORDS, *(names - self._first_rows)])))
+        self._sql: dict[NodeId, str] = {}
+        self._lines: defaultdict[File, dict[str, str]] = defaultdict(dict)
+        for rows in rows_by_job(graph).values():
+            if rows.job and rows.job.sql:
+                expressions = (edge.expression for edge in rows.column_edges if edge.src)
+                self._withhold_in_sql(rows.job, rows.job.sql, "\n".join(expressions))
+
+    def _withhold_in_sql(self, job: Job, sql: str, expressions: str) -> None:
+        """The text may be cut off, or in another dialect than 0.1.0 took it for, which hides where a literal stands.
+
+        So a literal also goes unless it is in an expression over a column.
+        """
+
+        def withheld(literal: re.Match[str]) -> str:
+            is_size = not literal["quote"] and len(literal[0]) <= _LONGEST_SIZE
+            if is_size or literal[0] in expressions or self._vocabulary.issuperset(word_parts(literal[0])):
+                return literal[0]
+            return _masked(literal) + "\n" * literal[0].count("\n")
+
+        self._sql[job.id] = _LITERAL.sub(withheld, _sql(sql, job.dialect))
+        lines = self._lines[job.source, job.file]
+        for old, new in zip(sql.split("\n"), self._sql[job.id].split("\n"), strict=False):
+            if MASK not in lines.get(_tidy(old), ""):  # Of two equal lines, one may be data.
+                lines[_tidy(old)] = new.strip()
 
     def graph(self) -> Graph:
         graph = self._graph
@@ -100,14 +124,21 @@ class _Withholding:
 
     def _column_edge(self, edge: ColumnEdge) -> ColumnEdge:
         expression = _expression(edge.expression, self._sql.get(edge.job, ""), (edge.src_column, edge.dst_column))
+        if edge.job not in self._sql:
+            expression = expression_without_data(expression)  # For its comments.
+            if any(map(is_sensitive, re.findall(r"\w+", expression))):  # An ETL tool's values may have no quotes.
+                expression = with_known_words(expression, plain(expression), self._vocabulary)
         return replace(edge, expression=expression, evidence=self._evidence(edge.evidence))
 
     def _evidence(self, evidence: Evidence) -> Evidence:
-        """One line says too little to tell its data, unless it opens a definition. The citation stays in any case."""
+        """One line says too little to tell its data, so one without its job's SQL shows only the graph's names."""
         snippet = self._lines[cited(evidence)].get(_tidy(evidence.snippet))
         if snippet is None and _DDL.match(evidence.snippet):
             snippet = _sql(evidence.snippet, self._dialects.get(cited(evidence)))
-        return replace(evidence, snippet=snippet or "")
+        if snippet is None:
+            outline = outline_for(evidence.file) or plain
+            snippet = with_known_words(evidence.snippet, outline(evidence.snippet), self._vocabulary)
+        return replace(evidence, snippet=snippet)
 
 
 def _has_row_for_header(dataset: Dataset) -> bool:
@@ -134,9 +165,13 @@ def _expression(expression: str, sql: str, names: Collection[str]) -> str:
     def withheld(literal: re.Match[str]) -> str:
         if literal[0] in sql or literal["text"] in ("", *names):
             return literal[0]
-        return f"{literal['quote']}{MASK}{literal['quote']}" if literal["quote"] else MASK
+        return _masked(literal)
 
     return _LITERAL.sub(withheld, expression)
+
+
+def _masked(literal: re.Match[str]) -> str:
+    return f"{literal['quote']}{MASK}{literal['quote']}" if literal["quote"] else MASK
 
 
 def _item(stored: str) -> str:

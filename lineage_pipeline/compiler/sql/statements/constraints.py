@@ -1,6 +1,7 @@
 """The columns that keys, indexes, checks and storage options name. They move no data, so they are only references."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -57,6 +58,8 @@ def word_steps(tables: Sequence[Name], tokens: Tokens, reading: Reading) -> list
     quotes, a secret, or any in a statement with rows or with a stray quote.
     """
     if any(token.key in ("'", '"', "VALUES") for token in tokens):
+        return []
+    if any(first.key == "FORMAT" and second.is_name for first, second in pairwise(tokens)):  # ClickHouse's rows follow.
         return []
     words = (token for token in tokens if token.is_name and token.text[0] != '"' and not token.shown)
     names = [word for word in words if not any(word.text in secret for secret in reading.file.secrets)]
