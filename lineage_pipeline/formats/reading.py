@@ -28,7 +28,7 @@ from lineage_pipeline.sdk.manifest import function_of
 from lineage_pipeline.sdk.tree import Tree
 
 if TYPE_CHECKING:
-    from lineage_pipeline.sdk.program.recorder import EmbeddedCode, Recorder
+    from lineage_pipeline.sdk.recording.recorder import EmbeddedCode, Recorder
 
 
 def read_as(format_name: str, text: str, options: ReadOptions, tree: Tree) -> FileFacts:

@@ -8,8 +8,8 @@ from lineage_pipeline.graph.store.generation import Generation
 from lineage_pipeline.outputs.openlineage.events import EventBuilder
 from lineage_pipeline.outputs.openlineage.spec import Json
 from lineage_pipeline.outputs.publication import Publication
-from lineage_pipeline.outputs.reuse.index import Fingerprint
 from lineage_pipeline.outputs.reuse.pieces import Frame, write_pieces, write_whole
+from lineage_pipeline.outputs.reuse_index import Fingerprint
 
 # Legal inside a JSON string, but some readers of lines take them for line breaks.
 _LINE_SEPARATORS = {character.encode(): rb"\u%04x" % ord(character) for character in "\x85\u2028\u2029"}

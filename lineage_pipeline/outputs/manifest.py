@@ -9,7 +9,7 @@ from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.run import Run
 from lineage_pipeline.graph.store.generation import Generation
 from lineage_pipeline.outputs.openlineage.events import timestamp
-from lineage_pipeline.outputs.reuse.index import Fingerprint
+from lineage_pipeline.outputs.reuse_index import Fingerprint
 from lineage_pipeline.outputs.source_links import repository_url
 from lineage_pipeline.outputs.summary import Summary
 from lineage_pipeline.version import VERSION

@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 
 from lineage_pipeline.core.model.errors import LineageError
 from lineage_pipeline.core.workers.aside import aside
-from lineage_pipeline.outputs.reuse.index import INDEX, Fingerprint, OutputIndex
+from lineage_pipeline.outputs.reuse_index import INDEX, Fingerprint, OutputIndex
 
 MARKER = ".lineage-output"
 MANIFEST = "manifest.json"

@@ -16,7 +16,7 @@ from lineage_pipeline.core.model.nodes import Dataset, DatasetKind, NodeId, Pare
 from lineage_pipeline.core.model.packed import Packed
 from lineage_pipeline.graph.store.generation import Generation, JobRows
 from lineage_pipeline.outputs.flows import JobFlow, flows_of
-from lineage_pipeline.outputs.reuse.index import OutputIndex, key_of
+from lineage_pipeline.outputs.reuse_index import OutputIndex, key_of
 
 _Row = TypeVar("_Row")
 _Summary = TypeVar("_Summary")

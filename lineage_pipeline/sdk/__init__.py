@@ -13,23 +13,23 @@ if TYPE_CHECKING:
     from lineage_pipeline.core.model.errors import Unparsable
     from lineage_pipeline.core.model.gaps import GapCode
     from lineage_pipeline.core.text.span import Span
+    from lineage_pipeline.sdk.connections import parse_connection
     from lineage_pipeline.sdk.context import Context
     from lineage_pipeline.sdk.findings import NotRead, Reads, Sql, Writes
+    from lineage_pipeline.sdk.frames.formulas import Formula, computed, unknown_value
     from lineage_pipeline.sdk.late_context import LateContext
     from lineage_pipeline.sdk.manifest import ContentTest, Format, ProjectFile
-    from lineage_pipeline.sdk.program.connections import parse_connection
-    from lineage_pipeline.sdk.program.formulas import Formula, computed, unknown_value
-    from lineage_pipeline.sdk.program.recorder import EmbeddedCode
-    from lineage_pipeline.sdk.program.text import Text
+    from lineage_pipeline.sdk.recording.recorder import EmbeddedCode
+    from lineage_pipeline.sdk.text import Text
 
 # Each name is imported on first use. Manifests are loaded by every scan, and must not bring the SQL parser with them.
 _HOMES = {
     "Connection": "lineage_pipeline.core.config.connections",
     "ContentTest": "lineage_pipeline.sdk.manifest",
     "Context": "lineage_pipeline.sdk.context",
-    "EmbeddedCode": "lineage_pipeline.sdk.program.recorder",
+    "EmbeddedCode": "lineage_pipeline.sdk.recording.recorder",
     "Format": "lineage_pipeline.sdk.manifest",
-    "Formula": "lineage_pipeline.sdk.program.formulas",
+    "Formula": "lineage_pipeline.sdk.frames.formulas",
     "GapCode": "lineage_pipeline.core.model.gaps",
     "LateContext": "lineage_pipeline.sdk.late_context",
     "NotRead": "lineage_pipeline.sdk.findings",
@@ -38,12 +38,12 @@ _HOMES = {
     "Role": "lineage_pipeline.core.model.edges",
     "Span": "lineage_pipeline.core.text.span",
     "Sql": "lineage_pipeline.sdk.findings",
-    "Text": "lineage_pipeline.sdk.program.text",
+    "Text": "lineage_pipeline.sdk.text",
     "Unparsable": "lineage_pipeline.core.model.errors",
     "Writes": "lineage_pipeline.sdk.findings",
-    "computed": "lineage_pipeline.sdk.program.formulas",
-    "parse_connection": "lineage_pipeline.sdk.program.connections",
-    "unknown_value": "lineage_pipeline.sdk.program.formulas",
+    "computed": "lineage_pipeline.sdk.frames.formulas",
+    "parse_connection": "lineage_pipeline.sdk.connections",
+    "unknown_value": "lineage_pipeline.sdk.frames.formulas",
 }
 
 __all__ = [

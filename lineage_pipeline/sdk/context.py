@@ -23,8 +23,8 @@ from lineage_pipeline.sdk.tree import Tree
 if TYPE_CHECKING:
     from lineage_pipeline.core.config.connections import Connection
     from lineage_pipeline.sdk.deferred import StoredFile
-    from lineage_pipeline.sdk.program.recorder import EmbeddedCode, Recorder
-    from lineage_pipeline.sdk.program.text import Text
+    from lineage_pipeline.sdk.recording.recorder import EmbeddedCode, Recorder
+    from lineage_pipeline.sdk.text import Text
 
 MOST_STEPS = 1_000_000
 
@@ -72,7 +72,7 @@ class Context:
     @cached_property
     def recorder(self) -> Recorder:
         """Gathers the file's jobs and their steps."""
-        from lineage_pipeline.sdk.program.recorder import Recorder
+        from lineage_pipeline.sdk.recording.recorder import Recorder
 
         return Recorder(self._text, self.options, self.tree, self._formats.embedded)
 
@@ -83,7 +83,7 @@ class Context:
 
     def other_file(self, path: str) -> Text | None:
         """The file that a path in the code means: beside this one, above it, or the only one whose path ends so."""
-        from lineage_pipeline.sdk.program.queries import code_text
+        from lineage_pipeline.sdk.datasets.queries import code_text
 
         return code_text(self.recorder, path, self.recorder.here(1))
 
@@ -93,8 +93,8 @@ class Context:
 
     def run_sql(self, sql: str, connection: Connection | None = None) -> None:
         """Statements that the current job runs. Without a connection, the settings say on what."""
-        from lineage_pipeline.sdk.program.connections import UNKNOWN_CONNECTION
-        from lineage_pipeline.sdk.program.queries import Queries
+        from lineage_pipeline.sdk.connections import UNKNOWN_CONNECTION
+        from lineage_pipeline.sdk.datasets.queries import Queries
 
         text = self._placed(sql)
         Queries(self.recorder, text.place, connection or UNKNOWN_CONNECTION).run(text)
@@ -184,7 +184,7 @@ class Context:
 
     def _placed(self, text: str) -> Text:
         """A plain string has lost its place. It is cited where it first occurs, which may not be its own, if at all."""
-        from lineage_pipeline.sdk.program.text import Text
+        from lineage_pipeline.sdk.text import Text
 
         if isinstance(text, Text):
             return text

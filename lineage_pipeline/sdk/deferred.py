@@ -13,7 +13,7 @@ from lineage_pipeline.core.plan.facts import Declaration, Unit
 from lineage_pipeline.core.redaction import MASK, find_secrets, mask
 from lineage_pipeline.core.redaction.json_values import masked
 from lineage_pipeline.core.text.source_text import Runs
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.text import Text
 
 
 class Deferred(Struct, frozen=True, array_like=True):

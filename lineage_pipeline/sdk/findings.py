@@ -10,10 +10,10 @@ from lineage_pipeline.core.config.connections import Connection
 from lineage_pipeline.core.model.confidence import Basis
 from lineage_pipeline.core.model.errors import PluginFailed
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.sdk.program.queries import Queries
-from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import Text
-from lineage_pipeline.sdk.program.transfers import Transfers
+from lineage_pipeline.sdk.datasets.queries import Queries
+from lineage_pipeline.sdk.datasets.transfers import Transfers
+from lineage_pipeline.sdk.recording.recorder import Recorder
+from lineage_pipeline.sdk.text import Text
 
 
 class Reads(NamedTuple):

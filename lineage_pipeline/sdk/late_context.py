@@ -18,8 +18,8 @@ from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.deferred import Deferred
 from lineage_pipeline.sdk.late_units import Lowered, Surroundings
 from lineage_pipeline.sdk.manifest import Format, function_of
-from lineage_pipeline.sdk.program.recorder import EmbeddedCode, Recorder
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.recording.recorder import EmbeddedCode, Recorder
+from lineage_pipeline.sdk.text import Text
 
 _Embedded = Callable[[str], Callable[[Recorder, EmbeddedCode], None]]
 

@@ -11,7 +11,8 @@ import pytest
 
 import lineage_pipeline
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline_tests.cases.case import DATA, load_cases
+from lineage_pipeline.sdk.testing import load_cases
+from lineage_pipeline_tests.cases import DATA
 from lineage_pipeline_tests.trees import write_tree
 
 CASES = [case for path in sorted(DATA.glob("*.yaml")) for case in load_cases(path)]

@@ -24,8 +24,8 @@ from lineage_pipeline.sdk.expressions import (
     parse,
     string_value,
 )
-from lineage_pipeline.sdk.program.formulas import column
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.frames.formulas import column
+from lineage_pipeline.sdk.text import Text
 from lineage_pipeline_tests.trees import write_tree
 
 _ARITHMETIC = (("=", "<>", "!=", "<", ">", "<=", ">="), ("+", "-"), ("*", "/", "%"))

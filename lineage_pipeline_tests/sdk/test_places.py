@@ -12,7 +12,7 @@ import yaml
 from lineage_pipeline.core.text.byte_offsets import ByteOffsets
 from lineage_pipeline.formats.code.python.source import python_source
 from lineage_pipeline.sdk.documents import load_json, load_xml, load_yaml
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.text import Text
 
 BETWEEN = [
     " ",

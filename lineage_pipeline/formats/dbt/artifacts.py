@@ -7,26 +7,32 @@ from collections.abc import Iterator
 import msgspec
 from msgspec.structs import replace
 
-from lineage_pipeline.compiler.sql.dialects import dialect_named
-from lineage_pipeline.compiler.sql.literals.edits import readable
-from lineage_pipeline.compiler.sql.literals.templates import template_without_data
-from lineage_pipeline.core.model.confidence import Basis, Confidence
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.nodes import Column, DatasetKind
-from lineage_pipeline.core.model.settings import ReadOptions
-from lineage_pipeline.core.model.unread import Unread
-from lineage_pipeline.core.plan.facts import Declaration, FileFacts
-from lineage_pipeline.core.plan.query import Change, Join, Joined, Name, Read, Select, Write, WriteMode
-from lineage_pipeline.core.plan.steps import Define, Run, Step
-from lineage_pipeline.core.redaction import mask
-from lineage_pipeline.core.text.source_text import SourceText
-from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.dbt.declarations import Built, DbtNode, Key, Macro, Settings, declare
 from lineage_pipeline.formats.dbt.documents import listed, mapping
 from lineage_pipeline.formats.dbt.layout import ProjectLocation, projects_by_name
 from lineage_pipeline.formats.dbt.relations import Naming, dialect_of_adapter
 from lineage_pipeline.formats.dbt.withholding import python_without_data
-from lineage_pipeline.sdk.builder import FactsBuilder, UnitHeader
+from lineage_pipeline.sdk.model import Basis, Column, Confidence, DatasetKind, GapCode, ReadOptions, Unread
+from lineage_pipeline.sdk.plans import (
+    Change,
+    Declaration,
+    Define,
+    FileFacts,
+    Join,
+    Joined,
+    Name,
+    Read,
+    Run,
+    Select,
+    Step,
+    Write,
+    WriteMode,
+)
+from lineage_pipeline.sdk.recording.builder import FactsBuilder, UnitHeader
+from lineage_pipeline.sdk.redaction import mask
+from lineage_pipeline.sdk.source_text import SourceText, Span
+from lineage_pipeline.sdk.sql.dialects import dialect_named
+from lineage_pipeline.sdk.sql.literals import readable, template_without_data
 from lineage_pipeline.sdk.tree import Tree
 
 COMPILED = Basis(Confidence.INFERRED, "as dbt compiled it for its manifest")

@@ -4,14 +4,13 @@ import posixpath
 import re
 from collections.abc import Sequence
 
-from lineage_pipeline.core.model.edges import EdgeKind
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.dbt.layout import local_packages
 from lineage_pipeline.formats.dbt.manifest import PACKAGE_FOLDERS
-from lineage_pipeline.sdk.program.paths import code_file, nearest, project_of
-from lineage_pipeline.sdk.program.recorder import EmbeddedCode, Recorder
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.files.paths import code_file, nearest, project_of
+from lineage_pipeline.sdk.model import EdgeKind, GapCode
+from lineage_pipeline.sdk.recording.recorder import EmbeddedCode, Recorder
+from lineage_pipeline.sdk.source_text import Span
+from lineage_pipeline.sdk.text import Text
 
 _DBT_KINDS = {"run": ("model",), "seed": ("seed",), "snapshot": ("snapshot",), "build": ("model", "seed", "snapshot")}
 

@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from lineage_pipeline.compiler.templating.unknown import Unknown
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.formats.dbt.context import ByName, Return
 from lineage_pipeline.formats.dbt.declarations import Built, Key, Settings
 from lineage_pipeline.formats.dbt.descriptions import config_of
 from lineage_pipeline.formats.dbt.documents import mapping, named
+from lineage_pipeline.formats.dbt.jinja_context import ByName, Return
 from lineage_pipeline.formats.dbt.projects import merged
 from lineage_pipeline.formats.dbt.relations import Relation
 from lineage_pipeline.formats.dbt.workshop import Workshop
+from lineage_pipeline.sdk.model import GapCode
+from lineage_pipeline.sdk.templating import Unknown
 
 _SECTIONS = {"seed": "seeds", "snapshot": "snapshots"}
 _SYNONYMS = {"database": ("database", "project", "catalog"), "schema": ("schema", "dataset")}

@@ -7,14 +7,10 @@ from typing import Any
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
-from lineage_pipeline.core.model.confidence import Basis
-from lineage_pipeline.core.model.references import ReferenceRole
-from lineage_pipeline.core.plan.facts import Declaration, Unit
-from lineage_pipeline.core.plan.query import Name
-from lineage_pipeline.core.plan.snippets import Snippets
-from lineage_pipeline.core.plan.steps import Step
-from lineage_pipeline.core.text.source_text import SourceText
 from lineage_pipeline.formats.dbt.storing import encode
+from lineage_pipeline.sdk.model import Basis, ReferenceRole
+from lineage_pipeline.sdk.plans import Declaration, Name, Snippets, Step, Unit
+from lineage_pipeline.sdk.source_text import SourceText
 
 Settings = dict[str, Any]
 

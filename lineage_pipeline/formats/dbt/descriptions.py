@@ -3,12 +3,12 @@
 import json
 from collections.abc import Iterator
 
-from lineage_pipeline.core.model.nodes import Annotations, Column
-from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.formats.dbt.declarations import Key, Settings
 from lineage_pipeline.formats.dbt.documents import listed, mapping, named
 from lineage_pipeline.formats.dbt.projects import merged
 from lineage_pipeline.formats.dbt.workshop import Workshop
+from lineage_pipeline.sdk.model import Annotations, Column
+from lineage_pipeline.sdk.redaction import mask
 
 
 def config_of(entry: Settings) -> Settings:

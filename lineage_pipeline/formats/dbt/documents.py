@@ -5,14 +5,14 @@ from typing import Any
 
 from yaml import MappingNode, Node, ScalarNode
 
-from lineage_pipeline.compiler.sql.dialects import dialect_named
-from lineage_pipeline.compiler.sql.literals.templates import template_without_data
-from lineage_pipeline.core.model.errors import Unparsable
-from lineage_pipeline.core.redaction import MASK, mask
-from lineage_pipeline.core.text.source_text import SourceText
 from lineage_pipeline.formats.dbt.withholding import masked, sql_without_data
 from lineage_pipeline.sdk.documents.yaml import compose, scalar_text
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.model import Unparsable
+from lineage_pipeline.sdk.redaction import MASK, mask
+from lineage_pipeline.sdk.source_text import SourceText
+from lineage_pipeline.sdk.sql.dialects import dialect_named
+from lineage_pipeline.sdk.sql.literals import template_without_data
+from lineage_pipeline.sdk.text import Text
 
 _MOST_VALUES = 2_000_000
 _TESTS = ("tests", "data_tests", "unit_tests")

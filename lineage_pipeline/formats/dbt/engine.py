@@ -8,16 +8,21 @@ from typing import Any
 from jinja2 import Template, Undefined
 from jinja2.runtime import Context
 
-from lineage_pipeline.compiler.templating.compiling import compile_template
-from lineage_pipeline.compiler.templating.holes import Holes
-from lineage_pipeline.compiler.templating.jinja import run_template
-from lineage_pipeline.compiler.templating.jinja_source import JinjaSource
-from lineage_pipeline.compiler.templating.rendering import TemplateFailure
-from lineage_pipeline.compiler.templating.sandbox import LONGEST_TEXT, Sandbox
-from lineage_pipeline.compiler.templating.tracing import concatenated, printed
-from lineage_pipeline.compiler.templating.unknown import Assumptions, Unknown
-from lineage_pipeline.core.text.source_text import SourceText
 from lineage_pipeline.formats.dbt.relations import RelationColumn
+from lineage_pipeline.sdk.source_text import SourceText
+from lineage_pipeline.sdk.templating import (
+    LONGEST_TEXT,
+    Assumptions,
+    Holes,
+    JinjaSource,
+    Sandbox,
+    TemplateFailure,
+    Unknown,
+    compile_template,
+    concatenated,
+    printed,
+    run_template,
+)
 
 MOST_STEPS = 2_000_000
 

@@ -15,12 +15,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from lineage_pipeline.compiler.sql.dialects import dialect_named
-from lineage_pipeline.core.model.references import ReferenceRole
-from lineage_pipeline.core.text.source_text import SourceText
 from lineage_pipeline.formats.dbt.declarations import Entry, Settings, literal_calls, strings_in
 from lineage_pipeline.formats.dbt.documents import listed, mapping, named, tests_of
 from lineage_pipeline.formats.dbt.withholding import masked, sql_without_data
+from lineage_pipeline.sdk.model import ReferenceRole
+from lineage_pipeline.sdk.source_text import SourceText
+from lineage_pipeline.sdk.sql.dialects import dialect_named
 
 # The arguments of dbt's own tests, and of those in dbt_utils, dbt_expectations and Elementary.
 _NAMES_COLUMNS = re.compile(

@@ -5,14 +5,14 @@ from typing import Any
 
 import msgspec
 
-from lineage_pipeline.core.plan.facts import Declaration
 from lineage_pipeline.formats.dbt.configs import Config
-from lineage_pipeline.formats.dbt.context import ByName
 from lineage_pipeline.formats.dbt.declarations import Key, Settings, declare
 from lineage_pipeline.formats.dbt.descriptions import config_of
 from lineage_pipeline.formats.dbt.documents import named
+from lineage_pipeline.formats.dbt.jinja_context import ByName
 from lineage_pipeline.formats.dbt.relations import Relation
 from lineage_pipeline.formats.dbt.workshop import Workshop
+from lineage_pipeline.sdk.plans import Declaration
 
 _LISTED = ("name", "version", "resource_type", "package_name", "fqn", "unique_id", "path", "original_file_path")
 

@@ -5,17 +5,15 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from lineage_pipeline.compiler.sql.dialects import Dialect, dialect_named
-from lineage_pipeline.core.model.errors import Unparsable
-from lineage_pipeline.core.model.settings import ReadOptions
-from lineage_pipeline.core.plan.facts import FileFacts
-from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.formats.dbt.declarations import Key, Project, Task, declare, waiting_unit
 from lineage_pipeline.formats.dbt.documents import Mapping, listed, load, mapping
-from lineage_pipeline.formats.dbt.manifest import PACKAGE_FOLDERS as PACKAGE_FOLDERS
-from lineage_pipeline.formats.dbt.manifest import PROJECT_FILE
+from lineage_pipeline.formats.dbt.manifest import PACKAGE_FOLDERS, PROJECT_FILE
 from lineage_pipeline.formats.dbt.relations import dialect_of_adapter
 from lineage_pipeline.formats.dbt.withholding import variables_without_data
+from lineage_pipeline.sdk.model import ReadOptions, Unparsable
+from lineage_pipeline.sdk.plans import FileFacts
+from lineage_pipeline.sdk.redaction import mask
+from lineage_pipeline.sdk.sql.dialects import Dialect, dialect_named
 from lineage_pipeline.sdk.tree import Tree
 
 _FOLDERS = {

@@ -5,18 +5,6 @@ import re
 from collections.abc import Callable
 from urllib.parse import quote
 
-from lineage_pipeline.compiler.templating.rendering import TemplateFailure
-from lineage_pipeline.compiler.templating.tracing import as_text, concatenated, printed
-from lineage_pipeline.core.model.confidence import LITERAL
-from lineage_pipeline.core.model.edges import Role
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.nodes import DatasetKind
-from lineage_pipeline.core.model.references import ReferenceRole
-from lineage_pipeline.core.plan import query
-from lineage_pipeline.core.plan.query import Item, Location, Plan, Read, Ref, Select
-from lineage_pipeline.core.plan.steps import Define, Mention, Step
-from lineage_pipeline.core.text.source_text import SourceText
-from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.dbt import descriptions
 from lineage_pipeline.formats.dbt.declarations import Key, Settings, Task
 from lineage_pipeline.formats.dbt.documents import listed, mapping, named
@@ -27,6 +15,10 @@ from lineage_pipeline.formats.dbt.projects import merged
 from lineage_pipeline.formats.dbt.storing import decode
 from lineage_pipeline.formats.dbt.workshop import Workshop
 from lineage_pipeline.sdk.late_units import Lowered, Surroundings
+from lineage_pipeline.sdk.model import LITERAL, DatasetKind, GapCode, ReferenceRole, Role
+from lineage_pipeline.sdk.plans import Define, Item, Location, Mention, Plan, Read, Ref, Select, Step, query
+from lineage_pipeline.sdk.source_text import SourceText, Span
+from lineage_pipeline.sdk.templating import TemplateFailure, as_text, concatenated, printed
 
 # A path, alone or as the first argument of a function that reads it. A stage is none.
 _EXTERNAL_PATH = re.compile(r"(?:\w+\(\s*)?'([^'@]+)'.*|([^'@(]+)", re.DOTALL)

@@ -6,19 +6,16 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from lineage_pipeline.compiler.templating.rendering import TemplateFailure
-from lineage_pipeline.compiler.templating.tracing import NOWHERE, unprinted
-from lineage_pipeline.core.model.references import ReferenceRole
-from lineage_pipeline.core.plan.query import Name, Read, Ref, Select
-from lineage_pipeline.core.plan.steps import Define, Mention, MentionQuery, Run, Step
-from lineage_pipeline.core.text.source_text import SourceText
-from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.dbt.declarations import Entry, Settings, strings_in
 from lineage_pipeline.formats.dbt.documents import COLUMN_CONFIGS, listed
 from lineage_pipeline.formats.dbt.entries import names_and_expressions
 from lineage_pipeline.formats.dbt.relations import spelling
 from lineage_pipeline.formats.dbt.workshop import Workshop
 from lineage_pipeline.sdk.late_units import Lowered
+from lineage_pipeline.sdk.model import ReferenceRole
+from lineage_pipeline.sdk.plans import Define, Mention, MentionQuery, Name, Read, Ref, Run, Select, Step
+from lineage_pipeline.sdk.source_text import SourceText, Span
+from lineage_pipeline.sdk.templating import NOWHERE, TemplateFailure, unprinted
 
 # Values of these configs that are no columns.
 _KEYWORDS = {"dist": ("all", "even", "auto"), "sort": ("auto",), "check_cols": ("all",)}

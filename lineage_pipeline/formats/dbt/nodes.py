@@ -7,42 +7,42 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from lineage_pipeline.compiler.templating.rendering import TemplateFailure
-from lineage_pipeline.compiler.templating.tracing import as_text, retraced
-from lineage_pipeline.core.model.edges import EdgeKind, Role
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.nodes import Column, DatasetKind
-from lineage_pipeline.core.model.unread import Unread
-from lineage_pipeline.core.plan import query
-from lineage_pipeline.core.plan.columns import EditColumn
-from lineage_pipeline.core.plan.facts import FileFacts
-from lineage_pipeline.core.plan.query import (
+from lineage_pipeline.formats.dbt import descriptions
+from lineage_pipeline.formats.dbt.artifacts import COMPILED
+from lineage_pipeline.formats.dbt.configs import Config, Disabled
+from lineage_pipeline.formats.dbt.declarations import DbtNode, Inlined, Key, declare
+from lineage_pipeline.formats.dbt.documents import listed, mapping
+from lineage_pipeline.formats.dbt.graph import listing
+from lineage_pipeline.formats.dbt.jinja_context import ByName
+from lineage_pipeline.formats.dbt.mentions import configured_columns, picked_columns, unwritten
+from lineage_pipeline.formats.dbt.workshop import Workshop
+from lineage_pipeline.sdk.late_units import Lowered
+from lineage_pipeline.sdk.model import Column, DatasetKind, EdgeKind, GapCode, Role, Unread
+from lineage_pipeline.sdk.plans import (
+    Alter,
     Change,
+    Define,
+    EditColumn,
+    FileFacts,
     Item,
     Location,
     Name,
     Plan,
     Read,
     Ref,
+    Relate,
+    Run,
     Select,
     Star,
+    Step,
+    WithConfidence,
     Write,
     WriteMode,
+    query,
+    survey,
 )
-from lineage_pipeline.core.plan.steps import Alter, Define, Relate, Run, Step, WithConfidence
-from lineage_pipeline.core.plan.survey import survey
-from lineage_pipeline.core.text.source_text import SourceText
-from lineage_pipeline.core.text.span import Span
-from lineage_pipeline.formats.dbt import descriptions
-from lineage_pipeline.formats.dbt.artifacts import COMPILED
-from lineage_pipeline.formats.dbt.configs import Config, Disabled
-from lineage_pipeline.formats.dbt.context import ByName
-from lineage_pipeline.formats.dbt.declarations import DbtNode, Inlined, Key, declare
-from lineage_pipeline.formats.dbt.documents import listed, mapping
-from lineage_pipeline.formats.dbt.graph import listing
-from lineage_pipeline.formats.dbt.mentions import configured_columns, picked_columns, unwritten
-from lineage_pipeline.formats.dbt.workshop import Workshop
-from lineage_pipeline.sdk.late_units import Lowered
+from lineage_pipeline.sdk.source_text import SourceText, Span
+from lineage_pipeline.sdk.templating import TemplateFailure, as_text, retraced
 
 _CALLS_CONFIG = re.compile(r"\bconfig\s*\(")
 _MODEL_FUNCTION = re.compile(r"^(?P<code>def model\b.*)", re.MULTILINE)

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
-from lineage_pipeline.core.model.errors import Unparsable
 from lineage_pipeline.formats.dbt.declarations import Key, Macro, Project, Settings
 from lineage_pipeline.formats.dbt.documents import listed, load, mapping
-from lineage_pipeline.formats.dbt.layout import PACKAGE_FOLDERS, is_within
+from lineage_pipeline.formats.dbt.layout import is_within
+from lineage_pipeline.formats.dbt.manifest import PACKAGE_FOLDERS
 from lineage_pipeline.formats.dbt.storing import decode
 from lineage_pipeline.sdk.late_units import Found, Surroundings
+from lineage_pipeline.sdk.model import Unparsable
 
 T = TypeVar("T")
 

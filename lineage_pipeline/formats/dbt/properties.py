@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from lineage_pipeline.core.plan.facts import Declaration, FileFacts, Unit
-from lineage_pipeline.core.text.source_text import SourceText
 from lineage_pipeline.formats.dbt.declarations import Entry, Key, Settings, Task, declare, waiting_unit
 from lineage_pipeline.formats.dbt.documents import Mapping, listed, load, mapping, named, tests_of
 from lineage_pipeline.formats.dbt.entries import described, tested, unit_tested, watched
 from lineage_pipeline.formats.dbt.layout import ProjectLocation
+from lineage_pipeline.sdk.plans import Declaration, FileFacts, Unit
+from lineage_pipeline.sdk.source_text import SourceText
 
 _CONSUMERS = {"exposures": "exposure", "semantic_models": "semantic_model", "metrics": "metric"}
 

@@ -10,23 +10,17 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from lineage_pipeline.core.model.unread import Unread
-from lineage_pipeline.core.plan.facts import FileFacts, Unit
-from lineage_pipeline.core.redaction import find_secrets, mask
-from lineage_pipeline.core.text.source_text import SourceText
 from lineage_pipeline.formats.dbt import artifacts, properties
 from lineage_pipeline.formats.dbt.declarations import Key, Macro, Task, declare, waiting_unit
-from lineage_pipeline.formats.dbt.layout import (
-    ProjectLocation,
-    locate,
-    project_dialect,
-    read_profiles,
-    read_project,
-)
+from lineage_pipeline.formats.dbt.layout import ProjectLocation, locate, project_dialect, read_profiles, read_project
 from lineage_pipeline.formats.dbt.manifest import PROJECT_FILE
 from lineage_pipeline.formats.dbt.withholding import masked, python_without_data, sql_without_data
 from lineage_pipeline.sdk.context import Context
-from lineage_pipeline.sdk.csv_header import header
+from lineage_pipeline.sdk.csv.header import header
+from lineage_pipeline.sdk.model import Unread
+from lineage_pipeline.sdk.plans import FileFacts, Unit
+from lineage_pipeline.sdk.redaction import find_secrets, mask
+from lineage_pipeline.sdk.source_text import SourceText
 
 _WITHOUT_LINEAGE = {
     "target": "dbt's build output",

@@ -5,11 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from lineage_pipeline.compiler.sql.dialects import canonical_dialect, dialect_named
-from lineage_pipeline.compiler.templating.tracing import Traceable, concatenated, printed
-from lineage_pipeline.core.model.errors import SettingsError
-from lineage_pipeline.core.text.source_text import SourceText
-from lineage_pipeline.core.text.span import Span
+from lineage_pipeline.sdk.model import SettingsError
+from lineage_pipeline.sdk.source_text import SourceText, Span
+from lineage_pipeline.sdk.sql.dialects import canonical_dialect, dialect_named
+from lineage_pipeline.sdk.templating import Traceable, concatenated, printed
 
 _ADAPTERS = {"tsql": "sqlserver", "generic": "default"}
 _TYPES = {"STRING": "text", "TIMESTAMP": "timestamp", "FLOAT": "float", "INTEGER": "int", "BOOLEAN": "boolean"}

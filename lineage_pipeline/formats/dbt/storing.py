@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Struct
 
-from lineage_pipeline.core.text.source_text import Runs, SourceText
+from lineage_pipeline.sdk.source_text import Runs, SourceText
 
 T = TypeVar("T")
 

@@ -4,17 +4,16 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from lineage_pipeline.compiler.templating.tracing import as_text, retraced
-from lineage_pipeline.compiler.templating.unknown import Unknown
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.formats.dbt.context import ByName, Context
+from lineage_pipeline.formats.dbt.jinja_context import ByName, JinjaContext
 from lineage_pipeline.formats.dbt.relations import Naming, Relation, RelationColumn, translate_type
+from lineage_pipeline.sdk.model import GapCode
+from lineage_pipeline.sdk.templating import Unknown, as_text, retraced
 
 _CHANGES = re.compile(r"(?:\s|--.*)*+(?:begin|insert|update|delete|merge|truncate|create|copy|call)\b", re.IGNORECASE)
 
 
 class Adapter(ByName):
-    def __init__(self, context: Context, naming: Naming) -> None:
+    def __init__(self, context: JinjaContext, naming: Naming) -> None:
         self._context = context
         self._naming = naming
         self.dispatch = context.dispatch
@@ -48,7 +47,7 @@ class Adapter(ByName):
         return self._context.unknown(function)
 
 
-def warehouse_names(context: Context, naming: Naming) -> dict[str, object]:
+def warehouse_names(context: JinjaContext, naming: Naming) -> dict[str, object]:
     adapter = Adapter(context, naming)
 
     def send(function: str, sql: object) -> Unknown:

@@ -4,14 +4,11 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
-from lineage_pipeline.compiler.sql.dialects import Dialect
-from lineage_pipeline.compiler.sql.literals.edits import SOME_NUMBER, replacements
-from lineage_pipeline.compiler.sql.literals.templates import Template
-from lineage_pipeline.compiler.sql.strings import body_of
-from lineage_pipeline.core.redaction import MASK, mask
-from lineage_pipeline.core.redaction.languages import PYTHON_STRING
-from lineage_pipeline.core.redaction.personal import is_personal_value, is_sensitive
-from lineage_pipeline.core.text.source_text import Replacement, SourceText
+from lineage_pipeline.sdk.redaction import MASK, PYTHON_STRING, is_personal_value, is_sensitive, mask
+from lineage_pipeline.sdk.source_text import Replacement, SourceText
+from lineage_pipeline.sdk.sql.dialects import Dialect
+from lineage_pipeline.sdk.sql.literals import SOME_NUMBER, Template, replacements
+from lineage_pipeline.sdk.sql.scripts import body_of
 from lineage_pipeline.sdk.tree import Tree
 
 _ARGUMENTS = rf"(?:{PYTHON_STRING}|[^()])*+"

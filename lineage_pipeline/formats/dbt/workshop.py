@@ -7,32 +7,39 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from lineage_pipeline.compiler.sql.extraction import TEMPLATED
-from lineage_pipeline.compiler.sql.literals.edits import readable
-from lineage_pipeline.compiler.sql.literals.templates import tags_without
-from lineage_pipeline.compiler.templating.rendering import TemplateFailure
-from lineage_pipeline.compiler.templating.tracing import as_text, unprinted
-from lineage_pipeline.core.model.confidence import LITERAL, Basis, Confidence
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.nodes import NO_ANNOTATIONS, Annotations
-from lineage_pipeline.core.model.settings import ReadOptions
-from lineage_pipeline.core.plan.facts import Declaration
-from lineage_pipeline.core.plan.query import Change, Join, Joined, Location, Name, Read, Select, Write, WriteMode
-from lineage_pipeline.core.plan.steps import Inline, Mention, Run, Step
-from lineage_pipeline.core.plan.survey import survey
-from lineage_pipeline.core.redaction.languages import own_words
-from lineage_pipeline.core.text.source_text import SourceText
-from lineage_pipeline.core.text.span import Span
-from lineage_pipeline.formats.dbt.context import Context
 from lineage_pipeline.formats.dbt.declarations import DbtNode, Inlined, Key, Settings, Task, task_calls
 from lineage_pipeline.formats.dbt.documents import listed, mapping
+from lineage_pipeline.formats.dbt.jinja_context import JinjaContext
 from lineage_pipeline.formats.dbt.projects import Projects, decoded
 from lineage_pipeline.formats.dbt.relations import Naming, Relation, dialect_of_adapter, spelling
 from lineage_pipeline.formats.dbt.warehouse import warehouse_names
 from lineage_pipeline.formats.dbt.withholding import printed_as_data
-from lineage_pipeline.sdk.builder import FactsBuilder, UnitHeader
 from lineage_pipeline.sdk.late_units import Lowered, Surroundings, unread_key
-from lineage_pipeline.sdk.quoted import Quoted
+from lineage_pipeline.sdk.model import LITERAL, NO_ANNOTATIONS, Annotations, Basis, Confidence, GapCode, ReadOptions
+from lineage_pipeline.sdk.plans import (
+    Change,
+    Declaration,
+    Inline,
+    Join,
+    Joined,
+    Location,
+    Mention,
+    Name,
+    Read,
+    Run,
+    Select,
+    Step,
+    Write,
+    WriteMode,
+    survey,
+)
+from lineage_pipeline.sdk.recording.builder import FactsBuilder, UnitHeader
+from lineage_pipeline.sdk.recording.quoted import Quoted
+from lineage_pipeline.sdk.redaction import own_words
+from lineage_pipeline.sdk.source_text import SourceText, Span
+from lineage_pipeline.sdk.sql.literals import readable, tags_without
+from lineage_pipeline.sdk.sql.scripts import TEMPLATED
+from lineage_pipeline.sdk.templating import TemplateFailure, as_text, unprinted
 
 FROM_ENVIRONMENT = Basis(Confidence.SPECULATIVE, "the name comes from an environment variable", interpolated=True)
 NOT_FOUND = Basis(Confidence.SPECULATIVE, "no file defines what this names, so its name stands in")
@@ -53,7 +60,7 @@ class Workshop:
         self.task = task
         self.projects = Projects(surroundings)
         self.builder = FactsBuilder("", ReadOptions(dialect_detected=self.projects.root.dialect_detected))
-        self.context = Context(self.projects, self.builder.holes)
+        self.context = JinjaContext(self.projects, self.builder.holes)
         self.parents: dict[tuple[str, ...], Parent] = {}
         self.bases: dict[tuple[str, ...], Basis] = {}
         self.inlined: dict[str, Inlined] = {}

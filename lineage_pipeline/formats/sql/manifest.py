@@ -1,7 +1,7 @@
 """Declares the formats whose files are SQL, or hold little else."""
 
-from lineage_pipeline.compiler.sql.detection import looks_like_sql
 from lineage_pipeline.sdk.manifest import ContentTest, Format
+from lineage_pipeline.sdk.sql.detection import looks_like_sql
 
 _SQL_SUFFIXES = (
     ".sql", ".ddl", ".dml", ".psql", ".pgsql", ".plpgsql", ".mysql", ".tsql", ".bqsql", ".snowsql", ".sparksql", ".hql",

@@ -20,7 +20,7 @@ from lineage_pipeline.core.text.decoding import decode
 from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.graph.trace.chain import Citation, State
 from lineage_pipeline.sdk.documents import Mapping, load_yaml, section, text_at, texts
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.text import Text
 
 _SETTINGS = ".lineage/config.yaml"
 _REQUIRED = (("name",), ("grain",), ("formula_intent",), ("owner",), ("binds_to", "gold_table"))

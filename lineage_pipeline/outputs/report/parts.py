@@ -17,7 +17,7 @@ from lineage_pipeline.core.model.confidence import Basis
 from lineage_pipeline.core.model.nodes import NodeId
 from lineage_pipeline.outputs.json_files import one_line
 from lineage_pipeline.outputs.report.view_tables import FIELDS, TableBuilder
-from lineage_pipeline.outputs.reuse.index import OutputIndex, key_of
+from lineage_pipeline.outputs.reuse_index import OutputIndex, key_of
 from lineage_pipeline.outputs.row_summaries import RowSummaries
 
 # A part ends after a row whose digest starts with a byte below this. So a new row moves no other part's bounds.

@@ -10,7 +10,7 @@ from lineage_pipeline.outputs.json_files import one_line
 from lineage_pipeline.outputs.report.levels import KINDS, RESERVED, TITLES, tabs
 from lineage_pipeline.outputs.report.parts import Part, compressed_lines, parts_of_rows, steps
 from lineage_pipeline.outputs.report.view_tables import FIELDS, NOTHING, TableBuilder
-from lineage_pipeline.outputs.reuse.index import OutputIndex
+from lineage_pipeline.outputs.reuse_index import OutputIndex
 from lineage_pipeline.outputs.row_summaries import RowSummaries
 from lineage_pipeline.outputs.summary import Summary
 

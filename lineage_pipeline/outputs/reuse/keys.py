@@ -6,7 +6,7 @@ import msgspec
 
 from lineage_pipeline.core.model.nodes import NodeId
 from lineage_pipeline.outputs.openlineage.events import EventBuilder
-from lineage_pipeline.outputs.reuse.index import key_of
+from lineage_pipeline.outputs.reuse_index import key_of
 from lineage_pipeline.outputs.row_summaries import RowSummaries
 
 _encode = msgspec.msgpack.Encoder().encode

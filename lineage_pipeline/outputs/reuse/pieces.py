@@ -11,7 +11,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from lineage_pipeline.outputs.publication import Publication
-from lineage_pipeline.outputs.reuse.index import Fingerprint, OutputIndex
+from lineage_pipeline.outputs.reuse_index import Fingerprint, OutputIndex
 
 _BUFFER_BYTES = 2**18
 

@@ -7,8 +7,8 @@ from lineage_pipeline.core.model.edges import DIRECT_ROLES, Role
 from lineage_pipeline.core.model.nodes import NodeId
 from lineage_pipeline.graph.store.generation import Generation, JobRows
 from lineage_pipeline.outputs.publication import Publication
-from lineage_pipeline.outputs.reuse.index import Fingerprint
 from lineage_pipeline.outputs.reuse.pieces import Frame, write_pieces
+from lineage_pipeline.outputs.reuse_index import Fingerprint
 from lineage_pipeline.outputs.row_summaries import RowSummaries
 
 # One cell or several. A node fills two, with its namespace and its name.

@@ -7,7 +7,7 @@ from lineage_pipeline.outputs.json_files import one_line
 from lineage_pipeline.outputs.openlineage.events import EventBuilder
 from lineage_pipeline.outputs.openlineage.spec import Json
 from lineage_pipeline.outputs.publication import Publication
-from lineage_pipeline.outputs.reuse.index import Fingerprint
+from lineage_pipeline.outputs.reuse_index import Fingerprint
 from lineage_pipeline.outputs.tables.csv_files import Row, write_table
 
 _DIRECTIONS = {EdgeKind.READS: "input", EdgeKind.WRITES: "output"}

@@ -5,8 +5,8 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 
 from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.dataflow.datasets import Dataset, Query
-from lineage_pipeline.sdk.program.formulas import Formula, Use, column
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.frames.formulas import Formula, Use, column
+from lineage_pipeline.sdk.text import Text
 
 
 class _StreamName(str):

@@ -5,9 +5,9 @@ from dataclasses import KW_ONLY, dataclass, field
 
 from lineage_pipeline.compiler.identity.engines import engine_named
 from lineage_pipeline.core.config.connections import Connection
-from lineage_pipeline.sdk.program.connections import UNKNOWN_CONNECTION
-from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.connections import UNKNOWN_CONNECTION
+from lineage_pipeline.sdk.recording.recorder import Recorder
+from lineage_pipeline.sdk.text import Text
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lineage_pipeline.sdk.dataflow.components import Component, stream_of
 from lineage_pipeline.sdk.dataflow.lowering import Lowering
-from lineage_pipeline.sdk.program.recorder import Recorder
+from lineage_pipeline.sdk.recording.recorder import Recorder
 
 
 class _Step(NamedTuple):

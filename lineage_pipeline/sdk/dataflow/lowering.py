@@ -25,12 +25,12 @@ from lineage_pipeline.sdk.dataflow.components import (
     stream_of,
 )
 from lineage_pipeline.sdk.dataflow.datasets import Dataset, File, Query, Table, Topic, database_column
-from lineage_pipeline.sdk.program.formulas import Everything, Formula, Use
-from lineage_pipeline.sdk.program.queries import Queries
-from lineage_pipeline.sdk.program.recorder import Frame, Recorder
-from lineage_pipeline.sdk.program.relational import Relational
-from lineage_pipeline.sdk.program.text import Text
-from lineage_pipeline.sdk.program.transfers import End, Transfers
+from lineage_pipeline.sdk.datasets.queries import Queries
+from lineage_pipeline.sdk.datasets.transfers import End, Transfers
+from lineage_pipeline.sdk.frames.formulas import Everything, Formula, Use
+from lineage_pipeline.sdk.frames.relational import Relational
+from lineage_pipeline.sdk.recording.recorder import Frame, Recorder
+from lineage_pipeline.sdk.text import Text
 
 _STAR = re.compile(r"(?:\bselect|\bdistinct|[,.]|\btop\s*\(?\s*\d+\s*\)?)\s*\*", re.IGNORECASE)
 

@@ -11,7 +11,7 @@ from lineage_pipeline.core.text.json_tree import json_scalar, parse_json
 from lineage_pipeline.core.text.source_text import Runs
 from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.documents.values import Mapping, as_document
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.text import Text
 
 # A character beyond the first 65,536 is written as two escapes.
 _ESCAPE = re.compile(r"\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\u\w{4}|\\.")

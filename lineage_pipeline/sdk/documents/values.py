@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from lineage_pipeline.core.text.span import Span
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.text import Text
 
 _NO_PLACE = Span(1)
 

@@ -14,7 +14,7 @@ from lxml import etree
 from lineage_pipeline.core.model.errors import Unparsable
 from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.documents.values import as_document
-from lineage_pipeline.sdk.program.text import Text, joined
+from lineage_pipeline.sdk.text import Text, joined
 
 _DECLARATION = re.compile(r"\s*(?:<\?xml\s[^>]*>)?")
 _QUOTED = r"""(?:[^"'<>]++|"[^"]*+"|'[^']*+')*+"""

@@ -11,7 +11,7 @@ from lineage_pipeline.core.model.errors import Unparsable
 from lineage_pipeline.core.text.json_tree import JSON_STRING, compose_json
 from lineage_pipeline.sdk.documents.json import json_string
 from lineage_pipeline.sdk.documents.values import Mapping, as_document, entries
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.text import Text
 
 _MOST_VALUES = 2_000_000
 _YAML_WORDS = {"true": True, "false": False}

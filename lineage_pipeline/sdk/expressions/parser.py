@@ -18,7 +18,7 @@ from lineage_pipeline.sdk.expressions.syntax import (
     Unparsed,
 )
 from lineage_pipeline.sdk.expressions.tokens import Token, TokenKind, tokenize
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.text import Text
 
 MOST_TOKENS = 100_000
 DEEPEST = 120  # A level takes up to five of Python's 1,000 frames.

@@ -6,9 +6,9 @@ from lineage_pipeline.core.model.edges import DIRECT_ROLES, Role
 from lineage_pipeline.sdk.expressions.language import VALUE, Language
 from lineage_pipeline.sdk.expressions.parser import parse
 from lineage_pipeline.sdk.expressions.syntax import PARENTHESES, Call, Expression, Identifier, Let, Operation, Unparsed
-from lineage_pipeline.sdk.program.formulas import Formula, computed
-from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.frames.formulas import Formula, computed
+from lineage_pipeline.sdk.recording.recorder import Recorder
+from lineage_pipeline.sdk.text import Text
 
 _MOST_PARTS = 8
 

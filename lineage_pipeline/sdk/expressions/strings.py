@@ -6,7 +6,7 @@ from collections.abc import Callable
 from lineage_pipeline.sdk.expressions.language import Escape, Language
 from lineage_pipeline.sdk.expressions.parser import parse
 from lineage_pipeline.sdk.expressions.syntax import CAST, PARENTHESES, Expression, Literal, Operation
-from lineage_pipeline.sdk.program.text import Text, joined
+from lineage_pipeline.sdk.text import Text, joined
 
 _BACKSLASH = re.compile(r"\\(?:[ux]([0-9A-Fa-f]{4})|(.))", re.DOTALL)
 _CONTROLS = {"n": "\n", "r": "", "t": " "}

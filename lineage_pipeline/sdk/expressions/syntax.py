@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from lineage_pipeline.core.model.edges import Role
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.text.span import Span
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.text import Text
 
 CAST = "cast"
 PARENTHESES = "()"

@@ -28,12 +28,7 @@ from lineage_pipeline.sdk.semantic.model import (
     VisualField,
 )
 from lineage_pipeline.sdk.semantic.scope import ModelScope
-from lineage_pipeline.sdk.semantic.sources import (
-    JoinedSources,
-    ModelRows,
-    TableSource,
-    ToolSource,
-)
+from lineage_pipeline.sdk.semantic.sources import JoinedSources, ModelRows, TableSource, ToolSource
 from lineage_pipeline.sdk.semantic.values import (
     Calculation,
     FieldRef,

@@ -7,23 +7,17 @@ from lineage_pipeline.core.config.connections import Connection
 from lineage_pipeline.core.model.edges import Role
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.sdk.dataflow.datasets import File, Query, Table
+from lineage_pipeline.sdk.datasets.queries import Queries
+from lineage_pipeline.sdk.datasets.transfers import Transfers
 from lineage_pipeline.sdk.expressions import FormulaReader, Identifier, Language
-from lineage_pipeline.sdk.program.formulas import Formula, column, computed, unknown_value
-from lineage_pipeline.sdk.program.queries import Queries
-from lineage_pipeline.sdk.program.recorder import Frame
-from lineage_pipeline.sdk.program.relational import Relational
-from lineage_pipeline.sdk.program.text import Text
-from lineage_pipeline.sdk.program.transfers import Transfers
+from lineage_pipeline.sdk.frames.formulas import Formula, column, computed, unknown_value
+from lineage_pipeline.sdk.frames.relational import Relational
+from lineage_pipeline.sdk.recording.recorder import Frame
 from lineage_pipeline.sdk.semantic.model import ModelField
 from lineage_pipeline.sdk.semantic.scope import ModelScope
-from lineage_pipeline.sdk.semantic.sources import (
-    JoinedSources,
-    ModelRows,
-    TableSource,
-    ToolSource,
-    place_of,
-)
+from lineage_pipeline.sdk.semantic.sources import JoinedSources, ModelRows, TableSource, ToolSource, place_of
 from lineage_pipeline.sdk.semantic.values import Calculation, FieldRef, FieldValue, SourceColumn, SourceSql
+from lineage_pipeline.sdk.text import Text
 
 
 class CodeReader:

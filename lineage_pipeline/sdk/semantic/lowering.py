@@ -11,11 +11,11 @@ from lineage_pipeline.core.plan.query import Name
 from lineage_pipeline.core.plan.steps import Define
 from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.core.text.span import Span
-from lineage_pipeline.sdk.program.connections import BiServer
-from lineage_pipeline.sdk.program.formulas import Formula, column, computed
-from lineage_pipeline.sdk.program.recorder import Frame, Recorder
-from lineage_pipeline.sdk.program.relational import Condition, Relational
-from lineage_pipeline.sdk.program.transfers import Transfers
+from lineage_pipeline.sdk.connections import BiServer
+from lineage_pipeline.sdk.datasets.transfers import Transfers
+from lineage_pipeline.sdk.frames.formulas import Formula, column, computed
+from lineage_pipeline.sdk.frames.relational import Condition, Relational
+from lineage_pipeline.sdk.recording.recorder import Frame, Recorder
 from lineage_pipeline.sdk.semantic.code_reader import CodeReader
 from lineage_pipeline.sdk.semantic.model import (
     Measure,

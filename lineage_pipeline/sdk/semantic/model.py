@@ -6,9 +6,9 @@ from functools import cached_property
 
 from lineage_pipeline.core.model.edges import Role
 from lineage_pipeline.core.text.span import Span
-from lineage_pipeline.sdk.program.text import Text
 from lineage_pipeline.sdk.semantic.sources import TableSource
 from lineage_pipeline.sdk.semantic.values import Calculation, FieldRef, FieldValue, Mentioned
+from lineage_pipeline.sdk.text import Text
 
 
 @dataclass(frozen=True)

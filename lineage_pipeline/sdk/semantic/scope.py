@@ -8,12 +8,12 @@ from lineage_pipeline.core.model.references import ReferenceRole
 from lineage_pipeline.core.plan.query import Name, Ref
 from lineage_pipeline.core.plan.steps import Mention
 from lineage_pipeline.core.text.span import Span
-from lineage_pipeline.sdk.program.connections import BiServer
-from lineage_pipeline.sdk.program.formulas import Formula, column, unknown_value
-from lineage_pipeline.sdk.program.recorder import Frame, Recorder
-from lineage_pipeline.sdk.program.text import Text, span_of
-from lineage_pipeline.sdk.program.transfers import End, Transfers
+from lineage_pipeline.sdk.connections import BiServer
+from lineage_pipeline.sdk.datasets.transfers import End, Transfers
+from lineage_pipeline.sdk.frames.formulas import Formula, column, unknown_value
+from lineage_pipeline.sdk.recording.recorder import Frame, Recorder
 from lineage_pipeline.sdk.semantic.model import SemanticModel
+from lineage_pipeline.sdk.text import Text, span_of
 
 
 class ModelScope:

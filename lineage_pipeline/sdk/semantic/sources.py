@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.dataflow.datasets import File, Query, Table
-from lineage_pipeline.sdk.program.text import Text
 from lineage_pipeline.sdk.semantic.values import FieldValue
+from lineage_pipeline.sdk.text import Text
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import Any
 
 from lineage_pipeline.compiler.identity.engines import engine_named
 from lineage_pipeline.core.model.records import Ref
-from lineage_pipeline.sdk.program.connections import dialect_of, from_settings
+from lineage_pipeline.sdk.connections import dialect_of, from_settings
 from lineage_pipeline.sources.connector import table_at
 
 _KEYS = {

@@ -17,7 +17,7 @@ from lineage_pipeline.graph.store.generation import Generation
 from lineage_pipeline.outputs.options import OutputOptions
 from lineage_pipeline.outputs.publication import Publication
 from lineage_pipeline.outputs.report.page import Page
-from lineage_pipeline.outputs.reuse.index import Fingerprint, OutputIndex, key_of
+from lineage_pipeline.outputs.reuse_index import Fingerprint, OutputIndex, key_of
 from lineage_pipeline.outputs.row_summaries import RowSummaries
 from lineage_pipeline.outputs.summary import Summary, summarise
 from lineage_pipeline.stages.emit.writing import count_events, finish_with_manifest, write_graph_file, write_text_files

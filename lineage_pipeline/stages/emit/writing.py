@@ -10,8 +10,8 @@ from lineage_pipeline.outputs.manifest import write_manifest
 from lineage_pipeline.outputs.openlineage.events import EventBuilder, datasets_with_events
 from lineage_pipeline.outputs.options import OutputOptions
 from lineage_pipeline.outputs.publication import MANIFEST, Publication
-from lineage_pipeline.outputs.reuse.index import Fingerprint
 from lineage_pipeline.outputs.reuse.keys import event_keys, job_keys
+from lineage_pipeline.outputs.reuse_index import Fingerprint
 from lineage_pipeline.outputs.row_summaries import RowSummaries
 from lineage_pipeline.outputs.summary import Summary, summarise
 from lineage_pipeline.outputs.tables.csv_files import write_column_edges, write_edges

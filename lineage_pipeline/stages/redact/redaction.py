@@ -12,12 +12,7 @@ from lineage_pipeline.core.model.edges import ColumnEdge
 from lineage_pipeline.core.model.errors import UnsafeGraphError
 from lineage_pipeline.core.model.graph import Graph, Source
 from lineage_pipeline.core.model.nodes import Dataset, NodeId
-from lineage_pipeline.graph.query.personal.spread import (
-    bears_on_tags,
-    declarations,
-    follow_declared,
-    personal_columns,
-)
+from lineage_pipeline.graph.query.personal.spread import bears_on_tags, declarations, follow_declared, personal_columns
 from lineage_pipeline.graph.store.generation import Generation, PersonalColumn
 from lineage_pipeline.graph.store.lookup import Place
 from lineage_pipeline.stages.extract.extracted import Words

@@ -11,8 +11,8 @@ from lineage_pipeline.outputs.publication import Publication
 from lineage_pipeline.outputs.report.markdown import full_report, short_summary
 from lineage_pipeline.outputs.report.page import Page
 from lineage_pipeline.outputs.report.views import Views
-from lineage_pipeline.outputs.reuse.index import Fingerprint
 from lineage_pipeline.outputs.reuse.pieces import write_whole
+from lineage_pipeline.outputs.reuse_index import Fingerprint
 from lineage_pipeline.outputs.row_summaries import RowSummaries
 from lineage_pipeline.outputs.summary import Summary, summarise
 

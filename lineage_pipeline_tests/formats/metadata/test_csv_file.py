@@ -1,7 +1,7 @@
 import pytest
 
 from lineage_pipeline import analyze
-from lineage_pipeline.sdk.csv_header import header
+from lineage_pipeline.sdk.csv.header import header
 from lineage_pipeline_tests.trees import write_tree
 
 

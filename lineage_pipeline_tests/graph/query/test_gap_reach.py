@@ -4,7 +4,8 @@ import re
 
 from lineage_pipeline import analyze
 from lineage_pipeline.graph.query import gap_reach
-from lineage_pipeline_tests.cases.case import DATA, load_cases
+from lineage_pipeline.sdk.testing import load_cases
+from lineage_pipeline_tests.cases import DATA
 from lineage_pipeline_tests.sources.services.test_contract import _secret, account, settings  # noqa: F401
 from lineage_pipeline_tests.swept import Swept
 from lineage_pipeline_tests.trees import write_tree

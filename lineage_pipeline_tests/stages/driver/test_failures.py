@@ -14,9 +14,10 @@ from lineage_pipeline.core.workers.inline import InlinePool
 from lineage_pipeline.core.workers.pool import OUT_OF_TIME, Failure
 from lineage_pipeline.outputs.row_summaries import RowSummaries
 from lineage_pipeline.outputs.summary import summarise
+from lineage_pipeline.sdk.testing import load_cases
 from lineage_pipeline.stages.driver.folder import scan_folder
 from lineage_pipeline.stages.resolve.linking.task import LinkTask
-from lineage_pipeline_tests.cases.case import DATA, load_cases
+from lineage_pipeline_tests.cases import DATA
 from lineage_pipeline_tests.trees import write_tree
 
 CRASH = Failure(GapCode.WORKER_FAILED, "the worker crashed")

@@ -24,10 +24,10 @@ from lineage_pipeline.core.model.nodes import (
 from lineage_pipeline.core.model.packed import Packed
 from lineage_pipeline.core.runtime.progress import SilentProgress
 from lineage_pipeline.graph.store.generation import JobRows
+from lineage_pipeline.outputs import reuse_index as index
 from lineage_pipeline.outputs.options import OutputOptions
 from lineage_pipeline.outputs.report import parts
 from lineage_pipeline.outputs.report.page import assemble
-from lineage_pipeline.outputs.reuse import index
 from lineage_pipeline.stages.driver import publish as publishing
 from lineage_pipeline_tests.oracles.seeds import seeds
 from lineage_pipeline_tests.outputs import graphs

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 from lineage_pipeline.compiler.sql.boundaries import take_condition
 from lineage_pipeline.compiler.sql.draft import SqlString
+from lineage_pipeline.compiler.sql.folding import remember_each, united
 from lineage_pipeline.compiler.sql.procedural.dynamic import execute, storing
-from lineage_pipeline.compiler.sql.procedural.folding import remember_each, united
 from lineage_pipeline.compiler.sql.procedural.variables import cursor_arguments, rows_of_cursor
 from lineage_pipeline.compiler.sql.reading import Reading
 from lineage_pipeline.compiler.sql.statements.mentions import condition_steps, record_fields

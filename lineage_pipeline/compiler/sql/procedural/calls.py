@@ -4,27 +4,17 @@ import re
 from collections.abc import Callable
 
 from lineage_pipeline.compiler.sql.boundaries import TSQL_STARTERS
+from lineage_pipeline.compiler.sql.folding import fold
 from lineage_pipeline.compiler.sql.procedural.bindings import Binding
 from lineage_pipeline.compiler.sql.procedural.dynamic import Receiver, execute, returned, run_texts
-from lineage_pipeline.compiler.sql.procedural.folding import fold
-from lineage_pipeline.compiler.sql.procedural.tasks import execute_task
 from lineage_pipeline.compiler.sql.reading import Reading
 from lineage_pipeline.compiler.sql.statements.queries import insert_into, item_of
+from lineage_pipeline.compiler.sql.statements.tasks import execute_task
 from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Token, Tokens, keywords, split
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.references import ReferenceRole
 from lineage_pipeline.core.plan.columns import Describe, EditColumn
-from lineage_pipeline.core.plan.query import (
-    CONSTANT,
-    Argument,
-    Call,
-    CallRows,
-    Change,
-    Elsewhere,
-    Name,
-    Plan,
-    Ref,
-)
+from lineage_pipeline.core.plan.query import CONSTANT, Argument, Call, CallRows, Change, Elsewhere, Name, Plan, Ref
 from lineage_pipeline.core.plan.steps import Alter, Invoke, OnConnection, Rename, Run, Step
 
 # The engines' own procedures. People name theirs alike, as `utl_log.write` or `sp_add_order`, so these are narrow.

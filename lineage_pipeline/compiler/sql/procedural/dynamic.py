@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from msgspec.structs import replace
 
 from lineage_pipeline.compiler.sql.draft import SqlString
+from lineage_pipeline.compiler.sql.folding import fold
 from lineage_pipeline.compiler.sql.procedural.bindings import (
     Binding,
     binding,
@@ -12,7 +13,6 @@ from lineage_pipeline.compiler.sql.procedural.bindings import (
     named_placeholders,
     unnamed_placeholder,
 )
-from lineage_pipeline.compiler.sql.procedural.folding import fold
 from lineage_pipeline.compiler.sql.reading import Reading
 from lineage_pipeline.compiler.sql.statements.mentions import record_fields
 from lineage_pipeline.compiler.sql.statements.queries import item_of, stored_in, take_targets

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from lineage_pipeline.compiler.sql.procedural.folding import fold
+from lineage_pipeline.compiler.sql.folding import fold
 from lineage_pipeline.compiler.sql.reading import Reading
 from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Token, Tokens
 

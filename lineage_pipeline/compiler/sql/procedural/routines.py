@@ -11,15 +11,20 @@ from lineage_pipeline.compiler.sql.draft import Draft
 from lineage_pipeline.compiler.sql.lowering.built_ins import built_in_functions
 from lineage_pipeline.compiler.sql.procedural.bindings import copied
 from lineage_pipeline.compiler.sql.procedural.blocks import TIMINGS, begin, end
-from lineage_pipeline.compiler.sql.procedural.headers import input_types, renamed_rows, signature_of, trigger_signature
-from lineage_pipeline.compiler.sql.procedural.identities import routine_id
-from lineage_pipeline.compiler.sql.procedural.tasks import predecessors, scheduled_name
 from lineage_pipeline.compiler.sql.procedural.variables import declaration, table_variable
 from lineage_pipeline.compiler.sql.reading import Reading
 from lineage_pipeline.compiler.sql.statements.arguments import pass_existence
 from lineage_pipeline.compiler.sql.statements.context import search_path
 from lineage_pipeline.compiler.sql.statements.mentions import trigger_steps, type_steps
 from lineage_pipeline.compiler.sql.statements.queries import is_whole_query, plan_of, select_of
+from lineage_pipeline.compiler.sql.statements.routine_headers import (
+    input_types,
+    renamed_rows,
+    signature_of,
+    trigger_signature,
+)
+from lineage_pipeline.compiler.sql.statements.routine_identities import routine_id
+from lineage_pipeline.compiler.sql.statements.tasks import predecessors, scheduled_name
 from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Token, Tokens, ends_statement, find, find_any
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.gaps import GapCode

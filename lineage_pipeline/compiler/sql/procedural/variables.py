@@ -1,7 +1,7 @@
 """Reads variable declarations, assignments and cursors."""
 
+from lineage_pipeline.compiler.sql.folding import remember
 from lineage_pipeline.compiler.sql.procedural.dynamic import execute, returned
-from lineage_pipeline.compiler.sql.procedural.folding import remember
 from lineage_pipeline.compiler.sql.reading import Reading
 from lineage_pipeline.compiler.sql.statements.arguments import target_path
 from lineage_pipeline.compiler.sql.statements.columns import is_constraint, is_generated, read_column, split_columns

@@ -5,8 +5,6 @@ from itertools import pairwise, takewhile
 from msgspec.structs import replace
 
 from lineage_pipeline.compiler.identity.holes import hole
-from lineage_pipeline.compiler.sql.procedural.identities import note_drop
-from lineage_pipeline.compiler.sql.procedural.tasks import alter_task
 from lineage_pipeline.compiler.sql.reading import Reading
 from lineage_pipeline.compiler.sql.statements.arguments import description, pass_existence
 from lineage_pipeline.compiler.sql.statements.columns import is_constraint, is_generated, read_column, split_columns
@@ -20,7 +18,9 @@ from lineage_pipeline.compiler.sql.statements.creation import ROUTINES, created_
 from lineage_pipeline.compiler.sql.statements.foreign_tables import is_redirected, remote_name
 from lineage_pipeline.compiler.sql.statements.generated_columns import formula_steps
 from lineage_pipeline.compiler.sql.statements.queries import query_statement, starts_query
+from lineage_pipeline.compiler.sql.statements.routine_identities import note_drop
 from lineage_pipeline.compiler.sql.statements.tables import create_table, everything_in, history_table
+from lineage_pipeline.compiler.sql.statements.tasks import alter_task
 from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Tokens, find, find_any, keywords, outermost, split, words
 from lineage_pipeline.core.model.nodes import Column, DatasetKind, Kinship
 from lineage_pipeline.core.model.references import ReferenceRole

@@ -4,9 +4,9 @@ import re
 
 from msgspec.structs import replace
 
+from lineage_pipeline.compiler.sql.folding import remember
 from lineage_pipeline.compiler.sql.lowering.parsing import parse
 from lineage_pipeline.compiler.sql.lowering.queries import Queries
-from lineage_pipeline.compiler.sql.procedural.folding import remember
 from lineage_pipeline.compiler.sql.reading import Reading
 from lineage_pipeline.compiler.sql.statements.arguments import target_path
 from lineage_pipeline.compiler.sql.tokens import (

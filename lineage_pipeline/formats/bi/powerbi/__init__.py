@@ -1,10 +1,10 @@
 """Reads Power BI projects. A model's tables and a report's visuals become datasets, through `sdk.semantic`."""
 
-from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.formats.bi.powerbi.model import load_model
 from lineage_pipeline.formats.bi.powerbi.model_file import read_model_file
 from lineage_pipeline.formats.bi.powerbi.reports import read_report
 from lineage_pipeline.sdk.context import Context
+from lineage_pipeline.sdk.plans import FileFacts
 from lineage_pipeline.sdk.semantic import lower
 
 

@@ -1,14 +1,13 @@
 """Finds the columns and measures that a DAX expression uses, and the role of each."""
 
-from lineage_pipeline.core.model.edges import Role
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.bi.powerbi.dax_language import DAX
 from lineage_pipeline.formats.bi.powerbi.dax_shapes import Shape, shape_of
 from lineage_pipeline.sdk.expressions import Call, Expression, Identifier, Let, Literal, Operation, Unparsed, parse
-from lineage_pipeline.sdk.program.formulas import Formula, computed
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.frames.formulas import Formula, computed
+from lineage_pipeline.sdk.model import GapCode, Role
 from lineage_pipeline.sdk.semantic import ModelScope
+from lineage_pipeline.sdk.source_text import Span
+from lineage_pipeline.sdk.text import Text
 
 # These take pairs of a new column's name and its value.
 _MAKE_COLUMNS = {"ADDCOLUMNS", "SELECTCOLUMNS", "SUMMARIZE", "SUMMARIZECOLUMNS", "ROW", "GROUPBY", "DATATABLE"}

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from lineage_pipeline.core.model.edges import Role
-from lineage_pipeline.sdk.program.formulas import Formula, computed
+from lineage_pipeline.sdk.frames.formulas import Formula, computed
+from lineage_pipeline.sdk.model import Role
 
 # Each column's name in lower case, with its value. None where they are not known.
 Shape = list[tuple[str, Formula]] | None

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from lineage_pipeline.sdk.documents import Mapping, dig, entries, text_at
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.text import Text
 
 
 class ReportField(NamedTuple):

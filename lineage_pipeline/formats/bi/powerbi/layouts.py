@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
-from lineage_pipeline.core.model.errors import Unparsable
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.documents import Mapping, dig, entries, load_json, section, text_at
-from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.model import GapCode, Unparsable
+from lineage_pipeline.sdk.recording.recorder import Recorder
+from lineage_pipeline.sdk.source_text import Span
+from lineage_pipeline.sdk.text import Text
 
 
 class VisualJson(NamedTuple):

@@ -3,18 +3,18 @@
 import re
 from dataclasses import replace
 
-from lineage_pipeline.core.config.connections import Connection
-from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.bi.powerbi.m_values import Content, Database, Opaque, Value, frames_in
 from lineage_pipeline.formats.bi.powerbi.tmdl import TmdlNode
-from lineage_pipeline.sdk.program.connections import dialect_of, from_settings, parse_connection
-from lineage_pipeline.sdk.program.formulas import Formula
-from lineage_pipeline.sdk.program.paths import below
-from lineage_pipeline.sdk.program.queries import Queries
-from lineage_pipeline.sdk.program.recorder import Frame, Recorder
-from lineage_pipeline.sdk.program.relational import Relational
-from lineage_pipeline.sdk.program.text import Text
-from lineage_pipeline.sdk.program.transfers import Transfers
+from lineage_pipeline.sdk.connections import dialect_of, from_settings, parse_connection
+from lineage_pipeline.sdk.datasets.queries import Queries
+from lineage_pipeline.sdk.datasets.transfers import Transfers
+from lineage_pipeline.sdk.files.paths import below
+from lineage_pipeline.sdk.frames.formulas import Formula
+from lineage_pipeline.sdk.frames.relational import Relational
+from lineage_pipeline.sdk.model import Connection
+from lineage_pipeline.sdk.recording.recorder import Frame, Recorder
+from lineage_pipeline.sdk.source_text import Span
+from lineage_pipeline.sdk.text import Text
 
 # By function: the dialect, and whether its second argument is a database.
 _DATABASES = {

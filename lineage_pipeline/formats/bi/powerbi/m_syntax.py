@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
-from lineage_pipeline.core.model.errors import Unparsable
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.model import Unparsable
+from lineage_pipeline.sdk.text import Text
 
 T = TypeVar("T")
 

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Callable, Mapping
 
-from lineage_pipeline.core.model.edges import Role
-from lineage_pipeline.core.plan.query import Side
 from lineage_pipeline.formats.bi.powerbi.m_values import (
     Closure,
     CurrentRow,
@@ -14,10 +12,12 @@ from lineage_pipeline.formats.bi.powerbi.m_values import (
     frames_in,
     names_in,
 )
-from lineage_pipeline.sdk.program.formulas import Everything, Formula, column, computed, unknown_value
-from lineage_pipeline.sdk.program.recorder import Frame
-from lineage_pipeline.sdk.program.relational import Relational
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.frames.formulas import Everything, Formula, column, computed, unknown_value
+from lineage_pipeline.sdk.frames.relational import Relational
+from lineage_pipeline.sdk.model import Role
+from lineage_pipeline.sdk.plans import Side
+from lineage_pipeline.sdk.recording.recorder import Frame
+from lineage_pipeline.sdk.text import Text
 
 _UNCHANGED = {
     "PromoteHeaders",

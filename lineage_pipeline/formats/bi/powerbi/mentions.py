@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 
 from lineage_pipeline.formats.bi.powerbi.tmdl import NAME, TmdlNode, unquoted
-from lineage_pipeline.sdk.program.text import Text
 from lineage_pipeline.sdk.semantic import Calculation, FieldRef, Mentioned, TableRef
+from lineage_pipeline.sdk.text import Text
 
 _FIELD_PATH = re.compile(rf"({NAME})\.({NAME})")
 # Inside these, `table` and `column` name objects that are declared elsewhere.

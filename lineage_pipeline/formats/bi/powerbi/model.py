@@ -4,10 +4,6 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
-from lineage_pipeline.compiler.identity.engines import POWER_BI
-from lineage_pipeline.core.model.edges import Role
-from lineage_pipeline.core.model.errors import Unparsable
-from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.formats.bi.powerbi.dax import Dax, is_implicit_column
 from lineage_pipeline.formats.bi.powerbi.m_sources import Connectors
 from lineage_pipeline.formats.bi.powerbi.m_values import Content, Database
@@ -15,11 +11,11 @@ from lineage_pipeline.formats.bi.powerbi.model_file import ModelFile, Partition,
 from lineage_pipeline.formats.bi.powerbi.power_query import PowerQuery
 from lineage_pipeline.formats.bi.powerbi.project_items import ProjectItem, item_at, item_folder
 from lineage_pipeline.formats.bi.powerbi.tmdl import NAME, unquoted
-from lineage_pipeline.sdk.program.connections import parse_connection
-from lineage_pipeline.sdk.program.formulas import Formula, computed
-from lineage_pipeline.sdk.program.recorder import Frame
-from lineage_pipeline.sdk.program.relational import Relational
-from lineage_pipeline.sdk.program.text import Text, separated
+from lineage_pipeline.sdk.connections import parse_connection
+from lineage_pipeline.sdk.frames.formulas import Formula, computed
+from lineage_pipeline.sdk.frames.relational import Relational
+from lineage_pipeline.sdk.model import GapCode, Role, Unparsable
+from lineage_pipeline.sdk.recording.recorder import Frame
 from lineage_pipeline.sdk.semantic import (
     CodeReader,
     ModelField,
@@ -29,6 +25,8 @@ from lineage_pipeline.sdk.semantic import (
     SourceColumn,
     TableSource,
 )
+from lineage_pipeline.sdk.sql.dialects import POWER_BI
+from lineage_pipeline.sdk.text import Text, separated
 from lineage_pipeline.sdk.tree import Tree
 
 # Their files are no part of the model's own definition.

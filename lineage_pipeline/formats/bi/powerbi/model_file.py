@@ -5,10 +5,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import lru_cache
 
-from lineage_pipeline.core.model.edges import Role
 from lineage_pipeline.formats.bi.powerbi.mentions import field_path, function_body, mentions_in
 from lineage_pipeline.formats.bi.powerbi.tmdl import TmdlNode, parse_model, unquoted
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.model import Role
 from lineage_pipeline.sdk.semantic import (
     Calculation,
     FieldRef,
@@ -21,6 +20,7 @@ from lineage_pipeline.sdk.semantic import (
     ToolSource,
     Usage,
 )
+from lineage_pipeline.sdk.text import Text
 
 
 class PartitionKind(StrEnum):

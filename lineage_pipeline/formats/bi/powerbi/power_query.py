@@ -6,11 +6,6 @@ from collections import ChainMap
 from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from functools import cache, partial
 
-from lineage_pipeline.core.model.edges import Role
-from lineage_pipeline.core.model.errors import Unparsable
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.redaction.names import Naming, classify
-from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.bi.powerbi.m_sources import Connectors, data_source
 from lineage_pipeline.formats.bi.powerbi.m_syntax import Expression, parse
 from lineage_pipeline.formats.bi.powerbi.m_tables import TableFunctions
@@ -27,11 +22,14 @@ from lineage_pipeline.formats.bi.powerbi.m_values import (
 )
 from lineage_pipeline.formats.bi.powerbi.tmdl import TmdlNode
 from lineage_pipeline.sdk.budget import TooMuchWork
-from lineage_pipeline.sdk.program.formulas import Formula, column, computed
-from lineage_pipeline.sdk.program.recorder import Frame
-from lineage_pipeline.sdk.program.relational import Relational
-from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text, joined
+from lineage_pipeline.sdk.frames.formulas import Formula, column, computed
+from lineage_pipeline.sdk.frames.relational import Relational
+from lineage_pipeline.sdk.model import GapCode, Role, Unparsable
+from lineage_pipeline.sdk.recording.recorder import Frame
+from lineage_pipeline.sdk.redaction import Naming, classify
 from lineage_pipeline.sdk.semantic import ModelScope
+from lineage_pipeline.sdk.source_text import Span
+from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text, joined
 
 MOST_STEPS = 300_000
 _LITERAL_TABLES = ("#table", "Table.FromRows", "Table.FromList", "Table.FromRecords", "Table.FromColumns")

@@ -4,16 +4,16 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.formats.bi.powerbi.fields import ReportField, fields_in, tables_in
 from lineage_pipeline.formats.bi.powerbi.layouts import ReportLayout, VisualJson
 from lineage_pipeline.formats.bi.powerbi.model import PowerBiModel, load_model
 from lineage_pipeline.formats.bi.powerbi.project_items import ProjectItem, item_at, item_folder
 from lineage_pipeline.sdk.documents import entries, text_at
-from lineage_pipeline.sdk.program.paths import nearest
-from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.files.paths import nearest
+from lineage_pipeline.sdk.model import GapCode
+from lineage_pipeline.sdk.recording.recorder import Recorder
 from lineage_pipeline.sdk.semantic import Calculation, FieldRef, Mentioned, TableRef, Visual, VisualField, lower
+from lineage_pipeline.sdk.text import Text
 
 _CATALOG = re.compile(r"""initial catalog\s*=\s*"?([^;"]+)""", re.IGNORECASE)
 _MODEL_FILES = ("definition.pbism", "definition/model.tmdl", "model.bim")

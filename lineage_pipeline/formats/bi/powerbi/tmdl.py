@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.documents import Mapping, entries, load_json, section, text_at, texts
-from lineage_pipeline.sdk.program.text import Text, separated
+from lineage_pipeline.sdk.source_text import Span
+from lineage_pipeline.sdk.text import Text, separated
 
 NAME = r"'(?:[^']|'')*'|[^\s=:.'\[]+"
 _PROPERTY = re.compile(r"\s*(\w+)\s*:\s*(.*)")

@@ -7,11 +7,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from lineage_pipeline.compiler.sql.dialects import dialect_named
-from lineage_pipeline.compiler.sql.literals.edits import SOME_NUMBER, Edit, edited
-from lineage_pipeline.compiler.sql.literals.withholding import mark_data
-from lineage_pipeline.core.redaction.personal import is_personal_value, is_sensitive
-from lineage_pipeline.sdk.program.queries import is_sql
+from lineage_pipeline.sdk.datasets.queries import is_sql
+from lineage_pipeline.sdk.redaction import is_personal_value, is_sensitive
+from lineage_pipeline.sdk.sql.dialects import dialect_named
+from lineage_pipeline.sdk.sql.literals import SOME_NUMBER, Edit, edited, mark_data
 
 _TOKEN = re.compile(
     r"""(?P<comment>(?://|--)[^\n]*|/\*.*?\*/)|(?P<name>\#"[^"]*"|'[^'\n]*'|\[[\w ]+\])|(?P<string>"(?:[^"]|"")*+")|"""

@@ -2,11 +2,11 @@
 
 import re
 
-from lineage_pipeline.core.model.unread import A_TEST
-from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.formats.code.jvm.sources import jvm_source
 from lineage_pipeline.formats.code.python.program import Program
 from lineage_pipeline.sdk.context import Context
+from lineage_pipeline.sdk.model import A_TEST
+from lineage_pipeline.sdk.plans import FileFacts
 
 # Maven's and sbt's layout. `src/it/acme` is no part of it: that is the package `it.acme`.
 _TEST_SOURCES = re.compile(r"(?:^|/)src/(?:test|it|integration-?[tT]est)/(?:java|scala)[\d.-]*/")

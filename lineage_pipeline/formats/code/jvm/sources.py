@@ -5,7 +5,7 @@ from lineage_pipeline.formats.code.jvm.scala import Scala
 from lineage_pipeline.formats.code.jvm.translation import Translation
 from lineage_pipeline.formats.code.python.source import Source
 from lineage_pipeline.formats.code.syntax_trees import errors_in, parse
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.text import Text
 
 _MOST_ERRORS = 3
 

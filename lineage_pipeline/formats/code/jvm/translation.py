@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 
 from tree_sitter import Node
 
-from lineage_pipeline.core.text.byte_offsets import ByteOffsets
 from lineage_pipeline.formats.code.python.source import Block
 from lineage_pipeline.formats.code.syntax_trees import code_children, text_of
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.source_text import ByteOffsets
+from lineage_pipeline.sdk.text import Text
 
 T = TypeVar("T", bound=ast.AST)
 

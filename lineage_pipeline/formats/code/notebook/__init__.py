@@ -2,14 +2,6 @@
 
 import re
 
-from lineage_pipeline.core.config.connections import Connection
-from lineage_pipeline.core.model.edges import EdgeKind
-from lineage_pipeline.core.model.errors import Unparsable
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.plan.facts import FileFacts, Note
-from lineage_pipeline.core.plan.query import Name, Select, Star, WriteMode
-from lineage_pipeline.core.plan.steps import Define
-from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.code.jvm.sources import scala_source
 from lineage_pipeline.formats.code.notebook.cells import Cell, Notebook, read_notebook
 from lineage_pipeline.formats.code.python.frames.columns import Flavour, Platform
@@ -18,14 +10,17 @@ from lineage_pipeline.formats.code.python.frames.pandas_frame import Pandas
 from lineage_pipeline.formats.code.python.functions import loaded
 from lineage_pipeline.formats.code.python.program import Program
 from lineage_pipeline.formats.code.python.source import python_source
+from lineage_pipeline.sdk.connections import parse_connection
 from lineage_pipeline.sdk.context import Context
-from lineage_pipeline.sdk.program.connections import parse_connection
-from lineage_pipeline.sdk.program.jobs import find_job
-from lineage_pipeline.sdk.program.paths import code_file, match_basis
-from lineage_pipeline.sdk.program.queries import Queries
-from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import FORMATTED, Text, joined, separated
-from lineage_pipeline.sdk.program.transfers import Transfers
+from lineage_pipeline.sdk.datasets.queries import Queries
+from lineage_pipeline.sdk.datasets.transfers import Transfers
+from lineage_pipeline.sdk.files.jobs import find_job
+from lineage_pipeline.sdk.files.paths import code_file, match_basis
+from lineage_pipeline.sdk.model import Connection, EdgeKind, GapCode, Unparsable
+from lineage_pipeline.sdk.plans import Define, FileFacts, Name, Note, Select, Star, WriteMode
+from lineage_pipeline.sdk.recording.recorder import Recorder
+from lineage_pipeline.sdk.source_text import Span
+from lineage_pipeline.sdk.text import FORMATTED, Text, joined, separated
 
 _LINE_MAGIC = re.compile(r"(?P<indent>\s*)(?:(?P<target>\w+)\s*=\s*)?(?P<sign>!(?!=)|%(?=[a-z]))(?P<rest>.*)")
 _FOR_IPYTHON = re.compile(r"(?:pip|conda) install .*|;|[\w.]+\?\??|\?\??[\w.]+")

@@ -1,11 +1,11 @@
 """Python scripts, modules and DAG files. They are followed by a bounded evaluator, and never run or imported."""
 
-from lineage_pipeline.core.model.unread import A_TEST
-from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.formats.code.python.program import Program
 from lineage_pipeline.formats.code.python.source import python_source
 from lineage_pipeline.formats.code.python.testing import is_test
 from lineage_pipeline.sdk.context import Context
+from lineage_pipeline.sdk.model import A_TEST
+from lineage_pipeline.sdk.plans import FileFacts
 
 
 def read(text: str, context: Context) -> FileFacts:

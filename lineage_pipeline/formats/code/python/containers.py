@@ -13,7 +13,7 @@ from lineage_pipeline.formats.code.python.values import (
     listed,
     merged,
 )
-from lineage_pipeline.sdk.program.text import Text, joined
+from lineage_pipeline.sdk.text import Text, joined
 
 MOST_ELEMENTS = 5_000
 _UNCHANGED = {

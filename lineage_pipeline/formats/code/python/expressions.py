@@ -16,8 +16,8 @@ from lineage_pipeline.formats.code.python.modules import starred
 from lineage_pipeline.formats.code.python.operators import compare, name_of, operate
 from lineage_pipeline.formats.code.python.source import Block
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Thing, Unknown, Value, frames_in, merged
-from lineage_pipeline.sdk.program.paths import own_path
-from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, FORMATTED, Text
+from lineage_pipeline.sdk.files.paths import own_path
+from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, FORMATTED, Text
 
 
 class Expressions:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from lineage_pipeline.formats.code.python.source import Source
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Thing, Unknown, Value
-from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text
+from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text
 
 # As Scala, Prefect, Celery and Ray have it.
 _CALLS_IT = ("apply", "fn", "submit", "delay", "remote")

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from lineage_pipeline.core.text.source_text import Replacement
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.source_text import Replacement
+from lineage_pipeline.sdk.text import Text
 
 # Stands for a field of an f-string until it is filled.
 SLOT = "\0"

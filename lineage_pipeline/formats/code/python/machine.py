@@ -7,8 +7,6 @@ from contextlib import contextmanager
 from itertools import islice, product
 from typing import Any, TypeVar
 
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.redaction.names import Naming, classify
 from lineage_pipeline.formats.code.python import containers, string_methods
 from lineage_pipeline.formats.code.python.functions import Function, Scope
 from lineage_pipeline.formats.code.python.values import (
@@ -25,9 +23,11 @@ from lineage_pipeline.formats.code.python.values import (
     options_of,
 )
 from lineage_pipeline.sdk.budget import TooMuchWork
-from lineage_pipeline.sdk.program.queries import is_sql
-from lineage_pipeline.sdk.program.recorder import RecordedJob, Recorder
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.datasets.queries import is_sql
+from lineage_pipeline.sdk.model import GapCode
+from lineage_pipeline.sdk.recording.recorder import RecordedJob, Recorder
+from lineage_pipeline.sdk.redaction import Naming, classify
+from lineage_pipeline.sdk.text import Text
 
 MOST_STEPS = 400_000
 _DEEPEST_CALL = 14

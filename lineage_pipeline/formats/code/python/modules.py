@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 from lineage_pipeline.formats.code.python.functions import JvmObject, Scope, loaded
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Thing, Unknown, Value, dotted
-from lineage_pipeline.sdk.program.paths import nearest
-from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text
+from lineage_pipeline.sdk.files.paths import nearest
+from lineage_pipeline.sdk.recording.recorder import Recorder
+from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text
 
 # A file of the tree that has one of these names is no module of that name.
 _LIBRARIES = sys.stdlib_module_names | {

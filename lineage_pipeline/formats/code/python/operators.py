@@ -2,12 +2,12 @@
 
 import ast
 
-from lineage_pipeline.core.model.confidence import LITERAL, Confidence
 from lineage_pipeline.formats.code.python.containers import MOST_ELEMENTS
 from lineage_pipeline.formats.code.python.string_methods import with_percent
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Thing, Unknown, Value, frames_in
-from lineage_pipeline.sdk.program.paths import below
-from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, FORMATTED, Text, joined
+from lineage_pipeline.sdk.files.paths import below
+from lineage_pipeline.sdk.model import LITERAL, Confidence
+from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, FORMATTED, Text, joined
 
 _NEGATIONS = {"NotEq": "Eq", "IsNot": "Is", "NotIn": "In"}
 

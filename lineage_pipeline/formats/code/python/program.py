@@ -9,22 +9,22 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.formats.code.python.functions import Function, Scope
 from lineage_pipeline.formats.code.python.libraries import luigi, orm_models
-from lineage_pipeline.formats.code.python.libraries.rules import KnownLibraries
 from lineage_pipeline.formats.code.python.machine import MOST_STEPS, Machine
 from lineage_pipeline.formats.code.python.modules import Modules
+from lineage_pipeline.formats.code.python.rules import KnownLibraries
 from lineage_pipeline.formats.code.python.source import Source, python_source
 from lineage_pipeline.formats.code.python.stack import with_room
 from lineage_pipeline.formats.code.python.statements import Statements
 from lineage_pipeline.formats.code.python.uncalled import callers_first, is_idle, names_changed_by, receivers, unsettle
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Value
 from lineage_pipeline.sdk.budget import TooMuchWork
-from lineage_pipeline.sdk.program.paths import nearest
-from lineage_pipeline.sdk.program.recorder import EmbeddedCode, Recorder
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.files.paths import nearest
+from lineage_pipeline.sdk.model import GapCode
+from lineage_pipeline.sdk.plans import FileFacts
+from lineage_pipeline.sdk.recording.recorder import EmbeddedCode, Recorder
+from lineage_pipeline.sdk.text import Text
 
 _STACK_FRAMES = 4_000
 _MOST_GENERATIONS = 5

@@ -7,10 +7,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import ClassVar
 
-from lineage_pipeline.core.text.byte_offsets import ByteOffsets
-from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.code.python.literals import QUOTE, SLOT, decoded_literal
-from lineage_pipeline.sdk.program.text import Text, joined
+from lineage_pipeline.sdk.source_text import ByteOffsets, Span
+from lineage_pipeline.sdk.text import Text, joined
 
 _MOST_REPAIRS = 50
 _PYTHON_2 = (

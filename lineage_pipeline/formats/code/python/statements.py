@@ -6,7 +6,6 @@ import ast
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 
-from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.formats.code.python.expressions import Expressions
 from lineage_pipeline.formats.code.python.functions import Class, Function, JvmObject, Lazy, Scope, loaded
 from lineage_pipeline.formats.code.python.machine import Machine, truth
@@ -23,7 +22,8 @@ from lineage_pipeline.formats.code.python.values import (
     frames_in,
     merged,
 )
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.model import GapCode
+from lineage_pipeline.sdk.text import Text
 
 MOST_ROUNDS = 500
 

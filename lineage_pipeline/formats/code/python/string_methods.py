@@ -7,8 +7,8 @@ from collections.abc import Callable, Mapping, Sequence
 
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, dotted, options_of
 from lineage_pipeline.sdk.budget import TooMuchWork
-from lineage_pipeline.sdk.program.paths import below, parent_of
-from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, FORMATTED, LONGEST_TEXT, Text, joined
+from lineage_pipeline.sdk.files.paths import below, parent_of
+from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, FORMATTED, LONGEST_TEXT, Text, joined
 
 _FIELD = re.compile(r"\{\{|\}\}|\{(?P<name>\w*)(?P<rest>(?:\.\w+|\[[^\]{}]*\])*)(?:![rsa])?(?P<spec>:[^{}]*)?\}")
 _PERCENT = re.compile(r"%%|%n|%(?:\((?P<name>\w+)\)|(?P<number>\d)\$)?[-#0 +]*\d*(?:\.\d+)?[sdifr]")

@@ -9,12 +9,12 @@ from typing import Any, Protocol, TypeVar
 
 from msgspec import Struct
 
-from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.code.python.source import Source
-from lineage_pipeline.sdk.program.recorder import Frame, Recorder
-from lineage_pipeline.sdk.program.relational import Relational
-from lineage_pipeline.sdk.program.text import Text
-from lineage_pipeline.sdk.program.transfers import End, Transfers
+from lineage_pipeline.sdk.datasets.transfers import End, Transfers
+from lineage_pipeline.sdk.frames.relational import Relational
+from lineage_pipeline.sdk.recording.recorder import Frame, Recorder
+from lineage_pipeline.sdk.source_text import Span
+from lineage_pipeline.sdk.text import Text
 
 Value = Any
 # What a rule gives for a call that is not its own, and what a missing variable is worth.

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from lineage_pipeline.formats.code.shell.words import Variables
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.text import Text
 
 
 class Undecided(list[Text]):

@@ -3,14 +3,13 @@
 import re
 from typing import NamedTuple
 
-from lineage_pipeline.core.config.connections import Connection
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.plan.query import WriteMode
 from lineage_pipeline.formats.code.shell.invocation import Invocation, Options, Stream
-from lineage_pipeline.sdk.program.connections import dialect_of, from_settings, parse_connection
-from lineage_pipeline.sdk.program.formatted_values import store_formatted_values
-from lineage_pipeline.sdk.program.queries import Queries, Ran, is_sql, is_statement, names_sql_file, with_rows_to_come
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.connections import dialect_of, from_settings, parse_connection
+from lineage_pipeline.sdk.datasets.formatted_values import store_formatted_values
+from lineage_pipeline.sdk.datasets.queries import Queries, Ran, is_sql, is_statement, names_sql_file, with_rows_to_come
+from lineage_pipeline.sdk.model import Connection, GapCode
+from lineage_pipeline.sdk.plans import WriteMode
+from lineage_pipeline.sdk.text import Text
 
 
 class Client(NamedTuple):

@@ -3,14 +3,13 @@
 import re
 from dataclasses import replace
 
-from lineage_pipeline.core.model.edges import EdgeKind
-from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.formats.code.shell import clients, copies
 from lineage_pipeline.formats.code.shell.invocation import Command, Invocation, Stream, concatenated
-from lineage_pipeline.sdk.program.jobs import run_job
-from lineage_pipeline.sdk.program.paths import DATA_FILE, code_file
-from lineage_pipeline.sdk.program.recorder import EmbeddedCode
-from lineage_pipeline.sdk.program.text import Text, separated
+from lineage_pipeline.sdk.files.jobs import run_job
+from lineage_pipeline.sdk.files.paths import DATA_FILE, code_file
+from lineage_pipeline.sdk.model import EdgeKind, GapCode
+from lineage_pipeline.sdk.recording.recorder import EmbeddedCode
+from lineage_pipeline.sdk.text import Text, separated
 
 _SCRIPT = re.compile(r"\.(?:sh|bash|ksh|py|ipynb|r|pl|rb|js|scala|sql|jcl)$", re.IGNORECASE)
 _FILTERS = {

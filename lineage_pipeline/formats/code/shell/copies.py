@@ -2,12 +2,12 @@
 
 import re
 
-from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.formats.code.shell import clients
 from lineage_pipeline.formats.code.shell.invocation import Command, Invocation, Stream
-from lineage_pipeline.sdk.program.paths import DATA_FILE
-from lineage_pipeline.sdk.program.relational import Relational
-from lineage_pipeline.sdk.program.text import Text, joined
+from lineage_pipeline.sdk.files.paths import DATA_FILE
+from lineage_pipeline.sdk.frames.relational import Relational
+from lineage_pipeline.sdk.model import GapCode
+from lineage_pipeline.sdk.text import Text, joined
 
 _BUCKET_VALUED = (
     "--sse --acl --profile --region --exclude --include --storage-class --content-type --endpoint-url --sse-kms-key-id "

@@ -11,9 +11,9 @@ from lineage_pipeline.formats.code.shell.invocation import SILENCE, Invocation, 
 from lineage_pipeline.formats.code.shell.state import Script, Shell
 from lineage_pipeline.formats.code.shell.words import Words
 from lineage_pipeline.formats.code.shell.wrappers import unwrapped
-from lineage_pipeline.sdk.program.paths import code_file, parent_of
-from lineage_pipeline.sdk.program.queries import file_text
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.datasets.queries import file_text
+from lineage_pipeline.sdk.files.paths import code_file, parent_of
+from lineage_pipeline.sdk.text import Text
 
 _DEEPEST = 12
 _SHELLS = ("bash", "sh", "ksh", "zsh", "su")

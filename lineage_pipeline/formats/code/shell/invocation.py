@@ -6,15 +6,14 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.plan.query import Location
-from lineage_pipeline.core.plan.steps import Report
-from lineage_pipeline.core.text.span import Span
-from lineage_pipeline.sdk.program.paths import DATA_FILE, below
-from lineage_pipeline.sdk.program.queries import code_text, is_sql
-from lineage_pipeline.sdk.program.recorder import Frame, Recorder
-from lineage_pipeline.sdk.program.text import Text, separated
-from lineage_pipeline.sdk.program.transfers import End, Transfers
+from lineage_pipeline.sdk.datasets.queries import code_text, is_sql
+from lineage_pipeline.sdk.datasets.transfers import End, Transfers
+from lineage_pipeline.sdk.files.paths import DATA_FILE, below
+from lineage_pipeline.sdk.model import GapCode
+from lineage_pipeline.sdk.plans import Location, Report
+from lineage_pipeline.sdk.recording.recorder import Frame, Recorder
+from lineage_pipeline.sdk.source_text import Span
+from lineage_pipeline.sdk.text import Text, separated
 
 _CODE = re.compile(r"\.(?:sql|hql|ddl|bteq|tmpl|tpl)$", re.IGNORECASE)
 

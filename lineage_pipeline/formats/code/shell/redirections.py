@@ -12,8 +12,8 @@ from tree_sitter import Node
 from lineage_pipeline.formats.code.shell.invocation import SILENCE, Invocation, Stream
 from lineage_pipeline.formats.code.shell.words import Words
 from lineage_pipeline.formats.code.syntax_trees import code_children, text_of
-from lineage_pipeline.sdk.program.paths import DATA_FILE
-from lineage_pipeline.sdk.program.text import Text, separated
+from lineage_pipeline.sdk.files.paths import DATA_FILE
+from lineage_pipeline.sdk.text import Text, separated
 
 _NO_DATA = re.compile(r"^/dev/|^\d$|\.(?:log|out|err)$")
 # `<bucket>` is for a person to fill in, though it parses as two redirections.

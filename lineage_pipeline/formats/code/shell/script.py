@@ -7,8 +7,6 @@ from collections.abc import Mapping, Sequence
 
 from tree_sitter import Node
 
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.redaction.names import Naming, classify
 from lineage_pipeline.formats.code.shell.branches import Undecided, united, ways_of
 from lineage_pipeline.formats.code.shell.dispatch import Dispatcher
 from lineage_pipeline.formats.code.shell.invocation import SILENCE, Invocation, Stream, concatenated
@@ -18,9 +16,11 @@ from lineage_pipeline.formats.code.shell.state import Shell
 from lineage_pipeline.formats.code.shell.words import Variables, Words
 from lineage_pipeline.formats.code.syntax_trees import code_children, errors_in, text_of
 from lineage_pipeline.sdk.budget import TooMuchWork
-from lineage_pipeline.sdk.program.paths import ROOT, below, data_path
-from lineage_pipeline.sdk.program.recorder import EmbeddedCode, Recorder
-from lineage_pipeline.sdk.program.text import Text, joined
+from lineage_pipeline.sdk.files.paths import ROOT, below, data_path
+from lineage_pipeline.sdk.model import GapCode
+from lineage_pipeline.sdk.recording.recorder import EmbeddedCode, Recorder
+from lineage_pipeline.sdk.redaction import Naming, classify
+from lineage_pipeline.sdk.text import Text, joined
 
 _MOST_WAYS = 16
 _SIMPLE = ("command", "redirected_statement", "pipeline", "variable_assignment")

@@ -10,7 +10,7 @@ from tree_sitter import Node
 from lineage_pipeline.formats.code.shell.invocation import SILENCE, Stream
 from lineage_pipeline.formats.code.shell.words import Variables
 from lineage_pipeline.sdk.budget import Budget
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.text import Text
 
 _MOST_COMMANDS = 50_000
 

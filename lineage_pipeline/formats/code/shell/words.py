@@ -8,12 +8,12 @@ from fnmatch import fnmatchcase
 
 from tree_sitter import Node
 
-from lineage_pipeline.core.text.byte_offsets import ByteOffsets
 from lineage_pipeline.formats.code.shell.invocation import Stream
 from lineage_pipeline.formats.code.syntax_trees import text_of
-from lineage_pipeline.sdk.program.paths import own_path
-from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, FROM_ENVIRONMENT, Text, joined, separated
+from lineage_pipeline.sdk.files.paths import own_path
+from lineage_pipeline.sdk.recording.recorder import Recorder
+from lineage_pipeline.sdk.source_text import ByteOffsets
+from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, FROM_ENVIRONMENT, Text, joined, separated
 
 Variables = dict[str, list[Text]]
 

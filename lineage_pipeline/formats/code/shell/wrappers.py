@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.text import Text
 
 _CONTAINER = (
     "-e --env --env-file -v --volume -w --workdir -u --user -p --name --network --mount --entrypoint --platform"

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from lineage_pipeline.compiler.templating.unknown import Unknown
 from lineage_pipeline.formats.dbt.packages.core import constant, function
 from lineage_pipeline.formats.dbt.relations import RelationColumn
+from lineage_pipeline.sdk.templating import Unknown
 
 Names = Iterable[object] | None
 

@@ -1,15 +1,14 @@
 """Reads DataStage exports. Each DataStage job becomes a job, and so does each activity of a sequence."""
 
-from lineage_pipeline.core.model.edges import EdgeKind
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.formats.etl.datastage.connectors import Connector
 from lineage_pipeline.formats.etl.datastage.design import Design, stream_of
 from lineage_pipeline.formats.etl.datastage.export import Record, parse
 from lineage_pipeline.formats.etl.datastage.processing import PROCESSING_STAGE, ProcessingStage
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.dataflow import DataFlow, Opaque, Read, Union
-from lineage_pipeline.sdk.program.text import Text, separated
+from lineage_pipeline.sdk.model import EdgeKind, GapCode
+from lineage_pipeline.sdk.plans import FileFacts
+from lineage_pipeline.sdk.text import Text, separated
 
 _ROUTINE = "what a routine does is not read"
 

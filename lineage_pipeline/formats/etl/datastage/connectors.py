@@ -5,12 +5,12 @@ from functools import partial
 
 from lineage_pipeline.formats.etl.datastage.design import Design, column_names, stream_of
 from lineage_pipeline.formats.etl.datastage.export import Record
+from lineage_pipeline.sdk.connections import dialect_of, from_settings
 from lineage_pipeline.sdk.dataflow import Action, DataFlow, Derive, File, Query, Read, Table, Union, Write, input_column
+from lineage_pipeline.sdk.datasets.queries import Queries
 from lineage_pipeline.sdk.expressions import VALUE
-from lineage_pipeline.sdk.program.connections import dialect_of, from_settings
-from lineage_pipeline.sdk.program.formulas import computed
-from lineage_pipeline.sdk.program.queries import Queries
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.frames.formulas import computed
+from lineage_pipeline.sdk.text import Text
 
 _STATEMENTS = ("InsertStatement", "UpdateStatement", "DeleteStatement", "UserDefinedSQL")
 _LINK_COLUMN = re.compile(r"\bORCHESTRATE\.([\w$#]+)|:([\w$#]+)", re.IGNORECASE)

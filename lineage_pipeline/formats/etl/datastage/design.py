@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from enum import StrEnum
 from itertools import chain
 
-from lineage_pipeline.core.redaction.names import Naming, classify
 from lineage_pipeline.formats.etl.datastage.export import Record, parse
-from lineage_pipeline.sdk.program.queries import file_text
-from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text
+from lineage_pipeline.sdk.datasets.queries import file_text
+from lineage_pipeline.sdk.recording.recorder import Recorder
+from lineage_pipeline.sdk.redaction import Naming, classify
+from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text
 
 _PARAMETER = re.compile(r"#(\$?[\w.$]+)#")
 

@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from lineage_pipeline.core.text.span import Span
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.source_text import Span
+from lineage_pipeline.sdk.text import Text
 
 _FENCE = r"=\+=\+=\+=[ \t]*+"
 # `Key "value"`, `BEGIN KIND`, or a key whose value is the lines between two fences.

@@ -8,8 +8,8 @@ from lineage_pipeline.formats.etl.datastage.export import Record
 from lineage_pipeline.formats.etl.datastage.language import AGGREGATOR, BASIC
 from lineage_pipeline.sdk.dataflow import Aggregate, DataFlow, Derive, Filter, Join, Sort, Union, input_column
 from lineage_pipeline.sdk.expressions import CONDITION, VALUE, Call, FormulaReader, Identifier
-from lineage_pipeline.sdk.program.formulas import Formula, computed
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.frames.formulas import Formula, computed
+from lineage_pipeline.sdk.text import Text
 
 PROCESSING_STAGE = re.compile(
     r"Transformer|Aggregator|Lookup$|Join|Merge|Sort|RemDup|Copy|Funnel|Filter|Peek|Head|Tail|Sample|"

@@ -6,9 +6,6 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.plan.facts import FileFacts
-from lineage_pipeline.core.redaction.names import Naming, classify
 from lineage_pipeline.formats.etl.matillion.orchestration import ACTIONS
 from lineage_pipeline.formats.etl.matillion.outputs import OUTPUTS, add_output
 from lineage_pipeline.formats.etl.matillion.pipelines import Pipeline, from_export, from_yaml
@@ -17,8 +14,11 @@ from lineage_pipeline.formats.etl.matillion.transformations import TRANSFORMATIO
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.dataflow import Action, DataFlow, Opaque, Union
 from lineage_pipeline.sdk.documents import load_json, load_yaml, section
-from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text
+from lineage_pipeline.sdk.model import GapCode
+from lineage_pipeline.sdk.plans import FileFacts
+from lineage_pipeline.sdk.recording.recorder import Recorder
+from lineage_pipeline.sdk.redaction import Naming, classify
+from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text
 from lineage_pipeline.sdk.tree import Tree
 
 _VARIABLE = re.compile(r"\$\{([^{}]*)\}")

@@ -3,19 +3,16 @@
 import re
 from collections.abc import Callable
 
-from lineage_pipeline.core.config.connections import Connection
-from lineage_pipeline.core.model.edges import EdgeKind
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.nodes import Column
-from lineage_pipeline.core.plan.steps import Define
 from lineage_pipeline.formats.etl.matillion.pipelines import Settings
 from lineage_pipeline.formats.etl.matillion.step import Step
-from lineage_pipeline.sdk.program.connections import dialect_of, from_settings, parse_connection
-from lineage_pipeline.sdk.program.jobs import run_job
-from lineage_pipeline.sdk.program.paths import below
-from lineage_pipeline.sdk.program.queries import Queries
-from lineage_pipeline.sdk.program.text import Text
-from lineage_pipeline.sdk.program.transfers import End
+from lineage_pipeline.sdk.connections import dialect_of, from_settings, parse_connection
+from lineage_pipeline.sdk.datasets.queries import Queries
+from lineage_pipeline.sdk.datasets.transfers import End
+from lineage_pipeline.sdk.files.jobs import run_job
+from lineage_pipeline.sdk.files.paths import below
+from lineage_pipeline.sdk.model import Column, Connection, EdgeKind, GapCode
+from lineage_pipeline.sdk.plans import Define
+from lineage_pipeline.sdk.text import Text
 
 _FOLDERS = ("s3UrlLocation", "azureStorageLocation", "googleStorageUrlLocation")
 

@@ -3,7 +3,7 @@
 from lineage_pipeline.formats.etl.matillion.step import Step
 from lineage_pipeline.formats.etl.matillion.transformations import stream_table
 from lineage_pipeline.sdk.dataflow import Query, Write
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.text import Text
 
 OUTPUTS = ("table-output", "table-update", "rewrite-table", "create-view")
 

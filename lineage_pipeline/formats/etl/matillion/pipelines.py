@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.etl.matillion.kinds import kind_of
 from lineage_pipeline.sdk.documents import Mapping, dig, entries, listed, section, text_at, texts
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.source_text import Span
+from lineage_pipeline.sdk.text import Text
 
 ENVIRONMENT_DEFAULT = "[Environment Default]"
 

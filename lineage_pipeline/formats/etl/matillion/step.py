@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
-from lineage_pipeline.core.config.connections import Connection
 from lineage_pipeline.formats.etl.matillion.pipelines import Settings
 from lineage_pipeline.sdk.dataflow import DataFlow, Table, database_column, input_column
-from lineage_pipeline.sdk.program.formulas import Formula
-from lineage_pipeline.sdk.program.queries import Queries
-from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import Text, joined
-from lineage_pipeline.sdk.program.transfers import End, Transfers
+from lineage_pipeline.sdk.datasets.queries import Queries
+from lineage_pipeline.sdk.datasets.transfers import End, Transfers
+from lineage_pipeline.sdk.frames.formulas import Formula
+from lineage_pipeline.sdk.model import Connection
+from lineage_pipeline.sdk.recording.recorder import Recorder
+from lineage_pipeline.sdk.text import Text, joined
 
 
 class Step:

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable, Iterable
 
-from lineage_pipeline.core.model.edges import Role
 from lineage_pipeline.formats.etl.matillion.step import Step
 from lineage_pipeline.sdk.dataflow import Aggregate, Derive, Filter, Join, Opaque, Query, Read, Union
 from lineage_pipeline.sdk.expressions import AGGREGATE, CONDITION, VALUE, WINDOW
-from lineage_pipeline.sdk.program.formulas import Formula, computed
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.frames.formulas import Formula, computed
+from lineage_pipeline.sdk.model import Role
+from lineage_pipeline.sdk.text import Text
 
 _EMBEDDED = re.compile(r"\$T\{([^{}]*)\}")
 _YES = ("Yes", "True")

@@ -3,15 +3,13 @@
 import posixpath
 import re
 
-from lineage_pipeline.core.model.edges import EdgeKind
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.unread import Unread
-from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.formats.etl.ssis.codes import TRUE
 from lineage_pipeline.formats.etl.ssis.package import Package, stated
 from lineage_pipeline.formats.etl.ssis.tasks import record_task
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.documents import Element, load_xml
+from lineage_pipeline.sdk.model import EdgeKind, GapCode, Unread
+from lineage_pipeline.sdk.plans import FileFacts
 
 _BUILT = re.compile(r"(?:^|/)(?:obj|bin)/[^/]+/[^/]+$", re.IGNORECASE)
 

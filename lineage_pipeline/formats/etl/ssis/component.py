@@ -3,12 +3,12 @@
 import re
 from functools import cached_property
 
-from lineage_pipeline.core.config.connections import Connection
 from lineage_pipeline.formats.etl.ssis.codes import DestinationAccess, SourceAccess
 from lineage_pipeline.formats.etl.ssis.package import Package, as_batch
 from lineage_pipeline.sdk.dataflow import File, Query, Table
 from lineage_pipeline.sdk.documents import Element
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.model import Connection
+from lineage_pipeline.sdk.text import Text
 
 
 def id_of(element: Element) -> str:

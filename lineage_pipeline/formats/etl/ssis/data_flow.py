@@ -8,7 +8,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import count
 
-from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.etl.ssis.codes import AggregationType, DimensionColumn
 from lineage_pipeline.formats.etl.ssis.component import PipelineComponent, Properties, id_of, whole_number
 from lineage_pipeline.formats.etl.ssis.language import SSIS
@@ -30,8 +29,9 @@ from lineage_pipeline.sdk.dataflow import (
 )
 from lineage_pipeline.sdk.documents import Element
 from lineage_pipeline.sdk.expressions import AGGREGATE, VALUE, FormulaReader, Identifier
-from lineage_pipeline.sdk.program.formulas import Formula, computed, unknown_value
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.frames.formulas import Formula, computed, unknown_value
+from lineage_pipeline.sdk.source_text import Span
+from lineage_pipeline.sdk.text import Text
 
 _RESULT_SETS = re.compile(r"\bWITH\s+RESULT\s+SETS\s*\(\s*\((.*)\)\s*\)\s*;?\s*$", re.IGNORECASE | re.DOTALL)
 # A column's name after a comma, or else a type's arguments, whose commas part no columns.

@@ -6,19 +6,17 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 
-from lineage_pipeline.core.config.connections import Connection
-from lineage_pipeline.core.model.errors import Unparsable
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.redaction.names import Naming, classify
-from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.etl.ssis.codes import TRUE, FileNameRetrieval
 from lineage_pipeline.formats.etl.ssis.language import SSIS
+from lineage_pipeline.sdk.connections import dialect_of, parse_connection
 from lineage_pipeline.sdk.documents import Element, load_xml
 from lineage_pipeline.sdk.expressions import Call, Expression, Identifier, string_value
-from lineage_pipeline.sdk.program.connections import dialect_of, parse_connection
-from lineage_pipeline.sdk.program.paths import below
-from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text
+from lineage_pipeline.sdk.files.paths import below
+from lineage_pipeline.sdk.model import Connection, GapCode, Unparsable
+from lineage_pipeline.sdk.recording.recorder import Recorder
+from lineage_pipeline.sdk.redaction import Naming, classify
+from lineage_pipeline.sdk.source_text import Span
+from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text
 
 _WORKBOOK = re.compile(r"Data Source=([^;]+\.(?:xls[xmb]?|mdb|accdb))\s*(?:;|$)", re.IGNORECASE)
 _BARE_CALL = re.compile(

@@ -4,16 +4,16 @@ import posixpath
 import re
 from collections.abc import Callable
 
-from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.formats.etl.ssis.codes import FileOperation, SqlSource
 from lineage_pipeline.formats.etl.ssis.data_flow import record_data_flow
 from lineage_pipeline.formats.etl.ssis.package import Package, as_batch
+from lineage_pipeline.sdk.datasets.queries import Queries
+from lineage_pipeline.sdk.datasets.transfers import Transfers
 from lineage_pipeline.sdk.documents import Element
-from lineage_pipeline.sdk.program.jobs import run_job
-from lineage_pipeline.sdk.program.paths import below, file_name
-from lineage_pipeline.sdk.program.queries import Queries
-from lineage_pipeline.sdk.program.text import Text
-from lineage_pipeline.sdk.program.transfers import Transfers
+from lineage_pipeline.sdk.files.jobs import run_job
+from lineage_pipeline.sdk.files.paths import below, file_name
+from lineage_pipeline.sdk.model import GapCode
+from lineage_pipeline.sdk.text import Text
 
 _WITHOUT_DATA = ("ExpressionTask", "SendMailTaskData")
 

@@ -2,13 +2,13 @@
 
 import re
 
-from lineage_pipeline.core.model.unread import Unread
-from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.formats.etl.talend.components import add_node
 from lineage_pipeline.formats.etl.talend.nodes import Process
 from lineage_pipeline.formats.etl.talend.projects import is_superseded, labels_of
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.documents import load_xml
+from lineage_pipeline.sdk.model import Unread
+from lineage_pipeline.sdk.plans import FileFacts
 
 
 def read(text: str, context: Context) -> FileFacts:

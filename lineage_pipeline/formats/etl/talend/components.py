@@ -7,8 +7,6 @@ import re
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from lineage_pipeline.core.model.edges import EdgeKind, Role
-from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.formats.etl.talend.java import JavaScope
 from lineage_pipeline.formats.etl.talend.mapping import add_java_row, add_join, add_map
 from lineage_pipeline.formats.etl.talend.nodes import TalendNode, stream_of
@@ -30,12 +28,13 @@ from lineage_pipeline.sdk.dataflow import (
     Write,
     input_column,
 )
+from lineage_pipeline.sdk.datasets.queries import Queries
+from lineage_pipeline.sdk.datasets.transfers import Transfers
 from lineage_pipeline.sdk.expressions import AGGREGATE, VALUE
-from lineage_pipeline.sdk.program.formulas import Formula, computed
-from lineage_pipeline.sdk.program.paths import below, file_name
-from lineage_pipeline.sdk.program.queries import Queries
-from lineage_pipeline.sdk.program.text import Text
-from lineage_pipeline.sdk.program.transfers import Transfers
+from lineage_pipeline.sdk.files.paths import below, file_name
+from lineage_pipeline.sdk.frames.formulas import Formula, computed
+from lineage_pipeline.sdk.model import EdgeKind, GapCode, Role
+from lineage_pipeline.sdk.text import Text
 
 Mapper = Callable[[TalendNode], str | None]
 

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from lineage_pipeline.core.model.edges import Role
 from lineage_pipeline.formats.etl.talend.language import ASSIGNMENTS, JAVA
 from lineage_pipeline.formats.etl.talend.nodes import TalendNode, stream_of
 from lineage_pipeline.sdk.dataflow import input_column
@@ -17,8 +16,9 @@ from lineage_pipeline.sdk.expressions import (
     TokenKind,
     tokenize,
 )
-from lineage_pipeline.sdk.program.formulas import Formula, computed
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.frames.formulas import Formula, computed
+from lineage_pipeline.sdk.model import Role
+from lineage_pipeline.sdk.text import Text
 
 _WITH_HEADER = ("if", "while", "switch", "for", "catch", "synchronized")
 _WITHOUT_HEADER = ("else", "do", "try", "finally")

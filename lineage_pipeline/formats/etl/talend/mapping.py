@@ -5,8 +5,8 @@ from lineage_pipeline.formats.etl.talend.nodes import TalendNode, stream_of
 from lineage_pipeline.sdk.dataflow import Derive, Filter, Join, Opaque, Union, input_column
 from lineage_pipeline.sdk.documents import Element
 from lineage_pipeline.sdk.expressions import VALUE
-from lineage_pipeline.sdk.program.formulas import Formula, computed
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.frames.formulas import Formula, computed
+from lineage_pipeline.sdk.text import Text
 
 
 def add_map(node: TalendNode) -> None:

@@ -5,16 +5,16 @@ from __future__ import annotations
 import re
 from functools import cached_property
 
-from lineage_pipeline.core.config.connections import Connection
-from lineage_pipeline.core.redaction.names import Naming, classify
 from lineage_pipeline.formats.etl.talend.language import JAVA
+from lineage_pipeline.sdk.connections import dialect_of, from_settings, parse_connection
 from lineage_pipeline.sdk.dataflow import DataFlow, Union
 from lineage_pipeline.sdk.documents import Element
 from lineage_pipeline.sdk.expressions import Expression, string_value
-from lineage_pipeline.sdk.program.connections import dialect_of, from_settings, parse_connection
-from lineage_pipeline.sdk.program.paths import below
-from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text
+from lineage_pipeline.sdk.files.paths import below
+from lineage_pipeline.sdk.model import Connection
+from lineage_pipeline.sdk.recording.recorder import Recorder
+from lineage_pipeline.sdk.redaction import Naming, classify
+from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text
 
 _CONTEXT = re.compile(r"""context\.(?:getProperty\(")?(\w+)(?:"\))?""")
 _KEY = re.compile(r'(?:get\w*|formatDate)\(\s*"([\w.]+)"')

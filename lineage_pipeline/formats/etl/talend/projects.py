@@ -3,7 +3,7 @@
 import posixpath
 import re
 
-from lineage_pipeline.sdk.program.paths import project_of
+from lineage_pipeline.sdk.files.paths import project_of
 from lineage_pipeline.sdk.tree import Tree
 
 _ID = re.compile(r"""<(?:\w+:)?Property\b[^>]*?\sid=["']([^"']+)""")

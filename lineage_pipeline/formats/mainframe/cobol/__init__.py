@@ -2,19 +2,18 @@
 
 from msgspec.structs import replace
 
-from lineage_pipeline.core.model.edges import EdgeKind
-from lineage_pipeline.core.plan.facts import FileFacts
-from lineage_pipeline.core.plan.steps import Define
-from lineage_pipeline.core.redaction import languages
 from lineage_pipeline.formats.mainframe.cobol.db2_sql import declared_table
 from lineage_pipeline.formats.mainframe.cobol.flow import Medium, Port
 from lineage_pipeline.formats.mainframe.cobol.machine import follow
 from lineage_pipeline.formats.mainframe.cobol.programs import Library
 from lineage_pipeline.formats.mainframe.cobol.recording import Allocation, Recording
 from lineage_pipeline.sdk.context import Context
-from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import Text, joined
-from lineage_pipeline.sdk.program.transfers import Transfers
+from lineage_pipeline.sdk.datasets.transfers import Transfers
+from lineage_pipeline.sdk.model import EdgeKind
+from lineage_pipeline.sdk.plans import Define, FileFacts
+from lineage_pipeline.sdk.recording.recorder import Recorder
+from lineage_pipeline.sdk.redaction import languages
+from lineage_pipeline.sdk.text import Text, joined
 
 # The job that stands in for a step, where no JCL runs the program.
 FILES = "files"

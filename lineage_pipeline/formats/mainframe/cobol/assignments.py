@@ -3,13 +3,12 @@
 import re
 from collections.abc import Callable, Sequence
 
-from lineage_pipeline.core.model.edges import Role
-from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.formats.mainframe.cobol.context import ProgramState, clauses
 from lineage_pipeline.formats.mainframe.cobol.data import DataItem
 from lineage_pipeline.formats.mainframe.cobol.procedure import Statement
 from lineage_pipeline.formats.mainframe.cobol.source import Token
 from lineage_pipeline.formats.mainframe.cobol.storage import Area, InputRecord, used
+from lineage_pipeline.sdk.model import GapCode, Role
 
 _NAME = re.compile(r"[\w#$@./\\:-]{1,200}")
 

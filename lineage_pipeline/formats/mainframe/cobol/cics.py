@@ -3,12 +3,12 @@
 import re
 from typing import NamedTuple
 
-from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.formats.mainframe.cobol.context import ProgramState
 from lineage_pipeline.formats.mainframe.cobol.flow import Medium, Port
 from lineage_pipeline.formats.mainframe.cobol.source import Token, lexed
 from lineage_pipeline.formats.mainframe.cobol.storage import Area, HeldBytes, InputRecord
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.model import GapCode
+from lineage_pipeline.sdk.text import Text
 
 _OPTION = re.compile(r"([\w-]+)\s*(?:\(((?:'[^']*'|[^()']|\([^()]*\))*)\))?")
 _READS = ("READ", "READNEXT", "READPREV", "READQ")

@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from lineage_pipeline.core.model.edges import Role
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.mainframe.cobol.flow import FieldOrigin, Layout, Medium, Port, ProgramFlow
 from lineage_pipeline.formats.mainframe.cobol.programs import Program
 from lineage_pipeline.formats.mainframe.cobol.source import Problem, Token
 from lineage_pipeline.formats.mainframe.cobol.storage import Area, Storage, used
-from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text
+from lineage_pipeline.sdk.model import GapCode, Role
+from lineage_pipeline.sdk.source_text import Span
+from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text
 
 _MOST_HELD = 32
 

@@ -10,7 +10,7 @@ from functools import cached_property
 
 from lineage_pipeline.formats.mainframe.cobol.flow import Layout, RecordField
 from lineage_pipeline.formats.mainframe.cobol.source import Token
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.text import Text
 
 _BINARY = {"COMP", "COMP-4", "COMP-5", "COMP-X", "BINARY"}
 _PACKED = {"COMP-3", "PACKED-DECIMAL"}

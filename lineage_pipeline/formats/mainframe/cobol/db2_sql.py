@@ -2,7 +2,7 @@
 
 import re
 
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.text import Text
 
 _COMMENT = re.compile(r"'[^']*'|((?<![\w-])--[^\n]*|/\*.*?\*/)", re.DOTALL)
 _NATIONAL = re.compile(r"""'[^']*'|"[^"]*"|(?<![\w:])([A-Za-z]\w*[#@][\w#$@]*)""")

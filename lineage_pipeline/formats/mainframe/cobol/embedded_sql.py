@@ -2,14 +2,13 @@
 
 import re
 
-from lineage_pipeline.core.model.edges import Role
-from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.formats.mainframe.cobol.context import ProgramState
 from lineage_pipeline.formats.mainframe.cobol.db2_sql import portable, uncommented
 from lineage_pipeline.formats.mainframe.cobol.flow import FieldOrigin, Medium, Port
 from lineage_pipeline.formats.mainframe.cobol.procedure import Statement
 from lineage_pipeline.formats.mainframe.cobol.storage import Area, used
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.model import GapCode, Role
+from lineage_pipeline.sdk.text import Text
 
 _NAME = r"[A-Za-z0-9][\w#$@]*(?:-+[\w#$@]+)*"
 _VARIABLE = rf":\s?(?P<name>{_NAME}(?:\.{_NAME})?)(?:\s*(?:INDICATOR\s*)?:\s?{_NAME}(?:\.{_NAME})?)?"

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 
-from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.mainframe.cobol.assignments import move
 from lineage_pipeline.formats.mainframe.cobol.context import ProgramState, clauses
 from lineage_pipeline.formats.mainframe.cobol.data import File
@@ -10,7 +9,8 @@ from lineage_pipeline.formats.mainframe.cobol.flow import Medium, Port
 from lineage_pipeline.formats.mainframe.cobol.procedure import Statement
 from lineage_pipeline.formats.mainframe.cobol.source import Token
 from lineage_pipeline.formats.mainframe.cobol.storage import Area, HeldBytes, InputRecord
-from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text
+from lineage_pipeline.sdk.source_text import Span
+from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text
 
 _WHOLE = 1 << 30
 

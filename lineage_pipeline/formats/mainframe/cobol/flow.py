@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
-from lineage_pipeline.core.model.edges import Role
-from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.mainframe.cobol.source import Problem
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.model import Role
+from lineage_pipeline.sdk.source_text import Span
+from lineage_pipeline.sdk.text import Text
 
 
 class RecordField(NamedTuple):

@@ -5,9 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 
-from lineage_pipeline.core.model.edges import Role
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.mainframe.cobol import cics, files
 from lineage_pipeline.formats.mainframe.cobol.assignments import ASSIGNMENTS
 from lineage_pipeline.formats.mainframe.cobol.context import ProgramState, clauses
@@ -17,6 +14,8 @@ from lineage_pipeline.formats.mainframe.cobol.procedure import Statement
 from lineage_pipeline.formats.mainframe.cobol.programs import Library, Program
 from lineage_pipeline.formats.mainframe.cobol.source import Token
 from lineage_pipeline.formats.mainframe.cobol.storage import Area, Storage, used
+from lineage_pipeline.sdk.model import GapCode, Role
+from lineage_pipeline.sdk.source_text import Span
 
 MOST_STEPS = 100_000
 # A move into a record of very many origins costs as much as many others.

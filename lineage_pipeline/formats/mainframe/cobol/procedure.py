@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.mainframe.cobol.source import Token
+from lineage_pipeline.sdk.source_text import Span
 
 _VERB_LIST = (
     "ACCEPT ADD ALLOCATE ALTER CALL CANCEL CLOSE COMPUTE CONTINUE DELETE DISPLAY DIVIDE ENTRY EVALUATE EXEC EXIT FREE "

@@ -9,15 +9,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.mainframe.cobol.data import Data, DataItem
 from lineage_pipeline.formats.mainframe.cobol.field_uses import note_uses
 from lineage_pipeline.formats.mainframe.cobol.procedure import Paragraph, paragraphs
 from lineage_pipeline.formats.mainframe.cobol.source import Copier, Problem, Token, code_of
 from lineage_pipeline.sdk.budget import TooMuchWork
-from lineage_pipeline.sdk.program.paths import members, nearest
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.files.paths import members, nearest
+from lineage_pipeline.sdk.model import GapCode
+from lineage_pipeline.sdk.source_text import Span
+from lineage_pipeline.sdk.text import Text
 from lineage_pipeline.sdk.tree import Tree
 
 _PROGRAM_SUFFIXES = (".cbl", ".cob", ".cobol", ".sqb", ".pco", ".txt", "")

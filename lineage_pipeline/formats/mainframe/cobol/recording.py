@@ -7,21 +7,17 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from lineage_pipeline.compiler.identity.engines import CICS
-from lineage_pipeline.core.config.connections import Connection
-from lineage_pipeline.core.model.edges import Role
-from lineage_pipeline.core.model.nodes import Column, DatasetKind
-from lineage_pipeline.core.model.references import ReferenceRole
-from lineage_pipeline.core.plan.query import Location, Name
-from lineage_pipeline.core.plan.steps import Define
-from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.mainframe.cobol.flow import FieldOrigin, Layout, Medium, Port, ProgramFlow
-from lineage_pipeline.sdk.program.formulas import Formula, Use, column, computed
-from lineage_pipeline.sdk.program.queries import Queries
-from lineage_pipeline.sdk.program.recorder import Frame, Recorder
-from lineage_pipeline.sdk.program.relational import Relational
-from lineage_pipeline.sdk.program.text import Text, span_of
-from lineage_pipeline.sdk.program.transfers import End, Transfers
+from lineage_pipeline.sdk.datasets.queries import Queries
+from lineage_pipeline.sdk.datasets.transfers import End, Transfers
+from lineage_pipeline.sdk.frames.formulas import Formula, Use, column, computed
+from lineage_pipeline.sdk.frames.relational import Relational
+from lineage_pipeline.sdk.model import Column, Connection, DatasetKind, ReferenceRole, Role
+from lineage_pipeline.sdk.plans import Define, Location, Name
+from lineage_pipeline.sdk.recording.recorder import Frame, Recorder
+from lineage_pipeline.sdk.source_text import Span
+from lineage_pipeline.sdk.sql.dialects import CICS
+from lineage_pipeline.sdk.text import Text, span_of
 
 
 @dataclass(eq=False)

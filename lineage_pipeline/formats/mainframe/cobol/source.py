@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.budget import Budget
-from lineage_pipeline.sdk.program.text import Text, joined
+from lineage_pipeline.sdk.model import GapCode
+from lineage_pipeline.sdk.source_text import Span
+from lineage_pipeline.sdk.text import Text, joined
 
 _MOST_COPIES = 5_000
 _FIRST_COLUMN = 7

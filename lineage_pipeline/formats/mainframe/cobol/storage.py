@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from lineage_pipeline.core.model.edges import Role
-from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.mainframe.cobol.data import DataItem, layout_of
 from lineage_pipeline.formats.mainframe.cobol.flow import FieldOrigin, Layout, Port
+from lineage_pipeline.sdk.model import Role
+from lineage_pipeline.sdk.source_text import Span
 
 _WEIGHT = {Role.IDENTITY: 0, Role.TRANSFORMATION: 1, Role.AGGREGATION: 2}
 _NOTHING: frozenset[HeldBytes] = frozenset()

@@ -2,14 +2,13 @@
 
 import posixpath
 
-from lineage_pipeline.core.model.edges import EdgeKind
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.formats.mainframe.jcl.expansion import Expansion, JclStep
 from lineage_pipeline.formats.mainframe.jcl.steps import Steps
 from lineage_pipeline.sdk.budget import TooMuchWork
 from lineage_pipeline.sdk.context import Context
-from lineage_pipeline.sdk.program.recorder import Recorder
+from lineage_pipeline.sdk.model import EdgeKind, GapCode
+from lineage_pipeline.sdk.plans import FileFacts
+from lineage_pipeline.sdk.recording.recorder import Recorder
 
 
 def read(text: str, context: Context) -> FileFacts:

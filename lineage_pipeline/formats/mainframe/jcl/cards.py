@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from lineage_pipeline.core.text.span import Span
-from lineage_pipeline.sdk.program.text import Text, joined, separated
+from lineage_pipeline.sdk.source_text import Span
+from lineage_pipeline.sdk.text import Text, joined, separated
 
 _STATEMENT = re.compile(r"//(\S*)\s+(\S+)\s*(.*)")
 _OPERANDS = re.compile(r"(?:[^\s']++|'[^']*+'?)*+")

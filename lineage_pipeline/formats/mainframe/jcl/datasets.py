@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.mainframe.cobol.recording import Scratch
 from lineage_pipeline.formats.mainframe.jcl.expansion import Dd, JclStep
-from lineage_pipeline.sdk.program.paths import members
-from lineage_pipeline.sdk.program.queries import file_text
-from lineage_pipeline.sdk.program.recorder import Frame, Recorder
-from lineage_pipeline.sdk.program.relational import Relational
-from lineage_pipeline.sdk.program.text import Text, joined
-from lineage_pipeline.sdk.program.transfers import End, Transfers
+from lineage_pipeline.sdk.datasets.queries import file_text
+from lineage_pipeline.sdk.datasets.transfers import End, Transfers
+from lineage_pipeline.sdk.files.paths import members
+from lineage_pipeline.sdk.frames.relational import Relational
+from lineage_pipeline.sdk.model import GapCode
+from lineage_pipeline.sdk.recording.recorder import Frame, Recorder
+from lineage_pipeline.sdk.source_text import Span
+from lineage_pipeline.sdk.text import Text, joined
 
 _GENERATION = re.compile(r"\([+-]?\d+\)$|\.G\d{4}V\d\d$")
 _MEMBER = re.compile(r"\(([\w#$@]+)\)$")

@@ -2,13 +2,13 @@
 
 import re
 
-from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.formats.mainframe.cobol.db2_sql import portable
 from lineage_pipeline.formats.mainframe.cobol.recording import Scratch
 from lineage_pipeline.formats.mainframe.jcl.datasets import Datasets
-from lineage_pipeline.sdk.program.queries import Queries
-from lineage_pipeline.sdk.program.text import Text
-from lineage_pipeline.sdk.program.transfers import Transfers
+from lineage_pipeline.sdk.datasets.queries import Queries
+from lineage_pipeline.sdk.datasets.transfers import Transfers
+from lineage_pipeline.sdk.model import GapCode
+from lineage_pipeline.sdk.text import Text
 
 _SELECT = re.compile(r"\s*([^;]*[^;\s])")
 _IDLE = re.compile(r"(?:LOCK|SET|COMMIT)\b", re.IGNORECASE)

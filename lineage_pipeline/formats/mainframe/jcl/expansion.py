@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.mainframe.jcl.cards import Card, cards, parameters
 from lineage_pipeline.sdk.budget import Budget
-from lineage_pipeline.sdk.program.paths import members
-from lineage_pipeline.sdk.program.queries import file_text
-from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text
+from lineage_pipeline.sdk.datasets.queries import file_text
+from lineage_pipeline.sdk.files.paths import members
+from lineage_pipeline.sdk.model import GapCode
+from lineage_pipeline.sdk.recording.recorder import Recorder
+from lineage_pipeline.sdk.source_text import Span
+from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text
 
 _MOST_CARDS = 200_000
 _DEEPEST = 15

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Callable
 
-from lineage_pipeline.core.model.edges import EdgeKind
-from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.formats.mainframe.cobol import FILES
 from lineage_pipeline.formats.mainframe.cobol.flow import Port, ProgramFlow
 from lineage_pipeline.formats.mainframe.cobol.machine import follow
@@ -14,9 +12,10 @@ from lineage_pipeline.formats.mainframe.jcl import db2
 from lineage_pipeline.formats.mainframe.jcl.datasets import Datasets
 from lineage_pipeline.formats.mainframe.jcl.expansion import SOURCE, JclStep
 from lineage_pipeline.formats.mainframe.jcl.utilities import UTILITIES, commands
-from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import Text
-from lineage_pipeline.sdk.program.transfers import Transfers
+from lineage_pipeline.sdk.datasets.transfers import Transfers
+from lineage_pipeline.sdk.model import EdgeKind, GapCode
+from lineage_pipeline.sdk.recording.recorder import Recorder
+from lineage_pipeline.sdk.text import Text
 
 _PROGRAMS: dict[str, Callable[[Datasets], None]] = {
     **UTILITIES,

@@ -3,15 +3,13 @@
 import re
 from collections.abc import Callable, Iterator
 
-from lineage_pipeline.compiler.identity.engines import CICS
-from lineage_pipeline.core.config.connections import Connection
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.plan.query import Name
-from lineage_pipeline.core.plan.steps import Redirect
-from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.mainframe.jcl.datasets import Dataset, Datasets
-from lineage_pipeline.sdk.program.text import Text
-from lineage_pipeline.sdk.program.transfers import End
+from lineage_pipeline.sdk.datasets.transfers import End
+from lineage_pipeline.sdk.model import Connection, GapCode
+from lineage_pipeline.sdk.plans import Name, Redirect
+from lineage_pipeline.sdk.source_text import Span
+from lineage_pipeline.sdk.sql.dialects import CICS
+from lineage_pipeline.sdk.text import Text
 
 _REBUILDS = re.compile(r"\b(?:INREC|OUTREC|BUILD|OVERLAY|REFORMAT|JOINKEYS|FINDREP|IFTHEN)\b", re.IGNORECASE)
 _REBUILT = "the sort builds new records, so their fields are not followed"

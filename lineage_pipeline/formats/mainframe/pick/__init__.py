@@ -4,14 +4,13 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from lineage_pipeline.core.model.edges import EdgeKind
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.plan.facts import FileFacts
-from lineage_pipeline.core.redaction import languages
 from lineage_pipeline.sdk.context import Context
-from lineage_pipeline.sdk.program.recorder import Frame, Recorder
-from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text, joined
-from lineage_pipeline.sdk.program.transfers import End, Transfers
+from lineage_pipeline.sdk.datasets.transfers import End, Transfers
+from lineage_pipeline.sdk.model import EdgeKind, GapCode
+from lineage_pipeline.sdk.plans import FileFacts
+from lineage_pipeline.sdk.recording.recorder import Frame, Recorder
+from lineage_pipeline.sdk.redaction import languages
+from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text, joined
 
 _NAME = r"[A-Za-z][\w.$%]*"
 _STRING = r""""[^"]*"|'[^']*'|\\[^\\]*\\"""

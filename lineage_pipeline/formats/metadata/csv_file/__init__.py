@@ -1,13 +1,11 @@
 """Reads the columns of a CSV file from its header. Its rows are never kept."""
 
-from lineage_pipeline.compiler.identity.engines import GENERIC
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.nodes import Column, DatasetKind
-from lineage_pipeline.core.plan.facts import FileFacts, Note, Unit
-from lineage_pipeline.core.plan.steps import Body, Define
-from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.sdk.context import Context
-from lineage_pipeline.sdk.csv_header import Header, header
+from lineage_pipeline.sdk.csv.header import Header, header
+from lineage_pipeline.sdk.model import Column, DatasetKind, GapCode
+from lineage_pipeline.sdk.plans import Body, Define, FileFacts, Note, Unit
+from lineage_pipeline.sdk.redaction import mask
+from lineage_pipeline.sdk.sql.dialects import GENERIC
 
 
 def read(text: str, context: Context) -> FileFacts:

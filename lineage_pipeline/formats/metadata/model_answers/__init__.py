@@ -2,15 +2,12 @@
 
 import msgspec
 
-from lineage_pipeline.core.model.confidence import Basis, Confidence
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.sightings import Sightings
-from lineage_pipeline.core.plan.facts import FileFacts
-from lineage_pipeline.core.text.source_text import SourceText
-from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.findings import Reads, Writes, record
-from lineage_pipeline.sdk.quoted import Quoted
+from lineage_pipeline.sdk.model import Basis, Confidence, GapCode, Sightings
+from lineage_pipeline.sdk.plans import FileFacts
+from lineage_pipeline.sdk.recording.quoted import Quoted
+from lineage_pipeline.sdk.source_text import SourceText, Span
 
 _BY_A_MODEL = Basis(Confidence.SPECULATIVE, "a model's answer, whose name stands on the cited line")
 

@@ -2,8 +2,8 @@
 
 import msgspec
 
-from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.sdk.context import Context
+from lineage_pipeline.sdk.plans import FileFacts
 
 
 def read(text: str, context: Context) -> FileFacts:

@@ -4,25 +4,39 @@ import re
 
 import msgspec
 
-from lineage_pipeline.compiler.identity.engines import POWER_BI, engine_of_scheme
-from lineage_pipeline.core.config.connections import Connection
-from lineage_pipeline.core.model import records
-from lineage_pipeline.core.model.confidence import Basis, Confidence
-from lineage_pipeline.core.model.edges import EdgeKind, Role
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.nodes import WITHOUT_DATA, Column, DatasetKind, NodeId
-from lineage_pipeline.core.plan.facts import STATED_LINK, Declaration, FileFacts
-from lineage_pipeline.core.plan.query import Location, Name
-from lineage_pipeline.core.plan.steps import PLACE_KINDS, Define, PlaceJob
-from lineage_pipeline.core.text.span import Span
+from lineage_pipeline.sdk.connections import BiServer
 from lineage_pipeline.sdk.context import Context
-from lineage_pipeline.sdk.program.connections import BiServer
-from lineage_pipeline.sdk.program.formulas import Formula, column, computed
-from lineage_pipeline.sdk.program.queries import Queries
-from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.relational import Relational
-from lineage_pipeline.sdk.program.text import Text
-from lineage_pipeline.sdk.program.transfers import End, Transfers
+from lineage_pipeline.sdk.datasets.queries import Queries
+from lineage_pipeline.sdk.datasets.transfers import End, Transfers
+from lineage_pipeline.sdk.frames.formulas import Formula, column, computed
+from lineage_pipeline.sdk.frames.relational import Relational
+from lineage_pipeline.sdk.model import (
+    WITHOUT_DATA,
+    Basis,
+    Column,
+    Confidence,
+    Connection,
+    DatasetKind,
+    EdgeKind,
+    GapCode,
+    NodeId,
+    Role,
+    records,
+)
+from lineage_pipeline.sdk.plans import (
+    PLACE_KINDS,
+    STATED_LINK,
+    Declaration,
+    Define,
+    FileFacts,
+    Location,
+    Name,
+    PlaceJob,
+)
+from lineage_pipeline.sdk.recording.recorder import Recorder
+from lineage_pipeline.sdk.source_text import Span
+from lineage_pipeline.sdk.sql.dialects import POWER_BI, engine_of_scheme
+from lineage_pipeline.sdk.text import Text
 
 STATED = Basis(Confidence.GROUNDED, "the system's own catalog")
 

@@ -5,15 +5,12 @@ from typing import Any
 
 import msgspec
 
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.nodes import NodeId
-from lineage_pipeline.core.model.observations import OBSERVED, Observation, Seen
-from lineage_pipeline.core.model.unread import Unread
-from lineage_pipeline.core.plan.facts import Declaration, FileFacts, Note
-from lineage_pipeline.core.redaction import mask
-from lineage_pipeline.core.text.json_events import numbered_events
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.documents import dig, listed
+from lineage_pipeline.sdk.model import OBSERVED, GapCode, NodeId, Observation, Seen, Unread
+from lineage_pipeline.sdk.plans import Declaration, FileFacts, Note
+from lineage_pipeline.sdk.redaction import mask
+from lineage_pipeline.sdk.source_text import numbered_events
 
 _OURS = "urn:lineage-pipeline:"
 

@@ -2,16 +2,13 @@
 
 from msgspec.structs import replace
 
-from lineage_pipeline.compiler.sql.dialects import dialect_named
-from lineage_pipeline.core.model.errors import Unparsable
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.plan.facts import FileFacts, Note, Unit
-from lineage_pipeline.core.plan.query import Name
-from lineage_pipeline.core.plan.steps import Body, Define
 from lineage_pipeline.formats.metadata.schema_file.columns import SchemaReader
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.documents.yaml import compose
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.model import GapCode, Unparsable
+from lineage_pipeline.sdk.plans import Body, Define, FileFacts, Name, Note, Unit
+from lineage_pipeline.sdk.sql.dialects import dialect_named
+from lineage_pipeline.sdk.text import Text
 
 
 def read(text: str, context: Context) -> FileFacts:

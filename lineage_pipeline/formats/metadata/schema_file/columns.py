@@ -2,15 +2,13 @@
 
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
-from lineage_pipeline.compiler.identity.engines import Engine
-from lineage_pipeline.core.model.errors import Unparsable
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.nodes import Column
-from lineage_pipeline.core.plan.facts import Note
-from lineage_pipeline.core.redaction import mask
-from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.documents.yaml import scalar_text
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.model import Column, GapCode, Unparsable
+from lineage_pipeline.sdk.plans import Note
+from lineage_pipeline.sdk.redaction import mask
+from lineage_pipeline.sdk.source_text import Span
+from lineage_pipeline.sdk.sql.dialects import Engine
+from lineage_pipeline.sdk.text import Text
 
 _LISTS = ("fields", "columns", "properties", "schema")
 _MOST_COLUMNS = 100_000

@@ -3,20 +3,19 @@
 import re
 from itertools import pairwise
 
-from lineage_pipeline.core.model.edges import EdgeKind
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.plan.facts import FileFacts
-from lineage_pipeline.core.redaction.names import Naming, classify
 from lineage_pipeline.formats.schedulers.control_m.definitions import Definition, from_json, from_xml
+from lineage_pipeline.sdk.connections import dialect_of, from_settings
 from lineage_pipeline.sdk.context import Context
+from lineage_pipeline.sdk.datasets.queries import Queries
+from lineage_pipeline.sdk.datasets.transfers import Transfers
 from lineage_pipeline.sdk.documents import Mapping, entries, load_json, load_xml, section, text_at
-from lineage_pipeline.sdk.program.connections import dialect_of, from_settings
-from lineage_pipeline.sdk.program.jobs import run_job
-from lineage_pipeline.sdk.program.paths import below
-from lineage_pipeline.sdk.program.queries import Queries
-from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text, joined
-from lineage_pipeline.sdk.program.transfers import Transfers
+from lineage_pipeline.sdk.files.jobs import run_job
+from lineage_pipeline.sdk.files.paths import below
+from lineage_pipeline.sdk.model import EdgeKind, GapCode
+from lineage_pipeline.sdk.plans import FileFacts
+from lineage_pipeline.sdk.recording.recorder import Recorder
+from lineage_pipeline.sdk.redaction import Naming, classify
+from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text, joined
 
 _VARIABLE = re.compile(r"%%\$?(\w+)(?:%%(?=\.))?")
 _LINE_BREAK = re.compile(r"\\n")

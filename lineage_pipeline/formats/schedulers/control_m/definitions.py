@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from lineage_pipeline.sdk.documents import Element, Mapping, entries, listed, section, text_at, texts
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.text import Text
 
 _FOLDER_TAGS = (
     "FOLDER",

@@ -2,11 +2,11 @@
 
 import re
 
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.sdk.context import Context
-from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.model import GapCode
+from lineage_pipeline.sdk.plans import FileFacts
+from lineage_pipeline.sdk.recording.recorder import Recorder
+from lineage_pipeline.sdk.text import Text
 
 _ENTRY = re.compile(r"\s*(?P<schedule>@\w+|(?:[\w*/,~-]+\s+){4}[\w*/,~#-]+)\s+(?P<command>\S.*)")
 _VARIABLE = re.compile(r"""\s*(\w+)\s*=\s*["']?(.*?)["']?\s*""")

@@ -3,16 +3,13 @@
 import re
 from urllib.parse import quote
 
-from lineage_pipeline.core.model.edges import EdgeKind
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.nodes import NodeId
-from lineage_pipeline.core.plan.facts import FileFacts
-from lineage_pipeline.core.plan.steps import PLACE_KINDS, PlaceJob
-from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.documents import Mapping, dig, entries, load_yaml, section, text_at, texts
-from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text
+from lineage_pipeline.sdk.model import EdgeKind, GapCode, NodeId
+from lineage_pipeline.sdk.plans import PLACE_KINDS, FileFacts, PlaceJob
+from lineage_pipeline.sdk.recording.recorder import Recorder
+from lineage_pipeline.sdk.redaction import mask
+from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text
 
 _EXPRESSION = re.compile(r"\$\{\{\s*(.*?)\s*\}\}", re.DOTALL)
 # The actions that sign a job in, and the input that says as whom.

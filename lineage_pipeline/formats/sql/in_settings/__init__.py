@@ -7,21 +7,18 @@ absorbs that job, so the statement counts once.
 import re
 from collections.abc import Sequence
 
-from lineage_pipeline.compiler.sql.detection import find_statement, mentions_sql
-from lineage_pipeline.core.model.confidence import Basis, Confidence
-from lineage_pipeline.core.model.errors import Unparsable
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.unread import Unread
-from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.formats.sql.in_settings.judging import Verdict, judge
 from lineage_pipeline.formats.sql.in_settings.prose import script_start
 from lineage_pipeline.formats.sql.in_settings.targets import run_into_target
 from lineage_pipeline.formats.sql.in_settings.values import Setting, settings_in
 from lineage_pipeline.sdk.context import Context
+from lineage_pipeline.sdk.datasets.queries import Queries
 from lineage_pipeline.sdk.documents import key_path
-from lineage_pipeline.sdk.program.excerpts import quote_only
-from lineage_pipeline.sdk.program.queries import Queries
-from lineage_pipeline.sdk.program.recorder import RecordedJob, Recorder
+from lineage_pipeline.sdk.model import Basis, Confidence, GapCode, Unparsable, Unread
+from lineage_pipeline.sdk.plans import FileFacts
+from lineage_pipeline.sdk.recording.excerpts import quote_only
+from lineage_pipeline.sdk.recording.recorder import RecordedJob, Recorder
+from lineage_pipeline.sdk.sql.detection import find_statement, mentions_sql
 
 MOST_STATEMENTS = 2_000
 # A larger file is data. It is searched, but not parsed.

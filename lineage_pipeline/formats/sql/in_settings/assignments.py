@@ -6,8 +6,8 @@ One scanner serves all of them, since `.conf` and `.cfg` do not say which they a
 import re
 from collections.abc import Iterator
 
-from lineage_pipeline.core.model.errors import Unparsable
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.model import Unparsable
+from lineage_pipeline.sdk.text import Text
 
 _QUOTED = r'"""(?s:.*?)"""|' r"'''(?s:.*?)'''|" r'"(?:[^"\\]++|\\(?s:.))*+"|' r"'[^']*+'"
 _TOKEN = re.compile(

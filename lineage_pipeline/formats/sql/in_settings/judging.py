@@ -3,9 +3,9 @@
 import re
 from enum import Enum
 
-from lineage_pipeline.compiler.sql.detection import find_statement, mentions_sql
 from lineage_pipeline.formats.sql.in_settings.values import Setting
-from lineage_pipeline.sdk.program.queries import is_statement
+from lineage_pipeline.sdk.datasets.queries import is_statement
+from lineage_pipeline.sdk.sql.detection import find_statement, mentions_sql
 
 
 class Verdict(Enum):

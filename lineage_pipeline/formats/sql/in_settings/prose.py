@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from lineage_pipeline.compiler.sql.detection import find_statement, looks_like_sql
-from lineage_pipeline.sdk.program.queries import is_sql
+from lineage_pipeline.sdk.datasets.queries import is_sql
+from lineage_pipeline.sdk.sql.detection import find_statement, looks_like_sql
 
 _MOST_HEAD_LINES = 40
 _LINES_OF_A_START = 200

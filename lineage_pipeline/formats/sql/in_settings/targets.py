@@ -3,11 +3,11 @@
 import re
 from collections.abc import Mapping
 
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.sdk.program.queries import Queries
-from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import Text
-from lineage_pipeline.sdk.program.transfers import Transfers
+from lineage_pipeline.sdk.datasets.queries import Queries
+from lineage_pipeline.sdk.datasets.transfers import Transfers
+from lineage_pipeline.sdk.model import GapCode
+from lineage_pipeline.sdk.recording.recorder import Recorder
+from lineage_pipeline.sdk.text import Text
 
 _TARGET_KEY = re.compile(r"(?P<side>target|dest|destination|output|sink)[_-]?(?P<table>(?:dataset_)?table(?:_?name)?)?")
 # What Spark's `dbtable` takes in place of a table.

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from yaml import MappingNode, Node, ScalarNode
 
-from lineage_pipeline.compiler.sql.detection import mentions_sql
-from lineage_pipeline.core.model.errors import Unparsable
-from lineage_pipeline.core.text.json_tree import compose_json
 from lineage_pipeline.formats.sql.in_settings.assignments import assignments_in
+from lineage_pipeline.sdk.datasets.queries import is_sql
 from lineage_pipeline.sdk.documents import Element, load_xml
 from lineage_pipeline.sdk.documents.yaml import compose, scalar_text
-from lineage_pipeline.sdk.program.queries import is_sql
-from lineage_pipeline.sdk.program.text import Text, separated
+from lineage_pipeline.sdk.model import Unparsable
+from lineage_pipeline.sdk.source_text import compose_json
+from lineage_pipeline.sdk.sql.detection import mentions_sql
+from lineage_pipeline.sdk.text import Text, separated
 
 _NEXT_DOCUMENT = re.compile(r"^(?=---(?:\s|$))", re.MULTILINE)
 # A mapping with more keys is a list of named queries, and no record.

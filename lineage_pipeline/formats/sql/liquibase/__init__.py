@@ -3,19 +3,18 @@
 import re
 from collections.abc import Iterator
 
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.references import ReferenceRole
-from lineage_pipeline.core.plan.facts import FileFacts
-from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.formats.sql.liquibase.changes import named_tables, sql_of
 from lineage_pipeline.sdk.context import Context
+from lineage_pipeline.sdk.datasets.queries import Queries
+from lineage_pipeline.sdk.datasets.transfers import Transfers
 from lineage_pipeline.sdk.documents import Element, Mapping, listed, load_xml, load_yaml, section
-from lineage_pipeline.sdk.program.excerpts import quote_only
-from lineage_pipeline.sdk.program.paths import code_file
-from lineage_pipeline.sdk.program.queries import Queries
-from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import Text
-from lineage_pipeline.sdk.program.transfers import Transfers
+from lineage_pipeline.sdk.files.paths import code_file
+from lineage_pipeline.sdk.model import GapCode, ReferenceRole
+from lineage_pipeline.sdk.plans import FileFacts
+from lineage_pipeline.sdk.recording.excerpts import quote_only
+from lineage_pipeline.sdk.recording.recorder import Recorder
+from lineage_pipeline.sdk.source_text import Span
+from lineage_pipeline.sdk.text import Text
 
 _MOVES_NO_DATA = re.compile(
     r"\w+(?:Constraints?|PrimaryKey|DefaultValue|AutoIncrement|Index|Sequence|Remarks)|comment|preConditions|"

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from lineage_pipeline.sdk.datasets.queries import is_sql
 from lineage_pipeline.sdk.documents import Element
-from lineage_pipeline.sdk.program.queries import is_sql
-from lineage_pipeline.sdk.program.text import Text, joined, separated
+from lineage_pipeline.sdk.text import Text, joined, separated
 
 _PLAIN_TYPE = re.compile(r"[A-Za-z][\w ]*(?:\([\d, ]+\))?")
 _REFERENCES = re.compile(r"\s*(?P<table>[^\s(]+)\s*\((?P<columns>[^)]*)")

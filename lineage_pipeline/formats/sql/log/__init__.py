@@ -5,24 +5,14 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from lineage_pipeline.compiler.sql.shapes import (
-    Statement,
-    footprint_of,
-    key_of,
-    name_of,
-    shape_of,
-    without_quoted_values,
-)
-from lineage_pipeline.core.config.connections import Connection
-from lineage_pipeline.core.model.confidence import LITERAL, Basis, Confidence
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.unread import Unread
-from lineage_pipeline.core.plan.facts import FileFacts
-from lineage_pipeline.core.text.source_text import line_starts
 from lineage_pipeline.sdk.context import Context
-from lineage_pipeline.sdk.program.queries import Queries, is_sql
-from lineage_pipeline.sdk.program.text import Text, joined
-from lineage_pipeline.sdk.quoted import Quoted
+from lineage_pipeline.sdk.datasets.queries import Queries, is_sql
+from lineage_pipeline.sdk.model import LITERAL, Basis, Confidence, Connection, GapCode, Unread
+from lineage_pipeline.sdk.plans import FileFacts
+from lineage_pipeline.sdk.recording.quoted import Quoted
+from lineage_pipeline.sdk.source_text import line_starts
+from lineage_pipeline.sdk.sql.literals import Statement, footprint_of, key_of, name_of, shape_of, without_quoted_values
+from lineage_pipeline.sdk.text import Text, joined
 
 MOST_SHAPES = 5_000
 _IN_A_MESSAGE = Basis(Confidence.INFERRED, "a statement that an application logged")

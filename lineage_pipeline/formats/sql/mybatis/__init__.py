@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import product
 
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.sdk.context import Context
+from lineage_pipeline.sdk.datasets.queries import Queries
 from lineage_pipeline.sdk.documents import Element, load_xml
-from lineage_pipeline.sdk.program.queries import Queries
-from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import Text, joined
+from lineage_pipeline.sdk.model import GapCode
+from lineage_pipeline.sdk.plans import FileFacts
+from lineage_pipeline.sdk.recording.recorder import Recorder
+from lineage_pipeline.sdk.text import Text, joined
 
 _STATEMENTS = ("select", "insert", "update", "delete", "statement", "procedure")
 _MOST_INCLUDES = 2_000

@@ -4,11 +4,11 @@ import re
 
 from msgspec.structs import replace
 
-from lineage_pipeline.compiler.sql.extraction import extract_sql, read_sql
-from lineage_pipeline.core.model.unread import A_TEST
-from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.sdk.context import Context
-from lineage_pipeline.sdk.templates import Templates
+from lineage_pipeline.sdk.files.templates import Templates
+from lineage_pipeline.sdk.model import A_TEST
+from lineage_pipeline.sdk.plans import FileFacts
+from lineage_pipeline.sdk.sql.scripts import extract_sql, read_sql
 
 _PGTAP_PLAN = re.compile(r"^select (?:\* from no_plan\(\)|plan\( *\d+ *\));", re.IGNORECASE | re.MULTILINE)
 

@@ -11,7 +11,7 @@ from lineage_pipeline.formats.code.python.airflow.operators import mapped, run_c
 from lineage_pipeline.formats.code.python.airflow.tasks import Dag, Group, Open, Task, order
 from lineage_pipeline.formats.code.python.functions import Function
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Thing, Unknown, Value, flattened, merged
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.text import Text
 
 
 def rule(callee: Unknown, call: Call) -> Value:

@@ -2,10 +2,10 @@
 
 import re
 
-from lineage_pipeline.compiler.templating.template import expand
 from lineage_pipeline.formats.code.python.values import Call, Either, Value, merged
-from lineage_pipeline.sdk.program.queries import code_text, is_sql
-from lineage_pipeline.sdk.program.text import TEMPLATED, Text
+from lineage_pipeline.sdk.datasets.queries import code_text, is_sql
+from lineage_pipeline.sdk.templating import expand
+from lineage_pipeline.sdk.text import TEMPLATED, Text
 
 _TAG = re.compile(r"\{\{-?\s*(.*?)\s*-?\}\}", re.DOTALL)
 BLOCK_TAG = re.compile(r"\{%[^%\n]*%\}")

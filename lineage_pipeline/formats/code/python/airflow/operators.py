@@ -6,10 +6,6 @@ import re
 from functools import partial
 from itertools import islice, product
 
-from lineage_pipeline.core.config.connections import Connection
-from lineage_pipeline.core.model.edges import EdgeKind
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.plan.query import WriteMode
 from lineage_pipeline.formats.code.python.airflow.fields import BLOCK_TAG, filled, from_file, rendered
 from lineage_pipeline.formats.code.python.airflow.submissions import run_submitted
 from lineage_pipeline.formats.code.python.airflow.tasks import Dag, Task
@@ -17,12 +13,14 @@ from lineage_pipeline.formats.code.python.airflow.transfers import TRANSFERS
 from lineage_pipeline.formats.code.python.functions import Function, Instance
 from lineage_pipeline.formats.code.python.libraries import bigquery
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, flattened, merged, options_of
+from lineage_pipeline.sdk.connections import dialect_of, in_schema
+from lineage_pipeline.sdk.datasets.queries import Queries, is_sql, names_sql_file
 from lineage_pipeline.sdk.documents import dig
-from lineage_pipeline.sdk.program.connections import dialect_of, in_schema
-from lineage_pipeline.sdk.program.jobs import run_job
-from lineage_pipeline.sdk.program.queries import Queries, is_sql, names_sql_file
-from lineage_pipeline.sdk.program.recorder import Frame
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.files.jobs import run_job
+from lineage_pipeline.sdk.model import Connection, EdgeKind, GapCode
+from lineage_pipeline.sdk.plans import WriteMode
+from lineage_pipeline.sdk.recording.recorder import Frame
+from lineage_pipeline.sdk.text import Text
 
 _IS_OPERATOR = re.compile(r"\w*(?:(?:Operator|Sensor)(?:[A-Z]\w*|\d)?|Transfer|Marker)|DbtTaskGroup")
 _MOVES_NO_DATA = re.compile(

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from lineage_pipeline.core.config.connections import Connection
-from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.formats.code.python.airflow.fields import rendered
 from lineage_pipeline.formats.code.python.values import Call, Value, flattened
-from lineage_pipeline.sdk.program.jobs import run_job
-from lineage_pipeline.sdk.program.queries import Queries
+from lineage_pipeline.sdk.datasets.queries import Queries
+from lineage_pipeline.sdk.files.jobs import run_job
+from lineage_pipeline.sdk.model import Connection, GapCode
 
 _ARGUMENTS = ("job", "batch", "steps", "job_flow_overrides", "job_driver", "json", "tasks", "spark_python_task")
 _SCRIPTS = ("main_python_file_uri", "python_file", "entryPoint", "notebook_path")

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.formats.code.python.libraries.settings import template_variables
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Thing, Unknown, Value, flattened, options_of
-from lineage_pipeline.sdk.program.connections import parse_connection
-from lineage_pipeline.sdk.program.recorder import RecordedJob
-from lineage_pipeline.sdk.program.text import Text
-from lineage_pipeline.sdk.program.transfers import End
+from lineage_pipeline.sdk.connections import parse_connection
+from lineage_pipeline.sdk.datasets.transfers import End
+from lineage_pipeline.sdk.model import EdgeKind
+from lineage_pipeline.sdk.recording.recorder import RecordedJob
+from lineage_pipeline.sdk.text import Text
 
 
 @dataclass

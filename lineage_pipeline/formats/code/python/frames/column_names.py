@@ -5,11 +5,11 @@ from __future__ import annotations
 import ast
 from dataclasses import dataclass, field
 
-from lineage_pipeline.core.model.edges import Role
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Thing, Unknown, Value, strings
-from lineage_pipeline.sdk.program.formulas import Everything, Formula, Use, unknown_value
-from lineage_pipeline.sdk.program.recorder import Frame
-from lineage_pipeline.sdk.program.text import UNRESOLVED, Text
+from lineage_pipeline.sdk.frames.formulas import Everything, Formula, Use, unknown_value
+from lineage_pipeline.sdk.model import Role
+from lineage_pipeline.sdk.recording.recorder import Frame
+from lineage_pipeline.sdk.text import UNRESOLVED, Text
 
 _SAME_NAME = ("lower", "upper", "strip", "toLowerCase", "toUpperCase", "trim")
 

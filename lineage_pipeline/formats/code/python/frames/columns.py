@@ -8,9 +8,6 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any
 
-from lineage_pipeline.core.config.connections import Connection
-from lineage_pipeline.core.model.edges import Role
-from lineage_pipeline.core.plan import query
 from lineage_pipeline.formats.code.python.frames.column_names import EachName
 from lineage_pipeline.formats.code.python.functions import Function
 from lineage_pipeline.formats.code.python.values import (
@@ -23,10 +20,12 @@ from lineage_pipeline.formats.code.python.values import (
     flattened,
     frames_in,
 )
-from lineage_pipeline.sdk.program.formulas import Everything, Formula, Use, column, computed, unknown_value
-from lineage_pipeline.sdk.program.queries import Queries
-from lineage_pipeline.sdk.program.recorder import Frame
-from lineage_pipeline.sdk.program.text import Text, span_of
+from lineage_pipeline.sdk.datasets.queries import Queries
+from lineage_pipeline.sdk.frames.formulas import Everything, Formula, Use, column, computed, unknown_value
+from lineage_pipeline.sdk.model import Connection, Role
+from lineage_pipeline.sdk.plans import query
+from lineage_pipeline.sdk.recording.recorder import Frame
+from lineage_pipeline.sdk.text import Text, span_of
 
 _NAME_PART = re.compile(r"`([^`]*)`|([^.`]+)")
 

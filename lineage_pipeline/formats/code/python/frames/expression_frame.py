@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
-from lineage_pipeline.core.model.edges import Role
 from lineage_pipeline.formats.code.python.frames.column_names import ColumnNames, EachName, for_each_column, named_as_in
 from lineage_pipeline.formats.code.python.frames.columns import (
     AGGREGATES,
@@ -21,9 +20,10 @@ from lineage_pipeline.formats.code.python.frames.columns import (
 )
 from lineage_pipeline.formats.code.python.frames.functions import named_column
 from lineage_pipeline.formats.code.python.values import Call, Thing, Unknown, Value, flattened, frames_in, merged
-from lineage_pipeline.sdk.program.formulas import Everything, Formula, column, computed
-from lineage_pipeline.sdk.program.recorder import Frame
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.frames.formulas import Everything, Formula, column, computed
+from lineage_pipeline.sdk.model import Role
+from lineage_pipeline.sdk.recording.recorder import Frame
+from lineage_pipeline.sdk.text import Text
 
 Output = Formula | Everything
 

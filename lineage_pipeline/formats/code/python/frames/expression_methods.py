@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
-from lineage_pipeline.core.model.edges import Role
-from lineage_pipeline.core.plan.query import Name, Select, Side, Star, WriteMode
-from lineage_pipeline.core.plan.steps import Define
+from lineage_pipeline.formats.code.python.connections import connection_of
 from lineage_pipeline.formats.code.python.frames.column_names import for_each_column, names_all_columns
 from lineage_pipeline.formats.code.python.frames.columns import (
     Column,
@@ -24,11 +22,12 @@ from lineage_pipeline.formats.code.python.frames.pandas_frame import Pandas
 from lineage_pipeline.formats.code.python.frames.pandas_methods import Row
 from lineage_pipeline.formats.code.python.frames.storage import write_to
 from lineage_pipeline.formats.code.python.functions import Function
-from lineage_pipeline.formats.code.python.libraries.connections import connection_of
 from lineage_pipeline.formats.code.python.values import Call, Unknown, Value, flattened, listed, strings
-from lineage_pipeline.sdk.program.formulas import Everything, Formula, computed
-from lineage_pipeline.sdk.program.recorder import Frame
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.frames.formulas import Everything, Formula, computed
+from lineage_pipeline.sdk.model import Role
+from lineage_pipeline.sdk.plans import Define, Name, Select, Side, Star, WriteMode
+from lineage_pipeline.sdk.recording.recorder import Frame
+from lineage_pipeline.sdk.text import Text
 
 Method = Callable[[Rows, Call], Value]
 METHODS = Rows.methods

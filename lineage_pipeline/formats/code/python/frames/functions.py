@@ -3,7 +3,6 @@
 import builtins
 import re
 
-from lineage_pipeline.core.model.edges import Role
 from lineage_pipeline.formats.code.python.frames.column_names import EachName
 from lineage_pipeline.formats.code.python.frames.columns import (
     AGGREGATES,
@@ -20,8 +19,9 @@ from lineage_pipeline.formats.code.python.frames.columns import (
     uses_snowpark,
 )
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, flattened
-from lineage_pipeline.sdk.program.formulas import Everything, Formula, computed
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.frames.formulas import Everything, Formula, computed
+from lineage_pipeline.sdk.model import Role
+from lineage_pipeline.sdk.text import Text
 
 _SPARK = re.compile(r"(?:spark\.sql|snowpark)\.functions\.")
 _POLARS = re.compile(r"polars\.(?:selectors\.)?\w+$")

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from lineage_pipeline.core.model.edges import Role
 from lineage_pipeline.formats.code.python.frames.column_names import (
     ColumnNames,
     EachName,
@@ -17,9 +16,10 @@ from lineage_pipeline.formats.code.python.frames.column_names import (
 from lineage_pipeline.formats.code.python.frames.columns import Column, Flavour, formula_of, mention, with_remarks
 from lineage_pipeline.formats.code.python.functions import Function
 from lineage_pipeline.formats.code.python.values import Call, Either, Thing, Unknown, Value, merged, options_of, strings
-from lineage_pipeline.sdk.program.formulas import Everything, Formula, column, computed
-from lineage_pipeline.sdk.program.recorder import Frame
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.frames.formulas import Everything, Formula, column, computed
+from lineage_pipeline.sdk.model import Role
+from lineage_pipeline.sdk.recording.recorder import Frame
+from lineage_pipeline.sdk.text import Text
 
 # Attributes that are no column.
 _FACTS = frozenset({"shape", "size", "empty", "dtypes", "ndim", "crs", "attrs", "style", "plot", "total_bounds"})

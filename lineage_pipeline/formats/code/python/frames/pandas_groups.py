@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from lineage_pipeline.core.model.edges import Role
 from lineage_pipeline.formats.code.python.frames.columns import AGGREGATES, formula_of, plain
 from lineage_pipeline.formats.code.python.frames.pandas_frame import Pandas
 from lineage_pipeline.formats.code.python.functions import Function
 from lineage_pipeline.formats.code.python.values import Call, Thing, Unknown, Value, listed, strings
-from lineage_pipeline.sdk.program.formulas import Everything, Formula, computed
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.frames.formulas import Everything, Formula, computed
+from lineage_pipeline.sdk.model import Role
+from lineage_pipeline.sdk.text import Text
 
 # These give a value for each row, and not for each group.
 _OVER_GROUPS = frozenset({

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from lineage_pipeline.core.model.edges import Role
-from lineage_pipeline.core.plan.query import Side
 from lineage_pipeline.formats.code.python.frames.columns import Column
 from lineage_pipeline.formats.code.python.frames.pandas_frame import Pandas
 from lineage_pipeline.formats.code.python.frames.storage import frame_of
 from lineage_pipeline.formats.code.python.values import Call, Value, listed, strings
-from lineage_pipeline.sdk.program.formulas import Formula, column, computed
-from lineage_pipeline.sdk.program.recorder import Frame
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.frames.formulas import Formula, column, computed
+from lineage_pipeline.sdk.model import Role
+from lineage_pipeline.sdk.plans import Side
+from lineage_pipeline.sdk.recording.recorder import Frame
+from lineage_pipeline.sdk.text import Text
 
 _SIDES = {"left": Side.LEFT, "right": Side.RIGHT, "outer": Side.FULL, "left_anti": Side.SEMI}
 

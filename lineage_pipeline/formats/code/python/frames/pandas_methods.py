@@ -6,8 +6,6 @@ import ast
 import re
 from collections.abc import Callable
 
-from lineage_pipeline.core.model.edges import Role
-from lineage_pipeline.core.text.byte_offsets import ByteOffsets
 from lineage_pipeline.formats.code.python.frames import pandas_joins, pandas_shapes, pandas_writes
 from lineage_pipeline.formats.code.python.frames.column_names import ColumnNames
 from lineage_pipeline.formats.code.python.frames.columns import Column, Flavour, formula_of, formulas_of, mention
@@ -15,8 +13,10 @@ from lineage_pipeline.formats.code.python.frames.pandas_frame import TO_FILE, TO
 from lineage_pipeline.formats.code.python.frames.pandas_groups import Groups, grouped
 from lineage_pipeline.formats.code.python.functions import Function
 from lineage_pipeline.formats.code.python.values import Call, Thing, Unknown, Value, frames_in, listed, strings
-from lineage_pipeline.sdk.program.formulas import Everything, Formula, column, computed
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.frames.formulas import Everything, Formula, column, computed
+from lineage_pipeline.sdk.model import Role
+from lineage_pipeline.sdk.source_text import ByteOffsets
+from lineage_pipeline.sdk.text import Text
 
 Method = Callable[[Pandas, Call], Value]
 METHODS = Pandas.methods

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from lineage_pipeline.core.model.edges import Role
 from lineage_pipeline.formats.code.python.frames.pandas_frame import Pandas
 from lineage_pipeline.formats.code.python.frames.pandas_groups import Groups
 from lineage_pipeline.formats.code.python.values import Call, Value, strings
-from lineage_pipeline.sdk.program.formulas import Everything, Formula, computed
+from lineage_pipeline.sdk.frames.formulas import Everything, Formula, computed
+from lineage_pipeline.sdk.model import Role
 
 
 def value_counts(self: Pandas, call: Call) -> Value:

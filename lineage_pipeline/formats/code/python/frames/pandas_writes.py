@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from lineage_pipeline.core.config.connections import Connection
-from lineage_pipeline.core.plan.query import WriteMode
+from lineage_pipeline.formats.code.python.connections import connection_of
 from lineage_pipeline.formats.code.python.frames.columns import mention
 from lineage_pipeline.formats.code.python.frames.pandas_frame import Pandas
 from lineage_pipeline.formats.code.python.frames.storage import write_to
-from lineage_pipeline.formats.code.python.libraries.connections import connection_of
 from lineage_pipeline.formats.code.python.values import Call, Value, strings
-from lineage_pipeline.sdk.program.recorder import Frame
+from lineage_pipeline.sdk.model import Connection
+from lineage_pipeline.sdk.plans import WriteMode
+from lineage_pipeline.sdk.recording.recorder import Frame
 
 
 def without_index(self: Pandas, call: Call) -> Frame:

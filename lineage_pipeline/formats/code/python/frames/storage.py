@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from lineage_pipeline.core.plan.query import WriteMode
 from lineage_pipeline.formats.code.python.values import Call, Unknown, Value, frames_in, listed, options_of
-from lineage_pipeline.sdk.program.recorder import Frame
-from lineage_pipeline.sdk.program.text import Text
-from lineage_pipeline.sdk.program.transfers import End
+from lineage_pipeline.sdk.datasets.transfers import End
+from lineage_pipeline.sdk.plans import WriteMode
+from lineage_pipeline.sdk.recording.recorder import Frame
+from lineage_pipeline.sdk.text import Text
 
 _BUFFERS = ("StringIO", "BytesIO", "NamedTemporaryFile", "TemporaryFile", "SpooledTemporaryFile", "mkstemp")
 THROUGH_VALUES = "the data passes through code whose columns are not followed"

@@ -1,21 +1,19 @@
 """Reads BigQuery job and table configurations, as its client and Airflow's hook and operators take them."""
 
-from lineage_pipeline.compiler.identity.engines import engine_named
-from lineage_pipeline.core.config.connections import Connection
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.nodes import Column
-from lineage_pipeline.core.plan.query import WriteMode
-from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.formats.code.python.libraries.databases import table_reference
 from lineage_pipeline.formats.code.python.libraries.endpoints import File
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, flattened, options_of
+from lineage_pipeline.sdk.connections import in_schema
+from lineage_pipeline.sdk.datasets.queries import Queries
+from lineage_pipeline.sdk.datasets.transfers import End
 from lineage_pipeline.sdk.documents import dig
-from lineage_pipeline.sdk.program.connections import in_schema
-from lineage_pipeline.sdk.program.formulas import column
-from lineage_pipeline.sdk.program.queries import Queries
-from lineage_pipeline.sdk.program.recorder import Frame
-from lineage_pipeline.sdk.program.text import Text
-from lineage_pipeline.sdk.program.transfers import End
+from lineage_pipeline.sdk.frames.formulas import column
+from lineage_pipeline.sdk.model import Column, Connection, GapCode
+from lineage_pipeline.sdk.plans import WriteMode
+from lineage_pipeline.sdk.recording.recorder import Frame
+from lineage_pipeline.sdk.redaction import mask
+from lineage_pipeline.sdk.sql.dialects import engine_named
+from lineage_pipeline.sdk.text import Text
 
 _BIGQUERY = Connection("bigquery")
 _PARTS = {"projectId": "project_id", "datasetId": "dataset_id", "tableId": "table_id"}

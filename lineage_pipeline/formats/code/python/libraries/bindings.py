@@ -3,13 +3,13 @@
 import re
 from itertools import islice
 
-from lineage_pipeline.core.model.edges import Role
 from lineage_pipeline.formats.code.python.frames.columns import formula_of, with_remarks
 from lineage_pipeline.formats.code.python.frames.storage import exact_frame
 from lineage_pipeline.formats.code.python.values import Call, Unknown, Value
-from lineage_pipeline.sdk.program.formulas import Formula, column, computed
-from lineage_pipeline.sdk.program.recorder import Frame
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.frames.formulas import Formula, column, computed
+from lineage_pipeline.sdk.model import Role
+from lineage_pipeline.sdk.recording.recorder import Frame
+from lineage_pipeline.sdk.text import Text
 
 _VALUES = re.compile(r"\bvalues\s*\(", re.IGNORECASE)
 _TOKEN = re.compile(r"'[^']*'|--.*|%s|[?()\[\],]")

@@ -19,8 +19,8 @@ from lineage_pipeline.formats.code.python.values import (
     listed,
     merged,
 )
-from lineage_pipeline.sdk.program.paths import below, parent_of
-from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text, joined, separated
+from lineage_pipeline.sdk.files.paths import below, parent_of
+from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text, joined, separated
 
 _LONGEST_RANGE = 50
 Helper = Callable[[Call], Value]

@@ -3,7 +3,6 @@
 import re
 from math import inf
 
-from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.formats.code.python.libraries.endpoints import (
     Bucket,
     Channel,
@@ -15,7 +14,8 @@ from lineage_pipeline.formats.code.python.libraries.endpoints import (
     Transfer,
 )
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.model import GapCode
+from lineage_pipeline.sdk.text import Text
 
 _S3_NAMED = Bucket("s3", "Bucket", "Key")
 _S3_OBJECT, _GCS_OBJECT, _AZURE_OBJECT = Bucket("s3"), Bucket("gs"), Bucket("wasbs", key="name")

@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.formats.code.python.functions import Function
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, flattened
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.model import EdgeKind
+from lineage_pipeline.sdk.text import Text
 
 _NOT_INPUTS = ("context", "config", "self")
 

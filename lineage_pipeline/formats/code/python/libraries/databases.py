@@ -2,24 +2,22 @@
 
 import re
 
-from lineage_pipeline.core.config.connections import Connection
-from lineage_pipeline.core.model.confidence import Basis, Confidence
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.plan.query import WriteMode
+from lineage_pipeline.formats.code.python.connections import connection_of
 from lineage_pipeline.formats.code.python.frames.columns import Flavour
 from lineage_pipeline.formats.code.python.frames.expression_frame import Rows
 from lineage_pipeline.formats.code.python.frames.expression_methods import register_view
 from lineage_pipeline.formats.code.python.frames.pandas_frame import Pandas
 from lineage_pipeline.formats.code.python.frames.storage import THROUGH_VALUES, buffer_of, exact_frame, send, write_to
 from lineage_pipeline.formats.code.python.libraries.bindings import bound_row
-from lineage_pipeline.formats.code.python.libraries.connections import connection_of
 from lineage_pipeline.formats.code.python.libraries.files import content_of
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, flattened, frames_in, options_of
+from lineage_pipeline.sdk.connections import in_schema
+from lineage_pipeline.sdk.datasets.formatted_values import store_formatted_values
+from lineage_pipeline.sdk.datasets.queries import Queries, Ran, is_sql, is_statement, with_rows_to_come
 from lineage_pipeline.sdk.documents import dig
-from lineage_pipeline.sdk.program.connections import in_schema
-from lineage_pipeline.sdk.program.formatted_values import store_formatted_values
-from lineage_pipeline.sdk.program.queries import Queries, Ran, is_sql, is_statement, with_rows_to_come
-from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, Text, joined, separated
+from lineage_pipeline.sdk.model import Basis, Confidence, Connection, GapCode
+from lineage_pipeline.sdk.plans import WriteMode
+from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text, joined, separated
 
 # Whatever these are given is SQL.
 _ALWAYS = frozenset({

@@ -2,10 +2,7 @@
 
 import re
 
-from lineage_pipeline.core.config.connections import Connection
-from lineage_pipeline.core.model.confidence import Basis, Confidence
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.plan.query import WriteMode
+from lineage_pipeline.formats.code.python.connections import connection_of
 from lineage_pipeline.formats.code.python.frames.columns import (
     Column,
     Flavour,
@@ -20,15 +17,16 @@ from lineage_pipeline.formats.code.python.frames.pandas_joins import as_pandas
 from lineage_pipeline.formats.code.python.frames.pandas_methods import METHODS
 from lineage_pipeline.formats.code.python.frames.storage import exact_frame, frame_of, read_from
 from lineage_pipeline.formats.code.python.libraries import orm
-from lineage_pipeline.formats.code.python.libraries.connections import connection_of
 from lineage_pipeline.formats.code.python.libraries.files import content_of
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, flattened, frames_in, strings
-from lineage_pipeline.sdk.program.connections import in_schema
-from lineage_pipeline.sdk.program.formulas import Formula
-from lineage_pipeline.sdk.program.paths import may_be_path
-from lineage_pipeline.sdk.program.queries import Queries, is_sql
-from lineage_pipeline.sdk.program.recorder import Frame
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.connections import in_schema
+from lineage_pipeline.sdk.datasets.queries import Queries, is_sql
+from lineage_pipeline.sdk.files.paths import may_be_path
+from lineage_pipeline.sdk.frames.formulas import Formula
+from lineage_pipeline.sdk.model import Basis, Confidence, Connection, GapCode
+from lineage_pipeline.sdk.plans import WriteMode
+from lineage_pipeline.sdk.recording.recorder import Frame
+from lineage_pipeline.sdk.text import Text
 
 _READS_FILE = re.compile(
     r"(?:read|scan)_"

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from lineage_pipeline.core.config.connections import Connection
+from lineage_pipeline.formats.code.python.connections import connection_of
 from lineage_pipeline.formats.code.python.frames.storage import buffer_of, holds_data, send
-from lineage_pipeline.formats.code.python.libraries.connections import connection_of
 from lineage_pipeline.formats.code.python.libraries.databases import table_reference
 from lineage_pipeline.formats.code.python.values import Call, Unknown, Value, flattened, listed
-from lineage_pipeline.sdk.program.queries import Queries
-from lineage_pipeline.sdk.program.text import Text
-from lineage_pipeline.sdk.program.transfers import End
+from lineage_pipeline.sdk.datasets.queries import Queries
+from lineage_pipeline.sdk.datasets.transfers import End
+from lineage_pipeline.sdk.model import Connection
+from lineage_pipeline.sdk.text import Text
 
 _BUCKET_LINKS = ("Bucket", "bucket", "get_bucket", "get_container_client")
 _OBJECT_LINKS = ("Object", "blob", "get_blob", "Blob", "get_blob_client")

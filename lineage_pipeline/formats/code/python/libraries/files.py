@@ -5,13 +5,13 @@ import re
 from fnmatch import fnmatchcase
 from functools import partial
 
-from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.formats.code.python.frames.storage import buffer_of, holds_data, send
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value
-from lineage_pipeline.sdk.program.paths import DATA_FILE, ROOT, below, code_file, data_path, may_be_path
-from lineage_pipeline.sdk.program.queries import code_text
-from lineage_pipeline.sdk.program.recorder import Frame, RecordedJob
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.datasets.queries import code_text
+from lineage_pipeline.sdk.files.paths import DATA_FILE, ROOT, below, code_file, data_path, may_be_path
+from lineage_pipeline.sdk.model import GapCode
+from lineage_pipeline.sdk.recording.recorder import Frame, RecordedJob
+from lineage_pipeline.sdk.text import Text
 
 _OPENERS = {
     "open",

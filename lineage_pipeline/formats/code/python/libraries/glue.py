@@ -2,15 +2,15 @@
 
 import re
 
-from lineage_pipeline.core.config.connections import Connection
 from lineage_pipeline.formats.code.python.containers import as_dict
 from lineage_pipeline.formats.code.python.frames.columns import Flavour, spark_dialect
 from lineage_pipeline.formats.code.python.frames.expression_frame import Rows, as_rows
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, listed
-from lineage_pipeline.sdk.program.connections import dialect_of, from_settings, parse_connection
-from lineage_pipeline.sdk.program.queries import Queries
-from lineage_pipeline.sdk.program.text import Text
-from lineage_pipeline.sdk.program.transfers import End
+from lineage_pipeline.sdk.connections import dialect_of, from_settings, parse_connection
+from lineage_pipeline.sdk.datasets.queries import Queries
+from lineage_pipeline.sdk.datasets.transfers import End
+from lineage_pipeline.sdk.model import Connection
+from lineage_pipeline.sdk.text import Text
 
 _TRANSFER = re.compile(r"(?P<verb>create|write)_(?:dynamic|data)_frame[._]from_(?P<way>catalog|options|jdbc_conf)$")
 _SINKS = ("getSink", "getSinkWithFormat", "getCatalogSink")

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from functools import partial
 
-from lineage_pipeline.core.model.edges import EdgeKind
-from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.formats.code.python.functions import Class, Function, Instance
 from lineage_pipeline.formats.code.python.machine import Machine
 from lineage_pipeline.formats.code.python.values import (
@@ -18,7 +16,8 @@ from lineage_pipeline.formats.code.python.values import (
     merged,
     options_of,
 )
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.model import EdgeKind, GapCode
+from lineage_pipeline.sdk.text import Text
 
 _TARGETS = ("LocalTarget", "S3Target", "GCSTarget", "HdfsTarget")
 _RUN_NOTHING = ("Task", "WrapperTask", "ExternalTask")

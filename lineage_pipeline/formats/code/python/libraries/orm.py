@@ -2,11 +2,9 @@
 
 import re
 
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.references import ReferenceRole
+from lineage_pipeline.formats.code.python.connections import connection_of
 from lineage_pipeline.formats.code.python.frames.storage import exact_frame
 from lineage_pipeline.formats.code.python.functions import Instance
-from lineage_pipeline.formats.code.python.libraries.connections import connection_of
 from lineage_pipeline.formats.code.python.libraries.orm_models import (
     RUNNING,
     OrmTable,
@@ -15,8 +13,9 @@ from lineage_pipeline.formats.code.python.libraries.orm_models import (
     tables_in,
 )
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, frames_in
-from lineage_pipeline.sdk.program.recorder import Frame
-from lineage_pipeline.sdk.program.transfers import End
+from lineage_pipeline.sdk.datasets.transfers import End
+from lineage_pipeline.sdk.model import GapCode, ReferenceRole
+from lineage_pipeline.sdk.recording.recorder import Frame
 
 _STORING = {"add", "add_all", "merge", "delete", "bulk_save_objects", "bulk_insert_mappings"}
 # Sets, caches and registries have methods of these names too, so the receiver must look like a session.

@@ -6,13 +6,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
-from lineage_pipeline.core.config.connections import Connection
-from lineage_pipeline.core.model.references import ReferenceRole
 from lineage_pipeline.formats.code.python.functions import Class, Function, Instance
 from lineage_pipeline.formats.code.python.values import Call, Unknown, Value, options_of
-from lineage_pipeline.sdk.program.connections import UNKNOWN_CONNECTION
-from lineage_pipeline.sdk.program.recorder import RecordedJob
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.connections import UNKNOWN_CONNECTION
+from lineage_pipeline.sdk.model import Connection, ReferenceRole
+from lineage_pipeline.sdk.recording.recorder import RecordedJob
+from lineage_pipeline.sdk.text import Text
 
 # The methods of a session that run a statement or store a row.
 RUNNING = frozenset({

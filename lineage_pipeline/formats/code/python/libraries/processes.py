@@ -1,8 +1,8 @@
 """Follows the other programs and notebooks that the code starts."""
 
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value
-from lineage_pipeline.sdk.program.jobs import run_job
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.files.jobs import run_job
+from lineage_pipeline.sdk.text import Text
 
 _SUBPROCESS = {"run", "call", "check_call", "check_output", "Popen", "getoutput"}
 

@@ -6,18 +6,18 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from lineage_pipeline.compiler.templating.template import expand
-from lineage_pipeline.core.model.errors import Unparsable
-from lineage_pipeline.core.redaction.names import Naming, classify
 from lineage_pipeline.formats.code.python.frames.pandas_frame import Pandas
 from lineage_pipeline.formats.code.python.frames.storage import read_from
 from lineage_pipeline.formats.code.python.functions import Function
 from lineage_pipeline.formats.code.python.libraries.files import content_of
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Thing, Unknown, Value, merged
+from lineage_pipeline.sdk.datasets.queries import file_text, names_sql_file
 from lineage_pipeline.sdk.documents import dig, key_path, load_json, load_yaml
-from lineage_pipeline.sdk.program.paths import code_file
-from lineage_pipeline.sdk.program.queries import file_text, names_sql_file
-from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, FROM_ENVIRONMENT, Text
+from lineage_pipeline.sdk.files.paths import code_file
+from lineage_pipeline.sdk.model import Unparsable
+from lineage_pipeline.sdk.redaction import Naming, classify
+from lineage_pipeline.sdk.templating import expand
+from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, FROM_ENVIRONMENT, Text
 
 _MOST_VALUES = 50_000
 _LOADERS = {"load", "safe_load", "full_load", "loads", "unsafe_load"}

@@ -2,19 +2,18 @@
 
 from dataclasses import dataclass
 
-from lineage_pipeline.core.config.connections import Connection
-from lineage_pipeline.core.model.edges import Role
-from lineage_pipeline.core.plan.query import WriteMode
+from lineage_pipeline.formats.code.python.connections import connection_of
 from lineage_pipeline.formats.code.python.containers import as_dict
 from lineage_pipeline.formats.code.python.frames.columns import Flavour, formula_of, plain, unquoted, uses_snowpark
 from lineage_pipeline.formats.code.python.frames.expression_frame import Rows, as_rows
 from lineage_pipeline.formats.code.python.frames.storage import frame_of
-from lineage_pipeline.formats.code.python.libraries.connections import connection_of
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, flattened, strings
-from lineage_pipeline.sdk.program.formulas import Formula
-from lineage_pipeline.sdk.program.queries import Queries
-from lineage_pipeline.sdk.program.text import Text, joined, separated
-from lineage_pipeline.sdk.program.transfers import End
+from lineage_pipeline.sdk.datasets.queries import Queries
+from lineage_pipeline.sdk.datasets.transfers import End
+from lineage_pipeline.sdk.frames.formulas import Formula
+from lineage_pipeline.sdk.model import Connection, Role
+from lineage_pipeline.sdk.plans import WriteMode
+from lineage_pipeline.sdk.text import Text, joined, separated
 
 _SNOWFLAKE = Connection("snowflake")
 _STORING = {"createorreplaceview", "createorreplacedynamictable", "copyintotable"}

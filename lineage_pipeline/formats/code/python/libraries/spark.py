@@ -3,9 +3,6 @@
 import re
 from functools import partial
 
-from lineage_pipeline.core.config.connections import Connection
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.plan.query import WriteMode
 from lineage_pipeline.formats.code.python.containers import as_dict
 from lineage_pipeline.formats.code.python.frames.columns import Flavour, mention, plain, spark_dialect, uses_snowpark
 from lineage_pipeline.formats.code.python.frames.expression_frame import Rows, as_rows
@@ -16,12 +13,14 @@ from lineage_pipeline.formats.code.python.libraries import snowpark
 from lineage_pipeline.formats.code.python.libraries.files import content_of
 from lineage_pipeline.formats.code.python.string_methods import with_fields
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, flattened, listed, strings
-from lineage_pipeline.sdk.program.connections import from_settings, in_schema, parse_connection
-from lineage_pipeline.sdk.program.formulas import Everything, Formula
-from lineage_pipeline.sdk.program.queries import Queries, is_sql
-from lineage_pipeline.sdk.program.recorder import Frame
-from lineage_pipeline.sdk.program.text import Text, joined
-from lineage_pipeline.sdk.program.transfers import End
+from lineage_pipeline.sdk.connections import from_settings, in_schema, parse_connection
+from lineage_pipeline.sdk.datasets.queries import Queries, is_sql
+from lineage_pipeline.sdk.datasets.transfers import End
+from lineage_pipeline.sdk.frames.formulas import Everything, Formula
+from lineage_pipeline.sdk.model import Connection, GapCode
+from lineage_pipeline.sdk.plans import WriteMode
+from lineage_pipeline.sdk.recording.recorder import Frame
+from lineage_pipeline.sdk.text import Text, joined
 
 _SESSION = re.compile(
     r"spark|snowpark|sql_?context|hive_?context|glue_?context|getOrCreate|\bdlt\b|pipelines", re.IGNORECASE

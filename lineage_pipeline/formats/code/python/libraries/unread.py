@@ -2,8 +2,8 @@
 
 import re
 
-from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value
+from lineage_pipeline.sdk.model import GapCode
 
 # Each store, what gives its client away in a callee's path, and the methods that move data.
 _STORES = (

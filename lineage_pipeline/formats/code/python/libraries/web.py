@@ -2,10 +2,10 @@
 
 import re
 
-from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, frames_in
-from lineage_pipeline.sdk.program.paths import DATA_FILE
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.files.paths import DATA_FILE
+from lineage_pipeline.sdk.model import GapCode
+from lineage_pipeline.sdk.text import Text
 
 _VERBS = frozenset({"get", "post", "request", "stream", "urlopen"})
 _CLIENT = re.compile(

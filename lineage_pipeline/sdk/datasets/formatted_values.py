@@ -3,8 +3,8 @@
 import re
 
 from lineage_pipeline.core.plan.query import WriteMode
-from lineage_pipeline.sdk.program.queries import Ran
-from lineage_pipeline.sdk.program.transfers import Transfers
+from lineage_pipeline.sdk.datasets.queries import Ran
+from lineage_pipeline.sdk.datasets.transfers import Transfers
 
 # The parts of a statement whose values are stored. A table's name and a filter are not.
 _STORED = re.compile(r"\b(?:values|set|select)\b(.*?)(?=\b(?:from|where|insert|update|delete)\b|\Z)", re.I | re.S)

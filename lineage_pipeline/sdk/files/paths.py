@@ -7,8 +7,8 @@ from itertools import groupby
 
 from lineage_pipeline.core.model.confidence import BY_END_OF_PATH, LITERAL, Basis
 from lineage_pipeline.core.text.span import Span
-from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import Text, joined
+from lineage_pipeline.sdk.recording.recorder import Recorder
+from lineage_pipeline.sdk.text import Text, joined
 from lineage_pipeline.sdk.tree import Tree
 
 # The first part of a path that starts from the file itself, and so is known relative to the source's root.

@@ -7,18 +7,22 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
-from lineage_pipeline.compiler.templating.holes import Holes
-from lineage_pipeline.compiler.templating.jinja import run_template
-from lineage_pipeline.compiler.templating.rendering import TemplateFailure
-from lineage_pipeline.compiler.templating.tracing import as_text, retraced
-from lineage_pipeline.compiler.templating.unknown import Assumptions, Unknown
-from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.text.source_text import SourceText
 from lineage_pipeline.formats.dbt.documents import listed, load_value, mapping
 from lineage_pipeline.formats.dbt.engine import shared_engine
 from lineage_pipeline.formats.dbt.packages import BUILT_IN
 from lineage_pipeline.formats.dbt.projects import MISSING, Projects
 from lineage_pipeline.formats.dbt.relations import Relation
+from lineage_pipeline.sdk.model import GapCode
+from lineage_pipeline.sdk.source_text import SourceText
+from lineage_pipeline.sdk.templating import (
+    Assumptions,
+    Holes,
+    TemplateFailure,
+    Unknown,
+    as_text,
+    retraced,
+    run_template,
+)
 
 _ADAPTER_PARENTS = {"redshift": "postgres", "databricks": "spark", "sqlserver": "fabric", "materialize": "postgres"}
 # With these a template would depend on the clock or on the run, so they are unknown.
@@ -71,7 +75,7 @@ class Names(dict[str, Any]):
         return super().__contains__(name)
 
 
-class Context:
+class JinjaContext:
     """`problems` are gaps that have no line yet, each with the word that leads to it in the node's text.
 
     `sent` are the statements by which macros have changed the warehouse. `handed` are the words that unknown macros
@@ -258,7 +262,7 @@ class Context:
 
 
 class _Variables:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: JinjaContext) -> None:
         self._context = context
 
     def __call__(self, name: str, default: Any = MISSING) -> Any:

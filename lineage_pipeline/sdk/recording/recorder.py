@@ -33,9 +33,9 @@ from lineage_pipeline.core.plan.steps import (
 )
 from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.core.text.span import Span
-from lineage_pipeline.sdk.builder import FactsBuilder, UnitHeader
-from lineage_pipeline.sdk.program.connections import BiServer, InSchema
-from lineage_pipeline.sdk.program.text import CONSTANT_ELSEWHERE, UNRESOLVED, Text
+from lineage_pipeline.sdk.connections import BiServer, InSchema
+from lineage_pipeline.sdk.recording.builder import FactsBuilder, UnitHeader
+from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, UNRESOLVED, Text
 from lineage_pipeline.sdk.tree import Tree
 
 _Arm = TypeVar("_Arm")

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from lineage_pipeline.core.model.edges import Role
 from lineage_pipeline.core.plan.query import Expr, Unknown
 from lineage_pipeline.core.text.span import Span
-from lineage_pipeline.sdk.program.recorder import Frame
-from lineage_pipeline.sdk.program.text import span_of
+from lineage_pipeline.sdk.recording.recorder import Frame
+from lineage_pipeline.sdk.text import span_of
 
 _WEIGHT = {Role.IDENTITY: 0, Role.TRANSFORMATION: 1, Role.AGGREGATION: 2}
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lineage_pipeline.core.text.source_text import SourceText
 from lineage_pipeline.core.text.span import Span
-from lineage_pipeline.sdk.csv_first_row import is_data, is_header
+from lineage_pipeline.sdk.csv.first_row import is_data, is_header
 
 _SAMPLE = 64_000
 _MOST_TITLE_LINES = 10

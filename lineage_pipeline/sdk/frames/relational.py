@@ -11,9 +11,9 @@ from lineage_pipeline.core.plan import query
 from lineage_pipeline.core.plan.query import Alias, Branch, Clause, Expr, Item, Joined, Plan, Ref, Select, Side, Star
 from lineage_pipeline.core.plan.steps import Run, Step
 from lineage_pipeline.core.text.span import Span
-from lineage_pipeline.sdk.program.formulas import Everything, Formula, Use, column
-from lineage_pipeline.sdk.program.recorder import Frame, Recorder
-from lineage_pipeline.sdk.program.text import Text, is_inside, span_of, used_at
+from lineage_pipeline.sdk.frames.formulas import Everything, Formula, Use, column
+from lineage_pipeline.sdk.recording.recorder import Frame, Recorder
+from lineage_pipeline.sdk.text import Text, is_inside, span_of, used_at
 
 MAY_BE_DROPPED = Basis(Confidence.SPECULATIVE, "a step that was only partly read may drop or change this column")
 

@@ -1,8 +1,8 @@
 """Identifies a routine by its name and parameter types, so that a later definition or a DROP can replace it."""
 
-from lineage_pipeline.compiler.sql.procedural.headers import input_types
 from lineage_pipeline.compiler.sql.reading import Reading
 from lineage_pipeline.compiler.sql.statements.arguments import pass_existence
+from lineage_pipeline.compiler.sql.statements.routine_headers import input_types
 from lineage_pipeline.compiler.sql.tokens import Cursor, Tokens, split
 from lineage_pipeline.core.plan.facts import RoutineId
 from lineage_pipeline.core.plan.query import Name

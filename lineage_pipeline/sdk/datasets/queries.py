@@ -18,14 +18,14 @@ from lineage_pipeline.core.plan.query import Change, Item, With, Write
 from lineage_pipeline.core.plan.steps import Assign, Fill, Include, Invoke, MentionQuery, Report, Run, Step
 from lineage_pipeline.core.plan.steps import Use as UseStatement
 from lineage_pipeline.core.text.span import Span
-from lineage_pipeline.sdk.program.connections import UNKNOWN_CONNECTION
-from lineage_pipeline.sdk.program.formulas import Everything, Formula, Use
-from lineage_pipeline.sdk.program.paths import code_file, exact_file, match_basis
-from lineage_pipeline.sdk.program.recorder import Frame, Recorder
-from lineage_pipeline.sdk.program.relational import Relational
-from lineage_pipeline.sdk.program.text import TEMPLATED, Text
-from lineage_pipeline.sdk.program.transfers import End
-from lineage_pipeline.sdk.templates import Templates
+from lineage_pipeline.sdk.connections import UNKNOWN_CONNECTION
+from lineage_pipeline.sdk.datasets.transfers import End
+from lineage_pipeline.sdk.files.paths import code_file, exact_file, match_basis
+from lineage_pipeline.sdk.files.templates import Templates
+from lineage_pipeline.sdk.frames.formulas import Everything, Formula, Use
+from lineage_pipeline.sdk.frames.relational import Relational
+from lineage_pipeline.sdk.recording.recorder import Frame, Recorder
+from lineage_pipeline.sdk.text import TEMPLATED, Text
 
 _BEFORE_CODE = r"(?:\s+|--[^\n]*|/\*.*?\*/|\{#.*?#\}|\{%.*?%\}|[({;])*+"
 _STARTS_AS_SQL = re.compile(

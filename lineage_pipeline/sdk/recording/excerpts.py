@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from lineage_pipeline.sdk.program.recorder import Recorder
-from lineage_pipeline.sdk.program.text import Text
-from lineage_pipeline.sdk.quoted import Quoted
+from lineage_pipeline.sdk.recording.quoted import Quoted
+from lineage_pipeline.sdk.recording.recorder import Recorder
+from lineage_pipeline.sdk.text import Text
 
 
 def quote_only(recorder: Recorder, statements: Iterable[Text]) -> None:

@@ -1,15 +1,9 @@
 """Works out which database a connection, a cursor or an engine leads to."""
 
-from lineage_pipeline.core.config.connections import Connection
 from lineage_pipeline.formats.code.python.values import Call, Unknown, Value, options_of
-from lineage_pipeline.sdk.program.connections import (
-    UNKNOWN_CONNECTION,
-    dialect_of,
-    from_settings,
-    in_schema,
-    parse_connection,
-)
-from lineage_pipeline.sdk.program.text import Text
+from lineage_pipeline.sdk.connections import UNKNOWN_CONNECTION, dialect_of, from_settings, in_schema, parse_connection
+from lineage_pipeline.sdk.model import Connection
+from lineage_pipeline.sdk.text import Text
 
 _CONNECTING = {
     "connect",

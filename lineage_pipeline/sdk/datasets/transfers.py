@@ -18,11 +18,11 @@ from lineage_pipeline.core.plan.query import Change, Location, Name, Plan, Read,
 from lineage_pipeline.core.plan.steps import Define, Mention, Run, Step
 from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.core.text.span import Span
-from lineage_pipeline.sdk.program.connections import UNKNOWN_CONNECTION
-from lineage_pipeline.sdk.program.paths import data_path
-from lineage_pipeline.sdk.program.recorder import Frame, Recorder
-from lineage_pipeline.sdk.program.relational import Relational
-from lineage_pipeline.sdk.program.text import Text, joined, separated, span_of, used_at
+from lineage_pipeline.sdk.connections import UNKNOWN_CONNECTION
+from lineage_pipeline.sdk.files.paths import data_path
+from lineage_pipeline.sdk.frames.relational import Relational
+from lineage_pipeline.sdk.recording.recorder import Frame, Recorder
+from lineage_pipeline.sdk.text import Text, joined, separated, span_of, used_at
 
 _HOLE_OR_SCHEME = re.compile(r"zqhole\d+x|^[\w+]+:(?://)?|\.\w{1,8}$", re.IGNORECASE)
 _TABULAR = re.compile(r"\.(?:csv|tsv|parquet|avro|orc)(?:\.gz)?$", re.IGNORECASE)

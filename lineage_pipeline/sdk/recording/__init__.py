@@ -1,0 +1,1 @@
+"""Gathers a file's jobs, their steps and the lines that they cite, with secrets masked."""

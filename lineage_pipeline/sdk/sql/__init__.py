@@ -1,0 +1,1 @@
+"""What formats may use of the SQL compiler."""

@@ -1,0 +1,16 @@
+"""SQL dialects, and how each database spells and folds names."""
+
+from lineage_pipeline.compiler.identity.engines import CICS, GENERIC, POWER_BI, Engine, engine_named, engine_of_scheme
+from lineage_pipeline.compiler.sql.dialects import Dialect, canonical_dialect, dialect_named
+
+__all__ = [
+    "CICS",
+    "GENERIC",
+    "POWER_BI",
+    "Dialect",
+    "Engine",
+    "canonical_dialect",
+    "dialect_named",
+    "engine_named",
+    "engine_of_scheme",
+]

@@ -1,0 +1,39 @@
+"""Renders Jinja and other templates in a sandbox, and keeps the places of their text."""
+
+from lineage_pipeline.compiler.templating.compiling import compile_template
+from lineage_pipeline.compiler.templating.holes import Holes
+from lineage_pipeline.compiler.templating.jinja import run_template
+from lineage_pipeline.compiler.templating.jinja_source import JinjaSource
+from lineage_pipeline.compiler.templating.rendering import TemplateFailure
+from lineage_pipeline.compiler.templating.sandbox import LONGEST_TEXT, Sandbox
+from lineage_pipeline.compiler.templating.template import expand
+from lineage_pipeline.compiler.templating.tracing import (
+    NOWHERE,
+    Traceable,
+    as_text,
+    concatenated,
+    printed,
+    retraced,
+    unprinted,
+)
+from lineage_pipeline.compiler.templating.unknown import Assumptions, Unknown
+
+__all__ = [
+    "LONGEST_TEXT",
+    "NOWHERE",
+    "Assumptions",
+    "Holes",
+    "JinjaSource",
+    "Sandbox",
+    "TemplateFailure",
+    "Traceable",
+    "Unknown",
+    "as_text",
+    "compile_template",
+    "concatenated",
+    "expand",
+    "printed",
+    "retraced",
+    "run_template",
+    "unprinted",
+]
