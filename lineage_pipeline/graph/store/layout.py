@@ -48,7 +48,7 @@ TABLES = (
     """CREATE TABLE edges (id INTEGER PRIMARY KEY, job INTEGER NOT NULL, kind TEXT NOT NULL, node INTEGER NOT NULL,
     confidence TEXT NOT NULL, record TEXT NOT NULL)""",
     """CREATE TABLE feeds (edge INTEGER NOT NULL, src INTEGER NOT NULL, dst INTEGER NOT NULL,
-    PRIMARY KEY (edge, dst)) WITHOUT ROWID""",
+    PRIMARY KEY (edge, src, dst)) WITHOUT ROWID""",
     # `evidence` is a line. The expression starts at `start_position` in it. `waypoints` is JSON, or empty for none.
     """CREATE TABLE column_edges (id INTEGER PRIMARY KEY, job INTEGER NOT NULL, src INTEGER, src_column TEXT NOT NULL,
     dst INTEGER, dst_column TEXT NOT NULL, role TEXT NOT NULL, expression INTEGER NOT NULL, named INTEGER NOT NULL,
