@@ -72,6 +72,7 @@ def analyze(
     from lineage_pipeline.core.config.views import parse_views
     from lineage_pipeline.core.runtime.durable import durable_resources
     from lineage_pipeline.core.state.sqlite import SqliteDatabase
+    from lineage_pipeline.core.workers.collector import not_collecting
     from lineage_pipeline.outputs.options import OutputOptions
     from lineage_pipeline.stages.driver.folder import resume_folder
     from lineage_pipeline.stages.driver.publish import publish
@@ -92,7 +93,7 @@ def analyze(
         include_low_precision=include_low_precision,
     )
     options = OutputOptions(with_static_run, output_format is OutputFormat.RELATIONAL, not no_vendor, tabs)
-    with SqliteDatabase(cache_dir or default_cache_dir()) as database, showing_progress() as progress:
+    with not_collecting(), SqliteDatabase(cache_dir or default_cache_dir()) as database, showing_progress() as progress:
         with durable_resources(database, progress, parallel=parallel, refresh=refresh) as resources:
             project = resume_folder(folder, resources, AssemblyOptions(merge_by_basename))
             generation, run, notices = project.refresh()

@@ -106,6 +106,7 @@ def click_in_diagram(page, selector, point="renderedPosition"):
 
 
 def downloaded(page, button):
+    page.wait_for_timeout(110)  # Chromium drops the eleventh download within a second.
     with page.expect_download() as started:
         page.get_by_role("button", name=button).first.click()
     return started.value.path().read_bytes()
