@@ -89,6 +89,7 @@ class SqliteDatabase(Database):
             self._inodes = list(map(_inode, self._files))
             with self._engine.connect() as connection:
                 if revision_of(connection) is None:
+                    connection.exec_driver_sql("PRAGMA page_size=16384")  # Most entries fill several default pages.
                     connection.exec_driver_sql("PRAGMA auto_vacuum=FULL")
                     connection.exec_driver_sql("PRAGMA journal_mode=WAL")
             if self._migrate(str(self._file)):
