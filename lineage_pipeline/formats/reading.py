@@ -25,6 +25,7 @@ from lineage_pipeline.formats.registry import FORMATS
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.late_units import Lowered, Surroundings
 from lineage_pipeline.sdk.manifest import function_of
+from lineage_pipeline.sdk.mistakes import keep_error
 from lineage_pipeline.sdk.tree import Tree
 
 if TYPE_CHECKING:
@@ -132,12 +133,14 @@ def _blaming_plugin(format_name: str) -> Iterator[None]:
     except (Exception, SystemExit) as error:
         if format_name in BUILT_IN or format_name in INTERNAL:
             raise
-        if isinstance(error, PluginFailed):
-            raise PluginFailed(error.reason, error.plugin or format_name) from None
+        if isinstance(error, PluginFailed) and error.plugin:
+            raise
+        keep_error(error)
         packages = FORMATS[format_name].packages
         places = [
             f" at {Path(frame.f_code.co_filename).name}:{line}"
             for frame, line in traceback.walk_tb(error.__traceback__)
             if frame.f_globals.get("__name__", "").startswith(packages)
         ]
-        raise PluginFailed(f"{type(error).__name__}{''.join(places[-1:])}", format_name) from None
+        reason = error.reason if isinstance(error, PluginFailed) else type(error).__name__
+        raise PluginFailed(reason + "".join(places[-1:]), format_name) from None

@@ -153,6 +153,7 @@ class Context:
         """What a reader has returned, yielded and recorded, as one result."""
         try:
             facts = self._record(read(), format_name)
+            self._report_unrecorded_flows()
         except TooMuchWork:
             reason = "following this file takes too much work, so the rest of it is not read"
             self.recorder.builder.note(GapCode.EVALUATION_LIMIT, 0, reason)
@@ -203,6 +204,12 @@ class Context:
         basis = Basis(Confidence.INFERRED, f"the plug-in {format_name} says so")
         record(map(checked, result), self.recorder, basis)
         return None
+
+    def _report_unrecorded_flows(self) -> None:
+        if "recorder" in vars(self):
+            for place in self.recorder.unrecorded_flows.values():
+                reason = "its reader builds a data flow here, and does not call `record` on it"
+                self.recorder.report(place, GapCode.OPERATION_UNSUPPORTED, reason)
 
     def _recorded_facts(self) -> FileFacts:
         if self.has_declined:

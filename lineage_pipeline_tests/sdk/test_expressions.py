@@ -67,6 +67,7 @@ SSRS = Language(
     string_quotes='"',
     name_separators=("!", "."),
 )
+OPEN_FORMULA = Language(infix=_ARITHMETIC, name_quotes=(("[", "]"),), argument_separators=(";",))
 COLUMNS = ("a", "b", "c", "d", "a b", "a]b", "end")
 LETTERS = {"I": "IDENTITY", "T": "TRANSFORMATION", "C": "CONDITIONAL", "A": "AGGREGATION", "W": "WINDOW"}
 
@@ -101,6 +102,7 @@ def expected(short):
 @pytest.mark.parametrize(
     ("language", "code", "uses"),
     [
+        (OPEN_FORMULA, "IF([a] > 0; SUM([b]);; [c])", "a:C, b:A, c:T"),
         (SSIS, "", ""),
         (SSIS, " ( #{a} ) ", "a:I"),
         (SSIS, "(DT_STR, 10, 1252)[a b]", "a b:T"),

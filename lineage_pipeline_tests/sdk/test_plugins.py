@@ -141,7 +141,7 @@ context.read_later(context.text.lines()[0], name="late")
         ("yield 'orders'", "", "its reader gave a value of type str, which is no finding"),
         ("yield Reads('a', 'one')", "", "its reader gave a Reads without a text and a line"),
         ("yield Reads(None, 1)", "", "its reader gave a Reads without a text and a line"),
-        ("context.declare('a', object())", "", "it declares a value that is not JSON data"),
+        ("context.declare('a', object())", "", "it declares a value that is not JSON data at steps.py:3"),
         ("context.read_later(context.text)", "", "it calls `read_later`, and its manifest has no `read_late`"),
         (
             "context.read_later(context.text)",
@@ -156,6 +156,54 @@ def test_a_failing_reader_costs_one_file_and_is_named(install, tmp_path, body, m
     lineage = scanned(tmp_path, {"day.step": "private words", "a.sql": "DELETE FROM t"})
     assert gaps_of(lineage) == {("day.step", "worker_failed", f"the plug-in steps failed: {reason}")}
     assert {edge.node.name for edge in lineage.graph.edges} == {"public.t"}
+
+
+FLOW = "from lineage_pipeline.sdk.dataflow import *\nfrom lineage_pipeline.sdk import expressions, semantic\n"
+
+
+@pytest.mark.parametrize(
+    ("body", "what", "given"),
+    [
+        ("Table(f'raw.{text}')", "the name of a `Table` must be a Text", "str"),
+        ("Query(text)", "the SQL of a `Query` must be a Text", "str"),
+        ("input_column(context.text[:2])", "the name of an `input_column` must be a Text", "str"),
+        ("Read(context.text, None)", "the place of a `Read` must be a Span", "Text"),
+        (
+            "Write(context.text.place, '', context.text)",
+            "the target of a `Write` must be a Table or File or Topic or Query",
+            "Text",
+        ),
+        ("expressions.parse(text, expressions.Language([]))", "the code of an expression must be a Text", "str"),
+        ("semantic.Measure(text)", "the name of a `Measure` must be a Text", "str"),
+    ],
+)
+def test_a_value_of_the_wrong_type_is_named_at_the_line_that_gives_it(install, tmp_path, body, what, given):
+    install(steps=FLOW + steps_plugin(body))
+    reason = f"the plug-in steps failed: {what}, and it gave a value of type {given} at steps.py:5"
+    assert gaps_of(scanned(tmp_path, {"day.step": "private"})) == {("day.step", "worker_failed", reason)}
+
+
+@pytest.mark.parametrize(
+    ("ending", "code", "reason"),
+    [
+        ("", "operation_unsupported", "its reader builds a data flow here, and does not call `record` on it"),
+        (
+            "flow.record()",
+            "reference_not_found",
+            "a component takes the rows of sorter, which no earlier component gives",
+        ),
+    ],
+)
+def test_a_data_flow_that_is_not_whole_is_a_gap(install, tmp_path, ending, code, reason):
+    body = "flow = DataFlow(context.recorder)\nflow.add(Write(context.text.place, 'sorter', Table(context.text), []))\n"
+    install(steps=FLOW + steps_plugin(body + ending))
+    assert gaps_of(scanned(tmp_path, {"day.step": "orders"})) == {("day.step", code, reason)}
+
+
+def test_the_case_runner_shows_the_error_that_a_scan_withholds(install):
+    install(steps=steps_plugin("return {}[text]"))
+    with pytest.raises(AssertionError, match=r"(?s)steps.py\", line 3, in read.*KeyError: 'orders'"):
+        check(Case(id="fails", files={"day.step": "orders"}, reads=[], writes=[]))
 
 
 def manifest(arguments):

@@ -73,12 +73,14 @@ def test_the_tutorials_commands_with_a_package_that_pip_installs(tmp_path):
     }
 
 
-def test_the_semantic_model(install):
-    install(cube_lineage=FILES["cube_lineage.py"])
+@pytest.mark.parametrize("reader", ["semantic.CodeReader", "MeasureReader"])
+def test_the_semantic_model(install, reader):
+    install(cube_lineage=FILES["measures.py"] + FILES["cube_lineage.py"].replace("semantic.CodeReader", reader))
+    summed = "SUM(Measures.Net)" if reader == "MeasureReader" else "SUM(Net)"
     check(
         Case(
             id="cube",
-            files={"shop.xml": FILES["project/shop.xml"]},
+            files={"shop.xml": FILES["project/shop.xml"].replace("SUM(Net)", summed)},
             reads=["dbo.orders"],
             writes=["Shop.Sales", "Shop.Revenue"],
             columns=[
@@ -87,7 +89,7 @@ def test_the_semantic_model(install):
                 "Shop.Sales.Total -> Shop.Revenue.Total",
             ],
             subtypes={"Shop.Sales.Net -> Shop.Sales.Total": "AGGREGATION"},
-            editable={"Shop.Sales.Net": "shop.xml:3:18, shop.xml:4:31"},
+            editable={"Shop.Sales.Net": f"shop.xml:3:18, shop.xml:4:{27 + summed.index('Net')}"},
         )
     )
 

@@ -50,3 +50,9 @@ def test_an_error_has_a_line_and_quotes_nothing(text, line):
         parse(text)
     assert raised.value.line == line
     assert "hunter2" not in str(raised.value)
+
+
+def test_the_text_at_a_path_keeps_its_place():
+    root = parse("<step><to><table>\n  orders\n</table></to></step>")
+    table = root.text_at("to/table")
+    assert (table, table.place.line, table.place.verbatim, root.text_at("to/schema")) == ("orders", 2, True, "")

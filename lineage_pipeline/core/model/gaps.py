@@ -94,7 +94,7 @@ _FIXES = {
     GapCode.LINK_NOT_FOLLOWED: f"Scan the link's target too, or put a copy in its place. {_OR_SKIP}",
     GapCode.FILE_TOO_LARGE: "Raise LINEAGE_HARD_FILE_LIMIT_MB, or split the file.",
     GapCode.TIME_LIMIT: "Run again to go on from the cache, or raise LINEAGE_MAX_DURATION_S.",
-    GapCode.WORKER_FAILED: "Run again; if it fails again, report the file as a bug.",
+    GapCode.WORKER_FAILED: "Run again; if it fails again, report a bug: to the plug-in's author, if one is named.",
     GapCode.SCHEMA_FILE_UNREADABLE: "Correct the file, or list its columns in full.",
     GapCode.TEMPLATE_UNREADABLE: "Correct the template, or simplify it.",
     GapCode.TEMPLATE_HOLE: "Give the placeholder a value under `variables` in .lineage/config.yaml.",

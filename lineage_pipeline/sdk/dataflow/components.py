@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 
 from lineage_pipeline.core.text.span import Span
-from lineage_pipeline.sdk.dataflow.datasets import Dataset, Query
+from lineage_pipeline.sdk.dataflow.datasets import Dataset, File, Query, Table, Topic
 from lineage_pipeline.sdk.frames.formulas import Formula, Use, column
+from lineage_pipeline.sdk.mistakes import require
 from lineage_pipeline.sdk.text import Text
 
 
@@ -20,6 +21,7 @@ def input_column(name: Text, stream: str = "") -> Formula:
 
     As an output it keeps its name, unless it is given another: `input_column(old).named(new)`.
     """
+    require(name, Text, "the name of an `input_column`")
     formula = column(name, name.place).named(name)
     (use,) = formula.uses
     return replace(formula, uses=(use._replace(target=(_StreamName(stream), str(name))),)) if stream else formula
@@ -37,6 +39,9 @@ class Component:
     place: Span
     _: KW_ONLY
     name: str = ""
+
+    def __post_init__(self) -> None:
+        require(self.place, Span, f"the place of a `{type(self).__name__}`")
 
     def streams(self) -> Iterable[str]:
         """Those that it takes."""
@@ -57,6 +62,11 @@ class Read(Component):
     source: Dataset | None
     columns: Sequence[Text] = ()
     by_position: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.source is not None:
+            require(self.source, (Table, File, Topic, Query), "the source of a `Read`")
 
     def streams(self) -> Iterable[str]:
         return self.source.streams.values() if isinstance(self.source, Query) else ()
@@ -167,6 +177,10 @@ class Write(_OfOneInput):
     target: Dataset
     columns: Sequence[Formula] | None = None
     replaces: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require(self.target, (Table, File, Topic, Query), "the target of a `Write`")
 
     def streams(self) -> Iterable[str]:
         return [self.input, *(self.target.streams.values() if isinstance(self.target, Query) else ())]

@@ -6,6 +6,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from lineage_pipeline.compiler.identity.engines import engine_named
 from lineage_pipeline.core.config.connections import Connection
 from lineage_pipeline.sdk.connections import UNKNOWN_CONNECTION
+from lineage_pipeline.sdk.mistakes import require
 from lineage_pipeline.sdk.recording.recorder import Recorder
 from lineage_pipeline.sdk.text import Text
 
@@ -26,12 +27,18 @@ class Table:
     is_view: bool = False
     """Whether a `Write` that replaces it defines a view."""
 
+    def __post_init__(self) -> None:
+        require(self.name, Text, "the name of a `Table`")
+
 
 @dataclass(frozen=True)
 class File:
     """A path or a URL, which may hold a `*`."""
 
     path: Text
+
+    def __post_init__(self) -> None:
+        require(self.path, Text, "the path of a `File`")
 
 
 @dataclass(frozen=True)
@@ -42,6 +49,9 @@ class Topic:
     scheme: str
     broker: str = ""
 
+    def __post_init__(self) -> None:
+        require(self.name, Text, "the name of a `Topic`")
+
 
 @dataclass(frozen=True)
 class Query:
@@ -50,6 +60,9 @@ class Query:
     sql: Text
     connection: Connection = UNKNOWN_CONNECTION
     streams: Mapping[Text, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        require(self.sql, Text, "the SQL of a `Query`")
 
 
 Dataset = Table | File | Topic | Query

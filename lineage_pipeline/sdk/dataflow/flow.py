@@ -31,6 +31,7 @@ class DataFlow:
         name = component.name if component.name and component.name not in self else f"\0{len(self._components)}"
         named = (stream_of(use) for formula in component.formulas() for use in formula.uses)
         self._components[name] = component
+        self._recorder.unrecorded_flows.setdefault(self, component.place)
         self._inputs[name] = [*component.streams(), *dict.fromkeys(filter(None, named))]
         self._earlier[name] = [*self._earlier_steps]
         if self._step:
@@ -50,6 +51,7 @@ class DataFlow:
 
     def record(self) -> None:
         """Adds the flow to the job that is being recorded. A stream that nothing gives, as in a cycle, is a gap."""
+        self._recorder.unrecorded_flows.pop(self, None)
         lowering = Lowering(self._recorder)
         # Steps may wait for each other in a cycle where their streams do not, so the streams have the last word.
         by_steps = [key for key in _in_order(self._earlier) if key in self._inputs]

@@ -187,7 +187,7 @@ class Lowering:
 
     def _optional(self, stream: str) -> Frame | None:
         if stream and stream not in self._frames:
-            reason = "a component takes rows that no earlier component gives"
+            reason = f"a component takes the rows of {stream}, which no earlier component gives"
             self._recorder.report(self._place, GapCode.REFERENCE_NOT_FOUND, reason)
             return self._relational.opaque([], "")
         return self._frames.get(stream)

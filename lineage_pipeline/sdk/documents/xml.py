@@ -99,6 +99,11 @@ class Element:
     def find(self, path: str) -> Element | None:
         return next(iter(self.find_all(path)), None)
 
+    def text_at(self, path: str) -> Text:
+        """The text of the first element at the path, without outer blanks. Empty where there is none."""
+        found = self.find(path)
+        return found.text.stripped() if found else Text("", self.place)
+
     def descendants(self, *names: str) -> Iterator[Element]:
         """At any depth, in the order of the text: those with one of these names, or all."""
         pending = self.elements[::-1]

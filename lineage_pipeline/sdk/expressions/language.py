@@ -100,6 +100,8 @@ class Language:
     """What opens and closes a name such as `[Order Date]`. Inside it, the closing character is doubled."""
     name_separators: Sequence[str] = (".",)
     """What stands between the parts of `link.column`."""
+    argument_separators: Sequence[str] = (",",)
+    """What stands between a call's arguments: `;` in `IF(a; b; c)`."""
     unseparated_quote: str = ""
     """The opening quote of a name that follows its owner with no separator: `[`, for `Sales[Net]`."""
 
@@ -126,4 +128,5 @@ class Language:
         """All operators, keywords and punctuation."""
         of_forms = (symbol for form in self.forms for symbol in (*form.roles, form.end) if symbol)
         optional = [*("?:" if self.has_ternary else ""), *("[]" if self.has_subscripts else ""), *self.variables]
-        return frozenset([*"(,)", *self.precedence, *self.prefix, *self.name_separators, *of_forms, *optional])
+        separators = [*self.name_separators, *self.argument_separators]
+        return frozenset([*"()", *self.precedence, *self.prefix, *separators, *of_forms, *optional])

@@ -18,6 +18,7 @@ from lineage_pipeline.sdk.expressions.syntax import (
     Unparsed,
 )
 from lineage_pipeline.sdk.expressions.tokens import Token, TokenKind, tokenize
+from lineage_pipeline.sdk.mistakes import require
 from lineage_pipeline.sdk.text import Text
 
 MOST_TOKENS = 100_000
@@ -28,7 +29,8 @@ _TIGHTEST = 1_000
 
 
 def parse(code: Text, language: Language) -> Expression:
-    """Never raises. Code that is malformed, too long or too deeply nested is `Unparsed`."""
+    """Code that is malformed, too long or too deeply nested is `Unparsed`."""
+    require(code, Text, "the code of an expression")
     parser = _Parser(code, language)
     try:
         return parser.whole()
@@ -176,11 +178,12 @@ class _Parser:
     def _list(self, closing: str) -> list[Expression]:
         """An entry may be left out, or be the star of `COUNT(*)`."""
         entries: list[Expression] = []
+        separators = self._language.argument_separators
         while not self._accept(closing):
-            if entries and not self._accept(","):
+            if entries and not any(map(self._accept, separators)):
                 raise self._expected(f"`{closing}`")
             start = self._next.start
-            if self._next.symbol in (",", closing) or self._accept("*"):
+            if self._next.symbol in (*separators, closing) or self._accept("*"):
                 entries.append(Literal(self._code, start, max(start, self._end)))
             else:
                 entries.append(self._expression())

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from lineage_pipeline.core.model.edges import Role
 from lineage_pipeline.core.text.span import Span
+from lineage_pipeline.sdk.mistakes import require
 from lineage_pipeline.sdk.semantic.sources import TableSource
 from lineage_pipeline.sdk.semantic.values import Calculation, FieldRef, FieldValue, Mentioned
 from lineage_pipeline.sdk.text import Text
@@ -19,6 +20,9 @@ class ModelField:
     value: FieldValue | None = None
     type: str | None = None
     description: str | None = None
+
+    def __post_init__(self) -> None:
+        require(self.name, Text, f"the name of a `{type(self).__name__}`")
 
     @property
     def is_loaded(self) -> bool:
@@ -45,6 +49,9 @@ class ModelTable:
     fields: Sequence[ModelField] = ()
     sources: Sequence[TableSource] = ()
     description: str | None = None
+
+    def __post_init__(self) -> None:
+        require(self.name, Text, "the name of a `ModelTable`")
 
 
 @dataclass(frozen=True)
@@ -97,6 +104,9 @@ class Visual:
     description: str | None = None
     server: str | None = None
     mentions: Sequence[Mentioned] = ()
+
+    def __post_init__(self) -> None:
+        require(self.name, Text, "the name of a `Visual`")
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from lineage_pipeline.sdk.mistakes import require
 from lineage_pipeline.sdk.text import Text
 
 
@@ -24,6 +25,9 @@ class FieldRef:
     name: Text
     is_aggregated: bool = False
 
+    def __post_init__(self) -> None:
+        require(self.name, Text, "the name of a `FieldRef`")
+
 
 @dataclass(frozen=True)
 class Calculation:
@@ -35,6 +39,9 @@ class Calculation:
     code: Text
     table: str = ""
 
+    def __post_init__(self) -> None:
+        require(self.code, Text, "the code of a `Calculation`")
+
 
 @dataclass(frozen=True)
 class SourceColumn:
@@ -43,6 +50,9 @@ class SourceColumn:
     name: Text
     source: str = ""
     is_aggregated: bool = False
+
+    def __post_init__(self) -> None:
+        require(self.name, Text, "the name of a `SourceColumn`")
 
 
 @dataclass(frozen=True)
@@ -55,6 +65,9 @@ class SourceSql:
     code: Text
     dialect: str | None = None
     binds: Mapping[str, FieldRef] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        require(self.code, Text, "the code of a `SourceSql`")
 
 
 FieldValue = FieldRef | Calculation | SourceColumn | SourceSql

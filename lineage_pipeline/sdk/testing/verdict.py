@@ -1,6 +1,7 @@
 """Scans a case's project and lists where the result differs from the case."""
 
 import json
+import traceback
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,7 @@ import msgspec
 from lineage_pipeline.core.model.gaps import Gap
 from lineage_pipeline.core.model.graph import Graph
 from lineage_pipeline.sdk.manifest import function_of
+from lineage_pipeline.sdk.mistakes import keeping_errors
 from lineage_pipeline.sdk.testing.case import Case
 from lineage_pipeline.sdk.testing.matching import Difference, compare, fits
 from lineage_pipeline.sdk.testing.notation import edge_facts, event_sets, exact_names, graph_sets, name_of
@@ -21,15 +23,20 @@ _ANALYZE = "lineage_pipeline:analyze"
 
 @dataclass(frozen=True)
 class Verdict:
-    """The case passes if there are no `problems`. `gaps` are all that the scan reported, expected or not."""
+    """The case passes if there are no `problems`. `gaps` are all that the scan reported, expected or not.
+
+    `errors` are those that plug-ins raised, of which a gap only gives the type and the line.
+    """
 
     differences: dict[str, Difference]
     problems: list[str]
     gaps: tuple[Gap, ...]
+    errors: tuple[BaseException, ...] = ()
 
     def __str__(self) -> str:
         gaps = [f"(gap {gap.code} {gap.file}:{gap.line}: {gap.reason})" for gap in self.gaps]
-        return "\n".join(self.problems + gaps)
+        tracebacks = ["".join(traceback.format_exception(error)).rstrip() for error in self.errors]
+        return "\n".join(self.problems + gaps + tracebacks)
 
 
 def check(case: Case) -> None:
@@ -46,7 +53,8 @@ def judge(case: Case, folder: Path) -> Verdict:
     for path, text in case.files.items():
         (project / path).parent.mkdir(parents=True, exist_ok=True)
         (project / path).write_bytes(text.encode())
-    lineage = function_of(_ANALYZE)(project, case.dialect)
+    with keeping_errors() as errors:
+        lineage = function_of(_ANALYZE)(project, case.dialect)
     events, graph = lineage.events(), lineage.graph
     differences = _compare_sets(case, event_sets(events) | graph_sets(graph))
     problems = [f"missing {key}: {item}" for key, found in differences.items() for item in found.missing]
@@ -55,7 +63,7 @@ def judge(case: Case, folder: Path) -> Verdict:
     problems += _wrong_references(case, graph)
     output = json.dumps([events, msgspec.to_builtins(graph)])
     problems += [f"must be absent: {text}" for text in case.absent if json.dumps(text)[1:-1] in output]
-    return Verdict(differences, problems, graph.gaps)
+    return Verdict(differences, problems, graph.gaps, tuple(errors))
 
 
 def _compare_sets(case: Case, found: dict[str, set[str]]) -> dict[str, Difference]:
