@@ -12,8 +12,10 @@ import pytest
 
 from lineage_pipeline import open_scanner
 from lineage_pipeline.core.model.graph import Graph
+from lineage_pipeline.core.model.nodes import Column, Dataset, DatasetKind, NodeId, Schema
 from lineage_pipeline.core.state.sqlite import SqliteDatabase
 from lineage_pipeline.core.state.stored_cache import StoredCache
+from lineage_pipeline.stages.redact.old_values import without_old_values
 from lineage_pipeline.workspace.opening import open_database
 from lineage_pipeline.workspace.registry import workspace_in
 from lineage_pipeline_tests.servers import run_sql
@@ -181,7 +183,12 @@ def test_its_outputs_answer_questions_with_no_rescan(form, operator, tmp_path):
         assert operator.run("import", FIXTURES / "export.json").code == 0
     else:
         restore_sqlite("graph.sqlite.sql", tmp_path / "lineage-out/graph.sqlite", tmp_path)
-    exported = msgspec.convert(json.loads(operator.run("export").out)["graph"], Graph)
+    text = operator.run("export").out
+    exported = msgspec.convert(json.loads(text)["graph"], Graph)
+    assert found_in((FIXTURES / "export.json").read_bytes(), released.DATA)
+    assert found_in((text + operator.run("export", "--format=neo4j").out).encode(), released.DATA) == set()
+    if form == "export":
+        assert found_below(tmp_path / "lineage-out", released.DATA) == set()
     assert lineage_of(exported) == lineage_of(PUBLISHED)
     assert (exported.files, exported.gaps) == (PUBLISHED.files, PUBLISHED.gaps)
     reached = {(row["dataset"], row["column"]) for row in operator.ask("downstream", "orders.nickname")["results"]}
@@ -189,3 +196,11 @@ def test_its_outputs_answer_questions_with_no_rescan(form, operator, tmp_path):
     for question in (["impact", "orders.amount"], ["pii"], ["stats"], ["show", "paid"], ["search", "paid"]):
         assert operator.ask(*question)
     assert operator.run("diff", "lineage-out", "lineage-out").code == 0
+
+
+def test_a_first_row_that_it_took_for_a_header_costs_no_other_table_its_columns():
+    row = Schema((Column("ada@example.org"), Column("status")), complete=True)
+    file = Dataset(NodeId("file", "people.csv"), DatasetKind.FILE, row)
+    graph = without_old_values(msgspec.structs.replace(PUBLISHED, datasets=(file, *PUBLISHED.datasets))).whole.graph
+    emptied = (file.id, file.kind, Schema((), complete=False), file.annotations)
+    assert lineage_of(graph) == lineage_of(PUBLISHED) | {emptied}

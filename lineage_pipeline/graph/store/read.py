@@ -22,6 +22,11 @@ def read_database(path: Path) -> RedactedGraph:
         return whole_graph(database)
 
 
+def is_of_first_release(path: Path) -> bool:
+    with reading(path), closing(open_database(path)) as database:
+        return _format_of(database, path) == 1
+
+
 def open_database(path: Path) -> sqlite3.Connection:
     """Read-only. A file of format 1 looks like one of today's format that has no references and no positions."""
     with reading(path):

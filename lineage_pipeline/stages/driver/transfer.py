@@ -16,12 +16,13 @@ from lineage_pipeline.core.runtime.timing import run_of
 from lineage_pipeline.core.text.decoding import decode
 from lineage_pipeline.graph.query.answers import chosen
 from lineage_pipeline.graph.query.queries import AnyPath, graph_file, open_graph
-from lineage_pipeline.graph.store import read_database
+from lineage_pipeline.graph.store.read import is_of_first_release, read_database
 from lineage_pipeline.outputs.flows import all_flows
 from lineage_pipeline.outputs.options import OutputOptions
 from lineage_pipeline.outputs.report.mermaid import draw
 from lineage_pipeline.outputs.tables.cypher import as_cypher
 from lineage_pipeline.stages.driver.publish import publish
+from lineage_pipeline.stages.redact.old_values import without_old_values
 from lineage_pipeline.stages.redact.redaction import redact_graph
 
 FORMAT, FORMAT_VERSION = "lineage-graph", 1
@@ -33,8 +34,11 @@ class _Header(msgspec.Struct):
 
 
 class _Export(_Header):
+    """Release 0.1.0 kept the values of rows, and its exports lack `data_withheld`."""
+
     redaction_count: int
     graph: Graph
+    data_withheld: bool = False
 
 
 def export_graph(output_dir: AnyPath, form: str = "json", around: str | None = None, depth: int = 2) -> str:
@@ -42,14 +46,15 @@ def export_graph(output_dir: AnyPath, form: str = "json", around: str | None = N
     form = chosen(form, ("json", "neo4j", "mermaid"), "format")
     if (form == "mermaid") != bool(around):
         raise SettingsError("the format mermaid, and no other, takes the dataset to draw around")
-    redacted = read_database(graph_file(output_dir))
+    redacted = read_database(file := graph_file(output_dir))
+    if is_of_first_release(file):
+        redacted = replace(redacted, graph=without_old_values(redacted.graph).whole.graph)
     if around:
         return _neighbourhood(redacted.graph, output_dir, around, depth)
     if form == "neo4j":
         return "\n".join(as_cypher(redacted.graph)) + "\n"
-    return (
-        msgspec.json.encode(_Export(FORMAT, FORMAT_VERSION, redacted.redaction_count, redacted.graph)).decode() + "\n"
-    )
+    export = _Export(FORMAT, FORMAT_VERSION, redacted.redaction_count, redacted.graph, data_withheld=True)
+    return msgspec.json.encode(export).decode() + "\n"
 
 
 def import_graph(file: AnyPath, output_dir: AnyPath = "lineage-out") -> None:
@@ -64,7 +69,7 @@ def import_graph(file: AnyPath, output_dir: AnyPath = "lineage-out") -> None:
         raise SettingsError(f"{file}: {error.strerror}") from None
     except msgspec.DecodeError as error:
         raise SettingsError(f"{file}: it is not an export of a graph: {error}") from None
-    checked = redact_graph(export.graph)
+    checked = redact_graph(export.graph) if export.data_withheld else without_old_values(export.graph)
     generation = dataclasses.replace(checked, redaction_count=max(checked.redaction_count, export.redaction_count))
     publish(generation, run_of(str(uuid4()), []), Path(output_dir), OutputOptions(), SilentProgress())
 
