@@ -99,7 +99,9 @@ class OpenProject(Lineage):
                 project.save()
 
     def _within_root(self, path: str | PathLike[str]) -> str:
-        return Path(os.path.relpath(self._root / path, self._root)).as_posix()
+        """An editor may reach the root through a link, or around one."""
+        file = self._root / path
+        return Path(os.path.relpath(file.parent.resolve() / file.name, self._root.resolve())).as_posix()
 
 
 def open_project(root: str | PathLike[str], dialect: str | None = None) -> OpenProject:

@@ -1,11 +1,15 @@
 """`open_project`, as an editor uses it: with real worker processes and the cache on disk."""
 
 import json
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import lineage_pipeline
 from lineage_pipeline import LineageError, UnknownName, open_project
+from lineage_pipeline.graph.query import in_memory
+from lineage_pipeline.sources.folder.source import FolderSource
 from lineage_pipeline_tests.trees import write_tree
 
 FILES = {
@@ -86,3 +90,45 @@ def test_analyze_resumes_from_what_a_project_left(root, lineage, tmp_path):
     assert lineage("analyze", root, "--dialect=postgres").code == 0
     rework = json.loads((tmp_path / "lineage-out/manifest.json").read_text())["rework"]
     assert (rework["extracted"], rework["linked"]) == ({"total": 2, "reworked": 0},) * 2
+
+
+def test_a_root_that_is_gone_fails_every_refresh_and_keeps_the_graph(root):
+    with open_project(root, dialect="postgres") as project:
+        before = project.graph
+        away = root.rename(root.with_name("away"))
+        for paths in ["orders.sql"], None, None:
+            with pytest.raises(LineageError, match="cannot scan this folder"):
+                project.refresh(paths)
+        assert project.graph == before
+        away.rename(root)
+        project.refresh([])
+        assert project.graph == before
+
+
+def test_a_root_that_is_a_link(root, tmp_path, monkeypatch):
+    (link := tmp_path / "current").symlink_to(root)
+    with open_project(link, dialect="postgres") as project:
+        write_tree(root, {"orders.sql": "CREATE TABLE orders (amount int);"})
+        with monkeypatch.context() as patch:
+            patch.setattr(FolderSource, "list", None)  # One edit needs no walk, however its path is spelled.
+            project.refresh([root / "orders.sql"])
+        assert project.graph == lineage_pipeline.analyze(link, "postgres").graph
+        link.unlink()
+        link.symlink_to(write_tree(tmp_path / "next/shop", FILES))
+        project.refresh(["orders.sql"])
+        assert project.graph == lineage_pipeline.analyze(link, "postgres").graph
+
+
+def test_threads_that_ask_at_once_patch_the_graph_once(root, monkeypatch):
+    patched, update = [], in_memory.update
+
+    def slow_update(database, generation):
+        patched.append(generation)
+        time.sleep(0.05)
+        update(database, generation)
+
+    monkeypatch.setattr(in_memory, "update", slow_update)
+    with open_project(root, dialect="postgres") as project, ThreadPoolExecutor(4) as threads:
+        threads.submit(project.refresh).result()
+        answers = [*threads.map(lambda _: fed_by(project.queries(), "orders.amount"), range(4))]
+    assert (answers, len(patched)) == ([{("public.totals", "total")}] * 4, 1)

@@ -1,6 +1,7 @@
 """A graph's database in memory, patched from one generation to the next."""
 
 import sqlite3
+from threading import Lock
 from weakref import WeakSet
 
 from lineage_pipeline.graph.query.queries import Queries
@@ -20,8 +21,13 @@ class GraphInMemory:
         self._database: sqlite3.Connection | None = None
         self._generation: Generation | None = None
         self._readers = WeakSet[Queries]()
+        self._patching = Lock()
 
     def queries(self, generation: Generation) -> Queries:
+        with self._patching:  # Else one thread could patch the database that another is about to read.
+            return self._queries(generation)
+
+    def _queries(self, generation: Generation) -> Queries:
         if self._database is None or generation is not self._generation:
             database = self._unread_database()
             self._database = None  # In case the patch fails.

@@ -35,6 +35,8 @@ class FolderSource(OpenSource):
 
     def list_edited(self, paths: Collection[str], earlier: Listing) -> Listing | None:
         """The listing of just these files. None unless the rest of the `earlier` one is sure to stand."""
+        if self._folder.path.resolve() != self._root:
+            return None  # The root is a link, and leads elsewhere now.
         if self._repository is None and any(path.endswith(".gitignore") for path in earlier):
             return None  # Outside Git, an ignored file is judged by the sizes of its namesakes.
         edited: Listing = {}

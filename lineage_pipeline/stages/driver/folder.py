@@ -36,6 +36,7 @@ class FolderReader:
         self.source = FolderSource(folder)
         self._folder = folder
         self._extractor = Extractor()
+        self._was_listed = False
         self._last: tuple[Listing, Layout, Swept, tuple[str, ...]] | None = None
 
     def __call__(self, paths: Collection[str] | None, resources: StageResources) -> Facts:
@@ -43,8 +44,9 @@ class FolderReader:
         if paths is not None and last and (facts := self._read_edited(paths, *last, resources)):
             return facts
         self._last = None
-        if last:
-            self.source = FolderSource(self._folder)  # The patterns of the repository around it may have changed.
+        if self._was_listed:
+            self.source = FolderSource(self._folder)  # It may be gone, or the repository around it may have changed.
+        self._was_listed = True
         with resources.queue.alone(self.source.queue_name):
             with measuring(Stage.INVENTORY) as listing_time:
                 listing = list_source(self.source, resources)

@@ -87,12 +87,14 @@ class Project:
     def _link(self, sources: Sequence[ExtractedSource]) -> StageTiming:
         with measuring(Stage.RESOLVE) as timing:
             index, before = Index(sources, self._index), self._resolution
-            self._resolution, timing.rework = resolve(index, before, self.resources, self._options)
+            resolution, timing.rework = resolve(index, before, self.resources, self._options)
+            # First, so that an interrupt cannot leave new rows that count as checked.
+            self._unchecked |= changed_keys(before.assembly.nodes, resolution.assembly.nodes)
+            self._resolution = resolution
             self._index, self._sources = index, tuple(source.source for source in index.sources)
             self._words = {
                 NodeId(source.source.name, path): words for source in sources for path, words in source.words.items()
             }
-            self._unchecked |= changed_keys(before.assembly.nodes, self._resolution.assembly.nodes)
         return timing
 
     def redact(self) -> Generation:
