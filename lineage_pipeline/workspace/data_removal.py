@@ -5,8 +5,8 @@ holds such a value is dropped instead, and the next sweep reads those few object
 stand in, with the value masked.
 """
 
-from collections.abc import Callable, Collection, Iterable
-from functools import partial
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cache, partial
 from itertools import chain
 from typing import Any
 
@@ -16,6 +16,7 @@ from msgspec.structs import replace
 from lineage_pipeline.core.model.graph import Graph
 from lineage_pipeline.core.model.sweeps import SweepStatus
 from lineage_pipeline.core.plan.facts import FileFacts
+from lineage_pipeline.core.plan.steps import Body
 from lineage_pipeline.core.redaction import MASK
 from lineage_pipeline.core.redaction.value_search import ValueSearch
 from lineage_pipeline.core.runtime.timing import Stage
@@ -69,8 +70,25 @@ def _masked_facts(facts: FileFacts, search: ValueSearch) -> FileFacts:
     if not search.found_in(encoded := _encode(facts)):
         return facts
     is_code = bool(facts.declarations) or any(unit.waits for unit in facts.units)
-    masked = _with_strings(msgspec.json.decode(encoded), partial(search.masked, is_code=is_code))
-    return msgspec.json.decode(_encode(masked), type=FileFacts)
+
+    def masked(text: str) -> str:
+        return text if text in _plan_words() else search.masked(text, is_code=is_code)
+
+    return msgspec.json.decode(_encode(_with_strings(msgspec.json.decode(encoded), masked)), type=FileFacts)
+
+
+@cache
+def _plan_words() -> frozenset[str]:
+    """The tags and enum values that facts are encoded with. A nickname may be `Star`, and every `SELECT *` is one."""
+
+    def words(schema: Any) -> Iterator[str]:
+        if isinstance(schema, dict):
+            yield from schema.get("enum", ())
+            schema = list(schema.values())
+        for part in schema if isinstance(schema, list) else ():
+            yield from words(part)
+
+    return frozenset(words(msgspec.json.schema(tuple[FileFacts, Body])))
 
 
 def _mask_pushed_sql(search: ValueSearch, documents: Documents) -> None:

@@ -8,10 +8,10 @@ from lineage_pipeline.core.redaction.secret import MASK
 
 
 def masked(value: Any) -> Any:
-    """Each string by itself, so that JSON's escapes hide no secret. A key such as `password` masks its whole value."""
+    """Each key and string by itself, so that JSON's escapes hide none. A key such as `password` masks its value."""
     if isinstance(value, dict):
         return {
-            str(key): MASK if isinstance(item, str) and classify(str(key)) is Naming.SECRET else masked(item)
+            masked(str(key)): MASK if isinstance(item, str) and classify(str(key)) is Naming.SECRET else masked(item)
             for key, item in value.items()
         }
     if isinstance(value, list | tuple):

@@ -50,7 +50,10 @@ class ValueSearch:
         return {value for value in candidates if present.issuperset(self._words[value])}
 
     def masked(self, text: str, *, is_code: bool) -> str:
-        """Code keeps its length, so that positions in it hold, and a number in it becomes a string."""
+        """Code keeps its length, so that positions in it hold, and a number in it becomes a string.
+
+        A part of a name stays, as `unknown` does in `unknown_member`.
+        """
 
         def withheld(found: re.Match[str]) -> str:
             if not is_code:
@@ -63,7 +66,8 @@ class ValueSearch:
 
         for value in sorted(self.found_in(text.encode(errors="replace")), key=lambda value: (-len(value), value)):
             words = r"[\W_]+?[nt]?".join(re.escape(word.decode()) for word in self._words[value])
-            text = re.sub(rf"(?:(?<!{_LETTER})|(?<=\\[nt])){words}(?!{_LETTER})", withheld, text, flags=re.IGNORECASE)
+            alone = rf"(?:(?<!{_LETTER})(?<!{_LETTER}_)|(?<=\\[nt])){words}(?!_?{_LETTER})"
+            text = re.sub(alone, withheld, text, flags=re.IGNORECASE)
         return text
 
 

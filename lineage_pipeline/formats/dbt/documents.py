@@ -130,7 +130,7 @@ class _Converter:
             elif name not in _WITHOUT_LINEAGE:
                 value = self.convert(child, _kept_below(name, keep, section), section or name)
                 value = _without_data(value) if name.endswith(_HOLDS_SQL) else value
-                result[key.value] = MASK if _is_secret(key.value, value) else value
+                result[mask(key.value)] = MASK if _is_secret(key.value, value) else value
         return result
 
 

@@ -1,14 +1,18 @@
 """Compares the snapshots of two scans, for `lineage diff`, and says which changes are breaking."""
 
+import re
 from collections.abc import Iterable, Iterator
 from os import PathLike
 from pathlib import Path
 
 from lineage_pipeline.core.model.errors import LineageError
 from lineage_pipeline.core.model.nodes import NodeId
+from lineage_pipeline.core.redaction import MASK
 from lineage_pipeline.graph.changes.snapshots import Code, ColumnFlow, Snapshot, snapshots, tokens
 from lineage_pipeline.graph.query.answers import Answer
 from lineage_pipeline.graph.store.lookup import Place
+
+_LITERAL = re.compile(r"""'(?:[^']|'')*'|"[^"]*"|(?<![\w.])\d[\d.]*""")
 
 
 def diff(base: str | PathLike[str], head: str | PathLike[str], allow_partial: bool = False) -> Answer:
@@ -117,10 +121,26 @@ def _changed_expressions(base: Snapshot, head: Snapshot) -> Iterator[str]:
 
 
 def _change(before: set[str], after: set[str]) -> str | None:
+    before = _masked_like(before, after)
     if before == after or {*map(tokens, before)} == {*map(tokens, after)}:
         return None
     old, new = "; ".join(sorted(before - after)), "; ".join(sorted(after - before))
     return f"{old or 'nothing'} becomes {new or 'nothing'}"
+
+
+def _masked_like(expressions: set[str], others: set[str]) -> set[str]:
+    """Where the head withholds more, as when it declares a column personal, the base must not give the values away."""
+    text, other_text = " ".join(expressions), " ".join(others)
+    if other_text.count(MASK) <= text.count(MASK):
+        return expressions
+    shown = set(_LITERAL.findall(other_text))
+
+    def withheld(found: re.Match[str]) -> str:
+        quote = "" if found[0][0].isdigit() else found[0][0]
+        is_name = quote == '"' and f'"{MASK}"' not in shown
+        return found[0] if is_name or found[0] in shown else quote + MASK + quote
+
+    return {_LITERAL.sub(withheld, expression) for expression in expressions}
 
 
 def _flow(flow: ColumnFlow) -> str:

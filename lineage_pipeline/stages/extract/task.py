@@ -55,5 +55,6 @@ def read(request: bytes, ask: Ask) -> bytes:
 
 def encoded_facts(facts: FileFacts, text: str, tree: AskingTree) -> bytes:
     """As they may be stored: with no echo of a secret from the texts behind them."""
-    own = () if facts.units and not facts.secrets_masked else (text,)
+    # A reader that gives plans counts its file's secrets. One that gives declarations may only mask each value.
+    own = () if facts.units and not facts.secrets_masked and not facts.declarations else (text,)
     return without_echoes(msgspec.json.encode(facts, enc_hook=str), (*own, *tree.texts_read))

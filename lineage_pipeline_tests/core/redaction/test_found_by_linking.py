@@ -1,15 +1,18 @@
 """Values that only linking shows to be data are not readable in any store, and a rescan still equals a cold scan."""
 
 import json
+import os
 import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
-from lineage_pipeline import open_scanner
+from lineage_pipeline import diff, open_project, open_scanner
 from lineage_pipeline.core.config.environment import Limits
 from lineage_pipeline.core.config.sources import Folder
+from lineage_pipeline.core.redaction.json_values import masked
 from lineage_pipeline.core.redaction.value_search import ValueSearch
 from lineage_pipeline.core.runtime.progress import SilentProgress
 from lineage_pipeline.core.runtime.resources import StageResources, resources_in_memory
@@ -157,3 +160,64 @@ def test_a_value_is_found_by_its_words(others):
     code = "f('O''Hara', 40077, '%40077%', 'two\nlines', O, Hara_1)"
     assert search.masked(code, is_code=False).startswith("f('***', ***, '%***%', '***', ")
     assert search.masked(code, is_code=True).startswith("f('***    ', '***', '%***  %', '***     \n', ")
+
+
+def test_a_value_that_is_also_a_word_of_the_plans_or_part_of_a_name_breaks_no_stored_facts(workspace, tmp_path):
+    files = {
+        "fans.sql": "CREATE VIEW fans AS SELECT id FROM people WHERE handle IN ('Define', 'Star', 'read', 'marigold')",
+        "all.sql": "CREATE VIEW everyone AS SELECT * FROM people",
+        "dbt/macros/pick.sql": "{% macro marigold_column() %}code{% endmacro %}\n"
+        "{% macro pick() %}{{ marigold_column() }}{% endmacro %}",
+        "dbt/models/picked.sql": "select {{ pick() }} from public.people",
+    }
+    write_tree(tmp_path / "code", FILES | files)
+    workspace.sweep(SETTINGS)
+    with_source, gaps = workspace.graph, workspace.gaps
+    shutil.rmtree(tmp_path / "code")
+    workspace.sweep()
+    assert (lineage_of(workspace.graph), workspace.gaps) == (lineage_of(with_source), gaps | {("source_stale", "")})
+    assert found_below(workspace.folder, ["'Define'", "'Star'", "'marigold'"]) == set()
+
+
+def test_a_change_report_shows_no_value_that_is_now_withheld(lineage, tmp_path):
+    fans = FILES["fans.sql"] + " AND code = 'old'"
+    files = {"people.sql": FILES["people.sql"], "fans.sql": fans}
+    for side, tags in ("base", "-- None."), ("head", TAG):
+        root = write_tree(tmp_path / "code", files | {"tags.sql": tags})
+        lineage("analyze", root, "--dialect=postgres", "--no-vendor", "--parallel=1", "--output-dir", side)
+        files["fans.sql"] = fans.replace("'old'", "'new'")
+    changes = diff(tmp_path / "base", tmp_path / "head")["changes"]
+    assert changes["expressions_changed"] == ["public.fans: code = 'old' becomes code = 'new'"]
+
+
+def test_the_search_index_forgets_a_value_that_is_now_withheld(lineage, tmp_path):
+    files = {path: FILES[path] for path in ("people.sql", "fans.sql")}
+    for tags, left in ("-- None.", {"marigold"}), (TAG, set()):
+        root = write_tree(tmp_path / "code", files | {"tags.sql": tags})
+        lineage("analyze", root, "--dialect=postgres", "--no-vendor", "--parallel=1")
+        assert lineage("search", "fans").code == 0
+        found = found_below(Path(os.environ["LINEAGE_CACHE_DIR"]), ["marigold"])
+        assert {value for value, file in found if "search" in file} == left
+
+
+def test_an_open_project_leaves_none_after_a_refresh_or_when_closed(tmp_path):
+    root, cache = write_tree(tmp_path / "code", FILES), Path(os.environ["LINEAGE_CACHE_DIR"])
+    with open_project(root, "postgres") as project:
+        for fans in FILES["fans.sql"].replace("marigold", "primrose"), "CREATE VIEW fans AS SELECT id FROM people":
+            write_tree(root, {"fans.sql": fans})
+            project.refresh(["fans.sql"])
+            assert found_below(cache, [*VALUES, "primrose"]) == set()
+    assert found_below(cache, [*VALUES, "primrose"]) == set()
+
+
+def test_a_secret_in_a_key_of_dbt_yaml_is_not_stored(workspace, tmp_path):
+    meta = '{"postgres://etl:hollyhock@db/shop": reads}'
+    files = {
+        "dbt_project.yml": f"name: shop\nmodels: {{+meta: {meta}}}",
+        "models/a.sql": "select id from t",
+        "models/a.yml": f"models: [{{name: a, meta: {meta}}}]",
+    }
+    write_tree(tmp_path / "code", files)
+    workspace.sweep(SETTINGS)
+    assert (stored(workspace.folder), workspace.gaps) == (set(), set())
+    assert masked({"postgres://etl:hollyhock@db/shop": 1}) == {"postgres://etl:***@db/shop": 1}

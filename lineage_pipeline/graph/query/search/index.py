@@ -35,7 +35,7 @@ def open_index(file: Path | None) -> sqlite3.Connection:
     """A damaged index is started afresh."""
     index = sqlite3.connect(file or ":memory:", timeout=60)
     try:
-        index.executescript(_TABLES)
+        index.executescript(f"PRAGMA secure_delete = ON; {_TABLES}")
     except sqlite3.DatabaseError as error:
         index.close()
         if file is None or isinstance(error, sqlite3.OperationalError):
@@ -57,6 +57,9 @@ def bring_up_to_date(index: sqlite3.Connection, store: Store, stamp: str) -> int
         kept = str([number for digest, number in whole.items() if digest in wanted])
         for table, key in ("entries", "id"), ("words", "rowid"), ("vectors", "entry"):
             index.execute(f"DELETE FROM {table} WHERE {key} NOT IN (SELECT value FROM json_each(?))", [kept])
+        if not whole.keys() <= wanted.keys():
+            # Old code may hold a value that is now withheld, and FTS5 keeps deleted words until it merges its index.
+            index.execute("INSERT INTO words (words) VALUES ('optimize')")
         missing = {digest: entry for digest, entry in wanted.items() if digest not in whole}
         for digest, entry in missing.items():
             number = index.execute(
