@@ -164,3 +164,19 @@ def test_a_graph_that_cannot_be_understood_is_not_replaced(estate, tmp_path):
         database.execute(results.update().where(results.c.asset == "redacted_graph").values(payload=sealed(b"{}")))
     with pytest.raises(LineageError, match="written by a newer release"):
         estate.sweep()
+
+
+@pytest.mark.parametrize("scope", [["V2*"], ["V*"]])
+def test_a_kept_migration_that_describes_a_table_does_not_replace_it(scope, estate, tmp_path):
+    files = {
+        "V1__people.sql": "CREATE TABLE people (id int, handle text)",
+        "V2__tags.sql": "COMMENT ON COLUMN people.handle IS 'What friends call them. @pii'",
+        "everyone.sql": "CREATE VIEW everyone AS SELECT * FROM people",
+    }
+    write_tree(tmp_path / "code", files)
+    estate.sweep(settings())
+    expected = lineage_of(estate.graph)
+    for _ in range(2):
+        next_release(tmp_path)
+        estate.sweep(settings(scope=scope))
+        assert lineage_of(estate.graph) == expected

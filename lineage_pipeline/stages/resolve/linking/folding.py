@@ -48,7 +48,10 @@ def fold(changes: Iterable[tuple[Entry, TableChange]]) -> Folded:
     histories: dict[object, _History] = {}
     for entry, change in _outranking(list(changes)):
         if not (entry.unit.symbol and _parts_from_parent(change)):
-            histories.setdefault(entry.series or entry, _History()).add(change)
+            history = histories.setdefault(entry.series or entry, _History())
+            if history.created and isinstance(change, Created) and change.authority is Authority.DOCUMENT:
+                history = histories.setdefault(entry, _History())  # It adds to an earlier migration's table.
+            history.add(change)
     made = [history for history in histories.values() if history.created]
     standing = [history.created for history in made if not history.dropped and history.created]
     creations = standing or [history.created for history in made if history.created]
