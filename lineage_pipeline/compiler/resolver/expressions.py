@@ -16,6 +16,7 @@ from lineage_pipeline.compiler.resolver.values import (
     PARAMETERS,
     ROWS,
     Origin,
+    Range,
     Relation,
     Row,
     Slot,
@@ -32,6 +33,7 @@ from lineage_pipeline.core.plan.query import (
     Expr,
     Field,
     Item,
+    Named,
     Plan,
     Record,
     Ref,
@@ -62,13 +64,29 @@ class Expressions:
             case Record():
                 return record_of(Row(self.select_list(expr.items, scope)), text)
             case Field():
-                return field_of(self.value(expr.record, scope, text), expr.name, text)
+                return self._field(expr, scope, text)
             case Subquery():
                 return self._subquery(expr, scope, text)
             case Call():
                 return self.calls.value(expr, self.arguments(expr, scope), text)
             case Unknown():
                 return self.names.unknown(0)
+            case Named():
+                if self._range(expr.ref, scope) is None:
+                    self.names.resolve(expr.ref, scope)
+                return Value()
+
+    def _field(self, field: Field, scope: Scope, text: str) -> Value:
+        value = field_of(self.value(field.record, scope, text), field.name, text)
+        return self.names.named(value, Ref((field.name,), field.span.line, (field.span,)), 0) if field.span else value
+
+    def _range(self, qualifier: Ref, scope: Scope) -> Range | None:
+        """The input that has this name, in this query or one around it."""
+        for level in scope.outwards():
+            if owner := level.range(qualifier.parts):
+                self.names.qualifier(owner, qualifier, len(qualifier.parts) - 1)
+                return owner
+        return None
 
     def arguments(self, call: Call, scope: Scope) -> Arguments:
         return [(argument.name, self.used(argument.value, scope, Role.TRANSFORMATION)) for argument in call.arguments]
@@ -218,11 +236,8 @@ class Expressions:
     def _starred(self, star: Star, scope: Scope) -> Row:
         if star.of is None:
             return scope.inputs.row
-        if isinstance(star.of, Ref):
-            for level in scope.outwards():
-                if owner := level.range(star.of.parts):
-                    self.names.qualifier(owner, star.of, len(star.of.parts) - 1)
-                    return owner.row if owner.element is None else fields_of(owner.element)
+        if isinstance(star.of, Ref) and (owner := self._range(star.of, scope)):
+            return owner.row if owner.element is None else fields_of(owner.element)
         return fields_of(self.value(star.of, scope))
 
 

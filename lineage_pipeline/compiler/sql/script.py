@@ -1,6 +1,7 @@
 """Reads a script statement by statement, and hands each to the reader of its kind."""
 
 from collections.abc import Callable, Container
+from contextlib import suppress
 
 from lineage_pipeline.compiler.sql.boundaries import take_statement
 from lineage_pipeline.compiler.sql.draft import SqlString
@@ -293,7 +294,10 @@ class ScriptReading(Reading):
                 return anonymous_block(tokens, self)
             case "EXPLAIN" if statement := _from_first(tokens, "SELECT", "WITH", "CREATE", "MERGE", *_CHANGES):
                 is_run = any(token.key in ("ANALYZE", "ANALYSE") for token in tokens[: -len(statement)])
-                return self._simple(Cursor(statement)) if is_run and statement[0].key != "SELECT" else []
+                if is_run and statement[0].key != "SELECT":
+                    return self._simple(Cursor(statement))
+                with suppress(Unreadable):  # It moves no data, so it counts for its references alone.
+                    return [] if statement[0].key == "CREATE" else [MentionQuery(line, plan_of(statement, self))]
             case "GET" if self.family == "snowflake" and cursor.key.startswith("@"):
                 return alteration.unsupported(Cursor(tokens), self)
             case "VACUUM" if _from_first(tokens, "INTO"):

@@ -87,8 +87,17 @@ class Record(Node, frozen=True):
 
 
 class Field(Node, frozen=True):
+    """A field of a value that is no plain name: `(orders).amount`. `span` is that of the field's name."""
+
     record: Expr
     name: str
+    span: Span | None = None
+
+
+class Named(Node, frozen=True):
+    """A table of the query, or else a column, that is named but gives no value: `count(t.*)`, `FOR UPDATE OF t`."""
+
+    ref: Ref
 
 
 class Subquery(Node, frozen=True):
@@ -112,7 +121,7 @@ class Call(Node, frozen=True):
     acts: bool = False
 
 
-Expr = Ref | Variable | Compute | Unknown | Record | Field | Subquery | Call
+Expr = Ref | Variable | Compute | Unknown | Record | Field | Named | Subquery | Call
 
 
 class Item(Node, frozen=True):

@@ -317,3 +317,26 @@
     CREATE FUNCTION f() RETURNS trigger LANGUAGE plpgsql AS $$
     BEGIN EXECUTE 'DELETE FROM u WHERE c = $1.«r a»' USING NEW; END $$;
     CREATE TRIGGER g AFTER INSERT ON t FOR EACH ROW EXECUTE FUNCTION f();
+- why: A table is named where its rows are counted or locked, unless an alias stands for it.
+  name: public.t
+  sql: |
+    SELECT count(«r t».*), count(public.«r t».*) FROM «r t»;
+    SELECT 1 FROM «r t», u FOR UPDATE OF «r t», u FOR SHARE OF «r t» NOWAIT;
+    SELECT count(t.*) FROM u t FOR UPDATE OF t;
+- why: Oracle locks rows by naming a column.
+  name: t.a
+  dialect: oracle
+  sql: |
+    SELECT b FROM t FOR UPDATE OF «r a», b;
+    SELECT b FROM t x JOIN u ON u.id = x.id FOR UPDATE OF x.«r a», u.a SKIP LOCKED;
+- why: A column is named as the field of a row in parentheses.
+  name: t.a
+  sql: |
+    SELECT (t).«r a», (x).«r a», (u).a FROM t, t x, u;
+    SELECT (whole).«r a» FROM (SELECT t AS whole FROM t) s;
+- why: A query that is only explained still names its columns.
+  name: t.a
+  sql: |
+    EXPLAIN SELECT «r a» FROM t;
+    EXPLAIN (ANALYZE, BUFFERS) WITH s AS (SELECT «r a» FROM t) SELECT «r a» FROM s;
+    EXPLAIN UPDATE t SET «w a» = 1 WHERE «r a» > 1;

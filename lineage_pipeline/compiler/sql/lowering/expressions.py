@@ -115,6 +115,7 @@ class Expressions:
             if type(node) in _LEAVES:
                 continue
             if isinstance(node, exp.Count) and isinstance(node.this, exp.Column) and node.this.is_star:
+                operands.append((role, query.Named(self.path(node.this.parts[:-1]))))
                 continue
             if whole := self._whole(node):
                 if whole is not CONSTANT:
@@ -207,7 +208,7 @@ class Expressions:
         record, field = self.expression(left), self.name(right)
         if isinstance(record, Ref) and isinstance(left, exp.Column | exp.Dot):
             return Ref((*record.parts, field), record.line, (*record.spans, self._syntax.name_span(right)))
-        return query.Field(record, field)
+        return query.Field(record, field, self._syntax.name_span(right))
 
     def _is_method(self, qualifier: list[exp.Identifier], function: exp.Func) -> bool:
         """`column.value(...)` on T-SQL's XML, and DuckDB's `column.upper()`."""

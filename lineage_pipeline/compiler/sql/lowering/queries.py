@@ -150,6 +150,9 @@ class Queries:
             if holder := args.get(key):
                 yield from self._keys(Role.SORT, holder.expressions)
         yield from self._limits(node)
+        for lock in args.get("locks") or ():
+            for locked in lock.expressions:
+                yield Clause(Role.FILTER, query.Named(self.expressions.path(locked.parts)), "")
 
     def _limits(self, node: exp.Expr) -> Iterator[Clause]:
         for holder in filter(None, map(node.args.get, ("limit", "offset"))):
