@@ -12,13 +12,14 @@ from lineage_pipeline.formats.dbt.entries import names_and_expressions
 from lineage_pipeline.formats.dbt.relations import spelling
 from lineage_pipeline.formats.dbt.workshop import Workshop
 from lineage_pipeline.sdk.late_units import Lowered
-from lineage_pipeline.sdk.model import ReferenceRole
+from lineage_pipeline.sdk.model import GapCode, ReferenceRole
 from lineage_pipeline.sdk.plans import Define, Mention, MentionQuery, Name, Read, Ref, Run, Select, Step
 from lineage_pipeline.sdk.source_text import SourceText, Span
 from lineage_pipeline.sdk.templating import NOWHERE, TemplateFailure, unprinted
 
 # Values of these configs that are no columns.
 _KEYWORDS = {"dist": ("all", "even", "auto"), "sort": ("auto",), "check_cols": ("all",)}
+_UNPARSED = (GapCode.STATEMENT_UNREADABLE, GapCode.TEMPLATE_UNREADABLE)
 _WORD = re.compile(r"\w+")
 
 
@@ -115,7 +116,12 @@ def _guessed_columns(shop: Workshop) -> Iterator[Step]:
 
 
 def _only_references(shop: Workshop, steps: list[Step]) -> Lowered:
-    """None of this is lineage, so what cannot be read is no gap in it."""
+    """None of this is lineage, so the only gap is a query that does not parse, which may hide references."""
     shop.context.problems.clear()
     lowered = shop.finish(steps, references_only=True)
-    return replace(lowered, facts=replace(lowered.facts, notes=()))
+    notes = (
+        replace(note, reason=f"this {shop.task.kind} moves no data, but its references may be missed: {note.reason}")
+        for note in lowered.facts.notes
+        if note.code in _UNPARSED and shop.task.kind != "properties"
+    )
+    return replace(lowered, facts=replace(lowered.facts, notes=tuple(notes)))

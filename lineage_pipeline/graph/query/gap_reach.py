@@ -43,6 +43,8 @@ _BY_CODE = {
 # One code covers several causes, which only the reason tells apart. The first pattern that is found decides.
 # test_gap_reach.py fails when a pattern no longer matches any reason.
 _BY_REASON = {
+    GapCode.STATEMENT_UNREADABLE: {"moves no data, but": Reach.NOTHING},  # A dbt test or analysis.
+    GapCode.TEMPLATE_UNREADABLE: {"moves no data, but": Reach.NOTHING},
     GapCode.DYNAMIC_SQL: {
         "^parts of the statement are": Reach.NOTHING,  # It is read with holes, which have gaps of their own.
         "^the (file|query) that ": Reach.UNKNOWN_INPUT,

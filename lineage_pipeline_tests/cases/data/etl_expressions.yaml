@@ -452,3 +452,37 @@
   reads: [orders]
   writes: [/out.txt]
   columns: [orders.a -> /out.txt.c]
+
+- id: talend-global-map
+  kind: talend
+  why: A column reaches a later subjob through globalMap. A counter has no source, and what comes from further down is a gap.
+  files:
+    load_0.1.item: |
+      <ProcessType>
+      <node componentName="tRowGenerator"><elementParameter name="UNIQUE_NAME" value="one"/></node>
+      <node componentName="tMap"><elementParameter name="UNIQUE_NAME" value="map"/><nodeData><outputTables name="out">
+      <mapperTableEntries name="x" expression='(Integer)globalMap.get("top") + 1'/>
+      <mapperTableEntries name="y" expression='globalMap.getOrDefault("name", "")'/>
+      <mapperTableEntries name="n" expression='globalMap.get("count")'/>
+      <mapperTableEntries name="z" expression='globalMap.get("last")'/></outputTables></nodeData></node>
+      <node componentName="tJavaRow"><elementParameter name="UNIQUE_NAME" value="after"/><elementParameter name="DATA_AUTO_PROPAGATE" value="true"/>
+      <elementParameter name="CODE" value='globalMap.put("last", input_row.x);'/>
+      <metadata connector="FLOW" name="after"><column name="x"/><column name="y"/><column name="n"/><column name="z"/></metadata></node>
+      <node componentName="tFileOutputDelimited"><elementParameter name="UNIQUE_NAME" value="out"/><elementParameter name="FILENAME" value='"/out.txt"'/></node>
+      <node componentName="tFileInputDelimited"><elementParameter name="UNIQUE_NAME" value="in"/><elementParameter name="FILENAME" value='"/in.txt"'/>
+      <metadata connector="FLOW" name="in"><column name="a"/><column name="b"/><column name="c"/></metadata></node>
+      <node componentName="tSetGlobalVar"><elementParameter name="UNIQUE_NAME" value="set"/><elementParameter name="VARIABLES">
+      <elementValue elementRef="KEY" value='"name"'/><elementValue elementRef="VALUE" value="row1.b"/></elementParameter></node>
+      <node componentName="tJavaRow"><elementParameter name="UNIQUE_NAME" value="keep"/><elementParameter name="CODE"
+      value='if (input_row.c != 0) globalMap.put("top", input_row.a); globalMap.put("count", (Integer)globalMap.get("count") + 1);'/></node>
+      <connection connectorName="FLOW" label="row1" source="in" target="set"/>
+      <connection connectorName="FLOW" label="row2" source="set" target="keep"/>
+      <connection connectorName="SUBJOB_OK" label="ok" source="in" target="one"/>
+      <connection connectorName="FLOW" label="row3" source="one" target="map"/>
+      <connection connectorName="FLOW" label="out" source="map" target="after"/>
+      <connection connectorName="FLOW" label="row4" source="after" target="out"/></ProcessType>
+  reads: [/in.txt]
+  writes: [/out.txt]
+  columns: [/in.txt.a -> /out.txt.x, /in.txt.b -> /out.txt.y]
+  indirect: [/in.txt.c -> /out.txt.x CONDITIONAL]
+  gaps: ["operation_unsupported load_0.1.item:7"]

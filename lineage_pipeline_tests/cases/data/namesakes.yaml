@@ -250,3 +250,20 @@
   writes: [one, two]
   executes: []
   gaps: [name_ambiguous run.sh:1]
+
+- id: overwriting-a-namesake-of-the-input-defines-it
+  kind: python
+  why: raw.orders is another table than mart.orders, so the write defines the latter's columns, and a star over it expands.
+  files:
+    job.py: |
+      spark.table("raw.orders").select("id", "net").write.mode("overwrite").saveAsTable("mart.orders")
+    copy.py: |
+      spark.sql("CREATE TABLE mart.copy AS SELECT * FROM mart.orders")
+  reads: [raw.orders, mart.orders]
+  writes: [mart.orders, mart.copy]
+  columns:
+    - raw.orders.id -> mart.orders.id
+    - raw.orders.net -> mart.orders.net
+    - mart.orders.id -> mart.copy.id
+    - mart.orders.net -> mart.copy.net
+  schemas: {mart.orders: [id, net]}

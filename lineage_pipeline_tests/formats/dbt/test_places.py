@@ -233,11 +233,11 @@ def test_all_the_references_to_a_name(shop, name):
     assert shop.references(*name.split(".")) == REFERENCES[name]
 
 
-def test_tests_and_analyses_are_no_jobs_and_give_no_gaps(shop):
+def test_tests_and_analyses_are_no_jobs_and_are_gaps_only_if_they_do_not_parse(shop):
     jobs = {job.id.name.removeprefix("models/") for job in shop.graph.jobs}
-    assert (jobs, shop.graph.gaps) == (
+    assert (jobs, [(gap.code, gap.file, gap.line) for gap in shop.graph.gaps]) == (
         {"fct.sql", "wide.sql", "seeds/codes.csv", "fct.yml#exposure.board", "fct.yml#semantic_model.sales"},
-        (),
+        [("statement_unreadable", "analyses/broken.sql", 1)],
     )
 
 

@@ -39,6 +39,8 @@ with DAG("d"):
 """,
     "shop/dbt_project.yml": "name: shop",
     "shop/models/sales.sql": "select 1 as id",
+    "shop/tests/unparsed.sql": "select from from (",
+    "shop/analyses/unrendered.sql": "select {% if %}",
     "shop/run.sh": "dbt run --select sales+ missing",
     **dict.fromkeys(("sales.twb", "sales.pbix", "sales.lkml", "sales.rdl"), "<report/>"),
 }

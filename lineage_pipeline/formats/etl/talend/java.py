@@ -16,16 +16,20 @@ from lineage_pipeline.sdk.expressions import (
     TokenKind,
     tokenize,
 )
-from lineage_pipeline.sdk.frames.formulas import Formula, computed
-from lineage_pipeline.sdk.model import Role
+from lineage_pipeline.sdk.frames.formulas import Formula, computed, unknown_value
+from lineage_pipeline.sdk.model import GapCode, Role
 from lineage_pipeline.sdk.text import Text
 
 _WITH_HEADER = ("if", "while", "switch", "for", "catch", "synchronized")
+_GETTERS = ("globalMap.get", "globalMap.getOrDefault")
 _WITHOUT_HEADER = ("else", "do", "try", "finally")
 
 
 class JavaScope:
-    """`variables` hold what is assigned so far, under names such as `total`, `Var.net` and `output_row.name`."""
+    """`variables` hold what is assigned so far, under names such as `total`, `Var.net` and `output_row.name`.
+
+    What is put into `globalMap` is among them, under its key with the quotes.
+    """
 
     def __init__(self, node: TalendNode) -> None:
         self.variables: dict[str, Formula] = {}
@@ -41,11 +45,28 @@ class JavaScope:
         return self._column(*identifier.parts) if len(identifier.parts) == 2 else None
 
     def _resolve_call(self, call: Call) -> Formula | None:
-        """After a tFlowToIterate, `globalMap.get("row1.name")` is that link's column."""
-        key = call.arguments[0][1] if call.qualified_name == "globalMap.get" and call.arguments else None
-        if not isinstance(key, Literal) or (dot := key.code.find(".")) < 0:
+        """`globalMap.get("top")` is what was stored there. After a tFlowToIterate, `"row1.name"` is that column."""
+        key = call.arguments[0][1] if call.qualified_name in _GETTERS and call.arguments else None
+        if not isinstance(key, Literal):
             return None
-        return self._column(key.code.part(1, dot), key.code.part(dot + 1, -1))
+        if writers := self._node.process.global_writers.get(key.code):
+            return computed(call.code, (Role.IDENTITY, [self._global(key.code, writer) for writer in writers]))
+        dot = key.code.find(".")
+        return self._column(key.code.part(1, dot), key.code.part(dot + 1, -1)) if dot >= 0 else None
+
+    def _global(self, key: Text, writer: TalendNode) -> Formula:
+        """What one component stores under the key."""
+        if writer is self._node and key in self.variables:
+            return self.variables[key]
+        stored = _stored_globals(writer)
+        if stored is None:  # The value is made from itself, as a counter is.
+            return Formula()
+        # Rows cannot flow back to a component that they have passed.
+        if key in stored and not (stored[key].uses and self._node.name in writer.earlier):
+            return stored[key]
+        reason = f"values that {writer.name} stores in globalMap as {key} are not followed"
+        self._node.process.recorder.report(key.place, GapCode.OPERATION_UNSUPPORTED, reason)
+        return unknown_value(key.place)
 
     def _column(self, label: str, name: Text) -> Formula | None:
         """Code can use the current row of any link before it, and not only that of its own input."""
@@ -55,6 +76,21 @@ class JavaScope:
         link = process.links.get(label)
         is_listed = link and link not in self._node.outgoing and name in process.columns_of(link)
         return input_column(name, stream_of(link)) if link and is_listed else None
+
+
+def _stored_globals(node: TalendNode) -> dict[str, Formula] | None:
+    """The variables that a component's statements or settings leave behind. None while they are being worked out."""
+    known = node.process.stored_globals
+    if node.name not in known:
+        known[node.name], scope = None, JavaScope(node)
+        if node.kind == "tSetGlobalVar":
+            for row in node.table("VARIABLES"):
+                if "KEY" in row and "VALUE" in row:
+                    scope.variables[row["KEY"].strip()] = scope.formulas.read(row["VALUE"])
+        for setting in ("CODE", "CODE_START", "CODE_MAIN", "CODE_END"):
+            Statements(node.setting(setting), scope)
+        known[node.name] = scope.variables
+    return known[node.name]
 
 
 @dataclass
@@ -128,6 +164,8 @@ class Statements:
 
     def _assignment(self, tokens: list[Token], signs: tuple[str, ...]) -> Formula:
         formulas, variables = self._scope.formulas, self._scope.variables
+        if stored := self._put(tokens):
+            return stored
         at = next((at for at, token in enumerate(tokens[:-1]) if token.symbol in (*signs, "(", "?")), 0)
         if not at or tokens[at].symbol not in signs:
             value = formulas.mentions(self._text(tokens))
@@ -141,6 +179,15 @@ class Statements:
             value = computed(self._text(tokens), (VALUE, [value]))
         targets = _split(tokens[:at], "[")[0] if is_element else tokens[:at]
         self._assign(self._target(targets), value, replaces=tokens[at].symbol in ("=", ":") and not is_element)
+        return value
+
+    def _put(self, tokens: list[Token]) -> Formula | None:
+        """`globalMap.put("top", row.a)` is an assignment. Returns its value."""
+        words = [self._text([token]) for token in tokens[:6]]
+        if words[:4] != ["globalMap", ".", "put", "("] or words[5:] != [","] or len(tokens) < 8:
+            return None
+        value = self._scope.formulas.read(self._text(tokens[6:-1]))
+        self._assign(words[4], value, replaces=True)
         return value
 
     def _assign(self, target: str, value: Formula, *, replaces: bool) -> None:

@@ -11,6 +11,7 @@ from lineage_pipeline.sdk.dataflow import DataFlow, Union
 from lineage_pipeline.sdk.documents import Element
 from lineage_pipeline.sdk.expressions import Expression, string_value
 from lineage_pipeline.sdk.files.paths import below
+from lineage_pipeline.sdk.frames.formulas import Formula
 from lineage_pipeline.sdk.model import Connection
 from lineage_pipeline.sdk.recording.recorder import Recorder
 from lineage_pipeline.sdk.redaction import Naming, classify
@@ -18,6 +19,7 @@ from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text
 
 _CONTEXT = re.compile(r"""context\.(?:getProperty\(")?(\w+)(?:"\))?""")
 _KEY = re.compile(r'(?:get\w*|formatDate)\(\s*"([\w.]+)"')
+_PUT = re.compile(r'globalMap\s*\.\s*put\s*\(\s*("[^"]*")')
 # The kinds of link that order components, and carry no rows.
 _CONTROL = re.compile(r"(?:SUBJOB|COMPONENT)_\w+|RUN_IF|ITERATE|PARALLELIZE|SYNCHRONIZE|TABLE_REF")
 
@@ -39,6 +41,8 @@ class Process:
         self.recorder = recorder
         self.flow = DataFlow(recorder)
         self.links: dict[str, Element] = {}
+        # What each component stores in `globalMap`, once that has been worked out.
+        self.stored_globals: dict[str, dict[str, Formula] | None] = {}
         groups = sorted(root.children("context"), key=lambda context: context.get("name") != root.get("defaultContext"))
         self._context = {parameter.get("name"): parameter for group in groups[:1] for parameter in group.children()}
         nodes = (TalendNode(self, element) for element in root.children("node"))
@@ -51,6 +55,19 @@ class Process:
                     self.links[link.get("label")] = link
                     source.outgoing.append(link)
                     target.incoming.append(link)
+
+    @cached_property
+    def global_writers(self) -> dict[str, list[TalendNode]]:
+        """The components that store a value in `globalMap`, by its key with the quotes."""
+        writers: dict[str, list[TalendNode]] = {}
+        for node in self.nodes.values():
+            code = (value for element in node.element.descendants() for value in element.attributes.values())
+            keys = [key for value in code for key in _PUT.findall(value)]
+            if node.kind == "tSetGlobalVar":
+                keys += (row.get("KEY", "").strip() for row in node.table("VARIABLES"))
+            for key in dict.fromkeys(keys):
+                writers.setdefault(key, []).append(node)
+        return writers
 
     def columns_of(self, link: Element) -> set[Text]:
         return set(self.nodes[link.get("source")].names(link))
@@ -103,6 +120,16 @@ class TalendNode:
     def input(self) -> str:
         """The stream of all the rows that come in."""
         return self.add(Union(self.place, list(self.inputs.values())))
+
+    @cached_property
+    def earlier(self) -> set[str]:
+        """The names of all components from which links lead to it."""
+        found, pending = set[str](), [*self.parents]
+        while pending:
+            if (name := pending.pop()) not in found:
+                found.add(name)
+                pending += self.process.nodes[name].parents
+        return found
 
     @property
     def buffer(self) -> str:
