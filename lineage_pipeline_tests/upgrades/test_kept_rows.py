@@ -180,3 +180,15 @@ def test_a_kept_migration_that_describes_a_table_does_not_replace_it(scope, esta
         next_release(tmp_path)
         estate.sweep(settings(scope=scope))
         assert lineage_of(estate.graph) == expected
+
+
+def test_a_described_table_that_no_file_declares_keeps_its_other_columns(estate, tmp_path):
+    code = "ALTER TABLE t ADD COLUMN a int; COMMENT ON TABLE t IS 'Takings'; INSERT INTO t (a) SELECT b FROM u"
+    write_tree(tmp_path / "code", {"fill.sql": code})
+    estate.sweep(settings())
+    expected = lineage_of(estate.graph)
+    shutil.rmtree(tmp_path / "code")
+    next_release(tmp_path)
+    estate.sweep()
+    assert lineage_of(estate.graph) == expected
+    assert [column.name for column in estate.node("public.t").schema.columns] == ["a"]

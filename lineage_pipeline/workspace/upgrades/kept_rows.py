@@ -94,7 +94,9 @@ def _datasets(
             kind = DatasetKind.TABLE if old.kind is DatasetKind.VIEW else old.kind
             datasets[old.id] = Dataset(old.id, kind) if old.declared_at else old
         elif new and is_kept(new) and not old.declared_at:  # A stand-in only described it.
-            datasets[old.id] = replace(new, declared_at=None)
+            columns = {column.name: column for column in (*old.schema.columns, *new.schema.columns)}
+            schema = replace(new.schema, columns=tuple(columns.values()))
+            datasets[old.id] = replace(new, schema=schema, declared_at=None)
     return datasets
 
 
