@@ -1,6 +1,5 @@
 """The main loop of a worker process."""
 
-import gc
 import os
 import pkgutil
 import signal
@@ -8,17 +7,18 @@ import sys
 import threading
 import time
 from collections import deque
+from functools import cache
 
+from lineage_pipeline.core.workers.collector import collect_after_task, collecting_seldom
 from lineage_pipeline.core.workers.frames import GREETING, Frame, Kind, read_frame, write_frame
 from lineage_pipeline.core.workers.pool import describe_exception
 
 _PR_SET_PDEATHSIG = 1
 
 
+@collecting_seldom()
 def serve() -> None:
     _die_with_parent()
-    # Syntax trees are many small objects that all stay alive, so frequent collections find nothing.
-    gc.set_threshold(50_000)
     incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     # A task that prints, or reads its input, must not touch the pipes.
     nowhere = os.open(os.devnull, os.O_RDWR)
@@ -27,6 +27,7 @@ def serve() -> None:
     outgoing.write(GREETING)
 
     sent_ahead: deque[Frame] = deque()
+    find_task = cache(pkgutil.resolve_name)
 
     def ask(question: bytes) -> bytes:
         write_frame(outgoing, Kind.QUESTION, question)
@@ -43,11 +44,12 @@ def serve() -> None:
             continue
         task_name, _, request = frame[1].partition(b"\n")
         try:
-            result = pkgutil.resolve_name(task_name.decode())(request, ask)
+            result = find_task(task_name.decode())(request, ask)
         except Exception as error:
             write_frame(outgoing, Kind.ERROR, describe_exception(error).encode())
         else:
             write_frame(outgoing, Kind.RESULT, result)
+        collect_after_task()
 
 
 def _die_with_parent() -> None:
