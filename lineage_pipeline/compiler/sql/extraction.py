@@ -21,7 +21,8 @@ from lineage_pipeline.core.model.settings import ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts, Unit
 from lineage_pipeline.core.plan.query import Change, Name, With
 from lineage_pipeline.core.plan.steps import Body, Choose, Define, Run, Step
-from lineage_pipeline.core.redaction import find_secrets, mask
+from lineage_pipeline.core.redaction import mask
+from lineage_pipeline.core.redaction.echoes import secrets_of_file
 from lineage_pipeline.core.text.source_text import SourceText
 
 TEMPLATED = Basis(Confidence.INFERRED, "a literal name in a templated file", interpolated=True)
@@ -40,7 +41,7 @@ def extract_sql(text: str, options: ReadOptions) -> FileFacts:
 
 def read_sql(text: str, options: ReadOptions, load: Load = load_nothing) -> tuple[FileFacts, list[Statement]]:
     """Also gives the statements that were met: those of a template, once for each way to render it."""
-    dialect, holes, secrets = dialect_named(options.dialect), Holes(), find_secrets(text)
+    dialect, holes, secrets = dialect_named(options.dialect), Holes(), secrets_of_file(text)
     forward = SourceText.written(text).sub(_UNDO, lambda undo: "\n" * undo[0].count("\n"))
     expansion = expand(forward, options.variables, holes, dialect.family, load)
     values = sorted({text[secret.start : secret.end] for secret in secrets})
@@ -56,7 +57,8 @@ def read_sql(text: str, options: ReadOptions, load: Load = load_nothing) -> tupl
     script.steps = list(arms[0]) if len(arms) == 1 else [Choose(1, tuple(arms))]
     # A plain script has been gone through already.
     kept = reading.marked.without_data() if reading.marked.text == text else template_without_data(text, dialect)
-    lines = mask(readable(tags_without(kept, file.data))).split("\n")
+    shown = readable(tags_without(kept, file.data))
+    lines = mask(shown, secrets if shown == text else None).split("\n")
     quoter = Quoter(lines.__getitem__, len(lines), text)
     basis = TEMPLATED if expansion.is_template else LITERAL
     units = tuple(unit_of(draft, file, basis, quoter) for draft in (script, *file.routines.values()))

@@ -1,7 +1,7 @@
 """Masks later copies of a file's secrets that no rule would spot: inside a name, in another case, or cut short."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import lru_cache
 
 from lineage_pipeline.core.redaction.names import is_mixed
@@ -13,14 +13,22 @@ _MOST_RUNS = 500
 # A name may hold only the start of a long secret.
 _TELLING_START = 20
 _LONGEST_SHORT_FILE = 100_000
+_DIGIT = re.compile("[0-9]")
 
 
-def without_echoes(found: bytes, texts: Iterable[str]) -> bytes:
+def without_echoes(found: bytes, texts: Sequence[str]) -> bytes:
     """`found` is JSON that was made from `texts`."""
+    if len(found) < sum(map(len, texts)) and not could_echo(found.decode("latin-1")):
+        return found  # The shorter text was enough to search.
     telling = sorted({run for text in texts for run in telling_runs(text)}, key=lambda run: (-len(run), run))
     # Right after a backslash, a replacement would spoil the JSON.
     pattern = rf"(?<!\\)(?:{'|'.join(map(_pattern, telling[:_MOST_RUNS]))})".encode()
     return re.sub(pattern, MASK.encode(), found, flags=re.IGNORECASE) if telling else found
+
+
+def could_echo(text: str) -> bool:
+    """False if no secret can have an echo here, so that none has to be looked for. `orders_2024.sql` has none."""
+    return any(len(run) >= _TELLING_START or _DIGIT.search(run) for run in _RUN.findall(text))
 
 
 def _pattern(run: str) -> str:

@@ -23,6 +23,7 @@ _ALSO_SENSITIVE = {
     "key": r"passwort|salt|pepper|pin(_?code)?",
     "personal": r"cv[vc]|salary|mail|mobile|street|user_?name|login|account_(number|num|no)|credit_?card|mrn",
 }
+_SENSITIVE_NAMES = {"any": "|".join((PERSONAL_NAMES | _ALSO_SENSITIVE).values())}
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[\W_]+")
 _NO_VALUE_OF_ITS_OWN = re.compile(r"^(is|has|num|n|count)_")
 _PERSONAL_VALUE = re.compile(
@@ -51,7 +52,7 @@ def is_sensitive(name: str) -> bool:
     """Whether a column or a variable of this name may hold personal data or a secret."""
     if len(name) > 128:
         return False
-    return classify(name.strip('@$:"`[]')) is Naming.SECRET or bool(category_of(name, PERSONAL_NAMES | _ALSO_SENSITIVE))
+    return classify(name.strip('@$:"`[]')) is Naming.SECRET or bool(category_of(name, _SENSITIVE_NAMES))
 
 
 def is_personal_value(text: str) -> bool:

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from lineage_pipeline.core.model.encoding import UTF_8, Encoding
 from lineage_pipeline.core.redaction import find_secrets
-from lineage_pipeline.core.redaction.echoes import telling_runs
+from lineage_pipeline.core.redaction.echoes import could_echo, telling_runs
 from lineage_pipeline.core.text.decoding import decoded, is_binary
 from lineage_pipeline.core.workers.pool import Ask
 from lineage_pipeline.sources.locations import open_object
@@ -100,9 +100,9 @@ class AskingTree:
 
     def _holds_secret(self, name: str) -> bool:
         """A reader may have put a token in upper case, and some questions are stored in lower case."""
-        while self._unchecked:
-            self._secrets.update(map(str.lower, telling_runs(self._unchecked.pop())))
         lowered = name.lower()
+        while self._unchecked and could_echo(lowered):
+            self._secrets.update(map(str.lower, telling_runs(self._unchecked.pop())))
         is_echo = any(secret in lowered for secret in self._secrets)
         return is_echo or _looks_secret(name)
 
