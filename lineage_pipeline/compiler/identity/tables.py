@@ -1,6 +1,7 @@
 """Table names as database, schema and name, and the tables that a partial name can mean."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -19,10 +20,15 @@ class TableKey(Struct, frozen=True, order=True, array_like=True, gc=False):
 
     @property
     def id(self) -> NodeId:
-        if self.is_file:
-            return NodeId(self.namespace, self.name)
-        parts = (part for part in (self.database, self.schema, self.name) if part)
-        return NodeId(self.namespace, ".".join(map(_kept_apart, parts)))
+        return _node_of(self)
+
+
+@lru_cache(maxsize=4096)
+def _node_of(key: TableKey) -> NodeId:
+    """A unit asks for the same few many times, and one object is quicker to hash and to compare than its copies."""
+    if key.is_file:
+        return NodeId(key.namespace, key.name)
+    return NodeId(key.namespace, ".".join([_kept_apart(part) for part in (key.database, key.schema, key.name) if part]))
 
 
 def _kept_apart(part: str) -> str:
@@ -56,7 +62,7 @@ class Context:
         if self.finds_unplaced:
             unplaced = (self.engine.namespace(None), engine_named(GENERIC).namespace(None))
             keys += (TableKey(home, within, schemas[0], name) for home in unplaced for within in (database, ""))
-        return list(dict.fromkeys(keys))
+        return list(dict.fromkeys(keys)) if len(keys) > 1 else keys
 
     def places_by_default(self, parts: tuple[str, ...]) -> bool:
         """Whether neither the name nor the script says which schema is meant."""

@@ -14,6 +14,7 @@ from lineage_pipeline.compiler.resolver.values import (
     ALL,
     ANY,
     CONSTANT,
+    IGNORED,
     PARAMETERS,
     ROWS,
     JobFile,
@@ -30,7 +31,6 @@ from lineage_pipeline.core.model.edges import (
     ColumnEdge,
     Edge,
     EdgeKind,
-    Position,
     Role,
     Waypoint,
 )
@@ -43,6 +43,7 @@ from lineage_pipeline.core.plan.steps import Step
 from lineage_pipeline.core.text.span import Span
 
 HOLE = Basis(Confidence.SPECULATIVE, "part of the name is only known at run time", interpolated=True)
+_INTO_NO_COLUMN = frozenset({*ROW_ROLES, Role.REFERENCE})
 
 
 class OpenStar(Struct, frozen=True, array_like=True):
@@ -285,7 +286,7 @@ class Findings:
     def rely_on_places(self, origins: Iterable[Origin]) -> None:
         """As `mention`, for the columns that the code takes by their position."""
         for origin in origins:
-            if origin.position is not Position.IGNORED:
+            if origin.position is not IGNORED:
                 self._placings.setdefault((origin.site, origin.table, origin.column), origin)
 
     def deliver(self, row: Row, effects: Iterable[Origin], to: Destination, *, by_name: bool = False) -> None:
@@ -324,7 +325,7 @@ class Findings:
                 self._open_stars[star] = None
 
     def _flow(self, origin: Origin, to: Destination, column: str) -> None:
-        if origin.role in ROW_ROLES or origin.role is Role.REFERENCE:
+        if origin.role in _INTO_NO_COLUMN:
             column = ""
         if to.in_place and to.table:
             src = origin.table if origin.table.namespace else None
@@ -366,22 +367,22 @@ class Findings:
             self._column_edge(self.script.job, origin, to, column)
 
     def _column_edge(self, job: NodeId, origin: Origin, to: Destination, column: str) -> None:
-        if _is_unknown(origin.table) or _is_unknown(to.table):
+        if origin.table.namespace == UNKNOWN_NAMESPACE or _is_unknown(to.table):
             return
         evidence = self.cite_origin(origin)
         src = origin.table if origin.table.namespace else None
         key = (job, src, origin.column, to.table, column, origin.role, evidence.file, evidence.line, evidence.snippet)
         basis, waypoints = origin.basis.weakest(to.basis), origin.waypoints
-        if has_hole(origin.column) or has_hole(column):
+        if has_hole(origin.column) or (column and has_hole(column)):
             basis = basis.weakest(HOLE)
         if known := self._column_edges.get(key):  # One that is named stands for both, or else the surer one.
             waypoints = joined_routes(known.waypoints, waypoints)
             if known.named if known.named != origin.named else known.basis.confidence.is_at_least(basis.confidence):
                 self._column_edges[key] = replace(known, waypoints=waypoints)
                 return
-        ends = (src, origin.column, to.table, column)
+        role, text, position = origin.role, origin.expression, origin.position
         self._column_edges[key] = ColumnEdge(
-            job, *ends, origin.role, origin.expression, origin.named, basis, evidence, origin.position, waypoints
+            job, src, origin.column, to.table, column, role, text, origin.named, basis, evidence, position, waypoints
         )
 
     def close(self, *, many_steps: bool = False) -> Linked:

@@ -32,7 +32,7 @@ def join_on_keys(left: Relation, right: Relation, joined: Joined, names: Names, 
             if joined.using:
                 seen = names.named(value, key, 0)
             else:
-                names.use_unspelled(value, key, 0)
+                names.use_unspelled([value], key, 0)
                 seen = _cited(value, session.findings.cite(key.line, span=joined.span), key.line)
             effects += [origin.through(Role.JOIN, text) for origin in seen.origins]
         names.expression, names.role = outer

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from lineage_pipeline.compiler.resolver.environment import FoundTable
 from lineage_pipeline.compiler.resolver.session import Session
-from lineage_pipeline.compiler.resolver.values import ANY, ROWS, Origin, Relation, Row, Site, Slot, Value
+from lineage_pipeline.compiler.resolver.values import ANY, IDENTITY, ROWS, Origin, Relation, Row, Site, Slot, Value
 from lineage_pipeline.core.model.edges import EdgeKind, Role
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import Evidence
@@ -31,10 +31,10 @@ def rows_of(table: FoundTable, site: Site, line: int, evidence: Evidence | None 
     basis = table.basis.weakest(table.columns_basis)
     slots = []
     for column in schema.columns:
-        origins = (Origin(node, column.name, Role.IDENTITY, site, 0, basis),)
+        origins = (Origin(node, column.name, IDENTITY, site, 0, basis),)
         slots.append(Slot(column.name, Value(origins, None, column, origins)))
     if not schema.complete:
-        rest = (Origin(node, ANY, Role.IDENTITY, site, 0, table.basis),)
+        rest = (Origin(node, ANY, IDENTITY, site, 0, table.basis),)
         slots = [
             Slot("", Value(rest, columns=rest), open=True),
             *(Slot(slot.name, slot.value, position_unknown=True) for slot in slots),
@@ -47,7 +47,7 @@ def named_after(row: Row, table: FoundTable, site: Site) -> Row:
     """A row whose names are those of the table's columns, whatever its values: a `%ROWTYPE`, or `excluded`."""
 
     def named(slot: Slot) -> Slot:
-        column = Origin(table.key.id, ANY if slot.open else slot.name, Role.IDENTITY, site, 0, table.basis)
+        column = Origin(table.key.id, ANY if slot.open else slot.name, IDENTITY, site, 0, table.basis)
         return replace(slot, value=replace(slot.value, columns=(column,), spelling=None))
 
     return Row([*map(named, row.slots)])

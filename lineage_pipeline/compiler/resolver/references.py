@@ -5,7 +5,7 @@ from itertools import chain, repeat
 
 from lineage_pipeline.compiler.identity.unknown import UNKNOWN_NAMESPACE
 from lineage_pipeline.compiler.resolver.values import JobFile, Row, Value
-from lineage_pipeline.core.model.confidence import Basis
+from lineage_pipeline.core.model.confidence import LITERAL, Basis
 from lineage_pipeline.core.model.nodes import NodeId
 from lineage_pipeline.core.model.references import Reference, ReferenceRole, is_name_of
 from lineage_pipeline.core.plan.query import Location, Name
@@ -33,11 +33,14 @@ class References:
         if column:
             self._add(file, span, table, column, column, role, basis)
 
-    def use(self, file: JobFile, span: Span, value: Value, name: str, role: ReferenceRole) -> None:
+    def use(
+        self, file: JobFile, span: Span, value: Value, name: str, role: ReferenceRole, basis: Basis = LITERAL
+    ) -> None:
         """The code calls a value by this name: that of stored columns, or one that an alias gave it."""
         for origin in value.columns:
             if origin.column == name or origin.column.lower() == name.lower():
-                self._add(file, span, origin.table, origin.column, origin.column, role, origin.basis)
+                weakest = origin.basis if basis is LITERAL else origin.basis.weakest(basis)
+                self._add(file, span, origin.table, origin.column, origin.column, role, weakest)
         if (spelling := value.spelling) and spelling.alias and spelling.name.lower() == name.lower():
             spelling.alias.uses[file, span] = None
 
@@ -64,7 +67,8 @@ class References:
     def _add(
         self, file: JobFile, span: Span, table: NodeId, column: str, name: str, role: ReferenceRole, basis: Basis
     ) -> None:
-        span = span.spelling
+        if span.copied_from:
+            span = span.spelling
         if table.namespace == UNKNOWN_NAMESPACE or not span.line:  # A reader may name a table that its file does not.
             return
         path, line = span.file or file.path, span.line

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from lineage_pipeline.compiler.resolver.records import field_of, record_of
@@ -12,6 +12,8 @@ from lineage_pipeline.compiler.resolver.session import Session
 from lineage_pipeline.compiler.resolver.values import (
     ANY,
     CONSTANT,
+    IDENTITY,
+    IGNORED,
     NOTHING,
     UNRESOLVED,
     Origin,
@@ -23,7 +25,7 @@ from lineage_pipeline.compiler.resolver.values import (
     outranks,
 )
 from lineage_pipeline.core.model.confidence import LITERAL, Basis, Confidence
-from lineage_pipeline.core.model.edges import Position, Role
+from lineage_pipeline.core.model.edges import Role
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import Evidence
 from lineage_pipeline.core.model.references import ReferenceRole, is_name_of
@@ -39,27 +41,30 @@ ONE_OF_THE_OWNERS = Basis(Confidence.SPECULATIVE, "one of several tables that ca
 NOT_A_FIELD = Basis(Confidence.SPECULATIVE, "the name could also be a field of an unnested array")
 
 
-@dataclass
-class Scope:
+class Scope(Struct):
     """The inputs of one query, its outputs so far, and the query around it."""
 
     inputs: Relation = NOTHING
     parent: Scope | None = None
-    outputs: dict[str, Value] = field(default_factory=dict)
-    ctes: dict[str, Relation] = field(default_factory=dict)
+    outputs: dict[str, Value] = {}
+    ctes: dict[str, Relation] = {}
 
-    def outwards(self) -> Iterator[Scope]:
-        scope: Scope | None = self
+    def outwards(self) -> list[Scope]:
+        scopes, scope = [self], self.parent
         while scope is not None:
-            yield scope
+            scopes.append(scope)
             scope = scope.parent
+        return scopes
 
     def cte(self, name: str) -> Relation | None:
-        return next((scope.ctes[name] for scope in self.outwards() if name in scope.ctes), None)
+        for scope in self.outwards():
+            if name in scope.ctes:
+                return scope.ctes[name]
+        return None
 
     def range(self, qualifier: tuple[str, ...]) -> Range | None:
         """`b.c` qualifies the table written `a.b.c`; and `a.b.c` that written `b.c`, if no other fits."""
-        wanted = tuple(map(str.lower, qualifier))
+        wanted = (qualifier[0].lower(),) if len(qualifier) == 1 else tuple(map(str.lower, qualifier))
         looser = None
         for candidate in self.inputs.ranges:
             if candidate.names[-len(wanted) :] == wanted:
@@ -112,7 +117,7 @@ class Names:
             findings.references.use(findings.file, ref.span_of(index), value, name, self.reference_role)
         evidence = self._cite(ref)
         for origin in value.origins:
-            if origin.position is not Position.IGNORED:
+            if origin.position is not IGNORED:
                 findings.rely_on_places((origin,))
             is_own_name = origin.column == name or origin.column.lower() == name.lower()
             if is_own_name and origin.awaits_name:
@@ -125,7 +130,7 @@ class Names:
 
     def _decides(self, origin: Origin, is_own_name: bool) -> bool:
         """Whether an edge is to cite this use: it gives the column its role, or is the last to copy it by its name."""
-        is_copied = is_own_name and origin.role is Role.IDENTITY
+        is_copied = is_own_name and origin.role is IDENTITY
         return origin.table is not CONSTANT and (is_copied or outranks(self.role, origin.role))
 
     def _cite(self, ref: Ref) -> Evidence | None:
@@ -148,7 +153,7 @@ class Names:
         if len(parts) == 1:
             return None
         for level in scope.outwards():
-            for length in range(min(len(parts) - 1, 4), 0, -1):
+            for length in (1,) if len(parts) == 2 else range(min(len(parts) - 1, 4), 0, -1):
                 owner = level.range(parts[:length])
                 if owner and (length <= len(owner.names) or not self._session.scoping.struct_paths):
                     if owner.element is not None and not owner.row.named(parts[length]):
@@ -254,7 +259,7 @@ class Names:
         return record_of(owner.row.seen_at(line, self._findings.site))
 
     def _known_outside(self, level: Scope, name: str) -> bool:
-        outer = list(level.outwards())[1:]
+        outer = level.outwards()[1:]
         return any(
             scope.inputs.row.named(name)
             or name in scope.outputs
@@ -266,7 +271,7 @@ class Names:
     def _basis_of_sole_owner(self, level: Scope, name: str) -> Basis:
         if len(level.inputs.ranges) > 1 or len(level.inputs.row.slots) > 1:
             return ONLY_OWNER
-        outer = (scope.inputs.row for scope in list(level.outwards())[1:])
+        outer = (scope.inputs.row for scope in level.outwards()[1:])
         return INNERMOST_OWNER if any(row.named(name) or row.could_have(name) for row in outer) else LITERAL
 
     def _from_unknown_columns(self, owners: list[Slot], ref: Ref, index: int, basis: Basis) -> Value:
@@ -277,8 +282,7 @@ class Names:
                 sources = sorted({o.table.name for slot in owners for o in slot.value.origins if o.table.namespace})
                 reason = f"{name} could belong to several inputs whose columns are unknown"
                 reason += f" ({', '.join(sources)})" if sources else ""
-                for slot in owners:
-                    self.use_unspelled(slot.take(name).through(Role.IDENTITY, basis=ONE_OF_THE_OWNERS), ref, index)
+                self.use_unspelled([slot.take(name) for slot in owners], ref, index, ONE_OF_THE_OWNERS)
                 return self._unresolved(GapCode.COLUMN_OWNER_UNKNOWN, line, reason)
             owners, basis = seen, NAMED_ELSEWHERE
         if basis is LITERAL:
@@ -286,17 +290,19 @@ class Names:
         value = owners[0].take(name)
         return value if basis is LITERAL else value.through(Role.IDENTITY, basis=basis)
 
-    def use_unspelled(self, value: Value, ref: Ref, index: int) -> None:
-        """A reference that cannot be edited, since the place may mean something else or does not spell the name."""
-        findings = self._findings
+    def use_unspelled(self, values: Iterable[Value], ref: Ref, index: int, basis: Basis = LITERAL) -> None:
+        """References that cannot be edited, since the place may mean something else or does not spell the name."""
+        references, file, role = self._findings.references, self._findings.file, ReferenceRole.READ
         span = ref.span_of(index).spelling.generated()
-        findings.references.use(findings.file, span, value, ref.parts[index], ReferenceRole.READ)
+        for value in values:
+            references.use(file, span, value, ref.parts[index], role, basis)
 
     def was_seen(self, slot: Slot, name: str) -> bool:
         seen = self._session.columns_seen
-        return name.lower() not in slot.lacks and any(
-            origin.column == ANY and (origin.table, name) in seen for origin in slot.value.origins
-        )
+        for origin in slot.value.origins if seen else ():
+            if origin.column == ANY and (origin.table, name) in seen:
+                return name.lower() not in slot.lacks
+        return False
 
     def _missing(self, rows: list[Row], name: str, line: int) -> Value:
         """No input has the column. If only one table could be meant, a rename of it still concerns this code."""

@@ -212,7 +212,7 @@ class Session:
 
     def candidates(self, name: Name) -> tuple[tuple[TableKey, ...], Basis]:
         parts, basis = name.parts, self._basis_of(name.parts)
-        if any(map(has_hole, parts)):
+        if "{" in "".join(parts) and any(map(has_hole, parts)):
             filled = [self._filled(part) for part in parts]
             fold = self.context.engine.fold_table
             parts = tuple(

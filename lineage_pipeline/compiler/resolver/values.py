@@ -24,6 +24,8 @@ PARAMETERS = NodeId("", "parameters")
 
 _RANK = {Role.IDENTITY: 0, Role.TRANSFORMATION: 1, Role.AGGREGATION: 2, Role.CONDITIONAL: 3, Role.WINDOW: 3}
 _ROW_RANK = 4
+# For code that runs once for each origin: Python 3.11 takes ten times as long to look a member up in its enum.
+IDENTITY, IGNORED, DECIDES = Role.IDENTITY, Position.IGNORED, Position.DECIDES
 
 
 class Site(Struct, frozen=True, order=True, gc=False, cache_hash=True):
@@ -69,7 +71,7 @@ class Origin(Struct, frozen=True, gc=False):
     @property
     def awaits_name(self) -> bool:
         """Whether this is a table's column as it came through stars, still under its own name."""
-        untouched = self.role is Role.IDENTITY and self.position is not Position.DECIDES
+        untouched = self.role is IDENTITY and self.position is not DECIDES
         return untouched and not self.named and bool(self.table.namespace)
 
     def through(self, role: Role, text: str = "", basis: Basis = LITERAL) -> Origin:
@@ -162,9 +164,7 @@ class Value(Struct, frozen=True, gc=False):
     def through(self, role: Role, text: str = "", basis: Basis = LITERAL) -> Value:
         """The same shape, with every origin, those of the fields too, used in `role`."""
         origins = tuple([origin.through(role, text, basis) for origin in self.origins])
-        columns = (
-            self.columns if basis is LITERAL else tuple([c.through(Role.IDENTITY, "", basis) for c in self.columns])
-        )
+        columns = self.columns if basis is LITERAL else tuple([c.through(IDENTITY, "", basis) for c in self.columns])
         fields = self.fields and self.fields.through(role, text, basis)
         return Value(origins, fields, self.stated, columns, self.spelling)
 
@@ -202,11 +202,13 @@ class Slot(Struct, frozen=True, gc=False):
     @property
     def is_table(self) -> bool:
         """Whether an open slot stands for a table's columns rather than for the fields of some value."""
-        return any(origin.column == ANY for origin in self.value.origins)
+        return ANY in [origin.column for origin in self.value.origins]
 
 
 class Row:
     """Slots in order. A row that is read straight from a dataset has that `table`'s rows as an origin."""
+
+    __slots__ = ("_index", "open", "slots", "table")
 
     def __init__(self, slots: Sequence[Slot] = (), table: Origin | None = None) -> None:
         self.slots = slots
@@ -224,13 +226,13 @@ class Row:
 
     def named(self, name: str) -> list[Slot]:
         """The slots of that name; in another letter case if none has the very same."""
-        found = (self._index or self._by_name()).get(name.lower(), [])
+        found = (self._by_name() if self._index is None else self._index).get(name.lower(), [])
         if len(found) > 1:
             return [slot for slot in found if slot.name == name] or found
         return found
 
     def could_have(self, name: str) -> list[Slot]:
-        return [slot for slot in self.open if name.lower() not in slot.lacks]
+        return [slot for slot in self.open if not slot.lacks or name.lower() not in slot.lacks]
 
     def values_named(self, name: str) -> list[Value]:
         """Those of the columns of that name; or else that from the only run of unknown columns that can hold one."""

@@ -1,7 +1,7 @@
 """Finds where a statement ends, with a semicolon or without."""
 
 from lineage_pipeline.compiler.sql.dialects import Dialect
-from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Tokens, keywords
+from lineage_pipeline.compiler.sql.tokens import BATCH, COMMAND, WORD, Cursor, Tokens, keywords
 
 _STARTERS = frozenset({"SELECT", "WITH", "INSERT", "UPDATE", "DELETE", "MERGE", "CREATE", "ALTER", "DROP", "TRUNCATE"})
 TSQL_STARTERS = _STARTERS | keywords(
@@ -20,6 +20,7 @@ _NEVER_SPLIT = frozenset(
 _ROUTINE_WORDS = frozenset({"TRIGGER", "POLICY", "RULE", "PUBLICATION"})
 # The words that change what a statement still waits for.
 _TELLING = _STARTERS | _ROUTINE_WORDS | keywords("VALUES EXEC EXECUTE ALL FIRST REPLACE WHERE TO FROM SET AS")
+_NOTABLE = TSQL_STARTERS | _TELLING | keywords("( ) ; CASE END")
 _CTE = ("AS", "MATERIALIZED")
 _QUERIES = frozenset({"SELECT", "WITH"})
 
@@ -38,16 +39,18 @@ def take_statement(cursor: Cursor, dialect: Dialect, *, head: str = "") -> Token
     for at in range(start, end):
         token = tokens[at]
         key = token.key
+        if key and key not in _NOTABLE and not (anywhere and token.starts_line):
+            continue
         if key == "(":
             if depth == 0 and at + 1 < end and tokens[at + 1].key in _QUERIES and tokens[at - 1].key not in _CTE:
                 progress.has_source = progress.has_source or progress.takes_source
             depth += 1
         elif key == ")":
             depth -= 1
-        elif key == ";" or (not key and token.kind in (Kind.BATCH, Kind.COMMAND)):
+        elif key == ";" or (not key and token.kind in (BATCH, COMMAND)):
             end = at
             break
-        elif depth > 0 or token.kind is not Kind.WORD or (at == start and not head):
+        elif depth > 0 or token.kind is not WORD or (at == start and not head):
             continue
         elif key == "CASE":
             cases += 1

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from lineage_pipeline.compiler.sql.dialects import Client, Dialect
-from lineage_pipeline.compiler.sql.tokens import Kind, Token
+from lineage_pipeline.compiler.sql.tokens import SYMBOL, WORD, Kind, Token
 
 _KINDS = {"word": Kind.WORD, "symbol": Kind.SYMBOL, "string": Kind.STRING, "quoted": Kind.QUOTED, "number": Kind.NUMBER}
 
@@ -33,6 +33,8 @@ _END_OF_DATA = re.compile(r"^\\\.[ \t]*$|\Z", re.MULTILINE)
 _COMMENT_MARK = re.compile(r"/\*|\*/")
 _SWALLOWED_STATEMENT = re.compile(r";[ \t]*\n\s*(?:insert|create|select|with|update|delete|merge|alter|drop)\b", re.I)
 _MOST_STRAY_QUOTES = 8
+# Most tokens are one of these in any dialect, so they are tried first.
+_COMMONEST = r"(?P<plain_word>[A-Za-z_][A-Za-z0-9_]*+(?=[ \n,.()]))|(?P<punctuation>[(),]|\.(?!\.))"
 _BEFORE_KEYWORD = r"\d++(?=(?i:then|else|end|and|or|from|where)\b)"  # as in `a < 1THEN`
 
 
@@ -79,7 +81,6 @@ class _Lexer:
         text, tokens, at = self._text, self.lexed.tokens, 0
         anywhere, between = _command_patterns(self._clients)
         starts_line, spaced = True, True
-        word, symbol = Kind.WORD, Kind.SYMBOL  # Looking a member up is slow, and this loop is hot.
         while (found := self._pattern.match(text, at)) and (group := found.lastgroup):
             start, end = found.span(group)
             if start > at:
@@ -91,23 +92,23 @@ class _Lexer:
                     if start - at > 1 and not gap.isspace():
                         self._pass_over(at, start)
             at = end
-            if group == "comment":
-                at, spaced = self._skip_comment(start), True
-                self._pass_over(start, at)
-                continue
-            if starts_line and self._clients:
+            if starts_line and self._clients and group != "comment":
                 idle = not tokens or tokens[-1].key == ";" or tokens[-1].kind in (Kind.BATCH, Kind.COMMAND)
                 if command := anywhere.match(text, start) or (between.match(text, start) if idle else None):
                     at = self._command(command)
                     continue
             piece = text[start:end]
-            if group == "word":
+            if group == "plain_word" or group == "word":
                 key = piece.upper()
-                tokens.append(Token(word, piece, key, self._line, spaced, starts_line, start))
+                tokens.append(Token(WORD, piece, key, self._line, spaced, starts_line, start))
                 if key == "VALUES" and drops_rows:
                     at = self._drop_rows(at)
-            elif group == "symbol" and piece not in ";\\'\"":
-                tokens.append(Token(symbol, piece, piece, self._line, spaced, starts_line, start))
+            elif group == "punctuation" or (group == "symbol" and piece not in ";\\'\""):
+                tokens.append(Token(SYMBOL, piece, piece, self._line, spaced, starts_line, start))
+            elif group == "comment":
+                at, spaced = self._skip_comment(start), True
+                self._pass_over(start, at)
+                continue
             else:
                 at = self._other(group, piece, start, spaced, starts_line)
             starts_line = spaced = False
@@ -202,7 +203,7 @@ def _token_pattern(dialect: Dialect, delimiter: str) -> re.Pattern[str]:
     (strings if dialect.double_quoted_strings else quoted).append(
         _string_body('"', escapes and dialect.double_quoted_strings)
     )
-    blanks = [r"\s+", *(rf"{re.escape(mark)}[^\r\n]*" for mark in dialect.line_comments)]
+    blanks = [rf"{re.escape(mark)}[^\r\n]*" for mark in dialect.line_comments]
     word = r"[^\W\d]\w*" if "$" in delimiter else r"[^\W\d][\w$]*"
     names = [word, r"@@?[\w$]+", r"\$\w+"]
     if dialect.dollar_quotes:
@@ -227,9 +228,9 @@ def _token_pattern(dialect: Dialect, delimiter: str) -> re.Pattern[str]:
     else:
         names.append(r"#+[^\W\d]\w*")
     return re.compile(
-        rf"(?:{'|'.join(blanks)})*+(?:"
+        rf"\s*+(?:(?:{'|'.join(blanks)})\s*+)*+(?:"
         + (rf"(?P<delimiter>{re.escape(delimiter)})|" if delimiter else "")
-        + rf"(?P<comment>/\*)|(?P<string>{'|'.join(strings)})|(?P<word>{'|'.join(names)})|"
+        + rf"{_COMMONEST}|(?P<comment>/\*)|(?P<string>{'|'.join(strings)})|(?P<word>{'|'.join(names)})|"
         rf"(?P<quoted>{'|'.join(quoted)})|(?P<number>{_BEFORE_KEYWORD}|\d\w*(?:\.\d\w*)?)|"
         r"(?P<symbol>:=|::|=>|\|\||\.\.|\S))",
         re.DOTALL,

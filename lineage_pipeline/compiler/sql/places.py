@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 
-from lineage_pipeline.compiler.sql.tokens import Kind, Token, Tokens
+from lineage_pipeline.compiler.sql.tokens import WORD, Kind, Token, Tokens
 from lineage_pipeline.core.text.source_text import SourceText
 from lineage_pipeline.core.text.span import Span
 
@@ -62,7 +62,7 @@ class Places:
         If it does so several times, `from_end` counts back from the last. If not at all, the name is generated there.
         """
         start, length = token.start, len(name)
-        if token.kind is Kind.WORD and start >= 0 and len(token.text) == length and token.key == name.upper():
+        if token.kind is WORD and start >= 0 and len(token.text) == length and token.key == name.upper():
             if self._is_whole_file:  # Most names are, and this saves a search.
                 position = start - self._offsets[token.line - 1] + 1
                 return Span(token.line, position, token.line, position + length, True)

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 from lineage_pipeline.core.plan.snippets import Snippets, spans_in
@@ -61,6 +61,8 @@ class Quoter:
 
     def snippets(self, lines: Iterable[int], steps: object = ()) -> Snippets:
         """Of several lines of code on one line of the file, only those are quoted that the `steps` cite."""
+        if not self._code_lines:
+            return {line: self._snippet(line) if 0 < line <= self._count else "" for line in sorted(lines)}
         snippets: Snippets = {}
         positions: dict[int, set[int]] = {}
         for line in sorted(lines):
@@ -93,17 +95,19 @@ class Quoter:
         return _prose("\n".join(self._original[first : line - 1]))
 
     def _starts(self, line: int) -> Sequence[tuple[int, int]]:
-        if self._code_lines:
-            return self._code_lines.on(line)
-        return ((0, line),) if 0 < line <= self._count else ()
+        return self._code_lines.on(line) if self._code_lines else ()
 
-    def _numbers(self, span: Span) -> Iterator[int]:
+    def _numbers(self, span: Span) -> Iterable[int]:
         """Those of the lines of code that the span touches."""
+        if not self._code_lines:
+            return range(max(span.line, 1), min(span.end_line, self._count) + 1)
+        numbers: list[int] = []
         for line in range(span.line, span.end_line + 1):
             starts = self._starts(line)
             first = _index_at(starts, span.position) if line == span.line else 0
             last = _index_at(starts, span.end_position - 1) if line == span.end_line and span.end_position else None
-            yield from (number for _, number in starts[first : None if last is None else last + 1])
+            numbers += (number for _, number in starts[first : None if last is None else last + 1])
+        return numbers
 
     def _snippet(self, number: int) -> str:
         return (self._captions[number - 1] if self._captions else "") + _snippet(self._shown(number - 1))

@@ -16,6 +16,11 @@ class Kind(Enum):
     BATCH = auto()  # GO, `/`, a custom delimiter; and the end of the text
 
 
+# For code that runs once for each token: Python 3.11 takes ten times as long to look a member up in its enum.
+WORD, QUOTED, STRING, NUMBER, SYMBOL = Kind.WORD, Kind.QUOTED, Kind.STRING, Kind.NUMBER, Kind.SYMBOL
+COMMAND, BATCH = Kind.COMMAND, Kind.BATCH
+
+
 class Token(Struct, gc=False):
     """A word, a symbol or a literal.
 
@@ -36,7 +41,7 @@ class Token(Struct, gc=False):
 
     @property
     def is_name(self) -> bool:
-        return self.kind is Kind.WORD or self.kind is Kind.QUOTED
+        return self.kind is WORD or self.kind is QUOTED
 
 
 Tokens = Sequence[Token]
@@ -84,7 +89,7 @@ def outermost(tokens: Tokens, start: int = 0) -> Iterator[int]:
 def find(tokens: Tokens, *keys: str, start: int = 0) -> int | None:
     """The first outermost position at which the keys stand in a row."""
     for at in outermost(tokens, start):
-        if tokens[at].key == keys[0] and tuple(token.key for token in tokens[at : at + len(keys)]) == keys:
+        if tokens[at].key == keys[0] and tuple([token.key for token in tokens[at : at + len(keys)]]) == keys:
             return at
     return None
 
@@ -109,7 +114,10 @@ class Cursor:
     def __init__(self, tokens: Tokens, at: int = 0) -> None:
         self.tokens = tokens
         self.at = at
-        self._end = Token(Kind.BATCH, "", "", tokens[-1].line if tokens else 1)
+
+    @property
+    def _end(self) -> Token:
+        return Token(BATCH, "", "", self.tokens[-1].line if self.tokens else 1)
 
     @property
     def done(self) -> bool:
@@ -133,13 +141,14 @@ class Cursor:
         return token
 
     def sees(self, *keys: str) -> bool:
-        if self.key != keys[0]:
-            return False
-        return len(keys) == 1 or all(self.peek(ahead).key == key for ahead, key in enumerate(keys))
+        return self.key == keys[0] and (len(keys) == 1 or self._sees_all(keys))
+
+    def _sees_all(self, keys: tuple[str, ...]) -> bool:
+        return all(self.peek(ahead).key == key for ahead, key in enumerate(keys))
 
     def accept(self, *keys: str) -> bool:
         """Pass the keys if they all stand here, in this order."""
-        if seen := self.sees(*keys):
+        if seen := self.key == keys[0] and (len(keys) == 1 or self._sees_all(keys)):
             self.at += len(keys)
         return seen
 
@@ -156,9 +165,9 @@ class Cursor:
             return []
         start, depth = self.at + 1, 0
         for at in range(self.at, len(self.tokens)):
-            key = self.tokens[at].key
-            depth += (key in _OPENERS) - (key in _CLOSERS)
-            if depth == 0:
+            if (key := self.tokens[at].key) in _OPENERS:
+                depth += 1
+            elif key in _CLOSERS and (depth := depth - 1) == 0:
                 self.at = at + 1
                 return self.tokens[start:at]
         raise Unreadable("a bracket is never closed", self.token.line)
@@ -177,4 +186,4 @@ class Cursor:
 
 
 def ends_statement(token: Token) -> bool:
-    return token.key == ";" or token.kind is Kind.BATCH
+    return token.key == ";" or token.kind is BATCH

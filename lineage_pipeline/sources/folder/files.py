@@ -1,6 +1,7 @@
 """Opens a file for reading, and refuses anything that is not a regular file."""
 
 import errno
+import io
 import os
 import stat
 from collections.abc import Iterator
@@ -16,7 +17,10 @@ _CAUTIOUS = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
 
 @contextmanager
 def open_regular(location: bytes) -> Iterator[BinaryIO]:
-    with open(location, "rb", opener=lambda path, flags: os.open(path, flags | _CAUTIOUS)) as file:
+    # With a buffer's size given, `open` spares the system call that asks whether the file is a terminal.
+    with open(
+        location, "rb", io.DEFAULT_BUFFER_SIZE, opener=lambda path, flags: os.open(path, flags | _CAUTIOUS)
+    ) as file:
         if not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
             raise OSError(errno.EINVAL, "Not a regular file")
         yield file

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from lineage_pipeline.compiler.sql.literals.edits import SOME_NUMBER, Edit
 from lineage_pipeline.compiler.sql.literals.nesting import Group, Items, find, key_at, split
 from lineage_pipeline.compiler.sql.strings import body_of
-from lineage_pipeline.compiler.sql.tokens import Kind, Token, keywords
+from lineage_pipeline.compiler.sql.tokens import NUMBER, QUOTED, STRING, SYMBOL, WORD, Token, keywords
 from lineage_pipeline.core.redaction import MASK
 from lineage_pipeline.core.redaction.literals import is_placeholder
 from lineage_pipeline.core.redaction.personal import is_personal_value, is_sensitive, looks_like_data
@@ -79,8 +79,10 @@ class Expressions:
 
     def read(self, items: Items) -> bool:
         """Marks what is data. Says whether the value is sensitive, as `lower(email)` is and `email > ''` is not."""
-        sensitive = [self._term(term) for term in self._terms(items)]
-        return any(sensitive)
+        is_any_sensitive = False
+        for term in self._terms(items) if len(items) > 1 else (items,):
+            is_any_sensitive |= self._term(term)
+        return is_any_sensitive
 
     def hide(self, items: Items, how: Hide = Hide.VALUES) -> None:
         """Marks the literals that make up a value, but not those in the conditions that choose it."""
@@ -88,16 +90,16 @@ class Expressions:
             if isinstance(item, Group):
                 for value in self._values_of(item, items, at, how):
                     self.hide(value, how)
-            elif item.kind is Kind.STRING or item.kind is Kind.NUMBER:
+            elif item.kind is STRING or item.kind is NUMBER:
                 self.data.add(item.start)
                 is_logic = self._is_key(items, at) or (how is Hide.VALUES and _is_factor(items, at))
                 if not is_logic and self._is_worth_hiding(item, how):
                     self.mask(item)
-            elif item.kind is not Kind.SYMBOL:
+            elif item.kind is not SYMBOL:
                 self.data.add(item.start)
 
     def mask(self, token: Token) -> None:
-        if token.kind is Kind.NUMBER:
+        if token.kind is NUMBER:
             self.edits[token.start] = [Edit(token.start, token.start + len(token.text), SOME_NUMBER)]
             return
         if token.is_name:
@@ -108,7 +110,7 @@ class Expressions:
         self.edits[token.start] = [edit._replace(new=SOME_NUMBER) if token.text[:2].lower() in ("x'", "b'") else edit]
 
     def is_sensitive(self, name: str) -> bool:
-        return is_sensitive(name) or name.strip('"`[]').upper() in self._personal
+        return is_sensitive(name) or (bool(self._personal) and name.strip('"`[]').upper() in self._personal)
 
     def _terms(self, items: Items) -> list[Items]:
         """`a BETWEEN 1 AND 2` is one term."""
@@ -116,7 +118,7 @@ class Expressions:
         awaits_bound = False
         for term in split(items, _BETWEEN_TERMS):
             terms.append([*terms.pop(), *term] if awaits_bound else term)
-            awaits_bound = any(item.key == "BETWEEN" for item in term)
+            awaits_bound = "BETWEEN" in [item.key for item in term]
         return terms
 
     def _term(self, term: Items) -> bool:
@@ -124,16 +126,16 @@ class Expressions:
         for at, item in enumerate(term):
             if isinstance(item, Group):
                 is_touched |= self._group(item)
-            elif item.kind is Kind.WORD or item.kind is Kind.QUOTED:
+            elif item.kind is WORD or item.kind is QUOTED:
                 if self.is_sensitive(item.text):
                     following = key_at(term, at + 1)
                     is_touched |= following != "(" and (following != "." or self._has_methods)
-            elif item.kind is Kind.STRING:
+            elif item.kind is STRING:
                 if (value := _value(item)).upper() in self._names or self._is_key(term, at):
                     is_touched |= self.is_sensitive(value)
                 elif looks_like_data(value):
                     self.mask(item)
-            elif item.kind is Kind.NUMBER and is_personal_value(item.text):
+            elif item.kind is NUMBER and is_personal_value(item.text):
                 self.mask(item)
         if is_touched:
             self.hide(term)
@@ -188,9 +190,7 @@ class Expressions:
         if group.key == "CASE":
             return [] if how is Hide.TEXT else results_of_case(group)
         if group.key == "[":
-            is_subscript = (
-                at > 0 and beside[at - 1].kind is not Kind.SYMBOL and beside[at - 1].key not in _BEFORE_A_LIST
-            )
+            is_subscript = at > 0 and beside[at - 1].kind is not SYMBOL and beside[at - 1].key not in _BEFORE_A_LIST
             return [] if is_subscript and len(group.items) == 1 else [group.items]
         if group.is_query or function in _NO_VALUES or TAKE_NAMES.match(function):
             return []
@@ -209,10 +209,10 @@ class Expressions:
         return is_path or before in _BEFORE_A_KEY or (key_at(items, at + 1) == ":" and not self._has_methods)
 
     def _names_sensitive(self, items: Items) -> bool:
-        return any(self.is_sensitive(_value(item)) for item in items if item.kind is Kind.STRING)
+        return any(self.is_sensitive(_value(item)) for item in items if item.kind is STRING)
 
     def _is_worth_hiding(self, token: Token, how: Hide) -> bool:
-        if token.kind is Kind.NUMBER:
+        if token.kind is NUMBER:
             return how is Hide.ALL or (how is not Hide.TEXT and len(token.text.replace(".", "")) > SHORT_NUMBER)
         value = _value(token)
         if not value or (is_placeholder(value) and not _CONTAINS.fullmatch(value)):
@@ -240,14 +240,14 @@ def _as_case(decode: Group) -> Group | None:
     items = list(arguments[0])
     for at, argument in enumerate(arguments[1:], 1):
         keyword = "THEN" if at % 2 == 0 else "ELSE" if at + 1 == len(arguments) else "WHEN"
-        items += [Token(Kind.WORD, keyword, keyword, 0), *argument]
+        items += [Token(WORD, keyword, keyword, 0), *argument]
     return Group("CASE", "", items)
 
 
 def _is_factor(items: Items, at: int) -> bool:
     """As in `salary * 1.125` and `datediff(a, b) / 365.25`."""
-    is_scaling = at > 1 and items[at].kind is Kind.NUMBER and items[at - 1].key in ("*", "/")
-    return is_scaling and items[at - 2].kind in (Kind.WORD, Kind.QUOTED, None)
+    is_scaling = at > 1 and items[at].kind is NUMBER and items[at - 1].key in ("*", "/")
+    return is_scaling and items[at - 2].kind in (WORD, QUOTED, None)
 
 
 def _is_size(argument: Items) -> bool:

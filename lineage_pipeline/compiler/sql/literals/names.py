@@ -10,7 +10,7 @@ from lineage_pipeline.compiler.sql.literals.nesting import Group, Item, Items, e
 from lineage_pipeline.compiler.sql.literals.select_lists import Targets, is_constant
 from lineage_pipeline.compiler.sql.naming_functions import takes_names
 from lineage_pipeline.compiler.sql.strings import body_of
-from lineage_pipeline.compiler.sql.tokens import Kind, Token, keywords
+from lineage_pipeline.compiler.sql.tokens import QUOTED, STRING, WORD, Token, keywords
 from lineage_pipeline.core.redaction.personal import is_like_a_password, is_personal_value
 
 STARTS_AS_SQL = re.compile(r"[\s(]*(?:select|with|insert|update|delete|merge|exec|execute|call|set)\s", re.IGNORECASE)
@@ -53,7 +53,7 @@ class Names:
                 call = at + 1 + end_of_name(items[at + 1 : at + 9])
             elif item.key == "DEFAULT" and key_at(items, at + 1) not in ("CHARSET", "CHARACTER", "COLLATE", "."):
                 self._expressions.hide(items[at + 1 : _end_of_value(items, _start_of_default(items, at + 1))])
-            elif item.kind is Kind.STRING and item.start not in self._expressions.data:
+            elif item.kind is STRING and item.start not in self._expressions.data:
                 self._string(item, before, items[at - 2] if before in ("=", "=>") and at > 1 else None)
 
     def listed(self, item: Item) -> Targets | None:
@@ -61,9 +61,7 @@ class Names:
         if not isinstance(item, Group) or item.key != "(" or item.is_query:
             return None
         names = [part[0] for part in split(item.items)]
-        if item.function in ("PARTITION", "WITH", "TOP") or any(
-            name.kind not in (Kind.WORD, Kind.QUOTED) for name in names
-        ):
+        if item.function in ("PARTITION", "WITH", "TOP") or any(name.kind not in (WORD, QUOTED) for name in names):
             return None
         is_sensitive = (isinstance(name, Token) and self._expressions.is_sensitive(name.text) for name in names)
         return Targets(frozenset(at for at, flag in enumerate(is_sensitive) if flag))
@@ -75,7 +73,7 @@ class Names:
         elif group.key == "CASE" or group.function in ("CHECK", "AS", "USING"):
             self._expressions.read([group])
         elif find(items, ("JOIN",)) < len(items):
-            self._read_query([Token(Kind.WORD, "FROM", "FROM", 0), *items], None)
+            self._read_query([Token(WORD, "FROM", "FROM", 0), *items], None)
         else:
             self._expressions.read([item for item in items if isinstance(item, Group) and HASHES.search(item.function)])
             self.read(items, None if group.function else targets)
@@ -86,7 +84,7 @@ class Names:
             self.read(call.items, is_from=True)
         elif takes_names(call.function.lower()):
             self.read(call.items)
-            strings = (item for item in call.items if isinstance(item, Token) and item.kind is Kind.STRING)
+            strings = (item for item in call.items if isinstance(item, Token) and item.kind is STRING)
             self._expressions.hide([string for string in strings if _is_no_name(string.text[1:-1])])
         else:
             for argument in split(call.items)[: 1 if call.function.endswith(("JSON", "_TABLE", "XMLTABLE")) else None]:
@@ -127,7 +125,7 @@ def _start_of_default(items: Items, at: int) -> int:
 def _end_of_value(items: Items, at: int) -> int:
     """Operands with operators between them, as in `lower('a') || 'b'`, up to the next word of the definition."""
     while at < len(items):
-        is_named = items[at].kind is Kind.WORD and at + 1 < len(items) and items[at + 1].kind in (Kind.STRING, None)
+        is_named = items[at].kind is WORD and at + 1 < len(items) and items[at + 1].kind in (STRING, None)
         at += 2 if is_named or items[at].key == "-" else 1
         if key_at(items, at) not in ("||", "+", "::", "."):
             break

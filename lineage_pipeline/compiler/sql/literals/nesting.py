@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 
-from lineage_pipeline.compiler.sql.tokens import Kind, Token, Tokens, keywords
+from lineage_pipeline.compiler.sql.tokens import QUOTED, WORD, Token, Tokens, keywords
 
 DEEPEST = 100
 _CLOSERS = {"(": ")", "[": "]", "CASE": "END"}
@@ -87,13 +87,13 @@ def name_of(token: Token) -> str:
 
 
 def _name_of(item: Item | None) -> str:
-    return name_of(item) if isinstance(item, Token) and item.kind in (Kind.WORD, Kind.QUOTED) else ""
+    return name_of(item) if isinstance(item, Token) and item.kind in (WORD, QUOTED) else ""
 
 
 def end_of_name(items: Items) -> int:
     """The length of the dotted name at the start."""
     end = 0
-    while end < len(items) and items[end].kind in (Kind.WORD, Kind.QUOTED):
+    while end < len(items) and items[end].kind in (WORD, QUOTED):
         if key_at(items, end + 1) not in (".", ".."):
             return end + 1
         end += 2

@@ -6,7 +6,7 @@ from itertools import pairwise
 from lineage_pipeline.compiler.sql.literals.expressions import HASHES, SHORT_NUMBER
 from lineage_pipeline.compiler.sql.literals.names import STARTS_AS_SQL
 from lineage_pipeline.compiler.sql.literals.select_lists import AGGREGATES, NO_COLUMNS
-from lineage_pipeline.compiler.sql.tokens import Kind, Tokens, keywords
+from lineage_pipeline.compiler.sql.tokens import NUMBER, STRING, Tokens, keywords
 from lineage_pipeline.core.redaction.personal import is_sensitive, looks_like_data
 
 _STARTS_QUERY = keywords("SELECT WITH ( CREATE INSERT DELETE")
@@ -24,7 +24,7 @@ def may_hold_data(tokens: Tokens) -> bool:
     others = [token for token in tokens if not token.key]
     distinct = set(keys)
     if distinct.isdisjoint(("VALUES", "FORMAT", "'", "EXEC")) and not any(
-        token.kind is Kind.STRING or (token.kind is Kind.NUMBER and len(token.text) > SHORT_NUMBER) for token in others
+        token.kind is STRING or (token.kind is NUMBER and len(token.text) > SHORT_NUMBER) for token in others
     ):
         return False
     if keys[0] not in _STARTS_QUERY or not distinct.isdisjoint(_MAY_HOLD_DATA):

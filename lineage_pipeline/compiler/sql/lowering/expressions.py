@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 
 from msgspec.structs import replace
 from sqlglot import exp
 
 from lineage_pipeline.compiler.identity.holes import has_hole, is_hole, is_of_the_run
-from lineage_pipeline.compiler.sql.lowering.operands import KEEP_SHAPE, aggregates, is_date_part, operands_of
+from lineage_pipeline.compiler.sql.lowering.operands import is_date_part, operands_of, traits_of
 from lineage_pipeline.compiler.sql.lowering.output_names import naming_node, postgres_name
 from lineage_pipeline.compiler.sql.lowering.parsing import Syntax, unwrapped
 from lineage_pipeline.compiler.sql.lowering.table_functions import unpacked
@@ -34,7 +35,7 @@ _LEAVES = frozenset(
 )
 _WRAPPERS = (exp.Paren, exp.Alias, exp.Ordered)
 _MORE_THAN_OPERANDS = (
-    *(exp.Query, exp.Table, exp.Exists, exp.Anonymous, exp.Dot, exp.Struct, exp.Cast),
+    *(exp.Column, exp.Query, exp.Table, exp.Exists, exp.Anonymous, exp.Dot, exp.Struct, exp.Cast),
     *(exp.Parameter, exp.Placeholder, exp.PropertyEQ),
 )
 _TSQL_METHODS = keywords(
@@ -67,21 +68,23 @@ class Expressions:
         """A column's name, from an identifier or from what wraps one."""
         if type(node) is exp.Identifier or type(node := unwrapped(node)) is exp.Identifier:
             args = node.args
-            prefix = "#" if args.get("temporary") else "##" if args.get("global_") else ""
-            return self._reading.column(prefix + args["this"], bool(args.get("quoted")))
+            text = args["this"]
+            if "temporary" in args or "global_" in args:
+                text = ("#" if args.get("temporary") else "##" if args.get("global_") else "") + text
+            return self._reading.column(text, bool(args.get("quoted")))
         return f"${node.name}" if isinstance(node, exp.Parameter) else self._reading.column(node.name)
 
     def expression(self, node: exp.Expr) -> Expr:
+        if type(node) is exp.Column:
+            return self._column(node)
         while isinstance(node, _WRAPPERS):
             node = node.this
-        return self._whole(node) or self._compute(node)
+        return (self._whole(node) if _may_be_whole(type(node)) else None) or self._compute(node)
 
     def _whole(self, node: exp.Expr) -> Expr | None:
         """A node that is more than the sum of its operands."""
         if isinstance(node, exp.Column):
             return self._column(node)
-        if not isinstance(node, _MORE_THAN_OPERANDS):
-            return None
         if isinstance(node, exp.Query | exp.Table):
             as_record = node.unnest().args.get("kind") == "STRUCT" or isinstance(node, exp.Table)
             return query.Subquery(self._plan(node), as_record=as_record)
@@ -112,29 +115,33 @@ class Expressions:
         pending = [(root, Role.TRANSFORMATION, keeps_shape)]
         while pending:
             node, role, is_intact = pending.pop()
-            if type(node) in _LEAVES:
+            if (kind := type(node)) in _LEAVES:
                 continue
-            if isinstance(node, exp.Count) and isinstance(node.this, exp.Column) and node.this.is_star:
+            if kind is exp.Count and isinstance(node.this, exp.Column) and node.this.is_star:
                 operands.append((role, query.Named(self.path(node.this.parts[:-1]))))
                 continue
-            if whole := self._whole(node):
+            if _may_be_whole(kind) and (whole := self._whole(node)):
                 if whole is not CONSTANT:
                     operands.append((role, whole))
                     keeps_shape = keeps_shape and (is_intact or role not in DIRECT_ROLES)
                 continue
             if role in DIRECT_ROLES:
-                is_intact = is_intact and isinstance(node, KEEP_SHAPE)
-                role = Role.AGGREGATION if aggregates(node) else role
-            if isinstance(node, exp.Comprehension):
+                traits = traits_of(kind)
+                is_intact = is_intact and traits.keeps_shape
+                role = Role.AGGREGATION if traits.aggregates else role
+            if kind is exp.Comprehension:
                 self._bound.add(self.name(node.expression))
-            inner = [(child, own if own and role in DIRECT_ROLES else role) for child, own in operands_of(node)]
-            if isinstance(node, exp.Window) and (named := self.windows.get(node.alias.lower())) and named is not node:
-                inner.append((named, Role.WINDOW))
-            pending += [(child, own, is_intact) for child, own in reversed(inner)]
+            if kind is exp.Window and (named := self.windows.get(node.alias.lower())) and named is not node:
+                pending.append((named, Role.WINDOW, is_intact))
+            for child, own in reversed(operands_of(node)):
+                pending.append((child, own if own and role in DIRECT_ROLES else role, is_intact))
         return Compute(tuple(operands), keeps_shape) if operands else CONSTANT
 
     def _column(self, node: exp.Column) -> Expr:
-        written = [*filter(None, map(node.args.get, ("catalog", "db", "table", "this")))]
+        args, written = node.args, []
+        for key in ("catalog", "db", "table", "this"):
+            if part := args.get(key):
+                written.append(part)
         if type(last := written[-1]) is not exp.Identifier:
             if isinstance(last, exp.Star):
                 return query.Record((self._star(node),))
@@ -142,27 +149,31 @@ class Expressions:
                 return self.call(last, written[:-1]) if isinstance(last, exp.Anonymous) else self.expression(last)
         ref = self.path(written)
         parts, line = ref.parts, ref.line
-        if is_of_the_run(parts[-1]):
-            return CONSTANT
-        if is_hole(parts[-1]):
-            self._reading.note(GapCode.TEMPLATE_HOLE, line, f"{parts[-1]} stands for a value that is not known")
-            return query.Unknown()
+        if "{" in parts[-1]:
+            if is_of_the_run(parts[-1]):
+                return CONSTANT
+            if is_hole(parts[-1]):
+                self._reading.note(GapCode.TEMPLATE_HOLE, line, f"{parts[-1]} stands for a value that is not known")
+                return query.Unknown()
         if len(parts) == 1 and (scalar := self.scalars.pop(parts[0], None)):
             value = self.expression(scalar)  # while it is popped, since it may use a column of its own name
             self.scalars[parts[0]] = scalar
             return value
         if len(parts) == 1 and parts[0] in self._reading.draft.functions:
             return Call(self._reading.needed(parts, line), ())
-        if parts[0] in self._bound or (not written[-1].args.get("quoted") and self._is_built_in(parts)):
+        if parts[0] in self._bound or (self._is_built_in(parts) and not last.args.get("quoted")):
             return CONSTANT
-        if parts[0][:1] == "$" and parts[0][1:].isdigit() and self._reading.draft.positional:
+        if self._reading.draft.positional and parts[0][:1] == "$" and parts[0][1:].isdigit():
             return self._positional(parts[0][1:], parts[1:], line, ref.spans[1:])
         return ref
 
     def path(self, names: Sequence[exp.Expr]) -> Ref:
         """A column with its qualifiers and fields."""
-        spans = tuple(map(self._syntax.name_span, names))
-        return Ref(tuple(map(self.name, names)), self._syntax.latest_line(), spans)
+        parts, spans = [], []
+        for name in names:
+            parts.append(self.name(name))
+            spans.append(self._syntax.name_span(name))
+        return Ref(tuple(parts), self._syntax.latest_line(), tuple(spans))
 
     def _is_built_in(self, parts: tuple[str, ...]) -> bool:
         word = parts[-1].upper()
@@ -363,6 +374,11 @@ class Expressions:
 
     def ref(self, node: exp.Expr) -> Ref:
         return self.path([node])
+
+
+@cache
+def _may_be_whole(kind: type[exp.Expr]) -> bool:
+    return issubclass(kind, _MORE_THAN_OPERANDS)
 
 
 def _star_of(node: exp.Expr) -> exp.Star | None:

@@ -1,6 +1,6 @@
 """Finds the first and the last token of an expression. sqlglot keeps the places of names and literals alone."""
 
-from lineage_pipeline.compiler.sql.tokens import Kind, Tokens, keywords
+from lineage_pipeline.compiler.sql.tokens import NUMBER, SYMBOL, Tokens, keywords
 
 _OPENER_OF = {")": "(", "]": "[", "END": "CASE"}
 _OPENERS = frozenset(_OPENER_OF.values())
@@ -18,6 +18,10 @@ _AFTER = keywords(
 _OPERATORS = _BEFORE | keywords("AND OR NOT THEN ELSE BETWEEN LIKE")
 # In these pairs a word that could start a clause is part of an expression.
 _WITHIN = {("IS", "DISTINCT"), ("NOT", "DISTINCT"), ("DISTINCT", "FROM"), ("WITHIN", "GROUP"), ("VALUE", "FOR")}
+_BRACKETS = _OPENERS.union(_OPENER_OF)
+# The searches for an expression's ends pass over all other keys. A literal's key is empty.
+_MATTER_BEFORE = _BEFORE | _BRACKETS | {"AND", ""}
+_MATTER_AFTER = _AFTER | _BRACKETS | {"AND", "BETWEEN"}
 
 
 class Extents:
@@ -28,11 +32,14 @@ class Extents:
         self._enclosing: list[int] = []
         opened = [-1]
         for at, key in enumerate(keys):
-            if key in _OPENER_OF and keys[opened[-1]] == _OPENER_OF[key]:
-                self._partners[at], self._partners[opened.pop()] = opened[-1], at
             self._enclosing.append(opened[-1])
+            if key not in _BRACKETS:
+                continue
             if key in _OPENERS:
                 opened.append(at)
+            elif keys[opened[-1]] == _OPENER_OF[key]:
+                self._partners[at], self._partners[opened.pop()] = opened[-1], at
+                self._enclosing[at] = opened[-1]
 
     def around(self, at: int, groups: int, queries: int, *, ends_at_and: bool) -> tuple[int, int]:
         """The expression that holds the token `at` within so many brackets that group and so many subqueries.
@@ -65,9 +72,11 @@ class Extents:
 
     def _start(self, first: int, ends_at_and: bool) -> int:
         while first > 0:
-            key = self._keys[first - 1]
-            ends_operand = key == ")" or self._tokens[first - 1].kind is Kind.NUMBER
-            if ends_operand and (self._tokens[first].kind is not Kind.SYMBOL or self._keys[first] == "("):
+            if (key := self._keys[first - 1]) not in _MATTER_BEFORE:
+                first -= 1
+                continue
+            ends_operand = key == ")" or self._tokens[first - 1].kind is NUMBER
+            if ends_operand and (self._tokens[first].kind is not SYMBOL or self._keys[first] == "("):
                 break  # as after `TOP 10`
             if key == ")" and self._keys[self._partners.get(first - 1, 0) - 1] in ("ON", "TOP") and not ends_at_and:
                 break
@@ -77,9 +86,11 @@ class Extents:
         return first
 
     def _end(self, first: int, last: int, ends_at_and: bool) -> int:
-        keys, at, awaits_and = self._keys, first, False
-        while at < len(self._tokens):
-            key = keys[at]
+        keys, count, at, awaits_and = self._keys, len(self._tokens), first, False
+        while at < count:
+            if (key := keys[at]) not in _MATTER_AFTER:
+                at += 1
+                continue
             is_end = (key in _AFTER and not self._is_within(at)) or (key == "AND" and ends_at_and and not awaits_and)
             if is_end and at > last:
                 break
@@ -88,8 +99,8 @@ class Extents:
         return at - 1
 
     def _is_within(self, at: int) -> bool:
-        before, key, after = self._keys[at - 1], self._keys[at], self._keys[at + 1]
-        if key in (",", *_OPENERS, *_OPENER_OF):
+        if (key := self._keys[at]) == "," or key in _BRACKETS:
             return False
+        before, after = self._keys[at - 1], self._keys[at + 1]
         is_name = "." in (before, after) or before == "AS" or (key in ("LEFT", "RIGHT") and after == "(")
         return is_name or (before, key) in _WITHIN

@@ -1,6 +1,8 @@
 """Gives each operand of a syntax node its role, such as CONDITIONAL for the test of a CASE."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from functools import cache
+from typing import NamedTuple
 
 from sqlglot import exp
 
@@ -8,10 +10,10 @@ from lineage_pipeline.compiler.sql.tokens import keywords
 from lineage_pipeline.core.model.edges import Role
 
 # Operands with a role of None take that of the node itself.
-Operands = Iterable[tuple[exp.Expr, Role | None]]
+Operands = list[tuple[exp.Expr, Role | None]]
 
 # These return one of their operands, or a collection of them, so that a struct keeps its fields.
-KEEP_SHAPE = (
+_KEEP_SHAPE = (
     *(exp.Coalesce, exp.If, exp.Case, exp.Paren, exp.Bracket, exp.Array, exp.ArrayConcat, exp.ArrayReverse),
     *(exp.ArrayAgg, exp.ArrayConcatAgg, exp.AnyValue, exp.HavingMax, exp.ArgMax, exp.ArgMin, exp.Explode),
     *(exp.Window, exp.FirstValue, exp.LastValue, exp.NthValue, exp.Lag, exp.Lead, exp.First, exp.Last),
@@ -35,8 +37,16 @@ _STEERING: Mapping[type[exp.Expr], Mapping[str, Role]] = {
 }
 
 
-def aggregates(node: exp.Expr) -> bool:
-    return isinstance(node, exp.AggFunc) and not isinstance(node, _PICK_A_ROW)
+class Traits(NamedTuple):
+    """What a kind of node does with its operands."""
+
+    keeps_shape: bool
+    aggregates: bool
+
+
+@cache
+def traits_of(kind: type[exp.Expr]) -> Traits:
+    return Traits(issubclass(kind, _KEEP_SHAPE), issubclass(kind, exp.AggFunc) and not issubclass(kind, _PICK_A_ROW))
 
 
 def operands_of(node: exp.Expr) -> Operands:
@@ -45,12 +55,13 @@ def operands_of(node: exp.Expr) -> Operands:
     if isinstance(node, exp.DecodeCase):
         return _decode(node.expressions)
     steering = _STEERING.get(type(node), {})
-    return [
-        (child, steering.get(key))
-        for key, value in node.args.items()
-        for child in (value if isinstance(value, list) else (value,))
-        if isinstance(child, exp.Expr)
-    ]
+    operands: Operands = []
+    for key, value in node.args.items():
+        if isinstance(value, exp.Expr):
+            operands.append((value, steering.get(key)))
+        elif isinstance(value, list):
+            operands += [(child, steering.get(key)) for child in value if isinstance(child, exp.Expr)]
+    return operands
 
 
 def _decode(arguments: list[exp.Expr]) -> Operands:

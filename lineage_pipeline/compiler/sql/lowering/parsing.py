@@ -1,14 +1,15 @@
 """Hands a statement's tokens to sqlglot."""
 
 import logging
+import threading
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from sqlglot import Dialect, ErrorLevel, exp
+from sqlglot import Dialect, ErrorLevel, Tokenizer, exp
 from sqlglot.errors import ParseError
 from sqlglot.generator import Generator
 
@@ -17,7 +18,7 @@ from lineage_pipeline.compiler.sql.lowering.repairs import repaired
 from lineage_pipeline.compiler.sql.lowering.retries import with_closed_join, with_plain_operators, without_continuations
 from lineage_pipeline.compiler.sql.lowering.user_variables import with_bracketed_assignments
 from lineage_pipeline.compiler.sql.reading import Reading
-from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Token, Tokens, Unreadable, split
+from lineage_pipeline.compiler.sql.tokens import NUMBER, WORD, Cursor, Kind, Token, Tokens, Unreadable, split
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.text.source_text import line_starts
 from lineage_pipeline.core.text.span import Span
@@ -29,17 +30,15 @@ _MOST_HOLES_DROPPED = 12
 _FARTHEST_NEIGHBOUR = 50
 _GROUPS = (exp.Paren, exp.Tuple)
 _AROUND_A_NAME = (exp.Column, exp.ColumnDef, exp.Ordered)
+_LOGGER = logging.getLogger("sqlglot")
 
 
 class _Written(NamedTuple):
-    """A statement as sqlglot gets it, without comments and data. Each token's text starts at one of the `starts`."""
+    """A statement as sqlglot gets it, without comments and data. `boundaries` are the offsets between its tokens."""
 
     tokens: Tokens
     text: str
-    starts: list[int]
-
-    def index_at(self, offset: int) -> int:
-        return bisect_right(self.starts, offset, 1) - 1
+    boundaries: list[int]
 
 
 class _NoParse(Unreadable):
@@ -56,7 +55,7 @@ class Syntax:
         self.tokens = written.tokens
         self.source = written.text
         self.reading = reading
-        self._written = written
+        self._boundaries = written.boundaries
         self._parser = parser
         self._latest = 0
 
@@ -71,7 +70,7 @@ class Syntax:
     def token(self, node: exp.Expr) -> Token:
         """That of the node's first name or literal; else that of the node before it."""
         if anchor := _anchor(node):
-            self._latest = self._written.index_at(anchor.meta_get("start"))
+            self._latest = bisect_right(self._boundaries, anchor.meta_get("start"))
         return self.tokens[self._latest]
 
     def line(self, node: exp.Expr) -> int:
@@ -82,7 +81,7 @@ class Syntax:
         if type(node) is not exp.Identifier:
             node = unwrapped(node)
         if (start := node.meta_get("start")) is not None:
-            self._latest = self._written.index_at(start)
+            self._latest = bisect_right(self._boundaries, start)
         elif (found := self._find(node.name)) is not None:
             self._latest = found
         return self.reading.places.name(self.tokens[self._latest], node.name)
@@ -115,9 +114,8 @@ class Syntax:
             first += 1
         while first < last and self.tokens[last].start < 0:
             last -= 1
-        return self.reading.line(self.tokens[first].line), self.reading.places.span(
-            self.tokens[first], self.tokens[last]
-        )
+        start, end = self.tokens[first], self.tokens[last]
+        return self.reading.line(start.line), self.reading.places.span(start, end)
 
     def _cell_of(self, node: exp.Expr) -> Tokens:
         """sqlglot keeps no place for a parameter or NULL. In `VALUES (?, ?)`, its position in the row tells it."""
@@ -145,7 +143,7 @@ class Syntax:
     def _tokens_of(self, node: exp.Expr, is_condition: bool = False) -> tuple[int, int] | None:
         if (anchor := _anchor(node)) is None:
             return None
-        self._latest = self._written.index_at(anchor.meta_get("start"))
+        self._latest = bisect_right(self._boundaries, anchor.meta_get("start"))
         groups = queries = 0
         while anchor is not node and (anchor := anchor.parent) is not None:
             groups += isinstance(anchor, _GROUPS)
@@ -229,11 +227,12 @@ def _parse(tokens: Tokens, parser: str, reading: Reading) -> Syntax:
         raise Unreadable("it is empty")
     written, at = _write(tokens), 0
     try:
-        (root,) = _dialect(parser).parse(written.text)
+        their_tokens = _tokenizer(parser, threading.get_ident()).tokenize(written.text)
+        (root,) = _dialect(parser).parser().parse(their_tokens, written.text)
     except ParseError as error:
         place = error.errors[0] if error.errors else {}
         line_start = line_starts(written.text)[: place.get("line") or 1][-1]
-        root, at = None, written.index_at(line_start + (place.get("col") or 1) - 1)
+        root, at = None, bisect_right(written.boundaries, line_start + (place.get("col") or 1) - 1)
     except Exception:  # sqlglot fails in many ways on odd input, and its messages quote the text.
         root = None
     if root is not None and not isinstance(root, exp.Command):
@@ -245,12 +244,11 @@ def _parse(tokens: Tokens, parser: str, reading: Reading) -> Syntax:
 
 def _write(tokens: Tokens) -> _Written:
     pieces, piece = [], " "
-    word, number = Kind.WORD, Kind.NUMBER
     for token in tokens:
-        is_apart = token.spaced or ((token.kind is word or token.kind is number) and piece[-1].isalnum())
+        is_apart = token.spaced or ((token.kind is WORD or token.kind is NUMBER) and piece[-1].isalnum())
         piece = " " + (token.shown or token.text) if is_apart else token.shown or token.text
         pieces.append(piece)
-    return _Written(tokens, "".join(pieces), list(accumulate(map(len, pieces[:-1]), initial=0)))
+    return _Written(tokens, "".join(pieces), list(accumulate(map(len, pieces[:-1]))))
 
 
 def unwrapped(node: exp.Expr) -> exp.Expr:
@@ -282,12 +280,17 @@ def _dialect(name: str) -> Dialect:
     return Dialect.get_or_raise(name)
 
 
+@lru_cache(maxsize=64)
+def _tokenizer(name: str, thread: int) -> Tokenizer:
+    """It is slow to make and keeps state while it works, so each thread reuses its own."""
+    return _dialect(name).tokenizer()
+
+
 @contextmanager
 def quiet_sqlglot() -> Iterator[None]:
     """sqlglot logs the text of what it cannot parse, and that may hold a secret."""
-    logger = logging.getLogger("sqlglot")
-    was_disabled, logger.disabled = logger.disabled, True
+    was_disabled, _LOGGER.disabled = _LOGGER.disabled, True
     try:
         yield
     finally:
-        logger.disabled = was_disabled
+        _LOGGER.disabled = was_disabled

@@ -1,7 +1,9 @@
 """Lowers a FROM clause: tables, files, subqueries, VALUES, UNNEST, table functions and joins."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import cached_property
 
 from msgspec.structs import replace
 from sqlglot import exp
@@ -260,8 +262,11 @@ class Sources:
 
     def _expand(self, element: Item, extras: tuple[Item, ...], is_scalar: bool = False) -> Plan:
         """If the statement never uses the element's name, its bare names must be how it gets at the fields."""
-        uses = sum(token.text.strip('`"').lower() == element.name.lower() for token in self._syntax.tokens)
-        return query.Expand(element, extras, uses <= 1, is_scalar)
+        return query.Expand(element, extras, self._uses[element.name.lower()] <= 1, is_scalar)
+
+    @cached_property
+    def _uses(self) -> Counter[str]:
+        return Counter([token.text.strip('`"').lower() for token in self._syntax.tokens])
 
     def _unpacking(self, node: exp.Expr, function: str) -> Item:
         value, (line, span) = self._expressions.expression(node), self._syntax.extent(node)
