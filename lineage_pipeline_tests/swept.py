@@ -38,6 +38,7 @@ class Swept:
             estate.resolve()
             self.graph = estate.redact().value.graph
             self.deliveries = estate.emit("run").value[1].deliveries
+            self.notices = estate.last_scan().notices
         return outcome
 
     @property

@@ -39,7 +39,7 @@ from lineage_pipeline.workspace.opening import open_database
 from lineage_pipeline.workspace.stage_results import StageResults, Stored
 from lineage_pipeline.workspace.sweeper import Sweeper
 from lineage_pipeline.workspace.unconnected import unconnected_notices
-from lineage_pipeline.workspace.upgrades.kept_rows import with_kept_rows
+from lineage_pipeline.workspace.upgrades.kept_rows import kept_notices, with_kept_rows
 from lineage_pipeline.workspace.upgrades.published import published_graph
 from lineage_pipeline.workspace.upgrades.stand_ins import LinkInput, last_facts, link_inputs
 
@@ -136,6 +136,7 @@ class Estate:
             for name, delivered in emitted.deliveries.items()
             if delivered.withheld
         )
+        notices += kept_notices(self._results.needed(Stage.RESOLVE, Resolved).inputs)
         redacted = self.redacted()
         return Scan(generation_of(redacted), run, (*notices, *unconnected_notices(self.workspace, redacted.graph)))
 

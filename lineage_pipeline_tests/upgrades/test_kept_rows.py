@@ -128,10 +128,14 @@ def test_kept_rows_follow_what_happens_to_the_other_files(estate, tmp_path):
     estate.sweep(settings(scope=["old"]))
     assert estate.facts == {"old/view.sql reads public.t", "old/view.sql writes public.v", "public.t.a -> public.v.a"}
     assert (estate.node("public.t").declared_at, estate.node("public.v").description) == (None, "Still used.")
+    assert [notice.partition(".")[0] for notice in estate.notices] == [
+        "code keeps an earlier release's rows for 1 of its objects"
+    ]
 
     write_tree(code, {"old/view.sql": "CREATE VIEW v AS SELECT b FROM u"})
     estate.sweep(settings())
     assert estate.facts == {"old/view.sql reads public.u", "old/view.sql writes public.v", "public.u.b -> public.v.b"}
+    assert estate.notices == ()
 
 
 def test_a_mass_deletion_at_an_upgrade_still_waits_for_confirmation(estate, tmp_path):

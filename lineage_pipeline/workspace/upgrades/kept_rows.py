@@ -1,5 +1,6 @@
 """Puts the published rows of the files that could not be read again into a new graph."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from operator import attrgetter
@@ -28,6 +29,15 @@ def with_kept_rows(fresh: RedactedGraph, inputs: Sequence[LinkInput], results: R
     if not (published := published_graph(results)):
         return replace(fresh, graph=_with_loss_stated(fresh.graph, stand_ins))
     return replace(fresh, graph=redact_graph(_merged(fresh.graph, published.graph, files, stand_ins)).whole.graph)
+
+
+def kept_notices(inputs: Sequence[LinkInput]) -> list[str]:
+    kept = Counter(linked.file[0] for linked in inputs if linked.is_stand_in)
+    return [
+        f"{source} keeps an earlier release's rows for {count:,} of its objects. "
+        "Let a sweep read them once, since what they do to other objects, such as an ALTER, is not applied"
+        for source, count in sorted(kept.items())
+    ]
 
 
 def _merged(fresh: Graph, published: Graph, files: Mapping[File, LinkInput], stand_ins: set[File]) -> Graph:
