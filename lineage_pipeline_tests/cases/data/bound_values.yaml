@@ -42,3 +42,24 @@
   writes: [pub.feed]
   columns: [staff.ssn -> feed.note]
   gaps: []
+
+- id: fields-of-a-row-as-attributes
+  kind: python
+  dialect: postgres
+  why: The rows of itertuples and of pyodbc have their columns as attributes, and one that is only printed is still named.
+  files:
+    copy_rows.py: |
+      import pandas
+      def run(connection, cursor):
+          for row in pandas.read_sql("select ssn, city from hr.staff", connection).itertuples():
+              print(row.Index, row.city)
+              cursor.execute("insert into pub.feed (note) values (%s)", (row.ssn,))
+          for row in cursor.execute("select pay from hr.wages").fetchall():
+              cursor.execute("insert into pub.totals (pay) values (?)", row.pay)
+  reads: [hr.staff, hr.wages]
+  writes: [pub.feed, pub.totals]
+  columns: [staff.ssn -> feed.note, wages.pay -> totals.pay]
+  editable:
+    staff.city: "copy_rows.py:3:45, copy_rows.py:4:30"
+    staff.ssn: "copy_rows.py:3:40, copy_rows.py:5:72"
+    staff.index: ""

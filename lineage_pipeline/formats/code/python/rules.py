@@ -7,6 +7,7 @@ from lineage_pipeline.formats.code.python.functions import Function, Instance, a
 from lineage_pipeline.formats.code.python.libraries import (
     Rule,
     bigquery,
+    bindings,
     builtins,
     clients,
     dagster,
@@ -65,7 +66,7 @@ class KnownLibraries:
             if functions.is_spark_module(module) and functions.could_be_spark_function(value.name):
                 return dotted(f"{module.path}.{value.name}")
         orm_models.note_attribute(value, at)
-        return luigi.path_of(value) or settings.attribute(value, at)
+        return bindings.named_field(value, at) or luigi.path_of(value) or settings.attribute(value, at)
 
     def decorate(self, decorator: Value, function: Function, at: Call) -> Value:
         if isinstance(decorator, Function):

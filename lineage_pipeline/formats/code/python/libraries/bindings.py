@@ -14,11 +14,13 @@ from lineage_pipeline.sdk.text import Text
 _VALUES = re.compile(r"\bvalues\s*\(", re.IGNORECASE)
 _TOKEN = re.compile(r"'[^']*'|--.*|%s|[?()\[\],]")
 _ROWS = ("fetchall", "fetchmany", "get_records", "execute", "cursor", "collect", "rows", "xcom")
+_NO_FIELDS = ("Index", "shape", "cursor_description")
 
 
 def bound_row(statement: Text, values: Value, call: Call) -> Frame | None:
     """The row that the statement inserts, if its placeholders take these values in order."""
     places = _places(statement)
+    values = [values] if _field(values) else values  # pyodbc takes a lone value without a tuple.
     if not places or not isinstance(values, list) or len(values) < sum(count for count, _ in places):
         return None
     fields = [_field(value) for value in values]
@@ -66,10 +68,24 @@ def _places(statement: str) -> list[tuple[int, str]]:
     return []
 
 
+def named_field(value: Unknown, at: Call) -> Value:
+    """`row.amount` is `row["amount"]` in the rows of `itertuples`, Spark's `collect` and pyodbc. Else None."""
+    row = value.parent
+    if row is None or (frame := _frame_of(row)) is None or value.name.startswith("_") or value.name in _NO_FIELDS:
+        return None
+    name = at.written(value.name)
+    at.relational.mention(frame, [column(name, at.place, frame)])
+    return row.item(name, at)
+
+
+def _frame_of(row: Unknown) -> Frame | None:
+    """That of which a loop has taken this row."""
+    return exact_frame(row.parent) if row.name == "element" and row.parent and row.parent.name in _ROWS else None
+
+
 def _field(value: Value) -> tuple[Frame, int | Text] | None:
     """Of `row[key]`, where the row is one of a query's."""
     if not isinstance(value, Unknown) or value.name != "__getitem__" or not value.called or not value.parent:
         return None
-    key, row = value.called.get(0), value.parent
-    frame = exact_frame(row.parent) if row.name == "element" and row.parent and row.parent.name in _ROWS else None
+    key, frame = value.called.get(0), _frame_of(value.parent)
     return (frame, key) if frame and (isinstance(key, Text) or (type(key) is int and 0 <= key < 2000)) else None
