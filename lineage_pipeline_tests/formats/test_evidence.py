@@ -5,6 +5,7 @@ import json
 import pytest
 
 from lineage_pipeline_tests.formats.test_references import scan, written_at
+from lineage_pipeline_tests.places import Scanned
 
 SPARK = [
     'TABLE = "raw.orders"  # é𝄞',
@@ -111,4 +112,24 @@ def test_sql_in_settings_is_quoted_without_its_neighbours(tmp_path):
         (3, "FROM raw.v"),
         (4, "WHERE d = 'one two' AND e > 0"),
         (5, "WHERE d = 'one two' AND e > 0"),
+    }
+
+
+def test_an_edge_between_jobs_cites_the_name_or_the_command(tmp_path):
+    files = {
+        "routines.sql": "CREATE PROCEDURE etl.tidy() AS $$ BEGIN DELETE FROM t; END $$;\n"
+        "CREATE FUNCTION etl.net(a int) RETURNS int AS 'a + 1';\n"
+        "CREATE TASK first AS DELETE FROM t;\n"
+        "CREATE TASK second AFTER first AS CALL etl.tidy();\n",
+        "run.sql": "SELECT 1,\n  2 * etl.net(a) FROM t;\nEXECUTE TASK first;",
+        "sweep.sh": "cat a.csv > b.csv",
+        "crontab": "0 1 * * * cd /opt && ./sweep.sh",
+    }
+    scanned = Scanned(tmp_path, files, "snowflake")
+    assert {edge for edge in scanned.edges() if edge.startswith(("executes", "depends_on"))} == {
+        "executes tidy: routines.sql:4 tidy",
+        "depends_on sql#first: routines.sql:4 first",
+        "executes net: run.sql:2 net",
+        "executes sql#first: run.sql:3 first",
+        "executes sh: crontab:1 ./sweep.sh",
     }

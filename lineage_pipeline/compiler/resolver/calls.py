@@ -74,7 +74,8 @@ class Calls:
             self._findings.gap(GapCode.CALL_AMBIGUOUS, name.line, reason)
         for candidate in candidates:
             if candidate.job != self._findings.script.job:
-                self._findings.edge(EdgeKind.EXECUTES, candidate.job, basis, name.line)
+                evidence = self._findings.cite(name.line, span=name.span)
+                self._findings.edge(EdgeKind.EXECUTES, candidate.job, basis, name.line, evidence=evidence)
         routine = agreed(candidates, names)
         bound = bind(routine, arguments)
         for sink in routine.sinks:

@@ -261,7 +261,8 @@ class Interpreter:
         findings = self._findings
         jobs = self._jobs(step.of) if step.of else [findings.script.job]
         for other, job in product(self._jobs(step.other), jobs):
-            findings.edge(step.kind, other, self._session.basis, step.line, job=job)
+            evidence = findings.cite(step.line, span=step.other.span)
+            findings.edge(step.kind, other, self._session.basis, step.line, job=job, evidence=evidence)
 
     def _jobs(self, name: Name) -> list[NodeId]:
         if not (found := self._session.routines(name)):

@@ -340,3 +340,29 @@
     EXPLAIN SELECT «r a» FROM t;
     EXPLAIN (ANALYZE, BUFFERS) WITH s AS (SELECT «r a» FROM t) SELECT «r a» FROM s;
     EXPLAIN UPDATE t SET «w a» = 1 WHERE «r a» > 1;
+- why: The order in which rows are changed names a column.
+  name: t.a
+  dialect: mysql
+  sql: |
+    DELETE FROM t WHERE b = 1 ORDER BY «r a» DESC LIMIT 3;
+    UPDATE t SET b = 1 ORDER BY id, «r a» + 1 LIMIT 1;
+- why: A cursor names the columns that it locks.
+  name: t.a
+  dialect: oracle
+  sql: |
+    DECLARE
+      CURSOR one IS SELECT b FROM t x FOR UPDATE OF x.«r a», b NOWAIT;
+      CURSOR two IS SELECT b FROM t FOR UPDATE OF «r a»;
+    BEGIN OPEN one; OPEN two; END;
+- why: A row access policy names its columns.
+  name: t.a
+  dialect: snowflake
+  sql: |
+    ALTER TABLE t ADD ROW ACCESS POLICY security.by_region ON («r a», b);
+    ALTER TABLE t DROP ROW ACCESS POLICY a;
+- why: SHOW names a table.
+  name: t
+  dialect: mysql
+  sql: |
+    SHOW CREATE TABLE «r t»; SHOW FULL COLUMNS FROM «r t»; SHOW INDEX IN «r t»;
+    SHOW TABLES FROM t; SHOW CREATE PROCEDURE t; SHOW COLUMNS FROM t FROM other;

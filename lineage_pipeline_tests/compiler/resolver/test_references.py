@@ -173,3 +173,10 @@ def test_a_constant_with_no_name_or_literal_is_cited_too(tmp_path):
 def test_no_value_is_stored_among_the_words_of_a_statement_that_does_not_parse(sql):
     (unit,) = extract_sql(sql, ReadOptions("postgres")).units
     assert "harbour" not in repr(Body.decode(unit.body).steps)
+
+
+def test_the_order_of_a_limited_change_decides_its_rows(tmp_path):
+    assert cited("DELETE FROM t ORDER BY a LIMIT 3", tmp_path, "mysql") == {
+        ("writes t", "t"),
+        ("t.a SORT", "a"),
+    }

@@ -240,7 +240,8 @@ class Expressions:
             return query.Variable((collection,), line)
         written = [(part.name, bool(part.args.get("quoted"))) for part in qualifier]
         quoted = isinstance(node.this, exp.Identifier) and node.this.quoted
-        name = reading.needed(reading.table_parts([*written, (node.name, quoted)]), line)
+        span = reading.places.name(self._syntax.token(node), node.name)
+        name = reading.needed(reading.table_parts([*written, (node.name, quoted)]), line, span)
         return Call(
             name,
             tuple(

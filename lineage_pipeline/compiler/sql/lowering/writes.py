@@ -281,5 +281,9 @@ class Writes:
         return Write(target, WriteMode.INSERT, rows, columns, by_name, column_spans=spans)
 
     def _where(self, node: exp.Expr) -> tuple[query.Clause, ...]:
-        where = node.args.get("where")
-        return tuple(self._sources.clauses(Role.FILTER, where.this if where else None))
+        """What picks the rows to change. In `DELETE ... ORDER BY day LIMIT 10`, the order does too."""
+        where, order = node.args.get("where"), node.args.get("order")
+        clauses = self._sources.clauses(Role.FILTER, where.this if where else None)
+        for key in order.expressions if order else ():
+            clauses += self._sources.clauses(Role.SORT, key.this)
+        return tuple(clauses)

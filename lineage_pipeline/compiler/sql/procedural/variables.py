@@ -1,5 +1,7 @@
 """Reads variable declarations, assignments and cursors."""
 
+from msgspec.structs import replace
+
 from lineage_pipeline.compiler.sql.folding import remember
 from lineage_pipeline.compiler.sql.procedural.dynamic import execute, returned
 from lineage_pipeline.compiler.sql.reading import Reading
@@ -18,9 +20,10 @@ from lineage_pipeline.compiler.sql.statements.queries import (
     take_targets,
 )
 from lineage_pipeline.compiler.sql.tokens import Cursor, Tokens, find, find_any, keywords, spelled, split
+from lineage_pipeline.core.model.edges import Role
 from lineage_pipeline.core.model.nodes import Column
 from lineage_pipeline.core.plan import steps
-from lineage_pipeline.core.plan.query import Name, Read, Select, Star
+from lineage_pipeline.core.plan.query import Clause, Name, Named, Plan, Read, Ref, Select, Star, With
 from lineage_pipeline.core.plan.steps import Assign, Declare, Define, Fill, Step
 
 _INITIALISERS = (":=", "DEFAULT", "=")
@@ -122,13 +125,28 @@ def _opened(name: str, cursor: Cursor, reading: Reading, line: int) -> list[Step
     if starts_query(cursor):
         tokens = cursor.rest()
         ends = [at for tail in ("UPDATE", "READ") if (at := find(tokens, "FOR", tail)) is not None]
-        return [steps.Cursor(line, name, plan_of(tokens[: min(ends, default=len(tokens))], reading))]
+        end = min(ends, default=len(tokens))
+        return [steps.Cursor(line, name, _with_locks(plan_of(tokens[:end], reading), Cursor(tokens, end), reading))]
     if reading.family == "snowflake" and len(cursor.tokens) == cursor.at + 1:
         return [steps.Cursor(line, name, rows_of_cursor(reading.column_of(cursor.take()), line))]
     cursor = Cursor(cursor.group()) if cursor.sees("(", "EXECUTE") else cursor
     cursor.accept("EXECUTE")
     cursor.accept("IMMEDIATE")
     return execute(cursor, reading, lambda at, rows: steps.Cursor(at, name, rows))
+
+
+def _with_locks(plan: Plan, tail: Cursor, reading: Reading) -> Plan:
+    """With the tables or columns that a cursor's `FOR UPDATE OF t.a, b` names."""
+    if isinstance(plan, With):
+        return replace(plan, body=_with_locks(plan.body, tail, reading))
+    if not isinstance(plan, Select) or not tail.accept("FOR", "UPDATE", "OF"):
+        return plan
+    locks = []
+    for path in split(tail.until("NOWAIT", "WAIT", "SKIP", "FOR", "WITH", "OPTIMIZE", "OPTION", "ORDER")):
+        if names := [reading.ref(token) for token in path if token.is_name]:
+            locked = Ref(tuple(name.parts[0] for name in names), names[0].line, tuple(name.spans[0] for name in names))
+            locks.append(Clause(Role.FILTER, Named(locked), ""))
+    return replace(plan, clauses=(*plan.clauses, *locks))
 
 
 def open_cursor(cursor: Cursor, reading: Reading) -> list[Step]:

@@ -152,7 +152,8 @@ def _altered(name: Name, tokens: Tokens, reading: Reading) -> list[Step]:
     alterations: list[Alteration] = []
     formulas: list[Step] = []
     verb = ""
-    reading.mentions += layout_steps(name, tokens, reading) if find(tokens, "BY") or find(tokens, "SORTKEY") else ()
+    if find_any(tokens, ("BY", "SORTKEY", "ROW")) < len(tokens):
+        reading.mentions += layout_steps(name, tokens, reading)
     for part in split_columns(tokens):
         action = Cursor(part)
         if action.accept("WITH"):  # T-SQL's `WITH CHECK ADD CONSTRAINT`

@@ -93,7 +93,7 @@ def constraint_steps(table: Name, definition: Tokens, reading: Reading) -> list[
 
 
 def layout_steps(table: Name, options: Tokens, reading: Reading) -> list[Step]:
-    """The keys by which a table is partitioned, clustered, distributed or sorted."""
+    """The keys by which a table is partitioned, clustered, distributed or sorted, or its rows are secured."""
     steps: list[Step] = []
     for at in outermost(options):
         cursor = Cursor(options, at + 1)
@@ -104,6 +104,9 @@ def layout_steps(table: Name, options: Tokens, reading: Reading) -> list[Step]:
             steps += key_steps(table, listed, reading)
         elif options[at].key in _KEY_LISTS and cursor.key == "(":
             steps += key_steps(table, cursor.group(), reading)
+        elif options[at].key == "ROW" and (cursor.accept("ACCESS", "POLICY") or cursor.accept("FILTER")):
+            cursor.until("ON", ",")
+            steps += key_steps(table, cursor.group(), reading) if cursor.accept("ON") else ()
     return steps
 
 

@@ -42,6 +42,8 @@ def _of_statement(cursor: Cursor, reading: Reading) -> list[Step]:
         return _grant(cursor, reading)
     if verb in _UPKEEP or cursor.accept("UPDATE", "STATISTICS") or cursor.accept("SET", "IDENTITY_INSERT"):
         return _listed_tables(cursor, reading)
+    if verb == "SHOW":
+        return _shown(cursor, reading)
     if verb in ("CREATE", "ALTER", "DROP"):
         kind, _ = created_object(cursor)
     elif verb in ("COMMENT", "ENABLE", "DISABLE", "COLLECT"):
@@ -74,6 +76,20 @@ def _listed_tables(cursor: Cursor, reading: Reading) -> list[Step]:
         if not cursor.accept(","):
             break
     return steps
+
+
+def _shown(cursor: Cursor, reading: Reading) -> list[Step]:
+    """`SHOW CREATE TABLE t`, `SHOW COLUMNS FROM t` and `SHOW PARTITIONS t`."""
+    cursor.take()
+    cursor.accept_any("FULL", "EXTENDED")
+    if cursor.accept_any("COLUMNS", "FIELDS", "INDEX", "INDEXES", "KEYS"):
+        names_table = bool(cursor.accept_any("FROM", "IN")) and cursor.key not in ("SCHEMA", "DATABASE", "ACCOUNT")
+    else:
+        is_definition = cursor.accept("CREATE") and cursor.key in ("TABLE", "VIEW")
+        names_table = is_definition or bool(cursor.accept_any("PARTITIONS", "TBLPROPERTIES"))
+    table = _table(cursor, reading) if names_table else None
+    # In MySQL's `FROM t FROM db`, the name alone could mean another table.
+    return [Mention(table.line, table)] if table and cursor.key not in ("FROM", "IN") else []
 
 
 def _grant(cursor: Cursor, reading: Reading) -> list[Step]:

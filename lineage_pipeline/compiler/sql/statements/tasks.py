@@ -22,8 +22,8 @@ def predecessors(task: Name, options: Tokens, reading: Reading) -> list[Order]:
     cursor.accept("=")
     steps: list[Order] = []
     while not cursor.done:
-        line, parts = reading.line(cursor.token.line), reading.name_parts(cursor)
-        earlier = Name((*task.parts[: -len(parts)], *parts), line)
+        line, written = reading.line(cursor.token.line), reading.written_name(cursor)
+        earlier = Name((*task.parts[: -len(written.parts)], *written.parts), line, span=written.span)
         steps.append(Order(line, EdgeKind.DEPENDS_ON, _needed(earlier, reading)))
         if not cursor.accept(","):
             break
@@ -45,8 +45,8 @@ def alter_task(cursor: Cursor, reading: Reading) -> list[Step]:
 def execute_task(cursor: Cursor, reading: Reading) -> list[Step]:
     line = reading.line(cursor.take().line)
     cursor.expect("TASK")
-    return [Order(line, EdgeKind.EXECUTES, _needed(Name(reading.name_parts(cursor), line), reading))]
+    return [Order(line, EdgeKind.EXECUTES, _needed(reading.written_name(cursor), reading))]
 
 
 def _needed(task: Name, reading: Reading) -> Name:
-    return reading.needed(scheduled_name(task).parts, task.line)
+    return reading.needed(scheduled_name(task).parts, task.line, task.span)
