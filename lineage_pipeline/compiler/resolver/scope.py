@@ -201,8 +201,8 @@ class Names:
             if (known := self._known(level, name, ref.line)) is not None:
                 return known
             owners = level.inputs.row.could_have(name)
-            last_resort = last_resort or [slot for slot in owners if slot.fallback_only]
-            owners = [slot for slot in owners if not slot.fallback_only]
+            if fallbacks := [slot for slot in owners if slot.fallback_only]:
+                last_resort, owners = last_resort or fallbacks, [slot for slot in owners if not slot.fallback_only]
             if not owners or (not any(slot.is_table for slot in owners) and self._known_outside(level, name)):
                 continue
             if variable is not None:

@@ -101,6 +101,8 @@ class Session:
         may_be_marked = len(parts) == 1 or self.context.engine.scheme in ("mssql", "sql")
         if parts in self.memory.tables or (may_be_marked and "".join(parts[-1:]).startswith(("#", "@"))):
             return parts
+        if not self.memory.tables:
+            return None
         if same := self._same_temporary_table(name):
             return same
         # A frame's view is named in lower case, since its reader does not know the engine.
@@ -203,7 +205,9 @@ class Session:
     def _find(self, candidates: tuple[TableKey, ...]) -> FoundTable:
         if candidates[0].namespace == UNKNOWN_NAMESPACE:
             return FoundTable(candidates[0], _UNDECLARED)
-        own = next((index for index, key in enumerate(candidates) if key in self.defined), len(candidates))
+        own = 0
+        while own < len(candidates) and candidates[own] not in self.defined:
+            own += 1
         found = self.environment.table(candidates[:own]) if own else None
         key = found.key if found else candidates[own if own < len(candidates) else 0]
         if key in self.defined:

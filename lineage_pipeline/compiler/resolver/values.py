@@ -106,7 +106,7 @@ def distinct(origins: Iterable[Origin]) -> tuple[Origin, ...]:
 
 def joined_routes(first: tuple[Waypoint, ...], second: tuple[Waypoint, ...]) -> tuple[Waypoint, ...]:
     """Each waypoint counts once, so that a routine that calls itself comes to an end."""
-    return tuple(dict.fromkeys(first + second)) if first and second else first or second
+    return tuple(dict.fromkeys(first + second)) if first and second and first is not second else first or second
 
 
 class JobFile(Struct, frozen=True, gc=False, cache_hash=True):
@@ -262,6 +262,8 @@ class Row:
 
 
 def _as_column(origins: tuple[Origin, ...], name: str) -> tuple[Origin, ...]:
+    if len(origins) == 1 and origins[0].column == ANY:  # as for a table that is read directly
+        return (_named(origins[0], name),)
     return tuple([_named(origin, name) if origin.column == ANY else origin for origin in origins])
 
 

@@ -22,6 +22,9 @@ class Places:
         self._lines: list[int] = []
         origin = text.runs[0][1]
         self._is_whole_file = len(text.runs) == 1 and origin == Span(1, 1, 1, 1, verbatim=True)
+        if self._is_whole_file:
+            self._offsets, self._lines = text.line_starts, list(range(1, len(text.line_starts) + 1))
+            return
         starts, ends = text.line_starts, [*(offset for offset, _ in text.runs[1:]), len(text) + 1]
         for (offset, span), end in zip(text.runs, ends, strict=True):
             if not span.file or span.file == path:

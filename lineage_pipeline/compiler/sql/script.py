@@ -79,6 +79,7 @@ _BLOCKS: dict[str, Reader] = {
 }
 _CHANGES = ("INSERT", "UPDATE", "DELETE")
 _AFTER_LOCKS = (*_CHANGES, "SELECT", "SEL", "WITH", "MERGE", "INS", "UPD", "DEL", "CREATE")
+_MENTIONS = frozenset({Mention, MentionQuery})
 _DEEPEST_BLOCKS = 60
 
 
@@ -116,8 +117,8 @@ class ScriptReading(Reading):
             first = cursor.token
             found = self.statement(cursor)
             steps += found
-            self.file.context += [step for step in found if isinstance(step, Use | Fill)]
             if not _only_mentions(found):
+                self.file.context += [step for step in found if isinstance(step, Use | Fill)]
                 self.draft.spans.append(self.places.extent(first.line, self.places.span(first, first), cursor.peek(-1)))
             if cursor.token.kind is Kind.BATCH:
                 cursor.take()
@@ -162,7 +163,9 @@ class ScriptReading(Reading):
         elif not (steps or was_cited):
             self.draft.cited.discard(token.line)  # It may be no SQL at all, but a stray row of data.
         lines = token.line, self.places.last_line(cursor.peek(-1))
-        self.file.statements.append(Statement(*lines, Cursor(tokens).key, parsed=self.file.failures == failures))
+        self.file.statements.append(
+            Statement(*lines, tokens[0].key if tokens else "", parsed=self.file.failures == failures)
+        )
         return steps
 
     def guarded(self, tokens: Tokens, read: Callable[[], list[Step]]) -> list[Step]:
@@ -317,7 +320,7 @@ class ScriptReading(Reading):
 
 
 def _only_mentions(steps: list[Step]) -> bool:
-    return all(isinstance(step, Mention | MentionQuery) for step in steps)
+    return _MENTIONS.issuperset(map(type, steps))
 
 
 def _from_first(tokens: Tokens, *keys: str) -> Tokens:

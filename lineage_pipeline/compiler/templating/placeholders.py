@@ -55,4 +55,5 @@ def put_in(value: str, placeholder: Span) -> str:
 def _pattern(family: str, in_string: bool = False) -> re.Pattern[str]:
     placeholders = [_ANYWHERE, _AUTOCONF, _FORMAT, *filter(None, [_BY_FAMILY.get(family)]), _IF_GIVEN]
     around = [] if in_string else [_INERT, rf"(?P<string>{_STRING})"]
-    return re.compile("|".join([*around, *placeholders]), re.DOTALL)
+    # Looking at the first character spares most places a try of each alternative.
+    return re.compile("(?=[-/'$@{&<:%])(?:" + "|".join([*around, *placeholders]) + ")", re.DOTALL)

@@ -70,7 +70,7 @@ class Position(StrEnum):
     DECIDES = "decides"  # in other branches, and under a list of columns: the name is lost
 
 
-class Waypoint(Struct, frozen=True, order=True, array_like=True, gc=False):
+class Waypoint(Struct, frozen=True, order=True, array_like=True, gc=False, cache_hash=True):
     """A routine or an ephemeral model that a value passes through, and the expression that handles it there.
 
     `column` is the output by which the value leaves. It is empty where there is none, as for a filter.

@@ -79,7 +79,8 @@ class Expressions:
             return self._column(node)
         while isinstance(node, _WRAPPERS):
             node = node.this
-        return (self._whole(node) if _may_be_whole(type(node)) else None) or self._compute(node)
+        kind: type = type(node)
+        return (self._whole(node) if _may_be_whole(kind) else None) or self._compute(node)
 
     def _whole(self, node: exp.Expr) -> Expr | None:
         """A node that is more than the sum of its operands."""
@@ -115,7 +116,8 @@ class Expressions:
         pending = [(root, Role.TRANSFORMATION, keeps_shape)]
         while pending:
             node, role, is_intact = pending.pop()
-            if (kind := type(node)) in _LEAVES:
+            kind: type = type(node)
+            if kind in _LEAVES:
                 continue
             if kind is exp.Count and isinstance(node.this, exp.Column) and node.this.is_star:
                 operands.append((role, query.Named(self.path(node.this.parts[:-1]))))
@@ -177,7 +179,7 @@ class Expressions:
 
     def _is_built_in(self, parts: tuple[str, ...]) -> bool:
         word = parts[-1].upper()
-        if word in self._reading.dialect.pseudo_columns or word.startswith("METADATA$"):
+        if word in self._reading.dialect.pseudo_columns or ("$" in word and word.startswith("METADATA$")):
             return len(parts) == 1 or word not in ("USER", "DATE", "TIME", "SESSION", "LEVEL", "UID")
         if len(parts) > 1:
             is_of_a_package = self._reading.family == "oracle" and parts[0].startswith(("DBMS_", "UTL_", "OWA_"))

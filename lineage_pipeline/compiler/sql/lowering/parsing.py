@@ -245,9 +245,10 @@ def _parse(tokens: Tokens, parser: str, reading: Reading) -> Syntax:
 def _write(tokens: Tokens) -> _Written:
     pieces, piece = [], " "
     for token in tokens:
-        is_apart = token.spaced or ((token.kind is WORD or token.kind is NUMBER) and piece[-1].isalnum())
-        piece = " " + (token.shown or token.text) if is_apart else token.shown or token.text
-        pieces.append(piece)
+        if token.spaced or ((token.kind is WORD or token.kind is NUMBER) and piece[-1].isalnum()):
+            pieces.append(piece := " " + (token.shown or token.text))
+        else:
+            pieces.append(piece := token.shown or token.text)
     return _Written(tokens, "".join(pieces), list(accumulate(map(len, pieces[:-1]))))
 
 

@@ -26,6 +26,8 @@ def created_object(cursor: Cursor) -> tuple[str, frozenset[str]]:
     start = cursor.at
     while cursor.token.kind is not Kind.BATCH and cursor.key != ";" and cursor.at < start + _MOST_MODIFIER_TOKENS:
         before, key = cursor.peek(-1).key, cursor.take().key
+        if key not in _OBJECTS and key != "PARTITION":
+            continue
         # In TABLE FUNCTION, EVENT TRIGGER and the like, the second word counts.
         is_modifier = (key, cursor.key) in (("TABLE", "FUNCTION"), ("EVENT", "TRIGGER"), ("AGGREGATE", "FUNCTION"))
         if (key, cursor.key) == ("PARTITION", "FUNCTION"):

@@ -147,8 +147,8 @@ def _start_of_query(tokens: Tokens) -> int:
 def _without_tail(tokens: Tokens) -> tuple[Tokens, bool]:
     """The query, and whether WITH NO DATA follows it."""
     last_keys = [token.key for token in tokens[-40:]]
-    pairs = set(pairwise(last_keys))
-    ends = [find(tokens, *tail) for tail in _TAILS if tail in pairs]
+    distinct = set(last_keys)
+    ends = [find(tokens, *tail) for tail in _TAILS if tail[0] in distinct and tail in pairwise(last_keys)]
     for at in outermost(tokens) if "WITH" in last_keys else ():
         if at and tokens[at].key == "WITH" and at + 1 < len(tokens) and tokens[at + 1].key in _AFTER_QUERY:
             ends.append(at)
