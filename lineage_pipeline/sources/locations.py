@@ -2,8 +2,6 @@
 
 import io
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import lru_cache
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -24,21 +22,18 @@ def text_location(text: str) -> bytes:
     return _TEXT + text.encode()
 
 
-@contextmanager
-def open_object(location: bytes) -> Iterator[BinaryIO]:
+def open_object(location: bytes) -> BinaryIO:
     if location.startswith(_TEXT):
-        yield io.BytesIO(location.removeprefix(_TEXT))
-    elif location.startswith(_BLOB):
+        return io.BytesIO(location.removeprefix(_TEXT))
+    if location.startswith(_BLOB):
         mirror, _, blob = location.removeprefix(_BLOB).partition(b"\0")
         try:
             data = _reader(os.fsdecode(mirror)).get_object_data(blob.decode())[3]
         except ValueError:
             _reader.cache_clear()
             raise OSError(0, "it is missing from the Git mirror") from None
-        yield io.BytesIO(data)
-    else:
-        with open_regular(location) as file:
-            yield file
+        return io.BytesIO(data)
+    return open_regular(location)
 
 
 @lru_cache(maxsize=1)

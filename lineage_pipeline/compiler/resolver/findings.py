@@ -135,6 +135,11 @@ class Destination(Struct, frozen=True):
 
 
 class Findings:
+    """`site` is the statement at hand. Only `move_to` sets it, together with its `script` and its `file`."""
+
+    script: Script
+    file: JobFile
+
     def __init__(self) -> None:
         self.site = Site(0, 0)
         self.references = References()
@@ -167,10 +172,10 @@ class Findings:
         self._citations: dict[tuple[int, int, int], Evidence] = {}
 
     def enter(self, script: Script, snippets: Snippets) -> None:
-        """What follows happens in this file, until `site` is set back."""
+        """What follows happens in this file, until `move_to` leads back."""
         self._scripts.append((script, snippets))
         self._files.append(JobFile(script.job, script.source, script.path))
-        self.site = Site(len(self._scripts) - 1, 0)
+        self.move_to(Site(len(self._scripts) - 1, 0))
 
     def start(self, step: Step) -> None:
         """What follows belongs to this statement."""
@@ -179,21 +184,16 @@ class Findings:
         if isinstance(snippets.get(step.line), tuple):
             first = min((span.position for span in spans_in(step) if span.line == step.line), default=0)
             position, _ = snippet_at(snippets, step.line, first)
-        self.site = Site(file, step.line, position)
+        self.move_to(Site(file, step.line, position))
 
-    @property
-    def script(self) -> Script:
-        return self._scripts[self.site.file][0]
-
-    @property
-    def file(self) -> JobFile:
-        return self._files[self.site.file]
+    def move_to(self, site: Site) -> None:
+        self.site, self.script, self.file = site, self._scripts[site.file][0], self._files[site.file]
 
     def for_references(self) -> "Findings":
         """Findings at the same site, of which only the references are kept."""
         other = Findings()
-        other.site, other.references = self.site, self.references
-        other._scripts, other._files = self._scripts, self._files
+        other.references, other._scripts, other._files = self.references, self._scripts, self._files
+        other.move_to(self.site)
         return other
 
     def refer(self, name: Name | Location, table: FoundTable, role: ReferenceRole) -> None:
@@ -215,7 +215,8 @@ class Findings:
         if span and span.position and span.line == line:
             script, snippets = self._scripts[site.file]
             if not span.file or span.file == script.path:
-                _, snippet = snippet_at(snippets, line, span.position)
+                if not isinstance(snippet := snippets.get(line), str):
+                    _, snippet = snippet_at(snippets, line, span.position)
                 return Evidence(
                     script.source, script.path, line, snippet, span.position, span.end_line, span.end_position
                 )
@@ -367,13 +368,13 @@ class Findings:
             self._column_edge(self.script.job, origin, to, column)
 
     def _column_edge(self, job: NodeId, origin: Origin, to: Destination, column: str) -> None:
-        if origin.table.namespace == UNKNOWN_NAMESPACE or _is_unknown(to.table):
+        if origin.table.namespace == UNKNOWN_NAMESPACE or (to.table and to.table.namespace == UNKNOWN_NAMESPACE):
             return
-        evidence = self.cite_origin(origin)
+        evidence = origin.evidence or self.cite_origin(origin)
         src = origin.table if origin.table.namespace else None
         key = (job, src, origin.column, to.table, column, origin.role, evidence.file, evidence.line, evidence.snippet)
         basis, waypoints = origin.basis.weakest(to.basis), origin.waypoints
-        if has_hole(origin.column) or (column and has_hole(column)):
+        if ("{" in origin.column and has_hole(origin.column)) or ("{" in column and has_hole(column)):
             basis = basis.weakest(HOLE)
         if known := self._column_edges.get(key):  # One that is named stands for both, or else the surer one.
             waypoints = joined_routes(known.waypoints, waypoints)

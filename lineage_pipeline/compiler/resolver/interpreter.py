@@ -159,7 +159,7 @@ class Interpreter:
         findings, site = self._findings, self._findings.site
         findings.enter(structs.replace(findings.script, path=path), self._session.other_snippets.get(path, {}))
         yield
-        findings.site = site
+        findings.move_to(site)
 
     def _within(self, step: steps.Within) -> None:
         with self._in_file(step.path):
@@ -230,7 +230,8 @@ class Interpreter:
         self._running.append(script.path)
         self.run(body.steps)
         self._running.pop()
-        findings.site, session.basis = site, basis
+        findings.move_to(site)
+        session.basis = basis
 
     def _invoke(self, step: steps.Invoke) -> None:
         call, expressions = step.call, self._relations.expressions

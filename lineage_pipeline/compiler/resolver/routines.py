@@ -33,7 +33,7 @@ from lineage_pipeline.core.plan.steps import SPECIFICATION, Signature, Step
 
 def link_routine(signature: Signature, program: Sequence[Step], session: Session, interpreter: Interpreter) -> None:
     findings, name = session.findings, signature.name
-    findings.site = Site(0, name.line)
+    findings.move_to(Site(0, name.line))
     key = session.temporary_routine(name) if signature.temporary else session.place(name)[0]
     for parameter in signature.parameters:
         origin = Origin(PARAMETERS, parameter, Role.IDENTITY, findings.site, name.line)
@@ -119,7 +119,7 @@ def _link_trigger(
         interpreter.run(program)
     for table, transition_tables in fired_by:
         session.memory = Memory()
-        findings.site = Site(0, line)
+        findings.move_to(Site(0, line))
         findings.edge_to(EdgeKind.READS, table, signature.table or signature.name)
         findings.read_rows(table.key.id, only=True)  # The rows of an inheriting table do not fire it.
         relation = rows_of(table, findings.site, line)

@@ -96,7 +96,7 @@ class Writes:
         for local, (table, site, line) in self._session.unread_rows.items():
             relation = self._session.memory.tables.get(local, NOTHING)
             if any(slot.value.origins for slot in relation.row.slots):
-                self._findings.site = site
+                self._findings.move_to(site)
                 self._findings.edge(EdgeKind.WRITES, table.key.id, table.basis, line)
                 self._findings.deliver(relation.row, relation.effects, Destination(table.key.id, table.basis))
 
@@ -268,10 +268,12 @@ def with_names_from(row: Row, models: Sequence[Row]) -> Row:
 def schema_of(row: Row) -> Schema:
     """Names are the query's own. Types and descriptions are inherited only through a star."""
     slots = [slot for slot in row.slots if not slot.open and not slot.latent]
-    columns = {slot.name: _column(slot) for slot in reversed(slots)}
-    order = dict.fromkeys(slot.name for slot in slots)
+    columns: dict[str, Column] = {}
+    for slot in slots:
+        if slot.name not in columns:
+            columns[slot.name] = _column(slot)
     # A name with a hole may have come from a loop, and stand for any number of columns.
-    return Schema(tuple(columns[name] for name in order), complete=not row.open and not any(map(has_hole, order)))
+    return Schema(tuple(columns.values()), complete=not row.open and not any(map(has_hole, columns)))
 
 
 def _column(slot: Slot) -> Column:

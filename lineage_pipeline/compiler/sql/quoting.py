@@ -81,7 +81,7 @@ class Quoter:
 
     def statements(self, spans: Iterable[Span]) -> str | None:
         numbers = sorted({number for span in spans for number in self._numbers(span)})
-        text = "\n".join(filter(None, (self._shown(number - 1).rstrip() for number in numbers)))
+        text = "\n".join(filter(None, [self._shown(number - 1).rstrip() for number in numbers]))
         return (text if len(text) <= _LONGEST_SQL else _cut(text, _LONGEST_SQL) + _CUT) or None
 
     def opening_comment(self) -> str | None:

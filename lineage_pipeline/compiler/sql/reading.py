@@ -216,7 +216,7 @@ class Reading(ABC):
         if parts[-1].startswith("#") or (self.file.is_pipeline and parts[:-1] == ["live"]):
             return (parts[-1],)
         # `@schema.t` is a placeholder, while `@t` alone is a table variable.
-        return tuple(hole(part[1:]) if part[:1] == "@" and len(parts) > 1 else part for part in parts)
+        return tuple([hole(part[1:]) if part[:1] == "@" and len(parts) > 1 else part for part in parts])
 
     def dotted(self, text: str) -> tuple[str, ...]:
         """A table's name that was given as a string."""

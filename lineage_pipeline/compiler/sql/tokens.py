@@ -68,13 +68,17 @@ def words(text: str, line: int) -> list[Token]:
     return [Token(Kind.WORD if word.isalpha() else Kind.SYMBOL, f"{word} ", word, line) for word in text.split()]
 
 
-def outermost(tokens: Tokens, start: int = 0) -> Iterator[int]:
-    """The positions that lie outside all brackets and CASE expressions, the opening brackets included."""
+def outermost(tokens: Tokens, start: int = 0, keys: Container[str] | None = None) -> Iterator[int]:
+    """The positions that lie outside all brackets and CASE expressions, the opening brackets included.
+
+    With `keys`, only those where one of them stands.
+    """
     depth = cases = 0
     for at in range(start, len(tokens)):
-        if not (depth or cases):
+        key = tokens[at].key
+        if not (depth or cases) and (keys is None or key in keys):
             yield at
-        if (key := tokens[at].key) not in _NESTING:
+        if key not in _NESTING:
             continue
         if key in _OPENERS:
             depth += 1
@@ -88,26 +92,26 @@ def outermost(tokens: Tokens, start: int = 0) -> Iterator[int]:
 
 def find(tokens: Tokens, *keys: str, start: int = 0) -> int | None:
     """The first outermost position at which the keys stand in a row."""
-    for at in outermost(tokens, start):
-        if tokens[at].key == keys[0] and tuple([token.key for token in tokens[at : at + len(keys)]]) == keys:
+    for at in outermost(tokens, start, keys[:1]):
+        if tuple([token.key for token in tokens[at : at + len(keys)]]) == keys:
             return at
     return None
 
 
 def find_any(tokens: Tokens, keys: Container[str], start: int = 0) -> int:
     """The first outermost position of one of the keys, or the end."""
-    return next((at for at in outermost(tokens, start) if tokens[at].key in keys), len(tokens))
+    return next(outermost(tokens, start, keys), len(tokens))
 
 
 def split(tokens: Tokens, *separators: str) -> list[Tokens]:
-    cuts = [at for at in outermost(tokens) if tokens[at].key in (separators or (",",))]
+    cuts = list(outermost(tokens, 0, separators or (",",)))
     parts = (tokens[start + 1 : end] for start, end in zip([-1, *cuts], [*cuts, len(tokens)], strict=True))
     return [part for part in parts if part]
 
 
 def spelled(tokens: Tokens) -> str:
     """The tokens on one line."""
-    return "".join(" " + token.text if token.spaced else token.text for token in tokens).lstrip()
+    return "".join([" " + token.text if token.spaced else token.text for token in tokens]).lstrip()
 
 
 class Cursor:
@@ -175,9 +179,8 @@ class Cursor:
     def until(self, *keys: str) -> Tokens:
         """All before the first outermost of the keys; never past a semicolon or the end of a batch."""
         start, tokens = self.at, self.tokens
-        self.at = next(
-            (at for at in outermost(tokens, start) if tokens[at].key in keys or ends_statement(tokens[at])), len(tokens)
-        )
+        stops = outermost(tokens, start, {*keys, ";", ""})  # The end of a batch has no key.
+        self.at = next((at for at in stops if tokens[at].key in keys or ends_statement(tokens[at])), len(tokens))
         return tokens[start : self.at]
 
     def rest(self) -> Tokens:

@@ -1,13 +1,14 @@
 """Numbers distinct values, so that compact outputs can store each value once and refer to it by number."""
 
+from collections import defaultdict
+from itertools import count
 from typing import TypeVar
 
 _T = TypeVar("_T")
 
 
-class Numbering(dict[_T, int]):
+class Numbering(defaultdict[_T, int]):
     """`numbering[value]` counts from 0 in order of first use, which is also the order of iteration."""
 
-    def __missing__(self, value: _T) -> int:
-        number = self[value] = len(self)
-        return number
+    def __init__(self) -> None:
+        super().__init__(count().__next__)

@@ -4,8 +4,6 @@ import errno
 import io
 import os
 import stat
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import BinaryIO
 
 from lineage_pipeline.core.model.gaps import GapCode
@@ -15,15 +13,17 @@ from lineage_pipeline.core.model.unread import Unread
 _CAUTIOUS = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
 
 
-@contextmanager
-def open_regular(location: bytes) -> Iterator[BinaryIO]:
+def open_regular(location: bytes) -> BinaryIO:
     # With a buffer's size given, `open` spares the system call that asks whether the file is a terminal.
-    with open(
-        location, "rb", io.DEFAULT_BUFFER_SIZE, opener=lambda path, flags: os.open(path, flags | _CAUTIOUS)
-    ) as file:
-        if not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
-            raise OSError(errno.EINVAL, "Not a regular file")
-        yield file
+    file = open(location, "rb", io.DEFAULT_BUFFER_SIZE, opener=_open_cautiously)  # noqa: SIM115
+    if not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
+        file.close()
+        raise OSError(errno.EINVAL, "Not a regular file")
+    return file
+
+
+def _open_cautiously(path: str | bytes, flags: int) -> int:
+    return os.open(path, flags | _CAUTIOUS)
 
 
 def unreadable(error: OSError) -> Unread:

@@ -41,7 +41,7 @@ class Names:
         """`targets` are those of a query in brackets. After FROM, a name before brackets is a table function."""
         call = end_of_name(items) if is_from else 0
         for at, item in enumerate(items):
-            before = key_at(items, at - 1)
+            before = items[at - 1].key if at else ""
             if isinstance(item, Group):
                 if at and at == call and item.key == "(" and not item.is_query and item.function not in _NO_FUNCTIONS:
                     self._table_function(item)

@@ -11,6 +11,7 @@ _AFTER_TYPE = keywords(
     "MASK TAG SPARSE ROWGUIDCOL CASESPECIFIC FORMAT TITLE COMPRESS ENABLE USING ON CHARSET INVISIBLE EPHEMERAL"
 )
 _NO_FORMULAS = keywords("IDENTITY ROW TRANSACTION TRANSACTION_ID SEQUENCE_NUMBER LOCATOR")
+_WITHOUT_QUOTES = str.maketrans("", "", '[]"`')
 _CONSTRAINTS = frozenset({"CONSTRAINT", "FULLTEXT", "SPATIAL", "SUPPLEMENTAL", "WATERMARK"})
 
 
@@ -20,8 +21,11 @@ def split_columns(tokens: Tokens) -> list[Tokens]:
     start = depth = angles = 0
     for at, token in enumerate(tokens):
         key = token.key
-        depth += (key in ("(", "[")) - (key in (")", "]"))
-        if key == "<" and at and tokens[at - 1].key in ("STRUCT", "ARRAY", "MAP", "RANGE", "TABLE"):
+        if key in {"(", "["}:
+            depth += 1
+        elif key in {")", "]"}:
+            depth -= 1
+        elif key == "<" and at and tokens[at - 1].key in ("STRUCT", "ARRAY", "MAP", "RANGE", "TABLE"):
             angles += 1
         elif key == ">" and angles:
             angles -= 1
@@ -33,7 +37,7 @@ def split_columns(tokens: Tokens) -> list[Tokens]:
 
 def is_constraint(tokens: Tokens) -> bool:
     """`key text` and `index int` are columns, while `KEY k (a)` and `CHECK (a > 0)` are not."""
-    first, second, third = (*(token.key for token in tokens[:3]), "", "")[:3]
+    first, second, third = ([token.key for token in tokens[:3]] + ["", ""])[:3]
     if first in _CONSTRAINTS or (first, second) in (("PRIMARY", "KEY"), ("FOREIGN", "KEY"), ("PERIOD", "FOR")):
         return True
     if first in ("UNIQUE", "CHECK", "EXCLUDE"):
@@ -52,21 +56,18 @@ def is_constraint(tokens: Tokens) -> bool:
 def read_column(tokens: Tokens, reading: Reading) -> Column:
     start = 2 if len(tokens) > 1 and tokens[1].key == ":" else 1
     end = _end_of_type(tokens, start)
-    written = "".join(
-        character for character in spelled(tokens[start:end]) if character not in '[]"`' or reading.family != "tsql"
-    )
+    written = spelled(tokens[start:end])
+    if reading.family == "tsql":
+        written = written.translate(_WITHOUT_QUOTES)
     name, fields = reading.column_of(tokens[0]), _fields(tokens[start:end], reading)
     return Column(name, reading.shown(written.lower()) or None, description(tokens[end:], reading), fields)
 
 
 def _end_of_type(tokens: Tokens, start: int) -> int:
-    angles = (
-        [at for at, token in enumerate(tokens) if token.key == ">"]
-        if find(tokens[:3], "<") or find(tokens[:4], "<")
-        else []
-    )
-    opened = sum(token.key == "<" and tokens[at - 1].kind is Kind.WORD for at, token in enumerate(tokens))
-    after = angles[min(opened, len(angles)) - 1] if angles else start
+    after = start
+    if find(tokens[:4], "<") and (angles := [at for at, token in enumerate(tokens) if token.key == ">"]):
+        opened = sum(token.key == "<" and tokens[at - 1].kind is Kind.WORD for at, token in enumerate(tokens))
+        after = angles[min(opened, len(angles)) - 1]
     end = find_any(tokens, _AFTER_TYPE, after)
     character_set = find(tokens[:end], "CHARACTER", "SET", start=start)
     end = end if character_set is None else character_set

@@ -32,8 +32,9 @@ def to_the_end(*keys: str) -> Repair:
 
 def empty_database(cursor: Cursor) -> Tokens | None:
     """`{{ target.database }}.schema.f()` starts with its dot where the database is not known."""
-    starts_name = cursor.peek(-1).key in BEFORE_A_NAME and cursor.peek().is_name and cursor.peek(2).key == "."
-    if not starts_name:
+    if not cursor.at or cursor.tokens[cursor.at - 1].key not in BEFORE_A_NAME:
+        return None
+    if not cursor.peek().is_name or cursor.peek(2).key != ".":
         return None
     cursor.take()
     return [replace(cursor.take(), spaced=True)]
