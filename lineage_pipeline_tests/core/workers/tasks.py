@@ -4,6 +4,7 @@ import importlib.util
 import os
 import signal
 import time
+import weakref
 from pathlib import Path
 
 from lineage_pipeline.core.state.keys import digest
@@ -30,3 +31,20 @@ def obey(request, ask):
         case [b"find", module]:
             return b"found" if importlib.util.find_spec(module.decode()) else b"not found"
     return request.upper()
+
+
+_CYCLES = weakref.WeakSet()
+
+
+class _Cycle:
+    def __init__(self):
+        self.itself = self
+        _CYCLES.add(self)
+
+
+def leave_cycles(request, ask):
+    """Answers with the number of cycles that earlier tasks have left behind."""
+    left = len(_CYCLES)
+    for _ in range(int(request)):
+        _Cycle()
+    return b"%d" % left

@@ -12,7 +12,7 @@ from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.workers.inline import InlinePool
 from lineage_pipeline.core.workers.killable import KillablePool
 from lineage_pipeline.core.workers.pool import OUT_OF_TIME, Failure
-from lineage_pipeline_tests.core.workers.tasks import obey
+from lineage_pipeline_tests.core.workers.tasks import leave_cycles, obey
 
 
 @pytest.fixture(params=["inline", "killable"])
@@ -102,7 +102,7 @@ def test_a_busy_worker_dies_with_its_parent(tmp_path, stop):
     pid_file = tmp_path / "pid"
     program = (
         "from lineage_pipeline.core.workers.killable import KillablePool\n"
-        "from lineage_pipeline_tests.core.workers.tasks import obey\n"
+        "from lineage_pipeline_tests.core.workers.tasks import leave_cycles, obey\n"
         "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         f"with KillablePool(1) as pool: list(pool.run(obey, [{b'hang ' + bytes(pid_file)!r}]))"
     )
@@ -123,3 +123,8 @@ def _running(pid):
 
 def _eventually(condition):
     return any(condition() or time.sleep(0.05) for _ in range(1200))
+
+
+def test_a_worker_frees_a_tasks_cycles_before_the_next():
+    with KillablePool(1) as pool:
+        assert dict(pool.run(leave_cycles, [b"1000"] * 3)) == dict.fromkeys(range(3), b"0")

@@ -261,8 +261,11 @@ def unwrapped(node: exp.Expr) -> exp.Expr:
 
 def _anchor(node: exp.Expr) -> exp.Expr | None:
     """The node itself if sqlglot kept its place, or else the first below it that has one."""
-    if node.meta_get("start") is not None:
-        return node
+    first: object = node
+    while isinstance(first, exp.Expr):  # Following first operands mostly finds it, and is quicker than a walk.
+        if first.meta_get("start") is not None:
+            return first
+        first = next(iter(first.args.values()), None)
     for inner in node.dfs():
         if inner.meta_get("start") is not None:
             return inner
