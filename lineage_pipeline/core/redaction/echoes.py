@@ -11,7 +11,7 @@ from lineage_pipeline.core.redaction.secret import MASK, Secret
 _RUN = re.compile(r"[A-Za-z0-9]{8,}")
 _MOST_RUNS = 500
 # A name may hold only the start of a long secret.
-_TELLING_START = 20
+TELLING_START = 20
 _LONGEST_SHORT_FILE = 100_000
 _DIGIT = re.compile("[0-9]")
 
@@ -28,11 +28,11 @@ def without_echoes(found: bytes, texts: Sequence[str]) -> bytes:
 
 def could_echo(text: str) -> bool:
     """False if no secret can have an echo here, so that none has to be looked for. `orders_2024.sql` has none."""
-    return any(len(run) >= _TELLING_START or _DIGIT.search(run) for run in _RUN.findall(text))
+    return any(len(run) >= TELLING_START or _DIGIT.search(run) for run in _RUN.findall(text))
 
 
 def _pattern(run: str) -> str:
-    return run if len(run) <= _TELLING_START else f"{run[:_TELLING_START]}[A-Za-z0-9]*"
+    return run if len(run) <= TELLING_START else f"{run[:TELLING_START]}[A-Za-z0-9]*"
 
 
 def telling_runs(text: str) -> frozenset[str]:

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from lineage_pipeline.core.model.encoding import UTF_8, Encoding
 from lineage_pipeline.core.redaction import find_secrets
-from lineage_pipeline.core.redaction.echoes import could_echo, telling_runs
+from lineage_pipeline.core.redaction.echoes import TELLING_START, could_echo, telling_runs
 from lineage_pipeline.core.text.decoding import decoded, is_binary
 from lineage_pipeline.core.workers.pool import Ask
 from lineage_pipeline.sources.locations import open_object
@@ -102,7 +102,7 @@ class AskingTree:
         """A reader may have put a token in upper case, and some questions are stored in lower case."""
         lowered = name.lower()
         while self._unchecked and could_echo(lowered):
-            self._secrets.update(map(str.lower, telling_runs(self._unchecked.pop())))
+            self._secrets.update(run[:TELLING_START].lower() for run in telling_runs(self._unchecked.pop()))
         is_echo = any(secret in lowered for secret in self._secrets)
         return is_echo or _looks_secret(name)
 
