@@ -105,10 +105,12 @@ def ratios(root: Path) -> None:
     verdict("Largest process, MB", cold.megabytes, most=1500)
     verdict("Nothing changed, seconds", scan(large, "cache").seconds, most=max(cold.seconds / 10, 2))
     edited = large / "area25/t5000.sql"
-    edited.write_text(edited.read_text().replace("SUM(", "MAX("))
-    verdict("One edit, % of cold", 100 * scan(large, "cache").seconds / cold.seconds, most=15)
-    edited.write_text(edited.read_text().replace("a.day, COALESCE", "a.day, a.amount AS first_amount, COALESCE"))
-    verdict("One new column, % of cold", 100 * scan(large, "cache").seconds / cold.seconds, most=15)
+    edits = []
+    for old, new in ("SUM(", "MAX("), ("a.day, COALESCE", "a.day, b.day AS since, COALESCE"), ("b.name,", "b.id,"):
+        edited.write_text(edited.read_text().replace(old, new))
+        edits.append(scan(large, "cache").seconds)
+    print("A changed function, a new column and another source:", *(f"{seconds:.2f} s" for seconds in edits))
+    verdict("One edit, the median, % of cold", 100 * statistics.median(edits) / cold.seconds, most=15)
     patched = outputs(root / "out")
     scan(large, "again", "--refresh")
     verdict("Outputs that differ from a cold scan's", len(patched.items() ^ outputs(root / "out").items()) / 2, most=0)

@@ -1,5 +1,7 @@
 """The list of commands, and how their errors become messages and exit codes."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 from typing import Annotated
@@ -56,6 +58,10 @@ def _lineage(
     if context.invoked_subcommand is None:
         typer.echo(context.get_help(), err=True)
         raise typer.Exit(ExitCode.USAGE)
+
+
+# Or the interpreter would search every module for cycles as it ends.
+atexit.register(gc.freeze)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -38,5 +38,7 @@ def not_collecting() -> Iterator[None]:
     try:
         yield
     finally:
+        gc.freeze()  # With the next line, this counts all of it as old, so that no collection is due at once.
+        gc.unfreeze()
         if was_enabled:
             gc.enable()
