@@ -72,7 +72,7 @@ def analyze(
     from lineage_pipeline.core.config.views import parse_views
     from lineage_pipeline.core.runtime.durable import durable_resources
     from lineage_pipeline.core.state.sqlite import SqliteDatabase
-    from lineage_pipeline.core.workers.collector import not_collecting
+    from lineage_pipeline.core.workers.collector import leave_to_the_collector, not_collecting
     from lineage_pipeline.outputs.options import OutputOptions
     from lineage_pipeline.stages.driver.folder import resume_folder
     from lineage_pipeline.stages.driver.publish import publish
@@ -106,6 +106,7 @@ def analyze(
         conclusion = publish(
             generation, run, output_dir, options, progress, notices=notices, spare_core=parallel != 1, refresh=refresh
         )
+        leave_to_the_collector(project, generation)
     if base is None:
         return conclude(conclusion, options, strict=strict)
     with redirect_stdout(sys.stdout if form is Form.TEXT else sys.stderr):  # The other forms are for a pipe.

@@ -16,6 +16,8 @@ Maps = Sequence[Mapping[NodeId, Any]]
 
 _PARTS = 256
 _STAMP_BYTES = 8
+# Few enough for each batch to use the memory of the one before.
+_PARTS_AT_ONCE = 8
 
 
 class Snapshot(Generic[Header]):
@@ -40,14 +42,19 @@ class Snapshot(Generic[Header]):
         if (root := self._cache.get_many([self._key]).get(self._key)) is None:
             return None
         header, stamps = self._root.decode(root)
-        stored = self._cache.get_many([self._key_of(number) for number in stamps])
-        if not all(stored.get(self._key_of(number), b"").startswith(stamp) for number, stamp in stamps.items()):
+        numbers, parts = list(stamps), {}
+        for start in range(0, len(numbers), _PARTS_AT_ONCE):
+            keys = {self._key_of(number): number for number in numbers[start : start + _PARTS_AT_ONCE]}
+            for key, stored in self._cache.get_many(list(keys)).items():
+                if stored.startswith(stamps[keys[key]]):
+                    parts[keys[key]] = self._part.decode(memoryview(stored)[_STAMP_BYTES:])
+        if len(parts) < len(stamps):
             return None
         maps: list[dict[NodeId, Any]] = [{} for _ in self._saved]
-        for number in stamps:
-            self._parts[number] = self._part.decode(memoryview(stored[self._key_of(number)])[_STAMP_BYTES:])
-            for whole, part in zip(maps, self._parts[number], strict=True):
-                whole.update(part)
+        for part in parts.values():
+            for whole, piece in zip(maps, part, strict=True):
+                whole.update(piece)
+        self._parts = parts
         self._header, self._stamps, self._saved = header, stamps, maps
         return header, maps
 

@@ -42,3 +42,9 @@ def not_collecting() -> Iterator[None]:
         gc.unfreeze()
         if was_enabled:
             gc.enable()
+
+
+def leave_to_the_collector(*objects: object) -> None:
+    """Ties them into a cycle, so that a command which ends next does not spend time on freeing them one by one."""
+    cycle = [*objects]
+    cycle.append(cycle)

@@ -1,5 +1,6 @@
 """The units of all sources, in a fixed order, and the files that include each other."""
 
+import hashlib
 import posixpath
 import re
 from collections import defaultdict
@@ -20,7 +21,7 @@ from lineage_pipeline.stages.resolve.linking.migrations import migration_at
 from lineage_pipeline.stages.resolve.linking.replaced_routines import standing_units
 from lineage_pipeline.stages.resolve.linking.undo_scripts import undo_scripts
 
-_encode = msgspec.json.Encoder(enc_hook=str).encode
+_encode = msgspec.msgpack.Encoder(enc_hook=str).encode
 _BEFORE_LAST_HOLE = re.compile(r".*\}/?|^\w:|^/")
 
 
@@ -110,7 +111,7 @@ class Index:
             if old and old.extracted is file.extracted and old.record == file.record and old.gaps == file.gaps:
                 file.own_digest = old.own_digest
             else:
-                file.own_digest = digest(_encode((file.extracted, file.record, file.gaps)))
+                file.own_digest = hashlib.sha256(_encode((file.extracted, file.record, file.gaps))).hexdigest()
             stated, first = file.extracted.facts.units if file.extracted else (), next(iter(file.entries), None)
             is_as_stated = len(stated) == len(file.roots) and not (first and (first.series or first.is_catalog))
             if is_as_stated and not file.undoes_migration and file.id not in absorbed:
