@@ -13,7 +13,7 @@ from msgspec import Struct
 from lineage_pipeline.outputs.publication import Publication
 from lineage_pipeline.outputs.reuse_index import Fingerprint, OutputIndex
 
-_BUFFER_BYTES = 2**18
+_BUFFER_BYTES, _SENT_AT_ONCE = 2**18, 2**23
 
 
 class Frame(NamedTuple):
@@ -47,10 +47,16 @@ class HashedFile:
 
     def __init__(self, path: Path) -> None:
         self._file, self._sha256 = path.open("wb"), hashlib.sha256()
+        self._unsent = 0
 
     def write(self, data: bytes) -> None:
         self._sha256.update(data)
         self._file.write(data)
+        self._unsent += len(data)
+        if self._unsent >= _SENT_AT_ONCE and hasattr(os, "posix_fadvise"):
+            # On bytes that were just written, this only starts the disk, so that `finish` has little left to wait for.
+            os.posix_fadvise(self._file.fileno(), self._file.tell() - self._unsent, 0, os.POSIX_FADV_DONTNEED)
+            self._unsent = 0
 
     def finish(self) -> Fingerprint:
         """Waits for the disk here, so that writers that run side by side also wait side by side."""
