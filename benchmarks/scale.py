@@ -54,7 +54,8 @@ def run(*arguments: object) -> Cost:
     return Cost(time.perf_counter() - started, usage.ru_maxrss / 1024)
 
 
-def scan(estate: Path, cache: str, *flags: str, workers: int = 2) -> Cost:
+def scan(estate: Path, cache: str, workers: int = 2) -> Cost:
+    """Each cache has its own output folder, so that a first scan finds nothing to reuse in either."""
     home = estate.parent
     return run(
         "analyze",
@@ -64,8 +65,7 @@ def scan(estate: Path, cache: str, *flags: str, workers: int = 2) -> Cost:
         "--cache-dir",
         home / cache,
         "--output-dir",
-        home / "out",
-        *flags,
+        home / f"{cache}-out",
     )
 
 
@@ -111,13 +111,15 @@ def ratios(root: Path) -> None:
         edits.append(scan(large, "cache").seconds)
     print("A changed function, a new column and another source:", *(f"{seconds:.2f} s" for seconds in edits))
     verdict("One edit, the median, % of cold", 100 * statistics.median(edits) / cold.seconds, most=15)
-    patched = outputs(root / "out")
-    scan(large, "again", "--refresh")
-    verdict("Outputs that differ from a cold scan's", len(patched.items() ^ outputs(root / "out").items()) / 2, most=0)
+    scan(large, "again")
+    patched, fresh = outputs(root / "cache-out"), outputs(root / "again-out")
+    verdict("Outputs that differ from a cold scan's", len(patched.items() ^ fresh.items()) / 2, most=0)
     verdict("Refresh and a query, % of cold", 100 * refresh_and_query(large, edited) / cold.seconds, most=2)
     verdict("--help, seconds", min(run("--help").seconds for _ in range(3)), most=0.5)
     verdict(
-        "A query, seconds", min(run("show", "mart.t7", "--graph", root / "out").seconds for _ in range(3)), most=0.5
+        "A query, seconds",
+        min(run("show", "mart.t7", "--graph", root / "cache-out").seconds for _ in range(3)),
+        most=0.5,
     )
 
 

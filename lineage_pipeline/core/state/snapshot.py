@@ -42,7 +42,7 @@ class Snapshot(Generic[Header]):
         if (root := self._cache.get_many([self._key]).get(self._key)) is None:
             return None
         header, stamps = self._root.decode(root)
-        numbers, parts = list(stamps), {}
+        numbers, parts = list(stamps), dict[int, Sequence[dict[NodeId, Any]]]()
         for start in range(0, len(numbers), _PARTS_AT_ONCE):
             keys = {self._key_of(number): number for number in numbers[start : start + _PARTS_AT_ONCE]}
             for key, stored in self._cache.get_many(list(keys)).items():

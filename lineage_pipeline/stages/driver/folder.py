@@ -105,7 +105,7 @@ class FolderReader:
             extracted, timing.rework = self._extractor.extract(
                 self.source, with_citation(self.source, swept), layout, resources
             )
-        return Facts([extracted], [*timings, timing], notices)
+        return Facts([extracted], [*timings, timing], notices, {self.source.name: self._extractor.facts_digests()})
 
 
 class CachedFolder(Project):

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from copy import copy
+from operator import itemgetter
 from typing import NamedTuple, Protocol, Self
 from uuid import uuid4
 
@@ -23,7 +24,7 @@ from lineage_pipeline.stages.redact.release import as_generation
 from lineage_pipeline.stages.resolve.assembly.assembling import AssemblyOptions
 from lineage_pipeline.stages.resolve.assembly.footprints import Footprint
 from lineage_pipeline.stages.resolve.assembly.reassembly import Assembly, DeclaredTable
-from lineage_pipeline.stages.resolve.linking.index import Index
+from lineage_pipeline.stages.resolve.linking.index import FactsDigests, Index
 from lineage_pipeline.stages.resolve.linking.relinking import LinkedFile
 from lineage_pipeline.stages.resolve.resolution import Resolution, resolve
 from lineage_pipeline.stages.resolve.rows import NodeRows
@@ -37,6 +38,7 @@ class Facts(NamedTuple):
     sources: Sequence[ExtractedSource]
     timings: Sequence[StageTiming] = ()
     notices: tuple[str, ...] = ()
+    digests: FactsDigests | None = None
 
 
 class Reader(Protocol):
@@ -75,18 +77,19 @@ class Project:
     def refresh(self, paths: Collection[str] | None = None) -> Scan:
         """Rereads what has changed, relinks the units whose answers changed, and redacts their rows."""
         facts = self._read(paths, self.resources)
-        linking = self._link(facts.sources)
+        linking = self._link(facts)
         with measuring(Stage.REDACT) as checking:
             generation = self.redact()
         return Scan(generation, run_of(str(uuid4()), [*facts.timings, linking, checking]), facts.notices)
 
     def resolve(self) -> StageTiming:
         """The first half of a refresh, for an orchestrator that runs each stage by itself. `redact` is the second."""
-        return self._link(self._read(None, self.resources).sources)
+        return self._link(self._read(None, self.resources))
 
-    def _link(self, sources: Sequence[ExtractedSource]) -> StageTiming:
+    def _link(self, facts: Facts) -> StageTiming:
+        sources = facts.sources
         with measuring(Stage.RESOLVE) as timing:
-            index, before = Index(sources, self._index), self._resolution
+            index, before = Index(sources, self._index, facts.digests), self._resolution
             resolution, timing.rework = resolve(index, before, self.resources, self._options)
             # First, so that an interrupt cannot leave new rows that count as checked.
             self._unchecked |= changed_keys(before.assembly.nodes, resolution.assembly.nodes)
@@ -130,6 +133,7 @@ class Project:
         self._snapshot = Snapshot(self.resources.cache, key, _Header, kinds)
         if saved := self._snapshot.load():
             header, (links, nodes, footprints, tables, remarks, personal, self._words) = saved
+            nodes = dict(sorted(nodes.items(), key=itemgetter(0)))  # Each generation sorts them, at little cost then.
             assembly = Assembly(nodes, footprints, tables, header.job_names, header.found_ties)
             self._resolution, self._redaction = Resolution(links, assembly), Redaction(remarks, personal)
             self._sources, self._unchecked = header.sources, header.unchecked

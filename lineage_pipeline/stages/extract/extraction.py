@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from operator import attrgetter
 
 import msgspec
-from msgspec import Raw, Struct
+from msgspec import Struct
 from msgspec.structs import replace
 
 from lineage_pipeline.compiler.sql.detection import choose_dialects
@@ -43,17 +43,18 @@ class CachedFacts(Struct, frozen=True, array_like=True):
     `other_readers` has the version of each format that took part beside the file's own, as for embedded code.
     """
 
-    facts: Raw
+    facts: bytes
     questions: tuple[str, ...]
     answers: str
     other_readers: dict[str, str]
+    facts_digest: str
 
 
 class _Readers(Struct):
     also_read_by: tuple[str, ...] = ()
 
 
-_decode_cached = msgspec.json.Decoder(CachedFacts).decode
+_decode_cached = msgspec.msgpack.Decoder(CachedFacts).decode
 _decode_readers = msgspec.json.Decoder(_Readers).decode
 _decode_facts = msgspec.json.Decoder(FileFacts).decode
 
@@ -66,6 +67,7 @@ class _FileRead(Struct, frozen=True):
     questions: tuple[str, ...]
     answers: str
     unread: Unread | None
+    facts_digest: str = ""
     file: ExtractedFile | None = None
     record: FileRecord | None = None
 
@@ -127,6 +129,10 @@ class Extractor:
         }
         return replace(extracted, words=unread_words(extracted, texts, resources)), Rework(len(requests), reworked)
 
+    def facts_digests(self) -> dict[str, str]:
+        """By path, for the files of the last call. They spare the next stage hashing all facts again."""
+        return {path: read.facts_digest for path, read in self._reads.items() if read.file}
+
     def _read_all(
         self,
         source: str,
@@ -161,7 +167,7 @@ class Extractor:
 
 def _file_read(request: ReadRequest, link_options: LinkOptions, cached: CachedFacts) -> _FileRead:
     facts = _decode_facts(cached.facts)
-    read = request, link_options, cached.questions, cached.answers, facts.unread
+    read = request, link_options, cached.questions, cached.answers, facts.unread, cached.facts_digest
     if facts.unread:
         return _FileRead(*read)
     record, format = _record_of_read(request, facts), facts.read_as or request.content.format
@@ -267,8 +273,9 @@ def _read(
                 results[keys[index]] = CHANGED_SINCE_LISTED
             else:
                 questions, readers = tuple(asked[index]), _versions(_decode_readers(result).also_read_by)
-                results[keys[index]] = CachedFacts(Raw(result), questions, _answers(questions, neighbours), readers)
-                finished.add(keys[index], msgspec.json.encode(results[keys[index]]))
+                answers = _answers(questions, neighbours)
+                results[keys[index]] = CachedFacts(result, questions, answers, readers, digest(result))
+                finished.add(keys[index], msgspec.msgpack.encode(results[keys[index]]))
     return results
 
 

@@ -1,6 +1,7 @@
 """Turns checked rows into a generation of the graph, and settles what only the whole of it shows."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import chain
 from operator import itemgetter
 
 from msgspec.structs import replace
@@ -24,16 +25,16 @@ def as_generation(
     redaction_count: int,
 ) -> Generation:
     ordered = sorted(nodes.items(), key=itemgetter(0))
-    has_idle_jobs = any(own.idle_job for own in nodes.values())
-    used = set[NodeId]().union(*(own.uses for own in nodes.values())) if has_idle_jobs else set()
+    idle = {node for node, own in ordered if own.idle_job}
+    called = idle.intersection(chain.from_iterable(own.uses for own in nodes.values())) if idle else idle
     datasets = {node: own.dataset for node, own in ordered if own.dataset}
     jobs = {
-        node: rows for node, own in ordered if (rows := _with_job(own) if own.idle_job and node in used else own.rows)
+        node: rows for node, own in ordered if (rows := _with_job(own) if own.idle_job and node in called else own.rows)
     }
     gaps = [gap for own in nodes.values() for gap in own.gaps]
-    shown = {node for node, own in nodes.items() if own.has_job or (own.idle_job and node in used)} if gaps else set()
+    shown = {node for node, own in nodes.items() if own.has_job} | called if gaps else called
     tidied = with_spelled_words(_tidied(gaps, shown, datasets), datasets, words)
-    uses = {node: nodes[node].uses for node in jobs}
+    uses = {node: own.uses for node, own in ordered if own.rows or node in called}
     return Generation(sources, files, datasets, jobs, uses, tidied, personal, redaction_count)
 
 

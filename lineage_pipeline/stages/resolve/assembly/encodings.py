@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from lineage_pipeline.core.model.confidence import Basis, Confidence
 from lineage_pipeline.core.model.edges import JOB_EDGES, ColumnEdge, Edge
-from lineage_pipeline.core.model.encoding import Encoding
+from lineage_pipeline.core.model.encoding import UTF_8, Encoding
 from lineage_pipeline.core.model.gaps import Gap, GapCode, gap_order
 from lineage_pipeline.core.model.graph import Graph
 from lineage_pipeline.core.model.nodes import Evidence, NodeId
@@ -47,7 +47,7 @@ def _doubtful_encodings(sources: Sequence[ExtractedSource]) -> dict[_File, dict[
     """For each file, the doubtful encodings among its own and those of the files that its reader used, by path."""
     doubtful: defaultdict[_File, dict[str, Encoding]] = defaultdict(dict)
     for source in sources:
-        for file in source.files:
+        for file in (file for file in source.files if file.facts.encoding is not UTF_8 or file.facts.other_encodings):
             for path, encoding in ((file.path, file.facts.encoding), *file.facts.other_encodings.items()):
                 if encoding.is_doubtful:
                     doubtful[source.source.name, file.path][path] = encoding

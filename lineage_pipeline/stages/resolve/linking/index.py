@@ -6,21 +6,29 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
+from operator import attrgetter
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from lineage_pipeline.compiler.resolver.environment import Script
 from lineage_pipeline.core.model.gaps import Gap
 from lineage_pipeline.core.model.graph import FileRecord
 from lineage_pipeline.core.model.nodes import NodeId
-from lineage_pipeline.core.plan.facts import Unit
+from lineage_pipeline.core.plan.facts import FileFacts, Unit
 from lineage_pipeline.core.state.keys import digest
 from lineage_pipeline.stages.extract.extracted import ExtractedFile, ExtractedSource
 from lineage_pipeline.stages.resolve.linking.migrations import migration_at
 from lineage_pipeline.stages.resolve.linking.replaced_routines import standing_units
 from lineage_pipeline.stages.resolve.linking.undo_scripts import undo_scripts
 
+# By source and path.
+FactsDigests = Mapping[str, Mapping[str, str]]
+
+_NO_FACTS = FileFacts()
+_path = attrgetter("path")
 _encode = msgspec.msgpack.Encoder(enc_hook=str).encode
 _BEFORE_LAST_HOLE = re.compile(r".*\}/?|^\w:|^/")
 
@@ -66,10 +74,13 @@ class IndexedFile(Struct, eq=False):
 class Index:
     """`roots` are linked. An included script is linked only as part of its includers, in their context.
 
-    The `earlier` index of the same estate spares hashing the facts that are still the very same objects.
+    The `earlier` index of the same estate spares hashing the facts that are still the very same objects, and so do
+    their `digests`.
     """
 
-    def __init__(self, sources: Sequence[ExtractedSource], earlier: "Index | None" = None) -> None:
+    def __init__(
+        self, sources: Sequence[ExtractedSource], earlier: "Index | None" = None, digests: FactsDigests | None = None
+    ) -> None:
         self.sources = sorted(sources, key=lambda source: source.source.name)
         self.files: dict[NodeId, IndexedFile] = {}
         self.entries: list[Entry] = []
@@ -79,12 +90,12 @@ class Index:
         for source in self.sources:
             self._add(source)
         self.roots = self._roots()
-        self._set_versions(earlier.files if earlier else {})
+        self._set_versions(earlier.files if earlier else {}, digests or {})
 
     def _add(self, source: ExtractedSource) -> None:
         name, linked = source.source.name, linked_files(source)
-        paths = (owner.path for owners in (source.records, linked) for owner in owners)
-        files = {path: IndexedFile(NodeId(name, path)) for path in {*paths, *(gap.file for gap in source.gaps)}}
+        paths = chain(map(_path, source.records), map(_path, linked), (gap.file for gap in source.gaps))
+        files = {path: IndexedFile(NodeId(name, path)) for path in dict.fromkeys(paths)}
         self.files.update((file.id, file) for file in files.values())
         for record in source.records:
             files[record.path].record = record
@@ -95,13 +106,13 @@ class Index:
             file.extracted, file.undoes_migration = extracted, units is None
             for unit in units or ():
                 job = NodeId(name, f"{extracted.path}#{unit.symbol}") if unit.symbol else file.id
-                if job not in self.absorbed:
+                if not self.absorbed or job not in self.absorbed:
                     place = len(self.entries), None if series is None else (name, series)
                     entries.append(Entry(name, extracted, unit, job, *place, source.is_catalog))
                     self.entries.append(entries[-1])
             file.entries = file.roots = tuple(entries)
 
-    def _set_versions(self, earlier: Mapping[NodeId, IndexedFile]) -> None:
+    def _set_versions(self, earlier: Mapping[NodeId, IndexedFile], digests: FactsDigests) -> None:
         absorbed: defaultdict[NodeId, list[str]] = defaultdict(list)
         for job in sorted(self.absorbed):
             absorbed[NodeId(job.namespace, job.name.rpartition("#")[0])].append(job.name)
@@ -111,10 +122,10 @@ class Index:
             if old and old.extracted is file.extracted and old.record == file.record and old.gaps == file.gaps:
                 file.own_digest = old.own_digest
             else:
-                file.own_digest = hashlib.sha256(_encode((file.extracted, file.record, file.gaps))).hexdigest()
-            stated, first = file.extracted.facts.units if file.extracted else (), next(iter(file.entries), None)
-            is_as_stated = len(stated) == len(file.roots) and not (first and (first.series or first.is_catalog))
-            if is_as_stated and not file.undoes_migration and file.id not in absorbed:
+                file.own_digest = _own_digest(file, digests.get(file.id.namespace, {}).get(file.id.name))
+            stated, roots = file.extracted.facts.units if file.extracted else (), file.roots
+            is_as_stated = len(stated) == len(roots) and not (roots and (roots[0].series or roots[0].is_catalog))
+            if is_as_stated and not file.undoes_migration and not (absorbed and file.id in absorbed):
                 file.version = file.own_digest
             else:
                 units = [(entry.unit, entry.is_catalog) for entry in file.entries]
@@ -170,6 +181,13 @@ class Index:
         for file in {self.files[NodeId(entry.source, entry.file.path)] for entry in included}:
             file.roots = tuple(entry for entry in file.entries if entry not in included)
         return [entry for entry in self.entries if entry not in included]
+
+
+def _own_digest(file: IndexedFile, of_facts: str | None) -> str:
+    extracted = file.extracted
+    if extracted and of_facts and not extracted.is_outline:
+        extracted = replace(extracted, facts=_NO_FACTS)
+    return hashlib.sha256(_encode((of_facts, extracted, file.record, file.gaps))).hexdigest()
 
 
 def _in_running_order(
