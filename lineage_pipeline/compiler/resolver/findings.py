@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from lineage_pipeline.compiler.identity.holes import has_hole
 from lineage_pipeline.compiler.identity.unknown import UNKNOWN_NAMESPACE
 from lineage_pipeline.compiler.resolver.environment import Export, FoundTable, Script, Sink
+from lineage_pipeline.compiler.resolver.linked import InPlace, JobLink, Linked, OnlyRead, OpenStar, Temporary
 from lineage_pipeline.compiler.resolver.references import References
 from lineage_pipeline.compiler.resolver.values import (
     ALL,
@@ -35,8 +36,8 @@ from lineage_pipeline.core.model.edges import (
     Waypoint,
 )
 from lineage_pipeline.core.model.gaps import Gap, GapCode
-from lineage_pipeline.core.model.nodes import NO_ANNOTATIONS, Annotations, Dataset, Evidence, NodeId
-from lineage_pipeline.core.model.references import Reference, ReferenceRole
+from lineage_pipeline.core.model.nodes import Dataset, Evidence, NodeId
+from lineage_pipeline.core.model.references import ReferenceRole
 from lineage_pipeline.core.plan.query import Location, Name
 from lineage_pipeline.core.plan.snippets import Snippets, snippet_at, spans_in
 from lineage_pipeline.core.plan.steps import Step
@@ -44,83 +45,6 @@ from lineage_pipeline.core.text.span import Span
 
 HOLE = Basis(Confidence.SPECULATIVE, "part of the name is only known at run time", interpolated=True)
 _INTO_NO_COLUMN = frozenset({*ROW_ROLES, Role.REFERENCE})
-
-
-class OpenStar(Struct, frozen=True, array_like=True):
-    """A star that copies the unknown columns of `src`, other than `lacks`, to `dst` under their own names."""
-
-    job: NodeId
-    src: NodeId
-    dst: NodeId
-    lacks: tuple[str, ...]
-    basis: Basis
-    evidence: Evidence
-    waypoints: tuple[Waypoint, ...] = ()
-
-
-class JobLink(Struct, frozen=True, array_like=True):
-    """An edge to jobs that are looked for only when the graph is assembled."""
-
-    job: NodeId
-    kind: EdgeKind
-    target: str
-    if_missing: str
-    basis: Basis
-    evidence: Evidence
-    fallbacks: tuple[str, ...] = ()
-    is_group: bool = False
-
-
-class OnlyRead(Struct, frozen=True, array_like=True):
-    """A read with PostgreSQL's ONLY, which leaves out child tables. With no `dst`, it holds for the whole job."""
-
-    job: NodeId
-    src: NodeId
-    dst: NodeId | None
-
-
-class InPlace(Struct, frozen=True, array_like=True):
-    """An UPDATE or DELETE of `dst` that takes `column` from `src` or from constants. With no column, its rows."""
-
-    job: NodeId
-    src: NodeId | None
-    dst: NodeId
-    column: str
-
-
-class Temporary(Struct, frozen=True, array_like=True):
-    """A temporary table. `table` is the dataset that the same name would mean in other code."""
-
-    job: NodeId
-    table: NodeId
-    evidence: Evidence
-
-
-class Details(Struct, frozen=True):
-    """What is known of a waiting unit's job only once it is lowered. It is `skipped` if it turns out never to run."""
-
-    dialect: str | None
-    sql: str | None = None
-    description: str | None = None
-    annotations: Annotations = NO_ANNOTATIONS
-    skipped: str | None = None
-
-
-class Linked(Struct, frozen=True, omit_defaults=True):
-    """The result of linking a unit. `files` are those of its datasets that are not tables; `places` hold no data."""
-
-    edges: tuple[Edge, ...] = ()
-    column_edges: tuple[ColumnEdge, ...] = ()
-    open_stars: tuple[OpenStar, ...] = ()
-    gaps: tuple[Gap, ...] = ()
-    files: tuple[NodeId, ...] = ()
-    job_links: tuple[JobLink, ...] = ()
-    places: tuple[Dataset, ...] = ()
-    details: Details | None = None
-    only_reads: tuple[OnlyRead, ...] = ()
-    in_place: tuple[InPlace, ...] = ()
-    temporary_tables: tuple[Temporary, ...] = ()
-    references: tuple[Reference, ...] = ()
 
 
 class Destination(Struct, frozen=True):

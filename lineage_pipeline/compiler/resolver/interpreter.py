@@ -12,8 +12,9 @@ from lineage_pipeline.compiler.identity.holes import fill_holes, has_hole
 from lineage_pipeline.compiler.resolver.calls import bind
 from lineage_pipeline.compiler.resolver.contexts import Contexts
 from lineage_pipeline.compiler.resolver.environment import Attached, Included
-from lineage_pipeline.compiler.resolver.findings import Destination, JobLink
+from lineage_pipeline.compiler.resolver.findings import Destination
 from lineage_pipeline.compiler.resolver.kinships import Kinships
+from lineage_pipeline.compiler.resolver.linked import JobLink
 from lineage_pipeline.compiler.resolver.overloads import parameter_names
 from lineage_pipeline.compiler.resolver.relations import Relations
 from lineage_pipeline.compiler.resolver.scope import Scope

@@ -5,8 +5,9 @@ from dataclasses import replace
 from lineage_pipeline.compiler.identity.files import scanned_file
 from lineage_pipeline.compiler.identity.unknown import UNKNOWN_NAMESPACE
 from lineage_pipeline.compiler.resolver.environment import Environment, Export, Script
-from lineage_pipeline.compiler.resolver.findings import Findings, Linked
+from lineage_pipeline.compiler.resolver.findings import Findings
 from lineage_pipeline.compiler.resolver.interpreter import Interpreter
+from lineage_pipeline.compiler.resolver.linked import Linked
 from lineage_pipeline.compiler.resolver.routines import link_routine
 from lineage_pipeline.compiler.resolver.session import Session
 from lineage_pipeline.core.model.settings import LinkOptions

@@ -9,8 +9,9 @@ from lineage_pipeline.compiler.identity.tables import TableKey
 from lineage_pipeline.compiler.identity.unknown import UNKNOWN_NAMESPACE
 from lineage_pipeline.compiler.resolver.definitions import Definition, LinkedAlteration, SetLocation
 from lineage_pipeline.compiler.resolver.environment import Authority, Created, Dropped, FoundTable
-from lineage_pipeline.compiler.resolver.findings import Destination, Temporary
+from lineage_pipeline.compiler.resolver.findings import Destination
 from lineage_pipeline.compiler.resolver.formulas import formula_of
+from lineage_pipeline.compiler.resolver.linked import Temporary
 from lineage_pipeline.compiler.resolver.reads import rows_of
 from lineage_pipeline.compiler.resolver.references import generated_at, listed_spans
 from lineage_pipeline.compiler.resolver.relations import Relations

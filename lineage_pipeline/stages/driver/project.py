@@ -33,7 +33,10 @@ _PLAIN = AssemblyOptions()
 
 
 class Facts(NamedTuple):
-    """What the first three stages give. `notices` are for the operator, and are no part of the lineage."""
+    """What the first three stages give. `notices` are for the operator, and are no part of the lineage.
+
+    A reader that has `digests` of the files' facts at hand spares linking the work of hashing them.
+    """
 
     sources: Sequence[ExtractedSource]
     timings: Sequence[StageTiming] = ()

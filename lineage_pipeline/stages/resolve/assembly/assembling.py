@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from lineage_pipeline.compiler.resolver.findings import Details, Linked
+from lineage_pipeline.compiler.resolver.linked import Details, Linked
 from lineage_pipeline.core.model.edges import JOB_EDGES, Edge
 from lineage_pipeline.core.model.gaps import Gap, GapCode
 from lineage_pipeline.core.model.graph import FileRecord, FileStatus, Graph

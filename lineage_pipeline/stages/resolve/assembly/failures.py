@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
-from lineage_pipeline.compiler.resolver.findings import Linked
+from lineage_pipeline.compiler.resolver.linked import Linked
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.gaps import Gap, GapCode
 from lineage_pipeline.core.model.graph import FileRecord, FileStatus

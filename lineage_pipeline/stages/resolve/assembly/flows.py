@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from lineage_pipeline.compiler.identity.files import kind_of_file
-from lineage_pipeline.compiler.resolver.findings import Linked
+from lineage_pipeline.compiler.resolver.linked import Linked
 from lineage_pipeline.core.model.edges import JOB_EDGES, ColumnEdge, Edge, EdgeKind
 from lineage_pipeline.core.model.gaps import Gap
 from lineage_pipeline.core.model.nodes import Dataset, DatasetKind, NodeId

@@ -13,7 +13,7 @@ from operator import attrgetter, not_
 from msgspec import Struct
 
 from lineage_pipeline.compiler.resolver.environment import Altered, Created, Dropped
-from lineage_pipeline.compiler.resolver.findings import Linked
+from lineage_pipeline.compiler.resolver.linked import Linked
 from lineage_pipeline.core.model.edges import JOB_EDGES
 from lineage_pipeline.core.model.nodes import NodeId
 from lineage_pipeline.stages.resolve.assembly.layouts import is_record_file

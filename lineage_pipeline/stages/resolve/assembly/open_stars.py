@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
-from lineage_pipeline.compiler.resolver.findings import OpenStar
+from lineage_pipeline.compiler.resolver.linked import OpenStar
 from lineage_pipeline.core.model.confidence import Basis, Confidence
 from lineage_pipeline.core.model.edges import ColumnEdge, Role
 from lineage_pipeline.core.model.nodes import Dataset, NodeId

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec import Struct
 
-from lineage_pipeline.compiler.resolver.findings import Linked
+from lineage_pipeline.compiler.resolver.linked import Linked
 from lineage_pipeline.core.model.nodes import NodeId
 from lineage_pipeline.core.state.keys import digest
 from lineage_pipeline.stages.resolve.assembly.assembling import Assembled, AssemblyOptions, assemble

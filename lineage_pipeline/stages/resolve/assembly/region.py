@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from lineage_pipeline.compiler.resolver.findings import Linked
+from lineage_pipeline.compiler.resolver.linked import Linked
 from lineage_pipeline.core.model.nodes import NodeId
 from lineage_pipeline.core.workers.pool import Failure
 from lineage_pipeline.stages.resolve.linking.catalog import Histories

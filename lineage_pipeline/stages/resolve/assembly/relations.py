@@ -4,7 +4,7 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from lineage_pipeline.compiler.resolver.findings import JobLink
+from lineage_pipeline.compiler.resolver.linked import JobLink
 from lineage_pipeline.core.model.confidence import LITERAL, Basis, Confidence
 from lineage_pipeline.core.model.edges import Edge
 from lineage_pipeline.core.model.gaps import Gap, GapCode

@@ -12,7 +12,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from lineage_pipeline.compiler.resolver.environment import Altered, Created
-from lineage_pipeline.compiler.resolver.findings import Linked
+from lineage_pipeline.compiler.resolver.linked import Linked
 from lineage_pipeline.core.model.edges import ColumnEdge, Edge, EdgeKind
 from lineage_pipeline.core.model.nodes import DatasetKind, NodeId
 from lineage_pipeline.core.model.references import Reference, ReferenceRole

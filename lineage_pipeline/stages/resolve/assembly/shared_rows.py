@@ -6,7 +6,7 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from lineage_pipeline.compiler.resolver.findings import InPlace, Linked, OnlyRead
+from lineage_pipeline.compiler.resolver.linked import InPlace, Linked, OnlyRead
 from lineage_pipeline.core.model.confidence import Basis
 from lineage_pipeline.core.model.edges import ColumnEdge, Edge, EdgeKind
 from lineage_pipeline.core.model.families import FROM_CHILD, THROUGH_LOCATION, TO_CHILD, Families, Relative, shared

@@ -5,7 +5,7 @@ from collections import defaultdict
 from msgspec.structs import replace
 
 from lineage_pipeline.compiler.resolver.environment import Altered, Created
-from lineage_pipeline.compiler.resolver.findings import Linked
+from lineage_pipeline.compiler.resolver.linked import Linked
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.nodes import DatasetKind, NodeId
 from lineage_pipeline.stages.resolve.linking.catalog import Histories

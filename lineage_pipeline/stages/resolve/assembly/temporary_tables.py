@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 
-from lineage_pipeline.compiler.resolver.findings import Linked, Temporary
+from lineage_pipeline.compiler.resolver.linked import Linked, Temporary
 from lineage_pipeline.core.model.edges import Edge, EdgeKind
 from lineage_pipeline.core.model.gaps import Gap, GapCode
 from lineage_pipeline.core.model.nodes import Dataset, NodeId

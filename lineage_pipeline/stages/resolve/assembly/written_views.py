@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from lineage_pipeline.compiler.resolver.findings import InPlace, Linked
+from lineage_pipeline.compiler.resolver.linked import InPlace, Linked
 from lineage_pipeline.core.model.confidence import Basis, Confidence
 from lineage_pipeline.core.model.edges import ColumnEdge, Edge, EdgeKind, Role
 from lineage_pipeline.core.model.nodes import Dataset, DatasetKind, NodeId

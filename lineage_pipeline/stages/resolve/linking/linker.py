@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 import msgspec
 from msgspec import Raw, Struct
 
-from lineage_pipeline.compiler.resolver.findings import Linked
+from lineage_pipeline.compiler.resolver.linked import Linked
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.runtime.progress import Progress
 from lineage_pipeline.core.state.batches import Batches

@@ -20,8 +20,8 @@ from lineage_pipeline.compiler.resolver.environment import (
     Routine,
     Script,
 )
-from lineage_pipeline.compiler.resolver.findings import Details, Linked
 from lineage_pipeline.compiler.resolver.link import link
+from lineage_pipeline.compiler.resolver.linked import Details, Linked
 from lineage_pipeline.compiler.resolver.session import starting_context
 from lineage_pipeline.core.model.gaps import Gap
 from lineage_pipeline.core.model.nodes import UNKNOWN_SCHEMA, Schema
