@@ -2,6 +2,7 @@
 
 import os
 from types import SimpleNamespace
+from uuid import uuid4
 
 import pytest
 
@@ -30,7 +31,7 @@ def _own_environment(monkeypatch, tmp_path_factory):
     for name in [name for name in os.environ if name.startswith(("LINEAGE_", "DAGSTER_"))]:
         monkeypatch.delenv(name)
     monkeypatch.delenv("SOURCE_DATE_EPOCH", raising=False)
-    monkeypatch.setenv("LINEAGE_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+    monkeypatch.setenv("LINEAGE_CACHE_DIR", str(tmp_path_factory.mktemp(f"cache-{uuid4().hex}", numbered=False)))
 
 
 @pytest.fixture

@@ -27,6 +27,7 @@ def commands(page):
     ]
 
 
+@pytest.mark.slow
 def test_the_readme_and_the_queries(lineage, tmp_path):
     write_tree(tmp_path / "path/to/repository", {"a.sql": "CREATE VIEW big AS SELECT amount FROM orders"})
     assert [lineage(*command).code for command in commands("README.md")] == [0, 0]

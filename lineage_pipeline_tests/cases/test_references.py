@@ -69,6 +69,7 @@ def graphs(tmp_path_factory):
     return {case.id: scan(case, folder / str(number)) for number, case in enumerate(CASES)}
 
 
+@pytest.mark.slow
 def test_every_editable_reference_spells_its_name(graphs):
     assert [f"{case.id}: {problem}" for case in CASES for problem in misspelt(case.files, graphs[case.id])] == []
 

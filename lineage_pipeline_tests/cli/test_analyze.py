@@ -143,6 +143,7 @@ def test_a_mistake_is_explained_and_publishes_nothing(lineage, etl, arguments, c
     assert message in result.err
 
 
+@pytest.mark.slow
 def test_outputs_stand_only_while_the_facts_the_options_and_the_files_do(lineage, etl, tmp_path):
     events, manifest = tmp_path / "lineage-out/openlineage.ndjson", tmp_path / "lineage-out/manifest.json"
 

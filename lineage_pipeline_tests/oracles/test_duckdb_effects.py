@@ -16,6 +16,7 @@ SOURCES = [(table, column) for table, columns in TABLES.items() for column in co
 
 
 @pytest.mark.parametrize("seed", seeds(75, VIEWS_PER_SEED))
+@pytest.mark.slow
 def test_every_column_that_moves_is_explained_by_an_edge(seed, tmp_path):
     dice = Dice(seed)
     with duckdb.connect(config={"threads": 1}) as database:

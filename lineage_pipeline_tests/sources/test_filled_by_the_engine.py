@@ -24,6 +24,7 @@ def columns(estate, table):
     return [(column.name, column.type) for column in estate.node(table).schema.columns]
 
 
+@pytest.mark.slow
 def test_snowflakes_virtual_column_is_read_until_it_is_dropped(estate, monkeypatch):
     vendor = VENDORS["snowflake"]
     with account("snowflake") as server:
@@ -37,6 +38,7 @@ def test_snowflakes_virtual_column_is_read_until_it_is_dropped(estate, monkeypat
 
 
 @pytest.mark.parametrize("is_refused", [True, False])
+@pytest.mark.slow
 def test_a_schema_with_too_many_columns_is_asked_table_by_table(estate, monkeypatch, is_refused):
     vendor, refused = VENDORS["snowflake"], ['IN TABLE "SHOP"."RAW"."SUMS"', *(["IN SCHEMA"] if is_refused else [])]
     monkeypatch.setattr(snowflake, "_MOST_SHOWN", 3)

@@ -152,6 +152,7 @@ def test_a_link_that_could_hide_lineage_is_a_gap(tmp_path):
     assert scan(root) == ({"a"}, HIDING)
 
 
+@pytest.mark.slow
 def test_a_git_source_has_the_same_gaps(with_submodule, lineage, tmp_path):
     add_links(with_submodule)
     commit_all(with_submodule)

@@ -127,6 +127,7 @@ DICTIONARY = "INSERT INTO all_views VALUES ('SYS', 'DBA_OBJECTS', ''); CREATE TA
         (f"{NO_ANY}; {DICTIONARY}; INSERT INTO dba_objects VALUES ('BÜRO', '注文')", True),
     ],
 )
+@pytest.mark.slow
 def test_oracle_retires_a_view_only_where_the_account_would_see_it(start, estate, rights, is_kept):  # noqa: F811
     database, catalog = start("oracle"), CATALOGS["oracle"]
     estate.sweep()
@@ -173,6 +174,7 @@ def answering(kind, status):
 
 @pytest.mark.usefixtures("_secret")
 @pytest.mark.parametrize("kind", EMPTY_LISTS)
+@pytest.mark.slow
 def test_what_a_service_refuses_is_kept_and_what_it_does_not_find_is_gone(kind, estate):
     with account(kind) as server:
         estate.sweep(settings(kind, server))

@@ -102,6 +102,7 @@ NEEDS = {
 
 
 @pytest.mark.parametrize("files", NEEDS.values(), ids=NEEDS)
+@pytest.mark.slow
 def test_code_that_needs_a_kept_file_loses_nothing(files, estate, tmp_path):
     write_tree(tmp_path / "code", files)
     estate.sweep(settings())

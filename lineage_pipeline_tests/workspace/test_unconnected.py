@@ -39,6 +39,7 @@ def test_a_sqlite_file_is_joined_by_its_dialect(estate, lineage):
 
 
 @pytest.mark.parametrize("kind", ["bigquery", "snowflake", "databricks"])
+@pytest.mark.slow
 def test_a_warehouse_is_joined_as_the_notice_says(kind, estate, lineage, monkeypatch):
     monkeypatch.setenv("VENDOR_SECRET", SECRET)
     with account(kind) as server:

@@ -58,6 +58,7 @@ def test_a_crash_costs_one_request():
     assert results == {0: b"A", 1: crash, 2: b"B"}
 
 
+@pytest.mark.slow
 def test_a_hang_costs_one_request():
     with KillablePool(1, task_seconds=3) as pool:
         results = dict(pool.run(obey, [b"hang", b"a"]))
@@ -66,6 +67,7 @@ def test_a_hang_costs_one_request():
 
 
 @pytest.mark.parametrize("fault", [b"crash", b"hang"])
+@pytest.mark.slow
 def test_requests_that_were_sent_ahead_outlive_their_worker(fault):
     requests = [b"ask q%d" % n if n % 3 else b"n%d" % n for n in range(120)]
     requests[60], requests[62] = fault, b"x" * 1_000_000

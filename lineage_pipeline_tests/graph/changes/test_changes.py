@@ -21,6 +21,7 @@ EDITS = {
 
 
 @pytest.mark.parametrize("edit", EDITS)
+@pytest.mark.slow
 def test_folders_and_events_give_the_same_verdict(scan, lineage, edit):
     files, code, kinds = EDITS[edit]
     base, head = scan(BASE, "base"), scan(BASE | files, "head")
@@ -39,6 +40,7 @@ def test_a_star_that_becomes_a_list_may_drop_a_column_in_use(scan, lineage):
     assert breaks == [[{"message": "public.t.b is removed, and v.sql still uses it", "file": "v.sql", "line": 1}], []]
 
 
+@pytest.mark.slow
 def test_a_history_through_since(lineage, tmp_path):
     root = tmp_path / "repository"
     commit_tree(root, {f"sql/{path}": text for path, text in BASE.items()})

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from lineage_pipeline import analyze
 from lineage_pipeline.graph.query import gap_reach
 from lineage_pipeline.sdk.testing import load_cases
@@ -48,6 +50,7 @@ with DAG("d"):
 ALTERNATIVE = re.compile(r"(?:\((?:\([^()]*\)|[^()])*\)|\\.|[^|])+")
 
 
+@pytest.mark.slow
 def test_every_pattern_matches_a_reason_that_a_reader_gives(tmp_path):
     cases = (case for path in sorted(DATA.glob("*.yaml")) for case in load_cases(path) if case.gaps)
     projects = [(FURTHER_CAUSES, "postgres"), *((case.files, case.dialect) for case in cases)]

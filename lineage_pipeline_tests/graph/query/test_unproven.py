@@ -226,6 +226,7 @@ def partial(scan, monkeypatch):
 @pytest.mark.parametrize(
     "flags", [[], ["--max-gaps=9"], ["--require-owner=sales"], ["--forbid-pii=feed"], ["--forbid-pii=unread_table"]]
 )
+@pytest.mark.slow
 def test_a_partial_graph_passes_no_rule(partial, lineage, flags):
     result = lineage("check", *flags)
     assert (result.code, "Passed" in result.out) == (3, False)

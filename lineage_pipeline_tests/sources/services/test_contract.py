@@ -59,6 +59,7 @@ def after(count, reply):
 
 
 @every_vendor
+@pytest.mark.slow
 def test_all_pages_are_read_through_a_429_and_no_secret_is_stored(kind, estate):
     with account(kind) as server:
         refusals = iter([None, Reply({}, 429, {"Retry-After": "0.01"})])
@@ -85,6 +86,7 @@ def test_a_partial_answer_retires_nothing(kind, estate):
 
 
 @every_vendor
+@pytest.mark.slow
 def test_a_halted_sweep_resumes(kind, estate):
     with account(kind) as server:
         halted = estate.sweep(settings(kind, server, more="budget: {objects: 1}"))
@@ -94,6 +96,7 @@ def test_a_halted_sweep_resumes(kind, estate):
 
 
 @every_vendor
+@pytest.mark.slow
 def test_an_expired_token_is_renewed_or_else_named(kind, estate, lineage):
     with account(kind, token_lasts=2) as server:
         estate.sweep(

@@ -151,6 +151,7 @@ def test_utf16_is_no_guess(scan, encoding):
 
 
 @pytest.mark.parametrize("record", ["{:80}", "{}\x85", "{}\r\n", "{:80}\x85"])
+@pytest.mark.slow
 def test_ebcdic_members(scan, record):
     members = {"WAGES.cbl": COBOL, "NIGHTLY": JCL}
     found = scan(

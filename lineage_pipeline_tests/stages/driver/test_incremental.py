@@ -77,6 +77,7 @@ def _all_of(generation):
 
 
 @pytest.mark.parametrize("seed", seeds(36, EDITS_PER_SEED))
+@pytest.mark.slow
 def test_a_rescan_equals_a_cold_scan_and_reworks_only_what_is_affected(seed, tmp_path, monkeypatch):
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "1700000000")
     estate = RandomEstate(seed)
@@ -107,6 +108,7 @@ def test_a_rescan_equals_a_cold_scan_and_reworks_only_what_is_affected(seed, tmp
 
 
 @pytest.mark.parametrize("seed", seeds(24, EDITS_PER_SEED))
+@pytest.mark.slow
 def test_a_rescan_of_sources_that_share_their_names_equals_a_cold_scan(seed, tmp_path):
     estates = {tmp_path / name: RandomEstate(f"{seed} {name}", size=10) for name in ("first", "second")}
     for root, estate in estates.items():
@@ -200,6 +202,7 @@ def test_a_table_whose_columns_never_settle_is_cut_off_as_in_a_cold_scan(tmp_pat
 
 
 @pytest.mark.parametrize("kept", [0.0, 0.5, 0.9])
+@pytest.mark.slow
 def test_a_cache_that_has_lost_entries_costs_only_time(kept, tmp_path):
     estate, cache, random = RandomEstate(3, without=ABOUT_THE_ESTATE), MemoryCache(), Random(1)
     root = write_tree(tmp_path / "estate", estate.files)

@@ -71,6 +71,7 @@ def later(seconds):
 
 @pytest.mark.parametrize("options", [*OPTIONS, None], ids=["plain", "relational", "runs", "both", "changing"])
 @pytest.mark.parametrize("seed", seeds(20, EDITS_PER_SEED))
+@pytest.mark.slow
 def test_outputs_after_random_edits_equal_a_cold_write(tmp_path, seed, options):
     graph, dice, last = RandomGraph(f"{seed} {options}", size=8), random.Random(seed), None
     for step in range(EDITS_PER_SEED):

@@ -2,6 +2,8 @@
 
 import random
 
+import pytest
+
 import lineage_pipeline
 from lineage_pipeline_tests.trees import write_tree
 
@@ -57,6 +59,7 @@ def test_no_single_step_hides_a_leak(tmp_path):
     assert [step for at, step in enumerate(STEPS) if passes(tmp_path / str(at), [step], ())] == []
 
 
+@pytest.mark.slow
 def test_no_chain_of_steps_hides_a_leak(tmp_path):
     dice = random.Random(17)
     chains = [(dice.choices(STEPS, k=3), dice.sample([1, 2], dice.randrange(3))) for _ in range(150)]
