@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from lineage_pipeline.sdk.frames.formulas import Formula, computed, unknown_value
     from lineage_pipeline.sdk.late_context import LateContext
     from lineage_pipeline.sdk.manifest import ContentTest, Format, ProjectFile
+    from lineage_pipeline.sdk.parameters import Parameters
     from lineage_pipeline.sdk.recording.recorder import EmbeddedCode
     from lineage_pipeline.sdk.text import Text
 
@@ -33,6 +34,7 @@ _HOMES = {
     "GapCode": "lineage_pipeline.core.model.gaps",
     "LateContext": "lineage_pipeline.sdk.late_context",
     "NotRead": "lineage_pipeline.sdk.findings",
+    "Parameters": "lineage_pipeline.sdk.parameters",
     "ProjectFile": "lineage_pipeline.sdk.manifest",
     "Reads": "lineage_pipeline.sdk.findings",
     "Role": "lineage_pipeline.core.model.edges",
@@ -56,6 +58,7 @@ __all__ = [
     "GapCode",
     "LateContext",
     "NotRead",
+    "Parameters",
     "ProjectFile",
     "Reads",
     "Role",

@@ -258,9 +258,15 @@ class Recorder:
     def run_shell(self, script: Text, variables: Mapping[str, Text] | None = None, folder: Text | None = None) -> None:
         self.run_code("shell", EmbeddedCode(script, variables, folder))
 
-    def run_command(self, place: Span, words: Sequence[Text]) -> None:
+    def run_command(
+        self,
+        place: Span,
+        words: Sequence[Text],
+        environment: Mapping[str, Text] | None = None,
+        folder: Text | None = None,
+    ) -> None:
         """One command that a program starts without a shell."""
-        self.run_code("shell", EmbeddedCode(Text("", place), words=words))
+        self.run_code("shell", EmbeddedCode(Text("", place), environment, folder, words))
 
     def run_python(self, code: Text) -> None:
         self.run_code("python", EmbeddedCode(code))

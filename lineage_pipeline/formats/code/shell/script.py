@@ -31,10 +31,7 @@ _LEAVES = re.compile(r"(?:exit|return)\b")
 def run_script(
     recorder: Recorder, text: Text, variables: Mapping[str, Text] | None = None, folder: Text | None = None
 ) -> None:
-    shell = Shell(
-        {name: [value] for name, value in (variables or {}).items() if classify(name) is not Naming.SECRET},
-        folder=folder,
-    )
+    shell = _shell_with(variables, folder)
     try:
         script = _Script(recorder, text, shell)
         script.run_all()
@@ -54,7 +51,14 @@ def run_embedded(recorder: Recorder, code: EmbeddedCode) -> None:
     if code.words is None:
         run_script(recorder, code.text, code.variables, code.folder)
     else:
-        _Script(recorder, code.text, Shell()).dispatcher.run(Invocation(recorder, code.text.place, code.words))
+        shell = _shell_with(code.variables, code.folder)
+        command = Invocation(recorder, code.text.place, code.words, variables=shell.variables, folder=shell.folder)
+        _Script(recorder, code.text, shell).dispatcher.run(command)
+
+
+def _shell_with(variables: Mapping[str, Text] | None, folder: Text | None) -> Shell:
+    known = {name: [value] for name, value in (variables or {}).items() if classify(name) is not Naming.SECRET}
+    return Shell(known, folder=folder)
 
 
 class _Script:
