@@ -12,6 +12,8 @@ from lineage_pipeline.formats.code.python.values import (
     frames_in,
     listed,
     merged,
+    merged_cases,
+    subject_of,
 )
 from lineage_pipeline.sdk.text import Text, joined
 
@@ -56,7 +58,9 @@ def item(owner: Value, key: Value, at: Call) -> Value:
             return owner[key]
         is_open = isinstance(key, Thing) or (isinstance(key, Text) and "zqhole" in key)
         if is_open and 0 < len(owner) <= MOST_ALTERNATIVES:
-            return merged(owner.values(), at)
+            subject = subject_of(key) or object()  # `SOURCES[env]` and `TARGETS[env]` pick together.
+            equals = at.machine.assumptions.equals
+            return merged_cases([(value, equals(subject, name)) for name, value in owner.items()], at)
     elif isinstance(owner, list) and type(key) is int and -len(owner) <= key < len(owner):
         return owner[key]
     elif isinstance(owner, list) and 0 < len(owner) <= MOST_ALTERNATIVES:

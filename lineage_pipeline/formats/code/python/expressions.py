@@ -5,9 +5,11 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
+from lineage_pipeline.formats.code.python.conditions import Condition
 from lineage_pipeline.formats.code.python.containers import MOST_ELEMENTS, key_of
 from lineage_pipeline.formats.code.python.functions import (
     SUPER,
@@ -24,7 +26,19 @@ from lineage_pipeline.formats.code.python.machine import Machine, truth
 from lineage_pipeline.formats.code.python.modules import starred
 from lineage_pipeline.formats.code.python.operators import compare, name_of, operate
 from lineage_pipeline.formats.code.python.source import Block
-from lineage_pipeline.formats.code.python.values import MISSING, Call, Thing, Unknown, Value, frames_in, merged
+from lineage_pipeline.formats.code.python.values import (
+    MISSING,
+    Call,
+    Case,
+    Either,
+    Thing,
+    Unknown,
+    Value,
+    frames_in,
+    merged,
+    merged_cases,
+    narrowed,
+)
 from lineage_pipeline.sdk.files.paths import own_path
 from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, FORMATTED, Text
 
@@ -120,22 +134,28 @@ class Expressions:
                 self._machine.set_item(owner, key, value, self.at(target, scope))
             case ast.Tuple() | ast.List():
                 at = self.at(target, scope)
-                known = self._machine.elements(value, at) or []
                 for position, element in enumerate(target.elts):
-                    fits = known and len(known) % len(target.elts) == 0
-                    part = (
-                        merged(known[position :: len(target.elts)], at)
-                        if fits
-                        else Unknown("part", frames=frames_in([value]))
-                    )
-                    self.assign(element, part, scope)
+                    self.assign(element, self._unpacked(value, target.elts, position, at), scope)
             case ast.Starred():
-                self.assign(target.value, Unknown("rest", frames=frames_in([value])), scope)
+                self.assign(target.value, value, scope)
+
+    def _unpacked(self, value: Value, targets: Sequence[ast.expr], position: int, at: Call) -> Value:
+        """What one of the targets of `a, *b, c = value` gets."""
+        if isinstance(value, Either) and value.elements(at):
+            return value.each(lambda option: self._unpacked(option, targets, position, at), at)
+        known = self._machine.elements(value, at) or []
+        star = next((index for index, target in enumerate(targets) if isinstance(target, ast.Starred)), None)
+        if known and star is not None and len(known) >= len(targets) - 1:
+            end = len(known) - len(targets) + star + 1
+            return [*known[:star], known[star:end], *known[end:]][position]
+        if known and len(known) % len(targets) == 0:
+            return merged(known[position :: len(targets)], at)
+        return Unknown("part", frames=frames_in([value]))
 
     def _variable(self, node: ast.Name, scope: Scope) -> Value:
         name = node.id
         if holder := scope.holder(name):
-            value = loaded(holder.variables[name])
+            value = narrowed(loaded(holder.variables[name]))
             value = evaluated(value, self.at(node, scope)) if scope.source.is_jvm else value
             is_afar = isinstance(value, Text) and holder is not scope and not value.whole_file and "\n" not in value
             return value.weakened(CONSTANT_ELSEWHERE) if is_afar and " " not in value else value
@@ -241,8 +261,12 @@ class Expressions:
                 return self._logical(node, scope, at)
             case ast.UnaryOp():
                 operand = self.value(node.operand, scope)
-                if isinstance(node.op, ast.Not) and not isinstance(operand, Thing):
-                    return Unknown("test") if (known := truth(operand)) is None else not known
+                if isinstance(node.op, ast.Not) and (known := truth(operand)) is not None:
+                    return not known
+                is_column = isinstance(operand, Thing) and (operand.frames or not isinstance(operand, Unknown | Either))
+                if isinstance(node.op, ast.Not) and not is_column:
+                    otherwise, then = self._machine.outcomes(operand)
+                    return merged_cases([(True, then), (False, otherwise)], at)
                 if isinstance(node.op, ast.USub) and isinstance(operand, int):
                     return -operand
                 return compare(name_of(node.op), operand, None, at)
@@ -279,16 +303,17 @@ class Expressions:
         return merged(possible, at)
 
     def _conditional(self, node: ast.IfExp, scope: Scope, at: Call) -> Value:
-        known = truth(self.value(node.test, scope))
-        if known is not None:
+        if (known := truth(test := self.value(node.test, scope))) is not None:
             return self.value(node.body if known else node.orelse, scope)
-        results: list[Value] = []
+        results: list[Case] = []
 
-        def arm(body: ast.expr) -> Callable[[], bool]:
-            return lambda: results.append(self.value(body, scope)) is None  # type: ignore[func-returns-value]
+        def arm(body: ast.expr, condition: Condition) -> bool:
+            results.append((self.value(body, scope), condition))
+            return True
 
-        self._machine.branches([arm(node.body), arm(node.orelse)], at)
-        return merged(results, at)
+        sides = zip((node.body, node.orelse), self._machine.outcomes(test), strict=True)
+        self._machine.branches([(partial(arm, body, condition), condition) for body, condition in sides], at)
+        return merged_cases(results, at)
 
     def _rounds(self, generators: Sequence[ast.comprehension], scope: Scope) -> Iterator[Scope]:
         if not generators:

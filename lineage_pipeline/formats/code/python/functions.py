@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from lineage_pipeline.formats.code.python.source import Source
-from lineage_pipeline.formats.code.python.values import MISSING, Call, Thing, Unknown, Value
+from lineage_pipeline.formats.code.python.values import MISSING, Call, Case, Thing, Unknown, Value
 from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text
 
 # As Scala, Prefect, Celery and Ray have it.
@@ -32,7 +32,7 @@ class Scope:
     variables: dict[str, Value] = field(default_factory=dict)
     outer_names: set[str] = field(default_factory=set)
     stars: list[Value] = field(default_factory=list)
-    returns: list[Value] = field(default_factory=list)
+    returns: list[Case] = field(default_factory=list)
     yields: list[Value] = field(default_factory=list)
     function: Function | None = None
     is_class: bool = False

@@ -4,23 +4,36 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice, product
+from itertools import islice
 from typing import Any, TypeVar
 
 from lineage_pipeline.formats.code.python import containers, string_methods
+from lineage_pipeline.formats.code.python.conditions import (
+    ALWAYS,
+    Assumptions,
+    Condition,
+    any_of,
+    are_compatible,
+    both,
+    exclusive,
+    negated,
+)
 from lineage_pipeline.formats.code.python.functions import Function, Scope
 from lineage_pipeline.formats.code.python.values import (
     MISSING,
     MOST_ALTERNATIVES,
     Call,
+    Case,
     Either,
     Libraries,
     Thing,
     Unknown,
     Value,
+    cases_of,
     frames_in,
-    merged,
-    options_of,
+    merged_cases,
+    narrowed,
+    subject_of,
 )
 from lineage_pipeline.sdk.budget import TooMuchWork
 from lineage_pipeline.sdk.datasets.queries import is_sql
@@ -32,6 +45,9 @@ from lineage_pipeline.sdk.text import Text
 
 MOST_STEPS = 400_000
 _DEEPEST_CALL = 14
+_DEEPEST_NAME = 3
+_MOST_SEARCHED = 200
+_MOST_WAYS = 2 * MOST_ALTERNATIVES
 
 T = TypeVar("T")
 Store = dict[Any, Value]
@@ -49,6 +65,7 @@ class Machine:
     def __init__(self, recorder: Recorder, libraries: Libraries, body_of: Callable[[Function, Scope], None]) -> None:
         self.recorder = recorder
         self.libraries = libraries
+        self.assumptions = Assumptions(recorder)
         self._run_body = body_of
         self.running: list[Function] = []
         self.defined: list[Function] = []
@@ -96,14 +113,29 @@ class Machine:
             self._journals[-1].setdefault((id(variables), key), (variables, variables.get(key, MISSING)))
         variables[key] = value
 
-    def branches(self, arms: Iterable[Callable[[], bool]], at: Call) -> bool:
+    def outcomes(self, test: Value) -> Sequence[Condition]:
+        """What holds where a test of unknown outcome is true, and what holds where it is false."""
+        sides = [ALWAYS, ALWAYS]
+        if isinstance(test, Either):
+            sides = [
+                any_of([condition for option, condition in test.cases if truth(option) is not excluded])
+                for excluded in (False, True)
+            ]
+        elif isinstance(test, Unknown) and test.holds_if and not test.is_blended:
+            sides = [test.holds_if, negated(test.holds_if)]
+        elif (subject := subject_of(test)) is not None:
+            sides = [{(subject, bool): 1}, {(subject, bool): ~1}]
+        return exclusive(sides)
+
+    def branches(self, arms: Iterable[tuple[Callable[[], bool], Condition]], at: Call) -> bool:
         """Runs each arm from the same state, and unites what those that go on leave. Says whether any does."""
         outcomes = []
-        for arm in self.recorder.as_alternatives(arms):
+        for arm, condition in self.recorder.as_alternatives(arms):
             journal: dict[tuple[int, object], tuple[Store, Value]] = {}
             self._journals.append(journal)
             try:
-                goes_on = arm()
+                with self.assumptions.assuming(condition):
+                    goes_on = arm()
             finally:
                 self._journals.pop()
             changes = {slot: (store, store.get(slot[1], MISSING)) for slot, (store, _) in journal.items()}
@@ -111,38 +143,70 @@ class Machine:
                 store[key] = before
                 if before is MISSING:
                     del store[key]
-            outcomes.append((goes_on, changes))
+            outcomes.append((goes_on, changes, condition))
+        going_on = [(changes, condition) for goes_on, changes, condition in outcomes if goes_on]
         # An arm that returns still leaves its marks on objects, where no other arm touches them.
-        for slot, (store, _) in {slot: change for _, changes in outcomes for slot, change in changes.items()}.items():
+        for slot, (store, _) in {
+            slot: change for _, changes, _ in outcomes for slot, change in changes.items()
+        }.items():
             before = store.get(slot[1], MISSING)
-            left = [changes.get(slot, (store, before))[1] for goes_on, changes in outcomes if goes_on]
-            if all(outcome is MISSING for outcome in left):
-                left = [changes[slot][1] for _, changes in outcomes if slot in changes]
-            self.store(store, slot[1], merged(left, at))
-        return any(goes_on for goes_on, _ in outcomes)
+            left = [(changes.get(slot, (store, before))[1], condition) for changes, condition in going_on]
+            if all(value is MISSING for value, _ in left):
+                left = [(changes[slot][1], condition) for _, changes, condition in outcomes if slot in changes]
+            self.store(store, slot[1], merged_cases(left, at))
+        if len(going_on) < len(outcomes):  # After `if live: return`, the rest of the function is not live.
+            rest = any_of([condition for _, condition in going_on])
+            self.assumptions.current = both(self.assumptions.current, rest)
+        return bool(going_on)
 
     @contextmanager
     def outside_branches(self) -> Iterator[None]:
         """A module is loaded once, whichever branch first asks for it."""
         journals, self._journals = self._journals, []
+        assumed, self.assumptions.current = self.assumptions.current, ALWAYS
         try:
             yield
         finally:
-            self._journals = journals
+            self._journals, self.assumptions.current = journals, assumed
 
-    def each_way(self, call: Call, work: Callable[[Call], Value]) -> Value:
-        """Does the work for each choice among the arguments that branches left open."""
-        if Either not in map(type, call.values):
+    def each_way(self, call: Call, work: Callable[[Call], Value], callee: Unknown | None = None) -> Value:
+        """Does the work for each choice that branches left open and that one run can make.
+
+        The choices are among the arguments, the names inside them, and those that earlier calls gave the `callee`.
+        """
+        values = call.values
+        inner = _open_names(values, callee) if self.assumptions.has_open_names else []
+        if not inner and Either not in map(type, values):
             return work(call)
-        choices = [[option for option in options_of(value) if option is not None] or [None] for value in call.values]
-        count = len(call.args)
-        combinations, recorded = product(*choices), len(self.recorder.job.steps)
-        ways = self.recorder.as_alternatives(islice(combinations, 2 * MOST_ALTERNATIVES))
-        results = [work(call.given(*way[:count], **dict(zip(call.kwargs, way[count:], strict=True)))) for way in ways]
-        if len(self.recorder.job.steps) > recorded and next(combinations, None):
+        choices = [[case for case in cases_of(value) if case[0] is not None] or [(None, ALWAYS)] for value in values]
+        ways = self._ways([*choices, *(name.cases for name in inner)])
+        if inner and len(ways) > _MOST_WAYS:
+            ways = self._ways(choices)
+        count, recorded, results = len(call.args), len(self.recorder.job.steps), []
+        for chosen, condition in self.recorder.as_alternatives(ways[:_MOST_WAYS]):
+            with self.assumptions.assuming(condition):
+                way = call.given(*chosen[:count], **dict(zip(call.kwargs, chosen[count:], strict=False)))
+                results.append((result := work(way), condition))
+            if result is MISSING and Either not in map(type, values):  # No rule knows the call.
+                break
+        if len(self.recorder.job.steps) > recorded and len(ways) > _MOST_WAYS:
             reason = f"branches make this call in more than {len(results)} ways, and only that many are read"
             self.recorder.report(call.place, GapCode.EVALUATION_LIMIT, reason)
-        return MISSING if all(result is MISSING for result in results) else merged(results, call)
+        return MISSING if all(result is MISSING for result, _ in results) else merged_cases(results, call)
+
+    @staticmethod
+    def _ways(choices: Sequence[Sequence[Case]]) -> list[tuple[list[Value], Condition]]:
+        """One case of each choice, such that all fit together. It stops once there are too many."""
+        ways: list[tuple[list[Value], Condition]] = [([], ALWAYS)]
+        for cases in choices:
+            longer = (
+                ([*chosen, option], both(assumed, condition))
+                for chosen, assumed in ways
+                for option, condition in cases
+                if are_compatible(assumed, condition)
+            )
+            ways = list(islice(longer, _MOST_WAYS + 1)) or [([*ways[0][0], option], ALWAYS) for option, _ in cases]
+        return ways
 
     def invoke(self, callee: Value, call: Call) -> Value:
         self.spend()
@@ -161,13 +225,15 @@ class Machine:
             self.followed.add(function.key)
         self.lambdas.pop(function, None)
         self.running.append(function)
+        assumed = self.assumptions.current
         try:
             self._run_body(function, scope)
         finally:
             self.running.pop()
+            self.assumptions.current = assumed
         if scope.yields:
             return scope.yields[0] if function.marks & {"contextmanager", "asynccontextmanager"} else scope.yields
-        return merged(scope.returns, call)
+        return merged_cases(scope.returns, call)
 
     def method(self, owner: Value, name: str, call: Call) -> Value:
         if isinstance(owner, Thing):
@@ -180,7 +246,7 @@ class Machine:
 
     def attribute(self, owner: Value, name: str, at: Call) -> Value:
         if isinstance(owner, Thing):
-            return owner.attribute(name, at)
+            return narrowed(owner.attribute(name, at))
         if isinstance(owner, Text):
             return string_methods.attribute(owner, name, at)
         return containers.attribute(owner, name, at)
@@ -188,7 +254,9 @@ class Machine:
     def item(self, owner: Value, key: Value, at: Call) -> Value:
         if isinstance(owner, Thing):
             return owner.item(key, at)
-        return merged([containers.item(owner, option, at) for option in options_of(key)], at)
+        if isinstance(key, Either):
+            return key.each(lambda option: containers.item(owner, option, at), at, with_none=True)
+        return narrowed(containers.item(owner, key, at))
 
     def set_item(self, owner: Value, key: Value, value: Value, at: Call) -> None:
         if isinstance(owner, Thing):
@@ -209,6 +277,18 @@ class Machine:
         if found := self.elements(value, at):
             return found
         return [value.any_element(at) if isinstance(value, Thing) else Unknown("element")]
+
+
+def _open_names(values: Sequence[Value], callee: Unknown | None) -> list[Either]:
+    """The strings of several values inside lists and dicts, and in earlier calls, as in `bucket(name).blob`."""
+    found: dict[Either, None] = {}
+    pending = [value for value in values if isinstance(value, list | dict)]
+    pending += [link.called.values for link in callee.chain() if link.called] if callee else []
+    for _ in range(_DEEPEST_NAME):
+        members = [member for group in pending for member in (group.values() if isinstance(group, dict) else group)]
+        found |= {member: None for member in members if type(member) is Either and member.is_open_name}
+        pending = [member for member in members[:_MOST_SEARCHED] if isinstance(member, list | dict)]
+    return [name for name in found if len(name.cases) > 1]
 
 
 def truth(value: Value) -> bool | None:

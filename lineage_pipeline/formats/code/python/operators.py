@@ -2,9 +2,19 @@
 
 import ast
 
+from lineage_pipeline.formats.code.python.conditions import Condition, any_of, negated
 from lineage_pipeline.formats.code.python.containers import MOST_ELEMENTS
 from lineage_pipeline.formats.code.python.string_methods import with_percent
-from lineage_pipeline.formats.code.python.values import MISSING, Call, Thing, Unknown, Value, frames_in
+from lineage_pipeline.formats.code.python.values import (
+    MISSING,
+    Call,
+    Either,
+    Thing,
+    Unknown,
+    Value,
+    frames_in,
+    subject_of,
+)
 from lineage_pipeline.sdk.files.paths import below
 from lineage_pipeline.sdk.model import LITERAL, Confidence
 from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, FORMATTED, Text, joined
@@ -24,8 +34,22 @@ def operate(operator: str, left: Value, right: Value, at: Call) -> Value:
 def compare(operator: str, left: Value, right: Value, at: Call) -> Value:
     if (result := _by_an_operand(operator, left, right, at)) is not MISSING:
         return result
-    outcome = _known_outcome(_NEGATIONS.get(operator, operator), left, right)
-    return Unknown("test", frames=frames_in([left, right])) if outcome is None else outcome != (operator in _NEGATIONS)
+    if isinstance(left, Either) and not left.frames and operator in (*_NEGATIONS, *_NEGATIONS.values()):
+        return left.each(lambda option: compare(operator, option, right, at), at, with_none=True)
+    plain = _NEGATIONS.get(operator, operator)
+    if (outcome := _known_outcome(plain, left, right)) is not None:
+        return outcome != (operator in _NEGATIONS)
+    condition = _condition(plain, left, right, at)
+    holds_if = negated(condition) if condition and operator in _NEGATIONS else condition
+    return Unknown("test", frames=frames_in([left, right]), holds_if=holds_if)
+
+
+def _condition(operator: str, left: Value, right: Value, at: Call) -> Condition | None:
+    """That of a comparison of something unknown with constants."""
+    constants = right if operator == "In" else [right] if operator in ("Eq", "Is") else None
+    if not isinstance(constants, list) or not all(map(_is_settled, constants)) or not (subject := subject_of(left)):
+        return None
+    return any_of([at.machine.assumptions.equals(subject, constant) for constant in constants])
 
 
 def _known_outcome(operator: str, left: Value, right: Value) -> bool | None:

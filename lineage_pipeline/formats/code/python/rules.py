@@ -59,7 +59,7 @@ _CARRIERS = frozenset({
 class KnownLibraries:
     def call(self, callee: Unknown, call: Call) -> Value:
         if (result := _first(_FOR_ANY_VALUE, callee, call)) is MISSING:
-            result = call.machine.each_way(call, lambda way: _first(_FOR_EACH_OPTION, callee, way))
+            result = call.machine.each_way(call, lambda way: _first(_FOR_EACH_OPTION, callee, way), callee)
         return _unknown_call(callee, call) if result is MISSING else result
 
     def attribute(self, value: Unknown, at: Call) -> Value:

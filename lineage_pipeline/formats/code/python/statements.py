@@ -6,15 +6,15 @@ import ast
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 
+from lineage_pipeline.formats.code.python.conditions import ALWAYS, Condition, both, exclusive
 from lineage_pipeline.formats.code.python.expressions import Expressions
 from lineage_pipeline.formats.code.python.functions import Class, Function, JvmObject, Lazy, Scope, loaded, method_key
 from lineage_pipeline.formats.code.python.machine import Machine, truth
 from lineage_pipeline.formats.code.python.modules import Module, Modules
-from lineage_pipeline.formats.code.python.operators import name_of, operate
+from lineage_pipeline.formats.code.python.operators import compare, name_of, operate
 from lineage_pipeline.formats.code.python.values import (
     MISSING,
     Call,
-    Either,
     Thing,
     Unknown,
     Value,
@@ -45,7 +45,7 @@ class Statements:
         if isinstance(body, list):
             self.run(body, scope)
         else:
-            scope.returns.append(self._value(body, scope))
+            scope.returns.append((self._value(body, scope), ALWAYS))
 
     def block_value(self, body: Sequence[ast.stmt], scope: Scope) -> Value:
         if body and isinstance(last := body[-1], ast.Expr):
@@ -74,17 +74,16 @@ class Statements:
                 left, right = self._value(node.target, scope), self._value(node.value, scope)
                 assign(node.target, operate(name_of(node.op), left, right, at), scope)
             case ast.Return():
-                scope.returns.append(self._value(node.value, scope))
+                scope.returns.append((self._value(node.value, scope), self._machine.assumptions.current))
                 return False
             case ast.Raise() | ast.Continue() | ast.Break():
                 return False
             case ast.If():
-                if (known := truth(self._value(node.test, scope))) is not None:
+                if (known := truth(test := self._value(node.test, scope))) is not None:
                     return self.run(node.body if known else node.orelse, scope)
-                return self._any_of([node.body, node.orelse], scope, at)
+                return self._any_of([node.body, node.orelse], self._machine.outcomes(test), scope, at)
             case ast.Match():
-                self._value(node.subject, scope)
-                return self._any_of([*(case.body for case in node.cases), []], scope, at)
+                return self._match(node, scope, at)
             case ast.For() | ast.AsyncFor() | ast.While():
                 self._loop(node, scope, at)
             case ast.With() | ast.AsyncWith():
@@ -107,32 +106,55 @@ class Statements:
                         self._machine.method(self._value(target.value, scope), "pop", at.given(key))
         return True
 
-    def _any_of(self, bodies: Sequence[Sequence[ast.stmt]], scope: Scope, at: Call) -> bool:
+    def _any_of(
+        self, bodies: Sequence[Sequence[ast.stmt]], conditions: Sequence[Condition], scope: Scope, at: Call
+    ) -> bool:
         """What an arm has set before a `break` holds after the loop."""
         arms = (body[:-1] if body and isinstance(body[-1], ast.Break) else body for body in bodies)
-        return self._machine.branches((partial(self.run, arm, scope) for arm in arms), at)
+        return self._machine.branches(zip((partial(self.run, arm, scope) for arm in arms), conditions, strict=True), at)
+
+    def _match(self, node: ast.Match, scope: Scope, at: Call) -> bool:
+        """A pattern of constants is a test for them. Any other may fit."""
+        subject, bodies, conditions, rest = self._value(node.subject, scope), [], [], ALWAYS
+        for case in node.cases:
+            patterns = case.pattern.patterns if isinstance(case.pattern, ast.MatchOr) else [case.pattern]
+            constants = [self._value(one.value, scope) for one in patterns if isinstance(one, ast.MatchValue)]
+            test = compare("In", subject, constants, at) if len(constants) == len(patterns) else Unknown("test")
+            if isinstance(case.pattern, ast.MatchAs) and case.pattern.pattern is None:
+                test = True
+            if truth(test) is False:
+                continue
+            test = Unknown("test") if case.guard else test
+            then, otherwise = (ALWAYS, ALWAYS) if truth(test) else self._machine.outcomes(test)
+            bodies.append(case.body)
+            conditions.append(both(rest, then))
+            if truth(test):
+                return self._any_of(bodies, exclusive(conditions), scope, at)
+            rest = both(rest, otherwise)
+        return self._any_of([*bodies, []], exclusive([*conditions, rest]), scope, at)
 
     def _loop(self, node: ast.For | ast.AsyncFor | ast.While, scope: Scope, at: Call) -> None:
         """Once for each known element. One round stands for all those of any other loop."""
         collection = self._value(node.test if isinstance(node, ast.While) else node.iter, scope)
         elements = self._machine.some_elements(collection, at)
         if isinstance(node, ast.While) or not self._machine.elements(collection, at):
-            self._forget_changed_flags(node, scope)
+            self._forget_changed_flags(node, scope, at)
         if len(elements) > MOST_ROUNDS:
             at.recorder.report(at.place, GapCode.EVALUATION_LIMIT, f"only {MOST_ROUNDS} rounds of this loop are read")
         for element in elements[: 1 if isinstance(node, ast.While) else MOST_ROUNDS]:
             if not isinstance(node, ast.While):
                 self.expressions.assign(node.target, element, scope)
-            self.run(node.body, scope)
+            with self._machine.assumptions.assuming(ALWAYS):  # What follows a `continue` holds in its round only.
+                self.run(node.body, scope)
         self.run(node.orelse, scope)
 
-    def _forget_changed_flags(self, loop: ast.stmt, scope: Scope) -> None:
+    def _forget_changed_flags(self, loop: ast.stmt, scope: Scope, at: Call) -> None:
         """A flag or a counter that the loop changes must not decide a test in it."""
         for name in _names_set_in(loop):
             value = scope.variables.get(name, MISSING)
             if value is None or isinstance(value, int) or (isinstance(value, Text) and not value):
                 self._machine.store(
-                    scope.variables, name, Either([value, Unknown(name)]) if value == "" else Unknown(name)
+                    scope.variables, name, merged([value, Unknown(name)], at) if value == "" else Unknown(name)
                 )
 
     def _with(self, node: ast.With | ast.AsyncWith, scope: Scope, at: Call) -> bool:
@@ -152,10 +174,12 @@ class Statements:
 
     def _try(self, node: ast.Try | ast.TryStar, scope: Scope, at: Call) -> bool:
         """A handler's fallback does not replace what the body has set. Rows and flags may come from either."""
-        goes_on = self.run(node.body, scope) and self.run(node.orelse, scope)
+        with self._machine.assumptions.assuming(ALWAYS):
+            goes_on = self.run(node.body, scope) and self.run(node.orelse, scope)
         for handler in node.handlers:
             inner = Scope(scope.source, scope, scope.prefix, returns=scope.returns, function=scope.function)
-            goes_on |= self.run(handler.body, inner)
+            with self._machine.assumptions.assuming(ALWAYS):
+                goes_on |= self.run(handler.body, inner)
             for name, value in inner.variables.items():
                 known = scope.variables.get(name, MISSING)
                 are_rows = type(known) is type(value) and bool(frames_in([value]))

@@ -3,12 +3,21 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol, TypeVar
 
 from msgspec import Struct
 
+from lineage_pipeline.formats.code.python.conditions import (
+    ALWAYS,
+    Assumptions,
+    Condition,
+    any_of,
+    are_compatible,
+    both,
+    exclusive,
+)
 from lineage_pipeline.formats.code.python.source import Source
 from lineage_pipeline.sdk.datasets.transfers import End, Transfers
 from lineage_pipeline.sdk.frames.relational import Relational
@@ -17,6 +26,8 @@ from lineage_pipeline.sdk.source_text import Span
 from lineage_pipeline.sdk.text import Text
 
 Value = Any
+# A value, and what must hold for it to be the one.
+Case = tuple[Value, Condition]
 # What a rule gives for a call that is not its own, and what a missing variable is worth.
 MISSING: Value = object()
 MOST_ALTERNATIVES = 8
@@ -53,6 +64,7 @@ class Evaluator(Protocol):
 
     recorder: Recorder
     libraries: Libraries
+    assumptions: Assumptions
     imported: set[str]
     deferred: list[Callable[[], None]]
     closing: list[Callable[[], None]]
@@ -67,7 +79,7 @@ class Evaluator(Protocol):
 
     def store(self, variables: dict[Any, Value], key: object, value: Value) -> None: ...
 
-    def each_way(self, call: Call, work: Callable[[Call], Value]) -> Value: ...
+    def each_way(self, call: Call, work: Callable[[Call], Value], callee: Unknown | None = None) -> Value: ...
 
     def invoke(self, callee: Value, call: Call) -> Value: ...
 
@@ -128,8 +140,8 @@ class Call(Struct, frozen=True):
         if kwargs := self.kwargs:
             for name in names:
                 if name in kwargs:
-                    return kwargs[name]
-        return self.args[position] if position is not None and 0 <= position < len(self.args) else None
+                    return narrowed(kwargs[name])
+        return narrowed(self.args[position]) if position is not None and 0 <= position < len(self.args) else None
 
     def text(self, position: int | None, *names: str) -> Text | None:
         value = self.get(position, *names)
@@ -220,6 +232,7 @@ class Unknown(Thing):
 
     It `is_exact` while it holds the rows of its one frame as they are. What is written to it goes to its `sink`.
     An open file has its `path_text`, and `assigned` are the attributes that code has set.
+    The outcome of a test is true just where `holds_if` holds. One that `is_blended` stands for others too.
     """
 
     name: str
@@ -231,6 +244,8 @@ class Unknown(Thing):
     label: str = ""
     path_text: Text | None = None
     assigned: dict[str, Value] = field(default_factory=dict)
+    holds_if: Condition | None = None
+    is_blended: bool = False
     _path: str | None = field(default=None, init=False)
 
     def chain(self) -> list[Unknown]:
@@ -300,45 +315,63 @@ class Unknown(Thing):
     def united(self, others: list[Unknown], at: Call) -> Value:
         frames = frames_in([self, *others])
         best = max([self, *others], key=lambda link: link.parent is not None or link.called is not None)
+        best.is_blended = True
         return best if frames == best.frames else replace(best, frames=frames, is_exact=False)
 
 
-@dataclass(eq=False)
 class Either(Thing):
-    """One of several values, as branches leave them."""
+    """One of several values, as branches leave them. Only the cases that fit the evaluator's assumptions count."""
 
-    options: list[Value]
+    def __init__(self, cases: Sequence[Case], assumptions: Assumptions) -> None:
+        self._cases = cases
+        self._assumptions = assumptions
+        self.frames = frames_in([option for option, _ in cases])
+        self.is_open_name = sum(isinstance(option, Text) for option, _ in cases) > 1
+        assumptions.has_open_names |= self.is_open_name
 
-    def __post_init__(self) -> None:
-        self.frames = frames_in(self.options)
+    @property
+    def cases(self) -> Sequence[Case]:
+        assumed = self._assumptions.current
+        fitting = [case for case in self._cases if are_compatible(assumed, case[1])] if assumed else None
+        return fitting or self._cases
+
+    @property
+    def options(self) -> list[Value]:
+        return [option for option, _ in self.cases]
+
+    def each(self, work: Callable[[Value], Value], at: Call, *, with_none: bool = False) -> Value:
+        """Does the work for each option, under that option's condition."""
+        results = []
+        for option, condition in self.cases:
+            if with_none or option is not None:
+                with self._assumptions.assuming(condition):
+                    results.append((work(option), condition))
+        return merged_cases(results, at) if results else Unknown("value")
 
     def attribute(self, name: str, at: Call) -> Value:
-        return merged([at.machine.attribute(option, name, at) for option in self._some], at)
+        return self.each(lambda option: at.machine.attribute(option, name, at), at)
 
     def set_attribute(self, name: str, value: Value, at: Call) -> None:
-        for option in self.options:
-            if isinstance(option, Thing):
-                option.set_attribute(name, value, at)
+        self.each(lambda option: isinstance(option, Thing) and option.set_attribute(name, narrowed(value), at), at)
 
     def method(self, name: str, call: Call) -> Value:
-        return merged([call.machine.method(option, name, call) for option in self._some], call)
+        return self.each(lambda option: call.machine.method(option, name, call), call)
 
     def call(self, call: Call) -> Value:
-        return merged([call.machine.invoke(option, call) for option in self._some], call)
+        return self.each(lambda option: call.machine.invoke(option, call), call)
 
     def item(self, key: Value, at: Call) -> Value:
-        return merged([at.machine.item(option, key, at) for option in self._some], at)
+        return self.each(lambda option: at.machine.item(option, key, at), at)
 
     def set_item(self, key: Value, value: Value, at: Call) -> None:
-        for option in self._some:
-            at.machine.set_item(option, key, value, at)
+        self.each(lambda option: at.machine.set_item(option, key, narrowed(value), at), at)
 
     def elements(self, at: Call) -> list[Value] | None:
         known = [found for option in self._some if (found := at.machine.elements(option, at)) is not None]
         return [element for found in known for element in found] if known else None
 
     def enter(self, at: Call) -> Value:
-        return merged([option.enter(at) if isinstance(option, Thing) else option for option in self._some], at)
+        return self.each(lambda option: option.enter(at) if isinstance(option, Thing) else option, at)
 
     def as_text(self, at: Call, label: str) -> Text:
         return at.as_text(self._some[0], label) if len(self._some) == 1 else super().as_text(at, label)
@@ -352,28 +385,72 @@ def options_of(value: Value) -> list[Value]:
     return value.options if isinstance(value, Either) else [value]
 
 
+def cases_of(value: Value) -> Sequence[Case]:
+    return value.cases if isinstance(value, Either) else [(value, ALWAYS)]
+
+
+def narrowed(value: Value) -> Value:
+    """The only option that fits here, if there is just one."""
+    return cases[0][0] if type(value) is Either and len(cases := value.cases) == 1 else value
+
+
+def subject_of(value: Value) -> Hashable | None:
+    """What is the same in two tests of one unknown value, as in `env == "live"` and later `env != "live"`."""
+    if isinstance(value, Text):
+        return str(value), value.runs[0][1].spelling
+    if not isinstance(value, Unknown) or value.frames or value.is_blended:
+        return None
+    if value.parent and not value.called:
+        return (owner := subject_of(value.parent)) and (owner, value.name)
+    return value.name if value.name.isupper() and not value.called else value  # The environment is read anew each time.
+
+
 def merged(values: Iterable[Value], at: Call) -> Value:
-    distinct: dict[object, Value] = {}
-    for value in values:
-        for option in options_of(value):
-            if option is not MISSING:
-                distinct.setdefault((type(option), option) if isinstance(option, _SCALARS) else id(option), option)
+    return merged_cases([(value, ALWAYS) for value in values], at)
+
+
+def merged_cases(cases: Sequence[Case], at: Call) -> Value:
+    """One value for all of them. Frames and unknown values are united, and strings stay apart."""
+    if len(cases) == 1 and cases[0][0] is not MISSING:
+        return cases[0][0]
+    distinct: dict[object, Case] = {}
+    for value, outer in cases:
+        options = cases_of(value)
+        for option, inner in [case for case in options if are_compatible(outer, case[1])] or options:
+            if option is MISSING:
+                continue
+            key, condition = (type(option), option) if isinstance(option, _SCALARS) else id(option), both(outer, inner)
+            known = distinct.get(key)
+            distinct[key] = (known[0], any_of([known[1], condition])) if known else (option, condition)
     if len(distinct) == 1:
-        return next(iter(distinct.values()))
-    by_type: dict[type, list[Value]] = {}
-    for option in distinct.values():
-        by_type.setdefault(type(option), []).append(option)
-    options: list[Value] = []
-    for first, *others in by_type.values():
-        united = MISSING
-        if others and isinstance(first, Frame):
-            united = at.relational.either([first, *others])
-        elif others and isinstance(first, Thing):
-            united = first.united(others, at)
-        options += [first, *others] if united is MISSING else [united]
-    if len(options) > MOST_ALTERNATIVES:
-        options = at.machine.thinned(at, options)
-    return Either(options) if len(options) > 1 else options[0] if options else None
+        return next(iter(distinct.values()))[0]
+    by_type: dict[type, list[Case]] = {}
+    for case in distinct.values():
+        by_type.setdefault(type(case[0]), []).append(case)
+    kept = [case for alike in by_type.values() for case in (_united(alike, at) if alike[1:] else alike)]
+    if len(kept) > MOST_ALTERNATIVES:
+        conditions = {id(option): condition for option, condition in kept}
+        options = at.machine.thinned(at, [option for option, _ in kept])
+        kept = [(option, conditions.get(id(option), ALWAYS)) for option in options]
+    if len(kept) < 2:
+        return kept[0][0] if kept else None
+    apart = exclusive([condition for _, condition in kept])
+    return Either([(case[0], condition) for case, condition in zip(kept, apart, strict=True)], at.machine.assumptions)
+
+
+def _united(cases: list[Case], at: Call) -> list[Case]:
+    first, *others = (option for option, _ in cases)
+    if isinstance(first, Frame):
+        united = at.relational.either([first, *others])
+    else:
+        united = first.united(others, at) if isinstance(first, Thing) else MISSING
+    if united is MISSING:
+        return cases
+    parts = [(getattr(option, "frame", option), condition) for option, condition in cases]
+    frame = getattr(united, "frame", united)
+    if isinstance(frame, Frame) and any(condition and part is not frame for part, condition in parts):
+        at.machine.assumptions.note_merged_frame(frame, parts)
+    return [(united, any_of([condition for _, condition in cases]))]
 
 
 def frames_in(values: Iterable[Value], depth: int = 3) -> tuple[Frame, ...]:

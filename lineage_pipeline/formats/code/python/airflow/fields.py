@@ -20,7 +20,7 @@ def rendered(value: Value, call: Call, depth: int = _DEEPEST) -> Value:
     if isinstance(value, dict) and depth:
         return {key: rendered(item, call, depth - 1) for key, item in value.items()}
     if isinstance(value, Either) and depth:
-        return merged([rendered(option, call, depth - 1) for option in value.options], call)
+        return value.each(lambda option: rendered(option, call, depth - 1), call, with_none=True)
     if not isinstance(value, Text) or "{" not in value or is_sql(value):
         return value
     if included := _INCLUDE.fullmatch(value):

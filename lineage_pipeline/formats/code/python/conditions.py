@@ -1,0 +1,131 @@
+"""Keeps track of the tests that a value depends on, so that values from different branches never meet.
+
+After `src, dst = ("a", "b") if live else ("c", "d")`, both `a` and `b` have the condition "`live` is true". No run has
+both that and "`live` is false", so `a` is never copied to `d`.
+"""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
+
+from lineage_pipeline.sdk.plans import Define, Name, Step
+from lineage_pipeline.sdk.recording.recorder import Frame, Recorder
+
+# For each thing that is tested, a bit for each outcome that it may have. `~1` is any outcome but the first.
+Condition = Mapping[Hashable, int]
+ALWAYS: Condition = {}
+# To forget a test is safe: the value then only counts in more places.
+_MOST_TESTS = 24
+_MOST_MERGED_FRAMES = 16
+
+
+def are_compatible(first: Condition, second: Condition) -> bool:
+    return all(outcomes & second.get(test, -1) for test, outcomes in first.items())
+
+
+def both(first: Condition, second: Condition) -> Condition:
+    """Where they contradict each other, the second counts."""
+    if not first or not second:
+        return first or second
+    result = {**first, **{test: outcomes & first.get(test, -1) or outcomes for test, outcomes in second.items()}}
+    return result if len(result) <= _MOST_TESTS else dict(list(result.items())[-_MOST_TESTS:])
+
+
+def any_of(conditions: Sequence[Condition]) -> Condition:
+    """What holds if one of them does."""
+    result = conditions[0] if conditions else ALWAYS
+    for other in conditions[1:]:
+        shared = ((test, outcomes | other.get(test, -1)) for test, outcomes in result.items())
+        result = {test: outcomes for test, outcomes in shared if outcomes != -1}
+    return result
+
+
+def negated(condition: Condition) -> Condition:
+    return {test: ~outcomes for test, outcomes in condition.items()} if len(condition) == 1 else ALWAYS
+
+
+def exclusive(conditions: Sequence[Condition]) -> Sequence[Condition]:
+    """With a new test that tells them apart, unless they exclude each other already."""
+    if not any(are_compatible(one, other) for index, one in enumerate(conditions) for other in conditions[:index]):
+        return conditions
+    test = object()
+    return [both(condition, {test: 1 << index}) for index, condition in enumerate(conditions)]
+
+
+@dataclass(eq=False)
+class _MergedFrame:
+    frame: Frame
+    parts: Sequence[tuple[Frame, Condition]]
+
+
+class Assumptions:
+    """What holds at the place that the evaluator has reached.
+
+    `has_open_names` says whether any string has had several values so far.
+    """
+
+    def __init__(self, recorder: Recorder) -> None:
+        self.current = ALWAYS
+        self.has_open_names = False
+        self._recorder = recorder
+        self._outcomes: dict[Hashable, dict[Hashable, int]] = {}
+        self._merged_frames: list[_MergedFrame] = []
+
+    def equals(self, subject: Hashable, constant: Hashable) -> Condition:
+        """The condition that something unknown has this value."""
+        known = self._outcomes.setdefault(subject, {})
+        return {subject: 1 << known.setdefault(constant, len(known))}
+
+    def note_merged_frame(self, frame: Frame, parts: Sequence[tuple[Frame, Condition]]) -> None:
+        """`frame` is the union of frames of which a run has only one."""
+        self._merged_frames = [*self._merged_frames[-_MOST_MERGED_FRAMES:], _MergedFrame(frame, parts)]
+
+    @contextmanager
+    def assuming(self, condition: Condition) -> Iterator[None]:
+        before, self.current = self.current, both(self.current, condition)
+        try:
+            with self._narrowed_frames(condition) if self._merged_frames else nullcontext():
+                yield
+        finally:
+            self.current = before
+
+    @contextmanager
+    def _narrowed_frames(self, condition: Condition) -> Iterator[None]:
+        """Meanwhile a union stands for the one part that fits. What was made from it is defined again when needed."""
+        chosen = {}
+        for union in self._merged_frames:
+            fitting = [part for part, its_condition in union.parts if are_compatible(condition, its_condition)]
+            if len(fitting) == 1:
+                chosen[union.frame] = fitting[0]
+        if not chosen:
+            yield
+            return
+        recorder, job = self._recorder, self._recorder.job
+        whole = {frame: (frame.step, frame.inputs) for frame in chosen}
+        defined = _made_from(set(chosen), job.frames)
+        for frame, part in chosen.items():
+            frame.step, frame.inputs = _as_copy(frame, part), (part,)
+        job.frames.difference_update(defined)
+        try:
+            yield
+        finally:
+            redefined = _made_from(set(chosen), job.frames)
+            for frame, (step, inputs) in whole.items():
+                frame.step, frame.inputs = step, inputs
+            job.frames.update(defined)
+            job.frames.difference_update(redefined)
+            for frame in redefined:
+                recorder.needs(frame)
+
+
+def _as_copy(frame: Frame, original: Frame) -> Step:
+    return Define(0, Name((frame.name,), 0), rows=original.read(0), temporary=True)
+
+
+def _made_from(origins: set[Frame], frames: set[Frame]) -> list[Frame]:
+    """Those of the frames that are origins or derive from one, in the order in which they were made."""
+    found = dict[Frame, None]()
+    for frame in sorted(frames, key=lambda frame: (len(frame.name), frame.name)):
+        if frame in origins or any(source in found for source in frame.inputs):
+            found[frame] = None
+    return list(found)
