@@ -4,7 +4,7 @@ Where a plug-in may want the file too, the answer only gets it to a worker. Ther
 """
 
 import posixpath
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.unread import Unread
@@ -13,7 +13,7 @@ from lineage_pipeline.formats.built_in_claims import is_shared_suffix, refined
 from lineage_pipeline.formats.file_names import is_side_file, name_and_suffix
 from lineage_pipeline.formats.plugin_claims import claim_of_content, claim_of_name, contenders, tests_content
 from lineage_pipeline.formats.plugins import plugin_formats, plugin_version
-from lineage_pipeline.formats.registry import FORMATS, project_files
+from lineage_pipeline.formats.registry import FORMATS, project_files, source_folders
 
 __all__ = [
     "HEAD_BYTES",
@@ -31,13 +31,15 @@ HEAD_BYTES = 32 * 1024
 _LFS_POINTER = "version https://git-lfs."
 
 
-def claims_by_project(paths: Collection[str]) -> dict[str, str]:
-    """The files that belong to a format because its project file lies in a folder above them."""
+def claims_by_project(paths: Collection[str], text_of: Callable[[str], str]) -> dict[str, str]:
+    """The files that belong to a format because its project file lies in a folder above them, or names their folder."""
     claims: dict[str, str] = {}
     for format, project in project_files().items():
         ending = f"/{project.name.lower()}"
-        marks = (f"/{path}" for path in paths if f"/{path}".lower().endswith(ending))
-        roots = tuple(mark[: -len(project.name)] for mark in marks)
+        marks = [path for path in paths if f"/{path}".lower().endswith(ending)]
+        roots = tuple(f"/{mark}"[: -len(project.name)] for mark in marks)
+        named = (folder for mark in marks for folder in source_folders(project, mark, text_of(mark)))
+        roots += tuple({root for folder in named if not (root := f"/{folder}/".replace("//", "/")).startswith(roots)})
         for path in paths if roots else ():
             is_inside = f"/{path}".startswith(roots) and path.lower().endswith(project.suffixes)
             if is_inside and not is_side_file(posixpath.basename(path)):

@@ -45,12 +45,16 @@ class Surroundings(Protocol):
 
     def schema(self, dialect: str, parts: tuple[str, ...]) -> Schema: ...
 
+    def tables_like(self, dialect: str, schema: str, name: str) -> Sequence[tuple[str, str, str]]:
+        """The database, schema and name of each declared table that fits two regular expressions, in any case."""
+
 
 class Lowered(Struct, frozen=True):
     """`facts` holds one unit at most. `declarations` are what only became known now.
 
     `data` are values in the stored text of this unit or of a declaration that have now turned out to be data.
     One may have been put together from several, so `data_words` has the words of those that are to go too.
+    `variables_used` are the names of the settings' variables that it asked for.
     """
 
     facts: FileFacts
@@ -58,3 +62,4 @@ class Lowered(Struct, frozen=True):
     declarations: tuple[Declaration, ...] = ()
     data: tuple[str, ...] = ()
     data_words: tuple[str, ...] = ()
+    variables_used: tuple[str, ...] = ()

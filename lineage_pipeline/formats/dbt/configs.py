@@ -1,5 +1,7 @@
 """Merges a node's config from the four places that dbt takes it from, and names the node's relation."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from lineage_pipeline.formats.dbt.declarations import Built, Key, Settings
@@ -121,7 +123,9 @@ class Config(ByName):
             return Relation(session.naming, None, None, CTE_PREFIX + session.task.name, is_cte=True)
         if self.built and not session.target["schema"]:
             return Relation(session.naming, self.built.database, self.built.schema, self.built.alias)
-        parts = {part: self.get(f"target_{part}") or self._generated(part) for part in ("database", "schema", "alias")}
+        parts = {
+            part: self._name_part(f"target_{part}") or self._generated(part) for part in ("database", "schema", "alias")
+        }
         # With no known target, the schema `staging` is all that is known of `<target>_staging`.
         if not session.target["schema"] and not str(self.get("schema", "")).startswith("_"):
             parts["schema"] = str(parts["schema"]).lstrip("_")
@@ -130,13 +134,20 @@ class Config(ByName):
             parts, mapping(session.projects.root.settings.get("quoting")) | mapping(self.get("quoting"))
         )
 
+    def _name_part(self, key: str) -> str | None:
+        return self._session.context.name_part(self.all.get(key))
+
+    def _printed_by(self, macro: Callable[..., Any], custom: str | None) -> str:
+        return str(macro(custom, self.node())).strip()
+
     def _generated(self, part: str) -> str:
         session, name = self._session, f"generate_{part}_name"
-        custom = next((value for key in _SYNONYMS.get(part, (part,)) if (value := self.get(key)) is not None), None)
+        stated = map(self._name_part, _SYNONYMS.get(part, (part,)))
+        custom = next((value for value in stated if value is not None), None)
         own = session.context.macro(session.projects.own.name, name) or session.overridden(name)
         for macro in filter(None, (own, session.context.macro("dbt", name))):
             try:
-                return str(macro(custom, self.node())).strip()
+                return session.context.name_from(partial(self._printed_by, macro, custom)) or ""
             except Exception:  # A template can raise anything.
                 session.context.problems[GapCode.TEMPLATE_UNREADABLE, f"{name} fails, so dbt's own is used"] = part
         return ""

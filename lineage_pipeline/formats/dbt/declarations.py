@@ -28,6 +28,8 @@ class Key:
     PROJECTS = "dbt projects"
     PROFILES = "dbt profiles"
     GRAPH = "dbt graph"
+    SOURCES = "dbt sources"
+    unset = "dbt unset {}".format
     macro = "dbt macro {}".format
     doc = "dbt doc {}".format
     properties = "dbt properties {}".format
@@ -42,6 +44,7 @@ class Project(Struct, frozen=True):
     """A `dbt_project.yml`.
 
     `local_packages` are folders in the same source. `variables` are those of our own settings.
+    `paths` are the folders of its models, macros and so on, which may lie outside its own.
     """
 
     name: str
@@ -51,6 +54,7 @@ class Project(Struct, frozen=True):
     dialect: str | None
     dialect_detected: bool
     variables: dict[str, str]
+    paths: tuple[str, ...] = ()
 
 
 class Macro(Struct, frozen=True):
@@ -81,7 +85,10 @@ class Inlined(Struct, frozen=True):
 
 
 class DbtNode(Struct, frozen=True):
-    """A model, seed or snapshot, as `ref()` finds it. An ephemeral one has `inlined` models, itself last."""
+    """A model, seed or snapshot, as `ref()` finds it. An ephemeral one has `inlined` models, itself last.
+
+    `builder` is the folder of the project that builds it, where several build its file.
+    """
 
     package: str
     job: str
@@ -91,6 +98,7 @@ class DbtNode(Struct, frozen=True):
     version: str | None = None
     is_latest: bool = True
     inlined: tuple[Inlined, ...] = ()
+    builder: str | None = None
 
 
 class Entry(Struct, frozen=True, omit_defaults=True):
@@ -110,7 +118,10 @@ class Entry(Struct, frozen=True, omit_defaults=True):
 
 
 class Task(Struct, frozen=True, omit_defaults=True):
-    """`folders` lead to it in the tree of configs. `code` is a `SourceText`, whose lines are those of the file."""
+    """`folders` lead to it in the tree of configs. `code` is a `SourceText`, whose lines are those of the file.
+
+    A file that several projects build has a task for each, with that project's folder as its `builder`.
+    """
 
     kind: str
     name: str
@@ -119,6 +130,13 @@ class Task(Struct, frozen=True, omit_defaults=True):
     code: Any = ""
     settings: Settings = {}
     entries: tuple[Entry, ...] = ()
+    builder: str | None = None
+
+    @property
+    def symbol(self) -> str:
+        """What follows `#` in the name of a node's job."""
+        builder = "" if self.builder is None else self.builder or "."
+        return "@".join(filter(None, (str(self.name) if self.kind == "snapshot" else "", builder)))
 
     @property
     def text(self) -> SourceText:

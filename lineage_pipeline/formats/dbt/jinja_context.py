@@ -81,6 +81,7 @@ class JinjaContext:
 
     `sent` are the statements by which macros have changed the warehouse. `handed` are the words that unknown macros
     were given as the names of models. `picked` are the strings by which macros have picked a relation's columns.
+    `unset_in_names` are the calls of `env_var` and `var` that have no value, and would decide a relation's name.
     """
 
     def __init__(self, projects: Projects, holes: Holes) -> None:
@@ -92,6 +93,8 @@ class JinjaContext:
         self.picked: list[tuple[Relation, SourceText]] = []
         self._other_columns: dict[str, None] = {}
         self.from_environment: set[str] = set()
+        self.unset_in_names: set[str] = set()
+        self._unset: list[tuple[str, str, Unknown]] = []
         self.assumptions = Assumptions(holes, {})
         self.names = TemplateNames(self._global)
         self._engine = shared_engine()
@@ -125,14 +128,42 @@ class JinjaContext:
             return {_plain(key): self.value(item) for key, item in given.items()}
         if not isinstance(given, str) or ("{{" not in given and "{%" not in given):
             return _plain(given)
+        text = self._setting(given)
+        return None if text is None or self.assumptions.holes.occurs_in(text) else text
+
+    def name_part(self, given: Any) -> str | None:
+        """A setting that names a database, a schema or a table. What is unknown of it is a hole, as in `{ENV}_raw`."""
+        if given is None:
+            return None
+        text = str(given)
+        return self.name_from(lambda: self._setting(text) if "{{" in text or "{%" in text else text)
+
+    def name_from(self, make: Callable[[], str | None]) -> str | None:
+        """The variables that it lacks are reported for the project, and not for each node that it names."""
+        asked_before, problems, holes = len(self._unset), set(self.problems), self.assumptions.holes
+        part = make()
+        printed = holes.words_in(part or "")
+        for at, (function, name, unknown) in enumerate(self._unset):
+            # A `var` that the node's own code asked for has its gap there.
+            if at >= asked_before or (printed and function == "env_var" and str(unknown) in printed):
+                self.unset_in_names.add(f"{function}('{name}')")
+                if (problem := (GapCode.TEMPLATE_HOLE, f"the variable {name} has no value")) not in problems:
+                    self.problems.pop(problem, None)
+        return part and holes.restore(part)
+
+    def _setting(self, template: str) -> str | None:
         problems = dict(self.problems)
         try:
-            text = self._rendered(given).strip()
+            text = self._rendered(template).strip()
         except (TemplateFailure, Return):
             return None
         finally:
             self.problems = problems
-        return None if self.assumptions.holes.occurs_in(text) or text == "None" else text
+        return None if text == "None" else text
+
+    def _without_value(self, function: str, name: str, label: str) -> Unknown:
+        self._unset.append((function, name, unknown := self.unknown(label)))
+        return unknown
 
     def name_columns(self, relation: object, names: Iterable[object] | None) -> None:
         """As `except=['a']` does, though `a` is then nowhere in the SQL."""
@@ -168,7 +199,7 @@ class JinjaContext:
         if value == UNUSED or (value is MISSING and default is MISSING):
             why = "has no value" if value is MISSING else "is spelled by no code, so its value was not kept"
             self.problems[GapCode.TEMPLATE_HOLE, f"the variable {name} {why}"] = str(name)
-            return self.unknown(f"var('{name}')")
+            return self._without_value("var", name, f"var('{name}')")
         if isinstance(value, str):
             return self._rendered(value) if "{" in value else value
         return default if value is MISSING else _copied(value)  # Macros append to them.
@@ -225,9 +256,9 @@ class JinjaContext:
 
     def _environment_variable(self, name: str, default: Any = MISSING) -> Any:
         """Never from our own environment."""
-        value = self.projects.root.variables.get(name, default)
-        if value is MISSING:
-            return self.unknown(name)
+        configured = self.projects.configured(name)
+        if (value := default if configured is None else configured) is MISSING:
+            return self._without_value("env_var", name, name)
         self.from_environment.add(str(value))
         return value
 

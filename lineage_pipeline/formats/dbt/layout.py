@@ -11,8 +11,8 @@ from lineage_pipeline.formats.dbt.documents import DbtMapping, listed, load, map
 from lineage_pipeline.formats.dbt.manifest import PACKAGE_FOLDERS, PROJECT_FILE
 from lineage_pipeline.formats.dbt.relations import dialect_of_adapter
 from lineage_pipeline.formats.dbt.variables import stored_variables
-from lineage_pipeline.sdk.model import ReadOptions, Unparsable
-from lineage_pipeline.sdk.plans import FileFacts
+from lineage_pipeline.sdk.model import GapCode, ReadOptions, Unparsable
+from lineage_pipeline.sdk.plans import FileFacts, Note
 from lineage_pipeline.sdk.redaction import mask
 from lineage_pipeline.sdk.sql.dialects import Dialect, dialect_named
 from lineage_pipeline.sdk.tree import Tree
@@ -27,6 +27,7 @@ _FOLDERS = {
     "docs": (("docs-paths",), "models"),
     "target": (("target-path",), "target"),
 }
+_BUILT = ("model", "seed", "snapshot")
 _KEPT = ("profile", "models", "seeds", "snapshots", "sources", "dispatch", "quoting")
 _USE_VARIABLES = (".sql", ".yml", ".yaml", ".py", "manifest.json")
 _DATABASE_KEYS = ("database", "dbname", "project", "catalog")
@@ -36,31 +37,70 @@ class ProjectLocation(NamedTuple):
     """Where a file lies in a dbt project.
 
     `project` is its folder, or None outside any. `folders` lie between the folder of its `kind` and the file.
+    Where several projects each build the file for themselves, `builders` has their folders.
     """
 
     project: str | None
     kind: str = ""
     folders: tuple[str, ...] = ()
+    builders: tuple[str, ...] = ()
 
 
 def locate(tree: Tree) -> ProjectLocation:
-    files = [path for path in tree.find(PROJECT_FILE) if is_within(tree.path, posixpath.dirname(path))]
-    if not files:
-        return ProjectLocation(None)
-    project = posixpath.dirname(files[-1] if len(files) == 1 else max(files, key=len))
-    if _is_unused_project(project):
-        return ProjectLocation(project, "package")
-    for kind, folder in _folders_by_kind(project, tree.text(max(files, key=len)) or ""):
-        if is_within(tree.path, folder) and tree.path not in files:
+    """In the nearest project above the file. If that has no use for it, in the projects whose paths name its folder."""
+    projects = {posixpath.dirname(path): path for path in tree.find(PROJECT_FILE)}
+    around = max((folder for folder in projects if is_within(tree.path, folder)), key=len, default=None)
+    if around is not None and _is_unused_project(around):
+        return ProjectLocation(around, "package")
+    if tree.path in projects.values():
+        return ProjectLocation(around)
+    if around is not None and (place := _place_in(tree, projects[around])):
+        return place._replace(builders=_builders_of_package(tree, around)) if place.kind in _BUILT else place
+    if around is not None and _is_installed(around):
+        return ProjectLocation(around, "package")
+    others = (file for folder, file in sorted(projects.items()) if folder != around and not _is_installed(folder))
+    if places := [place for file in others if (place := _place_in(tree, file))]:
+        builders = tuple(place.project or "" for place in places if place.kind == places[0].kind)
+        return places[0]._replace(builders=builders if len(builders) > 1 else ())
+    return ProjectLocation(around)
+
+
+def _place_in(tree: Tree, project_file: str) -> ProjectLocation | None:
+    project = posixpath.dirname(project_file)
+    for kind, folder in _folders_by_kind(project, tree.text(project_file) or ""):
+        if is_within(tree.path, folder):
             return ProjectLocation(project, kind, tuple(tree.path[len(folder) :].strip("/").split("/")[:-1]))
-    is_installed = not set(PACKAGE_FOLDERS).isdisjoint(project.split("/")) and tree.path not in files
-    return ProjectLocation(project, "package" if is_installed else "")
+    return None
+
+
+def _builders_of_package(tree: Tree, package: str) -> tuple[str, ...]:
+    """A package with no profile is not run by itself. The projects inside its folder only test it."""
+    folders = map(posixpath.dirname, tree.find(PROJECT_FILE))
+    others = [folder for folder in folders if not is_within(f"{folder}/", package) and not _is_installed(folder)]
+    if len(others) < 2 or _is_installed(package) or _has_profile(tree, package):
+        return ()
+    users = [user for user in others if package in _all_local_packages(tree, user) and _has_profile(tree, user)]
+    return tuple(sorted(users)) if len(users) > 1 else ()
+
+
+def _has_profile(tree: Tree, project: str) -> bool:
+    try:
+        return bool(_settings(tree.text(_joined(project, PROJECT_FILE)) or "").get("profile"))
+    except Unparsable:
+        return False
+
+
+def source_folders(project_file: str, text: str) -> list[str]:
+    """Those that a project builds from, and any other that it names outside its own."""
+    project = posixpath.dirname(project_file)
+    folders = _folders_by_kind(project, text)
+    return [folder for kind, folder in folders if kind in (*_BUILT, "macro") or not is_within(folder, project)]
 
 
 def built_folders(project_file: str, text: str) -> list[str]:
     """Those that hold a project's models, seeds, snapshots and macros."""
     folders = _folders_by_kind(posixpath.dirname(project_file), text)
-    return [folder for kind, folder in folders if kind in ("model", "seed", "snapshot", "macro")]
+    return [folder for kind, folder in folders if kind in (*_BUILT, "macro")]
 
 
 def _folders_by_kind(project: str, text: str) -> Iterator[tuple[str, str]]:
@@ -82,6 +122,14 @@ def local_packages(tree: Tree, folder: str) -> tuple[str, ...]:
     return tuple(
         _joined(folder, str(package["local"])) for listing in listings for package in listing if "local" in package
     )
+
+
+def _all_local_packages(tree: Tree, project: str) -> list[str]:
+    """With the packages of its packages."""
+    projects = [project]
+    for folder in projects:
+        projects += (package for package in local_packages(tree, folder) if package not in projects)
+    return projects[1:]
 
 
 def project_name(tree: Tree, folder: str) -> str | None:
@@ -122,10 +170,11 @@ def read_project(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
         str(settings.get("name") or posixpath.basename(folder)),
         folder,
         kept,
-        local_packages(tree, folder),
+        tuple(_all_local_packages(tree, folder)),
         options.dialect,
         options.dialect_detected,
         {name: mask(f"{name}={value}").partition("=")[2] for name, value in options.variables.items()},
+        tuple(dict.fromkeys(path for _, path in _folders_by_kind(folder, text))),
     )
     lines = text.split("\n")
     hooks = (
@@ -134,9 +183,23 @@ def read_project(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
         for number, line in enumerate(lines, 1)
         if settings.get(key) and line.startswith(key)
     )
-    return FileFacts(
-        tuple(waiting_unit(hook, hook.name) for hook in hooks), declarations=(declare(Key.PROJECTS, project),)
-    )
+    units = [waiting_unit(hook, hook.name) for hook in hooks]
+    if _is_installed(folder):
+        return FileFacts(tuple(units), declarations=(declare(Key.PROJECTS, project),))
+    units.append(waiting_unit(Task("project", "")))
+    return FileFacts(tuple(units), _paths_not_scanned(project, lines), declarations=(declare(Key.PROJECTS, project),))
+
+
+def _paths_not_scanned(project: Project, lines: list[str]) -> tuple[Note, ...]:
+    """Without them macros are missing, and so models may get other names than dbt gives them."""
+    notes = []
+    for path in (*project.paths, *project.local_packages):
+        if f"{path}/".startswith("../"):
+            written = posixpath.basename(path)
+            line = next((number for number, text in enumerate(lines, 1) if f"/{written}" in text), 1)
+            reason = f"the project also reads {path}, which lies outside the scanned folder"
+            notes.append(Note(line, GapCode.INCLUDE_NOT_FOUND, mask(reason)))
+    return tuple(notes)
 
 
 def _code_of(tree: Tree, project: str) -> Iterator[str]:
@@ -144,9 +207,8 @@ def _code_of(tree: Tree, project: str) -> Iterator[str]:
 
     Their paths count too, for `var(model.name)`.
     """
-    projects, folders = [project], {project}
-    for folder in projects:
-        projects += (package for package in local_packages(tree, folder) if package not in projects)
+    folders = {project}
+    for folder in project, *_all_local_packages(tree, project):
         file = _joined(folder, PROJECT_FILE)
         folders.update([folder, *built_folders(file, tree.text(file) or "")])
     outermost = (folder for folder in folders if not any(is_within(folder, other) for other in folders - {folder}))
@@ -204,6 +266,10 @@ def _packages(text: str) -> list[dict[str, object]]:
 def _joined(folder: str, path: str) -> str:
     joined = posixpath.normpath(posixpath.join(folder, path.replace("\\", "/")))
     return "" if joined == "." else joined
+
+
+def _is_installed(folder: str) -> bool:
+    return not set(PACKAGE_FOLDERS).isdisjoint(folder.split("/"))
 
 
 def _is_unused_project(folder: str) -> bool:

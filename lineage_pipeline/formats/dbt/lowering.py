@@ -11,7 +11,7 @@ from lineage_pipeline.formats.dbt.documents import listed, mapping, named
 from lineage_pipeline.formats.dbt.graph import GraphVariable
 from lineage_pipeline.formats.dbt.mentions import lower_entries, lower_query
 from lineage_pipeline.formats.dbt.nodes import lower_node
-from lineage_pipeline.formats.dbt.projects import merged
+from lineage_pipeline.formats.dbt.projects import decoded, merged
 from lineage_pipeline.formats.dbt.session import TaskSession
 from lineage_pipeline.formats.dbt.storing import decode
 from lineage_pipeline.sdk.late_units import Lowered, Surroundings
@@ -28,6 +28,20 @@ def lower(body: bytes, surroundings: Surroundings) -> Lowered:
     session = TaskSession(decode(body, Task), surroundings)
     session.context.names["graph"] = GraphVariable(session)
     return _LOWERINGS.get(session.task.kind, lower_node)(session)
+
+
+def _project(session: TaskSession) -> Lowered:
+    """Reports each variable that has no value and would decide names once, however many names those are."""
+    projects = session.projects
+    files = {call: {"the profile"} for call in session.unset_in_target} if projects.own is projects.root else {}
+    for found in projects.surroundings.declared(Key.unset(projects.own.folder)):
+        for call in decoded(found, list[str]) if found.source == projects.surroundings.source else ():
+            files.setdefault(call, set()).add(found.path)
+    for call, paths in files.items():
+        first = "the profile" if "the profile" in paths else min(paths)
+        reason = f"{call} has no value, and decides the names of tables, as in {first}"
+        session.builder.note(GapCode.TEMPLATE_HOLE, session.task.line, reason)
+    return session.finish([])
 
 
 def _hook(session: TaskSession) -> Lowered:
@@ -173,6 +187,7 @@ def _consumer(
 
 
 _LOWERINGS: dict[str, Callable[[TaskSession], Lowered]] = {
+    "project": _project,
     "hook": _hook,
     "properties": lower_entries,
     "test": lower_query,

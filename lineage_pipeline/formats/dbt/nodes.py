@@ -98,17 +98,18 @@ class _Node:
         if not config.enabled:
             raise Disabled
         steps += picked_columns(session)
-        relation, job = config.relation(), session.projects.surroundings.path
-        job += f"#{self._task.name}" if self._task.kind == "snapshot" else ""
+        relation, path = config.relation(), session.projects.surroundings.path
+        job = f"{path}#{self._task.symbol}" if self._task.symbol else path
         names = (relation.database, relation.schema, relation.identifier or "")
         node = DbtNode(session.projects.own.name, job, *names, config.version, config.properties.get("is_latest", True))
-        listed_as = listing(self._task.name, config, relation)
+        node = replace(node, builder=self._task.builder)
+        listed_as = listing(self._task, config, relation)
         if relation.is_cte:
             session.settle_bases(steps)
             session.shown_code()
             snippets = session.builder.snippets(survey(steps).lines[""])
             name, bases = f"{node.package}.{self._task.name}", tuple(session.bases.items())
-            session.inlined[job] = Inlined(job, name, tuple(steps), self._name(), snippets, bases)
+            session.inlined[path] = Inlined(path, name, tuple(steps), self._name(), snippets, bases)
             node = replace(node, inlined=tuple(session.inlined.values()))
             return session.finish([], [declare(Key.node(config.name), node), listed_as], references_only=True)
         edits = (

@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from lineage_pipeline.formats.dbt.declarations import Key, Macro, Project, Settings
@@ -22,14 +23,19 @@ _MAPPINGS = ("meta", "quoting", "labels", "docs", "grants", "contract", "partiti
 
 
 class Projects:
-    def __init__(self, surroundings: Surroundings) -> None:
+    """`own` is the file's project, and `root` the one that builds it. With a `builder`, that is the root's folder."""
+
+    def __init__(self, surroundings: Surroundings, builder: str | None = None) -> None:
         self.surroundings = surroundings
         found = surroundings.declared(Key.PROJECTS)
         self._all = [decoded(declared, Project) for declared in found if declared.source == surroundings.source]
         self._innermost_first = sorted(self._all, key=lambda project: -len(project.folder))
         folder = posixpath.dirname(surroundings.path)
-        self.own = self._owner(surroundings.path) or Project("", folder, {}, (), None, True, {})
-        self.root = self._root_of(self.own)
+        self._owners_by_folder: dict[str, list[Project]] = {}
+        owners = self._owners(surroundings.path) or [Project("", folder, {}, (), None, True, {})]
+        self.own = next((owner for owner in owners if owner.folder == builder), owners[0])
+        self.root = next((project for project in self._all if project.folder == builder), self._root_of(self.own))
+        self.variables_used: set[str] = set()
         self.visible = {project.name: project for project in self._all if self._uses(self.root, project)}
         self.visible |= {self.root.name: self.root, self.own.name: self.own}
         self.package_code: set[str] = set()  # The macros of packages that were looked up.
@@ -44,9 +50,19 @@ class Projects:
 
     def _seen(self, key: str) -> Iterator[tuple[Project, Found]]:
         for declaration in self.surroundings.declared(key):
-            owner = self._owner(declaration.path) if declaration.source == self.surroundings.source else None
-            if owner and self.visible.get(owner.name) is owner:
-                yield owner, declaration
+            owners = self._owners(declaration.path) if declaration.source == self.surroundings.source else ()
+            if seen := [owner for owner in owners if self.visible.get(owner.name) is owner]:
+                yield self.own if any(owner is self.own for owner in seen) else seen[0], declaration
+
+    def builds(self, builder: str | None) -> bool:
+        """Of a node that several projects build, each sees only its own."""
+        return builder in (None, self.root.folder, self.own.folder)
+
+    def configured(self, name: str) -> str | None:
+        """The value that our own settings give a variable."""
+        if name in self.root.variables:
+            self.variables_used.add(name)
+        return self.root.variables.get(name)
 
     def first(self, key: str, kind: type[T]) -> T | None:
         return next((value for _, value in self.declared(key, kind)), None)
@@ -66,11 +82,11 @@ class Projects:
         return [*map(str, listed(rule.get("search_order")))] or [self.root.name, namespace]
 
     def variable(self, name: str) -> Any:
-        if name in self.root.variables:
+        if (configured := self.configured(name)) is not None:
             try:
-                return load(f"value: {self.root.variables[name]}").get("value")
+                return load(f"value: {configured}").get("value")
             except Unparsable:
-                return self.root.variables[name]
+                return configured
         return self._variables.get(name, MISSING)
 
     def configs(self, section: str, path: Sequence[str]) -> tuple[Settings, Settings]:
@@ -78,12 +94,17 @@ class Projects:
         own, root = (merged(*_levels(project.settings.get(section), path)) for project in (self.own, self.root))
         return own, {} if self.root is self.own else root
 
-    def profile(self) -> Settings:
-        """That in the profiles.yml nearest to the root project."""
+    def profiles(self) -> list[Settings]:
+        """The root project's profile in the nearest profiles.yml, and in any that is as near."""
         name, source = self.root.settings.get("profile"), self.surroundings.source
         files = [profiles for profiles in self.surroundings.declared(Key.PROFILES) if profiles.source == source]
-        files.sort(key=lambda profiles: (not is_within(profiles.path, self.root.folder), profiles.path.count("/")))
-        return next((mapping(found[name]) for file in files if name in (found := decoded(file, Settings))), {})
+        files.sort(key=lambda profiles: profiles.path.count("/"))
+        by_nearness: dict[int, list[Settings]] = {}
+        for file in files:
+            if name in (found := decoded(file, Settings)):
+                shared = posixpath.commonpath([f"/{file.path}", f"/{self.root.folder}"])
+                by_nearness.setdefault(len(shared), []).append(mapping(found[name]))
+        return by_nearness[max(by_nearness)] if by_nearness else []
 
     @cached_property
     def _variables(self) -> Settings:
@@ -94,16 +115,23 @@ class Projects:
             values |= mapping(given.get(self.own.name))
         return values
 
-    def _owner(self, path: str) -> Project | None:
-        for project in self._innermost_first:
-            if is_within(path, project.folder):
-                return project
-        return None
+    def _owners(self, path: str) -> list[Project]:
+        """The nearest project above a file, and those whose paths name its folder. The first has a use for it."""
+        folder = path.rpartition("/")[0]
+        if folder not in self._owners_by_folder:
+            around = [project for project in self._innermost_first if is_within(path, project.folder)][:1]
+            naming = [project for project in self._all if any(is_within(path, named) for named in project.paths)]
+            others = sorted((project for project in naming if project not in around), key=attrgetter("folder"))
+            is_used = len(others) < len(naming) or any(project.folder == folder for project in around)
+            self._owners_by_folder[folder] = [*around, *others] if is_used else [*others, *around]
+        return self._owners_by_folder[folder]
 
     def _root_of(self, project: Project) -> Project:
         """A package that just one project uses is built by that one, with its variables."""
         for _ in self._all:
             users = [other for other in self._all if other is not project and self._uses(other, project)]
+            # A package's package is listed by both.
+            users = [user for user in users if not any(self._uses(other, user) for other in users)]
             if len(users) != 1:
                 break
             project = users[0]

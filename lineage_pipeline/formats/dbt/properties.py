@@ -21,7 +21,10 @@ def read(text: str, path: str, place: ProjectLocation) -> FileFacts:
             entries += _entries(node)
             if section == "snapshots" and isinstance(node.get("relation"), SourceText):
                 units.append(waiting_unit(_snapshot(node, place), node["name"]))
-    for source in named(document.get("sources")):
+    if sources := named(document.get("sources")):
+        listed_tables = [(source["name"], table["name"]) for source in sources for table in named(source.get("tables"))]
+        declarations.append(declare(Key.SOURCES, [list(map(str, names)) for names in listed_tables]))
+    for source in sources:
         shared = {key: value for key, value in source.items() if key not in ("tables", "description")}
         for table in named(source.get("tables")):
             name, settings = f"{source['name']}.{table['name']}", {"source": shared, "table": table}

@@ -14,6 +14,7 @@ from lineage_pipeline.formats.dbt import artifacts, properties
 from lineage_pipeline.formats.dbt.declarations import Entry, Key, Macro, Task, declare, literal_calls, waiting_unit
 from lineage_pipeline.formats.dbt.layout import ProjectLocation, locate, project_dialect, read_profiles, read_project
 from lineage_pipeline.formats.dbt.manifest import PROJECT_FILE
+from lineage_pipeline.formats.dbt.storing import decode
 from lineage_pipeline.formats.dbt.withholding import masked, python_without_data, sql_without_data
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.csv.header import header
@@ -37,18 +38,21 @@ _STARTS_SCRIPT = re.compile(
 def read(text: str, context: Context) -> FileFacts:
     place = locate(context.tree)
     facts = _read_file(text, context, place)
-    units = (_labelled(unit, context.path, place) if unit.waits and place.kind else unit for unit in facts.units)
-    return replace(facts, units=tuple(units))
+    return replace(facts, units=tuple(built for unit in facts.units for built in _as_built(unit, context.path, place)))
 
 
-def _labelled(unit: Unit, path: str, place: ProjectLocation) -> Unit:
-    """With the names by which a `dbt run` selects it: in this project, or in any."""
+def _as_built(unit: Unit, path: str, place: ProjectLocation) -> Iterator[Unit]:
+    """A node once for each project that builds it, with the names by which a `dbt run` selects it."""
+    if not (unit.waits and place.kind and unit.kind in ("model", "seed", "snapshot")):
+        yield unit
+        return
     names = (f"every {place.kind}", unit.symbol or posixpath.splitext(posixpath.basename(path))[0], *place.folders)
-    return (
-        replace(unit, labels=tuple(f"dbt:{root}:{name}" for root in (place.project, "*") for name in names))
-        if unit.kind in ("model", "seed", "snapshot")
-        else unit
-    )
+    units = {place.project: unit}
+    if place.builders:
+        tasks = (replace(decode(bytes(unit.body), Task), builder=builder) for builder in place.builders)
+        units = {task.builder: waiting_unit(task, task.symbol) for task in tasks}
+    for project, built in units.items():
+        yield replace(built, labels=tuple(f"dbt:{root}:{name}" for root in (project, "*") for name in names))
 
 
 def _read_file(text: str, context: Context, place: ProjectLocation) -> FileFacts:

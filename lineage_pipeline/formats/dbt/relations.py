@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -11,6 +12,7 @@ from lineage_pipeline.sdk.sql.dialects import canonical_dialect, dialect_named
 from lineage_pipeline.sdk.templating import Traceable, concatenated, printed
 
 CTE_PREFIX = "__dbt__cte__"
+_HOLE = re.compile(r"(\{[^{}]*\})")
 _ADAPTERS = {"tsql": "sqlserver", "generic": "default"}
 _TYPES = {"STRING": "text", "TIMESTAMP": "timestamp", "FLOAT": "float", "INTEGER": "int", "BOOLEAN": "boolean"}
 
@@ -35,10 +37,20 @@ class Naming:
 
     def parts(self, database: str | None, schema: str | None, identifier: str | None) -> tuple[str, ...]:
         """As the engine keeps them, for names that are written as dbt would write them."""
-        engine = self._dialect.engine
-        database = None if engine.two_levels or not schema else database
+        database = None if self._dialect.engine.two_levels or not schema else database
         given = filter(None, (database, schema, identifier))
-        return tuple(engine.fold_table(part.strip('"`'), self.quotes_by_default or part[0] == '"') for part in given)
+        return tuple(self._folded(part.strip('"`'), self.quotes_by_default or part[0] == '"') for part in given)
+
+    def _folded(self, part: str, quoted: bool) -> str:
+        """A hole keeps the letter case of its variable."""
+        fold = self._dialect.engine.fold_table
+        if "{" not in part:
+            return fold(part, quoted)
+        return "".join(piece if piece.startswith("{") else fold(piece, quoted) for piece in _HOLE.split(part))
+
+    def written(self, part: str) -> str:
+        """A name as the engine keeps it, in quotes if it would otherwise be folded."""
+        return part if self._folded(part, self.quotes_by_default) == part else f'"{part}"'
 
     def column(self, name: str, *, quoted: bool = False) -> str:
         return self._dialect.engine.fold_column(name.strip('"`'), quoted or name[:1] == '"')

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from lineage_pipeline.formats.dbt.declarations import DbtNode, Inlined, Key, Settings, Task, task_calls
+from lineage_pipeline.formats.dbt.declarations import DbtNode, Inlined, Key, Settings, Task, declare, task_calls
 from lineage_pipeline.formats.dbt.documents import listed, mapping
 from lineage_pipeline.formats.dbt.jinja_context import JinjaContext
 from lineage_pipeline.formats.dbt.projects import Projects, decoded
 from lineage_pipeline.formats.dbt.relations import Naming, Relation, dialect_of_adapter, spelled_name, spelling
+from lineage_pipeline.formats.dbt.targets import chosen_target
 from lineage_pipeline.formats.dbt.warehouse import warehouse_names
 from lineage_pipeline.formats.dbt.withholding import printed_as_data
 from lineage_pipeline.sdk.late_units import Lowered, Surroundings, unread_key
@@ -58,7 +59,7 @@ class Parent(NamedTuple):
 class TaskSession:
     def __init__(self, task: Task, surroundings: Surroundings) -> None:
         self.task = task
-        self.projects = Projects(surroundings)
+        self.projects = Projects(surroundings, task.builder)
         self.builder = FactsBuilder("", ReadOptions(dialect_detected=self.projects.root.dialect_detected))
         self.context = JinjaContext(self.projects, self.builder.holes)
         self.parents: dict[tuple[str, ...], Parent] = {}
@@ -70,7 +71,7 @@ class TaskSession:
         self._named: dict[Name, None] = {}
         self._set_target(surroundings)
         own = {"ref": self.ref, "source": self.source}
-        self.context.names.update(warehouse_names(self.context, self.naming), builtins=own, doc=self._doc)
+        self.context.names.update(warehouse_names(self.context, self.naming, self.bases), builtins=own, doc=self._doc)
         self.context.names.update({name: self.overridden(name) or function for name, function in own.items()})
         self.sql = self.builder.sql(self.naming.dialect, filled=True)
 
@@ -122,7 +123,7 @@ class TaskSession:
         return self._parent(relation, (names[0], table_name), LITERAL if found else NOT_FOUND, None)
 
     def source_relation(self, declared: Settings) -> Relation:
-        source, table, value = declared["source"], declared["table"], self.context.value
+        source, table, value = declared["source"], declared["table"], self.context.name_part
         quoting = mapping(source.get("quoting")) | mapping(table.get("quoting"))
         parts = {
             "database": value(
@@ -134,7 +135,8 @@ class TaskSession:
         return self.relation(parts, quoting)
 
     def relation(self, parts: Settings, quoting: Settings) -> Relation:
-        """Quotes matter only where dbt would otherwise leave them out."""
+        """Quotes matter only where dbt would otherwise leave them out. A database that is not known is left out."""
+        parts = parts | {"database": _if_known(parts["database"])}
         written = (
             f'"{name}"'
             if name and quoting.get(part) is True and not self.naming.quotes_by_default
@@ -272,7 +274,10 @@ class TaskSession:
         self.builder.unit(header, body)
         holes, literals = self.builder.holes, self.sql.state.data
         data = printed_as_data((holes.masked(literal) for literal in literals), self.projects.package_code)
-        return Lowered(self.builder.facts(), self.naming.dialect, tuple(declarations), *data)
+        if unset := sorted(self.context.unset_in_names):
+            declarations = (*declarations, declare(Key.unset(self.projects.root.folder), unset))
+        used = tuple(sorted(self.projects.variables_used))
+        return Lowered(self.builder.facts(), self.naming.dialect, tuple(declarations), *data, variables_used=used)
 
     def settle_bases(self, steps: Sequence[Step]) -> None:
         values = {value.lower() for value in self.context.from_environment if len(value) > 1}
@@ -314,7 +319,8 @@ class TaskSession:
         def fits(node: DbtNode) -> bool:
             return package in ("", node.package) and (node.is_latest if version is None else node.version == version)
 
-        if near := [node for _, node in self.projects.declared(Key.node(name), DbtNode) if fits(node)]:
+        visible = (node for _, node in self.projects.declared(Key.node(name), DbtNode))
+        if near := [node for node in visible if fits(node) and self.projects.builds(node.builder)]:
             return near[0], LITERAL
         anywhere = (decoded(declared, DbtNode) for declared in self.projects.surroundings.declared(Key.node(name)))
         far = [node for node in anywhere if fits(node) and not node.inlined]
@@ -325,17 +331,16 @@ class TaskSession:
 
     def _set_target(self, surroundings: Surroundings) -> None:
         """What our own settings state wins over the profile. What nothing states is empty."""
-        root, profile, options = self.projects.root, self.projects.profile(), surroundings.options
-        name = root.variables.get("DBT_TARGET") or self.context.value(profile.get("target")) or "default"
-        output = self.context.value(mapping(mapping(profile.get("outputs")).get(name)))
+        root, options, context = self.projects.root, surroundings.options, self.context
+        name, output = chosen_target(context)
+        adapter = context.value(output.get("type"))
         stated = None if root.dialect_detected else root.dialect
-        self.naming = Naming(stated or dialect_of_adapter(output.get("type")) or root.dialect)
-        fits = dialect_of_adapter(output.get("type")) in (None, self.naming.dialect)
-        self.context.adapter = (output.get("type") if fits else None) or self.naming.adapter
-        database, schema = (
-            options.database or output.get("database") or "",
-            options.schema or output.get("schema") or "",
-        )
+        self.naming = Naming(stated or dialect_of_adapter(adapter) or root.dialect)
+        fits = dialect_of_adapter(adapter) in (None, self.naming.dialect)
+        self.context.adapter = (adapter if fits else None) or self.naming.adapter
+        database = options.database or _if_known(context.name_part(output.get("database")))
+        schema = options.schema or _if_known(context.name_part(output.get("schema")))
+        self.unset_in_target, context.unset_in_names = context.unset_in_names, set[str]()
         self.target: Settings = {
             "name": name,
             "type": self.context.adapter,
@@ -345,6 +350,10 @@ class TaskSession:
         self.target |= dict.fromkeys(("database", "dbname", "project", "catalog"), database)
         self.target |= dict.fromkeys(("schema", "dataset"), schema)
         self.context.names["target"] = self.target
+
+
+def _if_known(part: object) -> str:
+    return str(part) if part and "{" not in str(part) else ""
 
 
 def _spelled_at(name: str, at: Span, written: object) -> Span:

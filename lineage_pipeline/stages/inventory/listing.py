@@ -63,7 +63,7 @@ def list_source(source: OpenSource, resources: StageResources, scope: Admission 
 
 
 def layout_of(source: OpenSource, listing: Listing) -> Layout:
-    return Layout(source, (path for path, found in listing.items() if isinstance(found, Listed)))
+    return Layout(source, {path: found.location for path, found in listing.items() if isinstance(found, Listed)})
 
 
 def inventory_of(

@@ -1,18 +1,21 @@
 """Combines a source's flags, connection and settings files into the settings of each file."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import structs
 
 from lineage_pipeline.compiler.sql.dialects import canonical_dialect
+from lineage_pipeline.core.config.environment import MEGABYTE
 from lineage_pipeline.core.config.projects import project_settings, within_project
 from lineage_pipeline.core.config.rules import SKIP, FileSettings, Rule, settings_by_path
 from lineage_pipeline.core.model.errors import SettingsError
 from lineage_pipeline.core.model.settings import Alias, LinkOptions
+from lineage_pipeline.core.text.decoding import decode
 from lineage_pipeline.formats.claims import claims_by_project
 from lineage_pipeline.formats.registry import FORMATS
+from lineage_pipeline.sources.locations import open_object
 from lineage_pipeline.sources.source import CatalogSource, OpenSource, OwnFile
 
 if TYPE_CHECKING:
@@ -46,16 +49,27 @@ class TreeSettings(NamedTuple):
 
 
 class Layout:
-    """What follows for each file from the settings and from the names of the files around it, whatever they hold."""
+    """What follows for each file from the settings, from the names of the files around it, and from project files."""
 
-    def __init__(self, source: OpenSource, paths: Iterable[str]) -> None:
+    def __init__(self, source: OpenSource, locations: Mapping[str, bytes]) -> None:
         self.settings = load_settings(source)
-        self.stated = self.settings.by_path(list(paths))
+        self.stated = self.settings.by_path(list(locations))
+        self._source = source
+        self._locations = locations
 
     @cached_property
     def in_projects(self) -> dict[str, str]:
         """The formats of the files that belong to a project, such as dbt's."""
-        return claims_by_project(self.stated)
+        return claims_by_project(self.stated, self._project_text)
+
+    def _project_text(self, path: str) -> str:
+        if isinstance(self._source, CatalogSource) or self.stated[path].format == SKIP:
+            return ""
+        try:
+            with open_object(self._source.locate(self._locations[path])) as file:
+                return decode(file.read(MEGABYTE), self.stated[path].encoding)
+        except OSError:  # The project file's own gap says so.
+            return ""
 
 
 def load_settings(source: OpenSource) -> TreeSettings:

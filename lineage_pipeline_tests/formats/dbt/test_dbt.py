@@ -34,7 +34,7 @@ def test_a_macro_edit_relinks_only_its_callers(tmp_path):
         )
         return pool.linked
 
-    assert (relinked("2"), relinked("\n2.0")) == (set(models), {"models/a.sql"})
+    assert (relinked("2"), relinked("\n2.0")) == ({"dbt_project.yml", *models}, {"models/a.sql"})
 
 
 def test_descriptions_owners_tags_and_meta_reach_the_events(tmp_path):

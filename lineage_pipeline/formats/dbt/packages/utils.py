@@ -137,10 +137,31 @@ def _column_values(context: Any, table: object = None, column: object = None, *o
     return _asking("get_column_values")(context)
 
 
-_ASKING = "get_single_value get_query_results_as_dict get_relations_by_pattern get_relations_by_prefix"
+def _by_pattern(
+    context: Any, schema_pattern: object, table_pattern: object, exclude: object = "", database: object = None, **_: Any
+) -> Any:
+    listings = context.names["adapter"].listings
+    return listings.matching("dbt_utils.get_relations_by_pattern", database, schema_pattern, table_pattern, exclude)
+
+
+def _by_prefix(context: Any, schema: object, prefix: object, exclude: object = "", database: object = None) -> Any:
+    listings = context.names["adapter"].listings
+    return listings.matching("dbt_utils.get_relations_by_prefix", database, schema, f"{prefix}%", exclude)
+
+
+def _as_query(listing: Callable[..., Any]) -> Callable[..., Any]:
+    def query(context: Any, *arguments: object, **named: object) -> Any:
+        return context.names["adapter"].listings.query_for(listing(context, *arguments, **named))
+
+    return query
+
 
 MACROS: dict[str, Callable[..., Any]] = {
-    **{name: _asking(name) for name in _ASKING.split()},
+    **{name: _asking(name) for name in ("get_single_value", "get_query_results_as_dict")},
+    **dict.fromkeys(("get_relations_by_pattern", "get_tables_by_pattern"), _by_pattern),
+    **dict.fromkeys(("get_relations_by_prefix", "get_tables_by_prefix"), _by_prefix),
+    "get_tables_by_pattern_sql": _as_query(_by_pattern),
+    "get_tables_by_prefix_sql": _as_query(_by_prefix),
     "get_column_values": _column_values,
     **dict.fromkeys(("_is_relation", "_is_ephemeral", "log_info"), constant("")),
     **dict.fromkeys(

@@ -1,6 +1,7 @@
 """Holds the tables and routines that the linked units have declared, and answers other units' lookups."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -8,6 +9,7 @@ from operator import attrgetter
 
 import msgspec
 
+from lineage_pipeline.compiler.identity.holes import has_hole
 from lineage_pipeline.compiler.identity.tables import TableKey
 from lineage_pipeline.compiler.resolver.environment import (
     Altered,
@@ -33,6 +35,7 @@ from lineage_pipeline.stages.resolve.linking.task import (
     FindRoutines,
     FindScript,
     FindTable,
+    ListTables,
     Question,
 )
 
@@ -44,6 +47,8 @@ LENT = Basis(
 _MAY_HIDE_DECLARATIONS = PARTIAL_CODES | {GapCode.FILE_UNREADABLE}
 
 NO_EXPORTS = Exports()
+# The subject of a listing, which any unit can add a table to.
+EVERY_TABLE = "every table"
 
 History = list[tuple[Entry, TableChange]]
 Histories = Sequence[tuple[TableKey, History]]
@@ -65,6 +70,7 @@ class Catalog:
         if exports == (before := self._published.get(entry, NO_EXPORTS)):
             return
         self._published[entry] = exports
+        self._answers.pop(EVERY_TABLE, None)
         for name in before.names:
             self._exporters[name].remove(entry)
             self._answers.pop(name, None)
@@ -78,7 +84,7 @@ class Catalog:
         self._questions.clear()
 
     def exporters(self, subject: str) -> Sequence[Entry]:
-        return self._exporters.get(subject, ())
+        return list(self._published) if subject == EVERY_TABLE else self._exporters.get(subject, ())
 
     def subjects(self, question: str) -> frozenset[str]:
         """The answer can change only if something that is filed under one of these does."""
@@ -107,6 +113,8 @@ class Catalog:
             question = _decode_question(encoded)
             if isinstance(question, FindScript):
                 names = frozenset([_script_subject(question.path)])
+            elif isinstance(question, ListTables):
+                names = frozenset([EVERY_TABLE])
             else:
                 names = frozenset(key.name for key in _keys_in(question))
             self._questions[encoded] = question, names
@@ -126,6 +134,8 @@ class Catalog:
         return declared
 
     def _answer(self, asker: Entry, question: Question) -> object:
+        if isinstance(question, ListTables):
+            return self._tables_like(question, asker)
         keys = _keys_in(question)
         if isinstance(question, FindTable):
             return self._table(keys, asker)
@@ -177,6 +187,23 @@ class Catalog:
             return FoundTable(key, fold([*_as_seen_by(asker, histories[lenders[0]]), *own]).definition, LITERAL, LENT)
         return FoundTable(key, fold(own).definition) if own else None
 
+    def _tables_like(self, wanted: ListTables, asker: Entry) -> list[TableKey]:
+        """Those that other units declare, on the asker's server or on none."""
+        schema, name = (re.compile(pattern, re.IGNORECASE) for pattern in (wanted.schema, wanted.name))
+        scheme, _, server = wanted.namespace.partition("://")
+
+        def is_reachable(key: TableKey) -> bool:
+            own_scheme, _, own_server = key.namespace.partition("://")
+            return own_scheme in (scheme, "sql") and (own_server == server or "default" in (own_server, server))
+
+        return sorted(
+            key
+            for key, history in self.histories(filter(name.fullmatch, self._exporters))
+            if schema.fullmatch(key.schema) and is_reachable(key) and not has_hole(key.schema + key.name)
+            if any(isinstance(change, Created) and entry is not asker for entry, change in history)
+            if not isinstance(history[-1][1], Dropped)
+        )
+
     def _routines(self, candidates: Sequence[TableKey]) -> list[Routine]:
         for candidate in candidates:
             routines = [export for _, export in self._said_of(candidate.name) if isinstance(export, Routine)]
@@ -212,7 +239,7 @@ def _keys_in(question: Question) -> tuple[TableKey, ...]:
         return question.candidates
     if isinstance(question, FindDeclared):
         return (TableKey("", "", "", question.key),)
-    assert not isinstance(question, FindScript)
+    assert not isinstance(question, FindScript | ListTables)
     return (question.file if isinstance(question, FindInclusions) else question.routine,)
 
 

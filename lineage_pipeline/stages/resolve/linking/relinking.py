@@ -12,7 +12,7 @@ from msgspec import Struct
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import NodeId
 from lineage_pipeline.core.runtime.progress import Progress
-from lineage_pipeline.stages.resolve.linking.catalog import Catalog, subjects_declared_by
+from lineage_pipeline.stages.resolve.linking.catalog import EVERY_TABLE, Catalog, subjects_declared_by
 from lineage_pipeline.stages.resolve.linking.index import Entry, Index
 from lineage_pipeline.stages.resolve.linking.linker import LinkedUnit, Linker
 from lineage_pipeline.stages.resolve.linking.order import components, waves
@@ -101,6 +101,7 @@ class Relinking:
     def _askers_of(self, subjects: set[str]) -> set[Entry]:
         """One pass over all units is quicker than building an index for the few rounds that follow."""
         units = self.units.items() if subjects else ()
+        subjects = subjects | {EVERY_TABLE}
         return {entry for entry, unit in units if not subjects.isdisjoint(unit.asked)}
 
     def _cycles_through(self, entries: Collection[Entry]) -> set[Entry]:

@@ -62,7 +62,15 @@ class FindDeclared(Message, frozen=True):
     key: str
 
 
-Question = FindTable | FindRoutines | FindTriggers | FindInclusions | FindScript | FindDeclared
+class ListTables(Message, frozen=True):
+    """`schema` and `name` are regular expressions."""
+
+    namespace: str
+    schema: str
+    name: str
+
+
+Question = ListTables | FindTable | FindRoutines | FindTriggers | FindInclusions | FindScript | FindDeclared
 
 
 class LinkRequest(Struct, frozen=True, array_like=True):
@@ -100,12 +108,16 @@ class Exports(Struct, frozen=True, array_like=True, dict=True):
 
 
 class ValuesMet(Struct, frozen=True, array_like=True):
-    """The values that lowering showed to be `data`, their words, and the values of clients' variables."""
+    """The values that lowering showed to be `data`, their words, and the values of clients' variables.
+
+    `variables` are the names of the settings' variables that lowering asked for.
+    """
 
     data: tuple[str, ...]
     data_words: tuple[str, ...]
     given: tuple[str, ...]
     used: tuple[str, ...]
+    variables: tuple[str, ...] = ()
 
 
 class LinkResult(Struct, frozen=True, array_like=True):
@@ -134,16 +146,17 @@ def link_unit(request: bytes, ask: Ask) -> bytes:
     asked = _REQUEST.decode(task.request)
     environment, declared = _AskingEnvironment(ask, asked, task.answers), list[Export]()
     data: tuple[tuple[str, ...], ...] = (), ()
+    variables: tuple[str, ...] = ()
     if asked.waits_for:
         lowered = lower_as(asked.waits_for, bytes(asked.script.body), environment)
         declared += (
             Declared(TableKey("", "", "", declaration.key), declaration.value) for declaration in lowered.declarations
         )
         linked, exports, placeholders = _link_lowered(lowered, asked, environment)
-        data = lowered.data, lowered.data_words
+        data, variables = (lowered.data, lowered.data_words), lowered.variables_used
     else:
         linked, exports, placeholders = link(environment.prepared(asked.script), asked.options, environment)
-    values = *data, tuple(sorted(placeholders.given)), tuple(sorted(placeholders.used))
+    values = *data, tuple(sorted(placeholders.given)), tuple(sorted(placeholders.used)), variables
     met = msgspec.json.encode(ValuesMet(*values)) if any(values) else b""
     distinct = tuple(dict.fromkeys(exports[::-1]))[::-1]
     result = LinkResult(tuple(environment.questions), Exports.of((*distinct, *declared)), bytes(pack(linked)), met)
@@ -170,6 +183,7 @@ _REQUEST = msgspec.json.Decoder(LinkRequest)
 _EXPORTS = msgspec.json.Decoder(tuple[Export, ...])
 _TABLE = msgspec.json.Decoder(FoundTable | None)
 _ROUTINES = msgspec.json.Decoder(tuple[Routine, ...])
+_KEYS = msgspec.json.Decoder(tuple[TableKey, ...])
 _TRIGGERS = msgspec.json.Decoder(tuple[Attached, ...])
 _INCLUSIONS = msgspec.json.Decoder(tuple[Included, ...])
 _FOUND = msgspec.json.Decoder(tuple[Found, ...])
@@ -216,6 +230,12 @@ class _AskingEnvironment:
     def schema(self, dialect: str, parts: tuple[str, ...]) -> Schema:
         table = self.table(_candidates(dialect, self.options, parts))
         return table.definition.schema if table else UNKNOWN_SCHEMA
+
+    def tables_like(self, dialect: str, schema: str, name: str) -> list[tuple[str, str, str]]:
+        namespace = _candidates(dialect, self.options, ("schema", "table"))[0].namespace
+        return [
+            (key.database, key.schema, key.name) for key in self._answer(ListTables(namespace, schema, name), _KEYS)
+        ]
 
     def _answer(self, question: Question, decoder: "msgspec.json.Decoder[Answer]") -> Answer:
         if question not in self._answers:

@@ -1,0 +1,50 @@
+"""Picks the target that a project is read for: the one that production would use."""
+
+import re
+from collections.abc import Sequence
+
+from lineage_pipeline.formats.dbt.declarations import Settings
+from lineage_pipeline.formats.dbt.documents import mapping
+from lineage_pipeline.formats.dbt.jinja_context import JinjaContext
+
+_PRODUCTION = ("prod", "production", "prd", "live")
+_NOT_PRODUCTION = frozenset({"pre", "non", "not", "dev", "test", "ci", "qa", "uat", "staging", "local", "clone"})
+
+
+class _Production(str):
+    """The target's name where no profile is among the files. Code may compare it with any name for production."""
+
+    __hash__ = str.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, str) and other.lower() in _PRODUCTION
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+
+def chosen_target(context: JinjaContext) -> tuple[str, Settings]:
+    """Its name and its output, which is not rendered yet.
+
+    That is the one that our settings name, else the one that is named for production, else the profile's default.
+    """
+    profiles = context.projects.profiles()
+    outputs = {name: output for profile in profiles[::-1] for name, output in mapping(profile.get("outputs")).items()}
+    written = str(profiles[0].get("target")) if profiles else ""
+    default = str(context.value(written) or "")
+    is_configured = any(re.search(rf"['\"]{re.escape(name)}['\"]", written) for name in context.projects.root.variables)
+    name = context.projects.configured("DBT_TARGET") or (default if is_configured else _production(outputs, default))
+    if not name:
+        name = next(iter(outputs)) if len(outputs) == 1 and default not in outputs else default
+    return name or _Production(_PRODUCTION[0]), mapping(outputs.get(name))
+
+
+def _production(outputs: Settings, default: str) -> str | None:
+    """`prod` before `prod_eu`, and never `pre_prod`. Of several alike, the default or else the first."""
+    plain = [name for name in outputs if name.lower() in _PRODUCTION]
+    fitting = plain or [name for name in outputs if _is_production(re.split(r"[\W_]+", name.lower()))]
+    return default if default in fitting else next(iter(fitting), None)
+
+
+def _is_production(words: Sequence[str]) -> bool:
+    return any(word in _PRODUCTION for word in words) and _NOT_PRODUCTION.isdisjoint(words)
