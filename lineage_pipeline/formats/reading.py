@@ -26,7 +26,7 @@ from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.late_units import Lowered, Surroundings
 from lineage_pipeline.sdk.manifest import function_of
 from lineage_pipeline.sdk.mistakes import keep_error
-from lineage_pipeline.sdk.tree import Tree
+from lineage_pipeline.sdk.tree import Tree, TreeFrom
 
 if TYPE_CHECKING:
     from lineage_pipeline.sdk.recording.recorder import EmbeddedCode, Recorder
@@ -91,6 +91,13 @@ class _Reading:
     def embedded(self, language: str) -> Callable[[Recorder, EmbeddedCode], None]:
         self.formats_used.add(language)
         return _embedded_reader(language)
+
+    def script_reader(self, path: str, text: str) -> Callable[[Recorder], None] | None:
+        claims = ranked_claims("", text, TreeFrom(self._tree, path), contenders(path))
+        if not claims or (hook := FORMATS[claims[0].format].read_called) is None:
+            return None
+        self.formats_used.add(claims[0].format)
+        return function_of(hook)
 
     def why_unclaimed(self) -> Unread | None:
         claim = built_in_claims.by_content(self._tree.path, self._text[:HEAD_BYTES])

@@ -34,6 +34,8 @@ class OtherFormats(Protocol):
 
     def embedded(self, language: str) -> Callable[[Recorder, EmbeddedCode], None]: ...
 
+    def script_reader(self, path: str, text: str) -> Callable[[Recorder], None] | None: ...
+
     def why_unclaimed(self) -> Unread | None: ...
 
     def suffix(self) -> str: ...
@@ -74,7 +76,7 @@ class Context:
         """Gathers the file's jobs and their steps."""
         from lineage_pipeline.sdk.recording.recorder import Recorder
 
-        return Recorder(self._text, self.options, self.tree, self._formats.embedded)
+        return Recorder(self._text, self.options, self.tree, self._formats.embedded, self._formats.script_reader)
 
     @property
     def text(self) -> Text:

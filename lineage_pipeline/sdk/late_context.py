@@ -80,6 +80,9 @@ class _Unreachable:
     def embedded(self, language: str) -> Callable[[Recorder, EmbeddedCode], None]:
         return self._embedded(language)
 
+    def script_reader(self, path: str, text: str) -> None:
+        return None
+
     def text(self, path: str) -> str | None:
         return None
 

@@ -66,6 +66,7 @@ class Format(Struct, frozen=True, kw_only=True):
     - `read_late(code, context)` reads what was put off with `context.read_later`, once the other files are known.
     - `lower(body, surroundings)` does so in its place, for a format that encodes its waiting units itself.
     - `read_embedded(recorder, code)` reads this language where it stands inside a file of another format.
+    - `read_called(recorder)` reads a file for a job that runs it, which has given it `recorder.received`, or nothing.
     - `without_data(document)` strips a JSON document that a service gave of the values that must not be stored.
 
     `packages` hold the reader's code, so that cached results end when it changes; by default the one that has `read`.
@@ -87,6 +88,7 @@ class Format(Struct, frozen=True, kw_only=True):
     read_late: Hook | None = None
     lower: Hook | None = None
     read_embedded: Hook | None = None
+    read_called: Hook | None = None
     without_data: Hook | None = None
 
     packages: tuple[str, ...] = ()

@@ -1,8 +1,9 @@
-"""What a caller gives to the script that it runs."""
+"""What a caller gives to the script that it runs, and what the script takes of it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.text import Text
 
 
@@ -20,3 +21,58 @@ class Parameters(NamedTuple):
 
 
 NO_PARAMETERS = Parameters()
+
+
+class Question(NamedTuple):
+    """A `field` of the parameters as a whole, or one `key` of it."""
+
+    field: str
+    key: str | None = None
+
+    def answer(self, parameters: Parameters) -> tuple[tuple[str, Text], ...]:
+        values = getattr(parameters, self.field)
+        if self.field == "arguments":
+            return tuple(("", word) for word in values)
+        if self.key is None:
+            return tuple(values.items())
+        return ((self.key, values[self.key]),) if self.key in values else ()
+
+
+class Received:
+    """One run of a script, as its reader sees it: `recorder.received.variable("TABLE")`.
+
+    The caller stands at `place`. It starts the script at the `function` of this name, or else at its top.
+    What the reader asks for is noted, so that a caller which differs only in the rest needs no second reading.
+    """
+
+    def __init__(self, parameters: Parameters, place: Span, function: str = "") -> None:
+        self.place = place
+        self.function = function
+        self.questions: dict[Question, None] = {}
+        self._parameters = parameters
+
+    def arguments(self) -> Sequence[Text]:
+        self.questions[Question("arguments")] = None
+        return self._parameters.arguments
+
+    def environment(self) -> Mapping[str, Text]:
+        self.questions[Question("environment")] = None
+        return self._parameters.environment
+
+    def named(self) -> Mapping[str, Text]:
+        self.questions[Question("named")] = None
+        return self._parameters.named
+
+    def variable(self, name: str) -> Text | None:
+        """One variable of the environment."""
+        self.questions[Question("environment", str(name))] = None
+        return self._parameters.environment.get(name)
+
+    def value(self, name: str) -> Text | None:
+        """One of the `named` values."""
+        self.questions[Question("named", str(name))] = None
+        return self._parameters.named.get(name)
+
+    def taken(self) -> Iterator[Text]:
+        """The values that the reader has been given."""
+        return (value for question in self.questions for _, value in question.answer(self._parameters))

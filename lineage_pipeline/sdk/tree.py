@@ -24,3 +24,20 @@ class Tree(Protocol):
 
     def below(self, folder: str, suffix: str = "") -> tuple[str, ...]:
         """The files at any depth of a folder whose names end so, in any letter case. The root is the empty string."""
+
+
+class TreeFrom:
+    """The same files, for the reader of a script that the file at hand runs."""
+
+    def __init__(self, tree: Tree, path: str) -> None:
+        self.source, self.path = tree.source, path
+        self._tree = tree
+
+    def text(self, path: str) -> str | None:
+        return self._tree.text(path)
+
+    def find(self, tail: str) -> tuple[str, ...]:
+        return self._tree.find(tail)
+
+    def below(self, folder: str, suffix: str = "") -> tuple[str, ...]:
+        return self._tree.below(folder, suffix)

@@ -16,6 +16,7 @@ class Holes:
     def __init__(self) -> None:
         self._numbers: dict[str, int] = {}
         self._labels: list[str] = []
+        self._optional: dict[str, int] = {}
 
     def add(self, label: str) -> str:
         if label not in self._numbers:
@@ -27,6 +28,13 @@ class Holes:
         """A word of its own, though other holes have the same label."""
         self._labels.append(hole(self.restore(label)))
         return f"zqhole{len(self._labels) - 1}x"
+
+    def add_optional(self, label: str) -> str:
+        """For a value that is empty unless it is given. `zoo{suffix}` is `zoo`, while `sales_{region}` lacks a part."""
+        if label not in self._optional:
+            self.add_distinct(label)
+            self._optional[label] = len(self._labels) - 1
+        return f"zqhole{self._optional[label]}x"
 
     def words_in(self, text: str) -> list[str]:
         return [found[0].lower() for found in _WORD.finditer(text)]
@@ -48,4 +56,8 @@ class Holes:
 
     def _label(self, found: re.Match[str]) -> str:
         number = int(found[1])
+        if self._optional and number in self._optional.values():
+            before, after = found.string[: found.start()], found.string[found.end() :]
+            if before[-1:].isalnum() or (after[:1].isalnum() and not _WORD.match(after)):
+                return ""
         return self._labels[number] if number < len(self._labels) else found[0]

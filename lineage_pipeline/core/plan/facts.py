@@ -73,6 +73,33 @@ class Unit(Struct, frozen=True, omit_defaults=True):
     triggers: tuple[tuple[int, RoutineId], ...] = ()
 
 
+class Twin(Struct, frozen=True, array_like=True):
+    """A `statement` of a script that a caller has reached by this `route` of calls, one of so many `routes`.
+
+    The first two are checksums, so they hold no value.
+    """
+
+    statement: int
+    route: int
+    routes: int
+
+
+class ScriptRun(Struct, frozen=True, array_like=True, omit_defaults=True):
+    """This file executes a script's `job`, itself or `through` another script.
+
+    If the run `is_bound`, this file has the script's statements with its own values, and the script has their `twins`.
+    """
+
+    job: str
+    is_bound: bool = False
+    twins: tuple[Twin, ...] = ()
+    through: str = ""
+
+    @property
+    def script(self) -> str:
+        return self.job.rpartition("#")[0] or self.job
+
+
 class FileFacts(Struct, frozen=True, omit_defaults=True):
     """The units, gaps and declarations of one file.
 
@@ -93,3 +120,4 @@ class FileFacts(Struct, frozen=True, omit_defaults=True):
     encoding: Encoding = UTF_8
     other_encodings: dict[str, Encoding] = {}
     also_read_by: tuple[str, ...] = ()
+    runs: tuple[ScriptRun, ...] = ()

@@ -1,5 +1,6 @@
 """Collects the lines, table names and included files that a unit's steps mention."""
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -39,12 +40,12 @@ def survey(steps: Sequence[Step]) -> Survey:
                 if isinstance(node, Within):
                     files.append((node.path, node.steps))
                 elif type(node) is not Ref:
-                    _note_names(node, found)
+                    _note_names(node, found, file)
                     pending += astuple(node)
     return found
 
 
-def _note_names(node: Node, found: Survey) -> None:
+def _note_names(node: Node, found: Survey, file: str) -> None:
     if isinstance(node, _NAMES):
         found.needs[_parts(node)] = None
     elif isinstance(node, Define) and node.name and not node.temporary:
@@ -52,7 +53,9 @@ def _note_names(node: Node, found: Survey) -> None:
     elif isinstance(node, Write) and isinstance(node.target, Location):
         found.provides[_parts(node.target)] = None
     elif isinstance(node, Include):
-        found.includes[node.path] = None
+        # The way up starts in the file that has the step, which may lie deeper than the unit's own.
+        is_from_afar = file and node.path.startswith("../")
+        found.includes[posixpath.normpath(f"{file}/../{node.path}") if is_from_afar else node.path] = None
 
 
 def _parts(name: Name | Location) -> tuple[str, ...]:

@@ -1,55 +1,84 @@
-"""Finds the jobs that code starts: scripts and notebooks by their path, modules, entry points and main classes."""
+"""Finds the jobs that code starts: scripts and notebooks by their path, modules, entry points and main classes.
 
-from lineage_pipeline.core.model.edges import EdgeKind
+Each function records that the current job `executes` what it finds, or a gap. Where the `parameters` decide which data
+the script uses, the current job also gets the script's edges.
+"""
+
+import re
+
+from lineage_pipeline.core.model.confidence import BY_END_OF_PATH
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.text.span import Span
+from lineage_pipeline.sdk.files.binding import run_script
+from lineage_pipeline.sdk.files.entry_points import find_entry_point, module_file
 from lineage_pipeline.sdk.files.paths import code_file, match_basis
 from lineage_pipeline.sdk.parameters import NO_PARAMETERS, Parameters
 from lineage_pipeline.sdk.recording.recorder import Recorder
 from lineage_pipeline.sdk.text import Text
 
 _NOTEBOOK_SUFFIXES = ("", ".py", ".ipynb", ".sql", ".scala", ".Notebook/notebook-content.py")
+# Most programs have a file of such a name, so in `reports/main.py` it is the folder that tells which.
+_COMMON_NAME = re.compile(r"[\w.-]*(?<!\.)/(?:main|__main__|cli)\.py")
 
 
 def find_job(recorder: Recorder, place: Span, path: str, *, is_notebook: bool = False) -> str | None:
     suffixes = _NOTEBOOK_SUFFIXES if is_notebook else ("",)
-    return next(filter(None, (code_file(recorder, path + suffix, place) for suffix in suffixes)), None)
+    found = next(filter(None, (code_file(recorder, path + suffix, place) for suffix in suffixes)), None)
+    is_relative = _COMMON_NAME.fullmatch(path) and not path.startswith("/") and not recorder.holes.occurs_in(path)
+    if found and is_relative and "/" in found and match_basis(path, found, place) is BY_END_OF_PATH:
+        return found if f"/{found}".endswith(f"/{path}") else None
+    return found
 
 
 def run_job(
     recorder: Recorder, place: Span, path: Text, parameters: Parameters = NO_PARAMETERS, *, is_notebook: bool = False
 ) -> None:
-    name = path.rpartition("/")[2]
+    """A script, a notebook or a SQL file."""
     if found := find_job(recorder, place, path, is_notebook=is_notebook):
-        recorder.relate(
-            place,
-            EdgeKind.EXECUTES,
-            found,
-            f"{name} is run, and was not read",
-            path.basis.weakest(match_basis(path, found, place)),
-        )
+        run_script(recorder, place, found, parameters, path.basis.weakest(match_basis(path, found, place)))
     else:
-        recorder.report(place, GapCode.JOB_NOT_FOUND, f"{name} is run, and is not among the files")
+        _report_missing(recorder, place, path.rpartition("/")[2])
+
+
+def run_function(
+    recorder: Recorder, place: Span, path: Text, name: str, parameters: Parameters = NO_PARAMETERS
+) -> None:
+    """One function of a file, such as a Lambda's handler. What it is called with is unknown."""
+    if found := find_job(recorder, place, path):
+        run_script(recorder, place, found, parameters, path.basis.weakest(match_basis(path, found, place)), str(name))
+    else:
+        _report_missing(recorder, place, path.rpartition("/")[2])
 
 
 def run_module(recorder: Recorder, place: Span, module: Text, parameters: Parameters = NO_PARAMETERS) -> None:
     """As `python -m shop.load`."""
-    found = (code_file(recorder, module.replace(".", "/") + end, place) for end in (".py", "/__main__.py"))
-    if path := next(filter(None, found), None):
-        recorder.relate(place, EdgeKind.EXECUTES, path)
+    if path := module_file(recorder.tree, module, place.file):
+        run_script(recorder, place, path, parameters, module.basis)
     else:
-        recorder.report(place, GapCode.JOB_NOT_FOUND, f"the module {module} is run, and is not among the files")
+        _report_missing(recorder, place, f"the module {module}")
 
 
 def run_entry_point(
     recorder: Recorder, place: Span, name: Text, parameters: Parameters = NO_PARAMETERS, *, package: str = ""
 ) -> None:
-    """A console script, or the entry point of a wheel of that `package`."""
-    recorder.report(place, GapCode.JOB_NOT_FOUND, f"the entry point {name} is run, and is not among the files")
+    """A console script, or the entry point of a wheel. One that the wheel lacks is a function of its `package`."""
+    entry = find_entry_point(recorder.tree, name, place.file, package)
+    if entry and entry.path:
+        run_script(recorder, place, entry.path, parameters, name.basis, entry.function)
+    elif not entry and package and (path := module_file(recorder.tree, package, place.file, in_package="__init__")):
+        run_script(recorder, place, path, parameters, name.basis, str(name))
+    else:
+        _report_missing(recorder, place, f"the entry point {name}")
 
 
 def run_class(recorder: Recorder, place: Span, name: Text, parameters: Parameters = NO_PARAMETERS) -> None:
     """The `main` of a Java or Scala class, by its full name."""
-    found = (code_file(recorder, name.replace(".", "/") + end, place) for end in (".scala", ".java"))
-    target = f"{next(filter(None, found), '')}#{name.rpartition('.')[2]}.main"
-    recorder.relate(place, EdgeKind.EXECUTES, target, f"the class {name} is not among the files")
+    found = (code_file(recorder, name.replace(".", "/") + suffix, place) for suffix in (".scala", ".java"))
+    if path := next(filter(None, found), None):
+        run_script(recorder, place, path, parameters, name.basis, f"{name.rpartition('.')[2]}.main")
+    else:
+        _report_missing(recorder, place, f"the class {name}")
+
+
+def _report_missing(recorder: Recorder, place: Span, what: str) -> None:
+    recorder.report(place, GapCode.JOB_NOT_FOUND, f"{what} is run, and is not among the files")

@@ -18,7 +18,7 @@ from lineage_pipeline.core.model.confidence import LITERAL, Basis
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import NO_ANNOTATIONS, Annotations
 from lineage_pipeline.core.model.settings import ReadOptions
-from lineage_pipeline.core.plan.facts import FileFacts, Note, Unit
+from lineage_pipeline.core.plan.facts import FileFacts, Note, ScriptRun, Unit
 from lineage_pipeline.core.plan.snippets import Snippets
 from lineage_pipeline.core.plan.steps import Body, OnConnection, Scoping, Step
 from lineage_pipeline.core.plan.survey import survey
@@ -54,6 +54,7 @@ class FactsBuilder:
     Wherever a method takes `file`, it is the path of another file, or empty for the one being read.
 
     `language` is that of the files whose suffix does not tell theirs. A reader may set it before it adds a unit.
+    `runs` are the scripts that the file executes.
     """
 
     def __init__(self, text: str, options: ReadOptions, tree: Tree | None = None) -> None:
@@ -69,6 +70,7 @@ class FactsBuilder:
         self._units: list[Unit] = []
         self._notes: set[Note] = set()
         self._absorbed: set[str] = set()
+        self.runs: dict[ScriptRun, None] = {}
 
     def sql(self, dialect: str | None = None, file: str = "", *, filled: bool = False) -> EmbeddedSql:
         """With no `dialect`, that of the settings or of the file's neighbours."""
@@ -121,6 +123,20 @@ class FactsBuilder:
         """The unit `path` or `path#symbol` is a template that this file fills, so it yields nothing by itself."""
         self._absorbed.add(job)
 
+    def continue_from(self, caller: "FactsBuilder") -> None:
+        """For a script that the caller's file runs. Its values may hold the caller's holes, and its secrets."""
+        self.holes = caller.holes
+        self._files[caller._path] = caller._quoted("")
+
+    def adopt(self, script: "FactsBuilder") -> None:
+        """This file has taken over the steps of a script, and so needs what quotes them and what they stand for."""
+        self._vocabulary |= script._vocabulary
+        self._absorbed |= {job for job in script._absorbed if job.partition("#")[0] != self._path}
+        for file, quoted in {**script._files, script._path: script._quoted("")}.items():
+            if file not in ("", self._path):
+                self._files.setdefault(file, quoted)
+        self.runs.update((replace(run, through=run.through or script._path), None) for run in script.runs)
+
     def shown(self, text: str) -> str:
         """An expression or a reason as it may be stored: masked, on one line, and of a length to read."""
         secrets = (secret for quoted in (self._quoted(""), *self._files.values()) for secret in quoted.secrets)
@@ -172,7 +188,9 @@ class FactsBuilder:
                 basis = sql.routine_bases.get(symbol, LITERAL)
                 units.append(unit_of(draft, sql.state, basis, self._quoted("").quoter(self._vocabulary)))
         masked = len(self._quoted("").secrets) if units else 0
-        return FileFacts(tuple(units), tuple(sorted(notes)), masked, tuple(sorted(self._absorbed)))
+        return FileFacts(
+            tuple(units), tuple(sorted(notes)), masked, tuple(sorted(self._absorbed)), runs=tuple(self.runs)
+        )
 
     def _quoted(self, file: str) -> Quoted:
         if file not in self._files:

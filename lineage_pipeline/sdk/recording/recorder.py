@@ -31,14 +31,17 @@ from lineage_pipeline.core.plan.steps import (
     WithConfidence,
     Within,
 )
+from lineage_pipeline.core.plan.twins import statements_in
 from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.connections import BiServer, InSchema
+from lineage_pipeline.sdk.parameters import Received
 from lineage_pipeline.sdk.recording.builder import FactsBuilder, UnitHeader
 from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, UNRESOLVED, Text
-from lineage_pipeline.sdk.tree import Tree
+from lineage_pipeline.sdk.tree import Tree, TreeFrom
 
 _Arm = TypeVar("_Arm")
+_State = TypeVar("_State")
 
 _FRAME_SCOPING = Scoping(struct_paths=True, keys_first=False, many_steps=True)
 
@@ -101,22 +104,29 @@ class EmbeddedCode(NamedTuple):
     """Code in another language than the file's, with the `variables` that it is given and its working `folder`.
 
     A command that is already split, as in `subprocess.run(["psql", "-f", path])`, has `words` and an empty `text`.
+    Any other code has its arguments there.
+    Code that `is_task` is all that a job does, so a program in it that is not known is a gap.
     """
 
     text: Text
     variables: Mapping[str, Text] | None = None
     folder: Text | None = None
     words: Sequence[Text] | None = None
+    is_task: bool = False
 
 
 class Recorder:
     """Collects the jobs and steps of the file being read.
 
     `languages` finds the function that reads embedded code, by the name of its format.
+    `script_reader` finds the one that reads a script for its caller, by the script's path and text.
 
     `text` is the file being read, from which names and code are cut so that they keep their places.
     While it is `muted`, as for an import, code is followed for its values alone.
     With `finds_unplaced`, a table on a connection is also looked for among those whose server no code names.
+
+    A script that is read for a caller has `received` its parameters. Its reader keeps the calls that it is in as the
+    `route`, of which `routes` has a copy for each statement, and adds the steps that it has taken to `work`.
     """
 
     def __init__(
@@ -125,6 +135,7 @@ class Recorder:
         options: ReadOptions,
         tree: Tree,
         languages: Callable[[str], Callable[[Recorder, EmbeddedCode], None]],
+        script_reader: Callable[[str, str], Callable[[Recorder], None] | None],
     ) -> None:
         self.builder = FactsBuilder(text, options, tree)
         self.holes = self.builder.holes
@@ -145,6 +156,31 @@ class Recorder:
         self._data_in_word: dict[str, tuple[Frame, ...]] = {}
         self._has_file: dict[str, bool] = {}
         self._languages = languages
+        self.script_reader = script_reader
+        self.received: Received | None = None
+        self.route: list[Span] = []
+        self.routes: dict[int, tuple[Step, tuple[Span, ...]]] | None = None
+        self.work = 0
+        self._shared: dict[type, Any] = {}
+
+    def shared(self, kind: type[_State]) -> _State:
+        """One object of a class for this file and all the scripts that it runs, in which to keep what is costly."""
+        if kind not in self._shared:
+            self._shared[kind] = kind()
+        found: _State = self._shared[kind]
+        return found
+
+    @contextmanager
+    def for_script(self, path: str, text: str, received: Received | None) -> Iterator[Recorder]:
+        """A recorder for another file, whose steps a job of this one can take over."""
+        script = Recorder(text, self.options, TreeFrom(self.tree, path), self._languages, self.script_reader)
+        script.builder.continue_from(self.builder)
+        script.holes, script._has_file, script._shared = self.holes, self._has_file, self._shared
+        script.received, script.routes, script._frames = received, {}, self._frames
+        try:
+            yield script
+        finally:
+            self._frames = script._frames
 
     def here(self, line: int) -> Span:
         """A line of the file being read. Prefer the `place` of a `Text`, which is exact."""
@@ -207,6 +243,9 @@ class Recorder:
     ) -> Step:
         """One step that runs these, with the lines of `place`'s file."""
         inner = tuple(steps)
+        if self.routes is not None:
+            for statement, _, _ in statements_in(inner, ""):
+                self.routes.setdefault(id(statement), (statement, tuple(self.route)))
         if isinstance(connection, BiServer):
             inner = (OnConnection(0, inner, connection.dialect or "", Scoping(), connection.server or ""),)
         elif connection is not None:
@@ -255,8 +294,16 @@ class Recorder:
         """Has the format named `language` read the code, as a part of the current job."""
         self._languages(language)(self, code)
 
-    def run_shell(self, script: Text, variables: Mapping[str, Text] | None = None, folder: Text | None = None) -> None:
-        self.run_code("shell", EmbeddedCode(script, variables, folder))
+    def run_shell(
+        self,
+        script: Text,
+        variables: Mapping[str, Text] | None = None,
+        folder: Text | None = None,
+        *,
+        must_be_known: bool = False,
+    ) -> None:
+        """The `variables` are its environment. With `must_be_known`, a program that is not recognised is a gap."""
+        self.run_code("shell", EmbeddedCode(script, variables, folder, is_task=must_be_known))
 
     def run_command(
         self,
@@ -264,9 +311,11 @@ class Recorder:
         words: Sequence[Text],
         environment: Mapping[str, Text] | None = None,
         folder: Text | None = None,
+        *,
+        must_be_known: bool = False,
     ) -> None:
         """One command that a program starts without a shell."""
-        self.run_code("shell", EmbeddedCode(Text("", place), environment, folder, words))
+        self.run_code("shell", EmbeddedCode(Text("", place), environment, folder, words, must_be_known))
 
     def run_python(self, code: Text) -> None:
         self.run_code("python", EmbeddedCode(code))
@@ -313,9 +362,13 @@ class Recorder:
                 header = UnitHeader(
                     job.kind, job.symbol, job.line, description, annotations=job.annotations, labels=labels
                 )
-                body = self.builder.body([*job.steps, *self._mentions(job)])
+                body = self.builder.body(self.steps_of(job))
                 self.builder.unit(header, replace(body, scoping=_FRAME_SCOPING))
         return self.builder.facts()
+
+    def steps_of(self, job: RecordedJob) -> list[Step]:
+        """All of them, once the job is complete."""
+        return [*job.steps, *self._mentions(job)]
 
     def _mentions(self, job: RecordedJob) -> Iterator[Step]:
         """A column that is only printed or plotted, say, is in no other step."""

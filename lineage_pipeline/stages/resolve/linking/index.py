@@ -20,6 +20,7 @@ from lineage_pipeline.core.model.nodes import NodeId
 from lineage_pipeline.core.plan.facts import FileFacts, Unit
 from lineage_pipeline.core.state.keys import digest
 from lineage_pipeline.stages.extract.extracted import ExtractedFile, ExtractedSource
+from lineage_pipeline.stages.resolve.linking.bound_scripts import BoundScripts
 from lineage_pipeline.stages.resolve.linking.migrations import migration_at
 from lineage_pipeline.stages.resolve.linking.replaced_routines import standing_units
 from lineage_pipeline.stages.resolve.linking.undo_scripts import undo_scripts
@@ -56,7 +57,8 @@ class Entry(Struct, frozen=True, eq=False):
 class IndexedFile(Struct, eq=False):
     """All that its source says of one path. It is what a rescan compares, relinks and assembles again.
 
-    `entries` are the units that count, and `roots` those of them that no other script includes.
+    `entries` are the units that count, and `roots` those of them that no other script includes. One that `is_bound`
+    has lost statements to its callers.
     `version` changes with its facts, and with what other files make of it, as when a later migration drops its routine.
     """
 
@@ -67,6 +69,7 @@ class IndexedFile(Struct, eq=False):
     entries: tuple[Entry, ...] = ()
     roots: tuple[Entry, ...] = ()
     undoes_migration: bool = False
+    is_bound: bool = False
     own_digest: str = ""
     version: str = ""
 
@@ -101,9 +104,12 @@ class Index:
             files[record.path].record = record
         for gap in source.gaps:
             files[gap.file].gaps += (gap,)
+        bound_scripts = BoundScripts(linked)
         for extracted, series, units in _in_running_order(linked, source.is_catalog):
             file, entries = files[extracted.path], []
             file.extracted, file.undoes_migration = extracted, units is None
+            if units and extracted.path in bound_scripts:
+                units, file.is_bound = bound_scripts.remaining(extracted.path, units), True
             for unit in units or ():
                 job = NodeId(name, f"{extracted.path}#{unit.symbol}") if unit.symbol else file.id
                 if not self.absorbed or job not in self.absorbed:
@@ -125,7 +131,7 @@ class Index:
                 file.own_digest = _own_digest(file, digests.get(file.id.namespace, {}).get(file.id.name))
             stated, roots = file.extracted.facts.units if file.extracted else (), file.roots
             is_as_stated = len(stated) == len(roots) and not (roots and (roots[0].series or roots[0].is_catalog))
-            if is_as_stated and not file.undoes_migration and not (absorbed and file.id in absorbed):
+            if is_as_stated and not (file.undoes_migration or file.is_bound) and not (absorbed and file.id in absorbed):
                 file.version = file.own_digest
             else:
                 units = [(entry.unit, entry.is_catalog) for entry in file.entries]

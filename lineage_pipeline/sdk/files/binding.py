@@ -1,0 +1,259 @@
+"""Reads a script once for each caller, with the parameters that the caller gives.
+
+The script's format reads it into a recorder of its own, with the caller's values and once more without any. Where the
+two readings name the same data, the caller merely `executes` the script. Otherwise the run is *bound*: the caller's job
+takes the statements, and the script's own jobs give up their twins (see `core/plan/twins.py`).
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from msgspec.structs import astuple
+
+from lineage_pipeline.core.model.confidence import Basis, Confidence
+from lineage_pipeline.core.model.edges import EdgeKind
+from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.plan import steps
+from lineage_pipeline.core.plan.facts import ScriptRun, Twin
+from lineage_pipeline.core.plan.outline import nodes_below
+from lineage_pipeline.core.plan.query import Ref
+from lineage_pipeline.core.plan.steps import Step
+from lineage_pipeline.core.plan.twins import checksum_of, names_in, only, statement_key, statements_in
+from lineage_pipeline.core.redaction.names import Naming, classify
+from lineage_pipeline.core.text.span import Span
+from lineage_pipeline.sdk.budget import TooMuchWork
+from lineage_pipeline.sdk.parameters import NO_PARAMETERS, Parameters, Question, Received
+from lineage_pipeline.sdk.recording.recorder import RecordedJob, Recorder
+from lineage_pipeline.sdk.text import Text, joined
+
+FROM_CALLER = Basis(Confidence.INFERRED, "the name comes from what a caller passes")
+
+_DEEPEST = 6
+# For all the scripts that one file runs, in the evaluator's steps. A reading costs some however short it is.
+_MOST_WORK = 6_000_000
+_WORK_OF_A_READING = 500
+# What a script defines for a scheduler is not run with it.
+_SCHEDULED_KINDS = ("dag", "task", "asset")
+_NAMES_NOT_KNOWN = (GapCode.NAME_UNKNOWN, GapCode.DYNAMIC_SQL)
+
+
+class _Statement(NamedTuple):
+    """`route` lists the calls that led to it. Two statements with the same `meaning` give the same edges."""
+
+    step: Step
+    file: str
+    route: tuple[Span, ...]
+    meaning: tuple[object, ...]
+
+    @property
+    def site(self) -> tuple[str, int]:
+        return self.file, self.step.line
+
+
+class _Reading:
+    """What one reading of a script has recorded."""
+
+    def __init__(self, recorder: Recorder) -> None:
+        self.recorder = recorder
+        self.jobs = [job for job in recorder.jobs.values() if job.kind not in _SCHEDULED_KINDS]
+
+    def statements(self, jobs: Iterable[RecordedJob]) -> Iterator[_Statement]:
+        routes = self.recorder.routes or {}
+        for job in jobs:
+            for step, file, server in statements_in(job.steps, self.recorder.tree.path):
+                route = routes[id(step)][1] if id(step) in routes else ()
+                yield _Statement(step, file, route, (file, step.line, server, _meaning(step)))
+
+    @cached_property
+    def all_statements(self) -> list[_Statement]:
+        return list(self.statements(self.jobs))
+
+    def job_of(self, function: str) -> RecordedJob:
+        """A function that its own file calls has no job apart."""
+        job = self.recorder.jobs.get(function)
+        return job if job and job.steps else self.recorder.jobs[""]
+
+
+class _Outcome(NamedTuple):
+    """The `run` is None where nothing is run at all, as with `--help`. One that is not bound has no `reading`."""
+
+    job: str
+    run: ScriptRun | None
+    reading: _Reading | None = None
+    program: tuple[Step, ...] = ()
+
+
+@dataclass
+class _Memory:
+    """What has been read for one file and for the scripts that it runs. `running` are those being read right now.
+
+    `outcomes` are by script and function, then by what a reading asked for, then by the answers.
+    """
+
+    own_readings: dict[str, _Reading] = field(default_factory=dict)
+    outcomes: defaultdict[tuple[str, str], dict[tuple[Question, ...], dict[object, _Outcome]]] = field(
+        default_factory=lambda: defaultdict(dict)
+    )
+    running: list[str] = field(default_factory=list)
+    work: int = 0
+
+
+def run_script(
+    recorder: Recorder, place: Span, path: str, parameters: Parameters, basis: Basis, function: str = ""
+) -> None:
+    """The current job runs the file at `path`, from its top or from a `function`. `basis` says how surely."""
+    if recorder.muted:
+        return
+    outcome = _Outcome(path, ScriptRun(path))
+    if function or parameters != NO_PARAMETERS:
+        outcome = _outcome(recorder, place, path, _as_given(parameters, recorder), function) or outcome
+    recorder.relate(place, EdgeKind.EXECUTES, outcome.job, f"{path.rpartition('/')[2]} is run, and was not read", basis)
+    if outcome.run and path != recorder.tree.path:
+        recorder.builder.runs[outcome.run] = None
+    if outcome.reading:
+        recorder.builder.adopt(outcome.reading.recorder.builder)
+        # A `USE` in the script ends with it.
+        in_script = steps.WithConfidence(0, basis, outcome.program, own_context=True)
+        recorder.add(Span(0, file=path), [in_script])
+
+
+def _outcome(recorder: Recorder, place: Span, path: str, parameters: Parameters, function: str) -> _Outcome | None:
+    memory = recorder.shared(_Memory)
+    known = memory.outcomes[path, function]
+    for questions, by_answers in known.items():
+        for with_places in (False, True):
+            if found := by_answers.get(_answers(questions, parameters, with_places=with_places)):
+                return found
+    if path in (*memory.running, recorder.tree.path) or (text := recorder.tree.text(path)) is None:
+        return None
+    if (read := recorder.script_reader(path, text)) is None:
+        return None
+    if len(memory.running) >= _DEEPEST or memory.work > _MOST_WORK:
+        reason = f"following {path.rpartition('/')[2]} with these parameters takes too much work"
+        recorder.report(place, GapCode.EVALUATION_LIMIT, reason)
+        return None
+
+    def own_reading() -> _Reading:
+        if path not in memory.own_readings:
+            memory.own_readings[path] = _read(recorder, read, path, text, None)
+        return memory.own_readings[path]
+
+    received = Received(parameters, place, function)
+    outcome = _compared(_read(recorder, read, path, text, received), received, own_reading)
+    # A name that is spelled in another place has its reference there, so only a plain run can stand for both.
+    answers = _answers(received.questions, parameters, with_places=outcome.reading is not None)
+    known.setdefault(tuple(received.questions), {})[answers] = outcome
+    return outcome
+
+
+def _answers(questions: Iterable[Question], parameters: Parameters, *, with_places: bool) -> object:
+    return with_places, tuple(
+        tuple((key, str(value), with_places and value.runs) for key, value in question.answer(parameters))
+        for question in questions
+    )
+
+
+def _read(
+    caller: Recorder, read: Callable[[Recorder], None], path: str, text: str, received: Received | None
+) -> _Reading:
+    memory = caller.shared(_Memory)
+    memory.running.append(path)
+    try:
+        with caller.for_script(path, text, received) as recorder:
+            try:
+                read(recorder)
+            except TooMuchWork:
+                reason = "following this script takes too much work, so the rest of it is not read"
+                recorder.report(recorder.here(1), GapCode.EVALUATION_LIMIT, reason)
+    finally:
+        memory.running.pop()
+    memory.work += _WORK_OF_A_READING + recorder.work
+    return _Reading(recorder)
+
+
+def _compared(called: _Reading, received: Received, own_reading: Callable[[], _Reading]) -> _Outcome:
+    """Decides whether a run is bound."""
+    path, taken = called.recorder.tree.path, list(received.taken())
+    if not taken and not received.function:
+        return _Outcome(path, ScriptRun(path))
+    own = own_reading()
+    own_job = own.job_of(received.function)
+    job = own.recorder.job_name(own_job)
+    statements = called.all_statements
+    if not statements:
+        return _Outcome(job, None if taken else ScriptRun(job))
+    usual = own.statements(other for other in own.jobs if other is own_job or other.kind != "function")
+    is_same = {statement.meaning for statement in statements} == {statement.meaning for statement in usual}
+    # Then what is unknown is the caller's affair, and whoever runs the caller may know it.
+    passes_unknowns = any(map(called.recorder.holes.occurs_in, taken)) and any(map(_lacks_a_name, statements))
+    if is_same and not passes_unknowns and called.recorder.builder.runs.keys() <= own.recorder.builder.runs.keys():
+        return _Outcome(job, ScriptRun(job))
+    # The script's own job goes on saying which jobs it runs.
+    stated = {statement.meaning for statement in own.all_statements if isinstance(statement.step, steps.Relate)}
+    repeated = {id(statement.step) for statement in statements if statement.meaning in stated}
+    recorded = [step for other in called.jobs for step in called.recorder.steps_of(other)]
+    program = only(recorded, lambda step: id(step) not in repeated)
+    return _Outcome(job, ScriptRun(job, True, _twins(own.all_statements, statements)), called, program)
+
+
+def _twins(own: Sequence[_Statement], called: Sequence[_Statement]) -> tuple[Twin, ...]:
+    """A helper's statement may be reached in several ways, of which this run takes only some."""
+    reached = defaultdict(set)
+    for statement in called:
+        reached[statement.site].add(statement.route)
+    routes: defaultdict[int, dict[int, bool]] = defaultdict(dict)
+    for statement in own:
+        is_reached = any(_end_alike(statement.route, route) for route in reached.get(statement.site, ()))
+        route = checksum_of(*((call.file, call.line, call.position) for call in statement.route))
+        routes[statement_key(statement.step, statement.file)][route] = is_reached
+    return tuple(
+        Twin(key, route, len(ways)) for key, ways in routes.items() for route, is_reached in ways.items() if is_reached
+    )
+
+
+def _end_alike(first: Sequence[Span], second: Sequence[Span]) -> bool:
+    """By itself, a script's function is read without the calls that lead to it."""
+    return all(one == other for one, other in zip(reversed(first), reversed(second), strict=False))
+
+
+def _meaning(step: Step) -> object:
+    if isinstance(step, steps.Report):
+        return step.code
+    if isinstance(step, steps.Relate | steps.Use | steps.Fill | steps.Include):
+        return astuple(step)
+    columns = frozenset(node.parts for node in nodes_below(step) if isinstance(node, Ref))
+    return type(step), names_in(step), columns
+
+
+def _lacks_a_name(statement: _Statement) -> bool:
+    if isinstance(statement.step, steps.Report):
+        return statement.step.code in _NAMES_NOT_KNOWN
+    return any("{" in name for name in names_in(statement.step))
+
+
+def _as_given(parameters: Parameters, recorder: Recorder) -> Parameters:
+    """What has a secret's name is unknown from here on, so it can reach no output."""
+
+    def given(name: str, value: Text) -> Text:
+        if name and classify(name) is Naming.SECRET:
+            return recorder.hole(name, value.place)
+        return value.weakened(FROM_CALLER)
+
+    def by_name(values: Mapping[str, Text]) -> dict[str, Text]:
+        return {str(name): given(name, value) for name, value in values.items()}
+
+    arguments, option = [], ""
+    for word in parameters.arguments:
+        name, equals, _ = word.partition("=")
+        if equals and classify(name.lstrip("-")) is Naming.SECRET:
+            word = joined([word.part(0, len(name) + 1), given(name.lstrip("-"), word)])
+        arguments.append(given("" if word.startswith("-") else option, word))
+        option = word.lstrip("-") if word.startswith("--") and not equals else ""
+    return parameters._replace(
+        arguments=arguments, environment=by_name(parameters.environment), named=by_name(parameters.named)
+    )
