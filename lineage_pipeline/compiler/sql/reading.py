@@ -172,6 +172,12 @@ class Reading(ABC):
         """A path, a URL, or `@stage/path`."""
         path = path.partition("?")[0] if URL_QUERY.match(path) else path
         path = mask(self.file.holes.restore(path))
+        if (
+            self.dialect.name == "databricks"
+            and path.startswith("/")
+            and not path.startswith(("/dbfs/", "/Workspace/"))
+        ):
+            path = f"dbfs:{path}"
         if not path.startswith("@"):
             return Location(path, line, span=span)
         stage, _, below = path[1:].partition("/")

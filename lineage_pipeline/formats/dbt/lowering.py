@@ -16,12 +16,13 @@ from lineage_pipeline.formats.dbt.session import TaskSession
 from lineage_pipeline.formats.dbt.storing import decode
 from lineage_pipeline.sdk.late_units import Lowered, Surroundings
 from lineage_pipeline.sdk.model import LITERAL, DatasetKind, GapCode, ReferenceRole, Role
-from lineage_pipeline.sdk.plans import Define, Item, Location, Mention, Plan, Read, Ref, Select, Step, query
+from lineage_pipeline.sdk.plans import Define, Item, Location, Mention, Name, Plan, Read, Ref, Select, Step, query
 from lineage_pipeline.sdk.source_text import SourceText, Span
 from lineage_pipeline.sdk.templating import TemplateFailure, as_text, concatenated, printed
 
-# A path, alone or as the first argument of a function that reads it. A stage is none.
+# A path, alone or as the first argument of a function that reads it.
 _EXTERNAL_PATH = re.compile(r"(?:\w+\(\s*)?'([^'@]+)'.*|([^'@(]+)", re.DOTALL)
+_STAGED_PATH = re.compile(r"'?@([^/']+)/?([^']*)'?")
 
 
 def lower(body: bytes, surroundings: Surroundings) -> Lowered:
@@ -90,6 +91,9 @@ def _files_of(table: Settings, config: Settings, session: TaskSession) -> tuple[
     text = str(session.context.value(mapping(table.get("external")).get("location") or duckdb) or "")
     name = str(table["name"])
     text = text.replace("{name}", name).replace("{identifier}", str(table.get("identifier", name)))
+    if staged := _STAGED_PATH.fullmatch(text):
+        stage = Name(session.sql.name_parts(staged[1]), session.task.line)
+        return (Location(staged[2], session.task.line, stage),)
     if not (found := _EXTERNAL_PATH.fullmatch(text)):
         return ()
     path = found[1] or found[2]

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from lineage_pipeline.compiler.sql.client_variables import VariableUses
 from lineage_pipeline.compiler.sql.dialects import dialect_named
 from lineage_pipeline.compiler.sql.embedded import EmbeddedSql
-from lineage_pipeline.compiler.sql.literals.withholding import mark_data
 from lineage_pipeline.core.config.connections import Connection
 from lineage_pipeline.core.model.confidence import LITERAL, Basis
 from lineage_pipeline.core.model.edges import EdgeKind, Role
@@ -18,8 +18,9 @@ from lineage_pipeline.core.plan import query
 from lineage_pipeline.core.plan.query import Change, Item, With, Write
 from lineage_pipeline.core.plan.steps import Assign, Fill, Include, Invoke, MentionQuery, Report, Run, Step
 from lineage_pipeline.core.plan.steps import Use as UseStatement
+from lineage_pipeline.core.redaction import MASK
 from lineage_pipeline.core.text.span import Span
-from lineage_pipeline.sdk.connections import UNKNOWN_CONNECTION
+from lineage_pipeline.sdk.connections import UNKNOWN_CONNECTION, InSchema
 from lineage_pipeline.sdk.datasets.transfers import End
 from lineage_pipeline.sdk.files.paths import code_file, exact_file, match_basis
 from lineage_pipeline.sdk.files.templates import Templates
@@ -116,11 +117,18 @@ class SqlRunner:
         self.connection = connection
 
     def run(
-        self, text: Text, *, keeps_rows: bool = False, binds: Sequence[Formula] = (), mapped: Sequence[Text] = ()
+        self,
+        text: Text,
+        *,
+        keeps_rows: bool = False,
+        binds: Sequence[Formula] = (),
+        mapped: Sequence[Text] = (),
+        fills: Mapping[str, str] | None = None,
     ) -> Ran:
         """With `keeps_rows`, the caller goes on to use them, so they are not the job's result.
 
         `binds` give each `:name` in the text its value. `mapped` are names by which the job's result is taken apart.
+        `fills` are the values of the client's own variables.
         """
         recorder = self.recorder
         recorder.settings_used |= text.settings
@@ -131,7 +139,7 @@ class SqlRunner:
             recorder.report(self.place, GapCode.DYNAMIC_SQL, "the SQL that is run here is only known at run time")
             return Ran()
         if text.whole_file and names_sql_file(text.whole_file) and not keeps_rows and not self._is_template(text):
-            self._execute_file(text.whole_file, text.basis)
+            self._execute_file(text.whole_file, text.basis, fills)
             return Ran()
         file = text.main_file()
         if not recorder.muted:
@@ -140,7 +148,8 @@ class SqlRunner:
         place, sql = code.place, self._reader(file)
         basis = text.basis.weakest(TEMPLATED if self._is_template(text) else LITERAL)
         templates = Templates(file, recorder.tree)
-        steps = sql.script(code, recorder.options.variables | recorder.job.variables, templates.load, basis)
+        variables = recorder.options.variables | recorder.job.variables | self._naming(fills or {}, text)
+        steps = sql.script(code, variables, templates.load, basis)
         recorder.add(place, _drained(sql))
         recorder.moves += any(isinstance(step, UseStatement) for step in steps)
         if names_sql_file(file) and file != recorder.tree.path and not recorder.muted:
@@ -174,14 +183,14 @@ class SqlRunner:
         text = code_text(self.recorder, path, self.place, self.recorder.job.folders)
         if text is None:
             self.recorder.report(self.place, GapCode.INCLUDE_NOT_FOUND, f"{path.split('/')[-1]} is not among the files")
-        elif text.whole_file and fills and names_sql_file(text.whole_file) and not keeps_rows:
+        elif text.whole_file and fills and names_sql_file(text.whole_file) and not keeps_rows and "{{" not in text:
             self._execute_file(text.whole_file, text.basis, fills)
         else:
-            return self.run(text, keeps_rows=keeps_rows)
+            return self.run(text, keeps_rows=keeps_rows, fills=fills)
         return Ran()
 
-    def run_text_or_file(self, text: Text, *, keeps_rows: bool = False) -> Ran:
-        return (self.run_file if names_sql_file(text) else self.run)(text, keeps_rows=keeps_rows)
+    def run_text_or_file(self, text: Text, *, keeps_rows: bool = False, fills: Mapping[str, str] | None = None) -> Ran:
+        return (self.run_file if names_sql_file(text) else self.run)(text, keeps_rows=keeps_rows, fills=fills)
 
     def mention(self, text: Text) -> None:
         """A query that only checks something, such as a precondition. It gives references and no edge or gap."""
@@ -220,22 +229,32 @@ class SqlRunner:
         name = Text(item.name, ((0, item.name_span),)) if item.name_span else item.name
         return Formula((use,), name, Text(item.text, item.span) if item.span else item.text)
 
+    def _naming(self, fills: Mapping[str, str], sql: str) -> dict[str, str]:
+        """The values that may be names. The others may be data, so they stay holes."""
+        if not fills:
+            return {}
+        uses = VariableUses(sql, fills, dialect_named(self.connection.dialect or self.recorder.options.dialect))
+        return {name: value for name, value in fills.items() if uses.could_name(name, value)}
+
     def _is_template(self, text: str) -> bool:
         return _PLACEHOLDER.search(text) is not None
 
     def _execute_file(self, path: str, basis: Basis, fills: Mapping[str, str] | None = None) -> None:
         """The file stays a job of its own. It runs in this session only where that adds to what is known of it."""
         recorder, line = self.recorder, self.place.line
-        if fills or self.connection.server or self.connection.database:
+        if fills or self.connection.server or self.connection.database or isinstance(self.connection, InSchema):
             known = ((name, value) for name, value in (fills or {}).items() if not recorder.holes.is_whole(value))
             dialect = dialect_named(self.connection.dialect or recorder.options.dialect)
-            uses = mark_data(recorder.tree.text(path) or "" if fills else "", dialect).uses()
+            uses = VariableUses(recorder.tree.text(path) or "" if fills else "", fills or {}, dialect)
             names = ((name, recorder.builder.shown(value)) for name, value in known)
             steps = [Fill(line, str(name), value) for name, value in names if uses.could_name(name, value)]
-            for step in (step for step in steps if step.placeholder.lower() in uses.as_names):
+            # One that goes by position has no name to show that it is a password.
+            named = (step for step in steps if not step.placeholder.isdecimal())
+            for step in (step for step in named if uses.names(step.placeholder)):
                 recorder.builder.show_as_name(step.value)
             relative = "../" * self.place.file.count("/") + path
-            recorder.add(self.place, [*steps, Include(line, relative, basis)], basis, self.connection)
+            unset = (Fill(line, step.placeholder, MASK) for step in steps)  # The next client starts without them.
+            recorder.add(self.place, [*steps, Include(line, relative, basis), *unset], basis, self.connection)
         else:
             recorder.relate(self.place, EdgeKind.EXECUTES, path, basis=basis)
 

@@ -254,7 +254,7 @@
     p/models/a.sql: "select k from {{ source('r', 't') }} union all select k from {{ source('lake', 'u') }}"
   reads: [r.t, lake.u]
   writes: [a]
-  symlinks: [r.t -> p/data/t.csv, lake.u -> bucket/u]
+  symlinks: [r.t -> p/data/t.csv, lake.u -> bucket/u, "lake.staged -> @raw.stage"]
   gaps: []
 
 - id: dbt-fivetran-unites-connections

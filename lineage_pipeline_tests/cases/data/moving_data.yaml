@@ -164,7 +164,7 @@
 
 - {id: loads-from-files, kind: sql, dialect: tsql, why: BULK INSERT and OPENROWSET.,
   files: {a.sql: "BULK INSERT dbo.T FROM '/in/t.csv' WITH (FIRSTROW = 2)\nINSERT dbo.U (P) SELECT r.A FROM OPENROWSET(BULK 'https://acct.blob.core.windows.net/box/u.parquet', FORMAT = 'PARQUET') WITH (A int) AS r"},
-  reads: [in/t.csv, box/u.parquet], writes: [dbo.t, dbo.u], columns: [u.parquet.a -> dbo.u.p],
+  reads: [in/t.csv, box@acct.dfs.core.windows.net/u.parquet], writes: [dbo.t, dbo.u], columns: [u.parquet.a -> dbo.u.p],
   gaps: ["star_unresolved a.sql:1", "target_columns_unknown a.sql:1"]}
 
 - {id: bigquery-load-and-export, kind: sql, dialect: bigquery, why: Options name the files.,
@@ -259,7 +259,7 @@
 
 - {id: snowflake-stage-credentials, kind: sql, dialect: snowflake, why: Keys in a credentials clause stay out.,
   files: {a.sql: "COPY INTO t FROM 'azure://acct.blob.core.windows.net/box/t' CREDENTIALS = (AZURE_SAS_TOKEN = '?sv=2020&sig=Zm9vYmFyQmF6') ENCRYPTION = (TYPE = 'AZURE_CSE' MASTER_KEY = 'kPxX0jzYfIamtnJEUTHwq80A');"},
-  reads: [box/t], writes: [t], absent: [Zm9vYmFyQmF6, kPxX0jzYfIamtnJEUTHwq80A],
+  reads: [box@acct.dfs.core.windows.net/t], writes: [t], absent: [Zm9vYmFyQmF6, kPxX0jzYfIamtnJEUTHwq80A],
   gaps: ["star_unresolved a.sql:1", "target_columns_unknown a.sql:1"]}
 
 - {id: postgres-dblink-password, kind: sql, dialect: postgres, why: Only the host and the database are kept.,
@@ -268,7 +268,7 @@
 
 - {id: synapse-ctas, kind: sql, dialect: tsql, why: Options stand before AS.,
   files: {a.sql: "CREATE TABLE dbo.X WITH (DISTRIBUTION = HASH(A), CLUSTERED COLUMNSTORE INDEX) AS SELECT A FROM dbo.T OPTION (LABEL = 'x');\nCOPY INTO dbo.T FROM 'https://acct.blob.core.windows.net/box/t.csv' WITH (FILE_TYPE = 'CSV');"},
-  reads: [box/t.csv], writes: [dbo.x, dbo.t], columns: [t.a -> x.a], optional: [t.csv.a -> t.a],
+  reads: [box@acct.dfs.core.windows.net/t.csv], writes: [dbo.x, dbo.t], columns: [t.a -> x.a], optional: [t.csv.a -> t.a],
   gaps: ["star_unresolved a.sql:2", "target_columns_unknown a.sql:2"]}
 
 - {id: iceberg-dialect-name, kind: sql, dialect: spark_iceberg, why: The name maps to its engine.,

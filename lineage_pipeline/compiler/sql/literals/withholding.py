@@ -17,6 +17,7 @@ from lineage_pipeline.core.redaction.prose import is_prose, prose_without_data
 _DEEPEST_STRINGS = 6
 _LONGEST_WITH_ROWS = 200_000
 _ENDS = (Kind.BATCH, Kind.COMMAND)
+_HIVE_SETTING = re.compile(r"\bset\s+[\w.:]+\s*=|hive(?:var|conf):", re.IGNORECASE)
 _HIVE_VARIABLE = re.compile("hive(?:var|conf):|HIVE(?:VAR|CONF):")
 _INDENTATION = re.compile(r"(?<=\n)[ \t]*\Z")
 
@@ -93,8 +94,9 @@ def mark_data(
         if own := by_token.get(token.start):
             token.shown = edited(token.text, own, token.start)
     edits = [edit for own in by_token.values() for edit in own]
-    if lexed.has_commands or (commands and _HIVE_VARIABLE.search(text)):
-        edits += command_edits(tokens, statements, find_edits, restore)
+    is_hive = dialect.family == "spark"
+    if lexed.has_commands or (commands and (_HIVE_SETTING if is_hive else _HIVE_VARIABLE).search(text)):
+        edits += command_edits(tokens, statements, find_edits, restore, is_hive=is_hive)
     return Marked(text, lexed, edits, statements, within)
 
 

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from lineage_pipeline.compiler.sql.folding import remember
+from lineage_pipeline.compiler.sql.literals.client_commands import could_be_name, hive_variable
 from lineage_pipeline.compiler.sql.procedural.dynamic import execute, returned
 from lineage_pipeline.compiler.sql.reading import Reading
 from lineage_pipeline.compiler.sql.statements.arguments import target_path
@@ -26,6 +27,8 @@ from lineage_pipeline.core.model.nodes import Column
 from lineage_pipeline.core.plan import steps
 from lineage_pipeline.core.plan.query import Clause, Name, Named, Plan, Read, Ref, Select, Star, With
 from lineage_pipeline.core.plan.steps import Assign, Declare, Define, Fill, Step
+from lineage_pipeline.core.redaction import MASK
+from lineage_pipeline.core.redaction.personal import is_sensitive
 
 _INITIALISERS = (":=", "DEFAULT", "=")
 
@@ -206,8 +209,11 @@ def set_statement(cursor: Cursor, reading: Reading) -> list[Step]:
     """SET fills a variable, a client's placeholder, or a setting of the session."""
     tokens, draft = cursor.tokens, reading.draft
     target = Cursor(tokens, 2 if cursor.peek().key in ("VAR", "VARIABLE") else 1)
-    if target.key in ("HIVEVAR", "HIVECONF") and len(tokens) > 5:
-        return [Fill(reading.line(tokens[0].line), tokens[3].text, reading.prose(spelled(tokens[5:]).strip("'\"")))]
+    is_hive = reading.family == "spark" and not draft.variables
+    if found := hive_variable(tokens, is_hive=is_hive):
+        name, given = spelled(found[0]).strip(), reading.prose(spelled(found[1]).strip("'\""))
+        is_kept = tokens[2].key == ":" or (could_be_name(given) and not is_sensitive(name))
+        return [Fill(reading.line(tokens[0].line), name, given if is_kept else MASK)]
     is_variable = target.key.startswith("@") and not target.key.startswith("@@")
     is_declared = target.token.is_name and reading.column_of(target.token) in draft.variables
     is_of_the_session = reading.family == "snowflake" or (reading.family == "duckdb" and target.at == 2)

@@ -3,13 +3,13 @@
 import re
 
 from lineage_pipeline.compiler.sql.draft import SqlString
-from lineage_pipeline.compiler.sql.literals.client_commands import RUNS_A_PROGRAM
+from lineage_pipeline.compiler.sql.literals.client_commands import RUNS_A_PROGRAM, could_be_name
 from lineage_pipeline.compiler.sql.reading import Reading
 from lineage_pipeline.compiler.sql.statements.side_mentions.names import table_in_text
 from lineage_pipeline.compiler.sql.tokens import Token
 from lineage_pipeline.core.plan.query import Change, Read, Select, Star, Write, WriteMode
 from lineage_pipeline.core.plan.steps import Fill, Include, Mention, Run, Step, Use
-from lineage_pipeline.core.redaction import mask
+from lineage_pipeline.core.redaction import MASK, mask
 
 _WORD = re.compile(r"""(?:"[^"]*"|'[^']*'|[^\s;"'])+""")
 _INCLUDES = {
@@ -58,7 +58,9 @@ def client_command(token: Token, reading: Reading) -> list[Step]:
     if name in _INCLUDES and arguments:
         path = _PSQL_VARIABLE.sub(r"{\1}", arguments[0]).replace("\\", "/")
         reading.draft.includes[path] = None
-        return [Include(line, path)]
+        positional = enumerate(arguments[1:] if name in ("@", "start") else (), 1)  # SQL*Plus's `&1`, `&2`.
+        fills = (Fill(line, str(number), value if could_be_name(value) else MASK) for number, value in positional)
+        return [*fills, Include(line, path)]
     if name == "\\set" and RUNS_A_PROGRAM.search(text):
         return reading.not_followed(token.line, "the program that fills this variable")
     if name in _FILLS and len(arguments) > 1 and arguments[0] not in _PSQL_SETTINGS:

@@ -1,10 +1,11 @@
 """Reads calls of database clients, such as `psql`, `mysql` and `bq`."""
 
 import re
+from itertools import dropwhile
 from typing import NamedTuple
 
 from lineage_pipeline.formats.code.shell.invocation import Invocation, Options, Stream
-from lineage_pipeline.sdk.connections import dialect_of, from_settings, parse_connection
+from lineage_pipeline.sdk.connections import dialect_of, from_settings, in_schema, parse_connection
 from lineage_pipeline.sdk.datasets.formatted_values import store_formatted_values
 from lineage_pipeline.sdk.datasets.queries import (
     Ran,
@@ -32,10 +33,18 @@ class Client(NamedTuple):
     variable: str = ""
     output: str = ""
     other: str = ""
+    schema: str = ""
 
 
 _MYSQL = Client("mysql", "-e --execute", "", "-h --host", "-P --port", "-D --database", other="-u --user -S -p")
-_HIVE = Client("hive", "-e", "-f", variable="--hivevar --hiveconf -hivevar -hiveconf -d --define", other="-u -n -p -i")
+_HIVE = Client(
+    "hive",
+    "-e",
+    "-f",
+    variable="--hivevar --hiveconf -hivevar -hiveconf -d --define",
+    other="-u -n -p -i",
+    schema="--database -database",
+)
 CLIENTS = {
     "psql": Client(
         "postgres",
@@ -63,7 +72,18 @@ CLIENTS = {
         "-d --dbname",
         "-D --variable",
         "",
-        "-u -s -w -r -c -o",
+        "-u -w -r -c -o",
+        "-s --schemaname",
+    ),
+    "snow": Client(
+        "snowflake",
+        "-q --query",
+        "-f --filename",
+        "--account",
+        database="--database --dbname",
+        variable="-D --variable",
+        other="-c --connection",
+        schema="--schema --schemaname",
     ),
     "clickhouse-client": Client(
         "clickhouse",
@@ -74,11 +94,15 @@ CLIENTS = {
         "-d --database",
         other="-u --user --password",
     ),
-    "trino": Client("trino", "--execute", "-f --file", database="--catalog", other="--server --schema --user"),
+    "trino": Client(
+        "trino", "--execute", "-f --file", database="--catalog", other="--server --user", schema="--schema"
+    ),
     "hive": _HIVE,
-    "beeline": _HIVE,
-    "impala-shell": Client("hive", "-q", "-f", other="-i"),
-    "spark-sql": _HIVE._replace(dialect="spark", other="--master --conf"),
+    "beeline": _HIVE._replace(variable="--hivevar --hiveconf -hivevar -hiveconf", other="-u -n -p -i -d -w"),
+    "impala-shell": Client(
+        "hive", "-q --query", "-f --query_file", variable="--var", other="-i", schema="-d --database"
+    ),
+    "spark-sql": _HIVE._replace(dialect="spark", variable=f"{_HIVE.variable} --conf", other="--master --name"),
     "bteq": Client("teradata"),
 }
 _BIGQUERY = Connection("bigquery")
@@ -91,6 +115,9 @@ _BQ_VALUED = (
 
 def run_client(command: Invocation) -> Stream:
     client = CLIENTS[command.name]
+    if command.name == "snow" and "sql" not in command.words[1:2]:
+        command.recorder.report(command.place, GapCode.OPERATION_UNSUPPORTED, "of snow's commands only `sql` is read")
+        return Stream()
     words = [word for word in command.words if not (client is _MYSQL and word.startswith("-p"))]
     options = Options(words[1:], " ".join(filter(None, client[1:])))
     queries = SqlRunner(command.recorder, command.place, _connection(client, options, command))
@@ -99,6 +126,9 @@ def run_client(command: Invocation) -> Stream:
         name, equals, _ = assignment.partition("=")
         if equals and name != "ON_ERROR_STOP":
             fills[name] = assignment.part(len(name) + 1).stripped("'\"")
+    if command.name == "sqlplus":  # What follows the script fills `&1`, `&2` and so on.
+        after_script = list(dropwhile(lambda word: not word.startswith("@"), options.plain))[1:]
+        fills = {str(number): word for number, word in enumerate(after_script, 1)}
     output = options.get(client.output)
     keeps_rows = command.is_captured or output is not None
     scripts = [*options.all(client.file), *(word.part(1) for word in options.plain if word.startswith("@"))]
@@ -115,13 +145,11 @@ def run_client(command: Invocation) -> Stream:
     for path in scripts:
         ran = queries.run_file(command.located(path), fills, keeps_rows=keeps_rows and output is not None)
     for text in statements:
-        before, command.recorder.job.variables = command.recorder.job.variables, command.recorder.job.variables | fills
         ran = (
-            queries.run_file(text)
+            queries.run_file(text, fills)
             if names_sql_file(text)
-            else queries.run(with_rows_to_come(text), keeps_rows=keeps_rows and not text.whole_file)
+            else queries.run(with_rows_to_come(text), keeps_rows=keeps_rows and not text.whole_file, fills=fills)
         )
-        command.recorder.job.variables = before
         store_formatted_values(command.transfers, text, ran, _data_in_variables(fills, command))
         piped = command.stdin.with_data_in_text(command.recorder)
         takes_input = re.search(r"(?i)\bp?stdin\b", text) or with_rows_to_come(text) is not text
@@ -159,7 +187,9 @@ def _connection(client: Client, options: Options, command: Invocation) -> Connec
         {"host": "PGHOST", "port": "PGPORT", "database": "PGDATABASE"}.items() if client.dialect == "postgres" else ()
     ):
         settings[key] = settings[key] or next(iter(command.variables.get(variable, ())), None)
-    return from_settings({key: value for key, value in settings.items() if value}, client.dialect)
+    connection = from_settings({key: value for key, value in settings.items() if value}, client.dialect)
+    in_url = parse_connection(options.get("-u") or "").database if command.name == "beeline" else None
+    return in_schema(connection, options.get(client.schema) or in_url)
 
 
 def run_bq(command: Invocation) -> Stream:
@@ -169,6 +199,7 @@ def run_bq(command: Invocation) -> Stream:
     text = options.get("--view") if verb == "mk" else (arguments[0] if arguments else command.stdin.text)
     destination = (arguments[-1] if arguments else None) if verb == "mk" else options.get("--destination_table")
     if verb in ("query", "mk") and text is not None:
+        text = _with_parameters(text, options)
         queries, keeps_rows = SqlRunner(command.recorder, command.place, _BIGQUERY), destination is not None
         rows = queries.run_text_or_file(text, keeps_rows=keeps_rows).rows
         if rows and destination is not None:
@@ -184,6 +215,16 @@ def run_bq(command: Invocation) -> Stream:
             file = command.file(arguments[1].part(*found.span()))
             transfers.copy(*((file, first) if verb == "load" else (first, file)))
     return Stream()
+
+
+def _with_parameters(sql: Text, options: Options) -> Text:
+    """`--parameter=table::sales` can name a table only in a string that EXECUTE IMMEDIATE runs."""
+    given = (re.fullmatch(r"(\w+):(?:string)?:([\w.-]+)", word, re.IGNORECASE) for word in options.all("--parameter"))
+    values = {found[1]: found[2] for found in given if found}
+    if not values or "immediate" not in sql.lower():
+        return sql
+    uses = re.finditer(r"""'[^']*'|"[^"]*"|@(\w+)""", sql)
+    return sql.substituted((*use.span(), f"'{values[use[1]]}'") for use in uses if use[1] in values)
 
 
 def run_aws_query(command: Invocation) -> Stream:

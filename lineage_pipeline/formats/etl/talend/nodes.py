@@ -6,7 +6,7 @@ import re
 from functools import cached_property
 
 from lineage_pipeline.formats.etl.talend.language import JAVA
-from lineage_pipeline.sdk.connections import dialect_of, from_settings, parse_connection
+from lineage_pipeline.sdk.connections import dialect_of, from_settings, in_schema, parse_connection
 from lineage_pipeline.sdk.dataflow import DataFlow, Union
 from lineage_pipeline.sdk.documents import Element
 from lineage_pipeline.sdk.expressions import Expression, string_value
@@ -20,12 +20,20 @@ from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text
 _CONTEXT = re.compile(r"""context\.(?:getProperty\(")?(\w+)(?:"\))?""")
 _KEY = re.compile(r'(?:get\w*|formatDate)\(\s*"([\w.]+)"')
 _PUT = re.compile(r'globalMap\s*\.\s*put\s*\(\s*("[^"]*")')
+_CURRENT_SCHEMA = re.compile(r"\b(?:currentSchema|schema)=(\w+)", re.IGNORECASE)
+# These look for a bare name in the schema that is named like the login first. DB2 does too, and has no dialect.
+_IN_THE_LOGINS_SCHEMA = ("postgres", "redshift", "oracle", None)
 # The kinds of link that order components, and carry no rows.
 _CONTROL = re.compile(r"(?:SUBJOB|COMPONENT)_\w+|RUN_IF|ITERATE|PARALLELIZE|SYNCHRONIZE|TABLE_REF")
 
 
 def stream_of(link: Element) -> str:
     return f"{link.get('source')}/{link.get('label')}"
+
+
+def _schema_in(properties: str) -> str | None:
+    found = _CURRENT_SCHEMA.search(properties)
+    return found[1] if found else None
 
 
 def _label(code: str) -> str:
@@ -148,9 +156,17 @@ class TalendNode:
         owner = self.database
         dialect = dialect_of(f"{self.kind} {owner.setting('TYPE', 'DB_TYPE')}")
         if url := owner.value("URL") if "JDBC" in self.kind else None:
-            return parse_connection(url, dialect)
+            return in_schema(parse_connection(url, dialect), _schema_in(url))
         stated = {"host": owner.value("HOST"), "port": owner.value("PORT"), "dbname": owner.value("DBNAME")}
-        return from_settings(stated, dialect)
+        return in_schema(from_settings(stated, dialect), owner._schema_of_bare_names(dialect))
+
+    def _schema_of_bare_names(self, dialect: str | None) -> str | None:
+        """Talend puts the schema before a component's table, and sends SQL as it is, so there the session decides."""
+        schema = self.value("SCHEMA_DB", "DB_SCHEMA")
+        is_own = dialect in _IN_THE_LOGINS_SCHEMA and schema.lower() == self.value("USER").lower()
+        return _schema_in(self.value("PROPERTIES")) or (
+            schema if schema and (is_own or dialect == "snowflake") else None
+        )
 
     def setting(self, *names: str) -> Text:
         """The first that has a value, as it is written."""

@@ -239,7 +239,7 @@ def _connection(operator: str, options: Call) -> Connection:
     if dialect == "athena":
         return in_schema(Connection(dialect), stated("database"))
     connection = Connection(dialect, database=stated("database", "catalog"))
-    return in_schema(connection, stated("schema")) if dialect in ("snowflake", "databricks") else connection
+    return in_schema(connection, stated("schema")) if dialect in ("snowflake", "databricks", "hive") else connection
 
 
 def _run_sql(operator: str, statement: Value, options: Call) -> Frame | None:
@@ -249,7 +249,7 @@ def _run_sql(operator: str, statement: Value, options: Call) -> Frame | None:
     destination = options.get(None, "destination_dataset_table")
     results = []
     for text in map(options.as_text, options_of(statement)):
-        ran = queries.run_text_or_file(text, keeps_rows=destination is not None)
+        ran = queries.run_text_or_file(text, keeps_rows=destination is not None, fills=_client_variables(options))
         _store_values_of_tasks(text, ran, options)
         if (rows := ran.rows) and destination is not None:
             target = options.transfers.table(options.as_text(rendered(destination, options)), connection=connection)
@@ -257,6 +257,14 @@ def _run_sql(operator: str, statement: Value, options: Call) -> Frame | None:
         elif rows:
             results.append(rows)
     return options.relational.either(results) if results[1:] else next(iter(results), None)
+
+
+def _client_variables(options: Call) -> dict[str, Text]:
+    """What Hive's and Spark's operators give their client for `${name}`: a mapping, or `a=1,b=2`."""
+    given = rendered(options.get(None, "hiveconfs", "conf", "variables"), options)
+    if isinstance(given, Text):
+        given = {pair[1]: given.group(pair, 2) for pair in re.finditer(r"([\w.]+)=([^,]*)", given)}
+    return {str(name): value for name, value in as_dict(given).items() if isinstance(value, Text)}
 
 
 def _store_values_of_tasks(statement: Text, ran: Ran, options: Call) -> None:

@@ -5,6 +5,7 @@ from lineage_pipeline.formats.code.python.libraries.endpoints import (
     Channel,
     FileEndpoint,
     QueryEndpoint,
+    Stage,
     TableEndpoint,
     Transfer,
 )
@@ -35,7 +36,7 @@ TRANSFERS = (
     ),
     (
         "^(?:S3ToSnowflake|CopyFromExternalStageToSnowflake)",
-        Transfer(Bucket("stage", "stage", "s3_keys files prefix"), TableEndpoint("database,schema,table", "snowflake")),
+        Transfer(Stage("s3_keys files"), TableEndpoint("database,schema,table", "snowflake")),
     ),
     (
         "^S3CopyObject",

@@ -8,10 +8,11 @@ from lineage_pipeline.formats.code.python.connections import connection_of
 from lineage_pipeline.formats.code.python.frames.storage import buffer_of, holds_data, send
 from lineage_pipeline.formats.code.python.libraries.databases import table_reference
 from lineage_pipeline.formats.code.python.values import Call, Unknown, Value, flattened, listed, strings
+from lineage_pipeline.sdk.connections import from_settings, in_schema
 from lineage_pipeline.sdk.datasets.queries import SqlRunner
 from lineage_pipeline.sdk.datasets.transfers import End
 from lineage_pipeline.sdk.model import Connection, ReferenceRole
-from lineage_pipeline.sdk.text import Text
+from lineage_pipeline.sdk.text import Text, separated
 
 _BUCKET_LINKS = ("Bucket", "bucket", "get_bucket", "get_container_client")
 _OBJECT_LINKS = ("Object", "blob", "get_blob", "Blob", "get_blob_client")
@@ -25,6 +26,12 @@ def argument(call: Call, spelled: str) -> Value:
 
 def _text(call: Call, spelled: str) -> Text | None:
     return None if (value := argument(call, spelled)) is None else call.as_text(value)
+
+
+def on_dbfs(path: Value) -> Value:
+    """To `dbutils`, and to Spark on Databricks, `/x` is `dbfs:/x`."""
+    is_bare = isinstance(path, Text) and path.startswith("/") and not path.startswith(("/dbfs/", "/Workspace/"))
+    return path.substituted([(0, 0, "dbfs:")]) if is_bare else path
 
 
 class Endpoint:
@@ -47,6 +54,8 @@ class FileEndpoint(Endpoint):
 
     def values(self, callee: Unknown, call: Call) -> list[End | Value]:
         given = listed(argument(call, self.name))
+        if "dbutils.fs" in callee.path:
+            given = [on_dbfs(path) for path in given]
         return [
             argument
             if holds_data(argument)
@@ -75,6 +84,23 @@ class Bucket(Endpoint):
             call.transfers.in_bucket(self.scheme, bucket, None if key is None else call.as_text(key))
             for key in keys or [None]
         ]
+
+
+@dataclass(frozen=True)
+class Stage(Endpoint):
+    """The files below a prefix of a Snowflake stage. A bare stage is in the schema of the session."""
+
+    files: str
+
+    def values(self, callee: Unknown, call: Call) -> list[End | Value]:
+        stage = call.as_text(argument(call, "stage")).stripped("@")
+        is_bare = "." not in stage.partition("/")[0]
+        home = from_settings({"database": _text(call, "database") or ""}, "snowflake")
+        connection = in_schema(home, _text(call, "schema")) if is_bare else home
+        folder = [stage.substituted([(0, 0, "@")]), _text(call, "prefix")]
+        files = [call.as_text(file) for file in flattened([argument(call, self.files)]) if file is not None]
+        paths = ([part.stripped("/") for part in (*folder, file) if part] for file in files or [None])
+        return [call.transfers.staged(separated("/", parts), connection) for parts in paths]
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from lineage_pipeline.formats.code.python.frames.expression_methods import regis
 from lineage_pipeline.formats.code.python.frames.storage import read_from
 from lineage_pipeline.formats.code.python.functions import Function
 from lineage_pipeline.formats.code.python.libraries import snowpark
+from lineage_pipeline.formats.code.python.libraries.endpoints import on_dbfs
 from lineage_pipeline.formats.code.python.libraries.files import content_of
 from lineage_pipeline.formats.code.python.string_methods import with_fields
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, flattened, listed, strings
@@ -232,6 +233,10 @@ def _remote(options: Options) -> Connection:
     return parse_connection(url, dialect) if isinstance(url, Text) else Connection(dialect)
 
 
+def _as_spark_means(path: Value, call: Call) -> Value:
+    return on_dbfs(path) if spark_dialect(call) == "databricks" else path
+
+
 def _read(word: str, callee: Unknown, call: Call) -> Frame | None:
     options = _options(callee, call)
     if word == "table":
@@ -248,7 +253,8 @@ def _read(word: str, callee: Unknown, call: Call) -> Frame | None:
     if isinstance(path := call.get(0), Text) and path.startswith("@"):
         return call.transfers.read(call.transfers.staged(path, snowpark.home(callee, call)))
     paths = list(call.args) if word == "parquet" or call.source.is_jvm else call.get(0)
-    return read_from(flattened([paths]) or options.get("path") or options.get("paths"), call)
+    paths = flattened([paths]) or options.get("path") or options.get("paths")
+    return read_from([_as_spark_means(path, call) for path in flattened([paths])], call)
 
 
 def _write(word: str, callee: Unknown, call: Call, writer: Unknown) -> Value:
@@ -272,7 +278,7 @@ def _write(word: str, callee: Unknown, call: Call, writer: Unknown) -> Value:
     elif word in _FORMATS or word in ("save", "start", "jdbc"):
         if options.get("format") in ("console", "memory", "noop"):
             return Unknown("query")
-        path = call.get(0) or options.get("path") or Unknown("path")
+        path = _as_spark_means(call.get(0) or options.get("path") or Unknown("path"), call)
         targets = _external(options, call) or [call.transfers.staged(call.as_text(path), snowpark.home(callee, call))]
         mode = mode if options.get("format") != "kafka" else WriteMode.INSERT
     else:

@@ -1,0 +1,103 @@
+# The expected values in this file are model-labelled. Names are made up.
+
+- id: spellings-of-a-path-on-databricks
+  why: Spark and dbutils mean DBFS by a bare path, and Python means the driver's disk.
+  files:
+    copy.py: |
+      # Databricks notebook source
+      spark.read.parquet("/tmp/in").select("a").write.parquet("dbfs:///tmp/out")
+      spark.sql("CREATE TABLE t AS SELECT a FROM parquet.`/tmp/out`")
+      with open("/dbfs/tmp/out", "w") as shared, open("/tmp/out", "w") as local:
+          shared.write("")
+          local.write("")
+      dbutils.fs.cp("file:/tmp/out", "/tmp/out")
+      dbutils.fs.cp("dbfs:/Volumes/a/b/c", "file:///tmp/out")
+      spark.read.parquet("/Volumes/a/b/c").select("a").write.parquet("/tmp/out")
+  reads: [dbfs/tmp/in, Volumes/a/b/c]
+  writes: [dbfs/tmp/out, file/tmp/out, t]
+  names:
+    - dbfs /tmp/in
+    - dbfs /tmp/out
+    - file /tmp/out
+    - file /Volumes/a/b/c
+    - unitycatalog://default default.t
+
+- id: spellings-of-an-object-in-a-bucket
+  why: Another container or account is another object.
+  files:
+    job.py: |
+      import pandas as pd
+      for path in [
+          "wasbs://raw@lake.blob.core.windows.net/in/a.csv",
+          "abfs://raw@lake.dfs.core.windows.net/in/a.csv",
+          "azure://lake.blob.core.windows.net/raw/in/a.csv",
+          "https://lake.blob.core.windows.net/raw/in/a.csv",
+          "wasbs://raw@pond.blob.core.windows.net/in/a.csv",
+          "https://depot.s3.eu-west-1.amazonaws.com/b.csv",
+          "https://s3.amazonaws.com/depot/b.csv",
+          "https://storage.googleapis.com/depot/c.csv",
+      ]:
+          pd.read_csv(path)
+  reads: [raw@lake.dfs.core.windows.net/in/a.csv, raw@pond.dfs.core.windows.net/in/a.csv, b.csv, c.csv]
+  writes: []
+  names:
+    - abfss://raw@lake.dfs.core.windows.net in/a.csv
+    - abfss://raw@pond.dfs.core.windows.net in/a.csv
+    - s3://depot b.csv
+    - gs://depot c.csv
+
+- id: a-stage-is-its-url-for-airflow-and-dbt
+  dialect: snowflake
+  why: A bare stage is in the operator's schema, and not in another that has one of its name.
+  files:
+    stages.sql: |
+      CREATE STAGE raw.inbox URL = 's3://depot/inbox/';
+      CREATE STAGE old.inbox URL = 's3://attic/';
+      CREATE TABLE raw.pallets (a int);
+    d.py: |
+      from airflow import DAG
+      from airflow.providers.snowflake.transfers.s3_to_snowflake import S3ToSnowflakeOperator
+      with DAG("depot"):
+          S3ToSnowflakeOperator(task_id="load", table="pallets", schema="raw", stage="inbox", prefix="day/", s3_keys=["a.csv"])
+    dbt/dbt_project.yml: "name: p"
+    dbt/models/sources.yml: |
+      sources:
+        - name: raw
+          tables:
+            - name: crates
+              external: {location: "@raw.inbox/crates/"}
+  reads: [depot/inbox/day/a.csv]
+  writes: [raw.pallets]
+  symlinks: [raw.crates -> depot/inbox/crates]
+
+- id: talend-sql-is-in-the-logins-schema-only
+  why: Talend does not apply a connection's schema to SQL. It counts where the login has its name, or the URL sets it.
+  files:
+    P/process/purge_0.1.item: |
+      <?xml version="1.0" encoding="UTF-8"?>
+      <talendfile:ProcessType xmi:version="2.0" xmlns:xmi="http://www.omg.org/XMI" xmlns:talendfile="platform:/resource/org.talend.model/model/TalendFile.xsd" defaultContext="Default">
+        <context name="Default">
+          <contextParameter name="dw_Login" type="id_String" value="dock"/>
+          <contextParameter name="dw_Schema" type="id_String" value="DOCK"/>
+        </context>
+        <node componentName="tOracleRow">
+          <elementParameter name="UNIQUE_NAME" value="tOracleRow_1"/>
+          <elementParameter name="SCHEMA_DB" value="context.dw_Schema"/>
+          <elementParameter name="USER" value="context.dw_Login"/>
+          <elementParameter name="QUERY" value="&quot;delete from cranes&quot;"/>
+        </node>
+        <node componentName="tPostgresqlRow">
+          <elementParameter name="UNIQUE_NAME" value="tPostgresqlRow_1"/>
+          <elementParameter name="SCHEMA_DB" value="&quot;survey&quot;"/>
+          <elementParameter name="USER" value="&quot;loader&quot;"/>
+          <elementParameter name="QUERY" value="&quot;delete from soundings&quot;"/>
+        </node>
+        <node componentName="tPostgresqlRow">
+          <elementParameter name="UNIQUE_NAME" value="tPostgresqlRow_2"/>
+          <elementParameter name="PROPERTIES" value="&quot;currentSchema=tides&quot;"/>
+          <elementParameter name="QUERY" value="&quot;delete from gauges&quot;"/>
+        </node>
+      </talendfile:ProcessType>
+  reads: []
+  writes: [dock.cranes, public.soundings, tides.gauges]
+  absent: [loader]
