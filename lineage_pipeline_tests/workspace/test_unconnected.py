@@ -1,4 +1,4 @@
-"""Code beside a warehouse or a SQLite file is told how to join it, and the advice works."""
+"""Code joins a live source where only that one fits. Where its names say too little, it is told how to join it."""
 
 import pytest
 
@@ -15,10 +15,10 @@ def notices(estate):
     return list(unconnected_notices(workspace_in(estate.folder), estate.graph))
 
 
-def add_code_that_reads_a_table(estate, given):
+def add_code_that_reads_a_table(estate, given, before=""):
     estate.sweep(given)
     table = next(dataset.id for dataset in estate.graph.datasets if dataset.declared_at and dataset.kind == "table")
-    write_tree(estate.folder, {"etl/copy.sql": f"CREATE TABLE copied AS SELECT * FROM {table.name}"})
+    write_tree(estate.folder, {"etl/copy.sql": f"{before}CREATE TABLE copied AS SELECT * FROM {table.name}"})
     estate.sweep(given + CODE)
     return table
 
@@ -28,9 +28,16 @@ def is_joined(estate, table):
     return read == {table}
 
 
-def test_a_sqlite_file_is_joined_by_its_dialect(estate, lineage):
+def test_a_sqlite_file_is_joined_with_no_setting(estate):
     run(estate.folder / "app.db", "CREATE TABLE orders (id)")
     table = add_code_that_reads_a_table(estate, "sources:\n  app: {type: sqlite, path: app.db}\n")
+    assert (notices(estate), is_joined(estate, table)) == ([], True)
+
+
+def test_code_that_seems_to_be_for_another_engine_is_joined_by_its_dialect(estate, lineage):
+    run(estate.folder / "app.db", "CREATE TABLE orders (id)")
+    looks_like_mysql = "CREATE TABLE notes (id int AUTO_INCREMENT);\n"
+    table = add_code_that_reads_a_table(estate, "sources:\n  app: {type: sqlite, path: app.db}\n", looks_like_mysql)
     (notice,) = notices(estate)
     assert not is_joined(estate, table)
     assert lineage(*notice.split("`")[1].split()[1:]).code == 0
@@ -40,18 +47,8 @@ def test_a_sqlite_file_is_joined_by_its_dialect(estate, lineage):
 
 @pytest.mark.parametrize("kind", ["bigquery", "snowflake", "databricks"])
 @pytest.mark.slow
-def test_a_warehouse_is_joined_as_the_notice_says(kind, estate, lineage, monkeypatch):
+def test_a_warehouse_is_joined_with_no_connection(kind, estate, monkeypatch):
     monkeypatch.setenv("VENDOR_SECRET", SECRET)
     with account(kind) as server:
-        given = settings(kind, server)
-        table = add_code_that_reads_a_table(estate, given)
-        (notice,) = notices(estate)
-        assert not is_joined(estate, table)
-        if kind == "bigquery":
-            assert lineage(*notice.split("`")[1].split()[1:]).code == 0
-            estate.sweep()
-        else:
-            monkeypatch.setenv("CODE_URL", notice.split()[-1].removesuffix("."))
-            connected = given.replace("sources:", "  code: {url_env: CODE_URL}\nsources:")
-            estate.sweep(connected + CODE.replace("}", ", connection: code}"))
+        table = add_code_that_reads_a_table(estate, settings(kind, server))
     assert (notices(estate), is_joined(estate, table)) == ([], True)

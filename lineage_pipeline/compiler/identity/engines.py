@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 
 def _as_written(name: str) -> str:
@@ -13,7 +14,9 @@ class Engine:
     """An engine's naming rules.
 
     `fold` gives an unquoted name the case that the engine stores. With `two_levels`, what the engine calls a database
-    is treated as a schema, as in MySQL.
+    is treated as a schema, as in MySQL. One that `has_owners` has no default schema, and puts a table in the login's.
+    A table that it names on no particular server `may_be` one of these schemes', as Spark's may be in Unity Catalog.
+    Routines and views that are `in_own_schema` look for an unqualified name there first.
     """
 
     scheme: str
@@ -24,6 +27,9 @@ class Engine:
     tables_keep_case: bool = False
     has_server: bool = True
     default_needs_database: bool = False
+    has_owners: bool = False
+    may_be: tuple[str, ...] = ()
+    in_own_schema: tuple[str, ...] = ()
 
     def namespace(self, server: str | None) -> str:
         return f"{self.scheme}://{server or 'default'}" if self.has_server else self.scheme
@@ -39,28 +45,35 @@ GENERIC = "generic"
 POWER_BI = "powerbi"
 CICS = "cics"
 
+_HIVE = Engine("hive", "default", two_levels=True, may_be=("unitycatalog", "awsathena", "trino"))
+_BOTH = ("routine", "view")
+_SQL_SERVER = Engine("mssql", "dbo", in_own_schema=_BOTH)
+
 _ENGINES = {
     GENERIC: Engine("sql"),
     "athena": Engine("awsathena"),
     "bigquery": Engine("bigquery", tables_keep_case=True, has_server=False),
     "clickhouse": Engine("clickhouse", "default", two_levels=True, fold=_as_written),
     "databricks": Engine("unitycatalog", "default"),
-    "doris": Engine("doris", two_levels=True),
+    "doris": Engine("doris", two_levels=True, has_owners=True),
     "duckdb": Engine("duckdb", "main"),
-    "fabric": Engine("mssql", "dbo"),
-    "hive": Engine("hive", "default", two_levels=True),
+    "fabric": _SQL_SERVER,
+    "hive": _HIVE,
     "materialize": Engine("materialize", "public", quotes_keep_case=True),
-    "mysql": Engine("mysql", two_levels=True),
-    "oracle": Engine("oracle", fold=str.upper, quotes_keep_case=True),
+    "mysql": Engine("mysql", two_levels=True, has_owners=True, in_own_schema=("routine",)),
+    "oracle": Engine("oracle", fold=str.upper, quotes_keep_case=True, has_owners=True, in_own_schema=_BOTH),
     POWER_BI: Engine(POWER_BI, fold=_as_written),
     "postgres": Engine("postgres", "public", quotes_keep_case=True),
     "redshift": Engine("redshift", "public"),
-    "snowflake": Engine("snowflake", "PUBLIC", fold=str.upper, quotes_keep_case=True, default_needs_database=True),
-    "spark": Engine("hive", "default", two_levels=True),
+    "snowflake": Engine(
+        "snowflake", "PUBLIC", fold=str.upper, quotes_keep_case=True, default_needs_database=True, in_own_schema=_BOTH
+    ),
+    "spark": _HIVE,
     "sqlite": Engine("sqlite", two_levels=True),
-    "starrocks": Engine("starrocks", two_levels=True),
-    "teradata": Engine("teradata", two_levels=True),
-    "tsql": Engine("mssql", "dbo"),
+    "starrocks": Engine("starrocks", two_levels=True, has_owners=True),
+    "teradata": Engine("teradata", two_levels=True, has_owners=True),
+    "trino": Engine("trino", may_be=("awsathena",)),
+    "tsql": _SQL_SERVER,
 }
 
 
@@ -71,4 +84,11 @@ def engine_named(name: str) -> Engine:
 def engine_of_scheme(scheme: str) -> str | None:
     """The first engine whose tables are named so."""
     names = (name for name, engine in _ENGINES.items() if engine.scheme == scheme and name != "fabric")
-    return next(names, scheme if scheme == "trino" else None)
+    return next(names, None)
+
+
+@lru_cache(maxsize=256)
+def sql_engine_of(namespace: str) -> Engine | None:
+    """None for what no SQL can name, such as a file or a table of a BI model."""
+    name = engine_of_scheme(namespace.partition("://")[0])
+    return _ENGINES[name] if name and name != POWER_BI else None

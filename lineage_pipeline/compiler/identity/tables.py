@@ -5,8 +5,9 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from lineage_pipeline.compiler.identity.engines import GENERIC, Engine, engine_named
+from lineage_pipeline.compiler.identity.engines import Engine
 from lineage_pipeline.core.model.nodes import NodeId
+from lineage_pipeline.core.model.spellings import NameRule
 
 
 class TableKey(Struct, frozen=True, order=True, array_like=True, gc=False):
@@ -41,14 +42,16 @@ def _kept_apart(part: str) -> str:
 class Context:
     """A script's current server, database, and the schemas in which it looks for an unqualified name.
 
-    With `finds_unplaced`, a name also matches a table that is declared without a server.
+    It looks in the `own_schema` of the routine at hand before those, and creates nothing there.
+    It `is_remote` while the script reaches through a link to another server.
     """
 
     engine: Engine
     server: str | None = None
     database: str = ""
     search_path: tuple[str, ...] = ()
-    finds_unplaced: bool = False
+    own_schema: str = ""
+    is_remote: bool = False
 
     def candidates(self, parts: tuple[str, ...]) -> list[TableKey]:
         """The tables that a name can mean, in the order of the search. A new table is the first."""
@@ -59,10 +62,18 @@ class Context:
             database = database or self.database
         schemas = (schema,) if schema else (not elsewhere and self.search_path) or (self._default_schema(database),)
         keys = [TableKey(namespace, database, schema_name, name) for schema_name in schemas]
-        if self.finds_unplaced:
-            unplaced = (self.engine.namespace(None), engine_named(GENERIC).namespace(None))
-            keys += (TableKey(home, within, schemas[0], name) for home in unplaced for within in (database, ""))
         return list(dict.fromkeys(keys)) if len(keys) > 1 else keys
+
+    def rules(self, parts: tuple[str, ...], key: TableKey) -> tuple[NameRule, ...]:
+        """What has added to the name as written, to give this candidate."""
+        server, database, schema, _ = ("", "", "", *parts)[-4:]
+        by_default = not schema and key.schema and key.schema not in self.search_path
+        by_context = (
+            (self.server and not server) or key.database != database or (key.schema != schema and not by_default)
+        )
+        if by_default:
+            return (NameRule.CONTEXT, NameRule.DEFAULT_SCHEMA) if by_context else (NameRule.DEFAULT_SCHEMA,)
+        return (NameRule.CONTEXT,) if by_context else ()
 
     def places_by_default(self, parts: tuple[str, ...]) -> bool:
         """Whether neither the name nor the script says which schema is meant."""

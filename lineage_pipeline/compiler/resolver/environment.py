@@ -12,6 +12,7 @@ from typing import Protocol
 from msgspec import Raw, Struct
 
 from lineage_pipeline.compiler.identity.tables import TableKey
+from lineage_pipeline.compiler.identity.written import Identity
 from lineage_pipeline.compiler.resolver.definitions import Definition, LinkedAlteration
 from lineage_pipeline.core.model.confidence import LITERAL, Basis
 from lineage_pipeline.core.model.edges import Role, Waypoint
@@ -139,6 +140,9 @@ class Script(Struct, frozen=True, array_like=True):
 
 
 class Environment(Protocol):
+    def identity(self, key: TableKey) -> Identity | None:
+        """The table that a name means, unless that is just what it says."""
+
     def table(self, candidates: tuple[TableKey, ...]) -> FoundTable | None:
         """The first of the candidates that is declared."""
 

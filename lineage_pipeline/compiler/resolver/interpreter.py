@@ -82,6 +82,7 @@ class Interpreter:
             case steps.Alter():
                 self._tables.alter(step)
             case steps.Mention():
+                session.naming.note_mention(self._findings.site)
                 self._tables.mention(step)
             case steps.MentionQuery():
                 relations = Relations(session.for_references())

@@ -46,7 +46,7 @@ class Kinships:
         self._findings.gap(GapCode.NAME_UNKNOWN, step.line, reason, known.key.id)
 
     def declare_server(self, step: steps.DefineServer) -> None:
-        key, _ = self._session.place(Name((_SERVERS, step.name), step.line))
+        key, _ = self._session.meaning(Name((_SERVERS, step.name), step.line))
         definition = Definition(stands_for=key, server=step.server)
         self._session.create(Created(key, definition, Authority.DDL, self._findings.cite(step.line)))
 
@@ -56,6 +56,7 @@ class Kinships:
             self._findings.gap(GapCode.STATEMENT_UNSUPPORTED, step.line, _not_followed(step.name.parts[-1]))
             return
         table = session.table(step.name)
+        session.note_write(step.name)
         if (remote := self._remote(step, table.key)) is None:
             if step.imported:
                 self._import(step, table.key, Definition())
@@ -107,7 +108,7 @@ class Kinships:
                 address = here.server
             elif host:
                 address = f"{host}:{server.port}"
-        context, database = Context(engine, address), engine.fold_table(server.database, quoted=True)
+        context, database = Context(engine, address, is_remote=True), engine.fold_table(server.database, quoted=True)
         if engine.two_levels:
             return replace_context(context, search_path=(database,) if database else ())
         return replace_context(context, database=database)

@@ -1,9 +1,12 @@
 """The resolver's entry point: links one unit, and returns its edges, gaps and exports."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from lineage_pipeline.compiler.identity.files import scanned_file
 from lineage_pipeline.compiler.identity.unknown import UNKNOWN_NAMESPACE
+from lineage_pipeline.compiler.identity.written import WrittenName
 from lineage_pipeline.compiler.resolver.environment import Environment, Export, Script
 from lineage_pipeline.compiler.resolver.findings import Findings
 from lineage_pipeline.compiler.resolver.interpreter import Interpreter
@@ -15,8 +18,16 @@ from lineage_pipeline.core.model.settings import LinkOptions
 from lineage_pipeline.core.plan.steps import Body
 
 
-def link(script: Script, options: LinkOptions, environment: Environment) -> tuple[Linked, list[Export], Placeholders]:
-    """The unit's edges and gaps, what other units may learn from it, and the client's variables that it met."""
+class LinkOutcome(NamedTuple):
+    """A unit's edges and gaps, what other units may learn from it, and the client's variables that it met."""
+
+    linked: Linked
+    exports: Sequence[Export]
+    names: Sequence[WrittenName]
+    placeholders: Placeholders
+
+
+def link(script: Script, options: LinkOptions, environment: Environment) -> LinkOutcome:
     body = Body.decode(script.body)
     findings = Findings()
     findings.enter(script, body.snippets)
@@ -30,7 +41,8 @@ def link(script: Script, options: LinkOptions, environment: Environment) -> tupl
         link_routine(body.signature, body.steps, session, interpreter)
     interpreter.finish()
     exports = [export for export in findings.exports if export.key.namespace != UNKNOWN_NAMESPACE]
-    return findings.close(many_steps=body.scoping.many_steps), exports, session.placeholders
+    linked = findings.close(many_steps=body.scoping.many_steps)
+    return LinkOutcome(linked, exports, list(session.naming.told()), session.placeholders)
 
 
 def _inherit_context(script: Script, session: Session) -> None:

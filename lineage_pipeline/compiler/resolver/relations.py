@@ -241,7 +241,7 @@ class Relations:
     def _elsewhere(self, plan: query.Elsewhere) -> Relation:
         here = self._session.context
         server, database = self._session.filled_place(plan.engine, plan.server, plan.database)
-        self._session.context = Context(engine_named(plan.engine), server or here.server, database)
+        self._session.context = Context(engine_named(plan.engine), server or here.server, database, is_remote=True)
         relation = self.rows(plan.plan, Scope())
         self._session.context = here
         return relation

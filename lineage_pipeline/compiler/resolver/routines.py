@@ -34,7 +34,8 @@ from lineage_pipeline.core.plan.steps import SPECIFICATION, Signature, Step
 def link_routine(signature: Signature, program: Sequence[Step], session: Session, interpreter: Interpreter) -> None:
     findings, name = session.findings, signature.name
     findings.move_to(Site(0, name.line))
-    key = session.temporary_routine(name) if signature.temporary else session.place(name)[0]
+    key = session.temporary_routine(name) if signature.temporary else session.routine_place(name)
+    session.context = session.as_owner("routine", (signature.package or name.parts)[:-1])
     for parameter in signature.parameters:
         origin = Origin(PARAMETERS, parameter, Role.IDENTITY, findings.site, name.line)
         session.memory.variables[parameter] = Value((origin,))

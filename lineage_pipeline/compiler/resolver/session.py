@@ -13,9 +13,11 @@ from lineage_pipeline.compiler.identity.files import located_file
 from lineage_pipeline.compiler.identity.holes import has_hole
 from lineage_pipeline.compiler.identity.tables import Context, TableKey
 from lineage_pipeline.compiler.identity.unknown import UNKNOWN_NAMESPACE, is_wholly_unknown, unknown_key
+from lineage_pipeline.compiler.identity.written import Identity, WrittenName
 from lineage_pipeline.compiler.resolver.definitions import Definition, LinkedAlteration
 from lineage_pipeline.compiler.resolver.environment import Altered, Created, Environment, FoundTable, Routine
 from lineage_pipeline.compiler.resolver.findings import HOLE, Findings
+from lineage_pipeline.compiler.resolver.naming import Naming, listed
 from lineage_pipeline.compiler.resolver.overloads import fitting
 from lineage_pipeline.compiler.resolver.placeholders import Placeholders
 from lineage_pipeline.compiler.resolver.values import Relation, Site, Value
@@ -24,12 +26,12 @@ from lineage_pipeline.core.model.confidence import LITERAL, Basis, Confidence
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import DatasetKind, NodeId
 from lineage_pipeline.core.model.settings import LinkOptions
+from lineage_pipeline.core.model.spellings import NameRule
 from lineage_pipeline.core.plan.query import Location, Name, Plan
 from lineage_pipeline.core.plan.steps import Body, OnConnection
 
-ALIASED = Basis(Confidence.INFERRED, "the name is rewritten by an alias")
-FILLED = Basis(Confidence.INFERRED, "a placeholder is filled by the script", interpolated=True)
-UNPLACED = Basis(Confidence.INFERRED, "the table of this schema and name is declared without a server or a database")
+ALIASED = Basis(Confidence.INFERRED, NameRule.ALIAS.reason)
+FILLED = Basis(Confidence.INFERRED, NameRule.PLACEHOLDER.reason, interpolated=True)
 REDIRECTED = Basis(Confidence.INFERRED, "the name is a synonym or a stage")
 
 _TEMPORARY_SCHEMAS = {"pg_temp", "_session", "session", "global_temp"}
@@ -60,6 +62,7 @@ class Session:
         self.basis = body.basis
         self.context = starting_context(body.engine, options)
         self.placeholders = Placeholders()
+        self.naming = Naming(environment)
         self.memory = Memory()
         self.cursors: dict[str, Plan] = {}
         self.local_definitions: dict[LocalName, Definition] = {}
@@ -81,7 +84,7 @@ class Session:
         """A session in the same state, in which a query leaves nothing behind but its references."""
         other = copy(self)
         other.findings, other.memory = self.findings.for_references(), self.memory.copy()
-        other.columns_seen, other.unread_rows = set(), {}
+        other.columns_seen, other.unread_rows, other.naming = set(), {}, self.naming.without_gaps()
         return other
 
     def connection(self, step: OnConnection) -> Context:
@@ -92,7 +95,7 @@ class Session:
             home = Context(home.engine)
         schema = step.schema or ("" if step.database else "".join(home.search_path[:1]))
         options = LinkOptions(server or home.server, database or home.database, schema)
-        return dataclasses.replace(starting_context(step.engine, options), finds_unplaced=step.finds_unplaced)
+        return starting_context(step.engine, options)
 
     def filled_place(self, engine: str, server: str, database: str) -> tuple[str, str]:
         """A server and a database with the client's variables filled in, as for `OPENQUERY([$(Server)], ...)`."""
@@ -140,9 +143,41 @@ class Session:
 
     def place(self, name: Name) -> tuple[TableKey, Basis]:
         """Where a new table of this name goes."""
-        candidates, basis = self.candidates(name)
-        self._check_holes(candidates[0], name.line)
-        return candidates[0], basis
+        key, basis = self.meaning(name)
+        self.note_write(name)
+        self._check_holes(key, name.line)
+        return key, basis
+
+    def routine_place(self, name: Name) -> TableKey:
+        key = self.written(name)[0][0].key
+        self._check_holes(key, name.line)
+        return key
+
+    def meaning(self, name: Name) -> tuple[TableKey, Basis]:
+        """The table that a name means where none is declared."""
+        (written, *_), basis = self.written(name)
+        identity = self.naming.identity(written, self.findings.site)
+        return identity.key, basis.weakest(self._basis_of_join(written, identity, name.line))
+
+    def known_as(self, name: Name) -> TableKey:
+        """The same for a name that is no lasting table's, and so says nothing of any."""
+        key = self.written(name)[0][0].key
+        return self.naming.asked(key).key
+
+    def note_write(self, name: Name) -> None:
+        key = self.written(name)[0][0].key
+        self.naming.note_write(key, self.findings.site, from_earlier_steps=bool(self.memory.tables))
+
+    def as_owner(self, kind: str, owner: tuple[str, ...]) -> Context:
+        """Where the body of a routine or a view looks for names, given the database and the schema before its own."""
+        context = self.context
+        if not owner or kind not in context.engine.in_own_schema or any(map(has_hole, owner)):
+            return context
+        database, schema = (context.database, *owner)[-2:]
+        if context.engine.scheme == "mssql":
+            return dataclasses.replace(context, own_schema="" if schema == context.engine.default_schema else schema)
+        others = context.search_path or (("",) if context.engine.has_owners else ())
+        return dataclasses.replace(context, database=database, search_path=tuple(dict.fromkeys((schema, *others))))
 
     def renamed(self, old: Name, new: Name) -> TableKey:
         """A table that is given a bare new name stays in its schema."""
@@ -159,18 +194,37 @@ class Session:
         return table
 
     def table(self, name: Name, *, follow: bool = True) -> FoundTable:
-        candidates, basis = self.candidates(name)
-        table = self._find(candidates)
-        if self.context.finds_unplaced and (table.key.namespace, table.key.database) != (
-            candidates[0].namespace,
-            candidates[0].database,
-        ):
-            basis = basis.weakest(UNPLACED)
+        table, basis = self._in_own_schema(name) or self._searched(name)
         for _ in range(_MOST_REDIRECTS if follow else 0):
             if table.definition.stands_for is None:
                 break
             table, basis = self._find((table.definition.stands_for,)), basis.weakest(REDIRECTED)
         return replace(self._following_parents(table), basis=basis.weakest(table.basis))
+
+    def _searched(self, name: Name) -> tuple[FoundTable, Basis]:
+        written, basis = self.written(name)
+        identities = [self.naming.identity(candidate, self.findings.site) for candidate in written]
+        keys = tuple([identity.key for identity in identities])
+        table = self._find(keys)
+        at = keys.index(table.key)
+        return table, basis.weakest(self._basis_of_join(written[at], identities[at], name.line))
+
+    def _in_own_schema(self, name: Name) -> tuple[FoundTable, Basis] | None:
+        """SQL Server takes the table of a routine's own schema if there is one, and else that of the default."""
+        if not self.context.own_schema or len(name.parts) > 1:
+            return None
+        (written,), basis = self.written(replace(name, parts=(self.context.own_schema, *name.parts)))
+        identity = self.naming.asked(written.key)
+        table = self._find((identity.key,))
+        is_declared = table.definition.schema.columns and table.columns_basis == LITERAL
+        return (table, basis.weakest(self._basis_of_join(written, identity, name.line))) if is_declared else None
+
+    def _basis_of_join(self, written: WrittenName, identity: Identity, line: int) -> Basis:
+        if identity.rivals and written.key not in self.naming.doubted:
+            self.naming.doubted.add(written.key)
+            reason = f"{written.key.id.name} is kept apart, since it could be {listed(identity.rivals)}"
+            self.findings.gap(GapCode.TABLE_AMBIGUOUS, line, reason, identity.key.id)
+        return Basis(Confidence.INFERRED, identity.rule.reason) if identity.rule else LITERAL
 
     def _following_parents(self, table: FoundTable, depth: int = 0) -> FoundTable:
         for parent in table.definition.parents if depth < _MOST_GENERATIONS else ():
@@ -208,7 +262,9 @@ class Session:
     def routines(self, name: Name, arguments: Sequence[str] = ()) -> list[Routine]:
         """Those that a call may mean. It gives the names of its arguments, which are empty if they go by position."""
         sibling = Name((*self.package, *name.parts), name.line) if len(name.parts) == 1 else name
-        keys = (self.temporary_routine(name), *self.candidates(sibling)[0], *self.candidates(name)[0])
+        own = Name((self.context.own_schema, *name.parts)[-2:], name.line) if len(name.parts) == 1 else name
+        names = (written for meant in dict.fromkeys((sibling, name, own)) for written in self.written(meant)[0])
+        keys = (self.temporary_routine(name), *(written.key for written in names))
         return fitting(self.environment.routines(tuple(dict.fromkeys(keys))), arguments, self.findings.script)
 
     def temporary_routine(self, name: Name) -> TableKey:
@@ -227,7 +283,8 @@ class Session:
             return FoundTable(key, self.defined[key], found.basis if found else LITERAL)
         return found or FoundTable(key, _FILE if key.is_file else _UNDECLARED)
 
-    def candidates(self, name: Name) -> tuple[tuple[TableKey, ...], Basis]:
+    def written(self, name: Name) -> tuple[list[WrittenName], Basis]:
+        """The names that the unit's own context and the aliases make of it, in the order of the search."""
         parts, basis = name.parts, self._basis_of(name.parts)
         if "{" in "".join(parts) and any(map(has_hole, parts)):
             filled = [self._filled(part) for part in parts]
@@ -241,11 +298,21 @@ class Session:
                 parts = (parts[0].lower(), *parts[1:])  # Oracle folds names to upper case, but this is a server.
             for _, part_basis in filled:
                 basis = basis.weakest(part_basis)
-        written = self.context.candidates(parts)
-        if has_hole(written[0].database) or has_hole(written[0].schema):
+        placed = self.context.candidates(parts)
+        if has_hole(placed[0].database) or has_hole(placed[0].schema):
             basis = basis.weakest(HOLE)
-        candidates = tuple(map(self.aliased, written))
-        return candidates, basis if candidates[0] == written[0] else basis.weakest(ALIASED)
+        text, is_remote = ".".join(name.parts), self.context.is_remote or len(parts) > 3
+        names = []
+        for key in placed:
+            rules = (
+                (NameRule.PLACEHOLDER, *self.context.rules(parts, key))
+                if parts != name.parts
+                else self.context.rules(parts, key)
+            )
+            if (aliased := self.aliased(key)) != key:
+                rules += (NameRule.ALIAS,)
+            names.append(WrittenName(aliased, text if rules else "", rules, is_remote=is_remote))
+        return names, basis if names[0].key == placed[0] else basis.weakest(ALIASED)
 
     def _basis_of(self, parts: tuple[str, ...]) -> Basis:
         """A doubt about the steps at hand outweighs what is known of the name."""

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from lineage_pipeline.compiler.identity.files import scanned_file
 from lineage_pipeline.compiler.identity.tables import TableKey
 from lineage_pipeline.compiler.identity.unknown import UNKNOWN_NAMESPACE
+from lineage_pipeline.compiler.identity.written import Standing
 from lineage_pipeline.compiler.resolver.definitions import Definition, LinkedAlteration, SetLocation
 from lineage_pipeline.compiler.resolver.environment import Authority, Created, Dropped, FoundTable
 from lineage_pipeline.compiler.resolver.findings import Destination
@@ -29,7 +30,7 @@ from lineage_pipeline.compiler.resolver.writes import (
 from lineage_pipeline.core.model.confidence import LITERAL, Basis, Confidence
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.nodes import Column, NodeId, Schema
+from lineage_pipeline.core.model.nodes import Column, DatasetKind, NodeId, Schema
 from lineage_pipeline.core.model.references import ReferenceRole
 from lineage_pipeline.core.plan import steps
 from lineage_pipeline.core.plan.columns import AddColumn, Alteration, Describe, DropColumn, EditColumn, Generate, Locate
@@ -76,6 +77,10 @@ class Tables:
         definition = replace(definition, symlinks=self._files(step.locations, key.id))
         authority = Authority.DOCUMENT if step.documented else Authority.QUERY if step.rows else Authority.DDL
         unplaced = isinstance(step.name, Name) and self._session.context.places_by_default(step.name.parts)
+        if isinstance(step.name, Name):
+            standing = Standing.DESCRIBED if step.documented else Standing.DECLARED
+            listed = [] if step.rows else [column.name for column in step.columns]
+            self._session.naming.note_declaration(self._session.written(step.name)[0][0].key, standing, listed)
         self._session.create(
             Created(key, definition, authority, self._findings.cite(step.line), unplaced, step.if_missing)
         )
@@ -145,7 +150,11 @@ class Tables:
     def _query(self, step: steps.Define) -> Relation | None:
         if step.rows is None:
             return None
+        session, context = self._session, self._session.context
+        if step.kind is DatasetKind.VIEW and isinstance(step.name, Name):
+            session.context = session.as_owner("view", step.name.parts[:-1])
         relation = self._relations.rows(step.rows, Scope())
+        session.context = context
         row = self._relations.renamed(
             Row(relation.row.visible()), [column.name for column in step.columns], step.column_spans
         )
@@ -176,7 +185,7 @@ class Tables:
     def _note_temporary(self, name: Name) -> None:
         """The routines that this session calls can use it too. A name such as `#t` tells them so itself."""
         if self._session.context.engine.scheme in _WITH_SESSION_TABLES and name.parts[-1][:1] not in "#@":
-            table = self._session.candidates(replace(name, parts=self._session.local_name(name)))[0][0].id
+            table = self._session.known_as(replace(name, parts=self._session.local_name(name))).id
             self._findings.temporary_tables[Temporary(self._findings.script.job, table, self._findings.cite(0))] = None
 
     def redirect(self, step: steps.Redirect) -> None:
@@ -214,7 +223,8 @@ class Tables:
         if (local := self._session.local(step.name)) is not None:
             self._session.memory.tables.pop(local, None)
         else:
-            (key, *_), basis = self._session.candidates(step.name)
+            key, basis = self._session.meaning(step.name)
+            self._session.note_write(step.name)
             self._findings.refer(step.name, FoundTable(key, Definition(), basis), ReferenceRole.DEFINITION)
             self._session.defined.pop(key, None)
             self._findings.exports.append(Dropped(key))

@@ -57,6 +57,8 @@ class Writes:
             table = self._session.session_tables.get(local)
         else:
             table = self._session.dataset(write.target)
+            if isinstance(write.target, Name):
+                self._session.note_write(write.target)
             table = replace(table, basis=table.basis.weakest(doubt))
             row = self._write_dataset(write, relation, table)
         if table:

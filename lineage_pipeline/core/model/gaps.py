@@ -50,6 +50,7 @@ class GapCode(StrEnum):
     ENCODING_AMBIGUOUS = "encoding_ambiguous"
     HEADER_AMBIGUOUS = "header_ambiguous"
     NAME_AMBIGUOUS = "name_ambiguous"
+    TABLE_AMBIGUOUS = "table_ambiguous"
     FORMAT_AMBIGUOUS = "format_ambiguous"
     DEPENDENCY_NOT_READ = "dependency_not_read"
     KEPT_ROWS_OUTDATED = "kept_rows_outdated"
@@ -90,6 +91,9 @@ _FIXES = {
     GapCode.LANGUAGE_UNSUPPORTED: "If the file is SQL, set its `format` in .lineage/config.yaml; else check it by eye.",
     GapCode.FILE_UNREADABLE: "Make the file readable; if it is text, set its `encoding` in .lineage/config.yaml.",
     GapCode.NAME_AMBIGUOUS: "Scan each project as a source of its own, or set the outdated copy's `format` to `skip`.",
+    GapCode.TABLE_AMBIGUOUS: (
+        "Set `database` in .lineage/config.yaml, give the source a `connection`, or add an alias to the table meant."
+    ),
     GapCode.FORMAT_AMBIGUOUS: "Set the file's `format` in .lineage/config.yaml, or narrow the plug-in's claim.",
     GapCode.ENCODING_AMBIGUOUS: "Set the file's `encoding` in .lineage/config.yaml, or save it as UTF-8.",
     GapCode.HEADER_AMBIGUOUS: "If it names the columns, set `format: csv_with_header` in .lineage/config.yaml.",

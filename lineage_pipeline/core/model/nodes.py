@@ -4,6 +4,8 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from lineage_pipeline.core.model.spellings import NameRule
+
 
 class NodeId(Struct, frozen=True, order=True, array_like=True, gc=False, cache_hash=True):
     """The OpenLineage name of a dataset or a job."""
@@ -108,6 +110,20 @@ class Parent(Struct, frozen=True, omit_defaults=True):
     renames: tuple[tuple[str, str], ...] = ()
 
 
+class Spelling(Struct, frozen=True, omit_defaults=True):
+    """A way in which code writes a table's name, and the rules that lead from it to the full one.
+
+    One that has joined a fuller name would be the dataset `alone` without that.
+    """
+
+    text: str
+    rules: tuple[NameRule, ...] = ()
+    alone: NodeId | None = None
+
+    def order(self) -> tuple[object, ...]:
+        return len(self.rules), self.text, self.rules, self.alone or NodeId("", "")
+
+
 class Dataset(Struct, frozen=True, omit_defaults=True):
     """A table, view, file, topic or visual. `schema` holds only declared columns and those that a star passes on."""
 
@@ -120,6 +136,7 @@ class Dataset(Struct, frozen=True, omit_defaults=True):
     possible_aliases: tuple[NodeId, ...] = ()
     annotations: Annotations = NO_ANNOTATIONS
     parents: tuple[Parent, ...] = ()
+    spellings: tuple[Spelling, ...] = ()
 
 
 class Job(Struct, frozen=True, omit_defaults=True):

@@ -265,7 +265,6 @@ class OnConnection(Statement, frozen=True):
     server: str = ""
     database: str = ""
     schema: str = ""
-    finds_unplaced: bool = False
 
 
 class Relate(Statement, frozen=True):

@@ -13,6 +13,7 @@ from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.errors import SettingsError
 from lineage_pipeline.core.model.graph import Graph
 from lineage_pipeline.core.model.nodes import WITHOUT_DATA, NodeId
+from lineage_pipeline.core.model.renaming import later_names, renamed
 from lineage_pipeline.core.text.decoding import decode
 from lineage_pipeline.graph.store import read_database
 from lineage_pipeline.graph.store.lookup import Place, place_at
@@ -59,11 +60,17 @@ class ScanSnapshot:
 def snapshots(*paths: Path) -> list[ScanSnapshot]:
     """Graphs if each side has one, since like must be compared with like."""
     if all((path / "graph.sqlite").is_file() for path in paths):
-        return [of_graph(read_database(path / "graph.sqlite").graph) for path in paths]
+        return of_graphs(*(read_database(path / "graph.sqlite").graph for path in paths))
     return [_of_file(path / "openlineage.json" if path.is_dir() else path) for path in paths]
 
 
-def of_graph(graph: Graph) -> ScanSnapshot:
+def of_graphs(base: Graph, head: Graph) -> list[ScanSnapshot]:
+    """The base's tables go by the names that they have in the head."""
+    names = later_names(base, head)
+    return [_of_graph(renamed(base, names) if names else base), _of_graph(head)]
+
+
+def _of_graph(graph: Graph) -> ScanSnapshot:
     prefixes = {source.name: f"{source.prefix}/".lstrip("/") for source in graph.sources}
     found = ScanSnapshot(graph.partial)
     for dataset in (dataset for dataset in graph.datasets if dataset.kind not in WITHOUT_DATA):

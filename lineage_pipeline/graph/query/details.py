@@ -1,7 +1,7 @@
 """Answers `lineage show` (one node in full) and `lineage stats` (the size of the graph)."""
 
 from lineage_pipeline.core.model.edges import ColumnEdge, Edge, EdgeKind
-from lineage_pipeline.core.model.nodes import Annotations, Column, Job, NodeId
+from lineage_pipeline.core.model.nodes import Annotations, Column, Job, NodeId, Spelling
 from lineage_pipeline.graph.query.answers import Answer, cited, named, stated
 from lineage_pipeline.graph.store.lookup import Place, Store
 
@@ -38,6 +38,7 @@ def _dataset(store: Store, node: NodeId) -> Answer:
         "description": dataset.description,
         **_annotations(dataset.annotations),
         "declared_at": dataset.declared_at and cited(dataset.declared_at),
+        "spellings": [*map(_spelling, dataset.spellings or [Spelling(node.name)])],
         "columns": [_field(declared.get(name, Column(name))) for name in store.columns(node)],
         "all_columns_known": dataset.schema.complete,
         "upstream": sorted({read.node.name for read in store.edges_feeding(node)}),
@@ -70,6 +71,12 @@ def _job(store: Store, job: Job) -> Answer:
         "edges": [_edge(edge) for edge in (*store.edges_of(job.id), *store.edges_to(job.id))],
         "code": {job.id.name: job.sql} if job.sql else {},
     }
+
+
+def _spelling(spelling: Spelling) -> Answer:
+    reasons = "; ".join(rule.reason for rule in spelling.rules)
+    alone = spelling.alone and f"{spelling.alone.namespace}/{spelling.alone.name}"
+    return {"written": spelling.text, "joined_from": alone, "decided": reasons or "the code writes it so"}
 
 
 def _field(column: Column) -> Answer:

@@ -32,6 +32,7 @@ _BY_CODE = {
     GapCode.TEMPLATE_HOLE: Reach.JOB,
     GapCode.REFERENCE_NOT_FOUND: Reach.JOB,
     GapCode.NAME_AMBIGUOUS: Reach.JOB,
+    GapCode.TABLE_AMBIGUOUS: Reach.NOTHING,  # Both tables are in the graph, and count as possible duplicates.
     GapCode.NAME_UNKNOWN: Reach.UNKNOWN_NAME,
     GapCode.ENCODING_AMBIGUOUS: Reach.UNKNOWN_NAME,
     GapCode.EDGE_MISSED: Reach.UNKNOWN_INPUT,

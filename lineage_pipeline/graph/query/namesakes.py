@@ -10,6 +10,7 @@ from lineage_pipeline.compiler.identity.engines import GENERIC, engine_named
 from lineage_pipeline.compiler.identity.holes import has_hole, is_hole
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.nodes import Dataset, DatasetKind, NodeId
+from lineage_pipeline.core.model.spellings import NameRule
 from lineage_pipeline.graph.store.lookup import Store
 
 _DOT_OUTSIDE_HOLES = re.compile(r"\.(?![^{]*\})")
@@ -26,7 +27,7 @@ def namesakes(store: Store, datasets: Collection[NodeId], kind: EdgeKind) -> Ite
     for node in sorted(datasets):
         base = _parts(node)[-1]
         found = () if is_hole(base) else map(store.node, store.values(_WITH_THAT_END, base[::-1], kind))
-        others = sorted(other for other in found if other not in datasets and _may_be_one(node, other))
+        others = sorted(other for other in found if other not in datasets and _may_be_one(store, node, other))
         if others and store.dataset(node).kind in (DatasetKind.TABLE, DatasetKind.VIEW):
             yield from ((node, other) for other in others)
 
@@ -52,7 +53,7 @@ class Lookalikes:
             for other in self._by_base.get(name, ())
             if other != node
             and (self._store.dataset(other).kind is DatasetKind.FILE) == is_file
-            and (_may_be_equal(node.namespace, other.namespace) if is_file else _may_be_one(node, other))
+            and (_may_be_equal(node.namespace, other.namespace) if is_file else _may_be_one(self._store, node, other))
         ]
 
     @staticmethod
@@ -84,8 +85,16 @@ def _parts(node: NodeId) -> list[str]:
     return _DOT_OUTSIDE_HOLES.split(node.name.casefold())
 
 
-def _may_be_one(one: NodeId, other: NodeId) -> bool:
-    pairs = zip(reversed(_parts(one)), reversed(_parts(other)), strict=False)
+def _sure_parts(store: Store, node: NodeId) -> list[str]:
+    """`staff` is taken for `public.staff`, but unless that is declared, a login's search path may lead elsewhere."""
+    dataset = store.dataset(node)
+    is_assumed = dataset.spellings and all(NameRule.DEFAULT_SCHEMA in spelling.rules for spelling in dataset.spellings)
+    parts = _parts(node)
+    return [*parts[:-2], "*", parts[-1]] if is_assumed and not dataset.declared_at else parts
+
+
+def _may_be_one(store: Store, one: NodeId, other: NodeId) -> bool:
+    pairs = zip(reversed(_sure_parts(store, one)), reversed(_sure_parts(store, other)), strict=False)
     share_a_server = _may_stand_for(one.namespace, other.namespace) or _may_stand_for(other.namespace, one.namespace)
     return share_a_server and all(_may_be_equal(ours, theirs) for ours, theirs in pairs)
 

@@ -123,7 +123,6 @@ class Recorder:
 
     `text` is the file being read, from which names and code are cut so that they keep their places.
     While it is `muted`, as for an import, code is followed for its values alone.
-    With `finds_unplaced`, a table on a connection is also looked for among those whose server no code names.
 
     A script that is read for a caller has `received` its parameters. Its reader keeps the calls that it is in as the
     `route`, of which `routes` has a copy for each statement, and adds the steps that it has taken to `work`.
@@ -145,7 +144,6 @@ class Recorder:
         self.job = RecordedJob()
         self.jobs = {"": self.job}
         self.muted = False
-        self.finds_unplaced = False
         self.moves = 0  # How often a statement has changed the database or the schema of a connection.
         self.settings_used: set[str] = set()
         self.sql_lines: set[int] = set()  # The lines of this file that have given text to SQL that was read.
@@ -253,7 +251,7 @@ class Recorder:
             on = self.builder.on(
                 0, inner, connection.dialect, connection.server or "", connection.database or "", schema
             )
-            inner = (replace(on, finds_unplaced=self.finds_unplaced),)
+            inner = (on,)
         if basis is not LITERAL or len(inner) != 1:
             inner = (WithConfidence(0, basis, inner),)
         return inner[0] if place.file == self.tree.path else Within(0, place.file, inner)

@@ -51,7 +51,6 @@ def lower(
     | Relationship            | `Sales[Day] = Days[Day]`   | `relationship`           |
     | Visual                  | `Page.Name`                | `visual`                 |
     """
-    recorder.finds_unplaced = True
     lowering, path = _Lowering(recorder, model, reader or CodeReader()), recorder.tree.path
     for table in model.tables:
         if table.name.place.file == path:

@@ -13,7 +13,7 @@ from lineage_pipeline.core.model.graph import FileStatus, Graph
 from lineage_pipeline.core.state.queue import MemoryQueue
 from lineage_pipeline.formats.registry import project_files
 from lineage_pipeline.graph.changes.comparing import compare
-from lineage_pipeline.graph.changes.snapshots import of_graph
+from lineage_pipeline.graph.changes.snapshots import of_graphs
 from lineage_pipeline.graph.query.answers import Answer
 from lineage_pipeline.outputs.change_report import as_markdown
 from lineage_pipeline.outputs.publication import Publication
@@ -33,7 +33,7 @@ def scan_as_of(ref: str, folder: Folder, head: Graph, project: Project) -> Graph
 
 
 def publish_changes(base: Graph, head: Graph, output_dir: Path, *, allow_partial: bool) -> Answer:
-    answer = compare(of_graph(replace(base, sources=head.sources)), of_graph(head), allow_partial=allow_partial)
+    answer = compare(*of_graphs(replace(base, sources=head.sources), head), allow_partial=allow_partial)
     with Publication(output_dir) as publication:
         publication.stage("changes.json").write_text(json.dumps({"format_version": 1, **answer}, indent=2) + "\n")
         publication.stage("changes.md").write_text("\n".join(as_markdown(answer)) + "\n", encoding="utf-8")

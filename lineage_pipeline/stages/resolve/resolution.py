@@ -9,6 +9,7 @@ from lineage_pipeline.core.runtime.resources import StageResources
 from lineage_pipeline.stages.resolve.assembly.assembling import AssemblyOptions
 from lineage_pipeline.stages.resolve.assembly.reassembly import Assembly, Reassembly
 from lineage_pipeline.stages.resolve.linking.catalog import Catalog
+from lineage_pipeline.stages.resolve.linking.identities import Identities
 from lineage_pipeline.stages.resolve.linking.index import Index
 from lineage_pipeline.stages.resolve.linking.linker import Linker, ResultLost
 from lineage_pipeline.stages.resolve.linking.relinking import LinkedFile, Relinking
@@ -24,7 +25,9 @@ class Resolution(NamedTuple):
 def resolve(
     index: Index, earlier: Resolution, resources: StageResources, options: AssemblyOptions
 ) -> tuple[Resolution, Rework]:
-    catalog = Catalog(index)
+    catalog = Catalog(
+        index, Identities(name for file in earlier.links.values() for unit in file.units for name in unit.names)
+    )
     linker = Linker(catalog, resources.cache, resources.pool, resources.progress)
     links = Relinking(index, catalog, linker, earlier.links)
     links.run(resources.progress)

@@ -17,6 +17,7 @@ from lineage_pipeline.core.model.nodes import DatasetKind, Kinship, NodeId
 from lineage_pipeline.core.plan.columns import AddColumn, Describe, DropColumn, EditColumn
 from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.core.state.keys import digest
+from lineage_pipeline.stages.resolve.linking.catalog import NAMES_ENDING_IN
 from lineage_pipeline.stages.resolve.linking.relinking import LinkedFile
 
 # Digests of names, from `digests`.
@@ -98,7 +99,7 @@ def effects_of(facts: FileFacts, linked: LinkedFile) -> Effects:
         schemas=digests(
             schema_of(replace(key, name=ALL_TABLES).id) for key in own_tables if key.name.startswith(ALL_TABLES)
         ),
-        uses=digests(name for unit in linked.units for name in unit.asked),
+        uses=digests(name for unit in linked.units for name in unit.asked if not name.startswith(NAMES_ENDING_IN)),
         columns={table: tuple(sorted(names)) for table, names in sorted(columns.items()) if names},
         includes=tuple(sorted({export.key.name for export in exports if isinstance(export, Included)})),
         absorbs=facts.absorbs,

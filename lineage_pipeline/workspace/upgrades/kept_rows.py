@@ -16,6 +16,7 @@ from msgspec.structs import replace
 from lineage_pipeline.core.model.gaps import Gap, GapCode, gap_order
 from lineage_pipeline.core.model.graph import Graph
 from lineage_pipeline.core.model.redacted_graph import RedactedGraph
+from lineage_pipeline.core.model.renaming import renamed
 from lineage_pipeline.core.runtime.timing import Stage
 from lineage_pipeline.core.state.results import WHOLE_ESTATE, Results
 from lineage_pipeline.stages.inventory.listing import OUT_OF_SCOPE
@@ -24,7 +25,7 @@ from lineage_pipeline.workspace.upgrades.comparison import Comparison
 from lineage_pipeline.workspace.upgrades.doubts import doubts
 from lineage_pipeline.workspace.upgrades.link_inputs import LinkInputs
 from lineage_pipeline.workspace.upgrades.merging import merged
-from lineage_pipeline.workspace.upgrades.new_names import renamed, successors
+from lineage_pipeline.workspace.upgrades.new_names import successors
 from lineage_pipeline.workspace.upgrades.published import (
     File,
     Provenance,

@@ -326,7 +326,7 @@
     a.sql: |
       SELECT k = IDENTITY(INT, 1, 1), s.a INTO x FROM [db].[dbo].[t](NoLock) s JOIN [db].[dbo].[u](NoLock) p ON p.k = s.k;
       WITH w AS (SELECT d.k FROM y d JOIN (SELECT k FROM t) m ON m.k = d.k) DELETE FROM w WHERE k > 1;
-  reads: [db.dbo.t, db.dbo.u, dbo.t]
+  reads: [db.dbo.t, db.dbo.u]
   writes: [x, y]
   columns: [t.a -> x.a]
 

@@ -228,7 +228,7 @@
 - {id: snowflake-order-of-tasks, kind: procedure, dialect: snowflake, why: A predecessor is in the task's own schema.,
   files: {a.sql: "CREATE TASK d.s.root SCHEDULE = '5 MINUTE' AS DELETE FROM x;\nCREATE TASK d.other.root AS DELETE FROM x;\nCREATE TASK d.s.first AFTER root AS DELETE FROM x;\nALTER TASK d.s.first MODIFY AS DELETE FROM y;",
     b.sql: "USE SCHEMA d.s;\nCREATE TASK second AFTER d.s.root, first EXECUTE AS USER etl WHEN 1 = 1 AS DELETE FROM z;\nCREATE TASK last FINALIZE = root AS DELETE FROM z;\nCREATE TASK late AS DELETE FROM z;\nALTER TASK IF EXISTS late ADD AFTER second, gone;\nALTER TASK second REMOVE AFTER first;\nALTER TASK root RESUME;\nEXECUTE TASK root;\nEXECUTE TASK gone RETRY LAST;"},
-  reads: [], writes: [x, y, z], executes: ["b.sql -> a.sql#D.S.ROOT"],
+  reads: [], writes: [d.s.x, d.other.x, y, z], executes: ["b.sql -> a.sql#D.S.ROOT"],
   relations: ["a.sql#D.S.FIRST depends_on a.sql#D.S.ROOT", "b.sql#SECOND depends_on a.sql#D.S.ROOT", "b.sql#SECOND depends_on a.sql#D.S.FIRST", "b.sql#LAST depends_on a.sql#D.S.ROOT", "b.sql#LATE depends_on b.sql#SECOND"],
   gaps: ["job_not_found b.sql:5", "statement_unsupported b.sql:6", "job_not_found b.sql:9"]}
 

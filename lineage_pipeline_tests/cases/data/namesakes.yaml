@@ -226,15 +226,19 @@
   why: The `config.ini` beside one script is not that of a script elsewhere, whose own is not committed.
   files:
     roads/config.ini: "[db]\nhost = roads-db\ndbname = traffic\n"
-    roads/load.py: &load |
+    roads/load.py: |
       import configparser, psycopg2
       settings = configparser.ConfigParser()
       settings.read("config.ini")
       psycopg2.connect(**settings["db"]).cursor().execute("delete from s.t")
-    weather/load.py: *load
+    weather/load.py: |
+      import configparser, psycopg2
+      settings = configparser.ConfigParser()
+      settings.read("config.ini")
+      psycopg2.connect(**settings["db"]).cursor().execute("delete from s.u")
   reads: []
-  writes: [traffic.s.t, s.t]
-  names: ["postgres://roads-db:5432 traffic.s.t", postgres://default s.t]
+  writes: [traffic.s.t, s.u]
+  names: ["postgres://roads-db:5432 traffic.s.t", postgres://default s.u]
 
 - id: dbt-run-between-two-projects
   kind: shell

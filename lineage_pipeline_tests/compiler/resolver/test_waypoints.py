@@ -7,7 +7,7 @@ import pytest
 from lineage_pipeline.cli import readable
 from lineage_pipeline.core.model.errors import UnknownName
 from lineage_pipeline.graph.changes.comparing import compare
-from lineage_pipeline.graph.changes.snapshots import of_graph
+from lineage_pipeline.graph.changes.snapshots import of_graphs
 from lineage_pipeline_tests.places import Scanned, ends
 
 EPHEMERAL = "{{ config(materialized='ephemeral') }}\n"
@@ -171,5 +171,5 @@ def test_a_literal_that_a_routine_compares_with_a_personal_column_is_withheld(tm
 )
 def test_a_diff_traces_a_changed_column_to_the_line_inside(files, path, expected, tmp_path):
     edited = files | {path: files[path].replace("* 2", "* 3", 1)}
-    base, head = (of_graph(Scanned(tmp_path, version).graph) for version in (files, edited))
+    base, head = of_graphs(*(Scanned(tmp_path, version).graph for version in (files, edited)))
     assert compare(base, head, allow_partial=False)["changes"]["expressions_changed"] == [f"public.{expected}"]

@@ -148,7 +148,7 @@ def test_a_gap_that_could_carry_personal_data_is_named(doubts, case):
         ("INSERT INTO {{ s }}.feed (n) SELECT ssn FROM hr.staff", "pub.feed", {"name_incomplete", "namesake"}),
         ("INSERT INTO {{ s }}.news (n) SELECT ssn FROM hr.staff", "pub.*", {"name_incomplete"}),
         ("INSERT INTO pub.feed (note) SELECT x FROM hr.st{{ n }}", "pub.feed", {"namesake"}),
-        ("INSERT INTO pub.feed (note) SELECT ssn FROM dw.hr.staff", "pub.feed", {"namesake"}),
+        ("INSERT INTO pub.feed (note) SELECT ssn FROM staff", "pub.feed", {"namesake"}),
     ],
 )
 def test_a_name_that_may_be_another_is_named(doubts, statement, glob, codes):

@@ -15,7 +15,7 @@ _ROUTINE = "what a routine does is not read"
 
 def read(text: str, context: Context) -> FileFacts:
     recorder = context.recorder
-    recorder.finds_unplaced, recorder.job.kind = True, "function"
+    recorder.job.kind = "function"
     export = parse(recorder.text)
     if not export.parts:
         recorder.report(export.place, GapCode.SYNTAX_ERROR, "it is no DSX export")

@@ -36,7 +36,6 @@ _WITHOUT_DATA = re.compile(
 
 def read(text: str, context: Context) -> FileFacts:
     recorder, options = context.recorder, context.options
-    recorder.finds_unplaced = True
     if text.lstrip().startswith("{"):
         assumed = _warehouse(text, context.tree) if options.dialect_detected or not options.dialect else None
         export = section(load_json(text, context.path))

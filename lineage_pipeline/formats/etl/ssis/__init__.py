@@ -19,7 +19,6 @@ def read(text: str, context: Context) -> FileFacts:
     if not all(map(_BUILT.search, namesakes)):
         return FileFacts(unread=Unread("a copy that the build made"))
     recorder, root = context.recorder, load_xml(text, context.path)
-    recorder.finds_unplaced = True
     recorder.job.kind, recorder.job.description = "package", stated(root, "Description") or None
     if root.name != "Executable":
         recorder.report(root.place, GapCode.FILE_UNREADABLE, "the package is encrypted")

@@ -17,7 +17,6 @@ def read(text: str, context: Context) -> FileFacts:
     if is_superseded(context.path, context.tree):
         return FileFacts(unread=Unread("a later version of this job lies beside it"))
     recorder = context.recorder
-    recorder.finds_unplaced = True
     recorder.job.kind, recorder.job.labels = "job", labels_of(context.tree)
     process = Process(load_xml(text, context.path), recorder)
     for node in process.nodes.values():

@@ -43,7 +43,6 @@ class _Logged(NamedTuple):
 
 def read(text: str, context: Context) -> FileFacts:
     recorder, shapes = context.recorder, dict[_Key, _Logged]()
-    recorder.finds_unplaced = True
     for logged in _statements(text):
         shape = _shape(logged.statement, logged)
         if is_sql(shape) and name_of(shape) and not _only_inspects_the_catalog(shape):

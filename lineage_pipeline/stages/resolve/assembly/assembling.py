@@ -11,7 +11,7 @@ from lineage_pipeline.compiler.resolver.linked import Details, Linked
 from lineage_pipeline.core.model.edges import JOB_EDGES, Edge, distinct_edges
 from lineage_pipeline.core.model.gaps import Gap, GapCode
 from lineage_pipeline.core.model.graph import FileRecord, FileStatus, Graph
-from lineage_pipeline.core.model.nodes import Job, NodeId
+from lineage_pipeline.core.model.nodes import Dataset, Job, NodeId
 from lineage_pipeline.stages.resolve.assembly.deployments import deployment_edges, environments
 from lineage_pipeline.stages.resolve.assembly.encodings import with_encoding_doubts
 from lineage_pipeline.stages.resolve.assembly.failures import Failures
@@ -61,7 +61,7 @@ def assemble(region: Region, options: AssemblyOptions) -> Assembled:
     graph = Graph(
         tuple(source.source for source in sources),
         tuple(failures.record(_record(file.record, file, region)) for file in region.files if file.record),
-        tuple(datasets[node] for node in sorted(datasets)),
+        tuple(_spelled(datasets[node], region) for node in sorted(datasets)),
         tuple(job for job in jobs if job.id in shown),
         edges,
         column_edges,
@@ -83,6 +83,11 @@ def assemble(region: Region, options: AssemblyOptions) -> Assembled:
         graph = replace(graph, edges=distinct_edges((*graph.edges, *deployed)))
     idle_jobs = [job for job in jobs if job.id not in with_edges]
     return Assembled(graph, idle_jobs, frozenset(ties))
+
+
+def _spelled(dataset: Dataset, region: Region) -> Dataset:
+    spellings = region.spellings.get(dataset.id)
+    return replace(dataset, spellings=spellings) if spellings else dataset
 
 
 def _standing_units(region: Region) -> list[Linked]:

@@ -21,6 +21,7 @@ from lineage_pipeline.stages.resolve.assembly.footprints import (
 from lineage_pipeline.stages.resolve.assembly.region import Region
 from lineage_pipeline.stages.resolve.linking.catalog import Catalog
 from lineage_pipeline.stages.resolve.linking.folding import Folded, fold
+from lineage_pipeline.stages.resolve.linking.identities import last_part_of_node
 from lineage_pipeline.stages.resolve.linking.index import Entry, Index
 from lineage_pipeline.stages.resolve.linking.linker import Linker
 from lineage_pipeline.stages.resolve.linking.relinking import Relinking
@@ -61,6 +62,7 @@ class Reassembly:
         if (job_names := self._job_names()) != earlier.job_names:
             changed_files.update(file for file, footprint in earlier.footprints.items() if footprint.links_jobs)
         changed = [*self._renew_files(changed_files), *self._renew_tables(self._links.changed_subjects)]
+        changed += self._respelled(self._links.changed_names)
         if not changed:
             return Assembly(earlier.nodes, self._footprints, self._tables, job_names, earlier.found_ties)
         nodes, found_ties = self._rows_after(changed, options)
@@ -107,6 +109,11 @@ class Reassembly:
             changed.append(footprint or Footprint((node,)))
         return changed
 
+    def _respelled(self, last_parts: set[str]) -> list[Footprint]:
+        """A file that only mentions a table, as in a grant, is not in its region, and still adds a spelling."""
+        nodes = self._assembled if last_parts and self._earlier.footprints else ()
+        return [Footprint((node,)) for node in nodes if last_part_of_node(node) in last_parts]
+
     def _linked(self, roots: Iterable[Entry]) -> dict[Entry, Linked]:
         return self._linker.rows({root: self._links.units[root] for root in roots})
 
@@ -119,7 +126,10 @@ class Reassembly:
         histories = [(key, history) for key, history in every_history if touched is None or key.id in declared]
         tables = {(node := key.id): self._folded.get(node) or fold(history) for key, history in histories}
         units = {root: (linked, self._links.units[root].failure) for root, linked in self._linked(roots).items()}
-        region = Region(self._index, files, units, histories, tables)
+        spellings = self._catalog.identities.spellings(
+            None if touched is None else set(map(last_part_of_node, touched))
+        )
+        region = Region(self._index, files, units, histories, tables, spellings)
         if touched is None:
             return region
         near = (pair for pair in self._assembled.items() if not touched.isdisjoint(pair[1].uses))

@@ -8,9 +8,13 @@ from functools import cached_property
 from operator import attrgetter
 
 import msgspec
+from msgspec.structs import replace
 
+from lineage_pipeline.compiler.identity.fuller import combined
 from lineage_pipeline.compiler.identity.holes import has_hole
+from lineage_pipeline.compiler.identity.routines import routine_meant
 from lineage_pipeline.compiler.identity.tables import TableKey
+from lineage_pipeline.compiler.identity.written import Project
 from lineage_pipeline.compiler.resolver.environment import (
     Altered,
     Attached,
@@ -27,7 +31,9 @@ from lineage_pipeline.core.model.gaps import PARTIAL_CODES, Gap, GapCode
 from lineage_pipeline.core.model.nodes import Kinship
 from lineage_pipeline.sdk.late_units import Found, unread_key
 from lineage_pipeline.stages.resolve.linking.folding import TableChange, fold
+from lineage_pipeline.stages.resolve.linking.identities import Identities, in_project, last_part
 from lineage_pipeline.stages.resolve.linking.index import Entry, Index, IndexedFile, linked_files
+from lineage_pipeline.stages.resolve.linking.projects import Projects
 from lineage_pipeline.stages.resolve.linking.task import (
     Exports,
     FindDeclared,
@@ -35,11 +41,11 @@ from lineage_pipeline.stages.resolve.linking.task import (
     FindRoutines,
     FindScript,
     FindTable,
+    Identify,
     ListTables,
     Question,
 )
 
-DATABASE_FILLED = Basis(Confidence.INFERRED, "the database is that of the one declared table with this schema and name")
 LENT = Basis(
     Confidence.INFERRED, "the columns are those of the one table of this name that is declared without a place"
 )
@@ -49,6 +55,8 @@ _MAY_HIDE_DECLARATIONS = PARTIAL_CODES | {GapCode.FILE_UNREADABLE}
 NO_EXPORTS = Exports()
 # The subject of a listing, which any unit can add a table to.
 EVERY_TABLE = "every table"
+# Before a last part, the subject of the identity service's answers. Nothing is exported under it.
+NAMES_ENDING_IN = "names ending in "
 
 History = list[tuple[Entry, TableChange]]
 Histories = Sequence[tuple[TableKey, History]]
@@ -59,8 +67,10 @@ _decode_question = msgspec.json.Decoder(Question).decode
 class Catalog:
     """Everything in it is filed under a *subject*: the last part of a name, which every way to match a name keeps."""
 
-    def __init__(self, index: Index) -> None:
+    def __init__(self, index: Index, identities: Identities) -> None:
+        self.identities = identities
         self._index = index
+        self._projects = {source.source.name: Projects(source) for source in index.sources}
         self._published: dict[Entry, Exports] = {}
         self._exporters: dict[str, list[Entry]] = {}
         self._answers: dict[str, dict[tuple[str, Entry | None], bytes]] = defaultdict(dict)
@@ -78,6 +88,13 @@ class Catalog:
             self._exporters.setdefault(name, []).append(entry)
             self._answers.pop(name, None)
 
+    def project_of(self, source: str, path: str) -> Project:
+        return self._projects[source].of(path)
+
+    def names_of(self, entry: Entry, told: Sequence[str]) -> tuple[str, ...]:
+        """The names that a unit writes, as the identity service keeps them."""
+        return in_project(told, self.project_of(entry.source, entry.file.path)) if told else ()
+
     def forget_answers(self) -> None:
         """Frees their memory. They are worked out again if asked for."""
         self._answers.clear()
@@ -92,10 +109,12 @@ class Catalog:
 
     def answer(self, asker: Entry, encoded: str) -> bytes:
         question, names = self._decoded(encoded)
+        if isinstance(question, Identify):
+            return self.identities.answer(question.key, self.project_of(asker.source, asker.file.path))
         if isinstance(question, FindScript):
             found = self._index.included(asker.source, question.path, question.included_from)
             return msgspec.json.encode(found and found.script)
-        if len(names) > 1:  # an alias renamed one of the candidates
+        if len(names) > 1 or isinstance(question, FindRoutines):  # Its answer is not that of one subject alone.
             return msgspec.json.encode(self._answer(asker, question))
         (name,) = names
         viewpoint = asker if asker.series or asker in self.exporters(name) else None
@@ -113,6 +132,10 @@ class Catalog:
             question = _decode_question(encoded)
             if isinstance(question, FindScript):
                 names = frozenset([_script_subject(question.path)])
+            elif isinstance(question, Identify):
+                names = frozenset([name_subject(last_part(question.key))])
+            elif isinstance(question, FindRoutines):
+                names = frozenset(name for key in question.candidates for name in _in_any_case(key.name))
             elif isinstance(question, ListTables):
                 names = frozenset([EVERY_TABLE])
             else:
@@ -140,7 +163,7 @@ class Catalog:
         if isinstance(question, FindTable):
             return self._table(keys, asker)
         if isinstance(question, FindRoutines):
-            return self._routines(keys)
+            return self._routines(keys, self.project_of(asker.source, asker.file.path))
         if isinstance(question, FindDeclared):
             said = self._said_of(question.key)
             later = (
@@ -177,9 +200,8 @@ class Catalog:
             key for key, history in histories.items() if any(isinstance(change, Created) for _, change in history)
         ]
         for candidate in candidates:
-            if key := _matching(candidate, declared):
-                definition = fold(_as_seen_by(asker, histories[key])).definition
-                return FoundTable(key, definition, LITERAL if key == candidate else DATABASE_FILLED)
+            if candidate in declared:
+                return FoundTable(candidate, fold(_as_seen_by(asker, histories[candidate])).definition)
         key = candidates[0]
         own = _as_seen_by(asker, histories.get(key, []))
         lenders = [other for other in declared if _may_lend(other, key, histories[other])]
@@ -204,12 +226,13 @@ class Catalog:
             if not isinstance(history[-1][1], Dropped)
         )
 
-    def _routines(self, candidates: Sequence[TableKey]) -> list[Routine]:
-        for candidate in candidates:
-            routines = [export for _, export in self._said_of(candidate.name) if isinstance(export, Routine)]
-            if key := _matching(candidate, dict.fromkeys(routine.key for routine in routines)):
-                return [routine for routine in routines if routine.key == key]
-        return []
+    def _routines(self, candidates: Sequence[TableKey], project: Project) -> list[Routine]:
+        names = dict.fromkeys(name for key in candidates for name in _in_any_case(key.name))
+        said = (pair for name in names if name in self._exporters for pair in self._said_of(name))
+        routines = [(entry, export) for entry, export in said if isinstance(export, Routine)]
+        defined = [(self.project_of(entry.source, entry.file.path), routine.key) for entry, routine in routines]
+        meant = routine_meant(candidates, project, defined)
+        return [routine for (_, routine), place in zip(routines, defined, strict=True) if place in meant]
 
 
 def subjects_declared_by(file: IndexedFile) -> tuple[str, ...]:
@@ -217,6 +240,10 @@ def subjects_declared_by(file: IndexedFile) -> tuple[str, ...]:
     declarations = file.extracted.facts.declarations if file.extracted else ()
     unread = (declared.key.name for gap in file.gaps for declared in _hidden_by(gap))
     return _script_subject(file.id.name), *dict.fromkeys(declaration.key for declaration in declarations), *unread
+
+
+def name_subject(part: str) -> str:
+    return NAMES_ENDING_IN + part
 
 
 def _script_subject(path: str) -> str:
@@ -239,25 +266,19 @@ def _keys_in(question: Question) -> tuple[TableKey, ...]:
         return question.candidates
     if isinstance(question, FindDeclared):
         return (TableKey("", "", "", question.key),)
-    assert not isinstance(question, FindScript | ListTables)
+    assert not isinstance(question, Identify | FindScript | ListTables)
     return (question.file if isinstance(question, FindInclusions) else question.routine,)
 
 
-def _matching(wanted: TableKey, declared: Iterable[TableKey]) -> TableKey | None:
-    """The very key; or, where it lacks a database, the one that has its schema and name."""
-    alike = [
-        key
-        for key in declared
-        if (key.namespace, key.schema, key.name) == (wanted.namespace, wanted.schema, wanted.name)
-    ]
-    if wanted in alike:
-        return wanted
-    return alike[0] if len(alike) == 1 and wanted.schema and not wanted.database else None
+def _in_any_case(name: str) -> tuple[str, ...]:
+    """Code whose dialect is not known may call a routine of an engine that stores names in upper case."""
+    return name, name.lower(), name.upper()
 
 
 def _may_lend(declared: TableKey, wanted: TableKey, history: History) -> bool:
     """DDL is often run in a schema or a database that is chosen outside it."""
-    if declared.namespace != wanted.namespace or declared.database or declared.is_file:
+    placed = replace(declared, schema=wanted.schema)
+    if declared.database or declared.is_file or combined(placed, wanted) != wanted:
         return False
     if any(parent.kinship is Kinship.FOREIGN for parent in fold(history).definition.parents):
         return False  # Its namesake is most likely the remote table, which may have other columns.

@@ -46,13 +46,17 @@ class Trace(Struct, frozen=True, array_like=True):
 
 
 class LinkedUnit(Struct, frozen=True, array_like=True):
-    """What is kept of a link: where the cache has its result, the subjects that it `asked` about, and what it told."""
+    """What is kept of a link: where the cache has its result, the subjects that it `asked` about, and what it told.
+
+    `names` are those that it writes, as the identity service keeps them.
+    """
 
     result_key: str | None = None
     asked: tuple[str, ...] = ()
     exports: Exports = NO_EXPORTS
     failure: Failure | None = None
     data: bytes = b""
+    names: tuple[str, ...] = ()
 
 
 class ResultLost(Exception):
@@ -79,6 +83,7 @@ class _Unit:
     failure: Failure | None = None
     links: int = 0
     told: Exports = NO_EXPORTS
+    names: tuple[str, ...] = ()
     changes: int = 0
     abandoned: bool = False
 
@@ -112,13 +117,14 @@ class Linker:
         self._rows: dict[str | None, Linked] = {None: _NO_ROWS}
         self._shared = SharedValues()
 
-    def link(self, waves: Sequence[Sequence[Entry]]) -> dict[Entry, LinkedUnit]:
-        """What these units told before is withdrawn first, so that a cycle cannot keep a deleted column alive."""
+    def link(self, waves: Sequence[Sequence[Entry]], before: Mapping[Entry, LinkedUnit]) -> dict[Entry, LinkedUnit]:
+        """What these units exported `before` is withdrawn first, so that a cycle cannot keep a deleted column alive."""
         planned = [[_Unit(entry, entry.is_outline) for entry in wave] for wave in waves]
         units = [unit for wave in planned for unit in wave]
         stored = self._cache.get_many([unit.key for unit in units])
         for unit in units:
             unit.stored = _decode_traces(stored.get(unit.key, b"[]"))
+            unit.names = before[unit.entry].names if unit.entry in before else ()
             self._catalog.publish(unit.entry, NO_EXPORTS)
         with Batches(self._cache.put_many) as finished:
             while sum(self._settle(wave, finished) for wave in planned):
@@ -146,7 +152,8 @@ class Linker:
             return LinkedUnit(exports=_exports(unit), failure=unit.failure)
         self._rows[unit.current.result_key] = unit.linked
         asked = sorted({name for question in unit.current.questions for name in self._catalog.subjects(question)})
-        return LinkedUnit(unit.current.result_key, tuple(asked), unit.result.exports, unit.failure, unit.result.data)
+        result = unit.result
+        return LinkedUnit(unit.current.result_key, tuple(asked), result.exports, unit.failure, result.data, unit.names)
 
     def _settle(self, wave: Sequence[_Unit], finished: Batches[str, bytes]) -> bool:
         """Results are published between rounds, so that they do not depend on which worker ends first."""
@@ -156,6 +163,9 @@ class Linker:
             self._run(self._without_stored(stale), finished)
             for unit in stale:
                 unit.links += 1
+                names = self._catalog.names_of(unit.entry, unit.result.names if unit.result else ())
+                self._catalog.identities.replace(unit.names, names)
+                unit.names = names
                 if (exports := _exports(unit)) != unit.told:
                     unit.told, unit.changes = exports, unit.changes + 1
                     self._catalog.publish(unit.entry, exports)

@@ -12,7 +12,7 @@ from msgspec import Struct
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import NodeId
 from lineage_pipeline.core.runtime.progress import Progress
-from lineage_pipeline.stages.resolve.linking.catalog import EVERY_TABLE, Catalog, subjects_declared_by
+from lineage_pipeline.stages.resolve.linking.catalog import EVERY_TABLE, Catalog, name_subject, subjects_declared_by
 from lineage_pipeline.stages.resolve.linking.index import Entry, Index
 from lineage_pipeline.stages.resolve.linking.linker import LinkedUnit, Linker
 from lineage_pipeline.stages.resolve.linking.order import components, waves
@@ -24,20 +24,25 @@ _NOT_LINKED = LinkedUnit()
 
 
 class LinkedFile(Struct, frozen=True, array_like=True):
-    """`units` are those of the file's roots, in order, at this `version` of it."""
+    """`units` are those of the file's roots, in order, at this `version` of it and in this `project` folder."""
 
     version: str
     declares: tuple[str, ...]
     units: tuple[LinkedUnit, ...]
+    project: str = ""
 
 
 class Relinking:
-    """After `run`, `files` is the new state. `changed_files` may have other rows, `changed_subjects` other answers."""
+    """After `run`, `files` is the new state. `changed_files` may have other rows, `changed_subjects` other answers.
+
+    `changed_names` are the last parts of the tables that are now written in other ways.
+    """
 
     def __init__(self, index: Index, catalog: Catalog, linker: Linker, earlier: Mapping[NodeId, LinkedFile]) -> None:
         self.files = dict(earlier)
         self.changed_files: set[NodeId] = earlier.keys() - index.files.keys()
         self.changed_subjects: set[str] = set()
+        self.changed_names: set[str] = set()
         self.units: dict[Entry, LinkedUnit] = {}
         self._index = index
         self._catalog = catalog
@@ -48,11 +53,12 @@ class Relinking:
         pending = self._take_over_unchanged()
         progress.start("Linking", len(pending))
         for _ in range(_MOST_ROUNDS):
-            if not pending:
+            if not pending and not (pending := self._askers_of(self._take_changed_names())):
                 break
             pending = self._relink(pending)
         if pending:
             self._relink(set(self._index.roots))
+        self._take_changed_names()
         self._record_files()
 
     def _take_over_unchanged(self) -> set[Entry]:
@@ -60,7 +66,7 @@ class Relinking:
         pending: set[Entry] = set()
         for file in self._index.files.values():
             earlier = self.files.get(file.id)
-            if earlier is None or earlier.version != file.version:
+            if earlier is None or earlier.version != file.version or earlier.project != self._marked_folder(file.id):
                 self.changed_files.add(file.id)
                 self.changed_subjects.update(subjects_declared_by(file))
                 pending.update(file.roots)
@@ -72,6 +78,8 @@ class Relinking:
                     pending.add(entry)
         for file_id in self.changed_files & self.files.keys():
             earlier = self.files.pop(file_id)
+            for unit in earlier.units:
+                self._catalog.identities.replace(unit.names, ())
             self.changed_subjects.update(earlier.declares, *(unit.exports.names for unit in earlier.units))
         return pending | self._askers_of(self.changed_subjects)
 
@@ -86,10 +94,11 @@ class Relinking:
         else:
             order = waves(self._index, sorted(group, key=lambda entry: entry.rank))
         changed: set[str] = set()
-        for entry, unit in self._linker.link(order).items():
+        for entry, unit in self._linker.link(order, self.units).items():
             changed.update(_subjects_that_differ(self.units.get(entry, _NOT_LINKED).exports, unit.exports))
             self.units[entry] = unit
         self.changed_subjects |= changed
+        changed |= self._take_changed_names()
         self._relinked |= group
         if is_everything:
             return set()
@@ -97,6 +106,16 @@ class Relinking:
             return set(self._index.roots)  # Where it is cut off depends on all that is linked beside it.
         newly_closed = self._cycles_through(group) - in_cycles
         return (self._askers_of(changed) - group) | newly_closed
+
+    def _take_changed_names(self) -> set[str]:
+        """Returns their subjects."""
+        parts = self._catalog.identities.take_changes()
+        self.changed_names |= parts
+        return set(map(name_subject, parts))
+
+    def _marked_folder(self, file: NodeId) -> str:
+        project = self._catalog.project_of(file.namespace, file.name)
+        return project.folder if project.is_marked else ""
 
     def _askers_of(self, subjects: set[str]) -> set[Entry]:
         """One pass over all units is quicker than building an index for the few rounds that follow."""
@@ -126,7 +145,10 @@ class Relinking:
         for file_id in (relinked | self.changed_files) & self._index.files.keys():
             file = self._index.files[file_id]
             linked = LinkedFile(
-                file.version, subjects_declared_by(file), tuple(self.units[root] for root in file.roots)
+                file.version,
+                subjects_declared_by(file),
+                tuple(self.units[root] for root in file.roots),
+                self._marked_folder(file_id),
             )
             if linked != self.files.get(file_id):
                 self.files[file_id] = linked

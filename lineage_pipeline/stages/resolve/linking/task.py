@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from lineage_pipeline.compiler.identity.aliases import apply_aliases
 from lineage_pipeline.compiler.identity.tables import TableKey
+from lineage_pipeline.compiler.identity.written import Identity
 from lineage_pipeline.compiler.resolver.environment import (
     Attached,
     Declared,
@@ -20,7 +21,7 @@ from lineage_pipeline.compiler.resolver.environment import (
     Routine,
     Script,
 )
-from lineage_pipeline.compiler.resolver.link import link
+from lineage_pipeline.compiler.resolver.link import LinkOutcome, link
 from lineage_pipeline.compiler.resolver.linked import Details, Linked
 from lineage_pipeline.compiler.resolver.placeholders import Placeholders
 from lineage_pipeline.compiler.resolver.session import starting_context
@@ -32,9 +33,14 @@ from lineage_pipeline.core.plan.steps import Body
 from lineage_pipeline.core.workers.pool import Ask
 from lineage_pipeline.formats.reading import lower_as
 from lineage_pipeline.sdk.late_units import Found, Lowered
+from lineage_pipeline.stages.resolve.linking.identities import as_told
 from lineage_pipeline.stages.resolve.linking.packing import pack
 
 Answer = TypeVar("Answer")
+
+
+class Identify(Message, frozen=True):
+    key: TableKey
 
 
 class FindTable(Message, frozen=True):
@@ -70,7 +76,7 @@ class ListTables(Message, frozen=True):
     name: str
 
 
-Question = ListTables | FindTable | FindRoutines | FindTriggers | FindInclusions | FindScript | FindDeclared
+Question = Identify | ListTables | FindTable | FindRoutines | FindTriggers | FindInclusions | FindScript | FindDeclared
 
 
 class LinkRequest(Struct, frozen=True, array_like=True):
@@ -123,18 +129,21 @@ class ValuesMet(Struct, frozen=True, array_like=True):
 class LinkResult(Struct, frozen=True, array_like=True):
     """`questions` are those that the unit asked, in order. `linked` stays packed until its rows are assembled.
 
-    `data` is a `ValuesMet` as JSON, or empty.
+    `data` is a `ValuesMet` as JSON, or empty. `names` are those that it writes, for the identity service.
     """
 
     questions: tuple[str, ...]
     exports: Exports
     linked: bytes
     data: bytes
+    names: tuple[str, ...]
 
 
 def likely_questions(dialect: str, options: LinkOptions, names: Iterable[tuple[str, ...]]) -> list[str]:
     """What a unit asks if these are tables, and it neither changes its context nor uses another connection."""
-    return [msgspec.json.encode(FindTable(_candidates(dialect, options, parts))).decode() for parts in names]
+    searches = [_candidates(dialect, options, parts) for parts in names]
+    questions = (*(Identify(keys[0]) for keys in searches), *map(FindTable, searches))
+    return [msgspec.json.encode(question).decode() for question in questions]
 
 
 def _candidates(dialect: str, options: LinkOptions, parts: tuple[str, ...]) -> tuple[TableKey, ...]:
@@ -152,35 +161,40 @@ def link_unit(request: bytes, ask: Ask) -> bytes:
         declared += (
             Declared(TableKey("", "", "", declaration.key), declaration.value) for declaration in lowered.declarations
         )
-        linked, exports, placeholders = _link_lowered(lowered, asked, environment)
+        linked, exports, names, placeholders = _link_lowered(lowered, asked, environment)
         data, variables = (lowered.data, lowered.data_words), lowered.variables_used
     else:
-        linked, exports, placeholders = link(environment.prepared(asked.script), asked.options, environment)
+        linked, exports, names, placeholders = link(environment.prepared(asked.script), asked.options, environment)
     values = *data, tuple(sorted(placeholders.given)), tuple(sorted(placeholders.used)), variables
     met = msgspec.json.encode(ValuesMet(*values)) if any(values) else b""
     distinct = tuple(dict.fromkeys(exports[::-1]))[::-1]
-    result = LinkResult(tuple(environment.questions), Exports.of((*distinct, *declared)), bytes(pack(linked)), met)
+    result = LinkResult(
+        tuple(environment.questions),
+        Exports.of((*distinct, *declared)),
+        bytes(pack(linked)),
+        met,
+        tuple(map(as_told, names)),
+    )
     return msgspec.msgpack.encode(result)
 
 
-def _link_lowered(
-    lowered: Lowered, asked: LinkRequest, environment: "_AskingEnvironment"
-) -> tuple[Linked, list[Export], Placeholders]:
+def _link_lowered(lowered: Lowered, asked: LinkRequest, environment: "_AskingEnvironment") -> LinkOutcome:
     facts, script = lowered.facts, asked.script
     if facts.unread:
-        return Linked(details=Details(lowered.dialect, skipped=facts.unread.reason)), [], Placeholders()
+        return LinkOutcome(
+            Linked(details=Details(lowered.dialect, skipped=facts.unread.reason)), (), (), Placeholders()
+        )
     unit = facts.units[0]
-    linked, exports, placeholders = link(
-        environment.prepared(replace(script, body=unit.body)), asked.options, environment
-    )
+    outcome = link(environment.prepared(replace(script, body=unit.body)), asked.options, environment)
     gaps = (Gap(note.code, script.source, script.path, note.line, note.reason, script.job) for note in facts.notes)
     details = Details(lowered.dialect, unit.sql, unit.description, unit.annotations)
-    return replace(linked, gaps=(*linked.gaps, *gaps), details=details), exports, placeholders
+    return outcome._replace(linked=replace(outcome.linked, gaps=(*outcome.linked.gaps, *gaps), details=details))
 
 
 _TASK = msgspec.json.Decoder(LinkTask)
 _REQUEST = msgspec.json.Decoder(LinkRequest)
 _EXPORTS = msgspec.json.Decoder(tuple[Export, ...])
+_IDENTITY = msgspec.json.Decoder(Identity | None)
 _TABLE = msgspec.json.Decoder(FoundTable | None)
 _ROUTINES = msgspec.json.Decoder(tuple[Routine, ...])
 _KEYS = msgspec.json.Decoder(tuple[TableKey, ...])
@@ -205,6 +219,9 @@ class _AskingEnvironment:
         self._sent = sent
         self._answers: dict[Question, object] = {}
 
+    def identity(self, key: TableKey) -> Identity | None:
+        return self._answer(Identify(key), _IDENTITY)
+
     def table(self, candidates: tuple[TableKey, ...]) -> FoundTable | None:
         return self._answer(FindTable(candidates), _TABLE)
 
@@ -228,7 +245,8 @@ class _AskingEnvironment:
         return self._answer(FindDeclared(key), _FOUND)
 
     def schema(self, dialect: str, parts: tuple[str, ...]) -> Schema:
-        table = self.table(_candidates(dialect, self.options, parts))
+        identities = ((key, self.identity(key)) for key in _candidates(dialect, self.options, parts))
+        table = self.table(tuple(identity.key if identity else key for key, identity in identities))
         return table.definition.schema if table else UNKNOWN_SCHEMA
 
     def tables_like(self, dialect: str, schema: str, name: str) -> list[tuple[str, str, str]]:

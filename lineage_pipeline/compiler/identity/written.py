@@ -1,0 +1,50 @@
+"""What units tell the identity service about the names in their code, and what it answers."""
+
+from enum import IntEnum
+
+from msgspec import Struct
+
+from lineage_pipeline.compiler.identity.tables import TableKey
+from lineage_pipeline.core.model.spellings import NameRule
+
+
+class Standing(IntEnum):
+    """How much a unit knows of a table that it names."""
+
+    MENTIONED = 0  # By what moves no data, such as a grant.
+    USED = 1
+    DESCRIBED = 2  # By a document, such as a dbt source.
+    DECLARED = 3
+
+
+class WrittenName(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+    """A table's name in one unit. `key` is the `text` as the unit's own context and the aliases place it, by `rules`.
+
+    It is `apart_from` the namesakes that the unit copies into it. `columns` are the first that its declaration lists.
+    One that `is_remote` is reached through a link to another server.
+    """
+
+    key: TableKey
+    text: str = ""
+    rules: tuple[NameRule, ...] = ()
+    standing: Standing = Standing.USED
+    columns: tuple[str, ...] = ()
+    apart_from: tuple[TableKey, ...] = ()
+    is_remote: bool = False
+
+
+class Project(Struct, frozen=True, order=True, array_like=True, gc=False):
+    """The nearest folder with a project file, which `is_marked`; else a source's top folder; or a live database."""
+
+    source: str
+    folder: str = ""
+    is_marked: bool = False
+    is_live: bool = False
+
+
+class Identity(Struct, frozen=True, array_like=True):
+    """The table that a name means, and the `rule` that joined them. With `rivals`, it could be any of those."""
+
+    key: TableKey
+    rule: NameRule | None = None
+    rivals: tuple[TableKey, ...] = ()

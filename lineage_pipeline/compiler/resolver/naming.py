@@ -1,0 +1,97 @@
+"""Asks the identity service what a unit's names mean, and keeps what the unit has to tell it in turn."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from copy import copy
+
+from msgspec.structs import replace
+
+from lineage_pipeline.compiler.identity.fuller import combined
+from lineage_pipeline.compiler.identity.tables import TableKey
+from lineage_pipeline.compiler.identity.unknown import UNKNOWN_NAMESPACE
+from lineage_pipeline.compiler.identity.written import Identity, Standing, WrittenName
+from lineage_pipeline.compiler.resolver.environment import Environment
+from lineage_pipeline.compiler.resolver.values import Site
+
+# Enough to tell two products' tables apart.
+_TELLING_COLUMNS = 8
+_MOST_LISTED = 5
+
+
+def listed(tables: Sequence[TableKey]) -> str:
+    names = [f"{table.namespace}/{table.id.name}" for table in tables[:_MOST_LISTED]]
+    if len(tables) > _MOST_LISTED:
+        names.append(f"{len(tables) - _MOST_LISTED} more")
+    return f"{', '.join(names[:-1])} or {names[-1]}"
+
+
+class Naming:
+    """Nothing that it tells depends on an answer, so the names of an estate settle at once."""
+
+    def __init__(self, environment: Environment) -> None:
+        self.doubted: set[TableKey] = set()
+        self._environment = environment
+        self._identities: dict[TableKey, Identity] = {}
+        self._names: dict[WrittenName, None] = {}
+        self._declared: dict[TableKey, tuple[Standing, tuple[str, ...]]] = {}
+        self._sites: defaultdict[TableKey, set[Site]] = defaultdict(set)
+        self._written: defaultdict[TableKey, set[Site]] = defaultdict(set)
+        self._mentions: set[Site] = set()
+        self._before: dict[TableKey, int] = {}
+
+    def without_gaps(self) -> "Naming":
+        """For a query whose gaps are dropped, so that a later one still reports its own."""
+        other = copy(self)
+        other.doubted = set()
+        return other
+
+    def identity(self, name: WrittenName, site: Site) -> Identity:
+        """The statement at this site writes the name."""
+        self._names[name] = None
+        self._sites[name.key].add(site)
+        return self.asked(name.key)
+
+    def asked(self, key: TableKey) -> Identity:
+        if key not in self._identities:
+            is_known = key.namespace != UNKNOWN_NAMESPACE
+            self._identities[key] = (is_known and self._environment.identity(key)) or Identity(key)
+        return self._identities[key]
+
+    def note_mention(self, site: Site) -> None:
+        """The statement at this site moves no data."""
+        self._mentions.add(site)
+
+    def note_write(self, key: TableKey, site: Site, *, from_earlier_steps: bool) -> None:
+        """The statement at this site fills the table. Its rows may come `from_earlier_steps`, as a frame's do."""
+        self._written[key].add(site)
+        if from_earlier_steps:
+            self._before[key] = len(self._sites)
+
+    def note_declaration(self, key: TableKey, standing: Standing, columns: Sequence[str]) -> None:
+        if standing >= self._declared.get(key, (Standing.USED,))[0]:
+            self._declared[key] = standing, tuple(column.lower() for column in columns[:_TELLING_COLUMNS])
+
+    def told(self) -> Iterator[WrittenName]:
+        namesakes: defaultdict[str, list[tuple[int, TableKey]]] = defaultdict(list)
+        for rank, key in enumerate(self._sites):
+            namesakes[key.name.lower()].append((rank, key))
+        for name in self._names:
+            key = name.key
+            if key in self._declared:
+                name = replace(name, standing=self._declared[key][0], columns=self._declared[key][1])
+            elif self._sites[key] <= self._mentions and key not in self._written:
+                name = replace(name, standing=Standing.MENTIONED)
+            if key in self._written and len(others := namesakes[key.name.lower()]) > 1:
+                name = replace(
+                    name, apart_from=tuple(other for rank, other in others if self._is_other(key, other, rank))
+                )
+            if key.namespace != UNKNOWN_NAMESPACE:
+                yield name
+
+    def _is_other(self, key: TableKey, other: TableKey, rank: int) -> bool:
+        """`INSERT INTO dbo.t SELECT * FROM crm.dbo.t` shows two tables, and so does a script that creates both."""
+        if other == key or (combined(key, other, any_owner=True) is None and "{" not in key.database + other.database):
+            return False
+        if other in self._written:
+            return key in self._declared and other in self._declared
+        return rank < self._before.get(key, 0) or not self._written[key].isdisjoint(self._sites[other])

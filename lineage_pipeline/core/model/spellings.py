@@ -1,0 +1,28 @@
+"""The ways in which code writes a dataset's name, and the rules that lead from each to the full name."""
+
+from enum import StrEnum
+
+
+class NameRule(StrEnum):
+    DEFAULT_SCHEMA = "default_schema"
+    CONTEXT = "context"
+    PLACEHOLDER = "placeholder"
+    ALIAS = "alias"
+    ONE_FULLER_NAME = "one_fuller_name"
+    OWN_PROJECT = "own_project"
+    OWNER = "owner"
+
+    @property
+    def reason(self) -> str:
+        return _REASONS[self]
+
+
+_REASONS = {
+    NameRule.DEFAULT_SCHEMA: "the schema is the engine's default",
+    NameRule.CONTEXT: "a connection, a USE, a project file or the settings say where it is",
+    NameRule.PLACEHOLDER: "a placeholder is filled by the script",
+    NameRule.ALIAS: "the name is rewritten by an alias",
+    NameRule.ONE_FULLER_NAME: "it joins the one fuller name with this schema and table",
+    NameRule.OWN_PROJECT: "it joins the one fuller name with this schema and table in its own project",
+    NameRule.OWNER: "it has no schema, and only one owner is known to have this table",
+}
