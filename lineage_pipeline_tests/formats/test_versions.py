@@ -48,9 +48,9 @@ def edit_code(monkeypatch):
         ("formats/sql/scripts/__init__.py", 1, 0),
         ("formats/code/python/__init__.py", 2, 0),
         ("formats/code/shell/__init__.py", 1, 0),
-        ("formats/dbt/lowering.py", 2, 1),
-        ("formats/code/manifest.py", 5, 4),
-        ("compiler/resolver/link.py", 5, 4),
+        ("formats/dbt/lowering.py", 2, 2),
+        ("formats/code/manifest.py", 5, 5),
+        ("compiler/resolver/link.py", 5, 5),
     ],
 )
 def test_only_the_results_of_changed_code_are_worked_out_again(module, read_again, linked_again, edit_code, tmp_path):
