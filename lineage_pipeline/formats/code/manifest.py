@@ -18,6 +18,7 @@ FORMATS = (
         suffixes=(".py", ".pyw"),
         interpreters=("python",),
         read_embedded="lineage_pipeline.formats.code.python.program:run_embedded",
+        read_called="lineage_pipeline.formats.code.python:follow",
     ),
     Format(
         name="notebook",
@@ -25,6 +26,7 @@ FORMATS = (
         precision=0.98,
         suffixes=(".ipynb",),
         content=ContentTest(_NOTEBOOK_START, suffixes=(".json",), refines=("python", "sql", "jvm")),
+        read_called="lineage_pipeline.formats.code.notebook:follow",
         packages=("lineage_pipeline.formats.code.notebook", _PYTHON, _JVM, _SYNTAX_TREES),
     ),
     Format(
@@ -34,6 +36,7 @@ FORMATS = (
         suffixes=(".sh", ".bash", ".ksh", ".zsh"),
         interpreters=("sh", "bash", "dash", "ksh", "zsh"),
         read_embedded="lineage_pipeline.formats.code.shell.script:run_embedded",
+        read_called="lineage_pipeline.formats.code.shell.script:run_file",
         packages=("lineage_pipeline.formats.code.shell", _SYNTAX_TREES),
     ),
     Format(
@@ -41,6 +44,7 @@ FORMATS = (
         read="lineage_pipeline.formats.code.jvm:read",
         precision=1.0,
         suffixes=(".java", ".scala", ".sc"),
+        read_called="lineage_pipeline.formats.code.jvm:follow",
         packages=(_JVM, _PYTHON, _SYNTAX_TREES),
     ),
 )

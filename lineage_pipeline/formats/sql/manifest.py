@@ -16,6 +16,7 @@ FORMATS = (
         precision=0.92,
         suffixes=_SQL_SUFFIXES,
         content=ContentTest(looks_like_sql, unknown_names=True),
+        read_called="lineage_pipeline.formats.sql.scripts:follow",
         uses_tree=False,
         has_outline=True,
     ),
@@ -24,6 +25,7 @@ FORMATS = (
         read="lineage_pipeline.formats.sql.scripts:read_composed",
         precision=0.92,
         content=ContentTest(r"""\{%[-+]?\s*(?:include|import|from)\s+['"]""", refines=("sql",)),
+        read_called="lineage_pipeline.formats.sql.scripts:follow",
         has_outline=True,
     ),
     Format(

@@ -5,8 +5,10 @@ the script uses, the current job also gets the script's edges.
 """
 
 import re
+from collections.abc import Sequence
 
-from lineage_pipeline.core.model.confidence import BY_END_OF_PATH
+from lineage_pipeline.core.model.confidence import BY_END_OF_PATH, Basis, Confidence
+from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.files.binding import run_script
@@ -16,6 +18,7 @@ from lineage_pipeline.sdk.parameters import NO_PARAMETERS, Parameters
 from lineage_pipeline.sdk.recording.recorder import Recorder
 from lineage_pipeline.sdk.text import Text
 
+_NAMED_LIKE_THE_JOB = Basis(Confidence.INFERRED, "the script has the name of the job")
 _NOTEBOOK_SUFFIXES = ("", ".py", ".ipynb", ".sql", ".scala", ".Notebook/notebook-content.py")
 # Most programs have a file of such a name, so in `reports/main.py` it is the folder that tells which.
 _COMMON_NAME = re.compile(r"[\w.-]*(?<!\.)/(?:main|__main__|cli)\.py")
@@ -78,6 +81,23 @@ def run_class(recorder: Recorder, place: Span, name: Text, parameters: Parameter
         run_script(recorder, place, path, parameters, name.basis, f"{name.rpartition('.')[2]}.main")
     else:
         _report_missing(recorder, place, f"the class {name}")
+
+
+def start_job(recorder: Recorder, place: Span, service: str, name: str) -> None:
+    """A job that a service knows by its name, and that a file defines under the label `service:name`."""
+    what = f"the {service} job {name}" if name else f"the {service} job that is started here"
+    recorder.relate(place, EdgeKind.EXECUTES, f"{service}:{name}", f"no scanned file defines {what}")
+
+
+def start_glue_job(recorder: Recorder, place: Span, name: Text, arguments: Sequence[Text]) -> None:
+    """Where no Terraform can define it, its script is the one of its name. The job may have further arguments."""
+    spellings = () if recorder.holes.occurs_in(name) else {name, name.replace("-", "_")}
+    scripts = [path for spelling in spellings for path in recorder.tree.find(f"{spelling}.py")]
+    if len(scripts) == 1 and not recorder.tree.below("", ".tf"):
+        given = Parameters([*arguments, recorder.hole("arguments", place)]) if arguments else NO_PARAMETERS
+        run_script(recorder, place, scripts[0], given, _NAMED_LIKE_THE_JOB)
+    else:
+        start_job(recorder, place, "glue", name)
 
 
 def _report_missing(recorder: Recorder, place: Span, what: str) -> None:

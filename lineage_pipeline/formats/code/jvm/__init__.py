@@ -7,6 +7,7 @@ from lineage_pipeline.formats.code.python.program import Program
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.model import A_TEST
 from lineage_pipeline.sdk.plans import FileFacts
+from lineage_pipeline.sdk.recording.recorder import Recorder
 
 # Maven's and sbt's layout. `src/it/acme` is no part of it: that is the package `it.acme`.
 _TEST_SOURCES = re.compile(r"(?:^|/)src/(?:test|it|integration-?[tT]est)/(?:java|scala)[\d.-]*/")
@@ -17,6 +18,11 @@ _HAS_TESTS = re.compile(r"@(?:Parameterized)?Test\b|\bextends\s+[\w.]*(?:TestCas
 def read(text: str, context: Context) -> FileFacts:
     if _TEST_SOURCES.search(context.path) or (_FRAMEWORK.search(text) and _HAS_TESTS.search(text)):
         return FileFacts(unread=A_TEST)
-    program = Program(context.recorder, jvm_source)
-    program.run(jvm_source(context.recorder.text))
-    return program.facts()
+    follow(context.recorder)
+    return context.recorder.facts()
+
+
+def follow(recorder: Recorder) -> None:
+    program = Program(recorder, jvm_source)
+    program.run(jvm_source(recorder.text))
+    program.finish()

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from functools import lru_cache
 
 from lineage_pipeline.formats.code.jvm.java import Java
 from lineage_pipeline.formats.code.jvm.scala import Scala
@@ -16,6 +17,12 @@ _SPARK_SHELL = re.compile(r"^(?:va[lr] \w+ *= *)?spark\.", re.MULTILINE)
 
 
 def jvm_source(text: Text) -> Source:
+    return _of_file(text, text.runs)
+
+
+@lru_cache(maxsize=16)
+def _of_file(text: Text, places: object) -> Source:
+    """A class is read again for each caller. Texts that are equal may differ in their `places`."""
     if text.main_file().lower().endswith(".java"):
         return _source(Java(text), "java", text)
     source = scala_source(text)

@@ -1,22 +1,28 @@
 """Jupyter, Databricks, Fabric and Snowflake notebooks. The cells share one state, in the order in which they stand."""
 
 import re
+from contextlib import suppress
+from functools import lru_cache
 
 from lineage_pipeline.formats.code.jvm.sources import scala_source
 from lineage_pipeline.formats.code.notebook.cells import Cell, Notebook, read_notebook
+from lineage_pipeline.formats.code.notebook.widgets import inject, run_arguments, with_widgets
 from lineage_pipeline.formats.code.python.frames.columns import Flavour, Platform
 from lineage_pipeline.formats.code.python.frames.expression_frame import Rows
 from lineage_pipeline.formats.code.python.frames.pandas_frame import Pandas
 from lineage_pipeline.formats.code.python.functions import loaded
+from lineage_pipeline.formats.code.python.parameters.environment import passed_on
 from lineage_pipeline.formats.code.python.program import Program
 from lineage_pipeline.formats.code.python.source import python_source
 from lineage_pipeline.sdk.connections import parse_connection
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.datasets.queries import SqlRunner, is_statement
 from lineage_pipeline.sdk.datasets.transfers import Transfers
+from lineage_pipeline.sdk.files.binding import run_script
 from lineage_pipeline.sdk.files.jobs import find_job
 from lineage_pipeline.sdk.files.paths import code_file, match_basis
-from lineage_pipeline.sdk.model import Connection, EdgeKind, GapCode, Unparsable
+from lineage_pipeline.sdk.model import Connection, GapCode, Unparsable
+from lineage_pipeline.sdk.parameters import Parameters
 from lineage_pipeline.sdk.plans import Define, FileFacts, Name, Note, Select, Star, WriteMode
 from lineage_pipeline.sdk.recording.recorder import Recorder
 from lineage_pipeline.sdk.source_text import Span
@@ -49,9 +55,24 @@ def read(text: str, context: Context) -> FileFacts:
         notebook = read_notebook(text, context.path)
     except Unparsable as error:
         return FileFacts(notes=(Note(error.line, GapCode.SYNTAX_ERROR, str(error)),))
-    reader = _Reader(context.recorder, notebook)
+    _follow(context.recorder, notebook)
+    return context.recorder.facts()
+
+
+def follow(recorder: Recorder) -> None:
+    """A notebook that does not parse has that gap by itself."""
+    with suppress(Unparsable):
+        _follow(recorder, _parsed(str(recorder.text), recorder.tree.path))
+
+
+def _follow(recorder: Recorder, notebook: Notebook) -> None:
+    reader = _Reader(recorder, notebook)
     reader.run(notebook)
-    return reader.program.facts()
+    reader.program.finish()
+
+
+# Many tasks run one notebook, and many notebooks include one.
+_parsed = lru_cache(maxsize=16)(read_notebook)
 
 
 class _Reader:
@@ -69,15 +90,21 @@ class _Reader:
         self._recorder.builder.quote(
             "" if notebook.path == self._recorder.tree.path else notebook.path, notebook.quoted()
         )
+        variables, is_own = self.program.scope.variables, notebook.path == self._recorder.tree.path
+        if is_own and notebook.platform is None and not any(cell.has_parameters for cell in notebook.cells):
+            inject(variables, (), self.program.at(self._recorder.here(1)))
         for cell in notebook.cells:
+            known = set(variables) if cell.has_parameters else ()
             place = cell.lines[0].place.through(cell.lines[-1].place)
-            with self.program.bounded(place.line if notebook.path == self._recorder.tree.path else 1):
+            with self.program.bounded(place.line if is_own else 1):
                 if cell.language == "sql" and notebook.uses_result_of(cell):
                     self._keep_result(cell, place)
                 elif cell.language in _PYTHON:
                     self._python(cell)
                 elif cell.language not in _WITHOUT_CODE:
                     self._other_cell(cell, place)
+                if cell.has_parameters and is_own:
+                    inject(variables, [name for name in variables if name not in known], self.program.at(place))
 
     def _other_cell(self, cell: Cell, place: Span) -> None:
         text, arguments = cell.code, cell.arguments or Text("", place)
@@ -86,7 +113,7 @@ class _Reader:
         elif cell.language in ("sql", "sparksql", "bigquery", "tsql"):
             self._sql(text, cell.language, arguments, place)
         elif cell.language in _SHELLS:
-            self._recorder.run_shell(text)
+            self._recorder.run_shell(text, passed_on(None, self.program.at(place)))
         elif cell.language == "run":
             self._include(arguments or text.stripped())
         elif cell.language == "fs":
@@ -164,6 +191,7 @@ class _Reader:
         )
         destination = re.search(r"--destination_table[= ](\S+)", arguments)
         queries = SqlRunner(self._recorder, place, connection)
+        text = with_widgets(text, self.program.at(place))
         rows = queries.run(self._interpolated(text), keeps_rows=bool(stored or destination)).rows
         if rows and destination:
             transfers = Transfers(self._recorder, place)
@@ -191,11 +219,17 @@ class _Reader:
         if path is None:
             recorder.report(argument.place, GapCode.INCLUDE_NOT_FOUND, f"{written} is not among the files")
             return
-        recorder.relate(argument.place, EdgeKind.EXECUTES, path, basis=match_basis(written, path, argument.place))
+        inputs, stated = self.program.inputs, run_arguments(argument)
+        named = {**(inputs.received.named() if inputs.received else {}), **stated}
+        words = tuple(argument.group(word).stripped("\"'") for word in _WORD.finditer(argument))
+        arguments = [] if stated or written not in words else words[words.index(written) + 1 :]
+        given = Parameters([self._interpolated(word) for word in arguments], named=named)
+        run_script(recorder, argument.place, path, given, match_basis(written, path, argument.place))
+        inputs.widgets |= stated
         if path not in self._seen:
             self._seen.add(path)
             try:
-                other = read_notebook(recorder.tree.text(path) or "", path)
+                other = _parsed(recorder.tree.text(path) or "", path)
             except Unparsable:
                 return
             with recorder.recording(None):

@@ -35,7 +35,7 @@ _LANGUAGES = {"#": "python", "--": "sql", "//": "scala"}
 class Cell:
     """`arguments` follow the cell's magic. Other cells use its `result`.
 
-    The second part of a cell starts after `skipped` lines.
+    The second part of a cell starts after `skipped` lines. One that `has_parameters` sets the defaults of those.
     """
 
     position: int
@@ -44,6 +44,7 @@ class Cell:
     arguments: Text | None = None
     result: str = ""
     skipped: int = 0
+    has_parameters: bool = False
 
     @property
     def code(self) -> Text:
@@ -108,6 +109,7 @@ def _from_json(text: str, path: str) -> Notebook:
     for position, entry in enumerate((cell for sheet in sheets for cell in entries(sheet, "cells")), 1):
         own = dig(entry, "metadata")
         cell = Cell(position, "sql" if _is_marked_as_sql(own) else stated.lower() or "python")
+        cell.has_parameters = "parameters" in texts(own, "tags")
         cell.result = text_at(own, "resultVariableName") or text_at(own, "name")
         pieces = texts(entry, "source") or texts(entry, "input") if entry.get("cell_type") == "code" else []
         lines = (line for piece in pieces for line in piece.part(0, len(piece.removesuffix("\n"))).lines())
@@ -135,6 +137,7 @@ def _from_script(text: str, path: str) -> Notebook:
             is_metadata = separator["kind"] == "METADATA"
             position = cells[-1].position + (not is_metadata and (separator["kind"] is None or len(cells) > 2))
             cells.append(Cell(position, "md" if is_metadata or separator["kind"] == "MARKDOWN" else language))
+            cells[-1].has_parameters = separator["kind"] == "PARAMETERS CELL"
         elif (cells[-1].lines or line.strip()) and not (header and number == 1) and " DBTITLE " not in line[:12]:
             cells[-1].lines.append(_code_of(line))
     return Notebook(path, header and ("databricks" if header[2] == "Databricks" else "spark"), cells)

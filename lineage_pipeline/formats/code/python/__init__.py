@@ -6,12 +6,20 @@ from lineage_pipeline.formats.code.python.testing import is_test
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.model import A_TEST
 from lineage_pipeline.sdk.plans import FileFacts
+from lineage_pipeline.sdk.recording.recorder import Recorder
 
 
 def read(text: str, context: Context) -> FileFacts:
     """A test would fill the functions that it calls with made-up names."""
     if is_test(text, context.path):
         return FileFacts(unread=A_TEST)
-    program = Program(context.recorder)
-    program.run(python_source(context.recorder.text))
-    return program.facts()
+    follow(context.recorder)
+    return context.recorder.facts()
+
+
+def follow(recorder: Recorder) -> None:
+    if recorder.received and is_test(recorder.text, recorder.tree.path):
+        return
+    program = Program(recorder)
+    program.run(python_source(recorder.text))
+    program.finish()

@@ -163,7 +163,9 @@ class Expressions:
         if name == "__file__":
             return own_path(at.place)
         if name == "__name__":
-            return Text("__main__" if scope.source.path == at.recorder.tree.path else "module", at.place)
+            is_imported = at.recorder.received is not None and at.recorder.received.function
+            is_main = scope.source.path == at.recorder.tree.path and not is_imported
+            return Text("__main__" if is_main else "module", at.place)
         if (found := starred(scope.module, name, at)) is not MISSING:
             return found
         if scope.source.is_jvm and name[:1].isupper() and (found := self._find_class(name, at)) is not MISSING:

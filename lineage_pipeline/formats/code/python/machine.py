@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
@@ -225,11 +226,14 @@ class Machine:
             self.followed.add(function.key)
         self.lambdas.pop(function, None)
         self.running.append(function)
-        assumed = self.assumptions.current
+        assumed, route = self.assumptions.current, self.recorder.route
+        if self.recorder.routes is not None and isinstance(call.node, ast.Call):
+            self.recorder.route = [*route, call.place]
         try:
             self._run_body(function, scope)
         finally:
             self.running.pop()
+            self.recorder.route = route
             self.assumptions.current = assumed
         if scope.yields:
             return scope.yields[0] if function.marks & {"contextmanager", "asynccontextmanager"} else scope.yields

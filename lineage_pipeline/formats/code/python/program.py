@@ -9,10 +9,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from lineage_pipeline.formats.code.python.functions import Function, Scope
+from lineage_pipeline.formats.code.python.functions import Function, JvmObject, Scope, loaded
 from lineage_pipeline.formats.code.python.libraries import luigi, orm_models
 from lineage_pipeline.formats.code.python.machine import MOST_STEPS, Machine
 from lineage_pipeline.formats.code.python.modules import Modules
+from lineage_pipeline.formats.code.python.parameters.argv import Arguments
+from lineage_pipeline.formats.code.python.parameters.inputs import Inputs
 from lineage_pipeline.formats.code.python.rules import KnownLibraries
 from lineage_pipeline.formats.code.python.source import Source, python_source
 from lineage_pipeline.formats.code.python.stack import with_room
@@ -25,12 +27,13 @@ from lineage_pipeline.formats.code.python.uncalled import (
     receivers,
 )
 from lineage_pipeline.formats.code.python.unrun_sql import mention_unrun_sql, report_class_sql
-from lineage_pipeline.formats.code.python.values import MISSING, Call, Value
+from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value
 from lineage_pipeline.sdk.budget import TooMuchWork
 from lineage_pipeline.sdk.files.paths import nearest
 from lineage_pipeline.sdk.model import GapCode
-from lineage_pipeline.sdk.plans import FileFacts
+from lineage_pipeline.sdk.parameters import Parameters, Received
 from lineage_pipeline.sdk.recording.recorder import EmbeddedCode, Recorder
+from lineage_pipeline.sdk.source_text import Span
 from lineage_pipeline.sdk.text import Text
 
 _STACK_FRAMES = 4_000
@@ -47,6 +50,8 @@ def run_embedded(recorder: Recorder, embedded: EmbeddedCode) -> None:
         )
         return
     program, first = Program(recorder), len(recorder.job.steps)
+    given = Parameters(embedded.words or (), embedded.variables or {})
+    program.inputs.received = Received(given, code.place) if given.arguments or given.environment else None
     program.run(python_source(code.changed(textwrap.dedent(code))))
     program.finish()
     if steps := recorder.job.steps[first:]:
@@ -62,6 +67,8 @@ class Program:
             recorder, KnownLibraries(), lambda function, scope: self.statements.function_body(function, scope)
         )
         self.statements: Statements = Statements(self.machine, Modules(recorder, self._loaded), self._class_named)
+        self.inputs = self.machine.state(Inputs)
+        self.inputs.received = recorder.received
         self._parse = parse
         self._scopes: dict[str, Scope | None] = {}
         self._spent = 0
@@ -75,6 +82,8 @@ class Program:
 
     def run(self, source: Source) -> None:
         self.scope.source = source
+        if source.is_jvm and self.inputs.received:  # As Scala's `App` has them.
+            self.scope.variables.setdefault("args", Arguments(self.inputs.received))
         for line in source.errors:
             self.recorder.report(source.place(line), GapCode.SYNTAX_ERROR, "the statement on this line does not parse")
         with_room(lambda: self._run_top_level(source))
@@ -84,25 +93,65 @@ class Program:
             with self.bounded(source.place_of(statement).line if source.path == self.recorder.tree.path else 1):
                 self.statements.run([statement], self.scope)
 
-    def facts(self) -> FileFacts:
-        self.finish()
-        return self.recorder.facts()
-
     def finish(self) -> None:
+        """For a caller, only what that run reaches is followed."""
         machine, own = self.machine, self.recorder.tree.path
-        machine.deferred.append(lambda: luigi.defer_tasks(machine))
-        with_room(self._run_deferred)
-        with_room(self._run_all_uncalled)
-        at_top = Call(machine, self.scope.source, ast.Pass(), self.recorder.here(1))
-        with self.bounded(1):
-            orm_models.note_unused_models(list(self.scope.variables.values()), at_top)
-            report_class_sql(list(self.scope.variables.values()), at_top)
-            mention_unrun_sql(list(self.scope.variables.values()), self.recorder)
+        if received := self.recorder.received:
+            with_room(lambda: self._run_for_caller(received))
+        else:
+            self._run_the_rest()
+        self.recorder.work += self._spent + machine.steps
         for finish in machine.closing:
             finish()
         for path, symbol in machine.followed:
             if path != own:
                 self.recorder.builder.absorb(f"{path}#{symbol}")
+
+    def at(self, place: Span) -> Call:
+        """Stands for a call at the file's top level."""
+        return Call(self.machine, self.scope.source, ast.Pass(), place)
+
+    def _run_the_rest(self) -> None:
+        self.machine.deferred.append(lambda: luigi.defer_tasks(self.machine))
+        with_room(self._run_deferred)
+        with_room(self._run_all_uncalled)
+        at_top = self.at(self.recorder.here(1))
+        with self.bounded(1):
+            orm_models.note_unused_models(list(self.scope.variables.values()), at_top)
+            report_class_sql(list(self.scope.variables.values()), at_top)
+            mention_unrun_sql(list(self.scope.variables.values()), self.recorder)
+
+    def _run_for_caller(self, received: Received) -> None:
+        machine, at_top = self.machine, self.at(self.recorder.here(1))
+        with self.bounded(1):
+            entry = self._entry_point(received.function, at_top)
+            machine.invoke(entry, at_top.given(Arguments(received)) if self.scope.source.is_jvm else at_top)
+        self._run_deferred()
+        machine.guesses_arguments = True
+        for function in self.inputs.callbacks:
+            if not isinstance(function.node, ast.Lambda) and function.key not in machine.followed:
+                with self.bounded(1):
+                    function.call(self._call_of(function))
+        for function in list(machine.lambdas):
+            if function in machine.lambdas:
+                self._run_lambda(function)
+
+    def _entry_point(self, name: str, at: Call) -> Value:
+        """A Java or Scala file that is run by its path starts at the `main` that it has."""
+        variables = self.scope.variables
+        if not name:
+            classes = (value for value in variables.values() if isinstance(value, JvmObject))
+            return next((owner.find("main", at) for owner in classes if "main" in owner.scope.variables), None)
+        first, *inner = name.split(".")
+        entry = loaded(variables.get(first, MISSING))
+        for part in inner if entry is not MISSING else ():
+            owner = entry
+            entry = owner.find(part, at) if isinstance(owner, JvmObject) else self.machine.attribute(owner, part, at)
+            if entry is MISSING:
+                return None
+        if entry is MISSING or type(entry) is Unknown:
+            self.recorder.report(at.place, GapCode.JOB_NOT_FOUND, f"{name} is run, and is no function of this file")
+        return entry
 
     @contextmanager
     def bounded(self, line: int) -> Iterator[None]:

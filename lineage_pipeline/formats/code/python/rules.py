@@ -26,10 +26,18 @@ from lineage_pipeline.formats.code.python.libraries import (
     unscanned,
     web,
 )
+from lineage_pipeline.formats.code.python.parameters import commands, environment
+from lineage_pipeline.formats.code.python.parameters import rules as parameters
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, dotted, frames_in
 
 # These take a value that branches left open as it is. Those that follow see each of its options.
-_FOR_ANY_VALUE: tuple[Rule, ...] = (builtins.rule, dags.rule, operators.rule, functions.column_function)
+_FOR_ANY_VALUE: tuple[Rule, ...] = (
+    parameters.rule,
+    builtins.rule,
+    dags.rule,
+    operators.rule,
+    functions.column_function,
+)
 _FOR_EACH_OPTION: tuple[Rule, ...] = (
     row_fields.rule,
     unread.rule,
@@ -67,6 +75,8 @@ class KnownLibraries:
         for module in at.args if value.parent is None else ():
             if functions.is_spark_module(module) and functions.could_be_spark_function(value.name):
                 return dotted(f"{module.path}.{value.name}")
+        if (parameter := parameters.attribute(value, at)) is not MISSING:
+            return parameter
         orm_models.note_attribute(value, at)
         return bindings.named_field(value, at) or luigi.path_of(value) or settings.attribute(value, at)
 
@@ -77,13 +87,14 @@ class KnownLibraries:
             return function
         if functions.is_spark_module(decorator):
             return decorator if decorator.called else decorator.after(at)
-        decorators = (dags.decorate, dagster.decorate, spark.decorate, settings.decorate)
+        decorators = (dags.decorate, dagster.decorate, spark.decorate, commands.decorate)
         return next(
             (result for rule in decorators if (result := rule(decorator, function, at)) is not MISSING), function
         )
 
     def instantiated(self, instance: Instance, call: Call) -> Value:
         luigi.adopt(instance, call)
+        environment.fill_settings(instance, call)
         orm.note_new_row(instance, call)
         unread.report_new_row(instance, call)
         return operators.from_subclass(instance, call)
@@ -99,6 +110,7 @@ def _first(rules: tuple[Rule, ...], callee: Unknown, call: Call) -> Value:
 def _unknown_call(callee: Unknown, call: Call) -> Value:
     """Its result is made from all that it was given, and so is any file among that which is open for writing."""
     unscanned.note_names(callee, call)
+    parameters.note_callbacks(call)
     result = callee.after(call)
     result.sink = next(
         (value.sink for value in (callee, *call.values) if isinstance(value, Unknown) and value.sink), None

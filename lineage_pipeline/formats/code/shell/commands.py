@@ -3,15 +3,15 @@
 import re
 from dataclasses import replace
 
-from lineage_pipeline.formats.code.shell import clients, copies
+from lineage_pipeline.formats.code.shell import clients, copies, launchers
 from lineage_pipeline.formats.code.shell.invocation import Command, Invocation, Stream, concatenated
-from lineage_pipeline.sdk.files.jobs import run_job
+from lineage_pipeline.sdk.files.entry_points import find_entry_point
+from lineage_pipeline.sdk.files.jobs import run_entry_point, run_job
 from lineage_pipeline.sdk.files.paths import DATA_FILE, code_file
-from lineage_pipeline.sdk.model import EdgeKind, GapCode
+from lineage_pipeline.sdk.model import GapCode
 from lineage_pipeline.sdk.recording.recorder import EmbeddedCode
 from lineage_pipeline.sdk.text import Text, separated
 
-_SCRIPT = re.compile(r"\.(?:sh|bash|ksh|py|ipynb|r|pl|rb|js|scala|sql|jcl)$", re.IGNORECASE)
 _FILTERS = {
     "sed",
     "awk",
@@ -76,7 +76,12 @@ _UNREAD = {
     "dsjob",
 }
 _RUNS_NOTHING = re.compile(r"rm|ls|test|touch|chmod|chown|wc|diff|ln|git|sqlfluff|mktemp|find|stat|mailx?|log\w*|die")
-_MOVES_DATA = re.compile(r"(?i)(?:read|write|query|execute)[\w.]*\(")
+# A task that runs only these is known to move no data. So are the shell's own commands.
+_HOUSEKEEPING = re.compile(
+    r"[:\[]|true|false|exit|return|set|unset|export|local|trap|wait|sleep|date|mkdir|rmdir|popd|umask|ulimit|kill|"
+    r"which|type|whoami|hostname|printenv|df|du|ps|seq|expr|getopts|break|continue|pip3?|apt(?:-get)?|yum|apk|conda|uv|"
+    r"poetry|pytest|airflow|nc|ping|pg_isready|md5sum|sha\d+sum|deactivate|cd|pushd|shopt|sync"
+)
 
 
 def run_command(command: Invocation) -> Stream:
@@ -84,19 +89,25 @@ def run_command(command: Invocation) -> Stream:
     name = command.name
     if name in clients.CLIENTS:
         return clients.run_client(command)
+    if name in ("aws", "gcloud", "databricks") and (started := launchers.in_cloud(command)) is not None:
+        return started
     if known := _COMMANDS.get(re.sub(r"(?<=python)[\d.]+$", "", name)):
         return known(command)
     if name in _UNREAD:
         command.recorder.report(
             command.place, GapCode.OPERATION_UNSUPPORTED, f"what {name} reads and writes is not known"
         )
-    elif _SCRIPT.search(name):
-        run_job(command.recorder, command.place, command.located(command.words[0]))
+    elif launchers.SCRIPT.search(name):
+        _run_own_program(command)
     elif name in _FILTERS:
         return _filter(command)
     elif not _RUNS_NOTHING.fullmatch(name):
         return _unknown(command)
     return Stream(frames=command.stdin.frames)
+
+
+def _run_own_program(command: Invocation) -> None:
+    run_job(command.recorder, command.place, command.located(command.words[0]), command.parameters(command.words[1:]))
 
 
 def _is_own_program(command: Invocation) -> bool:
@@ -128,65 +139,31 @@ def _named_after_variable(command: Invocation) -> Invocation:
     first = command.words[0]
     if not command.recorder.holes.is_whole(first):
         return command
-    parts = re.findall("[a-z]+", command.recorder.holes.restore(first).lower().replace("spark_submit", "python"))
+    parts = re.findall("[a-z]+", command.recorder.holes.restore(first).lower())
     known = next((part for part in parts if part in clients.CLIENTS or part in ("python", "bq", "dbt")), None)
+    known = "spark-submit" if {"spark", "submit"} <= {*parts} else known
     return replace(command, words=[Text(known, first.place), *command.words[1:]]) if known else command
 
 
 def _unknown(command: Invocation) -> Stream:
-    """One that is followed by a database's client, as in `retry 3 psql`, runs it."""
-    if _is_own_program(command):
-        run_job(command.recorder, command.place, command.located(command.words[0]))
-    if clients.is_handed_sql(command):
-        if at := next((at for at, word in enumerate(command.words) if word in clients.CLIENTS), None):
-            return run_command(replace(command, words=command.words[at:]))
-        reason = f"SQL is handed to {command.name}, which may run it"
-        command.recorder.report(command.place, GapCode.DYNAMIC_SQL, reason)
+    """One that is followed by a database's client or by Python, as in `retry 3 psql`, runs it."""
+    recorder, program = command.recorder, command.words[0]
+    name, is_handed_sql = program.part(program.rfind("/") + 1), clients.is_handed_sql(command)
+    if _HOUSEKEEPING.fullmatch(name) and not is_handed_sql:
+        return Stream(frames=command.stdin.frames)
+    if is_known := _is_own_program(command):
+        _run_own_program(command)
+    elif is_known := find_entry_point(recorder.tree, name, command.place.file) is not None:
+        run_entry_point(recorder, command.place, name, command.parameters(command.words[1:]))
+    inner = (*(clients.CLIENTS if is_handed_sql else ()), *(() if is_known else ("python", "python3", "spark-submit")))
+    if at := next((at for at, word in enumerate(command.words) if word in inner), None):
+        return run_command(replace(command, words=command.words[at:]))
+    if is_handed_sql:
+        recorder.report(command.place, GapCode.DYNAMIC_SQL, f"SQL is handed to {command.name}, which may run it")
+    elif command.is_task and not is_known:
+        what = "the program of this task" if name.startswith("-") or recorder.holes.is_whole(name) else name
+        recorder.report(command.place, GapCode.JOB_NOT_FOUND, f"{what} is run, and is not among the files")
     return Stream(frames=command.stdin.frames)
-
-
-def _interpreter(command: Invocation) -> Stream:
-    options = command.options(
-        "-m -c -W -X --class --master --conf --py-files --jars --files --packages --deploy-mode -p -k"
-    )
-    if code := _inline_code(command):
-        _run_inline(command, code)
-    elif (module := options.get("-m")) and command.name.startswith("python"):
-        stem = module.replace(".", "/")
-        found = (code_file(command.recorder, stem + end, command.place) for end in (".py", "/__main__.py"))
-        if path := next(filter(None, found), None):
-            command.recorder.relate(command.place, EdgeKind.EXECUTES, path)
-    elif main := options.get("--class"):
-        found = (
-            code_file(command.recorder, main.replace(".", "/") + end, command.place) for end in (".scala", ".java")
-        )
-        target = f"{next(filter(None, found), '')}#{main.rpartition('.')[2]}.main"
-        command.recorder.relate(command.place, EdgeKind.EXECUTES, target, f"the class {main} is not among the files")
-    elif script := next((word for word in options.plain if _SCRIPT.search(word)), None):
-        run_job(command.recorder, command.place, command.located(script))
-    return Stream(frames=command.stdin.frames)
-
-
-def _inline_code(command: Invocation) -> Text | None:
-    """What an interpreter is given to run in place of a file: after its option, or as a here-document."""
-    flag = "-c" if command.name.startswith("python") else "-e" if command.name in ("rscript", "node") else None
-    arguments = command.words[1:] if flag else ()
-    for at, word in enumerate(arguments):
-        if word == flag and arguments[at + 1 :]:
-            return arguments[at + 1]
-        if word == "-":
-            break
-        if word == "-m" or not word.startswith("-"):
-            return None
-    return command.stdin.text if flag else None
-
-
-def _run_inline(command: Invocation, code: Text) -> None:
-    if command.name.startswith("python"):
-        command.recorder.run_python(code)
-    elif _MOVES_DATA.search(code):
-        reason = f"the code that {command.name} is given here is not read"
-        command.recorder.report(command.place, GapCode.LANGUAGE_UNSUPPORTED, reason)
 
 
 def _dbt(command: Invocation) -> Stream:
@@ -197,10 +174,8 @@ def _dbt(command: Invocation) -> Stream:
 
 
 def _java(command: Invocation) -> Stream:
-    if jar := command.options("-jar").get("-jar"):
-        name = jar.rpartition("/")[2]
-        command.recorder.report(command.place, GapCode.JOB_NOT_FOUND, f"{name} is run, and is not among the files")
-    return _unknown(command)
+    started = launchers.java(command)
+    return _unknown(command if started is None else replace(command, is_task=False))
 
 
 def _cat(command: Invocation) -> Stream:
@@ -237,23 +212,7 @@ def _snow(command: Invocation) -> Stream:
 
 
 _COMMANDS: dict[str, Command] = {
-    **dict.fromkeys(
-        (
-            "python",
-            "bash",
-            "sh",
-            "ksh",
-            "zsh",
-            "rscript",
-            "node",
-            "spark-submit",
-            "papermill",
-            "jupyter",
-            "source",
-            ".",
-        ),
-        _interpreter,
-    ),
+    **launchers.COMMANDS,
     **copies.COMMANDS,
     **dict.fromkeys(("zcat", "gzip", "gunzip", "bzip2"), _compressor),
     "echo": _echo,

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import takewhile
 
+from lineage_pipeline.formats.code.shell.clients import CLIENTS
 from lineage_pipeline.formats.code.shell.commands import run_command
 from lineage_pipeline.formats.code.shell.invocation import SILENCE, Invocation, Stream
 from lineage_pipeline.formats.code.shell.state import Script, Shell
 from lineage_pipeline.formats.code.shell.words import Words
 from lineage_pipeline.formats.code.shell.wrappers import unwrapped
 from lineage_pipeline.sdk.datasets.queries import file_text
+from lineage_pipeline.sdk.files.containers import run_container
 from lineage_pipeline.sdk.files.paths import code_file, parent_of
 from lineage_pipeline.sdk.text import Text, separated
 
@@ -43,6 +46,13 @@ def _code_of_parallel(command: Invocation) -> Text | None:
     return separated(" ", words).sub(_PARALLEL_INPUT, lambda _: command.recorder.hole("input", command.place))
 
 
+def _needs_image(command: Invocation) -> bool:
+    """What a container is piped into or out of, or a client that it is told to run, is read as if run right here."""
+    is_client = bool(command.words) and command.name in (*CLIENTS, *_SHELLS)
+    is_job = command.is_task or command.words or command.assigned
+    return bool(is_job) and not is_client and command.stdin == SILENCE and not command.is_captured
+
+
 class Dispatcher:
     """Chooses the reader for each command. `script_of` reads further code in the same shell."""
 
@@ -54,15 +64,38 @@ class Dispatcher:
     def run(self, command: Invocation) -> Stream:
         shell = self._shell
         shell.budget.spend()
-        command = replace(command, words=unwrapped(command.words))
+        inner = unwrapped(command)
+        if inner.words is not command.words:
+            exported = () if inner.is_elsewhere else command.exported
+            command = replace(command, words=inner.words, assigned=inner.assigned, exported=exported)
+        if inner.image and _needs_image(command):
+            entry = [inner.entry_point] if inner.entry_point else []
+            run_container(command.recorder, command.place, inner.image, entry, inner.words, inner.assigned)
+            return SILENCE
         if not command.words or shell.depth > _DEEPEST:
             return SILENCE
         shell.depth += 1
         try:
-            built_in = self._built_in(command)
+            with self._assigned_for(command):
+                built_in = self._built_in(command)
             return run_command(command) if built_in is None else built_in
         finally:
             shell.depth -= 1
+
+    @contextmanager
+    def _assigned_for(self, command: Invocation) -> Iterator[None]:
+        """In `DAY=1 bash -c '...'`, the code has the variable, and the commands after it do not."""
+        shell = self._shell
+        before = {name: (shell.variables.get(name), name in shell.exported) for name in command.assigned}
+        shell.variables |= {name: [value] for name, value in command.assigned.items()}
+        shell.exported |= dict.fromkeys(command.assigned)
+        try:
+            yield
+        finally:
+            for name, (words, was_exported) in before.items():
+                shell.variables[name] = words or []
+                if not was_exported:
+                    shell.exported.pop(name, None)
 
     def _built_in(self, command: Invocation) -> Stream | None:
         """What changes the shell itself, or hands it more code."""
@@ -82,7 +115,11 @@ class Dispatcher:
             for variable in command.options("-d -p -n -t").plain:
                 shell.variables[variable] = _value_read(command, variable)
         elif name == "shift":
-            shell.set_arguments(shell.variables.get("@", [])[int(last) if last.isdecimal() else 1 :])
+            count = int(last) if last.isdecimal() else shell.options_read if last else 1
+            shell.set_arguments(shell.variables.get("@", [])[count:])
+        elif name == "set" and arguments:
+            if re.fullmatch(r"[-+][a-z]*a[a-z]*", arguments[0]) or last == "allexport":
+                shell.exports_all = arguments[0].startswith("-")
         elif name == "find" and "-exec" in arguments:
             words = [word for word in arguments[arguments.index("-exec") + 1 :] if word not in (";", "\\;", "+")]
             found_file = command.recorder.hole("file", command.place)
@@ -115,6 +152,8 @@ class Dispatcher:
         self._shell.called.add(name)
         before = variables.get("@", [])
         self._shell.set_arguments(arguments)
+        command.recorder.route.append(command.place)
         output = owner.run(body, command.stdin, command.is_captured)
+        command.recorder.route.pop()
         self._shell.set_arguments(before)
         return output

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from lineage_pipeline.sdk.datasets.queries import code_text, is_sql
 from lineage_pipeline.sdk.datasets.transfers import End, Transfers
 from lineage_pipeline.sdk.files.paths import DATA_FILE, below
 from lineage_pipeline.sdk.model import GapCode
+from lineage_pipeline.sdk.parameters import Parameters
 from lineage_pipeline.sdk.plans import Location, Report
 from lineage_pipeline.sdk.recording.recorder import Frame, Recorder
 from lineage_pipeline.sdk.source_text import Span
@@ -51,6 +52,9 @@ class Invocation:
     `is_captured` says that its output goes to a file or to another command.
 
     `written` are the texts that the script has put in files so far.
+
+    A program gets the `exported` ones among the variables, and those that are `assigned` for this command alone.
+    In code that `is_task`, one that is not known is a gap.
     """
 
     recorder: Recorder
@@ -61,6 +65,9 @@ class Invocation:
     folder: Text | None = None
     is_captured: bool = False
     written: Mapping[str, Text] = field(default_factory=dict)
+    exported: Collection[str] = ()
+    assigned: Mapping[str, Text] = field(default_factory=dict)
+    is_task: bool = False
 
     @property
     def name(self) -> str:
@@ -69,6 +76,14 @@ class Invocation:
     @property
     def transfers(self) -> Transfers:
         return Transfers(self.recorder, self.place)
+
+    def environment(self) -> dict[str, Text]:
+        known = ((name, self.variables[name]) for name in self.exported if name in self.variables)
+        values = {name: words[0] if len(words) == 1 else self.recorder.hole(name, self.place) for name, words in known}
+        return values | dict(self.assigned)
+
+    def parameters(self, arguments: Sequence[Text], named: Mapping[str, Text] | None = None) -> Parameters:
+        return Parameters(tuple(arguments), self.environment(), named or {})
 
     def located(self, path: Text) -> Text:
         return below(self.folder, path) if self.folder and not path.startswith("zqhole") else path

@@ -5,6 +5,7 @@ The parser is shown a text of the same length with a few characters changed. Wor
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 
 from tree_sitter import Node
@@ -18,6 +19,12 @@ _LINE_END = re.compile(rb"(?<!\\)(?<!\\\r)\n")
 
 
 def parse_script(text: str) -> Node:
+    return _parsed(str(text))
+
+
+@lru_cache(maxsize=32)
+def _parsed(text: str) -> Node:
+    """A script is read again for each caller."""
     shown = _CHAINED_VARIABLES.sub(lambda found: "$" + found[0][1:].replace("$", "_"), text)
     code = bytearray(shown.encode("utf-8", "replace"))
     root = parse("bash", shown)

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from tree_sitter import Node
 
+from lineage_pipeline.formats.code.shell.arguments import USES_ARGUMENTS, Decisions, example_variables, options_in
 from lineage_pipeline.formats.code.shell.branches import Undecided, united, ways_of
 from lineage_pipeline.formats.code.shell.dispatch import Dispatcher
 from lineage_pipeline.formats.code.shell.invocation import SILENCE, Invocation, Stream, concatenated
@@ -20,23 +22,42 @@ from lineage_pipeline.sdk.files.paths import ROOT, below, data_path
 from lineage_pipeline.sdk.model import GapCode
 from lineage_pipeline.sdk.recording.recorder import EmbeddedCode, Recorder
 from lineage_pipeline.sdk.redaction import Naming, classify
+from lineage_pipeline.sdk.source_text import Span
 from lineage_pipeline.sdk.text import Text, joined
 
 _MOST_WAYS = 16
 _SIMPLE = ("command", "redirected_statement", "pipeline", "variable_assignment")
 _VARIABLE = re.compile(r"\$\{?(\w+)|^(\w+)\+=")
+_EXPORTS = re.compile(r"export\b|(?:declare|typeset) -\w*x")
+_GETOPTS = re.compile(r"""getopts\s+["']?(?P<letters>[\w:?-]+)["']?\s+(?P<variable>\w+)""")
+_TESTS_ARGUMENTS = re.compile(r"\$\{?[#1]|^(?:true|:)$")
 _LEAVES = re.compile(r"(?:exit|return)\b")
 
 
-def run_script(
-    recorder: Recorder, text: Text, variables: Mapping[str, Text] | None = None, folder: Text | None = None
-) -> None:
-    shell = _shell_with(variables, folder)
+def run_file(recorder: Recorder) -> None:
+    """The file being read, with what its caller gives it, or else with its own usage example."""
+    text, received = recorder.text, recorder.received
+    if received is None:
+        shell = Shell({name: [value] for name, value in example_variables(recorder).items()})
+    else:
+        shell = _shell_with(EmbeddedCode(text, received.environment()))
+        if USES_ARGUMENTS.search(text) and (arguments := list(received.arguments())):
+            # An unknown word at the end may stand for any number of them.
+            is_open = recorder.holes.is_whole(arguments[-1]) and not "".join(arguments[-2:-1]).startswith("-")
+            shell.variables["#"] = [] if is_open else [Text("", received.place)]
+            shell.set_arguments(arguments)
+    _run(recorder, text, shell)
+    recorder.work += shell.work
+
+
+def _run(recorder: Recorder, text: Text, shell: Shell) -> None:
+    """Where the caller's arguments have chosen what is run, the other functions are not."""
     try:
         script = _Script(recorder, text, shell)
         script.run_all()
-        for name, (owner, body) in list(shell.functions.items()):
+        for name, (owner, body) in [] if "#" in shell.variables else list(shell.functions.items()):
             if name not in shell.called and owner is script:
+                shell.variables |= {str(number): [] for number in range(1, 10)}
                 script.run(body)
     except (TooMuchWork, RecursionError):
         recorder.report(
@@ -48,17 +69,17 @@ def run_script(
 
 def run_embedded(recorder: Recorder, code: EmbeddedCode) -> None:
     """A script that stands in another file, or one command that a program starts without a shell."""
+    shell = _shell_with(code)
     if code.words is None:
-        run_script(recorder, code.text, code.variables, code.folder)
+        _run(recorder, code.text, shell)
     else:
-        shell = _shell_with(code.variables, code.folder)
-        command = Invocation(recorder, code.text.place, code.words, variables=shell.variables, folder=shell.folder)
-        _Script(recorder, code.text, shell).dispatcher.run(command)
+        script = _Script(recorder, code.text, shell)
+        script.dispatcher.run(script.invocation(code.text.place, code.words))
 
 
-def _shell_with(variables: Mapping[str, Text] | None, folder: Text | None) -> Shell:
-    known = {name: [value] for name, value in (variables or {}).items() if classify(name) is not Naming.SECRET}
-    return Shell(known, folder=folder)
+def _shell_with(code: EmbeddedCode) -> Shell:
+    known = {name: [value] for name, value in (code.variables or {}).items() if classify(name) is not Naming.SECRET}
+    return Shell(known, folder=code.folder, exported=dict.fromkeys(known), is_task=code.is_task)
 
 
 class _Script:
@@ -67,6 +88,7 @@ class _Script:
         self._shell = shell
         self._root = parse_script(text)
         self._words = Words(recorder, text, shell.variables, self._substitution)
+        self._decisions = Decisions(recorder, shell, self._words)
         self.dispatcher = Dispatcher(shell, self._words, lambda code: _Script(recorder, code, shell))
 
     def run_all(self, stdin: Stream = SILENCE) -> Stream:
@@ -90,6 +112,12 @@ class _Script:
                 return self.run(last, stdin, is_captured)
             case "variable_assignment":
                 self._assign(node)
+            case "declaration_command" if _EXPORTS.match(text_of(node)):
+                self._in_order(node, stdin, is_captured)
+                names = (text_of(child).partition("=")[0] for child in code_children(node))
+                shell.exported |= dict.fromkeys(name for name in names if name.isidentifier())
+            case "while_statement" if "#" in shell.variables and self._read_arguments(node):
+                pass
             case "function_definition":
                 shell.functions[text_of(node.child_by_field_name("name"))] = (self, node.named_children[-1])
             case "for_statement":
@@ -109,7 +137,28 @@ class _Script:
         printed = [output for output in outputs if output != SILENCE]
         return concatenated(printed if is_captured and node.type != "list" else printed[-1:], "\n")
 
+    def _read_arguments(self, loop: Node) -> bool:
+        """Runs a loop over the caller's arguments once for each. Says whether it is one."""
+        shell, test, body = self._shell, text_of(loop.child_by_field_name("condition")), loop.named_children[-1]
+        if found := _GETOPTS.match(test):
+            for letter, value, used in options_in(found["letters"], shell.variables["@"]):
+                shell.options_read = used
+                shell.variables |= {found["variable"]: [letter], "OPTARG": value}
+                self.run(body)
+            return True
+        if not (_TESTS_ARGUMENTS.search(test) and "shift" in text_of(body)):
+            return False
+        left = len(shell.variables["@"]) + 1
+        while 0 < len(shell.variables["@"]) < left:
+            left = len(shell.variables["@"])
+            self.run(body)
+        return True
+
     def _branches(self, node: Node) -> None:
+        if (chosen := self._decisions.chosen_arm(node)) is not None:
+            for statement in chosen:
+                self.run(statement)
+            return
         variables, parts = self._shell.variables, code_children(node)
         clauses = [part for part in parts if part.type in ("elif_clause", "else_clause", "case_item")]
         arms = [code_children(clause) for clause in clauses]
@@ -158,6 +207,8 @@ class _Script:
             for word in self._words.split(pattern)
             for match in self._matches(word)
         ]
+        if not node.children_by_field_name("value"):
+            words = self._shell.variables.get("@", [])
         for word in words or [self._recorder.hole(name, self._words.written(node).place)]:
             self._shell.variables[name] = [] if self._says_nothing(word) else [word]
             self.run(body)
@@ -184,6 +235,8 @@ class _Script:
             words = [*earlier, *words] if is_list else [joined([*earlier, *words])]
         is_unknown = classify(name) is Naming.SECRET or (len(words) == 1 and self._says_nothing(words[0]))
         self._shell.variables[name] = [] if is_unknown else words
+        if self._shell.exports_all:
+            self._shell.exported[name] = None
 
     def _says_nothing(self, word: Text) -> bool:
         return self._recorder.holes.is_whole(word) and not self._recorder.frames_in_text(word)
@@ -197,10 +250,14 @@ class _Script:
     def _invocation(
         self, node: Node, words: Sequence[Text], stdin: Stream = SILENCE, is_captured: bool = False
     ) -> Invocation:
-        place, shell = self._words.written(node).place, self._shell
-        return Invocation(
-            self._recorder, place, words, stdin, shell.variables, shell.folder, is_captured, shell.written
-        )
+        return self.invocation(self._words.written(node).place, words, stdin, is_captured)
+
+    def invocation(
+        self, place: Span, words: Sequence[Text], stdin: Stream = SILENCE, is_captured: bool = False
+    ) -> Invocation:
+        shell = self._shell
+        state = shell.variables, shell.folder, is_captured, shell.written, shell.exported
+        return Invocation(self._recorder, place, words, stdin, *state, is_task=shell.is_task)
 
     def _redirected(self, node: Node, stdin: Stream, is_captured: bool) -> Stream:
         redirects, here = node.children_by_field_name("redirect"), self._invocation(node, [], stdin)
@@ -236,4 +293,13 @@ class _Script:
             for part in parts
             for word in self._words.split(part.named_children[0] if part.type == "command_name" else part)
         ]
-        return self.dispatcher.run(self._invocation(node, words, stdin, is_captured))
+        invocation = self._invocation(node, words, stdin, is_captured)
+        if (first := node.named_child(0)) and first.type == "variable_assignment":
+            invocation = replace(invocation, assigned=dict(self._assigned_in(node)))
+        return self.dispatcher.run(invocation)
+
+    def _assigned_in(self, command: Node) -> Iterator[tuple[str, Text]]:
+        for setting in (child for child in command.named_children if child.type == "variable_assignment"):
+            name, value = text_of(setting.child_by_field_name("name")), setting.child_by_field_name("value")
+            if value and classify(name) is not Naming.SECRET:
+                yield name, self._words.one(value, name)

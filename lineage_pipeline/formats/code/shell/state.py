@@ -26,6 +26,8 @@ class Shell:
     """What the statements so far have set up. A function keeps the reader of the script that defines it.
 
     `written` are the texts that the script has put in files. `ways` counts how often the statement at hand is read.
+    `exported` has the names of variables that programs get, which after `set -a` is every one that is set.
+    `options_read` counts the arguments that `getopts` has used up.
     """
 
     variables: Variables = field(default_factory=dict)
@@ -36,6 +38,15 @@ class Shell:
     ways: int = 1
     budget: Budget = field(default_factory=lambda: Budget(_MOST_COMMANDS))
     depth: int = 0
+    exported: dict[str, None] = field(default_factory=dict)
+    exports_all: bool = False
+    options_read: int = 0
+    is_task: bool = False
+
+    @property
+    def work(self) -> int:
+        """In steps of Python's evaluator, of which a command takes about as long as twenty."""
+        return 20 * (_MOST_COMMANDS - self.budget.left)
 
     def set_variables(self, variables: Variables) -> None:
         """In place, since the readers of words hold the mapping."""
@@ -43,4 +54,7 @@ class Shell:
         self.variables.update(variables)
 
     def set_arguments(self, arguments: list[Text]) -> None:
+        """`$#` is known only while those of a caller are."""
         self.variables |= {"@": arguments} | {str(number): arguments[number - 1 : number] for number in range(1, 10)}
+        if count := self.variables.get("#"):
+            self.variables["#"] = [Text(str(len(arguments)), count[0].place)]

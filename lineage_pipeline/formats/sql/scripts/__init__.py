@@ -1,6 +1,9 @@
 """SQL scripts and stored routines. `compiler/sql` does the work, as it does for SQL inside other formats."""
 
+from __future__ import annotations
+
 import re
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -9,6 +12,9 @@ from lineage_pipeline.sdk.files.templates import Templates
 from lineage_pipeline.sdk.model import A_TEST
 from lineage_pipeline.sdk.plans import FileFacts
 from lineage_pipeline.sdk.sql.scripts import extract_sql, read_sql
+
+if TYPE_CHECKING:
+    from lineage_pipeline.sdk.recording.recorder import Recorder
 
 _PGTAP_PLAN = re.compile(r"^select (?:\* from no_plan\(\)|plan\( *\d+ *\));", re.IGNORECASE | re.MULTILINE)
 
@@ -21,3 +27,12 @@ def read(text: str, context: Context) -> FileFacts:
 def read_composed(text: str, context: Context) -> FileFacts:
     """A template that names others. It is a format apart, since other SQL can be read without its neighbours."""
     return replace(read_sql(text, context.options, Templates(context.path, context.tree).load)[0], read_as="sql")
+
+
+def follow(recorder: Recorder) -> None:
+    """A caller's named values are the file's variables."""
+    from lineage_pipeline.sdk.datasets.queries import SqlRunner  # Plain SQL is read without the recorder.
+    from lineage_pipeline.sdk.files.paths import own_path
+
+    if recorder.received and (variables := recorder.received.named()):
+        SqlRunner(recorder, recorder.received.place).run_file(own_path(recorder.here(1)), variables)

@@ -2,12 +2,15 @@
 
 import re
 
+from lineage_pipeline.formats.code.python.containers import as_dict
 from lineage_pipeline.formats.code.python.libraries.files import content_of
+from lineage_pipeline.formats.code.python.parameters.environment import passed_on
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, flattened
 from lineage_pipeline.sdk.datasets.queries import is_sql
-from lineage_pipeline.sdk.files.jobs import run_job
+from lineage_pipeline.sdk.files.jobs import run_job, start_glue_job
 from lineage_pipeline.sdk.files.paths import ROOT
 from lineage_pipeline.sdk.model import GapCode
+from lineage_pipeline.sdk.parameters import Parameters
 from lineage_pipeline.sdk.text import Text, separated
 
 _SUBPROCESS = {"run", "call", "check_call", "check_output", "Popen", "getoutput"}
@@ -29,10 +32,11 @@ def rule(callee: Unknown, call: Call) -> Value:
     path = callee.path
     if path in ("os.system", "os.popen") or (path.startswith("subprocess.") and callee.name in _SUBPROCESS):
         command = call.get(0, "args", "command")
+        environment = passed_on(call.get(None, "env"), call)
         if isinstance(command, list):
-            call.recorder.run_command(call.place, [call.as_text(word) for word in command])
+            call.recorder.run_command(call.place, [_word(word, call) for word in command], environment)
         elif isinstance(command, Text):
-            call.recorder.run_shell(command)
+            call.recorder.run_shell(command, environment)
         return callee.after(call)
     if call.args and not call.source.is_jvm and not callee.label:
         if path in _RUNS_PYTHON:
@@ -47,9 +51,30 @@ def rule(callee: Unknown, call: Call) -> Value:
         call.recorder.run_shell(separated("\n", commands))
         return callee.after(call)
     if path.endswith(("notebook.run", "papermill.execute_notebook")):
-        run_job(call.recorder, call.place, call.as_text(call.get(0, "path", "input_path")), is_notebook=True)
+        named = as_named(call.get(2, "arguments", "parameters", "params"), call)
+        notebook = call.as_text(call.get(0, "path", "input_path"))
+        run_job(call.recorder, call.place, notebook, Parameters(named=named), is_notebook=True)
+        return callee.after(call)
+    if callee.name == "start_job_run" and (job := call.text(None, "JobName")) is not None:
+        start_glue_job(call.recorder, call.place, job, as_arguments(call.get(None, "Arguments"), call))
         return callee.after(call)
     return call.get(0) if path == "shlex.split" else MISSING
+
+
+def as_named(values: Value, call: Call) -> dict[str, Text]:
+    return {str(name): call.as_text(value, str(name)) for name, value in as_dict(values).items() if name != "**"}
+
+
+def as_arguments(options: Value, call: Call) -> list[Text]:
+    """`{"--table": "orders"}` as words. What is unknown of the mapping is a last word that may stand for more."""
+    words = [word for name, value in as_named(options, call).items() for word in (call.as_text(name), value)]
+    is_whole = options is None or (isinstance(options, dict) and "**" not in options)
+    return words if is_whole else [*words, call.recorder.hole("arguments", call.place)]
+
+
+def _word(word: Value, call: Call) -> Text:
+    is_interpreter = isinstance(word, Unknown) and word.path == "sys.executable"
+    return Text("python", call.place) if is_interpreter else call.as_text(word)
 
 
 def _run_python(callee: Unknown, call: Call) -> None:

@@ -1,14 +1,12 @@
-"""Gives values to the settings that code reads: from settings files, the environment and its own arguments."""
+"""Gives values to the settings that code reads: from its settings files and templates."""
 
 import configparser
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 from lineage_pipeline.formats.code.python.frames.pandas_frame import Pandas
 from lineage_pipeline.formats.code.python.frames.storage import read_from
-from lineage_pipeline.formats.code.python.functions import Function
 from lineage_pipeline.formats.code.python.libraries.files import content_of
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Thing, Unknown, Value, merged
 from lineage_pipeline.sdk.datasets.queries import file_text, names_sql_file
@@ -17,19 +15,10 @@ from lineage_pipeline.sdk.files.paths import code_file
 from lineage_pipeline.sdk.model import Unparsable
 from lineage_pipeline.sdk.redaction import Naming, classify
 from lineage_pipeline.sdk.templating import expand
-from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, FROM_ENVIRONMENT, Text
+from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text
 
 _MOST_VALUES = 50_000
 _LOADERS = {"load", "safe_load", "full_load", "loads", "unsafe_load"}
-_ENVIRONMENT = (
-    "environ.get",
-    "os.getenv",
-    "environ.__getitem__",
-    "Variable.get",
-    "System.getenv",
-    "System.getProperty",
-    "env.getOrElse",
-)
 # A section's header, or a key with its value, which goes on over the lines that are indented deeper.
 _INI_ENTRY = re.compile(
     r"^(?P<indent>[ \t]*+)(?:\[(?P<section>.+)\]|(?P<key>[^\s#;=:][^=:\n]*+)[=:]"
@@ -40,56 +29,26 @@ _INI_COMMENT = re.compile(r"\n[ \t]*[#;].*")
 _REFERENCE = r"\$\{([\w.]+)\}"
 
 
-@dataclass
-class Defaults:
-    """The default values of command-line options and notebook widgets, by name."""
-
-    values: dict[str, Value] = field(default_factory=dict)
-
-
 def rule(callee: Unknown, call: Call) -> Value:
     name, path = callee.name, callee.path
-    if path.endswith(_ENVIRONMENT):
-        return _overridable(call.as_text(call.get(0, "key")), call.get(1, "default", "default_var"), call)
-    if path.endswith(("widgets.text", "widgets.dropdown", "widgets.combobox")):
-        call.machine.state(Defaults).values[call.as_text(call.get(0, "name"))] = call.get(1, "defaultValue")
-    elif path.endswith("widgets.get"):
-        key = call.as_text(call.get(0))
-        return _overridable(key, call.machine.state(Defaults).values.get(key), call)
-    elif name == "add_argument" and call.args:
-        key = call.text(None, "dest") or max(map(call.as_text, call.args), key=len)
-        call.machine.state(Defaults).values[key.lstrip("-").replace("-", "_")] = call.get(None, "default")
-    elif name.endswith("ConfigParser"):
+    if name.endswith("ConfigParser"):
         return IniFile()
-    elif name in _LOADERS and path.startswith(("yaml.", "json.", "ruamel.", "omegaconf.", "simplejson.")):
+    if name in _LOADERS and path.startswith(("yaml.", "json.", "ruamel.", "omegaconf.", "simplejson.")):
         given = call.get(0, "stream", "fp")
         text = _file_at(given, call) if path.startswith("omegaconf.") else content_of(given, call)
         return _document(text, "json." in path, call) if text is not None else MISSING
-    elif name == "read" and (entry := _catalog_entry(callee.parent, call)) is not None:
+    if name == "read" and (entry := _catalog_entry(callee.parent, call)) is not None:
         return Pandas(read_from(entry, call))
-    elif name == "render" and (template := _template(callee, call)) is not None:
+    if name == "render" and (template := _template(callee, call)) is not None:
         return _rendered(template, call.get(0), call)
-    elif name == "render_template" and isinstance(template := call.get(0, "content"), Text) and callee.parent:
+    if name == "render_template" and isinstance(template := call.get(0, "content"), Text) and callee.parent:
         # As an Airflow task does it, which has its params and macros at hand.
         template = _file_at(template, call) if names_sql_file(template) else template
         return _rendered(template, call.get(1, "context"), call, call.recorder.job.variables) if template else MISSING
     return MISSING
 
 
-def decorate(decorator: Unknown, function: Function, at: Call) -> Value:
-    """Click passes an option's default."""
-    option = decorator.called
-    if decorator.path != "click.option" or option is None or not option.args or option.get(None, "default") is None:
-        return MISSING
-    spellings = [option.as_text(arg) for arg in option.args]
-    name = max(spellings, key=lambda flag: (not flag.startswith("-"), len(flag))).lstrip("-").replace("-", "_")
-    function.defaults[name] = _overridable(name, option.get(None, "default"), at)
-    return function
-
-
 def attribute(value: Unknown, at: Call) -> Value:
-    if value.parent and value.parent.name in ("parse_args", "parse_known_args"):
-        return _overridable(value.name, at.machine.state(Defaults).values.get(value.name), at)
     if value.name == "urlpath" and (entry := _catalog_entry(value.parent, at)) is not None:
         return entry
     if value.parent and value.parent.name in ("os", "path") and value.name in ("pardir", "sep", "curdir"):
@@ -105,15 +64,6 @@ def _catalog_entry(entry: Unknown | None, call: Call) -> Value:
         return None
     name = entry.called.get(0) if entry.name == "__getitem__" and entry.called else entry.name
     return dig(_document(text, False, call), "sources", str(name), "args", "urlpath")
-
-
-def _overridable(name: str, default: Value, call: Call) -> Value:
-    if name in call.recorder.options.variables:
-        return call.recorder.hole(name, call.place)
-    holder: dict[str, Value] = {}
-    call.machine.store(holder, name, default)
-    is_known = isinstance(default := holder[name], Text) and default
-    return default.weakened(FROM_ENVIRONMENT) if is_known else Unknown(str(name), label=str(name))
 
 
 def _file_at(path: Value, call: Call) -> Text | None:

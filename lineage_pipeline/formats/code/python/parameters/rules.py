@@ -1,0 +1,30 @@
+"""Hands each call, attribute and decorator that has to do with parameters to the module that knows it."""
+
+from lineage_pipeline.formats.code.python.functions import Function, Partial
+from lineage_pipeline.formats.code.python.parameters import argv, commands, environment, parsers
+from lineage_pipeline.formats.code.python.parameters.inputs import inputs_of
+from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value
+
+_MODULES = (argv, parsers, commands, environment)
+# Every call to a library comes by here, and nearly all leave after this one look-up.
+_RULES = {
+    name: tuple(other.rule for other in _MODULES if name in other.NAMES) for module in _MODULES for name in module.NAMES
+}
+
+
+def rule(callee: Unknown, call: Call) -> Value:
+    for known in _RULES.get(callee.name, ()):
+        if (result := known(callee, call)) is not MISSING:
+            return result
+    return MISSING
+
+
+def attribute(value: Unknown, at: Call) -> Value:
+    return argv.attribute(value, at) if value.name == "argv" else parsers.attribute(value, at)
+
+
+def note_callbacks(call: Call) -> None:
+    """A library that is handed a function will call it, as `foreachBatch` and absl's `app.run` do."""
+    if call.recorder.received and not call.recorder.muted:
+        handed = (value.callee if isinstance(value, Partial) else value for value in call.values)
+        inputs_of(call).callbacks += [value for value in handed if isinstance(value, Function)]
