@@ -61,7 +61,7 @@
   reads: [raw.crates]
   writes: [mart.tidy, mart.n]
   executes: [dag.py#d.a -> jobs/tidy.py]
-  gaps: ['operation_unsupported dag.py:7']
+  gaps: ['job_not_found dag.py:7']
 
 - id: airflow-params-that-a-loop-reuses
   kind: airflow

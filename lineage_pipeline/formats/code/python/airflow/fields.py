@@ -4,12 +4,18 @@ import re
 
 from lineage_pipeline.formats.code.python.values import Call, Either, Value, merged
 from lineage_pipeline.sdk.datasets.queries import code_text, is_sql
+from lineage_pipeline.sdk.redaction import Naming, classify
 from lineage_pipeline.sdk.templating import expand
-from lineage_pipeline.sdk.text import TEMPLATED, Text
+from lineage_pipeline.sdk.text import FROM_ENVIRONMENT, TEMPLATED, Text
 
 _TAG = re.compile(r"\{\{-?\s*(.*?)\s*-?\}\}", re.DOTALL)
 BLOCK_TAG = re.compile(r"\{%[^%\n]*%\}")
 _INCLUDE = re.compile(r"""\s*\{%-?\s*include\s+['"]([^'"]*)['"]\s*-?%\}\s*""")
+# `dag_run.conf.get("table", "orders")`, `params.table | default("orders")` and `params.table or "orders"`.
+_WITH_DEFAULT = re.compile(
+    r"""(?:[\w.]+\.get\(\s*['"](?P<key>[\w.-]+)['"]\s*,|(?P<first>[\w.\[\]'"]+)\s*(?:\|\s*default\(|\sor\s))"""
+    r"""\s*['"](?P<default>[^'"]+)['"]\s*\)?"""
+)
 _DEEPEST = 6
 
 
@@ -36,13 +42,17 @@ def rendered(value: Value, call: Call, depth: int = _DEEPEST) -> Value:
 def filled(value: Text, call: Call) -> Text:
     variables = call.recorder.job.variables
 
-    def printed(expression: str) -> str:
-        key = re.sub(r"""\[['"](\w+)['"]\]""", r".\1", expression)
-        if key not in variables:
-            return call.recorder.hole(re.split(r"[\s(|]", key)[0], call.place)
-        return given if isinstance(given := variables[key], Text) else str(given)
+    def printed(expression: Text) -> str:
+        found = _WITH_DEFAULT.fullmatch(expression)
+        key = re.sub(r"""\[['"](\w+)['"]\]""", r".\1", found["first"] or "" if found else expression)
+        if key in variables:
+            return given if isinstance(given := variables[key], Text) else str(given)
+        if found and classify(found["key"] or key.rpartition(".")[2]) is not Naming.SECRET:
+            return expression.group(found, "default").weakened(FROM_ENVIRONMENT)
+        return call.recorder.hole(re.split(r"[\s(|]", key or expression)[0], call.place)
 
-    return value.substituted(((*tag.span(), printed(tag[1])) for tag in _TAG.finditer(value)), TEMPLATED)
+    tags = _TAG.finditer(value)
+    return value.substituted(((*tag.span(), printed(value.group(tag, 1))) for tag in tags), TEMPLATED)
 
 
 def from_file(path: Text, call: Call) -> Text:

@@ -7,13 +7,14 @@ from functools import partial
 from itertools import islice, product
 
 from lineage_pipeline.formats.code.python.airflow.fields import BLOCK_TAG, filled, from_file, rendered
-from lineage_pipeline.formats.code.python.airflow.submissions import run_submitted
+from lineage_pipeline.formats.code.python.airflow.submissions import DataprocJobBuilder, run_submitted, runs_container
 from lineage_pipeline.formats.code.python.airflow.tasks import Dag, Open, Task
 from lineage_pipeline.formats.code.python.airflow.transfers import TRANSFERS
 from lineage_pipeline.formats.code.python.containers import as_dict
 from lineage_pipeline.formats.code.python.frames.storage import THROUGH_VALUES
 from lineage_pipeline.formats.code.python.functions import Function, Instance
 from lineage_pipeline.formats.code.python.libraries import bigquery
+from lineage_pipeline.formats.code.python.libraries.processes import as_named
 from lineage_pipeline.formats.code.python.values import (
     MISSING,
     Call,
@@ -28,7 +29,6 @@ from lineage_pipeline.sdk.connections import dialect_of, in_schema
 from lineage_pipeline.sdk.datasets.formatted_values import store_formatted_values
 from lineage_pipeline.sdk.datasets.queries import Ran, SqlRunner, is_sql, names_sql_file
 from lineage_pipeline.sdk.documents import dig
-from lineage_pipeline.sdk.files.jobs import run_job
 from lineage_pipeline.sdk.model import Connection, EdgeKind, GapCode
 from lineage_pipeline.sdk.plans import WriteMode
 from lineage_pipeline.sdk.recording.recorder import Frame
@@ -39,12 +39,14 @@ _MOVES_NO_DATA = re.compile(
     r"Empty|Dummy|Email|Slack|Sensor|Branch|LatestOnly|Marker|Cluster|JobFlow|Teams|Discord|Telegram|CreateBucket|"
     r"CreateEmpty|Delete|^(?:GCS|S3|GoogleCloudStorage)List|^BaseOperator$"
 )
-_SCRIPT_ARGUMENTS = ("application", "main", "input_nb", "py_file", "script_location", "notebook_path")
+_ABOUT_A_TASK = re.compile("TaskInstance|XCom|Trigger$|Error|Exception|Config|Group")
 _MOST_MAPPED = 500
 
 
 def rule(callee: Unknown, call: Call) -> Value:
     """An operator's class, or `Operator.partial(...).expand(...)`."""
+    if callee.name == "DataProcJobBuilder":
+        return DataprocJobBuilder(call.as_text(call.get(3, "job_type")))
     if callee.name == "execute" and callee.parent and _IS_OPERATOR.fullmatch(callee.parent.name):
         instance = call.get(None, "__self__")
         return (
@@ -65,15 +67,20 @@ def rule(callee: Unknown, call: Call) -> Value:
             options.given(*call.values, **options.kwargs),
             lambda _: [perform(name, run) for run in runs],
         )
-    if (
-        callee.called
-        or not _IS_OPERATOR.fullmatch(callee.name)
-        or not {"task_id", "group_id", "**"} & call.kwargs.keys()
-    ):
+    if callee.called or not _makes_task(callee.name, call):
         return MISSING
     return Task(
         call.as_text(call.get(None, "task_id", "group_id") or Unknown("task")), call, partial(perform, callee.name)
     )
+
+
+def _makes_task(name: str, call: Call) -> bool:
+    """A class of any name does, if it gets a `task_id` while a DAG is being built."""
+    if _IS_OPERATOR.fullmatch(name):
+        return bool({"task_id", "group_id", "**"} & call.kwargs.keys())
+    if "task_id" not in call.kwargs or not name[:1].isupper() or _ABOUT_A_TASK.search(name):
+        return False
+    return isinstance(call.get(None, "dag"), Dag) or bool(call.machine.state(Open).dags)
 
 
 def from_subclass(instance: Instance, call: Call) -> Value:
@@ -138,11 +145,10 @@ def perform(operator: str, options: Call) -> Value:
         if _is_sql_argument(key, argument)
     ]
     results = [_run_sql(operator, statement, options) for statement in statements]
-    if (command := get("bash_command", "command")) is not None:
-        for option in options_of(command):
-            run_command(options.as_text(option), options)
-    elif words := flattened([get("cmds"), get("arguments")]):
-        recorder.run_command(options.place, [options.as_text(rendered(word, options)) for word in words])
+    if runs_container(operator, options):
+        run_submitted(operator, options)
+    elif (command := get("bash_command", "command")) is not None:
+        options.machine.each_way(options.given(command), lambda way: run_command(way.get(0), options))
     elif operator.startswith("Dbt") and "Cloud" not in operator:
         verb = next(
             (command for command in ("seed", "snapshot", "test", "build") if command in operator.lower()), "run"
@@ -151,13 +157,6 @@ def perform(operator: str, options: Call) -> Value:
         recorder.run_command(
             options.place,
             [options.as_text(word) for word in ("dbt", verb, *(["-s", *selected] if selected else []))],
-        )
-    elif (script := get(*_SCRIPT_ARGUMENTS) or dig(get("notebook_task"), "notebook_path")) is not None:
-        run_job(
-            recorder,
-            options.place,
-            options.as_text(rendered(script, options)),
-            is_notebook=get("notebook_task", "notebook_path") is not None,
         )
     elif (dag := options.text(None, "trigger_dag_id")) is not None:
         recorder.relate(options.place, EdgeKind.EXECUTES, f"airflow:{dag}", f"no scanned file defines the DAG {dag}")
@@ -210,15 +209,25 @@ def _run_in_bigquery(operator: str, options: Call) -> bool:
     return True
 
 
-def run_command(command: Text, options: Call) -> None:
-    environment = options.get(None, "env", "environment")
-    known = rendered(environment, options) if isinstance(environment, dict) else {}
-    command = command if not command.endswith((".sh", ".bash")) or " " in command else from_file(command, options)
-    command = command.substituted((*tag.span(), "") for tag in BLOCK_TAG.finditer(command))
-    options.recorder.run_shell(
-        filled(command, options),
-        {str(key): value for key, value in known.items() if isinstance(value, Text)},
+def run_command(command: Value, options: Call) -> None:
+    """A script's path is a template, which is read in the task. One that only takes an environment is run."""
+    recorder, environment = (
+        options.recorder,
+        as_named(rendered(options.get(None, "env", "environment"), options), options),
     )
+    if isinstance(command, list):
+        words = [options.as_text(rendered(word, options)) for word in command]
+        return recorder.run_command(options.place, words, environment, must_be_known=True)
+    command = options.as_text(command, "command")
+    if command.endswith((".sh", ".bash")) and " " not in command:
+        script = from_file(command, options)
+        if "{{" in script and script.whole_file and not recorder.muted:
+            recorder.builder.absorb(script.whole_file)
+        command = script if "{{" in script or not environment else command
+    command = command.substituted((*tag.span(), "") for tag in BLOCK_TAG.finditer(command))
+    folder = rendered(options.get(None, "cwd"), options)
+    folder = folder if isinstance(folder, Text) and not folder.startswith(("/", "zqhole")) else None
+    return recorder.run_shell(filled(command, options), environment, folder, must_be_known=True)
 
 
 def _is_sql_argument(key: str, value: Value) -> bool:
