@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from lineage_pipeline.core.model.gaps import Gap, GapCode, gap_order
 from lineage_pipeline.core.model.graph import Graph
 from lineage_pipeline.core.model.redacted_graph import RedactedGraph
-from lineage_pipeline.core.model.renaming import renamed
+from lineage_pipeline.core.model.renaming import later_names, renamed
 from lineage_pipeline.core.runtime.timing import Stage
 from lineage_pipeline.core.state.results import WHOLE_ESTATE, Results
 from lineage_pipeline.stages.inventory.listing import OUT_OF_SCOPE
@@ -71,10 +71,14 @@ def with_kept_rows(
 def _ties_under_new_names(
     inputs: LinkInputs, earlier: Sequence[PublishedFile], hidden: set[File], comparison: Comparison
 ) -> Ties:
-    """Only a file that neither a kept file nor an edit reaches shows that the release itself has changed a name."""
+    """Kept rows follow a table that joins a fuller name, or that the release itself names otherwise.
+
+    Only a file that neither a kept file nor an edit reaches can show the latter.
+    """
     ties = Ties(Versions(inputs, earlier, comparison), hidden)
     untied = ties.versions.linked.keys() - ties.to_kept.keys() - ties.to_edits
-    if not (names := {old: min(new) for old, new in successors(comparison, untied).items() if len(new) == 1}):
+    names = {old: min(new) for old, new in successors(comparison, untied).items() if len(new) == 1}
+    if not (names := names | later_names(comparison.old.graph, comparison.new.graph)):
         return ties
     comparison = Comparison(renamed(comparison.old.graph, names), comparison.new.graph)
     return Ties(Versions(inputs, earlier, comparison), hidden)

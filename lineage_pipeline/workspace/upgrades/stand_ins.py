@@ -1,27 +1,29 @@
 """Stand-ins for the facts that another release stored, made from the rows that it published.
 
 A stand-in declares its file's tables and jobs, so that other code still finds them, and repeats what the file did to
-the columns of other tables and to templates. It makes no edge. Sweeps keep, replace and retire it like any facts.
+the columns of other tables and to templates. It names the tables that the file used, since other names may join those.
+It makes no edge. Sweeps keep, replace and retire it like any facts.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import msgspec
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
-from lineage_pipeline.compiler.identity.engines import GENERIC, engine_of_scheme
+from lineage_pipeline.compiler.identity.engines import GENERIC, engine_of_scheme, sql_engine_of
 from lineage_pipeline.compiler.resolver.session import starting_context
+from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.graph import FileStatus, Graph, Source
 from lineage_pipeline.core.model.nodes import Dataset, DatasetKind, NodeId
 from lineage_pipeline.core.model.settings import LinkOptions
 from lineage_pipeline.core.plan.columns import AddColumn, DropColumn
 from lineage_pipeline.core.plan.facts import FileFacts, Unit
-from lineage_pipeline.core.plan.query import Location, Name
-from lineage_pipeline.core.plan.steps import Adopt, Alter, Body, Define, OnConnection, Scoping, Step
+from lineage_pipeline.core.plan.query import Change, Location, Name, Read, Write, WriteMode
+from lineage_pipeline.core.plan.steps import Adopt, Alter, Body, Define, MentionQuery, OnConnection, Scoping, Step
 from lineage_pipeline.core.runtime.timing import Stage
 from lineage_pipeline.core.state.results import Results
 from lineage_pipeline.stages.extract.extracted import ExtractedFile, ExtractedSource
@@ -118,6 +120,7 @@ def _stand_in(
             for dataset in rows.datasets
         ),
         *(_declaration(dataset, source) for dataset in described),
+        *_names_used(rows),
         *(
             _alteration(table, columns)
             for name, columns in effects.columns.items()
@@ -138,14 +141,29 @@ def _alteration(table: Dataset, changed: Sequence[str]) -> Step:
     columns = table.schema.columns
     places = zip(columns, ("", *(column.name for column in columns)), strict=False)
     added = (AddColumn(column, after) for column, after in places if column.name in changed)
-    alter = Alter(1, Name(_parts(table.id), 1), (*map(DropColumn, changed), *added))
-    return OnConnection(1, (alter,), engine_of_scheme(_scheme(table.id)) or GENERIC, Scoping())
+    return _on_its_server(table.id, Alter(1, Name(_parts(table.id)[1:], 1), (*map(DropColumn, changed), *added)))
+
+
+def _names_used(rows: FileRows) -> Iterator[Step]:
+    """A job's tables are all on one line, so that one which it fills stays apart from a namesake that it reads."""
+    lines: dict[NodeId, int] = {}
+    for edge in rows.edges:
+        if edge.kind in (EdgeKind.READS, EdgeKind.WRITES) and sql_engine_of(edge.node.namespace):
+            name = Name(_parts(edge.node)[1:], 0)
+            plan = Read(name) if edge.kind is EdgeKind.READS else Change((Write(name, WriteMode.DELETE),))
+            yield _on_its_server(edge.node, MentionQuery(lines.setdefault(edge.job, len(lines) + 1), plan))
+
+
+def _on_its_server(table: NodeId, *steps: Step) -> Step:
+    server = _parts(table)[0]
+    engine = engine_of_scheme(_scheme(table)) or GENERIC
+    return OnConnection(steps[0].line, steps, engine, Scoping(), "" if server == "default" else server)
 
 
 def _declaration(dataset: Dataset, source: str, *, is_unplaced: bool = False) -> Step:
     node, schema, line = dataset.id, dataset.schema, dataset.declared_at.line if dataset.declared_at else 1
     engine = None if dataset.kind in _NAMED_BY_PATH else engine_of_scheme(_scheme(node))
-    table = Name(_parts(node), line)
+    table = Name(_parts(node)[1:], line)
     if engine and is_unplaced and starting_context(engine, LinkOptions()).candidates(table.parts[-1:])[0].id == node:
         table = Name(table.parts[-1:], line)
     definition = Define(
@@ -164,7 +182,9 @@ def _declaration(dataset: Dataset, source: str, *, is_unplaced: bool = False) ->
         for parent in dataset.parents
         if engine and _scheme(parent.id) == _scheme(node)
     )
-    return OnConnection(line, (definition, *parents), engine or GENERIC, Scoping())
+    return (
+        _on_its_server(node, definition, *parents) if engine else OnConnection(line, (definition,), GENERIC, Scoping())
+    )
 
 
 def _scheme(node: NodeId) -> str:

@@ -54,7 +54,8 @@ def test_a_rescan_joins_the_same_names_as_a_cold_scan(seed, tmp_path):
                 random.choice(files).unlink()
             if random.random() < 0.7:
                 write_tree(root, dict([random_file(random)]))
-            assert project.refresh().graph == lineage_pipeline.analyze(root).graph
+            project.refresh()
+            assert project.graph == lineage_pipeline.analyze(root).graph
 
 
 def test_show_lists_the_spellings_and_how_each_was_decided(tmp_path):
