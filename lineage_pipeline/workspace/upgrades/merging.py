@@ -11,7 +11,7 @@ from lineage_pipeline.compiler.resolver.linked import Linked
 from lineage_pipeline.core.model.edges import JOB_EDGES, Edge, distinct_edges
 from lineage_pipeline.core.model.gaps import Gap, gap_order
 from lineage_pipeline.core.model.graph import FileRecord, Graph
-from lineage_pipeline.core.model.nodes import Annotations, Dataset, DatasetKind, Job, NodeId
+from lineage_pipeline.core.model.nodes import Annotations, Dataset, DatasetKind, Job, NodeId, Spelling
 from lineage_pipeline.stages.resolve.assembly.superseded import without_views
 from lineage_pipeline.workspace.retirement import UNSEEN_CODES
 from lineage_pipeline.workspace.upgrades.comparison import PASSING_CODES, Comparison
@@ -89,6 +89,10 @@ def _datasets(
     in_dropped_rows = {node for file in kept for node in _with_parents(new.rows[file], new.datasets)}
     used = in_kept_rows.union(node for rows in standing for node in rows.datasets_used())
 
+    spelled_in_kept = (
+        as_published | in_kept_rows | {place.dataset for file in kept for place in old.rows[file].references}
+    )
+
     def standing_version(node: NodeId) -> Dataset | None:
         before, after = old.datasets.get(node), new.datasets.get(node)
         was_kept, is_kept = old.declarers.get(node) in kept, new.declarers.get(node) in kept
@@ -111,7 +115,19 @@ def _datasets(
             return replace(after, parents=before.parents)  # As a table of an imported schema has them.
         return after
 
-    return {node: dataset for node in old.datasets.keys() | new.datasets.keys() if (dataset := standing_version(node))}
+    datasets = filter(None, map(standing_version, old.datasets.keys() | new.datasets.keys()))
+    return {
+        dataset.id: _with_kept_spellings(dataset, ties.comparison) if dataset.id in spelled_in_kept else dataset
+        for dataset in datasets
+    }
+
+
+def _with_kept_spellings(dataset: Dataset, comparison: Comparison) -> Dataset:
+    """A stand-in writes each name in full, as its code may not have done."""
+    before, after = (side.datasets.get(dataset.id) for side in (comparison.old, comparison.new))
+    fresh = (spelling for spelling in (after.spellings if after else ()) if spelling.text != dataset.id.name)
+    spellings = {*(before.spellings if before else ()), *fresh}
+    return replace(dataset, spellings=tuple(sorted(spellings, key=Spelling.order)))
 
 
 def _with_runs(

@@ -42,10 +42,15 @@ def _last_part_of(name: str) -> str:
 
 
 class Identities:
-    """`names` are what units told in an earlier scan, each `in_project`."""
+    """`names` are what units told in an earlier scan, each `in_project`.
+
+    It `has_changed_its_mind` once it answers a question otherwise than before, having heard further names.
+    """
 
     def __init__(self, names: Iterable[str] = ()) -> None:
+        self.has_changed_its_mind = False
         self._counts = Counter(names)
+        self._given: dict[tuple[TableKey, Project], bytes] = {}
         self._come_or_gone: set[str] = set()
         self._namesakes: dict[str, Namesakes] = {}
         self._answers: defaultdict[str, dict[tuple[TableKey, Project], bytes]] = defaultdict(dict)
@@ -70,7 +75,9 @@ class Identities:
         answers = self._answers[last_part(key)]
         if (key, project) not in answers:
             identity = self._identity(key, project)
-            answers[key, project] = msgspec.json.encode(identity if identity.rule or identity.rivals else None)
+            answer = msgspec.json.encode(identity if identity.rule or identity.rivals else None)
+            self.has_changed_its_mind |= self._given.get((key, project), answer) != answer
+            answers[key, project] = self._given[key, project] = answer
         return answers[key, project]
 
     def spellings(self, last_parts: Iterable[str] | None) -> dict[NodeId, tuple[Spelling, ...]]:

@@ -100,12 +100,23 @@ class Relinking:
         self.changed_subjects |= changed
         changed |= self._take_changed_names()
         self._relinked |= group
+        misled = self._misled(group)
         if is_everything:
-            return set()
+            return misled
         if any(failure.code is GapCode.SCHEMAS_UNSETTLED for entry in group if (failure := self.units[entry].failure)):
             return set(self._index.roots)  # Where it is cut off depends on all that is linked beside it.
         newly_closed = self._cycles_through(group) - in_cycles
-        return (self._askers_of(changed) - group) | newly_closed
+        return (self._askers_of(changed) - group) | newly_closed | misled
+
+    def _misled(self, group: set[Entry]) -> set[Entry]:
+        """A cycle keeps the columns that it got while a name meant another table, so it has to start again."""
+        identities = self._catalog.identities
+        if not identities.has_changed_its_mind:
+            return set()
+        identities.has_changed_its_mind = False
+        units = ((entry, self.units[entry]) for entry in group)
+        own_cycles = {entry for entry, unit in units if not set(unit.exports.names).isdisjoint(unit.asked)}
+        return own_cycles | self._cycles_through(group)
 
     def _take_changed_names(self) -> set[str]:
         """Returns their subjects."""
