@@ -38,6 +38,9 @@ def analyze(
     aliases: Annotated[
         Path | None, Option(metavar="FILE", help="Aliases to use in place of PATH/.lineage/aliases.yaml.")
     ] = None,
+    variables: Annotated[
+        list[str] | None, Option("--var", metavar="NAME=VALUE", help="A value for a placeholder. May be repeated.")
+    ] = None,
     merge_by_basename: Annotated[
         bool, Option("--merge-by-basename", help="Add speculative links between datasets that share a base name.")
     ] = False,
@@ -84,6 +87,9 @@ def analyze(
         tabs = parse_views(views)
     except ValueError as error:
         raise BadParameter(f"it {error}.", param_hint="--views") from None
+    assignments = [assignment.partition("=") for assignment in variables or ()]
+    if not all(name and equals for name, equals, _ in assignments):
+        raise BadParameter("it must be NAME=VALUE.", param_hint="--var")
     folder = Folder(
         path,
         name=source_name,
@@ -91,6 +97,7 @@ def analyze(
         config=config,
         aliases=aliases,
         include_low_precision=include_low_precision,
+        variables=tuple((name, value) for name, _, value in assignments),
     )
     options = OutputOptions(with_static_run, output_format is OutputFormat.RELATIONAL, not no_vendor, tabs)
     with not_collecting(), SqliteDatabase(cache_dir or default_cache_dir()) as database, showing_progress() as progress:

@@ -12,6 +12,7 @@ import msgspec
 from lineage_pipeline.compiler.sql.dialects import dialect_named
 from lineage_pipeline.core.model.errors import PluginFailed, Unparsable
 from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.settings import Variables
 from lineage_pipeline.core.model.unread import Unread
 from lineage_pipeline.core.plan.facts import FileFacts
 from lineage_pipeline.sdk.context import Context
@@ -34,7 +35,9 @@ class LateContext(Context):
         self._deferred = msgspec.json.decode(body, type=Deferred)
         self._surroundings = surroundings
         nothing = _Unreachable(surroundings.source, surroundings.path, embedded)
-        super().__init__(self._deferred.excerpt, self._deferred.options, nothing, nothing)
+        self._variables = Variables(self._deferred.options.variables)
+        options = msgspec.structs.replace(self._deferred.options, variables=self._variables)
+        super().__init__(self._deferred.excerpt, options, nothing, nothing)
 
     @cached_property
     def text(self) -> Text:
@@ -63,7 +66,9 @@ class LateContext(Context):
             facts = self.recorder.facts()
         if len(facts.units) != 1 and not facts.unread:
             raise PluginFailed("its `read_late` must record one job, and cannot define routines or decline")
-        return Lowered(facts, self.options.dialect, facts.declarations)
+        return Lowered(
+            facts, self.options.dialect, facts.declarations, variables_used=tuple(sorted(self._variables.used))
+        )
 
     def _recorded_facts(self) -> FileFacts:
         return self.recorder.facts()

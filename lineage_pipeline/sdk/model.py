@@ -9,7 +9,7 @@ from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import NO_ANNOTATIONS, WITHOUT_DATA, Annotations, Column, DatasetKind, NodeId
 from lineage_pipeline.core.model.observations import OBSERVED, Observation, Seen
 from lineage_pipeline.core.model.references import ReferenceRole
-from lineage_pipeline.core.model.settings import ReadOptions
+from lineage_pipeline.core.model.settings import ReadOptions, dbt_cloud_label
 from lineage_pipeline.core.model.sightings import Sightings
 from lineage_pipeline.core.model.unread import A_TEST, Unread
 
@@ -37,5 +37,6 @@ __all__ = [
     "Sightings",
     "Unparsable",
     "Unread",
+    "dbt_cloud_label",
     "records",
 ]

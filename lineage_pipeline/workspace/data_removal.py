@@ -96,8 +96,8 @@ def _mask_pushed_sql(search: ValueSearch, documents: Documents) -> None:
 def _with_strings(value: Any, rewrite: Callable[[str], str], unused: Container[str] = ()) -> Any:
     """Rewrites the strings in decoded JSON. An `unused` value goes only where a client's variable is given it."""
     match value:
-        case [Fill.__name__, *step, str(given)] if given in unused:
-            return [Fill.__name__, *step, MASK]
+        case [Fill.__name__, line, placeholder, str(given), *rest] if given in unused:
+            return [Fill.__name__, line, placeholder, MASK, *rest]
         case dict():
             return {key: _with_strings(inner, rewrite, unused) for key, inner in value.items()}
         case list():

@@ -54,6 +54,7 @@ class Resolved(msgspec.Struct, frozen=True):
     stale_sources: tuple[str, ...]
     gaps: tuple[Gap, ...]
     inputs: LinkInputs
+    notices: tuple[str, ...] = ()
 
     @staticmethod
     def of(graph: Graph, inputs: LinkInputs) -> "Resolved":
@@ -85,7 +86,8 @@ class Estate:
             project = self._resume()
             stage.timing.rework = project.resolve().rework
             project.save()
-            return stage.store(Resolved.of(project.unredacted(), self._link_inputs(project)))
+            resolved = Resolved.of(project.unredacted(), self._link_inputs(project))
+            return stage.store(replace(resolved, notices=tuple(project.unused_variables())))
 
     def redact(self) -> Stored[PublishedGraph]:
         with self._results.lock(Stage.RESOLVE, WHOLE_ESTATE), self._results.running(Stage.REDACT) as stage:
@@ -151,7 +153,8 @@ class Estate:
             for name, delivered in emitted.deliveries.items()
             if delivered.withheld
         )
-        notices += kept_notices(self._results.needed(Stage.RESOLVE, Resolved).inputs)
+        resolved = self._results.needed(Stage.RESOLVE, Resolved)
+        notices += (*kept_notices(resolved.inputs), *resolved.notices)
         redacted = self.redacted()
         return Scan(generation_of(redacted), run, (*notices, *unconnected_notices(self.workspace, redacted.graph)))
 

@@ -112,10 +112,23 @@ class Included(Message, frozen=True):
 
 
 class Declared(Message, frozen=True):
-    """A declaration that a waiting unit made when it was lowered. Only the name of its key counts."""
+    """A declaration that a unit made when it was lowered or linked. Only the name of its key counts."""
 
     key: TableKey
     value: Raw
+
+    def __hash__(self) -> int:
+        return hash((self.key, bytes(self.value)))
+
+
+MOUNTS = TableKey("", "", "", "mounted folders")
+
+
+class Mounted(Struct, frozen=True, order=True, array_like=True):
+    """The paths below `folder` are those below `target`. Units declare these under `MOUNTS`."""
+
+    folder: str
+    target: TableKey
 
 
 Export = Created | Altered | Dropped | Routine | Attached | Included | Declared
@@ -154,6 +167,9 @@ class Environment(Protocol):
 
     def script(self, path: str, included_from: str) -> Script | None:
         """The file that an include names."""
+
+    def mounts(self) -> list[tuple[str, str, Mounted]]:
+        """Each with the source and the path of the file that shows it."""
 
     def inclusions(self, file: TableKey) -> tuple[Included, ...]:
         """The contexts in which other scripts run a file."""

@@ -15,11 +15,12 @@ from lineage_pipeline.compiler.resolver.environment import Attached, Included
 from lineage_pipeline.compiler.resolver.findings import Destination
 from lineage_pipeline.compiler.resolver.kinships import Kinships
 from lineage_pipeline.compiler.resolver.linked import JobLink
+from lineage_pipeline.compiler.resolver.mounts import mount
 from lineage_pipeline.compiler.resolver.overloads import parameter_names
 from lineage_pipeline.compiler.resolver.reads import also_named_after
 from lineage_pipeline.compiler.resolver.relations import Relations
 from lineage_pipeline.compiler.resolver.scope import Scope
-from lineage_pipeline.compiler.resolver.session import Memory, Session
+from lineage_pipeline.compiler.resolver.session import EXAMPLE, Memory, Session
 from lineage_pipeline.compiler.resolver.tables import Tables
 from lineage_pipeline.compiler.resolver.unions import unite_relations, unite_values, weight
 from lineage_pipeline.compiler.resolver.values import Relation
@@ -103,7 +104,9 @@ class Interpreter:
             case steps.Use():
                 self._use(step)
             case steps.Fill():
-                session.placeholders.assign(step.placeholder, step.value)
+                self._fill(step)
+            case steps.Mount():
+                mount(step.folder, session.file(step.location).key, self._findings)
             case steps.Include():
                 self._include(step)
             case steps.Declare():
@@ -216,10 +219,17 @@ class Interpreter:
             self.results.append(relation)
             self._findings.deliver(relation.row, relation.effects, Destination(None, self._session.basis))
 
+    def _fill(self, step: steps.Fill) -> None:
+        if not step.is_example or len(self._running) == 1:
+            self._session.placeholders.assign(step.placeholder, step.value, is_example=step.is_example)
+            self._findings.references.give(self._findings.file, step.placeholder, step.value, step.span)
+
     def _use(self, step: steps.Use) -> None:
         session = self._session
 
         def filled(name: str) -> str:
+            if session.placeholders.has_example(name):
+                session.basis = session.basis.weakest(EXAMPLE)
             value = session.placeholders.fill(name)
             return name if value == name else session.context.engine.fold_table(value)
 

@@ -13,6 +13,7 @@ class Placeholders:
         self.given: set[str] = set()
         self.used: set[str] = set()
         self._values: dict[str, str] = {}
+        self._examples: set[str] = set()
 
     def items(self) -> tuple[tuple[str, str], ...]:
         return tuple(sorted(self._values.items()))
@@ -20,13 +21,20 @@ class Placeholders:
     def inherit(self, items: Iterable[tuple[str, str]]) -> None:
         self._values.update(items)
 
-    def assign(self, name: str, value: str) -> None:
+    def assign(self, name: str, value: str, *, is_example: bool = False) -> None:
         """A value that was withheld leaves its hole."""
+        self._examples.discard(name.lower())
+        if is_example or self.has_example(value):
+            self._examples.add(name.lower())
         if value == MASK:
             self._values.pop(name.lower(), None)
         else:
             self._values[name.lower()] = self.fill(value)
             self.given.add(self._values[name.lower()])
+
+    def has_example(self, text: str) -> bool:
+        """Whether it would be filled from a usage example."""
+        return bool(self._examples) and not self._examples.isdisjoint(holes_in(text.lower()))
 
     def fill(self, text: str) -> str:
         self.used.update(self._values[name] for name in holes_in(text.lower()) if name in self._values)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import chain, repeat
 
+from lineage_pipeline.compiler.identity.holes import hole
 from lineage_pipeline.compiler.identity.unknown import UNKNOWN_NAMESPACE
 from lineage_pipeline.compiler.resolver.values import JobFile, Row, Value
 from lineage_pipeline.core.model.confidence import LITERAL, Basis
@@ -20,6 +21,13 @@ class References:
 
     def __init__(self) -> None:
         self._found: dict[object, Reference] = {}
+        self._given: dict[str, tuple[JobFile, Span, str]] = {}
+
+    def give(self, file: JobFile, placeholder: str, value: str, span: Span | None) -> None:
+        """From here on, a table that this placeholder names has a reference where its value is written too."""
+        self._given.pop(hole(placeholder.lower()), None)
+        if span:
+            self._given[hole(placeholder.lower())] = file, span, value.rpartition(".")[2]
 
     def all(self) -> tuple[Reference, ...]:
         return tuple(sorted(self._found.values()))
@@ -28,6 +36,9 @@ class References:
         """A synonym or an alias stands for the table, but does not spell its name. Nor does a file's path."""
         name = written.parts[-1] if isinstance(written, Name) and is_name_of(table, written.parts[-1]) else ""
         self._add(file, span_of(written), table, "", name, role, basis)
+        if self._given and isinstance(written, Name) and (given := self._given.get(written.parts[-1].lower())):
+            given_in, span, value = given
+            self._add(given_in, span, table, "", value if is_name_of(table, value) else "", role, basis)
 
     def column(self, file: JobFile, span: Span, table: NodeId, column: str, role: ReferenceRole, basis: Basis) -> None:
         if column:

@@ -17,6 +17,7 @@ from lineage_pipeline.compiler.identity.written import Identity, WrittenName
 from lineage_pipeline.compiler.resolver.definitions import Definition, LinkedAlteration
 from lineage_pipeline.compiler.resolver.environment import Altered, Created, Environment, FoundTable, Routine
 from lineage_pipeline.compiler.resolver.findings import HOLE, Findings
+from lineage_pipeline.compiler.resolver.mounts import MOUNTED, behind_mounts
 from lineage_pipeline.compiler.resolver.naming import Naming, listed
 from lineage_pipeline.compiler.resolver.overloads import fitting
 from lineage_pipeline.compiler.resolver.placeholders import Placeholders
@@ -32,6 +33,7 @@ from lineage_pipeline.core.plan.steps import Body, OnConnection
 
 ALIASED = Basis(Confidence.INFERRED, NameRule.ALIAS.reason)
 FILLED = Basis(Confidence.INFERRED, NameRule.PLACEHOLDER.reason, interpolated=True)
+EXAMPLE = Basis(Confidence.SPECULATIVE, "the name is that of the usage example in the header", interpolated=True)
 REDIRECTED = Basis(Confidence.INFERRED, "the name is a synonym or a stage")
 
 _TEMPORARY_SCHEMAS = {"pg_temp", "_session", "session", "global_temp"}
@@ -245,7 +247,9 @@ class Session:
     def file(self, location: Location) -> FoundTable:
         path, basis = self._filled(location.path)
         if location.stage is None:
-            key = located_file(self.findings.script.source, path)
+            written = located_file(self.findings.script.source, path)
+            key = behind_mounts(written, location.line, self.environment, self.findings)
+            basis = basis if key == written else basis.weakest(MOUNTED)
         else:
             stage = self.table(location.stage)
             root = stage.key.name if stage.key.is_file else f"@{stage.key.id.name}"
@@ -322,7 +326,8 @@ class Session:
         if not has_hole(text):
             return text, self._basis_of((text,))
         filled = self.placeholders.fill(text)
-        return filled, self.basis.weakest(HOLE if has_hole(filled) else FILLED)
+        basis = EXAMPLE if self.placeholders.has_example(text) else FILLED
+        return filled, self.basis.weakest(HOLE if has_hole(filled) else basis)
 
     def _check_holes(self, key: TableKey, line: int) -> None:
         if key.namespace == UNKNOWN_NAMESPACE:

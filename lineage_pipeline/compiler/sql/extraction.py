@@ -1,9 +1,11 @@
 """From the text of a SQL file to its units."""
 
 import re
+from collections import ChainMap
 from collections.abc import Mapping, Sequence
 
 from lineage_pipeline.compiler.identity.engines import GENERIC
+from lineage_pipeline.compiler.sql.client_variables import VariableUses, usage_examples
 from lineage_pipeline.compiler.sql.dialects import dialect_named
 from lineage_pipeline.compiler.sql.draft import Draft
 from lineage_pipeline.compiler.sql.literals.edits import readable
@@ -39,11 +41,21 @@ def extract_sql(text: str, options: ReadOptions) -> FileFacts:
     return read_sql(text, options)[0]
 
 
-def read_sql(text: str, options: ReadOptions, load: Load = load_nothing) -> tuple[FileFacts, list[SeenStatement]]:
-    """Also gives the statements that were met: those of a template, once for each way to render it."""
+def read_sql(
+    text: str, options: ReadOptions, load: Load = load_nothing, defaults: Mapping[str, str] | None = None
+) -> tuple[FileFacts, list[SeenStatement]]:
+    """Also gives the statements that were met: those of a template, once for each way to render it.
+
+    `defaults` are the values that its project gives placeholders. They fill names only, and the settings win over them.
+    """
     dialect, holes, secrets = dialect_named(options.dialect), Holes(), secrets_of_file(text)
     forward = SourceText.written(text).sub(_UNDO, lambda undo: "\n" * undo[0].count("\n"))
-    expansion = expand(forward, options.variables, holes, dialect.family, load)
+    variables: Mapping[str, str] = options.variables
+    if defaults:
+        uses, stated = VariableUses(text, defaults, dialect), {name.lower() for name in options.variables}
+        naming = {name: value for name, value in defaults.items() if uses.names(name) and name.lower() not in stated}
+        variables = ChainMap(options.variables, naming)
+    expansion = expand(forward, variables, holes, dialect.family, load)
     values = sorted({text[secret.start : secret.end] for secret in secrets})
     file, script = FileState(dialect, holes, values, set(expansion.notes)), Draft()
     file.other_parsers = dialect_named(GENERIC).parsers if options.dialect_detected else ()
@@ -55,6 +67,8 @@ def read_sql(text: str, options: ReadOptions, load: Load = load_nothing) -> tupl
             steps = reading.script(rendering)
             arms.append(tuple(_with_target(steps, options.target, reading)))
     script.steps = list(arms[0]) if len(arms) == 1 else [Choose(1, tuple(arms))]
+    if expansion.is_template:
+        script.steps[:0] = usage_examples(forward, dialect)
     # A plain script has been gone through already.
     kept = reading.marked.without_data() if reading.marked.text == text else template_without_data(text, dialect)
     shown = readable(tags_without(kept, file.data))

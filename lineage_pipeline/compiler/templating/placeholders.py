@@ -29,15 +29,21 @@ def fill_placeholders(text: SourceText, variables: Mapping[str, str], holes: Hol
     """Each placeholder becomes its value, or a hole. Either is cited at the placeholder."""
     if not variables and not _ANY_MARK.search(text):
         return text
-    values = {name.lower(): value for name, value in variables.items() if isinstance(value, str)}
+    given = {
+        name.lower(): name for name in variables
+    }  # Only a value that is put in is looked up, and so counts as used.
 
     def replacements(start: int, end: int, *, in_string: bool) -> Iterator[Replacement]:
         for found in _pattern(family, in_string).finditer(text, start, end):
             kind = found.lastgroup
             if kind == "string":
                 yield from replacements(*found.span(), in_string=True)
-            elif kind and (name := found[kind].strip('"')).lower() in values:
-                yield *found.span(), put_in(values[name.lower()], text.span(*found.span()))
+            elif (
+                kind
+                and (name := found[kind].strip('"')).lower() in given
+                and isinstance(value := variables[given[name.lower()]], str)
+            ):
+                yield *found.span(), put_in(value, text.span(*found.span()))
             # Braces, colons and ampersands in a string are mostly just that.
             elif kind in ("shell", "sqlcmd") or (kind not in (None, "given", "percent") and not in_string):
                 yield *found.span(), holes.add(name)

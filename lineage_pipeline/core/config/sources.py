@@ -4,6 +4,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from lineage_pipeline.core.model.settings import StatedRun
+
 
 class SourceSettings(Struct, frozen=True, kw_only=True):
     """The settings that all sources have.
@@ -17,6 +19,8 @@ class SourceSettings(Struct, frozen=True, kw_only=True):
     aliases: Path | None = None
     url_env: str | None = None
     include_low_precision: bool = False
+    variables: tuple[tuple[str, str], ...] = ()
+    links: tuple[StatedRun, ...] = ()
 
 
 class Folder(SourceSettings, frozen=True):

@@ -17,6 +17,7 @@ from pydantic import (
 )
 
 from lineage_pipeline.core.config.globs import BUILT_IN_CAPTURES, Glob, placeholders
+from lineage_pipeline.core.config.links import LinkSection, stated_runs
 from lineage_pipeline.core.config.rules import SKIP, FileSettings, Rule
 from lineage_pipeline.core.config.validation import (
     Dialect,
@@ -28,6 +29,7 @@ from lineage_pipeline.core.config.validation import (
     wrong_key,
 )
 from lineage_pipeline.core.config.yaml_tree import YamlTree
+from lineage_pipeline.core.model.settings import StatedRun
 from lineage_pipeline.core.text.decoding import codec_name
 
 
@@ -53,7 +55,7 @@ class _Defaults(Section):
     encoding: Annotated[str, AfterValidator(codec_name)] | None = None
 
     def settings(self) -> FileSettings:
-        return FileSettings(**self.model_dump(by_alias=True, exclude={"files", "rules", "version", "trace"}))
+        return FileSettings(**self.model_dump(by_alias=True, exclude={"files", "rules", "version", "trace", "links"}))
 
 
 class _Rule(_Defaults):
@@ -104,6 +106,7 @@ class _TreeFile(_Defaults, Document):
     dialect: Dialect | None = None
     rules: list[_Rule] = Field(default_factory=list)
     trace: TracePaths = TracePaths()
+    links: list[LinkSection] = Field(default_factory=list)
 
 
 def read_trace_paths(path: Path, vocabulary: Vocabulary) -> TracePaths:
@@ -112,12 +115,13 @@ def read_trace_paths(path: Path, vocabulary: Vocabulary) -> TracePaths:
 
 def read_tree_file(
     path: Path, vocabulary: Vocabulary, data: bytes | None = None
-) -> tuple[FileSettings, tuple[Rule, ...]]:
-    """The defaults and the rules."""
+) -> tuple[FileSettings, tuple[Rule, ...], tuple[StatedRun, ...]]:
+    """The defaults, the rules and the links."""
     tree = YamlTree(path, data)
     file = validate(tree, _TreeFile, vocabulary)
     rules = (
         Rule(tuple(map(Glob, rule.files)), rule.settings(), tree.place(("rules", index)))
         for index, rule in enumerate(file.rules)
     )
-    return file.settings(), tuple(rules)
+    shown = f".lineage/{path.name}" if path.parent.name == ".lineage" else path.name
+    return file.settings(), tuple(rules), stated_runs(file.links, tree, (), shown)

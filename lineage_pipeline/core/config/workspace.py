@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from lineage_pipeline.core.config.git_names import is_remote, same_repository
+from lineage_pipeline.core.config.links import stated_runs
 from lineage_pipeline.core.config.model import ModelEndpoint
 from lineage_pipeline.core.config.scope import Admission, split_pattern
 from lineage_pipeline.core.config.services import DRIVER_TYPES, WEB_TYPES, Login, Service
@@ -115,6 +116,7 @@ class _SourceReader:
         common: dict[str, Any] = {"name": name, "dialect": source.dialect, "url_env": database and database.url_env}
         common |= {"config": self._located(source.config), "aliases": self._located(source.aliases)}
         common["include_low_precision"] = self._file.include_low_precision
+        common["links"] = stated_runs(source.links, self._tree, ("sources", name), WORKSPACE_FILE)
         settings: Folder | GitRemote | LiveDatabase | Service
         if source.type in (*WEB_TYPES, "sqlite", "custom") or (source.type in DRIVER_TYPES and database):
             own = source.model_dump(include={"type", "scanner", "warehouse", "history_days", "schemas"})

@@ -17,6 +17,7 @@ from pydantic import (
 )
 
 from lineage_pipeline.core.config.git_names import checked_branch, checked_url
+from lineage_pipeline.core.config.links import LinkSection
 from lineage_pipeline.core.config.scope import checked_pattern
 from lineage_pipeline.core.config.services import DRIVER_TYPES, WEB_TYPES
 from lineage_pipeline.core.config.validation import Dialect, Document, Section, wrong_key
@@ -132,6 +133,7 @@ class SourceSection(Section):
     connection: Annotated[list[str], _AsList] = Field(default_factory=list)
     config: Path | None = None
     aliases: Path | None = None
+    links: list[LinkSection] = Field(default_factory=list)
     scanner: str | None = None
     select: Annotated[list[str], _AsList] = Field(default_factory=list)
     warehouse: str | None = None

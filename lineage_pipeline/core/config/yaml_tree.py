@@ -36,8 +36,11 @@ class YamlTree:
 
     def place(self, location: Sequence[str | int]) -> str:
         """`file:line` of a value or, where that is missing, of the nearest one around it."""
+        return f"{self._path}:{self.line(location)}"
+
+    def line(self, location: Sequence[str | int]) -> int:
         around = (tuple(location[:length]) for length in range(len(location), 0, -1))
-        return f"{self._path}:{next(filter(None, map(self._lines.get, around)), 1)}"
+        return next(filter(None, map(self._lines.get, around)), 1)
 
     def _compose(self) -> yaml.Node | None:
         try:

@@ -55,6 +55,7 @@ class GapCode(StrEnum):
     DEPENDENCY_NOT_READ = "dependency_not_read"
     KEPT_ROWS_OUTDATED = "kept_rows_outdated"
     LIBRARY_NOT_SCANNED = "library_not_scanned"
+    LINK_NOT_STATED = "link_not_stated"
 
 
 # These depend on the machine or on a cap, not on the code: they make a scan PARTIAL and are never cached.
@@ -123,7 +124,8 @@ _FIXES = {
     GapCode.SYNTAX_ERROR: "Correct the file, or set its `format` to `skip` in .lineage/config.yaml.",
     GapCode.OPERATION_UNSUPPORTED: "Check this step by eye, and report its kind as missing.",
     GapCode.REFERENCE_NOT_FOUND: "Correct the reference, or add what it names to a scanned source.",
-    GapCode.JOB_NOT_FOUND: "Add the script or the job to a scanned source.",
+    GapCode.JOB_NOT_FOUND: "Add the script or the job to a scanned source, or name it under `links` in the settings.",
+    GapCode.LINK_NOT_STATED: "Say what that job runs under `links`, in lineage.yaml or .lineage/config.yaml.",
     GapCode.DEFINITION_HIDDEN: "Grant the scanning account the right to see the definition.",
     GapCode.SOURCE_STALE: "See `lineage status` for the cause, and sweep the source again.",
     GapCode.DEPENDENCY_NOT_READ: "Let one sweep read that file: bring its source online, or put it in scope.",

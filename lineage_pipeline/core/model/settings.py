@@ -1,6 +1,27 @@
 """The settings that apply to one file, after flags, source settings and glob rules have been combined."""
 
+from typing import Any
+
 from msgspec import Struct
+
+# The key under which a file declares the names of the variables that its reader looked up.
+VARIABLES_USED = "variables used"
+
+
+class Variables(dict[str, str]):
+    """The settings' variables while one file is read. `used` are the names whose values were looked up."""
+
+    def __init__(self, values: dict[str, str]) -> None:
+        super().__init__(values)
+        self.used: set[str] = set()
+
+    def __getitem__(self, name: str) -> str:
+        value = super().__getitem__(name)
+        self.used.add(name)
+        return value
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self[name] if name in self else default  # noqa: SIM401 - this is that method
 
 
 class ReadOptions(Struct, frozen=True, omit_defaults=True):
@@ -16,6 +37,27 @@ class ReadOptions(Struct, frozen=True, omit_defaults=True):
     variables: dict[str, str] = {}
     outline: bool = False
     format_stated: bool = False
+
+
+class StatedRun(Struct, frozen=True, omit_defaults=True):
+    """An entry of `links`, written at a `line` of a settings `file`.
+
+    A `job` of this source, or whatever starts a `dbt_cloud_job`, runs a `script` or the `dbt` project in a folder.
+    """
+
+    file: str
+    line: int
+    job: str | None = None
+    dbt_cloud_job: str | None = None
+    source: str | None = None
+    script: str | None = None
+    dbt: str | None = None
+    select: tuple[str, ...] = ()
+
+
+def dbt_cloud_label(job: str) -> str:
+    """The label of the jobs that start this job of dbt Cloud. Their gaps begin with it."""
+    return f"the dbt Cloud job {job} is started"
 
 
 class Alias(Struct, frozen=True, omit_defaults=True):

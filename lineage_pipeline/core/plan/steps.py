@@ -28,10 +28,22 @@ class Use(Statement, frozen=True):
 
 
 class Fill(Statement, frozen=True):
-    """Gives a client's placeholder its value, as psql's `\\set` does."""
+    """Gives a client's placeholder its value, as psql's `\\set` does. `span` is where the value's last part is written.
+
+    A value that `is_example` comes from the script's own header, and counts only where no caller runs the script.
+    """
 
     placeholder: str
     value: str
+    span: Span | None = None
+    is_example: bool = False
+
+
+class Mount(Statement, frozen=True):
+    """Makes the paths below a folder of DBFS stand for those below a location."""
+
+    folder: str
+    location: Location
 
 
 class Include(Statement, frozen=True):
@@ -319,6 +331,7 @@ class Report(Statement, frozen=True):
 Step = (
     Use
     | Fill
+    | Mount
     | Include
     | Define
     | Redirect

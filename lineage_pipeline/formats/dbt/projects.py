@@ -61,7 +61,7 @@ class Projects:
     def configured(self, name: str) -> str | None:
         """The value that our own settings give a variable."""
         if name in self.root.variables:
-            self.variables_used.add(name)
+            self.variables_used.add(str(name))
         return self.root.variables.get(name)
 
     def first(self, key: str, kind: type[T]) -> T | None:

@@ -24,7 +24,7 @@ FORMATS = (
         name="sql_template",
         read="lineage_pipeline.formats.sql.scripts:read_composed",
         precision=0.92,
-        content=ContentTest(r"""\{%[-+]?\s*(?:include|import|from)\s+['"]""", refines=("sql",)),
+        content=ContentTest(r"""\{%[-+]?\s*(?:include|import|from)\s+['"]|\$[({]\w""", refines=("sql",)),
         read_called="lineage_pipeline.formats.sql.scripts:follow",
         has_outline=True,
     ),

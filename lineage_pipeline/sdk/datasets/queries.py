@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections import ChainMap
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from lineage_pipeline.compiler.sql.client_variables import VariableUses
+from lineage_pipeline.compiler.sql.client_variables import VariableUses, last_part_of
 from lineage_pipeline.compiler.sql.dialects import dialect_named
 from lineage_pipeline.compiler.sql.embedded import EmbeddedSql
 from lineage_pipeline.core.config.connections import Connection
@@ -148,7 +149,7 @@ class SqlRunner:
         place, sql = code.place, self._reader(file)
         basis = text.basis.weakest(TEMPLATED if self._is_template(text) else LITERAL)
         templates = Templates(file, recorder.tree)
-        variables = recorder.options.variables | recorder.job.variables | self._naming(fills or {}, text)
+        variables = ChainMap(self._naming(fills or {}, text), recorder.job.variables, recorder.options.variables)
         steps = sql.script(code, variables, templates.load, basis)
         recorder.add(place, _drained(sql))
         recorder.moves += any(isinstance(step, UseStatement) for step in steps)
@@ -247,7 +248,11 @@ class SqlRunner:
             dialect = dialect_named(self.connection.dialect or recorder.options.dialect)
             uses = VariableUses(recorder.tree.text(path) or "" if fills else "", fills or {}, dialect)
             names = ((name, recorder.builder.shown(value)) for name, value in known)
-            steps = [Fill(line, str(name), value) for name, value in names if uses.could_name(name, value)]
+            steps = [
+                Fill(line, str(name), value, last_part_of((fills or {})[name]))
+                for name, value in names
+                if uses.could_name(name, value)
+            ]
             # One that goes by position has no name to show that it is a password.
             named = (step for step in steps if not step.placeholder.isdecimal())
             for step in (step for step in named if uses.names(step.placeholder)):

@@ -15,7 +15,7 @@ from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import Column, DatasetKind
 from lineage_pipeline.core.model.references import ReferenceRole
 from lineage_pipeline.core.plan.query import Change, Location, Name, Plan, Read, Select, Star, Write, WriteMode
-from lineage_pipeline.core.plan.steps import Define, Mention, Run, Step
+from lineage_pipeline.core.plan.steps import Define, Mention, Mount, Run, Step
 from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.connections import UNKNOWN_CONNECTION
@@ -171,6 +171,11 @@ class Transfers:
             locations = tuple(file.name for file in files if isinstance(file.name, Location))
             step = Define(self.place.line, target.name, complete=False, locations=locations)
             self.recorder.add(self.place, [step], target.basis, target.connection)
+
+    def mount(self, folder: End, source: End) -> None:
+        """In any file, the paths below this folder of DBFS are those below the source."""
+        if folder.name and isinstance(source.name, Location):
+            self.recorder.add(self.place, [Mount(self.place.line, folder.key, source.name)], source.basis)
 
     def describe(self, target: End, columns: tuple[Column, ...], *, complete: bool = True) -> None:
         """A table's columns, as code states them. A name with a hole may stand for many tables."""

@@ -18,6 +18,7 @@ from lineage_pipeline.core.state.keys import cache_key
 from lineage_pipeline.core.state.snapshot import Snapshot, changed_keys
 from lineage_pipeline.formats.versions import plugins_version
 from lineage_pipeline.graph.store.generation import Generation, PersonalColumn
+from lineage_pipeline.stages.driver.variables import unused_variables
 from lineage_pipeline.stages.extract.extracted import ExtractedSource, Words
 from lineage_pipeline.stages.redact.hidden_values import JudgedValues
 from lineage_pipeline.stages.redact.redaction import Redaction, Remarks, redact, redact_graph
@@ -85,7 +86,11 @@ class Project:
         linking = self._link(facts)
         with measuring(Stage.REDACT) as checking:
             generation = self.redact()
-        return Scan(generation, run_of(str(uuid4()), [*facts.timings, linking, checking]), facts.notices)
+        return Scan(
+            generation,
+            run_of(str(uuid4()), [*facts.timings, linking, checking]),
+            (*facts.notices, *self.unused_variables()),
+        )
 
     def resolve(self) -> StageTiming:
         """The first half of a refresh, for an orchestrator that runs each stage by itself. `redact` is the second."""
@@ -126,6 +131,10 @@ class Project:
                     for value in values:
                         files[value].add(node)
         return JudgedValues(data, words, {value: files for value, files in given.items() if value not in used})
+
+    def unused_variables(self) -> list[str]:
+        """A notice for each variable of the settings that no file asked for when it was read or linked."""
+        return [notice for source in self._index.sources for notice in unused_variables(source, self.links)]
 
     @property
     def links(self) -> Mapping[NodeId, LinkedFile]:

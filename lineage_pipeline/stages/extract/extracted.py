@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from lineage_pipeline.core.model.gaps import Gap
 from lineage_pipeline.core.model.graph import FileRecord, Source
-from lineage_pipeline.core.model.settings import LinkOptions
+from lineage_pipeline.core.model.settings import LinkOptions, StatedRun
 from lineage_pipeline.core.plan.facts import FileFacts
 
 # Checksums of the words of unread code, by the line of its statement, or by 0 for the whole file.
@@ -28,6 +28,7 @@ class ExtractedSource(Struct, frozen=True):
 
     `references` let the source ask about an object again once it has left the listing.
     In a workspace, `opened` has the paths that each file's reader asked for, whether or not it got them.
+    Its settings state the `links`, and give values to the `variables` of these names.
     """
 
     source: Source
@@ -39,3 +40,5 @@ class ExtractedSource(Struct, frozen=True):
     references: dict[str, bytes] = {}
     words: dict[str, Words] = {}
     opened: dict[str, tuple[str, ...]] = {}
+    links: tuple[StatedRun, ...] = ()
+    variables: tuple[str, ...] = ()

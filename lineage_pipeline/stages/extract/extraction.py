@@ -119,6 +119,8 @@ class Extractor:
             tuple(Gap(why.code, source, path, 0, why.reason) for path, why in sorted(unread.items()) if why.code),
             isinstance(opened, CatalogSource) and opened.outranks_code,
             outlines=tuple(sorted((_outline(*pair, layout) for pair in outlined), key=attrgetter("path"))),
+            links=layout.settings.links,
+            variables=layout.settings.variable_names,
         )
         with_gaps = {gap.file for gap in extracted.gaps} | {file.path for file in files if file.facts.notes}
         texts = {

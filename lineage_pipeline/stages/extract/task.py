@@ -3,8 +3,8 @@
 import msgspec
 from msgspec import Struct
 
-from lineage_pipeline.core.model.settings import ReadOptions
-from lineage_pipeline.core.plan.facts import FileFacts
+from lineage_pipeline.core.model.settings import VARIABLES_USED, ReadOptions, Variables
+from lineage_pipeline.core.plan.facts import Declaration, FileFacts
 from lineage_pipeline.core.redaction.echoes import without_echoes
 from lineage_pipeline.core.text.decoding import decoded
 from lineage_pipeline.core.workers.pool import Ask
@@ -46,7 +46,11 @@ def read(request: bytes, ask: Ask) -> bytes:
     try:
         text, encoding = decoded(read_checked(asked.located), asked.encoding)
         tree = AskingTree(asked.source, asked.path, text, ask)
-        facts = read_as(asked.content.format, text, asked.options, tree)
+        variables = Variables(asked.options.variables)
+        facts = read_as(asked.content.format, text, msgspec.structs.replace(asked.options, variables=variables), tree)
+        if variables.used:
+            used = Declaration(VARIABLES_USED, msgspec.Raw(msgspec.json.encode(sorted(variables.used))))
+            facts = msgspec.structs.replace(facts, declarations=(*facts.declarations, used))
         facts = msgspec.structs.replace(facts, encoding=encoding, other_encodings=tree.encodings)
         return encoded_facts(facts, text, tree)
     except FileChanged:

@@ -11,7 +11,7 @@ from lineage_pipeline.core.config.environment import MEGABYTE
 from lineage_pipeline.core.config.projects import project_settings, within_project
 from lineage_pipeline.core.config.rules import SKIP, FileSettings, Rule, settings_by_path
 from lineage_pipeline.core.model.errors import SettingsError
-from lineage_pipeline.core.model.settings import Alias, LinkOptions
+from lineage_pipeline.core.model.settings import Alias, LinkOptions, StatedRun
 from lineage_pipeline.core.text.decoding import decode
 from lineage_pipeline.formats.claims import claims_by_project
 from lineage_pipeline.formats.registry import FORMATS
@@ -30,6 +30,12 @@ class TreeSettings(NamedTuple):
     server: str | None
     aliases: tuple[Alias, ...]
     format_of: Callable[[str], str] | None = None
+    links: tuple[StatedRun, ...] = ()
+
+    @property
+    def variable_names(self) -> tuple[str, ...]:
+        stated = (self.defaults, *(rule.settings for rule in self.rules))
+        return tuple(sorted({name for settings in stated for name in settings.variables}))
 
     def by_path(self, paths: Sequence[str]) -> dict[str, FileSettings]:
         stated = settings_by_path(paths, self.defaults, self.rules)
@@ -76,11 +82,12 @@ def load_settings(source: OpenSource) -> TreeSettings:
     given, defaults = source.settings, FileSettings()
     rules: tuple[Rule, ...] = ()
     aliases: tuple[Alias, ...] = ()
+    links: tuple[StatedRun, ...] = ()
     # These readers load pydantic, which takes longer than a small scan, so only a file that exists calls for them.
     if file := OwnFile(given.config) if given.config else source.own_file("config"):
         from lineage_pipeline.core.config.tree_file import read_tree_file
 
-        defaults, rules = read_tree_file(file.path, vocabulary(), file.data)
+        defaults, rules, links = read_tree_file(file.path, vocabulary(), file.data)
     if file := OwnFile(given.aliases) if given.aliases else source.own_file("aliases"):
         from lineage_pipeline.core.config.alias_file import read_alias_file
 
@@ -88,8 +95,11 @@ def load_settings(source: OpenSource) -> TreeSettings:
     connection = source.connection()
     dialect = given.dialect or connection.dialect
     operators = FileSettings(dialect=canonical_dialect(dialect) if dialect else None, database=connection.database)
+    operators = structs.replace(operators, variables=dict(given.variables))
     format_of = source.format_of if isinstance(source, CatalogSource) else None
-    return TreeSettings(defaults.overridden(operators), rules, connection.server, aliases, format_of)
+    return TreeSettings(
+        defaults.overridden(operators), rules, connection.server, aliases, format_of, links + given.links
+    )
 
 
 def vocabulary() -> "Vocabulary":

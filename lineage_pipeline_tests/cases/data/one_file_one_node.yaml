@@ -101,3 +101,80 @@
   reads: []
   writes: [dock.cranes, public.soundings, tides.gauges]
   absent: [loader]
+
+- id: a-mount-is-its-bucket-in-other-notebooks
+  why: "`/mnt/rawer` is not below `/mnt/raw`, and a mount of an unknown place keeps its own path."
+  files:
+    setup.py: |
+      # Databricks notebook source
+      dbutils.fs.mount(source="wasbs://raw@lake.blob.core.windows.net/in", mount_point="/mnt/raw/", extra_configs={})
+      dbutils.fs.mount(f"s3a://{dbutils.secrets.get('s', 'bucket')}", "/mnt/secret")
+    load.py: |
+      # Databricks notebook source
+      spark.read.parquet("/mnt/raw/a").select("k").write.parquet("dbfs:/mnt/rawer/b")
+      spark.read.parquet("abfss://raw@lake.dfs.core.windows.net/in/a").select("k").write.parquet("/mnt/secret/c")
+      open("/dbfs/mnt/raw/a").read()
+  reads: [in/a]
+  writes: [mnt/rawer/b, mnt/secret/c]
+  names: ["abfss://raw@lake.dfs.core.windows.net in/a", dbfs /mnt/rawer/b, dbfs /mnt/secret/c]
+
+- id: two-mounts-of-one-folder
+  why: A notebook means its own mount. For any other it is not known which.
+  files:
+    live.py: |
+      # Databricks notebook source
+      dbutils.fs.mount("s3a://live", "/mnt/lake")
+      spark.read.parquet("/mnt/lake/a").select("k").write.saveAsTable("c.s.own")
+    trial.py: |
+      # Databricks notebook source
+      dbutils.fs.mount("s3a://trial", "/mnt/lake")
+    load.py: |
+      # Databricks notebook source
+      spark.read.parquet("/mnt/lake/b").select("k").write.saveAsTable("c.s.other")
+  reads: [live/a, mnt/lake/b]
+  writes: [c.s.own, c.s.other]
+  gaps: ["name_ambiguous load.py:2"]
+
+- id: composer-folder-is-only-composers-bucket
+  why: The bucket that Composer named is the mount. Another with the same path in it is a copy.
+  files:
+    dags/a.py: |
+      from airflow import DAG
+      from airflow.operators.bash import BashOperator
+      with DAG("a"):
+          BashOperator(task_id="out", bash_command="gsutil cp /home/airflow/gcs/data/x.bin gs://partner/data/x.bin")
+    dags/b.py: |
+      from airflow import DAG
+      from airflow.operators.bash import BashOperator
+      with DAG("b"):
+          BashOperator(task_id="in", bash_command="gsutil cp gs://feed/x.bin gs://us-east1-main-0a1b2c3d-bucket/data/x.bin")
+  reads: [feed/x.bin]
+  writes: [partner/data/x.bin, us-east1-main-0a1b2c3d-bucket/data/x.bin]
+
+- id: composer-folder-stays-local-without-its-bucket
+  files:
+    dags/a.py: |
+      from airflow import DAG
+      from airflow.operators.bash import BashOperator
+      with DAG("a"):
+          BashOperator(task_id="out", bash_command="gsutil cp /home/airflow/gcs/data/x.bin gs://partner/data/x.bin")
+  reads: [home/airflow/gcs/data/x.bin]
+  writes: [partner/data/x.bin]
+
+- id: matillion-sql-in-the-environments-default-schema
+  dialect: snowflake
+  why: A component leaves that schema out, so SQL that spells it names the same table.
+  files:
+    purge.orch.yaml: |
+      type: "orchestration"
+      version: "1.0"
+      pipeline:
+        components:
+          Purge:
+            type: "sql-executor"
+            parameters:
+              componentName: "Purge"
+              sqlScript: 'DELETE FROM "${environment_default_schema}"."ORDERS"'
+  reads: []
+  writes: [orders]
+  names: ["snowflake://default ORDERS"]

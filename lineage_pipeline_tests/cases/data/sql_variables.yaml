@@ -103,3 +103,101 @@
   writes: [f.h.added, f.h.replaced, f.h.changed, f-1.h.emptied, f.h.merged]
   editable: {f.h.added: "a.sql:1:29"}
   gaps: ["name_unknown a.sql:7"]
+
+- id: a-callers-value-is-a-reference-to-the-table
+  dialect: hive
+  files:
+    load.hql: "INSERT INTO ${out} (a) SELECT a FROM raw.src;"
+    run.sh: hive -d out=mart.sales -f load.hql
+  reads: [raw.src]
+  writes: [mart.sales]
+  editable: {mart.sales: "run.sh:1:18"}
+
+- id: usage-example-is-speculative
+  dialect: spark
+  why: Only what stands for a name is taken from it.
+  files:
+    load.hql: |
+      /* Usage:
+         beeline -f load.hql --hivevar out=mart.sales --hivevar db='raw' --hivevar other=<table> */
+      INSERT INTO ${out} (a) SELECT a FROM ${db}.src;
+      DELETE FROM ${other};
+  reads: [raw.src]
+  writes: [mart.sales]
+  confidence: {writes mart.sales: speculative, reads raw.src: speculative}
+  editable: {mart.sales: "load.hql:2:43"}
+  gaps: ["name_unknown load.hql:4"]
+
+- id: usage-example-yields-to-a-caller
+  dialect: spark
+  why: Also for a variable whose value the caller does not show.
+  files:
+    load.hql: |
+      -- spark-sql -f load.hql -d out=sandbox.trial -d src=sandbox.sample
+      INSERT INTO ${out} (a) SELECT a FROM ${src};
+    run.sh: spark-sql -f load.hql -d out=mart.sales -d src=$1
+  reads: []
+  writes: [mart.sales]
+  gaps: ["name_unknown load.hql:2"]
+
+- id: sqlproj-variables-and-database-references
+  why: A reference names the other project's database. A script's own value wins, and a password is no name.
+  files:
+    Mart/Mart.sqlproj: |
+      <Project xmlns="http://schemas.microsoft.com/developer/msbuild/2003">
+        <ItemGroup>
+          <ProjectReference Include="..\Staging\Staging.sqlproj">
+            <DatabaseSqlCmdVariable>Stage</DatabaseSqlCmdVariable>
+          </ProjectReference>
+          <SqlCmdVariable Include="Stage"><DefaultValue>Staging_Dev</DefaultValue></SqlCmdVariable>
+          <SqlCmdVariable Include="Archive"><DefaultValue>History</DefaultValue></SqlCmdVariable>
+          <SqlCmdVariable Include="Owner"><DefaultValue>marguerite</DefaultValue></SqlCmdVariable>
+        </ItemGroup>
+      </Project>
+    Mart/Views/Sales.sql: |
+      CREATE VIEW dbo.Sales AS SELECT * FROM [$(Stage)].dbo.Orders
+      UNION ALL SELECT Id FROM [$(Archive)].dbo.Orders WHERE Owner = '$(Owner)'
+    Mart/Scripts/Purge.sql: |
+      :setvar Archive Attic
+      DELETE FROM [$(Archive)].dbo.Notes
+    Staging/Staging.sqlproj: <Project />
+    Staging/Orders.sql: CREATE TABLE dbo.Orders (Id int)
+    Staging/Old.sql: DELETE FROM [$(Archive)].dbo.Logs
+  reads: [Staging.dbo.Orders, History.dbo.Orders]
+  writes: [Mart.dbo.Sales, Attic.dbo.Notes, "{Archive}.dbo.Logs"]
+  columns: [Staging.dbo.Orders.Id -> Sales.Id, History.dbo.Orders.Id -> Sales.Id]
+  absent: [marguerite]
+  gaps: ["template_hole Staging/Old.sql:1"]
+
+- id: flyway-placeholders-of-each-project
+  dialect: postgres
+  why: From flyway.conf, TOML and Spring's settings, and never from another project's.
+  files:
+    a/conf/flyway.conf: "flyway.placeholders.target=sales\nflyway.defaultSchema=first"
+    a/sql/V1__load.sql: "INSERT INTO ${flyway:defaultSchema}.${target} (a) SELECT a FROM raw.src;"
+    b/flyway.toml: "[flyway.placeholders]\narea = \"second\""
+    b/sql/R__load.sql: "INSERT INTO ${area}.t (a) SELECT a FROM raw.src;"
+    c/resources/application.yml: "spring:\n  flyway:\n    placeholders:\n      area: ${AREA:third}"
+    c/resources/db/V1__load.sql: "INSERT INTO ${area}.t (a) SELECT a FROM raw.src;"
+    d/V1__load.sql: "INSERT INTO ${area}.other (a) SELECT a FROM raw.src;"
+  reads: [raw.src]
+  writes: [first.sales, second.t, third.t, "{area}.other"]
+  editable: {first.sales: "a/conf/flyway.conf:1:28"}
+  gaps: ["template_hole d/V1__load.sql:1"]
+
+- id: liquibase-parameters-fill-formatted-sql
+  dialect: postgres
+  files:
+    liquibase.properties: "parameter.area=mart"
+    db/master.xml: |
+      <databaseChangeLog>
+        <property name="landing" value="raw"/>
+        <changeSet id="1"><sql>DELETE FROM ${area}.old</sql></changeSet>
+      </databaseChangeLog>
+    db/load.sql: |
+      --liquibase formatted sql
+      --property name:table value:sales
+      --changeset kim:1
+      INSERT INTO ${area}.${table} (a) SELECT a FROM ${landing}.src;
+  reads: [raw.src]
+  writes: [mart.sales, mart.old]

@@ -13,7 +13,7 @@ from lineage_pipeline.core.model.settings import Alias
 from lineage_pipeline.stages.inventory.settings import vocabulary
 
 READERS = {
-    "config.yaml": lambda path: read_tree_file(path, vocabulary()),
+    "config.yaml": lambda path: read_tree_file(path, vocabulary())[:2],
     "aliases.yaml": read_alias_file,
     "lineage.yaml": lambda path: read_workspace(path, vocabulary()),
 }

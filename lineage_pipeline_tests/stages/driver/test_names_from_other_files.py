@@ -14,6 +14,7 @@ from lineage_pipeline.stages.driver.folder import FolderReader
 from lineage_pipeline.stages.driver.project import Project
 from lineage_pipeline_tests.trees import write_tree
 
+NOTEBOOK = "# Databricks notebook source\n"
 LISTING = "{{ dbt_utils.union_relations(dbt_utils.get_relations_by_pattern('raw', 'day_%')) }}"
 
 # Each step is the files that are written, and all that is read afterwards.
@@ -25,6 +26,22 @@ HISTORIES = {
         ({"ddl.sql": "create table raw.week_1 (a int);"}, {"raw.day_2"}),
         ({"more.sql": "create table raw.day_3 as select * from days;"}, {"raw.day_3", "public.days"}),
         ({"more.sql": "select 1;"}, set()),
+    ],
+    "mount": [
+        ({"load.py": NOTEBOOK + "spark.read.parquet('/mnt/raw/a').count()", "setup.py": NOTEBOOK}, {"/mnt/raw/a"}),
+        ({"setup.py": NOTEBOOK + "dbutils.fs.mount('s3a://lake/in', '/mnt/raw')"}, {"in/a"}),
+        ({"setup.py": NOTEBOOK + "dbutils.fs.mount('s3a://lake/new', '/mnt/raw')"}, {"new/a"}),
+        ({"setup.py": NOTEBOOK}, {"/mnt/raw/a"}),
+    ],
+    "flyway": [
+        ({"V1__a.sql": "select a from ${area}.t"}, {"{area}.t"}),
+        ({"flyway.conf": "flyway.placeholders.area=raw"}, {"raw.t"}),
+        ({"flyway.conf": "flyway.placeholders.area=web"}, {"web.t"}),
+    ],
+    "usage": [
+        ({"a.sql": "-- psql -v area=trial\nselect a from :area.t"}, {"trial.t"}),
+        ({"run.sh": "psql -v area=raw -f a.sql"}, {"raw.t"}),
+        ({"run.sh": "echo done"}, {"trial.t"}),
     ],
     "paths": [
         (
@@ -42,9 +59,9 @@ HISTORIES = {
 }
 
 
-def _project(root):
+def _project(root, **settings):
     resources = StageResources(MemoryQueue(), MemoryCache(), InlinePool(), SilentProgress(), Limits.from_environment())
-    return Project(FolderReader(Folder(root, dialect="postgres")), resources)
+    return Project(FolderReader(Folder(root, dialect="postgres", **settings)), resources)
 
 
 @pytest.mark.parametrize("history", HISTORIES)
@@ -56,3 +73,32 @@ def test_a_rescan_follows_the_edit_and_equals_a_cold_scan(history, tmp_path):
         assert (warm.generation.whole, warm.notices) == (cold.generation.whole, cold.notices), files
         edges = warm.generation.whole.graph.edges
         assert {edge.node.name for edge in edges if edge.kind is EdgeKind.READS} == reads, files
+
+
+def test_a_variable_that_nothing_uses_is_reported_by_its_name_after_each_edit(tmp_path):
+    files = {
+        ".lineage/config.yaml": "variables: {area: raw, DB: lake, days: 3, aera: hunter2}",
+        "a.sql": "select a from ${AREA}.t -- ${aera}",
+        "dbt/dbt_project.yml": "name: p",
+        "dbt/models/m.sql": "select {{ var('days') }} as n from {{ env_var('DB') }}.s.t",
+    }
+    project = _project(write_tree(tmp_path, files), name="shop", variables=(("flag", "on"),))
+
+    def unused(edits):
+        write_tree(tmp_path, edits)
+        return project.refresh(list(edits)).notices
+
+    notice = "the variable {} is set for shop, and no code that was read uses it".format
+    assert unused({}) == unused({}) == (notice("aera"), notice("flag"))
+    assert unused({"dbt/models/m.sql": "select {{ var('flag') }}"}) == (notice("DB"), notice("aera"), notice("days"))
+    assert unused({"a.sql": "select {{ days }} from {{ DB }}.{{ aera }}.t"}) == (notice("area"),)
+
+
+def test_a_link_follows_an_edit_of_the_settings_alone(tmp_path):
+    files = {f"{name}.sql": f"insert into {name} (k) select k from t" for name in "abc"}
+    project = _project(write_tree(tmp_path, files))
+    for target in "bc":
+        write_tree(tmp_path, {".lineage/config.yaml": f"links: [{{job: a.sql, runs: {{script: {target}.sql}}}}]"})
+        whole = project.refresh().generation.whole
+        assert [edge.node.name for edge in whole.graph.edges if edge.kind is EdgeKind.EXECUTES] == [f"{target}.sql"]
+        assert whole == _project(tmp_path).refresh().generation.whole

@@ -21,6 +21,9 @@ from lineage_pipeline.sdk.redaction import Naming, classify
 from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text
 from lineage_pipeline.sdk.tree import Tree
 
+_ENVIRONMENT_DEFAULTS = re.compile(
+    r'(?<![.\w"`])(?:["`]?\$\{environment_(?:default_)?(?:database|schema)\}["`]?(?:\.|$))+'
+)
 _VARIABLE = re.compile(r"\$\{([^{}]*)\}")
 _WAREHOUSE = re.compile(
     r'"name"\s*:\s*"(?:(?P<snowflake>Warehouse)|(?P<bigquery>Dataset)|(?P<redshift>Sort Key Options))"'
@@ -104,4 +107,5 @@ def _filled(given: Any, defaults: Mapping[str, Text], recorder: Recorder) -> Any
         default = defaults.get(found[1]) if classify(found[1]) is not Naming.SECRET else None
         return default.weakened(CONSTANT_ELSEWHERE) if default else recorder.hole(found[1], given.span(*found.span()))
 
-    return given.sub(_VARIABLE, value)
+    # Components leave the environment's default out, so SQL that spells it must give the same name.
+    return given.sub(_ENVIRONMENT_DEFAULTS, lambda _: "").sub(_VARIABLE, value)

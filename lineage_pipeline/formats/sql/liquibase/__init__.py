@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from lineage_pipeline.formats.sql.liquibase.changes import named_tables, sql_of
+from lineage_pipeline.formats.sql.placeholders import liquibase_parameters
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.datasets.queries import SqlRunner
 from lineage_pipeline.sdk.datasets.transfers import Transfers
@@ -26,6 +27,7 @@ def read(text: str, context: Context) -> FileFacts:
     changelog = load_xml(text, context.path) if text.lstrip().startswith("<") else _from_yaml(text, context.path)
     recorder = context.recorder
     stated = {item.get("name"): item.attribute("value") for item in changelog.children("property")[::-1]}
+    stated |= liquibase_parameters(context.tree) if "${" in text else {}
     recorder.job.variables = {name: value for name, value in stated.items() if name not in context.options.variables}
     for conditions in changelog.children("preConditions"):
         _mention_names(conditions, recorder)

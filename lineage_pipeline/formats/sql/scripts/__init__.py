@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from lineage_pipeline.formats.sql.placeholders import project_placeholders
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.files.templates import Templates
 from lineage_pipeline.sdk.model import A_TEST
@@ -20,13 +21,22 @@ _PGTAP_PLAN = re.compile(r"^select (?:\* from no_plan\(\)|plan\( *\d+ *\));", re
 
 
 def read(text: str, context: Context) -> FileFacts:
-    is_pgtap = "finish(" in text[-200:] and _PGTAP_PLAN.search(text)
-    return FileFacts(unread=A_TEST) if is_pgtap else extract_sql(text, context.options)
+    return FileFacts(unread=A_TEST) if _is_pgtap(text) else extract_sql(text, context.options)
 
 
 def read_composed(text: str, context: Context) -> FileFacts:
-    """A template that names others. It is a format apart, since other SQL can be read without its neighbours."""
-    return replace(read_sql(text, context.options, Templates(context.path, context.tree).load)[0], read_as="sql")
+    """A template that names others, or whose project may fill its placeholders.
+
+    It is a format apart, since other SQL can be read without its neighbours.
+    """
+    if _is_pgtap(text):
+        return FileFacts(unread=A_TEST)
+    load, defaults = Templates(context.path, context.tree).load, project_placeholders(text, context.tree)
+    return replace(read_sql(text, context.options, load, defaults)[0], read_as="sql")
+
+
+def _is_pgtap(text: str) -> bool:
+    return "finish(" in text[-200:] and _PGTAP_PLAN.search(text) is not None
 
 
 def follow(recorder: Recorder) -> None:

@@ -26,6 +26,7 @@ from lineage_pipeline.stages.resolve.assembly.contradictions import contradictio
 from lineage_pipeline.stages.resolve.assembly.deployments import deployment_edges, environments
 from lineage_pipeline.stages.resolve.assembly.encodings import with_encoding_doubts
 from lineage_pipeline.stages.resolve.assembly.runtime import observed, observed_runs
+from lineage_pipeline.stages.resolve.assembly.stated_runs import StatedRuns
 from lineage_pipeline.stages.resolve.rows import NodeRows, OpenRows, owner_of
 
 Nodes = Mapping[NodeId, NodeRows]
@@ -48,13 +49,16 @@ def amended(nodes: Nodes, sources: Sequence[ExtractedSource], options: AssemblyO
     """The new rows of each node that is amended."""
     naming = [own.dataset.value for own in nodes.values() if own.names_others and own.dataset]
     links, runs = stated_links(sources), observed_runs(sources)
-    if not (naming or links or runs or any(options)):
+    if not (naming or links or runs or any(options) or any(source.links for source in sources)):
         return {}
     estate = _Estate(nodes)
     estate.add(gaps=contradictions(naming, estate.column_edges_into))
     edges, gaps = associations(naming, links, estate.datasets)
     doubted = with_encoding_doubts(Graph((), (), (), (), tuple(edges), (), tuple(gaps)), sources)
     estate.add(edges=doubted.edges, gaps=doubted.gaps)
+    stated = StatedRuns(sources, nodes)
+    estate.add(edges=stated.edges, gaps=stated.gaps)
+    estate.settled_gaps = stated.settled
     datasets, gaps = observed(runs, estate.datasets, estate.inputs_of)
     estate.add(datasets=datasets, gaps=gaps)
     if options.merge_by_basename:
@@ -74,6 +78,7 @@ class _Estate:
 
     def __init__(self, nodes: Nodes) -> None:
         self.datasets = _in_order({node: own.dataset for node, own in nodes.items() if own.dataset})
+        self.settled_gaps: set[Gap] = set()
         self._nodes = nodes
         self._new_datasets: dict[NodeId, Packed[Dataset]] = {}
         self._new_edges_to: defaultdict[NodeId, list[Edge]] = defaultdict(list)
@@ -112,7 +117,10 @@ class _Estate:
             amended[node] = replace(
                 _with_edges(node, own, edges[node]) if node in edges else own,
                 dataset=self.datasets.get(node),
-                gaps=(*own.gaps, *sorted(self._new_gaps.get(node, ()), key=gap_order)),
+                gaps=(
+                    *(gap for gap in own.gaps if gap not in self.settled_gaps),
+                    *sorted(self._new_gaps.get(node, ()), key=gap_order),
+                ),
                 assembled=own,
             )
         return amended

@@ -63,7 +63,7 @@ class Reassembly:
             changed_files.update(file for file, footprint in earlier.footprints.items() if footprint.links_jobs)
         changed = [*self._renew_files(changed_files), *self._renew_tables(self._links.changed_subjects)]
         changed += self._respelled(self._links.changed_names)
-        if not changed:
+        if not changed and job_names == earlier.job_names:
             return Assembly(earlier.nodes, self._footprints, self._tables, job_names, earlier.found_ties)
         nodes, found_ties = self._rows_after(changed, options)
         for node, own in amended(nodes, self._index.sources, options).items():
@@ -86,7 +86,9 @@ class Reassembly:
         return self._with_rows(assembled, self._assembled.keys()), assembled.ties
 
     def _job_names(self) -> str:
-        return digest(msgspec.msgpack.encode([(entry.job, entry.unit.labels) for entry in self._index.entries]))
+        """With the links that the settings state, which change edges though no file does."""
+        names = [(entry.job, entry.unit.labels) for entry in self._index.entries]
+        return digest(msgspec.msgpack.encode((names, [source.links for source in self._index.sources])))
 
     def _renew_files(self, file_ids: set[NodeId]) -> list[Footprint]:
         """Returns their old footprints and their new ones."""

@@ -12,12 +12,14 @@ from lineage_pipeline.compiler.identity.aliases import apply_aliases
 from lineage_pipeline.compiler.identity.tables import TableKey
 from lineage_pipeline.compiler.identity.written import Identity
 from lineage_pipeline.compiler.resolver.environment import (
+    MOUNTS,
     Attached,
     Declared,
     Export,
     FoundTable,
     Included,
     Message,
+    Mounted,
     Routine,
     Script,
 )
@@ -198,6 +200,7 @@ _IDENTITY = msgspec.json.Decoder(Identity | None)
 _TABLE = msgspec.json.Decoder(FoundTable | None)
 _ROUTINES = msgspec.json.Decoder(tuple[Routine, ...])
 _KEYS = msgspec.json.Decoder(tuple[TableKey, ...])
+_MOUNTED = msgspec.json.Decoder(Mounted)
 _TRIGGERS = msgspec.json.Decoder(tuple[Attached, ...])
 _INCLUSIONS = msgspec.json.Decoder(tuple[Included, ...])
 _FOUND = msgspec.json.Decoder(tuple[Found, ...])
@@ -230,6 +233,9 @@ class _AskingEnvironment:
 
     def triggers(self, routine: TableKey) -> tuple[Attached, ...]:
         return self._answer(FindTriggers(routine), _TRIGGERS)
+
+    def mounts(self) -> list[tuple[str, str, Mounted]]:
+        return [(found.source, found.path, _MOUNTED.decode(found.value)) for found in self.declared(MOUNTS.name)]
 
     def inclusions(self, file: TableKey) -> tuple[Included, ...]:
         return self._answer(FindInclusions(file), _INCLUSIONS)

@@ -14,6 +14,7 @@ from lineage_pipeline.formats.code.python.containers import as_dict
 from lineage_pipeline.formats.code.python.frames.storage import THROUGH_VALUES
 from lineage_pipeline.formats.code.python.functions import Function, Instance
 from lineage_pipeline.formats.code.python.libraries import bigquery
+from lineage_pipeline.formats.code.python.libraries.dbt_cloud import start_cloud_job
 from lineage_pipeline.formats.code.python.libraries.processes import as_named
 from lineage_pipeline.formats.code.python.values import (
     MISSING,
@@ -149,6 +150,9 @@ def perform(operator: str, options: Call) -> Value:
         run_submitted(operator, options)
     elif (command := get("bash_command", "command")) is not None:
         options.machine.each_way(options.given(command), lambda way: run_command(way.get(0), options))
+    elif operator.startswith("DbtCloudRunJob"):
+        for job in options_of(rendered(get("job_id", "job_name"), options)):
+            start_cloud_job(job, options)
     elif operator.startswith("Dbt") and "Cloud" not in operator:
         verb = next(
             (command for command in ("seed", "snapshot", "test", "build") if command in operator.lower()), "run"

@@ -3,6 +3,7 @@
 import re
 from math import inf
 
+from lineage_pipeline.formats.code.python.libraries.dbt_cloud import STARTS_A_JOB, start_cloud_job
 from lineage_pipeline.formats.code.python.libraries.endpoints import (
     Bucket,
     Channel,
@@ -245,7 +246,19 @@ for _names, _transfer in _ROWS:
         _BY_NAME.setdefault(_name, []).append(_transfer)
 
 
+def _mount(callee: Unknown, call: Call) -> Value:
+    source = call.transfers.file(call.as_text(call.get(0, "source")))
+    folder = call.transfers.file(call.as_text(call.get(1, "mount_point", "mountPoint")))
+    call.transfers.mount(folder, source)
+    return callee.after(call)
+
+
 def rule(callee: Unknown, call: Call) -> Value:
+    if callee.name in STARTS_A_JOB and not callee.called and "dbt" in callee.path.lower():
+        start_cloud_job(call.get(int(callee.name.startswith("trigger_dbt")), "job_id"), call)
+        return callee.after(call)
+    if callee.name in ("mount", "updateMount") and not callee.called and "dbutils.fs" in callee.path:
+        return _mount(callee, call)
     if callee.name not in _BY_NAME or callee.called:
         return MISSING
     signs = " ".join([callee.path, *(link.label for link in callee.chain()), *(f"{key}=" for key in call.kwargs)])
