@@ -13,7 +13,7 @@ from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.files.binding import run_script
 from lineage_pipeline.sdk.files.entry_points import find_entry_point, module_file
-from lineage_pipeline.sdk.files.paths import code_file, match_basis
+from lineage_pipeline.sdk.files.paths import code_file, match_basis, nearest
 from lineage_pipeline.sdk.parameters import NO_PARAMETERS, Parameters
 from lineage_pipeline.sdk.recording.recorder import Recorder
 from lineage_pipeline.sdk.text import Text
@@ -26,6 +26,9 @@ _COMMON_NAME = re.compile(r"[\w.-]*(?<!\.)/(?:main|__main__|cli)\.py")
 
 def find_job(recorder: Recorder, place: Span, path: str, *, is_notebook: bool = False) -> str | None:
     suffixes = _NOTEBOOK_SUFFIXES if is_notebook else ("",)
+    # Synapse's Git folder has all its notebooks side by side, whichever folder shows them.
+    if is_notebook and (in_synapse := recorder.tree.find(f"notebook/{path.rpartition('/')[2]}.json")):
+        return nearest(in_synapse, place.file)
     found = next(filter(None, (code_file(recorder, path + suffix, place) for suffix in suffixes)), None)
     is_relative = _COMMON_NAME.fullmatch(path) and not path.startswith("/") and not recorder.holes.occurs_in(path)
     if found and is_relative and "/" in found and match_basis(path, found, place) is BY_END_OF_PATH:

@@ -29,6 +29,8 @@ def usage_example(script: Text, path: str) -> Parameters:
     """The first call in the header that has any parameters. Its values may be placeholders: see `is_real_value`."""
     header = _HEADER.match(script)
     end, name = header.end() if header else 0, posixpath.basename(path)
+    if script.find(posixpath.splitext(name)[0], 0, end) < 0:
+        return NO_PARAMETERS
     called = rf"(?:(?<![\w.-]){re.escape(name)}|-m (?:[\w.]+\.)?{re.escape(posixpath.splitext(name)[0])})(?!\S)"
     for line in re.compile(rf"^(.*?){called}((?:{_LINE_GOES_ON}|.)*)", re.MULTILINE).finditer(script, 0, end):
         words = (word for word in _WORD.finditer(script, *line.span(2)) if word.lastgroup)

@@ -82,6 +82,7 @@ _HOUSEKEEPING = re.compile(
     r"which|type|whoami|hostname|printenv|df|du|ps|seq|expr|getopts|break|continue|pip3?|apt(?:-get)?|yum|apk|conda|uv|"
     r"poetry|pytest|airflow|nc|ping|pg_isready|md5sum|sha\d+sum|deactivate|cd|pushd|shopt|sync"
 )
+_TENDS_IMAGES = re.compile(r"docker (?:image|system|pull|push|build|tag|login|rmi?|ps|stop|volume|network)\b")
 
 
 def run_command(command: Invocation) -> Stream:
@@ -149,7 +150,7 @@ def _unknown(command: Invocation) -> Stream:
     """One that is followed by a database's client or by Python, as in `retry 3 psql`, runs it."""
     recorder, program = command.recorder, command.words[0]
     name, is_handed_sql = program.part(program.rfind("/") + 1), clients.is_handed_sql(command)
-    if _HOUSEKEEPING.fullmatch(name) and not is_handed_sql:
+    if (_HOUSEKEEPING.fullmatch(name) or _TENDS_IMAGES.match(" ".join(command.words[:2]))) and not is_handed_sql:
         return Stream(frames=command.stdin.frames)
     if is_known := _is_own_program(command):
         _run_own_program(command)

@@ -22,6 +22,11 @@ _DATAPROC_OPTIONS = (
     "--execute -e --batch --deps-bucket --version --subnet --service-account --labels --id --container-image"
 )
 _LIBRARIES = ("papermill", "dbt", "pip", "pytest", "awscli", "jupyter", "json")
+_STARTS_WORK = re.compile(
+    r"emr add-steps|emr-\w+ start-job-run|ecs run-task|athena start-query-execution|stepfunctions start-execution|"
+    r"redshift-data [\w-]*execute-statement|glue start-workflow-run|dataflow (?:jobs|flex-template) run|"
+    r"\bsql (?:import|export)\b|workflow-templates instantiate"
+)
 _PAIR = re.compile(r"([^=,]+)=([^,]*)")
 
 
@@ -163,8 +168,8 @@ def in_cloud(command: Invocation) -> Stream | None:
         start_glue_job(recorder, place, options.get("--job-name") or recorder.hole("job", place), arguments)
     elif command.name == "aws" and "batch submit-job" in line:
         start_job(recorder, place, "batch", command.options("--job-definition").get("--job-definition") or "")
-    elif command.name == "aws" and (found := re.search(r"emr add-steps|emr-\w+ start-job-run|ecs run-task", line)):
-        recorder.report(place, GapCode.OPERATION_UNSUPPORTED, f"what `aws {found[0]}` runs is not known")
+    elif command.name != "databricks" and (found := _STARTS_WORK.search(line)):
+        recorder.report(place, GapCode.OPERATION_UNSUPPORTED, f"what `{command.name} {found[0]}` runs is not known")
     elif command.name == "databricks" and re.search(r"\b(?:bundle run|jobs run-now|(?:jobs|runs) submit)\b", line):
         plain = command.options("-t --target -p --profile --var --params --json --job-id --json-file").plain
         start_job(recorder, place, "databricks", plain[2] if plain[2:] else "")

@@ -162,7 +162,8 @@ def _parameters(described: Description, call: Call) -> Parameters:
         arguments += as_arguments(flags, call)
     variables = _first(described, _ENVIRONMENT)
     if isinstance(variables, list):
-        variables = {item["name"]: item.get("value", Unknown("value")) for item in variables if dig(item, "name")}
+        named = (item for item in variables if isinstance(dig(item, "name"), Text))
+        variables = {item["name"]: item.get("value", Unknown("value")) for item in named}
     return Parameters(arguments, as_named(variables, call), as_named(_first(described, _NAMED, dict), call))
 
 

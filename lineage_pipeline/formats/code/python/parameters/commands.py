@@ -64,7 +64,7 @@ class Command(Unknown):
             self._load_commands(line)
         names = [word for word in line.words if _spelled(word) in self.commands]
         parsed = parse(self.options, line, call, names)
-        if parsed.asks_for_help or not depth:
+        if not depth:
             return None
         context.assigned["invoked_subcommand"] = parsed.rest[0] if parsed.rest else None
         self.start(parsed.values(self.options, call), context, call)

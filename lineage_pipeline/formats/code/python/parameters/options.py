@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from lineage_pipeline.formats.code.python.functions import Class, Function
 from lineage_pipeline.formats.code.python.parameters.inputs import NotGiven, inputs_of, overridable, unknown
-from lineage_pipeline.formats.code.python.values import Call, Unknown, Value
+from lineage_pipeline.formats.code.python.values import Call, Unknown, Value, listed
 from lineage_pipeline.sdk.files.usage import is_real_value
 from lineage_pipeline.sdk.redaction import Naming, classify
 from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text
@@ -54,7 +54,6 @@ class Parsed:
     given: dict[str, Value] = field(default_factory=dict)
     rest: Sequence[Text] = ()
     is_open: bool = False
-    asks_for_help: bool = False
 
     def values(self, options: Sequence[Option], call: Call) -> dict[str, Value]:
         """By name. Of several options with one name, the first has the default."""
@@ -96,8 +95,6 @@ def parse(options: Sequence[Option], line: CommandLine, call: Call, commands: Co
             plain.append(word)
         elif found := _declared(word, by_flag):
             _take(*found, words, parsed.given)
-        elif word in ("--help", "--version"):
-            parsed.asks_for_help = not line.is_example
         elif "=" not in word and words and not _FLAG.match(words[0]) and words[0] not in commands:
             is_needed = sum(not _FLAG.match(other) for other in words) <= _least_words(positionals) - len(plain)
             del words[: not is_needed]
@@ -141,7 +138,7 @@ def _take(option: Option, attached: Text | None, words: list[Text], given: dict[
         value = option.const
     else:
         value = taken if option.count not in (1, "?") else taken[0] if taken else unknown(option.name)
-    given[option.name] = [*given.get(option.name, ()), value] if option.repeats else value
+    given[option.name] = [*listed(given.get(option.name)), value] if option.repeats else value
 
 
 def _converted(value: Value, option: Option, call: Call) -> Value:
@@ -153,7 +150,7 @@ def _converted(value: Value, option: Option, call: Call) -> Value:
     name = kind if isinstance(kind, str) else getattr(kind, "name", "")
     if isinstance(kind, Function) or name == "loads":
         return call.invoke(kind, value)
-    if name in ("File", "FileType") and kind.called:
+    if name in ("File", "FileType") and isinstance(kind, Unknown) and kind.called:
         return Unknown("open").call(call.given(value, *kind.called.args[:1]))
     if name.lower() == "int" and value.isdecimal() and len(value) < 18:
         return int(value)

@@ -136,7 +136,8 @@ def _declared(call: Call) -> list[Option]:
 
     spellings = [str(call.as_text(arg)) for arg in call.args]
     flags = tuple(flag for flag in spellings if flag.startswith("-"))
-    action, count = getattr(get("action"), "name", get("action")), get("nargs")
+    action, count = get("action"), get("nargs")
+    action = action if isinstance(action, Text) else getattr(action, "name", "")
     option = Option(
         str(call.text(None, "dest") or name_of(spellings)),
         flags,
