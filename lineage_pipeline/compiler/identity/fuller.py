@@ -1,5 +1,7 @@
 """Compares two names of a table part by part: `sql://default hr.staff` and `postgres://db:5432 shop.hr.staff`."""
 
+from collections.abc import Iterable
+
 from lineage_pipeline.compiler.identity.engines import GENERIC, Engine, engine_named, sql_engine_of
 from lineage_pipeline.compiler.identity.holes import is_hole
 from lineage_pipeline.compiler.identity.tables import TableKey
@@ -28,6 +30,24 @@ def combined(one: TableKey, other: TableKey, *, any_owner: bool = False) -> Tabl
     if server is None or database is None or schema is None:
         return None
     return TableKey(engine.namespace(server), database, schema, one.name)
+
+
+def all_combined(key: TableKey, others: Iterable[TableKey]) -> TableKey | None:
+    """Names go before holes, since two holes agree only through a name."""
+    table: TableKey | None = key
+    for other in sorted(others, key=lambda other: "{" in other.namespace + other.database):
+        table = table and combined(table, other, any_owner=True)
+    return table
+
+
+def says_no_more(key: TableKey, other: TableKey) -> bool:
+    return combined(key, other, any_owner=True) == other
+
+
+def known_parts(key: TableKey) -> tuple[str, str, str]:
+    """Its host, database and schema, in a form in which two that agree are equal. One that is not known is empty."""
+    host, database = ("" if is_hole(part) else part for part in (_server(key), key.database))
+    return host.partition(":")[0], database.lower(), key.schema.lower()
 
 
 def _may_stand_for(engine: Engine, key: TableKey, other: Engine) -> bool:

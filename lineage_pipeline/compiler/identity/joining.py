@@ -4,160 +4,112 @@ A name that lacks its engine, server or database joins the one fuller name that 
 project decides, or else it stays as it is. Two different known servers or databases never join.
 """
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
 
-from lineage_pipeline.compiler.identity.fuller import combined
+from lineage_pipeline.compiler.identity.fuller import all_combined, combined, says_no_more
+from lineage_pipeline.compiler.identity.namesakes import Declaration, Namesakes
 from lineage_pipeline.compiler.identity.tables import TableKey
-from lineage_pipeline.compiler.identity.written import Identity, Project, Standing, WrittenName
+from lineage_pipeline.compiler.identity.written import MOST_RIVALS, Identity, Project
 from lineage_pipeline.core.model.spellings import NameRule
 
-_Declaration = tuple[Project, WrittenName]
 
-
-class Namesakes:
-    """The names whose last part is the same in any letter case, each with the project that writes it."""
-
-    def __init__(self, names: Iterable[tuple[Project, WrittenName]]) -> None:
-        self._projects: defaultdict[TableKey, set[Project]] = defaultdict(set)
-        self._declarations: defaultdict[TableKey, list[_Declaration]] = defaultdict(list)
-        self._apart: defaultdict[tuple[str, TableKey], set[TableKey]] = defaultdict(set)
-        self._used: set[TableKey] = set()
-        self._local: set[tuple[str, TableKey]] = set()
-        self._by_schema: defaultdict[str, set[TableKey]] = defaultdict(set)
-        for project, name in names:
-            self._projects[name.key].add(project)
-            self._by_schema[name.key.schema.lower()].add(name.key)
-            if name.standing is Standing.DECLARED:
-                self._declarations[name.key].append((project, name))
-            if name.standing is not Standing.MENTIONED:
-                self._used.add(name.key)
-            if not name.is_remote:
-                self._local.add((project.source, name.key))
-            for other in name.apart_from:
-                self._apart[project.source, name.key].add(other)
-                self._apart[project.source, other].add(name.key)
-        self._combined = cache(self._combine)
-        self._own_identity = cache(self._decide)
+class Joining:
+    def __init__(self, names: Namesakes) -> None:
+        self._names = names
+        self._decided = cache(self._decide)
+        self._fuller_names = cache(self._find_fuller_names)
 
     def identity(self, key: TableKey, project: Project) -> Identity:
-        """A project that only uses a table follows those that declare it under the same name, if they agree."""
-        declaring = {home for home, _ in self._declarations.get(key, ())}
-        if declaring and project not in declaring and not project.is_live:
-            nearest = {home for home in declaring if home.source == project.source} or declaring
-            theirs = {self._own_identity(key, home) for home in nearest}
-            if len(theirs) == 1 and not (one := min(theirs, key=_key)).rivals:
-                return one
-            if len(theirs) > 1 and not any(identity.rivals for identity in theirs):
-                tables = sorted({identity.key for identity in theirs})
-                return Identity(key, None, tuple(tables)) if len(tables) > 1 else min(theirs, key=repr)
-        return self._own_identity(key, project)
+        """A project that only uses a table follows those that declare it under the same name, if they are sure."""
+        declaring = {declared.project for declared in self._names.declarations.get(key, ())}
+        if not declaring or project in declaring or project.is_live:
+            return self._decided(key, project)
+        nearest = {other for other in declaring if other.source == project.source} or declaring
+        theirs = [self._decided(key, other) for other in sorted(nearest)]
+        if any(identity.rivals for identity in theirs):
+            return self._decided(key, project)
+        tables = sorted({identity.key for identity in theirs})
+        return theirs[0] if len(tables) == 1 else Identity(key, None, tuple(tables[:MOST_RIVALS]))
 
     def _decide(self, key: TableKey, project: Project) -> Identity:
-        fuller = self._fuller_names(key, project)
-        if not fuller:
+        if not (fuller := self._fuller_names(key, project)):
             return Identity(key)
-        if table := self._one_table(key, fuller, project):
-            is_owner = not key.schema and self._fit(key, table, any_owner=False) is None
-            return Identity(table, NameRule.OWNER if is_owner else NameRule.ONE_FULLER_NAME)
-        for own in self._nearest(key, fuller, project):
-            if table := self._one_table(key, own, project):
+        if table := self._one_table(key, fuller):
+            return Identity(table, NameRule.ONE_FULLER_NAME if combined(key, table) else NameRule.OWNER)
+        for nearest in self._nearest_first(key, fuller, project):
+            if table := self._one_table(key, nearest):
                 return Identity(table, NameRule.OWN_PROJECT)
-        rivals = self._fullest(fuller)
-        shared = [name for name in fuller if all(self._fit(name, rival) == rival for rival in rivals)]
-        shared = [name for name in self._fullest(shared) if self._fit(key, name) == name]
-        if len(rivals) < 2:
-            return Identity(key)
-        return (
-            Identity(shared[0], NameRule.ONE_FULLER_NAME, rivals) if len(shared) == 1 else Identity(key, None, rivals)
+        return self._undecided(key, fuller)
+
+    def _find_fuller_names(self, key: TableKey, project: Project) -> list[TableKey]:
+        """Those that add something to the name, and that nothing shows to be other tables."""
+        others = () if project.is_live else self._names.near(key)
+        fuller = [other for other in others if self._combined(key, other) not in (None, key)]
+        declarations = self._names.declared_in(project, key) if fuller else []
+        return sorted(
+            other
+            for other in fuller
+            if not self._is_copy(key, project, other) and not self._is_behind_a_link(key, project, other)
+            if not declarations
+            or not (theirs := self._declarations_behind(other))
+            or any(ours.may_be(their) for ours in declarations for their in theirs)
         )
 
-    def _fuller_names(self, key: TableKey, project: Project) -> list[TableKey]:
-        """Those that say more than this one, and that nothing shows to be other tables."""
-        if project.is_live:
-            return []
-        near = self._by_schema.get(key.schema.lower(), set()) | self._by_schema.get("", set())
-        others = (other for other in (near if key.schema else self._projects) if self._combined(key, other) != key)
-        return sorted(other for other in others if self._may_join(key, project, other))
+    def _combined(self, key: TableKey, other: TableKey) -> TableKey | None:
+        """That two names end alike is no evidence, so an owner is only taken where one of them is declared."""
+        declared = self._names.declarations
+        return combined(key, other, any_owner=other in declared or (key in declared and other in self._names.used))
 
-    def _may_join(self, key: TableKey, project: Project, other: TableKey) -> bool:
-        if self._combined(key, other) is None:
-            return False
-        if any(self._fit(copied, other) for copied in self._apart.get((project.source, key), ())):
-            return False
-        is_linked = all(home.source == project.source for home in self._projects[other])
-        if is_linked and (project.source, other) not in self._local and not key.database:
-            return False  # Code reaches it through a link, so it is not where that code runs.
-        ours = self._declared_in(project, key)
-        if not ours:
-            return True
-        theirs = [pair for pair in self._declarations.get(other, ()) if not pair[0].is_live]
-        if not self._declarations.get(other):
-            by_project = [self._declared_in(home, other) for home in self._projects[other]]
-            theirs = [pair for pairs in by_project for pair in pairs] if all(by_project) else []
-        return not theirs or any(_may_be_one_table(own, their) for own in ours for their in theirs)
+    def _is_copy(self, key: TableKey, project: Project, other: TableKey) -> bool:
+        copied = self._names.copied.get((project.source, key), ())
+        return other in copied or any(combined(namesake, other, any_owner=True) for namesake in copied)
 
-    def _one_table(self, key: TableKey, fuller: Collection[TableKey], project: Project) -> TableKey | None:
+    def _is_behind_a_link(self, key: TableKey, project: Project, other: TableKey) -> bool:
+        """What a source only reaches through a linked server is not where its code runs."""
+        sources = {writer.source for writer in self._names.projects[other]}
+        return not key.database and sources == {project.source} and (project.source, other) not in self._names.local
+
+    def _declarations_behind(self, key: TableKey) -> list[Declaration]:
+        """Its own in code, or else those of the projects that write it, if each has one. A live table fits any."""
+        if own := self._names.declarations.get(key):
+            return [] if any(declared.project.is_live for declared in own) else own
+        by_project = [self._names.declared_in(project, key) for project in self._names.projects[key]]
+        return [declared for own in by_project for declared in own] if all(by_project) else []
+
+    def _one_table(self, key: TableKey, fuller: Collection[TableKey]) -> TableKey | None:
         """What all of these make of the name, if they agree. Where each adds a part, each must have no other choice."""
-        table = _together(key, fuller)
+        table = all_combined(key, fuller)
         if table is None or table in fuller:
             return table
-        choices = ((name, self._fuller_names(name, home)) for name in fuller for home in self._projects[name])
-        if all(_together(name, (key, *others)) == table for name, others in choices):
+        choices = (
+            (name, self._fuller_names(name, project)) for name in fuller for project in self._names.projects[name]
+        )
+        if all(all_combined(name, (key, *others)) == table for name, others in choices):
             return table
-        whole = [name for name in fuller if self._fit(key, name) == name]
-        return self._one_table(key, whole, project) if 0 < len(whole) < len(fuller) else None
+        whole = [name for name in fuller if says_no_more(key, name)]
+        return self._one_table(key, whole) if 0 < len(whole) < len(fuller) else None
 
-    def _nearest(self, key: TableKey, fuller: Collection[TableKey], project: Project) -> Iterator[list[TableKey]]:
-        """The names that come first, best first. A mere folder is a project only for the tables that it declares."""
-        declared = [(name, home) for name in fuller for home, _ in self._declarations.get(name, ())]
+    def _nearest_first(self, key: TableKey, fuller: Collection[TableKey], project: Project) -> Iterator[list[TableKey]]:
+        """A folder with no project file is a project only for the tables that it declares."""
+        declared = [(name, own.project) for name in fuller for own in self._names.declarations.get(name, ())]
+        is_project = project.is_marked or self._names.declared_in(project, key)
         tiers = (
-            [name for name, home in declared if home == project],
-            [name for name in fuller if project in self._projects[name]]
-            if project.is_marked or self._declared_in(project, key)
-            else [],
-            [name for name, home in declared if home.source == project.source],
+            [name for name, declarer in declared if declarer == project],
+            [name for name in fuller if is_project and project in self._names.projects[name]],
+            [name for name, declarer in declared if declarer.source == project.source],
         )
         return filter(None, tiers)
 
-    def _declared_in(self, project: Project, key: TableKey) -> list[_Declaration]:
-        """Its declarations there, under this name or one that says less."""
-        fitting = (pairs for name, pairs in self._declarations.items() if self._fit(name, key) == key)
-        return [pair for pairs in fitting for pair in pairs if pair[0] == project]
-
-    def _fullest(self, names: Collection[TableKey]) -> tuple[TableKey, ...]:
-        return tuple(
-            name for name in names if not any(other != name and self._fit(name, other) == other for other in names)
-        )
-
-    def _combine(self, key: TableKey, other: TableKey) -> TableKey | None:
-        """That two names end alike is no evidence, so an owner is only taken where one of them is declared."""
-        any_owner = other in self._declarations or (key in self._declarations and other in self._used)
-        return combined(key, other, any_owner=any_owner)
-
-    @staticmethod
-    def _fit(key: TableKey, other: TableKey, *, any_owner: bool = True) -> TableKey | None:
-        return combined(key, other, any_owner=any_owner)
-
-
-def _key(identity: Identity) -> TableKey:
-    return identity.key
-
-
-def _together(key: TableKey, others: Iterable[TableKey]) -> TableKey | None:
-    """Names go before holes, since two holes agree only through a name."""
-    table: TableKey | None = key
-    for other in sorted(others, key=lambda other: "{" in other.namespace + other.database):
-        table = table and combined(table, other, any_owner=True)
-    return table
-
-
-def _may_be_one_table(one: _Declaration, other: _Declaration) -> bool:
-    """Two projects that each declare `users` have two tables. A dump and the migrations beside it have one."""
-    (home, name), (other_home, other_name) = one, other
-    fewer, more = sorted((set(name.columns), set(other_name.columns)), key=len)
-    if not fewer <= more:
-        return False
-    is_one_product = home.source == other_home.source and not (home.is_marked and other_home.is_marked)
-    return home == other_home or (bool(fewer) and is_one_product)
+    def _undecided(self, key: TableKey, fuller: Collection[TableKey]) -> Identity:
+        """It still takes what the rivals have in common, if some code writes that: their engine, say."""
+        rivals = self._names.fullest(fuller)
+        if len(rivals) < 2:
+            return Identity(key)
+        common = [
+            name for name in fuller if says_no_more(key, name) and all(says_no_more(name, rival) for rival in rivals)
+        ]
+        listed = tuple(rivals[:MOST_RIVALS])
+        if len(common := self._names.fullest(common)) == 1:
+            return Identity(common[0], NameRule.ONE_FULLER_NAME, listed)
+        return Identity(key, None, listed)

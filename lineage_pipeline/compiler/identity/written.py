@@ -7,6 +7,9 @@ from msgspec import Struct
 from lineage_pipeline.compiler.identity.tables import TableKey
 from lineage_pipeline.core.model.spellings import NameRule
 
+# A gap lists no more candidates than these.
+MOST_RIVALS = 6
+
 
 class Standing(IntEnum):
     """How much a unit knows of a table that it names."""

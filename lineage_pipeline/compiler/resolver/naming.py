@@ -9,20 +9,17 @@ from msgspec.structs import replace
 from lineage_pipeline.compiler.identity.fuller import combined
 from lineage_pipeline.compiler.identity.tables import TableKey
 from lineage_pipeline.compiler.identity.unknown import UNKNOWN_NAMESPACE
-from lineage_pipeline.compiler.identity.written import Identity, Standing, WrittenName
+from lineage_pipeline.compiler.identity.written import MOST_RIVALS, Identity, Standing, WrittenName
 from lineage_pipeline.compiler.resolver.environment import Environment
 from lineage_pipeline.compiler.resolver.values import Site
 
 # Enough to tell two products' tables apart.
 _TELLING_COLUMNS = 8
-_MOST_LISTED = 5
 
 
-def listed(tables: Sequence[TableKey]) -> str:
-    names = [f"{table.namespace}/{table.id.name}" for table in tables[:_MOST_LISTED]]
-    if len(tables) > _MOST_LISTED:
-        names.append(f"{len(tables) - _MOST_LISTED} more")
-    return f"{', '.join(names[:-1])} or {names[-1]}"
+def listed(rivals: Sequence[TableKey]) -> str:
+    names = [f"{table.namespace}/{table.id.name}" for table in rivals]
+    return f"{', '.join(names[:-1])} or {names[-1]}{', among others' if len(names) == MOST_RIVALS else ''}"
 
 
 class Naming:

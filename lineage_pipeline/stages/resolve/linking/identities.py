@@ -6,7 +6,8 @@ from functools import cached_property
 
 import msgspec
 
-from lineage_pipeline.compiler.identity.joining import Namesakes
+from lineage_pipeline.compiler.identity.joining import Joining
+from lineage_pipeline.compiler.identity.namesakes import Namesakes
 from lineage_pipeline.compiler.identity.tables import TableKey
 from lineage_pipeline.compiler.identity.written import Identity, Project, WrittenName
 from lineage_pipeline.core.model.nodes import NodeId, Spelling
@@ -52,7 +53,7 @@ class Identities:
         self._counts = Counter(names)
         self._given: dict[tuple[TableKey, Project], bytes] = {}
         self._come_or_gone: set[str] = set()
-        self._namesakes: dict[str, Namesakes] = {}
+        self._joinings: dict[str, Joining] = {}
         self._answers: defaultdict[str, dict[tuple[TableKey, Project], bytes]] = defaultdict(dict)
 
     def replace(self, before: Sequence[str], after: Sequence[str]) -> None:
@@ -102,17 +103,17 @@ class Identities:
         else:
             self._by_last_part[part].pop(name, None)
         self._come_or_gone ^= {name}
-        self._namesakes.pop(part, None)
+        self._joinings.pop(part, None)
         self._answers.pop(part, None)
 
     def _identity(self, key: TableKey, project: Project) -> Identity:
         part = last_part(key)
-        if part not in self._namesakes:
+        if part not in self._joinings:
             start = f"{part}{_SEPARATOR}[{msgspec.json.encode(key).decode()}"
             if all(name.startswith(start) for name in self._by_last_part.get(part, ())):
                 return Identity(key)  # Most tables are written in one way only.
-            self._namesakes[part] = Namesakes(self._decoded(part))
-        return self._namesakes[part].identity(key, project)
+            self._joinings[part] = Joining(Namesakes(self._decoded(part)))
+        return self._joinings[part].identity(key, project)
 
     def _decoded(self, part: str) -> Iterator[tuple[Project, WrittenName]]:
         for told in self._by_last_part.get(part, ()):

@@ -1,0 +1,78 @@
+"""All that an estate's code says of the tables whose names end in one word, arranged for the rules that join them."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from lineage_pipeline.compiler.identity.fuller import known_parts, says_no_more
+from lineage_pipeline.compiler.identity.tables import TableKey
+from lineage_pipeline.compiler.identity.written import Project, Standing, WrittenName
+
+
+class Declaration(NamedTuple):
+    project: Project
+    columns: frozenset[str]
+
+    def may_be(self, other: "Declaration") -> bool:
+        """Two projects that each declare `users` have two tables. A dump and the migrations beside it have one."""
+        if not (self.columns <= other.columns or other.columns <= self.columns):
+            return False
+        ours, theirs = self.project, other.project
+        is_one_product = ours.source == theirs.source and not (ours.is_marked and theirs.is_marked)
+        return ours == theirs or bool(self.columns and other.columns and is_one_product)
+
+
+class Namesakes:
+    """By name: the `projects` that write it and its `declarations`. `used` are those that are more than mentioned.
+
+    By source and name: the namesakes that it is `copied` to or from. `local` are those that need no link to a server.
+    """
+
+    def __init__(self, names: Iterable[tuple[Project, WrittenName]]) -> None:
+        self.projects: dict[TableKey, set[Project]] = {}
+        self.declarations: dict[TableKey, list[Declaration]] = {}
+        self.used: set[TableKey] = set()
+        self.copied: defaultdict[tuple[str, TableKey], set[TableKey]] = defaultdict(set)
+        self.local: set[tuple[str, TableKey]] = set()
+        for project, name in names:
+            self._add(project, name)
+        self._by_part: defaultdict[tuple[int, str], list[TableKey]] = defaultdict(list)
+        for key in self.projects:
+            for part in enumerate(known_parts(key)):
+                self._by_part[part].append(key)
+
+    def _add(self, project: Project, name: WrittenName) -> None:
+        self.projects.setdefault(name.key, set()).add(project)
+        if name.standing is Standing.DECLARED:
+            self.declarations.setdefault(name.key, []).append(Declaration(project, frozenset(name.columns)))
+        if name.standing is not Standing.MENTIONED:
+            self.used.add(name.key)
+        if not name.is_remote:
+            self.local.add((project.source, name.key))
+        for other in name.apart_from:
+            self.copied[project.source, name.key].add(other)
+            self.copied[project.source, other].add(name.key)
+
+    def near(self, key: TableKey) -> Collection[TableKey]:
+        """At least those that do not contradict it. A thousand tenants' `orders` need not all be compared."""
+        choices = (
+            (self._by_part[place, part], self._by_part[place, ""])
+            for place, part in enumerate(known_parts(key))
+            if part
+        )
+        fewest = min(choices, key=lambda pair: len(pair[0]) + len(pair[1]), default=None)
+        return [*fewest[0], *fewest[1]] if fewest else self.projects
+
+    def declared_in(self, project: Project, key: TableKey) -> list[Declaration]:
+        """The project's declarations under this name, or under one that says less."""
+        names = (name for name in self.near(key) if name in self.declarations and says_no_more(name, key))
+        return [declared for name in names for declared in self.declarations[name] if declared.project == project]
+
+    def fullest(self, names: Collection[TableKey]) -> list[TableKey]:
+        """Those of the names that no other of them adds to."""
+        among = set(names)
+        return [
+            name
+            for name in names
+            if not any(other in among and other != name and says_no_more(name, other) for other in self.near(name))
+        ]
