@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from lineage_pipeline.formats.bi import manifest as bi
 from lineage_pipeline.formats.code import manifest as code
 from lineage_pipeline.formats.dbt import manifest as dbt
+from lineage_pipeline.formats.deployment import manifest as deployment
 from lineage_pipeline.formats.etl import manifest as etl
 from lineage_pipeline.formats.mainframe import manifest as mainframe
 from lineage_pipeline.formats.metadata import manifest as metadata
@@ -22,7 +23,11 @@ def _by_name(*formats: Format) -> dict[str, Format]:
 
 # Content tests are tried in this order.
 BUILT_IN = _by_name(
-    *(format for family in (sql, metadata, mainframe, schedulers, etl, bi, code, dbt) for format in family.FORMATS)
+    *(
+        format
+        for family in (sql, metadata, mainframe, schedulers, deployment, etl, bi, code, dbt)
+        for format in family.FORMATS
+    )
 )
 INTERNAL = _by_name(metadata.MODEL_ANSWERS, metadata.STORED_FACTS)
 BY_MODEL = metadata.MODEL_ANSWERS.name

@@ -10,7 +10,14 @@ def _by_name(names_by_kind: dict[str, str]) -> dict[str, str]:
     return {name: kind for kind, names in names_by_kind.items() for name in names.split()}
 
 
-LOCK_FILES = ("package-lock.json", "npm-shrinkwrap.json", "packages.lock.json", "pnpm-lock.yaml", "go.sum")
+LOCK_FILES = (
+    "package-lock.json",
+    "npm-shrinkwrap.json",
+    "packages.lock.json",
+    "pnpm-lock.yaml",
+    "go.sum",
+    ".terraform.lock.hcl",
+)
 
 WITHOUT_LINEAGE = _by_name(
     {
@@ -23,6 +30,7 @@ WITHOUT_LINEAGE = _by_name(
         "lock file": " ".join((".lock", *LOCK_FILES)),
         "settings": ".toml .ini .cfg .conf .properties .env .in .editorconfig .gitattributes .gitmodules "
         ".gitkeep .sqlfluff .flake8 .python-version .resx .config .props .targets "
+        ".tfvars .tfbackend .tfstate .terraform-version .tflint.hcl "
         ".conmgr .params .dtproj .pbip .pbism .platform .sln .csproj .sqlproj .rproj pipfile go.mod talend.project",
         "key or certificate": ".pem .key .crt .cer .pub .p12 .pfx",
         "data": ".jsonl .ndjson .geojson .parquet .avro .orc .xls .xlsx .ods .sqlite .duckdb .pkl",
@@ -73,10 +81,7 @@ LANGUAGES = _by_name(
         "Power BI binary or query": ".pbix .pbit .dax .pq",
         "Tableau": ".twb .twbx .tds .tdsx .tfl .tflx",
         "LookML": ".lkml",
-        "Terraform": ".tf .hcl",
-        "Databricks bundle": "databricks.yml",
-        "Docker": "dockerfile .dockerfile docker-compose.yml docker-compose.yaml compose.yml compose.yaml",
-        "Make": "makefile .mk",
+        "Terragrunt or other HCL": ".hcl",
         "Jenkins": "jenkinsfile",
         "GitLab CI": ".gitlab-ci.yml",
         "Azure Pipelines": "azure-pipelines.yml",
@@ -110,7 +115,7 @@ def _marks(patterns: dict[str, str]) -> dict[str, re.Pattern[str]]:
 _YAML_MARKS = _marks(
     {
         "CI workflow": r"^(?:jobs|workflows|pipelines):",
-        "Kubernetes": r"^kind:[ \t]*(?:CronJob|Job|Deployment|StatefulSet|Workflow|CronWorkflow|SparkApplication)\b",
+        "Argo Workflows": r"^kind:[ \t]*(?:Workflow|CronWorkflow)\b",
         "dbt properties": r"^(?:models|sources|seeds|snapshots|exposures):[ \t]*\n(?:[ \t]*(?:#.*)?\n)*[ \t]*- name:",
         "CloudFormation": r"^AWSTemplateFormatVersion:",
         "Airflow DAG": r"^[ \t]+(?:schedule_interval|default_args):|^operator:[ \t]*['\"]?\w+\.\w",

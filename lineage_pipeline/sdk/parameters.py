@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from lineage_pipeline.core.text.span import Span
+from lineage_pipeline.sdk.connections import InSchema
 from lineage_pipeline.sdk.text import Text
 
 
@@ -13,11 +14,13 @@ class Parameters(NamedTuple):
     `named` are a notebook's widgets or parameters, Spark's settings, or the variables of a SQL file.
     Every value is a `Text`, so a name that is made from it has a reference where the caller spells it.
     A value that is only known at run time is a hole, from `recorder.hole`.
+    `pipeline` has the catalog and the schema of the Databricks pipeline that the script is a part of.
     """
 
     arguments: Sequence[Text] = ()
     environment: Mapping[str, Text] = {}
     named: Mapping[str, Text] = {}
+    pipeline: InSchema | None = None
 
 
 NO_PARAMETERS = Parameters()

@@ -37,6 +37,7 @@ from lineage_pipeline.core.plan.steps import (
     WithConfidence,
 )
 from lineage_pipeline.core.plan.survey import survey
+from lineage_pipeline.core.plan.twins import only
 
 __all__ = [
     "PLACE_KINDS",
@@ -74,6 +75,7 @@ __all__ = [
     "WithConfidence",
     "Write",
     "WriteMode",
+    "only",
     "query",
     "survey",
 ]

@@ -49,5 +49,9 @@ FORMATS = (
         path_pattern=r"\.log\.[\d-]+$",
     ),
     # It gets the settings files that no format takes, if a search finds SQL in them.
-    Format(name="embedded_sql", read="lineage_pipeline.formats.sql.in_settings:read"),
+    Format(
+        name="embedded_sql",
+        read="lineage_pipeline.formats.sql.in_settings:read",
+        read_embedded="lineage_pipeline.formats.sql.in_settings:read_remaining",
+    ),
 )

@@ -27,6 +27,7 @@ from lineage_pipeline.core.plan.twins import checksum_of, names_in, only, statem
 from lineage_pipeline.core.redaction.names import Naming, classify
 from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.budget import TooMuchWork
+from lineage_pipeline.sdk.files.placing import in_pipeline
 from lineage_pipeline.sdk.parameters import NO_PARAMETERS, Parameters, Question, Received
 from lineage_pipeline.sdk.recording.recorder import RecordedJob, Recorder
 from lineage_pipeline.sdk.text import Text, joined
@@ -92,11 +93,11 @@ class _Outcome(NamedTuple):
 class _Memory:
     """What has been read for one file and for the scripts that it runs. `running` are those being read right now.
 
-    `outcomes` are by script and function, then by what a reading asked for, then by the answers.
+    `outcomes` are by script, function and pipeline, then by what a reading asked for, then by the answers.
     """
 
     own_readings: dict[str, _Reading] = field(default_factory=dict)
-    outcomes: defaultdict[tuple[str, str], dict[tuple[Question, ...], dict[object, _Outcome]]] = field(
+    outcomes: defaultdict[tuple[str, str, object], dict[tuple[Question, ...], dict[object, _Outcome]]] = field(
         default_factory=lambda: defaultdict(dict)
     )
     running: list[str] = field(default_factory=list)
@@ -124,7 +125,7 @@ def run_script(
 
 def _outcome(recorder: Recorder, place: Span, path: str, parameters: Parameters, function: str) -> _Outcome | None:
     memory = recorder.shared(_Memory)
-    known = memory.outcomes[path, function]
+    known = memory.outcomes[path, function, parameters.pipeline]
     for questions, by_answers in known.items():
         for with_places in (False, True):
             if found := by_answers.get(_answers(questions, parameters, with_places=with_places)):
@@ -144,7 +145,11 @@ def _outcome(recorder: Recorder, place: Span, path: str, parameters: Parameters,
         return memory.own_readings[path]
 
     received = Received(parameters, place, function)
-    outcome = _compared(_read(recorder, read, path, text, received), received, own_reading)
+    called = _read(recorder, read, path, text, received)
+    if parameters.pipeline:
+        for job in called.jobs:
+            job.steps[:] = in_pipeline(job.steps, parameters.pipeline)
+    outcome = _compared(called, received, own_reading, is_placed=parameters.pipeline is not None)
     # A name that is spelled in another place has its reference there, so only a plain run can stand for both.
     answers = _answers(received.questions, parameters, with_places=outcome.reading is not None)
     known.setdefault(tuple(received.questions), {})[answers] = outcome
@@ -176,10 +181,12 @@ def _read(
     return _Reading(recorder)
 
 
-def _compared(called: _Reading, received: Received, own_reading: Callable[[], _Reading]) -> _Outcome:
-    """Decides whether a run is bound."""
+def _compared(
+    called: _Reading, received: Received, own_reading: Callable[[], _Reading], *, is_placed: bool
+) -> _Outcome:
+    """Decides whether a run is bound. One that a pipeline has placed may be although it takes no value."""
     path, taken = called.recorder.tree.path, list(received.taken())
-    if not taken and not received.function:
+    if not (taken or received.function or is_placed):
         return _Outcome(path, ScriptRun(path))
     own = own_reading()
     own_job = own.job_of(received.function)

@@ -182,9 +182,7 @@
   writes: [s.t]
   executes: []
   gaps:
-    - language_unsupported a/databricks.yml:0
     - include_not_found a/main.py:2
-    - language_unsupported b/databricks.yml:0
 
 - id: dbt-run-in-a-package-with-a-project-inside
   kind: shell

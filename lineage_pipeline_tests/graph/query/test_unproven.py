@@ -113,7 +113,7 @@ COULD_LEAK = {
 }
 CANNOT_LEAK = {
     "nothing": {},
-    "other files with no reader": {"Dockerfile": "FROM python", "a.R": "dbReadTable(db, 'shop.items')"},
+    "other files with no reader": {"Jenkinsfile": "pipeline {}", "a.R": "dbReadTable(db, 'shop.items')"},
     "two that name one table": {"a.R": "read('items')", "b.R": "write('items')"},
     "a workbook": {"a.twbx": bytes(range(256)), "b.lkml": "view: staff { sql_table_name: hr.staff ;; }"},
     "a statement beside the tables": {"tables.sql": f"FROBNICATE shop.items;\n{TABLES}"},
@@ -181,7 +181,7 @@ def test_with_suggestions_an_unlisted_column_may_be_personal(doubts):
 
 
 def test_unread_code_that_handles_data_may_be_a_job_without_lineage(doubts):
-    files = {"Dockerfile": "FROM python", "a.R": "write.csv(x)", "b.go": "load(staff)", "c.sql": bytes(range(256))}
+    files = {"Jenkinsfile": "pipeline {}", "a.R": "write.csv(x)", "b.go": "load(staff)", "c.sql": bytes(range(256))}
     assert doubts(files) == {"language_unsupported a.R", "language_unsupported b.go", "file_unreadable c.sql"}
     assert doubts({}, ignore_gaps=["*.R", "b.go", "c.sql"]) == set()
     assert doubts({}, max_gaps=4) == set()
@@ -285,7 +285,7 @@ def test_a_step_whose_tables_are_unknown_is_a_blind_spot(scan, ask):
         "with DAG('d'):\n    DockerOperator(task_id='load', image='loader')"
     )
     scan({"tables.sql": TABLES, "dag.py": dag})
-    assert [gap["code"] for gap in ask("impact", "staff.ssn")["gaps"]] == ["operation_unsupported"]
+    assert [gap["code"] for gap in ask("impact", "staff.ssn")["gaps"]] == ["job_not_found"]
 
 
 def test_a_scan_that_read_nothing_does_not_pass(scan, ask):

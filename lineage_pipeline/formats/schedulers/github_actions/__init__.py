@@ -1,17 +1,16 @@
-"""GitHub Actions workflows: schedule, order, scripts, runner, principal and environment. Only literals count."""
+"""GitHub Actions workflows: schedule, order, scripts, runner, principal and environment."""
 
-import re
 from urllib.parse import quote
 
+from lineage_pipeline.formats.schedulers.github_actions.steps import run_steps
 from lineage_pipeline.sdk.context import Context
-from lineage_pipeline.sdk.documents import PlacedMapping, dig, entries, load_yaml, section, text_at, texts
+from lineage_pipeline.sdk.documents import PlacedMapping, entries, load_yaml, section, text_at, texts
 from lineage_pipeline.sdk.model import EdgeKind, GapCode, NodeId
 from lineage_pipeline.sdk.plans import PLACE_KINDS, FileFacts, PlaceJob
 from lineage_pipeline.sdk.recording.recorder import Recorder
 from lineage_pipeline.sdk.redaction import mask
-from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text
+from lineage_pipeline.sdk.text import Text
 
-_EXPRESSION = re.compile(r"\$\{\{\s*(.*?)\s*\}\}", re.DOTALL)
 # The actions that sign a job in, and the input that says as whom.
 _SIGN_INS = {
     "aws-actions/configure-aws-credentials": ("aws", "role-to-assume"),
@@ -52,8 +51,7 @@ def _read_job(job: PlacedMapping, workflow: PlacedMapping, recorder: Recorder) -
     for step in entries(job, "steps"):
         if sign_in := _SIGN_INS.get(text_at(step, "uses").partition("@")[0].lower()):
             _situate(recorder, EdgeKind.RUNS_AS, f"{sign_in[0]}-principal", texts(step, "with", sign_in[1])[:1])
-        if script := text_at(step, "run"):
-            _run_step(script, step, job, workflow, recorder)
+    run_steps(job, workflow, recorder)
 
 
 def _situate(recorder: Recorder, kind: EdgeKind, namespace: str, parts: list[Text], prefix: str = "") -> None:
@@ -65,28 +63,3 @@ def _situate(recorder: Recorder, kind: EdgeKind, namespace: str, parts: list[Tex
         node = NodeId(namespace, prefix + "+".join(quote(mask(part), safe="") for part in parts))
         step = PlaceJob(parts[0].place.line, kind, node, PLACE_KINDS[kind], prefix + mask(", ".join(parts)))
         recorder.add(parts[0].place, [step])
-
-
-def _run_step(
-    script: Text, step: PlacedMapping, job: PlacedMapping, workflow: PlacedMapping, recorder: Recorder
-) -> None:
-    stated = {name: value for owner in (workflow, job, step) for name, value in section(owner, "env").items()}
-    variables = {name: value for name, value in stated.items() if isinstance(value, Text) and "${{" not in value}
-
-    def setting(name: str) -> Text | None:
-        found = (step.get(name), dig(job, "defaults", "run", name), dig(workflow, "defaults", "run", name))
-        return next((value for value in found if isinstance(value, Text) and "${{" not in value), None)
-
-    def filled(expression: str) -> Text:
-        known = variables.get(expression.removeprefix("env.")) if expression.startswith("env.") else None
-        return (
-            known.weakened(CONSTANT_ELSEWHERE)
-            if known and "\n" not in known
-            else recorder.hole(expression, script.place)
-        )
-
-    if not (setting("shell") or "sh").split()[0].endswith("sh") or setting("shell") == "pwsh":
-        recorder.report(script.place, GapCode.LANGUAGE_UNSUPPORTED, f"no reader for steps in {setting('shell')}")
-        return
-    text = script.substituted((*found.span(), filled(found[1])) for found in _EXPRESSION.finditer(script))
-    recorder.run_shell(text, variables, setting("working-directory"))

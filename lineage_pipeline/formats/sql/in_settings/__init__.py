@@ -6,6 +6,7 @@ absorbs that job, so the statement counts once.
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 from lineage_pipeline.formats.sql.in_settings.judging import Verdict, judge
 from lineage_pipeline.formats.sql.in_settings.prose import script_start
@@ -17,7 +18,7 @@ from lineage_pipeline.sdk.documents import key_path
 from lineage_pipeline.sdk.model import Basis, Confidence, GapCode, Unparsable, Unread
 from lineage_pipeline.sdk.plans import FileFacts
 from lineage_pipeline.sdk.recording.excerpts import quote_only
-from lineage_pipeline.sdk.recording.recorder import RecordedJob, Recorder
+from lineage_pipeline.sdk.recording.recorder import EmbeddedCode, RecordedJob, Recorder
 from lineage_pipeline.sdk.sql.detection import find_statement, mentions_sql
 
 MOST_STATEMENTS = 2_000
@@ -53,19 +54,31 @@ def read(text: str, context: Context) -> FileFacts:
         return (_gap_if_sql(text, "outside any value") if is_missed else None) or FileFacts(unread=without_sql)
     if without_sql.code:
         recorder.builder.note(without_sql.code, 0, f"{without_sql.reason}, so only its SQL is read")
-    return _statements(found, recorder)
-
-
-def _statements(found: Sequence[tuple[Setting, Verdict]], recorder: Recorder) -> FileFacts:
     recorder.job.kind = "function"  # The file itself is no job.
+    quote_only(recorder, (setting.value for setting, verdict in found[:MOST_STATEMENTS] if verdict is Verdict.SQL))
+    _record_statements(found, recorder)
+    return recorder.facts()
+
+
+def read_remaining(recorder: Recorder, code: EmbeddedCode) -> None:
+    """For a YAML or JSON file that another format has read: the SQL in the values that it has not run."""
+    path, used = recorder.tree.path, frozenset(recorder.sql_lines)
+    with suppress(Unparsable):  # That format reports it.
+        settings = settings_in(code.text, path, ".json" if code.text.lstrip().startswith("{") else ".yaml")
+        unused = (setting for setting in settings if used.isdisjoint(line.place.line for line in setting.value.lines()))
+        judged = ((setting, judge(setting, path)) for setting in unused)
+        _record_statements(
+            [(setting, verdict) for setting, verdict in judged if verdict is not Verdict.NO_SQL], recorder
+        )
+
+
+def _record_statements(found: Sequence[tuple[Setting, Verdict]], recorder: Recorder) -> None:
     if len(found) > MOST_STATEMENTS:
         reason = f"only the first {MOST_STATEMENTS:,} statements are read"
         recorder.builder.note(GapCode.EVALUATION_LIMIT, found[MOST_STATEMENTS][0].value.place.line, reason)
-    kept = found[:MOST_STATEMENTS]
-    quote_only(recorder, (setting.value for setting, verdict in kept if verdict is Verdict.SQL))
     # A statement that uses another's temporary table is a part of that one's job.
     creators: dict[str, RecordedJob] = {}
-    for setting, verdict in kept:
+    for setting, verdict in found[:MOST_STATEMENTS]:
         sql = setting.value.weakened(_IN_SETTINGS) if verdict is Verdict.SQL else None
         place, code = (sql or setting.value).place, setting.value.lower()
         shared = (creators[word] for word in (re.findall(r"\w+", code) if creators else ()) if word in creators)
@@ -76,7 +89,6 @@ def _statements(found: Sequence[tuple[Setting, Verdict]], recorder: Recorder) ->
                 run_into_target(sql, setting.beside, recorder)
             else:
                 recorder.report(place, GapCode.LANGUAGE_UNSUPPORTED, verdict.value)
-    return recorder.facts()
 
 
 def _script_in_text(text: str, recorder: Recorder) -> FileFacts | None:

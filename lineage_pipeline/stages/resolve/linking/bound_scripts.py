@@ -15,7 +15,9 @@ class BoundScripts:
     """The scripts of one source that callers have bound. One that any caller runs as it is keeps all its statements."""
 
     def __init__(self, files: Sequence[ExtractedFile]) -> None:
-        runs = [(file.path, run) for file in files for run in file.facts.runs]
+        # A module or an image whose jobs another file has taken over runs nothing by itself.
+        absorbed = {job.removesuffix("#*") for file in files for job in file.facts.absorbs}
+        runs = [(file.path, run) for file in files if file.path not in absorbed for run in file.facts.runs]
         self._executed = {run.job for _, run in runs}
         plain = {(caller, run.script) for caller, run in runs if not run.is_bound}
         # `load.sh` runs `load.py` as it is, but whoever runs `load.sh` may give both an environment.

@@ -110,7 +110,8 @@ class Index:
             file.extracted, file.undoes_migration = extracted, units is None
             if units and extracted.path in bound_scripts:
                 units, file.is_bound = bound_scripts.remaining(extracted.path, units), True
-            for unit in units or ():
+            is_absorbed = bool(self.absorbed) and NodeId(name, f"{extracted.path}#*") in self.absorbed
+            for unit in () if is_absorbed else units or ():
                 job = NodeId(name, f"{extracted.path}#{unit.symbol}") if unit.symbol else file.id
                 if not self.absorbed or job not in self.absorbed:
                     place = len(self.entries), None if series is None else (name, series)

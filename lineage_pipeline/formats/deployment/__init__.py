@@ -1,0 +1,1 @@
+"""Files that deploy code, and so define its jobs: what runs, and with which arguments and environment."""
