@@ -6,8 +6,10 @@ from contextlib import contextmanager
 from typing import Any
 
 from lineage_pipeline.sdk.context import Context
+from lineage_pipeline.sdk.datasets.named_in_options import only_misses_programs, record_named_datasets
 from lineage_pipeline.sdk.documents import listed
 from lineage_pipeline.sdk.model import GapCode
+from lineage_pipeline.sdk.parameters import Parameters
 from lineage_pipeline.sdk.plans import Relate, Report, Step, only
 from lineage_pipeline.sdk.recording.recorder import EmbeddedCode, RecordedJob, Recorder
 from lineage_pipeline.sdk.source_text import Span
@@ -62,6 +64,15 @@ def _is_idle(step: Step, is_server: bool) -> bool:
     if isinstance(step, Report):
         return step.code is GapCode.JOB_NOT_FOUND and (is_server or not _DATA_SCRIPT.search(step.reason))
     return isinstance(step, Relate) and _NO_DATA_JOB.fullmatch(step.target) is not None
+
+
+@contextmanager
+def naming_data_if_unseen(recorder: Recorder, place: Span, parameters: Parameters) -> Iterator[None]:
+    """Of a program that is not among the files, all that is known is what options such as `--output` name."""
+    start = len(recorder.job.steps)
+    yield
+    if only_misses_programs(recorder.job.steps[start:]):
+        record_named_datasets(recorder, place, parameters)
 
 
 def finish(context: Context, *, may_hold_sql: bool = True) -> None:

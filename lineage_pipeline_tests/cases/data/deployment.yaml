@@ -161,6 +161,7 @@
           spec:
             containers:
               - image: registry.example.com/not-here:1
+                args: [--input-table, lake.raw.owls]
       ---
       kind: Deployment
       metadata: {name: web}
@@ -197,7 +198,7 @@
       sql = f"INSERT INTO {os.environ['SCHEMA']}.{sys.argv[1]} (id) SELECT id FROM raw.boats"
       psycopg2.connect("").cursor().execute(sql)
     k8s/main.py: print("a namesake that is nearer to the manifest")
-  reads: [raw.boats]
+  reads: [raw.boats, lake.raw.owls]
   writes: [mart.boats_daily]
   executes: [k8s/job.yaml#nightly -> loader/src/main.py]
   gaps: [job_not_found k8s/job.yaml:22]

@@ -296,10 +296,9 @@
         dataset_id      = "mart"
         routine_id      = "archive"
         routine_type    = "PROCEDURE"
-        definition_body = <<-SQL
-          INSERT INTO mart.old (route) SELECT route FROM raw.trips;
-        SQL
+        definition_body = file("archive.sql")
       }
+    archive.sql: INSERT INTO mart.old (route) SELECT route FROM raw.trips;
     schemas/trips.json: '[{"name": "route", "type": "STRING"}, {"name": "fare", "type": "NUMERIC"}]'
     views/fares.sql: |
       SELECT %{ for at, name in columns }%{ if at > 0 }, %{ endif }${name}%{ endfor } FROM ${raw}.trips
@@ -311,7 +310,7 @@
     - raw.trips.route -> mart.daily.route
     - raw.trips.fare -> mart.daily.fare
     - raw.trips.route -> mart.old.route
-  editable: {ferry-co.raw.trips: "main.tf:5:17, main.tf:20:59, main.tf:28:56, views/fares.sql:1:93"}
+  editable: {ferry-co.raw.trips: "archive.sql:1:52, main.tf:5:17, main.tf:20:59, views/fares.sql:1:93"}
 
 - id: terraform-snowflake-and-athena
   files:

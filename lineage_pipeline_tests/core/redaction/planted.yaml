@@ -589,3 +589,58 @@ logs:
     postgres.log: |
       2026-01-01 LOG:  statement: INSERT INTO s.notes (a, b) VALUES ('§', ¤) /* § */
       2026-01-01 DETAIL:  parameters: $1 = '§'
+
+job definitions:
+  files:
+    jobs/load.py: |
+      import os
+      import sys
+      import psycopg2
+
+      cursor = psycopg2.connect("").cursor()
+      cursor.execute(f"INSERT INTO mart.{os.environ['TABLE']} (id) SELECT id FROM raw.t WHERE a = %s", (sys.argv[1],))
+    jobs/note.py: |
+      # Databricks notebook source
+      spark.table("raw.t").select("id").write.saveAsTable(dbutils.widgets.get("table"))
+    jobs/note.sql: INSERT INTO mart.notes (a) VALUES (:who)
+    main.tf: |
+      variable "who" { default = "§" } # §
+      locals { other = "§" }
+      resource "aws_ecs_task_definition" "load" {
+        family = "load"
+        container_definitions = jsonencode([{ image = "python", command = ["python", "jobs/load.py", var.who],
+          environment = [{ name = "TABLE", value = "from_terraform" }, { name = "A", value = "${local.other}-§" }] }])
+      }
+      resource "snowflake_task" "seed" { sql_statement = "insert into s.notes (a, b) values ('${var.given}', '§')" }
+      resource "snowflake_stage" "in" {
+        name = "inbox"
+        url = "s3://inbox/"
+        credentials = "AWS_KEY_ID='§'"
+      }
+    terraform.tfvars: given = "§"
+    databricks.yml: |
+      variables: {who: {default: §}}
+      resources:
+        jobs:
+          note:
+            tasks:
+              - {task_key: a, notebook_task: {notebook_path: jobs/note.py, base_parameters: {table: mart.from_bundle, a: §}}}
+              - {task_key: b, sql_task: {file: {path: jobs/note.sql}, parameters: {who: "${var.who}", b: §}}}
+    job.yaml: |
+      kind: Job
+      spec: {template: {spec: {containers: [{command: [python, jobs/load.py, §], env: [{name: TABLE, value: from_pod}, {name: A, value: §}]}]}}}
+    compose.yaml: |
+      services:
+        load: {image: python, command: "python jobs/load.py ${WHO:-§} $OTHER", environment: [TABLE=from_compose, A=§]}
+    .env: OTHER=§
+    seed.asl.json: |
+      {"StartAt": "Seed", "Comment": "§", "States": {"Seed": {"Type": "Task", "Resource": "arn:aws:states:::athena:startQueryExecution",
+        "Parameters": {"QueryString": "INSERT INTO s.notes (a) VALUES ('§')", "WorkGroup": "§"}}}}
+    Dockerfile: |
+      ENV TABLE=from_image A=§
+      CMD python jobs/load.py §
+    Makefile: |
+      WHO = §
+      load:
+      	TABLE=from_make A=§ python jobs/load.py $(WHO) # §
+  shown: [from_terraform, from_bundle, from_pod, from_compose, from_image, from_make]

@@ -4,7 +4,14 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from lineage_pipeline.formats.deployment.jobs import defined_job, named_values, possible_job, scalar, words
+from lineage_pipeline.formats.deployment.jobs import (
+    defined_job,
+    named_values,
+    naming_data_if_unseen,
+    possible_job,
+    scalar,
+    words,
+)
 from lineage_pipeline.sdk.documents import PlacedMapping, entries, section, text_at
 from lineage_pipeline.sdk.files.containers import image_named, is_server, run_container
 from lineage_pipeline.sdk.files.jobs import run_class, run_job
@@ -45,7 +52,8 @@ def record_workload(
             )
             built = image_named(recorder, image, own)
             built = replace(built, workdir=text_at(container, "workingDir") or built.workdir)
-            run_container(recorder, own, image, command, arguments, environment, built=built, is_service=is_service)
+            with naming_data_if_unseen(recorder, own, Parameters([*command, *arguments], environment)):
+                run_container(recorder, own, image, command, arguments, environment, built=built, is_service=is_service)
 
 
 def _run_spark(recorder: Recorder, place: Span, spec: PlacedMapping, config_maps: ConfigMaps) -> None:

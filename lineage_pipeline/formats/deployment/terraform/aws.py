@@ -6,7 +6,14 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from lineage_pipeline.formats.deployment.jobs import as_options, listed_values, named_values, possible_job, words
+from lineage_pipeline.formats.deployment.jobs import (
+    as_options,
+    listed_values,
+    named_values,
+    naming_data_if_unseen,
+    possible_job,
+    words,
+)
 from lineage_pipeline.formats.deployment.step_functions import Overrides, Start, record_states, starts_in
 from lineage_pipeline.formats.deployment.terraform.definitions import Definition, Reader
 from lineage_pipeline.formats.deployment.terraform.modules import Body, Resource
@@ -27,7 +34,9 @@ def _run_glue_job(job: Definition, overrides: Overrides) -> None:
     conf = arguments.get("--conf", Text("", job.place))
     settings = {found[1]: conf.group(found, 2) for found in _SPARK_SETTING.finditer(conf)}
     script = job.uploaded(job.resource.text("command", "script_location"))
-    run_job(job.recorder, job.place, script, Parameters(as_options(arguments), named=settings))
+    parameters = Parameters(as_options(arguments), named=settings)
+    with naming_data_if_unseen(job.recorder, job.place, parameters):
+        run_job(job.recorder, job.place, script, parameters)
 
 
 def _run_ecs_task(task: Definition, overrides: Overrides) -> None:
@@ -58,7 +67,9 @@ def _run_container(definition: Definition, container: Any, overrides: Overrides)
     environment = listed_values(listed(container.get("environment")), place) | dict(overrides.environment)
     entry_point, command = words(container.get("entryPoint"), place), words(container.get("command"), place)
     image = text_at(container, "image")
-    run_container(definition.recorder, place, image, entry_point, overrides.command or command, environment)
+    arguments = overrides.command or command
+    with naming_data_if_unseen(definition.recorder, place, Parameters([*entry_point, *arguments], environment)):
+        run_container(definition.recorder, place, image, entry_point, arguments, environment)
 
 
 class _Kind(NamedTuple):

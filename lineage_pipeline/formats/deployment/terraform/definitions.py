@@ -50,7 +50,7 @@ class Definition:
         return defined_job(self.recorder, address, self.place.line, label=label, kind=kind, schedule=schedule)
 
     def gap(self, reason: str, code: GapCode = GapCode.OPERATION_UNSUPPORTED) -> None:
-        self.recorder.report(self.place, code, reason)
+        self.recorder.report(self.place, code, f"{self.resource.label}: {reason}")
 
     def values(self, *names: str) -> dict[str, Text]:
         """A map of strings."""

@@ -1,6 +1,6 @@
 """Google Cloud's jobs: Cloud Run, Cloud Functions and Dataproc."""
 
-from lineage_pipeline.formats.deployment.jobs import listed_values, words
+from lineage_pipeline.formats.deployment.jobs import listed_values, naming_data_if_unseen, words
 from lineage_pipeline.formats.deployment.terraform.definitions import Definition, Reader
 from lineage_pipeline.sdk.files.containers import run_container
 from lineage_pipeline.sdk.files.jobs import run_class, run_job
@@ -12,7 +12,8 @@ def _read_cloud_run_job(job: Definition) -> None:
         for container in job.resource.inner("template", "template", "containers"):
             command, arguments = (words(container.document(name), job.place) for name in ("command", "args"))
             environment = listed_values(container.document("env") or (), job.place)
-            run_container(job.recorder, job.place, container.text("image"), command, arguments, environment)
+            with naming_data_if_unseen(job.recorder, job.place, Parameters([*command, *arguments], environment)):
+                run_container(job.recorder, job.place, container.text("image"), command, arguments, environment)
 
 
 def _read_function(function: Definition) -> None:

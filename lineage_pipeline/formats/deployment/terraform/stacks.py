@@ -68,12 +68,12 @@ class Stacks:
 
     def _roots_around(self, folder: str) -> Iterator[Module]:
         """Those with a backend or a provider, one or two folders up."""
-        files: tuple[str, ...] = ()
+        files: list[str] = []
         for _ in range(2):
             folder = posixpath.dirname(folder)
-            wider = self._context.tree.below(folder, ".tf")
+            wider = [file for file in self._context.tree.below(folder, ".tf") if "/modules/" not in f"/{file}"]
             files = wider if len(wider) <= _MOST_FILES else files
-        for path in sorted({posixpath.dirname(file) for file in files if "/modules/" not in f"/{file}"}):
+        for path in sorted({posixpath.dirname(file) for file in files}):
             root = self.root(path)
             if _backend(root) or any(key[0] == "provider" for key in root.folder.blocks):
                 yield root

@@ -93,7 +93,10 @@ def _read_bigquery_routine(definition: Definition) -> None:
             definition.gap("its SQL could not be worked out", GapCode.DYNAMIC_SQL)
             return
         head = [Text(f"CREATE {keyword} `", place), name, Text(f"`({arguments}) {opening}", place)]
-        _run(definition, joined([*head, body, Text(closing, place)]), _bigquery(definition))
+        if not (file := body.main_file()).endswith(".tf"):
+            definition.recorder.builder.absorb(file)
+        # A routine is a job of the file in which its text is cited.
+        _run(definition, joined([*head, body, Text(closing, place)]).cited_in(place.file, place), _bigquery(definition))
 
 
 def _read_bigquery_transfer(definition: Definition) -> None:
