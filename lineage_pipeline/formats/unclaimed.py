@@ -30,7 +30,7 @@ WITHOUT_LINEAGE = _by_name(
         "lock file": " ".join((".lock", *LOCK_FILES)),
         "settings": ".toml .ini .cfg .conf .properties .env .in .editorconfig .gitattributes .gitmodules "
         ".gitkeep .sqlfluff .flake8 .python-version .resx .config .props .targets "
-        ".tfvars .tfbackend .tfstate .terraform-version .tflint.hcl "
+        ".tfvars .tfbackend .tfstate .terraform-version .tflint.hcl root.hcl env.hcl account.hcl region.hcl common.hcl "
         ".conmgr .params .dtproj .pbip .pbism .platform .sln .csproj .sqlproj .rproj pipfile go.mod talend.project",
         "key or certificate": ".pem .key .crt .cer .pub .p12 .pfx",
         "data": ".jsonl .ndjson .geojson .parquet .avro .orc .xls .xlsx .ods .sqlite .duckdb .pkl",
@@ -81,7 +81,7 @@ LANGUAGES = _by_name(
         "Power BI binary or query": ".pbix .pbit .dax .pq",
         "Tableau": ".twb .twbx .tds .tdsx .tfl .tflx",
         "LookML": ".lkml",
-        "Terragrunt or other HCL": ".hcl",
+        "HCL": ".hcl",
         "Jenkins": "jenkinsfile",
         "GitLab CI": ".gitlab-ci.yml",
         "Azure Pipelines": "azure-pipelines.yml",

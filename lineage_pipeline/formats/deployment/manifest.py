@@ -27,6 +27,12 @@ def _defines_databricks_job(head: str) -> bool:
 FORMATS = (
     Format(name="terraform", read=f"{_PACKAGE}.terraform:read", suffixes=(".tf",), packages=(_PACKAGE,)),
     Format(
+        name="terragrunt",
+        read=f"{_PACKAGE}.terraform:read_terragrunt",
+        file_names=("terragrunt.hcl",),
+        packages=(_PACKAGE,),
+    ),
+    Format(
         name="databricks",
         read=f"{_PACKAGE}.databricks:read",
         file_names=("databricks.yml", "databricks.yaml"),

@@ -429,3 +429,35 @@
     jobs/copy.py: *copy
   reads: [port.boat_log]
   writes: [harbour-lake/boats]
+
+- id: terragrunt-gives-a-module-its-inputs
+  files:
+    live/root.hcl: |
+      locals { site = read_terragrunt_config(find_in_parent_folders("env.hcl")).locals.site }
+      inputs = { site = local.site, table = "overridden" }
+    live/prod/env.hcl: locals { site = "harbour" }
+    live/prod/lake/terragrunt.hcl: |
+      include "root" { path = find_in_parent_folders("root.hcl") }
+      terraform { source = "${get_repo_root()}/modules//lake" }
+    live/prod/copy/terragrunt.hcl: |
+      include "root" { path = find_in_parent_folders("root.hcl") }
+      terraform { source = "../../../modules//job" }
+      dependency "lake" {
+        config_path  = "../lake"
+        mock_outputs = { id = "mock" }
+      }
+      inputs = { table = "boat_log", lake = dependency.lake.outputs.id }
+    live/prod/remote/terragrunt.hcl: terraform { source = "git::https://example.com/shared.git//glue-job" }
+    modules/lake/main.tf: |
+      resource "aws_s3_bucket" "this" { bucket = "${var.site}-lake" }
+      output "id" { value = aws_s3_bucket.this.id }
+    modules/job/main.tf: |
+      resource "aws_glue_job" "this" {
+        command { script_location = "s3://code/jobs/copy.py" }
+        default_arguments = { "--table" = var.table, "--to" = "s3://${var.lake}/boats" }
+      }
+    jobs/copy.py: *copy
+  reads: [port.boat_log]
+  writes: [harbour-lake/boats]
+  executes: [live/prod/copy/terragrunt.hcl#aws_glue_job.this -> jobs/copy.py]
+  gaps: [job_not_found live/prod/remote/terragrunt.hcl:1]

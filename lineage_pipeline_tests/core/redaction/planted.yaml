@@ -618,6 +618,11 @@ job definitions:
         credentials = "AWS_KEY_ID='§'"
       }
     terraform.tfvars: given = "§"
+    live/terragrunt.hcl: |
+      terraform { source = "../seed" } # §
+      inputs = { who = "§", other = get_env("OTHER", "§") }
+    seed/main.tf: |
+      resource "snowflake_task" "seed" { sql_statement = "insert into s.notes (a) values ('${var.who}')" }
     databricks.yml: |
       variables: {who: {default: §}}
       resources:

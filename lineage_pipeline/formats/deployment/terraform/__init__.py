@@ -15,8 +15,10 @@ from lineage_pipeline.formats.deployment.terraform.definitions import Definition
 from lineage_pipeline.formats.deployment.terraform.modules import Module, Resource, local_folder, source_of
 from lineage_pipeline.formats.deployment.terraform.stacks import Stacks
 from lineage_pipeline.formats.deployment.terraform.syntax import Block, parse_file
+from lineage_pipeline.formats.deployment.terraform.terragrunt import Configuration
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.model import GapCode
+from lineage_pipeline.sdk.source_text import Span
 from lineage_pipeline.sdk.tree import Tree
 
 _READERS: dict[str, Reader] = aws.READERS | google.READERS | platforms.READERS | warehouses.READERS
@@ -28,6 +30,7 @@ _UNREAD_RESOURCE = (
     r"fivetran_connector|airbyte_connection|confluent_(?:connector|flink_statement)|dbt_?cloud_job|"
     r"snowflake_(?:procedure|function)(?:_\w+)?"
 )
+_MODULE_NOT_FOUND = "this module may define jobs, and is not among the files"
 _LAMBDA_MODULE = "terraform-aws-modules/lambda/aws"
 _JOB_MODULE = re.compile(
     r"glue(?!.*(?:role|iam|database|connection))|databricks.*(?:job|pipeline|workflow)|step-?_?functions|dataflow|"
@@ -67,20 +70,45 @@ def read(text: str, context: Context) -> None:
     if not (defining := survey.defining_files(context.path, text)):
         context.skip("Terraform that defines no job")
         return
-    recorder, file = context.recorder, parse_file(context.path, text)
-    finish(context, may_hold_sql=False)
-    for path in defining:
-        if posixpath.dirname(path) != folder:
-            recorder.builder.absorb(f"{path}#*")
-    if error := file.source.first_error():
-        recorder.builder.note(GapCode.SYNTAX_ERROR, error.line, "this part of the file does not parse")
+    file = _opened(text, context, [path for path in defining if posixpath.dirname(path) != folder])
     root = Stacks(context).root(folder)
     for block in file.blocks:
-        try:
-            for resource in _definitions(root, block, survey):
-                _read_definition(Definition(resource, recorder, block.place))
-        except RecursionError:
-            recorder.builder.note(GapCode.EVALUATION_LIMIT, block.place.line, "its values are nested too deeply")
+        _read_block(root, block, block.place, survey)
+
+
+def read_terragrunt(text: str, context: Context) -> None:
+    """The jobs of the module that it deploys are this file's."""
+    survey, recorder = _Survey(context.tree, {}), context.recorder
+    unit = Configuration(context, Stacks(context), context.path, posixpath.dirname(context.path))
+    place = unit.source.place if unit.source.place.file == context.path else recorder.here(1)
+    if unit.module and (defining := survey.of_module(unit.module.folder.path, "./")):
+        _opened(text, context, defining)
+        for block in unit.module.folder.blocks.values():
+            _read_block(unit.module, block, place.generated(), survey)
+    elif not unit.module and (_is_job_module(unit.source) or recorder.holes.occurs_in(unit.source)):
+        recorder.report(place, GapCode.JOB_NOT_FOUND, _MODULE_NOT_FOUND)
+    else:
+        context.skip("Terragrunt that deploys no job")
+
+
+def _opened(text: str, context: Context, taken_over: list[str]) -> Block:
+    """The file being read, whose jobs replace those of the files that it has `taken_over`."""
+    builder, file = context.recorder.builder, parse_file(context.path, text)
+    finish(context, may_hold_sql=False)
+    for path in taken_over:
+        builder.absorb(f"{path}#*")
+    if error := file.source.first_error():
+        builder.note(GapCode.SYNTAX_ERROR, error.line, "this part of the file does not parse")
+    return file
+
+
+def _read_block(root: Module, block: Block, place: Span, survey: _Survey) -> None:
+    recorder = root.run.recorder
+    try:
+        for resource in _definitions(root, block, survey):
+            _read_definition(Definition(resource, recorder, place))
+    except RecursionError:
+        recorder.builder.note(GapCode.EVALUATION_LIMIT, place.line, "its values are nested too deeply")
 
 
 def _is_job_module(source: str) -> bool:
@@ -108,6 +136,6 @@ def _read_definition(definition: Definition) -> None:
     else:
         with definition.job():
             if source:
-                definition.gap("this module may define jobs, and is not among the files", GapCode.JOB_NOT_FOUND)
+                definition.gap(_MODULE_NOT_FOUND, GapCode.JOB_NOT_FOUND)
             else:
                 definition.gap(f"what a {resource.type} reads and writes is not known")

@@ -40,12 +40,16 @@ _LONGEST_SEARCHED = 2_000
 
 @dataclass
 class Run:
-    """One evaluation of a root module. Relative paths start at its `folder`. `trying` counts the open `try` calls."""
+    """One evaluation of a root module. Relative paths start at its `folder`. `trying` counts the open `try` calls.
+
+    `more_functions` is given the calls of functions that Terraform itself does not have.
+    """
 
     recorder: Recorder
     budget: Budget
     folder: str
     trying: int = 0
+    more_functions: Callable[[str, Call], Value] = lambda name, call: Unknown(name)
 
     def path(self, written: str) -> str:
         """From the source's root."""
@@ -93,7 +97,7 @@ def call_function(name: str, call: Call) -> Value:
     if name not in _OF_ANY_VALUES and (unknown := next((one for one in needed if isinstance(one, Unknown)), None)):
         return unknown
     try:
-        return function(call) if function else Unknown(name)
+        return function(call) if function else call.run.more_functions(name, call)
     except (LookupError, TypeError, ValueError, ZeroDivisionError, re.error, Unparsable):
         raise Invalid from None
 

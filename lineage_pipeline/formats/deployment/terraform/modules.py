@@ -184,13 +184,21 @@ class Resource(Body):
 
 
 class Module:
-    """A root module, or what one `call` makes of a folder."""
+    """A root module, or what one `call` makes of a folder. A root's `inputs` stand in for its .tfvars files."""
 
-    def __init__(self, run: Run, estate: Estate, path: str, call: Resource | None = None) -> None:
+    def __init__(
+        self,
+        run: Run,
+        estate: Estate,
+        path: str,
+        call: Resource | None = None,
+        inputs: Callable[[], Mapping[str, Value]] | None = None,
+    ) -> None:
         self.run = run
         self.estate = estate
         self.folder = estate.folder(path)
         self.call = call
+        self._inputs = inputs
         self.prefix: str = f"{call.address}." if call else ""
         self.scope = Scope(run, self._name)
         self._values: dict[str, Value] = {}
@@ -283,7 +291,7 @@ class Module:
 
     @cached_property
     def _given(self) -> Mapping[str, Value]:
-        return root_variables(self.run)
+        return self._inputs() if self._inputs else root_variables(self.run)
 
     def _declared(self, *key: str) -> Value:
         """A resource, or the list or the mapping of its instances."""
