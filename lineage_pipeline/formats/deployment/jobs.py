@@ -16,7 +16,8 @@ from lineage_pipeline.sdk.source_text import Span
 from lineage_pipeline.sdk.sql.detection import mentions_sql
 from lineage_pipeline.sdk.text import Text
 
-_DATA_SCRIPT = re.compile(r"(?<!entrypoint)\.(?:py|ipynb|sql|hql|sh|R)\b|\bmodule\b|\bdbt\b")
+_DATA_SCRIPT = re.compile(r"\.(?:py|ipynb|sql|hql|sh|R)\b|\bmodule\b|\bdbt\b")
+_STARTS_SERVER = re.compile(r"(?:entrypoint|server|start(?:up)?|wait-for[\w-]*)\.sh\b")
 _NO_DATA_JOB = re.compile(r".*(?:\.js|(?:^|/)(?:setup|manage)\.py)")
 # Among commands that mostly install and build, only these are followed.
 DATA_COMMAND = re.compile(
@@ -60,9 +61,13 @@ def possible_job(recorder: Recorder, symbol: str, line: int, *, is_server: bool 
         job.kind, job.labels = "function", []
 
 
+def _names_data_script(reason: str) -> bool:
+    return _DATA_SCRIPT.search(reason) is not None and not _STARTS_SERVER.search(reason)
+
+
 def _is_idle(step: Step, is_server: bool) -> bool:
     if isinstance(step, Report):
-        return step.code is GapCode.JOB_NOT_FOUND and (is_server or not _DATA_SCRIPT.search(step.reason))
+        return step.code is GapCode.JOB_NOT_FOUND and (is_server or not _names_data_script(step.reason))
     return isinstance(step, Relate) and _NO_DATA_JOB.fullmatch(step.target) is not None
 
 

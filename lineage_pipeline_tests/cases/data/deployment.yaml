@@ -204,6 +204,21 @@
   gaps: [job_not_found k8s/job.yaml:22]
   absent: [Hunter2-planted]
 
+- id: config-map-of-the-production-overlay
+  files:
+    k8s/base/job.yaml: |
+      kind: Job
+      spec:
+        template:
+          spec:
+            containers:
+              - {image: python, command: [python, load.py, boats], envFrom: [{configMapRef: {name: names}}]}
+    k8s/overlays/test/names.yaml: "kind: ConfigMap\nmetadata: {name: names}\ndata: {SCHEMA: trial}"
+    k8s/overlays/prod/kustomization.yaml: "configMapGenerator: [{name: names, literals: [SCHEMA=mart]}]"
+    load.py: *load
+  reads: [raw.boats]
+  writes: [mart.boats]
+
 - id: dockerfile-by-itself
   files:
     loader/Dockerfile: *dockerfile
@@ -295,6 +310,7 @@
     compose.yaml: |
       services:
         broker: {image: "bitnami/kafka:3", command: /opt/bitnami/run.sh}
+        notebooks: {image: glue-libs, command: /home/jupyter_start.sh}
         site: {build: ., command: npm start}
     Dockerfile: "FROM node:22\nRUN npm ci"
   reads: []

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cache
 from itertools import pairwise
 
+from lineage_pipeline.formats.deployment.environments import is_production
 from lineage_pipeline.formats.deployment.globs import files_in
 from lineage_pipeline.formats.deployment.jobs import finish, named_values
 from lineage_pipeline.formats.deployment.kubernetes.helm import rendered
@@ -51,11 +52,15 @@ def _documents(text: Text) -> Iterator[tuple[str, Text]]:
 
 
 def _config_map(name: str, context: Context) -> dict[str, Text]:
-    """From this file, its folder, or else the nearest that has it."""
+    """The nearest that has this name. Production's comes before other overlays, and before a Kustomize base."""
     tree, folder, suffixes = context.tree, posixpath.dirname(context.path), (".yaml", ".yml")
     beside = [path for suffix in suffixes for path in files_in(tree, folder, suffix)]
     named_so = [path for suffix in suffixes for path in tree.below("", suffix) if re.search("config|cm|env|kust", path)]
-    for paths in [context.path], beside, named_so:
+    above = posixpath.dirname(folder)
+    overlays = [path for suffix in suffixes for path in tree.below(posixpath.dirname(above), suffix)]
+    production = list(filter(is_production, overlays))
+    over_base = [path for path in production if path.startswith(above)] if posixpath.basename(folder) == "base" else []
+    for paths in [context.path], over_base, beside, production, overlays, named_so:
         found = {
             path: data
             for path in paths[:_MOST_SEARCHED_FILES]

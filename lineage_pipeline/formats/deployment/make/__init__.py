@@ -14,9 +14,10 @@ from lineage_pipeline.sdk.text import Text, separated
 
 # Such a target copies and writes many files, none of which is data.
 _UPKEEP = re.compile(
-    r"(?:^|[-_./])(?:(?:un)?install|(?:dist)?clean|build|dist|docs?|help|venv|deps|requirements|lock|package|zip|"
+    r"(?:^|[-_./])(?:(?:un)?install|(?:dist)?clean|build|dist|docs?|help|venv|deps|requirements|lock|package|zip|whl|jar|"
     r"release|version|deploy|push|image|docker|plan|apply|destroy|validate)(?:$|[-_./])|^\."
 )
+_PACKAGE_LIST = re.compile(r"(?:requirements|constraints)[\w.-]*\.txt|package(?:-lock)?\.json")
 _PREFIX = re.compile(r"^[ \t]*[@+-]+", re.MULTILINE)
 _SUB_MAKE = re.compile(r"make((?:[ \t]+[^\s;&|]+)+)[ \t]*")
 _DEEPEST = 4
@@ -59,7 +60,7 @@ def _run_recipe(
                 yield target
                 if pairs and depth < _DEEPEST:
                     yield from _run_recipe(target, makefile.rules[target], makefile, given, context, depth + 1)
-        elif not _UPKEEP.search(name) or DATA_COMMAND.search(command):
+        elif not (_UPKEEP.search(name) or _PACKAGE_LIST.search(command)) or DATA_COMMAND.search(command):
             recorder.run_shell(command, environment, Text(f"{ROOT}/{folder}", command.place) if folder else None)
 
 
