@@ -20,7 +20,8 @@ from lineage_pipeline_tests.trees import write_tree
 SCRIPT = """
 import os, psycopg2
 def main():
-    psycopg2.connect("").cursor().execute(f"delete from {os.getenv('TABLE', 'mart.usual')} where d = '{os.getenv('DAY')}'")
+    table = os.getenv('TABLE', 'mart.usual')
+    psycopg2.connect("").cursor().execute(f"delete from {table} where d = '{os.getenv('DAY')}'")
 if __name__ == "__main__":
     main()
 """

@@ -1,5 +1,7 @@
 """Declares the formats whose files are SQL, or hold little else."""
 
+import re
+
 from lineage_pipeline.sdk.manifest import ContentTest, Format
 from lineage_pipeline.sdk.sql.detection import looks_like_sql
 
@@ -8,6 +10,15 @@ _SQL_SUFFIXES = (
     ".bteq", ".btq", ".db2", ".plsql", ".pls", ".pks", ".pkb", ".pck", ".prc", ".fnc", ".trg", ".tpb", ".vw", ".viw",
     ".udf",
 )  # fmt: skip
+
+_NEEDS_OTHER_FILES = re.compile(r"""\{%[-+]?\s*(?:include|import|from)\s+['"]|\$[({]\w""")
+_NOTEBOOK = re.compile(r"-- [\w ]+ notebook source")
+
+
+def _is_composed(head: str) -> bool:
+    """In a notebook, `${name}` is a widget."""
+    return _NEEDS_OTHER_FILES.search(head) is not None and not _NOTEBOOK.match(head)
+
 
 FORMATS = (
     Format(
@@ -24,7 +35,7 @@ FORMATS = (
         name="sql_template",
         read="lineage_pipeline.formats.sql.scripts:read_composed",
         precision=0.92,
-        content=ContentTest(r"""\{%[-+]?\s*(?:include|import|from)\s+['"]|\$[({]\w""", refines=("sql",)),
+        content=ContentTest(_is_composed, refines=("sql",)),
         read_called="lineage_pipeline.formats.sql.scripts:follow",
         has_outline=True,
     ),

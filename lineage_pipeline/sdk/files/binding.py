@@ -8,14 +8,14 @@ takes the statements, and the script's own jobs give up their twins (see `core/p
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 from msgspec.structs import astuple
 
-from lineage_pipeline.core.model.confidence import Basis, Confidence
+from lineage_pipeline.core.model.confidence import Basis
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.plan import steps
@@ -24,15 +24,12 @@ from lineage_pipeline.core.plan.outline import nodes_below
 from lineage_pipeline.core.plan.query import Ref
 from lineage_pipeline.core.plan.steps import Step
 from lineage_pipeline.core.plan.twins import checksum_of, names_in, only, statement_key, statements_in
-from lineage_pipeline.core.redaction.names import Naming, classify
 from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.budget import TooMuchWork
+from lineage_pipeline.sdk.files.passed_values import without_data, without_secrets
 from lineage_pipeline.sdk.files.placing import in_pipeline
 from lineage_pipeline.sdk.parameters import NO_PARAMETERS, Parameters, Question, Received
 from lineage_pipeline.sdk.recording.recorder import RecordedJob, Recorder
-from lineage_pipeline.sdk.text import Text, joined
-
-FROM_CALLER = Basis(Confidence.INFERRED, "the name comes from what a caller passes")
 
 _DEEPEST = 6
 # For all the scripts that one file runs, in the evaluator's steps. A reading costs some however short it is.
@@ -111,8 +108,10 @@ def run_script(
     if recorder.muted:
         return
     outcome = _Outcome(path, ScriptRun(path))
-    if function or parameters != NO_PARAMETERS:
-        outcome = _outcome(recorder, place, path, _as_given(parameters, recorder), function) or outcome
+    if "--help" in parameters.arguments:
+        outcome = _Outcome(path, None)
+    elif function or parameters != NO_PARAMETERS:
+        outcome = _outcome(recorder, place, path, without_secrets(parameters, recorder), function) or outcome
     recorder.relate(place, EdgeKind.EXECUTES, outcome.job, f"{path.rpartition('/')[2]} is run, and was not read", basis)
     if outcome.run and path != recorder.tree.path:
         recorder.builder.runs[outcome.run] = None
@@ -205,17 +204,26 @@ def _compared(
     repeated = {id(statement.step) for statement in statements if statement.meaning in stated}
     recorded = [step for other in called.jobs for step in called.recorder.steps_of(other)]
     program = only(recorded, lambda step: id(step) not in repeated)
-    return _Outcome(job, ScriptRun(job, True, _twins(own.all_statements, statements)), called, program)
+    program = without_data(program, taken, called.recorder)
+    return _Outcome(job, ScriptRun(job, True, _twins(own.all_statements, called)), called, program)
 
 
-def _twins(own: Sequence[_Statement], called: Sequence[_Statement]) -> tuple[Twin, ...]:
-    """A helper's statement may be reached in several ways, of which this run takes only some."""
-    reached = defaultdict(set)
-    for statement in called:
-        reached[statement.site].add(statement.route)
+def _twins(own: Sequence[_Statement], called: _Reading) -> tuple[Twin, ...]:
+    """A helper's statement may be reached in several ways, of which this run takes only some.
+
+    A gap may have no statement in its place, as when a settings file that the caller names is opened there.
+    """
+    recorded, passed = defaultdict(set), defaultdict(set)
+    for statement in called.all_statements:
+        recorded[statement.site].add(statement.route)
+    for file, line, calls in called.recorder.reached:
+        passed[file, line].add(calls)
     routes: defaultdict[int, dict[int, bool]] = defaultdict(dict)
     for statement in own:
-        is_reached = any(_end_alike(statement.route, route) for route in reached.get(statement.site, ()))
+        taken = recorded[statement.site]
+        if isinstance(statement.step, steps.Report):
+            taken = taken | passed[statement.site]
+        is_reached = any(_end_alike(statement.route, calls) for calls in taken)
         route = checksum_of(*((call.file, call.line, call.position) for call in statement.route))
         routes[statement_key(statement.step, statement.file)][route] = is_reached
     return tuple(
@@ -241,26 +249,3 @@ def _lacks_a_name(statement: _Statement) -> bool:
     if isinstance(statement.step, steps.Report):
         return statement.step.code in _NAMES_NOT_KNOWN
     return any("{" in name for name in names_in(statement.step))
-
-
-def _as_given(parameters: Parameters, recorder: Recorder) -> Parameters:
-    """What has a secret's name is unknown from here on, so it can reach no output."""
-
-    def given(name: str, value: Text) -> Text:
-        if name and classify(name) is Naming.SECRET:
-            return recorder.hole(name, value.place)
-        return value.weakened(FROM_CALLER)
-
-    def by_name(values: Mapping[str, Text]) -> dict[str, Text]:
-        return {str(name): given(name, value) for name, value in values.items()}
-
-    arguments, option = [], ""
-    for word in parameters.arguments:
-        name, equals, _ = word.partition("=")
-        if equals and classify(name.lstrip("-")) is Naming.SECRET:
-            word = joined([word.part(0, len(name) + 1), given(name.lstrip("-"), word)])
-        arguments.append(given("" if word.startswith("-") else option, word))
-        option = word.lstrip("-") if word.startswith("--") and not equals else ""
-    return parameters._replace(
-        arguments=arguments, environment=by_name(parameters.environment), named=by_name(parameters.named)
-    )

@@ -158,6 +158,7 @@ class Recorder:
         self.received: Received | None = None
         self.route: list[Span] = []
         self.routes: dict[int, tuple[Step, tuple[Span, ...]]] | None = None
+        self.reached: set[tuple[str, int, tuple[Span, ...]]] = set()
         self.work = 0
         self._shared: dict[type, Any] = {}
 
@@ -290,7 +291,16 @@ class Recorder:
 
     def run_code(self, language: str, code: EmbeddedCode) -> None:
         """Has the format named `language` read the code, as a part of the current job."""
-        self._languages(language)(self, code)
+        received, self.received = self.received, None  # The code has only what it is handed here.
+        try:
+            self._languages(language)(self, code)
+        finally:
+            self.received = received
+
+    def reach(self, place: Span) -> None:
+        """Notes that the reading of a script for its caller has come to this call, which may record nothing."""
+        if self.routes is not None:
+            self.reached.add((place.file, place.line, tuple(self.route)))
 
     def run_shell(
         self,

@@ -64,6 +64,7 @@ class Dispatcher:
     def run(self, command: Invocation) -> Stream:
         shell = self._shell
         shell.budget.spend()
+        command.recorder.reach(command.place)
         inner = unwrapped(command)
         if inner.words is not command.words:
             exported = () if inner.is_elsewhere else command.exported

@@ -23,8 +23,8 @@ _DATAPROC_OPTIONS = (
 )
 _LIBRARIES = ("papermill", "dbt", "pip", "pytest", "awscli", "jupyter", "json")
 _STARTS_WORK = re.compile(
-    r"emr add-steps|emr-\w+ start-job-run|ecs run-task|athena start-query-execution|stepfunctions start-execution|"
-    r"redshift-data [\w-]*execute-statement|glue start-workflow-run|dataflow (?:jobs|flex-template) run|"
+    r"emr add-steps|emr-\w+ start-job-run|ecs run-task|stepfunctions start-execution|"
+    r"glue start-workflow-run|dataflow (?:jobs|flex-template) run|"
     r"\bsql (?:import|export)\b|workflow-templates instantiate"
 )
 _PAIR = re.compile(r"([^=,]+)=([^,]*)")

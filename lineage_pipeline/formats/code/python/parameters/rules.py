@@ -1,5 +1,7 @@
 """Hands each call, attribute and decorator that has to do with parameters to the module that knows it."""
 
+from dataclasses import replace
+
 from lineage_pipeline.formats.code.python.functions import Function, Partial
 from lineage_pipeline.formats.code.python.parameters import argv, commands, environment, parsers
 from lineage_pipeline.formats.code.python.parameters.inputs import inputs_of
@@ -13,6 +15,7 @@ _RULES = {
 
 
 def rule(callee: Unknown, call: Call) -> Value:
+    call.machine.recorder.reach(call.place)
     for known in _RULES.get(callee.name, ()):
         if (result := known(callee, call)) is not MISSING:
             return result
@@ -26,5 +29,13 @@ def attribute(value: Unknown, at: Call) -> Value:
 def note_callbacks(call: Call) -> None:
     """A library that is handed a function will call it, as `foreachBatch` and absl's `app.run` do."""
     if call.recorder.received and not call.recorder.muted:
-        handed = (value.callee if isinstance(value, Partial) else value for value in call.values)
-        inputs_of(call).callbacks += [value for value in handed if isinstance(value, Function)]
+        inputs_of(call).callbacks += filter(None, map(_as_function, call.values))
+
+
+def _as_function(value: Value) -> Function | None:
+    """What a partial has been given stands in for the function's defaults."""
+    if isinstance(value, Partial) and isinstance(function := value.callee, Function):
+        names = function.parameters[function.receiver is not MISSING :]
+        given = dict(zip(names, value.first.args, strict=False)) | dict(value.first.kwargs)
+        return replace(function, defaults=function.defaults | given)
+    return value if isinstance(value, Function) else None
