@@ -201,3 +201,11 @@
       INSERT INTO ${area}.${table} (a) SELECT a FROM ${landing}.src;
   reads: [raw.src]
   writes: [mart.sales, mart.old]
+
+- id: a-comparison-with-a-space-in-it
+  dialect: tsql
+  files:
+    v.sql: CREATE VIEW dbo.v AS SELECT a FROM dbo.t WHERE b > = 2020 AND c < > 1 AND d ! = 2
+  reads: [dbo.t]
+  writes: [dbo.v]
+  columns: [t.a -> v.a]

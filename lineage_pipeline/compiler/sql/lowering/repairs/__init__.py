@@ -16,6 +16,7 @@ _EVERYWHERE: dict[str, tuple[Repair, ...]] = {
 }
 _BY_FAMILY: dict[str, dict[str, tuple[Repair, ...]]] = {
     "tsql": {
+        **dict.fromkeys("<>!", (common.spaced_comparison,)),
         "TOP": (tsql.top_of_write,),
         ".": (common.method_of_value,),
         "CHANGETABLE": (common.changes_of,),
@@ -42,6 +43,7 @@ _BY_FAMILY: dict[str, dict[str, tuple[Repair, ...]]] = {
         "DIRECTORY": (spark.format_of_directory,),
     },
     "oracle": {
+        **dict.fromkeys("<>!", (common.spaced_comparison,)),
         ":": (oracle.trigger_row,),
         **dict.fromkeys(("NOT", "MEMBER", "SUBMULTISET"), (oracle.member_of,)),
         **dict.fromkeys(

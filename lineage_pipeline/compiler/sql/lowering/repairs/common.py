@@ -14,6 +14,15 @@ BEFORE_A_NAME = keywords(", ( = SELECT FROM JOIN WHERE AND OR WHEN THEN ELSE")
 Repair = Callable[[Cursor], Tokens | None]
 
 
+def spaced_comparison(cursor: Cursor) -> Tokens | None:
+    """SQL Server and Oracle take `> =` for `>=`."""
+    operator = cursor.key + cursor.peek().key
+    if operator not in (">=", "<=", "<>", "!="):
+        return None
+    cursor.take()
+    return words(operator, cursor.take().line)
+
+
 def dropping(*keys: str, and_tokens: int = 0, and_group: bool = False) -> Repair:
     def repair(cursor: Cursor) -> Tokens | None:
         if not cursor.sees(*keys) or (and_group and cursor.peek(len(keys)).key != "("):

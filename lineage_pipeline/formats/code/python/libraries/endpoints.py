@@ -98,7 +98,8 @@ class Stage(Endpoint):
         home = from_settings({"database": _text(call, "database") or ""}, "snowflake")
         connection = in_schema(home, _text(call, "schema")) if is_bare else home
         folder = [stage.substituted([(0, 0, "@")]), _text(call, "prefix")]
-        files = [call.as_text(file) for file in flattened([argument(call, self.files)]) if file is not None]
+        given = flattened([argument(call, self.files)])
+        files: list[Text | None] = [call.as_text(file) for file in given if file is not None]
         paths = ([part.stripped("/") for part in (*folder, file) if part] for file in files or [None])
         return [call.transfers.staged(separated("/", parts), connection) for parts in paths]
 
