@@ -69,7 +69,7 @@ def _names_of(node: Node) -> Sequence[str]:
 
 def _masked(part: _Part, words: Container[str]) -> _Part:
     """In a step or a plan, `WHERE day = 'monday'` becomes `WHERE day = '***'`."""
-    if type(part) is tuple:
+    if isinstance(part, tuple):
         return tuple(_masked(item, words) for item in part)  # type: ignore[return-value]
     if not isinstance(part, Node):
         return part

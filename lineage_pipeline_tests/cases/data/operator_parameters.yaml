@@ -199,3 +199,22 @@
   reads: []
   writes: [north.a, south.b]
   jobs: [dags/dag.py#d.a writes north.a, dags/dag.py#d.b writes south.b]
+
+- id: an-argument-with-two-values-deep-in-a-description
+  files:
+    copy.py: |
+      import sys
+
+      spark.sql(f"insert into {sys.argv[1]}.b (a) select a from {sys.argv[2]}")
+    dag.py: |
+      import os
+      from airflow import DAG
+      from airflow.providers.google.cloud.operators.dataproc import DataprocSubmitJobOperator
+
+      area = "trial" if os.getenv("TRIAL") else "live"
+      with DAG("d"):
+          DataprocSubmitJobOperator(task_id="a", job={"job": {"pyspark_job": {
+              "main_python_file_uri": "gs://code/copy.py", "args": [area, f"{area}.a"]}}})
+  reads: [trial.a, live.a]
+  writes: [trial.b, live.b]
+  columns: [trial.a.a -> trial.b.a, live.a.a -> live.b.a]

@@ -168,6 +168,16 @@ def _parameters(described: Description, call: Call) -> Parameters:
 
 
 def _run_application(described: Description, call: Call) -> None:
+    """Deep in a description, an argument may still have one of several values."""
+
+    def run(way: Call) -> bool:
+        _run_one_way(_plain(described, way), way)
+        return True
+
+    call.machine.each_way(call.given(described), run)
+
+
+def _run_one_way(described: Description, call: Call) -> None:
     recorder, place, parameters = call.recorder, call.place, _parameters(described, call)
     submit = _split(described.get("sparkSubmitParameters"), call)
     with _naming_data_if_unseen(parameters, call):
