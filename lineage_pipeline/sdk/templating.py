@@ -1,7 +1,7 @@
 """Renders Jinja and other templates in a sandbox, and keeps the places of their text."""
 
 from lineage_pipeline.compiler.templating.compiling import compile_template
-from lineage_pipeline.compiler.templating.holes import Holes
+from lineage_pipeline.compiler.templating.holes import Holes, around_holes, may_cut, outside_holes
 from lineage_pipeline.compiler.templating.jinja import run_template
 from lineage_pipeline.compiler.templating.jinja_source import JinjaSource
 from lineage_pipeline.compiler.templating.rendering import TemplateFailure
@@ -28,10 +28,13 @@ __all__ = [
     "TemplateFailure",
     "Traceable",
     "Unknown",
+    "around_holes",
     "as_text",
     "compile_template",
     "concatenated",
     "expand",
+    "may_cut",
+    "outside_holes",
     "printed",
     "retraced",
     "run_template",

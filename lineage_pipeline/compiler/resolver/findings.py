@@ -75,6 +75,7 @@ class Findings:
         self.temporary_tables: dict[Temporary, None] = {}
         self._scripts: list[tuple[Script, Snippets]] = []
         self._files: list[JobFile] = []
+        self._entered: dict[str, int] = {}
         self._edges: dict[tuple[NodeId, EdgeKind, NodeId], tuple[Basis, Evidence]] = {}
         self._feeds: dict[tuple[NodeId, NodeId], set[NodeId]] = defaultdict(set)
         self._flows: set[tuple[NodeId, NodeId, NodeId | None, Basis]] = set()
@@ -97,6 +98,7 @@ class Findings:
 
     def enter(self, script: Script, snippets: Snippets) -> None:
         """What follows happens in this file, until `move_to` leads back."""
+        self._entered[script.path] = len(self._scripts)
         self._scripts.append((script, snippets))
         self._files.append(JobFile(script.job, script.source, script.path))
         self.move_to(Site(len(self._scripts) - 1, 0))
@@ -190,7 +192,17 @@ class Findings:
 
     def edge_to(self, kind: EdgeKind, table: FoundTable, name: Name | Location) -> None:
         """A read or a write, which cites the table's name."""
-        self.edge(kind, table.key.id, table.basis, name.line, evidence=self.cite(name.line, span=name.span))
+        evidence = self._cite_definition(name.span) or self.cite(name.line, span=name.span)
+        self.edge(kind, table.key.id, table.basis, name.line, evidence=evidence)
+
+    def _cite_definition(self, span: Span | None) -> Evidence | None:
+        """Where another file spells the name, if the reader has quoted that line for it."""
+        if not span or not span.copied_from or span.spelling.file == self.script.path:
+            return None
+        spelling, index = span.spelling, self._entered.get(span.spelling.file)
+        if not index or spelling.line not in self._scripts[index][1]:
+            return None
+        return self.cite(spelling.line, Site(index, spelling.line), spelling)
 
     def read_rows(self, table: NodeId, *, only: bool) -> None:
         """Notes whether this statement reads the table with ONLY wherever it reads it."""

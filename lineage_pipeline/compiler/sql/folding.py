@@ -8,6 +8,7 @@ from itertools import islice, product
 from lineage_pipeline.compiler.sql.draft import SqlString
 from lineage_pipeline.compiler.sql.reading import Reading
 from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Token, Tokens, find_any, spelled, split
+from lineage_pipeline.compiler.templating.holes import outside_holes
 from lineage_pipeline.core.model.confidence import Basis, Confidence
 from lineage_pipeline.core.text.source_text import SourceText
 from lineage_pipeline.core.text.span import Span
@@ -188,7 +189,8 @@ def _replace(arguments: Sequence[SqlString], _: Reading) -> SqlString | None:
     text, old, new = arguments
     if text.text.count(old.text) * len(new.text) > _LONGEST_TEXT:
         return None
-    return _replaced_by(text, text.text.sub(re.compile(re.escape(old.text)), lambda _: new.text), _FORMATTED)
+    found = outside_holes(text.text, re.finditer(re.escape(old.text), text.text))
+    return _replaced_by(text, text.text.substituted((*match.span(), new.text) for match in found), _FORMATTED)
 
 
 def _character(arguments: Sequence[SqlString], _: Reading) -> SqlString | None:

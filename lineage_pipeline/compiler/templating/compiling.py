@@ -81,6 +81,14 @@ class _Instrument(NodeTransformer):
         self.generic_visit(node)
         return _filtered(nodes.List(node.nodes, lineno=node.lineno), "concatenated", node.lineno)
 
+    def visit_Getitem(self, node: nodes.Getitem) -> nodes.Node:
+        """Jinja takes a slice without asking the sandbox, and that could cut into a hole."""
+        self.generic_visit(node)
+        if not isinstance(cut := node.arg, nodes.Slice):
+            return node
+        bounds = [bound or nodes.Const(None) for bound in (cut.start, cut.stop, cut.step)]
+        return nodes.Filter(node.node, "sliced", bounds, [], None, None, lineno=node.lineno)
+
     def visit_Include(self, node: nodes.Include) -> nodes.Node:
         if self._is_at_hand(node.template):
             node.with_context = True

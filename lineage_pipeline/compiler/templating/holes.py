@@ -4,12 +4,47 @@ A parser must see such a hole as a plain word, or as part of one. Afterwards the
 """
 
 import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 from lineage_pipeline.compiler.identity.holes import hole
 from lineage_pipeline.core.redaction import MASK
 
 _WORD = re.compile(r"zqhole(\d+)x", re.IGNORECASE)
 _SHOWN = re.compile(r"\{([^{}]*)\}")
+# The first part of a path that starts from the file itself, and so is known relative to the source's root.
+ROOT = "\ue000"
+# What is left of a word or of the root if either has reached an output, even in part or quoted for a URL.
+LEAKED_MARKER = re.compile(r"zqh|qhole|hole\d+x|\ue000|\\ue000|%EE%80%80", re.IGNORECASE)
+_FIRST_SIGN = 0xF0000
+_SIGN = re.compile("[\U000f0000-\U000ffffd]")
+
+
+def around_holes(text: str, change: Callable[[str], Any]) -> Any:
+    """What `change` gives if each hole is one character that it cannot touch, as in `name.strip("x")`."""
+    words = [found[0] for found in _WORD.finditer(text)]
+    if not words or _SIGN.search(text):
+        return change(str(text))
+    signs = {word: chr(_FIRST_SIGN + number) for number, word in enumerate(dict.fromkeys(words))}
+    back = {ord(sign): word for word, sign in signs.items()}
+    result = change(_WORD.sub(lambda found: signs[found[0]], text))
+    if isinstance(result, list | tuple):
+        return [part.translate(back) for part in result]
+    return result.translate(back) if isinstance(result, str) else result
+
+
+def outside_holes(text: str, matches: Iterable[re.Match[str]]) -> Iterator[re.Match[str]]:
+    """The matches that neither start nor end inside a hole."""
+    inside = {offset for word in _WORD.finditer(text) for offset in range(word.start() + 1, word.end())}
+    return (found for found in matches if inside.isdisjoint(found.span()))
+
+
+def may_cut(text: str, start: int | None, end: int | None) -> bool:
+    """Whether `text[start:end]` is known. A hole has no length, so no offset may be counted across one."""
+    if not (words := list(_WORD.finditer(text))):
+        return True
+    before, after = words[0].start(), len(text) - words[-1].end()
+    return all(-after <= offset <= before for offset in (start, end) if offset is not None)
 
 
 class Holes:
@@ -43,6 +78,8 @@ class Holes:
         return _SHOWN.sub(lambda found: self.add(found[1]), text)
 
     def restore(self, text: str) -> str:
+        if ROOT in text:
+            text = text.replace(f"{ROOT}/", "").replace(ROOT, ".")
         return _WORD.sub(self._label, text) if self._labels else text
 
     def masked(self, text: str) -> str:

@@ -9,6 +9,7 @@ from jinja2 import pass_context
 from jinja2.runtime import Context
 from jinja2.sandbox import SandboxedEnvironment
 
+from lineage_pipeline.compiler.templating.holes import around_holes, may_cut
 from lineage_pipeline.compiler.templating.jinja_source import JinjaSource
 from lineage_pipeline.compiler.templating.tracing import NOWHERE, as_text, concatenated, printed, retraced, split_from
 from lineage_pipeline.compiler.templating.unknown import Assumptions, Unknown
@@ -20,6 +21,11 @@ _LARGEST_NUMBER = 10**30
 _HUGE_WIDTH = re.compile(r"[%{][^%{}\s]{0,20}\d{7}")
 # The filters that hand on the text of their arguments.
 _TEXT_FILTERS = ("join", "upper", "lower", "title", "capitalize", "trim", "replace", "indent", "format", "string")
+# The methods and filters that could cut into a hole.
+_CUTTING = frozenset({
+    "replace", "strip", "lstrip", "rstrip", "split", "rsplit", "partition", "rpartition", "removeprefix",
+    "removesuffix", "trim", "truncate", "reverse", "first", "last",
+})  # fmt: skip
 
 
 class TemplateOverBudget(Exception):
@@ -52,7 +58,7 @@ class Sandbox(SandboxedEnvironment):
         # Random text would make one scan differ from the next.
         del self.globals["lipsum"], self.filters["random"]
         self.filters = {name: self._guarded(name, function) for name, function in self.filters.items()}
-        self.filters.update(counted=self._counted, concatenated=self._concatenated)
+        self.filters.update(counted=self._counted, sliced=self._sliced, concatenated=self._concatenated)
         self.filters.update(written=_written, quoted=_quoted, printed=_printed, included=_included)
 
     def restart(self, assumptions: Assumptions) -> None:
@@ -77,7 +83,10 @@ class Sandbox(SandboxedEnvironment):
         owner = getattr(getattr(__obj, "__wrapped__", __obj), "__self__", None)
         inputs = (owner, *args, *named.values())
         _check_growth(getattr(__obj, "__name__", ""), inputs)
-        result = __self._bounded(super().call(__context, __obj, *args, **kwargs))
+        if __self._could_cut_hole(name := getattr(__obj, "__name__", ""), owner, args):
+            result = __self._bounded(around_holes(str(owner), lambda plain: getattr(plain, name)(*args, **named)))
+        else:
+            result = __self._bounded(super().call(__context, __obj, *args, **kwargs))
         if isinstance(owner, SourceText) and isinstance(result, list):
             return list(split_from(owner, result))
         return retraced(result, inputs) if isinstance(owner, str) else result
@@ -108,10 +117,28 @@ class Sandbox(SandboxedEnvironment):
             if name == "join":  # Its items are looked at twice.
                 args = tuple(list(argument) if isinstance(argument, Iterator) else argument for argument in args)
             _check_growth(name, inputs := (*args, *kwargs.values()))
-            result = self._bounded(function(*args, **kwargs))
+            at = int(bool(args) and hasattr(function, "jinja_pass_arg"))  # Jinja's context may come before the text.
+            if len(args) > at and self._could_cut_hole(name, args[at], args[at + 1 :]):
+                result = around_holes(args[at], lambda plain: function(*args[:at], plain, *args[at + 1 :], **kwargs))
+            else:
+                result = function(*args, **kwargs)
+            result = self._bounded(result)
             return retraced(result, inputs) if name in _TEXT_FILTERS else result
 
         return guarded
+
+    def _could_cut_hole(self, name: str, text: object, arguments: Iterable[object]) -> bool:
+        has_hole = self.assumptions.holes.occurs_in
+        if name not in _CUTTING or not isinstance(text, str) or not has_hole(text):
+            return False
+        return not any(isinstance(argument, str) and has_hole(argument) for argument in arguments)
+
+    def _sliced(self, value: Any, start: Any, stop: Any, step: Any) -> Any:
+        if isinstance(value, str) and not (
+            may_cut(value, start, stop) and (step is None or may_cut(value, len(value), None))
+        ):
+            return Unknown(f"part of {self.assumptions.holes.restore(value)}", self.assumptions)
+        return value[start:stop:step]
 
     def _concatenated(self, values: Iterable[object]) -> Any:
         self._step()

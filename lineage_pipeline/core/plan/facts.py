@@ -121,3 +121,4 @@ class FileFacts(Struct, frozen=True, omit_defaults=True):
     other_encodings: dict[str, Encoding] = {}
     also_read_by: tuple[str, ...] = ()
     runs: tuple[ScriptRun, ...] = ()
+    settings_used: tuple[str, ...] = ()  # The files of settings and definitions that have given it names.

@@ -9,6 +9,7 @@ from msgspec.structs import astuple
 
 from lineage_pipeline.core.plan.query import Clause, Location, Name, Node, Ref, Write
 from lineage_pipeline.core.plan.steps import Define, Include, Step, Within
+from lineage_pipeline.core.text.span import Span
 
 _NAMES = (Name, Location)
 
@@ -21,6 +22,7 @@ class Survey:
     needs: dict[tuple[str, ...], None] = field(default_factory=dict)
     provides: dict[tuple[str, ...], None] = field(default_factory=dict)
     includes: dict[str, None] = field(default_factory=dict)
+    spelled: list[Span] = field(default_factory=list)  # Where the names that are put in from elsewhere are written.
 
 
 def survey(steps: Sequence[Step]) -> Survey:
@@ -48,6 +50,7 @@ def survey(steps: Sequence[Step]) -> Survey:
 def _note_names(node: Node, found: Survey, file: str) -> None:
     if isinstance(node, _NAMES):
         found.needs[_parts(node)] = None
+        found.spelled += node.span.copied_from if node.span else ()
     elif isinstance(node, Define) and node.name and not node.temporary:
         found.provides[_parts(node.name)] = None
     elif isinstance(node, Write) and isinstance(node.target, Location):

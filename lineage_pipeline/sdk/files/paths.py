@@ -5,14 +5,13 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 
+from lineage_pipeline.compiler.templating.holes import ROOT as ROOT
 from lineage_pipeline.core.model.confidence import BY_END_OF_PATH, LITERAL, Basis
 from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.recording.recorder import Recorder
 from lineage_pipeline.sdk.text import Text, joined
 from lineage_pipeline.sdk.tree import Tree
 
-# The first part of a path that starts from the file itself, and so is known relative to the source's root.
-ROOT = "\ue000"
 DATA_FILE = re.compile(
     r"\.(?:csv|tsv|psv|dat|json|jsonl|ndjson|parquet|avro|orc|xlsx?|xml|txt|geojson)(?:\.(?:gz|bz2|zip))?$", re.I
 )

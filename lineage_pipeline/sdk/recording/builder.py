@@ -20,7 +20,7 @@ from lineage_pipeline.core.model.nodes import NO_ANNOTATIONS, Annotations
 from lineage_pipeline.core.model.settings import ReadOptions
 from lineage_pipeline.core.plan.facts import FileFacts, Note, ScriptRun, Unit
 from lineage_pipeline.core.plan.snippets import Snippets
-from lineage_pipeline.core.plan.steps import Body, OnConnection, Scoping, Step
+from lineage_pipeline.core.plan.steps import Body, OnConnection, Scoping, Step, Within
 from lineage_pipeline.core.plan.survey import survey
 from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.core.redaction.excerpts import masked_line, shortened
@@ -70,6 +70,8 @@ class FactsBuilder:
         self._units: list[Unit] = []
         self._notes: set[Note] = set()
         self._absorbed: set[str] = set()
+        self._definition_files: set[str] = set()
+        self.settings_used: set[str] = set()
         self.runs: dict[ScriptRun, None] = {}
 
     def sql(self, dialect: str | None = None, file: str = "", *, filled: bool = False) -> EmbeddedSql:
@@ -131,11 +133,17 @@ class FactsBuilder:
     def adopt(self, script: "FactsBuilder") -> None:
         """This file has taken over the steps of a script, and so needs what quotes them and what they stand for."""
         self._vocabulary |= script._vocabulary
+        self._definition_files |= script._definition_files
+        self.settings_used |= script.settings_used
         self._absorbed |= {job for job in script._absorbed if job.partition("#")[0] != self._path}
         for file, quoted in {**script._files, script._path: script._quoted("")}.items():
             if file not in ("", self._path):
                 self._files.setdefault(file, quoted)
         self.runs.update((replace(run, through=run.through or script._path), None) for run in script.runs)
+
+    def cite_names_in(self, file: str) -> None:
+        """A read or a write of a name that this file spells cites it, and not the code that loops over such files."""
+        self._definition_files.add(file)
 
     def shown(self, text: str) -> str:
         """An expression or a reason as it may be stored: masked, on one line, and of a length to read."""
@@ -159,6 +167,11 @@ class FactsBuilder:
         """
         found = survey(body.steps)
         found.lines[""].add(header.line)
+        if spelled := [span for span in found.spelled if span.file in self._definition_files]:
+            for span in spelled:
+                found.lines[span.file].add(span.line)
+            entered = (Within(0, file, ()) for file in sorted({span.file for span in spelled}))  # So it can be cited.
+            body = replace(body, steps=(*entered, *body.steps))
         self._learn_words(body.steps, header.symbol, header.annotations)
         quoted = {file: self.snippets(lines, file, body.steps) for file, lines in sorted(found.lines.items())}
         quoted |= body.other_snippets
@@ -189,7 +202,12 @@ class FactsBuilder:
                 units.append(unit_of(draft, sql.state, basis, self._quoted("").quoter(self._vocabulary)))
         masked = len(self._quoted("").secrets) if units else 0
         return FileFacts(
-            tuple(units), tuple(sorted(notes)), masked, tuple(sorted(self._absorbed)), runs=tuple(self.runs)
+            tuple(units),
+            tuple(sorted(notes)),
+            masked,
+            tuple(sorted(self._absorbed)),
+            runs=tuple(self.runs),
+            settings_used=tuple(sorted(self.settings_used)),
         )
 
     def _quoted(self, file: str) -> Quoted:

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 import msgspec
 
+from lineage_pipeline.compiler.templating.holes import LEAKED_MARKER
 from lineage_pipeline.core.model.gaps import Gap
 from lineage_pipeline.core.model.graph import Graph
 from lineage_pipeline.sdk.manifest import function_of
@@ -63,6 +64,10 @@ def judge(case: Case, folder: Path) -> Verdict:
     problems += _wrong_references(case, graph)
     output = json.dumps([events, msgspec.to_builtins(graph)])
     problems += [f"must be absent: {text}" for text in case.absent if json.dumps(text)[1:-1] in output]
+    if (marker := LEAKED_MARKER.search(output)) and not any(map(LEAKED_MARKER.search, case.files.values())):
+        problems.append(
+            f"an internal marker is in the output: {output[max(marker.start() - 60, 0) : marker.end() + 30]}"
+        )
     return Verdict(differences, problems, graph.gaps, tuple(errors))
 
 

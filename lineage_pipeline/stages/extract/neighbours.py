@@ -3,6 +3,7 @@
 import hashlib
 import posixpath
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
@@ -181,17 +182,27 @@ class Neighbours:
             endings = (path, posixpath.splitext(path)[0]) if tail.endswith(".*") else (path,)
             return any(ending.endswith("/" + tail.removesuffix(".*")) for ending in endings)
 
-        return [path for path in self._by_stem.get(_stem(tail), ()) if fits(f"/{path.lower()}")]
+        folder = posixpath.basename(posixpath.dirname(tail))
+        return [path for path in self._by_stem.get((folder, _stem(tail)), ()) if fits(f"/{path.lower()}")]
 
     def _below(self, question: Below) -> list[str]:
         prefix = f"{question.folder.rstrip('/')}/" if question.folder not in ("", ".") else ""
-        return [path for path in self._locations if path.startswith(prefix) and path.lower().endswith(question.suffix)]
+        paths = self._sorted
+        inside = paths[bisect_left(paths, prefix) : bisect_left(paths, f"{prefix[:-1]}0")] if prefix else paths
+        return [path for path in inside if path.lower().endswith(question.suffix)]  # `0` is the sign after `/`.
 
     @cached_property
-    def _by_stem(self) -> dict[str, list[str]]:
+    def _sorted(self) -> list[str]:
+        return sorted(self._locations)
+
+    @cached_property
+    def _by_stem(self) -> dict[tuple[str, str], list[str]]:
+        """By their folder's name and their stem, and by the stem alone. Thousands may be called `table.json`."""
         by_stem = defaultdict(list)
         for path in self._locations:
-            by_stem[_stem(path.lower())].append(path)
+            folder, stem = posixpath.basename(posixpath.dirname(path)).lower(), _stem(path.lower())
+            for key in {("", stem), (folder, stem)}:
+                by_stem[key].append(path)
         return by_stem
 
 

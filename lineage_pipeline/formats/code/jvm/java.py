@@ -5,6 +5,7 @@ import textwrap
 
 from tree_sitter import Node
 
+from lineage_pipeline.formats.code.jvm import spring
 from lineage_pipeline.formats.code.jvm.entities import MappedTable, mapped_tables
 from lineage_pipeline.formats.code.jvm.translation import Translation, field, made, unescaped
 from lineage_pipeline.formats.code.python.functions import SUPER
@@ -28,6 +29,7 @@ class Java(Translation):
         members = self.statements(field(node, "body"))
         members.sort(key=lambda member: not isinstance(member, ast.FunctionDef | ast.ClassDef))
         members[:0] = filter(_is_constant, list(members))  # Code may use a constant that is declared below it.
+        members += (*spring.class_members(self, node), *spring.listening(self, node, ""))
         members += (self._mapped_table(table, node) for table in mapped_tables(node))
         return [self.definition(text_of(field(node, "name")), bases, members, node)]
 
@@ -40,16 +42,14 @@ class Java(Translation):
 
     def on_field_declaration(self, node: Node) -> list[ast.stmt]:
         """A variable with no value yet is known by its type."""
-        return [
-            self.declaration(
-                text_of(field(declarator, "name")),
-                self.expression(field(declarator, "value") or field(node, "type"), node)
-                if field(declarator, "value")
-                else self._of_type(node),
-                declarator,
-            )
-            for declarator in node.children_by_field_name("declarator")
-        ]
+        declarations = []
+        for declarator in node.children_by_field_name("declarator"):
+            name, given = text_of(field(declarator, "name")), field(declarator, "value")
+            value = self.expression(given, node) if given else self._of_type(node)
+            if node.type == "field_declaration":
+                value = spring.injected_value(self, node, name, value)
+            declarations.append(self.declaration(name, value, declarator))
+        return declarations
 
     on_local_variable_declaration = on_constant_declaration = on_field_declaration
 
@@ -61,7 +61,8 @@ class Java(Translation):
 
     def on_method_declaration(self, node: Node) -> list[ast.stmt]:
         name = "__init__" if node.type == "constructor_declaration" else text_of(field(node, "name"))
-        body = [*self._annotated_sql(node), *self._implied_super(node), *self.statements(field(node, "body"))]
+        start = [*spring.method_start(self, node), *self._annotated_sql(node), *self._implied_super(node)]
+        body = [*start, *self.statements(field(node, "body"))]
         return [self.function(name, self.signature(_parameter_names(node), node), body, node)]
 
     on_constructor_declaration = on_method_declaration

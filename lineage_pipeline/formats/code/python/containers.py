@@ -5,9 +5,13 @@ from dataclasses import dataclass
 from lineage_pipeline.formats.code.python.values import (
     MOST_ALTERNATIVES,
     Call,
+    CompleteDict,
+    CompleteList,
+    Either,
     Thing,
     Unknown,
     Value,
+    dotted,
     flattened,
     frames_in,
     listed,
@@ -15,6 +19,7 @@ from lineage_pipeline.formats.code.python.values import (
     merged_cases,
     subject_of,
 )
+from lineage_pipeline.sdk.templating import may_cut
 from lineage_pipeline.sdk.text import Text, joined
 
 MOST_ELEMENTS = 5_000
@@ -33,6 +38,12 @@ _UNCHANGED = {
 }
 
 
+class DefaultDict(dict[Value, Value]):
+    """`collections.defaultdict`, which calls its `factory` for a key that is missing."""
+
+    factory: Value = None
+
+
 def key_of(value: Value) -> Value:
     return Unknown("key") if isinstance(value, list | dict) else value
 
@@ -47,16 +58,17 @@ def attribute(owner: Value, name: str, at: Call) -> Value:
 def item(owner: Value, key: Value, at: Call) -> Value:
     if isinstance(key, slice):
         if isinstance(owner, list):
-            return owner[key]
-        return (
-            owner.part(key.start or 0, key.stop)
-            if isinstance(owner, Text) and "zqhole" not in owner
-            else Unknown("part")
-        )
+            return type(owner)(owner[key])
+        is_known = isinstance(owner, Text) and may_cut(owner, key.start, key.stop)
+        return owner.part(key.start or 0, key.stop) if is_known else Unknown("part")
+    if isinstance(owner, Text) and type(key) is int and -len(owner) <= key < len(owner):
+        return item(owner, slice(key, key + 1 or None), at)
+    if isinstance(owner, DefaultDict) and key_of(key) not in owner and isinstance(key, Text | int):
+        at.machine.store(owner, key, at.invoke(owner.factory))
     if isinstance(owner, dict):
         if key_of(key) in owner:
             return owner[key]
-        is_open = isinstance(key, Thing) or (isinstance(key, Text) and "zqhole" in key)
+        is_open = isinstance(key, Thing) or (isinstance(key, Text) and at.recorder.holes.occurs_in(key))
         if is_open and 0 < len(owner) <= MOST_ALTERNATIVES:
             subject = subject_of(key) or object()  # `SOURCES[env]` and `TARGETS[env]` pick together.
             equals = at.machine.assumptions.equals
@@ -70,14 +82,18 @@ def item(owner: Value, key: Value, at: Call) -> Value:
 
 def method(owner: Value, name: str, call: Call) -> Value:
     if name in _UNCHANGED and isinstance(owner, list | dict):
-        return owner.copy()
+        return CompleteList(owner) if isinstance(owner, CompleteList) else owner.copy()
     if isinstance(owner, dict):
         return _dict_method(owner, name, call)
     return _list_method(owner, name, call) if isinstance(owner, list) else Unknown(name)
 
 
 def pairs_of(mapping: dict[Value, Value]) -> list[Value]:
-    return [[key, value] for key, value in mapping.items()]
+    return _like(mapping)([key, value] for key, value in mapping.items())
+
+
+def _like(mapping: dict[Value, Value]) -> type[list[Value]]:
+    return CompleteList if isinstance(mapping, CompleteDict) else list
 
 
 def as_dict(value: Value) -> dict[Value, Value]:
@@ -89,20 +105,23 @@ def as_dict(value: Value) -> dict[Value, Value]:
 def _dict_method(owner: dict[Value, Value], name: str, call: Call) -> Value:
     key = call.get(0)
     match name:
-        case "get" | "pop" | "setdefault" | "getOrElse" | "getOrDefault":
-            if not isinstance(key, Thing) and key_of(key) not in owner:
-                if name == "setdefault":
-                    call.machine.store(owner, key_of(key), call.get(1))
-                return merged([call.get(1), Unknown(str(key))], call) if not owner else call.get(1)
+        case "get" | "pop" | "setdefault" | "getOrElse" | "getOrDefault" | "getProperty":
+            if isinstance(key, Either):
+                return call.machine.each_way(call, lambda way: _dict_method(owner, name, way))
+            is_open = isinstance(key, Text) and call.recorder.holes.occurs_in(key) and name != "setdefault"
+            if not isinstance(key, Thing) and key_of(key) not in owner and not (is_open and owner):
+                return _default(owner, name, call)
             return owner.pop(key) if name == "pop" and key_of(key) in owner else call.machine.item(owner, key, call)
         case "items" | "entrySet":
             return pairs_of(owner)
         case "keys" | "keySet":
-            return list(owner)
+            return _like(owner)(owner)
         case "values":
-            return list(owner.values())
-        case "update" | "putAll" | "put":
-            added = {key_of(key): call.get(1)} if name == "put" else as_dict(key) | dict(call.kwargs)
+            return _like(owner)(owner.values())
+        case "load" if call.source.is_jvm:
+            return dotted("Properties.load").call(call.given(owner, key))
+        case "update" | "putAll" | "put" | "setProperty":
+            added = {key_of(key): call.get(1)} if name in ("put", "setProperty") else as_dict(key) | dict(call.kwargs)
             for added_key, value in added.items():
                 call.machine.store(owner, added_key, value)
             return None
@@ -113,13 +132,26 @@ def _dict_method(owner: dict[Value, Value], name: str, call: Call) -> Value:
     return Unknown(name, frames=frames_in([owner]))
 
 
+def _default(owner: dict[Value, Value], name: str, call: Call) -> Value:
+    """For a key that is missing. An empty mapping may have been filled by code that was not followed."""
+    key, default = call.get(0), call.get(1)
+    if name == "setdefault":
+        call.machine.store(owner, key_of(key), default)
+        return default
+    if not owner and not isinstance(owner, CompleteDict):
+        return merged([default, Unknown(str(key))], call)
+    if isinstance(owner, CompleteDict) and isinstance(default, list | dict) and not default:
+        return CompleteList() if isinstance(default, list) else CompleteDict()
+    return default
+
+
 def _list_method(owner: list[Value], name: str, call: Call) -> Value:
     first = call.get(0)
     match name:
         case "append" | "add" | "insert" | "extend" | "update" | "addAll":
             many = name in ("extend", "update", "addAll")
             owner += call.machine.some_elements(first, call) if many else call.args[-1:]
-            del owner[MOST_ELEMENTS:]
+            del owner[MOST_ELEMENTS + call.machine.definitions :]
             return None
         case "remove":
             owner[:] = [item for item in owner if not isinstance(item, Text) or item != first]
@@ -129,6 +161,8 @@ def _list_method(owner: list[Value], name: str, call: Call) -> Value:
             return item(owner, positions.get(name, -1 if first is None else first), call)
         case "foreach" | "forEach" | "map":
             return [call.invoke(first, item) for item in call.machine.some_elements(owner, call)]
+        case "sort" | "reverse":
+            return None
         case "tail":
             return owner[1:]
         case "filter" | "sorted":

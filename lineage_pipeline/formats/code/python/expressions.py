@@ -27,9 +27,11 @@ from lineage_pipeline.formats.code.python.modules import starred
 from lineage_pipeline.formats.code.python.operators import compare, name_of, operate
 from lineage_pipeline.formats.code.python.source import Block
 from lineage_pipeline.formats.code.python.values import (
+    COMPLETE,
     MISSING,
     Call,
     Case,
+    CompleteList,
     Either,
     Thing,
     Unknown,
@@ -275,9 +277,11 @@ class Expressions:
             case ast.IfExp():
                 return self._conditional(node, scope, at)
             case ast.ListComp() | ast.SetComp() | ast.GeneratorExp():
-                return [self.value(node.elt, inner) for inner in self._rounds(node.generators, scope)]
+                sources: list[Value] = []
+                elements = [self.value(node.elt, inner) for inner in self._rounds(node.generators, scope, sources)]
+                return CompleteList(elements) if all(isinstance(source, COMPLETE) for source in sources) else elements
             case ast.DictComp():
-                rounds = self._rounds(node.generators, scope)
+                rounds = self._rounds(node.generators, scope, [])
                 return {key_of(self.value(node.key, inner)): self.value(node.value, inner) for inner in rounds}
             case ast.NamedExpr():
                 self.assign(node.target, value := self.value(node.value, scope), scope)
@@ -317,16 +321,18 @@ class Expressions:
         self._machine.branches([(partial(arm, body, condition), condition) for body, condition in sides], at)
         return merged_cases(results, at)
 
-    def _rounds(self, generators: Sequence[ast.comprehension], scope: Scope) -> Iterator[Scope]:
+    def _rounds(self, generators: Sequence[ast.comprehension], scope: Scope, sources: list[Value]) -> Iterator[Scope]:
+        """Each collection that it goes through is added to `sources`."""
         if not generators:
             yield scope
             return
         first, at = generators[0], replace(self.at(generators[0].iter, scope), node=generators[0])
-        for element in self._machine.some_elements(self.value(first.iter, scope), at):
+        sources.append(source := self.value(first.iter, scope))
+        for element in self._machine.some_elements(source, at):
             inner = Scope(scope.source, scope, scope.prefix, function=scope.function)
             self.assign(first.target, element, inner)
             if all(truth(self.value(test, inner)) is not False for test in first.ifs):
-                yield from self._rounds(generators[1:], inner)
+                yield from self._rounds(generators[1:], inner, sources)
 
 
 def _java_method(callee: ast.expr, scope: Scope) -> Value:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from lineage_pipeline.formats.code.python.source import Source
-from lineage_pipeline.formats.code.python.values import MISSING, Call, Case, Thing, Unknown, Value
+from lineage_pipeline.formats.code.python.values import MISSING, Call, Case, Either, Thing, Unknown, Value
 from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text
 
 # As Scala, Prefect, Celery and Ray have it.
@@ -15,6 +15,11 @@ _CALLS_IT = ("apply", "fn", "submit", "delay", "remote")
 
 # In Java's translation, `super` is this and the name of the superclass.
 SUPER = "super of "
+
+# A class with one of these bases only holds what it is given, so one can be made up for a parameter of its type.
+_PLAIN_BASES = ("BaseModel", "BaseSettings", "NamedTuple", "Config", "ConfigurableResource")
+# A library's class that tells which database a parameter of its type leads to.
+_TELLING_TYPES = ("Resource", "Hook")
 
 FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 
@@ -77,7 +82,7 @@ class Function(Thing):
 
     `marks` are the last names of its decorators. `overload` is an earlier method of the same name.
 
-    Its decorators pass the first `supplied` arguments.
+    A Dagster asset has its key as `declared`. Its decorators pass the first `supplied` arguments.
     """
 
     node: FunctionNode
@@ -89,7 +94,7 @@ class Function(Thing):
     owner: Class | None = None
     receiver: Value = MISSING
     overload: Function | None = None
-    declared_name: str = ""
+    declared: Value = None
     supplied: int = 0
 
     @property
@@ -108,6 +113,8 @@ class Function(Thing):
         return True
 
     def attribute(self, name: str, at: Call) -> Value:
+        if name in ("key", "asset_key") and self.declared:
+            return self.declared
         return Text(self.name, at.place) if name == "__name__" else self if name in _CALLS_IT else Unknown(name)
 
     def method(self, name: str, call: Call) -> Value:
@@ -149,6 +156,8 @@ class Function(Thing):
         is_guess = "**" in call.kwargs or caller_is_unknown
         for name in named - variables.keys():
             default = self.defaults.get(name, MISSING)
+            if default is MISSING and is_guess:
+                default = self._of_stated_type(name, call)
             if default is MISSING or (is_guess and (default is None or isinstance(default, int))):
                 default = Unknown(name, label=name)
             variables[name] = default.weakened(CONSTANT_ELSEWHERE) if isinstance(default, Text) else default
@@ -158,6 +167,37 @@ class Function(Thing):
             rest = {call.written(key): value for key, value in call.kwargs.items() if key not in named}
             variables[signature.kwarg.arg] = rest if rest or not is_guess else Unknown(signature.kwarg.arg)
         return Scope(self.source, self.scope, f"{self.symbol}.", variables, function=self)
+
+    def may_take_a_frame(self, name: str) -> bool:
+        stated = next((arg.annotation for arg in self.node.args.args if arg.arg == name), None)
+        return stated is not None and self.source.code(stated).endswith("Frame")
+
+    def _of_stated_type(self, name: str, call: Call) -> Value:
+        """An object for a parameter such as `client: Warehouse`, so that its methods and settings are followed."""
+        parameters = (*self.node.args.args, *self.node.args.kwonlyargs)
+        stated = next((parameter.annotation for parameter in parameters if parameter.arg == name), None)
+        if not isinstance(stated, ast.Name | ast.Attribute):
+            return MISSING
+        kind = _named_by(stated, self.scope, call)
+        if isinstance(kind, Unknown) and kind.name.endswith(_TELLING_TYPES):
+            return Unknown(name, kind, label=name)
+        return kind.made_up(call) if isinstance(kind, Class) else MISSING
+
+
+def _named_by(node: ast.AST, scope: Scope, at: Call) -> Value:
+    """What a name or a dotted name in an annotation stands for."""
+    if isinstance(node, ast.Attribute):
+        owner = _named_by(node.value, scope, at)
+        return MISSING if owner is MISSING else at.machine.attribute(owner, node.attr, at)
+    name = node.id if isinstance(node, ast.Name) else node.value if isinstance(node, ast.Constant) else None
+    holder = scope.holder(name) if isinstance(name, str) else None
+    return loaded(holder.variables[str(name)]) if holder else MISSING
+
+
+def classes_in(annotation: ast.expr, scope: Scope, at: Call) -> list[Class]:
+    """Those of the scanned code, as `Table` in `Optional[list[Table]]`."""
+    named = (_named_by(node, scope, at) for node in ast.walk(annotation))
+    return [kind for kind in named if isinstance(kind, Class)]
 
 
 def arguments_supplied_by(decorator: Function) -> int:
@@ -173,12 +213,22 @@ def arguments_supplied_by(decorator: Function) -> int:
 
 @dataclass(eq=False)
 class Class(Thing):
+    """A class of the scanned code. Its `annotations` are read in `scope`. An enum has its members as `constants`."""
+
     name: str
     bases: list[Value]
     members: dict[str, Value]
     fields: list[str] = field(default_factory=list)
     instances: list[Instance] = field(default_factory=list)
     heirs: list[Class] = field(default_factory=list)
+    annotations: dict[str, ast.expr] = field(default_factory=dict)
+    scope: Scope | None = None
+    constants: dict[Value, Value] = field(default_factory=dict)
+
+    @property
+    def is_enum(self) -> bool:
+        bases = (base for ancestor in self.lineage() for base in ancestor.bases)
+        return any(isinstance(base, Unknown) and base.name.endswith("Enum") for base in bases)
 
     def lineage(self) -> list[Class]:
         return [self, *(ancestor for base in self.bases if isinstance(base, Class) for ancestor in base.lineage())][:30]
@@ -187,7 +237,10 @@ class Class(Thing):
     def foreign_base(self) -> Unknown | None:
         """The library's class that it extends."""
         bases = (base for ancestor in self.lineage() for base in ancestor.bases)
-        return next((base for base in bases if isinstance(base, Unknown) and base.name not in ("object", "ABC")), None)
+        return next(
+            (base for base in bases if isinstance(base, Unknown) and base.name not in ("object", "ABC", "str", "int")),
+            None,
+        )
 
     def member(self, name: str, receiver: Value, at: Call, skip: int = 0) -> Value:
         found = next(
@@ -207,6 +260,8 @@ class Class(Thing):
 
     def attribute(self, name: str, at: Call) -> Value:
         found = self.member(name, self, at)
+        if found is MISSING and name == "__name__":
+            return Text(self.name, at.place)
         if found is MISSING or ("__tablename__" in self.members and isinstance(found, Unknown)):
             return at.machine.libraries.attribute(Unknown(name, Unknown(self.name, called=at.given(self))), at.given())
         return found.weakened(CONSTANT_ELSEWHERE) if isinstance(found, Text) else found
@@ -215,10 +270,31 @@ class Class(Thing):
         at.machine.store(self.members, name, value)
 
     def elements(self, at: Call) -> list[Value] | None:
-        is_enum = self.foreign_base is not None and self.foreign_base.name.endswith("Enum")
-        return [member for member in self.members.values() if not isinstance(member, Function)] if is_enum else None
+        return list(self.constants.values()) if self.is_enum else None
+
+    def item(self, key: Value, at: Call) -> Value:
+        """A member of an enum by its name, or a generic class such as `Loader[Order]`."""
+        return at.machine.item(self.constants, key, at) if self.is_enum else self
+
+    def made_up(self, call: Call) -> Value:
+        """An object whose arguments are unknown, so none of its switches decides anything. MISSING for a base class."""
+        base = self.foreign_base
+        is_abstract = any(getattr(stated, "name", "") == "ABC" for stated in self.bases)
+        if self.heirs or is_abstract or (base and base.name not in _PLAIN_BASES):
+            return MISSING
+        with call.recorder.recording(None):
+            instance = self.call(call.given(**{"**": None}))
+        for ancestor in self.lineage():
+            for name in ancestor.fields:
+                value = instance.attributes.get(name, ancestor.members.get(name, MISSING))
+                if value is None or isinstance(value, int) or value == "":
+                    instance.attributes[name] = Unknown(name, label=name)
+        return instance
 
     def call(self, call: Call) -> Value:
+        if self.constants:  # A member of an enum by its value.
+            by_value = {member: member for member in self.constants.values() if isinstance(member, Text)}
+            return call.machine.item(by_value, call.get(0), call)
         instance = Instance(self)
         if (constructor := self.member("__init__", instance, call)) is MISSING:
             instance.adopt(call, [name for ancestor in reversed(self.lineage()) for name in ancestor.fields])
@@ -245,6 +321,10 @@ class Instance(Thing):
 
     def attribute(self, name: str, at: Call) -> Value:
         found = self.attributes[name] if name in self.attributes else self.of.member(name, self, at)
+        if found is MISSING and name in ("__class__", "__dict__"):
+            return self.of if name == "__class__" else self.attributes
+        if found is MISSING and (fallback := self.of.member("__getattr__", self, at)) is not MISSING:
+            return at.invoke(fallback, Text(name, at.place))
         if found is MISSING:
             return Unknown(name, self.of.foreign_base)
         return found.weakened(CONSTANT_ELSEWHERE) if isinstance(found, Text) else found
@@ -252,8 +332,41 @@ class Instance(Thing):
     def set_attribute(self, name: str, value: Value, at: Call) -> None:
         at.machine.store(self.attributes, name, value)
 
+    def as_dict(self, at: Call) -> dict[Value, Value]:
+        names = (name for ancestor in reversed(self.of.lineage()) for name in ancestor.fields)
+        return {at.written(name): self.attribute(name, at) for name in (*names, *self.attributes) if name != "**"}
+
+    def method(self, name: str, call: Call) -> Value:
+        is_given = name in self.attributes or any(name in ancestor.members for ancestor in self.of.lineage())
+        if not is_given and name in ("dict", "model_dump", "_asdict", "to_dict"):
+            return self.as_dict(call)
+        if not is_given and name in ("copy", "model_copy", "_replace"):
+            changes = call.kwargs if name == "_replace" else call.get(None, "update")
+            return Instance(self.of, self.attributes | (changes if isinstance(changes, dict) else {}))
+        return super().method(name, call)
+
     def call(self, call: Call) -> Value:
         return self.method("__call__", call)
+
+    def item(self, key: Value, at: Call) -> Value:
+        if (method := self.of.member("__getitem__", self, at)) is not MISSING:
+            return at.invoke(method, key)
+        if isinstance(key, Text) and key in self.attributes:  # A TypedDict.
+            return self.attributes[key]
+        known = self.elements(at)
+        return at.machine.item(known, key, at) if known else super().item(key, at)
+
+    def elements(self, at: Call) -> list[Value] | None:
+        if (method := self.of.member("__iter__", self, at)) is not MISSING:
+            found = at.invoke(method)
+            return found if isinstance(found, list) else None
+        is_tuple = (base := self.of.foreign_base) is not None and base.name == "NamedTuple"
+        return [self.attribute(name, at) for name in self.of.fields] if is_tuple else None
+
+    def as_text(self, at: Call, label: str) -> Text:
+        methods = (self.of.member(name, self, at) for name in ("__fspath__", "__str__"))
+        text = next((at.invoke(method) for method in methods if method is not MISSING), None)
+        return at.as_text(text, label) if isinstance(text, Text | Either) else super().as_text(at, label)
 
     def enter(self, at: Call) -> Value:
         return self if self.of.member("__enter__", self, at) is MISSING else self.method("__enter__", at.given())
@@ -274,7 +387,15 @@ class JvmObject(Thing):
         return Unknown(name) if (found := self.find(name, at)) is MISSING else evaluated(found, at)
 
     def method(self, name: str, call: Call) -> Value:
-        return super().method(method_key(name) if method_key(name) in self.scope.variables else name, call)
+        """A record and Lombok make the getters that the code does not spell."""
+        variables = self.scope.variables
+        if method_key(name) in variables:
+            return super().method(method_key(name), call)
+        member = name[3:4].lower() + name[4:] if name.startswith("get") and name not in variables else name
+        is_getter = not call.values and self.scope.source.path.endswith(".java") and member in variables
+        if is_getter and not isinstance(found := self.find(member, call), Function | JvmObject | Unknown):
+            return found
+        return super().method(name, call)
 
     def set_attribute(self, name: str, value: Value, at: Call) -> None:
         at.machine.store(self.scope.variables, name, value)
@@ -311,7 +432,7 @@ class JvmObject(Thing):
             return
         self.is_constructed = True
         for name, value in self._new(call).scope.variables.items():
-            if isinstance(variables.get(name), Unknown) and isinstance(value, Text | JvmObject):
+            if isinstance(variables.get(name), Unknown) and isinstance(value, Text | Either | JvmObject):
                 variables[name] = value
 
 

@@ -21,6 +21,7 @@ from lineage_pipeline.formats.code.python.conditions import (
 )
 from lineage_pipeline.formats.code.python.functions import Function, Scope
 from lineage_pipeline.formats.code.python.values import (
+    COMPLETE,
     MISSING,
     MOST_ALTERNATIVES,
     Call,
@@ -45,6 +46,8 @@ from lineage_pipeline.sdk.source_text import covering
 from lineage_pipeline.sdk.text import Text
 
 MOST_STEPS = 400_000
+# A factory's work grows with the definitions that it reads.
+STEPS_FOR_A_DEFINITION = 3_000
 _DEEPEST_CALL = 14
 _DEEPEST_NAME = 3
 _MOST_SEARCHED = 200
@@ -60,6 +63,9 @@ class Machine:
     `deferred` is work for after the file's top level, such as the bodies of tasks.
 
     `lambdas` are those that nothing has called so far, with the job that made each.
+    `definitions` counts those that the code has listed or loaded, such as one JSON file for each table.
+    `import_member` gives what `from module import name` does, or with no name the module.
+    `evaluate_in` gives the value of any of these expressions of a file, and runs only what they need of it.
     `imported` holds the first two parts of the name of each module that the code imports.
     """
 
@@ -78,6 +84,9 @@ class Machine:
         self.own_line = 1
         self.guesses_arguments = False
         self.steps = 0
+        self.definitions = 0
+        self.evaluate_in: Callable[[str, Sequence[ast.expr], Call], Value] = lambda path, nodes, at: None
+        self.import_member: Callable[[str, str, Call], Value] = lambda module, name, at: Unknown(name)
         self._journals: list[dict[tuple[int, object], tuple[Store, Value]]] = []
         self._states: dict[type, Any] = {}
 
@@ -90,9 +99,13 @@ class Machine:
         """The line of the file being read that has led to a call."""
         return call.place.line if call.place.file == self.recorder.tree.path else self.own_line
 
+    @property
+    def most_steps(self) -> int:
+        return MOST_STEPS + STEPS_FOR_A_DEFINITION * self.definitions
+
     def spend(self, steps: int = 1) -> None:
         self.steps += steps
-        if self.steps > MOST_STEPS:
+        if self.steps > MOST_STEPS and self.steps > self.most_steps:
             raise TooMuchWork
 
     def thinned(self, at: Call, options: Sequence[Value]) -> list[Value]:
@@ -278,8 +291,8 @@ class Machine:
 
     def some_elements(self, value: Value, at: Call) -> list[Value]:
         """One unknown element stands for those of an unknown collection, or of one that other code may fill."""
-        if found := self.elements(value, at):
-            return found
+        if (found := self.elements(value, at)) or isinstance(value, COMPLETE):
+            return found or []
         return [value.any_element(at) if isinstance(value, Thing) else Unknown("element")]
 
 
@@ -304,4 +317,4 @@ def truth(value: Value) -> bool | None:
         return value.truth()
     if isinstance(value, Text):
         return None if value.basis.confidence == "speculative" else bool(value)
-    return bool(value) or (None if isinstance(value, list | dict) else False)
+    return bool(value) or (None if isinstance(value, list | dict) and not isinstance(value, COMPLETE) else False)

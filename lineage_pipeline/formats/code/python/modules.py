@@ -99,7 +99,15 @@ class Modules:
             stem for stem, root in roots.items() if not is_library and not self._recorder.has_file(f"{root}__init__.py")
         ]
         chosen = max(above, key=len) if above else nearest(apart or ([] if is_library else roots), importer)
-        return self.at(chosen, name) if chosen else None
+        return self.at(chosen, name) if chosen else self._in_root_package(name, is_library)
+
+    def _in_root_package(self, name: str, is_library: bool) -> Module | None:
+        """The source's root may itself be the package, as a repository that is cloned into a folder of DAGs is."""
+        package, _, inner = name.partition(".")
+        if not inner or is_library:
+            return None
+        is_root = package.lower() == self._recorder.tree.source.replace("-", "_").lower()
+        return self.at(inner.replace(".", "/"), name) if is_root or self._recorder.has_file("__init__.py") else None
 
     def member(self, module: str, level: int, name: str, at: Call) -> Value:
         """As `from module import name`. The module may be a mere folder."""

@@ -1,11 +1,14 @@
 """Evaluates Python's operators and comparisons."""
 
 import ast
+from itertools import islice
 
 from lineage_pipeline.formats.code.python.conditions import Condition, any_of, negated
 from lineage_pipeline.formats.code.python.containers import MOST_ELEMENTS
+from lineage_pipeline.formats.code.python.functions import Instance
 from lineage_pipeline.formats.code.python.string_methods import with_percent
 from lineage_pipeline.formats.code.python.values import (
+    COMPLETE,
     MISSING,
     Call,
     Either,
@@ -19,6 +22,7 @@ from lineage_pipeline.sdk.files.paths import below
 from lineage_pipeline.sdk.model import LITERAL, Confidence
 from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, FORMATTED, Text, joined
 
+_MOST_CHECKED = 200
 _NEGATIONS = {"NotEq": "Eq", "IsNot": "Is", "NotIn": "In"}
 
 
@@ -53,12 +57,19 @@ def _condition(operator: str, left: Value, right: Value, at: Call) -> Condition 
 
 
 def _known_outcome(operator: str, left: Value, right: Value) -> bool | None:
-    if operator == "In" and _is_settled(left) and isinstance(right, list | dict) and right:
-        return left in right if all(map(_is_settled, right)) else None
+    if (
+        operator == "In"
+        and _is_settled(left)
+        and isinstance(right, list | dict)
+        and (right or isinstance(right, COMPLETE))
+    ):
+        return left in right if all(map(_is_settled, islice(reversed(right), _MOST_CHECKED))) else None
     if operator == "In" and isinstance(left, Text) and isinstance(right, Text):
         return left in right if _is_settled(left) and _is_settled(right) else None
     if operator not in ("Eq", "Is"):
         return None
+    if isinstance(left, Instance) and (right is None or (left.of.is_enum and isinstance(right, Instance))):
+        return left is right
     if right is None and left is not None and not isinstance(left, Thing):
         return None if isinstance(left, Text) and left.basis.confidence is Confidence.SPECULATIVE else False
     return bool(left == right) if _is_settled(left) and _is_settled(right) else None
@@ -67,7 +78,7 @@ def _known_outcome(operator: str, left: Value, right: Value) -> bool | None:
 def _is_settled(value: Value) -> bool:
     if isinstance(value, Text):
         return value.basis.confidence is not Confidence.SPECULATIVE or (
-            value.basis == FORMATTED and "zqhole" not in value
+            value.basis == FORMATTED and "zqhole" not in value.lower()
         )
     return value is None or isinstance(value, int | float)
 
@@ -86,7 +97,7 @@ def _operate(operator: str, left: Value, right: Value, at: Call) -> Value:
     has_text = isinstance(left, Text) or isinstance(right, Text)
     if operator == "Add" and (isinstance(left, list) or isinstance(right, list)) and not has_text:
         sides = (side if isinstance(side, list) else at.machine.some_elements(side, at) for side in (left, right))
-        return [element for side in sides for element in side][:MOST_ELEMENTS]
+        return [element for side in sides for element in side][: MOST_ELEMENTS + at.machine.definitions]
     if operator == "Add" and has_text:
         pieces = [at.as_text(left), at.as_text(right)]
         is_one_literal = isinstance(at.node, ast.BinOp) and all(map(_is_literal, (at.node.left, at.node.right)))

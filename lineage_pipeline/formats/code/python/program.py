@@ -5,13 +5,14 @@ from __future__ import annotations
 import ast
 import sys
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 
-from lineage_pipeline.formats.code.python.functions import Function, JvmObject, Scope, loaded
+from lineage_pipeline.formats.code.python.functions import Function, JvmObject, Lazy, Scope, loaded
 from lineage_pipeline.formats.code.python.libraries import luigi, orm_models
-from lineage_pipeline.formats.code.python.machine import MOST_STEPS, Machine
+from lineage_pipeline.formats.code.python.machine import Machine
 from lineage_pipeline.formats.code.python.modules import Modules
 from lineage_pipeline.formats.code.python.parameters.argv import Arguments
 from lineage_pipeline.formats.code.python.parameters.inputs import Inputs
@@ -27,7 +28,7 @@ from lineage_pipeline.formats.code.python.uncalled import (
     receivers,
 )
 from lineage_pipeline.formats.code.python.unrun_sql import mention_unrun_sql, report_class_sql
-from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value
+from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, merged
 from lineage_pipeline.sdk.budget import TooMuchWork
 from lineage_pipeline.sdk.files.paths import nearest
 from lineage_pipeline.sdk.model import GapCode
@@ -38,7 +39,7 @@ from lineage_pipeline.sdk.text import Text
 
 _STACK_FRAMES = 4_000
 _MOST_GENERATIONS = 5
-_MOST_STEPS_IN_ALL = 5 * MOST_STEPS
+_BUDGETS_IN_ALL = 5
 
 
 def run_embedded(recorder: Recorder, embedded: EmbeddedCode) -> None:
@@ -72,6 +73,7 @@ class Program:
         self._parse = parse
         self._scopes: dict[str, Scope | None] = {}
         self._spent = 0
+        self.machine.evaluate_in = self._evaluate_in
 
     @property
     def scope(self) -> Scope:
@@ -103,6 +105,7 @@ class Program:
         self.recorder.work += self._spent + machine.steps
         for finish in machine.closing:
             finish()
+        self.recorder.builder.settings_used |= {path for path in self.recorder.settings_used if "#" not in path}
         for path, symbol in machine.followed:
             if path != own:
                 self.recorder.builder.absorb(f"{path}#{symbol}")
@@ -158,7 +161,9 @@ class Program:
         """What is cut short keeps the edges that it has given."""
         limit = sys.getrecursionlimit()
         self._spent += self.machine.steps
-        self.machine.steps = 0 if self._spent < _MOST_STEPS_IN_ALL else MOST_STEPS - 100
+        self.machine.steps = (
+            0 if self._spent < _BUDGETS_IN_ALL * self.machine.most_steps else self.machine.most_steps - 100
+        )
         sys.setrecursionlimit(max(limit, _STACK_FRAMES))
         try:
             yield
@@ -234,6 +239,20 @@ class Program:
             finally:
                 self.machine.running = running
         return self._scopes[path]
+
+    def _evaluate_in(self, path: str, nodes: Sequence[ast.expr], at: Call) -> Value:
+        """A file that wires a project together imports all of it, so its variables are only set when they are used."""
+        value = self.statements.expressions.value
+        scope = self._scopes.get(path)
+        with self.recorder.recording(None), self.machine.outside_branches():
+            if scope is None:
+                scope = Scope(self._parse(Text.written(self.recorder.tree.text(path) or "", file=path)))
+                for statement in scope.source.body:
+                    if isinstance(statement, ast.Assign) and isinstance(target := statement.targets[0], ast.Name):
+                        scope.variables[target.id] = Lazy(partial(value, statement.value, scope))
+                    elif isinstance(statement, ast.Import | ast.ImportFrom | ast.ClassDef | ast.FunctionDef):
+                        self.statements.run([statement], scope)
+            return merged([value(node, scope) for node in nodes], at)
 
     def _class_named(self, name: str, at: Call) -> Value:
         files = [path for suffix in (".java", ".scala") for path in self.recorder.tree.find(name + suffix)]

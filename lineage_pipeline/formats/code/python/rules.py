@@ -1,6 +1,6 @@
 """Lists the rules for library calls, in the order in which they are tried."""
 
-from lineage_pipeline.formats.code.python.airflow import dags, operators
+from lineage_pipeline.formats.code.python.airflow import dags, declared, operators
 from lineage_pipeline.formats.code.python.frames import functions, row_fields
 from lineage_pipeline.formats.code.python.frames.storage import THROUGH_VALUES
 from lineage_pipeline.formats.code.python.functions import Function, Instance, arguments_supplied_by
@@ -15,13 +15,18 @@ from lineage_pipeline.formats.code.python.libraries import (
     dataframes,
     files,
     glue,
+    jvm_settings,
+    listings,
     luigi,
     orm,
     orm_models,
+    patterns,
     processes,
+    records,
     settings,
     snowpark,
     spark,
+    table_lists,
     unread,
     unscanned,
     web,
@@ -42,6 +47,13 @@ _FOR_EACH_OPTION: tuple[Rule, ...] = (
     row_fields.rule,
     unread.rule,
     settings.rule,
+    jvm_settings.rule,
+    dagster.rule,
+    table_lists.rule,
+    listings.rule,
+    patterns.rule,
+    records.rule,
+    declared.rule,
     web.rule,
     luigi.rule,
     files.rule,
@@ -95,6 +107,7 @@ class KnownLibraries:
     def instantiated(self, instance: Instance, call: Call) -> Value:
         luigi.adopt(instance, call)
         environment.fill_settings(instance, call)
+        records.fill_fields(instance, call)
         orm.note_new_row(instance, call)
         unread.report_new_row(instance, call)
         return operators.from_subclass(instance, call)

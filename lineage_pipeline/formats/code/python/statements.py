@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 
 from lineage_pipeline.formats.code.python.conditions import ALWAYS, Condition, both, exclusive
+from lineage_pipeline.formats.code.python.enums import make_members
 from lineage_pipeline.formats.code.python.expressions import Expressions
 from lineage_pipeline.formats.code.python.functions import Class, Function, JvmObject, Lazy, Scope, loaded, method_key
 from lineage_pipeline.formats.code.python.machine import Machine, truth
@@ -15,6 +16,7 @@ from lineage_pipeline.formats.code.python.operators import compare, name_of, ope
 from lineage_pipeline.formats.code.python.values import (
     MISSING,
     Call,
+    Either,
     Thing,
     Unknown,
     Value,
@@ -35,6 +37,9 @@ class Statements:
         self._modules = modules
         self._find_class = find_class
         self._value = self.expressions.value
+        machine.import_member = lambda module, name, at: (
+            modules.member(module, 0, name, at) if name else modules.named(module, 0, at.source.path)
+        )
 
     def run(self, body: Sequence[ast.stmt], scope: Scope) -> bool:
         """Whether the code after it can be reached."""
@@ -136,12 +141,18 @@ class Statements:
     def _loop(self, node: ast.For | ast.AsyncFor | ast.While, scope: Scope, at: Call) -> None:
         """Once for each known element. One round stands for all those of any other loop."""
         collection = self._value(node.test if isinstance(node, ast.While) else node.iter, scope)
+        if isinstance(collection, Either) and not isinstance(node, ast.While) and collection.elements(at):
+            collection.each(lambda option: self._rounds(node, option, scope, at), at)
+        else:
+            self._rounds(node, collection, scope, at)
+
+    def _rounds(self, node: ast.For | ast.AsyncFor | ast.While, collection: Value, scope: Scope, at: Call) -> None:
         elements = self._machine.some_elements(collection, at)
         if isinstance(node, ast.While) or not self._machine.elements(collection, at):
             self._forget_changed_flags(node, scope, at)
-        if len(elements) > MOST_ROUNDS:
-            at.recorder.report(at.place, GapCode.EVALUATION_LIMIT, f"only {MOST_ROUNDS} rounds of this loop are read")
-        for element in elements[: 1 if isinstance(node, ast.While) else MOST_ROUNDS]:
+        if len(elements) > (most := MOST_ROUNDS + self._machine.definitions):
+            at.recorder.report(at.place, GapCode.EVALUATION_LIMIT, f"only {most} rounds of this loop are read")
+        for element in [None] if isinstance(node, ast.While) else elements[:most]:
             if not isinstance(node, ast.While):
                 self.expressions.assign(node.target, element, scope)
             with self._machine.assumptions.assuming(ALWAYS):  # What follows a `continue` holds in its round only.
@@ -227,15 +238,21 @@ class Statements:
                 if isinstance(base, JvmObject):
                     made.inherit(base)
         else:
-            stated = (member.target for member in node.body if isinstance(member, ast.AnnAssign))
-            fields: list[str] = [scope.source.variable(target) for target in stated if isinstance(target, ast.Name)]
-            made = inner.variables["__class__"] = Class(node.name, bases, inner.variables, fields)
+            stated = {
+                scope.source.variable(member.target): member.annotation
+                for member in node.body
+                if isinstance(member, ast.AnnAssign) and isinstance(member.target, ast.Name)
+            }
+            made = inner.variables["__class__"] = Class(node.name, bases, inner.variables, list(stated))
+            made.annotations, made.scope = dict(stated.items()), scope
             for ancestor in made.lineage()[1:]:
                 ancestor.heirs.append(made)
         self._machine.store(scope.variables, node.name, made)
         self.run(node.body, inner)
         if isinstance(made, JvmObject):
             made.keep_methods_for_heirs(node.name)
+        elif made.is_enum:
+            make_members(made, self.expressions.at(node, scope))
 
     def _jvm_import(self, module: str, alias: ast.alias, scope: Scope, at: Call) -> None:
         """Of a class of the tree, of its members, or of a library's."""

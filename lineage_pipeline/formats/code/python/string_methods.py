@@ -5,9 +5,11 @@ import re
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 
-from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, dotted, options_of
+from lineage_pipeline.formats.code.python.enums import member_of
+from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, dotted, listed, options_of
 from lineage_pipeline.sdk.budget import TooMuchWork
 from lineage_pipeline.sdk.files.paths import below, parent_of
+from lineage_pipeline.sdk.templating import around_holes, may_cut, outside_holes
 from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, FORMATTED, LONGEST_TEXT, Text, joined
 
 _FIELD = re.compile(r"\{\{|\}\}|\{(?P<name>\w*)(?P<rest>(?:\.\w+|\[[^\]{}]*\])*)(?:![rsa])?(?P<spec>:[^{}]*)?\}")
@@ -16,7 +18,18 @@ _DOLLAR = re.compile(r"\$\{(\w+)\}|\$(\w+)")
 _PLAIN: dict[str, Callable[..., str]] = {
     **{
         name: getattr(str, name)
-        for name in ("lower", "upper", "strip", "lstrip", "rstrip", "removeprefix", "removesuffix")
+        for name in (
+            "lower",
+            "upper",
+            "strip",
+            "lstrip",
+            "rstrip",
+            "removeprefix",
+            "removesuffix",
+            "title",
+            "capitalize",
+            "casefold",
+        )
     },
     "toLowerCase": str.lower,
     "toUpperCase": str.upper,
@@ -32,11 +45,28 @@ _UNCHANGED = frozenset({
     "execution_options", "columns", "toPath", "toFile", "getPath", "intern",
 })  # fmt: skip
 # A path is the first argument of these, as it is of `open`.
-_FILE_METHODS = frozenset({"open", "read_text", "read_bytes", "write_text", "write_bytes", "glob", "rglob", "iterdir"})
+_FILE_METHODS = frozenset(
+    {
+        "open",
+        "read_text",
+        "read_bytes",
+        "write_text",
+        "write_bytes",
+        "glob",
+        "rglob",
+        "iterdir",
+        "walk",
+        "is_dir",
+        "is_file",
+        "exists",
+    }
+)
 
 
 def attribute(text: Text, name: str, at: Call) -> Value:
-    last = text.part(text.rstrip("/").rfind("/") + 1)
+    if name != "value" and (member := member_of(text, at)):
+        return member.attribute(name, at)
+    last = text.part(text.rstrip("/").rfind("/") + 1, len(text.rstrip("/")))
     match name:
         case "parent":
             return parent_of(text)
@@ -47,22 +77,26 @@ def attribute(text: Text, name: str, at: Call) -> Value:
             return parents
         case "name":
             return last
-        case "stem" | "suffix" if "zqhole" not in last:
+        case "parts":
+            return [part for part in _split(text, "split", [Text("/", at.place)]) if part]
+        case "stem" | "suffix" if not at.recorder.holes.occurs_in(last.rpartition(".")[2]):
             return last.changed(posixpath.splitext(last)[name == "suffix"])
-        case "value":
+        case "value" | "path":
             return text
     return method(text, name, at.given()) if at.source.is_jvm else Unknown(name)
 
 
 def method(text: Text, name: str, call: Call) -> Value:
     known = all(isinstance(arg, Text | int) for arg in call.args)
+    if (member := member_of(text, call)) and any(name in ancestor.members for ancestor in member.of.lineage()):
+        return member.method(name, call)
     if name in _UNCHANGED:
         return text
     if name in _FILE_METHODS:
         return dotted(f"pathlib.{name}").call(call.given(text, *call.args, **call.kwargs))
     if name in _PLAIN and known:
         try:
-            value = _PLAIN[name](str(text), *call.args)
+            value = around_holes(text, lambda plain: _PLAIN[name](plain, *call.args))
             return text.part(len(text) - len(value)) if name in _KEEP_THE_END else text.changed(value)
         except TypeError:
             return Unknown(name)
@@ -83,16 +117,24 @@ def method(text: Text, name: str, call: Call) -> Value:
             new = call.as_text(call.get(1))
             if text.count(old) * len(new) > LONGEST_TEXT:
                 raise TooMuchWork
-            return text.substituted(((*at.span(), new) for at in re.finditer(re.escape(old), text)), CONSTANT_ELSEWHERE)
+            found = outside_holes(text, re.finditer(re.escape(old), text))
+            return text.substituted(((*at.span(), new) for at in found), CONSTANT_ELSEWHERE)
         case "join":
             parts = [call.as_text(item).at(call.place) for item in call.machine.some_elements(call.get(0), call)]
             return joined([piece for part in parts for piece in (text, part)][1:], CONSTANT_ELSEWHERE)
         case "concat":
             return joined([text, call.as_text(call.get(0))], CONSTANT_ELSEWHERE)
         case "split" | "rsplit" | "splitlines" | "partition" | "rpartition" if known:
-            return _split(text, name, call.args)
-        case "startswith" | "endswith" if known and len(call.args) == 1 and "zqhole" not in text:
-            return getattr(text, name)(str(call.get(0)))
+            if call.recorder.holes.occurs_in(text) and not (call.args and str(call.args[0]) in text) and len(text) < 40:
+                return Unknown(name)
+            return _split(text, name, [*call.args, *(count for count in call.kwargs.values() if type(count) is int)])
+        case "startswith" | "endswith" | "startsWith" | "endsWith" if len(call.args) == 1:
+            return _has_affix(text, listed(call.get(0)), name.lower(), call)
+        case "relative_to" if isinstance(base := call.get(0), Text) and text.startswith(f"{base.rstrip('/')}/"):
+            return text.part(len(base.rstrip("/")) + 1)
+        case "with_stem":
+            stem = joined([call.as_text(call.get(0)), text.part(len(posixpath.splitext(text)[0]))])
+            return below(parent_of(text), stem)
         case "joinpath":
             return below(text, *map(call.as_text, call.args))
         case "with_name":
@@ -140,11 +182,20 @@ def _piece(value: Value, label: str, call: Call) -> Text:
     return call.recorder.hole(label, call.place) if value is MISSING else call.as_text(options_of(value)[0], label)
 
 
-def _split(text: Text, name: str, arguments: Sequence[Value]) -> Value:
-    if "zqhole" in text and len(text) < 40:
+def _has_affix(text: Text, affixes: list[Value], name: str, call: Call) -> Value:
+    """Known if no hole is in the way: `{folder}/a.json` ends in `.json`, but may start with anything."""
+    holes = call.recorder.holes
+    if not all(isinstance(affix, Text) and not holes.occurs_in(affix) for affix in affixes):
         return Unknown(name)
+    length = max(map(len, affixes), default=0)
+    if not (may_cut(text, 0, length) if name == "startswith" else may_cut(text, -length, None)):
+        return Unknown(name)
+    return getattr(text, name)(tuple(affixes))
+
+
+def _split(text: Text, name: str, arguments: Sequence[Value]) -> Value:
     try:
-        parts = getattr(str(text), name)(*arguments)
+        parts = around_holes(text, lambda plain: getattr(plain, name)(*arguments))
     except (TypeError, ValueError):
         return Unknown(name)
     pieces, position = [], 0

@@ -33,10 +33,23 @@ MISSING: Value = object()
 MOST_ALTERNATIVES = 8
 _LONGEST_CHAIN = 40
 _MOST_FRAMES = 24
+_SAME_VALUE = ("lower", "upper", "strip", "casefold", "toLowerCase", "toUpperCase", "trim", "toString")
+_DATES = frozenset({"strftime", "isoformat", "today", "now", "utcnow", "date", "to_date_string"})
 _SCALARS = (str, int, float)
 _CONTAINERS = (list, dict)
 
 _State = TypeVar("_State")
+
+
+class CompleteList(list[Value]):
+    """A list that no unknown code fills, such as a folder's listing. If it is empty, a loop over it does nothing."""
+
+
+class CompleteDict(dict[Value, Value]):
+    """The same for a mapping, such as one in a settings file."""
+
+
+COMPLETE = (CompleteList, CompleteDict)
 
 
 class Libraries(Protocol):
@@ -56,6 +69,9 @@ class Variables(Protocol):
 
     variables: dict[str, Value]
 
+    @property
+    def module(self) -> Variables: ...
+
     def holder(self, name: str) -> Variables | None: ...
 
 
@@ -70,6 +86,9 @@ class Evaluator(Protocol):
     closing: list[Callable[[], None]]
     own_line: int
     guesses_arguments: bool
+    definitions: int
+    import_member: Callable[[str, str, Call], Value]
+    evaluate_in: Callable[[str, Sequence[ast.expr], Call], Value]
 
     def state(self, kind: type[_State]) -> _State: ...
 
@@ -285,6 +304,10 @@ class Unknown(Thing):
     def attribute(self, name: str, at: Call) -> Value:
         if name in self.assigned:
             return self.assigned[name]
+        if self.called and self.name[:1].isupper():  # Most classes keep their arguments, as `Bucket("b").name` does.
+            stated = self.called.get(0 if (self.name, name) == ("Bucket", "name") else None, name)
+            if isinstance(stated, Text) or (stated is not None and self.name.endswith(("Namespace", "Spec"))):
+                return stated
         return at.machine.libraries.attribute(
             Unknown(name, self, None, self.frames, self.is_exact, self.sink), at.given()
         )
@@ -308,9 +331,16 @@ class Unknown(Thing):
         return Unknown("element", self, frames=self.frames)
 
     def as_text(self, at: Call, label: str) -> Text:
-        key = self.called.get(0) if self.name == "__getitem__" and self.called else None
-        name = self.label or label or (key if isinstance(key, Text) else self.name)
-        return at.recorder.hole(name, at.place, self.frames)
+        return at.recorder.hole(self.label or label or self._description(), at.place, self.frames)
+
+    def _description(self) -> str:
+        """`region.lower()` is called `region`, and `event["day"]` is called `day`."""
+        if self.called and self.name in ("__getitem__", "get") and isinstance(key := self.called.get(0), Text):
+            return key
+        if self.called and self.parent and self.name in (*_SAME_VALUE, "__getitem__"):
+            name = self.parent.label or self.parent._description()
+            return name if self.name in _SAME_VALUE else f"part of {name.removeprefix('part of ')}"
+        return "date" if self.called and self.name in _DATES else self.name
 
     def united(self, others: list[Unknown], at: Call) -> Value:
         frames = frames_in([self, *others])
@@ -352,7 +382,11 @@ class Either(Thing):
         return self.each(lambda option: at.machine.attribute(option, name, at), at)
 
     def set_attribute(self, name: str, value: Value, at: Call) -> None:
-        self.each(lambda option: isinstance(option, Thing) and option.set_attribute(name, narrowed(value), at), at)
+        def assign(option: Value) -> None:
+            if isinstance(option, Thing):
+                option.set_attribute(name, narrowed(value), at)
+
+        self.each(assign, at)
 
     def method(self, name: str, call: Call) -> Value:
         return self.each(lambda option: call.machine.method(option, name, call), call)
@@ -446,7 +480,7 @@ def _united(cases: list[Case], at: Call) -> list[Case]:
         united = first.united(others, at) if isinstance(first, Thing) else MISSING
     if united is MISSING:
         return cases
-    parts = [(getattr(option, "frame", option), condition) for option, condition in cases]
+    parts: list[Case] = [(getattr(option, "frame", option), condition) for option, condition in cases]
     frame = getattr(united, "frame", united)
     if isinstance(frame, Frame) and any(condition and part is not frame for part, condition in parts):
         at.machine.assumptions.note_merged_frame(frame, parts)

@@ -13,6 +13,7 @@ from lineage_pipeline.formats.code.syntax_trees import text_of
 from lineage_pipeline.sdk.files.paths import own_path
 from lineage_pipeline.sdk.recording.recorder import Recorder
 from lineage_pipeline.sdk.source_text import ByteOffsets
+from lineage_pipeline.sdk.templating import around_holes
 from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, FROM_ENVIRONMENT, Text, joined, separated
 
 Variables = dict[str, list[Text]]
@@ -132,10 +133,17 @@ def _edited(value: Text, operator: str, operand: str) -> Text:
         return value.changed(value.upper() if operator == "^^" else value.lower())
     if operator.startswith("/"):
         old, _, new = operand.partition("/")
-        return value.changed(value.replace(old, new, -1 if operator == "//" else 1)) if old else value
+        count = -1 if operator == "//" else 1
+        return value.changed(around_holes(value, lambda plain: plain.replace(old, new, count))) if old else value
     if operator[:1] not in ("%", "#") or len(value) > 500 or operand.count("*") > 2:
         return value
+    length = len(around_holes(value, lambda plain: _trimmed(plain, operator, operand)))
+    return value.part(len(value) - length) if operator[0] == "#" else value.part(0, length)
+
+
+def _trimmed(value: str, operator: str, pattern: str) -> str:
+    """As `${value#pattern}`, `${value%pattern}` and their doubled forms."""
     cuts = range(len(value) + 1) if operator in ("#", "%%") else range(len(value), -1, -1)
     if operator[0] == "#":
-        return value.part(next((at for at in cuts if fnmatchcase(value[:at], operand)), 0))
-    return value.part(0, next((at for at in cuts if fnmatchcase(value[at:], operand)), len(value)))
+        return value[next((at for at in cuts if fnmatchcase(value[:at], pattern)), 0) :]
+    return value[: next((at for at in cuts if fnmatchcase(value[at:], pattern)), len(value))]

@@ -14,8 +14,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from lineage_pipeline.compiler.resolver.environment import Script
-from lineage_pipeline.core.model.gaps import Gap
-from lineage_pipeline.core.model.graph import FileRecord
+from lineage_pipeline.core.model.gaps import Gap, GapCode
+from lineage_pipeline.core.model.graph import FileRecord, FileStatus
 from lineage_pipeline.core.model.nodes import NodeId
 from lineage_pipeline.core.plan.facts import FileFacts, Unit
 from lineage_pipeline.core.state.keys import digest
@@ -92,6 +92,8 @@ class Index:
         }
         for source in self.sources:
             self._add(source)
+            for path in {path for file in source.files for path in file.facts.settings_used}:
+                _mark_as_read(self.files.get(NodeId(source.source.name, path)))
         self.roots = self._roots()
         self._set_versions(earlier.files if earlier else {}, digests or {})
 
@@ -228,3 +230,11 @@ def linked_files(source: ExtractedSource) -> list[ExtractedFile]:
     """An outline stands in for a file only if no earlier reading of that file was kept."""
     read = {file.path for file in source.files} if source.outlines else set()
     return [*source.files, *(file for file in source.outlines if file.path not in read)]
+
+
+def _mark_as_read(file: IndexedFile | None) -> None:
+    """No format takes a file of settings or definitions, but the code that has got names from it has read it."""
+    if file is None or (record := file.record) is None or record.status is FileStatus.READ:
+        return
+    if all(gap.code is GapCode.LANGUAGE_UNSUPPORTED for gap in file.gaps):
+        file.record, file.gaps = FileRecord(record.source, record.path, FileStatus.READ, format="settings"), ()

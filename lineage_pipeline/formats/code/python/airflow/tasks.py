@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -22,6 +23,7 @@ class Open:
     groups: list[Group] = field(default_factory=list)
     tasks: dict[str, Task] = field(default_factory=dict)
     pushed: dict[str, list[Value]] = field(default_factory=dict)
+    numbers: Counter[str] = field(default_factory=Counter)
     last_dag: Dag | None = None
 
 
@@ -99,9 +101,11 @@ class Group(Ordered):
         at.machine.state(Open).groups.pop()
 
     def ends(self, *, first: bool) -> list[Task]:
+        own = set(self.tasks)
         if first:
-            return [task for task in self.tasks if not task.upstream.keys() & set(self.tasks)]
-        return [task for task in self.tasks if not any(task in other.upstream for other in self.tasks)]
+            return [task for task in self.tasks if own.isdisjoint(task.upstream)]
+        followed = {upstream for task in self.tasks for upstream in task.upstream}
+        return [task for task in self.tasks if task not in followed]
 
 
 class Task(Ordered):
@@ -122,9 +126,9 @@ class Task(Ordered):
         groups = [*state.groups, *([group] if isinstance(group, Group) else [])]
         self.name = full = (groups[-1].prefix if groups else "") + name
         dag_name = f"{self.dag.name}." if self.dag else ""
-        number = 0
         while is_numbered and dag_name + self.name in state.tasks:
-            self.name = f"{full}__{(number := number + 1)}"
+            state.numbers[dag_name + full] += 1
+            self.name = f"{full}__{state.numbers[dag_name + full]}"
         state.tasks[dag_name + self.name] = self
         for enclosing in groups:
             enclosing.tasks.append(self)

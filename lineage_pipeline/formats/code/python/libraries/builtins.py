@@ -3,13 +3,16 @@
 import posixpath
 import textwrap
 from collections.abc import Callable
+from itertools import islice, product
 
-from lineage_pipeline.formats.code.python.containers import as_dict
-from lineage_pipeline.formats.code.python.functions import Function, Partial
+from lineage_pipeline.formats.code.python.containers import MOST_ELEMENTS, DefaultDict, as_dict
+from lineage_pipeline.formats.code.python.functions import Class, Function, Instance, Lazy, Partial
 from lineage_pipeline.formats.code.python.string_methods import attribute, with_percent
 from lineage_pipeline.formats.code.python.values import (
+    COMPLETE,
     MISSING,
     Call,
+    CompleteList,
     Either,
     Thing,
     Unknown,
@@ -20,10 +23,12 @@ from lineage_pipeline.formats.code.python.values import (
     merged,
     options_of,
 )
-from lineage_pipeline.sdk.files.paths import below, parent_of
-from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text, joined, separated
+from lineage_pipeline.sdk.files.paths import ROOT, below, parent_of
+from lineage_pipeline.sdk.redaction import Naming, classify
+from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, FROM_ENVIRONMENT, Text, joined, separated
 
 _LONGEST_RANGE = 50
+_TYPES = {"str": Text, "dict": dict, "Mapping": dict, "list": list, "tuple": list, "set": list}
 Helper = Callable[[Call], Value]
 _BY_PATH: dict[str, Helper] = {}
 
@@ -57,7 +62,8 @@ def _on_text(words: str, change: Callable[[Text, Call], Value]) -> None:
 @_named(
     "*.tqdm copy.copy copy.deepcopy contextlib.closing dask.delayed delayed.delayed dask.compute os.fspath "
     "sqlalchemy.text sql.text expression.text db.text sql.SQL string.Template extensions.AsIs "
-    "path.abspath path.realpath path.normpath path.expanduser Some Option "
+    "path.abspath path.realpath path.normpath path.expanduser path.expandvars "
+    "types.MappingProxyType resources.as_file Some Option "
     "Collections.unmodifiableList String.valueOf"
 )
 def _first_argument(call: Call) -> Value:
@@ -71,17 +77,57 @@ def _without_suffix(path: Text) -> Value:
 
 @_named("str")
 def _str(call: Call) -> Value:
-    return call.get(0) if isinstance(call.get(0), Text | Unknown | Either) else MISSING
+    if type(value := call.get(0)) is int or isinstance(value, Instance):
+        return call.as_text(value)
+    return value if isinstance(value, Text | Unknown | Either) else MISSING
+
+
+@_named("typing.cast")
+def _cast(call: Call) -> Value:
+    return call.get(1)
+
+
+@_named("prefect.Parameter")
+def _flow_parameter(call: Call) -> Value:
+    name, default = call.as_text(call.get(0, "name")), call.get(1, "default")
+    if isinstance(default, Text) and default and classify(name) is not Naming.SECRET:
+        return default.weakened(FROM_ENVIRONMENT)
+    return default if isinstance(default, list | dict) and default else Unknown(str(name), label=str(name))
+
+
+@_named("importlib.import_module")
+def _import_module(call: Call) -> Value:
+    name = call.get(0)
+    is_known = isinstance(name, Text) and not name.startswith(".") and not call.recorder.holes.occurs_in(name)
+    return call.machine.import_member(str(name), "", call) if is_known else MISSING
+
+
+@_named("resources.files importlib_resources.files")
+def _package_folder(call: Call) -> Value:
+    package = call.get(0)
+    package = call.machine.import_member(str(package), "", call) if isinstance(package, Text) else package
+    return Text(f"{ROOT}/{package.folder}", call.place) if hasattr(package, "folder") else MISSING
+
+
+@_named("locals globals")
+def _variables(call: Call) -> Value:
+    """For `sql.format(**locals())`."""
+    scope = call.scope and (call.scope if call.name == "locals" else call.scope.module)
+    variables = scope.variables.items() if scope else ()
+    return {name: value for name, value in variables if not isinstance(value, Lazy)}
 
 
 _on_text("path.dirname", lambda text, call: parent_of(text))
 _on_text("path.basename", lambda text, call: attribute(text, "name", call))
+_on_text("path.split", lambda text, call: [parent_of(text), attribute(text, "name", call)])
+_on_text("path.relpath", lambda text, call: call.machine.method(text, "relative_to", call.given(call.get(1, "start"))))
 _on_text("path.splitext", lambda text, call: _without_suffix(text))
 _on_text("textwrap.dedent inspect.cleandoc", lambda text, call: text.changed(textwrap.dedent(text)))
 _on_text("String.format", lambda text, call: with_percent(text, list(call.args[1:]), call))
 _on_text("String.join", lambda text, call: call.machine.method(text, "join", call.given(flattened(call.args[1:]))))
 _on_text(
-    "path.join posixpath.join pathlib.Path pathlib.PurePath pathlib.PosixPath Paths.get Path.of io.File File",
+    "path.join posixpath.join pathlib.Path pathlib.PurePath pathlib.PosixPath pathlib.PurePosixPath "
+    "Paths.get Path.of io.File File",
     lambda _, call: below(*map(call.as_text, call.args)),
 )
 _on_text("sql.Identifier", lambda _, call: separated(".", [*map(call.as_text, call.args)]))
@@ -97,7 +143,37 @@ def _list(call: Call) -> Value:
     if not call.args:
         return []
     known = call.machine.elements(call.args[0], call)
-    return call.args[0] if known is None else list(known)
+    if isinstance(given := call.get(0), Either) and known:
+        return given.each(lambda option: _list(call.given(option)), call)
+    return given if known is None else CompleteList(known) if isinstance(given, COMPLETE) else list(known)
+
+
+@_named("collections.defaultdict")
+def _defaultdict(call: Call) -> Value:
+    mapping = DefaultDict()
+    mapping.factory = call.get(0)
+    return mapping
+
+
+@_named("itertools.chain chain.from_iterable")
+def _chain(call: Call) -> Value:
+    groups = call.machine.some_elements(call.get(0), call) if call.name == "from_iterable" else call.args
+    chained = (element for group in groups for element in call.machine.some_elements(group, call))
+    return list(islice(chained, MOST_ELEMENTS + call.machine.definitions))
+
+
+@_named("itertools.product")
+def _product(call: Call) -> Value:
+    rows = product(*(call.machine.some_elements(group, call) for group in call.args))
+    return [list(row) for row in islice(rows, MOST_ELEMENTS + call.machine.definitions)]
+
+
+@_named("filter")
+def _filter(call: Call) -> Value:
+    test, known = call.get(0), call.machine.elements(call.get(1), call)
+    if not known or not isinstance(test, Function):
+        return MISSING if known is None else call.get(1)
+    return CompleteList(element for element in known if call.invoke(test, element) not in (False, None))
 
 
 @_named("dict collections.OrderedDict HashMap util.HashMap Properties util.Properties")
@@ -128,6 +204,8 @@ def _enumerate(call: Call) -> Value:
 @_named("next")
 def _next(call: Call) -> Value:
     """Of a file that is read in chunks, each has the file's columns."""
+    if isinstance(given := call.get(0), list) and given:
+        return given[0] if len(given) == 1 else call.machine.item(given, Unknown("index"), call)
     return call.get(0).any_element(call) if getattr(call.get(0), "in_chunks", False) else MISSING
 
 
@@ -184,21 +262,46 @@ def _partial(call: Call) -> Value:
 @_named("getattr")
 def _getattr(call: Call) -> Value:
     name = call.get(1)
-    if not isinstance(name, Text) or "zqhole" in name:
+    if not isinstance(name, Text) or call.recorder.holes.occurs_in(name):
         return MISSING
-    return merged([call.machine.attribute(call.get(0), name, call), *call.args[2:]], call)
+    found = call.machine.attribute(call.get(0), name, call)
+    return merged([found, *call.args[2:]], call) if isinstance(found, Unknown) else found
+
+
+@_named("setattr")
+def _setattr(call: Call) -> Value:
+    if isinstance(owner := call.get(0), Thing) and isinstance(name := call.get(1), Text):
+        owner.set_attribute(name, call.get(2), call)
+    return None
 
 
 @_named("isinstance")
 def _isinstance(call: Call) -> Value:
     """Helpers often take either of a pandas and a Dask frame."""
+    given, kinds = call.get(0), flattened([call.get(1)])
+    if isinstance(given, Text | list | dict) and all(getattr(kind, "path", "") in _TYPES for kind in kinds):
+        return any(isinstance(given, _TYPES[kind.path]) for kind in kinds)
+    if isinstance(given, Instance) and all(isinstance(kind, Class) for kind in kinds) and "**" not in given.attributes:
+        return any(kind in given.of.lineage() for kind in kinds)
     is_dask = [isinstance(value, Unknown) and value.path.startswith("dask") for value in flattened([call.get(1)])]
     if all(is_dask) and not any(frame.is_dask for frame in frames_in([call.get(0)])) and frames_in([call.get(0)]):
         return False
     return Unknown("test")
 
 
-@_named("print println len hasattr repr type display")
+@_named("len")
+def _len(call: Call) -> Value:
+    """For `name[: -len(".json")]`."""
+    is_literal = isinstance(text := call.get(0), Text) and text.basis.confidence != "speculative"
+    return len(text) if is_literal else Unknown("value")
+
+
+@_named("type")
+def _type(call: Call) -> Value:
+    return given.of if isinstance(given := call.get(0), Instance) else Unknown("value")
+
+
+@_named("print println hasattr repr display")
 def _nothing(call: Call) -> Value:
     return MISSING if "file" in call.kwargs else Unknown("value")
 

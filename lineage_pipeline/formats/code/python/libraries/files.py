@@ -1,14 +1,14 @@
 """Follows `open` and the other ways to read or write a file. Files of code or settings are not datasets."""
 
-import posixpath
 import re
-from fnmatch import fnmatchcase
 from functools import partial
 
 from lineage_pipeline.formats.code.python.frames.storage import buffer_of, holds_data, send
+from lineage_pipeline.formats.code.python.libraries.definitions import Definitions, located, may_list_tables
+from lineage_pipeline.formats.code.python.libraries.listings import holds_definitions
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value
 from lineage_pipeline.sdk.datasets.queries import code_text
-from lineage_pipeline.sdk.files.paths import DATA_FILE, ROOT, below, code_file, data_path, may_be_path
+from lineage_pipeline.sdk.files.paths import DATA_FILE, code_file, may_be_path
 from lineage_pipeline.sdk.model import GapCode
 from lineage_pipeline.sdk.recording.recorder import Frame, RecordedJob
 from lineage_pipeline.sdk.text import Text
@@ -38,7 +38,8 @@ _FILE_LIBRARY = re.compile(
 )
 _MODE = re.compile(r"[rwax][bt+]{0,2}")
 _COPIES = {"shutil.copy", "shutil.copy2", "shutil.copyfile", "shutil.move", "os.rename", "os.replace"}
-_CODE_SUFFIXES = (".sql", ".yaml", ".yml")
+# Files of the tree that may turn out to name the data, and to be none themselves.
+_MAY_NAME_DATA = re.compile(r"\.json$|tables?[\w-]*\.txt$", re.IGNORECASE)
 
 
 def rule(callee: Unknown, call: Call) -> Value:
@@ -66,10 +67,6 @@ def rule(callee: Unknown, call: Call) -> Value:
     if name in ("write_text", "write_bytes") and not _NOT_DATA.search(call.as_text(given)):
         send(call.get(1), call.transfers.file(call.as_text(given)), call)
         return None
-    if callee.path in ("glob.glob", "glob.iglob", "pathlib.glob", "pathlib.rglob"):
-        return _matches(below(*(call.as_text(arg) for arg in call.args if isinstance(arg, Text | Unknown))), call)
-    if callee.path in ("os.listdir", "pathlib.iterdir") and (found := _code_in(call.as_text(given), call)):
-        return [path.part(path.rfind("/") + 1) for path in found] if name == "listdir" else found
     if callee.path in _COPIES:
         source, target = call.as_text(given), call.as_text(call.get(1, "dst"))
         if not _NOT_DATA.search(source):
@@ -93,9 +90,9 @@ def content_of(value: Value, call: Call) -> Text | None:
         return value
     opened = next((link for link in value.chain() if link.path_text), None) if isinstance(value, Unknown) else None
     path = opened and opened.path_text
-    if not path or not (_NOT_DATA.search(path) or path.lower().endswith(".json") or "sql" in path.lower()):
+    if not path or not (_NOT_DATA.search(path) or _MAY_NAME_DATA.search(path) or "sql" in path.lower()):
         return None
-    text = code_text(call.recorder, path, call.place)
+    text = code_text(call.recorder, located(path, call), call.place)
     if text is None and path.lower().endswith(".sql"):
         call.recorder.report(call.place, GapCode.INCLUDE_NOT_FOUND, f"{path.split('/')[-1]} is not among the files")
     return text
@@ -106,13 +103,15 @@ def _opened(callee: Unknown, call: Call, path: Text, writes: bool) -> Unknown:
     opened.path_text = path
     if _NOT_DATA.search(path) or buffer_of(call.get(0)):
         return opened
+    if not writes and _is_definition(path, call):
+        return opened
     end = call.transfers.file(path)
     if writes:
         opened.sink = end
         call.transfers.touch(end)
         return opened
     opened.frames, opened.is_exact = (frame := call.transfers.frame(end),), True
-    found = code_file(call.recorder, path, call.place) if path.lower().endswith(".json") else None
+    found = code_file(call.recorder, path, call.place) if _MAY_NAME_DATA.search(path) or may_list_tables(path) else None
     if found and not call.recorder.muted:
         call.machine.closing.append(partial(_read_unless_settings, call, call.recorder.job, frame, found))
     else:
@@ -121,31 +120,15 @@ def _opened(callee: Unknown, call: Call, path: Text, writes: bool) -> Unknown:
 
 
 def _read_unless_settings(call: Call, job: RecordedJob, frame: Frame, path: str) -> None:
-    """A JSON file of the tree is data, unless it turned out to name the data."""
+    """Such a file of the tree is data, unless it turned out to name the data."""
     if path not in call.recorder.settings_used:
         with call.recorder.recording(job):
             call.recorder.needs(frame)
 
 
-def _matches(pattern: Text, call: Call) -> list[Value]:
-    """The tree's SQL and YAML files, one by one. Any other pattern stands for its files as it is."""
-    folder, star, rest = pattern.partition("*")
-    if not star or not rest.lower().endswith(_CODE_SUFFIXES):
-        return [pattern]
-    is_deep = "*/" in rest or call.name == "rglob"
-    found = _files_in(folder.rpartition("/")[0] or ".", rest[rest.rindex(".") :], call, is_deep=is_deep)
-    wanted = pattern.rpartition("/")[2]
-    return [path for path in found if fnmatchcase(path.rpartition("/")[2], wanted) or "zqhole" in wanted] or [pattern]
-
-
-def _code_in(folder: Text, call: Call) -> list[Text]:
-    """A folder that holds data too may get more of it at run time."""
-    if any(_files_in(folder, suffix, call) for suffix in (".csv", ".json", ".parquet", ".txt")):
-        return []
-    return [path for suffix in _CODE_SUFFIXES for path in _files_in(folder, suffix, call)]
-
-
-def _files_in(folder: str, suffix: str, call: Call, *, is_deep: bool = False) -> list[Text]:
-    start = data_path(call.recorder, folder)
-    found = (path for path in call.recorder.tree.below(start, suffix) if is_deep or posixpath.dirname(path) == start)
-    return [Text(f"{ROOT}/{path}", call.place) for path in found]
+def _is_definition(path: Text, call: Call) -> bool:
+    known = call.machine.state(Definitions)
+    if known.path_of(path) in known.files:
+        return True
+    is_pattern = path.lower().endswith(".json") and call.recorder.holes.occurs_in(path.rpartition("/")[2])
+    return is_pattern and call.recorder.job.kind != "task" and holds_definitions(path, call)

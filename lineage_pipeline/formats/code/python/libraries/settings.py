@@ -3,12 +3,28 @@
 import configparser
 import posixpath
 import re
+import tomllib
 from collections.abc import Iterator
 
 from lineage_pipeline.formats.code.python.frames.pandas_frame import Pandas
 from lineage_pipeline.formats.code.python.frames.storage import read_from
+from lineage_pipeline.formats.code.python.libraries.definitions import (
+    Definitions,
+    describes_pipelines,
+    located,
+    note_definitions,
+)
 from lineage_pipeline.formats.code.python.libraries.files import content_of
-from lineage_pipeline.formats.code.python.values import MISSING, Call, Thing, Unknown, Value, merged
+from lineage_pipeline.formats.code.python.values import (
+    MISSING,
+    Call,
+    CompleteDict,
+    CompleteList,
+    Thing,
+    Unknown,
+    Value,
+    merged,
+)
 from lineage_pipeline.sdk.datasets.queries import file_text, names_sql_file
 from lineage_pipeline.sdk.documents import dig, key_path, load_json, load_yaml
 from lineage_pipeline.sdk.files.paths import code_file
@@ -18,6 +34,9 @@ from lineage_pipeline.sdk.templating import expand
 from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text
 
 _MOST_VALUES = 50_000
+# A file with more entries than this is a list of definitions, if its keys describe pipelines.
+_MANY_ENTRIES = 50
+_DOCUMENT_START = re.compile(r"^---[ \t]*$", re.MULTILINE)
 _LOADERS = {"load", "safe_load", "full_load", "loads", "unsafe_load"}
 # A section's header, or a key with its value, which goes on over the lines that are indented deeper.
 _INI_ENTRY = re.compile(
@@ -37,6 +56,13 @@ def rule(callee: Unknown, call: Call) -> Value:
         given = call.get(0, "stream", "fp")
         text = _file_at(given, call) if path.startswith("omegaconf.") else content_of(given, call)
         return _document(text, "json." in path, call) if text is not None else MISSING
+    if name in _LOADERS and path.startswith(("toml.", "tomllib.", "tomli.", "tomlkit.")):
+        given = call.get(0)
+        text = _file_at(given, call) if name == "load" and isinstance(given, Text) else content_of(given, call)
+        return MISSING if text is None else _toml_document(text, call)
+    if name in ("load_all", "safe_load_all") and (text := content_of(call.get(0), call)) is not None:
+        documents = (_document(part, False, call) for part in yaml_documents(text))
+        return [document for document in documents if document is not MISSING]
     if name == "read" and (entry := _catalog_entry(callee.parent, call)) is not None:
         return Pandas(read_from(entry, call))
     if name == "render" and (template := _template(callee, call)) is not None:
@@ -67,7 +93,7 @@ def _catalog_entry(entry: Unknown | None, call: Call) -> Value:
 
 
 def _file_at(path: Value, call: Call) -> Text | None:
-    written = call.as_text(path)
+    written = located(call.as_text(path), call)
     found = code_file(call.recorder, written, call.place)
     return file_text(call.recorder, found) if found and not _is_of_other_code(written, found, call) else None
 
@@ -87,13 +113,61 @@ def _document(text: Text, is_json: bool, call: Call) -> Value:
         root = (load_json if is_json else load_yaml)(text, text.place.file)
     except Unparsable:
         return MISSING
-    room = iter(range(_MOST_VALUES))
+    return _as_settings(root, text, call)
+
+
+def yaml_documents(text: Text) -> list[Text]:
+    """The documents of a file, which lines of `---` separate."""
+    ends = [found.span() for found in _DOCUMENT_START.finditer(text)]
+    starts = [0, *(end for _, end in ends)]
+    parts = map(text.part, starts, [*(start for start, _ in ends), len(text)])
+    return [part for part in parts if part.strip()]
+
+
+def _toml_document(text: Text, call: Call) -> Value:
+    """The parser tells no places, so each string is cited where it is next found in quotes."""
+    position = 0
+
+    def placed(value: Value) -> Value:
+        nonlocal position
+        if isinstance(value, dict):
+            return {Text(key, text.place_at(position)): placed(member) for key, member in value.items()}
+        if isinstance(value, list):
+            return [placed(member) for member in value]
+        if not isinstance(value, str):
+            return value if isinstance(value, int | float) else Unknown("date")
+        quoted = (text.find(f"{quote}{value}{quote}", start) for start in (position, 0) for quote in "\"'")
+        start = next((at + 1 for at in quoted if at >= 0), text.find(value, position))
+        position = max(start, position)
+        return text.part(start, start + len(value)) if start >= 0 else Text(value, text.place_at(position))
+
+    try:
+        return _as_settings(placed(tomllib.loads(text)), text, call)
+    except tomllib.TOMLDecodeError:
+        return MISSING
+
+
+def _longest_collection(value: Value, depth: int = 3) -> int:
+    """How many entries there are in the list, or in all the lists, that a loop would go through."""
+    members = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    inner = sum(_longest_collection(member, depth - 1) for member in members) if depth else 0
+    return max(len(members), inner)
+
+
+def _as_settings(root: Value, text: Text, call: Call) -> Value:
+    file, most = text.whole_file, _MOST_VALUES
+    if file in call.machine.state(Definitions).files:
+        note_definitions(file or "", _longest_collection(root), call)
+    elif file and (count := _longest_collection(root)) > _MANY_ENTRIES and describes_pipelines(text):
+        note_definitions(file, count, call)
+        most += len(text)
+    room = iter(range(most))
 
     def as_setting(value: Value, parent: Value = None, keys: tuple[object, ...] = ()) -> Value:
         if next(room, None) is None:
             return Unknown("setting")
         if isinstance(value, dict):
-            settings: dict[Value, Value] = {}
+            settings = CompleteDict()
             for key, setting in value.items():
                 call.machine.store(settings, as_setting(key), as_setting(setting, value, (*keys, key)))
             return settings
@@ -101,7 +175,7 @@ def _document(text: Text, is_json: bool, call: Call) -> Value:
             value = _with_references(value, root, parent, call).weakened(CONSTANT_ELSEWHERE)
             value.settings = _origin(text.whole_file, keys) if text.whole_file else frozenset()
         if isinstance(value, list):
-            return [as_setting(item, None, (*keys, index)) for index, item in enumerate(value)]
+            return CompleteList(as_setting(item, None, (*keys, index)) for index, item in enumerate(value))
         return value
 
     return as_setting(root)

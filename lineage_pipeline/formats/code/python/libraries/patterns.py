@@ -1,0 +1,72 @@
+"""Evaluates `re` and `fnmatch` on short known strings, as factories use them to pick files and to derive names."""
+
+import re
+import warnings
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+from lineage_pipeline.formats.code.python.values import MISSING, Call, CompleteList, Thing, Unknown, Value
+from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text
+
+_FUNCTIONS = ("match", "fullmatch", "search", "sub", "split")
+# These keep a pattern from running long: no repeated group, few repeats, and a short text.
+_REPEATED_GROUP = re.compile(r"(?<!\\)\)[*+{]")
+_MOST_REPEATS = 4
+_LONGEST = 120
+
+
+def rule(callee: Unknown, call: Call) -> Value:
+    if callee.path in ("fnmatch.fnmatch", "fnmatch.fnmatchcase") and all(_is_known(arg, call) for arg in call.args):
+        return fnmatchcase(*call.args) if len(call.args) == 2 else MISSING
+    if callee.path == "fnmatch.filter" and isinstance(call.get(0), CompleteList) and _is_known(call.get(1), call):
+        return CompleteList(
+            name for name in call.get(0) if not isinstance(name, Text) or fnmatchcase(name, call.get(1))
+        )
+    if callee.name not in _FUNCTIONS or not callee.path.startswith("re.") or call.kwargs:
+        return MISSING
+    compiled = callee.call_of("compile")
+    arguments = [*(compiled.values if compiled else ()), *call.args]
+    if len(arguments) != (3 if callee.name == "sub" else 2) or not all(_is_known(arg, call) for arg in arguments):
+        return MISSING
+    pattern, text = arguments[0], arguments[-1]
+    if _REPEATED_GROUP.search(pattern) or sum(map(pattern.count, "*+{")) > _MOST_REPEATS:
+        return MISSING
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            result = getattr(re, callee.name)(*map(str, arguments))
+    except (re.error, IndexError, OverflowError):
+        return MISSING
+    if isinstance(result, re.Match):
+        return _Match(result, text)
+    if isinstance(result, list):
+        return [text.changed(piece or "") for piece in result]
+    return None if result is None else text.changed(result).weakened(CONSTANT_ELSEWHERE)
+
+
+def _is_known(value: Value, call: Call) -> bool:
+    return isinstance(value, Text) and len(value) <= _LONGEST and not call.recorder.holes.occurs_in(value)
+
+
+@dataclass(eq=False)
+class _Match(Thing):
+    found: re.Match[str]
+    text: Text
+
+    def truth(self) -> bool:
+        return True
+
+    def item(self, key: Value, at: Call) -> Value:
+        is_group = key in self.found.re.groupindex if isinstance(key, Text) else key in range(self.found.re.groups + 1)
+        if not is_group:
+            return Unknown("group")
+        return None if self.found[key] is None else self.text.group(self.found, key)
+
+    def method(self, name: str, call: Call) -> Value:
+        if name == "group" and len(call.args) < 2:
+            return self.item(call.get(0) or 0, call)
+        if name == "groupdict":
+            names = (Text(group, call.place) for group in self.found.re.groupindex)
+            return {group: self.item(group, call) for group in names}
+        groups = call.args or range(1, self.found.re.groups + 1)
+        return [self.item(group, call) for group in groups] if name in ("group", "groups") else Unknown(name)
