@@ -60,6 +60,8 @@ def _source(session: TaskSession) -> Lowered:
     if str(session.context.value(config.get("enabled"))).lower() == "false":
         return session.finish([])
     relation = session.source_relation(task.settings)
+    if session.builder.holes.occurs_in(str(relation)):  # It has no name, so it declares no table.
+        return session.finish([])
     written = [table[key] for key in ("identifier", "name") if table.get(key) is not None]
     name, *other_names = (session.literally(relation, _span_of(text, session), text) for text in written)
     columns = [column for column in named(table.get("columns")) if "." not in str(column["name"])]
