@@ -144,7 +144,7 @@ class Config(ByName):
         session, name = self._session, f"generate_{part}_name"
         stated = map(self._name_part, _SYNONYMS.get(part, (part,)))
         custom = next((value for value in stated if value is not None), None)
-        own = session.context.macro(session.projects.own.name, name) or session.overridden(name)
+        own = session.context.macro(session.projects.own.name, name) or session.naming_macro(name)
         for macro in filter(None, (own, session.context.macro("dbt", name))):
             try:
                 return session.context.name_from(partial(self._printed_by, macro, custom)) or ""

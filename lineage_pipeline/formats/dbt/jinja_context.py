@@ -175,8 +175,10 @@ class JinjaContext:
 
     def macro(self, package: str, name: str) -> Callable[..., Any] | None:
         """Ours come first, since they need no warehouse and can work with columns that are not all known."""
-        if built_in := BUILT_IN.get(package, {}).get(name):
-            return partial(built_in, self) if name in _NAMING_MACROS else partial(self._call_built_in, built_in)
+        # An override often falls back on the implementation behind a macro, such as `default__generate_schema_name`.
+        plain = name.removeprefix("default__").removeprefix(f"{self.adapter}__") if package == "dbt" else name
+        if built_in := BUILT_IN.get(package, {}).get(plain):
+            return partial(built_in, self) if plain in _NAMING_MACROS else partial(self._call_built_in, built_in)
         text = self.projects.macros(name).get(package)
         return None if text is None else partial(self._call, name, text)
 

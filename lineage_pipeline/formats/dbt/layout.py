@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
+from lineage_pipeline.formats.dbt.adapters import implied_dialect
 from lineage_pipeline.formats.dbt.declarations import Key, Project, Task, declare, waiting_unit
 from lineage_pipeline.formats.dbt.documents import DbtMapping, listed, load, mapping
 from lineage_pipeline.formats.dbt.manifest import PACKAGE_FOLDERS, PROJECT_FILE
@@ -146,23 +147,29 @@ def projects_by_name(tree: Tree, own: str) -> dict[str | None, str]:
 
 
 def project_dialect(tree: Tree, folder: str, options: ReadOptions) -> Dialect:
-    """As far as it can be told before anything is rendered: from the settings, the profile or the file's neighbours."""
+    """As far as it can be told before anything is rendered: by the settings, the profile, other files or the SQL."""
+    if not options.dialect_detected:
+        return dialect_named(options.dialect)
+    settings, name = tree.text(_joined(folder, PROJECT_FILE)) or "", None
     try:
-        name = _settings(tree.text(_joined(folder, PROJECT_FILE)) or "").get("profile")
-        files = tree.find("profiles.yml") if options.dialect_detected else ()
+        name = _settings(settings).get("profile")
+        files = tree.find("profiles.yml")
         profiles = (mapping(_settings(tree.text(path) or "").get(str(name))) for path in files)
         outputs = [mapping(output) for profile in profiles for output in mapping(profile.get("outputs")).values()]
     except Unparsable:
         outputs = []
     dialects = {dialect_of_adapter(output.get("type")) for output in outputs} - {None}
+    if not dialects:
+        dialects = {implied_dialect(tree, folder, settings, str(name)) or options.dialect}
     return dialect_named(dialects.pop() if len(dialects) == 1 else options.dialect)
 
 
 def read_project(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
     settings, folder = load(text, tree.path), posixpath.dirname(tree.path)
     kept = {key: settings[key] for key in _KEPT if key in settings}
+    dialect = project_dialect(tree, folder, options)
     if variables := mapping(settings.get("vars")):
-        packages, dialect = projects_by_name(tree, folder), project_dialect(tree, folder, options)
+        packages = projects_by_name(tree, folder)
         # Our own settings may give the name, as for `var(env_var('STAGE'))`.
         code = chain(_code_of(tree, folder), _macros_beside(tree, folder), options.variables.values())
         kept["vars"] = stored_variables(variables, code, packages, dialect)
@@ -171,7 +178,7 @@ def read_project(text: str, options: ReadOptions, tree: Tree) -> FileFacts:
         folder,
         kept,
         tuple(_all_local_packages(tree, folder)),
-        options.dialect,
+        dialect.name,
         options.dialect_detected,
         {name: mask(f"{name}={value}").partition("=")[2] for name, value in options.variables.items()},
         tuple(dict.fromkeys(path for _, path in _folders_by_kind(folder, text))),

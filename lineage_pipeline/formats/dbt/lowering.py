@@ -26,9 +26,15 @@ _STAGED_PATH = re.compile(r"'?@([^/']+)/?([^']*)'?")
 
 
 def lower(body: bytes, surroundings: Surroundings) -> Lowered:
-    session = TaskSession(decode(body, Task), surroundings)
-    session.context.names["graph"] = GraphVariable(session)
-    return _LOWERINGS.get(session.task.kind, lower_node)(session)
+    """A node that the production target disables may be built by another, such as that of a second warehouse."""
+    task, target = decode(body, Task), 0
+    while True:
+        session = TaskSession(task, surroundings, target)
+        session.context.names["graph"] = GraphVariable(session)
+        lowered = _LOWERINGS.get(task.kind, lower_node)(session)
+        target += 1
+        if not lowered.facts.unread or target == session.target_count:
+            return lowered
 
 
 def _project(session: TaskSession) -> Lowered:

@@ -1,7 +1,8 @@
 """The state that all dbt tasks share while one is lowered: the target, `ref`, `source`, and the facts so far."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -9,10 +10,10 @@ import msgspec
 
 from lineage_pipeline.formats.dbt.declarations import DbtNode, Inlined, Key, Settings, Task, declare, task_calls
 from lineage_pipeline.formats.dbt.documents import listed, mapping
-from lineage_pipeline.formats.dbt.jinja_context import JinjaContext
+from lineage_pipeline.formats.dbt.jinja_context import JinjaContext, Refusal
 from lineage_pipeline.formats.dbt.projects import Projects, decoded
 from lineage_pipeline.formats.dbt.relations import Naming, Relation, dialect_of_adapter, spelled_name, spelling
-from lineage_pipeline.formats.dbt.targets import chosen_target
+from lineage_pipeline.formats.dbt.targets import chosen_targets
 from lineage_pipeline.formats.dbt.warehouse import warehouse_names
 from lineage_pipeline.formats.dbt.withholding import printed_as_data
 from lineage_pipeline.sdk.late_units import Lowered, Surroundings, unread_key
@@ -47,6 +48,7 @@ NOT_FOUND = Basis(Confidence.SPECULATIVE, "no file defines what this names, so i
 HANDED = Basis(Confidence.SPECULATIVE, "a macro that is not known is given this model's name")
 ELSEWHERE = Basis(Confidence.INFERRED, "the one model of this name is in a project that is not a package of this one")
 _MOST_RENDERINGS = 8
+_TARGET_DATABASE = re.compile(r"\btarget\.(?:database|dbname|project|catalog)\b")
 
 
 class Parent(NamedTuple):
@@ -56,8 +58,17 @@ class Parent(NamedTuple):
     job: str | None
 
 
+class _AbsentNode(dict[str, object]):
+    """The `node` of a model that no file defines. A macro that needs more than its name fails."""
+
+    def __missing__(self, key: str) -> object:
+        raise Refusal
+
+
 class TaskSession:
-    def __init__(self, task: Task, surroundings: Surroundings) -> None:
+    """`target` counts among the `target_count` targets that production may use."""
+
+    def __init__(self, task: Task, surroundings: Surroundings, target: int = 0) -> None:
         self.task = task
         self.projects = Projects(surroundings, task.builder)
         self.builder = FactsBuilder("", ReadOptions(dialect_detected=self.projects.root.dialect_detected))
@@ -69,7 +80,9 @@ class TaskSession:
         self._literal = {call.names: call for call in reversed(self.calls)}
         self._call_at = {call.name.span(): call.text.span().generated() for call in self.calls}
         self._named: dict[Name, None] = {}
-        self._set_target(surroundings)
+        targets = chosen_targets(self.context)
+        self.target_count = len(targets)
+        self._set_target(surroundings, *targets[target])
         own = {"ref": self.ref, "source": self.source}
         self.context.names.update(warehouse_names(self.context, self.naming, self.bases), builtins=own, doc=self._doc)
         self.context.names.update({name: self.overridden(name) or function for name, function in own.items()})
@@ -78,6 +91,11 @@ class TaskSession:
     def overridden(self, name: str) -> Any:
         """The root project's own version of one of dbt's macros."""
         return self.context.macro(self.projects.root.name, name)
+
+    def naming_macro(self, name: str) -> Any:
+        """The root project's `generate_schema_name` or one of its kin, which it may define for an adapter alone."""
+        spellings = (name, f"{self.context.adapter}__{name}", f"default__{name}")
+        return next(filter(None, map(self.overridden, spellings)), None)
 
     def ref(self, *names: Any, version: Any = None, v: Any = None, **named: Any) -> Relation:
         names = names or (named["name"],)
@@ -88,7 +106,7 @@ class TaskSession:
         node, basis = self.node(name, "".join(package), None if wanted is None else str(wanted))
         if node is None:
             self._not_found(name, f"no enabled model, seed or snapshot is named {name}", name)
-            return self._parent(self.in_target(name), (*package, names[-1]), basis, None)
+            return self._parent(self._absent_model(name), (*package, names[-1]), basis, None)
         self.inlined.update((ephemeral.path, ephemeral) for ephemeral in node.inlined)
         return self._parent(self.relation_of(node), (*package, names[-1]), basis, None if node.inlined else node.job)
 
@@ -132,6 +150,8 @@ class TaskSession:
             "schema": value(source.get("schema") or source.get("dataset") or source["name"]),
             "identifier": value(table.get("identifier") or table["name"]) or table["name"],
         }
+        if not parts["schema"] and _TARGET_DATABASE.search(str(source.get("schema"))):
+            parts["schema"] = "{target.database}"  # Without a schema it would pass for a table in its reader's.
         return self.relation(parts, quoting)
 
     def relation(self, parts: Settings, quoting: Settings) -> Relation:
@@ -146,8 +166,18 @@ class TaskSession:
         database, schema, identifier = written
         return Relation(self.naming, database, schema, identifier) if identifier else self._nameless("empty name")
 
-    def in_target(self, name: str) -> Relation:
-        return Relation(self.naming, self.target["database"] or None, self.target["schema"] or None, name)
+    def _absent_model(self, name: str) -> Relation:
+        """A model of a package that is not installed. The root project's naming macros apply to it too."""
+        parts = {"database": self.target["database"], "schema": self.target["schema"], "alias": name}
+        node = _AbsentNode(name=name, resource_type="model", version=None)
+        problems = dict(self.context.problems)
+        for part in parts:
+            if macro := self.naming_macro(f"generate_{part}_name"):
+                with suppress(Exception):  # A template can raise anything.
+                    text = str(macro(None, node)).strip()
+                    parts[part] = text if text and not self.builder.holes.occurs_in(text) else parts[part]
+        self.context.problems = problems
+        return Relation(self.naming, parts["database"] or None, parts["schema"] or None, parts["alias"])
 
     def literally(self, relation: Relation, at: Span, written: object = None) -> Name:
         self.bases[relation.parts] = LITERAL
@@ -329,10 +359,9 @@ class TaskSession:
     def _doc(self, *names: str) -> str:
         return self.projects.first(Key.doc(names[-1]), str) or ""
 
-    def _set_target(self, surroundings: Surroundings) -> None:
+    def _set_target(self, surroundings: Surroundings, name: str, output: Settings) -> None:
         """What our own settings state wins over the profile. What nothing states is empty."""
         root, options, context = self.projects.root, surroundings.options, self.context
-        name, output = chosen_target(context)
         adapter = context.value(output.get("type"))
         stated = None if root.dialect_detected else root.dialect
         self.naming = Naming(stated or dialect_of_adapter(adapter) or root.dialect)

@@ -1,7 +1,6 @@
-"""Picks the target that a project is read for: the one that production would use."""
+"""Picks the targets that a project is read for: those that production would use."""
 
 import re
-from collections.abc import Sequence
 
 from lineage_pipeline.formats.dbt.declarations import Settings
 from lineage_pipeline.formats.dbt.documents import mapping
@@ -23,10 +22,11 @@ class _Production(str):
         return not self == other
 
 
-def chosen_target(context: JinjaContext) -> tuple[str, Settings]:
-    """Its name and its output, which is not rendered yet.
+def chosen_targets(context: JinjaContext) -> list[tuple[str, Settings]]:
+    """Their names and their outputs, which are not rendered yet.
 
-    That is the one that our settings name, else the one that is named for production, else the profile's default.
+    The first is the one that our settings name, else the one that is named for production, else the profile's default.
+    Any others are named for production too, and count for the nodes that the first one disables.
     """
     profiles = context.projects.profiles()
     outputs = {name: output for profile in profiles[::-1] for name, output in mapping(profile.get("outputs")).items()}
@@ -36,15 +36,18 @@ def chosen_target(context: JinjaContext) -> tuple[str, Settings]:
     name = context.projects.configured("DBT_TARGET") or (default if is_configured else _production(outputs, default))
     if not name:
         name = next(iter(outputs)) if len(outputs) == 1 and default not in outputs else default
-    return name or _Production(_PRODUCTION[0]), mapping(outputs.get(name))
+    is_open = not (is_configured or context.projects.configured("DBT_TARGET"))
+    others = [other for other in outputs if is_open and other != name and _is_production(other)]
+    return [(chosen or _Production(_PRODUCTION[0]), mapping(outputs.get(chosen))) for chosen in (name, *others)]
 
 
 def _production(outputs: Settings, default: str) -> str | None:
     """`prod` before `prod_eu`, and never `pre_prod`. Of several alike, the default or else the first."""
     plain = [name for name in outputs if name.lower() in _PRODUCTION]
-    fitting = plain or [name for name in outputs if _is_production(re.split(r"[\W_]+", name.lower()))]
+    fitting = plain or [name for name in outputs if _is_production(name)]
     return default if default in fitting else next(iter(fitting), None)
 
 
-def _is_production(words: Sequence[str]) -> bool:
+def _is_production(name: str) -> bool:
+    words = re.split(r"[\W_]+", name.lower())
     return any(word in _PRODUCTION for word in words) and _NOT_PRODUCTION.isdisjoint(words)
