@@ -88,6 +88,16 @@ _MARKS = (
     ),
     (r"autoincrement|\npragma \w+ ?=|without rowid|insert or (?:replace|ignore)", "sqlite", _STRONG),
 )
+_ENGINE_WORDS = {
+    **{name: name for name in _PREFERENCE if name not in ("spark", "hive")},
+    **dict.fromkeys(("mssql", "sqlserver", "sql_server", "sql-server"), "tsql"),
+    **dict.fromkeys(("postgresql", "pgsql"), "postgres"),
+    "mariadb": "mysql",
+}
+# A whole folder's name, or the end of a file's. In `oracle_orders.sql` or `from_oracle.sql` it says where data is from.
+_ENGINE_IN_PATH = re.compile(
+    rf"(?:^|/|(?<!from)[-_.](?=[^/]*$))({'|'.join(_ENGINE_WORDS)})(?=/|\.(?:sql|ddl)$)",
+)
 _NOT_CODE = re.compile(r"--[^\n]*|/\*.*?\*/|'[^'\n]*'|(?P<value>\{\{.*?\}\})|\{%.*?%\}|\{#.*?#\}", re.DOTALL)
 _JOINED = re.compile(r"\w\w")
 _BLANKS = re.compile(r"[ \t]+")
@@ -205,7 +215,24 @@ def choose_dialects(hints: Mapping[str, Mapping[str, int]]) -> dict[str, str]:
     for folder in sorted(of_folders):
         dialects[folder] = of_folders[folder].dialect(dialects[_folders_down_to(folder)[-2]] if folder else GENERIC)
     chosen = {kind: votes.dialect(dialects[kind[0]]) for kind, votes in of_files.items()}
-    return {path: chosen[kind] for path, kind in kinds.items()}
+    voted = {path: chosen[kind] for path, kind in kinds.items()}
+    return voted | _named_by_paths(voted, hints)
+
+
+def _named_by_paths(voted: Mapping[str, str], hints: Mapping[str, Mapping[str, int]]) -> dict[str, str]:
+    """Code for several engines is told apart by paths such as `load-mssql.sql` and `oracle/load.sql`.
+
+    Where no path names the engine that was voted for, the others are taken for the systems that data comes from.
+    """
+    found = ((path, set(_ENGINE_IN_PATH.findall(path.lower()))) for path in voted)
+    named = {path: _ENGINE_WORDS[words.pop()] for path, words in found if len(words) == 1}
+    engines = set(named.values())
+    return {
+        path: dialect
+        for path, dialect in named.items()
+        if len(engines) > 1 and voted[path] in (*engines, GENERIC)
+        if max(hints[path].values(), default=0) - hints[path].get(dialect, 0) < _STRONG
+    }
 
 
 def _folders_down_to(folder: str) -> list[str]:

@@ -14,7 +14,8 @@ _ANYWHERE = rf"\$\{{(?:\w+:(?![-=]))?(?P<shell>[\w.]+)[^{{}}\n]*\}}|\$\((?P<sqlc
 _AUTOCONF = rf"(?<![\w@])@(?P<autoconf>{_NAME}(?::\w+)?)@(?![@'`\"%])"
 _FORMAT = r"(?<!\{)\{(?P<format>[\w.]*)(?:![rs])?\}(?!\})"
 _BY_FAMILY = {
-    "oracle": r"&&?(?P<client>\w+)\.?",
+    # SQL*Plus drops one dot after a variable. A script that writes `&owner.orders` is filled by a tool that keeps it.
+    "oracle": r"&&?(?P<client>\w+)(?:\.(?=\.)|(?i:(?<!schema)(?<!owner)(?<!schema_name))\.)?",
     "snowflake": rf"&\{{?(?P<client>{_NAME})\}}?|<%\s*(?P<cli>[\w.]+)\s*%>",
     "postgres": rf'(?<![:\w\]]):(?P<client>"{_NAME}"|{_NAME}(?=\.)|(?<=\.:){_NAME})',
 }

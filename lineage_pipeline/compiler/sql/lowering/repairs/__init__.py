@@ -17,6 +17,7 @@ _EVERYWHERE: dict[str, tuple[Repair, ...]] = {
 _BY_FAMILY: dict[str, dict[str, tuple[Repair, ...]]] = {
     "tsql": {
         **dict.fromkeys("<>!", (common.spaced_comparison,)),
+        **dict.fromkeys(tsql.UNRESERVED, (tsql.keyword_as_alias,)),
         "TOP": (tsql.top_of_write,),
         ".": (common.method_of_value,),
         "CHANGETABLE": (common.changes_of,),

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from lineage_pipeline.compiler.sql.lowering.repairs.common import WRITES
 from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Tokens, find, keywords, words
 
+UNRESERVED = keywords("LOCK LIMIT WINDOW GLOB XOR REGEXP LATERAL QUALIFY RETURNING")
 _TABLE_HINTS = keywords("NOLOCK TABLOCK TABLOCKX HOLDLOCK ROWLOCK UPDLOCK PAGLOCK SERIALIZABLE KEEPIDENTITY")
 
 
@@ -66,6 +67,13 @@ def identity(cursor: Cursor) -> Tokens | None:
     """`IDENTITY(INT, 1, 1)` numbers the rows of a SELECT INTO."""
     line = cursor.take().line
     return words("NULL", line) if cursor.key == "(" and cursor.group() else None
+
+
+def keyword_as_alias(cursor: Cursor) -> Tokens | None:
+    """`lock` in `SELECT lock.id FROM locks lock`. T-SQL does not reserve it, and sqlglot does."""
+    word = cursor.take()
+    is_alias = any(token.key == word.key and after.key == "." for token, after in pairwise(cursor.tokens))
+    return [replace(word, kind=Kind.QUOTED, text=f"[{word.text}]", key="")] if is_alias else None
 
 
 def old_system_function(cursor: Cursor) -> Tokens | None:
