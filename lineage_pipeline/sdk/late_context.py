@@ -97,6 +97,9 @@ class _Unreachable:
     def below(self, folder: str, suffix: str = "") -> tuple[str, ...]:
         return ()
 
+    def matching(self, pattern: str) -> tuple[str, ...]:
+        return ()
+
     def why_unclaimed(self) -> Unread | None:
         return None
 

@@ -16,7 +16,7 @@ from lineage_pipeline.compiler.templating.tracing import (
     retraced,
     unprinted,
 )
-from lineage_pipeline.compiler.templating.unknown import Assumptions, Unknown
+from lineage_pipeline.compiler.templating.unknown import Assumptions, Unknown, hole_label
 
 __all__ = [
     "LONGEST_TEXT",
@@ -33,6 +33,7 @@ __all__ = [
     "compile_template",
     "concatenated",
     "expand",
+    "hole_label",
     "may_cut",
     "outside_holes",
     "printed",

@@ -25,6 +25,9 @@ class Tree(Protocol):
     def below(self, folder: str, suffix: str = "") -> tuple[str, ...]:
         """The files at any depth of a folder whose names end so, in any letter case. The root is the empty string."""
 
+    def matching(self, pattern: str) -> tuple[str, ...]:
+        """The files in whose lower-case path a regular expression is found. Never build one from scanned text."""
+
 
 class TreeFrom:
     """The same files, for the reader of a script that the file at hand runs."""
@@ -41,3 +44,6 @@ class TreeFrom:
 
     def below(self, folder: str, suffix: str = "") -> tuple[str, ...]:
         return self._tree.below(folder, suffix)
+
+    def matching(self, pattern: str) -> tuple[str, ...]:
+        return self._tree.matching(pattern)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,6 +10,19 @@ from typing import Any
 from lineage_pipeline.compiler.templating.holes import Holes
 from lineage_pipeline.compiler.templating.tracing import NOWHERE
 from lineage_pipeline.core.text.source_text import SourceText
+
+_GETS = r"""\(\s*['"](?P<name>[\w.-]+)['"]\s*(?:,[^()]*)?\)"""
+_ENVIRONMENT_VARIABLE = re.compile(rf"(?:env_var|(?:\w+\.)*(?:getenv|environ\.get)){_GETS}")
+_AIRFLOW_VARIABLE = re.compile(rf"var\.value\.get{_GETS}")
+
+
+def hole_label(expression: str) -> str:
+    """One variable has one label, however it is asked for: `env_var('REGION')` is `REGION`, as it is in Python."""
+    if found := _ENVIRONMENT_VARIABLE.fullmatch(expression):
+        return found["name"]
+    if found := _AIRFLOW_VARIABLE.fullmatch(expression):
+        return f"var.value.{found['name']}"
+    return expression
 
 
 @dataclass
@@ -21,7 +35,7 @@ class Assumptions:
     asked: dict[str, None] = field(default_factory=dict)
 
     def value(self, label: str) -> Any:
-        if label not in self.variables:
+        if label not in self.variables and (label := hole_label(label)) not in self.variables:
             return Unknown(label, self)
         value = self.variables[label]
         return SourceText(value, value.runs).cited_at(NOWHERE) if isinstance(value, SourceText) else value

@@ -35,6 +35,13 @@ class Below(Struct, frozen=True, tag=True, array_like=True):
     suffix: str
 
 
+class Matching(Struct, frozen=True, tag=True, array_like=True):
+    pattern: str
+
+
+Search = Find | Below | Matching
+
+
 class Located(Struct, frozen=True, array_like=True):
     """Where a file can be opened. `encoding` is the one that the settings state."""
 
@@ -70,7 +77,7 @@ class AskingTree:
         self._unchecked = [text]
         self._secrets: set[str] = set()
         self._texts: dict[str, str | None] = {}
-        self._paths: dict[Find | Below, tuple[str, ...]] = {}
+        self._paths: dict[Search, tuple[str, ...]] = {}
 
     @property
     def texts_read(self) -> list[str]:
@@ -90,6 +97,9 @@ class AskingTree:
     def below(self, folder: str, suffix: str = "") -> tuple[str, ...]:
         return () if self._holds_secret(folder) else self._listed(Below(folder, suffix.lower()))
 
+    def matching(self, pattern: str) -> tuple[str, ...]:
+        return self._listed(Matching(pattern))
+
     def _read(self, path: str, file: Located) -> str | None:
         data = read_checked(file)
         if is_binary(data, file.encoding):
@@ -107,7 +117,7 @@ class AskingTree:
         is_echo = any(secret in lowered for secret in self._secrets)
         return is_echo or _looks_secret(name)
 
-    def _listed(self, question: Find | Below) -> tuple[str, ...]:
+    def _listed(self, question: Search) -> tuple[str, ...]:
         if question not in self._paths:
             self._paths[question] = _decode_paths(self._ask(msgspec.json.encode(question)))
         return self._paths[question]
@@ -161,9 +171,14 @@ class Neighbours:
                 file = self._hashed.get(question.path) or self._hash(question.path)
                 self._answers[encoded] = msgspec.json.encode(file), file.sha256 + (file.encoding or "") if file else ""
             else:
-                paths = self._find(question.tail) if isinstance(question, Find) else self._below(question)
-                self._answers[encoded] = (msgspec.json.encode(sorted(paths)),) * 2
+                self._answers[encoded] = (msgspec.json.encode(sorted(self._search(question))),) * 2
         return self._answers[encoded]
+
+    def _search(self, question: Search) -> list[str]:
+        if isinstance(question, Matching):
+            pattern = re.compile(question.pattern)
+            return [path for path in self._locations if pattern.search(path.lower())]
+        return self._find(question.tail) if isinstance(question, Find) else self._below(question)
 
     def _hash(self, path: str) -> Located | None:
         if (location := self._locations.get(path)) is None:
@@ -210,7 +225,7 @@ def _stem(path: str) -> str:
     return posixpath.basename(path).partition(".")[0]
 
 
-_decode_question = msgspec.json.Decoder[Locate | Find | Below](Locate | Find | Below).decode
+_decode_question = msgspec.json.Decoder[Locate | Search](Locate | Search).decode
 _decode_located = msgspec.json.Decoder[Located | None](Located | None).decode
 _decode_paths = msgspec.json.Decoder(tuple[str, ...]).decode
 

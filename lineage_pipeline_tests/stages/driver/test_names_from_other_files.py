@@ -16,6 +16,10 @@ from lineage_pipeline_tests.trees import write_tree
 
 NOTEBOOK = "# Databricks notebook source\n"
 LISTING = "{{ dbt_utils.union_relations(dbt_utils.get_relations_by_pattern('raw', 'day_%')) }}"
+DAG_WITH_VARIABLE = """from airflow import DAG
+with DAG("d"):
+    PostgresOperator(task_id="t", sql="select a from {{ var.value.area }}.t")
+"""
 
 # Each step is the files that are written, and all that is read afterwards.
 HISTORIES = {
@@ -32,6 +36,12 @@ HISTORIES = {
         ({"setup.py": NOTEBOOK + "dbutils.fs.mount('s3a://lake/in', '/mnt/raw')"}, {"in/a"}),
         ({"setup.py": NOTEBOOK + "dbutils.fs.mount('s3a://lake/new', '/mnt/raw')"}, {"new/a"}),
         ({"setup.py": NOTEBOOK}, {"/mnt/raw/a"}),
+    ],
+    "variables": [
+        ({"dags/a.py": DAG_WITH_VARIABLE}, {"{var.value.area}.t"}),
+        ({"variables.dev.json": '{"area": "trial"}'}, {"trial.t"}),
+        ({"variables/prod.json": '{"area": "raw"}'}, {"raw.t"}),
+        ({"variables/prod.json": '{"area": "web"}'}, {"web.t"}),
     ],
     "flyway": [
         ({"V1__a.sql": "select a from ${area}.t"}, {"{area}.t"}),

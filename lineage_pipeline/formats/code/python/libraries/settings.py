@@ -4,6 +4,7 @@ import configparser
 import posixpath
 import re
 import tomllib
+from collections import ChainMap
 from collections.abc import Iterator
 
 from lineage_pipeline.formats.code.python.frames.pandas_frame import Pandas
@@ -54,14 +55,16 @@ def rule(callee: Unknown, call: Call) -> Value:
         return IniFile()
     if name in _LOADERS and path.startswith(("yaml.", "json.", "ruamel.", "omegaconf.", "simplejson.")):
         given = call.get(0, "stream", "fp")
+        if name == "loads" and isinstance(given, CompleteDict | CompleteList):  # As a file has an Airflow Variable.
+            return given
         text = _file_at(given, call) if path.startswith("omegaconf.") else content_of(given, call)
-        return _document(text, "json." in path, call) if text is not None else MISSING
+        return settings_in(text, call, is_json="json." in path) if text is not None else MISSING
     if name in _LOADERS and path.startswith(("toml.", "tomllib.", "tomli.", "tomlkit.")):
         given = call.get(0)
         text = _file_at(given, call) if name == "load" and isinstance(given, Text) else content_of(given, call)
         return MISSING if text is None else _toml_document(text, call)
     if name in ("load_all", "safe_load_all") and (text := content_of(call.get(0), call)) is not None:
-        documents = (_document(part, False, call) for part in yaml_documents(text))
+        documents = (settings_in(part, call) for part in yaml_documents(text))
         return [document for document in documents if document is not MISSING]
     if name == "read" and (entry := _catalog_entry(callee.parent, call)) is not None:
         return Pandas(read_from(entry, call))
@@ -89,7 +92,7 @@ def _catalog_entry(entry: Unknown | None, call: Call) -> Value:
     if entry is None or text is None:
         return None
     name = entry.called.get(0) if entry.name == "__getitem__" and entry.called else entry.name
-    return dig(_document(text, False, call), "sources", str(name), "args", "urlpath")
+    return dig(settings_in(text, call), "sources", str(name), "args", "urlpath")
 
 
 def _file_at(path: Value, call: Call) -> Text | None:
@@ -108,7 +111,8 @@ def _is_of_other_code(written: str, found: str, call: Call) -> bool:
     return any(posixpath.dirname(script) == folder for script in call.recorder.tree.below(folder, ".py"))
 
 
-def _document(text: Text, is_json: bool, call: Call) -> Value:
+def settings_in(text: Text, call: Call, *, is_json: bool = False) -> Value:
+    """What a YAML or JSON document holds. MISSING if it does not parse."""
     try:
         root = (load_json if is_json else load_yaml)(text, text.place.file)
     except Unparsable:
@@ -209,7 +213,8 @@ def _template(callee: Unknown, call: Call) -> Text | None:
 
 def _rendered(template: Text, context: Value, call: Call, outer: dict[str, Value] | None = None) -> Value:
     """A test that is not known gives a text for each of its sides."""
-    variables = (outer or {}) | template_variables(context, call) | template_variables(dict(call.kwargs), call)
+    given = template_variables(context, call) | template_variables(dict(call.kwargs), call)
+    variables = ChainMap(given, {} if outer is None else outer)
     renderings = expand(template, variables, call.recorder.holes, "").renderings
     return merged([Text(rendering, rendering.runs, CONSTANT_ELSEWHERE) for rendering in renderings], call)
 

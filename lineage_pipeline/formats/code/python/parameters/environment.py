@@ -2,6 +2,7 @@
 
 import re
 
+from lineage_pipeline.formats.code.python.airflow import variables
 from lineage_pipeline.formats.code.python.containers import as_dict
 from lineage_pipeline.formats.code.python.functions import Class, Instance
 from lineage_pipeline.formats.code.python.parameters.inputs import empty_unless_given, inputs_of, overridable
@@ -11,13 +12,15 @@ from lineage_pipeline.sdk.text import Text
 
 _READS_VARIABLE = re.compile(
     r"(?:environ(?:\.copy)?\.(?:get|pop|__getitem__)|os\.getenv|System\.getenv(?:\.get\w*)?|env\.getOrElse|"
-    r"^sys\.env|decouple\.config|Properties\.envOrElse)$"
+    r"^sys\.env|decouple\.config|Properties\.envOrElse|^environs?\.(?:env|Env(?:\.(?:str|path|list))?)|"
+    r"^starlette\.config\.Config)$"
 )
 _SETS_VARIABLE = re.compile(r"environ(?:\.copy)?\.(?:__setitem__|setdefault|update)$")
 _SPARK_SETTINGS = re.compile(r"(?:\bconf|getConf|SparkConf|_conf)\.[gs]et$")
 _DECLARES_WIDGET = ("text", "dropdown", "combobox", "multiselect")
 NAMES = frozenset({
     "get", "pop", "__getitem__", "__setitem__", "setdefault", "update", "getenv", "getOrElse", "getOrDefault", "env",
+    "Env", "Config", "str", "path", "list",
     "config", "envOrElse", "set", "getProperty", "getAll", "getArgument", "getCurrentBindings", *_DECLARES_WIDGET,
 })  # fmt: skip
 
@@ -38,12 +41,14 @@ def _for_one_key(callee: Unknown, call: Call) -> Value:
     if (key := call.get(0, "key", "name")) is None:
         return MISSING
     default = call.get(1, "default", "default_var", "defaultValue")
+    if name in ("Env", "Config") and not callee.called:  # This makes the object, and calling that reads a variable.
+        return MISSING
     if _READS_VARIABLE.search(path):
         return variable(call.as_text(key), default, call)
     if _SETS_VARIABLE.search(path):
         return _set_variables(name, key, call)
     if path.endswith("Variable.get"):
-        return overridable(call.as_text(key), default, call)
+        return (overridable if path.startswith("prefect") else variables.variable)(call.as_text(key), default, call)
     if is_widget and name in _DECLARES_WIDGET:
         inputs.widgets.setdefault(call.as_text(key), default)
         return None
@@ -96,8 +101,8 @@ def passed_on(stated: Value, call: Call) -> dict[str, Text]:
     own = {} if is_replaced else {**(inputs.received.environment() if inputs.received else {}), **inputs.environment}
     if isinstance(stated, Unknown) and stated.name == "dict" and stated.called:
         stated = dict(stated.called.kwargs)
-    variables = own | as_dict(stated)
-    return {str(name): call.as_text(value, str(name)) for name, value in variables.items() if name != "**"}
+    passed = own | as_dict(stated)
+    return {str(name): call.as_text(value, str(name)) for name, value in passed.items() if name != "**"}
 
 
 def fill_settings(instance: Instance, call: Call) -> None:
