@@ -5,10 +5,12 @@ import textwrap
 
 from tree_sitter import Node
 
-from lineage_pipeline.formats.code.jvm import spring
+from lineage_pipeline.formats.code.jvm import generated, spring
 from lineage_pipeline.formats.code.jvm.entities import MappedTable, mapped_tables
 from lineage_pipeline.formats.code.jvm.translation import Translation, field, made, unescaped
 from lineage_pipeline.formats.code.python.functions import SUPER
+from lineage_pipeline.formats.code.python.libraries.builtins import VARARGS
+from lineage_pipeline.formats.code.python.libraries.injected import DECLARED
 from lineage_pipeline.formats.code.python.libraries.orm import JPA_ENTITY
 from lineage_pipeline.formats.code.syntax_trees import code_children, text_of
 
@@ -26,9 +28,10 @@ class Java(Translation):
 
     def on_class_declaration(self, node: Node) -> list[ast.stmt]:
         bases = [_superclass(node)] if field(node, "superclass") else []
-        members = self.statements(field(node, "body"))
+        members = [*generated.constructor(self, node), *self.statements(field(node, "body"))]
         members.sort(key=lambda member: not isinstance(member, ast.FunctionDef | ast.ClassDef))
         members[:0] = filter(_is_constant, list(members))  # Code may use a constant that is declared below it.
+        members += generated.enum_constants(self, node)
         members += (*spring.class_members(self, node), *spring.listening(self, node, ""))
         members += (self._mapped_table(table, node) for table in mapped_tables(node))
         return [self.definition(text_of(field(node, "name")), bases, members, node)]
@@ -47,7 +50,8 @@ class Java(Translation):
             name, given = text_of(field(declarator, "name")), field(declarator, "value")
             value = self.expression(given, node) if given else self._of_type(node)
             if node.type == "field_declaration":
-                value = spring.injected_value(self, node, name, value)
+                value = spring.injected_value(self, node, name, generated.option_value(self, node, name, value))
+                value = value if given else self.call(self.name(DECLARED, node), [value], node)
             declarations.append(self.declaration(name, value, declarator))
         return declarations
 
@@ -63,7 +67,12 @@ class Java(Translation):
         name = "__init__" if node.type == "constructor_declaration" else text_of(field(node, "name"))
         start = [*spring.method_start(self, node), *self._annotated_sql(node), *self._implied_super(node)]
         body = [*start, *self.statements(field(node, "body"))]
-        return [self.function(name, self.signature(_parameter_names(node), node), body, node)]
+        signature = self.signature(_parameter_names(node), node)
+        if body and any(parameter.type == "spread_parameter" for parameter in code_children(field(node, "parameters"))):
+            rest = signature.vararg = signature.args.pop()
+            spread = self.call(self.name(VARARGS, node), [self.name(rest.arg, node)], node)
+            body.insert(0, self.declaration(rest.arg, spread, node))
+        return [self.function(name, signature, body, node)]
 
     on_constructor_declaration = on_method_declaration
 

@@ -6,15 +6,37 @@ import re
 from tree_sitter import Node
 
 from lineage_pipeline.formats.code.jvm.translation import Translation, field, made, unescaped
+from lineage_pipeline.formats.code.python.libraries.injected import SETTINGS_CLASS
+from lineage_pipeline.formats.code.python.parameters.jvm_options import OF_SETTINGS_TYPE, SCALLOP_OPTION
 from lineage_pipeline.formats.code.python.source import Block
 from lineage_pipeline.formats.code.syntax_trees import code_children, text_of
 
 _PLACEHOLDER = "placeholder"
+_ANONYMOUS = "anonymous"
+# What a `match` looks at. With no name, it gives none to an unknown value.
+_SUBJECT = ""
 _DOUBLED_DOLLAR = re.compile(r"\$\$")
 _COLUMN_FUNCTION = "org.apache.spark.sql.functions.col"
+# Patterns that match what an optional holds, and those that match a sequence.
+_WRAPPERS = ("Some", "Success", "Right")
+_SEQUENCES = ("Array", "Seq", "List", "Vector")
 
 
 class Scala(Translation):
+    def statements(self, node: Node | None) -> list[ast.stmt]:
+        """A class and its companion object become one. An `App` comes last, since its body runs after all others."""
+        result: list[ast.stmt] = []
+        classes: dict[str, ast.ClassDef] = {}
+        for statement in super().statements(node):
+            if not isinstance(statement, ast.ClassDef) or statement.name == _ANONYMOUS:
+                result.append(statement)
+            elif (first := classes.setdefault(statement.name, statement)) is statement:
+                result.append(statement)
+            else:
+                first.bases += statement.bases
+                first.body = sorted(first.body + statement.body, key=_is_run)
+        return sorted(result, key=_is_app) if classes else result
+
     def on_package_clause(self, node: Node) -> list[ast.stmt]:
         return self.statements(field(node, "body"))
 
@@ -29,7 +51,7 @@ class Scala(Translation):
     def on_object_definition(self, node: Node) -> list[ast.stmt]:
         bases = [text_of(base) for base in code_children(field(node, "extend")) if base.type == "type_identifier"]
         members = self.statements(field(node, "body"))
-        members.sort(key=lambda member: not isinstance(member, ast.FunctionDef | ast.ImportFrom))
+        members.sort(key=_is_run)
         parameters = [
             parameter for group in node.children_by_field_name("class_parameters") for parameter in code_children(group)
         ]
@@ -48,9 +70,8 @@ class Scala(Translation):
                 for target in value.targets
                 if isinstance(target, ast.Name)
             ]
-            members.insert(
-                0, self.function("__init__", self._signature(parameters, node), [*kept, *again, *values], node)
-            )
+            steps = [*self._typed_settings(parameters), *kept, *again, *values]
+            members.insert(0, self.function("__init__", self._signature(parameters, node), steps, node))
         return [self.definition(text_of(field(node, "name")), bases, members, node)]
 
     on_class_definition = on_trait_definition = on_package_object = on_object_definition
@@ -63,6 +84,8 @@ class Scala(Translation):
             if not re.match(r"\(\s*(?:implicit|using)\b|\[", text_of(group))
         ]
         body = self.expression(field(node, "body"), node)
+        if typed := self._typed_settings([parameter for group in groups for parameter in code_children(group)]):
+            body = made(Block, node, body=[*typed, made(ast.Expr, node, value=body)])
         for group in reversed(groups[1:]):
             body = self.closure([text_of(field(parameter, "name")) for parameter in code_children(group)], body, node)
         signature = self._signature(code_children(groups[0]) if groups else [], node)
@@ -76,6 +99,16 @@ class Scala(Translation):
             )
         ]
 
+    def _typed_settings(self, parameters: list[Node]) -> list[ast.stmt]:
+        """Gives a parameter such as `config: Config` the defaults of its class, where its value is unknown."""
+        steps = []
+        for node in parameters:
+            name, kind = text_of(field(node, "name")), text_of(field(node, "type"))
+            if SETTINGS_CLASS.fullmatch(kind):
+                arguments = [self.name(kind, node), self.name(name, node)]
+                steps.append(self.declaration(name, self.call(self.name(OF_SETTINGS_TYPE, node), arguments, node), node))
+        return steps
+
     def _signature(self, parameters: list[Node], at: Node) -> ast.arguments:
         defaults: list[ast.expr] = []
         for parameter in parameters:
@@ -84,21 +117,36 @@ class Scala(Translation):
         return self.signature([text_of(field(parameter, "name")) for parameter in parameters], at, defaults)
 
     def on_val_definition(self, node: Node) -> list[ast.stmt]:
-        return [
-            made(
-                ast.Assign,
-                node,
-                targets=[self._pattern(field(node, "pattern") or node)],
-                value=self.expression(field(node, "value"), node),
-            )
-        ]
+        target, value = self._pattern(field(node, "pattern") or node), self.expression(field(node, "value"), node)
+        is_option = isinstance(value, ast.Call) and getattr(value.func, "id", "") == "opt"
+        if is_option and isinstance(target, ast.Name) and "Scallop" in self._text:
+            value = self.call(self.name(SCALLOP_OPTION, node), [made(ast.Constant, node, value=target.id), value], node)
+        return [made(ast.Assign, node, targets=[target], value=value)]
 
     on_var_definition = on_val_definition
 
     def _pattern(self, node: Node) -> ast.expr:
         if node.type == "tuple_pattern":
             return made(ast.Tuple, node, elts=[self._pattern(child) for child in code_children(node)], ctx=ast.Store())
-        return self.name(text_of(field(node, "pattern") or node), node, stores=True)
+        if node.type == "repeat_pattern":
+            return made(ast.Starred, node, value=self.name("_", node, stores=True), ctx=ast.Store())
+        if node.type == "case_class_pattern":
+            kind = text_of(field(node, "type"))
+            parts = [self._pattern(part) for part in node.children_by_field_name("pattern") if part.is_named]
+            if kind in _WRAPPERS and len(parts) == 1:
+                return parts[0]
+            known = parts if kind in _SEQUENCES else []
+            return made(ast.Tuple, node, elts=known, ctx=ast.Store())
+        name = text_of(field(node, "pattern") or node)
+        return self.name(name, node, stores=True)
+
+    def _case(self, clause: Node, subject: str) -> ast.expr:
+        """Its pattern takes the `subject` apart. A name with a capital is a constant, and takes nothing."""
+        pattern = field(clause, "pattern") or clause
+        if pattern.type == "identifier" and not text_of(pattern)[0].islower():
+            return self._case_body(clause)
+        binding = made(ast.Assign, clause, targets=[self._pattern(pattern)], value=self.name(subject, clause))
+        return made(Block, clause, body=[binding, made(ast.Expr, clause, value=self._case_body(clause))])
 
     def on_assignment_expression(self, node: Node) -> list[ast.stmt]:
         return self.assignment(
@@ -111,8 +159,9 @@ class Scala(Translation):
     on_if_expression = Translation.conditional
 
     def on_match_expression(self, node: Node) -> list[ast.stmt]:
-        arms = [self._case_body(case) for case in code_children(field(node, "body"))]
-        return [*self.statement(field(node, "value")), made(ast.Expr, node, value=self.any_of(arms, node))]
+        arms = [self._case(clause, _SUBJECT) for clause in code_children(field(node, "body"))]
+        subject = self.declaration(_SUBJECT, self.expression(field(node, "value"), node), node)
+        return [subject, made(ast.Expr, node, value=self.any_of(arms, node))]
 
     def _case_body(self, clause: Node) -> ast.expr:
         return made(
@@ -128,15 +177,7 @@ class Scala(Translation):
 
     def on_case_block(self, node: Node) -> ast.expr:
         """A function of one argument, which its patterns take apart."""
-        arms = []
-        for clause in code_children(node):
-            binding = made(
-                ast.Assign,
-                clause,
-                targets=[self._pattern(field(clause, "pattern") or clause)],
-                value=self.name(_PLACEHOLDER, clause),
-            )
-            arms.append(made(Block, clause, body=[binding, made(ast.Expr, clause, value=self._case_body(clause))]))
+        arms = [self._case(clause, _PLACEHOLDER) for clause in code_children(node)]
         return self.closure([_PLACEHOLDER], self.any_of(arms, node), node)
 
     def on_for_expression(self, node: Node) -> list[ast.stmt]:
@@ -187,6 +228,13 @@ class Scala(Translation):
         return made(
             ast.Constant, node, value=text.part(3, -3) if text.startswith('"""') else unescaped(text.part(1, -1))
         )
+
+    on_character_literal = on_string
+
+    def on_identifier(self, node: Node) -> ast.expr:
+        if text_of(node) == "None":
+            return self.call(self.member(self.name("Option", node), "empty", node), [], node)
+        return super().on_identifier(node)
 
     def on_interpolated_string_expression(self, node: Node) -> ast.expr:
         string = node.named_children[-1]
@@ -241,9 +289,14 @@ class Scala(Translation):
     def on_call_expression(self, node: Node) -> ast.expr:
         return self._called(self.expression(field(node, "function"), node), field(node, "arguments"), node)
 
-    def on_instance_expression(self, node: Node) -> ast.expr:
+    def on_instance_expression(self, node: Node) -> ast.expr | list[ast.stmt]:
+        """The body of an anonymous class runs, and its methods are followed like any that nothing calls."""
         name = text_of(node.named_children[0]).partition("[")[0].rpartition(".")[2]
-        return self._called(self.name(name, node), field(node, "arguments"), node)
+        instance = self._called(self.name(name, node), field(node, "arguments"), node)
+        if (body := node.named_children[-1]).type != "template_body":
+            return instance
+        members = sorted(self.statements(body), key=_is_run)
+        return [self.definition(_ANONYMOUS, [], members, node), made(ast.Expr, node, value=instance)]
 
     def _called(self, function: ast.expr, given: Node | None, at: Node) -> ast.expr:
         parts = code_children(given) if given is None or given.type == "arguments" else [given]
@@ -313,3 +366,12 @@ class Scala(Translation):
             if operator.isalpha()
             else self.binary(left, operator, right, node)
         )
+
+
+def _is_run(member: ast.stmt) -> bool:
+    """Imports and methods come first, since any other member may use them."""
+    return not isinstance(member, ast.FunctionDef | ast.ImportFrom)
+
+
+def _is_app(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.ClassDef) and any(getattr(base, "id", "") == "App" for base in statement.bases)

@@ -6,6 +6,7 @@ import ast
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
+from lineage_pipeline.formats.code.python.optionals import method_of_present
 from lineage_pipeline.formats.code.python.source import Source
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Case, Either, Thing, Unknown, Value
 from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text
@@ -384,7 +385,18 @@ class JvmObject(Thing):
         return found.weakened(CONSTANT_ELSEWHERE) if isinstance(found, Text) and " " not in found else found
 
     def attribute(self, name: str, at: Call) -> Value:
-        return Unknown(name) if (found := self.find(name, at)) is MISSING else evaluated(found, at)
+        if (found := self.find(name, at)) is not MISSING:
+            return evaluated(found, at)
+        return Unknown(name) if (found := method_of_present(self, name, at.given())) is MISSING else found
+
+    @property
+    def constructor_parameters(self) -> list[str]:
+        constructor = self.scope.variables.get("__init__")
+        return constructor.parameters if isinstance(constructor, Function) else []
+
+    def as_text(self, at: Call, label: str) -> Text:
+        text = self.method("toString", at.given()) if method_key("toString") in self.scope.variables else None
+        return text if isinstance(text, Text) else super().as_text(at, label)
 
     def method(self, name: str, call: Call) -> Value:
         """A record and Lombok make the getters that the code does not spell."""
@@ -394,6 +406,11 @@ class JvmObject(Thing):
         member = name[3:4].lower() + name[4:] if name.startswith("get") and name not in variables else name
         is_getter = not call.values and self.scope.source.path.endswith(".java") and member in variables
         if is_getter and not isinstance(found := self.find(member, call), Function | JvmObject | Unknown):
+            return found
+        if name == "copy" and name not in variables:  # Of a case class.
+            kept = {parameter: variables.get(parameter) for parameter in self.constructor_parameters}
+            return self.new(call.given(**kept | dict(call.kwargs)))
+        if name not in variables and (found := method_of_present(self, name, call)) is not MISSING:
             return found
         return super().method(name, call)
 
@@ -414,11 +431,22 @@ class JvmObject(Thing):
         self.scope.variables["self"] = self
 
     def call(self, call: Call) -> Value:
-        if "apply" in self.scope.variables and not call.code.startswith("new"):
+        if "apply" in self.scope.variables and not call.code.startswith("new") and self._apply_fits(call):
             return self.method("apply", call)
-        return self._new(call)
+        return self.new(call)
 
-    def _new(self, call: Call) -> JvmObject:
+    def _apply_fits(self, call: Call) -> bool:
+        """Beside those that its companion spells, a case class has an `apply` that is its constructor."""
+        function = self.scope.variables["apply"]
+        while isinstance(function, Function):
+            names = function.parameters[len(call.args) :]
+            needed = {name for name in names if name not in function.defaults}
+            if len(call.args) <= len(function.parameters) and needed <= call.kwargs.keys() <= set(names):
+                return True
+            function = function.overload
+        return not self.constructor_parameters
+
+    def new(self, call: Call) -> JvmObject:
         instance = JvmObject(replace(self.scope, variables={}))
         instance.inherit(self)
         instance.method("__init__", call)
@@ -431,7 +459,7 @@ class JvmObject(Thing):
         if self.is_constructed or not isinstance(constructor, Function) or constructor.overload:
             return
         self.is_constructed = True
-        for name, value in self._new(call).scope.variables.items():
+        for name, value in self.new(call).scope.variables.items():
             if isinstance(variables.get(name), Unknown) and isinstance(value, Text | Either | JvmObject):
                 variables[name] = value
 

@@ -183,6 +183,15 @@ class Machine:
         finally:
             self._journals, self.assumptions.current = journals, assumed
 
+    @contextmanager
+    def keeping_own_jobs(self) -> Iterator[None]:
+        """The functions that are followed meanwhile stay jobs of their own too."""
+        followed, self.followed = self.followed, set()
+        try:
+            yield
+        finally:
+            self.followed = followed
+
     def each_way(self, call: Call, work: Callable[[Call], Value], callee: Unknown | None = None) -> Value:
         """Does the work for each choice that branches left open and that one run can make.
 

@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Callable, Mapping, Sequence
 
 from lineage_pipeline.formats.code.python.enums import member_of
+from lineage_pipeline.formats.code.python.optionals import method_of_present
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, dotted, listed, options_of
 from lineage_pipeline.sdk.budget import TooMuchWork
 from lineage_pipeline.sdk.files.paths import below, parent_of
@@ -42,7 +43,7 @@ _KEEP_THE_END = ("lstrip", "removeprefix", "stripPrefix")
 _MARGIN = re.compile(r"^[ \t]*\|", re.MULTILINE)
 _UNCHANGED = frozenset({
     "resolve", "absolute", "expanduser", "as_posix", "encode", "decode", "toString", "as_string", "bindparams",
-    "execution_options", "columns", "toPath", "toFile", "getPath", "intern",
+    "execution_options", "columns", "toPath", "toFile", "getPath", "intern", "normalize", "toASCIIString", "toUri",
 })  # fmt: skip
 # A path is the first argument of these, as it is of `open`.
 _FILE_METHODS = frozenset(
@@ -141,7 +142,8 @@ def method(text: Text, name: str, call: Call) -> Value:
             return below(parent_of(text), call.as_text(call.get(0)))
         case "with_suffix":
             return joined([text.part(0, len(posixpath.splitext(text)[0])), call.as_text(call.get(0))])
-    return Unknown(name)
+    held = method_of_present(text, name, call) if call.source.is_jvm else MISSING
+    return Unknown(name) if held is MISSING else held
 
 
 def with_fields(text: Text, args: Sequence[Value], named: Mapping[str, Value], call: Call) -> Text:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol, TypeVar
 
@@ -97,6 +98,8 @@ class Evaluator(Protocol):
     def thinned(self, at: Call, options: Sequence[Value]) -> list[Value]: ...
 
     def store(self, variables: dict[Any, Value], key: object, value: Value) -> None: ...
+
+    def keeping_own_jobs(self) -> AbstractContextManager[None]: ...
 
     def each_way(self, call: Call, work: Callable[[Call], Value], callee: Unknown | None = None) -> Value: ...
 

@@ -7,6 +7,7 @@ from itertools import islice, product
 
 from lineage_pipeline.formats.code.python.containers import MOST_ELEMENTS, DefaultDict, as_dict
 from lineage_pipeline.formats.code.python.functions import Class, Function, Instance, Lazy, Partial
+from lineage_pipeline.formats.code.python.optionals import Absent
 from lineage_pipeline.formats.code.python.string_methods import attribute, with_percent
 from lineage_pipeline.formats.code.python.values import (
     COMPLETE,
@@ -27,6 +28,8 @@ from lineage_pipeline.sdk.files.paths import ROOT, below, parent_of
 from lineage_pipeline.sdk.redaction import Naming, classify
 from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, FROM_ENVIRONMENT, Text, joined, separated
 
+# The call that Java's translation makes of a parameter such as `String... parts`.
+VARARGS = "@varargs"
 _LONGEST_RANGE = 50
 _TYPES = {"str": Text, "dict": dict, "Mapping": dict, "list": list, "tuple": list, "set": list}
 Helper = Callable[[Call], Value]
@@ -64,10 +67,24 @@ def _on_text(words: str, change: Callable[[Text, Call], Value]) -> None:
     "sqlalchemy.text sql.text expression.text db.text sql.SQL string.Template extensions.AsIs "
     "path.abspath path.realpath path.normpath path.expanduser path.expandvars "
     "types.MappingProxyType resources.as_file Some Option "
-    "Collections.unmodifiableList String.valueOf"
+    "Collections.unmodifiableList String.valueOf Optional.of Objects.requireNonNull URI net.URI URI.create Try util.Try"
 )
 def _first_argument(call: Call) -> Value:
     return call.args[0] if len(call.args) == 1 else MISSING
+
+
+@_named("Option.empty Optional.empty Optional.ofNullable")
+def _optional(call: Call) -> Value:
+    return Absent("value") if call.get(0) is None else call.get(0)
+
+
+@_named(VARARGS)
+def _varargs(call: Call) -> Value:
+    """A lone argument may be the whole array. With none, the caller may be unknown."""
+    given = call.get(0)
+    if len(given) == 1 and not isinstance(given[0], Text | Either):
+        return given[0]
+    return given or Unknown("values")
 
 
 def _without_suffix(path: Text) -> Value:

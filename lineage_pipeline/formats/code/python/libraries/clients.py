@@ -35,6 +35,7 @@ _HOOK = r"^[^;]*(?:hook|bigquery|\bbq|airflow)|;.*\b(?:airflow|google\.cloud)"
 _CURSOR = r"^[^;]*(?:cursor|cur(?![a-z])|curs\b|psycopg)"
 # In Java a parameter's type is not known, so the file's imports and the count of arguments may have to tell.
 _JAVA_S3 = r"^[^;]*(?:s3|amazon|minio)|^(?![^;]*(?:result|executeQuery|\brs\b|\brow))[^;]*;%s;.*(?:amazon|minio)"
+_JAVA_REQUEST = re.compile(r"(?:Get|Put|Copy)Object(?:Request|Args)")
 # Where no row fits, a method of these names that is given this many arguments, one of them a name, is a gap.
 _MAY_MOVE_DATA = {
     **dict.fromkeys(("putObject", "put_object"), 3),
@@ -72,6 +73,7 @@ _ROWS = (
     *(row for block, scheme in (("Gcs", "gs"), ("S3", "s3")) for row in _block_rows(f"{block}Bucket", scheme)),
     ("getObject", Transfer(Bucket("s3", "0", "1"), sign=_JAVA_S3 % "2")),
     ("putObject", Transfer(DataEndpoint("2"), Bucket("s3", "0", "1"), _JAVA_S3 % "[234]")),
+    ("copyObject", Transfer(Bucket("s3", "0", "1"), Bucket("s3", "2", "3"), _JAVA_S3 % "4")),
     ("get", Transfer(_S3_OBJECT, sign=_OF_AN_OBJECT)),
     ("put", Transfer(DataEndpoint("Body"), _S3_OBJECT, _OF_AN_OBJECT)),
     ("upload_file upload_fileobj", Transfer(FileEndpoint("0 Filename Fileobj"), _S3_OBJECT, _OF_AN_OBJECT)),
@@ -253,6 +255,20 @@ def _mount(callee: Unknown, call: Call) -> Value:
     return callee.after(call)
 
 
+def _with_request_unpacked(call: Call) -> Call:
+    """In Java the bucket and the key often come in one object, made by `new GetObjectRequest(...)` or by a builder."""
+    request = call.get(0)
+    links = request.chain() if isinstance(request, Unknown) else []
+    if (kind := next((link for link in links if _JAVA_REQUEST.fullmatch(link.name)), None)) is None:
+        return call
+    if kind.called:
+        return call.given(*kind.called.args)
+    keys = ("sourceBucket", "sourceKey", "destinationBucket", "destinationKey") if "Copy" in kind.name else ()
+    stated = [request.call_of(*names.split()) for names in keys or ("bucket", "key object")]
+    names = [given.get(0) if given else Unknown("name") for given in stated]
+    return call.given(*names, call.get(1)) if "Put" in kind.name else call.given(*names)
+
+
 def rule(callee: Unknown, call: Call) -> Value:
     if callee.name in STARTS_A_JOB and not callee.called and "dbt" in callee.path.lower():
         start_cloud_job(call.get(int(callee.name.startswith("trigger_dbt")), "job_id"), call)
@@ -261,6 +277,7 @@ def rule(callee: Unknown, call: Call) -> Value:
         return _mount(callee, call)
     if callee.name not in _BY_NAME or callee.called:
         return MISSING
+    call = _with_request_unpacked(call) if call.source.is_jvm else call
     signs = " ".join([callee.path, *(link.label for link in callee.chain()), *(f"{key}=" for key in call.kwargs)])
     details = f"{signs};{len(call.args)};{' '.join(sorted(call.machine.imported))}"
     rows = _BY_NAME[callee.name]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from lineage_pipeline.formats.code.python.functions import JvmObject
 from lineage_pipeline.formats.code.python.libraries.files import content_of
+from lineage_pipeline.formats.code.python.libraries.injected import DECLARED, declared
 from lineage_pipeline.formats.code.python.libraries.settings import yaml_documents
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Thing, Unknown, Value, merged_cases
 from lineage_pipeline.sdk.datasets.queries import code_text, file_text
@@ -53,6 +54,8 @@ def rule(callee: Unknown, call: Call) -> Value:
     if not call.source.is_jvm:
         return MISSING
     name = callee.name
+    if name == DECLARED:
+        return declared(call)
     if name == PLACEHOLDERS:
         return _with_placeholders(call.get(0), call)
     if name == PROPERTIES_UNDER:

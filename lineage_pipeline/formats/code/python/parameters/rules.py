@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from lineage_pipeline.formats.code.python.functions import Function, Partial
-from lineage_pipeline.formats.code.python.parameters import argv, commands, environment, parsers
+from lineage_pipeline.formats.code.python.parameters import argv, commands, environment, jvm_options, parsers
 from lineage_pipeline.formats.code.python.parameters.inputs import inputs_of
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value
 
-_MODULES = (argv, parsers, commands, environment)
+_MODULES = (argv, parsers, commands, environment, jvm_options)
 # Every call to a library comes by here, and nearly all leave after this one look-up.
 _RULES = {
     name: tuple(other.rule for other in _MODULES if name in other.NAMES) for module in _MODULES for name in module.NAMES

@@ -1,0 +1,63 @@
+"""Follows calls on a Java field that is known only by its type, as those that Spring, Guice or Micronaut fill."""
+
+import ast
+import re
+
+from lineage_pipeline.formats.code.python.functions import Function, JvmObject, method_key
+from lineage_pipeline.formats.code.python.values import Call, Either, Unknown, Value, flattened, options_of
+from lineage_pipeline.sdk.datasets.queries import is_sql
+from lineage_pipeline.sdk.text import Text
+
+# The call that Java's translation makes of such a field.
+DECLARED = "@Declared"
+SETTINGS_CLASS = re.compile(r"(?:[A-Z]\w*)?(?:Properties|Props|Conf(?:ig(?:uration)?)?|Settings|Options|Opts|Arg(?:ument)?s|Param(?:eter)?s)")  # fmt: skip
+
+
+class Injected(Unknown):
+    """Its `name` is that of its type, and it is declared in the file of `declaration`.
+
+    A call is followed only if it passes what may be a name, or asks a class of settings for one. Following all would
+    give each controller of an application the tables of every class below it.
+    """
+
+    declaration: Call
+
+    def method(self, name: str, call: Call) -> Value:
+        is_getter = not call.args and SETTINGS_CLASS.fullmatch(self.name)
+        if not (is_getter or _passes_a_name(call)) or (owner := self._class_with(name, call)) is None:
+            return super().method(name, call)
+        with call.recorder.recording(None):
+            owner.construct(call.given())
+        with call.machine.keeping_own_jobs():  # Other callers are not followed, so the method's own gaps must stay.
+            result = owner.method(name, call)
+        is_known = isinstance(result, Text | Either | JvmObject | list) or getattr(result, "frames", ())
+        return result if is_known else Unknown(name, self, call)
+
+    def _class_with(self, method: str, call: Call) -> JvmObject | None:
+        """The type itself, or for an interface its `Impl`."""
+        for name in (self.name, f"{self.name}Impl"):
+            node = ast.copy_location(ast.Name(name, ast.Load()), self.declaration.node)
+            owner = call.machine.evaluate_in(self.declaration.source.path, [node], call)
+            if not isinstance(owner, JvmObject):
+                return None
+            found = owner.scope.variables.get(method_key(method))
+            has_body = isinstance(found, Function) and bool(found.node.body)
+            if has_body or (found is None and not call.args):  # Lombok makes getters.
+                return owner
+        return None
+
+
+def declared(call: Call) -> Value:
+    """Its argument is the unknown value that is named after the type."""
+    kind = call.get(0)
+    if type(kind) is not Unknown:
+        return kind
+    field = Injected(kind.name, kind.parent)
+    field.declaration = call
+    return field
+
+
+def _passes_a_name(call: Call) -> bool:
+    holes = call.recorder.holes
+    texts = (text for value in flattened(call.args) for text in options_of(value) if isinstance(text, Text))
+    return any(text and not holes.is_whole(text) and (" " not in text or is_sql(text)) for text in texts)
