@@ -26,6 +26,7 @@
       }
   reads: [farm.hives]
   writes: [mart.hives, mart.rejects, mart.audit]
+  gaps: [star_unresolved Hives.scala:13, star_unresolved Hives.scala:14, star_unresolved Hives.scala:15]
 
 - id: jvm-names-scopt-caller
   kind: jvm
@@ -36,6 +37,7 @@
     run.sh: spark-submit --class Hives app.jar --audit -s farm.wild --rejects mart.stung
   reads: [farm.wild]
   writes: [mart.hives, mart.stung, mart.audit]
+  gaps: [star_unresolved Hives.scala:13, star_unresolved Hives.scala:14, star_unresolved Hives.scala:15]
 
 - id: jvm-names-scala-patterns-and-scallop
   kind: jvm
@@ -61,6 +63,7 @@
       spark-submit --class Sweep app.jar --input-table farm.combs
   reads: [farm.bees, farm.combs]
   writes: [mart.bees, mart.swept]
+  gaps: [star_unresolved Copy.scala:3, star_unresolved Sweep.scala:3]
 
 - id: jvm-names-settings-class-with-companion
   kind: jvm
@@ -78,6 +81,7 @@
       }
   reads: [farm.wax]
   writes: []
+  gaps: [name_unknown Wax.scala:6]
 
 - id: jvm-names-java-option-parsers
   kind: jvm
@@ -109,6 +113,7 @@
       java -cp app.jar Peel --table farm.peels
   reads: [farm.apples]
   writes: [mart.juice, farm.peels, farm.cores]
+  gaps: [star_unresolved Press.java:4, target_columns_unknown Press.java:4]
 
 - id: jvm-names-injected-fields
   kind: jvm
@@ -135,6 +140,7 @@
       class JobOptions { String getTable() { return Optional.of("plums").orElseThrow(); } }
   reads: []
   writes: [farm.pears, farm.plums]
+  gaps: [name_unknown CleanerImpl.java:2]
 
 - id: jvm-names-enums-records-and-lombok
   kind: jvm
@@ -156,6 +162,7 @@
       }
   reads: [farm.oats, farm.rye]
   writes: [mart.flour]
+  gaps: [star_unresolved Mill.java:6, target_columns_unknown Mill.java:6]
 
 - id: jvm-names-s3-requests
   kind: jvm
@@ -172,6 +179,7 @@
       }
   reads: ["s3://field/hay.csv", "s3://field/straw.csv"]
   writes: ["s3://barn/hay.csv", "s3://barn/count.csv"]
+  gaps: [star_unresolved Barn.java:3]
 
 - id: jvm-names-anonymous-scala-class
   kind: jvm

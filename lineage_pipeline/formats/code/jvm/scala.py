@@ -28,9 +28,7 @@ class Scala(Translation):
         result: list[ast.stmt] = []
         classes: dict[str, ast.ClassDef] = {}
         for statement in super().statements(node):
-            if not isinstance(statement, ast.ClassDef) or statement.name == _ANONYMOUS:
-                result.append(statement)
-            elif (first := classes.setdefault(statement.name, statement)) is statement:
+            if not isinstance(statement, ast.ClassDef) or statement.name == _ANONYMOUS or (first := classes.setdefault(statement.name, statement)) is statement:
                 result.append(statement)
             else:
                 first.bases += statement.bases
@@ -106,7 +104,9 @@ class Scala(Translation):
             name, kind = text_of(field(node, "name")), text_of(field(node, "type"))
             if SETTINGS_CLASS.fullmatch(kind):
                 arguments = [self.name(kind, node), self.name(name, node)]
-                steps.append(self.declaration(name, self.call(self.name(OF_SETTINGS_TYPE, node), arguments, node), node))
+                steps.append(
+                    self.declaration(name, self.call(self.name(OF_SETTINGS_TYPE, node), arguments, node), node)
+                )
         return steps
 
     def _signature(self, parameters: list[Node], at: Node) -> ast.arguments:

@@ -340,5 +340,5 @@ def _java_method(callee: ast.expr, scope: Scope) -> Value:
     key = method_key(callee.id) if isinstance(callee, ast.Name) else ""
     if isinstance(callee, ast.Attribute) and isinstance(callee.value, ast.Name) and callee.value.id.startswith(SUPER):
         key = f"{callee.value.id}.{method_key(callee.attr)}"
-    holder = scope.holder(key)
+    holder = scope.holder(key) if key else None
     return holder.variables[key] if holder else None
