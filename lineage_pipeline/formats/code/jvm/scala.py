@@ -28,11 +28,13 @@ class Scala(Translation):
         result: list[ast.stmt] = []
         classes: dict[str, ast.ClassDef] = {}
         for statement in super().statements(node):
-            if not isinstance(statement, ast.ClassDef) or statement.name == _ANONYMOUS or (first := classes.setdefault(statement.name, statement)) is statement:
-                result.append(statement)
-            else:
-                first.bases += statement.bases
-                first.body = sorted(first.body + statement.body, key=_is_run)
+            if isinstance(statement, ast.ClassDef) and statement.name != _ANONYMOUS:
+                first = classes.setdefault(statement.name, statement)
+                if first is not statement:
+                    first.bases += statement.bases
+                    first.body = sorted(first.body + statement.body, key=_is_run)
+                    continue
+            result.append(statement)
         return sorted(result, key=_is_app) if classes else result
 
     def on_package_clause(self, node: Node) -> list[ast.stmt]:

@@ -10,7 +10,9 @@ from lineage_pipeline.sdk.text import Text
 
 # The call that Java's translation makes of such a field.
 DECLARED = "@Declared"
-SETTINGS_CLASS = re.compile(r"(?:[A-Z]\w*)?(?:Properties|Props|Conf(?:ig(?:uration)?)?|Settings|Options|Opts|Arg(?:ument)?s|Param(?:eter)?s)")  # fmt: skip
+SETTINGS_CLASS = re.compile(
+    r"(?:[A-Z]\w*)?(?:Properties|Props|Conf(?:ig(?:uration)?)?|Settings|Options|Opts|Arg(?:ument)?s|Param(?:eter)?s)"
+)
 
 
 class Injected(Unknown):

@@ -102,7 +102,7 @@ class _Parsers:
 
 def rule(callee: Unknown, call: Call) -> Value:
     first = call.get(0)
-    if callee.name in _CLASSES and not callee.called:
+    if callee.name in _CLASSES and not callee.called and not call.source.is_jvm:
         return _new_parser(call, is_optparse=callee.name == "OptionParser")
     if callee.name == "vars":
         return first.attribute("__dict__", call) if isinstance(first, Namespace) else MISSING
