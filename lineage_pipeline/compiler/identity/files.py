@@ -12,6 +12,8 @@ _SCHEMES = {"s3a": "s3", "s3n": "s3", "gcs": "gs"}
 # In these the part before `@` is a container, not a user.
 _CONTAINER_SCHEMES = {"abfs", "abfss", "wasb", "wasbs"}
 _AZURE_HOST = re.compile(r"(?:(?P<container>[^@]+)@)?(?P<account>[^@]+?)\.(?:blob|dfs)\.(?P<cloud>core\.[\w.]+)")
+# An unknown host that ends in a slash of its own, as in `abfss://raw@{endpoint}orders`.
+_PATH_AFTER_HOST = re.compile(r"([^@]+@\{[^{}]*\})((?![.-])(?!.*\.(?:blob|dfs)\b).+)")
 _S3_HOST = re.compile(r"(?:(?P<bucket>.+)\.)?s3(?:[.-][a-z]{2}-[\w-]+)?\.amazonaws\.com")
 _GCS_HOST = re.compile(r"(?:(?P<bucket>.+)\.)?storage\.(?:googleapis|cloud\.google)\.com")
 _NO_BUCKETS = ("", "storage", "upload", "download")  # These start the paths of Google's JSON API.
@@ -69,6 +71,8 @@ def _remote_file(scheme: str, authority: str, path: str) -> TableKey:
     scheme = _SCHEMES.get(scheme, scheme)
     if scheme not in _CONTAINER_SCHEMES:
         authority = authority.rpartition("@")[2]
+    elif joined := _PATH_AFTER_HOST.fullmatch(authority):
+        authority, path = joined[1], joined[2] + path
     if scheme in ("http", "https", "azure"):
         path = path.partition("?")[0]
     if scheme in ("http", "https", "azure", *_CONTAINER_SCHEMES):

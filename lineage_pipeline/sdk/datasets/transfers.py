@@ -27,6 +27,7 @@ from lineage_pipeline.sdk.text import Text, joined, separated, span_of, used_at
 _HOLE_OR_SCHEME = re.compile(r"zqhole\d+x|^[\w+]+:(?://)?|\.\w{1,8}$", re.IGNORECASE)
 _TABULAR = re.compile(r"\.(?:csv|tsv|parquet|avro|orc)(?:\.gz)?$", re.IGNORECASE)
 _LAST_PART = re.compile(r"""([^."`\[\]\s](?:[^."`\[\]]*[^."`\[\]\s])?)["`\]]?\s*$""")
+_JOB_FOLDER = re.compile(r"(?:file:/*|/)?synfs:?/+(?:notebook/|nb_resource/)?(?:\d+|zqhole\d+x|[0-9a-f-]{36})/+")
 _RUNS_BESIDE = (".ipynb",)
 
 
@@ -63,12 +64,24 @@ class Transfers:
     def file(self, path: Text) -> End:
         """A path or a URL. A name that is nothing but holes would join unrelated jobs, so it is none."""
         self.recorder.settings_used |= path.settings
+        path = self._behind_session_mount(path)
         if not re.search(r"[^\W_]", _HOLE_OR_SCHEME.sub("", path)) or "\n" in path.strip():
             return End(None, path.basis, is_unknown_file=True)
         found = data_path(self.recorder, path, runs_beside=self.recorder.tree.path.lower().endswith(_RUNS_BESIDE))
         found = re.sub(r"(?<=://)[^/@]*:[^/]*@|(?<=\w)\?\w+=.*", "", found)
         found = found if found.startswith("file:") else re.sub(r"(?<=[^:/])//+|(?<=:/)/+(?=/)", _one_slash, found)
         return End(self._location(found, path), path.basis)
+
+    def _behind_session_mount(self, path: Text) -> Text:
+        """Synapse and Fabric show a mount below a folder of the running job: `/synfs/7/raw/a.csv`."""
+        if (found := _JOB_FOLDER.match(path)) is None:
+            return path
+        below = path.part(found.end())
+        points = (point for point in self.recorder.mounts if f"{below}/".startswith(f"{point}/"))
+        if (point := max(points, key=len, default=None)) is None:
+            job = self.recorder.hole("job", self.place)
+            return joined([Text("/synfs/", self.place), job, Text("/", self.place), below])
+        return joined([self.recorder.mounts[point], below.part(len(point))])
 
     def staged(self, path: Text, connection: Connection) -> End:
         """Snowflake's `@stage/path`, named as its SQL names it. Any other path is a file."""
@@ -165,6 +178,14 @@ class Transfers:
             step = Define(line, name, DatasetKind.VIEW, rows=rows)
             self.recorder.add(self.place, [step], target.basis.weakest(frame.basis), target.connection)
             self.recorder.add(self.recorder.here(0), frame.gaps_if_stored)
+
+    def define_temporary(self, name: Text, frame: Frame) -> None:
+        """A view that ends with the session, so it is no dataset."""
+        recorder, line, written = self.recorder, self.place.line, self.recorder.holes.restore(name).lower()
+        rows = Select(recorder.needs(frame).read(line), (Star(line),))
+        recorder.offer_view(written, lambda: self.define_temporary(name, frame))
+        recorder.add(self.place, [Define(line, Name((written,), line), rows=rows, temporary=True)])
+        recorder.add(recorder.here(0), frame.gaps_if_stored)
 
     def define_external(self, target: End, files: Sequence[End]) -> None:
         if self._is_named(target):

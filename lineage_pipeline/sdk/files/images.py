@@ -21,6 +21,9 @@ _PAIR = re.compile(r"""([\w.-]+)(?:=("[^"]*"|'[^']*'|\S*))?""")
 _VARIABLE = re.compile(r"\$\$|\$(\w+)|\$\{(\w+)(?:(:?[-?])((?:[^{}]|\{[^{}]*\})*))?\}")
 _HERE_DOCUMENT = re.compile(r"""<<-?["']?(\w+)""")
 _WORD = re.compile(r"\S+")
+_BAKE_TARGET = re.compile(r'^target\s+"', re.MULTILINE)
+_BAKE_PATH = re.compile(r'\b(context|dockerfile)\s*=\s*"([^"]*)"')
+_HOLDS_BUILD_FILES = re.compile(r"\.?docker|build|dockerfile.*")
 _BUILD_FILES = ("Makefile", "build.sh", "cloudbuild.yaml", "pyproject.toml")
 _SHORTEST_TELLING_NAME = 6
 
@@ -108,7 +111,8 @@ def find_dockerfile(recorder: Recorder, image: str, near: str) -> str | None:
     }
     paths = {path: own for path, own in paths.items() if not path.endswith(("ignore", ".md"))}
     fitting = (
-        [path for path, own in paths.items() if own == name]
+        [path for path in _baked_as(name, recorder) if path in paths]
+        or [path for path, own in paths.items() if own == name]
         or [path for path, own in paths.items() if len(own) >= _SHORTEST_TELLING_NAME and name.endswith(f"-{own}")]
         or [path for path in paths if _is_built_as(name, posixpath.dirname(path), recorder)]
     )
@@ -119,10 +123,22 @@ def _folded(name: str) -> str:
     return name.lower().replace("_", "-")
 
 
+def _baked_as(name: str, recorder: Recorder) -> Iterator[str]:
+    """The Dockerfiles of the targets in `docker-bake.hcl` that have this name among their tags."""
+    tag = re.compile(rf"""\btags\s*=[^\]]*["/]{re.escape(name)}[:"]""")
+    for path in recorder.tree.find("docker-bake.hcl"):
+        for target in _BAKE_TARGET.split(recorder.tree.text(path) or "")[1:]:
+            if tag.search(_folded(target)):
+                stated = dict(_BAKE_PATH.findall(target))
+                parts = stated.get("context", "."), stated.get("dockerfile", "Dockerfile")
+                yield posixpath.normpath(posixpath.join(posixpath.dirname(path), *parts))
+
+
 def _image_name(path: str, source: str) -> str:
     *folders, file = _folded(path).split("/")
     own = file.removeprefix("dockerfile").removesuffix("dockerfile").strip(".")
-    return own or next((folder for folder in reversed(folders) if folder not in ("docker", "build")), _folded(source))
+    named = (folder.strip("-") for folder in reversed(folders) if not _HOLDS_BUILD_FILES.fullmatch(folder))
+    return own or next(named, _folded(source))
 
 
 def _is_built_as(name: str, folder: str, recorder: Recorder) -> bool:

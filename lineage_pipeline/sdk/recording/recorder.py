@@ -37,6 +37,7 @@ from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.connections import BiServer, InSchema
 from lineage_pipeline.sdk.parameters import Received
 from lineage_pipeline.sdk.recording.builder import FactsBuilder, UnitHeader
+from lineage_pipeline.sdk.recording.views import SPARK_DIALECTS, SessionViews
 from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, UNRESOLVED, Text
 from lineage_pipeline.sdk.tree import Tree, TreeFrom
 
@@ -82,7 +83,7 @@ class RecordedJob:
     `variables` fill the templates that it runs, which are looked for in its `folders` too.
 
     `read` holds the datasets that it has read so far. `mentions` are columns that code has named, by their frame,
-    and `referenced` the spans of those that some step names already.
+    and `referenced` the spans of those that some step names already. `views` are the temporary ones that it has.
     """
 
     symbol: str = ""
@@ -98,6 +99,7 @@ class RecordedJob:
     read: set[str] = field(default_factory=set)
     mentions: dict[tuple[Frame, str], dict[Ref, None]] = field(default_factory=dict)
     referenced: set[Span] = field(default_factory=set)
+    views: set[str] = field(default_factory=set)
 
 
 class EmbeddedCode(NamedTuple):
@@ -148,6 +150,8 @@ class Recorder:
         self.settings_used: set[str] = set()
         self.sql_lines: set[int] = set()  # The lines of this file that have given text to SQL that was read.
         self.unrecorded_flows: dict[object, Span] = {}  # Each data flow that is being built, and where it starts.
+        self.views = SessionViews()
+        self.mounts: dict[str, Text] = {}  # Those that end with the session, by their mount point.
         self._frames = 0
         self._hole_words: dict[str, str] = {}
         self._data_words: dict[tuple[str, tuple[Frame, ...]], str] = {}
@@ -260,8 +264,22 @@ class Recorder:
     def add(
         self, place: Span, steps: Iterable[Step], basis: Basis = LITERAL, connection: Connection | None = None
     ) -> None:
+        if connection and connection.dialect in SPARK_DIALECTS:
+            for step in (steps := tuple(steps)):
+                if isinstance(step, Define) and step.temporary and isinstance(step.name, Name):
+                    self.offer_view(step.name.parts[-1], partial(self.add, place, [step], basis, connection))
         if not self.muted:
-            self.job.steps.append(self.placed(place, steps, basis, connection))
+            self._append(self.placed(place, steps, basis, connection))
+
+    def offer_view(self, name: str, record: Callable[[], None]) -> None:
+        """The code at hand makes this temporary view, and any other job of its session can `record` it."""
+        self.views.offer(name, record)
+        if not self.muted:
+            self.job.views.add(name.lower())
+
+    def _append(self, step: Step) -> None:
+        self.views.record_for(step, self.job.views)
+        self.job.steps.append(step)
 
     def gap(self, place: Span, code: GapCode, reason: str) -> Step:
         return self.placed(place, [Report(place.line, code, self.builder.shown(reason))])
@@ -359,7 +377,7 @@ class Recorder:
                 pending += missing
             elif (ready := pending.pop()) not in self.job.frames:
                 self.job.frames.add(ready)
-                self.job.steps.append(ready.step)
+                self._append(ready.step)
         return frame
 
     def facts(self) -> FileFacts:

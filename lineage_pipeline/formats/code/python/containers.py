@@ -75,8 +75,8 @@ def item(owner: Value, key: Value, at: Call) -> Value:
             return merged_cases([(value, equals(subject, name)) for name, value in owner.items()], at)
     elif isinstance(owner, list) and type(key) is int and -len(owner) <= key < len(owner):
         return owner[key]
-    elif isinstance(owner, list) and 0 < len(owner) <= MOST_ALTERNATIVES:
-        return merged(owner, at)
+    elif isinstance(owner, list) and 0 < len(owner) <= (1 if type(key) is int else MOST_ALTERNATIVES):
+        return merged(owner, at)  # A lone element may stand for many. A position past several is none of them.
     return Unknown(str(key) if isinstance(key, Text) else "item", frames=frames_in([owner]))
 
 

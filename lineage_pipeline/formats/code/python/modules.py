@@ -38,7 +38,9 @@ class Module(Thing):
         return loaded(variables[name]) if name in variables else starred(self.scope, name, at)
 
     def attribute(self, name: str, at: Call) -> Value:
-        return dotted(f"{self.name}.{name}") if (found := self.find(name, at)) is MISSING else found
+        if (found := self.find(name, at)) is MISSING:
+            found = self.modules.in_namesake(self, name, at)
+        return dotted(f"{self.name}.{name}") if found is MISSING else found
 
     def set_attribute(self, name: str, value: Value, at: Call) -> None:
         if self.scope:
@@ -88,18 +90,37 @@ class Modules:
 
     def _found(self, name: str, path: str, importer: str) -> Module | None:
         """Below a folder above the importer; else in the nearest folder that could be on the search path."""
-        tree, is_library = self._recorder.tree, name.partition(".")[0] in _LIBRARIES
+        is_library = name.partition(".")[0] in _LIBRARIES
         if is_library and "." not in name:
             return None
-        files = [*tree.find(f"{path}.py"), *tree.find(f"{path}/__init__.py")]
-        stems = {file.removesuffix(".py").removesuffix("/__init__") for file in files if file != importer}
-        roots = {stem: stem.removesuffix(path) for stem in stems if stem.endswith(path)}
+        roots = self._roots(path, importer)
         above = [stem for stem, root in roots.items() if importer.startswith(root)]
         apart = [
             stem for stem, root in roots.items() if not is_library and not self._recorder.has_file(f"{root}__init__.py")
         ]
         chosen = max(above, key=len) if above else nearest(apart or ([] if is_library else roots), importer)
         return self.at(chosen, name) if chosen else self._in_root_package(name, is_library)
+
+    def _roots(self, path: str, importer: str) -> dict[str, str]:
+        """Each module whose path ends so, with the folder that would have to be on the search path."""
+        tree = self._recorder.tree
+        files = [*tree.find(f"{path}.py"), *tree.find(f"{path}/__init__.py")]
+        stems = {file.removesuffix(".py").removesuffix("/__init__") for file in files if file != importer}
+        return {stem: stem.removesuffix(path) for stem in stems if stem.endswith(path)}
+
+    def in_namesake(self, module: Module, name: str, at: Call) -> Value:
+        """A name that the nearest module lacks, from another of that name which the importer could mean.
+
+        With `jobs/utils/io.py` and `utils/io.py`, only the search path says which of them `utils.io` is.
+        """
+        if not module.name or name.startswith("__"):
+            return MISSING
+        roots = self._roots(module.name.replace(".", "/"), at.source.path)
+        for stem in sorted(roots.keys() - {module.folder}, key=len, reverse=True):
+            other = self.at(stem, module.name) if at.source.path.startswith(roots[stem]) else None
+            if other and (found := other.find(name, at)) is not MISSING:
+                return found
+        return MISSING
 
     def _in_root_package(self, name: str, is_library: bool) -> Module | None:
         """The source's root may itself be the package, as a repository that is cloned into a folder of DAGs is."""
@@ -115,5 +136,7 @@ class Modules:
         # A folder with no `__init__.py` is not found, or a file of its name elsewhere is found instead.
         is_folder = isinstance(owner, Unknown) or (not level and owner.find(name, at) is MISSING)
         if is_folder and module.partition(".")[0] not in _LIBRARIES:
+            if isinstance(owner, Module) and (found := self.in_namesake(owner, name, at)) is not MISSING:
+                return found
             return self.named(f"{module}.{name}", level, at.source.path)
         return owner.attribute(name, at)

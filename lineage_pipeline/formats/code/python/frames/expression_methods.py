@@ -26,7 +26,7 @@ from lineage_pipeline.formats.code.python.functions import Function
 from lineage_pipeline.formats.code.python.values import Call, Unknown, Value, flattened, listed, strings
 from lineage_pipeline.sdk.frames.formulas import Everything, Formula, computed
 from lineage_pipeline.sdk.model import Role
-from lineage_pipeline.sdk.plans import Define, Name, Select, Side, Star, WriteMode
+from lineage_pipeline.sdk.plans import Side, WriteMode
 from lineage_pipeline.sdk.recording.recorder import Frame
 from lineage_pipeline.sdk.text import Text
 
@@ -377,10 +377,7 @@ def _unpivot(self: Rows, call: Call) -> Value:
 
 @method("createOrReplaceTempView createTempView createGlobalTempView createOrReplaceGlobalTempView registerTempTable")
 def register_view(self: Rows, call: Call) -> None:
-    line, name = call.place.line, call.recorder.holes.restore(call.as_text(call.get(0, "name")))
-    rows = Select(call.recorder.needs(self.frame).read(line), (Star(line),))
-    call.recorder.add(call.place, [Define(line, Name((name.lower(),), line), rows=rows, temporary=True)])
-    call.recorder.add(call.recorder.here(0), self.frame.gaps_if_stored)
+    call.machine.each_way(call, lambda way: way.transfers.define_temporary(way.as_text(way.get(0, "name")), self.frame))
 
 
 @method("saveAsTextFile")

@@ -1,15 +1,15 @@
 """Spark's readers and writers, its SQL, Delta merges and declared pipelines. Snowpark is read alike."""
 
 import re
-from functools import partial
 
 from lineage_pipeline.formats.code.python.containers import as_dict
 from lineage_pipeline.formats.code.python.frames.columns import Flavour, mention, plain, spark_dialect, uses_snowpark
 from lineage_pipeline.formats.code.python.frames.expression_frame import Rows, as_rows
 from lineage_pipeline.formats.code.python.frames.expression_methods import register_view
 from lineage_pipeline.formats.code.python.frames.storage import read_from
-from lineage_pipeline.formats.code.python.functions import Function
 from lineage_pipeline.formats.code.python.libraries import snowpark
+from lineage_pipeline.formats.code.python.libraries.declared_pipelines import decorate as decorate
+from lineage_pipeline.formats.code.python.libraries.declared_pipelines import without_live
 from lineage_pipeline.formats.code.python.libraries.endpoints import on_dbfs
 from lineage_pipeline.formats.code.python.libraries.files import content_of
 from lineage_pipeline.formats.code.python.string_methods import with_fields
@@ -26,7 +26,7 @@ from lineage_pipeline.sdk.text import Text, joined
 _SESSION = re.compile(
     r"spark|snowpark|sql_?context|hive_?context|glue_?context|getOrCreate|\bdlt\b|pipelines", re.IGNORECASE
 )
-_DECLARES = re.compile(r"(?:dlt|pyspark\.pipelines)\.(?:table|view|materialized_view|temporary_view|append_flow)")
+_NOTEBOOK_FILES = re.compile(r"(?:mssparkutils|notebookutils)\.fs\.")
 _FIELD_NAME = re.compile(r"\s*(?:`([^`]+)`|(\w+))[\s:]")
 _FORMATS = {"csv", "parquet", "json", "orc", "text", "avro", "xml", "textfile", "delta"}
 _RDD_FILES = {"textfile", "wholetextfiles", "sequencefile", "binaryfiles", "objectfile", "picklefile"}
@@ -76,6 +76,8 @@ def rule(callee: Unknown, call: Call) -> Value:
         and not callee.link("merge")
     ):
         return Rows(call.transfers.read(target), Flavour.SPARK) if word == "todf" else call.transfers.touch(target)
+    if word in ("mount", "getmountpath") and _NOTEBOOK_FILES.search(callee.path):
+        return _session_mount(word, callee, call)
     owners = " ".join(f"{link.name} {link.label}" for link in list(callee.chain())[1:])
     is_session = "sess" in owners.lower() if uses_snowpark(call) else word == "table" and owners.startswith("session ")
     if not _SESSION.search(owners) and not is_session:
@@ -89,7 +91,11 @@ def rule(callee: Unknown, call: Call) -> Value:
     if word == "sql":
         text = content_of(call.get(0, "sqlQuery", "query"), call) or call.as_text(call.get(0))
         text = _with_arguments(text, call) if call.kwargs.keys() - {"sqlQuery", "query", "args", "params"} else text
-        rows = SqlRunner(call.recorder, call.place, _home(callee, call)).run(text, keeps_rows=True).rows
+        rows = (
+            SqlRunner(call.recorder, call.place, _home(callee, call))
+            .run(without_live(text, call), keeps_rows=True)
+            .rows
+        )
         return Rows(rows or call.relational.opaque([], ""), Flavour.SPARK)
     if word == "table" and call.values and (home := _home(callee, call)).dialect == "snowflake":
         end = snowpark.table(call.get(0, "name"), home, call)
@@ -105,6 +111,15 @@ def rule(callee: Unknown, call: Call) -> Value:
         wanted = _field_names(named)
         return data.like(call.relational.renamed_in_order(data.frame, wanted)) if wanted else data
     return Rows(read_from(call.get(0), call), Flavour.SPARK).opaque("an RDD", call) if word in _RDD_FILES else MISSING
+
+
+def _session_mount(word: str, callee: Unknown, call: Call) -> Value:
+    """Synapse's and Fabric's mounts, which only the notebook that makes them sees."""
+    point = call.as_text(call.get(int(word == "mount"), "mountPoint")).stripped("/")
+    if word == "mount":
+        call.recorder.mounts[point] = call.as_text(call.get(0, "source")).stripped("/")
+        return callee.after(call)
+    return joined([Text("/synfs/0/", call.place), point])
 
 
 def _field_names(schema: Value) -> list[Text] | None:
@@ -144,23 +159,6 @@ def _with_arguments(text: Text, call: Call) -> Text:
     return with_fields(text, (), named, call)
 
 
-def decorate(decorator: Unknown, function: Function, at: Call) -> Value:
-    """A declared pipeline stores what the function returns, under its name."""
-    if not _DECLARES.fullmatch(decorator.path):
-        return MISSING
-    key = "target" if decorator.name == "append_flow" else "name"
-    name = (decorator.called and decorator.called.text(0, key)) or Text(function.name, at.place)
-    at.machine.deferred.append(partial(_run_declared, function, name, decorator, at))
-    return function
-
-
-def _run_declared(function: Function, name: Text, decorator: Unknown, at: Call) -> None:
-    with at.recorder.recording(at.recorder.named_job(function.symbol, "model", at.place.line)):
-        rows = as_rows(at.invoke(function), at, Flavour.SPARK)
-        mode = WriteMode.INSERT if decorator.name == "append_flow" else WriteMode.OVERWRITE
-        at.transfers.write(_table(name, decorator, at), rows.frame, mode)
-
-
 def _apply_changes(callee: Unknown, call: Call) -> Value:
     """A declared pipeline's `apply_changes(target, source, ...)` and `create_auto_cdc_flow`."""
     frame = call.transfers.read(_table(call.text(1, "source"), callee, call))
@@ -181,7 +179,7 @@ def _home(callee: Unknown, call: Call) -> Connection:
 
 
 def _table(name: Text | None, callee: Unknown, call: Call) -> End:
-    return call.transfers.table(name, connection=_home(callee, call))
+    return call.transfers.table(name and without_live(name, call), connection=_home(callee, call))
 
 
 def _options(callee: Unknown, call: Call) -> Options:
