@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from lineage_pipeline.core.model.graph import Graph
 from lineage_pipeline.core.model.sweeps import SweepStatus
 from lineage_pipeline.core.plan.facts import FileFacts
-from lineage_pipeline.core.plan.steps import Fill
+from lineage_pipeline.core.plan.steps import Fill, PassedName
 from lineage_pipeline.core.redaction import MASK
 from lineage_pipeline.core.redaction.value_search import ValueSearch
 from lineage_pipeline.core.runtime.timing import Stage
@@ -94,10 +94,12 @@ def _mask_pushed_sql(search: ValueSearch, documents: Documents) -> None:
 
 
 def _with_strings(value: Any, rewrite: Callable[[str], str], unused: Container[str] = ()) -> Any:
-    """Rewrites the strings in decoded JSON. An `unused` value goes only where a client's variable is given it."""
+    """Rewrites the strings in decoded JSON. An `unused` value goes only where a variable or a routine gets it."""
     match value:
         case [Fill.__name__, line, placeholder, str(given), *rest] if given in unused:
             return [Fill.__name__, line, placeholder, MASK, *rest]
+        case [PassedName.__name__, position, str(given), *rest] if given in unused:
+            return [PassedName.__name__, position, MASK, *rest]
         case dict():
             return {key: _with_strings(inner, rewrite, unused) for key, inner in value.items()}
         case list():

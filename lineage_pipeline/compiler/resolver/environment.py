@@ -78,6 +78,14 @@ class RoutineSink(Struct, frozen=True, array_like=True):
     waypoints: tuple[Waypoint, ...] = ()
 
 
+class RoutineTemplate(Struct, frozen=True):
+    """The encoded body of a routine whose `naming` parameters are parts of tables' names."""
+
+    path: str
+    body: str
+    naming: tuple[str, ...]
+
+
 class Routine(Message, frozen=True):
     """A routine as its callers see it. `results` is None where the body does not show them.
 
@@ -92,6 +100,7 @@ class Routine(Message, frozen=True):
     outputs: tuple[RoutineOutput, ...] = ()
     sinks: tuple[RoutineSink, ...] = ()
     rows_of: TableKey | None = None
+    template: RoutineTemplate | None = None
 
 
 class Attached(Message, frozen=True):

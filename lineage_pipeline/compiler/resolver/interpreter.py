@@ -17,6 +17,7 @@ from lineage_pipeline.compiler.resolver.kinships import Kinships
 from lineage_pipeline.compiler.resolver.linked import JobLink
 from lineage_pipeline.compiler.resolver.mounts import mount
 from lineage_pipeline.compiler.resolver.overloads import parameter_names
+from lineage_pipeline.compiler.resolver.passed_names import run_with_names
 from lineage_pipeline.compiler.resolver.reads import also_named_after
 from lineage_pipeline.compiler.resolver.relations import Relations
 from lineage_pipeline.compiler.resolver.scope import Scope
@@ -119,6 +120,9 @@ class Interpreter:
                     self._relations.rows(step.plan, Scope())
             case steps.Invoke():
                 self._invoke(step)
+            case steps.PassNames():
+                arguments = self._relations.expressions.arguments(step.call, Scope())
+                run_with_names(step, arguments, session, Interpreter(session).run)
             case steps.Attach():
                 self._attach(step)
             case steps.Order():

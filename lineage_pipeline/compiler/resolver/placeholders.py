@@ -7,16 +7,26 @@ from lineage_pipeline.core.redaction import MASK
 
 
 class Placeholders:
-    """Notes which values were `given` and which were `used`, since the store keeps none that no script uses."""
+    """Notes which values were `given` and which were `used`, since the store keeps none that no script uses.
+
+    `lacking` are the placeholders that a name has asked for, and that have no value.
+    """
 
     def __init__(self) -> None:
         self.given: set[str] = set()
         self.used: set[str] = set()
+        self.lacking: set[str] = set()
         self._values: dict[str, str] = {}
         self._examples: set[str] = set()
 
     def items(self) -> tuple[tuple[str, str], ...]:
         return tuple(sorted(self._values.items()))
+
+    def for_routine(self) -> "Placeholders":
+        """A routine that is called sees none of its caller's values."""
+        inner = Placeholders()
+        inner.given, inner.used = self.given, self.used
+        return inner
 
     def inherit(self, items: Iterable[tuple[str, str]]) -> None:
         self._values.update(items)
@@ -37,5 +47,9 @@ class Placeholders:
         return bool(self._examples) and not self._examples.isdisjoint(holes_in(text.lower()))
 
     def fill(self, text: str) -> str:
-        self.used.update(self._values[name] for name in holes_in(text.lower()) if name in self._values)
+        for name in holes_in(text.lower()):
+            if name in self._values:
+                self.used.add(self._values[name])
+            else:
+                self.lacking.add(name)
         return fill_holes(text, self._values)

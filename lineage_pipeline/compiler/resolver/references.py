@@ -1,6 +1,7 @@
 """Collects a unit's references: each place where the code names a table or one of its columns."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain, repeat
 
 from lineage_pipeline.compiler.identity.holes import hole
@@ -28,6 +29,13 @@ class References:
         self._given.pop(hole(placeholder.lower()), None)
         if span:
             self._given[hole(placeholder.lower())] = file, span, value.rpartition(".")[2]
+
+    @contextmanager
+    def giving_apart(self) -> Iterator[None]:
+        """For a routine, whose placeholders are not its caller's."""
+        outer, self._given = self._given, {}
+        yield
+        self._given = outer
 
     def all(self) -> tuple[Reference, ...]:
         return tuple(sorted(self._found.values()))

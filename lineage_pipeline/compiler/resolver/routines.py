@@ -9,6 +9,7 @@ from lineage_pipeline.compiler.resolver.definitions import Definition
 from lineage_pipeline.compiler.resolver.environment import FoundTable, Routine, RoutineOutput, Term
 from lineage_pipeline.compiler.resolver.findings import Findings
 from lineage_pipeline.compiler.resolver.interpreter import Interpreter
+from lineage_pipeline.compiler.resolver.passed_names import template_of
 from lineage_pipeline.compiler.resolver.reads import rows_of
 from lineage_pipeline.compiler.resolver.records import record_of
 from lineage_pipeline.compiler.resolver.session import Memory, Session
@@ -64,6 +65,7 @@ def link_routine(signature: Signature, program: Sequence[Step], session: Session
     sinks = tuple(replace(sink, waypoints=route) for sink, route in findings.sinks.items())
     table = session.table(signature.results_like) if signature.results_like else None
     routine = Routine(key, findings.script.job, signature.parameters, results, effects, outputs, sinks)
+    routine = replace(routine, template=template_of(signature, program, session))
     findings.exports.append(
         replace(routine, rows_of=table.key) if table and table.definition.schema.columns else routine
     )

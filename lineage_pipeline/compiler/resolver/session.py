@@ -76,6 +76,8 @@ class Session:
         self.ephemeral: Ephemeral | None = None
         self.ephemeral_models: dict[LocalName, NodeId] = {}
         self.package: tuple[str, ...] = ()
+        self.calling: list[NodeId] = []  # The routines that are being run with the names that their callers pass.
+        self.runs_with_names = 0
         self.other_snippets = body.other_snippets
         self._bases = dict(body.bases)
         self._own_basis = body.basis

@@ -42,12 +42,22 @@ def remember(name: str, value: Tokens, reading: Reading) -> None:
         is_known = token.is_name and bool(texts.get(reading.column_of(token)))
         return token.kind is Kind.STRING or is_known or token.key in _CHARACTER_FUNCTIONS
 
-    if any(map(is_text, value)):
+    if any(map(is_text, value)) or _copies_parameter(value, reading):
         texts[name] = fold(value, reading)
     elif all(token.kind is Kind.NUMBER or token.key == "NULL" for token in value):
         texts.pop(name, None)
     else:
         texts[name] = ()
+
+
+def _copies_parameter(value: Tokens, reading: Reading) -> bool:
+    """As `QUOTENAME(@table)` does. The variable's hole is then the parameter's, which a caller may fill."""
+    while len(value) > 3 and value[0].key in _FUNCTIONS and value[1].key == "(":
+        value = value[2:-1]
+    signature = reading.draft.signature
+    return bool(
+        signature and len(value) == 1 and value[0].is_name and reading.column_of(value[0]) in signature.parameters
+    )
 
 
 def remember_each(name: str, array: Tokens, reading: Reading) -> None:

@@ -49,6 +49,7 @@ class FileState:
     With `tables_only`, a statement whose tokens plainly show its tables is not parsed.
     `data` gathers the literals that are withheld. For SQL inside other code, `words` gathers the words that are not.
     `query_variables` are those of psql that a query has filled.
+    `dynamic_routines` are the bare names of those that put a part of a statement in at run time.
     `path` is the file whose lines are cited, if its spans name it.
     """
 
@@ -64,6 +65,7 @@ class FileState:
     data: set[str] = field(default_factory=set)
     statements: list[SeenStatement] = field(default_factory=list)
     query_variables: set[str] = field(default_factory=set)
+    dynamic_routines: set[str] = field(default_factory=set)
     failures: int = 0
     is_pipeline: bool = False
     holes_are_lists: bool = False

@@ -243,6 +243,8 @@ class ScriptReading(Reading):
             tokens = with_known_identifiers(tokens, self)
         if self.family == "snowflake" and len(stages := piped.stages(tokens)) > 1:
             return piped.chain(stages, self, self._simple)
+        if self.family == "postgres" and tokens and tokens[0].key in ("SELECT", "PERFORM") and tokens[-1].key == ")":
+            return [*calls.names_passed_by_query(tokens, self), *self._simple(Cursor(tokens))]
         return self._simple(Cursor(tokens))
 
     def _simple(self, cursor: Cursor) -> list[Step]:

@@ -212,6 +212,21 @@ class Invoke(Statement, frozen=True):
     call: Call
 
 
+class PassedName(Node, frozen=True):
+    """The value of the argument at a position. `span` is where its last part is written."""
+
+    position: int
+    value: str
+    span: Span | None = None
+
+
+class PassNames(Statement, frozen=True):
+    """Comes before a call whose constants may name tables in the routine's dynamic SQL."""
+
+    call: Call
+    names: tuple[PassedName, ...]
+
+
 class Attach(Statement, frozen=True):
     """Makes a trigger function fire on a table's rows, which it sees as `rows` too."""
 
@@ -348,6 +363,7 @@ Step = (
     | Declare
     | Cursor
     | Invoke
+    | PassNames
     | Attach
     | Choose
     | Repeat

@@ -20,8 +20,8 @@ _SHORTEST_WORD, _LONG_NUMBER = 3, re.compile(r"\d{5}")
 class JudgedValues(NamedTuple):
     """Stored values that only linking could judge, each with the files in whose rows or links it was found.
 
-    Some turned out to be `data`, or `words` of it. Others are given to a client's variable, as by `\\set`, and
-    are `unused`.
+    Some turned out to be `data`, or `words` of it. Others are given to a client's variable, as by `\\set`, or
+    to a routine as a possible name, and are `unused`.
     """
 
     data: Mapping[str, set[NodeId]]

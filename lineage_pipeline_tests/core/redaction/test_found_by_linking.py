@@ -188,6 +188,7 @@ UNUSED = {
     "settings.sql": "\\set ON_ERROR_STOP off\n\\set area staging\n\\set who marigold\n",
     "main.sql": "\\i settings.sql\nCREATE VIEW fans AS SELECT id FROM :area.people;",
     "run.py": "import subprocess\nsubprocess.run(['psql', '-v', 'who=foxglove', '-v', 'area=mart', '-f', 'copy.sql'])",
+    "call.sql": "CALL purge_member('larkspur');",
     "copy.sql": "INSERT INTO :area.copies SELECT id FROM fans",
     "dbt/dbt_project.yml": "name: shop\nvars: {admin: hollyhock, pins: [7712345678], "
     "raw_schema: landing, env: prod, shop: {owner: bluebell, wanted: code}}",
@@ -201,7 +202,7 @@ UNUSED = {
     ("files", "values", "kept"),
     [
         (SHORT_OR_A_NAME, ["'Jo'", "'Price'", " 4711", "'Al'", " 8642", "'Ed'"], "'web' AS channel"),
-        (UNUSED, ["marigold", "foxglove", "hollyhock", "7712345678", "bluebell"], "area=mart"),
+        (UNUSED, ["marigold", "larkspur", "foxglove", "hollyhock", "7712345678", "bluebell"], "area=mart"),
     ],
     ids=["short, or also a name", "used by no code"],
 )

@@ -20,6 +20,7 @@ DAG_WITH_VARIABLE = """from airflow import DAG
 with DAG("d"):
     PostgresOperator(task_id="t", sql="select a from {{ var.value.area }}.t")
 """
+LOADER = "create procedure load_from(t text) language plpgsql as $$ begin execute 'select a from {}' || t; end $$;"
 
 # Each step is the files that are written, and all that is read afterwards.
 HISTORIES = {
@@ -52,6 +53,12 @@ HISTORIES = {
         ({"a.sql": "-- psql -v area=trial\nselect a from :area.t"}, {"trial.t"}),
         ({"run.sh": "psql -v area=raw -f a.sql"}, {"raw.t"}),
         ({"run.sh": "echo done"}, {"trial.t"}),
+    ],
+    "procedure": [
+        ({"call.sql": "call load_from('first');", "routine.sql": LOADER.format("raw.")}, {"raw.first"}),
+        ({"routine.sql": LOADER.format("web.")}, {"web.first"}),
+        ({"call.sql": "call load_from('second');"}, {"web.second"}),
+        ({"routine.sql": "select 1;"}, set()),
     ],
     "paths": [
         (

@@ -7,6 +7,7 @@ from lineage_pipeline.compiler.sql.boundaries import TSQL_STARTERS
 from lineage_pipeline.compiler.sql.folding import fold
 from lineage_pipeline.compiler.sql.procedural.bindings import Binding
 from lineage_pipeline.compiler.sql.procedural.dynamic import Receiver, execute, returned, run_texts
+from lineage_pipeline.compiler.sql.procedural.passed_names import passed_names
 from lineage_pipeline.compiler.sql.reading import Reading
 from lineage_pipeline.compiler.sql.statements.queries import insert_into, item_of
 from lineage_pipeline.compiler.sql.statements.tasks import execute_task
@@ -15,7 +16,7 @@ from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.references import ReferenceRole
 from lineage_pipeline.core.plan.columns import Describe, EditColumn
 from lineage_pipeline.core.plan.query import CONSTANT, Argument, Call, CallRows, Change, Elsewhere, Name, Plan, Ref
-from lineage_pipeline.core.plan.steps import Alter, Invoke, OnConnection, Rename, Run, Step
+from lineage_pipeline.core.plan.steps import Alter, Invoke, OnConnection, PassNames, Rename, Run, Step
 
 # The engines' own procedures. People name theirs alike, as `utl_log.write` or `sp_add_order`, so these are narrow.
 _SYSTEM = re.compile(
@@ -53,10 +54,24 @@ def call(cursor: Cursor, reading: Reading) -> list[Step]:
     is_method = len(name.parts) > 1 and name.parts[0] in reading.draft.variables
     if is_method or _SYSTEM.match(dotted):
         return []
-    invocation = Invoke(line, Call(name, _lowered(_arguments(cursor.group(), reading), reading)))
+    arguments = _arguments(cursor.group(), reading)
+    invocation = Call(name, _lowered(arguments, reading))
     if cursor.key == "INTO":
         reading.not_followed(cursor.token.line, "the value that a procedure returns")
-    return [invocation]
+    passes = (PassNames(line, invocation, names) for names in passed_names(name, arguments, reading))
+    return [*passes, Invoke(line, invocation)]
+
+
+def names_passed_by_query(tokens: Tokens, reading: Reading) -> list[Step]:
+    """PostgreSQL runs a function by `SELECT f('orders')`, `SELECT * FROM f('orders')` or `PERFORM f('orders')`."""
+    cursor = Cursor(tokens, 1)
+    cursor.accept("*", "FROM")
+    if not cursor.token.is_name or cursor.key.startswith("PG_") or cursor.peek().key not in ("(", "."):
+        return []
+    name = reading.written_name(cursor)
+    arguments = _arguments(cursor.group(), reading)
+    runs = passed_names(name, arguments, reading) if cursor.done else []
+    return [PassNames(name.line, Call(name, _lowered(arguments, reading)), names) for names in runs]
 
 
 def execute_statement(cursor: Cursor, reading: Reading, receiver: Receiver = returned) -> list[Step]:
@@ -145,7 +160,8 @@ def _tsql_exec(cursor: Cursor, reading: Reading, receiver: Receiver) -> list[Ste
         return []
     invocation = Call(name, _lowered(arguments, reading))
     return [
-        Invoke(line, invocation) if receiver is returned else receiver(line, CallRows(invocation, f"EXEC {procedure}"))
+        *(PassNames(line, invocation, names) for names in passed_names(name, arguments, reading)),
+        Invoke(line, invocation) if receiver is returned else receiver(line, CallRows(invocation, f"EXEC {procedure}")),
     ]
 
 

@@ -80,6 +80,8 @@ def _run_text(
         if holes.is_whole(cursor.token.text):
             reading.note(GapCode.DYNAMIC_SQL, line, "the statement is built at run time")
             return ()
+        if draft.signature:
+            reading.file.dynamic_routines.add(draft.signature.name.parts[-1])
         reading.note(GapCode.DYNAMIC_SQL, line, "parts of the statement are only known at run time")
     tokens, in_order = named_placeholders(cursor.tokens, reading) if bound else (cursor.tokens, [])
     in_order += (unnamed_placeholder(at + 1, reading) for at in range(len(in_order), len(bound)))

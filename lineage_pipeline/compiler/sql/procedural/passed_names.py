@@ -1,0 +1,63 @@
+"""Finds the constants of a call that may name tables in the routine's dynamic SQL, as in `CALL archive('orders')`.
+
+Only linking shows which of them do. Arguments are mostly data, so one is kept only if its call suggests a name, and the
+store withholds it again if no routine uses it as one.
+"""
+
+import re
+from collections.abc import Sequence
+
+from lineage_pipeline.compiler.sql.client_variables import last_part_of
+from lineage_pipeline.compiler.sql.folding import fold
+from lineage_pipeline.compiler.sql.literals.client_commands import could_be_name
+from lineage_pipeline.compiler.sql.procedural.bindings import Binding
+from lineage_pipeline.compiler.sql.reading import Reading
+from lineage_pipeline.compiler.sql.tokens import Kind, Tokens
+from lineage_pipeline.core.plan.query import Name
+from lineage_pipeline.core.plan.steps import PassedName
+from lineage_pipeline.core.redaction.personal import is_sensitive
+from lineage_pipeline.core.text.source_text import SourceText
+
+_NAMING_PARAMETER = re.compile(r"tab|tbl|view|schema|owner|database|db|source|src|target|tgt|dest|object", re.I)
+_HANDLES_TABLES = re.compile(
+    r"tab|tbl|view|schema|partition|trunc|copy|clone|load|merge|upsert|archiv|sync|refresh|swap|backup|snapshot|purge|"
+    r"stag|transfer|move|clean|clear|import|export|publish|dedup|scd",
+    re.IGNORECASE,
+)
+_QUALIFIED = re.compile(r"\w+\.\w*_\w+|(?:dbo|public)\.\w+", re.IGNORECASE)
+_NAME = re.compile(r"[A-Za-z_][\w$#]*(?:\.[\w$#]*){0,3}")
+_QUOTE = re.compile(r'[\[\]"`]')
+
+
+def passed_names(routine: Name, arguments: Sequence[Binding], reading: Reading) -> list[tuple[PassedName, ...]]:
+    """One set for each run. Of two arguments that may each have several values, it is unknown which go together."""
+    called = routine.parts[-1]
+    builds_sql = called in reading.file.dynamic_routines
+    found = []
+    for position, (parameter, value, _) in enumerate(arguments):
+        is_suggested = builds_sql or bool(
+            _NAMING_PARAMETER.search(parameter) if parameter else _HANDLES_TABLES.search(called)
+        )
+        if is_suggested or (len(value) == 1 and _QUALIFIED.fullmatch(value[0].text.lstrip("N").strip("'"))):
+            texts = [] if is_sensitive(parameter) else _names_in(value, reading)
+            found += [[_passed(position, text, reading) for text in texts]] if texts else []
+    fixed = tuple(names[0] for names in found if len(names) == 1)
+    varying = [names for names in found if len(names) > 1]
+    if len(varying) == 1:
+        return [(*fixed, name) for name in varying[0]]
+    return [fixed] if fixed else []
+
+
+def _names_in(value: Tokens, reading: Reading) -> list[SourceText]:
+    if len(value) == 1 and value[0].kind is Kind.NUMBER:
+        return []
+    holes = reading.file.holes
+    texts = (string.text.sub(_QUOTE, lambda _: "") for string in fold(value, reading))
+    return [text for text in texts if _NAME.fullmatch(text) and (holes.occurs_in(text) or could_be_name(text))]
+
+
+def _passed(position: int, text: SourceText, reading: Reading) -> PassedName:
+    span = None if reading.file.holes.occurs_in(text) else last_part_of(text)
+    if span:
+        reading.line(span.line)
+    return PassedName(position, reading.file.holes.restore(str(text)), span)
