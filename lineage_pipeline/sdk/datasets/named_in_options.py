@@ -24,6 +24,9 @@ _NO_DATA = frozenset({"log", "logs", "tmp", "temp", "config", "checkpoint", "tem
 _STORAGE = re.compile(r"(?:gs|s3[an]?|abfss?|wasbs?|hdfs)://[^\s,]+")
 _TABLE = re.compile(r"[A-Za-z_][\w-]*(?:[.:][A-Za-z_]\w*){0,2}(?:\$\w+)?")
 _BUCKET = re.compile(r"[a-z\d][\w.-]+")
+_OBJECT = re.compile(r"\w[^\s:]*/[^\s:]*")
+_WORD = re.compile(r""""([^"]*)"|'([^']*)'|(\S+)""")
+_CLOUDS = {"gcs": "gs", "gcp": "gs", "s3": "s3", "aws": "s3"}
 
 
 def only_misses_programs(steps: Sequence[Step]) -> bool:
@@ -35,7 +38,11 @@ def only_misses_programs(steps: Sequence[Step]) -> bool:
 def record_named_datasets(recorder: Recorder, place: Span, parameters: Parameters, scheme: str = "") -> None:
     """`scheme` is that of the cloud's buckets, if the cloud is known."""
     transfers = Transfers(recorder, place)
-    given = [*_options_in(parameters.arguments), *parameters.environment.items(), *parameters.named.items()]
+    given = [
+        *_options_in([word for given in parameters.arguments for word in _words_in(given)]),
+        *parameters.environment.items(),
+        *parameters.named.items(),
+    ]
     options = [(frozenset(re.findall("[a-z0-9]+", name.lower())) - {"id", "name"}, value) for name, value in given]
     read, written = list[End](), list[End]()
     for words, value in options:
@@ -47,6 +54,16 @@ def record_named_datasets(recorder: Recorder, place: Span, parameters: Parameter
         transfers.pour(end, frames)
 
 
+def words_of(command: Text) -> list[Text]:
+    """Split at blanks outside quotes."""
+    return [command.group(word, word.lastindex or 0) for word in _WORD.finditer(command)]
+
+
+def _words_in(argument: Text) -> list[Text]:
+    """An argument may be a whole command line, as after `bash -c`."""
+    return words_of(argument) if " --" in argument else [argument]
+
+
 def _options_in(words: Sequence[Text]) -> Iterator[tuple[str, Text]]:
     for at, word in enumerate(words):
         name, equals, _ = word.partition("=")
@@ -54,6 +71,8 @@ def _options_in(words: Sequence[Text]) -> Iterator[tuple[str, Text]]:
             yield name, word.part(len(name) + 1)
         elif word.startswith("--") and words[at + 1 :] and not words[at + 1].startswith("-"):
             yield name, words[at + 1]
+        elif word == "-o" and words[at + 1 :]:
+            yield "--output", words[at + 1]
 
 
 def _dataset(
@@ -69,6 +88,12 @@ def _dataset(
     if "bucket" in words and _BUCKET.fullmatch(value):
         scheme = "s3" if "s3" in words else "gs" if "gcs" in words else scheme
         return transfers.in_bucket(scheme, value, sibling("bucket", "prefix", "path")) if scheme else None
+    buckets = [(name, bucket) for name, bucket in options.items() if "bucket" in name]
+    if len(buckets) == 1 and not buckets[0][0] & (_READ | _WRITTEN | _NO_DATA) and _OBJECT.fullmatch(value):
+        name, bucket = buckets[0]  # As in `--gcs-bucket lake --output day/orders.csv`.
+        signs = (*sorted(name), *(given for key, given in options.items() if key & {"cloud", "provider"}))
+        scheme = next((_CLOUDS[sign] for sign in signs if sign in _CLOUDS), scheme)
+        return transfers.in_bucket(scheme, bucket, value) if scheme and _BUCKET.fullmatch(bucket) else None
     if "table" not in words or not _TABLE.fullmatch(value):
         return None
     parts = len(re.split("[.:]", value))

@@ -60,6 +60,8 @@ _PROSE = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _SQL_FILE = re.compile(r"\S+\.(?:sql|hql|bql|ddl)", re.IGNORECASE)
+# Only BigQuery has one pair of backticks around all the parts of a name.
+_BIGQUERY_NAME = re.compile(r"\b(?:from|join|into|table|update)\s+`[\w-]+\.\w+\.[\w*]+`", re.IGNORECASE)
 
 
 class Ran(NamedTuple):
@@ -142,6 +144,9 @@ class SqlRunner:
         if text.whole_file and names_sql_file(text.whole_file) and not keeps_rows and not self._is_template(text):
             self._execute_file(text.whole_file, text.basis, fills)
             return Ran()
+        if self.connection == UNKNOWN_CONNECTION and "`" in text and _BIGQUERY_NAME.search(text):
+            runner = SqlRunner(recorder, self.place, Connection("bigquery"))
+            return runner.run(text, keeps_rows=keeps_rows, binds=binds, mapped=mapped, fills=fills)
         file = text.main_file()
         if not recorder.muted:
             recorder.sql_lines.update(span.spelling.line for _, span in text.runs if span.file == recorder.tree.path)

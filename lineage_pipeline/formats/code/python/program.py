@@ -22,6 +22,7 @@ from lineage_pipeline.formats.code.python.stack import with_room
 from lineage_pipeline.formats.code.python.statements import Statements
 from lineage_pipeline.formats.code.python.uncalled import (
     callers_first,
+    closures_like,
     forget_changeable_flags,
     is_idle,
     names_changed_by,
@@ -191,7 +192,7 @@ class Program:
         machine.guesses_arguments = True
 
         def waits(function: Function) -> bool:
-            return function.node not in tried and is_idle(function, machine)
+            return function.node not in tried and is_idle(function, machine) and function not in machine.lambdas
 
         while uncalled := [*filter(waits, machine.defined), *machine.lambdas]:
             changeable = names_changed_by(uncalled)
@@ -199,7 +200,8 @@ class Program:
                 if function in machine.lambdas:
                     self._run_lambda(function)
                 elif not isinstance(function.node, ast.Lambda) and waits(function):
-                    self._run_uncalled(function, changeable)
+                    for made in closures_like(function, uncalled):
+                        self._run_uncalled(made, changeable)
                 tried.add(function.node)
             # A lambda may lead to the code that makes it, again and again.
             for function in [

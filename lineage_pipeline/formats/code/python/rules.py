@@ -21,6 +21,7 @@ from lineage_pipeline.formats.code.python.libraries import (
     orm,
     orm_models,
     patterns,
+    prefect,
     processes,
     records,
     settings,
@@ -99,7 +100,7 @@ class KnownLibraries:
             return function
         if functions.is_spark_module(decorator):
             return decorator if decorator.called else decorator.after(at)
-        decorators = (dags.decorate, dagster.decorate, spark.decorate, commands.decorate)
+        decorators = (dags.decorate, dagster.decorate, prefect.decorate, spark.decorate, commands.decorate)
         return next(
             (result for rule in decorators if (result := rule(decorator, function, at)) is not MISSING), function
         )
@@ -123,6 +124,7 @@ def _first(rules: tuple[Rule, ...], callee: Unknown, call: Call) -> Value:
 def _unknown_call(callee: Unknown, call: Call) -> Value:
     """Its result is made from all that it was given, and so is any file among that which is open for writing."""
     unscanned.note_names(callee, call)
+    unscanned.report_transfer(callee, call)
     parameters.note_callbacks(call)
     result = callee.after(call)
     result.sink = next(

@@ -24,6 +24,13 @@ def callers_first(functions: list[Function]) -> list[Function]:
     ] or functions
 
 
+def closures_like(function: Function, uncalled: list[Function]) -> list[Function]:
+    """A factory makes its inner function anew for each call, and each has the arguments of that call."""
+    if function.scope.function is None:
+        return [function]
+    return [other for other in uncalled if other.node is function.node]
+
+
 def receivers(function: Function, call: Call) -> list[Value]:
     """A method runs on each class that inherits it and has no heirs itself, since those fill in what it uses."""
     owner = function.owner

@@ -4,6 +4,7 @@ import re
 from itertools import dropwhile
 from typing import NamedTuple
 
+from lineage_pipeline.formats.code.shell.geodata import load_dump
 from lineage_pipeline.formats.code.shell.invocation import Invocation, Options, Stream
 from lineage_pipeline.sdk.connections import dialect_of, from_settings, in_schema, parse_connection
 from lineage_pipeline.sdk.datasets.formatted_values import store_formatted_values
@@ -141,6 +142,10 @@ def run_client(command: Invocation) -> Stream:
         statements = [command.stdin.text]
     elif not statements and not scripts and command.stdin.frames:
         command.recorder.report(command.place, GapCode.DYNAMIC_SQL, f"{command.name} runs a text that is not known")
+    scripts, statements = (
+        [code for code in given if not (names_sql_file(code) and load_dump(command, code, queries.connection))]
+        for given in (scripts, statements)
+    )
     ran = Ran()
     for path in scripts:
         ran = queries.run_file(command.located(path), fills, keeps_rows=keeps_rows and output is not None)

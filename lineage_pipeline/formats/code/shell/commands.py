@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from lineage_pipeline.formats.code.shell import clients, copies, launchers
+from lineage_pipeline.formats.code.shell import clients, copies, geodata, launchers
 from lineage_pipeline.formats.code.shell.invocation import Command, Invocation, Stream, concatenated
 from lineage_pipeline.sdk.files.entry_points import find_entry_point
 from lineage_pipeline.sdk.files.jobs import run_entry_point, run_job
@@ -33,13 +33,11 @@ _FILTERS = {
 _UNREAD = {
     "sqlldr",
     "sqoop",
-    "ogr2ogr",
     "mysqlimport",
     "mysqldump",
     "pg_restore",
     "mongoimport",
     "mongoexport",
-    "shp2pgsql",
     "isql",
     "db2",
     "pgloader",
@@ -215,6 +213,7 @@ def _snow(command: Invocation) -> Stream:
 _COMMANDS: dict[str, Command] = {
     **launchers.COMMANDS,
     **copies.COMMANDS,
+    **geodata.COMMANDS,
     **dict.fromkeys(("zcat", "gzip", "gunzip", "bzip2"), _compressor),
     "echo": _echo,
     "printf": _printf,

@@ -31,6 +31,9 @@ _ADDRESS = re.compile(r"zqhole|[\w.-]+\.[a-z]{2,}(?::\d+)?/|localhost\b")
 _SOFTWARE = re.compile(
     r"\.(?:sh|py|sql|jar|deb|rpm|whl|exe|msi|bash|gpg|asc|pem|key|list|ya?ml|tgz|tar\.\w+)$", re.IGNORECASE
 )
+# A copy of these deploys code.
+_CODE = re.compile(r"\.(?:sh|py|jar|whl|egg|ipynb)$|(?:^|/)requirements[\w-]*\.txt$", re.IGNORECASE)
+_AIRFLOW_BUCKET = re.compile(r"(?:gs|s3)://[^/]+/(?:dags|plugins)(?:/|$)")
 
 
 def _copy(command: Invocation, paths: list[Text]) -> Stream:
@@ -38,6 +41,8 @@ def _copy(command: Invocation, paths: list[Text]) -> Stream:
         return Stream()
     *sources, target = paths
     for source in sources:
+        if _CODE.search(source) or _AIRFLOW_BUCKET.match(target):
+            continue
         stream = (
             command.stdin
             if source == "-"

@@ -7,7 +7,12 @@ from functools import partial
 from itertools import islice, product
 
 from lineage_pipeline.formats.code.python.airflow.fields import BLOCK_TAG, filled, from_file, rendered
-from lineage_pipeline.formats.code.python.airflow.submissions import DataprocJobBuilder, run_submitted, runs_container
+from lineage_pipeline.formats.code.python.airflow.submissions import (
+    DataprocJobBuilder,
+    naming_data_if_unseen,
+    run_submitted,
+    runs_container,
+)
 from lineage_pipeline.formats.code.python.airflow.tasks import Dag, Open, Task
 from lineage_pipeline.formats.code.python.airflow.transfers import TRANSFERS
 from lineage_pipeline.formats.code.python.containers import as_dict
@@ -31,6 +36,7 @@ from lineage_pipeline.sdk.datasets.formatted_values import store_formatted_value
 from lineage_pipeline.sdk.datasets.queries import Ran, SqlRunner, is_sql, names_sql_file
 from lineage_pipeline.sdk.documents import dig
 from lineage_pipeline.sdk.model import Connection, EdgeKind, GapCode
+from lineage_pipeline.sdk.parameters import Parameters
 from lineage_pipeline.sdk.plans import WriteMode
 from lineage_pipeline.sdk.recording.recorder import Frame
 from lineage_pipeline.sdk.text import Text
@@ -207,7 +213,7 @@ def _run_in_bigquery(operator: str, options: Call) -> bool:
     elif re.match("BigQuery(?:Create(?:Empty|External)?|Upsert)Table", operator):
         bigquery.create_table(_all_rendered(options))
     elif "BigQuery" in operator and (configuration := options.get(None, "configuration")) is not None:
-        bigquery.run_job(rendered(configuration, options), options)
+        bigquery.run_job(rendered(configuration, options), options, rendered(options.get(None, "project_id"), options))
     else:
         return False
     return True
@@ -231,7 +237,9 @@ def run_command(command: Value, options: Call) -> None:
     command = command.substituted((*tag.span(), "") for tag in BLOCK_TAG.finditer(command))
     folder = rendered(options.get(None, "cwd"), options)
     folder = folder if isinstance(folder, Text) and not folder.startswith(("/", "zqhole")) else None
-    return recorder.run_shell(filled(command, options), environment, folder, must_be_known=True)
+    command = filled(command, options)
+    with naming_data_if_unseen(Parameters([command]), options):
+        return recorder.run_shell(command, environment, folder, must_be_known=True)
 
 
 def _is_sql_argument(key: str, value: Value) -> bool:

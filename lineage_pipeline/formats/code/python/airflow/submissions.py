@@ -16,7 +16,7 @@ from lineage_pipeline.formats.code.python.airflow.fields import rendered
 from lineage_pipeline.formats.code.python.containers import as_dict
 from lineage_pipeline.formats.code.python.libraries.processes import as_arguments, as_named
 from lineage_pipeline.formats.code.python.values import Call, Either, Thing, Unknown, Value, flattened, narrowed
-from lineage_pipeline.sdk.datasets.named_in_options import only_misses_programs, record_named_datasets
+from lineage_pipeline.sdk.datasets.named_in_options import only_misses_programs, record_named_datasets, words_of
 from lineage_pipeline.sdk.datasets.queries import SqlRunner
 from lineage_pipeline.sdk.documents import dig
 from lineage_pipeline.sdk.files.containers import run_container
@@ -56,7 +56,6 @@ _RELEVANT = frozenset({
     *(argument for _, argument, _ in _SERVICES), "image", "create_job_kwargs",
 })  # fmt: skip
 _IN_CONTAINER = re.compile("Pod|Docker|Kubernetes(?:Job)?Operator|GKEStartJob|ContainerInstances")
-_WORD = re.compile(r""""([^"]*)"|'([^']*)'|(\S+)""")
 _BUILDER_KEYS = {
     "set_python_main": "main_python_file_uri",
     "add_args": "args",
@@ -147,9 +146,7 @@ def _words(value: Value, call: Call) -> list[Text]:
 
 
 def _split(value: Value, call: Call) -> list[Text]:
-    if not isinstance(value, Text):
-        return _words(value, call)
-    return [value.group(word, word.lastindex or 0) for word in _WORD.finditer(value)]
+    return words_of(value) if isinstance(value, Text) else _words(value, call)
 
 
 def _parameters(described: Description, call: Call) -> Parameters:
@@ -180,7 +177,7 @@ def _run_application(described: Description, call: Call) -> None:
 def _run_one_way(described: Description, call: Call) -> None:
     recorder, place, parameters = call.recorder, call.place, _parameters(described, call)
     submit = _split(described.get("sparkSubmitParameters"), call)
-    with _naming_data_if_unseen(parameters, call):
+    with naming_data_if_unseen(parameters, call):
         if submit:
             words = [Text("spark-submit", place), *submit, call.as_text(described.get("entryPoint"))]
             recorder.run_command(place, [*words, *parameters.arguments], must_be_known=True)
@@ -205,7 +202,7 @@ def _run_container(described: Description, operator: str, call: Call) -> None:
     if not command and arguments[:1] == ["-m"]:
         command = [Text("python", call.place)]
     image = call.as_text(described.get("image", Unknown("image")), "image")
-    with _naming_data_if_unseen(parameters._replace(arguments=[*command, *arguments]), call, operator):
+    with naming_data_if_unseen(parameters._replace(arguments=[*command, *arguments]), call, operator):
         run_container(call.recorder, call.place, image, command, arguments, parameters.environment)
 
 
@@ -218,7 +215,7 @@ def _run_step(described: Description, holder: str, call: Call) -> None:
         return
     words = _words(described.get("Args", described.get("parameters")), call)
     first = [] if "Args" in described else [Text("spark-submit", call.place)]
-    with _naming_data_if_unseen(Parameters(words), call):
+    with naming_data_if_unseen(Parameters(words), call):
         if (main := described.get("MainClass")) is not None:
             run_class(recorder, call.place, call.as_text(main), Parameters(words))
         else:
@@ -233,7 +230,7 @@ def _run_queries(described: Description, holder: str, call: Call) -> None:
 
 
 @contextmanager
-def _naming_data_if_unseen(parameters: Parameters, call: Call, operator: str = "") -> Iterator[None]:
+def naming_data_if_unseen(parameters: Parameters, call: Call, operator: str = "") -> Iterator[None]:
     """Of a program that is not among the files, all that is known is what its options name."""
     steps = call.recorder.job.steps
     start = len(steps)

@@ -41,7 +41,7 @@ def rule(callee: Unknown, call: Call) -> Value:
     elif callee.link("BigQueryHook") is None:
         return MISSING
     elif name in ("insert_job", "run_with_configuration"):
-        run_job(get(0, "configuration"), call)
+        run_job(get(0, "configuration"), call, get(None, "project_id"))
     elif name == "run_query" and (destination := get(1, "destination_dataset_table")) is not None:
         _query(get(0, "sql"), _table(destination, call), _BIGQUERY, call)
     elif name == "run_load":
@@ -54,13 +54,15 @@ def rule(callee: Unknown, call: Call) -> Value:
     return callee.after(call, frames=())
 
 
-def run_job(configuration: Value, call: Call) -> None:
-    """A job as the REST API takes it."""
+def run_job(configuration: Value, call: Call, project: Value) -> None:
+    """A job as the REST API takes it. A name that has no project is in the one in which the job runs."""
     for option in options_of(configuration):
         query, loading, extract, copy = (dig(option, kind) for kind in ("query", "load", "extract", "copy"))
         target = dig(query or loading or copy, "destinationTable")
         if (text := dig(query, "query")) is not None:
-            connection = in_schema(_BIGQUERY, dig(query, "defaultDataset", "datasetId"))
+            home = dig(query, "defaultDataset", "projectId") or project
+            connection = Connection("bigquery", database=_known(home, call))
+            connection = in_schema(connection, dig(query, "defaultDataset", "datasetId"))
             _query(text, None if target is None else _table(target, call), connection, call)
         elif files := _files(dig(loading, "sourceUris"), call):
             columns = _columns(dig(loading, "schema", "fields"), call)

@@ -27,7 +27,7 @@ _OPENERS = {
 _JVM_WRITERS = {"FileWriter", "FileOutputStream", "newBufferedWriter", "PrintWriter"}
 _WHOLE_FILE = {"read_text", "read_bytes", "readString", "readAllBytes", "readAllLines"}
 _NOT_DATA = re.compile(
-    r"\.(?:sql|hql|ddl|ya?ml|ini|cfg|conf|toml|env|properties|md|rst|html|j2|jinja2?|py|log|pem|key|png|jpe?g|svg|pdf|css|js)$|"
+    r"\.(?:sql|hql|ddl|graphql|gql|xslt?|xsd|ya?ml|ini|cfg|conf|toml|env|properties|md|rst|html|j2|jinja2?|py|log|pem|key|png|jpe?g|svg|pdf|css|js)$|"
     r"(?:config|settings?|credentials?|secrets?|schema|params|token)[\w.-]*\.json$|requirements[\w-]*\.txt$",
     re.IGNORECASE,
 )
@@ -73,6 +73,11 @@ def rule(callee: Unknown, call: Call) -> Value:
             call.transfers.copy(call.transfers.file(source), call.transfers.file(target))
         return None
     return MISSING
+
+
+def is_data_file(text: str) -> bool:
+    """Whether a string that may be anything is the path of a file of data, and not of settings."""
+    return DATA_FILE.search(text) is not None and " " not in text and not _NOT_DATA.search(text)
 
 
 def _is_about_a_file(callee: Unknown, given: Value) -> bool:

@@ -1,9 +1,14 @@
-"""Notes calls such as `mylib.copy("a.users", "b.export")`. They are gaps if two of the strings name datasets."""
+"""Keeps calls of unknown libraries from moving data unnoticed.
+
+`client.upload(path)` is a gap by its name. `mylib.copy("a.users", "b.export")` is one if two strings name datasets.
+"""
 
 import re
 import sys
 
+from lineage_pipeline.formats.code.python.libraries.files import is_data_file
 from lineage_pipeline.formats.code.python.values import Call, Unknown, flattened
+from lineage_pipeline.sdk.model import GapCode
 from lineage_pipeline.sdk.redaction import Naming, classify
 from lineage_pipeline.sdk.text import Text
 
@@ -20,6 +25,29 @@ _MOVES_NOTHING = re.compile(
     r"^(?:java|scala|sqlalchemy|alembic|pandas|pyspark|polars|numpy)\.|Sensor$",
     re.IGNORECASE,
 )
+_TRANSFERS = re.compile(r"(?:^|_)(?:up|down)load(?:$|_(?!button|url|link|dir$|path$))|^(?:up|down)load[A-Z]")
+_USES_A_FILE = re.compile(
+    r"(?:^|_)(?:read|load|open|import|ingest|write|save|dump|export|to)(?:$|_)|^(?:read|write)[A-Z]"
+)
+_FETCHES_SOFTWARE = re.compile(r"^(?:nltk|spacy|stanza|huggingface_hub|transformers|streamlit|google\.colab)\.")
+_ONLY_PREPARES = re.compile(r"^(?:get|set|is|has|create|generate|abort|wait|expect|on)_")
+
+
+def report_transfer(callee: Unknown, call: Call) -> None:
+    """By a name that says so, or by a verb such as `save` and the path of a data file."""
+    name = callee.name
+    is_transfer = _TRANSFERS.search(name) is not None
+    if callee.called or call.recorder.muted or not (is_transfer or _USES_A_FILE.search(name)):
+        return
+    has_file = any(isinstance(value, Text) and is_data_file(value) for value in call.values)
+    is_exempt = _FETCHES_SOFTWARE.match(callee.path) or _ONLY_PREPARES.match(name)
+    if (has_file or (is_transfer and call.values)) and not is_exempt and not _is_of_python(callee):
+        reason = f"{name} seems to move data, and the library that it belongs to is not known"
+        call.recorder.report(call.place, GapCode.OPERATION_UNSUPPORTED, reason)
+
+
+def _is_of_python(callee: Unknown) -> bool:
+    return callee.path.partition(".")[0] in sys.stdlib_module_names
 
 
 def note_names(callee: Unknown, call: Call) -> None:
@@ -27,7 +55,7 @@ def note_names(callee: Unknown, call: Call) -> None:
         return
     named = (value for keyword, value in call.kwargs.items() if classify(keyword) is not Naming.SECRET)
     names = {value for value in flattened([*call.args, *named]) if isinstance(value, Text) and _NAME.fullmatch(value)}
-    if len(names) < 2 or _MOVES_NOTHING.search(callee.path) or callee.path.partition(".")[0] in sys.stdlib_module_names:
+    if len(names) < 2 or _MOVES_NOTHING.search(callee.path) or _is_of_python(callee):
         return
     if not _MOVES_DATA.search(" ".join([callee.name, *call.kwargs])):
         names = {name for name in names if "." in name}
