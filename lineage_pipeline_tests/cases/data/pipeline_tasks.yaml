@@ -63,6 +63,35 @@
   writes: []
   gaps: ["operation_unsupported send.py:5", "operation_unsupported send.py:6"]
 
+- id: swift-objects-and-workbooks
+  why: An object keeps its name unless an option gives another.
+  files:
+    move.py: |
+      import openpyxl
+      from swiftclient.service import SwiftService, SwiftUploadObject
+
+      swift = SwiftService()
+      swift.download(container="feed", objects=["owls.zip"], options={"out_file": "/in/birds.zip"})
+      swift.upload("public", [SwiftUploadObject("/out/gulls.zip", object_name="day/gulls.zip")])
+      openpyxl.load_workbook("/in/terns.xlsx")
+  reads: [feed/owls.zip, /out/gulls.zip, /in/terns.xlsx]
+  writes: [/in/birds.zip, public/day/gulls.zip]
+
+- id: an-imported-statement-by-its-name-in-globals
+  why: Only the one that is named is run.
+  dialect: postgres
+  files:
+    statements.py: |
+      OWLS = "DELETE FROM night.owls"
+      GULLS = "DELETE FROM night.gulls"
+    run.py: |
+      import psycopg2
+      from statements import GULLS, OWLS
+
+      psycopg2.connect("").cursor().execute(globals()["OWLS"])
+  reads: []
+  writes: [night.owls]
+
 - id: ogr2ogr-between-files-and-tables
   why: The target comes first. A table is named by -nln or like its file, and an option's value is no path.
   files:

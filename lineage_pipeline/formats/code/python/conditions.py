@@ -56,6 +56,7 @@ def exclusive(conditions: Sequence[Condition]) -> Sequence[Condition]:
 class _MergedFrame:
     frame: Frame
     parts: Sequence[tuple[Frame, Condition]]
+    tests: set[Hashable]
 
 
 class Assumptions:
@@ -78,7 +79,8 @@ class Assumptions:
 
     def note_merged_frame(self, frame: Frame, parts: Sequence[tuple[Frame, Condition]]) -> None:
         """`frame` is the union of frames of which a run has only one."""
-        self._merged_frames = [*self._merged_frames[-_MOST_MERGED_FRAMES:], _MergedFrame(frame, parts)]
+        tests = {test for _, condition in parts for test in condition}
+        self._merged_frames = [*self._merged_frames[-_MOST_MERGED_FRAMES:], _MergedFrame(frame, parts, tests)]
 
     @contextmanager
     def assuming(self, condition: Condition) -> Iterator[None]:
@@ -94,6 +96,8 @@ class Assumptions:
         """Meanwhile a union stands for the one part that fits. What was made from it is defined again when needed."""
         chosen = {}
         for union in self._merged_frames:
+            if union.tests.isdisjoint(condition):
+                continue
             fitting = [part for part, its_condition in union.parts if are_compatible(condition, its_condition)]
             if len(fitting) == 1:
                 chosen[union.frame] = fitting[0]

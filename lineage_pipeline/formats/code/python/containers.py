@@ -111,7 +111,9 @@ def _dict_method(owner: dict[Value, Value], name: str, call: Call) -> Value:
             is_open = isinstance(key, Text) and call.recorder.holes.occurs_in(key) and name != "setdefault"
             if not isinstance(key, Thing) and key_of(key) not in owner and not (is_open and owner):
                 return _default(owner, name, call)
-            return owner.pop(key) if name == "pop" and key_of(key) in owner else call.machine.item(owner, key, call)
+            return (
+                owner.pop(key, None) if name == "pop" and key_of(key) in owner else call.machine.item(owner, key, call)
+            )
         case "items" | "entrySet":
             return pairs_of(owner)
         case "keys" | "keySet":

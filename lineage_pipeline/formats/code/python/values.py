@@ -22,7 +22,7 @@ from lineage_pipeline.formats.code.python.conditions import (
 from lineage_pipeline.formats.code.python.source import Source
 from lineage_pipeline.sdk.datasets.transfers import End, Transfers
 from lineage_pipeline.sdk.frames.relational import Relational
-from lineage_pipeline.sdk.recording.recorder import Frame, Recorder
+from lineage_pipeline.sdk.recording.recorder import Frame, RecordedJob, Recorder
 from lineage_pipeline.sdk.source_text import Span
 from lineage_pipeline.sdk.text import Text
 
@@ -88,6 +88,7 @@ class Evaluator(Protocol):
     own_line: int
     guesses_arguments: bool
     definitions: int
+    lambdas: dict[Any, RecordedJob]
     import_member: Callable[[str, str, Call], Value]
     evaluate_in: Callable[[str, Sequence[ast.expr], Call], Value]
 

@@ -128,10 +128,23 @@ def _package_folder(call: Call) -> Value:
 
 @_named("locals globals")
 def _variables(call: Call) -> Value:
-    """For `sql.format(**locals())`."""
+    """For `sql.format(**locals())` and `globals()[name]`."""
     scope = call.scope and (call.scope if call.name == "locals" else call.scope.module)
-    variables = scope.variables.items() if scope else ()
-    return {name: value for name, value in variables if not isinstance(value, Lazy)}
+    return _Namespace(scope.variables if scope else {})
+
+
+class _Namespace(dict[str, Value]):
+    """An imported name is loaded only if it is asked for."""
+
+    def __init__(self, variables: dict[str, Value]) -> None:
+        super().__init__({name: value for name, value in variables.items() if not isinstance(value, Lazy)})
+        self._imported = {name: value for name, value in variables.items() if isinstance(value, Lazy)}
+
+    def __contains__(self, name: object) -> bool:
+        return super().__contains__(name) or name in self._imported
+
+    def __missing__(self, name: str) -> Value:
+        return self._imported[name].get()
 
 
 _on_text("path.dirname", lambda text, call: parent_of(text))

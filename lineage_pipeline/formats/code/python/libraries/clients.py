@@ -226,6 +226,13 @@ _ROWS = (
     ("to_parquet to_csv to_json", Transfer(DataEndpoint("0 df"), FileEndpoint("1 path"), r"awswrangler\.s3")),
     ("to_sql", Transfer(DataEndpoint("0 df"), TableEndpoint("3 schema,2 table", connection="1 con"), "awswrangler")),
     ("copy", Transfer(DataEndpoint("0 df"), TableEndpoint("4 schema,3 table", "redshift"), r"awswrangler\.redshift")),
+    ("get_object", Transfer(Bucket("swift", "0 container", "1 obj"), sign="^swiftclient")),
+    ("put_object", Transfer(DataEndpoint("2 contents"), Bucket("swift", "0 container", "1 obj"), "^swiftclient")),
+    ("load_workbook open_workbook", Transfer(FileEndpoint("0 filename"), sign=r"^(?:openpyxl|xlrd)\.")),
+    (
+        "open_dataset open_mfdataset open_zarr",
+        Transfer(FileEndpoint("0 filename_or_obj paths store"), sign=r"^xarray\."),
+    ),
     ("loadtxt genfromtxt load", Transfer(FileEndpoint("0 fname file"), sign=r"^numpy\.")),
     ("savetxt save", Transfer(DataEndpoint("1 X arr"), FileEndpoint("0 fname file"), r"^numpy\.")),
     ("KafkaConsumer AIOKafkaConsumer", Transfer(Channel("kafka", "*"))),
