@@ -200,3 +200,24 @@
   reads: [raw.nets]
   writes: [mart.nets]
   gaps: [language_unsupported docker-bake.hcl:0]
+
+- id: repeated-calls-keep-their-edges
+  why: Only a call that records nothing may be passed over after a few times.
+  files:
+    load.py: |
+      def secret(name):
+          return vault.read(name)["data"]
+
+      def refresh(name):
+          spark.sql(f"INSERT INTO mart.boats (boat) SELECT boat FROM {name}")
+          return secret("host")
+
+      def first():
+          for _ in "a b c d e f".split():
+              refresh("raw.nets")
+
+      def second():
+          refresh("raw.nets")
+  reads: [raw.nets]
+  writes: [mart.boats]
+  jobs: [load.py#first reads raw.nets, load.py#first writes mart.boats, load.py#second reads raw.nets, load.py#second writes mart.boats]

@@ -20,6 +20,7 @@ from lineage_pipeline.formats.code.python.conditions import (
     negated,
 )
 from lineage_pipeline.formats.code.python.functions import Function, Scope
+from lineage_pipeline.formats.code.python.idle_calls import IdleCalls
 from lineage_pipeline.formats.code.python.values import (
     COMPLETE,
     MISSING,
@@ -243,6 +244,16 @@ class Machine:
             reason = f"calls nest too deeply to follow {function.name}"
             self.recorder.report(call.place, GapCode.EVALUATION_LIMIT, reason)
             return Unknown(function.name, frames=frames_in(call.values))
+        if (key := IdleCalls.key(function, args, call)) is None:
+            return self._follow(function, args, call)
+        idle, steps = self.state(IdleCalls), self.recorder.job.steps
+        if (result := idle.result(key)) is MISSING:
+            before = len(steps), len(self.deferred)
+            result = self._follow(function, args, call)
+            idle.note(key, result, has_recorded=before != (len(steps), len(self.deferred)))
+        return result
+
+    def _follow(self, function: Function, args: tuple[Value, ...], call: Call) -> Value:
         scope = function.scope_for(args, call, caller_is_unknown=self.guesses_arguments and not self.running)
         if not self.recorder.muted:
             self.followed.add(function.key)

@@ -87,7 +87,9 @@ class Source:
         return text
 
     def variable(self, node: ast.Name) -> Text:
-        return self._word(node.id, self._range(node)[0], node)
+        if (text := self._literals.get(node)) is None:
+            text = self._literals[node] = self._word(node.id, self._range(node)[0], node)
+        return text
 
     def attribute(self, name: str, node: ast.AST) -> Text:
         """`name` with its place, if the node is an attribute of that name, as `df.amount` is."""
@@ -139,6 +141,12 @@ class Source:
 
 
 def python_source(text: Text) -> Source:
+    return _source(text, text.runs, text.whole_file)
+
+
+@lru_cache(maxsize=128)
+def _source(text: Text, *_places: object) -> Source:
+    """A module is imported anew for each file and each run, and finding the places of its literals is most of that."""
     return Source(text, *parsed(str(text)))
 
 
