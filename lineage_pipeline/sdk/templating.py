@@ -16,12 +16,13 @@ from lineage_pipeline.compiler.templating.tracing import (
     retraced,
     unprinted,
 )
-from lineage_pipeline.compiler.templating.unknown import Assumptions, Unknown, hole_label
+from lineage_pipeline.compiler.templating.unknown import Assumptions, Default, Unknown, hole_label
 
 __all__ = [
     "LONGEST_TEXT",
     "NOWHERE",
     "Assumptions",
+    "Default",
     "Holes",
     "JinjaSource",
     "Sandbox",

@@ -5,15 +5,23 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from lineage_pipeline.compiler.templating.holes import Holes
 from lineage_pipeline.compiler.templating.tracing import NOWHERE
+from lineage_pipeline.core.redaction.names import Naming, classify
 from lineage_pipeline.core.text.source_text import SourceText
 
 _GETS = r"""\(\s*['"](?P<name>[\w.-]+)['"]\s*(?:,[^()]*)?\)"""
 _ENVIRONMENT_VARIABLE = re.compile(rf"(?:env_var|(?:\w+\.)*(?:getenv|environ\.get)){_GETS}")
 _AIRFLOW_VARIABLE = re.compile(rf"var\.value\.get{_GETS}")
+_TAKE_A_DEFAULT = ("dag_run.conf.get", "params.get", "var.value.get", "env_var")
+
+
+class Default(NamedTuple):
+    """A value that a run may replace. It is printed, but decides no test."""
+
+    text: str
 
 
 def hole_label(expression: str) -> str:
@@ -30,7 +38,7 @@ class Assumptions:
     """The conditions with unknown values that one rendering takes as true. `asked` collects all that came up."""
 
     holes: Holes
-    variables: Mapping[str, str]
+    variables: Mapping[str, Any]
     true: frozenset[str] = frozenset()
     asked: dict[str, None] = field(default_factory=dict)
 
@@ -38,7 +46,11 @@ class Assumptions:
         if label not in self.variables and (label := hole_label(label)) not in self.variables:
             return Unknown(label, self)
         value = self.variables[label]
-        return SourceText(value, value.runs).cited_at(NOWHERE) if isinstance(value, SourceText) else value
+        return Unknown(label, self, _put_in(value.text)) if isinstance(value, Default) else _put_in(value)
+
+
+def _put_in(value: Any) -> Any:
+    return SourceText(value, value.runs).cited_at(NOWHERE) if isinstance(value, SourceText) else value
 
 
 def _stays_unknown(self: Unknown, *_: object) -> Unknown:
@@ -50,17 +62,18 @@ def _comparison(symbol: str) -> Callable[[Unknown, object], Any]:
 
 
 class Unknown:
-    """An undefined value. It prints as a hole, and whatever is computed from it is unknown too."""
+    """An undefined value. It prints as a hole or as its `default`, and whatever is computed from it is unknown too."""
 
-    def __init__(self, label: str, assumptions: Assumptions) -> None:
+    def __init__(self, label: str, assumptions: Assumptions, default: str = "") -> None:
         self._label = label
+        self._default = default
         self._assumptions = assumptions
 
     def __repr__(self) -> str:
         return self._label
 
     def __str__(self) -> str:
-        return self._assumptions.holes.add(self._label)
+        return self._default or self._assumptions.holes.add(self._label)
 
     def __bool__(self) -> bool:
         self._assumptions.asked[self._label] = None
@@ -80,7 +93,15 @@ class Unknown:
 
     def __call__(self, *arguments: object, **named: object) -> Any:
         shown = [*map(repr, arguments), *(f"{name}={value!r}" for name, value in named.items())]
-        return self._assumptions.value(f"{self!r}({', '.join(shown)})")
+        value = self._assumptions.value(f"{self!r}({', '.join(shown)})")
+        if not isinstance(value, Unknown) or self._label not in _TAKE_A_DEFAULT or not arguments:
+            return value
+        if self._label == "params.get":
+            value = self._assumptions.value(f"params.{arguments[0]}")
+        has_default = arguments[1:] and classify(str(arguments[0])) is not Naming.SECRET
+        if has_default and isinstance(value, Unknown) and isinstance(arguments[1], str):
+            value._default = value._default or arguments[1]
+        return value
 
     def __add__(self, other: object) -> object:
         return str(self) + other if isinstance(other, str) else self

@@ -110,6 +110,8 @@ def _operate(operator: str, left: Value, right: Value, at: Call) -> Value:
         return left | right
     if operator == "Mult" and isinstance(left, list):
         return left
+    if isinstance(right, Unknown) and right.name in ("timedelta", "relativedelta", "duration"):
+        return Unknown("date", frames=frames_in([left, right]))
     return Unknown("value", frames=frames_in([left, right]))
 
 

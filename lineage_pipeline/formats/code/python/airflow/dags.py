@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from msgspec import structs
 
+from lineage_pipeline.formats.code.python.airflow import context
 from lineage_pipeline.formats.code.python.airflow.operators import mapped, run_command
 from lineage_pipeline.formats.code.python.airflow.tasks import Dag, Group, Open, Task, order
 from lineage_pipeline.formats.code.python.functions import Function
@@ -16,6 +17,8 @@ from lineage_pipeline.sdk.text import Text
 
 def rule(callee: Unknown, call: Call) -> Value:
     name = callee.name
+    if name in ("get", "__getitem__"):
+        return context.rule(callee, call)
     if name == "xcom_push":
         call.machine.state(Open).pushed.setdefault(call.as_text(call.get(0, "key")), []).append(call.get(1, "value"))
         return None
@@ -93,7 +96,9 @@ class Decorated(Thing):
             return block if self.kind == "dag" or results[0] is None else results[0]
 
         def work(given: Call) -> Value:
-            fixed = self.fixed.kwargs if self.fixed else {}
+            fixed = dict(self.fixed.kwargs) if self.fixed else {}
+            if "params" not in function.parameters[: len(given.args)]:
+                fixed.setdefault("params", context.params_of_task(given))
             ways = (
                 [given.given(*given.args, **given.get(None, "op_kwargs"))]
                 if runs == [call]

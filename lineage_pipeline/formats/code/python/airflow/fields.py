@@ -5,7 +5,7 @@ import re
 from lineage_pipeline.formats.code.python.values import Call, Either, Value, merged
 from lineage_pipeline.sdk.datasets.queries import code_text, is_sql
 from lineage_pipeline.sdk.redaction import Naming, classify
-from lineage_pipeline.sdk.templating import expand, hole_label
+from lineage_pipeline.sdk.templating import Default, expand, hole_label
 from lineage_pipeline.sdk.text import FROM_ENVIRONMENT, TEMPLATED, Text
 
 _TAG = re.compile(r"\{\{-?\s*(.*?)\s*-?\}\}", re.DOTALL)
@@ -47,7 +47,8 @@ def filled(value: Text, call: Call) -> Text:
         key = re.sub(r"""\[['"](\w+)['"]\]""", r".\1", found["first"] or expression if found else expression)
         key = key if key in variables else hole_label(key)
         if key in variables:
-            return given if isinstance(given := variables[key], Text) else str(given)
+            given = given.text if isinstance(given := variables[key], Default) else given
+            return given if isinstance(given, Text) else str(given)
         if found and classify(found["key"] or key.rpartition(".")[2]) is not Naming.SECRET:
             return expression.group(found, "default").weakened(FROM_ENVIRONMENT)
         return call.recorder.hole(re.split(r"[\s(|]", key)[0], call.place)

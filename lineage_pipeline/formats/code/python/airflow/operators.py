@@ -6,6 +6,7 @@ import re
 from functools import partial
 from itertools import islice, product
 
+from lineage_pipeline.formats.code.python.airflow.context import params_of_task
 from lineage_pipeline.formats.code.python.airflow.fields import BLOCK_TAG, filled, from_file, rendered
 from lineage_pipeline.formats.code.python.airflow.submissions import (
     DataprocJobBuilder,
@@ -14,7 +15,7 @@ from lineage_pipeline.formats.code.python.airflow.submissions import (
     runs_container,
 )
 from lineage_pipeline.formats.code.python.airflow.tasks import Dag, Open, Task
-from lineage_pipeline.formats.code.python.airflow.transfers import TRANSFERS
+from lineage_pipeline.formats.code.python.airflow.transfers import PartlyKnown, transfer_of
 from lineage_pipeline.formats.code.python.containers import as_dict
 from lineage_pipeline.formats.code.python.frames.storage import THROUGH_VALUES
 from lineage_pipeline.formats.code.python.functions import Function, Instance
@@ -134,14 +135,10 @@ def perform(operator: str, options: Call) -> Value:
     recorder, get = options.recorder, partial(options.get, None)
     if _run_in_bigquery(operator, options):
         return Unknown("xcom")
-    if transfer := next(
-        (
-            transfer
-            for pattern, transfer in TRANSFERS
-            if re.search(pattern, operator) and transfer.sign in ("", *options.kwargs)
-        ),
-        None,
-    ):
+    if transfer := transfer_of(operator, options):
+        if isinstance(transfer, PartlyKnown):
+            reason = f"what {operator} {'writes' if transfer.source else 'reads'} is not known"
+            recorder.report(options.place, GapCode.OPERATION_UNSUPPORTED, reason)
         return options.machine.each_way(_all_rendered(options), partial(transfer.make, Unknown(operator)))
     if (function := get("python_callable")) is not None:
         return _run_python(function, options)
@@ -310,7 +307,7 @@ def _run_python(function: Value, options: Call) -> Value:
         options.recorder.report(
             options.place, GapCode.JOB_NOT_FOUND, "the function that this task calls is not among the files"
         )
-    context = {"params": options.get(None, "params") or Unknown("params"), "**": None}
+    context = {"params": params_of_task(options), "**": None}
     if isinstance(templates := options.get(None, "templates_dict"), dict):
         context["templates_dict"] = rendered(templates, options) | {
             key: from_file(template, options)

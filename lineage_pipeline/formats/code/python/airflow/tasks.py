@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from lineage_pipeline.formats.code.python.airflow.variables import TaskVariables
+from lineage_pipeline.formats.code.python.airflow.context import TaskVariables, set_params
 from lineage_pipeline.formats.code.python.libraries.settings import template_variables
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Thing, Unknown, Value, flattened, options_of
 from lineage_pipeline.sdk.connections import parse_connection
@@ -178,8 +178,11 @@ class Task(Ordered):
         )
         with options.recorder.recording(self.job):
             job = options.recorder.job
-            job.variables = TaskVariables(job.variables, options)
-            for owner in (*([self.dag.options] if self.dag else []), given):
+            of_dag = self.dag.options if self.dag else options.given()
+            job.variables = TaskVariables(job.variables, of_dag.get(None, "user_defined_macros"), options)
+            if self.dag:
+                set_params(of_dag.get(None, "params"), given.get(None, "params"), options)
+            for owner in (of_dag, given):
                 job.variables |= template_variables(owner.get(None, "params"), options, "params.")
                 job.variables |= template_variables(owner.get(None, "user_defined_macros"), options)
                 job.folders += [

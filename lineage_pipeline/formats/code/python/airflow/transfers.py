@@ -1,5 +1,7 @@
 """Airflow's transfer operators, as a table: a pattern for the class's name, and the arguments that name both ends."""
 
+import re
+
 from lineage_pipeline.formats.code.python.libraries.endpoints import (
     Bucket,
     Channel,
@@ -9,6 +11,8 @@ from lineage_pipeline.formats.code.python.libraries.endpoints import (
     TableEndpoint,
     Transfer,
 )
+from lineage_pipeline.formats.code.python.values import Call
+from lineage_pipeline.sdk.connections import dialect_of
 
 _S3 = Bucket("s3", "s3_bucket bucket_name bucket", "s3_key bucket_key key prefix")
 _GCS_TARGET = Bucket(
@@ -24,8 +28,25 @@ _DIALECTS = {
     "Oracle": "oracle",
     "Trino|Presto": "trino",
 }
+_AZURE = Bucket("wasbs", "container_name", "blob_name blob_prefix")
+_REMOTE, _LOCAL = FileEndpoint("remote_filepath"), FileEndpoint("local_filepath")
+# The buckets of any other operator that is named like `SalesforceToS3Operator`, and the arguments that may name them.
+_BUCKETS = {
+    "S3": Bucket("s3", "s3_bucket s3_bucket_name bucket_name bucket", "s3_key bucket_key key s3_prefix prefix"),
+    "GCS|Gcs|GoogleCloudStorage": Bucket(
+        "gs",
+        "gcs_bucket bucket_name bucket destination_bucket source_bucket",
+        "object_name filename obj gcs_object destination_path source_object",
+    ),
+    "Wasb|AzureBlobStorage": _AZURE,
+}
 
-TRANSFERS = (
+
+class PartlyKnown(Transfer):
+    """One end is a service that has no datasets here."""
+
+
+_TRANSFERS = (
     ("^(?:Sql|MySQL)ToS3", Transfer(QueryEndpoint("query"), _S3)),
     ("^S3ToRedshift", Transfer(_S3, _REDSHIFT)),
     ("^RedshiftToS3", Transfer(QueryEndpoint("select_query", "redshift"), _S3, "select_query")),
@@ -93,6 +114,45 @@ TRANSFERS = (
     ("^(?:MySql|MsSql|Vertica)ToHive", Transfer(QueryEndpoint("sql"), TableEndpoint("hive_table", "hive"))),
     ("^(?:Hive|Presto|Trino|Vertica)ToMySql", Transfer(QueryEndpoint("sql"), TableEndpoint("mysql_table", "mysql"))),
     ("^OracleToOracle", Transfer(QueryEndpoint("source_sql", "oracle"), TableEndpoint("destination_table", "oracle"))),
+    ("^(?:LocalFilesystem|File)ToWasb", Transfer(FileEndpoint("file_path"), _AZURE)),
+    (f"^{_GCS}ToSFTP", Transfer(Bucket("gs", "source_bucket", "source_object"), FileEndpoint("destination_path"))),
+    (
+        "^GCS(?:SynchronizeBuckets|FileTransform)",
+        Transfer(
+            Bucket("gs", "source_bucket", "source_object"),
+            Bucket("gs", "destination_bucket source_bucket", "destination_object"),
+        ),
+    ),
     ("^ProduceToTopic", Transfer(None, Channel("kafka", "topic"))),
     ("^ConsumeFromTopic", Transfer(Channel("kafka", "topics"))),
 )
+
+
+def transfer_of(operator: str, options: Call) -> Transfer | None:
+    for pattern, transfer in _TRANSFERS:
+        if re.search(pattern, operator) and transfer.sign in ("", *options.kwargs):
+            return transfer
+    if operator in ("SFTPOperator", "FTPFileTransmitOperator", "FTPSFileTransmitOperator"):
+        operation = options.get(None, "operation") or "put"
+        way = str(getattr(operation, "name", operation)).lower()
+        return {"put": Transfer(_LOCAL, _REMOTE), "get": Transfer(_REMOTE, _LOCAL)}.get(way)
+    return _by_its_bucket(operator, options) if "To" in operator else None
+
+
+def _by_its_bucket(operator: str, options: Call) -> Transfer | None:
+    source, _, target = operator.removesuffix("Operator").partition("To")
+    for names, bucket in _BUCKETS.items():
+        if options.kwargs.keys().isdisjoint(bucket.bucket.split()):
+            continue
+        if re.fullmatch(names, target):
+            is_queried = dialect_of(source) and not options.kwargs.keys().isdisjoint(("sql", "query"))
+            return (
+                Transfer(QueryEndpoint("sql query", dialect_of(source)), bucket)
+                if is_queried
+                else PartlyKnown(None, bucket)
+            )
+        if re.fullmatch(names, source):
+            if dialect_of(target) and not options.kwargs.keys().isdisjoint(("table", "table_name")):
+                return Transfer(bucket, TableEndpoint("schema,table table_name", dialect_of(target)))
+            return None if "sql" in options.kwargs else PartlyKnown(bucket)
+    return None

@@ -79,38 +79,19 @@ def variable(name: Text, default: Value, call: Call) -> Value:
     return unknown(label) if isinstance(value, Unknown) else value
 
 
-class TaskVariables(dict[str, Value]):
-    """What fills a task's templates. A Variable is looked up only when a template asks for it."""
-
-    def __init__(self, known: dict[str, Value], call: Call) -> None:
-        super().__init__(known)
-        self._call = call
-
-    def __bool__(self) -> bool:
-        return True
-
-    def __contains__(self, label: object) -> bool:
-        return super().__contains__(label) or self._variable(str(label)) is not MISSING
-
-    def __missing__(self, label: str) -> Value:
-        if (value := self._variable(label)) is MISSING:
-            raise KeyError(label)
-        return value
-
-    def _variable(self, label: str) -> Value:
-        call, found = self._call, _IN_TEMPLATE.fullmatch(label)
-        if found is None or label in call.recorder.options.variables:
-            return MISSING
-        name = found["key"] or found["name"]
-        if name in call.recorder.options.variables:
-            return call.recorder.hole(name, call.place)
-        value = _stated(name, call)
-        if label.startswith("var.json"):
-            value = dig(_parsed(value, call), *found["inner"].split(".")[1:])
-        elif found["inner"]:
-            return MISSING
-        filling = template_variables({"": value}, call).get("", MISSING)
-        return filling.weakened(value.basis) if isinstance(filling, Text) else filling
+def in_template(label: str, call: Call) -> Value:
+    """What `var.value.bucket` or `var.json.tables.orders` prints. MISSING if it is not known."""
+    if (found := _IN_TEMPLATE.fullmatch(label)) is None:
+        return MISSING
+    name = found["key"] or found["name"]
+    if name in call.recorder.options.variables:
+        return call.recorder.hole(name, call.place)
+    value = _stated(name, call)
+    if label.startswith("var.json"):
+        value = dig(_parsed(value, call), *found["inner"].split(".")[1:])
+    elif found["inner"]:
+        return MISSING
+    return value if isinstance(value, Text) else template_variables({"": value}, call).get("", MISSING)
 
 
 def _parsed(value: Value, call: Call) -> Value:

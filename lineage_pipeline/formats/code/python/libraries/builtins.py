@@ -162,6 +162,7 @@ _on_text(
 )
 _on_text("sql.Identifier", lambda _, call: separated(".", [*map(call.as_text, call.args)]))
 _named("os.getcwd Path.cwd")(lambda call: Text(".", call.place))
+_named("tempfile.gettempdir")(lambda call: Text("/tmp", call.place, FROM_ENVIRONMENT))
 _named("sql.Literal sql.Placeholder")(lambda call: Text(":value", call.place))
 _named("Seq List Array Vector Set Arrays.asList List.of Set.of Stream.of")(lambda call: list(call.args))
 _named("Map")(lambda call: as_dict(list(call.args)))

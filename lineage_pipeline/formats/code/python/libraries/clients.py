@@ -21,6 +21,8 @@ from lineage_pipeline.sdk.text import Text
 _S3_NAMED = Bucket("s3", "Bucket", "Key")
 _S3_OBJECT, _GCS_OBJECT, _AZURE_OBJECT = Bucket("s3"), Bucket("gs"), Bucket("wasbs", key="name")
 _HOOK_KEY = Bucket("s3", "2 bucket_name", "1 key")
+_WASB_FIRST = Bucket("wasbs", "0 container_name", "1 blob_name")
+_WASB_AFTER_DATA = Bucket("wasbs", "1 container_name", "2 blob_name")
 _BIGQUERY_TARGET = TableEndpoint("1 destination", "bigquery")
 
 _CATALOGUED = Transfer(DataEndpoint("0 df"), TableEndpoint("database,table", "athena"))
@@ -31,6 +33,7 @@ _MINIO = Bucket("s3", "0 bucket_name", "1 object_name")
 _BOTO = r"Bucket=|^[^;]*(?:boto|s3)|client.*;.*\b(?:aio)?boto"
 _OF_AN_OBJECT = r"(?-i:\.Object\.)"
 _S3_HOOK = r"^[^;]*(?:s3|hook)|bucket_name="
+_WASB_HOOK = r"wasb|azure|container_name="
 _HOOK = r"^[^;]*(?:hook|bigquery|\bbq|airflow)|;.*\b(?:airflow|google\.cloud)"
 _CURSOR = r"^[^;]*(?:cursor|cur(?![a-z])|curs\b|psycopg)"
 # In Java a parameter's type is not known, so the file's imports and the count of arguments may have to tell.
@@ -106,6 +109,11 @@ _ROWS = (
     ),
     ("copy_from", Transfer(CopySource("CopySource"), _S3_OBJECT, "CopySource=")),
     ("copy", Transfer(CopySource("0 CopySource"), Bucket("s3", "1 Bucket", "2 Key"), r"boto3.*client\.copy")),
+    ("load_file", Transfer(FileEndpoint("0 file_path"), _WASB_AFTER_DATA, _WASB_HOOK)),
+    ("load_string", Transfer(DataEndpoint("0 string_data"), _WASB_AFTER_DATA, _WASB_HOOK)),
+    ("get_file", Transfer(_WASB_AFTER_DATA, FileEndpoint("0 file_path"), _WASB_HOOK)),
+    ("read_file download", Transfer(_WASB_FIRST, sign="WasbHook")),
+    ("upload", Transfer(DataEndpoint("2 data"), _WASB_FIRST, "WasbHook")),
     ("load_file", Transfer(FileEndpoint("0 filename"), _HOOK_KEY, _S3_HOOK)),
     (
         "load_string load_bytes load_file_obj",

@@ -16,6 +16,7 @@ _STORES = (
     ("DynamoDB", r"^boto3\.", "get_item put_item update_item batch_get_item batch_write_item batch_writer scan"),
     ("Elasticsearch", r"^(?:elasticsearch|opensearchpy)\.", "search scan index bulk streaming_bulk parallel_bulk"),
     ("Google Sheets", r"^gspread", "get_all_records get_all_values append_row append_rows update set_with_dataframe"),
+    ("Google Sheets", r"GSheetsHook", "get_values batch_get_values update_values append_values batch_update_values"),
     ("an FTP server", r"^ftplib\.|FTPHook", "retrbinary retrlines storbinary storlines retrieve_file store_file"),
     ("an SFTP server", r"^(?:paramiko|pysftp)\..*(?:[Ss]ftp|SFTP|Connection)", "get put getfo putfo"),
     ("a dlt pipeline", r"^dlt\.pipeline\.|^dlt\.run$", "run"),

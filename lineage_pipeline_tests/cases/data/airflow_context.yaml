@@ -1,0 +1,96 @@
+# What a running Airflow task knows, and more of its transfers. The expected values are model-labelled.
+
+- id: params-reach-python
+  why: A DAG's params reach each kind of task, and a task's own win. A switch that a run may set decides nothing.
+  dialect: postgres
+  files:
+    dags/night.py: |
+      from airflow import DAG
+      from airflow.decorators import task
+      from airflow.models import BaseOperator
+      from airflow.models.param import Param
+      from airflow.operators.python import PythonOperator, get_current_context
+      from airflow.providers.postgres.hooks.postgres import PostgresHook
+
+      def clear(table):
+          PostgresHook().run(f"DELETE FROM {table}")
+
+      class ClearOperator(BaseOperator):
+          def execute(self, context):
+              clear(context["params"]["area"] + ".owls")
+
+      def gulls(**context):
+          if context["params"]["full"]:
+              clear(context["params"]["area"] + ".gulls")
+          clear("night." + context["dag_run"].conf.get("table", "moths"))
+
+      with DAG("night", params={"area": Param("night"), "full": False}):
+          ClearOperator(task_id="owls")
+          PythonOperator(task_id="gulls", python_callable=gulls, params={"area": "sea"})
+
+          @task
+          def bats(params=None):
+              clear(params["area"] + ".bats")
+              clear(get_current_context()["params"]["area"] + ".voles")
+
+          @task
+          def terns(params):
+              clear(params["area"] + ".terns")
+
+          bats()
+          terns({"area": "shore"})
+  reads: []
+  writes: [night.owls, sea.gulls, night.moths, night.bats, night.voles, shore.terns]
+
+- id: macros-and-defaults-in-sql
+  why: A macro of the DAG is followed. A default is printed, but decides no test.
+  dialect: postgres
+  files:
+    variables.json: '{"stage": "trial"}'
+    dags/night.py: |
+      from airflow import DAG
+      from airflow.providers.postgres.operators.postgres import PostgresOperator
+
+      with DAG("night", user_defined_macros={"table": lambda name: f"night.{name}"}):
+          PostgresOperator(task_id="a", sql="DELETE FROM {{ table('owls') }}")
+          PostgresOperator(task_id="b", sql="DELETE FROM {{ dag_run.conf.get('table', 'night.gulls') }}")
+          PostgresOperator(task_id="c", sql="DELETE FROM {% if dag_run.conf.get('way', 'a') == 'a' %} night.bats {% else %} night.voles {% endif %}")
+          PostgresOperator(task_id="d", sql="DELETE FROM {% if var.value.stage == 'live' %} night.terns {% else %} {{ var.value.stage }}.terns {% endif %}")
+  reads: []
+  writes: [night.owls, night.gulls, night.bats, night.voles, night.terns, trial.terns]
+
+- id: transfers-by-their-buckets
+  why: The bucket of an operator that has no row is known by its arguments. Salesforce's query names no table.
+  files:
+    dags/move.py: |
+      from airflow import DAG
+      from airflow.decorators import task
+      from airflow.providers.microsoft.azure.hooks.wasb import WasbHook
+      from operators import SalesforceToGcsOperator, SFTPOperator, SnowflakeToS3Operator
+
+      with DAG("move"):
+          SalesforceToGcsOperator(task_id="a", query="SELECT Id FROM Account", bucket_name="lake", object_name="accounts.json")
+          SnowflakeToS3Operator(task_id="b", sql="SELECT n FROM night.owls", s3_bucket="out", s3_key="owls.csv")
+          SFTPOperator(task_id="c", remote_filepath="/outbox/gulls.zip", local_filepath="/in/gulls.zip", operation="get")
+
+          @task
+          def upload():
+              WasbHook().load_file("/in/gulls.zip", "public", "day/gulls.zip")
+
+          upload()
+  reads: [night.owls, /outbox/gulls.zip, /in/gulls.zip]
+  writes: [lake/accounts.json, out/owls.csv, /in/gulls.zip, public/day/gulls.zip]
+  gaps: ["operation_unsupported dags/move.py:7"]
+
+- id: a-date-is-a-date-however-it-is-made
+  why: Yesterday's file and today's are one pattern.
+  files:
+    move.py: |
+      import shutil
+      from datetime import date, timedelta
+
+      shutil.copy("/in/owls.zip", f"/out/owls_{date.today()}.zip")
+      shutil.copy(f"/out/owls_{date.today() - timedelta(days=1)}.zip", "/old/owls.zip")
+  reads: [/in/owls.zip, "/out/owls_{date}.zip"]
+  writes: ["/out/owls_{date}.zip", /old/owls.zip]
+  gaps: ["template_hole move.py:4", "template_hole move.py:5"]
