@@ -34,7 +34,17 @@ _URL = re.compile(
     re.S,
 )
 _PAIR = re.compile(r"([A-Za-z_][\w ]*?)\s*=\s*('[^']*'|\{[^}]*\}|[^;&\s]*)")
-_PLAIN_NAME = re.compile(r"[\w.\\-]+")
+# Where semicolons part the pairs, a value may have spaces: `Initial Catalog=Sales Mart;`.
+_SPACED_PAIR = re.compile(
+    r"([A-Za-z_][\w ]*?)\s*=\s*('[^']*'|\"[^\"]*\"|\{[^}]*\}|[^;=]*[^;=\s](?=\s*(?:;|$))|[^;&\s]*)"
+)
+_PLAIN_NAME = re.compile(r"(?!-)[\w.\\-]+")
+# What an example's author leaves for the reader to fill in.
+_PLACEHOLDER = re.compile(
+    r"your(?:[_.-]|host|server|db|database)[\w.-]*|x{3,}[x.-]*|\.{2,}|change[_-]?me|replace[_-]?me|placeholder"
+    r"|none|null|(?:db[_-]?)?(?:host|server|database|db)[_-]?(?:name|address|ip)|ip[_-]?address|[\w-]*[_-]here",
+    re.IGNORECASE,
+)
 
 
 class InSchema(Connection, frozen=True):
@@ -60,7 +70,8 @@ def dialect_of(name: str) -> str | None:
 def parse_connection(text: str, dialect: str | None = None) -> Connection:
     """A URL, a JDBC URL, or pairs of keys and values as libpq, ODBC and ADO.NET take them."""
     url = _URL.fullmatch(text.strip())
-    pairs = {key.lower(): value.strip("'{}") for key, value in _PAIR.findall(url["rest"] if url else text)}
+    rest = url["rest"] if url else text
+    pairs = {key.lower(): value.strip("'\"{}") for key, value in (_SPACED_PAIR if ";" in rest else _PAIR).findall(rest)}
     if url is None:
         driver = text.split(":")[1] if text.startswith("jdbc:") else pairs.get("driver") or pairs.get("provider")
         return from_settings(pairs, dialect or dialect_of(driver or ""))
@@ -80,8 +91,9 @@ def from_settings(settings: Mapping[str, str], dialect: str | None) -> Connectio
     database = next(filter(None, map(settings.get, _DATABASE_KEYS)), "")
     number = int(port) if port.isdecimal() and len(port) < 6 else _PORTS.get(dialect or "")
     server = server_name(host, number) if _is_known(host) and host != "." else None
-    return Connection(dialect, server, database if _is_known(database) else None)
+    is_named = _is_known(database.replace(" ", "_") if dialect == "tsql" else database)
+    return Connection(dialect, server, database if is_named else None)
 
 
 def _is_known(name: str) -> bool:
-    return _PLAIN_NAME.fullmatch(name) is not None and "zqhole" not in name.lower()
+    return _PLAIN_NAME.fullmatch(name) is not None and "zqhole" not in name.lower() and not _PLACEHOLDER.fullmatch(name)

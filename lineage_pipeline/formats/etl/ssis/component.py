@@ -55,7 +55,7 @@ class PipelineComponent(Properties):
         self.name = element.get("name")
         self.inputs = element.find_all("inputs/input")
         self.outputs = element.find_all("outputs/output")
-        self._manager = next((link.get("connectionManagerID") for link in element.find_all("connections/*")), "")
+        self._manager = next(map(package.manager_of, element.find_all("connections/*")), "")
 
     @property
     def is_destination(self) -> bool:

@@ -7,8 +7,9 @@ from contextlib import suppress
 from functools import cached_property
 
 from lineage_pipeline.formats.etl.ssis.codes import TRUE, FileNameRetrieval
+from lineage_pipeline.formats.etl.ssis.configurations import configured_values
 from lineage_pipeline.formats.etl.ssis.language import SSIS
-from lineage_pipeline.sdk.connections import dialect_of, parse_connection
+from lineage_pipeline.sdk.connections import dialect_of, from_settings, parse_connection
 from lineage_pipeline.sdk.documents import Element, load_xml
 from lineage_pipeline.sdk.expressions import Call, Expression, Identifier, string_value
 from lineage_pipeline.sdk.files.paths import below
@@ -24,6 +25,7 @@ _BARE_CALL = re.compile(
     r"checkpoint|reconfigure|raiserror|zqhole\d+x)\b)(?=(?:\[[^\]]+\]|[\w.])++\s*(?:[?@'\d;]|N'|$))",
     re.IGNORECASE,
 )
+_ASSIGNMENT = re.compile(r"\s*@\[?(?:\w+::)?(\w+)\]?\s*=(?!=)")
 _MOST_LOOKUPS = 20_000
 
 
@@ -84,7 +86,21 @@ class Package:
             return Connection("tsql")
         text = self._string(manager, self.recorder.here(1))
         connection = parse_connection(text, dialect_of(stated(manager, "CreationName")))
-        return connection if connection.dialect else parse_connection(text, "tsql")
+        connection = connection if connection.dialect else parse_connection(text, "tsql")
+        # These two properties replace their parts of the string. A part that is set at run time is unknown.
+        server, database = self._replaced(manager, "ServerName"), self._replaced(manager, "InitialCatalog")
+        parts = from_settings({"server": server or "", "database": database or ""}, connection.dialect)
+        return Connection(
+            connection.dialect,
+            parts.server if server else connection.server,
+            parts.database if database else connection.database,
+        )
+
+    def manager_of(self, link: Element) -> str:
+        """What a component's connection refers to. A manager that was made anew keeps its name, and not its id."""
+        name = link.get("connectionManagerRefId").partition("[")[2].removesuffix("]")
+        reference = link.get("connectionManagerID")
+        return name if self._manager(reference) is None and self._manager(name) else reference
 
     def file(self, reference: str, place: Span) -> Text | None:
         """None where the connection is to a database."""
@@ -93,7 +109,8 @@ class Package:
             return None
         text = self._string(manager, place)
         if workbook := _WORKBOOK.search(text):
-            return text.part(*workbook.span(1))
+            replaced = self._replaced(manager, "ExcelFilePath") or self._replaced(manager, "ServerName")
+            return Text(replaced, place, replaced.basis) if replaced else text.part(*workbook.span(1))
         return text if stated(manager, "CreationName").endswith("FILE") else None
 
     def path(self, reference: str, place: Span) -> Text:
@@ -115,6 +132,10 @@ class Package:
             return self._project_parameters.get(name)
         if stated(element, "EvaluateAsExpression") in TRUE:
             return self._evaluated(_stated_text(element, "Expression"))
+        if assigned := self._assignments.get(name):
+            return self._evaluated(assigned[0]) if len(assigned) == 1 else None
+        if configured := self._configured.get(("Variables", name, "Value")):
+            return configured
         given = (child.text for child in element.children("VariableValue"))
         return _stated_text(element, "ParameterValue") or next(given, None)
 
@@ -137,8 +158,13 @@ class Package:
     def _string(self, manager: Element, place: Span) -> Text:
         """It may hold a password, so it counts as written at `place`, and its own line is never quoted."""
         given = (stated(details, "ConnectionString") for details in manager.find_all("ObjectData/*"))
-        built = self.expression(manager, "ConnectionString")
+        built = self._replaced(manager, "ConnectionString")
         return Text(built, place, built.basis) if built else Text(next(given, ""), place)
+
+    def _replaced(self, manager: Element, name: str) -> Text | None:
+        """The value that an expression, or else a configuration, gives a connection manager's property."""
+        key = "Connections", stated(manager, "ObjectName"), name
+        return self.expression(manager, name) or self._configured.get(key)
 
     def _evaluated(self, code: Text) -> Text:
         def value_of(term: Expression) -> Text:
@@ -157,6 +183,22 @@ class Package:
         managers = (*self._beside(".conmgr"), *self._root.descendants("ConnectionManager"))
         names = ("refId", "DTSID", "ObjectName")
         return {key: manager for manager in managers for name in names if (key := stated(manager, name))}
+
+    @cached_property
+    def _configured(self) -> dict[tuple[str, str, str], Text]:
+        is_on = stated(self._root, "EnableConfig") in TRUE
+        entries = (*self._root.find_all("Configurations/*"), *self._root.children("Configuration")) if is_on else ()
+        return configured_values((stated(entry, "ConfigurationString") for entry in entries), self.recorder.tree)
+
+    @cached_property
+    def _assignments(self) -> dict[str, list[Text]]:
+        """The code that expression tasks give to variables, by the variables' names."""
+        assignments: dict[str, list[Text]] = {}
+        for task in self._root.descendants("ExpressionTask"):
+            is_disabled = task.parent and task.parent.parent and stated(task.parent.parent, "Disabled") in TRUE
+            if not is_disabled and (found := _ASSIGNMENT.match(code := task.attribute("Expression"))):
+                assignments.setdefault(found[1], []).append(code.part(found.end()))
+        return assignments
 
     @cached_property
     def _project_parameters(self) -> dict[str, Text]:

@@ -74,7 +74,7 @@ def _file(node: TalendNode) -> File:
 
 
 def _table(node: TalendNode) -> Table:
-    return Table(node.value("TABLE"), node.connection, schema=node.database.value("SCHEMA_DB", "DB_SCHEMA"))
+    return Table(node.value("TABLE"), node.connection, schema=node.database.schema)
 
 
 def _topic(node: TalendNode) -> Topic:

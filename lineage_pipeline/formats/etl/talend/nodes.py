@@ -77,6 +77,15 @@ class Process:
                 writers.setdefault(key, []).append(node)
         return writers
 
+    def is_left_empty(self, code: str) -> bool:
+        """Whether the code is a context variable that has no value, and that none of the job's queries spells."""
+        found = _CONTEXT.fullmatch(code.strip())
+        if not found or found[1] not in self._context or found[1] in self.recorder.options.variables:
+            return False
+        queries = (node.setting("QUERY") for node in self.nodes.values())
+        is_spelled = any(found[1] in _CONTEXT.findall(query) for query in queries)
+        return self._context[found[1]].get("value") in ("", '""') and not is_spelled
+
     def columns_of(self, link: Element) -> set[Text]:
         return set(self.nodes[link.get("source")].names(link))
 
@@ -159,6 +168,12 @@ class TalendNode:
             return in_schema(parse_connection(url, dialect), _schema_in(url))
         stated = {"host": owner.value("HOST"), "port": owner.value("PORT"), "dbname": owner.value("DBNAME")}
         return in_schema(from_settings(stated, dialect), owner._schema_of_bare_names(dialect))
+
+    @cached_property
+    def schema(self) -> Text:
+        """Talend puts no empty schema before a table, which is then the one that queries name without any."""
+        is_empty = self.process.is_left_empty(self.setting("SCHEMA_DB", "DB_SCHEMA"))
+        return Text("", self.place) if is_empty else self.value("SCHEMA_DB", "DB_SCHEMA")
 
     def _schema_of_bare_names(self, dialect: str | None) -> str | None:
         """Talend puts the schema before a component's table, and sends SQL as it is, so there the session decides."""
