@@ -194,3 +194,90 @@
       }
   reads: []
   writes: [farm.rain]
+
+- id: jvm-names-sql-in-resources
+  kind: jvm
+  dialect: postgres
+  why: SQL comes from the class path through streams, Spring's resources and a file of properties.
+  files:
+    src/main/resources/sql/one.sql: DELETE FROM farm.ones
+    src/main/resources/sql/two.sql: DELETE FROM farm.twos
+    src/main/resources/sql/three.sql: DELETE FROM farm.threes
+    src/main/resources/tables.properties: crop.table=farm.fours
+    src/main/java/Chores.java: |
+      class Chores {
+          @Value("classpath:sql/one.sql") private Resource one;
+          @Value("${crop.table}") private String table;
+          void run() {
+              jdbcTemplate.execute(StreamUtils.copyToString(one.getInputStream(), UTF_8));
+              InputStream in = getClass().getResourceAsStream("/sql/two.sql");
+              statement.execute(new BufferedReader(new InputStreamReader(in)).lines().collect(joining("\n")));
+              ScriptUtils.executeSqlScript(connection, new ClassPathResource("sql/three.sql"));
+              statement.execute(MessageFormat.format("DELETE FROM {0}", table));
+          }
+      }
+  reads: []
+  writes: [farm.ones, farm.twos, farm.threes, farm.fours]
+  executes:
+    - src/main/java/Chores.java#Chores.run -> src/main/resources/sql/one.sql
+    - src/main/java/Chores.java#Chores.run -> src/main/resources/sql/two.sql
+    - src/main/java/Chores.java#Chores.run -> src/main/resources/sql/three.sql
+
+- id: jvm-names-spring-batch-and-simple-jdbc
+  kind: jvm
+  dialect: postgres
+  why: Readers, writers and inserts are set up step by step, in any order.
+  files:
+    Steps.java: |
+      class Steps {
+          Object paged() { return new JdbcPagingItemReaderBuilder<Egg>().fromClause("from farm.eggs").selectClause("size").build(); }
+          Object flat() { return new FlatFileItemReaderBuilder<Egg>().resource(new FileSystemResource("/in/eggs.csv")).build(); }
+          void out(FlatFileItemWriter<Egg> unused) {
+              FlatFileItemWriter<Egg> writer = new FlatFileItemWriter<>();
+              writer.setResource(new FileSystemResource("/out/eggs.csv"));
+              new SimpleJdbcInsert(source).withTableName("boxes").withSchemaName("mart").execute(row);
+              Files.write(Paths.get("/out/count.csv"), bytes);
+          }
+      }
+  reads: [farm.eggs, /in/eggs.csv]
+  writes: [mart.boxes, /out/eggs.csv, /out/count.csv]
+
+- id: jvm-names-fallbacks-of-optionals
+  kind: jvm
+  dialect: postgres
+  why: The fallback of a variable or an argument is a default. That of any other unknown value names nothing.
+  files:
+    Pens.scala: |
+      object Pens {
+        def clear(table: String) = statement.executeUpdate(s"DELETE FROM $table")
+        def main(args: Array[String]): Unit = {
+          clear(sys.env.get("PEN").getOrElse("farm.pigs"))
+          clear(args.lift(0).getOrElse("farm.hens"))
+          clear(registry.lookup().getOrElse("farm.nothing"))
+        }
+      }
+  reads: []
+  writes: [farm.pigs, farm.hens]
+  gaps: [name_unknown Pens.scala:2]
+
+- id: jvm-names-jpa-entities
+  kind: jvm
+  dialect: postgres
+  why: JPQL and a repository name an entity, which is no table. One that does not state its table is a gap.
+  files:
+    Lamb.java: '@Entity @Table(schema = "farm", name = "lambs") class Lamb {}'
+    Ewe.java: '@Entity @Table(name = "ewes") class Ewe {}'
+    Ram.java: '@Entity class Ram {}'
+    LambRepository.java: interface LambRepository extends JpaRepository<Lamb, Long> {}
+    Flock.java: |
+      class Flock {
+          @Autowired private LambRepository lambs;
+          void count() {
+              entityManager.createQuery("select e from Ewe e join e.lambs l where e.age > 1").getResultList();
+              entityManager.createQuery("select r from Ram r where r.age > 1").getResultList();
+              lambs.save(lamb);
+          }
+      }
+  reads: [ewes]
+  writes: [farm.lambs]
+  gaps: [name_unknown Flock.java:5]

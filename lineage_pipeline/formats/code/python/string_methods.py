@@ -9,6 +9,7 @@ from lineage_pipeline.formats.code.python.enums import member_of
 from lineage_pipeline.formats.code.python.optionals import method_of_present
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, dotted, listed, options_of
 from lineage_pipeline.sdk.budget import TooMuchWork
+from lineage_pipeline.sdk.datasets.queries import names_sql_file
 from lineage_pipeline.sdk.files.paths import below, parent_of
 from lineage_pipeline.sdk.templating import around_holes, may_cut, outside_holes
 from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, FORMATTED, LONGEST_TEXT, Text, joined
@@ -44,7 +45,11 @@ _MARGIN = re.compile(r"^[ \t]*\|", re.MULTILINE)
 _UNCHANGED = frozenset({
     "resolve", "absolute", "expanduser", "as_posix", "encode", "decode", "toString", "as_string", "bindparams",
     "execution_options", "columns", "toPath", "toFile", "getPath", "intern", "normalize", "toASCIIString", "toUri",
+    "toURI", "getURI", "getFile",
 })  # fmt: skip
+# On the JVM, a resource gives its content by the first, and the content of a SQL file goes through the second.
+_READS_RESOURCE = ("getInputStream", "openStream", "getContentAsString")
+_READS_STREAM = ("lines", "collect", "getLines", "mkString", "readAllBytes", "useDelimiter", "next")
 # A path is the first argument of these, as it is of `open`.
 _FILE_METHODS = frozenset(
     {
@@ -102,6 +107,10 @@ def method(text: Text, name: str, call: Call) -> Value:
         except TypeError:
             return Unknown(name)
     match name:
+        case _ if name in _READS_RESOURCE:
+            return dotted("Files.readString").call(call.given(text))
+        case _ if name in _READS_STREAM and names_sql_file(text.main_file()):
+            return text
         case "stripMargin":
             return text.sub(_MARGIN, lambda _: "")
         case "formatted" | "format" if call.source.is_jvm:

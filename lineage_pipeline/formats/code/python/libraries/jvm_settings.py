@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from lineage_pipeline.formats.code.python.functions import JvmObject
+from lineage_pipeline.formats.code.python.libraries import jvm_io
 from lineage_pipeline.formats.code.python.libraries.files import content_of
 from lineage_pipeline.formats.code.python.libraries.injected import DECLARED, declared
 from lineage_pipeline.formats.code.python.libraries.settings import yaml_documents
@@ -27,6 +28,7 @@ PREFIX_MEMBER = "@prefix"
 Settings = dict[str, Text | list[Text]]
 
 _SPRING_FILE = re.compile(r"(?:application|bootstrap)(?:-(?P<profile>[\w-]+))?\.(?:properties|ya?ml)")
+_OTHER_FILE = re.compile(r"(?!application|bootstrap|messages|log4j|.*(?:test|local|example|sample)).*\.properties")
 _PROPERTY = re.compile(r"^[ \t]*(?P<key>[^\s#!=:]+)[ \t]*[=:][ \t]*(?P<value>(?:.*\\\n)*.*)", re.MULTILINE)
 _CONTINUATION = re.compile(r"\\\n[ \t]*|\\(?=[:=])")
 _PLACEHOLDER = re.compile(r"\$\{(?P<optional>\?)?(?P<key>[^{}:]+)(?::(?P<default>(?:[^{}]|\{[^{}]*\})*))?\}")
@@ -70,7 +72,7 @@ def rule(callee: Unknown, call: Call) -> Value:
         return SettingsSection(_spring(call)).method(name, call)
     if callee.parent and callee.parent.name == "ConfigFactory" and name in ("load", "parseResources", "parseFile"):
         return SettingsSection({"": _typesafe(call.get(0), call)})
-    return MISSING
+    return jvm_io.rule(callee, call)
 
 
 def _load_properties(call: Call) -> Value:
@@ -158,7 +160,7 @@ def _with_placeholders(given: Value, call: Call) -> Value:
         return Unknown("expression")
     cases = []
     for profile, settings in _spring(call).items():
-        value = _filled(text, settings, call, 0)
+        value = jvm_io.resource_path(_filled(text, settings, call, 0))
         is_list = expression and ".split" in given
         members = [value.group(found) for found in _LIST_MEMBER.finditer(value)] if is_list else None
         cases.append((members or value, call.machine.assumptions.equals(PLACEHOLDERS, profile)))
@@ -184,7 +186,7 @@ def _spring(call: Call) -> dict[str, Settings]:
             for settings in _documents(text):
                 own = settings.get("spring.config.activate.onprofile") or settings.get("spring.profiles")
                 stated.setdefault(name["profile"] or (own if isinstance(own, Text) else ""), {}).update(settings)
-    base = stated.pop("")
+    base = _other_properties(call) | stated.pop("")
     active = _setting(base, "spring.profiles.active", call)
     chosen = [name for name in re.findall(r"[\w-]+", str(active or "")) if name in stated]
     chosen = chosen or [name for name in _LIVE_PROFILES if name in stated][:1]
@@ -194,6 +196,18 @@ def _spring(call: Call) -> dict[str, Settings]:
         others = {name: base | settings for name, settings in stated.items() if not _TEST_PROFILES.search(name)}
         state.profiles = others or {"": base}
     return state.profiles
+
+
+def _other_properties(call: Call) -> Settings:
+    """Any class may add a file by `@PropertySource`. A key on which two files differ is left out."""
+    settings: Settings = {}
+    disputed = set()
+    for path in _resources(call):
+        if _OTHER_FILE.fullmatch(posixpath.basename(path)) and (text := file_text(call.recorder, path)):
+            for key, value in _properties(text):
+                if settings.setdefault(_relaxed(key), value) != value:
+                    disputed.add(_relaxed(key))
+    return {key: value for key, value in settings.items() if key not in disputed}
 
 
 def _documents(text: Text) -> Iterator[Settings]:

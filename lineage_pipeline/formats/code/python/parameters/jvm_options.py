@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from lineage_pipeline.formats.code.python.functions import Function, JvmObject
 from lineage_pipeline.formats.code.python.optionals import Absent
 from lineage_pipeline.formats.code.python.parameters.argv import command_line
+from lineage_pipeline.formats.code.python.parameters.environment import setting, variable
 from lineage_pipeline.formats.code.python.parameters.inputs import NotGiven, overridable
 from lineage_pipeline.formats.code.python.parameters.options import Option, name_of, parse
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Thing, Unknown, Value, flattened
@@ -29,7 +30,7 @@ class _Declared:
 
 
 def rule(callee: Unknown, call: Call) -> Value:
-    return _RULES[callee.name](callee, call) if call.source.is_jvm else MISSING
+    return _RULES[callee.name](callee, call) if call.source.is_jvm and not callee.called else MISSING
 
 
 def _flags(names: Sequence[str]) -> tuple[str, ...]:
@@ -73,12 +74,26 @@ def _note_spellings(callee: Unknown, call: Call) -> Value:
 
 
 def _asked_for(callee: Unknown, call: Call) -> Value:
-    """Commons CLI's `getOptionValue`, and `get` and `getRequired` of Flink's `ParameterTool`."""
+    """Commons CLI's `getOptionValue`, the getters of Flink's `ParameterTool`, and Scala's `sys.env.get`."""
+    if callee.path in ("sys.env.get", "sys.props.get") and isinstance(key := call.get(0), Text):
+        value = (variable if "env" in callee.path else setting)(key, None, call)
+        return Absent(key, label=key) if type(value) is Unknown else value
     is_parser = callee.name == "getOptionValue" or "ParameterTool.fromArgs" in callee.path
     if not is_parser or not isinstance(name := call.get(0), Text):
         return MISSING
     names = call.machine.state(_Declared).spellings.get(name, [name])
     return _value(name_of(names[::-1]), _flags(names), call.get(1), call)
+
+
+def _or_default(callee: Unknown, call: Call) -> Value:
+    """`args.lift(0).getOrElse("x")`, and `Optional.ofNullable(System.getenv("TABLE")).orElse("x")`."""
+    if callee.path == "sys.props.getOrElse":
+        return setting(call.as_text(call.get(0)), call.get(1), call)
+    owner = callee.parent
+    if owner is None or len(call.args) != 1 or not isinstance(default := call.get(0), Text):
+        return MISSING
+    is_variable = owner.parent is None and owner.name.isupper() and not owner.called
+    return overridable(owner.name, default, call) if is_variable or owner.path.startswith("args.") else MISSING
 
 
 @dataclass(eq=False)
@@ -158,6 +173,7 @@ _RULES: dict[str, Callable[[Unknown, Call], Value]] = {
     ANNOTATED_OPTION: _annotated,
     SCALLOP_OPTION: _scallop,
     OF_SETTINGS_TYPE: _of_settings_type,
+    **dict.fromkeys(("getOrElse", "orElse"), _or_default),
     "action": _note_action,
     "parse": _parse_with_scopt,
     **dict.fromkeys(("execute", "run", "call"), _run_command),
