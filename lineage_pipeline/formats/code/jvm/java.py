@@ -1,21 +1,26 @@
 """Translates Java to Python's syntax tree, as far as it builds strings and makes calls."""
 
 import ast
+import re
 import textwrap
 
 from tree_sitter import Node
 
 from lineage_pipeline.formats.code.jvm import generated, spring
-from lineage_pipeline.formats.code.jvm.entities import MappedTable, mapped_tables
+from lineage_pipeline.formats.code.jvm.entities import MappedTable, annotations_of, argument, mapped_tables
 from lineage_pipeline.formats.code.jvm.translation import Translation, field, made, unescaped
 from lineage_pipeline.formats.code.python.functions import SUPER
 from lineage_pipeline.formats.code.python.libraries.builtins import VARARGS
 from lineage_pipeline.formats.code.python.libraries.injected import DECLARED
+from lineage_pipeline.formats.code.python.libraries.jpa import ENTITY_MEMBER, TABLE_MEMBER
 from lineage_pipeline.formats.code.python.libraries.orm import JPA_ENTITY
 from lineage_pipeline.formats.code.syntax_trees import code_children, text_of
 
 # MyBatis and JDBI run what these hold; Spring Data does where it is native SQL.
 _SQL_ANNOTATIONS = {"Select", "Insert", "Update", "Delete", "SqlQuery", "SqlUpdate", "SqlBatch", "Query"}
+_REPOSITORY = re.compile(
+    r"\b(?:Jpa|(?:List)?Crud|(?:List)?PagingAndSorting|R2dbc|ReactiveCrud)Repository\s*<\s*(\w\w+)"
+)
 
 
 class Java(Translation):
@@ -34,9 +39,20 @@ class Java(Translation):
         members += generated.enum_constants(self, node)
         members += (*spring.class_members(self, node), *spring.listening(self, node, ""))
         members += (self._mapped_table(table, node) for table in mapped_tables(node))
+        members += self._jpa_members(node)
         return [self.definition(text_of(field(node, "name")), bases, members, node)]
 
     on_interface_declaration = on_enum_declaration = on_record_declaration = on_class_declaration
+
+    def _jpa_members(self, node: Node) -> list[ast.stmt]:
+        """The table that an entity states, or the entity that a repository stores."""
+        table = annotations_of(node).get("Table")
+        if name := argument(table, "name"):
+            parts = [self.expression(part, node) for part in (argument(table, "schema"), name) if part]
+            return [self.declaration(TABLE_MEMBER, made(ast.List, node, elts=parts, ctx=ast.Load()), node)]
+        bases = "".join(text_of(part) for part in node.named_children if part.type == "extends_interfaces")
+        found = _REPOSITORY.search(bases)
+        return [self.declaration(ENTITY_MEMBER, self.name(found[1], node), node)] if found else []
 
     def _mapped_table(self, entity: MappedTable, node: Node) -> ast.stmt:
         schema = self.expression(entity.schema, node) if entity.schema else made(ast.Constant, node, value=None)
@@ -99,10 +115,7 @@ class Java(Translation):
         ):
             name, arguments = text_of(field(annotation, "name")), code_children(field(annotation, "arguments"))
             if name in _SQL_ANNOTATIONS and arguments and (name != "Query" or "nativeQuery" in text_of(annotation)):
-                value = next(
-                    (field(argument, "value") for argument in arguments if text_of(field(argument, "key")) == "value"),
-                    arguments[0],
-                )
+                value = argument(annotation, "value") or arguments[0]
                 sql = self.expression(value, annotation)
                 if isinstance(sql, ast.List):
                     sql = self.call(

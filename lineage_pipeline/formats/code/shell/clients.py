@@ -182,9 +182,10 @@ def _whole_copy(text: Text) -> Text:
 
 
 def _connection(client: Client, options: Options, command: Invocation) -> Connection:
-    named = options.get(client.database) or (
-        options.plain[0] if options.plain and client.dialect in ("postgres", "mysql") else None
-    )
+    # After `-h $EMPTY -U me` the host is `-U`, and `me` is no database.
+    is_shifted = any(value and value.startswith("-") for value in options.all(f"{client.host} {client.port}"))
+    takes_database = options.plain and client.dialect in ("postgres", "mysql") and not is_shifted
+    named = options.get(client.database) or (options.plain[0] if takes_database else None)
     if named and ("://" in named or "=" in named):
         return parse_connection(named, client.dialect)
     settings = {"host": options.get(client.host), "port": options.get(client.port), "database": named}

@@ -1,9 +1,9 @@
 """Follows calls on a Java field that is known only by its type, as those that Spring, Guice or Micronaut fill."""
 
-import ast
 import re
 
 from lineage_pipeline.formats.code.python.functions import Function, JvmObject, method_key
+from lineage_pipeline.formats.code.python.libraries.jpa import class_named, use_repository
 from lineage_pipeline.formats.code.python.values import Call, Either, Unknown, Value, flattened, options_of
 from lineage_pipeline.sdk.datasets.queries import is_sql
 from lineage_pipeline.sdk.text import Text
@@ -25,6 +25,8 @@ class Injected(Unknown):
     declaration: Call
 
     def method(self, name: str, call: Call) -> Value:
+        if self.name.endswith(("Repository", "Repo", "Dao", "DAO")):
+            self._use_repository(name, call)
         is_getter = not call.args and SETTINGS_CLASS.fullmatch(self.name)
         if not (is_getter or _passes_a_name(call)) or (owner := self._class_with(name, call)) is None:
             return super().method(name, call)
@@ -35,16 +37,20 @@ class Injected(Unknown):
         is_known = isinstance(result, Text | Either | JvmObject | list) or getattr(result, "frames", ())
         return result if is_known else Unknown(name, self, call)
 
+    def _use_repository(self, method: str, call: Call) -> None:
+        """A method that has SQL of its own is a job by itself."""
+        repository = class_named(self.name, self.declaration, call)
+        if isinstance(repository, JvmObject) and not _has_body(repository, method):
+            use_repository(repository, method, call)
+
     def _class_with(self, method: str, call: Call) -> JvmObject | None:
         """The type itself, or for an interface its `Impl`."""
         for name in (self.name, f"{self.name}Impl"):
-            node = ast.copy_location(ast.Name(name, ast.Load()), self.declaration.node)
-            owner = call.machine.evaluate_in(self.declaration.source.path, [node], call)
+            owner = class_named(name, self.declaration, call)
             if not isinstance(owner, JvmObject):
                 return None
-            found = owner.scope.variables.get(method_key(method))
-            has_body = isinstance(found, Function) and bool(found.node.body)
-            if has_body or (found is None and not call.args):  # Lombok makes getters.
+            is_generated = not call.args and method_key(method) not in owner.scope.variables  # As Lombok's getters.
+            if is_generated or _has_body(owner, method):
                 return owner
         return None
 
@@ -57,6 +63,11 @@ def declared(call: Call) -> Value:
     field = Injected(kind.name, kind.parent)
     field.declaration = call
     return field
+
+
+def _has_body(owner: JvmObject, method: str) -> bool:
+    found = owner.scope.variables.get(method_key(method))
+    return isinstance(found, Function) and bool(found.node.body)
 
 
 def _passes_a_name(call: Call) -> bool:

@@ -11,7 +11,9 @@ from lineage_pipeline.sdk.text import Text
 TABLE_MEMBER = "@table"
 ENTITY_MEMBER = "@entity"
 
-_ENTITY_IN_QUERY = re.compile(r"\b(?i:(delete\s+from|update|insert\s+into)|from|join(?:\s+fetch)?)\s+([A-Z]\w*)\b(?!\.)")
+_ENTITY_IN_QUERY = re.compile(
+    r"\b(?i:(delete\s+from|update|insert\s+into)|from|join(?:\s+fetch)?)\s+([A-Z]\w*)\b(?!\.)"
+)
 _JPA_RECEIVER = re.compile(r"(?i)entityManager|\bem\b|session")
 _READS = re.compile(r"(?:find|get|read|query|search|stream|count|exists)(?:[A-Z]|$)")
 _WRITES = re.compile(r"(?:save|delete|remove)(?:[A-Z]|$)")
@@ -37,7 +39,9 @@ def use_repository(repository: JvmObject, method: str, call: Call) -> None:
 
 def class_named(name: str, place: Call, call: Call) -> Value:
     """What the name means in the file of `place`."""
-    return call.machine.evaluate_in(place.source.path, [ast.copy_location(ast.Name(name, ast.Load()), place.node)], call)
+    return call.machine.evaluate_in(
+        place.source.path, [ast.copy_location(ast.Name(name, ast.Load()), place.node)], call
+    )
 
 
 def _record(entity: Value, call: Call, *, writes: bool) -> None:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable
 
 from lineage_pipeline.formats.code.python.connections import connection_of
+from lineage_pipeline.formats.code.python.libraries import jpa
 from lineage_pipeline.formats.code.python.libraries.files import content_of
 from lineage_pipeline.formats.code.python.string_methods import with_fields
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, dotted, flattened
@@ -17,7 +18,7 @@ Handler = Callable[[Unknown, Call], Value]
 
 _SCHEME = re.compile(r"classpath\*?:/?|file:(?!/)")
 _CLAUSE_WORD = re.compile(r"\s*(?:select|from)\s+", re.IGNORECASE)
-_HANDLERS: dict[str, Handler] = {}
+_HANDLERS: dict[str, Handler] = {"createQuery": jpa.run_query}
 
 
 def rule(callee: Unknown, call: Call) -> Value:
@@ -147,6 +148,12 @@ def _simple_jdbc(callee: Unknown, call: Call) -> Value:
     if callee.name not in ("withCatalogName", "withSchemaName"):
         _when_configured(run, call)
     return callee.after(call)
+
+
+@_handles("execute")
+def _simple_jdbc_values(callee: Unknown, call: Call) -> Value:
+    """It takes values, and no SQL."""
+    return callee.after(call) if "SimpleJdbc" in callee.path else MISSING
 
 
 def _note_setting(callee: Unknown, call: Call) -> Unknown:
