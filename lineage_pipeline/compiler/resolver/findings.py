@@ -23,6 +23,7 @@ from lineage_pipeline.compiler.resolver.values import (
     Row,
     Site,
     Slot,
+    by_place,
     joined_routes,
 )
 from lineage_pipeline.core.model.confidence import LITERAL, Basis, Confidence
@@ -130,7 +131,9 @@ class Findings:
         if not origin.has_value:
             return ()
         own = Waypoint(self.script.job, output, origin.expression, self.cite_origin(origin))
-        return joined_routes(origin.waypoints, (own,))
+        route = joined_routes(origin.waypoints, (own,))
+        has_come_round = any(waypoint.job == own.job for waypoint in origin.waypoints)
+        return by_place(route) if has_come_round else route  # Else their order would go round with them for ever.
 
     def cite_origin(self, origin: Origin) -> Evidence:
         return origin.evidence or self.cite(origin.line, origin.site)

@@ -1,6 +1,7 @@
 """Links a routine, and summarises for its callers how its parameters and results flow."""
 
 from collections.abc import Iterable, Sequence
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -30,6 +31,9 @@ from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.references import ReferenceRole
 from lineage_pipeline.core.plan.query import Name
 from lineage_pipeline.core.plan.steps import SPECIFICATION, Signature, Step
+
+_TERM_ORDER = attrgetter("table", "column", "role", "basis")
+_SINK_ORDER = attrgetter("parameter", "table", "column", "role", "basis")
 
 
 def link_routine(signature: Signature, program: Sequence[Step], session: Session, interpreter: Interpreter) -> None:
@@ -62,7 +66,10 @@ def link_routine(signature: Signature, program: Sequence[Step], session: Session
         for name in signature.outputs
         if name in variables
     )
-    sinks = tuple(replace(sink, waypoints=route) for sink, route in findings.sinks.items())
+    sinks = tuple(
+        replace(sink, waypoints=route)
+        for sink, route in sorted(findings.sinks.items(), key=lambda pair: _SINK_ORDER(pair[0]))
+    )
     table = session.table(signature.results_like) if signature.results_like else None
     routine = Routine(key, findings.script.job, signature.parameters, results, effects, outputs, sinks)
     routine = replace(routine, template=template_of(signature, program, session))
@@ -103,7 +110,8 @@ def _terms(origins: Iterable[Origin], findings: Findings, output: str = "") -> t
         if origin.table not in (CONSTANT, UNRESOLVED) and not origin.implied:
             term = Term(origin.table, origin.column, origin.role, origin.basis)
             routes[term] = joined_routes(routes.get(term, ()), findings.route_of(origin, output))
-    return tuple(replace(term, waypoints=route) for term, route in routes.items())
+    # In a fixed order, so that routines which call each other do not keep telling the same in another.
+    return tuple(replace(term, waypoints=routes[term]) for term in sorted(routes, key=_TERM_ORDER))
 
 
 def _link_trigger(

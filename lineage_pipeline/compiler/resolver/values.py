@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from operator import attrgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -26,6 +27,10 @@ _RANK = {Role.IDENTITY: 0, Role.TRANSFORMATION: 1, Role.AGGREGATION: 2, Role.CON
 _ROW_RANK = 4
 # For code that runs once for each origin: Python 3.11 takes ten times as long to look a member up in its enum.
 IDENTITY, IGNORED, DECIDES = Role.IDENTITY, Position.IGNORED, Position.DECIDES
+
+# Where routines call each other freely, every value would else list a good part of all their code.
+MOST_WAYPOINTS = 8
+_PLACE = attrgetter("evidence", "job", "column", "expression")
 
 
 class Site(Struct, frozen=True, order=True, gc=False, cache_hash=True):
@@ -105,8 +110,18 @@ def distinct(origins: Iterable[Origin]) -> tuple[Origin, ...]:
 
 
 def joined_routes(first: tuple[Waypoint, ...], second: tuple[Waypoint, ...]) -> tuple[Waypoint, ...]:
-    """Each waypoint counts once, so that a routine that calls itself comes to an end."""
-    return tuple(dict.fromkeys(first + second)) if first and second and first is not second else first or second
+    """Each waypoint counts once, so that a routine that calls itself comes to an end.
+
+    Which of too many stay depends on them alone, and not on their order, or a cycle of routines would never settle.
+    """
+    if not (first and second) or first is second:
+        return first or second
+    route = tuple(dict.fromkeys(first + second))
+    return route if len(route) < MOST_WAYPOINTS else by_place(route)[:MOST_WAYPOINTS]
+
+
+def by_place(route: Iterable[Waypoint]) -> tuple[Waypoint, ...]:
+    return tuple(sorted(route, key=_PLACE))
 
 
 class JobFile(Struct, frozen=True, gc=False, cache_hash=True):

@@ -28,13 +28,24 @@ def waves(index: Index, roots: Sequence[Entry]) -> list[list[Entry]]:
     for name in sorted(set[Parts]().union(*needs.values())):
         graph[name] = [entry for parts, entry in providers.get(name[-1], ()) if _may_match(parts, name)]
     levels: dict[Hashable, int] = {}
+    behind_scripts: set[Entry] = set()
     for component in components(graph, graph.__getitem__):
+        if len(component) > 2:
+            units = [node for node in component if isinstance(node, Entry)]
+            routines = [unit for unit in units if unit.unit.routine]
+            behind_scripts.update(routines if len(routines) < len(units) else ())
         below = max((levels.get(needed, 0) for node in component for needed in graph[node]), default=0)
         levels.update(dict.fromkeys(component, below + any(isinstance(node, Entry) for node in component)))
     by_level: dict[int, list[Entry]] = defaultdict(list)
     for root in roots:
         by_level[0 if root.unit.kind == "declaration" else levels[root]].append(root)
-    return [by_level[level] for level in sorted(by_level)]
+    ordered = []
+    for _, wave in sorted(by_level.items()):
+        # A script that installs routines and calls one ties them all into a cycle, in which they still have an order.
+        ordered.append([root for root in wave if root not in behind_scripts])
+        if len(ordered[-1]) < len(wave):
+            ordered += waves(index, [root for root in wave if root in behind_scripts])
+    return ordered
 
 
 def _placed(parts: Parts, entry: Entry) -> Parts:
