@@ -25,6 +25,8 @@ def combined(one: TableKey, other: TableKey, *, any_owner: bool = False) -> Tabl
         return combined(one, _in_engine(other, engine, one), any_owner=any_owner)
     if engine.scheme != other_engine.scheme or one.name != other.name:
         return None
+    if engine.two_levels and one.database != other.database and one.schema in (one.database, other.database):
+        return None  # `sales.sales.orders` in Spark is a slip, and must not take all of `sales.orders` with it.
     server, database = _fuller_server(_server(one), _server(other)), _fuller(one.database, other.database)
     schema = _schema(engine, one.schema, other.schema, any_owner)
     if server is None or database is None or schema is None:

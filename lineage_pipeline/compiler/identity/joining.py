@@ -7,6 +7,9 @@ project decides, or else it stays as it is. Two different known servers or datab
 from collections.abc import Collection, Iterator
 from functools import cache
 
+from msgspec.structs import replace
+
+from lineage_pipeline.compiler.identity.engines import sql_engine_of
 from lineage_pipeline.compiler.identity.fuller import all_combined, combined, says_no_more
 from lineage_pipeline.compiler.identity.namesakes import Declaration, Namesakes
 from lineage_pipeline.compiler.identity.tables import TableKey
@@ -34,13 +37,29 @@ class Joining:
 
     def _decide(self, key: TableKey, project: Project) -> Identity:
         if not (fuller := self._fuller_names(key, project)):
-            return Identity(key)
+            return self._as_deployed(key, project) or Identity(key)
         if table := self._one_table(key, fuller):
             return Identity(table, NameRule.ONE_FULLER_NAME if combined(key, table) else NameRule.OWNER)
         for nearest in self._nearest_first(key, fuller, project):
             if table := self._one_table(key, nearest):
                 return Identity(table, NameRule.OWN_PROJECT)
         return self._undecided(key, fuller)
+
+    def _as_deployed(self, key: TableKey, project: Project) -> Identity | None:
+        """`Shop.Database.sqlproj` may be deployed as `shop`. A name that its own code spells is another database's."""
+        if key in self._names.with_stated_database or key not in self._names.declarations:
+            return None
+        unplaced = replace(key, database="")
+        others = [
+            other
+            for other in self._fuller_names(unplaced, project)
+            if other.database
+            and other in self._names.with_stated_database
+            and project not in self._names.projects[other]
+            if not self._declarations_behind(other) and not self._is_copy(key, project, other)
+        ]
+        table = self._one_table(unplaced, others) if others else None
+        return Identity(table, NameRule.DEPLOYED_AS) if table else None
 
     def _find_fuller_names(self, key: TableKey, project: Project) -> list[TableKey]:
         """Those that add something to the name, and that nothing shows to be other tables."""
@@ -57,9 +76,13 @@ class Joining:
         )
 
     def _combined(self, key: TableKey, other: TableKey) -> TableKey | None:
-        """That two names end alike is no evidence, so an owner is only taken where one of them is declared."""
-        declared = self._names.declarations
-        return combined(key, other, any_owner=other in declared or (key in declared and other in self._names.used))
+        """That two names end alike is no evidence, so an owner is only taken where one of them is declared.
+
+        MySQL's owners are its databases, which any name may lack.
+        """
+        declared, engine = self._names.declarations, sql_engine_of(other.namespace)
+        is_likely = key in declared or (engine is not None and engine.two_levels)
+        return combined(key, other, any_owner=other in declared or (is_likely and other in self._names.used))
 
     def _is_copy(self, key: TableKey, project: Project, other: TableKey) -> bool:
         copied = self._names.copied.get((project.source, key), ())

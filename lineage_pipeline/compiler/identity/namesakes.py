@@ -25,6 +25,7 @@ class Declaration(NamedTuple):
 class Namesakes:
     """By name: the `projects` that write it and its `declarations`. `used` are those that are more than mentioned.
 
+    Those `with_stated_database` have it from more than a project file's name.
     By source and name: the namesakes that it is `copied` to or from. `local` are those that need no link to a server.
     """
 
@@ -32,6 +33,7 @@ class Namesakes:
         self.projects: dict[TableKey, set[Project]] = {}
         self.declarations: dict[TableKey, list[Declaration]] = {}
         self.used: set[TableKey] = set()
+        self.with_stated_database: set[TableKey] = set()
         self.copied: defaultdict[tuple[str, TableKey], set[TableKey]] = defaultdict(set)
         self.local: set[tuple[str, TableKey]] = set()
         for project, name in names:
@@ -47,6 +49,8 @@ class Namesakes:
             self.declarations.setdefault(name.key, []).append(Declaration(project, frozenset(name.columns)))
         if name.standing is not Standing.MENTIONED:
             self.used.add(name.key)
+        if not name.database_is_assumed:
+            self.with_stated_database.add(name.key)
         if not name.is_remote:
             self.local.add((project.source, name.key))
         for other in name.apart_from:

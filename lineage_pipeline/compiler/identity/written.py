@@ -24,7 +24,8 @@ class WrittenName(Struct, frozen=True, array_like=True, omit_defaults=True, gc=F
     """A table's name in one unit. `key` is the `text` as the unit's own context and the aliases place it, by `rules`.
 
     It is `apart_from` the namesakes that the unit copies into it. `columns` are the first that its declaration lists.
-    One that `is_remote` is reached through a link to another server.
+    One that `is_remote` is reached through a link to another server. Its `database_is_assumed` if it is only the name
+    of a project file.
     """
 
     key: TableKey
@@ -34,6 +35,7 @@ class WrittenName(Struct, frozen=True, array_like=True, omit_defaults=True, gc=F
     columns: tuple[str, ...] = ()
     apart_from: tuple[TableKey, ...] = ()
     is_remote: bool = False
+    database_is_assumed: bool = False
 
 
 class Project(Struct, frozen=True, order=True, array_like=True, gc=False):

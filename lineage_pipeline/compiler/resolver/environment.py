@@ -165,6 +165,9 @@ class Environment(Protocol):
     def identity(self, key: TableKey) -> Identity | None:
         """The table that a name means, unless that is just what it says."""
 
+    def usual_value(self, variable: str) -> str | None:
+        """What the source's scripts agree on for a client's variable that names a schema or a database."""
+
     def table(self, candidates: tuple[TableKey, ...]) -> FoundTable | None:
         """The first of the candidates that is declared."""
 

@@ -1,6 +1,6 @@
 """The values of a client's variables, as psql's `\\set` or sqlcmd's `:setvar` gives them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from lineage_pipeline.compiler.identity.holes import fill_holes, holes_in
 from lineage_pipeline.core.redaction import MASK
@@ -9,10 +9,13 @@ from lineage_pipeline.core.redaction import MASK
 class Placeholders:
     """Notes which values were `given` and which were `used`, since the store keeps none that no script uses.
 
-    `lacking` are the placeholders that a name has asked for, and that have no value.
+    `lacking` are the placeholders that a name has asked for, and that have no value. One that nothing has set takes
+    its `usual_value`, if it has one.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, usual_value: Callable[[str], str | None] | None = None) -> None:
+        self._usual_value = usual_value
+        self._withheld: set[str] = set()
         self.given: set[str] = set()
         self.used: set[str] = set()
         self.lacking: set[str] = set()
@@ -38,6 +41,7 @@ class Placeholders:
             self._examples.add(name.lower())
         if value == MASK:
             self._values.pop(name.lower(), None)
+            self._withheld.add(name.lower())
         else:
             self._values[name.lower()] = self.fill(value)
             self.given.add(self._values[name.lower()])
@@ -47,9 +51,16 @@ class Placeholders:
         return bool(self._examples) and not self._examples.isdisjoint(holes_in(text.lower()))
 
     def fill(self, text: str) -> str:
+        values = {}
         for name in holes_in(text.lower()):
-            if name in self._values:
-                self.used.add(self._values[name])
-            else:
+            if (value := self._value_of(name)) is None:
                 self.lacking.add(name)
-        return fill_holes(text, self._values)
+            else:
+                values[name] = value
+        self.used.update(values.values())
+        return fill_holes(text, values)
+
+    def _value_of(self, name: str) -> str | None:
+        if name in self._values or name in self._withheld or self._usual_value is None:
+            return self._values.get(name)
+        return self._usual_value(name)

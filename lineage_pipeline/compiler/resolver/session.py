@@ -63,7 +63,8 @@ class Session:
         self.scoping = body.scoping
         self.basis = body.basis
         self.context = starting_context(body.engine, options)
-        self.placeholders = Placeholders()
+        # The holes of a program are its own variables, and no client's.
+        self.placeholders = Placeholders(None if body.scoping.many_steps else environment.usual_value)
         self.naming = Naming(environment)
         self.memory = Memory()
         self.cursors: dict[str, Plan] = {}
@@ -83,6 +84,7 @@ class Session:
         self._own_basis = body.basis
         self._aliases = options.aliases
         self._home = self.context
+        self._assumed_database = self.context.database if options.database_is_assumed else None
 
     def for_references(self) -> "Session":
         """A session in the same state, in which a query leaves nothing behind but its references."""
@@ -258,8 +260,10 @@ class Session:
             key = TableKey(stage.key.namespace, "", "", f"{root}/{path}".strip("/") or "/", is_file=True)
             basis = basis.weakest(stage.basis)
         aliased = self.aliased(key)
-        table = self._find((aliased,))
-        return replace(table, basis=basis if aliased == key else basis.weakest(ALIASED))
+        written = WrittenName(aliased)
+        identity = self.naming.identity(written, self.findings.site)
+        basis = basis.weakest(self._basis_of_join(written, identity, location.line))
+        return replace(self._find((identity.key,)), basis=basis if aliased == key else basis.weakest(ALIASED))
 
     def aliased(self, key: TableKey) -> TableKey:
         key = apply_aliases(key, self._aliases)
@@ -310,14 +314,15 @@ class Session:
         text, is_remote = ".".join(name.parts), self.context.is_remote or len(parts) > 3
         names = []
         for key in placed:
-            rules = (
-                (NameRule.PLACEHOLDER, *self.context.rules(parts, key))
-                if parts != name.parts
-                else self.context.rules(parts, key)
-            )
+            rules = self.context.rules(parts, key)
+            if parts != name.parts:
+                rules = (NameRule.PLACEHOLDER, *rules)
             if (aliased := self.aliased(key)) != key:
                 rules += (NameRule.ALIAS,)
-            names.append(WrittenName(aliased, text if rules else "", rules, is_remote=is_remote))
+            is_assumed = aliased.database == self._assumed_database and (len(parts) < 3 or parts != name.parts)
+            names.append(
+                WrittenName(aliased, text if rules else "", rules, is_remote=is_remote, database_is_assumed=is_assumed)
+            )
         return names, basis if names[0].key == placed[0] else basis.weakest(ALIASED)
 
     def _basis_of(self, parts: tuple[str, ...]) -> Basis:

@@ -4,7 +4,10 @@ import re
 from collections import ChainMap
 from collections.abc import Mapping, Sequence
 
+from msgspec import Raw, json
+
 from lineage_pipeline.compiler.identity.engines import GENERIC
+from lineage_pipeline.compiler.identity.usual_values import is_plain_name, usual_value_key
 from lineage_pipeline.compiler.sql.client_variables import VariableUses, usage_examples
 from lineage_pipeline.compiler.sql.dialects import dialect_named
 from lineage_pipeline.compiler.sql.draft import Draft
@@ -20,9 +23,9 @@ from lineage_pipeline.compiler.templating.template import expand
 from lineage_pipeline.core.model.confidence import LITERAL, Basis, Confidence
 from lineage_pipeline.core.model.nodes import Column
 from lineage_pipeline.core.model.settings import ReadOptions
-from lineage_pipeline.core.plan.facts import FileFacts, Unit
+from lineage_pipeline.core.plan.facts import Declaration, FileFacts, Unit
 from lineage_pipeline.core.plan.query import Change, Name, With
-from lineage_pipeline.core.plan.steps import Body, Choose, Define, Run, Step
+from lineage_pipeline.core.plan.steps import Body, Choose, Define, Fill, Run, Step
 from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.core.redaction.echoes import secrets_of_file
 from lineage_pipeline.core.text.source_text import SourceText
@@ -76,7 +79,14 @@ def read_sql(
     quoter = Quoter(lines.__getitem__, len(lines), text)
     basis = TEMPLATED if expansion.is_template else LITERAL
     units = tuple(unit_of(draft, file, basis, quoter) for draft in (script, *file.routines.values()))
-    return FileFacts(units, tuple(sorted(file.notes)), len(secrets)), file.statements
+    declarations = _place_variables(script.steps)
+    return FileFacts(units, tuple(sorted(file.notes)), len(secrets), declarations=declarations), file.statements
+
+
+def _place_variables(steps: Sequence[Step]) -> tuple[Declaration, ...]:
+    fills = (step for step in steps if isinstance(step, Fill) and not step.is_example and is_plain_name(step.value))
+    values = {(key, str(fill.value)) for fill in fills if (key := usual_value_key(fill.placeholder))}
+    return tuple(Declaration(key, Raw(json.encode(value))) for key, value in sorted(values))
 
 
 def declare_tables(tables: Mapping[str, Mapping[str, str | None]], dialect_name: str) -> FileFacts:

@@ -3,6 +3,8 @@
 import posixpath
 from collections.abc import Sequence
 
+from msgspec import structs
+
 from lineage_pipeline.core.config.rules import FileSettings
 
 
@@ -26,5 +28,5 @@ def within_project(path: str, projects: dict[str, FileSettings], stated: FileSet
     while projects and folder:
         folder = posixpath.dirname(folder)
         if folder in projects:
-            return projects[folder].overridden(stated)
+            return structs.replace(projects[folder].overridden(stated), database_is_assumed=stated.database is None)
     return stated

@@ -22,6 +22,7 @@ class FileSettings(Struct, frozen=True):
     schema_file: str | None = None
     variables: dict[str, str] = {}
     encoding: str | None = None
+    database_is_assumed: bool = False
 
     def overridden(self, later: "FileSettings", captures: Mapping[str, str] | None = None) -> "FileSettings":
         captures = captures or {}

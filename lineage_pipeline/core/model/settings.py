@@ -76,3 +76,4 @@ class LinkOptions(Struct, frozen=True, omit_defaults=True):
     database: str | None = None
     schema: str | None = None
     aliases: tuple[Alias, ...] = ()
+    database_is_assumed: bool = False

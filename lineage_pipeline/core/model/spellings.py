@@ -11,6 +11,8 @@ class NameRule(StrEnum):
     ONE_FULLER_NAME = "one_fuller_name"
     OWN_PROJECT = "own_project"
     OWNER = "owner"
+    DEPLOYED_AS = "deployed_as"
+    PARTITION = "partition"
 
     @property
     def reason(self) -> str:
@@ -25,4 +27,6 @@ _REASONS = {
     NameRule.ONE_FULLER_NAME: "it joins the one fuller name with this schema and table",
     NameRule.OWN_PROJECT: "it joins the one fuller name with this schema and table in its own project",
     NameRule.OWNER: "it has no schema, and only one owner is known to have this table",
+    NameRule.DEPLOYED_AS: "its database is only a project file's name, and other code uses the table in one other",
+    NameRule.PARTITION: "it is a partition of this folder",
 }

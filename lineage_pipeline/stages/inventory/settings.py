@@ -51,7 +51,7 @@ class TreeSettings(NamedTuple):
         }
 
     def link_options(self, settings: FileSettings) -> LinkOptions:
-        return LinkOptions(self.server, settings.database, settings.schema, self.aliases)
+        return LinkOptions(self.server, settings.database, settings.schema, self.aliases, settings.database_is_assumed)
 
 
 class Layout:

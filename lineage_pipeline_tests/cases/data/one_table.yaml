@@ -236,3 +236,90 @@
   reads: ["{origin}.core.plans", prod.core.plans]
   writes: ["{target}.core.plans", prod.core.copy]
   gaps: [template_hole promote.sql:1]
+
+- id: database-project-deployed-under-another-name
+  why: The project file's name is only a default. Its own view reads another database, whose table is not the project's.
+  files:
+    db/Depot.Database.sqlproj: <Project/>
+    db/bays.sql: CREATE TABLE dbo.bays (id int);
+    db/vans.sql: CREATE TABLE dbo.vans (id int);
+    db/hired.sql: CREATE VIEW dbo.hired AS SELECT id FROM rentals.dbo.vans;
+    jobs/count.py: |
+      import pyodbc
+      pyodbc.connect("Driver={SQL Server};Server=yard;Database=depot").execute("SELECT * INTO dbo.seen FROM dbo.bays")
+  reads: [depot.dbo.bays, rentals.dbo.vans]
+  writes: [depot.dbo.seen, dbo.hired]
+  columns: [bays.id -> seen.id, rentals.dbo.vans.id -> hired.id]
+  schemas: {'"depot.database".dbo.vans': [id]}
+
+- id: mysql-name-takes-the-one-database
+  dialect: mysql
+  files:
+    a.sql: CREATE TABLE clinic.visits_kept AS SELECT id FROM clinic.visits;
+    b.sql: CREATE TABLE counted AS SELECT id FROM visits;
+  reads: [clinic.visits]
+  writes: [clinic.visits_kept, counted]
+
+- id: a-doubled-schema-in-spark-stays-alone
+  dialect: spark
+  files:
+    a.sql: CREATE TABLE mart.x AS SELECT id FROM sales.sales.orders;
+    b.sql: CREATE TABLE mart.y AS SELECT id FROM sales.orders;
+  reads: [sales.sales.orders, default/sales.orders]
+  writes: [mart.x, mart.y]
+
+- id: partitions-join-their-folder
+  why: Rain is read as a folder, and wind by another day. The partitions that name a dataset stay apart.
+  files:
+    write.py: |
+      import sys
+      import pandas as pd
+      day, kind = sys.argv[1:3]
+      rows = pd.read_csv("s3://met/in.csv")
+      rows.to_parquet(f"s3://met/rain/dt={day}/part-0.parquet")
+      rows.to_parquet(f"s3://met/wind/dt={day}")
+      rows.to_parquet("s3://met/site=coast/dataset=tides")
+    read.py: |
+      import sys
+      import pandas as pd
+      pd.read_parquet("s3://met/rain")
+      pd.read_parquet(f"s3://met/wind/dt={sys.argv[1]}-01")
+      pd.read_parquet("s3://met/site=coast/dataset=waves")
+      pd.read_parquet("s3://met/site=coast")
+  reads: [met/in.csv, met/rain, met/wind, met/site=coast/dataset=waves, met/site=coast]
+  writes: [met/rain, met/wind, met/site=coast/dataset=tides]
+  gaps: [star_unresolved write.py:5, star_unresolved write.py:6, star_unresolved write.py:7]
+
+- id: a-schema-variable-that-scripts-always-set-alike
+  why: Two scripts agree on the owner, so a third takes it. They disagree on the archive, and only one sets the spare.
+  dialect: oracle
+  files:
+    one.sql: |
+      define app_schema = DAMS
+      define old_schema = DAMS_2019
+      define spare_schema = SPARE
+    two.sql: |
+      define APP_SCHEMA = 'DAMS'
+      define old_schema = DAMS_2020
+    load.sql: |
+      INSERT INTO &app_schema..levels (cm) SELECT cm FROM &old_schema..gauges;
+      DELETE FROM &spare_schema..readings;
+  reads: ["{old_schema}.gauges"]
+  writes: [dams.levels, "{spare_schema}.readings"]
+  gaps: [template_hole load.sql:1, template_hole load.sql:2]
+
+- id: routines-that-call-each-other-settle
+  why: The route of a value goes round the cycle, and must not keep changing its order.
+  dialect: oracle
+  files:
+    p.sql: |
+      CREATE PACKAGE BODY codes AS
+        FUNCTION a(n NUMBER) RETURN NUMBER IS v NUMBER; BEGIN SELECT x INTO v FROM ta; RETURN b(n) + c(n) + v; END;
+        FUNCTION b(n NUMBER) RETURN NUMBER IS v NUMBER; BEGIN SELECT y INTO v FROM tb; RETURN c(n) + v; END;
+        FUNCTION c(n NUMBER) RETURN NUMBER IS v NUMBER; BEGIN SELECT z INTO v FROM tc; RETURN a(n) + b(n) + v; END;
+      END;
+      /
+    use.sql: INSERT INTO made (code) SELECT codes.a(1) FROM dual;
+  reads: [ta, tb, tc]
+  writes: [made]
+  columns: [ta.x -> made.code, tb.y -> made.code, tc.z -> made.code]

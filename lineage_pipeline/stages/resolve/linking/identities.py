@@ -6,8 +6,10 @@ from functools import cached_property
 
 import msgspec
 
+from lineage_pipeline.compiler.identity.engines import sql_engine_of
 from lineage_pipeline.compiler.identity.joining import Joining
 from lineage_pipeline.compiler.identity.namesakes import Namesakes
+from lineage_pipeline.compiler.identity.partitions import file_identity, folder_of
 from lineage_pipeline.compiler.identity.tables import TableKey
 from lineage_pipeline.compiler.identity.written import Identity, Project, WrittenName
 from lineage_pipeline.core.model.nodes import NodeId, Spelling
@@ -30,11 +32,13 @@ def in_project(told: Iterable[str], project: Project) -> tuple[str, ...]:
 
 
 def last_part(key: TableKey) -> str:
-    return key.name.rpartition(".")[2].lower()
+    return last_part_of_node(key.id)
 
 
 def last_part_of_node(node: NodeId) -> str:
-    """The same for a table's node, whose name quotes a part that has a dot."""
+    """What all names of a dataset have in common: a table's own name, or a path without its partitions."""
+    if sql_engine_of(node.namespace) is None:
+        return folder_of(node.name)
     return node.name.rpartition(".")[2].removesuffix('"').lower()
 
 
@@ -108,6 +112,9 @@ class Identities:
 
     def _identity(self, key: TableKey, project: Project) -> Identity:
         part = last_part(key)
+        if key.is_file:
+            others = (name.key for _, name in self._decoded(part))
+            return Identity(key) if part == key.name else file_identity(key, others)
         if part not in self._joinings:
             start = f"{part}{_SEPARATOR}[{msgspec.json.encode(key).decode()}"
             if all(name.startswith(start) for name in self._by_last_part.get(part, ())):

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from lineage_pipeline.compiler.identity.aliases import apply_aliases
 from lineage_pipeline.compiler.identity.tables import TableKey
+from lineage_pipeline.compiler.identity.usual_values import agreed_value, usual_value_key
 from lineage_pipeline.compiler.identity.written import Identity
 from lineage_pipeline.compiler.resolver.environment import (
     MOUNTS,
@@ -224,6 +225,10 @@ class _AskingEnvironment:
 
     def identity(self, key: TableKey) -> Identity | None:
         return self._answer(Identify(key), _IDENTITY)
+
+    def usual_value(self, variable: str) -> str | None:
+        found = self.declared(key) if (key := usual_value_key(variable)) else ()
+        return agreed_value([msgspec.json.decode(own.value, type=str) for own in found if own.source == self.source])
 
     def table(self, candidates: tuple[TableKey, ...]) -> FoundTable | None:
         return self._answer(FindTable(candidates), _TABLE)
