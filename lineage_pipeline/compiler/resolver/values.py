@@ -29,7 +29,7 @@ _ROW_RANK = 4
 IDENTITY, IGNORED, DECIDES = Role.IDENTITY, Position.IGNORED, Position.DECIDES
 
 # Where routines call each other freely, every value would else list a good part of all their code.
-MOST_WAYPOINTS = 8
+MOST_WAYPOINTS = 12
 _PLACE = attrgetter("evidence", "job", "column", "expression")
 
 
