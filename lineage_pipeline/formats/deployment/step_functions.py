@@ -19,7 +19,8 @@ from lineage_pipeline.sdk.text import FORMATTED, Text
 _ACTION = re.compile(r":states:::(?:aws-sdk:)?([\w-]+:\w+)")
 _LAST_NAME = re.compile(r"(?:function:|stateMachine:|-definition/|^(?!arn:))([^:]+)")
 _PLACEHOLDER = re.compile(r"\$\{([\w.:]+)\}|\{%.*?%\}")
-_FORMAT = re.compile(r"States\.Format\(\s*'((?:[^'\\]|\\.)*)'(.*)\)", re.DOTALL)
+_INTRINSIC = re.compile(r"States\.(Format|Array)\((.*)\)", re.DOTALL)
+_STRING_OR_MARK = re.compile(r"'(?:[^'\\]|\\.)*'|[(),]")
 _FORMAT_MARK = re.compile(r"\{\}|\\'")
 # The kind of job that each action starts, and the parameter that names it.
 _STARTS = {
@@ -157,15 +158,30 @@ def _evaluated(value: object, recorder: Recorder) -> object:
 
 
 def _from_input(path: object, recorder: Recorder) -> object:
+    """A literal, a path into the input, or `States.Format` or `States.Array` of those."""
     if not isinstance(path, Text):
         return path
-    if (call := _FORMAT.fullmatch(path)) is None:
+    if path.startswith("'"):
+        return path.part(1, len(path) - 1)
+    if (call := _INTRINSIC.fullmatch(path)) is None:
         return recorder.hole((re.findall(r"\$\.?.*?\.?(\w+)$", path) or ["input"])[0], path.place)
-    labels = iter(re.findall(r"\.(\w+)\s*(?:,|$)", call[2]))
-    pattern = path.group(call, 1).weakened(FORMATTED)
-    return pattern.sub(
-        _FORMAT_MARK, lambda at: recorder.hole(next(labels, "input"), path.place) if at[0] == "{}" else "'"
-    )
+    arguments = [_from_input(argument, recorder) for argument in _arguments(path.group(call, 2))]
+    if call[1] == "Array":
+        return arguments
+    unknown = recorder.hole("input", path.place)
+    values = (value if isinstance(value, Text) else unknown for value in arguments)
+    pattern = next(values).weakened(FORMATTED)
+    return pattern.sub(_FORMAT_MARK, lambda at: next(values, unknown) if at[0] == "{}" else "'")
+
+
+def _arguments(text: Text) -> Iterator[Text]:
+    depth = start = 0
+    for mark in _STRING_OR_MARK.finditer(text):
+        depth += (mark[0] == "(") - (mark[0] == ")")
+        if mark[0] == "," and not depth:
+            yield text.part(start, mark.start()).stripped()
+            start = mark.end()
+    yield text.part(start).stripped()
 
 
 def _start(state: PlacedMapping, recorder: Recorder) -> Start | None:

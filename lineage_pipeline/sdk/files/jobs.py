@@ -27,7 +27,8 @@ _COMMON_NAME = re.compile(r"[\w.-]*(?<!\.)/(?:main|__main__|cli)\.py")
 def find_job(recorder: Recorder, place: Span, path: str, *, is_notebook: bool = False) -> str | None:
     suffixes = _NOTEBOOK_SUFFIXES if is_notebook else ("",)
     # Synapse's Git folder has all its notebooks side by side, whichever folder shows them.
-    if is_notebook and (in_synapse := recorder.tree.find(f"notebook/{path.rpartition('/')[2]}.json")):
+    folder = "" if place.file.endswith(".json") and "/" not in place.file else "notebook/"
+    if is_notebook and (in_synapse := recorder.tree.find(f"{folder}{path.rpartition('/')[2]}.json")):
         return nearest(in_synapse, place.file)
     found = next(filter(None, (code_file(recorder, path + suffix, place) for suffix in suffixes)), None)
     is_relative = _COMMON_NAME.fullmatch(path) and not path.startswith("/") and not recorder.holes.occurs_in(path)

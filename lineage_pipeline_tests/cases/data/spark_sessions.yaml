@@ -221,3 +221,50 @@
   reads: [raw.nets]
   writes: [mart.boats]
   jobs: [load.py#first reads raw.nets, load.py#first writes mart.boats, load.py#second reads raw.nets, load.py#second writes mart.boats]
+
+- id: empty-default-of-a-glue-option
+  why: It is no database called nothing, and no folder at the root.
+  files:
+    job.py: |
+      import sys
+      from awsglue.utils import getResolvedOptions
+
+      def option(key, default=None):
+          if f"--{key}" in sys.argv:
+              return getResolvedOptions(sys.argv, [key])[key]
+          return default
+
+      nets = glue.create_data_frame.from_catalog(database=option("db", ""), table_name="nets")
+      nets.select("boat").write.saveAsTable("mart.boats" + option("suffix", ""))
+  reads: ["{db}.nets"]
+  writes: [mart.boats]
+  gaps: [template_hole job.py:9]
+
+- id: synapse-notebooks-that-are-given-parameters
+  files:
+    copy.json: |
+      {"name": "copy", "properties": {"nbformat": 4, "metadata": {}, "cells": [
+        {"cell_type": "code", "metadata": {"tags": ["parameters"]}, "source": ["name = ''"]},
+        {"cell_type": "code", "source": ["spark.table(f'raw.{name}').select('a').write.saveAsTable(f'mart.{name}')"]}]}}
+    main.json: |
+      {"name": "main", "properties": {"nbformat": 4, "metadata": {}, "cells": [
+        {"cell_type": "code", "source": ["%run /steps/copy {\"name\": \"nets\", \"day\": 3}"]},
+        {"cell_type": "code", "source": [
+          "mssparkutils.notebook.runMultiple({'activities': [{'name': 'p', 'path': 'copy', 'args': {'name': 'pots'}}]})"]}]}}
+  reads: [raw.nets, raw.pots]
+  writes: [mart.nets, mart.pots]
+  columns: [raw.nets.a -> mart.nets.a, raw.pots.a -> mart.pots.a]
+
+- id: command-that-a-state-builds
+  files:
+    flow.asl.json: |
+      {"StartAt": "Load", "States": {"Load": {"Type": "Task", "End": true,
+        "Resource": "arn:aws:states:::elasticmapreduce:addStep.sync",
+        "Parameters": {"Step": {"HadoopJarStep": {
+          "Args.$": "States.Array('spark-submit', 'load.py', States.Format('{}.nets', 'raw'), $.day, 'mart.boats')"}}}}}}
+    load.py: |
+      import sys
+      spark.table(sys.argv[1]).select("boat").write.saveAsTable(sys.argv[3])
+  reads: [raw.nets]
+  writes: [mart.boats]
+  columns: [raw.nets.boat -> mart.boats.boat]

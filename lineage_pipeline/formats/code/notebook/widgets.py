@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from lineage_pipeline.formats.code.python.parameters.environment import widget
-from lineage_pipeline.formats.code.python.parameters.inputs import empty_unless_given, inputs_of
-from lineage_pipeline.formats.code.python.values import Call, Unknown, Value
+from lineage_pipeline.formats.code.python.parameters.inputs import inputs_of
+from lineage_pipeline.formats.code.python.values import Call, Unknown, Value, empty_unless_given
 from lineage_pipeline.sdk.text import FORMATTED, Text, joined
 
 _DECLARATION = re.compile(
@@ -16,6 +16,7 @@ _TEXTUAL = re.compile(r"\$\{([\w.]+)\}|\$([A-Za-z_]\w*)")
 # Anywhere else, `:name` is a value.
 _IDENTIFIER = re.compile(r"\bidentifier\s*\((?:[^()]|\([^()]*\))*\)", re.IGNORECASE)
 _MARKER = re.compile(r"'[^']*'|(?<!:):([A-Za-z_]\w*)")
+_JSON_ARGUMENT = re.compile(r"""[{,]\s*["'](\w+)["']\s*:\s*(?:"([^"]*)"|'([^']*)'|([\w.-]+))""")
 _RUN_ARGUMENT = re.compile(r"""\$(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))""")
 
 
@@ -46,8 +47,9 @@ def with_widgets(sql: Text, at: Call) -> Text:
 
 
 def run_arguments(line: Text) -> dict[str, Text]:
-    """The widgets that `%run ./load $table="orders"` sets."""
-    return {found[1]: line.group(found, found.lastindex or 0) for found in _RUN_ARGUMENT.finditer(line)}
+    """What `%run ./load $table="orders"` sets, or in Synapse and Fabric `%run load {"table": "orders"}`."""
+    arguments = [*_RUN_ARGUMENT.finditer(line)] or _JSON_ARGUMENT.finditer(line)
+    return {found[1]: line.group(found, found.lastindex or 0) for found in arguments}
 
 
 def inject(variables: dict[str, Value], declared: Iterable[str], at: Call) -> None:

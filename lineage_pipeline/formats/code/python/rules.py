@@ -13,6 +13,7 @@ from lineage_pipeline.formats.code.python.libraries import (
     dagster,
     databases,
     dataframes,
+    declared_pipelines,
     files,
     glue,
     jvm_settings,
@@ -102,7 +103,7 @@ class KnownLibraries:
             return function
         if functions.is_spark_module(decorator):
             return decorator if decorator.called else decorator.after(at)
-        decorators = (dags.decorate, dagster.decorate, prefect.decorate, spark.decorate, commands.decorate)
+        decorators = (dags.decorate, dagster.decorate, prefect.decorate, declared_pipelines.decorate, commands.decorate)
         return next(
             (result for rule in decorators if (result := rule(decorator, function, at)) is not MISSING), function
         )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
@@ -23,8 +24,9 @@ from lineage_pipeline.formats.code.python.source import Source
 from lineage_pipeline.sdk.datasets.transfers import End, Transfers
 from lineage_pipeline.sdk.frames.relational import Relational
 from lineage_pipeline.sdk.recording.recorder import Frame, RecordedJob, Recorder
+from lineage_pipeline.sdk.redaction import mask
 from lineage_pipeline.sdk.source_text import Span
-from lineage_pipeline.sdk.text import Text
+from lineage_pipeline.sdk.text import UNRESOLVED, Text
 
 Value = Any
 # A value, and what must hold for it to be the one.
@@ -36,6 +38,7 @@ _LONGEST_CHAIN = 40
 _MOST_FRAMES = 24
 _SAME_VALUE = ("lower", "upper", "strip", "casefold", "toLowerCase", "toUpperCase", "trim", "toString")
 _DATES = frozenset({"strftime", "isoformat", "today", "now", "utcnow", "date", "to_date_string"})
+_INPUT = re.compile(r"\b(?:getResolvedOptions|sys\.argv|notebook\.run)\b")
 _SCALARS = (str, int, float)
 _CONTAINERS = (list, dict)
 
@@ -472,8 +475,26 @@ def merged_cases(cases: Sequence[Case], at: Call) -> Value:
         kept = [(option, conditions.get(id(option), ALWAYS)) for option in options]
     if len(kept) < 2:
         return kept[0][0] if kept else None
+    if len(kept) == 2 and (given := _input_or_empty([option for option, _ in kept])):
+        return empty_unless_given(given.label or given._description(), at)
     apart = exclusive([condition for _, condition in kept])
     return Either([(case[0], condition) for case, condition in zip(kept, apart, strict=True)], at.machine.assumptions)
+
+
+def _input_or_empty(options: Sequence[Value]) -> Unknown | None:
+    """The input in `options["db"] if "--db" in sys.argv else ""`, where the empty string is only its default."""
+    if not any(isinstance(option, Text) and not option for option in options):
+        return None
+    inputs = (option for option in options if type(option) is Unknown and not option.frames)
+    return next((option for option in inputs if _INPUT.search(option.path)), None)
+
+
+def empty_unless_given(name: str, call: Call) -> Text:
+    """An empty default adds nothing to a name such as `zoo{suffix}`. As a whole part of one, it has to be given."""
+    if name in call.recorder.options.variables:
+        return call.recorder.hole(name, call.place)
+    holes = call.recorder.holes
+    return Text(holes.add_optional(mask(holes.restore(str(name)))), call.place, UNRESOLVED)
 
 
 def _united(cases: list[Case], at: Call) -> list[Case]:

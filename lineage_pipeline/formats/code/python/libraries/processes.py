@@ -55,10 +55,23 @@ def rule(callee: Unknown, call: Call) -> Value:
         notebook = call.as_text(call.get(0, "path", "input_path"))
         run_job(call.recorder, call.place, notebook, Parameters(named=named), is_notebook=True)
         return callee.after(call)
+    if path.endswith("notebook.runMultiple"):
+        _run_notebooks(call)
+        return callee.after(call)
     if callee.name == "start_job_run" and (job := call.text(None, "JobName")) is not None:
         start_glue_job(call.recorder, call.place, job, as_arguments(call.get(None, "Arguments"), call))
         return callee.after(call)
     return call.get(0) if path == "shlex.split" else MISSING
+
+
+def _run_notebooks(call: Call) -> None:
+    """Synapse and Fabric take a list of paths, or `{"activities": [{"path": ..., "args": ...}]}`."""
+    given = call.get(0, "dag")
+    for activity in call.machine.some_elements(given.get("activities") if isinstance(given, dict) else given, call):
+        stated = activity if isinstance(activity, dict) else {"path": activity}
+        notebook = call.as_text(stated.get("path") or stated.get("name") or Unknown("notebook"))
+        parameters = Parameters(named=as_named(stated.get("args"), call))
+        run_job(call.recorder, call.place, notebook, parameters, is_notebook=True)
 
 
 def as_named(values: Value, call: Call) -> dict[str, Text]:

@@ -8,7 +8,6 @@ from lineage_pipeline.formats.code.python.frames.expression_frame import Rows, a
 from lineage_pipeline.formats.code.python.frames.expression_methods import register_view
 from lineage_pipeline.formats.code.python.frames.storage import read_from
 from lineage_pipeline.formats.code.python.libraries import snowpark
-from lineage_pipeline.formats.code.python.libraries.declared_pipelines import decorate as decorate
 from lineage_pipeline.formats.code.python.libraries.declared_pipelines import without_live
 from lineage_pipeline.formats.code.python.libraries.endpoints import on_dbfs
 from lineage_pipeline.formats.code.python.libraries.files import content_of

@@ -5,8 +5,8 @@ import re
 from lineage_pipeline.formats.code.python.airflow import variables
 from lineage_pipeline.formats.code.python.containers import as_dict
 from lineage_pipeline.formats.code.python.functions import Class, Instance
-from lineage_pipeline.formats.code.python.parameters.inputs import empty_unless_given, inputs_of, overridable
-from lineage_pipeline.formats.code.python.values import MISSING, Call, Either, Unknown, Value
+from lineage_pipeline.formats.code.python.parameters.inputs import inputs_of, overridable
+from lineage_pipeline.formats.code.python.values import MISSING, Call, Either, Unknown, Value, empty_unless_given
 from lineage_pipeline.sdk.files.usage import is_real_value
 from lineage_pipeline.sdk.text import Text
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from lineage_pipeline.formats.code.python.functions import Function
-from lineage_pipeline.formats.code.python.values import MISSING, Call, Either, Unknown, Value
+from lineage_pipeline.formats.code.python.values import MISSING, Call, Either, Unknown, Value, empty_unless_given
 from lineage_pipeline.sdk.files.usage import usage_example
 from lineage_pipeline.sdk.parameters import Parameters, Received
-from lineage_pipeline.sdk.redaction import Naming, classify, mask
-from lineage_pipeline.sdk.text import FROM_ENVIRONMENT, UNRESOLVED, Text
+from lineage_pipeline.sdk.redaction import Naming, classify
+from lineage_pipeline.sdk.text import FROM_ENVIRONMENT, Text
 
 
 @dataclass
@@ -67,9 +67,3 @@ def overridable(name: str, default: Value, call: Call) -> Value:
     if not isinstance(default, Text):
         return unknown(name)
     return default.weakened(FROM_ENVIRONMENT) if default else empty_unless_given(name, call)
-
-
-def empty_unless_given(name: str, call: Call) -> Text:
-    """An empty default adds nothing to a name such as `zoo{suffix}`. As a whole part of one, it has to be given."""
-    holes = call.recorder.holes
-    return Text(holes.add_optional(mask(holes.restore(str(name)))), call.place, UNRESOLVED)
