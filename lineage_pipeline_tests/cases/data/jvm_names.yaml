@@ -52,11 +52,11 @@
     Sweep.scala: |
       object Sweep extends App {
         val conf = new Flags(args)
-        spark.table(conf.inputTable()).write.saveAsTable(conf.output())
+        spark.table(conf.inputTable()).write.saveAsTable(conf.save.output())
       }
       class Flags(words: Seq[String]) extends ScallopConf(words) {
         val inputTable = opt[String](required = true)
-        val output = opt[String](default = Some("mart.swept"))
+        val save = new Subcommand("save") { val output = opt[String](default = Some("mart.swept")) }
       }
     run.sh: |
       spark-submit --class Copy app.jar farm.bees mart.bees 3

@@ -139,8 +139,8 @@ class Scala(Translation):
                 return parts[0]
             known = parts if kind in _SEQUENCES else []
             return made(ast.Tuple, node, elts=known, ctx=ast.Store())
-        name = text_of(field(node, "pattern") or node)
-        return self.name(name, node, stores=True)
+        named = field(node, "pattern") or node  # A wildcard or a literal gives its value no name.
+        return self.name(text_of(named).strip("`") if named.type == "identifier" else _SUBJECT, node, stores=True)
 
     def _case(self, clause: Node, subject: str) -> ast.expr:
         """Its pattern takes the `subject` apart. A name with a capital is a constant, and takes nothing."""
@@ -298,7 +298,8 @@ class Scala(Translation):
         if (body := node.named_children[-1]).type != "template_body":
             return instance
         members = sorted(self.statements(body), key=_is_run)
-        return [self.definition(_ANONYMOUS, [], members, node), made(ast.Expr, node, value=instance)]
+        value = self.name(_ANONYMOUS, node) if name in ("ScallopConf", "Subcommand") else instance
+        return [self.definition(_ANONYMOUS, [], members, node), made(ast.Expr, node, value=value)]
 
     def _called(self, function: ast.expr, given: Node | None, at: Node) -> ast.expr:
         parts = code_children(given) if given is None or given.type == "arguments" else [given]
