@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from lineage_pipeline.formats.code.python.optionals import Absent
 from lineage_pipeline.formats.code.python.values import (
     MOST_ALTERNATIVES,
     Call,
@@ -165,6 +166,10 @@ def _list_method(owner: list[Value], name: str, call: Call) -> Value:
             return [call.invoke(first, item) for item in call.machine.some_elements(owner, call)]
         case "sort" | "reverse":
             return None
+        case "take" | "drop" if type(first) is int:
+            return owner[:first] if name == "take" else owner[first:]
+        case "lift" if type(first) is int:
+            return owner[first] if 0 <= first < len(owner) else Absent("item")
         case "tail":
             return owner[1:]
         case "filter" | "sorted":
