@@ -328,3 +328,41 @@ def test_only_a_changed_schema_relinks_its_readers(tmp_path):
     assert relinked({}) == set(files)
     assert relinked({"orders.sql": "-- Orders.\nCREATE TABLE orders (id int);"}) == {"orders.sql"}
     assert relinked({"orders.sql": "CREATE TABLE orders (id int, total int);"}) == {"orders.sql", "copy.sql", "ids.sql"}
+
+
+@pytest.mark.parametrize(
+    ("files", "edited"),
+    [
+        (
+            {
+                "Job.java": 'class Job { Cleaner cleaner; void run() { cleaner.clear("farm"); } }',
+                "Cleaner.java": """class Cleaner {
+                    void clear(String schema) { db.executeUpdate("DELETE FROM " + schema + ".goats"); } }""",
+            },
+            "Cleaner.java",
+        ),
+        (
+            {
+                "Load.dtsx": """<Executable EnableConfig="True">
+                    <Configurations><Configuration ConfigurationString="Live.dtsConfig"/></Configurations>
+                    <Variables><Variable ObjectName="sql"/></Variables>
+                    <Executables><Executable ObjectName="Clear"><ObjectData>
+                    <SqlTaskData SqlStmtSourceType="Variable" SqlStatementSource="User::sql"/>
+                    </ObjectData></Executable></Executables></Executable>""",
+                "Live.dtsConfig": r"""<DTSConfiguration><Configuration Path="\Package.Variables[User::sql].Value">
+                    <ConfiguredValue>DELETE FROM farm.goats</ConfiguredValue></Configuration></DTSConfiguration>""",
+            },
+            "Live.dtsConfig",
+        ),
+    ],
+)
+def test_a_rescan_follows_an_injected_class_and_a_package_configuration(files, edited, tmp_path, monkeypatch):
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "1700000000")
+    root, resources = write_tree(tmp_path / "estate", files), _cold()
+    _scan(root, resources, tmp_path / "warm")
+    (root / edited).write_text(files[edited].replace("goats", "llamas"))
+
+    _, warm = _scan(root, resources, tmp_path / "warm")
+
+    assert warm == _scan(root, _cold(), tmp_path / "cold")[1]
+    assert any(b"farm.llamas" in content for content in warm.values())
