@@ -15,6 +15,10 @@ from lineage_pipeline.core.text.source_text import SourceText
 _GETS = r"""\(\s*['"](?P<name>[\w.-]+)['"]\s*(?:,[^()]*)?\)"""
 _ENVIRONMENT_VARIABLE = re.compile(rf"(?:env_var|(?:\w+\.)*(?:getenv|environ\.get)){_GETS}")
 _AIRFLOW_VARIABLE = re.compile(rf"var\.value\.get{_GETS}")
+_DAY_OF_THE_RUN = re.compile(r"macros\.ds_add\([^()]*\)")
+_TIME_OF_THE_RUN = re.compile(
+    r"(?:dag_run\.)?(?:logical_date|execution_date|data_interval_\w+)\.(?:strftime|isoformat|date)\([^()]*\)"
+)
 _TAKE_A_DEFAULT = ("dag_run.conf.get", "params.get", "var.value.get", "env_var")
 
 
@@ -30,7 +34,9 @@ def hole_label(expression: str) -> str:
         return found["name"]
     if found := _AIRFLOW_VARIABLE.fullmatch(expression):
         return f"var.value.{found['name']}"
-    return expression
+    if _DAY_OF_THE_RUN.fullmatch(expression):
+        return "ds"
+    return "date" if _TIME_OF_THE_RUN.fullmatch(expression) else expression
 
 
 @dataclass

@@ -25,7 +25,13 @@ def _defines_databricks_job(head: str) -> bool:
 
 
 FORMATS = (
-    Format(name="terraform", read=f"{_PACKAGE}.terraform:read", suffixes=(".tf",), packages=(_PACKAGE,)),
+    Format(
+        name="terraform",
+        read=f"{_PACKAGE}.terraform:read",
+        read_embedded=f"{_PACKAGE}.terraform:run_glue_job",
+        suffixes=(".tf",),
+        packages=(_PACKAGE,),
+    ),
     Format(
         name="terragrunt",
         read=f"{_PACKAGE}.terraform:read_terragrunt",

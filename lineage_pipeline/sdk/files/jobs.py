@@ -15,7 +15,7 @@ from lineage_pipeline.sdk.files.binding import run_script
 from lineage_pipeline.sdk.files.entry_points import find_entry_point, module_file
 from lineage_pipeline.sdk.files.paths import code_file, match_basis, nearest
 from lineage_pipeline.sdk.parameters import NO_PARAMETERS, Parameters
-from lineage_pipeline.sdk.recording.recorder import Recorder
+from lineage_pipeline.sdk.recording.recorder import EmbeddedCode, Recorder
 from lineage_pipeline.sdk.text import Text
 
 _NAMED_LIKE_THE_JOB = Basis(Confidence.INFERRED, "the script has the name of the job")
@@ -102,6 +102,8 @@ def start_glue_job(recorder: Recorder, place: Span, name: Text, arguments: Seque
         run_script(recorder, place, scripts[0], given, _NAMED_LIKE_THE_JOB)
     else:
         start_job(recorder, place, "glue", name)
+        if arguments[1:] and spellings and not recorder.muted:
+            recorder.run_code("terraform", EmbeddedCode(Text("", place), words=[name, *arguments]))
 
 
 def _report_missing(recorder: Recorder, place: Span, what: str) -> None:

@@ -94,3 +94,88 @@
   reads: [/in/owls.zip, "/out/owls_{date}.zip"]
   writes: ["/out/owls_{date}.zip", /old/owls.zip]
   gaps: ["template_hole move.py:4", "template_hole move.py:5"]
+
+- id: own-operators-that-are-mapped
+  why: Each instance runs the class's own code, and a template may use the operator's arguments and the DAG's name.
+  dialect: postgres
+  files:
+    dags/night.py: |
+      from airflow import DAG
+      from airflow.models import BaseOperator
+      from airflow.providers.postgres.hooks.postgres import PostgresHook
+
+      class ClearOperator(BaseOperator):
+          def __init__(self, area, table, **kwargs):
+              super().__init__(**kwargs)
+              self.area, self.table = area, table
+
+          def execute(self, context):
+              PostgresHook().run(f"DELETE FROM {self.area}.{self.table}")
+
+      with DAG("night"):
+          ClearOperator.partial(task_id="clear", area="{{ dag.dag_id }}").expand(table=["owls", "gulls"])
+          ClearOperator(task_id="bats", area="cave", table="{{ task.area }}_bats")
+  reads: []
+  writes: [night.owls, night.gulls, cave.cave_bats]
+  jobs:
+  - dags/night.py#night.clear writes night.owls
+  - dags/night.py#night.clear writes night.gulls
+  - dags/night.py#night.bats writes cave.cave_bats
+
+- id: helpers-that-libraries-call-leave-no-holed-twins
+  why: Pools, asyncio and schedulers pass the arguments on, and an inner function keeps those of its maker.
+  dialect: postgres
+  files:
+    helpers.py: |
+      import psycopg2
+      import retrying
+
+      def clear(table, area="night"):
+          psycopg2.connect("").cursor().execute(f"DELETE FROM {area}.old_{table}")
+
+      def clear_again(table):
+          def attempt():
+              psycopg2.connect("").cursor().execute(f"DELETE FROM night.new_{table}")
+          retrying.call(attempt)
+    run.py: |
+      import asyncio
+      import schedule
+      from joblib import Parallel, delayed
+      from multiprocessing import Pool
+      from helpers import clear, clear_again
+
+      Parallel()(delayed(clear)(table) for table in ["owls"])
+      asyncio.to_thread(clear, "gulls")
+      schedule.every().day.do(clear, table="bats")
+      Pool().starmap(clear, [("terns", "sea")])
+      Pool().apply_async(clear, ("voles",))
+      clear_again("moths")
+  reads: []
+  writes: [night.old_owls, night.old_gulls, night.old_bats, sea.old_terns, night.old_voles, night.new_moths]
+
+- id: script-args-override-the-defaults-of-terraform
+  why: The task gets its own table and the job's other default. The job keeps what it does when it is started as it is.
+  files:
+    infra/main.tf: |
+      resource "aws_glue_job" "copy" {
+        name = "copy-birds"
+        command { script_location = "s3://code/jobs/copy_table.py" }
+        default_arguments = { "--table" = "owls", "--area" = "night" }
+      }
+    jobs/copy_table.py: |
+      import sys
+      from awsglue.utils import getResolvedOptions
+
+      args = getResolvedOptions(sys.argv, ["table", "area"])
+      spark.sql(f"DELETE FROM {args['area']}.{args['table']}")
+    dags/night.py: |
+      from airflow import DAG
+      from airflow.providers.amazon.aws.operators.glue import GlueJobOperator
+
+      with DAG("night"):
+          GlueJobOperator(task_id="gulls", job_name="copy-birds", script_args={"--table": "gulls"})
+  reads: []
+  writes: [night.owls, night.gulls]
+  jobs:
+  - infra/main.tf#aws_glue_job.copy writes night.owls
+  - dags/night.py#night.gulls writes night.gulls

@@ -10,14 +10,17 @@ from typing import NamedTuple
 
 from lineage_pipeline.formats.deployment.globs import files_in
 from lineage_pipeline.formats.deployment.jobs import finish
+from lineage_pipeline.formats.deployment.step_functions import Overrides
 from lineage_pipeline.formats.deployment.terraform import aws, google, platforms, warehouses
 from lineage_pipeline.formats.deployment.terraform.definitions import Definition, Reader
 from lineage_pipeline.formats.deployment.terraform.modules import Module, Resource, local_folder, source_of
 from lineage_pipeline.formats.deployment.terraform.stacks import Stacks
 from lineage_pipeline.formats.deployment.terraform.syntax import Block, parse_file
 from lineage_pipeline.formats.deployment.terraform.terragrunt import Configuration
-from lineage_pipeline.sdk.context import Context
+from lineage_pipeline.sdk.budget import Budget
+from lineage_pipeline.sdk.context import MOST_STEPS, Context
 from lineage_pipeline.sdk.model import GapCode
+from lineage_pipeline.sdk.recording.recorder import EmbeddedCode, Recorder
 from lineage_pipeline.sdk.source_text import Span
 from lineage_pipeline.sdk.tree import Tree
 
@@ -30,6 +33,8 @@ _UNREAD_RESOURCE = (
     r"fivetran_connector|airbyte_connection|confluent_(?:connector|flink_statement)|dbt_?cloud_job|"
     r"snowflake_(?:procedure|function)(?:_\w+)?"
 )
+# Each file that starts a job looks through these, so there is a limit to keep a large estate linear.
+_MOST_SEARCHED = 400
 _MODULE_NOT_FOUND = "this module may define jobs, and is not among the files"
 _LAMBDA_MODULE = "terraform-aws-modules/lambda/aws"
 _JOB_MODULE = re.compile(
@@ -71,7 +76,7 @@ def read(text: str, context: Context) -> None:
         context.skip("Terraform that defines no job")
         return
     file = _opened(text, context, [path for path in defining if posixpath.dirname(path) != folder])
-    root = Stacks(context).root(folder)
+    root = Stacks(context.recorder, context.budget).root(folder)
     for block in file.blocks:
         _read_block(root, block, block.place, survey)
 
@@ -79,7 +84,7 @@ def read(text: str, context: Context) -> None:
 def read_terragrunt(text: str, context: Context) -> None:
     """The jobs of the module that it deploys are this file's."""
     survey, recorder = _Survey(context.tree, {}), context.recorder
-    unit = Configuration(context, Stacks(context), context.path, posixpath.dirname(context.path))
+    unit = Configuration(context, Stacks(recorder, context.budget), context.path, posixpath.dirname(context.path))
     place = unit.source.place if unit.source.place.file == context.path else recorder.here(1)
     if unit.module and (defining := survey.of_module(unit.module.folder.path, "./")):
         _opened(text, context, defining)
@@ -89,6 +94,23 @@ def read_terragrunt(text: str, context: Context) -> None:
         recorder.report(place, GapCode.JOB_NOT_FOUND, _MODULE_NOT_FOUND)
     else:
         context.skip("Terragrunt that deploys no job")
+
+
+def run_glue_job(recorder: Recorder, start: EmbeddedCode) -> None:
+    """The script of a job that other code starts, as a part of that code. The words are its name and its arguments."""
+    name, *arguments = start.words or ()
+    paths, survey = recorder.tree.below("", ".tf"), _Survey(recorder.tree, {})
+    if len(paths) > _MOST_SEARCHED:
+        reason = f"there is too much Terraform to look for the Glue job {name}, so its arguments are not followed"
+        recorder.report(name.place, GapCode.EVALUATION_LIMIT, reason)
+        return
+    defining = (path for path in paths if survey.defining_files(path, recorder.tree.text(path) or ""))
+    folders = sorted({posixpath.dirname(path) for path in defining}, key=lambda path: (path in survey.by_folder, path))
+    stacks = Stacks(recorder, Budget(MOST_STEPS))
+    jobs = (job for folder in folders for job in stacks.root(folder).resources_below("aws_glue_job"))
+    if job := next((job for job in jobs if job.text("name") == name), None):
+        overrides = Overrides(dict(zip(arguments[::2], arguments[1::2], strict=False)))
+        aws.run_glue_job(Definition(job, recorder, start.text.place), overrides)
 
 
 def _opened(text: str, context: Context, taken_over: list[str]) -> Block:

@@ -28,7 +28,7 @@ _REFERENCE = re.compile(r"Ref::(\w+)")
 _SPARK_SETTING = re.compile(r"([\w.]+)=(\S+)")
 
 
-def _run_glue_job(job: Definition, overrides: Overrides) -> None:
+def run_glue_job(job: Definition, overrides: Overrides) -> None:
     arguments = job.values("default_arguments") | dict(overrides.arguments) | job.values("non_overridable_arguments")
     arguments.setdefault("--JOB_NAME", job.resource.text("name"))
     conf = arguments.get("--conf", Text("", job.place))
@@ -81,7 +81,7 @@ class _Kind(NamedTuple):
 
 
 _KINDS = {
-    "glue": _Kind("aws_glue_job", "name", _run_glue_job),
+    "glue": _Kind("aws_glue_job", "name", run_glue_job),
     "ecs": _Kind("aws_ecs_task_definition", "family", _run_ecs_task),
     "batch": _Kind("aws_batch_job_definition", "name", _run_batch_job),
 }

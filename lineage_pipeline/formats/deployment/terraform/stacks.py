@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from lineage_pipeline.formats.deployment.terraform.functions import Run
 from lineage_pipeline.formats.deployment.terraform.modules import Body, Folder, Module, Resource
 from lineage_pipeline.formats.deployment.terraform.values import Namespace, Value
-from lineage_pipeline.sdk.context import Context
+from lineage_pipeline.sdk.budget import Budget
+from lineage_pipeline.sdk.recording.recorder import Recorder
 from lineage_pipeline.sdk.redaction import Naming, classify
 
 # The root modules around one are looked at only up to this many files, so that a large estate stays linear.
@@ -17,20 +18,21 @@ _STATE_KEYS = ("key", "prefix")
 class Stacks:
     """The root modules that are evaluated for one file, and the folders that they have loaded."""
 
-    def __init__(self, context: Context) -> None:
-        self._context = context
+    def __init__(self, recorder: Recorder, budget: Budget) -> None:
+        self._recorder = recorder
+        self._budget = budget
         self._folders: dict[str, Folder] = {}
         self._roots: dict[str, Module] = {}
         self._parameters: dict[str, dict[str, Resource]] = {}
 
     def folder(self, path: str) -> Folder:
         if path not in self._folders:
-            self._folders[path] = Folder(self._context.tree, path)
+            self._folders[path] = Folder(self._recorder.tree, path)
         return self._folders[path]
 
     def root(self, path: str) -> Module:
         if path not in self._roots:
-            self._roots[path] = Module(Run(self._context.recorder, self._context.budget, path), self, path)
+            self._roots[path] = Module(Run(self._recorder, self._budget, path), self, path)
         return self._roots[path]
 
     def published(self, source: Resource, name: str) -> Value:
@@ -71,7 +73,7 @@ class Stacks:
         files: list[str] = []
         for _ in range(2):
             folder = posixpath.dirname(folder)
-            wider = [file for file in self._context.tree.below(folder, ".tf") if "/modules/" not in f"/{file}"]
+            wider = [file for file in self._recorder.tree.below(folder, ".tf") if "/modules/" not in f"/{file}"]
             files = wider if len(wider) <= _MOST_FILES else files
         for path in sorted({posixpath.dirname(file) for file in files}):
             root = self.root(path)

@@ -11,6 +11,7 @@ from lineage_pipeline.formats.code.python.parameters.inputs import overridable
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value
 from lineage_pipeline.sdk.model import Confidence
 from lineage_pipeline.sdk.recording.recorder import RecordedJob
+from lineage_pipeline.sdk.redaction import Naming, classify
 from lineage_pipeline.sdk.templating import Default
 from lineage_pipeline.sdk.text import Text
 
@@ -77,7 +78,12 @@ class TaskVariables(dict[str, Value]):
     def _value(self, label: str) -> Value:
         if label in self._call.recorder.options.variables:
             return MISSING
-        value = in_template(label, self._call) if label.startswith("var.") else self._of_macro(label)
+        if label.startswith("task."):  # An argument of the operator, unless it is a template itself.
+            value = self._call.get(None, label.removeprefix("task."))
+            is_plain = isinstance(value, Text) and "{" not in value and classify(label) is not Naming.SECRET
+            value = value if is_plain else MISSING
+        else:
+            value = in_template(label, self._call) if label.startswith("var.") else self._of_macro(label)
         is_default = isinstance(value, Text) and value.basis.confidence is Confidence.SPECULATIVE
         return Default(value) if is_default else value
 

@@ -18,7 +18,7 @@ from lineage_pipeline.formats.code.python.airflow.tasks import Dag, Open, Task
 from lineage_pipeline.formats.code.python.airflow.transfers import PartlyKnown, transfer_of
 from lineage_pipeline.formats.code.python.containers import as_dict
 from lineage_pipeline.formats.code.python.frames.storage import THROUGH_VALUES
-from lineage_pipeline.formats.code.python.functions import Function, Instance
+from lineage_pipeline.formats.code.python.functions import Class, Function, Instance
 from lineage_pipeline.formats.code.python.libraries import bigquery
 from lineage_pipeline.formats.code.python.libraries.dbt_cloud import start_cloud_job
 from lineage_pipeline.formats.code.python.libraries.processes import as_named
@@ -68,18 +68,25 @@ def rule(callee: Unknown, call: Call) -> Value:
         and fixed.called
         and fixed.parent
     ):
-        name, options = fixed.parent.name, fixed.called
+        operator, options = fixed.parent, fixed.called
         runs = [options.given(**{**options.kwargs, **mapping.kwargs}) for mapping in mapped(call, callee.name)]
         return Task(
             options.as_text(options.get(None, "task_id")),
             options.given(*call.values, **options.kwargs),
-            lambda _: [perform(name, run) for run in runs],
+            lambda _: [_run_instance(operator, run) for run in runs],
         )
     if callee.called or not _makes_task(callee.name, call):
         return MISSING
     return Task(
         call.as_text(call.get(None, "task_id", "group_id") or Unknown("task")), call, partial(perform, callee.name)
     )
+
+
+def _run_instance(operator: Unknown, options: Call) -> Value:
+    """One instance of a mapped task. The project's own operator is made within the task, and so is a part of it."""
+    own = operator.called.get(0) if operator.called else None
+    made = own.call(options) if isinstance(own, Class) else None
+    return made.result() if isinstance(made, Task) else perform(operator.name, options)
 
 
 def _makes_task(name: str, call: Call) -> bool:

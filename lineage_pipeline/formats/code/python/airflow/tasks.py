@@ -179,8 +179,10 @@ class Task(Ordered):
         with options.recorder.recording(self.job):
             job = options.recorder.job
             of_dag = self.dag.options if self.dag else options.given()
-            job.variables = TaskVariables(job.variables, of_dag.get(None, "user_defined_macros"), options)
+            if not isinstance(job.variables, TaskVariables):
+                job.variables = TaskVariables(job.variables, of_dag.get(None, "user_defined_macros"), given)
             if self.dag:
+                job.variables["dag.dag_id"] = self.dag.name
                 set_params(of_dag.get(None, "params"), given.get(None, "params"), options)
             for owner in (of_dag, given):
                 job.variables |= template_variables(owner.get(None, "params"), options, "params.")

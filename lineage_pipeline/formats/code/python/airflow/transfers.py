@@ -35,8 +35,8 @@ _BUCKETS = {
     "S3": Bucket("s3", "s3_bucket s3_bucket_name bucket_name bucket", "s3_key bucket_key key s3_prefix prefix"),
     "GCS|Gcs|GoogleCloudStorage": Bucket(
         "gs",
-        "gcs_bucket bucket_name bucket destination_bucket source_bucket",
-        "object_name filename obj gcs_object destination_path source_object",
+        "gcs_bucket bucket_name bucket destination_bucket",
+        "object_name filename obj gcs_object destination_path",
     ),
     "Wasb|AzureBlobStorage": _AZURE,
 }
@@ -141,6 +141,8 @@ def transfer_of(operator: str, options: Call) -> Transfer | None:
 
 def _by_its_bucket(operator: str, options: Call) -> Transfer | None:
     source, _, target = operator.removesuffix("Operator").partition("To")
+    if all(re.search("|".join(_BUCKETS), end) for end in (source, target)):  # `bucket` could be that of either.
+        return None
     for names, bucket in _BUCKETS.items():
         if options.kwargs.keys().isdisjoint(bucket.bucket.split()):
             continue

@@ -31,6 +31,7 @@ from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, FROM_ENVIRONMENT, Text
 # The call that Java's translation makes of a parameter such as `String... parts`.
 VARARGS = "@varargs"
 _LONGEST_RANGE = 50
+_OF_POOLS = ("starmap", "imap", "imap_unordered", "apply_async", "run_in_executor", "do")
 _TYPES = {"str": Text, "dict": dict, "Mapping": dict, "list": list, "tuple": list, "set": list}
 Helper = Callable[[Call], Value]
 _BY_PATH: dict[str, Helper] = {}
@@ -38,7 +39,7 @@ _BY_PATH: dict[str, Helper] = {}
 
 def rule(callee: Unknown, call: Call) -> Value:
     """A helper is known by the last two parts of its name."""
-    if callee.called or (callee.parent and callee.parent.called and callee.name not in ("submit", "map")):
+    if callee.called or (callee.parent and callee.parent.called and callee.name not in ("submit", "map", *_OF_POOLS)):
         return MISSING
     names = [link.name for link in callee.chain()]
     helper = _BY_PATH.get(".".join(names[1::-1])) or _BY_PATH.get(f"*.{callee.name}")
@@ -64,7 +65,7 @@ def _on_text(words: str, change: Callable[[Text, Call], Value]) -> None:
 
 @_named(
     "*.tqdm copy.copy copy.deepcopy contextlib.closing dask.delayed delayed.delayed dask.compute os.fspath "
-    "sqlalchemy.text sql.text expression.text db.text sql.SQL string.Template extensions.AsIs "
+    "joblib.delayed sqlalchemy.text sql.text expression.text db.text sql.SQL string.Template extensions.AsIs "
     "path.abspath path.realpath path.normpath path.expanduser path.expandvars "
     "types.MappingProxyType resources.as_file Some Option "
     "Collections.unmodifiableList String.valueOf Optional.of Objects.requireNonNull URI net.URI URI.create Try util.Try"
@@ -251,14 +252,27 @@ def _zip(call: Call) -> Value:
     return [list(row) for row in zip(*filled, strict=False)]
 
 
-@_named("map *.map *.starmap *.submit")
+@_named("map *.map *.starmap *.imap *.imap_unordered *.submit")
 def _map(call: Call) -> Value:
     function = call.get(0)
     if not isinstance(function, Function | Partial) or not call.args[1:]:
         return MISSING
     if call.name == "submit":
         return call.machine.invoke(function, call.given(*call.args[1:], **call.kwargs))
-    return [call.invoke(function, element) for element in call.machine.some_elements(call.get(1), call)]
+    rows = call.machine.some_elements(call.get(1), call) if call.name == "starmap" else _zip(call.given(*call.args[1:]))
+    return [call.invoke(function, *call.machine.some_elements(row, call)) for row in rows]
+
+
+@_named("asyncio.to_thread *.run_in_executor *.apply_async *.do")
+def _call_later(call: Call) -> Value:
+    """As asyncio, a pool of processes and `schedule.every().day.do` take a function and its arguments."""
+    function, *arguments = call.args[call.name == "run_in_executor" :] or [None]
+    if not isinstance(function, Function | Partial):
+        return MISSING
+    if call.name == "apply_async":
+        named = {str(key): value for key, value in as_dict(call.get(2, "kwds")).items()}
+        return call.machine.invoke(function, call.given(*listed(call.get(1, "args")), **named))
+    return call.machine.invoke(function, call.given(*arguments, **call.kwargs)) if arguments or call.kwargs else MISSING
 
 
 @_named("threading.Thread multiprocessing.Process")

@@ -30,6 +30,11 @@ def note_callbacks(call: Call) -> None:
     """A library that is handed a function will call it, as `foreachBatch` and absl's `app.run` do."""
     if call.recorder.received and not call.recorder.muted:
         inputs_of(call).callbacks += filter(None, map(_as_function, call.values))
+    elif not call.recorder.muted:
+        # An inner function of another file has its maker's arguments only here.
+        for value in call.values:
+            if isinstance(value, Function) and value.scope.function and value.source.path != call.recorder.tree.path:
+                call.machine.lambdas.setdefault(value, call.recorder.job)
 
 
 def _as_function(value: Value) -> Function | None:
