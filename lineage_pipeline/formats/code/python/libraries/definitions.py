@@ -24,6 +24,7 @@ _LIST_NAME = re.compile(
     r"(?:table|conf|mapping|job|dag|source|pipeline|meta|control|ingest)[^/]*(?:/[^/]*)?\.csv$", re.IGNORECASE
 )
 _ORCHESTRATORS = ("airflow", "dagster", "prefect", "luigi")
+_DBT_FOLDERS = ("models", "macros", "snapshots")
 _SEARCHED = 20_000
 
 
@@ -68,13 +69,22 @@ def may_list_tables(path: str) -> bool:
 
 def is_json_definition(path: str, folder: str, call: Call) -> bool:
     """By its keys, by the listed `folder`, or because a DAG file reads it while it defines its tasks."""
-    machine = call.machine
-    is_defining = call.recorder.job.kind == "script" and any(
-        module.startswith(_ORCHESTRATORS) for module in machine.imported
-    )
+    is_defining = call.recorder.job.kind == "script" and _orchestrates(call)
     if is_defining or _PIPELINE_FOLDER.search(posixpath.basename(folder)):
         return True
     return describes_pipelines(call.recorder.tree.text(path) or "")
+
+
+def is_only_inspected(folder: str, call: Call) -> bool:
+    """A dbt project's models are run by dbt. Code that lists them is a linter or the like, unless it makes tasks."""
+    parts = folder.split("/")
+    projects = ("/".join(parts[:at]) for at, part in enumerate(parts) if part in _DBT_FOLDERS)
+    is_of_dbt = any(call.recorder.has_file(posixpath.join(project, "dbt_project.yml")) for project in projects)
+    return is_of_dbt and not _orchestrates(call)
+
+
+def _orchestrates(call: Call) -> bool:
+    return any(module.startswith(_ORCHESTRATORS) for module in call.machine.imported)
 
 
 def note_definitions(path: str, count: int, call: Call) -> None:

@@ -7,7 +7,11 @@ import posixpath
 import re
 from dataclasses import dataclass, field
 
-from lineage_pipeline.formats.code.python.libraries.definitions import Definitions, is_json_definition
+from lineage_pipeline.formats.code.python.libraries.definitions import (
+    Definitions,
+    is_json_definition,
+    is_only_inspected,
+)
 from lineage_pipeline.formats.code.python.values import MISSING, Call, CompleteList, Unknown, Value
 from lineage_pipeline.sdk.files.paths import DATA_FILE, ROOT, below, data_path, nearest
 from lineage_pipeline.sdk.text import Text
@@ -58,7 +62,7 @@ def files_in(folder: Text, call: Call) -> tuple[str, list[str]] | None:
     """The tree's folder that the code means, and the paths within it of its files at any depth."""
     known, tree = call.machine.state(Definitions), call.recorder.tree
     for start in _candidates(folder, call):
-        if paths := tree.below(start):
+        if not is_only_inspected(start, call) and (paths := tree.below(start)):
             known.places[posixpath.normpath(folder)] = start
             return start, [path[len(start) + 1 :] if start else path for path in paths]
     return None
