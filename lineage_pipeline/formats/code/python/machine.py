@@ -49,6 +49,9 @@ from lineage_pipeline.sdk.text import Text
 MOST_STEPS = 400_000
 # A factory's work grows with the definitions that it reads.
 STEPS_FOR_A_DEFINITION = 3_000
+# Code that goes on this long without a new job or statement is no factory, but a tool such as a linter.
+_IDLE_STEPS_FOR_A_DEFINITION = 50
+_STEPS_BETWEEN_CHECKS = 50_000
 _DEEPEST_CALL = 14
 _DEEPEST_NAME = 3
 _MOST_SEARCHED = 200
@@ -90,6 +93,8 @@ class Machine:
         self.import_member: Callable[[str, str, Call], Value] = lambda module, name, at: Unknown(name)
         self._journals: list[dict[tuple[int, object], tuple[Store, Value]]] = []
         self._states: dict[type, Any] = {}
+        self._progress = (0, 0, 0)
+        self._idle_steps = self._unchecked_steps = 0
 
     def state(self, kind: type[T]) -> T:
         """A library's memory for this file."""
@@ -102,12 +107,23 @@ class Machine:
 
     @property
     def most_steps(self) -> int:
-        return MOST_STEPS + STEPS_FOR_A_DEFINITION * self.definitions
+        is_factory = self._idle_steps <= MOST_STEPS + _IDLE_STEPS_FOR_A_DEFINITION * self.definitions
+        return MOST_STEPS + STEPS_FOR_A_DEFINITION * self.definitions if is_factory else MOST_STEPS
 
     def spend(self, steps: int = 1) -> None:
         self.steps += steps
-        if self.steps > MOST_STEPS and self.steps > self.most_steps:
-            raise TooMuchWork
+        if self.steps > MOST_STEPS:
+            self._unchecked_steps += steps
+            if self._unchecked_steps >= _STEPS_BETWEEN_CHECKS:
+                self._check_progress()
+            if self.steps > self.most_steps:
+                raise TooMuchWork
+
+    def _check_progress(self) -> None:
+        jobs = self.recorder.jobs.values()
+        progress = self.definitions, len(jobs) + len(self.deferred), sum(len(job.steps) for job in jobs)
+        self._idle_steps = self._idle_steps + self._unchecked_steps if progress == self._progress else 0
+        self._progress, self._unchecked_steps = progress, 0
 
     def thinned(self, at: Call, options: Sequence[Value]) -> list[Value]:
         """As many as a value may have. An unknown one stands for dropped names, so that their use gives a gap."""
