@@ -50,7 +50,7 @@ MOST_STEPS = 400_000
 # A factory's work grows with the definitions that it reads.
 STEPS_FOR_A_DEFINITION = 3_000
 # Code that goes on this long without a new job or statement is no factory, but a tool such as a linter.
-_IDLE_STEPS_FOR_A_DEFINITION = 50
+_MOST_IDLE_STEPS = 800_000
 _STEPS_BETWEEN_CHECKS = 50_000
 _DEEPEST_CALL = 14
 _DEEPEST_NAME = 3
@@ -107,7 +107,7 @@ class Machine:
 
     @property
     def most_steps(self) -> int:
-        is_factory = self._idle_steps <= MOST_STEPS + _IDLE_STEPS_FOR_A_DEFINITION * self.definitions
+        is_factory = self._idle_steps <= _MOST_IDLE_STEPS
         return MOST_STEPS + STEPS_FOR_A_DEFINITION * self.definitions if is_factory else MOST_STEPS
 
     def spend(self, steps: int = 1) -> None:

@@ -35,6 +35,7 @@ from lineage_pipeline.sdk.templating import expand
 from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text
 
 _MOST_VALUES = 50_000
+_CHARACTERS_FOR_A_STEP = 5
 # A file with more entries than this is a list of definitions, if its keys describe pipelines.
 _MANY_ENTRIES = 50
 _DOCUMENT_START = re.compile(r"^---[ \t]*$", re.MULTILINE)
@@ -160,6 +161,8 @@ def _longest_collection(value: Value, depth: int = 3) -> int:
 
 def _as_settings(root: Value, text: Text, call: Call) -> Value:
     file, most = text.whole_file, _MOST_VALUES
+    if file in call.machine.state(Definitions).counted:  # Parsing it again is work that earns no more budget.
+        call.machine.spend(len(text) // _CHARACTERS_FOR_A_STEP)
     if file in call.machine.state(Definitions).files:
         note_definitions(file or "", _longest_collection(root), call)
     elif file and (count := _longest_collection(root)) > _MANY_ENTRIES and describes_pipelines(text):
