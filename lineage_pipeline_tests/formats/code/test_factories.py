@@ -4,6 +4,7 @@ import pytest
 
 from lineage_pipeline import analyze, open_project
 from lineage_pipeline.formats.code.python import machine, program
+from lineage_pipeline_tests.trees import write_tree
 
 FACTORY = """
 import glob, json, os
@@ -42,6 +43,23 @@ def test_the_limits_grow_with_the_definitions(folders, files, tmp_path, monkeypa
     graph = analyze(tmp_path, "bigquery").graph
     assert _written(graph) == {(f"{name}.{table}", f"dags/tables/{name}/{table}.json") for name, table in tables}
     assert graph.gaps == ()
+
+
+LINTER = """
+import glob, yaml
+for path in glob.glob("{folder}/*.yml"):
+    for other in glob.glob("{folder}/*.yml"):
+        print(yaml.safe_load(open(path))["table"] == yaml.safe_load(open(other))["table"])
+"""
+
+
+@pytest.mark.parametrize(("folder", "gaps"), [("tables", {"evaluation_limit"}), ("models", set())])
+def test_code_that_only_checks_definitions_is_cut_short_or_never_lists_them(folder, gaps, tmp_path, monkeypatch):
+    for limit in "MOST_STEPS", "_MOST_IDLE_STEPS", "_STEPS_BETWEEN_CHECKS":
+        monkeypatch.setattr(machine, limit, 500)
+    files = {f"{folder}/t{number}.yml": f"table: t{number}" for number in range(20)}
+    write_tree(tmp_path, files | {"dbt_project.yml": "name: zoo", "lint.py": LINTER.format(folder=folder)})
+    assert {gap.code for gap in analyze(tmp_path, "bigquery").graph.gaps} == gaps
 
 
 def test_a_rescan_follows_each_change_to_a_definition(tmp_path):
