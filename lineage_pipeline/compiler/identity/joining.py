@@ -70,6 +70,7 @@ class Joining:
             other
             for other in fuller
             if not self._is_copy(key, project, other) and not self._is_behind_a_link(key, project, other)
+            if not _repeats_its_schema(other)
             if not declarations
             or not (theirs := self._declarations_behind(other))
             or any(ours.may_be(their) for ours in declarations for their in theirs)
@@ -136,3 +137,8 @@ class Joining:
         if len(common := self._names.fullest(common)) == 1:
             return Identity(common[0], NameRule.ONE_FULLER_NAME, listed)
         return Identity(key, None, listed)
+
+
+def _repeats_its_schema(key: TableKey) -> bool:
+    """Spark's `sales.sales.orders` comes from code that qualifies a name twice, and is no fuller name of the table."""
+    return key.namespace.startswith("hive:") and key.database == key.schema != ""

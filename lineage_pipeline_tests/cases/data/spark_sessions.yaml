@@ -268,3 +268,26 @@
   reads: [raw.nets]
   writes: [mart.boats]
   columns: [raw.nets.boat -> mart.boats.boat]
+
+- id: nameless-file-joins-the-folder-that-is-read
+  why: A file with a name of its own stays apart, and so does one whose folder nothing names.
+  files:
+    write.py: |
+      rows = spark.table("raw.nets").select("boat").toPandas()
+      rows.to_parquet("s3://bay/boats/file.parquet")
+      rows.to_parquet("s3://bay/boats/sunk.parquet")
+      rows.to_parquet("s3://bay/pots/data.parquet")
+    read.py: |
+      spark.read.parquet("s3://bay/boats/").select("boat").write.saveAsTable("mart.boats")
+  reads: [raw.nets, bay/boats]
+  writes: [bay/boats, bay/boats/sunk.parquet, bay/pots/data.parquet, mart.boats]
+
+- id: name-that-is-qualified-twice-takes-no-others
+  files:
+    slip.py: |
+      spark.sql("CREATE TABLE mart.mart.boats AS SELECT boat FROM raw.nets")
+    load.py: |
+      spark.sql("INSERT INTO mart.boats (boat) SELECT boat FROM raw.pots")
+  names: ["hive://default mart.mart.boats", "hive://default mart.boats", "hive://default raw.nets", "hive://default raw.pots"]
+  reads: [raw.nets, raw.pots]
+  writes: [mart.mart.boats, mart.boats]
