@@ -179,3 +179,22 @@
   jobs:
   - infra/main.tf#aws_glue_job.copy writes night.owls
   - dags/night.py#night.gulls writes night.gulls
+
+- id: names-that-templates-pull-from-other-tasks
+  why: A task's result names a table or an object. A macro whose arguments are not known has one label everywhere.
+  dialect: postgres
+  files:
+    dags/night.py: |
+      from airflow import DAG
+      from airflow.operators.python import PythonOperator
+      from airflow.providers.amazon.aws.transfers.local_to_s3 import LocalFilesystemToS3Operator
+      from airflow.providers.postgres.operators.postgres import PostgresOperator
+
+      with DAG("night", user_defined_macros={"month": lambda day: day[:7]}):
+          PostgresOperator(task_id="a", sql="DELETE FROM {{ ti.xcom_pull(task_ids='plan')['table'] }}")
+          PostgresOperator(task_id="b", sql="DELETE FROM night.gulls_{{ month(ds) }}")
+          PythonOperator(task_id="plan", python_callable=lambda: {"table": "night.owls", "path": "/out/owls.zip"})
+          LocalFilesystemToS3Operator(task_id="c", filename="{{ ti.xcom_pull('plan')['path'] }}", dest_key="s3://lake/owls.zip")
+  reads: [/out/owls.zip]
+  writes: [night.owls, "night.gulls_{month}", lake/owls.zip]
+  gaps: ["template_hole dags/night.py:8"]

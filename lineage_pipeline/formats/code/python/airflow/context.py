@@ -1,20 +1,23 @@
 """What a running task knows: its `params`, the configuration of its run, and what fills its templates."""
 
 import ast
+import re
 from dataclasses import dataclass, field
 from functools import cache
 
-from lineage_pipeline.formats.code.python.airflow.variables import in_template
+from lineage_pipeline.formats.code.python.airflow.variables import in_template, variable
 from lineage_pipeline.formats.code.python.containers import as_dict
 from lineage_pipeline.formats.code.python.functions import Function
 from lineage_pipeline.formats.code.python.parameters.inputs import overridable
-from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value
+from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, dotted
+from lineage_pipeline.sdk.documents import dig
 from lineage_pipeline.sdk.model import Confidence
 from lineage_pipeline.sdk.recording.recorder import RecordedJob
 from lineage_pipeline.sdk.redaction import Naming, classify
 from lineage_pipeline.sdk.templating import Default
 from lineage_pipeline.sdk.text import Text
 
+_CALL = re.compile(r"(?P<name>[\w.]+)\((?P<arguments>[^()]*)\)(?P<keys>(?:\.\w+)*)")
 _CONTEXTS = ("context", "get_current_context")
 
 
@@ -44,9 +47,11 @@ def params_of_task(call: Call) -> Value:
 
 
 def rule(callee: Unknown, call: Call) -> Value:
-    """`context["params"]`, and `dag_run.conf.get("table", "orders")`."""
+    """`Variable.get`, `context["params"]` and `dag_run.conf.get("table", "orders")`."""
     if (owner := callee.parent) is None:
         return MISSING
+    if owner.name == "Variable" and call.get(0, "key") is not None:
+        return call.machine.each_way(call, variable)
     if owner.name in _CONTEXTS and call.get(0) == "params":
         return params_of_task(call)
     if owner.name == "conf" and (run := owner.parent) and isinstance(default := call.get(1), Text | list):
@@ -83,20 +88,41 @@ class TaskVariables(dict[str, Value]):
             is_plain = isinstance(value, Text) and "{" not in value and classify(label) is not Naming.SECRET
             value = value if is_plain else MISSING
         else:
-            value = in_template(label, self._call) if label.startswith("var.") else self._of_macro(label)
+            value = in_template(label, self._call) if label.startswith("var.") else self._of_call(label)
         is_default = isinstance(value, Text) and value.basis.confidence is Confidence.SPECULATIVE
         return Default(value) if is_default else value
 
-    def _of_macro(self, label: str) -> Value:
-        """For a call with literal arguments, such as `table('orders')`."""
-        name, bracket, arguments = label.partition("(")
-        if not bracket or not isinstance(macro := self._macros.get(name), Function):
+    def _of_call(self, label: str) -> Value:
+        """A macro's result, or another task's, as in `table('orders')` and `ti.xcom_pull(task_ids='a').path`."""
+        call, found = self._call, _CALL.fullmatch(label)
+        if found is None:
             return MISSING
-        try:
-            given = ast.literal_eval(f"[{arguments.removesuffix(')')}]")
-        except (ValueError, SyntaxError):
+        is_pull = found["name"].endswith(".xcom_pull")
+        if not is_pull and found["name"] not in self._macros:
             return MISSING
-        call = self._call
-        with call.recorder.recording(None):
-            value = call.invoke(macro, *(call.as_text(item) if isinstance(item, str) else item for item in given))
-        return value if isinstance(value, Text) else MISSING
+        value: Value = MISSING
+        if (given := _literal_arguments(found["arguments"], call)) is not None and is_pull:
+            value = dotted(found["name"]).call(given)
+        elif given is not None and isinstance(macro := self._macros[found["name"]], Function):
+            with call.recorder.recording(None):
+                value = macro.call(given)
+        if isinstance(value := dig(value, *found["keys"].split(".")[1:]), Text):
+            return value
+        is_ours = not is_pull and not found["keys"] and isinstance(self._macros[found["name"]], Function)
+        return call.recorder.hole(found["name"], call.place) if is_ours else MISSING
+
+
+def _literal_arguments(written: str, call: Call) -> Call | None:
+    def literal(node: ast.expr) -> Value:
+        value = ast.literal_eval(node)
+        if isinstance(value, list):
+            return [call.as_text(item) for item in value]
+        return call.as_text(value) if isinstance(value, str) else value
+
+    try:
+        node = ast.parse(f"f({written})", mode="eval").body
+        if not isinstance(node, ast.Call):
+            return None
+        return call.given(*map(literal, node.args), **{str(named.arg): literal(named.value) for named in node.keywords})
+    except (ValueError, SyntaxError, TypeError):
+        return None

@@ -51,7 +51,7 @@ def filled(value: Text, call: Call) -> Text:
             return given if isinstance(given, Text) else str(given)
         if found and classify(found["key"] or key.rpartition(".")[2]) is not Naming.SECRET:
             return expression.group(found, "default").weakened(FROM_ENVIRONMENT)
-        return call.recorder.hole(re.split(r"[\s(|]", key)[0], call.place)
+        return call.recorder.hole(re.split(r"[\s(|]", key.lstrip("[("))[0], call.place)
 
     tags = _TAG.finditer(value)
     return value.substituted(((*tag.span(), printed(value.group(tag, 1))) for tag in tags), TEMPLATED)

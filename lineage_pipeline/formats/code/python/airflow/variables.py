@@ -66,8 +66,9 @@ class _Files:
     are_read: bool = False
 
 
-def variable(name: Text, default: Value, call: Call) -> Value:
+def variable(call: Call) -> Value:
     """What `Variable.get` gives. One that is not known has the label that it has in a template."""
+    name, default = call.as_text(call.get(0, "key")), call.get(1, "default", "default_var")
     label = f"var.value.{name}"
     if label in call.recorder.options.variables:
         return call.recorder.hole(label, call.place)

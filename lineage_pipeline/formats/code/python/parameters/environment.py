@@ -2,7 +2,6 @@
 
 import re
 
-from lineage_pipeline.formats.code.python.airflow import variables
 from lineage_pipeline.formats.code.python.containers import as_dict
 from lineage_pipeline.formats.code.python.functions import Class, Instance
 from lineage_pipeline.formats.code.python.parameters.inputs import inputs_of, overridable
@@ -47,8 +46,8 @@ def _for_one_key(callee: Unknown, call: Call) -> Value:
         return variable(call.as_text(key), default, call)
     if _SETS_VARIABLE.search(path):
         return _set_variables(name, key, call)
-    if path.endswith("Variable.get"):
-        return (overridable if path.startswith("prefect") else variables.variable)(call.as_text(key), default, call)
+    if path.endswith("Variable.get") and path.startswith("prefect"):
+        return overridable(call.as_text(key), default, call)
     if is_widget and name in _DECLARES_WIDGET:
         inputs.widgets.setdefault(call.as_text(key), default)
         return None
