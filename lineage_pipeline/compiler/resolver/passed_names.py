@@ -39,8 +39,8 @@ def run_with_names(
     passed = [name for name in step.names if name.value != MASK]
     placeholders.given.update(name.value for name in passed if not has_hole(name.value))
     names = [parameter for parameter, _ in arguments]
-    routine, *others = session.routines(step.call.name, names) or [None]
-    if others or not routine or not routine.template or routine.job.namespace != findings.script.source:
+    routines = session.routines(step.call.name, names)
+    if len(routines) != 1 or not (routine := routines[0]).template or routine.job.namespace != findings.script.source:
         return
     parameters = parameter_names(routine, names)
     filled = {

@@ -88,3 +88,48 @@
   writes: [dbo.visits]
   absent: [quentin, lions]
   gaps: [dynamic_sql procs.sql:3, name_unknown procs.sql:3, dynamic_sql procs.sql:9, name_unknown procs.sql:9]
+
+- id: snowflake-procedure-is-given-an-identifier
+  dialect: snowflake
+  files:
+    proc.sql: |
+      create procedure zoo.ops.archive(name varchar) returns varchar language sql as $$
+      begin
+        insert into zoo.ops.history (id) select id from identifier(:name);
+      end $$;
+    night.sql: call zoo.ops.archive('zoo.raw.visits');
+  reads: [zoo.raw.visits]
+  writes: [zoo.ops.history]
+  columns: [zoo.raw.visits.id -> zoo.ops.history.id]
+  gaps: [name_unknown proc.sql:3]
+
+- id: mysql-procedure-is-given-a-table-by-python
+  dialect: mysql
+  files:
+    proc.sql: |
+      delimiter //
+      create procedure zoo.clear_table(in name varchar(64))
+      begin
+        set @statement = concat('truncate table zoo.', name);
+        prepare run from @statement;
+        execute run;
+      end //
+    night.py: |
+      import pymysql
+      pymysql.connect().cursor().execute("call zoo.clear_table('visits')")
+  reads: []
+  writes: [zoo.visits]
+  gaps: [dynamic_sql proc.sql:6, name_unknown proc.sql:4]
+
+- id: bigquery-procedure-is-given-a-table
+  dialect: bigquery
+  files:
+    proc.sql: |
+      create procedure ops.clear_table(name string)
+      begin
+        execute immediate format('truncate table `%s`', name);
+      end;
+    night.sql: call ops.clear_table('zoo-prod.raw.visits');
+  reads: []
+  writes: [zoo-prod.raw.visits]
+  gaps: [dynamic_sql proc.sql:3, name_unknown proc.sql:3]

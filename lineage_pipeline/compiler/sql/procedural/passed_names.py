@@ -25,7 +25,7 @@ _HANDLES_TABLES = re.compile(
     re.IGNORECASE,
 )
 _QUALIFIED = re.compile(r"\w+\.\w*_\w+|(?:dbo|public)\.\w+", re.IGNORECASE)
-_NAME = re.compile(r"[A-Za-z_][\w$#]*(?:\.[\w$#]*){0,3}")
+_NAME = re.compile(r"[A-Za-z_][\w$#]*(?:(?:-\w+)+(?=\.))?(?:\.[\w$#]*){0,3}")
 _QUOTE = re.compile(r'[\[\]"`]')
 
 
