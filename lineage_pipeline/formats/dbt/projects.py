@@ -96,7 +96,7 @@ class Projects:
 
     def profiles(self) -> list[Settings]:
         """The root project's profile in the nearest profiles.yml, and in any that is as near."""
-        name, source = self.root.settings.get("profile"), self.surroundings.source
+        name, source = str(self.root.settings.get("profile")), self.surroundings.source
         files = [profiles for profiles in self.surroundings.declared(Key.PROFILES) if profiles.source == source]
         files.sort(key=lambda profiles: profiles.path.count("/"))
         by_nearness: dict[int, list[Settings]] = {}
