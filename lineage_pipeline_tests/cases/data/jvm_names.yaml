@@ -228,8 +228,11 @@
   dialect: postgres
   why: Readers, writers and inserts are set up step by step, in any order.
   files:
+    resources/in/hens.csv: "name,age\nAda,2\n"
     Steps.java: |
       class Steps {
+          Object hens() { return new FlatFileItemReaderBuilder<Hen>().resource(new ClassPathResource("in/hens.csv")).build(); }
+          String name(FieldSet fields) { return fields.readString("name"); }
           Object paged() { return new JdbcPagingItemReaderBuilder<Egg>().fromClause("from farm.eggs").selectClause("size").build(); }
           Object flat() { return new FlatFileItemReaderBuilder<Egg>().resource(new FileSystemResource("/in/eggs.csv")).build(); }
           void out(FlatFileItemWriter<Egg> unused) {
@@ -239,7 +242,7 @@
               Files.write(Paths.get("/out/count.csv"), bytes);
           }
       }
-  reads: [farm.eggs, /in/eggs.csv]
+  reads: [farm.eggs, /in/eggs.csv, resources/in/hens.csv]
   writes: [mart.boxes, /out/eggs.csv, /out/count.csv]
 
 - id: jvm-names-fallbacks-of-optionals

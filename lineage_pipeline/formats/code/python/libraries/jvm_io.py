@@ -12,6 +12,7 @@ from lineage_pipeline.formats.code.python.libraries.files import content_of
 from lineage_pipeline.formats.code.python.string_methods import with_fields
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, dotted, flattened
 from lineage_pipeline.sdk.datasets.queries import SqlRunner, is_sql, names_sql_file
+from lineage_pipeline.sdk.files.paths import ROOT, nearest
 from lineage_pipeline.sdk.text import Text, joined, separated
 
 Handler = Callable[[Unknown, Call], Value]
@@ -26,10 +27,15 @@ def rule(callee: Unknown, call: Call) -> Value:
     return handler(callee, call) if handler and call.args and not callee.called else MISSING
 
 
-def resource_path(location: Text) -> Text:
-    """`classpath:sql/load.sql` is `sql/load.sql`."""
+def resource_path(location: Text, call: Call, *, on_class_path: bool = False) -> Text:
+    """`classpath:in/eggs.csv` is the nearest `in/eggs.csv` of the tree, as in `src/main/resources`."""
     scheme = _SCHEME.match(location)
-    return location.part(scheme.end()) if scheme else location
+    path = location.part(scheme.end()) if scheme else location
+    if not (on_class_path or location.startswith("classpath")) or names_sql_file(path):
+        return path
+    written = path.stripped("/")
+    found = nearest(call.recorder.tree.find(written), call.source.path)
+    return written.substituted([(0, 0, f"{ROOT}/{found.removesuffix(written)}")]) if found else path
 
 
 def _handles(names: str) -> Callable[[Handler], Handler]:
@@ -45,7 +51,7 @@ def _resource(callee: Unknown, call: Call) -> Value:
     location = call.get(0)
     if not isinstance(location, Text) or (callee.name == "getResource" and "." not in location):
         return MISSING
-    return resource_path(location)
+    return resource_path(location, call, on_class_path=callee.name in ("ClassPathResource", "getResource"))
 
 
 @_handles(
@@ -65,7 +71,7 @@ def _sql_in_stream(callee: Unknown, call: Call) -> Value:
 def _run_scripts(callee: Unknown, call: Call) -> Value:
     scripts = [path for path in flattened(call.args) if isinstance(path, Text) and names_sql_file(path)]
     for path in scripts:
-        SqlRunner(call.recorder, call.place, connection_of(callee)).run_file(resource_path(path))
+        SqlRunner(call.recorder, call.place, connection_of(callee)).run_file(resource_path(path, call))
     return callee.after(call) if scripts else MISSING
 
 
@@ -94,6 +100,12 @@ def _nio_file(callee: Unknown, call: Call) -> Value:
     if callee.name.startswith("write"):
         return dotted("pathlib.write_bytes").call(call)
     return _open("FileWriter" if "Output" in callee.name else "FileReader", call.get(0), call)
+
+
+@_handles("readString")
+def _field_of_record(callee: Unknown, call: Call) -> Value:
+    """Only that of `Files` takes a path. A `FieldSet` or a parser takes the name of a field."""
+    return callee.after(call) if callee.parent and callee.parent.name != "Files" else MISSING
 
 
 def _open(opener: str, path: Value, call: Call) -> Value:

@@ -160,7 +160,7 @@ def _with_placeholders(given: Value, call: Call) -> Value:
         return Unknown("expression")
     cases = []
     for profile, settings in _spring(call).items():
-        value = jvm_io.resource_path(_filled(text, settings, call, 0))
+        value = jvm_io.resource_path(_filled(text, settings, call, 0), call)
         is_list = expression and ".split" in given
         members = [value.group(found) for found in _LIST_MEMBER.finditer(value)] if is_list else None
         cases.append((members or value, call.machine.assumptions.equals(PLACEHOLDERS, profile)))
