@@ -36,7 +36,7 @@ def _constructed_fields(declaration: Node) -> list[str]:
     if declaration.type == "record_declaration":
         is_bound = "ConfigurationProperties" in marks  # Spring gives it its arguments.
         return [] if is_bound else [text_of(field(p, "name")) for p in code_children(field(declaration, "parameters"))]
-    names = []
+    names: list[str] = []
     for member in (member for member in members if member.type == "field_declaration"):
         modifiers = text_of(member.children[0]).split()
         if "static" not in modifiers and (takes_all or "final" in modifiers):

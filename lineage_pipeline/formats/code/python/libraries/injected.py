@@ -4,7 +4,7 @@ import re
 
 from lineage_pipeline.formats.code.python.functions import Function, JvmObject, method_key
 from lineage_pipeline.formats.code.python.libraries.jpa import class_named, use_repository
-from lineage_pipeline.formats.code.python.values import Call, Either, Unknown, Value, flattened, options_of
+from lineage_pipeline.formats.code.python.values import Call, Either, Unknown, Value, flattened, frames_in, options_of
 from lineage_pipeline.sdk.datasets.queries import is_sql
 from lineage_pipeline.sdk.text import Text
 
@@ -34,7 +34,7 @@ class Injected(Unknown):
             owner.construct(call.given())
         with call.machine.keeping_own_jobs():  # Other callers are not followed, so the method's own gaps must stay.
             result = owner.method(name, call)
-        is_known = isinstance(result, Text | Either | JvmObject | list) or getattr(result, "frames", ())
+        is_known = isinstance(result, Text | Either | JvmObject | list) or frames_in([result])
         return result if is_known else Unknown(name, self, call)
 
     def _use_repository(self, method: str, call: Call) -> None:
