@@ -284,3 +284,19 @@
   reads: [ewes]
   writes: [farm.lambs]
   gaps: [name_unknown Flock.java:5]
+
+- id: jvm-names-delta-table-from-a-builder
+  kind: jvm
+  dialect: spark
+  why: A merge goes to the table that a builder has made.
+  files:
+    Silo.java: |
+      class Silo {
+          void fill() {
+              var silo = DeltaTable.createIfNotExists(spark).location("/lake/silo").execute();
+              silo.as("t").merge(spark.table("farm.grain").as("s"), "t.id = s.id").whenNotMatched().insertAll().execute();
+          }
+      }
+  reads: [farm.grain]
+  writes: [/lake/silo]
+  gaps: [star_unresolved Silo.java:4]

@@ -67,7 +67,7 @@ def rule(callee: Unknown, call: Call) -> Value:
         if frame and (wanted := _field_names(stated.get(0) if stated else call.get(None, "schema"))):
             frame = call.relational.select(frame, call.relational.columns(wanted))
         return Rows(frame, Flavour.SPARK) if frame else MISSING
-    if word == "execute" and callee.call_of("merge") and callee.call_of("forName", "forPath"):
+    if word == "execute" and callee.call_of("merge") and _delta_table(callee, call):
         return _merge(callee, call)
     if (
         word in ("todf", "delete", "update", "updateexpr")
@@ -289,7 +289,10 @@ def _write(word: str, callee: Unknown, call: Call, writer: Unknown) -> Value:
 def _delta_table(callee: Unknown, call: Call) -> End | None:
     if named := callee.call_of("forName"):
         return _table(named.text(1, "tableOrViewName") or named.text(0), callee, call)
-    located = callee.call_of("forPath")
+    is_built = callee.link("DeltaTable") and callee.call_of("create", "createIfNotExists", "createOrReplace", "replace")
+    if is_built and (named := callee.call_of("tableName")):
+        return _table(named.text(0), callee, call)
+    located = callee.call_of("forPath") or (callee.call_of("location") if is_built else None)
     return call.transfers.file(located.as_text(located.get(len(located.args) - 1, "path"))) if located else None
 
 
