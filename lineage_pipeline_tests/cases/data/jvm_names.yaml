@@ -300,3 +300,19 @@
   reads: [farm.grain]
   writes: [/lake/silo]
   gaps: [star_unresolved Silo.java:4]
+
+- id: jvm-names-scala-setter-beside-getter
+  kind: jvm
+  dialect: postgres
+  why: A method with arguments is told from its namesake that has none.
+  files:
+    Broom.scala: |
+      class Broom(first: String) {
+        private var table: String = first
+        def target(name: String): Broom = { this.table = name; this }
+        def target: String = this.table
+        def sweep(): Unit = statement.executeUpdate(s"DELETE FROM $target")
+      }
+      object Yard { def main(args: Array[String]): Unit = new Broom("farm.porch").target("farm.yard").sweep() }
+  reads: []
+  writes: [farm.yard]

@@ -407,6 +407,8 @@ class JvmObject(Thing):
         is_getter = not call.values and self.scope.source.path.endswith(".java") and member in variables
         if is_getter and not isinstance(found := self.find(member, call), Function | JvmObject | Unknown):
             return found
+        if call.args and isinstance(overloaded := variables.get(name), Function) and overloaded.overload:
+            return overloaded.call(call)  # Scala's `output(path)`, beside an `output` with no parameters.
         if name == "copy" and name not in variables:  # Of a case class.
             kept = {parameter: variables.get(parameter) for parameter in self.constructor_parameters}
             return self.new(call.given(**kept | dict(call.kwargs)))
