@@ -251,9 +251,9 @@ class Session:
     def file(self, location: Location) -> FoundTable:
         path, basis = self._filled(location.path)
         if location.stage is None:
-            written = located_file(self.findings.script.source, path)
-            key = behind_mounts(written, location.line, self.environment, self.findings)
-            basis = basis if key == written else basis.weakest(MOUNTED)
+            located = located_file(self.findings.script.source, path)
+            key = behind_mounts(located, location.line, self.environment, self.findings)
+            basis = basis if key == located else basis.weakest(MOUNTED)
         else:
             stage = self.table(location.stage)
             root = stage.key.name if stage.key.is_file else f"@{stage.key.id.name}"
