@@ -15,7 +15,7 @@
   reads: [t]
   writes: [o]
   columns: [t.a -> o.x]
-  gaps: [operation_unsupported copy.py:3]
+  gaps: [operation_unsupported copy.py:2, operation_unsupported copy.py:3]
 
 - id: sql-for-an-unknown-class
   kind: python

@@ -214,7 +214,10 @@ def arguments_supplied_by(decorator: Function) -> int:
 
 @dataclass(eq=False)
 class Class(Thing):
-    """A class of the scanned code. Its `annotations` are read in `scope`. An enum has its members as `constants`."""
+    """A class of the scanned code. Its `annotations` are read in `scope`. An enum has its members as `constants`.
+
+    `keywords` stand beside its bases, as `table=True` does.
+    """
 
     name: str
     bases: list[Value]
@@ -225,6 +228,7 @@ class Class(Thing):
     annotations: dict[str, ast.expr] = field(default_factory=dict)
     scope: Scope | None = None
     constants: dict[Value, Value] = field(default_factory=dict)
+    keywords: dict[str, Value] = field(default_factory=dict)
 
     @property
     def is_enum(self) -> bool:
@@ -263,7 +267,9 @@ class Class(Thing):
         found = self.member(name, self, at)
         if found is MISSING and name == "__name__":
             return Text(self.name, at.place)
-        if found is MISSING or ("__tablename__" in self.members and isinstance(found, Unknown)):
+        is_of_orm = name in ("objects", "__table__") or "__tablename__" in self.members
+        is_manager = name == "objects" and isinstance(found, Instance) and found.of.foreign_base
+        if found is MISSING or is_manager or (is_of_orm and isinstance(found, Unknown)):
             return at.machine.libraries.attribute(Unknown(name, Unknown(self.name, called=at.given(self))), at.given())
         return found.weakened(CONSTANT_ELSEWHERE) if isinstance(found, Text) else found
 
@@ -327,7 +333,7 @@ class Instance(Thing):
         if found is MISSING and (fallback := self.of.member("__getattr__", self, at)) is not MISSING:
             return at.invoke(fallback, Text(name, at.place))
         if found is MISSING:
-            return Unknown(name, self.of.foreign_base)
+            return Unknown(name, self.of.foreign_base, member_of=self)
         return found.weakened(CONSTANT_ELSEWHERE) if isinstance(found, Text) else found
 
     def set_attribute(self, name: str, value: Value, at: Call) -> None:
@@ -486,7 +492,7 @@ class Inherited(Thing):
         if name == "__init__" and isinstance(self.receiver, Instance):
             self.receiver.adopt(call, [])
             return None
-        return Unknown(name, self.owner.foreign_base).call(
+        return Unknown(name, self.owner.foreign_base, member_of=self.receiver).call(
             call.given(*call.args, **call.kwargs, __self__=self.receiver)
         )
 

@@ -19,6 +19,7 @@ from lineage_pipeline.formats.code.python.libraries import (
     jvm_settings,
     listings,
     luigi,
+    managers,
     orm,
     orm_models,
     patterns,
@@ -68,6 +69,7 @@ _FOR_EACH_OPTION: tuple[Rule, ...] = (
     bigquery.rule,
     swift.rule,
     clients.rule,
+    managers.rule,
     orm.rule,
     databases.rule,
     dataframes.unknown_helper,
@@ -93,6 +95,8 @@ class KnownLibraries:
                 return dotted(f"{module.path}.{value.name}")
         if (parameter := parameters.attribute(value, at)) is not MISSING:
             return parameter
+        if (name := orm_models.name_asked_for(value, at)) is not None:
+            return name
         orm_models.note_attribute(value, at)
         return bindings.named_field(value, at) or luigi.path_of(value) or settings.attribute(value, at)
 

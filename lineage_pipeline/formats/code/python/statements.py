@@ -245,6 +245,7 @@ class Statements:
             }
             made = inner.variables["__class__"] = Class(node.name, bases, inner.variables, list(stated))
             made.annotations, made.scope = dict(stated.items()), scope
+            made.keywords = {given.arg: self._value(given.value, scope) for given in node.keywords if given.arg}
             for ancestor in made.lineage()[1:]:
                 ancestor.heirs.append(made)
         self._machine.store(scope.variables, node.name, made)

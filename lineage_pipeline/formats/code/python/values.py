@@ -263,6 +263,7 @@ class Unknown(Thing):
     It `is_exact` while it holds the rows of its one frame as they are. What is written to it goes to its `sink`.
     An open file has its `path_text`, and `assigned` are the attributes that code has set.
     The outcome of a test is true just where `holds_if` holds. One that `is_blended` stands for others too.
+    What an object of the scanned code inherits from a library's class is a `member_of` that object.
     """
 
     name: str
@@ -276,6 +277,7 @@ class Unknown(Thing):
     assigned: dict[str, Value] = field(default_factory=dict)
     holds_if: Condition | None = None
     is_blended: bool = False
+    member_of: Value = None
     _path: str | None = field(default=None, init=False)
 
     def chain(self) -> list[Unknown]:

@@ -18,11 +18,12 @@ from lineage_pipeline.sdk.model import GapCode, ReferenceRole
 from lineage_pipeline.sdk.recording.recorder import Frame
 from lineage_pipeline.sdk.text import Text
 
-_STORING = {"add", "add_all", "merge", "delete", "bulk_save_objects", "bulk_insert_mappings"}
+_CHANGING = ("insert", "update", "delete")
+_STORING = {"add", "add_all", "merge", "delete", "bulk_save_objects", "bulk_insert_mappings", "bulk_update_mappings"}
 # Sets, caches and registries have methods of these names too, so the receiver must look like a session.
 _COMMON_NAMES = {"add", "get", "merge", "delete"}
 _SESSION = re.compile(r"sess|sqlalchemy|sqlmodel|database|(?<![a-z])(?:s|db|dbs|orm|tx|txn|uow)(?![a-z])", re.I)
-_REASON = "the columns of a SQLAlchemy expression are not followed"
+_REASON = "the columns of an ORM's expression are not followed"
 
 # Java's translation calls this with the schema, the table and the columns of a JPA entity.
 JPA_ENTITY = "@Entity"
@@ -40,7 +41,7 @@ def rule(callee: Unknown, call: Call) -> Value:
         and tables_in(query.values, call)
     ):
         changes = callee.name in ("update", "delete")
-        return _run(callee, call, tables_in(query.values if changes else call.values, call), changes)
+        return run_on_tables(callee, call, tables_in(query.values if changes else call.values, call), changes)
     if (
         callee.name == "delete"
         and callee.path.startswith("sqlalchemy")
@@ -49,7 +50,12 @@ def rule(callee: Unknown, call: Call) -> Value:
         return callee.after(call)  # The function makes a statement. A session's method of that name runs one.
     if callee.name not in RUNNING and callee.path.startswith("sqlalchemy") and tables_in([callee], call):
         return callee.after(call)  # It stays a statement, even if it is given a frame's column to compare with.
-    if callee.name not in RUNNING or not call.args or not (tables := tables_in(call.values, call)):
+    if callee.name == "execute" and not call.args and (tables := tables_in([callee], call)):
+        return run_on_tables(callee, call, tables, callee.link(*_CHANGING) is not None)
+    if callee.name not in RUNNING or not call.args:
+        return MISSING
+    if not (tables := tables_in(call.values, call)):
+        _report_unknown_model(callee, call)
         return MISSING
     if callee.name in _COMMON_NAMES and not _is_of_a_session(callee):
         # A session's `get` takes a model and a key, and its other methods take a row.
@@ -58,8 +64,16 @@ def rule(callee: Unknown, call: Call) -> Value:
             call.recorder.report(call.place, GapCode.OPERATION_UNSUPPORTED, reason)
         return MISSING
     statement = call.get(0)
-    changes = isinstance(statement, Unknown) and statement.link("insert", "update", "delete") is not None
-    return _run(callee, call, tables, changes or callee.name in _STORING)
+    changes = isinstance(statement, Unknown) and statement.link(*_CHANGING) is not None
+    return run_on_tables(callee, call, tables, changes or callee.name in _STORING)
+
+
+def _report_unknown_model(callee: Unknown, call: Call) -> None:
+    is_certain = callee.name in ("add_all", "bulk_save_objects", "bulk_insert_mappings", "bulk_update_mappings")
+    is_likely = callee.name in ("query", "add", "merge") and re.search("session", callee.path, re.IGNORECASE)
+    if is_certain or (is_likely and not call.source.is_jvm and not isinstance(call.get(0), Text)):
+        reason = f"{callee.name} goes through a database session, to a model that is not known"
+        call.recorder.report(call.place, GapCode.NAME_UNKNOWN, reason)
 
 
 def rows_of(statement: Value, call: Call, connection: Value) -> Frame | None:
@@ -71,7 +85,7 @@ def _is_of_a_session(method: Unknown) -> bool:
     return any(_SESSION.search(f"{link.name} {link.label}") for link in method.chain()[1:])
 
 
-def _run(callee: Unknown, call: Call, tables: list[OrmTable], writes_first: bool) -> Value:
+def run_on_tables(callee: Unknown, call: Call, tables: list[OrmTable], writes_first: bool) -> Value:
     frames = _read(tables[writes_first:], call, callee)
     if writes_first:
         target = _used(tables[0], call, callee)

@@ -1,4 +1,4 @@
-"""The tables and columns that SQLAlchemy's models define, and each place where code names them."""
+"""The tables and columns that the models of SQLAlchemy and Django define, and each place where code names them."""
 
 from __future__ import annotations
 
@@ -6,17 +6,23 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
-from lineage_pipeline.formats.code.python.functions import Class, Function, Instance
-from lineage_pipeline.formats.code.python.values import Call, Unknown, Value, options_of
+from lineage_pipeline.formats.code.python.functions import Class, Instance
+from lineage_pipeline.formats.code.python.libraries.model_names import (
+    default_schema,
+    is_django_field,
+    schema_name,
+    table_name,
+)
+from lineage_pipeline.formats.code.python.values import Call, Unknown, Value
 from lineage_pipeline.sdk.connections import UNKNOWN_CONNECTION
 from lineage_pipeline.sdk.model import Connection, ReferenceRole
 from lineage_pipeline.sdk.recording.recorder import RecordedJob
-from lineage_pipeline.sdk.text import Text
+from lineage_pipeline.sdk.text import Text, separated
 
 # The methods of a session that run a statement or store a row.
 RUNNING = frozenset({
     "execute", "query", "scalars", "scalar", "exec", "add", "add_all", "merge", "delete", "bulk_save_objects",
-    "bulk_insert_mappings", "get",
+    "bulk_insert_mappings", "bulk_update_mappings", "get",
 })  # fmt: skip
 _COLUMN_MAKERS = ("Column", "mapped_column", "column", "Field")
 _DEEPEST = 6
@@ -59,8 +65,27 @@ def note_unused_models(variables: Iterable[Value], at: Call) -> None:
     for value in variables:
         is_table = isinstance(value, Unknown) and value.name == "Table"
         for table in tables_in([value], at) if is_table or isinstance(value, Class) else ():
-            if table.name.place.file == at.place.file and table not in at.machine.state(_Uses).connections:
+            is_own = table.name.place.file == at.place.file and table.name.place.verbatim
+            if is_own and table not in at.machine.state(_Uses).connections:
                 note_use(table, UNKNOWN_CONNECTION, at)
+
+
+def model_of(value: Unknown | None) -> Class | None:
+    """The class from which code has taken an attribute that the class does not spell, as in `Order.objects`."""
+    owner = value.called.get(0) if value and value.called and value.parent is None else None
+    return owner if isinstance(owner, Class) else None
+
+
+def name_asked_for(value: Unknown, at: Call) -> Text | None:
+    """`Order._meta.db_table`, `Order.__table__.name`, or `orders.fullname` of a `Table`."""
+    owner = value.parent
+    if value.name not in ("db_table", "name", "fullname", "__tablename__") or owner is None:
+        return None
+    is_table = owner.name in ("_meta", "__table__", "Table") or (value.name == "__tablename__" and model_of(owner))
+    if not is_table or not (tables := tables_in([owner], at)):
+        return None
+    schema, name = tables[0].schema, tables[0].name
+    return separated(".", [schema, name]) if schema and value.name == "fullname" else name
 
 
 def note_attribute(value: Unknown, at: Call) -> None:
@@ -68,8 +93,8 @@ def note_attribute(value: Unknown, at: Call) -> None:
     owner = value.parent
     if owner is None or at.recorder.muted:
         return
-    if owner.called and isinstance(owner.called.get(0), Class) and owner.parent is None:
-        tables = tables_in(owner.called.args, at)
+    if model := model_of(owner):
+        tables = tables_in([model], at)
     elif owner.name in ("c", "columns") and owner.parent and owner.parent.name in ("Table", "table", "alias"):
         tables = tables_in([owner], at)
     elif at.machine.state(_Uses).connections and (fetch := owner.call_of(*RUNNING)):
@@ -107,7 +132,8 @@ def _named_in(value: Value, call: Call, depth: int) -> Iterator[OrmTable]:
             made = link.called
             if made and link.name in ("Table", "table") and link.path.startswith("sqlalchemy"):
                 names = filter(None, map(_stated_name, made.args[1:]))
-                yield OrmTable(made.text(None, "schema"), made.as_text(made.get(0)), {name: name for name in names})
+                schema = made.text(None, "schema") or default_schema(made.get(1, "metadata"))
+                yield OrmTable(schema, made.as_text(made.get(0)), {name: name for name in names})
             elif made and link.path.startswith("sqlalchemy") and link.path.endswith(".tables.__getitem__"):
                 yield OrmTable(None, made.as_text(made.get(0)))
             elif made and link.name not in RUNNING:
@@ -115,21 +141,21 @@ def _named_in(value: Value, call: Call, depth: int) -> Iterator[OrmTable]:
 
 
 def _of_model(model: Class, call: Call) -> Iterator[OrmTable]:
-    lineage = model.lineage()[::-1]
-    if not any("__tablename__" in owner.members for owner in lineage):
+    if isinstance(table := model.members.get("__table__"), Unknown):
+        yield from _named_in(table, call, 1)
         return
+    if (name := table_name(model, call)) is None:
+        return
+    lineage = model.lineage()[::-1]
     members = {name: member for owner in lineage for name, member in owner.members.items()}
-    arguments = members.get("__table_args__")
-    options = arguments[-1] if isinstance(arguments, list) and arguments else arguments
-    schema = options.get("schema") if isinstance(options, dict) else None
-    stated = members["__tablename__"]
-    name = options_of(call.invoke(stated, model) if isinstance(stated, Function) else stated)[-1]
     columns = {name: name for owner in lineage for name in owner.fields if name not in members}
     for attribute, member in members.items():
-        if isinstance(member, Unknown) and member.call_of(*_COLUMN_MAKERS):
+        if is_django_field(member) and member.name != "ManyToManyField":
+            is_key = member.name in ("ForeignKey", "OneToOneField")
+            columns[attribute] = member.called.text(None, "db_column") or (f"{attribute}_id" if is_key else attribute)
+        elif isinstance(member, Unknown) and member.call_of(*_COLUMN_MAKERS):
             columns[attribute] = _stated_name(member) or attribute
-    if isinstance(name, Text):
-        yield OrmTable(schema if isinstance(schema, Text) else None, name, columns)
+    yield OrmTable(schema_name(model), name, columns)
 
 
 def _stated_name(column: Value) -> Text | None:

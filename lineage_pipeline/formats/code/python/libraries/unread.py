@@ -23,7 +23,6 @@ _STORES = (
     ("Sling", r"(?:^|\.)sling\.", "replicate run"),
     ("Ibis", r"^ibis\.", "table insert create_table create_view read_csv read_parquet"),
     ("petl", r"^petl\.", "fromcsv todb appenddb tocsv"),
-    ("Django's ORM", r"\.objects\.", "create bulk_create bulk_update get_or_create update_or_create"),
     ("jOOQ", r"(?i)(?:^|\.)(?:\w*dsl\w*|jooq|ctx|create)\.\w+$", "insertInto mergeInto selectFrom"),
     ("Spring Batch", r"\.(?:chunk|reader|processor)\.|StepBuilder", "writer"),
     ("PyPika", r"^pypika\.(?!.*\.(?:from_|into|update)\.)", "from_ into update"),
