@@ -98,7 +98,12 @@ _ENGINE_WORDS = {
 _ENGINE_IN_PATH = re.compile(
     rf"(?:^|/|(?<!from)[-_.](?=[^/]*$))({'|'.join(_ENGINE_WORDS)})(?=/|\.(?:sql|ddl)$)",
 )
-_NOT_CODE = re.compile(r"--[^\n]*|/\*.*?\*/|'[^'\n]*'|(?P<value>\{\{.*?\}\})|\{%.*?%\}|\{#.*?#\}", re.DOTALL)
+# A string of several lines is mostly code, unless it is a description.
+_NOT_CODE = re.compile(
+    r"--[^\n]*|/\*.*?\*/|'[^'\n]*'|(?:comment|is)[\s=]*+'(?:[^']++|'')*+'|"
+    r"(?P<value>\{\{.*?\}\})|\{%.*?%\}|\{#.*?#\}",
+    re.DOTALL,
+)
 _JOINED = re.compile(r"\w\w")
 _BLANKS = re.compile(r"[ \t]+")
 _STATEMENT = re.compile(
@@ -106,7 +111,8 @@ _STATEMENT = re.compile(
     r"create\s+(?:or\s+\w+\s+)?(?:\w+\s+){0,2}(?:table|view|function|procedure|proc|trigger|package)\s+[^\s;]+\s*"
     r"(?:\(|as\b|is\b|not\b|body\b|@|before\b|after\b|on\b|like\b)|insert\s+(?:into|overwrite)\s+\S+\s*(?:\(|select|values|with)|"
     r"merge\s+into\s|with\s+(?:recursive\s+)?\w+\s+as\s*\(|select\s[^;]{1,4000}?\bfrom\s+[^\s;]+\s*(?:;|\Z|[^.]*?\b(?:where|join|by)\b)|"
-    r"update\s+\S+\s+set\s+\S+\s*=|delete\s+from\s+\S+\s*(?:;|where\b)|(?:alter|drop|truncate)\s+table\s)",
+    r"update\s+\S+\s+set\s+\S+\s*=|delete\s+from\s+\S+\s*(?:;|where\b)|(?:alter|drop|truncate)\s+table\s|"
+    r"alter\s+(?:proc|procedure|view|function|trigger)\s+[^\s;]+\s*(?:\(|as\b|@|on\b))",
     re.IGNORECASE | re.DOTALL,
 )
 

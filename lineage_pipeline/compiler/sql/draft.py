@@ -32,6 +32,10 @@ class SqlString:
         )
 
 
+# The name of each column of a query, and the statements that it may hold.
+SelectedSql = tuple[tuple[str, tuple[SqlString, ...]], ...]
+
+
 @dataclass
 class Draft:
     """A unit whose steps are still being added.
@@ -63,6 +67,7 @@ class Draft:
     row_parameters: dict[str, Name] = field(default_factory=dict)
     texts: dict[str, tuple[SqlString, ...]] = field(default_factory=dict)
     cursor_parameters: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    cursor_texts: dict[str, SelectedSql] = field(default_factory=dict)
     functions: set[str] = field(default_factory=set)
     positional: tuple[str, ...] = ()
     piped: list[tuple[str, ...]] = field(default_factory=list)
@@ -89,6 +94,7 @@ class Draft:
         self.record_types |= outer.record_types
         self.texts |= outer.texts
         self.cursor_parameters |= outer.cursor_parameters
+        self.cursor_texts |= outer.cursor_texts
         self.functions |= outer.functions
 
     def unite(self, other: "Draft") -> None:

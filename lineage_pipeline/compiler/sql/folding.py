@@ -135,7 +135,8 @@ def _term(tokens: Tokens, reading: Reading) -> tuple[SqlString, ...]:
     first, cursor = tokens[0], Cursor(tokens)
     if all(token.kind in (Kind.STRING, Kind.NUMBER) for token in tokens):
         return (SqlString.joined([*map(reading.text_of, tokens)]),)
-    if len(tokens) == 1 and first.is_name and (known := reading.draft.texts.get(reading.column_of(first))):
+    is_variable = first.is_name and (len(tokens) == 1 or (len(tokens) == 3 and tokens[1].key == "."))
+    if is_variable and (known := reading.draft.texts.get(".".join(map(reading.column_of, tokens[::2])))):
         return tuple(_weakened(text, _FOLDED) for text in known)
     function = "" if first.key == "(" else cursor.take().key
     arguments = cursor.group()

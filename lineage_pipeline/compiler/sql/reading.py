@@ -50,6 +50,7 @@ class FileState:
     `data` gathers the literals that are withheld. For SQL inside other code, `words` gathers the words that are not.
     `query_variables` are those of psql that a query has filled.
     `dynamic_routines` are the bare names of those that put a part of a statement in at run time.
+    `saves_rows_to` is the file in which the client puts the rows of queries.
     `path` is the file whose lines are cited, if its spans name it.
     """
 
@@ -66,6 +67,7 @@ class FileState:
     statements: list[SeenStatement] = field(default_factory=list)
     query_variables: set[str] = field(default_factory=set)
     dynamic_routines: set[str] = field(default_factory=set)
+    saves_rows_to: Location | None = None
     failures: int = 0
     is_pipeline: bool = False
     holes_are_lists: bool = False
@@ -217,10 +219,10 @@ class Reading(ABC):
         if self.family == "bigquery":
             written = [(piece, quoted) for part, quoted in written for piece in part.replace(":", ".").split(".")]
             written[-1] = (written[-1][0].partition("$")[0], written[-1][1])  # `t$20240101` is a partition of `t`.
-        if self.family == "oracle" and "@" in written[-1][0][1:]:
-            name, _, link = written[-1][0].partition("@")
+        if self.family == "oracle" and (linked := [at for at, (part, _) in enumerate(written) if "@" in part[1:]]):
+            name, _, link = ".".join(part for part, _ in written[linked[0] :]).partition("@")  # A link may have dots.
             server = self.file.holes.restore(link.lower())
-            return (server, "", *("", *self.table_parts([*written[:-1], (name, False)]))[-2:])
+            return (server, "", *("", *self.table_parts([*written[: linked[0]], (name, False)]))[-2:])
         parts = [self.file.holes.restore(self.engine.fold_table(part, quoted)) for part, quoted in written]
         if len(parts) == 1 and self.family == "postgres" and parts[0].startswith("pg_"):
             return ("pg_catalog", parts[0])

@@ -9,7 +9,12 @@ from lineage_pipeline.compiler.sql.literals.withholding import Marked, mark_data
 from lineage_pipeline.compiler.sql.places import Places
 from lineage_pipeline.compiler.sql.procedural import blocks, calls, variables
 from lineage_pipeline.compiler.sql.procedural.identifiers import with_known_identifiers
-from lineage_pipeline.compiler.sql.procedural.routines import anonymous_block, declared_block, routine
+from lineage_pipeline.compiler.sql.procedural.routines import (
+    anonymous_block,
+    declared_block,
+    routine,
+    without_inline_routines,
+)
 from lineage_pipeline.compiler.sql.reading import Reading, Remote, SeenStatement
 from lineage_pipeline.compiler.sql.statements import alteration, context, piped, transfers
 from lineage_pipeline.compiler.sql.statements.commands import client_command
@@ -25,6 +30,7 @@ from lineage_pipeline.compiler.sql.statements.queries import (
     starts_query,
 )
 from lineage_pipeline.compiler.sql.statements.salvage import salvage
+from lineage_pipeline.compiler.sql.statements.saved_rows import with_rows_saved
 from lineage_pipeline.compiler.sql.statements.side_mentions import side_mentions
 from lineage_pipeline.compiler.sql.statements.tables import create_table
 from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Tokens, Unreadable, find_any, keywords, words
@@ -55,7 +61,7 @@ _READERS: dict[str, Reader] = {
     **dict.fromkeys(("RENAME", "EXCHANGE"), alteration.rename),
     **dict.fromkeys(("EXEC", "EXECUTE"), calls.execute_statement),
     **dict.fromkeys(("RETURN", "PIPE"), variables.return_statement),
-    **dict.fromkeys(("IMPORT", "RESTORE", "PUT", "FLASHBACK"), alteration.unsupported),
+    **dict.fromkeys(("IMPORT", "RESTORE", "FLASHBACK"), alteration.unsupported),
     **dict.fromkeys(("APPLY", "AUTO"), transfers.apply_changes),
     "CREATE": create,
     "ALTER": alteration.alter,
@@ -63,6 +69,7 @@ _READERS: dict[str, Reader] = {
     "TRUNCATE": alteration.truncate,
     "COMMENT": alteration.comment,
     "COPY": transfers.copy,
+    "PUT": transfers.stage_files,
     "UNLOAD": transfers.unload,
     "EXPORT": transfers.export,
     "LOAD": transfers.load,
@@ -118,7 +125,7 @@ class ScriptReading(Reading):
         cursor, steps = self.open(text, commands=True), list[Step]()
         while not cursor.done:
             first = cursor.token
-            found = self.statement(cursor)
+            found = with_rows_saved(self.statement(cursor), self)
             steps += found
             if not _only_mentions(found):
                 self.file.context += [step for step in found if isinstance(step, Use | Fill)]
@@ -154,6 +161,8 @@ class ScriptReading(Reading):
         if steps is not None:
             return steps
         tokens = take_statement(cursor, self.dialect)
+        if self.family == "oracle":
+            tokens = without_inline_routines(tokens, cursor, self)
         starts_batch = start == 0 or cursor.tokens[start - 1].kind in (Kind.BATCH, Kind.COMMAND)
         if self.family == "tsql" and starts_batch and calls.lacks_exec(tokens):
             tokens = [*words("EXEC", token.line), *tokens]
@@ -315,7 +324,7 @@ class ScriptReading(Reading):
                 with suppress(Unreadable):  # It moves no data, so it counts for its references alone.
                     return [] if statement[0].key == "CREATE" else [MentionQuery(line, plan_of(statement, self))]
             case "GET" if self.family == "snowflake" and cursor.key.startswith("@"):
-                return alteration.unsupported(Cursor(tokens), self)
+                return transfers.stage_files(Cursor(tokens), self)
             case "VACUUM" if _from_first(tokens, "INTO"):
                 return alteration.unsupported(Cursor(tokens), self)
             case "CACHE" if _from_first(tokens, "SELECT", "AS"):

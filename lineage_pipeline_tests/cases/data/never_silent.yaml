@@ -49,7 +49,7 @@
   reads: [t], writes: [x], columns: [t.a -> x.p]}
 
 - {id: client-saves-rows, kind: sql, dialect: postgres, why: A log is no export.,
-  files: {a.sql: "\\o out.csv\nSELECT a FROM t;\n\\o\n\\o run.log"}, reads: [t], writes: [], gaps: ["statement_unsupported a.sql:1"]}
+  files: {a.sql: "\\o out.csv\nSELECT a FROM t;\n\\o\n\\o run.log"}, reads: [t], writes: [out.csv]}
 
 - {id: subqueries-that-cut-rows, kind: sql, dialect: postgres, why: OFFSET and FETCH read tables as LIMIT does.,
   files: {a.sql: "CREATE VIEW v AS SELECT a FROM t OFFSET (SELECT n FROM o) FETCH FIRST (SELECT n FROM f) ROWS ONLY;\nCREATE VIEW w AS SELECT a FROM t UNION ALL SELECT 1 LIMIT (SELECT n FROM l);"},
@@ -81,8 +81,8 @@
 
 - {id: snowflake-odd-movers, kind: sql, dialect: snowflake, why: A template's query gives no rows.,
   files: {a.sql: "ALTER SCHEMA a SWAP WITH b;\nGET @s/out file:///data;\nEXECUTE NOTEBOOK n();\nCREATE PROCEDURE p() RETURNS STRING LANGUAGE PYTHON HANDLER = 'a.run';\nINSERT INTO y (p) SELECT a FROM TABLE(RESULT_SCAN(LAST_QUERY_ID()));\nALTER TASK k MODIFY AS INSERT INTO x (p) SELECT a FROM t;\nCREATE TABLE z USING TEMPLATE (SELECT a FROM u);"},
-  reads: [t], writes: [x, y], columns: [t.a -> x.p],
-  gaps: ["statement_unsupported a.sql:1", "statement_unsupported a.sql:2", "statement_unsupported a.sql:3", "language_unsupported a.sql:4", "routine_not_found a.sql:5"]}
+  reads: [t, "@s/out"], writes: [x, y, /data], columns: [t.a -> x.p],
+  gaps: ["statement_unsupported a.sql:1", "star_unresolved a.sql:2", "statement_unsupported a.sql:3", "language_unsupported a.sql:4", "routine_not_found a.sql:5"]}
 
 - {id: mysql-renames-events-and-s3, kind: sql, dialect: mysql, why: Other spellings of what is read elsewhere.,
   files: {a.sql: "ALTER TABLE a RENAME AS b;\nALTER TABLE c ADD n int, RENAME TO db.d;\nALTER EVENT e DO DELETE FROM f;\nLOAD DATA FROM S3 's3://in/k' INTO TABLE g;\nSELECT p FROM h INTO OUTFILE S3 's3://out/k';\nALTER TABLE i TRUNCATE PARTITION p1, p2;\nALTER TABLE j MODIFY query text;"},

@@ -6,8 +6,9 @@ from lineage_pipeline.compiler.sql.boundaries import take_condition
 from lineage_pipeline.compiler.sql.draft import SqlString
 from lineage_pipeline.compiler.sql.folding import remember_each, united
 from lineage_pipeline.compiler.sql.procedural.dynamic import execute, storing
-from lineage_pipeline.compiler.sql.procedural.variables import cursor_arguments, rows_of_cursor
+from lineage_pipeline.compiler.sql.procedural.variables import cursor_arguments, fetched
 from lineage_pipeline.compiler.sql.reading import Reading
+from lineage_pipeline.compiler.sql.selected_sql import remember_selected, selected_sql
 from lineage_pipeline.compiler.sql.statements.mentions import condition_steps, record_fields
 from lineage_pipeline.compiler.sql.statements.queries import plan_of, select_of, starts_query, stored_in, take_targets
 from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Tokens, ends_statement, keywords, words
@@ -190,10 +191,12 @@ def _for(header: Tokens, reading: Reading, line: int) -> list[Step]:
     if any(token.key in ("..", "TO") for token in header) and not starts_query(cursor):
         return [*record_fields(header, reading), Declare(line, targets[0][0])]
     if starts_query(cursor) or cursor.key in ("UPDATE", "DELETE", "INSERT"):
-        return [stored_in(targets, plan_of(cursor.rest(), reading), reading, line)]
+        query = cursor.rest()
+        remember_selected(targets, selected_sql(query, reading), reading)
+        return [stored_in(targets, plan_of(query, reading), reading, line)]
     name = reading.column_of(cursor.take())
     arguments = cursor_arguments(name, cursor.group(), reading, line)
-    return [*arguments, stored_in(targets, rows_of_cursor(name, line), reading, line)]
+    return [*arguments, fetched(targets, name, reading, line)]
 
 
 def pass_label(cursor: Cursor) -> bool:

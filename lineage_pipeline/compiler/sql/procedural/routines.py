@@ -312,6 +312,32 @@ def declared_block(cursor: Cursor, reading: Reading) -> list[Step]:
     return [*saved, *steps, *restored]
 
 
+def without_inline_routines(tokens: Tokens, cursor: Cursor, reading: Reading) -> Tokens:
+    """Oracle's `WITH FUNCTION f ... END; SELECT f(a) FROM t` goes on after its first semicolon.
+
+    The cursor stands after the tokens, and then after the whole statement.
+    """
+    at = next(
+        (at for at, token in enumerate(tokens[:-2]) if token.key == "WITH" and _starts_routine(tokens, at + 1)), None
+    )
+    if at is None:
+        return tokens
+    cursor.at -= len(tokens) - at - 1
+    while _starts_routine(cursor.tokens, cursor.at):
+        kind, line = cursor.take().key, reading.line(cursor.token.line)
+        _callable(Name(reading.name_parts(cursor), line), cursor, reading, kind, temporary=True)
+        cursor.accept(";")
+    if cursor.key == "SELECT":
+        return [*tokens[:at], *take_statement(cursor, reading.dialect)]
+    return [*tokens[: at + 1], *take_statement(cursor, reading.dialect, head="WITH")]
+
+
+def _starts_routine(tokens: Tokens, at: int) -> bool:
+    """A CTE may be called `function`."""
+    kind = Cursor(tokens, at)
+    return kind.key in ("FUNCTION", "PROCEDURE") and kind.peek().is_name and kind.peek().key != "AS"
+
+
 def _declarations(
     cursor: Cursor, reading: Reading, qualified: Callable[[tuple[str, ...]], tuple[str, ...]]
 ) -> list[Step]:

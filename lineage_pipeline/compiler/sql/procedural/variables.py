@@ -6,6 +6,7 @@ from lineage_pipeline.compiler.sql.folding import remember
 from lineage_pipeline.compiler.sql.literals.client_commands import could_be_name, hive_variable
 from lineage_pipeline.compiler.sql.procedural.dynamic import execute, returned
 from lineage_pipeline.compiler.sql.reading import Reading
+from lineage_pipeline.compiler.sql.selected_sql import remember_selected, selected_sql
 from lineage_pipeline.compiler.sql.statements.arguments import target_path
 from lineage_pipeline.compiler.sql.statements.columns import is_constraint, is_generated, read_column, split_columns
 from lineage_pipeline.compiler.sql.statements.context import set_context
@@ -123,6 +124,7 @@ def _opened(name: str, cursor: Cursor, reading: Reading, line: int) -> list[Step
         tokens = cursor.rest()
         ends = [at for tail in ("UPDATE", "READ") if (at := find(tokens, "FOR", tail)) is not None]
         end = min(ends, default=len(tokens))
+        reading.draft.cursor_texts[name] = selected_sql(tokens, reading)
         return [steps.Cursor(line, name, _with_locks(plan_of(tokens[:end], reading), Cursor(tokens, end), reading))]
     if reading.family == "snowflake" and len(cursor.tokens) == cursor.at + 1:
         return [steps.Cursor(line, name, rows_of_cursor(reading.column_of(cursor.take()), line))]
@@ -177,7 +179,12 @@ def fetch(cursor: Cursor, reading: Reading) -> list[Step]:
     cursor.accept("BULK", "COLLECT")
     if not cursor.accept("INTO"):
         return []
-    return [stored_in(take_targets(cursor, reading), rows_of_cursor(reading.column_of(head[-1]), line), reading, line)]
+    return [fetched(take_targets(cursor, reading), reading.column_of(head[-1]), reading, line)]
+
+
+def fetched(targets: tuple[tuple[str, ...], ...], cursor_name: str, reading: Reading, line: int) -> Assign:
+    remember_selected(targets, reading.draft.cursor_texts.get(cursor_name, ()), reading)
+    return stored_in(targets, rows_of_cursor(cursor_name, line), reading, line)
 
 
 def assignment(cursor: Cursor, reading: Reading) -> list[Step]:
@@ -202,6 +209,8 @@ def assignment(cursor: Cursor, reading: Reading) -> list[Step]:
         return _opened(targets[0][0], Cursor(value), reading, line)
     if len(targets[0]) == 1:
         remember(targets[0][0], value, reading)
+        if is_whole_query(Cursor(value)):
+            remember_selected(targets, selected_sql(value, reading), reading)
     return [Assign(line, targets, select_of(value, reading), adds=is_element)]
 
 

@@ -5,6 +5,7 @@ import re
 from lineage_pipeline.compiler.sql.draft import SqlString
 from lineage_pipeline.compiler.sql.literals.client_commands import RUNS_A_PROGRAM, could_be_name
 from lineage_pipeline.compiler.sql.reading import Reading
+from lineage_pipeline.compiler.sql.statements.saved_rows import REDIRECTS, is_export, redirect
 from lineage_pipeline.compiler.sql.statements.side_mentions.names import table_in_text
 from lineage_pipeline.compiler.sql.tokens import Token
 from lineage_pipeline.core.plan.query import Change, Read, Select, Star, Write, WriteMode
@@ -39,8 +40,7 @@ _PSQL_SETTINGS = {
     "SHOW_CONTEXT",
 }
 _ACTS = {"\\gexec", "\\!", ".import", ".export", ".os", ".shell", ".system", "!system", "host"}
-_REDIRECTS = {"\\o", "\\out", "\\g", ".once", ".output", "spool", "!spool", ":out"}
-_NO_EXPORT = re.compile(r"^(?:off|out|stdout|stderr|/dev/null)$|\.(?:log|lst)$", re.IGNORECASE)
+_SAVES_ONE_RESULT = {"\\g", ".once"}
 _DESCRIBES = re.compile(r"\\(?:d[tvmp]?|sv|z)s?\+?|\.schema|desc")
 _PSQL_VARIABLE = re.compile(r"(?<![:\w]):(\w+)")
 
@@ -73,5 +73,7 @@ def client_command(token: Token, reading: Reading) -> list[Step]:
         return [Run(line, Change((Write(table, WriteMode.INSERT, rows),)))]
     if _DESCRIBES.fullmatch(name) and arguments and (described := table_in_text(arguments[0], token, reading)):
         return [Mention(line, described, if_declared=name == "desc")]  # SQL*Plus describes packages too.
-    saves_rows = name in _REDIRECTS and arguments and not _NO_EXPORT.search(arguments[0])
+    if name in REDIRECTS:
+        return redirect(name, _PSQL_VARIABLE.sub(r"{\1}", "".join(arguments[:1])), line, reading)
+    saves_rows = name in _SAVES_ONE_RESULT and arguments and is_export(arguments[0])
     return reading.not_followed(token.line, name) if saves_rows or (name in _ACTS and arguments != ["RESET"]) else []

@@ -8,6 +8,7 @@ from lineage_pipeline.compiler.sql.folding import remember
 from lineage_pipeline.compiler.sql.lowering.parsing import parse
 from lineage_pipeline.compiler.sql.lowering.queries import QueryLowering
 from lineage_pipeline.compiler.sql.reading import Reading
+from lineage_pipeline.compiler.sql.selected_sql import remember_selected, selected_sql, statements_in
 from lineage_pipeline.compiler.sql.statements.arguments import target_path
 from lineage_pipeline.compiler.sql.statements.control_rows import report_sql_in_values
 from lineage_pipeline.compiler.sql.tokens import (
@@ -117,7 +118,9 @@ def _into(tokens: Tokens, into: int, reading: Reading, line: int) -> list[Step]:
         select, temporary = [*tokens[:first], *target.rest()], temporary or name.parts[-1].startswith("#")
         is_empty = temporary and yields_no_rows(select)
         return [Define(line, name, rows=plan_of(select, reading), without_data=is_empty, temporary=temporary)]
+    selected = selected_sql(tokens, reading)
     targets = take_targets(target, reading)
+    remember_selected(targets, selected, reading)
     rows = plan_of([*tokens[:first], *target.rest()], reading)
     return [stored_in(targets, rows, reading, line)]
 
@@ -150,10 +153,14 @@ def take_targets(cursor: Cursor, reading: Reading) -> tuple[tuple[str, ...], ...
     while cursor.accept(","):
         targets.append(target_path(cursor, reading))
     for target in targets:
-        reading.draft.texts[target[0]] = ()
+        reading.draft.texts.update((name, ()) for name in (target[0], *_fields_with_texts(target[0], reading)))
     if reading.family == "oracle":  # They may be a package's, and `v(i)` is then no call.
         reading.draft.variables.update(target[0] for target in targets if len(target) == 1)
     return tuple(targets)
+
+
+def _fields_with_texts(record: str, reading: Reading) -> list[str]:
+    return [name for name in reading.draft.texts if name.startswith(f"{record}.")] if reading.draft.records else []
 
 
 def _assigning(tokens: Tokens, select: int, reading: Reading, line: int) -> Step | None:
@@ -171,7 +178,7 @@ def _assigning(tokens: Tokens, select: int, reading: Reading, line: int) -> Step
         if end == len(tokens):
             remember(targets[-1][0], value, reading)
         else:
-            reading.draft.texts[targets[-1][0]] = ()
+            reading.draft.texts[targets[-1][0]] = statements_in(value, reading)
         kept += [*(words(",", part[0].line) if at else part[:name]), *value]
     return Assign(line, tuple(targets), plan_of([*kept, *tokens[end:]], reading)) if targets else None
 

@@ -1,4 +1,4 @@
-"""Reads loads from files and exports to them: COPY, UNLOAD, EXPORT, LOAD and BULK INSERT."""
+"""Reads loads from files and exports to them: COPY, PUT, GET, UNLOAD, EXPORT, LOAD and BULK INSERT."""
 
 import re
 
@@ -14,10 +14,10 @@ from lineage_pipeline.core.plan.query import Branch, Change, Location, Plan, Rea
 from lineage_pipeline.core.plan.steps import Assign, Define, Run, Step
 
 _STREAMS = ("STDIN", "STDOUT", "PSTDIN", "PSTDOUT")
-# A program that only packs or unpacks one file.
+# A program that only packs, unpacks or downloads one file.
 _PACKING = re.compile(
-    r"(?:(?:g|bz|xz|z|zstd)?cat|(?:g|b|gun|bun)zip2?|pigz|xz|zstd|unzip)(?:\s+-[\w-]+)*"
-    r"\s*[\s<>]\s*\"?(?P<path>[^\s|;&<>'\"$]+)\"?"
+    r"(?:(?:g|bz|xz|z|zstd)?cat|(?:g|b|gun|bun)zip2?|pigz|xz|zstd|unzip|curl|gsutil cat|aws s3 cp)(?:\s+-[\w-]+)*"
+    r"\s*[\s<>]\s*\"?(?P<path>[^\s|;&<>'\"$]+)\"?(?: -)?"
 )
 
 
@@ -51,6 +51,20 @@ def copy(cursor: Cursor, reading: Reading) -> list[Step]:
     else:
         by_name = any(token.key == "MATCH_BY_COLUMN_NAME" for token in cursor.rest())
     return [Run(line, Change((replace(insert_into(table, columns, rows, reading), by_name=by_name),)))]
+
+
+def stage_files(cursor: Cursor, reading: Reading) -> list[Step]:
+    """Snowflake's `PUT file:///in/a.csv @stage` and `GET @stage file:///out`."""
+    line = reading.line(cursor.take().line)
+    source, target = (_on_this_machine(_path(cursor, reading)) for _ in range(2))
+    if not (source.stage or target.stage):
+        return unsupported(Cursor(cursor.tokens), reading)
+    return [Run(line, Change((Write(target, WriteMode.INSERT, _all_of(source)),)))]
+
+
+def _on_this_machine(location: Location) -> Location:
+    """After `file://` the path may be relative."""
+    return replace(location, path=location.path.removeprefix("file://"))
 
 
 def unload(cursor: Cursor, reading: Reading) -> list[Step]:
