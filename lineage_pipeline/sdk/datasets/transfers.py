@@ -19,6 +19,7 @@ from lineage_pipeline.core.plan.steps import Define, Mention, Mount, Run, Step
 from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.connections import UNKNOWN_CONNECTION
+from lineage_pipeline.sdk.datasets.onelake import in_onelake, lakehouse_table
 from lineage_pipeline.sdk.files.paths import data_path
 from lineage_pipeline.sdk.frames.relational import Relational
 from lineage_pipeline.sdk.recording.recorder import Frame, Recorder
@@ -38,6 +39,11 @@ class End(NamedTuple):
     basis: Basis
     connection: Connection | None = None
     is_unknown_file: bool = False
+    locations: tuple[Location, ...] = ()
+
+    def stored_in(self, folder: End) -> End:
+        """As an external table, which a write creates over that folder."""
+        return self._replace(locations=(folder.name,)) if isinstance(folder.name, Location) else self
 
     def unnamed(self, use: str) -> str:
         """The reason of its gap, where it is `read` or `written`."""
@@ -64,12 +70,15 @@ class Transfers:
     def file(self, path: Text) -> End:
         """A path or a URL. A name that is nothing but holes would join unrelated jobs, so it is none."""
         self.recorder.settings_used |= path.settings
-        path = self._behind_session_mount(path)
+        path = in_onelake(self._behind_session_mount(path), self.recorder.lakehouse)
+        if parts := lakehouse_table(path):
+            return self.table(*parts, connection=Connection("spark"))
         if not re.search(r"[^\W_]", _HOLE_OR_SCHEME.sub("", path)) or "\n" in path.strip():
             return End(None, path.basis, is_unknown_file=True)
         found = data_path(self.recorder, path, runs_beside=self.recorder.tree.path.lower().endswith(_RUNS_BESIDE))
         found = re.sub(r"(?<=://)[^/@]*:[^/]*@|(?<=\w)\?\w+=.*", "", found)
-        found = found if found.startswith("file:") else re.sub(r"(?<=[^:/])//+|(?<=:/)/+(?=/)", _one_slash, found)
+        if not found.startswith("file:"):
+            found = re.sub(r"(?<=[^:/])//+|(?<=:/)(?<!hdfs:/)/+(?=/)", _one_slash, found)
         return End(self._location(found, path), path.basis)
 
     def _behind_session_mount(self, path: Text) -> Text:
@@ -163,8 +172,10 @@ class Transfers:
         is_staged = isinstance(target.name, Location) and target.name.stage is not None
         if is_whole and not is_staged and not self._may_be_read(target) and "{" not in target.key:
             kind = DatasetKind.FILE if isinstance(target.name, Location) else DatasetKind.TABLE
-            step = Define(line, target.name, kind, rows=rows)
+            step = Define(line, target.name, kind, rows=rows, locations=target.locations)
         else:
+            if target.locations:
+                self.define_external(target, [End(location, target.basis) for location in target.locations])
             write = Write(target.name, mode, rows, tuple(map(str, columns or ())), columns is None)
             step = _writing(line, replace(write, column_spans=self._spans(columns or ())))
         self.touch(target)

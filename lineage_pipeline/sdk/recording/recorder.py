@@ -35,6 +35,7 @@ from lineage_pipeline.core.plan.twins import statements_in
 from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.connections import BiServer, InSchema
+from lineage_pipeline.sdk.datasets.onelake import Lakehouse
 from lineage_pipeline.sdk.parameters import Received
 from lineage_pipeline.sdk.recording.builder import FactsBuilder, UnitHeader
 from lineage_pipeline.sdk.recording.views import SPARK_DIALECTS, SessionViews
@@ -152,6 +153,7 @@ class Recorder:
         self.unrecorded_flows: dict[object, Span] = {}  # Each data flow that is being built, and where it starts.
         self.views = SessionViews()
         self.mounts: dict[str, Text] = {}  # Those that end with the session, by their mount point.
+        self.lakehouse: Lakehouse | None = None  # Only a Fabric notebook has one.
         self._frames = 0
         self._hole_words: dict[str, str] = {}
         self._data_words: dict[tuple[str, tuple[Frame, ...]], str] = {}

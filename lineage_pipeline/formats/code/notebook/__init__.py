@@ -14,7 +14,7 @@ from lineage_pipeline.formats.code.python.functions import loaded
 from lineage_pipeline.formats.code.python.parameters.environment import passed_on
 from lineage_pipeline.formats.code.python.program import Program
 from lineage_pipeline.formats.code.python.source import python_source
-from lineage_pipeline.sdk.connections import parse_connection
+from lineage_pipeline.sdk.connections import in_schema, parse_connection
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.datasets.queries import SqlRunner, is_statement
 from lineage_pipeline.sdk.datasets.transfers import Transfers
@@ -83,7 +83,9 @@ class _Reader:
         self._seen = {notebook.path}
         is_databricks = notebook.platform == "databricks" or recorder.options.dialect == "databricks"
         self.program.machine.state(Platform).is_databricks = is_databricks
-        self._connection = Connection("databricks" if is_databricks else notebook.platform)
+        recorder.lakehouse = lakehouse = notebook.lakehouse
+        connection = Connection("databricks" if is_databricks else notebook.platform)
+        self._connection = in_schema(connection, lakehouse and lakehouse.name)
         self._results: set[str] = set()
 
     def run(self, notebook: Notebook) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from lineage_pipeline.formats.code.python.source import parsed
+from lineage_pipeline.sdk.datasets.onelake import Lakehouse
 from lineage_pipeline.sdk.datasets.queries import is_sql
 from lineage_pipeline.sdk.documents import dig, entries, load_json, text_at, texts
 from lineage_pipeline.sdk.recording.quoted import Quoted
@@ -16,6 +17,7 @@ _OUTLINES = {
     **dict.fromkeys(("scala", "spark", "scalaspark"), languages.jvm),
 }
 _HEADER = re.compile(r"(#|--|//) (Databricks|Fabric|Synapse Analytics) notebook source")
+_OF_FABRIC = re.compile(r'\A(?:#|--|//) Fabric notebook|"default_lakehouse(?:_name)?":')
 _SEPARATOR = re.compile(r"(?:#|--|//) (?:COMMAND -+|(?P<kind>PARAMETERS CELL|CELL|MARKDOWN|METADATA) \*+)\s*")
 _MAGIC_PREFIX = re.compile(r"^(?:#|--|//) MAGIC ?")
 _CELL_MAGIC = re.compile(r"%%(\w+)[ \t]*(.*)")
@@ -56,6 +58,7 @@ class Notebook:
     path: str
     platform: str | None
     cells: list[Cell]
+    lakehouse: Lakehouse | None = None
 
     def uses_result_of(self, cell: Cell) -> bool:
         use = re.compile(rf"\b{re.escape(cell.result)}\b(?:\.\w|\[|\s*\}}\}})")
@@ -81,6 +84,10 @@ class Notebook:
 def read_notebook(text: str, path: str) -> Notebook:
     """Raises `Unparsable`."""
     notebook = _from_json(text, path) if path.lower().endswith((".ipynb", ".json")) else _from_script(text, path)
+    if _OF_FABRIC.search(text):
+        name, key = (re.search(rf'"default_lakehouse{ending}": *"([\w-]+)"', text) for ending in ("_name", ""))
+        notebook.lakehouse = Lakehouse(name[1] if name else "", key[1] if key else "")
+        notebook.platform = notebook.platform or "spark"
     parts = (part for cell in notebook.cells for part in _split_at_magic(cell))
     cells = [cell for cell in parts if any(map(str.strip, cell.lines))]
     platform = notebook.platform

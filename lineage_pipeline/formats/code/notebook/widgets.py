@@ -1,21 +1,18 @@
 """Puts a notebook's parameters into its cells: widgets into SQL, and a caller's values into the parameter cell."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from lineage_pipeline.formats.code.python.parameters.environment import widget
 from lineage_pipeline.formats.code.python.parameters.inputs import inputs_of
+from lineage_pipeline.formats.code.python.parameters.spark_sql import with_names
 from lineage_pipeline.formats.code.python.values import Call, Unknown, Value, empty_unless_given
-from lineage_pipeline.sdk.text import FORMATTED, Text, joined
+from lineage_pipeline.sdk.text import Text
 
 _DECLARATION = re.compile(
     r"""\bcreate\s+widget\s+\w+\s+`?(?P<name>\w+)`?\s+default\s+(["'])(?P<default>.*?)\2""", re.IGNORECASE
 )
 _WIDGET_STATEMENT = re.compile(r"^[ \t]*(?:create|remove)\s+widget\s[^;\n]*;?", re.IGNORECASE | re.MULTILINE)
-_TEXTUAL = re.compile(r"\$\{([\w.]+)\}|\$([A-Za-z_]\w*)")
-# Anywhere else, `:name` is a value.
-_IDENTIFIER = re.compile(r"\bidentifier\s*\((?:[^()]|\([^()]*\))*\)", re.IGNORECASE)
-_MARKER = re.compile(r"'[^']*'|(?<!:):([A-Za-z_]\w*)")
 _JSON_ARGUMENT = re.compile(r"""[{,]\s*["'](\w+)["']\s*:\s*(?:"([^"]*)"|'([^']*)'|([\w.-]+))""")
 _RUN_ARGUMENT = re.compile(r"""\$(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))""")
 
@@ -29,21 +26,10 @@ def with_widgets(sql: Text, at: Call) -> Text:
     if not (inputs.widgets or inputs.spark_settings or inputs.received):
         return sql
 
-    def value_of(name: str) -> Text | None:
-        value = inputs.spark_settings[name] if name in inputs.spark_settings else widget(name, None, at)
-        return value if isinstance(value, Text) else None
+    def value_of(name: str) -> Value:
+        return inputs.spark_settings[name] if name in inputs.spark_settings else widget(name, None, at)
 
-    def replacements() -> Iterator[tuple[int, int, Text]]:
-        for found in _TEXTUAL.finditer(sql):
-            if (value := value_of(found[1] or found[2])) is not None:
-                yield *found.span(), value
-        for call in _IDENTIFIER.finditer(sql):
-            for found in _MARKER.finditer(sql, *call.span()):
-                if found[1] and (value := value_of(found[1])) is not None:
-                    quote = Text("'", sql.span(*found.span()))
-                    yield *found.span(), joined([quote, value.at(quote.place), quote])
-
-    return sql.substituted(sorted(replacements(), key=lambda replacement: replacement[0]), FORMATTED)
+    return with_names(sql, value_of, value_of)
 
 
 def run_arguments(line: Text) -> dict[str, Text]:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import lru_cache
 from typing import Any
 
 from lineage_pipeline.formats.code.python.frames.column_names import EachName
@@ -20,6 +21,7 @@ from lineage_pipeline.formats.code.python.values import (
     flattened,
     frames_in,
 )
+from lineage_pipeline.sdk.connections import in_schema
 from lineage_pipeline.sdk.datasets.queries import SqlRunner
 from lineage_pipeline.sdk.frames.formulas import Everything, Formula, Use, column, computed, unknown_value
 from lineage_pipeline.sdk.model import Connection, Role
@@ -207,6 +209,20 @@ def sql_formulas(text: Text, at: Call) -> list[Formula | Everything]:
 def spark_dialect(at: Call) -> str:
     is_databricks = at.recorder.options.dialect == "databricks" or at.machine.state(Platform).is_databricks
     return "databricks" if is_databricks else "spark"
+
+
+def spark_connection(at: Call) -> Connection:
+    return in_schema(Connection(spark_dialect(at)), at.recorder.lakehouse and at.recorder.lakehouse.name)
+
+
+def uses_spark(at: Call) -> bool:
+    """Whether the code at hand, or the file that has led to it, shows any sign of Spark."""
+    return at.machine.state(Platform).is_databricks or _names_spark(at.source.text) or _names_spark(at.recorder.text)
+
+
+@lru_cache(maxsize=8)
+def _names_spark(code: str) -> bool:
+    return any(sign in code for sign in ("pyspark", "apache.spark", "spark.", "awsglue"))
 
 
 def uses_snowpark(at: Call) -> bool:

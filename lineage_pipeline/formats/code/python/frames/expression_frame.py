@@ -26,6 +26,8 @@ from lineage_pipeline.sdk.recording.recorder import Frame
 from lineage_pipeline.sdk.text import Text
 
 Output = Formula | Everything
+# Any other attribute is a column.
+_PROPERTIES = ("write", "writeStream", "na", "rdd", "schema", "dtypes", "stat", "sparkSession", "sql_ctx", "_jdf")
 
 
 @dataclass(eq=False)
@@ -122,7 +124,7 @@ class Rows(Thing):
     def attribute(self, name: str, at: Call) -> Value:
         if name == "columns":
             return ColumnNames(self.frame)
-        if name in ("write", "writeStream", "na", "rdd", "schema", "dtypes", "stat") or at.source.is_jvm:
+        if name in _PROPERTIES or at.source.is_jvm:
             return self.method(name, at.given())
         return self.item(at.written(name), at)
 

@@ -23,7 +23,7 @@ from lineage_pipeline.formats.code.python.frames.pandas_methods import FrameRow
 from lineage_pipeline.formats.code.python.frames.row_fields import hand_rows_to_callbacks, one_row
 from lineage_pipeline.formats.code.python.frames.storage import write_to
 from lineage_pipeline.formats.code.python.functions import Function
-from lineage_pipeline.formats.code.python.values import Call, Unknown, Value, flattened, listed, strings
+from lineage_pipeline.formats.code.python.values import Call, Unknown, Value, dotted, flattened, listed, strings
 from lineage_pipeline.sdk.frames.formulas import Everything, Formula, computed
 from lineage_pipeline.sdk.model import Role
 from lineage_pipeline.sdk.plans import Side, WriteMode
@@ -88,6 +88,11 @@ def _split(self: Rows, call: Call) -> Value:
 @method("collect")
 def _collect(self: Rows, call: Call) -> Value:
     return self if self.flavour is Flavour.POLARS else Unknown("rows", frames=self.frames, is_exact=True)
+
+
+@method("sparkSession sqlContext sql_ctx _jdf")
+def _session(self: Rows, call: Call) -> Value:
+    return Unknown("sparkSession")
 
 
 @method("first")
@@ -380,17 +385,19 @@ def register_view(self: Rows, call: Call) -> None:
     call.machine.each_way(call, lambda way: way.transfers.define_temporary(way.as_text(way.get(0, "name")), self.frame))
 
 
-@method("saveAsTextFile")
+@method("saveAsTextFile saveAsObjectFile saveAsSequenceFile saveAsPickleFile saveAsHadoopFile saveAsNewAPIHadoopFile")
 def _to_text(self: Rows, call: Call) -> None:
     write_to(call.get(0, "path"), self.frame, call)
 
 
 @method("write writeStream")
 def _writer(self: Rows, call: Call) -> Value:
+    if call.get(1, "connection_options") is not None:  # A dynamic frame of Glue writes at once.
+        return dotted("write_dynamic_frame.from_options").call(call.given(self, *call.args, **call.kwargs))
     return Unknown("write", frames=self.frames, is_exact=True)
 
 
-@method("writeTo")
+@method("writeTo mergeInto")
 def _table_writer(self: Rows, call: Call) -> Value:
     return Unknown("writeTo", called=call, frames=self.frames, is_exact=True)
 

@@ -47,10 +47,11 @@ def _where_named(path: Value, call: Call) -> Call:
     """A helper in another file is cited at the call that gives it the path."""
     own = call.recorder.tree.path
     text = path.path_text if isinstance(path, Unknown) else path
-    is_ours = (
-        call.place.file != own and isinstance(text, Text) and any(run[1].spelling.file == own for run in text.runs)
-    )
-    return replace(call, place=call.recorder.here(call.machine.own_line)) if is_ours else call
+    if call.place.file == own or not isinstance(text, Text):
+        return call
+    files = {span.spelling.file for _, span in text.runs}
+    is_from_caller = call.recorder.received is not None and call.place.file not in files
+    return replace(call, place=call.recorder.here(call.machine.own_line)) if own in files or is_from_caller else call
 
 
 def end_of(value: Value, call: Call) -> End:

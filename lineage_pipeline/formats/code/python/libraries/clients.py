@@ -34,6 +34,7 @@ _BOTO = r"Bucket=|^[^;]*(?:boto|s3)|client.*;.*\b(?:aio)?boto"
 _OF_AN_OBJECT = r"(?-i:\.Object\.)"
 _S3_HOOK = r"^[^;]*(?:s3|hook)|bucket_name="
 _WASB_HOOK = r"wasb|azure|container_name="
+_FEATURES = r"Feature(?:Store|Engineering)Client"
 _HOOK = r"^[^;]*(?:hook|bigquery|\bbq|airflow)|;.*\b(?:airflow|google\.cloud)"
 _CURSOR = r"^[^;]*(?:cursor|cur(?![a-z])|curs\b|psycopg)"
 # In Java a parameter's type is not known, so the file's imports and the count of arguments may have to tell.
@@ -230,6 +231,9 @@ _ROWS = (
     ("ReadFromBigQuery", Transfer(QueryEndpoint("query", "bigquery"), sign="query=")),
     ("ReadFromBigQuery", Transfer(TableEndpoint("project,dataset,table", "bigquery"))),
     ("WriteToBigQuery", Transfer(None, TableEndpoint("project,dataset,0 table", "bigquery"))),
+    ("write_table create_table", Transfer(DataEndpoint("df"), TableEndpoint("0 name", "databricks"), _FEATURES)),
+    ("to_iceberg", Transfer(DataEndpoint("0 df"), TableEndpoint("1 database,2 table", "athena"), "awswrangler")),
+    ("read_parquet_table", Transfer(TableEndpoint("1 database,0 table", "athena"), sign="awswrangler")),
     ("write_deltalake", Transfer(DataEndpoint("1 data"), FileEndpoint("0 table_or_uri"))),
     ("to_parquet to_csv to_json", Transfer(DataEndpoint("0 df"), FileEndpoint("1 path"), r"awswrangler\.s3")),
     ("to_sql", Transfer(DataEndpoint("0 df"), TableEndpoint("3 schema,2 table", connection="1 con"), "awswrangler")),

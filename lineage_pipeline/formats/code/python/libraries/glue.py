@@ -12,7 +12,9 @@ from lineage_pipeline.sdk.datasets.transfers import End
 from lineage_pipeline.sdk.model import Connection
 from lineage_pipeline.sdk.text import Text
 
-_TRANSFER = re.compile(r"(?P<verb>create|write)_(?:dynamic|data)_frame[._]from_(?P<way>catalog|options|jdbc_conf)$")
+_TRANSFER = re.compile(
+    r"(?P<verb>create|write)_(?:sample_)?(?:dynamic|data)_frame[._]from_(?P<way>catalog|options|jdbc_conf)$"
+)
 _SINKS = ("getSink", "getSinkWithFormat", "getCatalogSink")
 _SOURCES = ("getSource", "getSourceWithFormat", "getCatalogSource")
 # Each transform, the method of a frame that does the same, and the keywords of its arguments.
@@ -107,6 +109,11 @@ def _frame(call: Call) -> Rows:
 def _located(options: dict[Value, Value], kind: Value, call: Call) -> list[End]:
     if (table := options.get("dbtable")) is not None:
         return [call.transfers.table(call.as_text(table), connection=_connection(options, kind, call))]
+    if (topic := options.get("topicName")) is not None:
+        return [call.transfers.channel("kafka", None, call.as_text(topic))]
+    if (stream := options.get("streamName") or options.get("streamARN")) is not None:
+        name = call.as_text(stream)
+        return [call.transfers.channel("kinesis", None, name.part(name.rfind("/") + 1))]
     paths = listed(options.get("paths") or options.get("path")) or [Unknown("path")]
     return [call.transfers.file(call.as_text(path)) for path in paths]
 

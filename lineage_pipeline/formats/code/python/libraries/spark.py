@@ -1,23 +1,37 @@
-"""Spark's readers and writers, its SQL, Delta merges and declared pipelines. Snowpark is read alike."""
+"""Spark's readers and writers, its SQL and declared pipelines. Snowpark is read alike."""
 
 import re
 
 from lineage_pipeline.formats.code.python.containers import as_dict
-from lineage_pipeline.formats.code.python.frames.columns import Flavour, mention, plain, spark_dialect, uses_snowpark
+from lineage_pipeline.formats.code.python.frames.columns import (
+    Flavour,
+    mention,
+    plain,
+    uses_snowpark,
+    uses_spark,
+)
 from lineage_pipeline.formats.code.python.frames.expression_frame import Rows, as_rows
 from lineage_pipeline.formats.code.python.frames.expression_methods import register_view
+from lineage_pipeline.formats.code.python.frames.pandas_frame import Pandas
 from lineage_pipeline.formats.code.python.frames.storage import read_from
-from lineage_pipeline.formats.code.python.libraries import snowpark
+from lineage_pipeline.formats.code.python.functions import Function
+from lineage_pipeline.formats.code.python.libraries import declared_pipelines, delta, notebook_files, snowpark
 from lineage_pipeline.formats.code.python.libraries.declared_pipelines import without_live
-from lineage_pipeline.formats.code.python.libraries.endpoints import on_dbfs
 from lineage_pipeline.formats.code.python.libraries.files import content_of
+from lineage_pipeline.formats.code.python.libraries.spark_connectors import (
+    Options,
+    as_spark_means,
+    external_ends,
+    home,
+    options_in,
+    remote,
+    session_table,
+)
+from lineage_pipeline.formats.code.python.parameters.inputs import inputs_of
+from lineage_pipeline.formats.code.python.parameters.spark_sql import with_names
 from lineage_pipeline.formats.code.python.string_methods import with_fields
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, flattened, listed, strings
-from lineage_pipeline.sdk.connections import from_settings, in_schema, parse_connection
 from lineage_pipeline.sdk.datasets.queries import SqlRunner, is_sql
-from lineage_pipeline.sdk.datasets.transfers import End
-from lineage_pipeline.sdk.frames.formulas import Everything, Formula
-from lineage_pipeline.sdk.model import Connection, GapCode
 from lineage_pipeline.sdk.plans import WriteMode
 from lineage_pipeline.sdk.recording.recorder import Frame
 from lineage_pipeline.sdk.text import Text, joined
@@ -25,14 +39,13 @@ from lineage_pipeline.sdk.text import Text, joined
 _SESSION = re.compile(
     r"spark|snowpark|sql_?context|hive_?context|glue_?context|getOrCreate|\bdlt\b|pipelines", re.IGNORECASE
 )
-_NOTEBOOK_FILES = re.compile(r"(?:mssparkutils|notebookutils)\.fs\.")
+_READS_TABLES = re.compile(r"pyspark\.pandas\.|\.koalas\.|Feature(?:Store|Engineering)Client")
 _FIELD_NAME = re.compile(r"\s*(?:`([^`]+)`|(\w+))[\s:]")
-_FORMATS = {"csv", "parquet", "json", "orc", "text", "avro", "xml", "textfile", "delta"}
-_RDD_FILES = {"textfile", "wholetextfiles", "sequencefile", "binaryfiles", "objectfile", "picklefile"}
-# What these connectors are given is no path.
-_OTHER_STORE = re.compile(
-    r"mongo|elasticsearch|opensearch|^es$|cosmos|hbase|redis$|neo4j|dynamodb|solr|kinesis|eventhubs"
-)
+_FORMATS = {"csv", "parquet", "json", "orc", "text", "avro", "xml", "textfile", "delta", "excel"}
+_RDD_FILES = {
+    "textfile", "wholetextfiles", "sequencefile", "binaryfiles", "objectfile", "picklefile", "hadoopfile",
+    "newapihadoopfile",
+}  # fmt: skip
 _TO_TABLE = {"saveastable", "insertinto", "totable", "table"}
 _TABLE_WRITER = {
     "append": WriteMode.INSERT,
@@ -48,77 +61,99 @@ _ABOUT_A_TABLE = (
     "recoverpartitions",
 )  # fmt: skip
 
-Options = dict[str, Value]
+# Only a reader or a writer is set up by these.
+_SETTERS = ("format", "option", "options", "mode", "partitionBy")
+_USE = {"setcurrentdatabase": "USE ", "setcurrentcatalog": "USE CATALOG "}
 
 
 def rule(callee: Unknown, call: Call) -> Value:
     word = plain(callee.name)
-    if (writer := callee.link("write", "writeStream", "writeTo")) and writer is not callee:
+    if writer := _writer_of(word, callee, call):
         if word in ("partitionby", "partitionedby", "bucketby", "sortby", "clusterby") and len(writer.frames) == 1:
             mention(writer.frames[0], call.args, call)
         return _write(word, callee, call, writer)
-    if (
-        (reader := callee.link("read", "readStream"))
-        and reader is not callee
-        and (reader.called is None or call.source.is_jvm)
-    ):
+    if _is_on_reader(word, callee, call):
         frame = _read(word, callee, call)
         stated = callee.call_of("schema")
         if frame and (wanted := _field_names(stated.get(0) if stated else call.get(None, "schema"))):
             frame = call.relational.select(frame, call.relational.columns(wanted))
         return Rows(frame, Flavour.SPARK) if frame else MISSING
-    if word == "execute" and callee.call_of("merge") and _delta_table(callee, call):
-        return _merge(callee, call)
-    if (
-        word in ("todf", "delete", "update", "updateexpr")
-        and (target := _delta_table(callee, call))
-        and not callee.link("merge")
-    ):
-        return Rows(call.transfers.read(target), Flavour.SPARK) if word == "todf" else call.transfers.touch(target)
-    if word in ("mount", "getmountpath") and _NOTEBOOK_FILES.search(callee.path):
-        return _session_mount(word, callee, call)
-    owners = " ".join(f"{link.name} {link.label}" for link in list(callee.chain())[1:])
-    is_session = "sess" in owners.lower() if uses_snowpark(call) else word == "table" and owners.startswith("session ")
-    if not _SESSION.search(owners) and not is_session:
-        return MISSING
+    if (result := delta.rule(word, callee, call)) is not MISSING:
+        return result
+    if (result := notebook_files.rule(callee, call)) is not MISSING:
+        return result
+    if word == "readtable" and _READS_TABLES.search(callee.path):
+        frame = call.transfers.read(session_table(call.text(0, "name"), callee, call))
+        return Rows(frame, Flavour.SPARK) if "Feature" in callee.path else Pandas(frame)
+    owners = " ".join(f"{link.name} {link.label}" for link in callee.chain()[1:])
+    if _SESSION.search(owners) or _may_be_on_session(word, owners, callee, call):
+        return _on_session(word, callee, call)
+    return MISSING
+
+
+def _writer_of(word: str, callee: Unknown, call: Call) -> Unknown | None:
+    """A writer that the code is handed is known by how it is used."""
+    if (writer := callee.link("write", "writeStream", "writeTo")) and writer is not callee:
+        return writer
+    is_last_step = word == "saveastable" or (word in ("save", "insertinto") and callee.link(*_SETTERS))
+    return callee.parent if is_last_step and uses_spark(call) else None
+
+
+def _is_on_reader(word: str, callee: Unknown, call: Call) -> bool:
+    if (reader := callee.link("read", "readStream")) and reader is not callee:
+        return reader.called is None or call.source.is_jvm
+    return word == "load" and callee.link(*_SETTERS) is not None and uses_spark(call)
+
+
+def _may_be_on_session(word: str, owners: str, callee: Unknown, call: Call) -> bool:
+    """In Spark's code a session may go by any name, and notebooks have its `sql` and `table` as functions."""
+    if uses_snowpark(call):
+        return "sess" in owners.lower()
+    if word not in ("sql", "table") or len(call.args) != 1:
+        return False
+    owner = callee.parent
+    is_handed_in = owner is None or (owner.parent is None and not owner.called and owner.label == owner.name)
+    return (word == "table" and owners.startswith("session ")) or (is_handed_in and uses_spark(call))
+
+
+def _on_session(word: str, callee: Unknown, call: Call) -> Value:
+    if isinstance(function := call.get(0), Function):  # A decorator that is called, as `dlt.table(name=...)(load)`.
+        return declared_pipelines.decorate(callee if callee.called else callee.after(call), function, call)
     if word.startswith(("applychanges", "createautocdc")):
         return _apply_changes(callee, call)
-    if word in _ABOUT_A_TABLE and owners.startswith("catalog") and len(call.values) == 1:
-        if isinstance(name := call.get(0, "tableName"), Text):
-            call.transfers.mention(_table(name, callee, call), [])
-        return MISSING
+    if callee.parent and callee.parent.name == "catalog":
+        return _on_catalog(word, callee, call)
     if word == "sql":
-        text = content_of(call.get(0, "sqlQuery", "query"), call) or call.as_text(call.get(0))
-        text = _with_arguments(text, call) if call.kwargs.keys() - {"sqlQuery", "query", "args", "params"} else text
-        rows = (
-            SqlRunner(call.recorder, call.place, _home(callee, call))
-            .run(without_live(text, call), keeps_rows=True)
-            .rows
-        )
-        return Rows(rows or call.relational.opaque([], ""), Flavour.SPARK)
-    if word == "table" and call.values and (home := _home(callee, call)).dialect == "snowflake":
-        end = snowpark.table(call.get(0, "name"), home, call)
+        return _run_sql(callee, call)
+    if word == "table" and call.values and (connection := home(callee, call)).dialect == "snowflake":
+        end = snowpark.table(call.get(0, "name"), connection, call)
         return snowpark.SnowparkTable(call.transfers.read(end), Flavour.SPARK, end=end)
-    if (
-        word in ("table", "read", "readstream")
-        and isinstance(call.get(0, "tableName", "name"), Text | Unknown)
-        and call.args
-    ):
-        return Rows(call.transfers.read(_table(call.text(0), callee, call)), Flavour.SPARK)
+    if word in ("table", "read", "readstream") and isinstance(name := call.get(0, "tableName"), Text | Unknown):
+        return Rows(call.transfers.read(session_table(call.as_text(name), callee, call)), Flavour.SPARK)
     if word == "createdataframe":
         data, named = as_rows(call.get(0, "data"), call, Flavour.SPARK), call.get(1, "schema")
         wanted = _field_names(named)
         return data.like(call.relational.renamed_in_order(data.frame, wanted)) if wanted else data
-    return Rows(read_from(call.get(0), call), Flavour.SPARK).opaque("an RDD", call) if word in _RDD_FILES else MISSING
+    if word in _RDD_FILES:
+        return Rows(read_from(as_spark_means(call.get(0), call), call), Flavour.SPARK).opaque("an RDD", call)
+    return MISSING
 
 
-def _session_mount(word: str, callee: Unknown, call: Call) -> Value:
-    """Synapse's and Fabric's mounts, which only the notebook that makes them sees."""
-    point = call.as_text(call.get(int(word == "mount"), "mountPoint")).stripped("/")
-    if word == "mount":
-        call.recorder.mounts[point] = call.as_text(call.get(0, "source")).stripped("/")
-        return callee.after(call)
-    return joined([Text("/synfs/0/", call.place), point])
+def _on_catalog(word: str, callee: Unknown, call: Call) -> Value:
+    if len(call.values) == 1 and isinstance(name := call.values[0], Text):
+        if word in _ABOUT_A_TABLE:
+            call.transfers.mention(session_table(name, callee, call), [])
+        elif word in _USE:
+            SqlRunner(call.recorder, call.place, home(callee, call)).run(name.substituted([(0, 0, _USE[word])]))
+    return MISSING
+
+
+def _run_sql(callee: Unknown, call: Call) -> Rows:
+    text = content_of(call.get(0, "sqlQuery", "query"), call) or call.as_text(call.get(0))
+    text = _with_arguments(text, call) if call.kwargs.keys() - {"sqlQuery", "query", "args", "params"} else text
+    text = with_names(text, as_dict(call.get(1, "args")).get, inputs_of(call).spark_settings.get)
+    ran = SqlRunner(call.recorder, call.place, home(callee, call)).run(without_live(text, call), keeps_rows=True)
+    return Rows(ran.rows or call.relational.opaque([], ""), Flavour.SPARK)
 
 
 def _field_names(schema: Value) -> list[Text] | None:
@@ -160,102 +195,43 @@ def _with_arguments(text: Text, call: Call) -> Text:
 
 def _apply_changes(callee: Unknown, call: Call) -> Value:
     """A declared pipeline's `apply_changes(target, source, ...)` and `create_auto_cdc_flow`."""
-    frame = call.transfers.read(_table(call.text(1, "source"), callee, call))
+    frame = call.transfers.read(session_table(call.text(1, "source"), callee, call))
     if kept := strings(call.get(None, "column_list")):
         frame = call.relational.select(frame, call.relational.columns(kept))
     elif left_out := strings(call.get(None, "except_column_list")):
         frame = call.relational.drop(frame, left_out)
     elif call.get(None, "column_list", "except_column_list"):
         frame = call.relational.opaque([frame], "which columns these changes keep is not known")
-    call.transfers.write(_table(call.text(0, "target"), callee, call), frame, WriteMode.INSERT)
+    call.transfers.write(session_table(call.text(0, "target"), callee, call), frame, WriteMode.INSERT)
     return None
 
 
-def _home(callee: Unknown, call: Call) -> Connection:
-    is_likely = call.recorder.options.dialect == "snowflake" or uses_snowpark(call)
-    is_snowpark = "snowpark" in callee.path or (is_likely and "spark" not in callee.path)
-    return snowpark.home(callee, call) if is_snowpark else Connection(spark_dialect(call))
-
-
-def _table(name: Text | None, callee: Unknown, call: Call) -> End:
-    return call.transfers.table(name and without_live(name, call), connection=_home(callee, call))
-
-
-def _options(callee: Unknown, call: Call) -> Options:
-    """Those of the whole chain, by their names in lower case."""
-    options: Options = {}
-    for link in reversed(list(callee.chain())):
-        if link.called and link.name in ("option", "options", "format", "mode", "outputMode"):
-            first = link.called.get(0)
-            pairs = (
-                {first: link.called.get(1)}
-                if link.name == "option"
-                else {link.name: first}
-                if link.name != "options"
-                else as_dict(first)
-            )
-            options |= {str(key).lower(): value for key, value in (*pairs.items(), *link.called.kwargs.items())}
-    if callee.name == "jdbc":
-        options |= {"url": call.get(0, "url"), "dbtable": call.get(1, "table")}
-    return options | {key.lower(): value for key, value in call.kwargs.items()}
-
-
-def _external(options: Options, call: Call) -> list[End] | None:
-    """A table of another system, or topics, where the options name such."""
-    kind = str(options.get("format", "")).lower()
-    if topics := options.get("subscribe") or options.get("topic"):
-        broker = options.get("kafka.bootstrap.servers")
-        names = flattened([call.machine.method(call.as_text(topics), "split", call.given(Text(",", call.place)))])
-        return [
-            call.transfers.channel("kafka", broker if isinstance(broker, Text) else None, call.as_text(topic))
-            for topic in names
-        ]
-    if _OTHER_STORE.search(kind):
-        call.recorder.report(
-            call.place, GapCode.OPERATION_UNSUPPORTED, f"what Spark moves through {kind} is not followed"
-        )
-        return [call.transfers.table()]
-    if kind == "iceberg" and isinstance(given := call.get(0), Text) and "/" not in given:
-        return [call.transfers.table(given, connection=Connection(spark_dialect(call)))]
-    name = options.get("dbtable") or options.get("table") or (call.get(0) if kind == "bigquery" else None)
-    keyspace = call.as_text(options["keyspace"]) if "keyspace" in options else None
-    return None if name is None else [call.transfers.table(keyspace, call.as_text(name), connection=_remote(options))]
-
-
-def _remote(options: Options) -> Connection:
-    url, kind = options.get("url"), str(options.get("format", "")).lower()
-    dialect = next((warehouse for warehouse in ("snowflake", "bigquery", "redshift") if warehouse in kind), None)
-    if dialect == "snowflake" and isinstance(database := options.get("sfdatabase"), Text):
-        return in_schema(from_settings({"database": database}, dialect), options.get("sfschema"))
-    return parse_connection(url, dialect) if isinstance(url, Text) else Connection(dialect)
-
-
-def _as_spark_means(path: Value, call: Call) -> Value:
-    return on_dbfs(path) if spark_dialect(call) == "databricks" else path
-
-
 def _read(word: str, callee: Unknown, call: Call) -> Frame | None:
-    options = _options(callee, call)
+    options = options_in(callee, call)
     if word == "table":
-        return call.transfers.read(_table(call.text(0, "tableName"), callee, call))
-    if word not in _FORMATS and word not in ("load", "jdbc"):
-        return None
+        return call.transfers.read(session_table(call.text(0, "tableName"), callee, call))
+    if word not in _FORMATS and word not in ("load", "jdbc", "synapsesql"):
+        # Some other library's `read` has given the rows already, as in `dataset.read.where(...)`.
+        has_rows = word in ("select", "where", "withcolumn", "join") and uses_spark(call)
+        return call.transfers.read(call.transfers.table()) if has_rows else None
+    if word == "synapsesql" and is_sql(query := call.as_text(call.get(0))):
+        options |= {"query": query, "format": Text("synapse", call.place)}
     if isinstance(query := options.get("query") or options.get("dbtable"), Text) and is_sql(query):
         whole = joined([Text("SELECT * FROM ", query.place), query]) if query.lstrip().startswith("(") else query
-        return SqlRunner(call.recorder, call.place, _remote(options)).run(
+        return SqlRunner(call.recorder, call.place, remote(options)).run(
             whole, keeps_rows=True
         ).rows or call.relational.opaque([], "")
-    if ends := _external(options, call):
+    if ends := external_ends(options, call):
         return call.relational.union([call.transfers.read(end) for end in ends])
     if isinstance(path := call.get(0), Text) and path.startswith("@"):
         return call.transfers.read(call.transfers.staged(path, snowpark.home(callee, call)))
     paths = list(call.args) if word == "parquet" or call.source.is_jvm else call.get(0)
     paths = flattened([paths]) or options.get("path") or options.get("paths")
-    return read_from([_as_spark_means(path, call) for path in flattened([paths])], call)
+    return read_from([as_spark_means(path, call) for path in flattened([paths])], call)
 
 
 def _write(word: str, callee: Unknown, call: Call, writer: Unknown) -> Value:
-    options = _options(callee, call)
+    options = options_in(callee, call)
     is_whole = (
         "overwrite" in str(getattr(options.get("mode"), "name", options.get("mode"))).lower() or "mode" not in options
     )
@@ -264,53 +240,35 @@ def _write(word: str, callee: Unknown, call: Call, writer: Unknown) -> Value:
         if is_whole and "replacewhere" not in options and writer.name == "write" and "outputmode" not in options
         else WriteMode.INSERT
     )
+    if word == "merge" and writer.name == "writeTo":  # The end of `mergeInto(...).whenMatched()...`.
+        word = "append"
     if word == "foreachbatch":
         call.invoke(call.get(0), as_rows(writer, call, Flavour.SPARK), Unknown("batch"))
         return Unknown("query")
     if writer.name == "writeTo" and writer.called and word in _TABLE_WRITER:
-        targets, mode = [_table(writer.called.text(0), callee, call)], _TABLE_WRITER[word]
+        targets, mode = [session_table(writer.called.text(0), callee, call)], _TABLE_WRITER[word]
     elif word in _TO_TABLE:
         parts = [call.as_text(name) for name in flattened([call.get(0, "name", "tableName", "table_name")])]
-        targets = [call.transfers.table(*parts, connection=_home(callee, call))]
-    elif word in _FORMATS or word in ("save", "start", "jdbc"):
+        targets = [call.transfers.table(*parts, connection=home(callee, call))]
+        if (path := options.get("path")) is not None:
+            targets = [targets[0].stored_in(call.transfers.file(call.as_text(as_spark_means(path, call))))]
+    elif word in _FORMATS or word in ("save", "start", "jdbc", "synapsesql"):
         if options.get("format") in ("console", "memory", "noop"):
             return Unknown("query")
-        path = _as_spark_means(call.get(0) or options.get("path") or Unknown("path"), call)
-        targets = _external(options, call) or [call.transfers.staged(call.as_text(path), snowpark.home(callee, call))]
+        path = call.as_text(as_spark_means(call.get(0) or options.get("path") or Unknown("path"), call))
+        targets = external_ends(options, call) or [call.transfers.staged(path, snowpark.home(callee, call))]
         mode = mode if options.get("format") != "kafka" else WriteMode.INSERT
     else:
         return MISSING
+    _run_actions("preactions", options, call)
     for target in targets:
         frame = as_rows(writer, call, Flavour.SPARK).frame
         call.transfers.write(target, frame, mode, () if word == "insertinto" else None)
+    _run_actions("postactions", options, call)
     return Unknown("query")
 
 
-def _delta_table(callee: Unknown, call: Call) -> End | None:
-    if named := callee.call_of("forName"):
-        return _table(named.text(1, "tableOrViewName") or named.text(0), callee, call)
-    is_built = callee.link("DeltaTable") and callee.call_of("create", "createIfNotExists", "createOrReplace", "replace")
-    if is_built and (named := callee.call_of("tableName")):
-        return _table(named.text(0), callee, call)
-    located = callee.call_of("forPath") or (callee.call_of("location") if is_built else None)
-    return call.transfers.file(located.as_text(located.get(len(located.args) - 1, "path"))) if located else None
-
-
-def _merge(callee: Unknown, call: Call) -> None:
-    target, merge, alias = _delta_table(callee, call), callee.call_of("merge"), callee.call_of("alias", "as")
-    assert target and merge
-    source, existing = as_rows(merge.get(0, "source"), call, Flavour.SPARK), call.transfers.frame(target)
-    existing = merge.relational.aliased(existing, alias.as_text(alias.get(0))) if alias else existing
-    condition = source.conditions([merge.get(1, "condition")], merge)
-    both = source.like(merge.relational.join(source.frame, existing, on=condition))
-    for link in reversed(list(callee.chain())):
-        action, word = link.called, plain(link.name)
-        if action and re.search("update|insert|delete", word) and link.call_of("merge"):
-            given = next((as_dict(value) for value in action.values if isinstance(value, dict)), {})
-            outputs: list[Formula | Everything] = [
-                formula.named(action.as_text(name).rpartition(".")[2])
-                for name, value in given.items()
-                for formula in both.conditions([value], action)[:1]
-            ]
-            rows = action.relational.select(both.frame, [Everything(source.frame)] if word.endswith("all") else outputs)
-            action.transfers.write(target, rows, WriteMode.UPDATE if given else WriteMode.INSERT)
+def _run_actions(option: str, options: Options, call: Call) -> None:
+    """The SQL that a warehouse's connector runs around a write."""
+    if sql := options.get(option):
+        SqlRunner(call.recorder, call.place, remote(options)).run(call.as_text(sql))

@@ -1,0 +1,126 @@
+# The expected values are model-labelled. Every project and name here is made up.
+
+- id: current-catalog-and-database
+  files:
+    load.py: |
+      # Databricks notebook source
+      spark.catalog.setCurrentCatalog("bay")
+      spark.catalog.setCurrentDatabase("raw")
+      table("nets").select("boat").write.saveAsTable("boats")
+  reads: [bay.raw.nets]
+  writes: [bay.raw.boats]
+
+- id: session-of-a-batch
+  why: "`sparkSession` is no column."
+  files:
+    load.py: |
+      def upsert(batch, number):
+          batch.createOrReplaceTempView("changes")
+          batch.sparkSession.sql("INSERT INTO mart.boats (boat) SELECT boat FROM changes")
+
+      spark.readStream.table("raw.nets").writeStream.foreachBatch(upsert).start()
+  reads: [raw.nets]
+  writes: [mart.boats]
+  columns: [raw.nets.boat -> mart.boats.boat]
+
+- id: session-and-writer-that-are-handed-in
+  files:
+    load.py: |
+      import pyspark
+
+      def load(ss, reader):
+          ss.table("raw.nets").select("boat").write.saveAsTable("mart.boats")
+          reader.format("csv").load("s3://bay/pots").show()
+
+      def store(writer):
+          writer.mode("append").saveAsTable("mart.pots")
+  reads: [raw.nets, pots]
+  writes: [mart.boats, mart.pots]
+  gaps: [operation_unsupported load.py:8]
+
+- id: table-stored-at-a-path
+  files:
+    load.py: |
+      spark.table("raw.nets").select("boat").write.option("path", "s3://bay/boats").saveAsTable("mart.boats")
+    report.py: |
+      spark.table("mart.boats").write.saveAsTable("mart.fleet")
+  reads: [raw.nets]
+  writes: [mart.boats, mart.fleet]
+  symlinks: [mart.boats -> bay/boats]
+  columns: [raw.nets.boat -> mart.boats.boat, mart.boats.boat -> mart.fleet.boat]
+
+- id: delta-table-at-a-path-is-on-dbfs
+  files:
+    load.py: |
+      # Databricks notebook source
+      DeltaTable.forPath(spark, "/mnt/bay/boats").delete("sunk")
+      spark.read.load("/mnt/bay/boats").show()
+      DeltaTable.forName(spark, "raw.nets").clone("old.nets")
+  reads: [raw.nets]
+  writes: [/mnt/bay/boats, old.nets]
+  names: [dbfs /mnt/bay/boats, unitycatalog://default raw.nets, unitycatalog://default old.nets]
+  gaps: [star_unresolved load.py:4]
+
+- id: notebook-file-system
+  why: "`put` takes a path and then the content, which is no file."
+  files:
+    load.py: |
+      # Databricks notebook source
+      dbutils.fs.put("/mnt/bay/done.json", "finished", True)
+      for entry in dbutils.fs.ls("/mnt/bay/nets/"):
+          spark.read.csv(entry.path).show()
+  reads: ["/mnt/bay/nets/{name}"]
+  writes: [/mnt/bay/done.json]
+  gaps: [template_hole load.py:4]
+
+- id: names-in-sql-parameters
+  files:
+    load.py: |
+      spark.conf.set("bay.schema", "mart")
+      spark.sql("INSERT INTO ${bay.schema}.boats (boat) SELECT boat FROM IDENTIFIER(:source)", {"source": "raw.nets"})
+  reads: [raw.nets]
+  writes: [mart.boats]
+
+- id: connectors-name-their-engine
+  files:
+    load.py: |
+      nets = spark.read.format("bigquery").option("dataset", "raw").load("nets").select("boat")
+      (nets.write.format("sqlserver").option("host", "quay").option("database", "bay").option("dbtable", "dbo.boats")
+          .option("postactions", "INSERT INTO dbo.fleet (boat) SELECT boat FROM dbo.boats").save())
+      nets.write.parquet("hdfs:///bay/boats")
+  reads: [raw.nets]
+  writes: [bay.dbo.boats, bay.dbo.fleet, /bay/boats]
+  names:
+    - bigquery raw.nets
+    - mssql://quay:1433 bay.dbo.boats
+    - mssql://quay:1433 bay.dbo.fleet
+    - hdfs /bay/boats
+
+- id: pipeline-table-declared-by-a-call
+  files:
+    tables.py: |
+      import dlt
+      dlt.table(name="boats")(lambda: spark.table("raw.nets").select("boat"))
+  reads: [raw.nets]
+  writes: [default.boats]
+
+- id: feature-tables
+  files:
+    features.py: |
+      # Databricks notebook source
+      from databricks.feature_engineering import FeatureEngineeringClient
+      store = FeatureEngineeringClient()
+      store.write_table(name="bay.ml.boats", df=store.read_table(name="bay.ml.nets").select("boat"))
+  reads: [bay.ml.nets]
+  writes: [bay.ml.boats]
+  columns: [bay.ml.nets.boat -> bay.ml.boats.boat]
+
+- id: glue-stream-to-a-frames-own-write
+  files:
+    job.py: |
+      from awsglue.context import GlueContext
+      nets = GlueContext(sc).create_dynamic_frame.from_options("kafka", {"topicName": "nets"})
+      nets.select_fields(["boat"]).write(connection_type="s3", connection_options={"path": "s3://bay/boats"})
+  reads: [nets]
+  writes: [boats]
+  names: [kafka://default nets, s3://bay boats]
