@@ -13,6 +13,7 @@ from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.files.binding import run_script
 from lineage_pipeline.sdk.files.entry_points import find_entry_point, module_file
+from lineage_pipeline.sdk.files.jvm_classes import scala_file
 from lineage_pipeline.sdk.files.paths import code_file, match_basis, nearest
 from lineage_pipeline.sdk.parameters import NO_PARAMETERS, Parameters
 from lineage_pipeline.sdk.recording.recorder import EmbeddedCode, Recorder
@@ -81,8 +82,9 @@ def run_entry_point(
 def run_class(recorder: Recorder, place: Span, name: Text, parameters: Parameters = NO_PARAMETERS) -> None:
     """The `main` of a Java or Scala class, by its full name."""
     found = (code_file(recorder, name.replace(".", "/") + suffix, place) for suffix in (".scala", ".java"))
-    if path := next(filter(None, found), None):
-        run_script(recorder, place, path, parameters, name.basis, f"{name.rpartition('.')[2]}.main")
+    package, _, own_name = name.rpartition(".")
+    if path := next(filter(None, found), None) or scala_file(recorder, own_name, [package], place.file):
+        run_script(recorder, place, path, parameters, name.basis, f"{own_name}.main")
     else:
         _report_missing(recorder, place, f"the class {name}")
 

@@ -9,7 +9,7 @@ from tree_sitter import Node
 from lineage_pipeline.formats.code.jvm import generated, spring
 from lineage_pipeline.formats.code.jvm.entities import MappedTable, annotations_of, argument, mapped_tables
 from lineage_pipeline.formats.code.jvm.translation import Translation, field, made, unescaped
-from lineage_pipeline.formats.code.python.functions import SUPER
+from lineage_pipeline.formats.code.python.jvm_objects import SUPER
 from lineage_pipeline.formats.code.python.libraries.builtins import VARARGS
 from lineage_pipeline.formats.code.python.libraries.injected import DECLARED
 from lineage_pipeline.formats.code.python.libraries.jpa import ENTITY_MEMBER, TABLE_MEMBER
@@ -82,6 +82,8 @@ class Java(Translation):
     def on_method_declaration(self, node: Node) -> list[ast.stmt]:
         name = "__init__" if node.type == "constructor_declaration" else text_of(field(node, "name"))
         start = [*spring.method_start(self, node), *self._annotated_sql(node), *self._implied_super(node)]
+        for parameter in code_children(field(node, "parameters")) if field(node, "body") else ():
+            start += self.typed(text_of(field(parameter, "name")), text_of(field(parameter, "type")), parameter)
         body = [*start, *self.statements(field(node, "body"))]
         signature = self.signature(_parameter_names(node), node)
         if body and any(parameter.type == "spread_parameter" for parameter in code_children(field(node, "parameters"))):

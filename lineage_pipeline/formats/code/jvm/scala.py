@@ -2,11 +2,15 @@
 
 import ast
 import re
+from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from lineage_pipeline.formats.code.jvm.ordering import in_order_of_use, is_run
 from lineage_pipeline.formats.code.jvm.translation import Translation, field, made, unescaped
+from lineage_pipeline.formats.code.python.jvm_objects import EXTENSION, SUPER
 from lineage_pipeline.formats.code.python.libraries.injected import SETTINGS_CLASS
+from lineage_pipeline.formats.code.python.libraries.jvm_values import MEMBERS, YIELD, YIELD_ALL
 from lineage_pipeline.formats.code.python.parameters.jvm_options import OF_SETTINGS_TYPE, SCALLOP_OPTION
 from lineage_pipeline.formats.code.python.source import Block
 from lineage_pipeline.formats.code.syntax_trees import code_children, text_of
@@ -19,12 +23,15 @@ _DOUBLED_DOLLAR = re.compile(r"\$\$")
 _COLUMN_FUNCTION = "org.apache.spark.sql.functions.col"
 # Patterns that match what an optional holds, and those that match a sequence.
 _WRAPPERS = ("Some", "Success", "Right")
+# Spark's methods that move data, and that need no brackets.
+_ACTIONS = ("load", "save", "start", "execute", "append", "create", "createOrReplace", "overwritePartitions")
+_FORMAT = re.compile(r"%[-\d.]*[sdf]")
 _SEQUENCES = ("Array", "Seq", "List", "Vector")
 
 
 class Scala(Translation):
     def statements(self, node: Node | None) -> list[ast.stmt]:
-        """A class and its companion object become one. An `App` comes last, since its body runs after all others."""
+        """A class and its companion object become one."""
         result: list[ast.stmt] = []
         classes: dict[str, ast.ClassDef] = {}
         for statement in super().statements(node):
@@ -32,13 +39,15 @@ class Scala(Translation):
                 first = classes.setdefault(statement.name, statement)
                 if first is not statement:
                     first.bases += statement.bases
-                    first.body = sorted(first.body + statement.body, key=_is_run)
+                    first.body = sorted(first.body + statement.body, key=is_run)
                     continue
             result.append(statement)
-        return sorted(result, key=_is_app) if classes else result
+        return in_order_of_use(result) if classes else result
 
     def on_package_clause(self, node: Node) -> list[ast.stmt]:
-        return self.statements(field(node, "body"))
+        """The members of a package's object need no import within it."""
+        package = self.imported(text_of(field(node, "name")), "*", None, node)
+        return [*([] if "package object" in self._text else [package]), *self.statements(field(node, "body"))]
 
     def on_import_declaration(self, node: Node) -> list[ast.stmt]:
         module, _, names = re.sub(r"^import\s+", "", text_of(node)).rpartition(".")
@@ -49,30 +58,46 @@ class Scala(Translation):
         ]
 
     def on_object_definition(self, node: Node) -> list[ast.stmt]:
-        bases = [text_of(base) for base in code_children(field(node, "extend")) if base.type == "type_identifier"]
-        members = self.statements(field(node, "body"))
-        members.sort(key=_is_run)
+        name, members = text_of(field(node, "name")), sorted(self.statements(field(node, "body")), key=is_run)
         parameters = [
             parameter for group in node.children_by_field_name("class_parameters") for parameter in code_children(group)
         ]
-        if names := [text_of(field(parameter, "name")) for parameter in parameters]:
-            kept = [
-                step
-                for name in names
-                for step in self.assignment(
-                    self.member(self.name("self", node), name, node), "=", self.name(name, node), node
-                )
-            ]
-            values = [member for member in members if isinstance(member, ast.Assign)]
-            again = [
-                made(ast.Nonlocal, node, names=[target.id])
-                for value in values
-                for target in value.targets
-                if isinstance(target, ast.Name)
-            ]
-            steps = [*self._typed_settings(parameters), *kept, *again, *values]
-            members.insert(0, self.function("__init__", self._signature(parameters, node), steps, node))
-        return [self.definition(text_of(field(node, "name")), bases, members, node)]
+        values = [member for member in members if is_run(member)]
+        start = self._superclass_call(node, values)
+        members[len(members) - len(values) : len(members) - len(values)] = [] if parameters else start
+        if node.type != "object_definition" and (parameters or start):
+            members.insert(0, self._constructor(parameters, [*start, *values], node))
+        return [self.definition(name, _bases(node), members, node), *self._extensions(node, members)]
+
+    def _superclass_call(self, node: Node, members: list[ast.stmt]) -> list[ast.stmt]:
+        """`extends Job("orders")`, after the constants that the superclass may use."""
+        extended = field(node, "extend")
+        if extended is None or (arguments := field(extended, "arguments")) is None:
+            return []
+        constants = [one for one in members if isinstance(one, ast.Assign) and isinstance(one.value, ast.Constant)]
+        constructor = self.member(self.name(SUPER + _bases(node)[0], node), "__init__", node)
+        return [*constants, made(ast.Expr, node, value=self._called(constructor, arguments, node))]
+
+    def _constructor(self, parameters: list[Node], body: list[ast.stmt], node: Node) -> ast.stmt:
+        """It keeps its arguments as members, and gives the class's values anew."""
+        steps, own = self._typed(parameters), self.name("self", node)
+        for name in (text_of(field(parameter, "name")) for parameter in parameters):
+            steps += self.assignment(self.member(own, name, node), "=", self.name(name, node), node)
+        for member in body:
+            if isinstance(member, ast.Assign):
+                names = [target.id for target in member.targets if isinstance(target, ast.Name)]
+                steps += (made(ast.Nonlocal, node, names=names), member)
+            elif isinstance(member, ast.Expr) and _is_superclass_call(member.value):
+                steps.append(member)
+        return self.function("__init__", self._signature(parameters, node), steps, node)
+
+    def _extensions(self, node: Node, members: list[ast.stmt]) -> list[ast.stmt]:
+        """Marks each method of an implicit class, so that code which imports it finds them."""
+        if not any(part.type == "modifiers" and "implicit" in text_of(part) for part in node.named_children):
+            return []
+        methods = [member.name for member in members if isinstance(member, ast.FunctionDef)]
+        wrapper = self.name(text_of(field(node, "name")), node)
+        return [self.declaration(EXTENSION + method, wrapper, node) for method in methods]
 
     on_class_definition = on_trait_definition = on_package_object = on_object_definition
 
@@ -84,7 +109,7 @@ class Scala(Translation):
             if not re.match(r"\(\s*(?:implicit|using)\b|\[", text_of(group))
         ]
         body = self.expression(field(node, "body"), node)
-        if typed := self._typed_settings([parameter for group in groups for parameter in code_children(group)]):
+        if typed := self._typed([parameter for group in groups for parameter in code_children(group)]):
             body = made(Block, node, body=[*typed, made(ast.Expr, node, value=body)])
         for group in reversed(groups[1:]):
             body = self.closure([text_of(field(parameter, "name")) for parameter in code_children(group)], body, node)
@@ -99,8 +124,8 @@ class Scala(Translation):
             )
         ]
 
-    def _typed_settings(self, parameters: list[Node]) -> list[ast.stmt]:
-        """Gives a parameter such as `config: Config` the defaults of its class, where its value is unknown."""
+    def _typed(self, parameters: list[Node]) -> list[ast.stmt]:
+        """Gives a parameter such as `config: Config` the defaults of its class, and a client its type, if unknown."""
         steps = []
         for node in parameters:
             name, kind = text_of(field(node, "name")), text_of(field(node, "type"))
@@ -109,6 +134,7 @@ class Scala(Translation):
                 steps.append(
                     self.declaration(name, self.call(self.name(OF_SETTINGS_TYPE, node), arguments, node), node)
                 )
+            steps += self.typed(name, kind, node)
         return steps
 
     def _signature(self, parameters: list[Node], at: Node) -> ast.arguments:
@@ -161,9 +187,23 @@ class Scala(Translation):
     on_if_expression = Translation.conditional
 
     def on_match_expression(self, node: Node) -> list[ast.stmt]:
-        arms = [self._case(clause, _SUBJECT) for clause in code_children(field(node, "body"))]
+        *clauses, last = code_children(field(node, "body")) or [node]
+        result = self._case(last, _SUBJECT)
+        for clause in reversed(clauses):
+            result = made(ast.IfExp, node, test=self._fits(clause), body=self._case(clause, _SUBJECT), orelse=result)
         subject = self.declaration(_SUBJECT, self.expression(field(node, "value"), node), node)
-        return [subject, made(ast.Expr, node, value=self.any_of(arms, node))]
+        return [subject, made(ast.Expr, node, value=result)]
+
+    def _fits(self, clause: Node) -> ast.expr:
+        """A pattern of constants is a test for them. Any other may fit."""
+        patterns = list(_alternatives(field(clause, "pattern") or clause))
+        if any(part.type == "guard" for part in clause.named_children) or not all(map(_is_constant, patterns)):
+            return self.name("unknown", clause)
+        constants = made(ast.List, clause, elts=[self.expression(part, part) for part in patterns], ctx=ast.Load())
+        return made(ast.Compare, clause, left=self.name(_SUBJECT, clause), ops=[ast.In()], comparators=[constants])
+
+    def on_stable_identifier(self, node: Node) -> ast.expr:
+        return self.member(self.on_parenthesized_expression(node), node.named_children[-1], node)
 
     def _case_body(self, clause: Node) -> ast.expr:
         return made(
@@ -183,28 +223,24 @@ class Scala(Translation):
         return self.closure([_PLACEHOLDER], self.any_of(arms, node), node)
 
     def on_for_expression(self, node: Node) -> list[ast.stmt]:
-        body = self.statement(node.named_children[-1])
-        for parts in map(
-            code_children,
-            reversed(
-                [
-                    enumerator
-                    for group in node.children_by_field_name("enumerators")
-                    for enumerator in code_children(group)
-                ]
-            ),
-        ):
-            if len(parts) > 1:
-                body = [
-                    made(
-                        ast.For,
-                        node,
-                        target=self._pattern(parts[0]),
-                        iter=self.expression(parts[1], node),
-                        body=body,
-                        orelse=[],
-                    )
-                ]
+        """From its last enumerator outwards. One that yields is a chain of functions, as it is to the compiler."""
+        body, step = self.statement(node.named_children[-1]), YIELD
+        yields = any(part.type == "yield" for part in node.children)
+        groups = node.children_by_field_name("enumerators")
+        for enumerator in reversed([enumerator for group in groups for enumerator in code_children(group)]):
+            if len(parts := code_children(enumerator)) < 2:
+                continue
+            target, source = self._pattern(parts[0]), self.expression(parts[1], node)
+            if any(part.type == "=" for part in enumerator.children):
+                body = [made(ast.Assign, node, targets=[target], value=source), *body]
+            elif yields:
+                binding = made(ast.Assign, node, targets=[target], value=self.name(_PLACEHOLDER, node))
+                function = self.closure([_PLACEHOLDER], made(Block, node, body=[binding, *body]), node)
+                body = [made(ast.Expr, node, value=self.call(self.name(step, node), [source, function], node))]
+                step = YIELD_ALL
+            else:
+                members = self.call(self.name(MEMBERS, node), [source], node)
+                body = [made(ast.For, node, target=target, iter=members, body=body, orelse=[])]
         return body
 
     def on_while_expression(self, node: Node) -> list[ast.stmt]:
@@ -234,6 +270,10 @@ class Scala(Translation):
     on_character_literal = on_string
 
     def on_identifier(self, node: Node) -> ast.expr:
+        if text_of(node) == "super":
+            return self.name(SUPER + _superclass_around(node), node)
+        if text_of(node) == "Nil":
+            return made(ast.List, node, elts=[], ctx=ast.Load())
         if text_of(node) == "None":
             return self.call(self.member(self.name("Option", node), "empty", node), [], node)
         return super().on_identifier(node)
@@ -249,6 +289,8 @@ class Scala(Translation):
         for interpolation in (*(child for child in string.named_children if child.type == "interpolation"), None):
             piece = self.between(position, interpolation.start_byte if interpolation else string.end_byte - quotes)
             piece = piece if quotes == 3 else unescaped(piece)
+            if interpolator == "f" and values and (specifier := _FORMAT.match(piece)):
+                piece = piece.part(specifier.end())
             is_spliced = is_query and piece.endswith("#")  # `#$table` is put in as text, and `$id` is bound.
             piece = piece.part(0, len(piece) - 1) if is_spliced else piece
             values.append(made(ast.Constant, node, value=piece.sub(_DOUBLED_DOLLAR, lambda _: "$")))
@@ -283,7 +325,9 @@ class Scala(Translation):
         return self.call(function, [name], at)
 
     def on_field_expression(self, node: Node) -> ast.expr:
-        return self.member(self.expression(field(node, "value"), node), field(node, "field") or "", node)
+        member = self.member(self.expression(field(node, "value"), node), field(node, "field") or "", node)
+        is_called = node.parent is not None and field(node.parent, "function") == node
+        return self.call(member, [], node) if member.attr in _ACTIONS and not is_called else member
 
     def on_generic_function(self, node: Node) -> ast.expr:
         return self.expression(field(node, "function"), node)
@@ -297,7 +341,7 @@ class Scala(Translation):
         instance = self._called(self.name(name, node), field(node, "arguments"), node)
         if (body := node.named_children[-1]).type != "template_body":
             return instance
-        members = sorted(self.statements(body), key=_is_run)
+        members = sorted(self.statements(body), key=is_run)
         value = self.name(_ANONYMOUS, node) if name in ("ScallopConf", "Subcommand") else instance
         return [self.definition(_ANONYMOUS, [], members, node), made(ast.Expr, node, value=value)]
 
@@ -357,11 +401,17 @@ class Scala(Translation):
     def on_postfix_expression(self, node: Node) -> ast.expr:
         return self.member(self.on_parenthesized_expression(node), node.named_children[-1], node)
 
+    def _listed(self, member: ast.expr, at: Node) -> ast.expr:
+        return made(ast.List, at, elts=[member], ctx=ast.Load())
+
     def on_infix_expression(self, node: Node) -> ast.expr | list[ast.stmt]:
         left, right = (self.expression(field(node, name), node) for name in ("left", "right"))
         operator = text_of(field(node, "operator"))
         if operator == "->":
             return made(ast.Tuple, node, elts=[left, right], ctx=ast.Load())
+        if operator in (":+", "::", "+:"):
+            left, right = (left, self._listed(right, node)) if operator == ":+" else (self._listed(left, node), right)
+            operator = "++"
         if operator in ("+=", "++="):
             return self.assignment(left, operator, right, node)
         return (
@@ -371,10 +421,32 @@ class Scala(Translation):
         )
 
 
-def _is_run(member: ast.stmt) -> bool:
-    """Imports and methods come first, since any other member may use them."""
-    return not isinstance(member, ast.FunctionDef | ast.ImportFrom)
+def _bases(definition: Node) -> list[str]:
+    """Without their packages and type arguments."""
+    extended = field(definition, "extend")
+    types = [base for base in extended.children_by_field_name("type") if base.is_named] if extended else []
+    return [text_of(base).partition("[")[0].rpartition(".")[2] for base in types]
 
 
-def _is_app(statement: ast.stmt) -> bool:
-    return isinstance(statement, ast.ClassDef) and any(getattr(base, "id", "") == "App" for base in statement.bases)
+def _superclass_around(node: Node) -> str:
+    around: Node | None = node
+    while around and not field(around, "extend"):
+        around = around.parent
+    return _bases(around)[0] if around else ""
+
+
+def _is_superclass_call(value: ast.expr) -> bool:
+    return isinstance(value, ast.Call) and getattr(value.func, "attr", "") == "__init__"
+
+
+def _alternatives(pattern: Node) -> Iterator[Node]:
+    if pattern.type == "alternative_pattern":
+        for part in code_children(pattern):
+            yield from _alternatives(part)
+    else:
+        yield pattern
+
+
+def _is_constant(pattern: Node) -> bool:
+    is_named = pattern.type == "identifier" and text_of(pattern)[0].isupper() and text_of(pattern) != "None"
+    return is_named or pattern.type in ("string", "stable_identifier", "boolean_literal")

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from tree_sitter import Node
 
+from lineage_pipeline.formats.code.python.libraries.jvm_values import CLIENT_TYPES, OF_TYPE
 from lineage_pipeline.formats.code.python.source import Block
 from lineage_pipeline.formats.code.syntax_trees import code_children, text_of
 from lineage_pipeline.sdk.source_text import ByteOffsets
@@ -107,6 +108,13 @@ class Translation:
 
     def declaration(self, name: str, value: ast.expr, at: Node) -> ast.stmt:
         return made(ast.Assign, at, targets=[self.name(name, at, stores=True)], value=value)
+
+    def typed(self, parameter: str, kind: str, at: Node) -> list[ast.stmt]:
+        """Says what a parameter is, if its type is that of a client."""
+        if (name := kind.replace("[", "<").partition("<")[0]) not in CLIENT_TYPES:
+            return []
+        arguments = [self.name(parameter, at), made(ast.Constant, at, value=name)]
+        return [self.declaration(parameter, self.call(self.name(OF_TYPE, at), arguments, at), at)]
 
     def assignment(self, target: ast.expr, operator: str, value: ast.expr, at: Node) -> list[ast.stmt]:
         """A bare name may be a field, or a variable around a lambda."""

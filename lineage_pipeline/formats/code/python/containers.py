@@ -31,6 +31,12 @@ _UNCHANGED = {
     "toSeq",
     "toArray",
     "toMap",
+    "toSet",
+    "toVector",
+    "toIterator",
+    "iterator",
+    "parallelStream",
+    "view",
     "asJava",
     "asScala",
     "distinct",
@@ -82,6 +88,8 @@ def item(owner: Value, key: Value, at: Call) -> Value:
 
 
 def method(owner: Value, name: str, call: Call) -> Value:
+    if name == "toMap" and isinstance(owner, list) and (pairs := as_dict(owner)):
+        return pairs
     if name in _UNCHANGED and isinstance(owner, list | dict):
         return CompleteList(owner) if isinstance(owner, CompleteList) else owner.copy()
     if isinstance(owner, dict):
@@ -130,7 +138,11 @@ def _dict_method(owner: dict[Value, Value], name: str, call: Call) -> Value:
             return None
         case "forEach":
             return [call.invoke(key, *pair) for pair in pairs_of(owner)]
-        case "foreach" | "map":
+        case "mapValues":
+            return {own_key: call.invoke(key, value) for own_key, value in owner.items()}
+        case "filterKeys" | "filter" | "filterNot":
+            return owner
+        case "foreach" | "map" | "flatMap" | "foldLeft" | "zipWithIndex":
             return _list_method(pairs_of(owner), name, call)
     return Unknown(name, frames=frames_in([owner]))
 
@@ -164,6 +176,16 @@ def _list_method(owner: list[Value], name: str, call: Call) -> Value:
             return item(owner, positions.get(name, -1 if first is None else first), call)
         case "foreach" | "forEach" | "map":
             return [call.invoke(first, item) for item in call.machine.some_elements(owner, call)]
+        case "flatMap":
+            return _concatenated(_list_method(owner, "map", call))
+        case "flatten" if call.source.is_jvm:
+            return _concatenated(owner)
+        case "zipWithIndex":
+            return [[element, position] for position, element in enumerate(owner)]
+        case "zip" if isinstance(first, list):
+            return [list(pair) for pair in zip(owner, first, strict=False)]
+        case "reverse" if call.source.is_jvm:
+            return owner[::-1]
         case "sort" | "reverse":
             return None
         case "take" | "drop" if type(first) is int:
@@ -172,7 +194,7 @@ def _list_method(owner: list[Value], name: str, call: Call) -> Value:
             return owner[first] if 0 <= first < len(owner) else Absent("item")
         case "tail":
             return owner[1:]
-        case "filter" | "sorted":
+        case "filter" | "filterNot" | "withFilter" | "sorted" | "sortBy":
             return list(owner)
         case "reduce" | "reduceLeft" if owner:
             result = owner[0]
@@ -182,22 +204,28 @@ def _list_method(owner: list[Value], name: str, call: Call) -> Value:
         case "toDF":
             return Unknown("spark").method("createDataFrame", call.given(owner, flattened(call.args)))
         case "foldLeft":
-            return _Fold(call.machine.some_elements(owner, call), first)
+            return Fold(call.machine.some_elements(owner, call), first)
         case "mkString" if owner:
             separator = call.as_text(first or "")
             return joined([piece for item in owner for piece in (separator, call.as_text(item))][1:])
     return Unknown(name, frames=frames_in([owner]))
 
 
+def _concatenated(groups: list[Value]) -> list[Value]:
+    members = (pairs_of(group) if isinstance(group, dict) else listed(group) for group in groups)
+    return [member for group in members for member in group if not isinstance(member, Absent)][:MOST_ELEMENTS]
+
+
 @dataclass(eq=False)
-class _Fold(Thing):
+class Fold(Thing):
     """Scala's `foldLeft(start)`, which is given its function next."""
 
     members: list[Value]
     start: Value
 
     def call(self, call: Call) -> Value:
-        result = self.start
+        result, function = self.start, call.get(0)
+        takes_pair = len(getattr(function, "parameters", ())) == 1  # As `{ case (sum, member) => ... }` does.
         for member in self.members:
-            result = call.invoke(call.get(0), result, member)
+            result = call.invoke(function, [result, member]) if takes_pair else call.invoke(function, result, member)
         return result

@@ -11,16 +11,8 @@ from msgspec.structs import replace
 
 from lineage_pipeline.formats.code.python.conditions import Condition
 from lineage_pipeline.formats.code.python.containers import MOST_ELEMENTS, key_of
-from lineage_pipeline.formats.code.python.functions import (
-    SUPER,
-    Function,
-    FunctionNode,
-    Inherited,
-    Scope,
-    evaluated,
-    loaded,
-    method_key,
-)
+from lineage_pipeline.formats.code.python.functions import Function, FunctionNode, Inherited, Scope, loaded
+from lineage_pipeline.formats.code.python.jvm_objects import EXTENSION, SUPER, JvmObject, evaluated, method_key
 from lineage_pipeline.formats.code.python.literals import SLOT
 from lineage_pipeline.formats.code.python.machine import Machine, truth
 from lineage_pipeline.formats.code.python.modules import starred
@@ -77,7 +69,9 @@ class Expressions:
                     return scope.source.literal(constant, node)
                 return constant if constant is None or isinstance(constant, int | float) else Unknown("value")
             case ast.Attribute():
-                return machine.attribute(self.value(node.value, scope), node.attr, self.at(node, scope))
+                owner, at = self.value(node.value, scope), self.at(node, scope)
+                owner = _extended(owner, node.attr, scope, at) if scope.source.is_jvm else owner
+                return machine.attribute(owner, node.attr, at)
             case None:
                 return None
             case ast.JoinedStr():
@@ -197,6 +191,7 @@ class Expressions:
         if call.place.file == machine.recorder.tree.path:
             machine.own_line = call.place.line
         if isinstance(function, ast.Attribute) and not method:
+            owner = _extended(owner, function.attr, scope, call) if scope.source.is_jvm else owner
             return machine.method(owner, function.attr, call)
         if scope.source.is_jvm and isinstance(owner, list | dict) and args:
             return machine.item(owner, args[0], call)
@@ -342,3 +337,14 @@ def _java_method(callee: ast.expr, scope: Scope) -> Value:
         key = f"{callee.value.id}.{method_key(callee.attr)}"
     holder = scope.holder(key) if key else None
     return holder.variables[key] if holder else None
+
+
+def _extended(owner: Value, name: str, scope: Scope, at: Call) -> Value:
+    """The owner inside the implicit class of Scala that gives it this method, if it lacks one."""
+    key = EXTENSION + name
+    holder = scope.holder(key)
+    wrapper = holder.variables[key] if holder else starred(scope.module, key, at)
+    if not isinstance(wrapper, JvmObject):
+        return owner
+    own = owner.scope.variables if isinstance(owner, JvmObject) else getattr(owner, "methods", ())
+    return owner if name in own or name.lower() in own else wrapper.new(at.given(owner))

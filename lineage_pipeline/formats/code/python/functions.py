@@ -6,16 +6,12 @@ import ast
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from lineage_pipeline.formats.code.python.optionals import method_of_present
 from lineage_pipeline.formats.code.python.source import Source
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Case, Either, Thing, Unknown, Value
 from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text
 
 # As Scala, Prefect, Celery and Ray have it.
 _CALLS_IT = ("apply", "fn", "submit", "delay", "remote")
-
-# In Java's translation, `super` is this and the name of the superclass.
-SUPER = "super of "
 
 # A class with one of these bases only holds what it is given, so one can be made up for a parameter of its type.
 _PLAIN_BASES = ("BaseModel", "BaseSettings", "NamedTuple", "Config", "ConfigurableResource")
@@ -66,11 +62,6 @@ class Lazy:
             self.value = Unknown("import")  # for a module that imports its importer
             self.value = self.load()
         return self.value
-
-
-def method_key(name: str) -> str:
-    """A Java class may have a field and a method of one name, so each method is kept under this key too."""
-    return f"{name}()"
 
 
 def loaded(value: Value) -> Value:
@@ -145,9 +136,26 @@ class Function(Thing):
         own = () if self.receiver is MISSING else (self.receiver,)
         supplied = (Unknown(name, label=name) for name in self.parameters[len(own) :][: self.supplied])
         args = (*own, *supplied, *call.args)
-        if self.overload and len(args) != len(self.parameters):
-            return replace(self.overload, scope=self.scope).call(call)
-        return call.machine.run_function(self, args, call)
+        return call.machine.run_function(self._overload_for(args, call) if self.overload else self, args, call)
+
+    @property
+    def overloads(self) -> list[Function]:
+        """Itself and the earlier methods of its name."""
+        return [self, *(self.overload.overloads if self.overload else ())]
+
+    def accepts(self, args: tuple[Value, ...], call: Call) -> bool:
+        names = self.parameters[len(args) :]
+        needed = {name for name in names if name not in self.defaults}
+        has_room = len(args) <= len(self.parameters) or self.node.args.vararg is not None
+        return has_room and needed <= call.kwargs.keys() <= set(names)
+
+    def _overload_for(self, args: tuple[Value, ...], call: Call) -> Function:
+        forms = self.overloads
+        exact = [form for form in forms if len(form.parameters) == len(args)]
+        chosen = (exact or [form for form in forms if form.accepts(args, call)] or forms[-1:])[0]
+        if chosen.scope.variables is self.scope.variables:
+            return chosen
+        return replace(chosen, scope=replace(chosen.scope, variables=self.scope.variables))
 
     def scope_for(self, args: tuple[Value, ...], call: Call, *, caller_is_unknown: bool) -> Scope:
         """Where the caller is unknown, a default that is a name may stand, but one that is a switch decides nothing."""
@@ -377,106 +385,6 @@ class Instance(Thing):
 
     def enter(self, at: Call) -> Value:
         return self if self.of.member("__enter__", self, at) is MISSING else self.method("__enter__", at.given())
-
-
-@dataclass(eq=False)
-class JvmObject(Thing):
-    """A class or an object of Java or Scala. Its methods see its members by their bare names."""
-
-    scope: Scope
-    is_constructed: bool = False
-
-    def find(self, name: str, at: Call) -> Value:
-        found = loaded(self.scope.variables.get(name, MISSING))
-        return found.weakened(CONSTANT_ELSEWHERE) if isinstance(found, Text) and " " not in found else found
-
-    def attribute(self, name: str, at: Call) -> Value:
-        if (found := self.find(name, at)) is not MISSING:
-            return evaluated(found, at)
-        return Unknown(name) if (found := method_of_present(self, name, at.given())) is MISSING else found
-
-    @property
-    def constructor_parameters(self) -> list[str]:
-        constructor = self.scope.variables.get("__init__")
-        return constructor.parameters if isinstance(constructor, Function) else []
-
-    def as_text(self, at: Call, label: str) -> Text:
-        text = self.method("toString", at.given()) if method_key("toString") in self.scope.variables else None
-        return text if isinstance(text, Text) else super().as_text(at, label)
-
-    def method(self, name: str, call: Call) -> Value:
-        """A record and Lombok make the getters that the code does not spell."""
-        variables = self.scope.variables
-        if method_key(name) in variables:
-            return super().method(method_key(name), call)
-        member = name[3:4].lower() + name[4:] if name.startswith("get") and name not in variables else name
-        is_getter = not call.values and self.scope.source.path.endswith(".java") and member in variables
-        if is_getter and not isinstance(found := self.find(member, call), Function | JvmObject | Unknown):
-            return found
-        if call.args and isinstance(overloaded := variables.get(name), Function) and overloaded.overload:
-            return overloaded.call(call)  # Scala's `output(path)`, beside an `output` with no parameters.
-        if name == "copy" and name not in variables:  # Of a case class.
-            kept = {parameter: variables.get(parameter) for parameter in self.constructor_parameters}
-            return self.new(call.given(**kept | dict(call.kwargs)))
-        if name not in variables and (found := method_of_present(self, name, call)) is not MISSING:
-            return found
-        return super().method(name, call)
-
-    def set_attribute(self, name: str, value: Value, at: Call) -> None:
-        at.machine.store(self.scope.variables, name, value)
-
-    def keep_methods_for_heirs(self, name: str) -> None:
-        """`super.m()` has to find them, although a subclass overrides them."""
-        variables = self.scope.variables
-        own = [key for key in variables if key.endswith(method_key("")) and not key.startswith(SUPER)]
-        variables |= {f"{SUPER}{name}.{key}": variables[key] for key in own}
-
-    def inherit(self, base: JvmObject) -> None:
-        """Its methods now see this object's members."""
-        for name, value in base.scope.variables.items():
-            is_method = isinstance(value, Function) and value.scope is base.scope
-            self.scope.variables[name] = replace(value, scope=self.scope) if is_method else value
-        self.scope.variables["self"] = self
-
-    def call(self, call: Call) -> Value:
-        if "apply" in self.scope.variables and not call.code.startswith("new") and self._apply_fits(call):
-            return self.method("apply", call)
-        return self.new(call)
-
-    def _apply_fits(self, call: Call) -> bool:
-        """Beside those that its companion spells, a case class has an `apply` that is its constructor."""
-        function = self.scope.variables["apply"]
-        while isinstance(function, Function):
-            names = function.parameters[len(call.args) :]
-            needed = {name for name in names if name not in function.defaults}
-            if len(call.args) <= len(function.parameters) and needed <= call.kwargs.keys() <= set(names):
-                return True
-            function = function.overload
-        return not self.constructor_parameters
-
-    def new(self, call: Call) -> JvmObject:
-        instance = JvmObject(replace(self.scope, variables={}))
-        instance.inherit(self)
-        instance.method("__init__", call)
-        return instance
-
-    def construct(self, call: Call) -> None:
-        """Gives the class the fields that its only constructor sets, whatever its arguments."""
-        variables = self.scope.variables
-        constructor = variables.get("__init__")
-        if self.is_constructed or not isinstance(constructor, Function) or constructor.overload:
-            return
-        self.is_constructed = True
-        for name, value in self.new(call).scope.variables.items():
-            if isinstance(variables.get(name), Unknown) and isinstance(value, Text | Either | JvmObject):
-                variables[name] = value
-
-
-def evaluated(value: Value, at: Call) -> Value:
-    """A Scala method with no parameters is called by its name alone."""
-    return (
-        at.invoke(value) if isinstance(value, Function) and value.source.is_jvm and "property" in value.marks else value
-    )
 
 
 @dataclass(eq=False)

@@ -7,7 +7,8 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from lineage_pipeline.formats.code.python.functions import JvmObject, Scope, loaded
+from lineage_pipeline.formats.code.python.functions import Scope, loaded
+from lineage_pipeline.formats.code.python.jvm_objects import JvmObject
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Thing, Unknown, Value, dotted
 from lineage_pipeline.sdk.files.paths import nearest
 from lineage_pipeline.sdk.recording.recorder import Recorder

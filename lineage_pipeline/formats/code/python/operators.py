@@ -4,7 +4,7 @@ import ast
 from itertools import islice
 
 from lineage_pipeline.formats.code.python.conditions import Condition, any_of, negated
-from lineage_pipeline.formats.code.python.containers import MOST_ELEMENTS
+from lineage_pipeline.formats.code.python.containers import MOST_ELEMENTS, as_dict
 from lineage_pipeline.formats.code.python.functions import Instance
 from lineage_pipeline.formats.code.python.string_methods import with_percent
 from lineage_pipeline.formats.code.python.values import (
@@ -95,6 +95,8 @@ def _operate(operator: str, left: Value, right: Value, at: Call) -> Value:
     if (result := _by_an_operand(operator, left, right, at)) is not MISSING:
         return result
     has_text = isinstance(left, Text) or isinstance(right, Text)
+    if operator == "Add" and at.source.is_jvm and (isinstance(left, dict) or isinstance(right, dict)) and not has_text:
+        return as_dict(left) | (as_dict(right) or as_dict([right]))  # Scala's `++`, and `+ (key -> value)`.
     if operator == "Add" and (isinstance(left, list) or isinstance(right, list)) and not has_text:
         sides = (side if isinstance(side, list) else at.machine.some_elements(side, at) for side in (left, right))
         return [element for side in sides for element in side][: MOST_ELEMENTS + at.machine.definitions]

@@ -10,7 +10,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
-from lineage_pipeline.formats.code.python.functions import Function, JvmObject, Lazy, Scope, loaded
+from lineage_pipeline.formats.code.python.functions import Function, Lazy, Scope, loaded
+from lineage_pipeline.formats.code.python.jvm_objects import JvmObject
 from lineage_pipeline.formats.code.python.libraries import luigi, orm_models
 from lineage_pipeline.formats.code.python.machine import Machine
 from lineage_pipeline.formats.code.python.modules import Modules
@@ -24,6 +25,7 @@ from lineage_pipeline.formats.code.python.uncalled import (
     callers_first,
     closures_like,
     forget_changeable_flags,
+    inherited_entry_points,
     is_idle,
     names_changed_by,
     receivers,
@@ -31,7 +33,7 @@ from lineage_pipeline.formats.code.python.uncalled import (
 from lineage_pipeline.formats.code.python.unrun_sql import mention_unrun_sql, report_class_sql
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, merged
 from lineage_pipeline.sdk.budget import TooMuchWork
-from lineage_pipeline.sdk.files.paths import nearest
+from lineage_pipeline.sdk.files.jvm_classes import class_file
 from lineage_pipeline.sdk.model import GapCode
 from lineage_pipeline.sdk.parameters import Parameters, Received
 from lineage_pipeline.sdk.recording.recorder import EmbeddedCode, Recorder
@@ -118,6 +120,7 @@ class Program:
     def _run_the_rest(self) -> None:
         self.machine.deferred.append(lambda: luigi.defer_tasks(self.machine))
         with_room(self._run_deferred)
+        with_room(self._run_inherited_entry_points)
         with_room(self._run_all_uncalled)
         at_top = self.at(self.recorder.here(1))
         with self.bounded(1):
@@ -186,6 +189,18 @@ class Program:
             machine.deferred = []
             reason = "tasks keep defining further tasks, so the later ones are not read"
             self.recorder.report(self.recorder.here(machine.own_line), GapCode.EVALUATION_LIMIT, reason)
+
+    def _run_inherited_entry_points(self) -> None:
+        """A Java or Scala job often only fills in a base class, whose `main` or `run` does the work."""
+        self.machine.guesses_arguments = True
+        for definition, heir, function in inherited_entry_points(self.scope):
+            name, line = definition.name, self.scope.source.place_of(definition).line
+            call, self.machine.own_line = self.at(self.recorder.here(line)), line
+            with self.bounded(line):
+                with self.recorder.recording(None):
+                    heir.construct(call)
+                with self.recorder.recording(self.recorder.named_job(f"{name}.{function.name}", "function", line)):
+                    function.call(call)
 
     def _run_all_uncalled(self) -> None:
         machine, tried = self.machine, set[ast.AST]()
@@ -257,7 +272,6 @@ class Program:
             return merged([value(node, scope) for node in nodes], at)
 
     def _class_named(self, name: str, at: Call) -> Value:
-        files = [path for suffix in (".java", ".scala") for path in self.recorder.tree.find(name + suffix)]
-        path = nearest([file for file in files if file != at.source.path], at.source.path)
+        path = class_file(self.recorder, name, at.source.path, at.source.text)
         scope = self._loaded(path) if path else None
         return scope.variables.get(name, MISSING) if scope else MISSING

@@ -9,7 +9,8 @@ from functools import lru_cache, partial
 from lineage_pipeline.formats.code.python.conditions import ALWAYS, Condition, both, exclusive
 from lineage_pipeline.formats.code.python.enums import make_members
 from lineage_pipeline.formats.code.python.expressions import Expressions
-from lineage_pipeline.formats.code.python.functions import Class, Function, JvmObject, Lazy, Scope, loaded, method_key
+from lineage_pipeline.formats.code.python.functions import Class, Function, Lazy, Scope, loaded
+from lineage_pipeline.formats.code.python.jvm_objects import JvmObject, method_key
 from lineage_pipeline.formats.code.python.machine import Machine, truth
 from lineage_pipeline.formats.code.python.modules import Module, Modules
 from lineage_pipeline.formats.code.python.operators import compare, name_of, operate
@@ -210,7 +211,7 @@ class Statements:
         if "setter" in function.marks:
             return
         if scope.source.is_jvm and isinstance(earlier := scope.variables.get(node.name), Function):
-            function.overload = earlier
+            function.overload = _unless_overridden(earlier, function)
         if scope.is_class:
             function.owner = scope.variables.get("__class__")
         if scope.source.path == at.recorder.tree.path:
@@ -252,6 +253,8 @@ class Statements:
         self.run(node.body, inner)
         if isinstance(made, JvmObject):
             made.keep_methods_for_heirs(node.name)
+            if not scope.source.path.endswith(".java"):
+                made.note_initializers(node.body, self._value)
         elif made.is_enum:
             make_members(made, self.expressions.at(node, scope))
 
@@ -265,7 +268,7 @@ class Statements:
                 loaded(holder.variables[name])
                 if holder
                 else self._find_class(name, at)
-                if name[:1].isupper()
+                if name[:1].isupper() or not scope.source.path.endswith(".java")
                 else MISSING
             )
             return found if isinstance(found, JvmObject) else dotted(module)
@@ -310,3 +313,12 @@ class Statements:
 @lru_cache(maxsize=1024)
 def _names_set_in(loop: ast.stmt) -> tuple[str, ...]:
     return tuple(node.id for node in ast.walk(loop) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))
+
+
+def _unless_overridden(earlier: Function, function: Function) -> Function | None:
+    """A method hides an inherited one with as many parameters, and a constructor any that is inherited."""
+    if earlier.symbol == function.symbol:
+        return earlier
+    if function.name == "__init__":
+        return None
+    return earlier.overload if len(earlier.parameters) == len(function.parameters) else earlier

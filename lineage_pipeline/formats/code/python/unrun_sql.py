@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from lineage_pipeline.formats.code.python.functions import Class, Function, Instance, JvmObject
+from lineage_pipeline.formats.code.python.functions import Class, Function, Instance
+from lineage_pipeline.formats.code.python.jvm_objects import JvmObject
 from lineage_pipeline.formats.code.python.values import Call, Value, options_of
 from lineage_pipeline.sdk.datasets.queries import SqlRunner, is_statement
 from lineage_pipeline.sdk.model import Basis, Confidence, GapCode

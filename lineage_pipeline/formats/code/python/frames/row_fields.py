@@ -5,7 +5,8 @@ The values are not followed, so these are only references.
 
 import re
 
-from lineage_pipeline.formats.code.python.functions import Function, JvmObject
+from lineage_pipeline.formats.code.python.functions import Function
+from lineage_pipeline.formats.code.python.jvm_objects import JvmObject
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value
 from lineage_pipeline.sdk.frames.formulas import column
 from lineage_pipeline.sdk.recording.recorder import Frame

@@ -2,7 +2,8 @@
 
 import re
 
-from lineage_pipeline.formats.code.python.functions import Function, JvmObject, method_key
+from lineage_pipeline.formats.code.python.functions import Function
+from lineage_pipeline.formats.code.python.jvm_objects import JvmObject, method_key
 from lineage_pipeline.formats.code.python.libraries.jpa import class_named, use_repository
 from lineage_pipeline.formats.code.python.values import Call, Either, Unknown, Value, flattened, frames_in, options_of
 from lineage_pipeline.sdk.datasets.queries import is_sql

@@ -3,7 +3,7 @@
 import ast
 import re
 
-from lineage_pipeline.formats.code.python.functions import JvmObject
+from lineage_pipeline.formats.code.python.jvm_objects import JvmObject
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value
 from lineage_pipeline.sdk.text import Text
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from lineage_pipeline.formats.code.python.functions import JvmObject
+from lineage_pipeline.formats.code.python.jvm_objects import JvmObject
 from lineage_pipeline.formats.code.python.libraries import jvm_io
 from lineage_pipeline.formats.code.python.libraries.files import content_of
 from lineage_pipeline.formats.code.python.libraries.injected import DECLARED, declared

@@ -6,7 +6,8 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from lineage_pipeline.formats.code.python.functions import Function, JvmObject
+from lineage_pipeline.formats.code.python.functions import Function
+from lineage_pipeline.formats.code.python.jvm_objects import JvmObject
 from lineage_pipeline.formats.code.python.optionals import Absent
 from lineage_pipeline.formats.code.python.parameters.argv import command_line
 from lineage_pipeline.formats.code.python.parameters.environment import setting, variable
