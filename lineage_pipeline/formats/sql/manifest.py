@@ -53,6 +53,13 @@ FORMATS = (
         ),
     ),
     Format(
+        name="sql_loader",
+        read="lineage_pipeline.formats.sql.sql_loader:read",
+        content=ContentTest(r"(?i)^\s*(?:unrecoverable\s+)?load\b(?s:.*)\binto\s+table\s", suffixes=(".ctl",)),
+        read_embedded="lineage_pipeline.formats.sql.sql_loader:run_embedded",
+        read_called="lineage_pipeline.formats.sql.sql_loader:follow",
+    ),
+    Format(
         name="log",
         read="lineage_pipeline.formats.sql.log:read",
         precision=0.9,

@@ -84,6 +84,12 @@ def is_statement(text: str) -> bool:
     return is_sql(text) and not _PROSE.search(_QUOTED.sub(" 0 ", text[:20_000]))
 
 
+def was_run(text: Text, recorder: Recorder) -> bool:
+    """Whether SQL that was read has come from one of its lines."""
+    place = text.place
+    return not recorder.sql_lines.isdisjoint(range(place.line, max(place.line, place.end_line) + 1))
+
+
 def names_sql_file(text: str) -> bool:
     return _SQL_FILE.fullmatch(text.strip()) is not None
 

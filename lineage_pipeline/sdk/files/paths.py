@@ -63,6 +63,15 @@ def data_path(recorder: Recorder, written: str, *, runs_beside: bool = False) ->
     return found or candidates[0 if runs_beside or written.startswith("../") else -1]
 
 
+def paths_meant(recorder: Recorder, written: str) -> Iterable[str]:
+    """The paths in the source that a relative path may mean, the nearest first. After a hole it needs a folder."""
+    if ROOT in written:
+        return [data_path(recorder, written)]
+    known = _UP_TO_LAST_HOLE.sub("", written)
+    is_placed = "/" in known if known != written else not _ABSOLUTE.match(written)
+    return _from_each_folder(recorder.tree.path, known) if is_placed else ()
+
+
 def code_file(recorder: Recorder, written: str, near: Span, folders: Iterable[str] = ()) -> str | None:
     """Beside the code or above it; else the one file whose path ends in the longest known end of this one."""
     written = written.strip().replace("\\", "/")

@@ -37,7 +37,7 @@ class Client(NamedTuple):
     schema: str = ""
 
 
-_MYSQL = Client("mysql", "-e --execute", "", "-h --host", "-P --port", "-D --database", other="-u --user -S -p")
+_MYSQL = Client("mysql", "-e --execute", "", "-h --host", "-P --port", "-D --database", other="-u --user -S")
 _HIVE = Client(
     "hive",
     "-e",
@@ -46,6 +46,7 @@ _HIVE = Client(
     other="-u -n -p -i",
     schema="--database -database",
 )
+_TRINO = Client("trino", "--execute", "-f --file", database="--catalog", other="--server --user", schema="--schema")
 CLIENTS = {
     "psql": Client(
         "postgres",
@@ -61,7 +62,10 @@ CLIENTS = {
     "mysql": _MYSQL,
     "mariadb": _MYSQL,
     "sqlcmd": Client("tsql", "-Q -q", "-i", "-S", "", "-d", "-v", "-o", "-U -P -s -h -w -t -l"),
+    "osql": Client("tsql", "-Q -q", "-i", "-S", "", "-d", "", "-o", "-U -P -s -h -w -t -l"),
     "sqlplus": Client("oracle"),
+    "vsql": Client(None, "-c --command", "-f --file", variable="-v", output="-o", other="-h -p -d -U -w -F"),
+    "nzsql": Client(None, "-c", "-f", variable="-v", output="-o", other="-h -host -d -db -u -pw -W -F"),
     "sqlite3": Client("sqlite", "-cmd", other="-separator"),
     "duckdb": Client("duckdb", "-c -s", "-f -init"),
     "snowsql": Client(
@@ -95,9 +99,8 @@ CLIENTS = {
         "-d --database",
         other="-u --user --password",
     ),
-    "trino": Client(
-        "trino", "--execute", "-f --file", database="--catalog", other="--server --user", schema="--schema"
-    ),
+    "trino": _TRINO,
+    "presto": _TRINO,
     "hive": _HIVE,
     "beeline": _HIVE._replace(variable="--hivevar --hiveconf -hivevar -hiveconf", other="-u -n -p -i -d -w"),
     "impala-shell": Client(
@@ -119,9 +122,8 @@ def run_client(command: Invocation) -> Stream:
     if command.name == "snow" and "sql" not in command.words[1:2]:
         command.recorder.report(command.place, GapCode.OPERATION_UNSUPPORTED, "of snow's commands only `sql` is read")
         return Stream()
-    words = [word for word in command.words if not (client is _MYSQL and word.startswith("-p"))]
-    options = Options(words[1:], " ".join(filter(None, client[1:])))
-    queries = SqlRunner(command.recorder, command.place, _connection(client, options, command))
+    options = options_of(client, command)
+    queries = SqlRunner(command.recorder, command.place, connection_of(client, options, command))
     fills: dict[str, str] = {}
     for assignment in (*options.all(client.variable), *(options.plain if command.name == "sqlcmd" else ())):
         name, equals, _ = assignment.partition("=")
@@ -169,6 +171,12 @@ def run_client(command: Invocation) -> Stream:
     return result
 
 
+def options_of(client: Client, command: Invocation, also_valued: str = "") -> Options:
+    """MySQL's password is attached to `-p`, or else asked for."""
+    words = [word for word in command.words[1:] if not (client is _MYSQL and word.startswith("-p"))]
+    return Options(words, " ".join(filter(None, (*client[1:], also_valued))))
+
+
 def _data_in_variables(fills: dict[str, str], command: Invocation) -> dict[str, tuple[Frame, ...]]:
     """After `-v day="$LAST_DAY"`, `:'day'` and `$(day)` stand for what was fetched into that shell variable."""
     behind = {name: command.recorder.frames_in_text(value) for name, value in fills.items()}
@@ -181,7 +189,7 @@ def _whole_copy(text: Text) -> Text:
     return text.part(found.end()) if found else text
 
 
-def _connection(client: Client, options: Options, command: Invocation) -> Connection:
+def connection_of(client: Client, options: Options, command: Invocation) -> Connection:
     # After `-h $EMPTY -U me` the host is `-U`, and `me` is no database.
     is_shifted = any(value and value.startswith("-") for value in options.all(f"{client.host} {client.port}"))
     takes_database = options.plain and client.dialect in ("postgres", "mysql") and not is_shifted
@@ -267,14 +275,26 @@ def run_bcp(command: Invocation) -> Stream:
 
 def run_pg_dump(command: Invocation) -> Stream:
     options = command.options("-t --table -h -p -U -d --dbname -f --file -F -n")
-    connection = _connection(CLIENTS["psql"], options, command)
-    tables = [command.transfers.table(name, connection=connection) for name in options.all("-t --table")]
+    connection = connection_of(CLIENTS["psql"], options, command)
+    return _dump(command, options.all("-t --table"), connection, options.get("-f --file"))
+
+
+def run_mysqldump(command: Invocation) -> Stream:
+    options = options_of(_MYSQL, command, "-w --where -r --result-file")
+    if options.has("-d --no-data"):
+        return Stream()
+    names = [] if options.has("-B --databases") else options.plain[1:]
+    return _dump(command, names, connection_of(_MYSQL, options, command), options.get("-r --result-file"))
+
+
+def _dump(command: Invocation, names: list[Text], connection: Connection, path: Text | None) -> Stream:
+    tables = [command.transfers.table(name, connection=connection) for name in names]
     for table in tables:  # Its rows may go nowhere that is followed.
         command.transfers.mention(table, [])
     frames = tuple(map(command.transfers.frame, tables))
     if not frames:
-        command.recorder.report(command.place, GapCode.NAME_UNKNOWN, "which tables pg_dump reads is not known")
-    if (path := options.get("-f --file")) and frames:
+        command.recorder.report(command.place, GapCode.NAME_UNKNOWN, f"which tables {command.name} reads is not known")
+    if path and frames:
         command.store(Stream(frames=frames), command.file(path))
     return Stream(frames=frames)
 
@@ -282,7 +302,7 @@ def run_pg_dump(command: Invocation) -> Stream:
 def run_upkeep(command: Invocation) -> Stream:
     """`vacuumdb -t 'orders(amount)'` and its kin move no data, so their tables are only references."""
     options = command.options("-t --table -h --host -p --port -U --username -d --dbname -j --jobs -n --schema")
-    connection = _connection(CLIENTS["psql"], options, command)
+    connection = connection_of(CLIENTS["psql"], options, command)
     for given in options.all("-t --table"):
         words = [given.group(word, 0) for word in re.finditer(r"[^\s(),]+", given)]
         if words:

@@ -2,12 +2,15 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
-from lineage_pipeline.formats.code.shell import clients, copies, geodata, launchers
+from lineage_pipeline.formats.code.shell import clients, copies, geodata, launchers, loaders
 from lineage_pipeline.formats.code.shell.invocation import Command, Invocation, Stream, concatenated
+from lineage_pipeline.formats.code.shell.listings import CODE_FILE, numbers
+from lineage_pipeline.formats.code.shell.text_tools import filtered
 from lineage_pipeline.sdk.files.entry_points import find_entry_point
 from lineage_pipeline.sdk.files.jobs import run_entry_point, run_job
-from lineage_pipeline.sdk.files.paths import DATA_FILE, code_file
+from lineage_pipeline.sdk.files.paths import DATA_FILE, below, code_file
 from lineage_pipeline.sdk.model import GapCode
 from lineage_pipeline.sdk.recording.recorder import EmbeddedCode
 from lineage_pipeline.sdk.text import Text, separated
@@ -29,19 +32,26 @@ _FILTERS = {
     "join",
     "perl",
     "tar",
+    "gawk",
+    "in2csv",
+    "csvcut",
+    "csvgrep",
+    "csvjoin",
+    "csvstack",
+    "csvsort",
+    "csvformat",
+    "csvjson",
+    "mlr",
+    "xsv",
+    "qsv",
 }
 _UNREAD = {
-    "sqlldr",
-    "sqoop",
-    "mysqlimport",
-    "mysqldump",
     "pg_restore",
     "mongoimport",
     "mongoexport",
     "isql",
     "db2",
     "pgloader",
-    "csvsql",
     "raster2pgsql",
     "osm2pgsql",
     "impdp",
@@ -60,8 +70,6 @@ _UNREAD = {
     "myloader",
     "gpload",
     "nzload",
-    "nzsql",
-    "vsql",
     "cqlsh",
     "dsbulk",
     "fastload",
@@ -73,13 +81,14 @@ _UNREAD = {
     "pmcmd",
     "dsjob",
 }
-_RUNS_NOTHING = re.compile(r"rm|ls|test|touch|chmod|chown|wc|diff|ln|git|sqlfluff|mktemp|find|stat|mailx?|log\w*|die")
+_RUNS_NOTHING = re.compile(r"rm|test|touch|chmod|chown|wc|diff|ln|git|sqlfluff|mktemp|stat|mailx?|log\w*|die")
 # A task that runs only these is known to move no data. So are the shell's own commands.
 _HOUSEKEEPING = re.compile(
     r"[:\[]|true|false|exit|return|set|unset|export|local|trap|wait|sleep|date|mkdir|rmdir|popd|umask|ulimit|kill|"
-    r"which|type|whoami|hostname|printenv|df|du|ps|seq|expr|getopts|break|continue|pip3?|apt(?:-get)?|yum|apk|conda|uv|"
+    r"which|type|whoami|hostname|printenv|df|du|ps|expr|getopts|break|continue|pip3?|apt(?:-get)?|yum|apk|conda|uv|"
     r"poetry|pytest|airflow|nc|ping|pg_isready|md5sum|sha\d+sum|deactivate|cd|pushd|shopt|sync"
 )
+_OFTEN_IN_VARIABLES = ("python", "bq", "dbt", "bcp", "mysqldump")
 _TENDS_IMAGES = re.compile(r"docker (?:image|system|pull|push|build|tag|login|rmi?|ps|stop|volume|network)\b")
 
 
@@ -93,9 +102,7 @@ def run_command(command: Invocation) -> Stream:
     if known := _COMMANDS.get(re.sub(r"(?<=python)[\d.]+$", "", name)):
         return known(command)
     if name in _UNREAD:
-        command.recorder.report(
-            command.place, GapCode.OPERATION_UNSUPPORTED, f"what {name} reads and writes is not known"
-        )
+        command.report_unread()
     elif launchers.SCRIPT.search(name):
         _run_own_program(command)
     elif name in _FILTERS:
@@ -120,12 +127,13 @@ def _is_own_program(command: Invocation) -> bool:
 
 def _filter(command: Invocation) -> Stream:
     output = command.options("-o --output").get("-o --output") if command.name in ("sort", "iconv") else None
-    paths = (word for word in command.words[1:] if DATA_FILE.search(word) or word.endswith(".sql"))
-    streams = [command.stdin, *(command.content(path) for path in paths if path != output and path[0] != "-")]
-    result = Stream(
-        next((stream.text for stream in streams if stream.text), None),
-        tuple(frame for stream in streams for frame in stream.frames),
-    )
+    named = (word for word in command.words[1:] if DATA_FILE.search(word) or CODE_FILE.search(word))
+    paths = [path for path in named if path != output and path[0] != "-"]
+    given = concatenated([command.stdin, *map(command.content, paths)], ";\n")
+    result = Stream(given.text and filtered(given.text, command), given.frames)
+    is_in_place = command.name == "sed" and any(word.startswith("-i") for word in command.words)
+    if is_in_place and result.text and len(paths) == 1:
+        command.written[command.key_of(paths[0])] = result.text
     if output is None:
         return result
     if result.frames:
@@ -139,7 +147,7 @@ def _named_after_variable(command: Invocation) -> Invocation:
     if not command.recorder.holes.is_whole(first):
         return command
     parts = re.findall("[a-z]+", command.recorder.holes.restore(first).lower())
-    known = next((part for part in parts if part in clients.CLIENTS or part in ("python", "bq", "dbt")), None)
+    known = next((part for part in parts if part in (*clients.CLIENTS, *loaders.COMMANDS, *_OFTEN_IN_VARIABLES)), None)
     known = "spark-submit" if {"spark", "submit"} <= {*parts} else known
     return replace(command, words=[Text(known, first.place), *command.words[1:]]) if known else command
 
@@ -202,6 +210,28 @@ def _tee(command: Invocation) -> Stream:
     return command.stdin
 
 
+def _list_files(command: Invocation) -> Stream:
+    """What `ls` and `find` print is known for files of code, which are in the source."""
+    paths = found_code(command)
+    return Stream(separated("\n", paths)) if paths else Stream()
+
+
+def found_code(command: Invocation) -> list[Text]:
+    if command.name == "ls":
+        patterns = command.options("").plain
+    else:
+        folder, *rest = *command.words[1:], Text("", command.place)
+        deeper = Text("" if "-maxdepth" in rest else "**", command.place)
+        patterns = [below(folder, deeper, name) for test, name in pairwise(rest) if test in ("-name", "-iname")]
+    return [path for pattern in patterns if CODE_FILE.search(pattern) for path in command.files_fitting(pattern)]
+
+
+def _seq(command: Invocation) -> Stream:
+    limits = [Text("1", command.place), *command.words[1:]]
+    counted = numbers(*limits[-2:]) if 1 < len(limits) <= 3 else []
+    return Stream(separated("\n", counted)) if counted else Stream()
+
+
 def _compressor(command: Invocation) -> Stream:
     return _cat(command) if command.name == "zcat" or command.is_captured else Stream()
 
@@ -214,6 +244,10 @@ _COMMANDS: dict[str, Command] = {
     **launchers.COMMANDS,
     **copies.COMMANDS,
     **geodata.COMMANDS,
+    **loaders.COMMANDS,
+    **dict.fromkeys(("ls", "find"), _list_files),
+    "seq": _seq,
+    "mysqldump": clients.run_mysqldump,
     **dict.fromkeys(("zcat", "gzip", "gunzip", "bzip2"), _compressor),
     "echo": _echo,
     "printf": _printf,

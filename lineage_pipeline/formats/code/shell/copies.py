@@ -26,6 +26,10 @@ _WEB_VALUED = {
     "-F --form -T --upload-file -A -b -c -e -m -w -x --retry --max-time --connect-timeout --cacert --url",
     "wget": "-O --output-document -o -P --directory-prefix -i --input-file --header --user --password -t -T -w -U",
 }
+_HADOOP_VERBS = (
+    "-put", "-get", "-cp", "-mv", "-copyFromLocal", "-moveFromLocal", "-copyToLocal", "-getmerge", "-appendToFile",
+    "-cat", "-text", "distcp",
+)  # fmt: skip
 _ADDRESS = re.compile(r"zqhole|[\w.-]+\.[a-z]{2,}(?::\d+)?/|localhost\b")
 # What is installed or run is no data.
 _SOFTWARE = re.compile(
@@ -76,19 +80,11 @@ def _bucket_tool(*verbs: str) -> Command:
 
 
 def _hadoop(command: Invocation) -> Stream:
-    verb = next(
-        (
-            word
-            for word in command.words
-            if word in ("-put", "-get", "-cp", "-mv", "-copyFromLocal", "-copyToLocal", "-getmerge")
-        ),
-        None,
-    )
-    return (
-        _copy(command, [word for word in command.words[command.words.index(verb) + 1 :] if not word.startswith("-")])
-        if verb
-        else Stream()
-    )
+    at = next((at for at, word in enumerate(command.words) if word in _HADOOP_VERBS), None)
+    if at is None:
+        return Stream()
+    paths = command.options("-m -bandwidth -log -strategy", at + 1).plain
+    return _copy(command, [*paths, Text("-", command.place)] if command.words[at] in ("-cat", "-text") else paths)
 
 
 def _local_copy(command: Invocation) -> Stream:
@@ -120,7 +116,7 @@ def _one_object(command: Invocation) -> Stream:
 def _minio(command: Invocation) -> Stream:
     """Which of its paths are remote depends on aliases that are set up elsewhere."""
     if {"cp", "mv", "mirror", "cat", "pipe"} & {*command.options("").plain[:1]}:
-        command.recorder.report(command.place, GapCode.OPERATION_UNSUPPORTED, "what mc reads and writes is not known")
+        command.report_unread()
     return Stream()
 
 

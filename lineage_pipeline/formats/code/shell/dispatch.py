@@ -9,14 +9,14 @@ from dataclasses import replace
 from itertools import takewhile
 
 from lineage_pipeline.formats.code.shell.clients import CLIENTS
-from lineage_pipeline.formats.code.shell.commands import run_command
-from lineage_pipeline.formats.code.shell.invocation import SILENCE, Invocation, Stream
+from lineage_pipeline.formats.code.shell.commands import found_code, run_command
+from lineage_pipeline.formats.code.shell.invocation import SILENCE, Invocation, Stream, concatenated
 from lineage_pipeline.formats.code.shell.state import Script, Shell
 from lineage_pipeline.formats.code.shell.words import Words
 from lineage_pipeline.formats.code.shell.wrappers import unwrapped
 from lineage_pipeline.sdk.datasets.queries import file_text
 from lineage_pipeline.sdk.files.containers import run_container
-from lineage_pipeline.sdk.files.paths import code_file, parent_of
+from lineage_pipeline.sdk.files.paths import code_file, file_name, parent_of
 from lineage_pipeline.sdk.text import Text, separated
 
 _DEEPEST = 12
@@ -34,6 +34,13 @@ def _value_read(command: Invocation, variable: str) -> list[Text]:
         return [command.stdin.text]
     frames = command.stdin.with_data_in_text(command.recorder).frames
     return [command.recorder.hole(variable, command.place, frames)] if frames else []
+
+
+def _base_name(command: Invocation) -> Text:
+    options = command.options("-s --suffix")
+    path, suffix, *_ = *options.plain, *options.all("-s --suffix"), *[Text("", command.place)] * 2
+    name = file_name(path)
+    return name.part(0, len(name.removesuffix(suffix)))
 
 
 def _code_of_parallel(command: Invocation) -> Text | None:
@@ -107,10 +114,10 @@ class Dispatcher:
         if name in ("cd", "pushd") and last:
             is_known = not command.recorder.holes.occurs_in(last) and not last.startswith(("/", "~"))
             shell.folder = command.located(last) if is_known else None
-        elif name in ("dirname", "realpath", "readlink", "pwd", "basename"):
-            path = (
-                last.part(last.rfind("/") + 1) if name == "basename" else parent_of(last) if name == "dirname" else last
-            )
+        elif name == "basename":
+            return Stream(_base_name(command))
+        elif name in ("dirname", "realpath", "readlink", "pwd"):
+            path = parent_of(last) if name == "dirname" else last
             return Stream(shell.folder or Text(".", command.place) if name == "pwd" else path)
         elif name == "read":
             for variable in command.options("-d -p -n -t").plain:
@@ -123,8 +130,9 @@ class Dispatcher:
                 shell.exports_all = arguments[0].startswith("-")
         elif name == "find" and "-exec" in arguments:
             words = [word for word in arguments[arguments.index("-exec") + 1 :] if word not in (";", "\\;", "+")]
-            found_file = command.recorder.hole("file", command.place)
-            return self.run(replace(command, words=[found_file if word == "{}" else word for word in words]))
+            paths = found_code(command) or [command.recorder.hole("file", command.place)]
+            commands = (replace(command, words=[path if word == "{}" else word for word in words]) for path in paths)
+            return concatenated([self.run(inner) for inner in commands], ";\n")
         elif name == "parallel" and (code := _code_of_parallel(command)):
             return self._script_of(code).run_all()
         elif name in _SHELLS and all(word.startswith("-") for word in arguments) and command.stdin.text:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from lineage_pipeline.formats.code.shell.listings import CODE_FILE, files_fitting, listed_tables
 from lineage_pipeline.sdk.datasets.queries import code_text, is_sql
 from lineage_pipeline.sdk.datasets.transfers import End, Transfers
 from lineage_pipeline.sdk.files.paths import DATA_FILE, below
@@ -15,8 +15,6 @@ from lineage_pipeline.sdk.plans import Location, Report
 from lineage_pipeline.sdk.recording.recorder import Frame, Recorder
 from lineage_pipeline.sdk.source_text import Span
 from lineage_pipeline.sdk.text import Text, separated
-
-_CODE = re.compile(r"\.(?:sql|hql|ddl|bteq|tmpl|tpl)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -64,7 +62,7 @@ class Invocation:
     variables: Mapping[str, Sequence[Text]] = field(default_factory=dict)
     folder: Text | None = None
     is_captured: bool = False
-    written: Mapping[str, Text] = field(default_factory=dict)
+    written: dict[str, Text] = field(default_factory=dict)
     exported: Collection[str] = ()
     assigned: Mapping[str, Text] = field(default_factory=dict)
     is_task: bool = False
@@ -101,10 +99,20 @@ class Invocation:
         """A file of code gives its text, and any other its data."""
         if (text := self.written_to(path)) and is_sql(text):
             return Stream(text)
-        if _CODE.search(path):
+        if CODE_FILE.search(path) and (paths := self.files_fitting(path)):
+            return concatenated([self.content(fitting) for fitting in paths], ";\n")
+        if CODE_FILE.search(path):
             code = code_text(self.recorder, self.located(path), self.place)
             return Stream(path if code is None else code)
-        return Stream(frames=(self.transfers.frame(self.file(path)),), is_exact=True)
+        names = listed_tables(self.recorder, self.located(path))
+        return Stream(names, (self.transfers.frame(self.file(path)),), is_exact=True)
+
+    def files_fitting(self, pattern: Text) -> list[Text]:
+        return files_fitting(self.recorder, pattern, self.folder)
+
+    def report_unread(self) -> None:
+        reason = f"what {self.name} reads and writes is not known"
+        self.recorder.report(self.place, GapCode.OPERATION_UNSUPPORTED, reason)
 
     def store(self, stream: Stream, target: End) -> None:
         if stream.is_exact and len(stream.frames) == 1:

@@ -12,13 +12,14 @@ from lineage_pipeline.formats.code.shell.arguments import USES_ARGUMENTS, Decisi
 from lineage_pipeline.formats.code.shell.branches import Undecided, united, ways_of
 from lineage_pipeline.formats.code.shell.dispatch import Dispatcher
 from lineage_pipeline.formats.code.shell.invocation import SILENCE, Invocation, Stream, concatenated
+from lineage_pipeline.formats.code.shell.listings import CODE_FILE, files_fitting
 from lineage_pipeline.formats.code.shell.parsing import parse_script
 from lineage_pipeline.formats.code.shell.redirections import placeholder_in, redirections
 from lineage_pipeline.formats.code.shell.state import Shell
+from lineage_pipeline.formats.code.shell.unrun_sql import read_unrun_sql
 from lineage_pipeline.formats.code.shell.words import Variables, Words
 from lineage_pipeline.formats.code.syntax_trees import code_children, errors_in, text_of
 from lineage_pipeline.sdk.budget import TooMuchWork
-from lineage_pipeline.sdk.files.paths import ROOT, below, data_path
 from lineage_pipeline.sdk.model import GapCode
 from lineage_pipeline.sdk.recording.recorder import EmbeddedCode, Recorder
 from lineage_pipeline.sdk.redaction import Naming, classify
@@ -31,6 +32,8 @@ _VARIABLE = re.compile(r"\$\{?(\w+)|^(\w+)\+=")
 _EXPORTS = re.compile(r"export\b|(?:declare|typeset) -\w*x")
 _GETOPTS = re.compile(r"""getopts\s+["']?(?P<letters>[\w:?-]+)["']?\s+(?P<variable>\w+)""")
 _TESTS_ARGUMENTS = re.compile(r"\$\{?[#1]|^(?:true|:)$")
+_READS_LINES = re.compile(r"(?:IFS=\S*\s+)?read(?:\s+-r)?((?:\s+\w+)+)\s*(?:;|\|\||$)")
+_FIELD = re.compile(r"[^\s,|:;]+")
 _LEAVES = re.compile(r"(?:exit|return)\b")
 
 
@@ -47,6 +50,7 @@ def run_file(recorder: Recorder) -> None:
             shell.variables["#"] = [] if is_open else [Text("", received.place)]
             shell.set_arguments(arguments)
     _run(recorder, text, shell)
+    read_unrun_sql(recorder, shell)
     recorder.work += shell.work
 
 
@@ -80,6 +84,12 @@ def run_embedded(recorder: Recorder, code: EmbeddedCode) -> None:
 def _shell_with(code: EmbeddedCode) -> Shell:
     known = {name: [value] for name, value in (code.variables or {}).items() if classify(name) is not Naming.SECRET}
     return Shell(known, folder=code.folder, exported=dict.fromkeys(known), is_task=code.is_task)
+
+
+def _printed(outputs: Sequence[Stream], is_captured: bool) -> Stream:
+    """What a loop or a branch hands to a pipe or a file."""
+    printed = [output for output in outputs if output != SILENCE]
+    return concatenated(printed, "\n") if is_captured and printed else SILENCE
 
 
 class _Script:
@@ -118,16 +128,18 @@ class _Script:
                 shell.exported |= dict.fromkeys(name for name in names if name.isidentifier())
             case "while_statement" if "#" in shell.variables and self._read_arguments(node):
                 pass
+            case "while_statement" if stdin.text and (rounds := self._lines_read(node, stdin.text)):
+                return self._repeated(node.named_children[-1], rounds, is_captured)
             case "function_definition":
                 shell.functions[text_of(node.child_by_field_name("name"))] = (self, node.named_children[-1])
             case "for_statement":
-                self._loop(node)
+                return self._loop(node, is_captured)
             case "subshell" | "command_substitution":
                 folder, output = shell.folder, self._in_order(node, stdin, is_captured)
                 shell.folder = folder
                 return output
             case "if_statement" | "case_statement":
-                self._branches(node)
+                return _printed(self._branches(node, is_captured), is_captured)
             case _:
                 return self._in_order(node, stdin, is_captured)
         return SILENCE
@@ -154,11 +166,9 @@ class _Script:
             self.run(body)
         return True
 
-    def _branches(self, node: Node) -> None:
+    def _branches(self, node: Node, is_captured: bool) -> list[Stream]:
         if (chosen := self._decisions.chosen_arm(node)) is not None:
-            for statement in chosen:
-                self.run(statement)
-            return
+            return [self.run(statement, is_captured=is_captured) for statement in chosen]
         variables, parts = self._shell.variables, code_children(node)
         clauses = [part for part in parts if part.type in ("elif_clause", "else_clause", "case_item")]
         arms = [code_children(clause) for clause in clauses]
@@ -171,13 +181,14 @@ class _Script:
         is_complete = clauses and (clauses[-1].type == "else_clause" or text_of(clauses[-1]).startswith("*"))
         before = dict(variables)
         outcomes = [] if is_complete else [before]
+        outputs: list[Stream] = []
         for arm in arms:
-            for statement in arm:
-                self.run(statement)
+            outputs += [self.run(statement, is_captured=is_captured) for statement in arm]
             if not (arm and _LEAVES.match(text_of(arm[-1]))):
                 outcomes.append(dict(variables))
             self._shell.set_variables(before)
         self._shell.set_variables(united(before, outcomes))
+        return outputs
 
     def _ways(self, node: Node) -> list[Variables]:
         """Those in which a statement is read, if it uses a variable that branches left open."""
@@ -199,26 +210,42 @@ class _Script:
         self._shell.set_variables(united(before, outcomes))
         return outputs[0] if len(set(outputs)) == 1 else Stream(frames=concatenated(outputs, "").frames)
 
-    def _loop(self, node: Node) -> None:
+    def _loop(self, node: Node, is_captured: bool) -> Stream:
         name, body = text_of(node.child_by_field_name("variable")), node.named_children[-1]
         words = [
             match
             for pattern in node.children_by_field_name("value")
             for word in self._words.split(pattern)
-            for match in self._matches(word)
+            for match in self._matches(word, name, body)
         ]
         if not node.children_by_field_name("value"):
             words = self._shell.variables.get("@", [])
-        for word in words or [self._recorder.hole(name, self._words.written(node).place)]:
-            self._shell.variables[name] = [] if self._says_nothing(word) else [word]
-            self.run(body)
+        words = words or [self._recorder.hole(name, self._words.written(node).place)]
+        return self._repeated(body, [{name: [] if self._says_nothing(word) else [word]} for word in words], is_captured)
 
-    def _matches(self, word: Text) -> list[Text]:
-        if not word.endswith("/*.sql"):
-            return [word]
-        folder = data_path(self._recorder, below(self._shell.folder or Text("", word.place), word.part(0, -6)))
-        found = (path for path in self._recorder.tree.below(folder, ".sql") if "/" not in path[len(folder) + 1 :])
-        return [Text(f"{ROOT}/{path}", word.place) for path in found] or [word]
+    def _matches(self, word: Text, variable: str, body: Node) -> list[Text]:
+        """A pattern of data files is one dataset, unless the loop makes names of the files' names."""
+        takes_apart = re.search(rf"basename|\$\{{{variable}[%#]", text_of(body))
+        is_listed = takes_apart or CODE_FILE.search(word)
+        return (files_fitting(self._recorder, word, self._shell.folder) if is_listed else []) or [word]
+
+    def _lines_read(self, loop: Node, text: Text) -> list[Variables]:
+        """What `while read schema table` sets in each round. There are none if the lines are not known."""
+        found = _READS_LINES.match(text_of(loop.child_by_field_name("condition")))
+        if found is None or self._recorder.holes.is_whole(text):
+            return []
+        names, rounds = found[1].split(), []
+        for line in filter(str.strip, text.lines()):
+            fields = [[line.group(field)] for field in _FIELD.finditer(line)] if names[1:] else [[line.stripped()]]
+            rounds.append({name: fields[at] if at < len(fields) else [] for at, name in enumerate(names)})
+        return rounds
+
+    def _repeated(self, body: Node, rounds: Sequence[Variables], is_captured: bool) -> Stream:
+        outputs = []
+        for variables in rounds:
+            self._shell.variables |= variables
+            outputs.append(self.run(body, is_captured=is_captured))
+        return _printed(outputs, is_captured)
 
     def _assign(self, node: Node) -> None:
         name, value = text_of(node.child_by_field_name("name")), node.child_by_field_name("value")
@@ -269,6 +296,8 @@ class _Script:
         body = node if node.type == "command" else node.child_by_field_name("body")
         output = self._body(body, found.arguments, found.stdin, is_captured) if body else SILENCE
         found.save(output, here, self._shell.written)
+        if output.text and not (is_captured or found.is_diverted):
+            self._shell.printed.append(output.text)
         for command in found.later:
             self.run(command)
         return self.run(found.onward, output) if found.onward else SILENCE if found.is_diverted else output

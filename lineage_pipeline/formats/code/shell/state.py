@@ -25,7 +25,8 @@ class Script(Protocol):
 class Shell:
     """What the statements so far have set up. A function keeps the reader of the script that defines it.
 
-    `written` are the texts that the script has put in files. `ways` counts how often the statement at hand is read.
+    `written` are the texts that the script has put in files, and `printed` those that went to no file or pipe.
+    `ways` counts how often the statement at hand is read.
     `exported` has the names of variables that programs get, which after `set -a` is every one that is set.
     `options_read` counts the arguments that `getopts` has used up.
     """
@@ -34,6 +35,7 @@ class Shell:
     functions: dict[str, tuple[Script, Node]] = field(default_factory=dict)
     called: set[str] = field(default_factory=set)
     written: dict[str, Text] = field(default_factory=dict)
+    printed: list[Text] = field(default_factory=list)
     folder: Text | None = None
     ways: int = 1
     budget: Budget = field(default_factory=lambda: Budget(_MOST_COMMANDS))

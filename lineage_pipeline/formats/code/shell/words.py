@@ -9,6 +9,7 @@ from fnmatch import fnmatchcase
 from tree_sitter import Node
 
 from lineage_pipeline.formats.code.shell.invocation import Stream
+from lineage_pipeline.formats.code.shell.listings import numbers
 from lineage_pipeline.formats.code.syntax_trees import text_of
 from lineage_pipeline.sdk.files.paths import own_path
 from lineage_pipeline.sdk.recording.recorder import Recorder
@@ -26,6 +27,7 @@ _PARAMETER = re.compile(
 )
 _WHOLE_LIST = re.compile(r'"?\$(?:\{(\w+)\[[@*]\]\}|\{?([@*])\}?)"?')
 _BRACES = re.compile(r"\{([\w.-]+(?:,[\w.-]+)+)\}")
+_RANGE = re.compile(r"\{(\d+)\.\.(\d+)\}")
 _CHOICE = re.compile("[^,]+")
 
 
@@ -57,6 +59,9 @@ class Words:
         if node.type in ("word", "concatenation") and "'" not in text_of(node) and (braces := _BRACES.search(word)):
             choices = _CHOICE.finditer(word, *braces.span(1))
             return [word.substituted([(*braces.span(), word.group(choice))]) for choice in choices]
+        if node.type in ("brace_expression", "concatenation") and (limits := _RANGE.search(word)):
+            counted = numbers(word.group(limits, 1), limits[2]) or [self._recorder.hole("number", word.place)]
+            return [word.substituted([(*limits.span(), number)]) for number in counted]
         return [word]
 
     def one(self, node: Node, label: str = "") -> Text:

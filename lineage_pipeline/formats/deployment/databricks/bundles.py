@@ -8,10 +8,10 @@ from typing import Any
 
 from lineage_pipeline.formats.deployment.databricks.resources import Workspace
 from lineage_pipeline.formats.deployment.environments import is_production
-from lineage_pipeline.formats.deployment.globs import matching_files
 from lineage_pipeline.formats.deployment.jobs import scalar
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.documents import PlacedMapping, dig, load_yaml, section, text_at, texts
+from lineage_pipeline.sdk.files.globs import matching_files
 from lineage_pipeline.sdk.files.paths import ROOT, project_of
 from lineage_pipeline.sdk.model import Unparsable
 from lineage_pipeline.sdk.redaction import Naming, classify

@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from lineage_pipeline.formats.deployment.globs import matching_files
 from lineage_pipeline.formats.deployment.jobs import as_options, defined_job, listed_values, named_values, scalar, words
 from lineage_pipeline.sdk.connections import InSchema
 from lineage_pipeline.sdk.datasets.queries import SqlRunner, file_text
 from lineage_pipeline.sdk.documents import PlacedMapping, dig, entries, load_json, section, text_at, texts
+from lineage_pipeline.sdk.files.globs import matching_files
 from lineage_pipeline.sdk.files.jobs import find_job, run_class, run_entry_point, run_job
 from lineage_pipeline.sdk.files.paths import ROOT, file_name
 from lineage_pipeline.sdk.files.placing import in_pipeline

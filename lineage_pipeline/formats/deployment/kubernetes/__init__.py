@@ -8,13 +8,13 @@ from functools import cache
 from itertools import pairwise
 
 from lineage_pipeline.formats.deployment.environments import is_production
-from lineage_pipeline.formats.deployment.globs import files_in
 from lineage_pipeline.formats.deployment.jobs import finish, named_values
 from lineage_pipeline.formats.deployment.kubernetes.helm import rendered
 from lineage_pipeline.formats.deployment.kubernetes.workloads import KINDS, record_workload
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.datasets.queries import file_text
 from lineage_pipeline.sdk.documents import PlacedMapping, entries, load_yaml, section, text_at, texts
+from lineage_pipeline.sdk.files.globs import files_in
 from lineage_pipeline.sdk.files.paths import nearest
 from lineage_pipeline.sdk.model import GapCode, Unparsable
 from lineage_pipeline.sdk.text import Text

@@ -9,9 +9,9 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from lineage_pipeline.formats.deployment.environments import is_production
-from lineage_pipeline.formats.deployment.globs import matching_files
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.documents import dig, load_yaml, section
+from lineage_pipeline.sdk.files.globs import matching_files
 from lineage_pipeline.sdk.files.paths import project_of
 from lineage_pipeline.sdk.model import Unparsable
 from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text, joined

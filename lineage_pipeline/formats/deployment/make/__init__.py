@@ -40,7 +40,7 @@ def read(text: str, context: Context) -> None:
             job.kind = "task"
             for earlier in filter(jobs.__contains__, needs[name]):
                 recorder.relate(recorder.here(job.line), EdgeKind.DEPENDS_ON, f"{context.path}#{earlier}")
-    if not jobs:
+    if not jobs and not recorder.job.steps:
         context.skip("a Makefile that runs no script and moves no data")
 
 

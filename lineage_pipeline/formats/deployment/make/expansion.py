@@ -5,9 +5,10 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from lineage_pipeline.formats.deployment.globs import matching_files
 from lineage_pipeline.sdk.context import Context
+from lineage_pipeline.sdk.files.globs import matching_files
 from lineage_pipeline.sdk.redaction import Naming, classify
+from lineage_pipeline.sdk.sql.detection import find_statement
 from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text, joined, separated
 
 _WORD = re.compile(r"\S+")
@@ -54,7 +55,8 @@ class Variables:
         self._depth += 1
         try:
             if call := _CALL.match(inside):
-                return self._function(call[1], list(_arguments(inside.part(call.end()))))
+                rest = inside.part(call.end())
+                return self._function(call[1], [rest] if call[1] == "shell" else list(_arguments(rest)))
             if found := _SUBSTITUTION.fullmatch(inside):
                 stem = Text("" if "%" in found[2] else "%", inside.place)
                 old, new = (joined([stem, self.expanded(inside.group(found, at))]) for at in (2, 3))
@@ -118,6 +120,8 @@ class Variables:
                 return nothing
             case "shell", 1 if last.strip() == "pwd":
                 return last.changed(".")
+            case "shell", 1 if find_statement(last) is not None:
+                self._context.recorder.run_shell(last)
         label = re.search(r"[a-z][\w-]*", last) if name == "shell" else None
         return self._context.recorder.hole(label[0] if label else name, last.place)
 

@@ -140,6 +140,7 @@ class Makefile:
             values[name] = earlier._replace(value=joined([earlier.value, Text(" ", value.place), added]))
         elif sign == "!=" or value.startswith("$(shell ") or (sign == "?=" and not earlier and not value):
             values.pop(name, None)  # It is a hole under its own name.
+            self._variables.expanded(value)  # For the SQL that it may run.
             if value == "$(shell pwd)":
                 values[name] = Variable(value)
         elif sign.startswith(":"):

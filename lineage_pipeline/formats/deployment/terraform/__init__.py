@@ -8,7 +8,6 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lineage_pipeline.formats.deployment.globs import files_in
 from lineage_pipeline.formats.deployment.jobs import finish
 from lineage_pipeline.formats.deployment.step_functions import Overrides
 from lineage_pipeline.formats.deployment.terraform import aws, google, platforms, warehouses
@@ -19,6 +18,7 @@ from lineage_pipeline.formats.deployment.terraform.syntax import Block, parse_fi
 from lineage_pipeline.formats.deployment.terraform.terragrunt import Configuration
 from lineage_pipeline.sdk.budget import Budget
 from lineage_pipeline.sdk.context import MOST_STEPS, Context
+from lineage_pipeline.sdk.files.globs import files_in
 from lineage_pipeline.sdk.model import GapCode
 from lineage_pipeline.sdk.recording.recorder import EmbeddedCode, Recorder
 from lineage_pipeline.sdk.source_text import Span

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from itertools import pairwise, product
 from math import prod
 
-from lineage_pipeline.formats.deployment.globs import matching_files
 from lineage_pipeline.formats.deployment.terraform.values import (
     Encoded,
     Invalid,
@@ -24,6 +23,7 @@ from lineage_pipeline.formats.deployment.terraform.values import (
 from lineage_pipeline.sdk.budget import Budget
 from lineage_pipeline.sdk.datasets.queries import file_text
 from lineage_pipeline.sdk.documents import load_json, load_yaml
+from lineage_pipeline.sdk.files.globs import matching_files
 from lineage_pipeline.sdk.files.paths import file_name, parent_of
 from lineage_pipeline.sdk.model import Unparsable
 from lineage_pipeline.sdk.recording.recorder import Recorder

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property, partial
 from typing import Any, Protocol
 
-from lineage_pipeline.formats.deployment.globs import files_in
 from lineage_pipeline.formats.deployment.terraform.computed import computed_attribute, registry_output
 from lineage_pipeline.formats.deployment.terraform.expressions import Scope, items_of
 from lineage_pipeline.formats.deployment.terraform.functions import Run, decoded
@@ -25,6 +24,7 @@ from lineage_pipeline.formats.deployment.terraform.values import (
     as_text,
 )
 from lineage_pipeline.formats.deployment.terraform.variables import root_variables, with_type_defaults
+from lineage_pipeline.sdk.files.globs import files_in
 from lineage_pipeline.sdk.model import Unparsable
 from lineage_pipeline.sdk.redaction import Naming, classify
 from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from lineage_pipeline.formats.deployment.environments import is_production
-from lineage_pipeline.formats.deployment.globs import files_in
 from lineage_pipeline.formats.deployment.terraform.expressions import Scope
 from lineage_pipeline.formats.deployment.terraform.functions import Run
 from lineage_pipeline.formats.deployment.terraform.syntax import Expression, children, parse_file, word
 from lineage_pipeline.formats.deployment.terraform.values import Unknown, Value
 from lineage_pipeline.sdk.documents import load_json, section
+from lineage_pipeline.sdk.files.globs import files_in
 from lineage_pipeline.sdk.model import Unparsable
 from lineage_pipeline.sdk.tree import Tree
 

@@ -6,6 +6,7 @@ import re
 from lineage_pipeline.sdk.tree import Tree
 
 _WILDCARD = re.compile(r"(?:\*\*/)+|\*+|\?|\{[^{}]*\}|\[[\w-]+\]|.", re.DOTALL)
+_CHARACTER_CLASS = re.compile(r"\[(?:0-9|a-z|A-Z|\w)++\]")
 _MOST_STARS = 6
 
 
@@ -31,4 +32,6 @@ def _translated(found: re.Match[str]) -> str:
         return "(?:.*/)?" if token.endswith("/") else "[^/]*" if token == "*" else ".*"
     if len(token) == 1:
         return "[^/]" if token == "?" else re.escape(token)
-    return "[^/]" if token.startswith("[") else f"(?:{'|'.join(map(re.escape, token[1:-1].split(',')))})"
+    if token.startswith("["):
+        return token if _CHARACTER_CLASS.fullmatch(token) else "[^/]"
+    return f"(?:{'|'.join(map(re.escape, token[1:-1].split(',')))})"
