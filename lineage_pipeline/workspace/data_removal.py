@@ -50,7 +50,7 @@ def remove_data(found: JudgedValues, published: Graph, database: Database) -> No
         if is_idle and StoredQueue(database).forget_results(source, search.found_in):
             results.discard(Stage.INVENTORY, source)
             results.discard(Stage.SWEEP, source)
-    _mask_pushed_sql(data, Documents(database))
+    _mask_pushed_sql(search, Documents(database))
     if not StoredCache(database).rewrite(lambda entry: None if search.found_in(entry) else entry):
         database.erase_deleted()
 

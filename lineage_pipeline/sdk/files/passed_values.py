@@ -57,7 +57,7 @@ def without_data(program: tuple[Step, ...], values: Iterable[Text], recorder: Re
     given = (recorder.holes.masked(value) for value in values)
     if not (words := set(word_parts(" ".join(given))).difference(word_parts(" ".join(names)))):
         return program
-    (recorder.builder.sql().state.words or set()).difference_update(words)
+    recorder.builder.hide_words(words)
     return _masked(program, words)
 
 

@@ -29,8 +29,8 @@ from lineage_pipeline.core.redaction.vocabulary import word_parts
 from lineage_pipeline.sdk.recording.quoted import Quoted
 from lineage_pipeline.sdk.tree import Tree
 
-# An encoded `Fill` step up to its value, and the value.
-_VARIABLE_SET = re.compile(rb'(\["Fill",\d+,"[^"]*"),"[^"]*"')
+# An encoded `Fill` step or `PassedName` up to its value, and the value.
+_MAY_BE_UNUSED = re.compile(rb'(\["Fill",\d+,"[^"]*"|\["PassedName",\d+),"[^"]*"')
 
 
 class UnitHeader(NamedTuple):
@@ -120,6 +120,10 @@ class FactsBuilder:
     def show_as_name(self, name: str) -> None:
         """Lets quoted lines show its words."""
         self._vocabulary.update(word_parts(name))
+
+    def hide_words(self, words: Iterable[str]) -> None:
+        """Quoted lines no longer show them."""
+        self._vocabulary.difference_update(words)
 
     def absorb(self, job: str) -> None:
         """The unit `path` or `path#symbol` is a template that this file fills, so it yields nothing by itself."""
@@ -224,9 +228,9 @@ class FactsBuilder:
     def _learn_words(self, *stored: object) -> None:
         """What is stored anyway, as a name or in an expression, may be shown in a quoted line too.
 
-        Not so the value of a client's variable, which no script may turn out to use.
+        Not so the value of a client's variable or a call's argument, which may turn out to name nothing.
         """
         encoded = msgspec.json.encode(stored, enc_hook=str).replace(b"\\\\", b" ").replace(b'\\"', b" ")
-        encoded = _VARIABLE_SET.sub(rb"\1", encoded)
+        encoded = _MAY_BE_UNUSED.sub(rb"\1", encoded)
         strings = set(encoded.split(b'"')[1::2])  # Its numbers are lines and positions.
         self._vocabulary.update(word_parts(b" ".join(strings).decode()))

@@ -280,6 +280,7 @@ python:
       cur.execute("insert into s.notes (a, b) values (%s, %s)", ("§", ¤))  # §
       cur.execute("insert into s.notes (a, b) values (%(a)s, '§')", {"a": "§"})
       cur.executemany("insert into s.notes (a, b) values (%s, %s)", rows)
+      cur.execute("call s.load_member('§'); delete from s.notes")
       cur.execute(f"update s.{TABLE} set a = '{WHO}' where email = '§' and status = 'paid'")
       cur.execute("""
           insert into s.notes (a, b) -- §
@@ -590,7 +591,7 @@ logs:
       2026-01-01 LOG:  statement: INSERT INTO s.notes (a, b) VALUES ('§', ¤) /* § */
       2026-01-01 DETAIL:  parameters: $1 = '§'
 
-job definitions:
+job_definitions:
   files:
     jobs/load.py: |
       import os

@@ -132,6 +132,24 @@ def test_a_workspace(workspace, tmp_path):
     assert workspace.graph.references == with_source.references
 
 
+def test_pushed_sql_keeps_of_a_call_s_arguments_only_the_names_of_tables(workspace):
+    routine = "CREATE PROCEDURE clear_table @name sysname AS EXEC ('TRUNCATE TABLE ' + @name)"
+    calls = "EXEC clear_table 'dbo.visits'; EXEC load_user 'marigold'"
+    workspace.sweep("sources: {pushed: {type: custom}}")
+    with open_scanner("pushed", workspace.folder) as scanner:
+        scanner.register("erp", ["table"])
+        scanner.open("erp")
+        texts = {"routine": routine, "calls": calls}
+        scanner.add([{"type": "sql", "job": job, "text": text, "dialect": "tsql"} for job, text in texts.items()])
+        scanner.end()
+    for _ in range(2):
+        workspace.sweep()
+        assert ({dataset.id.name for dataset in workspace.graph.datasets}, stored(workspace.folder)) == (
+            {"dbo.visits"},
+            set(),
+        )
+
+
 def test_live_and_pushed_definitions(workspace, tmp_path):
     root = write_tree(tmp_path / "code", {"tags.yml": "fields: [{name: handle, description: '@pii'}]"})
     write_tree(root, {".lineage/config.yaml": "rules: [{files: tags.yml, format: schema, target: people}]"})

@@ -19,7 +19,7 @@ from lineage_pipeline_tests.cases.test_mutations import CASES, damaged
 from lineage_pipeline_tests.trees import write_tree
 
 # A live system gives neither templates nor a client's commands.
-NOT_LIVE = re.compile(r"\{|\\set|:setvar")
+NOT_LIVE = re.compile(r"\{|\\set|:setvar|^define ", re.MULTILINE)
 PLAIN = [
     case
     for case in CASES

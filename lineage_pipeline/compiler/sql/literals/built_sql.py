@@ -14,6 +14,7 @@ from lineage_pipeline.compiler.sql.dialects import Dialect
 from lineage_pipeline.compiler.sql.literals.edits import Edit
 from lineage_pipeline.compiler.sql.literals.expressions import results_of_case
 from lineage_pipeline.compiler.sql.literals.nesting import Group, Items, find, flat, key_at, name_of, split
+from lineage_pipeline.compiler.sql.literals.table_arguments import NAME_QUOTES, TABLE_NAME, suggests_a_table
 from lineage_pipeline.compiler.sql.strings import unquoted, written_offsets
 from lineage_pipeline.compiler.sql.tokens import Kind, Token, keywords
 from lineage_pipeline.core.redaction import MASK
@@ -59,6 +60,7 @@ class BuiltSql:
         self._holders: dict[int, str] = {}
         self._combined: set[str] = set()
         self._is_dynamic = False
+        self._passed_names: set[int] = set()
 
     def __bool__(self) -> bool:
         """Whether any variable holds text."""
@@ -99,8 +101,21 @@ class BuiltSql:
             # What any statement needs as a name has to stay.
             self.edits[start] = min([*uses, self.edits.get(start, uses[0])], key=_length)
 
+    def pass_on(self, routine: str, argument: Items) -> None:
+        """A routine may put its argument into dynamic SQL of its own, as a table's name."""
+        parameter = ""
+        if key_at(argument, 1) in ("=", "=>", ":=") and isinstance(argument[0], Token):
+            parameter, argument = argument[0].text, argument[2:]
+        for token in flat(argument):
+            if suggests_a_table(routine, parameter, token.text, builds_sql=self._is_dynamic):
+                held = self._variables.get(name_of(token), ()) if token.is_name else self._term([token])
+                names = (piece for piece in _pieces(held) if TABLE_NAME.fullmatch(NAME_QUOTES.sub("", piece.text)))
+                self._passed_names.update(piece.token.start for piece in names if piece.token)
+
     def could_be_sql(self, token_start: int, edit: Edit, text: str) -> bool:
         """Whether an edit might take out a part of a statement. Branches can make the joined text wrong."""
+        if token_start in self._passed_names:
+            return not looks_like_data(text[edit.start : edit.end])
         if (variable := self._holders.get(token_start)) is None:
             return False
         removed = text[edit.start : edit.end]

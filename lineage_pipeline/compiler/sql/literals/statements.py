@@ -91,6 +91,8 @@ class StatementMasker:
         found = list(clauses(items))
         verb, is_sensitive = "", False
         for at, clause in enumerate(found):
+            if self._family == "postgres" and clause.keyword in ("SELECT", "FROM") and _is_a_call(clause.items):
+                self._pass_arguments(clause.items)
             match clause.holds:
                 case Holds.OUTPUTS:
                     targets = self._outputs(found, at, targets or Targets())
@@ -291,12 +293,12 @@ class StatementMasker:
     def _call(self, keyword: str, items: Items) -> None:
         """Arguments and bound values are data. A string that is run is read as the SQL that it is."""
         items = items[2:] if key_at(items, 1) == "=" else items
-        name_end = end_of_name(items)
-        name, rest = items[name_end - 1] if name_end else None, items[name_end:]
-        arguments = split(rest[0].items if rest and isinstance(rest[0], Group) else rest)
-        position = _TAKE_TEXT.get(name_of(name) if isinstance(name, Token) else "", -1)
+        name, arguments = _called(items)
+        position = _TAKE_TEXT.get(name, -1)
         if position is None:
             return
+        if position < 0 and name != "IMMEDIATE":
+            self._pass_arguments(items)
         self.expressions.read(items)
         self.expressions.hide(items)
         if position >= 0:
@@ -304,7 +306,7 @@ class StatementMasker:
                 self.built.run(argument[2:] if key_at(argument, 1) in ("=", "=>") else argument)
         elif keyword in ("OPEN", "PREPARE"):
             self.built.run(items[find(items, ("FOR", "FROM")) + 1 : find(items, ("USING",))])
-        elif keyword in ("EXEC", "EXECUTE") and self._family == "tsql" and name_end:
+        elif keyword in ("EXEC", "EXECUTE") and self._family == "tsql" and name:
             for argument in arguments:  # A word without quotes is a string here.
                 if isinstance(word := argument[-1], Token) and _is_bare_string(word, argument):
                     self.expressions.mask(word)
@@ -314,6 +316,24 @@ class StatementMasker:
                 sql = sql[0].items[: find(sql[0].items, (",",))]
             if find(sql, (",", "=")) == len(sql):
                 self.built.run(sql)
+
+    def _pass_arguments(self, call: Items) -> None:
+        routine, arguments = _called(call)
+        for argument in arguments if routine else ():
+            self.built.pass_on(routine, argument)
+
+
+def _called(call: Items) -> tuple[str, Sequence[Items]]:
+    """The last part of the routine's name, and its arguments."""
+    name_end = end_of_name(call)
+    name, rest = call[name_end - 1] if name_end else None, call[name_end:]
+    arguments = split(rest[0].items if rest and isinstance(rest[0], Group) else rest)
+    return name_of(name) if isinstance(name, Token) else "", arguments
+
+
+def _is_a_call(items: Items) -> bool:
+    name_end = end_of_name(items)
+    return 0 < name_end == len(items) - 1 and key_at(items, name_end) == "("
 
 
 def _is_name(token: Token) -> bool:

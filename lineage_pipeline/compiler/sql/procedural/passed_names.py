@@ -4,29 +4,18 @@ Only linking shows which of them do. Arguments are mostly data, so one is kept o
 store withholds it again if no routine uses it as one.
 """
 
-import re
 from collections.abc import Sequence
 
 from lineage_pipeline.compiler.sql.client_variables import last_part_of
 from lineage_pipeline.compiler.sql.folding import fold
 from lineage_pipeline.compiler.sql.literals.client_commands import could_be_name
+from lineage_pipeline.compiler.sql.literals.table_arguments import NAME_QUOTES, TABLE_NAME, suggests_a_table
 from lineage_pipeline.compiler.sql.procedural.bindings import Binding
 from lineage_pipeline.compiler.sql.reading import Reading
 from lineage_pipeline.compiler.sql.tokens import Kind, Tokens
 from lineage_pipeline.core.plan.query import Name
 from lineage_pipeline.core.plan.steps import PassedName
-from lineage_pipeline.core.redaction.personal import is_sensitive
 from lineage_pipeline.core.text.source_text import SourceText
-
-_NAMING_PARAMETER = re.compile(r"tab|tbl|view|schema|owner|database|db|source|src|target|tgt|dest|object", re.I)
-_HANDLES_TABLES = re.compile(
-    r"tab|tbl|view|schema|partition|trunc|copy|clone|load|merge|upsert|archiv|sync|refresh|swap|backup|snapshot|purge|"
-    r"stag|transfer|move|clean|clear|import|export|publish|dedup|scd",
-    re.IGNORECASE,
-)
-_QUALIFIED = re.compile(r"\w+\.\w*_\w+|(?:dbo|public)\.\w+", re.IGNORECASE)
-_NAME = re.compile(r"[A-Za-z_][\w$#]*(?:(?:-\w+)+(?=\.))?(?:\.[\w$#]*){0,3}")
-_QUOTE = re.compile(r'[\[\]"`]')
 
 
 def passed_names(routine: Name, arguments: Sequence[Binding], reading: Reading) -> list[tuple[PassedName, ...]]:
@@ -35,11 +24,8 @@ def passed_names(routine: Name, arguments: Sequence[Binding], reading: Reading) 
     builds_sql = called in reading.file.dynamic_routines
     found = []
     for position, (parameter, value, _) in enumerate(arguments):
-        is_suggested = builds_sql or bool(
-            _NAMING_PARAMETER.search(parameter) if parameter else _HANDLES_TABLES.search(called)
-        )
-        if is_suggested or (len(value) == 1 and _QUALIFIED.fullmatch(value[0].text.lstrip("N").strip("'"))):
-            texts = [] if is_sensitive(parameter) else _names_in(value, reading)
+        if suggests_a_table(called, parameter, value[0].text if len(value) == 1 else "", builds_sql=builds_sql):
+            texts = _names_in(value, reading)
             found += [[_passed(position, text, reading) for text in texts]] if texts else []
     fixed = tuple(names[0] for names in found if len(names) == 1)
     varying = [names for names in found if len(names) > 1]
@@ -52,8 +38,8 @@ def _names_in(value: Tokens, reading: Reading) -> list[SourceText]:
     if len(value) == 1 and value[0].kind is Kind.NUMBER:
         return []
     holes = reading.file.holes
-    texts = (string.text.sub(_QUOTE, lambda _: "") for string in fold(value, reading))
-    return [text for text in texts if _NAME.fullmatch(text) and (holes.occurs_in(text) or could_be_name(text))]
+    texts = (string.text.sub(NAME_QUOTES, lambda _: "") for string in fold(value, reading))
+    return [text for text in texts if TABLE_NAME.fullmatch(text) and (holes.occurs_in(text) or could_be_name(text))]
 
 
 def _passed(position: int, text: SourceText, reading: Reading) -> PassedName:
