@@ -137,6 +137,8 @@ class Interpreter:
                 self._inline(step)
             case steps.Within():
                 self._within(step)
+            case steps.InView():
+                self._in_view(step)
             case steps.OnConnection():
                 self._on_connection(step)
             case steps.Relate():
@@ -207,6 +209,12 @@ class Interpreter:
             local, select = session.local_name(step.table), findings.cite(step.table.line, span=step.table.span)
             if relation := session.memory.tables.get(local):
                 session.memory.tables[local] = ephemeral.result(relation, select)
+
+    def _in_view(self, step: steps.InView) -> None:
+        session, context = self._session, self._session.context
+        session.context = session.as_owner("view", step.view.parts[:-1])
+        self.run(step.steps)
+        session.context = context
 
     def _on_connection(self, step: steps.OnConnection) -> None:
         """A connection stays where an earlier statement on it has moved it."""

@@ -23,7 +23,7 @@ _MOST_RUNS = 5_000
 def template_of(signature: Signature, program: Sequence[Step], session: Session) -> RoutineTemplate | None:
     """For a routine that has just been linked. A parameter that it assigns to may no longer be what was passed."""
     naming = [name for name in signature.parameters if _placeholder(name) in session.placeholders.lacking]
-    if not naming:
+    if not naming or signature.opaque:
         return None
     assignments = (node for node in nodes_below(tuple(program)) if isinstance(node, Assign))
     assigned = {target[0] for assignment in assignments for target in assignment.targets}

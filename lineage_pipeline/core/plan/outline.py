@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import astuple, replace
 
 from lineage_pipeline.core.model.confidence import Basis, Confidence
+from lineage_pipeline.core.model.nodes import DatasetKind
 from lineage_pipeline.core.plan import query, steps
 from lineage_pipeline.core.plan.query import Change, Join, Joined, Location, Name, Node, Plan, Read, Select, Write
 from lineage_pipeline.core.plan.steps import Body, Step
@@ -32,7 +33,11 @@ def _outlined_step(step: Step) -> Iterator[Step]:
             yield replace(step, arms=tuple(map(_outlined, step.arms)))
         case steps.Define() if step.rows and step.name:
             yield replace(step, rows=None, complete=False)
-            yield from _table_edges(step.line, Change((Write(step.name, query.WriteMode.INSERT, step.rows),)))
+            filling = tuple(_table_edges(step.line, Change((Write(step.name, query.WriteMode.INSERT, step.rows),))))
+            if step.kind is DatasetKind.VIEW and isinstance(step.name, Name):
+                yield steps.InView(step.line, step.name, filling)
+            else:
+                yield from filling
         case steps.Run() | steps.Assign() | steps.Cursor():
             yield from _table_edges(step.line, step)
         case steps.MentionQuery():

@@ -283,6 +283,13 @@ class Inline(Within, frozen=True):
     references_only: bool = False
 
 
+class InView(Statement, frozen=True):
+    """Steps that look for names as the query of this view does."""
+
+    view: Name
+    steps: tuple[Step, ...]
+
+
 class OnConnection(Statement, frozen=True):
     """Steps that run over a connection. What is empty is taken from the settings, if those are for this engine."""
 
@@ -370,6 +377,7 @@ Step = (
     | WithConfidence
     | Within
     | Inline
+    | InView
     | OnConnection
     | Relate
     | Order
