@@ -103,7 +103,8 @@ class ScriptRun(Struct, frozen=True, array_like=True, omit_defaults=True):
 class FileFacts(Struct, frozen=True, omit_defaults=True):
     """The units, gaps and declarations of one file.
 
-    `absorbs` names units of other files, as `path` or `path#symbol`, that are templates which this file fills.
+    `absorbs` names units of other files that are templates which this file fills: `path`, `path#symbol`, or `path#*`
+    for all of a file's.
 
     A reader may find that the file is to stay `unread`, or was to be `read_as` another format.
     `other_encodings` are those of the files that it asked for, by path, where they are not plain UTF-8.

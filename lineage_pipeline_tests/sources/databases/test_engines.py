@@ -156,8 +156,19 @@ def test_mariadb_and_what_it_hides(operator, tmp_path_factory, monkeypatch):
         assert "SSL is required" in operator.sweep("live")["detail"]
 
 
-def test_code_without_a_connection_is_told_how_to_join_the_database(operator, shop):
+def test_code_without_a_connection_joins_the_one_database_that_fits(operator, shop):
     write_tree(operator.folder, {"etl/copy.sql": "CREATE TABLE shop.copy AS SELECT * FROM shop.big"})
+    configure(operator, "postgres", more="  etl: {type: folder, path: etl}")
+    assert "Note:" not in operator.run("sweep").out
+    assert "shop.big.id -> shop.copy.id" in {
+        edge.replace(f"{shop.rpartition('/')[2]}.", "") for edge in operator.columns()
+    }
+
+
+def test_code_that_seems_to_be_for_another_engine_is_told_how_to_join_the_database(operator, shop):
+    write_tree(
+        operator.folder, {"etl/copy.sql": "CREATE TABLE shop.copy AS SELECT * FROM shop.big WHERE ROWNUM < NVL(id, 1)"}
+    )
     configure(operator, "postgres", more="  etl: {type: folder, path: etl}")
     advice = "lineage source update etl --connection db"
     assert f"`{advice}`" in " ".join(operator.run("sweep").out.split())

@@ -14,6 +14,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from lineage_pipeline.compiler.resolver.environment import Script
+from lineage_pipeline.core.model.encoding import UTF_8, Encoding
 from lineage_pipeline.core.model.gaps import Gap, GapCode
 from lineage_pipeline.core.model.graph import FileRecord, FileStatus
 from lineage_pipeline.core.model.nodes import NodeId
@@ -92,8 +93,10 @@ class Index:
         }
         for source in self.sources:
             self._add(source)
-            for path in {path for file in source.files for path in file.facts.settings_used}:
-                _mark_as_read(self.files.get(NodeId(source.source.name, path)))
+            for file in source.files:
+                for path in file.facts.settings_used:
+                    encoding = file.facts.other_encodings.get(path, UTF_8)
+                    _mark_as_read(self.files.get(NodeId(source.source.name, path)), encoding)
         self.roots = self._roots()
         self._set_versions(earlier.files if earlier else {}, digests or {})
 
@@ -232,9 +235,10 @@ def linked_files(source: ExtractedSource) -> list[ExtractedFile]:
     return [*source.files, *(file for file in source.outlines if file.path not in read)]
 
 
-def _mark_as_read(file: IndexedFile | None) -> None:
+def _mark_as_read(file: IndexedFile | None, encoding: Encoding) -> None:
     """No format takes a file of settings or definitions, but the code that has got names from it has read it."""
     if file is None or (record := file.record) is None or record.status is FileStatus.READ:
         return
     if all(gap.code is GapCode.LANGUAGE_UNSUPPORTED for gap in file.gaps):
-        file.record, file.gaps = FileRecord(record.source, record.path, FileStatus.READ, format="settings"), ()
+        file.record = FileRecord(record.source, record.path, FileStatus.READ, format="settings", encoding=encoding.name)
+        file.gaps = ()
