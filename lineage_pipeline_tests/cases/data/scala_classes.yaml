@@ -99,3 +99,17 @@
   reads: [nets]
   writes: []
   names: [s3://bay nets]
+
+- id: default-that-only-describes-its-field
+  files:
+    Load.scala: |
+      case class Config(inputFile: String = "path-to-input-file", kind: String = "nets")
+      object Load {
+        def run(config: Config): Unit = {
+          val table = config.kind match { case "nets" => "mart.nets"; case _ => throw new IllegalStateException() }
+          spark.read.csv(config.inputFile).write.saveAsTable(table)
+        }
+      }
+  reads: []
+  writes: [mart.nets]
+  gaps: [name_unknown Load.scala:5]

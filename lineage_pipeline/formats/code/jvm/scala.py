@@ -23,8 +23,10 @@ _DOUBLED_DOLLAR = re.compile(r"\$\$")
 _COLUMN_FUNCTION = "org.apache.spark.sql.functions.col"
 # Patterns that match what an optional holds, and those that match a sequence.
 _WRAPPERS = ("Some", "Success", "Right")
-# Spark's methods that move data, and that need no brackets.
-_ACTIONS = ("load", "save", "start", "execute", "append", "create", "createOrReplace", "overwritePartitions")
+# Methods that move data or load settings, and that need no brackets.
+_ACTIONS = frozenset({
+    "load", "loadOrThrow", "save", "start", "execute", "append", "create", "createOrReplace", "overwritePartitions",
+})  # fmt: skip
 _FORMAT = re.compile(r"%[-\d.]*[sdf]")
 _SEQUENCES = ("Array", "Seq", "List", "Vector")
 
@@ -184,6 +186,9 @@ class Scala(Translation):
     def on_return_expression(self, node: Node) -> list[ast.stmt]:
         return [made(ast.Return, node, value=self.on_parenthesized_expression(node))]
 
+    def on_throw_expression(self, node: Node) -> list[ast.stmt]:
+        return [made(ast.Raise, node)]
+
     on_if_expression = Translation.conditional
 
     def on_match_expression(self, node: Node) -> list[ast.stmt]:
@@ -326,7 +331,8 @@ class Scala(Translation):
 
     def on_field_expression(self, node: Node) -> ast.expr:
         member = self.member(self.expression(field(node, "value"), node), field(node, "field") or "", node)
-        is_called = node.parent is not None and field(node.parent, "function") == node
+        outer = node.parent if node.parent and node.parent.type == "generic_function" else node
+        is_called = outer.parent is not None and field(outer.parent, "function") == outer
         return self.call(member, [], node) if member.attr in _ACTIONS and not is_called else member
 
     def on_generic_function(self, node: Node) -> ast.expr:

@@ -109,7 +109,7 @@ def _opened(callee: Unknown, call: Call, path: Text, writes: bool) -> Unknown:
     opened.path_text = path
     if _NOT_DATA.search(path) or buffer_of(call.get(0)):
         return opened
-    if not writes and _is_definition(path, call):
+    if _is_listed_definition(path, call) or (not writes and _is_definition(path, call)):
         return opened
     end = call.transfers.file(path)
     if writes:
@@ -132,9 +132,12 @@ def _read_unless_settings(call: Call, job: RecordedJob, frame: Frame, path: str)
             call.recorder.needs(frame)
 
 
-def _is_definition(path: Text, call: Call) -> bool:
+def _is_listed_definition(path: Text, call: Call) -> bool:
+    """A tool that rewrites the tree's own definitions moves no data."""
     known = call.machine.state(Definitions)
-    if known.path_of(path) in known.files:
-        return True
+    return known.path_of(path) in known.files
+
+
+def _is_definition(path: Text, call: Call) -> bool:
     is_pattern = path.lower().endswith(".json") and call.recorder.holes.occurs_in(path.rpartition("/")[2])
     return is_pattern and call.recorder.job.kind != "task" and holds_definitions(path, call)

@@ -10,6 +10,7 @@ from lineage_pipeline.formats.code.python.libraries import jvm_io
 from lineage_pipeline.formats.code.python.libraries.files import content_of
 from lineage_pipeline.formats.code.python.libraries.injected import DECLARED, declared
 from lineage_pipeline.formats.code.python.libraries.settings import yaml_documents
+from lineage_pipeline.formats.code.python.optionals import method_of_present
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Thing, Unknown, Value, merged_cases
 from lineage_pipeline.sdk.datasets.queries import code_text, file_text
 from lineage_pipeline.sdk.documents import load_yaml
@@ -41,7 +42,11 @@ _LIST_MEMBER = re.compile(r'[^\s,"\[\]]+')
 _QUOTE = re.compile('"')
 _LIVE_PROFILES = ("prod", "production", "prd", "live")
 _TEST_PROFILES = re.compile(r"test|local")
-_GETTERS = ("getString", "getStringList", "getConfig", "getProperty", "getRequiredProperty", "get", "getOrDefault")
+_PURECONFIG = re.compile(r"ConfigSource\..*\bload(?:OrThrow)?$|\bloadConfig(?:OrThrow)?$")
+_INCLUDE = re.compile(r'^[ \t]*include[ \t]+(?:\w+\()*"([^"]+)"', re.MULTILINE)
+_TYPESAFE_GETTERS = ("getString", "getStringList", "getConfig")
+_GETTERS = (*_TYPESAFE_GETTERS, "as", "getProperty", "getRequiredProperty", "get", "getOrDefault")
+_USUAL_FILES = ("reference", "application")
 _DEEPEST = 5
 
 
@@ -72,7 +77,28 @@ def rule(callee: Unknown, call: Call) -> Value:
         return SettingsSection(_spring(call)).method(name, call)
     if callee.parent and callee.parent.name == "ConfigFactory" and name in ("load", "parseResources", "parseFile"):
         return SettingsSection({"": _typesafe(call.get(0), call)})
+    if _PURECONFIG.search(callee.path):
+        return _pureconfig(callee, call)
+    if name in _TYPESAFE_GETTERS and "typesafe.config" in call.source.text and _asks_for_setting(callee, call):
+        return SettingsSection({"": _typesafe(None, call)}).method(name, call)
     return jvm_io.rule(callee, call)
+
+
+def _asks_for_setting(callee: Unknown, call: Call) -> bool:
+    """A `Config` that the code is handed is taken for the application's. A row has a `getString` too."""
+    owner, key = callee.parent, call.get(0)
+    is_config = owner is not None and not owner.called and "conf" in f"{owner.name} {owner.label}".lower()
+    return is_config and isinstance(key, Text)
+
+
+def _pureconfig(callee: Unknown, call: Call) -> Value:
+    """The case classes that it fills have the names of the settings."""
+    source = callee.call_of("fromConfig", "file", "resources") or call
+    section = source.get(0)
+    if not isinstance(section, SettingsSection):
+        section = SettingsSection({"": _typesafe(None if source is call else section, call)})
+    namespace = (callee.call_of("at") or call).args[-1:]
+    return section.value(namespace[0], None, call) if namespace and isinstance(namespace[0], Text) else section
 
 
 def _load_properties(call: Call) -> Value:
@@ -104,11 +130,16 @@ class SettingsSection(Thing):
         return default.weakened(FROM_ENVIRONMENT) if isinstance(default, Text) else Unknown(whole, label=whole)
 
     def attribute(self, name: str, at: Call) -> Value:
-        return self.value(name, None, at)
+        return self if name in ("get", "right", "toOption", "resolve") else self.value(name, None, at)
 
     def method(self, name: str, call: Call) -> Value:
+        if name == "withFallback" and isinstance(other := call.get(0), SettingsSection) and not other.prefix:
+            fallback = other.profiles.get("", {})
+            return SettingsSection({key: fallback | own for key, own in self.profiles.items()}, self.prefix)
         if name in ("resolve", "withFallback"):
             return self
+        if call.args and name not in _GETTERS and (held := method_of_present(self, name, call)) is not MISSING:
+            return held
         if name in _GETTERS and call.args:
             return self.value(call.as_text(call.get(0)), call.args[-1] if call.args[1:] else None, call)
         return Unknown(name) if call.args else self.value(re.sub(r"^get(?=[A-Z])", "", name), None, call)
@@ -237,16 +268,25 @@ def _flattened(value: Value, key: str) -> Iterator[tuple[str, Text | list[Text]]
 
 
 def _typesafe(given: Value, call: Call) -> Settings:
-    """`application.conf` over `reference.conf`, or the file that is named."""
-    if isinstance(given, Text):
-        named = (code_text(call.recorder, name, call.place) for name in (f"{given}.conf", given))
-        texts = [next(filter(None, named), None)]
+    """The file that is named. Else `application.conf` over `reference.conf`, under production's or the only other."""
+    if isinstance(given, Text) and not call.recorder.holes.is_whole(given):
+        texts = [_named_conf(given, call)]
     else:
-        paths = {posixpath.basename(path): path for path in _resources(call)}
-        texts = [
-            file_text(call.recorder, paths[name]) for name in ("reference.conf", "application.conf") if name in paths
-        ]
-    return {key: value for text in filter(None, texts) for key, value in _hocon(text)}
+        paths = {posixpath.basename(path).removesuffix(".conf"): path for path in _resources(call)}
+        others = [name for name, path in paths.items() if path.endswith(".conf") and name not in _USUAL_FILES]
+        live = [name for name in others if set(re.findall("[a-z]+", name)).intersection(_LIVE_PROFILES)]
+        names = [*_USUAL_FILES, *(live[:1] or (others if len(others) == 1 else ()))]
+        texts = [file_text(call.recorder, paths[name]) for name in names if name in paths]
+    settings: Settings = {}
+    for text in filter(None, texts):
+        included = (_named_conf(found[1], call) for found in _INCLUDE.finditer(text))
+        settings |= {key: value for part in (*filter(None, included), text) for key, value in _hocon(part)}
+    return settings
+
+
+def _named_conf(name: str, call: Call) -> Text | None:
+    texts = (code_text(call.recorder, spelling, call.place) for spelling in (f"{name}.conf", name))
+    return next(filter(None, texts), None)
 
 
 def _hocon(text: Text) -> Iterator[tuple[str, Text | list[Text]]]:

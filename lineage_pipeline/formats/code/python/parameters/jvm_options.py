@@ -164,10 +164,18 @@ def _as_defaults(settings: JvmObject, values: dict[str, Value], call: Call) -> J
         value = values.get(name)
         if isinstance(value, JvmObject):
             return value
+        value = None if isinstance(value, Text) and _only_describes(name, value) else value
         return Absent(name, label=name) if isinstance(value, Absent) else overridable(name, value, call)
 
     with call.recorder.recording(None):
         return settings.new(call.given(**{name: default(name) for name in settings.constructor_parameters}))
+
+
+def _only_describes(field_name: str, default: str) -> bool:
+    """scopt needs a default for each field, so `inputFile` often has one such as `path-to-input-file`."""
+    words = {word.lower() for word in re.findall(r"[A-Z]?[a-z]+", field_name)}
+    is_phrase = re.fullmatch(r"\w+(?:[ -]\w+)+", default) is not None
+    return default == field_name or (is_phrase and not words.isdisjoint(re.split(r"[ -]", default.lower())))
 
 
 _RULES: dict[str, Callable[[Unknown, Call], Value]] = {

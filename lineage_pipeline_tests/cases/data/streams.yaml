@@ -1,0 +1,85 @@
+# The expected values are model-labelled. Every project and name here is made up.
+
+- id: flink-from-kafka-to-jdbc
+  files:
+    Load.java: |
+      import org.apache.flink.streaming.api.*;
+      public class Load {
+        void run(StreamExecutionEnvironment env) {
+          var nets = env.fromSource(KafkaSource.builder().setTopics("nets", "pots").build(), marks, "gear");
+          nets.map(new Parser()).addSink(JdbcSink.sink("INSERT INTO mart.boats (boat) VALUES (?)", setter, options));
+          nets.addSink(new OwnSink());
+        }
+      }
+  reads: [nets, pots]
+  writes: [mart.boats]
+  gaps: [operation_unsupported Load.java:5, operation_unsupported Load.java:6]
+
+- id: flink-topics-from-a-config-that-is-handed-in
+  why: The module's only settings file counts, with the one that it includes.
+  files:
+    job/src/main/resources/boats.conf: |
+      include "topics.conf"
+      kafka.output = "boats"
+    core/src/main/resources/topics.conf: |
+      kafka { input = "nets" }
+    job/src/main/scala/Load.scala: |
+      import com.typesafe.config.Config
+      import org.apache.flink.streaming.connectors.kafka._
+      object Load {
+        def run(config: Config): Unit = env.addSource(new FlinkKafkaConsumer(config.getString("kafka.input"), schema))
+          .addSink(new FlinkKafkaProducer(config.getString("kafka.output"), schema))
+      }
+  reads: [nets]
+  writes: [boats]
+  gaps: [operation_unsupported job/src/main/scala/Load.scala:5]
+
+- id: kafka-streams
+  files:
+    Topology.java: |
+      import org.apache.kafka.streams.*;
+      public class Topology {
+        void build(StreamsBuilder b) { b.stream("nets").join(b.table("owners"), joiner).to("boats"); }
+        void tell(KafkaProducer<String, String> p) { p.send(new ProducerRecord<>("alerts", "late")); }
+      }
+  reads: [nets, owners]
+  writes: [boats, alerts]
+  gaps: [operation_unsupported Topology.java:3]
+
+- id: beam-in-java
+  files:
+    Load.java: |
+      import org.apache.beam.sdk.io.*;
+      public class Load {
+        void run(Pipeline p) {
+          p.apply("read", TextIO.read().from("gs://bay/nets.csv"))
+            .apply(BigQueryIO.writeTableRows().to("bay:mart.boats").withSchema(schema));
+          p.apply(SpannerIO.read().withTable("pots"));
+        }
+      }
+  reads: [nets.csv]
+  writes: [bay.mart.boats]
+  gaps: [operation_unsupported Load.java:5, operation_unsupported Load.java:6]
+
+- id: pureconfig
+  files:
+    src/main/resources/application.conf: |
+      bay { source-table = "raw.nets" }
+    src/main/scala/Load.scala: |
+      object Load extends App {
+        val settings = ConfigSource.default.at("bay").loadOrThrow[Settings]
+        spark.table(settings.sourceTable).show()
+      }
+  reads: [raw.nets]
+  writes: []
+
+- id: tool-that-rewrites-the-trees-definitions
+  files:
+    pipelines/boats.json: '{"table": "boats", "pool": "old"}'
+    rename_pool.py: |
+      import glob, json
+      for path in glob.glob("pipelines/*.json"):
+          definition = json.load(open(path))
+          json.dump(definition, open(path, "w"))
+  reads: []
+  writes: []
