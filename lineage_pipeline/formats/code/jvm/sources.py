@@ -20,7 +20,7 @@ def jvm_source(text: Text) -> Source:
     return _of_file(text, text.runs)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=128)
 def _of_file(text: Text, places: object) -> Source:
     """A class is read again for each caller. Texts that are equal may differ in their `places`."""
     if text.main_file().lower().endswith(".java"):

@@ -250,13 +250,30 @@ class Statements:
             for ancestor in made.lineage()[1:]:
                 ancestor.heirs.append(made)
         self._machine.store(scope.variables, node.name, made)
-        self.run(node.body, inner)
+        if scope.source.path.endswith(".scala") and self._machine.recorder.muted:
+            self._run_lazily(node.body, inner)
+        else:
+            self.run(node.body, inner)
         if isinstance(made, JvmObject):
             made.keep_methods_for_heirs(node.name)
             if not scope.source.path.endswith(".java"):
                 made.note_initializers(node.body, self._value)
         elif made.is_enum:
             make_members(made, self.expressions.at(node, scope))
+
+    def _run_lazily(self, members: Sequence[ast.stmt], scope: Scope) -> None:
+        """The values of another file's class are worked out when used, since they may lead to many more files."""
+
+        def evaluate(node: ast.expr) -> Value:
+            with self._machine.recorder.recording(None), self._machine.outside_branches():
+                return self._value(node, scope)
+
+        for member in members:
+            match member:
+                case ast.Assign(targets=[ast.Name(id=name)], value=ast.Call() | ast.Name() as value):
+                    scope.variables[name] = Lazy(partial(evaluate, value))
+                case _:
+                    self._statement(member, scope)
 
     def _jvm_import(self, module: str, alias: ast.alias, scope: Scope, at: Call) -> None:
         """Of a class of the tree, of its members, or of a library's."""
