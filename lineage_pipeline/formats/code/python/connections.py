@@ -1,5 +1,7 @@
 """Works out which database a connection, a cursor or an engine leads to."""
 
+import re
+
 from lineage_pipeline.formats.code.python.values import Call, Unknown, Value, options_of
 from lineage_pipeline.sdk.connections import UNKNOWN_CONNECTION, dialect_of, from_settings, in_schema, parse_connection
 from lineage_pipeline.sdk.model import Connection
@@ -16,7 +18,20 @@ _CONNECTING = {
     "configs",
     "DB",
 }
+_NEEDS_QUOTES = re.compile(r"(?=\d|.*[A-Z -])[\w -]+")
 _URL_KEYS = ("dsn", "conninfo", "url", "connection_string", "drivername")
+
+
+def as_identifier(name: Text) -> Text:
+    """A name in the quotes that psycopg and SQLAlchemy give it, where they matter."""
+    if not _NEEDS_QUOTES.fullmatch(name):
+        return name
+    return name.substituted([(0, 0, '"'), (len(name), len(name), '"')])
+
+
+def name_for_sqlalchemy(name: Text | None, connection: Connection, call: Call) -> Text | None:
+    """It quotes a name with capitals, which PostgreSQL then keeps."""
+    return as_identifier(name) if name and (connection.dialect or call.recorder.options.dialect) == "postgres" else name
 
 
 def connection_of(value: Value, depth: int = 4) -> Connection:

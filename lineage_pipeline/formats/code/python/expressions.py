@@ -18,6 +18,7 @@ from lineage_pipeline.formats.code.python.machine import Machine, truth
 from lineage_pipeline.formats.code.python.modules import starred
 from lineage_pipeline.formats.code.python.operators import compare, name_of, operate
 from lineage_pipeline.formats.code.python.source import Block
+from lineage_pipeline.formats.code.python.string_methods import formatted
 from lineage_pipeline.formats.code.python.values import (
     COMPLETE,
     MISSING,
@@ -220,7 +221,8 @@ class Expressions:
         return result
 
     def _formatted(self, node: ast.JoinedStr, scope: Scope) -> Value:
-        slots = [value.value for value in node.values if isinstance(value, ast.FormattedValue)]
+        fields = [value for value in node.values if isinstance(value, ast.FormattedValue)]
+        slots = [field.value for field in fields]
         template = scope.source.template(node)
         offsets = [found.start() for found in re.finditer(SLOT, template)]
         labels = [getattr(slot, "id", None) or getattr(slot, "attr", "") for slot in slots]
@@ -231,7 +233,9 @@ class Expressions:
                 ((at, at + 1, way.as_text(part, label)) for at, part, label in parts), FORMATTED
             )
 
-        return self._machine.each_way(self.at(node, scope).given(*(self.value(slot, scope) for slot in slots)), filled)
+        here = self.at(node, scope)
+        values = (formatted(self.value(field.value, scope), _spec_of(field), here) for field in fields)
+        return self._machine.each_way(here.given(*values), filled)
 
     def _binary(self, node: ast.BinOp, scope: Scope) -> Value:
         """A long sum leans left, and is walked without recursion."""
@@ -328,6 +332,11 @@ class Expressions:
             self.assign(first.target, element, inner)
             if all(truth(self.value(test, inner)) is not False for test in first.ifs):
                 yield from self._rounds(generators[1:], inner, sources)
+
+
+def _spec_of(field: ast.FormattedValue) -> str:
+    parts = getattr(field, "format_spec", None) and getattr(field.format_spec, "values", None)
+    return "".join(str(getattr(part, "value", "")) for part in parts) if parts else ""
 
 
 def _java_method(callee: ast.expr, scope: Scope) -> Value:

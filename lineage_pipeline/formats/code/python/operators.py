@@ -23,6 +23,8 @@ from lineage_pipeline.sdk.model import LITERAL, Confidence
 from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, FORMATTED, Text, joined
 
 _MOST_CHECKED = 200
+# Other sums stay unknown, since a counter that is followed for one round would decide tests wrongly.
+_YEARS = range(1900, 2200)
 _NEGATIONS = {"NotEq": "Eq", "IsNot": "Is", "NotIn": "In"}
 
 
@@ -110,6 +112,8 @@ def _operate(operator: str, left: Value, right: Value, at: Call) -> Value:
         return below(at.as_text(left), at.as_text(right))
     if operator == "BitOr" and isinstance(left, dict) and isinstance(right, dict):
         return left | right
+    if operator in ("Add", "Sub") and type(left) is type(right) is int and left in _YEARS:
+        return left + right if operator == "Add" else left - right
     if operator == "Mult" and isinstance(left, list):
         return left
     if isinstance(right, Unknown) and right.name in ("timedelta", "relativedelta", "duration"):

@@ -35,6 +35,7 @@ from lineage_pipeline.formats.code.python.libraries import (
     table_lists,
     unread,
     unscanned,
+    urls,
     web,
 )
 from lineage_pipeline.formats.code.python.parameters import commands, environment
@@ -59,6 +60,7 @@ _FOR_EACH_OPTION: tuple[Rule, ...] = (
     table_lists.rule,
     listings.rule,
     patterns.rule,
+    urls.rule,
     records.rule,
     declared.rule,
     web.rule,

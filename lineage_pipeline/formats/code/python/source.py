@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import ClassVar
 
 from lineage_pipeline.formats.code.python.literals import QUOTE, SLOT, decoded_literal
+from lineage_pipeline.formats.code.python.newer_syntax import in_older_syntax
 from lineage_pipeline.sdk.source_text import ByteOffsets, Span
 from lineage_pipeline.sdk.text import Text, joined
 
@@ -175,6 +176,8 @@ def parsed(text: str) -> tuple[list[ast.stmt], list[int]]:
         if attempt == 0:
             for pattern, new in _PYTHON_2:
                 lines = [pattern.sub(new, line) for line in lines]
+        elif (older := in_older_syntax(lines[at - 1])) != lines[at - 1]:
+            lines[at - 1] = older
         elif at in errors or lines[at - 1].rstrip().endswith((":", "(", "[", "{", ",")):
             errors.append(_without_statement(lines, at))
         else:

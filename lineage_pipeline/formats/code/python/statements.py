@@ -210,7 +210,8 @@ class Statements:
         )
         if "setter" in function.marks:
             return
-        if scope.source.is_jvm and isinstance(earlier := scope.variables.get(node.name), Function):
+        may_share_name = scope.source.is_jvm or node.name == "_"  # Marimo's cells and `singledispatch` use `_`.
+        if may_share_name and isinstance(earlier := scope.variables.get(node.name), Function):
             function.overload = _unless_overridden(earlier, function)
         if scope.is_class:
             function.owner = scope.variables.get("__class__")

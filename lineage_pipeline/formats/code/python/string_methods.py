@@ -16,6 +16,8 @@ from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, FORMATTED, LONGEST_TEX
 
 _FIELD = re.compile(r"\{\{|\}\}|\{(?P<name>\w*)(?P<rest>(?:\.\w+|\[[^\]{}]*\])*)(?:![rsa])?(?P<spec>:[^{}]*)?\}")
 _PERCENT = re.compile(r"%%|%n|%(?:\((?P<name>\w+)\)|(?P<number>\d)\$)?[-#0 +]*\d*(?:\.\d+)?[sdifr]")
+_WIDTH = re.compile(r"0\dd?")
+_OF_THE_PROGRAM = re.compile(r"argv|__|get(?:source)?file|executable|script")
 _DOLLAR = re.compile(r"\$\{(\w+)\}|\$(\w+)")
 _PLAIN: dict[str, Callable[..., str]] = {
     **{
@@ -69,17 +71,30 @@ _FILE_METHODS = frozenset(
 )
 
 
+def folder_of(path: Text, at: Call) -> Text:
+    """An unknown path lies in an unknown folder, and not in the working one. The program's own path is an exception."""
+    holes = at.recorder.holes
+    if holes.is_whole(path) and not _OF_THE_PROGRAM.search(holes.restore(path)):
+        return at.recorder.hole("folder", at.place)
+    return parent_of(path)
+
+
+def formatted(value: Value, spec: str, at: Call) -> Value:
+    """A number as a specification such as `02d` shows it. Any other value stays as it is."""
+    return Text(format(value, spec), at.place) if type(value) is int and _WIDTH.fullmatch(spec) else value
+
+
 def attribute(text: Text, name: str, at: Call) -> Value:
     if name != "value" and (member := member_of(text, at)):
         return member.attribute(name, at)
     last = text.part(text.rstrip("/").rfind("/") + 1, len(text.rstrip("/")))
     match name:
         case "parent":
-            return parent_of(text)
+            return folder_of(text, at)
         case "parents":
-            parents = [parent_of(text)]
+            parents = [folder_of(text, at)]
             while len(parents) < 8:
-                parents.append(parent_of(parents[-1]))
+                parents.append(folder_of(parents[-1], at))
             return parents
         case "name":
             return last
@@ -111,6 +126,8 @@ def method(text: Text, name: str, call: Call) -> Value:
             return dotted("Files.readString").call(call.given(text))
         case _ if name in _READS_STREAM and names_sql_file(text.main_file()):
             return text
+        case "zfill" if type(width := call.get(0)) is int and width < 10:
+            return text.changed(text.zfill(width))
         case "stripMargin":
             return text.sub(_MARGIN, lambda _: "")
         case "formatted" | "format" if call.source.is_jvm:
@@ -144,11 +161,11 @@ def method(text: Text, name: str, call: Call) -> Value:
             return text.part(len(base.rstrip("/")) + 1)
         case "with_stem":
             stem = joined([call.as_text(call.get(0)), text.part(len(posixpath.splitext(text)[0]))])
-            return below(parent_of(text), stem)
+            return below(folder_of(text, call), stem)
         case "joinpath":
             return below(text, *map(call.as_text, call.args))
         case "with_name":
-            return below(parent_of(text), call.as_text(call.get(0)))
+            return below(folder_of(text, call), call.as_text(call.get(0)))
         case "with_suffix":
             return joined([text.part(0, len(posixpath.splitext(text)[0])), call.as_text(call.get(0))])
     held = method_of_present(text, name, call) if call.source.is_jvm else MISSING
@@ -166,7 +183,7 @@ def with_fields(text: Text, args: Sequence[Value], named: Mapping[str, Value], c
         value = args[int(name)] if name.isdecimal() and int(name) < len(args) else named.get(name, MISSING)
         for key in re.findall(r"\w+", found["rest"]) if value is not MISSING else ():
             value = call.machine.attribute(value, key, call)
-        return _piece(value, found["name"] or "value", call)
+        return _piece(formatted(value, (found["spec"] or "")[1:], call), found["name"] or "value", call)
 
     return text.substituted(((*found.span(), filled(found)) for found in _FIELD.finditer(text)), FORMATTED)
 

@@ -185,6 +185,8 @@ class Call(Struct, frozen=True):
             return value.as_text(self, label)
         if isinstance(value, list | dict):
             return self.recorder.hole(label or "values", self.place)
+        if value is None:  # Nobody means the word, so code that was not followed sets it.
+            return self.recorder.hole(label or "value", self.place)
         return Text(str(value), self.place)
 
     def written(self, name: str) -> Text:

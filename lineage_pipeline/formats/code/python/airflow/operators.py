@@ -48,6 +48,7 @@ _MOVES_NO_DATA = re.compile(
     r"CreateEmpty|Delete|^(?:GCS|S3|GoogleCloudStorage)List|^BaseOperator$"
 )
 _ABOUT_A_TASK = re.compile("TaskInstance|XCom|Trigger$|Error|Exception|Config|Group")
+_ENGINE_WORDS = ("postgres", "postgresql", "redshift", "snowflake", "mysql", "mssql", "oracle", "trino", "clickhouse")
 _MOST_MAPPED = 500
 
 
@@ -255,7 +256,7 @@ def _is_sql_argument(key: str, value: Value) -> bool:
 
 def _connection(operator: str, options: Call) -> Connection:
     """Athena's database is a schema, and Databricks' catalog a database."""
-    dialect = dialect_of(operator)
+    dialect = dialect_of(operator) or _engine_in_id(options.get(None, "conn_id"))
 
     def stated(*names: str) -> Text | None:
         value = rendered(options.get(None, *names) or dig(options.get(None, "hook_params"), names[0]), options)
@@ -265,6 +266,13 @@ def _connection(operator: str, options: Call) -> Connection:
         return in_schema(Connection(dialect), stated("database"))
     connection = Connection(dialect, database=stated("database", "catalog"))
     return in_schema(connection, stated("schema")) if dialect in ("snowflake", "databricks", "hive") else connection
+
+
+def _engine_in_id(connection: Value) -> str | None:
+    """`snowflake_default` says which engine it leads to, and `archive` does not mean Hive."""
+    words = re.findall("[a-z]+", connection.lower()) if isinstance(connection, Text) else []
+    engines = {dialect_of(word) for word in words if word in _ENGINE_WORDS}
+    return engines.pop() if len(engines) == 1 else None
 
 
 def _run_sql(operator: str, statement: Value, options: Call) -> Frame | None:

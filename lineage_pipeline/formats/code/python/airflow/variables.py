@@ -7,11 +7,18 @@ Teams keep them in files for `airflow variables import`, in Astronomer's `airflo
 import posixpath
 import re
 from dataclasses import dataclass, field
-from enum import IntEnum
 from functools import partial
 
 from lineage_pipeline.formats.code.python.libraries.settings import settings_in, template_variables
-from lineage_pipeline.formats.code.python.parameters.inputs import overridable, unknown
+from lineage_pipeline.formats.code.python.parameters.environment_files import (
+    ENVIRONMENT_FILE,
+    NOT_REAL,
+    Environment,
+    assignments_in,
+    environment_of,
+    words_in,
+)
+from lineage_pipeline.formats.code.python.parameters.inputs import is_placeholder, overridable, unknown
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value
 from lineage_pipeline.sdk.datasets.queries import file_text
 from lineage_pipeline.sdk.documents import dig
@@ -23,17 +30,10 @@ _IMPORTED = (
     r"(?:(?<![a-z])(?:variables?|vars|airflow_settings)(?![a-z])[^/]*|(?<![a-z])(?:variables|vars)/[^/]+)"
     r"\.(?:json|ya?ml)$"
 )
-_ENVIRONMENTS = r"(?:^|/)(?:[\w.-]*\.env(?:\.\w+)?|(?:docker-)?compose[\w.-]*\.ya?ml|dockerfile[\w.-]*)$"
+_PREFIX = "AIRFLOW_VAR_"
 _OF_AIRFLOW = re.compile("airflow|composer|mwaa|astro")
 _OF_ANOTHER_TOOL = re.compile(r"(?:^|/)(?:group_vars|host_vars|roles|ansible|terraform|\.github)/|\.tf")
 _OTHER_PROJECTS = ("dbt_project.yml", "databricks.yml")
-_NOT_REAL = frozenset({"test", "tests", "ci", "example", "examples", "sample", "template", "dist", "mock"})
-_ASSIGNMENT = re.compile(
-    r"""^[ \t]*(?:-[ \t]*|export[ \t]+|ENV[ \t]+)?['"]?AIRFLOW_VAR_(?P<name>\w+)(?:[ \t]*[=:][ \t]*|[ \t]+)"""
-    r"""(?:'(?P<single>[^'\n]*)'|"(?P<double>[^"\n]*)"|(?P<json>[\[{].*[\]}])|(?P<bare>[^\s'"]+))""",
-    re.MULTILINE,
-)
-_PLACEHOLDER = re.compile(r"<[\w -]+>|\$\{?\w|(?<![a-z])(?:your|changeme|placeholder|xxx+)(?![a-z])", re.IGNORECASE)
 # `var.value.bucket`, `var.json.tables.orders` and `var.value.get('bucket', 'landing')`.
 _IN_TEMPLATE = re.compile(
     r"""var\.(?:value|json)\.(?:get\(\s*['"](?P<key>[^'"]+)['"][^()]*\)|(?P<name>[\w-]+))(?P<inner>(?:\.[\w-]+)*)"""
@@ -42,27 +42,11 @@ _IN_TEMPLATE = re.compile(
 _FARTHEST = 2
 
 
-class _Environment(IntEnum):
-    """In the order in which they are preferred."""
-
-    PRODUCTION = 0
-    UNSTATED = 1
-    STAGING = 2
-    DEVELOPMENT = 3
-
-
-_ENVIRONMENT_WORDS = {
-    **dict.fromkeys(("prod", "production", "prd", "live"), _Environment.PRODUCTION),
-    **dict.fromkeys(("staging", "stage", "stg", "preprod", "uat", "qa", "acc"), _Environment.STAGING),
-    **dict.fromkeys(("dev", "develop", "development", "local", "sandbox"), _Environment.DEVELOPMENT),
-}
-
-
 @dataclass
 class _Files:
     """The Variables of each file that counts, with the best environment first. They are read when first needed."""
 
-    by_environment: dict[_Environment, dict[str, dict[str, Value]]] = field(default_factory=dict)
+    by_environment: dict[Environment, dict[str, dict[str, Value]]] = field(default_factory=dict)
     are_read: bool = False
 
 
@@ -117,24 +101,24 @@ def _stated(name: str, call: Call) -> Value:
     return MISSING
 
 
-def _usable(value: Value, environment: _Environment) -> Value:
+def _usable(value: Value, environment: Environment) -> Value:
     """Only production's switches decide a test. Another file may be for a laptop, where a list is left empty."""
     if isinstance(value, Text):
-        basis = CONSTANT_ELSEWHERE if environment is _Environment.PRODUCTION else FROM_ENVIRONMENT
-        return value.weakened(basis) if value and not _PLACEHOLDER.search(value) and "zqhole" not in value else MISSING
+        basis = CONSTANT_ELSEWHERE if environment is Environment.PRODUCTION else FROM_ENVIRONMENT
+        return value.weakened(basis) if value and not is_placeholder(value) and "zqhole" not in value else MISSING
     is_filled = isinstance(value, list | dict) and bool(value)
-    return value if is_filled or (environment is _Environment.PRODUCTION and value is not None) else MISSING
+    return value if is_filled or (environment is Environment.PRODUCTION and value is not None) else MISSING
 
 
-def _files(call: Call) -> dict[_Environment, dict[str, dict[str, Value]]]:
+def _files(call: Call) -> dict[Environment, dict[str, dict[str, Value]]]:
     known = call.machine.state(_Files)
     if known.are_read:
         return known.by_environment
     known.are_read = True
-    paths = filter(partial(_may_be_airflows, call=call), call.recorder.tree.matching(f"{_IMPORTED}|{_ENVIRONMENTS}"))
-    for environment, path in sorted((_environment_of(path), path) for path in paths):
-        named = known.by_environment.keys() - {_Environment.UNSTATED, environment}
-        if named and environment is not _Environment.UNSTATED:
+    paths = filter(partial(_may_be_airflows, call=call), call.recorder.tree.matching(f"{_IMPORTED}|{ENVIRONMENT_FILE}"))
+    for environment, path in sorted((environment_of(path), path) for path in paths):
+        named = known.by_environment.keys() - {Environment.UNSTATED, environment}
+        if named and environment is not Environment.UNSTATED:
             break
         with call.machine.outside_branches():
             if variables := _variables_in(path, call):
@@ -142,23 +126,14 @@ def _files(call: Call) -> dict[_Environment, dict[str, dict[str, Value]]]:
     return known.by_environment
 
 
-def _words_in(path: str) -> list[str]:
-    return re.findall("[a-z]+", path.lower())
-
-
-def _environment_of(path: str) -> _Environment:
-    stated = (_ENVIRONMENT_WORDS[word] for word in reversed(_words_in(path)) if word in _ENVIRONMENT_WORDS)
-    return next(stated, _Environment.UNSTATED)
-
-
 def _may_be_airflows(path: str, call: Call) -> bool:
     """Ansible, Terraform, dbt and Databricks have files of variables too."""
     lowered, folder = path.lower(), posixpath.dirname(path)
     shared = posixpath.commonpath([folder, posixpath.dirname(call.recorder.tree.path)])
     apart = path.removeprefix(shared).lstrip("/")
-    if _NOT_REAL.intersection(_words_in(apart)):
+    if NOT_REAL.intersection(words_in(apart)):
         return False
-    if _OF_AIRFLOW.search(apart.lower()) or re.search(_ENVIRONMENTS, lowered):
+    if _OF_AIRFLOW.search(apart.lower()) or re.search(ENVIRONMENT_FILE, lowered):
         return apart.count("/") <= _FARTHEST or _OF_AIRFLOW.search(lowered) is not None
     is_of_other_project = any(call.recorder.has_file(posixpath.join(folder, name)) for name in _OTHER_PROJECTS)
     return apart.count("/") <= _FARTHEST and not is_of_other_project and not _OF_ANOTHER_TOOL.search(lowered)
@@ -167,8 +142,12 @@ def _may_be_airflows(path: str, call: Call) -> bool:
 def _variables_in(path: str, call: Call) -> dict[str, Value]:
     if (text := file_text(call.recorder, path)) is None:
         return {}
-    if re.search(_ENVIRONMENTS, path.lower()):
-        return {found["name"]: text.group(found, found.lastgroup or 0) for found in _ASSIGNMENT.finditer(text)}
+    if re.search(ENVIRONMENT_FILE, path.lower()):
+        return {
+            name.removeprefix(_PREFIX): value
+            for name, value in assignments_in(text).items()
+            if name.startswith(_PREFIX)
+        }
     document = settings_in(text, call, is_json=path.lower().endswith(".json"))
     if isinstance(listed := dig(document, "airflow", "variables"), list):
         return {str(dig(entry, "variable_name")): dig(entry, "variable_value") for entry in listed}

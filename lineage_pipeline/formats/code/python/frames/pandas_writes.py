@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from lineage_pipeline.formats.code.python.connections import connection_of
+from lineage_pipeline.formats.code.python.connections import connection_of, name_for_sqlalchemy
 from lineage_pipeline.formats.code.python.frames.columns import mention
 from lineage_pipeline.formats.code.python.frames.pandas_frame import Pandas
 from lineage_pipeline.formats.code.python.frames.storage import write_to
@@ -34,7 +34,7 @@ def to_table(self: Pandas, call: Call) -> None:
     is_bigquery = call.name == "to_gbq"
     connection = Connection("bigquery") if is_bigquery else connection_of(call.get(1, "con", "uri"))
     container = call.text(1, "project_id") if is_bigquery else call.text(2, "schema")
-    name = call.text(0, "name", "destination_table")
+    name = name_for_sqlalchemy(call.text(0, "name", "destination_table"), connection, call)
     target = call.transfers.table(
         None if is_bigquery and name and name.count(".") > 1 else container, name, connection=connection
     )

@@ -1,14 +1,16 @@
 """Built-in functions, and the helpers that build strings, paths and collections."""
 
+import copy
 import posixpath
 import textwrap
 from collections.abc import Callable
 from itertools import islice, product
 
+from lineage_pipeline.formats.code.python.connections import as_identifier
 from lineage_pipeline.formats.code.python.containers import MOST_ELEMENTS, DefaultDict, as_dict
 from lineage_pipeline.formats.code.python.functions import Class, Function, Instance, Lazy, Partial
 from lineage_pipeline.formats.code.python.optionals import Absent
-from lineage_pipeline.formats.code.python.string_methods import attribute, with_percent
+from lineage_pipeline.formats.code.python.string_methods import attribute, folder_of, with_percent
 from lineage_pipeline.formats.code.python.values import (
     COMPLETE,
     MISSING,
@@ -24,13 +26,14 @@ from lineage_pipeline.formats.code.python.values import (
     merged,
     options_of,
 )
-from lineage_pipeline.sdk.files.paths import ROOT, below, parent_of
+from lineage_pipeline.sdk.files.paths import ROOT, below
 from lineage_pipeline.sdk.redaction import Naming, classify
 from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, FROM_ENVIRONMENT, Text, joined, separated
 
 # The call that Java's translation makes of a parameter such as `String... parts`.
 VARARGS = "@varargs"
 _LONGEST_RANGE = 50
+_DEEPEST_COPY = 4
 _OF_POOLS = ("starmap", "imap", "imap_unordered", "apply_async", "run_in_executor", "do")
 _TYPES = {"str": Text, "dict": dict, "Mapping": dict, "list": list, "tuple": list, "set": list}
 Helper = Callable[[Call], Value]
@@ -64,7 +67,8 @@ def _on_text(words: str, change: Callable[[Text, Call], Value]) -> None:
 
 
 @_named(
-    "*.tqdm copy.copy copy.deepcopy contextlib.closing dask.delayed delayed.delayed dask.compute os.fspath "
+    "parse.unquote parse.unquote_plus "
+    "*.tqdm contextlib.closing dask.delayed delayed.delayed dask.compute os.fspath "
     "joblib.delayed sqlalchemy.text sql.text expression.text db.text sql.SQL string.Template extensions.AsIs "
     "path.abspath path.realpath path.normpath path.expanduser path.expandvars "
     "types.MappingProxyType resources.as_file Some Option "
@@ -72,6 +76,24 @@ def _on_text(words: str, change: Callable[[Text, Call], Value]) -> None:
 )
 def _first_argument(call: Call) -> Value:
     return call.args[0] if len(call.args) == 1 else MISSING
+
+
+@_named("copy.copy copy.deepcopy")
+def _copy(call: Call) -> Value:
+    """A loop often copies one set of options and changes the table in each copy."""
+
+    def copied(value: Value, depth: int) -> Value:
+        if depth and isinstance(value, dict):
+            call.machine.spend(len(value))
+            made = copy.copy(value)
+            made.update({key: copied(member, depth - 1) for key, member in value.items()})
+            return made
+        if depth and isinstance(value, list):
+            call.machine.spend(len(value))
+            return type(value)(copied(member, depth - 1) for member in value)
+        return Instance(value.of, copied(value.attributes, depth)) if depth and isinstance(value, Instance) else value
+
+    return copied(call.get(0), 1 if call.name == "copy" else _DEEPEST_COPY)
 
 
 @_named("Option.empty Optional.empty Optional.ofNullable")
@@ -148,9 +170,9 @@ class _Namespace(dict[str, Value]):
         return self._imported[name].get()
 
 
-_on_text("path.dirname", lambda text, call: parent_of(text))
+_on_text("path.dirname", folder_of)
 _on_text("path.basename", lambda text, call: attribute(text, "name", call))
-_on_text("path.split", lambda text, call: [parent_of(text), attribute(text, "name", call)])
+_on_text("path.split", lambda text, call: [folder_of(text, call), attribute(text, "name", call)])
 _on_text("path.relpath", lambda text, call: call.machine.method(text, "relative_to", call.given(call.get(1, "start"))))
 _on_text("path.splitext", lambda text, call: _without_suffix(text))
 _on_text("textwrap.dedent inspect.cleandoc", lambda text, call: text.changed(textwrap.dedent(text)))
@@ -161,7 +183,9 @@ _on_text(
     "Paths.get Path.of io.File File",
     lambda _, call: below(*map(call.as_text, call.args)),
 )
-_on_text("sql.Identifier", lambda _, call: separated(".", [*map(call.as_text, call.args)]))
+_on_text("sql.Identifier", lambda _, call: separated(".", [as_identifier(call.as_text(arg)) for arg in call.args]))
+_named("sql.Composed")(lambda call: call.machine.method(Text("", call.place), "join", call))
+_named("Path.home")(lambda call: Text("~", call.place))
 _named("os.getcwd Path.cwd")(lambda call: Text(".", call.place))
 _named("tempfile.gettempdir")(lambda call: Text("/tmp", call.place, FROM_ENVIRONMENT))
 _named("sql.Literal sql.Placeholder")(lambda call: Text(":value", call.place))

@@ -2,7 +2,7 @@
 
 import re
 
-from lineage_pipeline.formats.code.python.connections import connection_of
+from lineage_pipeline.formats.code.python.connections import connection_of, name_for_sqlalchemy
 from lineage_pipeline.formats.code.python.frames.columns import (
     Column,
     Flavour,
@@ -210,9 +210,9 @@ def _from_database(callee: Unknown, call: Call) -> Frame:
     text = content_of(given, call) or call.as_text(given)
     is_table = callee.name == "read_sql_table" or (len(text.split()) == 1 and not call.recorder.holes.is_whole(text))
     if is_table and not is_sql(text):
-        return _narrowed(
-            call.transfers.read(call.transfers.table(call.text(None, "schema"), text, connection=connection)), call
-        )
+        name = name_for_sqlalchemy(text, connection, call)
+        table = call.transfers.table(call.text(None, "schema"), name, connection=connection)
+        return _narrowed(call.transfers.read(table), call)
     return SqlRunner(call.recorder, call.place, connection).run(text, keeps_rows=True).rows or call.relational.opaque(
         [], ""
     )

@@ -118,7 +118,7 @@ def _read(tables: list[OrmTable], call: Call, holder: Value) -> list[Frame]:
 def _used(table: OrmTable, call: Call, holder: Value) -> End:
     """The table, on the connection of a session or an engine."""
     note_use(table, connection := connection_of(holder), call)
-    return call.transfers.table(table.schema, table.name, connection=connection)
+    return table.on(connection, call)
 
 
 def _note_entity(call: Call) -> None:

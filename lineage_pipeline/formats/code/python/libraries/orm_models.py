@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
+from lineage_pipeline.formats.code.python.connections import name_for_sqlalchemy
 from lineage_pipeline.formats.code.python.functions import Class, Instance
 from lineage_pipeline.formats.code.python.libraries.model_names import (
     default_schema,
@@ -15,6 +16,7 @@ from lineage_pipeline.formats.code.python.libraries.model_names import (
 )
 from lineage_pipeline.formats.code.python.values import Call, Unknown, Value
 from lineage_pipeline.sdk.connections import UNKNOWN_CONNECTION
+from lineage_pipeline.sdk.datasets.transfers import End
 from lineage_pipeline.sdk.model import Connection, ReferenceRole
 from lineage_pipeline.sdk.recording.recorder import RecordedJob
 from lineage_pipeline.sdk.text import Text, separated
@@ -36,6 +38,11 @@ class OrmTable:
     name: Text
     columns: dict[str, str] = field(default_factory=dict, compare=False)
 
+    def on(self, connection: Connection, call: Call) -> End:
+        return call.transfers.table(
+            self.schema, name_for_sqlalchemy(self.name, connection, call), connection=connection
+        )
+
 
 @dataclass
 class _Uses:
@@ -56,7 +63,7 @@ def note_use(table: OrmTable, connection: Connection, call: Call) -> None:
     connections = call.machine.state(_Uses).connections.setdefault(table, {})
     if connection not in connections:
         connections[connection] = None
-        target = call.transfers.table(table.schema, table.name, connection=connection)
+        target = table.on(connection, call)
         call.transfers.mention(target, list(table.columns.values()), ReferenceRole.DEFINITION)
 
 
@@ -116,7 +123,7 @@ def note_columns(table: OrmTable, attributes: Iterable[str], role: ReferenceRole
 def _mention(table: OrmTable, names: list[Text], role: ReferenceRole, at: Call, job: RecordedJob) -> None:
     with at.recorder.recording(job):
         for connection in at.machine.state(_Uses).connections.get(table) or [UNKNOWN_CONNECTION]:
-            target = at.transfers.table(table.schema, table.name, connection=connection)
+            target = table.on(connection, at)
             at.transfers.mention(target, names, role, names_table=False)
 
 

@@ -4,7 +4,8 @@ import re
 
 from lineage_pipeline.formats.code.python.containers import as_dict
 from lineage_pipeline.formats.code.python.functions import Class, Instance
-from lineage_pipeline.formats.code.python.parameters.inputs import inputs_of, overridable
+from lineage_pipeline.formats.code.python.parameters.environment_files import stated_variable
+from lineage_pipeline.formats.code.python.parameters.inputs import inputs_of, is_placeholder, overridable
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Either, Unknown, Value, empty_unless_given
 from lineage_pipeline.sdk.files.usage import is_real_value
 from lineage_pipeline.sdk.text import Text
@@ -69,7 +70,9 @@ def variable(name: str, default: Value, call: Call) -> Value:
         return inputs.environment[name]
     if inputs.received and (given := inputs.received.variable(name)) is not None:
         return given
-    value = overridable(name, default, call)
+    if isinstance(default, Text) and "$" not in default and is_placeholder(default):
+        default = None
+    value = overridable(name, default or stated_variable(name, call) or default, call)
     if isinstance(value, Unknown) and inputs.received is None:
         example = inputs.example(call).environment.get(name)
         return example if example and is_real_value(name, example) else value

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 
 from lineage_pipeline.formats.code.python.functions import Function
@@ -10,6 +11,10 @@ from lineage_pipeline.sdk.files.usage import usage_example
 from lineage_pipeline.sdk.parameters import Parameters, Received
 from lineage_pipeline.sdk.redaction import Naming, classify
 from lineage_pipeline.sdk.text import FROM_ENVIRONMENT, Text
+
+_PLACEHOLDER = re.compile(
+    r"<[\w -]+>|\$\{?\w|(?<![a-z])(?:your|changeme|placeholder|unset|not[_ -]set|xxx+)(?![a-z])", re.IGNORECASE
+)
 
 
 @dataclass
@@ -35,6 +40,10 @@ class Inputs:
 
 def inputs_of(call: Call) -> Inputs:
     return call.machine.state(Inputs)
+
+
+def is_placeholder(value: str) -> bool:
+    return _PLACEHOLDER.search(value) is not None
 
 
 def unknown(name: str) -> Unknown:
