@@ -31,7 +31,7 @@ WITHOUT_LINEAGE = _by_name(
         "settings": ".toml .ini .cfg .conf .properties .env .in .editorconfig .gitattributes .gitmodules "
         ".gitkeep .sqlfluff .flake8 .python-version .resx .config .props .targets "
         ".tfvars .tfbackend .tfstate .terraform-version .tflint.hcl root.hcl env.hcl account.hcl region.hcl common.hcl "
-        ".conmgr .dtsconfig .params .dtproj "
+        ".conmgr .dtsconfig .params .dtproj .database .user .project .classpath .prefs .gitreview "
         ".pbip .pbism .platform .sln .csproj .sqlproj .rproj pipfile go.mod talend.project",
         "key or certificate": ".pem .key .crt .cer .pub .p12 .pfx",
         "data": ".jsonl .ndjson .geojson .parquet .avro .orc .xls .xlsx .ods .sqlite .duckdb .pkl",

@@ -960,3 +960,31 @@
   reads: [/in/a.dat]
   writes: [/done/a.dat, /old/a.dat, /spare/a.dat]
   gaps: []
+
+- id: ssis-name-that-a-query-gives-a-variable
+  kind: ssis
+  why: Each container binds its own name. A build's copy of a package that is gone is not read.
+  files:
+    obj/Development/Old.dtsx: |
+      <Executable><Executables><Executable ObjectName="Clear"><ObjectData>
+        <SqlTaskData SqlStatementSource="DELETE FROM dbo.stale"/></ObjectData></Executable></Executables></Executable>
+    Load.dtsx: |
+      <Executable><Executables>
+        <Executable ObjectName="Birds"><Executables>
+          <Executable ObjectName="Name"><ObjectData><SqlTaskData SqlStatementSource="select 'birds' as name">
+            <ResultBinding DtsVariableName="User::target"/></SqlTaskData></ObjectData></Executable>
+          <Executable ObjectName="Clear">
+            <PropertyExpression Name="SqlStatementSource">"DELETE FROM " + @[User::target]</PropertyExpression>
+            <ObjectData><SqlTaskData/></ObjectData></Executable>
+        </Executables></Executable>
+        <Executable ObjectName="Any"><Executables>
+          <Executable ObjectName="Name"><ObjectData><SqlTaskData SqlStatementSource="select name from dbo.chores">
+            <ResultBinding DtsVariableName="User::target"/></SqlTaskData></ObjectData></Executable>
+          <Executable ObjectName="Clear">
+            <PropertyExpression Name="SqlStatementSource">"DELETE FROM " + @[User::target]</PropertyExpression>
+            <ObjectData><SqlTaskData/></ObjectData></Executable>
+        </Executables></Executable>
+      </Executables></Executable>
+  reads: [dbo.chores]
+  writes: [dbo.birds]
+  gaps: [name_unknown Load.dtsx:13]

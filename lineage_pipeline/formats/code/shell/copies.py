@@ -36,7 +36,10 @@ _SOFTWARE = re.compile(
     r"\.(?:sh|py|sql|jar|deb|rpm|whl|exe|msi|bash|gpg|asc|pem|key|list|ya?ml|tgz|tar\.\w+)$", re.IGNORECASE
 )
 # A copy of these deploys code.
-_CODE = re.compile(r"\.(?:sh|py|jar|whl|egg|ipynb)$|(?:^|/)requirements[\w-]*\.txt$", re.IGNORECASE)
+_CODE = re.compile(
+    r"\.(?:sh|py|jar|whl|egg|ipynb|hql)$|(?:^|/)(?:requirements[\w-]*\.txt$|target/(?:compiled|run|index\.html)(?:/|$))",
+    re.IGNORECASE,
+)
 _AIRFLOW_BUCKET = re.compile(r"(?:gs|s3)://[^/]+/(?:dags|plugins)(?:/|$)")
 
 

@@ -1,6 +1,5 @@
 """SSIS packages. The package and each container schedule their tasks, and each task is a job."""
 
-import posixpath
 import re
 
 from lineage_pipeline.formats.etl.ssis.codes import TRUE
@@ -15,8 +14,8 @@ _BUILT = re.compile(r"(?:^|/)(?:obj|bin)/[^/]+/[^/]+$", re.IGNORECASE)
 
 
 def read(text: str, context: Context) -> FileFacts:
-    namesakes = context.tree.find(posixpath.basename(context.path)) if _BUILT.search(context.path) else ()
-    if not all(map(_BUILT.search, namesakes)):
+    built = _BUILT.search(context.path)  # It may be of a package that has since been renamed or removed.
+    if built and not all(map(_BUILT.search, context.tree.below(context.path[: built.start()], ".dtsx"))):
         return FileFacts(unread=Unread("a copy that the build made"))
     recorder, root = context.recorder, load_xml(text, context.path)
     recorder.job.kind, recorder.job.description = "package", stated(root, "Description") or None

@@ -26,6 +26,7 @@ _BARE_CALL = re.compile(
     re.IGNORECASE,
 )
 _ASSIGNMENT = re.compile(r"\s*@\[?(?:\w+::)?(\w+)\]?\s*=(?!=)")
+_CONSTANT_QUERY = re.compile(r"\s*select\s+N?'([\w.\[\]]+)'(?:\s+as)?(?:\s+[\w\[\]]+)?[\s;]*", re.IGNORECASE)
 _MOST_LOOKUPS = 20_000
 
 
@@ -53,14 +54,22 @@ def _filled_variable(mapping: Element) -> str:
     return (stated(mapping, "VariableName") or mapping.get("DtsVariableName")).split("::")[-1]
 
 
+def _ancestors(element: Element | None) -> Iterator[Element]:
+    """Itself first."""
+    while element:
+        yield element
+        element = element.parent
+
+
 class Package:
     """An SSIS package. `task` is the task being read, which decides the variables that are in scope."""
 
     def __init__(self, root: Element, recorder: Recorder) -> None:
         self.recorder = recorder
         self.task = self._root = root
-        filled = (*root.descendants("ForEachVariableMapping"), *root.descendants("ResultBinding"))
-        self._changing = set(map(_filled_variable, filled))
+        self._bindings: dict[str, list[Element]] = {}
+        for binding in (*root.descendants("ForEachVariableMapping"), *root.descendants("ResultBinding")):
+            self._bindings.setdefault(_filled_variable(binding), []).append(binding)
         self._open: list[str] = []
         self._lookups = 0
 
@@ -71,7 +80,10 @@ class Package:
         if is_unknown or self._lookups > _MOST_LOOKUPS or classify(name) is Naming.SECRET:
             return self.recorder.hole(name, place)
         self._open.append(written)
-        value = self._listed_files(name, place) if name in self._changing else self._designed(written, name)
+        if name in self._bindings:
+            value = self._listed_files(name, place) or self._selected_constant(name)
+        else:
+            value = self._designed(written, name)
         self._open.pop()
         return value.weakened(CONSTANT_ELSEWHERE).at(place) if value else self.recorder.hole(name, place)
 
@@ -117,10 +129,7 @@ class Package:
         return self.file(reference, place) or self.recorder.hole("path", place)
 
     def _scopes(self) -> Iterator[Element]:
-        scope: Element | None = self.task
-        while scope:
-            yield scope
-            scope = scope.parent
+        return _ancestors(self.task)
 
     def _designed(self, written: str, name: str) -> Text | None:
         paths = (
@@ -153,6 +162,15 @@ class Package:
                 folder = self.expression(files, "Directory") or Text(given.get("Folder", ""), place)
                 has_folder = given.get("FileNameRetrievalType") == FileNameRetrieval.FULLY_QUALIFIED
                 return below(folder, mask) if has_folder else mask
+        return None
+
+    def _selected_constant(self, name: str) -> Text | None:
+        """What `SELECT 'orders' AS name` binds to the variable, if no other task of the nearest container fills it."""
+        for scope in self._scopes():
+            if bindings := [binding for binding in self._bindings.get(name, ()) if scope in _ancestors(binding)]:
+                task = bindings[0].parent
+                sql = task.attribute("SqlStatementSource") if task and len(bindings) == 1 else None
+                return sql.group(found, 1) if sql and (found := _CONSTANT_QUERY.fullmatch(sql)) else None
         return None
 
     def _string(self, manager: Element, place: Span) -> Text:

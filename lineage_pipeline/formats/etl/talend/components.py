@@ -253,15 +253,16 @@ _MAPPERS: dict[str, Mapper] = {
     "t(Mom|JMS|Kafka)Output": partial(_write, _topic),
     # Rows pass these as they are, or start there from no dataset.
     "t(LogRow|Unite|Replicate|FilterColumns|ConvertType|SampleRow|SchemaComplianceCheck|FlowMeter|FlowToIterate|"
-    r"FixedFlowInput|RowGenerator|Die|Warn|Sleep|Loop|Foreach|Prejob|Postjob|SetGlobalVar|Context(Load|Dump)|"
+    r"FixedFlowInput|RowGenerator|Die|Warn|Sleep|(Infinite)?Loop|Foreach|Prejob|Postjob|SetGlobalVar|Context(Load|Dump)|"
     r"Parallelize|SetProxy|SetKeystore|Chronometer(Start|Stop)|MsgBox|WaitForFile|"
     r"LibraryLoad|SendMail|\w+Catcher|File(List|Exist|Delete|Touch|Properties|RowCount)|CreateTemporaryFile|"
     r"\w+(Connection|Commit|Rollback|Close))": lambda _: None,
-    r"t\w+Input": _needing(partial(_read, _query), "QUERY"),
-    r"t\w+Output(BulkExec)?": _needing(partial(_write, _table), "TABLE"),
+    # A project's own components are often copies of these, under another first letter.
+    r"\w+Input": _needing(partial(_read, _query), "QUERY"),
+    r"\w+Output(BulkExec)?": _needing(partial(_write, _table), "TABLE"),
     r"t\w+OutputBulk": _needing(partial(_write, _file), "FILENAME"),
     r"t\w+BulkExec": _needing(_bulk_load, "TABLE", "FILENAME"),
     r"t\w+SCD": _needing(_dimension, "TABLE"),
-    r"t\w+Row": _needing(lambda node: _run_sql(node, node.value("QUERY")), "QUERY"),
+    r"\w+Row": _needing(lambda node: _run_sql(node, node.value("QUERY")), "QUERY"),
     r"t\w+SP": _procedure,
 }
