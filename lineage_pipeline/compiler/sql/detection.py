@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -88,6 +88,18 @@ _MARKS = (
     ),
     (r"autoincrement|\npragma \w+ ?=|without rowid|insert or (?:replace|ignore)", "sqlite", _STRONG),
 )
+_DRIVERS = {
+    "postgres": (b"psycopg", b"postgresql", b"PostgresHook"),
+    "mysql": (b"pymysql", b"MySQLdb", b"mysql.connector", b"dialects.mysql", b"backends.mysql", b"MySqlHook"),
+    "tsql": (b"mssql", b"MsSqlHook"),
+    "oracle": (b"cx_Oracle", b"oracledb", b"OracleHook"),
+    "snowflake": (b"snowflake.",),
+    "bigquery": (b"bigquery",),
+    "redshift": (b"redshift_connector", b"RedshiftSQL"),
+    "clickhouse": (b"clickhouse",),
+    "trino": (b"trino", b"pyathena"),
+    "duckdb": (b"duckdb",),
+}
 _ENGINE_WORDS = {
     **{name: name for name in _PREFERENCE if name not in ("spark", "hive")},
     **dict.fromkeys(("mssql", "sqlserver", "sql_server", "sql-server"), "tsql"),
@@ -183,6 +195,11 @@ def dialect_hints(text: str) -> dict[str, int]:
     return dict(hints)
 
 
+def drivers_in(program: bytes) -> tuple[str, ...]:
+    """The dialects of the drivers and hooks that a Python file names."""
+    return tuple(dialect for dialect, words in _DRIVERS.items() if any(word in program for word in words))
+
+
 def _is_whole(code: str, start: int, end: int) -> bool:
     """Not a part of a longer name, such as `rownumber`."""
     return not (_JOINED.match(code, start - 1) or _JOINED.match(code, end - 1))
@@ -200,14 +217,18 @@ class _Votes(NamedTuple):
         in_favour = Counter({name: min(best, _STRONG) for name, weight in weights.items() if weight == best})
         return _Votes(in_favour, Counter(name for name in _PREFERENCE if best - weights.get(name, 0) >= _STRONG))
 
-    def dialect(self, inherited: str) -> str:
-        winner = max(_PREFERENCE, key=self.in_favour.__getitem__)
+    def dialect(self, inherited: str, drivers: Counter[str]) -> str:
+        winner = max(_PREFERENCE, key=lambda name: (self.in_favour[name], drivers[name]))
         outvoted = self.against[inherited] and self.in_favour[winner] > 2 * self.in_favour[inherited]
         return winner if self.in_favour and (inherited == GENERIC or outvoted) else inherited
 
 
-def choose_dialects(hints: Mapping[str, Mapping[str, int]]) -> dict[str, str]:
-    """Folders vote, from the root down. A folder or a file leaves its parent's dialect only on strong marks."""
+def choose_dialects(hints: Mapping[str, Mapping[str, int]], drivers: Iterable[str] = ()) -> dict[str, str]:
+    """Folders vote, from the root down. A folder or a file leaves its parent's dialect only on strong marks.
+
+    Of dialects that the marks fit equally, the one wins whose `drivers` the most programs use.
+    """
+    used = Counter(drivers)
     # Files of one folder mostly have the same marks, and those are counted together.
     kinds = {path: (path[: path.rfind("/") + 1], tuple(weights.items())) for path, weights in hints.items()}
     counts = Counter(kinds.values())
@@ -219,8 +240,9 @@ def choose_dialects(hints: Mapping[str, Mapping[str, int]]) -> dict[str, str]:
                 total.update({name: votes * count for name, votes in own.items()})
     dialects: dict[str, str] = {}
     for folder in sorted(of_folders):
-        dialects[folder] = of_folders[folder].dialect(dialects[_folders_down_to(folder)[-2]] if folder else GENERIC)
-    chosen = {kind: votes.dialect(dialects[kind[0]]) for kind, votes in of_files.items()}
+        inherited = dialects[_folders_down_to(folder)[-2]] if folder else GENERIC
+        dialects[folder] = of_folders[folder].dialect(inherited, used)
+    chosen = {kind: votes.dialect(dialects[kind[0]], used) for kind, votes in of_files.items()}
     voted = {path: chosen[kind] for path, kind in kinds.items()}
     return voted | _named_by_paths(voted, hints)
 

@@ -231,7 +231,8 @@ def _location(file: SweptFile, opened: OpenSource) -> bytes:
 
 def _read_options(files: Sequence[SweptFile], stated: Mapping[str, FileSettings]) -> dict[str, ReadOptions]:
     in_a_dialect = {file.path: file.content.dialect_hints for file in files if FORMATS[file.content.format].has_dialect}
-    detected = choose_dialects({path: hints for path, hints in in_a_dialect.items() if stated[path].dialect is None})
+    unstated = {path: hints for path, hints in in_a_dialect.items() if stated[path].dialect is None}
+    detected = choose_dialects(unstated, (driver for file in files for driver in file.content.drivers))
 
     def options(path: str) -> ReadOptions:
         settings = stated[path]

@@ -7,7 +7,7 @@ from typing import BinaryIO
 import msgspec
 from msgspec import Struct
 
-from lineage_pipeline.compiler.sql.detection import dialect_hints
+from lineage_pipeline.compiler.sql.detection import dialect_hints, drivers_in
 from lineage_pipeline.compiler.sql.stored_sql import MOST_SEARCHED_CHARACTERS
 from lineage_pipeline.core.model.unread import Unread
 from lineage_pipeline.core.text.decoding import decode, decoded, is_binary
@@ -46,6 +46,7 @@ class Content(Struct, frozen=True, tag=True):
     git_blob: str = ""
     dialect_hints: dict[str, int] = {}
     text: str | None = None
+    drivers: tuple[str, ...] = ()
 
 
 def probe(request: bytes, _: Ask) -> bytes:
@@ -84,4 +85,5 @@ def _examine(file: BinaryIO, asked: ProbeRequest) -> Content | Unread:
     data = file.read(size)
     is_sql = claim in ("sql", "sql_template") or asked.path.lower().endswith(".sql")
     hints = dialect_hints(decode(data, asked.encoding)) if is_sql and not asked.has_dialect else {}
-    return Content(claim, len(data), hashlib.sha256(data).hexdigest(), blob_id(data), hints)
+    drivers = drivers_in(data) if claim == "python" else ()
+    return Content(claim, len(data), hashlib.sha256(data).hexdigest(), blob_id(data), hints, drivers=drivers)

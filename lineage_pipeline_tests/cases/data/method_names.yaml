@@ -110,10 +110,9 @@
       Salesforce().query("SELECT Id, Name FROM Account")
       InfluxDBClient().query("SELECT value FROM cpu_load")
       CosmosClient("u").get_database_client("d").get_container_client("c").query_items("SELECT c.id FROM c WHERE c.a = 1")
-  reads: []
+  reads: [gsheets://default/Budget 2024]
   writes: []
   gaps:
-  - operation_unsupported pull.py:6
   - operation_unsupported pull.py:7
   - operation_unsupported pull.py:8
   - operation_unsupported pull.py:9

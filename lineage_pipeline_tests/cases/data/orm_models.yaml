@@ -92,3 +92,30 @@
   reads: [night_ferry, tidemark]
   writes: [sea.buoys, ops.piers]
   gaps: ["name_unknown app.py:26"]
+
+- id: django-settings-name-the-engine
+  why: The project's SQL files are BigQuery's, and its models and its cursor are not.
+  files:
+    site/settings.py: 'DATABASES = {"default": {"ENGINE": "django.db.backends.postgresql"}}'
+    harbour/models.py: |
+      from django.db import connection, models
+
+      class Pier(models.Model):
+          pass
+
+      def work():
+          Pier.objects.all()
+          connection.cursor().execute("DELETE FROM tides")
+    report.sql: SELECT SAFE_CAST(a AS INT64) FROM `port.mart.fares`;
+  reads: [harbour_pier, mart.fares]
+  writes: [tides]
+  names: [postgres://default public.harbour_pier, postgres://default public.tides, bigquery port.mart.fares]
+
+- id: a-driver-breaks-a-tie-of-dialects
+  why: Many engines have IFNULL, and the program uses MySQL.
+  files:
+    load.py: import pymysql
+    report.sql: SELECT IFNULL(a, 0) FROM shop.carts;
+  reads: [shop.carts]
+  writes: []
+  dialects: {report.sql: mysql}

@@ -596,8 +596,8 @@
       "text".find("x")
       spark.catalog.createTable("lake.events", path="s3://lake/events")
   reads: [rates.csv, in/new.csv]
-  writes: [done/new.csv, ops.runs]
-  gaps: ['star_unresolved job.py:4', 'operation_unsupported job.py:7', 'operation_unsupported job.py:9']
+  writes: [done/new.csv, ops.runs, shop.orders]
+  gaps: ['star_unresolved job.py:4', 'operation_unsupported job.py:9']
 
 - id: python-orm-statement-filtered-by-a-frames-column
   kind: python
@@ -812,10 +812,10 @@
       wr.s3.to_parquet(sacks, "s3://mill/full", database="shop", table="stock")
       ftplib.FTP("files").retrbinary("RETR a.csv", print)
       dlt.pipeline(destination="duckdb").run([], table_name="bread")
-  reads: [flour.json, grain, mill.sacks]
+  reads: [flour.json, grain, mill.sacks, a.csv]
   writes: [in/flour.json, sorted, full, shop.stock]
   columns: [mill.sacks.id -> full.id, mill.sacks.id -> shop.stock.id]
-  gaps: ['operation_unsupported job.py:8', 'operation_unsupported job.py:9']
+  gaps: ['name_unknown job.py:8', 'operation_unsupported job.py:9']
 
 - id: notebook-magics-below-other-magics
   kind: notebook

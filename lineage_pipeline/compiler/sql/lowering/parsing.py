@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, cached_property, lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from sqlglot import Dialect, ErrorLevel, Tokenizer, exp
@@ -27,6 +27,7 @@ from lineage_pipeline.core.text.span import Span
 DEEPEST_NESTING = 100
 _DEPTH = {"(": 1, "[": 1, "CASE": 1, ")": -1, "]": -1, "END": -1}
 _MOST_HOLES_DROPPED = 12
+_MOST_OPEN_JOINS = 12
 _FARTHEST_NEIGHBOUR = 50
 _BEFORE_A_VALUE = ("FROM", "JOIN", "INTO", "UPDATE", "AS", ".", "=", ">", "<", "AND", "BETWEEN", "BY")
 _GROUPS = (exp.Paren, exp.Tuple)
@@ -225,6 +226,8 @@ def _is_awaited(tokens: Tokens, at: int) -> bool:
 def _parse(tokens: Tokens, parser: str, reading: Reading) -> Syntax:
     if not tokens:
         raise Unreadable("it is empty")
+    if _joins_without_condition(tokens) > _MOST_OPEN_JOINS:
+        raise Unreadable("too many of its joins have no condition")
     written, at = _write(tokens), 0
     try:
         their_tokens = _tokenizer(parser, threading.get_ident()).tokenize(written.text)
@@ -240,6 +243,17 @@ def _parse(tokens: Tokens, parser: str, reading: Reading) -> Syntax:
     failure = _NoParse(f"it does not parse as {reading.dialect.name}", tokens[at].line)
     failure.at = next((after for after in range(at + 1, len(tokens)) if tokens[after].starts_line), len(tokens)) - 1
     raise failure
+
+
+def _joins_without_condition(tokens: Tokens) -> int:
+    """The longest row of them. sqlglot tries each as nested in the one before, which takes exponential time."""
+    longest = length = 0
+    for before, token in pairwise(tokens):
+        if token.key == "JOIN" and before.key != "CROSS":
+            longest = max(longest, length := length + 1)
+        elif token.key in ("ON", "USING", "SELECT", "NATURAL"):
+            length = 0
+    return longest
 
 
 def _write(tokens: Tokens) -> _Written:

@@ -19,6 +19,8 @@ _CONNECTING = {
     "DB",
 }
 _NEEDS_QUOTES = re.compile(r"(?=\d|.*[A-Z -])[\w -]+")
+_DJANGO_SETTINGS = r"(?:^|/)settings(?:/\w+)?\.py$"
+_BACKEND = re.compile(r"\.db\.backends\.(\w+)")
 _URL_KEYS = ("dsn", "conninfo", "url", "connection_string", "drivername")
 
 
@@ -40,6 +42,8 @@ def connection_of(value: Value, depth: int = 4) -> Connection:
         return parse_connection(value)
     if not isinstance(value, Unknown):
         return UNKNOWN_CONNECTION
+    if value.path.startswith("django.db.connection.") and (made := value.call_of("cursor")):
+        return Connection(django_dialect(made))
     links = list(value.chain())
     hooks = (link.name for link in links if link.name.endswith("Hook"))
     dialect = (
@@ -59,6 +63,15 @@ def connection_of(value: Value, depth: int = 4) -> Connection:
     )
     inner = (connection_of(argument, depth - 1) for argument in wrapped if argument.link(*_CONNECTING))
     return next((connection for connection in inner if connection != UNKNOWN_CONNECTION), Connection(dialect))
+
+
+def django_dialect(call: Call) -> str | None:
+    """That of the one engine that the project's settings name. SQLite there is mostly for tests."""
+    tree = call.recorder.tree
+    texts = (tree.text(path) or "" for path in tree.matching(_DJANGO_SETTINGS))
+    dialects = {dialect_of(found.replace("postgis", "postgres")) for text in texts for found in _BACKEND.findall(text)}
+    dialects -= {"sqlite", None}
+    return dialects.pop() if len(dialects) == 1 else None
 
 
 def _stated(call: Call, dialect: str | None) -> Connection:

@@ -118,11 +118,12 @@ class Program:
         return Call(self.machine, self.scope.source, ast.Pass(), place)
 
     def _run_the_rest(self) -> None:
-        self.machine.deferred.append(lambda: luigi.defer_tasks(self.machine))
+        at_top = self.at(self.recorder.here(1))
+        classes = [*(function.owner for function in self.machine.defined), *self.scope.variables.values()]
+        self.machine.deferred.append(lambda: luigi.defer_tasks(classes, at_top))
         with_room(self._run_deferred)
         with_room(self._run_inherited_entry_points)
         with_room(self._run_all_uncalled)
-        at_top = self.at(self.recorder.here(1))
         with self.bounded(1):
             orm_models.note_unused_models(list(self.scope.variables.values()), at_top)
             report_class_sql(list(self.scope.variables.values()), at_top)

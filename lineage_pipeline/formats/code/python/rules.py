@@ -8,6 +8,7 @@ from lineage_pipeline.formats.code.python.libraries import (
     Rule,
     bigquery,
     bindings,
+    bucket_listings,
     builtins,
     clients,
     dagster,
@@ -59,6 +60,7 @@ _FOR_EACH_OPTION: tuple[Rule, ...] = (
     dagster.rule,
     table_lists.rule,
     listings.rule,
+    bucket_listings.rule,
     patterns.rule,
     urls.rule,
     records.rule,
@@ -103,6 +105,8 @@ class KnownLibraries:
             return parameter
         if (name := orm_models.name_asked_for(value, at)) is not None:
             return name
+        if (key := bucket_listings.key_of_object(value, at)) is not None:
+            return key
         orm_models.note_attribute(value, at)
         return bindings.named_field(value, at) or luigi.path_of(value) or settings.attribute(value, at)
 

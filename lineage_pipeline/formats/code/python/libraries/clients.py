@@ -3,6 +3,7 @@
 import re
 from math import inf
 
+from lineage_pipeline.formats.code.python.libraries import stores
 from lineage_pipeline.formats.code.python.libraries.dbt_cloud import STARTS_A_JOB, start_cloud_job
 from lineage_pipeline.formats.code.python.libraries.endpoints import (
     Bucket,
@@ -10,6 +11,8 @@ from lineage_pipeline.formats.code.python.libraries.endpoints import (
     CopySource,
     DataEndpoint,
     FileEndpoint,
+    GivenObject,
+    OfReceiver,
     QueryEndpoint,
     TableEndpoint,
     Transfer,
@@ -19,7 +22,9 @@ from lineage_pipeline.sdk.model import GapCode
 from lineage_pipeline.sdk.text import Text
 
 _S3_NAMED = Bucket("s3", "Bucket", "Key")
-_S3_OBJECT, _GCS_OBJECT, _AZURE_OBJECT = Bucket("s3"), Bucket("gs"), Bucket("wasbs", key="name")
+_S3_OBJECT, _GCS_OBJECT, _AZURE_OBJECT = Bucket("s3"), Bucket("gs"), Bucket("wasbs")
+_IN_CONTAINER = Bucket("wasbs", key="0 name blob")
+_BASEDOSDADOS = OfReceiver("Table", TableEndpoint("0 dataset_id,1 table_id", "bigquery"))
 _HOOK_KEY = Bucket("s3", "2 bucket_name", "1 key")
 _WASB_FIRST = Bucket("wasbs", "0 container_name", "1 blob_name")
 _WASB_AFTER_DATA = Bucket("wasbs", "1 container_name", "2 blob_name")
@@ -33,6 +38,8 @@ _MINIO = Bucket("s3", "0 bucket_name", "1 object_name")
 _BOTO = r"Bucket=|^[^;]*(?:boto|s3)|client.*;.*\b(?:aio)?boto"
 _OF_AN_OBJECT = r"(?-i:\.Object\.)"
 _S3_HOOK = r"^[^;]*(?:s3|hook)|bucket_name="
+_OF_A_CONTAINER = r"container_?client(?:\.from_\w+)?\.\w+_blob "
+_OF_AZURE = r"_blob |^azure\.|file_client"
 _WASB_HOOK = r"wasb|azure|container_name="
 _FEATURES = r"Feature(?:Store|Engineering)Client"
 _HOOK = r"^[^;]*(?:hook|bigquery|\bbq|airflow)|;.*\b(?:airflow|google\.cloud)"
@@ -78,7 +85,7 @@ _ROWS = (
     ("getObject", Transfer(Bucket("s3", "0", "1"), sign=_JAVA_S3 % "2")),
     ("putObject", Transfer(DataEndpoint("2"), Bucket("s3", "0", "1"), _JAVA_S3 % "[234]")),
     ("copyObject", Transfer(Bucket("s3", "0", "1"), Bucket("s3", "2", "3"), _JAVA_S3 % "4")),
-    ("get", Transfer(_S3_OBJECT, sign=_OF_AN_OBJECT)),
+    ("get", Transfer(_S3_OBJECT, sign=rf"{_OF_AN_OBJECT}get |\.objects\.\w+\.element\.get .*;0;.*boto")),
     ("put", Transfer(DataEndpoint("Body"), _S3_OBJECT, _OF_AN_OBJECT)),
     ("upload_file upload_fileobj", Transfer(FileEndpoint("0 Filename Fileobj"), _S3_OBJECT, _OF_AN_OBJECT)),
     (
@@ -110,6 +117,12 @@ _ROWS = (
     ),
     ("copy_from", Transfer(CopySource("CopySource"), _S3_OBJECT, "CopySource=")),
     ("copy", Transfer(CopySource("0 CopySource"), Bucket("s3", "1 Bucket", "2 Key"), r"boto3.*client\.copy")),
+    ("copy", Transfer(CopySource("0 CopySource"), _S3_OBJECT, r"(?-i:\.Object\.copy )")),
+    ("copy", Transfer(CopySource("0 CopySource"), Bucket("s3", key="1 Key"), r"(?-i:\.Bucket\.copy )")),
+    ("copy_blob", Transfer(GivenObject("gs", "0 blob"), Bucket("gs", "1 destination_bucket", "2 new_name"))),
+    ("rename_blob", Transfer(GivenObject("gs", "0 blob"), Bucket("gs", key="1 new_name"))),
+    ("upload", Transfer(FileEndpoint("0 local_file"), FileEndpoint("1 path"), r"^awswrangler\.s3")),
+    ("download", Transfer(FileEndpoint("0 path"), FileEndpoint("1 local_file"), r"^awswrangler\.s3")),
     ("load_file", Transfer(FileEndpoint("0 file_path"), _WASB_AFTER_DATA, _WASB_HOOK)),
     ("load_string", Transfer(DataEndpoint("0 string_data"), _WASB_AFTER_DATA, _WASB_HOOK)),
     ("get_file", Transfer(_WASB_AFTER_DATA, FileEndpoint("0 file_path"), _WASB_HOOK)),
@@ -150,8 +163,15 @@ _ROWS = (
             "G(CS|oogleCloudStorage)Hook",
         ),
     ),
-    ("upload_blob", Transfer(DataEndpoint("0 data"), _AZURE_OBJECT)),
-    ("download_blob", Transfer(_AZURE_OBJECT)),
+    ("upload_blob", Transfer(DataEndpoint("1 data"), _IN_CONTAINER, rf"{_OF_A_CONTAINER}|\bname=")),
+    ("download_blob", Transfer(_IN_CONTAINER, sign=rf"{_OF_A_CONTAINER}|\bblob=")),
+    ("upload_blob upload_data append_data", Transfer(DataEndpoint("0 data"), _AZURE_OBJECT, _OF_AZURE)),
+    ("download_blob download_file", Transfer(_AZURE_OBJECT, sign=_OF_AZURE)),
+    ("create_blob_from_path", Transfer(FileEndpoint("2 file_path"), _WASB_FIRST)),
+    ("create_blob_from_text create_blob_from_bytes", Transfer(DataEndpoint("2 text blob"), _WASB_FIRST)),
+    ("get_blob_to_path", Transfer(_WASB_FIRST, FileEndpoint("2 file_path"))),
+    ("get_blob_to_text get_blob_to_bytes", Transfer(_WASB_FIRST)),
+    ("create append", Transfer(FileEndpoint("0 path filepath"), _BASEDOSDADOS, r"^basedosdados\.Table\.")),
     ("put upload put_file", Transfer(FileEndpoint("0 lpath"), FileEndpoint("1 rpath"), r"FileSystem|fsspec|\bfs\b")),
     (
         "get download get_file cp copy mv",
@@ -246,6 +266,11 @@ _ROWS = (
         Transfer(FileEndpoint("0 filename_or_obj paths store"), sign=r"^xarray\."),
     ),
     ("loadtxt genfromtxt load", Transfer(FileEndpoint("0 fname file"), sign=r"^numpy\.")),
+    ("load parse iterparse", Transfer(FileEndpoint("0 filename source"), sign=r"^(?:joblib|l?xml\.[\w.]*tree)\.\w+ ")),
+    ("ParquetWriter Workbook", Transfer(DataEndpoint("rows"), FileEndpoint("0 where"), r"^(?:pyarrow|xlsxwriter)\.")),
+    ("save", Transfer(DataEndpoint("rows"), FileEndpoint("0 filename"), r"^(?:openpyxl|xlwt)\.")),
+    ("to_netcdf to_zarr", Transfer(DataEndpoint("rows"), FileEndpoint("0 path store"))),
+    ("unpack_archive copytree", Transfer(FileEndpoint("0 filename src"), FileEndpoint("1 extract_dir dst"), "^shutil")),
     ("savetxt save", Transfer(DataEndpoint("1 X arr"), FileEndpoint("0 fname file"), r"^numpy\.")),
     ("KafkaConsumer AIOKafkaConsumer", Transfer(Channel("kafka", "*"))),
     ("subscribe", Transfer(Channel("kafka", "0 topics"), sign="kafka|consumer")),
@@ -262,7 +287,7 @@ _ROWS = (
     ("basic_consume basic_get", Transfer(Channel("amqp", "0 queue"))),
 )
 _BY_NAME: dict[str, list[Transfer]] = {}
-for _names, _transfer in _ROWS:
+for _names, _transfer in (*_ROWS, *stores.ROWS):
     for _name in _names.split():
         _BY_NAME.setdefault(_name, []).append(_transfer)
 
@@ -272,6 +297,14 @@ def _mount(callee: Unknown, call: Call) -> Value:
     folder = call.transfers.file(call.as_text(call.get(1, "mount_point", "mountPoint")))
     call.transfers.mount(folder, source)
     return callee.after(call)
+
+
+def _open_blob(callee: Unknown, call: Call) -> Value:
+    (blob,) = _GCS_OBJECT.values(callee, call)
+    if "w" not in str(call.get(0, "mode")):
+        return callee.after(call, frames=(call.transfers.read(blob),), is_exact=True)
+    call.transfers.touch(blob)
+    return Unknown("open", sink=blob)
 
 
 def _with_request_unpacked(call: Call) -> Call:
@@ -294,6 +327,8 @@ def rule(callee: Unknown, call: Call) -> Value:
         return callee.after(call)
     if callee.name in ("mount", "updateMount") and not callee.called and "dbutils.fs" in callee.path:
         return _mount(callee, call)
+    if callee.name == "open" and callee.parent and callee.parent.name in ("blob", "get_blob", "Blob"):
+        return _open_blob(callee, call)
     if callee.name not in _BY_NAME or callee.called:
         return MISSING
     call = _with_request_unpacked(call) if call.source.is_jvm else call

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 
 from lineage_pipeline.formats.code.python.connections import connection_of
 from lineage_pipeline.formats.code.python.frames.storage import buffer_of, holds_data, send
+from lineage_pipeline.formats.code.python.libraries.bucket_listings import listed_key
 from lineage_pipeline.formats.code.python.libraries.databases import table_reference
 from lineage_pipeline.formats.code.python.values import Call, Unknown, Value, flattened, listed, strings
 from lineage_pipeline.sdk.connections import from_settings, in_schema
@@ -14,8 +16,14 @@ from lineage_pipeline.sdk.datasets.transfers import End
 from lineage_pipeline.sdk.model import Connection, ReferenceRole
 from lineage_pipeline.sdk.text import Text, separated
 
-_BUCKET_LINKS = ("Bucket", "bucket", "get_bucket", "get_container_client")
-_OBJECT_LINKS = ("Object", "blob", "get_blob", "Blob", "get_blob_client")
+# The calls that give a bucket, with the argument that names it, and those that give an object.
+_BUCKET_MAKERS = {
+    **dict.fromkeys(("bucket", "get_bucket", "lookup_bucket"), "0 bucket_name bucket_or_name name"),
+    **dict.fromkeys(("get_container_client", "get_file_system_client"), "0 container file_system"),
+    "ContainerClient": "1 container_name",
+}
+_OBJECT_MAKERS = ("Object", "blob", "get_blob", "get_blob_client", "get_file_client", "create_file")
+_ACCOUNT_URL = re.compile(r"https://[\w-]+\.(?:blob|dfs)\.core\.[\w.]+/?")
 
 
 def argument(call: Call, spelled: str) -> Value:
@@ -73,17 +81,81 @@ class Bucket(Endpoint):
     key: str = ""
 
     def values(self, callee: Unknown, call: Call) -> list[End | Value]:
-        owner, entry = callee.call_of(*_BUCKET_LINKS), callee.call_of(*_OBJECT_LINKS)
-        bucket = _text(call, self.bucket) or (owner.text(0, "bucket_name", "name") if owner else None)
-        keys = flattened([argument(call, self.key)])
-        if entry and not keys:
-            has_both = bucket is None and len(entry.values) > 1
-            bucket = entry.text(0, "bucket_name", "container") if has_both else bucket
-            keys = [entry.get(int(has_both), "key", "blob_name", "blob")]
+        own_bucket, own_key = _bucket_and_key(callee, call)
+        bucket = _bucket_name(argument(call, self.bucket), call) or own_bucket
+        if bucket and self.scheme == "wasbs" and (account := _storage_account(callee)):
+            bucket = separated("/", [account, bucket])
         return [
-            call.transfers.in_bucket(self.scheme, bucket, None if key is None else call.as_text(key))
-            for key in keys or [None]
+            call.transfers.in_bucket(self.scheme, bucket, None if key is None else _key(key, call))
+            for key in flattened([argument(call, self.key)]) or [own_key]
         ]
+
+
+def _key(given: Value, call: Call) -> Text:
+    """Clients also take the object that a listing gave in place of its name."""
+    is_listed = isinstance(given, Unknown) and given.name == "element"
+    return (listed_key(given, call) if is_listed else None) or call.as_text(given)
+
+
+def _bucket_and_key(receiver: Unknown, call: Call) -> tuple[Text | None, Value]:
+    """As the calls that made the receiver name them."""
+    bucket: Value = None
+    key: Value = listed_key(receiver, call)
+    folder = None
+    for link in reversed(receiver.chain()):
+        if (made := link.called) is None:
+            continue
+        name = link.parent.name if link.parent and link.name == "from_connection_string" else link.name
+        if name in _BUCKET_MAKERS:
+            bucket = argument(made, _BUCKET_MAKERS[name])
+        elif name in ("Bucket", "list_blobs") and bucket is None:
+            bucket = made.get(int(name == "Bucket" and len(made.args) > 1), "name", "bucket_or_name")
+        elif name in ("Blob", "BlobClient"):
+            bucket, key = made.get(1, "bucket", "container_name"), made.get(2 * (name != "Blob"), "name", "blob_name")
+        elif name == "get_directory_client":
+            folder = made.text(0, "directory")
+        elif name in _OBJECT_MAKERS:
+            has_both = bucket is None and len(made.values) > 1
+            bucket = made.get(0, "bucket_name", "container", "file_system") if has_both else bucket
+            key = made.get(int(has_both), "key", "blob_name", "blob", "file_path", "file")
+    if folder and key is not None:
+        key = separated("/", [folder.stripped("/"), call.as_text(key)])
+    return _bucket_name(bucket, call), key
+
+
+def _bucket_name(given: Value, call: Call) -> Text | None:
+    if isinstance(given, Unknown) and given.called and given.name in ("Bucket", *_BUCKET_MAKERS):
+        return _bucket_and_key(given, call)[0]
+    return None if given is None else call.as_text(given)
+
+
+def _storage_account(receiver: Unknown) -> Text | None:
+    urls = (link.called.get(0, "account_url") for link in receiver.chain() if link.called)
+    return next((url.stripped("/") for url in urls if isinstance(url, Text) and _ACCOUNT_URL.fullmatch(url)), None)
+
+
+@dataclass(frozen=True)
+class GivenObject(Endpoint):
+    """An object of a bucket that is an argument, as `bucket.blob("a.csv")` is to `copy_blob`."""
+
+    scheme: str
+    name: str
+
+    def values(self, callee: Unknown, call: Call) -> list[End | Value]:
+        given = argument(call, self.name)
+        return Bucket(self.scheme).values(given if isinstance(given, Unknown) else Unknown("object"), call)
+
+
+@dataclass(frozen=True)
+class OfReceiver(Endpoint):
+    """An end that is named by an earlier call, as in `Table("orders").put_item(...)`."""
+
+    maker: str
+    inner: Endpoint
+
+    def values(self, callee: Unknown, call: Call) -> list[End | Value]:
+        made = callee.call_of(*self.maker.split())
+        return self.inner.values(callee, call.given(*made.args, **made.kwargs) if made else call.given(Unknown("name")))
 
 
 @dataclass(frozen=True)

@@ -37,6 +37,7 @@ _FILE_LIBRARY = re.compile(
     r"^(?:builtins|io|os|codecs|gzip|bz2|lzma|tarfile|shelve|pathlib|aiofiles|smart_open|fsspec|importlib|java|scala)\.|"
     r"FileSystem|\b(?:Source|Files|\w*fs)\."
 )
+_SCHEMES = {"S3FileSystem": "s3", "s3": "s3", "GCSFileSystem": "gs", "GcsFileSystem": "gs", "gcs": "gs", "gs": "gs"}
 _MODE = re.compile(r"[rwax][bt+]{0,2}")
 _COPIES = {"shutil.copy", "shutil.copy2", "shutil.copyfile", "shutil.move", "os.rename", "os.replace"}
 # Files of the tree that may turn out to name the data, and to be none themselves.
@@ -60,7 +61,7 @@ def rule(callee: Unknown, call: Call) -> Value:
     if name in _OPENERS or name in _JVM_WRITERS:
         mode = call.get(1, "mode")
         writes = name in _JVM_WRITERS or name == "ExcelWriter" or (isinstance(mode, Text) and bool({*mode} & {*"wax"}))
-        return _opened(callee, call, call.as_text(given), writes)
+        return _opened(callee, call, _on_file_system(call.as_text(given), callee), writes)
     if name in _WHOLE_FILE or name in ("get_data", "getResourceAsStream", "fromResource"):
         path = call.as_text(call.args[-1] if call.args and callee.parent and callee.parent.name != "pathlib" else given)
         opened = _opened(callee, call, path, writes=False)
@@ -102,6 +103,13 @@ def content_of(value: Value, call: Call) -> Text | None:
     if text is None and path.lower().endswith(".sql"):
         call.recorder.report(call.place, GapCode.INCLUDE_NOT_FOUND, f"{path.split('/')[-1]} is not among the files")
     return text
+
+
+def _on_file_system(path: Text, callee: Unknown) -> Text:
+    """s3fs and its kin take `bucket/key` with no scheme."""
+    named = callee.call_of("filesystem")
+    system = str(named.get(0)) if named else next((link.name for link in callee.chain() if link.name in _SCHEMES), "")
+    return path.substituted([(0, 0, f"{_SCHEMES[system]}://")]) if system in _SCHEMES and "://" not in path else path
 
 
 def _opened(callee: Unknown, call: Call, path: Text, writes: bool) -> Unknown:

@@ -1,10 +1,14 @@
 """Luigi's tasks: each is a job, which depends on those that it requires and gets their targets as its input."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 
+from msgspec.structs import replace
+
+from lineage_pipeline.formats.code.python.frames.storage import send
 from lineage_pipeline.formats.code.python.functions import Class, Function, Instance
-from lineage_pipeline.formats.code.python.machine import Machine
+from lineage_pipeline.formats.code.python.parameters.inputs import overridable
 from lineage_pipeline.formats.code.python.values import (
     MISSING,
     Call,
@@ -16,7 +20,9 @@ from lineage_pipeline.formats.code.python.values import (
     merged,
     options_of,
 )
-from lineage_pipeline.sdk.model import EdgeKind, GapCode
+from lineage_pipeline.sdk.connections import dialect_of
+from lineage_pipeline.sdk.datasets.queries import SqlRunner
+from lineage_pipeline.sdk.model import Connection, EdgeKind, GapCode
 from lineage_pipeline.sdk.text import Text
 
 _TARGETS = ("LocalTarget", "S3Target", "GCSTarget", "HdfsTarget")
@@ -43,15 +49,21 @@ def adopt(instance: Instance, call: Call) -> None:
     base = instance.of.foreign_base
     if base and base.path.startswith("luigi") and instance.of.member("input", instance, call) is MISSING:
         instance.attributes["input"] = _Input(instance)
+        members = {name: member for owner in reversed(instance.of.lineage()) for name, member in owner.members.items()}
+        for name, member in members.items():
+            if name not in instance.attributes and isinstance(default := _default_of(member), Text):
+                instance.attributes[name] = overridable(name, default, call)
 
 
-def defer_tasks(machine: Machine) -> None:
+def _default_of(member: Value) -> Value:
+    is_parameter = isinstance(member, Unknown) and member.name.endswith("Parameter")
+    return member.called.get(0, "default") if is_parameter and member.called else None
+
+
+def defer_tasks(candidates: Iterable[Value], at: Call) -> None:
     """Those of the file, with the parameters that the tasks which require them give."""
-    owners = {defined.owner: defined for defined in machine.defined if defined.owner and _is_task(defined.owner)}
-    if not owners:
-        return
-    first = next(iter(owners.values()))
-    at = Call(machine, first.source, first.node, first.source.place(first.node.lineno))
+    machine = at.machine
+    owners = [owner for owner in candidates if isinstance(owner, Class) and _is_task(owner)]
     own = dict.fromkeys(heir for owner in owners for heir in (owner, *owner.heirs))
     with machine.recorder.recording(None):
         given = [task for owner in own for task in owner.instances]
@@ -109,8 +121,25 @@ def _run(task: Instance, at: Call) -> None:
             recorder.relate(place, EdgeKind.DEPENDS_ON, target)
         if isinstance(run, Function):
             at.invoke(run)
+        elif base and base.name.endswith(("CopyToTable", "Query")):
+            _run_in_database(task, base, replace(at, place=place))
         elif base and base.name not in _RUN_NOTHING:
             recorder.report(place, GapCode.OPERATION_UNSUPPORTED, f"what {base.name} reads and writes is not known")
+
+
+def _run_in_database(task: Instance, base: Unknown, at: Call) -> None:
+    """The tasks of `luigi.contrib` that run their `query`, or copy their `rows` or their input to their `table`."""
+    connection = Connection(dialect_of(base.path))
+    if base.name.endswith("Query"):
+        for query in options_of(task.attribute("query", at)):
+            SqlRunner(at.recorder, at.place, connection).run(at.as_text(query))
+        return
+    if task.of.member("rows", task, at) is not MISSING:
+        rows = task.method("rows", at)
+    else:
+        rows = [at.machine.method(target, "open", at) for target in flattened([task.method("input", at)])]
+    for table in options_of(task.attribute("table", at)):
+        send(rows, at.transfers.table(at.as_text(table), connection=connection), at)
 
 
 @dataclass(eq=False)

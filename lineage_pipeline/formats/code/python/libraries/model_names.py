@@ -34,7 +34,7 @@ def schema_name(model: Class) -> Text | None:
     if isinstance(options, dict) and isinstance(schema := options.get("schema"), Text):
         return schema
     made = base.call_of("declarative_base", "SQLAlchemy") if (base := model.foreign_base) else None
-    return default_schema(_inherited(model, "metadata")) or (made and default_schema(made.get(None, "metadata")))
+    return default_schema(_inherited(model, "metadata")) or default_schema(made and made.get(None, "metadata"))
 
 
 def default_schema(metadata: Value) -> Text | None:

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
-from lineage_pipeline.formats.code.python.connections import name_for_sqlalchemy
+from lineage_pipeline.formats.code.python.connections import django_dialect, name_for_sqlalchemy
 from lineage_pipeline.formats.code.python.functions import Class, Instance
 from lineage_pipeline.formats.code.python.libraries.model_names import (
     default_schema,
     is_django_field,
+    is_django_model,
     schema_name,
     table_name,
 )
@@ -37,8 +38,10 @@ class OrmTable:
     schema: Text | None
     name: Text
     columns: dict[str, str] = field(default_factory=dict, compare=False)
+    dialect: str | None = None
 
     def on(self, connection: Connection, call: Call) -> End:
+        connection = Connection(self.dialect) if self.dialect else connection
         return call.transfers.table(
             self.schema, name_for_sqlalchemy(self.name, connection, call), connection=connection
         )
@@ -162,7 +165,7 @@ def _of_model(model: Class, call: Call) -> Iterator[OrmTable]:
             columns[attribute] = member.called.text(None, "db_column") or (f"{attribute}_id" if is_key else attribute)
         elif isinstance(member, Unknown) and member.call_of(*_COLUMN_MAKERS):
             columns[attribute] = _stated_name(member) or attribute
-    yield OrmTable(schema_name(model), name, columns)
+    yield OrmTable(schema_name(model), name, columns, django_dialect(call) if is_django_model(model) else None)
 
 
 def _stated_name(column: Value) -> Text | None:

@@ -8,17 +8,18 @@ from lineage_pipeline.sdk.model import GapCode
 
 # Each store, what gives its client away in a callee's path, and the methods that move data.
 _STORES = (
-    (
-        "MongoDB",
-        r"pymongo|MongoClient|MongoHook|^motor\.",
-        "find find_one aggregate insert_one insert_many replace_one update_one update_many bulk_write",
-    ),
-    ("DynamoDB", r"^boto3\.", "get_item put_item update_item batch_get_item batch_write_item batch_writer scan"),
-    ("Elasticsearch", r"^(?:elasticsearch|opensearchpy)\.", "search scan index bulk streaming_bulk parallel_bulk"),
-    ("Google Sheets", r"^gspread", "get_all_records get_all_values append_row append_rows update set_with_dataframe"),
+    ("DynamoDB", r"^boto3\.", "batch_get_item batch_write_item"),
+    ("Elasticsearch", r"^(?:elasticsearch|opensearchpy)\.", "search scan index reindex"),
     ("Google Sheets", r"GSheetsHook", "get_values batch_get_values update_values append_values batch_update_values"),
-    ("an FTP server", r"^ftplib\.|FTPHook", "retrbinary retrlines storbinary storlines retrieve_file store_file"),
-    ("an SFTP server", r"^(?:paramiko|pysftp)\..*(?:[Ss]ftp|SFTP|Connection)", "get put getfo putfo"),
+    ("an FTP server", r"^ftplib\.", "retrlines"),
+    ("Redis", r"^redis\.|RedisHook", "get set setex hset hget hgetall mget mset lpush rpush xadd xread publish"),
+    ("Supabase", r"supabase.*\.(?:table|from_)\.\w+$", "select insert upsert update delete"),
+    ("Airtable", r"^(?:py)?airtable\.", "all get_all iterate create insert batch_create batch_insert batch_upsert"),
+    ("Firestore", r"firestore.*\.(?:collection|document)\.", "get stream set add update"),
+    ("Google Drive", r"^googleapiclient\..*\.files\.\w+$", "get_media export_media export create update"),
+    ("ArcGIS", r"^arcgis\.", "query edit_features append overwrite"),
+    ("GDAL", r"^(?:osgeo|gdal|ogr)\.", "Open OpenEx Translate VectorTranslate Warp CreateDataSource CopyLayer"),
+    ("an HDF5 or NetCDF file", r"^(?:h5py|netCDF4)\.", "File Dataset"),
     ("a dlt pipeline", r"^dlt\.pipeline\.|^dlt\.run$", "run"),
     ("Sling", r"(?:^|\.)sling\.", "replicate run"),
     ("Ibis", r"^ibis\.", "table insert create_table create_view read_csv read_parquet"),
@@ -28,7 +29,6 @@ _STORES = (
     ("PyPika", r"^pypika\.(?!.*\.(?:from_|into|update)\.)", "from_ into update"),
     ("Pony's ORM", r"^pony\.", "select left_join get"),
     ("SQLObject's ORM", r"^sqlobject\.sqlbuilder\.", "Select Insert Update"),
-    ("Azure Data Lake", r"^azure\.storage\.filedatalake", "upload_data append_data download_file"),
     ("Salesforce", r"^simple_salesforce", "query query_all insert upsert"),
     ("InfluxDB", r"^influxdb", "query query_data_frame write write_points"),
     ("Cosmos DB", r"^azure\.cosmos", "query_items read_all_items read_item create_item upsert_item"),
@@ -60,8 +60,8 @@ _JOOQ_CLAUSES = {"set": ("update",), "from": ("select", "selectDistinct")}
 
 
 def rule(callee: Unknown, call: Call) -> Value:
-    if (store := _store_of(callee, call)) is None:
-        return MISSING
+    if (store := _store_of(callee, call)) is None or call.kwargs.keys() & {"index", "spreadsheet_id"}:
+        return MISSING  # With such an argument, `stores` names the dataset.
     _report(callee.name, store, call)
     return callee.after(call)  # Its query may look like SQL, and names no table of a database.
 

@@ -7,12 +7,13 @@ from lineage_pipeline.sdk.files.paths import DATA_FILE
 from lineage_pipeline.sdk.model import GapCode
 from lineage_pipeline.sdk.text import Text
 
-_VERBS = frozenset({"get", "post", "request", "stream", "urlopen"})
+_VERBS = frozenset({"get", "post", "put", "patch", "request", "stream", "urlopen"})
 _CLIENT = re.compile(
     r"requests(?:\.sessions)?(?:\.[Ss]ession)?|httpx(?:\.(?:Async)?Client)?|aiohttp(?:\.ClientSession)?"
     r"|urllib(?:\.request|2)?|urllib3(?:\.PoolManager)?"
 )
 _WEB_ADDRESS = re.compile(r"https?://")
+_ARCHIVE = re.compile(r"/.*[^/]/[^/]+\.(?:zip|gz|7z|gpkg|kml|ods)$", re.IGNORECASE)
 _CREDENTIALS = ("headers", "auth", "cookies")
 
 
@@ -31,9 +32,13 @@ def rule(callee: Unknown, call: Call) -> Value:
 
 
 def _reply(verb: str, address: Text, callee: Unknown, call: Call) -> Unknown:
-    if verb in ("get", "urlopen") and DATA_FILE.search(address):
+    if verb in ("get", "urlopen") and (DATA_FILE.search(address) or _ARCHIVE.search(address)):
         return callee.after(call, frames=(call.transfers.read(call.transfers.file(address)),), is_exact=True)
     sent = [*call.args, *(value for name, value in call.kwargs.items() if name not in _CREDENTIALS)]
+    body = [call.get(None, name) for name in ("data", "json", "files")]
+    if verb != "get" and any(not frame.unseen_sources for frame in frames_in(body)):
+        reason = f"data is sent by a web request to {address}, and that address names no dataset"
+        call.recorder.report(call.place, GapCode.OPERATION_UNSUPPORTED, reason)
     reason = f"data from a web request to {address} is stored, and that address names no dataset"
     gap = call.recorder.gap(call.place, GapCode.SOURCE_NOT_A_DATASET, reason)
     reply = call.relational.from_outside(frames_in(sent), gap)
