@@ -17,6 +17,11 @@ _DATABRICKS = re.compile(
 _WRAPS_DATABRICKS = re.compile(
     r'^[ \t]*(?:- )?operator:|"(?:\$schema|openapi|swagger|terraform_version)"|^openapi:', re.M
 )
+# An ARM template, which holds a whole factory, starts with other keys.
+_DATA_FACTORY = (
+    r'\A\s*\{\s*(?:"\w+"\s*:\s*"[^"]*",\s*)*"properties"\s*:\s*\{(?s:.*?)'
+    r'(?:"activities"\s*:\s*\[|"pipelineReference"|"MappingDataFlow"|"content"\s*:\s*\{\s*"query")'
+)
 
 
 def _defines_databricks_job(head: str) -> bool:
@@ -49,6 +54,13 @@ FORMATS = (
         name="step_functions",
         read=f"{_PACKAGE}.step_functions:read",
         content=ContentTest(r'\A\s*\{[^{]*"(?:StartAt|States)"\s*:(?s:.*)"Type"|^StartAt:', suffixes=(*_YAML, ".json")),
+        packages=(_PACKAGE,),
+    ),
+    Format(
+        name="data_factory",
+        read=f"{_PACKAGE}.data_factory:read",
+        read_called=f"{_PACKAGE}.data_factory:follow",
+        content=ContentTest(_DATA_FACTORY, suffixes=(".json",)),
         packages=(_PACKAGE,),
     ),
     Format(

@@ -639,6 +639,15 @@ job_definitions:
       services:
         load: {image: python, command: "python jobs/load.py ${WHO:-§} $OTHER", environment: [TABLE=from_compose, A=§]}
     .env: OTHER=§
+    linkedService/quay.json: |
+      {"name": "quay", "properties": {"type": "SqlServer", "typeProperties": {"connectionString": "Server=quay;Password=§"}}}
+    pipeline/seed.json: |
+      {"name": "seed", "properties": {"parameters": {"who": {"defaultValue": "§"}}, "activities": [
+        {"name": "script", "type": "Script", "linkedServiceName": {"referenceName": "quay"},
+         "typeProperties": {"scripts": [{"text": "INSERT INTO s.from_factory (a, b) VALUES ('§', '@{pipeline().parameters.who}')"}]}},
+        {"name": "call", "type": "SqlServerStoredProcedure", "typeProperties": {"storedProcedureName": "s.note",
+         "storedProcedureParameters": {"who": {"value": "§"}, "password": {"value": "§"}}}},
+        {"name": "load", "type": "DatabricksSparkPython", "typeProperties": {"pythonFile": "jobs/load.py", "parameters": ["§"]}}]}}
     seed.asl.json: |
       {"StartAt": "Seed", "Comment": "§", "States": {"Seed": {"Type": "Task", "Resource": "arn:aws:states:::athena:startQueryExecution",
         "Parameters": {"QueryString": "INSERT INTO s.notes (a) VALUES ('§')", "WorkGroup": "§"}}}}
@@ -649,4 +658,4 @@ job_definitions:
       WHO = §
       load:
       	TABLE=from_make A=§ python jobs/load.py $(WHO) # §
-  shown: [from_terraform, from_bundle, from_pod, from_compose, from_image, from_make]
+  shown: [from_terraform, from_bundle, from_pod, from_compose, from_image, from_make, from_factory]

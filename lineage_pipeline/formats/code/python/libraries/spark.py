@@ -214,8 +214,8 @@ def _read(word: str, callee: Unknown, call: Call) -> Frame | None:
         # Some other library's `read` has given the rows already, as in `dataset.read.where(...)`.
         has_rows = word in ("select", "where", "withcolumn", "join") and uses_spark(call)
         return call.transfers.read(call.transfers.table()) if has_rows else None
-    if word == "synapsesql" and is_sql(query := call.as_text(call.get(0))):
-        options |= {"query": query, "format": Text("synapse", call.place)}
+    if word == "synapsesql" and is_sql(call.as_text(call.get(0))):
+        options |= {"query": call.get(0), "format": Text("synapse", call.place)}
     if isinstance(query := options.get("query") or options.get("dbtable"), Text) and is_sql(query):
         whole = joined([Text("SELECT * FROM ", query.place), query]) if query.lstrip().startswith("(") else query
         return SqlRunner(call.recorder, call.place, remote(options)).run(

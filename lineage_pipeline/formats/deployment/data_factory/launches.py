@@ -1,0 +1,75 @@
+"""The activities that start other work with parameters: notebooks, Spark jobs, data flows and pipelines."""
+
+from lineage_pipeline.formats.deployment.data_factory.copies import place_of
+from lineage_pipeline.formats.deployment.data_factory.expressions import Scope
+from lineage_pipeline.formats.deployment.data_factory.resources import fabric_item, properties_of, resource_file
+from lineage_pipeline.sdk.documents import PlacedMapping, dig, listed, section
+from lineage_pipeline.sdk.files.binding import run_script
+from lineage_pipeline.sdk.files.jobs import run_class, run_job
+from lineage_pipeline.sdk.model import GapCode
+from lineage_pipeline.sdk.parameters import Parameters
+from lineage_pipeline.sdk.source_text import Span
+from lineage_pipeline.sdk.text import Text
+
+
+def run_notebook(scope: Scope, activity: PlacedMapping) -> None:
+    settings, place = section(activity, "typeProperties"), place_of(activity)
+    given = Parameters(named=_named(scope, section(settings, "baseParameters") or section(settings, "parameters")))
+    if key := scope.text(settings.get("notebookId"), place):
+        folder = fabric_item(scope.recorder, key)
+        files = [path for path in scope.recorder.tree.below(folder) if "-content." in path] if folder else []
+        _run_file(scope, place, next(iter(files), None), key, given)
+    else:
+        path = scope.text(settings.get("notebookPath") or dig(settings, "notebook", "referenceName"), place)
+        run_job(scope.recorder, place, path, given, is_notebook=True)
+
+
+def run_spark_job(scope: Scope, activity: PlacedMapping) -> None:
+    """Databricks' Python and JAR activities, and Synapse's job definitions, whose settings an activity overrides."""
+    recorder, place = scope.recorder, place_of(activity)
+    own = section(activity, "typeProperties")
+    path = resource_file(recorder, "sparkJobDefinition", scope.text(dig(own, "sparkJob", "referenceName"), place))
+    stated = section(properties_of(recorder, path), "jobProperties") | {key: own[key] for key in own if own[key]}
+    words = listed(scope.value(stated.get("parameters") or stated.get("args")))
+    given = Parameters([scope.as_text(word, place) for word in words])
+    if main_class := scope.text(stated.get("mainClassName") or stated.get("className"), place):
+        run_class(recorder, place, main_class, given)
+    else:
+        run_job(recorder, place, scope.text(stated.get("pythonFile") or stated.get("file"), place), given)
+
+
+def run_data_flow(scope: Scope, activity: PlacedMapping) -> None:
+    """A flow's own parameters are given as its expressions, so a string has quotes."""
+    reference, place = section(activity, "typeProperties", "dataflow"), place_of(activity)
+    named = {name: value.stripped("'") for name, value in _named(scope, section(reference, "parameters")).items()}
+    for end in section(reference, "datasetParameters"):
+        values = _named(scope, section(reference, "datasetParameters", end))
+        named |= {f"{end}.{name}": value for name, value in values.items()}
+    name = scope.text(reference.get("referenceName"), place)
+    _run_file(scope, place, resource_file(scope.recorder, "dataflow", name), name, Parameters(named=named))
+
+
+def run_child(scope: Scope, activity: PlacedMapping) -> None:
+    settings = section(activity, "typeProperties")
+    reference = dig(settings, "pipeline", "referenceName") or settings.get("pipelineId")
+    run_pipeline(scope, scope.text(reference, place_of(activity)), section(settings, "parameters"))
+
+
+def run_pipeline(scope: Scope, name: Text, parameters: PlacedMapping) -> None:
+    """In Fabric, its `name` is an id."""
+    path = resource_file(scope.recorder, "pipeline", name)
+    if path is None and (folder := fabric_item(scope.recorder, name)):
+        path = f"{folder}/pipeline-content.json"
+    _run_file(scope, name.place, path, name, Parameters(named=_named(scope, parameters)))
+
+
+def _named(scope: Scope, parameters: PlacedMapping) -> dict[str, Text]:
+    values = {name: scope.value(parameters[name]) for name in parameters}
+    return {name: scope.as_text(value, parameters.place) for name, value in values.items() if value is not None}
+
+
+def _run_file(scope: Scope, place: Span, path: str | None, name: Text, parameters: Parameters) -> None:
+    if path:
+        run_script(scope.recorder, place, path, parameters, name.basis)
+    else:
+        scope.recorder.report(place, GapCode.JOB_NOT_FOUND, f"{name} is run, and is not among the files")

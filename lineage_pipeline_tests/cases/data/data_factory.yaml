@@ -1,0 +1,107 @@
+# The expected values are model-labelled. Every project and name here is made up.
+
+- id: copy-for-each-table-that-a-trigger-names
+  why: The pipeline gives up its holed copy, and no credential is kept.
+  files:
+    adf/linkedService/quay.json: |
+      {"name": "quay", "properties": {"type": "AzureSqlDatabase", "typeProperties": {
+        "connectionString": "Data Source=quay;Initial Catalog=bay;Password=Tr0ub4dor9x"}}}
+    adf/linkedService/lake.json: |
+      {"name": "lake", "properties": {"type": "AzureBlobFS", "typeProperties": {"url": "https://lake.dfs.core.windows.net/"}}}
+    adf/dataset/any_table.json: |
+      {"name": "any_table", "properties": {"type": "AzureSqlTable", "linkedServiceName": {"referenceName": "quay"},
+        "parameters": {"name": {"type": "string"}},
+        "typeProperties": {"schema": "dbo", "table": {"value": "@dataset().name", "type": "Expression"}}}}
+    adf/dataset/raw_file.json: |
+      {"name": "raw_file", "properties": {"type": "Parquet", "linkedServiceName": {"referenceName": "lake"},
+        "typeProperties": {"location": {"type": "AzureBlobFSLocation", "fileSystem": "raw",
+          "fileName": "@{toLower(dataset().name)}.parquet"}}}}
+    adf/pipeline/land.json: |
+      {"name": "land", "properties": {"parameters": {"tables": {"type": "array"}}, "activities": [
+        {"name": "each", "type": "ForEach", "typeProperties": {"items": "@pipeline().parameters.tables", "activities": [
+          {"name": "copy", "type": "Copy",
+           "inputs": [{"referenceName": "any_table", "parameters": {"name": "@item().table"}}],
+           "outputs": [{"referenceName": "raw_file", "parameters": {"name": "@concat('all_', item()['table'])"}}],
+           "typeProperties": {"source": {"type": "AzureSqlSource"}, "sink": {"type": "ParquetSink"},
+             "translator": {"mappings": [{"source": {"name": "boat"}, "sink": {"name": "vessel"}}]}}}]}}]}}
+    adf/trigger/nightly.json: |
+      {"name": "nightly", "properties": {"pipelines": [{"pipelineReference": {"referenceName": "land"},
+        "parameters": {"tables": [{"table": "Nets"}, {"table": "Pots"}]}}]}}
+  reads: [bay.dbo.nets, bay.dbo.pots]
+  writes: [all_nets.parquet, all_pots.parquet]
+  names:
+    - mssql://quay:1433 bay.dbo.nets
+    - mssql://quay:1433 bay.dbo.pots
+    - abfss://raw@lake.dfs.core.windows.net all_nets.parquet
+    - abfss://raw@lake.dfs.core.windows.net all_pots.parquet
+  columns: [bay.dbo.nets.boat -> all_nets.parquet.vessel, bay.dbo.pots.boat -> all_pots.parquet.vessel]
+  absent: [Tr0ub4dor9x]
+
+- id: notebook-with-a-pipelines-variable
+  files:
+    pipeline/load.json: |
+      {"name": "load", "properties": {"activities": [
+        {"name": "publish", "type": "Script", "dependsOn": [{"activity": "pause"}],
+         "typeProperties": {"scripts": [{"text": "INSERT INTO dbo.fleet (boat) SELECT boat FROM dbo.@{variables('table')}"}]}},
+        {"name": "pause", "type": "Wait", "dependsOn": [{"activity": "clean"}]},
+        {"name": "clean", "type": "DatabricksNotebook", "dependsOn": [{"activity": "choose"}],
+         "typeProperties": {"notebookPath": "/Shared/notebooks/clean", "baseParameters": {"table": "@variables('table')"}}},
+        {"name": "choose", "type": "SetVariable", "typeProperties": {"variableName": "table", "value": "nets"}},
+        {"name": "old", "type": "Custom", "state": "Inactive"},
+        {"name": "batch", "type": "Custom"}]}}
+    notebooks/clean.py: |
+      # Databricks notebook source
+      spark.table("raw." + dbutils.widgets.get("table")).select("boat").write.saveAsTable("mart.boats")
+  reads: [raw.nets, dbo.nets]
+  writes: [mart.boats, dbo.fleet]
+  relations:
+    - pipeline/load.json#publish depends_on pipeline/load.json#clean
+    - pipeline/load.json schedules pipeline/load.json#publish
+    - pipeline/load.json schedules pipeline/load.json#clean
+    - pipeline/load.json schedules pipeline/load.json#batch
+  gaps: [operation_unsupported pipeline/load.json:9]
+
+- id: fabric-pipeline
+  files:
+    load.DataPipeline/pipeline-content.json: |
+      {"properties": {"activities": [
+        {"name": "copy", "type": "Copy", "typeProperties": {
+          "source": {"type": "SqlServerSource", "sqlReaderQuery": "SELECT boat FROM dbo.nets",
+            "datasetSettings": {"type": "SqlServerTable", "typeProperties": {"database": "quay"}}},
+          "sink": {"type": "LakehouseTableSink", "datasetSettings": {"type": "LakehouseTable",
+            "linkedService": {"name": "bay", "properties": {"type": "Lakehouse"}}, "typeProperties": {"table": "nets"}}}}},
+        {"name": "clean", "type": "TridentNotebook", "typeProperties": {"notebookId": "4c1d"}}]}}
+    clean.Notebook/.platform: '{"config": {"logicalId": "4c1d"}}'
+    clean.Notebook/notebook-content.py: |
+      # Fabric notebook source
+      spark.table("bay.nets").select("boat").write.saveAsTable("bay.boats")
+  reads: [quay.dbo.nets]
+  writes: [bay.nets, bay.boats]
+  columns: [quay.dbo.nets.boat -> bay.nets.boat, bay.nets.boat -> bay.boats.boat]
+  executes: ["load.DataPipeline/pipeline-content.json#clean -> clean.Notebook/notebook-content.py"]
+
+- id: mapping-data-flow
+  files:
+    linkedService/quay.json: '{"name": "quay", "properties": {"type": "SqlServer"}}'
+    dataflow/fleet.json: |
+      {"name": "fleet", "properties": {"type": "MappingDataFlow", "typeProperties": {
+        "sources": [{"name": "nets", "linkedService": {"referenceName": "quay"}}],
+        "sinks": [{"name": "out", "linkedService": {"referenceName": "quay"}}],
+        "scriptLines": ["parameters{", "  target as string", "}",
+          "source(allowSchemaDrift: true,", "  query: 'SELECT boat FROM dbo.nets WHERE kind = \\'seine\\'') ~> nets",
+          "nets split(isNull(boat), disjoint: false) ~> sorted@(lost, kept)",
+          "sorted@kept sink(schemaName: 'mart',", "  tableName: ($target)) ~> out"]}}}
+    pipeline/load.json: |
+      {"name": "load", "properties": {"activities": [{"name": "flow", "type": "ExecuteDataFlow",
+        "typeProperties": {"dataflow": {"referenceName": "fleet", "parameters": {"target": "'boats'"}}}}]}}
+  reads: [dbo.nets]
+  writes: [mart.boats]
+  gaps: [operation_unsupported dataflow/fleet.json:7]
+
+- id: synapse-sql-script
+  files:
+    sqlscript/boats.json: |
+      {"name": "boats", "properties": {"content": {"query": "CREATE VIEW dbo.boats AS SELECT boat FROM dbo.nets",
+        "currentConnection": {"databaseName": "bay"}}, "type": "SqlQuery"}}
+  reads: [bay.dbo.nets]
+  writes: [bay.dbo.boats]
