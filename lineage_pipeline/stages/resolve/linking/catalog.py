@@ -74,6 +74,8 @@ class Catalog:
         self._published: dict[Entry, Exports] = {}
         self._exporters: dict[str, list[Entry]] = {}
         self._answers: dict[str, dict[tuple[str, Entry | None], bytes]] = defaultdict(dict)
+        # By a routine's name in lower case. They are large where routines call each other freely.
+        self._routine_answers: dict[str, dict[tuple[str, Project], bytes]] = defaultdict(dict)
         self._questions: dict[str, tuple[Question, frozenset[str]]] = {}
 
     def publish(self, entry: Entry, exports: Exports) -> None:
@@ -83,10 +85,11 @@ class Catalog:
         self._answers.pop(EVERY_TABLE, None)
         for name in before.names:
             self._exporters[name].remove(entry)
-            self._answers.pop(name, None)
         for name in exports.names:
             self._exporters.setdefault(name, []).append(entry)
+        for name in (*before.names, *exports.names):
             self._answers.pop(name, None)
+            self._routine_answers.pop(name.lower(), None)
 
     def project_of(self, source: str, path: str) -> Project:
         return self._projects[source].of(path)
@@ -98,6 +101,7 @@ class Catalog:
     def forget_answers(self) -> None:
         """Frees their memory. They are worked out again if asked for."""
         self._answers.clear()
+        self._routine_answers.clear()
         self._questions.clear()
 
     def exporters(self, subject: str) -> Sequence[Entry]:
@@ -114,7 +118,12 @@ class Catalog:
         if isinstance(question, FindScript):
             found = self._index.included(asker.source, question.path, question.included_from)
             return msgspec.json.encode(found and found.script)
-        if len(names) > 1 or isinstance(question, FindRoutines):  # Its answer is not that of one subject alone.
+        if isinstance(question, FindRoutines) and len(called := {name.lower() for name in names}) == 1:
+            known, project = self._routine_answers[called.pop()], self.project_of(asker.source, asker.file.path)
+            if (encoded, project) not in known:
+                known[encoded, project] = msgspec.json.encode(self._answer(asker, question))
+            return known[encoded, project]
+        if len(names) > 1:  # Its answer is not that of one subject alone.
             return msgspec.json.encode(self._answer(asker, question))
         (name,) = names
         viewpoint = asker if asker.series or asker in self.exporters(name) else None

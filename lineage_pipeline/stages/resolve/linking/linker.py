@@ -3,6 +3,7 @@
 A stored result is reused only if the questions that led to it get the same answers again.
 """
 
+import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -69,7 +70,10 @@ _decode_result = msgspec.msgpack.Decoder(LinkResult).decode
 
 @dataclass(eq=False, slots=True)
 class _Unit:
-    """One that fails is linked again as an `outline`, and is `abandoned` if that fails too."""
+    """One that fails is linked again as an `outline`, and is `abandoned` if that fails too.
+
+    `history` has a checksum of each thing that it has `told` other units.
+    """
 
     entry: Entry
     outline: bool
@@ -84,7 +88,7 @@ class _Unit:
     links: int = 0
     told: Exports = NO_EXPORTS
     names: tuple[str, ...] = ()
-    changes: int = 0
+    history: list[int] = field(default_factory=list)
     abandoned: bool = False
 
     def __post_init__(self) -> None:
@@ -99,6 +103,21 @@ class _Unit:
     def _key(self) -> str:
         """A unit that waits is lowered by its format's reader."""
         return reader_key(self.entry.file.format if self.entry.unit.waits else None, "link", self.request)
+
+    def tell(self, exports: Exports) -> bool:
+        """Returns whether that is news. Routines that call each other may swing between two routes for their values.
+
+        One that comes back to the same a third time stays with the fuller of the two.
+        """
+        if exports == self.told:
+            return False
+        checksum = zlib.crc32(exports.encoded)
+        swings = self.entry.unit.routine and self.history.count(checksum) > 1
+        if swings and len(exports.encoded) <= len(self.told.encoded):
+            return False
+        self.told = exports
+        self.history.append(checksum)
+        return True
 
     def fail(self, failure: Failure) -> None:
         self.abandoned = self.outline or failure.code is GapCode.TIME_LIMIT
@@ -152,8 +171,7 @@ class Linker:
             return LinkedUnit(exports=_exports(unit), failure=unit.failure)
         self._rows[unit.current.result_key] = unit.linked
         asked = sorted({name for question in unit.current.questions for name in self._catalog.subjects(question)})
-        result = unit.result
-        return LinkedUnit(unit.current.result_key, tuple(asked), result.exports, unit.failure, result.data, unit.names)
+        return LinkedUnit(unit.current.result_key, tuple(asked), unit.told, unit.failure, unit.result.data, unit.names)
 
     def _settle(self, wave: Sequence[_Unit], finished: Batches[str, bytes]) -> bool:
         """Results are published between rounds, so that they do not depend on which worker ends first."""
@@ -166,15 +184,14 @@ class Linker:
                 names = self._catalog.names_of(unit.entry, unit.result.names if unit.result else ())
                 self._catalog.identities.replace(unit.names, names)
                 unit.names = names
-                if (exports := _exports(unit)) != unit.told:
-                    unit.told, unit.changes = exports, unit.changes + 1
-                    self._catalog.publish(unit.entry, exports)
+                if unit.tell(_exports(unit)):
+                    self._catalog.publish(unit.entry, unit.told)
         return changed
 
     def _is_stale(self, unit: _Unit) -> bool:
         if unit.abandoned or (unit.current and self._holds(unit, unit.current)):
             return False
-        if unit.changes == MOST_CHANGES:
+        if len(unit.history) == MOST_CHANGES:
             unit.failure, unit.abandoned = unit.failure or _UNSETTLED, True
         return not unit.abandoned
 
