@@ -19,15 +19,16 @@ _GCS_HOST = re.compile(r"(?:(?P<bucket>.+)\.)?storage\.(?:googleapis|cloud\.goog
 _NO_BUCKETS = ("", "storage", "upload", "download")  # These start the paths of Google's JSON API.
 _WITHOUT_HOST = re.compile(r"(file|hdfs):(/(?!/).*)", re.IGNORECASE | re.DOTALL)
 _ON_DBFS = re.compile(r"(?i:dbfs:)/*(.*)|/dbfs/(.*)|/((?:FileStore|databricks-datasets)/.*)", re.DOTALL)
-_BROKERS = {
+_KINDS_BY_SCHEME = {
+    **dict.fromkeys(("mongodb", "dynamodb", "elasticsearch", "gsheets", "socrata"), DatasetKind.TABLE),
     **dict.fromkeys(("kafka", "pubsub", "kinesis", "sns", "pulsar", "eventhub"), DatasetKind.TOPIC),
     **dict.fromkeys(("sqs", "amqp", "mq", "jms", "servicebus", "tdq", "tsq"), DatasetKind.QUEUE),
 }
 
 
 def kind_of_file(node: NodeId) -> DatasetKind:
-    """What is named by a URL is a file, unless its scheme is that of a broker."""
-    return _BROKERS.get(node.namespace.partition(":")[0], DatasetKind.FILE)
+    """What is named by a URL is a file, unless its scheme is that of a broker or a store of records."""
+    return _KINDS_BY_SCHEME.get(node.namespace.partition(":")[0], DatasetKind.FILE)
 
 
 def scanned_file(source: str, path: str) -> TableKey:

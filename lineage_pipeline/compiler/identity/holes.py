@@ -1,7 +1,7 @@
 """Holes: the parts of a name that are only known at run time, written as in `sales_{region}`."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 _HOLE = re.compile(r"\{([^{}]*)\}")
 
@@ -25,6 +25,11 @@ def is_hole(text: str) -> bool:
 
 def without_holes(text: str) -> str:
     return _HOLE.sub("", text)
+
+
+def with_labels(text: str, rewrite: Callable[[str, str], str]) -> str:
+    """Each hole becomes what `rewrite` makes of its label and of the text before it."""
+    return _HOLE.sub(lambda found: rewrite(found[1], text[: found.start()]), text)
 
 
 def is_of_the_run(text: str) -> bool:

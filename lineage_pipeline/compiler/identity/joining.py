@@ -24,6 +24,10 @@ class Joining:
         self._fuller_names = cache(self._find_fuller_names)
 
     def identity(self, key: TableKey, project: Project) -> Identity:
+        found = self._as_its_declarers(self._names.spelled(key), project)
+        return found if found.rule or found.key == key else replace(found, rule=NameRule.SAME_PATTERN)
+
+    def _as_its_declarers(self, key: TableKey, project: Project) -> Identity:
         """A project that only uses a table follows those that declare it under the same name, if they are sure."""
         declaring = {declared.project for declared in self._names.declarations.get(key, ())}
         if not declaring or project in declaring or project.is_live:

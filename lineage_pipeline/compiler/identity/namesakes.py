@@ -4,7 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from lineage_pipeline.compiler.identity.fuller import known_parts, says_no_more
+from lineage_pipeline.compiler.identity.patterns import first_spellings, pattern_key
 from lineage_pipeline.compiler.identity.tables import TableKey
 from lineage_pipeline.compiler.identity.written import Project, Standing, WrittenName
 
@@ -36,8 +39,11 @@ class Namesakes:
         self.with_stated_database: set[TableKey] = set()
         self.copied: defaultdict[tuple[str, TableKey], set[TableKey]] = defaultdict(set)
         self.local: set[tuple[str, TableKey]] = set()
+        names = list(names)
+        self._spellings = first_spellings(name.key for _, name in names)
         for project, name in names:
-            self._add(project, name)
+            apart_from = tuple(map(self.spelled, name.apart_from))
+            self._add(project, replace(name, key=self.spelled(name.key), apart_from=apart_from))
         self._by_part: defaultdict[tuple[int, str], list[TableKey]] = defaultdict(list)
         for key in self.projects:
             for part in enumerate(known_parts(key)):
@@ -56,6 +62,10 @@ class Namesakes:
         for other in name.apart_from:
             self.copied[project.source, name.key].add(other)
             self.copied[project.source, other].add(name.key)
+
+    def spelled(self, key: TableKey) -> TableKey:
+        """All the above know a pattern by one of its spellings."""
+        return self._spellings.get(pattern_key(key), key)
 
     def near(self, key: TableKey) -> Collection[TableKey]:
         """At least those that do not contradict it. A thousand tenants' `orders` need not all be compared."""

@@ -1,10 +1,11 @@
-"""Joins the partitions of a folder, such as `events/dt={day}` and `events/dt=*/part-0.parquet`, to the folder."""
+"""Joins the parts of a folder, such as `events/dt={day}` and `events/*.parquet`, to the folder."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
+from lineage_pipeline.compiler.identity.patterns import first_spellings, may_be_pattern, pattern_key, pattern_of
 from lineage_pipeline.compiler.identity.tables import TableKey
 from lineage_pipeline.compiler.identity.written import Identity
 from lineage_pipeline.core.model.spellings import NameRule
@@ -15,19 +16,73 @@ _PARTITIONS = re.compile(rf"(?<=[^/])/(?P<key>\w+)={_VARYING}(?:/\w+=[^/]*)*(?:/
 # A file whose name says nothing, so that it is its folder which names the data.
 _PART_FILE = re.compile(r"(?<=[^/])/(?:file|data|part[-_\d*][^/]*|\*|\d+|\{uuid\w*\})\.(?:\w+\.)?(?:parquet|orc|avro)$")
 _OF_TIME = re.compile(r"date|year|month|day|hour|time|snapshot|version|run|^d[st]$", re.IGNORECASE)
+_WILDCARD_EXTENSION = re.compile(r"(?<=\*)(?:\.[A-Za-z]\w*){1,2}$")
+_LAST_WILDCARD = re.compile(r"(?<=[^/])/?\*$")
 
 
-def folder_of(path: str) -> str:
+def family_of(path: str) -> str:
+    """What all paths have in common that could be joined with this one."""
+    folder = _folder_of(path)
+    return [*_ever_wider(pattern_of(folder))][-1] if may_be_pattern(folder) else folder
+
+
+def is_plain_file(file: TableKey) -> bool:
+    """Others may join it, but it joins none."""
+    return _folder_of(file.name) == file.name and not may_be_pattern(file.namespace + file.name)
+
+
+class Folders:
+    """The files of one family."""
+
+    def __init__(self, files: Iterable[TableKey]) -> None:
+        files = set(files)
+        self._spellings = first_spellings(files)
+        self._partition_keys: dict[TableKey, list[str]] = {}
+        self._extensions: dict[TableKey, set[str]] = {}
+        for file in files:
+            if partitions := _PARTITIONS.search(_PART_FILE.sub("", file.name)):
+                self._partition_keys.setdefault(_folder_key(file), []).append(partitions["key"])
+            pattern = pattern_key(file)
+            if extension := _WILDCARD_EXTENSION.search(pattern.name):
+                for wider in _ever_wider(pattern.name):
+                    self._extensions.setdefault(replace(pattern, name=wider), set()).add(extension[0])
+        self._folders = first_spellings(replace(file, name=_folder_of(file.name)) for file in files) | self._spellings
+
+    def identity(self, file: TableKey) -> Identity:
+        whole = self._partitioned_folder(file) or pattern_key(file)
+        whole = self._widest(whole) or whole
+        if (joined := self._folders.get(whole, file)) == file:
+            return Identity(file)
+        return Identity(joined, NameRule.SAME_PATTERN if whole == pattern_key(file) else NameRule.PARTITION)
+
+    def _partitioned_folder(self, file: TableKey) -> TableKey | None:
+        """If code names it too, or names another of its partitions by time."""
+        folder = _folder_key(file)
+        keys = self._partition_keys.get(folder, [])
+        is_known = folder in self._spellings or (len(keys) > 1 and all(map(_OF_TIME.search, keys)))
+        return folder if is_known else None
+
+    def _widest(self, pattern: TableKey) -> TableKey | None:
+        """The folder or the prefix that code names, unless that holds files of several types."""
+        wider = (replace(pattern, name=name) for name in _ever_wider(pattern.name))
+        named = [key for key in wider if key in self._spellings and len(self._extensions.get(key, ())) < 2]
+        return named[-1] if named else None
+
+
+def _folder_key(file: TableKey) -> TableKey:
+    return pattern_key(replace(file, name=_folder_of(file.name)))
+
+
+def _folder_of(path: str) -> str:
     path = _PART_FILE.sub("", path)
     return _PARTITIONS.sub("", path) if "=" in path else path
 
 
-def file_identity(file: TableKey, others: Iterable[TableKey]) -> Identity:
-    """A partition joins its folder if code names that too, or names another of its partitions by time."""
-    if (folder := replace(file, name=folder_of(file.name))) == file:
-        return Identity(file)
-    kin = {other for other in others if replace(other, name=folder_of(other.name)) == folder} | {file}
-    keys = [found["key"] for other in kin if (found := _PARTITIONS.search(_PART_FILE.sub("", other.name)))]
-    if folder in kin or (len(keys) > 1 and all(map(_OF_TIME.search, keys))):
-        return Identity(folder, NameRule.PARTITION)
-    return Identity(file)
+def _ever_wider(pattern: str) -> Iterator[str]:
+    """`rain/*/*.csv`, `rain/*/*`, `rain/*`, `rain`."""
+    yield pattern
+    wider = _WILDCARD_EXTENSION.sub("", pattern)
+    if wider != pattern:
+        yield wider
+    while wildcard := _LAST_WILDCARD.search(wider):
+        yield (wider := wider[: wildcard.start()])

@@ -7,7 +7,7 @@ from copy import copy
 from msgspec.structs import replace
 
 from lineage_pipeline.compiler.identity.fuller import combined
-from lineage_pipeline.compiler.identity.partitions import folder_of
+from lineage_pipeline.compiler.identity.partitions import is_plain_file
 from lineage_pipeline.compiler.identity.tables import TableKey
 from lineage_pipeline.compiler.identity.unknown import UNKNOWN_NAMESPACE
 from lineage_pipeline.compiler.identity.written import MOST_RIVALS, Identity, Standing, WrittenName
@@ -51,7 +51,7 @@ class Naming:
 
     def asked(self, key: TableKey) -> Identity:
         if key not in self._identities:
-            may_join = key.namespace != UNKNOWN_NAMESPACE and not (key.is_file and folder_of(key.name) == key.name)
+            may_join = key.namespace != UNKNOWN_NAMESPACE and not (key.is_file and is_plain_file(key))
             self._identities[key] = (may_join and self._environment.identity(key)) or Identity(key)
         return self._identities[key]
 

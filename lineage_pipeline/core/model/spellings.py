@@ -13,6 +13,7 @@ class NameRule(StrEnum):
     OWNER = "owner"
     DEPLOYED_AS = "deployed_as"
     PARTITION = "partition"
+    SAME_PATTERN = "same_pattern"
 
     @property
     def reason(self) -> str:
@@ -28,5 +29,6 @@ _REASONS = {
     NameRule.OWN_PROJECT: "it joins the one fuller name with this schema and table in its own project",
     NameRule.OWNER: "it has no schema, and only one owner is known to have this table",
     NameRule.DEPLOYED_AS: "its database is only a project file's name, and other code uses the table in one other",
-    NameRule.PARTITION: "it is a partition of this folder",
+    NameRule.PARTITION: "it is a part of this folder",
+    NameRule.SAME_PATTERN: "it is the same pattern, with other labels for its unknown parts",
 }

@@ -290,6 +290,56 @@
   writes: [met/rain, met/wind, met/site=coast/dataset=tides]
   gaps: [star_unresolved write.py:5, star_unresolved write.py:6, star_unresolved write.py:7]
 
+- id: one-pattern-under-several-labels
+  why: A day is a day whatever its variable is called. Two folders or regions that are given apart may well be two.
+  files:
+    write.py: |
+      import sys
+      import pandas as pd
+      day, target_dir, region = sys.argv[1:4]
+      rows = pd.read_csv("s3://met/in.csv", usecols=["mm"])
+      rows.to_csv(f"s3://met/rain/{day}.csv")
+      rows.to_csv(f"{target_dir}/frost.csv")
+      rows.to_csv(f"s3://met/by_{region}.csv")
+      rows.to_sql(f"gusts_{day}", engine, schema="met")
+    read.py: |
+      import sys
+      import pandas as pd
+      run_date, source_dir, sensor = sys.argv[1:4]
+      pd.read_csv(f"s3://met/rain/{run_date}.csv")
+      pd.read_csv(f"{source_dir}/frost.csv")
+      pd.read_csv(f"s3://met/by_{sensor}.csv")
+      pd.read_sql(f"select mm from met.gusts_{run_date}", engine)
+  reads: [met/in.csv, "met/rain/{day}.csv", "{source_dir}/frost.csv", "met/by_{sensor}.csv", "met.gusts_{day}"]
+  writes: ["met/rain/{day}.csv", "{target_dir}/frost.csv", "met/by_{region}.csv", "met.gusts_{day}"]
+  gaps: [template_hole read.py:4, template_hole read.py:5, template_hole read.py:6, template_hole read.py:7,
+    template_hole write.py:5, template_hole write.py:6, template_hole write.py:7, template_hole write.py:8]
+
+- id: a-wildcard-joins-the-folder-or-prefix-that-code-names
+  why: The inbox holds files of two types, one made from the other, so they stay apart.
+  files:
+    write.py: |
+      import sys
+      from pyspark.sql import SparkSession
+      spark, (year, month) = SparkSession.builder.getOrCreate(), sys.argv[1:3]
+      rows = spark.read.csv("s3://met/in.csv").select("mm")
+      rows.write.json("s3://met/rain")
+      rows.write.format("avro").save("s3://met/export/wind")
+      rows.write.json("s3://met/inbox")
+      rows.toPandas().to_csv(f"s3://met/hail/{year}-{month}.csv")
+    read.py: |
+      import sys
+      import pandas as pd
+      day = sys.argv[1]
+      pd.read_json("s3://met/rain/*/*.json")
+      pd.read_parquet("s3://met/export/wind*.avro")
+      pd.read_json(f"s3://met/inbox/{day}.json")
+      pd.read_csv(f"s3://met/inbox/{day}.csv")
+      pd.read_csv("s3://met/hail/*.csv")
+  reads: [met/in.csv, met/rain, met/export/wind, "met/inbox/{day}.json", "met/inbox/{day}.csv", "met/hail/*.csv"]
+  writes: [met/rain, met/export/wind, met/inbox, "met/hail/*.csv"]
+  gaps: [template_hole read.py:6, template_hole read.py:7]
+
 - id: a-schema-variable-that-scripts-always-set-alike
   why: Two scripts agree on the owner, so a third takes it. They disagree on the archive, and only one sets the spare.
   dialect: oracle

@@ -23,6 +23,7 @@ STATEMENTS = (
     "drop table {a}",
 )
 PLACES = ("", "s.", "s.", "d1.s.", "d2.s.")
+TABLES = ("t", "t", "u", "u", "v_${day}", "v_${ds}")
 DRIVERS = ("psycopg2", "psycopg2", "snowflake.connector", "oracledb", "pymysql")
 LOGINS = ("", "host='east'", "host='east', database='d1'", "host='west', database='d1'", "database='d2'")
 
@@ -33,7 +34,7 @@ def script(sql, login="host='db', dbname='corp'", driver="psycopg2"):
 
 def random_file(random):
     def statement():
-        a, b = (random.choice(PLACES) + random.choice("tuv") for _ in "ab")
+        a, b = (random.choice(PLACES) + random.choice(TABLES) for _ in "ab")
         return random.choice(STATEMENTS).format(a=a, b=b, column=random.choice("xy"))
 
     path = f"{random.choice(['', 'one/', 'two/', 'two/deep/'])}{random.randrange(3)}"

@@ -9,7 +9,8 @@ import msgspec
 from lineage_pipeline.compiler.identity.engines import sql_engine_of
 from lineage_pipeline.compiler.identity.joining import Joining
 from lineage_pipeline.compiler.identity.namesakes import Namesakes
-from lineage_pipeline.compiler.identity.partitions import file_identity, folder_of
+from lineage_pipeline.compiler.identity.partitions import Folders, family_of
+from lineage_pipeline.compiler.identity.patterns import without_labels
 from lineage_pipeline.compiler.identity.tables import TableKey
 from lineage_pipeline.compiler.identity.written import Identity, Project, WrittenName
 from lineage_pipeline.core.model.nodes import NodeId, Spelling
@@ -38,8 +39,8 @@ def last_part(key: TableKey) -> str:
 def last_part_of_node(node: NodeId) -> str:
     """What all names of a dataset have in common: a table's own name, or a path without its partitions."""
     if sql_engine_of(node.namespace) is None:
-        return folder_of(node.name)
-    return node.name.rpartition(".")[2].removesuffix('"').lower()
+        return family_of(node.name)
+    return without_labels(node.name).rpartition(".")[2].removesuffix('"').lower()
 
 
 def _last_part_of(name: str) -> str:
@@ -58,6 +59,7 @@ class Identities:
         self._given: dict[tuple[TableKey, Project], bytes] = {}
         self._come_or_gone: set[str] = set()
         self._joinings: dict[str, Joining] = {}
+        self._folders: dict[str, Folders] = {}
         self._answers: defaultdict[str, dict[tuple[TableKey, Project], bytes]] = defaultdict(dict)
 
     def replace(self, before: Sequence[str], after: Sequence[str]) -> None:
@@ -108,13 +110,15 @@ class Identities:
             self._by_last_part[part].pop(name, None)
         self._come_or_gone ^= {name}
         self._joinings.pop(part, None)
+        self._folders.pop(part, None)
         self._answers.pop(part, None)
 
     def _identity(self, key: TableKey, project: Project) -> Identity:
         part = last_part(key)
         if key.is_file:
-            others = (name.key for _, name in self._decoded(part))
-            return Identity(key) if part == key.name else file_identity(key, others)
+            if part not in self._folders:
+                self._folders[part] = Folders(name.key for _, name in self._decoded(part) if name.key.is_file)
+            return self._folders[part].identity(key)
         if part not in self._joinings:
             start = f"{part}{_SEPARATOR}[{msgspec.json.encode(key).decode()}"
             if all(name.startswith(start) for name in self._by_last_part.get(part, ())):
