@@ -124,3 +124,42 @@
   reads: [nets]
   writes: [boats]
   names: [kafka://default nets, s3://bay boats]
+
+- id: cell-that-starts-with-an-indent
+  files:
+    load.py: |
+      # Databricks notebook source
+       nets = spark.table("raw.nets")
+      nets.select("boat").write.saveAsTable("mart.boats")
+  reads: [raw.nets]
+  writes: [mart.boats]
+
+- id: settings-by-environment
+  why: Only production's are read where the environment is unknown.
+  files:
+    load.py: |
+      import os
+      CATALOGS = {"dev": "bay_dev", "qa": "bay_qa", "prod": "bay"}
+      spark.table(CATALOGS[os.environ["STAGE"]] + ".raw.nets").show()
+      spark.table(CATALOGS["dev"] + ".raw.pots").show()
+  reads: [bay.raw.nets, bay_dev.raw.pots]
+  writes: []
+
+- id: rows-that-an-unknown-method-stores
+  files:
+    Load.scala: |
+      object Load extends App { spark.table("raw.nets").saveToLedger("boats") }
+  reads: [raw.nets]
+  writes: []
+  gaps: [operation_unsupported Load.scala:1]
+
+- id: pipeline-table-at-a-path
+  files:
+    tables.py: |
+      import dlt
+      @dlt.table(path="s3://bay/boats")
+      def boats():
+          return spark.table("raw.nets").select("boat")
+  reads: [raw.nets]
+  writes: [default.boats]
+  symlinks: [default.boats -> bay/boats]

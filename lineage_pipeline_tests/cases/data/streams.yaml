@@ -83,3 +83,22 @@
           json.dump(definition, open(path, "w"))
   reads: []
   writes: []
+
+- id: config-that-is-deployed-apart
+  why: Of two values, production's counts. A class-path resource in JSON is no dataset.
+  files:
+    deploy/docker.conf: |
+      bay { input = "/bay/nets", output = "s3://bay/boats" }
+    deploy/cloud.conf: |
+      bay { input = "s3://bay-prd/nets", output = "s3://bay/boats" }
+    src/main/scala/Load.scala: |
+      import com.typesafe.config.Config
+      object Load {
+        def run(implicit config: Config): Unit = {
+          getClass.getResourceAsStream("/boats.layout.json")
+          spark.read.csv(config.getString("bay.input")).select("boat").write.csv(config.getString("bay.output"))
+        }
+      }
+  reads: [nets]
+  writes: [boats]
+  names: [s3://bay-prd nets, s3://bay boats]

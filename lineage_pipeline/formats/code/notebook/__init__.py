@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from lineage_pipeline.formats.code.jvm.sources import scala_source
-from lineage_pipeline.formats.code.notebook.cells import Cell, Notebook, read_notebook
+from lineage_pipeline.formats.code.notebook.cells import Cell, Notebook, read_notebook, without_indent
 from lineage_pipeline.formats.code.notebook.widgets import inject, run_arguments, with_widgets
 from lineage_pipeline.formats.code.python.frames.columns import Flavour, Platform
 from lineage_pipeline.formats.code.python.frames.expression_frame import Rows
@@ -150,7 +150,7 @@ class _Reader:
 
     def _python(self, cell: Cell) -> None:
         """A magic at the margin runs between the code before it and after it. One in a block runs after the block."""
-        lines = [line.part(0, 0) if _FOR_IPYTHON.fullmatch(line) else line for line in cell.lines]
+        lines = [line.part(0, 0) if _FOR_IPYTHON.fullmatch(line) else line for line in without_indent(cell.lines)]
         start, waiting = 0, list[tuple[Text, re.Match[str]]]()
         for at, line in enumerate([*lines, Text("!", lines[-1].place)]):
             magic = _LINE_MAGIC.fullmatch(line)

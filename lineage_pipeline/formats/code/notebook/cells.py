@@ -150,6 +150,13 @@ def _from_script(text: str, path: str) -> Notebook:
     return Notebook(path, header and ("databricks" if header[2] == "Databricks" else "spark"), cells)
 
 
+def without_indent(lines: list[Text]) -> list[Text]:
+    """As IPython, it takes the first statement's indent from each line that has it."""
+    first = next((line for line in lines if line.strip() and not line.lstrip().startswith("#")), "")
+    indent = first[: len(first) - len(first.lstrip())]
+    return [line.part(len(indent)) if line.startswith(indent) else line for line in lines] if indent else lines
+
+
 def _code_of(line: Text) -> Text:
     start = prefix.end() if (prefix := _MAGIC_PREFIX.match(line)) else 0
     return line.part(start, len(line.removesuffix("\r"))) if start or line.endswith("\r") else line

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from lineage_pipeline.formats.code.python.optionals import Absent
+from lineage_pipeline.formats.code.python.parameters.environment_files import Environment, environment_of
 from lineage_pipeline.formats.code.python.values import (
     MOST_ALTERNATIVES,
     Call,
@@ -75,6 +76,8 @@ def item(owner: Value, key: Value, at: Call) -> Value:
     if isinstance(owner, dict):
         if key_of(key) in owner:
             return owner[key]
+        if (production := _production_among(owner)) is not None:
+            return owner[production]
         is_open = isinstance(key, Thing) or (isinstance(key, Text) and at.recorder.holes.occurs_in(key))
         if is_open and 0 < len(owner) <= MOST_ALTERNATIVES:
             subject = subject_of(key) or object()  # `SOURCES[env]` and `TARGETS[env]` pick together.
@@ -85,6 +88,15 @@ def item(owner: Value, key: Value, at: Call) -> Value:
     elif isinstance(owner, list) and 0 < len(owner) <= (1 if type(key) is int else MOST_ALTERNATIVES):
         return merged(owner, at)  # A lone element may stand for many. A position past several is none of them.
     return Unknown(str(key) if isinstance(key, Text) else "item", frames=frames_in([owner]))
+
+
+def _production_among(mapping: dict[Value, Value]) -> Value:
+    """Of settings by environment, only production's are read, so that each table has one node."""
+    if not 1 < len(mapping) <= MOST_ALTERNATIVES or not all(isinstance(key, Text) and key.isalpha() for key in mapping):
+        return None
+    by_environment = {environment_of(key): key for key in mapping}
+    has_others = Environment.DEVELOPMENT in by_environment or Environment.STAGING in by_environment
+    return by_environment.get(Environment.PRODUCTION) if has_others else None
 
 
 def method(owner: Value, name: str, call: Call) -> Value:

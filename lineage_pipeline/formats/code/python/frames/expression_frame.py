@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import ClassVar
@@ -21,11 +22,12 @@ from lineage_pipeline.formats.code.python.frames.columns import (
 from lineage_pipeline.formats.code.python.frames.functions import named_column
 from lineage_pipeline.formats.code.python.values import Call, Thing, Unknown, Value, flattened, frames_in, merged
 from lineage_pipeline.sdk.frames.formulas import Everything, Formula, column, computed
-from lineage_pipeline.sdk.model import Role
+from lineage_pipeline.sdk.model import GapCode, Role
 from lineage_pipeline.sdk.recording.recorder import Frame
 from lineage_pipeline.sdk.text import Text
 
 Output = Formula | Everything
+_STORES_ROWS = re.compile(r"save|write|insert|upsert|export|sink|to_?[tT]able")
 # Any other attribute is a column.
 _PROPERTIES = ("write", "writeStream", "na", "rdd", "schema", "dtypes", "stat", "sparkSession", "sql_ctx", "_jdf")
 
@@ -130,6 +132,9 @@ class Rows(Thing):
 
     def method(self, name: str, call: Call) -> Value:
         if plain(name) not in self.methods:
+            if _STORES_ROWS.match(name):
+                reason = f"{name} seems to store these rows, and the library that it belongs to is not known"
+                call.recorder.report(call.place, GapCode.OPERATION_UNSUPPORTED, reason)
             return self.opaque(name, call)
         return call.machine.each_way(call, lambda way: self.methods[plain(name)](self, way))
 

@@ -8,6 +8,7 @@ from functools import partial
 from lineage_pipeline.formats.code.python.frames.columns import Flavour, spark_dialect
 from lineage_pipeline.formats.code.python.frames.expression_frame import as_rows
 from lineage_pipeline.formats.code.python.functions import Function
+from lineage_pipeline.formats.code.python.libraries.endpoints import on_dbfs
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value
 from lineage_pipeline.sdk.model import Connection
 from lineage_pipeline.sdk.plans import WriteMode
@@ -29,7 +30,7 @@ def decorate(decorator: Unknown, function: Function, at: Call) -> Value:
         return MISSING
     key = "target" if decorator.name == "append_flow" else "name"
     name = (decorator.called and decorator.called.text(0, key)) or Text(function.name, at.place)
-    store = partial(_store, function, name, decorator.name, at)
+    store = partial(_store, function, name, decorator, at)
     if decorator.name in _VIEWS and not _is_named_nearby(name, at.recorder):
         at.recorder.views.offer(name, lambda: at.transfers.define_temporary(name, _rows(function, at)))
         # Whether anything reads it is known once the pipeline's tables have had their turn.
@@ -50,10 +51,12 @@ def _rows(function: Function, at: Call) -> Frame:
     return as_rows(at.invoke(function), at, Flavour.SPARK).frame
 
 
-def _store(function: Function, name: Text, kind: str, at: Call) -> None:
+def _store(function: Function, name: Text, decorator: Unknown, at: Call) -> None:
+    kind, path = decorator.name, decorator.called and decorator.called.text(None, "path")
     with at.recorder.recording(at.recorder.named_job(function.symbol, "model", at.place.line)):
         rows = _rows(function, at)
         target = at.transfers.table(name, connection=Connection(spark_dialect(at)))
+        target = target.stored_in(at.transfers.file(on_dbfs(path))) if path else target
         if kind in _VIEWS:
             at.transfers.define_view(target, rows)
         else:

@@ -64,6 +64,8 @@ def rule(callee: Unknown, call: Call) -> Value:
         return _opened(callee, call, _on_file_system(call.as_text(given), callee), writes)
     if name in _WHOLE_FILE or name in ("get_data", "getResourceAsStream", "fromResource"):
         path = call.as_text(call.args[-1] if call.args and callee.parent and callee.parent.name != "pathlib" else given)
+        if "Resource" in name and path.lower().endswith((".json", ".xml")):  # What an application ships are settings.
+            return content_of(Unknown(name, path_text=path), call) or callee.after(call)
         opened = _opened(callee, call, path, writes=False)
         return content_of(opened, call) or opened
     if name in ("write_text", "write_bytes") and not _NOT_DATA.search(call.as_text(given)):

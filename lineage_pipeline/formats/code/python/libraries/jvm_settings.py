@@ -11,6 +11,7 @@ from lineage_pipeline.formats.code.python.libraries.files import content_of
 from lineage_pipeline.formats.code.python.libraries.injected import DECLARED, declared
 from lineage_pipeline.formats.code.python.libraries.settings import yaml_documents
 from lineage_pipeline.formats.code.python.optionals import method_of_present
+from lineage_pipeline.formats.code.python.parameters.environment_files import Environment, environment_of
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Thing, Unknown, Value, merged_cases
 from lineage_pipeline.sdk.datasets.queries import code_text, file_text
 from lineage_pipeline.sdk.documents import load_yaml
@@ -48,6 +49,7 @@ _TYPESAFE_GETTERS = ("getString", "getStringList", "getConfig")
 _GETTERS = (*_TYPESAFE_GETTERS, "as", "getProperty", "getRequiredProperty", "get", "getOrDefault")
 _USUAL_FILES = ("reference", "application")
 _DEEPEST = 5
+_MOST_FILES = 30
 
 
 @dataclass
@@ -277,10 +279,26 @@ def _typesafe(given: Value, call: Call) -> Settings:
         live = [name for name in others if set(re.findall("[a-z]+", name)).intersection(_LIVE_PROFILES)]
         names = [*_USUAL_FILES, *(live[:1] or (others if len(others) == 1 else ()))]
         texts = [file_text(call.recorder, paths[name]) for name in names if name in paths]
-    settings: Settings = {}
+    settings = {} if any(texts) else _deployed_settings(call)
     for text in filter(None, texts):
         included = (_named_conf(found[1], call) for found in _INCLUDE.finditer(text))
         settings |= {key: value for part in (*filter(None, included), text) for key, value in _hocon(part)}
+    return settings
+
+
+def _deployed_settings(call: Call) -> Settings:
+    """Those of the files that are handed in at run time. Where they differ, only production's value counts."""
+    paths = [path for path in call.recorder.tree.below("", ".conf") if not _TEST_PROFILES.search(path)]
+    values: dict[str, list[Text]] = {}
+    for text in filter(None, (file_text(call.recorder, path) for path in paths[:_MOST_FILES])):
+        for key, value in _hocon(text):
+            if isinstance(value, Text) and "." in key and value not in values.setdefault(key, []):
+                values[key].append(value)
+    settings: Settings = {}
+    for key, stated in values.items():
+        live = [value for value in stated if environment_of(f"{value} {value.place.file}") is Environment.PRODUCTION]
+        if len(chosen := live or stated) == 1:
+            settings[key] = chosen[0].weakened(FROM_ENVIRONMENT)
     return settings
 
 

@@ -30,7 +30,16 @@ from lineage_pipeline.formats.code.python.libraries.spark_connectors import (
 from lineage_pipeline.formats.code.python.parameters.inputs import inputs_of
 from lineage_pipeline.formats.code.python.parameters.spark_sql import with_names
 from lineage_pipeline.formats.code.python.string_methods import with_fields
-from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, flattened, listed, strings
+from lineage_pipeline.formats.code.python.values import (
+    MISSING,
+    Call,
+    Unknown,
+    Value,
+    flattened,
+    listed,
+    options_of,
+    strings,
+)
 from lineage_pipeline.sdk.datasets.queries import SqlRunner, is_sql
 from lineage_pipeline.sdk.plans import WriteMode
 from lineage_pipeline.sdk.recording.recorder import Frame
@@ -216,11 +225,9 @@ def _read(word: str, callee: Unknown, call: Call) -> Frame | None:
         return call.transfers.read(call.transfers.table()) if has_rows else None
     if word == "synapsesql" and is_sql(call.as_text(call.get(0))):
         options |= {"query": call.get(0), "format": Text("synapse", call.place)}
-    if isinstance(query := options.get("query") or options.get("dbtable"), Text) and is_sql(query):
-        whole = joined([Text("SELECT * FROM ", query.place), query]) if query.lstrip().startswith("(") else query
-        return SqlRunner(call.recorder, call.place, remote(options)).run(
-            whole, keeps_rows=True
-        ).rows or call.relational.opaque([], "")
+    stated = options_of(options.get("query") or options.get("dbtable"))
+    if queries := [query for query in stated if isinstance(query, Text) and ("query" in options or is_sql(query))]:
+        return call.relational.union([_query_rows(query, options, call) for query in queries])
     if ends := external_ends(options, call):
         return call.relational.union([call.transfers.read(end) for end in ends])
     if isinstance(path := call.get(0), Text) and path.startswith("@"):
@@ -228,6 +235,12 @@ def _read(word: str, callee: Unknown, call: Call) -> Frame | None:
     paths = list(call.args) if word == "parquet" or call.source.is_jvm else call.get(0)
     paths = flattened([paths]) or options.get("path") or options.get("paths")
     return read_from([as_spark_means(path, call) for path in flattened([paths])], call)
+
+
+def _query_rows(query: Text, options: Options, call: Call) -> Frame:
+    whole = joined([Text("SELECT * FROM ", query.place), query]) if query.lstrip().startswith("(") else query
+    ran = SqlRunner(call.recorder, call.place, remote(options)).run(whole, keeps_rows=True)
+    return ran.rows or call.relational.opaque([], "")
 
 
 def _write(word: str, callee: Unknown, call: Call, writer: Unknown) -> Value:
@@ -270,5 +283,5 @@ def _write(word: str, callee: Unknown, call: Call, writer: Unknown) -> Value:
 
 def _run_actions(option: str, options: Options, call: Call) -> None:
     """The SQL that a warehouse's connector runs around a write."""
-    if sql := options.get(option):
+    for sql in filter(None, options_of(options.get(option))):
         SqlRunner(call.recorder, call.place, remote(options)).run(call.as_text(sql))
