@@ -11,8 +11,12 @@ from lineage_pipeline.sdk.text import Text
 FROM_EXAMPLE = Basis(Confidence.SPECULATIVE, "the name comes from a usage example", interpolated=True)
 
 _HEADER = re.compile(r"""(?:[ \t]*(?:#.*)?\r?\n)*+(?:[rRuU]?(\"\"\"|''')(?s:.*?)\1)?""")
-_LINE_GOES_ON = r"\\\r?\n[ \t]*#?"
+_LINE_GOES_ON = r"\\\r?\n[ \t]*[#*]?"
 _WORD = re.compile(rf"""{_LINE_GOES_ON}|"(?P<double>[^"\n]+)"|'(?P<single>[^'\n]+)'|(?P<bare>[^\s\\"`]+)""")
+# In the comment of a Java or Scala class: `spark-submit --class Load app.jar --table orders`.
+_SUBMISSION = re.compile(
+    rf"^[ \t]*\*.*--class (?:{_LINE_GOES_ON}|.)*?\s[^\s,=]+\.jar(?P<arguments>(?:{_LINE_GOES_ON}|.)*)", re.MULTILINE
+)
 _SETTING = re.compile(r"(?<!\S)([A-Z_][A-Z\d_]*)=(\S+)")
 _INTERPRETER = re.compile(r"(?:python[\d.]*|spark-submit|bash|sh|run|usage:|example:|\$)\s|\./", re.IGNORECASE)
 _PLACEHOLDER = re.compile(
@@ -27,19 +31,26 @@ _GENERIC_WORDS = re.compile(
 
 def usage_example(script: Text, path: str) -> Parameters:
     """The first call in the header that has any parameters. Its values may be placeholders: see `is_real_value`."""
+    if path.endswith((".scala", ".java")):
+        submission = _SUBMISSION.search(script)
+        return Parameters(_example_words(script, submission.span("arguments"))) if submission else NO_PARAMETERS
     header = _HEADER.match(script)
     end, name = header.end() if header else 0, posixpath.basename(path)
     if script.find(posixpath.splitext(name)[0], 0, end) < 0:
         return NO_PARAMETERS
     called = rf"(?:(?<![\w.-]){re.escape(name)}|-m (?:[\w.]+\.)?{re.escape(posixpath.splitext(name)[0])})(?!\S)"
     for line in re.compile(rf"^(.*?){called}((?:{_LINE_GOES_ON}|.)*)", re.MULTILINE).finditer(script, 0, end):
-        words = (word for word in _WORD.finditer(script, *line.span(2)) if word.lastgroup)
-        arguments = [script.group(word, word.lastgroup or 0).weakened(FROM_EXAMPLE) for word in words]
+        arguments = _example_words(script, line.span(2))
         settings = _SETTING.finditer(script, *line.span(1))
         environment = {found[1]: script.group(found, 2).stripped("'\"").weakened(FROM_EXAMPLE) for found in settings}
         if _INTERPRETER.search(line[1]) and (arguments or environment):
             return Parameters(arguments, environment)
     return NO_PARAMETERS
+
+
+def _example_words(script: Text, span: tuple[int, int]) -> list[Text]:
+    words = (word for word in _WORD.finditer(script, *span) if word.lastgroup)
+    return [script.group(word, word.lastgroup or 0).weakened(FROM_EXAMPLE) for word in words]
 
 
 def is_real_value(name: str, value: str) -> bool:

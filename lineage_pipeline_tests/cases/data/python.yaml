@@ -709,9 +709,9 @@
       notes.write.format("org.elasticsearch.spark.sql").save("notes/doc")
       notes.write.format("snowflake").options(sfDatabase="DW", sfSchema="DESK", dbtable="NOTES").save()
   reads: [lake.raw.notes]
-  writes: [scored, dw.desk.notes]
-  columns: [lake.raw.notes.id -> dw.desk.notes.id]
-  gaps: ['operation_unsupported job.py:4', 'operation_unsupported job.py:5', 'name_unknown job.py:5']
+  writes: [scored, dw.desk.notes, default/notes]
+  columns: [lake.raw.notes.id -> dw.desk.notes.id, lake.raw.notes.id -> default/notes.id]
+  gaps: ['operation_unsupported job.py:4']
 
 - id: snowpark-stages-merges-and-views
   kind: python

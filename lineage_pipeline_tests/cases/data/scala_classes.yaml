@@ -113,3 +113,38 @@
   reads: []
   writes: [mart.nets]
   gaps: [name_unknown Load.scala:5]
+
+- id: placeholders-and-repeated-parameters
+  files:
+    Load.scala: |
+      case class Source(schema: String, name: String)
+      object Load {
+        def all(sources: Source*) = sources.map { case Source(schema, name) => "%s.%s" format (schema, name) }
+        def main(args: Array[String]): Unit = all(Source("raw", "nets"), Source("raw", "pots"))
+          .map(spark.table(_).select("boat")).reduce(_ union _).write.saveAsTable("mart.boats")
+      }
+  reads: [raw.nets, raw.pots]
+  writes: [mart.boats]
+  columns: [raw.nets.boat -> mart.boats.boat, raw.pots.boat -> mart.boats.boat]
+
+- id: usage-example-in-a-comment
+  why: It counts only for an option that has no default.
+  files:
+    Load.scala: |
+      /**
+       * spark-submit --class bay.Load \
+       *   /srv/bay.jar \
+       *   --source raw.nets \
+       *   --target old.boats
+       */
+      object Load {
+        case class Params(source: String = "", target: String = "mart.boats")
+        val parser = new OptionParser[Params]("load") {
+          opt[String]("source") required() action { (x, p) => p.copy(source = x) }
+          opt[String]("target") action { (x, p) => p.copy(target = x) }
+        }
+        def main(args: Array[String]): Unit =
+          parser.parse(args, Params()).foreach(p => spark.table(p.source).select("boat").write.saveAsTable(p.target))
+      }
+  reads: [raw.nets]
+  writes: [mart.boats]

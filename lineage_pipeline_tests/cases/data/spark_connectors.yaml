@@ -163,3 +163,42 @@
   reads: [raw.nets]
   writes: [default.boats]
   symlinks: [default.boats -> bay/boats]
+
+- id: writer-that-is-set-up-in-steps
+  files:
+    load.py: |
+      writer = spark.table("raw.nets").select("boat").write.format("mongodb")
+      writer.option("database", "bay")
+      writer.option("collection", "boats")
+      writer.save()
+  reads: [raw.nets]
+  writes: [bay.boats]
+  names: [hive://default raw.nets, mongodb://default bay.boats]
+
+- id: tables-that-a-frame-lists
+  files:
+    load.py: |
+      tables = spark.createDataFrame([("nets", "seines"), ("pots", "creels")], "source string, target string")
+      for row in tables.collect():
+          spark.table(f"raw.{row['source']}").select("boat").write.saveAsTable(f"mart.{row.target}")
+  reads: [raw.nets, raw.pots]
+  writes: [mart.seines, mart.creels]
+  columns: [raw.nets.boat -> mart.seines.boat, raw.pots.boat -> mart.creels.boat]
+
+- id: python-job-that-fills-in-a-base-class
+  files:
+    base.py: |
+      class Job:
+          def run(self):
+              self.change(spark.table(self.source)).write.saveAsTable(self.target)
+    boats.py: |
+      from base import Job
+
+      class Boats(Job):
+          source, target = "raw.nets", "mart.boats"
+
+          def change(self, rows):
+              return rows.select("boat")
+  reads: [raw.nets]
+  writes: [mart.boats]
+  jobs: [boats.py#Boats.run reads raw.nets, boats.py#Boats.run writes mart.boats]

@@ -102,3 +102,13 @@
   reads: [nets]
   writes: [boats]
   names: [s3://bay-prd nets, s3://bay boats]
+
+- id: spring-queues
+  files:
+    Relay.java: |
+      public class Relay {
+        @JmsListener(destination = "nets") void relay(String message) { rabbitTemplate.convertAndSend("boats", message); }
+      }
+  reads: [nets]
+  writes: [boats]
+  names: [jms://default nets, amqp://default boats]

@@ -16,7 +16,12 @@ from lineage_pipeline.formats.code.python.libraries.jvm_settings import (
 from lineage_pipeline.formats.code.syntax_trees import code_children, text_of
 
 # For each annotation, the argument that names what it listens to, and a client's call that does the same.
-_LISTENERS = {"KafkaListener": ("topics", "kafka", "subscribe"), "RabbitListener": ("queues", "amqp", "basic_consume")}
+_LISTENERS = {
+    "KafkaListener": ("topics", "kafka", "subscribe"),
+    "RabbitListener": ("queues", "amqp", "basic_consume"),
+    "JmsListener": ("destination", "jms", "@JmsListener"),
+    "SqsListener": ("queueNames", "sqs", "@SqsListener"),
+}
 _SETTINGS_CLASS = re.compile(r"[A-Z]\w*(?:Properties|Props|Config|Configuration|Settings)")
 
 
@@ -66,7 +71,7 @@ def method_start(java: Translation, method: Node) -> list[ast.stmt]:
 def listening(java: Translation, declaration: Node, parameter: str) -> list[ast.stmt]:
     found = []
     for name, annotation in annotations_of(declaration).items():
-        if name in _LISTENERS and (stated := argument(annotation, _LISTENERS[name][0])):
+        if name in _LISTENERS and (stated := argument(annotation, _LISTENERS[name][0]) or _value_of(annotation)):
             _, client, method = _LISTENERS[name]
             channels = _call(java, PLACEHOLDERS, [java.expression(stated, annotation)], annotation)
             received = java.call(

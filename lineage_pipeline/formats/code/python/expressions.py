@@ -37,6 +37,12 @@ from lineage_pipeline.formats.code.python.values import (
 from lineage_pipeline.sdk.files.paths import own_path
 from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, FORMATTED, Text
 
+# Scala calls these with no brackets. They move data, load settings, or give an unknown value's own text.
+_CALLED_BY_NAME = frozenset({
+    "load", "loadOrThrow", "save", "start", "execute", "append", "create", "createOrReplace", "overwritePartitions",
+    "updateAll", "insertAll", "delete", "toString", "toLowerCase", "toUpperCase", "trim",
+})  # fmt: skip
+
 
 class Expressions:
     """Evaluates the expression nodes of a syntax tree.
@@ -71,7 +77,10 @@ class Expressions:
                 return constant if constant is None or isinstance(constant, int | float) else Unknown("value")
             case ast.Attribute():
                 owner, at = self.value(node.value, scope), self.at(node, scope)
-                owner = _extended(owner, node.attr, scope, at) if scope.source.is_jvm else owner
+                if scope.source.is_jvm:
+                    owner = _extended(owner, node.attr, scope, at)
+                    if isinstance(owner, Unknown) and node.attr in _CALLED_BY_NAME:
+                        return owner.method(node.attr, at)
                 return machine.attribute(owner, node.attr, at)
             case None:
                 return None
@@ -140,7 +149,7 @@ class Expressions:
         """What one of the targets of `a, *b, c = value` gets."""
         if isinstance(value, Either) and value.elements(at):
             return value.each(lambda option: self._unpacked(option, targets, position, at), at)
-        known = self._machine.elements(value, at) or []
+        known = value.fields(at) if isinstance(value, JvmObject) else self._machine.elements(value, at) or []
         star = next((index for index, target in enumerate(targets) if isinstance(target, ast.Starred)), None)
         if known and star is not None and len(known) >= len(targets) - 1:
             end = len(known) - len(targets) + star + 1

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -18,8 +17,6 @@ from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text
 SUPER = "super of "
 # A member with this prefix and a method's name is the implicit class that adds the method.
 EXTENSION = "@extension "
-
-_ENTRY_POINT = re.compile(r"main|(?:run|execute|process|start|launch)(?:Job|App|Etl|ETL|Pipeline|Task)?")
 
 
 def method_key(name: str) -> str:
@@ -58,6 +55,10 @@ class JvmObject(Thing):
     def constructor_parameters(self) -> list[str]:
         constructor = self.scope.variables.get("__init__")
         return constructor.parameters if isinstance(constructor, Function) else []
+
+    def fields(self, at: Call) -> list[Value]:
+        """As a pattern takes a case class apart."""
+        return [self.attribute(name, at) for name in self.constructor_parameters]
 
     def as_text(self, at: Call, label: str) -> Text:
         text = self.method("toString", at.given()) if method_key("toString") in self.scope.variables else None
@@ -120,16 +121,6 @@ class JvmObject(Thing):
             else:
                 self.initializers.pop(name, None)
         variables["self"] = self
-
-    def inherited_entry_point(self) -> Function | None:
-        """The `main` or `run` of a base class, which works on the names and steps that this class supplies."""
-        inherited = {
-            name: value
-            for name, value in self.scope.variables.items()
-            if isinstance(value, Function) and not value.symbol.startswith(self.scope.prefix)
-        }
-        names = [name for name in inherited if _ENTRY_POINT.fullmatch(name)]
-        return inherited["main" if "main" in names else names[0]] if names else None
 
     def call(self, call: Call) -> Value:
         if "apply" in self.scope.variables and not call.code.startswith("new") and self._apply_fits(call):

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
+from lineage_pipeline.formats.code.python.entry_points import inherited_entry_points, prepared
 from lineage_pipeline.formats.code.python.functions import Function, Lazy, Scope, loaded
 from lineage_pipeline.formats.code.python.jvm_objects import JvmObject
 from lineage_pipeline.formats.code.python.libraries import luigi, orm_models
@@ -25,7 +26,6 @@ from lineage_pipeline.formats.code.python.uncalled import (
     callers_first,
     closures_like,
     forget_changeable_flags,
-    inherited_entry_points,
     is_idle,
     names_changed_by,
     receivers,
@@ -192,16 +192,14 @@ class Program:
             self.recorder.report(self.recorder.here(machine.own_line), GapCode.EVALUATION_LIMIT, reason)
 
     def _run_inherited_entry_points(self) -> None:
-        """A Java or Scala job often only fills in a base class, whose `main` or `run` does the work."""
+        """A job often only fills in a base class."""
         self.machine.guesses_arguments = True
-        for definition, heir, function in inherited_entry_points(self.scope):
+        for definition, method in inherited_entry_points(self.scope):
             name, line = definition.name, self.scope.source.place_of(definition).line
             call, self.machine.own_line = self.at(self.recorder.here(line)), line
-            with self.bounded(line):
-                with self.recorder.recording(None):
-                    heir.construct(call)
-                with self.recorder.recording(self.recorder.named_job(f"{name}.{function.name}", "function", line)):
-                    function.call(call)
+            job = self.recorder.named_job(f"{name}.{method}", "function", line)
+            with self.recorder.recording(job), self.bounded(line):
+                self.machine.method(prepared(self.scope.variables[name], call), method, call)
 
     def _run_all_uncalled(self) -> None:
         machine, tried = self.machine, set[ast.AST]()

@@ -1,7 +1,6 @@
 """Follows the functions that nothing in their file calls, and chooses their order, arguments and starting state."""
 
 import ast
-from collections.abc import Iterator
 
 from lineage_pipeline.formats.code.python.functions import Function, Instance, Scope
 from lineage_pipeline.formats.code.python.jvm_objects import JvmObject
@@ -74,16 +73,3 @@ def forget_changeable_flags(function: Function, receiver: Value, changeable: set
         for name in changeable & store.keys():
             if store[name] is None or isinstance(store[name], int):
                 store[name] = Unknown(name, label=name)
-
-
-def inherited_entry_points(scope: Scope) -> Iterator[tuple[ast.ClassDef, JvmObject, Function]]:
-    """Of each class of the file that does not call its own, and that no other class there extends."""
-    definitions = [node for node in scope.source.body if isinstance(node, ast.ClassDef)]
-    extended = {getattr(base, "id", "") for definition in definitions for base in definition.bases}
-    for definition in definitions:
-        heir = scope.variables.get(definition.name)
-        function = heir.inherited_entry_point() if isinstance(heir, JvmObject) else None
-        if isinstance(heir, JvmObject) and function and definition.name not in extended:
-            names = {getattr(node, "id", None) or getattr(node, "attr", "") for node in ast.walk(definition)}
-            if function.name not in names:
-                yield definition, heir, function

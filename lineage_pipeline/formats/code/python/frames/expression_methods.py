@@ -18,6 +18,7 @@ from lineage_pipeline.formats.code.python.frames.columns import (
     with_remarks,
 )
 from lineage_pipeline.formats.code.python.frames.expression_frame import GroupedRows, Rows, as_rows
+from lineage_pipeline.formats.code.python.frames.listed_rows import listed_rows
 from lineage_pipeline.formats.code.python.frames.pandas_frame import Pandas
 from lineage_pipeline.formats.code.python.frames.pandas_methods import FrameRow
 from lineage_pipeline.formats.code.python.frames.row_fields import hand_rows_to_callbacks, one_row
@@ -87,12 +88,19 @@ def _split(self: Rows, call: Call) -> Value:
 
 @method("collect")
 def _collect(self: Rows, call: Call) -> Value:
+    if rows := listed_rows(self.frame, call):
+        return list(rows)
     return self if self.flavour is Flavour.POLARS else Unknown("rows", frames=self.frames, is_exact=True)
 
 
 @method("sparkSession sqlContext sql_ctx _jdf")
 def _session(self: Rows, call: Call) -> Value:
     return Unknown("sparkSession")
+
+
+@method("saveToEs saveJsonToEs")
+def _to_index(self: Rows, call: Call) -> None:
+    call.transfers.write(call.transfers.channel("elasticsearch", None, call.as_text(call.get(0))), self.frame)
 
 
 @method("first")

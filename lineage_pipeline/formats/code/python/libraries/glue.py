@@ -114,6 +114,8 @@ def _located(options: dict[Value, Value], kind: Value, call: Call) -> list[End]:
     if (stream := options.get("streamName") or options.get("streamARN")) is not None:
         name = call.as_text(stream)
         return [call.transfers.channel("kinesis", None, name.part(name.rfind("/") + 1))]
+    if (table := options.get("dynamodb.input.tableName") or options.get("dynamodb.output.tableName")) is not None:
+        return [call.transfers.channel("dynamodb", None, call.as_text(table))]
     paths = listed(options.get("paths") or options.get("path")) or [Unknown("path")]
     return [call.transfers.file(call.as_text(path)) for path in paths]
 

@@ -37,11 +37,11 @@ _SYNONYMS = {
 
 
 def rule(callee: Unknown, call: Call) -> Value:
-    if callee.called or not call.source.is_jvm or not call.args:
+    if callee.called or not call.source.is_jvm:
         return MISSING
-    if handler := _HANDLERS.get(callee.name):
+    if call.args and (handler := _HANDLERS.get(callee.name)):
         return handler(callee, call)
-    synonym = _SYNONYMS.get(".".join(callee.path.split(".")[-2:]))
+    synonym = _SYNONYMS.get(".".join(link.name for link in callee.chain()[1::-1]))
     return dotted(synonym).call(call) if synonym else MISSING
 
 

@@ -27,6 +27,8 @@ class _Listing(Unknown):
 
 def rule(callee: Unknown, call: Call) -> Value:
     name = callee.name
+    if name in ("max", "min") and callee.parent is None and isinstance(listing := call.get(0), _Listing):
+        return listing.any_element(call)
     if name not in _METHODS or callee.called or not _FILE_SYSTEM.search(callee.path):
         return MISSING
     is_databricks = "dbutils" in callee.path.lower()

@@ -12,6 +12,7 @@ from lineage_pipeline.formats.code.python.frames.columns import (
 )
 from lineage_pipeline.formats.code.python.frames.expression_frame import Rows, as_rows
 from lineage_pipeline.formats.code.python.frames.expression_methods import register_view
+from lineage_pipeline.formats.code.python.frames.listed_rows import note_listed_rows
 from lineage_pipeline.formats.code.python.frames.pandas_frame import Pandas
 from lineage_pipeline.formats.code.python.frames.storage import read_from
 from lineage_pipeline.formats.code.python.functions import Function
@@ -23,6 +24,7 @@ from lineage_pipeline.formats.code.python.libraries.spark_connectors import (
     as_spark_means,
     external_ends,
     home,
+    note_setting,
     options_in,
     remote,
     session_table,
@@ -80,8 +82,10 @@ def rule(callee: Unknown, call: Call) -> Value:
     if writer := _writer_of(word, callee, call):
         if word in ("partitionby", "partitionedby", "bucketby", "sortby", "clusterby") and len(writer.frames) == 1:
             mention(writer.frames[0], call.args, call)
+        note_setting(callee, call)
         return _write(word, callee, call, writer)
     if _is_on_reader(word, callee, call):
+        note_setting(callee, call)
         frame = _read(word, callee, call)
         stated = callee.call_of("schema")
         if frame and (wanted := _field_names(stated.get(0) if stated else call.get(None, "schema"))):
@@ -142,7 +146,9 @@ def _on_session(word: str, callee: Unknown, call: Call) -> Value:
     if word == "createdataframe":
         data, named = as_rows(call.get(0, "data"), call, Flavour.SPARK), call.get(1, "schema")
         wanted = _field_names(named)
-        return data.like(call.relational.renamed_in_order(data.frame, wanted)) if wanted else data
+        rows = data.like(call.relational.renamed_in_order(data.frame, wanted)) if wanted else data
+        note_listed_rows(rows.frame, call.get(0, "data"), wanted, call)
+        return rows
     if word in _RDD_FILES:
         return Rows(read_from(as_spark_means(call.get(0), call), call), Flavour.SPARK).opaque("an RDD", call)
     return MISSING

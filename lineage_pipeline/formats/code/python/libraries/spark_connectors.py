@@ -11,14 +11,24 @@ from lineage_pipeline.formats.code.python.values import Call, Unknown, Value, fl
 from lineage_pipeline.sdk.connections import dialect_of, from_settings, in_schema, parse_connection
 from lineage_pipeline.sdk.datasets.transfers import End
 from lineage_pipeline.sdk.model import Connection, GapCode
-from lineage_pipeline.sdk.text import Text
+from lineage_pipeline.sdk.text import Text, separated
 
+# By a connector's format: its datasets' scheme, and the options that name one.
+_NAMED_STORES = {
+    "mongo": ("mongodb", ("database", "collection")),
+    "elasticsearch|opensearch|^es$": ("elasticsearch", ("resource",)),
+    "dynamodb": ("dynamodb", ("tablename",)),
+    "kinesis": ("kinesis", ("streamname",)),
+}
 # What these connectors are given is no path.
 _OTHER_STORE = re.compile(
     r"mongo|elasticsearch|opensearch|^es$|cosmos|hbase|redis$|neo4j|dynamodb|solr|kinesis|eventhubs|kusto"
 )
 # Options that JVM code names by a library's constant.
 _CONSTANTS = {"JDBC_TABLE_NAME": "dbtable", "JDBC_URL": "url", "JDBC_QUERY_STRING": "query"}
+
+_PLACES = ("path", "dbtable", "table", "query", "subscribe", "topic")
+_SET_EARLIER = "@options"
 
 Options = dict[str, Value]
 
@@ -45,10 +55,25 @@ def options_in(callee: Unknown, call: Call) -> Options:
         if link.called and link.name in ("option", "options", "format", "mode", "outputMode"):
             pairs = _stated_by(link.name, link.called) | dict(link.called.kwargs)
             options |= {_option_name(key): value for key, value in pairs.items()}
+    if callee.name in ("load", "save") and not call.args and options.keys().isdisjoint(_PLACES):
+        options = _set_earlier(callee) | options
     if callee.name == "jdbc":
         options |= {_option_name(key): value for key, value in as_dict(_properties(call)).items()}
         options |= {"url": call.get(0, "url"), "dbtable": call.get(1, "table")}
     return options | {key.lower(): value for key, value in call.kwargs.items()}
+
+
+def note_setting(callee: Unknown, call: Call) -> None:
+    """Readers and writers change themselves, so code may leave the result of `writer.option(...)` unused."""
+    if callee.parent and callee.name in ("option", "options", "format"):
+        earlier = callee.parent.assigned.get(_SET_EARLIER, {})
+        stated = _stated_by(callee.name, call) | dict(call.kwargs)
+        callee.parent.assigned[_SET_EARLIER] = earlier | {_option_name(key): value for key, value in stated.items()}
+
+
+def _set_earlier(callee: Unknown) -> Options:
+    links = reversed(callee.chain())
+    return {key: value for link in links for key, value in link.assigned.get(_SET_EARLIER, {}).items()}
 
 
 def _stated_by(method: str, call: Call) -> dict[Value, Value]:
@@ -77,8 +102,8 @@ def external_ends(options: Options, call: Call) -> list[End] | None:
             call.transfers.channel("kafka", broker if isinstance(broker, Text) else None, call.as_text(name).stripped())
             for name in names
         ]
-    if "kinesis" in kind and (stream := options.get("streamname") or options.get("kinesis.streamname")):
-        return [call.transfers.channel("kinesis", None, call.as_text(stream))]
+    if named := _in_other_store(kind, options, call):
+        return [named]
     if _OTHER_STORE.search(kind):
         reason = f"what Spark moves through {kind} is not followed"
         call.recorder.report(call.place, GapCode.OPERATION_UNSUPPORTED, reason)
@@ -95,6 +120,17 @@ def external_ends(options: Options, call: Call) -> list[End] | None:
     table = call.as_text(name)
     container = None if "." in table else options.get("keyspace") or options.get("dataset")
     return [call.transfers.table(container and call.as_text(container), table, connection=remote(options))]
+
+
+def _in_other_store(kind: str, options: Options, call: Call) -> End | None:
+    """An option may have a prefix, as `spark.mongodb.input.collection` does."""
+    scheme, keys = next((naming for sign, naming in _NAMED_STORES.items() if re.search(sign, kind)), ("", ()))
+    by_last_word = {key.rpartition(".")[2]: value for key, value in options.items()}
+    parts = [by_last_word.get(key) or (call.get(0) if key == "resource" else None) for key in keys]
+    if not parts or parts[-1] is None:
+        return None
+    name = separated(".", [call.as_text(part) for part in parts if part])
+    return call.transfers.channel(scheme, None, name.part(0, len(name.partition("/")[0])))  # An index without its type.
 
 
 def remote(options: Options) -> Connection:

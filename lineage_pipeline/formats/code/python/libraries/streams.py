@@ -32,6 +32,7 @@ class _Connector:
 _TOPIC, _TOPICS, _PUBSUB = Channel("kafka", "0"), Channel("kafka", "*"), Channel("pubsub", "0")
 _FILE, _JOB_FILE = FileEndpoint("0"), FileEndpoint("1")
 _BIGQUERY, _IN_KEYSPACE = TableEndpoint("0", "bigquery"), TableEndpoint("0,1")
+_HADOOP_FILES = r"(?:\b(?:fs|hdfs)|fileSystem|getFileSystem)\.\w+ "
 _FILE_IO = r"\b(?:Text|Avro|Parquet|File|TFRecord|Xml|Csv|Json)IO\."
 
 # By the names of the methods. Of several rows for one name, the first that applies counts.
@@ -67,6 +68,12 @@ _ROWS = (
     ("newBuilder of", _Connector("bigquery", r"QueryJobConfiguration\.\w+ ", dialect="bigquery")),
     ("addInputPath addInputPaths setInputPaths", _Connector("hadoop", "", _JOB_FILE)),
     ("setOutputPath", _Connector("hadoop", "", _JOB_FILE, writes=True)),
+    ("create append", _Connector("hadoop.fs", _HADOOP_FILES, _FILE, writes=True)),
+    ("open", _Connector("hadoop.fs", _HADOOP_FILES, _FILE)),
+    ("writeStringToFile writeLines writeByteArrayToFile", _Connector("", "FileUtils", _FILE, writes=True)),
+    ("readLines", _Connector("", "FileUtils", _FILE)),
+    ("convertAndSend send", _Connector("", r"jmsTemplate\.", Channel("jms", "0"), writes=True)),
+    ("convertAndSend", _Connector("", r"(?:rabbit|amqp)Template\.", Channel("amqp", "0"), writes=True)),
     ("Subscribe", _Connector("streaming.kafka", "", _TOPIC)),
     ("cassandraTable joinWithCassandraTable", _Connector("datastax", "", _IN_KEYSPACE)),
     ("saveToCassandra", _Connector("datastax", "", _IN_KEYSPACE, writes=True)),
@@ -78,10 +85,14 @@ for _names, _connector in _ROWS:
     for _name in _names.split():
         _BY_NAME.setdefault(_name, []).append(_connector)
 
+# The calls that Java's translation makes of Spring's annotations, with the scheme of what they listen to.
+LISTENERS = {"@JmsListener": "jms", "@SqsListener": "sqs"}
 _ATTACHES_SINK = ("addSink", "sinkTo", "apply")
 # Flink takes any source or sink by these, and Beam's and Spark's other connectors have such names.
 _OTHER_CONNECTOR = re.compile(
     r"\.(?:addSink|sinkTo|addSource|fromSource|saveToEs|saveJsonToEs|esRDD|esDF|saveAsNewAPIHadoopDataset)$|"
+    r"(?i:streamBridge\.send|mongoTemplate\.(?:find|insert|save|upsert|update|aggregate)\w*|TableName\.valueOf)$|"
+    r"\.getCollection\.(?:find|insert|update|replace|bulk|aggregate)\w*$|Blob(?:Info\.newBuilder|Id\.of)$|"
     r"\b(?:Spanner|Bigtable|Datastore|Elasticsearch|MongoDb|Cassandra|HBase|Jms|Kinesis|Redis|Solr|Snowflake)IO\."
     r"(?:v1\.)?(?:read|write)\w*$"
 )
@@ -93,6 +104,8 @@ def rule(callee: Unknown, call: Call) -> Value:
     if callee.name.startswith("FlinkKafkaProducer") and call.args:
         has_broker = isinstance(call.get(0), Text) and isinstance(call.get(1), Text)
         return _connect(_Connector("flink", "", Channel("kafka", str(int(has_broker))), writes=True), callee, call)
+    if callee.name in LISTENERS:
+        return _connect(_Connector("", "", Channel(LISTENERS[callee.name], "0")), callee, call)
     if call.args and (connector := _connector_of(callee, call)):
         return _connect(connector, callee, call)
     sinks = [value.sink for value in call.args if isinstance(value, Unknown) and value.sink]

@@ -47,6 +47,8 @@ def _for_one_key(callee: Unknown, call: Call) -> Value:
         return variable(call.as_text(key), default, call)
     if _SETS_VARIABLE.search(path):
         return _set_variables(name, key, call)
+    if path.endswith("taskValues.get"):
+        return overridable(call.as_text(call.get(1, "key")), call.get(2, "default"), call)
     if path.endswith("Variable.get") and path.startswith("prefect"):
         return overridable(call.as_text(key), default, call)
     if is_widget and name in _DECLARES_WIDGET:

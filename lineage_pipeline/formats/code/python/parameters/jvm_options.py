@@ -141,11 +141,19 @@ def _parse_with_scopt(callee: Unknown, call: Call) -> Value:
     if line.is_example or parsed.is_open:
         settings = _as_defaults(settings, settings.scope.variables, call)
     values = parsed.values(options, call)
-    for option, action in () if line.is_example else actions:
-        if option.name in parsed.given:
-            changed = call.invoke(action, values[option.name], settings)
-            settings = changed if isinstance(changed, JvmObject) else settings
+    for option, action in actions:
+        changed = call.invoke(action, values[option.name], settings) if option.name in parsed.given else None
+        if isinstance(changed, JvmObject):
+            settings = _with_examples(settings, changed, call) if line.is_example else changed
     return settings
+
+
+def _with_examples(settings: JvmObject, changed: JvmObject, call: Call) -> JvmObject:
+    """A usage example only counts for a field that has no default."""
+    defaults = (settings.find(name, call) for name in settings.constructor_parameters)
+    pairs = zip(defaults, (changed.find(name, call) for name in settings.constructor_parameters), strict=True)
+    replaced = [old for old, new in pairs if isinstance(old, Text) and old != new]
+    return changed if all(map(call.recorder.holes.is_whole, replaced)) else settings
 
 
 def _of_settings_type(callee: Unknown, call: Call) -> Value:
