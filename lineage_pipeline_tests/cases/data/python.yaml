@@ -813,9 +813,9 @@
       ftplib.FTP("files").retrbinary("RETR a.csv", print)
       dlt.pipeline(destination="duckdb").run([], table_name="bread")
   reads: [flour.json, grain, mill.sacks, a.csv]
-  writes: [in/flour.json, sorted, full, shop.stock]
+  writes: [in/flour.json, sorted, full, shop.stock, bread]
   columns: [mill.sacks.id -> full.id, mill.sacks.id -> shop.stock.id]
-  gaps: ['name_unknown job.py:8', 'operation_unsupported job.py:9']
+  gaps: ['name_unknown job.py:8']
 
 - id: notebook-magics-below-other-magics
   kind: notebook

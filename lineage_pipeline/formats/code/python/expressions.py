@@ -74,6 +74,8 @@ class Expressions:
             case ast.Constant():
                 if isinstance(constant := node.value, str):
                     return scope.source.literal(constant, node)
+                if isinstance(constant, bytes) and constant.isascii():
+                    return scope.source.literal(constant.decode(), node)
                 return constant if constant is None or isinstance(constant, int | float) else Unknown("value")
             case ast.Attribute():
                 owner, at = self.value(node.value, scope), self.at(node, scope)

@@ -74,7 +74,8 @@ class Function(Thing):
 
     `marks` are the last names of its decorators. `overload` is an earlier method of the same name.
 
-    A Dagster asset has its key as `declared`. Its decorators pass the first `supplied` arguments.
+    A Dagster asset has its key as `declared`, and a resource its settings.
+    Its decorators pass the first `supplied` arguments.
     """
 
     node: FunctionNode
@@ -112,6 +113,8 @@ class Function(Thing):
     def method(self, name: str, call: Call) -> Value:
         if name in ("with_options", "options"):
             return self
+        if name == "configured" and isinstance(self.declared, dict) and isinstance(settings := call.get(0), dict):
+            return replace(self, declared=self.declared | settings)
         if name == "map" and "task" in self.marks:
             return self._mapped(call)
         return super().method(name, call)
@@ -312,11 +315,9 @@ class Class(Thing):
             return call.machine.item(by_value, call.get(0), call)
         instance = Instance(self)
         if (constructor := self.member("__init__", instance, call)) is MISSING:
-            instance.adopt(call, [name for ancestor in reversed(self.lineage()) for name in ancestor.fields])
+            instance.adopt(call, self.lineage())
         else:
             call.machine.invoke(constructor, call)
-        if (afterwards := self.member("__post_init__", instance, call)) is not MISSING:
-            call.invoke(afterwards)
         self.instances.append(instance)
         return call.machine.libraries.instantiated(instance, call)
 
@@ -326,10 +327,13 @@ class Instance(Thing):
     of: Class
     attributes: dict[str, Value] = field(default_factory=dict)
 
-    def adopt(self, call: Call, names: list[str]) -> None:
+    def adopt(self, call: Call, lineage: list[Class]) -> None:
         """A dataclass, like most classes of libraries, keeps its arguments under their names."""
+        names = [name for ancestor in reversed(lineage) for name in ancestor.fields]
         for name, value in (dict(zip(names, call.args, strict=False)) | dict(call.kwargs)).items():
             call.machine.store(self.attributes, name, value)
+        if (afterwards := self.of.member("__post_init__", self, call)) is not MISSING:
+            call.invoke(afterwards)
 
     def truth(self) -> bool:
         return True
@@ -398,7 +402,7 @@ class Inherited(Thing):
         if (found := self.owner.member(name, self.receiver, call, skip=1)) is not MISSING:
             return call.machine.invoke(found, call)
         if name == "__init__" and isinstance(self.receiver, Instance):
-            self.receiver.adopt(call, [])
+            self.receiver.adopt(call, self.owner.lineage()[1:])
             return None
         return Unknown(name, self.owner.foreign_base, member_of=self.receiver).call(
             call.given(*call.args, **call.kwargs, __self__=self.receiver)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -19,7 +20,7 @@ from lineage_pipeline.formats.code.python.conditions import (
     exclusive,
     negated,
 )
-from lineage_pipeline.formats.code.python.functions import Function, Scope
+from lineage_pipeline.formats.code.python.functions import Function, Instance, Scope
 from lineage_pipeline.formats.code.python.idle_calls import IdleCalls
 from lineage_pipeline.formats.code.python.values import (
     COMPLETE,
@@ -53,12 +54,33 @@ STEPS_FOR_A_DEFINITION = 3_000
 _MOST_IDLE_STEPS = 800_000
 _STEPS_BETWEEN_CHECKS = 50_000
 _DEEPEST_CALL = 14
+_DEEPEST_RECURSION = 6
 _DEEPEST_NAME = 3
 _MOST_SEARCHED = 200
 _MOST_WAYS = 2 * MOST_ALTERNATIVES
 
 T = TypeVar("T")
 Store = dict[Any, Value]
+
+
+class _Given:
+    """The arguments of a call that is running."""
+
+    def __init__(self, values: list[Value]) -> None:
+        self._values = values
+
+    @cached_property
+    def _parts(self) -> set[int]:
+        held = [member for value in self._values if isinstance(value, Instance) for member in value.attributes.values()]
+        groups = (value for value in (*self._values, *held) if isinstance(value, list | dict))
+        parts = (part for group in groups for part in (group.values() if isinstance(group, dict) else group))
+        return {id(part) for part in parts if isinstance(part, Text | list | dict | Instance)} - set(
+            map(id, self._values)
+        )
+
+    def leads_to(self, values: list[Value]) -> bool:
+        """Whether one of the values is a part of these, as where code walks nested settings. Such a walk ends."""
+        return not self._parts.isdisjoint(map(id, values))
 
 
 class Machine:
@@ -79,6 +101,7 @@ class Machine:
         self.assumptions = Assumptions(recorder)
         self._run_body = body_of
         self.running: list[Function] = []
+        self._given: list[_Given] = []
         self.defined: list[Function] = []
         self.imported: set[str] = set()
         self.followed: set[tuple[str, str]] = set()
@@ -253,8 +276,9 @@ class Machine:
         return callee.call(call) if isinstance(callee, Thing) else Unknown("result", frames=frames_in(call.values))
 
     def run_function(self, function: Function, args: tuple[Value, ...], call: Call) -> Value:
-        """Follows the body of a function that the scanned code defines. A recursive call is not followed."""
-        if any(running.node is function.node for running in self.running):
+        """Follows the body of a function that the scanned code defines. A recursive call is followed if it descends."""
+        outer = [self._given[depth] for depth, running in enumerate(self.running) if running.node is function.node]
+        if outer and not (len(outer) < _DEEPEST_RECURSION and outer[-1].leads_to([*args, *call.kwargs.values()])):
             return Unknown(function.name, frames=frames_in(call.values))
         if len(self.running) >= _DEEPEST_CALL:
             reason = f"calls nest too deeply to follow {function.name}"
@@ -274,6 +298,8 @@ class Machine:
         if not self.recorder.muted:
             self.followed.add(function.key)
         self.lambdas.pop(function, None)
+        outer_given = self._given
+        self._given = [*outer_given[: len(self.running)], _Given([*args, *call.kwargs.values()])]
         self.running.append(function)
         assumed, route = self.assumptions.current, self.recorder.route
         if self.recorder.routes is not None and isinstance(call.node, ast.Call):
@@ -282,6 +308,7 @@ class Machine:
             self._run_body(function, scope)
         finally:
             self.running.pop()
+            self._given = outer_given
             self.recorder.route = route
             self.assumptions.current = assumed
         if scope.yields:

@@ -6,7 +6,7 @@ from itertools import islice
 from lineage_pipeline.formats.code.python.conditions import Condition, any_of, negated
 from lineage_pipeline.formats.code.python.containers import MOST_ELEMENTS, as_dict
 from lineage_pipeline.formats.code.python.functions import Instance
-from lineage_pipeline.formats.code.python.string_methods import with_percent
+from lineage_pipeline.formats.code.python.string_methods import is_pattern, with_percent
 from lineage_pipeline.formats.code.python.values import (
     COMPLETE,
     MISSING,
@@ -16,6 +16,7 @@ from lineage_pipeline.formats.code.python.values import (
     Unknown,
     Value,
     frames_in,
+    listed,
     subject_of,
 )
 from lineage_pipeline.sdk.files.paths import below
@@ -78,6 +79,8 @@ def _known_outcome(operator: str, left: Value, right: Value) -> bool | None:
 
 
 def _is_settled(value: Value) -> bool:
+    if isinstance(value, Text) and is_pattern(value):
+        return False
     if isinstance(value, Text):
         return value.basis.confidence is not Confidence.SPECULATIVE or (
             value.basis == FORMATTED and "zqhole" not in value.lower()
@@ -114,6 +117,8 @@ def _operate(operator: str, left: Value, right: Value, at: Call) -> Value:
         return left | right
     if operator in ("Add", "Sub") and type(left) is type(right) is int and left in _YEARS:
         return left + right if operator == "Add" else left - right
+    if operator == "Sub" and isinstance(left, list):
+        return [member for member in left if not (isinstance(member, Text) and member in listed(right))]
     if operator == "Mult" and isinstance(left, list):
         return left
     if isinstance(right, Unknown) and right.name in ("timedelta", "relativedelta", "duration"):

@@ -12,6 +12,7 @@ from lineage_pipeline.formats.code.python.libraries import (
     builtins,
     clients,
     dagster,
+    dagster_resources,
     databases,
     dataframes,
     declared_pipelines,
@@ -83,6 +84,13 @@ _FOR_EACH_OPTION: tuple[Rule, ...] = (
     dataframes.unknown_helper,
     functions.over_columns,
 )
+# Each gives None for an attribute that is not its own.
+_ATTRIBUTES = (
+    orm_models.name_asked_for,
+    bucket_listings.key_of_object,
+    databases.part_of_reference,
+    dagster_resources.of_context,
+)
 # These hand data on as it is.
 _CARRIERS = frozenset({
     "read", "getvalue", "decode", "encode", "BytesIO", "StringIO", "result", "fetchall", "fetchmany", "to_arrow",
@@ -103,10 +111,9 @@ class KnownLibraries:
                 return dotted(f"{module.path}.{value.name}")
         if (parameter := parameters.attribute(value, at)) is not MISSING:
             return parameter
-        if (name := orm_models.name_asked_for(value, at)) is not None:
-            return name
-        if (key := bucket_listings.key_of_object(value, at)) is not None:
-            return key
+        for known in _ATTRIBUTES:
+            if (found := known(value, at)) is not None:
+                return found
         orm_models.note_attribute(value, at)
         return bindings.named_field(value, at) or luigi.path_of(value) or settings.attribute(value, at)
 

@@ -79,6 +79,11 @@ def folder_of(path: Text, at: Call) -> Text:
     return parent_of(path)
 
 
+def is_pattern(text: Text) -> bool:
+    """What `glob` gives for data files stands for many names, so it decides no test."""
+    return "*" in text and len(text) > 1 and " " not in text
+
+
 def formatted(value: Value, spec: str, at: Call) -> Value:
     """A number as a specification such as `02d` shows it. Any other value stays as it is."""
     return Text(format(value, spec), at.place) if type(value) is int and _WIDTH.fullmatch(spec) else value
@@ -216,6 +221,8 @@ def _has_affix(text: Text, affixes: list[Value], name: str, call: Call) -> Value
     if not all(isinstance(affix, Text) and not holes.occurs_in(affix) for affix in affixes):
         return Unknown(name)
     length = max(map(len, affixes), default=0)
+    if is_pattern(text) and "*" in (text[:length] if name == "startswith" else text[-length:]):
+        return Unknown(name)
     if not (may_cut(text, 0, length) if name == "startswith" else may_cut(text, -length, None)):
         return Unknown(name)
     return getattr(text, name)(tuple(affixes))

@@ -160,7 +160,7 @@ class Task(Ordered):
         return Text(self.name, at.place) if name == "task_id" else self
 
     def item(self, key: Value, at: Call) -> Value:
-        return self
+        return _Output(self, key, at)
 
     def _own_job(self, symbol: str, dag: Dag, options: Call) -> RecordedJob:
         recorder = options.recorder
@@ -194,6 +194,27 @@ class Task(Ordered):
             self._result = work(given)
             for end in assets_in(options.get(None, "outlets"), options):
                 options.transfers.pour(end, inlets)
+
+
+@dataclass(eq=False)
+class _Output(Ordered):
+    """One of a task's several results, as in `extract()["path"]`."""
+
+    task: Task
+    key: Value
+    at: Call
+
+    def ends(self, *, first: bool) -> list[Task]:
+        return [self.task]
+
+    def item(self, key: Value, at: Call) -> Value:
+        return self
+
+    def result(self) -> Value:
+        whole = self.task.result()
+        return (
+            whole[self.key] if isinstance(whole, dict) and isinstance(self.key, Text) and self.key in whole else whole
+        )
 
 
 def order(before: Value, after: Value, at: Call) -> None:
@@ -259,7 +280,7 @@ def _tasks_in(values: Value, depth: int = 3) -> list[Task]:
             for item in (values.values() if isinstance(values, dict) else values)
             for task in _tasks_in(item, depth - 1)
         ]
-    return [values] if isinstance(values, Task) else []
+    return values.ends(first=False) if isinstance(values, Task | _Output) else []
 
 
 def _resolved(value: Value, depth: int = 2) -> Value:
@@ -268,4 +289,4 @@ def _resolved(value: Value, depth: int = 2) -> Value:
         return {key: _resolved(item, depth - 1) for key, item in value.items()}
     if isinstance(value, list) and depth:
         return [_resolved(item, depth - 1) for item in value]
-    return value.result() if isinstance(value, Task) else value
+    return value.result() if isinstance(value, Task | _Output) else value

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from itertools import islice, product
 
 from lineage_pipeline.formats.code.python.connections import as_identifier
-from lineage_pipeline.formats.code.python.containers import MOST_ELEMENTS, DefaultDict, as_dict
+from lineage_pipeline.formats.code.python.containers import MOST_ELEMENTS, DefaultDict, as_dict, key_of
 from lineage_pipeline.formats.code.python.functions import Class, Function, Instance, Lazy, Partial
 from lineage_pipeline.formats.code.python.optionals import Absent
 from lineage_pipeline.formats.code.python.string_methods import attribute, folder_of, with_percent
@@ -180,11 +180,16 @@ _on_text("String.format", lambda text, call: with_percent(text, list(call.args[1
 _on_text("String.join", lambda text, call: call.machine.method(text, "join", call.given(flattened(call.args[1:]))))
 _on_text(
     "path.join posixpath.join pathlib.Path pathlib.PurePath pathlib.PosixPath pathlib.PurePosixPath "
+    "*.UPath *.AnyPath *.CloudPath *.S3Path *.GSPath *.AzureBlobPath *.ObjectStoragePath *.PureWindowsPath "
     "Paths.get Path.of io.File File",
     lambda _, call: below(*map(call.as_text, call.args)),
 )
 _on_text("sql.Identifier", lambda _, call: separated(".", [as_identifier(call.as_text(arg)) for arg in call.args]))
 _named("sql.Composed")(lambda call: call.machine.method(Text("", call.place), "join", call))
+_named("sqlparse.split")(lambda call: [call.get(0)])
+_named("dict.fromkeys")(
+    lambda call: dict.fromkeys(map(key_of, call.machine.some_elements(call.get(0), call)), call.get(1))
+)
 _named("Path.home")(lambda call: Text("~", call.place))
 _named("os.getcwd Path.cwd")(lambda call: Text(".", call.place))
 _named("tempfile.gettempdir")(lambda call: Text("/tmp", call.place, FROM_ENVIRONMENT))
@@ -257,10 +262,10 @@ def _enumerate(call: Call) -> Value:
     return [list(pair) for pair in enumerate(known, start if type(start) is int else 0)]
 
 
-@_named("next")
+@_named("next max min")
 def _next(call: Call) -> Value:
     """Of a file that is read in chunks, each has the file's columns."""
-    if isinstance(given := call.get(0), list) and given:
+    if isinstance(given := call.get(0), list) and given and (call.name == "next" or isinstance(given[0], Text)):
         return given[0] if len(given) == 1 else call.machine.item(given, Unknown("index"), call)
     return call.get(0).any_element(call) if getattr(call.get(0), "in_chunks", False) else MISSING
 

@@ -1,6 +1,7 @@
 """Clients of buckets, warehouses and brokers, as a table. To add a method, add a row."""
 
 import re
+from collections.abc import Callable
 from math import inf
 
 from lineage_pipeline.formats.code.python.libraries import stores
@@ -10,10 +11,13 @@ from lineage_pipeline.formats.code.python.libraries.endpoints import (
     Channel,
     CopySource,
     DataEndpoint,
+    Endpoint,
     FileEndpoint,
     GivenObject,
     OfReceiver,
     QueryEndpoint,
+    Receiver,
+    Shards,
     TableEndpoint,
     Transfer,
 )
@@ -25,6 +29,8 @@ _S3_NAMED = Bucket("s3", "Bucket", "Key")
 _S3_OBJECT, _GCS_OBJECT, _AZURE_OBJECT = Bucket("s3"), Bucket("gs"), Bucket("wasbs")
 _IN_CONTAINER = Bucket("wasbs", key="0 name blob")
 _BASEDOSDADOS = OfReceiver("Table", TableEndpoint("0 dataset_id,1 table_id", "bigquery"))
+_QUEUE = OfReceiver("get_queue_by_name", Channel("sqs", "0 QueueName"))
+_ICEBERG = OfReceiver("load_table", TableEndpoint("0 identifier"))
 _HOOK_KEY = Bucket("s3", "2 bucket_name", "1 key")
 _WASB_FIRST = Bucket("wasbs", "0 container_name", "1 blob_name")
 _WASB_AFTER_DATA = Bucket("wasbs", "1 container_name", "2 blob_name")
@@ -40,6 +46,7 @@ _OF_AN_OBJECT = r"(?-i:\.Object\.)"
 _S3_HOOK = r"^[^;]*(?:s3|hook)|bucket_name="
 _OF_A_CONTAINER = r"container_?client(?:\.from_\w+)?\.\w+_blob "
 _OF_AZURE = r"_blob |^azure\.|file_client"
+_BIGQUERY = r"bigquery|\bbq|client.*;.*google\.cloud"
 _WASB_HOOK = r"wasb|azure|container_name="
 _FEATURES = r"Feature(?:Store|Engineering)Client"
 _HOOK = r"^[^;]*(?:hook|bigquery|\bbq|airflow)|;.*\b(?:airflow|google\.cloud)"
@@ -70,6 +77,14 @@ def _block_rows(block: str, scheme: str) -> tuple[tuple[str, Transfer], ...]:
         ("download_object_to_path get_directory", Transfer(source, FileEndpoint("1 to_path local_path"), block)),
         ("read_path", Transfer(source, sign=block)),
         ("write_path", Transfer(DataEndpoint("1 content"), source, block)),
+    )
+
+
+def _petl_rows(names: str, target_at: Callable[[int], Endpoint]) -> tuple[tuple[str, Transfer], ...]:
+    """Each is a function that takes the rows first, and a method of the rows."""
+    return (names, Transfer(DataEndpoint("0 table"), target_at(1), r"^petl\.\w+ ")), (
+        names,
+        Transfer(Receiver(), target_at(0)),
     )
 
 
@@ -195,7 +210,7 @@ _ROWS = (
             r"^[^;]*(?:bigquery|\bbq|client)|destination_uris=",
         ),
     ),
-    ("copy_table", Transfer(TableEndpoint("0 sources", "bigquery"), _BIGQUERY_TARGET, "bigquery")),
+    ("copy_table", Transfer(TableEndpoint("0 sources", "bigquery"), _BIGQUERY_TARGET, _BIGQUERY)),
     (
         "insert_all",
         Transfer(
@@ -218,7 +233,7 @@ _ROWS = (
             rf"{_HOOK}|_dataset_table=",
         ),
     ),
-    ("list_rows", Transfer(TableEndpoint("0 table", "bigquery"), sign="bigquery")),
+    ("list_rows", Transfer(TableEndpoint("0 table", "bigquery"), sign=_BIGQUERY)),
     ("to_gbq", Transfer(DataEndpoint("0 dataframe"), TableEndpoint("1 destination_table", "bigquery"), "pandas_gbq")),
     (
         "write_pandas",
@@ -238,6 +253,29 @@ _ROWS = (
         "copy_records_to_table",
         Transfer(DataEndpoint("records"), TableEndpoint("schema_name,0 table_name", "postgres", columns="columns")),
     ),
+    ("copy_to_table", Transfer(FileEndpoint("source"), TableEndpoint("schema_name,0 table_name", "postgres"))),
+    (
+        "insert insert_arrow",
+        Transfer(
+            DataEndpoint("1 data"),
+            TableEndpoint("database,0 table", "clickhouse"),
+            r"^clickhouse_connect\.|column_names=",
+        ),
+    ),
+    ("table view", Transfer(TableEndpoint("0", "duckdb"), sign=r"^duckdb\.(?:connect\.)?\w+ ")),
+    ("fromdb", Transfer(QueryEndpoint("1 query"))),
+    ("fromcsv fromxlsx fromjson fromtsv", Transfer(FileEndpoint("0 source filename"))),
+    *_petl_rows("todb appenddb", lambda at: TableEndpoint(f"schema,{at + 1} tablename", connection=f"{at} dbo")),
+    *_petl_rows("tocsv appendcsv toxlsx tojson", lambda at: FileEndpoint(f"{at} source filename")),
+    ("append overwrite upsert", Transfer(DataEndpoint("0 df"), _ICEBERG, r"\.load_table\.\w+ ")),
+    ("scan", Transfer(_ICEBERG, sign=r"\.load_table\.scan ")),
+    ("s3_upload", Transfer(DataEndpoint("0 data"), Bucket("s3", "1 bucket", "3 key"), "prefect")),
+    ("s3_download", Transfer(Bucket("s3", "0 bucket", "1 key"), sign="prefect")),
+    ("provide_file", Transfer(Bucket("gs", "0 bucket_name", "1 object_name object_url"))),
+    (
+        "provide_file_and_upload",
+        Transfer(DataEndpoint("rows"), Bucket("gs", "0 bucket_name", "1 object_name object_url")),
+    ),
     ("inserttable", Transfer(DataEndpoint("1 values"), TableEndpoint("0 table", "postgres"))),
     (
         "write_table write_to_dataset",
@@ -247,7 +285,10 @@ _ROWS = (
     ("dataset ParquetFile ParquetDataset", Transfer(FileEndpoint("0 source path_or_paths"), sign=r"^pyarrow\.")),
     ("DeltaTable", Transfer(FileEndpoint("0 table_uri"), sign=r"^deltalake\.")),
     ("ReadFromText ReadFromParquet ReadFromAvro", Transfer(FileEndpoint("0 file_pattern"), sign="beam")),
-    ("WriteToText WriteToParquet WriteToAvro", Transfer(None, FileEndpoint("0 file_path_prefix"), "beam")),
+    (
+        "WriteToText WriteToParquet WriteToAvro",
+        Transfer(None, Shards("0 file_path_prefix", "file_name_suffix"), "beam"),
+    ),
     ("ReadFromBigQuery", Transfer(QueryEndpoint("query", "bigquery"), sign="query=")),
     ("ReadFromBigQuery", Transfer(TableEndpoint("project,dataset,table", "bigquery"))),
     ("WriteToBigQuery", Transfer(None, TableEndpoint("project,dataset,0 table", "bigquery"))),
@@ -278,6 +319,12 @@ _ROWS = (
     (
         "send_message send_message_batch",
         Transfer(DataEndpoint("MessageBody Entries"), Channel("sqs", "QueueUrl"), "QueueUrl="),
+    ),
+    ("send_message send_messages", Transfer(DataEndpoint("MessageBody Entries"), _QUEUE, "get_queue_by_name")),
+    ("receive_messages", Transfer(_QUEUE, sign="get_queue_by_name")),
+    (
+        "put_record put_record_batch",
+        Transfer(DataEndpoint("Record Records"), Channel("kinesis", "DeliveryStreamName"), "DeliveryStreamName="),
     ),
     ("receive_message", Transfer(Channel("sqs", "QueueUrl"), sign="QueueUrl=")),
     ("publish", Transfer(DataEndpoint("Message"), Channel("sns", "TopicArn"), "TopicArn=")),

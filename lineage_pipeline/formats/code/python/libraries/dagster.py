@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from lineage_pipeline.formats.code.python.functions import Function
-from lineage_pipeline.formats.code.python.libraries import dagster_storage
+from lineage_pipeline.formats.code.python.libraries import dagster_resources, dagster_storage
 from lineage_pipeline.formats.code.python.libraries.dagster_keys import AssetContext, AssetKey, key_of, prefixed
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, flattened
 from lineage_pipeline.sdk.model import EdgeKind
@@ -35,7 +35,7 @@ def rule(callee: Unknown, call: Call) -> Value:
 
 def decorate(decorator: Unknown, function: Function, at: Call) -> Value:
     if not decorator.path.startswith("dagster") or decorator.name not in _DECORATORS:
-        return MISSING
+        return dagster_resources.decorate(decorator, function, at)
     options = decorator.called or at.given()
     asset = _Asset(function, options, at, _outputs(function, options))
     function.declared = key = next(iter(asset.outputs.values()))[0]
@@ -141,7 +141,9 @@ class _Asset:
         ]
         if len(fitting) != 1:
             is_asset = key.path[1:] or self.function.may_take_a_frame(key.name)
-            return dagster_storage.load(key, self.options, self.at) if is_asset else MISSING
+            if is_asset:
+                return dagster_storage.load(key, self.options, self.at)
+            return dagster_resources.own_resource(key.name, self.at) or MISSING
         asset, name = fitting[0]
         if (stored := dagster_storage.load(*asset.outputs[name], self.at)) is not MISSING:
             return stored

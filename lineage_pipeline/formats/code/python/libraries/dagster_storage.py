@@ -1,15 +1,12 @@
 """Follows Dagster's I/O managers, which store what an asset returns under a name that they make from its key."""
 
-import ast
-import posixpath
 import re
-from dataclasses import dataclass, field
 
 from lineage_pipeline.formats.code.python.frames.pandas_frame import Pandas
 from lineage_pipeline.formats.code.python.frames.storage import send
 from lineage_pipeline.formats.code.python.functions import Instance
 from lineage_pipeline.formats.code.python.libraries.dagster_keys import AssetContext, AssetKey
-from lineage_pipeline.formats.code.python.source import parsed
+from lineage_pipeline.formats.code.python.libraries.dagster_resources import resource
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, frames_in, options_of
 from lineage_pipeline.sdk.datasets.transfers import End
 from lineage_pipeline.sdk.documents import dig
@@ -17,14 +14,7 @@ from lineage_pipeline.sdk.model import Connection
 from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text
 
 _TABLE_MANAGER = re.compile(r"(?P<dialect>snowflake|duckdb|bigquery|clickhouse)\w*io_?manager", re.IGNORECASE)
-# Where projects bind their resources, beside the assets or in a folder above them.
-_WIRING_FILES = ("definitions.py", "resources.py", "resources/__init__.py", "repository.py", "__init__.py")
 _DEFAULT_KEY = "io_manager"
-
-
-@dataclass
-class _Managers:
-    by_key: dict[str, Value] = field(default_factory=dict)
 
 
 def store(value: Value, key: AssetKey, options: Call, at: Call) -> None:
@@ -75,32 +65,4 @@ def _table(manager: Value, key: AssetKey, options: Call, at: Call) -> End | None
 def _manager(options: Call, at: Call) -> Value:
     if (own := options.get(None, "io_manager_def")) is not None:
         return own
-    key, managers = str(options.text(None, "io_manager_key") or _DEFAULT_KEY), at.machine.state(_Managers).by_key
-    if key not in managers:
-        managers[key] = _bound_to(key, at)
-    return managers[key]
-
-
-def _bound_to(key: str, at: Call) -> Value:
-    """The value that the nearest file gives this key in a dict. Nothing else of that file is evaluated."""
-    recorder = at.recorder
-    folders = recorder.tree.path.split("/")[:-1]
-    above = ("/".join(folders[:depth]) for depth in range(len(folders), -1, -1))
-    for path in (recorder.tree.path, *(posixpath.join(folder, name) for folder in above for name in _WIRING_FILES)):
-        text = (
-            str(recorder.text) if path == recorder.tree.path else recorder.has_file(path) and recorder.tree.text(path)
-        )
-        if not text or not re.search(rf"""["']{re.escape(key)}["']\s*:|\b{re.escape(key)}\.value\s*:""", text, re.I):
-            continue
-        mappings = (node for statement in parsed(text)[0] for node in ast.walk(statement) if isinstance(node, ast.Dict))
-        pairs = (pair for mapping in mappings for pair in zip(mapping.keys, mapping.values, strict=True))
-        if values := [value for name, value in pairs if _spells(name, key)]:
-            return at.machine.evaluate_in(path, values, at)
-    return None
-
-
-def _spells(node: ast.expr | None, key: str) -> bool:
-    """As `"warehouse"` or `Keys.WAREHOUSE.value`."""
-    if isinstance(node, ast.Attribute) and node.attr == "value":
-        return getattr(node.value, "attr", "").lower() == key.lower()
-    return isinstance(node, ast.Constant) and node.value == key
+    return resource(str(options.text(None, "io_manager_key") or _DEFAULT_KEY), at)

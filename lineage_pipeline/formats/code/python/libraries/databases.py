@@ -38,6 +38,17 @@ _SOMETIMES = frozenset({
 _PREPARES = ("prepareStatement", "createNativeQuery", "prepare")
 _SQL_KEYWORDS = ("sql", "query", "statement", "operation", "stmt", "QueryString", "Sql", "sql_text", "command")
 _DATABASE_NAME = re.compile(r"cur|conn?\b|connection|engine|session|hook|\bdb|stmt|statement|jdbc", re.IGNORECASE)
+# Receivers that show a method to run SQL, although its text is not known. The file's imports follow a semicolon.
+_RECEIVERS = {
+    "query": r"[^;]*(?:bigquery|\bbq|client.*;.*google\.cloud)",
+    "run": "[^;]*hook",
+    **dict.fromkeys(("fetch", "fetchrow", "fetchval"), r"[^;]*(?:\bconn|pool)"),
+}
+_NAME_BOUND = re.compile(
+    r"(?P<before>\b(?:from|join|into|update|table|truncate)\s+(?P<call>identifier\()?|\.)?"
+    r"(?P<bind>%(?:\((?P<name>\w+)\))?s\b)(?P<after>\.)?",
+    re.IGNORECASE,
+)
 _HELPER_NAME = re.compile(r"sql|query|exec|fetch", re.IGNORECASE)
 _NEVER = re.compile(
     r"log|print|debug|info|warn|error|exception|critical|assert|echo|mogrify|format|parse|^re\.|write|explain|match|from_string|"
@@ -58,9 +69,9 @@ _AS_PANDAS = {
     "query_df",
 }
 # What names a BigQuery table, and by how many of its arguments.
-_REFERENCES = dict.fromkeys(("table", "dataset", "Table", "get_table", "from_string"), 1) | dict.fromkeys(
-    ("DatasetReference", "TableReference"), 2
-)
+_REFERENCES = dict.fromkeys(
+    ("table", "dataset", "Table", "get_table", "create_table", "from_string"), 1
+) | dict.fromkeys(("DatasetReference", "TableReference"), 2)
 BY_ITS_NAME = Basis(
     Confidence.SPECULATIVE, "the SQL goes to a function that is not scanned, whose name suggests that it runs it"
 )
@@ -74,6 +85,8 @@ def rule(callee: Unknown, call: Call) -> Value:
         return _run(
             callee, call, [joined([Text("CALL ", call.place), call.as_text(call.get(0)), Text("()", call.place)])]
         )
+    if name == "mogrify" and isinstance(statement := call.get(0), Text) and is_sql(statement):
+        return statement
     if name == "register" and len(call.args) == 2 and (frame := exact_frame(call.get(1))):
         return register_view(Rows(frame, Flavour.POLARS), call)
     if name == "executeQuery" and not call.values:  # A prepared statement, whose SQL has been read.
@@ -81,7 +94,7 @@ def rule(callee: Unknown, call: Call) -> Value:
     first = call.get(1 if name in ("execute_values", "execute_batch") else 0, *_SQL_KEYWORDS)
     given = [content_of(option, call) or option for argument in flattened([first]) for option in options_of(argument)]
     texts = [argument for argument in given if isinstance(argument, Text)]
-    if name in _ALWAYS or (name in _SOMETIMES and (any(map(is_sql, texts)) or _takes_sql(callee, given))):
+    if name in _ALWAYS or (name in _SOMETIMES and (any(map(is_sql, texts)) or _takes_sql(callee, given, call))):
         return _run(callee, call, [call.as_text(argument) for argument in given if argument is not None])
     found = [
         value for value in call.values if isinstance(value, Text) and is_statement(value) and len(value.split()) > 3
@@ -98,10 +111,13 @@ def rule(callee: Unknown, call: Call) -> Value:
     return MISSING
 
 
-def _takes_sql(callee: Unknown, given: list[Value]) -> bool:
+def _takes_sql(callee: Unknown, given: list[Value], call: Call) -> bool:
     is_hook = any(link.name.endswith("Hook") for link in callee.chain()) and connection_of(callee).dialect
     names = " ".join(f"{link.name} {link.label}" for link in list(callee.chain())[1:])
     is_database = is_hook or (callee.name == "execute" and _DATABASE_NAME.search(names))
+    if (receiver := _RECEIVERS.get(callee.name)) and not any(isinstance(value, Text) for value in given):
+        signs = f"{names};{' '.join(call.machine.imported)}"
+        is_database = is_database or re.match(receiver, signs, re.IGNORECASE)
     is_spring = callee.name in ("query", "update") and "jdbctemplate" in names.lower()
     return bool(given and (is_database or is_spring))
 
@@ -118,7 +134,7 @@ def _run(callee: Unknown, call: Call, texts: list[Text]) -> Value:
     keeps_rows = callee.name in _AS_PANDAS or destination is not None or callee.name in ("copy_expert", "sql")
     queries, ran = SqlRunner(call.recorder, call.place, connection), Ran()
     for text in texts:
-        ran = queries.run_text_or_file(with_rows_to_come(text), keeps_rows=keeps_rows)
+        ran = queries.run_text_or_file(with_rows_to_come(_with_bound_names(text, call)), keeps_rows=keeps_rows)
         _with_parameters(ran, text, callee, call)
         store_formatted_values(call.transfers, text, ran)
     if ran.rows and destination is not None:
@@ -136,6 +152,21 @@ def _run(callee: Unknown, call: Call, texts: list[Text]) -> Value:
     if callee.name in _PREPARES or callee.name == "copy":  # psycopg's takes its rows by `write`.
         result.sink = next((target for target, write in ran.writes if write.mode is not WriteMode.DELETE), None)
     return result
+
+
+def _with_bound_names(text: Text, call: Call) -> Text:
+    """A parameter in the place of a table is a name, as with psycopg's `AsIs` and Snowflake's `IDENTIFIER(%s)`."""
+    given = call.get(1, "vars", "parameters", "params")
+    if not isinstance(given, list | dict) or "%" not in text:
+        return text
+    values = given if isinstance(given, dict) else dict(enumerate(given))
+    names = []
+    for position, found in enumerate(_NAME_BOUND.finditer(text)):
+        value = values.get(found["name"] or position)
+        if (found["before"] or found["after"]) and isinstance(value, Text) and re.fullmatch(r"[\w.\"]+", value):
+            is_wrapped = found["call"] and text.startswith(")", found.end())
+            names.append((*((found.start("call"), found.end() + 1) if is_wrapped else found.span("bind")), value))
+    return text.substituted(names, CONSTANT_ELSEWHERE)
 
 
 def _with_parameters(ran: Ran, text: Text, callee: Unknown, call: Call) -> None:
@@ -182,6 +213,15 @@ def table_reference(value: Value, call: Call) -> Text:
     ]
     texts = [table_reference(part, call) for part in parts] or [call.as_text(value)]
     return separated(".", texts, CONSTANT_ELSEWHERE) if parts else texts[0]
+
+
+def part_of_reference(attribute: Unknown, at: Call) -> Text | None:
+    """`table.table_id`, `table.dataset_id` or `table.project` of a BigQuery table whose name is known."""
+    position = {"table_id": -1, "dataset_id": -2, "project": -3}.get(attribute.name)
+    if position is None or not (table := attribute.parent) or not table.call_of("table", "Table", "get_table"):
+        return None
+    parts = at.machine.method(table_reference(table, at), "split", at.given(Text(".", at.place)))
+    return parts[position] if isinstance(parts, list) and len(parts) >= -position else None
 
 
 def _register_frames(texts: list[Text], call: Call) -> None:

@@ -56,6 +56,25 @@ class DataEndpoint(Endpoint):
         return [argument(call, self.name)]
 
 
+class Receiver(Endpoint):
+    """The data on which the method is called."""
+
+    def values(self, callee: Unknown, call: Call) -> list[End | Value]:
+        return [callee.parent]
+
+
+@dataclass(frozen=True)
+class Shards(Endpoint):
+    """The numbered files that Beam writes, which their readers name as `prefix*.avro`."""
+
+    prefix: str
+    suffix: str
+
+    def values(self, callee: Unknown, call: Call) -> list[End | Value]:
+        prefix, suffix = call.as_text(argument(call, self.prefix)), _text(call, self.suffix)
+        return [call.transfers.file(separated("*", [prefix, suffix]) if suffix else prefix)]
+
+
 @dataclass(frozen=True)
 class FileEndpoint(Endpoint):
     name: str

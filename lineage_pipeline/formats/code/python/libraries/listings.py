@@ -52,7 +52,8 @@ def rule(callee: Unknown, call: Call) -> Value:
             return [below(*(part for part in parts if part != "**"))] if parts else MISSING
         return CompleteList(path.part(len(parts[0].rstrip("/")) + 1) for path in found) if base else found
     if path in _LISTINGS and (given := call.get(0, "path", "top")) is not None:
-        return _listing(callee.name, call.as_text(given), call)
+        found = _listing(callee.name, call.as_text(given), call)
+        return _any_entry(callee.name, call.as_text(given), call) if found is MISSING else found
     if path in _TESTS and isinstance(given := call.get(0), Text):
         return _test(given, *_TESTS[path], call)
     return MISSING
@@ -198,6 +199,13 @@ def _listing(how: str, folder: Text, call: Call) -> Value:
         return CompleteList([_path(folder, path, call), *inner] for path, inner in entries.items())
     names = sorted([*entries[""][0], *entries[""][1]])
     return CompleteList(names if how == "listdir" else (_path(folder, name, call) for name in names))
+
+
+def _any_entry(how: str, folder: Text, call: Call) -> list[Value]:
+    name = call.recorder.hole("file", call.place)
+    if how == "walk":
+        return [[folder, [], [name]]]
+    return [name if how == "listdir" else below(folder, name)]
 
 
 def _test(written: Text, of_a_file: bool, of_a_folder: bool, call: Call) -> Value:

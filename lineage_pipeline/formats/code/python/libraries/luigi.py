@@ -121,7 +121,7 @@ def _run(task: Instance, at: Call) -> None:
             recorder.relate(place, EdgeKind.DEPENDS_ON, target)
         if isinstance(run, Function):
             at.invoke(run)
-        elif base and base.name.endswith(("CopyToTable", "Query")):
+        elif base and base.name.endswith(("CopyToTable", "Query", "QueryTask")):
             _run_in_database(task, base, replace(at, place=place))
         elif base and base.name not in _RUN_NOTHING:
             recorder.report(place, GapCode.OPERATION_UNSUPPORTED, f"what {base.name} reads and writes is not known")
@@ -130,8 +130,9 @@ def _run(task: Instance, at: Call) -> None:
 def _run_in_database(task: Instance, base: Unknown, at: Call) -> None:
     """The tasks of `luigi.contrib` that run their `query`, or copy their `rows` or their input to their `table`."""
     connection = Connection(dialect_of(base.path))
-    if base.name.endswith("Query"):
-        for query in options_of(task.attribute("query", at)):
+    if "Query" in base.name:
+        stated = task.attribute("query", at)
+        for query in options_of(at.invoke(stated) if isinstance(stated, Function) else stated):
             SqlRunner(at.recorder, at.place, connection).run(at.as_text(query))
         return
     if task.of.member("rows", task, at) is not MISSING:

@@ -2,6 +2,7 @@
 
 import re
 
+from lineage_pipeline.formats.code.python.libraries.dbt_cloud import start_cloud_job
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, frames_in
 from lineage_pipeline.sdk.files.paths import DATA_FILE
 from lineage_pipeline.sdk.model import GapCode
@@ -14,6 +15,7 @@ _CLIENT = re.compile(
 )
 _WEB_ADDRESS = re.compile(r"https?://")
 _ARCHIVE = re.compile(r"/.*[^/]/[^/]+\.(?:zip|gz|7z|gpkg|kml|ods)$", re.IGNORECASE)
+_DBT_CLOUD_RUN = re.compile(r"/accounts/[^/]+/jobs/([^/]+)/run/?$")
 _CREDENTIALS = ("headers", "auth", "cookies")
 
 
@@ -35,6 +37,8 @@ def _reply(verb: str, address: Text, callee: Unknown, call: Call) -> Unknown:
     if verb in ("get", "urlopen") and (DATA_FILE.search(address) or _ARCHIVE.search(address)):
         return callee.after(call, frames=(call.transfers.read(call.transfers.file(address)),), is_exact=True)
     sent = [*call.args, *(value for name, value in call.kwargs.items() if name not in _CREDENTIALS)]
+    if verb == "post" and (job := _DBT_CLOUD_RUN.search(address)):
+        start_cloud_job(address.group(job, 1), call)
     body = [call.get(None, name) for name in ("data", "json", "files")]
     if verb != "get" and any(not frame.unseen_sources for frame in frames_in(body)):
         reason = f"data is sent by a web request to {address}, and that address names no dataset"

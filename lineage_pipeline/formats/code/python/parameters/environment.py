@@ -18,9 +18,11 @@ _READS_VARIABLE = re.compile(
 _SETS_VARIABLE = re.compile(r"environ(?:\.copy)?\.(?:__setitem__|setdefault|update)$")
 _SPARK_SETTINGS = re.compile(r"(?:\bconf|getConf|SparkConf|_conf)\.[gs]et$")
 _DECLARES_WIDGET = ("text", "dropdown", "combobox", "multiselect")
+# A handler's event or a task's context, of which code may state defaults.
+_GIVEN_AT_RUN_TIME = ("kwargs", "event", "params", "context.op_config")
 NAMES = frozenset({
     "get", "pop", "__getitem__", "__setitem__", "setdefault", "update", "getenv", "getOrElse", "getOrDefault", "env",
-    "Env", "Config", "str", "path", "list",
+    "Env", "EnvVar", "Config", "str", "path", "list",
     "config", "envOrElse", "set", "getProperty", "getAll", "getArgument", "getCurrentBindings", *_DECLARES_WIDGET,
 })  # fmt: skip
 
@@ -49,6 +51,10 @@ def _for_one_key(callee: Unknown, call: Call) -> Value:
         return _set_variables(name, key, call)
     if path.endswith("taskValues.get"):
         return overridable(call.as_text(call.get(1, "key")), call.get(2, "default"), call)
+    if path == "dagster.EnvVar":
+        return variable(call.as_text(key), None, call)
+    if name == "get" and callee.parent and callee.parent.path in _GIVEN_AT_RUN_TIME and isinstance(default, Text):
+        return overridable(call.as_text(key), default, call) if default else MISSING
     if path.endswith("Variable.get") and path.startswith("prefect"):
         return overridable(call.as_text(key), default, call)
     if is_widget and name in _DECLARES_WIDGET:
