@@ -116,7 +116,8 @@ def bind(routine: Routine, arguments: Arguments) -> dict[str, Value]:
 
 
 def _is_users_own(function: Name) -> bool:
-    return len(function.parts) > 1 and not _ENGINES_OWN.fullmatch(function.parts[-2])
+    is_of_a_collection = function.parts[-1] in ("NEXT", "PRIOR", "EXISTS")  # PL/SQL's `rows.NEXT(i)`
+    return len(function.parts) > 1 and not is_of_a_collection and not _ENGINES_OWN.fullmatch(function.parts[-2])
 
 
 def _has_data(arguments: Arguments) -> bool:

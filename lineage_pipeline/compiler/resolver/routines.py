@@ -39,12 +39,13 @@ _SINK_ORDER = attrgetter("parameter", "table", "column", "role", "basis")
 def link_routine(signature: Signature, program: Sequence[Step], session: Session, interpreter: Interpreter) -> None:
     findings, name = session.findings, signature.name
     findings.move_to(Site(0, name.line))
-    key = session.temporary_routine(name) if signature.temporary else session.routine_place(name)
+    key = session.temporary_routine(name, signature.outer) if signature.temporary else session.routine_place(name)
     session.context = session.as_owner("routine", (signature.package or name.parts)[:-1])
     for parameter in signature.parameters:
         origin = Origin(PARAMETERS, parameter, Role.IDENTITY, findings.site, name.line)
         session.memory.variables[parameter] = Value((origin,))
     session.package = signature.package
+    session.outermost_routine = signature.outer or findings.script.job.name.partition("#")[2]
     specifications = session.routines(Name((*signature.package, SPECIFICATION), name.line)) if signature.package else []
     for specification in specifications:
         session.memory.variables = dict.fromkeys(specification.parameters, Value()) | session.memory.variables

@@ -77,6 +77,7 @@ class Session:
         self.ephemeral: Ephemeral | None = None
         self.ephemeral_models: dict[LocalName, NodeId] = {}
         self.package: tuple[str, ...] = ()
+        self.outermost_routine = ""
         self.calling: list[NodeId] = []  # The routines that are being run with the names that their callers pass.
         self.runs_with_names = 0
         self.other_snippets = body.other_snippets
@@ -274,12 +275,13 @@ class Session:
         sibling = Name((*self.package, *name.parts), name.line) if len(name.parts) == 1 else name
         own = Name((self.context.own_schema, *name.parts)[-2:], name.line) if len(name.parts) == 1 else name
         names = (written for meant in dict.fromkeys((sibling, name, own)) for written in self.written(meant)[0])
-        keys = (self.temporary_routine(name), *(written.key for written in names))
+        local = (self.temporary_routine(name, outer) for outer in (self.outermost_routine, ""))
+        keys = (*local, *(written.key for written in names))
         return fitting(self.environment.routines(tuple(dict.fromkeys(keys))), arguments, self.findings.script)
 
-    def temporary_routine(self, name: Name) -> TableKey:
+    def temporary_routine(self, name: Name, outer: str) -> TableKey:
         script = self.findings.script
-        return TableKey(f"script://{script.source}", script.path, "", ".".join(name.parts))
+        return TableKey(f"script://{script.source}", script.path, outer, ".".join(name.parts))
 
     def _find(self, candidates: tuple[TableKey, ...]) -> FoundTable:
         if candidates[0].namespace == UNKNOWN_NAMESPACE:

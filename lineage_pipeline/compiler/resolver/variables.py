@@ -10,7 +10,7 @@ from lineage_pipeline.compiler.resolver.relations import Relations
 from lineage_pipeline.compiler.resolver.scope import Scope
 from lineage_pipeline.compiler.resolver.session import Session
 from lineage_pipeline.compiler.resolver.unions import line_up, unite_values
-from lineage_pipeline.compiler.resolver.values import Row, Slot, Value
+from lineage_pipeline.compiler.resolver.values import CONSTANT, Row, Slot, Value
 from lineage_pipeline.compiler.resolver.writes import empty_row, schema_of, with_names_from
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.references import ReferenceRole
@@ -82,7 +82,7 @@ class Variables:
                 self._write_back(self.trigger_rows[name], target[1], value)
             value = _with_field(old, target[1], value, adds=adds or len(target) > 2)
         elif adds:
-            value = unite_values([old, value])
+            value = _with_element(old, value)
         variables[name] = value.renamed()
 
     def _write_back(self, table: FoundTable, column: str, value: Value) -> None:
@@ -90,6 +90,12 @@ class Variables:
         findings, basis = self._session.findings, self._session.basis
         findings.edge(EdgeKind.WRITES, table.key.id, basis, findings.site.line)
         findings.deliver(Row([Slot(column, value)]), (), Destination(table.key.id, basis, in_place=True))
+
+
+def _with_element(collection: Value, element: Value) -> Value:
+    """A script may fill thousands of elements with constants, of which the first says all there is."""
+    is_constant = element.fields is None and all(origin.table is CONSTANT for origin in element.origins)
+    return collection if is_constant and collection.origins else unite_values([collection, element])
 
 
 def _with_field(record: Value, name: str, value: Value, *, adds: bool) -> Value:
@@ -100,7 +106,7 @@ def _with_field(record: Value, name: str, value: Value, *, adds: bool) -> Value:
     return record_of(
         Row(
             [
-                replace(slot, value=unite_values([slot.value, value]) if adds else value) if slot.name == name else slot
+                replace(slot, value=_with_element(slot.value, value) if adds else value) if slot.name == name else slot
                 for slot in slots
             ]
         )

@@ -16,13 +16,15 @@ _PREFERENCE = (
 )
 _SPARKS = "spark databricks hive"
 _PG = "postgres redshift"
-_STRONG, _WEAK = 3, 1
+# A strong mark alone turns a file against its neighbours, unless their dialect gets `_ALSO` for it.
+_STRONG, _ALSO, _WEAK = 3, 2, 1
 
 # A pattern over lower-case code without comments and strings, the dialects that it fits, and its weight.
 _MARKS = (
     (r"plpgsql|\\(?:set|ir?|copy|echo|c|connect)\b|search_path|owner to |do \$|perform ", _PG, _STRONG),
     (
-        r"jsonb|(?:big)?serial\b|tablespace pg_\w+|create extension|nextval\(|pg_catalog|st_transform",
+        r"jsonb|bigserial|serial (?:primary|not null)|id serial|tablespace pg_\w+|"
+        r"create extension|nextval\(|pg_catalog|st_transform",
         "postgres",
         _STRONG,
     ),
@@ -48,7 +50,7 @@ _MARKS = (
     (r"unnest ?\(", "bigquery postgres trino duckdb", _WEAK),
     (r"`\w+", f"mysql bigquery {_SPARKS} clickhouse sqlite", _WEAK),
     (
-        r"\ngo ?\n|\[\w+\]\.\[|dbo\.|nolock|set nocount|declare @|(?:cross|outer) apply|select top |@@\w+",
+        r"\ngo ?\n|\[\w+\]\.\[|dbo\.|nolock|set nocount|declare @|(?:cross|outer) apply|select top ",
         "tsql",
         _STRONG,
     ),
@@ -57,6 +59,10 @@ _MARKS = (
         "tsql",
         _STRONG,
     ),
+    (r"@@(?:rowcount|error|identity|fetch_status|trancount|servername|procid|spid)\b", "tsql", _STRONG),
+    (r"dbo\.|insert overwrite", "snowflake", _ALSO),
+    (r"select top |nvarchar|identity ?\(\d+|\(\+\)", "snowflake redshift", _ALSO),
+    (r"(?:into|table|from) #\w+|pg_catalog", "redshift", _ALSO),
     (r"create or alter", "tsql snowflake", _STRONG),
     (r"create or alter (?:proc|procedure|view|function|trigger)", "tsql", _WEAK),
     (r"as \$\$|create application", f"{_PG} snowflake", 2 * _WEAK),
@@ -67,7 +73,9 @@ _MARKS = (
         2 * _STRONG,
     ),
     (r"group_concat|ifnull\(", "mysql sqlite bigquery snowflake spark databricks duckdb", _WEAK),
-    (r"varchar2|\n/ ?\n|dbms_\w+|package body|bulk collect|rownum|editionable|pls_integer|\(\+\)", "oracle", _STRONG),
+    (r"varchar2|; ?\n+/ ?\n|dbms_\w+|package body|bulk collect|editionable|pls_integer|\(\+\)", "oracle", _STRONG),
+    (r"\n@@?[\w./\\-]+\.sql|\nspool |set serveroutput|whenever sqlerror|rownum", "oracle", _STRONG),
+    (r"\n/ ?\n|multiset", "oracle", _ALSO),
     (r"from dual|sysdate|number ?\(|nvl\(|execute immediate|connect by", "oracle snowflake", _WEAK),
     (r"lateral view|stored as |row format|tblproperties|insert overwrite|partitioned by", _SPARKS, _STRONG),
     (r"collect_(?:set|list)\(|explode\(|array_intersect\(|unix_timestamp\(|size\(|`/\w+", _SPARKS, _WEAK),
@@ -113,6 +121,7 @@ _ENGINE_IN_PATH = re.compile(
 # A string of several lines is mostly code, unless it is a description.
 _NOT_CODE = re.compile(
     r"--[^\n]*|/\*.*?\*/|'[^'\n]*'|(?:comment|is)[\s=]*+'(?:[^']++|'')*+'|"
+    r'\n[ \t]*(?://|# )[^\n]*|"[^"\n]*"|'
     r"(?P<value>\{\{.*?\}\})|\{%.*?%\}|\{#.*?#\}",
     re.DOTALL,
 )
@@ -188,6 +197,8 @@ def dialect_hints(text: str) -> dict[str, int]:
     """The weight of the marks in the text that fit each dialect."""
     code = _NOT_CODE.sub(lambda found: "{}" if found["value"] else " ", f"\n{text[:_SAMPLE].lower()}\n")
     code = _BLANKS.sub(" ", code).replace("\n ", "\n")
+    if "as rownum" in code or ") rownum" in code:  # An alias, and not Oracle's own column.
+        code = code.replace("rownum", "alias")
     hints: Counter[str] = Counter()
     for pattern, dialects, weight in _compiled():
         if any(_is_whole(code, *found.span()) for found in pattern.finditer(code)):

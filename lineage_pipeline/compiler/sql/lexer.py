@@ -25,7 +25,7 @@ _ANYWHERE = {
 _BETWEEN = {
     ScriptClient.SQLPLUS: rf"@.*|(?:set[ \t]+(?:{_SQLPLUS_OPTIONS})|prompt|pro|rem|remark|spool|whenever|show|sho|"
     r"define|def|undefine|connect|conn|disconnect|column|col|accept|variable|var|host|start|clear|pause|desc)"
-    r"\b(?![ \t]*[:(.]).*",
+    r"\b(?![ \t]*(?:[:(]|\.\w)).*",
     ScriptClient.MYSQL: r"(?:delimiter|source)[ \t]+[^\s=:].*",
     ScriptClient.DOTS: r"\.[a-z].*",
     ScriptClient.SNOWSQL: r"![a-z].*",

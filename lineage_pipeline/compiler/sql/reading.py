@@ -95,6 +95,7 @@ class Remote:
     database: str = ""
 
 
+_ORACLE_DICTIONARY = ("ALL_", "DBA_", "USER_")
 _NO_PLACES = Places(SourceText.written(""))
 
 
@@ -226,6 +227,8 @@ class Reading(ABC):
         parts = [self.file.holes.restore(self.engine.fold_table(part, quoted)) for part, quoted in written]
         if len(parts) == 1 and self.family == "postgres" and parts[0].startswith("pg_"):
             return ("pg_catalog", parts[0])
+        if self.family == "oracle" and parts[:-1] == ["SYS"] and parts[-1].startswith(_ORACLE_DICTIONARY):
+            return (parts[-1],)  # Most code names it by its public synonym.
         if parts[-1].startswith("#") or (self.file.is_pipeline and parts[:-1] == ["live"]):
             return (parts[-1],)
         # `@schema.t` is a placeholder, while `@t` alone is a table variable.

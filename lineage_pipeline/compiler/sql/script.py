@@ -286,7 +286,7 @@ class ScriptReading(Reading):
         target = cursor.tokens[:at]
         return (
             0 < at < len(cursor.tokens)
-            and (at == 1 or target[1].key in (".", "[", "(", "NEW"))
+            and (at == 1 or target[1].key in (".", "[", "(", "NEW") or (at == 2 and cursor.key == ":"))
             and cursor.key not in _READERS
         )
 

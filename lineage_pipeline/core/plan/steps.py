@@ -409,6 +409,7 @@ class Signature(Struct, frozen=True, omit_defaults=True):
     `new_rows` and `old_rows` are what either calls the rows that changed. An `opaque` body was not read.
     A `temporary` routine is known to its own file alone. One in a `package` calls its siblings by their bare names.
     A function that `names_its_value` calls a lone result column after itself.
+    One that is declared within another routine has the symbol of the outermost as its `outer`, and is known only there.
     """
 
     name: Name
@@ -423,6 +424,7 @@ class Signature(Struct, frozen=True, omit_defaults=True):
     temporary: bool = False
     package: tuple[str, ...] = ()
     names_its_value: bool = False
+    outer: str = ""
 
 
 # A package's variables are told to its body as the parameters of a routine of this name.

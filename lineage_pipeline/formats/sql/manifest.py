@@ -16,8 +16,8 @@ _NOTEBOOK = re.compile(r"-- [\w ]+ notebook source")
 
 
 def _is_composed(head: str) -> bool:
-    """In a notebook, `${name}` is a widget."""
-    return _NEEDS_OTHER_FILES.search(head) is not None and not _NOTEBOOK.match(head)
+    """In a notebook, `${name}` is a widget, and in an export of APEX it is JavaScript."""
+    return _NEEDS_OTHER_FILES.search(head) is not None and not _NOTEBOOK.match(head) and "\nwwv_flow_" not in head
 
 
 FORMATS = (
@@ -38,6 +38,11 @@ FORMATS = (
         content=ContentTest(_is_composed, refines=("sql",)),
         read_called="lineage_pipeline.formats.sql.scripts:follow",
         has_outline=True,
+    ),
+    Format(
+        name="apex",
+        read="lineage_pipeline.formats.sql.apex:read",
+        content=ContentTest(r"^wwv_flow_(?:api|imp)\.(?:import|component)_begin ?\(", refines=("sql",)),
     ),
     Format(
         name="mybatis",

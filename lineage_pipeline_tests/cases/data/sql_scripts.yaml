@@ -167,3 +167,132 @@
       INSERT INTO dbo.waders (ring) SELECT ring FROM dbo.birds;
   reads: [dbo.birds]
   writes: [dbo.waders]
+
+- id: marks-that-the-neighbours-dialect-has-too
+  kind: sql
+  why: Snowflake has TOP and may have a schema `dbo`. An alias, a column, a comment or a lone slash is no mark.
+  files:
+    a.sql: CREATE OR REPLACE TRANSIENT TABLE raw.birds (ring int, seen timestamp_ntz);
+    b.sql: CREATE OR REPLACE SECURE VIEW raw.waders AS SELECT ring FROM raw.birds;
+    c.sql: SELECT TOP 5 ring FROM dbo.rings;
+    d.sql: |
+      // We perform this daily.
+      SELECT ROW_NUMBER() OVER (ORDER BY serial) AS rownum FROM raw.tags;
+    e.sql: |
+      SELECT weight
+      /
+      2 FROM raw.tags;
+  reads: [raw.birds, dbo.rings, raw.tags]
+  writes: [raw.waders]
+  dialects: {c.sql: snowflake, d.sql: snowflake, e.sql: snowflake}
+
+- id: sqlplus-commands-with-dots
+  kind: sql
+  why: "`@@` at the start of a line runs a script, and a dictionary view is one with or without SYS."
+  files:
+    run.sql: |
+      @@steps/count.sql
+    steps/count.sql: |
+      PROMPT ...counting
+      SPOOL ../logs/count.txt
+      SELECT owner FROM sys.all_tables;
+      SELECT owner FROM all_tables;
+  reads: [all_tables]
+  writes: []
+  names: [oracle://default ALL_TABLES]
+  dialects: {run.sql: oracle}
+
+- id: local-procedures-of-one-name
+  kind: procedure
+  dialect: oracle
+  why: Each trigger calls the procedure that it declares.
+  files:
+    a.sql: |
+      CREATE TRIGGER on_birds AFTER UPDATE ON birds FOR EACH ROW
+      DECLARE
+        PROCEDURE keep(value VARCHAR2) IS BEGIN INSERT INTO old_birds (ring) VALUES (value); END;
+      BEGIN keep(:old.ring); END;
+      /
+      CREATE TRIGGER on_nests AFTER UPDATE ON nests FOR EACH ROW
+      DECLARE
+        PROCEDURE keep(value VARCHAR2) IS BEGIN INSERT INTO old_nests (site) VALUES (value); END;
+        PROCEDURE keep_all(value VARCHAR2) IS BEGIN keep(value); END;
+      BEGIN keep_all(:old.site); END;
+      /
+  reads: [birds, nests]
+  writes: [old_birds, old_nests]
+  columns: [birds.ring -> old_birds.ring, nests.site -> old_nests.site]
+
+- id: hundreds-of-nested-replacements
+  kind: sql
+  dialect: postgres
+  files:
+    a.sql: |
+      CREATE VIEW clean AS SELECT {% for _ in range(150) %}replace({% endfor %}name
+        {% for _ in range(150) %}, 'a', 'b'){% endfor %} AS name FROM birds;
+  reads: [birds]
+  writes: [clean]
+  columns: [birds.name -> clean.name]
+
+- id: apex-export
+  kind: sql
+  why: Each page's queries, code and forms count. Help texts and JavaScript do not.
+  files:
+    f100.sql: |
+      begin
+      wwv_flow_imp.import_begin (
+       p_default_application_id=>100
+      );
+      wwv_flow_imp_shared.create_list_of_values(
+       p_id=>wwv_flow_imp.id(1)
+      ,p_lov_query=>'select name, code from "#OWNER#".kinds'
+      );
+      wwv_flow_imp_page.create_page(
+       p_id=>2
+      ,p_help_text=>'Select one from rumours.today'
+      );
+      wwv_flow_imp_page.create_page_plug(
+       p_id=>wwv_flow_imp.id(7)
+      ,p_query_table=>'BIRDS'
+      );
+      wwv_flow_imp_page.create_page_process(
+       p_region_id=>wwv_flow_imp.id(7)
+      ,p_process_type=>'NATIVE_FORM_DML'
+      );
+      wwv_flow_imp_page.create_page_process(
+       p_process_type=>'NATIVE_PLSQL'
+      ,p_process_sql_clob=>wwv_flow_string.join(wwv_flow_t_varchar2(
+      ':P2_DONE := ''Y'';',
+      'insert into waders (ring)',
+      'select ring from bir'
+      ||'ds where kind = :P2_KIND;'))
+      );
+      wwv_flow_imp_page.create_page_da_action(
+       p_action=>'NATIVE_JAVASCRIPT_CODE'
+      ,p_attribute_01=>'alert("select one from rumours.today");'
+      );
+      end;
+  reads: [kinds, birds]
+  writes: [birds, waders]
+  columns: [birds.ring -> waders.ring]
+  jobs:
+    - f100.sql reads kinds
+    - f100.sql#page 2 reads birds
+    - f100.sql#page 2 writes birds
+    - f100.sql#page 2 writes waders
+  lines: {writes waders: "f100.sql:25"}
+
+- id: included-from-another-working-folder
+  kind: sql
+  dialect: oracle
+  why: A path with a folder may start anywhere. A bare name may not.
+  files:
+    releases/deploy.sql: |
+      @@"./steps/waders.sql"
+      @@gulls.sql
+    db/steps/waders.sql: INSERT INTO waders (ring) SELECT ring FROM birds;
+    db/steps/gulls.sql: INSERT INTO gulls (ring) SELECT ring FROM birds;
+  reads: [birds]
+  writes: [waders, gulls]
+  executes: [releases/deploy.sql -> db/steps/waders.sql]
+  gaps: [include_not_found releases/deploy.sql:2]

@@ -15,7 +15,12 @@ from sqlglot.generator import Generator
 
 from lineage_pipeline.compiler.sql.lowering.extents import Extents
 from lineage_pipeline.compiler.sql.lowering.repairs import repaired
-from lineage_pipeline.compiler.sql.lowering.retries import with_closed_join, with_plain_operators, without_continuations
+from lineage_pipeline.compiler.sql.lowering.retries import (
+    with_closed_join,
+    with_plain_operators,
+    without_continuations,
+    without_repeated_calls,
+)
 from lineage_pipeline.compiler.sql.lowering.user_variables import with_bracketed_assignments
 from lineage_pipeline.compiler.sql.reading import Reading
 from lineage_pipeline.compiler.sql.tokens import NUMBER, WORD, Cursor, Kind, Token, Tokens, Unreadable, split
@@ -177,7 +182,8 @@ def parse(tokens: Tokens, reading: Reading) -> Syntax:
     tokens = repaired(tokens, reading.family)
     if reading.family == "mysql" and any(token.key == ":=" for token in tokens):
         tokens = with_bracketed_assignments(tokens)
-    _check_depth(tokens)
+    if _too_deep(tokens) and (deepest := _too_deep(tokens := without_repeated_calls(tokens))):
+        raise Unreadable(f"it is nested more than {DEEPEST_NESTING} deep", deepest.line)
     first, *others = reading.dialect.parsers
     try:
         return _parse_around_holes(tokens, first, reading)
@@ -286,11 +292,12 @@ def _anchor(node: exp.Expr) -> exp.Expr | None:
     return None
 
 
-def _check_depth(tokens: Tokens) -> None:
+def _too_deep(tokens: Tokens) -> Token | None:
     depth = 0
     for token in tokens if len(tokens) > DEEPEST_NESTING else ():
         if token.key in _DEPTH and (depth := depth + _DEPTH[token.key]) > DEEPEST_NESTING:
-            raise Unreadable(f"it is nested more than {DEEPEST_NESTING} deep", token.line)
+            return token
+    return None
 
 
 @cache

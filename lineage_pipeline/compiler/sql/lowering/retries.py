@@ -41,3 +41,20 @@ def with_plain_operators(tokens: Tokens) -> Tokens:
 
 def _is_operator(token: Token) -> bool:
     return token.kind is Kind.SYMBOL and token.key in _OPERATOR_SYMBOLS
+
+
+def without_repeated_calls(tokens: Tokens) -> Tokens:
+    """To lineage, `replace(replace(a, 'x', ''), 'y', '')` is its inner call. Cleaning macros nest hundreds."""
+    opened: list[int] = []
+    closing: dict[int, int] = {}
+    dropped: set[int] = set()
+    for at, token in enumerate(tokens):
+        if token.key == "(":
+            opened.append(at)
+        elif token.key == ")" and opened:
+            closing[start := opened.pop()] = at
+            is_repeated = start + 2 in closing and tokens[start - 1].key == tokens[start + 1].key
+            rest = tokens[closing[start + 2] + 1 : at] if is_repeated and tokens[start + 1].is_name else ()
+            if rest and all(other.key == "," or other.kind in (Kind.STRING, Kind.NUMBER) for other in rest):
+                dropped.update((start - 1, start, *range(at - len(rest), at + 1)))
+    return [token for at, token in enumerate(tokens) if at not in dropped]

@@ -165,7 +165,9 @@ def _callable(
     string = cursor.take() if cursor.token.kind is Kind.STRING else None
     options = [*options, *(take_statement(cursor, reading.dialect, head="CREATE") if string else ())]
     signature = replace(signature_of(name, listed, options, reading, is_function), temporary=temporary)
-    signature = replace(signature, package=name.parts[:-1] if shared else ())
+    around = reading.draft.signature
+    outer = (around.outer or reading.draft.symbol) if around and temporary else ""
+    signature = replace(signature, package=name.parts[:-1] if shared else (), outer=outer)
     with _unit("function" if is_function else "procedure", signature, cursor, reading, shared, listed) as draft:
         if (at := find(options, "SEARCH_PATH")) is not None:
             path = options[at + 2 : find_any(options, _AFTER_SEARCH_PATH, at + 2)]

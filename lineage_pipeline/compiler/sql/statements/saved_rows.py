@@ -8,7 +8,7 @@ from lineage_pipeline.core.plan.steps import Include, Run, Step
 
 # Each lasts until the next.
 REDIRECTS = frozenset({"\\o", "\\out", ".output", "spool", "!spool", ":out"})
-_NO_EXPORT = re.compile(r"^(?:off|out|stdout|stderr|/dev/null)$|\.(?:log|lst)$|^\{\w*log\w*\}$", re.IGNORECASE)
+_NO_EXPORT = re.compile(r"^(?:off|out|stdout|stderr|/dev/null)$|\.(?:log|lst)$|^\{\w*log\w*\}$|\blogs?/", re.IGNORECASE)
 _NO_DATA_FILE = re.compile(r"^\||\.sql$", re.IGNORECASE)
 
 

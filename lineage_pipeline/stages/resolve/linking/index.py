@@ -161,8 +161,8 @@ class Index:
         for depth in range(len(folders), -1, -1):
             if found := candidates.get(posixpath.normpath("/".join([*folders[:depth], path]))):
                 return found
-        if (tail := _BEFORE_LAST_HOLE.sub("", path)) == path:
-            return None
+        if (tail := _BEFORE_LAST_HOLE.sub("", path)) == path and "/" not in (tail := posixpath.normpath(path)):
+            return None  # A bare name could be that of any project's script.
         fitting = [
             entry
             for known, entry in candidates.items()
