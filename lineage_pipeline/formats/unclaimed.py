@@ -118,7 +118,6 @@ _YAML_MARKS = _marks(
         "CI workflow": r"^(?:jobs|workflows|pipelines):",
         "Argo Workflows": r"^kind:[ \t]*(?:Workflow|CronWorkflow)\b",
         "dbt properties": r"^(?:models|sources|seeds|snapshots|exposures):[ \t]*\n(?:[ \t]*(?:#.*)?\n)*[ \t]*- name:",
-        "CloudFormation": r"^AWSTemplateFormatVersion:",
         "Airflow DAG": r"^[ \t]+(?:schedule_interval|default_args):|^operator:[ \t]*['\"]?\w+\.\w",
         "Databricks job": r"^[ \t]+(?:- )?(?:notebook_task|spark_python_task|pipeline_task):",
         "Kedro catalog": r"^[ \t]+type:[ \t]*[\w.]+Data[sS]et\b",

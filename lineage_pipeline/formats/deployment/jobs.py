@@ -8,6 +8,7 @@ from typing import Any
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.datasets.named_in_options import only_misses_programs, record_named_datasets
 from lineage_pipeline.sdk.documents import listed
+from lineage_pipeline.sdk.files.jobs import run_job
 from lineage_pipeline.sdk.model import GapCode
 from lineage_pipeline.sdk.parameters import Parameters
 from lineage_pipeline.sdk.plans import Relate, Report, Step, only
@@ -17,6 +18,7 @@ from lineage_pipeline.sdk.sql.detection import mentions_sql
 from lineage_pipeline.sdk.text import Text
 
 _DATA_SCRIPT = re.compile(r"\.(?:py|ipynb|sql|hql|sh|R)\b|\bmodule\b|\bdbt\b")
+_SPARK_SETTING = re.compile(r"([\w.]+)=(\S+)")
 _STARTS_SERVER = re.compile(r"(?:entrypoint|server|start(?:up)?|wait-for[\w-]*)\.sh\b")
 _NO_DATA_JOB = re.compile(r".*(?:\.js|(?:^|/)(?:setup|manage)\.py)")
 # Among commands that mostly install and build, only these are followed.
@@ -78,6 +80,14 @@ def naming_data_if_unseen(recorder: Recorder, place: Span, parameters: Parameter
     yield
     if only_misses_programs(recorder.job.steps[start:]):
         record_named_datasets(recorder, place, parameters)
+
+
+def run_glue_script(recorder: Recorder, place: Span, script: Text, arguments: Mapping[str, Text]) -> None:
+    conf = arguments.get("--conf", Text("", place))
+    settings = {found[1]: conf.group(found, 2) for found in _SPARK_SETTING.finditer(conf)}
+    parameters = Parameters(as_options(arguments), named=settings)
+    with naming_data_if_unseen(recorder, place, parameters):
+        run_job(recorder, place, script, parameters)
 
 
 def finish(context: Context, *, may_hold_sql: bool = True) -> None:

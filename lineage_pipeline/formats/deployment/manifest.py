@@ -64,6 +64,15 @@ FORMATS = (
         packages=(_PACKAGE,),
     ),
     Format(
+        name="cloudformation",
+        read=f"{_PACKAGE}.cloudformation:read",
+        content=ContentTest(
+            r"""^\s{0,4}"?AWSTemplateFormatVersion"?:|^[ \t]+"?Type"?: *["']?AWS::(?:Glue|Serverless)::""",
+            suffixes=(*_YAML, ".json", ".template"),
+        ),
+        packages=(_PACKAGE,),
+    ),
+    Format(
         name="kubernetes",
         read=f"{_PACKAGE}.kubernetes:read",
         content=ContentTest(

@@ -24,10 +24,13 @@ _ESCAPE = re.compile(r"\\(?:x\w\w|u\w{4}|U\w{8}|\n[ \t]*|.)")
 _DOUBLED_QUOTE = re.compile("''")
 
 
-def load_yaml(text: str, file: str) -> Any:
-    """Raises `Unparsable`. Numbers and dates stay as they are written."""
+def load_yaml(text: str, file: str, *, keeps_tags: bool = False) -> Any:
+    """Raises `Unparsable`. Numbers and dates stay as they are written.
+
+    If it `keeps_tags`, `!Ref bucket` is `{"!Ref": "bucket"}`.
+    """
     try:
-        return _YamlConverter(as_document(text, file)).convert(compose(text))
+        return _YamlConverter(as_document(text, file), keeps_tags).convert(compose(text))
     except RecursionError:
         raise Unparsable(1, "its YAML aliases refer to themselves") from None
 
@@ -81,11 +84,24 @@ def _check_depth(text: str) -> None:
 
 
 class _YamlConverter:
-    def __init__(self, document: Text) -> None:
+    def __init__(self, document: Text, keeps_tags: bool) -> None:
         self._document = document
+        self._keeps_tags = keeps_tags
         self._count = 0
 
     def convert(self, node: Node) -> Any:
+        if not (self._keeps_tags and node.tag.startswith("!")):
+            return self._untagged(node)
+        tagged = self._mapping_at(node)
+        tagged[node.tag] = self._untagged(node)
+        return tagged
+
+    def _mapping_at(self, node: Node) -> PlacedMapping:
+        mapping = PlacedMapping()
+        mapping.place = self._document.span(node.start_mark.index, node.end_mark.index).generated()
+        return mapping
+
+    def _untagged(self, node: Node) -> Any:
         self._count += 1
         if self._count > _MOST_VALUES:
             raise Unparsable(1, "it is too large once its YAML aliases are expanded")
@@ -95,8 +111,7 @@ class _YamlConverter:
             return scalar_text(self._document, node)
         if not isinstance(node, MappingNode):
             return [self.convert(item) for item in node.value]
-        result = PlacedMapping()
-        result.place = self._document.span(node.start_mark.index, node.end_mark.index).generated()
+        result = self._mapping_at(node)
         for key, child in node.value:
             if key.tag.endswith(":merge"):
                 for defaults in entries(self.convert(child)):

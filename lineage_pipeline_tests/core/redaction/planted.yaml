@@ -648,6 +648,16 @@ job_definitions:
         {"name": "call", "type": "SqlServerStoredProcedure", "typeProperties": {"storedProcedureName": "s.note",
          "storedProcedureParameters": {"who": {"value": "§"}, "password": {"value": "§"}}}},
         {"name": "load", "type": "DatabricksSparkPython", "typeProperties": {"pythonFile": "jobs/load.py", "parameters": ["§"]}}]}}
+    template.yaml: |
+      AWSTemplateFormatVersion: "2010-09-09"
+      Parameters: {Who: {Default: "§"}}
+      Resources:
+        Load:
+          Type: AWS::Glue::Job
+          Properties: {Command: {ScriptLocation: jobs/load.py}, DefaultArguments: {"--who": !Ref Who}}
+        Seed:
+          Type: AWS::Athena::NamedQuery
+          Properties: {QueryString: !Sub "INSERT INTO s.from_stack (a, b) VALUES ('§', '${Who}')"}
     seed.asl.json: |
       {"StartAt": "Seed", "Comment": "§", "States": {"Seed": {"Type": "Task", "Resource": "arn:aws:states:::athena:startQueryExecution",
         "Parameters": {"QueryString": "INSERT INTO s.notes (a) VALUES ('§')", "WorkGroup": "§"}}}}
@@ -658,4 +668,4 @@ job_definitions:
       WHO = §
       load:
       	TABLE=from_make A=§ python jobs/load.py $(WHO) # §
-  shown: [from_terraform, from_bundle, from_pod, from_compose, from_image, from_make, from_factory]
+  shown: [from_terraform, from_bundle, from_pod, from_compose, from_image, from_make, from_factory, from_stack]

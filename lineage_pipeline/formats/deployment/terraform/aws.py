@@ -7,11 +7,11 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from lineage_pipeline.formats.deployment.jobs import (
-    as_options,
     listed_values,
     named_values,
     naming_data_if_unseen,
     possible_job,
+    run_glue_script,
     words,
 )
 from lineage_pipeline.formats.deployment.step_functions import Overrides, Start, record_states, starts_in
@@ -19,24 +19,19 @@ from lineage_pipeline.formats.deployment.terraform.definitions import Definition
 from lineage_pipeline.formats.deployment.terraform.modules import Body, Resource
 from lineage_pipeline.sdk.documents import entries, listed, section, text_at, texts
 from lineage_pipeline.sdk.files.containers import is_server, run_container
-from lineage_pipeline.sdk.files.jobs import find_job, run_job
+from lineage_pipeline.sdk.files.jobs import find_job
 from lineage_pipeline.sdk.model import EdgeKind, GapCode
 from lineage_pipeline.sdk.parameters import Parameters
 from lineage_pipeline.sdk.text import Text
 
 _REFERENCE = re.compile(r"Ref::(\w+)")
-_SPARK_SETTING = re.compile(r"([\w.]+)=(\S+)")
 
 
 def run_glue_job(job: Definition, overrides: Overrides) -> None:
     arguments = job.values("default_arguments") | dict(overrides.arguments) | job.values("non_overridable_arguments")
     arguments.setdefault("--JOB_NAME", job.resource.text("name"))
-    conf = arguments.get("--conf", Text("", job.place))
-    settings = {found[1]: conf.group(found, 2) for found in _SPARK_SETTING.finditer(conf)}
     script = job.uploaded(job.resource.text("command", "script_location"))
-    parameters = Parameters(as_options(arguments), named=settings)
-    with naming_data_if_unseen(job.recorder, job.place, parameters):
-        run_job(job.recorder, job.place, script, parameters)
+    run_glue_script(job.recorder, job.place, script, arguments)
 
 
 def _run_ecs_task(task: Definition, overrides: Overrides) -> None:
