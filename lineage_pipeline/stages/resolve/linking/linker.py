@@ -28,6 +28,7 @@ from lineage_pipeline.stages.resolve.linking.task import (
     LinkRequest,
     LinkResult,
     LinkTask,
+    likely_names,
     likely_questions,
     link_unit,
 )
@@ -143,7 +144,7 @@ class Linker:
         stored = self._cache.get_many([unit.key for unit in units])
         for unit in units:
             unit.stored = _decode_traces(stored.get(unit.key, b"[]"))
-            unit.names = before[unit.entry].names if unit.entry in before else ()
+            unit.names = before[unit.entry].names if unit.entry in before else self._foretold(unit.entry)
             self._catalog.publish(unit.entry, NO_EXPORTS)
         with Batches(self._cache.put_many) as finished:
             while sum(self._settle(wave, finished) for wave in planned):
@@ -159,6 +160,15 @@ class Linker:
         if not all(key in self._rows for key in keys):
             raise ResultLost
         return {entry: self._rows[unit.result_key] for entry, unit in units.items()}
+
+    def _foretold(self, entry: Entry) -> tuple[str, ...]:
+        """Heard before any unit is linked, they spare most units a second link. The real names replace them."""
+        file = entry.file
+        if not file.dialect or file.format != "sql":
+            return ()
+        names = self._catalog.names_of(entry, likely_names(file.dialect, file.options, entry.unit.needs))
+        self._catalog.identities.replace((), names)
+        return names
 
     def _take(self, unit: _Unit, encoded: bytes) -> LinkResult:
         """The rows are unpacked as they come, so that no scan holds all of them in both forms."""

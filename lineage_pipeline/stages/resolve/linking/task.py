@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from lineage_pipeline.compiler.identity.aliases import apply_aliases
 from lineage_pipeline.compiler.identity.tables import TableKey
 from lineage_pipeline.compiler.identity.usual_values import agreed_value, usual_value_key
-from lineage_pipeline.compiler.identity.written import Identity
+from lineage_pipeline.compiler.identity.written import Identity, WrittenName
 from lineage_pipeline.compiler.resolver.environment import (
     MOUNTS,
     Attached,
@@ -147,6 +147,11 @@ def likely_questions(dialect: str, options: LinkOptions, names: Iterable[tuple[s
     searches = [_candidates(dialect, options, parts) for parts in names]
     questions = (*(Identify(keys[0]) for keys in searches), *map(FindTable, searches))
     return [msgspec.json.encode(question).decode() for question in questions]
+
+
+def likely_names(dialect: str, options: LinkOptions, names: Iterable[tuple[str, ...]]) -> list[str]:
+    """Of what such a unit tells the identity service, the names with a database, which others may join."""
+    return [as_told(WrittenName(_candidates(dialect, options, parts)[0])) for parts in names if len(parts) > 2]
 
 
 def _candidates(dialect: str, options: LinkOptions, parts: tuple[str, ...]) -> tuple[TableKey, ...]:
