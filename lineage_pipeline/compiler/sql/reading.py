@@ -10,6 +10,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from lineage_pipeline.compiler.identity.holes import has_hole, hole
+from lineage_pipeline.compiler.identity.system_tables import system_schema
 from lineage_pipeline.compiler.sql.dialects import Dialect, dialect_named
 from lineage_pipeline.compiler.sql.draft import Draft, SqlString
 from lineage_pipeline.compiler.sql.literals.edits import readable
@@ -95,7 +96,6 @@ class Remote:
     database: str = ""
 
 
-_ORACLE_DICTIONARY = ("ALL_", "DBA_", "USER_")
 _NO_PLACES = Places(SourceText.written(""))
 
 
@@ -225,10 +225,10 @@ class Reading(ABC):
             server = self.file.holes.restore(link.lower())
             return (server, "", *("", *self.table_parts([*written[: linked[0]], (name, False)]))[-2:])
         parts = [self.file.holes.restore(self.engine.fold_table(part, quoted)) for part, quoted in written]
-        if len(parts) == 1 and self.family == "postgres" and parts[0].startswith("pg_"):
-            return ("pg_catalog", parts[0])
-        if self.family == "oracle" and parts[:-1] == ["SYS"] and parts[-1].startswith(_ORACLE_DICTIONARY):
-            return (parts[-1],)  # Most code names it by its public synonym.
+        if len(parts) == 1 and (schema := system_schema(self.family, parts[0])):
+            return (schema, parts[0])
+        if len(parts) == 3 and parts[0] == "spark_catalog":  # Spark's name for the catalog that it starts in.
+            parts[:1] = ["hive_metastore"] if self.engine.scheme == "unitycatalog" else []
         if parts[-1].startswith("#") or (self.file.is_pipeline and parts[:-1] == ["live"]):
             return (parts[-1],)
         # `@schema.t` is a placeholder, while `@t` alone is a table variable.

@@ -340,6 +340,25 @@
   writes: [met/rain, met/export/wind, met/inbox, "met/hail/*.csv"]
   gaps: [template_hole read.py:6, template_hole read.py:7]
 
+- id: oracle-s-dictionary-belongs-to-no-package-s-owner
+  dialect: oracle
+  files:
+    sizes.sql: |
+      CREATE PROCEDURE north.count_rows AS BEGIN
+        INSERT INTO sizes (n) SELECT t.num_rows FROM user_tables t, v$instance, user_quotas;
+      END;
+      /
+  reads: [sys.user_tables, sys.v$instance, north.user_quotas]
+  writes: [north.sizes]
+
+- id: spark-s-session-catalog-adds-nothing-to-a-name
+  dialect: spark
+  files:
+    fill.sql: INSERT INTO spark_catalog.met.rain (mm) SELECT mm FROM met.gauges;
+    sum.sql: INSERT INTO met.totals (mm) SELECT sum(mm) FROM met.rain;
+  reads: [met.gauges, met.rain]
+  writes: [met.rain, met.totals]
+
 - id: a-schema-variable-that-scripts-always-set-alike
   why: Two scripts agree on the owner, so a third takes it. They disagree on the archive, and only one sets the spare.
   dialect: oracle

@@ -197,9 +197,9 @@
       SPOOL ../logs/count.txt
       SELECT owner FROM sys.all_tables;
       SELECT owner FROM all_tables;
-  reads: [all_tables]
+  reads: [sys.all_tables]
   writes: []
-  names: [oracle://default ALL_TABLES]
+  names: [oracle://default SYS.ALL_TABLES]
   dialects: {run.sql: oracle}
 
 - id: local-procedures-of-one-name
