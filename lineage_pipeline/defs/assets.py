@@ -1,5 +1,6 @@
 """The seven Dagster assets. Each runs one stage, stores its result, and gives Dagster a digest and counts."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import dagster as dg
@@ -9,17 +10,17 @@ from lineage_pipeline.core.model.errors import UnsafeGraphError
 from lineage_pipeline.core.runtime.timing import Stage
 from lineage_pipeline.defs import checks
 from lineage_pipeline.defs.execution import OUTPUT_TAGS, drain_width
-from lineage_pipeline.defs.metadata import SOURCE_FAILED, gap_metadata, materialized, rework_metadata
+from lineage_pipeline.defs.metadata import gap_metadata, materialized, rework_metadata
+from lineage_pipeline.defs.partitions import SOURCES
+from lineage_pipeline.defs.runs import ORIGIN_TAG
+from lineage_pipeline.defs.steps import fail_source, report_outcome
 from lineage_pipeline.workspace.estate import Estate
-
-ORIGIN_TAG = "lineage/origin"
-SOURCES = dg.DynamicPartitionsDefinition(name="sources")
 
 EstateParam = dg.ResourceParam[Estate]
 if TYPE_CHECKING:
-    Result = dg.MaterializeResult[None]
-else:  # OnConnection an asset that has checks, Dagster knows only the bare class.
-    Result = dg.MaterializeResult
+    Events = Iterator[dg.MaterializeResult[None] | dg.AssetCheckResult | dg.AssetCheckEvaluation | dg.Output[None]]
+else:  # Dagster would take any other annotation for the type of the output.
+    Events = Any
 
 
 class Retirement(dg.Config):
@@ -27,13 +28,15 @@ class Retirement(dg.Config):
 
 
 @dg.asset(partitions_def=SOURCES)
-def source_inventory(context: dg.AssetExecutionContext, estate: EstateParam) -> Result:
+def source_inventory(context: dg.AssetExecutionContext, estate: EstateParam) -> Events:
     """A source's objects with their fingerprints. New and changed ones are queued."""
-    stored = estate.sweeper.take_inventory(context.partition_key, context.run.tags.get(ORIGIN_TAG, "manual"))
+    source = context.partition_key
+    stored = estate.sweeper.take_inventory(source, context.run.tags.get(ORIGIN_TAG, "manual"))
     if stored is None:
-        return dg.MaterializeResult(metadata=SOURCE_FAILED)
+        yield from fail_source(context, estate.sweeper.give_up(source))
+        return
     inventory = stored.value
-    return materialized(
+    yield materialized(
         stored,
         files=len(inventory.candidates) + len(inventory.unread),
         to_open=len(inventory.candidates),
@@ -53,16 +56,18 @@ def drain(context: dg.OpExecutionContext, estate: EstateParam, turn: Any) -> Any
 
 
 @dg.op
-def collect(context: dg.OpExecutionContext, estate: EstateParam, drained: list[Any]) -> dg.Output[Any]:
-    stored = estate.sweeper.gather(context.partition_key)
+def collect(context: dg.OpExecutionContext, estate: EstateParam, drained: list[Any]) -> Events:
+    source = context.partition_key
+    stored = estate.sweeper.gather(source)
     if stored is None:
-        return dg.Output(None, metadata=SOURCE_FAILED)
+        yield from fail_source(context, estate.sweeper.give_up(source))
+        return
     swept = stored.value
     shown = materialized(
         stored, to_read=len(swept.files), commit=swept.source.commit, **rework_metadata(stored, "files")
     )
     context.set_data_version(dg.AssetKey(Stage.SWEEP.value), dg.DataVersion(stored.digest))
-    return dg.Output(None, metadata=shown.metadata)
+    yield dg.Output(None, metadata=shown.metadata)
 
 
 @dg.graph_asset(partitions_def=SOURCES, ins={"source_inventory": dg.AssetIn(dagster_type=dg.Nothing)})
@@ -72,23 +77,31 @@ def swept_objects(source_inventory: Any) -> Any:
 
 
 @dg.asset(partitions_def=SOURCES, deps=[swept_objects], check_specs=checks.OF_SOURCE)
-def extracted_facts(context: dg.AssetExecutionContext, estate: EstateParam, config: Retirement) -> Result:
+def extracted_facts(context: dg.AssetExecutionContext, estate: EstateParam, config: Retirement) -> Events:
     """What each object declares and does, with names still as written."""
     stored, outcome = estate.sweeper.extract(context.partition_key, confirm_deletion=config.confirm_deletion)
-    results = checks.of_source(outcome, stored and stored.value)
     if stored is None:
-        return dg.MaterializeResult(metadata=SOURCE_FAILED, check_results=results)
-    units = sum(len(file.facts.units) for file in stored.value.files)
-    counts = {"units": units, **rework_metadata(stored, "files"), **gap_metadata(stored.value.gaps)}
-    return materialized(stored, results, sweep=outcome.status.value, **counts)
+        yield from fail_source(context, outcome)
+        return
+    report_outcome(context, outcome)
+    facts, advice = stored.value, checks.next_step(outcome)
+    yield materialized(
+        stored,
+        checks.of_source(outcome, facts),
+        sweep=outcome.status.value,
+        next_step=advice and dg.MetadataValue.md(advice),
+        units=sum(len(file.facts.units) for file in facts.files),
+        **rework_metadata(stored, "files"),
+        **gap_metadata(facts.gaps),
+    )
 
 
 @dg.asset(deps=[extracted_facts])
-def resolved_graph(estate: EstateParam) -> Result:
+def resolved_graph(estate: EstateParam) -> Events:
     """Datasets, jobs and column edges, linked across every source's last facts."""
     stored = estate.resolve()
     resolved = stored.value
-    return materialized(
+    yield materialized(
         stored,
         **resolved.counts,
         sources_never_swept=", ".join(estate.unswept_sources()) or None,
@@ -99,7 +112,7 @@ def resolved_graph(estate: EstateParam) -> Result:
 
 
 @dg.asset(deps=[resolved_graph], check_specs=[checks.REDACTION])
-def redacted_graph(estate: EstateParam) -> Result:  # type: ignore[misc]
+def redacted_graph(estate: EstateParam) -> Events:
     """The graph with every secret masked. If that cannot be verified, nothing is published."""
     try:
         stored = estate.redact()
@@ -110,7 +123,7 @@ def redacted_graph(estate: EstateParam) -> Result:  # type: ignore[misc]
 
 
 @dg.asset(deps=[redacted_graph], op_tags=OUTPUT_TAGS)
-def openlineage_events(context: dg.AssetExecutionContext, estate: EstateParam) -> Result:
+def openlineage_events(context: dg.AssetExecutionContext, estate: EstateParam) -> Events:
     """OpenLineage events, edge lists, the gaps and the manifest."""
     stored = estate.emit(context.run.run_id)
     _, emitted = stored.value
@@ -120,17 +133,15 @@ def openlineage_events(context: dg.AssetExecutionContext, estate: EstateParam) -
         for name, delivery in emitted.deliveries.items()
         for key in ("sent", "waiting")
     }
-    return materialized(stored, events=emitted.events, folder=folder, files=", ".join(emitted.files), **delivered)
+    yield materialized(stored, events=emitted.events, folder=folder, files=", ".join(emitted.files), **delivered)
 
 
 @dg.asset(deps=[redacted_graph], op_tags=OUTPUT_TAGS)
-def lineage_report(estate: EstateParam) -> Result:
+def lineage_report(estate: EstateParam) -> Events:
     """The report, as a page that works offline and as Markdown."""
     stored = estate.report()
     reported = stored.value
-    return materialized(
-        stored, path=dg.MetadataValue.path(reported.path), summary=dg.MetadataValue.md(reported.summary)
-    )
+    yield materialized(stored, path=dg.MetadataValue.path(reported.path), summary=dg.MetadataValue.md(reported.summary))
 
 
 SOURCE_ASSETS = (source_inventory, swept_objects, extracted_facts)

@@ -6,15 +6,14 @@ from collections.abc import Iterable
 import dagster as dg
 
 from lineage_pipeline.core.model.errors import LineageError
-from lineage_pipeline.defs.assets import ORIGIN_TAG
 from lineage_pipeline.defs.execution import has_broker
 from lineage_pipeline.defs.instance import follow_sources
 from lineage_pipeline.defs.jobs import publish_job, scan_and_publish_job
 from lineage_pipeline.defs.location import load_workspace
+from lineage_pipeline.defs.runs import ORIGIN_TAG, PARTITION_TAG, runs_in_flight
 from lineage_pipeline.workspace.sweeps import SweepControl, sweep_control
 
 _Status = dg.DagsterRunStatus
-_IN_FLIGHT = [_Status.QUEUED, _Status.NOT_STARTED, _Status.STARTING, _Status.STARTED, _Status.CANCELING]
 _SILENCE_S = 60
 
 
@@ -60,12 +59,13 @@ def continuation(context: dg.SensorEvaluationContext) -> list[dg.RunRequest]:
         _fail_abandoned_runs(control, context.instance)
         removed = follow_sources(context.instance, control.workspace)
         runs = _runs(control, control.workspace.sources, context.instance)
-        return runs or ([dg.RunRequest(job_name=publish_job.name)] if removed and control.workspace.sources else [])
+        is_due = removed or (control.failure_blocks_publishing() and not runs_in_flight(context.instance))
+        return runs or ([dg.RunRequest(job_name=publish_job.name)] if is_due and control.workspace.sources else [])
 
 
 def _runs(control: SweepControl, names: Iterable[str], instance: dg.DagsterInstance) -> list[dg.RunRequest]:
     follow_sources(instance, control.workspace, removing=False)
-    busy = {run.tags.get("dagster/partition") for run in instance.get_runs(dg.RunsFilter(statuses=_IN_FLIGHT))}
+    busy = {run.tags.get(PARTITION_TAG) for run in runs_in_flight(instance)}
     return [
         dg.RunRequest(job_name=scan_and_publish_job.name, partition_key=name, tags={ORIGIN_TAG: origin})
         for name in names

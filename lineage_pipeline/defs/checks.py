@@ -1,8 +1,13 @@
-"""Asset checks that show a halted or failed sweep, which still publishes and would otherwise look green."""
+"""Asset checks. Those of a source are kept for each partition, and say what to do when they fail."""
+
+import warnings
+from typing import Any
 
 import dagster as dg
 
 from lineage_pipeline.core.model.sweeps import Outcome, SweepStatus
+from lineage_pipeline.core.runtime.timing import Stage
+from lineage_pipeline.defs.partitions import SOURCES
 from lineage_pipeline.stages.extract.extracted import ExtractedSource
 
 _MOST_FILES_WITH_GAPS = 0.5
@@ -12,29 +17,90 @@ _SOURCE_CHECKS = {
     "few_gaps": "At most half of its files have a gap from reading.",
 }
 
-OF_SOURCE = [
-    dg.AssetCheckSpec(name, asset="extracted_facts", description=text) for name, text in _SOURCE_CHECKS.items()
-]
-REDACTION = dg.AssetCheckSpec("no_secret_left", asset="redacted_graph", description="Masking was verified.")
-
-
-def of_source(outcome: Outcome, facts: ExtractedSource | None) -> list[dg.AssetCheckResult]:
-    halted = outcome.status in (SweepStatus.HALTED, SweepStatus.CANCELLED)
-    unread = len(facts.gaps) if facts else 0
-    flawed, files = (
-        (unread + sum(bool(file.facts.notes) for file in facts.files), len(facts.files)) if facts else (0, 0)
-    )
-    verdicts = {
-        "not_halted": (not halted, f"{outcome.status}, with {outcome.queue_remaining:,} objects waiting"),
-        "not_stale": (outcome.detail is None, outcome.detail or "read in this cycle"),
-        "few_gaps": (flawed <= _MOST_FILES_WITH_GAPS * (files + unread), f"{flawed:,} files have gaps"),
-    }
-    return [
-        dg.AssetCheckResult(
-            check_name=name,
-            passed=passed,
-            description=f"{outcome.source}: {text}",
-            severity=dg.AssetCheckSeverity.WARN if name == "few_gaps" else dg.AssetCheckSeverity.ERROR,
-        )
-        for name, (passed, text) in verdicts.items()
+with warnings.catch_warnings(action="ignore", category=dg.PreviewWarning):
+    OF_SOURCE = [
+        dg.AssetCheckSpec(name, asset=Stage.EXTRACT.value, description=text, partitions_def=SOURCES)
+        for name, text in _SOURCE_CHECKS.items()
     ]
+REDACTION = dg.AssetCheckSpec("no_secret_left", asset=Stage.REDACT.value, description="Masking was verified.")
+
+
+def of_source(outcome: Outcome, facts: ExtractedSource) -> list[dg.AssetCheckResult]:
+    return [_not_halted(outcome), _not_stale(outcome), _few_gaps(outcome, facts)]
+
+
+def of_unread_source(outcome: Outcome) -> dg.AssetCheckEvaluation:
+    """Unlike a result, an evaluation can come from the earlier step that finds the source down."""
+    result = _not_stale(outcome)
+    return dg.AssetCheckEvaluation(
+        dg.AssetKey(Stage.EXTRACT.value),
+        "not_stale",
+        passed=False,
+        metadata=result.metadata,
+        description=result.description,
+        partition=outcome.source,
+    )
+
+
+def next_step(outcome: Outcome) -> str | None:
+    """What takes a sweep further that did not complete, as Markdown."""
+    source = outcome.source
+    flags = " ".join(f"--{unit} N" for unit in outcome.budget_exhausted_units)
+    return {
+        SweepStatus.HALTED: f"Raise its `budget` in lineage.yaml, or run `lineage budget set {source} {flags}`. "
+        "The sensor `continuation` then resumes the sweep.",
+        SweepStatus.CANCELLED: "Materialise this partition again. The sweep goes on from where it stopped.",
+        SweepStatus.AWAITING_CONFIRMATION: "If they are gone for good, open **Jobs**, choose `confirm_deletion`, and "
+        f"materialise its partition `{source}`. Until then they keep their lineage.",
+        SweepStatus.FAILED: "It keeps its last good facts. The sensor `continuation` tries it again, with back-off.",
+        SweepStatus.PAUSED: "The sensor `continuation` goes on with it.",
+    }.get(outcome.status)
+
+
+def _not_halted(outcome: Outcome) -> dg.AssetCheckResult:
+    spend = {}
+    for unit in outcome.spend.__struct_fields__:
+        spend[f"{unit}_spent"] = getattr(outcome.spend, unit)
+        spend[f"{unit}_budget"] = getattr(outcome.budget_at_outcome, unit)
+    exhausted = " and ".join(outcome.budget_exhausted_units)
+    state = f"its budget of {exhausted} is spent" if exhausted else outcome.status.value
+    return _result(
+        "not_halted",
+        outcome,
+        f"{state}, with {outcome.queue_remaining:,} objects waiting",
+        passed=outcome.status not in (SweepStatus.HALTED, SweepStatus.CANCELLED),
+        metadata={"budget_exhausted": exhausted or None, **spend, "objects_waiting": outcome.queue_remaining},
+    )
+
+
+def _not_stale(outcome: Outcome) -> dg.AssetCheckResult:
+    return _result(
+        "not_stale",
+        outcome,
+        outcome.detail or "read in this cycle",
+        passed=outcome.detail is None,
+        metadata={"sweep": outcome.status.value, "objects_retired": outcome.objects_retired},
+    )
+
+
+def _few_gaps(outcome: Outcome, facts: ExtractedSource) -> dg.AssetCheckResult:
+    files = len(facts.gaps) + len(facts.files)
+    flawed = len(facts.gaps) + sum(bool(file.facts.notes) for file in facts.files)
+    return dg.AssetCheckResult(
+        check_name="few_gaps",
+        passed=flawed <= _MOST_FILES_WITH_GAPS * files,
+        description=f"{outcome.source}: {flawed:,} of {files:,} files have gaps",
+        severity=dg.AssetCheckSeverity.WARN,
+        metadata={"source": outcome.source, "files": files, "files_with_gaps": flawed},
+    )
+
+
+def _result(name: str, outcome: Outcome, text: str, *, passed: bool, metadata: dict[str, Any]) -> dg.AssetCheckResult:
+    advice = None if passed else dg.MetadataValue.md(next_step(outcome) or "")
+    shown = {"source": outcome.source, "next_step": advice, **metadata}
+    return dg.AssetCheckResult(
+        check_name=name,
+        passed=passed,
+        description=f"{outcome.source}: {text}",
+        metadata={key: value for key, value in shown.items() if value is not None},
+    )

@@ -9,8 +9,8 @@ from filelock import FileLock
 
 from lineage_pipeline.core.config.workspace import Workspace
 from lineage_pipeline.core.model.errors import LineageError
-from lineage_pipeline.defs.assets import SOURCES
 from lineage_pipeline.defs.location import WORKSPACE_VARIABLE
+from lineage_pipeline.defs.partitions import SOURCES
 from lineage_pipeline.defs.storage import dagster_home
 
 

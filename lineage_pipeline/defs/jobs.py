@@ -20,3 +20,10 @@ scan_and_publish_job = dg.define_asset_job(
     op_retry_policy=dg.RetryPolicy(max_retries=2, delay=5, backoff=dg.Backoff.EXPONENTIAL),
     run_tags=_LIMITS,
 )
+confirm_deletion_job = dg.define_asset_job(
+    "confirm_deletion",
+    SOURCE_ASSETS + ESTATE_ASSETS,
+    config={"ops": {"extracted_facts": {"config": {"confirm_deletion": True}}}},
+    description="Read one source, retire all that has vanished from it, however much that is, and publish.",
+    run_tags=_LIMITS,
+)

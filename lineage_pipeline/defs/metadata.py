@@ -10,8 +10,6 @@ from lineage_pipeline.core.model.gaps import PARTIAL_CODES, Gap
 from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.workspace.stage_results import Stored
 
-SOURCE_FAILED = {"status": "STALE", "see": "the check not_stale of extracted_facts"}
-
 
 def materialized(
     stored: Stored[Any], checks: Sequence[dg.AssetCheckResult] = (), /, **metadata: Any

@@ -7,12 +7,14 @@ import dagster as dg
 
 from lineage_pipeline.core.config.workspace import Workspace
 from lineage_pipeline.core.model.errors import LineageError, SettingsError
-from lineage_pipeline.core.model.sweeps import Outcome, StopReason
+from lineage_pipeline.core.model.sweeps import Outcome, StopReason, SweepStatus
 from lineage_pipeline.core.runtime.progress import Progress
 from lineage_pipeline.defs.execution import has_broker
 from lineage_pipeline.defs.instance import open_instance
 from lineage_pipeline.defs.jobs import publish_job, scan_job
 from lineage_pipeline.defs.location import load_workspace
+from lineage_pipeline.defs.runs import PARTITION_TAG, SWEEP_TAG
+from lineage_pipeline.defs.steps import SourceFailed
 from lineage_pipeline.defs.wiring import build_definitions
 from lineage_pipeline.outputs.options import OutputOptions
 from lineage_pipeline.stages.driver.project import Scan
@@ -52,6 +54,8 @@ def sweep_workspace(
                 )
             except dg.DagsterExecutionInterruptedError:
                 raise KeyboardInterrupt from None
+            except SourceFailed:
+                pass  # Its outcome says why, and the other sources go on.
 
         def sweep(source: str) -> Outcome:
             is_first = True
@@ -80,6 +84,7 @@ def scan_definition() -> dg.JobDefinition:
 def _run_on_workers(instance: dg.DagsterInstance, source: str, config: dict[str, Any], *, refresh: bool) -> None:
     config = config | {"resources": {"estate": {"config": {"refresh": refresh}}}}
     job = dg.build_reconstructable_job(__name__, scan_definition.__name__)
-    with dg.execute_job(job, instance, run_config=config, tags={"dagster/partition": source}) as result:
-        if not result.success:
+    with dg.execute_job(job, instance, run_config=config, tags={PARTITION_TAG: source}) as result:
+        has_outcome = instance.get_runs_count(dg.RunsFilter([result.run_id], tags={SWEEP_TAG: [*SweepStatus]}))
+        if not (result.success or has_outcome):
             raise LineageError(f"The scan of {source} failed on a worker: see run {result.run_id} in `lineage ui`.")

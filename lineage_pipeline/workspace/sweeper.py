@@ -82,7 +82,11 @@ class Sweeper:
                 merged = merge_with_earlier(source, facts, earlier, complete=drained, confirmed=confirm_deletion)
                 stored = stage.store(merged.facts)
                 return stored, cycle.close(drained=drained, retired=merged.retired, held_back=merged.held_back)
-        return None, cycle.close(drained=False)
+        return None, self.give_up(name)
+
+    def give_up(self, name: str) -> Outcome:
+        """Ends the cycle of a source that has failed."""
+        return self._cycle(name).close(drained=False)
 
     def notices(self, name: str) -> tuple[str, ...]:
         listed = self._results.last(Stage.INVENTORY, tuple[Inventory, Rework], name)

@@ -10,8 +10,10 @@ from msgspec.structs import replace
 from lineage_pipeline.core.config.sources import GitRemote
 from lineage_pipeline.core.config.workspace import Workspace
 from lineage_pipeline.core.model.sweeps import Outcome, SourceState, Spend, StopReason, SweepStatus, exhausted_units
+from lineage_pipeline.core.runtime.timing import Stage
 from lineage_pipeline.core.state.database import Database
 from lineage_pipeline.core.state.holders import living_holders
+from lineage_pipeline.core.state.results import WHOLE_ESTATE, Results
 from lineage_pipeline.core.state.stored_queue import StoredQueue
 from lineage_pipeline.core.state.sweeps import Sweeps
 from lineage_pipeline.sources.git.remote import list_branches
@@ -92,6 +94,21 @@ class SweepControl:
             state.status is SweepStatus.RUNNING and state.stop is not StopReason.CANCELLED
         )
         return state.requested_by or ("continuation" if unfinished else None)
+
+    def failure_blocks_publishing(self) -> bool:
+        """Whether a source's failure has kept news from being published: that it is stale, or the others' facts."""
+        results = Results(self._database)
+        published = results.saved_at(Stage.REPORT, WHOLE_ESTATE) or 0
+        read = [results.saved_at(Stage.EXTRACT, name) or 0 for name in self.workspace.sources]
+
+        def blocks(name: str) -> bool:
+            outcomes = self.history(name, 2)
+            if not (outcomes and outcomes[0].is_failure and outcomes[0].ended_at.timestamp() > published):
+                return False
+            shown_as_stale = any(old.is_failure and old.ended_at.timestamp() < published for old in outcomes[1:])
+            return not shown_as_stale or max(read) > published
+
+        return any(read) and any(map(blocks, self.workspace.sources))
 
     def anyone_at_work(self) -> bool:
         return bool(living_holders(self._database))

@@ -1,10 +1,14 @@
 import pytest
 
+from lineage_pipeline.defs.instance import open_instance
+from lineage_pipeline.defs.location import load_workspace
+from lineage_pipeline_tests.defs.in_process import InProcess
 from lineage_pipeline_tests.trees import let_files_rest, write_tree
 
 FILES = {
     "lineage.yaml": """
         vendor: false
+        parallel: 1
         sources:
           shop: {type: folder, path: shop, dialect: postgres}
           marts: {type: folder, path: marts, dialect: postgres}
@@ -23,3 +27,9 @@ def workspace(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "1700000000")
     return tmp_path
+
+
+@pytest.fixture
+def dagster(workspace):
+    with open_instance(load_workspace()) as instance:
+        yield InProcess(instance)

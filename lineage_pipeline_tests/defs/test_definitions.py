@@ -2,36 +2,16 @@ import subprocess
 import sys
 from pathlib import Path
 
-import dagster as dg
 import pytest
 import yaml
 
 from lineage_pipeline.core.model.errors import LineageError
 from lineage_pipeline.core.runtime.timing import Stage
-from lineage_pipeline.defs.assets import SOURCES
+from lineage_pipeline.defs.partitions import SOURCES
 from lineage_pipeline.defs.wiring import build_definitions
 from lineage_pipeline_tests.trees import write_tree
 
 CHECKOUT = Path(__file__).parents[2]
-
-
-@pytest.fixture
-def run(workspace):
-    definitions, instance = build_definitions(None), dg.DagsterInstance.ephemeral()
-    instance.add_dynamic_partitions(SOURCES.name, ["shop", "marts"])
-
-    def run(job, source=None, **options):
-        """What each asset showed."""
-        result = definitions.resolve_job_def(job).execute_in_process(instance=instance, partition_key=source, **options)
-        run.failed_checks = {check.check_name for check in result.get_asset_check_evaluations() if not check.passed}
-        return {
-            event.asset_key.to_user_string(): {
-                key: entry.value for key, entry in event.materialization.metadata.items()
-            }
-            for event in result.get_asset_materialization_events()
-        }
-
-    return run
 
 
 def test_seven_assets_of_which_three_are_by_source():
@@ -42,9 +22,9 @@ def test_seven_assets_of_which_three_are_by_source():
     }
 
 
-def test_materialisations_show_counts_gaps_and_the_report(run, workspace):
-    assert run("scan_and_publish", "marts")["resolved_graph"]["sources_never_swept"] == "shop"
-    shown = run("scan_and_publish", "shop")
+def test_materialisations_show_counts_gaps_and_the_report(dagster, workspace):
+    assert dagster.run("scan_and_publish", "marts").shown["resolved_graph"]["sources_never_swept"] == "shop"
+    shown = dagster.run("scan_and_publish", "shop").shown
     assert shown["source_inventory"] == {"files": 2, "to_open": 2, "queued": 2}
     assert shown["extracted_facts"] == {
         "units": 2,
@@ -60,15 +40,15 @@ def test_materialisations_show_counts_gaps_and_the_report(run, workspace):
     assert Path(shown["lineage_report"]["path"]).samefile(workspace / "lineage-out" / "report.html")
 
 
-def test_refresh_is_run_configuration(run):
+def test_refresh_is_run_configuration(dagster):
     refresh = {"resources": {"estate": {"config": {"refresh": True}}}}
-    shown = [run("scan", "shop", run_config=config) for config in (None, None, refresh)]
+    shown = [dagster.run("scan", "shop", config).shown for config in (None, None, refresh)]
     assert [metadata["extracted_facts"]["files_reworked"] for metadata in shown] == [2, 0, 2]
 
 
-def test_publishing_before_any_scan_says_what_to_do(run):
+def test_publishing_before_any_scan_says_what_to_do(dagster):
     with pytest.raises(LineageError, match="materialise extracted_facts first"):
-        run("publish")
+        dagster.run("publish", raise_on_error=True)
 
 
 @pytest.mark.parametrize(
@@ -76,15 +56,13 @@ def test_publishing_before_any_scan_says_what_to_do(run):
     [
         ({}, set()),
         ({"lineage.yaml": "sources: {shop: {type: folder, path: shop, budget: {objects: 1}}}"}, {"not_halted"}),
-        ({"lineage.yaml": "sources: {shop: {type: folder, path: gone}}"}, {"not_stale"}),
         ({f"shop/{name}.R": "x" for name in "abc"}, {"few_gaps"}),
     ],
 )
 @pytest.mark.slow
-def test_checks_tell_what_a_green_run_hides(run, workspace, files, failed):
+def test_checks_tell_what_a_green_run_hides(dagster, workspace, files, failed):
     write_tree(workspace, files)
-    run("scan_and_publish", "shop")
-    assert run.failed_checks == failed
+    assert dagster.run("scan_and_publish", "shop").failed_checks == failed
 
 
 @pytest.mark.parametrize("in_checkout", [False, True])
@@ -105,7 +83,7 @@ def test_the_package_carries_the_checkouts_dagster_yaml():
 
 
 @pytest.mark.slow
-def test_a_failed_redaction_fails_its_check_and_publishes_nothing(run, workspace, monkeypatch):
+def test_a_failed_redaction_fails_its_check_and_publishes_nothing(dagster, workspace, monkeypatch):
     monkeypatch.setattr("lineage_pipeline.stages.redact.scrubbing.find_secrets", lambda text: 1 / 0)
-    run("scan_and_publish", "shop", raise_on_error=False)
+    run = dagster.run("scan_and_publish", "shop")
     assert (run.failed_checks, (workspace / "lineage-out").exists()) == ({"no_secret_left"}, False)

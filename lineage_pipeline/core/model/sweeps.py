@@ -110,6 +110,11 @@ class Outcome(Struct, frozen=True, kw_only=True):
     objects_retired: int
     reschedule_allowed: bool
 
+    @property
+    def is_failure(self) -> bool:
+        """Whether the source could not be read."""
+        return self.stop_reason in (StopReason.ERROR, StopReason.THROTTLED)
+
 
 class SourceState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A source's latest sweep. `stop` is why its cycle must end, and `failure` why the source cannot be read.
