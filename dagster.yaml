@@ -25,9 +25,11 @@ concurrency:
         value: {applyLimitPerUniqueValue: true}
         limit: 1
 
-# Enforces the jobs' dagster/max_runtime.
+# Stops any run after three hours, or after the seconds of its tag dagster/max_runtime.
 run_monitoring:
   enabled: true
+  max_runtime_seconds: 10800
+  poll_interval_seconds: 5
 
 telemetry:
   enabled: false

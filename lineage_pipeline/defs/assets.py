@@ -13,7 +13,7 @@ from lineage_pipeline.defs.execution import OUTPUT_TAGS, drain_width
 from lineage_pipeline.defs.metadata import gap_metadata, materialized, rework_metadata
 from lineage_pipeline.defs.partitions import SOURCES
 from lineage_pipeline.defs.runs import ORIGIN_TAG
-from lineage_pipeline.defs.steps import fail_source, report_outcome
+from lineage_pipeline.defs.steps import fail_source, report_outcome, step
 from lineage_pipeline.workspace.estate import Estate
 
 EstateParam = dg.ResourceParam[Estate]
@@ -31,7 +31,8 @@ class Retirement(dg.Config):
 def source_inventory(context: dg.AssetExecutionContext, estate: EstateParam) -> Events:
     """A source's objects with their fingerprints. New and changed ones are queued."""
     source = context.partition_key
-    stored = estate.sweeper.take_inventory(source, context.run.tags.get(ORIGIN_TAG, "manual"))
+    with step(context):
+        stored = estate.sweeper.take_inventory(source, context.run.tags.get(ORIGIN_TAG, "manual"))
     if stored is None:
         yield from fail_source(context, estate.sweeper.give_up(source))
         return
@@ -52,13 +53,15 @@ def plan() -> list[dg.DynamicOutput[Any]]:
 
 @dg.op
 def drain(context: dg.OpExecutionContext, estate: EstateParam, turn: Any) -> Any:
-    estate.sweeper.drain(context.partition_key)
+    with step(context):
+        estate.sweeper.drain(context.partition_key)
 
 
 @dg.op
 def collect(context: dg.OpExecutionContext, estate: EstateParam, drained: list[Any]) -> Events:
     source = context.partition_key
-    stored = estate.sweeper.gather(source)
+    with step(context):
+        stored = estate.sweeper.gather(source)
     if stored is None:
         yield from fail_source(context, estate.sweeper.give_up(source))
         return
@@ -79,7 +82,8 @@ def swept_objects(source_inventory: Any) -> Any:
 @dg.asset(partitions_def=SOURCES, deps=[swept_objects], check_specs=checks.OF_SOURCE)
 def extracted_facts(context: dg.AssetExecutionContext, estate: EstateParam, config: Retirement) -> Events:
     """What each object declares and does, with names still as written."""
-    stored, outcome = estate.sweeper.extract(context.partition_key, confirm_deletion=config.confirm_deletion)
+    with step(context):
+        stored, outcome = estate.sweeper.extract(context.partition_key, confirm_deletion=config.confirm_deletion)
     if stored is None:
         yield from fail_source(context, outcome)
         return
@@ -97,9 +101,10 @@ def extracted_facts(context: dg.AssetExecutionContext, estate: EstateParam, conf
 
 
 @dg.asset(deps=[extracted_facts])
-def resolved_graph(estate: EstateParam) -> Events:
+def resolved_graph(context: dg.AssetExecutionContext, estate: EstateParam) -> Events:
     """Datasets, jobs and column edges, linked across every source's last facts."""
-    stored = estate.resolve()
+    with step(context):
+        stored = estate.resolve()
     resolved = stored.value
     yield materialized(
         stored,
@@ -112,10 +117,11 @@ def resolved_graph(estate: EstateParam) -> Events:
 
 
 @dg.asset(deps=[resolved_graph], check_specs=[checks.REDACTION])
-def redacted_graph(estate: EstateParam) -> Events:
+def redacted_graph(context: dg.AssetExecutionContext, estate: EstateParam) -> Events:
     """The graph with every secret masked. If that cannot be verified, nothing is published."""
     try:
-        stored = estate.redact()
+        with step(context):
+            stored = estate.redact()
     except UnsafeGraphError as error:
         yield dg.AssetCheckResult(passed=False, description=str(error))
         raise
@@ -125,7 +131,8 @@ def redacted_graph(estate: EstateParam) -> Events:
 @dg.asset(deps=[redacted_graph], op_tags=OUTPUT_TAGS)
 def openlineage_events(context: dg.AssetExecutionContext, estate: EstateParam) -> Events:
     """OpenLineage events, edge lists, the gaps and the manifest."""
-    stored = estate.emit(context.run.run_id)
+    with step(context):
+        stored = estate.emit(context.run.run_id)
     _, emitted = stored.value
     folder = dg.MetadataValue.path(estate.workspace.output_dir)
     delivered = {
@@ -137,9 +144,10 @@ def openlineage_events(context: dg.AssetExecutionContext, estate: EstateParam) -
 
 
 @dg.asset(deps=[redacted_graph], op_tags=OUTPUT_TAGS)
-def lineage_report(estate: EstateParam) -> Events:
+def lineage_report(context: dg.AssetExecutionContext, estate: EstateParam) -> Events:
     """The report, as a page that works offline and as Markdown."""
-    stored = estate.report()
+    with step(context):
+        stored = estate.report()
     reported = stored.value
     yield materialized(stored, path=dg.MetadataValue.path(reported.path), summary=dg.MetadataValue.md(reported.summary))
 

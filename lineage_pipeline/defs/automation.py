@@ -10,7 +10,7 @@ from lineage_pipeline.defs.execution import has_broker
 from lineage_pipeline.defs.instance import follow_sources
 from lineage_pipeline.defs.jobs import publish_job, scan_and_publish_job
 from lineage_pipeline.defs.location import load_workspace
-from lineage_pipeline.defs.runs import ORIGIN_TAG, PARTITION_TAG, runs_in_flight
+from lineage_pipeline.defs.runs import ORIGIN_TAG, PARTITION_TAG, runs_in_flight, runs_of, was_stopped
 from lineage_pipeline.workspace.sweeps import SweepControl, sweep_control
 
 _Status = dg.DagsterRunStatus
@@ -70,6 +70,8 @@ def _runs(control: SweepControl, names: Iterable[str], instance: dg.DagsterInsta
         dg.RunRequest(job_name=scan_and_publish_job.name, partition_key=name, tags={ORIGIN_TAG: origin})
         for name in names
         if name not in busy and (origin := control.due(name))
+        if origin != "continuation"
+        or not any(was_stopped(last.dagster_run.run_id, instance) for last in runs_of(name, instance, 1))
     ]
 
 

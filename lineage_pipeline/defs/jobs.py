@@ -3,6 +3,7 @@
 import dagster as dg
 
 from lineage_pipeline.defs.assets import ESTATE_ASSETS, SOURCE_ASSETS
+from lineage_pipeline.defs.runs import RETRIES_TAG
 
 _LIMITS = {"dagster/max_runtime": str(3 * 3600)}
 
@@ -16,9 +17,7 @@ scan_and_publish_job = dg.define_asset_job(
     "scan_and_publish",
     SOURCE_ASSETS + ESTATE_ASSETS,
     description="Read one source, and publish it with the last facts of the others.",
-    # This is the job that runs with nobody watching.
-    op_retry_policy=dg.RetryPolicy(max_retries=2, delay=5, backoff=dg.Backoff.EXPONENTIAL),
-    run_tags=_LIMITS,
+    run_tags=_LIMITS | {RETRIES_TAG: "2"},  # This is the job that runs with nobody watching.
 )
 confirm_deletion_job = dg.define_asset_job(
     "confirm_deletion",

@@ -8,6 +8,8 @@ from pydantic import Field
 
 from lineage_pipeline.core.runtime.progress import SilentProgress
 from lineage_pipeline.defs.location import load_workspace
+from lineage_pipeline.defs.progress import StepProgress
+from lineage_pipeline.defs.steps import cancel_sweep_if_stopped
 from lineage_pipeline.workspace.estate import Estate, open_estate
 
 
@@ -18,5 +20,9 @@ class EstateResource(dg.ConfigurableResource[Estate]):
 
     @contextmanager
     def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Estate]:
-        with open_estate(load_workspace(), SilentProgress(), refresh=self.refresh) as estate:
-            yield estate
+        with open_estate(load_workspace(), StepProgress(SilentProgress()), refresh=self.refresh) as estate:
+            try:
+                yield estate
+            finally:  # Here, since Terminate may come between two steps.
+                if context.run and context.instance:
+                    cancel_sweep_if_stopped(context.run, context.instance, estate)

@@ -1,14 +1,19 @@
-"""How a step ends when it cannot do its work."""
+"""How a step ends when it cannot do its work: it is tried again, its source fails, or its run is stopped."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 import dagster as dg
 
+from lineage_pipeline.core.model.errors import SettingsError, UnsafeGraphError
 from lineage_pipeline.core.model.sweeps import Outcome
 from lineage_pipeline.defs import checks
-from lineage_pipeline.defs.runs import SWEEP_TAG
+from lineage_pipeline.defs.runs import PARTITION_TAG, RETRIES_TAG, SWEEP_TAG, runs_in_flight, was_stopped
+from lineage_pipeline.workspace.estate import Estate
 
 Context = dg.AssetExecutionContext | dg.OpExecutionContext
+
+_FIRST_PAUSE_S = 5
 
 
 class SourceFailed(dg.Failure):
@@ -18,6 +23,40 @@ class SourceFailed(dg.Failure):
         advice = dg.MetadataValue.md(checks.next_step(outcome) or "")
         metadata = {"source": dg.MetadataValue.text(outcome.source), "next_step": advice}
         super().__init__(f"{outcome.source} cannot be read: {outcome.detail}", metadata, allow_retries=False)
+
+
+class RunStopped(dg.Failure):
+    def __init__(self) -> None:
+        super().__init__("The run was terminated, or has reached its maximum run time.", allow_retries=False)
+
+
+@contextmanager
+def step(context: Context) -> Iterator[None]:
+    """Tries a step again as often as its run's tag says. A `RetryPolicy` would try again after Terminate too."""
+    end_if_stopped(context)
+    try:
+        yield
+    except (dg.Failure, SettingsError, UnsafeGraphError):
+        raise
+    except Exception as error:
+        attempt = context.op_execution_context.retry_number
+        if attempt < (retries := int(context.run.tags.get(RETRIES_TAG, 0))):
+            raise dg.RetryRequested(retries, seconds_to_wait=_FIRST_PAUSE_S * 2**attempt) from error
+        raise
+
+
+def end_if_stopped(context: Context) -> None:
+    if was_stopped(context.run.run_id, context.instance):
+        raise RunStopped
+
+
+def cancel_sweep_if_stopped(run: dg.DagsterRun, instance: dg.DagsterInstance, estate: Estate) -> None:
+    """Records that the sweep was cancelled, unless another run has taken it up since."""
+    if (source := run.tags.get(PARTITION_TAG)) and was_stopped(run.run_id, instance):
+        others = (other for other in runs_in_flight(instance) if other.run_id != run.run_id)
+        started = (other for other in others if other.status is dg.DagsterRunStatus.STARTED)
+        if source not in (other.tags.get(PARTITION_TAG) for other in started):
+            estate.sweeper.cancel(source)
 
 
 def report_outcome(context: Context, outcome: Outcome) -> None:

@@ -13,8 +13,9 @@ from lineage_pipeline.defs.execution import has_broker
 from lineage_pipeline.defs.instance import open_instance
 from lineage_pipeline.defs.jobs import publish_job, scan_job
 from lineage_pipeline.defs.location import load_workspace
-from lineage_pipeline.defs.runs import PARTITION_TAG, SWEEP_TAG
-from lineage_pipeline.defs.steps import SourceFailed
+from lineage_pipeline.defs.progress import StepProgress
+from lineage_pipeline.defs.runs import PARTITION_TAG, SWEEP_TAG, was_stopped
+from lineage_pipeline.defs.steps import RunStopped, SourceFailed
 from lineage_pipeline.defs.wiring import build_definitions
 from lineage_pipeline.outputs.options import OutputOptions
 from lineage_pipeline.stages.driver.project import Scan
@@ -43,7 +44,7 @@ def sweep_workspace(
     scanning = _QUIET | {"ops": {"extracted_facts": {"config": {"confirm_deletion": confirm_deletion}}}}
     with (
         open_instance(workspace) as instance,
-        open_estate(workspace, progress, refresh=refresh) as estate,
+        open_estate(workspace, StepProgress(progress), refresh=refresh) as estate,
         sweep_control(workspace) as control,
     ):
 
@@ -54,6 +55,10 @@ def sweep_workspace(
                 )
             except dg.DagsterExecutionInterruptedError:
                 raise KeyboardInterrupt from None
+            except RunStopped:
+                if source:
+                    estate.sweeper.cancel(source)
+                raise LineageError("The sweep was terminated in Dagster. The next one goes on from there.") from None
             except SourceFailed:
                 pass  # Its outcome says why, and the other sources go on.
 
@@ -86,5 +91,5 @@ def _run_on_workers(instance: dg.DagsterInstance, source: str, config: dict[str,
     job = dg.build_reconstructable_job(__name__, scan_definition.__name__)
     with dg.execute_job(job, instance, run_config=config, tags={PARTITION_TAG: source}) as result:
         has_outcome = instance.get_runs_count(dg.RunsFilter([result.run_id], tags={SWEEP_TAG: [*SweepStatus]}))
-        if not (result.success or has_outcome):
+        if not (result.success or has_outcome) or was_stopped(result.run_id, instance):
             raise LineageError(f"The scan of {source} failed on a worker: see run {result.run_id} in `lineage ui`.")

@@ -43,6 +43,10 @@ class Cycle(Terms):
         self.state = self._sweeps.state(source)
         self.allowance = Allowance(self.state.sweep_id, self._registered.budget.objects)
 
+    @property
+    def is_open(self) -> bool:
+        return self.state.status is SweepStatus.RUNNING
+
     def begin(self, origin: str) -> None:
         """Goes on with an unfinished sweep under its id. A request that was waiting merges into this cycle."""
         settings = self._registered.settings
@@ -78,6 +82,10 @@ class Cycle(Terms):
         stop, wait = (StopReason.THROTTLED, error.seconds) if isinstance(error, Throttled) else (StopReason.ERROR, 0)
         failure = mask(str(error))
         self.state = self._sweeps.update(self._source, stop=stop, failure=failure, not_before=time.time() + wait)
+
+    def cancel(self) -> None:
+        self.state = self._sweeps.update(self._source, stop=StopReason.CANCELLED, requested_by=None)
+        self.close(drained=False)
 
     def must_stop(self) -> bool:
         state, seconds = self._sweeps.state(self._source), self._registered.budget.seconds

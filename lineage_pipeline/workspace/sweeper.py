@@ -88,6 +88,11 @@ class Sweeper:
         """Ends the cycle of a source that has failed."""
         return self._cycle(name).close(drained=False)
 
+    def cancel(self, name: str) -> None:
+        """Ends a cycle whose work has been stopped. What it has done is kept for the next."""
+        if name in self._workspace.sources and (cycle := self._cycle(name)).is_open:
+            cycle.cancel()
+
     def notices(self, name: str) -> tuple[str, ...]:
         listed = self._results.last(Stage.INVENTORY, tuple[Inventory, Rework], name)
         return listed[0].notices if listed else ()
