@@ -7,6 +7,7 @@ import dagster as dg
 from pydantic import Field
 
 from lineage_pipeline.core.model.errors import UnsafeGraphError
+from lineage_pipeline.core.model.sweeps import Origin
 from lineage_pipeline.core.runtime.timing import Stage
 from lineage_pipeline.defs import checks
 from lineage_pipeline.defs.execution import OUTPUT_TAGS, drain_width
@@ -32,7 +33,7 @@ def source_inventory(context: dg.AssetExecutionContext, estate: EstateParam) -> 
     """A source's objects with their fingerprints. New and changed ones are queued."""
     source = context.partition_key
     with step(context):
-        stored = estate.sweeper.take_inventory(source, context.run.tags.get(ORIGIN_TAG, "manual"))
+        stored = estate.sweeper.take_inventory(source, context.run.tags.get(ORIGIN_TAG, Origin.MANUAL))
     if stored is None:
         yield from fail_source(context, estate.sweeper.give_up(source))
         return

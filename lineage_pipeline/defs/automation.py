@@ -1,20 +1,20 @@
-"""The Dagster schedule and sensors. They start a run only for a source that is not being scanned already."""
+"""The Dagster schedule and sensors. They only look and return requests, so a preview of a tick changes nothing."""
 
-import time
-from collections.abc import Iterable
+import json
+from collections.abc import Iterable, Sequence
 
 import dagster as dg
 
 from lineage_pipeline.core.model.errors import LineageError
-from lineage_pipeline.defs.execution import has_broker
-from lineage_pipeline.defs.instance import follow_sources
+from lineage_pipeline.core.model.sweeps import Origin
 from lineage_pipeline.defs.jobs import publish_job, scan_and_publish_job
 from lineage_pipeline.defs.location import load_workspace
-from lineage_pipeline.defs.runs import ORIGIN_TAG, PARTITION_TAG, runs_in_flight, runs_of, was_stopped
-from lineage_pipeline.workspace.sweeps import SweepControl, sweep_control
+from lineage_pipeline.defs.partitions import PARTITIONS_NAME, SOURCES
+from lineage_pipeline.defs.runs import NOT_BEGUN, ORIGIN_TAG, busy_sources, is_idle, last_run_id, was_stopped
+from lineage_pipeline.workspace.triggers import Triggers, open_triggers
 
-_Status = dg.DagsterRunStatus
-_SILENCE_S = 60
+_ON = dg.DefaultSensorStatus.RUNNING
+_HAS_A_RUN = "it has a run already"
 
 
 def nightly(cron: str, timezone: str) -> dg.ScheduleDefinition:
@@ -25,61 +25,104 @@ def nightly(cron: str, timezone: str) -> dg.ScheduleDefinition:
         execution_timezone=timezone,
         default_status=dg.DefaultScheduleStatus.RUNNING,
     )
-    def every_source(context: dg.ScheduleEvaluationContext) -> list[dg.RunRequest]:
-        """Scan every source."""
-        with sweep_control(load_workspace()) as control:
-            for name in control.workspace.sources:
-                control.request(name, "schedule")
-            runs = _runs(control, control.workspace.sources, context.instance)
-        # Dagster refuses a tick of several runs unless each has a key.
-        return [run.with_replaced_attrs(run_key=run.partition_key) for run in runs]
+    def every_source(context: dg.ScheduleEvaluationContext) -> list[dg.RunRequest] | dg.SkipReason:
+        """Scan every source. The run for one that is being scanned waits in the queue."""
+        known = context.instance.get_dynamic_partitions(PARTITIONS_NAME)
+        queued = busy_sources(context.instance, NOT_BEGUN)
+        requests, notes = [], []
+        with open_triggers(load_workspace()) as triggers:
+            for source in filter(known.__contains__, triggers.workspace.sources):
+                if obstacle := _HAS_A_RUN if source in queued else triggers.obstacle(source):
+                    notes.append(f"{source}: {obstacle}")
+                    context.log.info(notes[-1])
+                else:
+                    requests.append(_scan(source, Origin.SCHEDULE, run_key=source))
+        return requests or _skip(notes, "There is no source to scan.")
 
     return every_source
 
 
-@dg.sensor(job=scan_and_publish_job, minimum_interval_seconds=60, default_status=dg.DefaultSensorStatus.RUNNING)
-def on_push(context: dg.SensorEvaluationContext) -> list[dg.RunRequest]:
-    """Scan a Git source once for each new head of its branch."""
-    pushed = []
-    with sweep_control(load_workspace()) as control:
-        for name in control.workspace.sources:
+@dg.sensor(job=scan_and_publish_job, minimum_interval_seconds=60, default_status=_ON)
+def on_push(context: dg.SensorEvaluationContext) -> dg.SensorResult:
+    """Scan a Git source once for each new head of its branch. The cursor has the heads that have been seen."""
+    seen: dict[str, str] = json.loads(context.cursor or "{}")
+    known, busy = context.instance.get_dynamic_partitions(PARTITIONS_NAME), busy_sources(context.instance)
+    requests, notes = [], []
+    with open_triggers(load_workspace()) as triggers:
+        for source in filter(known.__contains__, triggers.git_sources()):
+            if obstacle := _HAS_A_RUN if source in busy else triggers.obstacle(source):
+                notes.append(f"{source}: {obstacle}")
+                continue
             try:
-                pushed += [name] if control.notice_push(name) else []
+                head = triggers.remote_head(source)
             except LineageError as error:
-                context.log.warning("%s: %s", name, error)
-        return _runs(control, pushed, context.instance)
+                context.log.warning("%s: %s", source, error)
+                continue
+            if head in (seen.get(source), triggers.swept_head(source)):
+                notes.append(f"{source}: no push since {head[:8]}")
+            else:
+                requests.append(_scan(source, Origin.PUSH, _key(source, head, context.instance)))
+            seen[source] = head
+        cursor = json.dumps({source: seen[source] for source in triggers.git_sources() if source in seen})
+    skip = None if requests else _skip(notes, "There is no Git source.")
+    return dg.SensorResult(requests, skip, cursor)
 
 
-@dg.sensor(
-    jobs=[scan_and_publish_job, publish_job], minimum_interval_seconds=30, default_status=dg.DefaultSensorStatus.RUNNING
-)
-def continuation(context: dg.SensorEvaluationContext) -> list[dg.RunRequest]:
-    """Go on with paused and killed sweeps, answer waiting requests, and publish when a source has been removed."""
-    with sweep_control(load_workspace()) as control:
-        _fail_abandoned_runs(control, context.instance)
-        removed = follow_sources(context.instance, control.workspace)
-        runs = _runs(control, control.workspace.sources, context.instance)
-        is_due = removed or (control.failure_blocks_publishing() and not runs_in_flight(context.instance))
-        return runs or ([dg.RunRequest(job_name=publish_job.name)] if is_due and control.workspace.sources else [])
+@dg.sensor(jobs=[scan_and_publish_job, publish_job], minimum_interval_seconds=30, default_status=_ON)
+def continuation(context: dg.SensorEvaluationContext) -> dg.SensorResult:
+    """Go on with unfinished sweeps, follow the sources of lineage.yaml, and publish what a failure held up."""
+    instance = context.instance
+    known, busy = instance.get_dynamic_partitions(PARTITIONS_NAME), busy_sources(instance)
+    requests, notes = [], []
+    with open_triggers(load_workspace()) as triggers:
+        sources = triggers.workspace.sources
+        for source in sources:
+            if not (origin := triggers.due(source)):
+                continue
+            if obstacle := _HAS_A_RUN if source in busy else triggers.obstacle(source) or _hold(source, instance):
+                notes.append(f"{source}: {obstacle}")
+            else:
+                requests.append(_scan(source, origin, _key(source, origin, instance)))
+        added = [source for source in sources if source not in known]
+        removed = [source for source in known if source not in sources]
+        requests += _publish(removed, triggers, instance, has_scans=bool(requests))
+    changes: list[dg.AddDynamicPartitionsRequest | dg.DeleteDynamicPartitionsRequest] = []
+    if added:
+        changes.append(SOURCES.build_add_request(added))
+    if removed:
+        changes.append(SOURCES.build_delete_request(removed))
+    skip = None if requests else _skip(notes, "No sweep is unfinished.")
+    return dg.SensorResult(requests, skip, dynamic_partitions_requests=changes)
 
 
-def _runs(control: SweepControl, names: Iterable[str], instance: dg.DagsterInstance) -> list[dg.RunRequest]:
-    follow_sources(instance, control.workspace, removing=False)
-    busy = {run.tags.get(PARTITION_TAG) for run in runs_in_flight(instance)}
-    return [
-        dg.RunRequest(job_name=scan_and_publish_job.name, partition_key=name, tags={ORIGIN_TAG: origin})
-        for name in names
-        if name not in busy and (origin := control.due(name))
-        if origin != "continuation"
-        or not any(was_stopped(last.dagster_run.run_id, instance) for last in runs_of(name, instance, 1))
-    ]
+def _hold(source: str, instance: dg.DagsterInstance) -> str | None:
+    """Why the source's last runs speak against another."""
+    if (last := last_run_id(source, instance)) and was_stopped(last, instance):
+        return "its last run was stopped"
+    return None
 
 
-def _fail_abandoned_runs(control: SweepControl, instance: dg.DagsterInstance) -> None:
-    """Dagster leaves a run STARTED when its process is killed, and it would then block its source."""
-    if has_broker() or control.anyone_at_work():  # With a broker, a step may simply be waiting for a worker.
-        return
-    for run in instance.get_runs(dg.RunsFilter(statuses=[_Status.STARTED])):
-        latest = instance.get_records_for_run(run.run_id, limit=1, ascending=False).records
-        if all(record.timestamp < time.time() - _SILENCE_S for record in latest):
-            instance.report_run_failed(run, "Its process has ended.")
+def _publish(
+    removed: Sequence[str], triggers: Triggers, instance: dg.DagsterInstance, *, has_scans: bool
+) -> list[dg.RunRequest]:
+    causes = list(removed)
+    if not has_scans and is_idle(instance):
+        causes += triggers.unpublished_failures()
+    if not (causes and triggers.has_facts()):
+        return []
+    run_key = ", ".join(_key(source, "publish", instance) for source in causes)
+    return [dg.RunRequest(run_key, job_name=publish_job.name)]
+
+
+def _scan(source: str, origin: str, run_key: str) -> dg.RunRequest:
+    tags = {ORIGIN_TAG: str(origin)}
+    return dg.RunRequest(run_key, tags=tags, job_name=scan_and_publish_job.name, partition_key=source)
+
+
+def _key(source: str, cause: str, instance: dg.DagsterInstance) -> str:
+    """The same until the source has had another run, so a tick that is repeated starts nothing twice."""
+    return f"{source} {cause} after {(last_run_id(source, instance) or 'no run')[:8]}"
+
+
+def _skip(notes: Iterable[str], otherwise: str) -> dg.SkipReason:
+    return dg.SkipReason("; ".join(notes) or otherwise)

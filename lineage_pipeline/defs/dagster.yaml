@@ -25,6 +25,11 @@ concurrency:
         value: {applyLimitPerUniqueValue: true}
         limit: 1
 
+# Lets run monitoring fail a run whose process was killed.
+run_launcher:
+  module: lineage_pipeline.defs.launcher
+  class: MonitoredRunLauncher
+
 # Stops any run after three hours, or after the seconds of its tag dagster/max_runtime.
 run_monitoring:
   enabled: true

@@ -1,4 +1,4 @@
-"""Opens the workspace's own Dagster instance, and keeps one partition for each source."""
+"""Opens the workspace's own Dagster instance, and gives each source a partition."""
 
 import os
 from importlib.resources import files
@@ -10,7 +10,7 @@ from filelock import FileLock
 from lineage_pipeline.core.config.workspace import Workspace
 from lineage_pipeline.core.model.errors import LineageError
 from lineage_pipeline.defs.location import WORKSPACE_VARIABLE
-from lineage_pipeline.defs.partitions import SOURCES
+from lineage_pipeline.defs.partitions import PARTITIONS_NAME
 from lineage_pipeline.defs.storage import dagster_home
 
 
@@ -24,21 +24,10 @@ def open_instance(workspace: Workspace) -> dg.DagsterInstance:
         with FileLock(home / "setup.lock"):
             _install_settings(home)
             instance = dg.DagsterInstance.get()
-            follow_sources(instance, workspace, removing=False)
+            instance.add_dynamic_partitions(PARTITIONS_NAME, list(workspace.sources))
             return instance
     except OSError as error:
         raise LineageError(f"{workspace.state_dir}: cannot keep state here: {error.strerror}") from error
-
-
-def follow_sources(instance: dg.DagsterInstance, workspace: Workspace, *, removing: bool = True) -> list[str]:
-    """Gives each source a partition. Returns those whose source has gone."""
-    name = SOURCES.name or ""
-    known = instance.get_dynamic_partitions(name)
-    instance.add_dynamic_partitions(name, [source for source in workspace.sources if source not in known])
-    gone = [source for source in known if source not in workspace.sources] if removing else []
-    for source in gone:
-        instance.delete_dynamic_partition(name, source)
-    return gone
 
 
 def _install_settings(home: Path) -> None:

@@ -8,7 +8,7 @@ import dagster as dg
 from lineage_pipeline.core.model.errors import SettingsError, UnsafeGraphError
 from lineage_pipeline.core.model.sweeps import Outcome
 from lineage_pipeline.defs import checks
-from lineage_pipeline.defs.runs import PARTITION_TAG, RETRIES_TAG, SWEEP_TAG, runs_in_flight, was_stopped
+from lineage_pipeline.defs.runs import PARTITION_TAG, RETRIES_TAG, SWEEP_TAG, busy_sources, was_stopped
 from lineage_pipeline.workspace.estate import Estate
 
 Context = dg.AssetExecutionContext | dg.OpExecutionContext
@@ -52,11 +52,13 @@ def end_if_stopped(context: Context) -> None:
 
 def cancel_sweep_if_stopped(run: dg.DagsterRun, instance: dg.DagsterInstance, estate: Estate) -> None:
     """Records that the sweep was cancelled, unless another run has taken it up since."""
-    if (source := run.tags.get(PARTITION_TAG)) and was_stopped(run.run_id, instance):
-        others = (other for other in runs_in_flight(instance) if other.run_id != run.run_id)
-        started = (other for other in others if other.status is dg.DagsterRunStatus.STARTED)
-        if source not in (other.tags.get(PARTITION_TAG) for other in started):
-            estate.sweeper.cancel(source)
+    source = run.tags.get(PARTITION_TAG)
+    if (
+        source
+        and was_stopped(run.run_id, instance)
+        and source not in busy_sources(instance, [dg.DagsterRunStatus.STARTED])
+    ):
+        estate.sweeper.cancel(source)
 
 
 def report_outcome(context: Context, outcome: Outcome) -> None:

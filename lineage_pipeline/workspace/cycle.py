@@ -10,7 +10,7 @@ from lineage_pipeline.core.config.sources import GitRemote
 from lineage_pipeline.core.config.workspace import Workspace
 from lineage_pipeline.core.model.errors import LineageError, Throttled
 from lineage_pipeline.core.model.gaps import GapCode
-from lineage_pipeline.core.model.sweeps import Outcome, SourceState, StopReason, SweepStatus, exhausted_units
+from lineage_pipeline.core.model.sweeps import Origin, Outcome, SourceState, StopReason, SweepStatus, exhausted_units
 from lineage_pipeline.core.model.unread import Unread
 from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.core.runtime.resources import StageResources
@@ -55,6 +55,7 @@ class Cycle(Terms):
         def begun(state: SourceState) -> SourceState:
             is_new, same_remote = state.status in (None, SweepStatus.COMPLETE), state.remote == remote
             commit = state.commit if same_remote and state.status not in _NOT_PINNED else None
+            request = origin if origin in (Origin.SCHEDULE, Origin.PUSH) else state.requested_by
             return SourceState(
                 sweep_id=str(uuid4()) if is_new else state.sweep_id,
                 status=SweepStatus.RUNNING,
@@ -62,7 +63,7 @@ class Cycle(Terms):
                 cycle_started_at=time.time(),
                 failure=state.failure,
                 # A sweep that keeps to its commit will not see what the request was made for.
-                requested_by=state.requested_by if commit else None,
+                requested_by=request if commit else None,
                 remote=remote,
                 branch=state.branch if same_remote else None,
                 commit=commit,

@@ -53,11 +53,19 @@ class InProcess:
 
     def preview(self, name):
         """What a tick of the sensor or the schedule would do."""
-        common = {"instance": self.instance, "repository_def": self.repository}
-        if self.repository.has_schedule_def(name):
-            return self.repository.get_schedule_def(name).evaluate_tick(dg.build_schedule_context(**common))
-        context = dg.build_sensor_context(cursor=self.cursors.get(name), sensor_name=name, **common)
-        return self.repository.get_sensor_def(name).evaluate_tick(context)
+        repository = self.repository
+        if repository.has_schedule_def(name):
+            with dg.build_schedule_context(self.instance, repository_def=repository) as context:
+                return repository.get_schedule_def(name).evaluate_tick(context)
+        with dg.SensorEvaluationContext(
+            self.instance.get_ref(),
+            cursor=self.cursors.get(name),
+            repository_def=repository,
+            instance=self.instance,
+            sensor_name=name,
+            log_key=["ticks", name],
+        ) as context:
+            return repository.get_sensor_def(name).evaluate_tick(context)
 
     def tick(self, name):
         """Carries out a tick, and gives the job, the source and the origin of each run."""

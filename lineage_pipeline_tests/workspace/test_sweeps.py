@@ -7,6 +7,7 @@ import pytest
 from lineage_pipeline.workspace.cycle import Cycle
 from lineage_pipeline.workspace.registry import workspace_in
 from lineage_pipeline.workspace.sweeps import sweep_control
+from lineage_pipeline.workspace.triggers import open_triggers
 from lineage_pipeline_tests.operating import views
 from lineage_pipeline_tests.trees import let_files_rest, write_tree
 
@@ -26,8 +27,8 @@ def fields(outcome, names):
 
 
 def due(operator):
-    with sweep_control(workspace_in(operator.folder)) as control:
-        return control.due("etl")
+    with open_triggers(workspace_in(operator.folder)) as triggers:
+        return triggers.obstacle("etl") or triggers.due("etl")
 
 
 def test_a_budget_halts_a_sweep_until_it_is_raised(operator, etl):
@@ -144,10 +145,10 @@ def test_a_change_of_scope_is_made_whole_or_not_at_all(operator, etl):
 
 def test_the_global_budget_is_shown_and_zero_stops_background_work(operator, etl):
     assert fields(operator.ask("budget"), "cap window_hours remaining exhausted") == (None, 720, None, False)
-    with sweep_control(workspace_in(operator.folder)) as control:
-        control.request("etl", "schedule")
-    assert due(operator) == "schedule"
     operator.run("budget", "set", "--tokens", "0")
-    assert (fields(operator.ask("budget"), "cap remaining exhausted"), due(operator)) == ((0, 0, True), None)
+    assert (fields(operator.ask("budget"), "cap remaining exhausted"), due(operator)) == (
+        (0, 0, True),
+        "the global budget is 0",
+    )
     assert operator.ask("usage") == {"totals": {"calls": 0, "tokens": 0}, "rows": [], "next_cursor": None}
     assert operator.run("usage", "--cursor", "nonsense").code == 64

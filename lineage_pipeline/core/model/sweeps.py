@@ -60,6 +60,15 @@ class SweepStatus(StrEnum):
     AWAITING_CONFIRMATION = "awaiting_confirmation"
 
 
+class Origin(StrEnum):
+    """What started a cycle."""
+
+    MANUAL = "manual"
+    SCHEDULE = "schedule"
+    PUSH = "push"
+    CONTINUATION = "continuation"
+
+
 class StopReason(StrEnum):
     DRAINED = "drained"
     TIME_SLICE = "time_slice"
@@ -119,7 +128,7 @@ class Outcome(Struct, frozen=True, kw_only=True):
 class SourceState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A source's latest sweep. `stop` is why its cycle must end, and `failure` why the source cannot be read.
 
-    `branch` is the one that its latest sweep read from `remote`, and `head` the last commit that a scan was asked for.
+    `branch` is the one that its latest sweep read from `remote`, and `head` the last head that a sweep found there.
     """
 
     sweep_id: str = ""

@@ -6,14 +6,10 @@ import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
-import dagster as dg
 import pytest
 
-from lineage_pipeline.defs.automation import continuation, nightly, on_push
-from lineage_pipeline.defs.instance import open_instance
-from lineage_pipeline.defs.wiring import build_definitions
 from lineage_pipeline.workspace.registry import workspace_in
-from lineage_pipeline.workspace.sweeps import sweep_control
+from lineage_pipeline.workspace.triggers import open_triggers
 from lineage_pipeline_tests.formats.sql.test_second_look import over_the_cap
 from lineage_pipeline_tests.operating import views
 from lineage_pipeline_tests.trees import git, write_tree
@@ -77,10 +73,10 @@ def test_only_changed_blobs_are_read_and_a_force_push_is_survived(operator, remo
 def test_a_source_follows_the_remotes_default_branch_unless_it_names_one(operator, remote):
     operator.sweep("models")
     commit = remote.push(views("d"), branch="next")
-    with sweep_control(workspace_in(operator.folder)) as control:
-        assert control.notice_push("models") is None
+    with open_triggers(workspace_in(operator.folder)) as triggers:
+        assert triggers.remote_head("models") == triggers.swept_head("models")
         git(remote.bare, "symbolic-ref", "HEAD", "refs/heads/next")
-        assert control.notice_push("models") == commit
+        assert triggers.remote_head("models") == commit
     operator.sweep("models")
     assert (operator.ask("status", "models")["branch"], operator.targets()) == ("next", set("abcd"))
     branches = operator.ask("source", "branches", "models")
@@ -128,44 +124,6 @@ def test_throttling_pauses_a_sweep_and_loses_nothing(operator, web, monkeypatch)
     outcome = operator.sweep("models")
     assert (outcome["status"], outcome["stop_reason"], outcome["reschedule_allowed"]) == ("paused", "throttled", True)
     assert operator.targets() == set("abc")
-
-
-def test_a_push_makes_the_sensor_update_the_graph(operator, remote):
-    workspace = workspace_in(operator.folder)
-    job = build_definitions(workspace).resolve_job_def("scan_and_publish")
-    with open_instance(workspace) as instance:
-
-        def requests(sensor):
-            return sensor(dg.build_sensor_context(instance=instance))
-
-        def fire(sensor):
-            found = requests(sensor)
-            for request in found:
-                job.execute_in_process(instance=instance, partition_key=request.partition_key, tags=request.tags)
-            return len(found)
-
-        assert (fire(on_push), fire(on_push), fire(continuation), operator.targets()) == (1, 0, 0, set("abc"))
-        remote.push(views("d"))
-        assert (fire(on_push), operator.targets()) == (1, set("abcd"))
-
-        # While a run is queued, a push and the schedule merge into one later scan.
-        queued = instance.create_run_for_job(job, tags={"dagster/partition": "models"})
-        remote.push(views("e"))
-        scheduled = nightly("0 2 * * *", "UTC")(dg.build_schedule_context(instance=instance))
-        assert (requests(on_push), scheduled, requests(continuation)) == ([], [], [])
-        instance.report_run_canceled(queued)
-        assert (fire(continuation), fire(continuation), fire(on_push), operator.targets()) == (1, 0, 0, set("abcde"))
-    assert [outcome["origin"] for outcome in operator.ask("history")] == ["push"] * 3
-
-
-def test_the_schedule_starts_a_run_for_each_source(operator, tmp_path):
-    operator.configure("sources: {models: {type: folder, path: .}, more: {type: folder, path: .}}")
-    workspace = workspace_in(tmp_path)
-    with open_instance(workspace) as instance:
-        repository = build_definitions(workspace).get_repository_def()
-        context = dg.build_schedule_context(instance=instance, repository_def=repository)
-        tick = repository.get_schedule_def("nightly").evaluate_tick(context)
-    assert {run.partition_key for run in tick.run_requests} == {"models", "more"}
 
 
 def test_blobs_over_the_cap_are_searched_and_data_among_them_is_no_gap(operator, remote, monkeypatch):

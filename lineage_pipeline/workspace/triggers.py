@@ -1,0 +1,83 @@
+"""Says which sources should be swept unasked, and which may not be. It changes nothing."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+
+from lineage_pipeline.core.config.sources import GitRemote
+from lineage_pipeline.core.config.workspace import Workspace
+from lineage_pipeline.core.model.errors import SourceError
+from lineage_pipeline.core.model.sweeps import Origin, Outcome, StopReason, SweepStatus, exhausted_units
+from lineage_pipeline.core.runtime.timing import Stage
+from lineage_pipeline.core.state.database import Database
+from lineage_pipeline.core.state.results import WHOLE_ESTATE, Results
+from lineage_pipeline.core.state.sweeps import Sweeps
+from lineage_pipeline.sources.git.remote import list_branches
+from lineage_pipeline.workspace.opening import open_database
+
+
+class Triggers:
+    def __init__(self, workspace: Workspace, database: Database) -> None:
+        self.workspace = workspace
+        self._sweeps = Sweeps(database)
+        self._results = Results(database)
+
+    def obstacle(self, name: str) -> str | None:
+        """Why no schedule or sensor may sweep the source now."""
+        state = self._sweeps.state(name)
+        if self.workspace.budget.tokens == 0:
+            return "the global budget is 0"
+        if time.time() < state.not_before:
+            return f"it asks us to wait until {datetime.fromtimestamp(state.not_before, UTC):%H:%M:%S} UTC"
+        is_suspended = state.status in (SweepStatus.HALTED, SweepStatus.CANCELLED)
+        if is_suspended and (units := exhausted_units(self.workspace.source(name).budget, self._sweeps.spend(name))):
+            return f"its budget of {' and '.join(units)} is spent"
+        return None
+
+    def due(self, name: str) -> str | None:
+        """Why a source that has no run should get one, if it should."""
+        state = self._sweeps.state(name)
+        # One that is still marked as running was killed.
+        was_killed = state.status is SweepStatus.RUNNING and state.stop is not StopReason.CANCELLED
+        return state.requested_by or (Origin.CONTINUATION if was_killed or state.status is SweepStatus.PAUSED else None)
+
+    def git_sources(self) -> dict[str, GitRemote]:
+        settings = {name: source.settings for name, source in self.workspace.sources.items()}
+        return {name: remote for name, remote in settings.items() if isinstance(remote, GitRemote)}
+
+    def swept_head(self, name: str) -> str | None:
+        return self._sweeps.state(name).head
+
+    def remote_head(self, name: str) -> str:
+        remote = self.git_sources()[name]
+        default, heads = list_branches(remote)
+        branch = remote.branch or default or self._sweeps.state(name).branch
+        if branch not in heads:
+            raise SourceError(f"the remote has no branch {branch}" if branch else "the remote has no default branch")
+        return heads[branch]
+
+    def has_facts(self) -> bool:
+        return bool(self.workspace.sources.keys() & self._results.sources(Stage.EXTRACT))
+
+    def unpublished_failures(self) -> list[str]:
+        """The sources whose failure has kept news from being published: that they are stale, or the others' facts."""
+        published_at = self._results.saved_at(Stage.REPORT, WHOLE_ESTATE) or 0
+
+        def blocks(name: str) -> bool:
+            outcomes = self._sweeps.records(Outcome, name, 2)
+            if not (outcomes and outcomes[0].is_failure and outcomes[0].ended_at.timestamp() > published_at):
+                return False
+            is_shown_as_stale = any(old.is_failure and old.ended_at.timestamp() < published_at for old in outcomes[1:])
+            return not is_shown_as_stale or self._has_facts_since(published_at)
+
+        return list(filter(blocks, self.workspace.sources))
+
+    def _has_facts_since(self, moment: float) -> bool:
+        return any((self._results.saved_at(Stage.EXTRACT, name) or 0) > moment for name in self.workspace.sources)
+
+
+@contextmanager
+def open_triggers(workspace: Workspace) -> Iterator[Triggers]:
+    with open_database(workspace) as database:
+        yield Triggers(workspace, database)

@@ -1,0 +1,118 @@
+"""The schedule and the sensors: what they ask for, what they say when they do not, and that they change nothing."""
+
+import json
+import sqlite3
+from contextlib import closing
+
+import dagster as dg
+import pytest
+
+from lineage_pipeline.core.state.holders import Holder
+from lineage_pipeline.defs.location import load_workspace
+from lineage_pipeline.workspace.opening import open_database
+from lineage_pipeline_tests.operating import views
+from lineage_pipeline_tests.trees import commit_tree, git, write_tree
+
+pytestmark = pytest.mark.slow
+Status = dg.DagsterRunStatus
+PUSH = [("scan_and_publish", "models", "push")]
+
+
+def add_source(workspace, line):
+    with (workspace / "lineage.yaml").open("a") as file:
+        file.write(f"\n          {line}\n")
+
+
+@pytest.fixture
+def models(dagster, workspace):
+    """A Git source that has been swept. Gives what pushes to it."""
+    commit_tree(workspace / "models", views("a"))
+    add_source(workspace, "models: {type: git, url: models, dialect: postgres}")
+    dagster.instance.add_dynamic_partitions("sources", ["models"])
+    dagster.run("scan", "models")
+    return lambda names: commit_tree(workspace / "models", views(names))
+
+
+def requested(tick):
+    return {request.partition_key for request in tick.run_requests}
+
+
+def test_a_preview_changes_nothing(dagster, workspace, models):
+    def everything():
+        with closing(sqlite3.connect(workspace / ".lineage/state/lineage-store.sqlite")) as store:
+            rows = list(store.iterdump())
+        return rows, dagster.instance.get_runs(), dagster.instance.get_dynamic_partitions("sources")
+
+    models("b")
+    add_source(workspace, "more: {type: folder, path: shop}")
+    dagster.instance.add_dynamic_partitions("sources", ["gone"])
+    before = everything()
+    ticks = {name: dagster.preview(name) for name in ("nightly", "on_push", "continuation")}
+    assert everything() == before
+    assert (requested(ticks["nightly"]), requested(ticks["on_push"])) == ({"shop", "marts", "models"}, {"models"})
+    assert [change.partition_keys for change in ticks["continuation"].dynamic_partitions_requests] == [
+        ["more"],
+        ["gone"],
+    ]
+    for name, tick in ticks.items():
+        keys = [request.run_key for request in tick.run_requests]
+        assert all(keys) and keys == [request.run_key for request in dagster.preview(name).run_requests]
+
+
+def test_each_push_is_scanned_once_also_one_that_goes_back(dagster, workspace, models):
+    first = git(workspace / "models", "rev-parse", "HEAD")
+    assert dagster.preview("on_push").skip_message == f"models: no push since {first[:8]}"
+    second = models("b")
+    assert (dagster.tick("on_push"), dagster.tick("on_push")) == (PUSH, [])
+    assert json.loads(dagster.cursors["on_push"]) == {"models": second}
+    for head in first, second:
+        git(workspace / "models", "reset", "--hard", head)
+        assert dagster.tick("on_push") == PUSH
+
+
+def test_requests_merge_while_a_source_has_a_run(dagster, models):
+    queued = dagster.add_run("scan", "models", Status.NOT_STARTED)
+    models("b"), models("c")
+    assert (dagster.tick("on_push"), dagster.preview("on_push").skip_message) == ([], "models: it has a run already")
+    assert requested(dagster.preview("nightly")) == {"shop", "marts"}
+    dagster.instance.report_run_canceled(queued)
+    assert (dagster.tick("on_push"), dagster.tick("on_push")) == (PUSH, [])
+
+    # A run that has started may have missed what the night is to find.
+    dagster.add_run("scan", "models", Status.STARTED)
+    assert requested(dagster.preview("nightly")) == {"shop", "marts", "models"}
+
+
+def test_a_push_to_a_sweep_that_keeps_to_its_commit_is_scanned_after_it(dagster, lineage, models):
+    models("bc")
+    lineage("budget", "set", "models", "--objects", "1")
+    assert dagster.tick("on_push") == PUSH
+    newest = models("d")
+    assert dagster.preview("on_push").skip_message == "models: its budget of objects is spent"
+    lineage("budget", "set", "models", "--objects", "null")
+    assert dagster.tick("on_push") == PUSH
+    assert PUSH[0] in dagster.tick("continuation")
+    assert json.loads(lineage("history", "models", "--json").out)[0]["commit"] == newest
+
+
+def test_a_global_budget_of_zero_stops_the_schedule(dagster, lineage):
+    lineage("budget", "set", "--tokens", "0")
+    assert dagster.preview("nightly").skip_message == "shop: the global budget is 0; marts: the global budget is 0"
+
+
+def test_a_source_that_is_removed_loses_its_partition_and_its_lineage(dagster, lineage, workspace):
+    for source in "shop", "marts":
+        dagster.run("scan", source)
+    lineage("source", "remove", "marts")
+    assert (dagster.tick("continuation"), dagster.tick("continuation")) == ([("publish", None, None)], [])
+    assert dagster.instance.get_dynamic_partitions("sources") == ["shop"]
+    assert "public.sales" not in (workspace / "lineage-out/column_edges.csv").read_text()
+
+
+def test_run_monitoring_learns_of_a_run_whose_process_is_gone(dagster, workspace):
+    run, launcher = dagster.add_run("scan", "shop", Status.STARTED), dagster.instance.run_launcher
+    with open_database(load_workspace()) as database, Holder(database):
+        assert launcher.check_run_worker_health(run).status.name == "RUNNING"
+    assert launcher.check_run_worker_health(run).status.name == "NOT_FOUND"
+    write_tree(workspace, {"lineage.yaml": "sources: ["})
+    assert launcher.check_run_worker_health(run).status.name == "RUNNING"
