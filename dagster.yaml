@@ -7,10 +7,10 @@ storage:
     module: lineage_pipeline.defs.storage
     class: WorkspaceStorage
 
-# Steps print nothing, and capturing their output would take the terminal from the progress bar.
+# Keeps what sensors log, and captures no step's output.
 compute_logs:
-  module: dagster._core.storage.noop_compute_log_manager
-  class: NoOpComputeLogManager
+  module: lineage_pipeline.defs.tick_logs
+  class: TickLogs
 
 # The UI shows every event; the terminal needs only the failures.
 python_logs:

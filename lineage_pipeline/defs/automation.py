@@ -7,6 +7,7 @@ import dagster as dg
 
 from lineage_pipeline.core.model.errors import LineageError
 from lineage_pipeline.core.model.sweeps import Origin
+from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.defs.jobs import publish_job, scan_and_publish_job
 from lineage_pipeline.defs.location import load_workspace
 from lineage_pipeline.defs.partitions import PARTITIONS_NAME, SOURCES
@@ -47,23 +48,22 @@ def on_push(context: dg.SensorEvaluationContext) -> dg.SensorResult:
     """Scan a Git source once for each new head of its branch. The cursor has the heads that have been seen."""
     seen: dict[str, str] = json.loads(context.cursor or "{}")
     known, busy = context.instance.get_dynamic_partitions(PARTITIONS_NAME), busy_sources(context.instance)
-    requests, notes = [], []
+    requests = []
     with open_triggers(load_workspace()) as triggers:
-        for source in filter(known.__contains__, triggers.git_sources()):
-            if obstacle := _HAS_A_RUN if source in busy else triggers.obstacle(source):
-                notes.append(f"{source}: {obstacle}")
-                continue
-            try:
-                head = triggers.remote_head(source)
-            except LineageError as error:
-                context.log.warning("%s: %s", source, error)
+        sources = [source for source in triggers.git_sources() if source in known]
+        obstacles = {source: _HAS_A_RUN if source in busy else triggers.obstacle(source) for source in sources}
+        notes = [f"{source}: {obstacle}" for source, obstacle in obstacles.items() if obstacle]
+        for source, head in triggers.remote_heads([source for source in sources if not obstacles[source]]).items():
+            if isinstance(head, LineageError):
+                notes.insert(0, mask(f"{source} cannot be asked: {head}"))
+                context.log.warning(notes[0])
                 continue
             if head in (seen.get(source), triggers.swept_head(source)):
                 notes.append(f"{source}: no push since {head[:8]}")
             else:
                 requests.append(_scan(source, Origin.PUSH, _key(source, head, context.instance)))
             seen[source] = head
-        cursor = json.dumps({source: seen[source] for source in triggers.git_sources() if source in seen})
+    cursor = json.dumps({source: seen[source] for source in sources if source in seen})
     skip = None if requests else _skip(notes, "There is no Git source.")
     return dg.SensorResult(requests, skip, cursor)
 

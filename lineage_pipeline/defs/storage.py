@@ -28,8 +28,11 @@ class WorkspaceStorage(DagsterStorage, ConfigurableClass):
     def from_config_value(cls, inst_data: ConfigurableClassData, config_value: Mapping[str, Any]) -> Any:
         if url := database_url():
             return _postgres(url, inst_data)
-        home = os.environ.get("DAGSTER_HOME") or dagster_home(workspace_folder())
-        return DagsterSqliteStorage.from_local(str(home), inst_data)
+        return DagsterSqliteStorage.from_local(str(instance_home()), inst_data)
+
+
+def instance_home() -> Path:
+    return Path(os.environ.get("DAGSTER_HOME") or dagster_home(workspace_folder()))
 
 
 def dagster_home(workspace: Path) -> Path:

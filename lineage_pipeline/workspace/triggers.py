@@ -1,13 +1,14 @@
 """Says which sources should be swept unasked, and which may not be. It changes nothing."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
 from lineage_pipeline.core.config.sources import GitRemote
 from lineage_pipeline.core.config.workspace import Workspace
-from lineage_pipeline.core.model.errors import SourceError
+from lineage_pipeline.core.model.errors import LineageError, SourceError
 from lineage_pipeline.core.model.sweeps import Origin, Outcome, StopReason, SweepStatus, exhausted_units
 from lineage_pipeline.core.runtime.timing import Stage
 from lineage_pipeline.core.state.database import Database
@@ -15,6 +16,10 @@ from lineage_pipeline.core.state.results import WHOLE_ESTATE, Results
 from lineage_pipeline.core.state.sweeps import Sweeps
 from lineage_pipeline.sources.git.remote import list_branches
 from lineage_pipeline.workspace.opening import open_database
+
+# Dagster fails a tick after 60 seconds.
+_REMOTE_S, _ALL_REMOTES_S = 10, 30
+_REMOTES_AT_ONCE = 32
 
 
 class Triggers:
@@ -49,13 +54,15 @@ class Triggers:
     def swept_head(self, name: str) -> str | None:
         return self._sweeps.state(name).head
 
-    def remote_head(self, name: str) -> str:
-        remote = self.git_sources()[name]
-        default, heads = list_branches(remote)
-        branch = remote.branch or default or self._sweeps.state(name).branch
-        if branch not in heads:
-            raise SourceError(f"the remote has no branch {branch}" if branch else "the remote has no default branch")
-        return heads[branch]
+    def remote_heads(self, names: Sequence[str]) -> dict[str, str | LineageError]:
+        """The head of each Git source's branch, or why there is none. One that hangs holds up no other."""
+        remotes = self.git_sources()
+        with ThreadPoolExecutor(_REMOTES_AT_ONCE) as threads:
+            asked = {name: threads.submit(_head, remotes[name], self._sweeps.state(name).branch) for name in names}
+            wait(asked.values(), _ALL_REMOTES_S)
+            threads.shutdown(cancel_futures=True)
+        too_late = SourceError("it was not asked, since the other remotes took too long")
+        return {name: too_late if answer.cancelled() else answer.result() for name, answer in asked.items()}
 
     def has_facts(self) -> bool:
         return bool(self.workspace.sources.keys() & self._results.sources(Stage.EXTRACT))
@@ -75,6 +82,17 @@ class Triggers:
 
     def _has_facts_since(self, moment: float) -> bool:
         return any((self._results.saved_at(Stage.EXTRACT, name) or 0) > moment for name in self.workspace.sources)
+
+
+def _head(remote: GitRemote, last_branch: str | None) -> str | LineageError:
+    try:
+        default, heads = list_branches(remote, _REMOTE_S)
+    except LineageError as error:
+        return error
+    branch = remote.branch or default or last_branch
+    if branch and branch in heads:
+        return heads[branch]
+    return SourceError(f"the remote has no branch {branch}" if branch else "the remote has no default branch")
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """The schedule and the sensors: what they ask for, what they say when they do not, and that they change nothing."""
 
 import json
+import socket
 import sqlite3
 from contextlib import closing
 
@@ -68,6 +69,35 @@ def test_each_push_is_scanned_once_also_one_that_goes_back(dagster, workspace, m
     for head in first, second:
         git(workspace / "models", "reset", "--hard", head)
         assert dagster.tick("on_push") == PUSH
+
+
+def test_a_dead_and_a_hanging_remote_are_named_and_hold_up_no_other(dagster, workspace, models, monkeypatch):
+    monkeypatch.setattr("lineage_pipeline.workspace.triggers._REMOTE_S", 5)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    commit_tree(workspace / "dead", views("d"))
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        add_source(workspace, "dead: {type: git, url: dead}")
+        add_source(workspace, "hangs: {type: git, url: hangs}")
+        commit_tree(workspace / "hangs", views("h"))
+        dagster.instance.add_dynamic_partitions("sources", ["dead", "hangs"])
+        for source in "dead", "hangs":
+            dagster.run("scan", source)
+        (workspace / "dead").rename(workspace / "away")
+        settings, url = workspace / "lineage.yaml", f"http://127.0.0.1:{silent.getsockname()[1]}/models.git"
+        settings.write_text(settings.read_text().replace("url: hangs", f"url: '{url}'"))
+
+        message = dagster.preview("on_push").skip_message
+        assert "hangs cannot be asked: git ls-remote: no answer within 5 seconds" in message
+        assert "dead cannot be asked: git ls-remote: " in message
+        with silent.accept()[0] as connection, connection.makefile("rb") as request:
+            connection.settimeout(60)
+            assert request.read().startswith(b"GET ")  # It ends only if Git's helper is gone too.
+
+        models("b")
+        tick = dagster.preview("on_push")
+    assert requested(tick) == {"models"}
+    log = dagster.instance.compute_log_manager.get_log_data(tick.log_key).stderr
+    assert b"hangs cannot be asked" in log and b"dead cannot be asked" in log
 
 
 def test_requests_merge_while_a_source_has_a_run(dagster, models):

@@ -3,20 +3,23 @@
 import base64
 import os
 import shlex
+import signal
+import subprocess
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from lineage_pipeline.core.config.sources import GitRemote
 from lineage_pipeline.core.model.errors import SettingsError, SourceError, Throttled
 from lineage_pipeline.core.redaction import mask
-from lineage_pipeline.sources.folder.commits import tolerate_missing_git
 
-_TIMEOUT_S = 1800
+_TIMEOUT_S, _LISTING_TIMEOUT_S = 1800, 120
 _UNATTENDED = {
     "GIT_ALLOW_PROTOCOL": "https:http:ssh:git:file",
     "GIT_TERMINAL_PROMPT": "0",
     "GIT_HTTP_LOW_SPEED_LIMIT": "1",
     "GIT_HTTP_LOW_SPEED_TIME": "60",
+    "LANGUAGE": "C",
     "LC_ALL": "C",
 }
 
@@ -28,9 +31,10 @@ class Branches(NamedTuple):
     heads: dict[str, str]
 
 
-def list_branches(remote: GitRemote) -> Branches:
+def list_branches(remote: GitRemote, seconds: float = _LISTING_TIMEOUT_S) -> Branches:
     default, heads = None, {}
-    for line in run_git(remote, None, "ls-remote", "--symref", "--", remote.url, "HEAD", "refs/heads/*").splitlines():
+    listing = run_git(remote, None, "ls-remote", "--symref", "--", remote.url, "HEAD", "refs/heads/*", seconds=seconds)
+    for line in listing.splitlines():
         target, _, name = line.decode(errors="replace").partition("\t")
         if name == "HEAD" and target.startswith("ref: "):
             default = target.removeprefix("ref: refs/heads/")
@@ -39,29 +43,38 @@ def list_branches(remote: GitRemote) -> Branches:
     return Branches(default if default in heads else None, heads)
 
 
-def run_git(remote: GitRemote, mirror: Path | None, *arguments: str) -> bytes:
-    tolerate_missing_git()
-    import git
-
+def run_git(remote: GitRemote, mirror: Path | None, *arguments: str, seconds: float = _TIMEOUT_S) -> bytes:
     # With no mirror, no repository around the working folder may lend its settings.
-    environment = _UNATTENDED | _login(remote) | {"GIT_DIR": str(mirror or os.devnull)}
+    environment = os.environ | _UNATTENDED | _login(remote) | {"GIT_DIR": str(mirror or os.devnull)}
     try:
-        status, output, complaint = git.Git().execute(
-            ["git", *arguments],
-            env=environment,
-            stdout_as_string=False,
-            with_extended_output=True,
-            with_exceptions=False,
-            kill_after_timeout=_TIMEOUT_S if os.name == "posix" else None,
-        )
-    except git.GitCommandNotFound:
+        status, output, complaint = _run(["git", *arguments], environment, seconds)
+    except FileNotFoundError:
         raise SourceError("Git is not installed, and a source of type git needs it") from None
+    except subprocess.TimeoutExpired:
+        raise SourceError(f"git {arguments[0]}: no answer within {seconds:g} seconds") from None
     if status:
-        lines = [line for line in complaint.splitlines() if line.strip()] or ["it failed"]
+        lines = [line for line in complaint.decode(errors="replace").splitlines() if line.strip()] or ["it failed"]
         cause = mask(next((line for line in lines if line.startswith(("fatal:", "ssh:"))), lines[0]))
         kind = Throttled if "error: 429" in cause else SourceError
         raise kind(f"git {arguments[0]}: {cause.removeprefix('fatal: ')}")
-    return bytes(output)
+    return output.removesuffix(b"\n")
+
+
+def _run(command: list[str], environment: dict[str, str], seconds: float) -> tuple[int, bytes, bytes]:
+    """Git talks to a remote through further programs, so a timeout or an interrupt ends its whole process group."""
+    pipe = subprocess.PIPE
+    with subprocess.Popen(
+        command, env=environment, stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe, start_new_session=True
+    ) as git:
+        try:
+            output, complaint = git.communicate(timeout=seconds)
+        except BaseException:
+            if os.name == "posix":
+                with suppress(ProcessLookupError):
+                    os.killpg(git.pid, signal.SIGKILL)
+            git.kill()
+            raise
+    return git.returncode, output, complaint
 
 
 def _login(remote: GitRemote) -> dict[str, str]:

@@ -74,9 +74,9 @@ def test_a_source_follows_the_remotes_default_branch_unless_it_names_one(operato
     operator.sweep("models")
     commit = remote.push(views("d"), branch="next")
     with open_triggers(workspace_in(operator.folder)) as triggers:
-        assert triggers.remote_head("models") == triggers.swept_head("models")
+        assert triggers.remote_heads(["models"]) == {"models": triggers.swept_head("models")}
         git(remote.bare, "symbolic-ref", "HEAD", "refs/heads/next")
-        assert triggers.remote_head("models") == commit
+        assert triggers.remote_heads(["models"]) == {"models": commit}
     operator.sweep("models")
     assert (operator.ask("status", "models")["branch"], operator.targets()) == ("next", set("abcd"))
     branches = operator.ask("source", "branches", "models")
