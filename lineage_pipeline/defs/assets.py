@@ -14,7 +14,7 @@ from lineage_pipeline.defs.execution import OUTPUT_TAGS, drain_width
 from lineage_pipeline.defs.metadata import gap_metadata, materialized, rework_metadata
 from lineage_pipeline.defs.partitions import SOURCES
 from lineage_pipeline.defs.runs import ORIGIN_TAG
-from lineage_pipeline.defs.steps import fail_source, report_outcome, step
+from lineage_pipeline.defs.steps import Context, fail_source, report_outcome, step
 from lineage_pipeline.workspace.estate import Estate
 
 EstateParam = dg.ResourceParam[Estate]
@@ -33,7 +33,7 @@ def source_inventory(context: dg.AssetExecutionContext, estate: EstateParam) -> 
     """A source's objects with their fingerprints. New and changed ones are queued."""
     source = context.partition_key
     with step(context):
-        stored = estate.sweeper.take_inventory(source, context.run.tags.get(ORIGIN_TAG, Origin.MANUAL))
+        stored = estate.sweeper.take_inventory(source, _origin(context))
     if stored is None:
         yield from fail_source(context, estate.sweeper.give_up(source))
         return
@@ -48,7 +48,10 @@ def source_inventory(context: dg.AssetExecutionContext, estate: EstateParam) -> 
 
 
 @dg.op(ins={"inventory": dg.In(dg.Nothing)}, out=dg.DynamicOut())
-def plan() -> list[dg.DynamicOutput[Any]]:
+def plan(context: dg.OpExecutionContext, estate: EstateParam) -> list[dg.DynamicOutput[Any]]:
+    with step(context):
+        if not estate.sweeper.is_listed(context.partition_key):
+            _list_anew(context, estate)
     return [dg.DynamicOutput(None, str(number)) for number in range(drain_width())]
 
 
@@ -62,6 +65,9 @@ def drain(context: dg.OpExecutionContext, estate: EstateParam, turn: Any) -> Any
 def collect(context: dg.OpExecutionContext, estate: EstateParam, drained: list[Any]) -> Events:
     source = context.partition_key
     with step(context):
+        if not estate.sweeper.is_under_way(source):
+            _list_anew(context, estate)
+            estate.sweeper.drain(source)
         stored = estate.sweeper.gather(source)
     if stored is None:
         yield from fail_source(context, estate.sweeper.give_up(source))
@@ -83,8 +89,13 @@ def swept_objects(source_inventory: Any) -> Any:
 @dg.asset(partitions_def=SOURCES, deps=[swept_objects], check_specs=checks.OF_SOURCE)
 def extracted_facts(context: dg.AssetExecutionContext, estate: EstateParam, config: Retirement) -> Events:
     """What each object declares and does, with names still as written."""
+    source = context.partition_key
     with step(context):
-        stored, outcome = estate.sweeper.extract(context.partition_key, confirm_deletion=config.confirm_deletion)
+        if not estate.sweeper.is_listed(source):
+            _list_anew(context, estate)
+            estate.sweeper.drain(source)
+            estate.sweeper.gather(source)
+        stored, outcome = estate.sweeper.extract(source, confirm_deletion=config.confirm_deletion)
     if stored is None:
         yield from fail_source(context, outcome)
         return
@@ -151,6 +162,16 @@ def lineage_report(context: dg.AssetExecutionContext, estate: EstateParam) -> Ev
         stored = estate.report()
     reported = stored.value
     yield materialized(stored, path=dg.MetadataValue.path(reported.path), summary=dg.MetadataValue.md(reported.summary))
+
+
+def _origin(context: Context) -> str:
+    return context.run.tags.get(ORIGIN_TAG, Origin.MANUAL)
+
+
+def _list_anew(context: Context, estate: Estate) -> None:
+    """For a step that runs without those before it. It would otherwise repeat the last cycle's result or error."""
+    context.log.info("No sweep of %s is under way, so this step starts one.", context.partition_key)
+    estate.sweeper.take_inventory(context.partition_key, _origin(context))
 
 
 SOURCE_ASSETS = (source_inventory, swept_objects, extracted_facts)

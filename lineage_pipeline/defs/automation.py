@@ -1,21 +1,35 @@
 """The Dagster schedule and sensors. They only look and return requests, so a preview of a tick changes nothing."""
 
 import json
+import time
 from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
+from itertools import takewhile
 
 import dagster as dg
 
+from lineage_pipeline.core.config.workspace import Workspace
 from lineage_pipeline.core.model.errors import LineageError
-from lineage_pipeline.core.model.sweeps import Origin
+from lineage_pipeline.core.model.sweeps import Origin, SweepStatus
 from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.defs.jobs import publish_job, scan_and_publish_job
 from lineage_pipeline.defs.location import load_workspace
 from lineage_pipeline.defs.partitions import PARTITIONS_NAME, SOURCES
-from lineage_pipeline.defs.runs import NOT_BEGUN, ORIGIN_TAG, busy_sources, is_idle, last_run_id, was_stopped
+from lineage_pipeline.defs.runs import (
+    NOT_BEGUN,
+    ORIGIN_TAG,
+    SWEEP_TAG,
+    busy_sources,
+    is_idle,
+    last_run_id,
+    runs_of,
+    was_stopped,
+)
 from lineage_pipeline.workspace.triggers import Triggers, open_triggers
 
 _ON = dg.DefaultSensorStatus.RUNNING
 _HAS_A_RUN = "it has a run already"
+_RETRY_AFTER_S = (30, 60, 120, 300, 600, 1800, 3600)
 
 
 def nightly(cron: str, timezone: str) -> dg.ScheduleDefinition:
@@ -50,7 +64,8 @@ def on_push(context: dg.SensorEvaluationContext) -> dg.SensorResult:
     known, busy = context.instance.get_dynamic_partitions(PARTITIONS_NAME), busy_sources(context.instance)
     requests = []
     with open_triggers(load_workspace()) as triggers:
-        sources = [source for source in triggers.git_sources() if source in known]
+        # The first sweep of a source is for `continuation` to start.
+        sources = [source for source in triggers.git_sources() if source in known and not triggers.is_new(source)]
         obstacles = {source: _HAS_A_RUN if source in busy else triggers.obstacle(source) for source in sources}
         notes = [f"{source}: {obstacle}" for source, obstacle in obstacles.items() if obstacle]
         for source, head in triggers.remote_heads([source for source in sources if not obstacles[source]]).items():
@@ -68,20 +83,21 @@ def on_push(context: dg.SensorEvaluationContext) -> dg.SensorResult:
     return dg.SensorResult(requests, skip, cursor)
 
 
-@dg.sensor(jobs=[scan_and_publish_job, publish_job], minimum_interval_seconds=30, default_status=_ON)
+@dg.sensor(jobs=[scan_and_publish_job, publish_job], minimum_interval_seconds=10, default_status=_ON)
 def continuation(context: dg.SensorEvaluationContext) -> dg.SensorResult:
-    """Go on with unfinished sweeps, follow the sources of lineage.yaml, and publish what a failure held up."""
+    """Sweep new sources, retry failed ones, go on with unfinished ones, and publish what a failure held up."""
     instance = context.instance
     known, busy = instance.get_dynamic_partitions(PARTITIONS_NAME), busy_sources(instance)
     requests, notes = [], []
     with open_triggers(load_workspace()) as triggers:
         sources = triggers.workspace.sources
         for source in sources:
-            if not (origin := triggers.due(source)):
-                continue
-            if obstacle := _HAS_A_RUN if source in busy else triggers.obstacle(source) or _hold(source, instance):
+            origin, obstacle = triggers.due(source), triggers.obstacle(source)
+            if origin and not obstacle:
+                obstacle = _HAS_A_RUN if source in busy else _hold(source, triggers.workspace, instance)
+            if obstacle:
                 notes.append(f"{source}: {obstacle}")
-            else:
+            elif origin:
                 requests.append(_scan(source, origin, _key(source, origin, instance)))
         added = [source for source in sources if source not in known]
         removed = [source for source in known if source not in sources]
@@ -95,11 +111,23 @@ def continuation(context: dg.SensorEvaluationContext) -> dg.SensorResult:
     return dg.SensorResult(requests, skip, dynamic_partitions_requests=changes)
 
 
-def _hold(source: str, instance: dg.DagsterInstance) -> str | None:
-    """Why the source's last runs speak against another."""
-    if (last := last_run_id(source, instance)) and was_stopped(last, instance):
+def _hold(source: str, workspace: Workspace, instance: dg.DagsterInstance) -> str | None:
+    """Why the source's last runs speak against another. An edit of lineage.yaml may be the fix, so it ends a wait."""
+    runs = runs_of(source, instance, len(_RETRY_AFTER_S))
+    if runs and was_stopped(runs[0].dagster_run.run_id, instance):
         return "its last run was stopped"
-    return None
+    if not (setbacks := list(takewhile(_is_setback, runs))):
+        return None
+    ended_at = runs[0].end_time or runs[0].create_timestamp.timestamp()
+    retry_at = ended_at + _RETRY_AFTER_S[len(setbacks) - 1]
+    if time.time() >= retry_at or ended_at < workspace.file.stat().st_mtime <= time.time():
+        return None
+    return f"it is tried again at {datetime.fromtimestamp(retry_at, UTC):%H:%M:%S} UTC"
+
+
+def _is_setback(record: dg.RunRecord) -> bool:
+    run = record.dagster_run
+    return run.is_failure or run.tags.get(SWEEP_TAG) == SweepStatus.AWAITING_CONFIRMATION
 
 
 def _publish(

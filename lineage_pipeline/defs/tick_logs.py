@@ -1,15 +1,19 @@
 """Keeps the logs of the sensors' and the schedule's ticks, which Dagster stores as it does steps' output."""
 
-from collections.abc import Generator, Mapping, Sequence
+import time
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
+from pathlib import Path
+from typing import IO, Any
 
 # Dagster has no public names for these.
-from dagster._core.storage.compute_log_manager import CapturedLogContext
+from dagster._core.storage.compute_log_manager import CapturedLogContext, ComputeIOType
 from dagster._core.storage.local_compute_log_manager import LocalComputeLogManager
 from dagster._serdes import ConfigurableClassData
 
 from lineage_pipeline.defs.storage import instance_home
+
+_KEPT_S = 7 * 24 * 3600  # As long as Dagster keeps a tick that started no run.
 
 
 class TickLogs(LocalComputeLogManager):
@@ -26,6 +30,14 @@ class TickLogs(LocalComputeLogManager):
     @contextmanager
     def capture_logs(self, log_key: Sequence[str]) -> Generator[CapturedLogContext, None, None]:
         yield CapturedLogContext(log_key)
+
+    @contextmanager
+    def open_log_stream(self, log_key: Sequence[str], io_type: ComputeIOType) -> Iterator[IO[Any] | None]:
+        for log in Path(self.get_captured_local_path(log_key, "err")).parent.glob("*.err"):
+            if log.stat().st_mtime < time.time() - _KEPT_S:
+                log.unlink(missing_ok=True)
+        with super().open_log_stream(log_key, io_type) as stream:
+            yield stream
 
     def is_capture_complete(self, log_key: Sequence[str]) -> bool:
         return True

@@ -68,6 +68,7 @@ class Cycle(Terms):
                 branch=state.branch if same_remote else None,
                 commit=commit,
                 head=state.head,
+                token_budget=self._workspace.budget,
             )
 
         self.state = self._sweeps.change(self._source, begun)

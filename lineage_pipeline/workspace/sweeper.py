@@ -84,6 +84,15 @@ class Sweeper:
                 return stored, cycle.close(drained=drained, retired=merged.retired, held_back=merged.held_back)
         return None, self.give_up(name)
 
+    def is_under_way(self, name: str) -> bool:
+        """Whether a cycle has begun and not ended."""
+        return self._cycle(name).is_open
+
+    def is_listed(self, name: str) -> bool:
+        """Whether a cycle is under way that has listed the source. If not, what the store holds is an earlier one's."""
+        cycle = self._cycle(name)
+        return cycle.is_open and not cycle.state.failure
+
     def give_up(self, name: str) -> Outcome:
         """Ends the cycle of a source that has failed."""
         return self._cycle(name).close(drained=False)

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from lineage_pipeline.core.config.sources import GitRemote
 from lineage_pipeline.core.config.workspace import Workspace
 from lineage_pipeline.core.model.errors import LineageError, SourceError
-from lineage_pipeline.core.model.sweeps import Origin, Outcome, StopReason, SweepStatus, exhausted_units
+from lineage_pipeline.core.model.sweeps import Origin, Outcome, SourceState, StopReason, SweepStatus, exhausted_units
 from lineage_pipeline.core.runtime.timing import Stage
 from lineage_pipeline.core.state.database import Database
 from lineage_pipeline.core.state.results import WHOLE_ESTATE, Results
@@ -20,6 +20,13 @@ from lineage_pipeline.workspace.opening import open_database
 # Dagster fails a tick after 60 seconds.
 _REMOTE_S, _ALL_REMOTES_S = 10, 30
 _REMOTES_AT_ONCE = 32
+_DUE = {
+    None: Origin.NEW_SOURCE,
+    SweepStatus.RUNNING: Origin.CONTINUATION,  # With no run, it was killed.
+    SweepStatus.PAUSED: Origin.CONTINUATION,
+    SweepStatus.FAILED: Origin.RETRY,
+    SweepStatus.AWAITING_CONFIRMATION: Origin.RETRY,  # What has vanished may come back, as with a lost mount.
+}
 
 
 class Triggers:
@@ -43,9 +50,14 @@ class Triggers:
     def due(self, name: str) -> str | None:
         """Why a source that has no run should get one, if it should."""
         state = self._sweeps.state(name)
-        # One that is still marked as running was killed.
-        was_killed = state.status is SweepStatus.RUNNING and state.stop is not StopReason.CANCELLED
-        return state.requested_by or (Origin.CONTINUATION if was_killed or state.status is SweepStatus.PAUSED else None)
+        if state.status is SweepStatus.HALTED:
+            return Origin.BUDGET_RAISED if self._has_another_budget(name, state) else None
+        if state.requested_by:
+            return state.requested_by
+        return None if state.stop is StopReason.CANCELLED else _DUE.get(state.status)
+
+    def is_new(self, name: str) -> bool:
+        return self._sweeps.state(name).status is None
 
     def git_sources(self) -> dict[str, GitRemote]:
         settings = {name: source.settings for name, source in self.workspace.sources.items()}
@@ -79,6 +91,11 @@ class Triggers:
             return not is_shown_as_stale or self._has_facts_since(published_at)
 
         return list(filter(blocks, self.workspace.sources))
+
+    def _has_another_budget(self, name: str, state: SourceState) -> bool:
+        """Room alone does not tell, since a sweep also halts when the tokens that are left are too few for a call."""
+        budgets = [outcome.budget_at_outcome for outcome in self._sweeps.records(Outcome, name, 1)]
+        return budgets != [self.workspace.source(name).budget] or state.token_budget != self.workspace.budget
 
     def _has_facts_since(self, moment: float) -> bool:
         return any((self._results.saved_at(Stage.EXTRACT, name) or 0) > moment for name in self.workspace.sources)

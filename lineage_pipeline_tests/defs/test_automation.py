@@ -1,12 +1,15 @@
 """The schedule and the sensors: what they ask for, what they say when they do not, and that they change nothing."""
 
 import json
+import os
 import socket
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import dagster as dg
 import pytest
+from dagster._core.storage.compute_log_manager import ComputeIOType
 
 from lineage_pipeline.core.state.holders import Holder
 from lineage_pipeline.defs.location import load_workspace
@@ -30,7 +33,8 @@ def models(dagster, workspace):
     commit_tree(workspace / "models", views("a"))
     add_source(workspace, "models: {type: git, url: models, dialect: postgres}")
     dagster.instance.add_dynamic_partitions("sources", ["models"])
-    dagster.run("scan", "models")
+    for source in "shop", "marts", "models":
+        dagster.run("scan", source)
     return lambda names: commit_tree(workspace / "models", views(names))
 
 
@@ -51,6 +55,7 @@ def test_a_preview_changes_nothing(dagster, workspace, models):
     ticks = {name: dagster.preview(name) for name in ("nightly", "on_push", "continuation")}
     assert everything() == before
     assert (requested(ticks["nightly"]), requested(ticks["on_push"])) == ({"shop", "marts", "models"}, {"models"})
+    assert requested(ticks["continuation"]) == {"more", None}
     assert [change.partition_keys for change in ticks["continuation"].dynamic_partitions_requests] == [
         ["more"],
         ["gone"],
@@ -121,7 +126,7 @@ def test_a_push_to_a_sweep_that_keeps_to_its_commit_is_scanned_after_it(dagster,
     assert dagster.preview("on_push").skip_message == "models: its budget of objects is spent"
     lineage("budget", "set", "models", "--objects", "null")
     assert dagster.tick("on_push") == PUSH
-    assert PUSH[0] in dagster.tick("continuation")
+    assert dagster.tick("continuation") == PUSH
     assert json.loads(lineage("history", "models", "--json").out)[0]["commit"] == newest
 
 
@@ -137,6 +142,16 @@ def test_a_source_that_is_removed_loses_its_partition_and_its_lineage(dagster, l
     assert (dagster.tick("continuation"), dagster.tick("continuation")) == ([("publish", None, None)], [])
     assert dagster.instance.get_dynamic_partitions("sources") == ["shop"]
     assert "public.sales" not in (workspace / "lineage-out/column_edges.csv").read_text()
+
+
+def test_the_logs_of_old_ticks_are_removed(dagster, workspace):
+    def log(tick):
+        with dagster.instance.compute_log_manager.open_log_stream(["on_push", tick], ComputeIOType.STDERR) as stream:
+            return Path(stream.name)
+
+    os.utime(log("old"), (0, 0))
+    recent = log("recent")
+    assert {path.stem for path in log("new").parent.iterdir()} == {recent.stem, "new"}
 
 
 def test_run_monitoring_learns_of_a_run_whose_process_is_gone(dagster, workspace):

@@ -18,6 +18,7 @@ from lineage_pipeline.core.state.stored_cache import StoredCache
 from lineage_pipeline.stages.redact.old_values import without_old_values
 from lineage_pipeline.workspace.opening import open_database
 from lineage_pipeline.workspace.registry import workspace_in
+from lineage_pipeline.workspace.triggers import open_triggers
 from lineage_pipeline_tests.servers import run_sql
 from lineage_pipeline_tests.stored_bytes import found_below, found_in
 from lineage_pipeline_tests.trees import write_tree
@@ -59,6 +60,11 @@ def sent(workspace):
 
 def removals(workspace):
     return [event for event in sent(workspace) if "_deleted" in json.dumps(event)]
+
+
+def test_the_sensors_can_read_its_sweeps_and_take_no_source_for_new(workspace):
+    with open_triggers(workspace_in(workspace)) as triggers:
+        assert {(triggers.due(name), triggers.obstacle(name)) for name in triggers.workspace.sources} == {(None, None)}
 
 
 def test_an_offline_source_and_objects_out_of_scope_keep_their_lineage_across_releases(workspace, estate):

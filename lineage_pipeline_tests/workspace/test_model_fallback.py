@@ -7,6 +7,7 @@ import pytest
 from lineage_pipeline.workspace.model_fallback.chunks import chunks, tokens_in
 from lineage_pipeline_tests.mock_server import Reply, serving
 from lineage_pipeline_tests.trees import write_tree
+from lineage_pipeline_tests.workspace.test_sweeps import due
 
 PASSWORD = "Zq7wXk2pLm"
 SAS = f'libname w odbc password="{PASSWORD}";\ndata mart.vip;\n  set raw.people;\nrun;\n'
@@ -62,7 +63,9 @@ def test_a_halt_spares_the_parsed_files_and_a_resume_pays_nothing_twice(operator
         )
         assert (len(server.requests), outcome["spend"]["tokens"]) == (2, 3000)
         assert operator.edges() == {("z.sql", "writes", "t")}
+        assert due(operator) is None  # Some tokens are left, but too few for a call.
         configure(operator, server, {}, tokens=100_000)
+        assert due(operator) == "budget_raised"
         assert operator.sweep("etl")["status"] == "complete"
     asked = [request.body["messages"][1]["content"] for request in server.requests]
     assert len(asked) == len(set(asked))

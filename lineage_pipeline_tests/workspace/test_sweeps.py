@@ -42,7 +42,7 @@ def test_a_budget_halts_a_sweep_until_it_is_raised(operator, etl):
     assert operator.sweep("etl")["spend"]["objects"] == 5
 
     operator.run("budget", "set", "etl", "--objects", "12")
-    assert (operator.ask("status", "etl")["budget_has_room_now"], due(operator)) == (True, None)
+    assert (operator.ask("status", "etl")["budget_has_room_now"], due(operator)) == (True, "budget_raised")
     done = operator.sweep("etl")
     assert fields(done, "sweep_id status queue_drained") == (halted["sweep_id"], "complete", True)
     assert (done["spend"]["objects"], operator.targets(), operator.gaps()) == (12, set(NAMES), set())

@@ -67,6 +67,9 @@ class Origin(StrEnum):
     SCHEDULE = "schedule"
     PUSH = "push"
     CONTINUATION = "continuation"
+    NEW_SOURCE = "new_source"
+    RETRY = "retry"
+    BUDGET_RAISED = "budget_raised"
 
 
 class StopReason(StrEnum):
@@ -129,6 +132,7 @@ class SourceState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A source's latest sweep. `stop` is why its cycle must end, and `failure` why the source cannot be read.
 
     `branch` is the one that its latest sweep read from `remote`, and `head` the last head that a sweep found there.
+    `token_budget` is the global one when the cycle began.
     """
 
     sweep_id: str = ""
@@ -143,6 +147,7 @@ class SourceState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     branch: str | None = None
     commit: str | None = None
     head: str | None = None
+    token_budget: TokenBudget | None = None
 
 
 def exhausted_units(budget: Budget, spend: Spend) -> tuple[str, ...]:
