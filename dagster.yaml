@@ -1,6 +1,11 @@
 # The Dagster instance of `dagster dev`, `lineage sweep` and `lineage ui`.
 # The package carries the same file as lineage_pipeline/defs/dagster.yaml, and a test keeps the two equal.
 
+# Moves a backfill on every second.
+instance_class:
+  module: lineage_pipeline.defs.backfills
+  class: PromptBackfills
+
 # SQLite under .lineage/state/, or PostgreSQL where LINEAGE_DATABASE_URL is set.
 storage:
   custom:
@@ -12,9 +17,13 @@ compute_logs:
   module: lineage_pipeline.defs.tick_logs
   class: TickLogs
 
-# The UI shows every event; the terminal needs only the failures.
+# The UI shows every event; the terminal needs only what the steps log.
 python_logs:
-  python_log_level: WARNING
+  python_log_level: INFO
+
+run_queue:
+  dequeue_interval_seconds: 1
+  dequeue_use_threads: true
 
 # One run for each source at a time.
 concurrency:

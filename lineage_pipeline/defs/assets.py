@@ -8,6 +8,7 @@ from pydantic import Field
 
 from lineage_pipeline.core.model.errors import UnsafeGraphError
 from lineage_pipeline.core.model.sweeps import Origin
+from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.core.runtime.timing import Stage
 from lineage_pipeline.defs import checks
 from lineage_pipeline.defs.execution import OUTPUT_TAGS, drain_width
@@ -28,7 +29,7 @@ class Retirement(dg.Config):
     confirm_deletion: bool = Field(default=False, description="Retire what has vanished, however much that is.")
 
 
-@dg.asset(partitions_def=SOURCES)
+@dg.asset(partitions_def=SOURCES, group_name="sources", kinds={"python", "git"})
 def source_inventory(context: dg.AssetExecutionContext, estate: EstateParam) -> Events:
     """A source's objects with their fingerprints. New and changed ones are queued."""
     source = context.partition_key
@@ -38,6 +39,9 @@ def source_inventory(context: dg.AssetExecutionContext, estate: EstateParam) -> 
         yield from fail_source(context, estate.sweeper.give_up(source))
         return
     inventory = stored.value
+    context.log.info(f"{source}: {stored.timing.rework.reworked:,} objects are new or changed.")
+    for notice in inventory.notices:
+        context.log.warning(mask(notice))
     yield materialized(
         stored,
         files=len(inventory.candidates) + len(inventory.unread),
@@ -49,6 +53,7 @@ def source_inventory(context: dg.AssetExecutionContext, estate: EstateParam) -> 
 
 @dg.op(ins={"inventory": dg.In(dg.Nothing)}, out=dg.DynamicOut())
 def plan(context: dg.OpExecutionContext, estate: EstateParam) -> list[dg.DynamicOutput[Any]]:
+    """Starts one step to drain the queue, or several if there are Celery workers."""
     with step(context):
         if not estate.sweeper.is_listed(context.partition_key):
             _list_anew(context, estate)
@@ -57,12 +62,14 @@ def plan(context: dg.OpExecutionContext, estate: EstateParam) -> list[dg.Dynamic
 
 @dg.op
 def drain(context: dg.OpExecutionContext, estate: EstateParam, turn: Any) -> Any:
+    """Opens or fetches queued objects until none is left, or the cycle must end."""
     with step(context):
         estate.sweeper.drain(context.partition_key)
 
 
 @dg.op
 def collect(context: dg.OpExecutionContext, estate: EstateParam, drained: list[Any]) -> Events:
+    """Gathers what the queue holds for each object."""
     source = context.partition_key
     with step(context):
         if not estate.sweeper.is_under_way(source):
@@ -80,13 +87,24 @@ def collect(context: dg.OpExecutionContext, estate: EstateParam, drained: list[A
     yield dg.Output(None, metadata=shown.metadata)
 
 
-@dg.graph_asset(partitions_def=SOURCES, ins={"source_inventory": dg.AssetIn(dagster_type=dg.Nothing)})
+@dg.graph_asset(
+    partitions_def=SOURCES,
+    group_name="sources",
+    kinds={"python"},
+    ins={"source_inventory": dg.AssetIn(dagster_type=dg.Nothing)},
+)
 def swept_objects(source_inventory: Any) -> Any:
     """The format and content hash of each queued object, as far as the budget goes."""
     return collect(plan(source_inventory).map(drain).collect())
 
 
-@dg.asset(partitions_def=SOURCES, deps=[swept_objects], check_specs=checks.OF_SOURCE)
+@dg.asset(
+    partitions_def=SOURCES,
+    deps=[swept_objects],
+    group_name="sources",
+    kinds={"python", "sql"},
+    check_specs=checks.OF_SOURCE,
+)
 def extracted_facts(context: dg.AssetExecutionContext, estate: EstateParam, config: Retirement) -> Events:
     """What each object declares and does, with names still as written."""
     source = context.partition_key
@@ -101,6 +119,9 @@ def extracted_facts(context: dg.AssetExecutionContext, estate: EstateParam, conf
         return
     report_outcome(context, outcome)
     facts, advice = stored.value, checks.next_step(outcome)
+    context.log.info(f"{source}: {len(facts.files):,} files have facts, and the sweep is {outcome.status}.")
+    if advice:
+        context.log.warning(advice)
     yield materialized(
         stored,
         checks.of_source(outcome, facts),
@@ -112,12 +133,14 @@ def extracted_facts(context: dg.AssetExecutionContext, estate: EstateParam, conf
     )
 
 
-@dg.asset(deps=[extracted_facts])
+@dg.asset(deps=[extracted_facts], group_name="graph", kinds={"python"})
 def resolved_graph(context: dg.AssetExecutionContext, estate: EstateParam) -> Events:
     """Datasets, jobs and column edges, linked across every source's last facts."""
     with step(context):
         stored = estate.resolve()
     resolved = stored.value
+    counts = (f"{count:,} {name.replace('_', ' ')}" for name, count in resolved.counts.items())
+    context.log.info(f"The graph has {', '.join(counts)} and {len(resolved.gaps):,} gaps.")
     yield materialized(
         stored,
         **resolved.counts,
@@ -128,7 +151,7 @@ def resolved_graph(context: dg.AssetExecutionContext, estate: EstateParam) -> Ev
     )
 
 
-@dg.asset(deps=[resolved_graph], check_specs=[checks.REDACTION])
+@dg.asset(deps=[resolved_graph], group_name="graph", kinds={"python"}, check_specs=[checks.REDACTION])
 def redacted_graph(context: dg.AssetExecutionContext, estate: EstateParam) -> Events:
     """The graph with every secret masked. If that cannot be verified, nothing is published."""
     try:
@@ -140,12 +163,16 @@ def redacted_graph(context: dg.AssetExecutionContext, estate: EstateParam) -> Ev
     yield materialized(stored, [dg.AssetCheckResult(passed=True)], secrets_masked=stored.value.redaction_count)
 
 
-@dg.asset(deps=[redacted_graph], op_tags=OUTPUT_TAGS)
+@dg.asset(deps=[redacted_graph], group_name="outputs", kinds={"json", "csv", "sqlite"}, op_tags=OUTPUT_TAGS)
 def openlineage_events(context: dg.AssetExecutionContext, estate: EstateParam) -> Events:
     """OpenLineage events, edge lists, the gaps and the manifest."""
     with step(context):
         stored = estate.emit(context.run.run_id)
     _, emitted = stored.value
+    context.log.info(f"Wrote {emitted.events:,} events to {estate.workspace.output_dir}.")
+    for name, delivery in emitted.deliveries.items():
+        if delivery.waiting:
+            context.log.warning(mask(f"{delivery.waiting:,} events wait, since {name} refused: {delivery.error}"))
     folder = dg.MetadataValue.path(estate.workspace.output_dir)
     delivered = {
         f"{name}_{key}": getattr(delivery, key)
@@ -155,7 +182,7 @@ def openlineage_events(context: dg.AssetExecutionContext, estate: EstateParam) -
     yield materialized(stored, events=emitted.events, folder=folder, files=", ".join(emitted.files), **delivered)
 
 
-@dg.asset(deps=[redacted_graph], op_tags=OUTPUT_TAGS)
+@dg.asset(deps=[redacted_graph], group_name="outputs", kinds={"html", "markdown"}, op_tags=OUTPUT_TAGS)
 def lineage_report(context: dg.AssetExecutionContext, estate: EstateParam) -> Events:
     """The report, as a page that works offline and as Markdown."""
     with step(context):
@@ -175,4 +202,6 @@ def _list_anew(context: Context, estate: Estate) -> None:
 
 
 SOURCE_ASSETS = (source_inventory, swept_objects, extracted_facts)
-ESTATE_ASSETS = (resolved_graph, redacted_graph, openlineage_events, lineage_report)
+GRAPH_ASSETS = (resolved_graph, redacted_graph)
+OUTPUT_ASSETS = (openlineage_events, lineage_report)
+ESTATE_ASSETS = GRAPH_ASSETS + OUTPUT_ASSETS

@@ -12,16 +12,6 @@ BROKER_VARIABLE = "LINEAGE_BROKER_URL"
 OUTPUT_TAGS = {"dagster-celery/queue": queue} if (queue := os.environ.get("LINEAGE_OUTPUT_QUEUE")) else {}
 
 
-class NothingToStore(dg.IOManager):
-    """An IO manager that stores nothing. Steps pass results through our store, so workers need no shared disk."""
-
-    def handle_output(self, context: dg.OutputContext, obj: object) -> None:
-        pass
-
-    def load_input(self, context: dg.InputContext) -> None:
-        return None
-
-
 def has_broker() -> bool:
     return bool(os.environ.get(BROKER_VARIABLE))
 

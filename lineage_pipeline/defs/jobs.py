@@ -1,11 +1,14 @@
 """The Dagster jobs that materialise the assets."""
 
+from datetime import timedelta
+
 import dagster as dg
 
 from lineage_pipeline.defs.assets import ESTATE_ASSETS, SOURCE_ASSETS
 from lineage_pipeline.defs.runs import RETRIES_TAG
 
-_LIMITS = {"dagster/max_runtime": str(3 * 3600)}
+MAX_RUN_TIME = timedelta(hours=3)
+_LIMITS = {"dagster/max_runtime": f"{MAX_RUN_TIME.total_seconds():.0f}"}
 
 scan_job = dg.define_asset_job(
     "scan", SOURCE_ASSETS, description="Read one source, and publish nothing.", run_tags=_LIMITS

@@ -1,4 +1,4 @@
-"""The Dagster resource that gives assets the workspace's store and workers."""
+"""The Dagster resources: the workspace's store and workers, and the I/O manager."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +11,19 @@ from lineage_pipeline.defs.location import load_workspace
 from lineage_pipeline.defs.progress import StepProgress
 from lineage_pipeline.defs.steps import cancel_sweep_if_stopped
 from lineage_pipeline.workspace.estate import Estate, open_estate
+
+
+class WorkspaceStoreIOManager(dg.ConfigurableIOManager):
+    """Each step saves its result in the workspace's store, and the next loads it from there.
+
+    So no value passes through Dagster, and workers need no shared disk.
+    """
+
+    def handle_output(self, context: dg.OutputContext, obj: object) -> None:
+        pass
+
+    def load_input(self, context: dg.InputContext) -> None:
+        return None
 
 
 class EstateResource(dg.ConfigurableResource[Estate]):

@@ -1,24 +1,34 @@
 """Builds the Dagster `Definitions` from the assets, jobs, schedule and sensors."""
 
+from collections.abc import Sequence
+
 import dagster as dg
 
 from lineage_pipeline.core.config.workspace import Workspace
-from lineage_pipeline.defs.assets import ESTATE_ASSETS, SOURCE_ASSETS
+from lineage_pipeline.defs.assets import GRAPH_ASSETS, OUTPUT_ASSETS, SOURCE_ASSETS
 from lineage_pipeline.defs.automation import continuation, nightly, on_push
 from lineage_pipeline.defs.discovered import discovered_assets
-from lineage_pipeline.defs.execution import NothingToStore, executor
+from lineage_pipeline.defs.execution import executor
+from lineage_pipeline.defs.freshness import freshness_policy
 from lineage_pipeline.defs.jobs import confirm_deletion_job, publish_job, scan_and_publish_job, scan_job
-from lineage_pipeline.defs.resources import EstateResource
+from lineage_pipeline.defs.resources import EstateResource, WorkspaceStoreIOManager
 
 
 def build_definitions(workspace: Workspace | None) -> dg.Definitions:
     """Without a workspace there is nothing to schedule."""
+    schedules = [nightly(workspace.cron, workspace.timezone)] if workspace else []
     discovered = discovered_assets(workspace.output_dir) if workspace and workspace.external_assets else []
+    outputs = _as_set_up(OUTPUT_ASSETS, workspace) if workspace else OUTPUT_ASSETS
     return dg.Definitions(
-        assets=[*SOURCE_ASSETS, *ESTATE_ASSETS, *discovered],
+        assets=[*SOURCE_ASSETS, *GRAPH_ASSETS, *outputs, *discovered],
         jobs=[scan_job, publish_job, scan_and_publish_job, confirm_deletion_job],
-        schedules=[nightly(workspace.cron, workspace.timezone)] if workspace else [],
+        schedules=schedules,
         sensors=[on_push, continuation] if workspace else [],
-        resources={"estate": EstateResource(), "io_manager": NothingToStore()},
+        resources={"estate": EstateResource(), "io_manager": WorkspaceStoreIOManager()},
         executor=executor(),
     )
+
+
+def _as_set_up(outputs: Sequence[dg.AssetsDefinition], workspace: Workspace) -> Sequence[dg.AssetsDefinition]:
+    policy = freshness_policy(workspace.cron)
+    return dg.map_asset_specs(lambda spec: spec.replace_attributes(freshness_policy=policy), outputs)

@@ -154,8 +154,10 @@ def test_the_logs_of_old_ticks_are_removed(dagster, workspace):
     assert {path.stem for path in log("new").parent.iterdir()} == {recent.stem, "new"}
 
 
-def test_run_monitoring_learns_of_a_run_whose_process_is_gone(dagster, workspace):
+def test_run_monitoring_learns_of_a_run_whose_process_is_gone(dagster, workspace, monkeypatch):
     run, launcher = dagster.add_run("scan", "shop", Status.STARTED), dagster.instance.run_launcher
+    assert launcher.check_run_worker_health(run).status.name == "RUNNING"
+    monkeypatch.setattr("lineage_pipeline.defs.launcher._SILENCE_S", 0)
     with open_database(load_workspace()) as database, Holder(database):
         assert launcher.check_run_worker_health(run).status.name == "RUNNING"
     assert launcher.check_run_worker_health(run).status.name == "NOT_FOUND"

@@ -1,12 +1,17 @@
 import subprocess
 import sys
+from datetime import timedelta
 from pathlib import Path
+from types import SimpleNamespace
 
+import dagster as dg
 import pytest
 import yaml
+from dagster._daemon import controller
 
 from lineage_pipeline.core.model.errors import LineageError
 from lineage_pipeline.core.runtime.timing import Stage
+from lineage_pipeline.defs.location import load_workspace
 from lineage_pipeline.defs.partitions import SOURCES
 from lineage_pipeline.defs.wiring import build_definitions
 from lineage_pipeline_tests.trees import write_tree
@@ -38,6 +43,43 @@ def test_materialisations_show_counts_gaps_and_the_report(dagster, workspace):
     assert (graph["sources"], graph["datasets"], graph["column_edges"], graph["gaps"]) == (2, 3, 3, 1)
     assert "| `language_unsupported` | 1 |" in graph["gaps_by_kind"]
     assert Path(shown["lineage_report"]["path"]).samefile(workspace / "lineage-out" / "report.html")
+
+
+def test_every_asset_has_a_group_kinds_and_a_description():
+    specs = build_definitions(None).resolve_all_asset_specs()
+    assert {spec.group_name for spec in specs} == {"sources", "graph", "outputs"}
+    assert [spec.key for spec in specs if not (spec.kinds and spec.description)] == []
+
+
+@pytest.mark.parametrize(
+    ("cron", "warn_hours", "fail_hours"), [("0 2 * * *", 27, 51), ("0 9-17 * * 1-5", 67, 131), ("0 * * * *", 4, 5)]
+)
+def test_the_outputs_are_fresh_for_the_schedules_longest_interval(workspace, cron, warn_hours, fail_hours):
+    write_tree(workspace, {"lineage.yaml": f"schedule: {{cron: '{cron}'}}"})
+    specs = build_definitions(load_workspace()).resolve_all_asset_specs()
+    policy = dg.FreshnessPolicy.time_window(timedelta(hours=fail_hours), timedelta(hours=warn_hours))
+    policies = {spec.key.to_user_string(): spec.freshness_policy for spec in specs if spec.freshness_policy}
+    assert policies == {Stage.EMIT: policy, Stage.REPORT: policy}
+
+
+def test_steps_log_their_progress(dagster, monkeypatch):
+    monkeypatch.setattr("lineage_pipeline.defs.progress._LOG_EVERY_S", 0)
+    assert dagster.run("scan", "shop").log == [
+        "Listing shop",
+        "shop: 2 objects are new or changed.",
+        *(f"{verb} shop: {done} of 2" for verb in ("Hashing", "Reading") for done in range(3)),
+        "shop: 2 files have facts, and the sweep is complete.",
+    ]
+
+
+def test_the_daemon_waits_a_second_between_the_turns_of_a_backfill(dagster, monkeypatch):
+    """This fails if a release of Dagster takes the interval from elsewhere."""
+    monkeypatch.setattr(controller, "DEFAULT_DAEMON_INTERVAL_SECONDS", 30)
+    waits, daemon = [], controller.create_daemon_of_type("BACKFILL", dagster.instance)
+    with daemon:
+        turns = daemon.core_loop(SimpleNamespace(instance=dagster.instance), SimpleNamespace(wait=waits.append))
+        next(turn for turn in turns if waits)
+    assert waits[0] <= 1
 
 
 def test_refresh_is_run_configuration(dagster):
