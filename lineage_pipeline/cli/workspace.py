@@ -44,12 +44,21 @@ def sweep(
     return conclude(conclusion, options, outcomes, strict=strict)
 
 
-def ui(port: Annotated[int, Option(metavar="N", min=1, max=65535, help="The port on 127.0.0.1.")] = 3000) -> None:
+def ui(
+    port: Annotated[int, Option(metavar="N", min=1, max=65535, help="The port on 127.0.0.1.")] = 3000,
+    report_port: Annotated[
+        int | None, Option(metavar="N", min=1, max=65535, help="The report's port. Default: the one after --port.")
+    ] = None,
+) -> None:
     """Open Dagster's web UI for lineage.yaml, on this machine only, with its schedule and sensors."""
     workspace = workspace_here()
     from lineage_pipeline.defs.ui import serve_ui
 
-    serve_ui(workspace, port, announce=lambda url: say(f"Starting Dagster at {url} (Ctrl-C stops it)"))
+    def announce(dagster: str, report: str) -> None:
+        say(f"Starting Dagster at {dagster} (Ctrl-C stops it)")
+        say(f"The report is at {report}")
+
+    serve_ui(workspace, port, report_port, announce)
 
 
 def workspace_here() -> "Workspace":

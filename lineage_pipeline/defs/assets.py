@@ -14,6 +14,7 @@ from lineage_pipeline.defs import checks
 from lineage_pipeline.defs.execution import OUTPUT_TAGS, drain_width
 from lineage_pipeline.defs.metadata import gap_metadata, materialized, rework_metadata
 from lineage_pipeline.defs.partitions import SOURCES
+from lineage_pipeline.defs.report_server import report_address
 from lineage_pipeline.defs.runs import ORIGIN_TAG
 from lineage_pipeline.defs.steps import Context, fail_source, report_outcome, step
 from lineage_pipeline.workspace.estate import Estate
@@ -188,7 +189,12 @@ def lineage_report(context: dg.AssetExecutionContext, estate: EstateParam) -> Ev
     with step(context):
         stored = estate.report()
     reported = stored.value
-    yield materialized(stored, path=dg.MetadataValue.path(reported.path), summary=dg.MetadataValue.md(reported.summary))
+    yield materialized(
+        stored,
+        report=dg.MetadataValue.url(report_address(estate.workspace)),
+        path=dg.MetadataValue.path(reported.path),
+        summary=dg.MetadataValue.md(reported.summary),
+    )
 
 
 def _origin(context: Context) -> str:

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import dagster as dg
 
 from lineage_pipeline.core.config.workspace import Workspace
-from lineage_pipeline.defs.assets import GRAPH_ASSETS, OUTPUT_ASSETS, SOURCE_ASSETS
+from lineage_pipeline.defs.assets import GRAPH_ASSETS, OUTPUT_ASSETS, SOURCE_ASSETS, lineage_report
 from lineage_pipeline.defs.automation import continuation, nightly, on_push
 from lineage_pipeline.defs.discovered import discovered_assets
 from lineage_pipeline.defs.execution import executor
 from lineage_pipeline.defs.freshness import freshness_policy
 from lineage_pipeline.defs.jobs import confirm_deletion_job, publish_job, scan_and_publish_job, scan_job
+from lineage_pipeline.defs.report_server import report_address
 from lineage_pipeline.defs.resources import EstateResource, WorkspaceStoreIOManager
 
 
@@ -30,5 +31,10 @@ def build_definitions(workspace: Workspace | None) -> dg.Definitions:
 
 
 def _as_set_up(outputs: Sequence[dg.AssetsDefinition], workspace: Workspace) -> Sequence[dg.AssetsDefinition]:
-    policy = freshness_policy(workspace.cron)
-    return dg.map_asset_specs(lambda spec: spec.replace_attributes(freshness_policy=policy), outputs)
+    policy, link = freshness_policy(workspace.cron), {"report": dg.MetadataValue.url(report_address(workspace))}
+
+    def completed(spec: dg.AssetSpec) -> dg.AssetSpec:
+        spec = spec.replace_attributes(freshness_policy=policy)
+        return spec.merge_attributes(metadata=link) if spec.key == lineage_report.key else spec
+
+    return dg.map_asset_specs(completed, outputs)

@@ -6,10 +6,11 @@ import time
 from pathlib import Path
 
 import dagster as dg
+import httpx
 import pytest
 
 from lineage_pipeline.core.runtime.timing import Stage
-from lineage_pipeline_tests.defs.live import running_ui
+from lineage_pipeline_tests.defs.live import PATIENCE_S, running_ui
 from lineage_pipeline_tests.operating import views
 from lineage_pipeline_tests.trees import commit_tree, write_tree
 
@@ -50,6 +51,8 @@ MATERIALIZE_ALL = """mutation($assets: [AssetKeyInput!], $sources: [String!]) {
   launchPartitionBackfill(backfillParams: {assetSelection: $assets, partitionNames: $sources}) {
     ... on LaunchBackfillSuccess { backfillId } } }"""
 BACKFILL = "query($id: String!) { partitionBackfillOrError(backfillId: $id) { ... on PartitionBackfill { status } } }"
+REPORT = """{ assetNodeOrError(assetKey: {path: ["lineage_report"]}) { ... on AssetNode {
+  assetMaterializations(limit: 1) { metadataEntries { ... on UrlMetadataEntry { url } } } } } }"""
 PARTITIONS = """{ assetNodeOrError(assetKey: {path: ["extracted_facts"]}) { ... on AssetNode {
   assetPartitionStatuses { ... on DefaultPartitionStatuses { failedPartitions materializedPartitions } } } } }"""
 
@@ -138,13 +141,15 @@ def test_a_preview_of_the_schedule_starts_nothing(ui):
     assert [run for run in ui.runs() if run["tags"].get("lineage/origin") == "schedule"] == []
 
 
-def test_materialize_all_ends_with_the_whole_report(ui):
+def test_materialize_all_ends_with_a_link_to_the_whole_report(ui):
     write_tree(ui.folder / "slow", views(["by_backfill"]))
     assets = [{"path": [stage]} for stage in Stage]
     backfill = ui.ask(MATERIALIZE_ALL, assets=assets, sources=["remote", "slow"])["backfillId"]
     ui.until(lambda: ui.ask(BACKFILL, id=backfill) != {"status": "REQUESTED"})
     assert ui.ask(BACKFILL, id=backfill) == {"status": "COMPLETED_SUCCESS"}
-    assert "public.by_backfill" in ui.published("report.html")
+    [shown] = ui.ask(REPORT)["assetMaterializations"]
+    [link] = filter(None, (entry.get("url") for entry in shown["metadataEntries"]))
+    assert "public.by_backfill" in httpx.get(link, trust_env=False, timeout=PATIENCE_S).text
 
 
 def test_a_remote_that_hangs_is_named_and_fails_no_tick(ui):

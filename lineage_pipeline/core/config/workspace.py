@@ -58,6 +58,7 @@ class Workspace(Struct, frozen=True, kw_only=True):
     notices: tuple[str, ...]
     model: ModelEndpoint | None = None
     sinks: dict[str, Sink] = {}
+    report_url: str | None = None
 
     @property
     def state_dir(self) -> Path:
@@ -83,6 +84,7 @@ def read_workspace(path: Path, vocabulary: Vocabulary, data: bytes | None = None
         vendor=file.vendor,
         views=file.views,
         external_assets=file.external_assets,
+        report_url=file.report_url,
         merge_by_basename=file.merge_by_basename,
         parallel=file.parallel,
         cron=file.schedule.cron,

@@ -189,6 +189,7 @@ class WorkspaceFile(Document):
     vendor: bool = True
     views: Annotated[tuple[str, ...], BeforeValidator(parse_views)] = DEFAULT_VIEWS
     external_assets: bool = False
+    report_url: _ServiceUrl | None = None
     merge_by_basename: bool = False
     include_low_precision: bool = False
     model: ModelSection | None = None

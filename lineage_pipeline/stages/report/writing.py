@@ -16,7 +16,7 @@ from lineage_pipeline.outputs.reuse_index import Fingerprint
 from lineage_pipeline.outputs.row_summaries import RowSummaries
 from lineage_pipeline.outputs.summary import Summary, summarise
 
-_PAGE = "report.html"
+PAGE = "report.html"
 
 
 class Reported(Struct, frozen=True):
@@ -28,7 +28,7 @@ class Reported(Struct, frozen=True):
 
     @staticmethod
     def of(page: PageShell, summary: Summary, publication: Publication) -> "Reported":
-        return Reported(publication.output_dir / _PAGE, short_summary(summary), page.has_libraries)
+        return Reported(publication.output_dir / PAGE, short_summary(summary), page.has_libraries)
 
 
 def write_report(generation: Generation, options: OutputOptions, publication: Publication) -> Reported:
@@ -50,5 +50,5 @@ def write_report_files(
     return {
         **write_whole(publication, "views.json", views_json),
         **write_whole(publication, "report.md", [full_report(rows.generation, summary, flows).encode()]),
-        **write_whole(publication, _PAGE, page.filled(views, views_json)),
+        **write_whole(publication, PAGE, page.filled(views, views_json)),
     }
