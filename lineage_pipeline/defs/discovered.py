@@ -2,29 +2,40 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 import dagster as dg
 
+from lineage_pipeline.core.config.workspace import Workspace
 from lineage_pipeline.core.model.edges import ColumnEdge, EdgeKind
 from lineage_pipeline.core.model.graph import Graph
 from lineage_pipeline.core.model.nodes import Dataset, DatasetKind, NodeId
+from lineage_pipeline.defs.report_server import place_address, report_address
 from lineage_pipeline.graph.store import read_database
+from lineage_pipeline.graph.store.lookup import Place
+from lineage_pipeline.outputs.report.markdown import escaped
 
 _GROUP = "discovered"
 _TABLES = (DatasetKind.TABLE, DatasetKind.VIEW)
+_MOST_ROWS = 100
 
 
-def discovered_assets(output_dir: Path) -> list[dg.AssetSpec]:
-    """There are none before the first sweep."""
-    file = output_dir / "graph.sqlite"
-    return table_specs(read_database(file).graph) if file.exists() else []
+def graph_file(workspace: Workspace) -> Path | None:
+    """There is none unless the settings ask for its tables, nor before the first sweep."""
+    file = workspace.output_dir / "graph.sqlite"
+    return file if workspace.external_assets and file.exists() else None
 
 
-def table_specs(graph: Graph) -> list[dg.AssetSpec]:
+def discovered_assets(workspace: Workspace) -> list[dg.AssetSpec]:
+    file = graph_file(workspace)
+    return table_specs(read_database(file).graph, report_address(workspace)) if file else []
+
+
+def table_specs(graph: Graph, report: str) -> list[dg.AssetSpec]:
+    """`report` is the address of the report's page."""
     tables = [dataset for dataset in graph.datasets if dataset.kind in _TABLES]
     keys = _keys([table.id for table in tables])
     parents: dict[NodeId, set[NodeId]] = {node: set() for node in keys}
@@ -41,9 +52,9 @@ def table_specs(graph: Graph) -> list[dg.AssetSpec]:
             keys[table.id],
             deps=[keys[parent] for parent in sorted(parents[table.id])],
             description=table.description,
-            group_name=_GROUP,
+            group_name="/".join([_GROUP, *map(_safe, table.id.name.split(".")[:-1])]),
             kinds={table.kind.value},
-            metadata=_metadata(table, into[table.id], keys),
+            metadata=_metadata(table, into[table.id], keys, report),
         )
         for table in tables
     ]
@@ -80,7 +91,9 @@ def _break_cycles(parents: dict[NodeId, set[NodeId]]) -> None:
                 path.append((parent, sorted(parents[parent])))
 
 
-def _metadata(table: Dataset, edges: Iterable[ColumnEdge], keys: Mapping[NodeId, dg.AssetKey]) -> dict[str, Any]:
+def _metadata(
+    table: Dataset, edges: Sequence[ColumnEdge], keys: Mapping[NodeId, dg.AssetKey], report: str
+) -> dict[str, Any]:
     sources: defaultdict[str, set[tuple[NodeId, str]]] = defaultdict(set)
     for edge in edges:
         if edge.dst_column and edge.src and edge.src in keys:
@@ -94,9 +107,27 @@ def _metadata(table: Dataset, edges: Iterable[ColumnEdge], keys: Mapping[NodeId,
     ]
     metadata = {
         "dagster/table_name": table.id.name,
+        "report": dg.MetadataValue.url(place_address(report, table.id)),
+        "column_lineage": edges and dg.MetadataValue.md("\n".join(_column_lineage(table.id, edges, report))),
         "namespace": table.id.namespace,
         "owners": ", ".join(table.annotations.owners),
         "dagster/column_schema": columns and dg.TableSchema(columns),
         "dagster/column_lineage": lineage and dg.TableColumnLineage(lineage),
     }
     return {key: value for key, value in metadata.items() if value}
+
+
+def _column_lineage(table: NodeId, edges: Sequence[ColumnEdge], report: str) -> Iterator[str]:
+    """As Markdown, since Dagster's open-source UI does not draw `dagster/column_lineage`."""
+
+    def link(text: str, node: NodeId, column: str) -> str:
+        return f"[{escaped(text)}]({place_address(report, node, column)})"
+
+    yield from ("| Column | From | How | Where |", "|---|---|---|---|")
+    for edge in sorted(edges, key=lambda edge: (not edge.dst_column, edge.dst_column))[:_MOST_ROWS]:
+        column = link(edge.dst_column, table, edge.dst_column) if edge.dst_column else "(its rows)"
+        source = link(str(Place(edge.src, edge.src_column)), edge.src, edge.src_column) if edge.src else "(a constant)"
+        place = escaped(f"{edge.evidence.file}:{edge.evidence.line}")
+        yield f"| {column} | {source} | {edge.role.value.lower().replace('_', ' ')} | {place} |"
+    if len(edges) > _MOST_ROWS:
+        yield from ("", f"And {len(edges) - _MOST_ROWS:,} more, in {link('the report', table, '')}.")

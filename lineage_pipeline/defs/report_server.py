@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 from lineage_pipeline.core.config.workspace import Workspace
+from lineage_pipeline.core.model.nodes import NodeId
 from lineage_pipeline.stages.report.writing import PAGE
 
 LOOPBACK = "127.0.0.1"
@@ -24,6 +25,12 @@ def report_address(workspace: Workspace) -> str:
     except (OSError, ValueError):
         port = _USUAL_PORT
     return workspace.report_url or f"http://{LOOPBACK}:{port}/{PAGE}"
+
+
+def place_address(report: str, dataset: NodeId, column: str = "") -> str:
+    """That of a dataset's or a column's page, as the report's route.js reads it."""
+    choices = {"dataset": dataset.name, "in": dataset.namespace, "column": column}
+    return f"{report}#{urlencode({key: value for key, value in choices.items() if value})}"
 
 
 class ReportServer(ThreadingHTTPServer):

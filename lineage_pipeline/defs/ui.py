@@ -8,10 +8,12 @@ import sys
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from lineage_pipeline.core.config.workspace import Workspace
 from lineage_pipeline.core.model.errors import SettingsError
 from lineage_pipeline.defs.instance import open_instance
+from lineage_pipeline.defs.reloading import Reloader, reload_location
 from lineage_pipeline.defs.report_server import LOOPBACK, ReportServer, report_address
 
 _CODE_LOCATION = "lineage_pipeline.definitions"
@@ -24,8 +26,10 @@ def serve_ui(workspace: Workspace, port: int, report_port: int | None, announce:
     except OSError as error:
         raise _cannot_listen(port, "--port", error) from None
     open_instance(workspace).dispose()  # Storage that cannot be reached is reported here, in one line.
-    with _report_server(workspace, port, report_port) as reports, reports.serving():
-        announce(f"http://{LOOPBACK}:{port}", report_address(workspace))
+    address = f"http://{LOOPBACK}:{port}"
+    reloader = Reloader(partial(reload_location, address, _CODE_LOCATION))
+    with _report_server(workspace, port, report_port) as reports, reports.serving(), reloader.watching():
+        announce(address, report_address(workspace))
         _run_dagster_dev(port)
 
 

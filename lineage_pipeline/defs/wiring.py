@@ -18,7 +18,7 @@ from lineage_pipeline.defs.resources import EstateResource, WorkspaceStoreIOMana
 def build_definitions(workspace: Workspace | None) -> dg.Definitions:
     """Without a workspace there is nothing to schedule."""
     schedules = [nightly(workspace.cron, workspace.timezone)] if workspace else []
-    discovered = discovered_assets(workspace.output_dir) if workspace and workspace.external_assets else []
+    discovered = discovered_assets(workspace) if workspace else []
     outputs = _as_set_up(OUTPUT_ASSETS, workspace) if workspace else OUTPUT_ASSETS
     return dg.Definitions(
         assets=[*SOURCE_ASSETS, *GRAPH_ASSETS, *outputs, *discovered],

@@ -152,6 +152,15 @@ def test_materialize_all_ends_with_a_link_to_the_whole_report(ui):
     assert "public.by_backfill" in httpx.get(link, trust_env=False, timeout=PATIENCE_S).text
 
 
+def test_discovered_tables_appear_with_no_reload_by_hand(ui):
+    edit_settings(ui, "vendor: false", "vendor: false\nexternal_assets: true")
+    table = {
+        "groupName": "discovered/public",
+        "assetKey": {"path": ["discovered", "postgres_default", "public", "first"]},
+    }
+    ui.until(lambda: table in ui.ask("{ assetNodes { groupName assetKey { path } } }"))
+
+
 def test_a_remote_that_hangs_is_named_and_fails_no_tick(ui):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         edit_settings(ui, "url: remote", f"url: 'http://127.0.0.1:{silent.getsockname()[1]}/models.git'")
